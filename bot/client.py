@@ -10,8 +10,8 @@ import discord
 from discord import app_commands
 
 from bot import commands, components
+from bot.messaging.reply import Reply, answer
 from bot.render.ballots import NO, YES
-from bot.replies import Reply, answer
 from bot.storage.database import Database
 from bot.storage.migrating import migrate
 from bot.storage.shards import Shard
@@ -72,7 +72,7 @@ class Tagscene(discord.AutoShardedClient):
 
     async def close(self) -> None:
         self.closing = True
-        await self.services.chores.finish()
+        await self.services.scheduler.finish()
         try:
             # discord.py cannot close a sharded client that never began to log in.
             if self.loop is not discord.client._loop:

@@ -5,7 +5,7 @@ from typing import Any
 
 from discord import app_commands
 
-from bot.delivery import retried
+from bot.messaging.delivery import retried
 
 log = logging.getLogger(__name__)
 

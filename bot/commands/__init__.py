@@ -9,11 +9,12 @@ from bot.commands import (
     episode,
     growth,
     help,
+    history,
     lead,
     pending,
     play,
     points,
-    records,
+    privacy,
     signature,
     table,
     tagscene,
@@ -34,7 +35,8 @@ ALL: tuple[app_commands.Command[Any, ..., None] | app_commands.Group, ...] = tup
         signature,
         table,
         pending,
-        records,
+        history,
+        privacy,
         help,
     )
     for command in part.COMMANDS

@@ -10,11 +10,11 @@ from discord.app_commands.transformers import RangeTransformer
 from bot.commands.defining import command
 from bot.commands.options import CampaignNames, contents, member_id, one_of
 from bot.components.confirming import hold
+from bot.messaging.reply import Reply
 from bot.render import campaigns as say
-from bot.render.telling import worded
-from bot.replies import Reply
-from bot.storage import campaign_file, places
-from bot.storage.places import NoCampaign
+from bot.render.announcements import worded
+from bot.storage import campaign_file, channel_links
+from bot.storage.channel_links import NoCampaign
 from engine.actions import campaigns, transfer
 from engine.actions import settings as house_rules
 from engine.campaign.settings import RANGES, Advances, Game, GrowthSpent, Refresh, StepBack
@@ -117,7 +117,9 @@ async def gm(
     """
     who, place = member_id(member), reply.place
     if campaign is not None:
-        named = await reply.store.database.read(lambda db: places.named(db, reply.place.guild, campaign))
+        named = await reply.store.database.read(
+            lambda db: channel_links.named(db, reply.place.guild, campaign)
+        )
         place = replace(place, campaign=named)
     written = await reply.store.write(
         replace(reply.ticket, place=place),
@@ -178,7 +180,7 @@ async def import_(reply: Reply, file: discord.Attachment) -> None:
     campaign_file.require_size(file.size)
     data = await contents(file)
     read = await asyncio.to_thread(campaign_file.read_campaign, data)
-    server = await reply.store.database.read(lambda db: places.server(db, reply.place))
+    server = await reply.store.database.read(lambda db: channel_links.server(db, reply.place))
     # Tried now, so that nobody confirms what would then be refused.
     try:
         over = await reply.campaign()

@@ -1,8 +1,8 @@
 from discord.app_commands import Group
 
 from bot.commands.defining import command
+from bot.messaging.reply import Reply
 from bot.render import episodes as say
-from bot.replies import Reply
 from engine.actions import episodes
 
 group = Group(name="episode", description="End an episode, start the next, or look back")

@@ -7,9 +7,9 @@ from discord.app_commands import Group, Range
 from bot.commands.defining import command
 from bot.commands.options import AnyDie, AnyLead, Challengeable, Choices, Named, OwnLead
 from bot.components import suggestions
+from bot.messaging.reply import Reply
 from bot.render import growth as say
 from bot.render import sheets
-from bot.replies import Reply
 from engine.actions import drives, growth, stress
 from engine.actions.drives import Placing
 from engine.core.dice import Die

@@ -10,8 +10,8 @@ from bot.commands.defining import command
 from bot.commands.options import AnyLead, Heritage, Named, OwnLead, contents, one_of, optional_id
 from bot.components import suggestions
 from bot.components.confirming import import_sheet
+from bot.messaging.reply import Reply
 from bot.render import sheets
-from bot.replies import Reply
 from engine.actions import access, leads, traits
 from engine.actions.traits import Details
 from engine.core import limits

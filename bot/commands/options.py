@@ -11,11 +11,11 @@ from discord.app_commands import Choice, Range, Transformer
 
 from bot.components import suggestions
 from bot.components.suggestions import Asking, Suggest, Suggestion
-from bot.delivery import FAILURES
+from bot.messaging.delivery import FAILURES
+from bot.messaging.reply import actor_of, place_of, services_of
 from bot.render.controls import MENU
 from bot.render.text import cut
-from bot.replies import actor_of, place_of, services_of
-from bot.storage import places
+from bot.storage import channel_links
 from bot.storage.database import Unavailable
 from engine.core import limits, names
 from engine.core.dice import Die
@@ -96,7 +96,7 @@ class Named(Completed):
 class CampaignNames(Completed):
     async def suggestions(self, interaction: discord.Interaction, typed: str) -> list[Suggestion]:
         database, place = services_of(interaction).store.database, place_of(interaction)
-        server = await database.read(lambda db: places.server(db, place))
+        server = await database.read(lambda db: channel_links.server(db, place))
         return [(name, name) for name in server.campaigns if names.key(typed) in names.key(name)]
 
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 import discord
 
-from bot import delivery
 from bot.commands.defining import command
+from bot.messaging import delivery
+from bot.messaging.reply import Reply
 from bot.render import pending as listing
 from bot.render.post import Post
-from bot.replies import Reply
-from bot.storage import spots
-from bot.storage.spots import Spot
+from bot.storage import posted_messages
+from bot.storage.posted_messages import PostedMessage
 from engine.actions import access
 from engine.campaign.state import Campaign, by_id
 
@@ -27,11 +27,11 @@ async def pending(reply: Reply, repost: bool = False) -> None:
     campaign = await reply.campaign()
     if repost:
         access.require_at_table(campaign, reply.actor, "move what is pending")
-    found = await reply.store.database.read(lambda db: spots.of_campaign(db, campaign.id))
+    found = await reply.store.database.read(lambda db: posted_messages.of_campaign(db, campaign.id))
     again = await _to_post_again(reply, campaign, found, every=repost)
     await reply.send(listing.pending(campaign, found, again))
-    for spot in found.values():
-        await _tell_if_untold(reply, spot)
+    for posted in found.values():
+        await _tell_if_untold(reply, posted)
     for item in again:
         # Posting takes a while, and play goes on meanwhile.
         contest = by_id(campaign.contests, item)
@@ -41,33 +41,33 @@ async def pending(reply: Reply, repost: bool = False) -> None:
 
 
 async def _to_post_again(
-    reply: Reply, campaign: Campaign, found: Mapping[int, Spot], *, every: bool
+    reply: Reply, campaign: Campaign, found: Mapping[int, PostedMessage], *, every: bool
 ) -> list[int]:
     """Oldest message first, so that using the command once more reaches the rest."""
-    posted = {item: spot.message or 0 for item, spot in found.items()}
+    message_of = {item: posted.message or 0 for item, posted in found.items()}
     again: list[int] = []
-    for item in sorted(campaign.waiting, key=lambda item: (posted.get(item, 0), item)):
+    for item in sorted(campaign.waiting, key=lambda item: (message_of.get(item, 0), item)):
         if len(again) < POSTED_AT_ONCE and (every or await _is_gone(reply, found.get(item))):
             again.append(item)
     return again
 
 
-async def _is_gone(reply: Reply, spot: Spot | None) -> bool:
-    if spot is None or spot.message is None:
+async def _is_gone(reply: Reply, posted: PostedMessage | None) -> bool:
+    if posted is None or posted.message is None:
         return True
     try:
-        await delivery.message_at(reply.interaction.client, spot.channel, spot.message).fetch()
+        await delivery.message_at(reply.interaction.client, posted.channel, posted.message).fetch()
     except delivery.FAILURES as error:
         return isinstance(error, discord.NotFound)
     return False
 
 
-async def _tell_if_untold(reply: Reply, spot: Spot) -> None:
+async def _tell_if_untold(reply: Reply, posted: PostedMessage) -> None:
     """A command's answer gets through where the bot's own messages are refused."""
-    ballots, key = reply.services.ballots, (spot.campaign, spot.item)
-    if spot.result and ballots.claim_untold(key):
+    ballots, key = reply.services.ballots, (posted.campaign, posted.item)
+    if posted.result and ballots.claim_untold(key):
         async with ballots.announcing([key]):
-            await ballots.close(key, heard=bool(await reply.send(Post(spot.result))))
+            await ballots.close(key, heard=bool(await reply.send(Post(posted.result))))
 
 
 COMMANDS = (pending,)

@@ -8,14 +8,14 @@ from bot.commands.defining import command
 from bot.commands.options import AnyDie, Challengeable, Named, OtherLead, OwnLead
 from bot.components import suggestions
 from bot.components.play import redraw
+from bot.messaging.reply import Reply
 from bot.render import contests as say
 from bot.render import rolls
+from bot.render.announcements import worded
 from bot.render.post import Post
-from bot.render.telling import worded
 from bot.render.text import mention
-from bot.replies import Reply
-from bot.storage import spots
-from bot.storage.places import NoCampaign
+from bot.storage import posted_messages
+from bot.storage.channel_links import NoCampaign
 from engine.actions import contests, rolling, trouble
 from engine.actions.rolling import Called
 from engine.campaign.state import differing
@@ -75,7 +75,7 @@ async def contest(
         challenge: A Drive to challenge: it rolls three dice for the whole Contest
     """
     called, campaign = Called(dice, challenge), await reply.campaign()
-    posted = await reply.store.database.read(lambda db: spots.of_campaign(db, campaign.id))
+    found = await reply.store.database.read(lambda db: posted_messages.of_campaign(db, campaign.id))
     written = await reply.store.write(
         reply.ticket,
         lambda c: contests.contest(c, reply.actor, lead, opponent, called, stakes, reply.roll),
@@ -84,8 +84,8 @@ async def contest(
     await reply.announce(written)
     # The turn that this answered still shows its buttons.
     for item, answered, _ in differing(written.before.contests, written.outcome.campaign.contests):
-        if answered and (spot := posted.get(item)) and spot.message:
-            await redraw(reply, spot.channel, spot.message, answered.turn)
+        if answered and (posted := found.get(item)) and posted.message:
+            await redraw(reply, posted.channel, posted.message, answered.turn)
 
 
 @command(trouble_group)

@@ -4,10 +4,10 @@ from discord.app_commands import Group
 
 from bot.commands.defining import command
 from bot.commands.options import OwnLead, Points, Signed
+from bot.messaging.reply import Reply
 from bot.render import points as say
 from bot.render import sheets
 from bot.render.text import counted
-from bot.replies import Reply
 from engine.actions import points as actions
 from engine.signature.points import Currency
 

@@ -7,9 +7,9 @@ from discord.app_commands import Range
 from bot.commands.defining import command
 from bot.commands.options import Difficulty, LuckMethod, Named, OtherLead, OwnLead, PointKind, Signed, one_of
 from bot.components import suggestions
+from bot.messaging.reply import Reply
 from bot.render import ballots
 from bot.render import signature as say
-from bot.replies import Reply
 from engine.actions import requests, signature
 from engine.actions.signature import Declared
 from engine.core import limits

@@ -1,9 +1,9 @@
-from bot import permissions
 from bot.commands.defining import command
+from bot.messaging import permissions
+from bot.messaging.reply import Reply
 from bot.render import board
 from bot.render.post import Post
-from bot.replies import Reply
-from bot.storage.spots import Spot
+from bot.storage.posted_messages import PostedMessage
 from engine.actions import access
 from engine.campaign.state import Campaign
 from engine.core.refusal import Refusal
@@ -32,8 +32,8 @@ async def _put_up_board(reply: Reply, campaign: Campaign) -> None:
         raise Refusal("To keep a board current I need the View Channel permission here. Ask an admin for it.")
     text = board.board(campaign)
     message = await reply.send(Post(text))
-    spot = Spot(reply.place.guild, campaign.id, 0, reply.place.channel, message)
-    if message and (why := await reply.services.boards.adopt(spot, text)):
+    posted = PostedMessage(reply.place.guild, campaign.id, 0, reply.place.channel, message)
+    if message and (why := await reply.services.boards.adopt(posted, text)):
         await reply.send(board.unpinned(why))
 
 

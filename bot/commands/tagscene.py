@@ -3,10 +3,10 @@ from typing import Annotated
 from bot.commands.defining import command
 from bot.commands.options import AnyLead, Heritage, Named, OwnLead, one_of
 from bot.components import scenes, suggestions
+from bot.messaging.reply import Reply
 from bot.render import advancing as say
 from bot.render import guide
-from bot.replies import Reply
-from engine.actions import advancing, prospects, tagscenes
+from engine.actions import advance_odds, advancing, tagscenes
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
 from engine.smallville.advancement import SECOND_DIE
@@ -85,7 +85,7 @@ async def stepback(
 async def odds(reply: Reply, lead: AnyLead | None = None) -> None:
     """Show the exact chance of every advance that a Lead could try."""
     campaign = await reply.campaign()
-    await reply.send(say.odds(campaign, *prospects.odds(campaign, reply.actor, lead)))
+    await reply.send(say.odds(campaign, *advance_odds.odds(campaign, reply.actor, lead)))
 
 
 COMMANDS = (tagscene, stepup, stepback, odds)

@@ -5,9 +5,9 @@ from discord.app_commands import Group, Range
 from bot.commands.defining import command
 from bot.commands.options import Named, OwnLead, PointKind
 from bot.components import suggestions
+from bot.messaging.reply import Reply
 from bot.render import ballots, board, points
-from bot.render.telling import worded
-from bot.replies import Reply
+from bot.render.announcements import worded
 from engine.actions import requests, wildpool
 from engine.signature.points import POOL_BONUS
 

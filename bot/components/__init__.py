@@ -4,8 +4,8 @@ import discord
 
 from bot.components import ballots, confirming, paging, play, scenes
 from bot.components.clicks import Click, Handler
+from bot.messaging.reply import Reply, answer
 from bot.render.controls import read_custom_id
-from bot.replies import Reply, answer
 from engine.core.refusal import Refusal
 
 HANDLERS: dict[str, Handler] = {

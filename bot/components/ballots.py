@@ -1,10 +1,10 @@
 """The buttons of a ballot, and of the bonus that a draw buys."""
 
 from bot.components.clicks import Click, Handler, no_controls
+from bot.messaging.reply import Reply
 from bot.render import ballots, sheets
+from bot.render.announcements import worded
 from bot.render.controls import Verb
-from bot.render.telling import worded
-from bot.replies import Reply
 from engine.actions import points, requests
 
 

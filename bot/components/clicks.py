@@ -4,8 +4,8 @@ from typing import Any
 
 import discord
 
+from bot.messaging.reply import Reply
 from bot.render.post import Edit
-from bot.replies import Reply
 from engine.campaign.state import Campaign
 
 

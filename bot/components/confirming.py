@@ -5,17 +5,17 @@ from contextlib import suppress
 from functools import partial
 
 from bot.components.clicks import Click, Handler
+from bot.messaging.reply import Reply
 from bot.render import campaigns as say
 from bot.render import sheets
+from bot.render.announcements import worded
 from bot.render.controls import Verb
 from bot.render.post import Edit
-from bot.render.telling import worded
-from bot.replies import Reply
-from bot.storage import erasing, places, uploads
+from bot.storage import channel_links, erasing, uploads
 from bot.storage.campaign_file import read_campaign
+from bot.storage.channel_links import NoCampaign
 from bot.storage.database import Unavailable
 from bot.storage.ledger import Ticket
-from bot.storage.places import NoCampaign
 from engine.actions import campaigns, leads, transfer
 from engine.actions.leads import WouldReplace
 from engine.campaign.state import Campaign
@@ -63,7 +63,7 @@ async def import_campaign(reply: Reply, click: Click) -> None:
         )
         await reply.announce(written, _confirmed)
         return
-    server = await store.database.read(lambda db: places.server(db, reply.place))
+    server = await store.database.read(lambda db: channel_links.server(db, reply.place))
     await reply.change(
         lambda c: transfer.import_over(c, server, actor, file), say.imported, _confirmed, upload=upload
     )

@@ -3,13 +3,13 @@
 import asyncio
 
 from bot.components.clicks import Click, Handler
+from bot.messaging.reply import Reply
 from bot.render import advancing, board, episodes, history, pending, sheets
 from bot.render.controls import Verb, View
 from bot.render.help import Topic, help_page
 from bot.render.post import Post
-from bot.replies import Reply
-from bot.storage import ledger, spots
-from engine.actions import prospects
+from bot.storage import ledger, posted_messages
+from engine.actions import advance_odds
 from engine.campaign.state import Campaign
 
 _MOST_IN_A_FILE = 200_000
@@ -23,11 +23,11 @@ async def turn_page(reply: Reply, click: Click) -> None:
         case View.TABLE:
             post = board.table(campaign, page)
         case View.ODDS:
-            post = advancing.odds(campaign, *prospects.odds(campaign, reply.actor, subject), page)
+            post = advancing.odds(campaign, *advance_odds.odds(campaign, reply.actor, subject), page)
         case View.RECAP:
             post = episodes.recap(campaign, page)
         case View.PENDING:
-            found = await reply.store.database.read(lambda db: spots.of_campaign(db, campaign.id))
+            found = await reply.store.database.read(lambda db: posted_messages.of_campaign(db, campaign.id))
             post = pending.pending(campaign, found, page=page)
     await reply.update(post)
 

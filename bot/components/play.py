@@ -1,13 +1,13 @@
 """The buttons of a roll and of a Contest."""
 
-from bot import delivery
 from bot.components.clicks import Click, Handler, no_controls
+from bot.messaging import delivery
+from bot.messaging.reply import Clicked, Reply
 from bot.render import contests as say
 from bot.render import growth, rolls
 from bot.render.controls import Verb, page_asked
 from bot.render.post import Edit
-from bot.replies import Clicked, Reply
-from engine.actions import aftermath, contests
+from engine.actions import after_roll, contests
 from engine.actions.rolling import Called
 from engine.campaign.state import Campaign, by_id
 from engine.core.dice import Die
@@ -32,21 +32,21 @@ async def add_die(reply: Reply, click: Click) -> None:
         return Edit() if in_contest else _redrawn(roll)(campaign)
 
     await reply.change(
-        lambda c: aftermath.add_die(c, reply.actor, roll, kept), say.plotted, clicked, roll=roll
+        lambda c: after_roll.add_die(c, reply.actor, roll, kept), say.plotted, clicked, roll=roll
     )
 
 
 async def buy_one(reply: Reply, click: Click) -> None:
     roll, at = click.ids
     await reply.change(
-        lambda c: aftermath.buy_one(c, reply.actor, roll, at), rolls.one_bought, _redrawn(roll), roll=roll
+        lambda c: after_roll.buy_one(c, reply.actor, roll, at), rolls.one_bought, _redrawn(roll), roll=roll
     )
 
 
 async def ease_trouble(reply: Reply, click: Click) -> None:
     roll, at, sides = click.ids
     await reply.change(
-        lambda c: aftermath.ease_trouble(c, reply.actor, roll, at, Die(sides)),
+        lambda c: after_roll.ease_trouble(c, reply.actor, roll, at, Die(sides)),
         lambda _: rolls.eased(reply.actor.id),
         _redrawn(roll),
         roll=roll,
@@ -67,8 +67,8 @@ async def inflict(reply: Reply, click: Click) -> None:
 async def _ask_first(reply: Reply, roll_id: int) -> None:
     campaign, message = await reply.campaign(roll_id), reply.interaction.message
     assert message is not None
-    roll = aftermath.for_inflicting(campaign, reply.actor, roll_id)
-    only, *others = aftermath.targets(campaign, roll)
+    roll = after_roll.for_inflicting(campaign, reply.actor, roll_id)
+    only, *others = after_roll.targets(campaign, roll)
     if others:
         await reply.send(rolls.target_question(campaign, roll, message.id))
     else:
@@ -77,7 +77,7 @@ async def _ask_first(reply: Reply, roll_id: int) -> None:
 
 async def _ask_further(reply: Reply, roll_id: int, origin: int, chosen: str) -> None:
     campaign = await reply.campaign(roll_id)
-    roll = aftermath.for_inflicting(campaign, reply.actor, roll_id)
+    roll = after_roll.for_inflicting(campaign, reply.actor, roll_id)
     if (page := page_asked(chosen)) is not None:
         await reply.update(rolls.target_question(campaign, roll, origin, page))
     else:
@@ -86,7 +86,7 @@ async def _ask_further(reply: Reply, roll_id: int, origin: int, chosen: str) -> 
 
 async def _strike(reply: Reply, roll: int, origin: int, target: int, kind: str) -> None:
     await reply.change(
-        lambda c: aftermath.inflict(c, reply.actor, roll, target, kind, reply.roll),
+        lambda c: after_roll.inflict(c, reply.actor, roll, target, kind, reply.roll),
         growth.struck,
         lambda _: Edit("Stress inflicted."),
         roll=roll,
@@ -97,7 +97,7 @@ async def _strike(reply: Reply, roll: int, origin: int, target: int, kind: str) 
 async def reveal(reply: Reply, click: Click) -> None:
     (roll,) = click.ids
     await reply.change(
-        lambda c: aftermath.reveal(c, reply.actor, roll), rolls.revealed, no_controls, roll=roll
+        lambda c: after_roll.reveal(c, reply.actor, roll), rolls.revealed, no_controls, roll=roll
     )
 
 

@@ -3,22 +3,24 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from bot.components import old_tokens
 from bot.components.clicks import Click, Handler, no_controls
+from bot.messaging.reply import Reply
 from bot.render import advancing as say
 from bot.render import growth, guide, sheets
 from bot.render.controls import Verb, custom_id, page_asked
 from bot.render.post import Edit, Post
 from bot.render.text import lines
-from bot.replies import Reply
 from engine.actions import advancing, drives, tagscenes
 from engine.actions.access import Actor
+from engine.actions.advance_odds import AdvanceOdds
 from engine.actions.advancing import Answered, Attempted
 from engine.actions.drives import Driven
 from engine.actions.outcome import Outcome
-from engine.actions.prospects import Prospect
 from engine.actions.tagscenes import Answer, Finish, Leave, Move, Rewrite
 from engine.campaign.state import Campaign
 from engine.core.refusal import Refusal
+from engine.core.traits import Trait
 
 finished = sheets.said("finishes their Tag Scene.")
 
@@ -38,7 +40,7 @@ class _Step:
     def move(self, campaign: Campaign, actor: Actor) -> Move:
         lead = tagscenes.member(campaign, actor, self.scene, self.lead)
         for move in tagscenes.moves(campaign.settings, lead):
-            if guide.move_token(move) == self.token:
+            if self.token in (guide.move_token(move), old_tokens.of_move(move)):
                 return move
         raise _Stale
 
@@ -48,7 +50,7 @@ async def step_back(reply: Reply, click: Click) -> None:
 
     def pay(campaign: Campaign) -> Outcome[Answered]:
         lead, _ = advancing.standing_offer(campaign, reply.actor, lead_id, offer_id)
-        payer = next((trait for trait in lead.traits if say.payer_token(trait) == chosen), None)
+        payer = next((trait for trait in lead.traits if _is_meant(trait, chosen)), None)
         if payer is None:
             raise Refusal("That Trait has changed since this menu was drawn. Use /stepback instead.")
         return advancing.step_back(campaign, reply.actor, lead_id, payer.name, offer_id=offer_id)
@@ -59,6 +61,10 @@ async def step_back(reply: Reply, click: Click) -> None:
     campaign = await reply.campaign()
     lead, offer = advancing.standing_offer(campaign, reply.actor, lead_id, offer_id)
     await reply.update(Edit(rows=say.offer_rows(campaign, lead, offer, page)))
+
+
+def _is_meant(trait: Trait, chosen: str) -> bool:
+    return chosen in (say.payer_token(trait), old_tokens.of_payer(trait))
 
 
 async def decline(reply: Reply, click: Click) -> None:
@@ -110,7 +116,7 @@ def _made(reply: Reply, campaign: Campaign, lead: int, move: Move, typed: dict[s
             return drives.rewrite(campaign, actor, lead, drive.name, typed.get("statement", ""))
         case Leave(drive, placing):
             return drives.leave(campaign, actor, lead, drive.name, placing)
-        case Prospect(advance) if advance.is_new:
+        case AdvanceOdds(advance) if advance.is_new:
             name, text = typed.get("name", ""), typed.get("text")
             return advancing.step_up(
                 campaign,
@@ -122,7 +128,7 @@ def _made(reply: Reply, campaign: Campaign, lead: int, move: Move, typed: dict[s
                 heritage=advance.heritage,
                 text=text,
             )
-        case Prospect(advance):
+        case AdvanceOdds(advance):
             return advancing.step_up(campaign, actor, lead, advance.name, reply.roll)
         case Answer(_, payer):
             return advancing.step_back(

@@ -8,7 +8,7 @@ from typing import Any
 from bot.render import advancing as say
 from bot.render import ballots
 from bot.render.controls import MENU
-from engine.actions import access, advancing, drives, prospects, requests, stress, tagscenes
+from engine.actions import access, advance_odds, advancing, drives, requests, stress, tagscenes
 from engine.actions.access import Actor
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
@@ -164,7 +164,7 @@ def opposing_traits(asking: Asking) -> list[Suggestion]:
 def advances(asking: Asking) -> list[Suggestion]:
     """Each step-up with its odds; or, for a new Trait, the name as typed with its odds."""
     lead, new, name = asking.lead, asking.filled.get("new"), names.tidy(asking.typed)
-    found = prospects.prospects(asking.campaign.settings, lead)
+    found = advance_odds.legal_advances(asking.campaign.settings, lead)
     if not new:
         old = (each for each in found if not each.advance.is_new)
         return asking.matching((f"{say.percent(p.chance)} {say.aim(p.advance)}", p.advance.name) for p in old)

@@ -5,7 +5,7 @@ import re
 
 import discord
 
-from bot.permissions import NEEDED
+from bot.messaging.permissions import NEEDED
 
 _TOKEN = re.compile(r"([A-Za-z0-9]{20,27})\.[\w-]+\.[\w-]+")
 NOT_A_TOKEN = (

@@ -9,10 +9,10 @@ from bot.render.controls import Verb, View, custom_id, menu, paged, token
 from bot.render.dice import added, in_a_row, one_by_one
 from bot.render.post import Button, Option, Post, Rows, Waits
 from bot.render.text import bold, bullets, lines, mentions, plain
-from engine.actions import advancing, prospects
+from engine.actions import advance_odds, advancing
+from engine.actions.advance_odds import AdvanceOdds
 from engine.actions.advancing import Answered, Attempted
 from engine.actions.outcome import Outcome
-from engine.actions.prospects import Prospect
 from engine.campaign.lead import Lead
 from engine.campaign.scene import Offer
 from engine.campaign.settings import Settings
@@ -109,14 +109,14 @@ def answered(outcome: Outcome[Answered]) -> Post:
     )
 
 
-def odds(campaign: Campaign, lead: Lead, found: Sequence[Prospect], page: int = 0) -> Post:
+def odds(campaign: Campaign, lead: Lead, found: Sequence[AdvanceOdds], page: int = 0) -> Post:
     worst = stress.highest(lead.stress)
     dice = f"Growth {pool(lead.scene.spent + lead.growth)}" + (
         f", {plain(worst.name)} {worst.die}" if worst else ""
     )
     leaving = (
         f"Leaving {plain(each.name)} would add a {each.die} to the Growth Pool."
-        for each in prospects.leavable(lead)
+        for each in advance_odds.leavable(lead)
     )
     first = plain(names.listed([drive.name for drive in lead.challenged]))
     text = lines(
@@ -131,8 +131,8 @@ def odds(campaign: Campaign, lead: Lead, found: Sequence[Prospect], page: int = 
     return paged(text, campaign.id, View.ODDS, lead.id, page)
 
 
-def with_die(prospect: Prospect) -> str:
-    each = ", ".join(f"{percent(chance)} with the {die}" for die, chance in prospect.with_die)
+def with_die(odds: AdvanceOdds) -> str:
+    each = ", ".join(f"{percent(chance)} with the {die}" for die, chance in odds.with_die)
     return each and f" ({each})"
 
 

@@ -18,7 +18,7 @@ from bot.render.text import (
     quoted,
     size,
 )
-from bot.storage.spots import Spot
+from bot.storage.posted_messages import PostedMessage
 from engine.actions import requests
 from engine.actions.outcome import Outcome
 from engine.campaign.requests import Decision, Request, Verdict
@@ -127,7 +127,7 @@ def unposted(result: Post, permission: str | None) -> Edit:
     return Edit(lines(cut(result.text, CONTENT - 1 - len(remark)), remark), result.rows)
 
 
-def moved(new: Spot) -> Edit:
+def moved(new: PostedMessage) -> Edit:
     link = f"[Go to its new ballot](<{address(new)}>)"
     return Edit(f"Request #{new.item} has moved, with its votes. Reactions here no longer count. {link}")
 
@@ -136,8 +136,8 @@ def overtaken(request: int) -> Edit:
     return Edit(f"Request #{request} is closed: it ended while this ballot was being posted.")
 
 
-def address(spot: Spot) -> str:
-    return f"https://discord.com/channels/{spot.guild}/{spot.channel}/{spot.message}"
+def address(posted: PostedMessage) -> str:
+    return f"https://discord.com/channels/{posted.guild}/{posted.channel}/{posted.message}"
 
 
 def rejection_form(campaign: Campaign, request: Request) -> Form:

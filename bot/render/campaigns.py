@@ -7,7 +7,7 @@ from bot.render.controls import Verb, confirmation, custom_id
 from bot.render.post import File, Post
 from bot.render.sheets import file_name
 from bot.render.text import bold, bullets, counted, lines, mention, mentions
-from bot.storage.places import Place
+from bot.storage.channel_links import Place
 from engine.actions.outcome import Outcome
 from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign

@@ -110,8 +110,7 @@ def _traits(was: Sequence[Trait], now: Sequence[Trait]) -> Iterator[str]:
     old, names = {trait.name: trait for trait in was}, {trait.name for trait in now}
     gone = [trait for trait in was if trait.name not in names]
     for trait in now:
-        # A Trait that came while one of its kind went is that one, renamed.
-        former = old.get(trait.name) or next((each for each in gone if each.kind is trait.kind), None)
+        former = old.get(trait.name) or next((each for each in gone if each.id == trait.id), None)
         if former is None:
             yield f"New {trait.kind.label}: {_whole(trait)}"
         elif former != trait:

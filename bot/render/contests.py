@@ -6,8 +6,8 @@ from bot.render import rolls
 from bot.render.controls import Verb, custom_id
 from bot.render.post import Button, Field, Form, Post, Rows, Waits
 from bot.render.text import PAGE, bold, cut, lines, mentions, plain, size
-from engine.actions import aftermath
-from engine.actions.aftermath import Plotted
+from engine.actions import after_roll
+from engine.actions.after_roll import Plotted
 from engine.actions.contests import Closed, Turn
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead
@@ -105,7 +105,7 @@ def _move(campaign: Campaign, contest: Contest, roll: Roll | None) -> str:
         cost = "for free" if contest.other.total is None else "for a Plot Point"
         return f"{other} must beat {contest.last.total}, or give in {cost}. Whoever falls short takes Stress."
     won = f"{other} wins, and names the Stress that {last} takes."
-    can_add = roll and aftermath.is_live(campaign, roll) and aftermath.can_add_die(campaign, roll)
+    can_add = roll and after_roll.is_live(campaign, roll) and after_roll.can_add_die(campaign, roll)
     return f"{won} Until then, {last} can still spend a Plot Point." if can_add else won
 
 

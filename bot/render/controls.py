@@ -1,5 +1,6 @@
 """Buttons, menus and forms carry only a verb and ids. The database carries the state."""
 
+import json
 from collections.abc import Sequence
 from enum import StrEnum
 from hashlib import blake2s
@@ -60,9 +61,9 @@ def read_custom_id(text: str) -> tuple[str, int | None, list[str]]:
     return verb, int(campaign) or None, arguments
 
 
-def token(*facts: object) -> str:
+def token(*facts: str | int | None) -> str:
     """A short stand-in for facts too long for a control. If they change, the control goes stale."""
-    return blake2s(repr(facts).encode(), digest_size=6).hexdigest()
+    return blake2s(json.dumps(facts).encode(), digest_size=6).hexdigest()
 
 
 def menu(placeholder: str, control: str, options: Sequence[Option], page: int = 0) -> Menu:

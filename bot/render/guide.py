@@ -11,8 +11,8 @@ from bot.render.post import Button, Edit, Field, Form, Option, Post, Row
 from bot.render.prompts import prompt
 from bot.render.text import CONTENT, bold, cut, lines, mentions, plain, size
 from engine.actions import drives, episodes, tagscenes
+from engine.actions.advance_odds import AdvanceOdds
 from engine.actions.outcome import Outcome
-from engine.actions.prospects import Prospect
 from engine.actions.tagscenes import Answer, Finish, Leave, Move, Rewrite
 from engine.campaign.lead import Lead
 from engine.campaign.scene import Did
@@ -83,7 +83,23 @@ def way_back(campaign: Campaign, lead: int, url: str) -> str:
 
 def move_token(move: Move) -> str:
     """The same for as long as the move would do what its label says."""
-    return token(move.advance if isinstance(move, Prospect) else move)
+    match move:
+        case Rewrite(drive):
+            return token("rewrite", *_facts(drive))
+        case Leave(drive, placing):
+            return token(
+                "leave", *_facts(drive), placing.raise_value, placing.split_with, placing.split_steps
+            )
+        case AdvanceOdds(advance):
+            return token("advance", advance.kind, advance.name, advance.to, advance.heritage)
+        case Answer(offer, payer):
+            return token("answer", offer.id, *(_facts(payer) if payer else ()))
+        case Finish():
+            return token("finish")
+
+
+def _facts(trait: Trait) -> tuple[str, int, int, str]:
+    return trait.name, trait.rating, trait.down, trait.text
 
 
 def form(control: str, move: Move) -> Form | None:
@@ -91,7 +107,7 @@ def form(control: str, move: Move) -> Form | None:
     if isinstance(move, Rewrite):
         field = Field("statement", "What do you believe now?", limits.TEXT, move.drive.text, paragraph=True)
         return Form(f"Rewrite {move.drive.name}", control, (field,))
-    if isinstance(move, Prospect) and move.advance.is_new:
+    if isinstance(move, AdvanceOdds) and move.advance.is_new:
         return _new_trait_form(control, move.advance)
     return None
 
@@ -141,7 +157,7 @@ def _rows(campaign: Campaign, lead: Lead, moves: Sequence[Move], page: int, comp
     """Buttons for a few moves and a menu for many. Each Lead gets two rows if there is room, or one."""
     control = custom_id(Verb.GUIDE, campaign.id, lead.scene.id or 0, lead.id)
     prefix = f"{cut(lead.name, 20)}: " if company > 1 else ""
-    if len(moves) <= _BUTTONS and not any(isinstance(move, Prospect) for move in moves):
+    if len(moves) <= _BUTTONS and not any(isinstance(move, AdvanceOdds) for move in moves):
         tapped, listed = moves, list[Move]()
     else:
         tapped = [move for move in moves if _stands_out(move) and 2 * company <= _ROWS]
@@ -186,7 +202,7 @@ def _option(lead: Lead, move: Move) -> Option:
             raises = ", ".join(f"{one.name} {one.rated} → {raised(one, steps).rated}" for one, steps in each)
             label = f"Leave, and raise {raises}" if raises else f"Leave at {drive.rated}"
             return Option(label, value, f"{drive.name} stays {drive.rated}" if raises else _left_alone(drive))
-        case Prospect(advance, chance):
+        case AdvanceOdds(advance, chance):
             against = f"Watchtower rolls {spelled(advance.watchtower)}"
             return Option(f"{percent(chance)} {aim(advance)}", value, against)
         case Answer(_, payer):

@@ -6,7 +6,7 @@ from bot.render import advancing, ballots, contests
 from bot.render.controls import View, paged
 from bot.render.post import Post
 from bot.render.text import lines, mentions, plain
-from bot.storage.spots import Spot
+from bot.storage.posted_messages import PostedMessage
 from engine.campaign.state import Campaign, by_id
 
 
@@ -30,11 +30,14 @@ def waiting_lines(campaign: Campaign) -> dict[int, str]:
 
 
 def pending(
-    campaign: Campaign, spots: Mapping[int, Spot], again: Collection[int] = (), page: int = 0
+    campaign: Campaign,
+    posted_messages: Mapping[int, PostedMessage],
+    again: Collection[int] = (),
+    page: int = 0,
 ) -> Post:
     """`again` are the things about to be posted again."""
     each = [
-        f"- {line}. {'Posted again below.' if item in again else _link(spots.get(item))}"
+        f"- {line}. {'Posted again below.' if item in again else _link(posted_messages.get(item))}"
         for item, line in waiting_lines(campaign).items()
     ]
     return paged(
@@ -54,7 +57,7 @@ def waiting_post(campaign: Campaign, item: int, lacks: Sequence[str]) -> Post:
     )
 
 
-def _link(spot: Spot | None) -> str:
-    if spot is None or spot.message is None:
+def _link(posted: PostedMessage | None) -> str:
+    if posted is None or posted.message is None:
         return "Use `/pending` again to post it."
-    return f"[Go to it](<{ballots.address(spot)}>)"
+    return f"[Go to it](<{ballots.address(posted)}>)"

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from bot.render.advancing import aim, percent, terms, with_die
 from bot.render.text import cut, lines, plain, quoted
-from engine.actions import advancing, prospects
-from engine.actions.prospects import Prospect
+from engine.actions import advance_odds, advancing
+from engine.actions.advance_odds import AdvanceOdds
 from engine.actions.tagscenes import Answer, Move, Rewrite
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Settings
@@ -24,7 +24,7 @@ def prompt(settings: Settings, lead: Lead, moves: Sequence[Move]) -> str:
             return _resolving(settings, lead, drive)
         case Answer(offer):
             return f"The roll fell short. {terms(settings, lead, offer.advance)}"
-    return _advancing(settings, lead, [move for move in moves if isinstance(move, Prospect)])
+    return _advancing(settings, lead, [move for move in moves if isinstance(move, AdvanceOdds)])
 
 
 def _resolving(settings: Settings, lead: Lead, drive: Trait) -> str:
@@ -41,7 +41,7 @@ def _resolving(settings: Settings, lead: Lead, drive: Trait) -> str:
 
 
 def _odds_of_leaving(settings: Settings, lead: Lead, drive: Trait) -> str:
-    others = [each for each in prospects.prospects(settings, lead) if each.advance.name != drive.name]
+    others = [each for each in advance_odds.legal_advances(settings, lead) if each.advance.name != drive.name]
     shown = (
         replace(each, with_die=tuple(pair for pair in each.with_die if pair[0] is drive.die))
         for each in others[:_EXAMPLES]
@@ -52,7 +52,7 @@ def _odds_of_leaving(settings: Settings, lead: Lead, drive: Trait) -> str:
     return odds and f" Your odds: {odds}. `/odds` has the rest."
 
 
-def _advancing(settings: Settings, lead: Lead, found: Sequence[Prospect]) -> str:
+def _advancing(settings: Settings, lead: Lead, found: Sequence[AdvanceOdds]) -> str:
     if not found:
         return "Nothing on your sheet can advance, so tap Finish."
     aims = dict.fromkeys("gain a new Trait" if p.advance.is_new else "step up a Trait" for p in found)

@@ -6,8 +6,8 @@ from bot.render.controls import Verb, custom_id, menu
 from bot.render.dice import added, grouped, in_a_row, named
 from bot.render.post import Button, Menu, Option, Post, Rows
 from bot.render.text import PAGE, bold, bullets, cut, lines, mention, plain, size
-from engine.actions import aftermath
-from engine.actions.aftermath import Plotted
+from engine.actions import after_roll
+from engine.actions.after_roll import Plotted
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
@@ -62,23 +62,23 @@ def revealed(outcome: Outcome[Roll]) -> Post:
 
 
 def roll_rows(campaign: Campaign, roll: Roll) -> Rows:
-    if not aftermath.is_live(campaign, roll):
+    if not after_roll.is_live(campaign, roll):
         return ()
 
     def control(verb: Verb, *arguments: int) -> str:
         return custom_id(verb, campaign.id, roll.id, *arguments)
 
     first = []
-    if aftermath.can_add_die(campaign, roll) and roll.next_face:
+    if after_roll.can_add_die(campaign, roll) and roll.next_face:
         first.append(
             Button(f"Spend a Plot Point: +{roll.next_face.value}", control(Verb.PLOT, roll.kept), "primary")
         )
-    if aftermath.can_inflict(campaign, roll):
+    if after_roll.can_inflict(campaign, roll):
         first.append(Button("GM: Inflict Stress" if roll.failed else "Inflict Stress", control(Verb.STRESS)))
-    ones = roll.ones_for_sale if aftermath.can_buy_ones(campaign, roll) else {}
+    ones = roll.ones_for_sale if after_roll.can_buy_ones(campaign, roll) else {}
     buy = [Button(f"GM: Buy a 1 ({die})", control(Verb.BUY, at)) for die, at in sorted(ones.items())]
     how = "Step back" if trouble.steps_back(campaign.trouble) else "Remove"
-    easings = sorted(aftermath.easings(campaign, roll).items())
+    easings = sorted(after_roll.easings(campaign, roll).items())
     ease = [
         Button(f"{how} Trouble {die}", control(Verb.EASE, at, die.value), "success") for die, at in easings
     ]
@@ -104,7 +104,7 @@ def eased(member: str) -> Post:
 
 def target_question(campaign: Campaign, roll: Roll, origin: int, page: int = 0) -> Post:
     """`origin` is the roll's message, whose buttons change once the Stress is inflicted."""
-    options = [Option(lead.name, str(lead.id)) for lead in aftermath.targets(campaign, roll)]
+    options = [Option(lead.name, str(lead.id)) for lead in after_roll.targets(campaign, roll)]
     who = menu("Who takes the Stress?", custom_id(Verb.STRESS, campaign.id, roll.id, origin), options, page)
     return Post("Who lost, and takes the Stress?", rows=(who,), private=True)
 

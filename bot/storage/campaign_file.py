@@ -2,21 +2,22 @@
 
 import gzip
 import io
+import json
 import re
 import zlib
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import from_json
 
+from bot.storage import upgrades
 from engine.actions.transfer import DAMAGED
 from engine.campaign.state import Campaign
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 
-VERSION = 1
 _GZIP_OVER = 1024 * 1024
-_LEFT_OUT = {"campaign": {"id", "next_id", "rolls"}}
+_LEFT_OUT = frozenset({"id", "next_id", "rolls"})
 _MEMBER = re.compile("[1-9][0-9]{0,18}")
 
 
@@ -26,17 +27,18 @@ class CampaignFile(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, json_schema_serialization_defaults_required=True)
 
     format: Literal["tagscene-campaign"]
-    version: Literal[1]
+    version: int
     campaign: Campaign
 
 
 def write_campaign(campaign: Campaign) -> tuple[str, bytes]:
     """The ending of the file's name, and its contents."""
-    file = CampaignFile(format="tagscene-campaign", version=1, campaign=campaign)
-    data = file.model_dump_json(exclude=_LEFT_OUT).encode()
+    file = CampaignFile(format="tagscene-campaign", version=upgrades.FORMAT, campaign=campaign)
+    exclude = {"campaign": set(_LEFT_OUT)}
+    data = file.model_dump_json(exclude=exclude).encode()
     if len(data) > _GZIP_OVER:
         return "json.gz", gzip.compress(data, compresslevel=6, mtime=0)
-    return "json", file.model_dump_json(exclude=_LEFT_OUT, indent=1).encode()
+    return "json", file.model_dump_json(exclude=exclude, indent=1).encode()
 
 
 def require_size(size: int) -> None:
@@ -54,14 +56,19 @@ def read_campaign(data: bytes) -> Campaign:
         raise Refusal(
             f"That file is damaged, or is not from /campaign export ({error}). Nothing was imported."
         ) from None
-    _require_known(given)
+    version = _version_of(given)
+    # A field that has gone missing must not quietly take its default: that could lose a whole sheet.
+    if lacking := upgrades.missing_field(Campaign, given.get("campaign"), version, _LEFT_OUT):
+        raise Refusal(f"{DAMAGED} It lacks campaign.{lacking}.")
+    if version < upgrades.FORMAT:
+        upgrades.upgrade(Campaign, given.get("campaign"), version)
+        text = json.dumps(given)
     try:
         file = CampaignFile.model_validate_json(text)
     except ValidationError as error:
         first = error.errors()[0]
         where = names.shortened(".".join(map(str, first["loc"])))
         raise Refusal(f"{DAMAGED} At {where}: {first['msg']}.") from None
-    _require_whole(file.model_dump(exclude=_LEFT_OUT), given, "")
     _require_members(file.campaign)
     return file.campaign
 
@@ -73,27 +80,18 @@ def _unpacked(data: bytes) -> bytes:
     return data
 
 
-def _require_known(given: object) -> None:
+def _version_of(given: object) -> int:
     if not isinstance(given, dict) or given.get("format") != "tagscene-campaign":
         raise Refusal("That is not a Tagscene campaign file. Use one that /campaign export wrote.")
     version = given.get("version")
-    if isinstance(version, int) and version > VERSION:
+    if not isinstance(version, int) or version < 1:
+        raise Refusal(f"{DAMAGED} Its version is not a whole number from 1 up.")
+    if version > upgrades.FORMAT:
         raise Refusal(
-            f"That file has format version {names.shortened(str(version))}, newer than the version {VERSION} "
-            "that this bot reads. Ask whoever hosts the bot to upgrade it."
+            f"That file has format version {names.shortened(str(version))}, newer than the version "
+            f"{upgrades.FORMAT} that this bot reads. Ask whoever hosts the bot to upgrade it."
         )
-
-
-def _require_whole(read: Any, given: Any, path: str) -> None:
-    """A field that has gone missing must not quietly take its default: that could lose a whole sheet."""
-    if isinstance(read, dict):
-        for field, value in read.items():
-            if field not in given:
-                raise Refusal(f"{DAMAGED} It lacks {path}{field}.")
-            _require_whole(value, given[field], f"{path}{field}.")
-    elif isinstance(read, tuple):
-        for at, value in enumerate(read):
-            _require_whole(value, given[at], f"{path}{at}.")
+    return version
 
 
 def _require_members(campaign: Campaign) -> None:

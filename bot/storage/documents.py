@@ -1,10 +1,12 @@
 """Engine values as the JSON that their rows hold. A field that this version does not know is an error."""
 
+import json
 from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 from pydantic import TypeAdapter
 
+from bot.storage import upgrades
 from engine.actions.undo import Change
 from engine.campaign.lead import Lead
 from engine.campaign.requests import Request
@@ -14,17 +16,24 @@ from engine.smallville.rolls import Roll
 
 T = TypeVar("T")
 
+_CURRENT = f'{{"format":{upgrades.FORMAT},'
+"""How a row of today's format begins. Rows of format 1 carry no number."""
+
 
 class Document(Generic[T]):
     def __init__(self, kind: type[T], kept_elsewhere: Iterable[str] = ()) -> None:
-        self._adapter = TypeAdapter(kind)
+        self._kind, self._adapter = kind, TypeAdapter(kind)
         self._left_out = set(kept_elsewhere) or None
 
     def dump(self, value: T) -> str:
-        return self._adapter.dump_json(value, exclude=self._left_out).decode()
+        return _CURRENT + self._adapter.dump_json(value, exclude=self._left_out).decode()[1:]
 
     def load(self, doc: str) -> T:
-        return self._adapter.validate_json(doc, extra="forbid")
+        if doc.startswith(_CURRENT):
+            return self._adapter.validate_json("{" + doc.removeprefix(_CURRENT), extra="forbid")
+        data = json.loads(doc)
+        upgrades.upgrade(self._kind, data, data.pop("format", 1))
+        return self._adapter.validate_json(json.dumps(data), extra="forbid")
 
 
 CAMPAIGN = Document(Campaign, ("id", "next_id", "pool", "leads", "requests", "contests", "rolls"))

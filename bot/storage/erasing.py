@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, update
 
-from bot.storage.places import Place
-from bot.storage.schema import campaigns, leads, ledger, requests, rolls, spots, uploads
+from bot.storage.channel_links import Place
+from bot.storage.schema import campaigns, leads, ledger, posted_messages, requests, rolls, uploads
 from bot.storage.shards import Shard
 from bot.storage.uploads import KEPT_FOR
 
@@ -55,8 +55,10 @@ def scrub(
         connection.execute(entries.where(or_(ledger.c.actor == member, *about)).values(summary=ERASED))
     connection.execute(entries.where(ledger.c.actor == member).values(actor=None, interaction_id=None))
     connection.execute(entries.values(summary=unnamed(ledger.c.summary), undo=None))
-    results = update(spots).where(spots.c.campaign_id == campaign)
-    connection.execute(results.values(result=unnamed(spots.c.result), closing=unnamed(spots.c.closing)))
+    results = update(posted_messages).where(posted_messages.c.campaign_id == campaign)
+    connection.execute(
+        results.values(result=unnamed(posted_messages.c.result), closing=unnamed(posted_messages.c.closing))
+    )
     theirs = [rolls.c.doc.contains(f'"roller":"{member}"')]
     theirs += [rolls.c.doc.contains(f'"lead":{lead},') for lead in erased_leads]
     connection.execute(delete(rolls).where(rolls.c.campaign_id == campaign, or_(*theirs)))

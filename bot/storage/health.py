@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
-from pydantic import ValidationError
 from sqlalchemy import URL, Connection, func, inspect, select, update
 
 from bot.storage import revisions, state
 from bot.storage.address import file_of, is_sqlite, shown
+from bot.storage.channel_links import Place
 from bot.storage.engines import one_transaction
 from bot.storage.faults import Unusable, explained
-from bot.storage.places import Place
 from bot.storage.schema import campaigns, metadata
 
 
@@ -57,7 +56,7 @@ def read_campaigns(connection: Connection, subject: str) -> int:
     for guild, campaign in rows:
         try:
             state.load(connection, Place(guild, 0, campaign=campaign), lock=False)
-        except ValidationError:
+        except ValueError:
             where = f"campaign {campaign} of server {guild}"
             raise Unusable(f"{subject} is damaged ({where} cannot be read).") from None
     return len(rows)

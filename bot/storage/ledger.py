@@ -9,8 +9,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
+from bot.storage.channel_links import Place
 from bot.storage.documents import CHANGE
-from bot.storage.places import Place
 from bot.storage.schema import ledger
 from engine.actions.outcome import Outcome
 from engine.actions.undo import Change, change_of

@@ -77,7 +77,7 @@ rolls = _documents("rolls")
 
 # The message that stands for each thing that waits. A decided request's row stays, holding its
 # result and its ballot's last words, until the channel has been told.
-spots = Table(
+posted_messages = Table(
     "spots",
     metadata,
     _of_campaign(),

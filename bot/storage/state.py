@@ -26,9 +26,9 @@ from sqlalchemy import (
     update,
 )
 
-from bot.storage import places, schema
+from bot.storage import channel_links, schema
+from bot.storage.channel_links import Place
 from bot.storage.documents import CAMPAIGN, CONTEST, LEAD, REQUEST, ROLL
-from bot.storage.places import Place
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, T, differing
 from engine.signature.points import Purse
@@ -69,7 +69,7 @@ def _parts(way: ColumnElement[bool]) -> CompoundSelect[Any]:
     )
 
 
-_PARTS = {way: _parts(way) for way in (places.BY_CHANNEL, places.BY_ID)}
+_PARTS = {way: _parts(way) for way in (channel_links.BY_CHANNEL, channel_links.BY_ID)}
 _UPDATE_CAMPAIGN = update(schema.campaigns).where(schema.campaigns.c.id == _OWNER)
 _TABLES = (schema.leads, schema.requests, schema.contests, schema.rolls)
 _ONE = {table: (table.c.campaign_id == _OWNER) & (table.c.id == bindparam("item")) for table in _TABLES}
@@ -85,13 +85,13 @@ def load(
     roll: int | None = None,
     interaction: int | None = None,
 ) -> Loaded:
-    way, parameters = places.way_to(places.lock_campaign(connection, place) if lock else place)
+    way, parameters = channel_links.way_to(channel_links.lock_campaign(connection, place) if lock else place)
     rows = connection.execute(_PARTS[way], {**parameters, "roll": roll, "interaction": interaction})
     parts: defaultdict[str, list[Any]] = defaultdict(list)
     for row in rows.all():
         parts[row[0]].append(row[1:])
     if not parts["campaign"]:
-        raise places.no_campaign(connection, place)
+        raise channel_links.no_campaign(connection, place)
     [(campaign_id, doc, _, next_id, wild, heart)] = parts["campaign"]
     campaign = replace(
         CAMPAIGN.load(doc),

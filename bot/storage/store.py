@@ -6,10 +6,10 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from sqlalchemy import Connection
 
-from bot.storage import erasing, ledger, places, spots, state, uploads
+from bot.storage import channel_links, erasing, ledger, posted_messages, state, uploads
+from bot.storage.channel_links import Place
 from bot.storage.database import Database
 from bot.storage.ledger import Entry, Ticket
-from bot.storage.places import Place
 from bot.storage.schema import WHOLE_SERVER
 from bot.storage.state import Loaded
 from engine.actions.campaigns import Server
@@ -91,13 +91,13 @@ class Store:
         place = ticket.place
 
         def work(db: Connection) -> Written[W]:
-            places.lock_server(db, place.guild)
+            channel_links.lock_server(db, place.guild)
             if ledger.has(db, ticket.interaction):
                 raise Repeated
             uploads.use_up(db, upload)
-            outcome = rule(places.server(db, place))
+            outcome = rule(channel_links.server(db, place))
             empty = state.create(db, place.guild, outcome.campaign)
-            places.link(db, place.guild, WHOLE_SERVER if outcome.report else place.channel, empty.id)
+            channel_links.link(db, place.guild, WHOLE_SERVER if outcome.report else place.channel, empty.id)
             outcome = replace(outcome, campaign=replace(outcome.campaign, id=empty.id))
             return _save(db, ticket, Loaded(empty, 0, repeated=False), outcome, word)
 
@@ -109,11 +109,11 @@ class Store:
         place = ticket.place
 
         def work(db: Connection) -> Written[W]:
-            places.lock_server(db, place.guild)
-            there = replace(place, campaign=places.named(db, place.guild, name))
+            channel_links.lock_server(db, place.guild)
+            there = replace(place, campaign=channel_links.named(db, place.guild, name))
             loaded = _load(db, replace(ticket, place=there))
             outcome = rule(loaded.campaign)
-            places.link(db, place.guild, place.channel, loaded.campaign.id)
+            channel_links.link(db, place.guild, place.channel, loaded.campaign.id)
             return _save(db, ticket, loaded, outcome, word)
 
         return await self.database.write(work)
@@ -178,7 +178,7 @@ def _save(
     outcome = replace(outcome, campaign=with_time_to_vote(before, outcome.campaign, ticket.at))
     wording = word(before, outcome)
     state.save(db, before, outcome.campaign)
-    spots.follow(db, ticket.place.channel, before, outcome.campaign, wording.results)
+    posted_messages.follow(db, ticket.place.channel, before, outcome.campaign, wording.results)
     if wording.summary is not None:
         ledger.append(db, ticket, loaded.entries + 1, before, outcome, wording.summary, wording.about)
     return Written(before, outcome, wording)

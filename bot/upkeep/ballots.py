@@ -10,20 +10,20 @@ from weakref import WeakValueDictionary
 
 import discord
 
-from bot import delivery, permissions
-from bot.delivery import FAILURES
+from bot.messaging import delivery, permissions
+from bot.messaging.delivery import FAILURES
 from bot.render import ballots
+from bot.render.announcements import Announcement, worded
 from bot.render.post import Edit, Post
-from bot.render.telling import Told, worded
 from bot.render.text import CONTENT, cut
-from bot.storage import spots
+from bot.storage import posted_messages
 from bot.storage.ledger import Ticket
+from bot.storage.posted_messages import PostedMessage
 from bot.storage.shards import Shard
-from bot.storage.spots import Spot
 from bot.storage.store import Store, Written
 from bot.upkeep import reactions, results
-from bot.upkeep.chores import Chores
 from bot.upkeep.reactions import Reading
+from bot.upkeep.scheduler import Scheduler
 from engine.actions import requests
 from engine.actions.outcome import Outcome
 from engine.campaign.requests import Reactions, Request
@@ -36,9 +36,9 @@ Key = tuple[int, int]
 
 class Ballots:
     def __init__(
-        self, client: discord.Client, store: Store, chores: Chores, changed: Callable[[int], None]
+        self, client: discord.Client, store: Store, scheduler: Scheduler, changed: Callable[[int], None]
     ) -> None:
-        self._client, self._store, self._chores, self._changed = client, store, chores, changed
+        self._client, self._store, self._scheduler, self._changed = client, store, scheduler, changed
         self._database = store.database
         self._watched: dict[int, Key] = {}
         self._queued: set[Key] = set()
@@ -49,11 +49,13 @@ class Ballots:
 
     async def resume(self, shard: Shard) -> None:
         """Catches up on votes cast, deadlines passed and results unsent while the bot was away."""
-        found = await self._database.read(lambda db: spots.ballots(db, shard))
-        self._watched.update({spot.message: (spot.campaign, spot.item) for spot in found if spot.message})
-        for spot in found:
-            key = (spot.campaign, spot.item)
-            if spot.result is None:
+        found = await self._database.read(lambda db: posted_messages.ballots(db, shard))
+        self._watched.update(
+            {posted.message: (posted.campaign, posted.item) for posted in found if posted.message}
+        )
+        for posted in found:
+            key = (posted.campaign, posted.item)
+            if posted.result is None:
                 await self.review(key)
             elif key not in self._announcing:
                 await self.close(key, heard=False)
@@ -74,20 +76,20 @@ class Ballots:
         if key := self._watched.get(message):
             await self.review(key)
 
-    async def adopt(self, spot: Spot) -> None:
+    async def adopt(self, posted: PostedMessage) -> None:
         """Makes a message that has just been posted the request's one ballot."""
-        alarm = ("adopt", spot.campaign, spot.item)
-        self._chores.cancel(alarm)
-        await self._chores.now(alarm, partial(self._adopt, spot))
+        alarm = ("adopt", posted.campaign, posted.item)
+        self._scheduler.cancel(alarm)
+        await self._scheduler.now(alarm, partial(self._adopt, posted))
 
     @asynccontextmanager
     async def counting(self, campaign: Campaign, request: Request) -> AsyncIterator[Reactions | None]:
         """The reactions on a ballot now, if they matter, with no other count of it until the block ends."""
         key = (campaign.id, request.id)
         async with self._lock(key):
-            spot = await self._spot(key) if requests.needs_vote(campaign, request) else None
+            posted = await self._posted(key) if requests.needs_vote(campaign, request) else None
             try:
-                reading = spot and await reactions.read(self._client, spot)
+                reading = posted and await reactions.read(self._client, posted)
             except FAILURES:
                 raise Refusal("Discord would not show me the ballot just now. Please try again.") from None
             yield reading.seen if reading else None
@@ -96,11 +98,11 @@ class Ballots:
         """Counts a ballot afresh. Events that pile up behind one count share the next."""
         if key not in self._queued:
             self._queued.add(key)
-            await self._chores.now(("count", key), partial(self._review, key))
+            await self._scheduler.now(("count", key), partial(self._review, key))
 
     async def close(self, key: Key, *, heard: bool, post: Post | None = None) -> None:
         """Finishes a decided request. `heard`: the table has had its result already."""
-        await self._chores.now(("close", key), partial(self._close, key, heard, post))
+        await self._scheduler.now(("close", key), partial(self._close, key, heard, post))
 
     def claim_untold(self, key: Key) -> bool:
         """True, once, for a result that its own channel refused. The caller tells it, and then closes it."""
@@ -108,109 +110,115 @@ class Ballots:
         self._untold.discard(key)
         return untold
 
-    async def _adopt(self, spot: Spot) -> None:
-        key = (spot.campaign, spot.item)
-        self._watch(spot)
+    async def _adopt(self, posted: PostedMessage) -> None:
+        key = (posted.campaign, posted.item)
+        self._watch(posted)
         async with self._lock(key):
-            old = await self._spot(key)
+            old = await self._posted(key)
             if old is None:
-                await self._retire(spot, ballots.overtaken(spot.item))
+                await self._retire(posted, ballots.overtaken(posted.item))
                 return
-            if moved := old.message not in (None, spot.message):
-                await self._write(old, partial(requests.carry_votes, request_id=spot.item))
-                await self._retire(old, ballots.moved(spot))
-            await self._database.write(lambda db: spots.move(db, spot))
+            if moved := old.message not in (None, posted.message):
+                await self._write(old, partial(requests.carry_votes, request_id=posted.item))
+                await self._retire(old, ballots.moved(posted))
+            await self._database.write(lambda db: posted_messages.move(db, posted))
         if moved:
             await self.review(key)
         else:
-            await self._dress(spot, await self._store.campaign(spot.place))
+            await self._dress(posted, await self._store.campaign(posted.place))
 
-    async def _retire(self, spot: Spot, last_words: Edit) -> None:
+    async def _retire(self, posted: PostedMessage, last_words: Edit) -> None:
         """Reactions on a ballot that no longer counts would be lost in silence, so it says so."""
-        if spot.message:
-            self._watched.pop(spot.message, None)
-            await delivery.tidy(self._client, spot.channel, spot.message, last_words)
+        if posted.message:
+            self._watched.pop(posted.message, None)
+            await delivery.tidy(self._client, posted.channel, posted.message, last_words)
 
     async def _review(self, key: Key) -> None:
         async with self._lock(key):
             self._queued.discard(key)
-            spot = await self._spot(key)
-            if spot is None or spot.result is not None:
+            posted = await self._posted(key)
+            if posted is None or posted.result is not None:
                 return
-            if spot.message is None and key in self._announcing:
+            if posted.message is None and key in self._announcing:
                 self._put_off.add(key)
                 return
-            reading = await reactions.read(self._client, spot)
+            reading = await reactions.read(self._client, posted)
             now, seen = discord.utils.utcnow(), reading.seen if reading else None
-            written = await self._write(spot, lambda c: requests.tally(c, spot.item, seen, now))
+            written = await self._write(posted, lambda c: requests.tally(c, posted.item, seen, now))
             if written and not written.outcome.decisions:
-                await self._redraw(spot, written.outcome.campaign, written.outcome.report, reading)
+                await self._redraw(posted, written.outcome.campaign, written.outcome.report, reading)
         if written:
-            self._changed(spot.campaign)
+            self._changed(posted.campaign)
         if written and written.outcome.decisions:
             await self.close(key, heard=False, post=written.wording.post)
 
-    async def _write(self, spot: Spot, rule: Callable[[Campaign], Outcome[Request]]) -> Written[Told] | None:
-        ticket = Ticket(spot.place, discord.utils.utcnow())
+    async def _write(
+        self, posted: PostedMessage, rule: Callable[[Campaign], Outcome[Request]]
+    ) -> Written[Announcement] | None:
+        ticket = Ticket(posted.place, discord.utils.utcnow())
         # A refusal here means that something else has ended the request first.
         with suppress(Refusal):
             return await self._store.write(ticket, rule, worded(ballots.counted))
         return None
 
     async def _redraw(
-        self, spot: Spot, campaign: Campaign, request: Request, reading: Reading | None
+        self, posted: PostedMessage, campaign: Campaign, request: Request, reading: Reading | None
     ) -> None:
-        post = ballots.ballot(campaign, request, self._lacks(spot))
-        self._set_lapse((spot.campaign, spot.item), campaign, request)
-        if spot.message is None:
-            nonce = f"b{spot.campaign}.{spot.item}"
-            spot = replace(spot, message=await delivery.send_to(self._client, spot.channel, post, nonce))
-            self._watch(spot)
-            await self._database.write(lambda db: spots.move(db, spot))
+        post = ballots.ballot(campaign, request, self._lacks(posted))
+        self._set_lapse((posted.campaign, posted.item), campaign, request)
+        if posted.message is None:
+            nonce = f"b{posted.campaign}.{posted.item}"
+            posted = replace(
+                posted, message=await delivery.send_to(self._client, posted.channel, post, nonce)
+            )
+            self._watch(posted)
+            await self._database.write(lambda db: posted_messages.move(db, posted))
         elif reading is None or reading.message.content != cut(post.text, CONTENT):
-            await delivery.tidy(self._client, spot.channel, spot.message, Edit(post.text, post.rows))
+            await delivery.tidy(self._client, posted.channel, posted.message, Edit(post.text, post.rows))
             if reading is None:
                 return
-        await self._dress(spot, campaign, reading.ours if reading else frozenset())
+        await self._dress(posted, campaign, reading.ours if reading else frozenset())
 
-    async def _dress(self, spot: Spot, campaign: Campaign, ours: frozenset[str] = frozenset()) -> None:
+    async def _dress(
+        self, posted: PostedMessage, campaign: Campaign, ours: frozenset[str] = frozenset()
+    ) -> None:
         """Gives an open ballot the reactions to tap, and the alarm for its lapse."""
-        key, request = (spot.campaign, spot.item), by_id(campaign.requests, spot.item)
+        key, request = (posted.campaign, posted.item), by_id(campaign.requests, posted.item)
         if request is None:
             return
         self._set_lapse(key, campaign, request)
-        if spot.message and requests.needs_vote(campaign, request) and not self._lacks(spot):
-            await reactions.offer(self._client, spot.channel, spot.message, ours)
+        if posted.message and requests.needs_vote(campaign, request) and not self._lacks(posted):
+            await reactions.offer(self._client, posted.channel, posted.message, ours)
 
     async def _close(self, key: Key, heard: bool, post: Post | None) -> None:
         async with self._lock(key):
-            spot = await self._spot(key)
-            if spot is None or spot.result is None:
+            posted = await self._posted(key)
+            if posted is None or posted.result is None:
                 return
-            self._watched.pop(spot.message or 0, None)
-            self._chores.cancel(("lapse", key))
+            self._watched.pop(posted.message or 0, None)
+            self._scheduler.cancel(("lapse", key))
             if heard:
-                await results.close_ballot(self._client, spot)
-            elif not await results.announce(self._client, spot, post or Post(spot.result)):
+                await results.close_ballot(self._client, posted)
+            elif not await results.announce(self._client, posted, post or Post(posted.result)):
                 self._untold.add(key)
                 return
             self._untold.discard(key)
             # A chore of its own, so that trying it again never repeats the announcement.
-            await self._chores.now(
-                ("close", key), partial(self._database.write, lambda db: spots.clear(db, *key))
+            await self._scheduler.now(
+                ("close", key), partial(self._database.write, lambda db: posted_messages.clear(db, *key))
             )
 
-    def _watch(self, spot: Spot) -> None:
-        if spot.message:
-            self._watched[spot.message] = (spot.campaign, spot.item)
+    def _watch(self, posted: PostedMessage) -> None:
+        if posted.message:
+            self._watched[posted.message] = (posted.campaign, posted.item)
 
     def _set_lapse(self, key: Key, campaign: Campaign, request: Request) -> None:
         if lapses := requests.deadline(campaign, request):
             seconds = (lapses - discord.utils.utcnow()).total_seconds()
-            self._chores.later(("lapse", key), seconds, partial(self.review, key))
+            self._scheduler.later(("lapse", key), seconds, partial(self.review, key))
 
-    def _lacks(self, spot: Spot) -> list[str]:
-        channel = self._client.get_channel(spot.channel)
+    def _lacks(self, posted: PostedMessage) -> list[str]:
+        channel = self._client.get_channel(posted.channel)
         if not isinstance(channel, discord.abc.GuildChannel | discord.Thread) or not channel.guild.me:
             return []
         return permissions.lacking(channel.permissions_for(channel.guild.me), *permissions.FOR_BALLOTS)
@@ -218,5 +226,5 @@ class Ballots:
     def _lock(self, key: Key) -> asyncio.Lock:
         return self._locks.setdefault(key, asyncio.Lock())
 
-    async def _spot(self, key: Key) -> Spot | None:
-        return (await self._database.read(lambda db: spots.of_campaign(db, key[0]))).get(key[1])
+    async def _posted(self, key: Key) -> PostedMessage | None:
+        return (await self._database.read(lambda db: posted_messages.of_campaign(db, key[0]))).get(key[1])

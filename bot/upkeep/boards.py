@@ -6,16 +6,16 @@ from functools import partial
 
 import discord
 
-from bot import delivery
-from bot.delivery import FAILURES, Code, as_edit, code_of
+from bot.messaging import delivery
+from bot.messaging.delivery import FAILURES, Code, as_edit, code_of
 from bot.render import board
 from bot.render.post import Edit, Post
-from bot.storage import spots
-from bot.storage.places import NoCampaign
+from bot.storage import posted_messages
+from bot.storage.channel_links import NoCampaign
+from bot.storage.posted_messages import PostedMessage
 from bot.storage.shards import Shard
-from bot.storage.spots import Spot
 from bot.storage.store import Store
-from bot.upkeep.chores import Chores
+from bot.upkeep.scheduler import Scheduler
 
 log = logging.getLogger(__name__)
 DEBOUNCE = 8.0
@@ -28,7 +28,7 @@ class _Board:
     A `lost` board can no longer be edited, so a new message takes its place.
     """
 
-    spot: Spot
+    posted: PostedMessage
     message: discord.PartialMessage
     shown: int | None = None
     remark: str = ""
@@ -37,47 +37,47 @@ class _Board:
 
 
 class Boards:
-    def __init__(self, client: discord.Client, store: Store, chores: Chores) -> None:
-        self._client, self._store, self._chores = client, store, chores
+    def __init__(self, client: discord.Client, store: Store, scheduler: Scheduler) -> None:
+        self._client, self._store, self._scheduler = client, store, scheduler
         self._boards: dict[int, _Board] = {}
         self._by_message: dict[int, _Board] = {}
 
     async def resume(self, shard: Shard) -> None:
-        found = await self._store.database.read(lambda db: spots.boards(db, shard))
-        for at, spot in enumerate(found):
-            self._keep(spot)
+        found = await self._store.database.read(lambda db: posted_messages.boards(db, shard))
+        for at, posted in enumerate(found):
+            self._keep(posted)
             # Spread out, so that thousands of boards leave room under Discord's rate limit for play.
             # The alarm has a key of its own, so that play need not wait for it.
-            refresh = partial(self._refresh, spot.campaign)
-            self._chores.later(("resumed board", spot.campaign), DEBOUNCE + at / 2, refresh)
+            refresh = partial(self._refresh, posted.campaign)
+            self._scheduler.later(("resumed board", posted.campaign), DEBOUNCE + at / 2, refresh)
 
     def touch(self, campaign: int) -> None:
-        if campaign in self._boards and not self._chores.is_set(("board", campaign)):
-            self._chores.later(("board", campaign), DEBOUNCE, partial(self._refresh, campaign))
+        if campaign in self._boards and not self._scheduler.is_set(("board", campaign)):
+            self._scheduler.later(("board", campaign), DEBOUNCE, partial(self._refresh, campaign))
 
     def deleted(self, message: int) -> None:
         if kept := self._by_message.get(message):
             kept.lost = True
-            self.touch(kept.spot.campaign)
+            self.touch(kept.posted.campaign)
 
-    async def adopt(self, spot: Spot, text: str) -> str:
+    async def adopt(self, posted: PostedMessage, text: str) -> str:
         """Makes a message the campaign's board, and pins it. Gives the reason if it could not be pinned."""
-        await self._store.database.write(lambda db: spots.move_board(db, spot.campaign, spot))
-        old = self._boards.get(spot.campaign)
-        kept = self._keep(spot)
+        await self._store.database.write(lambda db: posted_messages.move_board(db, posted.campaign, posted))
+        old = self._boards.get(posted.campaign)
+        kept = self._keep(posted)
         kept.shown = hash(text)
         if old:
             await _remove(old)
         kept.remark = await _pin(kept)
         # Play may have moved on since the text was drawn.
-        self.touch(spot.campaign)
+        self.touch(posted.campaign)
         return kept.remark
 
     async def retire(self, campaign: int) -> bool:
         """Takes a campaign's board down, and says whether it had one."""
         if campaign not in self._boards:
             return False
-        await self._store.database.write(lambda db: spots.move_board(db, campaign, None))
+        await self._store.database.write(lambda db: posted_messages.move_board(db, campaign, None))
         await self.discard(campaign)
         return True
 
@@ -107,7 +107,7 @@ class Boards:
             kept.drawing = False
 
     async def _draw(self, kept: _Board) -> None:
-        spot, campaign = kept.spot, await self._store.campaign(kept.spot.place)
+        posted, campaign = kept.posted, await self._store.campaign(kept.posted.place)
         text = board.board(campaign, kept.remark)
         if self._is_current(kept) and not kept.lost and hash(text) != kept.shown:
             if await _made_to_say(kept.message, text):
@@ -116,21 +116,21 @@ class Boards:
                 kept.lost = True
         if self._is_current(kept) and kept.lost:
             text = board.board(campaign)
-            sent = await delivery.send_to(self._client, spot.channel, Post(text), f"t{spot.message}")
+            sent = await delivery.send_to(self._client, posted.channel, Post(text), f"t{posted.message}")
             if self._is_current(kept):
-                await self.adopt(replace(spot, message=sent), text)
+                await self.adopt(replace(posted, message=sent), text)
             else:
-                await delivery.message_at(self._client, spot.channel, sent).delete()
+                await delivery.message_at(self._client, posted.channel, sent).delete()
 
     def _is_current(self, kept: _Board) -> bool:
         """A board may be moved or taken down while it is being drawn."""
-        return self._boards.get(kept.spot.campaign) is kept
+        return self._boards.get(kept.posted.campaign) is kept
 
-    def _keep(self, spot: Spot) -> _Board:
-        assert spot.message is not None
-        self._forget(spot.campaign)
-        kept = _Board(spot, delivery.message_at(self._client, spot.channel, spot.message))
-        self._boards[spot.campaign] = self._by_message[spot.message] = kept
+    def _keep(self, posted: PostedMessage) -> _Board:
+        assert posted.message is not None
+        self._forget(posted.campaign)
+        kept = _Board(posted, delivery.message_at(self._client, posted.channel, posted.message))
+        self._boards[posted.campaign] = self._by_message[posted.message] = kept
         return kept
 
     def _forget(self, campaign: int) -> _Board | None:
@@ -156,7 +156,7 @@ async def _pin(kept: _Board) -> str:
     try:
         await delivery.retried(kept.message.pin)
     except FAILURES as error:
-        log.warning("Could not pin the board of campaign %s: %s", kept.spot.campaign, error)
+        log.warning("Could not pin the board of campaign %s: %s", kept.posted.campaign, error)
         if code_of(error) == Code.PINS_FULL:
             return board.PINS_FULL
         return board.CANNOT_PIN if isinstance(error, discord.Forbidden) else board.PIN_FAILED
@@ -167,4 +167,4 @@ async def _remove(old: _Board) -> None:
     try:
         await delivery.retried(old.message.delete)
     except FAILURES as error:
-        log.info("Could not remove the old board of campaign %s: %s", old.spot.campaign, error)
+        log.info("Could not remove the old board of campaign %s: %s", old.posted.campaign, error)

@@ -6,9 +6,9 @@ from functools import partial
 
 import discord
 
-from bot.delivery import FAILURES, message_at, retried
+from bot.messaging.delivery import FAILURES, message_at, retried
 from bot.render.ballots import NO, YES
-from bot.storage.spots import Spot
+from bot.storage.posted_messages import PostedMessage
 from engine.campaign.requests import Reactions
 
 log = logging.getLogger(__name__)
@@ -27,11 +27,11 @@ def bare(emoji: object) -> str:
     return str(emoji).replace("\ufe0f", "").replace("\ufe0e", "")
 
 
-async def read(client: discord.Client, spot: Spot) -> Reading | None:
+async def read(client: discord.Client, posted: PostedMessage) -> Reading | None:
     """None if the ballot is gone, or the bot may not read it."""
-    if spot.message is None:
+    if posted.message is None:
         return None
-    ballot = message_at(client, spot.channel, spot.message)
+    ballot = message_at(client, posted.channel, posted.message)
     members: dict[str, set[str]] = {YES: set(), NO: set()}
     try:
         message = await retried(ballot.fetch)

@@ -5,45 +5,45 @@ from functools import partial
 
 import discord
 
-from bot import delivery, permissions
+from bot.messaging import delivery, permissions
 from bot.render import ballots
 from bot.render.post import Edit, Post
-from bot.storage.spots import Spot
+from bot.storage.posted_messages import PostedMessage
 
 log = logging.getLogger(__name__)
 
 
-async def announce(client: discord.Client, spot: Spot, result: Post) -> bool:
+async def announce(client: discord.Client, posted: PostedMessage, result: Post) -> bool:
     """As a new message, or else on the ballot. False if Discord refuses both; an outage is raised."""
     try:
-        await delivery.send_to(client, spot.channel, result, f"r{spot.campaign}.{spot.item}")
+        await delivery.send_to(client, posted.channel, result, f"r{posted.campaign}.{posted.item}")
     except discord.HTTPException as error:
-        _note_refusal(spot, error)
-        needed = permissions.to_post(client.get_channel(spot.channel))
+        _note_refusal(posted, error)
+        needed = permissions.to_post(client.get_channel(posted.channel))
         cause = needed if delivery.code_of(error) == delivery.Code.NO_PERMISSION else None
-        return await _write_on_ballot(client, spot, ballots.unposted(result, cause))
-    await close_ballot(client, spot)
+        return await _write_on_ballot(client, posted, ballots.unposted(result, cause))
+    await close_ballot(client, posted)
     return True
 
 
-async def close_ballot(client: discord.Client, spot: Spot) -> None:
-    if spot.message:
-        await delivery.tidy(client, spot.channel, spot.message, Edit(spot.closing))
+async def close_ballot(client: discord.Client, posted: PostedMessage) -> None:
+    if posted.message:
+        await delivery.tidy(client, posted.channel, posted.message, Edit(posted.closing))
 
 
-async def _write_on_ballot(client: discord.Client, spot: Spot, edit: Edit) -> bool:
-    if spot.message is None:
+async def _write_on_ballot(client: discord.Client, posted: PostedMessage, edit: Edit) -> bool:
+    if posted.message is None:
         return False
-    ballot = delivery.message_at(client, spot.channel, spot.message)
+    ballot = delivery.message_at(client, posted.channel, posted.message)
     try:
         await delivery.retried(partial(ballot.edit, **delivery.as_edit(edit)))
     except discord.HTTPException as error:
-        _note_refusal(spot, error)
+        _note_refusal(posted, error)
         return False
     return True
 
 
-def _note_refusal(spot: Spot, error: discord.HTTPException) -> None:
+def _note_refusal(posted: PostedMessage, error: discord.HTTPException) -> None:
     if delivery.is_passing(error):
         raise error
-    log.warning("Could not show the result of request %s: %s", (spot.campaign, spot.item), error)
+    log.warning("Could not show the result of request %s: %s", (posted.campaign, posted.item), error)

@@ -8,12 +8,12 @@ import discord
 from bot.storage import erasing
 from bot.storage.database import Database
 from bot.storage.shards import Shard
-from bot.upkeep.chores import Chores
+from bot.upkeep.scheduler import Scheduler
 
 
 class Retention:
-    def __init__(self, client: discord.Client, database: Database, chores: Chores) -> None:
-        self._client, self._database, self._chores = client, database, chores
+    def __init__(self, client: discord.Client, database: Database, scheduler: Scheduler) -> None:
+        self._client, self._database, self._scheduler = client, database, scheduler
         self._resumed: set[Shard] = set()
 
     async def resume(self, shard: Shard) -> None:
@@ -30,18 +30,18 @@ class Retention:
             await self._database.write(lambda db: erasing.mark_removed(db, guild, at))
             await self.set_alarm(guild)
 
-        self._chores.cancel(("removal", guild))
-        await self._chores.now(("removal", guild), mark)
+        self._scheduler.cancel(("removal", guild))
+        await self._scheduler.now(("removal", guild), mark)
 
     async def set_alarm(self, guild: int) -> None:
         """For when a server has gained something that will be due for deletion."""
         shard = Shard.of(guild, self._client.shard_count or 1)
         # Until then, a server marked as removed may have taken the bot back while it was offline.
         if shard in self._resumed:
-            await self._chores.now(("purge", shard), partial(self._purge, shard))
+            await self._scheduler.now(("purge", shard), partial(self._purge, shard))
 
     async def _purge(self, shard: Shard) -> None:
         now = discord.utils.utcnow()
         if due := await self._database.write(lambda db: erasing.purge(db, shard, now)):
             # Attendance comes first again, so that one missed event cannot cost a server its campaigns.
-            self._chores.later(("purge", shard), (due - now).total_seconds(), partial(self.resume, shard))
+            self._scheduler.later(("purge", shard), (due - now).total_seconds(), partial(self.resume, shard))

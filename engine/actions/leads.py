@@ -168,4 +168,6 @@ def _replacement(campaign: Campaign, actor: Actor, old: Lead, sheet: Lead, playe
 
 
 def _still_used(trait: Trait, old: Trait | None) -> Trait:
-    return replace(trait, uses=old.uses, advanced=old.advanced) if old and old.kind is trait.kind else trait
+    if old is None or old.kind is not trait.kind:
+        return trait
+    return replace(trait, id=old.id, uses=old.uses, advanced=old.advanced)

@@ -1,7 +1,7 @@
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
-from engine.campaign.lead import Lead, check_lead
+from engine.campaign.lead import Lead, check_lead, with_distinct_ids
 from engine.campaign.requests import Decision
 from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign, by_id, placed
@@ -38,7 +38,7 @@ def put(campaign: Campaign, *leads: Lead) -> Campaign:
     table = campaign.leads
     for lead in leads:
         check_sheet(lead, campaign.settings)
-        table = placed(table, lead)
+        table = placed(table, with_distinct_ids(lead, by_id(table, lead.id)))
     return replace(campaign, leads=table)
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from engine.actions import advancing, drives
 from engine.actions.access import Actor, LeadRef, acting_lead
+from engine.actions.advance_odds import AdvanceOdds, legal_advances
 from engine.actions.drives import Placing
 from engine.actions.outcome import Outcome, put
-from engine.actions.prospects import Prospect, prospects
 from engine.campaign.lead import Lead
 from engine.campaign.scene import Offer
 from engine.campaign.settings import Game, Settings
@@ -41,7 +41,7 @@ class Finish:
     pass
 
 
-Move = Rewrite | Leave | Prospect | Answer | Finish
+Move = Rewrite | Leave | AdvanceOdds | Answer | Finish
 
 
 def frame(
@@ -86,7 +86,7 @@ def moves(settings: Settings, lead: Lead) -> Sequence[Move]:
         return [Rewrite(drive), *(Leave(drive, placing) for placing in drives.placings(lead, drive))]
     if offer := lead.scene.offer:
         return [*(Answer(offer, trait) for trait in advancing.payers(settings, lead)), Answer(offer, None)]
-    return [] if is_done(settings, lead) else [*prospects(settings, lead), Finish()]
+    return [] if is_done(settings, lead) else [*legal_advances(settings, lead), Finish()]
 
 
 def is_done(settings: Settings, lead: Lead) -> bool:

@@ -7,7 +7,7 @@ from itertools import count
 from engine.actions import campaigns
 from engine.actions.access import Actor, require_gm
 from engine.actions.campaigns import Server
-from engine.actions.checking import check_campaign
+from engine.actions.consistency import check_campaign
 from engine.actions.outcome import Outcome
 from engine.actions.requests import carry_votes, ended
 from engine.campaign.lead import Lead

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from engine.actions.access import Actor, LeadRef, is_gm
-from engine.actions.checking import check_campaign
+from engine.actions.consistency import check_campaign
 from engine.actions.outcome import Outcome
 from engine.actions.requests import ended
 from engine.campaign.lead import Lead

@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count
 
 from engine.campaign.scene import Deed, TagScene
 from engine.campaign.settings import Settings
@@ -43,6 +44,9 @@ class Lead:
 
     def find(self, name: str) -> Trait | None:
         return names.find(self.traits, name)
+
+    def trait_with_id(self, wanted: int | None) -> Trait | None:
+        return next((trait for trait in self.traits if trait.id == wanted), None)
 
     def trait(self, name: str) -> Trait:
         return names.pick(self.traits, name, f"{self.name} has no Trait")
@@ -122,6 +126,21 @@ class Lead:
 
 def in_sheet_order(traits: Sequence[Trait]) -> tuple[Trait, ...]:
     return tuple(sorted(traits, key=lambda trait: _SECTION[trait.kind]))
+
+
+def with_distinct_ids(lead: Lead, had: Lead | None) -> Lead:
+    """A new Trait may bear the first name, and so the id, of a renamed one. The older keeps the id."""
+    ids = {trait.id for trait in lead.traits}
+    if len(ids) == len(lead.traits):
+        return lead
+    older = {(trait.id, trait.name) for trait in had.traits} if had else set()
+    taken, fresh = {at for at, name in older if lead.find(name)}, count(max(ids) + 1)
+    traits = []
+    for trait in lead.traits:
+        clashes = trait.id in taken and (trait.id, trait.name) not in older
+        traits.append(replace(trait, id=next(fresh)) if clashes else trait)
+        taken.add(trait.id)
+    return replace(lead, traits=tuple(traits))
 
 
 def blank_value(name: str) -> Trait:

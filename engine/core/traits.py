@@ -1,7 +1,8 @@
 """Traits, which both games keep on one sheet."""
 
 import re
-from dataclasses import dataclass
+import zlib
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from engine.core import limits, names
@@ -61,6 +62,7 @@ class Trait:
 
     `text` is a Drive's statement, a Resource's specialties, or a description. `down` counts the steps
     that a challenged Drive has lost. `uses` (of a Resource) and `advanced` last one episode.
+    `id` comes from the name that the Trait first had, and stays through every rename.
     """
 
     kind: Kind
@@ -74,6 +76,11 @@ class Trait:
     notes: tuple[str, ...] = ()
     uses: int = 0
     advanced: bool = False
+    id: int = field(default=0, compare=False)
+
+    def __post_init__(self) -> None:
+        if not self.id:
+            object.__setattr__(self, "id", 1 + zlib.crc32(names.key(self.name).encode(errors="replace")))
 
     @property
     def is_drive(self) -> bool:

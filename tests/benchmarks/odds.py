@@ -4,7 +4,7 @@ import time
 from itertools import cycle, islice
 from statistics import median
 
-from engine.actions.prospects import prospects
+from engine.actions.advance_odds import legal_advances
 from engine.campaign.lead import check_lead, new_lead
 from engine.campaign.settings import Settings
 from engine.core import limits
@@ -24,9 +24,9 @@ async def measure():
             if hasattr(each, "cache_clear"):
                 each.cache_clear()
         start = time.perf_counter()
-        found = prospects(settings, lead)
+        found = legal_advances(settings, lead)
         times.append(time.perf_counter() - start)
-    chances = sum(1 + len(prospect.with_die) for prospect in found)
+    chances = sum(1 + len(odds.with_die) for odds in found)
     what = f"Every /odds choice with {len(lead.growth)} dice ({len(found)} choices, {chances:,} chances)"
     measured = f"median {ms(median(times))}, slowest {ms(max(times))}"
     return [Figure(what, measured, f"under {ms(GOAL)}", median(times) < GOAL)]

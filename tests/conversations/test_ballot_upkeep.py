@@ -1,6 +1,6 @@
 """A ballot through outages, lapses, missing permissions and archived threads."""
 
-from bot.storage import spots
+from bot.storage import posted_messages
 from bot.storage.database import Unavailable
 from tests.support.asking import POSTING, draw, line, number, open_pool, pool, results
 from tests.support.members import NO
@@ -114,7 +114,7 @@ async def test_a_result_is_not_repeated_when_the_database_fails_just_after_it(ta
     await open_pool(table, leads=2)
     ballot = await draw(table.ann)
     with monkeypatch.context() as patch:
-        patch.setattr(spots, "clear", unavailable)
+        patch.setattr(posted_messages, "clear", unavailable)
         await table.ben.react(ballot)
         await table.wait(minutes=4)
     await table.wait(minutes=1)
@@ -164,8 +164,8 @@ async def test_a_ballot_overtaken_while_it_is_being_posted_does_not_stay_open(ta
     ballots, held = table.bot.services.ballots, []
     with monkeypatch.context() as patch:
 
-        async def hold(spot):
-            held.append(spot)
+        async def hold(posted):
+            held.append(posted)
 
         patch.setattr(ballots, "adopt", hold)
         ballot = await draw(table.ann)

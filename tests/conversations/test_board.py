@@ -3,7 +3,7 @@ import asyncio
 import discord
 
 from bot.upkeep.boards import DEBOUNCE
-from bot.upkeep.chores import RETRY
+from bot.upkeep.scheduler import RETRY
 
 PINS = "/channels/*/messages/pins/*"
 

@@ -1,9 +1,9 @@
 from datetime import UTC, datetime
 
 from bot.render import campaigns as say
-from bot.render.telling import worded
+from bot.render.announcements import worded
+from bot.storage.channel_links import Place
 from bot.storage.ledger import Ticket
-from bot.storage.places import Place
 from engine.actions import campaigns
 from engine.actions.access import Actor
 from engine.core import limits

@@ -3,7 +3,7 @@
 import asyncio
 import re
 
-from bot import responding
+from bot.messaging import responder
 from engine.actions import points, requests
 from tests.support.asking import complicate, open_pool
 
@@ -27,7 +27,7 @@ def slow_down(table, monkeypatch):
         return slowly
 
     database = table.bot.store.database
-    monkeypatch.setattr(responding, "PATIENCE", 0.001)
+    monkeypatch.setattr(responder, "PATIENCE", 0.001)
     monkeypatch.setattr(database, "read", delayed(database.read))
     monkeypatch.setattr(database, "write", delayed(database.write))
 

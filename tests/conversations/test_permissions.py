@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.permissions import NEEDED
+from bot.messaging.permissions import NEEDED
 
 NAMED = {
     "view_channel": "View Channel",

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from engine.actions import (
     advancing,
-    aftermath,
+    after_roll,
     campaigns,
     contests,
     drives,
@@ -206,14 +206,14 @@ ARGUMENTS = {
         )
     ),
     advancing.step_back: _step_back,
-    aftermath.add_die: lambda w: (_id(w.rolled), w.any([2, 2, 3])),
-    aftermath.buy_one: lambda w: (
+    after_roll.add_die: lambda w: (_id(w.rolled), w.any([2, 2, 3])),
+    after_roll.buy_one: lambda w: (
         _id(w.rolled),
         w.any([0, *w.rolled.ones_for_sale.values()] if w.rolled else [0]),
     ),
-    aftermath.ease_trouble: _ease,
-    aftermath.inflict: lambda w: (_id(w.rolled), _id(w.lead), w.stress(), w.roll),
-    aftermath.reveal: lambda w: (_id(w.any([roll for roll in w.campaign.rolls if roll.secret])),),
+    after_roll.ease_trouble: _ease,
+    after_roll.inflict: lambda w: (_id(w.rolled), _id(w.lead), w.stress(), w.roll),
+    after_roll.reveal: lambda w: (_id(w.any([roll for roll in w.campaign.rolls if roll.secret])),),
     campaigns.link: lambda w: (),
     campaigns.set_gm: lambda w: ((w.any(PEOPLE[1:]).id,), {"remove": w.flag(0.7)}),
     campaigns.set_away: lambda w: ((w.member(),), {"away": w.flag()}),
@@ -292,11 +292,11 @@ THEMES = [
     [
         rolling.roll_dice,
         rolling.roll_dice,
-        aftermath.add_die,
-        aftermath.buy_one,
-        aftermath.ease_trouble,
-        aftermath.inflict,
-        aftermath.reveal,
+        after_roll.add_die,
+        after_roll.buy_one,
+        after_roll.ease_trouble,
+        after_roll.inflict,
+        after_roll.reveal,
     ],
     [
         contests.contest,
@@ -304,7 +304,7 @@ THEMES = [
         contests.answer,
         contests.inflict,
         contests.give_in,
-        aftermath.add_die,
+        after_roll.add_die,
     ],
     [wildpool.open_pool, requests.draw, requests.complicate, requests.vote, requests.tally, requests.approve],
     [points.spend, points.set_standing, leads.edit, leads.edit, import_text, wildpool.close_pool],

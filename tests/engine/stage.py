@@ -8,7 +8,7 @@ import pytest
 
 from engine.actions import campaigns, leads, settings, traits, undo
 from engine.actions.access import Actor
-from engine.actions.checking import check_campaign
+from engine.actions.consistency import check_campaign
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
 from engine.text.sheet_reader import read_sheet

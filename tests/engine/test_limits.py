@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from engine.actions import (
+    advance_odds,
     advancing,
     campaigns,
     contests,
@@ -10,7 +11,6 @@ from engine.actions import (
     growth,
     leads,
     points,
-    prospects,
     requests,
     rolling,
     tagscenes,
@@ -63,7 +63,7 @@ def test_200_traits_on_a_sheet_and_no_roll_or_odds_for_one_more():
     stage = with_mara(traits=in_sheet_order((*had, *spare)))
     stage.refuses("limit is 200 Traits", traits.add, ANN, None, Kind.GEAR, Details("Rope"))
     stage.refuses("limit is 200 Traits", advancing.step_up, ANN, None, "Rope", scripted(), new=Kind.GEAR)
-    assert not any(each.advance.is_new for each in prospects.odds(stage.campaign, ANN, None)[1])
+    assert not any(each.advance.is_new for each in advance_odds.odds(stage.campaign, ANN, None)[1])
 
 
 @pytest.mark.parametrize("note", ["x" * 400, '"' * 200, "🎲" * 100, "d8"])

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.actions import advancing, drives, prospects
+from engine.actions import advance_odds, advancing, drives
 from engine.campaign.settings import Advances
 from engine.core.dice import Die
 from engine.core.traits import Kind
@@ -46,7 +46,7 @@ def test_odds_are_exact_for_a_full_pool():
 def test_every_legal_advance_is_listed_with_the_odds_of_its_own_dice():
     stage = Stage()
     stage.edit("theo", rating="d12")
-    _, found = prospects.odds(stage.campaign, BO, "mara voss")
+    _, found = advance_odds.odds(stage.campaign, BO, "mara voss")
     old = {each.advance.name: each.chance for each in found if not each.advance.is_new}
     assert list(old) == [
         "Dr. O'Neil",
@@ -65,15 +65,15 @@ def test_every_legal_advance_is_listed_with_the_odds_of_its_own_dice():
 def test_odds_show_what_leaving_a_relationship_would_add():
     stage = Stage()
     stage.do(drives.challenge, ANN, None, "theo")
-    before = prospects.prospects(stage.campaign.settings, stage.mara)
+    before = advance_odds.legal_advances(stage.campaign.settings, stage.mara)
     stage.do(drives.leave, ANN, None, "theo", drives.Placing())
-    after = prospects.prospects(stage.campaign.settings, stage.mara)
+    after = advance_odds.legal_advances(stage.campaign.settings, stage.mara)
     assert [each.with_die for each in before] == [((D6, each.chance),) for each in after]
 
 
 def test_a_used_attempt_has_no_odds():
     stage = Stage()
     stage.do(advancing.step_up, ANN, None, "genius", scripted_win())
-    assert all(each.advance.is_new for each in prospects.odds(stage.campaign, ANN, None)[1])
+    assert all(each.advance.is_new for each in advance_odds.odds(stage.campaign, ANN, None)[1])
     stage.set(advances=Advances.ONE)
-    stage.refuses("nothing left to try", prospects.odds, ANN, None)
+    stage.refuses("nothing left to try", advance_odds.odds, ANN, None)

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.actions import aftermath, contests, episodes, leads, points, rolling, stress, traits, trouble
+from engine.actions import after_roll, contests, episodes, leads, points, rolling, stress, traits, trouble
 from engine.actions.rolling import Called
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
@@ -56,16 +56,16 @@ def test_a_challenge_rolls_three_of_the_die_feeds_growth_and_steps_the_drive_bac
 def test_a_plot_point_adds_the_next_highest_die_and_never_a_one():
     stage = Stage()
     made = roll(stage, "4d8", 3, 8, 1, 6)
-    stage.refuses("not your Lead", aftermath.add_die, BO, made.id, 2)
-    assert (stage.do(aftermath.add_die, ANN, made.id, 2).roll.total, stage.mara.plot) == (17, 2)
+    stage.refuses("not your Lead", after_roll.add_die, BO, made.id, 2)
+    assert (stage.do(after_roll.add_die, ANN, made.id, 2).roll.total, stage.mara.plot) == (17, 2)
     for kept in (2, 3):
-        stage.refuses("used already", aftermath.add_die, ANN, made.id, kept)
+        stage.refuses("used already", after_roll.add_die, ANN, made.id, kept)
 
 
 def test_a_die_cannot_be_added_without_a_plot_point():
     stage = Stage()
     stage.do(points.spend_plot, ANN, None, 3)
-    stage.refuses("has 0 Plot Points", aftermath.add_die, ANN, roll(stage, "3d8", 2, 3, 4).id, 2)
+    stage.refuses("has 0 Plot Points", after_roll.add_die, ANN, roll(stage, "3d8", 2, 3, 4).id, 2)
 
 
 def test_a_resource_is_rolled_apart_with_two_dice_then_one_and_then_is_spent():
@@ -86,18 +86,18 @@ def test_trouble_starts_at_2d6_and_opposes_a_test():
 def test_the_gm_pays_a_plot_point_to_add_a_die_that_rolled_1_to_trouble():
     stage = Stage()
     made = roll(stage, "d8 d10", 4, 1)
-    stage.refuses("Only a GM", aftermath.buy_one, ANN, made.id, 1)
-    stage.refuses("used already", aftermath.buy_one, GM, made.id, 0)
-    stage.do(aftermath.buy_one, GM, made.id, 1)
+    stage.refuses("Only a GM", after_roll.buy_one, ANN, made.id, 1)
+    stage.refuses("used already", after_roll.buy_one, GM, made.id, 0)
+    stage.do(after_roll.buy_one, GM, made.id, 1)
     assert (stage.campaign.trouble, stage.mara.plot) == ((D10, D6, D6), 4)
-    stage.refuses("used already", aftermath.buy_one, GM, made.id, 1)
+    stage.refuses("used already", after_roll.buy_one, GM, made.id, 1)
 
 
 def test_a_features_ones_are_not_for_sale():
     stage = Stage()
     stage.do(leads.create, GM, "Sheriff", feature=True)
     made = roll(stage, "d8", 1, by=GM, lead="sheriff")
-    stage.refuses("bought from a player", aftermath.buy_one, GM, made.id, 0)
+    stage.refuses("bought from a player", after_roll.buy_one, GM, made.id, 0)
 
 
 def test_a_trouble_1_lets_the_player_remove_a_die_of_that_size_or_smaller():
@@ -105,38 +105,38 @@ def test_a_trouble_1_lets_the_player_remove_a_die_of_that_size_or_smaller():
     for die in (D8, D10):
         stage.do(trouble.add, GM, die)
     made = roll(stage, "d8", 5, 2, 1, 2, 2, vs="trouble")
-    assert aftermath.easings(stage.campaign, made) == {D8: 1, D6: 1}
-    stage.refuses("no d10 to give up", aftermath.ease_trouble, ANN, made.id, 1, D10)
-    stage.refuses("not your Lead", aftermath.ease_trouble, BO, made.id, 1, D6)
-    stage.do(aftermath.ease_trouble, ANN, made.id, 1, D6)
+    assert after_roll.easings(stage.campaign, made) == {D8: 1, D6: 1}
+    stage.refuses("no d10 to give up", after_roll.ease_trouble, ANN, made.id, 1, D10)
+    stage.refuses("not your Lead", after_roll.ease_trouble, BO, made.id, 1, D6)
+    stage.do(after_roll.ease_trouble, ANN, made.id, 1, D6)
     assert stage.campaign.trouble == (D10, D8, D6)
-    stage.refuses("used already", aftermath.ease_trouble, ANN, made.id, 1, D6)
+    stage.refuses("used already", after_roll.ease_trouble, ANN, made.id, 1, D6)
 
 
 def test_with_two_trouble_dice_left_one_steps_back_and_a_d4_stays():
     stage = Stage()
     made = stage.do(trouble.roll_alone, GM, scripted(1, 1))
-    stage.refuses("Only a Player or a GM", aftermath.ease_trouble, STRANGER, made.id, 0, D6)
-    stage.do(aftermath.ease_trouble, BO, made.id, 0, D6)
+    stage.refuses("Only a Player or a GM", after_roll.ease_trouble, STRANGER, made.id, 0, D6)
+    stage.do(after_roll.ease_trouble, BO, made.id, 0, D6)
     assert stage.campaign.trouble == (D6, D4)
-    stage.refuses("no d4 to give up", aftermath.ease_trouble, BO, made.id, 1, D4)
+    stage.refuses("no d4 to give up", after_roll.ease_trouble, BO, made.id, 1, D4)
 
 
 @pytest.mark.parametrize(("reroll", "die"), [((3, 4), D4), ((5, 4), D10), ((4, 4), D10)])
 def test_stress_is_the_size_of_the_die_that_rerolls_highest_without_ones_or_resources(reroll, die):
     stage = Stage()
     made = roll(stage, "d10, d12, d4, deputy ruiz", 5, 1, 2, 6, 6)
-    struck = stage.do(aftermath.inflict, ANN, made.id, stage.lead("Bram").id, "afraid", scripted(*reroll))
+    struck = stage.do(after_roll.inflict, ANN, made.id, stage.lead("Bram").id, "afraid", scripted(*reroll))
     assert (sides(struck.reroll), stage.lead("Bram").stress) == ([10, 4], (Stress("Afraid", die),))
-    stage.refuses("used already", aftermath.for_inflicting, ANN, made.id)
+    stage.refuses("used already", after_roll.for_inflicting, ANN, made.id)
 
 
 @pytest.mark.parametrize(("dice", "faces"), [("d8", (2,)), ("deputy ruiz", (2, 2))])
 def test_when_trouble_wins_the_gm_inflicts_its_stress_on_the_roller(dice, faces):
     stage = Stage()
     made = roll(stage, dice, *faces, 5, 5, vs="trouble")
-    stage.refuses("Only a GM", aftermath.for_inflicting, ANN, made.id)
-    stage.do(aftermath.inflict, GM, made.id, stage.mara.id, "injured", scripted(2, 3))
+    stage.refuses("Only a GM", after_roll.for_inflicting, ANN, made.id)
+    stage.do(after_roll.inflict, GM, made.id, stage.mara.id, "injured", scripted(2, 3))
     assert stage.mara.stress_of("Injured").die is D6
 
 
@@ -184,17 +184,17 @@ def test_correcting_stress_feeds_no_growth():
 def test_a_secret_roll_has_no_buttons_until_its_roller_or_a_gm_reveals_it_unchanged():
     stage = Stage()
     made = roll(stage, "3d8", 2, 3, 4, secret=True)
-    assert stage.outcome.secret and not aftermath.is_live(stage.campaign, made)
-    stage.refuses("Only whoever rolled", aftermath.reveal, BO, made.id)
-    assert stage.do(aftermath.reveal, ANN, made.id).faces == made.faces == stage.outcome.faces
-    stage.refuses("revealed already", aftermath.reveal, GM, made.id)
+    assert stage.outcome.secret and not after_roll.is_live(stage.campaign, made)
+    stage.refuses("Only whoever rolled", after_roll.reveal, BO, made.id)
+    assert stage.do(after_roll.reveal, ANN, made.id).faces == made.faces == stage.outcome.faces
+    stage.refuses("revealed already", after_roll.reveal, GM, made.id)
 
 
 def test_a_rolls_buttons_end_with_its_episode():
     stage = Stage()
     made = roll(stage, "3d8", 2, 3, 4)
     stage.do(episodes.start, GM)
-    stage.refuses("another episode", aftermath.add_die, ANN, made.id, 2)
+    stage.refuses("another episode", after_roll.add_die, ANN, made.id, 2)
 
 
 def test_sides_take_turns_to_beat_the_last_result_and_whoever_fails_takes_stress():
@@ -231,9 +231,9 @@ def test_a_failed_contest_roll_can_be_raised_with_a_plot_point_until_stress_is_n
     stage = Stage()
     first = contest(stage, "3d8", 4, 3, 2).roll
     failed = answer(stage, BO, "3d6", 3, 3, 2).roll
-    stage.refuses("too late", aftermath.add_die, ANN, first.id, 2)
+    stage.refuses("too late", after_roll.add_die, ANN, first.id, 2)
     stage.refuses("moved on", contests.give_in, ANN, *turn(stage))
-    stage.do(aftermath.add_die, BO, failed.id, 2)
+    stage.do(after_roll.add_die, BO, failed.id, 2)
     stage.refuses("moved on", contests.inflict, ANN, *turn(stage), "afraid", scripted())
     assert answer(stage, ANN, "d12", 9).roll.against == 8
 

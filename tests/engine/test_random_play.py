@@ -30,7 +30,7 @@ from engine.actions import (
 )
 from engine.actions import settings as changing
 from engine.actions.access import Actor, is_gm
-from engine.actions.checking import check_campaign
+from engine.actions.consistency import check_campaign
 from engine.actions.outcome import Outcome, changed
 from engine.campaign.requests import Verdict
 from engine.campaign.state import Campaign, by_id

@@ -2,7 +2,7 @@ import pytest
 
 from engine.actions import (
     advancing,
-    aftermath,
+    after_roll,
     drives,
     episodes,
     growth,
@@ -115,14 +115,14 @@ def test_an_undone_roll_stays_on_record_with_dead_buttons():
     made = stage.do(rolling.roll_dice, ANN, None, rolling.Called("love", "love"), scripted(2, 3, 4))
     stage.undo(GM)
     assert (stage.mara, stage.campaign.rolls[0].faces) == (Stage().mara, made.faces)
-    stage.refuses("was undone", aftermath.add_die, ANN, made.id, 2)
+    stage.refuses("was undone", after_roll.add_die, ANN, made.id, 2)
 
 
 def test_a_plain_roll_leaves_nothing_to_undo_but_a_plot_point_spent_on_it_does():
     stage = Stage()
     made = stage.do(rolling.roll_dice, ANN, None, rolling.Called("3d8"), scripted(2, 3, 4))
     cannot_undo(stage, "nothing to undo", GM)
-    stage.do(aftermath.add_die, ANN, made.id, 2)
+    stage.do(after_roll.add_die, ANN, made.id, 2)
     stage.undo(ANN)
     assert (stage.mara.plot, stage.campaign.rolls) == (3, (made,))
 
@@ -133,7 +133,7 @@ def test_ids_are_not_used_again_after_an_undo():
     made = stage.do(rolling.roll_dice, ANN, None, rolling.Called("3d8"), scripted(2, 3, 4))
     stage.undo(GM)
     stage.do(episodes.start, GM)
-    stage.refuses("another episode", aftermath.add_die, ANN, made.id, 2)
+    stage.refuses("another episode", after_roll.add_die, ANN, made.id, 2)
 
 
 @pytest.mark.parametrize("name", ["Prodigy", "GENIUS"])

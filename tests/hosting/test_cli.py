@@ -9,7 +9,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from bot.permissions import NEEDED
+from bot.messaging.permissions import NEEDED
 
 APPLICATION = "1234567890123456789"
 TOKEN = f"{base64.b64encode(APPLICATION.encode()).decode().rstrip('=')}.made-up.for_tests"

@@ -8,10 +8,10 @@ from types import SimpleNamespace
 
 from bot.storage import ledger, schema
 from bot.storage.address import async_url, file_of
+from bot.storage.channel_links import Place
 from bot.storage.database import Database
 from bot.storage.ledger import Ticket
 from bot.storage.migrating import migrate
-from bot.storage.places import Place
 from bot.storage.store import Store
 from engine.actions import campaigns, leads, points, requests, rolling, undo, wildpool
 from engine.actions.access import Actor

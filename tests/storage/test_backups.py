@@ -5,8 +5,8 @@ import pytest
 from bot.storage import copying, uploads
 from bot.storage.address import async_url
 from bot.storage.backups import back_up
+from bot.storage.channel_links import Place
 from bot.storage.faults import Unusable
-from bot.storage.places import Place
 from bot.storage.restoring import Restored, restore
 from tests.storage.play import CHANNEL, GUILD, opened, outsider, sqlite_url
 from tests.support.databases import sqlite_only

@@ -10,7 +10,7 @@ import pytest
 
 from bot.storage.address import async_url
 from bot.storage.campaign_file import read_campaign
-from bot.storage.places import Place
+from bot.storage.channel_links import Place
 from bot.storage.restoring import restore
 from engine.text.sheet_writer import write_sheet
 from tests.fixtures.make import ids_of

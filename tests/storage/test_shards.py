@@ -4,7 +4,7 @@ import pytest
 
 from bot.client import create_bot
 from bot.storage import erasing
-from bot.storage.places import Place
+from bot.storage.channel_links import Place
 from tests.storage.play import CHANNEL, GUILD, NOW, Play
 from tests.support.table import open_table
 

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from bot.storage import erasing, spots, uploads
-from bot.storage.places import Place
+from bot.storage import erasing, posted_messages, uploads
+from bot.storage.channel_links import Place
 from bot.storage.shards import Shard
 from engine.actions import campaigns, contests, requests, rolling
 from engine.core.refusal import Refusal
@@ -26,14 +26,14 @@ async def forget(play, member, *, erase_leads=False):
 
 async def test_a_decided_request_keeps_its_words_until_they_are_cleared(play):
     draw = await play.ask_for_a_draw()
-    [spot] = await play.read(spots.ballots, ALL)
-    assert (spot.guild, spot.item, spot.channel, spot.message) == (GUILD, draw.id, CHANNEL, None)
-    await play.write(spots.move, replace(spot, message=CHANNEL + 9))
+    [posted] = await play.read(posted_messages.ballots, ALL)
+    assert (posted.guild, posted.item, posted.channel, posted.message) == (GUILD, draw.id, CHANNEL, None)
+    await play.write(posted_messages.move, replace(posted, message=CHANNEL + 9))
     await play.do(requests.withdraw, draw.id, by=ANN)
-    decided = replace(spot, message=CHANNEL + 9, result="WITHDRAWN", closing="Closed.")
-    assert await play.read(spots.ballots, ALL) == [decided]
-    await play.write(spots.clear, spot.campaign, spot.item)
-    assert await play.read(spots.of_campaign, spot.campaign) == {}
+    decided = replace(posted, message=CHANNEL + 9, result="WITHDRAWN", closing="Closed.")
+    assert await play.read(posted_messages.ballots, ALL) == [decided]
+    await play.write(posted_messages.clear, posted.campaign, posted.item)
+    assert await play.read(posted_messages.of_campaign, posted.campaign) == {}
 
 
 async def test_each_server_belongs_to_the_one_shard_that_discord_gives_it(empty):
@@ -42,11 +42,15 @@ async def test_each_server_belongs_to_the_one_shard_that_discord_gives_it(empty)
         play = await empty.at(Place(guild, CHANNEL)).begin()
         await play.ask_for_a_draw()
         campaign = (await play.campaign()).id
-        await play.write(spots.move_board, campaign, spots.Spot(guild, campaign, 0, CHANNEL, CHANNEL + 1))
+        await play.write(
+            posted_messages.move_board,
+            campaign,
+            posted_messages.PostedMessage(guild, campaign, 0, CHANNEL, CHANNEL + 1),
+        )
     for shard in range(3):
         ours = [guild for guild in guilds if (guild >> 22) % 3 == shard]
-        for listing in (spots.ballots, spots.boards):
-            assert sorted(spot.guild for spot in await empty.read(listing, Shard(shard, 3))) == ours
+        for listing in (posted_messages.ballots, posted_messages.boards):
+            assert sorted(posted.guild for posted in await empty.read(listing, Shard(shard, 3))) == ours
 
 
 async def test_a_server_is_purged_thirty_days_after_removing_the_bot(play, caplog):

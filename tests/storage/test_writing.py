@@ -7,7 +7,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.util import await_only
 
 from bot.storage import ledger, schema, state
-from bot.storage.places import NoCampaign, Place
+from bot.storage.channel_links import NoCampaign, Place
 from bot.storage.store import Repeated
 from engine.actions import campaigns, leads, points
 from engine.core.refusal import Refusal

@@ -11,7 +11,7 @@ import yarl
 from sqlalchemy import Pool, event
 
 from bot import cli
-from bot.upkeep import chores
+from bot.upkeep import scheduler
 
 HOST = "127.0.0.1"
 PRAGMA_FILE = "pragma.sql"
@@ -51,7 +51,7 @@ def confine(port):
 
 def _shorten_waits():
     """The pauses before a retry, before a new session, and for more servers to arrive."""
-    chores.RETRY = 0.2
+    scheduler.RETRY = 0.2
     hasty = SimpleNamespace(**{**vars(asyncio), "sleep": lambda seconds: asyncio.sleep(min(seconds, 0.05))})
     for module in (discord.http, discord.webhook.async_, discord.client, discord.shard):
         module.asyncio = hasty

@@ -30,10 +30,10 @@ from pathlib import Path
 import discord
 
 from bot.client import create_bot
-from bot.permissions import NEEDED
+from bot.messaging.permissions import NEEDED
 from bot.storage import schema
+from bot.storage.channel_links import Place
 from bot.storage.database import Database
-from bot.storage.places import Place
 from bot.storage.store import Store
 from tests.support import openapi
 from tests.support.members import Member

@@ -21,7 +21,7 @@ WithDie = tuple[tuple[Die, Fraction], ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Prospect:
+class AdvanceOdds:
     """A new Trait has no name yet. `with_die` is the chance with each die that leaving would add."""
 
     advance: Advance
@@ -29,16 +29,16 @@ class Prospect:
     with_die: WithDie = ()
 
 
-def odds(campaign: Campaign, actor: Actor, ref: LeadRef) -> tuple[Lead, list[Prospect]]:
+def odds(campaign: Campaign, actor: Actor, ref: LeadRef) -> tuple[Lead, list[AdvanceOdds]]:
     campaign.settings.require(Game.SMALLVILLE)
     lead = named_lead(campaign, actor, ref)
-    found = prospects(campaign.settings, lead)
+    found = legal_advances(campaign.settings, lead)
     if not found:
         raise Refusal(f"{lead.name} has nothing left to try for in this episode. /episode start renews that.")
     return lead, found
 
 
-def prospects(settings: Settings, lead: Lead) -> list[Prospect]:
+def legal_advances(settings: Settings, lead: Lead) -> list[AdvanceOdds]:
     """Every legal advance: the step-ups in sheet order, then the kinds of new Trait."""
     extra = sorted({drive.die for drive in leavable(lead)})
 
@@ -50,7 +50,7 @@ def prospects(settings: Settings, lead: Lead) -> list[Prospect]:
     found = []
     for advance in _advances(settings, lead):
         dice = tuple(die for _, die in player_pool(settings, lead, advance))
-        found.append(Prospect(advance, *chances(dice, advance.watchtower)))
+        found.append(AdvanceOdds(advance, *chances(dice, advance.watchtower)))
     return found
 
 

@@ -8,11 +8,11 @@ from bot.commands.defining import command
 from bot.commands.options import AnyLead, optional_id
 from bot.commands.pending import POSTED_AT_ONCE
 from bot.components import paging
+from bot.messaging.reply import Reply
 from bot.render import history as say
 from bot.render import rolls
+from bot.render.announcements import Announcement, worded
 from bot.render.post import Post
-from bot.render.telling import Told, worded
-from bot.replies import Reply
 from bot.storage import ledger
 from bot.storage.ledger import Entry
 from engine.actions import undo as undoing
@@ -44,7 +44,7 @@ async def undo(reply: Reply, lead: AnyLead | None = None) -> None:
         lead: Take back this Lead's latest change instead
     """
 
-    def word(before: Campaign, outcome: Outcome[Entry]) -> Told:
+    def word(before: Campaign, outcome: Outcome[Entry]) -> Announcement:
         return worded(partial(say.undone, before=before, member=reply.actor.id))(before, outcome)
 
     written = await reply.store.undo(

@@ -7,16 +7,16 @@ from typing import Any, Protocol, TypeVar, cast
 
 import discord
 
-from bot import delivery, permissions
+from bot.messaging import delivery, permissions
+from bot.messaging.responder import Responder
 from bot.render import pending
+from bot.render.announcements import Announcement, Tell, worded
 from bot.render.post import Edit, Form, Post
-from bot.render.telling import Tell, Told, worded
 from bot.render.text import plain
-from bot.responding import Responder
+from bot.storage.channel_links import Place
 from bot.storage.database import Unavailable
 from bot.storage.ledger import Ticket
-from bot.storage.places import Place
-from bot.storage.spots import Spot
+from bot.storage.posted_messages import PostedMessage
 from bot.storage.store import Repeated, Written
 from bot.upkeep.services import Services
 from engine.actions.access import Actor
@@ -87,7 +87,7 @@ class Reply:
         written = await self.store.write(self.ticket, rule, worded(tell), roll=roll, upload=upload)
         await self.announce(written, clicked)
 
-    async def announce(self, written: Written[Told], clicked: Clicked | None = None) -> None:
+    async def announce(self, written: Written[Announcement], clicked: Clicked | None = None) -> None:
         self.committed = True
         edit = clicked(written.outcome.campaign) if clicked else None
         async with self.services.announcing(written):
@@ -104,8 +104,8 @@ class Reply:
     async def send(self, post: Post) -> int | None:
         message = await self.responder.send(post)
         if message and (waits := post.waits):
-            spot = Spot(self.place.guild, waits.campaign, waits.item, self.place.channel, message)
-            await self.services.posted(spot, ballot=waits.ballot)
+            posted = PostedMessage(self.place.guild, waits.campaign, waits.item, self.place.channel, message)
+            await self.services.remember(posted, ballot=waits.ballot)
         for more in post.then:
             await self.send(more)
         return message
@@ -132,7 +132,7 @@ async def answer(
     interaction: discord.Interaction, handle: Callable[[Reply], Awaitable[Any]], campaign: int | None = None
 ) -> None:
     """Runs a handler, and answers for it if it fails."""
-    with services_of(interaction).chores.in_hand(interaction.id) as first:
+    with services_of(interaction).scheduler.in_hand(interaction.id) as first:
         if not first:
             return
         reply = Reply(interaction, campaign)

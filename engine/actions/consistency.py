@@ -53,7 +53,8 @@ def _check_ids(campaign: Campaign) -> None:
         *(each.id for each in campaign.requests),
         *(each.id for each in campaign.contests),
     ]
-    if len(set(ids)) < len(ids):
+    sheets = ([trait.id for trait in lead.traits] for lead in campaign.leads)
+    if any(len(set(each)) < len(each) for each in (ids, *sheets)):
         raise Refusal("Two things have the same id.")
     named = {each.lead for each in campaign.requests}.union(*(each.leads for each in campaign.contests))
     if not named.issubset(leads):

@@ -17,7 +17,7 @@ Tell = Callable[[Outcome[R]], Post]
 
 
 @dataclass(frozen=True, slots=True)
-class Told:
+class Announcement:
     """`results` holds, for each request that ended, its result and its ballot's last words."""
 
     post: Post
@@ -26,8 +26,8 @@ class Told:
     results: dict[int, tuple[str, str]]
 
 
-def worded(tell: Tell[R]) -> Callable[[Campaign, Outcome[R]], Told]:
-    def word(before: Campaign, outcome: Outcome[R]) -> Told:
+def worded(tell: Tell[R]) -> Callable[[Campaign, Outcome[R]], Announcement]:
+    def word(before: Campaign, outcome: Outcome[R]) -> Announcement:
         post, after = tell(outcome), outcome.campaign
         changes = differences(before, after, post.about) if post.lists_changes else []
         decided = {each.request.id: ballots.result(each) for each in outcome.decisions}
@@ -45,6 +45,8 @@ def worded(tell: Tell[R]) -> Callable[[Campaign, Outcome[R]], Told]:
             about.update(*(contest.leads for contest in states if contest))
         about |= set() if post.about is None else {post.about}
         summary = body if post.summary is None else post.summary
-        return Told(replace(post, text=lines(body, post.tail), tail=""), summary or None, about, results)
+        return Announcement(
+            replace(post, text=lines(body, post.tail), tail=""), summary or None, about, results
+        )
 
     return word

@@ -6,8 +6,8 @@ from typing import Any
 
 import discord
 
-from bot import delivery, permissions
-from bot.delivery import FAILURES, Code, as_edit, as_message, code_of, retried
+from bot.messaging import delivery, permissions
+from bot.messaging.delivery import FAILURES, Code, as_edit, as_message, code_of, retried
 from bot.render.post import Edit, Form, Post
 from engine.core.refusal import Refusal
 

@@ -5,17 +5,17 @@ import logging
 from collections.abc import Awaitable, Callable, Hashable, Iterator
 from contextlib import contextmanager
 
-from bot.delivery import FAILURES, is_passing
+from bot.messaging.delivery import FAILURES, is_passing
 from bot.storage.database import Unavailable
 
 log = logging.getLogger(__name__)
-Chore = Callable[[], Awaitable[None]]
+Job = Callable[[], Awaitable[None]]
 
 RETRY = 30.0
 _GRACE = 20.0
 
 
-class Chores:
+class Scheduler:
     def __init__(self) -> None:
         self._alarms: dict[Hashable, asyncio.Task[None]] = {}
         self._in_hand: set[Hashable] = set()
@@ -37,23 +37,23 @@ class Chores:
             if not self._in_hand:
                 self._idle.set()
 
-    async def now(self, key: Hashable, chore: Chore) -> None:
+    async def now(self, key: Hashable, job: Job) -> None:
         """Does a chore, and again later if Discord or the database is down. Nothing escapes."""
         with self.in_hand(object()):
             try:
-                await chore()
+                await job()
             except (Unavailable, *FAILURES) as error:
                 log.warning("Could not finish %s: %s", key, error)
                 if is_passing(error):
-                    self.later(key, RETRY, chore)
+                    self.later(key, RETRY, job)
             except Exception:
                 log.exception("%s failed", key)
 
-    def later(self, key: Hashable, seconds: float, chore: Chore) -> None:
+    def later(self, key: Hashable, seconds: float, job: Job) -> None:
         """Replaces the alarm of that key."""
         self.cancel(key)
         if not self._closing:
-            self._alarms[key] = asyncio.create_task(self._ring(key, seconds, chore))
+            self._alarms[key] = asyncio.create_task(self._ring(key, seconds, job))
 
     def is_set(self, key: Hashable) -> bool:
         return key in self._alarms
@@ -73,7 +73,7 @@ class Chores:
             except TimeoutError:
                 log.warning("Closing with %d things still in hand", len(self._in_hand))
 
-    async def _ring(self, key: Hashable, seconds: float, chore: Chore) -> None:
+    async def _ring(self, key: Hashable, seconds: float, job: Job) -> None:
         await asyncio.sleep(seconds)
         del self._alarms[key]
-        await self.now(key, chore)
+        await self.now(key, job)

@@ -1,0 +1,1 @@
+"""Talking to Discord: a handler's Reply, answering an interaction in time, and sending to a channel."""

@@ -1,0 +1,108 @@
+"""The one chain of upgrades over stored JSON: database rows, undo data and campaign files all pass it.
+
+A new field with a default needs nothing here, since JSON that lacks it takes the default. Any other change of
+shape needs a step in `_STEPS`. After a release, list that format's fields in `_FIELDS` and raise `FORMAT`.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import fields, is_dataclass
+from functools import cache
+from types import UnionType
+from typing import Any, get_args, get_origin, get_type_hints
+
+FORMAT = 2
+
+Step = Callable[[dict[str, Any]], None]
+
+_FIELDS: dict[int, dict[str, str]] = {
+    1: {
+        "Campaign": (
+            "name id next_id settings episode gms away using pool_open pool trouble leads "
+            "requests contests rolls"
+        ),
+        "Settings": (
+            "game advances growth_spent step_back heritage_helps_itself values stresses "
+            "plot_points wild_points max_bonus refresh heart_points vote_hours"
+        ),
+        "Episode": "number id title ended",
+        "Purse": "wild heart",
+        "Lead": (
+            "name id player feature side heroic notes traits stress growth plot purse bonus "
+            "bonus_id scene deeds"
+        ),
+        "Trait": "kind name rating text down heritage mark effects notes uses advanced",
+        "Stress": "name die out",
+        "TagScene": "id framing begun finished tried_step_up tried_new spent offer",
+        "Offer": "id advance",
+        "Advance": "kind name to heritage text",
+        "Deed": "episode did trait before after",
+        "Request": "id lead asker currency points expires reason complication approver reacted said",
+        "Complication": "trait becomes problems opportunities",
+        "Contest": "id turn last other stakes",
+        "Contestant": "lead total typed pool challenged",
+        "Roll": (
+            "faces resources statements label bonus number trouble id episode roller lead "
+            "contest kept bought eased inflicted secret void"
+        ),
+        "Face": "sides value source",
+        "Change": "actor decided table leads contests rolls asked involved renamed",
+        "Table": "name settings episode gms away using pool_open pool trouble",
+    },
+}
+"""The fields that each class had in each earlier format. A file of that format must hold them all."""
+
+_STEPS: dict[int, dict[str, Step]] = {1: {}}
+"""For each earlier format, what changes a class's JSON, in place, into that of the next format."""
+
+
+def upgrade(kind: Any, data: Any, written_in: int) -> None:
+    """Brings the parsed JSON of a `kind` up to today's format, in place."""
+    for format_ in range(written_in, FORMAT):
+        for each, node, _ in _objects(kind, data):
+            if step := _STEPS[format_].get(each.__name__):
+                step(node)
+
+
+def missing_field(kind: Any, data: Any, written_in: int, left_out: frozenset[str]) -> str | None:
+    """The path of the first field that JSON of that format should hold, and does not."""
+    for each, node, path in _objects(kind, data):
+        for name in field_names(each, written_in):
+            if name not in node and path + name not in left_out:
+                return path + name
+    return None
+
+
+@cache
+def field_names(kind: Any, format_: int) -> tuple[str, ...]:
+    if format_ == FORMAT:
+        return tuple(each.name for each in fields(kind))
+    return tuple(_FIELDS[format_].get(kind.__name__, "").split())
+
+
+@cache
+def _hints(kind: Any) -> dict[str, Any]:
+    return get_type_hints(kind) if is_dataclass(kind) else {}
+
+
+@cache
+def _holds_objects(kind: Any) -> bool:
+    return is_dataclass(kind) or any(map(_holds_objects, get_args(kind)))
+
+
+def _objects(kind: Any, data: Any, path: str = "") -> Iterator[tuple[Any, dict[str, Any], str]]:
+    """Each JSON object that stands for a dataclass, outermost first. What is malformed is passed over."""
+    origin, arguments = get_origin(kind), get_args(kind)
+    parts: list[tuple[Any, Any, Any]] = []
+    if isinstance(data, dict) and _hints(kind):
+        yield kind, data, path
+        parts = [(name, hint, data.get(name)) for name, hint in _hints(kind).items()]
+    elif origin is UnionType:
+        yield from _objects(arguments[0], data, path)
+    elif origin is dict and isinstance(data, dict):
+        parts = [(key, arguments[1], value) for key, value in data.items()]
+    elif origin is tuple and isinstance(data, list):
+        kinds = arguments[:1] * len(data) if arguments[-1] is ... else arguments
+        parts = list(zip(range(len(data)), kinds, data, strict=False))
+    for key, part_kind, part in parts:
+        if _holds_objects(part_kind):
+            yield from _objects(part_kind, part, f"{path}{key}.")

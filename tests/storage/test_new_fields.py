@@ -1,0 +1,90 @@
+"""Guides whoever adds a field: it must be announced and undone, or be listed here as left out on purpose."""
+
+from dataclasses import fields, replace
+
+import pytest
+
+from bot.render.changes import differences
+from engine.actions.undo import Change, Table
+from engine.campaign.lead import Lead
+from engine.campaign.settings import Settings
+from engine.campaign.state import Campaign, Episode, placed
+from engine.core.traits import Kind, Mark, Trait
+from engine.signature.points import Purse, Side
+from tests.engine.stage import D12, Stage
+
+# Another value for each field, which bot/render/changes.py must notice.
+ANNOUNCED = {
+    Campaign: {
+        "name": "Elsewhere",
+        "settings": Settings(plot_points=9),
+        "episode": Episode(9),
+        "gms": ("9",),
+        "away": ("9",),
+        "pool_open": True,
+        "pool": Purse(9),
+        "trouble": (D12,),
+        "leads": (),
+    },
+    Lead: {
+        "name": "Someone",
+        "player": "9",
+        "side": Side.VILLAIN,
+        "heroic": False,
+        "notes": ("A note",),
+        "traits": (),
+        "stress": (),
+        "growth": (D12,),
+        "plot": 9,
+        "purse": Purse(99),
+        "bonus": 1,
+    },
+    Trait: {
+        "kind": Kind.GEAR,
+        "name": "Something",
+        "rating": 12,
+        "text": "Some words",
+        "down": 1,
+        "heritage": "Starborn",
+        "mark": Mark.COMPLICATION,
+        "effects": ("An effect",),
+        "notes": ("A note",),
+        "uses": 1,
+    },
+}
+# Bookkeeping, or told by the action's own words.
+UNANNOUNCED = {
+    Campaign: {"id", "next_id", "using", "requests", "contests", "rolls"},
+    Lead: {"id", "feature", "bonus_id", "scene", "deeds"},
+    Trait: {"id", "advanced"},
+}
+# No id is given out twice, and no vote reopens.
+NEVER_UNDONE = {"id", "next_id", "requests"}
+
+
+def names(kind):
+    return {each.name for each in fields(kind)}
+
+
+@pytest.mark.parametrize("kind", ANNOUNCED)
+def test_every_field_is_announced_or_left_out_on_purpose(kind):
+    new = names(kind) - set(ANNOUNCED[kind]) - UNANNOUNCED[kind]
+    assert not new, f"Word {new} in bot/render/changes.py, then add it to ANNOUNCED"
+
+
+@pytest.mark.parametrize(("kind", "name"), [(kind, name) for kind in ANNOUNCED for name in ANNOUNCED[kind]])
+def test_a_change_to_an_announced_field_gets_a_line(kind, name):
+    stage, change = Stage(), {name: ANNOUNCED[kind][name]}
+    before, lead = stage.campaign, stage.mara
+    if kind is Trait:
+        old = lead.trait("Deputy Ruiz")
+        lead = lead.changing(old, replace(old, **change))
+    elif kind is Lead:
+        lead = replace(lead, **change)
+    after = replace(before, **change if kind is Campaign else {"leads": placed(before.leads, lead)})
+    assert differences(before, after)
+
+
+def test_undo_keeps_every_field_of_a_campaign():
+    new = names(Campaign) - names(Table) - names(Change) - NEVER_UNDONE
+    assert not new, f"Add {new} to Table in engine/actions/undo.py"
