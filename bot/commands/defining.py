@@ -8,6 +8,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from bot.commands.options import values_meant
 from bot.messaging.reply import Reply, answer
 
 Handler = Callable[..., Coroutine[Any, Any, None]]
@@ -24,7 +25,7 @@ def command(
         async def callback(interaction: discord.Interaction, **options: Any) -> None:
             async def handle(reply: Reply) -> None:
                 reply.responder.private = private or bool(options.get("private"))
-                await handler(reply, **options)
+                await handler(reply, **await values_meant(interaction, options))
 
             await answer(interaction, handle)
 

@@ -3,19 +3,22 @@
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Annotated, Any
 
 import discord
 from discord.app_commands import Choice, Range, Transformer
 
-from bot.components import suggestions
-from bot.components.suggestions import Asking, Suggest, Suggestion
+from bot.components import labels, suggestions
+from bot.components.labels import LONGEST, Suggestion
+from bot.components.suggestions import Asking, Suggest
 from bot.messaging.delivery import FAILURES
 from bot.messaging.reply import actor_of, place_of, services_of
 from bot.render.controls import MENU
 from bot.render.text import cut
 from bot.storage import channel_links
+from bot.storage.channel_links import NoCampaign
 from bot.storage.database import Unavailable
 from engine.core import limits, names
 from engine.core.dice import Die
@@ -24,7 +27,6 @@ from engine.signature.luck import DIFFICULTIES, Method
 from engine.signature.points import Currency
 
 log = logging.getLogger(__name__)
-_LONGEST = 100
 
 
 class Choices(Transformer):
@@ -64,8 +66,12 @@ class Completed(Transformer, ABC):
     @abstractmethod
     async def suggestions(self, interaction: discord.Interaction, typed: str) -> list[Suggestion]: ...
 
+    async def value_meant(self, interaction: discord.Interaction, text: str) -> str:
+        """Clients often send a suggestion's label in place of its value."""
+        return labels.value_among(await self.suggestions(interaction, ""), text) or text
+
     async def transform(self, interaction: discord.Interaction, value: Any, /) -> Any:
-        return value
+        return _Sent(self, value)
 
     async def autocomplete(
         self, interaction: discord.Interaction, value: Any, /
@@ -78,8 +84,28 @@ class Completed(Transformer, ABC):
             log.exception("Autocomplete failed in interaction %s", interaction.id)
             found = []
         # A value cut short would fill in something else than it shows.
-        fitting = [(label, text) for label, text in found if 0 < len(text) <= _LONGEST]
-        return [Choice(name=cut(label, _LONGEST), value=text) for label, text in fitting[:MENU]]
+        fitting = [(label, text) for label, text in found if 0 < len(text) <= LONGEST]
+        return [Choice(name=cut(label, LONGEST), value=text) for label, text in fitting[:MENU]]
+
+
+@dataclass(frozen=True, slots=True)
+class _Sent:
+    """Text that may be a label. Finding out reads the database, so it waits until a reply can be deferred."""
+
+    option: Completed
+    text: str
+
+
+async def values_meant(interaction: discord.Interaction, options: Mapping[str, Any]) -> dict[str, Any]:
+    """A command's options, with each suggestion's label turned into its value."""
+    meant = dict(options)
+    for name, sent in options.items():
+        if isinstance(sent, _Sent):
+            try:
+                meant[name] = await sent.option.value_meant(interaction, sent.text)
+            except NoCampaign:
+                meant[name] = sent.text
+    return meant
 
 
 class Named(Completed):
@@ -87,10 +113,24 @@ class Named(Completed):
         self._suggest = suggest
 
     async def suggestions(self, interaction: discord.Interaction, typed: str) -> list[Suggestion]:
-        campaign = await services_of(interaction).store.campaign(place_of(interaction))
-        return self._suggest(
-            Asking(campaign, actor_of(interaction), typed, dict(iter(interaction.namespace)))
-        )
+        asking = await _asking(interaction, typed)
+        if self._suggest not in suggestions.UNLABELLED:
+            asking = replace(asking, typed=labels.undecorated(asking.campaign, typed))
+        return suggestions.offers(self._suggest, asking)
+
+    async def value_meant(self, interaction: discord.Interaction, text: str) -> str:
+        if self._suggest in suggestions.UNLABELLED:
+            return text
+        return suggestions.value_meant(self._suggest, await _asking(interaction, text))
+
+
+async def _asking(interaction: discord.Interaction, typed: str) -> Asking:
+    campaign = await services_of(interaction).store.campaign(place_of(interaction))
+    filled = {
+        name: labels.undecorated(campaign, sent) if isinstance(sent, str) and name != "lead" else sent
+        for name, sent in interaction.namespace
+    }
+    return Asking(campaign, actor_of(interaction), typed, filled)
 
 
 class CampaignNames(Completed):

@@ -1,15 +1,22 @@
-"""What autocomplete offers for each kind of name: only what is legal."""
+"""What autocomplete offers for each kind of name: only what is legal.
+
+A new `Suggest` needs nothing more. `offers` tries it on each Lead of a caller who has named none, and
+`value_meant` reads its labels back as their values.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
+from bot.components import labels
+from bot.components.labels import Suggestion
 from bot.render import advancing as say
 from bot.render import ballots
 from bot.render.controls import MENU
 from engine.actions import access, advance_odds, advancing, drives, requests, stress, tagscenes
-from engine.actions.access import Actor
+from engine.actions.access import Actor, WhichLead
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.core import names
@@ -18,9 +25,6 @@ from engine.core.traits import HOLDS_EFFECTS, Kind, Trait
 from engine.signature.complications import can_turn
 from engine.smallville.drives import room
 from engine.text.notation import TROUBLE, completions
-
-Suggestion = tuple[str, str]
-"""What is shown, and what is filled in."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +54,31 @@ class Asking:
 
 
 Suggest = Callable[[Asking], list[Suggestion]]
+
+
+def offers(suggest: Suggest, asking: Asking) -> list[Suggestion]:
+    """The `lead` option comes last, so until it is filled in the caller may mean any Lead of theirs."""
+    with suppress(WhichLead):
+        found = suggest(asking)
+        if found or asking.filled.get("lead") or not asking.typed:
+            return found
+    campaign, actor = asking.campaign, asking.actor
+    theirs = [lead for lead in campaign.leads if access.may_act_on(campaign, actor, lead)]
+    label_of: dict[str, str] = {}
+    for lead in sorted(theirs, key=lambda lead: lead.player != actor.id)[:MENU]:
+        with suppress(Refusal):
+            for label, value in suggest(replace(asking, filled={**asking.filled, "lead": lead.name})):
+                # Dice and odds are shown only if they hold for every Lead who has that name.
+                label_of[value] = label if label_of.get(value, label) == label else value
+    return [(label, value) for value, label in label_of.items()]
+
+
+def value_meant(suggest: Suggest, asking: Asking) -> str:
+    """What was typed; or, if that is a suggestion's label, the suggestion's value."""
+    with suppress(Refusal):
+        if value := labels.value_among(offers(suggest, replace(asking, typed="")), asking.typed):
+            return value
+    return labels.undecorated(asking.campaign, asking.typed)
 
 
 def smallville(suggest: Suggest) -> Suggest:
@@ -199,4 +228,8 @@ def opposition(asking: Asking) -> list[Suggestion]:
     number = asking.typed.strip()
     if number.isascii() and number.isdigit():
         return [(number, number)]
-    return asking.named([TROUBLE] * asking.campaign.settings.smallville)
+    return asking.named([TROUBLE] if asking.campaign.settings.smallville else [])
+
+
+UNLABELLED = {own_leads, any_lead, other_leads, company, stress_kinds, helpers, dice, opposition}
+"""These show just their values, so a command is spared reading the campaign to look for a label."""

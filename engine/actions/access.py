@@ -11,6 +11,12 @@ from engine.core.refusal import Refusal
 LeadRef = str | int | None
 """A name as typed, the id that a button carries, or nothing for the caller's own Lead."""
 
+_NAME_ONE = "Name one in the lead option, or pick with /lead use."
+
+
+class WhichLead(Refusal):
+    """The caller may act on several characters, and has not said which."""
+
 
 @dataclass(frozen=True, slots=True)
 class Actor:
@@ -53,7 +59,12 @@ def named_lead(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead:
     if lead := own_lead(campaign, actor):
         return lead
     if owned := [lead.name for lead in campaign.leads if lead.player == actor.id]:
-        raise Refusal(f"You play {names.listed(owned)}. Name one in the lead option, or pick with /lead use.")
+        raise WhichLead(f"You play {names.listed(owned)}. {_NAME_ONE}")
+    if is_gm(campaign, actor):
+        if not campaign.leads:
+            raise Refusal(f"{campaign.name} has no Leads yet. /lead create and /lead import make them.")
+        everyone = names.listed([lead.name for lead in campaign.leads], "or")
+        raise WhichLead(f"Whose sheet do you mean: {everyone}? {_NAME_ONE}")
     raise Refusal(
         f"You have no Lead in {campaign.name}. Name one in the lead option, or make one with /lead create."
     )

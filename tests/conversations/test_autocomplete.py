@@ -12,9 +12,20 @@ async def offered(member, command, option, typed="", /, **filled):
 async def test_nothing_is_offered_without_a_campaign_or_a_lead(table):
     assert await offered(table.ann, "sheet", "lead") == []
     await table.begin(1)
-    assert await offered(table.gm, "stepup", "trait") == []
+    assert await offered(table.outsider, "stepup", "trait") == []
     assert await offered(table.gm, "stepup", "trait", lead="Nobody") == []
     assert await offered(table.gm, "stepup", "trait", "gen", lead="mara voss") == ["Genius"]
+
+
+async def test_a_gm_or_a_player_of_several_gets_suggestions_before_naming_a_lead(table):
+    await table.begin(2)
+    shown = await table.gm.autocomplete("drive challenge", "drive")
+    assert (shown["Duty"], shown["Truth d8"], shown["Mara d8"]) == ("Duty", "Truth", "Mara")
+    assert await offered(table.gm, "roll", "dice", "duty, ath") == ["duty, Athletic"]
+    await table.gm.refused("stepup", "Whose sheet do you mean: Mara Voss or Theo Park?", trait="Genius")
+    await table.gm.slash("lead edit", lead="Theo Park", player=table.ann)
+    assert await offered(table.ann, "stepup", "trait", "gen") == ["Genius"]
+    assert await offered(table.ann, "stepup", "trait", "ath") == ["Athletic"]
 
 
 async def test_leads_are_offered_to_those_who_may_use_them(table):

@@ -156,7 +156,8 @@ def test_with_several_leads_a_player_chooses_one_until_it_is_handed_on():
     stage = Stage()
     stage.do(leads.create, BO, "Second")
     stage.refuses("You play Bram and Second", access.named_lead, BO, None)
-    stage.refuses("You have no Lead", access.named_lead, GM, None)
+    stage.refuses("Whose sheet do you mean: Mara Voss, Bram", access.named_lead, GM, None)
+    stage.refuses("You have no Lead", access.named_lead, STRANGER, None)
     stage.do(leads.use, BO, "second")
     assert access.named_lead(stage.campaign, BO, None).name == "Second"
     stage.do(leads.edit, BO, None, player=CY.id)
