@@ -6,6 +6,7 @@ from discord import app_commands
 
 from bot.commands import (
     campaign,
+    dice,
     episode,
     growth,
     help,
@@ -27,6 +28,7 @@ ALL: tuple[app_commands.Command[Any, ..., None] | app_commands.Group, ...] = tup
         campaign,
         lead,
         play,
+        dice,
         growth,
         tagscene,
         episode,

@@ -137,7 +137,7 @@ class CampaignNames(Completed):
     async def suggestions(self, interaction: discord.Interaction, typed: str) -> list[Suggestion]:
         database, place = services_of(interaction).store.database, place_of(interaction)
         server = await database.read(lambda db: channel_links.server(db, place))
-        return [(name, name) for name in server.campaigns if names.key(typed) in names.key(name)]
+        return [(name, name) for name in server.campaigns if names.bare(typed) in names.bare(name)]
 
 
 def member_id(member: discord.User) -> str:

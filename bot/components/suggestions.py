@@ -42,9 +42,9 @@ class Asking:
 
     def matching(self, each: Iterable[Suggestion]) -> list[Suggestion]:
         """Those that begin with what is typed, then those that hold it."""
-        wanted = names.key(self.typed)
-        found = [one for one in each if wanted in names.key(one[0]) or wanted in names.key(one[1])]
-        return sorted(found, key=lambda one: not names.key(one[1]).startswith(wanted))
+        wanted = names.bare(self.typed)
+        found = [one for one in each if wanted in names.bare(one[0]) or wanted in names.bare(one[1])]
+        return sorted(found, key=lambda one: not names.bare(one[1]).startswith(wanted))
 
     def named(self, each: Iterable[str]) -> list[Suggestion]:
         return self.matching((name, name) for name in each)
@@ -117,7 +117,7 @@ def leavable(asking: Asking) -> list[Suggestion]:
 
 @smallville
 def raisable(asking: Asking) -> list[Suggestion]:
-    left = asking.lead.find(asking.filled.get("drive") or "")
+    left = asking.lead.drive(asking.filled["drive"]) if asking.filled.get("drive") else None
     if left and left.kind is not Kind.VALUE:
         return []
     return asking.rated(value for value in asking.lead.traits if room(value) and value != left)

@@ -97,6 +97,8 @@ def edit(
 
 def delete(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:
     lead = acting_lead(campaign, actor, ref)
+    if isinstance(ref, str):
+        names.require_whole(ref, lead.name, "delete a Lead")
     theirs = [request for request in campaign.requests if request.lead == lead.id]
     campaign, decisions = ended(campaign, theirs, "The Lead was deleted.")
     return Outcome(removed(campaign, lead.id), lead, decisions=decisions)

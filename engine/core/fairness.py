@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 # Pearson's chi-squared, by sides, that a fair die passes 1 time in 100.
-_UNUSUAL = {2: 6.635, 4: 11.345, 6: 15.086, 8: 18.475, 10: 21.666, 12: 24.725}
+_UNUSUAL = {2: 6.635, 4: 11.345, 6: 15.086, 8: 18.475, 10: 21.666, 12: 24.725, 20: 36.191}
 _FEWEST_EACH = 5
 
 
@@ -40,6 +40,6 @@ class Fairness:
 
 
 def fairness(faces: Counter[tuple[int, int]]) -> list[Fairness]:
-    """`faces` counts (sides, face) pairs."""
-    sizes = sorted({sides for sides, _ in faces})
+    """`faces` counts (sides, face) pairs. Odd sizes, which only /dice rolls, are left out."""
+    sizes = sorted({sides for sides, _ in faces if sides in _UNUSUAL})
     return [Fairness(tuple(faces[sides, face] for face in range(1, sides + 1))) for sides in sizes]

@@ -18,6 +18,8 @@ _UNPRINTABLE = re.compile(
 )
 _INVISIBLE = re.compile(r"[\s\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f]")
 _LOOKALIKES = str.maketrans("’‘ʼ`´“”‐‑‒–—", "'''''\"\"-----")
+_UNACCENTED = str.maketrans("øłđħı", "oldhi", "".join(map(chr, range(0x300, 0x370))))
+_WORD = re.compile(r"[^\s.,/(“\"‐–—-]+")
 _LISTED = 12
 _COMPARED = 8
 
@@ -61,23 +63,54 @@ def same(one: str, other: str) -> bool:
 
 
 def find(items: Iterable[N], name: str) -> N | None:
+    """The item of just that name, as when asking whether a name is taken."""
     wanted = key(name)
     return next((item for item in items if key(item.name) == wanted), None)
 
 
 def pick(items: Sequence[N], name: str, missing: str) -> N:
-    """The item of that name. `missing` begins the refusal, as in "Mara has no Drive"."""
-    found = find(items, name)
-    if found is None:
-        raise unknown(name, [item.name for item in items], missing)
-    return found
+    """The item that a typed name means. `missing` begins the refusal, as in "Mara has no Drive"."""
+    if found := find(items, name):
+        return found
+    options = [item.name for item in items]
+    return items[options.index(pick_name(options, name, missing))]
 
 
 def pick_name(options: Sequence[str], name: str, missing: str) -> str:
-    for option in options:
-        if same(option, name):
-            return option
-    raise unknown(name, options, missing)
+    found = only_fit(options, name)
+    if found is None:
+        raise unknown(name, options, missing)
+    return found
+
+
+def only_fit(options: Sequence[str], typed: str) -> str | None:
+    """The name meant by all of it, a word of it or a prefix, if any. Two that fit are refused by name."""
+    fits = [option for option in options if same(option, typed)][:1]
+    if not fits and (wanted := bare(typed)):
+        fits = [option for option in options if bare(option) == wanted]
+        fits = fits or [option for option in options if any(t.startswith(wanted) for t in _tails(option))]
+    if len(fits) > 1:
+        raise Refusal(f"“{shortened(typed)}” fits more than one name. Did you mean {listed(fits, 'or')}?")
+    return fits[0] if fits else None
+
+
+def require_whole(typed: str, name: str, doing: str) -> None:
+    """For what deletes, where a word that happens to fit must not be enough."""
+    if bare(typed) != bare(name):
+        raise Refusal(f"To {doing}, give the whole name. Did you mean {name}?")
+
+
+@lru_cache(maxsize=4096)
+def bare(name: str) -> str:
+    """A name's key without its accents and punctuation."""
+    apart = unicodedata.normalize("NFD", key(name)).translate(_UNACCENTED)
+    return unicodedata.normalize("NFC", "".join(c for c in apart if unicodedata.category(c)[0] != "P"))
+
+
+@lru_cache(maxsize=4096)
+def _tails(name: str) -> tuple[str, ...]:
+    """The name from each of its words on."""
+    return tuple(bare(name[word.start() :]) for word in _WORD.finditer(name))
 
 
 def unknown(name: str, options: Sequence[str], missing: str) -> Refusal:

@@ -8,8 +8,14 @@ from engine.core.dice import SIZES
 from engine.core.refusal import Refusal
 from engine.text.dice_tokens import Sort, Token
 
-_NO_MODIFIERS = "A roll has no modifiers: it is the two highest dice. Add a die such as d6, or use bonus."
-_NO_SWITCHES = "Dice here do not explode, reroll, drop or multiply. List each die, as in 2d8 d6."
+OTHER_GAMES = "/dice rolls sums, and the dice of other games."
+_NO_MODIFIERS = (
+    f"A roll has no modifiers: it is the two highest dice. Add a die such as d6, or use bonus. {OTHER_GAMES}"
+)
+_NO_SWITCHES = (
+    f"Dice here do not explode, reroll, drop or multiply. List each die, as in 2d8 d6. {OTHER_GAMES}"
+)
+_GERMAN_DIE = re.compile(r"[0-9]*+w(?:4|6|8|10|12|20|100)")
 _ODD_DIE = re.compile(
     r"[0-9]*+d(?:[0-9].*|f|)|.*d(?:4|6|8|10|12)(?![0-9]).*|[0-9]++[x.][0-9]*+|x[0-9]*+|(?:k[hl]?|d[hl]|r[ro]?|e)[0-9]++"
     r"|k[hl]",
@@ -45,6 +51,8 @@ def _check_word(before: Token, word: Token, after: Token) -> None:
     key = names.key(word.text)
     if word.sort is Sort.QUOTED and not re.search(r"d[0-9]", key):
         return
+    if _GERMAN_DIE.fullmatch(key):
+        raise Refusal(f"Words such as {quoted(word)} are not dice here. Write a die with a d, as in 2d6.")
     if _ODD_DIE.fullmatch(key):
         raise Refusal(f"{quoted(word)} is not a plain die. The dice are {SIZES}. {_NO_SWITCHES}")
     follows_dice = before.sort in (Sort.DICE, Sort.CLOSE)
@@ -80,7 +88,10 @@ def _check_keep(tokens: Sequence[Token]) -> None:
         two = re.fullmatch(r"k(?!l)[a-z ]*2", token.text.lower())
         attached = at > 1 and tokens[at - 1].end == token.start
         if not two or at != len(tokens) - 1 or (attached and not _is_one_bracket(tokens[:at])):
-            raise Refusal(f"A roll always keeps the two highest of all its dice. Leave out {quoted(token)}.")
+            raise Refusal(
+                f"A roll always keeps the two highest of all its dice. Leave out {quoted(token)}. "
+                f"{OTHER_GAMES}"
+            )
 
 
 def _is_one_bracket(tokens: Sequence[Token]) -> bool:

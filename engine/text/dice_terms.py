@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from engine.core import limits, names
-from engine.core.dice import SIZES, Die, die_of
+from engine.core.dice import SIZES, Die
 from engine.core.refusal import Refusal
 from engine.core.traits import RESOURCES, Trait
-from engine.text.dice_checks import quoted
-from engine.text.dice_tokens import Sort, Token
+from engine.text.dice_checks import OTHER_GAMES, quoted
+from engine.text.dice_names import with_short_names
+from engine.text.dice_tokens import JOINERS, Sort, Token
 from engine.text.typos import Spellings
 
 _WORDS = (Sort.WORD, Sort.QUOTED)
 _ROLLED = (Sort.DICE, Sort.NUMBER)
 _SILENT = (Sort.OPEN, Sort.CLOSE, Sort.DASH, Sort.KEEP)
-_JOINERS = ("and", "plus", "&")
 _DIGITS = 9
 
 
@@ -37,7 +37,7 @@ def terms_of(tokens: Sequence[Token], traits: Sequence[Trait]) -> Iterator[Term]
     for phrase in _phrases(tokens):
         last: Trait | None = None
         run: list[Token] = []
-        for token in phrase:
+        for token in with_short_names(phrase, traits):
             if token.trait is None:
                 run.append(token)
                 continue
@@ -52,7 +52,7 @@ def _phrases(tokens: Sequence[Token]) -> Iterator[list[Token]]:
     tokens = [token for token in tokens if token.sort not in _SILENT]
     phrase: list[Token] = []
     for at, token in enumerate(tokens):
-        joiner = token.trait is None and token.text.lower() in _JOINERS
+        joiner = token.trait is None and token.text.lower() in JOINERS
         neighbours = [each.sort for each in (*phrase[-1:], *tokens[at + 1 : at + 2])]
         if joiner and neighbours == [Sort.WORD, Sort.WORD]:
             phrase.append(Token(Sort.WORD, token.text, token.start))
@@ -129,7 +129,9 @@ def _dice(token: Token) -> tuple[int, Die]:
         )
     if count and not int(count):
         raise Refusal(f"{quoted(token)} is no dice at all. Roll at least one, or leave it out.")
-    return int(count or 1), die_of(int(sides))
+    if int(sides) not in list(Die):
+        raise Refusal(f"There is no d{int(sides)} in this game. The dice are {SIZES}. {OTHER_GAMES}")
+    return int(count or 1), Die(int(sides))
 
 
 def _require_rating(trait: Trait, token: Token) -> None:

@@ -11,10 +11,14 @@ from engine.core import names
 from engine.core.traits import Trait
 
 LENGTH = 6000
+JOINERS = ("and", "plus", "&")
+NAME_TOKENS = 12
+"""The most tokens that are tried as one name."""
 
 
 class Sort(Enum):
     TRAIT = auto()
+    LABEL = auto()
     AGAINST = auto()
     KEEP = auto()
     DICE = auto()
@@ -44,8 +48,9 @@ class Token:
 _LETTER = r"""[^\s,;、+&()\[\]{}:=`"“”*/\\<>!%^|#~×−–—-]"""
 _KEEP = r"(?:k[hl]?|keep ?(?:(?:the )?(?:highest|best|top) ?)?)[0-9]++"
 _TOKEN = re.compile(
-    rf"""(?P<AGAINST>(?:vs|versus)(?![^\W\d]).*+
-        |(?:v\.?|against|dc|tn|difficulty|target)[\s:]*+(?:[0-9]++|trouble)\s*+$)
+    rf"""(?P<LABEL>(?:(?<!\S)\#|\#(?!d?[0-9])|(?<=\s)!(?=\s*+[^\s\d!<>=])).*+)
+    |(?P<AGAINST>(?:vs|versus)(?![^\W\d])[^\#!]*+
+        |(?:v\.?|against|dc|tn|difficulty|target)[\s:]*+(?:[0-9]++|trouble)\s*+(?![^\#!]))
     |(?P<KEEP>{_KEEP.replace(" ", "[ ]")}(?!{_LETTER}))
     |(?P<DICE>[0-9]*+d[0-9]++(?=\.?(?!{_LETTER})|k[hl]?[0-9]))
     |(?P<NUMBER>[0-9]++(?=\.?(?!{_LETTER})))

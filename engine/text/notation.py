@@ -10,29 +10,29 @@ from engine.core.refusal import Refusal
 from engine.core.traits import RESOURCE_USES, Kind, Trait
 from engine.text.dice_checks import check_tokens
 from engine.text.dice_terms import Term, UnknownTrait, terms_of
-from engine.text.dice_tokens import LENGTH, Sort, Token, is_plain, tokens_of
+from engine.text.dice_tokens import LENGTH, NAME_TOKENS, Sort, Token, is_plain, tokens_of
 
 __all__ = ["Notation", "Term", "UnknownTrait", "completions", "read_against", "read_dice"]
 
 _AGAINST = re.compile(r"(?:vs|versus|v|against|dc|tn|difficulty|target)?\.?:?(?:([0-9]{1,9})|trouble)\.?")
 _SEPARATORS = (Sort.COMMA, Sort.PLUS, Sort.OPEN)
-_NAME_TOKENS = 12
-"""How far back the name being typed may have begun."""
 
 TROUBLE = "trouble"
 
 
 @dataclass(frozen=True, slots=True)
 class Notation:
-    """`against` is a number, or "trouble", from a trailing `vs`."""
+    """`against` is a number, or "trouble", from a trailing `vs`. `label` follows a `#` or a `!`."""
 
     terms: tuple[Term, ...]
     against: int | str | None = None
+    label: str = ""
 
 
 def read_dice(text: str, traits: Sequence[Trait] = ()) -> Notation:
     limits.within(len(text), LENGTH, "characters in a roll")
     tokens = list(tokens_of(text, traits))
+    label = text[tokens.pop().start + 1 :] if tokens and tokens[-1].sort is Sort.LABEL else ""
     against = read_against(tokens.pop().text) if tokens and tokens[-1].sort is Sort.AGAINST else None
     check_tokens(tokens)
     terms = tuple(islice(terms_of(tokens, traits), limits.DICE + 1))
@@ -42,7 +42,7 @@ def read_dice(text: str, traits: Sequence[Trait] = ()) -> Notation:
         raise Refusal("There are no dice in that roll. Type dice or the names of Traits, as in d8 d6.")
     if twice := names.repeated(term.trait.name for term in terms if term.trait):
         raise Refusal(f"{twice} is named twice, and a Trait rolls once. To triple a Drive, use challenge.")
-    return Notation(terms, against)
+    return Notation(terms, against, names.clean_text(label, "a label"))
 
 
 def read_against(text: str) -> int | str:
@@ -63,29 +63,33 @@ def completions(text: str, traits: Sequence[Trait]) -> list[str]:
     if len(text) > LENGTH:
         return []
     tokens = list(tokens_of(text, traits))
-    valid = _reads(text, traits)
-    offers = [text] if valid else []
-    if not tokens or tokens[-1].sort is not Sort.AGAINST:
-        finished = _finishing(text, tokens, traits)
-        offers += finished
-        midword = finished and tokens[-1].sort is Sort.WORD
-        if (valid and not midword) or not tokens or tokens[-1].sort in _SEPARATORS:
-            head = _head(text, tokens, len(text))
-            offers += (head + _typed(trait) for trait in _unused(tokens, traits))
+    valid = _terms(text, traits)
+    if tokens and tokens[-1].sort in (Sort.AGAINST, Sort.LABEL):
+        return [text] if valid else []
+    # Traits named earlier by a word or a prefix are used too, though no token says so.
+    last_break = max((token.start for token in tokens if token.sort in _SEPARATORS), default=0)
+    used = {term.trait for term in _terms(text[:last_break], traits)}
+    finished = _finishing(text, tokens, [trait for trait in traits if trait not in used])
+    midword = finished and tokens[-1].sort is Sort.WORD
+    spelled_out = midword and valid and _terms(finished[0], traits) == valid
+    offers = [text, *finished] if valid and not spelled_out else finished
+    if (valid and not midword) or not tokens or tokens[-1].sort in _SEPARATORS:
+        head = _head(text, tokens, len(text))
+        offers += (head + _typed(trait) for trait in _unused(tokens, traits) if trait not in used)
     return list(dict.fromkeys(offers))
 
 
 def _finishing(text: str, tokens: list[Token], traits: Sequence[Trait]) -> list[str]:
     """The last name completed: those that begin with what was typed, or else those that hold it."""
     beginning, holding = [], []
-    for at in range(max(0, len(tokens) - _NAME_TOKENS), len(tokens)):
+    for at in range(max(0, len(tokens) - NAME_TOKENS), len(tokens)):
         token, earlier = tokens[at], tokens[:at]
-        typed = names.key(text[token.start :])
+        typed = names.bare(text[token.start :]) or names.key(text[token.start :])
         if token.sort in _SEPARATORS or (earlier and earlier[-1].sort is Sort.WORD):
             continue
         head = _head(text, earlier, token.start)
         for trait in _unused(earlier, traits):
-            key = names.key(trait.name)
+            key = names.bare(trait.name) or names.key(trait.name)
             if key.startswith(typed) and trait != token.trait:
                 beginning.append(head + _typed(trait))
             elif typed in key and token.sort is Sort.WORD:
@@ -117,9 +121,9 @@ def _typed(trait: Trait) -> str:
     return f'"{trait.name}"' if is_plain(trait.name) else trait.name
 
 
-def _reads(text: str, traits: Sequence[Trait]) -> bool:
+def _terms(text: str, traits: Sequence[Trait]) -> tuple[Term, ...]:
+    """Empty if the text would be refused."""
     try:
-        read_dice(text, traits)
+        return read_dice(text, traits).terms
     except Refusal:
-        return False
-    return True
+        return ()

@@ -64,6 +64,7 @@ action: trait [against] [opponent] [opposing_trait] [modifier] [tech] [chance] [
 pending: [repost]
 roll: dice [challenge] [vs] [label] [secret] [bonus] [lead]
 contest: opponent dice [stakes] [challenge] [lead]
+dice: roll [label] [secret]
 plot give: points [lead]
 plot spend: points [lead]
 trouble add: die
@@ -135,7 +136,7 @@ async def test_every_command_answers_where_there_is_no_campaign(table):
         }
         reply = await table.ann.slash(name, **options)
         assert reply.private, name
-        needs_none = ("help", "forgetme", "roll", "campaign import", "campaign link")
+        needs_none = ("help", "forgetme", "roll", "dice", "campaign import", "campaign link")
         assert name in needs_none or "/campaign start" in reply
     assert not any((await table.rows()).values())
 

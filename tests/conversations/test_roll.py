@@ -1,13 +1,15 @@
 """/roll: what is typed, what is thrown, and what the channel reads."""
 
 import csv
+import re
 from pathlib import Path
 
 from engine.core.dice import Die
 from tests.support.table import MARA
 
 NOTATION = Path(__file__).parent.parent / "cases" / "dice-notation.tsv"
-REASONS = {"the five die sizes": "d4, d6, d8, d10 and d12", "the limit": "100 dice"}
+REASONS = {"the five die sizes": "d4, d6, d8, d10 and d12", "the limit": "100 dice", "names /dice": "/dice"}
+REASONS["not dice, with or without a Lead"] = "not dice"
 
 
 def notation_rows():
@@ -18,8 +20,9 @@ def notation_rows():
 async def test_every_row_of_the_notation_cases_throws_its_dice_or_is_refused(table):
     await table.begin(leads=1)
     rows = notation_rows()
-    assert len(rows) == 27
-    for typed, meant in rows:
+    assert len(rows) == 36
+    # The rows whose answer is more than a list of dice are in engine/test_notation.py.
+    for typed, meant in (row for row in rows if not re.match("[0-9 ]+,|handed", row[1])):
         table.dice.rolled.clear()
         if reason := meant.partition("refused: ")[2]:
             reply = await table.ann.refused("roll", dice=typed)

@@ -1,5 +1,6 @@
 import re
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -11,11 +12,13 @@ from engine.core.refusal import Refusal
 from engine.core.traits import Kind, Trait
 from engine.text.notation import UnknownTrait, completions, read_against, read_dice
 from engine.text.sheet_reader import read_sheet
+from engine.text.sum_notation import is_sum
 
 CASES = Path(__file__).parents[1] / "cases"
 MARA = read_sheet((CASES / "sheets" / "clean.txt").read_text(encoding="utf-8"), Settings()).lead
 ROWS = [row.split("\t") for row in (CASES / "dice-notation.tsv").read_text(encoding="utf-8").splitlines()[2:]]
-CAUSES = {"the five die sizes": "d4, d6, d8, d10 and d12"}
+CAUSES = {"the five die sizes": "d4, d6, d8, d10 and d12", "names /dice": "/dice"}
+CAUSES["not dice, with or without a Lead"] = "not dice"
 ODD = [
     Trait(Kind.GEAR, name, 12) for name in ("Heat", "Smith, Jr.", "R2-D2", "d6", "Zoë ❤️", "Us vs Them", "C++")
 ]
@@ -25,12 +28,18 @@ SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=3
 def dice(text, traits=MARA.traits):
     notation = read_dice(text, traits)
     against = "" if notation.against is None else f" (against {notation.against})"
-    return " ".join(str(term.die.value) for term in notation.terms) + against
+    label = notation.label and f', labelled "{notation.label}"'
+    return " ".join(str(term.die.value) for term in notation.terms) + against + label
 
 
 @pytest.mark.parametrize(("text", "meant"), [row for row in ROWS if not row[1].startswith("refused")])
 def test_the_cases_that_roll(text, meant):
-    assert dice(text) == meant
+    if meant == "handed to /dice":
+        assert is_sum(text)
+    elif meant == "10, and Deputy Ruiz apart":
+        assert read_dice(text, MARA.traits) == read_dice("Love, Deputy Ruiz", MARA.traits)
+    else:
+        assert dice(text) == meant and not is_sum(text)
 
 
 @pytest.mark.parametrize(("text", "meant"), [row for row in ROWS if row[1].startswith("refused")])
@@ -58,6 +67,11 @@ def test_the_cases_that_are_refused(text, meant):
         ("d6 love", "6 10"),
         ("HEATVISION, Dr.O`Neil", "6 6"),
         ("13 quarry road 2d8, deputy ruiz d6", "8 6"),
+        ("lov heat vis and ruiz", "10 6 6"),
+        ("13 quarry, watch", "8 4"),
+        ("heat d8", "8"),
+        ("d8 d6 vs 10 #2 try, d4", '8 6 (against 10), labelled "2 try, d4"'),
+        ("d8 dc 9 ! go!", '8 (against 9), labelled "go!"'),
     ],
 )
 def test_other_ways_to_type_a_roll(text, meant):
@@ -92,13 +106,13 @@ def test_the_longest_name_wins_whatever_it_holds():
         (["101d6", "60d6, 60d8", "d6 " * 101, "9" * 5000 + "d6"], "100 dice"),
         (["", " , ", "vs 10", "d6 0d8"], "no dice"),
         (["d8 vs", "d8 vs 10 d6", "d8 vs d6", "d8 vs 1 0"], "one number"),
-        (["love, LOVE"], "named twice"),
+        (["love, LOVE", "heat, vision"], "named twice"),
         (["love 2d10", "love 8"], "Love is d10"),
         (["deputy ruiz 2d8"], "Deputy Ruiz is 2d6"),
         (["d10 love", "d8 theo d8 genius"], "rating or one more die"),
         (["Rope 8 d6", "8 Rope d6"], "could be a die"),
         (["Love Potion d6", "d6 True Love", "theo's knife d4"], "runs into"),
-        (["lvoe d10", "d6 loev", "theo lvoe", "lov"], "Did you mean Love?"),
+        (["lvoe d10", "d6 loev", "theo lvoe"], "Did you mean Love?"),
         (["stargazer"], "Signature Trait"),
         (["x" * 40 + " " + "y" * 40 + " d6"], "80 characters"),
         (["d6" + " " * 6000], "6,000 characters"),
@@ -134,6 +148,8 @@ def test_a_roll_is_against_a_number_or_trouble():
         ("dr. o’", ["Dr. O'Neil"]),
         ("theo, the", []),
         ("starg", []),
+        ("heat, vis", []),
+        ("heat, dr one", ["heat, Dr. O'Neil"]),
         ("love vs 10", ["love vs 10"]),
     ],
 )
@@ -167,7 +183,10 @@ def test_every_die_that_is_typed_is_rolled_and_no_other(parts):
     except Refusal as refusal:
         assert str(refusal).endswith((".", "?"))
     else:
-        assert [term.die for term in terms] == [die for word, _ in parts for die in WRITTEN.get(word, [])]
+        before_label = takewhile(lambda part: part[0] not in "#!", parts)
+        assert [term.die for term in terms] == [
+            die for word, _ in before_label for die in WRITTEN.get(word, [])
+        ]
 
 
 @SEEDED
@@ -186,4 +205,4 @@ def test_any_text_gives_the_dice_that_it_echoes_or_a_refusal(parts):
     else:
         echo = ", ".join(term.trait.name if term.trait else str(term.die) for term in terms)
         assert read_dice(echo, MARA.traits).terms == tuple(replace(term, label="") for term in terms)
-        assert offers[0] == text
+        assert read_dice(offers[0], MARA.traits).terms == terms

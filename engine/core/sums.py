@@ -1,0 +1,97 @@
+"""Dice outside either game: sums, kept dice, exploding dice and counted Successes."""
+
+from dataclasses import dataclass
+
+from engine.core.dice import Face, Roller
+
+FATE_SIDES = 3
+MOST_EXPLOSIONS = 200
+"""In one roll. It stops dice that nearly always explode."""
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Dice of one size, as in 4d6kh3. `explode` and `succeed` hold the faces that do so.
+
+    A Fate die's three faces count -1, 0 and +1. With `drops`, `keep` counts the dice left out instead.
+    """
+
+    typed: str
+    count: int
+    sides: int
+    sign: int = 1
+    fate: bool = False
+    explode: range | None = None
+    keep: int | None = None
+    drops: bool = False
+    highest: bool = True
+    succeed: range | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Sum:
+    groups: tuple[Group, ...]
+    modifiers: tuple[int, ...] = ()
+    label: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class RolledGroup:
+    """`values` are in the order rolled, and `kept` are places among them."""
+
+    group: Group
+    values: tuple[int, ...]
+    kept: frozenset[int]
+
+    @property
+    def counted(self) -> list[int]:
+        """The places of the dice that add to the result."""
+        succeed = self.group.succeed
+        return [at for at in sorted(self.kept) if succeed is None or self.values[at] in succeed]
+
+    @property
+    def total(self) -> int:
+        counted = [self.values[at] for at in self.counted]
+        return self.group.sign * (sum(counted) if self.group.succeed is None else len(counted))
+
+
+@dataclass(frozen=True, slots=True)
+class RolledSum:
+    """`cut_short` means that the dice were still exploding at the limit."""
+
+    called: Sum
+    groups: tuple[RolledGroup, ...]
+    cut_short: bool
+
+    @property
+    def total(self) -> int:
+        return sum(each.total for each in self.groups) + sum(self.called.modifiers)
+
+    @property
+    def counts_successes(self) -> bool:
+        return self.called.groups[0].succeed is not None
+
+    @property
+    def faces(self) -> tuple[Face, ...]:
+        numbered = (each for each in self.groups if not each.group.fate)
+        return tuple(Face(each.group.sides, value) for each in numbered for value in each.values)
+
+
+def roll_sum(called: Sum, roll: Roller) -> RolledSum:
+    groups, explosions = [], 0
+    for group in called.groups:
+        values: list[int] = []
+        due = group.count
+        while len(values) < due:
+            values.append(roll(group.sides) - 2 if group.fate else roll(group.sides))
+            if group.explode and values[-1] in group.explode:
+                explosions += 1
+                if explosions <= MOST_EXPLOSIONS:
+                    due += 1
+        groups.append(RolledGroup(group, tuple(values), _kept(group, values)))
+    return RolledSum(called, tuple(groups), explosions > MOST_EXPLOSIONS)
+
+
+def _kept(group: Group, values: list[int]) -> frozenset[int]:
+    ranked = sorted(range(len(values)), key=values.__getitem__, reverse=group.highest)
+    return frozenset(ranked[group.keep :] if group.drops else ranked[: group.keep])

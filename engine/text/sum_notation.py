@@ -1,0 +1,111 @@
+"""The notation of /dice, which is the one that other dice bots have taught: 4d6kh3 + 2 # strength."""
+
+import re
+import unicodedata
+from dataclasses import replace
+
+from engine.core import limits, names
+from engine.core.refusal import Refusal
+from engine.core.sums import FATE_SIDES, Group, Sum
+
+MOST_SIDES = 1000
+_LENGTH = 1000
+_LABEL = re.compile(r"#|(?<=\s)!(?=\s*[^\W\d]{2})")
+_DASHES = str.maketrans({"−": "-", "–": "-", "—": "-", "≥": ">=", "≤": "<=", "`": ""})
+_TERM = re.compile(
+    r"(?P<gap>[ ,;]*+)(?P<sign>[-+])? ?(?:(?P<count>[0-9]*+)d(?P<sides>[0-9]++|%|f)|(?P<number>[0-9]++))"
+)
+_SWITCH = re.compile(
+    r""" \ ?(?:(?P<advantage>adv(?:antage)?|dis(?:adv(?:antage)?)?)\b
+    |(?P<keep>keep|k|drop|d(?=[hl]))\ ?(?P<end>highest|lowest|h|l)?(?:\ ?(?P<kept>[0-9]++)(?!d))?
+    |(?P<explode>!|e(?:(?P<from>>=?|<=?)?(?P<face>[0-9]++))?)
+    |(?P<compare>>=?|<=?|=)\ ?(?P<target>[0-9]++))""",
+    re.VERBOSE,
+)
+_BIG_DIE = re.compile(r"d(?:20|100|%)(?![0-9])")
+_NO_NAMES = re.compile(r"(?:[^a-z]|keep|drop|highest|lowest|advantage|adv|dis|[defhkl])*+")
+_EXAMPLES = "Try 1d20+5, 4d6kh3, 3d6! or 5d10>=7, with any label after a #."
+
+
+def is_sum(text: str) -> bool:
+    """Whether text typed in /roll is meant for /dice: it has a d20 or a d100, and names no Trait."""
+    dice, _ = _parts(text)
+    return bool(_BIG_DIE.search(dice) and _NO_NAMES.fullmatch(dice))
+
+
+def read_sum(text: str, label: str | None = None) -> Sum:
+    """`label` stands before any that the text ends with."""
+    limits.within(len(text), _LENGTH, "characters in a roll")
+    dice, trailing = _parts(text)
+    groups: list[Group] = []
+    modifiers: list[int] = []
+    at = 0
+    while term := _TERM.match(dice, at):
+        if at and not term["sign"] and not (term["gap"] and term["sides"]):
+            break
+        sign = -1 if term["sign"] == "-" else 1
+        if term["number"]:
+            modifiers.append(sign * limits.between(int(term["number"]), 0, limits.POINTS, "A modifier"))
+        else:
+            groups.append(_group(term, sign))
+        at = term.end()
+        while groups and (switch := _SWITCH.match(dice, at)) and (term["sides"] or switch["advantage"]):
+            groups[-1], at = _switched(groups[-1], switch), switch.end()
+    _check(groups, dice[at:].strip(" ,;."))
+    words = ": ".join(filter(None, map(names.tidy, (label or "", trailing))))
+    return Sum(tuple(groups), tuple(modifiers), names.clean_text(words, "a label"))
+
+
+def _parts(text: str) -> tuple[str, str]:
+    """The dice, in lower case with single spaces, and the label."""
+    dice, *label = _LABEL.split(text, maxsplit=1)
+    return names.tidy(unicodedata.normalize("NFKC", dice).translate(_DASHES)).lower(), "".join(label)
+
+
+def _group(term: re.Match[str], sign: int) -> Group:
+    count, fate = int(term["count"] or 1), term["sides"] == "f"
+    sides = FATE_SIDES if fate else 100 if term["sides"] == "%" else int(term["sides"])
+    if not count:
+        raise Refusal("0 dice is no dice at all. Roll at least one.")
+    if not 0 < sides <= MOST_SIDES:
+        raise Refusal(f"A die needs sides: from 1 to {MOST_SIDES:,} of them.")
+    return Group(f"{count}d{'F' if fate else sides}", count, sides, sign, fate)
+
+
+def _switched(group: Group, switch: re.Match[str]) -> Group:
+    word = switch[0].strip()
+    before, group = group, replace(group, typed=f"{group.typed}{switch[0]}")
+    if switch["advantage"] and group.count == 1 and group.keep is None:
+        return replace(group, count=2, keep=1, highest=word.startswith("adv"))
+    if switch["keep"] and group.keep is None:
+        drops, number = switch["keep"].startswith("d"), int(switch["kept"] or 1)
+        if not 0 < number <= (group.count - 1 if drops else group.count):
+            raise Refusal(f"{before.typed} cannot {'drop' if drops else 'keep'} {number:,} of its dice.")
+        highest = switch["end"].startswith("h") if switch["end"] else not drops
+        return replace(group, keep=number, drops=drops, highest=highest)
+    if switch["explode"] and group.explode is None and not group.fate:
+        faces = _faces(switch["from"] or "=", int(switch["face"] or group.sides), group.sides)
+        if len(faces) == group.sides:
+            raise Refusal(f"{group.typed} explodes on every face, so it would never end.")
+        return replace(group, explode=faces)
+    if switch["compare"] and group.succeed is None and not group.fate:
+        return replace(group, succeed=_faces(switch["compare"], int(switch["target"]), group.sides))
+    raise Refusal(f"“{names.shortened(word)}” does not go with {before.typed}. {_EXAMPLES}")
+
+
+def _faces(compare: str, number: int, sides: int) -> range:
+    lowest = {">": number + 1, ">=": number, "=": number}.get(compare, 1)
+    highest = {"<": number - 1, "<=": number, "=": number}.get(compare, sides)
+    return range(max(1, lowest), min(sides, highest) + 1)
+
+
+def _check(groups: list[Group], unread: str) -> None:
+    if unread in ("+", "-"):
+        raise Refusal(f"There is nothing after the {unread}. Add a number or dice, or leave it out.")
+    if unread:
+        raise Refusal(f"I cannot read “{names.shortened(unread)}” as dice. {_EXAMPLES}")
+    if not groups:
+        raise Refusal(f"There are no dice in that roll. {_EXAMPLES}")
+    limits.within(sum(group.count for group in groups), limits.DICE, "dice in a roll")
+    if len({group.succeed is None for group in groups}) > 1:
+        raise Refusal("A roll adds up its faces or counts Successes. Give all its dice a target, or none.")
