@@ -88,6 +88,8 @@ class Tagscene(discord.AutoShardedClient):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
             await components.route(interaction)
+        if interaction.guild_id and not self.closing:
+            await self.services.retention.used(interaction.guild_id)
 
     async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
         if bare(event.emoji) in (YES, NO) and self.user and event.user_id != self.user.id:

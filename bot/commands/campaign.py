@@ -10,6 +10,7 @@ from discord.app_commands.transformers import RangeTransformer
 from bot.commands.defining import command
 from bot.commands.options import CampaignNames, contents, member_id, one_of
 from bot.components.confirming import hold
+from bot.components.settings import change as change_settings
 from bot.messaging.reply import Reply
 from bot.render import campaigns as say
 from bot.render.announcements import worded
@@ -95,9 +96,7 @@ async def settings(
         "vote_hours": vote_hours,
     }
     if given := {name: value for name, value in options.items() if value is not None}:
-        await reply.change(
-            lambda c: house_rules.change(c, reply.actor, replace(c.settings, **given)), say.settings_changed
-        )
+        await change_settings(reply, given)
         return
     campaign = await reply.campaign()
     house_rules.require_viewable(campaign, reply.actor)

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.components import ballots, confirming, paging, play, scenes
+from bot.components import ballots, confirming, paging, play, scenes, settings
 from bot.components.clicks import Click, Handler
 from bot.messaging.reply import Reply, answer
 from bot.render.controls import read_custom_id
@@ -10,7 +10,7 @@ from engine.core.refusal import Refusal
 
 HANDLERS: dict[str, Handler] = {
     verb: handler
-    for part in (ballots, confirming, paging, play, scenes)
+    for part in (ballots, confirming, paging, play, scenes, settings)
     for verb, handler in part.HANDLERS.items()
 }
 

@@ -24,6 +24,7 @@ from engine.actions.outcome import Outcome
 from engine.campaign.requests import Decision, Request, Verdict
 from engine.campaign.state import Campaign
 from engine.core import limits, names
+from engine.core.traits import Mark
 
 YES, NO = "\u2705", "\u274c"
 _VERDICTS = {
@@ -151,7 +152,8 @@ def _head(campaign: Campaign, request: Request) -> str:
         trait = lead.find(asked.trait)
         rated = f" {trait.rated}" if trait else ""
         turn = f"{plain(asked.trait)}{rated} into the Complication {plain(asked.becomes)}{rated}"
-        return f"**Request #{request.id}**: {bold(lead.name)} asks to turn {turn}, for {cost}."
+        loses = f" It would lose its **{trait.mark}** mark." if trait and trait.mark is not Mark.NONE else ""
+        return f"**Request #{request.id}**: {bold(lead.name)} asks to turn {turn}, for {cost}.{loses}"
     draw = f"{cost} from the Wild Pool, for a +{request.points} bonus"
     return f"**Request #{request.id}**: {bold(lead.name)} asks to draw {draw}."
 

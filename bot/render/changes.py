@@ -124,6 +124,8 @@ def _trait(was: Trait, now: Trait) -> Iterator[str]:
     name = plain(now.name)
     if was.name != now.name:
         yield f"{plain(was.name)} {was.rated} → {name} {rating(now)}"
+        if was.mark not in (now.mark, Mark.NONE):
+            yield f"{name} loses the {was.mark} mark"
     elif was.kind is not now.kind:
         yield f"{name}: {was.kind.label} {rating(was)} → {now.kind.label} {rating(now)}"
     elif was.rating != now.rating and (was.heritage, was.mark) == (now.heritage, now.mark):

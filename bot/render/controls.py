@@ -41,6 +41,7 @@ class Verb(StrEnum):
     DELETE = "delete"
     FORGET = "forget"
     CANCEL = "cancel"
+    SETTINGS = "settings"
 
 
 class View(StrEnum):

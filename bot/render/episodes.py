@@ -38,7 +38,8 @@ def ended(outcome: Outcome[None]) -> Post:
 
 
 def _owed(campaign: Campaign, lead: Lead) -> str:
-    return f"{plain(lead.name)}{' (away)' * (lead.player in campaign.away)}: {progress(campaign, lead)}"
+    away = " (away)" if lead.player in campaign.away else ""
+    return f"{plain(lead.name)}{away}: {progress(campaign, lead)}"
 
 
 def progress(campaign: Campaign, lead: Lead) -> str:
@@ -81,9 +82,11 @@ def deed_line(lead: Lead, deed: Deed) -> str:
     name = plain(deed.trait)
     moved = f"{name} {deed.before} → {deed.after}" if deed.before else f"{name} {deed.after}"
     trait = lead.find(deed.trait)
+    # A deed from format 1 has no statement of its own.
+    statement = deed.statement_after or (trait.text if trait else "")
     return {
         Did.CHALLENGED: f"Challenged {moved}",
-        Did.REWROTE: f"Rewrote {moved}" + (f": {quoted(trait.text)}" if trait and trait.text else ""),
+        Did.REWROTE: f"Rewrote {moved}" + (f": {quoted(statement)}" if statement else ""),
         Did.LEFT: f"Left {name} at {deed.after}",
         Did.RAISED: f"Raised {moved}",
         Did.GAINED: f"Stepped up {moved}" if deed.before else f"Gained {moved}",

@@ -37,7 +37,12 @@ def given_or_pooled(outcome: Outcome[Lead], currency: Currency, points: int) -> 
     if not shares_in_pool(outcome.campaign, lead, currency):
         return given(outcome, amount, points)
     moves = "gains" if points > 0 else "loses"
-    return Post(f"The Wild Pool {moves} {amount}, since it holds {bold(lead.name)}'s points.", about=lead.id)
+    usual = currency is outcome.campaign.settings.currencies(lead.side)[0]
+    return Post(
+        f"The Wild Pool {moves} {amount}, since it holds {bold(lead.name)}'s points.",
+        "" if usual or points < 0 else f"Ask for them with `/wildpool draw kind:{currency}`.",
+        about=lead.id,
+    )
 
 
 def standing(outcome: Outcome[Lead]) -> Post:

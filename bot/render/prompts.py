@@ -53,6 +53,8 @@ def _odds_of_leaving(settings: Settings, lead: Lead, drive: Trait) -> str:
 
 
 def _advancing(settings: Settings, lead: Lead, found: Sequence[AdvanceOdds]) -> str:
+    if not found and advance_odds.open_advances(settings, lead):
+        return f"{plain(advancing.nothing_to_try_with(lead))} Or tap Finish."
     if not found:
         return "Nothing on your sheet can advance, so tap Finish."
     aims = dict.fromkeys("gain a new Trait" if p.advance.is_new else "step up a Trait" for p in found)

@@ -15,19 +15,30 @@ class Retention:
     def __init__(self, client: discord.Client, database: Database, scheduler: Scheduler) -> None:
         self._client, self._database, self._scheduler = client, database, scheduler
         self._resumed: set[Shard] = set()
+        self._used_since_attendance: set[int] = set()
 
     async def resume(self, shard: Shard) -> None:
         # Servers in an outage are listed too, as unavailable.
         present, now = {guild.id for guild in self._client.guilds}, discord.utils.utcnow()
         await self._database.write(lambda db: erasing.take_attendance(db, shard, present, now))
+        self._used_since_attendance.clear()
         self._resumed.add(shard)
         await self._purge(shard)
+
+    async def used(self, guild: int) -> None:
+        """Any interaction counts as being present: a server can install the commands without the bot user."""
+        if self._client.get_guild(guild) is None and guild not in self._used_since_attendance:
+            await self.removed(guild, None)
 
     async def removed(self, guild: int, at: datetime | None) -> None:
         """With None, the bot has been taken back."""
 
+        self._used_since_attendance.discard(guild)
+
         async def mark() -> None:
             await self._database.write(lambda db: erasing.mark_removed(db, guild, at))
+            if at is None:
+                self._used_since_attendance.add(guild)
             await self.set_alarm(guild)
 
         self._scheduler.cancel(("removal", guild))

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache
 
 from engine.actions.access import Actor, LeadRef, named_lead
-from engine.actions.advancing import may_try, player_pool
+from engine.actions.advancing import can_gain, may_try, nothing_to_try_with, player_pool
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game, Settings
 from engine.campaign.state import Campaign
@@ -33,6 +33,8 @@ def odds(campaign: Campaign, actor: Actor, ref: LeadRef) -> tuple[Lead, list[Adv
     campaign.settings.require(Game.SMALLVILLE)
     lead = named_lead(campaign, actor, ref)
     found = legal_advances(campaign.settings, lead)
+    if not found and open_advances(campaign.settings, lead):
+        raise Refusal(nothing_to_try_with(lead))
     if not found:
         raise Refusal(f"{lead.name} has nothing left to try for in this episode. /episode start renews that.")
     return lead, found
@@ -48,9 +50,10 @@ def legal_advances(settings: Settings, lead: Lead) -> list[AdvanceOdds]:
         return chance(dice, theirs), tuple((die, chance([*dice, die], theirs)) for die in extra)
 
     found = []
-    for advance in _advances(settings, lead):
+    for advance in open_advances(settings, lead):
         dice = tuple(die for _, die in player_pool(settings, lead, advance))
-        found.append(AdvanceOdds(advance, *chances(dice, advance.watchtower)))
+        if dice or extra or can_gain(settings, lead, advance):
+            found.append(AdvanceOdds(advance, *chances(dice, advance.watchtower)))
     return found
 
 
@@ -59,7 +62,8 @@ def leavable(lead: Lead) -> list[Trait]:
     return [drive for drive in lead.challenged if drive.kind is Kind.RELATIONSHIP and not drive.shutdown]
 
 
-def _advances(settings: Settings, lead: Lead) -> list[Advance]:
+def open_advances(settings: Settings, lead: Lead) -> list[Advance]:
+    """What the sheet and the attempts left allow, whether or not the Lead has dice for it."""
     advances = []
     if may_try(settings, lead, new=False):
         advances += [advancement.step_up(trait) for trait in lead.traits if advancement.can_advance(trait)]

@@ -40,7 +40,7 @@ def may_try(settings: Settings, lead: Lead, *, new: bool) -> bool:
 
 
 def attempts_left(settings: Settings, lead: Lead) -> int:
-    left = may_try(settings, lead, new=True) + may_try(settings, lead, new=False)
+    left = sum(may_try(settings, lead, new=new) for new in (True, False))
     return min(left, 1) if settings.advances is Advances.ONE else left
 
 
@@ -53,6 +53,19 @@ def player_pool(settings: Settings, lead: Lead, advance: Advance) -> list[tuple[
     if name := advance.name if helps_itself else advance.heritage:
         pool.append((name, lead.trait(name).die))
     return pool
+
+
+def can_gain(settings: Settings, lead: Lead, advance: Advance) -> bool:
+    """Whether an attempt could come to anything: it has a die to win with, or a Trait that could pay."""
+    return bool(player_pool(settings, lead, advance) or _able_to_pay(settings, lead, advance))
+
+
+def nothing_to_try_with(lead: Lead) -> str:
+    return (
+        f"{lead.name} has no dice to roll and no Trait to step back, so an attempt could only fail. "
+        "Earn Growth dice by challenging a Drive (/roll challenge), "
+        "or by having Stress relieved (/stress relieve)."
+    )
 
 
 def step_up(
@@ -71,6 +84,8 @@ def step_up(
     advance = _existing(lead, name, heritage, text) if new is None else _new(lead, new, name, heritage, text)
     # Tried before the dice fall, so that no roll is thrown away for a limit.
     check_sheet(_with_advance(lead, advance), settings)
+    if not can_gain(settings, lead, advance):
+        raise Refusal(nothing_to_try_with(lead))
     watchtower = throw(zip((advance.name, advance.kind.label), advance.watchtower, strict=True), roll)
     attempt = Attempt(advance, watchtower, throw(player_pool(settings, lead, advance), roll))
     lead = _having_tried(settings, lead, attempt)
@@ -84,10 +99,15 @@ def step_up(
 
 def payers(settings: Settings, lead: Lead) -> list[Trait]:
     """The Traits that could be stepped back for the standing offer."""
-    offer, same_kind = lead.scene.offer, settings.step_back is StepBack.SAME_KIND
+    offer = lead.scene.offer
     if offer is None or not _still_possible(settings, lead, offer.advance):
         return []
-    return [t for t in lead.traits if not advancement.why_cannot_pay(t, offer.advance, same_kind=same_kind)]
+    return _able_to_pay(settings, lead, offer.advance)
+
+
+def _able_to_pay(settings: Settings, lead: Lead, advance: Advance) -> list[Trait]:
+    same_kind = settings.step_back is StepBack.SAME_KIND
+    return [t for t in lead.traits if not advancement.why_cannot_pay(t, advance, same_kind=same_kind)]
 
 
 def standing_offer(

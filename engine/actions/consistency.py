@@ -69,6 +69,7 @@ def _check_scene(lead: Lead) -> None:
     _require_tidy(limits.TEXT, lead.scene.framing)
     for deed in lead.deeds:
         _require_tidy(limits.NAME, deed.trait, deed.before, deed.after)
+        _require_tidy(limits.TEXT, deed.statement_before, deed.statement_after)
     if offer := lead.scene.offer:
         _require_tidy(limits.NAME, offer.advance.name, offer.advance.heritage or "")
         _require_tidy(limits.TEXT, offer.advance.text)

@@ -110,6 +110,8 @@ def begun(lead: Lead) -> Lead:
 def done(campaign: Campaign, lead: Lead, did: Did, old: Trait, new: Trait) -> Lead:
     """Changes a Trait, and notes it for the recap."""
     deed = Deed(campaign.episode.number, did, new.name, old.rated, new.rated)
+    if did is Did.REWROTE:
+        deed = replace(deed, statement_before=old.text, statement_after=new.text)
     return lead.changing(old, new).having_done(deed)
 
 

@@ -27,6 +27,7 @@ def require_hero(campaign: Campaign, lead: Lead) -> None:
 
 
 def paid(campaign: Campaign, lead: Lead, currency: Currency, points: int) -> Campaign:
+    purse = campaign.pool if pays_from_pool(campaign, lead) else lead.purse
     if currency is Currency.HEART:
         require_hero(campaign, lead)
         if not lead.heroic:
@@ -34,7 +35,7 @@ def paid(campaign: Campaign, lead: Lead, currency: Currency, points: int) -> Cam
                 f"{lead.name} is not heroic at present, so their Heart Points are frozen. "
                 "A GM restores that with /heart standing."
             )
-    elif currency not in campaign.settings.currencies(lead.side) and not lead.purse.wild:
+    elif currency not in campaign.settings.currencies(lead.side) and not purse.wild:
         raise Refusal(
             "Heroes here have Heart Points instead of Wild Points. Use /heart spend, or set kind to heart."
         )

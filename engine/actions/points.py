@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.actions import paying
 from engine.actions.access import Actor, LeadRef, acting_lead, require_gm
 from engine.actions.outcome import Outcome, changed, put
-from engine.actions.wildpool import pooled, shares_in_pool
+from engine.actions.wildpool import pooled, shares_in_pool, with_share_taken_out
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
@@ -48,7 +48,9 @@ def set_standing(campaign: Campaign, actor: Actor, ref: LeadRef, *, heroic: bool
     require_gm(campaign, actor, "say who is heroic")
     lead = acting_lead(campaign, actor, ref, Game.SIGNATURE)
     paying.require_hero(campaign, lead)
-    campaign = pooled(changed(campaign, replace(lead, heroic=heroic)).campaign)
+    if not heroic:
+        campaign = with_share_taken_out(campaign, lead, Currency.HEART)
+    campaign = pooled(changed(campaign, replace(campaign.lead(lead.id), heroic=heroic)).campaign)
     return Outcome(campaign, campaign.lead(lead.id))
 
 

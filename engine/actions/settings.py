@@ -1,19 +1,27 @@
 """Changing a campaign's settings, and the sheets with them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from engine.actions.access import Actor, require_gm
 from engine.actions.outcome import Outcome, put
-from engine.actions.traits import following
+from engine.actions.traits import CLEAR, following
 from engine.campaign.lead import Lead, blank_value
 from engine.campaign.settings import Settings, check_settings
 from engine.campaign.state import Campaign
 from engine.core import names
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
-from engine.signature.points import exchanged
+from engine.signature.points import Currency, exchanged
+
+
+class WouldDelete(Refusal):
+    """These settings need confirming. `losses` says why, a line for each thing."""
+
+    def __init__(self, settings: Settings, losses: list[str]) -> None:
+        super().__init__(f"{'. '.join(losses)}. Confirm that first.")
+        self.settings, self.losses = settings, losses
 
 
 def read_names(typed: str) -> tuple[str, ...]:
@@ -39,6 +47,45 @@ def change(campaign: Campaign, actor: Actor, new: Settings) -> Outcome[None]:
         lead = _with_stresses(_with_values(lead, new.values, values), new.stresses, stresses)
         after = following(put(after, lead), lead, {was: now for now, was in values.items()})
     return Outcome(after, None)
+
+
+def change_keeping_all(campaign: Campaign, actor: Actor, new: Settings) -> Outcome[None]:
+    """Like `change`, but raises WouldDelete if a sheet would lose anything."""
+    outcome = change(campaign, actor, new)
+    if losses := [*_names_lost(campaign, new), *_points_lost(campaign, outcome.campaign)]:
+        raise WouldDelete(new, losses)
+    return outcome
+
+
+def _names_lost(campaign: Campaign, new: Settings) -> Iterator[str]:
+    old = campaign.settings
+    for setting, was, now in (("values", old.values, new.values), ("stresses", old.stresses, new.stresses)):
+        if was != now and len(now) == 1 and names.same(now[0], CLEAR):
+            yield f"The setting {setting} cannot be empty, so “{now[0]}” would be a name on every sheet"
+    values, stresses = renames(old.values, new.values), renames(old.stresses, new.stresses)
+    if campaign.leads and (gone := [name for name in old.values if name not in values.values()]):
+        yield f"Deleted from every sheet, with their dice and statements: {names.listed(gone)}"
+    for name in old.stresses:
+        stressed = [lead.name for lead in campaign.leads if lead.stress_of(name)]
+        if stressed and name not in stresses.values():
+            yield f"{name} Stress is deleted from {_some(stressed)}"
+
+
+def _points_lost(before: Campaign, after: Campaign) -> Iterator[str]:
+    """A balance that is exchanged for the other kind of point is not lost."""
+    pairs = zip(before.leads, after.leads, strict=True)
+    poorer = [(was, now) for was, now in pairs if _points(now) < _points(was)]
+    for currency in Currency:
+        if losers := [was.name for was, now in poorer if now.purse[currency] < was.purse[currency]]:
+            yield f"{currency.label} are deleted from {_some(losers)}"
+
+
+def _points(lead: Lead) -> int:
+    return lead.purse.wild + lead.purse.heart
+
+
+def _some(leads: list[str]) -> str:
+    return names.listed(leads) if len(leads) <= 5 else f"{len(leads)} sheets"
 
 
 def renames(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:

@@ -14,6 +14,7 @@ from engine.core.dice import Die
 from engine.core.refusal import Refusal
 from engine.core.traits import SOLE_MARKS, Kind, Mark, Trait, clean_note, read_rating
 from engine.smallville.contests import Contestant
+from engine.smallville.drives import corrected
 
 CLEAR = "none"
 """Typed as a text or a Heritage, this takes it away."""
@@ -85,7 +86,7 @@ def _detailed(campaign: Campaign, lead: Lead, trait: Trait, details: Details) ->
     if details.name is not None:
         trait = replace(trait, name=names.clean_name(details.name))
     if details.rating is not None:
-        trait = replace(trait, rating=read_rating(trait.kind, details.rating))
+        trait = corrected(trait, read_rating(trait.kind, details.rating))
     if details.text is not None:
         trait = replace(trait, text="" if names.same(details.text, CLEAR) else names.clean_text(details.text))
     if details.heritage is not None:

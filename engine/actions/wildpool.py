@@ -47,17 +47,25 @@ def close_pool(campaign: Campaign, actor: Actor) -> Outcome[None]:
     draws = [request for request in campaign.requests if request.complication is None]
     campaign, decisions = ended(campaign, draws, "The Wild Pool was closed.")
     for currency in Currency:
-        campaign = _shared_out(campaign, currency)
+        campaign = _paid_out(campaign, currency, _shares(campaign, currency))
     return Outcome(replace(campaign, pool_open=False), None, decisions=decisions)
 
 
-def _shared_out(campaign: Campaign, currency: Currency) -> Campaign:
+def with_share_taken_out(campaign: Campaign, lead: Lead, currency: Currency) -> Campaign:
+    """Gives one Lead what closing the pool now would give them."""
+    return _paid_out(campaign, currency, {lead.id: _shares(campaign, currency).get(lead.id, 0)})
+
+
+def _shares(campaign: Campaign, currency: Currency) -> dict[int, int]:
     able = [lead for lead in campaign.leads if shares_in_pool(campaign, lead, currency)]
     takers = [lead for lead in able if currency in campaign.settings.currencies(lead.side)] or able
     if not takers:
-        return campaign
-    split = zip(takers, shares(campaign.pool[currency], len(takers)), strict=True)
-    paid = (
-        replace(lead, purse=lead.purse.plus(currency, share, lead.name)) for lead, share in split if share
-    )
-    return replace(put(campaign, *paid), pool=campaign.pool.holding(currency, 0))
+        return {}
+    return dict(zip((lead.id for lead in takers), shares(campaign.pool[currency], len(takers)), strict=True))
+
+
+def _paid_out(campaign: Campaign, currency: Currency, owed: dict[int, int]) -> Campaign:
+    takers = (lead for lead in campaign.leads if owed.get(lead.id))
+    paid = (replace(lead, purse=lead.purse.plus(currency, owed[lead.id], lead.name)) for lead in takers)
+    pool = campaign.pool.plus(currency, -sum(owed.values()), "The Wild Pool")
+    return replace(put(campaign, *paid), pool=pool)

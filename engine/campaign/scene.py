@@ -43,10 +43,15 @@ class Did(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Deed:
-    """One line of a recap. `before` and `after` are ratings as a sheet spells them."""
+    """One line of a recap. `before` and `after` are ratings as a sheet spells them.
+
+    A rewrite also keeps the Drive's statement as it was and as it became. Format 1 kept neither.
+    """
 
     episode: int
     did: Did
     trait: str
     before: str = ""
     after: str = ""
+    statement_before: str = ""
+    statement_after: str = ""

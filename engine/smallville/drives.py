@@ -30,6 +30,14 @@ def restored(drive: Trait) -> int:
     return stepped(drive.rating, drive.down)
 
 
+def corrected(trait: Trait, rating: int) -> Trait:
+    """Raising a challenged Drive by hand gives back lost steps, so a rewrite cannot give them again."""
+    if trait.down and rating > trait.rating:
+        regained = steps_to_top(trait.rating) - steps_to_top(rating)
+        trait = replace(trait, down=max(0, trait.down - regained))
+    return replace(trait, rating=rating)
+
+
 def left(drive: Trait) -> Trait:
     _require_challenged(drive)
     if drive.shutdown:

@@ -188,7 +188,12 @@ async def test_a_lead_with_nothing_to_try_is_told_so(table):
     await table.begin(0)
     await table.ann.slash("lead create", name="Mara Voss")
     guide = await table.ann.slash("tagscene")
+    assert "no dice to roll" in guide and guide.buttons == ["Finish"] and not guide.menus
+    await table.ann.refused("odds", "no dice to roll")
+    await table.ann.slash("growth add", die="d4")
+    guide = await table.ann.slash("tagscene")
     assert "You may try once to gain a new Trait." in guide
+    table.script(4, 8, 2)
     await table.ann.submit(await table.ann.select(guide, "New Gear"), "Rope")
     assert "No other Trait can be stepped back" in guide and not guide.menus
     await table.ann.click(guide, "Decline")

@@ -72,16 +72,18 @@ async def test_the_settings_of_points_reach_spending_and_the_next_episode(table)
     await table.gm.slash("campaign settings", refresh="episode")
     assert "Wild Points: 1 → 6" in await table.gm.slash("episode start")
     assert "Heart Points: 0 → 6" in await table.gm.slash("campaign settings", heart_points="extra")
-    assert "Wild Points: 6 → 0" in await table.gm.slash("campaign settings", heart_points="instead")
+    asked = await table.gm.slash("campaign settings", heart_points="instead")
+    assert "Wild Points: 6 → 0" in await table.gm.click(asked, "Confirm")
 
 
 async def test_renamed_values_and_stress_work_everywhere_on_a_lead_that_exists(table):
     await table.begin(1)
     ann = table.ann
     await ann.slash("drive challenge", drive="Love")
-    renamed = await table.gm.slash(
+    asked = await table.gm.slash(
         "campaign settings", values="Duty, Glory, Justice, Heart, Power", stresses="Afraid, Furious"
     )
+    renamed = await table.gm.click(asked, "Confirm")
     assert "Love d8 → Heart d8 (challenged, down 1)" in renamed and "Value removed: Truth d8" in renamed
     assert "Angry d8 → Furious d8" in renamed and "Stress removed: Insecure d6" in renamed
     await table.restart()
@@ -122,5 +124,6 @@ async def test_a_table_of_one_game_sees_nothing_of_the_other(table):
 
 async def test_undoing_a_change_of_stresses_lists_the_stress_that_comes_back(table):
     await table.begin(leads=1)
-    assert "Stress removed: Angry d8" in await table.gm.slash("campaign settings", stresses="Afraid")
+    asked = await table.gm.slash("campaign settings", stresses="Afraid")
+    assert "Stress removed: Angry d8" in await table.gm.click(asked, "Confirm")
     assert "Angry none → d8" in await table.gm.slash("undo")

@@ -155,6 +155,8 @@ async def test_an_offer_pages_through_more_than_25_traits(table):
 async def test_an_offer_that_nothing_can_pay_for_can_only_be_declined(table):
     await table.begin(0)
     await table.ann.slash("lead create", name="Mara Voss")
+    await table.ann.slash("growth add", die="d4")
+    table.script(4, 8, 2)
     offer = await table.ann.slash("stepup", trait="Rope", new="gear")
-    assert "rolls no dice" in offer and "No other Trait" in offer and not offer.menus
+    assert "loses" in offer and "No other Trait" in offer and not offer.menus
     assert "Rope is not gained" in await table.ann.click(offer, "Decline")

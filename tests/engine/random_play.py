@@ -257,6 +257,7 @@ ARGUMENTS = {
     requests.withdraw: lambda w: (_id(w.request),),
     rolling.roll_dice: _roll,
     settings.change: lambda w: (w.rules(),),
+    settings.change_keeping_all: lambda w: (w.rules(),),
     signature.try_luck: lambda w: (w.ref, w.number(), w.any(Method), w.roll),
     signature.act: lambda w: (w.ref, _declared(w), w.roll),
     stress.add: lambda w: (w.ref, w.stress(), w.any(Die)),

@@ -105,8 +105,11 @@ def test_the_result_is_the_two_highest_faces_with_ones_left_out(faces, total):
     assert Stage().do(step_up, ANN, None, "genius", scripted(1, 1, *faces)).attempt.total == total
 
 
-def test_no_dice_at_all_make_0():
-    attempt = Stage().do(step_up, BO, None, "Rope", scripted(1, 1), new=Kind.GEAR).attempt
+def test_no_dice_at_all_make_0_and_are_rolled_only_if_a_trait_could_pay():
+    stage = Stage()
+    stage.refuses("no dice to roll", step_up, BO, None, "Rope", scripted(), new=Kind.GEAR)
+    stage.do(traits.add, BO, None, Kind.GEAR, traits.Details("Lamp", "d6"))
+    attempt = stage.do(step_up, BO, None, "Rope", scripted(1, 1), new=Kind.GEAR).attempt
     assert (attempt.player, attempt.total, attempt.won) == ((), 0, False)
 
 

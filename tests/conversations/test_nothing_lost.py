@@ -1,0 +1,103 @@
+"""Corners where a sheet could lose something, or the bot misstate it."""
+
+from tests.support.asking import CURSE
+
+
+async def test_a_setting_that_deletes_asks_first_and_keeps_other_changes(playing):
+    gm, before = playing.gm, await playing.campaign()
+    asked = await gm.slash("campaign settings", values="none", max_bonus=5)
+    assert asked.private and "cannot be empty" in asked and "Duty is renamed “none”" in asked
+    assert "Glory, Justice, Love, Power and Truth" in asked
+    await gm.click(asked, "Cancel")
+    assert "cannot be empty" in await gm.slash("campaign settings", stresses="None")
+    assert await playing.campaign() == before
+
+    asked = await gm.slash("campaign settings", stresses="Afraid, Angry", max_bonus=5)
+    assert "Insecure Stress is deleted from Mara Voss" in asked and "Injured" not in asked
+    await gm.slash("campaign settings", plot_points=7)
+    await playing.restart()
+    confirm = asked.button("Confirm")
+    assert "Stress removed: Insecure d6" in await gm.click(confirm)
+    settings = (await playing.campaign()).settings
+    assert (settings.stresses, settings.max_bonus, settings.plot_points) == (("Afraid", "Angry"), 5, 7)
+    await playing.refused(gm.click(confirm))
+
+
+async def test_only_points_that_would_vanish_need_confirming(playing):
+    for way in ("instead", "off", "extra"):
+        assert (await playing.gm.slash("campaign settings", heart_points=way)).public
+    asked = await playing.gm.slash("campaign settings", heart_points="off")
+    assert "Heart Points are deleted from Mara Voss, Theo Park" in asked and "Confirm" in asked.buttons
+    assert (await playing.lead()).purse.heart == 10
+
+
+async def test_an_attempt_that_could_only_fail_is_refused_and_not_offered(table):
+    await table.begin(leads=0)
+    ann = table.ann
+    await ann.slash("lead create", name="Kit")
+    await ann.slash("trait add", kind="distinction", name="Brave", rating="d8")
+    await ann.refused("stepup", "challenging a Drive", trait="Brave")
+    assert "Brave" not in (await ann.autocomplete("stepup", "trait")).values()
+    await table.gm.slash("campaign settings", step_back="same_kind")
+    await ann.refused("stepup", "challenging a Drive", trait="Rope", new="gear")
+    assert (await ann.slash("drive challenge", drive="Love")).public
+
+
+async def test_a_hero_who_falls_while_the_pool_is_open_keeps_their_share(table):
+    await table.begin(heart_points="extra")
+    await table.gm.slash("wildpool open")
+    await table.gm.slash("heart give", points=6, lead="Mara Voss")
+    fell = await table.gm.slash("heart standing", heroic=False, lead="Theo Park")
+    assert "frozen, not lost" in fell and "Heart Points: 0 → 9" in fell
+    await table.gm.slash("wildpool close")
+    assert [lead.purse.heart for lead in (await table.campaign()).leads] == [9, 9, 9, 9]
+
+
+async def test_wild_points_in_the_pool_can_be_drawn_where_heroes_have_hearts_instead(table):
+    await table.begin(leads=1, heart_points="instead")
+    await table.gm.slash("wild give", points=1, lead="Mara Voss")
+    await table.gm.slash("wildpool open")
+    assert "kind:wild" in await table.gm.slash("wild give", points=2, lead="Mara Voss")
+    assert "Wild Pool: 3 → 0" in await table.ann.slash("wildpool draw", points=3, kind="wild")
+
+
+async def test_a_complication_says_which_mark_it_takes_away(playing):
+    for trait, mark in (("Stargazer", "signature"), ("Lucky Penny", "good luck")):
+        asked = await playing.ann.slash("complication", **{**CURSE, "trait": trait, "becomes": f"No {trait}"})
+        assert f"would lose its {mark} mark" in asked
+        assert f"loses the {mark} mark" in await playing.gm.click(asked, "Approve")
+    assert "lose its" not in await playing.ann.slash("complication", **{**CURSE, "trait": "Genius"})
+
+
+async def test_a_recap_quotes_the_statement_of_the_time(playing):
+    ann = playing.ann
+    await ann.slash("drive challenge", drive="Love")
+    await ann.slash("drive rewrite", drive="Love", statement="I let them go.")
+    await playing.gm.slash("episode start")
+    await ann.slash("trait edit", trait="Love", text="Something later.")
+    recap = await ann.slash("episode recap")
+    assert "I let them go." in recap and "Something later." not in recap
+    assert (await playing.lead()).deeds[-1].statement_before == "I keep the people I choose."
+
+
+async def test_a_drive_corrected_upward_is_not_restored_twice(playing):
+    ann = playing.ann
+    for drive in ("Love", "Love", "Glory"):
+        await ann.slash("drive challenge", drive=drive)
+    await ann.slash("trait edit", trait="Love", rating="d8")
+    assert "Love d8 → d10" in await ann.slash("drive rewrite", drive="Love", statement="Anew.")
+    await ann.slash("trait edit", trait="Glory", rating="d4")
+    await ann.refused("drive rewrite", "not been challenged", drive="Glory", statement="Anew.")
+
+
+async def test_a_server_without_the_bot_user_keeps_a_campaign_that_is_in_use(playing):
+    await playing.happen(playing.backend.emit, "GUILD_DELETE", {"id": str(playing.server.id)})
+    assert playing.bot.get_guild(playing.server.id) is None
+    for _ in range(4):
+        await playing.wait(days=20)
+        assert "Mara Voss" in await playing.ann.slash("sheet")
+        with playing.env._bot_scope():
+            playing.bot.dispatch("shard_ready", 0)
+        await playing.settle()
+    await playing.wait(days=31)
+    assert not (await playing.rows())["campaigns"]
