@@ -10,6 +10,7 @@ from discord import app_commands
 
 from bot.commands.options import values_meant
 from bot.messaging.reply import Reply, answer
+from bot.render.post import Audience
 
 Handler = Callable[..., Coroutine[Any, Any, None]]
 Command = app_commands.Command[Any, ..., None]
@@ -24,7 +25,8 @@ def command(
         @functools.wraps(handler)
         async def callback(interaction: discord.Interaction, **options: Any) -> None:
             async def handle(reply: Reply) -> None:
-                reply.responder.private = private or bool(options.get("private"))
+                if private or options.get("private"):
+                    reply.responder.audience = Audience.CALLER
                 await handler(reply, **await values_meant(interaction, options))
 
             await answer(interaction, handle)

@@ -1,6 +1,6 @@
 """The ledger: reading it, and taking things back."""
 
-from functools import partial
+from dataclasses import replace
 
 import discord
 
@@ -9,8 +9,8 @@ from bot.commands.options import AnyLead, optional_id
 from bot.commands.pending import POSTED_AT_ONCE
 from bot.components import paging
 from bot.messaging.reply import Reply
+from bot.render import current, rolls
 from bot.render import history as say
-from bot.render import rolls
 from bot.render.announcements import Announcement, worded
 from bot.render.post import Post
 from bot.storage import ledger
@@ -45,13 +45,14 @@ async def undo(reply: Reply, lead: AnyLead | None = None) -> None:
     """
 
     def word(before: Campaign, outcome: Outcome[Entry]) -> Announcement:
-        return worded(partial(say.undone, before=before, member=reply.actor.id))(before, outcome)
+        news = say.undone(outcome, before, reply.actor.id)
+        post = replace(news.post, then=_offered_again(before, outcome.campaign))
+        return worded(lambda _: replace(news, post=post))(before, outcome)
 
     written = await reply.store.undo(
         reply.ticket, lambda c, changes: undoing.undo(c, reply.actor, lead, changes), word
     )
     await reply.announce(written)
-    await _offer_again(reply, written.before, written.outcome.campaign)
 
 
 @command()
@@ -66,17 +67,20 @@ async def dicestats(reply: Reply, member: discord.User | None = None) -> None:
     await reply.send(say.dice_stats(campaign, faces, who))
 
 
-async def _offer_again(reply: Reply, before: Campaign, after: Campaign) -> None:
-    """What an undo has opened again needs its buttons back."""
+def _offered_again(before: Campaign, after: Campaign) -> tuple[Post, ...]:
+    """What an undo has opened again is posted again, since its old message may be far up the channel."""
     turned_back = {contest for contest, _, now in differing(before.contests, after.contests) if now}
     opened = sorted((after.waiting - before.waiting) | turned_back)
-    for item in opened[:POSTED_AT_ONCE]:
-        await reply.post_again(after, item)
+    turns = {contest.turn for contest in after.contests}
+    opened += [
+        at
+        for at, _, roll in differing(before.rolls, after.rolls)
+        if roll and at not in turns and rolls.roll_rows(after, roll)
+    ]
+    posts = [current.posted_again(after, item) for item in opened[:POSTED_AT_ONCE]]
     if len(opened) > POSTED_AT_ONCE:
-        await reply.send(Post("More is waiting again: `/pending` posts the rest."))
-    for _, _, roll in differing(before.rolls, after.rolls):
-        if roll and (rows := rolls.roll_rows(after, roll)):
-            await reply.send(Post(rolls.working(roll, rolls.roller(after, roll), "had rolled"), rows=rows))
+        posts.append(Post("More is waiting again: `/pending` posts the rest."))
+    return tuple(posts)
 
 
 COMMANDS = (history, undo, dicestats)

@@ -108,9 +108,8 @@ async def sheet(reply: Reply, private: bool = False, lead: AnyLead | None = None
         private: True to show it to you alone
     """
     campaign = await reply.campaign()
-    await reply.send(
-        replace(sheets.sheet(campaign, access.named_lead(campaign, reply.actor, lead)), private=private)
-    )
+    sheet = sheets.sheet(campaign, access.named_lead(campaign, reply.actor, lead))
+    await reply.send(replace(sheet, audience=reply.responder.audience))
 
 
 @command(trait_group)

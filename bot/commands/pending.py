@@ -8,11 +8,12 @@ from bot.commands.defining import command
 from bot.messaging import delivery
 from bot.messaging.reply import Reply
 from bot.render import pending as listing
+from bot.render.current import item_showing
 from bot.render.post import Post
 from bot.storage import posted_messages
 from bot.storage.posted_messages import PostedMessage
 from engine.actions import access
-from engine.campaign.state import Campaign, by_id
+from engine.campaign.state import Campaign
 
 POSTED_AT_ONCE = 10
 
@@ -27,15 +28,14 @@ async def pending(reply: Reply, repost: bool = False) -> None:
     campaign = await reply.campaign()
     if repost:
         access.require_at_table(campaign, reply.actor, "move what is pending")
-    found = await reply.store.database.read(lambda db: posted_messages.of_campaign(db, campaign.id))
+    found = await reply.store.database.read(lambda db: posted_messages.waiting(db, campaign))
     again = await _to_post_again(reply, campaign, found, every=repost)
     await reply.send(listing.pending(campaign, found, again))
     for posted in found.values():
         await _tell_if_untold(reply, posted)
     for item in again:
         # Posting takes a while, and play goes on meanwhile.
-        contest = by_id(campaign.contests, item)
-        campaign = await reply.campaign(contest.turn if contest else None)
+        campaign = await reply.campaign()
         if item in campaign.waiting:
             await reply.post_again(campaign, item)
 
@@ -44,10 +44,11 @@ async def _to_post_again(
     reply: Reply, campaign: Campaign, found: Mapping[int, PostedMessage], *, every: bool
 ) -> list[int]:
     """Oldest message first, so that using the command once more reaches the rest."""
-    message_of = {item: posted.message or 0 for item, posted in found.items()}
+    posted = {item: found.get(item_showing(campaign, item)) for item in campaign.waiting}
+    message_of = {item: each.message or 0 for item, each in posted.items() if each}
     again: list[int] = []
     for item in sorted(campaign.waiting, key=lambda item: (message_of.get(item, 0), item)):
-        if len(again) < POSTED_AT_ONCE and (every or await _is_gone(reply, found.get(item))):
+        if len(again) < POSTED_AT_ONCE and (every or await _is_gone(reply, posted[item])):
             again.append(item)
     return again
 

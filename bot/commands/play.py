@@ -7,18 +7,14 @@ from discord.app_commands import Group
 from bot.commands.defining import command
 from bot.commands.options import AnyDie, Challengeable, Named, OtherLead, OwnLead
 from bot.components import suggestions
-from bot.components.play import redraw
 from bot.messaging.reply import Reply
 from bot.render import contests as say
 from bot.render import rolls
-from bot.render.announcements import worded
 from bot.render.post import Post
 from bot.render.text import mention
-from bot.storage import posted_messages
 from bot.storage.channel_links import NoCampaign
 from engine.actions import contests, rolling, trouble
 from engine.actions.rolling import Called
-from engine.campaign.state import differing
 
 trouble_group = Group(name="trouble", description="The GM's Trouble pool")
 Dice = Annotated[str, Named(suggestions.dice)]
@@ -74,18 +70,10 @@ async def contest(
         stakes: What you want from them
         challenge: A Drive to challenge: it rolls three dice for the whole Contest
     """
-    called, campaign = Called(dice, challenge), await reply.campaign()
-    found = await reply.store.database.read(lambda db: posted_messages.of_campaign(db, campaign.id))
-    written = await reply.store.write(
-        reply.ticket,
-        lambda c: contests.contest(c, reply.actor, lead, opponent, called, stakes, reply.roll),
-        worded(say.turn_taken),
+    called = Called(dice, challenge)
+    await reply.change(
+        lambda c: contests.contest(c, reply.actor, lead, opponent, called, stakes, reply.roll), say.turn_taken
     )
-    await reply.announce(written)
-    # The turn that this answered still shows its buttons.
-    for item, answered, _ in differing(written.before.contests, written.outcome.campaign.contests):
-        if answered and (posted := found.get(item)) and posted.message:
-            await redraw(reply, posted.channel, posted.message, answered.turn)
 
 
 @command(trouble_group)

@@ -11,19 +11,22 @@ from engine.campaign.state import Campaign
 
 @dataclass(frozen=True, slots=True)
 class Click:
-    """`chosen` is a menu's value. `typed` holds a form's fields, and is None unless one was submitted."""
+    """`choices` are a menu's picked values. `typed` holds a form's fields, or None if it was no form."""
 
     arguments: list[str]
-    chosen: str | None
+    choices: tuple[str, ...]
     typed: dict[str, str] | None
 
     @classmethod
     def of(cls, interaction: discord.Interaction, arguments: list[str]) -> "Click":
         data: Any = interaction.data
         submitted = interaction.type is discord.InteractionType.modal_submit
-        return cls(
-            arguments, next(iter(data.get("values", ())), None), dict(_fields(data)) if submitted else None
-        )
+        return cls(arguments, tuple(data.get("values", ())), dict(_fields(data)) if submitted else None)
+
+    @property
+    def chosen(self) -> str | None:
+        """The value picked in a menu that takes one."""
+        return next(iter(self.choices), None)
 
     @property
     def ids(self) -> list[int]:

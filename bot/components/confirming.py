@@ -70,10 +70,12 @@ async def import_campaign(reply: Reply, click: Click) -> None:
 
 
 async def delete_campaign(reply: Reply, _click: Click) -> None:
-    campaign = await reply.store.delete(reply.ticket, lambda c: campaigns.require_deletable(c, reply.actor))
+    campaign, waiting = await reply.store.delete(
+        reply.ticket, lambda c: campaigns.require_deletable(c, reply.actor)
+    )
     await reply.update(_confirmed(campaign))
     await reply.send(say.deleted(campaign, reply.actor.id))
-    await reply.services.boards.discard(campaign.id)
+    await reply.services.deleted(campaign.id, waiting)
 
 
 async def forget(reply: Reply, click: Click) -> None:

@@ -27,7 +27,7 @@ async def turn_page(reply: Reply, click: Click) -> None:
         case View.RECAP:
             post = episodes.recap(campaign, page)
         case View.PENDING:
-            found = await reply.store.database.read(lambda db: posted_messages.of_campaign(db, campaign.id))
+            found = await reply.store.database.read(lambda db: posted_messages.waiting(db, campaign))
             post = pending.pending(campaign, found, page=page)
     await reply.update(post)
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.components import old_tokens
-from bot.components.clicks import Click, Handler, no_controls
+from bot.components.clicks import Click, Handler
 from bot.messaging.reply import Reply
 from bot.render import advancing as say
 from bot.render import growth, guide, sheets
 from bot.render.controls import Verb, custom_id, page_asked
-from bot.render.post import Edit, Post
+from bot.render.post import Edit, News
 from bot.render.text import lines
 from engine.actions import advancing, drives, tagscenes
 from engine.actions.access import Actor
@@ -56,7 +56,7 @@ async def step_back(reply: Reply, click: Click) -> None:
         return advancing.step_back(campaign, reply.actor, lead_id, payer.name, offer_id=offer_id)
 
     if (page := page_asked(chosen)) is None:
-        await reply.change(pay, say.answered, no_controls)
+        await reply.change(pay, say.answered)
         return
     campaign = await reply.campaign()
     lead, offer = advancing.standing_offer(campaign, reply.actor, lead_id, offer_id)
@@ -72,7 +72,6 @@ async def decline(reply: Reply, click: Click) -> None:
     await reply.change(
         lambda c: advancing.step_back(c, reply.actor, lead, None, decline=True, offer_id=offer),
         say.answered,
-        no_controls,
     )
 
 
@@ -97,10 +96,10 @@ async def _take_step(reply: Reply, click: Click, campaign: Campaign, step: _Step
         await reply.ask(form)
         return
 
-    def tell(outcome: Outcome[Any]) -> Post:
-        post, message = _told(outcome), reply.interaction.message
+    def tell(outcome: Outcome[Any]) -> News:
+        news, message = _told(outcome), reply.interaction.message
         back = guide.way_back(outcome.campaign, step.lead, message.jump_url) if message else ""
-        return replace(post, tail=lines(post.tail, back))
+        return replace(news, tail=lines(news.tail, back))
 
     await reply.change(
         lambda c: _made(reply, c, step.lead, step.move(c, reply.actor), click.typed or {}),
@@ -138,13 +137,14 @@ def _made(reply: Reply, campaign: Campaign, lead: int, move: Move, typed: dict[s
             return tagscenes.finish(campaign, actor, lead)
 
 
-def _told(outcome: Outcome[Any]) -> Post:
+def _told(outcome: Outcome[Any]) -> News:
     match outcome.report:
         case Driven():
             return replace(growth.resolved(outcome), tail="")
         case Attempted():
             # The guide holds the offer's controls, and a second set would only go stale.
-            return replace(say.attempted(outcome), rows=())
+            news = say.attempted(outcome)
+            return replace(news, post=replace(news.post, rows=()))
         case Answered():
             return say.answered(outcome)
     return finished(outcome)

@@ -61,13 +61,16 @@ def in_parts(post: Post, *, can_attach: bool) -> list[Post]:
     first, *rest = pages(post.text)
     if len(rest) >= _MOST_MESSAGES and can_attach:
         whole = File("whole-message.txt", unmarked(post.text).encode())
-        return [replace(post, text=lines(first, "-# The file holds all of it."), file=whole)]
+        return [replace(post, text=lines(first, "-# The file holds all of it."), files=(*post.files, whole))]
     if len(rest) > _MOST_WITHOUT_FILES:
         rest = [
             *rest[:_MOST_WITHOUT_FILES],
             "The rest needs a file, and I lack the Attach Files permission here.",
         ]
-    return [replace(post, text=first), *(Post(text, pings=post.pings, private=post.private) for text in rest)]
+    return [
+        replace(post, text=first),
+        *(Post(text, pings=post.pings, audience=post.audience) for text in rest),
+    ]
 
 
 def as_message(post: Post) -> dict[str, Any]:
@@ -77,8 +80,8 @@ def as_message(post: Post) -> dict[str, Any]:
     message: dict[str, Any] = {"content": post.text, "allowed_mentions": pings}
     if post.rows:
         message["view"] = _view(post.rows)
-    if post.file:
-        message["files"] = [discord.File(io.BytesIO(post.file.data), post.file.name)]
+    if post.files:
+        message["files"] = _files(post.files)
     return message
 
 
@@ -86,7 +89,11 @@ def as_edit(edit: Edit) -> dict[str, Any]:
     change: dict[str, Any] = {"view": _view(edit.rows) if edit.rows else None}
     if edit.text is not None:
         change["content"] = cut(edit.text, CONTENT)
-    return {**change, "allowed_mentions": discord.AllowedMentions.none()}
+    if edit.files is not None:
+        change["attachments"] = _files(edit.files)
+    # An edit pings nobody. Unless mentions are allowed, a phone may show a member as @unknown-user.
+    names = discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=True)
+    return {**change, "allowed_mentions": names}
 
 
 def as_modal(form: Form) -> ui.Modal:
@@ -126,6 +133,13 @@ async def tidy(client: discord.Client, channel: int, message: int, edit: Edit) -
         log.info("Could not edit message %s in channel %s: %s", message, channel, error)
 
 
+def _files(files: tuple[File, ...]) -> list[discord.File]:
+    return [
+        discord.File(io.BytesIO(each.data), each.name, description=each.alt and cut(each.alt, 1024))
+        for each in files
+    ]
+
+
 def _view(rows: Rows) -> ui.View:
     view = ui.View(timeout=None)
     for at, row in enumerate(rows):
@@ -135,12 +149,18 @@ def _view(rows: Rows) -> ui.View:
                     label=cut(o.label, 100),
                     value=o.value,
                     description=o.description and cut(o.description, 100),
+                    default=o.chosen,
                 )
                 for o in row.options
             ]
             view.add_item(
                 ui.Select(
-                    custom_id=row.custom_id, placeholder=cut(row.placeholder, 150), options=options, row=at
+                    custom_id=row.custom_id,
+                    placeholder=cut(row.placeholder, 150),
+                    options=options,
+                    min_values=row.least,
+                    max_values=min(row.most, len(options)),
+                    row=at,
                 )
             )
             continue

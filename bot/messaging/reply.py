@@ -1,6 +1,7 @@
 """One command or click, from start to finish: commit, then talk, and never leave it unanswered."""
 
 import logging
+import re
 import secrets
 from collections.abc import Awaitable, Callable
 from typing import Any, Protocol, TypeVar, cast
@@ -9,9 +10,9 @@ import discord
 
 from bot.messaging import delivery, permissions
 from bot.messaging.responder import Responder
-from bot.render import pending
+from bot.render import current
 from bot.render.announcements import Announcement, Tell, worded
-from bot.render.post import Edit, Form, Post
+from bot.render.post import Audience, Edit, Form, Post, Showing
 from bot.render.text import plain
 from bot.storage.channel_links import Place
 from bot.storage.database import Unavailable
@@ -27,7 +28,7 @@ from engine.core.refusal import Refusal
 log = logging.getLogger(__name__)
 R = TypeVar("R")
 Clicked = Callable[[Campaign], Edit]
-"""What the clicked message becomes, given the campaign after the change."""
+"""What the clicked message becomes after a change. Rolls, Contests, offers and ballots need none."""
 
 _STANDS = "The change was saved, and `/history` has it."
 _LONG_QUEUE = 100
@@ -46,7 +47,16 @@ def services_of(interaction: discord.Interaction) -> Services:
 def place_of(interaction: discord.Interaction, campaign: int | None = None) -> Place:
     channel = interaction.channel
     parent = channel.parent_id if isinstance(channel, discord.Thread) else None
-    return Place(interaction.guild_id or 0, interaction.channel_id or 0, parent, campaign)
+    return Place(
+        interaction.guild_id or 0, interaction.channel_id or 0, parent, campaign, _ids_in(interaction)
+    )
+
+
+def _ids_in(interaction: discord.Interaction) -> tuple[int, ...]:
+    """The numbers in a control's arguments, and in the values picked from it."""
+    data: Any = interaction.data or {}
+    parts = [*data.get("custom_id", "").split(":")[2:], *data.get("values", ())]
+    return tuple(int(number) for part in parts for number in re.findall("[0-9]+", part))
 
 
 def actor_of(interaction: discord.Interaction) -> Actor:
@@ -65,13 +75,15 @@ class Reply:
         self.now = discord.utils.utcnow()
         self.ticket = Ticket(self.place, self.now, self.actor.id, interaction.id)
         self.committed = False
+        self._shown: set[int] = set()
+        self._slow_work: list[tuple[int | None, Callable[[], Awaitable[Edit]]]] = []
 
     @property
     def ballot_lacks(self) -> list[str]:
         return permissions.lacking(self.interaction.app_permissions, *permissions.FOR_BALLOTS)
 
-    async def campaign(self, roll: int | None = None) -> Campaign:
-        return await self.store.campaign(self.place, roll)
+    async def campaign(self) -> Campaign:
+        return await self.store.campaign(self.place)
 
     async def change(
         self,
@@ -79,12 +91,11 @@ class Reply:
         tell: Tell[R],
         clicked: Clicked | None = None,
         *,
-        roll: int | None = None,
         upload: int | None = None,
     ) -> None:
         if self.store.backlog >= _LONG_QUEUE:
             self.responder.defer_now()
-        written = await self.store.write(self.ticket, rule, worded(tell), roll=roll, upload=upload)
+        written = await self.store.write(self.ticket, rule, worded(tell), upload=upload)
         await self.announce(written, clicked)
 
     async def announce(self, written: Written[Announcement], clicked: Clicked | None = None) -> None:
@@ -94,28 +105,60 @@ class Reply:
             # New words for the clicked message are the answer itself; new buttons alone can follow it.
             if edit and edit.text is not None:
                 await self.responder.update(edit)
+            await self._recognise_clicked(written.before)
             heard = await self.send(written.wording.post)
             if not heard:
-                await self.send(Post(f"Discord would not take my announcement. {_STANDS}", private=True))
+                apology = f"Discord would not take my announcement. {_STANDS}"
+                await self.send(Post(apology, audience=Audience.CALLER))
             if edit and edit.text is None:
                 await self.tidy(edit)
-            await self.services.follow(written, heard=bool(heard))
+            await self.services.follow(written, heard=bool(heard), fresh=self._shown)
 
     async def send(self, post: Post) -> int | None:
-        message = await self.responder.send(post)
-        if message and (waits := post.waits):
-            posted = PostedMessage(self.place.guild, waits.campaign, waits.item, self.place.channel, message)
-            await self.services.remember(posted, ballot=waits.ballot)
+        message = await (self._show(post, post.shows) if post.shows else self.responder.send(post))
+        if message and post.later:
+            self._slow_work.append((message, post.later))
         for more in post.then:
             await self.send(more)
         return message
 
     async def post_again(self, campaign: Campaign, item: int) -> None:
         async with self.services.ballots.announcing([(campaign.id, item)]):
-            await self.send(pending.waiting_post(campaign, item, self.ballot_lacks))
+            await self.send(current.posted_again(campaign, item, self.ballot_lacks))
 
     async def update(self, shown: Post | Edit) -> None:
-        await self.responder.update(Edit(shown.text, shown.rows))
+        await self.responder.update(Edit(shown.text, shown.rows, shown.files or None))
+        if isinstance(shown, Post) and shown.later:
+            self._slow_work.append((None, shown.later))
+
+    async def finish(self) -> None:
+        """Does the slow work of the posts that were sent, now that nothing waits for it."""
+        for message, work in self._slow_work:
+            edit = await work()
+            await (self.responder.amend(message, edit) if message else self.responder.update(edit))
+
+    async def _recognise_clicked(self, campaign: Campaign) -> None:
+        message, place = self.interaction.message, self.place
+        if message and not message.flags.ephemeral:
+            for item in current.offering(campaign, self.interaction.custom_id or "", place.ids):
+                posted = PostedMessage(place.guild, campaign.id, item, place.channel, message.id)
+                await self.services.redraws.recognise(posted)
+
+    async def _show(self, post: Post, shows: Showing) -> int | None:
+        def posted(message: int) -> PostedMessage:
+            where = (self.place.guild, shows.campaign, shows.item, self.place.channel, message)
+            return PostedMessage(*where, above=shows.above, below=shows.below)
+
+        if shows.ballot:
+            if message := await self.responder.send(post):
+                await self.services.ballots.adopt(posted(message))
+            return message
+        redraws = self.services.redraws
+        async with redraws.turn((shows.campaign, shows.item)):
+            if message := await self.responder.send(post):
+                await redraws.adopt(posted(message))
+                self._shown.add(shows.item)
+        return message
 
     async def ask(self, form: Form) -> None:
         await self.responder.ask(form)
@@ -125,7 +168,7 @@ class Reply:
             await delivery.tidy(self.interaction.client, self.place.channel, message.id, edit)
 
     async def refuse(self, why: Refusal) -> None:
-        await self.send(Post(plain(str(why)), private=True))
+        await self.send(Post(plain(str(why)), audience=Audience.CALLER))
 
 
 async def answer(
@@ -142,10 +185,11 @@ async def answer(
             if cast(Host, interaction.client).closing:
                 raise Refusal("I am shutting down, so nothing was changed. Try again once I am back.")
             await handle(reply)
+            await reply.finish()
         except Refusal as why:
             await reply.refuse(why)
         except Exception as error:
-            await reply.send(Post(_apology(reply, error), private=True))
+            await reply.send(Post(_apology(reply, error), audience=Audience.CALLER))
         finally:
             reply.responder.stop_clock()
 

@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
+from functools import partial
 from typing import Any
 
 import discord
 
 from bot.messaging import delivery, permissions
 from bot.messaging.delivery import FAILURES, Code, as_edit, as_message, code_of, retried
-from bot.render.post import Edit, Form, Post
+from bot.render.post import Audience, Edit, Form, Post
 from engine.core.refusal import Refusal
 
 log = logging.getLogger(__name__)
@@ -18,11 +19,12 @@ PATIENCE = 1.5
 
 
 class Responder:
-    """`private` says whether a deferral, if one is needed, is seen by the caller alone."""
+    """`audience` is who sees a deferral, if one is needed."""
 
     def __init__(self, interaction: discord.Interaction) -> None:
         self.interaction = interaction
-        self.private = False
+        self.audience = Audience.CHANNEL
+        self._original: int | None = None
         self._placeholder: bool | None = None
         self._deferring: asyncio.Task[None] | None = None
         self._answered_unawares = False
@@ -39,7 +41,7 @@ class Responder:
         """The id of the message, or None if Discord would take it by no route."""
         await self._in_hand()
         lacks = permissions.lacking(self.interaction.app_permissions, "view_channel", "attach_files")
-        if post.file and lacks:
+        if (post.files or post.later) and lacks:
             raise Refusal(f"To send a file I need the {lacks[0]} permission. Ask an admin, or try elsewhere.")
         sent = [await self._by_any_route(part) for part in delivery.in_parts(post, can_attach=not lacks)]
         return sent[0]
@@ -56,6 +58,17 @@ class Responder:
             self._answered_unawares |= code_of(error) == Code.ALREADY_ANSWERED
             log.warning("Could not update the message of interaction %s: %s", interaction.id, error)
 
+    async def amend(self, message: int, edit: Edit) -> None:
+        """Edits a message that `send` posted. A private one can be reached only through the interaction."""
+        interaction = self.interaction
+        request: Any = partial(interaction.followup.edit_message, message)
+        if message == self._original:
+            request = interaction.edit_original_response
+        try:
+            await retried(lambda: request(**as_edit(edit)))
+        except FAILURES:
+            await delivery.tidy(interaction.client, interaction.channel_id or 0, message, edit)
+
     async def ask(self, form: Form) -> None:
         await self._in_hand()
         if self._answered:
@@ -67,7 +80,7 @@ class Responder:
         return self._answered_unawares or self.interaction.response.is_done()
 
     async def _defer(self) -> None:
-        interaction, private = self.interaction, self.private
+        interaction, private = self.interaction, self.audience is Audience.CALLER
         thinking = interaction.message is None
         try:
             await retried(lambda: interaction.response.defer(ephemeral=private, thinking=thinking))
@@ -104,7 +117,7 @@ class Responder:
                 first = await self._first_answer()
                 return first if self._placeholder is None else await self._by_any_route(post)
         try:
-            if not post.private and interaction.channel_id:
+            if post.audience is Audience.CHANNEL and interaction.channel_id:
                 nonce = f"{hash((interaction.id, post.text)):x}"
                 return await delivery.send_to(interaction.client, interaction.channel_id, post, nonce)
         except FAILURES as error:
@@ -113,15 +126,19 @@ class Responder:
 
     async def _respond(self, post: Post) -> int | None:
         interaction, message = self.interaction, as_message(post)
+        private = post.audience is Audience.CALLER
         if not self._answered:
-            return (await interaction.response.send_message(ephemeral=post.private, **message)).message_id
+            self._original = (
+                await interaction.response.send_message(ephemeral=private, **message)
+            ).message_id
+            return self._original
         if self._placeholder is None:
             return await self._follow_up(post)
         # A placeholder's visibility is fixed, and an edit pings nobody.
-        if self._placeholder == post.private and not post.pings:
+        if self._placeholder == private and not post.pings:
             message["attachments"] = message.pop("files", [])
             sent = (await interaction.edit_original_response(**message)).id
-            self._placeholder = None
+            self._placeholder, self._original = None, sent
             return sent
         await interaction.edit_original_response(content="…")
         self._placeholder = None
@@ -134,6 +151,6 @@ class Responder:
 
     async def _follow_up(self, post: Post) -> int:
         sent: discord.WebhookMessage = await self.interaction.followup.send(
-            ephemeral=post.private, wait=True, **as_message(post)
+            ephemeral=post.audience is Audience.CALLER, wait=True, **as_message(post)
         )
         return sent.id

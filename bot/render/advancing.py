@@ -7,7 +7,7 @@ from fractions import Fraction
 from bot.render.changes import pool
 from bot.render.controls import Verb, View, custom_id, menu, paged, token
 from bot.render.dice import added, in_a_row, one_by_one
-from bot.render.post import Button, Option, Post, Rows, Waits
+from bot.render.post import Button, Drawing, News, Option, Post, Rows, Showing
 from bot.render.text import bold, bullets, lines, mentions, plain
 from engine.actions import advance_odds, advancing
 from engine.actions.advance_odds import AdvanceOdds
@@ -43,7 +43,7 @@ def payment(trait: Trait) -> str:
     return f"{trait.name} {trait.rated} → {advancement.stepped_back(trait).rated}"
 
 
-def attempted(outcome: Outcome[Attempted]) -> Post:
+def attempted(outcome: Outcome[Attempted]) -> News:
     campaign, lead, attempt = outcome.campaign, outcome.report.lead, outcome.report.attempt
     advance, kept = attempt.advance, results.ranked(attempt.player)[: results.KEPT]
     goal = f"for a new {advance.kind.label}, {plain(advance.name)}"
@@ -61,25 +61,20 @@ def attempted(outcome: Outcome[Attempted]) -> Post:
         f"**{attempt.total} against {attempt.against}: {plain(lead.name)} {verdict}.**",
     )
     if lead.scene.offer is None:
-        return Post(text, about=lead.id)
-    return replace(
-        offer_post(campaign, lead, lead.scene.offer),
-        text=text,
-        pings=(),
-        tail=terms(campaign.settings, lead, advance),
-    )
+        return News(Post(text), about=lead.id)
+    offer = offer_drawing(campaign, lead, lead.scene.offer)
+    shows = Showing(campaign.id, lead.scene.offer.id, above=text)
+    return News(Post(text, offer.rows, shows=shows), offer.status, about=lead.id)
 
 
-def offer_post(campaign: Campaign, lead: Lead, offer: Offer) -> Post:
-    hands = campaign.hands_of(lead)
-    head = f"{bold(lead.name)} lost the roll for {plain(offer.advance.name)}. Waiting for {mentions(hands)}."
-    return Post(
-        lines(head, terms(campaign.settings, lead, offer.advance)),
-        about=lead.id,
-        pings=hands,
-        rows=offer_rows(campaign, lead, offer),
-        waits=Waits(campaign.id, offer.id),
-    )
+def offer_heading(campaign: Campaign, lead: Lead, offer: Offer) -> str:
+    hands = mentions(campaign.hands_of(lead))
+    return f"{bold(lead.name)} lost the roll for {plain(offer.advance.name)}. Waiting for {hands}."
+
+
+def offer_drawing(campaign: Campaign, lead: Lead, offer: Offer) -> Drawing:
+    status = terms(campaign.settings, lead, offer.advance)
+    return Drawing("", status, offer_rows(campaign, lead, offer), campaign.hands_of(lead))
 
 
 def offer_rows(campaign: Campaign, lead: Lead, offer: Offer, page: int = 0) -> Rows:
@@ -96,16 +91,17 @@ def payer_token(trait: Trait) -> str:
     return token(trait.name, trait.rating)
 
 
-def answered(outcome: Outcome[Answered]) -> Post:
+def answered(outcome: Outcome[Answered]) -> News:
     lead, advance, paid = outcome.report.lead, outcome.report.advance, outcome.report.paid
     if paid:
-        return Post(
-            f"{bold(lead.name)} steps back {plain(paid.name)} to pay for {plain(advance.name)}.",
+        return News(
+            Post(f"{bold(lead.name)} steps back {plain(paid.name)} to pay for {plain(advance.name)}."),
             about=lead.id,
         )
     stays = "is not gained" if advance.is_new else f"stays {advance.was}"
-    return Post(
-        f"{bold(lead.name)} declines to step back a Trait, so {plain(advance.name)} {stays}.", about=lead.id
+    return News(
+        Post(f"{bold(lead.name)} declines to step back a Trait, so {plain(advance.name)} {stays}."),
+        about=lead.id,
     )
 
 

@@ -6,14 +6,15 @@ from typing import TypeVar
 
 from bot.render import ballots
 from bot.render.changes import differences
-from bot.render.post import Post
+from bot.render.post import News, Post
 from bot.render.text import lines
 from engine.actions.outcome import Outcome
 from engine.campaign.requests import Verdict
 from engine.campaign.state import Campaign, differing
 
 R = TypeVar("R")
-Tell = Callable[[Outcome[R]], Post]
+Tell = Callable[[Outcome[R]], News | Post]
+"""Words an outcome. A bare Post is News with nothing more to say."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,8 +29,10 @@ class Announcement:
 
 def worded(tell: Tell[R]) -> Callable[[Campaign, Outcome[R]], Announcement]:
     def word(before: Campaign, outcome: Outcome[R]) -> Announcement:
-        post, after = tell(outcome), outcome.campaign
-        changes = differences(before, after, post.about) if post.lists_changes else []
+        told, after = tell(outcome), outcome.campaign
+        news = told if isinstance(told, News) else News(told)
+        post = news.post
+        changes = differences(before, after, news.about) if news.lists_changes else []
         decided = {each.request.id: ballots.result(each) for each in outcome.decisions}
         body = lines(post.text, *decided.values(), *changes)
         results = {
@@ -43,10 +46,10 @@ def worded(tell: Tell[R]) -> Callable[[Campaign, Outcome[R]], Announcement]:
         about |= {each.request.lead for each in outcome.decisions}
         for _, *states in differing(before.contests, after.contests):
             about.update(*(contest.leads for contest in states if contest))
-        about |= set() if post.about is None else {post.about}
-        summary = body if post.summary is None else post.summary
-        return Announcement(
-            replace(post, text=lines(body, post.tail), tail=""), summary or None, about, results
-        )
+        about |= set() if news.about is None else {news.about}
+        summary = body if news.summary is None else news.summary
+        shows = post.shows and replace(post.shows, below=lines(*changes))
+        post = replace(post, text=lines(body, news.tail), shows=shows)
+        return Announcement(post, summary or None, about, results)
 
     return word

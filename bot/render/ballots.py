@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.render.controls import Verb, custom_id
 from bot.render.points import USING_A_BONUS, bonus_rows
-from bot.render.post import Button, Edit, Field, Form, Post, Waits
+from bot.render.post import Button, Edit, Field, Form, News, Post, Showing
 from bot.render.text import (
     CONTENT,
     MENTIONS,
@@ -45,7 +45,7 @@ def asking(lead: str, request: Request) -> str:
     return f"{lead}'s draw of {request.currency.amount(request.points)}"
 
 
-def ballot(campaign: Campaign, request: Request, lacks: Sequence[str] = ()) -> Post:
+def ballot(campaign: Campaign, request: Request, lacks: Sequence[str] = ()) -> News:
     """`lacks` are the permissions that the bot would need for reactions here, and has not."""
     awaited = requests.awaited(campaign, request)[:MENTIONS]
     gms = campaign.gms if requests.needs_gm(request) else ()
@@ -53,39 +53,41 @@ def ballot(campaign: Campaign, request: Request, lacks: Sequence[str] = ()) -> P
     status = lines(_approval(campaign, request), _votes(campaign, request, lacks))
     # An edit holds one message's worth, and who is awaited must be in it.
     fits = size(lines(head, details, status)) <= CONTENT
-    return Post(
-        lines(head, details, status) if fits else lines(head, status, details),
+    return News(
+        Post(
+            lines(head, details, status) if fits else lines(head, status, details),
+            pings=(*awaited, *gms),
+            rows=(_buttons(campaign, request),),
+            shows=Showing(campaign.id, request.id, ballot=True),
+        ),
         about=request.lead,
         summary=lines(head, details),
-        pings=(*awaited, *gms),
-        rows=(_buttons(campaign, request),),
-        waits=Waits(campaign.id, request.id, ballot=True),
     )
 
 
-def asked(outcome: Outcome[Request], lacks: Sequence[str]) -> Post:
+def asked(outcome: Outcome[Request], lacks: Sequence[str]) -> News:
     if outcome.decisions:
         return counted(outcome)
     return ballot(outcome.campaign, outcome.report, lacks)
 
 
-def counted(outcome: Outcome[Request]) -> Post:
+def counted(outcome: Outcome[Request]) -> News:
     """After a count. The result's own words are added with the outcome's decisions."""
     campaign, request = outcome.campaign, outcome.report
     passed = any(each.verdict is Verdict.PASSED for each in outcome.decisions)
     if not passed or request.complication:
-        return Post("", about=request.lead)
+        return News(Post(""), about=request.lead)
     rows = bonus_rows(campaign, campaign.lead(request.lead))
-    return Post("", USING_A_BONUS, about=request.lead, rows=rows)
+    return News(Post("", rows=rows), USING_A_BONUS, about=request.lead)
 
 
-def agreed(outcome: Outcome[Request], member: str, verb: str) -> Post:
+def agreed(outcome: Outcome[Request], member: str, verb: str) -> News:
     if outcome.decisions:
         return counted(outcome)
     campaign, request = outcome.campaign, outcome.report
     what = plain(asking(campaign.lead(request.lead).name, request))
     tail = f"Still waiting for {waiting_for(campaign, request)}."
-    return Post(f"{mention(member)} {verb} request #{request.id}, {what}.", tail, about=request.lead)
+    return News(Post(f"{mention(member)} {verb} request #{request.id}, {what}."), tail, about=request.lead)
 
 
 def waiting_for(campaign: Campaign, request: Request) -> str:

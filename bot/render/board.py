@@ -5,7 +5,7 @@ from bot.render.controls import View, paged
 from bot.render.episodes import progress, title
 from bot.render.pending import waiting_lines
 from bot.render.points import pool_lines
-from bot.render.post import Post
+from bot.render.post import Audience, Post
 from bot.render.sheets import holdings, whose
 from bot.render.text import bold, bullets, lines, mention, pages, plain
 from engine.campaign.lead import Lead
@@ -31,7 +31,8 @@ def board(campaign: Campaign, remark: str = "") -> str:
 
 def unpinned(why: str) -> Post:
     return Post(
-        f"{why} It still follows play. Pin it yourself, or use `/table pin:True` again.", private=True
+        f"{why} It still follows play. Pin it yourself, or use `/table pin:True` again.",
+        audience=Audience.CALLER,
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import fields
 
 from bot.render.changes import setting
 from bot.render.controls import Verb, confirmation, custom_id
-from bot.render.post import File, Post
+from bot.render.post import Audience, File, News, Post
 from bot.render.sheets import file_name
 from bot.render.text import bold, bullets, counted, lines, mention, mentions
 from bot.storage.channel_links import Place
@@ -13,13 +13,15 @@ from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign
 
 
-def started(outcome: Outcome[bool], place: Place) -> Post:
+def started(outcome: Outcome[bool], place: Place) -> News:
     campaign = outcome.campaign
     covers = "every channel of this server" if outcome.report else _channel(place)
     play = "`/roll` rolls from a sheet" if campaign.settings.smallville else "`/action` works out Successes"
-    return Post(
-        f"{bold(campaign.name)} has begun, with {mentions(campaign.gms)} as GM. Episode 1 is under way. "
-        f"It covers {covers}.",
+    return News(
+        Post(
+            f"{bold(campaign.name)} has begun, with {mentions(campaign.gms)} as GM. Episode 1 is under way. "
+            f"It covers {covers}."
+        ),
         lines(
             "What to do next:",
             "1. Each player makes a Lead with `/lead create`, or pastes a sheet with `/lead import`.",
@@ -33,22 +35,24 @@ def started(outcome: Outcome[bool], place: Place) -> Post:
 def settings(campaign: Campaign) -> Post:
     each = (f"{part.name}: {setting(campaign.settings, part.name)}" for part in fields(Settings))
     tail = "To change one, give it as an option of `/campaign settings`."
-    return Post(lines(f"Settings of {bold(campaign.name)}", *bullets(each), tail), private=True)
+    return Post(lines(f"Settings of {bold(campaign.name)}", *bullets(each), tail), audience=Audience.CALLER)
 
 
 def settings_changed(outcome: Outcome[None]) -> Post:
     return Post(f"The settings of {bold(outcome.campaign.name)} are changed.")
 
 
-def gm_set(outcome: Outcome[None], member: str) -> Post:
+def gm_set(outcome: Outcome[None], member: str) -> News:
     state = "now" if member in outcome.campaign.gms else "no longer"
-    return Post(f"{mention(member)} is {state} a GM of {bold(outcome.campaign.name)}.", lists_changes=False)
+    return News(
+        Post(f"{mention(member)} is {state} a GM of {bold(outcome.campaign.name)}."), lists_changes=False
+    )
 
 
-def away_set(outcome: Outcome[None], member: str) -> Post:
+def away_set(outcome: Outcome[None], member: str) -> News:
     away = member in outcome.campaign.away
     state = "away. Votes do not wait for them" if away else "back. Votes wait for them again"
-    return Post(f"{mention(member)} is {state}.", lists_changes=False)
+    return News(Post(f"{mention(member)} is {state}."), lists_changes=False)
 
 
 def linked(outcome: Outcome[None], place: Place) -> Post:
@@ -60,7 +64,7 @@ def exported(campaign: Campaign, ending: str, data: bytes) -> Post:
         f"{bold(campaign.name)} as it stands. `/campaign import` reads it, on this server or another.",
         "The history is not in it: `/history file:True` gives that.",
     )
-    return Post(text, file=File(file_name(campaign.name, ending), data), private=True)
+    return Post(text, files=(File(file_name(campaign.name, ending), data),), audience=Audience.CALLER)
 
 
 def import_question(file: Campaign, over: Campaign | None, upload: int) -> Post:
@@ -75,13 +79,13 @@ def import_question(file: Campaign, over: Campaign | None, upload: int) -> Post:
     return confirmation(question, custom_id(Verb.IMPORT, over.id if over else 0, upload), upload)
 
 
-def imported(outcome: Outcome[object]) -> Post:
+def imported(outcome: Outcome[object]) -> News:
     campaign = outcome.campaign
     tail = "Some things were waiting: `/pending` posts them here." if campaign.waiting else ""
     text = (
         f"{bold(campaign.name)} is imported from a file: {_extent(campaign)}. GMs: {mentions(campaign.gms)}."
     )
-    return Post(text, tail, lists_changes=False)
+    return News(Post(text), tail, lists_changes=False)
 
 
 def delete_question(campaign: Campaign) -> Post:
@@ -108,8 +112,8 @@ def forget_question(*, everywhere: bool, erase_leads: bool) -> Post:
     return confirmation(question, custom_id(Verb.FORGET, 0, int(everywhere), int(erase_leads)))
 
 
-def forgetting(_outcome: Outcome[list[int]]) -> Post:
-    return Post("", summary="A member used /forgetme. Changes before this can no longer be undone.")
+def forgetting(_outcome: Outcome[list[int]]) -> News:
+    return News(Post(""), summary="A member used /forgetme. Changes before this can no longer be undone.")
 
 
 def forgotten(campaigns: int) -> str:
@@ -120,7 +124,7 @@ def forgotten(campaigns: int) -> str:
 
 def half_forgotten(done: int, wanted: int, fault: str) -> Post:
     text = f"You are forgotten in {done} of {wanted} campaigns, but then the database {fault}."
-    return Post(f"{text} Tap Confirm again for the rest.", private=True)
+    return Post(f"{text} Tap Confirm again for the rest.", audience=Audience.CALLER)
 
 
 def _channel(place: Place) -> str:

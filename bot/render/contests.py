@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.render import rolls
 from bot.render.controls import Verb, custom_id
-from bot.render.post import Button, Field, Form, Post, Rows, Waits
+from bot.render.post import Button, Drawing, Field, Form, News, Post, Rows, Showing
 from bot.render.text import PAGE, bold, cut, lines, mentions, plain, size
 from engine.actions import after_roll
 from engine.actions.after_roll import Plotted
@@ -21,38 +21,37 @@ _EXAMPLE_KINDS = (Kind.VALUE, Kind.RELATIONSHIP, Kind.DISTINCTION)
 _PLACEHOLDER = 100
 
 
-def turn_taken(outcome: Outcome[Turn]) -> Post:
-    campaign, contest, roll = outcome.campaign, outcome.report.contest, outcome.report.roll
-    challenged = plain(names.listed([drive for drive, _ in contest.last.challenged]))
-    verb = f"rolls, challenging {challenged} in this Contest" if challenged else "rolls"
+def drawing(campaign: Campaign, turn: int) -> Drawing | None:
+    """A roll, with its Contest's call and controls while it is that Contest's latest."""
+    roll = by_id(campaign.rolls, turn)
+    contest = next((each for each in campaign.contests if each.turn == turn), None)
+    if contest:
+        return _turn_drawing(campaign, contest)
+    if roll is None:
+        return None
+    drawn = rolls.drawing(campaign, roll)
+    if roll.contest is None or roll.void:
+        return drawn
+    going = by_id(campaign.contests, roll.contest)
+    return replace(drawn, status="-# This roll has been answered." if going else "-# This Contest is over.")
+
+
+def turn_taken(outcome: Outcome[Turn]) -> News:
+    campaign, contest = outcome.campaign, outcome.report.contest
     head = heading(campaign, contest, "against" if contest.other.total is None else "answers")
-    return _awaiting(campaign, contest, lines(head, rolls.working(roll, rolls.roller(campaign, roll), verb)))
+    return _awaiting(campaign, contest, head)
 
 
-def plotted(outcome: Outcome[Plotted]) -> Post:
+def plotted(outcome: Outcome[Plotted]) -> News:
     """In a Contest, a Plot Point changes the number to beat, and perhaps whose move it is."""
-    campaign, post = outcome.campaign, rolls.plotted(outcome)
+    campaign, news = outcome.campaign, rolls.plotted(outcome)
     contest = by_id(campaign.contests, outcome.report.roll.contest)
-    return _awaiting(campaign, contest, post.text) if contest else post
-
-
-def contest_post(campaign: Campaign, contest: Contest) -> Post:
-    post = _awaiting(campaign, contest, heading(campaign, contest))
-    return replace(post, text=lines(post.text, post.tail), tail="")
+    return _awaiting(campaign, contest, news.post.text.partition("\n")[0]) if contest else news
 
 
 def heading(campaign: Campaign, contest: Contest, link: str = "against") -> str:
     one, other = (plain(campaign.lead(lead).name) for lead in contest.leads)
     return lines(f"**Contest**: {one} {link} {other}", _stakes(contest))
-
-
-def rows_of(campaign: Campaign, roll: Roll | None) -> Rows:
-    """A roll's buttons, under its Contest's if it is that Contest's latest."""
-    if roll is None:
-        return ()
-    contest = by_id(campaign.contests, roll.contest)
-    ours = _rows(campaign, contest) if contest and contest.turn == roll.id else ()
-    return ours + rolls.roll_rows(campaign, roll)
 
 
 def answer_form(campaign: Campaign, contest: Contest) -> Form:
@@ -66,12 +65,12 @@ def answer_form(campaign: Campaign, contest: Contest) -> Form:
     )
 
 
-def gave_in(outcome: Outcome[Closed]) -> Post:
+def gave_in(outcome: Outcome[Closed]) -> News:
     campaign, contest = outcome.campaign, outcome.report.contest
     winner, giver = map(campaign.lead, contest.leads)
     cost = "pays them a Plot Point" if outcome.report.paid else "pays nothing, having not yet rolled"
     text = f"{bold(giver.name)} gives in to {plain(winner.name)}, takes no Stress, and {cost}."
-    return Post(lines(text, _stakes(contest)), about=giver.id)
+    return News(Post(lines(text, _stakes(contest))), about=giver.id)
 
 
 def called_off(outcome: Outcome[Closed]) -> Post:
@@ -90,13 +89,23 @@ def _example(lead: Lead) -> str:
     return cut(", ".join([*(traits[0].name for traits in usable if traits), "d6"]), _PLACEHOLDER)
 
 
-def _awaiting(campaign: Campaign, contest: Contest, text: str) -> Post:
+def _turn_drawing(campaign: Campaign, contest: Contest) -> Drawing:
+    """A Contest from a campaign file has no roll."""
     hands, roll = campaign.hands_of(campaign.lead(contest.other.lead)), by_id(campaign.rolls, contest.turn)
+    challenged = plain(names.listed([drive for drive, _ in contest.last.challenged]))
+    verb = f"rolls, challenging {challenged} in this Contest" if challenged else "rolls"
+    drawn = rolls.drawing(campaign, roll, verb) if roll else Drawing("")
     call = f"{mentions(hands)}: {_move(campaign, contest, roll)}"
+    return Drawing(drawn.body, call, _rows(campaign, contest) + drawn.rows, hands)
+
+
+def _awaiting(campaign: Campaign, contest: Contest, above: str) -> News:
+    drawn = _turn_drawing(campaign, contest)
+    text, call = lines(above, drawn.body), drawn.status
     # A long text ends in a file, where a mention would notify nobody.
     text, tail = (lines(call, text), "") if size(text) > PAGE else (text, call)
-    rows = rows_of(campaign, roll) or _rows(campaign, contest)
-    return Post(text, tail, contest.last.lead, pings=hands, rows=rows, waits=Waits(campaign.id, contest.id))
+    post = Post(text, drawn.rows, pings=drawn.pings, shows=Showing(campaign.id, contest.turn, above))
+    return News(post, tail, contest.last.lead)
 
 
 def _move(campaign: Campaign, contest: Contest, roll: Roll | None) -> str:

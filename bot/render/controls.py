@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from hashlib import blake2s
 
-from bot.render.post import Button, Menu, Option, Post
+from bot.render.post import Audience, Button, Menu, Option, Post
 from bot.render.text import CONTENT, lines, pages, size
 
 MENU = 25
@@ -98,4 +98,4 @@ def paged(text: str, campaign: int, view: View, subject: int = 0, page: int = 0)
 def confirmation(question: str, control: str, *uploads: int) -> Post:
     """Cancel discards the upload, if there is one."""
     buttons = (Button("Confirm", control, "danger"), Button("Cancel", custom_id(Verb.CANCEL, 0, *uploads)))
-    return Post(question, rows=(buttons,), private=True)
+    return Post(question, rows=(buttons,), audience=Audience.CALLER)

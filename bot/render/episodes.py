@@ -1,7 +1,7 @@
 """The end of an episode, the start of the next, and the recap."""
 
 from bot.render.controls import View, paged
-from bot.render.post import Post
+from bot.render.post import News, Post
 from bot.render.text import MENTIONS, bold, bullets, lines, mentions, plain, quoted
 from engine.actions import episodes, tagscenes
 from engine.actions.episodes import Started
@@ -17,11 +17,11 @@ def title(campaign: Campaign) -> str:
     return f"Episode {episode.number}" + (f": {plain(episode.title)}" if episode.title else "")
 
 
-def ended(outcome: Outcome[None]) -> Post:
+def ended(outcome: Outcome[None]) -> News:
     campaign = outcome.campaign
     head, onward = f"**{title(campaign)}** is at its end.", "The GM goes on with `/episode start`."
     if not campaign.settings.smallville:
-        return Post(head, onward)
+        return News(Post(head), onward)
     owing = [lead for lead in campaign.cast if not tagscenes.is_done(campaign.settings, lead)]
     done = [lead.name for lead in campaign.cast if lead not in owing]
     pings = [
@@ -34,7 +34,7 @@ def ended(outcome: Outcome[None]) -> Post:
         f"Done: {plain(', '.join(done))}." if done else "",
         onward,
     )
-    return Post(head, tail, pings=tuple(pings[:MENTIONS]))
+    return News(Post(head, pings=tuple(pings[:MENTIONS])), tail)
 
 
 def _owed(campaign: Campaign, lead: Lead) -> str:

@@ -1,7 +1,7 @@
 """Drives, Stress and Special Effects: what fills and spends the Growth Pool."""
 
 from bot.render.dice import in_a_row
-from bot.render.post import Post
+from bot.render.post import News, Post
 from bot.render.text import bold, lines, plain
 from engine.actions.drives import Driven
 from engine.actions.growth import EffectBought
@@ -11,22 +11,22 @@ from engine.core import names
 from engine.smallville.drives import CHALLENGE_DICE
 
 
-def challenged(outcome: Outcome[Driven]) -> Post:
+def challenged(outcome: Outcome[Driven]) -> News:
     lead, drive = outcome.report.lead, outcome.report.drive
     text = f"{bold(lead.name)} challenges {plain(drive.name)}: roll {CHALLENGE_DICE}{drive.die} for it."
-    return Post(text, about=lead.id)
+    return News(Post(text), about=lead.id)
 
 
-def resolved(outcome: Outcome[Driven]) -> Post:
+def resolved(outcome: Outcome[Driven]) -> News:
     lead, drive = outcome.report.lead, outcome.report.drive
     name = plain(drive.name)
     kept = lead.trait(drive.name).text == drive.text
     text = f"leaves {name} at {drive.rated}, with its statement as it was" if kept else f"rewrites {name}"
     left = plain(names.listed([each.name for each in lead.challenged]))
-    return Post(f"{bold(lead.name)} {text}.", left and f"Still to resolve: {left}.", about=lead.id)
+    return News(Post(f"{bold(lead.name)} {text}."), left and f"Still to resolve: {left}.", about=lead.id)
 
 
-def struck(outcome: Outcome[Struck]) -> Post:
+def struck(outcome: Outcome[Struck]) -> News:
     report = outcome.report
     lead, stress = report.lead, report.stress
     text = lines(
@@ -35,18 +35,18 @@ def struck(outcome: Outcome[Struck]) -> Post:
         "They had that much already, so theirs steps up." if stress.die > report.die else "",
         "That is past d12: they are **Stressed Out** until relieved." if stress.out else "",
     )
-    return Post(text, about=lead.id)
+    return News(Post(text), about=lead.id)
 
 
-def relieved(outcome: Outcome[Relieved]) -> Post:
+def relieved(outcome: Outcome[Relieved]) -> News:
     lead, stress, by = outcome.report.lead, outcome.report.stress, outcome.report.by
     helper = f" by {plain(by)}" if by else ""
     text = f"{bold(lead.name)}'s {plain(stress.name)} Stress is relieved{helper}."
-    return Post(f"{text} Its {stress.die} goes into the Growth Pool.", about=lead.id)
+    return News(Post(f"{text} Its {stress.die} goes into the Growth Pool."), about=lead.id)
 
 
-def effect_bought(outcome: Outcome[EffectBought]) -> Post:
+def effect_bought(outcome: Outcome[EffectBought]) -> News:
     report = outcome.report
     many = f"That makes {len(report.trait.effects)}. More than three on one Trait is unusual, but allowed."
     text = f"{bold(report.lead.name)} spends a Growth {report.die} on a Special Effect."
-    return Post(text, many if report.unusually_many else "", about=report.lead.id)
+    return News(Post(text), many if report.unusually_many else "", about=report.lead.id)

@@ -7,7 +7,7 @@ from bot.render.advancing import aim, payment, percent
 from bot.render.changes import pool
 from bot.render.controls import Verb, custom_id, menu, token
 from bot.render.episodes import deed_line
-from bot.render.post import Button, Edit, Field, Form, Option, Post, Row
+from bot.render.post import Button, Edit, Field, Form, News, Option, Post, Row
 from bot.render.prompts import prompt
 from bot.render.text import CONTENT, bold, cut, lines, mentions, plain, size
 from engine.actions import drives, episodes, tagscenes
@@ -49,13 +49,14 @@ class _Section:
         return next((text for text in shorter if size(text) <= room), cut(self.now, room))
 
 
-def framed(outcome: Outcome[int], caller: str) -> Post:
+def framed(outcome: Outcome[int], caller: str) -> News:
     campaign, scene = outcome.campaign, outcome.report
     company, shown = tagscenes.company(campaign, scene), guide(campaign, scene)
     waited = (lead.player for lead in company if not tagscenes.is_done(campaign.settings, lead))
     pings = tuple(player for player in waited if player and player != caller)
-    return Post(
-        shown.text or "", summary=_head(company, limits.TEXT * len(company)), pings=pings, rows=shown.rows
+    return News(
+        Post(shown.text or "", pings=pings, rows=shown.rows),
+        summary=_head(company, limits.TEXT * len(company)),
     )
 
 

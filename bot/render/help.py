@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from bot.render.controls import Verb, custom_id, menu
-from bot.render.post import Option, Post
+from bot.render.post import Audience, Option, Post
 from bot.render.text import bullets, lines
 
 
@@ -88,7 +88,7 @@ def help_page(topic: Topic | None) -> Post:
     rows = (menu("What do you want to do?", custom_id(Verb.HELP, 0), options),)
     if topic:
         task, *steps = _PAGES[topic]
-        return Post(lines(f"### {task}", *bullets(steps)), rows=rows, private=True)
+        return Post(lines(f"### {task}", *bullets(steps)), rows=rows, audience=Audience.CALLER)
     intro = "I keep the books for Smallville and Signature. New here? `/campaign start`, then `/lead create`."
     tasks = (f"{task} ({each})" for each, (task, *_) in _PAGES.items())
-    return Post(lines(intro, "Pick a topic below:", *bullets(tasks)), rows=rows, private=True)
+    return Post(lines(intro, "Pick a topic below:", *bullets(tasks)), rows=rows, audience=Audience.CALLER)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from bot.render.controls import Verb, custom_id
-from bot.render.post import Button, File, Post
+from bot.render.post import Audience, Button, File, News, Post
 from bot.render.sheets import file_name
 from bot.render.text import PAGE, bold, counted, cut, lines, mention, moment, pages, size, unmarked
 from bot.storage.ledger import Entry
@@ -29,7 +29,7 @@ def page(campaign: Campaign, lead: int, entries: Sequence[Entry], *, older: bool
             break
         shown.append(entry)
     if not shown:
-        return Post(f"The history of {bold(_subject(campaign, lead))} is empty.", private=True)
+        return Post(f"The history of {bold(_subject(campaign, lead))} is empty.", audience=Audience.CALLER)
     more, shown = len(entries) > len(shown), sorted(shown, key=lambda entry: -entry.number)
 
     def turn(label: str, start: int, back: bool) -> Button:
@@ -41,7 +41,7 @@ def page(campaign: Campaign, lead: int, entries: Sequence[Entry], *, older: bool
         Button("Whole history as a file", custom_id(Verb.HISTORY_FILE, campaign.id, lead)),
     )
     head = f"History of {bold(_subject(campaign, lead))}, newest first"
-    return Post(lines(head, *map(_entry, shown)), rows=(buttons,), private=True)
+    return Post(lines(head, *map(_entry, shown)), rows=(buttons,), audience=Audience.CALLER)
 
 
 def as_file(campaign: Campaign, lead: int, entries: Sequence[Entry], largest: int) -> Post:
@@ -54,18 +54,20 @@ def as_file(campaign: Campaign, lead: int, entries: Sequence[Entry], largest: in
     if len(data) > largest and len(entries) > 1:
         return as_file(campaign, lead, entries[len(entries) // 2 :], largest)
     text = f"The history of {bold(subject)}, from entry #{entries[0].number if entries else 1} on."
-    return Post(text, file=File(file_name(f"{subject} history", ending), data), private=True)
+    return Post(text, files=(File(file_name(f"{subject} history", ending), data),), audience=Audience.CALLER)
 
 
-def undone(outcome: Outcome[Entry], before: Campaign, member: str) -> Post:
+def undone(outcome: Outcome[Entry], before: Campaign, member: str) -> News:
     entry, after = outcome.report, outcome.campaign
     what = cut(entry.summary.split("\n", 1)[0].removeprefix("### "), 400)
     text = lines(f"{mention(member)} undoes change #{entry.number}:", f"> {what}")
     was, now = ({lead.id for lead in each.leads} for each in (before, after))
     if was - now and now - was:
         # Only an import swaps the whole cast, and a list would call each Lead both gone and back.
-        return Post(lines(text, f"{bold(after.name)} is as it was before the import."), lists_changes=False)
-    return Post(text)
+        return News(
+            Post(lines(text, f"{bold(after.name)} is as it was before the import.")), lists_changes=False
+        )
+    return News(Post(text))
 
 
 def dice_stats(campaign: Campaign, faces: Counter[tuple[int, int]], member: str | None) -> Post:

@@ -1,13 +1,14 @@
 """What waits for someone: votes, approvals, Contests and step-back offers."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 
-from bot.render import advancing, ballots, contests
+from bot.render import ballots
 from bot.render.controls import View, paged
+from bot.render.current import item_showing
 from bot.render.post import Post
 from bot.render.text import lines, mentions, plain
 from bot.storage.posted_messages import PostedMessage
-from engine.campaign.state import Campaign, by_id
+from engine.campaign.state import Campaign
 
 
 def waiting_lines(campaign: Campaign) -> dict[int, str]:
@@ -36,24 +37,13 @@ def pending(
     page: int = 0,
 ) -> Post:
     """`again` are the things about to be posted again."""
+    links = {item: _link(posted_messages.get(item_showing(campaign, item))) for item in campaign.waiting}
     each = [
-        f"- {line}. {'Posted again below.' if item in again else _link(posted_messages.get(item))}"
+        f"- {line}. {'Posted again below.' if item in again else links[item]}"
         for item, line in waiting_lines(campaign).items()
     ]
     return paged(
         lines("**Pending**", *each) if each else "Nothing is pending.", campaign.id, View.PENDING, page=page
-    )
-
-
-def waiting_post(campaign: Campaign, item: int, lacks: Sequence[str]) -> Post:
-    """The message for a thing that waits, when it must be posted again."""
-    if request := by_id(campaign.requests, item):
-        return ballots.ballot(campaign, request, lacks)
-    if contest := by_id(campaign.contests, item):
-        return contests.contest_post(campaign, contest)
-    offers = ((lead, lead.scene.offer) for lead in campaign.leads)
-    return next(
-        advancing.offer_post(campaign, lead, offer) for lead, offer in offers if offer and offer.id == item
     )
 
 

@@ -1,7 +1,7 @@
 """Wild, Heart and Plot Points, and the Wild Pool."""
 
 from bot.render.controls import Verb, custom_id
-from bot.render.post import Button, Post, Rows
+from bot.render.post import Button, News, Post, Rows
 from bot.render.sheets import said
 from bot.render.text import MENTIONS, bold, lines, mentions
 from engine.actions import requests
@@ -18,40 +18,39 @@ def bonus_rows(campaign: Campaign, lead: Lead) -> Rows:
     return ((Button("Mark used", custom_id(Verb.MARK_USED, campaign.id, lead.id, lead.bonus_id)),),)
 
 
-def spent(outcome: Outcome[Lead], amount: str) -> Post:
+def spent(outcome: Outcome[Lead], amount: str) -> News:
     lead = outcome.report
-    return Post(
-        f"{bold(lead.name)} spends {amount}.",
+    return News(
+        Post(f"{bold(lead.name)} spends {amount}.", rows=bonus_rows(outcome.campaign, lead)),
         USING_A_BONUS,
         about=lead.id,
-        rows=bonus_rows(outcome.campaign, lead),
     )
 
 
-def given(outcome: Outcome[Lead], amount: str, points: int) -> Post:
+def given(outcome: Outcome[Lead], amount: str, points: int) -> News:
     return said(f"is given {amount}." if points > 0 else f"loses {amount}.")(outcome)
 
 
-def given_or_pooled(outcome: Outcome[Lead], currency: Currency, points: int) -> Post:
+def given_or_pooled(outcome: Outcome[Lead], currency: Currency, points: int) -> News:
     amount, lead = currency.amount(abs(points)), outcome.report
     if not shares_in_pool(outcome.campaign, lead, currency):
         return given(outcome, amount, points)
     moves = "gains" if points > 0 else "loses"
     usual = currency is outcome.campaign.settings.currencies(lead.side)[0]
-    return Post(
-        f"The Wild Pool {moves} {amount}, since it holds {bold(lead.name)}'s points.",
+    return News(
+        Post(f"The Wild Pool {moves} {amount}, since it holds {bold(lead.name)}'s points."),
         "" if usual or points < 0 else f"Ask for them with `/wildpool draw kind:{currency}`.",
         about=lead.id,
     )
 
 
-def standing(outcome: Outcome[Lead]) -> Post:
+def standing(outcome: Outcome[Lead]) -> News:
     if outcome.report.heroic:
         return said("is heroic again, and may use Heart Points.")(outcome)
     return said("is no longer heroic. Their Heart Points are frozen, not lost.")(outcome)
 
 
-def pool_opened(outcome: Outcome[None]) -> Post:
+def pool_opened(outcome: Outcome[None]) -> News:
     """A waiting Complication now needs votes. Its ballot is only edited, so this pings the voters."""
     campaign = outcome.campaign
     voters = [
@@ -61,15 +60,15 @@ def pool_opened(outcome: Outcome[None]) -> Post:
         "Nobody spends alone now. Ask for 1 to 3 points with `/wildpool draw`; every Player must agree.",
         f"{mentions(voters)}: a waiting Complication now needs your vote. See `/pending`." if voters else "",
     )
-    return Post("**Every Lead's points go into the Wild Pool.**", tail, pings=tuple(voters[:MENTIONS]))
+    return News(Post("**Every Lead's points go into the Wild Pool.**", pings=tuple(voters[:MENTIONS])), tail)
 
 
-def pool_closed(outcome: Outcome[None]) -> Post:
+def pool_closed(outcome: Outcome[None]) -> News:
     left = outcome.campaign.pool
     tail = (
         "Points that nobody can take stay in the pool until it next opens." if left.wild or left.heart else ""
     )
-    return Post("**What is left in the Wild Pool is shared out.**", tail)
+    return News(Post("**What is left in the Wild Pool is shared out.**"), tail)
 
 
 def pool_lines(campaign: Campaign) -> str:

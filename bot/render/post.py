@@ -1,6 +1,8 @@
 """A message as plain data, before Discord's library gets it."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Literal
 
 Style = Literal["primary", "secondary", "success", "danger"]
@@ -18,13 +20,18 @@ class Option:
     label: str
     value: str
     description: str | None = None
+    chosen: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Menu:
+    """A member picks from `least` to `most` of the options."""
+
     placeholder: str
     custom_id: str
     options: tuple[Option, ...]
+    least: int = 1
+    most: int = 1
 
 
 Row = tuple[Button, ...] | Menu
@@ -33,46 +40,85 @@ Rows = tuple[Row, ...]
 
 @dataclass(frozen=True, slots=True)
 class File:
+    """`alt` describes a picture for a screen reader."""
+
     name: str
     data: bytes
+    alt: str | None = None
+
+
+class Audience(Enum):
+    """Who sees a message."""
+
+    CHANNEL = auto()
+    CALLER = auto()
 
 
 @dataclass(frozen=True, slots=True)
-class Waits:
-    """The request, Contest or offer that a message stands for."""
+class Edit:
+    """What a message becomes. Its text and its files stay as they are where these are None."""
+
+    text: str | None = None
+    rows: Rows = ()
+    files: tuple[File, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Showing:
+    """The roll, Contest turn, offer or request that a message shows, so that it is kept up to date.
+
+    `above` and `below` are the message's own words, which stay when the thing between them is redrawn.
+    """
 
     campaign: int
     item: int
+    above: str = ""
+    below: str = ""
     ballot: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Post:
-    """When it announces a change, the before-and-after lines go between `text` and `tail`.
+    """A message to send. `then` follows as more messages.
 
-    `about` is the Lead that `text` names, so those lines need not. `summary` is the history's entry,
-    where that is not the announcement itself; an empty one makes no entry. `then` follows as more messages.
+    `later` is slow work, such as drawing a picture. It runs once the change is committed and every
+    message sent, and this message is then edited with its result.
     """
 
     text: str
+    rows: Rows = ()
+    files: tuple[File, ...] = ()
+    pings: tuple[str, ...] = ()
+    audience: Audience = Audience.CHANNEL
+    shows: Showing | None = None
+    then: tuple["Post", ...] = ()
+    later: Callable[[], Awaitable[Edit]] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class News:
+    """The announcement of a change, and what the history records of it.
+
+    The before-and-after lines go between the post's text and `tail`, which is not recorded. `about` is the
+    Lead that the text names, so those lines need not. `summary` is the history's entry, where that is not
+    the announcement itself; an empty one makes no entry.
+    """
+
+    post: Post
     tail: str = ""
     about: int | None = None
     lists_changes: bool = True
     summary: str | None = None
-    pings: tuple[str, ...] = ()
-    rows: Rows = ()
-    file: File | None = None
-    private: bool = False
-    waits: Waits | None = None
-    then: tuple["Post", ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
-class Edit:
-    """What a clicked message becomes. With no text, only its controls change."""
+class Drawing:
+    """How a roll, Contest turn, offer or request reads now. `status` says who is awaited, and for what."""
 
-    text: str | None = None
+    body: str
+    status: str = ""
     rows: Rows = ()
+    pings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

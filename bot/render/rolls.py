@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.render.controls import Verb, custom_id, menu
 from bot.render.dice import added, grouped, in_a_row, named
-from bot.render.post import Button, Menu, Option, Post, Rows
+from bot.render.post import Audience, Button, Drawing, Menu, News, Option, Post, Rows, Showing
 from bot.render.text import PAGE, bold, bullets, cut, lines, mention, plain, size
 from engine.actions import after_roll
 from engine.actions.after_roll import Plotted
@@ -16,6 +16,8 @@ from engine.smallville import results, trouble
 from engine.smallville.rolls import Roll
 
 _ONES = 300
+_UNUSED = 0
+"""Stress menus of version 1 carry a message's id in this place."""
 
 
 def working(roll: Roll, who: str, verb: str = "rolls") -> str:
@@ -42,23 +44,32 @@ def roller(campaign: Campaign, roll: Roll) -> str:
     return bold(lead.name) if lead else mention(roll.roller)
 
 
-def rolled(outcome: Outcome[Roll], challenge: str | None = None) -> Post:
-    campaign, roll = outcome.campaign, outcome.report
+def drawing(campaign: Campaign, roll: Roll, verb: str = "rolls") -> Drawing:
     who = roller(campaign, roll)
+    status = "-# This roll has been undone." if roll.void else ""
+    if roll.secret:
+        reveal = Button("Reveal", custom_id(Verb.REVEAL, campaign.id, roll.id))
+        return Drawing(f"{who} {verb} in secret.", status, ((reveal,),))
+    return Drawing(working(roll, who, verb), status, roll_rows(campaign, roll))
+
+
+def rolled(outcome: Outcome[Roll], challenge: str | None = None) -> News:
+    campaign, roll = outcome.campaign, outcome.report
     lead = by_id(campaign.leads, roll.lead)
     verb = f"challenges {plain(lead.drive(challenge).name)} and rolls" if lead and challenge else "rolls"
-    if not roll.secret:
-        return Post(working(roll, who, verb), about=roll.lead, rows=roll_rows(campaign, roll))
-    reveal = Button("Reveal", custom_id(Verb.REVEAL, campaign.id, roll.id))
-    hint = "-# Only you see this. Reveal, on the public message, shows it to everyone."
-    aside = Post(lines(working(roll, who, f"{verb} in secret"), hint), private=True)
-    return Post(f"{who} {verb} in secret.", about=roll.lead, rows=((reveal,),), then=(aside,))
+    drawn = drawing(campaign, roll, verb)
+    post = Post(drawn.body, drawn.rows, shows=Showing(campaign.id, roll.id))
+    if roll.secret:
+        hint = "-# Only you see this. Reveal, on the public message, shows it to everyone."
+        dice = working(roll, roller(campaign, roll), f"{verb} in secret")
+        post = replace(post, then=(Post(lines(dice, hint), audience=Audience.CALLER),))
+    return News(post, about=roll.lead)
 
 
-def revealed(outcome: Outcome[Roll]) -> Post:
+def revealed(outcome: Outcome[Roll]) -> News:
     campaign, roll = outcome.campaign, outcome.report
-    verb = "reveals a secret roll" + (", which has been undone" if roll.void else "")
-    return Post(working(roll, roller(campaign, roll), verb), about=roll.lead, rows=roll_rows(campaign, roll))
+    drawn = drawing(campaign, roll, "reveals a secret roll")
+    return News(Post(drawn.body, drawn.rows, shows=Showing(campaign.id, roll.id)), drawn.status, roll.lead)
 
 
 def roll_rows(campaign: Campaign, roll: Roll) -> Rows:
@@ -85,34 +96,33 @@ def roll_rows(campaign: Campaign, roll: Roll) -> Rows:
     return tuple(tuple(row) for row in (first, buy, ease) if row)
 
 
-def plotted(outcome: Outcome[Plotted]) -> Post:
+def plotted(outcome: Outcome[Plotted]) -> News:
     lead, roll, face = outcome.report.lead, outcome.report.roll, outcome.report.added
     summed = added([roll.total - face.value, face.value])
     head = f"{bold(lead.name)} spends a Plot Point to add {_term(face)}: {summed}"
-    return Post(lines(head, total(roll)), about=lead.id)
+    return News(Post(lines(head, total(roll))), about=lead.id)
 
 
-def one_bought(outcome: Outcome[tuple[Lead, Die]]) -> Post:
+def one_bought(outcome: Outcome[tuple[Lead, Die]]) -> News:
     lead, die = outcome.report
     text = f"The GM buys a 1 from {bold(lead.name)} for a Plot Point, and its {die} joins Trouble."
-    return Post(text, about=lead.id)
+    return News(Post(text), about=lead.id)
 
 
 def eased(member: str) -> Post:
     return Post(f"{mention(member)} weakens Trouble, which rolled a 1.")
 
 
-def target_question(campaign: Campaign, roll: Roll, origin: int, page: int = 0) -> Post:
-    """`origin` is the roll's message, whose buttons change once the Stress is inflicted."""
+def target_question(campaign: Campaign, roll: Roll, page: int = 0) -> Post:
     options = [Option(lead.name, str(lead.id)) for lead in after_roll.targets(campaign, roll)]
-    who = menu("Who takes the Stress?", custom_id(Verb.STRESS, campaign.id, roll.id, origin), options, page)
-    return Post("Who lost, and takes the Stress?", rows=(who,), private=True)
+    who = menu("Who takes the Stress?", custom_id(Verb.STRESS, campaign.id, roll.id, _UNUSED), options, page)
+    return Post("Who lost, and takes the Stress?", rows=(who,), audience=Audience.CALLER)
 
 
-def kind_question(campaign: Campaign, roll: Roll, origin: int, target: Lead) -> Post:
-    kinds = stress_menu(campaign, custom_id(Verb.STRESS, campaign.id, roll.id, origin, target.id))
+def kind_question(campaign: Campaign, roll: Roll, target: Lead) -> Post:
+    kinds = stress_menu(campaign, custom_id(Verb.STRESS, campaign.id, roll.id, _UNUSED, target.id))
     text = f"Which Stress does {bold(target.name)} take? Picking one rerolls the winning dice for its size."
-    return Post(text, rows=(kinds,), private=True)
+    return Post(text, rows=(kinds,), audience=Audience.CALLER)
 
 
 def stress_menu(campaign: Campaign, control: str) -> Menu:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from bot.render.changes import pool, rating, stress_die
 from bot.render.controls import Verb, View, confirmation, custom_id, paged
-from bot.render.post import Field, File, Form, Post
+from bot.render.post import Audience, Field, File, Form, News, Post
 from bot.render.text import bold, bullets, counted, lines, mention, plain
 from engine.actions.leads import Imported
 from engine.actions.outcome import Outcome
@@ -18,12 +18,12 @@ from engine.signature.successes import villain_bonus
 from engine.text.sheet_writer import write_sheet
 
 
-def said(words: str, tail: str = "") -> Callable[[Outcome[Lead]], Post]:
+def said(words: str, tail: str = "") -> Callable[[Outcome[Lead]], News]:
     """For a change that its before-and-after lines explain: the Lead's name, then these words."""
 
-    def tell(outcome: Outcome[Lead]) -> Post:
+    def tell(outcome: Outcome[Lead]) -> News:
         gap = "" if words.startswith("'") else " "
-        return Post(f"{bold(outcome.report.name)}{gap}{words}", tail, about=outcome.report.id)
+        return News(Post(f"{bold(outcome.report.name)}{gap}{words}"), tail, about=outcome.report.id)
 
     return tell
 
@@ -61,15 +61,15 @@ def holdings(campaign: Campaign, lead: Lead) -> list[str]:
     return held
 
 
-def created(outcome: Outcome[Lead]) -> Post:
+def created(outcome: Outcome[Lead]) -> News:
     campaign, lead = outcome.campaign, outcome.report
     tail = "Add Traits with `/trait add`, and see the sheet with `/sheet`."
     if campaign.settings.smallville:
         tail = f"The Values start at d4: set them with `/trait edit`. {tail}"
-    return Post(_joined(campaign, lead), tail, about=lead.id)
+    return News(Post(_joined(campaign, lead)), tail, about=lead.id)
 
 
-def imported(outcome: Outcome[Imported]) -> Post:
+def imported(outcome: Outcome[Imported]) -> News:
     campaign, report = outcome.campaign, outcome.report
     lead, read = report.lead, report.sheet
     head = f"{bold(lead.name)}'s sheet is replaced." if report.replaced else _joined(campaign, lead)
@@ -80,7 +80,7 @@ def imported(outcome: Outcome[Imported]) -> Post:
         "The sheet's points were not taken as written: a GM gives points." if report.points_held_back else "",
         *(f"Line {number} was kept as a note: {plain(text)}" for number, text in read.kept),
     ]
-    return Post(head, lines(*remarks), about=lead.id)
+    return News(Post(head), lines(*remarks), about=lead.id)
 
 
 def replace_question(campaign: Campaign, lead: Lead, upload: int, player: str | None) -> Post:
@@ -98,12 +98,16 @@ def paste_form(campaign: Campaign, player: str | None) -> Form:
 
 def exported(campaign: Campaign, lead: Lead) -> Post:
     file = File(file_name(lead.name, "txt"), write_sheet(lead, campaign.settings).encode())
-    return Post(f"{bold(lead.name)} as sheet text. `/lead import` reads it back.", file=file, private=True)
+    return Post(
+        f"{bold(lead.name)} as sheet text. `/lead import` reads it back.",
+        files=(file,),
+        audience=Audience.CALLER,
+    )
 
 
-def using(outcome: Outcome[Lead]) -> Post:
+def using(outcome: Outcome[Lead]) -> News:
     text = f"Your commands now act on {bold(outcome.report.name)}, unless they name another Lead."
-    return Post(text, summary="", private=True)
+    return News(Post(text, audience=Audience.CALLER), summary="")
 
 
 def file_name(name: str, ending: str) -> str:

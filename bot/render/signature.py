@@ -1,6 +1,6 @@
 """Luck and actions, with their arithmetic."""
 
-from bot.render.post import Post
+from bot.render.post import News, Post
 from bot.render.text import bold, bullets, counted, lines, mention, plain
 from engine.actions.outcome import Outcome
 from engine.actions.signature import Acted
@@ -9,16 +9,16 @@ from engine.signature.luck import DIFFICULTIES, Luck
 from engine.signature.successes import Strength
 
 
-def luck_tried(outcome: Outcome[tuple[Lead, Luck]]) -> Post:
+def luck_tried(outcome: Outcome[tuple[Lead, Luck]]) -> News:
     lead, luck = outcome.report
     sign = "" if not luck.size else "+" if luck.good else "-"
     verdict = f"**{_kind(luck)}: {sign}{_successes(luck.size)}**"
-    return Post(
-        lines(f"{bold(lead.name)} tries their luck.", *bullets(_working(luck)), verdict), about=lead.id
+    return News(
+        Post(lines(f"{bold(lead.name)} tries their luck.", *bullets(_working(luck)), verdict)), about=lead.id
     )
 
 
-def acted(outcome: Outcome[Acted], member: str) -> Post:
+def acted(outcome: Outcome[Acted], member: str) -> News:
     lead, opponent, action = outcome.report.lead, outcome.report.opponent, outcome.report.action
     terms = [(action.modifier, "Modifier"), (action.bonus, "held bonus")]
     terms += [(action.luck.successes, _kind(action.luck))] if action.luck else []
@@ -35,7 +35,7 @@ def acted(outcome: Outcome[Acted], member: str) -> Post:
         working.append(f"Against {whose}{_strength(action.theirs)}{sum_}")
         verdict += f" against {action.theirs.successes}: **net {action.net}**"
     who = bold(lead.name) if lead else mention(member)
-    return Post(lines(f"{who} acts.", *bullets(working), verdict), about=lead.id if lead else None)
+    return News(Post(lines(f"{who} acts.", *bullets(working), verdict)), about=lead.id if lead else None)
 
 
 def _successes(count: int) -> str:

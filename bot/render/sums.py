@@ -1,6 +1,6 @@
 """A roll of /dice, with its working."""
 
-from bot.render.post import Post
+from bot.render.post import Audience, Post
 from bot.render.text import PAGE, bullets, counted, lines, mention, plain, size
 from engine.core.sums import MOST_EXPLOSIONS, RolledGroup, RolledSum
 
@@ -19,7 +19,7 @@ def rolled(result: RolledSum, member: str, *, secret: bool = False) -> Post:
     )
     # What overflows goes to more messages, and that should not be the total.
     parts = (f"**{total}**", working) if size(head + working) > PAGE else (working, f"**{total}**")
-    return Post(lines(head, *parts), private=secret)
+    return Post(lines(head, *parts), audience=Audience.CALLER if secret else Audience.CHANNEL)
 
 
 def _group(rolled: RolledGroup) -> str:

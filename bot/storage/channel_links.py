@@ -12,12 +12,16 @@ from engine.core.refusal import Refusal
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """Where something happens. A thread has a `parent`; a button names its `campaign` outright."""
+    """Where something happens. A thread has a `parent`; a button names its `campaign` outright.
+
+    `ids` are the numbers that the button carries. Any roll that has one of them is loaded with the campaign.
+    """
 
     guild: int
     channel: int
     parent: int | None = None
     campaign: int | None = None
+    ids: tuple[int, ...] = ()
 
 
 class NoCampaign(Refusal):

@@ -59,6 +59,9 @@ def scrub(
     connection.execute(
         results.values(result=unnamed(posted_messages.c.result), closing=unnamed(posted_messages.c.closing))
     )
+    words = posted_messages.c.above + posted_messages.c.below
+    naming = results if erased_leads else results.where(words.contains(f"<@{member}>"))
+    connection.execute(naming.values(above=None, below=None))
     theirs = [rolls.c.doc.contains(f'"roller":"{member}"')]
     theirs += [rolls.c.doc.contains(f'"lead":{lead},') for lead in erased_leads]
     connection.execute(delete(rolls).where(rolls.c.campaign_id == campaign, or_(*theirs)))

@@ -1,6 +1,6 @@
-"""Where the bot's lasting messages are: one for each thing that waits, and each campaign's board."""
+"""Where the bot's lasting messages are: one for each roll and each thing that waits, and each board."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
@@ -8,12 +8,15 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 from bot.storage.channel_links import Place
 from bot.storage.schema import campaigns, posted_messages, requests
 from bot.storage.shards import Shard
-from engine.campaign.state import Campaign, differing
+from engine.campaign.state import Campaign
 
 
 @dataclass(frozen=True, slots=True)
 class PostedMessage:
-    """`message` is None until it has been posted. `result` and `closing` are a decided request's words."""
+    """`message` is None until it has been posted. `result` and `closing` are a decided request's words.
+
+    `above` and `below` are the words that a redraw keeps. `above` is None if they are not on record.
+    """
 
     guild: int
     campaign: int
@@ -22,6 +25,8 @@ class PostedMessage:
     message: int | None = None
     result: str | None = None
     closing: str | None = None
+    above: str | None = None
+    below: str | None = None
 
     @property
     def place(self) -> Place:
@@ -33,6 +38,7 @@ _POSTED = (
     .join_from(posted_messages, campaigns)
     .order_by(posted_messages.c.item_id)
 )
+_INSERT = insert(posted_messages)
 
 
 def follow(
@@ -42,16 +48,12 @@ def follow(
     after: Campaign,
     results: Mapping[int, tuple[str, str]],
 ) -> None:
-    """Keeps a row for each thing that waits, and a decided request's words until they have been sent."""
-    was, now = before.waiting, after.waiting
+    """Keeps a row for each request, and a decided one's words until they have been sent."""
+    was, now = ({request.id for request in each.requests} for each in (before, after))
     for item in now - was:
         connection.execute(
             insert(posted_messages).values(campaign_id=before.id, item_id=item, channel_id=channel)
         )
-    for item, old, new in differing(before.contests, after.contests):
-        if old and new and (old.turn, old.last.total) != (new.turn, new.last.total):
-            # The last turn's message no longer stands for it, even if the new one is never posted.
-            connection.execute(update(posted_messages).where(_one(before.id, item)).values(message_id=None))
     for item in was - now:
         if item in results:
             result, closing = results[item]
@@ -62,11 +64,36 @@ def follow(
             clear(connection, before.id, item)
 
 
-def of_campaign(connection: Connection, campaign: int) -> dict[int, PostedMessage]:
-    return {
-        row.item_id: PostedMessage(*row)
-        for row in connection.execute(_POSTED.where(posted_messages.c.campaign_id == campaign))
+def of_items(connection: Connection, campaign: int, items: Collection[int]) -> dict[int, PostedMessage]:
+    query = _POSTED.where(posted_messages.c.campaign_id == campaign, posted_messages.c.item_id.in_(items))
+    return {row.item_id: PostedMessage(*row) for row in connection.execute(query)}
+
+
+def waiting(connection: Connection, campaign: Campaign) -> dict[int, PostedMessage]:
+    """The messages of all that waits, and of decided requests whose result has not been sent."""
+    items = campaign.waiting | {contest.turn for contest in campaign.contests}
+    wanted = posted_messages.c.item_id.in_(items) | posted_messages.c.result.is_not(None)
+    query = _POSTED.where(posted_messages.c.campaign_id == campaign.id, wanted)
+    return {row.item_id: PostedMessage(*row) for row in connection.execute(query)}
+
+
+def remember(connection: Connection, posted: PostedMessage) -> PostedMessage | None:
+    """Records the message that shows a roll, Contest turn or offer. Gives the one that showed it before."""
+    lock = select(campaigns.c.id).where(campaigns.c.id == posted.campaign).with_for_update()
+    if connection.scalar(lock) is None:
+        return None
+    old = of_items(connection, posted.campaign, [posted.item]).get(posted.item)
+    if old:
+        clear(connection, posted.campaign, posted.item)
+    where = {"channel_id": posted.channel, "message_id": posted.message}
+    row = {
+        "campaign_id": posted.campaign,
+        "item_id": posted.item,
+        "above": posted.above,
+        "below": posted.below,
     }
+    connection.execute(_INSERT, row | where)
+    return old
 
 
 def ballots(connection: Connection, shard: Shard) -> list[PostedMessage]:

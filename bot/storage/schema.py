@@ -75,10 +75,10 @@ requests = _documents("requests")
 contests = _documents("contests")
 rolls = _documents("rolls")
 
-# The message that stands for each thing that waits. A decided request's row stays, holding its
-# result and its ballot's last words, until the channel has been told.
+# The message that shows each roll, Contest turn, offer and request. A decided request's row stays, holding
+# its result and its ballot's last words, until the channel has been told.
 posted_messages = Table(
-    "spots",
+    "posted_messages",
     metadata,
     _of_campaign(),
     Column("item_id", Integer, primary_key=True, autoincrement=False),
@@ -86,6 +86,8 @@ posted_messages = Table(
     Column("message_id", BigInteger),
     Column("result", Text),
     Column("closing", Text),
+    Column("above", Text),
+    Column("below", Text),
 )
 
 # `about` lists Leads' ids as ",3,5,". `undo` is what the change replaced, while it can be taken back.

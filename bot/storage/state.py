@@ -1,7 +1,7 @@
 """Loading a campaign, and saving only what changed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
@@ -30,7 +30,7 @@ from bot.storage import channel_links, schema
 from bot.storage.channel_links import Place
 from bot.storage.documents import CAMPAIGN, CONTEST, LEAD, REQUEST, ROLL
 from engine.campaign.lead import Lead
-from engine.campaign.state import Campaign, T, differing
+from engine.campaign.state import Campaign, T, by_id, differing
 from engine.signature.points import Purse
 
 
@@ -63,7 +63,6 @@ def _parts(way: ColumnElement[bool]) -> CompoundSelect[Any]:
     return union_all(
         _part("campaign", found.id, found.doc, _NO_TEXT, found.next_id, found.pool_wild, found.pool_heart),
         *map(rows_of, (schema.leads, schema.requests, schema.contests)),
-        rows_of(schema.rolls).where(schema.rolls.c.id == bindparam("roll")),
         _part("entries", func.max(ledger.number)).where(ledger.campaign_id == owner),
         _part("repeated", ledger.number).where(ledger.interaction_id == bindparam("interaction")),
     )
@@ -71,22 +70,18 @@ def _parts(way: ColumnElement[bool]) -> CompoundSelect[Any]:
 
 _PARTS = {way: _parts(way) for way in (channel_links.BY_CHANNEL, channel_links.BY_ID)}
 _UPDATE_CAMPAIGN = update(schema.campaigns).where(schema.campaigns.c.id == _OWNER)
+_ROLLS = select(schema.rolls.c.doc).where(
+    schema.rolls.c.campaign_id == _OWNER, schema.rolls.c.id.in_(bindparam("ids", expanding=True))
+)
 _TABLES = (schema.leads, schema.requests, schema.contests, schema.rolls)
 _ONE = {table: (table.c.campaign_id == _OWNER) & (table.c.id == bindparam("item")) for table in _TABLES}
 _INSERT = {table: insert(table) for table in _TABLES}
 _UPDATE = {table: update(table).where(_ONE[table]) for table in _TABLES}
 
 
-def load(
-    connection: Connection,
-    place: Place,
-    *,
-    lock: bool,
-    roll: int | None = None,
-    interaction: int | None = None,
-) -> Loaded:
+def load(connection: Connection, place: Place, *, lock: bool, interaction: int | None = None) -> Loaded:
     way, parameters = channel_links.way_to(channel_links.lock_campaign(connection, place) if lock else place)
-    rows = connection.execute(_PARTS[way], {**parameters, "roll": roll, "interaction": interaction})
+    rows = connection.execute(_PARTS[way], {**parameters, "interaction": interaction})
     parts: defaultdict[str, list[Any]] = defaultdict(list)
     for row in rows.all():
         parts[row[0]].append(row[1:])
@@ -101,17 +96,18 @@ def load(
         leads=tuple(_lead(*columns) for columns in sorted(parts["leads"])),
         requests=tuple(REQUEST.load(columns[1]) for columns in sorted(parts["requests"])),
         contests=tuple(CONTEST.load(columns[1]) for columns in sorted(parts["contests"])),
-        rolls=tuple(ROLL.load(columns[1]) for columns in parts["rolls"]),
     )
+    campaign = with_rolls(connection, campaign, {*place.ids, *(each.turn for each in campaign.contests)})
     return Loaded(campaign, parts["entries"][0][0] or 0, bool(parts["repeated"]))
 
 
-def with_rolls(connection: Connection, campaign: Campaign, ids: Iterable[int]) -> Campaign:
-    rolls = schema.rolls.c
-    query = (
-        select(rolls.doc).where(rolls.campaign_id == campaign.id, rolls.id.in_(list(ids))).order_by(rolls.id)
-    )
-    return replace(campaign, rolls=tuple(map(ROLL.load, connection.scalars(query))))
+def with_rolls(connection: Connection, campaign: Campaign, ids: Collection[int]) -> Campaign:
+    """Adds the stored rolls that have these ids. Ids of other things are ignored."""
+    wanted = [each for each in ids if 0 < each < campaign.next_id and not by_id(campaign.rolls, each)]
+    if not wanted:
+        return campaign
+    found = map(ROLL.load, connection.scalars(_ROLLS, {"owner": campaign.id, "ids": wanted}))
+    return replace(campaign, rolls=tuple(sorted((*campaign.rolls, *found), key=lambda roll: roll.id)))
 
 
 def create(connection: Connection, guild: int, campaign: Campaign) -> Campaign:

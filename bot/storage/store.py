@@ -10,6 +10,7 @@ from bot.storage import channel_links, erasing, ledger, posted_messages, state, 
 from bot.storage.channel_links import Place
 from bot.storage.database import Database
 from bot.storage.ledger import Entry, Ticket
+from bot.storage.posted_messages import PostedMessage
 from bot.storage.schema import WHOLE_SERVER
 from bot.storage.state import Loaded
 from engine.actions.campaigns import Server
@@ -55,8 +56,8 @@ class Store:
         self.database = database
         self.backlog = 0
 
-    async def campaign(self, place: Place, roll: int | None = None) -> Campaign:
-        return await self.database.read(lambda db: state.load(db, place, lock=False, roll=roll).campaign)
+    async def campaign(self, place: Place) -> Campaign:
+        return await self.database.read(lambda db: state.load(db, place, lock=False).campaign)
 
     async def write(
         self,
@@ -64,13 +65,12 @@ class Store:
         rule: Callable[[Campaign], Outcome[R]],
         word: Word[R, W],
         *,
-        roll: int | None = None,
         upload: int | None = None,
     ) -> Written[W]:
-        """`roll` is a stored roll that the rule acts on, and `upload` a waiting file that it uses up."""
+        """`upload` is a waiting file that the rule uses up."""
 
         def work(db: Connection) -> Written[W]:
-            loaded = _load(db, ticket, roll)
+            loaded = _load(db, ticket)
             uploads.use_up(db, upload)
             return _save(db, ticket, loaded, rule(loaded.campaign), word)
 
@@ -125,9 +125,8 @@ class Store:
             loaded = _load(db, ticket)
             kept = ledger.undoable(db, loaded.campaign.id)
             changes = [change for _, change in kept]
-            campaign = state.with_rolls(
-                db, loaded.campaign, {roll for each in changes for roll in each.rolls}
-            )
+            turns = {was.turn for each in changes for was in each.contests.values() if was}
+            campaign = state.with_rolls(db, loaded.campaign, turns.union(*(each.rolls for each in changes)))
             outcome = rule(campaign, changes)
             entry = kept[outcome.report][0]
             ledger.mark_undone(db, campaign.id, entry.number)
@@ -154,18 +153,23 @@ class Store:
 
         return await self.database.write(work)
 
-    async def delete(self, ticket: Ticket, require: Callable[[Campaign], None]) -> Campaign:
-        def work(db: Connection) -> Campaign:
+    async def delete(
+        self, ticket: Ticket, require: Callable[[Campaign], None]
+    ) -> tuple[Campaign, list[PostedMessage]]:
+        """Gives the campaign as it was, and the messages of what was waiting in it."""
+
+        def work(db: Connection) -> tuple[Campaign, list[PostedMessage]]:
             campaign = _load(db, ticket).campaign
             require(campaign)
+            waiting = posted_messages.waiting(db, campaign)
             erasing.delete_campaign(db, campaign.id)
-            return campaign
+            return campaign, list(waiting.values())
 
         return await self.database.write(work)
 
 
-def _load(db: Connection, ticket: Ticket, roll: int | None = None) -> Loaded:
-    loaded = state.load(db, ticket.place, lock=True, roll=roll, interaction=ticket.interaction)
+def _load(db: Connection, ticket: Ticket) -> Loaded:
+    loaded = state.load(db, ticket.place, lock=True, interaction=ticket.interaction)
     if loaded.repeated:
         raise Repeated
     return loaded

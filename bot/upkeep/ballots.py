@@ -164,7 +164,7 @@ class Ballots:
     async def _redraw(
         self, posted: PostedMessage, campaign: Campaign, request: Request, reading: Reading | None
     ) -> None:
-        post = ballots.ballot(campaign, request, self._lacks(posted))
+        post = ballots.ballot(campaign, request, self._lacks(posted)).post
         self._set_lapse((posted.campaign, posted.item), campaign, request)
         if posted.message is None:
             nonce = f"b{posted.campaign}.{posted.item}"
@@ -227,4 +227,6 @@ class Ballots:
         return self._locks.setdefault(key, asyncio.Lock())
 
     async def _posted(self, key: Key) -> PostedMessage | None:
-        return (await self._database.read(lambda db: posted_messages.of_campaign(db, key[0]))).get(key[1])
+        return (await self._database.read(lambda db: posted_messages.of_items(db, key[0], key[1:]))).get(
+            key[1]
+        )

@@ -28,7 +28,8 @@ class Campaign:
     """Members are named by id. `using` pairs a member with the Lead that they chose.
 
     Everything that a button can name draws its id from `next_id`, which never goes back.
-    `rolls` holds only the rolls being acted on; the rest stay with whoever stores the campaign.
+    `rolls` holds each Contest's latest roll, and any that a tapped control names; the rest
+    stay with whoever stores the campaign.
     """
 
     name: str

@@ -84,16 +84,18 @@ async def test_an_undone_roll_stays_on_record_and_its_buttons_reach_no_later_rol
     before = await table.lead()
     table.script(9, 1, 4, 3)
     roll = await table.ann.slash("roll", dice="love, genius", challenge="Love")
+    buttons = [roll.button(label) for label in ("Plot Point", "Inflict Stress", "Buy a 1")]
     await table.ann.refused("undo", "only a GM")
     undone = await table.gm.slash("undo")
     assert "challenges Love" in undone and "Love d8 → d10" in undone and await table.lead() == before
+    assert "This roll has been undone" in roll and "Total 13" in roll and not roll.buttons
     history = await table.ben.slash("history")
     assert "(undone)" in history and "Total 13" in history
     assert "d10: 3 rolls" in await table.ben.slash("dicestats")
     table.script(9, 1, 4, 3)
     await table.ann.slash("roll", dice="love, genius", challenge="Love")
-    for label in ("Plot Point", "Inflict Stress", "Buy a 1"):
-        await table.refused(table.gm.click(roll, label), "was undone")
+    for button in buttons:
+        await table.refused(table.gm.click(button), "was undone")
 
 
 async def test_undoing_a_button_gives_it_back_once(table):

@@ -118,9 +118,11 @@ async def test_an_old_offers_button_does_not_answer_the_next_offer(table):
     await table.refused(table.ann.click(decline), "has been answered")
     await table.ann.refused("stepback", "it is a Value", trait="Love")
     await table.ann.refused("stepback", "Either", trait="Genius", decline=True)
+    stale = offer.button("Decline")
     paid = await table.ann.slash("stepback", trait="genius")
     assert "Genius d8 → d6" in paid and "New Gear: Rope d4" in paid
-    await table.refused(table.ann.click(offer, "Decline"), "has been answered")
+    assert not offer.buttons and "no longer waits" in offer and "Watchtower rolls" in offer
+    await table.refused(table.ann.click(stale), "has been answered")
 
 
 async def test_two_answers_at_once_pay_once(table):
@@ -136,8 +138,10 @@ async def test_two_answers_at_once_pay_once(table):
 async def test_a_menu_never_takes_another_rating_than_it_shows(table):
     await table.begin(1)
     offer = await lose(table)
+    stale = offer.menu()
     await table.ann.slash("trait edit", trait="Theo", rating="d12")
-    await table.refused(table.ann.select(offer, "Theo d8 → d6"), "/stepback")
+    assert "Theo d12 → d10" in offer.menu().options
+    await table.refused(table.ann.select(stale, "Theo d8 → d6"), "/stepback")
     assert "declines" in await table.gm.slash("stepback", decline=True, lead="Mara Voss")
 
 

@@ -3,6 +3,7 @@
 import itertools
 import sqlite3
 from contextlib import asynccontextmanager, closing
+from dataclasses import replace
 from datetime import UTC, datetime
 from types import SimpleNamespace
 
@@ -77,7 +78,7 @@ class Play:
         await self.store.delete(self.ticket(), lambda campaign: campaigns.require_deletable(campaign, GM))
 
     async def campaign(self, roll=None):
-        return await self.store.campaign(self.place, roll)
+        return await self.store.campaign(replace(self.place, ids=(roll,) if roll else ()))
 
     async def plot(self):
         return (await self.campaign()).lead("Mara").plot

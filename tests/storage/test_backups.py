@@ -150,7 +150,7 @@ HARMS = [
     (rewritten(lambda data: data[:12288] + bytes(4096) + data[16384:]), "is damaged"),
     (rewritten(lambda data: data.replace(b'"traits":', b'"traits"?')), "cannot be read"),
     (edited("DELETE FROM campaigns"), "has lost its campaign"),
-    (edited("DROP TABLE spots"), "lacks the table spots"),
+    (edited("DROP TABLE posted_messages"), "lacks the table posted_messages"),
     (edited("UPDATE alembic_version SET version_num = '9999'"), "newer version"),
 ]
 

@@ -1,0 +1,24 @@
+"""The tables of format 2."""
+
+import json
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    _remember_messages_by_roll()
+
+
+def _remember_messages_by_roll() -> None:
+    """A Contest's message was kept under the Contest's id. It moves to the id of its latest turn."""
+    op.rename_table("spots", "posted_messages")
+    op.add_column("posted_messages", sa.Column("above", sa.Text))
+    op.add_column("posted_messages", sa.Column("below", sa.Text))
+    connection = op.get_bind()
+    move = sa.text("UPDATE posted_messages SET item_id = :turn WHERE campaign_id = :owner AND item_id = :id")
+    for owner, contest, doc in connection.execute(sa.text("SELECT campaign_id, id, doc FROM contests")).all():
+        connection.execute(move, {"turn": json.loads(doc)["turn"], "owner": owner, "id": contest})
