@@ -52,9 +52,9 @@ def _parser() -> argparse.ArgumentParser:
         return choice
 
     add(subcommands.run)
-    add(subcommands.practice).add_argument(
-        "--port", type=_port, help="on this computer; default: any free one"
-    )
+    practice = add(subcommands.practice)
+    practice.add_argument("--port", type=_port, help="on this computer; default: any free one")
+    practice.add_argument("--empty", action="store_true", help="a GM and four players, with no campaign yet")
     add(subcommands.demo)
     add(subcommands.invite).add_argument("--application-id", type=_id, help="default: the one in the token")
     add(subcommands.doctor)

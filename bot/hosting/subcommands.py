@@ -36,12 +36,12 @@ async def run() -> None:
     await stay_connected(bot, config.token)
 
 
-async def practice(port: int | None = None) -> None:
+async def practice(port: int | None = None, empty: bool = False) -> None:
     """Try the bot in a browser, with a sample campaign and no Discord."""
     _require_practice()
     from bot.practice.browser import serve
 
-    await serve(port, sys.stdout.isatty())
+    await serve(port, sys.stdout.isatty(), empty=empty)
 
 
 async def demo() -> None:

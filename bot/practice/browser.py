@@ -3,34 +3,44 @@
 import asyncio
 import webbrowser
 
-from bot.practice.sample import CAMPAIGN, seat
+from bot.practice.sample import CAMPAIGN, join, seat
 from bot.practice.simulation import open_server
 
-TO_TRY = """\
-You are Wren. Type / in the message box, pick a command from the list, and fill in its options; \
-the optional ones are behind the + at the end. \
-"Viewing as", at the top, makes you the GM or another player.
+_HOW = """\
+Tap a command below and send it, or type / and pick one. "Viewing as", at the top, changes who you are."""
+
+TO_TRY = f"""\
+You are Wren. {_HOW}
 
 1. See your Lead: `/sheet`
-2. Roll, and challenge a Drive: `/roll dice: love, milo, lightning` with `challenge: Love`
-3. Start a Contest: `/contest opponent: Sheriff Dunmore dice: justice, stubborn`. \
-As the GM, answer with `power, intimidating`.
-4. Ask for a Complication: `/complication trait: Meteor Scar`. Approve it as the GM.
+2. Roll, and challenge a Drive: `/roll dice: love, milo, lightning challenge: Love`
+3. Start a Contest: `/contest opponent: Sheriff Dunmore dice: justice, stubborn`. As the GM, tap **Answer**.
+4. As Wren, `/complication trait: Meteor Scar becomes: Living Battery problems: I spark opportunities: I glow`. \
+As the GM, tap **Approve**.
 5. As the GM, `/wildpool open`. As Wren, `/wildpool draw points: 2`. Tap ✅ as Milo, June and Cole.
-6. End Wren's episode: `/tagscene`. Or, as Milo, go straight to `/stepup trait: Storm Tracker`.
+6. As Milo, `/stepup trait: Storm Tracker`. As Wren, end your episode with `/tagscene`.
+
+`/help` has the rest."""
+
+TO_START = f"""\
+You are the GM, and there is no campaign yet. {_HOW}
+
+1. `/campaign start name: {CAMPAIGN}`
+2. As Wren, `/lead create name: Wren Calloway`. Milo, June and Cole can do the same.
 
 `/help` has the rest."""
 
 
-async def serve(port: int | None, open_browser: bool) -> None:
+async def serve(port: int | None, open_browser: bool, *, empty: bool = False) -> None:
     """Returns when the page's own "End preview session" is chosen."""
     async with open_server(CAMPAIGN) as server:
-        cast = await seat(server)
-        await cast.gm.send(server.channel, f"**Welcome to {CAMPAIGN}.** {TO_TRY}")
-        async with server.page([*cast.players, cast.gm], port) as page:
-            print(f"\nThe practice table is at {page.url}\n")
-            print(TO_TRY.replace("`", "").replace("✅", "the tick"))
-            print("\nNothing here reaches Discord, and nothing is kept. Ctrl-C ends it.", flush=True)
+        cast = join(server) if empty else await seat(server)
+        viewers = [cast.gm, *cast.players] if empty else [*cast.players, cast.gm]
+        welcome = TO_START if empty else TO_TRY
+        await cast.gm.send(server.channel, f"**Welcome to {CAMPAIGN}.** {welcome}")
+        async with server.page(viewers, port) as page:
+            print(f"\nThe practice table is at {page.url}\nIts first message says what to try.")
+            print("Nothing here reaches Discord, and nothing is kept. Ctrl-C ends it.", flush=True)
             if open_browser:
                 await asyncio.to_thread(webbrowser.open, page.url)
             await page.wait_closed()

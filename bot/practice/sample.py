@@ -23,8 +23,13 @@ class Cast:
         return [self.wren, self.milo, self.june, self.cole]
 
 
+def join(server: Server) -> Cast:
+    return Cast(*map(server.join, ("GM", "Wren", "Milo", "June", "Cole")))
+
+
 async def seat(server: Server) -> Cast:
-    cast = Cast(*map(server.join, ("GM", "Wren", "Milo", "June", "Cole")))
+    """Joins the cast, starts their campaign and imports their sheets."""
+    cast = join(server)
     await _set_up(server, cast.gm, "campaign start", name=CAMPAIGN)
     for player in cast.players:
         await _set_up(server, player, "lead import", file=_sheet(player.name.lower()))

@@ -16,11 +16,13 @@ from simcord.actors import MemberActor as Member
 from simcord.backend.models import Message
 from simcord.components import walk_components
 from simcord.preview import Preview, _markdown
+from simcord.preview._server import PreviewServer
 from simcord.results import InteractionResult as Answer
 from simcord.results import ResponseMessage
 
 from bot.client import create_bot
 from bot.config import Misconfigured
+from bot.practice import mending
 from bot.upkeep.boards import DEBOUNCE
 from engine.core.dice import Roller
 
@@ -96,6 +98,7 @@ class Server:
         prepare = _markdown._discord_multiline_quotes
         with (
             patch.object(page, "_publish", _scrolling(page)),
+            patch.object(PreviewServer, "_static", _mended_file),
             patch.object(_markdown, "_discord_multiline_quotes", lambda text: _ending_lists(prepare(text))),
         ):
             try:
@@ -107,6 +110,16 @@ class Server:
                 raise Misconfigured(
                     f"Port {port} is taken or not allowed. Leave out --port for a free one."
                 ) from error
+
+
+_static_file = PreviewServer._static
+
+
+async def _mended_file(server: PreviewServer, request: Any) -> Any:
+    response = await _static_file(server, request)
+    if request.path in mending.PATHS:
+        response.text = mending.mended(request.path, response.text)
+    return response
 
 
 def _scrolling(preview: Preview) -> Callable[..., None]:

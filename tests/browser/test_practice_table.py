@@ -1,64 +1,76 @@
 """`tagscene practice` in the system's Chromium."""
 
 import re
-import signal
 import socket
 import subprocess
 import sys
 
 import pytest
+from discord import app_commands
+from playwright.sync_api import expect
 
-from tests.browser.page import chromium, open_page
-
-
-def heed_ctrl_c():
-    """A shell's background job, as CI may be, inherits an order to ignore it."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+from bot import commands
+from tests.browser.page import practice_table
 
 
-@pytest.fixture
-def address(tmp_path):
-    chromium()
-    command = [sys.executable, "-m", "bot", "practice"]
-    with subprocess.Popen(
-        command, cwd=tmp_path, stdout=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c
-    ) as table:
-        try:
-            found = (re.search(r"http://127\.0\.0\.1:\S+", line) for line in table.stdout)
-            yield next(filter(None, found))[0]
-            table.send_signal(signal.SIGINT)
-            assert table.wait(30) == 0
-        finally:
-            table.kill()
+@pytest.mark.parametrize("width", [360, 1100])
+def test_what_the_welcome_says_works_as_shown(tmp_path, width):
+    with practice_table(tmp_path, width=width) as table:
+        shown = table.messages.first.locator("code").all_inner_texts()
+        players = ("Wren", "Wren", "Wren", "Wren", "GM", "Wren", "Milo", "Wren", "Wren")
+        answers = ("Meteor Scar", "Love d10 → d8", "Sheriff", "Living Battery", "Wild Pool: 0 → 39", "Request")
+        answers += ("Watchtower rolls", "Rewrite Love", "/roll")
+        for command, player, answer in zip(shown, players, answers, strict=True):
+            table.become(player)
+            table.messages.first.get_by_text(command, exact=True).click()
+            table.send()
+            expect(table.messages.last).to_contain_text(answer)
+            if command.startswith("/complication"):
+                table.become("GM")
+                table.press("Approve")
+            if command.startswith("/wildpool draw"):
+                for voter in ("Milo", "June", "Cole"):
+                    table.become(voter)
+                    table.react()
+                table.shows("Wild Pool: 39 → 37")
     assert not list(tmp_path.iterdir())
 
 
-def test_one_person_plays_an_approval_a_vote_and_a_stepup(address):
-    with open_page(address) as table:
-        table.slash(
-            "complication",
-            trait="Meteor Scar",
-            becomes="Living Battery",
-            problems="Sparks",
-            opportunities="Power",
-        )
-        table.become("GM")
-        table.press("Approve")
-        table.slash("wildpool open")
-        table.slash("wildpool status")
-        # One of the 40 points paid for the Complication.
-        table.shows("Wild Pool: 39")
-
+def test_an_empty_table_is_played_on_a_phone_by_tapping(tmp_path):
+    with practice_table(tmp_path, "--empty", width=360) as table:
+        table.box.fill("/nonsense")
+        table.box.press("Enter")
+        expect(table.page.get_by_text("NO SUCH COMMAND")).to_be_visible()
+        expect(table.messages).to_have_count(1)
+        table.type("/Campaign start Harrow Falls game: Smallville")
         table.become("Wren")
-        table.slash("wildpool draw", points=2)
-        for player in ("Milo", "June", "Cole"):
-            table.become(player)
-            table.agree()
-        table.slash("wildpool status")
-        table.shows("Wild Pool: 37")
+        table.slash("lead create", name="Wren")
+        table.type("/growth add die: d8")
+        table.pick("drive challenge")
+        table.take_suggestion("drive", "Love")
+        table.send()
+        table.type("/tagscene")
+        table.press("Rewrite Love")
+        table.submit("I let people in.")
+        table.follow("the Tag Scene's message")
+        expect(table.saying("Tag Scene: Wren")).to_be_in_viewport()
+        table.choose("New Gear")
+        table.cancel_form()
+        table.choose("New Gear")
+        table.submit(Name="Rope")
+        table.shows(re.compile("Rope.*Watchtower rolls", re.DOTALL))
 
-        table.slash("stepup", trait="Iron Skin")
-        table.shows(re.compile(r"Iron Skin d4 → d6|Decline"))
+
+def test_send_is_on_a_narrow_screen_for_every_command(tmp_path):
+    groups = (each.walk_commands() if isinstance(each, app_commands.Group) else [each] for each in commands.ALL)
+    names = [each.qualified_name for group in groups for each in group]
+    with practice_table(tmp_path, "--empty", width=360, height=640) as table:
+        table.box.fill("/")
+        expect(table.page.locator(".command-entry")).to_have_count(len(names))
+        for name in names:
+            table.pick(name)
+            table.require_send_on_screen()
+            table.page.get_by_label("Exit command mode").click()
 
 
 def test_a_taken_port_is_refused_in_one_line(tmp_path):

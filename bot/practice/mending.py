@@ -1,0 +1,36 @@
+"""Mends to simcord's page, made as its files are served. Each quotes the pinned version's own text."""
+
+from importlib.resources import files
+
+_PAGE = files("bot.practice") / "page"
+_ON_FOCUS = 'const current = String(field.value || "");'
+_ON_INPUT = 'input.addEventListener("input", () => { if (!draft) updateBrowse(); });'
+_NEW_TAB = 'link.rel = "noopener noreferrer";'
+
+_REPLACED: dict[str, dict[str, str]] = {
+    "/": {"<title>SimCord Preview</title>": "<title>Tagscene practice table</title>"},
+    "/commands.js": {
+        # Suggestions show on a tap, and follow the options that are filled in already.
+        _ON_FOCUS: f"{_ON_FOCUS} suggestOnTap(option, current);",
+        "optionName, String(value)]": "optionName, String(value), otherOptions(commandDraft, optionName)]",
+        ': "No options match"': ': autocomplete.state === "loading" ? "Loading…" : "No options match"',
+        # There are more than 50 commands.
+        "matches.slice(0, 50).forEach": "matches.forEach",
+        _ON_INPUT: f"{_ON_INPUT}\n{(_PAGE / 'typing.js').read_text(encoding='utf-8')}",
+    },
+    # With the list of options open, Enter would add the first of them and not send.
+    "/command-drafts.js": {"entry.options.length > 0 && required.length === 0": "false"},
+    # The same choice can be made again, as after its form was cancelled.
+    "/select-drafts.js": {"has(key) && changed)": "has(key) && (changed || !dropdown.multi))"},
+    "/text.js": {_NEW_TAB: f"{_NEW_TAB}\n{(_PAGE / 'links.js').read_text(encoding='utf-8')}"},
+}
+_APPENDED = {"/preview.css": (_PAGE / "narrow.css").read_text(encoding="utf-8")}
+PATHS = {*_REPLACED, *_APPENDED}
+
+
+def mended(path: str, text: str) -> str:
+    for old, new in _REPLACED.get(path, {}).items():
+        if text.count(old) != 1:
+            raise RuntimeError(f"simcord's {path} has changed, and no longer has exactly one {old}")
+        text = text.replace(old, new)
+    return text + _APPENDED.get(path, "")
