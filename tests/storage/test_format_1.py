@@ -21,18 +21,22 @@ FOLDER = Path(__file__).parents[1] / "fixtures" / "format-1"
 DISCORD = json.loads((FOLDER / "discord.json").read_bytes())
 
 
-def on_this_table(text, table):
+def on_this_table(text, table, discord=DISCORD):
     """Swaps the ids of the server, channel and members for those of today's simulation."""
     now = ids_of(table)
-    swaps = {old: now[name] for name, old in DISCORD["ids"].items()}
+    swaps = {old: now[name] for name, old in discord["ids"].items()}
     return re.sub("|".join(swaps), lambda found: swaps[found[0]], text)
 
 
 @pytest.fixture
 async def resumed(table, tmp_path):
+    return await resume(table, tmp_path, "database.sqlite", DISCORD)
+
+
+async def resume(table, tmp_path, database, discord):
     """The table an hour later, on the old database."""
-    with closing(sqlite3.connect(f"{(FOLDER / 'database.sqlite').as_uri()}?immutable=1", uri=True)) as old:
-        dump = on_this_table("\n".join(old.iterdump()), table)
+    with closing(sqlite3.connect(f"{(FOLDER / database).as_uri()}?immutable=1", uri=True)) as old:
+        dump = on_this_table("\n".join(old.iterdump()), table, discord)
     with closing(sqlite3.connect(tmp_path / "old.db")) as copy:
         copy.executescript(dump)
     await table.wait(hours=1)
@@ -42,9 +46,9 @@ async def resumed(table, tmp_path):
     return table
 
 
-def old_message(table, name):
+def old_message(table, name, discord=DISCORD):
     backend = table.backend
-    controls = DISCORD["controls"][name]
+    controls = discord["controls"][name]
     stored = backend.create_message(
         table.channel.id, backend.bot_user.id, name, components=controls, broadcast=False
     )
