@@ -1,6 +1,6 @@
 FROM python:3.11-slim AS build
 WORKDIR /source
-COPY pyproject.toml README.md constraints.txt ./
+COPY pyproject.toml LICENSE README.md constraints.txt ./
 COPY bot bot
 COPY engine engine
 COPY migrations migrations

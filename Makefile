@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test check test-postgres bench docs
+.PHONY: run test check test-postgres coverage bench docs
 
 run: .venv/installed-run
 	@$(BIN)/tagscene
@@ -19,6 +19,9 @@ check: .venv/installed-dev
 
 test-postgres: .venv/installed-dev
 	$(BIN)/python -m tests.support.postgres
+
+coverage: .venv/installed-dev
+	$(BIN)/pytest --numprocesses auto --dist worksteal --cov --cov-report term-missing:skip-covered
 
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.benchmarks

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-SOURCE = ("bot", "engine", "migrations", "pyproject.toml", "README.md", "constraints.txt")
+SOURCE = ("bot", "engine", "migrations", "pyproject.toml", "LICENSE", "README.md", "constraints.txt")
 OFFLINE = ("--quiet", "--no-index", "--no-deps", "--no-build-isolation", "--no-compile", "--ignore-installed")
 SETTINGS = ("DISCORD_TOKEN", "DATABASE_URL", "SHARD_COUNT", "SHARD_IDS", "PYTHONPATH")
 
