@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bot.config import Misconfigured
 from bot.hosting import subcommands
-from bot.storage.faults import Unusable
+from bot.storage.faults import Unusable, WrongSchema
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         status = asyncio.run(subcommand(**options))
     except (Misconfigured, Unusable, OSError) as error:
         print(error, file=sys.stderr)
-        status = 2 if isinstance(error, Misconfigured) else 1
+        status = 2 if isinstance(error, Misconfigured | WrongSchema) else 1
     except KeyboardInterrupt:
         # Ctrl-C is how the practice table is meant to end; anything else was cut short.
         status = 0 if subcommand in (subcommands.practice, subcommands.run_or_practice) else 130

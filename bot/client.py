@@ -1,11 +1,14 @@
 """The Discord client: it wires events to the parts that handle them."""
 
+import asyncio
 import logging
 import secrets
+import ssl
 from collections.abc import Sequence
 from typing import Any
 
 import aiohttp
+import certifi
 import discord
 from discord import app_commands
 
@@ -63,7 +66,8 @@ class Tagscene(discord.AutoShardedClient):
 
     async def login(self, token: str) -> None:
         # Left alone, discord.py opens a socket for each reply in a burst, and runs out of file descriptors.
-        self.http.connector = aiohttp.TCPConnector(limit=0, limit_per_host=_CONNECTIONS)
+        # Its `connector` option is no use here: a connector needs a running loop, and `create_bot` has none.
+        self.http.connector = aiohttp.TCPConnector(limit=0, limit_per_host=_CONNECTIONS, ssl=certificates())
         await super().login(token)
 
     async def setup_hook(self) -> None:
@@ -75,7 +79,7 @@ class Tagscene(discord.AutoShardedClient):
         await self.services.scheduler.finish()
         try:
             # discord.py cannot close a sharded client that never began to log in.
-            if self.loop is not discord.client._loop:
+            if isinstance(self.loop, asyncio.AbstractEventLoop):
                 await super().close()
         finally:
             await self.store.database.close()
@@ -127,6 +131,13 @@ def create_bot(
     """`roll(sides)` is the only source of chance. With `shard_count=None`, Discord chooses the count."""
     ids = None if shard_ids is None else list(shard_ids)
     return Tagscene(database_url, roll or _fair_roll, shard_count=shard_count, shard_ids=ids)
+
+
+def certificates() -> ssl.SSLContext:
+    """The system's root certificates and certifi's, since Python from python.org has none on macOS."""
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())
+    return context
 
 
 def _fair_roll(sides: int) -> int:

@@ -1,8 +1,11 @@
 """The host's settings, from the environment or from `.env` in the working folder."""
 
 import re
+from difflib import get_close_matches
+from pathlib import Path
 from typing import Annotated, Self
 
+from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
@@ -83,6 +86,7 @@ class Config(BaseSettings):
 def load_config() -> Config:
     # From None, because pydantic's own message repeats what was typed, which may be the token.
     try:
+        _check_lines(Path(".env"))
         return Config()
     except ValidationError as error:
         first = error.errors()[0]
@@ -90,6 +94,26 @@ def load_config() -> Config:
         raise Misconfigured(f"{' '.join(words)}.") from None
     except UnicodeDecodeError:
         raise Misconfigured(".env is not UTF-8 text. Save it again with the encoding UTF-8.") from None
+
+
+def _check_lines(file: Path) -> None:
+    """A line that is passed over could be DATABASE_URL, and the bot would start on a new, empty database."""
+    if not file.is_file():
+        return
+    names = [name.upper() for name in Config.model_fields]
+    with file.open(encoding="utf-8-sig") as stream:
+        for line in parse_stream(stream):
+            text = line.original.string
+            # The parser counts the blank lines before a line as part of it.
+            number = line.original.line + text.removesuffix(text.lstrip()).count("\n")
+            if line.error or (line.key and (line.value is None or not re.fullmatch(r"[\w.-]+", line.key))):
+                raise Misconfigured(
+                    f"Line {number} of .env cannot be read. Write it as NAME=value, close any quotes, "
+                    "or begin it with # to leave it out."
+                )
+            typed = (line.key or "").upper()
+            if typed not in names and (meant := get_close_matches(typed, names, 1, cutoff=0.9)):
+                raise Misconfigured(f"Line {number} of .env sets {typed}. Did you mean {meant[0]}?")
 
 
 def _bare(typed: object) -> str:

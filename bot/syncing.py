@@ -10,15 +10,18 @@ from bot.messaging.delivery import retried
 log = logging.getLogger(__name__)
 
 # Discord adds fields of its own, and leaves out those at their default.
-_COMPARED = ("name", "type", "description", "required", "autocomplete", "max_length", "contexts")
+_COMPARED = ("name", "type", "description", "required", "autocomplete", "min_length", "max_length", "nsfw")
 _ZERO_MATTERS = ("value", "min_value", "max_value")
+_UNORDERED = ("contexts", "integration_types", "channel_types")
 
 
 async def sync_if_changed(tree: app_commands.CommandTree[Any]) -> None:
     client = tree.client
-    theirs = await retried(lambda: client.http.get_global_commands(client.application_id))
-    ours = [command.to_dict(tree) for command in tree.get_commands()]
-    if {each["name"]: _gist(each) for each in theirs} != {each["name"]: _gist(each) for each in ours}:
+    # Not the public `fetch_commands`, whose objects lose context 0: servers, the only one used here.
+    registered = await retried(lambda: client.http.get_global_commands(client.application_id))
+    theirs = {each["name"]: _gist(each) for each in registered}
+    ours = {each.name: _gist(each.to_dict(tree)) for each in tree.get_commands()}
+    if theirs != ours:
         await retried(tree.sync)
         log.info("Registered %d commands", len(ours))
 
@@ -27,5 +30,8 @@ def _gist(spec: Any) -> object:
     return (
         [spec.get(field) or None for field in _COMPARED],
         [spec.get(field) for field in _ZERO_MATTERS],
+        # We send a number, and Discord gives back a string.
+        str(spec.get("default_member_permissions")),
+        [set(spec.get(field) or ()) for field in _UNORDERED],
         [_gist(each) for field in ("options", "choices") for each in spec.get(field) or ()],
     )

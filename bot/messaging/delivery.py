@@ -21,6 +21,9 @@ T = TypeVar("T")
 FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 """The ways in which a request to Discord fails."""
 
+IN_EDITS = discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=True)
+"""An edit pings nobody. Unless mentions are allowed, a phone may show a member as @unknown-user."""
+
 _PAUSES = (0.25, 0.75)
 _MOST_MESSAGES = 3
 _MOST_WITHOUT_FILES = 10
@@ -91,9 +94,7 @@ def as_edit(edit: Edit) -> dict[str, Any]:
         change["content"] = cut(edit.text, CONTENT)
     if edit.files is not None:
         change["attachments"] = _files(edit.files)
-    # An edit pings nobody. Unless mentions are allowed, a phone may show a member as @unknown-user.
-    names = discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=True)
-    return {**change, "allowed_mentions": names}
+    return {**change, "allowed_mentions": IN_EDITS}
 
 
 def as_modal(form: Form) -> ui.Modal:

@@ -136,7 +136,7 @@ class Responder:
             return await self._follow_up(post)
         # A placeholder's visibility is fixed, and an edit pings nobody.
         if self._placeholder == private and not post.pings:
-            message["attachments"] = message.pop("files", [])
+            message.update(attachments=message.pop("files", []), allowed_mentions=delivery.IN_EDITS)
             sent = (await interaction.edit_original_response(**message)).id
             self._placeholder, self._original = None, sent
             return sent

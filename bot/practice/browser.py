@@ -15,8 +15,8 @@ You are Wren. {_HOW}
 1. See your Lead: `/sheet`
 2. Roll, and challenge a Drive: `/roll dice: love, milo, lightning challenge: Love`
 3. Start a Contest: `/contest opponent: Sheriff Dunmore dice: justice, stubborn`. As the GM, tap **Answer**.
-4. As Wren, `/complication trait: Meteor Scar becomes: Living Battery problems: I spark opportunities: I glow`. \
-As the GM, tap **Approve**.
+4. As Wren, `/complication trait: Meteor Scar becomes: Living Battery problems: I spark \
+opportunities: I glow`. As the GM, tap **Approve**.
 5. As the GM, `/wildpool open`. As Wren, `/wildpool draw points: 2`. Tap ✅ as Milo, June and Cole.
 6. As Milo, `/stepup trait: Storm Tracker`. As Wren, end your episode with `/tagscene`.
 

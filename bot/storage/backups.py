@@ -16,6 +16,8 @@ from bot.storage.address import backups_of, file_of, is_sqlite, shown
 from bot.storage.engines import one_transaction, opened_copy
 from bot.storage.faults import Unusable, explained
 
+SQLITE_HEADER = b"SQLite format 3\0"
+
 
 async def back_up(url: URL, to: Path | None = None) -> Path:
     """`to` is a new file, or a folder to make one in."""

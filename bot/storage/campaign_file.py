@@ -5,12 +5,13 @@ import io
 import json
 import re
 import zlib
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import from_json
 
 from bot.storage import upgrades
+from bot.storage.backups import SQLITE_HEADER
 from engine.actions.transfer import DAMAGED
 from engine.campaign.state import Campaign
 from engine.core import limits, names
@@ -49,17 +50,20 @@ def require_size(size: int) -> None:
 
 
 def read_campaign(data: bytes) -> Campaign:
+    if data.startswith(SQLITE_HEADER):
+        raise Refusal("That is a backup of a whole database. The bot's host uses it with tagscene restore.")
     try:
         text = _unpacked(data).decode("utf-8-sig")
         given = from_json(text)
     except (OSError, EOFError, zlib.error, ValueError) as error:
         raise Refusal(
-            f"That file is damaged, or is not from /campaign export ({error}). Nothing was imported."
+            f"That file is damaged, or is not from /campaign export ({error}). Nothing was imported. "
+            "One Lead's sheet goes to /lead import."
         ) from None
     version = _version_of(given)
     # A field that has gone missing must not quietly take its default: that could lose a whole sheet.
     if lacking := upgrades.missing_field(Campaign, given.get("campaign"), version, _LEFT_OUT):
-        raise Refusal(f"{DAMAGED} It lacks campaign.{lacking}.")
+        raise Refusal(f"{DAMAGED} It lacks campaign.{lacking}{_whose(given, lacking)}.")
     if version < upgrades.FORMAT:
         upgrades.upgrade(Campaign, given.get("campaign"), version)
         text = json.dumps(given)
@@ -67,10 +71,17 @@ def read_campaign(data: bytes) -> Campaign:
         file = CampaignFile.model_validate_json(text)
     except ValidationError as error:
         first = error.errors()[0]
-        where = names.shortened(".".join(map(str, first["loc"])))
-        raise Refusal(f"{DAMAGED} At {where}: {first['msg']}.") from None
+        path = ".".join(names.shortened(str(part)) for part in first["loc"])
+        raise Refusal(f"{DAMAGED} At {path}{_whose(given, path)}: {first['msg']}.") from None
     _require_members(file.campaign)
     return file.campaign
+
+
+def _whose(given: Any, path: str) -> str:
+    """Names the Lead that a path such as `campaign.leads.2.plot` leads into."""
+    found = re.match(r"(?:campaign\.)?leads\.([0-9]+)\.", path)
+    name = found and given["campaign"]["leads"][int(found[1])].get("name")
+    return f", in the sheet of {names.shortened(name)}" if isinstance(name, str) else ""
 
 
 def _unpacked(data: bytes) -> bytes:

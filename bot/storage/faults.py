@@ -49,6 +49,10 @@ class Unusable(Exception):
     """A database or a backup cannot be used as asked. The text is one line, for whoever hosts the bot."""
 
 
+class WrongSchema(Unusable):
+    """The database is newer than this version, or cannot be upgraded to it. Starting again will not help."""
+
+
 def cause_of(error: BaseException) -> str | None:
     """The words that follow “the database”, or None if the fault is not the database's."""
     original = _original(error)

@@ -10,6 +10,7 @@ from sqlalchemy import URL, Connection, func, select
 from bot.storage import backups, copying, faults, revisions
 from bot.storage.address import async_url, backups_of, is_sqlite, shown
 from bot.storage.engines import one_transaction
+from bot.storage.faults import WrongSchema
 
 log = logging.getLogger(__name__)
 
@@ -67,6 +68,26 @@ def _upgrade(connection: Connection, url: URL, latest: str) -> Migrated:
     if before is not None:
         if not is_sqlite(url):
             copying.hold_writers(connection)
-        backup = backups.write(connection, url, backups.new_name(backups_of(url), f"before-{latest}"))
-    revisions.upgrade(connection)
+        backup = backups.new_name(backups_of(url), f"before-{latest}")
+    try:
+        if backup:
+            backups.write(connection, url, backup)
+        revisions.upgrade(connection)
+    except Exception as error:
+        kept = _kept_once(backup, latest)
+        if faults.cause_of(error) in (faults.BUSY, faults.UNREACHABLE):
+            raise
+        log.debug("The upgrade failed", exc_info=error)
+        raise WrongSchema(
+            f"The database {shown(url)} could not be upgraded to schema {latest}, and was left as it was "
+            f"({faults.detail_of(error).rstrip('.')}). {f'Its backup is {kept}. ' if kept else ''}"
+            "Mend that, or go back to the earlier version of Tagscene."
+        ) from error
     return Migrated(before, latest, backup)
+
+
+def _kept_once(backup: Path | None, latest: str) -> Path | None:
+    """The backups of failed upgrades share one name, so that a loop of restarts cannot fill the disk."""
+    if backup is None or not backup.is_file():
+        return None
+    return backup.replace(backup.with_name(f"tagscene-failed-before-{latest}.db"))

@@ -1,18 +1,22 @@
 """Putting a backup in a database's place. Restoring into PostgreSQL is also how a database moves there."""
 
+import os
 import shutil
 import sqlite3
 import tempfile
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, text
+from sqlalchemy.exc import DBAPIError
 
 from bot.storage import backups, copying, counters, faults, health, revisions
 from bot.storage.address import backups_of, file_of, is_sqlite, shown
+from bot.storage.backups import SQLITE_HEADER
 from bot.storage.engines import one_transaction, opened_copy
-from bot.storage.faults import Unusable
+from bot.storage.faults import Unusable, WrongSchema
 from bot.storage.migrating import lock_schema
 
 _IN_USE = "The database is in use, so nothing was restored. Stop the bot, and anything else that has it open."
@@ -33,9 +37,13 @@ class Restored:
 
 async def restore(url: URL, backup: Path) -> Restored:
     _require_another_file(url, backup)
+    _require_sqlite(backup)
     keep_as = backups.new_name(backups_of(url), "before-restore")
     # Beside the backups, since the system's temporary folder may be small, or not encrypted.
-    with tempfile.TemporaryDirectory(prefix="restoring-", dir=backups_of(url).parent) as folder:
+    beside = backups_of(url).parent
+    if not os.access(beside, os.W_OK):
+        raise Unusable(f"Nothing was restored: this user cannot write in {beside}.")
+    with tempfile.TemporaryDirectory(prefix="restoring-", dir=beside) as folder:
         staged = Path(folder, "staged.db")
         campaigns = _stage(backup, staged)
         with faults.explained(f"Nothing was restored: the database {shown(url)}"):
@@ -46,16 +54,32 @@ async def restore(url: URL, backup: Path) -> Restored:
 
 
 def _require_another_file(url: URL, backup: Path) -> None:
+    if backup.is_dir():
+        raise Unusable(f"Nothing was restored: {backup} is a folder. Name one of the backups in it.")
     if not backup.is_file():
         raise Unusable(f"Nothing was restored: there is no file {backup}.")
     if is_sqlite(url) and file_of(url).exists() and backup.samefile(file_of(url)):
         raise Unusable(f"Nothing was restored: {backup} is the database itself. Name a backup of it.")
 
 
+def _require_sqlite(backup: Path) -> None:
+    """SQLite would call any other kind of file damaged."""
+    try:
+        with backup.open("rb") as file:
+            start = file.read(len(SQLITE_HEADER))
+    except OSError as error:
+        raise Unusable(f"Nothing was restored: {backup} cannot be read ({error.strerror}).") from error
+    if start != SQLITE_HEADER:
+        raise Unusable(
+            f"Nothing was restored: {backup} is not a Tagscene backup. Unpack it first if it is compressed. "
+            "A file from /campaign export goes to /campaign import, in Discord."
+        )
+
+
 def _stage(backup: Path, staged: Path) -> int:
     """Checks and upgrades a copy, so that the backup itself is never written to."""
     subject = f"Nothing was restored: {backup}"
-    with faults.explained(subject):
+    with faults.explained(subject), _room_for(staged):
         source = sqlite3.connect(f"{backup.absolute().as_uri()}?mode=ro", uri=True)
         with closing(source), closing(sqlite3.connect(staged)) as target:
             source.backup(target)
@@ -63,8 +87,24 @@ def _stage(backup: Path, staged: Path) -> int:
             health.require_intact(copy, subject)
             if revisions.current(copy, subject) is None:
                 raise Unusable(f"{subject} is not a Tagscene backup.")
-            revisions.upgrade(copy)
+            try:
+                revisions.upgrade(copy)
+            except (DBAPIError, ValueError, WrongSchema) as error:
+                if faults.cause_of(error):
+                    raise
+                raise Unusable(f"{subject} cannot be upgraded ({faults.detail_of(error)}).") from error
             return health.read_campaigns(copy, subject)
+
+
+@contextmanager
+def _room_for(staged: Path) -> Iterator[None]:
+    """A disk that fills up under the working copy is no fault of the backup's."""
+    try:
+        yield
+    except (sqlite3.Error, DBAPIError) as error:
+        if (cause := faults.cause_of(error)) and cause.startswith(faults.FULL):
+            raise Unusable(f"Nothing was restored: the folder {staged.parents[1]} {cause}.") from error
+        raise
 
 
 def _skip_used_ids(staged: Path, kept: Path | None) -> None:

@@ -6,7 +6,7 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 
-from bot.storage.faults import Unusable
+from bot.storage.faults import WrongSchema
 
 SCRIPTS = "migrations:."
 
@@ -24,7 +24,7 @@ def current(connection: Connection, subject: str = "The database") -> str | None
     """None for a database that is still empty. One from a newer version is refused."""
     revision = MigrationContext.configure(connection).get_current_revision()
     if revision is not None and revision not in known():
-        raise Unusable(
+        raise WrongSchema(
             f"{subject} was written by a newer version of Tagscene (schema {revision}; this version knows "
             f"up to {latest()}), and was left as it is. Upgrade Tagscene, or restore an older backup."
         )
@@ -34,7 +34,7 @@ def current(connection: Connection, subject: str = "The database") -> str | None
 def upgrade(connection: Connection, revision: str = "head") -> None:
     command.upgrade(_config(connection), revision)
     if connection.dialect.name == "sqlite" and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
-        raise Unusable("The upgrade would leave rows without their campaign, so it was rolled back.")
+        raise WrongSchema("The upgrade would leave rows without their campaign, so it was rolled back.")
 
 
 def _config(connection: Connection | None = None) -> Config:

@@ -33,8 +33,13 @@ def check_campaign(campaign: Campaign) -> None:
     if twice := names.repeated(lead.name for lead in campaign.leads):
         raise Refusal(f"Two Leads would be called {names.shortened(twice)}.")
     for lead in campaign.leads:
-        check_sheet(lead, campaign.settings)
-        _check_scene(lead)
+        try:
+            check_sheet(lead, campaign.settings)
+            _check_scene(lead)
+        except Refusal as why:
+            if lead.name and str(why).startswith(lead.name):
+                raise
+            raise Refusal(f"In the sheet of {names.shortened(lead.name)}: {why}") from None
     if pooled(campaign) != campaign:
         raise Refusal("A Lead would hold points of their own while the Wild Pool is open.")
     _check_ids(campaign)

@@ -156,7 +156,7 @@ class TablePage:
             self.channel.locator(".message-reactions button").filter(has_text=emoji).last.click()
 
     def submit(self, *texts, **by_label):
-        """Fills the open form, in order or by a part of each label. A menu takes a label, or a list of them."""
+        """Fills the open form, in order or by a part of each label. A menu takes a label, or a list."""
         fields = self.form.locator(".modal-field")
         expect(fields.first).to_be_visible()
         given = [(fields.nth(at), text) for at, text in enumerate(texts)]
@@ -215,5 +215,6 @@ class TablePage:
 
     def _idle(self):
         self.page.wait_for_function(
-            "() => window.simcordPreview?.ready && simcordPreview.commandPicker.autocomplete.state != 'loading'"
+            "() => window.simcordPreview?.ready"
+            " && simcordPreview.commandPicker.autocomplete.state != 'loading'"
         )

@@ -18,8 +18,15 @@ def test_what_the_welcome_says_works_as_shown(tmp_path, width):
     with practice_table(tmp_path, width=width) as table:
         shown = table.messages.first.locator("code").all_inner_texts()
         players = ("Wren", "Wren", "Wren", "Wren", "GM", "Wren", "Milo", "Wren", "Wren")
-        answers = ("Meteor Scar", "Love d10 → d8", "Sheriff", "Living Battery", "Wild Pool: 0 → 39", "Request")
-        answers += ("Watchtower rolls", "Rewrite Love", "/roll")
+        answers = (
+            "Meteor Scar",
+            "Love d10 → d8",
+            "Sheriff",
+            "Living Battery",
+            "Wild Pool: 0 → 39",
+            "Request",
+        )
+        answers += ("Watchtower rolls", "Rewrite Love", "Pick a topic")
         for command, player, answer in zip(shown, players, answers, strict=True):
             table.become(player)
             table.messages.first.get_by_text(command, exact=True).click()
@@ -62,7 +69,9 @@ def test_an_empty_table_is_played_on_a_phone_by_tapping(tmp_path):
 
 
 def test_send_is_on_a_narrow_screen_for_every_command(tmp_path):
-    groups = (each.walk_commands() if isinstance(each, app_commands.Group) else [each] for each in commands.ALL)
+    groups = (
+        each.walk_commands() if isinstance(each, app_commands.Group) else [each] for each in commands.ALL
+    )
     names = [each.qualified_name for group in groups for each in group]
     with practice_table(tmp_path, "--empty", width=360, height=640) as table:
         table.box.fill("/")

@@ -40,5 +40,4 @@ async def test_play_goes_on_without_a_permission(table, permission):
     mara = await table.lead()
     assert (mara.plot, mara.bonus, mara.scene.tried_step_up) == (2, 2, True)
     named = [flag for flag, name in NAMED.items() if f"{name} permission" in "\n".join(seen)]
-    # Nothing that the bot posts is an embed.
-    assert named == ([] if permission == "embed_links" else [permission])
+    assert named == [permission]

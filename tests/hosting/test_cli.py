@@ -40,13 +40,13 @@ def test_run_without_a_token_says_where_to_get_one(tagscene):
 def test_with_no_command_and_no_token_it_practises_and_says_how_to_get_one(tagscene, serve):
     result = tagscene()
     assert result.status == 0 and "docs/discord-setup.md" in result.out
-    serve.assert_awaited_once_with(None, False)
+    serve.assert_awaited_once_with(None, False, empty=False)
 
 
 def test_practice_opens_a_browser_only_on_a_terminal(tagscene, serve, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    tagscene("practice", "--port", "8123")
-    serve.assert_awaited_once_with(8123, True)
+    tagscene("practice", "--port", "8123", "--empty")
+    serve.assert_awaited_once_with(8123, True, empty=True)
     assert "up to 65535" in tagscene("practice", "--port", "70000").err
 
 

@@ -145,7 +145,7 @@ def rewritten(change):
 HARMS = [
     (lambda backup: backup.unlink(), "there is no file"),
     (rewritten(lambda data: b""), "not a Tagscene backup"),
-    (rewritten(lambda data: b'{"format": "tagscene-campaign"}' * 9), "is damaged"),
+    (rewritten(lambda data: b'{"format": "tagscene-campaign"}' * 9), "not a Tagscene backup"),
     (rewritten(lambda data: data[: len(data) // 2]), "is damaged"),
     (rewritten(lambda data: data[:12288] + bytes(4096) + data[16384:]), "is damaged"),
     (rewritten(lambda data: data.replace(b'"traits":', b'"traits"?')), "cannot be read"),

@@ -10,7 +10,7 @@ import migrations
 from bot.storage import revisions, schema
 from bot.storage.address import async_url
 from bot.storage.backups import back_up
-from bot.storage.faults import Unusable
+from bot.storage.faults import Unusable, WrongSchema
 from bot.storage.health import Health, examine
 from bot.storage.migrating import Migrated, migrate
 from bot.storage.restoring import restore
@@ -91,11 +91,16 @@ async def test_an_upgrade_keeps_every_row_and_backs_up_first(play, database_url,
         assert await earlier.rows() == rows
 
 
-async def test_an_upgrade_that_fails_changes_nothing(play, database_url, next_version):
+async def test_an_upgrade_that_fails_changes_nothing_and_leaves_one_backup(
+    play, database_url, next_version, tmp_path
+):
     before = await play.rows(), await play.read(described)
     next_version(f"{ADD_A_COLUMN}    op.execute('DELETE FROM leads')\n    1 / 0")
-    with pytest.raises(ZeroDivisionError):
-        await migrate(database_url)
+    for _ in range(3):
+        with pytest.raises(WrongSchema, match=r"left as it was \(division by zero\)"):
+            await migrate(database_url)
+    [backup] = (tmp_path / "backups").iterdir()
+    assert backup.name == "tagscene-failed-before-next.db"
     assert (await play.rows(), await play.read(described)) == before
 
 
