@@ -18,7 +18,7 @@ from bot.storage import campaign_file, channel_links
 from bot.storage.channel_links import NoCampaign
 from engine.actions import campaigns, transfer
 from engine.actions import settings as house_rules
-from engine.campaign.settings import RANGES, Advances, Game, GrowthSpent, Refresh, StepBack
+from engine.campaign.settings import RANGES, Advances, Game, GrowthSpent, PlotRules, Refresh, StepBack
 from engine.core import limits
 from engine.signature.points import HeartPoints
 
@@ -62,6 +62,8 @@ async def settings(
     refresh: Annotated[Refresh, one_of(*Refresh)] | None = None,
     heart_points: Annotated[HeartPoints, one_of(*HeartPoints)] | None = None,
     vote_hours: Annotated[int, _within("vote_hours")] | None = None,
+    plot_rules: Annotated[PlotRules, one_of(*PlotRules)] | None = None,
+    remind_hours: Annotated[int, _within("remind_hours")] | None = None,
 ) -> None:
     """GM: change the house rules, or with no options see them.
 
@@ -79,6 +81,8 @@ async def settings(
         refresh: Whether a new episode tops up Wild and Heart Points
         heart_points: Whether heroes get Heart Points, as well as Wild Points or instead
         vote_hours: How many hours a vote stays open
+        plot_rules: Whether extra Traits cost Plot Points, and spent points pass to the opponent
+        remind_hours: Hours of silence before whoever is awaited gets one reminder; 0 for never
     """
     options: dict[str, Any] = {
         "game": game,
@@ -94,6 +98,8 @@ async def settings(
         "refresh": refresh,
         "heart_points": heart_points,
         "vote_hours": vote_hours,
+        "plot_rules": plot_rules,
+        "remind_hours": remind_hours,
     }
     if given := {name: value for name, value in options.items() if value is not None}:
         await change_settings(reply, given)

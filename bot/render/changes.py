@@ -11,6 +11,7 @@ from engine.campaign.state import Campaign, differing
 from engine.core.dice import Die, spelled
 from engine.core.traits import RESOURCE_USES, RESOURCES, Mark, Trait
 from engine.signature.points import Currency
+from engine.smallville import results
 from engine.smallville.stress import Stress
 
 
@@ -40,12 +41,22 @@ def rating(trait: Trait) -> str:
         plain(trait.heritage or ""),
         "" if trait.mark is Mark.NONE else trait.mark.value,
         _uses(trait) if trait.uses else "",
+        "shut down" if trait.out_of_action else "",
     ]
     return trait.rated + "".join(f" ({state})" for state in states if state)
 
 
 def stress_die(stress: Stress | None) -> str:
     return f"{stress.die}{' (Stressed Out)' if stress.out else ''}" if stress else "none"
+
+
+def aid(lead: Lead) -> str:
+    return ", ".join(f"+{results.worth([face])} from {plain(face.source)}" for face in lead.aid)
+
+
+def for_scene(lead: Lead) -> str:
+    gained = (f"{plain(trait.name)} {rating(trait)} ({trait.kind.label})" for trait in lead.gained)
+    return ", ".join([*gained, *(f"{plain(each.name)} {each.die} (Detail)" for each in lead.details)])
 
 
 def setting(settings: Settings, name: str) -> str:
@@ -64,6 +75,8 @@ def _table(before: Campaign, after: Campaign) -> Iterator[str]:
         for name in (each.name for each in fields(Settings)):
             yield from _moved(f"{name}:", setting(before.settings, name), setting(after.settings, name))
     yield from _moved("Episode", before.episode.number, after.episode.number)
+    if before.episode.id == after.episode.id:
+        yield from _moved("Scene", before.scene.number, after.scene.number)
     yield from _moved("GMs:", mentions(before.gms), mentions(after.gms))
     yield from _moved("Away:", mentions(before.away), mentions(after.away))
     if before.pool_open != after.pool_open:
@@ -87,6 +100,8 @@ def _lead(was: Lead, now: Lead, stresses: Mapping[str, str]) -> Iterator[str]:
     yield from _moved("Plot Points:", was.plot, now.plot)
     for currency in Currency:
         yield from _moved(f"{currency.label}:", was.purse[currency], now.purse[currency])
+    yield from _moved("Aid for the next roll:", aid(was) or "none", aid(now) or "none")
+    yield from _moved("For this scene:", for_scene(was) or "nothing", for_scene(now) or "nothing")
     yield from _moved("Held bonus:", f"+{was.bonus}", f"+{now.bonus}")
 
 
@@ -130,7 +145,11 @@ def _trait(was: Trait, now: Trait) -> Iterator[str]:
         yield f"{name}: {was.kind.label} {rating(was)} → {now.kind.label} {rating(now)}"
     elif was.rating != now.rating and (was.heritage, was.mark) == (now.heritage, now.mark):
         yield f"{name} {was.rated} → {rating(now)}"
-    elif (was.down, was.heritage, was.mark) != (now.down, now.heritage, now.mark):
+    elif (was.down, was.heritage, was.mark) != (
+        now.down,
+        now.heritage,
+        now.mark,
+    ) or was.out_of_action != now.out_of_action:
         yield f"{name} {rating(was)} → {rating(now)}"
     elif was.uses != now.uses:
         yield f"{name}: {_uses(was)} → {_uses(now)}"

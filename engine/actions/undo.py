@@ -11,7 +11,7 @@ from engine.actions.requests import ended
 from engine.campaign.lead import Lead
 from engine.campaign.requests import Request
 from engine.campaign.settings import Settings
-from engine.campaign.state import Campaign, Episode, T, by_id, differing, dropped, placed
+from engine.campaign.state import Campaign, Episode, Scene, T, by_id, differing, dropped, placed
 from engine.core import limits, names
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
@@ -33,6 +33,7 @@ class Table:
     pool_open: bool | None = None
     pool: Purse | None = None
     trouble: tuple[Die, ...] | None = None
+    scene: Scene | None = None
 
     def replaced(self) -> dict[str, Any]:
         each = ((part.name, getattr(self, part.name)) for part in fields(self))

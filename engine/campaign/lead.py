@@ -5,10 +5,11 @@ from itertools import count
 from engine.campaign.scene import Deed, TagScene
 from engine.campaign.settings import Settings
 from engine.core import limits, names
-from engine.core.dice import Die, pool_of
+from engine.core.dice import Die, Face, pool_of
 from engine.core.refusal import Refusal
 from engine.core.traits import DRIVES, SOLE_MARKS, Kind, Trait, check_trait, clean_note
 from engine.signature.points import Currency, Purse, Side
+from engine.smallville.pools import Detail
 from engine.smallville.stress import Stress
 
 _SECTION = {kind: at for at, kind in enumerate(Kind)}
@@ -20,6 +21,7 @@ class Lead:
 
     Traits stay in section order, and within a section in the order added; Values and Stress follow
     their settings. `bonus_id` changes with each point added to the held bonus, and its button carries it.
+    `aid` waits for the next roll, a face for each helper. It, `details` and `gained` end with the scene.
     """
 
     name: str
@@ -38,6 +40,9 @@ class Lead:
     bonus_id: int = 0
     scene: TagScene = field(default_factory=TagScene)
     deeds: tuple[Deed, ...] = ()
+    aid: tuple[Face, ...] = ()
+    details: tuple[Detail, ...] = ()
+    gained: tuple[Trait, ...] = ()
 
     def of_kind(self, *kinds: Kind) -> list[Trait]:
         return [trait for trait in self.traits if trait.kind in kinds]
@@ -75,6 +80,10 @@ class Lead:
     def stress_of(self, name: str) -> Stress | None:
         return names.find(self.stress, name)
 
+    @property
+    def stressed_out(self) -> bool:
+        return any(stress.out for stress in self.stress)
+
     def may_use(self, currency: Currency) -> bool:
         """Heart Points are only for a hero in good standing."""
         return currency is Currency.WILD or (self.side is Side.HERO and self.heroic)
@@ -86,6 +95,14 @@ class Lead:
                 f"{self.name} already has {taken.name}, under {taken.kind.section}. "
                 "Each Trait on a sheet needs a name of its own."
             )
+
+    def require_free_for_scene(self, name: str) -> None:
+        self.require_free(name)
+        if taken := names.find(self.details, name) or names.find(self.gained, name):
+            raise Refusal(f"{self.name} has {taken.name} for this scene already. Choose another name.")
+
+    def with_detail(self, name: str, die: Die) -> "Lead":
+        return replace(self, details=(*self.details, Detail(name, die)))
 
     def adding(self, trait: Trait) -> "Lead":
         self.require_free(trait.name)
@@ -165,6 +182,12 @@ def check_lead(lead: Lead, settings: Settings) -> None:
     if lead.feature and lead.player is not None:
         raise Refusal(f"{lead.name} is a Feature, and a Feature has no player.")
     _check_traits(lead, settings)
+    for_scene = len(lead.details) + len(lead.gained)
+    limits.within(
+        for_scene, limits.FOR_A_SCENE, "Details and gained Traits in a scene", "A GM ends it with /scene."
+    )
+    for gained in lead.gained:
+        check_trait(gained)
     kinds = [stress.name for stress in lead.stress]
     if kinds != [name for name in settings.stresses if name in kinds]:
         raise Refusal(f"{lead.name}'s Stress must be among {names.listed(settings.stresses)}, once each.")

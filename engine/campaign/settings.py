@@ -6,7 +6,13 @@ from engine.core.refusal import Refusal
 from engine.core.traits import Kind
 from engine.signature.points import Currency, HeartPoints, Purse, Side, currencies
 
-RANGES = {"plot_points": (0, 100), "wild_points": (0, 100), "max_bonus": (1, 100), "vote_hours": (1, 24 * 90)}
+RANGES = {
+    "plot_points": (0, 100),
+    "wild_points": (0, 100),
+    "max_bonus": (1, 100),
+    "vote_hours": (1, 24 * 90),
+    "remind_hours": (0, 24 * 90),
+}
 
 
 class Game(StrEnum):
@@ -35,6 +41,11 @@ class Refresh(StrEnum):
     NEVER = "never"
 
 
+class PlotRules(StrEnum):
+    LOOSE = "loose"
+    BOOK = "book"
+
+
 @dataclass(frozen=True, slots=True)
 class Settings:
     game: Game = Game.BOTH
@@ -50,6 +61,12 @@ class Settings:
     refresh: Refresh = Refresh.EPISODE
     heart_points: HeartPoints = HeartPoints.OFF
     vote_hours: int = 72
+    plot_rules: PlotRules = PlotRules.LOOSE
+    remind_hours: int = 24
+
+    @property
+    def by_the_book(self) -> bool:
+        return self.plot_rules is PlotRules.BOOK
 
     @property
     def smallville(self) -> bool:

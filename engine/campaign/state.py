@@ -9,7 +9,7 @@ from engine.core.dice import Die
 from engine.core.refusal import Refusal
 from engine.signature.points import Purse
 from engine.smallville import trouble
-from engine.smallville.contests import Contest
+from engine.smallville.contests import Contest, Contestant
 from engine.smallville.rolls import Roll
 
 
@@ -21,6 +21,14 @@ class Episode:
     id: int = 0
     title: str = ""
     ended: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """Numbered from 1 in each episode."""
+
+    number: int = 1
+    title: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +55,7 @@ class Campaign:
     requests: tuple[Request, ...] = ()
     contests: tuple[Contest, ...] = ()
     rolls: tuple[Roll, ...] = ()
+    scene: Scene = field(default_factory=Scene)
 
     @property
     def cast(self) -> list[Lead]:
@@ -75,6 +84,15 @@ class Campaign:
     def hands_of(self, lead: Lead) -> tuple[str, ...]:
         """Who is asked when it is this character's turn: its player, or else the GMs."""
         return self.gms if lead.player is None else (lead.player,)
+
+    def hands_of_side(self, side: Contestant) -> tuple[str, ...]:
+        return self.gms if side.lead is None else self.hands_of(self.lead(side.lead))
+
+    def with_contest(self, contest: Contest) -> "Campaign":
+        return replace(self, contests=placed(self.contests, contest))
+
+    def with_roll(self, roll: Roll) -> "Campaign":
+        return replace(self, rolls=placed(self.rolls, roll))
 
     def minted(self) -> tuple["Campaign", int]:
         return replace(self, next_id=self.next_id + 1), self.next_id

@@ -27,6 +27,9 @@ class Die(IntEnum):
         return format(str(self), spec)
 
 
+Dice = tuple[tuple[str, Die], ...]
+"""Dice about to be rolled, each with the name of its source."""
+
 _LADDER = (SHUTDOWN, *(die.value for die in Die))
 
 

@@ -61,7 +61,8 @@ class Trait:
     """`rating` is a die's sides, 0 for a Shutdown Drive, or a Signature Trait's number.
 
     `text` is a Drive's statement, a Resource's specialties, or a description. `down` counts the steps
-    that a challenged Drive has lost. `uses` (of a Resource) and `advanced` last one episode.
+    that a challenged Drive has lost. `uses` (of a Resource), `advanced` and `out_of_action` (an Ability
+    or Gear that was shut down) last one episode.
     `id` comes from the name that the Trait first had, and stays through every rename.
     """
 
@@ -76,6 +77,7 @@ class Trait:
     notes: tuple[str, ...] = ()
     uses: int = 0
     advanced: bool = False
+    out_of_action: bool = False
     id: int = field(default=0, compare=False)
 
     def __post_init__(self) -> None:
@@ -89,6 +91,15 @@ class Trait:
     @property
     def shutdown(self) -> bool:
         return self.is_drive and self.rating == SHUTDOWN
+
+    @property
+    def can_roll(self) -> bool:
+        spent = self.uses >= RESOURCE_USES
+        return not (self.kind is Kind.SIGNATURE or self.shutdown or self.out_of_action or spent)
+
+    def require_in_action(self) -> None:
+        if self.out_of_action:
+            raise Refusal(f"{self.name} is shut down until the next episode, or until /shutdown lifts that.")
 
     @property
     def die(self) -> Die:

@@ -17,6 +17,8 @@ CHANGES = {
     "refresh": ("episode", "never"),
     "heart_points": ("off", "extra"),
     "vote_hours": (72, 1),
+    "plot_rules": ("loose", "book"),
+    "remind_hours": (24, 5),
     "game": ("both", "signature"),
 }
 

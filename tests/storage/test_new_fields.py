@@ -8,9 +8,11 @@ from bot.render.changes import differences
 from engine.actions.undo import Change, Table
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Settings
-from engine.campaign.state import Campaign, Episode, placed
+from engine.campaign.state import Campaign, Episode, Scene, placed
+from engine.core.dice import Face
 from engine.core.traits import Kind, Mark, Trait
 from engine.signature.points import Purse, Side
+from engine.smallville.pools import Detail
 from tests.engine.stage import D12, Stage
 
 # Another value for each field, which bot/render/changes.py must notice.
@@ -19,6 +21,7 @@ ANNOUNCED = {
         "name": "Elsewhere",
         "settings": Settings(plot_points=9),
         "episode": Episode(9),
+        "scene": Scene(9),
         "gms": ("9",),
         "away": ("9",),
         "pool_open": True,
@@ -38,6 +41,9 @@ ANNOUNCED = {
         "plot": 9,
         "purse": Purse(99),
         "bonus": 1,
+        "aid": (Face(8, 5, "Bram"),),
+        "details": (Detail("Rope"),),
+        "gained": (Trait(Kind.EXTRA, "Crew", 8),),
     },
     Trait: {
         "kind": Kind.GEAR,
@@ -50,6 +56,7 @@ ANNOUNCED = {
         "effects": ("An effect",),
         "notes": ("A note",),
         "uses": 1,
+        "out_of_action": True,
     },
 }
 # Bookkeeping, or told by the action's own words.

@@ -1,0 +1,93 @@
+"""A pool before it is rolled: dice that know their source, and what they cost by the book."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from engine.core.dice import Die
+from engine.core.traits import DRIVES, RESOURCES, Kind
+
+
+class Source(StrEnum):
+    TRAIT = "trait"
+    GAINED = "gained"
+    BORROWED = "borrowed"
+    DETAIL = "detail"
+    THEIR_DETAIL = "their detail"
+    THEIR_STRESS = "their stress"
+    OWN_STRESS = "own stress"
+    PLAIN = "plain"
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    """One thing in a pool. `id` is a Trait's id, or tells equal plain dice apart.
+
+    `owner` is the Lead whose Resource is borrowed. `count` is the dice that a Resource has left.
+    """
+
+    source: Source
+    name: str
+    die: Die
+    kind: Kind | None = None
+    id: int = 0
+    owner: int = 0
+    count: int = 1
+
+    @property
+    def identity(self) -> str:
+        """Stays the same when a Trait is renamed or changes size."""
+        if self.source is Source.PLAIN:
+            return f"{self.name} {self.die} {self.id}"
+        return f"{self.source} {self.owner} {self.id or self.name}"
+
+    @property
+    def is_resource(self) -> bool:
+        return self.kind in RESOURCES
+
+    @property
+    def can_be_challenged(self) -> bool:
+        return self.source is Source.TRAIT and self.kind in DRIVES
+
+    @property
+    def can_be_tripled(self) -> bool:
+        return self.kind is not None and not self.is_resource
+
+
+@dataclass(frozen=True, slots=True)
+class Pool:
+    """`challenge` is the Drive challenged now, and `limit` the Trait tripled against an opponent's Limit."""
+
+    picks: tuple[Pick, ...] = ()
+    challenge: Pick | None = None
+    limit: Pick | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Detail:
+    """A Useful Detail, which lasts for the scene."""
+
+    name: str
+    die: Die = Die.D6
+
+
+def priced(picks: Iterable[Pick], *, by_the_book: bool) -> list[Pick]:
+    """The picks that cost a Plot Point each. The first of each free sort is the free one."""
+    filled: set[str] = set()
+    costly = []
+    for pick in picks:
+        slot = _free_slot(pick)
+        always = pick.source in (Source.OWN_STRESS, Source.THEIR_DETAIL)
+        if pick.source is Source.BORROWED or (by_the_book and (always or slot in filled)):
+            costly.append(pick)
+        elif slot:
+            filled.add(slot)
+    return costly
+
+
+def _free_slot(pick: Pick) -> str | None:
+    if pick.source is Source.THEIR_STRESS:
+        return "stress"
+    if pick.kind is None or pick.is_resource:
+        return None
+    return pick.kind if pick.kind in DRIVES else "asset"
