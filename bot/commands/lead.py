@@ -9,9 +9,9 @@ from discord.app_commands import Group
 from bot.commands.defining import command
 from bot.commands.options import AnyLead, Heritage, Named, OwnLead, contents, one_of, optional_id
 from bot.components import suggestions
-from bot.components.confirming import import_sheet
+from bot.components.importing import import_sheet
 from bot.messaging.reply import Reply
-from bot.render import sheets
+from bot.render import importing, sheets
 from engine.actions import access, leads, traits
 from engine.actions.traits import Details
 from engine.core import limits
@@ -34,7 +34,10 @@ async def create(reply: Reply, name: str, player: discord.User | None = None, fe
         feature: GM: True for a character of your own, with no vote and no share in the Wild Pool
     """
     who = optional_id(player)
-    await reply.change(lambda c: leads.create(c, reply.actor, name, who, feature=feature), sheets.created)
+    await reply.change(
+        lambda c: leads.create(c, reply.actor, name, who, feature=feature),
+        lambda outcome: sheets.created(outcome, reply.actor.id),
+    )
 
 
 @command(lead_group, "import")
@@ -49,7 +52,7 @@ async def import_(
     """
     who = optional_id(player)
     if file is None:
-        await reply.ask(sheets.paste_form(await reply.campaign(), who))
+        await reply.ask(importing.paste_form(await reply.campaign(), who))
         return
     limits.within(file.size, limits.SHEET_BYTES, "bytes (64 KiB) of sheet text")
     await import_sheet(reply, decode_sheet(await contents(file)), who)

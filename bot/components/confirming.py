@@ -1,4 +1,4 @@
-"""What asks first: replacing a sheet, importing or deleting a campaign, and being forgotten."""
+"""What asks first: importing or deleting a campaign, and being forgotten."""
 
 import asyncio
 from contextlib import suppress
@@ -7,7 +7,6 @@ from functools import partial
 from bot.components.clicks import Click, Handler
 from bot.messaging.reply import Reply
 from bot.render import campaigns as say
-from bot.render import sheets
 from bot.render.announcements import worded
 from bot.render.controls import Verb
 from bot.render.post import Edit
@@ -16,10 +15,8 @@ from bot.storage.campaign_file import read_campaign
 from bot.storage.channel_links import NoCampaign
 from bot.storage.database import Unavailable
 from bot.storage.ledger import Ticket
-from engine.actions import campaigns, leads, transfer
-from engine.actions.leads import WouldReplace
+from engine.actions import campaigns, transfer
 from engine.campaign.state import Campaign
-from engine.text.sheet_reader import ReadSheet, read_sheet
 
 
 async def hold(reply: Reply, data: bytes) -> int:
@@ -29,43 +26,19 @@ async def hold(reply: Reply, data: bytes) -> int:
     return reply.interaction.id
 
 
-async def import_sheet(reply: Reply, text: str, player: str | None) -> None:
-    sheet = await _read(reply, text)
-    try:
-        await reply.change(lambda c: leads.import_sheet(c, reply.actor, sheet, player), sheets.imported)
-    except WouldReplace as clash:
-        upload = await hold(reply, text.encode())
-        await reply.send(sheets.replace_question(await reply.campaign(), clash.lead, upload, player))
-
-
-async def paste(reply: Reply, click: Click) -> None:
-    await import_sheet(reply, (click.typed or {}).get("sheet", ""), click.arguments[0] or None)
-
-
-async def replace_lead(reply: Reply, click: Click) -> None:
-    upload, lead, player = int(click.arguments[0]), int(click.arguments[1]), click.arguments[2] or None
-    sheet = await _read(reply, (await _held(reply, upload)).decode())
-    await reply.change(
-        lambda c: leads.import_sheet(c, reply.actor, sheet, player, lead),
-        sheets.imported,
-        _confirmed,
-        upload=upload,
-    )
-
-
 async def import_campaign(reply: Reply, click: Click) -> None:
     (upload,), actor, store = click.ids, reply.actor, reply.store
-    file = await asyncio.to_thread(read_campaign, await _held(reply, upload))
+    file = await asyncio.to_thread(read_campaign, await held(reply, upload))
     if reply.place.campaign is None:
         word = worded(say.imported)
         written = await store.start(
             reply.ticket, lambda server: transfer.import_new(server, actor, file), word, upload
         )
-        await reply.announce(written, _confirmed)
+        await reply.announce(written, confirmed)
         return
     server = await store.database.read(lambda db: channel_links.server(db, reply.place))
     await reply.change(
-        lambda c: transfer.import_over(c, server, actor, file), say.imported, _confirmed, upload=upload
+        lambda c: transfer.import_over(c, server, actor, file), say.imported, confirmed, upload=upload
     )
 
 
@@ -73,7 +46,7 @@ async def delete_campaign(reply: Reply, _click: Click) -> None:
     campaign, waiting = await reply.store.delete(
         reply.ticket, lambda c: campaigns.require_deletable(c, reply.actor)
     )
-    await reply.update(_confirmed(campaign))
+    await reply.update(confirmed(campaign))
     await reply.send(say.deleted(campaign, reply.actor.id))
     await reply.services.deleted(campaign.id, waiting)
 
@@ -107,22 +80,15 @@ async def cancel(reply: Reply, click: Click) -> None:
     await reply.update(Edit("Cancelled. Nothing was changed."))
 
 
-async def _read(reply: Reply, text: str) -> ReadSheet:
-    """Outside the transaction and off the event loop, since a long sheet is slow to read."""
-    return await asyncio.to_thread(read_sheet, text, (await reply.campaign()).settings)
-
-
-async def _held(reply: Reply, upload: int) -> bytes:
+async def held(reply: Reply, upload: int) -> bytes:
     return await reply.store.database.read(lambda db: uploads.fetch(db, reply.ticket, upload))
 
 
-def _confirmed(_campaign: Campaign) -> Edit:
+def confirmed(_campaign: Campaign) -> Edit:
     return Edit("Confirmed.")
 
 
 HANDLERS: dict[str, Handler] = {
-    Verb.PASTE: paste,
-    Verb.REPLACE_LEAD: replace_lead,
     Verb.IMPORT: import_campaign,
     Verb.DELETE: delete_campaign,
     Verb.FORGET: forget,

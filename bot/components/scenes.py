@@ -97,8 +97,9 @@ async def _take_step(reply: Reply, click: Click, campaign: Campaign, step: _Step
         return
 
     def tell(outcome: Outcome[Any]) -> News:
-        news, message = _told(outcome), reply.interaction.message
-        back = guide.way_back(outcome.campaign, step.lead, message.jump_url) if message else ""
+        news, message = _told(outcome), reply.clicked_message
+        url = f"https://discord.com/channels/{reply.place.guild}/{reply.place.channel}/{message}"
+        back = guide.way_back(outcome.campaign, step.lead, url) if message else ""
         return replace(news, tail=lines(news.tail, back))
 
     await reply.change(

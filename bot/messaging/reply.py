@@ -75,8 +75,14 @@ class Reply:
         self.now = discord.utils.utcnow()
         self.ticket = Ticket(self.place, self.now, self.actor.id, interaction.id)
         self.committed = False
+        self.origin: int | None = None
+        """For a form that is tried again, the public message that first opened it."""
         self._shown: set[int] = set()
         self._slow_work: list[tuple[int | None, Callable[[], Awaitable[Edit]]]] = []
+
+    @property
+    def clicked_message(self) -> int | None:
+        return self.origin or (self.interaction.message.id if self.interaction.message else None)
 
     @property
     def ballot_lacks(self) -> list[str]:
@@ -103,14 +109,14 @@ class Reply:
         edit = clicked(written.outcome.campaign) if clicked else None
         async with self.services.announcing(written):
             # New words for the clicked message are the answer itself; new buttons alone can follow it.
-            if edit and edit.text is not None:
+            if edit and edit.text is not None and not self.origin:
                 await self.responder.update(edit)
             await self._recognise_clicked(written.before)
             heard = await self.send(written.wording.post)
             if not heard:
                 apology = f"Discord would not take my announcement. {_STANDS}"
                 await self.send(Post(apology, audience=Audience.CALLER))
-            if edit and edit.text is None:
+            if edit and (edit.text is None or self.origin):
                 await self.tidy(edit)
             await self.services.follow(written, heard=bool(heard), fresh=self._shown)
 
@@ -161,11 +167,12 @@ class Reply:
         return message
 
     async def ask(self, form: Form) -> None:
+        self.services.open_forms.add(form)
         await self.responder.ask(form)
 
     async def tidy(self, edit: Edit) -> None:
-        if message := self.interaction.message:
-            await delivery.tidy(self.interaction.client, self.place.channel, message.id, edit)
+        if message := self.clicked_message:
+            await delivery.tidy(self.interaction.client, self.place.channel, message, edit)
 
     async def refuse(self, why: Refusal) -> None:
         await self.send(Post(plain(str(why)), audience=Audience.CALLER))

@@ -9,6 +9,8 @@ from bot.render.post import Audience, Button, Menu, Option, Post
 from bot.render.text import CONTENT, lines, pages, size
 
 MENU = 25
+ORIGIN = "@"
+"""Ends the id of a form that is tried again, before the public message that first opened it."""
 _MORE = "more:"
 
 
@@ -41,6 +43,10 @@ class Verb(StrEnum):
     DELETE = "delete"
     FORGET = "forget"
     CANCEL = "cancel"
+    SHEET_ANSWER = "sheetanswer"
+    SHEET_PAGE = "sheetpage"
+    SHEET_CONFIRM = "sheetconfirm"
+    REOPEN = "reopen"
     SETTINGS = "settings"
 
 

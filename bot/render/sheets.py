@@ -4,14 +4,12 @@ import re
 from collections.abc import Callable
 
 from bot.render.changes import pool, rating, stress_die
-from bot.render.controls import Verb, View, confirmation, custom_id, paged
-from bot.render.post import Audience, Field, File, Form, News, Post
-from bot.render.text import bold, bullets, counted, lines, mention, plain
-from engine.actions.leads import Imported
+from bot.render.controls import View, paged
+from bot.render.post import Audience, File, News, Post
+from bot.render.text import bold, bullets, lines, mention, plain
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
-from engine.core import names
 from engine.core.traits import Kind, Trait
 from engine.signature.points import Side
 from engine.signature.successes import villain_bonus
@@ -61,39 +59,22 @@ def holdings(campaign: Campaign, lead: Lead) -> list[str]:
     return held
 
 
-def created(outcome: Outcome[Lead]) -> News:
+def created(outcome: Outcome[Lead], maker: str) -> News:
     campaign, lead = outcome.campaign, outcome.report
     tail = "Add Traits with `/trait add`, and see the sheet with `/sheet`."
     if campaign.settings.smallville:
         tail = f"The Values start at d4: set them with `/trait edit`. {tail}"
-    return News(Post(_joined(campaign, lead)), tail, about=lead.id)
+    whose_commands = in_use(lead, maker) or f"For that, name {plain(lead.name)} in the `lead` option."
+    return News(Post(joined(campaign, lead)), lines(tail, whose_commands), about=lead.id)
 
 
-def imported(outcome: Outcome[Imported]) -> News:
-    campaign, report = outcome.campaign, outcome.report
-    lead, read = report.lead, report.sheet
-    head = f"{bold(lead.name)}'s sheet is replaced." if report.replaced else _joined(campaign, lead)
-    added = plain(names.listed(read.added_values)) if campaign.settings.smallville else ""
-    remarks = [
-        f"Read {counted(len(read.lead.traits) - len(read.added_values), 'Trait')}. `/sheet` shows them.",
-        added and f"Not on the sheet, so set to d4: {added}.",
-        "The sheet's points were not taken as written: a GM gives points." if report.points_held_back else "",
-        *(f"Line {number} was kept as a note: {plain(text)}" for number, text in read.kept),
-    ]
-    return News(Post(head), lines(*remarks), about=lead.id)
-
-
-def replace_question(campaign: Campaign, lead: Lead, upload: int, player: str | None) -> Post:
-    question = f"{bold(lead.name)} is already in this campaign. Replace their sheet with this one?"
-    return confirmation(
-        question, custom_id(Verb.REPLACE_LEAD, campaign.id, upload, lead.id, player or ""), upload
+def in_use(lead: Lead, maker: str) -> str:
+    """Nothing, if the Lead was made for someone else."""
+    return (
+        f"Your commands now act on {bold(lead.name)}; `/lead use` changes that."
+        if lead.player == maker
+        else ""
     )
-
-
-def paste_form(campaign: Campaign, player: str | None) -> Form:
-    example = "Name: Mara Voss\nValues\nLove d10: I keep the people I choose.\nDistinctions\nGenius d8"
-    field = Field("sheet", "Paste the sheet", 4000, placeholder=example, paragraph=True)
-    return Form("Import a Lead", custom_id(Verb.PASTE, campaign.id, player or ""), (field,))
 
 
 def exported(campaign: Campaign, lead: Lead) -> Post:
@@ -114,7 +95,7 @@ def file_name(name: str, ending: str) -> str:
     return f"{'-'.join(re.findall('[a-z0-9]+', name.lower())) or 'tagscene'}.{ending}"
 
 
-def _joined(campaign: Campaign, lead: Lead) -> str:
+def joined(campaign: Campaign, lead: Lead) -> str:
     role = "a Feature" if lead.feature else f"{mention(lead.player)}'s Lead"
     return f"{bold(lead.name)} joins {plain(campaign.name)} as {role}."
 

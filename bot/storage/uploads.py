@@ -1,8 +1,9 @@
-"""Files that wait for a Confirm button, which must work after a restart too."""
+"""Files that wait for a Confirm button, and refused forms. Their buttons must work after a restart too."""
 
+from collections.abc import Callable
 from datetime import timedelta
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from bot.storage.ledger import Ticket
 from bot.storage.schema import uploads
@@ -14,19 +15,37 @@ _GONE = "That file has been used, replaced by a later upload, or has waited over
 
 def keep(connection: Connection, ticket: Ticket, data: bytes) -> None:
     """One for each member of a server, so that unconfirmed files cannot pile up."""
-    guild, member = ticket.place.guild, ticket.actor
-    connection.execute(delete(uploads).where(uploads.c.guild_id == guild, uploads.c.member == member))
-    at = int(ticket.at.timestamp())
-    connection.execute(
-        insert(uploads).values(id=ticket.interaction, guild_id=guild, member=member, at=at, data=data)
+    _replace(connection, ticket, uploads.c.id > 0, ticket.interaction or 0, data)
+
+
+def keep_form(connection: Connection, ticket: Ticket, data: bytes) -> None:
+    """A member's latest refused form. Its id is negated, to keep it apart from their waiting file."""
+    _replace(connection, ticket, uploads.c.id < 0, -(ticket.interaction or 0), data)
+
+
+def fetch(connection: Connection, ticket: Ticket, upload: int, gone: str = _GONE) -> bytes:
+    data: bytes | None = connection.scalar(
+        select(uploads.c.data).where(uploads.c.id == upload, _theirs(ticket))
     )
-
-
-def fetch(connection: Connection, ticket: Ticket, upload: int) -> bytes:
-    theirs = (uploads.c.guild_id == ticket.place.guild, uploads.c.member == ticket.actor)
-    data: bytes | None = connection.scalar(select(uploads.c.data).where(uploads.c.id == upload, *theirs))
     if data is None:
-        raise Refusal(_GONE)
+        raise Refusal(gone)
+    return data
+
+
+def fetch_form(connection: Connection, ticket: Ticket, submission: int) -> bytes:
+    gone = (
+        "I no longer have that text: I keep only your latest refused form, for a week. Open the form afresh."
+    )
+    return fetch(connection, ticket, -submission, gone)
+
+
+def amend(connection: Connection, ticket: Ticket, upload: int, change: Callable[[bytes], bytes]) -> bytes:
+    """Changes a waiting file, and gives it as changed."""
+    that_one = update(uploads).where(uploads.c.id == upload, _theirs(ticket))
+    # Writing first takes the row's lock, so that two quick answers both count.
+    connection.execute(that_one.values(at=uploads.c.at))
+    data = change(fetch(connection, ticket, upload))
+    connection.execute(that_one.values(data=data))
     return data
 
 
@@ -37,3 +56,17 @@ def discard(connection: Connection, upload: int) -> bool:
 def use_up(connection: Connection, upload: int | None) -> None:
     if upload is not None and not discard(connection, upload):
         raise Refusal(_GONE)
+
+
+def _theirs(ticket: Ticket) -> ColumnElement[bool]:
+    return (uploads.c.guild_id == ticket.place.guild) & (uploads.c.member == ticket.actor)
+
+
+def _replace(
+    connection: Connection, ticket: Ticket, older: ColumnElement[bool], upload: int, data: bytes
+) -> None:
+    connection.execute(delete(uploads).where(_theirs(ticket), older))
+    guild, at = ticket.place.guild, int(ticket.at.timestamp())
+    connection.execute(
+        insert(uploads).values(id=upload, guild_id=guild, member=ticket.actor, at=at, data=data)
+    )

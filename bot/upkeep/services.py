@@ -14,6 +14,7 @@ from bot.storage.shards import Shard
 from bot.storage.store import Store, Written
 from bot.upkeep.ballots import Ballots
 from bot.upkeep.boards import Boards
+from bot.upkeep.open_forms import OpenForms
 from bot.upkeep.redraws import Redraws
 from bot.upkeep.retention import Retention
 from bot.upkeep.scheduler import Scheduler
@@ -25,6 +26,7 @@ class Services:
     def __init__(self, client: discord.Client, store: Store, roll: Roller) -> None:
         self._client, self.store, self.roll = client, store, roll
         self.scheduler = Scheduler()
+        self.open_forms = OpenForms()
         self.boards = Boards(client, store, self.scheduler)
         self.ballots = Ballots(client, store, self.scheduler, self.boards.touch)
         self.redraws = Redraws(client, store, self.scheduler)

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from engine.actions.access import Actor, LeadRef, acting_lead, is_gm, require_gm
+from engine.actions.access import Actor, LeadRef, acting_lead, is_gm, own_lead, require_gm
 from engine.actions.outcome import Outcome, changed, put
+from engine.actions.replacing import overlaid
 from engine.actions.requests import ended
 from engine.actions.wildpool import pooled
 from engine.campaign.lead import Lead, new_lead
@@ -11,8 +12,8 @@ from engine.campaign.settings import Game, Settings
 from engine.campaign.state import Campaign, dropped
 from engine.core import limits, names
 from engine.core.refusal import Refusal
-from engine.core.traits import Trait
 from engine.signature.points import Currency, Purse, Side, exchanged
+from engine.text.headings import POINTS, Field
 from engine.text.sheet_reader import ReadSheet
 
 
@@ -50,25 +51,33 @@ def import_sheet(
     replacing: int | None = None,
 ) -> Outcome[Imported]:
     """`replacing` is the id of the Lead whose replacement the caller confirmed."""
+    outcome = preview_import(campaign, actor, sheet, player)
+    if outcome.report.replaced and replacing != outcome.report.lead.id:
+        raise WouldReplace(campaign.lead(outcome.report.lead.id))
+    if unanswered := [each for each in sheet.questions if each.answer is None]:
+        raise Refusal(f"First say whom the Relationship on line {unanswered[0].line} is with.")
+    return outcome
+
+
+def preview_import(
+    campaign: Campaign, actor: Actor, sheet: ReadSheet, player: str | None
+) -> Outcome[Imported]:
+    """What importing would do, for the player to confirm."""
     old = names.find(campaign.leads, sheet.lead.name)
     if old is None:
         lead = sheet.lead if is_gm(campaign, actor) else _within_allotment(sheet.lead, campaign.settings)
         after = _seated(campaign, actor, lead, player)
         lead_id = after.leads[-1].id
     else:
-        lead, lead_id = _replacement(campaign, actor, old, sheet.lead, player), old.id
-        after = pooled(put(campaign, lead))
-        if replacing != old.id:
-            raise WouldReplace(old)
-    held_back = (lead.plot, lead.purse) != (sheet.lead.plot, sheet.lead.purse)
+        lead, lead_id = _replacement(campaign, actor, old, sheet, player), old.id
+        after = _taken_up(pooled(put(campaign, lead)), actor, lead)
+    held_back = _with_points(lead, sheet) != lead
     return Outcome(after, Imported(after.lead(lead_id), sheet, old is not None, held_back))
 
 
 def use(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:
     lead = acting_lead(campaign, actor, ref)
-    present = {*campaign.gms, *campaign.players} - {actor.id}
-    using = (*(pair for pair in campaign.using if pair[0] in present), (actor.id, lead.id))
-    return Outcome(replace(campaign, using=using), lead, final=True)
+    return Outcome(_using(campaign, actor, lead), lead, final=True)
 
 
 def edit(
@@ -127,7 +136,22 @@ def _seated(campaign: Campaign, actor: Actor, lead: Lead, player: str | None) ->
     campaign, lead_id = campaign.minted()
     lead = replace(lead, id=lead_id, player=player if lead.feature else player or actor.id)
     _require_free(campaign, lead)
-    return pooled(put(campaign, lead))
+    return _taken_up(pooled(put(campaign, lead)), actor, lead)
+
+
+def _taken_up(campaign: Campaign, actor: Actor, lead: Lead) -> Campaign:
+    """A Lead made for oneself becomes the one in use, or the next /trait edit would overwrite another."""
+    in_use = own_lead(campaign, actor)
+    if lead.player != actor.id or (in_use and in_use.id == lead.id):
+        return campaign
+    return _using(campaign, actor, lead)
+
+
+def _using(campaign: Campaign, actor: Actor, lead: Lead) -> Campaign:
+    present = {*campaign.gms, *campaign.players} - {actor.id}
+    return replace(
+        campaign, using=(*(pair for pair in campaign.using if pair[0] in present), (actor.id, lead.id))
+    )
 
 
 def _require_free(campaign: Campaign, lead: Lead) -> None:
@@ -150,26 +174,21 @@ def _within_allotment(lead: Lead, settings: Settings) -> Lead:
     return replace(lead, plot=min(lead.plot, settings.plot_points), purse=purse)
 
 
-def _replacement(campaign: Campaign, actor: Actor, old: Lead, sheet: Lead, player: str | None) -> Lead:
+def _replacement(campaign: Campaign, actor: Actor, old: Lead, sheet: ReadSheet, player: str | None) -> Lead:
     acting_lead(campaign, actor, old.id)
-    lead = replace(
-        old,
-        name=sheet.name,
-        player=player or old.player,
-        feature=old.feature and player is None,
-        notes=sheet.notes,
-        traits=tuple(_still_used(trait, old.find(trait.name)) for trait in sheet.traits),
-        stress=sheet.stress,
-        growth=sheet.growth,
-    )
+    lead = replace(overlaid(old, sheet), player=player or old.player, feature=old.feature and player is None)
+    standing = sheet.lead if Field.SIDE in sheet.stated else old
+    lead = _on_side(campaign, actor, lead, standing.side)
     if not is_gm(campaign, actor):
-        return _on_side(campaign, actor, lead, sheet.side)
+        return lead
+    given = replace(_with_points(lead, sheet), heroic=standing.heroic)
     # With the pool open, this Lead's share is in it already.
-    purse = _on_side(campaign, actor, lead, sheet.side).purse if campaign.pool_open else sheet.purse
-    return replace(lead, side=sheet.side, heroic=sheet.heroic, plot=sheet.plot, purse=purse)
+    return replace(given, purse=lead.purse) if campaign.pool_open else given
 
 
-def _still_used(trait: Trait, old: Trait | None) -> Trait:
-    if old is None or old.kind is not trait.kind:
-        return trait
-    return replace(trait, id=old.id, uses=old.uses, advanced=old.advanced)
+def _with_points(lead: Lead, sheet: ReadSheet) -> Lead:
+    """With those points that the sheet states."""
+    plot, wild, heart = (sheet.lead if field in sheet.stated else lead for field in POINTS)
+    return replace(
+        lead, plot=plot.plot, purse=replace(lead.purse, wild=wild.purse.wild, heart=heart.purse.heart)
+    )

@@ -57,6 +57,7 @@ def remove(campaign: Campaign, actor: Actor, ref: LeadRef, name: str) -> Outcome
     trait = lead.trait(name)
     if trait.kind is Kind.VALUE:
         raise Refusal("Everyone has the same Values. A GM changes the list with /campaign settings values.")
+    names.require_whole(name, trait.name, "remove a Trait")
     return changed(campaign, lead.removing(trait))
 
 

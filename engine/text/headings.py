@@ -25,6 +25,12 @@ class Group:
 
     kinds: tuple[Kind, ...]
 
+    @property
+    def open_kinds(self) -> tuple[Kind, ...]:
+        """What a Trait with a die could be here, unless it is a Value. Relationships come last."""
+        kinds = [kind for kind in self.kinds if kind not in (Kind.VALUE, Kind.SIGNATURE)]
+        return tuple(sorted(kinds, key=lambda kind: kind is Kind.RELATIONSHIP)) or ANY_KIND.open_kinds
+
 
 Label = Kind | Field | Group
 ANY_KIND = Group(tuple(Kind))

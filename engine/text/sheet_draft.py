@@ -23,12 +23,7 @@ _TITLE = re.compile(
 )
 
 
-@contextmanager
-def on_line(number: int) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        raise Refusal(f"Line {number}: {refusal}") from None
+_MOST_FAULTS = 30
 
 
 @dataclass(slots=True)
@@ -47,14 +42,48 @@ class Draft:
         self.entries: dict[str, Entry] = {}
         self.notes: dict[int, str] = {}
         self.kept: dict[int, str] = {}
+        self.stated: set[Field | Kind] = set()
+        self.unsorted: list[tuple[Entry, tuple[Kind, ...]]] = []
+        self.unnamed: list[Entry] = []
+        self._faults: list[tuple[int, str]] = []
+        self._unread: list[str] = []
         self._lead = Lead("")
         self._stated: dict[Field, int] = {}
         self._points: dict[Field, int] = {}
         self._stress: dict[str, Stress] = {}
         self._growth: tuple[Die, ...] = ()
 
+    @property
+    def name(self) -> str:
+        return self._lead.name
+
+    @property
+    def is_hopeless(self) -> bool:
+        return len(self._faults) >= _MOST_FAULTS
+
+    @contextmanager
+    def on_line(self, number: int, raw: str = "") -> Iterator[None]:
+        """Notes a refusal and goes on, so that all of a sheet's faults are reported at once."""
+        try:
+            yield
+        except Refusal as refusal:
+            self._faults.append((number, f"Line {number}: {refusal}"))
+            self._unread.append(names.key(raw[: limits.TEXT]))
+
+    def add_unnamed(self, number: int, trait: Trait) -> Entry:
+        limits.within(len(self.entries) + len(self.unnamed) + 1, limits.TRAITS, "Traits on a sheet")
+        self.unnamed.append(Entry(number, trait))
+        return self.unnamed[-1]
+
+    def give_name(self, entry: Entry, name: str) -> None:
+        text = "" if name == entry.trait.text else entry.trait.text
+        with self.on_line(entry.number):
+            trait = replace(entry.trait, name=names.clean_name(name), text=text, id=0)
+            self.add(entry.number, trait).notes = entry.notes
+
     def add(self, number: int, trait: Trait) -> Entry:
         limits.within(len(self.entries) + 1, limits.TRAITS, "Traits on a sheet")
+        self.stated.add(trait.kind)
         if trait.kind is Kind.VALUE:
             trait = replace(trait, name=self._value_named(trait.name))
         if other := self.entries.get(names.key(trait.name)):
@@ -95,17 +124,19 @@ class Draft:
             side, heroic = (Side.HERO, True) if NOTHING.fullmatch(text) else read_side(text)
             self._lead = replace(self._lead, side=side, heroic=heroic)
         self._stated[label] = number
+        self.stated.add(label)
 
     def name_from(self, top: dict[int, Line]) -> None:
         """With no `Name:` line, the name is the line at the top that looks most like one."""
         if self._lead.name:
             return
         short = [number for number in top if 0 < len(self.notes.get(number, "")) <= limits.NAME]
-        if not short or not (self.entries or self._stated):
-            raise Refusal("The sheet has no name. Begin it with a line such as Name: Mara Voss.")
+        if not short or not (self.entries or self.unnamed or self._stated or self._faults):
+            self._faults.append((0, "The sheet has no name. Begin it with a line such as Name: Mara Voss."))
+            return
         number = max(short, key=lambda at: (_likeness(self.notes[at], top[at]), at))
         del self.kept[number]
-        with on_line(number):
+        with self.on_line(number):
             self.state(number, Field.NAME, top[number].text)
         del self.notes[number]
 
@@ -114,7 +145,8 @@ class Draft:
 
     def lead(self) -> Lead:
         settings = self.settings
-        others = [self._finished(each) for each in self.entries.values() if each.trait.kind is not Kind.VALUE]
+        entries = sorted(self.entries.values(), key=lambda entry: entry.number)
+        others = [self._finished(each) for each in entries if each.trait.kind is not Kind.VALUE]
         allotted = settings.allotment(self._lead.side)
         points = {Field.PLOT: settings.plot_points, Field.WILD: allotted.wild, Field.HEART: allotted.heart}
         points |= self._points
@@ -127,6 +159,9 @@ class Draft:
             plot=points[Field.PLOT],
             purse=Purse(points[Field.WILD], points[Field.HEART]),
         )
+        if self._faults:
+            more = ["I stopped reading there."] if self.is_hopeless else []
+            raise Refusal("\n".join([*(fault for _, fault in sorted(self._faults)), *more]))
         check_lead(lead, settings)
         return lead
 
@@ -149,7 +184,7 @@ class Draft:
     def _value(self, name: str) -> Trait:
         entry = self.entries.get(names.key(name))
         if entry and entry.trait.kind is not Kind.VALUE:
-            with on_line(entry.number):
+            with self.on_line(entry.number):
                 raise Refusal(f"{name} is one of this campaign's Values. Move it under Values, or rename it.")
         return self._finished(entry) if entry else blank_value(name)
 
@@ -158,13 +193,16 @@ class Draft:
         if trait.heritage is None:
             return trait
         heritage = self.entries.get(names.key(trait.heritage))
-        if not heritage or heritage.trait.kind is not Kind.HERITAGE:
-            with on_line(entry.number):
+        if heritage and heritage.trait.kind is Kind.HERITAGE:
+            return replace(trait, heritage=heritage.trait.name)
+        # The Heritage's own line may be among those that could not be read.
+        if not any(names.key(trait.heritage) in line for line in self._unread):
+            with self.on_line(entry.number):
                 raise Refusal(
                     f"{trait.name} is attached to “{names.shortened(trait.heritage)}”, and the sheet has no "
                     "Heritage of that name. Add it under Heritages, or take the brackets out."
                 )
-        return replace(trait, heritage=heritage.trait.name)
+        return trait
 
 
 def _likeness(text: str, line: Line) -> tuple[bool, ...]:

@@ -18,7 +18,7 @@ _POINTS = re.compile(
     r"[(\[]?([0-9]{1,3}(?:,[0-9]{3}){1,2}|-?[0-9]{1,9})(?:\.0+)?(?:(?:/|of)[0-9]{1,9})?[)\].]?"
 )
 _DICE = re.compile(r"(?:([0-9]{1,9})?d)?([0-9]{1,9})")
-_BETWEEN_DICE = re.compile(r"(?:[ ,;+|&/()\[\]]|\band\b|\.$)+")
+_BETWEEN_DICE = re.compile(r"(?:[ ,;+|&/()\[\]]|\b(?:and|an?|plus)\b|\.$)+")
 _BETWEEN_STRESS = re.compile(r"[,;](?! ?stressed[ -]?out)", re.IGNORECASE)
 _OUT = re.compile(r"[(\[]?stressed[ -]?out[)\]]?", re.IGNORECASE)
 _NO_STRESS = re.compile(r"(.{1,80}?)(?:[ :]{1,2}(?:none|n/a|0|[-–—])|:)", re.IGNORECASE)

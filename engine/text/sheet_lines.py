@@ -9,6 +9,7 @@ from engine.core.refusal import Refusal
 from engine.core.traits import DRIVES, Kind, Trait, clean_note
 from engine.text.markup import Line, shown, value
 from engine.text.ratings import DIE, pieces, rating_in, stands_out
+from engine.text.sentences import Sentence, is_sentence, labelled_sentence, rated_sentence
 from engine.text.sheet_fields import NOTHING
 from engine.text.sheet_labels import Heading, headings_in, require_spelling
 from engine.text.trait_line import read_trait, stated_kind
@@ -29,6 +30,8 @@ _MISTYPED = re.compile(
     re.IGNORECASE,
 )
 _LISTED = re.compile(r"\)?[,;](?! [JS]r\b)(?![^(),]*+(?:,[^(),]*+){0,20}+\))")
+_NAME_APART = re.compile(r"""^["“]|[^0-9)](?:: | [-–—|] |—| ["“])(?![(\[]?d ?[0-9])""", re.IGNORECASE)
+"""A name in quotes, or set off from its statement."""
 _COLUMNS = re.compile(r"\|.*\b(?:die|dice|rating)\b", re.IGNORECASE)
 
 
@@ -70,13 +73,15 @@ class Unsorted:
     text: str
 
 
-Item = Heading | Trait | Unsorted | Effects | Statement | Note
+Item = Heading | Trait | Unsorted | Sentence | Effects | Statement | Note
 
 
 def read_line(line: Line, place: Place) -> list[Item]:
     text = line.text
     if not text or NOTHING.fullmatch(text):
         return []
+    if not place.nested and (drive := labelled_sentence(text)):
+        return [drive]
     if headings := headings_in(text, place.kind, place.stresses, nested=place.nested and not line.heading):
         return list(headings)
     if _is_table_head(text):
@@ -97,7 +102,7 @@ def read_traits(text: str, place: Place) -> list[Item]:
             f"{shown(text)} looks like a Trait, but is set under another. "
             "List it like the others of its kind, or put it in double quotes to keep it as a note."
         )
-    return [_trait(piece, place.kind) for piece in pieces(text, place.kind)]
+    return [read_rated(piece, place.kind) for piece in pieces(text, place.kind)]
 
 
 def read_list(text: str, place: Place) -> list[Item]:
@@ -112,13 +117,17 @@ def read_list(text: str, place: Place) -> list[Item]:
     return read_traits(text, place) or [Note(value(text))]
 
 
-def _trait(text: str, kind: Kind | None) -> Trait | Unsorted:
+def read_rated(text: str, kind: Kind | None) -> Trait | Unsorted | Sentence:
     kind = kind or stated_kind(text)
     if kind is None:
         return Unsorted(text)
     rating = rating_in(text, kind)
     if not rating:
         raise Refusal(f"{shown(text)} has no rating. Put one after the name, as in Genius d8.")
+    if kind is Kind.RELATIONSHIP and not _NAME_APART.search(text):
+        sentence = rated_sentence(text, kind)
+        if sentence and is_sentence(sentence.trait.text):
+            return sentence
     return read_trait(rating, kind)
 
 

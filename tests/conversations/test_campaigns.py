@@ -119,7 +119,7 @@ async def test_every_setting_can_be_changed_and_is_then_shown(table):
 async def test_a_player_with_several_leads_is_asked_which_until_they_choose(table):
     await table.begin(leads=1)
     ann = table.ann
-    await ann.slash("lead create", name="Kit")
+    await table.gm.slash("lead create", name="Kit", player=ann)
     await ann.refused("plot spend", "/lead use", points=1)
     await ann.slash("lead use", lead="Kit")
     await table.restart()

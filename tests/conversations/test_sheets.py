@@ -78,7 +78,6 @@ async def test_a_sheet_that_cannot_be_read_is_refused_with_its_cause(table):
     await table.begin(0)
     for data, cause in [
         (MARA.replace("Genius d8", "Genius d7"), "Line 17"),
-        ("Name: Mara\nAssets\nGenius d8", "Line 3"),
         (MARA.replace("Duty d8", "Honor d8"), "/campaign settings"),
         (MARA.replace("(Starborn)", "(Atlantean)"), "Atlantean"),
         ("Name: Zoë".encode("latin-1"), "UTF-8"),

@@ -154,7 +154,7 @@ def test_a_new_lead_has_the_values_at_d4_and_the_allotted_points():
 
 def test_with_several_leads_a_player_chooses_one_until_it_is_handed_on():
     stage = Stage()
-    stage.do(leads.create, BO, "Second")
+    stage.do(leads.create, GM, "Second", BO.id)
     stage.refuses("You play Bram and Second", access.named_lead, BO, None)
     stage.refuses("Whose sheet do you mean: Mara Voss, Bram", access.named_lead, GM, None)
     stage.refuses("You have no Lead", access.named_lead, STRANGER, None)

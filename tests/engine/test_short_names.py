@@ -30,6 +30,7 @@ def test_part_of_a_name_edits_but_never_deletes_and_is_free_as_a_new_name():
     stage = Stage()
     stage.do(traits.edit, GM, "mara", "heat", Details(rating="d8"))
     assert stage.rated("Heat Vision") == "d8"
+    stage.refuses("whole name. Did you mean Heat Vision?", traits.remove, ANN, None, "heat")
     stage.refuses("whole name. Did you mean Mara Voss?", leads.delete, GM, "mara")
     stage.do(traits.remove, ANN, None, "dr oneil")
     stage.do(traits.add, ANN, None, Kind.GEAR, Details("Heat"))

@@ -310,7 +310,7 @@ def test_problems_and_opportunities_of_full_length_can_be_exported_imported_and_
 
 def test_a_typed_number_asks_which_lead_rather_than_pass_over_a_held_bonus():
     stage = Stage()
-    stage.do(leads.create, ANN, "Second")
+    stage.do(leads.create, GM, "Second", ANN.id)
     assert act(stage, "3").successes == 3
     stage.do(points.spend, ANN, "second", WILD, 2)
     stage.refuses("You play Mara Voss and Second", signature.act, ANN, None, Declared("3"), scripted())

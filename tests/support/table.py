@@ -146,6 +146,10 @@ class Table:
         assert reply.private, f"Expected a private refusal: {reply!r}"
         assert saying in reply, f"Expected {saying!r}: {reply!r}"
         after = await self.rows()
+        if "Edit and try again" in reply.buttons:
+            # The form's text is kept, beside any waiting file.
+            for rows in (before, after):
+                rows["uploads"] = [row for row in rows["uploads"] if row.id > 0]
         changed = [name for name in before if before[name] != after[name]]
         assert not changed, f"A refusal changed {changed}: {reply!r}"
         return reply

@@ -1,0 +1,19 @@
+"""The forms opened lately. Discord submits a form without its title and labels, which reopening it needs."""
+
+from bot.render.post import Form
+
+_MOST = 1000
+
+
+class OpenForms:
+    def __init__(self) -> None:
+        self._by_id: dict[str, Form] = {}
+
+    def add(self, form: Form) -> None:
+        self._by_id.pop(form.custom_id, None)
+        self._by_id[form.custom_id] = form
+        if len(self._by_id) > _MOST:
+            del self._by_id[next(iter(self._by_id))]
+
+    def get(self, custom_id: str) -> Form | None:
+        return self._by_id.get(custom_id)

@@ -1,0 +1,62 @@
+"""A sheet laid over the Lead that it replaces. What the sheet does not state is kept."""
+
+from dataclasses import replace
+
+from engine.campaign.lead import Lead, in_sheet_order
+from engine.core.dice import stepped
+from engine.core.traits import SOLE_MARKS, Kind, Mark, Trait
+from engine.text.headings import Field
+from engine.text.sheet_reader import ReadSheet
+
+
+def overlaid(old: Lead, sheet: ReadSheet) -> Lead:
+    """Without Side and points, which depend on who imports. A section that is stated is stated in full."""
+    new = sheet.lead
+    written = [trait for trait in new.traits if trait.name not in sheet.added_values]
+    unstated = [t for t in old.traits if t.kind not in sheet.stated and not new.find(t.name)]
+    heritages = {t.name for t in (*written, *unstated) if t.kind is Kind.HERITAGE}
+    marks_given = {mark for marks in SOLE_MARKS if any(t.mark in marks for t in written) for mark in marks}
+
+    def still_possible(kept: Trait) -> Trait:
+        heritage = kept.heritage if kept.heritage in heritages else None
+        return replace(kept, heritage=heritage, mark=Mark.NONE if kept.mark in marks_given else kept.mark)
+
+    def updated(trait: Trait) -> Trait:
+        was = old.find(trait.name)
+        if was is None:
+            # An id that the old sheet used would make this look like a rename.
+            return (
+                replace(trait, id=trait.id + max(t.id for t in old.traits))
+                if old.trait_with_id(trait.id)
+                else trait
+            )
+        return was if trait.name in sheet.added_values else _over(still_possible(was), trait)
+
+    return replace(
+        old,
+        name=new.name,
+        notes=new.notes or old.notes,
+        traits=in_sheet_order([*map(updated, new.traits), *map(still_possible, unstated)]),
+        stress=new.stress if Field.STRESS in sheet.stated else old.stress,
+        growth=new.growth if Field.GROWTH in sheet.stated else old.growth,
+    )
+
+
+def _over(was: Trait, trait: Trait) -> Trait:
+    if was.kind is not trait.kind:
+        return replace(trait, id=was.id)
+    if was.down and not trait.down:
+        # A higher die is the one from before the challenge, which rewriting will give back.
+        challenged = max(was.rating, stepped(trait.rating, -was.down))
+        trait = replace(trait, rating=min(trait.rating, challenged), down=was.down)
+    return replace(
+        was,
+        name=trait.name,
+        rating=trait.rating,
+        down=trait.down,
+        text=trait.text or was.text,
+        heritage=trait.heritage or was.heritage,
+        mark=was.mark if trait.mark is Mark.NONE else trait.mark,
+        effects=trait.effects or was.effects,
+        notes=trait.notes or was.notes,
+    )

@@ -1,0 +1,270 @@
+"""A sheet's lines in order, each placed in its section and under its Trait."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.campaign.settings import Settings
+from engine.core import names
+from engine.core.refusal import Refusal
+from engine.core.traits import HOLDS_EFFECTS, RESOURCES, Kind, Trait, clean_note
+from engine.text.headings import ANY_KIND, Field, Group, Label, misspelt
+from engine.text.markup import Line, shown, undecorated, value
+from engine.text.ratings import DIE, rating_in
+from engine.text.sentences import Sentence, is_sentence, labelled_sentence, rated_sentence, value_named
+from engine.text.sheet_draft import Draft, Entry
+from engine.text.sheet_fields import NOTHING, is_clear
+from engine.text.sheet_labels import Heading, headings_in
+from engine.text.sheet_lines import (
+    Effects,
+    Item,
+    Note,
+    Place,
+    Statement,
+    Unsorted,
+    read_line,
+    read_list,
+    read_rated,
+    read_traits,
+)
+
+_UNFINISHED = re.compile(r"(?:,|\b(?:an?|the|to|your|of|or|and|when|with|for))$")
+
+
+def read_sections(text: str, settings: Settings, kinds: Sequence[Kind] = ()) -> Draft:
+    """`kinds` are those of the Traits that no heading sorts, in order. Faults gather in the draft."""
+    draft = Draft(settings)
+    reader = _Reader(draft, kinds)
+    for number, raw in enumerate(text.splitlines(), start=1):
+        if raw and not draft.is_hopeless:
+            with draft.on_line(number, raw):
+                reader.read(number, undecorated(raw))
+    draft.name_from(reader.top)
+    return draft
+
+
+class _Reader:
+    """Keeps the place: which section a line is in, and which Trait it is under."""
+
+    def __init__(self, draft: Draft, kinds: Sequence[Kind]) -> None:
+        self.draft, self._kinds = draft, kinds
+        self._trigger: int | None = None
+        self._under_fault = False
+        self.top: dict[int, Line] = {}
+        self._at_top = True
+        self._section: Label = ANY_KIND
+        self._entry: Entry | None = None
+        self._entry_line = Line("")
+        self._listing_effects = False
+        self._odd_heading = ""
+        self._gap = self._apart = False
+        self._number, self._line = 0, Line("")
+
+    def read(self, number: int, line: Line) -> None:
+        if not line.text:
+            return
+        gap = number > self._number + 1
+        # A few words with a gap above and none below stand as a heading does.
+        if self._apart and not gap:
+            self._odd_heading = self._line.text
+        self._number, self._line, self._gap, self._apart = number, line, gap, False
+        if isinstance(self._section, Field) and self._continues(self._section):
+            self._state(self._section, line.text)
+            return
+        nested = self._entry is not None and line.is_under(self._entry_line)
+        trigger, self._trigger = self._trigger, None
+        try:
+            if self._entry and trigger and self._is_rest_of(self._entry.notes[-1], nested):
+                self._entry.notes[-1] = clean_note(f"{self._entry.notes[-1]} {value(line.text)}")
+                self.draft.kept[trigger], self._trigger = self._entry.notes[-1], trigger
+                return
+            for item in self._items(nested):
+                self._take(item, nested)
+        except Refusal:
+            self._carry_on()
+            raise
+
+    def _carry_on(self) -> None:
+        """After a fault, keeps the lines below from being reported for its sake."""
+        text = self._line.text
+        if self._odd_heading or misspelt(text):
+            self._section, self._entry, self._odd_heading = ANY_KIND, None, ""
+        self._under_fault = any(map(str.isdigit, text))
+
+    def _is_rest_of(self, trigger: str, nested: bool) -> bool:
+        """Whether this line goes on with a trigger that was wrapped."""
+        line, place = self._line, self._place(nested)
+        if trigger.endswith((".", "!", "…")) or line.bullet not in ("", self._entry_line.bullet):
+            return False
+        unfinished = bool(_UNFINISHED.search(trigger))
+        if DIE.match(line.text):
+            return unfinished
+        looks_like_an_end = line.text[0].islower() or line.text.endswith(".")
+        return (unfinished or looks_like_an_end) and read_line(line, place) == [Note(value(line.text))]
+
+    def _items(self, nested: bool) -> list[Item]:
+        """What the line is; or, where it would be a Trait that nobody knows, a Value in a sentence."""
+        place = self._place(nested)
+        kinds = self._section.kinds if isinstance(self._section, Group) else (self._section,)
+        if nested or Kind.VALUE not in kinds:
+            return read_line(self._line, place)
+        try:
+            items = read_line(self._line, place)
+        except Refusal:
+            if found := self._value_in_sentence():
+                return [found]
+            raise
+        match items:
+            case [Unsorted(text)] if not self._is_a_value(text):
+                return [self._value_in_sentence() or items[0]]
+            case [Trait(Kind.VALUE, name)] if not self._names_a_value(name):
+                return [self._value_in_sentence() or items[0]]
+        return items
+
+    def _value_in_sentence(self) -> Trait | None:
+        found = None if labelled_sentence(self._line.text) else rated_sentence(self._line.text, Kind.VALUE)
+        if not found or self._is_a_value(self._line.text):
+            return None
+        text = found.trait.text
+        name = value_named(text, self.draft.settings.values)
+        sure = name and (self._section is Kind.VALUE or name.upper() in text) and not text.istitle()
+        return replace(found.trait, name=name, id=0) if name and (sure or is_sentence(text)) else None
+
+    def _place(self, nested: bool = False) -> Place:
+        kind = self._section if isinstance(self._section, Kind) else None
+        return Place(kind, self.draft.settings.stresses, nested)
+
+    def _take(self, item: Item, nested: bool = False) -> None:
+        entry = self._entry
+        if isinstance(item, Heading):
+            self._open(item)
+        elif isinstance(item, Trait):
+            self._add(item)
+        elif isinstance(item, Unsorted):
+            self._sort(item.text)
+        elif isinstance(item, Sentence) and item.trait.kind is Kind.VALUE:
+            name = value_named(item.trait.text, self.draft.settings.values)
+            self._add(replace(item.trait, name=name or item.trait.text, id=0))
+        elif isinstance(item, Sentence):
+            self._enter(self.draft.add_unnamed(self._number, item.trait))
+        elif self._under_fault:
+            return
+        elif isinstance(item, Effects) and entry and entry.trait.kind in HOLDS_EFFECTS:
+            entry.effects += item.names
+            self._listing_effects = not item.names
+        elif isinstance(item, Statement) and entry and not entry.trait.text:
+            entry.trait = replace(entry.trait, text=item.text)
+        elif isinstance(item, Note):
+            self._note(item, nested)
+        else:
+            self._note(Note(clean_note(value(self._line.text)), labelled=True), nested)
+
+    def _open(self, heading: Heading) -> None:
+        label = heading.label
+        self._section, self._entry, self._odd_heading = label, None, ""
+        self._at_top, self._under_fault = self._at_top and isinstance(label, Field), False
+        if isinstance(label, Kind):
+            self.draft.stated.add(label)
+        elif isinstance(label, Group) and label != ANY_KIND:
+            self.draft.stated.update(label.kinds)
+        if heading.aside:
+            self.draft.keep(self._number, clean_note(value(self._line.text)))
+        if isinstance(label, Field):
+            if heading.rest:
+                self._state(label, heading.rest)
+        elif heading.rest and not NOTHING.fullmatch(heading.rest):
+            for item in read_list(heading.rest, self._place()):
+                self._take(item)
+
+    def _state(self, label: Field, text: str) -> None:
+        self.draft.state(self._number, label, text)
+        self._section = label if label in (Field.STRESS, Field.GROWTH) else ANY_KIND
+
+    def _continues(self, label: Field) -> bool:
+        """Whether this line holds the value of the field above it, or more of its list."""
+        text, stresses = self._line.text, self.draft.settings.stresses
+        if headings_in(text, None, stresses, nested=False) or labelled_sentence(text):
+            return False
+        if label is Field.STRESS and (is_clear(text, stresses) or any(names.same(text, s) for s in stresses)):
+            return True
+        if label in (Field.NAME, Field.TYPE, Field.SIDE):
+            return ":" not in text
+        return rating_in(text, Kind.DISTINCTION) is not None
+
+    def _add(self, trait: Trait) -> Entry:
+        if self._odd_heading:
+            sections = names.listed([kind.section for kind in Kind], "or")
+            raise Refusal(
+                f"{trait.name} is under {shown(self._odd_heading)}, which is neither a heading nor a Trait "
+                f"with a rating. The headings are {sections}."
+            )
+        return self._enter(self.draft.add(self._number, trait))
+
+    def _enter(self, entry: Entry) -> Entry:
+        self._entry, self._entry_line = entry, self._line
+        self._listing_effects = self._at_top = self._under_fault = False
+        return entry
+
+    def _sort(self, text: str) -> None:
+        """A Value is known by its name alone. The player is asked the kind of any other Trait."""
+        if self._is_a_value(text):
+            self._odd_heading = ""
+            for item in read_traits(text, replace(self._place(), kind=Kind.VALUE)):
+                self._take(item)
+            return
+        group = self._section if isinstance(self._section, Group) else ANY_KIND
+        rating, at = rating_in(text, None), len(self.draft.unsorted)
+        kinds = RESOURCES if rating and rating[0].startswith("2") else group.open_kinds
+        item = read_rated(text, self._kinds[at] if at < len(self._kinds) else kinds[0])
+        if isinstance(item, Trait):
+            self.draft.unsorted.append((self._add(item), kinds))
+        elif isinstance(item, Sentence):
+            entry = self._enter(self.draft.add_unnamed(self._number, item.trait))
+            if len(kinds) > 1:
+                self.draft.unsorted.append((entry, kinds))
+
+    def _is_a_value(self, text: str) -> bool:
+        rating = rating_in(text, None)
+        name = (text[: rating.start()] or text[rating.end() :]) if rating else text
+        name = value(name.partition(":")[0].partition(" - ")[0].strip(" -–—|(["))
+        return self._names_a_value(name)
+
+    def _names_a_value(self, name: str) -> bool:
+        return any(names.same(name, each) for each in self.draft.settings.values)
+
+    def _note(self, note: Note, nested: bool) -> None:
+        line = self._line
+        if line.heading and not note.labelled:
+            self._section, self._entry = ANY_KIND, None
+        unrated = self._section is Kind.VALUE and not nested and self._is_a_value(line.text)
+        if isinstance(self._section, Kind) and (unrated or not (self._entry or note.labelled)):
+            example = "Stargazer 4" if self._section is Kind.SIGNATURE else "Genius d8"
+            raise Refusal(f"{shown(note.text)} has no rating. Put one after the name, as in {example}.")
+        self._listing_effects &= not note.labelled
+        if self._entry and self._listing_effects:
+            self._entry.effects.append(names.clean_text(note.text))
+            return
+        if self._entry and self._is_statement_of(self._entry, note):
+            self._entry.trait = replace(self._entry.trait, text=names.clean_text(note.text))
+            return
+        self.draft.keep(self._number, clean_note(note.text), self._entry)
+        if self._entry and DIE.match(note.text):
+            self._trigger = self._number
+        if self._at_top:
+            self.top[self._number] = line
+        self._watch_for_heading(loose=self._entry is not None and not nested and not note.labelled)
+
+    def _is_statement_of(self, entry: Entry, note: Note) -> bool:
+        """Whether this is a statement on the line below its Drive. An export marks a note with a dash."""
+        if not entry.trait.is_drive or entry.trait.text or entry.notes or note.labelled:
+            return False
+        as_exported = self._line.bullet == "-" != self._entry_line.bullet and not self._line.indent
+        like_a_heading = note.text.endswith(":") or note.text.istitle() or note.text.isupper()
+        return not as_exported and " " in note.text and (not like_a_heading or is_sentence(note.text))
+
+    def _watch_for_heading(self, *, loose: bool) -> None:
+        """A heading of some other game, kept as a note, would put its Traits in the section above."""
+        text = self._line.text
+        marked = self._line.bold or text.endswith(":") or text.isupper()
+        self._odd_heading = text if loose and marked else ""
+        self._apart = loose and self._gap and text.istitle() and len(text.split()) < 3
