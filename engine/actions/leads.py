@@ -96,6 +96,10 @@ def edit(
         lead = replace(lead, name=names.clean_name(name))
         _require_free(campaign, lead)
     if player is not None:
+        if player != lead.player:
+            # A GM may act on any Lead, and would otherwise go on using the one that they gave away.
+            using = tuple(pair for pair in campaign.using if pair != (lead.player, lead.id))
+            campaign = replace(campaign, using=using)
         lead = replace(lead, player=player, feature=False)
     if side is not None:
         campaign.settings.require(Game.SIGNATURE)

@@ -123,3 +123,7 @@ def test_only_a_lead_made_for_oneself_becomes_the_one_in_use():
     stage.do(import_text, BO, "Name: Third")
     stage.do(leads.create, GM, "Fourth", BO.id)
     assert own_lead(stage.campaign, BO).name == "Third" and own_lead(stage.campaign, GM) is None
+    stage.do(leads.create, GM, "Fifth")
+    stage.do(leads.create, GM, "Sixth")
+    stage.do(leads.edit, GM, None, player=BO.id)
+    assert own_lead(stage.campaign, GM).name == "Fifth"
