@@ -12,9 +12,7 @@ from bot.render.controls import Verb
 from bot.render.importing import Waiting
 from bot.storage import uploads
 from engine.actions import leads
-from engine.actions.leads import Imported, WouldReplace
-from engine.actions.outcome import Outcome
-from engine.campaign.state import Campaign
+from engine.actions.leads import Preview, WouldReplace
 from engine.core import names
 from engine.core.refusal import Refusal
 from engine.text.sheet_reader import ReadSheet, read_sheet
@@ -42,11 +40,11 @@ class _Upload:
 
 async def import_sheet(reply: Reply, text: str, player: str | None) -> None:
     upload = _Upload(text, player)
-    campaign, preview = await _preview(reply, upload)
+    preview = await _preview(reply, upload)
     if not (preview.report.replaced or preview.report.sheet.questions):
         await _import(reply, preview.report.sheet, player)
         return
-    await reply.send(say.review(campaign, preview, Waiting(await hold(reply, upload.dump()))))
+    await reply.send(say.review(preview, Waiting(await hold(reply, upload.dump()))))
 
 
 async def paste(reply: Reply, click: Click) -> None:
@@ -57,7 +55,7 @@ async def answer_question(reply: Reply, click: Click) -> None:
     upload_id, page, at = click.ids
     upload = _Upload.load(await held(reply, upload_id))
     if click.chosen == say.TYPE_A_NAME:
-        _, preview = await _preview(reply, upload)
+        preview = await _preview(reply, upload)
         if not (questions := [each for each in preview.report.sheet.questions if each.key == at]):
             raise Refusal("The campaign has changed, and that question is settled. Tap Confirm.")
         await reply.ask(say.name_form(reply.interaction.custom_id or "", questions[0]))
@@ -81,7 +79,7 @@ async def turn_page(reply: Reply, click: Click) -> None:
 async def confirm(reply: Reply, click: Click) -> None:
     upload_id, replacing = click.ids
     upload = _Upload.load(await held(reply, upload_id))
-    _, preview = await _preview(reply, upload)
+    preview = await _preview(reply, upload)
     try:
         await _import(reply, preview.report.sheet, upload.player, replacing, upload_id)
     except WouldReplace:
@@ -96,21 +94,21 @@ async def confirm_plain_text(reply: Reply, click: Click) -> None:
         int(click.arguments[1]),
         click.arguments[2] or None,
     )
-    _, preview = await _preview(reply, _Upload((await held(reply, upload_id)).decode(), player))
+    preview = await _preview(reply, _Upload((await held(reply, upload_id)).decode(), player))
     await _import(reply, preview.report.sheet, player, replacing, upload_id)
 
 
-async def _preview(reply: Reply, upload: _Upload) -> tuple[Campaign, Outcome[Imported]]:
+async def _preview(reply: Reply, upload: _Upload) -> Preview:
     """Outside the transaction and off the event loop, since a long sheet is slow to read."""
     campaign = await reply.campaign()
     sheet = await asyncio.to_thread(
         read_sheet, upload.text, campaign.settings, campaign.leads, upload.answers
     )
-    return campaign, leads.preview_import(campaign, reply.actor, sheet, upload.player)
+    return leads.preview_import(campaign, reply.actor, sheet, upload.player)
 
 
 async def _redraw(reply: Reply, upload: _Upload, waiting: Waiting) -> None:
-    post = say.review(*await _preview(reply, upload), waiting)
+    post = say.review(await _preview(reply, upload), waiting)
     await reply.update(replace(post, text=say.in_one_message(post.text)))
 
 

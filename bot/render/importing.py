@@ -8,7 +8,7 @@ from bot.render.controls import MENU, Verb, custom_id
 from bot.render.post import Audience, Button, Field, Form, Menu, News, Option, Post, Row
 from bot.render.sheets import in_use, joined
 from bot.render.text import CONTENT, bold, counted, cut, lines, pages, plain, quoted, size
-from engine.actions.leads import Imported
+from engine.actions.leads import Imported, Preview
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
@@ -43,9 +43,10 @@ def name_form(control: str, question: Question) -> Form:
     return Form("Name the Relationship", control, (field,))
 
 
-def review(before: Campaign, preview: Outcome[Imported], waiting: Waiting) -> Post:
+def review(preview: Preview, waiting: Waiting) -> Post:
     """The menus for what the sheet leaves open, and what Confirm would change."""
     lead, sheet, upload = preview.report.lead, preview.report.sheet, waiting.upload
+    before = preview.before
     page_count = max(1, -(-len(sheet.questions) // _ASKED_AT_ONCE))
     page = waiting.page % page_count
     asked = sheet.questions[page * _ASKED_AT_ONCE :][:_ASKED_AT_ONCE]
@@ -69,7 +70,7 @@ def review(before: Campaign, preview: Outcome[Imported], waiting: Waiting) -> Po
     if replacing:
         head = f"{bold(lead.name)} is already in this campaign. Replace their sheet with this one?"
         kept = _kept(before.lead(lead.id), sheet)
-        found = differences(before, preview.campaign, lead.id)
+        found = differences(before, preview.after, lead.id)
         changes = ["This would change:", *found] if found else ["This would change nothing."]
     intro = "The sheet leaves these open. Correct any with its menu, then tap **Confirm**." if asked else ""
     text = lines(head, intro, *(_asked(question) for question in asked), kept, *changes)

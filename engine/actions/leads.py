@@ -35,6 +35,15 @@ class Imported:
     points_held_back: bool
 
 
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """What importing a sheet would do, for the player to confirm."""
+
+    before: Campaign
+    after: Campaign
+    report: Imported
+
+
 def create(
     campaign: Campaign, actor: Actor, name: str, player: str | None = None, *, feature: bool = False
 ) -> Outcome[Lead]:
@@ -51,18 +60,15 @@ def import_sheet(
     replacing: int | None = None,
 ) -> Outcome[Imported]:
     """`replacing` is the id of the Lead whose replacement the caller confirmed."""
-    outcome = preview_import(campaign, actor, sheet, player)
-    if outcome.report.replaced and replacing != outcome.report.lead.id:
-        raise WouldReplace(campaign.lead(outcome.report.lead.id))
+    preview = preview_import(campaign, actor, sheet, player)
+    if preview.report.replaced and replacing != preview.report.lead.id:
+        raise WouldReplace(campaign.lead(preview.report.lead.id))
     if unanswered := [each for each in sheet.questions if each.answer is None]:
         raise Refusal(f"First say whom the Relationship on line {unanswered[0].line} is with.")
-    return outcome
+    return Outcome(preview.after, preview.report)
 
 
-def preview_import(
-    campaign: Campaign, actor: Actor, sheet: ReadSheet, player: str | None
-) -> Outcome[Imported]:
-    """What importing would do, for the player to confirm."""
+def preview_import(campaign: Campaign, actor: Actor, sheet: ReadSheet, player: str | None) -> Preview:
     old = names.find(campaign.leads, sheet.lead.name)
     if old is None:
         lead = sheet.lead if is_gm(campaign, actor) else _within_allotment(sheet.lead, campaign.settings)
@@ -72,7 +78,7 @@ def preview_import(
         lead, lead_id = _replacement(campaign, actor, old, sheet, player), old.id
         after = _taken_up(pooled(put(campaign, lead)), actor, lead)
     held_back = _with_points(lead, sheet) != lead
-    return Outcome(after, Imported(after.lead(lead_id), sheet, old is not None, held_back))
+    return Preview(campaign, after, Imported(after.lead(lead_id), sheet, old is not None, held_back))
 
 
 def use(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:

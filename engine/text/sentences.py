@@ -56,7 +56,7 @@ def is_sentence(text: str) -> bool:
     """Whether words read as more than a name."""
     words = _WORD.findall(text)
     in_lower_case = any(word.islower() and not _PARTICLE.fullmatch(word) for word in words)
-    return is_surely_sentence(text) or (len(words) > 2 and in_lower_case)
+    return is_surely_sentence(text) or (in_lower_case and (len(words) > 2 or words[0].istitle()))
 
 
 def is_surely_sentence(text: str) -> bool:
@@ -86,7 +86,8 @@ def characters_named(text: str, characters: Sequence[str]) -> list[str]:
     capitalised = {names.bare(word) for word in words if not word.islower() and not _NO_NAME.fullmatch(word)}
     parts = {name: [names.bare(word) for word in _WORD.findall(name)] for name in characters}
     by_a_word = [name for name in characters if capitalised.intersection(parts[name])]
-    in_full = [name for name in by_a_word if f" {' '.join(parts[name])} " in spaced]
+    whole = (name for name in characters if name in by_a_word or len(parts[name]) > 1)
+    in_full = [name for name in whole if f" {' '.join(parts[name])} " in spaced]
     explained = {word for name in in_full for word in parts[name]}
     return in_full + [name for name in by_a_word if capitalised.intersection(parts[name]) - explained]
 

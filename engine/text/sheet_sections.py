@@ -128,7 +128,8 @@ class _Reader:
         text = found.trait.text
         name = value_named(text, self.draft.settings.values)
         sure = name and (self._section is Kind.VALUE or name.upper() in text) and not text.istitle()
-        return replace(found.trait, name=name, id=0) if name and (sure or is_sentence(text)) else None
+        likely = len(text.split()) > 2 and is_sentence(text)
+        return replace(found.trait, name=name, id=0) if name and (sure or likely) else None
 
     def _place(self, nested: bool = False) -> Place:
         kind = self._section if isinstance(self._section, Kind) else None
@@ -252,7 +253,9 @@ class _Reader:
             self._trigger = self._number
         if self._at_top:
             self.top[self._number] = line
-        self._watch_for_heading(loose=self._entry is not None and not nested and not note.labelled)
+        self._watch_for_heading(
+            loose=self._entry is not None and not (nested or note.labelled or self._trigger)
+        )
 
     def _is_statement_of(self, entry: Entry, note: Note) -> bool:
         """Whether this is a statement on the line below its Drive. An export marks a note with a dash."""

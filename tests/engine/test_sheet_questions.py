@@ -56,6 +56,8 @@ def test_a_sheet_as_players_write_it(form):
         ("Relationships\nI need to be there for Nadia d10", ["Nadia"]),
         ("Relationships\nd10: I can't trust Dr. Vale's word.", ["Dr. Vale"]),
         ("Relationships\nBo is my rock d8", ["Bo Lind"]),
+        ("Relationship d6: Nadia listens", ["Nadia listens"]),
+        ("Assets\nMEDIC D8\nD4: EARN A PLOT POINT WHEN YOU HELP\nFAST D6", ["distinction", "distinction"]),
         ("Relationships\nBo Tan is my rock d8", []),
         ("Relationships\nAbel's little sister d8", ["Abel's little sister"]),
         ("Relationships\nI would do anything for her d8", [None]),
