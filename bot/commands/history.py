@@ -1,23 +1,17 @@
 """The ledger: reading it, and taking things back."""
 
-from dataclasses import replace
-
 import discord
+from discord.app_commands import Range
 
 from bot.commands.defining import command
 from bot.commands.options import AnyLead, optional_id
-from bot.commands.pending import POSTED_AT_ONCE
 from bot.components import paging
+from bot.components import undo as undoing
 from bot.messaging.reply import Reply
-from bot.render import current, rolls
 from bot.render import history as say
-from bot.render.announcements import Announcement, worded
-from bot.render.post import Post
 from bot.storage import ledger
-from bot.storage.ledger import Entry
-from engine.actions import undo as undoing
-from engine.actions.outcome import Outcome
-from engine.campaign.state import Campaign, differing
+
+EntryNumber = Range[int, 1, 2**31 - 1]
 
 
 @command(private=True)
@@ -37,22 +31,24 @@ async def history(reply: Reply, lead: AnyLead | None = None, file: bool = False)
 
 
 @command()
-async def undo(reply: Reply, lead: AnyLead | None = None) -> None:
+async def undo(reply: Reply, lead: AnyLead | None = None, entry: EntryNumber | None = None) -> None:
     """Take back the latest change. Players undo their own, if no dice or vote were in it.
 
     Args:
         lead: Take back this Lead's latest change instead
+        entry: Take back the change with this number in /history instead
     """
+    await undoing.undo_or_ask(reply, lead, entry)
 
-    def word(before: Campaign, outcome: Outcome[Entry]) -> Announcement:
-        news = say.undone(outcome, before, reply.actor.id)
-        post = replace(news.post, then=_offered_again(before, outcome.campaign))
-        return worded(lambda _: replace(news, post=post))(before, outcome)
 
-    written = await reply.store.undo(
-        reply.ticket, lambda c, changes: undoing.undo(c, reply.actor, lead, changes), word
-    )
-    await reply.announce(written)
+@command()
+async def redo(reply: Reply, entry: EntryNumber | None = None) -> None:
+    """Take back the latest undo. Players redo what they undid.
+
+    Args:
+        entry: Redo the undone change with this number in /history instead
+    """
+    await undoing.redo(reply, entry)
 
 
 @command()
@@ -67,20 +63,4 @@ async def dicestats(reply: Reply, member: discord.User | None = None) -> None:
     await reply.send(say.dice_stats(campaign, faces, who))
 
 
-def _offered_again(before: Campaign, after: Campaign) -> tuple[Post, ...]:
-    """What an undo has opened again is posted again, since its old message may be far up the channel."""
-    turned_back = {contest for contest, _, now in differing(before.contests, after.contests) if now}
-    opened = sorted((after.waiting - before.waiting) | turned_back)
-    turns = {contest.turn for contest in after.contests}
-    opened += [
-        at
-        for at, _, roll in differing(before.rolls, after.rolls)
-        if roll and at not in turns and rolls.roll_rows(after, roll)
-    ]
-    posts = [current.posted_again(after, item) for item in opened[:POSTED_AT_ONCE]]
-    if len(opened) > POSTED_AT_ONCE:
-        posts.append(Post("More is waiting again: `/pending` posts the rest."))
-    return tuple(posts)
-
-
-COMMANDS = (history, undo, dicestats)
+COMMANDS = (history, undo, redo, dicestats)

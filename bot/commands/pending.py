@@ -15,8 +15,6 @@ from bot.storage.posted_messages import PostedMessage
 from engine.actions import access
 from engine.campaign.state import Campaign
 
-POSTED_AT_ONCE = 10
-
 
 @command()
 async def pending(reply: Reply, repost: bool = False) -> None:
@@ -48,7 +46,7 @@ async def _to_post_again(
     message_of = {item: each.message or 0 for item, each in posted.items() if each}
     again: list[int] = []
     for item in sorted(campaign.waiting, key=lambda item: (message_of.get(item, 0), item)):
-        if len(again) < POSTED_AT_ONCE and (every or await _is_gone(reply, posted[item])):
+        if len(again) < listing.POSTED_AT_ONCE and (every or await _is_gone(reply, posted[item])):
             again.append(item)
     return again
 

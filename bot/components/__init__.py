@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.components import ballots, confirming, forms, importing, paging, play, scenes, settings
+from bot.components import ballots, confirming, forms, importing, paging, play, scenes, settings, undo
 from bot.components.clicks import Click, Handler
 from bot.messaging.reply import Reply, answer
 from bot.render.controls import ORIGIN, read_custom_id
@@ -10,7 +10,7 @@ from engine.core.refusal import Refusal
 
 HANDLERS: dict[str, Handler] = {
     verb: handler
-    for part in (ballots, confirming, forms, importing, paging, play, scenes, settings)
+    for part in (ballots, confirming, forms, importing, paging, play, scenes, settings, undo)
     for verb, handler in part.HANDLERS.items()
 }
 

@@ -107,13 +107,15 @@ def forget_question(*, everywhere: bool, erase_leads: bool) -> Post:
         if erase_leads
         else "Your Leads stay with the table, without a player. Set `erase_leads` to delete them too.",
         "Where you are a GM, you stop being one. Anyone with Manage Server can name another.",
-        "This is final, and nothing before it can be undone in those campaigns. Messages in Discord stay.",
+        "This is final, and earlier changes that name you can no longer be undone. Messages in Discord stay.",
     )
     return confirmation(question, custom_id(Verb.FORGET, 0, int(everywhere), int(erase_leads)))
 
 
 def forgetting(_outcome: Outcome[list[int]]) -> News:
-    return News(Post(""), summary="A member used /forgetme. Changes before this can no longer be undone.")
+    return News(
+        Post(""), summary="A member used /forgetme. Earlier changes that named them can no longer be undone."
+    )
 
 
 def forgotten(campaigns: int) -> str:

@@ -43,6 +43,7 @@ class Verb(StrEnum):
     DELETE = "delete"
     FORGET = "forget"
     CANCEL = "cancel"
+    UNDO = "undo"
     SHEET_ANSWER = "sheetanswer"
     SHEET_PAGE = "sheetpage"
     SHEET_CONFIRM = "sheetconfirm"

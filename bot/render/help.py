@@ -68,7 +68,8 @@ _PAGES = {
     ),
     Topic.MISTAKES: (
         "Fix a mistake, or find something",
-        "`/undo` takes back the latest change; with `lead`, that Lead's latest. Rolls stay on record.",
+        "`/undo` takes back the latest change; with `lead` or `entry`, an older one. Rolls stay on record.",
+        "`/redo` takes back an undo.",
         "`/history` lists what happened, with the dice. `/dicestats` shows whether they are cursed.",
         "`/pending` links to all that waits, and posts again whatever was deleted.",
         "`/stress set`, `/growth add` and `/growth remove` correct a sheet directly.",

@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from bot.render.controls import Verb, custom_id
-from bot.render.post import Audience, Button, File, News, Post
+from bot.render.post import Audience, Button, File, Post
 from bot.render.sheets import file_name
-from bot.render.text import PAGE, bold, counted, cut, lines, mention, moment, pages, size, unmarked
+from bot.render.text import PAGE, bold, counted, lines, mention, moment, pages, size, unmarked
 from bot.storage.ledger import Entry
-from engine.actions.outcome import Outcome
 from engine.campaign.state import Campaign
 from engine.core.fairness import Fairness, fairness
 
@@ -55,19 +54,6 @@ def as_file(campaign: Campaign, lead: int, entries: Sequence[Entry], largest: in
         return as_file(campaign, lead, entries[len(entries) // 2 :], largest)
     text = f"The history of {bold(subject)}, from entry #{entries[0].number if entries else 1} on."
     return Post(text, files=(File(file_name(f"{subject} history", ending), data),), audience=Audience.CALLER)
-
-
-def undone(outcome: Outcome[Entry], before: Campaign, member: str) -> News:
-    entry, after = outcome.report, outcome.campaign
-    what = cut(entry.summary.split("\n", 1)[0].removeprefix("### "), 400)
-    text = lines(f"{mention(member)} undoes change #{entry.number}:", f"> {what}")
-    was, now = ({lead.id for lead in each.leads} for each in (before, after))
-    if was - now and now - was:
-        # Only an import swaps the whole cast, and a list would call each Lead both gone and back.
-        return News(
-            Post(lines(text, f"{bold(after.name)} is as it was before the import.")), lists_changes=False
-        )
-    return News(Post(text))
 
 
 def dice_stats(campaign: Campaign, faces: Counter[tuple[int, int]], member: str | None) -> Post:

@@ -10,6 +10,8 @@ from bot.render.text import lines, mentions, plain
 from bot.storage.posted_messages import PostedMessage
 from engine.campaign.state import Campaign
 
+POSTED_AT_ONCE = 10
+
 
 def waiting_lines(campaign: Campaign) -> dict[int, str]:
     found = {}

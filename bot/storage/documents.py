@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from bot.storage import upgrades
 from engine.actions.undo import Change
+from engine.actions.undo_choice import Footprint
 from engine.campaign.lead import Lead
 from engine.campaign.requests import Request
 from engine.campaign.state import Campaign
@@ -42,3 +43,4 @@ REQUEST = Document(Request)
 CONTEST = Document(Contest)
 ROLL = Document(Roll)
 CHANGE = Document(Change)
+FOOTPRINT = Document(Footprint)

@@ -4,12 +4,15 @@ import logging
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, or_, select, update
 
+from bot.storage import undo_data
 from bot.storage.channel_links import Place
+from bot.storage.documents import ROLL
 from bot.storage.schema import campaigns, leads, ledger, posted_messages, requests, rolls, uploads
 from bot.storage.shards import Shard
 from bot.storage.uploads import KEPT_FOR
+from engine.campaign.state import Campaign
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +35,7 @@ def knowing(connection: Connection, member: str, guild: int | None) -> list[Plac
             ledger.c.actor == member,
             ledger.c.summary.contains(f"<@{member}>"),
             ledger.c.undo.contains(quoted),
+            ledger.c.redo.contains(quoted),
         ),
     }
     held = (select(t).where(t.c.campaign_id == campaigns.c.id, trace).exists() for t, trace in traces.items())
@@ -42,29 +46,38 @@ def knowing(connection: Connection, member: str, guild: int | None) -> list[Plac
 
 
 def scrub(
-    connection: Connection, campaign: int, member: str, erased_leads: Collection[int], *, erase: bool
+    connection: Connection, campaign: Campaign, member: str, erased_leads: Collection[int], *, erase: bool
 ) -> None:
-    """Takes a member out of a campaign's past. All undo data goes, since it could bring them back."""
+    """Takes a member out of a campaign's past, and out of the undo data that could bring them back."""
 
     def unnamed(text: ColumnElement[str]) -> ColumnElement[str]:
         return func.replace(text, f"<@{member}>", NOBODY)
 
-    entries = update(ledger).where(ledger.c.campaign_id == campaign)
+    entries = update(ledger).where(ledger.c.campaign_id == campaign.id)
     if erase:
         about = (ledger.c.about.contains(f",{lead},") for lead in erased_leads)
         connection.execute(entries.where(or_(ledger.c.actor == member, *about)).values(summary=ERASED))
     connection.execute(entries.where(ledger.c.actor == member).values(actor=None, interaction_id=None))
-    connection.execute(entries.values(summary=unnamed(ledger.c.summary), undo=None))
-    results = update(posted_messages).where(posted_messages.c.campaign_id == campaign)
+    connection.execute(entries.values(summary=unnamed(ledger.c.summary)))
+    undo_data.forget(connection, campaign, member, erased_leads)
+    results = update(posted_messages).where(posted_messages.c.campaign_id == campaign.id)
     connection.execute(
         results.values(result=unnamed(posted_messages.c.result), closing=unnamed(posted_messages.c.closing))
     )
     words = posted_messages.c.above + posted_messages.c.below
     naming = results if erased_leads else results.where(words.contains(f"<@{member}>"))
     connection.execute(naming.values(above=None, below=None))
-    theirs = [rolls.c.doc.contains(f'"roller":"{member}"')]
-    theirs += [rolls.c.doc.contains(f'"lead":{lead},') for lead in erased_leads]
-    connection.execute(delete(rolls).where(rolls.c.campaign_id == campaign, or_(*theirs)))
+    stored = connection.scalars(select(rolls.c.doc).where(rolls.c.campaign_id == campaign.id))
+    theirs = [
+        {"roll": roll.id}
+        for roll in map(ROLL.load, stored)
+        if roll.roller == member or roll.lead in erased_leads
+    ]
+    if theirs:
+        for table, key in ((rolls, rolls.c.id), (posted_messages, posted_messages.c.item_id)):
+            connection.execute(
+                delete(table).where(table.c.campaign_id == campaign.id, key == bindparam("roll")), theirs
+            )
 
 
 def delete_uploads(connection: Connection, member: str, guild: int | None) -> None:

@@ -1,21 +1,18 @@
-"""The ledger: who did what, the dice that fell, and what each change replaced."""
+"""The ledger: who did what, and the dice that fell."""
 
 import json
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, insert, select
 
+from bot.storage import undo_data
 from bot.storage.channel_links import Place
-from bot.storage.documents import CHANGE
 from bot.storage.schema import ledger
 from engine.actions.outcome import Outcome
-from engine.actions.undo import Change, change_of
-from engine.campaign.state import Campaign
-from engine.core import limits
 
 _PRUNE_EVERY = 10
 
@@ -41,43 +38,35 @@ class Entry:
 
 _APPEND = insert(ledger)
 _ENTRY = (ledger.c.number, ledger.c.at, ledger.c.actor, ledger.c.summary, ledger.c.undone)
-_UNDOABLE = (ledger.c.campaign_id == bindparam("owner"), ledger.c.undo.is_not(None))
-_too_old = (
-    select(ledger.c.number).where(*_UNDOABLE).order_by(ledger.c.number.desc()).offset(limits.UNDO).limit(1)
-)
-_PRUNE = (
-    update(ledger)
-    .where(*_UNDOABLE, ledger.c.number <= _too_old.correlate(None).scalar_subquery())
-    .values(undo=None)
-)
 
 
 def append(
     connection: Connection,
     ticket: Ticket,
     number: int,
-    before: Campaign,
+    campaign: int,
     outcome: Outcome[object],
     summary: str,
     about: Collection[int],
+    kept: Mapping[str, str | None],
 ) -> None:
-    change = change_of(before, outcome, ticket.actor)
+    """`kept` are the columns that let the change be undone. A secret roll is entered with no faces."""
     faces = [] if outcome.secret else [(face.sides, face.value) for face in outcome.faces]
     row = {
-        "campaign_id": before.id,
+        "campaign_id": campaign,
         "number": number,
         "interaction_id": ticket.interaction,
         "actor": ticket.actor,
         "at": int(ticket.at.timestamp()),
         "summary": summary,
         "about": "".join(f",{lead}" for lead in sorted(about)) + ",",
-        "faces": json.dumps(faces) if faces else None,
+        "faces": json.dumps(faces) if outcome.faces else None,
         "undone": False,
-        "undo": change and CHANGE.dump(change),
+        **kept,
     }
     connection.execute(_APPEND, row)
     if number % _PRUNE_EVERY == 0:
-        connection.execute(_PRUNE, {"owner": before.id})
+        undo_data.prune(connection, campaign)
 
 
 def has(connection: Connection, interaction: int | None) -> bool:
@@ -85,16 +74,8 @@ def has(connection: Connection, interaction: int | None) -> bool:
     return connection.scalar(found, {"interaction": interaction}) is not None
 
 
-def undoable(connection: Connection, campaign: int) -> list[tuple[Entry, Change]]:
-    """The changes that can still be taken back, newest first."""
-    connection.execute(_PRUNE, {"owner": campaign})
-    query = select(*_ENTRY, ledger.c.undo).where(*_UNDOABLE).order_by(ledger.c.number.desc())
-    return [(_entry(row), CHANGE.load(row.undo)) for row in connection.execute(query, {"owner": campaign})]
-
-
-def mark_undone(connection: Connection, campaign: int, number: int) -> None:
-    that_one = update(ledger).where(ledger.c.campaign_id == campaign, ledger.c.number == number)
-    connection.execute(that_one.values(undo=None, undone=True))
+def entry(connection: Connection, campaign: int, number: int) -> Entry:
+    return entries(connection, campaign, None, 1, start=number)[0]
 
 
 def entries(

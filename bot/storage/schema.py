@@ -90,7 +90,8 @@ posted_messages = Table(
     Column("below", Text),
 )
 
-# `about` lists Leads' ids as ",3,5,". `undo` is what the change replaced, while it can be taken back.
+# `about` lists Leads' ids as ",3,5,". `undo` is what the change replaced, while it can be taken back,
+# and `footprint` what it touched. `undone_as` is the number of its undo, and `redo` what that replaced.
 ledger = Table(
     "ledger",
     metadata,
@@ -104,6 +105,9 @@ ledger = Table(
     Column("faces", Text),
     Column("undone", Boolean, nullable=False),
     Column("undo", Text),
+    Column("footprint", Text),
+    Column("undone_as", Integer),
+    Column("redo", Text),
     Index(
         "ix_ledger_undoable",
         "campaign_id",

@@ -1,22 +1,24 @@
 """The write path: load, apply a synchronous rule, save and append to the ledger, in one transaction."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
 
 from sqlalchemy import Connection
 
-from bot.storage import channel_links, erasing, ledger, posted_messages, state, uploads
+from bot.storage import channel_links, erasing, ledger, posted_messages, state, undo_data, uploads
 from bot.storage.channel_links import Place
 from bot.storage.database import Database
 from bot.storage.ledger import Entry, Ticket
 from bot.storage.posted_messages import PostedMessage
 from bot.storage.schema import WHOLE_SERVER
 from bot.storage.state import Loaded
+from engine.actions import undo
 from engine.actions.campaigns import Server
 from engine.actions.outcome import Outcome
 from engine.actions.requests import with_time_to_vote
 from engine.actions.undo import Change
+from engine.actions.undo_choice import Kept, Past
 from engine.campaign.state import Campaign
 
 
@@ -33,6 +35,7 @@ class Wording(Protocol):
     def results(self) -> Mapping[int, tuple[str, str]]: ...
 
 
+P = ParamSpec("P")
 R = TypeVar("R")
 W = TypeVar("W", bound=Wording)
 Word = Callable[[Campaign, Outcome[R]], W]
@@ -58,6 +61,18 @@ class Store:
 
     async def campaign(self, place: Place) -> Campaign:
         return await self.database.read(lambda db: state.load(db, place, lock=False).campaign)
+
+    async def read(
+        self, query: Callable[Concatenate[Connection, P], R], *args: P.args, **options: P.kwargs
+    ) -> R:
+        """Runs one of this package's queries, as in `store.read(ledger.entry, campaign, number)`."""
+        return await self.database.read(lambda db: query(db, *args, **options))
+
+    async def run(
+        self, statement: Callable[Concatenate[Connection, P], R], *args: P.args, **options: P.kwargs
+    ) -> R:
+        """Like `read`, for a write that is no change to a campaign and gets no entry in the ledger."""
+        return await self.database.write(lambda db: statement(db, *args, **options))
 
     async def write(
         self,
@@ -119,18 +134,43 @@ class Store:
         return await self.database.write(work)
 
     async def undo(
-        self, ticket: Ticket, rule: Callable[[Campaign, Sequence[Change]], Outcome[int]], word: Word[Entry, W]
+        self, ticket: Ticket, choose: Callable[[Campaign, Past], Kept], word: Word[Entry, W]
     ) -> Written[W]:
+        """Loads only the change that is chosen, and keeps what the undo replaces for `redo`."""
+
         def work(db: Connection) -> Written[W]:
             loaded = _load(db, ticket)
-            kept = ledger.undoable(db, loaded.campaign.id)
-            changes = [change for _, change in kept]
-            turns = {was.turn for each in changes for was in each.contests.values() if was}
-            campaign = state.with_rolls(db, loaded.campaign, turns.union(*(each.rolls for each in changes)))
-            outcome = rule(campaign, changes)
-            entry = kept[outcome.report][0]
-            ledger.mark_undone(db, campaign.id, entry.number)
-            return _save(db, ticket, replace(loaded, campaign=campaign), outcome.reporting(entry), word)
+            owner, number = (
+                loaded.campaign.id,
+                choose(loaded.campaign, undo_data.past(db, loaded.campaign)).number,
+            )
+            change = undo_data.change(db, owner, number)
+            loaded = _with_rolls_of(db, loaded, change)
+            outcome = undo.undo(loaded.campaign, change).reporting(ledger.entry(db, owner, number))
+            reversal = undo.change_of(loaded.campaign, outcome, None)
+            undo_data.mark_undone(db, owner, number, loaded.entries + 1, reversal)
+            return _save(db, ticket, loaded, replace(outcome, final=True), word)
+
+        return await self.database.write(work)
+
+    async def redo(
+        self, ticket: Ticket, choose: Callable[[Campaign, Past], Kept], word: Word[Entry, W]
+    ) -> Written[W]:
+        """The redo's own entry takes the undone change's place, and can be undone in turn."""
+
+        def work(db: Connection) -> Written[W]:
+            loaded = _load(db, ticket)
+            owner, number = (
+                loaded.campaign.id,
+                choose(loaded.campaign, undo_data.past(db, loaded.campaign)).number,
+            )
+            change, reversal = (undo_data.change(db, owner, number, column) for column in ("undo", "redo"))
+            loaded = _with_rolls_of(db, loaded, reversal)
+            outcome = undo.redo(loaded.campaign, change, reversal).reporting(ledger.entry(db, owner, number))
+            undo_data.drop(db, owner, number)
+            return _save(
+                db, ticket, loaded, outcome, word, redone=replace(change, actor=ticket.actor, asked={})
+            )
 
         return await self.database.write(work)
 
@@ -148,7 +188,7 @@ class Store:
         def work(db: Connection) -> Written[W]:
             loaded = _load(db, ticket)
             written = _save(db, ticket, loaded, rule(loaded.campaign), word)
-            erasing.scrub(db, loaded.campaign.id, member, written.outcome.report, erase=erase)
+            erasing.scrub(db, written.outcome.campaign, member, written.outcome.report, erase=erase)
             return written
 
         return await self.database.write(work)
@@ -175,8 +215,18 @@ def _load(db: Connection, ticket: Ticket) -> Loaded:
     return loaded
 
 
+def _with_rolls_of(db: Connection, loaded: Loaded, change: Change) -> Loaded:
+    turns = (contest.turn for contest in change.contests.values() if contest)
+    return replace(loaded, campaign=state.with_rolls(db, loaded.campaign, {*change.rolls, *turns}))
+
+
 def _save(
-    db: Connection, ticket: Ticket, loaded: Loaded, outcome: Outcome[R], word: Word[R, W]
+    db: Connection,
+    ticket: Ticket,
+    loaded: Loaded,
+    outcome: Outcome[R],
+    word: Word[R, W],
+    redone: Change | None = None,
 ) -> Written[W]:
     before = loaded.campaign
     outcome = replace(outcome, campaign=with_time_to_vote(before, outcome.campaign, ticket.at))
@@ -184,5 +234,9 @@ def _save(
     state.save(db, before, outcome.campaign)
     posted_messages.follow(db, ticket.place.channel, before, outcome.campaign, wording.results)
     if wording.summary is not None:
-        ledger.append(db, ticket, loaded.entries + 1, before, outcome, wording.summary, wording.about)
+        change = redone or undo.change_of(before, outcome, ticket.actor)
+        kept = undo_data.columns(change, outcome.campaign, redone=redone is not None)
+        ledger.append(
+            db, ticket, loaded.entries + 1, before.id, outcome, wording.summary, wording.about, kept
+        )
     return Written(before, outcome, wording)

@@ -1,10 +1,8 @@
 """Taking back a change, by putting back exactly what it replaced."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from engine.actions.access import Actor, LeadRef, is_gm
 from engine.actions.consistency import check_campaign
 from engine.actions.outcome import Outcome
 from engine.actions.requests import ended
@@ -12,7 +10,6 @@ from engine.campaign.lead import Lead
 from engine.campaign.requests import Request
 from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign, Episode, Scene, T, by_id, differing, dropped, placed
-from engine.core import limits, names
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
 from engine.signature.points import Purse
@@ -58,15 +55,6 @@ class Change:
     involved: tuple[int, ...] = ()
     renamed: dict[int, str] = field(default_factory=dict)
 
-    @property
-    def touched(self) -> set[int | str]:
-        return {*self.table.replaced(), *self.involved, *self.contests, *self.rolls}
-
-    @property
-    def sweeping(self) -> bool:
-        """Every sheet rests on the settings, the episode and whether the pool is open."""
-        return not self.table.replaced().keys().isdisjoint(("settings", "episode", "pool_open"))
-
 
 def change_of(before: Campaign, outcome: Outcome[object], actor: str | None) -> Change | None:
     """None if there is nothing to take back, as with a plain roll or a vote cast."""
@@ -86,16 +74,8 @@ def change_of(before: Campaign, outcome: Outcome[object], actor: str | None) -> 
     return Change(actor, decided, table, leads, contests, rolls, asked, involved, _renamed(before, after))
 
 
-def undo(campaign: Campaign, actor: Actor, ref: LeadRef, changes: Sequence[Change]) -> Outcome[int]:
-    """`changes` are the latest, newest first. The report is the position of the one taken back."""
-    at = _latest(campaign, ref, changes)
-    change = changes[at]
-    if not is_gm(campaign, actor):
-        if change.actor != actor.id:
-            hint = "Name your Lead in the lead option, or ask a GM." if ref is None else "Ask a GM."
-            raise Refusal(f"The latest change is not yours, and players undo only their own. {hint}")
-        if change.decided:
-            raise Refusal("Dice or a vote were in that change, so only a GM can undo it.")
+def undo(campaign: Campaign, change: Change) -> Outcome[None]:
+    """`undo_choice` says which change may be taken back, and by whom."""
     gone = {lead for lead, was in change.leads.items() if was is None}
     opened = [each for each in campaign.requests if each.id in change.asked or each.lead in gone]
     campaign, decisions = ended(campaign, opened, "It was undone.")
@@ -103,57 +83,34 @@ def undo(campaign: Campaign, actor: Actor, ref: LeadRef, changes: Sequence[Chang
     try:
         check_campaign(campaign)
     except Refusal as why:
-        raise Refusal(f"That cannot be undone by itself. {why} Undo the later changes first.") from None
-    return Outcome(campaign, at, decisions=decisions, final=True)
+        raise Refusal(f"That cannot be put back by itself. {why} Undo the later changes first.") from None
+    return Outcome(campaign, None, decisions=decisions)
 
 
-def _latest(campaign: Campaign, ref: LeadRef, changes: Sequence[Change]) -> int:
-    live = [(at, change) for at, change in enumerate(changes) if _has_effect(campaign, change)]
-    kept = f"The last {limits.UNDO} changes are kept for undo."
-    if ref is None:
-        if not live:
-            raise Refusal(f"There is nothing to undo. {kept}")
-        return live[0][0]
-    lead = _named(campaign, ref, changes)
-    for place, (at, change) in enumerate(live):
-        if lead.id in change.involved:
-            if any(
-                later.sweeping or change.sweeping or later.touched & change.touched
-                for _, later in live[:place]
-            ):
-                raise Refusal(
-                    f"A later change touched what {lead.name}'s latest did, so it cannot be undone alone. "
-                    "Use /undo with no lead to take back the later ones first."
-                )
-            return at
-    raise Refusal(f"There is nothing to undo for {lead.name}. {kept}")
-
-
-def _named(campaign: Campaign, ref: str | int, changes: Sequence[Change]) -> Lead:
-    """A Lead who is at the table, or else one who was deleted lately."""
-    if isinstance(ref, str) and not names.find(campaign.leads, ref):
-        former = (was for change in changes for was in change.leads.values() if was)
-        if deleted := names.find((was for was in former if not by_id(campaign.leads, was.id)), ref):
-            return deleted
-    return campaign.lead(ref)
-
-
-def _has_effect(campaign: Campaign, change: Change) -> bool:
-    """Asking is all that some changes did, and once the request has ended nothing is left of it."""
-    still_open = any(request.id in change.asked for request in campaign.requests)
-    return still_open or bool(change.table.replaced() or change.leads or change.contests or change.rolls)
+def redo(campaign: Campaign, change: Change, reversal: Change) -> Outcome[None]:
+    """`reversal` is what the undo of `change` replaced. All that the undo put back must still be so."""
+    if _restored(campaign, change) != campaign:
+        raise Refusal(
+            "What that undo put back has changed since, and redoing would overwrite it. "
+            "Undo the later changes first, or redo the earlier ones; /history has their numbers."
+        )
+    return undo(campaign, reversal)
 
 
 def _restored(campaign: Campaign, change: Change) -> Campaign:
-    # A roll that the change made stays on record.
-    made = (roll for roll in campaign.rolls if change.rolls.get(roll.id, roll) is None)
+    rolls = dict(change.rolls)
+    for roll in campaign.rolls:
+        if roll.id in rolls:
+            # A roll that the change made stays on record, and one that has been revealed stays so.
+            was = rolls[roll.id]
+            rolls[roll.id] = replace(was, secret=roll.secret) if was else replace(roll, void=True)
     return replace(
         campaign,
         **change.table.replaced(),
         leads=_put_back(campaign.leads, change.leads),
         requests=tuple(_naming(each, change.renamed.get(each.id)) for each in campaign.requests),
         contests=_put_back(campaign.contests, change.contests),
-        rolls=_put_back(campaign.rolls, change.rolls | {roll.id: replace(roll, void=True) for roll in made}),
+        rolls=_put_back(campaign.rolls, rolls),
     )
 
 

@@ -11,6 +11,8 @@ down_revision = "0001"
 
 def upgrade() -> None:
     _remember_messages_by_roll()
+    for name, kind in (("footprint", sa.Text), ("undone_as", sa.Integer), ("redo", sa.Text)):
+        op.add_column("ledger", sa.Column(name, kind()))
 
 
 def _remember_messages_by_roll() -> None:

@@ -49,7 +49,7 @@ async def test_a_burst_of_play_costs_the_board_one_edit_after_the_replies(table)
 
     await table.ann.slash("roll", dice="d6")
     assert not edits(await a_moment(table))
-    await table.ann.slash("undo")
+    await table.ann.undo()
     await a_moment(table)
     assert "Plot Points: 1" in board
 

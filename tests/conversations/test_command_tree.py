@@ -72,7 +72,8 @@ trouble remove: die
 trouble roll:
 table: [pin]
 history: [lead] [file]
-undo: [lead]
+undo: [lead] [entry]
+redo: [entry]
 dicestats: [member]
 help: [topic]
 forgetme: [everywhere] [erase_leads]

@@ -119,7 +119,7 @@ async def test_every_view_of_the_largest_campaign_fits_and_pings_nobody(table):
         await ann.slash("episode recap"),
         await ann.slash("history"),
         await ann.slash("dicestats"),
-        await gm.slash("undo"),
+        await gm.undo(),
     ]
     assert not any(view.pings for view in views)
 

@@ -50,11 +50,12 @@ async def test_forgetme_leaves_the_members_id_in_no_row_and_play_goes_on(table):
 
     await table.wait(seconds=DEBOUNCE + 1)
     assert ann.id not in board and ann.id not in ballot
-    await gm.refused("undo", "nothing to undo")
     await table.restart()
     assert not await holding(table, ann.id), "Her reaction is still on the ballot."
     await table.cal.react(ballot)
     assert (await table.lead("Theo Park")).bonus == 1 and not await holding(table, ann.id)
+    while (await gm.undo()).public:
+        assert not await holding(table, ann.id), "An undo brought her back."
     assert "ledger" in await holding(table, "A leap") and (await table.lead()).player is None
     assert (await gm.slash("lead edit", lead="Mara Voss", player=table.dee)).public
 
@@ -116,7 +117,7 @@ async def test_deleting_a_campaign_asks_first_leaves_no_row_and_spares_the_other
     await ann.refused("campaign delete", "Only a GM")
     await table.refused(gm.click(await gm.slash("campaign delete"), "Cancel"), "Nothing was changed")
 
-    confirm = (await gm.slash("campaign delete")).button("Confirm")
+    confirm, withdraw = (await gm.slash("campaign delete")).button("Confirm"), ballot.button("Withdraw")
     await table.restart()
     assert "deleted Harvest Moon" in (await gm.click(confirm)).posts[0]
     assert await table.rows() == others and not board.exists
@@ -124,7 +125,7 @@ async def test_deleting_a_campaign_asks_first_leaves_no_row_and_spares_the_other
 
     await table.begin(leads=2)
     await table.refused(gm.click(confirm), "has been deleted")
-    await table.refused(ann.click(ballot, "Withdraw"), "has been deleted")
+    await table.refused(ann.click(withdraw), "has been deleted")
     assert not (await table.ben.react(ballot)).messages and not (await table.wait(days=4)).messages
 
 

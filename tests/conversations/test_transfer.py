@@ -92,7 +92,7 @@ async def test_replacing_asks_first_happens_once_and_can_be_undone(table):
     assert await export(gm) == file and not (await table.rows())["uploads"]
     await table.refused(ann.click(used))
 
-    undone = await gm.slash("undo")
+    undone = await gm.undo()
     assert "as it was before the import" in undone and "is gone" not in undone
     assert replace(await table.campaign(), next_id=0) == replace(before, next_id=0)
 

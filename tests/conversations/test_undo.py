@@ -28,8 +28,14 @@ class Steps:
     async def undo_all(self):
         await self.table.restart()
         for before, reply in reversed(self.states):
-            undone = await self.table.gm.slash("undo")
+            undone = await self.table.gm.undo()
             assert undone.public and await state(self.table) == before, f"{reply!r} then {undone!r}"
+
+    async def redo_all(self, end):
+        for after in [*(before for before, _ in self.states[1:]), end]:
+            redone = await self.table.gm.slash("redo")
+            assert redone.public and await state(self.table) == after, repr(redone)
+        await self.table.gm.refused("redo", "nothing to redo")
 
 
 async def test_every_change_to_a_sheet_or_the_table_is_undone_exactly_and_in_order(table):
@@ -67,7 +73,9 @@ async def test_every_change_to_a_sheet_or_the_table_is_undone_exactly_and_in_ord
         (gm, "wildpool close", {}),
     ):
         await steps.take(member.slash(command, **options))
+    end = await state(table)
     await steps.undo_all()
+    await steps.redo_all(end)
 
 
 async def test_a_whole_episode_is_undone_exactly_and_hides_no_roll(table):
@@ -89,6 +97,9 @@ async def test_a_whole_episode_is_undone_exactly_and_hides_no_roll(table):
     await steps.take(gm.slash("episode start", title="Frost", clear_stress=True))
     rolled = (await ann.slash("dicestats")).text
 
+    end = await state(table)
+    await steps.undo_all()
+    await steps.redo_all(end)
     await steps.undo_all()
     assert (await ann.slash("dicestats")).text == rolled
     (file,) = (await ann.slash("history", file=True)).attachments.values()
@@ -110,16 +121,18 @@ async def test_a_player_reaches_their_own_change_past_others_by_naming_the_lead(
 
     await ann.slash("roll", dice="love", challenge="Love")
     await ann.refused("undo", "only a GM")
-    await gm.slash("episode end")
-    await gm.refused("undo", "A later change", lead="Theo Park")
+    await gm.slash("episode start", force=True)
+    await gm.refused("undo", "Use /undo entry:8 first", lead="Theo Park")
+    await ben.refused("undo", "Ask a GM to use /undo entry:8 first", lead="Theo Park")
 
 
 async def test_two_undos_at_once_take_back_two_changes_and_then_there_is_nothing(table):
-    await table.begin(leads=1)
-    await table.ann.slash("growth add", die="d4")
+    await table.begin(leads=0)
+    await table.gm.slash("trouble add", die="d8")
+    await table.gm.slash("trouble add", die="d4")
     replies = await table.together(table.gm.slash("undo"), table.gm.slash("undo"))
     assert sorted("#3" in reply for reply in replies) == [False, True]
-    assert not (await table.campaign()).leads
+    assert (await table.campaign()).trouble == (6, 6)
     await table.gm.refused("undo", "nothing to undo")
 
 
@@ -141,16 +154,16 @@ async def test_undoing_a_vote_gives_the_points_back_and_does_not_reopen_it(table
     assert await state(table) == before
 
     ballot = await ann.slash("wildpool draw", points=1)
-    assert "It was undone" in await ann.slash("undo")
+    assert "It was undone" in await ann.undo()
     await ben.react(ballot)
     assert not ballot.buttons and await state(table) == before
 
-    await gm.slash("undo")
+    await gm.undo()
     before = await state(table)
     asking = await ann.slash("complication", **COMPLICATION)
     approve = asking.button("Approve")
     await gm.click(approve)
-    await gm.slash("undo")
+    await gm.undo()
     await table.refused(gm.click(approve))
     assert await state(table) == before
 
@@ -166,17 +179,17 @@ async def test_the_buttons_of_an_undone_change_cannot_reach_the_one_that_replace
 
     table.script(9, 8, 7)
     plot = (await ann.slash("roll", dice="love", challenge="Love")).button("Plot Point")
-    await gm.slash("undo")
+    await gm.undo()
     await table.refused(ann.click(plot))
 
     give_in = (await ann.slash("contest", opponent="Theo Park", dice="love, genius")).button("Give in")
-    await gm.slash("undo")
+    await gm.undo()
     await ann.slash("contest", opponent="Theo Park", dice="duty, genius")
     await table.refused(ben.click(give_in))
 
     table.script(10, 10, 1, 1, 1)
     decline = (await ann.slash("stepup", trait="Genius")).button("Decline")
-    await gm.slash("undo")
+    await gm.undo()
     table.script(6, 8, 1, 1, 1)
     await ann.slash("stepup", trait="Signal Watch")
     await table.refused(ann.click(decline))
@@ -196,7 +209,7 @@ async def test_what_an_undo_opens_again_gets_working_buttons(table):
     contest = await ann.slash("contest", opponent="Theo Park", dice="love, genius")
     answered = await ben.submit(await ben.click(contest, "Answer"), "duty, athletic")
     stale = answered.button("Give in")
-    again = await gm.slash("undo")
+    again = await gm.undo()
     assert "must beat 6" in again and again.pings == {ben}
     await table.refused(ann.click(stale))
     await ben.click(again, "Give in")
@@ -204,7 +217,7 @@ async def test_what_an_undo_opens_again_gets_working_buttons(table):
 
     table.script(10, 10, 1, 1, 1)
     await ann.click(await ann.slash("stepup", trait="Genius"), "Decline")
-    assert "Genius d8 → d10" in await ann.select(await ann.slash("undo"), "Theo")
+    assert "Genius d8 → d10" in await ann.select(await ann.undo(), "Theo")
 
 
 async def test_a_player_brings_back_their_deleted_lead_after_others_have_played(table):

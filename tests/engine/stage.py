@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.actions import campaigns, leads, settings, traits, undo
+from engine.actions import campaigns, leads, settings, traits, undo, undo_choice
 from engine.actions.access import Actor
 from engine.actions.consistency import check_campaign
 from engine.core.dice import Die
@@ -53,6 +53,16 @@ def import_text(campaign, actor, text, player=None, replacing=None):
     return leads.import_sheet(campaign, actor, read_sheet(text, campaign.settings), player, replacing)
 
 
+def undone(campaign, actor, lead, changes):
+    """`changes` pair each Change with the campaign after it, newest first. Gives its place too."""
+    kept = [
+        undo_choice.Kept(-at, each.actor, undo_choice.footprint(each, after))
+        for at, (each, after) in enumerate(changes)
+    ]
+    at = -undo_choice.to_undo(campaign, actor, undo_choice.Past(kept), lead).number
+    return at, undo.undo(campaign, changes[at][0])
+
+
 class Stage:
     """Ann plays Mara, from the sample sheet. Bo, Cy and Di play the blank Bram, Cleo and Dax."""
 
@@ -69,7 +79,7 @@ class Stage:
     def take(self, outcome, actor=None):
         check_campaign(outcome.campaign)
         if change := undo.change_of(self.campaign, outcome, actor and actor.id):
-            self.changes.insert(0, change)
+            self.changes.insert(0, (change, outcome.campaign))
         self.campaign, self.outcome = outcome.campaign, outcome
         return outcome.report
 
@@ -81,7 +91,9 @@ class Stage:
             action(self.campaign, actor, *args, **options)
 
     def undo(self, actor, lead=None):
-        del self.changes[self.do(undo.undo, actor, lead, self.changes)]
+        at, outcome = undone(self.campaign, actor, lead, self.changes)
+        self.take(replace(outcome, final=True))
+        del self.changes[at]
 
     def set(self, **rules):
         self.do(settings.change, GM, self.rules(**rules))

@@ -40,7 +40,7 @@ from engine.signature.points import HeartPoints
 from engine.text.sheet_reader import read_sheet
 from engine.text.sheet_writer import most_bytes, write_sheet
 from tests.engine import random_play
-from tests.engine.stage import GM, MARA, NOW, Stage, import_text
+from tests.engine.stage import GM, MARA, NOW, Stage, import_text, undone
 
 GAMES, ATTEMPTS = 30, 220
 
@@ -94,7 +94,7 @@ def test_random_play_knows_every_action_of_the_engine():
         if not name.startswith("_") and "Outcome" in str(function.__annotations__.get("return"))
     }
     parts_of_others = {changed, stress.inflicted, rolling.recorded, leads.import_sheet}
-    tested_below = {campaigns.start, transfer.import_new, undo.undo}
+    tested_below = {campaigns.start, transfer.import_new, undo.undo, undo.redo}
     assert import_text in random_play.ACTIONS
     assert found - parts_of_others - tested_below == set(random_play.ACTIONS) - {import_text}
 
@@ -197,13 +197,17 @@ class UndoAndTransfer(RuleBasedStateMachine):
     def start(self, rng):
         self.rng, self.campaign, self.history = rng, cast(rng), []
 
+    @property
+    def changes(self):
+        return [(change, after) for change, _, after in self.history]
+
     @rule(attempts=st.integers(1, 30), theme=st.sampled_from(random_play.THEMES))
     def play_on(self, attempts, theme):
         for _ in range(attempts):
             if step := play(self.rng, self.campaign, theme):
                 self.campaign = step.after
                 if change := undo.change_of(step.before, step.outcome, step.actor and step.actor.id):
-                    self.history.insert(0, (change, step.before))
+                    self.history.insert(0, (change, step.before, step.after))
                 elif step.action is campaigns.forget:
                     self.history = []
 
@@ -212,12 +216,15 @@ class UndoAndTransfer(RuleBasedStateMachine):
     def undo_gives_back_the_earlier_state(self, times):
         for _ in range(times):
             try:
-                outcome = undo.undo(self.campaign, GM, None, [change for change, _ in self.history])
+                at, outcome = undone(self.campaign, GM, None, self.changes)
             except Refusal as refusal:
                 assert "nothing to undo" in str(refusal)
                 return
-            change, earlier = self.history[outcome.report]
-            self.campaign, self.history = outcome.campaign, self.history[outcome.report + 1 :]
+            change, earlier, _ = self.history[at]
+            if reversal := undo.change_of(self.campaign, outcome, None):
+                again = undo.redo(outcome.campaign, change, reversal).campaign
+                assert restorable(again, again) == restorable(self.campaign, again)
+            self.campaign, self.history = outcome.campaign, self.history[at + 1 :]
             assert restorable(self.campaign, self.campaign) == restorable(earlier, self.campaign)
             for roll in self.campaign.rolls:
                 if roll.id in change.rolls:
@@ -226,12 +233,12 @@ class UndoAndTransfer(RuleBasedStateMachine):
     @precondition(lambda self: self.history and self.campaign.leads)
     @rule()
     def undo_for_one_lead_gives_back_that_lead_and_changes_no_bystander(self):
-        lead, changes = self.rng.choice(self.campaign.leads), [change for change, _ in self.history]
+        lead = self.rng.choice(self.campaign.leads)
         try:
-            outcome = undo.undo(self.campaign, GM, lead.id, changes)
+            at, outcome = undone(self.campaign, GM, lead.id, self.changes)
         except Refusal:
             return
-        change, earlier = self.history[outcome.report]
+        change, earlier, _ = self.history[at]
         assert by_id(outcome.campaign.leads, lead.id) == by_id(earlier.leads, lead.id)
         for each in outcome.campaign.leads:
             assert each == (earlier if each.id in change.leads else self.campaign).lead(each.id)

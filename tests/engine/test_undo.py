@@ -12,19 +12,18 @@ from engine.actions import (
     rolling,
     settings,
     traits,
-    undo,
     wildpool,
 )
 from engine.campaign.requests import Reactions, Verdict
 from engine.signature.complications import Complication
 from engine.signature.points import Currency
-from tests.engine.stage import ANN, BO, CY, D6, DI, GM, NOW, Stage, scripted, scripted_loss
+from tests.engine.stage import ANN, BO, CY, D6, DI, GM, NOW, Stage, scripted, scripted_loss, undone
 
 MAD = Complication("genius", "Mad", "a", "b")
 
 
 def cannot_undo(stage, why, actor, lead=None):
-    stage.refuses(why, undo.undo, actor, lead, stage.changes)
+    stage.refuses(why, undone, actor, lead, stage.changes)
 
 
 def test_undo_takes_back_the_latest_change_and_can_be_repeated():

@@ -14,7 +14,7 @@ from bot.storage.database import Database
 from bot.storage.ledger import Ticket
 from bot.storage.migrating import migrate
 from bot.storage.store import Store
-from engine.actions import campaigns, leads, points, requests, rolling, undo, wildpool
+from engine.actions import campaigns, leads, points, requests, rolling, undo_choice, wildpool
 from engine.actions.access import Actor
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
@@ -72,7 +72,7 @@ class Play:
         return await self.do(requests.draw, None, 2, NOW, by=ANN)
 
     async def undo(self):
-        await self.store.undo(self.ticket(), lambda c, changes: undo.undo(c, GM, None, changes), worded())
+        await self.store.undo(self.ticket(), lambda c, past: undo_choice.to_undo(c, GM, past), worded())
 
     async def delete(self):
         await self.store.delete(self.ticket(), lambda campaign: campaigns.require_deletable(campaign, GM))

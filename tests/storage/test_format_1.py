@@ -95,7 +95,7 @@ async def test_all_that_waited_in_the_database_can_be_finished_with_its_old_butt
 
 async def test_every_change_in_the_database_can_be_undone(resumed):
     for _ in range(sum(row.undo is not None for row in (await resumed.rows())["ledger"])):
-        await resumed.gm.slash("undo")
+        await resumed.gm.undo()
     campaign = await resumed.campaign()
     assert (campaign.leads, campaign.waiting, campaign.pool_open) == ((), set(), False)
 

@@ -37,6 +37,14 @@ class Member:
         self._table.check()
         return {choice["name"]: choice["value"] for choice in choices}
 
+    async def undo(self, **options):
+        """/undo, and Confirm if it asks first. The Reply holds the announcement."""
+        reply = await self.slash("undo", **options)
+        if "Confirm" in reply.buttons:
+            reply = await self.click(reply, "Confirm")
+            reply.result = None
+        return reply
+
     async def click(self, where, label=""):
         """`click(reply, "Approve")`, or `click(button)` with one kept from `reply.button("Approve")`."""
         button = where if isinstance(where, Control) else where.button(label)

@@ -1,0 +1,133 @@
+"""What the ledger keeps so that its latest changes can be undone and redone."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import fields, is_dataclass, replace
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, or_, select, update
+
+from bot.storage.documents import CHANGE, FOOTPRINT
+from bot.storage.schema import ledger
+from engine.actions.undo import Change
+from engine.actions.undo_choice import Footprint, Kept, Past, Undoing, footprint
+from engine.campaign.state import Campaign
+from engine.core import limits
+
+_NOTHING = {"undo": None, "footprint": None, "redo": None, "undone_as": None}
+_OURS = ledger.c.campaign_id == bindparam("owner")
+_KEPT = (_OURS, ledger.c.undo.is_not(None))
+_too_old = select(ledger.c.number).where(*_KEPT).order_by(ledger.c.number.desc()).offset(limits.UNDO).limit(1)
+_PRUNE = (
+    update(ledger)
+    .where(*_KEPT, ledger.c.number <= _too_old.correlate(None).scalar_subquery())
+    .values(_NOTHING)
+)
+_undoing = ledger.alias("undoing")
+_PAST = (
+    select(
+        ledger.c.number,
+        ledger.c.actor,
+        ledger.c.footprint,
+        _undoing.c.number,
+        _undoing.c.actor,
+        _undoing.c.at,
+    )
+    .outerjoin(
+        _undoing, (_undoing.c.campaign_id == ledger.c.campaign_id) & (_undoing.c.number == ledger.c.undone_as)
+    )
+    .where(*_KEPT)
+    .order_by(ledger.c.number.desc())
+)
+_LAST_ROLL = (
+    select(ledger.c.number)
+    .where(_OURS, ledger.c.number > bindparam("since"), ledger.c.faces.is_not(None), ~ledger.c.undone)
+    .order_by(ledger.c.number.desc())
+    .limit(1)
+)
+
+
+def columns(change: Change | None, after: Campaign, *, redone: bool = False) -> dict[str, str | None]:
+    """A new entry's share of the undo data."""
+    if change is None:
+        return {"undo": None, "footprint": None}
+    marks = replace(footprint(change, after), redone=redone)
+    return {"undo": CHANGE.dump(change), "footprint": FOOTPRINT.dump(marks)}
+
+
+def prune(connection: Connection, campaign: int) -> None:
+    connection.execute(_PRUNE, {"owner": campaign})
+
+
+def past(connection: Connection, campaign: Campaign) -> Past:
+    """Reads the footprints alone. An entry of format 1 gets its footprint here, once."""
+    prune(connection, campaign.id)
+    kept = []
+    for number, actor, marks, undone_as, by, at in connection.execute(_PAST, {"owner": campaign.id}).all():
+        if marks is None:
+            marks = FOOTPRINT.dump(footprint(change(connection, campaign.id, number), campaign))
+            _set(connection, campaign.id, number, footprint=marks)
+        undone = undone_as and Undoing(undone_as, by, datetime.fromtimestamp(at, UTC))
+        kept.append(Kept(number, actor, FOOTPRINT.load(marks), undone))
+    last_roll = connection.scalar(_LAST_ROLL, {"owner": campaign.id, "since": kept[-1].number}) if kept else 0
+    return Past(kept, last_roll or 0)
+
+
+def change(connection: Connection, campaign: int, number: int, column: str = "undo") -> Change:
+    """What an entry's change replaced; from the column `redo`, what its undo replaced."""
+    query = select(ledger.c[column]).where(_OURS, ledger.c.number == number)
+    return CHANGE.load(connection.execute(query, {"owner": campaign}).scalar_one())
+
+
+def mark_undone(
+    connection: Connection, campaign: int, number: int, undone_as: int, reversal: Change | None
+) -> None:
+    _set(
+        connection,
+        campaign,
+        number,
+        undone=True,
+        undone_as=undone_as,
+        redo=reversal and CHANGE.dump(reversal),
+    )
+
+
+def drop(connection: Connection, campaign: int, number: int) -> None:
+    _set(connection, campaign, number, **_NOTHING)
+
+
+def forget(connection: Connection, campaign: Campaign, member: str, erased_leads: Collection[int]) -> None:
+    """Drops the changes that hold a member or an erased Lead, and older ones that overlap those."""
+    # The search only spares reading the changes that cannot hold them.
+    found = or_(ledger.c.undo.contains(member), ledger.c.redo.contains(member))
+    query = select(ledger.c.number, ledger.c.redo.is_not(None)).where(*_KEPT, found)
+    suspects = {row[0]: row[1] for row in connection.execute(query, {"owner": campaign.id})}
+    dropped = [Footprint(tuple(erased_leads))]
+    for kept in past(connection, campaign).kept:
+        number, doomed = kept.number, any(kept.footprint.overlaps(each) for each in dropped)
+        if not doomed and number in suspects:
+            nameless = replace(change(connection, campaign.id, number), actor=None)
+            reversal = change(connection, campaign.id, number, "redo") if suspects[number] else None
+            doomed = member in _texts((nameless, reversal))
+            if not doomed:
+                _set(connection, campaign.id, number, undo=CHANGE.dump(nameless))
+        if doomed:
+            drop(connection, campaign.id, number)
+            dropped += [] if kept.undone else [kept.footprint]
+
+
+def _texts(value: Any) -> Iterator[str]:
+    """Every string in a value, so that a new field that names a member is covered too."""
+    if isinstance(value, str):
+        yield value
+    elif is_dataclass(value):
+        yield from _texts([getattr(value, each.name) for each in fields(value)])
+    elif isinstance(value, dict | list | tuple):
+        for part in value.items() if isinstance(value, dict) else value:
+            yield from _texts(part)
+
+
+def _set(connection: Connection, campaign: int, entry: int, **values: object) -> None:
+    connection.execute(
+        update(ledger).where(ledger.c.campaign_id == campaign, ledger.c.number == entry).values(values)
+    )
