@@ -22,6 +22,7 @@ from bot.storage.store import Store
 from bot.syncing import sync_if_changed
 from bot.upkeep.reactions import bare
 from bot.upkeep.services import Services
+from engine.actions.requests import with_time_to_vote
 from engine.core.dice import Roller
 from engine.core.refusal import Refusal
 
@@ -54,7 +55,7 @@ class Tagscene(discord.AutoShardedClient):
             **shards,
         )
         self.closing = False
-        self.store = Store(Database(database_url))
+        self.store = Store(Database(database_url), with_time_to_vote)
         self.services = Services(self, self.store, roll)
         self.tree = Tree(
             self,

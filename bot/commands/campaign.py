@@ -122,9 +122,7 @@ async def gm(
     """
     who, place = member_id(member), reply.place
     if campaign is not None:
-        named = await reply.store.database.read(
-            lambda db: channel_links.named(db, reply.place.guild, campaign)
-        )
+        named = await reply.store.read(channel_links.named, reply.place.guild, campaign)
         place = replace(place, campaign=named)
     written = await reply.store.write(
         replace(reply.ticket, place=place),
@@ -185,7 +183,7 @@ async def import_(reply: Reply, file: discord.Attachment) -> None:
     campaign_file.require_size(file.size)
     data = await contents(file)
     read = await asyncio.to_thread(campaign_file.read_campaign, data)
-    server = await reply.store.database.read(lambda db: channel_links.server(db, reply.place))
+    server = await reply.store.read(channel_links.server, reply.place)
     # Tried now, so that nobody confirms what would then be refused.
     try:
         over = await reply.campaign()

@@ -59,7 +59,7 @@ async def dicestats(reply: Reply, member: discord.User | None = None) -> None:
         member: Only the rolls that this member made
     """
     campaign, who = await reply.campaign(), optional_id(member)
-    faces = await reply.store.database.read(lambda db: ledger.faces(db, campaign.id, who))
+    faces = await reply.store.read(ledger.faces, campaign.id, who)
     await reply.send(say.dice_stats(campaign, faces, who))
 
 

@@ -135,8 +135,7 @@ async def _asking(interaction: discord.Interaction, typed: str) -> Asking:
 
 class CampaignNames(Completed):
     async def suggestions(self, interaction: discord.Interaction, typed: str) -> list[Suggestion]:
-        database, place = services_of(interaction).store.database, place_of(interaction)
-        server = await database.read(lambda db: channel_links.server(db, place))
+        server = await services_of(interaction).store.read(channel_links.server, place_of(interaction))
         return [(name, name) for name in server.campaigns if names.bare(typed) in names.bare(name)]
 
 

@@ -9,7 +9,6 @@ from bot.messaging import delivery
 from bot.messaging.reply import Reply
 from bot.render import pending as listing
 from bot.render.current import item_showing
-from bot.render.post import Post
 from bot.storage import posted_messages
 from bot.storage.posted_messages import PostedMessage
 from engine.actions import access
@@ -26,11 +25,12 @@ async def pending(reply: Reply, repost: bool = False) -> None:
     campaign = await reply.campaign()
     if repost:
         access.require_at_table(campaign, reply.actor, "move what is pending")
-    found = await reply.store.database.read(lambda db: posted_messages.waiting(db, campaign))
+    found = await reply.store.read(posted_messages.waiting, campaign)
     again = await _to_post_again(reply, campaign, found, every=repost)
     await reply.send(listing.pending(campaign, found, again))
     for posted in found.values():
-        await _tell_if_untold(reply, posted)
+        if posted.result:
+            await reply.services.ballots.tell_if_untold(posted.key, reply.send)
     for item in again:
         # Posting takes a while, and play goes on meanwhile.
         campaign = await reply.campaign()
@@ -59,14 +59,6 @@ async def _is_gone(reply: Reply, posted: PostedMessage | None) -> bool:
     except delivery.FAILURES as error:
         return isinstance(error, discord.NotFound)
     return False
-
-
-async def _tell_if_untold(reply: Reply, posted: PostedMessage) -> None:
-    """A command's answer gets through where the bot's own messages are refused."""
-    ballots, key = reply.services.ballots, (posted.campaign, posted.item)
-    if posted.result and ballots.claim_untold(key):
-        async with ballots.announcing([key]):
-            await ballots.close(key, heard=bool(await reply.send(Post(posted.result))))
 
 
 COMMANDS = (pending,)

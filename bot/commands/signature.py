@@ -40,7 +40,7 @@ async def complication(
     asked = Complication(trait, becomes, problems, opportunities)
     await reply.change(
         lambda c: requests.complicate(c, reply.actor, lead, asked, reply.now, kind),
-        lambda outcome: ballots.asked(outcome, reply.ballot_lacks),
+        lambda outcome: ballots.asked(outcome, reply.obstacles_to_reactions),
     )
 
 

@@ -37,7 +37,7 @@ async def draw(
     """
     await reply.change(
         lambda c: requests.draw(c, reply.actor, lead, points, reply.now, reason, kind),
-        lambda outcome: ballots.asked(outcome, reply.ballot_lacks),
+        lambda outcome: ballots.asked(outcome, reply.obstacles_to_reactions),
     )
 
 

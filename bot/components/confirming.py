@@ -21,7 +21,7 @@ from engine.campaign.state import Campaign
 
 async def hold(reply: Reply, data: bytes) -> int:
     """Keeps a file until its Confirm button is tapped, and gives its id."""
-    await reply.store.database.write(lambda db: uploads.keep(db, reply.ticket, data))
+    await reply.store.run(uploads.keep, reply.ticket, data)
     await reply.services.retention.set_alarm(reply.place.guild)
     return reply.interaction.id
 
@@ -36,7 +36,7 @@ async def import_campaign(reply: Reply, click: Click) -> None:
         )
         await reply.announce(written, confirmed)
         return
-    server = await store.database.read(lambda db: channel_links.server(db, reply.place))
+    server = await store.read(channel_links.server, reply.place)
     await reply.change(
         lambda c: transfer.import_over(c, server, actor, file), say.imported, confirmed, upload=upload
     )
@@ -55,8 +55,8 @@ async def forget(reply: Reply, click: Click) -> None:
     everywhere, erase = map(bool, click.ids)
     member, store = reply.actor.id, reply.store
     guild = None if everywhere else reply.place.guild
-    await store.database.write(lambda db: erasing.delete_uploads(db, member, guild))
-    knowing = await store.database.read(lambda db: erasing.knowing(db, member, guild))
+    await store.run(erasing.delete_uploads, member, guild)
+    knowing = await store.read(erasing.knowing, member, guild)
     rule, word = partial(campaigns.forget, member=member, erase_leads=erase), worded(say.forgetting)
     done = []
     try:
@@ -76,12 +76,12 @@ async def forget(reply: Reply, click: Click) -> None:
 
 async def cancel(reply: Reply, click: Click) -> None:
     if click.arguments:
-        await reply.store.database.write(lambda db: uploads.discard(db, *click.ids))
+        await reply.store.run(uploads.discard, *click.ids)
     await reply.update(Edit("Cancelled. Nothing was changed."))
 
 
 async def held(reply: Reply, upload: int) -> bytes:
-    return await reply.store.database.read(lambda db: uploads.fetch(db, reply.ticket, upload))
+    return await reply.store.read(uploads.fetch, reply.ticket, upload)
 
 
 def confirmed(_campaign: Campaign) -> Edit:

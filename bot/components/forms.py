@@ -22,14 +22,14 @@ _LONGEST_TEXT = 4000
 async def refuse(reply: Reply, why: Refusal, typed: Mapping[str, str]) -> None:
     """Keeps the form with what was typed in it, so that its button works after a restart too."""
     data = json.dumps(asdict(_as_submitted(reply, typed))).encode()
-    await reply.store.database.write(lambda db: uploads.keep_form(db, reply.ticket, data))
+    await reply.store.run(uploads.keep_form, reply.ticket, data)
     await reply.services.retention.set_alarm(reply.place.guild)
     again = Button("Edit and try again", custom_id(Verb.REOPEN, 0, reply.interaction.id), "primary")
     await reply.send(Post(plain(str(why)), rows=((again,),), audience=Audience.CALLER))
 
 
 async def reopen(reply: Reply, click: Click) -> None:
-    kept = await reply.store.database.read(lambda db: uploads.fetch_form(db, reply.ticket, *click.ids))
+    kept = await reply.store.read(uploads.fetch_form, reply.ticket, *click.ids)
     form = json.loads(kept)
     await reply.ask(Form(form["title"], form["custom_id"], tuple(Field(**each) for each in form["fields"])))
 

@@ -63,10 +63,8 @@ async def answer_question(reply: Reply, click: Click) -> None:
     answer = names.clean_name(click.chosen or (click.typed or {}).get("name", ""))
     # Tried first, so that an answer which the sheet cannot take is not kept.
     await _preview(reply, upload.answered(at, answer))
-    amended = await reply.store.database.write(
-        lambda db: uploads.amend(
-            db, reply.ticket, upload_id, lambda data: _Upload.load(data).answered(at, answer).dump()
-        )
+    amended = await reply.store.run(
+        uploads.amend, reply.ticket, upload_id, lambda data: _Upload.load(data).answered(at, answer).dump()
     )
     await _redraw(reply, _Upload.load(amended), Waiting(upload_id, page))
 

@@ -27,7 +27,7 @@ async def turn_page(reply: Reply, click: Click) -> None:
         case View.RECAP:
             post = episodes.recap(campaign, page)
         case View.PENDING:
-            found = await reply.store.database.read(lambda db: posted_messages.waiting(db, campaign))
+            found = await reply.store.read(posted_messages.waiting, campaign)
             post = pending.pending(campaign, found, page=page)
     await reply.update(post)
 
@@ -35,18 +35,14 @@ async def turn_page(reply: Reply, click: Click) -> None:
 async def history_page(
     reply: Reply, campaign: Campaign, lead: int, start: int | None, *, older: bool
 ) -> Post:
-    entries = await reply.store.database.read(
-        lambda db: ledger.entries(
-            db, campaign.id, lead or None, history.PER_PAGE + 1, start=start, older=older
-        )
+    entries = await reply.store.read(
+        ledger.entries, campaign.id, lead or None, history.PER_PAGE + 1, start=start, older=older
     )
     return history.page(campaign, lead, entries, older=older, first=start is None)
 
 
 async def history_file(reply: Reply, campaign: Campaign, lead: int) -> Post:
-    entries = await reply.store.database.read(
-        lambda db: ledger.entries(db, campaign.id, lead or None, _MOST_IN_A_FILE)
-    )
+    entries = await reply.store.read(ledger.entries, campaign.id, lead or None, _MOST_IN_A_FILE)
     largest = reply.interaction.filesize_limit
     return await asyncio.to_thread(history.as_file, campaign, lead, entries[::-1], largest)
 

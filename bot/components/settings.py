@@ -33,7 +33,7 @@ async def change(reply: Reply, given: dict[str, Any]) -> None:
 
 async def confirm(reply: Reply, click: Click) -> None:
     (upload,) = click.ids
-    data = await reply.store.database.read(lambda db: uploads.fetch(db, reply.ticket, upload))
+    data = await reply.store.read(uploads.fetch, reply.ticket, upload)
     held = _JSON.validate_json(data)
     # Only what was typed, so that another change made meanwhile stays.
     given = {name: getattr(held, name) for name in json.loads(data)}

@@ -77,7 +77,7 @@ def in_parts(post: Post, *, can_attach: bool) -> list[Post]:
 
 
 def as_message(post: Post) -> dict[str, Any]:
-    """Fresh each time, since sending uses up a file."""
+    """The arguments for sending a post. Make them again for each try, since sending uses up a file."""
     users = [discord.Object(int(member)) for member in dict.fromkeys(post.pings)]
     pings = discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users or False)
     message: dict[str, Any] = {"content": post.text, "allowed_mentions": pings}
@@ -127,7 +127,7 @@ async def send_to(client: discord.Client, channel: int, post: Post, nonce: str) 
 
 
 async def tidy(client: discord.Client, channel: int, message: int, edit: Edit) -> None:
-    """For an edit that play does not depend on: a stale control explains itself when clicked."""
+    """Edits a message, and only logs a failure: a stale control explains itself when clicked."""
     try:
         await retried(lambda: message_at(client, channel, message).edit(**as_edit(edit)))
     except FAILURES as error:

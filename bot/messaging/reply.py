@@ -32,7 +32,7 @@ Clicked = Callable[[Campaign], Edit]
 
 _STANDS = "The change was saved, and `/history` has it."
 _LONG_QUEUE = 100
-"""Behind this many writes a reply is deferred at once. If a crowd waited for the clock, it would be late."""
+"""With this many writes waiting, a reply is deferred at once, since it would not be ready in time."""
 
 
 class Host(Protocol):
@@ -85,8 +85,9 @@ class Reply:
         return self.origin or (self.interaction.message.id if self.interaction.message else None)
 
     @property
-    def ballot_lacks(self) -> list[str]:
-        return permissions.lacking(self.interaction.app_permissions, *permissions.FOR_BALLOTS)
+    def obstacles_to_reactions(self) -> list[str]:
+        asked = self.interaction
+        return permissions.obstacles_to_reactions(asked.client, asked.channel, asked.app_permissions)
 
     async def campaign(self) -> Campaign:
         return await self.store.campaign(self.place)
@@ -107,11 +108,13 @@ class Reply:
     async def announce(self, written: Written[Announcement], clicked: Clicked | None = None) -> None:
         self.committed = True
         edit = clicked(written.outcome.campaign) if clicked else None
-        async with self.services.announcing(written):
+        before, after = written.before, written.outcome.campaign
+        opened_or_ended = {each.id for each in before.requests} ^ {each.id for each in after.requests}
+        async with self.services.ballots.announcing([(after.id, item) for item in opened_or_ended]):
             # New words for the clicked message are the answer itself; new buttons alone can follow it.
             if edit and edit.text is not None and not self.origin:
                 await self.responder.update(edit)
-            await self._recognise_clicked(written.before)
+            await self._recognise_clicked(before)
             heard = await self.send(written.wording.post)
             if not heard:
                 apology = f"Discord would not take my announcement. {_STANDS}"
@@ -130,7 +133,7 @@ class Reply:
 
     async def post_again(self, campaign: Campaign, item: int) -> None:
         async with self.services.ballots.announcing([(campaign.id, item)]):
-            await self.send(current.posted_again(campaign, item, self.ballot_lacks))
+            await self.send(current.posted_again(campaign, item, self.obstacles_to_reactions))
 
     async def update(self, shown: Post | Edit) -> None:
         await self.responder.update(Edit(shown.text, shown.rows, shown.files or None))
@@ -159,10 +162,9 @@ class Reply:
             if message := await self.responder.send(post):
                 await self.services.ballots.adopt(posted(message))
             return message
-        redraws = self.services.redraws
-        async with redraws.turn((shows.campaign, shows.item)):
+        async with self.services.workers.turn((shows.campaign, shows.item)):
             if message := await self.responder.send(post):
-                await redraws.adopt(posted(message))
+                await self.services.redraws.adopt(posted(message))
                 self._shown.add(shows.item)
         return message
 

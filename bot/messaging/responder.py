@@ -27,7 +27,7 @@ class Responder:
         self._original: int | None = None
         self._placeholder: bool | None = None
         self._deferring: asyncio.Task[None] | None = None
-        self._answered_unawares = False
+        self._already_answered = False
         self._clock = asyncio.get_running_loop().call_later(PATIENCE, self.defer_now)
 
     def defer_now(self) -> None:
@@ -39,7 +39,7 @@ class Responder:
 
     async def send(self, post: Post) -> int | None:
         """The id of the message, or None if Discord would take it by no route."""
-        await self._in_hand()
+        await self._take_over()
         lacks = permissions.lacking(self.interaction.app_permissions, "view_channel", "attach_files")
         if (post.files or post.later) and lacks:
             raise Refusal(f"To send a file I need the {lacks[0]} permission. Ask an admin, or try elsewhere.")
@@ -48,14 +48,14 @@ class Responder:
 
     async def update(self, edit: Edit) -> None:
         """Answers a button, menu or form by changing the message that it is on."""
-        await self._in_hand()
+        await self._take_over()
         interaction = self.interaction
         first = not self._answered
         request: Any = interaction.response.edit_message if first else interaction.edit_original_response
         try:
             await retried(lambda: request(**as_edit(edit)))
         except FAILURES as error:
-            self._answered_unawares |= code_of(error) == Code.ALREADY_ANSWERED
+            self._already_answered |= code_of(error) == Code.ALREADY_ANSWERED
             log.warning("Could not update the message of interaction %s: %s", interaction.id, error)
 
     async def amend(self, message: int, edit: Edit) -> None:
@@ -70,14 +70,14 @@ class Responder:
             await delivery.tidy(interaction.client, interaction.channel_id or 0, message, edit)
 
     async def ask(self, form: Form) -> None:
-        await self._in_hand()
+        await self._take_over()
         if self._answered:
             raise Refusal("I was too busy to open the form in time. Please try again.")
         await retried(lambda: self.interaction.response.send_modal(delivery.as_modal(form)))
 
     @property
     def _answered(self) -> bool:
-        return self._answered_unawares or self.interaction.response.is_done()
+        return self._already_answered or self.interaction.response.is_done()
 
     async def _defer(self) -> None:
         interaction, private = self.interaction, self.audience is Audience.CALLER
@@ -92,8 +92,8 @@ class Responder:
             self._placeholder = private if thinking else None
 
     async def _first_answer(self) -> int | None:
-        """Finds what Discord has already: a retried request had arrived, or the interaction came twice."""
-        self._answered_unawares = True
+        """Finds the answer that Discord already has, from a retried request or a repeated interaction."""
+        self._already_answered = True
         try:
             message = await self.interaction.original_response()
         except FAILURES as error:
@@ -102,7 +102,8 @@ class Responder:
         self._placeholder = message.flags.ephemeral if message.flags.loading else None
         return message.id
 
-    async def _in_hand(self) -> None:
+    async def _take_over(self) -> None:
+        """Cancels the automatic deferral, or waits for it if it has begun."""
         self.stop_clock()
         if self._deferring:
             await self._deferring

@@ -7,7 +7,7 @@ from typing import TypeVar
 from bot.render import ballots
 from bot.render.changes import differences
 from bot.render.post import News, Post
-from bot.render.text import lines
+from bot.render.text import lines, plain
 from engine.actions.outcome import Outcome
 from engine.campaign.requests import Verdict
 from engine.campaign.state import Campaign, differing
@@ -32,7 +32,11 @@ def worded(tell: Tell[R]) -> Callable[[Campaign, Outcome[R]], Announcement]:
         told, after = tell(outcome), outcome.campaign
         news = told if isinstance(told, News) else News(told)
         post = news.post
-        changes = differences(before, after, news.about) if news.lists_changes else []
+        changes = (
+            differences(before, after, news.about) + _contests_left(before, after)
+            if news.lists_changes
+            else []
+        )
         decided = {each.request.id: ballots.result(each) for each in outcome.decisions}
         body = lines(post.text, *decided.values(), *changes)
         results = {
@@ -53,3 +57,15 @@ def worded(tell: Tell[R]) -> Callable[[Campaign, Outcome[R]], Announcement]:
         return Announcement(post, summary or None, about, results)
 
     return word
+
+
+def _contests_left(before: Campaign, after: Campaign) -> list[str]:
+    """A line for each character who has gone from the campaign in the middle of a Contest."""
+    sides = {
+        lead
+        for _, was, now in differing(before.contests, after.contests)
+        if was and not now
+        for lead in was.leads
+    }
+    gone = (was for _, was, now in differing(before.leads, after.leads) if was and not now)
+    return [f"- {plain(lead.name)}'s Contest is over, with no Stress" for lead in gone if lead.id in sides]

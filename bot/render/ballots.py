@@ -23,7 +23,7 @@ from engine.actions import requests
 from engine.actions.outcome import Outcome
 from engine.campaign.requests import Decision, Request, Verdict
 from engine.campaign.state import Campaign
-from engine.core import limits, names
+from engine.core import limits
 from engine.core.traits import Mark
 
 YES, NO = "\u2705", "\u274c"
@@ -45,12 +45,12 @@ def asking(lead: str, request: Request) -> str:
     return f"{lead}'s draw of {request.currency.amount(request.points)}"
 
 
-def ballot(campaign: Campaign, request: Request, lacks: Sequence[str] = ()) -> News:
-    """`lacks` are the permissions that the bot would need for reactions here, and has not."""
+def ballot(campaign: Campaign, request: Request, obstacles: Sequence[str] = ()) -> News:
+    """`obstacles` are the reasons why reactions cannot be used here."""
     awaited = requests.awaited(campaign, request)[:MENTIONS]
     gms = campaign.gms if requests.needs_gm(request) else ()
     head, details = _head(campaign, request), _details(request)
-    status = lines(_approval(campaign, request), _votes(campaign, request, lacks))
+    status = lines(_approval(campaign, request), _votes(campaign, request, obstacles))
     # An edit holds one message's worth, and who is awaited must be in it.
     fits = size(lines(head, details, status)) <= CONTENT
     return News(
@@ -65,10 +65,10 @@ def ballot(campaign: Campaign, request: Request, lacks: Sequence[str] = ()) -> N
     )
 
 
-def asked(outcome: Outcome[Request], lacks: Sequence[str]) -> News:
+def asked(outcome: Outcome[Request], obstacles: Sequence[str]) -> News:
     if outcome.decisions:
         return counted(outcome)
-    return ballot(outcome.campaign, outcome.report, lacks)
+    return ballot(outcome.campaign, outcome.report, obstacles)
 
 
 def counted(outcome: Outcome[Request]) -> News:
@@ -92,9 +92,8 @@ def agreed(outcome: Outcome[Request], member: str, verb: str) -> News:
 
 def waiting_for(campaign: Campaign, request: Request) -> str:
     awaited = requests.awaited(campaign, request)
-    return " and ".join(
-        [mentions(awaited)] * bool(awaited) + ["a GM's approval"] * requests.needs_gm(request)
-    )
+    each = (mentions(awaited) if awaited else "", "a GM's approval" if requests.needs_gm(request) else "")
+    return " and ".join(filter(None, each))
 
 
 def result(decision: Decision) -> str:
@@ -132,7 +131,8 @@ def unposted(result: Post, permission: str | None) -> Edit:
 
 def moved(new: PostedMessage) -> Edit:
     link = f"[Go to its new ballot](<{address(new)}>)"
-    return Edit(f"Request #{new.item} has moved, with its votes. Reactions here no longer count. {link}")
+    back = f"Reactions here no longer count: to take back your agreement, react {NO} there."
+    return Edit(f"Request #{new.item} has moved, with its votes. {back} {link}")
 
 
 def overtaken(request: int) -> Edit:
@@ -175,14 +175,15 @@ def _approval(campaign: Campaign, request: Request) -> str:
     return f"Waiting for a GM: {mentions(campaign.gms)}. {rule}"
 
 
-def _votes(campaign: Campaign, request: Request, lacks: Sequence[str]) -> str:
+def _votes(campaign: Campaign, request: Request, obstacles: Sequence[str]) -> str:
     if not requests.needs_vote(campaign, request):
         return ""
     awaited, command = requests.awaited(campaign, request), f"`/wildpool vote request:{request.id}`"
     how = f"Players: react {YES} to agree or {NO} to refuse, or use {command}."
-    if lacks:
-        lacking = f"{names.listed(lacks)} permission{'s' * (len(lacks) > 1)}"
-        how = f"Players: vote with {command}, since I lack the {lacking} here."
+    if obstacles:
+        how = f"Players: vote with {command}, since {' and '.join(obstacles)}."
+    elif request.said:
+        how += f" If you agreed by command or on an earlier ballot, only {NO} takes that back."
     agreed = [player for player in campaign.players if player in request.agreed]
     so_far = f"Agreed: {mentions(agreed) if len(agreed) <= 10 else f'{len(agreed)} Players'}"
     if not awaited:
@@ -195,6 +196,6 @@ def _buttons(campaign: Campaign, request: Request) -> tuple[Button, ...]:
     def control(verb: Verb) -> str:
         return custom_id(verb, campaign.id, request.id)
 
-    approve = [Button("Approve", control(Verb.APPROVE), "success")] * requests.needs_gm(request)
-    reject = [Button("Reject", control(Verb.REJECT), "danger")] * bool(request.complication)
+    approve = [Button("Approve", control(Verb.APPROVE), "success")] if requests.needs_gm(request) else []
+    reject = [Button("Reject", control(Verb.REJECT), "danger")] if request.complication else []
     return (*approve, *reject, Button("Withdraw", control(Verb.WITHDRAW)))

@@ -34,9 +34,10 @@ def page(campaign: Campaign, lead: int, entries: Sequence[Entry], *, older: bool
     def turn(label: str, start: int, back: bool) -> Button:
         return Button(label, custom_id(Verb.HISTORY, campaign.id, lead, start, int(back)))
 
+    has_newer, has_older = (not first, more) if older else (more, True)
     buttons = (
-        *[turn("Newer", shown[0].number + 1, False)] * (not first if older else more),
-        *[turn("Older", shown[-1].number - 1, True)] * (more or not older),
+        *([turn("Newer", shown[0].number + 1, False)] if has_newer else []),
+        *([turn("Older", shown[-1].number - 1, True)] if has_older else []),
         Button("Whole history as a file", custom_id(Verb.HISTORY_FILE, campaign.id, lead)),
     )
     head = f"History of {bold(_subject(campaign, lead))}, newest first"

@@ -58,7 +58,7 @@ def way_to(place: Place) -> tuple[ColumnElement[bool], dict[str, int]]:
 
 
 def lock_campaign(connection: Connection, place: Place) -> Place:
-    """Gives the place to read from: that of the row now held. SQLite's writer holds the whole file."""
+    """Locks the campaign's row, and gives a place that names it. SQLite has locked the whole file."""
     if connection.dialect.name != "postgresql":
         return place
     way, parameters = way_to(place)
@@ -101,6 +101,6 @@ def link(connection: Connection, guild: int, channel: int, campaign: int) -> Non
 
 
 def lock_server(connection: Connection, guild: int) -> None:
-    """For changes to a server's list of campaigns, which have no one row to lock."""
+    """Lets one transaction at a time change a server's list of campaigns."""
     if connection.dialect.name == "postgresql":
         connection.execute(select(func.pg_advisory_xact_lock(bindparam(None, guild, links.c.guild_id.type))))

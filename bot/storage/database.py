@@ -44,7 +44,7 @@ class Database:
             return await self._transact(self._writer, work)
         lockouts = self._lockouts
         async with self._turn:
-            # Those who queued behind a locked file have had their wait.
+            # A write ahead of this one timed out on a locked file, so fail now and do not wait as long again.
             if self._lockouts != lockouts:
                 raise Unavailable(faults.BUSY)
             return await self._transact(self._writer, work)
@@ -70,9 +70,10 @@ class Database:
 
     async def _recover(self, engine: AsyncEngine, cause: str) -> None:
         if cause == faults.BUSY:
-            self._lockouts += engine is self._writer
+            if engine is self._writer:
+                self._lockouts += 1
         elif cause in (faults.READ_ONLY, faults.UNREACHABLE):
-            # A connection opened while the database was read-only stays so, and one lost means all lost.
+            # Reopen every connection: one opened read-only stays so, and if one is lost the rest are too.
             await self.close()
         else:
             # A failed commit may have left its transaction open.

@@ -1,6 +1,6 @@
 """Where the bot's lasting messages are: one for each roll and each thing that waits, and each board."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
@@ -27,6 +27,10 @@ class PostedMessage:
     closing: str | None = None
     above: str | None = None
     below: str | None = None
+
+    @property
+    def key(self) -> tuple[int, int]:
+        return self.campaign, self.item
 
     @property
     def place(self) -> Place:
@@ -64,9 +68,9 @@ def follow(
             clear(connection, before.id, item)
 
 
-def of_items(connection: Connection, campaign: int, items: Collection[int]) -> dict[int, PostedMessage]:
-    query = _POSTED.where(posted_messages.c.campaign_id == campaign, posted_messages.c.item_id.in_(items))
-    return {row.item_id: PostedMessage(*row) for row in connection.execute(query)}
+def find(connection: Connection, campaign: int, item: int) -> PostedMessage | None:
+    row = connection.execute(_POSTED.where(_one(campaign, item))).first()
+    return PostedMessage(*row) if row else None
 
 
 def waiting(connection: Connection, campaign: Campaign) -> dict[int, PostedMessage]:
@@ -82,7 +86,7 @@ def remember(connection: Connection, posted: PostedMessage) -> PostedMessage | N
     lock = select(campaigns.c.id).where(campaigns.c.id == posted.campaign).with_for_update()
     if connection.scalar(lock) is None:
         return None
-    old = of_items(connection, posted.campaign, [posted.item]).get(posted.item)
+    old = find(connection, *posted.key)
     if old:
         clear(connection, posted.campaign, posted.item)
     where = {"channel_id": posted.channel, "message_id": posted.message}

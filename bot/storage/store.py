@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
 
 from sqlalchemy import Connection
@@ -16,7 +17,6 @@ from bot.storage.state import Loaded
 from engine.actions import undo
 from engine.actions.campaigns import Server
 from engine.actions.outcome import Outcome
-from engine.actions.requests import with_time_to_vote
 from engine.actions.undo import Change
 from engine.actions.undo_choice import Kept, Past
 from engine.campaign.state import Campaign
@@ -38,6 +38,8 @@ class Wording(Protocol):
 P = ParamSpec("P")
 R = TypeVar("R")
 W = TypeVar("W", bound=Wording)
+Consequences = Callable[[Campaign, Campaign, datetime], Campaign]
+"""Takes the campaign before and after a change, and gives it with whatever else the change brings about."""
 Word = Callable[[Campaign, Outcome[R]], W]
 
 
@@ -53,10 +55,12 @@ class Repeated(Exception):
 
 
 class Store:
-    """`backlog` counts the calls of `write` that have not finished."""
+    """`consequences` is the rule that follows every change. `backlog` counts unfinished calls of `write`."""
 
-    def __init__(self, database: Database) -> None:
-        self.database = database
+    def __init__(
+        self, database: Database, consequences: Consequences = lambda _before, after, _now: after
+    ) -> None:
+        self.database, self._consequences = database, consequences
         self.backlog = 0
 
     async def campaign(self, place: Place) -> Campaign:
@@ -87,7 +91,7 @@ class Store:
         def work(db: Connection) -> Written[W]:
             loaded = _load(db, ticket)
             uploads.use_up(db, upload)
-            return _save(db, ticket, loaded, rule(loaded.campaign), word)
+            return self._save(db, ticket, loaded, rule(loaded.campaign), word)
 
         self.backlog += 1
         try:
@@ -114,7 +118,7 @@ class Store:
             empty = state.create(db, place.guild, outcome.campaign)
             channel_links.link(db, place.guild, WHOLE_SERVER if outcome.report else place.channel, empty.id)
             outcome = replace(outcome, campaign=replace(outcome.campaign, id=empty.id))
-            return _save(db, ticket, Loaded(empty, 0, repeated=False), outcome, word)
+            return self._save(db, ticket, Loaded(empty, 0, repeated=False), outcome, word)
 
         return await self.database.write(work)
 
@@ -129,7 +133,7 @@ class Store:
             loaded = _load(db, replace(ticket, place=there))
             outcome = rule(loaded.campaign)
             channel_links.link(db, place.guild, place.channel, loaded.campaign.id)
-            return _save(db, ticket, loaded, outcome, word)
+            return self._save(db, ticket, loaded, outcome, word)
 
         return await self.database.write(work)
 
@@ -149,7 +153,7 @@ class Store:
             outcome = undo.undo(loaded.campaign, change).reporting(ledger.entry(db, owner, number))
             reversal = undo.change_of(loaded.campaign, outcome, None)
             undo_data.mark_undone(db, owner, number, loaded.entries + 1, reversal)
-            return _save(db, ticket, loaded, replace(outcome, final=True), word)
+            return self._save(db, ticket, loaded, replace(outcome, final=True), word)
 
         return await self.database.write(work)
 
@@ -168,7 +172,7 @@ class Store:
             loaded = _with_rolls_of(db, loaded, reversal)
             outcome = undo.redo(loaded.campaign, change, reversal).reporting(ledger.entry(db, owner, number))
             undo_data.drop(db, owner, number)
-            return _save(
+            return self._save(
                 db, ticket, loaded, outcome, word, redone=replace(change, actor=ticket.actor, asked={})
             )
 
@@ -187,7 +191,7 @@ class Store:
 
         def work(db: Connection) -> Written[W]:
             loaded = _load(db, ticket)
-            written = _save(db, ticket, loaded, rule(loaded.campaign), word)
+            written = self._save(db, ticket, loaded, rule(loaded.campaign), word)
             erasing.scrub(db, written.outcome.campaign, member, written.outcome.report, erase=erase)
             return written
 
@@ -207,6 +211,28 @@ class Store:
 
         return await self.database.write(work)
 
+    def _save(
+        self,
+        db: Connection,
+        ticket: Ticket,
+        loaded: Loaded,
+        outcome: Outcome[R],
+        word: Word[R, W],
+        redone: Change | None = None,
+    ) -> Written[W]:
+        before = loaded.campaign
+        outcome = replace(outcome, campaign=self._consequences(before, outcome.campaign, ticket.at))
+        wording = word(before, outcome)
+        state.save(db, before, outcome.campaign)
+        posted_messages.follow(db, ticket.place.channel, before, outcome.campaign, wording.results)
+        if wording.summary is not None:
+            change = redone or undo.change_of(before, outcome, ticket.actor)
+            kept = undo_data.columns(change, outcome.campaign, redone=redone is not None)
+            ledger.append(
+                db, ticket, loaded.entries + 1, before.id, outcome, wording.summary, wording.about, kept
+            )
+        return Written(before, outcome, wording)
+
 
 def _load(db: Connection, ticket: Ticket) -> Loaded:
     loaded = state.load(db, ticket.place, lock=True, interaction=ticket.interaction)
@@ -218,25 +244,3 @@ def _load(db: Connection, ticket: Ticket) -> Loaded:
 def _with_rolls_of(db: Connection, loaded: Loaded, change: Change) -> Loaded:
     turns = (contest.turn for contest in change.contests.values() if contest)
     return replace(loaded, campaign=state.with_rolls(db, loaded.campaign, {*change.rolls, *turns}))
-
-
-def _save(
-    db: Connection,
-    ticket: Ticket,
-    loaded: Loaded,
-    outcome: Outcome[R],
-    word: Word[R, W],
-    redone: Change | None = None,
-) -> Written[W]:
-    before = loaded.campaign
-    outcome = replace(outcome, campaign=with_time_to_vote(before, outcome.campaign, ticket.at))
-    wording = word(before, outcome)
-    state.save(db, before, outcome.campaign)
-    posted_messages.follow(db, ticket.place.channel, before, outcome.campaign, wording.results)
-    if wording.summary is not None:
-        change = redone or undo.change_of(before, outcome, ticket.actor)
-        kept = undo_data.columns(change, outcome.campaign, redone=redone is not None)
-        ledger.append(
-            db, ticket, loaded.entries + 1, before.id, outcome, wording.summary, wording.about, kept
-        )
-    return Written(before, outcome, wording)

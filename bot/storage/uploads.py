@@ -14,7 +14,7 @@ _GONE = "That file has been used, replaced by a later upload, or has waited over
 
 
 def keep(connection: Connection, ticket: Ticket, data: bytes) -> None:
-    """One for each member of a server, so that unconfirmed files cannot pile up."""
+    """Replaces the member's last file on this server, so that unconfirmed files cannot pile up."""
     _replace(connection, ticket, uploads.c.id > 0, ticket.interaction or 0, data)
 
 

@@ -1,12 +1,9 @@
-"""Keeping each ballot counted, current, and announced once decided, whatever befell the bot meanwhile."""
+"""Keeping each ballot counted and current, and announcing its result, through any outage or restart."""
 
-import asyncio
-from collections import Counter
-from collections.abc import AsyncIterator, Callable, Collection
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from weakref import WeakValueDictionary
 
 import discord
 
@@ -24,123 +21,121 @@ from bot.storage.store import Store, Written
 from bot.upkeep import reactions, results
 from bot.upkeep.reactions import Reading
 from bot.upkeep.scheduler import Scheduler
+from bot.upkeep.workers import Key, Workers
 from engine.actions import requests
 from engine.actions.outcome import Outcome
 from engine.campaign.requests import Reactions, Request
 from engine.campaign.state import Campaign, by_id
 from engine.core.refusal import Refusal
 
-Key = tuple[int, int]
-"""A campaign's id and a request's."""
-
 
 class Ballots:
     def __init__(
-        self, client: discord.Client, store: Store, scheduler: Scheduler, changed: Callable[[int], None]
+        self,
+        client: discord.Client,
+        store: Store,
+        scheduler: Scheduler,
+        workers: Workers,
+        changed: Callable[[int], None],
     ) -> None:
-        self._client, self._store, self._scheduler, self._changed = client, store, scheduler, changed
-        self._database = store.database
-        self._watched: dict[int, Key] = {}
-        self._queued: set[Key] = set()
-        self._untold: set[Key] = set()
-        self._announcing: Counter[Key] = Counter()
-        self._put_off: set[Key] = set()
-        self._locks: WeakValueDictionary[Key, asyncio.Lock] = WeakValueDictionary()
+        self._client, self._store, self._scheduler = client, store, scheduler
+        self._workers, self._changed = workers, changed
+        self._by_message: dict[int, Key] = {}
 
     async def resume(self, shard: Shard) -> None:
         """Catches up on votes cast, deadlines passed and results unsent while the bot was away."""
-        found = await self._database.read(lambda db: posted_messages.ballots(db, shard))
-        self._watched.update(
-            {posted.message: (posted.campaign, posted.item) for posted in found if posted.message}
-        )
+        found = await self._store.read(posted_messages.ballots, shard)
+        self._by_message.update({posted.message: posted.key for posted in found if posted.message})
         for posted in found:
-            key = (posted.campaign, posted.item)
             if posted.result is None:
-                await self.review(key)
-            elif key not in self._announcing:
-                await self.close(key, heard=False)
+                await self.review(posted.key)
+            elif not self._workers[posted.key].replies:
+                await self.close(posted.key, heard=False)
 
     @asynccontextmanager
     async def announcing(self, keys: Collection[Key]) -> AsyncIterator[None]:
-        """A ballot or result that is on its way in a reply must not be taken for lost, and repeated."""
-        self._announcing.update(keys)
+        """While a command's answer carries a ballot or a result, nothing else posts it."""
+        workers = {key: self._workers[key] for key in keys}
+        for worker in workers.values():
+            worker.replies += 1
         try:
             yield
         finally:
-            self._announcing -= Counter(keys)
-            for key in self._put_off.intersection(keys):
-                self._put_off.discard(key)
-                await self.review(key)
+            for worker in workers.values():
+                worker.replies -= 1
+            for key, worker in workers.items():
+                if worker.count_due:
+                    await self.review(key)
 
     async def heard_of(self, message: int) -> None:
-        if key := self._watched.get(message):
+        if key := self._by_message.get(message):
             await self.review(key)
 
     async def adopt(self, posted: PostedMessage) -> None:
         """Makes a message that has just been posted the request's one ballot."""
-        alarm = ("adopt", posted.campaign, posted.item)
-        self._scheduler.cancel(alarm)
-        await self._scheduler.now(alarm, partial(self._adopt, posted))
+        self._scheduler.cancel(("adopt", posted.key))
+        await self._scheduler.now(("adopt", posted.key), partial(self._adopt, posted))
 
     @asynccontextmanager
     async def counting(self, campaign: Campaign, request: Request) -> AsyncIterator[Reactions | None]:
         """The reactions on a ballot now, if they matter, with no other count of it until the block ends."""
-        key = (campaign.id, request.id)
-        async with self._lock(key):
-            posted = await self._posted(key) if requests.needs_vote(campaign, request) else None
+        async with self._workers.turn((campaign.id, request.id)):
+            posted = await self._store.read(posted_messages.find, campaign.id, request.id)
             try:
-                reading = posted and await reactions.read(self._client, posted)
+                matter = requests.needs_vote(campaign, request)
+                reading = await reactions.read(self._client, posted) if posted and matter else None
             except FAILURES:
                 raise Refusal("Discord would not show me the ballot just now. Please try again.") from None
             yield reading.seen if reading else None
 
     async def review(self, key: Key) -> None:
         """Counts a ballot afresh. Events that pile up behind one count share the next."""
-        if key not in self._queued:
-            self._queued.add(key)
-            await self._scheduler.now(("count", key), partial(self._review, key))
+        await self._scheduler.now(("count", key), partial(self._review, key))
 
     async def close(self, key: Key, *, heard: bool, post: Post | None = None) -> None:
         """Finishes a decided request. `heard`: the table has had its result already."""
-        await self._scheduler.now(("close", key), partial(self._close, key, heard, post))
+        tell = None if heard else partial(results.announce, self._client, result=post)
+        await self._scheduler.now(("close", key), partial(self._close, key, tell))
 
-    def claim_untold(self, key: Key) -> bool:
-        """True, once, for a result that its own channel refused. The caller tells it, and then closes it."""
-        untold = key in self._untold
-        self._untold.discard(key)
-        return untold
+    async def tell_if_untold(self, key: Key, send: Callable[[Post], Awaitable[int | None]]) -> None:
+        """For a result that its channel refused. `send` answers a command, which Discord allows anywhere."""
+        if not self._workers[key].replies:
+            await self._close(key, partial(results.announce_by, send, self._client))
 
     async def _adopt(self, posted: PostedMessage) -> None:
-        key = (posted.campaign, posted.item)
-        self._watch(posted)
-        async with self._lock(key):
-            old = await self._posted(key)
+        self._by_message[posted.message or 0] = posted.key
+        async with self._workers.turn(posted.key):
+            old = await self._store.read(posted_messages.find, *posted.key)
             if old is None:
                 await self._retire(posted, ballots.overtaken(posted.item))
                 return
             if moved := old.message not in (None, posted.message):
                 await self._write(old, partial(requests.carry_votes, request_id=posted.item))
                 await self._retire(old, ballots.moved(posted))
-            await self._database.write(lambda db: posted_messages.move(db, posted))
+            await self._store.run(posted_messages.move, posted)
         if moved:
-            await self.review(key)
+            await self.review(posted.key)
         else:
-            await self._dress(posted, await self._store.campaign(posted.place))
+            await self._offer_reactions(posted, await self._store.campaign(posted.place))
 
     async def _retire(self, posted: PostedMessage, last_words: Edit) -> None:
-        """Reactions on a ballot that no longer counts would be lost in silence, so it says so."""
+        """Stops counting a ballot's reactions, and says so on it."""
         if posted.message:
-            self._watched.pop(posted.message, None)
+            self._by_message.pop(posted.message, None)
             await delivery.tidy(self._client, posted.channel, posted.message, last_words)
 
     async def _review(self, key: Key) -> None:
-        async with self._lock(key):
-            self._queued.discard(key)
-            posted = await self._posted(key)
+        worker = self._workers[key]
+        worker.count_due = True
+        async with worker.lock:
+            if not worker.count_due:
+                return
+            worker.count_due = False
+            posted = await self._store.read(posted_messages.find, *key)
             if posted is None or posted.result is not None:
                 return
-            if posted.message is None and key in self._announcing:
-                self._put_off.add(key)
+            if posted.message is None and worker.replies:
+                worker.count_due = True
                 return
             reading = await reactions.read(self._client, posted)
             now, seen = discord.utils.utcnow(), reading.seen if reading else None
@@ -164,69 +159,51 @@ class Ballots:
     async def _redraw(
         self, posted: PostedMessage, campaign: Campaign, request: Request, reading: Reading | None
     ) -> None:
-        post = ballots.ballot(campaign, request, self._lacks(posted)).post
-        self._set_lapse((posted.campaign, posted.item), campaign, request)
+        post = ballots.ballot(campaign, request, self._obstacles(posted)).post
+        self._set_lapse(campaign, request)
         if posted.message is None:
-            nonce = f"b{posted.campaign}.{posted.item}"
-            posted = replace(
-                posted, message=await delivery.send_to(self._client, posted.channel, post, nonce)
-            )
-            self._watch(posted)
-            await self._database.write(lambda db: posted_messages.move(db, posted))
+            sent = await delivery.send_to(self._client, posted.channel, post, f"b{campaign.id}.{request.id}")
+            posted, self._by_message[sent] = replace(posted, message=sent), posted.key
+            await self._store.run(posted_messages.move, posted)
         elif reading is None or reading.message.content != cut(post.text, CONTENT):
             await delivery.tidy(self._client, posted.channel, posted.message, Edit(post.text, post.rows))
             if reading is None:
                 return
-        await self._dress(posted, campaign, reading.ours if reading else frozenset())
+        await self._offer_reactions(posted, campaign, reading.ours if reading else frozenset())
 
-    async def _dress(
+    async def _offer_reactions(
         self, posted: PostedMessage, campaign: Campaign, ours: frozenset[str] = frozenset()
     ) -> None:
         """Gives an open ballot the reactions to tap, and the alarm for its lapse."""
-        key, request = (posted.campaign, posted.item), by_id(campaign.requests, posted.item)
-        if request is None:
-            return
-        self._set_lapse(key, campaign, request)
-        if posted.message and requests.needs_vote(campaign, request) and not self._lacks(posted):
-            await reactions.offer(self._client, posted.channel, posted.message, ours)
+        if request := by_id(campaign.requests, posted.item):
+            self._set_lapse(campaign, request)
+            if posted.message and requests.needs_vote(campaign, request) and not self._obstacles(posted):
+                await reactions.offer(self._client, posted.channel, posted.message, ours)
 
-    async def _close(self, key: Key, heard: bool, post: Post | None) -> None:
-        async with self._lock(key):
-            posted = await self._posted(key)
+    async def _close(self, key: Key, tell: Callable[[PostedMessage], Awaitable[bool]] | None) -> None:
+        """The result stays in the database until `tell` says that it has reached the table."""
+        async with self._workers.turn(key):
+            posted = await self._store.read(posted_messages.find, *key)
             if posted is None or posted.result is None:
                 return
-            self._watched.pop(posted.message or 0, None)
+            self._by_message.pop(posted.message or 0, None)
             self._scheduler.cancel(("lapse", key))
-            if heard:
+            if tell is None:
                 await results.close_ballot(self._client, posted)
-            elif not await results.announce(self._client, posted, post or Post(posted.result)):
-                self._untold.add(key)
+            elif not await tell(posted):
                 return
-            self._untold.discard(key)
-            # A chore of its own, so that trying it again never repeats the announcement.
-            await self._scheduler.now(
-                ("close", key), partial(self._database.write, lambda db: posted_messages.clear(db, *key))
-            )
+            # A job of its own, so that trying it again never repeats the announcement.
+            await self._scheduler.now(("close", key), lambda: self._store.run(posted_messages.clear, *key))
 
-    def _watch(self, posted: PostedMessage) -> None:
-        if posted.message:
-            self._watched[posted.message] = (posted.campaign, posted.item)
-
-    def _set_lapse(self, key: Key, campaign: Campaign, request: Request) -> None:
+    def _set_lapse(self, campaign: Campaign, request: Request) -> None:
         if lapses := requests.deadline(campaign, request):
-            seconds = (lapses - discord.utils.utcnow()).total_seconds()
+            key, seconds = (campaign.id, request.id), (lapses - discord.utils.utcnow()).total_seconds()
             self._scheduler.later(("lapse", key), seconds, partial(self.review, key))
 
-    def _lacks(self, posted: PostedMessage) -> list[str]:
+    def _obstacles(self, posted: PostedMessage) -> list[str]:
         channel = self._client.get_channel(posted.channel)
         if not isinstance(channel, discord.abc.GuildChannel | discord.Thread) or not channel.guild.me:
             return []
-        return permissions.lacking(channel.permissions_for(channel.guild.me), *permissions.FOR_BALLOTS)
-
-    def _lock(self, key: Key) -> asyncio.Lock:
-        return self._locks.setdefault(key, asyncio.Lock())
-
-    async def _posted(self, key: Key) -> PostedMessage | None:
-        return (await self._database.read(lambda db: posted_messages.of_items(db, key[0], key[1:]))).get(
-            key[1]
+        return permissions.obstacles_to_reactions(
+            self._client, channel, channel.permissions_for(channel.guild.me)
         )

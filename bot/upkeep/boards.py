@@ -43,7 +43,7 @@ class Boards:
         self._by_message: dict[int, _Board] = {}
 
     async def resume(self, shard: Shard) -> None:
-        found = await self._store.database.read(lambda db: posted_messages.boards(db, shard))
+        found = await self._store.read(posted_messages.boards, shard)
         for at, posted in enumerate(found):
             self._keep(posted)
             # Spread out, so that thousands of boards leave room under Discord's rate limit for play.
@@ -62,7 +62,7 @@ class Boards:
 
     async def adopt(self, posted: PostedMessage, text: str) -> str:
         """Makes a message the campaign's board, and pins it. Gives the reason if it could not be pinned."""
-        await self._store.database.write(lambda db: posted_messages.move_board(db, posted.campaign, posted))
+        await self._store.run(posted_messages.move_board, posted.campaign, posted)
         old = self._boards.get(posted.campaign)
         kept = self._keep(posted)
         kept.shown = hash(text)
@@ -77,7 +77,7 @@ class Boards:
         """Takes a campaign's board down, and says whether it had one."""
         if campaign not in self._boards:
             return False
-        await self._store.database.write(lambda db: posted_messages.move_board(db, campaign, None))
+        await self._store.run(posted_messages.move_board, campaign, None)
         await self.discard(campaign)
         return True
 
@@ -110,7 +110,7 @@ class Boards:
         posted, campaign = kept.posted, await self._store.campaign(kept.posted.place)
         text = board.board(campaign, kept.remark)
         if self._is_current(kept) and not kept.lost and hash(text) != kept.shown:
-            if await _made_to_say(kept.message, text):
+            if await _edited(kept.message, text):
                 kept.shown = hash(text)
             else:
                 kept.lost = True
@@ -139,7 +139,7 @@ class Boards:
         return old
 
 
-async def _made_to_say(message: discord.PartialMessage, text: str) -> bool:
+async def _edited(message: discord.PartialMessage, text: str) -> bool:
     try:
         await delivery.retried(lambda: message.edit(**as_edit(Edit(text))))
     except discord.NotFound:
@@ -147,7 +147,7 @@ async def _made_to_say(message: discord.PartialMessage, text: str) -> bool:
     except discord.HTTPException as error:
         if error.code != Code.THREAD_ARCHIVED:
             raise
-        # A new board wakes its thread, which play may do but a mere restart must not.
+        # Posting a new board would unarchive the thread, so do that only if the text has changed.
         return (await message.fetch()).content == text
     return True
 

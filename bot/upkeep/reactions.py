@@ -1,4 +1,4 @@
-"""A ballot's reactions, read afresh each time. Events are only hints: they come never, once or twice."""
+"""A ballot's reactions, read afresh each time. An event may be lost or repeated, so it is only a hint."""
 
 import logging
 from dataclasses import dataclass

@@ -1,6 +1,7 @@
 """Getting a decided request's result to the table, when no command is there to carry it."""
 
 import logging
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 import discord
@@ -13,8 +14,9 @@ from bot.storage.posted_messages import PostedMessage
 log = logging.getLogger(__name__)
 
 
-async def announce(client: discord.Client, posted: PostedMessage, result: Post) -> bool:
+async def announce(client: discord.Client, posted: PostedMessage, result: Post | None) -> bool:
     """As a new message, or else on the ballot. False if Discord refuses both; an outage is raised."""
+    result = result or Post(posted.result or "")
     try:
         await delivery.send_to(client, posted.channel, result, f"r{posted.campaign}.{posted.item}")
     except discord.HTTPException as error:
@@ -24,6 +26,14 @@ async def announce(client: discord.Client, posted: PostedMessage, result: Post) 
         return await _write_on_ballot(client, posted, ballots.unposted(result, cause))
     await close_ballot(client, posted)
     return True
+
+
+async def announce_by(
+    send: Callable[[Post], Awaitable[int | None]], client: discord.Client, posted: PostedMessage
+) -> bool:
+    if told := await send(Post(posted.result or "")):
+        await close_ballot(client, posted)
+    return bool(told)
 
 
 async def close_ballot(client: discord.Client, posted: PostedMessage) -> None:

@@ -1,4 +1,4 @@
-"""Work in hand and work for later, so that closing can finish the one and drop the other."""
+"""Runs jobs now or later. When the bot closes, running jobs are finished and waiting ones dropped."""
 
 import asyncio
 import logging
@@ -24,7 +24,7 @@ class Scheduler:
 
     @contextmanager
     def in_hand(self, key: Hashable) -> Iterator[bool]:
-        """Gives False if that work is in hand already, as when Discord delivers an interaction twice."""
+        """Marks work as running. Gives False if it is already, as when an interaction is delivered twice."""
         if key in self._in_hand:
             yield False
             return
@@ -38,7 +38,7 @@ class Scheduler:
                 self._idle.set()
 
     async def now(self, key: Hashable, job: Job) -> None:
-        """Does a chore, and again later if Discord or the database is down. Nothing escapes."""
+        """Runs a job, and again later if Discord or the database is down. Errors are logged, never raised."""
         with self.in_hand(object()):
             try:
                 await job()
@@ -63,7 +63,7 @@ class Scheduler:
             alarm.cancel()
 
     async def finish(self) -> None:
-        """Every alarm is set again from the database at the next start."""
+        """Waits for running jobs. Alarms are dropped, and set again from the database at the next start."""
         self._closing = True
         for key in list(self._alarms):
             self.cancel(key)

@@ -1,7 +1,6 @@
 """All that a command can reach, and what follows from a change once it is committed."""
 
 from collections.abc import Collection
-from contextlib import AbstractAsyncContextManager
 from functools import partial
 
 import discord
@@ -18,6 +17,7 @@ from bot.upkeep.open_forms import OpenForms
 from bot.upkeep.redraws import Redraws
 from bot.upkeep.retention import Retention
 from bot.upkeep.scheduler import Scheduler
+from bot.upkeep.workers import Workers
 from engine.campaign.state import by_id
 from engine.core.dice import Roller
 
@@ -25,22 +25,16 @@ from engine.core.dice import Roller
 class Services:
     def __init__(self, client: discord.Client, store: Store, roll: Roller) -> None:
         self._client, self.store, self.roll = client, store, roll
-        self.scheduler = Scheduler()
+        self.scheduler, self.workers = Scheduler(), Workers()
         self.open_forms = OpenForms()
         self.boards = Boards(client, store, self.scheduler)
-        self.ballots = Ballots(client, store, self.scheduler, self.boards.touch)
-        self.redraws = Redraws(client, store, self.scheduler)
+        self.ballots = Ballots(client, store, self.scheduler, self.workers, self.boards.touch)
+        self.redraws = Redraws(client, store, self.scheduler, self.workers)
         self.retention = Retention(client, store.database, self.scheduler)
 
     async def resume(self, shard: Shard) -> None:
         for part in (self.retention, self.boards, self.ballots):
             await self.scheduler.now((type(part).__name__, shard), partial(part.resume, shard))
-
-    def announcing(self, written: Written[Announcement]) -> AbstractAsyncContextManager[None]:
-        """Leaves the requests that a change opened or ended to its own announcement."""
-        before, after = written.before, written.outcome.campaign
-        items = {request.id for request in before.requests} ^ {request.id for request in after.requests}
-        return self.ballots.announcing([(after.id, item) for item in items])
 
     async def follow(
         self, written: Written[Announcement], *, heard: bool, fresh: Collection[int] = ()

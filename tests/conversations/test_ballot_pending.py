@@ -33,6 +33,15 @@ async def test_a_ballot_that_is_moved_says_so_and_only_the_new_one_counts(table)
     assert (len(results(table, channel=elsewhere)), await pool(table)) == (1, 28)
 
 
+async def test_both_ballots_of_a_moved_request_say_how_a_carried_agreement_is_taken_back(table):
+    await open_pool(table)
+    old = await draw(table.ann)
+    await table.ben.react(old)
+    _, new = (await table.gm.slash("pending", repost=True)).posts
+    assert f"take back your agreement, react {NO}" in old and f"only {NO} takes that back" in new
+    assert "voted down" in await table.ben.react(new, NO) and await pool(table) == 30
+
+
 async def test_two_people_mending_one_ballot_leave_one_that_counts(table):
     await open_pool(table, leads=2)
     await table.delete(await draw(table.ann))

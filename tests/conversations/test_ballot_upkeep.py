@@ -62,6 +62,17 @@ async def test_where_the_bot_may_not_react_the_ballot_says_how_to_vote(table):
     assert "Wild Pool: 30 → 28" in await table.cal.react(ballot)
 
 
+async def test_in_a_private_thread_without_the_bot_the_ballot_says_how_to_vote_and_can_be_finished(table):
+    await open_pool(table)
+    thread = await table.new_thread(private=True)
+    ballot = await draw(table.ann.at(thread))
+    assert f"vote with /wildpool vote request:{number(ballot)}" in ballot and "private thread" in ballot
+    assert not ballot.reactions and "react ✅" not in ballot
+    vote = {"request": number(ballot), "agree": True}
+    assert f"waiting for {table.cal.mention}" in await table.ben.at(thread).slash("wildpool vote", **vote)
+    assert "Wild Pool: 30 → 28" in await table.cal.at(thread).slash("wildpool vote", **vote)
+
+
 async def test_a_ballot_in_an_archived_thread_is_still_counted_and_still_lapses(table):
     await open_pool(table)
     thread = await table.new_thread()

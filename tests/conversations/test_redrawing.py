@@ -29,7 +29,7 @@ async def test_a_contests_turn_follows_a_rename_and_says_when_it_is_answered_or_
     assert "Teddy must beat 10" in first and "Answer" in first.buttons
     second = await answered(table, 7, 5)
     assert "has been answered" in first and "must beat" not in first and "Total 10" in first
-    await table.gm.slash("lead delete", lead="Teddy")
+    assert "Teddy's Contest is over" in await table.gm.slash("lead delete", lead="Teddy")
     assert "This Contest is over" in second and not second.buttons
 
 

@@ -33,7 +33,7 @@ async def test_a_decided_request_keeps_its_words_until_they_are_cleared(play):
     decided = replace(posted, message=CHANNEL + 9, result="WITHDRAWN", closing="Closed.")
     assert await play.read(posted_messages.ballots, ALL) == [decided]
     await play.write(posted_messages.clear, posted.campaign, posted.item)
-    assert await play.read(posted_messages.of_items, posted.campaign, [posted.item]) == {}
+    assert await play.read(posted_messages.find, *posted.key) is None
 
 
 async def test_each_server_belongs_to_the_one_shard_that_discord_gives_it(empty):

@@ -237,9 +237,11 @@ class Table:
         await self.settle()
         return channel
 
-    async def new_thread(self, parent=None, name="a scene"):
+    async def new_thread(self, parent=None, name="a scene", private=False):
         parent = parent or self.channel
-        thread = self.backend.create_thread(parent.id, name, self._gm.id)
+        thread = self.backend.create_thread(parent.id, name, self._gm.id, type=12 if private else 11)
+        for member in self.members if private else ():
+            self.backend.add_thread_member(thread.id, member)
         await self.settle()
         return ChannelHandle(self.env, parent.guild, thread)
 
