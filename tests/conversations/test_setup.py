@@ -53,14 +53,14 @@ async def test_a_lead_starts_with_d4_values_and_only_a_gm_makes_one_for_another(
 
 async def test_a_player_with_two_leads_names_one_or_picks_one(table):
     await table.begin(2)
-    await table.ann.slash("lead create", name="Lana")
+    await table.gm.slash("lead create", name="Lana", player=table.ann)
     await table.ann.refused("growth add", "/lead use", die="d6")
     await table.ann.refused("lead use", "not your Lead", lead="Theo Park")
     assert (await table.ann.slash("lead use", lead="lana")).private
     await table.restart()
     assert "Lana" in await table.ann.slash("growth add", die="d6")
     assert "Mara Voss" in await table.ann.slash("growth add", die="d6", lead="MARA VOSS")
-    await table.ann.refused("sheet", "Did you mean Mara Voss", lead="Mara Vos")
+    await table.ann.refused("sheet", "Did you mean Mara Voss", lead="Mara Vsos")
 
 
 async def test_a_lead_is_renamed_handed_over_and_deleted(table):
