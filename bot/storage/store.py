@@ -40,6 +40,7 @@ R = TypeVar("R")
 W = TypeVar("W", bound=Wording)
 Consequences = Callable[[Campaign, Campaign, datetime], Campaign]
 """Takes the campaign before and after a change, and gives it with whatever else the change brings about."""
+Choose = Callable[[Campaign, Past], Kept]
 Word = Callable[[Campaign, Outcome[R]], W]
 
 
@@ -137,43 +138,29 @@ class Store:
 
         return await self.database.write(work)
 
-    async def undo(
-        self, ticket: Ticket, choose: Callable[[Campaign, Past], Kept], word: Word[Entry, W]
-    ) -> Written[W]:
-        """Loads only the change that is chosen, and keeps what the undo replaces for `redo`."""
+    async def undo(self, ticket: Ticket, choose: Choose, word: Word[Entry, W]) -> Written[W]:
+        """Keeps what the undo replaces, for `redo`."""
 
         def work(db: Connection) -> Written[W]:
-            loaded = _load(db, ticket)
-            owner, number = (
-                loaded.campaign.id,
-                choose(loaded.campaign, undo_data.past(db, loaded.campaign)).number,
-            )
-            change = undo_data.change(db, owner, number)
-            loaded = _with_rolls_of(db, loaded, change)
-            outcome = undo.undo(loaded.campaign, change).reporting(ledger.entry(db, owner, number))
+            loaded, entry, change = _chosen(db, ticket, choose)
+            outcome = undo.undo(loaded.campaign, change).reporting(entry)
             reversal = undo.change_of(loaded.campaign, outcome, None)
-            undo_data.mark_undone(db, owner, number, loaded.entries + 1, reversal)
+            undo_data.mark_undone(db, loaded.campaign.id, entry.number, loaded.entries + 1, reversal)
             return self._save(db, ticket, loaded, replace(outcome, final=True), word)
 
         return await self.database.write(work)
 
-    async def redo(
-        self, ticket: Ticket, choose: Callable[[Campaign, Past], Kept], word: Word[Entry, W]
-    ) -> Written[W]:
+    async def redo(self, ticket: Ticket, choose: Choose, word: Word[Entry, W]) -> Written[W]:
         """The redo's own entry takes the undone change's place, and can be undone in turn."""
 
         def work(db: Connection) -> Written[W]:
-            loaded = _load(db, ticket)
-            owner, number = (
-                loaded.campaign.id,
-                choose(loaded.campaign, undo_data.past(db, loaded.campaign)).number,
-            )
-            change, reversal = (undo_data.change(db, owner, number, column) for column in ("undo", "redo"))
+            loaded, entry, change = _chosen(db, ticket, choose)
+            reversal = undo_data.change(db, loaded.campaign.id, entry.number, "redo")
             loaded = _with_rolls_of(db, loaded, reversal)
-            outcome = undo.redo(loaded.campaign, change, reversal).reporting(ledger.entry(db, owner, number))
-            undo_data.drop(db, owner, number)
+            outcome = undo.redo(loaded.campaign, change, reversal).reporting(entry)
+            undo_data.drop(db, loaded.campaign.id, entry.number)
             return self._save(
-                db, ticket, loaded, outcome, word, redone=replace(change, actor=ticket.actor, asked={})
+                db, ticket, loaded, outcome, word, replace(change, actor=ticket.actor, asked={})
             )
 
         return await self.database.write(work)
@@ -239,6 +226,14 @@ def _load(db: Connection, ticket: Ticket) -> Loaded:
     if loaded.repeated:
         raise Repeated
     return loaded
+
+
+def _chosen(db: Connection, ticket: Ticket, choose: Choose) -> tuple[Loaded, Entry, Change]:
+    """Of the changes that are kept, only the chosen one is loaded."""
+    loaded = _load(db, ticket)
+    owner, number = loaded.campaign.id, choose(loaded.campaign, undo_data.past(db, loaded.campaign)).number
+    change = undo_data.change(db, owner, number)
+    return _with_rolls_of(db, loaded, change), ledger.entry(db, owner, number), change
 
 
 def _with_rolls_of(db: Connection, loaded: Loaded, change: Change) -> Loaded:
