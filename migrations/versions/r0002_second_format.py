@@ -21,6 +21,9 @@ def _remember_messages_by_roll() -> None:
     op.add_column("posted_messages", sa.Column("above", sa.Text))
     op.add_column("posted_messages", sa.Column("below", sa.Text))
     connection = op.get_bind()
+    if connection.dialect.name == "postgresql":
+        for key in ("pkey", "campaign_id_fkey"):
+            op.execute(f"ALTER TABLE posted_messages RENAME CONSTRAINT spots_{key} TO posted_messages_{key}")
     move = sa.text("UPDATE posted_messages SET item_id = :turn WHERE campaign_id = :owner AND item_id = :id")
     for owner, contest, doc in connection.execute(sa.text("SELECT campaign_id, id, doc FROM contests")).all():
         connection.execute(move, {"turn": json.loads(doc)["turn"], "owner": owner, "id": contest})

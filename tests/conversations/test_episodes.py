@@ -86,13 +86,15 @@ async def test_force_carries_drives_over_and_ends_offers(table):
     await table.begin(2)
     await table.ann.slash("drive challenge", drive="Love")
     offer = await table.ben.slash("stepup", trait="Athletic")
+    decline = offer.button("Decline")
     await table.ann.refused("episode end", "Only a GM")
     await table.ann.refused("episode start", "Only a GM", force=True)
     await table.gm.refused("episode start", "Mara Voss (Love)")
     start = await table.gm.slash("episode start", force=True)
     assert "carry over for: Mara Voss" in start and "offers ended for: Theo Park" in start
     assert (await table.lead()).stress
-    await table.refused(table.ben.click(offer, "Decline"), "has ended")
+    assert not offer.buttons
+    await table.refused(table.ben.click(decline), "has ended")
     assert "Rewrite Love" in (await table.ann.slash("tagscene")).buttons
     assert "Angry d8 → none" in await table.gm.slash("episode start", force=True, clear_stress=True)
 

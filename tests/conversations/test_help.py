@@ -29,6 +29,6 @@ async def test_help_needs_no_campaign_and_names_only_real_commands(table):
         assert page.private and len(page.messages) == 1 and "`/" in page.text
         assert not unknown(table, page.text)
 
-    assert unknown(table, "`/undo lead:Kit`, `/redo`, `/undo all:True`") == ["redo", "undo all:True"]
+    assert unknown(table, "`/undo lead:Kit`, `/oops`, `/undo all:True`") == ["oops", "undo all:True"]
     for name in ("gm-guide.md", "privacy.md"):
         assert not unknown(table, (DOCS / name).read_text(encoding="utf-8"))
