@@ -9,6 +9,10 @@ RUN pip wheel --no-deps --wheel-dir /wheel . \
     && /opt/tagscene/bin/pip install --no-cache-dir --constraint constraints.txt "$(echo /wheel/*.whl)[postgres]"
 
 FROM python:3.11-slim
+# For the names on the map, in most scripts.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends fontconfig-config fonts-dejavu-core fonts-noto-cjk fonts-noto-color-emoji \
+    && rm -r /var/lib/apt/lists/*
 COPY --from=build /opt/tagscene /opt/tagscene
 RUN useradd --uid 10001 --home-dir /data --shell /usr/sbin/nologin tagscene \
     && install --directory --owner tagscene --group tagscene /data

@@ -77,6 +77,8 @@ class Tagscene(discord.AutoShardedClient):
 
     async def close(self) -> None:
         self.closing = True
+        # First, so that a picture still being drawn gives way to its text.
+        self.services.drawer.close()
         await self.services.scheduler.finish()
         try:
             # discord.py cannot close a sharded client that never began to log in.

@@ -5,6 +5,7 @@ from functools import partial
 
 import discord
 
+from bot.drawing.drawer import Drawer
 from bot.messaging import delivery
 from bot.render import current
 from bot.render.announcements import Announcement
@@ -27,6 +28,7 @@ class Services:
         self._client, self.store, self.roll = client, store, roll
         self.scheduler, self.workers = Scheduler(), Workers()
         self.open_forms = OpenForms()
+        self.drawer = Drawer()
         self.boards = Boards(client, store, self.scheduler)
         self.ballots = Ballots(client, store, self.scheduler, self.workers, self.boards.touch)
         self.redraws = Redraws(client, store, self.scheduler, self.workers)

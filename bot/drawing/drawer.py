@@ -1,0 +1,112 @@
+"""Runs drawing functions in a worker process, one at a time, each within a time limit.
+
+Graphviz and matplotlib are large, not thread-safe, and cannot be interrupted, so the bot never imports them.
+"""
+
+import asyncio
+import logging
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from typing import ParamSpec, TypeVar, cast
+
+log = logging.getLogger(__name__)
+P = ParamSpec("P")
+T = TypeVar("T")
+
+SECONDS = 20.0
+"""For one job. The first on a new machine includes listing its fonts."""
+MOST_WAITING = 20
+
+
+class NotDrawn(Exception):
+    """Its text ends the sentence "The picture …". Show the text form instead."""
+
+
+class Drawer:
+    """The worker starts with the first job, and again after it has been stopped or has crashed."""
+
+    def __init__(self) -> None:
+        self.seconds = SECONDS
+        # A thread and plain pipes, since multiprocessing would import the whole bot into the worker.
+        self._queue = ThreadPoolExecutor(1, "drawing")
+        self._worker: subprocess.Popen[bytes] | None = None
+        self._starting = threading.Lock()
+        self._waiting = 0
+        self._closed = False
+
+    async def draw(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """`function` is at the top of a module that imports little. It and its data go by pickle."""
+        if self._closed or self._waiting >= MOST_WAITING:
+            raise NotDrawn("could not be drawn just now")
+        job = pickle.dumps(partial(function, *args, **kwargs))
+        self._waiting += 1
+        try:
+            return cast(T, await asyncio.get_running_loop().run_in_executor(self._queue, self._run, job))
+        finally:
+            self._waiting -= 1
+
+    def close(self) -> None:
+        """Ends the worker. A job that is running or waiting raises `NotDrawn`."""
+        with self._starting:
+            if self._closed:
+                return
+            self._closed = True
+        if worker := self._worker:
+            worker.kill()
+            self._queue.submit(self._stop)
+        self._queue.shutdown()
+
+    def _run(self, job: bytes) -> object:
+        late = threading.Event()
+        alarm = threading.Timer(self.seconds, self._interrupt, [late])
+        alarm.start()
+        try:
+            worker = self._started()
+            assert worker.stdin and worker.stdout
+            pickle.dump(job, worker.stdin)
+            worker.stdin.flush()
+            result, failure = pickle.load(worker.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError) as error:
+            self._stop()
+            log.warning("The drawing worker %s: %r", "ran out of time" if late.is_set() else "ended", error)
+            raise NotDrawn("took too long to draw" if late.is_set() else "could not be drawn") from error
+        finally:
+            alarm.cancel()
+        if failure:
+            log.error("Drawing failed in the worker:\n%s", failure)
+            raise NotDrawn("could not be drawn")
+        return result
+
+    def _interrupt(self, late: threading.Event) -> None:
+        late.set()
+        with self._starting:
+            if worker := self._worker:
+                worker.kill()
+
+    def _started(self) -> subprocess.Popen[bytes]:
+        with self._starting:
+            if self._closed:
+                raise NotDrawn("could not be drawn just now")
+            if self._worker is None or self._worker.poll() is not None:
+                self._stop()
+                self._worker = subprocess.Popen(
+                    [sys.executable, "-P", "-m", "bot.drawing.worker"],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+                )
+            return self._worker
+
+    def _stop(self) -> None:
+        worker, self._worker = self._worker, None
+        if worker:
+            # Leaving the block closes the pipes, which may be broken, and waits for the process.
+            with suppress(OSError), worker:
+                worker.kill()
