@@ -14,11 +14,13 @@ from bot.commands import (
     lead,
     pending,
     play,
+    plot,
     points,
     privacy,
     signature,
     table,
     tagscene,
+    triggers,
     wildpool,
 )
 
@@ -28,6 +30,8 @@ ALL: tuple[app_commands.Command[Any, ..., None] | app_commands.Group, ...] = tup
         campaign,
         lead,
         play,
+        plot,
+        triggers,
         dice,
         growth,
         tagscene,

@@ -124,6 +124,7 @@ async def add(
     text: str | None = None,
     heritage: Heritage | None = None,
     mark: MarkChoice | None = None,
+    effect: str | None = None,
     lead: OwnLead | None = None,
 ) -> None:
     """Put a Trait on a sheet, with no roll.
@@ -135,8 +136,9 @@ async def add(
         text: A Relationship's statement, a Resource's specialties, or a description
         heritage: The Heritage that an Ability is attached to
         mark: Marks it as the Signature Trait, as Luck, or as a Complication
+        effect: An Ability's or Gear's first Special Effect, which is free
     """
-    details = Details(name, rating, text, heritage, mark)
+    details = Details(name, rating, text, heritage, mark, effect=effect)
     await reply.change(lambda c: traits.add(c, reply.actor, lead, kind, details), sheets.corrected)
 
 

@@ -1,37 +1,49 @@
-"""Rolls, Contests and Trouble."""
+"""The hand, and every roll of a pool. With no dice typed, each opens the pool builder."""
 
 from typing import Annotated
 
-from discord.app_commands import Group
-
 from bot.commands.defining import command
-from bot.commands.options import AnyDie, Challengeable, Named, OtherLead, OwnLead
-from bot.components import suggestions
+from bot.commands.dice import answer_with_sum
+from bot.commands.options import AnyLead, Challengeable, Named, OtherLead, OwnLead
+from bot.components import play_suggestions, suggestions
+from bot.components.builder import open_builder
+from bot.components.hand import hand_of
 from bot.messaging.reply import Reply
 from bot.render import contests as say
 from bot.render import rolls
+from bot.render.drafts import Draft, Purpose
 from bot.render.post import Post
 from bot.render.text import mention
 from bot.storage.channel_links import NoCampaign
-from engine.actions import contests, rolling, trouble
+from engine.actions import access, contests, helping, rolling
 from engine.actions.rolling import Called
+from engine.text.notation import read_against
+from engine.text.sum_notation import is_sum
 
-trouble_group = Group(name="trouble", description="The GM's Trouble pool")
 Dice = Annotated[str, Named(suggestions.dice)]
+Against = Annotated[str, Named(suggestions.opposition)]
+Triplable = Annotated[str, Named(play_suggestions.triplable)]
+
+
+@command(private=True)
+async def play(reply: Reply, lead: OwnLead | None = None) -> None:
+    """Open your hand: buttons for all that you can do now."""
+    await reply.send(await hand_of(reply, await reply.campaign(), lead))
 
 
 @command()
 async def roll(
     reply: Reply,
-    dice: Dice,
+    dice: Dice | None = None,
     challenge: Challengeable | None = None,
-    vs: Annotated[str, Named(suggestions.opposition)] | None = None,
+    vs: Against | None = None,
     label: str | None = None,
     secret: bool = False,
     bonus: bool = False,
+    limit: Triplable | None = None,
     lead: OwnLead | None = None,
 ) -> None:
-    """Roll Traits from your sheet, plain dice, or both.
+    """Roll Traits from your sheet, plain dice, or both. With no dice, pick them by tapping.
 
     Args:
         dice: Such as love, theo, genius, d6
@@ -40,12 +52,28 @@ async def roll(
         label: What the roll is for
         secret: True to keep the dice to yourself until you reveal them
         bonus: True to add your held bonus, from Wild or Heart Points, to the total
+        limit: A Trait of yours to triple, for exploiting an opponent's Limit
     """
-    called = Called(dice, challenge, vs, label, secret, bonus)
+    if dice is None:
+        campaign = await reply.campaign()
+        roller = rolling.roller_of(campaign, reply.actor, lead)
+        draft = Draft(
+            Purpose.ROLL,
+            roller.id if roller else 0,
+            str(read_against(vs)) if vs else "",
+            secret,
+            bonus,
+            label=label or "",
+        )
+        await open_builder(reply, campaign, draft, challenge=challenge, limit=limit)
+        return
+    if is_sum(dice) and not (challenge or vs or bonus or limit):
+        await answer_with_sum(reply, dice, label, secret=secret)
+        return
+    called = Called(dice, challenge, vs, label, secret, bonus, limit)
     try:
         await reply.change(
-            lambda c: rolling.roll_dice(c, reply.actor, lead, called, reply.roll),
-            lambda o: rolls.rolled(o, challenge),
+            lambda c: rolling.roll_dice(c, reply.actor, lead, called, reply.roll), rolls.rolled
         )
     except NoCampaign:
         if lead is not None:
@@ -56,54 +84,112 @@ async def roll(
 @command()
 async def contest(
     reply: Reply,
-    opponent: OtherLead,
-    dice: Dice,
+    opponent: Annotated[str, Named(suggestions.opponents)],
+    dice: Dice | None = None,
     stakes: str | None = None,
     challenge: Challengeable | None = None,
+    limit: Triplable | None = None,
     lead: OwnLead | None = None,
 ) -> None:
     """Start a Contest with another character, or answer the one that you are in.
 
     Args:
-        opponent: A Lead or a Feature
-        dice: Such as love, theo, genius, d6
+        opponent: A Lead, a Feature, or Trouble for someone with no sheet
+        dice: Such as love, theo, genius, d6; leave it out to pick by tapping
         stakes: What you want from them
         challenge: A Drive to challenge: it rolls three dice for the whole Contest
+        limit: A Trait of yours to triple, for exploiting their Limit
     """
-    called = Called(dice, challenge)
+    if dice is None:
+        campaign = await reply.campaign()
+        stance = contests.facing(campaign, reply.actor, lead, opponent)
+        assert stance.lead is not None
+        draft = Draft(
+            Purpose.CONTEST,
+            stance.lead.id,
+            str(stance.opponent.id if stance.opponent else 0),
+            label=stakes or "",
+        )
+        await open_builder(reply, campaign, draft, challenge=challenge, limit=limit)
+        return
+    called = Called(dice, challenge, limit=limit)
     await reply.change(
         lambda c: contests.contest(c, reply.actor, lead, opponent, called, stakes, reply.roll), say.turn_taken
     )
 
 
-@command(trouble_group)
-async def add(reply: Reply, die: AnyDie) -> None:
-    """GM: add a die to Trouble.
+@command(name="test")
+async def call_test(
+    reply: Reply,
+    target: AnyLead,
+    vs: Against | None = None,
+    label: str | None = None,
+    extra: str | None = None,
+) -> None:
+    """GM: call for a Test. The opposition rolls first, and the player is pinged to beat it.
 
     Args:
-        die: Its size
+        target: Who is tested
+        vs: A number to beat; Trouble, unless you say
+        label: What the Test is for
+        extra: Dice to add to Trouble's for this roll, such as d8
     """
     await reply.change(
-        lambda c: trouble.add(c, reply.actor, die), lambda _: Post(f"The GM adds a {die} to Trouble.")
+        lambda c: contests.call_test(c, reply.actor, target, reply.roll, vs, label, extra), say.turn_taken
     )
 
 
-@command(trouble_group)
-async def remove(reply: Reply, die: AnyDie) -> None:
-    """GM: take a die from Trouble.
+@command()
+async def aid(
+    reply: Reply,
+    target: OtherLead,
+    dice: Dice | None = None,
+    challenge: Challengeable | None = None,
+    lead: OwnLead | None = None,
+) -> None:
+    """Help another character: you roll, and your highest die is added to their next total.
 
     Args:
-        die: Its size
+        target: Whom you help
+        dice: Such as love, theo, genius, d6; leave it out to pick by tapping
+        challenge: A Drive to challenge
     """
+    if dice is None:
+        campaign = await reply.campaign()
+        draft = Draft(
+            Purpose.AID, access.acting_lead(campaign, reply.actor, lead).id, str(campaign.lead(target).id)
+        )
+        await open_builder(reply, campaign, draft, challenge=challenge)
+        return
+    called = Called(dice, challenge)
+    await reply.change(lambda c: helping.aid(c, reply.actor, lead, target, called, reply.roll), rolls.rolled)
+
+
+@command()
+async def interfere(
+    reply: Reply,
+    contest: Annotated[str, Named(play_suggestions.contests_under_way)],
+    dice: Dice | None = None,
+    challenge: Challengeable | None = None,
+    lead: OwnLead | None = None,
+) -> None:
+    """Pay a Plot Point and roll to halt a Contest between two others.
+
+    Args:
+        contest: Which Contest, or the name of someone in it
+        dice: Such as love, theo, genius, d6; leave it out to pick by tapping
+        challenge: A Drive to challenge
+    """
+    campaign = await reply.campaign()
+    going = helping.named_contest(campaign, contest).id
+    if dice is None:
+        draft = Draft(Purpose.INTERFERE, access.acting_lead(campaign, reply.actor, lead).id, str(going))
+        await open_builder(reply, campaign, draft, challenge=challenge)
+        return
+    called = Called(dice, challenge)
     await reply.change(
-        lambda c: trouble.remove(c, reply.actor, die), lambda _: Post(f"The GM takes a {die} from Trouble.")
+        lambda c: helping.interfere(c, reply.actor, lead, going, called, reply.roll), say.interfered
     )
 
 
-@command(trouble_group, "roll")
-async def roll_trouble(reply: Reply) -> None:
-    """GM: roll Trouble, to set a number for a player to beat."""
-    await reply.change(lambda c: trouble.roll_alone(c, reply.actor, reply.roll), rolls.rolled)
-
-
-COMMANDS = (roll, contest, trouble_group)
+COMMANDS = (play, roll, contest, call_test, aid, interfere)

@@ -1,4 +1,4 @@
-"""Wild, Heart and Plot Points."""
+"""Wild and Heart Points."""
 
 from discord.app_commands import Group
 
@@ -7,13 +7,11 @@ from bot.commands.options import OwnLead, Points, Signed
 from bot.messaging.reply import Reply
 from bot.render import points as say
 from bot.render import sheets
-from bot.render.text import counted
 from engine.actions import points as actions
 from engine.signature.points import Currency
 
 wild = Group(name="wild", description="Spend and give Wild Points")
 heart = Group(name="heart", description="Spend and give Heart Points")
-plot = Group(name="plot", description="Spend and give Plot Points")
 
 
 def _spend_and_give(group: Group, currency: Currency) -> None:
@@ -66,29 +64,4 @@ async def standing(reply: Reply, heroic: bool, lead: OwnLead | None = None) -> N
     await reply.change(lambda c: actions.set_standing(c, reply.actor, lead, heroic=heroic), say.standing)
 
 
-@command(plot, "spend")
-async def spend_plot(reply: Reply, points: Points, lead: OwnLead | None = None) -> None:
-    """Spend Plot Points. To add a die to a roll, use the button on the roll instead.
-
-    Args:
-        points: How many
-    """
-    tell = sheets.said(f"spends {counted(points, 'Plot Point')}.")
-    await reply.change(lambda c: actions.spend_plot(c, reply.actor, lead, points), tell)
-
-
-@command(plot, "give")
-async def give_plot(reply: Reply, points: Signed, lead: OwnLead | None = None) -> None:
-    """GM: give a Lead Plot Points, or take some.
-
-    Args:
-        points: How many; a negative number takes them
-        lead: Who gets them
-    """
-    await reply.change(
-        lambda c: actions.give_plot(c, reply.actor, lead, points),
-        lambda o: say.given(o, counted(abs(points), "Plot Point"), points),
-    )
-
-
-COMMANDS = (plot, wild, heart)
+COMMANDS = (wild, heart)

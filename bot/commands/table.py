@@ -2,6 +2,7 @@ from bot.commands.defining import command
 from bot.messaging import permissions
 from bot.messaging.reply import Reply
 from bot.render import board
+from bot.render.controls import play_rows
 from bot.render.post import Post
 from bot.storage.posted_messages import PostedMessage
 from engine.actions import access
@@ -31,7 +32,7 @@ async def _put_up_board(reply: Reply, campaign: Campaign) -> None:
     if permissions.lacking(reply.interaction.app_permissions, "view_channel"):
         raise Refusal("To keep a board current I need the View Channel permission here. Ask an admin for it.")
     text = board.board(campaign)
-    message = await reply.send(Post(text))
+    message = await reply.send(Post(text, play_rows(campaign.id)))
     posted = PostedMessage(reply.place.guild, campaign.id, 0, reply.place.channel, message)
     if message and (why := await reply.services.boards.adopt(posted, text)):
         await reply.send(board.unpinned(why))

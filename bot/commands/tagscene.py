@@ -2,7 +2,7 @@ from typing import Annotated
 
 from bot.commands.defining import command
 from bot.commands.options import AnyLead, Heritage, Named, OwnLead, one_of
-from bot.components import scenes, suggestions
+from bot.components import suggestions
 from bot.messaging.reply import Reply
 from bot.render import advancing as say
 from bot.render import guide
@@ -30,7 +30,7 @@ async def tagscene(
     if finish and (framing or shared_with):
         raise Refusal("finish ends a Tag Scene, so it takes no framing or shared_with. Use it alone.")
     if finish:
-        await reply.change(lambda c: tagscenes.finish(c, reply.actor, lead), scenes.finished)
+        await reply.change(lambda c: tagscenes.finish(c, reply.actor, lead), guide.finished)
         return
     await reply.change(
         lambda c: tagscenes.frame(c, reply.actor, lead, framing, shared_with),
@@ -45,6 +45,7 @@ async def stepup(
     new: Annotated[Kind, one_of(*SECOND_DIE)] | None = None,
     heritage: Heritage | None = None,
     text: str | None = None,
+    effect: str | None = None,
     lead: OwnLead | None = None,
 ) -> None:
     """Roll your Growth Pool against Watchtower, to step up a Trait or gain a new one.
@@ -54,10 +55,11 @@ async def stepup(
         new: For a new Trait: its kind
         heritage: For a new Ability: the Heritage that it is attached to
         text: For a new Trait: its statement, specialties or description
+        effect: For a new Ability or Gear: its first Special Effect, which is free
     """
     await reply.change(
         lambda c: advancing.step_up(
-            c, reply.actor, lead, trait, reply.roll, new=new, heritage=heritage, text=text
+            c, reply.actor, lead, trait, reply.roll, new=new, heritage=heritage, text=text, effect=effect
         ),
         say.attempted,
     )

@@ -2,7 +2,21 @@
 
 import discord
 
-from bot.components import ballots, confirming, forms, importing, paging, play, scenes, settings, undo
+from bot.components import (
+    ballots,
+    builder,
+    confirming,
+    contests,
+    forms,
+    hand,
+    importing,
+    paging,
+    rolls,
+    scenes,
+    settings,
+    undo,
+    uses,
+)
 from bot.components.clicks import Click, Handler
 from bot.messaging.reply import Reply, answer
 from bot.render.controls import ORIGIN, read_custom_id
@@ -10,7 +24,21 @@ from engine.core.refusal import Refusal
 
 HANDLERS: dict[str, Handler] = {
     verb: handler
-    for part in (ballots, confirming, forms, importing, paging, play, scenes, settings, undo)
+    for part in (
+        ballots,
+        builder,
+        confirming,
+        contests,
+        forms,
+        hand,
+        importing,
+        paging,
+        rolls,
+        scenes,
+        settings,
+        undo,
+        uses,
+    )
     for verb, handler in part.HANDLERS.items()
 }
 

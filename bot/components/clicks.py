@@ -11,17 +11,25 @@ from engine.campaign.state import Campaign
 
 @dataclass(frozen=True, slots=True)
 class Click:
-    """`choices` are a menu's picked values. `typed` holds a form's fields, or None if it was no form."""
+    """`choices` are a menu's picked values. `typed` holds a form's fields, or None if it was no form.
+
+    `shown` is the first text of a Components V2 message that was tapped.
+    """
 
     arguments: list[str]
     choices: tuple[str, ...]
     typed: dict[str, str] | None
+    shown: str = ""
 
     @classmethod
     def of(cls, interaction: discord.Interaction, arguments: list[str]) -> "Click":
         data: Any = interaction.data
         submitted = interaction.type is discord.InteractionType.modal_submit
-        return cls(arguments, tuple(data.get("values", ())), dict(_fields(data)) if submitted else None)
+        parts = interaction.message.components if interaction.message else []
+        shown = next((part.content for part in parts if isinstance(part, discord.TextDisplay)), "")
+        return cls(
+            arguments, tuple(data.get("values", ())), dict(_fields(data)) if submitted else None, shown
+        )
 
     @property
     def chosen(self) -> str | None:

@@ -18,7 +18,8 @@ LONGEST = 100
 _DIE = r"(?:2?d[0-9]{1,2}|shutdown)"
 _FIGURE = re.compile(r"[0-9]*+d[0-9]++|shutdown|[0-9]++(?:[.,][0-9]++)*+")
 _UNMISTAKABLE = re.compile(
-    rf"[0-9.]++% (.+): New .*|(?:[0-9.]++% )?+(.+) {_DIE} → {_DIE}|#([0-9]++) .+'s (?:draw|Compl).*"
+    rf"[0-9.]++% (.+): New .*|(?:[0-9.]++% )?+(.+) {_DIE} → {_DIE}"
+    r"|#([0-9]++) (?:Contest: |.+'s (?:draw|Compl)).*"
 )
 _RATED = re.compile(rf"(.+) (?:{_DIE}|([0-9]{{1,3}}))")
 

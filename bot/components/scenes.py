@@ -9,8 +9,7 @@ from bot.messaging.reply import Reply
 from bot.render import advancing as say
 from bot.render import growth, guide, sheets
 from bot.render.controls import Verb, custom_id, page_asked
-from bot.render.post import Edit, News
-from bot.render.text import lines
+from bot.render.post import Edit, News, Post
 from engine.actions import advancing, drives, tagscenes
 from engine.actions.access import Actor
 from engine.actions.advance_odds import AdvanceOdds
@@ -21,8 +20,6 @@ from engine.actions.tagscenes import Answer, Finish, Leave, Move, Rewrite
 from engine.campaign.state import Campaign
 from engine.core.refusal import Refusal
 from engine.core.traits import Trait
-
-finished = sheets.said("finishes their Tag Scene.")
 
 
 class _Stale(Refusal):
@@ -97,15 +94,13 @@ async def _take_step(reply: Reply, click: Click, campaign: Campaign, step: _Step
         return
 
     def tell(outcome: Outcome[Any]) -> News:
-        news, message = _told(outcome), reply.clicked_message
-        url = f"https://discord.com/channels/{reply.place.guild}/{reply.place.channel}/{message}"
-        back = guide.way_back(outcome.campaign, step.lead, url) if message else ""
-        return replace(news, tail=lines(news.tail, back))
+        news, next_step = _told(outcome), guide.guide(outcome.campaign, step.scene)
+        return replace(news, post=replace(news.post, then=(Post(next_step.text or "", next_step.rows),)))
 
     await reply.change(
         lambda c: _made(reply, c, step.lead, step.move(c, reply.actor), click.typed or {}),
         tell,
-        lambda c: guide.guide(c, step.scene),
+        lambda c: guide.moved_on(c, step.scene),
     )
 
 
@@ -127,6 +122,7 @@ def _made(reply: Reply, campaign: Campaign, lead: int, move: Move, typed: dict[s
                 new=advance.kind,
                 heritage=advance.heritage,
                 text=text,
+                effect=typed.get("effect"),
             )
         case AdvanceOdds(advance):
             return advancing.step_up(campaign, actor, lead, advance.name, reply.roll)
@@ -148,7 +144,7 @@ def _told(outcome: Outcome[Any]) -> News:
             return replace(news, post=replace(news.post, rows=()))
         case Answered():
             return say.answered(outcome)
-    return finished(outcome)
+    return sheets.said("finishes their Tag Scene.")(outcome)
 
 
 HANDLERS: dict[str, Handler] = {Verb.STEP_BACK: step_back, Verb.DECLINE: decline, Verb.GUIDE: guided}

@@ -15,7 +15,7 @@ from bot.render.post import Edit
 from bot.storage import uploads
 from engine.actions import settings as house_rules
 from engine.actions.settings import WouldDelete
-from engine.campaign.settings import Settings
+from engine.campaign.settings import PlotRules, Settings
 
 _JSON = TypeAdapter(Settings)
 
@@ -45,4 +45,8 @@ async def confirm(reply: Reply, click: Click) -> None:
     )
 
 
-HANDLERS: dict[str, Handler] = {Verb.SETTINGS: confirm}
+async def by_the_book(reply: Reply, _click: Click) -> None:
+    await change(reply, {"plot_rules": PlotRules.BOOK})
+
+
+HANDLERS: dict[str, Handler] = {Verb.SETTINGS: confirm, Verb.BY_THE_BOOK: by_the_book}

@@ -15,8 +15,9 @@ from bot.components.labels import Suggestion
 from bot.render import advancing as say
 from bot.render import ballots
 from bot.render.controls import MENU
-from engine.actions import access, advance_odds, advancing, drives, requests, stress, tagscenes
+from engine.actions import access, advance_odds, advancing, contests, drives, requests, stress, tagscenes
 from engine.actions.access import Actor, WhichLead
+from engine.actions.pools import Stance, as_trait
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.core import names
@@ -147,6 +148,11 @@ def other_leads(asking: Asking) -> list[Suggestion]:
     return asking.named(lead.name for lead in asking.campaign.leads if lead.id != ours)
 
 
+def opponents(asking: Asking) -> list[Suggestion]:
+    nobody = [] if names.find(asking.campaign.leads, TROUBLE) else asking.named([TROUBLE.capitalize()])
+    return [*other_leads(asking), *nobody]
+
+
 @smallville
 def company(asking: Asking) -> list[Suggestion]:
     """Completes the last of several names, and keeps the earlier ones."""
@@ -220,8 +226,12 @@ def votes(asking: Asking) -> list[Suggestion]:
 
 
 def dice(asking: Asking) -> list[Suggestion]:
-    traits = asking.lead.traits if asking.campaign.settings.smallville else ()
-    return [(text, text) for text in completions(asking.typed, traits)]
+    campaign, lead = asking.campaign, asking.lead
+    stance = Stance(campaign, lead)
+    if opponent := asking.filled.get("opponent"):
+        with suppress(Refusal):
+            stance = contests.facing(campaign, asking.actor, lead.id, opponent)
+    return [(text, text) for text in completions(asking.typed, [as_trait(pick) for pick in stance.choices])]
 
 
 def opposition(asking: Asking) -> list[Suggestion]:
@@ -231,5 +241,5 @@ def opposition(asking: Asking) -> list[Suggestion]:
     return asking.named([TROUBLE] if asking.campaign.settings.smallville else [])
 
 
-UNLABELLED = {own_leads, any_lead, other_leads, company, stress_kinds, helpers, dice, opposition}
+UNLABELLED = {own_leads, any_lead, other_leads, opponents, company, stress_kinds, helpers, dice, opposition}
 """These show just their values, so a command is spared reading the campaign to look for a label."""

@@ -12,7 +12,7 @@ import aiohttp
 import discord
 from discord import ui
 
-from bot.render.post import Edit, File, Form, Menu, Post, Rows
+from bot.render.post import Edit, File, Form, Menu, Post, Row, Rows, Words
 from bot.render.text import CONTENT, cut, lines, pages, size, unmarked
 
 log = logging.getLogger(__name__)
@@ -81,7 +81,9 @@ def as_message(post: Post) -> dict[str, Any]:
     users = [discord.Object(int(member)) for member in dict.fromkeys(post.pings)]
     pings = discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users or False)
     message: dict[str, Any] = {"content": post.text, "allowed_mentions": pings}
-    if post.rows:
+    if _is_layout(post.rows):
+        message |= {"content": None, "view": _layout((Words(post.text), *post.rows))}
+    elif post.rows:
         message["view"] = _view(post.rows)
     if post.files:
         message["files"] = _files(post.files)
@@ -89,9 +91,13 @@ def as_message(post: Post) -> dict[str, Any]:
 
 
 def as_edit(edit: Edit) -> dict[str, Any]:
-    change: dict[str, Any] = {"view": _view(edit.rows) if edit.rows else None}
-    if edit.text is not None:
-        change["content"] = cut(edit.text, CONTENT)
+    change: dict[str, Any]
+    if _is_layout(edit.rows):
+        change = {"content": None, "view": _layout((Words(edit.text or "…"), *edit.rows))}
+    else:
+        change = {"view": _view(edit.rows) if edit.rows else None}
+        if edit.text is not None:
+            change["content"] = cut(edit.text, CONTENT)
     if edit.files is not None:
         change["attachments"] = _files(edit.files)
     return {**change, "allowed_mentions": IN_EDITS}
@@ -141,35 +147,51 @@ def _files(files: tuple[File, ...]) -> list[discord.File]:
     ]
 
 
+def _is_layout(rows: Rows) -> bool:
+    return any(isinstance(row, Words) for row in rows)
+
+
 def _view(rows: Rows) -> ui.View:
     view = ui.View(timeout=None)
     for at, row in enumerate(rows):
-        if isinstance(row, Menu):
-            options = [
-                discord.SelectOption(
-                    label=cut(o.label, 100),
-                    value=o.value,
-                    description=o.description and cut(o.description, 100),
-                    default=o.chosen,
-                )
-                for o in row.options
-            ]
-            view.add_item(
-                ui.Select(
-                    custom_id=row.custom_id,
-                    placeholder=cut(row.placeholder, 150),
-                    options=options,
-                    min_values=row.least,
-                    max_values=min(row.most, len(options)),
-                    row=at,
-                )
-            )
-            continue
-        for button in row:
-            style = discord.ButtonStyle[button.style]
-            view.add_item(
-                ui.Button(label=cut(button.label, 80), custom_id=button.custom_id, style=style, row=at)
-            )
+        for control in _controls(row):
+            control.row = at
+            view.add_item(control)
     # Stopped, so that discord.py keeps nothing: every control is routed by its id alone, restart or no.
     view.stop()
     return view
+
+
+def _layout(rows: Rows) -> ui.LayoutView:
+    view = ui.LayoutView(timeout=None)
+    for row in rows:
+        view.add_item(ui.TextDisplay(row.text) if isinstance(row, Words) else ui.ActionRow(*_controls(row)))
+    view.stop()
+    return view
+
+
+def _controls(row: Row) -> list[ui.Item[Any]]:
+    if isinstance(row, tuple):
+        return [
+            ui.Button(
+                label=cut(each.label, 80), custom_id=each.custom_id, style=discord.ButtonStyle[each.style]
+            )
+            for each in row
+        ]
+    assert isinstance(row, Menu)
+    options = [
+        discord.SelectOption(
+            label=cut(each.label, 100),
+            value=each.value,
+            description=each.description and cut(each.description, 100),
+            default=each.chosen,
+        )
+        for each in row.options
+    ]
+    most = min(row.most, len(options))
+    hint = cut(row.placeholder, 150)
+    return [
+        ui.Select(
+            custom_id=row.custom_id, placeholder=hint, options=options, min_values=row.least, max_values=most
+        )
+    ]

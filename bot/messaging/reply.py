@@ -4,6 +4,7 @@ import logging
 import re
 import secrets
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import Any, Protocol, TypeVar, cast
 
 import discord
@@ -88,6 +89,16 @@ class Reply:
     def obstacles_to_reactions(self) -> list[str]:
         asked = self.interaction
         return permissions.obstacles_to_reactions(asked.client, asked.channel, asked.app_permissions)
+
+    def concerning(self, roll: int) -> None:
+        """Has a roll loaded with the campaign, where no tapped control names it."""
+        self.place = replace(self.place, ids=(*self.place.ids, roll))
+        self.ticket = replace(self.ticket, place=self.place)
+
+    def once_per_message(self) -> None:
+        """Records the change under the tapped message's id, so that a second tap counts as a repeat."""
+        if message := self.interaction.message:
+            self.ticket = replace(self.ticket, interaction=message.id)
 
     async def campaign(self) -> Campaign:
         return await self.store.campaign(self.place)

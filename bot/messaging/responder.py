@@ -110,6 +110,10 @@ class Responder:
 
     async def _by_any_route(self, post: Post) -> int | None:
         interaction = self.interaction
+        # Others would see a follow-up to a private message as a reply to something that cannot be loaded.
+        from_private = interaction.message and interaction.message.flags.ephemeral and self._answered
+        if from_private and not post.later and (sent := await self._to_channel(post)):
+            return sent
         try:
             return await retried(lambda: self._respond(post))
         except FAILURES as error:
@@ -117,12 +121,16 @@ class Responder:
             if code_of(error) == Code.ALREADY_ANSWERED:
                 first = await self._first_answer()
                 return first if self._placeholder is None else await self._by_any_route(post)
+        return await self._to_channel(post)
+
+    async def _to_channel(self, post: Post) -> int | None:
+        interaction = self.interaction
         try:
             if post.audience is Audience.CHANNEL and interaction.channel_id:
                 nonce = f"{hash((interaction.id, post.text)):x}"
                 return await delivery.send_to(interaction.client, interaction.channel_id, post, nonce)
         except FAILURES as error:
-            log.warning("Could not reach the channel of interaction %s either: %s", interaction.id, error)
+            log.warning("Could not reach the channel of interaction %s: %s", interaction.id, error)
         return None
 
     async def _respond(self, post: Post) -> int | None:

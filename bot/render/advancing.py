@@ -1,6 +1,6 @@
 """The roll to advance, the offer after a loss, and the odds beforehand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -8,7 +8,8 @@ from bot.render.changes import pool
 from bot.render.controls import Verb, View, custom_id, menu, paged, token
 from bot.render.dice import added, in_a_row, one_by_one
 from bot.render.post import Button, Drawing, News, Option, Post, Rows, Showing
-from bot.render.text import bold, bullets, lines, mentions, plain
+from bot.render.text import bold, bullets, cut, lines, mentions, plain, quoted
+from bot.render.triggers import unlocked_by
 from engine.actions import advance_odds, advancing
 from engine.actions.advance_odds import AdvanceOdds
 from engine.actions.advancing import Answered, Attempted
@@ -123,8 +124,15 @@ def odds(campaign: Campaign, lead: Lead, found: Sequence[AdvanceOdds], page: int
             f"{_bar(each.chance)} {percent(each.chance)} {plain(aim(each.advance))}{with_die(each)}"
             for each in sorted(found, key=lambda each: (each.advance.is_new, -each.chance))
         ),
+        *unlocks(lead, found),
     )
     return paged(text, campaign.id, View.ODDS, lead.id, page)
+
+
+def unlocks(lead: Lead, found: Sequence[AdvanceOdds]) -> Iterator[str]:
+    for advance in (each.advance for each in found):
+        if triggers := unlocked_by(lead, advance):
+            yield f"{plain(advance.name)} at {advance.rated} would unlock {quoted(cut(triggers, 200))}"
 
 
 def with_die(odds: AdvanceOdds) -> str:

@@ -1,8 +1,10 @@
 """The whole table at a glance."""
 
+from dataclasses import replace
+
 from bot.render.changes import pool
-from bot.render.controls import View, paged
-from bot.render.episodes import progress, title
+from bot.render.controls import View, paged, play_rows
+from bot.render.episodes import progress, scene_title, title
 from bot.render.pending import waiting_lines
 from bot.render.points import pool_lines
 from bot.render.post import Audience, Post
@@ -20,7 +22,8 @@ _FOOT = "-# This board follows play. `/table pin:False` takes it down."
 
 
 def table(campaign: Campaign, page: int = 0) -> Post:
-    return paged(_text(campaign), campaign.id, View.TABLE, page=page)
+    shown = paged(_text(campaign), campaign.id, View.TABLE, page=page)
+    return replace(shown, rows=shown.rows + play_rows(campaign.id))
 
 
 def board(campaign: Campaign, remark: str = "") -> str:
@@ -55,6 +58,7 @@ def _text(campaign: Campaign) -> str:
     return lines(
         f"### {plain(campaign.name)}",
         title(campaign) + (", Tag Scenes" if campaign.episode.ended and settings.smallville else ""),
+        scene_title(campaign) if campaign.scene.number > 1 else "",
         f"Trouble: {pool(campaign.trouble)}" if settings.smallville else "",
         pool_lines(campaign) if settings.signature and campaign.pool_open else "",
         *(_lead(campaign, lead) for lead in sorted(campaign.leads, key=lambda lead: lead.feature)),

@@ -3,8 +3,8 @@
 from dataclasses import fields
 
 from bot.render.changes import setting
-from bot.render.controls import Verb, confirmation, custom_id
-from bot.render.post import Audience, File, News, Post
+from bot.render.controls import Verb, confirmation, custom_id, play_rows
+from bot.render.post import Audience, Button, File, News, Post
 from bot.render.sheets import file_name
 from bot.render.text import bold, bullets, counted, lines, mention, mentions
 from bot.storage.channel_links import Place
@@ -16,17 +16,22 @@ from engine.campaign.state import Campaign
 def started(outcome: Outcome[bool], place: Place) -> News:
     campaign = outcome.campaign
     covers = "every channel of this server" if outcome.report else _channel(place)
-    play = "`/roll` rolls from a sheet" if campaign.settings.smallville else "`/action` works out Successes"
+    [buttons] = play_rows(campaign.id)
+    book = ""
+    if campaign.settings.smallville:
+        buttons += (Button("Play by the book", custom_id(Verb.BY_THE_BOOK, campaign.id)),)
+        book = " **Play by the book** charges for extra Traits, and passes spent points to the opponent."
     return News(
         Post(
             f"{bold(campaign.name)} has begun, with {mentions(campaign.gms)} as GM. Episode 1 is under way. "
-            f"It covers {covers}."
+            f"It covers {covers}.",
+            (buttons,),
         ),
         lines(
             "What to do next:",
             "1. Each player makes a Lead with `/lead create`, or pastes a sheet with `/lead import`.",
-            "2. The GM looks over `/campaign settings`.",
-            f"3. Play: {play}, and `/help` explains the rest.",
+            f"2. The GM looks over `/campaign settings`.{book}",
+            "3. Tap **Play**, or use `/play`, for all that you can do. `/help` explains the rest.",
             "" if outcome.report else "To give this channel to another campaign, use `/campaign link`.",
         ),
     )

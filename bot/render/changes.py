@@ -1,8 +1,9 @@
 """Before and after: every difference between two states of a campaign, so that none goes unannounced."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 
+from bot.render import triggers
 from bot.render.text import bold, bullets, mention, mentions, plain, quoted
 from engine.actions.settings import renames
 from engine.campaign.lead import Lead
@@ -93,7 +94,7 @@ def _lead(was: Lead, now: Lead, stresses: Mapping[str, str]) -> Iterator[str]:
     yield from _moved("Side:", was.side, now.side)
     yield from _moved("Standing:", *("heroic" if each.heroic else "not heroic" for each in (was, now)))
     if was.traits is not now.traits:
-        yield from _traits(was.traits, now.traits)
+        yield from _traits(was.traits, now.traits, tuple(stresses))
     yield from _notes(plain(now.name), "note", was.notes, now.notes)
     yield from _stress(was, now, stresses)
     yield from _moved("Growth Pool:", pool(was.growth), pool(now.growth))
@@ -121,21 +122,23 @@ def _stress(was: Lead, now: Lead, former: Mapping[str, str]) -> Iterator[str]:
         yield f"Stress removed: {plain(dropped.name)} {stress_die(dropped)}"
 
 
-def _traits(was: Sequence[Trait], now: Sequence[Trait]) -> Iterator[str]:
+def _traits(was: Sequence[Trait], now: Sequence[Trait], stresses: tuple[str, ...]) -> Iterator[str]:
     old, names = {trait.name: trait for trait in was}, {trait.name for trait in now}
     gone = [trait for trait in was if trait.name not in names]
     for trait in now:
         former = old.get(trait.name) or next((each for each in gone if each.id == trait.id), None)
         if former is None:
             yield f"New {trait.kind.label}: {_whole(trait)}"
+            yield from _notes(plain(trait.name), "Special Effect", (), trait.effects)
+            yield from triggers.news(None, trait, stresses)
         elif former != trait:
             gone = [each for each in gone if each is not former]
-            yield from _trait(former, trait)
+            yield from _trait(former, trait, stresses)
     for trait in gone:
         yield f"{trait.kind.label} removed: {_whole(trait)}"
 
 
-def _trait(was: Trait, now: Trait) -> Iterator[str]:
+def _trait(was: Trait, now: Trait, stresses: tuple[str, ...]) -> Iterator[str]:
     name = plain(now.name)
     if was.name != now.name:
         yield f"{plain(was.name)} {was.rated} → {name} {rating(now)}"
@@ -145,11 +148,7 @@ def _trait(was: Trait, now: Trait) -> Iterator[str]:
         yield f"{name}: {was.kind.label} {rating(was)} → {now.kind.label} {rating(now)}"
     elif was.rating != now.rating and (was.heritage, was.mark) == (now.heritage, now.mark):
         yield f"{name} {was.rated} → {rating(now)}"
-    elif (was.down, was.heritage, was.mark) != (
-        now.down,
-        now.heritage,
-        now.mark,
-    ) or was.out_of_action != now.out_of_action:
+    elif rating(replace(was, uses=0)) != rating(replace(now, uses=0)):
         yield f"{name} {rating(was)} → {rating(now)}"
     elif was.uses != now.uses:
         yield f"{name}: {_uses(was)} → {_uses(now)}"
@@ -157,6 +156,7 @@ def _trait(was: Trait, now: Trait) -> Iterator[str]:
         yield from _moved(f"{name}:", *(quoted(each.text) if each.text else "blank" for each in (was, now)))
     yield from _notes(name, "Special Effect", was.effects, now.effects)
     yield from _notes(name, "note", was.notes, now.notes)
+    yield from triggers.news(was, now, stresses)
 
 
 def _notes(holder: str, what: str, was: Sequence[str], now: Sequence[str]) -> Iterator[str]:

@@ -1,24 +1,20 @@
-"""A Contest, turn by turn."""
+"""A Contest, turn by turn, and a Test, which is a Contest of one answer."""
 
 from dataclasses import replace
 
-from bot.render import rolls
-from bot.render.controls import Verb, custom_id
-from bot.render.post import Button, Drawing, Field, Form, News, Post, Rows, Showing
-from bot.render.text import PAGE, bold, cut, lines, mentions, plain, size
-from engine.actions import after_roll
-from engine.actions.after_roll import Plotted
-from engine.actions.contests import Closed, Turn
+from bot.render import growth, rolls
+from bot.render.controls import Verb, custom_id, hand_control, menu
+from bot.render.post import Audience, Button, Drawing, News, Option, Post, Rows, Showing
+from bot.render.text import PAGE, bold, lines, mentions, plain, size
+from engine.actions import after_roll, waiting
+from engine.actions.contests import CannotPay, Closed, Turn
+from engine.actions.inflicting import Blow
 from engine.actions.outcome import Outcome
-from engine.campaign.lead import Lead
+from engine.actions.stress import Struck
 from engine.campaign.state import Campaign, by_id
-from engine.core import limits, names
-from engine.core.traits import Kind
-from engine.smallville.contests import Contest
+from engine.smallville import drives, trouble
+from engine.smallville.contests import Contest, Contestant
 from engine.smallville.rolls import Roll
-
-_EXAMPLE_KINDS = (Kind.VALUE, Kind.RELATIONSHIP, Kind.DISTINCTION)
-_PLACEHOLDER = 100
 
 
 def drawing(campaign: Campaign, turn: int) -> Drawing | None:
@@ -33,44 +29,110 @@ def drawing(campaign: Campaign, turn: int) -> Drawing | None:
     if roll.contest is None or roll.void:
         return drawn
     going = by_id(campaign.contests, roll.contest)
-    return replace(drawn, status="-# This roll has been answered." if going else "-# This Contest is over.")
+    over = "-# This no longer waits for an answer." if roll.by_trouble else "-# This Contest is over."
+    return replace(drawn, status="-# This roll has been answered." if going else over)
 
 
-def turn_taken(outcome: Outcome[Turn]) -> News:
-    campaign, contest = outcome.campaign, outcome.report.contest
-    head = heading(campaign, contest, "against" if contest.other.total is None else "answers")
-    return _awaiting(campaign, contest, head)
+def bare_name(campaign: Campaign, side: Contestant) -> str:
+    return trouble.NAME if side.lead is None else campaign.lead(side.lead).name
 
 
-def plotted(outcome: Outcome[Plotted]) -> News:
-    """In a Contest, a Plot Point changes the number to beat, and perhaps whose move it is."""
-    campaign, news = outcome.campaign, rolls.plotted(outcome)
-    contest = by_id(campaign.contests, outcome.report.roll.contest)
-    return _awaiting(campaign, contest, news.post.text.partition("\n")[0]) if contest else news
+def name_of(campaign: Campaign, side: Contestant) -> str:
+    return plain(bare_name(campaign, side))
+
+
+def named(campaign: Campaign, contest: Contest, link: str = "against", marked: str = "{}") -> str:
+    """As in "Contest: Mara against Theo". `marked` puts markup on the first word."""
+    last, other = (name_of(campaign, side) for side in contest.sides)
+    if not contest.test:
+        return f"{marked.format('Contest')}: {last} {link} {other}"
+    return (
+        f"{marked.format('Stress')} for {last}" if contest.decided else f"{marked.format('Test')} for {other}"
+    )
 
 
 def heading(campaign: Campaign, contest: Contest, link: str = "against") -> str:
-    one, other = (plain(campaign.lead(lead).name) for lead in contest.leads)
-    return lines(f"**Contest**: {one} {link} {other}", _stakes(contest))
+    return lines(named(campaign, contest, link, "**{}**"), _stakes(contest))
 
 
-def answer_form(campaign: Campaign, contest: Contest) -> Form:
-    example = _example(campaign.lead(contest.other.lead))
-    fields = (
-        Field("dice", "Traits and dice", limits.TEXT, contest.other.typed, example),
-        Field("challenge", "A Drive to challenge, if any", limits.NAME, required=False),
+def waiting_line(campaign: Campaign, contest: Contest) -> str:
+    move = f"beat {contest.last.total}"
+    if contest.halted_by is not None:
+        move = "go on, or let it end"
+    elif contest.stress:
+        move = "Decrease the Stress, or take it"
+    elif contest.decided:
+        move = "claim the win" if contest.last.lead is None else "name the Stress"
+    what = named(campaign, contest).replace("Contest:", "Contest,", 1)
+    return f"{what}: waiting for {mentions(waiting.to_move(campaign, contest))} to {move}"
+
+
+def turn_taken(outcome: Outcome[Turn]) -> News:
+    campaign, contest, roll = outcome.campaign, outcome.report.contest, outcome.report.roll
+    head = heading(campaign, contest, "against" if contest.other.total is None else "answers")
+    if by_id(campaign.contests, contest.id):
+        return awaiting(campaign, contest, head)
+    assert roll is not None
+    if contest.test:
+        return rolls.rolled(outcome.reporting(roll))
+    drawn = rolls.drawing(campaign, roll)
+    above = lines(head, _beats_trouble(campaign, contest))
+    return News(Post(lines(above, drawn.body), drawn.rows, shows=Showing(campaign.id, roll.id, above)))
+
+
+def roll_changed(campaign: Campaign, roll: Roll, words: str, about: int | None) -> News:
+    """A changed roll can change a Contest's number to beat, and whose move it is."""
+    if contest := by_id(campaign.contests, roll.contest):
+        return replace(awaiting(campaign, contest, words), about=about)
+    return _with_halt(campaign, roll, News(Post(lines(words, rolls.total(roll))), about=about))
+
+
+def interfered(outcome: Outcome[Roll]) -> News:
+    return _with_halt(outcome.campaign, outcome.report, rolls.rolled(outcome))
+
+
+def went_on(outcome: Outcome[Contest]) -> News:
+    campaign, contest = outcome.campaign, outcome.report
+    said = "One side would go on." if contest.halted_by else "Both sides pay the interferer, and go on."
+    return replace(awaiting(campaign, contest, lines(heading(campaign, contest), said)), about=None)
+
+
+def let_end(outcome: Outcome[Closed]) -> Post:
+    return Post(
+        lines(heading(outcome.campaign, outcome.report.contest), "It stays halted, and ends with no Stress.")
     )
-    return Form(
-        f"Beat {contest.last.total}", custom_id(Verb.ANSWER, campaign.id, contest.id, contest.turn), fields
-    )
+
+
+def blow(outcome: Outcome[Blow]) -> News | Post:
+    campaign, report = outcome.campaign, outcome.report
+    if isinstance(report, Struck):
+        return growth.struck(outcome.reporting(report))
+    if report.last.lead is None:
+        return Post(lines(heading(campaign, report), _beats_trouble(campaign, report)))
+    return awaiting(campaign, report, heading(campaign, report))
 
 
 def gave_in(outcome: Outcome[Closed]) -> News:
     campaign, contest = outcome.campaign, outcome.report.contest
-    winner, giver = map(campaign.lead, contest.leads)
+    winner, giver = (name_of(campaign, side) for side in contest.sides)
     cost = "pays them a Plot Point" if outcome.report.paid else "pays nothing, having not yet rolled"
-    text = f"{bold(giver.name)} gives in to {plain(winner.name)}, takes no Stress, and {cost}."
-    return News(Post(lines(text, _stakes(contest))), about=giver.id)
+    text = f"**{giver}** gives in to {winner}, takes no Stress, and {cost}."
+    return News(Post(lines(text, _stakes(contest))), about=contest.other.lead)
+
+
+def drive_question(campaign: Campaign, lacking: CannotPay, contest: int, turn: int, page: int = 0) -> Post:
+    options = [
+        Option(f"{each.name} {each.rated} → {drives.challenged(each).rated}", str(each.id))
+        for each in lacking.drives
+    ]
+    text = (
+        f"{bold(lacking.lead.name)} has no Plot Point to give in with. You can raise one by stepping back a "
+        "Drive. You settle it in your Tag Scene, and it gives no Growth die."
+    )
+    control = custom_id(Verb.GIVE_IN, campaign.id, contest, turn)
+    return Post(
+        text, (menu("Step back a Drive, and give in", control, options, page),), audience=Audience.CALLER
+    )
 
 
 def called_off(outcome: Outcome[Closed]) -> Post:
@@ -79,27 +141,8 @@ def called_off(outcome: Outcome[Closed]) -> Post:
     )
 
 
-def _stakes(contest: Contest) -> str:
-    return contest.stakes and f"Stakes: {plain(contest.stakes)}"
-
-
-def _example(lead: Lead) -> str:
-    """A form has no autocomplete, so it shows a roll from this very sheet."""
-    usable = ([trait for trait in lead.of_kind(kind) if not trait.shutdown] for kind in _EXAMPLE_KINDS)
-    return cut(", ".join([*(traits[0].name for traits in usable if traits), "d6"]), _PLACEHOLDER)
-
-
-def _turn_drawing(campaign: Campaign, contest: Contest) -> Drawing:
-    """A Contest from a campaign file has no roll."""
-    hands, roll = campaign.hands_of(campaign.lead(contest.other.lead)), by_id(campaign.rolls, contest.turn)
-    challenged = plain(names.listed([drive for drive, _ in contest.last.challenged]))
-    verb = f"rolls, challenging {challenged} in this Contest" if challenged else "rolls"
-    drawn = rolls.drawing(campaign, roll, verb) if roll else Drawing("")
-    call = f"{mentions(hands)}: {_move(campaign, contest, roll)}"
-    return Drawing(drawn.body, call, _rows(campaign, contest) + drawn.rows, hands)
-
-
-def _awaiting(campaign: Campaign, contest: Contest, above: str) -> News:
+def awaiting(campaign: Campaign, contest: Contest, above: str) -> News:
+    """The Contest as it stands, in a new message that pings whoever must move."""
     drawn = _turn_drawing(campaign, contest)
     text, call = lines(above, drawn.body), drawn.status
     # A long text ends in a file, where a mention would notify nobody.
@@ -108,27 +151,77 @@ def _awaiting(campaign: Campaign, contest: Contest, above: str) -> News:
     return News(post, tail, contest.last.lead)
 
 
+def _with_halt(campaign: Campaign, roll: Roll, news: News) -> News:
+    """An interference that succeeds is followed by the Contest that it halts."""
+    halted = next((each for each in campaign.contests if each.turn == roll.interfering), None)
+    if halted is None or roll.failed:
+        return news
+    call = awaiting(campaign, halted, heading(campaign, halted))
+    return replace(
+        news, post=replace(news.post, then=(replace(call.post, text=lines(call.post.text, call.tail)),))
+    )
+
+
+def _stakes(contest: Contest) -> str:
+    return contest.stakes and f"{'For' if contest.test else 'Stakes'}: {plain(contest.stakes)}"
+
+
+def _beats_trouble(campaign: Campaign, contest: Contest) -> str:
+    return f"**{name_of(campaign, contest.other)} wins.** Trouble takes no Stress."
+
+
+def _turn_drawing(campaign: Campaign, contest: Contest) -> Drawing:
+    """A Test against a number has no roll, and nor has a Contest from a campaign file."""
+    roll, awaited = by_id(campaign.rolls, contest.turn), waiting.to_move(campaign, contest)
+    use = tuple(rolls.use_buttons(campaign, contest.turn, contest.leads))
+    drawn = rolls.drawing(campaign, roll) if roll else Drawing("", rows=(use,) if use else ())
+    call = f"{mentions(awaited)}: {_move(campaign, contest, roll)}"
+    return Drawing(drawn.body, call, _rows(campaign, contest) + drawn.rows, awaited)
+
+
 def _move(campaign: Campaign, contest: Contest, roll: Roll | None) -> str:
-    last, other = (plain(campaign.lead(lead).name) for lead in contest.leads)
+    last, other = (name_of(campaign, side) for side in contest.sides)
+    if contest.halted_by is not None:
+        by = by_id(campaign.leads, contest.halted_by)
+        who = plain(by.name) if by else "Someone"
+        return (
+            f"{who} halts the Contest, with no Stress. It goes on only if each side pays them a Plot Point."
+        )
+    if contest.stress:
+        return f"{last} is about to take {plain(contest.stress)} Stress, and could Decrease it with Use…."
+    if contest.test:
+        return f"{other} must beat {contest.last.total}."
     if not contest.decided:
         cost = "for free" if contest.other.total is None else "for a Plot Point"
         return f"{other} must beat {contest.last.total}, or give in {cost}. Whoever falls short takes Stress."
+    if contest.last.lead is None:
+        return f"Trouble falls short, so {other} wins, unless the GM spends a Trouble die first."
     won = f"{other} wins, and names the Stress that {last} takes."
-    can_add = roll and after_roll.is_live(campaign, roll) and after_roll.can_add_die(campaign, roll)
+    can_add = roll and after_roll.can_add_die(campaign, roll)
     return f"{won} Until then, {last} can still spend a Plot Point." if can_add else won
 
 
 def _rows(campaign: Campaign, contest: Contest) -> Rows:
-    def control(verb: Verb) -> str:
-        return custom_id(verb, campaign.id, contest.id, contest.turn)
+    def button(label: str, verb: Verb, *, main: bool = False) -> Button:
+        return Button(
+            label, custom_id(verb, campaign.id, contest.id, contest.turn), "primary" if main else "secondary"
+        )
 
-    call_off = Button("Call off", control(Verb.CALL_OFF))
+    call_off = button("Call off", Verb.CALL_OFF)
+    if contest.halted_by is not None:
+        return ((button("Go on", Verb.GO_ON, main=True), button("Let it end", Verb.LET_IT_END), call_off),)
+    if contest.stress:
+        return ((button("Pass", Verb.TAKE_IT, main=True), call_off),)
+    if contest.decided and contest.last.lead is None:
+        return ((button("Claim the win", Verb.WIN, main=True), call_off),)
     if contest.decided:
-        return rolls.stress_menu(campaign, control(Verb.WIN)), (call_off,)
-    return (
-        (
-            Button("Answer", control(Verb.ANSWER), "primary"),
-            Button("Give in", control(Verb.GIVE_IN)),
-            call_off,
-        ),
-    )
+        control = custom_id(Verb.WIN, campaign.id, contest.id, contest.turn)
+        return rolls.stress_menu(campaign, control, contest.last.adjustments), (call_off,)
+    moves = [button("Roll" if contest.test else "Answer", Verb.ANSWER, main=True)]
+    if not contest.test:
+        moves.append(button("Give in", Verb.GIVE_IN))
+    if contest.other.lead is not None and (contest.test or len(campaign.leads) > len(contest.leads)):
+        moves.append(Button("Aid", hand_control(campaign.id, "aid", contest.other.lead)))
+    if not contest.test and len(campaign.leads) > len(contest.leads):
+        moves.append(Button("Interfere", hand_control(campaign.id, "interfere", contest.id)))
+    return ((*moves, call_off),)

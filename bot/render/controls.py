@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from enum import StrEnum
 from hashlib import blake2s
+from string import ascii_letters
 
 from bot.render.post import Audience, Button, Menu, Option, Post
 from bot.render.text import CONTENT, lines, pages, size
@@ -33,6 +34,14 @@ class Verb(StrEnum):
     GIVE_IN = "givein"
     WIN = "win"
     CALL_OFF = "calloff"
+    SPEND_TROUBLE = "spendtrouble"
+    TAKE_IT = "takeit"
+    GO_ON = "goon"
+    LET_IT_END = "letend"
+    BUILD = "build"
+    HAND = "hand"
+    USE = "use"
+    BY_THE_BOOK = "book"
     PAGE = "page"
     HISTORY = "history"
     HISTORY_FILE = "historyfile"
@@ -64,6 +73,15 @@ def custom_id(verb: Verb, campaign: int, *arguments: int | str) -> str:
     return ":".join(map(str, (verb, campaign, *arguments)))
 
 
+def hand_control(campaign: int, move: str, *arguments: int | str, lead: int | str = 0) -> str:
+    """With no `lead`, the move is for the Lead of whoever taps."""
+    return custom_id(Verb.HAND, campaign, lead, move, *arguments)
+
+
+def play_rows(campaign: int) -> tuple[tuple[Button, ...]]:
+    return ((Button("Play", hand_control(campaign, "open"), "primary"),),)
+
+
 def read_custom_id(text: str) -> tuple[str, int | None, list[str]]:
     verb, campaign, *arguments = text.split(":")
     return verb, int(campaign) or None, arguments
@@ -72,6 +90,12 @@ def read_custom_id(text: str) -> tuple[str, int | None, list[str]]:
 def token(*facts: str | int | None) -> str:
     """A short stand-in for facts too long for a control. If they change, the control goes stale."""
     return blake2s(json.dumps(facts).encode(), digest_size=6).hexdigest()
+
+
+def letters(text: str, length: int) -> str:
+    """A shorter token with no digits, which could be taken for an id."""
+    digest = blake2s(text.encode(errors="replace"), digest_size=length).digest()
+    return "".join(ascii_letters[byte % len(ascii_letters)] for byte in digest)
 
 
 def menu(placeholder: str, control: str, options: Sequence[Option], page: int = 0) -> Menu:

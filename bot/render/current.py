@@ -6,11 +6,12 @@ These things draw their ids from one counter. A Contest is shown by the message 
 from collections.abc import Collection, Iterator, Sequence
 
 from bot.render import advancing, ballots, contests
-from bot.render.post import Drawing, Edit, Menu, Post, Showing
+from bot.render.post import Drawing, Edit, Post, Showing, Words
 from bot.render.text import CONTENT, PAGE, cut, lines, size
 from bot.storage.posted_messages import PostedMessage
 from engine.campaign.state import Campaign, by_id
 
+_MOVED = "-# This goes on in a later message."
 _OVER = "-# This no longer waits for an answer."
 
 
@@ -41,8 +42,8 @@ def offering(campaign: Campaign, control: str, ids: Collection[int]) -> Iterator
     """Those of these things that have this control."""
     for item in ids:
         if drawn := drawing(campaign, item):
-            each = (part for row in drawn.rows for part in ([row] if isinstance(row, Menu) else row))
-            if any(part.custom_id == control for part in each):
+            each = (part for row in drawn.rows for part in (row if isinstance(row, tuple) else [row]))
+            if any(not isinstance(part, Words) and part.custom_id == control for part in each):
                 yield item
 
 
@@ -51,7 +52,7 @@ def redrawn(now: Drawing | None, posted: PostedMessage, *, controls: bool = True
     rows = now.rows if now and controls else ()
     if posted.above is None or not (now or posted.above):
         return Edit(rows=rows)
-    status = _OVER if now is None else now.status if controls else ""
+    status = _OVER if now is None else now.status if controls else _MOVED
     text = lines(posted.above, now.body if now else "", posted.below, status)
     return Edit(text if size(text) <= CONTENT else None, rows)
 
@@ -60,10 +61,10 @@ def campaign_deleted(posted: PostedMessage) -> Edit:
     return Edit(lines(cut(posted.above or "", PAGE), "This has ended, because its campaign was deleted."))
 
 
-def posted_again(campaign: Campaign, waiting: int, lacks: Sequence[str] = ()) -> Post:
+def posted_again(campaign: Campaign, waiting: int, obstacles: Sequence[str] = ()) -> Post:
     """A new message for a roll or for something that waits. The old one then loses its controls."""
     if request := by_id(campaign.requests, waiting):
-        return ballots.ballot(campaign, request, lacks).post
+        return ballots.ballot(campaign, request, obstacles).post
     item, above = item_showing(campaign, waiting), ""
     if contest := by_id(campaign.contests, waiting):
         above = contests.heading(campaign, contest)

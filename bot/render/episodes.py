@@ -1,6 +1,7 @@
 """The end of an episode, the start of the next, and the recap."""
 
-from bot.render.controls import View, paged
+from bot.render import contests
+from bot.render.controls import View, paged, play_rows
 from bot.render.post import News, Post
 from bot.render.text import MENTIONS, bold, bullets, lines, mentions, plain, quoted
 from engine.actions import episodes, tagscenes
@@ -62,7 +63,17 @@ def started(outcome: Outcome[Started]) -> Post:
     )
     renewed = " Tag Scene attempts are renewed." if campaign.settings.smallville else ""
     each = (f"{what}: {plain(', '.join(who))}." for what, who in remarks if who)
-    return Post(lines(f"**{title(campaign)}** begins.{renewed}", *each))
+    ended = (f"Ended, with no Stress: {contests.named(campaign, going)}." for going in report.contests)
+    return Post(lines(f"**{title(campaign)}** begins.{renewed}", *each, *ended))
+
+
+def scene_title(campaign: Campaign) -> str:
+    scene = campaign.scene
+    return f"Scene {scene.number}" + (f": {plain(scene.title)}" if scene.title else "")
+
+
+def scene_started(outcome: Outcome[None]) -> Post:
+    return Post(f"**{scene_title(outcome.campaign)}** begins.", play_rows(outcome.campaign.id))
 
 
 def recap(campaign: Campaign, page: int = 0) -> Post:

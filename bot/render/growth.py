@@ -2,7 +2,7 @@
 
 from bot.render.dice import in_a_row
 from bot.render.post import News, Post
-from bot.render.text import bold, lines, plain
+from bot.render.text import bold, counted, lines, plain
 from engine.actions.drives import Driven
 from engine.actions.growth import EffectBought
 from engine.actions.outcome import Outcome
@@ -32,8 +32,12 @@ def struck(outcome: Outcome[Struck]) -> News:
     text = lines(
         f"{bold(lead.name)} takes {report.die} {plain(stress.name)} Stress.",
         f"Rerolled: {in_a_row(report.reroll)}. The highest is on a {report.die}." if report.reroll else "",
+        "No die was left to reroll, so it is a d4." if report.reroll == () else "",
         "They had that much already, so theirs steps up." if stress.die > report.die else "",
         "That is past d12: they are **Stressed Out** until relieved." if stress.out else "",
+        f"They drop out of {counted(report.ended, 'open Contest or Test', 'open Contests and Tests')}."
+        if report.ended
+        else "",
     )
     return News(Post(text), about=lead.id)
 

@@ -10,6 +10,7 @@ from bot.render.episodes import deed_line
 from bot.render.post import Button, Edit, Field, Form, News, Option, Post, Row
 from bot.render.prompts import prompt
 from bot.render.text import CONTENT, bold, cut, lines, mentions, plain, size
+from bot.render.triggers import unlocked_by
 from engine.actions import drives, episodes, tagscenes
 from engine.actions.advance_odds import AdvanceOdds
 from engine.actions.outcome import Outcome
@@ -19,7 +20,7 @@ from engine.campaign.scene import Did
 from engine.campaign.state import Campaign
 from engine.core import limits, names
 from engine.core.dice import spelled
-from engine.core.traits import RESOURCES, Kind, Trait
+from engine.core.traits import HOLDS_EFFECTS, RESOURCES, Kind, Trait
 from engine.smallville.advancement import Advance
 from engine.smallville.drives import raised
 
@@ -75,11 +76,15 @@ def guide(campaign: Campaign, scene: int, turned: tuple[int, int] | None = None)
     return Edit("\n\n".join([head, *_fitted(sections, CONTENT - size(head))]), tuple(rows))
 
 
-def way_back(campaign: Campaign, lead: int, url: str) -> str:
-    """For the end of a step's announcement, which pushes the guide off a phone's screen."""
-    if tagscenes.is_done(campaign.settings, campaign.lead(lead)):
-        return ""
-    return f"Your next step is in [the Tag Scene's message](<{url}>). `/tagscene` posts it again."
+def moved_on(campaign: Campaign, scene: int) -> Edit:
+    """What a guide becomes once a step is taken, since the next is posted below that step's announcement."""
+    return Edit(lines(_head(tagscenes.company(campaign, scene), _FRAMINGS), "-# It goes on below."))
+
+
+def finished(outcome: Outcome[Lead]) -> News:
+    lead = outcome.report
+    summary = _section(outcome.campaign, lead, ())
+    return News(Post(lines(f"{bold(lead.name)} finishes their Tag Scene.", *summary.done)), about=lead.id)
 
 
 def move_token(move: Move) -> str:
@@ -126,7 +131,12 @@ def _new_trait_form(control: str, advance: Advance) -> Form:
     label = "Specialties" if advance.kind in RESOURCES else "Description"
     label = "Statement" if advance.kind is Kind.RELATIONSHIP else label
     fields = (Field("name", "Name", limits.NAME), Field("text", label, limits.TEXT, required=False))
-    return Form(f"Roll for a new {advance.kind.label}", control, fields)
+    effect = Field("effect", "Its first Special Effect, which is free", limits.TEXT, required=False)
+    return Form(
+        f"Roll for a new {advance.kind.label}",
+        control,
+        (*fields, effect) if advance.kind in HOLDS_EFFECTS else fields,
+    )
 
 
 def _head(company: Sequence[Lead], longest: int) -> str:
@@ -205,6 +215,8 @@ def _option(lead: Lead, move: Move) -> Option:
             return Option(label, value, f"{drive.name} stays {drive.rated}" if raises else _left_alone(drive))
         case AdvanceOdds(advance, chance):
             against = f"Watchtower rolls {spelled(advance.watchtower)}"
+            if unlocks := unlocked_by(lead, advance):
+                against = f"Unlocks: {unlocks}"
             return Option(f"{percent(chance)} {aim(advance)}", value, against)
         case Answer(_, payer):
             return Option(f"Step back {payment(payer)}" if payer else "Decline", value)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.render import triggers
 from bot.render.changes import differences
 from bot.render.controls import MENU, Verb, custom_id
 from bot.render.post import Audience, Button, Field, Form, Menu, News, Option, Post, Row
@@ -95,6 +96,13 @@ def imported(outcome: Outcome[Imported], importer: str) -> News:
         "The sheet's points were not taken as written: a GM gives points." if report.points_held_back else "",
         *(f"Line {number} is the Relationship with {plain(name)}." for number, name in read.recognised),
         *(f"Line {number} was kept as a note: {plain(text)}" for number, text in read.kept),
+        # A replacement's own before-and-after lines give the readings of its new triggers.
+        *(
+            line
+            for trait in lead.traits
+            if not report.replaced
+            for line in triggers.news(None, trait, campaign.settings.stresses)
+        ),
     ]
     return News(Post(head), lines(*remarks), about=lead.id)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from bot.render import ballots
+from bot.render import ballots, contests
 from bot.render.controls import View, paged
 from bot.render.current import item_showing
 from bot.render.post import Post
@@ -21,10 +21,7 @@ def waiting_lines(campaign: Campaign) -> dict[int, str]:
             f"Request #{request.id}, {what}: waiting for {ballots.waiting_for(campaign, request)}"
         )
     for contest in campaign.contests:
-        last, other = map(campaign.lead, contest.leads)
-        move = "name the Stress" if contest.decided else f"beat {contest.last.total}"
-        sides = f"{plain(last.name)} against {plain(other.name)}"
-        found[contest.id] = f"Contest, {sides}: waiting for {mentions(campaign.hands_of(other))} to {move}"
+        found[contest.id] = contests.waiting_line(campaign, contest)
     for lead in campaign.leads:
         if offer := lead.scene.offer:
             what = f"{plain(lead.name)}'s step-back offer for {plain(offer.advance.name)}"
@@ -39,9 +36,9 @@ def pending(
     page: int = 0,
 ) -> Post:
     """`again` are the things about to be posted again."""
-    links = {item: _link(posted_messages.get(item_showing(campaign, item))) for item in campaign.waiting}
+    found = links(campaign, posted_messages)
     each = [
-        f"- {line}. {'Posted again below.' if item in again else links[item]}"
+        f"- {line}. {'Posted again below.' if item in again else found[item]}"
         for item, line in waiting_lines(campaign).items()
     ]
     return paged(
@@ -49,7 +46,11 @@ def pending(
     )
 
 
+def links(campaign: Campaign, posted_messages: Mapping[int, PostedMessage]) -> dict[int, str]:
+    return {item: _link(posted_messages.get(item_showing(campaign, item))) for item in campaign.waiting}
+
+
 def _link(posted: PostedMessage | None) -> str:
     if posted is None or posted.message is None:
-        return "Use `/pending` again to post it."
+        return "`/pending` posts it again."
     return f"[Go to it](<{ballots.address(posted)}>)"

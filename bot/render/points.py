@@ -3,9 +3,10 @@
 from bot.render.controls import Verb, custom_id
 from bot.render.post import Button, News, Post, Rows
 from bot.render.sheets import said
-from bot.render.text import MENTIONS, bold, lines, mentions
+from bot.render.text import MENTIONS, bold, counted, lines, mentions, plain
 from engine.actions import requests
 from engine.actions.outcome import Outcome
+from engine.actions.plot import Moved
 from engine.actions.wildpool import shares_in_pool
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
@@ -29,6 +30,21 @@ def spent(outcome: Outcome[Lead], amount: str) -> News:
 
 def given(outcome: Outcome[Lead], amount: str, points: int) -> News:
     return said(f"is given {amount}." if points > 0 else f"loses {amount}.")(outcome)
+
+
+def plot_given(outcome: Outcome[Moved]) -> News:
+    return _plot_moved(outcome.report, "is given" if outcome.report.points > 0 else "loses")
+
+
+def plot_spent(outcome: Outcome[Moved]) -> News:
+    to = outcome.report.to
+    return _plot_moved(outcome.report, f"pays {plain(to.name)}" if to else "spends")
+
+
+def _plot_moved(moved: Moved, verb: str) -> News:
+    reason = f": {plain(moved.reason)}" if moved.reason else "."
+    text = f"{bold(moved.lead.name)} {verb} {counted(abs(moved.points), 'Plot Point')}{reason}"
+    return News(Post(text), about=moved.lead.id)
 
 
 def given_or_pooled(outcome: Outcome[Lead], currency: Currency, points: int) -> News:

@@ -34,7 +34,14 @@ class Menu:
     most: int = 1
 
 
-Row = tuple[Button, ...] | Menu
+@dataclass(frozen=True, slots=True)
+class Words:
+    """Text among the controls. It makes the message Components V2 for good, with room for 40 parts."""
+
+    text: str
+
+
+Row = tuple[Button, ...] | Menu | Words
 Rows = tuple[Row, ...]
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
-from bot.render.advancing import aim, percent, terms, with_die
+from bot.render.advancing import aim, percent, terms, unlocks, with_die
 from bot.render.text import cut, lines, plain, quoted
 from engine.actions import advance_odds, advancing
 from engine.actions.advance_odds import AdvanceOdds
@@ -16,6 +17,7 @@ from engine.smallville.drives import restored
 
 _STATEMENT = 160
 _EXAMPLES = 2
+_UNLOCKS = 3
 
 
 def prompt(settings: Settings, lead: Lead, moves: Sequence[Move]) -> str:
@@ -63,4 +65,5 @@ def _advancing(settings: Settings, lead: Lead, found: Sequence[AdvanceOdds]) -> 
     return lines(
         f"You may try once to {joiner.join(aims)}. Choosing from the menu rolls against Watchtower.",
         spent and f"You still roll the Growth dice that your first attempt spent: {spent}.",
+        *islice(unlocks(lead, found), _UNLOCKS),
     )

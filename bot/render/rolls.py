@@ -1,19 +1,22 @@
 """A roll, its buttons, and what they do."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.render.controls import Verb, custom_id, menu
 from bot.render.dice import added, grouped, in_a_row, named
 from bot.render.post import Audience, Button, Drawing, Menu, News, Option, Post, Rows, Showing
-from bot.render.text import PAGE, bold, bullets, cut, lines, mention, plain, size
-from engine.actions import after_roll
-from engine.actions.after_roll import Plotted
+from bot.render.text import bold, bullets, cut, lines, mention, plain
+from engine.actions import after_roll, inflicting, using
+from engine.actions.after_roll import Added
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
+from engine.core import names
 from engine.core.dice import Die, Face
 from engine.smallville import results, trouble
 from engine.smallville.rolls import Roll
+from engine.smallville.stress import Adjustment
 
 _ONES = 300
 _UNUSED = 0
@@ -21,20 +24,20 @@ _UNUSED = 0
 
 
 def working(roll: Roll, who: str, verb: str = "rolls") -> str:
-    """Each die by source and face, the dice that counted, the 1s, and the total."""
-    if not roll.all_faces:
-        return lines(_trouble(roll), f"**Total {roll.against}** to beat")
+    """Who rolled, the total and the verdict; then each die by source and face, what counted, and the 1s."""
     head = f"{who} {verb}" + (f": {plain(roll.label)}" if roll.label else ".")
-    dice = lines(*bullets(_dice(roll)))
-    result = lines(_counted(roll), _trouble(roll) if roll.trouble else "", total(roll))
-    # What overflows goes to more messages or a file, and that should not be the total.
-    overflows = size(lines(head, dice, result)) > PAGE
-    return lines(head, result, dice) if overflows else lines(head, dice, result)
+    if roll.by_trouble:
+        return lines(total(roll), _trouble(roll))
+    return lines(
+        head, total(roll), *bullets(_dice(roll)), _counted(roll), _trouble(roll) if roll.trouble else ""
+    )
 
 
 def total(roll: Roll) -> str:
+    if roll.aiding is not None:
+        return f"**Aid +{results.worth([roll.highest])}**, the highest face, for their next total"
     if roll.against is None:
-        return f"**Total {roll.total}**"
+        return f"**Total {roll.total}**" + (" to beat" if roll.by_trouble else "")
     verdict = "a tie, which fails" if roll.total == roll.against else "fails" if roll.failed else "succeeds"
     return f"**Total {roll.total}** against {roll.against}: {verdict}"
 
@@ -44,8 +47,8 @@ def roller(campaign: Campaign, roll: Roll) -> str:
     return bold(lead.name) if lead else mention(roll.roller)
 
 
-def drawing(campaign: Campaign, roll: Roll, verb: str = "rolls") -> Drawing:
-    who = roller(campaign, roll)
+def drawing(campaign: Campaign, roll: Roll, verb: str | None = None) -> Drawing:
+    who, verb = roller(campaign, roll), verb or _verb(campaign, roll)
     status = "-# This roll has been undone." if roll.void else ""
     if roll.secret:
         reveal = Button("Reveal", custom_id(Verb.REVEAL, campaign.id, roll.id))
@@ -53,15 +56,13 @@ def drawing(campaign: Campaign, roll: Roll, verb: str = "rolls") -> Drawing:
     return Drawing(working(roll, who, verb), status, roll_rows(campaign, roll))
 
 
-def rolled(outcome: Outcome[Roll], challenge: str | None = None) -> News:
+def rolled(outcome: Outcome[Roll]) -> News:
     campaign, roll = outcome.campaign, outcome.report
-    lead = by_id(campaign.leads, roll.lead)
-    verb = f"challenges {plain(lead.drive(challenge).name)} and rolls" if lead and challenge else "rolls"
-    drawn = drawing(campaign, roll, verb)
+    drawn = drawing(campaign, roll)
     post = Post(drawn.body, drawn.rows, shows=Showing(campaign.id, roll.id))
     if roll.secret:
         hint = "-# Only you see this. Reveal, on the public message, shows it to everyone."
-        dice = working(roll, roller(campaign, roll), f"{verb} in secret")
+        dice = working(roll, roller(campaign, roll), f"{_verb(campaign, roll)} in secret")
         post = replace(post, then=(Post(lines(dice, hint), audience=Audience.CALLER),))
     return News(post, about=roll.lead)
 
@@ -70,6 +71,13 @@ def revealed(outcome: Outcome[Roll]) -> News:
     campaign, roll = outcome.campaign, outcome.report
     drawn = drawing(campaign, roll, "reveals a secret roll")
     return News(Post(drawn.body, drawn.rows, shows=Showing(campaign.id, roll.id)), drawn.status, roll.lead)
+
+
+def use_buttons(campaign: Campaign, under: int, leads: Iterable[int | None]) -> list[Button]:
+    """Use…, if any of these Leads has a trigger or Special Effect to use."""
+    present = filter(None, (by_id(campaign.leads, lead) for lead in leads))
+    usable = any(using.has_any(campaign, lead) for lead in present)
+    return [Button("Use…", custom_id(Verb.USE, campaign.id, 0, under))] if usable else []
 
 
 def roll_rows(campaign: Campaign, roll: Roll) -> Rows:
@@ -84,8 +92,14 @@ def roll_rows(campaign: Campaign, roll: Roll) -> Rows:
         first.append(
             Button(f"Spend a Plot Point: +{roll.next_face.value}", control(Verb.PLOT, roll.kept), "primary")
         )
-    if after_roll.can_inflict(campaign, roll):
+    if inflicting.can_inflict(campaign, roll):
         first.append(Button("GM: Inflict Stress" if roll.failed else "Inflict Stress", control(Verb.STRESS)))
+    if going := next((each for each in campaign.contests if each.turn == roll.id), None):
+        first += use_buttons(campaign, roll.id, going.leads)
+    elif after_roll.is_in_hand(campaign, roll):
+        first += use_buttons(campaign, roll.id, [roll.lead])
+    if after_roll.can_spend_trouble(campaign, roll):
+        first.append(Button("Spend a Trouble die", control(Verb.SPEND_TROUBLE, roll.trouble_kept)))
     ones = roll.ones_for_sale if after_roll.can_buy_ones(campaign, roll) else {}
     buy = [Button(f"GM: Buy a 1 ({die})", control(Verb.BUY, at)) for die, at in sorted(ones.items())]
     how = "Step back" if trouble.steps_back(campaign.trouble) else "Remove"
@@ -96,11 +110,16 @@ def roll_rows(campaign: Campaign, roll: Roll) -> Rows:
     return tuple(tuple(row) for row in (first, buy, ease) if row)
 
 
-def plotted(outcome: Outcome[Plotted]) -> News:
-    lead, roll, face = outcome.report.lead, outcome.report.roll, outcome.report.added
+def plot_spent(outcome: Outcome[Added]) -> str:
+    roll, face = outcome.report.roll, outcome.report.face
     summed = added([roll.total - face.value, face.value])
-    head = f"{bold(lead.name)} spends a Plot Point to add {_term(face)}: {summed}"
-    return News(Post(lines(head, total(roll))), about=lead.id)
+    return f"{roller(outcome.campaign, roll)} spends a Plot Point to add {_term(face)}: {summed}"
+
+
+def trouble_spent(outcome: Outcome[Added]) -> str:
+    roll, face = outcome.report.roll, outcome.report.face
+    summed = added([roll.trouble_total - face.value, face.value])
+    return f"The GM spends a Trouble die to add its d{face.sides}: {summed}"
 
 
 def one_bought(outcome: Outcome[tuple[Lead, Die]]) -> News:
@@ -109,38 +128,68 @@ def one_bought(outcome: Outcome[tuple[Lead, Die]]) -> News:
     return News(Post(text), about=lead.id)
 
 
+def trouble_added(die: Die) -> Post:
+    return Post(f"The GM adds a {die} to Trouble.")
+
+
+def trouble_removed(die: Die) -> Post:
+    return Post(f"The GM takes a {die} from Trouble.")
+
+
 def eased(member: str) -> Post:
     return Post(f"{mention(member)} weakens Trouble, which rolled a 1.")
 
 
 def target_question(campaign: Campaign, roll: Roll, page: int = 0) -> Post:
-    options = [Option(lead.name, str(lead.id)) for lead in after_roll.targets(campaign, roll)]
+    options = [Option(lead.name, str(lead.id)) for lead in inflicting.targets(campaign, roll)]
     who = menu("Who takes the Stress?", custom_id(Verb.STRESS, campaign.id, roll.id, _UNUSED), options, page)
     return Post("Who lost, and takes the Stress?", rows=(who,), audience=Audience.CALLER)
 
 
 def kind_question(campaign: Campaign, roll: Roll, target: Lead) -> Post:
-    kinds = stress_menu(campaign, custom_id(Verb.STRESS, campaign.id, roll.id, _UNUSED, target.id))
-    text = f"Which Stress does {bold(target.name)} take? Picking one rerolls the winning dice for its size."
-    return Post(text, rows=(kinds,), audience=Audience.CALLER)
+    control = custom_id(Verb.STRESS, campaign.id, roll.id, _UNUSED, target.id)
+    dice = "rolls Trouble's dice" if roll.failed and not roll.trouble else "rerolls the winning dice"
+    text = f"Which Stress does {bold(target.name)} take? Picking one {dice} for its size."
+    return Post(text, rows=(stress_menu(campaign, control, roll.adjustments),), audience=Audience.CALLER)
 
 
-def stress_menu(campaign: Campaign, control: str) -> Menu:
-    return menu("Inflict Stress: name its kind", control, [Option(n, n) for n in campaign.settings.stresses])
+def stress_menu(campaign: Campaign, control: str, adjustments: tuple[Adjustment, ...]) -> Menu:
+    options = [Option(kind, kind) for kind in inflicting.kinds(campaign, adjustments)]
+    return menu("Inflict Stress: name its kind", control, options)
+
+
+def _verb(campaign: Campaign, roll: Roll) -> str:
+    challenged = plain(names.listed(roll.challenged))
+    verb = "rolls"
+    if helped := by_id(campaign.leads, roll.aiding):
+        verb = f"aids {plain(helped.name)}"
+    elif roll.interfering is not None:
+        verb = "pays a Plot Point to interfere"
+    if challenged and roll.contest is not None:
+        return f"{verb}, challenging {challenged} in this Contest"
+    return f"challenges {challenged} and {verb}" if challenged else verb
 
 
 def _dice(roll: Roll) -> list[str]:
     remarks = {drive: f"*{plain(statement)}*" for drive, statement in roll.statements}
     remarks |= {group[0].source: "a Resource, which adds its best die" for group in roll.resources}
-    return [
+    if roll.exploiting:
+        remarks[roll.exploiting] = "tripled against a Limit"
+    dice = [
         f"{words} · {remarks[source]}" if source in remarks else words
         for source, words in grouped(roll.all_faces, roll.counted)
     ]
+    return [*dice, *(f"Aid from {plain(face.source)}: +{results.worth([face])}" for face in roll.aid)]
 
 
 def _counted(roll: Roll) -> str:
     faces = roll.all_faces
-    terms = [_term(faces[at]) for at in roll.counted] + [f"{roll.bonus} (held bonus)"] * bool(roll.bonus)
+    terms = [_term(faces[at]) for at in roll.counted]
+    terms += [
+        f"{amount} ({what})"
+        for amount, what in ((results.worth(roll.aid), "aid"), (roll.bonus, "held bonus"))
+        if amount
+    ]
     ones = ", ".join(dict.fromkeys(named(face) for face in faces if face.value == 1))
     return lines(
         f"Counted: {' + '.join(terms) or 'nothing'}",
@@ -153,6 +202,6 @@ def _term(face: Face) -> str:
 
 
 def _trouble(roll: Roll) -> str:
-    kept = results.ranked(roll.trouble)[: results.KEPT]
-    dice = in_a_row([replace(face, source="") for face in roll.trouble], kept)
+    kept = results.ranked(roll.trouble)[: roll.trouble_kept]
+    dice = in_a_row([replace(f, source="") if f.source == trouble.NAME else f for f in roll.trouble], kept)
     return f"Trouble rolls {dice}. Counted: {added([roll.trouble[at].value for at in kept])}"

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable
 
-from bot.render.changes import pool, rating, stress_die
+from bot.render import triggers
+from bot.render.changes import aid, for_scene, pool, rating, stress_die
 from bot.render.controls import View, paged
 from bot.render.post import Audience, File, News, Post
 from bot.render.text import bold, bullets, lines, mention, plain
@@ -52,6 +53,11 @@ def holdings(campaign: Campaign, lead: Lead) -> list[str]:
     if settings.smallville:
         stress = ", ".join(f"{plain(each.name)} {stress_die(each)}" for each in lead.stress) or "none"
         held += [f"Growth Pool: {pool(lead.growth)}", f"Stress: {stress}", f"Plot Points: {lead.plot}"]
+        held += [
+            f"{what}: {each}"
+            for what, each in (("Aid", aid(lead)), ("For this scene", for_scene(lead)))
+            if each
+        ]
     if settings.signature:
         held += [f"Wild Points: {lead.purse.wild}"]
         held += [f"Heart Points: {lead.purse.heart}"] * bool(settings.hearts or lead.purse.heart)
@@ -100,8 +106,16 @@ def joined(campaign: Campaign, lead: Lead) -> str:
     return f"{bold(lead.name)} joins {plain(campaign.name)} as {role}."
 
 
+def _note(campaign: Campaign, trait: Trait, note: str) -> str:
+    trigger = triggers.triggers_of(trait, campaign.settings.stresses).get(note)
+    return f"{plain(note)} *({triggers.read_as(trigger)})*" if trigger else plain(note)
+
+
 def _trait(campaign: Campaign, lead: Lead, trait: Trait) -> str:
     villain = villain_bonus(trait, lead.side, campaign.settings.heart_points)
     head = f"{plain(trait.name)} {rating(trait)}" + (f", +{villain} as a villain" if villain else "")
-    below = [*(f"Effect: {plain(effect)}" for effect in trait.effects), *map(plain, trait.notes)]
+    below = [
+        *(f"Effect: {plain(effect)}" for effect in trait.effects),
+        *(_note(campaign, trait, note) for note in trait.notes),
+    ]
     return lines(head + (f": *{plain(trait.text)}*" if trait.text else ""), *bullets(below))

@@ -65,7 +65,10 @@ def read_campaign(data: bytes) -> Campaign:
     if lacking := upgrades.missing_field(Campaign, given.get("campaign"), version, _LEFT_OUT):
         raise Refusal(f"{DAMAGED} It lacks campaign.{lacking}{_whose(given, lacking)}.")
     if version < upgrades.FORMAT:
-        upgrades.upgrade(Campaign, given.get("campaign"), version)
+        try:
+            upgrades.upgrade(Campaign, given.get("campaign"), version)
+        except (AttributeError, TypeError, ValueError):
+            raise Refusal(f"{DAMAGED} A part of it does not have the shape of version {version}.") from None
         text = json.dumps(given)
     try:
         file = CampaignFile.model_validate_json(text)

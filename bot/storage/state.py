@@ -97,7 +97,9 @@ def load(connection: Connection, place: Place, *, lock: bool, interaction: int |
         requests=tuple(REQUEST.load(columns[1]) for columns in sorted(parts["requests"])),
         contests=tuple(CONTEST.load(columns[1]) for columns in sorted(parts["contests"])),
     )
-    campaign = with_rolls(connection, campaign, {*place.ids, *(each.turn for each in campaign.contests)})
+    campaign = with_rolls(
+        connection, campaign, {*place.ids, *(side.roll for each in campaign.contests for side in each.sides)}
+    )
     return Loaded(campaign, parts["entries"][0][0] or 0, bool(parts["repeated"]))
 
 

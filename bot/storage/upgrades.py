@@ -10,6 +10,8 @@ from functools import cache
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
+from engine.core.traits import Kind, Trait
+
 FORMAT = 2
 
 Step = Callable[[dict[str, Any]], None]
@@ -51,7 +53,25 @@ _FIELDS: dict[int, dict[str, str]] = {
 }
 """The fields that each class had in each earlier format. A file of that format must hold them all."""
 
-_STEPS: dict[int, dict[str, Step]] = {1: {}}
+
+def _pool_for_text(side: dict[str, Any]) -> None:
+    """A side of a Contest kept its pool as typed. A Trait's id comes from its name, so no sheet is needed."""
+
+    def pick(name: str, die: int) -> dict[str, Any]:
+        return {"source": "trait", "name": name, "die": die, "id": Trait(Kind.VALUE, name, die).id}
+
+    side["reroll"] = side.pop("pool")
+    typed = ((name.strip(), 4) for name in side.pop("typed").split(",") if name.strip())
+    named = {name.casefold(): pick(name, die) for name, die in (*typed, *side["reroll"]) if name}
+    side["picks"] = list(named.values())
+    side["challenged"] = [pick(name, die) | {"kind": "value"} for name, die in side["challenged"]]
+
+
+def _roll_of_last_side(contest: dict[str, Any]) -> None:
+    contest["last"]["roll"] = contest["turn"]
+
+
+_STEPS: dict[int, dict[str, Step]] = {1: {"Contest": _roll_of_last_side, "Contestant": _pool_for_text}}
 """For each earlier format, what changes a class's JSON, in place, into that of the next format."""
 
 

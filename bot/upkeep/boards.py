@@ -9,6 +9,7 @@ import discord
 from bot.messaging import delivery
 from bot.messaging.delivery import FAILURES, Code, as_edit, code_of
 from bot.render import board
+from bot.render.controls import play_rows
 from bot.render.post import Edit, Post
 from bot.storage import posted_messages
 from bot.storage.channel_links import NoCampaign
@@ -110,13 +111,15 @@ class Boards:
         posted, campaign = kept.posted, await self._store.campaign(kept.posted.place)
         text = board.board(campaign, kept.remark)
         if self._is_current(kept) and not kept.lost and hash(text) != kept.shown:
-            if await _edited(kept.message, text):
+            if await _edited(kept.message, Edit(text, play_rows(campaign.id))):
                 kept.shown = hash(text)
             else:
                 kept.lost = True
         if self._is_current(kept) and kept.lost:
             text = board.board(campaign)
-            sent = await delivery.send_to(self._client, posted.channel, Post(text), f"t{posted.message}")
+            sent = await delivery.send_to(
+                self._client, posted.channel, Post(text, play_rows(campaign.id)), f"t{posted.message}"
+            )
             if self._is_current(kept):
                 await self.adopt(replace(posted, message=sent), text)
             else:
@@ -139,16 +142,16 @@ class Boards:
         return old
 
 
-async def _edited(message: discord.PartialMessage, text: str) -> bool:
+async def _edited(message: discord.PartialMessage, edit: Edit) -> bool:
     try:
-        await delivery.retried(lambda: message.edit(**as_edit(Edit(text))))
+        await delivery.retried(lambda: message.edit(**as_edit(edit)))
     except discord.NotFound:
         return False
     except discord.HTTPException as error:
         if error.code != Code.THREAD_ARCHIVED:
             raise
         # Posting a new board would unarchive the thread, so do that only if the text has changed.
-        return (await message.fetch()).content == text
+        return (await message.fetch()).content == edit.text
     return True
 
 

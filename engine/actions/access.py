@@ -43,6 +43,11 @@ def may_act_on(campaign: Campaign, actor: Actor, lead: Lead) -> bool:
     return lead.player == actor.id or is_gm(campaign, actor)
 
 
+def characters_of(campaign: Campaign, actor: Actor) -> list[Lead]:
+    """Those whom a member plays: their own Leads, and for a GM those with no player."""
+    return [lead for lead in campaign.leads if actor.id in campaign.hands_of(lead)]
+
+
 def own_lead(campaign: Campaign, actor: Actor) -> Lead | None:
     """The Lead chosen with /lead use, or else the caller's only one."""
     chosen = by_id(campaign.leads, dict(campaign.using).get(actor.id))

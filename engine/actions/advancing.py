@@ -78,10 +78,15 @@ def step_up(
     new: Kind | None = None,
     heritage: str | None = None,
     text: str | None = None,
+    effect: str | None = None,
 ) -> Outcome[Attempted]:
     lead, settings = acting_lead(campaign, actor, ref, Game.SMALLVILLE), campaign.settings
     _require_ready(settings, lead, new=new is not None)
     advance = _existing(lead, name, heritage, text) if new is None else _new(lead, new, name, heritage, text)
+    if effect:
+        if new is None:
+            raise Refusal("effect is a new Ability's or Gear's free Special Effect. Buy others with /effect.")
+        advance = replace(advance, effect=names.clean_text(effect, "a Special Effect"))
     # Tried before the dice fall, so that no roll is thrown away for a limit.
     check_sheet(_with_advance(lead, advance), settings)
     if not can_gain(settings, lead, advance):

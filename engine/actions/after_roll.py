@@ -2,27 +2,28 @@
 
 from dataclasses import dataclass, replace
 
-from engine.actions import stress
+from engine.actions import plot
 from engine.actions.access import Actor, acting_lead, is_gm, require_at_table, require_gm
 from engine.actions.outcome import Outcome, put
-from engine.actions.points import with_plot
-from engine.actions.stress import Struck
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
-from engine.campaign.state import Campaign, by_id, placed
-from engine.core.dice import Die, Face, Roller, pool_of
+from engine.campaign.state import Campaign, by_id
+from engine.core.dice import Die, Face, pool_of, without
 from engine.core.refusal import Refusal
 from engine.smallville import trouble
+from engine.smallville.contests import Contest
 from engine.smallville.rolls import Roll
 
-_USED = "That button has been used already, or the roll has changed since. Use the buttons that it has now."
+USED = "That button has been used already, or the roll has changed since. Use the buttons that it has now."
+_TOO_LATE = "It is too late to add to that roll: it has been answered, or its Stress inflicted."
 
 
 @dataclass(frozen=True, slots=True)
-class Plotted:
-    lead: Lead
+class Added:
+    """One more die counts, for a Plot Point or a Trouble die."""
+
     roll: Roll
-    added: Face
+    face: Face
 
 
 def is_live(campaign: Campaign, roll: Roll) -> bool:
@@ -33,27 +34,61 @@ def is_live(campaign: Campaign, roll: Roll) -> bool:
     )
 
 
+def is_in_hand(campaign: Campaign, roll: Roll) -> bool:
+    """Its total can still change: nobody has answered it, used its aid, or named its Stress."""
+    if roll.inflicted or not is_live(campaign, roll):
+        return False
+    if roll.aiding is not None:
+        helped, helper = by_id(campaign.leads, roll.aiding), by_id(campaign.leads, roll.lead)
+        return bool(helped and helper and aid_from(helper, roll) in helped.aid)
+    if roll.interfering is not None:
+        target = _interfered(campaign, roll)
+        return bool(roll.failed and target and target.under_way and target.last.total == roll.number)
+    if roll.contest is None:
+        return True
+    going = by_id(campaign.contests, roll.contest)
+    return bool(going and going.turn == roll.id and not going.stress and going.halted_by is None)
+
+
+def carried_through(campaign: Campaign, roll: Roll) -> Campaign:
+    """Keeps a changed roll, and brings all that depends on it into line."""
+    campaign = campaign.with_roll(roll)
+    if roll.aiding is not None and roll.lead is not None:
+        helped, given = campaign.lead(roll.aiding), aid_from(campaign.lead(roll.lead), roll)
+        aid = tuple(given if face.source == given.source else face for face in helped.aid)
+        return put(campaign, replace(helped, aid=aid))
+    if not roll.failed and (target := _interfered(campaign, roll)):
+        return campaign.with_contest(replace(target, halted_by=roll.lead))
+    going = by_id(campaign.contests, roll.contest)
+    if going is None:
+        return campaign
+    side = replace(going.side_of(roll.lead), total=roll.total, reroll=roll.stress_pool)
+    if going.turn != roll.id and (answer := by_id(campaign.rolls, going.turn)):
+        campaign = campaign.with_roll(replace(answer, number=roll.total))
+    going = going.having(side)
+    return campaign.with_contest(going if going.decided else replace(going, stress=""))
+
+
+def aid_from(helper: Lead, roll: Roll) -> Face:
+    return replace(roll.highest, source=helper.name)
+
+
 def can_add_die(campaign: Campaign, roll: Roll) -> bool:
-    contest = by_id(campaign.contests, roll.contest)
-    current = roll.contest is None or (contest is not None and contest.turn == roll.id)
-    return current and roll.lead is not None and roll.next_face is not None and not roll.inflicted
+    """Aid is one face, so another die would add nothing to it."""
+    has_one = roll.lead is not None and roll.next_face is not None
+    return has_one and roll.aiding is None and is_in_hand(campaign, roll)
+
+
+def can_spend_trouble(campaign: Campaign, roll: Roll) -> bool:
+    face = roll.next_trouble_face
+    held = face is not None and (face.source != trouble.NAME or face.sides in campaign.trouble)
+    return held and is_in_hand(campaign, roll)
 
 
 def can_buy_ones(campaign: Campaign, roll: Roll) -> bool:
     """The GM pays a player, so there is nothing to buy from a Feature's roll."""
     lead = by_id(campaign.leads, roll.lead)
     return lead is not None and not lead.feature
-
-
-def can_inflict(campaign: Campaign, roll: Roll) -> bool:
-    """The winner may: the roller, or the GM when Trouble won. A Contest inflicts its own."""
-    if roll.contest is not None or roll.inflicted or not (roll.all_faces and roll.stress_pool):
-        return False
-    return bool(roll.trouble or not roll.failed) and bool(targets(campaign, roll))
-
-
-def targets(campaign: Campaign, roll: Roll) -> list[Lead]:
-    return [lead for lead in campaign.leads if (lead.id == roll.lead) == roll.failed]
 
 
 def easings(campaign: Campaign, roll: Roll) -> dict[Die, int]:
@@ -64,67 +99,60 @@ def easings(campaign: Campaign, roll: Roll) -> dict[Die, int]:
     }
 
 
-def add_die(campaign: Campaign, actor: Actor, roll_id: int, kept: int) -> Outcome[Plotted]:
+def add_die(campaign: Campaign, actor: Actor, roll_id: int, kept: int) -> Outcome[Added]:
     """Spends a Plot Point. `kept` is how many dice counted when the button was drawn."""
-    roll = _live(campaign, roll_id)
+    roll = live(campaign, roll_id)
     if roll.lead is None or roll.next_face is None or kept != roll.kept:
-        raise Refusal(_USED)
+        raise Refusal(USED)
     lead = acting_lead(campaign, actor, roll.lead)
     if not can_add_die(campaign, roll):
-        raise Refusal("It is too late to add to that roll: it has been answered, or its Stress inflicted.")
-    lead, added, roll = with_plot(lead, -1), roll.next_face, replace(roll, kept=kept + 1)
-    if contest := by_id(campaign.contests, roll.contest):
-        contest = replace(contest, last=replace(contest.last, total=roll.total))
-        campaign = replace(campaign, contests=placed(campaign.contests, contest))
-    return Outcome(put(_keeping(campaign, roll), lead), Plotted(lead, roll, added))
+        raise Refusal(_TOO_LATE)
+    added = Added(replace(roll, kept=kept + 1), roll.next_face)
+    return Outcome(carried_through(plot.spent(campaign, lead.id, 1, roll.contest), added.roll), added)
+
+
+def spend_trouble(campaign: Campaign, actor: Actor, roll_id: int, kept: int) -> Outcome[Added]:
+    """Trouble's next highest die counts too, and leaves Trouble if it came from there."""
+    require_gm(campaign, actor, "spend a Trouble die")
+    roll = live(campaign, roll_id)
+    face = roll.next_trouble_face
+    if face is None or kept != roll.trouble_kept:
+        raise Refusal(USED)
+    if not is_in_hand(campaign, roll):
+        raise Refusal(_TOO_LATE)
+    if face.source == trouble.NAME:
+        campaign = replace(campaign, trouble=without(campaign.trouble, Die(face.sides), trouble.NAME))
+    added = Added(replace(roll, trouble_kept=kept + 1), face)
+    return Outcome(carried_through(campaign, added.roll), added)
 
 
 def buy_one(campaign: Campaign, actor: Actor, roll_id: int, at: int) -> Outcome[tuple[Lead, Die]]:
     require_gm(campaign, actor, "buy a 1 for Trouble")
-    roll = _live(campaign, roll_id)
+    roll = live(campaign, roll_id)
     if roll.lead is None or at not in roll.ones_for_sale.values():
-        raise Refusal(_USED)
+        raise Refusal(USED)
     if not can_buy_ones(campaign, roll):
         raise Refusal("A 1 is bought from a player, and no Lead of this campaign made that roll.")
-    lead, die = with_plot(campaign.lead(roll.lead), 1), Die(roll.all_faces[at].sides)
-    campaign = _keeping(campaign, replace(roll, bought=(*roll.bought, at)))
+    lead, die = plot.with_plot(campaign.lead(roll.lead), 1), Die(roll.all_faces[at].sides)
+    campaign = campaign.with_roll(replace(roll, bought=(*roll.bought, at)))
     return Outcome(put(replace(campaign, trouble=pool_of((*campaign.trouble, die))), lead), (lead, die))
 
 
 def ease_trouble(campaign: Campaign, actor: Actor, roll_id: int, at: int, die: Die) -> Outcome[None]:
-    roll = _live(campaign, roll_id)
-    if roll.faces or roll.resources:
-        _require_roller(campaign, actor, roll)
+    roll = live(campaign, roll_id)
+    going = by_id(campaign.contests, roll.contest)
+    if not roll.by_trouble:
+        require_roller(campaign, actor, roll)
+    elif going:
+        acting_lead(campaign, actor, going.facing(None).lead)
     else:
         require_at_table(campaign, actor, "take a die from Trouble")
     if at not in roll.trouble_ones:
-        raise Refusal(_USED)
+        raise Refusal(USED)
     if die not in trouble.removable(campaign.trouble, Die(roll.trouble[at].sides)):
         raise Refusal(f"Trouble has changed since, and has no {die} to give up. /table shows what it holds.")
-    campaign = _keeping(campaign, replace(roll, eased=(*roll.eased, at)))
+    campaign = campaign.with_roll(replace(roll, eased=(*roll.eased, at)))
     return Outcome(replace(campaign, trouble=trouble.eased(campaign.trouble, die)), None)
-
-
-def for_inflicting(campaign: Campaign, actor: Actor, roll_id: int) -> Roll:
-    roll = _live(campaign, roll_id)
-    if not can_inflict(campaign, roll):
-        raise Refusal(_USED)
-    if roll.failed:
-        require_gm(campaign, actor, "inflict Trouble's Stress")
-    else:
-        _require_roller(campaign, actor, roll)
-    return roll
-
-
-def inflict(
-    campaign: Campaign, actor: Actor, roll_id: int, target: int, kind: str, dice: Roller
-) -> Outcome[Struck]:
-    roll, loser = for_inflicting(campaign, actor, roll_id), campaign.lead(target)
-    if loser not in targets(campaign, roll):
-        raise Refusal("That roll has a different winner now. Tap Inflict Stress on it again.")
-    return stress.inflicted(
-        _keeping(campaign, replace(roll, inflicted=True)), loser, kind, roll.stress_pool, dice
-    )
 
 
 def reveal(campaign: Campaign, actor: Actor, roll_id: int) -> Outcome[Roll]:
@@ -134,7 +162,25 @@ def reveal(campaign: Campaign, actor: Actor, roll_id: int) -> Outcome[Roll]:
     if not roll.secret:
         raise Refusal("That roll has been revealed already. /history has it.")
     roll = replace(roll, secret=False)
-    return Outcome(_keeping(campaign, roll), roll, roll.all_faces + roll.trouble, final=True)
+    return Outcome(campaign.with_roll(roll), roll, roll.all_faces + roll.trouble, final=True)
+
+
+def live(campaign: Campaign, roll_id: int) -> Roll:
+    campaign.settings.require(Game.SMALLVILLE)
+    roll = _stored(campaign, roll_id)
+    if not is_live(campaign, roll):
+        why = "was undone" if roll.void else "belongs to another episode"
+        raise Refusal(f"That roll {why}, so its buttons no longer work. Roll again with /roll.")
+    return roll
+
+
+def require_roller(campaign: Campaign, actor: Actor, roll: Roll) -> None:
+    if roll.lead is not None:
+        acting_lead(campaign, actor, roll.lead)
+        return
+    require_at_table(campaign, actor, "do that")
+    if actor.id != roll.roller and not is_gm(campaign, actor):
+        raise Refusal("That is not your roll. Only whoever rolled, or a GM, can do that.")
 
 
 def _stored(campaign: Campaign, roll_id: int) -> Roll:
@@ -144,23 +190,5 @@ def _stored(campaign: Campaign, roll_id: int) -> Roll:
     return roll
 
 
-def _live(campaign: Campaign, roll_id: int) -> Roll:
-    campaign.settings.require(Game.SMALLVILLE)
-    roll = _stored(campaign, roll_id)
-    if not is_live(campaign, roll):
-        why = "was undone" if roll.void else "belongs to another episode"
-        raise Refusal(f"That roll {why}, so its buttons no longer work. Roll again with /roll.")
-    return roll
-
-
-def _require_roller(campaign: Campaign, actor: Actor, roll: Roll) -> None:
-    if roll.lead is not None:
-        acting_lead(campaign, actor, roll.lead)
-        return
-    require_at_table(campaign, actor, "do that")
-    if actor.id != roll.roller and not is_gm(campaign, actor):
-        raise Refusal("That is not your roll. Only whoever rolled, or a GM, can do that.")
-
-
-def _keeping(campaign: Campaign, roll: Roll) -> Campaign:
-    return replace(campaign, rolls=placed(campaign.rolls, roll))
+def _interfered(campaign: Campaign, roll: Roll) -> Contest | None:
+    return next((each for each in campaign.contests if each.turn == roll.interfering), None)

@@ -9,7 +9,7 @@ from engine.campaign.requests import Request
 from engine.campaign.settings import check_settings
 from engine.campaign.state import Campaign
 from engine.core import limits, names
-from engine.core.dice import pool_of
+from engine.core.dice import die_of, pool_of
 from engine.core.refusal import Refusal
 from engine.signature.complications import COST
 from engine.signature.points import POOL_BONUS, Currency
@@ -26,7 +26,13 @@ def check_campaign(campaign: Campaign) -> None:
     waiting = len(campaign.requests) + len(campaign.contests)
     limits.within(waiting, limits.OPEN_REQUESTS, "open requests and Contests in a campaign")
     limits.between(campaign.episode.number, 1, limits.POINTS, "The episode's number")
-    _require_tidy(limits.NAME, names.clean_name(campaign.name), campaign.name, campaign.episode.title)
+    _require_tidy(
+        limits.NAME,
+        names.clean_name(campaign.name),
+        campaign.name,
+        campaign.episode.title,
+        campaign.scene.title,
+    )
     pool_of(campaign.trouble)
     for currency in Currency:
         limits.between(campaign.pool[currency], 0, limits.POINTS * limits.LEADS, "The Wild Pool")
@@ -72,12 +78,16 @@ def _check_scene(lead: Lead) -> None:
     limits.within(len(lead.scene.spent), 2 * limits.DICE, "spent Growth dice")
     limits.within(len(lead.deeds), limits.DEEDS, "deeds for a recap")
     _require_tidy(limits.TEXT, lead.scene.framing)
+    limits.within(len(lead.aid), limits.LEADS, "helpers on one roll")
+    _require_tidy(limits.NAME, *(face.source for face in lead.aid), *(each.name for each in lead.details))
+    for face in lead.aid:
+        limits.between(face.value, 1, die_of(face.sides), "A helper's face")
     for deed in lead.deeds:
         _require_tidy(limits.NAME, deed.trait, deed.before, deed.after)
         _require_tidy(limits.TEXT, deed.statement_before, deed.statement_after)
     if offer := lead.scene.offer:
         _require_tidy(limits.NAME, offer.advance.name, offer.advance.heritage or "")
-        _require_tidy(limits.TEXT, offer.advance.text)
+        _require_tidy(limits.TEXT, offer.advance.text, offer.advance.effect)
         if offer.advance.kind not in SECOND_DIE:
             raise Refusal(f"{lead.name} has an offer for a {offer.advance.kind.label}, which never advances.")
 
@@ -96,11 +106,18 @@ def _check_request(request: Request) -> None:
 def _check_contest(contest: Contest) -> None:
     if contest.last.lead == contest.other.lead or contest.last.total is None:
         raise Refusal("A Contest needs two sides, one of which has rolled.")
-    for side in (contest.last, contest.other):
-        limits.between(side.total or 0, 0, limits.POINTS, "A Contest's result")
-        limits.within(len(side.pool) + len(side.challenged), 2 * limits.DICE, "dice in a Contest")
-        _require_tidy(limits.TEXT, contest.stakes, side.typed)
-        _require_tidy(limits.NAME, *(name for name, _ in side.pool + side.challenged))
+    if contest.stress and not (contest.decided and contest.last.lead):
+        raise Refusal("A Contest's Stress is named only once a character has lost it.")
+    _require_tidy(limits.TEXT, contest.stakes)
+    for side in contest.sides:
+        picks = side.picks + side.challenged
+        for number in (side.total or 0, side.spent):
+            limits.between(number, 0, limits.POINTS, "A Contest's results and points")
+        limits.within(len(side.reroll) + len(picks) + len(side.given), 4 * limits.DICE, "dice in a Contest")
+        limits.within(len(side.adjustments), limits.DICE, "Increases and Decreases in a Contest")
+        _require_tidy(
+            limits.TEXT, contest.stress, *(name for name, _ in side.reroll), *(p.name for p in picks)
+        )
 
 
 def _require_tidy(limit: int, *texts: str) -> None:

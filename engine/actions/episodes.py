@@ -6,23 +6,26 @@ from engine.actions.access import Actor, require_gm
 from engine.actions.advancing import attempts_left
 from engine.actions.outcome import Outcome, put
 from engine.actions.paying import pays_from_pool
+from engine.actions.scenes import after_scene
 from engine.actions.wildpool import shares_in_pool
 from engine.campaign.lead import Lead
 from engine.campaign.scene import Deed, Did, TagScene
 from engine.campaign.settings import Refresh
-from engine.campaign.state import Campaign, Episode
+from engine.campaign.state import Campaign, Episode, Scene
 from engine.core import names
 from engine.core.refusal import Refusal
 from engine.signature.points import Currency
 from engine.smallville import trouble
+from engine.smallville.contests import Contest
 
 
 @dataclass(frozen=True, slots=True)
 class Started:
-    """The Leads, as they stood, who left attempts unused or something unresolved."""
+    """The Leads, as they stood, who left attempts unused or something unresolved, and what was still open."""
 
     unused: list[Lead]
     unresolved: list[Lead]
+    contests: tuple[Contest, ...]
 
 
 def end(campaign: Campaign, actor: Actor) -> Outcome[None]:
@@ -47,11 +50,11 @@ def start(
             f"Still unresolved: {names.listed([_unresolved(lead) for lead in unresolved])}. Wait for them, "
             "or set force to True: challenged Drives then carry over, and step-back offers end."
         )
-    report = Started([lead for lead in cast if attempts_left(settings, lead)], unresolved)
+    report = Started([lead for lead in cast if attempts_left(settings, lead)], unresolved, campaign.contests)
     campaign, episode_id = campaign.minted()
     episode = Episode(campaign.episode.number + 1, episode_id, names.clean_name(title) if title else "")
     campaign = put(campaign, *(_renewed(campaign, lead, clear_stress) for lead in campaign.leads))
-    campaign = replace(campaign, episode=episode, trouble=trouble.START)
+    campaign = replace(campaign, episode=episode, trouble=trouble.START, scene=Scene(), contests=())
     if settings.signature and settings.refresh is Refresh.EPISODE:
         campaign = _topped_up(campaign)
     return Outcome(campaign, report)
@@ -82,8 +85,8 @@ def _unresolved(lead: Lead) -> str:
 def _renewed(campaign: Campaign, lead: Lead, clear_stress: bool) -> Lead:
     smallville = campaign.settings.smallville
     return replace(
-        lead,
-        traits=tuple(replace(trait, uses=0, advanced=False) for trait in lead.traits),
+        after_scene(lead),
+        traits=tuple(replace(trait, uses=0, advanced=False, out_of_action=False) for trait in lead.traits),
         stress=() if clear_stress and smallville else lead.stress,
         plot=campaign.settings.plot_points if smallville else lead.plot,
         bonus=0 if campaign.settings.signature else lead.bonus,

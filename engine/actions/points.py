@@ -1,10 +1,10 @@
-"""Spending and giving Wild, Heart and Plot Points."""
+"""Spending and giving Wild and Heart Points."""
 
 from dataclasses import replace
 
 from engine.actions import paying
 from engine.actions.access import Actor, LeadRef, acting_lead, require_gm
-from engine.actions.outcome import Outcome, changed, put
+from engine.actions.outcome import Outcome, changed
 from engine.actions.wildpool import pooled, shares_in_pool, with_share_taken_out
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
@@ -27,7 +27,7 @@ def spend(campaign: Campaign, actor: Actor, ref: LeadRef, currency: Currency, po
 
 def give(campaign: Campaign, actor: Actor, ref: LeadRef, currency: Currency, points: int) -> Outcome[Lead]:
     """With the Wild Pool open, the points go to it, or come from it."""
-    lead = _receiver(campaign, actor, ref, Game.SIGNATURE, points)
+    lead = receiver(campaign, actor, ref, Game.SIGNATURE, points)
     if currency is Currency.HEART:
         paying.require_hero(campaign, lead)
     if shares_in_pool(campaign, lead, currency):
@@ -54,24 +54,7 @@ def set_standing(campaign: Campaign, actor: Actor, ref: LeadRef, *, heroic: bool
     return Outcome(campaign, campaign.lead(lead.id))
 
 
-def give_plot(campaign: Campaign, actor: Actor, ref: LeadRef, points: int) -> Outcome[Lead]:
-    return changed(campaign, with_plot(_receiver(campaign, actor, ref, Game.SMALLVILLE, points), points))
-
-
-def spend_plot(campaign: Campaign, actor: Actor, ref: LeadRef, points: int) -> Outcome[Lead]:
-    lead = acting_lead(campaign, actor, ref, Game.SMALLVILLE)
-    lead = with_plot(lead, -limits.between(points, 1, limits.NUMBER, "The points to spend"))
-    return Outcome(put(campaign, lead), lead)
-
-
-def with_plot(lead: Lead, points: int) -> Lead:
-    if lead.plot + points < 0:
-        has = f"{lead.plot} Plot Point{'' if lead.plot == 1 else 's'}"
-        raise Refusal(f"{lead.name} has {has}, and that takes {-points}. A GM gives more with /plot give.")
-    return replace(lead, plot=lead.plot + points)
-
-
-def _receiver(campaign: Campaign, actor: Actor, ref: LeadRef, game: Game, points: int) -> Lead:
+def receiver(campaign: Campaign, actor: Actor, ref: LeadRef, game: Game, points: int) -> Lead:
     campaign.settings.require(game)
     require_gm(campaign, actor, "give or take points")
     if not limits.between(points, -limits.NUMBER, limits.NUMBER, "The points to give"):

@@ -1,157 +1,184 @@
-"""Gathering a pool from a sheet, and rolling it."""
+"""Rolling a pool, whether it was typed or built by tapping."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
+from engine.actions import pools
 from engine.actions.access import Actor, LeadRef, acting_lead, optional_lead
-from engine.actions.drives import challenging
 from engine.actions.outcome import Outcome, put
+from engine.actions.pools import Stance
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
-from engine.campaign.state import Campaign, placed
-from engine.core import limits, names
-from engine.core.dice import Die, Roller, throw
+from engine.campaign.state import Campaign, by_id, dropped
+from engine.core import names
+from engine.core.dice import Dice, Die, Roller, throw
 from engine.core.refusal import Refusal
-from engine.core.traits import RESOURCE_USES, RESOURCES, Trait
-from engine.smallville.drives import CHALLENGE_DICE
+from engine.smallville import odds, results, trouble
+from engine.smallville.contests import Contest
+from engine.smallville.pools import Pool, Source
 from engine.smallville.rolls import Roll
-from engine.text.notation import TROUBLE, Notation, UnknownTrait, read_against, read_dice
-
-Dice = tuple[tuple[str, Die], ...]
+from engine.text.notation import TROUBLE, UnknownTrait, read_against
 
 
 @dataclass(frozen=True, slots=True)
 class Called:
-    """A roll as typed."""
+    """A roll as it was asked for. `challenge` and `limit` are for typed dice: a Pool holds its own."""
 
-    dice: str
+    dice: str | Pool
     challenge: str | None = None
     vs: str | None = None
     label: str | None = None
     secret: bool = False
     bonus: bool = False
+    limit: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Hand:
-    """A pool ready to roll, and the Lead as it stands after gathering it."""
+class Call:
+    """What was called, once read. `against` is a number, or "trouble"."""
 
-    lead: Lead | None
-    dice: Dice
-    resources: tuple[Dice, ...] = ()
-    statements: tuple[tuple[str, str], ...] = ()
-    challenged: Dice = ()
-    against: int | str | None = None
+    pool: Pool
+    against: int | str | None
+    label: str
 
 
 def roll_plain(called: Called, roll: Roller) -> Roll:
     """Where there is no campaign."""
     needs = "needs a campaign. A GM starts one with /campaign start; plain dice such as d8 d6 work without."
+    stance = Stance(Campaign(""), None)
     try:
-        hand = _plain(read_dice(called.dice))
+        call = read(stance, called)
     except UnknownTrait as unknown:
         raise Refusal(f"{unknown} Rolling from a sheet {needs}") from None
-    against = _against(hand, called)
-    if called.challenge is not None or called.secret or called.bonus or against == TROUBLE:
-        raise Refusal(f"A challenge, a bonus, a secret roll or Trouble {needs}")
-    return replace(thrown(hand, roll), label=_label(called), number=_number(against))
+    if called.challenge or called.limit or called.secret or called.bonus or call.against == TROUBLE:
+        raise Refusal(f"A challenge, a Limit, a bonus, a secret roll or Trouble {needs}")
+    return thrown(stance, call, roll)[1]
 
 
 def roll_dice(campaign: Campaign, actor: Actor, ref: LeadRef, called: Called, roll: Roller) -> Outcome[Roll]:
-    hand = _hand(campaign, actor, ref, called)
-    against, label = _against(hand, called), _label(called)
-    trouble = trouble_dice(campaign) if against == TROUBLE else ()
+    """A roll against nothing else answers the Test that waits for its Lead."""
+    stance, call = _read_for(campaign, actor, ref, called)
+    if call.against is None and not called.secret and (test := waiting_test(stance)):
+        stance = replace(stance, contest=test)
+    opposing = trouble_dice(campaign) if call.against == TROUBLE else ()
     bonus = _held_bonus(campaign, actor, ref) if called.bonus else 0
-    if hand.lead:
-        campaign = put(campaign, replace(hand.lead, bonus=hand.lead.bonus - bonus))
-    made = replace(thrown(hand, roll), label=label, bonus=bonus, number=_number(against))
-    return recorded(campaign, actor, replace(made, trouble=throw(trouble, roll), secret=called.secret))
+    campaign, made = thrown(stance, call, roll)
+    if stance.lead and bonus:
+        campaign = put(campaign, replace(campaign.lead(stance.lead.id), bonus=0))
+    made = replace(made, bonus=bonus, trouble=throw(opposing, roll), secret=called.secret)
+    if stance.contest:
+        return tested(campaign, actor, stance.contest, made)
+    return recorded(campaign, actor, made)
+
+
+def roller_of(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
+    """Whose pool is about to be built. Someone with no Lead of their own picks plain dice."""
+    several = sum(lead.player == actor.id for lead in campaign.leads) > 1
+    return acting_lead(campaign, actor, ref) if several else optional_lead(campaign, actor, ref)
+
+
+def waiting_test(stance: Stance) -> Contest | None:
+    tests = (each for each in stance.campaign.contests if each.test and each.under_way)
+    return next((each for each in tests if stance.lead and each.other.lead == stance.lead.id), None)
+
+
+def tested(campaign: Campaign, actor: Actor, test: Contest, made: Roll) -> Outcome[Roll]:
+    """Ends a Test. Its answer takes over Trouble's dice, with whatever can still be done to them."""
+    made = replace(made, number=test.last.total, label=made.label or test.stakes)
+    if theirs := by_id(campaign.rolls, test.turn):
+        made = replace(made, trouble=theirs.trouble, trouble_kept=theirs.trouble_kept, eased=theirs.eased)
+        campaign = campaign.with_roll(replace(theirs, eased=tuple(range(len(theirs.trouble)))))
+    outcome = recorded(replace(campaign, contests=dropped(campaign.contests, test.id)), actor, made)
+    return replace(outcome, faces=made.all_faces)
 
 
 def trouble_dice(campaign: Campaign) -> Dice:
     campaign.settings.require(Game.SMALLVILLE)
     if not campaign.trouble:
         raise Refusal("Trouble holds no dice. A GM adds one with /trouble add.")
-    return tuple(("Trouble", die) for die in campaign.trouble)
+    return tuple((trouble.NAME, die) for die in campaign.trouble)
 
 
-def gathered(campaign: Campaign, lead: Lead, typed: str, challenge: str | None, earlier: Dice = ()) -> Hand:
-    """`earlier` are the Drives challenged before in this Contest, which go on rolling at their old size."""
-    challenged = {found.name: die for name, die in earlier if (found := lead.find(name)) and found.is_drive}
-    sheet = [replace(t, rating=challenged[t.name].value) if t.name in challenged else t for t in lead.traits]
-    notation = read_dice(typed, sheet)
-    if challenge is not None and (drive := lead.drive(challenge)).name not in challenged:
-        lead = challenging(campaign, lead, drive)
-        challenged[drive.name] = drive.die
-    named = [(term.trait.name if term.trait else term.label, term.die, term.trait) for term in notation.terms]
-    rolled = {trait.name for _, _, trait in named if trait}
-    named += [(name, die, lead.trait(name)) for name, die in challenged.items() if name not in rolled]
-    dice: list[tuple[str, Die]] = []
-    resources: list[Dice] = []
-    for source, die, trait in named:
-        if trait and trait.kind in RESOURCES:
-            resources.append(((source, die),) * _dice_left(trait))
-            lead = lead.changing(trait, replace(trait, uses=trait.uses + 1))
-        else:
-            dice += [(source, die)] * (CHALLENGE_DICE if trait and source in challenged else 1)
-    limits.within(len(dice) + sum(map(len, resources)), limits.DICE, "dice in a roll")
-    statements = tuple((t.name, t.text) for _, _, t in named if t and t.is_drive and t.text)
-    return Hand(lead, tuple(dice), tuple(resources), statements, tuple(challenged.items()), notation.against)
+def opposition(stance: Stance, vs: int | str | None = None) -> int | tuple[Die, ...] | None:
+    """What a pool is up against: a number, or Trouble's dice if they have yet to be rolled."""
+    going = stance.contest
+    if going is None:
+        return stance.campaign.trouble if vs == TROUBLE else vs if isinstance(vs, int) else None
+    opening_against_trouble = going.last.total is None and going.last.lead is None
+    return stance.campaign.trouble if opening_against_trouble else going.last.total
 
 
-def thrown(hand: Hand, roll: Roller) -> Roll:
-    faces = throw(hand.dice, roll)
-    resources = tuple(throw(group, roll) for group in hand.resources)
-    return Roll(faces, resources, hand.statements, lead=hand.lead.id if hand.lead else None)
+def chance(stance: Stance, pool: Pool, against: int | tuple[Die, ...], bonus: int = 0) -> Fraction:
+    dice, resources = stance.dice(pool)
+    aid = results.worth(stance.lead.aid) if stance.lead and stance.sheet else 0
+    apart = [[die for _, die in group] for group in resources]
+    return odds.chance_to_beat(against, [die for _, die in dice], apart, aid + bonus)
+
+
+def read(stance: Stance, called: Called) -> Call:
+    pool, against, label = called.dice, None, called.label
+    if isinstance(pool, str):
+        pool, notation = pools.read_pool(stance, pool, called.challenge, called.limit)
+        against, label = notation.against, label or notation.label
+    if called.vs is not None:
+        typed, against = against, read_against(called.vs)
+        if typed not in (None, against):
+            raise Refusal(f"The dice say vs {typed} and the vs option says {against}. Give just one.")
+    return Call(pool, against, names.clean_text(label or "", "a label"))
+
+
+def read_unopposed(stance: Stance, called: Called, why: str) -> Call:
+    """For a roll whose number to beat is not the roller's to give. `why` says what it is."""
+    call = read(stance, called)
+    if call.against is not None:
+        raise Refusal(f"{why} Leave out the vs.")
+    return call
+
+
+def thrown(stance: Stance, call: Call, roll: Roller, *, aided: bool = True) -> tuple[Campaign, Roll]:
+    """Pays for the pool and rolls it. An `aided` roll takes the aid that waits for its Lead."""
+    pool, lead = call.pool, stance.lead
+    campaign = pools.paid_for(stance, pool)
+    dice, resources = stance.dice(pool)
+    aid = lead.aid if lead and aided and stance.sheet else ()
+    if lead and aid:
+        campaign = put(campaign, replace(campaign.lead(lead.id), aid=()))
+    drives = {trait.id: trait.text for trait in stance.sheet if trait.is_drive and trait.text}
+    own = [pick for pick in stance.whole(pool) if pick.source is Source.TRAIT]
+    challenged = (pick.name for pick in (*stance.challenged, pool.challenge) if pick)
+    return campaign, Roll(
+        throw(dice, roll),
+        tuple(throw(group, roll) for group in resources),
+        tuple((pick.name, drives[pick.id]) for pick in own if pick.id in drives),
+        call.label,
+        number=call.against if isinstance(call.against, int) else None,
+        lead=lead.id if lead else None,
+        challenged=tuple(dict.fromkeys(challenged)),
+        exploiting=pool.limit.name if pool.limit else "",
+        aid=aid,
+    )
 
 
 def recorded(campaign: Campaign, actor: Actor, made: Roll) -> Outcome[Roll]:
     """Gives a roll its id, so that buttons can act on it."""
     campaign, roll_id = campaign.minted()
     made = replace(made, id=roll_id, episode=campaign.episode.id, roller=actor.id)
-    campaign = replace(campaign, rolls=placed(campaign.rolls, made))
-    return Outcome(campaign, made, made.all_faces + made.trouble, secret=made.secret)
+    if made.lead is not None:
+        latest = dict(campaign.latest_rolls) | {made.lead: roll_id}
+        campaign = replace(campaign, latest_rolls=tuple(sorted(latest.items())))
+    return Outcome(campaign.with_roll(made), made, made.all_faces + made.trouble, secret=made.secret)
 
 
-def _hand(campaign: Campaign, actor: Actor, ref: LeadRef, called: Called) -> Hand:
+def _read_for(campaign: Campaign, actor: Actor, ref: LeadRef, called: Called) -> tuple[Stance, Call]:
     """Plain dice need no Lead, and work in either game."""
-    lead = optional_lead(campaign, actor, ref)
-    if called.challenge is None and not (lead and campaign.settings.smallville):
+    stance = Stance(campaign, optional_lead(campaign, actor, ref))
+    if not stance.sheet and called.challenge is None and called.limit is None:
         try:
-            return replace(_plain(read_dice(called.dice)), lead=lead)
+            return stance, read(stance, called)
         except UnknownTrait:
             pass
-    return gathered(
-        campaign, acting_lead(campaign, actor, ref, Game.SMALLVILLE), called.dice, called.challenge
-    )
-
-
-def _plain(notation: Notation) -> Hand:
-    return Hand(None, tuple((term.label, term.die) for term in notation.terms), against=notation.against)
-
-
-def _dice_left(resource: Trait) -> int:
-    if resource.uses >= RESOURCE_USES:
-        raise Refusal(
-            f"{resource.name} has been used twice, and is spent until the next episode. Roll without it."
-        )
-    return RESOURCE_USES - resource.uses
-
-
-def _against(hand: Hand, called: Called) -> int | str | None:
-    if called.vs is None:
-        return hand.against
-    against = read_against(called.vs)
-    if hand.against not in (None, against):
-        raise Refusal(f"The dice say vs {hand.against} and the vs option says {against}. Give just one.")
-    return against
-
-
-def _number(against: int | str | None) -> int | None:
-    return against if isinstance(against, int) else None
-
-
-def _label(called: Called) -> str:
-    return names.clean_text(called.label or "", "a label")
+    stance = Stance(campaign, acting_lead(campaign, actor, ref, Game.SMALLVILLE))
+    return stance, read(stance, called)
 
 
 def _held_bonus(campaign: Campaign, actor: Actor, ref: LeadRef) -> int:

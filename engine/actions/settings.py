@@ -46,7 +46,9 @@ def change(campaign: Campaign, actor: Actor, new: Settings) -> Outcome[None]:
         lead = replace(lead, purse=exchanged(lead.purse, *kinds, grant=new.wild_points))
         lead = _with_stresses(_with_values(lead, new.values, values), new.stresses, stresses)
         after = following(put(after, lead), lead, {was: now for now, was in values.items()})
-    return Outcome(after, None)
+    named = {was: now for now, was in stresses.items()}
+    contests = tuple(replace(each, stress=named.get(each.stress, "")) for each in after.contests)
+    return Outcome(replace(after, contests=contests), None)
 
 
 def change_keeping_all(campaign: Campaign, actor: Actor, new: Settings) -> Outcome[None]:

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+from engine.actions import plot
 from engine.actions.access import Actor, LeadRef, acting_lead, named_lead, require_at_table
 from engine.actions.outcome import Outcome, changed, put
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
 from engine.core import names
-from engine.core.dice import Die, Face, Roller, throw
+from engine.core.dice import Die, Face
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
 from engine.smallville.stress import Stress, size_inflicted, taken
@@ -16,12 +17,16 @@ from engine.smallville.stress import Stress, size_inflicted, taken
 
 @dataclass(frozen=True, slots=True)
 class Struck:
-    """`die` is the size of the blow, and `reroll` the dice that set it."""
+    """`die` is the size of the blow, and `reroll` the dice that set it, unless it was typed.
+
+    `ended` counts the Contests and Tests that the Lead drops out of, being Stressed Out.
+    """
 
     lead: Lead
     stress: Stress
     die: Die
-    reroll: tuple[Face, ...] = ()
+    reroll: tuple[Face, ...] | None = None
+    ended: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,20 +39,7 @@ class Relieved:
 
 
 def add(campaign: Campaign, actor: Actor, ref: LeadRef, kind: str, die: Die) -> Outcome[Struck]:
-    return _strike(campaign, acting_lead(campaign, actor, ref, Game.SMALLVILLE), _kind(campaign, kind), die)
-
-
-def inflicted(
-    campaign: Campaign, loser: Lead, kind: str, pool: tuple[tuple[str, Die], ...], roll: Roller
-) -> Outcome[Struck]:
-    kind = _kind(campaign, kind)
-    if not pool:
-        raise Refusal(
-            "The winning pool held only 1s and Resources, so no die is left to inflict Stress. "
-            "A GM can end the Contest with Call off."
-        )
-    reroll = throw(pool, roll)
-    return _strike(campaign, loser, kind, size_inflicted(reroll), reroll)
+    return _strike(campaign, acting_lead(campaign, actor, ref, Game.SMALLVILLE), kind_of(campaign, kind), die)
 
 
 def relieve(
@@ -55,7 +47,7 @@ def relieve(
 ) -> Outcome[Relieved]:
     campaign.settings.require(Game.SMALLVILLE)
     require_at_table(campaign, actor, "relieve Stress")
-    lead, kind = named_lead(campaign, actor, ref), _kind(campaign, kind)
+    lead, kind = named_lead(campaign, actor, ref), kind_of(campaign, kind)
     had = lead.stress_of(kind)
     if had is None:
         has = names.listed([f"{stress.name} {stress.die}" for stress in lead.stress]) or "none"
@@ -68,7 +60,7 @@ def relieve(
 
 
 def correct(campaign: Campaign, actor: Actor, ref: LeadRef, kind: str, die: Die | None) -> Outcome[Lead]:
-    lead, kind = acting_lead(campaign, actor, ref, Game.SMALLVILLE), _kind(campaign, kind)
+    lead, kind = acting_lead(campaign, actor, ref, Game.SMALLVILLE), kind_of(campaign, kind)
     return changed(campaign, lead.stressed(campaign.settings, kind, Stress(kind, die) if die else None))
 
 
@@ -85,13 +77,28 @@ def _helper(campaign: Campaign, lead: Lead, by: str) -> str:
     return names.pick_name(helpers(campaign, lead), by, "There is no Lead, Feature, Relationship or Extra")
 
 
-def _kind(campaign: Campaign, typed: str) -> str:
+def kind_of(campaign: Campaign, typed: str) -> str:
     return names.pick_name(campaign.settings.stresses, typed, "This campaign has no Stress")
 
 
+def strike(campaign: Campaign, lead: Lead, kind: str, reroll: tuple[Face, ...]) -> Outcome[Struck]:
+    """The winner's reroll sets the size."""
+    return _strike(campaign, lead, kind, size_inflicted(reroll), reroll)
+
+
+def borne(campaign: Campaign, lead: Lead, stress: Stress) -> Campaign:
+    """A Stressed Out character is not asked to answer, so what they were still in comes to an end."""
+    campaign = put(campaign, lead.stressed(campaign.settings, stress.name, stress))
+    for going in campaign.contests if stress.out else ():
+        if lead.id in going.leads and not going.decided:
+            campaign = plot.settled_up(campaign, going)
+    return campaign
+
+
 def _strike(
-    campaign: Campaign, lead: Lead, kind: str, die: Die, reroll: tuple[Face, ...] = ()
+    campaign: Campaign, lead: Lead, kind: str, die: Die, reroll: tuple[Face, ...] | None = None
 ) -> Outcome[Struck]:
     stress = taken(lead.stress_of(kind), kind, die)
-    lead = lead.stressed(campaign.settings, kind, stress)
-    return Outcome(put(campaign, lead), Struck(lead, stress, die, reroll), reroll)
+    after = borne(campaign, lead, stress)
+    ended = len(campaign.contests) - len(after.contests)
+    return Outcome(after, Struck(after.lead(lead.id), stress, die, reroll, ended), reroll or ())

@@ -30,6 +30,7 @@ class Details:
     heritage: str | None = None
     mark: Mark | None = None
     note: str | None = None
+    effect: str | None = None
 
 
 def add(campaign: Campaign, actor: Actor, ref: LeadRef, kind: Kind, details: Details) -> Outcome[Lead]:
@@ -73,10 +74,14 @@ def following(campaign: Campaign, lead: Lead, renamed: Mapping[str, str]) -> Cam
     def side(each: Contestant) -> Contestant:
         if each.lead != lead.id:
             return each
-        return replace(each, challenged=tuple((renamed.get(n, n), die) for n, die in each.challenged))
+        return replace(each, reroll=tuple((renamed.get(name, name), die) for name, die in each.reroll))
 
-    contests = (replace(each, last=side(each.last), other=side(each.other)) for each in campaign.contests)
-    return replace(campaign, requests=tuple(map(request, campaign.requests)), contests=tuple(contests))
+    contests = tuple(
+        replace(each, last=side(each.last), other=side(each.other)) for each in campaign.contests
+    )
+    shown = {each.side_of(lead.id).roll for each in contests if lead.id in each.leads}
+    rolls = tuple(roll.renaming(renamed) if roll.id in shown else roll for roll in campaign.rolls)
+    return replace(campaign, requests=tuple(map(request, campaign.requests)), contests=contests, rolls=rolls)
 
 
 def _game_of(kind: Kind) -> Game:
@@ -100,6 +105,8 @@ def _detailed(campaign: Campaign, lead: Lead, trait: Trait, details: Details) ->
     if details.note is not None:
         clear = names.same(details.note, CLEAR)
         trait = replace(trait, notes=() if clear else (*trait.notes, clean_note(details.note)))
+    if details.effect:
+        trait = replace(trait, effects=(*trait.effects, names.clean_text(details.effect, "a Special Effect")))
     return trait
 
 

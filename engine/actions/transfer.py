@@ -15,6 +15,7 @@ from engine.campaign.state import Campaign
 from engine.core import limits, names
 from engine.core.dice import pool_of
 from engine.core.refusal import Refusal
+from engine.smallville.contests import Contestant
 
 DAMAGED = "That file is damaged, so nothing was imported."
 
@@ -58,6 +59,9 @@ def renumbered(campaign: Campaign, first: int) -> Campaign:
         scene = replace(scene, id=None if scene.id is None else new[scene.id], offer=offer)
         return replace(each, id=new[each.id], scene=scene, bonus_id=next(counter) if each.bonus else 0)
 
+    def side(each: Contestant) -> Contestant:
+        return replace(each, lead=each.lead and new[each.lead], roll=0)
+
     present = {each.id for each in campaign.leads}
     campaign = replace(
         campaign,
@@ -70,12 +74,14 @@ def renumbered(campaign: Campaign, first: int) -> Campaign:
                 each,
                 id=new[each.id],
                 turn=next(counter),
-                last=replace(each.last, lead=new[each.last.lead]),
-                other=replace(each.other, lead=new[each.other.lead]),
+                last=side(each.last),
+                other=side(each.other),
+                halted_by=each.halted_by and new[each.halted_by],
             )
             for each in campaign.contests
         ),
         rolls=(),
+        latest_rolls=(),
     )
     return replace(campaign, next_id=next(counter))
 

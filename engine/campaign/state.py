@@ -36,8 +36,8 @@ class Campaign:
     """Members are named by id. `using` pairs a member with the Lead that they chose.
 
     Everything that a button can name draws its id from `next_id`, which never goes back.
-    `rolls` holds each Contest's latest roll, and any that a tapped control names; the rest
-    stay with whoever stores the campaign.
+    `rolls` holds the last roll of each side of a Contest, and any that a tapped control names; the rest
+    stay with whoever stores the campaign. `latest_rolls` pairs each Lead with the id of its last roll.
     """
 
     name: str
@@ -56,6 +56,7 @@ class Campaign:
     contests: tuple[Contest, ...] = ()
     rolls: tuple[Roll, ...] = ()
     scene: Scene = field(default_factory=Scene)
+    latest_rolls: tuple[tuple[int, int], ...] = ()
 
     @property
     def cast(self) -> list[Lead]:

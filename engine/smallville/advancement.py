@@ -21,13 +21,14 @@ SECOND_DIE = {
 
 @dataclass(frozen=True, slots=True)
 class Advance:
-    """What an attempt is for. A new Trait is one that would become d4; `text` and `heritage` go on it."""
+    """What an attempt is for. A new Trait is one that would become d4; the rest goes on it."""
 
     kind: Kind
     name: str
     to: Die
     heritage: str | None = None
     text: str = ""
+    effect: str = ""
 
     @property
     def is_new(self) -> bool:
@@ -84,6 +85,7 @@ def new_trait(kind: Kind, name: str, heritage: str | None = None, text: str = ""
 def advanced(advance: Advance, trait: Trait | None) -> Trait:
     if trait is None:
         trait = Trait(advance.kind, advance.name, advance.to.value, advance.text, heritage=advance.heritage)
+        trait = replace(trait, effects=(advance.effect,) if advance.effect else ())
     return replace(trait, rating=advance.to.value, advanced=True)
 
 

@@ -1,4 +1,4 @@
-"""The exact chance that a Growth roll beats Watchtower, by counting rather than simulating."""
+"""The exact chance that a roll beats its opposition, by counting rather than simulating."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -15,16 +15,31 @@ def chance(player: Sequence[Die], watchtower: Sequence[Die]) -> Fraction:
     return _chance(tuple(sorted(player)), tuple(watchtower))
 
 
+def chance_to_beat(
+    against: int | Sequence[Die], pool: Sequence[Die], resources: Sequence[Sequence[Die]] = (), added: int = 0
+) -> Fraction:
+    """Against a number, or Trouble's dice. Each Resource adds its best die, and `added` is certain."""
+    ours = _ways_to_total(tuple(sorted(pool)))
+    for resource in resources:
+        best = Counter(max(faces) for faces in product(*(range(1, die + 1) for die in resource)))
+        summed: Counter[int] = Counter()
+        for (total, ways), (face, count) in product(ours.items(), best.items()):
+            summed[total + (face if face > 1 else 0)] += ways * count
+        ours = summed
+    theirs = Counter([against]) if isinstance(against, int) else _ways_to_total(tuple(sorted(against)))
+    return _share_that_wins(Counter({total + added: ways for total, ways in ours.items()}), theirs)
+
+
 @lru_cache(maxsize=512)
 def _chance(player: tuple[Die, ...], watchtower: tuple[Die, ...]) -> Fraction:
     theirs = Counter(map(sum, product(*(range(1, die + 1) for die in watchtower))))
-    wins = sum(
-        ways * count
-        for total, ways in _ways_to_total(player).items()
-        for against, count in theirs.items()
-        if beats(total, against)
-    )
-    return Fraction(wins, prod(player) * prod(watchtower))
+    return _share_that_wins(_ways_to_total(player), theirs)
+
+
+def _share_that_wins(ours: Counter[int], theirs: Counter[int]) -> Fraction:
+    pairs = product(ours.items(), theirs.items())
+    wins = sum(ways * count for (total, ways), (against, count) in pairs if beats(total, against))
+    return Fraction(wins, ours.total() * theirs.total())
 
 
 @lru_cache(maxsize=64)

@@ -1,9 +1,11 @@
 """A roll in play, with all that has been done to it since."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
-from engine.core.dice import Die, Face
+from engine.core.dice import Dice, Die, Face
 from engine.smallville import results
+from engine.smallville.stress import Adjustment
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,6 +13,8 @@ class Roll:
     """`resources` are rolled apart, a group for each. `statements` pairs each Drive with its statement.
 
     `bought` and `eased` are the positions of the 1s already used, in `all_faces` and in `trouble`.
+    `aid` has a face for each helper. `aiding` is the Lead whom this roll helps, and `interfering` the turn
+    of the Contest that it tries to halt. `used` names the triggers that have rerolled it.
     A `void` roll was taken back by an undo: it can still be seen, and no longer acted on.
     """
 
@@ -32,14 +36,33 @@ class Roll:
     inflicted: bool = False
     secret: bool = False
     void: bool = False
+    challenged: tuple[str, ...] = ()
+    exploiting: str = ""
+    aid: tuple[Face, ...] = ()
+    aiding: int | None = None
+    interfering: int | None = None
+    trouble_kept: int = results.KEPT
+    used: tuple[str, ...] = ()
+    adjustments: tuple[Adjustment, ...] = ()
+
+    @property
+    def by_trouble(self) -> bool:
+        """Trouble rolled alone, to set a number or to answer in a Contest."""
+        return not (self.faces or self.resources)
 
     @property
     def all_faces(self) -> tuple[Face, ...]:
         return self.faces + tuple(face for group in self.resources for face in group)
 
     @property
+    def highest(self) -> Face:
+        return max(self.all_faces, key=lambda face: face.value)
+
+    @property
     def counted(self) -> list[int]:
-        """The positions in `all_faces` of the dice that make the total."""
+        """The positions in `all_faces` of the dice that make the total. Aid is the highest alone."""
+        if self.aiding is not None:
+            return results.ranked(self.all_faces)[:1]
         counted = results.ranked(self.faces)[: self.kept]
         start = len(self.faces)
         for group in self.resources:
@@ -49,8 +72,20 @@ class Roll:
 
     @property
     def total(self) -> int:
+        if self.by_trouble:
+            return self.trouble_total
         faces = self.all_faces
-        return sum(faces[at].value for at in self.counted) + self.bonus
+        return sum(faces[at].value for at in self.counted) + self.bonus + results.worth(self.aid)
+
+    @property
+    def trouble_total(self) -> int:
+        return results.result(self.trouble, self.trouble_kept)
+
+    @property
+    def can_lead_to_stress(self) -> bool:
+        """A Contest inflicts its own, and neither aid nor interference inflicts any."""
+        for_another = (self.contest, self.aiding, self.interfering) != (None, None, None)
+        return not (for_another or self.inflicted or self.by_trouble) and (self.failed or self.total > 0)
 
     @property
     def next_face(self) -> Face | None:
@@ -58,8 +93,12 @@ class Roll:
         return next((self.faces[at] for at in results.ranked(self.faces)[self.kept :]), None)
 
     @property
+    def next_trouble_face(self) -> Face | None:
+        return next((self.trouble[at] for at in results.ranked(self.trouble)[self.trouble_kept :]), None)
+
+    @property
     def against(self) -> int | None:
-        return results.result(self.trouble) if self.trouble else self.number
+        return self.trouble_total if self.trouble and not self.by_trouble else self.number
 
     @property
     def failed(self) -> bool:
@@ -78,7 +117,28 @@ class Roll:
         return sorted(ones, key=lambda at: self.trouble[at].sides)
 
     @property
-    def stress_pool(self) -> tuple[tuple[str, Die], ...]:
-        """What the winner rerolls to inflict Stress: their pool without its 1s or Resources."""
-        faces = self.trouble if self.failed and self.contest is None else self.faces
-        return tuple((face.source, Die(face.sides)) for face in faces if face.value > 1)
+    def stress_pool(self) -> Dice:
+        """What its roller rerolls to inflict Stress: the pool without its 1s or Resources."""
+        return results.without_ones(self.trouble if self.by_trouble else self.faces)
+
+    def renaming(self, renamed: Mapping[str, str]) -> "Roll":
+        """With its Traits' new names."""
+
+        def named(faces: tuple[Face, ...]) -> tuple[Face, ...]:
+            return tuple(replace(face, source=renamed.get(face.source, face.source)) for face in faces)
+
+        return replace(
+            self,
+            faces=named(self.faces),
+            resources=tuple(map(named, self.resources)),
+            statements=tuple((renamed.get(name, name), text) for name, text in self.statements),
+            challenged=tuple(renamed.get(name, name) for name in self.challenged),
+            exploiting=renamed.get(self.exploiting, self.exploiting),
+        )
+
+    def with_face(self, at: int, face: Face) -> "Roll":
+        """`at` is a position in `all_faces`."""
+        faces = iter((*self.all_faces[:at], face, *self.all_faces[at + 1 :]))
+        pool = tuple(next(faces) for _ in self.faces)
+        resources = tuple(tuple(next(faces) for _ in group) for group in self.resources)
+        return replace(self, faces=pool, resources=resources)

@@ -2,6 +2,7 @@
 
 from engine.core.dice import Die, pool_of, stepped, without
 
+NAME = "Trouble"
 START = (Die.D6, Die.D6)
 
 
@@ -17,5 +18,5 @@ def removable(trouble: tuple[Die, ...], rolled_one: Die) -> list[Die]:
 
 
 def eased(trouble: tuple[Die, ...], die: Die) -> tuple[Die, ...]:
-    rest = without(trouble, die, "Trouble")
+    rest = without(trouble, die, NAME)
     return pool_of((*rest, Die(stepped(die, -1)))) if steps_back(trouble) else rest

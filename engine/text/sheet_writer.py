@@ -113,7 +113,7 @@ def _trait_lines(trait: Trait, stresses: tuple[str, ...]) -> str:
 
 
 def _trait_line(trait: Trait, place: Place) -> str:
-    expected = [replace(trait, effects=(), notes=(), uses=0, advanced=False)]
+    expected = [replace(trait, effects=(), notes=(), uses=0, advanced=False, out_of_action=False)]
     parts = (trait.name, trait.heritage or "", trait.text)
     for name, heritage, text in product(*((part, quoted(part)) if part else ("",) for part in parts)):
         down = f"challenged, down {trait.down}" if trait.down else ""

@@ -2,7 +2,7 @@
 
 from engine.core.dice import Die
 
-WAITING = ["Answer", "Give in", "Call off"]
+WAITING = ["Answer", "Give in", "Call off", "Use…"]
 
 
 async def opened(table, *faces, dice="love, theo", **options):
@@ -19,7 +19,14 @@ async def answered(table, *faces, dice="justice, mara"):
 async def test_a_contest_by_button_pings_whoever_is_next_and_outlives_days_and_restarts(table):
     await table.begin(leads=3)
     first = await opened(table, 6, 4, stakes="Stay out of the mine")
-    assert first.pings == {table.ben} and first.buttons == WAITING
+    assert first.pings == {table.ben} and first.buttons == [
+        "Answer",
+        "Give in",
+        "Aid",
+        "Interfere",
+        "Call off",
+        "Use…",
+    ]
     assert "Stakes: Stay out of the mine" in first and "Theo Park must beat 10, or give in for free" in first
     await table.wait(days=9)
     await table.restart()
@@ -28,18 +35,17 @@ async def test_a_contest_by_button_pings_whoever_is_next_and_outlives_days_and_r
     for other in (table.ann, table.cal, table.outsider):
         await table.refused(other.click(first, "Answer"), "not your Lead")
 
-    form = await table.ben.click(first, "Answer")
-    assert form.fields[0][1]["placeholder"] == "Duty, Mara, Athletic, d6"
+    form = await table.ben.click(await table.ben.click(first, "Answer"), "Type")
     await table.restart()
     await table.refused(table.ben.submit(form, "justcie"), "Justice")
     table.script(7, 5)
     second = await table.ben.submit(form, "justice, mara")
     assert "Theo Park answers Mara Voss" in second and "Total 12 against 10: succeeds" in second
     assert second.pings == {table.ann} and not first.buttons
-    await table.refused(table.ben.submit(form, "justice, mara"), "moved on")
+    await table.refused(table.ben.submit(form, "justice, mara"), "done already")
 
-    form = await table.ann.click(second, "Answer")
-    assert form.form["Traits and dice"] == "love, theo"
+    form = await table.ann.click(await table.ann.click(second, "Answer"), "Type")
+    assert form.form["Traits and dice"] == "Love, Theo"
     table.script(8, 4)
     third = await table.ann.submit(form)
     assert "a tie, which fails" in third and "Theo Park wins" in third and "Plot Point" not in third
@@ -56,7 +62,7 @@ async def test_a_contest_by_button_pings_whoever_is_next_and_outlives_days_and_r
 
 async def test_a_contest_by_command_takes_turns_and_retires_the_old_buttons(table):
     await table.begin(leads=2)
-    assert list(await table.ann.autocomplete("contest", "opponent")) == ["Theo Park"]
+    assert list(await table.ann.autocomplete("contest", "opponent")) == ["Theo Park", "Trouble"]
     assert list(await table.ann.autocomplete("contest", "dice", "love, gen")) == ["love, Genius"]
     assert await table.ann.autocomplete("contest", "challenge", "lov") == {"Love d10": "Love"}
     assert list(await table.ben.autocomplete("contest", "lead")) == ["Theo Park"]
@@ -78,7 +84,7 @@ async def test_a_drive_challenged_in_a_contest_rolls_three_dice_throughout_and_s
     first = await opened(table, 2, 3, 4, dice="love", challenge="love")
     assert "Mara Voss rolls, challenging Love" in first and "Love d10 → d8" in first
     table.script(5, 4, 2)
-    second = await table.ben.submit(await table.ben.click(first, "Answer"), "truth", "truth")
+    second = await table.ben.type_dice(await table.ben.click(first, "Answer"), "truth", "truth")
     assert "Theo Park rolls, challenging Truth" in second and "Growth Pool: empty → d8" in second
     third = await opened(table, 10, 9, 8, dice="love", challenge="Love")
     assert "Love d10 ×3: 10, 9, 8" in third and "→" not in third
@@ -112,7 +118,7 @@ async def test_a_plot_point_can_turn_a_lost_contest_until_the_stress_is_named(ta
     kinds = short.menu()
     turned = await table.ben.click(short, "Plot Point")
     assert "Mara Voss must beat 12" in turned and turned.pings == {table.ann}
-    assert turned.buttons == [*WAITING, "Spend a Plot Point: +2"] and not short.buttons
+    assert turned.buttons == [*WAITING[:3], "Spend a Plot Point: +2", "Use…"] and not short.buttons
     spend = turned.button("Plot Point")
     await table.refused(table.ann.select(kinds, "Angry"), "moved on")
     assert "Total 13 against 12: succeeds" in await opened(table, 9, 4)
@@ -126,7 +132,7 @@ async def test_the_gm_answers_for_a_feature_and_stress_past_d12_is_stressed_out(
     table.script(4, 3)
     first = await table.gm.slash("contest", opponent="Mara Voss", dice="power, duty", lead="Sheriff Cole")
     table.script(2, 2)
-    lost = await table.ann.submit(await table.ann.click(first, "Answer"), "love, theo")
+    lost = await table.ann.type_dice(await table.ann.click(first, "Answer"), "love, theo")
     assert lost.pings == {table.gm}
     assert "Angry d12 → d12 (Stressed Out)" in await table.gm.select(lost, "Angry")
 
@@ -134,7 +140,7 @@ async def test_the_gm_answers_for_a_feature_and_stress_past_d12_is_stressed_out(
 async def test_only_the_gm_calls_a_contest_off_and_its_buttons_reach_no_later_one(table):
     await table.begin(leads=2)
     first = await opened(table, 6, 4)
-    buttons = [first.button(label) for label in WAITING]
+    buttons = [first.button(label) for label in WAITING[:3]]
     await table.refused(table.ann.click(first, "Call off"), "Only a GM")
     assert "Nobody takes Stress" in await table.gm.click(first, "Call off") and not first.buttons
     await opened(table, 6, 4)
@@ -172,7 +178,7 @@ async def test_undo_steps_a_contest_back_a_turn_and_hides_no_roll(table):
 
     back = await table.gm.slash("undo")
     assert "Theo Park answers Mara Voss" in back and "must beat 10" in back and back.pings == {table.ben}
-    assert back.buttons == [*WAITING, "Spend a Plot Point: +3"]
+    assert back.buttons == [*WAITING[:3], "Spend a Plot Point: +3", "Use…"]
     answer, spend = back.button("Answer"), back.button("Plot Point")
     assert "Total 5 against 10" in await table.ann.slash("history")
     await answered(table, 4, 2)

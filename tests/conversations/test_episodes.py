@@ -19,7 +19,8 @@ async def test_four_leads_play_two_episodes_with_restarts_between_steps(playing)
     assert call.pings == set(table.players) and "Theo Park: to resolve Mara" in call
     await table.restart()
 
-    shared = await ann.slash("tagscene", framing="On the porch", shared_with="Theo Park")
+    await ann.slash("tagscene", framing="On the porch", shared_with="Theo Park")
+    shared = table.guide()
     form = await ann.click(shared, "Rewrite Love")
     await ben.click(shared, "Leave at d6")
     await table.restart()
@@ -60,6 +61,7 @@ async def test_four_leads_play_two_episodes_with_restarts_between_steps(playing)
     await gm.slash("episode end")
     second = await dee.slash("tagscene", shared_with="Mara Voss, Theo Park, Iris Bell")
     assert second.pings == {ann, ben, cal}
+    second = table.guide()
     await table.restart()
     await ann.select(second, "Leave, and raise Glory", menu="Mara Voss")
     await dee.submit(await dee.select(second, "Rewrite Glory", menu="Jonah Reed"), "Nobody need know.")

@@ -1,4 +1,4 @@
-"""`/tagscene`: one message, finished by tapping."""
+"""`/tagscene`: finished by tapping, with the next step always at the foot of the channel."""
 
 from tests.support.table import MARA, PLAIN_SHEET
 
@@ -29,7 +29,8 @@ async def test_a_player_finishes_by_tapping_over_days_and_restarts(table):
         await table.restart()
 
     await challenge(ann, "Love", "Love", "Glory", "Theo")
-    guide = await ann.slash("tagscene", framing="On the water tower")
+    await ann.slash("tagscene", framing="On the water tower")
+    guide = table.guide()
     assert guide.public and "> On the water tower" in guide and not guide.pings
     assert "Shutdown" in guide and guide.buttons == ["Rewrite Glory"]
     form = await ann.click(guide, "Rewrite Glory")
@@ -37,7 +38,8 @@ async def test_a_player_finishes_by_tapping_over_days_and_restarts(table):
     await later()
     await table.refused(ann.submit(form), "different")
     await ann.submit(form, "Let them look.")
-    assert "Glory shutdown → d4" in table.said()[-1] and f"/{guide.message.id}>" in table.said()[-1]
+    assert "Glory shutdown → d4" in table.said()[-2] and table.said()[-1] == guide.message
+    assert is_over(table.said()[-3]) and "goes on below" in table.said()[-3]
     await later()
     await ann.select(guide, "Leave, and raise Duty d8 → d10, Power d6 → d8")
     await later()
@@ -46,7 +48,7 @@ async def test_a_player_finishes_by_tapping_over_days_and_restarts(table):
     await later()
     lose(table, 8)
     await ann.select(guide, "Genius d8 → d10")
-    assert "4 against 8" in table.said()[-1] and is_over(table.said()[-1])
+    assert "4 against 8" in table.said()[-2] and is_over(table.said()[-2])
     await later()
     await ann.select(guide, "Step back Starborn d8 → d6")
     await later()
@@ -55,7 +57,7 @@ async def test_a_player_finishes_by_tapping_over_days_and_restarts(table):
     await table.refused(ann.submit(form, "Genius"), "already has Genius")
     win(table, 9)
     await ann.submit(form, "Flight", "Low and slow")
-    assert "Flight d4 (Starborn), “Low and slow”" in table.said()[-1] and "next step" not in table.said()[-1]
+    assert "Flight d4 (Starborn), “Low and slow”" in table.said()[-2]
     assert is_over(guide)
     assert guide.plain.splitlines()[3:] == [
         "Mara Voss has finished. Growth Pool: empty",
@@ -76,7 +78,8 @@ async def test_leads_share_one_message_and_each_taps_only_their_own_part(table):
     ann, ben = table.ann, table.ben
     await challenge(ben, "Mara")
     await ann.refused("tagscene", "no Lead", shared_with="Nobody")
-    guide = await ann.slash("tagscene", framing="At the diner", shared_with="theo park")
+    await ann.slash("tagscene", framing="At the diner", shared_with="theo park")
+    guide = table.guide()
     assert "Tag Scene: Mara Voss and Theo Park" in guide and guide.pings == {ben}
     await table.refused(ann.click(guide, "Theo Park: Rewrite Mara"), "not your Lead")
     await table.refused(table.outsider.select(guide, "Genius"), "not your Lead")
@@ -98,9 +101,8 @@ async def test_five_leads_with_long_words_fit_one_message_and_all_can_finish(tab
             "Duty d6: I finish", f"Duty d6 (challenged, down 1): {'*' * 400}"
         )
         await table.gm.slash("lead import", file=("sheet.txt", sheet))
-    guide = await table.gm.slash(
-        "tagscene", framing="word " * 100, shared_with=", ".join(names[1:]), lead=names[0]
-    )
+    await table.gm.slash("tagscene", framing="word " * 100, shared_with=", ".join(names[1:]), lead=names[0])
+    guide = table.guide()
     assert len(guide.messages) == 1 and len(guide.menus) == 5
     for name in names:
         form = await table.gm.select(guide, "Rewrite Duty", menu=name[:5])
@@ -113,7 +115,8 @@ async def test_more_than_25_traits_are_reached_by_turning_the_menu(table):
     await table.begin(0)
     gear = "".join(f"Gadget {number:02} d6\n" for number in range(50))
     await table.ann.slash("lead import", file=("sheet.txt", MARA.replace("Gear\n", f"Gear\n{gear}")))
-    guide = await table.ann.slash("tagscene")
+    await table.ann.slash("tagscene")
+    guide = table.guide()
     seen = set()
     for _ in range(3):
         seen |= set(guide.menu().options)
@@ -124,13 +127,14 @@ async def test_more_than_25_traits_are_reached_by_turning_the_menu(table):
     await table.ann.select(guide, "Gadget 30")
     await table.ann.select(guide, "More…")
     await table.ann.select(guide, "Gadget 31")
-    assert "Gadget 30 d6 → d8" in table.said()[-1] and "Gadget 31 d6 → d4" in table.said()[-1]
+    assert "Gadget 30 d6 → d8" in table.said()[-2] and "Gadget 31 d6 → d4" in table.said()[-2]
 
 
 async def test_a_second_click_changes_nothing(table):
     await table.begin(1)
     await challenge(table.ann, "Theo")
-    guide = await table.ann.slash("tagscene")
+    await table.ann.slash("tagscene")
+    guide = table.guide()
     leave = guide.button("Leave at d6")
     await table.ann.click(leave)
     await table.refused(table.ann.click(leave), "no longer open")
@@ -144,7 +148,8 @@ async def test_a_second_click_changes_nothing(table):
 async def test_a_guide_overtaken_by_commands_catches_up_and_gives_back_what_was_typed(table):
     await table.begin(1)
     await challenge(table.ann, "Love")
-    guide = await table.ann.slash("tagscene")
+    await table.ann.slash("tagscene")
+    guide = table.guide()
     form = await table.ann.click(guide, "Rewrite Love")
     await table.ann.slash("drive leave", drive="Love")
     await table.refused(table.ann.submit(form, "Hard-won words"), "You typed “Hard-won words”")
@@ -154,11 +159,12 @@ async def test_a_guide_overtaken_by_commands_catches_up_and_gives_back_what_was_
 async def test_a_guide_works_in_a_thread_that_has_gone_to_sleep(table):
     await table.begin(1)
     thread = await table.new_thread()
-    guide = await table.ann.at(thread).slash("tagscene")
+    await table.ann.at(thread).slash("tagscene")
+    guide = table.guide()
     finish = guide.button("Finish")
     await table.archive(thread)
     await table.ann.click(finish)
-    assert is_over(guide) and "finishes" in table.said(thread)[-1]
+    assert is_over(guide) and "finishes" in table.said(thread)[-2]
     await table.archive(thread)
     await table.refused(table.ann.click(finish), "/tagscene")
 
@@ -166,10 +172,15 @@ async def test_a_guide_works_in_a_thread_that_has_gone_to_sleep(table):
 async def test_the_command_brings_a_lost_guide_back_and_can_finish_it(table):
     await table.begin(1)
     await table.delete(await table.ann.slash("tagscene", framing="In the barn"))
-    guide = await table.ann.slash("tagscene")
+    await table.ann.slash("tagscene")
+    guide = table.guide()
     assert "In the barn" in guide
     await table.ann.refused("tagscene", "alone", finish=True, framing="Elsewhere")
-    assert "finishes" in await table.ann.slash("tagscene", finish=True)
+    lose(table, 3)
+    await table.ann.slash("stepup", trait="Genius")
+    await table.ann.slash("stepback", decline=True)
+    summary = await table.ann.slash("tagscene", finish=True)
+    assert "finishes" in summary and "Lost the roll for Genius d10" in summary
     await table.ann.refused("stepup", "no attempt left", trait="Genius")
     assert is_over(await table.ann.slash("tagscene"))
 
@@ -178,7 +189,8 @@ async def test_a_guide_is_dead_in_the_next_episode_and_for_a_deleted_lead(table)
     await table.begin(1)
     old = await table.ann.slash("tagscene")
     await table.gm.slash("episode start")
-    guide = await table.ann.slash("tagscene")
+    await table.ann.slash("tagscene")
+    guide = table.guide()
     await table.refused(table.ann.select(old, "Genius"), "is over")
     await table.ann.slash("lead delete")
     await table.refused(table.ann.click(guide, "Finish"), "no longer in the campaign")
@@ -187,11 +199,13 @@ async def test_a_guide_is_dead_in_the_next_episode_and_for_a_deleted_lead(table)
 async def test_a_lead_with_nothing_to_try_is_told_so(table):
     await table.begin(0)
     await table.ann.slash("lead create", name="Mara Voss")
-    guide = await table.ann.slash("tagscene")
+    await table.ann.slash("tagscene")
+    guide = table.guide()
     assert "no dice to roll" in guide and guide.buttons == ["Finish"] and not guide.menus
     await table.ann.refused("odds", "no dice to roll")
     await table.ann.slash("growth add", die="d4")
-    guide = await table.ann.slash("tagscene")
+    await table.ann.slash("tagscene")
+    guide = table.guide()
     assert "You may try once to gain a new Trait." in guide
     table.script(4, 8, 2)
     await table.ann.submit(await table.ann.select(guide, "New Gear"), "Rope")

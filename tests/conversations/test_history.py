@@ -59,7 +59,7 @@ async def test_history_shows_the_dice_and_can_be_one_leads_alone_on_the_page_and
     assert "Name: Theo Park → Theo *Quick* Park" in filed(file)
 
     whole = filed(await ann.slash("history", file=True))
-    assert f"#4 2026-01-01 00:00 UTC by {ann.mention}\nMara Voss rolls.\n- Love d10: 9" in whole
+    assert f"#4 2026-01-01 00:00 UTC by {ann.mention}\nMara Voss rolls.\nTotal 14\n- Love d10: 9" in whole
     assert f"{ann.mention} plays Mara Voss" in whole and f"{table.gm.mention} is a GM" in whole
 
     await ann.refused("history", "Mara Voss", lead="Mara Vos")

@@ -81,5 +81,5 @@ async def test_a_form_tried_again_still_moves_on_the_message_that_first_opened_i
     guide = next(each for each in reversed(table.said()) if each.buttons)
     refusal = await ann.submit(await ann.click(guide, "Rewrite"), (await table.lead()).trait("Love").text)
     told = await ann.submit(await ann.click(refusal, "Edit and try again"), "People choose me.")
-    assert told.public and str(guide.id) in told.text
+    assert told.public and table.guide().buttons == ["Finish"]
     assert not any("Rewrite" in label for label in guide.buttons)

@@ -39,7 +39,7 @@ def full_sheet(table, settings, number):
     lead = Lead(
         awkward(table, f"lead{number}"),
         traits=in_sheet_order(traits),
-        stress=tuple(Stress(name, Die.D12, out=True) for name in settings.stresses),
+        stress=tuple(Stress(name, Die.D12, out=number > 1) for name in settings.stresses),
         growth=(Die.D12,) * (limits.DICE - 1),
     )
     room = limits.SHEET_BYTES - len(write_sheet(lead, settings).encode()) - 2500

@@ -18,7 +18,7 @@ async def test_a_plot_point_changes_the_verdict_on_the_roll_and_an_undo_changes_
     assert "Total 13 against 12: succeeds" in roll and "Love d10 → d8" in roll and "fails" not in roll
     again = await table.ann.slash("undo")
     assert "Total 10 against 12: fails" in roll and not roll.buttons
-    assert again.buttons == ["Spend a Plot Point: +3"]
+    assert again.buttons == ["Spend a Plot Point: +3", "GM: Inflict Stress", "Use…"]
 
 
 async def test_a_contests_turn_follows_a_rename_and_says_when_it_is_answered_or_over(table):
@@ -55,7 +55,7 @@ async def test_a_roll_whose_message_is_not_on_record_still_has_its_buttons_mende
     roll = await table.ann.slash("roll", dice="love, theo, genius")
     await table.store.database.write(lambda db: db.execute(schema.posted_messages.delete()))
     await table.ann.click(roll, "Plot Point")
-    assert not roll.buttons and "Total 10" in roll
+    assert roll.buttons == ["Use…"] and "Total 10" in roll
 
 
 async def test_slow_work_follows_the_reply_and_puts_its_file_on_the_message(table, monkeypatch):

@@ -34,6 +34,10 @@ async def test_every_row_of_the_notation_cases_throws_its_dice_or_is_refused(tab
         assert [sides for sides, _ in table.dice.rolled] == [int(each) for each in sizes.split()], typed
         total = sum(sorted(face for _, face in table.dice.rolled if face > 1)[-2:])
         assert reply.public and f"Total {total} {against}".strip() in reply, typed
+    assert "Deputy Ruiz d6 ×2" in await table.ann.slash("roll", dice="love, ruiz")
+    assert "rolls: for the crew" in await table.ann.slash("roll", dice="love, theo ! for the crew")
+    table.script(9)
+    assert "Total 14" in await table.ann.slash("roll", dice="1d20+5")
 
 
 async def test_a_roll_shows_each_trait_its_statement_what_counted_and_the_ones(table):
@@ -42,13 +46,13 @@ async def test_a_roll_shows_each_trait_its_statement_what_counted_and_the_ones(t
     reply = await table.ann.slash("roll", dice="love, theo, genius, d6", label="Catch the truck")
     assert reply.plain.splitlines() == [
         "Mara Voss rolls: Catch the truck",
+        "Total 14",
         "- Love d10: 9 · *I keep the people I choose.*",
         "- Theo d8: 1 · *Theo would never lie to me.*",
         "- Genius d8: 5",
         "- d6: 3",
         "Counted: 9 (Love) + 5 (Genius)",
         "Rolled a 1, which never counts: Theo d8",
-        "Total 14",
     ]
     table.script(1, 1)
     assert "Counted: nothing" in (ones := await table.ann.slash("roll", dice="2d6")) and "Total 0" in ones

@@ -14,20 +14,20 @@ async def test_a_plot_point_adds_the_next_die_for_the_roller_and_once(table):
     spent, again = sorted(taps, key=lambda tap: tap.private)
     assert "3 (Genius): 10 + 3 = 13" in spent and "Total 13 against 12: succeeds" in spent
     assert "Plot Points: 3 → 2" in spent and again.private and "used already" in again
-    assert roll.buttons == ["Spend a Plot Point: +2", "Inflict Stress"]
+    assert roll.buttons == ["Spend a Plot Point: +2", "Inflict Stress", "Use…"]
 
     await table.ann.slash("plot spend", points=2)
     await table.refused(table.ann.click(roll, "Plot Point"), "Plot Point")
     await table.gm.slash("plot give", points=1, lead="Mara Voss")
     assert "Total 15" in await table.ann.click(roll, "Plot Point")
-    assert roll.buttons == ["Inflict Stress"]
+    assert roll.buttons == ["Inflict Stress", "Use…"]
 
 
 async def test_the_gm_buys_each_one_once(table):
     await table.begin(leads=1)
     table.script(1, 1, 1, 4)
     roll = await table.ann.slash("roll", dice="love, theo, genius, d6")
-    assert roll.buttons == ["GM: Buy a 1 (d8)", "GM: Buy a 1 (d10)"]
+    assert roll.buttons == ["Use…", "GM: Buy a 1 (d8)", "GM: Buy a 1 (d10)"]
     buy = roll.button("(d8)")
     await table.refused(table.ann.click(buy), "Only a GM")
     bought = await table.gm.click(buy)
@@ -35,7 +35,7 @@ async def test_the_gm_buys_each_one_once(table):
     await table.refused(table.gm.click(buy), "used already")
     await table.gm.click(roll, "(d8)")
     await table.gm.click(roll, "(d10)")
-    assert not roll.buttons and (await table.lead()).plot == 6
+    assert roll.buttons == ["Use…"] and (await table.lead()).plot == 6
     assert (await table.campaign()).trouble == (Die.D10, Die.D8, Die.D8, Die.D6, Die.D6)
 
 

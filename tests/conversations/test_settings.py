@@ -54,11 +54,12 @@ async def test_the_house_rules_of_advancing_reach_the_guided_scene(table):
         1, advances="one", growth_spent="always", step_back="same_kind", heritage_helps_itself=True
     )
     await table.ann.slash("trait add", kind="heritage", name="Witch", rating="d6")
-    guide = await table.ann.slash("tagscene")
+    await table.ann.slash("tagscene")
+    guide = table.guide()
     assert "once to step up a Trait or gain a new Trait" in guide
     table.script(10, 10, 2, 2, 2, 2)
     await table.ann.select(guide, "Starborn d8 → d10")
-    assert "Starborn d8: 2" in table.said()[-1] and "Growth Pool: d10 d8 → empty" in table.said()[-1]
+    assert "Starborn d8: 2" in table.said()[-2] and "Growth Pool: d10 d8 → empty" in table.said()[-2]
     assert guide.buttons == ["Step back Witch d6 → d4", "Decline"]
     await table.ann.click(guide, "Step back Witch")
     assert "has finished" in guide

@@ -34,7 +34,13 @@ async def test_troubles_one_lets_the_roller_remove_one_die_no_larger(table):
     table.script(9, 8, 7, 1, 3, 2)
     test = await table.ann.slash("roll", dice="love, theo", vs="trouble")
     assert "Trouble rolls d10: 7; d8: 1; d6: 3; d6: 2" in test and "Total 17 against 10: succeeds" in test
-    assert test.buttons == ["Inflict Stress", "Remove Trouble d6", "Remove Trouble d8"]
+    assert test.buttons == [
+        "Inflict Stress",
+        "Use…",
+        "Spend a Trouble die",
+        "Remove Trouble d6",
+        "Remove Trouble d8",
+    ]
     smaller = test.button("Trouble d6")
     await table.refused(table.ben.click(smaller), "not your Lead")
     assert "Trouble: d10 d8 d6 d6 → d10 d6 d6" in await table.ann.click(test, "Trouble d8")

@@ -9,7 +9,7 @@ COMPLICATION = {"trait": "Plasma Rifle", "becomes": "Scorched", "problems": "Hot
 
 async def state(table):
     """Ids are never given out twice, so their counter alone does not go back."""
-    return replace(await table.campaign(), next_id=0)
+    return replace(await table.campaign(), next_id=0, latest_rolls=())
 
 
 class Steps:
@@ -207,7 +207,7 @@ async def test_what_an_undo_opens_again_gets_working_buttons(table):
 
     table.script(3, 3, 5, 5)
     contest = await ann.slash("contest", opponent="Theo Park", dice="love, genius")
-    answered = await ben.submit(await ben.click(contest, "Answer"), "duty, athletic")
+    answered = await ben.type_dice(await ben.click(contest, "Answer"), "duty, athletic")
     stale = answered.button("Give in")
     again = await gm.undo()
     assert "must beat 6" in again and again.pings == {ben}

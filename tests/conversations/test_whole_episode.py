@@ -48,12 +48,12 @@ async def _contest(table, gm, ann, ben):
         "contest", opponent="Mara Voss", dice="justice, mara", challenge="Justice", stakes="Tell the sheriff"
     )
     table.script(5, 4, 3, 2)
-    turn = await ann.submit(await ann.click(turn, "Answer"), "theo, genius", "theo")
+    turn = await ann.type_dice(await ann.click(turn, "Answer"), "theo, genius", "theo")
     assert "Theo Park wins" in turn
     turn = await ann.click(turn, "Plot Point")
     assert "Theo Park must beat 12" in turn
     table.script(6, 5, 1, 1)
-    turn = await ben.submit(await ben.click(turn, "Answer"))
+    turn = await ben.type_dice(await ben.click(turn, "Answer"))
     assert "Justice d10 ×3" in turn and "Total 11 against 12: fails" in turn
     table.script(7, 2, 3, 4)
     assert "Afraid none → d8" in await ann.select(turn, "Afraid")
@@ -68,7 +68,7 @@ async def _resolving_drives(table, gm, ann, ben):
     await gm.slash("episode end")
     scene = await ann.slash("tagscene", framing="The water tower, at dawn")
     await ann.submit(await ann.click(scene, "Rewrite Love"), "The people I keep get a say.")
-    await ann.click(scene, "Leave at d6")
+    await ann.click(table.guide(), "Leave at d6")
     await ben.slash("drive leave", drive="Justice", raise_value="Truth")
 
 

@@ -11,10 +11,15 @@ from engine.actions import (
     drives,
     episodes,
     growth,
+    helping,
+    inflicting,
     leads,
+    notes,
+    plot,
     points,
     requests,
     rolling,
+    scenes,
     settings,
     signature,
     stress,
@@ -22,18 +27,20 @@ from engine.actions import (
     traits,
     transfer,
     trouble,
+    using,
     wildpool,
 )
+from engine.actions.trigger_words import usables
 from engine.campaign.requests import Reactions
-from engine.campaign.settings import Advances, Game, GrowthSpent, Refresh, StepBack
+from engine.campaign.settings import Advances, Game, GrowthSpent, PlotRules, Refresh, StepBack
 from engine.core.dice import Die
-from engine.core.traits import Kind, Mark
+from engine.core.traits import Kind, Mark, Trait
 from engine.signature.complications import Complication
 from engine.signature.luck import Method
 from engine.signature.points import Currency, HeartPoints, Side
 from engine.signature.successes import Tech
 from engine.text.sheet_writer import write_sheet
-from tests.engine.stage import ANN, BO, CY, DI, GM, MARA, NOW, STRANGER, import_text
+from tests.engine.stage import ANN, BO, CY, DI, GM, MARA, NOW, STRANGER, TRIGGERS, import_text
 
 PEOPLE = (GM, ANN, BO, CY, DI, STRANGER)
 NAMES = ("Theo", "THEO", "Flight", "Starborn", "Love", "Honor", "Zoë", "d8", "3", "a, b", '"x": y', "Gear")
@@ -70,6 +77,7 @@ SETTINGS = {
     "refresh": list(Refresh),
     "heart_points": list(HeartPoints),
     "vote_hours": [1, 72],
+    "plot_rules": list(PlotRules),
 }
 
 
@@ -142,7 +150,10 @@ class Whim:
 
     def called(self):
         dice = [self.any(["d4", "d6", "2d8", "d12", self.trait(), self.drive()]) for _ in range(3)]
-        return rolling.Called(", ".join(dice), self.maybe(self.drive(), 0.2))
+        dice += self.any([[], [], [], ["angry"], ["my angry"], ["Flight"], ["Deputy Ruiz"]])
+        return rolling.Called(
+            ", ".join(dice), self.maybe(self.drive(), 0.2), limit=self.maybe(self.trait(), 0.05)
+        )
 
     def placing(self):
         drive = self.lead and self.any(self.lead.challenged)
@@ -190,6 +201,19 @@ def _declared(w):
     return signature.Declared(trait, tech=w.maybe(w.any(Tech)), chance=w.maybe(w.number()), **opposed)
 
 
+def _use(w):
+    lead = w.contest and w.flag(0.8) and w.campaign.lead(w.any(w.contest.leads))
+    lead = lead or w.lead
+    answers = w.any([[], [0], [1], [0, 0], [w.stress()], [w.name()]])
+    return (
+        _id(lead),
+        w.among(lead and usables(w.campaign, lead)),
+        w.roll,
+        answers,
+        lead and using.latest(w.campaign, lead),
+    )
+
+
 def _ease(w):
     at = w.rolled and w.any(w.rolled.trouble_ones)
     return _id(w.rolled), at or 0, w.any([*w.campaign.trouble, Die.D4])
@@ -212,15 +236,42 @@ ARGUMENTS = {
         w.any([0, *w.rolled.ones_for_sale.values()] if w.rolled else [0]),
     ),
     after_roll.ease_trouble: _ease,
-    after_roll.inflict: lambda w: (_id(w.rolled), _id(w.lead), w.stress(), w.roll),
+    inflicting.inflict: lambda w: (_id(w.rolled), _id(w.lead), w.stress(), w.roll),
     after_roll.reveal: lambda w: (_id(w.any([roll for roll in w.campaign.rolls if roll.secret])),),
+    after_roll.spend_trouble: lambda w: (_id(w.rolled), 2),
+    contests.call_test: lambda w: (
+        w.ref or "",
+        w.roll,
+        w.maybe("8"),
+        w.maybe(w.name()),
+        w.maybe("d8 d8", 0.6),
+    ),
+    helping.aid: lambda w: (w.ref, w.among(w.campaign.leads), w.called(), w.roll),
+    helping.interfere: lambda w: (w.ref, _id(w.contest), rolling.Called("5d12"), w.roll),
+    helping.go_on: lambda w: w.turn(),
+    helping.let_it_end: lambda w: w.turn() if w.flag(0.4) else (0, 0),
+    inflicting.take_it: lambda w: (*w.turn(), w.roll),
+    notes.add: lambda w: (w.ref, w.trait(), w.any([w.name(), *TRIGGERS])),
+    notes.edit: lambda w: (w.ref, "Starborn", "1", w.name()),
+    notes.remove: lambda w: (w.ref, "Starborn", "2"),
+    plot.pay: lambda w: (w.ref, w.among(w.campaign.leads), w.number()),
+    scenes.next_scene: lambda w: (w.maybe(w.name()),),
+    scenes.buy_detail: lambda w: (w.ref, w.name()),
+    scenes.shut_down: lambda w: ((w.ref, w.trait(Kind.ABILITY, Kind.GEAR)), {"lift": w.flag()}),
+    using.use: _use,
     campaigns.link: lambda w: (),
     campaigns.set_gm: lambda w: ((w.any(PEOPLE[1:]).id,), {"remove": w.flag(0.7)}),
     campaigns.set_away: lambda w: ((w.member(),), {"away": w.flag()}),
-    contests.contest: lambda w: (w.ref, w.among(w.campaign.leads), w.called(), w.maybe(w.name()), w.roll),
+    contests.contest: lambda w: (
+        w.ref,
+        w.maybe(w.among(w.campaign.leads), 0.85),
+        w.called(),
+        w.maybe(w.name()),
+        w.roll,
+    ),
     contests.answer: lambda w: (*w.turn(), rolling.Called("d8 d8 d6", w.maybe("Duty")), w.roll),
-    contests.give_in: lambda w: w.turn(),
-    contests.inflict: lambda w: (*w.turn(), w.stress(), w.roll),
+    contests.give_in: lambda w: (*w.turn(), w.maybe(Trait(Kind.VALUE, "Duty", 4).id)),
+    inflicting.win: lambda w: (*w.turn(), w.stress(), w.roll),
     contests.call_off: lambda w: (_id(w.contest),),
     drives.challenge: lambda w: (w.ref, w.drive()),
     drives.rewrite: lambda w: (w.ref, w.challenged(), w.name()),
@@ -242,8 +293,8 @@ ARGUMENTS = {
     points.give: lambda w: (w.ref, w.any(Currency), w.number()),
     points.mark_used: lambda w: (w.ref,),
     points.set_standing: lambda w: ((w.ref,), {"heroic": w.flag()}),
-    points.give_plot: lambda w: (w.ref, w.number()),
-    points.spend_plot: lambda w: (w.ref, w.number()),
+    plot.give: lambda w: (w.ref, w.number()),
+    plot.spend: lambda w: (w.ref, w.number()),
     requests.draw: lambda w: (w.ref, w.number(), NOW, w.maybe(w.name()), w.maybe(w.any(Currency))),
     requests.complicate: lambda w: (
         w.ref,
@@ -289,6 +340,26 @@ UNPROMPTED = {
 ACTIONS = [*ARGUMENTS, *UNPROMPTED]
 # Each game dwells on one of these, so that long chains of actions come about.
 THEMES = [
+    [
+        contests.contest,
+        contests.answer,
+        contests.answer,
+        inflicting.win,
+        inflicting.win,
+        inflicting.take_it,
+        using.use,
+        using.use,
+    ],
+    [
+        contests.contest,
+        contests.call_test,
+        contests.answer,
+        helping.aid,
+        helping.interfere,
+        helping.go_on,
+        helping.let_it_end,
+        after_roll.spend_trouble,
+    ],
     [drives.challenge, drives.rewrite, drives.leave, advancing.step_up, advancing.step_back, episodes.start],
     [
         rolling.roll_dice,
@@ -296,14 +367,14 @@ THEMES = [
         after_roll.add_die,
         after_roll.buy_one,
         after_roll.ease_trouble,
-        after_roll.inflict,
+        inflicting.inflict,
         after_roll.reveal,
     ],
     [
         contests.contest,
         contests.answer,
         contests.answer,
-        contests.inflict,
+        inflicting.win,
         contests.give_in,
         after_roll.add_die,
     ],

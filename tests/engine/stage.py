@@ -15,6 +15,15 @@ from engine.text.sheet_reader import read_sheet
 
 CASES = Path(__file__).parents[1] / "cases"
 MARA = (CASES / "sheets" / "clean.txt").read_text(encoding="utf-8")
+TRIGGER_CASES = [
+    line.split("\t") for line in (CASES / "triggers.tsv").read_text(encoding="utf-8").splitlines()[2:]
+]
+TRIGGERS = [line for line, *_ in TRIGGER_CASES]
+# Mara with every trigger of the cases, all unlocked, and a Limit.
+GIFTED = MARA.replace("Genius d8\n", "Genius d12\n" + "".join(f"- {line}\n" for line in TRIGGERS)).replace(
+    "Starborn d8\n",
+    "Starborn d8\n- d4: Spend a Plot Point to Decrease your Stress pool.\n- Limit: Green rocks\n",
+)
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 D4, D6, D8, D10, D12 = Die
 GM, ANN, BO, CY, DI, STRANGER = (Actor(str(number)) for number in range(1, 7))

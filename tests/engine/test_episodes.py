@@ -1,6 +1,6 @@
 import pytest
 
-from engine.actions import advancing, drives, episodes, points, rolling, tagscenes, trouble, wildpool
+from engine.actions import advancing, drives, episodes, plot, points, rolling, tagscenes, trouble, wildpool
 from engine.actions.tagscenes import Answer, Finish, Leave, Rewrite
 from engine.campaign.scene import Did
 from engine.campaign.settings import Refresh
@@ -61,8 +61,8 @@ def test_finishing_gives_up_the_attempts_that_are_left():
 
 def test_a_new_episode_renews_plot_points_resources_trouble_and_ends_a_held_bonus():
     stage = Stage()
-    stage.do(points.give_plot, GM, "bram", 4)
-    stage.do(points.spend_plot, ANN, None, 2)
+    stage.do(plot.give, GM, "bram", 4)
+    stage.do(plot.spend, ANN, None, 2)
     stage.do(points.spend, ANN, None, Currency.WILD, 2)
     stage.do(rolling.roll_dice, ANN, None, rolling.Called("deputy ruiz"), scripted(2, 2))
     stage.do(trouble.add, GM, D10)

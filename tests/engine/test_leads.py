@@ -8,6 +8,7 @@ from engine.actions import (
     episodes,
     growth,
     leads,
+    plot,
     points,
     requests,
     rolling,
@@ -61,7 +62,7 @@ ON_A_LEAD = [
     (tagscenes.frame,),
     (tagscenes.finish,),
     (points.spend, Currency.WILD, 1),
-    (points.spend_plot, 1),
+    (plot.spend, 1),
     (requests.complicate, MAD, NOW),
     (rolling.roll_dice, rolling.Called("deputy ruiz"), lambda sides: 2),
     (signature.act, signature.Declared("stargazer"), scripted()),
@@ -77,7 +78,7 @@ FOR_A_GM = [
     (wildpool.open_pool,),
     (wildpool.close_pool,),
     (points.give, None, Currency.WILD, 1),
-    (points.give_plot, None, 1),
+    (plot.give, None, 1),
     (trouble.add, D6),
     (trouble.remove, D6),
     (trouble.roll_alone, scripted()),
@@ -179,7 +180,7 @@ def test_only_a_gms_import_sets_points_above_the_allotment(actor, plot, purse):
 def test_a_players_replacement_asks_first_and_keeps_points_attempts_and_resource_uses():
     stage = Stage()
     stage.do(points.spend, ANN, None, Currency.WILD, 3)
-    stage.do(points.spend_plot, ANN, None, 1)
+    stage.do(plot.spend, ANN, None, 1)
     stage.do(rolling.roll_dice, ANN, None, rolling.Called("deputy ruiz"), scripted(2, 2))
     stage.do(advancing.step_up, ANN, None, "genius", scripted_win())
     with pytest.raises(leads.WouldReplace):

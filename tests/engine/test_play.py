@@ -1,6 +1,17 @@
 import pytest
 
-from engine.actions import after_roll, contests, episodes, leads, points, rolling, stress, traits, trouble
+from engine.actions import (
+    after_roll,
+    contests,
+    episodes,
+    inflicting,
+    leads,
+    plot,
+    rolling,
+    stress,
+    traits,
+    trouble,
+)
 from engine.actions.rolling import Called
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
@@ -64,7 +75,7 @@ def test_a_plot_point_adds_the_next_highest_die_and_never_a_one():
 
 def test_a_die_cannot_be_added_without_a_plot_point():
     stage = Stage()
-    stage.do(points.spend_plot, ANN, None, 3)
+    stage.do(plot.spend, ANN, None, 3)
     stage.refuses("has 0 Plot Points", after_roll.add_die, ANN, roll(stage, "3d8", 2, 3, 4).id, 2)
 
 
@@ -126,17 +137,17 @@ def test_with_two_trouble_dice_left_one_steps_back_and_a_d4_stays():
 def test_stress_is_the_size_of_the_die_that_rerolls_highest_without_ones_or_resources(reroll, die):
     stage = Stage()
     made = roll(stage, "d10, d12, d4, deputy ruiz", 5, 1, 2, 6, 6)
-    struck = stage.do(after_roll.inflict, ANN, made.id, stage.lead("Bram").id, "afraid", scripted(*reroll))
+    struck = stage.do(inflicting.inflict, ANN, made.id, stage.lead("Bram").id, "afraid", scripted(*reroll))
     assert (sides(struck.reroll), stage.lead("Bram").stress) == ([10, 4], (Stress("Afraid", die),))
-    stage.refuses("used already", after_roll.for_inflicting, ANN, made.id)
+    stage.refuses("used already", inflicting.for_inflicting, ANN, made.id)
 
 
 @pytest.mark.parametrize(("dice", "faces"), [("d8", (2,)), ("deputy ruiz", (2, 2))])
 def test_when_trouble_wins_the_gm_inflicts_its_stress_on_the_roller(dice, faces):
     stage = Stage()
     made = roll(stage, dice, *faces, 5, 5, vs="trouble")
-    stage.refuses("Only a GM", after_roll.for_inflicting, ANN, made.id)
-    stage.do(after_roll.inflict, GM, made.id, stage.mara.id, "injured", scripted(2, 3))
+    stage.refuses("Only a GM", inflicting.for_inflicting, ANN, made.id)
+    stage.do(inflicting.inflict, GM, made.id, stage.mara.id, "injured", scripted(2, 3))
     assert stage.mara.stress_of("Injured").die is D6
 
 
@@ -207,8 +218,8 @@ def test_sides_take_turns_to_beat_the_last_result_and_whoever_fails_takes_stress
     assert not answer(stage, BO, "d10 d4", 6, 2).contest.decided
     stage.refuses("moved on", contests.give_in, BO, *old)
     assert answer(stage, ANN, "d8 d6", 4, 4).contest.decided
-    stage.refuses("not your Lead", contests.inflict, ANN, *turn(stage), "afraid", scripted())
-    stage.do(contests.inflict, BO, *turn(stage), "afraid", scripted(9, 2))
+    stage.refuses("not your Lead", inflicting.win, ANN, *turn(stage), "afraid", scripted())
+    stage.do(inflicting.win, BO, *turn(stage), "afraid", scripted(9, 2))
     assert (stage.mara.stress_of("Afraid").die, stage.campaign.contests) == (D10, ())
 
 
@@ -234,7 +245,7 @@ def test_a_failed_contest_roll_can_be_raised_with_a_plot_point_until_stress_is_n
     stage.refuses("too late", after_roll.add_die, ANN, first.id, 2)
     stage.refuses("moved on", contests.give_in, ANN, *turn(stage))
     stage.do(after_roll.add_die, BO, failed.id, 2)
-    stage.refuses("moved on", contests.inflict, ANN, *turn(stage), "afraid", scripted())
+    stage.refuses("moved on", inflicting.win, ANN, *turn(stage), "afraid", scripted())
     assert answer(stage, ANN, "d12", 9).roll.against == 8
 
 
@@ -258,11 +269,9 @@ def test_a_trait_that_takes_a_challenged_drives_name_does_not_take_its_three_dic
     assert sides(answer(stage, ANN, "theo", 4).roll.faces) == [4]
 
 
-def test_a_winner_with_no_dice_to_reroll_leaves_the_gm_to_call_the_contest_off():
+def test_a_winner_with_no_dice_to_reroll_inflicts_a_d4():
     stage = Stage()
     contest(stage, "d8", 1)
-    going = answer(stage, BO, "d8", 1).contest
-    stage.refuses("no die is left", contests.inflict, ANN, *turn(stage), "afraid", scripted())
-    stage.refuses("Only a GM", contests.call_off, ANN, going.id)
-    stage.do(contests.call_off, GM, going.id)
-    assert stage.campaign.contests == ()
+    answer(stage, BO, "d8", 1)
+    stage.do(inflicting.win, ANN, *turn(stage), "afraid", scripted())
+    assert (stage.lead("Bram").stress, stage.campaign.contests) == ((Stress("Afraid", D4),), ())

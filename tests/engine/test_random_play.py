@@ -16,33 +16,42 @@ import engine.actions
 from bot.storage.campaign_file import read_campaign, write_campaign
 from engine.actions import (
     advancing,
+    after_roll,
     campaigns,
+    contests,
     drives,
     episodes,
+    helping,
+    inflicting,
     leads,
+    plot,
     points,
     rolling,
+    scenes,
     stress,
     tagscenes,
     traits,
     transfer,
     undo,
+    using,
 )
 from engine.actions import settings as changing
 from engine.actions.access import Actor, is_gm
 from engine.actions.consistency import check_campaign
 from engine.actions.outcome import Outcome, changed
 from engine.campaign.requests import Verdict
+from engine.campaign.settings import PlotRules
 from engine.campaign.state import Campaign, by_id
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
 from engine.signature.points import HeartPoints
+from engine.smallville.triggers import Word
 from engine.text.sheet_reader import read_sheet
 from engine.text.sheet_writer import most_bytes, write_sheet
 from tests.engine import random_play
-from tests.engine.stage import GM, MARA, NOW, Stage, import_text, undone
+from tests.engine.stage import GIFTED, GM, NOW, Stage, import_text, undone
 
-GAMES, ATTEMPTS = 30, 220
+GAMES, ATTEMPTS = 40, 220
 
 
 @dataclass
@@ -58,9 +67,11 @@ class Step:
 
 
 def cast(rng):
-    stage = Stage(heart_points=rng.choice(list(HeartPoints)), vote_hours=1)
+    stage = Stage(
+        heart_points=rng.choice(list(HeartPoints)), vote_hours=1, plot_rules=rng.choice(list(PlotRules))
+    )
     for name in ("Bram", "Cleo"):
-        stage.do(import_text, GM, MARA.replace("Mara Voss", name), None, stage.lead(name).id)
+        stage.do(import_text, GM, GIFTED.replace("Mara Voss", name), None, stage.lead(name).id)
     return stage.campaign
 
 
@@ -93,7 +104,14 @@ def test_random_play_knows_every_action_of_the_engine():
         for name, function in inspect.getmembers(module, inspect.isfunction)
         if not name.startswith("_") and "Outcome" in str(function.__annotations__.get("return"))
     }
-    parts_of_others = {changed, stress.inflicted, rolling.recorded, leads.import_sheet}
+    parts_of_others = {
+        changed,
+        stress.strike,
+        inflicting.struck,
+        rolling.recorded,
+        rolling.tested,
+        leads.import_sheet,
+    }
     tested_below = {campaigns.start, transfer.import_new, undo.undo, undo.redo}
     assert import_text in random_play.ACTIONS
     assert found - parts_of_others - tested_below == set(random_play.ACTIONS) - {import_text}
@@ -118,7 +136,7 @@ def held(campaign):
 
 
 def test_wild_and_heart_points_are_conserved(steps):
-    allotting = {points.give, episodes.start, changing.change, campaigns.forget}
+    allotting = {points.give, episodes.start, changing.change, changing.change_keeping_all, campaigns.forget}
     allotting |= {leads.create, import_text, leads.edit, leads.delete}
     for step in (step for step in steps if step.action not in allotting):
         paid = [each.request for each in step.outcome.decisions if each.verdict is Verdict.PASSED]
@@ -127,18 +145,119 @@ def test_wild_and_heart_points_are_conserved(steps):
             lead = step.outcome.report
             assert sorted(lost) == [0, lead.bonus - step.before.lead(lead.id).bonus]
         else:
-            assert lost == [sum(r.points for r in paid if r.currency == kind) for kind in ("wild", "heart")]
+            assert lost == [
+                sum(r.points for r in paid if r.currency == kind) for kind in ("wild", "heart")
+            ], step.action
 
 
 def test_a_player_gains_no_points_and_no_attempts_but_with_a_new_lead(steps):
     for step in (step for step in steps if step.actor and not is_gm(step.before, step.actor)):
         old = tuple(lead for lead in step.after.leads if by_id(step.before.leads, lead.id))
         assert sum(held(replace(step.after, leads=old))) <= sum(held(step.before))
-        assert sum(lead.plot for lead in old) <= sum(lead.plot for lead in step.before.leads)
         for lead in old:
             was = step.before.lead(lead.id).scene
             for used in ("begun", "finished", "tried_new", "tried_step_up"):
                 assert getattr(lead.scene, used) >= getattr(was, used)
+
+
+def plot_points(campaign):
+    """On sheets, and kept for the other side of a Contest."""
+    kept = (side.spent for contest in campaign.contests for side in contest.sides)
+    return sum(lead.plot for lead in campaign.leads) + sum(kept)
+
+
+def made_by_rule(step):
+    """The Plot Points that the rules make, or destroy, in a step between Leads."""
+    before, report, book = step.before, step.outcome.report, step.before.settings.by_the_book
+
+    def gone(points, contest):
+        going = by_id(before.contests, contest) or by_id(step.after.contests, contest)
+        return 0 if book and going and not going.test else -points
+
+    def price(roll):
+        """Counted afresh from the faces: each Trait past the first of its sort, and one's own Stress."""
+        lead, sorts = by_id(before.leads, roll.lead), Counter()
+        for source in {face.source for face in roll.faces if lead and book}:
+            trait = lead.find(source) or next((each for each in lead.gained if each.name == source), None)
+            theirs = any(each.name == source for other in before.leads for each in other.details)
+            if trait:
+                sorts[trait.kind if trait.is_drive else "asset"] += 1
+            elif source.startswith("my ") or (theirs and all(each.name != source for each in lead.details)):
+                sorts[source] += 2
+        return sum(count - 1 for count in sorts.values())
+
+    match step.action:
+        case plot.give:
+            return report.points
+        case plot.spend:
+            return gone(report.points, plot.contest_of(before, report.lead.id))
+        case scenes.buy_detail:
+            return gone(1, plot.contest_of(before, report.id))
+        case after_roll.add_die:
+            return gone(1, report.roll.contest)
+        case after_roll.buy_one:
+            return 1
+        case rolling.roll_dice | helping.aid:
+            return -price(report)
+        case helping.interfere:
+            return -1 - price(report)
+        case contests.contest | contests.answer:
+            return gone(price(report.roll), report.roll.contest)
+        case contests.call_off:
+            return -sum(side.spent for side in report.contest.sides)
+        case contests.give_in:
+            return int(report.paid and before.lead(report.contest.other.lead).plot == 0)
+        case using.use:
+            count = {each.word: each.count for each in report.usable.clauses}
+            return count.get(Word.EARN, 0) + gone(count.get(Word.SPEND, 0), report.moment.contest)
+    return 0
+
+
+def test_plot_points_are_made_and_destroyed_only_where_a_rule_says(steps):
+    allotting = {episodes.start, leads.create, import_text, leads.delete, campaigns.forget}
+    checked = Counter()
+    for step in (step for step in steps if step.action not in allotting):
+        # The GM's supply has no end, so nothing is conserved in dealings with a Feature or with Trouble.
+        both = (*step.before.contests, *step.after.contests)
+        touched = (
+            each for each in both if each not in step.before.contests or each not in step.after.contests
+        )
+        if any(lead.feature for lead in step.before.leads) or any(len(each.leads) < 2 for each in touched):
+            continue
+        if (
+            step.action is contests.contest
+            and by_id(step.after.contests, step.outcome.report.contest.id) is None
+        ):
+            continue
+        assert plot_points(step.after) - plot_points(step.before) == made_by_rule(step), step.action
+        checked[step.before.settings.plot_rules, step.action] += 1
+    assert all(
+        checked[rules, action]
+        for rules in PlotRules
+        for action in (using.use, contests.answer, inflicting.win)
+    )
+
+
+def test_no_contest_is_left_without_a_legal_move_besides_calling_it_off(steps):
+    def one(_sides):
+        return 1
+
+    seen = Counter()
+    for step in (step for step in steps if step.before.contests != step.after.contests):
+        for going in step.after.contests:
+            at = (step.after, Actor(step.after.gms[0]), going.id, going.turn)
+            if going.halted_by is not None:
+                move, rest = helping.let_it_end, ()
+            elif going.stress:
+                move, rest = inflicting.take_it, (one,)
+            elif going.decided:
+                move, rest = inflicting.win, (inflicting.kinds(step.after, going.last.adjustments)[0], one)
+            else:
+                move, rest = contests.answer, (rolling.Called("d4"), one)
+                assert not any(step.after.lead(lead).stressed_out for lead in going.leads)
+            assert move(*at, *rest).campaign.contests != step.after.contests
+            seen[move] += 1
+    assert len(seen) == 4
 
 
 def test_value_steps_are_never_created(steps):
@@ -189,7 +308,7 @@ def restorable(campaign, now):
     """Without what undo leaves alone: ids, chosen Leads, ended requests, votes, and rolls on record."""
     requests = (each for each in campaign.requests if by_id(now.requests, each.id))
     requests = tuple(replace(each, expires=NOW, reacted=(), said=(), approver=None) for each in requests)
-    return replace(campaign, next_id=0, using=(), requests=requests, rolls=())
+    return replace(campaign, next_id=0, latest_rolls=(), using=(), requests=requests, rolls=())
 
 
 class UndoAndTransfer(RuleBasedStateMachine):

@@ -6,6 +6,7 @@ from engine.actions import (
     drives,
     episodes,
     leads,
+    plot,
     points,
     requests,
     rolling,
@@ -30,7 +31,7 @@ OF_GAME = {
         (stress.add, ANN, None, "angry", D6),
         (rolling.roll_dice, ANN, None, ROLL, lambda sides: 2),
         (trouble.add, GM, D6),
-        (points.spend_plot, ANN, None, 1),
+        (plot.spend, ANN, None, 1),
         (traits.add, ANN, None, Kind.GEAR, traits.Details("Rope")),
     ],
     Game.SIGNATURE: [
@@ -53,15 +54,15 @@ def test_one_game_keeps_its_own_commands_and_points_the_others_to_the_setting(ga
 
 
 @pytest.mark.parametrize(
-    ("game", "plot", "wild"), [("both", 3, 10), ("smallville", 3, 9), ("signature", 2, 10)]
+    ("game", "points", "wild"), [("both", 3, 10), ("smallville", 3, 9), ("signature", 2, 10)]
 )
-def test_a_new_episode_renews_only_the_games_being_played(game, plot, wild):
+def test_a_new_episode_renews_only_the_games_being_played(game, points, wild):
     stage = Stage()
-    stage.do(points.spend_plot, ANN, None, 1)
+    stage.do(plot.spend, ANN, None, 1)
     stage.do(points.spend, ANN, None, Currency.WILD, 1)
     stage.set(game=Game(game), vote_hours=1)
     stage.do(episodes.start, GM)
-    assert (stage.mara.plot, stage.mara.purse.wild) == (plot, wild)
+    assert (stage.mara.plot, stage.mara.purse.wild) == (points, wild)
 
 
 @pytest.mark.parametrize(
@@ -130,7 +131,10 @@ def test_a_renamed_value_goes_on_rolling_three_dice_in_its_contest():
     stage = Stage()
     stage.do(contests.contest, ANN, None, "bram", rolling.Called("love", "love"), None, scripted(2, 1, 1))
     stage.set(values=("Duty", "Glory", "Justice", "Passion", "Power", "Truth"))
-    assert stage.campaign.contests[0].last.challenged == (("Passion", 10),)
+    going = stage.campaign.contests[0]
+    going = stage.do(contests.answer, BO, going.id, going.turn, rolling.Called("d6"), scripted(3)).contest
+    again = stage.do(contests.answer, ANN, going.id, going.turn, rolling.Called("passion"), scripted(2, 2, 2))
+    assert [(face.source, face.sides) for face in again.roll.faces] == [("Passion", 10)] * 3
 
 
 def test_renamed_stress_keeps_its_die_and_the_old_name_is_gone():

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from engine.actions import campaigns, leads, points, requests, wildpool
+from engine.actions import campaigns, leads, plot, points, requests, wildpool
 from engine.campaign.requests import Reactions, Verdict
 from engine.signature.points import Currency
 from tests.engine.stage import ANN, BO, CY, DI, GM, MARA, NOW, STRANGER, Stage, import_text
@@ -52,7 +52,7 @@ def test_points_never_go_below_zero():
     stage.do(points.give, GM, "mara voss", WILD, -9)
     stage.refuses("has 1 Wild Point, and that takes 2", points.spend, ANN, None, WILD, 2)
     stage.refuses("must be from 1", points.spend, ANN, None, WILD, -1)
-    stage.refuses("has 3 Plot Points, and that takes 4", points.spend_plot, ANN, None, 4)
+    stage.refuses("has 3 Plot Points, and that takes 4", plot.spend, ANN, None, 4)
 
 
 def test_marking_a_bonus_used_works_once_and_only_on_the_bonus_it_was_for():

@@ -14,7 +14,7 @@ from bot.storage.database import Database
 from bot.storage.ledger import Ticket
 from bot.storage.migrating import migrate
 from bot.storage.store import Store
-from engine.actions import campaigns, leads, points, requests, rolling, undo_choice, wildpool
+from engine.actions import campaigns, leads, plot, requests, rolling, undo_choice, wildpool
 from engine.actions.access import Actor
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
@@ -61,8 +61,8 @@ class Play:
         written = await self.store.write(self.ticket(by, interaction), rule, word or worded(), **options)
         return written.outcome.report
 
-    async def give(self, plot=1, **options):
-        await self.do(points.give_plot, "Mara", plot, **options)
+    async def give(self, points=1, **options):
+        await self.do(plot.give, "Mara", points, **options)
 
     async def roll(self, by=ANN):
         return await self.do(rolling.roll_dice, None, rolling.Called("love, duty"), lambda sides: 3, by=by)

@@ -53,7 +53,7 @@ async def test_raising_one_value_finishing_and_answering_a_contest(table, old):
     assert "Glory d4 → d8" in await ann.select(old("value"), "Glory d4 → d8")
     assert "finishes" in await cal.click(old("advances"), "Finish")
     table.script(6, 5)
-    assert "Total 11" in await ben.submit(await ben.click(old("contest"), "Answer"), "glory, truth")
+    assert "Total 11" in await ben.type_dice(await ben.click(old("contest"), "Answer"), "glory, truth")
     table.script(2, 2)
     answered = await table.gm.slash(
         "contest", opponent="Theo Park", dice="duty, power", lead="Sheriff Dunmore"

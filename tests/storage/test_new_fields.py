@@ -61,12 +61,12 @@ ANNOUNCED = {
 }
 # Bookkeeping, or told by the action's own words.
 UNANNOUNCED = {
-    Campaign: {"id", "next_id", "using", "requests", "contests", "rolls"},
+    Campaign: {"id", "next_id", "using", "latest_rolls", "requests", "contests", "rolls"},
     Lead: {"id", "feature", "bonus_id", "scene", "deeds"},
     Trait: {"id", "advanced"},
 }
 # No id is given out twice, and no vote reopens.
-NEVER_UNDONE = {"id", "next_id", "requests"}
+NEVER_UNDONE = {"id", "next_id", "latest_rolls", "requests"}
 
 
 def names(kind):

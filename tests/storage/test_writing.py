@@ -9,7 +9,7 @@ from sqlalchemy.util import await_only
 from bot.storage import ledger, schema, state
 from bot.storage.channel_links import NoCampaign, Place
 from bot.storage.store import Repeated
-from engine.actions import campaigns, leads, points
+from engine.actions import campaigns, leads, plot
 from engine.core.refusal import Refusal
 from tests.storage.play import ANN, CHANNEL, GM, GUILD, HERE, opened, worded
 from tests.support.databases import sqlite_only
@@ -22,7 +22,7 @@ async def outcomes(*steps):
 
 async def test_what_a_rule_returns_is_what_is_loaded_after_a_restart(play, database_url):
     await play.ask_for_a_draw()
-    written = await play.store.write(play.ticket(), lambda c: points.give_plot(c, GM, "Mara", 2), worded())
+    written = await play.store.write(play.ticket(), lambda c: plot.give(c, GM, "Mara", 2), worded())
     async with opened(database_url) as later:
         assert await later.campaign() == written.outcome.campaign
 
@@ -34,8 +34,8 @@ async def test_a_hundred_writes_at_once_all_land(play):
 
 
 async def test_points_raced_for_are_spent_once(play):
-    spending = (play.do(points.spend_plot, "Mara", 1) for _ in range(10))
-    assert await outcomes(*spending) == ["Lead"] * 3 + ["Refusal"] * 7
+    spending = (play.do(plot.spend, "Mara", 1) for _ in range(10))
+    assert await outcomes(*spending) == ["Moved"] * 3 + ["Refusal"] * 7
     assert await play.plot() == 0
 
 
@@ -165,7 +165,7 @@ async def test_a_change_to_one_lead_saves_that_row_alone(play):
     def work(db):
         before = state.load(db, HERE, lock=True).campaign
         event.listen(db, "before_cursor_execute", lambda _db, _cursor, sql, *_: statements.append(sql))
-        state.save(db, before, points.give_plot(before, GM, "Mara", 1).campaign)
+        state.save(db, before, plot.give(before, GM, "Mara", 1).campaign)
 
     await play.database.write(work)
     assert [sql.split()[:2] for sql in statements] == [["UPDATE", "leads"]]

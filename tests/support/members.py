@@ -73,6 +73,16 @@ class Member:
         actor = self._actor_in(opened.result._interaction.channel_id)
         return await self._table.step(actor.submit_modal(opened.result, values))
 
+    async def type_dice(self, builder, *texts, **by_label):
+        """Taps Type in a pool builder, and fills its form: the dice, then a Drive to challenge."""
+        return await self.submit(await self.click(builder, "Type"), *texts, **by_label)
+
+    async def tap_dice(self, builder, *labels):
+        """Taps these buttons in a pool builder, and then Roll."""
+        for label in labels:
+            await self.click(builder, label)
+        return await self.click(builder, "Roll")
+
     async def react(self, where, emoji=YES, *, burst=False):
         """`burst` makes it a super reaction. The Reply is what the bot then posted."""
         return await self._table.step(self._set_reaction(where.message, emoji, True, burst))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tests.support.simulation import walk_components
 
-BUTTON, TEXT_INPUT, LABEL = 2, 4, 18
+BUTTON, TEXT_INPUT, TEXT_DISPLAY, LABEL = 2, 4, 10, 18
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Shown:
 
     @property
     def text(self):
-        return "\n".join(message.stored.content for message in self.messages)
+        return "\n".join(part for message in self.messages for part in message.texts)
 
     @property
     def plain(self):
@@ -96,6 +96,12 @@ class Message(Shown):
     def __init__(self, table, stored):
         self._table, self.stored, self.id = table, stored, stored.id
         self.message, self.messages = self, [self]
+
+    @property
+    def texts(self):
+        """Its content, or the texts among its Components V2."""
+        parts = walk_components(self.stored.components)
+        return [part["content"] for part in parts if part["type"] == TEXT_DISPLAY] or [self.stored.content]
 
     @property
     def exists(self):
@@ -171,6 +177,21 @@ class Reply(Shown):
         parts = list(walk_components(self.result.modal["components"]))
         labelled = [(part["label"], part["component"]) for part in parts if part["type"] == LABEL]
         return labelled or [(part["label"], part) for part in parts if part["type"] == TEXT_INPUT]
+
+
+class Latest(Shown):
+    """Whichever of the bot's messages that begin so is the newest."""
+
+    def __init__(self, table, beginning):
+        self._table, self._beginning = table, beginning
+
+    @property
+    def message(self):
+        return [each for each in self._table._messages() if each.text.startswith(self._beginning)][-1]
+
+    @property
+    def messages(self):
+        return [self.message]
 
 
 def one_of(named, wanted, what):

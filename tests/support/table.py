@@ -37,7 +37,7 @@ from bot.storage.database import Database
 from bot.storage.store import Store
 from tests.support import openapi
 from tests.support.members import Member
-from tests.support.messages import Message, Reply
+from tests.support.messages import Latest, Message, Reply
 from tests.support.simulation import (
     PATIENCE,
     ChannelHandle,
@@ -153,6 +153,10 @@ class Table:
         changed = [name for name in before if before[name] != after[name]]
         assert not changed, f"A refusal changed {changed}: {reply!r}"
         return reply
+
+    def guide(self):
+        """The guided Tag Scene, wherever its latest step has put it."""
+        return Latest(self, "### Tag Scene")
 
     def said(self, channel=None):
         """The bot's public messages in the channel, oldest first."""

@@ -1,18 +1,27 @@
-"""The buttons of a roll and of a Contest."""
+"""The buttons of a roll."""
 
 from bot.components.clicks import Click, Handler
 from bot.messaging.reply import Reply
 from bot.render import contests as say
-from bot.render import growth, rolls
+from bot.render import rolls
 from bot.render.controls import Verb, page_asked
 from bot.render.post import Edit
-from engine.actions import after_roll, contests
-from engine.actions.rolling import Called
+from engine.actions import after_roll, inflicting
 from engine.core.dice import Die
 
 
 async def add_die(reply: Reply, click: Click) -> None:
-    await reply.change(lambda c: after_roll.add_die(c, reply.actor, *click.ids), say.plotted)
+    await reply.change(
+        lambda c: after_roll.add_die(c, reply.actor, *click.ids),
+        lambda o: say.roll_changed(o.campaign, o.report.roll, rolls.plot_spent(o), o.report.roll.lead),
+    )
+
+
+async def spend_trouble(reply: Reply, click: Click) -> None:
+    await reply.change(
+        lambda c: after_roll.spend_trouble(c, reply.actor, *click.ids),
+        lambda o: say.roll_changed(o.campaign, o.report.roll, rolls.trouble_spent(o), None),
+    )
 
 
 async def buy_one(reply: Reply, click: Click) -> None:
@@ -32,9 +41,9 @@ async def inflict(reply: Reply, click: Click) -> None:
     match click.ids, click.chosen:
         case [roll, _, target], str(kind):
             await reply.change(
-                lambda c: after_roll.inflict(c, reply.actor, roll, target, kind, reply.roll),
-                growth.struck,
-                lambda _: Edit("Stress inflicted."),
+                lambda c: inflicting.inflict(c, reply.actor, roll, target, kind, reply.roll),
+                say.blow,
+                lambda _: Edit("Stress named."),
             )
         case [roll, _], str(chosen):
             await _ask_further(reply, roll, chosen)
@@ -44,8 +53,8 @@ async def inflict(reply: Reply, click: Click) -> None:
 
 async def _ask_first(reply: Reply, roll_id: int) -> None:
     campaign = await reply.campaign()
-    roll = after_roll.for_inflicting(campaign, reply.actor, roll_id)
-    only, *others = after_roll.targets(campaign, roll)
+    roll = inflicting.for_inflicting(campaign, reply.actor, roll_id)
+    only, *others = inflicting.targets(campaign, roll)
     await reply.send(
         rolls.target_question(campaign, roll) if others else rolls.kind_question(campaign, roll, only)
     )
@@ -53,7 +62,7 @@ async def _ask_first(reply: Reply, roll_id: int) -> None:
 
 async def _ask_further(reply: Reply, roll_id: int, chosen: str) -> None:
     campaign = await reply.campaign()
-    roll = after_roll.for_inflicting(campaign, reply.actor, roll_id)
+    roll = inflicting.for_inflicting(campaign, reply.actor, roll_id)
     if (page := page_asked(chosen)) is not None:
         await reply.update(rolls.target_question(campaign, roll, page))
     else:
@@ -64,44 +73,11 @@ async def reveal(reply: Reply, click: Click) -> None:
     await reply.change(lambda c: after_roll.reveal(c, reply.actor, *click.ids), rolls.revealed)
 
 
-async def answer(reply: Reply, click: Click) -> None:
-    contest, turn = click.ids
-    if click.typed is None:
-        campaign = await reply.campaign()
-        await reply.ask(
-            say.answer_form(campaign, contests.at_turn(campaign, reply.actor, contest, turn, decided=False))
-        )
-        return
-    called = Called(click.typed.get("dice", ""), click.typed.get("challenge", "").strip() or None)
-    await reply.change(
-        lambda c: contests.answer(c, reply.actor, contest, turn, called, reply.roll), say.turn_taken
-    )
-
-
-async def give_in(reply: Reply, click: Click) -> None:
-    await reply.change(lambda c: contests.give_in(c, reply.actor, *click.ids), say.gave_in)
-
-
-async def win(reply: Reply, click: Click) -> None:
-    (contest, turn), kind = click.ids, click.chosen or ""
-    await reply.change(
-        lambda c: contests.inflict(c, reply.actor, contest, turn, kind, reply.roll), growth.struck
-    )
-
-
-async def call_off(reply: Reply, click: Click) -> None:
-    contest, _turn = click.ids
-    await reply.change(lambda c: contests.call_off(c, reply.actor, contest), say.called_off)
-
-
 HANDLERS: dict[str, Handler] = {
     Verb.PLOT: add_die,
+    Verb.SPEND_TROUBLE: spend_trouble,
     Verb.BUY: buy_one,
     Verb.EASE: ease_trouble,
     Verb.STRESS: inflict,
     Verb.REVEAL: reveal,
-    Verb.ANSWER: answer,
-    Verb.GIVE_IN: give_in,
-    Verb.WIN: win,
-    Verb.CALL_OFF: call_off,
 }

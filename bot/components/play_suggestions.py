@@ -1,0 +1,50 @@
+"""What autocomplete offers in play: Contests, triggers and their choices, and notes."""
+
+from bot.components.labels import LONGEST, Suggestion
+from bot.components.suggestions import Asking, smallville, traits_that
+from bot.render import triggers
+from bot.render.contests import bare_name
+from engine.actions import trigger_words, using
+from engine.campaign.state import by_id
+from engine.core.traits import RESOURCES
+from engine.smallville.triggers import Word
+
+triplable = traits_that(lambda trait: trait.can_roll and trait.kind not in RESOURCES)
+noted = traits_that(lambda trait: trait.notes)
+
+
+def contests_under_way(asking: Asking) -> list[Suggestion]:
+    campaign = asking.campaign
+    return asking.matching(
+        (
+            f"#{each.id} Contest: {' against '.join(bare_name(campaign, side) for side in each.sides)}",
+            str(each.id),
+        )
+        for each in campaign.contests
+        if each.under_way and not each.test
+    )
+
+
+@smallville
+def usables(asking: Asking) -> list[Suggestion]:
+    each = (one for one in trigger_words.usables(asking.campaign, asking.lead) if one.ready)
+    return asking.matching(
+        (f"{one.name}: {triggers.reading(one)}" if one.unlocks else one.name, one.name[:LONGEST].strip())
+        for one in each
+    )
+
+
+@smallville
+def choices(asking: Asking) -> list[Suggestion]:
+    """Kinds of Stress, and the dice of a Contest's roll. With no choice typed, a menu asks."""
+    campaign, lead = asking.campaign, asking.lead
+    usable = using.named(campaign, lead, asking.filled.get("what") or "")
+    roll = by_id(campaign.rolls, using.moment(campaign, lead, using.latest(campaign, lead)).roll)
+    faces = roll.all_faces if roll and usable.does(Word.REROLL) else ()
+    dice = (f"{face.source} d{face.sides}: {face.value}".strip() for face in faces)
+    return asking.named(dict.fromkeys((*dice, *(kind for each in usable.clauses for kind in each.stresses))))
+
+
+def notes(asking: Asking) -> list[Suggestion]:
+    trait = asking.lead.trait(asking.filled.get("trait") or "")
+    return asking.matching((note, note[:LONGEST].strip()) for note in trait.notes)

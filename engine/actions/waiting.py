@@ -1,0 +1,21 @@
+"""Whom each open request, Contest, Test and offer waits for."""
+
+from engine.actions import requests
+from engine.campaign.state import Campaign
+from engine.smallville.contests import Contest
+
+
+def awaited(campaign: Campaign) -> dict[int, tuple[str, ...]]:
+    """By the id of the thing that waits."""
+    found = {
+        each.id: (*requests.awaited(campaign, each), *(campaign.gms if requests.needs_gm(each) else ()))
+        for each in campaign.requests
+    }
+    found |= {each.id: to_move(campaign, each) for each in campaign.contests}
+    return found | {
+        lead.scene.offer.id: campaign.hands_of(lead) for lead in campaign.leads if lead.scene.offer
+    }
+
+
+def to_move(campaign: Campaign, contest: Contest) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(hand for side in contest.awaited for hand in campaign.hands_of_side(side)))

@@ -1,0 +1,71 @@
+"""Triggers and Special Effects: a few costs and benefits, from one small table of words."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from engine.core.dice import Die
+from engine.core.traits import Kind, Trait
+
+HOLD_TRIGGERS = (Kind.DISTINCTION, Kind.HERITAGE)
+
+
+class Word(StrEnum):
+    """In the order in which a use applies them: the costs, then the benefits."""
+
+    SPEND = "spend"
+    ADD = "add"
+    GIVE = "give"
+    EXACERBATE = "exacerbate"
+    CHOOSE = "choose"
+    EARN = "earn"
+    REVEAL = "reveal"
+    REROLL = "reroll"
+    INCREASE = "increase"
+    DECREASE = "decrease"
+    RECOVER = "recover"
+    GAIN = "gain"
+
+
+COSTS = (Word.SPEND, Word.ADD, Word.GIVE, Word.EXACERBATE, Word.CHOOSE)
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    """One cost or benefit. `count` is of points or dice. A gain is of a `kind`, or else a Detail."""
+
+    word: Word
+    die: Die = Die.D6
+    count: int = 1
+    stresses: tuple[str, ...] = ()
+    kind: Kind | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Usable:
+    """A trigger, which `unlocks` at a die size, or a Special Effect. With no clauses it could not be read."""
+
+    trait: Trait
+    name: str
+    text: str
+    clauses: tuple[Clause, ...]
+    unlocks: Die | None = None
+
+    @property
+    def key(self) -> str:
+        """Stays the same when its Trait is renamed."""
+        return f"{self.trait.id} {self.text}"
+
+    @property
+    def locked(self) -> bool:
+        return self.unlocks is not None and self.trait.rating < self.unlocks
+
+    @property
+    def ready(self) -> bool:
+        return not (self.locked or self.trait.out_of_action)
+
+    def does(self, word: Word) -> bool:
+        return any(clause.word is word for clause in self.clauses)
+
+
+def has_limit(trait: Trait) -> bool:
+    return any(note.casefold().startswith("limit") for note in trait.notes)
