@@ -5,16 +5,21 @@ import webbrowser
 
 from bot.practice.sample import CAMPAIGN, join, seat
 from bot.practice.simulation import open_server
+from bot.render.controls import play_rows
+from bot.render.post import Post
 
 _HOW = """\
-Tap a command below and send it, or type / and pick one. "Viewing as", at the top, changes who you are."""
+For a command, tap one below and send it, or type / and pick one. \
+"Viewing as", at the top, changes who you are."""
 
 TO_TRY = f"""\
-You are Wren. {_HOW}
+You are Wren. Tap **Play** for your hand: roll, start a Contest or use a trigger, with no typing. \
+{_HOW}
 
 1. See your Lead: `/sheet`
 2. Roll, and challenge a Drive: `/roll dice: love, milo, lightning challenge: Love`
-3. Start a Contest: `/contest opponent: Sheriff Dunmore dice: justice, stubborn`. As the GM, tap **Answer**.
+3. Start a Contest: `/contest opponent: Sheriff Dunmore dice: justice, stubborn`. As the GM, tap **Answer**, \
+some Traits, and **Roll**.
 4. As Wren, `/complication trait: Meteor Scar becomes: Living Battery problems: I spark \
 opportunities: I glow`. As the GM, tap **Approve**.
 5. As the GM, `/wildpool open`. As Wren, `/wildpool draw points: 2`. Tap ✅ as Milo, June and Cole.
@@ -37,7 +42,7 @@ async def serve(port: int | None, open_browser: bool, *, empty: bool = False) ->
         cast = join(server) if empty else await seat(server)
         viewers = [cast.gm, *cast.players] if empty else [*cast.players, cast.gm]
         welcome = TO_START if empty else TO_TRY
-        await cast.gm.send(server.channel, f"**Welcome to {CAMPAIGN}.** {welcome}")
+        server.welcome(Post(f"**Welcome to {CAMPAIGN}.** {welcome}", () if empty else play_rows(0)))
         async with server.page(viewers, port) as page:
             print(f"\nThe practice table is at {page.url}\nIts first message says what to try.")
             print("Nothing here reaches Discord, and nothing is kept. Ctrl-C ends it.", flush=True)

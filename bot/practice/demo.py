@@ -40,6 +40,15 @@ class _Script:
         choice = member.select(self._server.handle(message), [value], custom_id=menu)
         return await self._play(f"{member.name} chooses {label}", choice)
 
+    async def roll(self, member: Member, builder: Message, *picks: str) -> Message:
+        """Taps Traits in a pool builder, shows it as it then stands, and taps Roll."""
+        for label in picks:
+            await member.click(self._server.handle(builder), label=label)
+        if picks:
+            transcript.say(f"{member.name} taps {' '.join(f'[{label}]' for label in picks)}")
+            transcript.show(self._server, builder)
+        return await self.press(member, builder, "Roll")
+
     async def agree(self, member: Member, ballot: Message) -> None:
         await self._play(f"{member.name} reacts with ✅", member.react(self._server.handle(ballot), "✅"))
 
@@ -49,8 +58,10 @@ class _Script:
         known = len(self._server.messages)
         await playing
         for message in self._server.messages[known:]:
-            transcript.show(self._server, message)
-            if message.is_ephemeral:
+            # A pool builder is long, and `roll` shows it once the picks are made.
+            if message.content:
+                transcript.show(self._server, message)
+            if message.is_ephemeral and not self._server.controls(message):
                 raise RuntimeError(f"The bot refused the demo's move: {move}")
         return self._server.messages[-1]
 
@@ -75,15 +86,19 @@ async def _roadblock(script: _Script, cast: Cast) -> None:
     script.scene("The sheriff blocks the road home")
     script.dice(5, 4)
     stakes = "Wren gets Milo past the roadblock"
-    await script.type(
+    turn = await script.type(
         cast.wren, "contest", opponent="Sheriff Dunmore", dice="justice, stubborn", stakes=stakes
     )
     script.dice(7, 6)
-    await script.type(
-        cast.gm, "contest", opponent="Wren Calloway", dice="power, intimidating", lead="Sheriff Dunmore"
+    turn = await script.roll(
+        cast.gm, await script.press(cast.gm, turn, "Answer"), "Power d10", "Intimidating d8"
     )
     script.dice(6, 3)
-    lost = await script.type(cast.wren, "contest", opponent="Sheriff Dunmore", dice="justice, stubborn")
+    lost = await script.roll(cast.wren, await script.press(cast.wren, turn, "Answer"))
+    script.scene("Stubborn as ever, Wren uses a trigger, and still falls short")
+    which = await script.choose(cast.wren, await script.press(cast.wren, lost, "Use…"), "Stubborn d8")
+    script.dice(5)
+    lost = await script.choose(cast.wren, which, "Stubborn d8: 3")
     script.dice(3, 7)
     await script.choose(cast.gm, lost, "Afraid")
     script.scene("Later, Milo talks her down")

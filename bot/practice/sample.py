@@ -31,6 +31,7 @@ async def seat(server: Server) -> Cast:
     """Joins the cast, starts their campaign and imports their sheets."""
     cast = join(server)
     await _set_up(server, cast.gm, "campaign start", name=CAMPAIGN)
+    await _set_up(server, cast.gm, "campaign settings", plot_rules="book")
     for player in cast.players:
         await _set_up(server, player, "lead import", file=_sheet(player.name.lower()))
     await _set_up(server, cast.gm, "lead import", file=_sheet("dunmore"))

@@ -22,7 +22,9 @@ from simcord.results import ResponseMessage
 
 from bot.client import create_bot
 from bot.config import Misconfigured
+from bot.messaging.delivery import as_message
 from bot.practice import mending
+from bot.render.post import Post
 from bot.upkeep.boards import DEBOUNCE
 from engine.core.dice import Roller
 
@@ -79,6 +81,12 @@ class Server:
     @property
     def messages(self) -> list[Message]:
         return list(self._env.backend.messages[self.channel.id].values())
+
+    def welcome(self, post: Post) -> None:
+        """A message from the bot that no command asked for."""
+        backend, view = self._env.backend, as_message(post).get("view")
+        controls = view.to_components() if view else []
+        backend.create_message(self.channel.id, backend.bot_user.id, post.text, components=controls)
 
     def clear(self) -> None:
         self._env.backend.messages[self.channel.id].clear()

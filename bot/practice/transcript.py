@@ -26,9 +26,13 @@ def say(text: str = "") -> None:
 
 def show(server: Server, message: Message) -> None:
     lines = _readable(server, message.content).splitlines()
-    labels = (each.get("label") or each.get("placeholder") for each in server.controls(message))
-    if controls := " ".join(f"[{label}]" for label in labels):
-        lines.append(controls)
+    for part in message.components:
+        if "content" in part:
+            lines += _readable(server, part["content"]).splitlines()
+        else:
+            lines.append(
+                " ".join(f"[{each.get('label') or each['placeholder']}]" for each in part["components"])
+            )
     for line in lines:
         say(textwrap.fill(line, _WIDTH, initial_indent=_INDENT, subsequent_indent=_INDENT + "  "))
     say()

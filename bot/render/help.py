@@ -11,6 +11,7 @@ class Topic(StrEnum):
     START = "start"
     SHEETS = "sheets"
     ROLLING = "rolling"
+    TRIGGERS = "triggers"
     GROWTH = "growth"
     TAG_SCENE = "tagscene"
     SIGNATURE = "signature"
@@ -38,12 +39,20 @@ _PAGES = {
     ),
     Topic.ROLLING: (
         "Roll dice, or fight a Contest",
-        "`/roll dice:love, theo, genius, d6` rolls Traits and dice. The two highest count; 1s never do.",
-        "`/dice` rolls for any other game: `1d20+5`, `4d6kh3`, `3d6!`, `5d10>=7`.",
-        "Add `vs:trouble` or `vs:10` for a Test, and `secret` to reveal it later.",
+        "`/play` has it all by tapping: **Roll**, **Contest** or **Aid**, then your Traits, then **Roll**.",
+        "Or type it: `/roll dice:love, theo, genius, d6`. The two highest count; 1s never do.",
+        "A GM calls for a roll with `/test`. In a `/contest`, each side taps Answer or Give in, when ready.",
+        "`/aid` adds your highest die to someone's next total. `/interfere` tries to halt a Contest.",
         "A roll's buttons spend a Plot Point for the next die, inflict Stress, and let the GM buy a 1.",
-        "`/contest` starts a Contest. The other side taps Answer or Give in, whenever they are ready.",
-        "`/plot spend`, `/plot give` and `/trouble add` cover the rest.",
+        "`/dice` rolls for any other game: `1d20+5`, `4d6kh3`, `3d6!`, `5d10>=7`.",
+    ),
+    Topic.TRIGGERS: (
+        "Use triggers and Plot Points",
+        "Tap **Use…** under a roll or in `/play`, or type `/use`. It pays the costs and gives the gains.",
+        "A trigger is a Distinction's note: `/note add` with `d8: Add a d6 to Trouble to Reroll a die`.",
+        "`/detail` buys a d6 to roll all scene. A GM ends the scene with `/scene`.",
+        "`/plot pay` pays another character. `/plot spend`, `/plot give` and `/trouble add` cover the rest.",
+        "`/shutdown` takes an Ability or Gear out of play until the next episode.",
     ),
     Topic.GROWTH: (
         "Fill the Growth Pool",
@@ -92,6 +101,9 @@ def help_page(topic: Topic | None) -> Post:
     if topic:
         task, *steps = _PAGES[topic]
         return Post(lines(f"### {task}", *bullets(steps)), rows=rows, audience=Audience.CALLER)
-    intro = "I keep the books for Smallville and Signature. New here? `/campaign start`, then `/lead create`."
+    intro = (
+        "`/play` opens your hand, with buttons for all that you can do. I keep the books for Smallville and "
+        "Signature. No game here yet? `/campaign start`, then `/lead create`."
+    )
     tasks = (f"{task} ({each})" for each, (task, *_) in _PAGES.items())
     return Post(lines(intro, "Pick a topic below:", *bullets(tasks)), rows=rows, audience=Audience.CALLER)

@@ -6,7 +6,7 @@ from bot.render import ballots, contests
 from bot.render.controls import View, paged
 from bot.render.current import item_showing
 from bot.render.post import Post
-from bot.render.text import lines, mentions, plain
+from bot.render.text import MENTIONS, lines, mentions, plain
 from bot.storage.posted_messages import PostedMessage
 from engine.campaign.state import Campaign
 
@@ -43,6 +43,13 @@ def pending(
     ]
     return paged(
         lines("**Pending**", *each) if each else "Nothing is pending.", campaign.id, View.PENDING, page=page
+    )
+
+
+def reminder(campaign: Campaign, item: int, members: tuple[str, ...], posted: PostedMessage | None) -> Post:
+    return Post(
+        f"**Reminder** for {mentions(members)}\n{waiting_lines(campaign)[item]}. {_link(posted)}",
+        pings=members[:MENTIONS],
     )
 
 

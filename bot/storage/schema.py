@@ -90,6 +90,16 @@ posted_messages = Table(
     Column("below", Text),
 )
 
+# When each request, Contest and Test last moved, and where. A row goes once its reminder is sent.
+silences = Table(
+    "silences",
+    metadata,
+    _of_campaign(),
+    Column("item_id", Integer, primary_key=True, autoincrement=False),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("since", BigInteger, nullable=False),
+)
+
 # `about` lists Leads' ids as ",3,5,". `undo` is what the change replaced, while it can be taken back,
 # and `footprint` what it touched. `undone_as` is the number of its undo, and `redo` what that replaced.
 ledger = Table(

@@ -7,7 +7,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
 
 from sqlalchemy import Connection
 
-from bot.storage import channel_links, erasing, ledger, posted_messages, state, undo_data, uploads
+from bot.storage import channel_links, erasing, ledger, posted_messages, silences, state, undo_data, uploads
 from bot.storage.channel_links import Place
 from bot.storage.database import Database
 from bot.storage.ledger import Entry, Ticket
@@ -212,6 +212,7 @@ class Store:
         wording = word(before, outcome)
         state.save(db, before, outcome.campaign)
         posted_messages.follow(db, ticket.place.channel, before, outcome.campaign, wording.results)
+        silences.follow(db, ticket, before, outcome.campaign)
         if wording.summary is not None:
             change = redone or undo.change_of(before, outcome, ticket.actor)
             kept = undo_data.columns(change, outcome.campaign, redone=redone is not None)

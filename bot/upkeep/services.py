@@ -16,6 +16,7 @@ from bot.upkeep.ballots import Ballots
 from bot.upkeep.boards import Boards
 from bot.upkeep.open_forms import OpenForms
 from bot.upkeep.redraws import Redraws
+from bot.upkeep.reminders import Reminders
 from bot.upkeep.retention import Retention
 from bot.upkeep.scheduler import Scheduler
 from bot.upkeep.workers import Workers
@@ -32,10 +33,11 @@ class Services:
         self.boards = Boards(client, store, self.scheduler)
         self.ballots = Ballots(client, store, self.scheduler, self.workers, self.boards.touch)
         self.redraws = Redraws(client, store, self.scheduler, self.workers)
+        self.reminders = Reminders(client, store, self.scheduler)
         self.retention = Retention(client, store.database, self.scheduler)
 
     async def resume(self, shard: Shard) -> None:
-        for part in (self.retention, self.boards, self.ballots):
+        for part in (self.retention, self.boards, self.ballots, self.reminders):
             await self.scheduler.now((type(part).__name__, shard), partial(part.resume, shard))
 
     async def follow(
@@ -48,6 +50,7 @@ class Services:
         """
         before, after = written.before, written.outcome.campaign
         self.boards.touch(after.id)
+        await self.reminders.follow(before, after)
         for item in current.outdated(before, after):
             if by_id(after.requests, item):
                 await self.ballots.review((after.id, item))

@@ -206,9 +206,9 @@ def _turn(campaign: Campaign, actor: Actor, going: Contest, called: Called, roll
         ended = rolling.tested(campaign, actor, going, made)
         return ended.reporting(Turn(going, ended.report))
     pool, going = call.pool, open_contest(campaign, going.id)
-    free = tuple(pick for pick in pool.picks if not pick.is_resource and pick not in stance.price(pool))
+    picks = tuple(pick for pick in pool.picks if not pick.is_resource)
     challenged = {pick.id: pick for pick in (*stance.challenged, pool.challenge) if pick}
-    side = replace(going.other, picks=free, challenged=tuple(challenged.values()))
+    side = replace(going.other, picks=picks, challenged=tuple(challenged.values()))
     return _taken(campaign, actor, going.having(side), made)
 
 

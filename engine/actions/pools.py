@@ -101,7 +101,7 @@ class Stance:
             if pick.identity in now or pick.source is Source.PLAIN
         ]
         costly = self.price(Pool(tuple(picks)))
-        return [pick for pick in picks if not pick.is_resource and pick not in costly]
+        return [pick for pick in picks if pick not in costly]
 
     @property
     def faces_a_limit(self) -> bool:

@@ -1,7 +1,7 @@
 """Whom each open request, Contest, Test and offer waits for."""
 
 from engine.actions import requests
-from engine.campaign.state import Campaign
+from engine.campaign.state import Campaign, by_id
 from engine.smallville.contests import Contest
 
 
@@ -19,3 +19,11 @@ def awaited(campaign: Campaign) -> dict[int, tuple[str, ...]]:
 
 def to_move(campaign: Campaign, contest: Contest) -> tuple[str, ...]:
     return tuple(dict.fromkeys(hand for side in contest.awaited for hand in campaign.hands_of_side(side)))
+
+
+def to_remind(campaign: Campaign, item: int) -> tuple[str, ...]:
+    """Members who are away are left alone, and nobody has to go on with a halted Contest."""
+    going = by_id(campaign.contests, item)
+    if going and going.halted_by is not None:
+        return ()
+    return tuple(member for member in awaited(campaign).get(item, ()) if member not in campaign.away)

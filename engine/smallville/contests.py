@@ -12,8 +12,8 @@ from engine.smallville.stress import Adjustment
 class Contestant:
     """One side. With no `lead` it is the GM's: Trouble, or a Test's number.
 
-    `total` is None until it has rolled, and `roll` is the id of that roll. `picks` is the free part of its
-    last pool, and `reroll` the dice that would size the Stress if it wins. `challenged` keeps each Drive
+    `total` is None until it has rolled, and `roll` is the id of that roll. `picks` is its last pool, less
+    Resources, and `reroll` the dice that would size the Stress if it wins. `challenged` keeps each Drive
     challenged in this Contest at the size that it goes on rolling. `given` are dice for its next roll.
     `spent` Plot Points pass to the other side at the end. `adjustments` bear on the Stress that it takes.
     """

@@ -36,10 +36,11 @@ class Pick:
 
     @property
     def identity(self) -> str:
-        """Stays the same when a Trait is renamed or changes size."""
+        """Stays the same when a Trait is renamed or changes size, and when a Detail is paid for."""
         if self.source is Source.PLAIN:
             return f"{self.name} {self.die} {self.id}"
-        return f"{self.source} {self.owner} {self.id or self.name}"
+        source = Source.DETAIL if self.source is Source.THEIR_DETAIL else self.source
+        return f"{source} {self.owner} {self.id or self.name}"
 
     @property
     def is_resource(self) -> bool:

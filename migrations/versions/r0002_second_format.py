@@ -11,6 +11,15 @@ down_revision = "0001"
 
 def upgrade() -> None:
     _remember_messages_by_roll()
+    op.create_table(
+        "silences",
+        sa.Column(
+            "campaign_id", sa.Integer, sa.ForeignKey("campaigns.id", ondelete="CASCADE"), primary_key=True
+        ),
+        sa.Column("item_id", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("channel_id", sa.BigInteger, nullable=False),
+        sa.Column("since", sa.BigInteger, nullable=False),
+    )
     for name, kind in (("footprint", sa.Text), ("undone_as", sa.Integer), ("redo", sa.Text)):
         op.add_column("ledger", sa.Column(name, kind()))
 

@@ -1,5 +1,6 @@
 import csv
 from fractions import Fraction
+from random import Random
 
 import icepool
 import pytest
@@ -10,7 +11,7 @@ from engine.actions import advance_odds, advancing, drives
 from engine.campaign.settings import Advances
 from engine.core.dice import Die
 from engine.core.traits import Kind
-from engine.smallville.odds import chance
+from engine.smallville.odds import chance, chance_to_beat
 from tests.engine.stage import ANN, BO, CASES, D6, D8, D10, D12, Stage, scripted_win
 
 ROWS = list(csv.DictReader((CASES / "growth-odds.csv").read_text(encoding="utf-8").splitlines()))
@@ -77,3 +78,17 @@ def test_a_used_attempt_has_no_odds():
     assert all(each.advance.is_new for each in advance_odds.odds(stage.campaign, ANN, None)[1])
     stage.set(advances=Advances.ONE)
     stage.refuses("nothing left to try", advance_odds.odds, ANN, None)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_chance_of_a_roll_with_resources_and_aid_agrees_with_icepool(seed):
+    def best(dice, keep):
+        return icepool.Pool([icepool.d(int(die)).map({1: 0}) for die in dice]).highest(keep).sum()
+
+    rng = Random(seed)
+    pool, trouble = (rng.choices(list(Die), k=rng.randint(1, 5)) for _ in range(2))
+    resources = [[rng.choice(list(Die))] * rng.randint(1, 2) for _ in range(rng.randint(0, 2))]
+    aid, number = rng.randint(0, 8), rng.randint(0, 25)
+    total = sum((best(each, 1) for each in resources), best(pool, 2) + aid)
+    assert chance_to_beat(number, pool, resources, aid) == (total > number).probability(True)
+    assert chance_to_beat(trouble, pool, resources, aid) == (total > best(trouble, 2)).probability(True)

@@ -1,0 +1,68 @@
+"""Since when each request, Contest and Test has waited with nothing happening, until its reminder is sent."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+
+from bot.storage.channel_links import Place
+from bot.storage.ledger import Ticket
+from bot.storage.schema import campaigns, silences
+from bot.storage.shards import Shard
+from engine.campaign.state import Campaign, differing
+
+
+@dataclass(frozen=True, slots=True)
+class Silence:
+    """`place` is where the thing last moved."""
+
+    place: Place
+    item: int
+    since: datetime
+
+
+_ALL = select(campaigns.c.guild_id, silences).join_from(silences, campaigns).order_by(silences.c.item_id)
+
+
+def follow(connection: Connection, ticket: Ticket, before: Campaign, after: Campaign) -> None:
+    """A request is worth one reminder, which a vote puts off. A Contest is worth one for each move."""
+    now, changed = int(ticket.at.timestamp()), differing(before.requests, after.requests)
+    for item, was, is_now in (*changed, *differing(before.contests, after.contests)):
+        if was and is_now and any(item == request for request, _, _ in changed):
+            connection.execute(update(silences).where(_one(before.id, item)).values(since=now))
+            continue
+        if was:
+            connection.execute(delete(silences).where(_one(before.id, item)))
+        if is_now:
+            row = {
+                "campaign_id": before.id,
+                "item_id": item,
+                "channel_id": ticket.place.channel,
+                "since": now,
+            }
+            connection.execute(insert(silences), row)
+
+
+def of_campaign(connection: Connection, campaign: int) -> list[Silence]:
+    return [
+        Silence(
+            Place(row.guild_id, row.channel_id, campaign=campaign),
+            row.item_id,
+            datetime.fromtimestamp(row.since, UTC),
+        )
+        for row in connection.execute(_ALL.where(silences.c.campaign_id == campaign))
+    ]
+
+
+def campaigns_with_any(connection: Connection, shard: Shard) -> set[int]:
+    return {row.campaign_id for row in connection.execute(_ALL.where(shard.owns(campaigns.c.guild_id)))}
+
+
+def end(connection: Connection, campaign: int, silence: Silence) -> None:
+    """Unless the thing has moved since, and a new silence has begun."""
+    same = silences.c.since == int(silence.since.timestamp())
+    connection.execute(delete(silences).where(_one(campaign, silence.item), same))
+
+
+def _one(campaign: int, item: int) -> ColumnElement[bool]:
+    return (silences.c.campaign_id == campaign) & (silences.c.item_id == item)

@@ -1,0 +1,50 @@
+import pytest
+
+from engine.campaign.settings import Settings
+from engine.core.traits import Kind, Trait
+from engine.smallville.stress import Adjustment, adjusted
+from engine.smallville.triggers import COSTS, Word
+from engine.text.trigger_text import usables_of
+from tests.engine.stage import D4, D6, D8, D10, D12, TRIGGER_CASES
+
+MORE = [
+    ("d8: Add a d7 to Trouble to Reroll a die.", "none", "none"),
+    ("d8: Spend a Plot Point to Increase their Hungry Stress pool.", "none", "none"),
+    ("d8: Spend a Plot Point to Reroll all your dice.", "none", "none"),
+    ("d8: Spend four Plot Points to Reroll a die.", "none", "none"),
+    ("d4: Earn a Plot Point when you spend a Plot Point on a friend.", "", "earn"),
+    ("d4: When you fall, Earn a Plot Point.", "", "earn"),
+    ("d8 **Spend a plot point** to gain a d8 useful detail", "spend", "gain d8 Detail"),
+]
+
+
+def spelled(clause):
+    if clause.word is Word.GAIN:
+        pair = "2" if clause.kind in (Kind.EXTRA, Kind.LOCATION) else ""
+        return f"gain {pair}{clause.die} {clause.kind.label if clause.kind else 'Detail'}"
+    rest = {Word.ADD: clause.die, Word.GIVE: clause.die, Word.REROLL: clause.count}
+    return f"{clause.word} {rest.get(clause.word, ', '.join(clause.stresses))}".strip()
+
+
+@pytest.mark.parametrize(("line", "costs", "benefits"), [*TRIGGER_CASES, *MORE])
+def test_a_trigger_is_read_whole_or_not_at_all(line, costs, benefits):
+    [trigger] = usables_of(Trait(Kind.DISTINCTION, "Genius", 12, notes=(line,)), Settings().stresses)
+    read = [
+        ", ".join(spelled(c) for c in trigger.clauses if (c.word in COSTS) is cost) for cost in (True, False)
+    ]
+    assert (read if trigger.clauses else ["none", "none"]) == [costs, benefits]
+
+
+@pytest.mark.parametrize(
+    ("pool", "increase", "becomes"),
+    [
+        ((D10, D6), True, (D10, D8)),
+        ((D12,), True, (D12, D4)),
+        ((D10, D6), False, (D8, D6)),
+        ((D4, D4), False, (D4,)),
+    ],
+)
+def test_an_increase_raises_the_smallest_die_and_a_decrease_lowers_the_largest(pool, increase, becomes):
+    dice, made = tuple(("", die) for die in pool), [Adjustment(increase, ("Angry",), "")]
+    assert tuple(die for _, die in adjusted(dice, made, "Angry")) == becomes
+    assert adjusted(dice, made, "Afraid") == dice
