@@ -6,14 +6,15 @@ import webbrowser
 from bot.practice.sample import CAMPAIGN, join, seat
 from bot.practice.simulation import open_server
 from bot.render.controls import play_rows
-from bot.render.post import Post
+from bot.render.post import Post, Words
 
 _HOW = """\
 For a command, tap one below and send it, or type / and pick one. \
 "Viewing as", at the top, changes who you are."""
 
+GREETING = f"**Welcome to {CAMPAIGN}.**"
+TO_PLAY = "You are Wren. Tap **Play** to roll, start a Contest or use a trigger, with no typing."
 TO_TRY = f"""\
-You are Wren. Tap **Play** for your hand: roll, start a Contest or use a trigger, with no typing. \
 {_HOW}
 
 1. See your Lead: `/sheet`
@@ -41,8 +42,8 @@ async def serve(port: int | None, open_browser: bool, *, empty: bool = False) ->
     async with open_server(CAMPAIGN) as server:
         cast = join(server) if empty else await seat(server)
         viewers = [cast.gm, *cast.players] if empty else [*cast.players, cast.gm]
-        welcome = TO_START if empty else TO_TRY
-        server.welcome(Post(f"**Welcome to {CAMPAIGN}.** {welcome}", () if empty else play_rows(0)))
+        playing = Post(f"{GREETING} {TO_PLAY}", (*play_rows(0), Words(TO_TRY)))
+        server.welcome(Post(f"{GREETING} {TO_START}") if empty else playing)
         async with server.page(viewers, port) as page:
             print(f"\nThe practice table is at {page.url}\nIts first message says what to try.")
             print("Nothing here reaches Discord, and nothing is kept. Ctrl-C ends it.", flush=True)

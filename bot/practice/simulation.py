@@ -84,9 +84,12 @@ class Server:
 
     def welcome(self, post: Post) -> None:
         """A message from the bot that no command asked for."""
-        backend, view = self._env.backend, as_message(post).get("view")
+        backend, message = self._env.backend, as_message(post)
+        view = message.get("view")
         controls = view.to_components() if view else []
-        backend.create_message(self.channel.id, backend.bot_user.id, post.text, components=controls)
+        flags = discord.MessageFlags(components_v2=isinstance(view, discord.ui.LayoutView)).value
+        author, text = backend.bot_user.id, message["content"]
+        backend.create_message(self.channel.id, author, text, components=controls, flags=flags)
 
     def clear(self) -> None:
         self._env.backend.messages[self.channel.id].clear()

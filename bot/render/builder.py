@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import ceil
 
 from bot.render import contests
 from bot.render.advancing import percent
@@ -23,8 +24,8 @@ _PARTS = 40
 _ROW = 5
 _STATEMENT = 140
 _SUMMARY = 2200
-_MORE = "More dice"
-_GROUPS = ("Values", "Relationships", "Assets", "Resources", "Stress and Details", _MORE)
+_SCENE, _MORE = "Their Stress, and Details", "More dice"
+_GROUPS = ("Values", "Relationships", "Assets", "Resources", _SCENE, _MORE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +100,7 @@ def _title(building: Building) -> str:
         doing = f"{verb} {contests.name_of(campaign, going.last)}"
     else:
         doing = ("rolls" if stance.lead else "roll") + (" in secret" if draft.secret else "")
-    return f"{who} {doing}. Tap to pick, and again to drop."
+    return f"{who} {doing}."
 
 
 def _summary(building: Building, view: View) -> str:
@@ -115,7 +116,7 @@ def _summary(building: Building, view: View) -> str:
         cost = f"Price: {counted(len(price), 'Plot Point')}, for {costly}. {has}"
     aided = lead and building.draft.purpose is not Purpose.AID and cut(aid(lead), 200)
     return lines(
-        f"**Picked**\n{picks}" if picks else "Most pools are a Value, a Relationship and an Asset.",
+        picks or "Tap to pick, and again to drop: usually a Value, a Relationship and an Asset.",
         f"Aid: {aided}" if aided else "",
         f"Held bonus: +{building.bonus}" if building.bonus else "",
         cost,
@@ -148,10 +149,10 @@ def _shown(pick: Pick) -> str:
 
 
 def _group_of(pick: Pick) -> str:
-    if pick.source in (Source.BORROWED, Source.PLAIN):
+    if pick.source in (Source.OWN_STRESS, Source.BORROWED, Source.PLAIN):
         return _MORE
     if pick.kind is None:
-        return "Stress and Details"
+        return _SCENE
     if pick.kind in DRIVES:
         return "Values" if pick.kind is Kind.VALUE else "Relationships"
     return "Resources" if pick.is_resource else "Assets"
@@ -167,7 +168,7 @@ def _groups(building: Building) -> dict[str, dict[str, Pick]]:
                 continue
             offered.add((pick.name, pick.die))
         groups[_group_of(pick)][code] = pick
-    groups[_MORE] = dict(sorted(groups[_MORE].items(), key=lambda each: each[1].source is not Source.PLAIN))
+    groups[_MORE] = dict(sorted(groups[_MORE].items(), key=lambda each: each[1].source is Source.BORROWED))
     return {name: picks for name, picks in groups.items() if picks}
 
 
@@ -207,8 +208,10 @@ def _group(
         Button(_shown(p), _control(building, code), "success" if code in picked else "secondary")
         for code, p in picks.items()
     ]
-    for start in range(0, len(buttons), _ROW):
-        yield tuple(buttons[start : start + _ROW])
+    # Even rows, since a phone fits about three buttons on a line.
+    width = ceil(len(buttons) / ceil(len(buttons) / _ROW))
+    for start in range(0, len(buttons), width):
+        yield tuple(buttons[start : start + width])
 
 
 def _whose(building: Building, pick: Pick) -> str | None:

@@ -81,7 +81,7 @@ def _lead_rows(campaign: Campaign, lead: Lead) -> list[Row]:
     if settings.smallville:
         first += [_button(campaign, lead, label, label.lower()) for label in ("Contest", "Aid")]
         first += [_button(campaign, lead, "Use…", "use"), _button(campaign, lead, "Relieve", "relieve")]
-        due = campaign.episode.ended and not tagscenes.is_done(settings, lead)
+        due = campaign.episode.ended and not (lead.feature or tagscenes.is_done(settings, lead))
         second.append(_button(campaign, lead, "Tag Scene", "tagscene", "success" if due else "secondary"))
     second.append(_button(campaign, lead, "Sheet", "sheet"))
     if settings.signature:

@@ -59,13 +59,17 @@ def test_an_empty_table_is_played_on_a_phone_by_tapping(tmp_path):
         table.type("/tagscene")
         table.press("Rewrite Love")
         table.submit("I let people in.")
-        table.follow("the Tag Scene's message")
-        expect(table.saying("Tag Scene: Wren")).to_be_in_viewport()
+        table.shows("Tag Scene: Wren")
         table.choose("New Gear")
         table.cancel_form()
         table.choose("New Gear")
         table.submit(Name="Rope")
-        table.shows(re.compile("Rope.*Watchtower rolls", re.DOTALL))
+        table.saying(re.compile("Rope.*Watchtower rolls", re.DOTALL))
+        table.type("/contest opponent: Trouble dice: love")
+        table.type("/help")
+        table.type("/pending")
+        table.follow("Go to it")
+        expect(table.saying("Trouble must beat")).to_be_in_viewport()
 
 
 def test_send_is_on_a_narrow_screen_for_every_command(tmp_path):

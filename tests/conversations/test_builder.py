@@ -79,8 +79,9 @@ async def test_by_the_book_the_builder_shows_the_price_and_forgets_what_cost_a_p
     await table.ben.slash("note add", trait="Athletic", text="Limit: Bad knee")
     builder = await table.ann.slash("contest", opponent="Theo Park")
     await table.ann.submit(await table.ann.click(builder, "Stakes"), "The *keys*")
-    for label in ("Genius d8", "Exploit a Limit", "Love d10", "Duty d8", "my Angry d8"):
+    for label in ("Genius d8", "Exploit a Limit", "Love d10", "Duty d8"):
         await table.ann.click(builder, label)
+    await table.ann.select(builder, "my Angry d8")
     assert "Price: 2 Plot Points, for Duty and my Angry. You have 3." in builder
     table.script(2, 2, 2, 2, 2, 2)
     await table.ann.click(builder, "Roll")

@@ -18,6 +18,17 @@ from tests.storage.play import opened
 from tests.support.messages import Message
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "format-1"
+FIRST_TABLES = (
+    "campaigns",
+    "links",
+    "leads",
+    "requests",
+    "contests",
+    "rolls",
+    "posted_messages",
+    "ledger",
+    "uploads",
+)
 DISCORD = json.loads((FOLDER / "discord.json").read_bytes())
 
 
@@ -67,7 +78,8 @@ async def test_the_database_and_the_export_hold_the_same_whole_campaign(database
     await restore(async_url(database_url), FOLDER / "database.sqlite")
     async with opened(database_url) as play:
         stored = await play.at(Place(int(DISCORD["ids"]["server"]), 1)).campaign()
-        assert all((await play.rows()).values())
+        rows = await play.rows()
+        assert all(rows[name] for name in FIRST_TABLES)
     assert gist(stored) == gist(read_campaign((FOLDER / "campaign.json").read_bytes()))
     assert (len(stored.leads), len(stored.waiting), stored.pool.wild, stored.pool.heart) == (5, 4, 39, 30)
 
