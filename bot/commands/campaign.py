@@ -14,7 +14,7 @@ from bot.components.settings import change as change_settings
 from bot.messaging.reply import Reply
 from bot.render import campaigns as say
 from bot.render.announcements import worded
-from bot.storage import campaign_file, channel_links
+from bot.storage import campaign_file, channel_links, episode_records
 from bot.storage.channel_links import NoCampaign
 from engine.actions import campaigns, transfer
 from engine.actions import settings as house_rules
@@ -167,10 +167,11 @@ async def link(reply: Reply, campaign: CampaignName, parent: bool = False) -> No
 @command(group, private=True)
 async def export(reply: Reply) -> None:
     """GM: get the whole campaign as a file, to keep or to move to another server."""
-    campaign = transfer.exported(await reply.campaign(), reply.actor)
-    ending, data = await asyncio.to_thread(campaign_file.write_campaign, campaign)
-    limits.within(len(data), reply.interaction.filesize_limit, "bytes for a file on this Discord server")
-    await reply.send(say.exported(campaign, ending, data))
+    whole = await reply.store.read(episode_records.with_season, await reply.campaign())
+    whole, largest = transfer.exported(whole, reply.actor), reply.interaction.filesize_limit
+    written, ending, data = await asyncio.to_thread(campaign_file.write_within, whole, largest)
+    limits.within(len(data), largest, "bytes for a file on this Discord server")
+    await reply.send(say.exported(written, ending, data, len(whole.season) - len(written.season)))
 
 
 @command(group, "import", private=True)

@@ -1,17 +1,41 @@
+from typing import Annotated
+
+import discord
 from discord.app_commands import Group
 
 from bot.commands.defining import command
-from bot.messaging.reply import Reply
+from bot.commands.options import Completed
+from bot.components.labels import Suggestion
+from bot.components.season import read_season
+from bot.messaging.reply import Reply, place_of, services_of
 from bot.render import episodes as say
+from bot.storage import episode_records
 from engine.actions import episodes
+from engine.actions.season import number_meant
+from engine.core import names
 
 group = Group(name="episode", description="End an episode, start the next, or look back")
 
 
+class Episodes(Completed):
+    """Newest first. They are listed without their sheets, since this runs at every keystroke."""
+
+    async def suggestions(self, interaction: discord.Interaction, typed: str) -> list[Suggestion]:
+        store = services_of(interaction).store
+        listed = await store.read(episode_records.listed, await store.campaign(place_of(interaction)))
+        each = [(say.named(episode), str(episode.number)) for episode in reversed(listed)]
+        found = [(label, number) for label, number in each if names.bare(typed) in names.bare(label)]
+        return sorted(found, key=lambda one: one[1] != typed.strip())
+
+
 @command(group)
-async def end(reply: Reply) -> None:
-    """GM: call for Tag Scenes, and see who is still to finish."""
-    await reply.change(lambda c: episodes.end(c, reply.actor), say.ended)
+async def end(reply: Reply, title: str | None = None) -> None:
+    """GM: call for Tag Scenes, and see who is still to finish.
+
+    Args:
+        title: A title for the episode that is ending, or a better one
+    """
+    await reply.change(lambda c: episodes.end(c, reply.actor, title), say.ended)
 
 
 @command(group)
@@ -31,9 +55,15 @@ async def start(
 
 
 @command(group)
-async def recap(reply: Reply) -> None:
-    """Show what each Lead challenged, rewrote and gained."""
-    await reply.send(say.recap(await reply.campaign()))
+async def recap(reply: Reply, episode: Annotated[str, Episodes()] | None = None) -> None:
+    """Show what each Lead fought over, challenged, rewrote and gained.
+
+    Args:
+        episode: An earlier episode, by number or title
+    """
+    season = await read_season(reply)
+    number = None if episode is None else number_meant([each.episode for each in season.episodes], episode)
+    await reply.send(say.recap(season, number))
 
 
 COMMANDS = (group,)

@@ -2,14 +2,17 @@
 
 import asyncio
 
+from bot.components import season
 from bot.components.clicks import Click, Handler
+from bot.components.member_names import channel_names, member_names
 from bot.messaging.reply import Reply
-from bot.render import advancing, board, episodes, history, pending, sheets
+from bot.render import advancing, arcs, board, episodes, history, pending, sheets
 from bot.render.controls import Verb, View
 from bot.render.help import Topic, help_page
 from bot.render.post import Post
 from bot.storage import ledger, posted_messages
 from engine.actions import advance_odds
+from engine.actions.arcs import arc_of
 from engine.campaign.state import Campaign
 
 _MOST_IN_A_FILE = 200_000
@@ -25,7 +28,12 @@ async def turn_page(reply: Reply, click: Click) -> None:
         case View.ODDS:
             post = advancing.odds(campaign, *advance_odds.odds(campaign, reply.actor, subject), page)
         case View.RECAP:
-            post = episodes.recap(campaign, page)
+            post = episodes.recap(await season.read_season(reply), subject or None, page)
+        case View.SEASON:
+            read = await season.read_season(reply)
+            post = arcs.shown(read.campaign, arc_of(read, read.campaign.lead(subject)), page)
+        case View.PREP:
+            post = await season.prep_post(reply, page)
         case View.PENDING:
             found = await reply.store.read(posted_messages.waiting, campaign)
             post = pending.pending(campaign, found, page=page)
@@ -44,7 +52,9 @@ async def history_page(
 async def history_file(reply: Reply, campaign: Campaign, lead: int) -> Post:
     entries = await reply.store.read(ledger.entries, campaign.id, lead or None, _MOST_IN_A_FILE)
     largest = reply.interaction.filesize_limit
-    return await asyncio.to_thread(history.as_file, campaign, lead, entries[::-1], largest)
+    members = await member_names(reply, history.members_in(campaign, entries))
+    known = history.Names(members, channel_names(reply))
+    return await asyncio.to_thread(history.as_file, campaign, lead, entries[::-1], largest, known)
 
 
 async def turn_history(reply: Reply, click: Click) -> None:

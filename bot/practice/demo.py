@@ -70,7 +70,7 @@ async def play() -> None:
     faces: deque[int] = deque()
     async with open_server(CAMPAIGN, roll=lambda sides: faces.popleft()) as server:
         cast, script = await seat(server), _Script(server, faces)
-        transcript.say(f"{CAMPAIGN}, episode 1: a GM and four players, with scripted dice and no Discord.\n")
+        transcript.say(f"{CAMPAIGN}, episode 4: a GM and four players, with scripted dice and no Discord.\n")
         for scene in (_quarry, _roadblock, _pooling, _tag_scene):
             await scene(script, cast)
     transcript.say("To play at this table yourself: tagscene practice")

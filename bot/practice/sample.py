@@ -1,9 +1,16 @@
-"""The sample campaign, set up with the commands that any table would use."""
+"""The sample campaign: four Leads and a Feature, three episodes into their season."""
 
 from dataclasses import dataclass
 from importlib.resources import files
 
+from bot.practice.backstory import with_backstory
 from bot.practice.simulation import Member, Server
+from bot.storage.campaign_file import write_campaign
+from engine.actions import leads, transfer
+from engine.actions.access import Actor
+from engine.campaign.settings import PlotRules, Settings
+from engine.campaign.state import Campaign
+from engine.text.sheet_reader import read_sheet
 
 CAMPAIGN = "Harrow Falls"
 
@@ -28,22 +35,23 @@ def join(server: Server) -> Cast:
 
 
 async def seat(server: Server) -> Cast:
-    """Joins the cast, starts their campaign and imports their sheets."""
+    """Joins the cast, and imports their campaign as any GM could."""
     cast = join(server)
-    await _set_up(server, cast.gm, "campaign start", name=CAMPAIGN)
-    await _set_up(server, cast.gm, "campaign settings", plot_rules="book")
-    for player in cast.players:
-        await _set_up(server, player, "lead import", file=_sheet(player.name.lower()))
-    await _set_up(server, cast.gm, "lead import", file=_sheet("dunmore"))
+    _, data = write_campaign(_campaign(cast))
+    question = await cast.gm.slash(server.channel, "campaign import", file=("sample.json", data))
+    assert question.response is not None
+    await cast.gm.click(question.response, label="Confirm")
+    if server.messages[-1].is_ephemeral:
+        raise RuntimeError(f"The sample campaign was not accepted: {server.messages[-1].content}")
     server.clear()
     return cast
 
 
-async def _set_up(server: Server, member: Member, command: str, /, **options: object) -> None:
-    answer = (await member.slash(server.channel, command, **options)).response
-    if answer is None or answer.ephemeral:
-        raise RuntimeError(f"The sample campaign's /{command} was not accepted: {answer}")
-
-
-def _sheet(name: str) -> tuple[str, bytes]:
-    return f"{name}.txt", (files("bot.practice") / "sheets" / f"{name}.txt").read_bytes()
+def _campaign(cast: Cast) -> Campaign:
+    gm = Actor(str(cast.gm.id))
+    campaign = Campaign(CAMPAIGN, settings=Settings(plot_rules=PlotRules.BOOK), gms=(gm.id,))
+    for name, player in [*((each.name.lower(), str(each.id)) for each in cast.players), ("dunmore", None)]:
+        text = (files("bot.practice") / "sheets" / f"{name}.txt").read_text(encoding="utf-8")
+        sheet = read_sheet(text, campaign.settings, campaign.leads)
+        campaign = leads.import_sheet(campaign, gm, sheet, player).campaign
+    return transfer.exported(with_backstory(campaign), gm)

@@ -64,10 +64,12 @@ def linked(outcome: Outcome[None], place: Place) -> Post:
     return Post(f"{bold(outcome.campaign.name)} now covers {_channel(place)}.")
 
 
-def exported(campaign: Campaign, ending: str, data: bytes) -> Post:
+def exported(campaign: Campaign, ending: str, data: bytes, episodes_left_out: int) -> Post:
+    oldest = counted(episodes_left_out, "oldest episode")
     text = lines(
         f"{bold(campaign.name)} as it stands. `/campaign import` reads it, on this server or another.",
         "The history is not in it: `/history file:True` gives that.",
+        f"The season is too long for one file, so this lacks its {oldest}." if episodes_left_out else "",
     )
     return Post(text, files=(File(file_name(campaign.name, ending), data),), audience=Audience.CALLER)
 
@@ -108,7 +110,7 @@ def deleted(campaign: Campaign, member: str) -> Post:
 def forget_question(*, everywhere: bool, erase_leads: bool) -> Post:
     question = lines(
         f"Remove your Discord id from every campaign {'on every' if everywhere else 'on this'} server?",
-        "Your Leads are deleted, and the history entries about them are erased."
+        "Your Leads are deleted, from the season too, and the history entries about them are erased."
         if erase_leads
         else "Your Leads stay with the table, without a player. Set `erase_leads` to delete them too.",
         "Where you are a GM, you stop being one. Anyone with Manage Server can name another.",

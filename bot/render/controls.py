@@ -66,6 +66,8 @@ class View(StrEnum):
     ODDS = "odds"
     RECAP = "recap"
     PENDING = "pending"
+    SEASON = "season"
+    PREP = "prep"
 
 
 def custom_id(verb: Verb, campaign: int, *arguments: int | str) -> str:

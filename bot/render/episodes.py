@@ -2,20 +2,25 @@
 
 from bot.render import contests
 from bot.render.controls import View, paged, play_rows
+from bot.render.deeds import deed_text
 from bot.render.post import News, Post
-from bot.render.text import MENTIONS, bold, bullets, lines, mentions, plain, quoted
-from engine.actions import episodes, tagscenes
+from bot.render.text import MENTIONS, bold, bullets, lines, mentions, plain
+from engine.actions import tagscenes
 from engine.actions.episodes import Started
 from engine.actions.outcome import Outcome
+from engine.actions.season import Season
+from engine.actions.season import recap as recap_of
 from engine.campaign.lead import Lead
-from engine.campaign.scene import Deed, Did
-from engine.campaign.state import Campaign
+from engine.campaign.state import Campaign, Episode
 from engine.core import names
 
 
+def named(episode: Episode) -> str:
+    return f"Episode {episode.number}" + (f": {episode.title}" if episode.title else "")
+
+
 def title(campaign: Campaign) -> str:
-    episode = campaign.episode
-    return f"Episode {episode.number}" + (f": {plain(episode.title)}" if episode.title else "")
+    return plain(named(campaign.episode))
 
 
 def ended(outcome: Outcome[None]) -> News:
@@ -76,33 +81,15 @@ def scene_started(outcome: Outcome[None]) -> Post:
     return Post(f"**{scene_title(outcome.campaign)}** begins.", play_rows(outcome.campaign.id))
 
 
-def recap(campaign: Campaign, page: int = 0) -> Post:
-    number, each = episodes.recap(campaign)
-    parts = [f"### Recap of {title(campaign)}"]
-    if number != campaign.episode.number:
-        parts = [
-            f"### Recap of Episode {number}",
-            f"Episode {campaign.episode.number} has nothing to tell yet.",
-        ]
-    for lead, deeds in each:
-        parts += [bold(lead.name), *bullets([deed_line(lead, deed) for deed in deeds] or ["Nothing to tell"])]
-    return paged(lines(*parts), campaign.id, View.RECAP, page=page)
-
-
-def deed_line(lead: Lead, deed: Deed) -> str:
-    name = plain(deed.trait)
-    moved = f"{name} {deed.before} → {deed.after}" if deed.before else f"{name} {deed.after}"
-    trait = lead.find(deed.trait)
-    # A deed from format 1 has no statement of its own.
-    statement = deed.statement_after or (trait.text if trait else "")
-    return {
-        Did.CHALLENGED: f"Challenged {moved}",
-        Did.REWROTE: f"Rewrote {moved}" + (f": {quoted(statement)}" if statement else ""),
-        Did.LEFT: f"Left {name} at {deed.after}",
-        Did.RAISED: f"Raised {moved}",
-        Did.GAINED: f"Stepped up {moved}" if deed.before else f"Gained {moved}",
-        Did.MISSED: f"Lost the roll for {name} {deed.after}",
-        Did.STEPPED_BACK: f"Stepped back {moved}",
-        Did.BOUGHT_EFFECT: f"Bought a Special Effect for {name}",
-        Did.COMPLICATED: f"Took the Complication {name} {deed.after}",
-    }[deed.did]
+def recap(season: Season, number: int | None = None, page: int = 0) -> Post:
+    campaign, told = season.campaign, recap_of(season, number)
+    parts = [f"### Recap of {plain(named(told.episode))}"]
+    if number is None and told.episode.number != campaign.episode.number:
+        parts.append(f"Episode {campaign.episode.number} has nothing to tell yet.")
+    for lead in (each for each in told.sheets if each.deeds or not each.feature):
+        deeds = [deed_text(lead, deed, plain) for deed in lead.deeds]
+        parts += [bold(lead.name), *bullets(deeds or ["Nothing to tell"])]
+    earlier = told.episode.number - 1
+    if any(record.episode.number == earlier for record in season.episodes):
+        parts.append(f"-# For the one before: `/episode recap episode:{earlier}`")
+    return paged(lines(*parts), campaign.id, View.RECAP, told.episode.number, page)

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from bot.render.advancing import aim, payment, percent
 from bot.render.changes import pool
 from bot.render.controls import Verb, custom_id, menu, token
-from bot.render.episodes import deed_line
+from bot.render.deeds import deed_text
 from bot.render.post import Button, Edit, Field, Form, News, Option, Post, Row
 from bot.render.prompts import prompt
 from bot.render.text import CONTENT, bold, cut, lines, mentions, plain, size
 from bot.render.triggers import unlocked_by
-from engine.actions import drives, episodes, tagscenes
+from engine.actions import drives, tagscenes
 from engine.actions.advance_odds import AdvanceOdds
 from engine.actions.outcome import Outcome
+from engine.actions.season import deeds_in
 from engine.actions.tagscenes import Answer, Finish, Leave, Move, Rewrite
 from engine.campaign.lead import Lead
 from engine.campaign.scene import Did
@@ -146,8 +147,8 @@ def _head(company: Sequence[Lead], longest: int) -> str:
 
 
 def _section(campaign: Campaign, lead: Lead, moves: Sequence[Move]) -> _Section:
-    deeds = (deed for deed in episodes.deeds_in(lead, campaign.episode.number) if deed.did in _OF_THE_SCENE)
-    done = [f"- {deed_line(lead, deed)}" for deed in deeds]
+    deeds = (deed for deed in deeds_in(lead, campaign.episode.number) if deed.did in _OF_THE_SCENE)
+    done = [f"- {deed_text(lead, deed, plain)}" for deed in deeds]
     growth = f"Growth Pool: {pool(lead.growth)}"
     if not moves:
         return _Section(f"{bold(lead.name)} has finished. {growth}", done or ["Nothing changed."])

@@ -14,6 +14,7 @@ class Topic(StrEnum):
     TRIGGERS = "triggers"
     GROWTH = "growth"
     TAG_SCENE = "tagscene"
+    SEASON = "season"
     SIGNATURE = "signature"
     MISTAKES = "mistakes"
     PRIVACY = "privacy"
@@ -68,6 +69,14 @@ _PAGES = {
         "Then `/stepup` rolls your Growth Pool against Watchtower. `/odds` shows every chance first.",
         "After a loss you may still advance by stepping back another Trait: `/stepback`.",
         "`/episode recap` tells what changed, and `/episode start` begins the next.",
+    ),
+    Topic.SEASON: (
+        "Look back on the season",
+        "I keep every sheet as it stood when each episode ended. `/episode end title:` names an episode.",
+        "`/season show` charts a Lead's dice across the episodes, with each statement as it was and became.",
+        "`/season export` posts the whole season as one page, to keep or print.",
+        "`/episode recap` tells any episode, by number or title.",
+        "`/season prep` privately shows a GM whose views clash, and who is owed a challenge or an advance.",
     ),
     Topic.SIGNATURE: (
         "Use Wild Points, Luck and Complications",

@@ -3,13 +3,14 @@
 import gzip
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from bot.render.controls import Verb, custom_id
 from bot.render.post import Audience, Button, File, Post
 from bot.render.sheets import file_name
-from bot.render.text import PAGE, bold, counted, lines, mention, moment, pages, size, unmarked
+from bot.render.text import PAGE, bold, counted, lines, mention, moment, pages, plain, size, unmarked
 from bot.storage.ledger import Entry
 from engine.campaign.state import Campaign
 from engine.core.fairness import Fairness, fairness
@@ -18,6 +19,15 @@ PER_PAGE = 8
 _ENTRY = 900
 _GZIP_OVER = 4 * 1024 * 1024
 _MOMENT = re.compile(r"(?<!\\)<t:(\d+):\w>")
+_MENTION = re.compile(r"(?<!\\)<([@#])([0-9]+)>")
+
+
+@dataclass(frozen=True, slots=True)
+class Names:
+    """By id, for a file, where Discord would not show a mention as a name."""
+
+    members: Mapping[str, str]
+    channels: Mapping[str, str]
 
 
 def page(campaign: Campaign, lead: int, entries: Sequence[Entry], *, older: bool, first: bool) -> Post:
@@ -44,15 +54,23 @@ def page(campaign: Campaign, lead: int, entries: Sequence[Entry], *, older: bool
     return Post(lines(head, *map(_entry, shown)), rows=(buttons,), audience=Audience.CALLER)
 
 
-def as_file(campaign: Campaign, lead: int, entries: Sequence[Entry], largest: int) -> Post:
+def members_in(campaign: Campaign, entries: Sequence[Entry]) -> list[str]:
+    """Whom a file would name, beginning with those at the table."""
+    actors = (entry.actor for entry in entries if entry.actor)
+    named = (number for entry in entries for sign, number in _MENTION.findall(entry.summary) if sign == "@")
+    return [*campaign.gms, *campaign.players, *actors, *named]
+
+
+def as_file(campaign: Campaign, lead: int, entries: Sequence[Entry], largest: int, known: Names) -> Post:
     """`entries` are oldest first. If even gzip cannot fit them in `largest` bytes, the oldest go."""
     subject = _subject(campaign, lead)
-    head = lines(f"History of {subject}, oldest first", *_members(campaign))
-    ending, data = "txt", "\n\n".join([head, *map(_filed, entries)]).encode() + b"\n"
+    head = lines(f"History of {plain(subject)}, oldest first", *_members(campaign))
+    text = _naming(campaign, known)("\n\n".join([head, *map(_filed, entries)]))
+    ending, data = "txt", text.encode() + b"\n"
     if len(data) > min(_GZIP_OVER, largest):
         ending, data = "txt.gz", gzip.compress(data, compresslevel=6)
     if len(data) > largest and len(entries) > 1:
-        return as_file(campaign, lead, entries[len(entries) // 2 :], largest)
+        return as_file(campaign, lead, entries[len(entries) // 2 :], largest, known)
     text = f"The history of {bold(subject)}, from entry #{entries[0].number if entries else 1} on."
     return Post(text, files=(File(file_name(f"{subject} history", ending), data),), audience=Audience.CALLER)
 
@@ -94,7 +112,7 @@ def _filed(entry: Entry) -> str:
     by = f" by {mention(entry.actor)}" if entry.actor else ""
     head = f"#{entry.number} {_dated(entry.at)}{by}{' (undone)' if entry.undone else ''}"
     body = _MOMENT.sub(lambda found: _dated(datetime.fromtimestamp(int(found[1]), UTC)), entry.summary)
-    return lines(head, unmarked(body))
+    return lines(head, body)
 
 
 def _dated(at: datetime) -> str:
@@ -102,9 +120,25 @@ def _dated(at: datetime) -> str:
 
 
 def _members(campaign: Campaign) -> list[str]:
-    """A file shows members as bare ids, and the bot knows no names for them."""
-    played = (f"{mention(lead.player)} plays {lead.name}" for lead in campaign.leads if lead.player)
+    played = (f"{mention(lead.player)} plays {plain(lead.name)}" for lead in campaign.leads if lead.player)
     return [*(f"{mention(gm)} is a GM" for gm in campaign.gms), *played]
+
+
+def _naming(campaign: Campaign, known: Names) -> Callable[[str], str]:
+    """Turns a message into a file's text. A member whom Discord did not name goes by their part."""
+    parts = {lead.player: f"{lead.name}'s player" for lead in campaign.leads if lead.player}
+    members = {**parts, **dict.fromkeys(campaign.gms, "A GM"), **known.members}
+
+    def name(found: re.Match[str]) -> str:
+        sign, number = found.groups()
+        if sign == "#":
+            return f"#{known.channels[number]}" if number in known.channels else "a channel"
+        return members.setdefault(number, f"Member {len(members) + 1}")
+
+    def escaped(found: re.Match[str]) -> str:
+        return re.sub(r"[\\*]", r"\\\g<0>", name(found))
+
+    return lambda text: unmarked(_MENTION.sub(escaped, text))
 
 
 def _subject(campaign: Campaign, lead: int) -> str:

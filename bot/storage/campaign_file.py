@@ -3,8 +3,10 @@
 import gzip
 import io
 import json
+import math
 import re
 import zlib
+from dataclasses import replace
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -40,6 +42,17 @@ def write_campaign(campaign: Campaign) -> tuple[str, bytes]:
     if len(data) > _GZIP_OVER:
         return "json.gz", gzip.compress(data, compresslevel=6, mtime=0)
     return "json", file.model_dump_json(exclude=exclude, indent=1).encode()
+
+
+def write_within(campaign: Campaign, largest: int) -> tuple[Campaign, str, bytes]:
+    """Leaves out a season's oldest episodes if it could not be sent or imported, and gives what it wrote."""
+    ending, data = write_campaign(campaign)
+    unpacked = len(gzip.decompress(data) if ending.endswith("gz") else data)
+    share = min(largest / len(data), limits.CAMPAIGN_BYTES / unpacked)
+    if share >= 1 or not campaign.season:
+        return campaign, ending, data
+    dropped = math.ceil(len(campaign.season) * (1 - share))
+    return write_within(replace(campaign, season=campaign.season[dropped:]), largest)
 
 
 def require_size(size: int) -> None:
@@ -110,6 +123,9 @@ def _version_of(given: object) -> int:
 
 def _require_members(campaign: Campaign) -> None:
     members = [*campaign.gms, *campaign.away, *campaign.players, *(member for member, _ in campaign.using)]
+    members += {
+        each.player for record in campaign.season for each in record.sheets if each.player is not None
+    }
     for request in campaign.requests:
         members += [*request.agreed, *([] if request.approver is None else [request.approver])]
     for member in members:

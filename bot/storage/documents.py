@@ -11,7 +11,7 @@ from engine.actions.undo import Change
 from engine.actions.undo_choice import Footprint
 from engine.campaign.lead import Lead
 from engine.campaign.requests import Request
-from engine.campaign.state import Campaign
+from engine.campaign.state import Campaign, EpisodeRecord
 from engine.smallville.contests import Contest
 from engine.smallville.rolls import Roll
 
@@ -37,10 +37,11 @@ class Document(Generic[T]):
         return self._adapter.validate_json(json.dumps(data), extra="forbid")
 
 
-CAMPAIGN = Document(Campaign, ("id", "next_id", "pool", "leads", "requests", "contests", "rolls"))
+CAMPAIGN = Document(Campaign, ("id", "next_id", "pool", "leads", "requests", "contests", "rolls", "season"))
 LEAD = Document(Lead, ("id", "player", "plot", "purse"))
 REQUEST = Document(Request)
 CONTEST = Document(Contest)
 ROLL = Document(Roll)
+EPISODE_RECORD = Document(EpisodeRecord)
 CHANGE = Document(Change)
 FOOTPRINT = Document(Footprint)

@@ -6,10 +6,10 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, or_, select, update
 
-from bot.storage import undo_data
+from bot.storage import episode_records, undo_data
 from bot.storage.channel_links import Place
 from bot.storage.documents import ROLL
-from bot.storage.schema import campaigns, leads, ledger, posted_messages, requests, rolls, uploads
+from bot.storage.schema import campaigns, episodes, leads, ledger, posted_messages, requests, rolls, uploads
 from bot.storage.shards import Shard
 from bot.storage.uploads import KEPT_FOR
 from engine.campaign.state import Campaign
@@ -31,6 +31,7 @@ def knowing(connection: Connection, member: str, guild: int | None) -> list[Plac
     traces = {
         leads: leads.c.player == member,
         requests: requests.c.doc.contains(quoted),
+        episodes: episodes.c.doc.contains(quoted),
         ledger: or_(
             ledger.c.actor == member,
             ledger.c.summary.contains(f"<@{member}>"),
@@ -60,6 +61,7 @@ def scrub(
     connection.execute(entries.where(ledger.c.actor == member).values(actor=None, interaction_id=None))
     connection.execute(entries.values(summary=unnamed(ledger.c.summary)))
     undo_data.forget(connection, campaign, member, erased_leads)
+    episode_records.forget(connection, campaign, member, erased_leads, erase=erase)
     results = update(posted_messages).where(posted_messages.c.campaign_id == campaign.id)
     connection.execute(
         results.values(result=unnamed(posted_messages.c.result), closing=unnamed(posted_messages.c.closing))

@@ -75,6 +75,18 @@ requests = _documents("requests")
 contests = _documents("contests")
 rolls = _documents("rolls")
 
+# The record of an ended episode. `id` is the id of the episode after it, and `episode_id` its own.
+episodes = Table(
+    "episodes",
+    metadata,
+    _of_campaign(),
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("episode_id", Integer, nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("doc", Text, nullable=False),
+)
+
 # The message that shows each roll, Contest turn, offer and request. A decided request's row stays, holding
 # its result and its ballot's last words, until the channel has been told.
 posted_messages = Table(

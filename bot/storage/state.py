@@ -26,7 +26,7 @@ from sqlalchemy import (
     update,
 )
 
-from bot.storage import channel_links, schema
+from bot.storage import channel_links, episode_records, schema
 from bot.storage.channel_links import Place
 from bot.storage.documents import CAMPAIGN, CONTEST, LEAD, REQUEST, ROLL
 from engine.campaign.lead import Lead
@@ -114,7 +114,7 @@ def with_rolls(connection: Connection, campaign: Campaign, ids: Collection[int])
 
 def create(connection: Connection, guild: int, campaign: Campaign) -> Campaign:
     """Gives the campaign its row and id. What it holds is saved as a change from the empty one returned."""
-    empty = replace(campaign, leads=(), requests=(), contests=())
+    empty = replace(campaign, leads=(), requests=(), contests=(), season=())
     row = insert(schema.campaigns).values(guild_id=guild, **_campaign_columns(empty))
     return replace(empty, id=connection.execute(row.returning(schema.campaigns.c.id)).scalar_one())
 
@@ -141,6 +141,7 @@ def save(connection: Connection, before: Campaign, after: Campaign) -> None:
         lambda c: {"doc": CONTEST.dump(c)},
     )
     _save(connection, owner, schema.rolls, before.rolls, after.rolls, lambda r: {"doc": ROLL.dump(r)})
+    episode_records.add(connection, before, after.season[len(before.season) :])
 
 
 def _save(

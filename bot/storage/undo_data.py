@@ -11,7 +11,7 @@ from bot.storage.documents import CHANGE, FOOTPRINT
 from bot.storage.schema import ledger
 from engine.actions.undo import Change
 from engine.actions.undo_choice import Footprint, Kept, Past, Undoing, footprint
-from engine.campaign.state import Campaign
+from engine.campaign.state import Campaign, Episode
 from engine.core import limits
 
 _NOTHING = {"undo": None, "footprint": None, "redo": None, "undone_as": None}
@@ -77,6 +77,15 @@ def change(connection: Connection, campaign: int, number: int, column: str = "un
     """What an entry's change replaced; from the column `redo`, what its undo replaced."""
     query = select(ledger.c[column]).where(_OURS, ledger.c.number == number)
     return CHANGE.load(connection.execute(query, {"owner": campaign}).scalar_one())
+
+
+def episodes_kept(connection: Connection, campaign: Campaign) -> Iterator[Episode]:
+    """Each episode that an undo or a redo could make the one under way."""
+    for kept in past(connection, campaign).kept:
+        if "episode" in kept.footprint.touched:
+            for column in ("undo", "redo") if kept.undone else ("undo",):
+                if episode := change(connection, campaign.id, kept.number, column).table.episode:
+                    yield episode
 
 
 def mark_undone(

@@ -7,6 +7,7 @@ from engine.actions import leads
 from engine.actions.access import Actor, is_gm, require_gm
 from engine.actions.outcome import Outcome
 from engine.actions.requests import ended
+from engine.actions.season import without_contests
 from engine.campaign.settings import Game, Settings
 from engine.campaign.state import Campaign
 from engine.core import limits, names
@@ -85,6 +86,8 @@ def forget(campaign: Campaign, member: str, *, erase_leads: bool) -> Outcome[lis
     campaign, decisions = ended(campaign, doomed, "Whoever asked has left the campaign.")
     for lead in erased:
         campaign = leads.removed(campaign, lead)
+    gone = [lead.name for lead in theirs if erase_leads]
+    staying = (replace(each, player=None) if each in theirs else each for each in campaign.leads)
     requests = tuple(
         replace(
             request,
@@ -99,7 +102,7 @@ def forget(campaign: Campaign, member: str, *, erase_leads: bool) -> Outcome[lis
         gms=_switched(campaign.gms, member, on=False),
         away=_switched(campaign.away, member, on=False),
         using=tuple(pair for pair in campaign.using if pair[0] != member),
-        leads=tuple(replace(each, player=None) if each in theirs else each for each in campaign.leads),
+        leads=tuple(without_contests(each, gone) for each in staying),
         requests=requests,
     )
     return Outcome(campaign, erased, decisions=decisions, final=True)

@@ -1,16 +1,20 @@
 """Whether a whole campaign holds together, for state that no action made: a file, or an undo."""
 
 from collections import Counter
+from dataclasses import replace
+from itertools import pairwise
 
 from engine.actions.outcome import check_sheet
+from engine.actions.season import past
 from engine.actions.wildpool import pooled
-from engine.campaign.lead import Lead
+from engine.campaign.lead import Lead, check_lead
 from engine.campaign.requests import Request
-from engine.campaign.settings import check_settings
-from engine.campaign.state import Campaign
+from engine.campaign.settings import Settings, check_settings
+from engine.campaign.state import Campaign, EpisodeRecord
 from engine.core import limits, names
 from engine.core.dice import die_of, pool_of
 from engine.core.refusal import Refusal
+from engine.core.traits import Kind
 from engine.signature.complications import COST
 from engine.signature.points import POOL_BONUS, Currency
 from engine.smallville.advancement import SECOND_DIE
@@ -55,6 +59,31 @@ def check_campaign(campaign: Campaign) -> None:
         _check_contest(contest)
 
 
+def check_season(campaign: Campaign) -> None:
+    """For a file, which holds every record."""
+    numbers = [*(record.episode.number for record in campaign.season), campaign.episode.number]
+    in_order = numbers[0] > 0 and all(later == earlier + 1 for earlier, later in pairwise(numbers))
+    if past(campaign) != campaign.season or not in_order:
+        raise Refusal("The episodes of its season do not follow one another.")
+    for record in campaign.season:
+        try:
+            _check_record(record, campaign.settings)
+        except Refusal as why:
+            raise Refusal(f"In the record of Episode {record.episode.number}: {why}") from None
+
+
+def _check_record(record: EpisodeRecord, settings: Settings) -> None:
+    limits.within(len(record.sheets), limits.LEADS, "Leads and Features in a campaign")
+    _require_tidy(limits.NAME, record.episode.title)
+    for sheet in record.sheets:
+        # The campaign's Values and kinds of Stress may have been others then.
+        values = tuple(value.name for value in sheet.of_kind(Kind.VALUE))
+        check_lead(
+            sheet, replace(settings, values=values, stresses=tuple(each.name for each in sheet.stress))
+        )
+        _check_scene(sheet)
+
+
 def _check_ids(campaign: Campaign) -> None:
     leads = [lead.id for lead in campaign.leads]
     offers = [lead.scene.offer.id for lead in campaign.leads if lead.scene.offer]
@@ -83,8 +112,8 @@ def _check_scene(lead: Lead) -> None:
     for face in lead.aid:
         limits.between(face.value, 1, die_of(face.sides), "A helper's face")
     for deed in lead.deeds:
-        _require_tidy(limits.NAME, deed.trait, deed.before, deed.after)
-        _require_tidy(limits.TEXT, deed.statement_before, deed.statement_after)
+        _require_tidy(limits.NAME, deed.trait, deed.before, deed.after, deed.opponent)
+        _require_tidy(limits.TEXT, deed.statement_before, deed.statement_after, deed.stakes)
     if offer := lead.scene.offer:
         _require_tidy(limits.NAME, offer.advance.name, offer.advance.heritage or "")
         _require_tidy(limits.TEXT, offer.advance.text, offer.advance.effect)

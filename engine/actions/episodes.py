@@ -1,15 +1,17 @@
-"""Ending an episode, starting the next, and its recap."""
+"""Ending an episode, and starting the next."""
 
 from dataclasses import dataclass, replace
 
 from engine.actions.access import Actor, require_gm
 from engine.actions.advancing import attempts_left
+from engine.actions.contest_deeds import noted
 from engine.actions.outcome import Outcome, put
 from engine.actions.paying import pays_from_pool
 from engine.actions.scenes import after_scene
+from engine.actions.season import record_of
 from engine.actions.wildpool import shares_in_pool
 from engine.campaign.lead import Lead
-from engine.campaign.scene import Deed, Did, TagScene
+from engine.campaign.scene import TagScene
 from engine.campaign.settings import Refresh
 from engine.campaign.state import Campaign, Episode, Scene
 from engine.core import names
@@ -28,9 +30,11 @@ class Started:
     contests: tuple[Contest, ...]
 
 
-def end(campaign: Campaign, actor: Actor) -> Outcome[None]:
+def end(campaign: Campaign, actor: Actor, title: str | None = None) -> Outcome[None]:
+    """A title can be given now, since the first episode starts without one."""
     require_gm(campaign, actor, "end an episode")
-    return Outcome(replace(campaign, episode=replace(campaign.episode, ended=True)), None)
+    title = names.clean_name(title) if title else campaign.episode.title
+    return Outcome(replace(campaign, episode=replace(campaign.episode, ended=True, title=title)), None)
 
 
 def start(
@@ -51,30 +55,16 @@ def start(
             "or set force to True: challenged Drives then carry over, and step-back offers end."
         )
     report = Started([lead for lead in cast if attempts_left(settings, lead)], unresolved, campaign.contests)
+    for over in (each for each in campaign.contests if not each.under_way):
+        campaign = noted(campaign, over)
     campaign, episode_id = campaign.minted()
+    campaign = replace(campaign, season=(*campaign.season, record_of(campaign, episode_id)))
     episode = Episode(campaign.episode.number + 1, episode_id, names.clean_name(title) if title else "")
     campaign = put(campaign, *(_renewed(campaign, lead, clear_stress) for lead in campaign.leads))
     campaign = replace(campaign, episode=episode, trouble=trouble.START, scene=Scene(), contests=())
     if settings.signature and settings.refresh is Refresh.EPISODE:
         campaign = _topped_up(campaign)
     return Outcome(campaign, report)
-
-
-def recap(campaign: Campaign) -> tuple[int, list[tuple[Lead, list[Deed]]]]:
-    """An episode's number and each Lead's deeds: this one, or the last if nothing has happened yet."""
-    number = max((deed.episode for lead in campaign.leads for deed in lead.deeds), default=None)
-    number = number or campaign.episode.number
-    settings = campaign.settings
-
-    def played(deed: Deed) -> bool:
-        return settings.signature if deed.did is Did.COMPLICATED else settings.smallville
-
-    each = [(lead, list(filter(played, deeds_in(lead, number)))) for lead in campaign.leads]
-    return number, [(lead, deeds) for lead, deeds in each if deeds or not lead.feature]
-
-
-def deeds_in(lead: Lead, episode: int) -> list[Deed]:
-    return [deed for deed in lead.deeds if deed.episode == episode]
 
 
 def _unresolved(lead: Lead) -> str:
@@ -91,7 +81,7 @@ def _renewed(campaign: Campaign, lead: Lead, clear_stress: bool) -> Lead:
         plot=campaign.settings.plot_points if smallville else lead.plot,
         bonus=0 if campaign.settings.signature else lead.bonus,
         scene=TagScene(),
-        deeds=tuple(deeds_in(lead, campaign.episode.number)),
+        deeds=(),
     )
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from engine.actions.access import Actor, LeadRef, acting_lead
+from engine.actions.contest_deeds import noted
 from engine.actions.outcome import Outcome, changed, put
 from engine.actions.points import receiver
 from engine.campaign.lead import Lead
@@ -86,8 +87,8 @@ def contest_of(campaign: Campaign, lead: int) -> int | None:
 
 
 def settled_up(campaign: Campaign, contest: Contest) -> Campaign:
-    """Without the Contest, and with each side given what the other spent in it."""
-    campaign = replace(campaign, contests=dropped(campaign.contests, contest.id))
+    """Without the Contest, with its end noted, and with each side given what the other spent in it."""
+    campaign = replace(noted(campaign, contest), contests=dropped(campaign.contests, contest.id))
     for side in contest.sides:
         campaign = paid(campaign, None, contest.facing(side.lead).lead, side.spent)
     return campaign

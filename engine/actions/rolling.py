@@ -1,5 +1,6 @@
 """Rolling a pool, whether it was typed or built by tapping."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -165,7 +166,10 @@ def recorded(campaign: Campaign, actor: Actor, made: Roll) -> Outcome[Roll]:
     made = replace(made, id=roll_id, episode=campaign.episode.id, roller=actor.id)
     if made.lead is not None:
         latest = dict(campaign.latest_rolls) | {made.lead: roll_id}
-        campaign = replace(campaign, latest_rolls=tuple(sorted(latest.items())))
+        times = Counter(dict(campaign.times_rolled)) + Counter([made.lead])
+        campaign = replace(
+            campaign, latest_rolls=tuple(sorted(latest.items())), times_rolled=tuple(sorted(times.items()))
+        )
     return Outcome(campaign.with_roll(made), made, made.all_faces + made.trouble, secret=made.secret)
 
 

@@ -7,11 +7,12 @@ from itertools import count
 from engine.actions import campaigns
 from engine.actions.access import Actor, require_gm
 from engine.actions.campaigns import Server
-from engine.actions.consistency import check_campaign
+from engine.actions.consistency import check_campaign, check_season
 from engine.actions.outcome import Outcome
 from engine.actions.requests import carry_votes, ended
+from engine.actions.season import past
 from engine.campaign.lead import Lead
-from engine.campaign.state import Campaign
+from engine.campaign.state import Campaign, EpisodeRecord
 from engine.core import limits, names
 from engine.core.dice import pool_of
 from engine.core.refusal import Refusal
@@ -21,7 +22,7 @@ DAMAGED = "That file is damaged, so nothing was imported."
 
 
 def exported(campaign: Campaign, actor: Actor) -> Campaign:
-    """Numbered from 1, so that the same campaign always gives the same file."""
+    """Numbered from 1, so that the same campaign always gives the same file. Load its season first."""
     require_gm(campaign, actor, "export it")
     # The ballots stay behind, and the agreement shown on them must not.
     for request in campaign.requests:
@@ -42,9 +43,10 @@ def import_over(campaign: Campaign, server: Server, actor: Actor, file: Campaign
     if any(names.same(name, file.name) for name in others):
         file = replace(file, name=campaign.name)
     campaign, decisions = ended(campaign, campaign.requests, "The campaign was replaced from a file.")
-    return Outcome(
-        replace(_arrived(file, actor, campaign.next_id), id=campaign.id), None, decisions=decisions
-    )
+    arrived = _arrived(file, actor, campaign.next_id)
+    # No undo restores the counts of rolls, so the old Leads' stay in case they come back.
+    arrived = replace(arrived, id=campaign.id, times_rolled=campaign.times_rolled + arrived.times_rolled)
+    return Outcome(arrived, None, decisions=decisions)
 
 
 def renumbered(campaign: Campaign, first: int) -> Campaign:
@@ -62,12 +64,21 @@ def renumbered(campaign: Campaign, first: int) -> Campaign:
     def side(each: Contestant) -> Contestant:
         return replace(each, lead=each.lead and new[each.lead], roll=0)
 
+    def counts(pairs: tuple[tuple[int, int], ...], sheets: tuple[Lead, ...]) -> tuple[tuple[int, int], ...]:
+        times = dict(pairs)
+        return tuple((new[each.id], times[each.id]) for each in sheets if each.id in times)
+
+    def record(each: EpisodeRecord) -> EpisodeRecord:
+        sheets, episode = tuple(map(lead, each.sheets)), replace(each.episode, id=episodes[each.episode.id])
+        return EpisodeRecord(episodes[each.id], episode, sheets, counts(each.times_rolled, each.sheets))
+
     present = {each.id for each in campaign.leads}
+    episodes: defaultdict[int, int] = defaultdict(lambda: next(counter))
     campaign = replace(
         campaign,
         leads=tuple(map(lead, campaign.leads)),
         using=tuple((member, new[chosen]) for member, chosen in campaign.using if chosen in present),
-        episode=replace(campaign.episode, id=next(counter)),
+        episode=replace(campaign.episode, id=episodes[campaign.episode.id]),
         requests=tuple(replace(each, id=new[each.id], lead=new[each.lead]) for each in campaign.requests),
         contests=tuple(
             replace(
@@ -82,6 +93,8 @@ def renumbered(campaign: Campaign, first: int) -> Campaign:
         ),
         rolls=(),
         latest_rolls=(),
+        times_rolled=counts(campaign.times_rolled, campaign.leads),
+        season=tuple(map(record, past(campaign))),
     )
     return replace(campaign, next_id=next(counter))
 
@@ -89,6 +102,7 @@ def renumbered(campaign: Campaign, first: int) -> Campaign:
 def _arrived(file: Campaign, actor: Actor, first: int) -> Campaign:
     try:
         check_campaign(file)
+        check_season(file)
     except Refusal as why:
         raise Refusal(f"{DAMAGED} {why}") from None
     gms = file.gms if actor.id in file.gms else (*file.gms[: limits.GMS - 1], actor.id)

@@ -39,6 +39,13 @@ class Did(StrEnum):
     STEPPED_BACK = "stepped back"
     BOUGHT_EFFECT = "bought effect"
     COMPLICATED = "complicated"
+    WON = "won"
+    LOST = "lost"
+    GAVE_IN = "gave in"
+    HALTED = "halted"
+
+
+OF_CONTESTS = frozenset({Did.WON, Did.LOST, Did.GAVE_IN, Did.HALTED})
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +53,7 @@ class Deed:
     """One line of a recap. `before` and `after` are ratings as a sheet spells them.
 
     A rewrite also keeps the Drive's statement as it was and as it became. Format 1 kept neither.
+    The end of a Contest has no `trait`. Its `order` in the episode is the same in both sides' deeds.
     """
 
     episode: int
@@ -55,3 +63,6 @@ class Deed:
     after: str = ""
     statement_before: str = ""
     statement_after: str = ""
+    opponent: str = ""
+    stakes: str = ""
+    order: int = 0

@@ -24,6 +24,16 @@ class Episode:
 
 
 @dataclass(frozen=True, slots=True)
+class EpisodeRecord:
+    """An episode as it ended: every sheet, with its deeds and Tag Scene. `id` is that of the next episode."""
+
+    id: int
+    episode: Episode
+    sheets: tuple[Lead, ...]
+    times_rolled: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Scene:
     """Numbered from 1 in each episode."""
 
@@ -37,7 +47,8 @@ class Campaign:
 
     Everything that a button can name draws its id from `next_id`, which never goes back.
     `rolls` holds the last roll of each side of a Contest, and any that a tapped control names; the rest
-    stay with whoever stores the campaign. `latest_rolls` pairs each Lead with the id of its last roll.
+    stay with whoever stores the campaign. `latest_rolls` pairs each Lead with the id of its last roll,
+    and `times_rolled` with how many it has ever made. `season` too is loaded only to look back.
     """
 
     name: str
@@ -57,6 +68,8 @@ class Campaign:
     rolls: tuple[Roll, ...] = ()
     scene: Scene = field(default_factory=Scene)
     latest_rolls: tuple[tuple[int, int], ...] = ()
+    times_rolled: tuple[tuple[int, int], ...] = ()
+    season: tuple[EpisodeRecord, ...] = ()
 
     @property
     def cast(self) -> list[Lead]:

@@ -11,6 +11,7 @@ down_revision = "0001"
 
 def upgrade() -> None:
     _remember_messages_by_roll()
+    _keep_ended_episodes()
     op.create_table(
         "silences",
         sa.Column(
@@ -22,6 +23,20 @@ def upgrade() -> None:
     )
     for name, kind in (("footprint", sa.Text), ("undone_as", sa.Integer), ("redo", sa.Text)):
         op.add_column("ledger", sa.Column(name, kind()))
+
+
+def _keep_ended_episodes() -> None:
+    op.create_table(
+        "episodes",
+        sa.Column(
+            "campaign_id", sa.Integer, sa.ForeignKey("campaigns.id", ondelete="CASCADE"), primary_key=True
+        ),
+        sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("episode_id", sa.Integer, nullable=False),
+        sa.Column("number", sa.Integer, nullable=False),
+        sa.Column("title", sa.Text, nullable=False),
+        sa.Column("doc", sa.Text, nullable=False),
+    )
 
 
 def _remember_messages_by_roll() -> None:

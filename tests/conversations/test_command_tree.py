@@ -45,9 +45,12 @@ stepup: trait [effect] [new] [heritage] [text] [lead]
 stepback: [trait] [decline] [lead]
 odds: [lead]
 effect: ability name [die] [lead]
-episode end:
+episode end: [title]
 episode start: [title] [force] [clear_stress]
-episode recap:
+episode recap: [episode]
+season show: [lead]
+season export:
+season prep:
 wild spend: points [lead]
 wild give: points [lead]
 wild used: [lead]

@@ -59,8 +59,8 @@ async def test_history_shows_the_dice_and_can_be_one_leads_alone_on_the_page_and
     assert "Name: Theo Park → Theo *Quick* Park" in filed(file)
 
     whole = filed(await ann.slash("history", file=True))
-    assert f"#4 2026-01-01 00:00 UTC by {ann.mention}\nMara Voss rolls.\nTotal 14\n- Love d10: 9" in whole
-    assert f"{ann.mention} plays Mara Voss" in whole and f"{table.gm.mention} is a GM" in whole
+    assert "#4 2026-01-01 00:00 UTC by Ann\nMara Voss rolls.\nTotal 14\n- Love d10: 9" in whole
+    assert "Ann plays Mara Voss" in whole and "Gail is a GM" in whole and not re.search(r"[0-9]{12}", whole)
 
     await ann.refused("history", "Mara Voss", lead="Mara Vos")
     await ben.slash("lead delete")
@@ -90,11 +90,13 @@ def test_a_history_too_big_to_send_is_packed_and_then_loses_its_oldest_entries()
     at = datetime(2026, 1, 1, tzinfo=UTC)
     entries = [Entry(number, at, None, f"Roll {number**7} <t:0:R>", False) for number in range(1, 401)]
 
-    packed = history.as_file(Campaign("Long"), 0, entries, 10_000)
+    packed = history.as_file(Campaign("Long"), 0, entries, 10_000, history.Names({}, {}))
     text = gzip.decompress(packed.files[0].data).decode()
     assert packed.files[0].name == "long-history.txt.gz" and text.count("1970-01-01 00:00 UTC") == 400
 
-    halved = history.as_file(Campaign("Long"), 0, entries, len(packed.files[0].data) - 1)
+    halved = history.as_file(
+        Campaign("Long"), 0, entries, len(packed.files[0].data) - 1, history.Names({}, {})
+    )
     assert "from entry #201 on" in halved.text and "#400 " in gzip.decompress(halved.files[0].data).decode()
 
 

@@ -1,6 +1,17 @@
 import pytest
 
-from engine.actions import advancing, drives, episodes, plot, points, rolling, tagscenes, trouble, wildpool
+from engine.actions import (
+    advancing,
+    drives,
+    episodes,
+    plot,
+    points,
+    rolling,
+    season,
+    tagscenes,
+    trouble,
+    wildpool,
+)
 from engine.actions.tagscenes import Answer, Finish, Leave, Rewrite
 from engine.campaign.scene import Did
 from engine.campaign.settings import Refresh
@@ -125,13 +136,13 @@ def test_the_recap_is_of_the_last_episode_until_something_happens_in_this_one():
     stage.do(drives.rewrite, ANN, None, "love", "New.")
     stage.do(advancing.step_up, ANN, None, "genius", scripted_win())
     stage.do(episodes.start, GM)
-    number, told = episodes.recap(stage.campaign)
-    assert number == 1
-    assert [(deed.did, deed.trait, deed.before, deed.after) for deed in told[0][1]] == [
+    told = season.recap(season.season_of(stage.campaign))
+    assert told.episode.number == 1
+    assert [(deed.did, deed.trait, deed.before, deed.after) for deed in told.sheets[0].deeds] == [
         (Did.CHALLENGED, "Love", "d10", "d8"),
         (Did.REWROTE, "Love", "d8", "d10"),
         (Did.GAINED, "Genius", "d8", "d10"),
     ]
     stage.do(drives.challenge, BO, None, "duty")
-    number, told = episodes.recap(stage.campaign)
-    assert (number, [len(deeds) for _, deeds in told]) == (2, [0, 1, 0, 0])
+    told = season.recap(season.season_of(stage.campaign))
+    assert (told.episode.number, [len(sheet.deeds) for sheet in told.sheets][:4]) == (2, [0, 1, 0, 0])

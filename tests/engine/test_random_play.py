@@ -28,6 +28,7 @@ from engine.actions import (
     points,
     rolling,
     scenes,
+    season,
     stress,
     tagscenes,
     traits,
@@ -308,6 +309,7 @@ def restorable(campaign, now):
     """Without what undo leaves alone: ids, chosen Leads, ended requests, votes, and rolls on record."""
     requests = (each for each in campaign.requests if by_id(now.requests, each.id))
     requests = tuple(replace(each, expires=NOW, reacted=(), said=(), approver=None) for each in requests)
+    campaign = replace(campaign, season=season.past(campaign), times_rolled=())
     return replace(campaign, next_id=0, latest_rolls=(), using=(), requests=requests, rolls=())
 
 

@@ -61,12 +61,22 @@ ANNOUNCED = {
 }
 # Bookkeeping, or told by the action's own words.
 UNANNOUNCED = {
-    Campaign: {"id", "next_id", "using", "latest_rolls", "requests", "contests", "rolls"},
+    Campaign: {
+        "id",
+        "next_id",
+        "using",
+        "latest_rolls",
+        "times_rolled",
+        "season",
+        "requests",
+        "contests",
+        "rolls",
+    },
     Lead: {"id", "feature", "bonus_id", "scene", "deeds"},
     Trait: {"id", "advanced"},
 }
-# No id is given out twice, and no vote reopens.
-NEVER_UNDONE = {"id", "next_id", "latest_rolls", "requests"}
+# No id is given out twice, and no vote reopens. An episode's record follows the episode's id.
+NEVER_UNDONE = {"id", "next_id", "latest_rolls", "times_rolled", "season", "requests"}
 
 
 def names(kind):

@@ -1,0 +1,37 @@
+"""Names for a file, where a mention would be a bare id. They are asked of Discord, and never stored."""
+
+import asyncio
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
+
+import discord
+
+from bot.messaging.delivery import FAILURES
+from bot.messaging.reply import Reply
+
+_MOST = 40
+_SECONDS = 5
+
+
+async def member_names(reply: Reply, members: Iterable[str]) -> dict[str, str]:
+    """Leaves out whoever has left the server, or whom Discord does not name in time."""
+    guild, found = reply.interaction.guild, {reply.actor.id: reply.interaction.user.display_name}
+
+    async def ask(member: str) -> None:
+        with suppress(*FAILURES):
+            if guild and member not in found:
+                found[member] = (await guild.fetch_member(int(member))).display_name
+
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_SECONDS):
+            await asyncio.gather(*map(ask, islice(dict.fromkeys(members), _MOST)))
+    return found
+
+
+def channel_names(reply: Reply) -> dict[str, str]:
+    """Only those that the caller can see."""
+    guild, caller = reply.interaction.guild, reply.interaction.user
+    if guild is None or not isinstance(caller, discord.Member):
+        return {}
+    return {str(each.id): each.name for each in guild.channels if each.permissions_for(caller).view_channel}

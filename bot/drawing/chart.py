@@ -1,0 +1,188 @@
+"""The chart of a Lead's Traits across the episodes: a line for each Trait, which rises with its die."""
+
+import io
+import logging
+import math
+import warnings
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache
+from itertools import count
+from typing import Any
+
+# Inches. The whole is about as wide as a phone shows it, so 9-point text stays legible there.
+_WIDTH, _MARGIN, _NAMES_END, _FIRST, _LAST = 4.3, 0.12, 1.5, 1.74, 4.0
+_HEADING, _FLAT_ROW, _STEP, _LABEL_ROOM = 0.3, 0.24, 0.11, 0.32
+_DPI = 200
+_INK, _MUTED, _RULE, _LINE = "#23262f", "#666c7a", "#e2e4ea", "#2f4b8f"
+
+
+class Mark(Enum):
+    """Its words in the key, its shape and its colour. The shapes differ, so colour is never needed."""
+
+    ADVANCE = ("Advanced", "^", "#12805c")
+    STEP_BACK = ("Stepped back", "v", "#c2410c")
+    REWRITE = ("Rewritten", "D", "#7e3bb0")
+    CHALLENGE = ("Challenged", "s", "#b7791f")
+    COMPLICATION = ("Complication", "X", "#be185d")
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """`level` counts steps up from the lowest rating in its row."""
+
+    column: int
+    level: int
+    label: str
+    marks: tuple[Mark, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    section: str
+    name: str
+    points: tuple[Point, ...]
+
+    @property
+    def is_flat(self) -> bool:
+        return not any(point.level or point.marks for point in self.points)
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[Row, ...]
+    note: str = ""
+
+
+def chart_png(chart: Chart) -> bytes:
+    """Runs in the drawing worker."""
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)
+    fonts = _fonts_for(chart.title + "".join(row.name for row in chart.rows))
+    with matplotlib.rc_context({"text.parse_math": False, "font.family": fonts}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(_WIDTH, 1), dpi=_DPI)
+        axes = figure.add_axes((0, 0, 1, 1), xlim=(0, _WIDTH))
+        axes.set_axis_off()
+        height = _Sketch(axes, chart).draw()
+        figure.set_figheight(height)
+        axes.set_ylim(height, 0)
+        figure.savefig(png := io.BytesIO(), format="png", metadata={"Software": None})
+    return png.getvalue()
+
+
+class _Sketch:
+    """Draws from the top down, in inches."""
+
+    def __init__(self, axes: Any, chart: Chart) -> None:
+        self._axes, self._chart, self._top = axes, chart, 0.1
+        self._gap = (_LAST - _FIRST) / max(1, len(chart.columns) - 1)
+        steps = (step * 10**power for power in count() for step in (1, 2, 5))
+        self._named = range(0, len(chart.columns), next(step for step in steps if step * self._gap >= 0.44))
+
+    def draw(self) -> float:
+        """Gives the height used."""
+        chart, section = self._chart, None
+        if chart.title:
+            self._fitted(self._top + 0.15, chart.title, _WIDTH - _MARGIN, size=14, weight="bold")
+            self._top += 0.36
+        for row in chart.rows:
+            if row.section != section:
+                self._heading(section := row.section, numbered=row is chart.rows[0] or len(chart.columns) > 6)
+            self._row(row)
+        self._key()
+        if chart.note:
+            self._text(_MARGIN, self._top + 0.08, chart.note, size=8, color=_MUTED)
+            self._top += 0.2
+        return self._top + 0.08
+
+    def _heading(self, section: str, *, numbered: bool) -> None:
+        columns, y = self._chart.columns, self._top + 0.17
+        self._text(_MARGIN, y, section.upper(), size=7.5, weight="bold", color=_MUTED)
+        for at in self._named if numbered else ():
+            self._text(self._x(at), y, columns[at], size=8, weight="bold", color=_MUTED, ha="center")
+        self._top += _HEADING
+        self._axes.plot([_MARGIN, _WIDTH - _MARGIN], [self._top - 0.03] * 2, color=_RULE, lw=1)
+
+    def _row(self, row: Row) -> None:
+        rise = _STEP * max(point.level for point in row.points)
+        height = _FLAT_ROW if row.is_flat else rise + 0.4
+        base = self._top + height - 0.12
+        xs = [self._x(point.column) for point in row.points]
+        ys = [base - _STEP * point.level for point in row.points]
+        guides = [self._x(at) for at in self._named]
+        self._axes.vlines(guides, self._top - 0.03, self._top + height, color="#f0f1f5", lw=1, zorder=0)
+        if row.is_flat:
+            self._fitted(base, row.name, _NAMES_END, size=9, color=_MUTED)
+            self._axes.plot(xs, ys, color="#c9cdd8", lw=1.2)
+            backing = {"facecolor": "white", "edgecolor": "none", "pad": 2}
+            for x in {xs[0], xs[-1]}:
+                self._text(x, base, row.points[-1].label, size=8, color=_MUTED, ha="center", bbox=backing)
+        else:
+            self._fitted(self._top + height / 2 + 0.04, row.name, _NAMES_END, size=9.5, weight="bold")
+            self._axes.plot(xs, ys, color=_LINE, lw=1.8, marker="o", ms=3.5 if self._gap > 0.15 else 0)
+            self._annotate(row, xs, ys)
+        self._top += height
+
+    def _annotate(self, row: Row, xs: list[float], ys: list[float]) -> None:
+        """Labels each change of rating that there is room for, and always the last point."""
+        labelled, label, size = -math.inf, "", 8.5 if self._gap > 0.15 else 6
+        for point, x, y in zip(row.points, xs, ys, strict=True):
+            has_room = min(x - labelled, xs[-1] - x) >= _LABEL_ROOM
+            if x in (xs[0], xs[-1]) or (has_room and point.label != label):
+                self._text(x, y - 0.15, point.label, size=8.5, weight="bold", color=_LINE, ha="center")
+                labelled, label = x, point.label
+            for at, mark in enumerate(point.marks):
+                self._mark(x + (at - (len(point.marks) - 1) / 2) * size / 62, y, mark, size)
+
+    def _key(self) -> None:
+        used = {mark for row in self._chart.rows for point in row.points for mark in point.marks}
+        marks = [mark for mark in Mark if mark in used]
+        for at, mark in enumerate(marks):
+            x, y = _MARGIN + 0.06 + at % 4 * 1.03, self._top + 0.22 + at // 4 * 0.2
+            self._mark(x, y, mark, 7.5)
+            self._text(x + 0.11, y, mark.value[0], size=8, color=_MUTED)
+        self._top += 0.14 + 0.2 * math.ceil(len(marks) / 4) if marks else 0
+
+    def _mark(self, x: float, y: float, mark: Mark, size: float) -> None:
+        _, shape, colour = mark.value
+        size *= 0.82 if shape in "Ds" else 1.1
+        self._axes.plot(x, y, marker=shape, ms=size, color=colour, mec="white", mew=0.6, zorder=4)
+
+    def _x(self, column: int) -> float:
+        return _FIRST + column * self._gap
+
+    def _text(self, x: float, y: float, text: str, **style: Any) -> Any:
+        return self._axes.text(x, y, text, **{"va": "center", "color": _INK, **style})
+
+    def _fitted(self, y: float, text: str, end: float, **style: Any) -> None:
+        """A name that would run into the lines is set smaller, and then cut short."""
+        drawn, room = self._text(_MARGIN, y, text, **style), (end - _MARGIN) * _DPI
+        if (width := drawn.get_window_extent().width) > room:
+            drawn.set_fontsize(max(7.5, drawn.get_fontsize() * room / width * 0.98))
+        while (width := drawn.get_window_extent().width) > room and len(text) > 1:
+            text = text[: min(len(text) - 1, int(len(text) * room / width))].rstrip()
+            drawn.set_text(f"{text}…")
+
+
+def _fonts_for(text: str) -> list[str]:
+    """matplotlib tries only the fonts that it is given, so each script needs one found for it."""
+    return list(dict.fromkeys(["DejaVu Sans", *filter(None, map(_font_with, sorted(set(text))))]))
+
+
+@cache
+def _font_with(character: str) -> str | None:
+    from matplotlib.font_manager import fontManager, get_font
+
+    def rank(name: str) -> tuple[bool, bool, str]:
+        return name != "DejaVu Sans", "Sans" not in name or "Mono" in name, name
+
+    upright = (
+        font for font in fontManager.ttflist if font.style == "normal" and "Last Resort" not in font.name
+    )
+    fonts = sorted(upright, key=lambda font: rank(font.name))
+    return next((font.name for font in fonts if get_font(font.fname).get_char_index(ord(character))), None)

@@ -1,0 +1,172 @@
+"""The sample campaign's first three episodes. They are played on the engine itself, which takes no time."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from engine.actions import advancing, contests, drives, episodes, inflicting, tagscenes
+from engine.actions.access import Actor
+from engine.actions.drives import Placing
+from engine.actions.outcome import Outcome
+from engine.actions.rolling import Called
+from engine.campaign.lead import Lead
+from engine.campaign.state import Campaign
+from engine.core.traits import Kind
+
+_AT_FIRST: dict[str, dict[str, int | str | tuple[int, str] | None]] = {
+    "Wren": {
+        "Love": "I do not need anyone.",
+        "Power": "I can control it.",
+        "Cole": "Cole is just another Hartley.",
+        "Lightning": 4,
+        "Stormborn": 6,
+    },
+    "Milo": {
+        "Duty": 10,
+        "Love": 6,
+        "Truth": "It is all in a textbook somewhere.",
+        "Wren": "Wren tells me everything.",
+        "June": 8,
+        "Tinkerer": 8,
+        "Storm Tracker": None,
+    },
+    "June": {
+        "Duty": 6,
+        "Truth": 8,
+        "Wren": "Wren is the dullest girl in town.",
+        "Dunmore": "The sheriff is a decent man.",
+        "Nosy": 6,
+        "The Harrow Herald": 6,
+    },
+    "Cole": {
+        "Duty": 8,
+        "Justice": "My father is a good man.",
+        "Truth": 6,
+        "Wren": (6, "I could not tell you Wren's name."),
+        "Iron Skin": None,
+    },
+}
+"""How each sheet differed when the season began: a rating, a statement, both, or no such Trait."""
+
+
+class _Table:
+    """The GM makes every move, and the dice fall as the story needs."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+
+    def do(self, action: Callable[..., Outcome[Any]], *args: Any, **options: Any) -> Any:
+        outcome = action(self.campaign, Actor(self.campaign.gms[0]), *args, **options)
+        self.campaign = outcome.campaign
+        return outcome.report
+
+    def contest(self, winner: str, loser: str, stakes: str, stress: str | None = None) -> None:
+        """With no `stress`, the loser gives in."""
+        going = self.do(contests.contest, winner, loser, Called("power, truth"), stakes, _high).contest
+        if stress is None:
+            self.do(contests.give_in, going.id, going.turn)
+            return
+        going = self.do(contests.answer, going.id, going.turn, Called("duty, love"), _low).contest
+        self.do(inflicting.win, going.id, going.turn, stress, _low)
+        if self.campaign.contests:
+            self.do(inflicting.take_it, going.id, going.turn, _low)
+
+    def rewrite(self, lead: str, drive: str, to: Campaign) -> None:
+        """The new statement is the one that the sheet has today."""
+        self.do(drives.rewrite, lead, drive, to.lead(lead).trait(drive).text)
+
+    def step_up(self, lead: str, trait: str, new: Kind | None = None, *, wins: bool = True) -> None:
+        watchtower, player = (_low, _high) if wins else (_high, _low)
+        rollers = iter([watchtower, watchtower])
+        self.do(advancing.step_up, lead, trait, lambda sides: next(rollers, player)(sides), new=new)
+
+    def challenge(self, **drives_of: Sequence[str]) -> None:
+        for lead, each in drives_of.items():
+            for drive in each:
+                self.do(drives.challenge, lead, drive)
+
+
+def with_backstory(today: Campaign) -> Campaign:
+    """The same sheets at the start of a fourth episode, with the season that brought them there."""
+    table = _Table(replace(today, leads=tuple(map(_at_first, today.leads))))
+    for episode, following in ((_one, "Homecoming"), (_two, "What the Quarry Keeps"), (_three, "High Water")):
+        episode(table, today)
+        table.do(episodes.start, following, clear_stress=True)
+    return replace(table.campaign, leads=today.leads)
+
+
+def _one(table: _Table, today: Campaign) -> None:
+    table.contest("Wren", "Cole", "Cole lets go of the wheel before the river takes the truck", "Injured")
+    table.contest("Dunmore", "June", "Nobody gets past the tape at the crash site")
+    table.challenge(Wren=["Cole"], Cole=["Wren"], Milo=["Truth"])
+    table.do(episodes.end, "The Night the Sky Fell")
+    table.do(
+        tagscenes.frame, "Cole", "Cole leaves his letter jacket on Wren's porch, and is caught at it", "Wren"
+    )
+    table.rewrite("Wren", "Cole", today)
+    table.rewrite("Cole", "Wren", today)
+    table.step_up("Cole", "Wren")
+    table.do(tagscenes.frame, "Milo", "At three in the morning, a dead radio in Milo's garage starts to hum")
+    table.rewrite("Milo", "Truth", today)
+    table.step_up("Milo", "Storm Tracker", Kind.GEAR)
+
+
+def _two(table: _Table, today: Campaign) -> None:
+    table.contest("June", "Wren", "June learns who blacked out the stadium", "Insecure")
+    table.contest("Cole", "Milo", "Milo hands over the tape of Mr Hartley at the quarry")
+    table.challenge(Wren=["Power"], Milo=["Duty"], June=["Wren"], Cole=["Justice"])
+    table.do(episodes.end)
+    table.do(tagscenes.frame, "Wren", "In the empty bleachers, June turns her recorder off", "June")
+    table.rewrite("Wren", "Power", today)
+    table.step_up("Wren", "Lightning")
+    table.rewrite("June", "Wren", today)
+    table.step_up("June", "Nosy")
+    table.do(tagscenes.frame, "Milo", "Milo misses June's birthday to rewire the scoreboard")
+    table.do(drives.leave, "Milo", "Duty", Placing("Love"))
+    table.step_up("Milo", "Tinkerer", wins=False)
+    table.do(advancing.step_back, "Milo", "June")
+    table.do(tagscenes.frame, "Cole", "Cole punches the barn wall, and the wall comes off worse")
+    table.rewrite("Cole", "Justice", today)
+    table.step_up("Cole", "Iron Skin", Kind.ABILITY)
+
+
+def _three(table: _Table, today: Campaign) -> None:
+    table.contest("June", "Dunmore", "The Herald prints the photographs", "Angry")
+    table.contest("Wren", "Milo", "Milo stays away from the quarry tonight", "Exhausted")
+    table.challenge(Wren=["Love"], Milo=["Wren"], June=["Duty", "Dunmore"], Cole=["Truth"])
+    table.do(episodes.end)
+    table.do(tagscenes.frame, "Wren", "Milo waits under Wren's window. She leaves the light off", "Milo")
+    table.rewrite("Wren", "Love", today)
+    table.step_up("Wren", "Stormborn")
+    table.rewrite("Milo", "Wren", today)
+    table.step_up("Milo", "Storm Tracker")
+    table.do(tagscenes.frame, "June", "June and Cole watch the presses run, and do not talk about it", "Cole")
+    table.rewrite("June", "Dunmore", today)
+    table.do(drives.leave, "June", "Duty", Placing("Truth"))
+    table.step_up("June", "The Harrow Herald")
+    table.do(drives.leave, "Cole", "Truth", Placing("Duty"))
+    table.step_up("Cole", "Wealthy", wins=False)
+    table.do(advancing.step_back, "Cole", None, decline=True)
+
+
+def _at_first(lead: Lead) -> Lead:
+    for name, was in _AT_FIRST.get(lead.name.split()[0], {}).items():
+        trait = lead.trait(name)
+        match was:
+            case None:
+                lead = lead.removing(trait)
+            case int():
+                lead = lead.changing(trait, replace(trait, rating=was))
+            case str():
+                lead = lead.changing(trait, replace(trait, text=was))
+            case (rating, text):
+                lead = lead.changing(trait, replace(trait, rating=rating, text=text))
+    return replace(lead, stress=(), growth=())
+
+
+def _high(sides: int) -> int:
+    return sides
+
+
+def _low(_sides: int) -> int:
+    return 2

@@ -1,0 +1,31 @@
+"""A deed as a sentence, for a message or for the season's page."""
+
+from collections.abc import Callable
+
+from engine.campaign.lead import Lead
+from engine.campaign.scene import Deed, Did
+
+
+def deed_text(lead: Lead, deed: Deed, escaped: Callable[[str], str] = str) -> str:
+    """`escaped` is applied to all that a user typed."""
+    name, opponent = escaped(deed.trait), escaped(deed.opponent)
+    moved = f"{name} {deed.before} → {deed.after}" if deed.before else f"{name} {deed.after}"
+    trait = lead.find(deed.trait)
+    # A deed from format 1 has no statement of its own.
+    statement = deed.statement_after or (trait.text if trait else "")
+    stakes = f": “{escaped(deed.stakes)}”" if deed.stakes else ""
+    return {
+        Did.CHALLENGED: f"Challenged {moved}",
+        Did.REWROTE: f"Rewrote {moved}" + (f": “{escaped(statement)}”" if statement else ""),
+        Did.LEFT: f"Left {name} at {deed.after}",
+        Did.RAISED: f"Raised {moved}",
+        Did.GAINED: f"Stepped up {moved}" if deed.before else f"Gained {moved}",
+        Did.MISSED: f"Lost the roll for {name} {deed.after}",
+        Did.STEPPED_BACK: f"Stepped back {moved}",
+        Did.BOUGHT_EFFECT: f"Bought a Special Effect for {name}",
+        Did.COMPLICATED: f"Took the Complication {name} {deed.after}",
+        Did.WON: f"Won a Contest with {opponent}{stakes}",
+        Did.LOST: f"Lost a Contest with {opponent}{stakes}",
+        Did.GAVE_IN: f"Gave in to {opponent}{stakes}",
+        Did.HALTED: f"Was halted in a Contest with {opponent}{stakes}",
+    }[deed.did]

@@ -1,0 +1,87 @@
+"""The records of ended episodes. Only the commands that look back load them.
+
+A record is never taken out by an undo. It is found by the id of the episode that followed it, so it is out of
+the season while that episode's start is undone, and back in when that is redone.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from bot.storage import undo_data
+from bot.storage.documents import EPISODE_RECORD
+from bot.storage.schema import episodes
+from engine.actions import season
+from engine.campaign.state import Campaign, Episode, EpisodeRecord
+
+_OURS = episodes.c.campaign_id == bindparam("owner")
+_ONE = _OURS & (episodes.c.id == bindparam("record"))
+
+
+def listed(connection: Connection, campaign: Campaign) -> list[Episode]:
+    """Every episode of the season, oldest first, without reading its sheets."""
+    earlier = _earlier(connection, campaign.id)
+    return [*reversed([earlier[at] for at in _chain(earlier, campaign.episode.id)]), campaign.episode]
+
+
+def with_season(connection: Connection, campaign: Campaign) -> Campaign:
+    wanted = set(_chain(_earlier(connection, campaign.id), campaign.episode.id))
+    rows = connection.execute(select(episodes.c.id, episodes.c.doc).where(_OURS), {"owner": campaign.id})
+    return replace(campaign, season=tuple(EPISODE_RECORD.load(doc) for at, doc in rows if at in wanted))
+
+
+def add(connection: Connection, before: Campaign, records: Sequence[EpisodeRecord]) -> None:
+    if not records:
+        return
+    _prune(connection, before)
+    rows = [
+        {
+            "campaign_id": before.id,
+            "id": each.id,
+            "episode_id": each.episode.id,
+            "number": each.episode.number,
+            "title": each.episode.title,
+            "doc": EPISODE_RECORD.dump(each),
+        }
+        for each in records
+    ]
+    connection.execute(insert(episodes), rows)
+
+
+def forget(
+    connection: Connection, campaign: Campaign, member: str, erased_leads: Collection[int], *, erase: bool
+) -> None:
+    """Reaches the records that are out of the season too, since a redo could bring them back."""
+    docs = connection.scalars(select(episodes.c.doc).where(_OURS), {"owner": campaign.id})
+    records = [EPISODE_RECORD.load(doc) for doc in docs]
+    scrubbed = season.forgetting(records, campaign, member, erased_leads, erase=erase)
+    for was, now in zip(records, scrubbed, strict=True):
+        if was != now:
+            row = {"owner": campaign.id, "record": now.id, "doc": EPISODE_RECORD.dump(now)}
+            connection.execute(update(episodes).where(_ONE), row)
+
+
+def _earlier(connection: Connection, campaign: int) -> dict[int, Episode]:
+    """For an episode's id, the episode before it."""
+    query = select(episodes.c.id, episodes.c.number, episodes.c.episode_id, episodes.c.title).where(_OURS)
+    return {at: Episode(*rest) for at, *rest in connection.execute(query, {"owner": campaign})}
+
+
+def _chain(earlier: dict[int, Episode], at: int) -> Iterator[int]:
+    """The ids of the records that lead up to an episode, newest first."""
+    while at in earlier:
+        yield at
+        at = earlier[at].id
+
+
+def _prune(connection: Connection, campaign: Campaign) -> None:
+    """Deletes the records that no undo or redo can bring back into the season."""
+    earlier = _earlier(connection, campaign.id)
+    unused = earlier.keys() - set(_chain(earlier, campaign.episode.id))
+    for episode in undo_data.episodes_kept(connection, campaign) if unused else ():
+        unused -= set(_chain(earlier, episode.id))
+    if unused:
+        connection.execute(
+            delete(episodes).where(_ONE), [{"owner": campaign.id, "record": at} for at in unused]
+        )
