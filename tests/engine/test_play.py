@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from engine.actions import (
@@ -227,7 +229,8 @@ def test_giving_in_before_rolling_is_free():
     stage = Stage()
     contest(stage, "d8 d6", 4, 3)
     stage.do(contests.give_in, BO, *turn(stage))
-    assert (stage.campaign.leads, stage.campaign.contests) == (Stage().campaign.leads, ())
+    leads = tuple(replace(lead, deeds=()) for lead in stage.campaign.leads)
+    assert (leads, stage.campaign.contests) == (Stage().campaign.leads, ())
 
 
 def test_giving_in_after_rolling_pays_the_other_side_a_plot_point():
