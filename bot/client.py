@@ -15,7 +15,7 @@ from discord import app_commands
 from bot import commands, components
 from bot.messaging.reply import Reply, answer
 from bot.render.ballots import NO, YES
-from bot.storage.database import Database
+from bot.storage.database import open_database
 from bot.storage.migrating import migrate
 from bot.storage.shards import Shard
 from bot.storage.store import Store
@@ -55,7 +55,7 @@ class Tagscene(discord.AutoShardedClient):
             **shards,
         )
         self.closing = False
-        self.store = Store(Database(database_url), with_time_to_vote)
+        self.store = Store(open_database(database_url), with_time_to_vote)
         self.services = Services(self, self.store, roll)
         self.tree = Tree(
             self,

@@ -6,20 +6,31 @@ from contextlib import aclosing, asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, NullPool, create_engine, event
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot.storage.address import file_of, is_sqlite
 from bot.storage.faults import Unusable, cause_of, detail_of
 
+_SQLITE_POOL: dict[str, Any] = {"max_overflow": 0, "pool_reset_on_return": None, "hide_parameters": True}
 
-def sqlite_engine(url: URL, begin: str, *, foreign_keys: bool = True, connections: int = 1) -> AsyncEngine:
-    engine = create_async_engine(
-        url, pool_size=connections, max_overflow=0, pool_reset_on_return=None, hide_parameters=True
-    )
 
-    @event.listens_for(engine.sync_engine, "connect")
+def sqlite_engine(url: URL, begin: str, *, foreign_keys: bool = True) -> AsyncEngine:
+    engine = create_async_engine(url, pool_size=1, **_SQLITE_POOL)
+    _set_up_sqlite(engine.sync_engine, begin, foreign_keys=foreign_keys)
+    return engine
+
+
+def threaded_sqlite_engine(url: URL, begin: str, *, connections: int) -> Engine:
+    """For the running bot, which calls it from worker threads and so has no use for aiosqlite's own."""
+    engine = create_engine(url.set(drivername="sqlite"), pool_size=connections, **_SQLITE_POOL)
+    _set_up_sqlite(engine, begin, foreign_keys=True)
+    return engine
+
+
+def _set_up_sqlite(engine: Engine, begin: str, *, foreign_keys: bool) -> None:
+    @event.listens_for(engine, "connect")
     def prepare(connection: Any, _record: object) -> None:
         # The driver would begin only at the first write, after the read that it depends on.
         connection.isolation_level = None
@@ -30,11 +41,9 @@ def sqlite_engine(url: URL, begin: str, *, foreign_keys: bool = True, connection
         cursor.execute("PRAGMA secure_delete=ON")
         cursor.close()
 
-    @event.listens_for(engine.sync_engine, "begin")
+    @event.listens_for(engine, "begin")
     def start(connection: Connection) -> None:
         connection.exec_driver_sql(begin)
-
-    return engine
 
 
 def postgres_engine(url: URL, isolation: str, *, patient: bool = False) -> AsyncEngine:

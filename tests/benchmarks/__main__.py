@@ -7,7 +7,7 @@ import sys
 from tests.benchmarks import burst, kills, memory, odds, writes
 
 ROWS = {
-    "write": writes.against_bare,
+    "write": writes.against_the_first_release,
     "database": writes.in_a_large_database,
     "campaign": writes.in_a_large_campaign,
     "burst": burst.measure,

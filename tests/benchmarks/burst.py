@@ -4,7 +4,7 @@ import asyncio
 from statistics import median
 
 from tests.benchmarks.figures import Figure, miscounted, ms
-from tests.benchmarks.hosting import hosted
+from tests.benchmarks.hosting import first_release, hosted
 from tests.support.standin_group import LEADS
 
 COMMANDS, SERVERS = 1000, 50
@@ -13,16 +13,37 @@ KEYSTROKE = 0.1
 
 
 async def measure():
-    async with hosted(servers=SERVERS) as (bot, groups):
-        before = bot.plot_points()
-        gifts = [groups[at % SERVERS].gift(LEADS[at // SERVERS % len(LEADS)]) for at in range(COMMANDS)]
+    with first_release() as source:
+        old, _ = await _burst(source)
+    gifts, figures = await _burst()
+    now, then = (max(gift.answered for gift in each) for each in (gifts, old))
+    measured = f"{now / then:.2f} × ({ms(now)} against {ms(then)})"
+    return [
+        *figures,
+        Figure(
+            "All of them applied, against the first release", measured, "at most 0.4 ×", now / then <= 0.4
+        ),
+    ]
+
+
+def gifts_for(groups, count=COMMANDS):
+    """Not yet sent."""
+    return [groups[at % len(groups)].gift(LEADS[at // len(groups) % len(LEADS)]) for at in range(count)]
+
+
+async def _burst(source=None):
+    async with hosted(servers=SERVERS, source=source) as (bot, groups):
+        before, gifts = bot.plot_points(), gifts_for(groups)
         for gift in gifts:
             gift.send()
         done = asyncio.gather(*(gift.answer(patience=180) for gift in gifts))
         waits, ahead = await _type(groups[0], done, lambda: COMMANDS - (bot.plot_points() - before))
         await done
         faults = miscounted(sum(gift.announced for gift in gifts), bot.plot_points() - before)
-        return [_acknowledged(gifts, faults), _autocompleted(waits, ahead)]
+        return gifts, [
+            acknowledged(f"{COMMANDS:,} commands at once", gifts, faults),
+            _autocompleted(waits, ahead),
+        ]
 
 
 async def _type(group, done, unwritten):
@@ -37,12 +58,12 @@ async def _type(group, done, unwritten):
     return waits, ahead
 
 
-def _acknowledged(gifts, faults):
+def acknowledged(what, gifts, faults):
     slowest, last = max(gift.acknowledged for gift in gifts), max(gift.answered for gift in gifts)
     applied = sum(gift.announced for gift in gifts)
     deferred = sum(gift.acknowledged < gift.answered for gift in gifts)
     return Figure(
-        f"{COMMANDS:,} commands at once",
+        what,
         f"slowest acknowledgement {ms(slowest)}; {deferred} deferred; {applied:,} applied, within {ms(last)}",
         f"all acknowledged within {DEADLINE} s, all applied once",
         slowest < DEADLINE and applied == COMMANDS,

@@ -1,4 +1,8 @@
-from contextlib import asynccontextmanager
+import io
+import re
+import subprocess
+import tarfile
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -6,16 +10,35 @@ from tests.support.standin import StandIn
 from tests.support.standin_group import LEADS, Group
 from tests.support.standin_process import BotProcess
 
+RELEASED = "206f596"
 
-@asynccontextmanager
-async def hosted(*, servers=1, leads=LEADS, fresh=True):
-    """A running bot with a stand-in and a database of its own, and a campaign on each server."""
+
+@contextmanager
+def scratch():
     # Not the system's temporary folder: that is often in memory, where a commit waits for no disk.
     with TemporaryDirectory(prefix=".bench-", dir=Path.cwd()) as folder:
-        async with StandIn() as standin, BotProcess(standin, Path(folder), fresh=fresh) as bot:
+        yield Path(folder)
+
+
+@contextmanager
+def first_release():
+    """Its source, from this repository's history."""
+    archive = subprocess.run(["git", "archive", RELEASED], capture_output=True, check=True).stdout
+    with scratch() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder, filter="data")
+        yield folder
+
+
+@asynccontextmanager
+async def hosted(*, servers=1, leads=LEADS, fresh=True, source=None, environment=()):
+    """A running bot with a stand-in and a database of its own, and a campaign on each server."""
+    with scratch() as folder:
+        async with StandIn() as standin, BotProcess(standin, folder, fresh=fresh, source=source) as bot:
+            bot.environment.update(environment)
             groups = [Group(standin) for _ in range(servers)]
             await bot.start()
             await bot.logs("is ready")
+            assert bool(standin.backend.find_command("play", groups[0].guild)) is (source is None)
             for group in groups:
                 await group.begin(leads)
             try:
@@ -23,3 +46,9 @@ async def hosted(*, servers=1, leads=LEADS, fresh=True):
             except Exception as error:
                 error.add_note(f"The bot's log ends:\n{bot.log[-3000:]}")
                 raise
+
+
+def megabytes(pid, field):
+    """From /proc, so it needs Linux."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(re.search(rf"{field}:\s+(\d+) kB", status)[1]) * 1024 / 1e6

@@ -1,11 +1,9 @@
 """The bot's resident memory over a long evening on many servers. It reads /proc, so it needs Linux."""
 
 import asyncio
-import re
-from pathlib import Path
 
 from tests.benchmarks.figures import Figure, miscounted
-from tests.benchmarks.hosting import hosted
+from tests.benchmarks.hosting import hosted, megabytes
 from tests.support.standin_group import LEADS
 
 COMMANDS, SERVERS, AT_ONCE, READINGS = 50_000, 100, 10, 5
@@ -31,9 +29,9 @@ async def measure():
         for _ in range(READINGS):
             shares = (groups[at::AT_ONCE] for at in range(AT_ONCE))
             await asyncio.gather(*(_play(share, evenings // READINGS // SERVERS) for share in shares))
-            sizes.append(_megabytes(bot.pid, "VmRSS"))
+            sizes.append(megabytes(bot.pid, "VmRSS"))
             bot.standin.forget_traffic()
-        peak, faults = _megabytes(bot.pid, "VmHWM"), miscounted(evenings, bot.plot_points() - before)
+        peak, faults = megabytes(bot.pid, "VmHWM"), miscounted(evenings, bot.plot_points() - before)
     measured = f"{', '.join(f'{size:.1f}' for size in sizes)} MB after each fifth; peak {peak:.1f} MB"
     goal = f"flat (within {FLAT - 1:.0%} after the first fifth), under {LIMIT_MB} MB"
     holds = peak < LIMIT_MB and sizes[-1] <= sizes[0] * FLAT
@@ -48,8 +46,3 @@ async def _play(groups, evenings):
                 done = await group.command(group.gm, command, lead=lead, **options).send().answer()
                 assert done.announced or command == "odds", done.text
             group.standin.backend.messages[group.channel].clear()
-
-
-def _megabytes(pid, field):
-    status = Path(f"/proc/{pid}/status").read_text()
-    return int(re.search(rf"{field}:\s+(\d+) kB", status)[1]) * 1024 / 1e6

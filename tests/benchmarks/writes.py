@@ -1,23 +1,16 @@
 """One writing command at a time, as a ratio. The two sides take turns, so that noise falls on both."""
 
 import asyncio
-import time
-from contextlib import asynccontextmanager
-from itertools import count, cycle
+from itertools import cycle
 from statistics import median
 
-from sqlalchemy import bindparam, insert, select, update
-
-from bot.storage.address import async_url
-from bot.storage.engines import sqlite_engine
-from bot.storage.schema import leads, ledger
 from tests.benchmarks import crowd
 from tests.benchmarks.figures import Figure, miscounted, ms
-from tests.benchmarks.hosting import hosted
+from tests.benchmarks.hosting import first_release, hosted
 from tests.support.standin_group import LEADS
 
 WARM_UP, TURNS = 50, 400
-REST = 0.002
+REST = 0.004
 """Between turns, so that one side's tidying up is not timed as the other's work."""
 
 
@@ -36,12 +29,23 @@ class Gifts:
         return miscounted(self._given, self._bot.plot_points() - self._before)
 
 
-async def against_bare():
-    async with hosted() as (bot, [group]), hosted() as (other, _):
-        await other.kill()
-        gifts = Gifts(bot, group)
-        async with _bare(other.database) as bare:
-            return [await _ratio("A writing command, against a bare transaction", 2.5, gifts, bare, [gifts])]
+async def against_the_first_release():
+    with first_release() as source:
+        async with hosted() as (bot, [group]), hosted(source=source) as (old, [old_group]):
+            gifts = [Gifts(bot, group), Gifts(old, old_group)]
+            return [
+                await ratio("A point change, against the first release", 0.5, *gifts, gifts),
+                await ratio(
+                    "A roll of three dice, against the first release", 0.5, rolls(group), rolls(old_group)
+                ),
+            ]
+
+
+def rolls(group):
+    async def roll():
+        return (await group.do(group.players[0], "roll", dice="love, theo, genius")).answered
+
+    return roll
 
 
 async def in_a_large_database():
@@ -51,17 +55,17 @@ async def in_a_large_database():
         size = crowd.fill(bot, group)
         await bot.start()
         sides = [Gifts(bot, group), Gifts(small, small_group)]
-        return [await _ratio(f"The same with {size}, against one campaign", 1.2, *sides, sides)]
+        return [await ratio(f"The same with {size}, against one campaign", 1.2, *sides, sides)]
 
 
 async def in_a_large_campaign():
     names = [f"{name} {number}" for number in range(10) for name in LEADS]
     async with hosted(leads=names) as (bot, [group]), hosted() as (small, [small_group]):
         sides = [Gifts(bot, group, names), Gifts(small, small_group)]
-        return [await _ratio("The same with 40 Leads, against four", 3, *sides, sides)]
+        return [await ratio("The same with 40 Leads, against four", 3, *sides, sides)]
 
 
-async def _ratio(what, goal, one, other, audited):
+async def ratio(what, goal, one, other, audited=()):
     times = {one: [], other: []}
     for _ in range(WARM_UP + TURNS):
         for side, taken in times.items():
@@ -71,26 +75,3 @@ async def _ratio(what, goal, one, other, audited):
     faults = [fault for side in audited for fault in side.faults()]
     measured = f"{above / below:.2f} × ({ms(above)} against {ms(below)})"
     return Figure(what, measured, f"at most {goal} ×", above / below <= goal, faults)
-
-
-@asynccontextmanager
-async def _bare(database):
-    """Reads one Lead's row, updates one number and inserts one short row, with the bot's pragmas."""
-    engine = sqlite_engine(async_url(f"sqlite:///{database}"), "BEGIN IMMEDIATE")
-    mara = (leads.c.campaign_id == 1) & (leads.c.id == bindparam("lead"))
-    read, change, append = select(leads).where(mara), update(leads).where(mara), insert(ledger)
-    entry = {"campaign_id": 1, "at": 0, "summary": "A Plot Point", "about": ",", "undone": False}
-    numbers = count(1000)
-
-    async def transact():
-        number, start = next(numbers), time.perf_counter()
-        async with engine.begin() as connection:
-            row = (await connection.execute(read, {"lead": 1})).one()
-            await connection.execute(change, {"lead": 1, "plot": row.plot + 1})
-            await connection.execute(append, {**entry, "number": number, "interaction_id": number})
-        return time.perf_counter() - start
-
-    try:
-        yield transact
-    finally:
-        await engine.dispose()

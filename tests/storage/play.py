@@ -10,7 +10,7 @@ from types import SimpleNamespace
 from bot.storage import ledger, schema
 from bot.storage.address import async_url, file_of
 from bot.storage.channel_links import Place
-from bot.storage.database import Database
+from bot.storage.database import open_database
 from bot.storage.ledger import Ticket
 from bot.storage.migrating import migrate
 from bot.storage.store import Store
@@ -107,7 +107,7 @@ class Play:
 @asynccontextmanager
 async def opened(url):
     await migrate(url)
-    database = Database(url)
+    database = open_database(url)
     try:
         yield Play(database)
     finally:

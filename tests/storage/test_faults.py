@@ -7,7 +7,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.util import await_only
 
 from bot.storage import schema, uploads
-from bot.storage.database import Database, Unavailable
+from bot.storage.database import Unavailable, open_database
 from bot.storage.faults import Unusable
 from bot.storage.migrating import migrate
 from tests.storage.play import Play, opened, outsider
@@ -38,7 +38,7 @@ async def test_writers_queued_behind_a_locked_file_share_one_wait(play, database
             other.execute("BEGIN IMMEDIATE")
             errors = await asyncio.gather(*(refused(hasty.give(), "is busy") for _ in range(30)))
             assert await hasty.plot() == 3
-        assert sum(error.__cause__ is not None for error in errors) == 1
+        assert len({error.__cause__ for error in errors}) == 1
         await hasty.give()
     assert await play.plot() == 4
 
@@ -84,7 +84,7 @@ async def test_a_failed_commit_says_whether_it_may_have_landed(play, code, cause
 @sqlite_only
 async def test_a_file_that_is_no_database_is_called_damaged(database_url, tmp_path):
     (tmp_path / "tagscene.db").write_text("Dear diary, " * 100)
-    await refused(Play(Database(database_url)).campaign(), "is damaged")
+    await refused(Play(open_database(database_url)).campaign(), "is damaged")
     with pytest.raises(Unusable, match=r"tagscene\.db is damaged"):
         await migrate(database_url)
 

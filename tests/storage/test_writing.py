@@ -50,15 +50,21 @@ async def test_a_failure_after_saving_rolls_everything_back(play, monkeypatch):
 
 
 async def test_a_cancelled_write_leaves_the_database_free(play):
-    def cancel_midway(db):
-        db.execute(schema.leads.update().values(plot=9))
-        asyncio.current_task().cancel()
-        db.execute(schema.leads.select())
-
-    with pytest.raises(asyncio.CancelledError):
-        await asyncio.create_task(play.database.write(cancel_midway))
+    cancelled = asyncio.create_task(play.write(lambda db: db.execute(schema.leads.update().values(wild=9))))
+    await asyncio.sleep(0)
+    cancelled.cancel()
     await play.give()
-    assert await play.plot() == 4
+    assert cancelled.cancelled() and await play.plot() == 4
+
+
+async def test_writes_that_wait_together_each_fail_alone(play):
+    def fail_after_writing(db):
+        db.execute(schema.leads.update().values(plot=99))
+        raise ZeroDivisionError
+
+    steps = [play.give(), play.write(fail_after_writing), play.give(), play.do(plot.spend, "Mara", 50)]
+    assert await outcomes(*steps) == ["NoneType", "NoneType", "Refusal", "ZeroDivisionError"]
+    assert await play.plot() == 5
 
 
 async def test_an_interaction_delivered_five_times_at_once_is_applied_once(play):
@@ -151,9 +157,12 @@ async def test_another_server_cannot_reach_a_campaign_even_by_its_id(play):
 
 
 async def test_a_reader_neither_waits_for_a_writer_nor_sees_half_its_work(play):
+    loop = asyncio.get_running_loop()
+
     def read_midway(db):
         db.execute(schema.leads.update().values(plot=9))
-        return await_only(play.plot())
+        reading = asyncio.run_coroutine_threadsafe(play.plot(), loop)
+        return reading.result() if db.dialect.name == "sqlite" else await_only(asyncio.wrap_future(reading))
 
     assert await play.database.write(read_midway) == 3
     assert await play.plot() == 9

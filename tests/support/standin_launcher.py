@@ -24,7 +24,7 @@ def launch(port, folder, environment, *, pragmas):
     with Path("bot.log").open("ab") as log:
         os.dup2(log.fileno(), 1)
         os.dup2(log.fileno(), 2)
-    confine(port)
+    confine(port, yarl.URL(environment.get("DATABASE_URL", "")).explicit_port)
     discord.http.Route.BASE = f"http://{HOST}:{port}/api/v10"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{HOST}:{port}/gateway")
     _shorten_waits()
@@ -33,12 +33,12 @@ def launch(port, folder, environment, *, pragmas):
     cli.main(["run"])
 
 
-def confine(port):
+def confine(port, database_port=None):
     """An audit hook sees every socket of the process, and cannot be taken off again."""
 
     def check(name, arguments):
         if name in ("socket.connect", "socket.sendto", "socket.sendmsg"):
-            allowed = arguments[1] in (None, (HOST, port))
+            allowed = arguments[1] in (None, (HOST, port), (HOST, database_port))
         elif name in ("socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr"):
             allowed = arguments[0] == HOST
         else:

@@ -3,7 +3,9 @@
 import asyncio
 import multiprocessing
 import sqlite3
+import sys
 from contextlib import closing, contextmanager
+from unittest import mock
 
 from tests.support import standin_launcher
 from tests.support.standin import PATIENCE, TOKEN
@@ -15,10 +17,13 @@ multiprocessing.set_forkserver_preload(
 
 
 class BotProcess:
-    """`fresh` starts a new interpreter, as a host would, where the default forks one."""
+    """`fresh` starts a new interpreter, as a host would, where the default forks one.
 
-    def __init__(self, standin, folder, *, fresh=False):
-        self.standin, self.folder = standin, folder
+    `source` is another checkout of the project for that interpreter to run.
+    """
+
+    def __init__(self, standin, folder, *, fresh=False, source=None):
+        self.standin, self.folder, self._source = standin, folder, source
         self.database = folder / "tagscene.db"
         self.environment = {"DISCORD_TOKEN": TOKEN, "DATABASE_URL": f"sqlite:///{self.database}"}
         self._context = multiprocessing.get_context("spawn" if fresh else "forkserver")
@@ -44,7 +49,9 @@ class BotProcess:
         self._process = self._context.Process(
             target=standin_launcher.launch, args=where, kwargs={"pragmas": pragmas}, daemon=True
         )
-        self._process.start()
+        # A new interpreter is handed this one's import path.
+        with mock.patch.object(sys, "path", [str(self._source), *sys.path] if self._source else sys.path):
+            self._process.start()
 
     async def start(self, **options):
         greetings = self.standin.gateway.greetings

@@ -33,7 +33,7 @@ from bot.client import create_bot
 from bot.messaging.permissions import NEEDED
 from bot.storage import schema
 from bot.storage.channel_links import Place
-from bot.storage.database import Database
+from bot.storage.database import open_database
 from bot.storage.store import Store
 from tests.support import openapi
 from tests.support.members import Member
@@ -84,7 +84,7 @@ class Table:
         self.env = Simulation(self._new_bot())
         self.backend = self.env.backend
         self.strictness = Strictness(self.backend)
-        self.store = Store(Database(database_url))
+        self.store = Store(open_database(database_url))
         self.members, self.servers, self._actors = {}, {}, {}
         self._waiting, self._error_cursor, self.has_failed = [], 0, False
         self._owner = self.env.create_user("Owner")
