@@ -25,6 +25,7 @@ some Traits, and **Roll**.
 opportunities: I glow`. As the GM, tap **Approve**.
 5. As the GM, `/wildpool open`. As Wren, `/wildpool draw points: 2`. Tap ✅ as Milo, June and Cole.
 6. As Milo, `/stepup trait: Storm Tracker`. As Wren, end your episode with `/tagscene`.
+7. Three episodes came before this one. See them with `/season show` and `/season export`.
 
 `/help` has the rest."""
 

@@ -35,7 +35,8 @@ class Season:
         present = {lead.id for lead in self.campaign.leads}
         sheets = [sheet for record in self.episodes for sheet in record.sheets if not sheet.feature]
         gone = {sheet.id for sheet in sheets if sheet.deeds} - present
-        return [*self.campaign.cast, *{sheet.id: sheet for sheet in sheets if sheet.id in gone}.values()]
+        now = [sheet for sheet in self.episodes[-1].sheets if not sheet.feature]
+        return [*now, *{sheet.id: sheet for sheet in sheets if sheet.id in gone}.values()]
 
 
 def season_of(campaign: Campaign) -> Season:

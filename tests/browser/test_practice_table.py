@@ -17,7 +17,7 @@ from tests.browser.page import practice_table
 def test_what_the_welcome_says_works_as_shown(tmp_path, width):
     with practice_table(tmp_path, width=width) as table:
         shown = table.messages.first.locator("code").all_inner_texts()
-        players = ("Wren", "Wren", "Wren", "Wren", "GM", "Wren", "Milo", "Wren", "Wren")
+        players = ("Wren", "Wren", "Wren", "Wren", "GM", "Wren", "Milo", *["Wren"] * 4)
         answers = (
             "Meteor Scar",
             "Love d10 → d8",
@@ -26,7 +26,7 @@ def test_what_the_welcome_says_works_as_shown(tmp_path, width):
             "Wild Pool: 0 → 39",
             "Request",
         )
-        answers += ("Watchtower rolls", "Rewrite Love", "Pick a topic")
+        answers += ("Watchtower rolls", "Rewrite Love", "Episodes 1 to 4", "as one page", "Pick a topic")
         for command, player, answer in zip(shown, players, answers, strict=True):
             table.become(player)
             table.messages.first.get_by_text(command, exact=True).click()

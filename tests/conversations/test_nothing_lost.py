@@ -77,7 +77,7 @@ async def test_a_recap_quotes_the_statement_of_the_time(playing):
     await ann.slash("trait edit", trait="Love", text="Something later.")
     recap = await ann.slash("episode recap")
     assert "I let them go." in recap and "Something later." not in recap
-    assert (await playing.lead()).deeds[-1].statement_before == "I keep the people I choose."
+    assert "“I keep the people I choose.”" in await ann.slash("season show")
 
 
 async def test_a_drive_corrected_upward_is_not_restored_twice(playing):

@@ -54,15 +54,15 @@ def test_one_game_keeps_its_own_commands_and_points_the_others_to_the_setting(ga
 
 
 @pytest.mark.parametrize(
-    ("game", "points", "wild"), [("both", 3, 10), ("smallville", 3, 9), ("signature", 2, 10)]
+    ("game", "plot_points", "wild"), [("both", 3, 10), ("smallville", 3, 9), ("signature", 2, 10)]
 )
-def test_a_new_episode_renews_only_the_games_being_played(game, points, wild):
+def test_a_new_episode_renews_only_the_games_being_played(game, plot_points, wild):
     stage = Stage()
     stage.do(plot.spend, ANN, None, 1)
     stage.do(points.spend, ANN, None, Currency.WILD, 1)
     stage.set(game=Game(game), vote_hours=1)
     stage.do(episodes.start, GM)
-    assert (stage.mara.plot, stage.mara.purse.wild) == (points, wild)
+    assert (stage.mara.plot, stage.mara.purse.wild) == (plot_points, wild)
 
 
 @pytest.mark.parametrize(

@@ -129,3 +129,16 @@ async def test_the_sheet_is_imported_whole_and_played_on(table):
     challenged = (await table.lead()).trait("Love").rating
     await table.ann.slash("drive rewrite", drive="Love", statement="I let people in.")
     assert (await table.lead()).trait("Love").rating > challenged
+
+
+async def test_the_season_starts_at_the_upgrade_and_the_recap_before_it_is_still_told(table):
+    export = json.loads(on_this_table((FOLDER / "campaign.json").read_text(encoding="utf-8"), table))
+    export["campaign"]["episode"]["number"] += 1
+    now = export["campaign"]["episode"]["number"]
+    await table.gm.click(
+        await table.gm.slash("campaign import", file=("old.json", json.dumps(export))), "Confirm"
+    )
+    recap = await table.ann.slash("episode recap")
+    assert f"Recap of Episode {now - 1}" in recap and "Challenged Love" in recap
+    await table.gm.slash("episode start", force=True)
+    await table.gm.refused("episode recap", f"Episodes {now} to {now + 1}", episode="1")
