@@ -133,7 +133,7 @@ class _Sketch:
         labelled, label, size = -math.inf, "", 8.5 if self._gap > 0.15 else 6
         for point, x, y in zip(row.points, xs, ys, strict=True):
             has_room = min(x - labelled, xs[-1] - x) >= _LABEL_ROOM
-            if x in (xs[0], xs[-1]) or (has_room and point.label != label):
+            if x == xs[-1] or (has_room and point.label != label):
                 self._text(x, y - 0.15, point.label, size=8.5, weight="bold", color=_LINE, ha="center")
                 labelled, label = x, point.label
             for at, mark in enumerate(point.marks):

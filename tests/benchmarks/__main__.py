@@ -4,7 +4,7 @@ import argparse
 import asyncio
 import sys
 
-from tests.benchmarks import burst, kills, memory, odds, writes
+from tests.benchmarks import burst, kills, memory, odds, season, writes
 
 ROWS = {
     "write": writes.against_the_first_release,
@@ -12,6 +12,7 @@ ROWS = {
     "campaign": writes.in_a_large_campaign,
     "burst": burst.measure,
     "odds": odds.measure,
+    "season": season.measure,
     "kills": kills.measure,
     "memory": memory.measure,
 }
