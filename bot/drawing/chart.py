@@ -3,6 +3,7 @@
 import io
 import logging
 import math
+import unicodedata
 import warnings
 from dataclasses import dataclass
 from enum import Enum
@@ -161,6 +162,10 @@ class _Sketch:
 
     def _fitted(self, y: float, text: str, end: float, **style: Any) -> None:
         """A name that would run into the lines is set smaller, and then cut short."""
+        # matplotlib cannot use a font of colour emoji, and would draw a box for each.
+        text = (
+            "".join(c for c in text if _font_with(c) or unicodedata.category(c) not in ("So", "Sk")) or text
+        )
         drawn, room = self._text(_MARGIN, y, text, **style), (end - _MARGIN) * _DPI
         if (width := drawn.get_window_extent().width) > room:
             drawn.set_fontsize(max(7.5, drawn.get_fontsize() * room / width * 0.98))

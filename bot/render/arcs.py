@@ -95,7 +95,7 @@ def _row(arc: TraitArc, columns: dict[int, int]) -> Row:
         ratings.insert(0, (0, arc.opening, ()))
     levels = _levels(kind, {rating for _, rating, _ in ratings})
     points = (
-        Point(column, levels[rating], spell_rating(kind, rating).replace("shutdown", "out"), marks)
+        Point(column, levels[rating], spell_rating(kind, rating).replace("shutdown", "shut"), marks)
         for column, rating, marks in ratings
     )
     return Row(kind.section, arc.trait.name, tuple(points))

@@ -4,6 +4,8 @@ import json
 import re
 from html.parser import HTMLParser
 
+import pytest
+
 from bot.drawing.drawer import NotDrawn
 from bot.render.text import plain
 from bot.storage import campaign_file
@@ -94,6 +96,15 @@ async def test_words_stand_in_for_a_picture_that_cannot_be_drawn(table, monkeypa
     export = await table.ann.slash("season export")
     assert "1 Lead could not be given a picture" in export
     assert b"Heat Vision" in next(iter(export.attachments.values()))
+
+
+@pytest.mark.parametrize("game", ["smallville", "signature"])
+async def test_a_blank_sheet_has_a_page_that_holds_only_the_game_being_played(table, monkeypatch, game):
+    await table.begin(0, game=game)
+    without_pictures(table, monkeypatch)
+    await table.ann.slash("lead create", name="Nobody Yet")
+    page = await page_of(table.ann)
+    assert "Nobody Yet" in page and ("Glory" in page) == (game == "smallville")
 
 
 async def test_undo_takes_a_record_back_and_redo_returns_it(table):
