@@ -1,4 +1,5 @@
 import asyncio
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any
@@ -13,12 +14,16 @@ from bot.components.confirming import hold
 from bot.components.settings import change as change_settings
 from bot.messaging.reply import Reply
 from bot.render import campaigns as say
-from bot.render.announcements import worded
+from bot.render import coverage as say_coverage
+from bot.render.announcements import Tell
 from bot.storage import campaign_file, channel_links, episode_records
 from bot.storage.channel_links import NoCampaign
-from engine.actions import campaigns, transfer
+from engine.actions import campaigns, coverage, transfer
 from engine.actions import settings as house_rules
+from engine.actions.coverage import Channels, Links
+from engine.actions.outcome import Outcome
 from engine.campaign.settings import RANGES, Advances, Game, GrowthSpent, PlotRules, Refresh, StepBack
+from engine.campaign.state import Campaign
 from engine.core import limits
 from engine.signature.points import HeartPoints
 
@@ -40,7 +45,7 @@ async def start(reply: Reply, name: str, game: GameChoice = Game.BOTH) -> None:
         name: What the campaign is called
         game: Which game it plays; both, unless you say
     """
-    word = worded(partial(say.started, place=reply.place))
+    word = reply.worded(partial(say.started, place=reply.place))
     await reply.announce(
         await reply.store.start(reply.ticket, lambda s: campaigns.start(s, reply.actor, name, game), word)
     )
@@ -122,12 +127,12 @@ async def gm(
     """
     who, place = member_id(member), reply.place
     if campaign is not None:
-        named = await reply.store.read(channel_links.named, reply.place.guild, campaign)
+        named = await reply.store.read(channel_links.named, reply.place, campaign)
         place = replace(place, campaign=named)
     written = await reply.store.write(
         replace(reply.ticket, place=place),
         lambda c: campaigns.set_gm(c, reply.actor, who, remove=remove),
-        worded(lambda o: say.gm_set(o, who)),
+        reply.worded(lambda o: say.gm_set(o, who)),
     )
     await reply.announce(written)
 
@@ -147,27 +152,56 @@ async def away(reply: Reply, member: discord.User, away: bool) -> None:
 
 
 @command(group)
-async def link(reply: Reply, campaign: CampaignName, parent: bool = False) -> None:
-    """GM with Manage Channels: put this channel in a campaign.
+async def link(reply: Reply, campaign: CampaignName, parent: bool = False, remove: bool = False) -> None:
+    """GM with Manage Channels: put this channel in a campaign, or take it out.
 
     Args:
         campaign: A campaign on this server
         parent: In a forum post or a thread: True to link its whole forum or channel
+        remove: True to take this channel out of the campaign
     """
     place = reply.place
     if parent:
         # Nobody can type a command in a forum itself, only in its posts.
         place = replace(place, channel=place.parent or place.channel, parent=None)
-    ticket, word = replace(reply.ticket, place=place), worded(partial(say.linked, place=place))
-    await reply.announce(
-        await reply.store.link(ticket, campaign, lambda c: campaigns.link(c, reply.actor), word)
+    rule, tell = (coverage.unlink, say_coverage.unlinked) if remove else (coverage.link, say_coverage.linked)
+    await _cover(
+        reply,
+        campaign,
+        lambda c, links: rule(c, reply.actor, links, place.channel),
+        partial(tell, place=place),
     )
+
+
+@command(group)
+async def cover(reply: Reply, whole_server: bool) -> None:
+    """GM: open this campaign to the whole server, or keep it to its own channels.
+
+    Args:
+        whole_server: True for every channel; False for this channel and any that are linked
+    """
+    room = reply.place.onlookers.room
+    here = room.id if room else reply.place.channel
+    await _cover(
+        reply,
+        None,
+        lambda c, links: coverage.cover(c, reply.actor, links, here, whole_server=whole_server),
+        say_coverage.covered,
+    )
+
+
+async def _cover(
+    reply: Reply, name: str | None, rule: Callable[[Campaign, Links], Outcome[Channels]], tell: Tell[Channels]
+) -> None:
+    written = await reply.store.cover(reply.ticket, name, rule, reply.worded(tell))
+    await reply.announce(written)
+    await reply.services.boards.retire_unless_in(written.before.id, written.outcome.report)
 
 
 @command(group, private=True)
 async def export(reply: Reply) -> None:
     """GM: get the whole campaign as a file, to keep or to move to another server."""
-    whole = await reply.store.read(episode_records.with_season, await reply.campaign())
+    whole = await reply.store.read(episode_records.with_season, await reply.store.whole(reply.place))
     whole, largest = transfer.exported(whole, reply.actor), reply.interaction.filesize_limit
     written, ending, data = await asyncio.to_thread(campaign_file.write_within, whole, largest)
     limits.within(len(data), largest, "bytes for a file on this Discord server")

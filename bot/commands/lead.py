@@ -13,6 +13,7 @@ from bot.components.importing import import_sheet
 from bot.messaging.reply import Reply
 from bot.render import importing, sheets
 from engine.actions import access, leads, traits
+from engine.actions.leads import Casting
 from engine.actions.traits import Details
 from engine.core import limits
 from engine.core.traits import Kind, Mark
@@ -25,37 +26,46 @@ MarkChoice = Annotated[Mark, one_of(*Mark)]
 
 
 @command(lead_group)
-async def create(reply: Reply, name: str, player: discord.User | None = None, feature: bool = False) -> None:
+async def create(
+    reply: Reply, name: str, player: discord.User | None = None, feature: bool = False, hidden: bool = False
+) -> None:
     """Make a Lead, with the Values at d4 and the allotted points.
 
     Args:
         name: The character's name
         player: GM: who plays it, if not you
         feature: GM: True for a character of your own, with no vote and no share in the Wild Pool
+        hidden: GM: True for a Feature that only GMs can see
     """
     who = optional_id(player)
     await reply.change(
-        lambda c: leads.create(c, reply.actor, name, who, feature=feature),
+        lambda c: leads.create(c, reply.actor, name, who, feature=feature, hidden=hidden),
         lambda outcome: sheets.created(outcome, reply.actor.id),
     )
 
 
 @command(lead_group, "import")
 async def import_(
-    reply: Reply, file: discord.Attachment | None = None, player: discord.User | None = None
+    reply: Reply,
+    file: discord.Attachment | None = None,
+    player: discord.User | None = None,
+    feature: bool | None = None,
+    hidden: bool | None = None,
 ) -> None:
     """Read a Lead from a text file, or with no file from a sheet that you paste.
 
     Args:
         file: A sheet as a .txt file
         player: GM: who plays it, if not you
+        feature: GM: True for a character of your own
+        hidden: GM: True for a Feature that only GMs can see
     """
-    who = optional_id(player)
+    who, casting = optional_id(player), Casting(feature, hidden)
     if file is None:
-        await reply.ask(importing.paste_form(await reply.campaign(), who))
+        await reply.ask(importing.paste_form(await reply.campaign(), who, casting))
         return
     limits.within(file.size, limits.SHEET_BYTES, "bytes (64 KiB) of sheet text")
-    await import_sheet(reply, decode_sheet(await contents(file)), who)
+    await import_sheet(reply, decode_sheet(await contents(file)), who, casting)
 
 
 @command(lead_group, private=True)
@@ -81,18 +91,23 @@ async def edit(
     name: str | None = None,
     player: discord.User | None = None,
     side: Annotated[Side, one_of(*Side)] | None = None,
+    feature: bool | None = None,
+    hidden: bool | None = None,
     lead: OwnLead | None = None,
 ) -> None:
-    """Rename a Lead, hand it to another player, or change its side.
+    """Rename a Lead, hand it to another player, change its side, or hide or reveal a Feature.
 
     Args:
         name: Its new name
         player: Who plays it from now on
         side: Hero or villain, for Heart Points
+        feature: GM: True to make it a character of your own; False to make it a Lead
+        hidden: GM: True to hide a Feature from the players; False to reveal it
     """
-    who = optional_id(player)
+    who, casting = optional_id(player), Casting(feature, hidden)
+    tell = sheets.revealed if hidden is False else sheets.corrected
     await reply.change(
-        lambda c: leads.edit(c, reply.actor, lead, name=name, player=who, side=side), sheets.corrected
+        lambda c: leads.edit(c, reply.actor, lead, name=name, player=who, side=side, casting=casting), tell
     )
 
 
@@ -110,7 +125,7 @@ async def sheet(reply: Reply, private: bool = False, lead: AnyLead | None = None
     Args:
         private: True to show it to you alone
     """
-    campaign = await reply.campaign()
+    campaign = await reply.campaign_to_show(lead)
     sheet = sheets.sheet(campaign, access.named_lead(campaign, reply.actor, lead))
     await reply.send(replace(sheet, audience=reply.responder.audience))
 

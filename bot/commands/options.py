@@ -20,6 +20,7 @@ from bot.render.text import cut
 from bot.storage import channel_links
 from bot.storage.channel_links import NoCampaign
 from bot.storage.database import Unavailable
+from engine.campaign.state import Campaign
 from engine.core import limits, names
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
@@ -124,8 +125,13 @@ class Named(Completed):
         return suggestions.value_meant(self._suggest, await _asking(interaction, text))
 
 
+async def callers_campaign(interaction: discord.Interaction) -> Campaign:
+    place = place_of(interaction)
+    return await services_of(interaction).store.campaign(place, place.onlookers.caller)
+
+
 async def _asking(interaction: discord.Interaction, typed: str) -> Asking:
-    campaign = await services_of(interaction).store.campaign(place_of(interaction))
+    campaign = await callers_campaign(interaction)
     filled = {
         name: labels.undecorated(campaign, sent) if isinstance(sent, str) and name != "lead" else sent
         for name, sent in interaction.namespace

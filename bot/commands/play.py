@@ -41,6 +41,7 @@ async def roll(
     secret: bool = False,
     bonus: bool = False,
     limit: Triplable | None = None,
+    blind: bool = False,
     lead: OwnLead | None = None,
 ) -> None:
     """Roll Traits from your sheet, plain dice, or both. With no dice, pick them by tapping.
@@ -53,9 +54,10 @@ async def roll(
         secret: True to keep the dice to yourself until you reveal them
         bonus: True to add your held bonus, from Wild or Heart Points, to the total
         limit: A Trait of yours to triple, for exploiting an opponent's Limit
+        blind: True to show the dice to the GMs alone, and not even to you, until one reveals them
     """
     if dice is None:
-        campaign = await reply.campaign()
+        campaign = await reply.campaign_in_play()
         roller = rolling.roller_of(campaign, reply.actor, lead)
         draft = Draft(
             Purpose.ROLL,
@@ -64,13 +66,14 @@ async def roll(
             secret,
             bonus,
             label=label or "",
+            blind=blind,
         )
-        await open_builder(reply, campaign, draft, challenge=challenge, limit=limit)
+        await open_builder(reply, draft, challenge=challenge, limit=limit)
         return
-    if is_sum(dice) and not (challenge or vs or bonus or limit):
+    if is_sum(dice) and not (challenge or vs or bonus or limit or blind):
         await answer_with_sum(reply, dice, label, secret=secret)
         return
-    called = Called(dice, challenge, vs, label, secret, bonus, limit)
+    called = Called(dice, challenge, vs, label, secret, bonus, limit, blind)
     try:
         await reply.change(
             lambda c: rolling.roll_dice(c, reply.actor, lead, called, reply.roll), rolls.rolled
@@ -101,7 +104,7 @@ async def contest(
         limit: A Trait of yours to triple, for exploiting their Limit
     """
     if dice is None:
-        campaign = await reply.campaign()
+        campaign = await reply.campaign_in_play()
         stance = contests.facing(campaign, reply.actor, lead, opponent)
         assert stance.lead is not None
         draft = Draft(
@@ -110,7 +113,7 @@ async def contest(
             str(stance.opponent.id if stance.opponent else 0),
             label=stakes or "",
         )
-        await open_builder(reply, campaign, draft, challenge=challenge, limit=limit)
+        await open_builder(reply, draft, challenge=challenge, limit=limit)
         return
     called = Called(dice, challenge, limit=limit)
     await reply.change(
@@ -155,11 +158,11 @@ async def aid(
         challenge: A Drive to challenge
     """
     if dice is None:
-        campaign = await reply.campaign()
+        campaign = await reply.campaign_in_play()
         draft = Draft(
             Purpose.AID, access.acting_lead(campaign, reply.actor, lead).id, str(campaign.lead(target).id)
         )
-        await open_builder(reply, campaign, draft, challenge=challenge)
+        await open_builder(reply, draft, challenge=challenge)
         return
     called = Called(dice, challenge)
     await reply.change(lambda c: helping.aid(c, reply.actor, lead, target, called, reply.roll), rolls.rolled)
@@ -180,11 +183,11 @@ async def interfere(
         dice: Such as love, theo, genius, d6; leave it out to pick by tapping
         challenge: A Drive to challenge
     """
-    campaign = await reply.campaign()
+    campaign = await reply.campaign_in_play()
     going = helping.named_contest(campaign, contest).id
     if dice is None:
         draft = Draft(Purpose.INTERFERE, access.acting_lead(campaign, reply.actor, lead).id, str(going))
-        await open_builder(reply, campaign, draft, challenge=challenge)
+        await open_builder(reply, draft, challenge=challenge)
         return
     called = Called(dice, challenge)
     await reply.change(

@@ -86,7 +86,7 @@ async def stepback(
 @command()
 async def odds(reply: Reply, lead: AnyLead | None = None) -> None:
     """Show the exact chance of every advance that a Lead could try."""
-    campaign = await reply.campaign()
+    campaign = await reply.campaign_to_show(lead)
     await reply.send(say.odds(campaign, *advance_odds.odds(campaign, reply.actor, lead)))
 
 

@@ -34,7 +34,7 @@ async def use(
         target: Your opponent, if you are in more than one Contest
         choice: The die to reroll, the kind of Stress, or the name of what you gain
     """
-    campaign = await reply.campaign()
+    campaign = await reply.campaign_in_play()
     user = access.acting_lead(campaign, reply.actor, lead, Game.SMALLVILLE)
     usable, under = using.named(campaign, user, what), using.latest(campaign, user, target) or 0
     reply.concerning(under)

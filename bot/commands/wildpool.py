@@ -7,7 +7,6 @@ from bot.commands.options import Named, OwnLead, PointKind
 from bot.components import suggestions
 from bot.messaging.reply import Reply
 from bot.render import ballots, board, points
-from bot.render.announcements import worded
 from engine.actions import requests, wildpool
 from engine.signature.points import POOL_BONUS
 
@@ -55,7 +54,7 @@ async def vote(reply: Reply, request: Annotated[str, Named(suggestions.votes)], 
         written = await reply.store.write(
             reply.ticket,
             lambda c: requests.vote(c, actor, named.id, seen, reply.now, agree=agree),
-            worded(lambda outcome: ballots.agreed(outcome, actor.id, "agrees to")),
+            reply.worded(lambda outcome: ballots.agreed(outcome, actor.id, "agrees to")),
         )
     await reply.announce(written)
 

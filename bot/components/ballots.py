@@ -3,7 +3,6 @@
 from bot.components.clicks import Click, Handler, no_controls
 from bot.messaging.reply import Reply
 from bot.render import ballots, sheets
-from bot.render.announcements import worded
 from bot.render.controls import Verb
 from engine.actions import points, requests
 
@@ -16,7 +15,7 @@ async def approve(reply: Reply, click: Click) -> None:
         written = await reply.store.write(
             reply.ticket,
             lambda c: requests.approve(c, actor, request, seen, reply.now),
-            worded(lambda outcome: ballots.agreed(outcome, actor.id, "approves")),
+            reply.worded(lambda outcome: ballots.agreed(outcome, actor.id, "approves")),
         )
     await reply.announce(written)
 

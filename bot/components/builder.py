@@ -39,7 +39,6 @@ class _Changed(Exception):
 
 async def open_builder(
     reply: Reply,
-    campaign: Campaign,
     draft: Draft,
     *,
     challenge: str | None = None,
@@ -48,6 +47,7 @@ async def open_builder(
 ) -> None:
     """`challenge` and `limit` are Traits, as typed, that start picked. `in_place`: of the tapped message."""
     reply.responder.audience = Audience.CALLER
+    campaign = await reply.campaign_in_play()
     building = _building(
         campaign, reply.actor, replace(draft, label=names.clean_text(draft.label, "a label"))
     )
@@ -77,7 +77,7 @@ async def tapped(reply: Reply, click: Click) -> None:
             view, tap = View(say.CHANGED), ""
         else:
             return
-    building = _building(await reply.campaign(), reply.actor, draft)
+    building = _building(await reply.campaign_in_play(), reply.actor, draft)
     if tap in (Tap.TYPE, Tap.LABEL) and click.typed is None:
         await reply.ask(say.type_form(building) if tap == Tap.TYPE else say.stakes_form(building))
         return
@@ -172,7 +172,7 @@ def _building(campaign: Campaign, actor: Actor, draft: Draft) -> Building:
         case Purpose.ROLL:
             vs = read_against(draft.target) if draft.target else None
             stance = Stance(campaign, access.acting_lead(campaign, actor, lead) if lead else None)
-            if vs is None and not draft.secret:
+            if vs is None and not (draft.secret or draft.blind):
                 stance = replace(stance, contest=rolling.waiting_test(stance))
         case Purpose.CONTEST:
             stance = contests.facing(campaign, actor, lead, int(draft.target) or None)

@@ -30,7 +30,7 @@ async def import_campaign(reply: Reply, click: Click) -> None:
     (upload,), actor, store = click.ids, reply.actor, reply.store
     file = await asyncio.to_thread(read_campaign, await held(reply, upload))
     if reply.place.campaign is None:
-        word = worded(say.imported)
+        word = reply.worded(say.imported)
         written = await store.start(
             reply.ticket, lambda server: transfer.import_new(server, actor, file), word, upload
         )

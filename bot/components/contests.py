@@ -17,10 +17,10 @@ async def answer(reply: Reply, click: Click) -> None:
     """Opens the pool builder, but Trouble rolls at once. A form is one that version 1 opened."""
     (contest, turn), typed = click.ids, click.typed or {}
     if click.typed is None:
-        campaign = await reply.campaign()
+        campaign = await reply.campaign_in_play()
         side = contests.to_move(campaign, reply.actor, contest, turn, decided=False).other
         if side.lead is not None:
-            await open_builder(reply, campaign, Draft(Purpose.ANSWER, side.lead, str(turn)))
+            await open_builder(reply, Draft(Purpose.ANSWER, side.lead, str(turn)))
             return
     called = Called(typed.get("dice", ""), typed.get("challenge", "").strip() or None)
     await reply.change(
@@ -41,7 +41,7 @@ async def give_in(reply: Reply, click: Click) -> None:
     except CannotPay as lacking:
         if not lacking.drives:
             raise
-        question = say.drive_question(await reply.campaign(), lacking, contest, turn, page or 0)
+        question = say.drive_question(await reply.campaign_in_play(), lacking, contest, turn, page or 0)
         await (reply.update(question) if click.chosen else reply.send(question))
 
 

@@ -100,7 +100,7 @@ async def _use(move: Move) -> None:
     lead = move.lead()
     under = using.latest(move.campaign, lead) or 0
     move.reply.concerning(under)
-    campaign = await move.reply.campaign()
+    campaign = await move.reply.campaign_in_play()
     control = custom_id(Verb.USE, campaign.id, lead.id, under)
     await move.show(uses.offer(lead, using.offered(campaign, lead, under), control))
 

@@ -12,7 +12,7 @@ from bot.render.controls import Verb
 from bot.render.importing import Waiting
 from bot.storage import uploads
 from engine.actions import leads
-from engine.actions.leads import Preview, WouldReplace
+from engine.actions.leads import AS_IT_IS, Casting, Preview, WouldReplace
 from engine.core import names
 from engine.core.refusal import Refusal
 from engine.text.sheet_reader import ReadSheet, read_sheet
@@ -25,6 +25,7 @@ class _Upload:
     text: str
     player: str | None
     answers: dict[int, str] = field(default_factory=dict)
+    casting: Casting = AS_IT_IS
 
     def dump(self) -> bytes:
         return json.dumps(asdict(self)).encode()
@@ -32,23 +33,26 @@ class _Upload:
     @classmethod
     def load(cls, data: bytes) -> "_Upload":
         found = json.loads(data)
-        return cls(found["text"], found["player"], {int(at): said for at, said in found["answers"].items()})
+        answers = {int(at): said for at, said in found["answers"].items()}
+        return cls(found["text"], found["player"], answers, Casting(**found.get("casting", {})))
 
     def answered(self, at: int, answer: str) -> "_Upload":
         return replace(self, answers={**self.answers, at: answer})
 
 
-async def import_sheet(reply: Reply, text: str, player: str | None) -> None:
-    upload = _Upload(text, player)
+async def import_sheet(reply: Reply, text: str, player: str | None, casting: Casting) -> None:
+    upload = _Upload(text, player, casting=casting)
     preview = await _preview(reply, upload)
     if not (preview.report.replaced or preview.report.sheet.questions):
-        await _import(reply, preview.report.sheet, player)
+        await _import(reply, preview.report.sheet, upload)
         return
     await reply.send(say.review(preview, Waiting(await hold(reply, upload.dump()))))
 
 
 async def paste(reply: Reply, click: Click) -> None:
-    await import_sheet(reply, (click.typed or {}).get("sheet", ""), click.arguments[0] or None)
+    player, *flags = click.arguments
+    casting = Casting(*(flag == "1" if flag else None for flag in flags))
+    await import_sheet(reply, (click.typed or {}).get("sheet", ""), player or None, casting)
 
 
 async def answer_question(reply: Reply, click: Click) -> None:
@@ -79,7 +83,7 @@ async def confirm(reply: Reply, click: Click) -> None:
     upload = _Upload.load(await held(reply, upload_id))
     preview = await _preview(reply, upload)
     try:
-        await _import(reply, preview.report.sheet, upload.player, replacing, upload_id)
+        await _import(reply, preview.report.sheet, upload, replacing, upload_id)
     except WouldReplace:
         # A Lead of that name has come since the question was put.
         await _redraw(reply, upload, Waiting(upload_id))
@@ -92,17 +96,17 @@ async def confirm_plain_text(reply: Reply, click: Click) -> None:
         int(click.arguments[1]),
         click.arguments[2] or None,
     )
-    preview = await _preview(reply, _Upload((await held(reply, upload_id)).decode(), player))
-    await _import(reply, preview.report.sheet, player, replacing, upload_id)
+    upload = _Upload((await held(reply, upload_id)).decode(), player)
+    await _import(reply, (await _preview(reply, upload)).report.sheet, upload, replacing, upload_id)
 
 
 async def _preview(reply: Reply, upload: _Upload) -> Preview:
     """Outside the transaction and off the event loop, since a long sheet is slow to read."""
-    campaign = await reply.campaign()
-    sheet = await asyncio.to_thread(
-        read_sheet, upload.text, campaign.settings, campaign.leads, upload.answers
-    )
-    return leads.preview_import(campaign, reply.actor, sheet, upload.player)
+    campaign = await reply.callers_campaign()
+    # A Relationship that was matched to a hidden Feature would put its name on a public sheet.
+    known = [lead for lead in campaign.leads if not lead.hidden]
+    sheet = await asyncio.to_thread(read_sheet, upload.text, campaign.settings, known, upload.answers)
+    return leads.preview_import(campaign, reply.actor, sheet, upload.player, upload.casting)
 
 
 async def _redraw(reply: Reply, upload: _Upload, waiting: Waiting) -> None:
@@ -113,15 +117,15 @@ async def _redraw(reply: Reply, upload: _Upload, waiting: Waiting) -> None:
 async def _import(
     reply: Reply,
     sheet: ReadSheet,
-    player: str | None,
+    upload: _Upload,
     replacing: int | None = None,
-    upload: int | None = None,
+    upload_id: int | None = None,
 ) -> None:
     await reply.change(
-        lambda c: leads.import_sheet(c, reply.actor, sheet, player, replacing),
+        lambda c: leads.import_sheet(c, reply.actor, sheet, upload.player, replacing, upload.casting),
         lambda outcome: say.imported(outcome, reply.actor.id),
-        confirmed if upload else None,
-        upload=upload,
+        confirmed if upload_id else None,
+        upload=upload_id,
     )
 
 

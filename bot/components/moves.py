@@ -48,7 +48,7 @@ class Move:
             lead = chosen or "0"
         elif chosen:
             answers += chosen.split(".")
-        return cls(reply, click, await reply.campaign(), name, int(lead), list(map(int, answers)))
+        return cls(reply, click, await reply.callers_campaign(), name, int(lead), list(map(int, answers)))
 
     @property
     def page(self) -> int:
@@ -87,7 +87,7 @@ class Move:
 
     async def build(self, purpose: Purpose, lead: Lead, target: int | str = "") -> None:
         draft = Draft(purpose, lead.id, str(target))
-        await open_builder(self.reply, self.campaign, draft, in_place=self.on_a_question)
+        await open_builder(self.reply, draft, in_place=self.on_a_question)
 
     async def change(self, rule: Callable[[Campaign], Outcome[R]], tell: Tell[R]) -> None:
         """A question is answered once, however often it is tapped."""

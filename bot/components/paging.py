@@ -44,13 +44,13 @@ async def history_page(
     reply: Reply, campaign: Campaign, lead: int, start: int | None, *, older: bool
 ) -> Post:
     entries = await reply.store.read(
-        ledger.entries, campaign.id, lead or None, history.PER_PAGE + 1, start=start, older=older
+        ledger.read_by, campaign, reply.viewer, lead or None, history.PER_PAGE + 1, start=start, older=older
     )
     return history.page(campaign, lead, entries, older=older, first=start is None)
 
 
 async def history_file(reply: Reply, campaign: Campaign, lead: int) -> Post:
-    entries = await reply.store.read(ledger.entries, campaign.id, lead or None, _MOST_IN_A_FILE)
+    entries = await reply.store.read(ledger.read_by, campaign, reply.viewer, lead or None, _MOST_IN_A_FILE)
     largest = reply.interaction.filesize_limit
     members = await member_names(reply, history.members_in(campaign, entries))
     known = history.Names(members, channel_names(reply))

@@ -52,7 +52,7 @@ async def inflict(reply: Reply, click: Click) -> None:
 
 
 async def _ask_first(reply: Reply, roll_id: int) -> None:
-    campaign = await reply.campaign()
+    campaign = await reply.campaign_in_play()
     roll = inflicting.for_inflicting(campaign, reply.actor, roll_id)
     only, *others = inflicting.targets(campaign, roll)
     await reply.send(
@@ -61,7 +61,7 @@ async def _ask_first(reply: Reply, roll_id: int) -> None:
 
 
 async def _ask_further(reply: Reply, roll_id: int, chosen: str) -> None:
-    campaign = await reply.campaign()
+    campaign = await reply.campaign_in_play()
     roll = inflicting.for_inflicting(campaign, reply.actor, roll_id)
     if (page := page_asked(chosen)) is not None:
         await reply.update(rolls.target_question(campaign, roll, page))
@@ -73,6 +73,11 @@ async def reveal(reply: Reply, click: Click) -> None:
     await reply.change(lambda c: after_roll.reveal(c, reply.actor, *click.ids), rolls.revealed)
 
 
+async def peek(reply: Reply, click: Click) -> None:
+    campaign = await reply.callers_campaign()
+    await reply.send(rolls.peeked(campaign, after_roll.peek(campaign, reply.actor, *click.ids)))
+
+
 HANDLERS: dict[str, Handler] = {
     Verb.PLOT: add_die,
     Verb.SPEND_TROUBLE: spend_trouble,
@@ -80,4 +85,5 @@ HANDLERS: dict[str, Handler] = {
     Verb.EASE: ease_trouble,
     Verb.STRESS: inflict,
     Verb.REVEAL: reveal,
+    Verb.PEEK: peek,
 }

@@ -25,11 +25,13 @@ _MOST_CHARTS = 20
 
 async def read_season(reply: Reply) -> Season:
     """The one way to the season's records for every message, picture and page."""
-    return season_of(await reply.store.read(episode_records.with_season, await reply.campaign()))
+    whole = await reply.store.read(episode_records.with_season, await reply.store.whole(reply.place))
+    return season_of(reply.seen(whole, reply.viewer))
 
 
 async def arc_post(reply: Reply, lead: LeadRef) -> Post:
     """The words come at once, and the picture joins them."""
+    await reply.campaign_to_show(lead)
     season = await read_season(reply)
     arc = arc_of(season, named_lead(season.campaign, reply.actor, lead))
     post = arcs.shown(season.campaign, arc)

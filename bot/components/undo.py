@@ -1,17 +1,19 @@
 """Undoing a change, at once or from its Confirm button, and redoing one."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from bot.components.clicks import Click, Handler
 from bot.messaging.reply import Reply
 from bot.render import undo as say
-from bot.render.announcements import Announcement, worded
+from bot.render.announcements import Announcement, announcement, for_the_caller
 from bot.render.controls import Verb
 from bot.render.post import Edit, News
 from bot.storage import ledger
 from bot.storage.ledger import Entry
 from bot.storage.store import Word
 from engine.actions import undo_choice
+from engine.actions.audience import ANYONE
 from engine.actions.outcome import Outcome
 from engine.actions.undo_choice import AskFirst, Kept, Past
 from engine.campaign.state import Campaign
@@ -26,10 +28,9 @@ async def undo_or_ask(reply: Reply, lead: str | None, entry: int | None) -> None
     try:
         await reply.announce(await reply.store.undo(reply.ticket, choose, _worded(reply, say.undone)))
     except AskFirst as why:
-        campaign = await reply.campaign()
-        await reply.send(
-            say.question(campaign, await reply.store.read(ledger.entry, campaign.id, why.number), why)
-        )
+        campaign = await reply.callers_campaign()
+        entry_read = _as_read(reply, campaign, await reply.store.read(ledger.entry, campaign.id, why.number))
+        await reply.send(say.question(campaign, entry_read, why))
 
 
 async def confirm(reply: Reply, click: Click) -> None:
@@ -52,7 +53,27 @@ async def redo(reply: Reply, entry: int | None) -> None:
 
 
 def _worded(reply: Reply, tell: Callable[[Campaign, Outcome[Entry], str], News]) -> Word[Entry, Announcement]:
-    return lambda before, outcome: worded(lambda _: tell(before, outcome, reply.actor.id))(before, outcome)
+    """An undo is told to no more people than its change was."""
+
+    def retell(before: Campaign, outcome: Outcome[Entry]) -> News:
+        return tell(before, outcome, reply.actor.id)
+
+    def word(before: Campaign, outcome: Outcome[Entry]) -> Announcement:
+        entry, onlookers = outcome.report, reply.place.onlookers
+        is_here = onlookers.channel.may_read(before, entry.room)
+        if not (entry.summary and is_here):
+            read = _as_read(reply, before, entry if not entry.summary else replace(entry, for_gms=None))
+            outcome = outcome.reporting(read)
+        onlookers = onlookers if is_here else replace(onlookers, channel=ANYONE)
+        told = announcement(retell, before, outcome, onlookers, screened=not entry.summary)
+        return told if is_here else replace(told, post=for_the_caller(told.post))
+
+    return word
+
+
+def _as_read(reply: Reply, campaign: Campaign, entry: Entry) -> Entry:
+    read = entry.read_by(campaign, reply.place.onlookers.caller)
+    return read or replace(entry, summary="A change that cannot be shown here.")
 
 
 HANDLERS: dict[str, Handler] = {Verb.UNDO: confirm}

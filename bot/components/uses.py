@@ -20,7 +20,7 @@ async def tapped(reply: Reply, click: Click) -> None:
     lead_id, under, *path = click.arguments
     page = page_asked(click.chosen or "")
     path += [click.chosen] if click.chosen and page is None else []
-    campaign = await reply.campaign()
+    campaign = await reply.campaign_in_play()
     if int(lead_id):
         lead = acting_lead(campaign, reply.actor, int(lead_id), Game.SMALLVILLE)
     else:

@@ -9,19 +9,21 @@ from typing import Any, Protocol, TypeVar, cast
 
 import discord
 
-from bot.messaging import delivery, permissions
+from bot.messaging import delivery, permissions, rooms
 from bot.messaging.responder import Responder
 from bot.render import current
-from bot.render.announcements import Announcement, Tell, worded
+from bot.render.announcements import Announcement, Tell, for_the_caller, worded
 from bot.render.post import Audience, Edit, Form, Post, Showing
 from bot.render.text import plain
 from bot.storage.channel_links import Place
 from bot.storage.database import Unavailable
 from bot.storage.ledger import Ticket
 from bot.storage.posted_messages import PostedMessage
-from bot.storage.store import Repeated, Written
+from bot.storage.store import Repeated, Word, Written
 from bot.upkeep.services import Services
-from engine.actions.access import Actor
+from engine.actions import screen
+from engine.actions.access import Actor, LeadRef, named_lead
+from engine.actions.audience import ANYONE, Viewer, seen_by
 from engine.actions.outcome import Outcome
 from engine.campaign.state import Campaign
 from engine.core.refusal import Refusal
@@ -48,9 +50,8 @@ def services_of(interaction: discord.Interaction) -> Services:
 def place_of(interaction: discord.Interaction, campaign: int | None = None) -> Place:
     channel = interaction.channel
     parent = channel.parent_id if isinstance(channel, discord.Thread) else None
-    return Place(
-        interaction.guild_id or 0, interaction.channel_id or 0, parent, campaign, _ids_in(interaction)
-    )
+    guild, ids = interaction.guild_id or 0, _ids_in(interaction)
+    return Place(guild, interaction.channel_id or 0, parent, campaign, ids, rooms.onlookers(interaction))
 
 
 def _ids_in(interaction: discord.Interaction) -> tuple[int, ...]:
@@ -78,6 +79,8 @@ class Reply:
         self.committed = False
         self.origin: int | None = None
         """For a form that is tried again, the public message that first opened it."""
+        self._read_secrets = False
+        """The handler has been shown more than the channel may see, so what it sends is private."""
         self._shown: set[int] = set()
         self._slow_work: list[tuple[int | None, Callable[[], Awaitable[Edit]]]] = []
 
@@ -100,8 +103,44 @@ class Reply:
         if message := self.interaction.message:
             self.ticket = replace(self.ticket, interaction=message.id)
 
+    @property
+    def viewer(self) -> Viewer:
+        """Who will read the answer."""
+        private = self.responder.audience is Audience.CALLER or self._on_a_private_message
+        return self.place.onlookers.caller if private else self.place.onlookers.channel
+
+    @property
+    def _on_a_private_message(self) -> bool:
+        return bool(self.interaction.message and self.interaction.message.flags.ephemeral)
+
     async def campaign(self) -> Campaign:
-        return await self.store.campaign(self.place)
+        """As those who will read the answer may see it."""
+        return self.seen(await self.store.whole(self.place), self.viewer)
+
+    async def callers_campaign(self) -> Campaign:
+        """As the caller may see it, for a private answer to a public command or button."""
+        return self.seen(await self.store.whole(self.place), self.place.onlookers.caller)
+
+    async def campaign_to_show(self, lead: LeadRef) -> Campaign:
+        """For an answer about one character, which is private if that is a hidden Feature."""
+        whole = await self.store.whole(self.place)
+        if named_lead(seen_by(whole, self.place.onlookers.caller), self.actor, lead).hidden:
+            self.responder.audience = Audience.CALLER
+        return self.seen(whole, self.viewer)
+
+    async def campaign_in_play(self) -> Campaign:
+        """As the caller's next rule will find it, for asking them in private what they mean to do."""
+        whole = await self.store.whole(self.place)
+        shown = screen.playable(whole, self.actor.id, self.place.onlookers.channel)
+        return self.seen(shown, Viewer(self.actor.id))
+
+    def seen(self, whole: Campaign, viewer: Viewer) -> Campaign:
+        view, channel = seen_by(whole, viewer), self.place.onlookers.channel
+        self._read_secrets |= viewer is not channel and view != seen_by(whole, channel)
+        return view
+
+    def worded(self, tell: Tell[R]) -> Word[R, Announcement]:
+        return worded(tell, self.place.onlookers)
 
     async def change(
         self,
@@ -113,20 +152,20 @@ class Reply:
     ) -> None:
         if self.store.backlog >= _LONG_QUEUE:
             self.responder.defer_now()
-        written = await self.store.write(self.ticket, rule, worded(tell), upload=upload)
+        written = await self.store.write(self.ticket, rule, self.worded(tell), upload=upload)
         await self.announce(written, clicked)
 
     async def announce(self, written: Written[Announcement], clicked: Clicked | None = None) -> None:
         self.committed = True
-        edit = clicked(written.outcome.campaign) if clicked else None
+        edit = clicked(seen_by(written.outcome.campaign, self.viewer)) if clicked else None
         before, after = written.before, written.outcome.campaign
         opened_or_ended = {each.id for each in before.requests} ^ {each.id for each in after.requests}
         async with self.services.ballots.announcing([(after.id, item) for item in opened_or_ended]):
             # New words for the clicked message are the answer itself; new buttons alone can follow it.
             if edit and edit.text is not None and not self.origin:
                 await self.responder.update(edit)
-            await self._recognise_clicked(before)
-            heard = await self.send(written.wording.post)
+            await self._recognise_clicked(seen_by(before, ANYONE))
+            heard = await self._send(written.wording.post)
             if not heard:
                 apology = f"Discord would not take my announcement. {_STANDS}"
                 await self.send(Post(apology, audience=Audience.CALLER))
@@ -135,11 +174,14 @@ class Reply:
             await self.services.follow(written, heard=bool(heard), fresh=self._shown)
 
     async def send(self, post: Post) -> int | None:
+        return await self._send(for_the_caller(post) if self._read_secrets else post)
+
+    async def _send(self, post: Post) -> int | None:
         message = await (self._show(post, post.shows) if post.shows else self.responder.send(post))
         if message and post.later:
             self._slow_work.append((message, post.later))
         for more in post.then:
-            await self.send(more)
+            await self._send(more)
         return message
 
     async def post_again(self, campaign: Campaign, item: int) -> None:
@@ -147,6 +189,9 @@ class Reply:
             await self.send(current.posted_again(campaign, item, self.obstacles_to_reactions))
 
     async def update(self, shown: Post | Edit) -> None:
+        if self._read_secrets and not self._on_a_private_message:
+            await self.send(shown if isinstance(shown, Post) else Post(shown.text or "…", shown.rows))
+            return
         await self.responder.update(Edit(shown.text, shown.rows, shown.files or None))
         if isinstance(shown, Post) and shown.later:
             self._slow_work.append((None, shown.later))

@@ -99,7 +99,9 @@ def _title(building: Building) -> str:
         verb = "contests" if going.last.total is None else "answers"
         doing = f"{verb} {contests.name_of(campaign, going.last)}"
     else:
-        doing = ("rolls" if stance.lead else "roll") + (" in secret" if draft.secret else "")
+        doing = ("rolls" if stance.lead else "roll") + (
+            " blind" if draft.blind else " in secret" if draft.secret else ""
+        )
     return f"{who} {doing}."
 
 

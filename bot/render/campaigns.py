@@ -2,12 +2,14 @@
 
 from dataclasses import fields
 
+from bot.render import coverage
 from bot.render.changes import setting
 from bot.render.controls import Verb, confirmation, custom_id, play_rows
 from bot.render.post import Audience, Button, File, News, Post
 from bot.render.sheets import file_name
 from bot.render.text import bold, bullets, counted, lines, mention, mentions
 from bot.storage.channel_links import Place
+from engine.actions.audience import hidden_in
 from engine.actions.outcome import Outcome
 from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign
@@ -15,7 +17,11 @@ from engine.campaign.state import Campaign
 
 def started(outcome: Outcome[bool], place: Place) -> News:
     campaign = outcome.campaign
-    covers = "every channel of this server" if outcome.report else _channel(place)
+    covers = "every channel of this server" if outcome.report else coverage.channel(place)
+    private = ""
+    if place.onlookers.is_hidden:
+        covers += " alone"
+        private = f"This channel is private, so the game is too. {coverage.ONLY_THOSE_WHO_SEE}"
     [buttons] = play_rows(campaign.id)
     book = ""
     if campaign.settings.smallville:
@@ -28,6 +34,7 @@ def started(outcome: Outcome[bool], place: Place) -> News:
             (buttons,),
         ),
         lines(
+            private,
             "What to do next:",
             "1. Each player makes a Lead with `/lead create`, or pastes a sheet with `/lead import`.",
             f"2. The GM looks over `/campaign settings`.{book}",
@@ -60,14 +67,11 @@ def away_set(outcome: Outcome[None], member: str) -> News:
     return News(Post(f"{mention(member)} is {state}."), lists_changes=False)
 
 
-def linked(outcome: Outcome[None], place: Place) -> Post:
-    return Post(f"{bold(outcome.campaign.name)} now covers {_channel(place)}.")
-
-
 def exported(campaign: Campaign, ending: str, data: bytes, episodes_left_out: int) -> Post:
     oldest = counted(episodes_left_out, "oldest episode")
     text = lines(
         f"{bold(campaign.name)} as it stands. `/campaign import` reads it, on this server or another.",
+        "It holds the hidden Features too, so keep it from the players." if hidden_in(campaign) else "",
         "The history is not in it: `/history file:True` gives that.",
         f"The season is too long for one file, so this lacks its {oldest}." if episodes_left_out else "",
     )
@@ -134,10 +138,6 @@ def forgotten(campaigns: int) -> str:
 def half_forgotten(done: int, wanted: int, fault: str) -> Post:
     text = f"You are forgotten in {done} of {wanted} campaigns, but then the database {fault}."
     return Post(f"{text} Tap Confirm again for the rest.", audience=Audience.CALLER)
-
-
-def _channel(place: Place) -> str:
-    return f"<#{place.channel}>" + ("" if place.parent else " and its threads")
 
 
 def _extent(campaign: Campaign) -> str:

@@ -18,7 +18,11 @@ from engine.smallville.stress import Stress
 
 def differences(before: Campaign, after: Campaign, subject: int | None = None) -> list[str]:
     """`subject` is a Lead that the message has named already."""
-    found = list(_table(before, after))
+    return bullets(_table(before, after)) + sheet_differences(before, after, subject)
+
+
+def sheet_differences(before: Campaign, after: Campaign, subject: int | None = None) -> list[str]:
+    found: list[str] = []
     stresses = renames(before.settings.stresses, after.settings.stresses)
     for lead_id, was, now in differing(before.leads, after.leads):
         if was and now:
@@ -91,6 +95,7 @@ def _table(before: Campaign, after: Campaign) -> Iterator[str]:
 def _lead(was: Lead, now: Lead, stresses: Mapping[str, str]) -> Iterator[str]:
     yield from _moved("Name:", plain(was.name), plain(now.name))
     yield from _moved("Player:", mention(was.player), mention(now.player))
+    yield from _moved("Role:", _role(was), _role(now))
     yield from _moved("Side:", was.side, now.side)
     yield from _moved("Standing:", *("heroic" if each.heroic else "not heroic" for each in (was, now)))
     if was.traits is not now.traits:
@@ -104,6 +109,10 @@ def _lead(was: Lead, now: Lead, stresses: Mapping[str, str]) -> Iterator[str]:
     yield from _moved("Aid for the next roll:", aid(was) or "none", aid(now) or "none")
     yield from _moved("For this scene:", for_scene(was) or "nothing", for_scene(now) or "nothing")
     yield from _moved("Held bonus:", f"+{was.bonus}", f"+{now.bonus}")
+
+
+def _role(lead: Lead) -> str:
+    return "hidden Feature" if lead.hidden else "Feature" if lead.feature else "Lead"
 
 
 def _stress(was: Lead, now: Lead, former: Mapping[str, str]) -> Iterator[str]:

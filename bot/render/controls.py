@@ -30,6 +30,7 @@ class Verb(StrEnum):
     EASE = "ease"
     STRESS = "stress"
     REVEAL = "reveal"
+    PEEK = "peek"
     ANSWER = "answer"
     GIVE_IN = "givein"
     WIN = "win"

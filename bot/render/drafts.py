@@ -53,9 +53,10 @@ class Draft:
     challenge: str = ""
     limit: str = ""
     label: str = ""
+    blind: bool = False
 
     def control(self, campaign: int, tap: str) -> str:
-        flags = ("s" if self.secret else "") + ("b" if self.bonus else "")
+        flags = ("s" if self.secret else "") + ("b" if self.bonus else "") + ("x" if self.blind else "")
         pool = "-".join(("".join(self.picks), self.challenge, self.limit))
         return custom_id(Verb.BUILD, campaign, self.purpose + flags, self.lead, self.target, pool, tap)
 
@@ -66,7 +67,9 @@ class Draft:
         codes, challenge, limit = pool.split("-")
         picks = tuple(codes[at : at + _CODE] for at in range(0, len(codes), _CODE))
         flags = ("s" in kind, "b" in kind)
-        return cls(Purpose(kind[0]), int(lead), target, *flags, picks, challenge, limit, label), tap
+        return cls(
+            Purpose(kind[0]), int(lead), target, *flags, picks, challenge, limit, label, "x" in kind
+        ), tap
 
     def toggling(self, code: str) -> "Draft":
         if code not in self.picks:
@@ -118,7 +121,9 @@ class Building:
         draft = self.draft
         vs = draft.target if draft.purpose is Purpose.ROLL else ""
         label = None if draft.purpose is Purpose.CONTEST else draft.label
-        return rolling.Called(self.pool, vs=vs or None, label=label, secret=draft.secret, bonus=draft.bonus)
+        return rolling.Called(
+            self.pool, vs=vs or None, label=label, secret=draft.secret, bonus=draft.bonus, blind=draft.blind
+        )
 
     @property
     def fingerprint(self) -> str:

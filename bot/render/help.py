@@ -17,13 +17,14 @@ class Topic(StrEnum):
     SEASON = "season"
     SIGNATURE = "signature"
     MISTAKES = "mistakes"
+    SECRETS = "secrets"
     PRIVACY = "privacy"
 
 
 _PAGES = {
     Topic.START: (
         "Set up a campaign",
-        "`/campaign start` makes you GM. A server's first campaign covers all its channels.",
+        "`/campaign start` makes you GM. A first campaign in a public channel covers the whole server.",
         "`/campaign gm` adds a co-GM, and `/campaign settings` shows the house rules.",
         "Players make Leads with `/lead create` or `/lead import`. A GM's own characters are Features.",
         "`/table` shows everyone at a glance; with `pin` it stays current.",
@@ -93,6 +94,16 @@ _PAGES = {
         "`/history` lists what happened, with the dice. `/dicestats` shows whether they are cursed.",
         "`/pending` links to all that waits, and posts again whatever was deleted.",
         "`/stress set`, `/growth add` and `/growth remove` correct a sheet directly.",
+    ),
+    Topic.SECRETS: (
+        "Keep a secret",
+        "`hidden:True` on `/lead create`, `/lead import` or `/lead edit` makes a Feature that only GMs see. "
+        "Roll with it in public, and the table learns its name and dice. `hidden:False` reveals it.",
+        "`/roll secret:True` shows the dice to you, and `blind:True` to nobody. GMs can tap Peek or Reveal.",
+        "What is done in a private channel stays out of others' history, recaps and `/pending`. "
+        "Sheets themselves are public.",
+        "A game started in a private channel is for those who can see it. `/campaign cover` and "
+        "`/campaign link` narrow or widen a game.",
     ),
     Topic.PRIVACY: (
         "Keep or delete your data",

@@ -9,7 +9,7 @@ from bot.render.controls import MENU, Verb, custom_id
 from bot.render.post import Audience, Button, Field, Form, Menu, News, Option, Post, Row
 from bot.render.sheets import in_use, joined
 from bot.render.text import CONTENT, bold, counted, cut, lines, pages, plain, quoted, size
-from engine.actions.leads import Imported, Preview
+from engine.actions.leads import Casting, Imported, Preview
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
@@ -33,10 +33,11 @@ class Waiting:
     page: int = 0
 
 
-def paste_form(campaign: Campaign, player: str | None) -> Form:
+def paste_form(campaign: Campaign, player: str | None, casting: Casting) -> Form:
     example = "Name: Mara Voss\nValues\nLove d10: I keep the people I choose.\nDistinctions\nGenius d8"
     field = Field("sheet", "Paste the sheet", 4000, placeholder=example, paragraph=True)
-    return Form("Import a Lead", custom_id(Verb.PASTE, campaign.id, player or ""), (field,))
+    flags = ("" if flag is None else int(flag) for flag in (casting.feature, casting.hidden))
+    return Form("Import a Lead", custom_id(Verb.PASTE, campaign.id, player or "", *flags), (field,))
 
 
 def name_form(control: str, question: Question) -> Form:

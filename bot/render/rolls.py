@@ -51,8 +51,12 @@ def drawing(campaign: Campaign, roll: Roll, verb: str | None = None) -> Drawing:
     who, verb = roller(campaign, roll), verb or _verb(campaign, roll)
     status = "-# This roll has been undone." if roll.void else ""
     if roll.secret:
-        reveal = Button("Reveal", custom_id(Verb.REVEAL, campaign.id, roll.id))
-        return Drawing(f"{who} {verb} in secret.", status, ((reveal,),))
+        buttons = (
+            Button("Reveal", custom_id(Verb.REVEAL, campaign.id, roll.id)),
+            Button("Peek", custom_id(Verb.PEEK, campaign.id, roll.id)),
+        )
+        how = "in secret, blind: only a GM can see the dice" if roll.blind else "in secret"
+        return Drawing(f"{who} rolls {how}.", status, (buttons,))
     return Drawing(working(roll, who, verb), status, roll_rows(campaign, roll))
 
 
@@ -60,11 +64,17 @@ def rolled(outcome: Outcome[Roll]) -> News:
     campaign, roll = outcome.campaign, outcome.report
     drawn = drawing(campaign, roll)
     post = Post(drawn.body, drawn.rows, shows=Showing(campaign.id, roll.id))
-    if roll.secret:
-        hint = "-# Only you see this. Reveal, on the public message, shows it to everyone."
+    if roll.secret and not roll.blind and roll.all_faces:
+        hint = "-# Only you see this. Reveal, on the message above, shows it to everyone."
         dice = working(roll, roller(campaign, roll), f"{_verb(campaign, roll)} in secret")
         post = replace(post, then=(Post(lines(dice, hint), audience=Audience.CALLER),))
     return News(post, about=roll.lead)
+
+
+def peeked(campaign: Campaign, roll: Roll) -> Post:
+    hint = "-# Only you see this. Reveal shows it to everyone." if roll.secret else ""
+    dice = working(roll, roller(campaign, roll), _verb(campaign, roll))
+    return Post(lines(dice, hint), audience=Audience.CALLER)
 
 
 def revealed(outcome: Outcome[Roll]) -> News:

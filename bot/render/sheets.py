@@ -28,6 +28,7 @@ def said(words: str, tail: str = "") -> Callable[[Outcome[Lead]], News]:
 
 
 corrected = said("'s sheet is changed.")
+revealed = said("is revealed.", "Anyone can now read their sheet.")
 
 
 def sheet(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
@@ -40,7 +41,10 @@ def sheet(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
 
 
 def whose(campaign: Campaign, lead: Lead) -> str:
+    if lead.is_name_only:
+        return "The GM's Feature"
     who = "The GM's Feature" if lead.feature else f"Played by {mention(lead.player)}"
+    who += ", hidden" if lead.hidden else ""
     who += " (away)" if lead.player in campaign.away else ""
     if not campaign.settings.hearts and not (campaign.settings.signature and lead.side is Side.VILLAIN):
         return who
@@ -49,6 +53,8 @@ def whose(campaign: Campaign, lead: Lead) -> str:
 
 def holdings(campaign: Campaign, lead: Lead) -> list[str]:
     """Growth, Stress and points, for the games that the campaign plays."""
+    if lead.is_name_only:
+        return []
     settings, held = campaign.settings, []
     if settings.smallville:
         stress = ", ".join(f"{plain(each.name)} {stress_die(each)}" for each in lead.stress) or "none"
@@ -102,6 +108,8 @@ def file_name(name: str, ending: str) -> str:
 
 
 def joined(campaign: Campaign, lead: Lead) -> str:
+    if lead.hidden:
+        return f"{bold(lead.name)} joins {plain(campaign.name)} as a hidden Feature, which only GMs can see."
     role = "a Feature" if lead.feature else f"{mention(lead.player)}'s Lead"
     return f"{bold(lead.name)} joins {plain(campaign.name)} as {role}."
 

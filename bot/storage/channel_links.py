@@ -1,11 +1,15 @@
 """Which campaign a channel belongs to."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from sqlalchemy import ColumnElement, Connection, bindparam, case, delete, func, insert, select
 
-from bot.storage.schema import WHOLE_SERVER, campaigns, links
+from bot.storage.documents import CAMPAIGN
+from bot.storage.schema import campaigns, links
+from engine.actions.audience import Onlookers
 from engine.actions.campaigns import Server
+from engine.actions.coverage import WHOLE_SERVER, Channels, Links, admits
+from engine.campaign.state import Campaign
 from engine.core import names
 from engine.core.refusal import Refusal
 
@@ -22,6 +26,7 @@ class Place:
     parent: int | None = None
     campaign: int | None = None
     ids: tuple[int, ...] = ()
+    onlookers: Onlookers = field(default_factory=Onlookers, compare=False)
 
 
 class NoCampaign(Refusal):
@@ -75,32 +80,58 @@ def no_campaign(connection: Connection, place: Place) -> NoCampaign:
     return NoCampaign(f"There is no campaign in this channel yet. Start one with /campaign start{linking}.")
 
 
+def require_admitted(campaign: Campaign, channels: Channels, place: Place) -> None:
+    """A button may outlast its channel's link, and must not let a stranger into a private game."""
+    if not _admitted(campaign, channels, place):
+        raise NoCampaign("That campaign is played in channels that you cannot see. Ask its GM to let you in.")
+
+
 def server(connection: Connection, place: Place) -> Server:
-    here = select(links.c.campaign_id).where(
-        links.c.guild_id == place.guild, links.c.channel_id == place.channel
-    )
-    linked, each = connection.scalar(here), listed(connection, place.guild)
-    return Server(list(each.values()), each.get(linked))
+    here = links_of(connection, place.guild).campaigns.get(place.channel)
+    reached, private = _listed(connection, place)
+    return Server(list(reached.values()), None if here is None else reached[here], private)
 
 
-def listed(connection: Connection, guild: int) -> dict[int | None, str]:
-    query = (
-        select(campaigns.c.id, campaigns.c.name).where(campaigns.c.guild_id == guild).order_by(campaigns.c.id)
-    )
-    return {row.id: row.name for row in connection.execute(query)}
+def named(connection: Connection, place: Place, name: str) -> int:
+    ids = {each: campaign for campaign, each in _listed(connection, place)[0].items()}
+    try:
+        return ids[names.pick_name(list(ids), name, "This server has no campaign")]
+    except Refusal as why:
+        raise Refusal(f"{why} If a campaign's channels are gone, ask someone with Manage Server.") from None
 
 
-def named(connection: Connection, guild: int, name: str) -> int | None:
-    ids = {each: campaign for campaign, each in listed(connection, guild).items()}
-    return ids[names.pick_name(list(ids), name, "This server has no campaign")]
+def links_of(connection: Connection, guild: int) -> Links:
+    query = select(links.c.channel_id, links.c.campaign_id).where(links.c.guild_id == guild)
+    return Links({row.channel_id: row.campaign_id for row in connection.execute(query)})
 
 
-def link(connection: Connection, guild: int, channel: int, campaign: int) -> None:
-    connection.execute(delete(links).where(links.c.guild_id == guild, links.c.channel_id == channel))
-    connection.execute(insert(links).values(guild_id=guild, channel_id=channel, campaign_id=campaign))
+def cover(connection: Connection, guild: int, campaign: int, channels: Channels) -> None:
+    """Gives a campaign just these channels, whichever campaign had them."""
+    replaced = (links.c.campaign_id == campaign) | links.c.channel_id.in_(channels)
+    connection.execute(delete(links).where(links.c.guild_id == guild, replaced))
+    rows = [{"guild_id": guild, "channel_id": channel, "campaign_id": campaign} for channel in channels]
+    connection.execute(insert(links), rows)
 
 
 def lock_server(connection: Connection, guild: int) -> None:
     """Lets one transaction at a time change a server's list of campaigns."""
     if connection.dialect.name == "postgresql":
         connection.execute(select(func.pg_advisory_xact_lock(bindparam(None, guild, links.c.guild_id.type))))
+
+
+def _listed(connection: Connection, place: Place) -> tuple[dict[int, str], list[str]]:
+    """The names of a server's campaigns: by id those that the caller can reach, and then the rest."""
+    linked, reached, private = links_of(connection, place.guild), {}, []
+    query = select(campaigns).where(campaigns.c.guild_id == place.guild).order_by(campaigns.c.id)
+    for row in connection.execute(query):
+        if _admitted(CAMPAIGN.load(row.doc), linked.of(row.id), place):
+            reached[row.id] = row.name
+        else:
+            private.append(row.name)
+    return reached, private
+
+
+def _admitted(campaign: Campaign, channels: Channels, place: Place) -> bool:
+    caller = place.onlookers.caller
+    is_here = place.channel in channels or place.parent in channels
+    return is_here or caller.member is None or admits(campaign, channels, caller)

@@ -35,6 +35,7 @@ def knowing(connection: Connection, member: str, guild: int | None) -> list[Plac
         ledger: or_(
             ledger.c.actor == member,
             ledger.c.summary.contains(f"<@{member}>"),
+            ledger.c.for_gms.contains(f"<@{member}>"),
             ledger.c.undo.contains(quoted),
             ledger.c.redo.contains(quoted),
         ),
@@ -57,9 +58,10 @@ def scrub(
     entries = update(ledger).where(ledger.c.campaign_id == campaign.id)
     if erase:
         about = (ledger.c.about.contains(f",{lead},") for lead in erased_leads)
-        connection.execute(entries.where(or_(ledger.c.actor == member, *about)).values(summary=ERASED))
+        theirs_or_about = entries.where(or_(ledger.c.actor == member, *about))
+        connection.execute(theirs_or_about.values(summary=ERASED, for_gms=None))
     connection.execute(entries.where(ledger.c.actor == member).values(actor=None, interaction_id=None))
-    connection.execute(entries.values(summary=unnamed(ledger.c.summary)))
+    connection.execute(entries.values(summary=unnamed(ledger.c.summary), for_gms=unnamed(ledger.c.for_gms)))
     undo_data.forget(connection, campaign, member, erased_leads)
     episode_records.forget(connection, campaign, member, erased_leads, erase=erase)
     results = update(posted_messages).where(posted_messages.c.campaign_id == campaign.id)

@@ -3,18 +3,22 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Protocol
 
 from sqlalchemy import Connection, Row, bindparam, insert, select
 
 from bot.storage import undo_data
 from bot.storage.channel_links import Place
 from bot.storage.schema import ledger
+from engine.actions.audience import Viewer
 from engine.actions.outcome import Outcome
+from engine.campaign.rooms import Privacy, Room
+from engine.campaign.state import Campaign
 
 _PRUNE_EVERY = 10
+_READ_AT_ONCE = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,37 +33,64 @@ class Ticket:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
+    """`for_gms` is the summary with its hidden Features. An entry about those alone has no other."""
+
     number: int
     at: datetime
     actor: str | None
     summary: str
     undone: bool
+    for_gms: str | None = None
+    room: Room | None = None
+
+    def read_by(self, campaign: Campaign, viewer: Viewer) -> "Entry | None":
+        """None if there is nothing in it for this viewer."""
+        summary = (viewer.is_gm(campaign) and self.for_gms) or self.summary
+        if not summary or not viewer.may_read(campaign, self.room):
+            return None
+        return replace(self, summary=summary, for_gms=None)
+
+
+class Wording(Protocol):
+    """What is stored of an outcome's words. With no summary, the ledger gets no entry."""
+
+    @property
+    def summary(self) -> str | None: ...
+    @property
+    def for_gms(self) -> str | None: ...
+    @property
+    def about(self) -> Collection[int]: ...
+    @property
+    def results(self) -> Mapping[int, tuple[str, str]]: ...
 
 
 _APPEND = insert(ledger)
-_ENTRY = (ledger.c.number, ledger.c.at, ledger.c.actor, ledger.c.summary, ledger.c.undone)
+_ENTRY = ledger.c["number", "at", "actor", "summary", "undone", "for_gms", "room_id", "privacy"]
 
 
 def append(
     connection: Connection,
     ticket: Ticket,
     number: int,
-    campaign: int,
     outcome: Outcome[object],
-    summary: str,
-    about: Collection[int],
+    wording: Wording,
+    room: Room | None,
     kept: Mapping[str, str | None],
 ) -> None:
     """`kept` are the columns that let the change be undone. A secret roll is entered with no faces."""
     faces = [] if outcome.secret else [(face.sides, face.value) for face in outcome.faces]
+    campaign = outcome.campaign.id
     row = {
         "campaign_id": campaign,
         "number": number,
         "interaction_id": ticket.interaction,
         "actor": ticket.actor,
         "at": int(ticket.at.timestamp()),
-        "summary": summary,
-        "about": "".join(f",{lead}" for lead in sorted(about)) + ",",
+        "summary": wording.summary,
+        "for_gms": wording.for_gms,
+        "room_id": room and room.id,
+        "privacy": room and room.privacy.value,
+        "about": "".join(f",{lead}" for lead in sorted(wording.about)) + ",",
         "faces": json.dumps(faces) if outcome.faces else None,
         "undone": False,
         **kept,
@@ -97,6 +128,33 @@ def entries(
     return [_entry(row) for row in connection.execute(query)]
 
 
+def read_by(
+    connection: Connection,
+    campaign: Campaign,
+    viewer: Viewer,
+    lead: int | None,
+    count: int,
+    *,
+    start: int | None = None,
+    older: bool = True,
+) -> list[Entry]:
+    """Like `entries`, with only what the viewer may read."""
+    found: list[Entry] = []
+    wanted = max(count, _READ_AT_ONCE)
+    while len(found) < count:
+        batch = entries(connection, campaign.id, lead, wanted, start=start, older=older)
+        found += filter(None, (each.read_by(campaign, viewer) for each in batch))
+        if len(batch) < wanted:
+            break
+        start = batch[-1].number + (-1 if older else 1)
+    return found[:count]
+
+
+def numbered(connection: Connection, campaign: int, numbers: Collection[int]) -> list[Entry]:
+    query = select(*_ENTRY).where(ledger.c.campaign_id == campaign, ledger.c.number.in_(numbers))
+    return [_entry(row) for row in connection.execute(query)]
+
+
 def faces(connection: Connection, campaign: int, actor: str | None) -> Counter[tuple[int, int]]:
     """How often each (sides, face) has come up, undone rolls included."""
     query = select(ledger.c.faces).where(ledger.c.campaign_id == campaign, ledger.c.faces.is_not(None))
@@ -106,4 +164,5 @@ def faces(connection: Connection, campaign: int, actor: str | None) -> Counter[t
 
 
 def _entry(row: Row[*tuple[Any, ...]]) -> Entry:
-    return Entry(row.number, datetime.fromtimestamp(row.at, UTC), row.actor, row.summary, row.undone)
+    at, room = datetime.fromtimestamp(row.at, UTC), row.privacy and Room(row.room_id, Privacy(row.privacy))
+    return Entry(row.number, at, row.actor, row.summary, row.undone, row.for_gms, room)

@@ -17,9 +17,6 @@ from sqlalchemy import (
     text,
 )
 
-WHOLE_SERVER = 0
-"""The channel id that links every channel with no link of its own."""
-
 metadata = MetaData()
 
 
@@ -114,6 +111,7 @@ silences = Table(
 
 # `about` lists Leads' ids as ",3,5,". `undo` is what the change replaced, while it can be taken back,
 # and `footprint` what it touched. `undone_as` is the number of its undo, and `redo` what that replaced.
+# `for_gms` is the entry with its hidden Features, where those make a difference; `summary` may then be empty.
 ledger = Table(
     "ledger",
     metadata,
@@ -130,6 +128,9 @@ ledger = Table(
     Column("footprint", Text),
     Column("undone_as", Integer),
     Column("redo", Text),
+    Column("for_gms", Text),
+    Column("room_id", BigInteger),
+    Column("privacy", Text),
     Index(
         "ix_ledger_undoable",
         "campaign_id",

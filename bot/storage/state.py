@@ -63,6 +63,7 @@ def _parts(way: ColumnElement[bool]) -> CompoundSelect[Any]:
     return union_all(
         _part("campaign", found.id, found.doc, _NO_TEXT, found.next_id, found.pool_wild, found.pool_heart),
         *map(rows_of, (schema.leads, schema.requests, schema.contests)),
+        _part("links", schema.links.c.channel_id).where(schema.links.c.campaign_id == owner),
         _part("entries", func.max(ledger.number)).where(ledger.campaign_id == owner),
         _part("repeated", ledger.number).where(ledger.interaction_id == bindparam("interaction")),
     )
@@ -97,6 +98,8 @@ def load(connection: Connection, place: Place, *, lock: bool, interaction: int |
         requests=tuple(REQUEST.load(columns[1]) for columns in sorted(parts["requests"])),
         contests=tuple(CONTEST.load(columns[1]) for columns in sorted(parts["contests"])),
     )
+    if place.campaign is not None:
+        channel_links.require_admitted(campaign, frozenset(row[0] for row in parts["links"]), place)
     campaign = with_rolls(
         connection, campaign, {*place.ids, *(side.roll for each in campaign.contests for side in each.sides)}
     )

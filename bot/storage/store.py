@@ -1,39 +1,27 @@
 """The write path: load, apply a synchronous rule, save and append to the ledger, in one transaction."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
 
 from bot.storage import channel_links, erasing, ledger, posted_messages, silences, state, undo_data, uploads
 from bot.storage.channel_links import Place
 from bot.storage.database import Database
-from bot.storage.ledger import Entry, Ticket
+from bot.storage.ledger import Entry, Ticket, Wording
 from bot.storage.posted_messages import PostedMessage
-from bot.storage.schema import WHOLE_SERVER
 from bot.storage.state import Loaded
-from engine.actions import undo
+from engine.actions import screen, undo
+from engine.actions.audience import ANYONE, Viewer, seen_by, without_hidden
 from engine.actions.campaigns import Server
+from engine.actions.coverage import WHOLE_SERVER, Channels, Links
 from engine.actions.outcome import Outcome
 from engine.actions.undo import Change
 from engine.actions.undo_choice import Kept, Past
+from engine.actions.witnessing import room_of_decided, witnessed
 from engine.campaign.state import Campaign
-
-
-class Wording(Protocol):
-    """What is stored of an outcome's words. With no summary, the ledger gets no entry."""
-
-    @property
-    def summary(self) -> str | None: ...
-
-    @property
-    def about(self) -> Collection[int]: ...
-
-    @property
-    def results(self) -> Mapping[int, tuple[str, str]]: ...
-
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -64,7 +52,11 @@ class Store:
         self.database, self._consequences = database, consequences
         self.backlog = 0
 
-    async def campaign(self, place: Place) -> Campaign:
+    async def campaign(self, place: Place, viewer: Viewer = ANYONE) -> Campaign:
+        return seen_by(await self.whole(place), viewer)
+
+    async def whole(self, place: Place) -> Campaign:
+        """With all its secrets, so never for wording."""
         return await self.database.read(lambda db: state.load(db, place, lock=False).campaign)
 
     async def read(
@@ -92,7 +84,8 @@ class Store:
         def work(db: Connection) -> Written[W]:
             loaded = _load(db, ticket)
             uploads.use_up(db, upload)
-            return self._save(db, ticket, loaded, rule(loaded.campaign), word)
+            outcome = screen.applied(rule, loaded.campaign, ticket.actor, ticket.place.onlookers.channel)
+            return self._save(db, ticket, loaded, outcome, word)
 
         self.backlog += 1
         try:
@@ -115,25 +108,31 @@ class Store:
             if ledger.has(db, ticket.interaction):
                 raise Repeated
             uploads.use_up(db, upload)
-            outcome = rule(channel_links.server(db, place))
+            outcome = rule(replace(channel_links.server(db, place), hidden_here=place.onlookers.is_hidden))
             empty = state.create(db, place.guild, outcome.campaign)
-            channel_links.link(db, place.guild, WHOLE_SERVER if outcome.report else place.channel, empty.id)
+            channels = frozenset([WHOLE_SERVER if outcome.report else place.channel])
+            channel_links.cover(db, place.guild, empty.id, channels)
             outcome = replace(outcome, campaign=replace(outcome.campaign, id=empty.id))
             return self._save(db, ticket, Loaded(empty, 0, repeated=False), outcome, word)
 
         return await self.database.write(work)
 
-    async def link(
-        self, ticket: Ticket, name: str, rule: Callable[[Campaign], Outcome[R]], word: Word[R, W]
+    async def cover(
+        self,
+        ticket: Ticket,
+        name: str | None,
+        rule: Callable[[Campaign, Links], Outcome[Channels]],
+        word: Word[Channels, W],
     ) -> Written[W]:
+        """Changes the channels of the campaign of that name, or else of this channel's."""
         place = ticket.place
 
         def work(db: Connection) -> Written[W]:
             channel_links.lock_server(db, place.guild)
-            there = replace(place, campaign=channel_links.named(db, place.guild, name))
-            loaded = _load(db, replace(ticket, place=there))
-            outcome = rule(loaded.campaign)
-            channel_links.link(db, place.guild, place.channel, loaded.campaign.id)
+            named = None if name is None else channel_links.named(db, place, name)
+            loaded = _load(db, replace(ticket, place=replace(place, campaign=named)))
+            outcome = rule(loaded.campaign, channel_links.links_of(db, place.guild))
+            channel_links.cover(db, place.guild, loaded.campaign.id, outcome.report)
             return self._save(db, ticket, loaded, outcome, word)
 
         return await self.database.write(work)
@@ -146,7 +145,7 @@ class Store:
             outcome = undo.undo(loaded.campaign, change).reporting(entry)
             reversal = undo.change_of(loaded.campaign, outcome, None)
             undo_data.mark_undone(db, loaded.campaign.id, entry.number, loaded.entries + 1, reversal)
-            return self._save(db, ticket, loaded, replace(outcome, final=True), word)
+            return self._save(db, ticket, loaded, replace(outcome, final=True), word, restored=entry)
 
         return await self.database.write(work)
 
@@ -160,7 +159,13 @@ class Store:
             outcome = undo.redo(loaded.campaign, change, reversal).reporting(entry)
             undo_data.drop(db, loaded.campaign.id, entry.number)
             return self._save(
-                db, ticket, loaded, outcome, word, replace(change, actor=ticket.actor, asked={})
+                db,
+                ticket,
+                loaded,
+                outcome,
+                word,
+                replace(change, actor=ticket.actor, asked={}),
+                restored=entry,
             )
 
         return await self.database.write(work)
@@ -206,9 +211,15 @@ class Store:
         outcome: Outcome[R],
         word: Word[R, W],
         redone: Change | None = None,
+        restored: Entry | None = None,
     ) -> Written[W]:
-        before = loaded.campaign
-        outcome = replace(outcome, campaign=self._consequences(before, outcome.campaign, ticket.at))
+        """The undo or redo of a `restored` entry stays in that entry's room, if it cannot be told here."""
+        before, onlookers = loaded.campaign, ticket.place.onlookers
+        after = self._consequences(before, outcome.campaign, ticket.at)
+        room = onlookers.room or room_of_decided(before, after)
+        if restored and not onlookers.channel.may_read(before, restored.room):
+            room = restored.room
+        outcome = replace(outcome, campaign=witnessed(before, after, room, restoring=restored is not None))
         wording = word(before, outcome)
         state.save(db, before, outcome.campaign)
         posted_messages.follow(db, ticket.place.channel, before, outcome.campaign, wording.results)
@@ -216,9 +227,7 @@ class Store:
         if wording.summary is not None:
             change = redone or undo.change_of(before, outcome, ticket.actor)
             kept = undo_data.columns(change, outcome.campaign, redone=redone is not None)
-            ledger.append(
-                db, ticket, loaded.entries + 1, before.id, outcome, wording.summary, wording.about, kept
-            )
+            ledger.append(db, ticket, loaded.entries + 1, outcome, wording, room, kept)
         return Written(before, outcome, wording)
 
 
@@ -232,9 +241,21 @@ def _load(db: Connection, ticket: Ticket) -> Loaded:
 def _chosen(db: Connection, ticket: Ticket, choose: Choose) -> tuple[Loaded, Entry, Change]:
     """Of the changes that are kept, only the chosen one is loaded."""
     loaded = _load(db, ticket)
-    owner, number = loaded.campaign.id, choose(loaded.campaign, undo_data.past(db, loaded.campaign)).number
+    campaign, past = loaded.campaign, _past(db, loaded.campaign, ticket.place.onlookers.caller)
+    shown = campaign if ticket.actor in campaign.gms else without_hidden(campaign)
+    owner, number = campaign.id, choose(shown, past).number
     change = undo_data.change(db, owner, number)
     return _with_rolls_of(db, loaded, change), ledger.entry(db, owner, number), change
+
+
+def _past(db: Connection, campaign: Campaign, caller: Viewer) -> Past:
+    """A GM may take back any change, and anyone their own, wherever it was made."""
+    past = undo_data.past(db, campaign)
+    if caller.member is None or caller.is_gm(campaign):
+        return past
+    others = [each.number for each in past.kept if each.actor != caller.member]
+    unseen = {e.number for e in ledger.numbered(db, campaign.id, others) if not e.read_by(campaign, caller)}
+    return replace(past, kept=[replace(each, unseen=each.number in unseen) for each in past.kept])
 
 
 def _with_rolls_of(db: Connection, loaded: Loaded, change: Change) -> Loaded:

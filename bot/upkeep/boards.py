@@ -6,7 +6,7 @@ from functools import partial
 
 import discord
 
-from bot.messaging import delivery
+from bot.messaging import delivery, rooms
 from bot.messaging.delivery import FAILURES, Code, as_edit, code_of
 from bot.render import board
 from bot.render.controls import play_rows
@@ -17,6 +17,7 @@ from bot.storage.posted_messages import PostedMessage
 from bot.storage.shards import Shard
 from bot.storage.store import Store
 from bot.upkeep.scheduler import Scheduler
+from engine.actions.coverage import WHOLE_SERVER, Channels
 
 log = logging.getLogger(__name__)
 DEBOUNCE = 8.0
@@ -82,6 +83,13 @@ class Boards:
         await self.discard(campaign)
         return True
 
+    async def retire_unless_in(self, campaign: int, channels: Channels) -> None:
+        """A board must not go on showing a game in a channel that the game has left."""
+        if kept := self._boards.get(campaign):
+            parent = getattr(self._client.get_channel(kept.posted.channel), "parent_id", None)
+            if channels.isdisjoint((WHOLE_SERVER, kept.posted.channel, parent)):
+                await self.retire(campaign)
+
     async def discard(self, campaign: int) -> None:
         """For a board that the database no longer lists."""
         if old := self._forget(campaign):
@@ -108,7 +116,9 @@ class Boards:
             kept.drawing = False
 
     async def _draw(self, kept: _Board) -> None:
-        posted, campaign = kept.posted, await self._store.campaign(kept.posted.place)
+        posted = kept.posted
+        readers = rooms.readers_of(self._client, posted.guild, posted.channel)
+        campaign = await self._store.campaign(posted.place, readers)
         text = board.board(campaign, kept.remark)
         if self._is_current(kept) and not kept.lost and hash(text) != kept.shown:
             if await _edited(kept.message, Edit(text, play_rows(campaign.id))):

@@ -20,6 +20,7 @@ from bot.upkeep.reminders import Reminders
 from bot.upkeep.retention import Retention
 from bot.upkeep.scheduler import Scheduler
 from bot.upkeep.workers import Workers
+from engine.actions.audience import ANYONE, seen_by
 from engine.campaign.state import by_id
 from engine.core.dice import Roller
 
@@ -48,7 +49,7 @@ class Services:
         `heard`: the change has been announced, and with it the requests that it opened or ended.
         `fresh` are the things to which the announcement gave a new message.
         """
-        before, after = written.before, written.outcome.campaign
+        before, after = seen_by(written.before, ANYONE), seen_by(written.outcome.campaign, ANYONE)
         self.boards.touch(after.id)
         await self.reminders.follow(before, after)
         for item in current.outdated(before, after):

@@ -59,9 +59,9 @@ def own_lead(campaign: Campaign, actor: Actor) -> Lead | None:
 
 def named_lead(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead:
     """The Lead meant, for looking at: anyone may."""
-    if ref is not None:
-        return campaign.lead(ref)
-    if lead := own_lead(campaign, actor):
+    if lead := own_lead(campaign, actor) if ref is None else campaign.lead(ref):
+        if lead.is_name_only:
+            raise Refusal(f"{lead.name} is the GM's Feature and not your Lead, and its sheet is hidden.")
         return lead
     if owned := [lead.name for lead in campaign.leads if lead.player == actor.id]:
         raise WhichLead(f"You play {names.listed(owned)}. {_NAME_ONE}")

@@ -157,12 +157,19 @@ def ease_trouble(campaign: Campaign, actor: Actor, roll_id: int, at: int, die: D
 
 def reveal(campaign: Campaign, actor: Actor, roll_id: int) -> Outcome[Roll]:
     roll = _stored(campaign, roll_id)
+    if roll.blind:
+        require_gm(campaign, actor, "reveal a blind roll")
     if actor.id != roll.roller and not is_gm(campaign, actor):
         raise Refusal("Only whoever rolled, or a GM, can reveal a secret roll.")
     if not roll.secret:
         raise Refusal("That roll has been revealed already. /history has it.")
     roll = replace(roll, secret=False)
     return Outcome(campaign.with_roll(roll), roll, roll.all_faces + roll.trouble, final=True)
+
+
+def peek(campaign: Campaign, actor: Actor, roll_id: int) -> Roll:
+    require_gm(campaign, actor, "peek at a roll")
+    return _stored(campaign, roll_id)
 
 
 def live(campaign: Campaign, roll_id: int) -> Roll:

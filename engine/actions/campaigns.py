@@ -16,25 +16,34 @@ from engine.core.refusal import Refusal
 
 @dataclass(frozen=True, slots=True)
 class Server:
-    """The names of a server's campaigns, and of the one linked to this very channel."""
+    """The names of the campaigns that a member can reach, and of the one linked to this very channel.
+
+    `private` names the rest. `hidden_here`: this channel is hidden from @everyone.
+    """
 
     campaigns: Sequence[str] = ()
     here: str | None = None
+    private: Sequence[str] = ()
+    hidden_here: bool = False
 
 
 def start(server: Server, actor: Actor, name: str, game: Game = Game.BOTH) -> Outcome[bool]:
-    """The report says whether the campaign covers the whole server, as the first one does."""
-    name = names.clean_name(name)
+    """The report says whether the campaign covers the whole server, as a first one in the open does."""
+    name, every = names.clean_name(name), [*server.campaigns, *server.private]
     limits.within(
-        len(server.campaigns) + 1,
+        len(every) + 1,
         limits.CAMPAIGNS,
         "campaigns on a server",
         "A GM makes room with /campaign delete.",
     )
     if server.here is not None:
         raise Refusal(f"This channel already belongs to {server.here}. Start the new campaign in another.")
-    if any(names.same(name, other) for other in server.campaigns):
+    if any(names.same(name, other) for other in every):
         raise Refusal(f"This server already has a campaign called {name}. Choose another name.")
+    if server.private and not server.campaigns and not actor.manages_channel:
+        raise Refusal(
+            "Starting a campaign on this server takes the Manage Channels permission in its channel."
+        )
     if server.campaigns and not actor.manages_channel:
         raise Refusal(
             f"This server already has a campaign ({names.listed(server.campaigns)}). "
@@ -42,14 +51,7 @@ def start(server: Server, actor: Actor, name: str, game: Game = Game.BOTH) -> Ou
             "To join one, use /lead create."
         )
     campaign = Campaign(name, settings=Settings(game=game), gms=(actor.id,))
-    return Outcome(campaign, not server.campaigns, final=True)
-
-
-def link(campaign: Campaign, actor: Actor) -> Outcome[None]:
-    require_gm(campaign, actor, "put a channel in it")
-    if not actor.manages_channel:
-        raise Refusal("Linking takes the Manage Channels permission in this channel. Ask a server admin.")
-    return Outcome(campaign, None, final=True)
+    return Outcome(campaign, not (every or server.hidden_here), final=True)
 
 
 def require_deletable(campaign: Campaign, actor: Actor) -> None:

@@ -37,6 +37,7 @@ def check_campaign(campaign: Campaign) -> None:
         campaign.episode.title,
         campaign.scene.title,
     )
+    _require_tidy(limits.NAME, *(name for _, name in campaign.introduced))
     pool_of(campaign.trouble)
     for currency in Currency:
         limits.between(campaign.pool[currency], 0, limits.POINTS * limits.LEADS, "The Wild Pool")

@@ -1,5 +1,7 @@
 """Noting how a Contest ended, for the recap and the season."""
 
+from dataclasses import replace
+
 from engine.actions.outcome import put
 from engine.campaign.scene import Deed, Did
 from engine.campaign.state import Campaign, by_id
@@ -15,11 +17,13 @@ def noted(campaign: Campaign, contest: Contest) -> Campaign:
     for side, did in zip(contest.sides, _fates(campaign, contest), strict=True):
         if lead := by_id(campaign.leads, side.lead):
             other = by_id(campaign.leads, contest.facing(side.lead).lead)
-            opponent = other.name if other else trouble.NAME
+            opponent = dict(campaign.introduced).get(other.id, other.name) if other else trouble.NAME
             deed = Deed(
                 campaign.episode.number, did, "", opponent=opponent, stakes=contest.stakes, order=order
             )
-            campaign = put(campaign, lead.having_done(deed))
+            campaign = put(
+                campaign, lead.having_done(replace(deed, room=dict(campaign.rooms).get(contest.id)))
+            )
     return campaign
 
 

@@ -85,8 +85,9 @@ def take_it(campaign: Campaign, actor: Actor, contest_id: int, turn: int, dice: 
 
 
 def could_decrease(campaign: Campaign, going: Contest) -> bool:
+    """A hidden Feature is not asked, since the question would give its trigger away."""
     loser = by_id(campaign.leads, going.last.lead)
-    return loser is not None and trigger_words.can_decrease(campaign, loser, going)
+    return loser is not None and not loser.hidden and trigger_words.can_decrease(campaign, loser, going)
 
 
 def struck(campaign: Campaign, going: Contest, dice: Roller) -> Outcome[Struck]:

@@ -16,6 +16,8 @@ from engine.signature.points import Currency, Purse, Side, exchanged
 from engine.text.headings import POINTS, Field
 from engine.text.sheet_reader import ReadSheet
 
+_NO_PLAYER = "A Feature is the GM's, and has no player. Leave out either feature or player."
+
 
 class WouldReplace(Refusal):
     """The sheet has the name of a Lead that exists, and the caller has not confirmed."""
@@ -44,10 +46,27 @@ class Preview:
     report: Imported
 
 
+@dataclass(frozen=True, slots=True)
+class Casting:
+    """Whether a character is to be a Feature, and a hidden one. None leaves it as it is."""
+
+    feature: bool | None = None
+    hidden: bool | None = None
+
+
+AS_IT_IS = Casting()
+
+
 def create(
-    campaign: Campaign, actor: Actor, name: str, player: str | None = None, *, feature: bool = False
+    campaign: Campaign,
+    actor: Actor,
+    name: str,
+    player: str | None = None,
+    *,
+    feature: bool = False,
+    hidden: bool = False,
 ) -> Outcome[Lead]:
-    lead = replace(new_lead(name, campaign.settings), feature=feature)
+    lead = replace(new_lead(name, campaign.settings), feature=feature or hidden, hidden=hidden)
     campaign = _seated(campaign, actor, lead, player)
     return Outcome(campaign, campaign.leads[-1])
 
@@ -58,9 +77,10 @@ def import_sheet(
     sheet: ReadSheet,
     player: str | None = None,
     replacing: int | None = None,
+    casting: Casting = AS_IT_IS,
 ) -> Outcome[Imported]:
     """`replacing` is the id of the Lead whose replacement the caller confirmed."""
-    preview = preview_import(campaign, actor, sheet, player)
+    preview = preview_import(campaign, actor, sheet, player, casting)
     if preview.report.replaced and replacing != preview.report.lead.id:
         raise WouldReplace(campaign.lead(preview.report.lead.id))
     if unanswered := [each for each in sheet.questions if each.answer is None]:
@@ -68,14 +88,19 @@ def import_sheet(
     return Outcome(preview.after, preview.report)
 
 
-def preview_import(campaign: Campaign, actor: Actor, sheet: ReadSheet, player: str | None) -> Preview:
+def preview_import(
+    campaign: Campaign, actor: Actor, sheet: ReadSheet, player: str | None, casting: Casting = AS_IT_IS
+) -> Preview:
     old = names.find(campaign.leads, sheet.lead.name)
     if old is None:
         lead = sheet.lead if is_gm(campaign, actor) else _within_allotment(sheet.lead, campaign.settings)
+        feature = lead.feature if casting.feature is None else casting.feature
+        lead = replace(lead, feature=feature or bool(casting.hidden), hidden=bool(casting.hidden))
         after = _seated(campaign, actor, lead, player)
         lead_id = after.leads[-1].id
     else:
         lead, lead_id = _replacement(campaign, actor, old, sheet, player), old.id
+        lead = _recast(campaign, actor, lead, casting, player)
         after = _taken_up(pooled(put(campaign, lead)), actor, lead)
     held_back = _with_points(lead, sheet) != lead
     return Preview(campaign, after, Imported(after.lead(lead_id), sheet, old is not None, held_back))
@@ -94,10 +119,11 @@ def edit(
     name: str | None = None,
     player: str | None = None,
     side: Side | None = None,
+    casting: Casting = AS_IT_IS,
 ) -> Outcome[Lead]:
     lead = acting_lead(campaign, actor, ref)
-    if name is None and player is None and side is None:
-        raise Refusal("Give at least one of name, player or side.")
+    if name is None and player is None and side is None and casting == AS_IT_IS:
+        raise Refusal("Give at least one of name, player, side, feature or hidden.")
     if name is not None:
         lead = replace(lead, name=names.clean_name(name))
         _require_free(campaign, lead)
@@ -107,6 +133,7 @@ def edit(
             using = tuple(pair for pair in campaign.using if pair != (lead.player, lead.id))
             campaign = replace(campaign, using=using)
         lead = replace(lead, player=player, feature=False)
+    lead = _recast(campaign, actor, lead, casting, player)
     if side is not None:
         campaign.settings.require(Game.SIGNATURE)
         lead = _on_side(campaign, actor, lead, side)
@@ -134,7 +161,7 @@ def _seated(campaign: Campaign, actor: Actor, lead: Lead, player: str | None) ->
     if player not in (None, actor.id):
         require_gm(campaign, actor, "add a Lead for someone else")
     if lead.feature and player is not None:
-        raise Refusal("A Feature is the GM's, and has no player. Leave out either feature or player.")
+        raise Refusal(_NO_PLAYER)
     if campaign.pool_open and campaign.settings.signature:
         require_gm(campaign, actor, "add a Lead while the Wild Pool is open")
     limits.within(
@@ -147,6 +174,17 @@ def _seated(campaign: Campaign, actor: Actor, lead: Lead, player: str | None) ->
     lead = replace(lead, id=lead_id, player=player if lead.feature else player or actor.id)
     _require_free(campaign, lead)
     return _taken_up(pooled(put(campaign, lead)), actor, lead)
+
+
+def _recast(campaign: Campaign, actor: Actor, lead: Lead, casting: Casting, player: str | None) -> Lead:
+    """A Feature that becomes a Lead is hidden no longer."""
+    feature = lead.feature if casting.feature is None else casting.feature
+    hidden = lead.hidden and feature if casting.hidden is None else casting.hidden
+    if feature != lead.feature or casting.hidden:
+        require_gm(campaign, actor, "make or hide a Feature")
+    if feature and player is not None:
+        raise Refusal(_NO_PLAYER)
+    return replace(lead, feature=feature, hidden=hidden, player=None if feature else lead.player)
 
 
 def _taken_up(campaign: Campaign, actor: Actor, lead: Lead) -> Campaign:

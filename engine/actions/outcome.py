@@ -37,7 +37,8 @@ def put(campaign: Campaign, *leads: Lead) -> Campaign:
     """The one way onto the table for a changed sheet, so that none breaks a rule or a limit."""
     table = campaign.leads
     for lead in leads:
-        check_sheet(lead, campaign.settings)
+        if not lead.is_name_only:
+            check_sheet(lead, campaign.settings)
         table = placed(table, with_distinct_ids(lead, by_id(table, lead.id)))
     return replace(campaign, leads=table)
 

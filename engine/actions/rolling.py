@@ -32,6 +32,11 @@ class Called:
     secret: bool = False
     bonus: bool = False
     limit: str | None = None
+    blind: bool = False
+
+    @property
+    def is_secret(self) -> bool:
+        return self.secret or self.blind
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,22 +56,24 @@ def roll_plain(called: Called, roll: Roller) -> Roll:
         call = read(stance, called)
     except UnknownTrait as unknown:
         raise Refusal(f"{unknown} Rolling from a sheet {needs}") from None
-    if called.challenge or called.limit or called.secret or called.bonus or call.against == TROUBLE:
-        raise Refusal(f"A challenge, a Limit, a bonus, a secret roll or Trouble {needs}")
+    if called.challenge or called.limit or called.is_secret or called.bonus or call.against == TROUBLE:
+        raise Refusal(f"A challenge, a Limit, a bonus, a secret roll, a blind roll or Trouble {needs}")
     return thrown(stance, call, roll)[1]
 
 
 def roll_dice(campaign: Campaign, actor: Actor, ref: LeadRef, called: Called, roll: Roller) -> Outcome[Roll]:
     """A roll against nothing else answers the Test that waits for its Lead."""
     stance, call = _read_for(campaign, actor, ref, called)
-    if call.against is None and not called.secret and (test := waiting_test(stance)):
+    if call.against is None and not called.is_secret and (test := waiting_test(stance)):
         stance = replace(stance, contest=test)
     opposing = trouble_dice(campaign) if call.against == TROUBLE else ()
     bonus = _held_bonus(campaign, actor, ref) if called.bonus else 0
     campaign, made = thrown(stance, call, roll)
     if stance.lead and bonus:
         campaign = put(campaign, replace(campaign.lead(stance.lead.id), bonus=0))
-    made = replace(made, bonus=bonus, trouble=throw(opposing, roll), secret=called.secret)
+    made = replace(
+        made, bonus=bonus, trouble=throw(opposing, roll), secret=called.is_secret, blind=called.blind
+    )
     if stance.contest:
         return tested(campaign, actor, stance.contest, made)
     return recorded(campaign, actor, made)

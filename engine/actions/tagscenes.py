@@ -50,6 +50,8 @@ def frame(
     """Opens the Lead's Tag Scene, or goes back to it. The report is the scene's id."""
     lead = acting_lead(campaign, actor, ref, Game.SMALLVILLE)
     guests = [] if shared_with is None else _named_leads(campaign, shared_with)
+    if guests and (hidden := next((one for one in (lead, *guests) if one.hidden), None)):
+        raise Refusal(f"{hidden.name}'s sheet is hidden, so they cannot share a Tag Scene.")
     scene_id = lead.scene.id
     # Being invited binds nobody: a Lead who has not begun may still frame a scene of their own.
     if scene_id is None or (framing is not None and not lead.scene.begun and _invited(campaign, lead)):

@@ -64,6 +64,9 @@ def remove(campaign: Campaign, actor: Actor, ref: LeadRef, name: str) -> Outcome
 
 def following(campaign: Campaign, lead: Lead, renamed: Mapping[str, str]) -> Campaign:
     """Open Complications and Contests, once a Lead's Traits have new names."""
+    if lead.hidden:
+        # The table knows only the names that it saw rolled.
+        return campaign
 
     def request(each: Request) -> Request:
         asked = each.complication

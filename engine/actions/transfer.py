@@ -39,7 +39,7 @@ def import_new(server: Server, actor: Actor, file: Campaign) -> Outcome[bool]:
 def import_over(campaign: Campaign, server: Server, actor: Actor, file: Campaign) -> Outcome[None]:
     """Replaces a campaign. Everything in the file gets new ids, so no old button can reach it."""
     require_gm(campaign, actor, "replace it from a file")
-    others = (name for name in server.campaigns if name != campaign.name)
+    others = (name for name in (*server.campaigns, *server.private) if name != campaign.name)
     if any(names.same(name, file.name) for name in others):
         file = replace(file, name=campaign.name)
     campaign, decisions = ended(campaign, campaign.requests, "The campaign was replaced from a file.")
@@ -93,6 +93,8 @@ def renumbered(campaign: Campaign, first: int) -> Campaign:
         ),
         rolls=(),
         latest_rolls=(),
+        rooms=(),
+        introduced=tuple((new[each], name) for each, name in campaign.introduced if each in present),
         times_rolled=counts(campaign.times_rolled, campaign.leads),
         season=tuple(map(record, past(campaign))),
     )

@@ -47,12 +47,16 @@ class Undoing:
 
 @dataclass(frozen=True, slots=True)
 class Kept:
-    """An entry of the history whose change is kept, to be undone or, once `undone`, redone."""
+    """An entry of the history whose change is kept, to be undone or, once `undone`, redone.
+
+    An `unseen` one is not for the member who is choosing to know of.
+    """
 
     number: int
     actor: str | None
     footprint: Footprint
     undone: Undoing | None = None
+    unseen: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +65,10 @@ class Past:
 
     kept: Sequence[Kept]
     last_roll: int = 0
+
+    @property
+    def seen(self) -> list[Kept]:
+        return [each for each in self.kept if not each.unseen]
 
 
 class AskFirst(Refusal):
@@ -91,13 +99,14 @@ def to_undo(
 ) -> Kept:
     """The change numbered `entry`, or the latest that involves the Lead `ref`, or else the latest."""
     standing = [each for each in past.kept if _stands(campaign, each)]
+    seen = [each for each in standing if not each.unseen]
     if entry is not None:
         chosen = _numbered(campaign, past, entry, ref)
     elif ref is not None:
         lead, name = _lead_named(campaign, ref, past)
-        chosen = _first([each for each in standing if lead in each.footprint.involved], f"undo for {name}")
+        chosen = _first([each for each in seen if lead in each.footprint.involved], f"undo for {name}")
     else:
-        chosen = _first(standing, "undo")
+        chosen = _first(seen, "undo")
     if not is_gm(campaign, actor):
         if chosen.actor != actor.id:
             hint = "Name your Lead in the lead option, or ask" if ref is None and entry is None else "Ask"
@@ -123,7 +132,7 @@ def to_undo(
 def require_unsurprising(campaign: Campaign, actor: Actor, past: Past, chosen: Kept, now: datetime) -> None:
     later_roll = past.last_roll if past.last_roll > chosen.number else None
     removed = [lead.name for lead in campaign.leads if lead.id in chosen.footprint.added]
-    recent = (each.undone for each in past.kept if each.undone and now - each.undone.at <= _SAME_MISTAKE)
+    recent = (each.undone for each in past.seen if each.undone and now - each.undone.at <= _SAME_MISTAKE)
     rival = next((undoing.actor for undoing in recent if undoing.actor != actor.id), None)
     if later_roll or removed or rival:
         raise AskFirst(chosen.number, later_roll, removed, rival)
@@ -131,7 +140,7 @@ def require_unsurprising(campaign: Campaign, actor: Actor, past: Past, chosen: K
 
 def to_redo(campaign: Campaign, actor: Actor, past: Past, entry: int | None = None) -> Kept:
     """The change that was undone last, or the one numbered `entry`. The undo's own number does as well."""
-    undone = [(each.undone, each) for each in past.kept if each.undone]
+    undone = [(each.undone, each) for each in past.seen if each.undone]
     if entry is not None:
         undone = [(undoing, each) for undoing, each in undone if entry in (undoing.number, each.number)]
     if not undone:
@@ -165,7 +174,7 @@ def _first(found: Sequence[Kept], doing: str) -> Kept:
 def _numbered(campaign: Campaign, past: Past, entry: int, ref: LeadRef) -> Kept:
     if ref is not None:
         raise Refusal("Give either a lead or an entry, not both.")
-    for each in past.kept:
+    for each in past.seen:
         if each.undone and each.number == entry:
             raise Refusal(f"Change #{entry} has been undone already. /redo brings it back.")
         if each.undone and each.undone.number == entry:
@@ -181,7 +190,7 @@ def _numbered(campaign: Campaign, past: Past, entry: int, ref: LeadRef) -> Kept:
 def _lead_named(campaign: Campaign, ref: str | int, past: Past) -> tuple[int, str]:
     """The id and name of a Lead who is at the table, or else of one who was deleted lately."""
     if isinstance(ref, str) and not names.find(campaign.leads, ref):
-        for lead, name in (pair for each in past.kept for pair in each.footprint.deleted.items()):
+        for lead, name in (pair for each in past.seen for pair in each.footprint.deleted.items()):
             if names.same(name, ref) and not by_id(campaign.leads, lead):
                 return lead, name
     found = campaign.lead(ref)

@@ -22,6 +22,7 @@ class Lead:
     Traits stay in section order, and within a section in the order added; Values and Stress follow
     their settings. `bonus_id` changes with each point added to the held bonus, and its button carries it.
     `aid` waits for the next roll, a face for each helper. It, `details` and `gained` end with the scene.
+    A `hidden` Feature is the GMs' secret.
     """
 
     name: str
@@ -43,6 +44,12 @@ class Lead:
     aid: tuple[Face, ...] = ()
     details: tuple[Detail, ...] = ()
     gained: tuple[Trait, ...] = ()
+    hidden: bool = False
+
+    @property
+    def is_name_only(self) -> bool:
+        """This stands in for a hidden Feature, for those who have only seen it roll."""
+        return self.hidden and not self.traits
 
     def of_kind(self, *kinds: Kind) -> list[Trait]:
         return [trait for trait in self.traits if trait.kind in kinds]
@@ -181,6 +188,10 @@ def check_lead(lead: Lead, settings: Settings) -> None:
         raise Refusal(f"{names.shortened(lead.name)} has stray spaces or line breaks in its name or notes.")
     if lead.feature and lead.player is not None:
         raise Refusal(f"{lead.name} is a Feature, and a Feature has no player.")
+    if lead.hidden and not lead.feature:
+        raise Refusal(
+            f"{lead.name} is a Lead, and only a Feature can be hidden. Set feature to True as well."
+        )
     _check_traits(lead, settings)
     for_scene = len(lead.details) + len(lead.gained)
     limits.within(

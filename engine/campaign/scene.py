@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from engine.campaign.rooms import Room
 from engine.core.dice import Die
 from engine.smallville.advancement import Advance
 
@@ -27,6 +28,8 @@ class TagScene:
     tried_new: bool = False
     spent: tuple[Die, ...] = ()
     offer: Offer | None = None
+    room: Room | None = None
+    """Where it was framed."""
 
 
 class Did(StrEnum):
@@ -66,3 +69,6 @@ class Deed:
     opponent: str = ""
     stakes: str = ""
     order: int = 0
+    room: Room | None = None
+    secret_roll: int = 0
+    """The id of the roll that it was part of, while that is secret."""

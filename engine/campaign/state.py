@@ -3,6 +3,7 @@ from typing import Protocol, TypeVar
 
 from engine.campaign.lead import Lead
 from engine.campaign.requests import Request
+from engine.campaign.rooms import Room
 from engine.campaign.settings import Settings
 from engine.core import names
 from engine.core.dice import Die
@@ -70,6 +71,10 @@ class Campaign:
     latest_rolls: tuple[tuple[int, int], ...] = ()
     times_rolled: tuple[tuple[int, int], ...] = ()
     season: tuple[EpisodeRecord, ...] = ()
+    rooms: tuple[tuple[int, Room], ...] = ()
+    """By id, where each thing that waits is, and where the private ones were that an undo could reopen."""
+    introduced: tuple[tuple[int, str], ...] = ()
+    """The hidden Features that the table has seen roll, each with the name that it went by."""
 
     @property
     def cast(self) -> list[Lead]:

@@ -16,6 +16,7 @@ class Roll:
     `aid` has a face for each helper. `aiding` is the Lead whom this roll helps, and `interfering` the turn
     of the Contest that it tries to halt. `used` names the triggers that have rerolled it.
     A `void` roll was taken back by an undo: it can still be seen, and no longer acted on.
+    A `blind` roll is secret even from its roller.
     """
 
     faces: tuple[Face, ...]
@@ -44,6 +45,7 @@ class Roll:
     trouble_kept: int = results.KEPT
     used: tuple[str, ...] = ()
     adjustments: tuple[Adjustment, ...] = ()
+    blind: bool = False
 
     @property
     def by_trouble(self) -> bool:

@@ -23,6 +23,9 @@ def upgrade() -> None:
     )
     for name, kind in (("footprint", sa.Text), ("undone_as", sa.Integer), ("redo", sa.Text)):
         op.add_column("ledger", sa.Column(name, kind()))
+    op.add_column("ledger", sa.Column("for_gms", sa.Text))
+    op.add_column("ledger", sa.Column("room_id", sa.BigInteger))
+    op.add_column("ledger", sa.Column("privacy", sa.Text))
 
 
 def _keep_ended_episodes() -> None:

@@ -18,15 +18,16 @@ campaign settings: [plot_points] [wild_points] [max_bonus] [refresh] [heart_poin
 campaign settings: [plot_rules] [remind_hours]
 campaign gm: member [remove] [campaign]
 campaign away: member away
-campaign link: campaign [parent]
+campaign link: campaign [parent] [remove]
+campaign cover: whole_server
 campaign export:
 campaign import: file
 campaign delete:
-lead create: name [player] [feature]
-lead import: [file] [player]
+lead create: name [player] [feature] [hidden]
+lead import: [file] [player] [feature] [hidden]
 lead export: [lead]
 lead use: [lead]
-lead edit: [name] [player] [side] [lead]
+lead edit: [name] [player] [side] [feature] [hidden] [lead]
 lead delete: [lead]
 sheet: [private] [lead]
 trait add: kind name [effect] [rating] [text] [heritage] [mark] [lead]
@@ -66,7 +67,7 @@ complication: trait becomes problems opportunities [kind] [lead]
 luck: difficulty [method] [lead]
 action: trait [against] [opponent] [opposing_trait] [modifier] [tech] [chance] [method] [lead]
 pending: [repost]
-roll: [dice] [challenge] [vs] [label] [secret] [bonus] [limit] [lead]
+roll: [dice] [challenge] [vs] [label] [secret] [bonus] [limit] [blind] [lead]
 play: [lead]
 test: target [vs] [label] [extra]
 aid: target [dice] [challenge] [lead]

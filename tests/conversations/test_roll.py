@@ -165,7 +165,7 @@ async def test_a_secret_roll_stays_out_of_the_record_until_it_is_revealed_unchan
     await table.begin(leads=2)
     table.script(9, 5, 3)
     stub, aside = (await table.ann.slash("roll", dice="love, theo, d6", label="Lie", secret=True)).messages
-    assert stub.public and stub.plain == "Mara Voss rolls in secret." and stub.buttons == ["Reveal"]
+    assert stub.public and stub.plain == "Mara Voss rolls in secret." and stub.buttons == ["Reveal", "Peek"]
     assert aside.private and "Total 14" in aside and not aside.buttons
     history = await table.gm.slash("history")
     assert "in secret" in history and "Total" not in history and "Lie" not in history

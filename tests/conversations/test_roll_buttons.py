@@ -114,8 +114,9 @@ async def test_undo_neither_shows_nor_buries_a_secret_roll(table):
     await table.begin(leads=1)
     table.script(9, 5, 4)
     secret = await table.ann.slash("roll", dice="love", challenge="Love", secret=True)
-    assert "Mara Voss challenges Love and rolls in secret." in secret.message
-    undone = await table.gm.slash("undo")
-    assert "Love d8 → d10" in undone and "Total" not in undone
+    assert secret.message.plain == "Mara Voss rolls in secret."
+    undone, aside = (await table.gm.slash("undo")).messages
+    assert "Love" not in undone and "Total" not in undone
+    assert aside.private and "Love d8 → d10" in aside and "Total" not in aside
     shown = await table.gm.click(secret, "Reveal")
     assert "Total 14" in shown and "has been undone" in shown and not shown.buttons

@@ -8,6 +8,7 @@ from engine.actions import (
     after_roll,
     campaigns,
     contests,
+    coverage,
     drives,
     episodes,
     growth,
@@ -259,7 +260,7 @@ ARGUMENTS = {
     scenes.buy_detail: lambda w: (w.ref, w.name()),
     scenes.shut_down: lambda w: ((w.ref, w.trait(Kind.ABILITY, Kind.GEAR)), {"lift": w.flag()}),
     using.use: _use,
-    campaigns.link: lambda w: (),
+    coverage.link: lambda w: (coverage.Links({}), 1),
     campaigns.set_gm: lambda w: ((w.any(PEOPLE[1:]).id,), {"remove": w.flag(0.7)}),
     campaigns.set_away: lambda w: ((w.member(),), {"away": w.flag()}),
     contests.contest: lambda w: (

@@ -4,6 +4,7 @@ from engine.actions import (
     access,
     advancing,
     campaigns,
+    coverage,
     drives,
     episodes,
     growth,
@@ -84,7 +85,8 @@ FOR_A_GM = [
     (trouble.roll_alone, scripted()),
     (settings.change, Settings(max_bonus=9)),
     (transfer.exported,),
-    (campaigns.link,),
+    (coverage.link, coverage.Links({}), 1),
+    (coverage.unlink, coverage.Links({}), 1),
     (campaigns.require_deletable,),
     (leads.create, "Other", BO.id),
     (import_text, "Name: Sheriff\nType: feature"),
@@ -137,7 +139,7 @@ def test_a_servers_first_campaign_covers_it_and_a_later_one_takes_manage_channel
     ):
         with pytest.raises(Refusal, match=why):
             campaigns.start(server, actor, "Second")
-    Stage().refuses("Manage Channels", campaigns.link, GM)
+    Stage().refuses("Manage Channels", coverage.link, GM, coverage.Links({}), 1)
 
 
 def test_a_new_lead_has_the_values_at_d4_and_the_allotted_points():

@@ -17,8 +17,10 @@ from bot.storage.campaign_file import read_campaign, write_campaign
 from engine.actions import (
     advancing,
     after_roll,
+    audience,
     campaigns,
     contests,
+    coverage,
     drives,
     episodes,
     helping,
@@ -28,6 +30,7 @@ from engine.actions import (
     points,
     rolling,
     scenes,
+    screen,
     season,
     stress,
     tagscenes,
@@ -107,6 +110,8 @@ def test_random_play_knows_every_action_of_the_engine():
     }
     parts_of_others = {
         changed,
+        screen.applied,
+        audience.outcome_seen_by,
         stress.strike,
         inflicting.struck,
         rolling.recorded,
@@ -114,8 +119,11 @@ def test_random_play_knows_every_action_of_the_engine():
         leads.import_sheet,
     }
     tested_below = {campaigns.start, transfer.import_new, undo.undo, undo.redo}
+    tested_in_conversation = {coverage.unlink, coverage.cover}
     assert import_text in random_play.ACTIONS
-    assert found - parts_of_others - tested_below == set(random_play.ACTIONS) - {import_text}
+    assert found - parts_of_others - tested_below - tested_in_conversation == set(random_play.ACTIONS) - {
+        import_text
+    }
 
 
 def test_random_play_carries_out_every_action_and_reaches_every_verdict(steps):

@@ -28,7 +28,7 @@ _interactions = itertools.count(1_400_000_000_000_000_000)
 def worded(summary="A change.", about=()):
     def word(_before, outcome):
         results = {each.request.id: (each.verdict.name, "Closed.") for each in outcome.decisions}
-        return SimpleNamespace(summary=summary, about=about, results=results)
+        return SimpleNamespace(summary=summary, for_gms=None, about=about, results=results)
 
     return word
 
@@ -78,7 +78,7 @@ class Play:
         await self.store.delete(self.ticket(), lambda campaign: campaigns.require_deletable(campaign, GM))
 
     async def campaign(self, roll=None):
-        return await self.store.campaign(replace(self.place, ids=(roll,) if roll else ()))
+        return await self.store.whole(replace(self.place, ids=(roll,) if roll else ()))
 
     async def plot(self):
         return (await self.campaign()).lead("Mara").plot

@@ -34,6 +34,8 @@ ANNOUNCED = {
         "player": "9",
         "side": Side.VILLAIN,
         "heroic": False,
+        "feature": True,
+        "hidden": True,
         "notes": ("A note",),
         "traits": (),
         "stress": (),
@@ -66,17 +68,20 @@ UNANNOUNCED = {
         "next_id",
         "using",
         "latest_rolls",
+        "rooms",
+        "introduced",
         "times_rolled",
         "season",
         "requests",
         "contests",
         "rolls",
     },
-    Lead: {"id", "feature", "bonus_id", "scene", "deeds"},
+    Lead: {"id", "bonus_id", "scene", "deeds"},
     Trait: {"id", "advanced"},
 }
-# No id is given out twice, and no vote reopens. An episode's record follows the episode's id.
-NEVER_UNDONE = {"id", "next_id", "latest_rolls", "times_rolled", "season", "requests"}
+# No id is given out twice, no vote reopens,
+# and what the table has seen stays seen. An episode's record follows the episode's id.
+NEVER_UNDONE = {"id", "next_id", "latest_rolls", "rooms", "introduced", "times_rolled", "season", "requests"}
 
 
 def names(kind):

@@ -125,7 +125,7 @@ class Table:
         """The stored Campaign of the channel. Raises NoCampaign if there is none."""
         channel = channel or self.channel
         parent = self.backend.get_channel(channel.id).parent_id if channel.is_thread else None
-        return await self.store.campaign(Place(channel.guild.id, channel.id, parent))
+        return await self.store.whole(Place(channel.guild.id, channel.id, parent))
 
     async def lead(self, name="Mara Voss", channel=None):
         return (await self.campaign(channel)).lead(name)
@@ -238,6 +238,15 @@ class Table:
 
     async def new_channel(self, name="side-table"):
         channel = self.server.create_text_channel(name)
+        await self.settle()
+        return channel
+
+    async def new_private_channel(self, *members, name="backstage"):
+        """Hidden from @everyone. The bot and these Members can see it."""
+        channel, view = await self.new_channel(name), discord.Permissions(view_channel=True).value
+        self.backend.set_overwrite(channel.id, Overwrite(self.server.id, OverwriteType.ROLE, deny=view))
+        for user in (self.backend.bot_user.id, *(int(member.id) for member in members)):
+            self.backend.set_overwrite(channel.id, Overwrite(user, OverwriteType.MEMBER, allow=view))
         await self.settle()
         return channel
 

@@ -1,0 +1,82 @@
+"""Which channels a campaign covers, and so who can reach it at all."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from engine.actions.access import Actor, require_gm
+from engine.actions.audience import Viewer
+from engine.actions.outcome import Outcome
+from engine.campaign.rooms import Privacy, Room
+from engine.campaign.state import Campaign
+from engine.core.refusal import Refusal
+
+WHOLE_SERVER = 0
+"""Stands for every channel that has no link of its own."""
+
+Channels = frozenset[int]
+
+
+@dataclass(frozen=True, slots=True)
+class Links:
+    """The id of the campaign that each linked channel of a server is in."""
+
+    campaigns: Mapping[int, int]
+
+    def of(self, campaign: int) -> Channels:
+        return frozenset(channel for channel, each in self.campaigns.items() if each == campaign)
+
+
+def admits(campaign: Campaign, channels: Collection[int], viewer: Viewer) -> bool:
+    """A game is private from whoever can see none of its channels.
+
+    If they have all been deleted, its players can still reach it, and so can whoever could name a new GM.
+    """
+    if WHOLE_SERVER in channels or viewer.is_gm(campaign):
+        return True
+    seen = {viewer.sees(Room(channel, Privacy.PRIVATE)) for channel in channels}
+    return True in seen or (
+        False not in seen and (viewer.manages_server or viewer.member in campaign.players)
+    )
+
+
+def link(campaign: Campaign, actor: Actor, links: Links, channel: int) -> Outcome[Channels]:
+    """Each report here is all the channels that the campaign covers from now on."""
+    require_gm(campaign, actor, "put a channel in it")
+    if not actor.manages_channel:
+        raise Refusal("Linking takes the Manage Channels permission in this channel. Ask a server admin.")
+    return Outcome(campaign, links.of(campaign.id) | {channel}, final=True)
+
+
+def unlink(campaign: Campaign, actor: Actor, links: Links, channel: int) -> Outcome[Channels]:
+    require_gm(campaign, actor, "take a channel out of it")
+    channels = links.of(campaign.id)
+    if WHOLE_SERVER in channels and channel not in channels:
+        raise Refusal(
+            f"{campaign.name} covers the whole server. To narrow it, go to the channel that it should keep "
+            "and use /campaign cover with whole_server False."
+        )
+    if channel not in channels:
+        raise Refusal(
+            f"This channel is not linked to {campaign.name}. In a thread, set parent to True for its channel."
+        )
+    if channels == {channel}:
+        raise Refusal(f"This is the only channel of {campaign.name}. Link another with /campaign link first.")
+    return Outcome(campaign, channels - {channel}, final=True)
+
+
+def cover(
+    campaign: Campaign, actor: Actor, links: Links, here: int, *, whole_server: bool
+) -> Outcome[Channels]:
+    """Narrowing keeps the linked channels, and the one that it is done in."""
+    require_gm(campaign, actor, "change what it covers")
+    channels = links.of(campaign.id)
+    if (WHOLE_SERVER in channels) == whole_server:
+        covered = "the whole server" if whole_server else "only its linked channels"
+        raise Refusal(f"{campaign.name} already covers {covered}.")
+    if not whole_server:
+        return Outcome(campaign, channels - {WHOLE_SERVER} | {here}, final=True)
+    if WHOLE_SERVER in links.campaigns:
+        raise Refusal("Another campaign covers the whole server. Add single channels with /campaign link.")
+    if not actor.manages_channel and set(links.campaigns.values()) != {campaign.id}:
+        raise Refusal("With other campaigns here, that takes the Manage Channels permission. Ask an admin.")
+    return Outcome(campaign, channels | {WHOLE_SERVER}, final=True)
