@@ -105,9 +105,9 @@ async def edit(
         hidden: GM: True to hide a Feature from the players; False to reveal it
     """
     who, casting = optional_id(player), Casting(feature, hidden)
-    tell = sheets.revealed if hidden is False else sheets.corrected
     await reply.change(
-        lambda c: leads.edit(c, reply.actor, lead, name=name, player=who, side=side, casting=casting), tell
+        lambda c: leads.edit(c, reply.actor, lead, name=name, player=who, side=side, casting=casting),
+        sheets.corrected,
     )
 
 

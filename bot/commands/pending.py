@@ -28,8 +28,9 @@ async def pending(reply: Reply, repost: bool = False) -> None:
     found = await reply.store.read(posted_messages.waiting, campaign)
     again = await _to_post_again(reply, campaign, found, every=repost)
     await reply.send(listing.pending(campaign, found, again))
+    rooms = dict(campaign.rooms)
     for posted in found.values():
-        if posted.result:
+        if posted.result and reply.viewer.may_read(campaign, rooms.get(posted.item)):
             await reply.services.ballots.tell_if_untold(posted.key, reply.send)
     for item in again:
         # Posting takes a while, and play goes on meanwhile.

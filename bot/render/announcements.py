@@ -116,12 +116,17 @@ def _about(before: Campaign, outcome: Outcome[object], news: News) -> set[int]:
 
 def _changes(before: Campaign, after: Campaign, skipped: set[int], subject: int | None = None) -> list[str]:
     """Hiding, revealing or first meeting a Feature is no coming or going, so those are `skipped`."""
+    revealed = [
+        f"- {plain(lead.name)} is revealed: anyone can read their sheet"
+        for lead in after.leads
+        if lead.id in skipped and not lead.hidden
+    ]
     if skipped:
         before, after = (
             replace(each, leads=tuple(lead for lead in each.leads if lead.id not in skipped))
             for each in (before, after)
         )
-    return differences(before, after, subject) + _contests_left(before, after)
+    return differences(before, after, subject) + _contests_left(before, after) + revealed
 
 
 def _hidden_changes(before: Campaign, after: Campaign) -> list[str]:

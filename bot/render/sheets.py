@@ -28,7 +28,6 @@ def said(words: str, tail: str = "") -> Callable[[Outcome[Lead]], News]:
 
 
 corrected = said("'s sheet is changed.")
-revealed = said("is revealed.", "Anyone can now read their sheet.")
 
 
 def sheet(campaign: Campaign, lead: Lead, page: int = 0) -> Post:

@@ -185,6 +185,19 @@ async def test_no_marked_word_is_in_what_a_gm_reads_aloud(table):
     assert not marked(map(words_in, table.said()))
 
 
+async def test_whatever_a_gm_does_with_a_hidden_feature_but_roll_is_done_in_private(table):
+    await plant(table)
+    walk, in_the_open = Walk(table, table.gm, table.channel), {"roll", "contest", "aid", "interfere"}
+    for command in every_command():
+        name, options = command.qualified_name, {"lead": "Vormqzx"}
+        if command.get_parameter("lead") and name not in {*in_the_open, "lead delete", "undo"}:
+            for option in (each for each in command.parameters if each.required):
+                options[option.display_name] = (await walk.values(name, option, options))[0]
+            await table.gm.slash(name, **options)
+    assert (await table.lead("Vormqzx")).find("d6")
+    assert not marked(map(words_in, table.said()))
+
+
 async def test_no_word_of_a_private_game_reaches_a_stranger(table):
     home = await table.new_private_channel(table.gm, table.ann)
     started = await table.gm.slash("campaign start", name="Vormqzx")
