@@ -12,6 +12,8 @@ from bot.commands import (
     help,
     history,
     lead,
+    map,
+    pathways,
     pending,
     play,
     plot,
@@ -30,6 +32,8 @@ ALL: tuple[app_commands.Command[Any, ..., None] | app_commands.Group, ...] = tup
     for part in (
         campaign,
         lead,
+        pathways,
+        map,
         play,
         plot,
         triggers,

@@ -4,10 +4,13 @@ import asyncio
 from dataclasses import replace
 
 from bot.components.member_names import member_names
+from bot.drawing import graph
 from bot.drawing.chart import chart_png
 from bot.drawing.drawer import NotDrawn
 from bot.messaging.reply import Reply
 from bot.render import arcs, season_page
+from bot.render.map import alt_text
+from bot.render.map_picture import figure, fits_a_picture
 from bot.render.post import Audience, Edit, File, Post
 from bot.render.prep import prep as say_prep
 from bot.render.season_page import Picture, Pictures
@@ -18,6 +21,8 @@ from engine.actions import prep
 from engine.actions.access import LeadRef, named_lead
 from engine.actions.arcs import Arc, arc_of
 from engine.actions.season import Season, season_of
+from engine.campaign.map import map_of
+from engine.campaign.state import Campaign
 from engine.core import limits
 
 _MOST_CHARTS = 20
@@ -58,7 +63,7 @@ async def page_post(reply: Reply) -> Post:
     campaign, largest = season.campaign, reply.interaction.filesize_limit
     cast = await asyncio.to_thread(lambda: [arc_of(season, lead) for lead in season.cast])
     members = await member_names(reply, [*campaign.gms, *campaign.players])
-    pictures = Pictures(await _charts(reply, cast))
+    pictures = Pictures(await _charts(reply, cast), await _map(reply, campaign))
     page = await asyncio.to_thread(season_page.page, season, cast, pictures, members)
     if len(page) > largest:
         pictures = Pictures({})
@@ -67,6 +72,16 @@ async def page_post(reply: Reply) -> Post:
         len(page), largest, "bytes for a file on this Discord server", "/episode recap tells each episode."
     )
     return season_page.sent(season, page, sum(bool(arc.traits) for arc in cast) - len(pictures.charts))
+
+
+async def _map(reply: Reply, campaign: Campaign) -> Picture | None:
+    whole = map_of(campaign)
+    if not (campaign.settings.smallville and whole.arrows and fits_a_picture(whole)):
+        return None
+    try:
+        return Picture(await reply.services.drawer.draw(graph.draw, *figure(whole), "png"), alt_text(whole))
+    except NotDrawn:
+        return None
 
 
 async def _charts(reply: Reply, cast: list[Arc]) -> dict[int, Picture]:

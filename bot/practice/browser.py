@@ -33,7 +33,8 @@ TO_START = f"""\
 You are the GM, and there is no campaign yet. {_HOW}
 
 1. `/campaign start name: {CAMPAIGN}`
-2. As Wren, `/lead create name: Wren Calloway`. Milo, June and Cole can do the same.
+2. `/pathways start`. Tap **Join** as Wren, Milo, June and Cole, and **Begin** as the GM.
+3. As each player, tap **My turn**. Or skip all that: `/lead create name: Wren Calloway`.
 
 `/help` has the rest."""
 

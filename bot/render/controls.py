@@ -59,6 +59,11 @@ class Verb(StrEnum):
     SHEET_CONFIRM = "sheetconfirm"
     REOPEN = "reopen"
     SETTINGS = "settings"
+    PROMOTE = "promote"
+    PATHWAYS_JOIN = "pathjoin"
+    PATHWAYS_BEGIN = "pathbegin"
+    PATHWAYS_TURN = "pathturn"
+    PATHWAYS_ANSWER = "pathanswer"
 
 
 class View(StrEnum):

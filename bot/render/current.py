@@ -5,7 +5,7 @@ These things draw their ids from one counter. A Contest is shown by the message 
 
 from collections.abc import Collection, Iterator, Sequence
 
-from bot.render import advancing, ballots, contests
+from bot.render import advancing, ballots, contests, pathways
 from bot.render.post import Drawing, Edit, Post, Showing, Words
 from bot.render.text import CONTENT, PAGE, cut, lines, size
 from bot.storage.posted_messages import PostedMessage
@@ -20,6 +20,8 @@ def drawing(campaign: Campaign, item: int) -> Drawing | None:
     if request := by_id(campaign.requests, item):
         ballot = ballots.ballot(campaign, request).post
         return Drawing(ballot.text, rows=ballot.rows, pings=ballot.pings)
+    if campaign.pathways.chart and campaign.pathways.id == item:
+        return pathways.board(campaign)
     for lead in campaign.leads:
         if (offer := lead.scene.offer) and offer.id == item:
             return advancing.offer_drawing(campaign, lead, offer)
@@ -35,6 +37,9 @@ def item_showing(campaign: Campaign, waiting: int) -> int:
 def outdated(before: Campaign, after: Campaign) -> list[int]:
     """The things that could have a message already, and that read differently after a change."""
     items = {item_showing(before, each) for each in before.waiting} | {roll.id for roll in before.rolls}
+    if before.pathways.chart and (after.in_pathways or after.pathways != before.pathways):
+        # A finished board wakes for a newcomer, and loses its button to a new one.
+        items.add(before.pathways.id)
     return [item for item in sorted(items) if drawing(before, item) != drawing(after, item)]
 
 

@@ -9,6 +9,7 @@ from bot.render.text import bullets, lines
 
 class Topic(StrEnum):
     START = "start"
+    PATHWAYS = "pathways"
     SHEETS = "sheets"
     ROLLING = "rolling"
     TRIGGERS = "triggers"
@@ -26,10 +27,20 @@ _PAGES = {
         "Set up a campaign",
         "`/campaign start` makes you GM. A first campaign in a public channel covers the whole server.",
         "`/campaign gm` adds a co-GM, and `/campaign settings` shows the house rules.",
-        "Players make Leads with `/lead create` or `/lead import`. A GM's own characters are Features.",
+        "`/pathways start` makes the Leads together; `/lead create` and `/lead import` make one at a time.",
+        "A GM's own characters are Features.",
         "`/table` shows everyone at a glance; with `pin` it stays current.",
         "For a second campaign, use `/campaign start` in its channel. `/campaign link` adds channels.",
         "Threads and forum posts belong to the campaign of their channel.",
+    ),
+    Topic.PATHWAYS: (
+        "Make Leads together, and draw the map",
+        "A GM uses `/pathways start`. Players tap Join, and the GM taps Begin.",
+        "My turn, or `/pathways step`, shows your question. `/pathways back` takes back an answer.",
+        "`/pathways skip` stops waiting for someone. Anyone can join late.",
+        "`/pathways chart` gives the chart as a file, to change and attach to `/pathways start`.",
+        "`/map show` draws who matters to whom; `focus` draws one part, larger.",
+        "`/map add`, `/map arrow` and `/map erase` change it. `/map promote` makes an Extra a Feature.",
     ),
     Topic.SHEETS: (
         "Make or change a sheet",

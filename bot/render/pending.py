@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from bot.render import ballots, contests
+from bot.render import ballots, contests, pathways
 from bot.render.controls import View, paged
 from bot.render.current import item_showing
 from bot.render.post import Post
@@ -26,6 +26,8 @@ def waiting_lines(campaign: Campaign) -> dict[int, str]:
         if offer := lead.scene.offer:
             what = f"{plain(lead.name)}'s step-back offer for {plain(offer.advance.name)}"
             found[offer.id] = f"{what}: waiting for {mentions(campaign.hands_of(lead))}"
+    if campaign.in_pathways:
+        found[campaign.pathways.id] = pathways.waiting_line(campaign)
     return found
 
 

@@ -5,7 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from engine.actions.outcome import check_sheet
+from engine.actions.pathways import check_pathways
 from engine.actions.season import past
+from engine.actions.sketching import check_sketch
 from engine.actions.wildpool import pooled
 from engine.campaign.lead import Lead, check_lead
 from engine.campaign.requests import Request
@@ -54,6 +56,8 @@ def check_campaign(campaign: Campaign) -> None:
     if pooled(campaign) != campaign:
         raise Refusal("A Lead would hold points of their own while the Wild Pool is open.")
     _check_ids(campaign)
+    check_sketch(campaign.sketch)
+    check_pathways(campaign)
     for request in campaign.requests:
         _check_request(request)
     for contest in campaign.contests:

@@ -6,6 +6,7 @@ from engine.actions.access import Actor, LeadRef, acting_lead, is_gm, own_lead, 
 from engine.actions.outcome import Outcome, changed, put
 from engine.actions.replacing import overlaid
 from engine.actions.requests import ended
+from engine.actions.sketching import following_lead
 from engine.actions.wildpool import pooled
 from engine.campaign.lead import Lead, new_lead
 from engine.campaign.settings import Game, Settings
@@ -124,6 +125,7 @@ def edit(
     lead = acting_lead(campaign, actor, ref)
     if name is None and player is None and side is None and casting == AS_IT_IS:
         raise Refusal("Give at least one of name, player, side, feature or hidden.")
+    former = lead.name
     if name is not None:
         lead = replace(lead, name=names.clean_name(name))
         _require_free(campaign, lead)
@@ -138,6 +140,8 @@ def edit(
         campaign.settings.require(Game.SIGNATURE)
         lead = _on_side(campaign, actor, lead, side)
     campaign = pooled(changed(campaign, lead).campaign)
+    if lead.name != former and not lead.hidden:
+        campaign = following_lead(campaign, former, lead.name)
     return Outcome(campaign, campaign.lead(lead.id))
 
 
@@ -151,6 +155,7 @@ def delete(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:
 
 
 def removed(campaign: Campaign, lead_id: int) -> Campaign:
+    campaign = replace(campaign, sketch=campaign.sketch.keeping(lambda end: end.lead != lead_id))
     contests = tuple(contest for contest in campaign.contests if lead_id not in contest.leads)
     return replace(campaign, leads=dropped(campaign.leads, lead_id), contests=contests)
 
@@ -184,7 +189,9 @@ def _recast(campaign: Campaign, actor: Actor, lead: Lead, casting: Casting, play
         require_gm(campaign, actor, "make or hide a Feature")
     if feature and player is not None:
         raise Refusal(_NO_PLAYER)
-    return replace(lead, feature=feature, hidden=hidden, player=None if feature else lead.player)
+    if feature:
+        lead = replace(lead, player=None, walk=None)
+    return replace(lead, feature=feature, hidden=hidden)
 
 
 def _taken_up(campaign: Campaign, actor: Actor, lead: Lead) -> Campaign:

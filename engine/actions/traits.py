@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from engine.actions.access import Actor, LeadRef, acting_lead
 from engine.actions.outcome import Outcome, changed
+from engine.actions.sketching import following_traits
 from engine.campaign.lead import Lead
 from engine.campaign.requests import Request
 from engine.campaign.settings import Game
@@ -63,7 +64,8 @@ def remove(campaign: Campaign, actor: Actor, ref: LeadRef, name: str) -> Outcome
 
 
 def following(campaign: Campaign, lead: Lead, renamed: Mapping[str, str]) -> Campaign:
-    """Open Complications and Contests, once a Lead's Traits have new names."""
+    """Open Complications, Contests and the map, once a Lead's Traits have new names."""
+    campaign = following_traits(campaign, lead, renamed)
     if lead.hidden:
         # The table knows only the names that it saw rolled.
         return campaign

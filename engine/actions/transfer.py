@@ -11,6 +11,7 @@ from engine.actions.consistency import check_campaign, check_season
 from engine.actions.outcome import Outcome
 from engine.actions.requests import carry_votes, ended
 from engine.actions.season import past
+from engine.actions.sketching import renumbered_map
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, EpisodeRecord
 from engine.core import limits, names
@@ -73,6 +74,7 @@ def renumbered(campaign: Campaign, first: int) -> Campaign:
         return EpisodeRecord(episodes[each.id], episode, sheets, counts(each.times_rolled, each.sheets))
 
     present = {each.id for each in campaign.leads}
+    campaign = renumbered_map(campaign, {each: new[each] for each in present})
     episodes: defaultdict[int, int] = defaultdict(lambda: next(counter))
     campaign = replace(
         campaign,
@@ -91,6 +93,7 @@ def renumbered(campaign: Campaign, first: int) -> Campaign:
             )
             for each in campaign.contests
         ),
+        pathways=replace(campaign.pathways, id=campaign.pathways.id and new[campaign.pathways.id]),
         rolls=(),
         latest_rolls=(),
         rooms=(),

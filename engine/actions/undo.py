@@ -9,7 +9,9 @@ from engine.actions.requests import ended
 from engine.campaign.lead import Lead
 from engine.campaign.requests import Request
 from engine.campaign.settings import Settings
+from engine.campaign.sketch import Sketch
 from engine.campaign.state import Campaign, Episode, Scene, T, by_id, differing, dropped, placed
+from engine.campaign.walk import Pathways
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
 from engine.signature.points import Purse
@@ -31,6 +33,8 @@ class Table:
     pool: Purse | None = None
     trouble: tuple[Die, ...] | None = None
     scene: Scene | None = None
+    sketch: Sketch | None = None
+    pathways: Pathways | None = None
 
     def replaced(self) -> dict[str, Any]:
         each = ((part.name, getattr(self, part.name)) for part in fields(self))

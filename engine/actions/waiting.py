@@ -1,6 +1,7 @@
-"""Whom each open request, Contest, Test and offer waits for."""
+"""Whom each open request, Contest, Test, offer and Pathways waits for."""
 
 from engine.actions import requests
+from engine.actions.pathway_questions import is_asked
 from engine.campaign.state import Campaign, by_id
 from engine.smallville.contests import Contest
 
@@ -12,6 +13,9 @@ def awaited(campaign: Campaign) -> dict[int, tuple[str, ...]]:
         for each in campaign.requests
     }
     found |= {each.id: to_move(campaign, each) for each in campaign.contests}
+    if campaign.in_pathways:
+        asked = (lead.player for lead in campaign.leads if lead.player and is_asked(campaign, lead))
+        found[campaign.pathways.id] = tuple(dict.fromkeys(asked))
     return found | {
         lead.scene.offer.id: campaign.hands_of(lead) for lead in campaign.leads if lead.scene.offer
     }

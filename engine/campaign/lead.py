@@ -4,6 +4,7 @@ from itertools import count
 
 from engine.campaign.scene import Deed, TagScene
 from engine.campaign.settings import Settings
+from engine.campaign.walk import Walk
 from engine.core import limits, names
 from engine.core.dice import Die, Face, pool_of
 from engine.core.refusal import Refusal
@@ -45,6 +46,7 @@ class Lead:
     details: tuple[Detail, ...] = ()
     gained: tuple[Trait, ...] = ()
     hidden: bool = False
+    walk: Walk | None = None
 
     @property
     def is_name_only(self) -> bool:

@@ -5,6 +5,8 @@ from engine.campaign.lead import Lead
 from engine.campaign.requests import Request
 from engine.campaign.rooms import Room
 from engine.campaign.settings import Settings
+from engine.campaign.sketch import Sketch
+from engine.campaign.walk import Pathways
 from engine.core import names
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
@@ -75,6 +77,8 @@ class Campaign:
     """By id, where each thing that waits is, and where the private ones were that an undo could reopen."""
     introduced: tuple[tuple[int, str], ...] = ()
     """The hidden Features that the table has seen roll, each with the name that it went by."""
+    sketch: Sketch = field(default_factory=Sketch)
+    pathways: Pathways = field(default_factory=Pathways)
 
     @property
     def cast(self) -> list[Lead]:
@@ -87,9 +91,18 @@ class Campaign:
 
     @property
     def waiting(self) -> set[int]:
-        """The ids of all that waits for someone: requests, Contests and step-back offers."""
+        """The ids of all that waits for someone: requests, Contests, step-back offers and Pathways."""
         offers = (lead.scene.offer for lead in self.leads if lead.scene.offer)
-        return {each.id for group in (self.requests, self.contests, offers) for each in group}
+        pathways = [self.pathways] if self.in_pathways else []
+        return {each.id for group in (self.requests, self.contests, offers, pathways) for each in group}
+
+    @property
+    def in_pathways(self) -> bool:
+        """Pathways has been started, and not everyone has finished it."""
+        if not self.pathways.chart:
+            return False
+        finished = [lead.walk.at.finished for lead in self.leads if lead.walk]
+        return not (finished and all(finished))
 
     def lead(self, ref: str | int) -> Lead:
         """By name as typed, or by the id that a button carries."""

@@ -19,6 +19,12 @@ FOR_A_SCENE = 20
 SHARED_SCENE = 5
 DEEDS = 200
 UNDO = 50
+SKETCHED = 300
+CHART_BYTES = 32 * 1024
+STAGES = 12
+PATHS = 10
+GRANTS = 20
+MAP_STEPS = 10
 
 
 def within(count: int, limit: int, what: str, remedy: str = "Use fewer.") -> None:

@@ -29,6 +29,19 @@ lead export: [lead]
 lead use: [lead]
 lead edit: [name] [player] [side] [feature] [hidden] [lead]
 lead delete: [lead]
+pathways start: [chart]
+pathways chart:
+pathways join: name
+pathways begin:
+pathways skip: member
+pathways cancel:
+pathways step: [choice] [name] [text]
+pathways back:
+map show: [focus] [format]
+map add: name kind
+map arrow: source target label
+map erase: what
+map promote: extra
 sheet: [private] [lead]
 trait add: kind name [effect] [rating] [text] [heritage] [mark] [lead]
 trait edit: trait [name] [rating] [text] [heritage] [mark] [note] [lead]

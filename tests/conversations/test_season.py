@@ -86,6 +86,7 @@ async def test_the_picture_and_the_page_follow_renames_and_keep_text_as_text(tab
     assert text.count("Theo Park gave in to Mara Voss") == 1 and not re.search("[0-9]{12}", text)
     links = [value for _, attributes in tags for name, value in attributes if name in ("src", "href")]
     assert all(link.startswith(("#", "data:image/")) for link in links) and "script" not in dict(tags)
+    assert sum(tag == "img" and "A map of" in dict(attributes)["alt"] for tag, attributes in tags) == 1
     assert sum(tag == "img" and "Chart of" in dict(attributes)["alt"] for tag, attributes in tags) == 2
 
 

@@ -15,7 +15,10 @@ from engine.actions import (
     helping,
     inflicting,
     leads,
+    mapping,
     notes,
+    pathway_answers,
+    pathways,
     plot,
     points,
     requests,
@@ -31,9 +34,12 @@ from engine.actions import (
     using,
     wildpool,
 )
+from engine.actions.pathway_questions import question
 from engine.actions.trigger_words import usables
+from engine.campaign.map import map_of
 from engine.campaign.requests import Reactions
 from engine.campaign.settings import Advances, Game, GrowthSpent, PlotRules, Refresh, StepBack
+from engine.campaign.sketch import ShapeKind
 from engine.core.dice import Die
 from engine.core.traits import Kind, Mark, Trait
 from engine.signature.complications import Complication
@@ -41,7 +47,7 @@ from engine.signature.luck import Method
 from engine.signature.points import Currency, HeartPoints, Side
 from engine.signature.successes import Tech
 from engine.text.sheet_writer import write_sheet
-from tests.engine.stage import ANN, BO, CY, DI, GM, MARA, NOW, STRANGER, TRIGGERS, import_text
+from tests.engine.stage import ANN, BO, CHART, CY, DI, GM, MARA, NOW, STRANGER, TRIGGERS, import_text
 
 PEOPLE = (GM, ANN, BO, CY, DI, STRANGER)
 NAMES = ("Theo", "THEO", "Flight", "Starborn", "Love", "Honor", "Zoë", "d8", "3", "a, b", '"x": y', "Gear")
@@ -168,6 +174,9 @@ class Whim:
         text = text.replace("Side: hero\n", self.any(["", "Side: villain\n"])).replace("Theo", self.name())
         return text.replace("Wild Points: ", self.any(["Wild Points: ", "Wild Points: 9"]))
 
+    def shape(self):
+        return self.among(map_of(self.campaign).shapes)
+
     def turn(self):
         return (self.contest.id, self.contest.turn) if self.contest else (0, 0)
 
@@ -213,6 +222,12 @@ def _use(w):
         answers,
         lead and using.latest(w.campaign, lead),
     )
+
+
+def _pathways_answer(w):
+    lead = w.any([lead for lead in w.campaign.leads if question(w.campaign, lead)])
+    choice = w.among(lead and question(w.campaign, lead).answers)
+    return _id(lead), choice, w.any([w.name(), f"Thing {w.rng.randrange(99)}"]), w.maybe(w.name()) or ""
 
 
 def _ease(w):
@@ -290,6 +305,17 @@ ARGUMENTS = {
         {"name": w.maybe(w.name()), "player": w.maybe(w.member()), "side": w.maybe(w.any(Side), 0.7)},
     ),
     leads.delete: lambda w: (w.ref if w.flag(0.3) else 0,),
+    mapping.add: lambda w: (w.name(), w.any([ShapeKind.EXTRA, ShapeKind.LOCATION])),
+    mapping.arrow: lambda w: (w.shape(), w.shape(), w.name()),
+    mapping.erase: lambda w: (w.any([w.shape(), w.among(map_of(w.campaign).arrows)]),),
+    mapping.promote: lambda w: (w.shape(),),
+    pathways.start: lambda w: (CHART,),
+    pathways.join: lambda w: (w.name(),),
+    pathways.begin: lambda w: (),
+    pathways.skip: lambda w: (w.member(),),
+    pathways.cancel: lambda w: (),
+    pathway_answers.answer: _pathways_answer,
+    pathway_answers.back: lambda w: (_id(w.any([lead for lead in w.campaign.leads if lead.walk])),),
     points.spend: lambda w: (w.ref, w.any(Currency), w.number()),
     points.give: lambda w: (w.ref, w.any(Currency), w.number()),
     points.mark_used: lambda w: (w.ref,),
@@ -341,6 +367,15 @@ UNPROMPTED = {
 ACTIONS = [*ARGUMENTS, *UNPROMPTED]
 # Each game dwells on one of these, so that long chains of actions come about.
 THEMES = [
+    [
+        pathways.start,
+        pathways.join,
+        pathways.begin,
+        pathways.skip,
+        pathway_answers.back,
+        mapping.arrow,
+        *[pathway_answers.answer] * 4,
+    ],
     [
         contests.contest,
         contests.answer,

@@ -24,6 +24,7 @@ GIFTED = MARA.replace("Genius d8\n", "Genius d12\n" + "".join(f"- {line}\n" for 
     "Starborn d8\n",
     "Starborn d8\n- d4: Spend a Plot Point to Decrease your Stress pool.\n- Limit: Green rocks\n",
 )
+CHART = (CASES.parents[1] / "bot" / "commands" / "pathways.toml").read_text(encoding="utf-8")
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 D4, D6, D8, D10, D12 = Die
 GM, ANN, BO, CY, DI, STRANGER = (Actor(str(number)) for number in range(1, 7))

@@ -26,6 +26,9 @@ from engine.actions import (
     helping,
     inflicting,
     leads,
+    mapping,
+    pathway_answers,
+    pathways,
     plot,
     points,
     rolling,
@@ -146,7 +149,7 @@ def held(campaign):
 
 def test_wild_and_heart_points_are_conserved(steps):
     allotting = {points.give, episodes.start, changing.change, changing.change_keeping_all, campaigns.forget}
-    allotting |= {leads.create, import_text, leads.edit, leads.delete}
+    allotting |= {pathways.join, mapping.promote, leads.create, import_text, leads.edit, leads.delete}
     for step in (step for step in steps if step.action not in allotting):
         paid = [each.request for each in step.outcome.decisions if each.verdict is Verdict.PASSED]
         lost = [was - now for was, now in zip(held(step.before), held(step.after), strict=True)]
@@ -224,6 +227,7 @@ def made_by_rule(step):
 
 def test_plot_points_are_made_and_destroyed_only_where_a_rule_says(steps):
     allotting = {episodes.start, leads.create, import_text, leads.delete, campaigns.forget}
+    allotting |= {pathways.join, mapping.promote}
     checked = Counter()
     for step in (step for step in steps if step.action not in allotting):
         # The GM's supply has no end, so nothing is conserved in dealings with a Feature or with Trouble.
@@ -273,7 +277,7 @@ def test_value_steps_are_never_created(steps):
     def owned(lead):
         return sum(max(value.rating // 2 - 1, 0) + value.down for value in lead.of_kind(Kind.VALUE))
 
-    correcting = {traits.edit, import_text, changing.change, transfer.import_over}
+    correcting = {pathway_answers.answer, traits.edit, import_text, changing.change, transfer.import_over}
     for step in (step for step in steps if step.action not in correcting):
         for lead in step.after.leads:
             was = by_id(step.before.leads, lead.id)
@@ -334,7 +338,9 @@ class UndoAndTransfer(RuleBasedStateMachine):
     def play_on(self, attempts, theme):
         for _ in range(attempts):
             if step := play(self.rng, self.campaign, theme):
-                self.campaign = step.after
+                # The store keeps the records that an import replaces, for its undo.
+                replaced = (each for each in step.before.season if not by_id(step.after.season, each.id))
+                self.campaign = replace(step.after, season=(*replaced, *step.after.season))
                 if change := undo.change_of(step.before, step.outcome, step.actor and step.actor.id):
                     self.history.insert(0, (change, step.before, step.after))
                 elif step.action is campaigns.forget:

@@ -66,6 +66,8 @@ UNANNOUNCED = {
     Campaign: {
         "id",
         "next_id",
+        "sketch",
+        "pathways",
         "using",
         "latest_rolls",
         "rooms",
@@ -76,7 +78,7 @@ UNANNOUNCED = {
         "contests",
         "rolls",
     },
-    Lead: {"id", "bonus_id", "scene", "deeds"},
+    Lead: {"id", "bonus_id", "walk", "scene", "deeds"},
     Trait: {"id", "advanced"},
 }
 # No id is given out twice, no vote reopens,

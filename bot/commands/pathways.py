@@ -1,0 +1,117 @@
+"""Making the Leads together."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Annotated
+
+import discord
+from discord.app_commands import Group
+
+from bot.commands.defining import command
+from bot.commands.options import Named, contents, member_id
+from bot.components import pathways as walking
+from bot.messaging.reply import Reply
+from bot.render import pathway_steps as steps
+from bot.render import pathways as say
+from bot.render.post import Audience, File, Post
+from engine.actions import pathway_answers, pathways
+from engine.core.refusal import Refusal
+from engine.text.chart_reader import decode_chart, require_chart_size
+
+group = Group(name="pathways", description="Make your Leads together, stage by stage")
+
+
+@cache
+def default_chart() -> str:
+    return (files("bot.commands") / "pathways.toml").read_text(encoding="utf-8")
+
+
+@command(group)
+async def start(reply: Reply, chart: discord.Attachment | None = None) -> None:
+    """GM: post the board that players join to make their Leads together.
+
+    Args:
+        chart: Your own chart, as a TOML file; /pathways chart gives one to change
+    """
+    text = default_chart()
+    if chart:
+        require_chart_size(chart.size)
+        text = decode_chart(await contents(chart))
+    await reply.change(lambda c: pathways.start(c, reply.actor, text), say.started)
+
+
+@command(group, private=True)
+async def chart(reply: Reply) -> None:
+    """Get the chart in use as a file, to read or to change."""
+    file = File("pathways.toml", ((await reply.campaign()).pathways.chart or default_chart()).encode())
+    text = "The chart, as a text file. To use a changed one, a GM attaches it to `/pathways start`."
+    await reply.send(Post(text, files=(file,), audience=Audience.CALLER))
+
+
+@command(group)
+async def join(reply: Reply, name: str) -> None:
+    """Make your Lead, and join Pathways with it.
+
+    Args:
+        name: Your Lead's name
+    """
+    await reply.change(lambda c: pathways.join(c, reply.actor, name), say.joined)
+
+
+@command(group)
+async def begin(reply: Reply) -> None:
+    """GM: open the first stage, once everyone has joined."""
+    await walking.begin(reply)
+
+
+@command(group)
+async def skip(reply: Reply, member: discord.User) -> None:
+    """GM: stop waiting for someone. They can catch up later.
+
+    Args:
+        member: Who is holding up the stage
+    """
+    who = member_id(member)
+    word = reply.worded(lambda _: say.skipped(who))
+    written = await reply.store.write(reply.ticket, lambda c: pathways.skip(c, reply.actor, who), word)
+    await reply.announce(written)
+    await walking.milestones(reply, written)
+
+
+@command(group)
+async def cancel(reply: Reply) -> None:
+    """GM: end Pathways here. The Leads and the map stay as they are."""
+    await reply.change(lambda c: pathways.cancel(c, reply.actor), say.cancelled)
+
+
+@command(group)
+async def step(
+    reply: Reply, choice: Annotated[str, Named(walking.choices)] | None = None, name: str = "", text: str = ""
+) -> None:
+    """Answer your open question, or with no choice see it.
+
+    Args:
+        choice: Your answer
+        name: A name, if your answer begins with New
+        text: A label or a statement; you can leave it for later
+    """
+    if choice is not None:
+        await walking.aloud(
+            reply, lambda c: pathway_answers.answer(c, reply.actor, None, choice, name, text), steps.answered
+        )
+    elif name or text:
+        raise Refusal(
+            "Pick a choice too, to say what that is for. /pathways step by itself shows the question."
+        )
+    else:
+        reply.responder.audience = Audience.CALLER
+        await walking.my_turn(reply)
+
+
+@command(group)
+async def back(reply: Reply) -> None:
+    """Take back your last answer in this stage."""
+    await walking.aloud(reply, lambda c: pathway_answers.back(c, reply.actor), steps.taken_back)
+
+
+COMMANDS = (group,)

@@ -1,0 +1,70 @@
+"""The map as a picture's nodes and edges: each Lead has a colour, and each shape a column."""
+
+from collections import Counter
+from itertools import cycle
+
+from bot.drawing.graph import Edge, Node, Outline
+from engine.campaign.map import Arrow, Map
+from engine.campaign.sketch import Shape, ShapeKind
+
+MOST_SHAPES, MOST_ARROWS = 60, 120
+"""Past these a picture cannot be read, and needs a focus."""
+
+# Dark enough to carry white text.
+_COLOURS = ("#0b62a4", "#c2410c", "#1a7f4b", "#8e3fa8", "#946a00", "#c21e6b", "#0a7c86", "#5b3a1e")
+_GREY = "#59636e"
+_OUTLINES: dict[ShapeKind, Outline] = {
+    ShapeKind.LEAD: "square",
+    ShapeKind.FEATURE: "doublecircle",
+    ShapeKind.EXTRA: "circle",
+    ShapeKind.LOCATION: "diamond",
+}
+_FAR_LEFT, _LEFT, _RIGHT, _FAR_RIGHT = range(4)
+
+
+def fits_a_picture(shown: Map) -> bool:
+    return len(shown.shapes) <= MOST_SHAPES and len(shown.arrows) <= MOST_ARROWS
+
+
+def figure(whole: Map, focus: Shape | None = None) -> tuple[list[Node], list[Edge]]:
+    """The arguments for `graph.draw`. A Lead keeps its colour whatever the focus."""
+    shown = whole.around(focus) if focus else whole
+    colours = dict(zip(_leads(whole), cycle(_COLOURS)))
+    columns = {each: 0 if each == focus else 1 for each in shown.shapes} if focus else _columns(whole)
+    place = {shape: at for at, shape in enumerate(shown.shapes)}
+    nodes = [Node(each.name, _OUTLINES[each.kind], columns[each], colours.get(each)) for each in shown.shapes]
+    edges = [
+        Edge(
+            place[each.source],
+            place[each.target],
+            _label(each),
+            colours.get(each.source, _GREY),
+            each.challenged,
+        )
+        for each in shown.arrows
+    ]
+    return nodes, edges
+
+
+def _leads(whole: Map) -> list[Shape]:
+    return [shape for shape in whole.shapes if shape.kind is ShapeKind.LEAD]
+
+
+def _columns(whole: Map) -> dict[Shape, int]:
+    """Leads face each other in the middle. Any other shape stands outside them, on its neighbours' side."""
+    columns = dict(zip(_leads(whole), cycle((_LEFT, _RIGHT))))
+    for shape in whole.shapes:
+        if shape not in columns:
+            arrows = whole.touching(shape)
+            # A Lead that has it on its sheet counts double.
+            ends = (end for a in arrows for end in (a.source, a.target, *([a.source] if a.trait else [])))
+            near = Counter(columns[end] <= _LEFT for end in ends if end in columns)
+            filled = Counter(columns.values())
+            is_left = (near[True], filled[_FAR_RIGHT]) > (near[False], filled[_FAR_LEFT])
+            columns[shape] = _FAR_LEFT if is_left else _FAR_RIGHT
+    return columns
+
+
+def _label(arrow: Arrow) -> str:
+    rated = f"{arrow.rated} (challenged)" if arrow.challenged else arrow.rated
+    return ": ".join(filter(None, (rated, arrow.label)))

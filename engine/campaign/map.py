@@ -1,0 +1,150 @@
+"""The map of who matters to whom, as shapes and arrows. It is worked out from the campaign alone."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from engine.campaign.lead import Lead
+from engine.campaign.sketch import Line, Shape, ShapeKind
+from engine.campaign.state import Campaign
+from engine.core import names
+from engine.core.traits import RESOURCES, Kind, Trait
+
+LABEL_NOTE = "Map: "
+"""Begins the note that labels a Resource's arrow, since its text is its specialties."""
+
+
+@dataclass(frozen=True, slots=True)
+class Arrow:
+    """Either a `trait` on the source's sheet, or a stored `line`."""
+
+    source: Shape
+    target: Shape
+    label: str
+    trait: Trait | None = None
+    line: Line | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.source.name} → {self.target.name}"
+
+    @property
+    def rated(self) -> str:
+        return self.trait.rated if self.trait else ""
+
+    @property
+    def challenged(self) -> bool:
+        return bool(self.trait and self.trait.down)
+
+
+@dataclass(frozen=True, slots=True)
+class Map:
+    """No two shapes have the same name."""
+
+    shapes: tuple[Shape, ...]
+    arrows: tuple[Arrow, ...]
+
+    def shape(self, typed: str) -> Shape:
+        return names.pick(self.shapes, typed, "The map has no shape")
+
+    def find(self, stored: Shape) -> Shape | None:
+        if stored.lead is None:
+            return names.find(self.shapes, stored.name)
+        return next((shape for shape in self.shapes if shape.lead == stored.lead), None)
+
+    def between(self, source: Shape, target: Shape) -> Arrow | None:
+        return next((each for each in self.arrows if (each.source, each.target) == (source, target)), None)
+
+    def touching(self, shape: Shape) -> list[Arrow]:
+        return [arrow for arrow in self.arrows if shape in (arrow.source, arrow.target)]
+
+    def around(self, focus: Shape) -> "Map":
+        """One shape, its neighbours, and its arrows to and from them."""
+        arrows = self.touching(focus)
+        near = {focus, *(end for arrow in arrows for end in (arrow.source, arrow.target))}
+        return Map(tuple(shape for shape in self.shapes if shape in near), tuple(arrows))
+
+    @property
+    def shared_extras(self) -> list[Shape]:
+        """The Extras with arrows from two Leads or more."""
+        holders = defaultdict(set)
+        for arrow in self.arrows:
+            if arrow.source.kind is ShapeKind.LEAD and arrow.target.kind is ShapeKind.EXTRA:
+                holders[arrow.target].add(arrow.source)
+        return [extra for extra, leads in holders.items() if len(leads) > 1]
+
+
+def shape_of(lead: Lead) -> Shape:
+    return Shape(ShapeKind.FEATURE if lead.feature else ShapeKind.LEAD, lead.name, lead.id)
+
+
+def map_of(campaign: Campaign) -> Map:
+    """A stored arrow to a character who is not in this campaign is left out."""
+    sketch, sheets = campaign.sketch, {lead.id: names.key(lead.name) for lead in campaign.leads}
+    held = [(lead, trait) for lead in campaign.leads for trait in lead.of_kind(Kind.RELATIONSHIP, *RESOURCES)]
+    lines = [line for line in sketch.lines if {line.source.lead, line.target.lead} <= {None, *sheets}]
+    shapes: dict[str, Shape] = {}
+    for shape in (
+        *map(shape_of, campaign.leads),
+        *(Shape(ShapeKind(trait.kind), trait.name) for _, trait in held if trait.kind in RESOURCES),
+        *sketch.shapes,
+        *(end for line in lines for end in (line.source, line.target) if end.lead is None),
+    ):
+        shapes.setdefault(names.key(shape.name), shape)
+    meant = _add_people(shapes, [pair for pair in held if pair[1].kind is Kind.RELATIONSHIP])
+
+    def end(stored: Shape) -> Shape:
+        return shapes[names.key(stored.name) if stored.lead is None else sheets[stored.lead]]
+
+    def target(lead: Lead, trait: Trait) -> Shape:
+        return shapes[meant.get((lead.id, trait.name), names.key(trait.name))]
+
+    arrows = (
+        *(Arrow(shape_of(lead), target(lead, trait), label_of(trait), trait) for lead, trait in held),
+        *(Arrow(end(line.source), end(line.target), line.label, line=line) for line in lines),
+    )
+    return Map(tuple(shapes.values()), arrows)
+
+
+def label_of(trait: Trait) -> str:
+    notes = (note.removeprefix(LABEL_NOTE) for note in trait.notes if note.startswith(LABEL_NOTE))
+    return next(notes, trait.text) if trait.kind in RESOURCES else trait.text
+
+
+def labelled(trait: Trait, label: str) -> Trait:
+    if trait.kind not in RESOURCES:
+        return replace(trait, text=label)
+    others = tuple(note for note in trait.notes if not note.startswith(LABEL_NOTE))
+    return replace(trait, notes=(*others, LABEL_NOTE + label) if label else others)
+
+
+def _add_people(shapes: dict[str, Shape], held: list[tuple[Lead, Trait]]) -> dict[tuple[int, str], str]:
+    """Gives the key of the shape that each Relationship means, and adds a shape for anyone new."""
+    bearers: defaultdict[str, set[str]] = defaultdict(set)
+
+    def enrol(key: str) -> None:
+        # "Theo's Mom" is neither Theo nor everyone's Mom.
+        if shapes[key].kind is not ShapeKind.LOCATION and "'s" not in key:
+            for word in _words(shapes[key].name):
+                bearers[word].add(key)
+
+    for key in shapes:
+        enrol(key)
+    meant = {}
+    for lead, trait in sorted(held, key=lambda pair: -len(pair[1].name.split())):
+        key = names.key(trait.name)
+        if key not in shapes:
+            fits = set.intersection(*(bearers[word] for word in _words(trait.name) or [""]))
+            fits.discard(names.key(lead.name))
+            if len(fits) == 1:
+                key = fits.pop()
+            else:
+                shapes[key] = Shape(ShapeKind.FEATURE, trait.name)
+                enrol(key)
+        if shapes[key].kind is ShapeKind.EXTRA:
+            shapes[key] = replace(shapes[key], kind=ShapeKind.FEATURE)
+        meant[lead.id, trait.name] = key
+    return meant
+
+
+def _words(name: str) -> list[str]:
+    return [word for word in map(names.bare, name.split()) if word]

@@ -1,0 +1,57 @@
+"""The part of the map that no sheet holds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+
+class ShapeKind(StrEnum):
+    """A square, a double circle, a circle and a diamond. `FEATURE` is also anyone a Relationship names."""
+
+    LEAD = "lead"
+    FEATURE = "feature"
+    EXTRA = "extra"
+    LOCATION = "location"
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """`lead` is the id of its sheet, if it has one."""
+
+    kind: ShapeKind
+    name: str
+    lead: int | None = None
+
+    @property
+    def stored(self) -> "Shape":
+        """One with a sheet is stored by its id alone, so that it follows a new name."""
+        return self if self.lead is None else Shape(ShapeKind.LEAD, "", self.lead)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """An arrow that is no Trait."""
+
+    source: Shape
+    target: Shape
+    label: str = ""
+
+    def moved(self, move: Callable[[Shape], Shape]) -> "Line":
+        return Line(move(self.source), move(self.target), self.label)
+
+
+@dataclass(frozen=True, slots=True)
+class Sketch:
+    shapes: tuple[Shape, ...] = ()
+    lines: tuple[Line, ...] = ()
+
+    def moved(self, move: Callable[[Shape], Shape]) -> "Sketch":
+        shapes = (shape for shape in map(move, self.shapes) if shape.lead is None)
+        return Sketch(tuple(shapes), tuple(line.moved(move) for line in self.lines))
+
+    def keeping(self, keep: Callable[[Shape], bool]) -> "Sketch":
+        lines = (line for line in self.lines if keep(line.source) and keep(line.target))
+        return Sketch(tuple(filter(keep, self.shapes)), tuple(lines))
+
+    def without(self, unwanted: Line) -> "Sketch":
+        return replace(self, lines=tuple(line for line in self.lines if line != unwanted))

@@ -1,0 +1,60 @@
+"""What is stored of Pathways: the chart in use, and how far each Lead has walked it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from engine.campaign.sketch import Line, Shape
+from engine.core.traits import Trait
+
+
+@dataclass(frozen=True, slots=True)
+class Pathways:
+    """`chart` is the TOML text, empty if none was started. It is parsed only when a question is asked."""
+
+    id: int = 0
+    chart: str = ""
+    begun: bool = False
+
+
+class Pace(StrEnum):
+    """Only a Lead `TOGETHER` waits and is waited for. A `SKIPPED` one is so again once it has caught up."""
+
+    TOGETHER = "together"
+    SKIPPED = "skipped"
+    LATE = "late"
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """`stage` and `step` count from 0; the stage after the chart's last is the finishing touches.
+
+    `source` is where the arrow being drawn starts. `later` holds the ids of Traits left blank.
+    """
+
+    stage: int = 0
+    step: int = 0
+    paths: tuple[str, ...] = ()
+    source: Shape | None = None
+    later: tuple[int, ...] = ()
+    finished: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Taken:
+    """One answer, as /pathways back needs it: a Trait as it `was` and is `now`, or a `line` drawn."""
+
+    before: Progress
+    was: Trait | None = None
+    now: Trait | None = None
+    line: Line | None = None
+    new_shape: bool = False
+    caught_up: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Walk:
+    """`taken` holds the answers of one stage."""
+
+    at: Progress = Progress()
+    pace: Pace = Pace.TOGETHER
+    taken: tuple[Taken, ...] = ()

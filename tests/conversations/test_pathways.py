@@ -1,0 +1,99 @@
+from itertools import count
+
+from engine.core.traits import Kind
+from tests.engine.stage import CHART
+
+SHORT = """final_value_steps = 0
+[[stage]]
+name = "Only"
+map = [{from = "my square", to = "new circle or circle"}]
+[[stage.path]]
+name = "Way"
+grants = "Love, new Gear"
+"""
+NUMBERS = count()
+
+
+async def seated(table, *names, **options):
+    await table.gm.slash("campaign start", name="Harrow")
+    board = await table.gm.slash("pathways start", **options)
+    for player, name in zip(table.players, names, strict=False):
+        await player.submit(await player.click(board, "Join"), name)
+    return board, await table.gm.click(board, "Begin")
+
+
+async def tap_through(player, board):
+    """Takes the first button of each question. Gives the last reply."""
+    mine = reply = await player.click(board, "My turn")
+    while (labels := list(mine.message.buttons)) and labels[0] != "My turn":
+        reply = await player.click(mine.message, labels[0])
+        if reply.form:
+            reply = await player.submit(reply, *(f"Word {next(NUMBERS)}" for _ in reply.form))
+    return reply
+
+
+async def test_two_players_tap_from_the_board_to_a_first_roll_across_a_restart(table):
+    board, begun = await seated(table, "Ada Lane", "Bo Chen")
+    assert begun.pings == {table.ann, table.ben} and "Stage 1 of 5: Origin" in board
+    done = await tap_through(table.ann, board)
+    assert "Ada Lane, Origin: Rich" in done.posts[0].plain and "waiting for Bo Chen" in done
+    assert f"Waiting for {table.ben.mention}." in board and "Rich, ready" in board
+    assert await table.ann.autocomplete("pathways step", "choice") == {}
+    await table.restart()
+    assert f"Pathways: waiting for {table.ben.mention}" in await table.gm.slash("pending")
+    await tap_through(table.ben, board)
+    assert "Stage 2 of 5: Youth" in board
+    for player in (table.ann, table.ben, table.ann, table.ben, table.ann):
+        done = await tap_through(player, board)
+    assert "Every Lead is ready" in done and "Everyone has finished" in board
+    assert len([each for each in table.said() if "map.png" in each.attachments]) == 6
+    ada = await table.lead("Ada")
+    assert all(trait.text for trait in ada.of_kind(Kind.VALUE, Kind.RELATIONSHIP, Kind.EXTRA, Kind.LOCATION))
+    assert (await table.ann.slash("roll", dice="duty, bo")).public
+    assert "Nothing is pending" in await table.gm.slash("pending")
+    await table.cal.slash("pathways join", name="Cy")
+    assert "catching up" in board and "My turn" in board.buttons
+
+
+async def test_typed_answers_mistakes_and_a_silent_player(table):
+    board, _ = await seated(table, "Ada", "Bo", "Cy", chart=("ours.toml", "\ufeff" + SHORT))
+    ann, ben = table.ann, table.ben
+    assert (await ann.slash("pathways chart")).attachments["pathways.toml"].decode() == SHORT
+    await table.gm.refused("pathways start", "under way")
+    await ann.refused("pathways join", "joined already", name="Other")
+    await table.dee.refused("pathways step", "no Lead in Pathways")
+    await ann.refused("pathways step", "needs a name", choice="New Extra")
+    question = await ann.slash("pathways step")
+    drawn = await ann.slash("pathways step", choice="new extra", name="Coach", text="*taught* me")
+    assert "Ada → Coach 2d4: “\\*taught\\* me”" in drawn.message.text and drawn.message.public
+    await table.refused(ann.click(question, "New Extra"), "has been answered")
+    offer = await ben.slash("pathways step", choice="Coach")
+    await ann.refused("pathways back", "another arrow at Coach")
+    await table.refused(ben.click(offer, "Promote"), "Only a GM")
+    assert "Coach: Extra 2d4 → Relationship d4" in await table.gm.click(offer, "Promote")
+    await ann.slash("pathways step", choice="Way")
+    assert await ann.autocomplete("pathways step", "choice") == {"Love d4 → d6": "Love"}
+    await ann.slash("pathways step", choice="Love d4 → d6")
+    await ben.slash("pathways step", choice="Way")
+    assert "Love d6 → d4" in await ann.undo(lead="Ada")
+    await ann.slash("redo")
+    assert "Love d6 → d4" in await ann.slash("pathways back")
+    for player in (ann, ben):
+        await tap_through(player, board)
+    moved = await table.gm.slash("pathways skip", member=table.cal)
+    assert "map.png" in moved.attachments and moved.pings == {ann, ben}
+    assert "### Ada" in await ann.slash("pathways step", choice="Finish")
+    await table.gm.slash("pathways cancel")
+    assert not board.buttons
+    assert "My turn" in (await table.gm.undo()).buttons or "My turn" in board.buttons
+
+
+async def test_a_faulty_chart_starts_nothing(table):
+    await table.gm.slash("campaign start", name="Harrow")
+    await table.ann.refused("pathways start", "Only a GM")
+    for data, saying in (
+        (CHART.replace("wild", "wlid"), "path 1 (Rich)"),
+        (b"\xff", "UTF-8"),
+        ("", "stage entries"),
+    ):
+        await table.gm.refused("pathways start", saying, chart=("chart.toml", data))
