@@ -15,13 +15,18 @@ _SECONDS = 5
 
 
 async def member_names(reply: Reply, members: Iterable[str]) -> dict[str, str]:
+    return {member: each.display_name for member, each in (await fetched_members(reply, members)).items()}
+
+
+async def fetched_members(reply: Reply, members: Iterable[str]) -> dict[str, discord.Member]:
     """Leaves out whoever has left the server, or whom Discord does not name in time."""
-    guild, found = reply.interaction.guild, {reply.actor.id: reply.interaction.user.display_name}
+    guild, caller = reply.interaction.guild, reply.interaction.user
+    found = {reply.actor.id: caller} if isinstance(caller, discord.Member) else {}
 
     async def ask(member: str) -> None:
         with suppress(*FAILURES):
             if guild and member not in found:
-                found[member] = (await guild.fetch_member(int(member))).display_name
+                found[member] = await guild.fetch_member(int(member))
 
     with suppress(TimeoutError):
         async with asyncio.timeout(_SECONDS):

@@ -1,15 +1,16 @@
 """Looking back: reading the season, and drawing its pictures."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import replace
 
-from bot.components.member_names import member_names
+from bot.components.member_names import fetched_members
 from bot.drawing import graph
 from bot.drawing.chart import chart_png
 from bot.drawing.drawer import NotDrawn
+from bot.messaging import rooms
 from bot.messaging.reply import Reply
 from bot.render import arcs, season_page
-from bot.render.map import alt_text
 from bot.render.map_picture import figure, fits_a_picture
 from bot.render.post import Audience, Edit, File, Post
 from bot.render.prep import prep as say_prep
@@ -20,18 +21,18 @@ from bot.storage import episode_records
 from engine.actions import prep
 from engine.actions.access import LeadRef, named_lead
 from engine.actions.arcs import Arc, arc_of
+from engine.actions.audience import Viewer, seen_by
 from engine.actions.season import Season, season_of
-from engine.campaign.map import map_of
-from engine.campaign.state import Campaign
 from engine.core import limits
 
 _MOST_CHARTS = 20
 
 
-async def read_season(reply: Reply) -> Season:
+async def read_season(reply: Reply, narrower: Viewer | None = None) -> Season:
     """The one way to the season's records for every message, picture and page."""
     whole = await reply.store.read(episode_records.with_season, await reply.store.whole(reply.place))
-    return season_of(reply.seen(whole, reply.viewer))
+    seen = reply.seen(whole, reply.viewer)
+    return season_of(seen_by(seen, narrower) if narrower else seen)
 
 
 async def arc_post(reply: Reply, lead: LeadRef) -> Post:
@@ -59,11 +60,14 @@ async def prep_post(reply: Reply, page: int = 0) -> Post:
 
 
 async def page_post(reply: Reply) -> Post:
-    season = await read_season(reply)
-    campaign, largest = season.campaign, reply.interaction.filesize_limit
+    campaign, largest = await reply.campaign(), reply.interaction.filesize_limit
+    found = await fetched_members(reply, [*campaign.players, *campaign.gms])
+    players = [found[each] for each in campaign.players if each in found]
+    # A page is passed around, so it holds less than the channel that it is posted in may be told.
+    season = await read_season(reply, rooms.shared_with(reply.viewer, players))
     cast = await asyncio.to_thread(lambda: [arc_of(season, lead) for lead in season.cast])
-    members = await member_names(reply, [*campaign.gms, *campaign.players])
-    pictures = Pictures(await _charts(reply, cast), await _map(reply, campaign))
+    members = {member: each.display_name for member, each in found.items()}
+    pictures = Pictures(await _charts(reply, cast), await _map(reply, season))
     page = await asyncio.to_thread(season_page.page, season, cast, pictures, members)
     if len(page) > largest:
         pictures = Pictures({})
@@ -74,14 +78,13 @@ async def page_post(reply: Reply) -> Post:
     return season_page.sent(season, page, sum(bool(arc.traits) for arc in cast) - len(pictures.charts))
 
 
-async def _map(reply: Reply, campaign: Campaign) -> Picture | None:
-    whole = map_of(campaign)
-    if not (campaign.settings.smallville and whole.arrows and fits_a_picture(whole)):
-        return None
-    try:
-        return Picture(await reply.services.drawer.draw(graph.draw, *figure(whole), "png"), alt_text(whole))
-    except NotDrawn:
-        return None
+async def _map(reply: Reply, season: Season) -> Picture | None:
+    whole = season.map
+    if whole.arrows and fits_a_picture(whole):
+        with suppress(NotDrawn):
+            png = await reply.services.drawer.draw(graph.draw, *figure(whole), "png")
+            return Picture(png, "A map of who matters to whom. The list below it has every arrow.")
+    return None
 
 
 async def _charts(reply: Reply, cast: list[Arc]) -> dict[int, Picture]:

@@ -1,5 +1,6 @@
 """Who can see which channel, by Discord's permissions as they are now."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -57,6 +58,22 @@ def readers_of(client: discord.Client, guild_id: int, channel_id: int) -> Viewer
         return Viewer(sees=lambda room: True if room.id == channel_id else None)
     channel = guild.get_channel_or_thread(channel_id)
     return _readers(guild, _room(guild, channel), _governing(guild, channel))
+
+
+def shared_with(viewer: Viewer, members: Sequence[discord.Member]) -> Viewer:
+    """Narrows a viewer to the rooms that all these members can see. A private thread is never among them."""
+
+    @cache
+    def sees(room: Room) -> bool | None:
+        for member in members:
+            found = _find(member.guild, room, None, None)
+            if found is False or (
+                isinstance(found, GuildChannel) and not found.permissions_for(member).view_channel
+            ):
+                return False
+        return viewer.sees(room)
+
+    return Viewer(sees=sees)
 
 
 def _readers(guild: discord.Guild, room: Room | None, here: GuildChannel | None) -> Viewer:

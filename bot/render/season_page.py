@@ -21,8 +21,8 @@ from engine.core import names
 if TYPE_CHECKING:
     from jinja2 import Template
 
-_COLOURS = 6
-"""The template has this many, which the Leads take in turn."""
+_COLOURS = 8
+"""The template has this many, which the Leads take in turn, as on the map."""
 _IN_PLAY = {Did.CHALLENGED, Did.COMPLICATED, Did.BOUGHT_EFFECT}
 
 
@@ -67,6 +67,7 @@ def page(season: Season, cast: Sequence[Arc], pictures: Pictures, members: Mappi
             colours={arc.lead.id: at % _COLOURS for at, arc in enumerate(cast)},
             members=members,
             episodes=played,
+            arrows=season.map.arrows,
             pictures=pictures,
         )
         .encode()

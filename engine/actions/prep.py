@@ -1,16 +1,15 @@
 """What a GM wants to know when planning an episode."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 from engine.actions.access import Actor, require_gm
 from engine.actions.arcs import Arc, arc_of
 from engine.actions.season import Season
 from engine.campaign.lead import Lead
+from engine.campaign.map import map_of
 from engine.campaign.scene import Did
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign, by_id
-from engine.core import names
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind, Trait
 
@@ -65,16 +64,11 @@ def prep(season: Season, actor: Actor) -> Prep:
 
 def _views(campaign: Campaign) -> dict[str, list[tuple[Lead, Trait]]]:
     """Each person about whom two or more Leads have a statement."""
-    people = [lead.name for lead in campaign.leads]
     views: dict[str, list[tuple[Lead, Trait]]] = {}
-    for lead in campaign.cast:
-        for tie in (each for each in lead.of_kind(Kind.RELATIONSHIP) if each.text):
-            person = None
-            with suppress(Refusal):
-                person = names.only_fit([each for each in people if each != lead.name], tie.name)
-            if person is None:
-                people.append(person := tie.name)
-            views.setdefault(person, []).append((lead, tie))
+    for arrow in map_of(campaign).arrows:
+        lead, tie = by_id(campaign.leads, arrow.source.lead), arrow.trait
+        if lead and not lead.feature and tie and tie.kind is Kind.RELATIONSHIP and tie.text:
+            views.setdefault(arrow.target.name, []).append((lead, tie))
     return {person: each for person, each in views.items() if len({lead.id for lead, _ in each}) > 1}
 
 

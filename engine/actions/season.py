@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from engine.actions.scenes import after_scene
 from engine.campaign.lead import Lead
+from engine.campaign.map import Map, map_of
 from engine.campaign.scene import OF_CONTESTS, Deed, Did, TagScene
 from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign, Episode, EpisodeRecord
@@ -28,6 +29,10 @@ class Season:
         *past, now = self.episodes
         quiet = not any(sheet.deeds or sheet.scene.framing for sheet in now.sheets)
         return tuple(past) if past and quiet and not now.episode.ended else self.episodes
+
+    @property
+    def map(self) -> Map:
+        return map_of(self.campaign) if self.campaign.settings.smallville else Map((), ())
 
     @property
     def cast(self) -> list[Lead]:

@@ -32,6 +32,4 @@ def test_the_page_tells_three_episodes_and_fits_a_phone_with_nothing_from_outsid
         titles = page.locator(".episode h3").all_inner_texts()
         assert titles == ["The Night the Sky Fell", "Homecoming", "What the Quarry Keeps"]
         assert page.evaluate("document.documentElement.scrollWidth") == 320
-        assert (
-            page.locator(".lead img").evaluate_all("all => all.filter(each => each.naturalWidth).length") == 4
-        )
+        assert page.locator("img").evaluate_all("all => all.filter(each => each.naturalWidth).length") == 5

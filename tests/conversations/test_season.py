@@ -108,6 +108,18 @@ async def test_a_blank_sheet_has_a_page_that_holds_only_the_game_being_played(ta
     assert "Nobody Yet" in page and ("Glory" in page) == (game == "smallville")
 
 
+async def test_a_page_made_in_a_private_channel_holds_only_what_every_player_may_see(table, monkeypatch):
+    await table.begin(2)
+    without_pictures(table, monkeypatch)
+    aside = table.ann.at(await table.new_private_channel(table.gm, table.ann))
+    await aside.slash("tagscene", framing="A whispered plan")
+    await table.ben.slash("tagscene", framing="Out in the open")
+    await aside.slash("drive challenge", drive="Love")
+    assert "Challenged Love" in await aside.slash("episode recap")
+    page = await page_of(aside)
+    assert "Out in the open" in page and "whispered" not in page and "Challenged Love" not in page
+
+
 async def test_undo_takes_a_record_back_and_redo_returns_it(table):
     await table.begin(2)
     await play_an_episode(table)
