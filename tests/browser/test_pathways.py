@@ -1,5 +1,6 @@
 """The first evening on the practice table, on a phone's screen."""
 
+import os
 from itertools import count
 
 from playwright.sync_api import expect
@@ -8,6 +9,8 @@ from tests.browser.page import practice_table
 
 PLAYERS = ("Wren", "Milo", "June", "Cole")
 STAGES = ("Origin", "Youth", "Focus", "Road", "Life-Changing Event", "Finishing touches")
+WHOLE = bool(os.environ.get("CI"))
+"""All the stages take two minutes of tapping, so other runs stop after the first."""
 
 
 def walk(table, stage, numbers):
@@ -37,11 +40,11 @@ def test_four_players_go_from_an_empty_table_to_a_first_roll(tmp_path):
         table.become("GM")
         table.press("Begin")
         numbers = count()
-        for stage in STAGES:
+        for stage in STAGES if WHOLE else STAGES[:1]:
             for player in PLAYERS:
                 table.become(player)
                 walk(table, stage, numbers)
-        table.saying("Every Lead is ready")
+        table.saying("Every Lead is ready" if WHOLE else "Stage 2 of 5")
         expect(table.saying("The map of Harrow Falls").locator("img[alt^='A map of']")).to_be_attached()
         table.type("/roll dice: duty, wren")
         table.shows("Total")

@@ -17,6 +17,22 @@ ROOT = Path(__file__).parents[2]
 SOURCE = ("bot", "engine", "migrations", "pyproject.toml", "LICENSE", "README.md", "constraints.txt")
 OFFLINE = ("--quiet", "--no-index", "--no-deps", "--no-build-isolation", "--no-compile", "--ignore-installed")
 SETTINGS = ("DISCORD_TOKEN", "DATABASE_URL", "SHARD_COUNT", "SHARD_IDS", "PYTHONPATH")
+FIRST_EVENING = """
+import asyncio
+from bot.practice.simulation import open_server
+
+async def play():
+    async with open_server("Harrow") as server:
+        gm = server.join("GM")
+        await gm.slash(server.channel, "campaign start", name="Harrow")
+        await gm.slash(server.channel, "pathways start")
+        await gm.slash(server.channel, "pathways join", name="Ada")
+        await gm.slash(server.channel, "map show")
+        print(server.messages[-1].attachments[0]["filename"])
+
+asyncio.run(play())
+"""
+"""Needs the default chart and the drawing worker."""
 
 
 def run(*command, cwd, **extra):
@@ -68,7 +84,9 @@ def migrate_and_demo(scripts, folder, encoding):
 def test_the_wheel_migrates_and_plays_the_demo(source, tmp_path):
     run(sys.executable, "-m", "hatchling", "build", "--target", "wheel", cwd=source)
     (wheel,) = (source / "dist").glob("*.whl")
-    episode = migrate_and_demo(installed(wheel, tmp_path / "env"), tmp_path / "home", "utf-8")
+    scripts = installed(wheel, tmp_path / "env")
+    episode = migrate_and_demo(scripts, tmp_path / "home", "utf-8")
+    assert run(scripts / "python", "-c", FIRST_EVENING, cwd=tmp_path / "home").split() == [b"map.png"]
     for answer in ("Total 16", "Love d10 → d8", "Werewolf 3", "7 Successes", "Lightning d6 → d8"):
         assert answer in episode
 
