@@ -85,7 +85,10 @@ async def test_a_ballot_in_an_archived_thread_is_still_counted_and_still_lapses(
     assert len(listed.posts) == 1 and f"/{thread.id}/{passing.id}" in listed
     assert "Wild Pool: 30 → 28" in await table.cal.slash("wildpool vote", request=number(passing), agree=True)
 
-    assert (await table.wait(hours=72)).posts == results(table, "lapsed", thread) != []
+    [reminder] = (await table.wait(hours=24)).posts
+    assert reminder in table.said(thread) and reminder.pings == {table.ann, table.cal}
+    await table.archive(thread)
+    assert (await table.wait(hours=48)).posts == results(table, "lapsed", thread) != []
     assert "closed (lapsed)" in lapsing
     await table.refused(table.ann.click(passing, "Withdraw"), "already been decided")
 
