@@ -15,7 +15,9 @@ _COUNT = r"(?P<count>an?|one|two|three|[1-3])"
 _COUNTS = {"two": 2, "2": 2, "three": 3, "3": 3}
 _POINTS = rf"{_COUNT} ?(?:plot points?|pps?)\b"
 _WHOSE = r"(?:(?:your|their|the|an?|own|(?:opponent|opposition|target)(?:'s|s')?) )*"
-_STRESS = rf"{_WHOSE}(?P<stresses>.*?) ?(?:\bstress\b|\bpool\b|(?=[.;]| to | when |$))"
+_KINDS = r"(?P<stresses>.*?) ?(?:\bstress\b|\bpool\b|(?=[.;]| to | when |$))"
+_STRESS = _WHOSE + _KINDS
+_OWN_STRESS = rf"(?:(?:your|the|an?|own) )*{_KINDS}"
 _GAINED = r"(?P<gained>relationship|extra|location|(?:useful )?detail)\b"
 
 _UNLOCK = re.compile(rf"[(\[]?{_DIE}[)\]]?\s*[:.–—-]?\s*(?=\S)", re.IGNORECASE)
@@ -27,16 +29,22 @@ _PHRASES = {
         rf"{_A}{_DIE} (?:die )?to (?:the )?trouble",
     ),
     Word.GIVE: (r"give (?=(?:\S+ ){0,4}\d*d\d)", rf"{_WHOSE}{_A}{_DIE}"),
-    Word.EXACERBATE: ("exacerbate ", _STRESS),
+    Word.EXACERBATE: ("exacerbate ", _OWN_STRESS),
     Word.CHOOSE: (r"choose\b", ""),
     Word.EARN: (r"(?:earn|gain) (?=\S+ ?(?:plot|pps?\b))", _POINTS),
     Word.REVEAL: (r"reveal\b", ""),
     Word.REROLL: (r"re-?roll\b ?", rf"{_COUNT} (?:\S+ ){{0,2}}?di(?:e|ce)\b|(?!.*\bdice\b)"),
     Word.INCREASE: ("increase ", _STRESS),
     Word.DECREASE: ("decrease ", _STRESS),
-    Word.RECOVER: ("recover ", _STRESS),
+    Word.RECOVER: ("recover ", _OWN_STRESS),
     Word.GAIN: (r"gain (?=\S* ?\d*d\d)", rf"{_A}2?{_DIE} {_GAINED}"),
 }
+# Only the user's own dice can be rerolled.
+_ANOTHERS_DIE = re.compile(
+    r"\b(?:force|make|let|have|allow) (?:\S+ ){1,4}re-?roll"
+    r"|re-?roll (?:(?:an?|one|two|three|[1-3]|of|in|from|the|your|die|dice) )*"
+    r"(?:opponent|opposition|opposing|trouble|ally|another|their|someone)"
+)
 _CONDITION = re.compile(r"\b(?:when|whenever|if|after|unless|cannot|not)\b")
 
 
@@ -69,7 +77,7 @@ def read(text: str, stresses: tuple[str, ...]) -> tuple[Clause, ...]:
         for each in begun[:1] if story_only else begun:
             found = re.compile(rest).match(each.string, each.end())
             clause = found and _clause(word, found.groupdict(), stresses)
-            if not clause:
+            if not clause or (word is Word.REROLL and _ANOTHERS_DIE.search(main)):
                 return ()
             clauses.append(clause)
     return tuple(clauses)

@@ -13,6 +13,11 @@ MORE = [
     ("d8: Spend a Plot Point to Reroll all your dice.", "none", "none"),
     ("d8: Spend four Plot Points to Reroll a die.", "none", "none"),
     ("d4: Earn a Plot Point when you spend a Plot Point on a friend.", "", "earn"),
+    ("d8: Spend a Plot Point to Exacerbate your opponent's Angry Stress.", "none", "none"),
+    ("d8: Spend a Plot Point to Recover their Injured Stress.", "none", "none"),
+    ("d8: Spend a Plot Point to Reroll a die in your opponent's pool.", "none", "none"),
+    ("d8: Spend a Plot Point to force a rival to Reroll a die.", "none", "none"),
+    ("d8: Spend a Plot Point to Reroll a die against an opponent you know.", "spend", "reroll 1"),
     ("d4: When you fall, Earn a Plot Point.", "", "earn"),
     ("d8 **Spend a plot point** to gain a d8 useful detail", "spend", "gain d8 Detail"),
 ]
