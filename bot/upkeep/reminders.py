@@ -56,7 +56,7 @@ class Reminders:
             self._scheduler.later(("remind", campaign_id), min(waits), partial(self._review, campaign_id))
 
     async def _remind(self, campaign: Campaign, silence: Silence) -> None:
-        if not (members := waiting.to_remind(campaign, silence.item)):
+        if not (members := waiting.to_remind(campaign, silence.item, discord.utils.utcnow())):
             return
         posted = await self._store.read(
             posted_messages.find, campaign.id, current.item_showing(campaign, silence.item)

@@ -142,6 +142,7 @@ def edit(
     campaign = pooled(changed(campaign, lead).campaign)
     if lead.name != former and not lead.hidden:
         campaign = following_lead(campaign, former, lead.name)
+        campaign = _with_helper_renamed(campaign, former, lead.name)
     return Outcome(campaign, campaign.lead(lead.id))
 
 
@@ -247,3 +248,12 @@ def _with_points(lead: Lead, sheet: ReadSheet) -> Lead:
     return replace(
         lead, plot=plot.plot, purse=replace(lead.purse, wild=wild.purse.wild, heart=heart.purse.heart)
     )
+
+
+def _with_helper_renamed(campaign: Campaign, old: str, new: str) -> Campaign:
+    """Aid that waits is known by its helper's name."""
+    for lead in campaign.leads:
+        aid = tuple(replace(face, source=new) if face.source == old else face for face in lead.aid)
+        if aid != lead.aid:
+            campaign = put(campaign, replace(lead, aid=aid))
+    return campaign

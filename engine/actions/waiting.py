@@ -1,5 +1,7 @@
 """Whom each open request, Contest, Test, offer and Pathways waits for."""
 
+from datetime import datetime
+
 from engine.actions import requests
 from engine.actions.pathway_questions import is_asked
 from engine.campaign.state import Campaign, by_id
@@ -25,9 +27,10 @@ def to_move(campaign: Campaign, contest: Contest) -> tuple[str, ...]:
     return tuple(dict.fromkeys(hand for side in contest.awaited for hand in campaign.hands_of_side(side)))
 
 
-def to_remind(campaign: Campaign, item: int) -> tuple[str, ...]:
-    """Members who are away are left alone, and nobody has to go on with a halted Contest."""
-    going = by_id(campaign.contests, item)
-    if going and going.halted_by is not None:
+def to_remind(campaign: Campaign, item: int, now: datetime) -> tuple[str, ...]:
+    """Nobody who is away, and nobody for a halted Contest or a vote whose time is up."""
+    going, request = by_id(campaign.contests, item), by_id(campaign.requests, item)
+    lapses = requests.deadline(campaign, request) if request else None
+    if (going and going.halted_by is not None) or (lapses and lapses <= now):
         return ()
     return tuple(member for member in awaited(campaign).get(item, ()) if member not in campaign.away)

@@ -136,3 +136,20 @@ async def test_whoever_is_awaited_is_reminded_once_after_a_silence(table):
     assert not (await table.wait(hours=25)).posts
     await table.gm.slash("campaign settings", remind_hours=26)
     assert (await table.wait(hours=1)).pings == {table.ann}
+
+
+async def test_nobody_is_reminded_of_a_vote_as_it_lapses(table):
+    await table.begin(leads=2, vote_hours=24)
+    await table.gm.slash("wildpool open")
+    await table.ann.slash("wildpool draw", points=1)
+    [lapsed] = (await table.wait(hours=24)).posts
+    assert "lapsed" in lapsed
+
+
+async def test_a_renamed_helper_has_still_given_their_one_aid(table):
+    await table.begin(leads=2)
+    table.script(5)
+    await table.ben.slash("aid", target="Mara Voss", dice="justice")
+    await table.ben.slash("lead edit", name="Theo Stone")
+    await table.ben.refused("aid", "already aided", target="Mara Voss", dice="justice")
+    assert "Aid from Theo Stone: +5" in await table.ann.slash("roll", dice="love")
