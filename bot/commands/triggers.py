@@ -11,7 +11,7 @@ from bot.components import play_suggestions, suggestions
 from bot.components.uses import fire
 from bot.messaging.reply import Reply
 from bot.render import sheets
-from engine.actions import access, notes, scenes, using
+from engine.actions import access, notes, scenes, screen, using
 from engine.campaign.settings import Game
 
 note_group = Group(name="note", description="Write a trigger, a Limit or any other note under a Trait")
@@ -36,7 +36,8 @@ async def use(
     """
     campaign = await reply.campaign_in_play()
     user = access.acting_lead(campaign, reply.actor, lead, Game.SMALLVILLE)
-    usable, under = using.named(campaign, user, what), using.latest(campaign, user, target) or 0
+    usable = using.named(campaign, user, what)
+    under = screen.latest_here(campaign, reply.place.onlookers.channel, user, target) or 0
     reply.concerning(under)
     answers = [part.strip() for part in re.split("[,;]", choice or "") if part.strip()]
     await fire(reply, campaign, user, usable, under, answers)

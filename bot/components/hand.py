@@ -17,7 +17,7 @@ from bot.render import signature as say_signature
 from bot.render.announcements import Tell
 from bot.render.controls import Verb, custom_id
 from bot.render.drafts import Purpose
-from bot.render.post import Audience, Post
+from bot.render.post import Audience, Edit, Post
 from bot.storage import posted_messages
 from engine.actions import (
     access,
@@ -26,6 +26,7 @@ from engine.actions import (
     points,
     requests,
     scenes,
+    screen,
     signature,
     stress,
     tagscenes,
@@ -60,7 +61,7 @@ async def hand_of(reply: Reply, campaign: Campaign, lead: access.LeadRef, page: 
         if campaign.waiting
         else {}
     )
-    return say.hand(campaign, actor, shown, links, page)
+    return say.hand(campaign, actor, reply.place.onlookers.channel, shown, links, page)
 
 
 async def tapped(reply: Reply, click: Click) -> None:
@@ -98,7 +99,7 @@ async def _interfere(move: Move) -> None:
 
 async def _use(move: Move) -> None:
     lead = move.lead()
-    under = using.latest(move.campaign, lead) or 0
+    under = screen.latest_here(move.campaign, move.reply.place.onlookers.channel, lead) or 0
     move.reply.concerning(under)
     campaign = await move.reply.campaign_in_play()
     control = custom_id(Verb.USE, campaign.id, lead.id, under)
@@ -218,11 +219,15 @@ async def _next_episode(move: Move) -> None:
 
 
 async def _from_the_hand(move: Move, rule: Callable[[Campaign], Outcome[R]], tell: Tell[R]) -> None:
-    actor = move.reply.actor
+    reply = move.reply
+
+    def redrawn(campaign: Campaign) -> Edit:
+        return say.as_edit(campaign, reply.actor, reply.place.onlookers.channel, move.lead_id)
+
     try:
-        await move.reply.change(rule, tell, lambda c: say.as_edit(c, actor, move.lead_id))
+        await reply.change(rule, tell, redrawn)
     except _MovedOn:
-        await move.reply.update(say.as_edit(await move.reply.campaign(), actor, move.lead_id))
+        await reply.update(redrawn(await reply.campaign()))
         raise
 
 

@@ -117,8 +117,10 @@ def _summary(building: Building, view: View) -> str:
         costly = cut(plain(names.listed([pick.name for pick in price])), 200)
         cost = f"Price: {counted(len(price), 'Plot Point')}, for {costly}. {has}"
     aided = lead and building.draft.purpose is not Purpose.AID and cut(aid(lead), 200)
+    usual = ": usually a Value, a Relationship and an Asset" if stance.sheet else ""
     return lines(
-        picks or "Tap to pick, and again to drop: usually a Value, a Relationship and an Asset.",
+        picks or f"Tap to pick, and again to drop{usual}.",
+        f"Given by the other side: {cut(spelled(stance.given), 100)}" if stance.given else "",
         f"Aid: {aided}" if aided else "",
         f"Held bonus: +{building.bonus}" if building.bonus else "",
         cost,

@@ -12,6 +12,7 @@ from engine.actions.inflicting import Blow
 from engine.actions.outcome import Outcome
 from engine.actions.stress import Struck
 from engine.campaign.state import Campaign, by_id
+from engine.core.dice import spelled
 from engine.smallville import drives, trouble
 from engine.smallville.contests import Contest, Contestant
 from engine.smallville.rolls import Roll
@@ -93,7 +94,12 @@ def interfered(outcome: Outcome[Roll]) -> News:
 
 def went_on(outcome: Outcome[Contest]) -> News:
     campaign, contest = outcome.campaign, outcome.report
-    said = "One side would go on." if contest.halted_by else "Both sides pay the interferer, and go on."
+    willing = next((side for side in contest.sides if side.goes_on), None)
+    said = (
+        f"{name_of(campaign, willing)} would go on."
+        if willing
+        else "Both sides pay the interferer, and go on."
+    )
     return replace(awaiting(campaign, contest, lines(heading(campaign, contest), said)), about=None)
 
 
@@ -188,12 +194,15 @@ def _move(campaign: Campaign, contest: Contest, roll: Roll | None) -> str:
             f"{who} halts the Contest, with no Stress. It goes on only if each side pays them a Plot Point."
         )
     if contest.stress:
-        return f"{last} is about to take {plain(contest.stress)} Stress, and could Decrease it with Use…."
+        coming = f"{last} is about to take {plain(contest.stress)} Stress"
+        return f"{coming}, and could Decrease it. Tap Use… or Pass."
     if contest.test:
         return f"{other} must beat {contest.last.total}."
     if not contest.decided:
         cost = "for free" if contest.other.total is None else "for a Plot Point"
-        return f"{other} must beat {contest.last.total}, or give in {cost}. Whoever falls short takes Stress."
+        given = f", given {spelled(contest.other.given)} to roll," if contest.other.given else ""
+        must = f"{other}{given} must beat {contest.last.total}, or give in {cost}."
+        return f"{must} Whoever falls short takes Stress."
     if contest.last.lead is None:
         return f"Trouble falls short, so {other} wins, unless the GM spends a Trouble die first."
     won = f"{other} wins, and names the Stress that {last} takes."

@@ -8,16 +8,19 @@ from bot.render.pending import waiting_lines
 from bot.render.post import Audience, Button, Edit, Option, Post, Row, Style
 from bot.render.sheets import holdings
 from bot.render.text import PAGE, bold, bullets, cut, lines, plain
-from engine.actions import access, tagscenes, waiting
+from engine.actions import access, screen, tagscenes, waiting
 from engine.actions.access import Actor
+from engine.actions.audience import Viewer
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
 
 _ANSWERS = 3
 
 
-def hand(campaign: Campaign, actor: Actor, lead: Lead | None, links: dict[int, str], page: int = 0) -> Post:
-    """`links` lead to the messages of what waits."""
+def hand(
+    campaign: Campaign, actor: Actor, channel: Viewer, lead: Lead | None, links: dict[int, str], page: int = 0
+) -> Post:
+    """`channel` is where its moves are announced. `links` lead to the messages of what waits."""
     gm, lines_of = access.is_gm(campaign, actor), waiting_lines(campaign)
     theirs = [item for item, members in waiting.awaited(campaign).items() if actor.id in members]
     smallville = campaign.settings.smallville
@@ -31,7 +34,7 @@ def hand(campaign: Campaign, actor: Actor, lead: Lead | None, links: dict[int, s
         *bullets(f"{lines_of[item]}. {links.get(item, '')}".strip() for item in theirs),
     )
     rows: list[Row] = [
-        _answers(campaign, theirs, lead),
+        _answers(campaign, channel, theirs),
         *(_lead_rows(campaign, lead) if lead else ()),
         _gm_row(campaign, lead) if gm else (),
         *_switch(campaign, actor, lead, page),
@@ -39,9 +42,9 @@ def hand(campaign: Campaign, actor: Actor, lead: Lead | None, links: dict[int, s
     return Post(cut(text, PAGE), tuple(row for row in rows if row), audience=Audience.CALLER)
 
 
-def as_edit(campaign: Campaign, actor: Actor, lead: int) -> Edit:
+def as_edit(campaign: Campaign, actor: Actor, channel: Viewer, lead: int) -> Edit:
     """The hand after one of its own buttons has changed the campaign."""
-    shown = hand(campaign, actor, by_id(campaign.leads, lead), {})
+    shown = hand(campaign, actor, channel, by_id(campaign.leads, lead), {})
     return Edit(shown.text, shown.rows)
 
 
@@ -61,9 +64,11 @@ def _button(
     return Button(label, hand_control(campaign.id, move, lead=lead.id if lead else 0), style)
 
 
-def _answers(campaign: Campaign, theirs: list[int], lead: Lead | None) -> tuple[Button, ...]:
-    """A Test needs no button of its own, since Roll answers it."""
-    open_ = [each for each in campaign.contests if each.id in theirs and each.under_way and not each.test]
+def _answers(campaign: Campaign, channel: Viewer, theirs: list[int]) -> tuple[Button, ...]:
+    """Roll answers a Test. A private channel's Contest has only its link, so that it stays there."""
+    elsewhere = screen.contests_elsewhere(campaign, channel)
+    here = (each for each in campaign.contests if each.id in theirs and each not in elsewhere)
+    open_ = [each for each in here if each.under_way and not each.test]
     buttons = (
         Button(
             f"Answer {contests.bare_name(campaign, each.last)}",

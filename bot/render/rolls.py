@@ -160,7 +160,10 @@ def kind_question(campaign: Campaign, roll: Roll, target: Lead) -> Post:
     control = custom_id(Verb.STRESS, campaign.id, roll.id, _UNUSED, target.id)
     dice = "rolls Trouble's dice" if roll.failed and not roll.trouble else "rerolls the winning dice"
     text = f"Which Stress does {bold(target.name)} take? Picking one {dice} for its size."
-    return Post(text, rows=(stress_menu(campaign, control, roll.adjustments),), audience=Audience.CALLER)
+    # The winner's moment to Increase. A loser who could Decrease is asked afterwards.
+    use = () if roll.failed else tuple(use_buttons(campaign, roll.id, [roll.lead]))
+    rows: Rows = (stress_menu(campaign, control, roll.adjustments), *([use] if use else []))
+    return Post(text, rows, audience=Audience.CALLER)
 
 
 def stress_menu(campaign: Campaign, control: str, adjustments: tuple[Adjustment, ...]) -> Menu:

@@ -27,8 +27,11 @@ def token(usable: Usable) -> str:
 def offer(lead: Lead, offered: Sequence[Usable], control: str, page: int = 0) -> Post:
     options = {token(each): Option(each.name, token(each), triggers.reading(each)) for each in offered}
     options[DETAIL] = Option("A Useful Detail", DETAIL, "spend a Plot Point → a d6 to roll all scene")
-    texts = (f"- {bold(each.trait.name)} · {plain(each.text)}" for each in offered)
-    head = f"What does {bold(lead.name)} use? These fit this moment. Plot Points: {lead.plot}"
+    texts = (
+        f"- {bold(each.name if each.unlocks else each.trait.name)} · {plain(each.text)}" for each in offered
+    )
+    fit = "These fit this moment." if offered else "No trigger or Special Effect fits this moment."
+    head = f"What does {bold(lead.name)} use? {fit} Plot Points: {lead.plot}"
     text = cut(lines(head, *texts), PAGE)
     return Post(text, (menu("Use…", control, list(options.values()), page),), audience=Audience.CALLER)
 

@@ -76,6 +76,11 @@ def facing(campaign: Campaign, actor: Actor, ref: LeadRef, opponent: str | int |
             continue
         if going.halted_by is not None:
             campaign = plot.settled_up(campaign, going)
+        elif going.last.lead == lead.id and going.stress:
+            raise Refusal(
+                f"{lead.name} has lost a Contest with {name}, and must first Decrease its Stress or Pass. "
+                "/pending has the link."
+            )
         elif going.last.lead == lead.id:
             wait = "to name the Stress" if going.decided else "to answer"
             raise Refusal(

@@ -1,6 +1,7 @@
 """What a character can put in a pool, reading one from typed text, and paying for it."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -17,7 +18,7 @@ from engine.smallville.contests import Contest
 from engine.smallville.drives import CHALLENGE_DICE
 from engine.smallville.pools import Pick, Pool, Source, priced
 from engine.smallville.triggers import has_limit
-from engine.text.notation import Notation, read_dice
+from engine.text.notation import Notation, UnknownTrait, read_dice
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,11 @@ class Stance:
         return [pick for pick in picks if pick not in costly]
 
     @property
+    def given(self) -> tuple[Die, ...]:
+        """The dice that the opponent's triggers have put in this side's next roll."""
+        return self.contest.side_of(self.lead.id).given if self.lead and self.contest else ()
+
+    @property
     def faces_a_limit(self) -> bool:
         return self.opponent is not None and any(map(has_limit, self.opponent.traits))
 
@@ -142,8 +148,7 @@ class Stance:
             if not pick.is_resource
             for _ in range(CHALLENGE_DICE if pick.identity in tripled else 1)
         ]
-        if self.lead and self.contest:
-            dice += [("Given", die) for die in self.contest.side_of(self.lead.id).given]
+        dice += [("Given", die) for die in self.given]
         return tuple(dice), tuple(((p.name, p.die),) * p.count for p in picks if p.is_resource)
 
     def _shared(self, trait: Trait) -> Trait:
@@ -160,13 +165,7 @@ class Stance:
 
 def read_pool(stance: Stance, text: str, challenge: str | None, limit: str | None) -> tuple[Pool, Notation]:
     """The one place where typed dice become a pool."""
-    # Only what is named in full, so that no short name on the sheet comes to fit two things.
-    named = {each.name: each for each in stance.extras if names.key(each.name) in names.key(text)}
-    try:
-        notation = read_dice(text, [*stance.sheet, *map(as_trait, named.values())])
-    except Refusal as why:
-        # "Angry d8" may be a plain die with a label, whatever Stress the opponent has.
-        notation, named = _from_the_sheet_alone(stance, text, why), {}
+    notation, named = _read_with_extras(stance, text)
     plain: Counter[tuple[str, Die]] = Counter()
     picks = []
     for term in notation.terms:
@@ -226,11 +225,24 @@ def _require_legal(stance: Stance, pool: Pool) -> None:
         )
 
 
-def _from_the_sheet_alone(stance: Stance, text: str, why: Refusal) -> Notation:
+def _read_with_extras(stance: Stance, text: str) -> tuple[Notation, dict[str, Pick]]:
+    """With the extras that it was read against, by name. A name on the sheet always comes first."""
+
+    def read(extras: list[Pick]) -> tuple[Notation, dict[str, Pick]]:
+        return read_dice(text, [*stance.sheet, *map(as_trait, extras)]), {each.name: each for each in extras}
+
+    in_full = [each for each in stance.extras if names.key(each.name) in names.key(text)]
     try:
-        return read_dice(text, stance.sheet)
-    except Refusal:
-        raise why from None
+        return read(in_full)
+    except Refusal as why:
+        # "Angry d8" may be a plain die with a label, whatever Stress the opponent has.
+        with suppress(Refusal):
+            return read([])
+        if not isinstance(why, UnknownTrait):
+            raise
+    # A short name never reaches what always costs a point.
+    free = (Source.DETAIL, Source.GAINED, Source.THEIR_STRESS)
+    return read([each for each in stance.extras if each in in_full or each.source in free])
 
 
 def _pick(trait: Trait, source: Source = Source.TRAIT, owner: int = 0) -> Pick:

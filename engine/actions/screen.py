@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import count
 from typing import TypeVar
 
-from engine.actions import stress
+from engine.actions import stress, using
 from engine.actions.audience import Viewer, hidden_in, without_hidden
 from engine.actions.outcome import Outcome, put
 from engine.campaign.lead import Lead
@@ -50,15 +50,31 @@ def applied(
     return replace(outcome, campaign=after)
 
 
+def contests_elsewhere(campaign: Campaign, channel: Viewer) -> list[Contest]:
+    """The Contests and Tests in a room that not all the readers of this channel can see."""
+    rooms = dict(campaign.rooms)
+    return [each for each in campaign.contests if not channel.may_read(campaign, rooms.get(each.id))]
+
+
+def latest_here(campaign: Campaign, channel: Viewer, lead: Lead, target: str | None = None) -> int | None:
+    """What a use in this channel bears on. Its announcement would bring any other Contest into the open."""
+    elsewhere = contests_elsewhere(campaign, channel)
+    their_rolls = {side.roll for each in elsewhere for side in each.sides}
+    here = replace(
+        campaign,
+        contests=tuple(each for each in campaign.contests if each not in elsewhere),
+        latest_rolls=tuple((who, roll) for who, roll in campaign.latest_rolls if roll not in their_rolls),
+    )
+    return using.latest(here, lead, target)
+
+
 def _is_screened(campaign: Campaign, actor: str | None) -> bool:
     return actor not in campaign.gms and bool(hidden_in(campaign))
 
 
 def _tests_elsewhere(campaign: Campaign, channel: Viewer) -> list[Contest]:
     """Any roll answers a waiting Test, and one made here must not bring a private channel's into the open."""
-    rooms = dict(campaign.rooms)
-    waiting = (each for each in campaign.contests if each.test and each.under_way)
-    return [each for each in waiting if not channel.may_read(campaign, rooms.get(each.id))]
+    return [each for each in contests_elsewhere(campaign, channel) if each.test and each.under_way]
 
 
 def _with_hidden(campaign: Campaign, real: Lead, shown: Lead | None) -> Campaign:

@@ -89,6 +89,7 @@ async def test_a_loser_who_could_decrease_is_asked_and_a_given_die_reaches_the_w
     asked = await table.ben.select(lost, "Afraid")
     assert asked.pings == {table.ann} and "could Decrease" in asked
     await table.refused(table.ben.click(asked, "Pass"), "not your Lead")
+    await table.ann.refused("contest", "first Decrease its Stress or Pass", opponent="Theo Park")
     table.script(6)
     await use(table.ann, asked, "Genius d8 (3)")
     assert "Given d6: 6" in theirs and "Total 10" in theirs and "against 10" in table.said()[-1]
@@ -198,3 +199,41 @@ async def test_with_no_point_left_a_drive_is_stepped_back_to_give_in(table):
     await table.ann.select(await table.ann.click(turn, "Give in"), "Love d10 → d8")
     mara = await table.lead()
     assert (mara.trait("Love").down, mara.growth, await points(table)) == (1, (Die.D10, Die.D8), [0, 4])
+
+
+async def test_a_die_given_before_the_other_side_rolls_is_shown_to_them(table):
+    await seated(table)
+    await table.ann.slash("note add", trait="Starborn", text="d8: Give your opposition a d8 to Reveal a plan")
+    await opened(table, 3, 2)
+    turn = await table.ann.slash("use", what="a plan")
+    assert "Theo Park, given d8 to roll, must beat 5" in turn
+    assert "Given by the other side: d8" in await table.ben.click(turn, "Answer")
+
+
+async def test_the_stress_menu_of_a_roll_offers_an_increase(table):
+    await seated(table)
+    table.script(8, 8)
+    kinds = await table.ann.click(await table.ann.slash("roll", dice="love, theo"), "Inflict Stress")
+    await use(table.ann, kinds, "Genius d12 (2)")
+    table.script(2, 9)
+    assert "takes d10 Angry" in await table.ann.select(kinds, "Angry") and table.dice.rolled[-1] == (10, 9)
+
+
+async def test_a_detail_is_rolled_by_a_short_name_unless_that_would_cost_a_point(table):
+    await seated(table, plot_rules="book")
+    await table.ben.slash("detail", name="Loose Wire")
+    assert "Loose Wire d6" in await table.ben.slash("roll", dice="justice, wire")
+    await table.ben.refused("roll", "Loose Wire", dice="Lose Wire")
+    await table.ann.refused("roll", "no Trait", dice="wire")
+
+
+async def test_the_hand_brings_no_contest_out_of_a_private_channel(table):
+    await seated(table)
+    ann, aside = table.ann, await table.new_private_channel(table.ann, table.ben)
+    await ann.at(aside).slash("contest", opponent="Theo Park", dice="love, theo", stakes="The ring")
+    hand = await table.ben.slash("play")
+    assert str(aside.id) in hand and "Answer Mara Voss" not in hand.buttons
+    assert "Answer Mara Voss" in (await table.ben.at(aside).slash("play")).buttons
+    assert "Genius d8" not in (await ann.click(await ann.slash("play"), "Use…")).menu().options
+    await ann.refused("use", "no roll in hand", what="in a lab", choice="love")
+    assert "Rerolled Love" in await ann.at(aside).slash("use", what="in a lab", choice="love")
