@@ -1,3 +1,4 @@
+import asyncio
 from typing import Annotated
 
 import discord
@@ -63,7 +64,7 @@ async def recap(reply: Reply, episode: Annotated[str, Episodes()] | None = None)
     """
     season = await read_season(reply)
     number = None if episode is None else number_meant([each.episode for each in season.episodes], episode)
-    await reply.send(say.recap(season, number))
+    await reply.send(await asyncio.to_thread(say.recap, season, number))
 
 
 COMMANDS = (group,)

@@ -9,7 +9,7 @@ from bot.components import paging
 from bot.components import undo as undoing
 from bot.messaging.reply import Reply
 from bot.render import history as say
-from bot.storage import ledger
+from bot.storage import dice_tallies
 
 EntryNumber = Range[int, 1, 2**31 - 1]
 
@@ -59,7 +59,7 @@ async def dicestats(reply: Reply, member: discord.User | None = None) -> None:
         member: Only the rolls that this member made
     """
     campaign, who = await reply.campaign(), optional_id(member)
-    faces = await reply.store.read(ledger.faces, campaign.id, who)
+    faces = await reply.store.read(dice_tallies.faces, campaign.id, who)
     await reply.send(say.dice_stats(campaign, faces, who))
 
 

@@ -1,5 +1,6 @@
 """The map of who matters to whom."""
 
+import asyncio
 from typing import Annotated
 
 from discord.app_commands import Group
@@ -9,6 +10,7 @@ from bot.commands.options import Choices, Named, one_of
 from bot.components.map import erasable, picture, promotable, shapes, sources
 from bot.messaging.reply import Reply
 from bot.render import map as say
+from bot.render.post import Post
 from engine.actions import mapping
 from engine.campaign.sketch import ShapeKind
 
@@ -26,12 +28,14 @@ async def show(reply: Reply, focus: AnyShape | None = None, format: Format | Non
         format: A picture, unless you ask for text or an SVG file
     """
     campaign = await reply.campaign()
-    drawn = mapping.viewed(campaign)
-    shape = drawn.shape(focus) if focus else None
-    if format == "text":
-        await reply.send(say.as_text(campaign, shape))
-    else:
-        await reply.send(picture(reply, campaign, shape, "svg" if format == "svg" else "png"))
+
+    def shown() -> Post:
+        shape = mapping.viewed(campaign).shape(focus) if focus else None
+        if format == "text":
+            return say.as_text(campaign, shape)
+        return picture(reply, campaign, shape, "svg" if format == "svg" else "png")
+
+    await reply.send(await asyncio.to_thread(shown))
 
 
 @command(group)

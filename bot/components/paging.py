@@ -52,7 +52,7 @@ async def history_page(
 async def history_file(reply: Reply, campaign: Campaign, lead: int) -> Post:
     entries = await reply.store.read(ledger.read_by, campaign, reply.viewer, lead or None, _MOST_IN_A_FILE)
     largest = reply.interaction.filesize_limit
-    members = await member_names(reply, history.members_in(campaign, entries))
+    members = await member_names(reply, await asyncio.to_thread(history.members_in, campaign, entries))
     known = history.Names(members, channel_names(reply))
     return await asyncio.to_thread(history.as_file, campaign, lead, entries[::-1], largest, known)
 

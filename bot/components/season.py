@@ -56,7 +56,8 @@ async def arc_post(reply: Reply, lead: LeadRef) -> Post:
 
 async def prep_post(reply: Reply, page: int = 0) -> Post:
     season = await read_season(reply)
-    return replace(say_prep(season.campaign, prep.prep(season, reply.actor), page), audience=Audience.CALLER)
+    post = await asyncio.to_thread(lambda: say_prep(season.campaign, prep.prep(season, reply.actor), page))
+    return replace(post, audience=Audience.CALLER)
 
 
 async def page_post(reply: Reply) -> Post:
@@ -79,7 +80,7 @@ async def page_post(reply: Reply) -> Post:
 
 
 async def _map(reply: Reply, season: Season) -> Picture | None:
-    whole = season.map
+    whole = await asyncio.to_thread(lambda: season.map)
     if whole.arrows and fits_a_picture(whole):
         with suppress(NotDrawn):
             png = await reply.services.drawer.draw(graph.draw, *figure(whole), "png")

@@ -1,5 +1,6 @@
 """What each word after `tagscene` does. The bot and the practice table are imported only when wanted."""
 
+import gc
 import logging
 import sys
 from importlib.util import find_spec
@@ -33,6 +34,8 @@ async def run() -> None:
     from bot.hosting.running import stay_connected
 
     bot = create_bot(config.database_url, shard_count=config.shard_count, shard_ids=config.shard_ids)
+    # What is loaded by now stays for good. Searching it for garbage would stall the loop for 0.1 s.
+    gc.freeze()
     await stay_connected(bot, config.token)
 
 

@@ -57,10 +57,14 @@ async def retried(request: Callable[[], Awaitable[T]]) -> T:
     return await request()
 
 
-def in_parts(post: Post, *, can_attach: bool) -> list[Post]:
+async def in_parts(post: Post, *, can_attach: bool) -> list[Post]:
     """A long post as a few messages, or as one with the whole in a file. The first has the controls."""
     if size(post.text) <= CONTENT:
         return [post]
+    return await asyncio.to_thread(_split, post, can_attach)
+
+
+def _split(post: Post, can_attach: bool) -> list[Post]:
     first, *rest = pages(post.text)
     if len(rest) >= _MOST_MESSAGES and can_attach:
         whole = File("whole-message.txt", unmarked(post.text).encode())
@@ -127,7 +131,7 @@ def message_at(client: discord.Client, channel: int, message: int) -> discord.Pa
 async def send_to(client: discord.Client, channel: int, post: Post, nonce: str) -> int:
     """The first message's id. For a few minutes, sending again with the same nonce posts nothing twice."""
     target, sent = client.get_partial_messageable(channel), []
-    for at, part in enumerate(in_parts(post, can_attach=False)):
+    for at, part in enumerate(await in_parts(post, can_attach=False)):
         sent.append(await retried(lambda: target.send(nonce=f"{nonce}.{at}"[-25:], **as_message(part))))  # noqa: B023
     return sent[0].id
 

@@ -34,7 +34,7 @@ Clicked = Callable[[Campaign], Edit]
 """What the clicked message becomes after a change. Rolls, Contests, offers and ballots need none."""
 
 _STANDS = "The change was saved, and `/history` has it."
-_LONG_QUEUE = 100
+_LONG_QUEUE = 500
 """With this many writes waiting, a reply is deferred at once, since it would not be ready in time."""
 
 

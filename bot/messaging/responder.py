@@ -43,7 +43,8 @@ class Responder:
         lacks = permissions.lacking(self.interaction.app_permissions, "view_channel", "attach_files")
         if (post.files or post.later) and lacks:
             raise Refusal(f"To send a file I need the {lacks[0]} permission. Ask an admin, or try elsewhere.")
-        sent = [await self._by_any_route(part) for part in delivery.in_parts(post, can_attach=not lacks)]
+        parts = await delivery.in_parts(post, can_attach=not lacks)
+        sent = [await self._by_any_route(part) for part in parts]
         return sent[0]
 
     async def update(self, edit: Edit) -> None:

@@ -27,7 +27,9 @@ class Document(Generic[T]):
         self._left_out = set(kept_elsewhere) or None
 
     def dump(self, value: T) -> str:
-        return _CURRENT + self._adapter.dump_json(value, exclude=self._left_out).decode()[1:]
+        # One emoji would make Python hold every character of the text in four bytes.
+        doc = self._adapter.dump_json(value, exclude=self._left_out, ensure_ascii=True)
+        return _CURRENT + doc.decode()[1:]
 
     def load(self, doc: str) -> T:
         if doc.startswith(_CURRENT):

@@ -4,9 +4,9 @@ import logging
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, update
 
-from bot.storage import episode_records, undo_data
+from bot.storage import dice_tallies, episode_records, housekeeping, undo_data
 from bot.storage.channel_links import Place
 from bot.storage.documents import ROLL
 from bot.storage.schema import campaigns, episodes, leads, ledger, posted_messages, requests, rolls, uploads
@@ -62,6 +62,7 @@ def scrub(
         connection.execute(theirs_or_about.values(summary=ERASED, for_gms=None))
     connection.execute(entries.where(ledger.c.actor == member).values(actor=None, interaction_id=None))
     connection.execute(entries.values(summary=unnamed(ledger.c.summary), for_gms=unnamed(ledger.c.for_gms)))
+    dice_tallies.drop(connection, campaign.id)
     undo_data.forget(connection, campaign, member, erased_leads)
     episode_records.forget(connection, campaign, member, erased_leads, erase=erase)
     results = update(posted_messages).where(posted_messages.c.campaign_id == campaign.id)
@@ -73,15 +74,9 @@ def scrub(
     connection.execute(naming.values(above=None, below=None))
     stored = connection.scalars(select(rolls.c.doc).where(rolls.c.campaign_id == campaign.id))
     theirs = [
-        {"roll": roll.id}
-        for roll in map(ROLL.load, stored)
-        if roll.roller == member or roll.lead in erased_leads
+        each.id for each in map(ROLL.load, stored) if each.roller == member or each.lead in erased_leads
     ]
-    if theirs:
-        for table, key in ((rolls, rolls.c.id), (posted_messages, posted_messages.c.item_id)):
-            connection.execute(
-                delete(table).where(table.c.campaign_id == campaign.id, key == bindparam("roll")), theirs
-            )
+    housekeeping.delete_rolls(connection, campaign.id, theirs)
 
 
 def delete_uploads(connection: Connection, member: str, guild: int | None) -> None:

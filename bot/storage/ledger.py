@@ -1,7 +1,6 @@
 """The ledger: who did what, and the dice that fell."""
 
 import json
-from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -9,7 +8,6 @@ from typing import Any, Protocol
 
 from sqlalchemy import Connection, Row, bindparam, insert, select
 
-from bot.storage import undo_data
 from bot.storage.channel_links import Place
 from bot.storage.schema import ledger
 from engine.actions.audience import Viewer
@@ -17,7 +15,6 @@ from engine.actions.outcome import Outcome
 from engine.campaign.rooms import Privacy, Room
 from engine.campaign.state import Campaign
 
-_PRUNE_EVERY = 10
 _READ_AT_ONCE = 100
 
 
@@ -79,9 +76,8 @@ def append(
 ) -> None:
     """`kept` are the columns that let the change be undone. A secret roll is entered with no faces."""
     faces = [] if outcome.secret else [(face.sides, face.value) for face in outcome.faces]
-    campaign = outcome.campaign.id
     row = {
-        "campaign_id": campaign,
+        "campaign_id": outcome.campaign.id,
         "number": number,
         "interaction_id": ticket.interaction,
         "actor": ticket.actor,
@@ -96,8 +92,6 @@ def append(
         **kept,
     }
     connection.execute(_APPEND, row)
-    if number % _PRUNE_EVERY == 0:
-        undo_data.prune(connection, campaign)
 
 
 def has(connection: Connection, interaction: int | None) -> bool:
@@ -153,14 +147,6 @@ def read_by(
 def numbered(connection: Connection, campaign: int, numbers: Collection[int]) -> list[Entry]:
     query = select(*_ENTRY).where(ledger.c.campaign_id == campaign, ledger.c.number.in_(numbers))
     return [_entry(row) for row in connection.execute(query)]
-
-
-def faces(connection: Connection, campaign: int, actor: str | None) -> Counter[tuple[int, int]]:
-    """How often each (sides, face) has come up, undone rolls included."""
-    query = select(ledger.c.faces).where(ledger.c.campaign_id == campaign, ledger.c.faces.is_not(None))
-    if actor is not None:
-        query = query.where(ledger.c.actor == actor)
-    return Counter((sides, face) for row in connection.scalars(query) for sides, face in json.loads(row))
 
 
 def _entry(row: Row[*tuple[Any, ...]]) -> Entry:

@@ -53,7 +53,7 @@ def _part(name: str, *columns: Any) -> Select[Any]:
 
 
 def _parts(way: ColumnElement[bool]) -> CompoundSelect[Any]:
-    """A whole campaign in one statement, because each statement costs several hops between threads."""
+    """A whole campaign in one statement, because a statement costs far more than a row."""
     found, ledger = select(schema.campaigns).where(way).cte("found").c, schema.ledger.c
     owner = select(found.id).scalar_subquery()
 
@@ -164,10 +164,14 @@ def _save(
             connection.execute(_UPDATE[table], {"owner": owner, "item": item, **columns(new)})
 
 
-# Keyed by the whole row, so it cannot go stale: it only spares parsing the sheets that did not change.
-@lru_cache(maxsize=256)
 def _lead(lead_id: int, doc: str, player: str | None, plot: int, wild: int, heart: int) -> Lead:
-    return replace(LEAD.load(doc), id=lead_id, player=player, plot=plot, purse=Purse(wild, heart))
+    return replace(_sheet(doc), id=lead_id, player=player, plot=plot, purse=Purse(wild, heart))
+
+
+# Keyed by the stored text, so it cannot go stale: it only spares parsing the sheets that did not change.
+@lru_cache(maxsize=256)
+def _sheet(doc: str) -> Lead:
+    return LEAD.load(doc)
 
 
 def _lead_columns(lead: Lead) -> dict[str, Any]:

@@ -7,7 +7,17 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
 
-from bot.storage import channel_links, erasing, ledger, posted_messages, silences, state, undo_data, uploads
+from bot.storage import (
+    channel_links,
+    erasing,
+    housekeeping,
+    ledger,
+    posted_messages,
+    silences,
+    state,
+    undo_data,
+    uploads,
+)
 from bot.storage.channel_links import Place
 from bot.storage.database import Database
 from bot.storage.ledger import Entry, Ticket, Wording
@@ -228,6 +238,7 @@ class Store:
             change = redone or undo.change_of(before, outcome, ticket.actor)
             kept = undo_data.columns(change, outcome.campaign, redone=redone is not None)
             ledger.append(db, ticket, loaded.entries + 1, outcome, wording, room, kept)
+            housekeeping.after_entry(db, loaded.entries + 1, before, outcome.campaign)
         return Written(before, outcome, wording)
 
 

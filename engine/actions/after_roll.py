@@ -34,6 +34,11 @@ def is_live(campaign: Campaign, roll: Roll) -> bool:
     )
 
 
+def is_dead(campaign: Campaign, roll: Roll, restorable: set[int]) -> bool:
+    """No button of it can work again. `restorable` are the episodes that an undo or redo could bring back."""
+    return not roll.secret and roll.episode not in {campaign.episode.id, *restorable}
+
+
 def is_in_hand(campaign: Campaign, roll: Roll) -> bool:
     """Its total can still change: nobody has answered it, used its aid, or named its Stress."""
     if roll.inflicted or not is_live(campaign, roll):

@@ -37,9 +37,10 @@ def put(campaign: Campaign, *leads: Lead) -> Campaign:
     """The one way onto the table for a changed sheet, so that none breaks a rule or a limit."""
     table = campaign.leads
     for lead in leads:
+        had = by_id(table, lead.id)
         if not lead.is_name_only:
-            check_sheet(lead, campaign.settings)
-        table = placed(table, with_distinct_ids(lead, by_id(table, lead.id)))
+            check_sheet(lead, campaign.settings, had)
+        table = placed(table, with_distinct_ids(lead, had))
     return replace(campaign, leads=table)
 
 
@@ -49,8 +50,8 @@ def changed(campaign: Campaign, lead: Lead) -> Outcome[Lead]:
     return Outcome(put(campaign, lead), lead)
 
 
-def check_sheet(lead: Lead, settings: Settings) -> None:
-    check_lead(lead, settings)
+def check_sheet(lead: Lead, settings: Settings, had: Lead | None = None) -> None:
+    check_lead(lead, settings, had)
     if most_bytes(lead) > limits.SHEET_BYTES:
         size = len(write_sheet(lead, settings).encode())
         limits.within(

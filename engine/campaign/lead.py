@@ -184,8 +184,8 @@ def new_lead(name: str, settings: Settings, side: Side = Side.HERO) -> Lead:
     )
 
 
-def check_lead(lead: Lead, settings: Settings) -> None:
-    """Refuses a sheet that breaks a rule or a limit."""
+def check_lead(lead: Lead, settings: Settings, had: Lead | None = None) -> None:
+    """Refuses a sheet that breaks a rule or a limit. `had` is the sound one that it replaces."""
     if lead.name != names.clean_name(lead.name) or any(not n or n != clean_note(n) for n in lead.notes):
         raise Refusal(f"{names.shortened(lead.name)} has stray spaces or line breaks in its name or notes.")
     if lead.feature and lead.player is not None:
@@ -194,7 +194,10 @@ def check_lead(lead: Lead, settings: Settings) -> None:
         raise Refusal(
             f"{lead.name} is a Lead, and only a Feature can be hidden. Set feature to True as well."
         )
-    _check_traits(lead, settings)
+    if had is None or had.traits is not lead.traits:
+        _check_traits(lead)
+    if tuple(value.name for value in lead.of_kind(Kind.VALUE)) != settings.values:
+        raise Refusal(f"{lead.name} must have this campaign's Values: {names.listed(settings.values)}.")
     for_scene = len(lead.details) + len(lead.gained)
     limits.within(
         for_scene, limits.FOR_A_SCENE, "Details and gained Traits in a scene", "A GM ends it with /scene."
@@ -212,7 +215,7 @@ def check_lead(lead: Lead, settings: Settings) -> None:
         limits.between(points, 0, limits.POINTS, f"{lead.name}'s points")
 
 
-def _check_traits(lead: Lead, settings: Settings) -> None:
+def _check_traits(lead: Lead) -> None:
     limits.within(len(lead.traits), limits.TRAITS, "Traits on a sheet", "Make room with /trait remove.")
     heritages = {None, *(trait.name for trait in lead.of_kind(Kind.HERITAGE))}
     for trait in lead.traits:
@@ -226,8 +229,6 @@ def _check_traits(lead: Lead, settings: Settings) -> None:
         raise Refusal(f"{lead.name} would have two Traits called {twice}. Each needs a name of its own.")
     if lead.traits != in_sheet_order(lead.traits):
         raise Refusal(f"{lead.name}'s Traits must be in the order of a sheet's sections.")
-    if tuple(value.name for value in lead.of_kind(Kind.VALUE)) != settings.values:
-        raise Refusal(f"{lead.name} must have this campaign's Values: {names.listed(settings.values)}.")
     for marks in SOLE_MARKS:
         marked = [trait for trait in lead.traits if trait.mark in marks]
         if len(marked) > 1:

@@ -14,12 +14,16 @@ def upgrade() -> None:
     _keep_ended_episodes()
     op.create_table(
         "silences",
-        sa.Column(
-            "campaign_id", sa.Integer, sa.ForeignKey("campaigns.id", ondelete="CASCADE"), primary_key=True
-        ),
+        _of_campaign(),
         sa.Column("item_id", sa.Integer, primary_key=True, autoincrement=False),
         sa.Column("channel_id", sa.BigInteger, nullable=False),
         sa.Column("since", sa.BigInteger, nullable=False),
+    )
+    op.create_table(
+        "dice_tallies",
+        _of_campaign(),
+        sa.Column("entries", sa.Integer, nullable=False),
+        sa.Column("doc", sa.Text, nullable=False),
     )
     for name, kind in (("footprint", sa.Text), ("undone_as", sa.Integer), ("redo", sa.Text)):
         op.add_column("ledger", sa.Column(name, kind()))
@@ -28,12 +32,15 @@ def upgrade() -> None:
     op.add_column("ledger", sa.Column("privacy", sa.Text))
 
 
+def _of_campaign() -> sa.Column[int]:
+    key = sa.ForeignKey("campaigns.id", ondelete="CASCADE")
+    return sa.Column("campaign_id", sa.Integer, key, primary_key=True)
+
+
 def _keep_ended_episodes() -> None:
     op.create_table(
         "episodes",
-        sa.Column(
-            "campaign_id", sa.Integer, sa.ForeignKey("campaigns.id", ondelete="CASCADE"), primary_key=True
-        ),
+        _of_campaign(),
         sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
         sa.Column("episode_id", sa.Integer, nullable=False),
         sa.Column("number", sa.Integer, nullable=False),

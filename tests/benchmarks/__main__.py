@@ -4,14 +4,18 @@ import argparse
 import asyncio
 import sys
 
-from tests.benchmarks import burst, kills, memory, odds, season, writes
+from tests.benchmarks import age, burst, kills, largest, map, memory, odds, postgres, season, writes
 
 ROWS = {
     "write": writes.against_the_first_release,
     "database": writes.in_a_large_database,
     "campaign": writes.in_a_large_campaign,
     "burst": burst.measure,
+    "postgres": postgres.measure,
+    "largest": largest.measure,
+    "age": age.measure,
     "odds": odds.measure,
+    "map": map.measure,
     "season": season.measure,
     "kills": kills.measure,
     "memory": memory.measure,

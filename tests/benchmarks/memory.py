@@ -19,7 +19,18 @@ EVENING = (
     ("wild spend", {"points": 1}),
     ("action", {"trait": "Plasma Rifle"}),
     ("wild give", {"points": 1}),
+    ("play", {}),
+    ("roll", {}),
+    ("aid", {"target": LEADS[0], "dice": "love, theo"}),
+    ("test", {"target": LEADS[0]}),
+    ("roll", {"dice": "duty, genius", "lead": LEADS[0]}),
+    ("plot give", {"points": 2}),
+    ("detail", {"name": "Rope"}),
+    ("use", {"what": "Weld"}),
+    ("scene", {}),
+    ("map show", {"format": "text"}),
 )
+NO_LEAD = ("test", "scene", "map show")
 
 
 async def measure():
@@ -43,6 +54,7 @@ async def _play(groups, evenings):
         for group in groups:
             for command, options in EVENING:
                 lead = LEADS[1 + evening % (len(LEADS) - 1)]
-                done = await group.command(group.gm, command, lead=lead, **options).send().answer()
-                assert done.announced or command == "odds", done.text
+                options = options if command in NO_LEAD else {"lead": lead, **options}
+                done = await group.command(group.gm, command, **options).send().answer()
+                assert done.announced or done.messages[0].components, done.text
             group.standin.backend.messages[group.channel].clear()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from simcord import interactions
 from simcord.backend import serializers
+from simcord.components import walk_components
 from simcord.enums import InteractionType, OptionType
 
 from tests.support.standin import PATIENCE
@@ -50,9 +51,11 @@ class Command:
         return self.answered is not None and not any(message.is_ephemeral for message in self.messages)
 
     def _heard(self, arrived):
+        # A deferred tap shows no “thinking”, so whatever comes next is its answer.
+        waiting = self.record.deferred if self.acknowledged is None else self.record.loading
         if self.record.responded and self.acknowledged is None:
             self.acknowledged = arrived - self._sent
-        if self.record.responded and not self.record.deferred and self.answered is None:
+        if self.record.responded and not waiting and self.answered is None:
             self.answered = arrived - self._sent
             self._done.set()
 
@@ -101,6 +104,23 @@ class Group:
             data={"id": root["id"], "name": name, "type": 1, "options": nested, "resolved": resolved},
         )
         return Command(self.standin, record, payload)
+
+    def click(self, member, message, label):
+        """A tap on a button, not yet sent."""
+        backend, buttons = self.standin.backend, walk_components(message.components)
+        control = next(each["custom_id"] for each in buttons if each.get("label") == label)
+        record, payload = interactions.base_payload(
+            backend,
+            type=InteractionType.MESSAGE_COMPONENT,
+            channel_id=self.channel,
+            guild_id=self.guild,
+            user_id=member,
+            data={"custom_id": control, "component_type": 2},
+        )
+        record.source_message_id = message.id
+        return Command(
+            self.standin, record, payload | {"message": dict(serializers.message_payload(backend, message))}
+        )
 
     def gift(self, lead=LEADS[0]):
         """One Plot Point, not yet sent: a write whose every application can be counted."""

@@ -18,9 +18,12 @@ async def kill_during_writes(group, bot, chance):
     vote_at, kill_at = chance.randrange(WRITES // 2), chance.randrange(WRITES - 3)
     for gift in gifts[:3]:
         gift.send()
+    helping = [group.command(player, "aid", target="Mara", dice="love") for player in group.players[1:]]
     for at in range(kill_at + 1):
         if at == vote_at:
             group.agree(ballot, group.players[3:])
+        if at < len(helping):
+            helping[at].send()
         await gifts[at].answer()
         gifts[at + 3].send()
     await asyncio.sleep(chance.uniform(0, 0.004))
@@ -29,7 +32,12 @@ async def kill_during_writes(group, bot, chance):
     group.agree(ballot, group.players[3:])
     await bot.start()
     await group.result(ballot)
-    faults = [*_gift_faults(bot, gifts, plot, entries), *_vote_faults(bot)]
+    faults = [
+        *_gift_faults(bot, gifts, plot, entries),
+        *_vote_faults(bot),
+        *_aid_faults(bot, helping, entries),
+    ]
+    await group.do(group.gm, "scene")
     await group.do(group.players[0], "action", trait="Stargazer")
     if len(posts := group.posts_after(ballot)) != 1:
         faults.append(f"The vote should have led to one post: {[post.content for post in posts]}.")
@@ -45,6 +53,16 @@ def _gift_faults(bot, gifts, plot, entries):
         yield f"The ledger has {recorded} gifts of a point, and the sheet has gained {given}."
     if (verdict := bot.query("PRAGMA integrity_check")) != [("ok",)]:
         yield f"The database is damaged: {verdict}."
+
+
+def _aid_faults(bot, helping, entries):
+    """Aid writes a roll, the helped Lead's sheet and the ledger."""
+    stored = {row[0] for row in bot.query("SELECT interaction_id FROM ledger WHERE number > ?", entries)}
+    [(held,)] = bot.query("SELECT sum(json_array_length(doc, '$.aid')) FROM leads")
+    if held != sum(aid.id in stored for aid in helping) or any(
+        a.announced and a.id not in stored for a in helping
+    ):
+        yield f"The sheets hold {held} aid, which is not what the ledger and the channel say."
 
 
 def _vote_faults(bot):

@@ -1,0 +1,39 @@
+"""What keeps a campaign as quick and as small in its tenth year as in its first. It runs within a write."""
+
+from collections.abc import Collection
+
+from sqlalchemy import Connection, bindparam, delete, select
+
+from bot.storage import dice_tallies, undo_data
+from bot.storage.documents import ROLL
+from bot.storage.schema import posted_messages, rolls
+from engine.actions.after_roll import is_dead
+from engine.campaign.state import Campaign
+
+_UNDO_DATA_EVERY, _THE_REST_EVERY = 10, 50
+"""In ledger entries."""
+
+
+def after_entry(connection: Connection, number: int, before: Campaign, after: Campaign) -> None:
+    if number % _UNDO_DATA_EVERY == 0:
+        undo_data.prune(connection, after.id)
+    if number % _THE_REST_EVERY == 0:
+        dice_tallies.bring_up_to(connection, after.id, number)
+    if number % _THE_REST_EVERY == 0 or before.episode.id != after.episode.id:
+        _prune_rolls(connection, after)
+
+
+def delete_rolls(connection: Connection, campaign: int, ids: Collection[int]) -> None:
+    """With the record of their messages. The ledger keeps their dice."""
+    for key in (rolls.c.id, posted_messages.c.item_id) if ids else ():
+        one = delete(key.table).where(key.table.c.campaign_id == campaign, key == bindparam("roll"))
+        connection.execute(one, [{"roll": each} for each in ids])
+
+
+def _prune_rolls(connection: Connection, campaign: Campaign) -> None:
+    # Ids only rise, so a roll of this episode has a higher id than the episode.
+    earlier = select(rolls.c.doc).where(rolls.c.campaign_id == campaign.id, rolls.c.id < campaign.episode.id)
+    if docs := connection.scalars(earlier).all():
+        restorable = {episode.id for episode in undo_data.episodes_kept(connection, campaign)}
+        dead = [roll.id for roll in map(ROLL.load, docs) if is_dead(campaign, roll, restorable)]
+        delete_rolls(connection, campaign.id, dead)
