@@ -27,7 +27,10 @@ def sheet_differences(before: Campaign, after: Campaign, subject: int | None = N
     for lead_id, was, now in differing(before.leads, after.leads):
         if was and now:
             each = list(_lead(was, now, stresses))
-            found += each if lead_id == subject else [f"{plain(now.name)}: {'; '.join(each)}"] * bool(each)
+            if lead_id == subject:
+                found += each
+            elif each:
+                found.append(f"{plain(now.name)}: {'; '.join(each)}")
         elif lead_id != subject:
             found += [
                 f"{bold(lead.name)} {verb}" for lead, verb in ((was, "is gone"), (now, "is back")) if lead

@@ -17,10 +17,11 @@ def grouped(faces: Sequence[Face], counted: Collection[int] = ()) -> list[tuple[
     groups: dict[tuple[str, int], list[str]] = {}
     for at, face in enumerate(faces):
         groups.setdefault((face.source, face.sides), []).append(_shown(face, at in counted))
-    return [
-        (source, f"{named(Face(sides, 0, source))}{f' ×{len(each)}' * (len(each) > 1)}: {', '.join(each)}")
-        for (source, sides), each in groups.items()
-    ]
+    worded = []
+    for (source, sides), each in groups.items():
+        times = f" ×{len(each)}" if len(each) > 1 else ""
+        worded.append((source, f"{named(Face(sides, 0, source))}{times}: {', '.join(each)}"))
+    return worded
 
 
 def one_by_one(faces: Sequence[Face], counted: Collection[int] = ()) -> list[str]:
