@@ -114,8 +114,7 @@ async def edit(
 @command(lead_group)
 async def delete(reply: Reply, lead: OwnLead | None = None) -> None:
     """Delete a Lead or a Feature."""
-    tell = sheets.said("is deleted.", "If that was a mistake, `/undo` brings them back.")
-    await reply.change(lambda c: leads.delete(c, reply.actor, lead), tell)
+    await reply.change(lambda c: leads.delete(c, reply.actor, lead), sheets.deleted)
 
 
 @command()

@@ -17,6 +17,8 @@ from bot.render.text import mention
 from bot.storage.channel_links import NoCampaign
 from engine.actions import access, contests, helping, rolling
 from engine.actions.rolling import Called
+from engine.core import names
+from engine.core.refusal import Refusal
 from engine.text.notation import read_against
 from engine.text.sum_notation import is_sum
 
@@ -70,7 +72,12 @@ async def roll(
         )
         await open_builder(reply, draft, challenge=challenge, limit=limit)
         return
-    if is_sum(dice) and not (challenge or vs or bonus or limit or blind):
+    if is_sum(dice):
+        options = {"challenge": challenge, "vs": vs, "bonus": bonus, "limit": limit, "blind": blind}
+        if given := [name for name, value in options.items() if value]:
+            raise Refusal(
+                f"A d20 or d100 rolls as a plain sum, as in /dice. Roll it without {names.listed(given)}."
+            )
         await answer_with_sum(reply, dice, label, secret=secret)
         return
     called = Called(dice, challenge, vs, label, secret, bonus, limit, blind)

@@ -2,6 +2,7 @@
 
 from bot.render.controls import Verb, custom_id
 from bot.render.post import Button, Drawing, News, Post, Rows, Showing
+from bot.render.sheets import in_use
 from bot.render.text import bold, bullets, lines, mention, mentions, plain
 from engine.actions import waiting
 from engine.actions.outcome import Outcome
@@ -60,9 +61,12 @@ def joined(outcome: Outcome[Lead]) -> News:
     text = f"{bold(lead.name)} joins Pathways as {mention(lead.player)}'s Lead."
     if lead.of_kind(Kind.RELATIONSHIP):
         text += " Each pair of Leads starts with d4 Relationships."
+    has_others = any(other.player == lead.player for other in campaign.leads if other.id != lead.id)
+    is_in_use = (lead.player, lead.id) in campaign.using
+    switched = in_use(lead, lead.player or "") if has_others and is_in_use else ""
     if not campaign.pathways.begun:
-        return News(Post(text), about=lead.id)
-    tail = "The others have begun, so walk the stages at your own pace."
+        return News(Post(text), switched, about=lead.id)
+    tail = lines("The others have begun, so walk the stages at your own pace.", switched)
     return News(Post(text, my_turn(campaign)), tail, about=lead.id)
 
 

@@ -65,8 +65,10 @@ def holdings(campaign: Campaign, lead: Lead) -> list[str]:
         ]
     if settings.signature:
         held += [f"Wild Points: {lead.purse.wild}"]
-        held += [f"Heart Points: {lead.purse.heart}"] * bool(settings.hearts or lead.purse.heart)
-        held += [f"Held bonus: +{lead.bonus}"] * bool(lead.bonus)
+        if settings.hearts or lead.purse.heart:
+            held.append(f"Heart Points: {lead.purse.heart}")
+        if lead.bonus:
+            held.append(f"Held bonus: +{lead.bonus}")
     return held
 
 
@@ -77,6 +79,12 @@ def created(outcome: Outcome[Lead], maker: str) -> News:
         tail = f"The Values start at d4: set them with `/trait edit`. {tail}"
     whose_commands = in_use(lead, maker) or f"For that, name {plain(lead.name)} in the `lead` option."
     return News(Post(joined(campaign, lead)), lines(tail, whose_commands), about=lead.id)
+
+
+def deleted(outcome: Outcome[Lead]) -> News:
+    # Players cannot undo a change that ended a vote.
+    undo = "a GM's `/undo`" if outcome.decisions else "`/undo`"
+    return said("is deleted.", f"If that was a mistake, {undo} brings them back.")(outcome)
 
 
 def in_use(lead: Lead, maker: str) -> str:

@@ -14,6 +14,7 @@ from engine.campaign.state import Campaign, differing
 from engine.core import names
 
 _REDO_HEADING = re.compile(r"\A.* redoes change #\d+:\n> ")
+_DETAILS = 4
 
 
 def question(campaign: Campaign, entry: Entry, why: AskFirst) -> Post:
@@ -25,7 +26,7 @@ def question(campaign: Campaign, entry: Entry, why: AskFirst) -> Post:
     if why.rival:
         doubts.append(f"{mention(why.rival)} has just used `/undo`, perhaps on the same mistake.")
     by = f" by {mention(entry.actor)}" if entry.actor else ""
-    text = lines(f"Undo change #{entry.number}{by}?", _quoted(entry), *bullets(doubts))
+    text = lines(f"Undo change #{entry.number}{by}?", _quoted(entry), *_details(entry), *bullets(doubts))
     return confirmation(text, custom_id(Verb.UNDO, campaign.id, entry.number))
 
 
@@ -53,6 +54,13 @@ def _news(before: Campaign, outcome: Outcome[Entry], opening: str, when: str, ta
 def _quoted(entry: Entry) -> str:
     first_line = _REDO_HEADING.sub("", entry.summary).partition("\n")[0]
     return f"> {cut(first_line.removeprefix('### '), 400)}"
+
+
+def _details(entry: Entry) -> list[str]:
+    """The first few items that the entry lists, since its first line may only say that a sheet changed."""
+    items = [line for line in entry.summary.splitlines()[1:] if line.startswith("- ")]
+    shown = [f"> {cut(item, 150)}" for item in items[:_DETAILS]]
+    return [*shown, "> …"] if len(items) > _DETAILS else shown
 
 
 def _opened_again(before: Campaign, after: Campaign) -> tuple[Post, ...]:

@@ -53,6 +53,11 @@ async def test_a_campaign_records_an_open_roll_and_not_a_secret_one(table):
     assert "d20: 2 rolls" in await table.ben.slash("dicestats")
 
 
+async def test_roll_names_the_options_that_a_d20_cannot_take(table):
+    await table.begin(1)
+    await table.ann.refused("roll", "without vs and blind", dice="d20+3", vs="12", blind=True)
+
+
 def test_roll_hands_on_a_d20_or_a_d100_but_not_a_trait():
     assert all(map(is_sum, ("1d20+5", "D%", "d100 # luck", "2d20 keep highest 1", "d20 disadvantage")))
     assert not any(map(is_sum, ("2d6+3", "d200", "Lucky d20", "d8 d6 # not a d20")))

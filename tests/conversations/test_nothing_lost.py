@@ -101,3 +101,21 @@ async def test_a_server_without_the_bot_user_keeps_a_campaign_that_is_in_use(pla
         await playing.settle()
     await playing.wait(days=31)
     assert not (await playing.rows())["campaigns"]
+
+
+async def test_deleting_a_lead_says_truly_who_can_bring_it_back(playing):
+    await playing.gm.slash("wildpool open")
+    assert "mistake, /undo brings" in await playing.ann.slash("lead delete")
+    assert "Mara Voss is back" in await playing.ann.undo()
+    await playing.ann.slash("wildpool draw", points=1)
+    assert "a GM's /undo brings" in await playing.ann.slash("lead delete")
+    await playing.ann.refused("undo", "only a GM")
+    assert "Mara Voss is back" in await playing.gm.undo()
+
+
+async def test_joining_pathways_with_a_second_lead_says_that_it_is_now_in_use(table):
+    await table.begin(leads=1)
+    await table.gm.slash("pathways start")
+    assert "now act on Kit" in await table.ann.slash("pathways join", name="Kit")
+    assert "### Kit" in await table.ann.slash("sheet")
+    assert "now act on" not in await table.ben.slash("pathways join", name="Sam")

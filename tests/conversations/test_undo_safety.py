@@ -39,6 +39,7 @@ async def test_two_people_undoing_one_mistake_undo_it_once(table):
     await ann.slash("growth add", die="d4")
     first, second = await table.together(ann.slash("undo"), gm.slash("undo"))
     assert first.public and second.private and f"{ann.mention} has just used" in second
+    assert "Growth Pool: empty → d12" in second, "The question says what would be lost."
     assert (await table.lead("Theo Park")).growth == (12,)
     await table.wait(seconds=61)
     assert (await gm.slash("undo")).public
