@@ -9,11 +9,13 @@ RUN pip wheel --no-deps --wheel-dir /wheel . \
     && /opt/tagscene/bin/pip install --no-cache-dir --constraint constraints.txt "$(echo /wheel/*.whl)[postgres]"
 
 FROM python:3.11-slim
-# For the names on the map, in most scripts.
+# The libraries that pygraphviz's wheel leaves to the system, and fonts for names in most scripts.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends fontconfig-config fonts-dejavu-core fonts-noto-cjk fonts-noto-color-emoji \
+    && apt-get install --yes --no-install-recommends libexpat1 libglib2.0-0 libx11-6 libxext6 libxrender1 \
+        fontconfig-config fonts-dejavu-core fonts-noto-cjk fonts-noto-color-emoji \
     && rm -r /var/lib/apt/lists/*
 COPY --from=build /opt/tagscene /opt/tagscene
+RUN /opt/tagscene/bin/python -c "import pygraphviz"
 RUN useradd --uid 10001 --home-dir /data --shell /usr/sbin/nologin tagscene \
     && install --directory --owner tagscene --group tagscene /data
 ENV PATH=/opt/tagscene/bin:$PATH PYTHONUNBUFFERED=1
