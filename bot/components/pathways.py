@@ -53,7 +53,7 @@ async def tapped(reply: Reply, click: Click) -> None:
     token, typed = click.chosen or click.arguments[2], click.typed
 
     def checked(campaign: Campaign) -> Campaign:
-        if steps.turn_token(campaign, pathways.walker(campaign, actor, lead_id)[0]) != turn:
+        if steps.turn_token(pathways.walker(campaign, actor, lead_id)[0]) != turn:
             raise Refusal(_STALE)
         return campaign
 

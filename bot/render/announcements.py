@@ -131,7 +131,9 @@ def _changes(before: Campaign, after: Campaign, skipped: set[int], subject: int 
 
 def _hidden_changes(before: Campaign, after: Campaign) -> list[str]:
     hidden = audience.hidden_in(before, after) - {lead.id for lead in after.leads if not lead.hidden}
-    if not hidden:
+    was_swapped = before.episode.id != after.episode.id and hidden - {lead.id for lead in after.leads}
+    if not hidden or was_swapped:
+        # Only an import starts an episode and removes sheets, and a list would call each both gone and back.
         return []
     was, now = (
         replace(each, leads=tuple(lead for lead in each.leads if lead.id in hidden))

@@ -42,8 +42,10 @@ def asking(campaign: Campaign, lead: Lead, above: str = "", page: int = 0) -> Po
     asked, at = question(campaign, lead), lead.walk.at
     last = (Button("Back", control(campaign, lead, BACK)),) if can_go_back(campaign, lead.walk) else ()
     if asked is None:
-        rows = () if at.finished else ((*my_turn(campaign)[0], *last),)
-        return Post(lines(above, plain(why_not_asked(campaign, lead))), rows, audience=Audience.CALLER)
+        why = plain(why_not_asked(campaign, lead))
+        if at.finished:
+            return Post(why, audience=Audience.CALLER)
+        return Post(lines(above, why), ((*my_turn(campaign)[0], *last),), audience=Audience.CALLER)
     heading = f"{stage_title(campaign, at.stage)}, for {plain(lead.name)}"
     text = lines(cut(above, 400), heading, cut(_prompt(campaign, lead, asked), 1300))
     controls = _controls(campaign, lead, asked, page)
@@ -51,14 +53,14 @@ def asking(campaign: Campaign, lead: Lead, above: str = "", page: int = 0) -> Po
 
 
 def control(campaign: Campaign, lead: Lead, *arguments: str) -> str:
-    return custom_id(Verb.PATHWAYS_ANSWER, campaign.id, lead.id, turn_token(campaign, lead), *arguments)
+    return custom_id(Verb.PATHWAYS_ANSWER, campaign.id, lead.id, turn_token(lead), *arguments)
 
 
-def turn_token(campaign: Campaign, lead: Lead) -> str:
+def turn_token(lead: Lead) -> str:
     """Changes with every answer, so that a second tap does not answer the next question."""
     assert lead.walk
     at = lead.walk.at
-    return letters(f"{campaign.pathways.id} {at.stage} {at.step} {at.paths} {len(lead.walk.taken)}", 6)
+    return letters(f"{at.stage} {at.step} {at.paths} {len(lead.walk.taken)}", 6)
 
 
 def answer_token(answer: Answer) -> str:

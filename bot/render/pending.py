@@ -26,7 +26,7 @@ def waiting_lines(campaign: Campaign) -> dict[int, str]:
         if offer := lead.scene.offer:
             what = f"{plain(lead.name)}'s step-back offer for {plain(offer.advance.name)}"
             found[offer.id] = f"{what}: waiting for {mentions(campaign.hands_of(lead))}"
-    if campaign.in_pathways:
+    if campaign.pathways.id in campaign.waiting:
         found[campaign.pathways.id] = pathways.waiting_line(campaign)
     return found
 

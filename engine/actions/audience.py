@@ -67,6 +67,7 @@ def seen_by(campaign: Campaign, viewer: Viewer) -> Campaign:
         leads=tuple(_sheet_seen(campaign, viewer, lead, unseen) for lead in leads),
         requests=tuple(each for each in campaign.requests if each.id not in unseen),
         contests=tuple(each for each in campaign.contests if each.id not in unseen),
+        pathways=replace(campaign.pathways, id=0) if campaign.pathways.id in unseen else campaign.pathways,
         rolls=tuple(_roll_seen(campaign, viewer, roll) for roll in campaign.rolls),
         season=tuple(_record_seen(campaign, viewer, record, hidden) for record in campaign.season),
     )

@@ -15,7 +15,7 @@ def awaited(campaign: Campaign) -> dict[int, tuple[str, ...]]:
         for each in campaign.requests
     }
     found |= {each.id: to_move(campaign, each) for each in campaign.contests}
-    if campaign.in_pathways:
+    if campaign.pathways.id in campaign.waiting:
         asked = (lead.player for lead in campaign.leads if lead.player and is_asked(campaign, lead))
         found[campaign.pathways.id] = tuple(dict.fromkeys(asked))
     return found | {

@@ -93,7 +93,7 @@ class Campaign:
     def waiting(self) -> set[int]:
         """The ids of all that waits for someone: requests, Contests, step-back offers and Pathways."""
         offers = (lead.scene.offer for lead in self.leads if lead.scene.offer)
-        pathways = [self.pathways] if self.in_pathways else []
+        pathways = [self.pathways] if self.in_pathways and self.pathways.id else []
         return {each.id for group in (self.requests, self.contests, offers, pathways) for each in group}
 
     @property

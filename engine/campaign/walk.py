@@ -9,7 +9,10 @@ from engine.core.traits import Trait
 
 @dataclass(frozen=True, slots=True)
 class Pathways:
-    """`chart` is the TOML text, empty if none was started. It is parsed only when a question is asked."""
+    """`chart` is the TOML text, empty if none was started. It is parsed only when a question is asked.
+
+    `id` is its board's. It is 0 for a viewer who may not see that board, and can still walk the chart.
+    """
 
     id: int = 0
     chart: str = ""

@@ -97,3 +97,20 @@ async def test_a_faulty_chart_starts_nothing(table):
         ("", "stage entries"),
     ):
         await table.gm.refused("pathways start", saying, chart=("chart.toml", data))
+
+
+async def test_pathways_started_in_a_private_channel_is_listed_only_there(table):
+    await table.gm.slash("campaign start", name="Harrow")
+    aside = await table.new_private_channel(table.gm, table.ann)
+    board = await table.gm.at(aside).slash("pathways start", chart=("ours.toml", SHORT))
+    await table.ann.at(aside).slash("pathways join", name="Ada")
+    await table.gm.click(board, "Begin")
+    assert "Pathways: waiting" in await table.ann.at(aside).slash("pending")
+    assert "Nothing is pending" in await table.ann.slash("pending", repost=True)
+    assert "Pathways" not in await table.outsider.slash("table")
+
+    await table.ann.slash("pathways step", choice="New Extra", name="Coach")
+    question = await table.ann.slash("pathways step", choice="Way")
+    assert "Love d4 → d6" in await table.ann.click(question, "Love")
+    assert "Way" in board
+    assert (await tap_through(table.ann, board)).plain.count("Ada is finished") == 1

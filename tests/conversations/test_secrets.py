@@ -173,3 +173,10 @@ async def test_a_secret_roll_names_no_trait_until_it_is_revealed(table):
         assert "Love" not in told and "Ruiz" not in told
     await table.ann.click(rolled, "Reveal")
     assert "Challenged Love" in await table.ben.slash("episode recap")
+
+
+async def test_an_import_does_not_call_a_hidden_feature_gone_and_back(table):
+    await with_villain(table)
+    [file] = (await table.gm.slash("campaign export")).attachments.items()
+    imported = await table.gm.click(await table.gm.slash("campaign import", file=file), "Confirm")
+    assert "is imported" in imported and "Lex" not in imported and "Lex" not in await table.gm.undo()
