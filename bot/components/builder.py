@@ -12,7 +12,7 @@ from bot.render import rolls
 from bot.render.announcements import Tell
 from bot.render.builder import View
 from bot.render.controls import Verb, page_asked
-from bot.render.drafts import MOST_PICKS, Building, Draft, Purpose, Tap
+from bot.render.drafts import MOST_PICKS, Building, Draft, Purpose, Tap, is_pick
 from bot.render.post import Audience
 from engine.actions import access, contests, helping, rolling
 from engine.actions.access import Actor
@@ -70,7 +70,7 @@ async def tapped(reply: Reply, click: Click) -> None:
         await _roll_typed(reply, draft, click.typed)
         return
     view = View()
-    if tap.startswith(Tap.ROLL) and len(tap) > 3:
+    if tap.startswith(Tap.ROLL) and not is_pick(tap):
         try:
             await _roll(reply, draft, lambda building: _as_shown(building, tap[1:]))
         except _Changed:
@@ -92,7 +92,7 @@ def _after(building: Building, tap: str, click: Click) -> tuple[Draft, View]:
         return replace(draft, label=names.clean_text(click.typed.get("label", ""), "the stakes")), View()
     if chosen and (page := page_asked(chosen)) is not None:
         return draft, View(turned=(int(tap[1:]), page))
-    if len(tap) < 3 and tap[0] in (Tap.CHALLENGE, Tap.LIMIT):
+    if not is_pick(tap) and tap[0] in (Tap.CHALLENGE, Tap.LIMIT):
         return _tripling(building, Tap(tap[0]), chosen)
     code = chosen or tap
     if code in building.codes_of(building.stance.challenged):
@@ -172,8 +172,7 @@ def _building(campaign: Campaign, actor: Actor, draft: Draft) -> Building:
         case Purpose.ROLL:
             vs = read_against(draft.target) if draft.target else None
             stance = Stance(campaign, access.acting_lead(campaign, actor, lead) if lead else None)
-            if vs is None and not (draft.secret or draft.blind):
-                stance = replace(stance, contest=rolling.waiting_test(stance))
+            stance = rolling.taking_any_test(stance, vs, secret=draft.secret or draft.blind)
         case Purpose.CONTEST:
             stance = contests.facing(campaign, actor, lead, int(draft.target) or None)
         case Purpose.ANSWER:

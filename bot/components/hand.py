@@ -109,8 +109,10 @@ async def _use(move: Move) -> None:
 async def _relieve(move: Move) -> None:
     campaign, helper = move.campaign, move.lead()
     whose = ask.stress_to_relieve(campaign)
+    # One pick gives two answers: the Lead, and the position of the kind among the campaign's.
     lead, at = campaign.lead(move.answer(whose)), move.answer(whose)
-    had = lead.stress_of("".join(campaign.settings.stresses[at : at + 1]))
+    kinds = campaign.settings.stresses
+    had = lead.stress_of(kinds[at]) if at < len(kinds) else None
     if had is None:
         raise Refusal(f"{lead.name} no longer has that Stress.")
     left = move.answer(ask.stress_left(lead, had)) if had.die is not Die.D4 else 0

@@ -41,7 +41,7 @@ def choices(asking: Asking) -> list[Suggestion]:
     usable = using.named(campaign, lead, asking.filled.get("what") or "")
     roll = by_id(campaign.rolls, using.moment(campaign, lead, using.latest(campaign, lead)).roll)
     faces = roll.all_faces if roll and usable.does(Word.REROLL) else ()
-    dice = (f"{face.source} d{face.sides}: {face.value}".strip() for face in faces)
+    dice = map(trigger_words.die_option, faces)
     return asking.named(dict.fromkeys((*dice, *(kind for each in usable.clauses for kind in each.stresses))))
 
 

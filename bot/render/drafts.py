@@ -36,6 +36,10 @@ class Tap(StrEnum):
     MENU = "M"
 
 
+def is_pick(tap: str) -> bool:
+    return len(tap) == _CODE
+
+
 @dataclass(frozen=True, slots=True)
 class Draft:
     """`target` is an opponent, a Contest's turn, the Lead who is aided, a Contest, or a roll's `vs`.

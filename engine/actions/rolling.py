@@ -62,10 +62,8 @@ def roll_plain(called: Called, roll: Roller) -> Roll:
 
 
 def roll_dice(campaign: Campaign, actor: Actor, ref: LeadRef, called: Called, roll: Roller) -> Outcome[Roll]:
-    """A roll against nothing else answers the Test that waits for its Lead."""
     stance, call = _read_for(campaign, actor, ref, called)
-    if call.against is None and not called.is_secret and (test := waiting_test(stance)):
-        stance = replace(stance, contest=test)
+    stance = taking_any_test(stance, call.against, secret=called.is_secret)
     opposing = trouble_dice(campaign) if call.against == TROUBLE else ()
     bonus = _held_bonus(campaign, actor, ref) if called.bonus else 0
     campaign, made = thrown(stance, call, roll)
@@ -85,9 +83,12 @@ def roller_of(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
     return acting_lead(campaign, actor, ref) if several else optional_lead(campaign, actor, ref)
 
 
-def waiting_test(stance: Stance) -> Contest | None:
+def taking_any_test(stance: Stance, against: int | str | None, *, secret: bool) -> Stance:
+    """An open roll against nothing else answers the Test that waits for its Lead."""
+    if stance.lead is None or against is not None or secret:
+        return stance
     tests = (each for each in stance.campaign.contests if each.test and each.under_way)
-    return next((each for each in tests if stance.lead and each.other.lead == stance.lead.id), None)
+    return replace(stance, contest=next((each for each in tests if each.other.lead == stance.lead.id), None))
 
 
 def tested(campaign: Campaign, actor: Actor, test: Contest, made: Roll) -> Outcome[Roll]:

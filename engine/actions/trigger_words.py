@@ -110,6 +110,11 @@ def can_decrease(campaign: Campaign, loser: Lead, going: Contest) -> bool:
     return bool(fitting(campaign, loser, decreases, None, going.id))
 
 
+def die_option(face: Face) -> str:
+    """How a die is offered for a reroll, and one way to type it."""
+    return f"{face.source} d{face.sides}: {face.value}".strip()
+
+
 def _fits(use: Use) -> bool:
     before, answers = use.campaign, list[str | int]()
     while True:
@@ -165,7 +170,7 @@ def _give(use: Use, clause: Clause) -> None:
 
 def _joined(roll: Roll, face: tuple[Face, ...]) -> Roll:
     """The Resources' dice come after the pool's, so their bought 1s move along."""
-    bought = tuple(at + (at >= len(roll.faces)) for at in roll.bought)
+    bought = tuple(at if at < len(roll.faces) else at + 1 for at in roll.bought)
     return replace(roll, faces=roll.faces + face, bought=bought)
 
 
@@ -206,7 +211,7 @@ def _reroll(use: Use, clause: Clause) -> None:
 
 def _die_among(use: Use, faces: dict[int, Face]) -> int:
     """By its source, its size or its face. Of dice from one source, the lowest is meant."""
-    labels = {at: f"{face.source} d{face.sides}: {face.value}".strip() for at, face in faces.items()}
+    labels = {at: die_option(face) for at, face in faces.items()}
     question, options = "Which die is rerolled?", list(labels.values())
     answer = use.answer(question, options) if len(faces) > 1 else 0
     if isinstance(answer, int):
@@ -234,13 +239,13 @@ def _adjust(use: Use, clause: Clause) -> None:
         kinds = (use.stress_among(kinds, "Which Stress?"),)
     made = Adjustment(increase, kinds, use.usable.key)
     if going and going.decided and going.last.lead is not None:
-        fits = (going.other.lead == use.lead_id) == increase and going.stress in ("", *kinds)
-        if fits:
+        entitled = going.other if increase else going.last
+        if entitled.lead == use.lead_id and going.stress in ("", *kinds):
             _require_first_use(use, [each.trigger for each in going.last.adjustments])
             loser = replace(going.last, adjustments=(*going.last.adjustments, made))
             use.campaign = use.campaign.with_contest(going.having(loser))
             return
-    elif roll and roll.can_lead_to_stress and roll.failed != increase:
+    elif roll and roll.can_lead_to_stress and (not roll.failed if increase else roll.failed):
         _require_first_use(use, [each.trigger for each in roll.adjustments])
         use.campaign = use.campaign.with_roll(replace(roll, adjustments=(*roll.adjustments, made)))
         return
