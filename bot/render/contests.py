@@ -104,9 +104,8 @@ def went_on(outcome: Outcome[Contest]) -> News:
 
 
 def let_end(outcome: Outcome[Closed]) -> Post:
-    return Post(
-        lines(heading(outcome.campaign, outcome.report.contest), "It stays halted, and ends with no Stress.")
-    )
+    contest, said = outcome.report.contest, "It stays halted, and ends with no Stress."
+    return Post(lines(heading(outcome.campaign, contest), said, growth.points_passed(contest.spent)))
 
 
 def blow(outcome: Outcome[Blow]) -> News | Post:
@@ -123,7 +122,9 @@ def gave_in(outcome: Outcome[Closed]) -> News:
     winner, giver = (name_of(campaign, side) for side in contest.sides)
     cost = "pays them a Plot Point" if outcome.report.paid else "pays nothing, having not yet rolled"
     text = f"**{giver}** gives in to {winner}, takes no Stress, and {cost}."
-    return News(Post(lines(text, _stakes(contest))), about=contest.other.lead)
+    return News(
+        Post(lines(text, _stakes(contest), growth.points_passed(contest.spent))), about=contest.other.lead
+    )
 
 
 def drive_question(campaign: Campaign, lacking: CannotPay, contest: int, turn: int, page: int = 0) -> Post:

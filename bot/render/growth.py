@@ -38,8 +38,13 @@ def struck(outcome: Outcome[Struck]) -> News:
         f"They drop out of {counted(report.ended, 'open Contest or Test', 'open Contests and Tests')}."
         if report.ended
         else "",
+        points_passed(report.passed),
     )
     return News(Post(text), about=lead.id)
+
+
+def points_passed(points: int) -> str:
+    return "The Plot Points that each side spent in the Contest go to the other." if points else ""
 
 
 def relieved(outcome: Outcome[Relieved]) -> News:

@@ -54,6 +54,7 @@ def used(outcome: Outcome[Used]) -> News:
         f"{bold(lead.name)} uses {plain(what)}.",
         f"> {plain(usable.text)}",
         triggers.read_as(usable),
+        "A Feature takes a die out of Trouble instead." if lead.feature and usable.does(Word.ADD) else "",
         *(f"The opposition gains a d{face.sides}, which rolls {face.value}." for face in report.given),
         *(f"Rerolled {named(old)}: {old.value} → {new.value}" for old, new in report.rerolled),
         growth.struck(outcome.reporting(report.struck)).post.text if report.struck else "",

@@ -26,7 +26,10 @@ def can_inflict(campaign: Campaign, roll: Roll) -> bool:
 
 
 def targets(campaign: Campaign, roll: Roll) -> list[Lead]:
-    return [lead for lead in campaign.leads if (lead.id == roll.lead) == roll.failed]
+    """Whoever failed takes the Stress, and after a success anyone else could."""
+    if roll.failed:
+        return [lead for lead in campaign.leads if lead.id == roll.lead]
+    return [lead for lead in campaign.leads if lead.id != roll.lead]
 
 
 def kinds(campaign: Campaign, adjustments: tuple[Adjustment, ...]) -> list[str]:
@@ -96,7 +99,8 @@ def struck(campaign: Campaign, going: Contest, dice: Roller) -> Outcome[Struck]:
     campaign = plot.settled_up(campaign, going)
     pool = adjusted(going.other.reroll, going.last.adjustments, going.stress)
     reroll = throw(pool, dice) if going.other.reroll or going.last.adjustments else ()
-    return stress.strike(campaign, campaign.lead(going.last.lead), going.stress, reroll)
+    blow = stress.strike(campaign, campaign.lead(going.last.lead), going.stress, reroll)
+    return blow.reporting(replace(blow.report, passed=going.spent))
 
 
 def _named(campaign: Campaign, going: Contest, kind: str, dice: Roller) -> Outcome[Blow]:

@@ -20,6 +20,7 @@ class Struck:
     """`die` is the size of the blow, and `reroll` the dice that set it, unless it was typed.
 
     `ended` counts the Contests and Tests that the Lead drops out of, being Stressed Out.
+    `passed` counts the Plot Points that change sides as the lost Contest ends.
     """
 
     lead: Lead
@@ -27,6 +28,7 @@ class Struck:
     die: Die
     reroll: tuple[Face, ...] | None = None
     ended: int = 0
+    passed: int = 0
 
 
 @dataclass(frozen=True, slots=True)

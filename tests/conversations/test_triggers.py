@@ -54,7 +54,8 @@ async def test_a_contest_is_played_by_tapping_and_every_point_is_where_the_book_
     await use(ann, table.said()[-1], "Genius d12 (2)")
     assert table.said()[-1].menu().options == ["Angry", "Insecure"] and await points(table) == [1, 2]
     table.script(2, 3, 8)
-    assert "takes d8 Angry" in await ann.select(table.said()[-1], "Angry")
+    struck = await ann.select(table.said()[-1], "Angry")
+    assert "takes d8 Angry" in struck and "each side spent in the Contest go to the other" in struck
     assert table.dice.rolled[-1] == (8, 8) and await points(table) == [2, 5]
     assert "Loose Wire d6 (Detail) → nothing" in await table.gm.slash("scene", title="Morning")
 
@@ -172,7 +173,8 @@ async def test_points_are_paid_a_feature_never_runs_out_and_a_borrowed_resource_
     await gm.slash(
         "note add", trait="Mean", text="d4: Add a d6 to Trouble to Reveal a rumour.", lead="Sheriff"
     )
-    assert "Trouble: d6 d6 → d6" in await gm.slash("use", what="Mean", lead="Sheriff")
+    used = await gm.slash("use", what="Mean", lead="Sheriff")
+    assert "takes a die out of Trouble instead" in used and "Trouble: d6 d6 → d6" in used
 
 
 async def test_by_the_book_resources_are_shared_and_calling_off_passes_nothing(table):
