@@ -56,7 +56,7 @@ async def tapped(reply: Reply, click: Click) -> None:
 async def fire(
     reply: Reply, campaign: Campaign, lead: Lead, usable: Usable, under: int, answers: Answers, page: int = 0
 ) -> None:
-    """Uses it, or asks its next question."""
+    """Uses a trigger or a Special Effect, or asks the next question that it needs answered."""
     by_tap = reply.interaction.message is not None
     try:
         await reply.change(

@@ -52,7 +52,7 @@ def onlookers(interaction: discord.Interaction) -> Onlookers:
 
 
 def readers_of(client: discord.Client, guild_id: int, channel_id: int) -> Viewer:
-    """For a message that the bot keeps up by itself."""
+    """All who can read a channel, for a message that the bot updates with no interaction."""
     guild = client.get_guild(guild_id)
     if guild is None:
         return Viewer(sees=lambda room: True if room.id == channel_id else None)

@@ -39,7 +39,7 @@ async def examine(url: URL) -> Health:
 
 
 def require_intact(connection: Connection, subject: str) -> None:
-    """PostgreSQL looks after its own pages and keys."""
+    """Checks a SQLite file's pages and foreign keys. PostgreSQL checks its own."""
     if connection.dialect.name != "sqlite":
         return
     if (verdict := connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar_one()) != "ok":

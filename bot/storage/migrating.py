@@ -43,7 +43,7 @@ async def migrate(url: str | URL) -> Migrated:
 
 
 def lock_schema(connection: Connection) -> None:
-    """On SQLite, the writing transaction is the lock already."""
+    """Lets one process at a time change the schema. SQLite's writing transaction does so already."""
     if connection.dialect.name == "postgresql":
         connection.execute(_SCHEMA_LOCK)
 

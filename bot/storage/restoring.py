@@ -63,7 +63,7 @@ def _require_another_file(url: URL, backup: Path) -> None:
 
 
 def _require_sqlite(backup: Path) -> None:
-    """SQLite would call any other kind of file damaged."""
+    """Refuses a file that is not a SQLite database, which SQLite itself would call damaged."""
     try:
         with backup.open("rb") as file:
             start = file.read(len(SQLITE_HEADER))
@@ -98,7 +98,7 @@ def _stage(backup: Path, staged: Path) -> int:
 
 @contextmanager
 def _room_for(staged: Path) -> Iterator[None]:
-    """A disk that fills up under the working copy is no fault of the backup's."""
+    """Reports a full disk as a full disk, and not as a damaged backup."""
     try:
         yield
     except (sqlite3.Error, DBAPIError) as error:
@@ -108,7 +108,7 @@ def _room_for(staged: Path) -> Iterator[None]:
 
 
 def _skip_used_ids(staged: Path, kept: Path | None) -> None:
-    """Or a button posted since the backup would come to stand for something else."""
+    """Skips the ids given out since the backup, so that no old button comes to mean a new thing."""
     with opened_copy(staged) as copy:
         if kept:
             with opened_copy(kept) as replaced:
@@ -141,7 +141,7 @@ def _overwrite(file: Path, staged: Path, keep_as: Path | None) -> None:
 
 
 def _set_aside(file: Path, keep_as: Path) -> None:
-    """What SQLite cannot read is kept byte for byte."""
+    """Moves a database that SQLite cannot read, with its log files, so that nothing is lost."""
     keep_as.parent.mkdir(exist_ok=True)
     for ending in ("", "-wal", "-shm"):
         if (part := Path(f"{file}{ending}")).exists():

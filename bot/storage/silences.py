@@ -25,7 +25,7 @@ _ALL = select(campaigns.c.guild_id, silences).join_from(silences, campaigns).ord
 
 
 def follow(connection: Connection, ticket: Ticket, before: Campaign, after: Campaign) -> None:
-    """A request is worth one reminder, which a vote puts off. A Contest is worth one for each move."""
+    """Restarts the wait for a reminder. A request gets one reminder in all, and a Contest one a move."""
     now, changed = int(ticket.at.timestamp()), differing(before.requests, after.requests)
     for item, was, is_now in (*changed, *differing(before.contests, after.contests)):
         if was and is_now and any(item == request for request, _, _ in changed):
@@ -59,7 +59,7 @@ def campaigns_with_any(connection: Connection, shard: Shard) -> set[int]:
 
 
 def end(connection: Connection, campaign: int, silence: Silence) -> None:
-    """Unless the thing has moved since, and a new silence has begun."""
+    """Deletes a silence's row, unless the thing has moved since and a new silence has begun."""
     same = silences.c.since == int(silence.since.timestamp())
     connection.execute(delete(silences).where(_one(campaign, silence.item), same))
 

@@ -31,7 +31,7 @@ class Retention:
             await self.removed(guild, None)
 
     async def removed(self, guild: int, at: datetime | None) -> None:
-        """With None, the bot has been taken back."""
+        """Records when the bot was removed from a server, or with None that it is back."""
 
         self._used_since_attendance.discard(guild)
 
@@ -45,7 +45,7 @@ class Retention:
         await self._scheduler.now(("removal", guild), mark)
 
     async def set_alarm(self, guild: int) -> None:
-        """For when a server has gained something that will be due for deletion."""
+        """Schedules the next deletion. Call it when a server gains data that will expire."""
         shard = Shard.of(guild, self._client.shard_count or 1)
         # Until then, a server marked as removed may have taken the bot back while it was offline.
         if shard in self._resumed:

@@ -40,7 +40,7 @@ def is_dead(campaign: Campaign, roll: Roll, restorable: set[int]) -> bool:
 
 
 def is_in_hand(campaign: Campaign, roll: Roll) -> bool:
-    """Its total can still change: nobody has answered it, used its aid, or named its Stress."""
+    """Whether a roll can still change: nobody has answered it, used its aid, or named its Stress."""
     if roll.inflicted or not is_live(campaign, roll):
         return False
     if roll.aiding is not None:

@@ -10,7 +10,7 @@ from engine.smallville.contests import Contest, Contestant
 
 
 def noted(campaign: Campaign, contest: Contest) -> Campaign:
-    """With a deed for each character in it. A Test is too small a thing to tell."""
+    """Records a Contest's end on the sheet of each character in it. Tests are not recorded."""
     if contest.test:
         return campaign
     order = 1 + max((deed.order for lead in campaign.leads for deed in lead.deeds), default=0)
@@ -28,7 +28,7 @@ def noted(campaign: Campaign, contest: Contest) -> Campaign:
 
 
 def _fates(campaign: Campaign, contest: Contest) -> tuple[Did, Did]:
-    """Of the side that rolled last, and of the other."""
+    """How the Contest ended for the side that rolled last, and for the other."""
 
     def is_out(side: Contestant) -> bool:
         lead = by_id(campaign.leads, side.lead)

@@ -243,7 +243,7 @@ def _replacement(campaign: Campaign, actor: Actor, old: Lead, sheet: ReadSheet, 
 
 
 def _with_points(lead: Lead, sheet: ReadSheet) -> Lead:
-    """With those points that the sheet states."""
+    """Takes the points that the sheet states, and keeps the Lead's own for the rest."""
     plot, wild, heart = (sheet.lead if field in sheet.stated else lead for field in POINTS)
     return replace(
         lead, plot=plot.plot, purse=replace(lead.purse, wild=wild.purse.wild, heart=heart.purse.heart)

@@ -121,7 +121,7 @@ def blanks(lead: Lead) -> list[Trait]:
 
 
 def values_granted(campaign: Campaign, grant: Grant) -> list[str]:
-    """By this campaign's names. A Value that it has dropped stands for any."""
+    """The Values that a grant offers, by this campaign's names; all of them if one has been dropped."""
     ours = campaign.settings.values
     now = {was: name for name, was in renames(chart_of(campaign).values, ours).items()}
     return [now[value] for value in grant.values] if set(grant.values) <= set(now) else list(ours)
@@ -140,7 +140,7 @@ def _grant(campaign: Campaign, lead: Lead, granted: Grant) -> Question:
 
 
 def _can_step_up(trait: Trait) -> bool:
-    """A challenged Drive will get back the steps that it has lost."""
+    """Counts a challenged Drive at its full size, since it will get its lost steps back."""
     return not trait.shutdown and trait.rating + 2 * trait.down < Die.D12
 
 

@@ -51,7 +51,7 @@ def pay(
 
 
 def can_pay(lead: Lead, points: int) -> bool:
-    """The GM's supply has no end."""
+    """A Feature always can, since the GM has unlimited Plot Points."""
     return lead.feature or lead.plot >= points
 
 
@@ -63,7 +63,7 @@ def with_plot(lead: Lead, points: int) -> Lead:
 
 
 def paid(campaign: Campaign, giver: int | None, taker: int | None, points: int) -> Campaign:
-    """None stands for the GM's supply."""
+    """Moves Plot Points from one character to another. None stands for the GM's supply."""
     for lead_id, change in ((giver, -points), (taker, points)):
         if points and (lead := by_id(campaign.leads, lead_id)):
             campaign = put(campaign, with_plot(lead, change))
@@ -87,7 +87,7 @@ def contest_of(campaign: Campaign, lead: int) -> int | None:
 
 
 def settled_up(campaign: Campaign, contest: Contest) -> Campaign:
-    """Without the Contest, with its end noted, and with each side given what the other spent in it."""
+    """Ends a Contest: notes how it ended, and gives each side the Plot Points that the other spent."""
     campaign = replace(noted(campaign, contest), contests=dropped(campaign.contests, contest.id))
     for side in contest.sides:
         campaign = paid(campaign, None, contest.facing(side.lead).lead, side.spent)

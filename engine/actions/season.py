@@ -25,7 +25,7 @@ class Season:
 
     @property
     def played(self) -> tuple[EpisodeRecord, ...]:
-        """Without the one under way, if nothing has happened in it yet."""
+        """The episodes, leaving out the one under way if nothing has happened in it yet."""
         *past, now = self.episodes
         quiet = not any(sheet.deeds or sheet.scene.framing for sheet in now.sheets)
         return tuple(past) if past and quiet and not now.episode.ended else self.episodes

@@ -160,7 +160,7 @@ def to_redo(campaign: Campaign, actor: Actor, past: Past, entry: int | None = No
 
 
 def _stands(campaign: Campaign, kept: Kept) -> bool:
-    """Asking is all that some changes did, and once the request has ended nothing is left of it."""
+    """Whether a change is still in force. One that only opened a request is not, once that has ended."""
     still_open = any(by_id(campaign.requests, request) for request in kept.footprint.asked)
     return not kept.undone and (still_open or bool(kept.footprint.touched))
 
