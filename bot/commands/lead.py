@@ -8,7 +8,7 @@ from discord.app_commands import Group
 
 from bot.commands.defining import command
 from bot.commands.options import AnyLead, Heritage, Named, OwnLead, contents, one_of, optional_id
-from bot.components import suggestions
+from bot.components import pathways, suggestions
 from bot.components.importing import import_sheet
 from bot.messaging.reply import Reply
 from bot.render import importing, sheets
@@ -114,7 +114,11 @@ async def edit(
 @command(lead_group)
 async def delete(reply: Reply, lead: OwnLead | None = None) -> None:
     """Delete a Lead or a Feature."""
-    await reply.change(lambda c: leads.delete(c, reply.actor, lead), sheets.deleted)
+    word = reply.worded(sheets.deleted)
+    written = await reply.store.write(reply.ticket, lambda c: leads.delete(c, reply.actor, lead), word)
+    await reply.announce(written)
+    # A stage of Pathways may have been waiting for this Lead alone.
+    await pathways.milestones(reply, written)
 
 
 @command()

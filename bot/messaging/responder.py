@@ -45,6 +45,8 @@ class Responder:
             raise Refusal(f"To send a file I need the {lacks[0]} permission. Ask an admin, or try elsewhere.")
         parts = await delivery.in_parts(post, can_attach=not lacks)
         sent = [await self._by_any_route(part) for part in parts]
+        if post.files and sent[0] is None:
+            raise Refusal("Discord would not take the file. In a private thread, add me to it and try again.")
         return sent[0]
 
     async def update(self, edit: Edit) -> None:
@@ -68,7 +70,10 @@ class Responder:
         try:
             await retried(lambda: request(**as_edit(edit)))
         except FAILURES:
-            await delivery.tidy(interaction.client, interaction.channel_id or 0, message, edit)
+            if edit.without_files:
+                await self.amend(message, Edit(edit.without_files, edit.rows))
+            else:
+                await delivery.tidy(interaction.client, interaction.channel_id or 0, message, edit)
 
     async def ask(self, form: Form) -> None:
         await self._take_over()

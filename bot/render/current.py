@@ -4,6 +4,7 @@ These things draw their ids from one counter. A Contest is shown by the message 
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from bot.render import advancing, ballots, contests, pathways
 from bot.render.post import Drawing, Edit, Post, Showing, Words
@@ -21,7 +22,7 @@ def drawing(campaign: Campaign, item: int) -> Drawing | None:
         ballot = ballots.ballot(campaign, request).post
         return Drawing(ballot.text, rows=ballot.rows, pings=ballot.pings)
     if campaign.pathways.chart and campaign.pathways.id == item:
-        return pathways.board(campaign)
+        return replace(pathways.board(campaign), stands_alone=True)
     for lead in campaign.leads:
         if (offer := lead.scene.offer) and offer.id == item:
             return advancing.offer_drawing(campaign, lead, offer)
@@ -55,7 +56,8 @@ def offering(campaign: Campaign, control: str, ids: Collection[int]) -> Iterator
 def redrawn(now: Drawing | None, posted: PostedMessage, *, controls: bool = True) -> Edit:
     """A message keeps its text if its own words are not on record, or if the new text would not fit."""
     rows = now.rows if now and controls else ()
-    if posted.above is None or not (now or posted.above):
+    has_its_words = posted.above is not None or (now and now.stands_alone)
+    if not (has_its_words and (now or posted.above)):
         return Edit(rows=rows)
     status = _OVER if now is None else now.status if controls else _MOVED
     text = lines(posted.above, now.body if now else "", posted.below, status)

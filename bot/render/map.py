@@ -102,7 +102,11 @@ async def _drawn(drawer: Drawer, title: str, whole: Map, focus: Shape | None, fo
     hint = (
         "-# `/map show` with `focus` draws one part, larger." if len(shown.shapes) > 15 and not focus else ""
     )
-    return Edit(lines(title, _KEY, hint), files=(File(f"map.{format_}", data, alt_text(shown)),))
+    unsent = lines(title, "Discord would not take the picture, so here it is as text.", described(shown))
+    if size(unsent) > CONTENT:
+        unsent = lines(title, "Discord would not take the picture. `/map show format:text` has it all.")
+    file = File(f"map.{format_}", data, alt_text(shown))
+    return Edit(lines(title, _KEY, hint), files=(file,), without_files=unsent)
 
 
 def alt_text(shown: Map) -> str:

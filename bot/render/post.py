@@ -63,11 +63,15 @@ class Audience(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """What a message becomes. Its text and its files stay as they are where these are None."""
+    """What a message becomes. Its text and its files stay as they are where these are None.
+
+    `without_files` is the text to show instead if Discord will not take the files.
+    """
 
     text: str | None = None
     rows: Rows = ()
     files: tuple[File, ...] | None = None
+    without_files: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,12 +124,16 @@ class News:
 
 @dataclass(frozen=True, slots=True)
 class Drawing:
-    """How a roll, Contest turn, offer or request reads now. `status` says who is awaited, and for what."""
+    """How a roll, Contest turn, offer or request reads now. `status` says who is awaited, and for what.
+
+    The message of one that `stands_alone` has no words of its own to keep.
+    """
 
     body: str
     status: str = ""
     rows: Rows = ()
     pings: tuple[str, ...] = ()
+    stands_alone: bool = False
 
 
 @dataclass(frozen=True, slots=True)

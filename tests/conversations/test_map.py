@@ -72,3 +72,11 @@ async def test_a_hidden_feature_is_on_the_map_only_once_revealed(playing):
     assert "The Voice" in shown and not any(word in shown for word in ("Vane", "Lair", "whispers"))
     await gm.slash("lead edit", lead="Vane", hidden=False)
     assert "whispers" in await gm.slash("map show", format="text", focus="Vane")
+
+
+async def test_a_file_that_discord_will_not_take_leaves_words_in_its_place(table):
+    await table.begin(leads=1)
+    ann = table.ann.at(await table.new_thread(private=True))
+    shown = await ann.slash("map show")
+    assert "would not take the picture" in shown and "→ Theo d8" in shown and not shown.attachments
+    await ann.refused("lead export", "add me to it")

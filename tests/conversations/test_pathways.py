@@ -114,3 +114,12 @@ async def test_pathways_started_in_a_private_channel_is_listed_only_there(table)
     assert "Love d4 → d6" in await table.ann.click(question, "Love")
     assert "Way" in board
     assert (await tap_through(table.ann, board)).plain.count("Ada is finished") == 1
+
+
+async def test_the_board_and_the_stages_go_on_when_the_slowest_leads_leave(table):
+    board, _ = await seated(table, "Ada", "Bo", "Cy", chart=("ours.toml", SHORT))
+    await tap_through(table.ann, board)
+    await table.cal.click(await table.cal.slash("forgetme", erase_leads=True), "Confirm")
+    assert table.cal.mention not in board and f"Waiting for {table.ben.mention}." in board
+    deleted = await table.gm.slash("lead delete", lead="Bo")
+    assert "map.png" in deleted.attachments and deleted.pings == {table.ann} and "Finishing touches" in board
