@@ -202,6 +202,7 @@ async def _cover(
 async def export(reply: Reply) -> None:
     """GM: get the whole campaign as a file, to keep or to move to another server."""
     whole = await reply.store.read(episode_records.with_season, await reply.store.whole(reply.place))
+    whole = coverage.opened(whole, await reply.store.read(channel_links.home_of, reply.place, whole.id))
     whole, largest = transfer.exported(whole, reply.actor), reply.interaction.filesize_limit
     written, ending, data = await asyncio.to_thread(campaign_file.write_within, whole, largest)
     limits.within(len(data), largest, "bytes for a file on this Discord server")

@@ -105,6 +105,10 @@ def links_of(connection: Connection, guild: int) -> Links:
     return Links({row.channel_id: row.campaign_id for row in connection.execute(query)})
 
 
+def home_of(connection: Connection, place: Place, campaign: int) -> int | None:
+    return links_of(connection, place.guild).home(campaign, place.channel, place.onlookers.room)
+
+
 def cover(connection: Connection, guild: int, campaign: int, channels: Channels) -> None:
     """Gives a campaign just these channels, whichever campaign had them."""
     replaced = (links.c.campaign_id == campaign) | links.c.channel_id.in_(channels)

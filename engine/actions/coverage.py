@@ -1,11 +1,12 @@
 """Which channels a campaign covers, and so who can reach it at all."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.actions.access import Actor, require_gm
 from engine.actions.audience import Viewer
 from engine.actions.outcome import Outcome
+from engine.campaign.lead import Lead
 from engine.campaign.rooms import Privacy, Room
 from engine.campaign.state import Campaign
 from engine.core.refusal import Refusal
@@ -24,6 +25,29 @@ class Links:
 
     def of(self, campaign: int) -> Channels:
         return frozenset(channel for channel, each in self.campaigns.items() if each == campaign)
+
+    def home(self, campaign: int, here: int, room: Room | None) -> int | None:
+        """The id of the room of a game that has just one channel or thread. `room` is that of `here`."""
+        channels = self.of(campaign)
+        if len(channels) != 1 or WHOLE_SERVER in channels:
+            return None
+        return room.id if room and here in channels else min(channels)
+
+
+def opened(campaign: Campaign, home: int | None) -> Campaign:
+    """For a file or a page: what was done in a game's only room is no secret from anyone in the game."""
+
+    def kept(room: Room | None) -> Room | None:
+        return None if room and room.id == home else room
+
+    def sheet(lead: Lead) -> Lead:
+        deeds = tuple(replace(deed, room=kept(deed.room)) for deed in lead.deeds)
+        return replace(lead, deeds=deeds, scene=replace(lead.scene, room=kept(lead.scene.room)))
+
+    if home is None:
+        return campaign
+    season = tuple(replace(record, sheets=tuple(map(sheet, record.sheets))) for record in campaign.season)
+    return replace(campaign, leads=tuple(map(sheet, campaign.leads)), season=season)
 
 
 def admits(campaign: Campaign, channels: Collection[int], viewer: Viewer) -> bool:

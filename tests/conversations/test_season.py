@@ -217,3 +217,17 @@ async def test_prep_tells_the_gm_whom_to_write_for(table):
     assert (
         "Iris Bell: no advance in 3 episodes. Overdue.\n- Mara Voss: advanced in Episode 1, and 2" in waiting
     )
+
+
+async def test_a_private_game_keeps_its_season_on_another_server(table):
+    gm = table.gm.at(await table.new_private_channel(table.gm))
+    await gm.slash("campaign start", name="Night Shift")
+    await gm.slash("lead create", name="Ada")
+    await gm.slash("drive challenge", drive="Love")
+    await gm.at(await table.new_thread(gm.channel, private=True)).slash("drive challenge", drive="Duty")
+    await gm.slash("episode start", force=True)
+    [file] = (await gm.slash("campaign export")).attachments.items()
+    far = gm.at(await table.new_server())
+    await far.click(await far.slash("campaign import", file=file), "Confirm")
+    recap = await far.slash("episode recap", episode="1")
+    assert "Challenged Love" in recap and "Duty" not in recap
