@@ -34,8 +34,6 @@ Clicked = Callable[[Campaign], Edit]
 """What the clicked message becomes after a change. Rolls, Contests, offers and ballots need none."""
 
 _STANDS = "The change was saved, and `/history` has it."
-_LONG_QUEUE = 500
-"""With this many writes waiting, a reply is deferred at once, since it would not be ready in time."""
 
 
 class Host(Protocol):
@@ -150,7 +148,7 @@ class Reply:
         *,
         upload: int | None = None,
     ) -> None:
-        if self.store.backlog >= _LONG_QUEUE:
+        if self.store.is_behind:
             self.responder.defer_now()
         written = await self.store.write(self.ticket, rule, self.worded(tell), upload=upload)
         await self.announce(written, clicked)

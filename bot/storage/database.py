@@ -4,7 +4,7 @@ import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from sqlalchemy import URL, Connection
 from sqlalchemy.ext.asyncio import AsyncEngine
@@ -31,6 +31,8 @@ class Unavailable(Exception):
 
 class Database(ABC):
     url: URL
+    long_queue: ClassVar[int]
+    """About as many writes as it gets through in a second, or a little more."""
 
     @abstractmethod
     async def read(self, work: Work[T]) -> T:
@@ -69,6 +71,8 @@ class _Sqlite(Database):
 
     There is one writer. Writes that wait together share a commit, and a savepoint lets each fail alone.
     """
+
+    long_queue = 500
 
     def __init__(self, url: URL) -> None:
         self.url = url
@@ -162,6 +166,8 @@ def _in_a_savepoint(connection: Connection, write: _Write) -> None:
 
 class _Postgres(Database):
     """Writes run side by side, and each locks its campaign's row."""
+
+    long_queue = 100
 
     def __init__(self, url: URL) -> None:
         self.url = url

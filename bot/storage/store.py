@@ -54,13 +54,18 @@ class Repeated(Exception):
 
 
 class Store:
-    """`consequences` is the rule that follows every change. `backlog` counts unfinished calls of `write`."""
+    """`consequences` is the rule that follows every change."""
 
     def __init__(
         self, database: Database, consequences: Consequences = lambda _before, after, _now: after
     ) -> None:
         self.database, self._consequences = database, consequences
-        self.backlog = 0
+        self._backlog = 0
+
+    @property
+    def is_behind(self) -> bool:
+        """So many writes wait that one more would not be done in time for a first answer."""
+        return self._backlog >= self.database.long_queue
 
     async def campaign(self, place: Place, viewer: Viewer = ANYONE) -> Campaign:
         return seen_by(await self.whole(place), viewer)
@@ -97,11 +102,11 @@ class Store:
             outcome = screen.applied(rule, loaded.campaign, ticket.actor, ticket.place.onlookers.channel)
             return self._save(db, ticket, loaded, outcome, word)
 
-        self.backlog += 1
+        self._backlog += 1
         try:
             return await self.database.write(work)
         finally:
-            self.backlog -= 1
+            self._backlog -= 1
 
     async def start(
         self,

@@ -8,7 +8,7 @@ from tests.benchmarks.hosting import hosted
 from tests.benchmarks.largest import BLOCKED, longest_stall
 from tests.benchmarks.writes import ratio, rolls
 
-OLD, YOUNG, LATER = 50_000, 60, 80
+OLD, YOUNG, LATER = 50_000, 60, 100
 
 
 async def measure():

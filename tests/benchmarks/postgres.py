@@ -23,6 +23,8 @@ async def _with(processes):
         async with AsyncExitStack() as stack:
             hosting = {"servers": SERVERS // processes, "environment": {"DATABASE_URL": url}}
             shares = [(await stack.enter_async_context(hosted(**hosting)))[1] for _ in range(processes)]
+            for worker, groups in enumerate(shares):
+                _mark_ids(groups[0].standin.backend, worker)
             times = await asyncio.gather(*(_one_at_a_time(groups[0]) for groups in shares))
             before = await _plot_points(url)
             gifts = [gift for groups in shares for gift in gifts_for(groups, COMMANDS // processes)]
@@ -33,6 +35,12 @@ async def _with(processes):
         f"A point change {where}", ms(median(each for share in times for each in share)), "measured", True
     )
     return [write, acknowledged(f"{COMMANDS:,} commands at once {where}", gifts, faults)]
+
+
+def _mark_ids(backend, worker):
+    """As Discord does, so that two ids of one millisecond differ."""
+    unmarked = backend.snowflake
+    backend.snowflake = lambda: unmarked() | worker << 17
 
 
 async def _one_at_a_time(group):

@@ -1,9 +1,7 @@
 """What the first release wrote must open in every later one. tests/fixtures/make.py played the campaign."""
 
 import json
-import re
-import sqlite3
-from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -12,10 +10,9 @@ from bot.storage.address import async_url
 from bot.storage.campaign_file import read_campaign
 from bot.storage.channel_links import Place
 from bot.storage.restoring import restore
-from engine.text.sheet_writer import write_sheet
-from tests.fixtures.make import ids_of
+from tests.storage import released
 from tests.storage.play import opened
-from tests.support.messages import Message
+from tests.storage.released import gist, resume
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "format-1"
 FIRST_TABLES = (
@@ -30,48 +27,13 @@ FIRST_TABLES = (
     "uploads",
 )
 DISCORD = json.loads((FOLDER / "discord.json").read_bytes())
-
-
-def on_this_table(text, table, discord=DISCORD):
-    """Swaps the ids of the server, channel and members for those of today's simulation."""
-    now = ids_of(table)
-    swaps = {old: now[name] for name, old in discord["ids"].items()}
-    return re.sub("|".join(swaps), lambda found: swaps[found[0]], text)
+on_this_table = partial(released.on_this_table, discord=DISCORD)
+old_message = partial(released.old_message, discord=DISCORD)
 
 
 @pytest.fixture
 async def resumed(table, tmp_path):
-    return await resume(table, tmp_path, "database.sqlite", DISCORD)
-
-
-async def resume(table, tmp_path, database, discord):
-    """The table an hour later, on the old database."""
-    with closing(sqlite3.connect(f"{(FOLDER / database).as_uri()}?immutable=1", uri=True)) as old:
-        dump = on_this_table("\n".join(old.iterdump()), table, discord)
-    with closing(sqlite3.connect(tmp_path / "old.db")) as copy:
-        copy.executescript(dump)
-    await table.wait(hours=1)
-    async with table.offline():
-        await table.store.database.close()
-        await restore(async_url(table.database_url), tmp_path / "old.db")
-    return table
-
-
-def old_message(table, name, discord=DISCORD):
-    backend = table.backend
-    controls = discord["controls"][name]
-    stored = backend.create_message(
-        table.channel.id, backend.bot_user.id, name, components=controls, broadcast=False
-    )
-    return Message(table, stored)
-
-
-def gist(campaign):
-    """An export numbers things afresh, so this is all but the ids."""
-    sheets = [(lead.player, lead.bonus, write_sheet(lead, campaign.settings)) for lead in campaign.leads]
-    asked = [(each.reason, each.complication, each.agreed, each.expires) for each in campaign.requests]
-    table = (campaign.name, campaign.settings, campaign.gms, campaign.away, campaign.pool, campaign.trouble)
-    return sheets, asked, table, len(campaign.waiting)
+    return await resume(table, tmp_path, FOLDER / "database.sqlite", DISCORD)
 
 
 async def test_the_database_and_the_export_hold_the_same_whole_campaign(database_url):

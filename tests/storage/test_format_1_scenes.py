@@ -7,8 +7,8 @@ import pytest
 
 from bot.components import old_tokens
 from engine.actions import tagscenes
-from tests.storage import test_format_1
-from tests.storage.test_format_1 import FOLDER, resume
+from tests.storage.released import old_message, resume
+from tests.storage.test_format_1 import FOLDER
 
 DISCORD = json.loads((FOLDER / "scenes.json").read_bytes())
 
@@ -16,8 +16,8 @@ DISCORD = json.loads((FOLDER / "scenes.json").read_bytes())
 @pytest.fixture
 async def old(table, tmp_path):
     """Gives the old message of that name, on a table that has the old database."""
-    await resume(table, tmp_path, "scenes.sqlite", DISCORD)
-    return partial(test_format_1.old_message, table, discord=DISCORD)
+    await resume(table, tmp_path, FOLDER / "scenes.sqlite", DISCORD)
+    return partial(old_message, table, discord=DISCORD)
 
 
 async def test_every_old_choice_stands_for_a_move(table, old):

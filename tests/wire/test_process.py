@@ -1,6 +1,10 @@
 """Starting, stopping and being killed."""
 
 import random
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 from tests.support.standin import TOKEN
 from tests.support.standin_group import Group
@@ -15,6 +19,21 @@ async def test_a_bad_token_gets_one_clear_line_and_a_failing_exit(standin, bot):
     assert "Traceback" not in bot.log
     assert bot.environment["DISCORD_TOKEN"] not in bot.log
     assert standin.gateway.greetings == []
+
+
+async def test_starting_on_the_first_releases_database_is_the_whole_upgrade(standin, bot):
+    group = Group(standin)
+    shutil.copy(Path(__file__).parents[1] / "fixtures" / "format-1" / "database.sqlite", bot.database)
+    with closing(sqlite3.connect(bot.database)) as old, old:
+        old.execute("UPDATE campaigns SET guild_id = ?", (group.guild,))
+        old.execute("UPDATE links SET guild_id = ?", (group.guild,))
+    await bot.start()
+    await bot.logs("is ready")
+    assert "Mara Voss" in (await group.do(group.gm, "table")).text
+    assert standin.backend.find_command("play", group.guild)
+    [backup] = (bot.database.parent / "backups").glob("*-before-*.db")
+    with closing(sqlite3.connect(backup)) as kept:
+        assert kept.execute("SELECT version_num FROM alembic_version").fetchall() == [("0001",)]
 
 
 async def test_the_fullest_log_holds_no_token(standin, bot):
