@@ -11,6 +11,7 @@ from engine.actions.pathway_answers import answer, back
 from engine.actions.pathway_questions import FINISH, MOVE_ON, Asks, awaited, blanks, question
 from engine.campaign.map import map_of
 from engine.campaign.sketch import ShapeKind
+from engine.campaign.walk import Pace
 from engine.core.refusal import Refusal
 from engine.core.traits import RESOURCES, Kind
 from engine.text.chart_reader import read_chart
@@ -273,3 +274,16 @@ def test_the_map_follows_renaming_promoting_erasing_and_deleting():
     assert arrows(evening) == {"Ada Lane → Rob": "d4"} and not evening.campaign.sketch.lines
     evening.undo(BO)
     assert "Mr Ito → Rob" in arrows(evening)
+
+
+def test_a_skipped_lead_is_waited_for_again_only_once_past_the_groups_stage():
+    evening = Evening(2)
+    evening.do(pathways.skip, GM, BO.id)
+    for _ in range(2):
+        stage = evening.lead("Ada").walk.at.stage
+        while evening.lead("Ada").walk.at.stage == stage:
+            evening.say(ANN, evening.choices(ANN)[0])
+    while evening.lead("Bo").walk.at.stage <= 2:
+        assert evening.lead("Bo").walk.pace is Pace.SKIPPED
+        evening.say(BO, evening.choices(BO)[0])
+    assert evening.lead("Bo").walk.pace is Pace.TOGETHER and not evening.choices(BO)
