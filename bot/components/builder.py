@@ -105,7 +105,7 @@ def _after(building: Building, tap: str, click: Click) -> tuple[Draft, View]:
 
 
 def _tripling(building: Building, tap: Tap, chosen: str | None) -> tuple[Draft, View]:
-    """A second tap takes it back. With several picks that could be meant, it asks."""
+    """Picks the Trait to triple, or unpicks it on a second tap. Asks if several could be meant."""
     draft, challenging = building.draft, tap is Tap.CHALLENGE
     options = list(say.triplable(building, tap))
     if (draft.challenge if challenging else draft.limit) and chosen is None:

@@ -33,7 +33,7 @@ class Viewer:
         return self.member in campaign.gms
 
     def may_read(self, campaign: Campaign, room: Room | None) -> bool:
-        """What has no room is from before rooms were kept."""
+        """Whether this viewer may read what was done in a room. Older data has no room, and is public."""
         if room is None:
             return True
         seen = self.sees(room)

@@ -114,7 +114,7 @@ def _named(campaign: Campaign, going: Contest, kind: str, dice: Roller) -> Outco
 
 
 def _winning_dice(campaign: Campaign, roll: Roll) -> Dice:
-    """A number has no dice, so the GM's own size its Stress."""
+    """The dice that set the size of the Stress. After a failure against a number, they are Trouble's."""
     if not roll.failed:
         return roll.stress_pool
     return (

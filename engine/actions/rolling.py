@@ -49,7 +49,7 @@ class Call:
 
 
 def roll_plain(called: Called, roll: Roller) -> Roll:
-    """Where there is no campaign."""
+    """Rolls plain dice in a channel that has no campaign."""
     needs = "needs a campaign. A GM starts one with /campaign start; plain dice such as d8 d6 work without."
     stance = Stance(Campaign(""), None)
     try:

@@ -84,12 +84,12 @@ def kind_of(campaign: Campaign, typed: str) -> str:
 
 
 def strike(campaign: Campaign, lead: Lead, kind: str, reroll: tuple[Face, ...]) -> Outcome[Struck]:
-    """The winner's reroll sets the size."""
+    """Inflicts Stress, whose size is set by the winner's reroll."""
     return _strike(campaign, lead, kind, size_inflicted(reroll), reroll)
 
 
 def borne(campaign: Campaign, lead: Lead, stress: Stress) -> Campaign:
-    """A Stressed Out character is not asked to answer, so what they were still in comes to an end."""
+    """Puts Stress on a sheet. If that Stresses the Lead Out, their undecided Contests end."""
     campaign = put(campaign, lead.stressed(campaign.settings, stress.name, stress))
     for going in campaign.contests if stress.out else ():
         if lead.id in going.leads and not going.decided:

@@ -137,7 +137,7 @@ def _earn(use: Use, clause: Clause) -> None:
 
 
 def _add(use: Use, clause: Clause) -> None:
-    """A Feature takes out the smallest die that is large enough."""
+    """Adds a die to Trouble. A Feature instead removes the smallest die that is large enough."""
     held = use.campaign.trouble
     if use.lead.feature:
         held = without(held, min((d for d in held if d >= clause.die), default=clause.die), trouble.NAME)
@@ -169,7 +169,7 @@ def _give(use: Use, clause: Clause) -> None:
 
 
 def _joined(roll: Roll, face: tuple[Face, ...]) -> Roll:
-    """The Resources' dice come after the pool's, so their bought 1s move along."""
+    """Adds a die to a roll's pool. Bought 1s are kept by position, so those of Resources shift by one."""
     bought = tuple(at if at < len(roll.faces) else at + 1 for at in roll.bought)
     return replace(roll, faces=roll.faces + face, bought=bought)
 
