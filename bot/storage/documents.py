@@ -31,6 +31,9 @@ class Document(Generic[T]):
         doc = self._adapter.dump_json(value, exclude=self._left_out, ensure_ascii=True)
         return _CURRENT + doc.decode()[1:]
 
+    def columns(self, value: T) -> dict[str, str]:
+        return {"doc": self.dump(value)}
+
     def load(self, doc: str) -> T:
         if doc.startswith(_CURRENT):
             return self._adapter.validate_json("{" + doc.removeprefix(_CURRENT), extra="forbid")
@@ -39,7 +42,8 @@ class Document(Generic[T]):
         return self._adapter.validate_json(json.dumps(data), extra="forbid")
 
 
-CAMPAIGN = Document(Campaign, ("id", "next_id", "pool", "leads", "requests", "contests", "rolls", "season"))
+IN_OTHER_TABLES = ("leads", "requests", "contests", "rolls", "season")
+CAMPAIGN = Document(Campaign, ("id", "next_id", "pool", *IN_OTHER_TABLES))
 LEAD = Document(Lead, ("id", "player", "plot", "purse"))
 REQUEST = Document(Request)
 CONTEST = Document(Contest)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from bot.storage.channel_links import Place
 from bot.storage.schema import campaigns, posted_messages, requests
@@ -42,7 +42,12 @@ _POSTED = (
     .join_from(posted_messages, campaigns)
     .order_by(posted_messages.c.item_id)
 )
-_INSERT = insert(posted_messages)
+_ONE = (posted_messages.c.campaign_id == bindparam("owner")) & (
+    posted_messages.c.item_id == bindparam("item")
+)
+_FIND, _INSERT = _POSTED.where(_ONE), insert(posted_messages)
+_UPDATE, _DELETE = update(posted_messages).where(_ONE), delete(posted_messages).where(_ONE)
+_LOCK = select(campaigns.c.id).where(campaigns.c.id == bindparam("owner")).with_for_update()
 
 
 def follow(
@@ -55,21 +60,17 @@ def follow(
     """Keeps a row for each request, and a decided one's words until they have been sent."""
     was, now = ({request.id for request in each.requests} for each in (before, after))
     for item in now - was:
-        connection.execute(
-            insert(posted_messages).values(campaign_id=before.id, item_id=item, channel_id=channel)
-        )
+        connection.execute(_INSERT, {"campaign_id": before.id, "item_id": item, "channel_id": channel})
     for item in was - now:
         if item in results:
             result, closing = results[item]
-            connection.execute(
-                update(posted_messages).where(_one(before.id, item)).values(result=result, closing=closing)
-            )
+            connection.execute(_UPDATE, _one(before.id, item) | {"result": result, "closing": closing})
         else:
             clear(connection, before.id, item)
 
 
 def find(connection: Connection, campaign: int, item: int) -> PostedMessage | None:
-    row = connection.execute(_POSTED.where(_one(campaign, item))).first()
+    row = connection.execute(_FIND, _one(campaign, item)).first()
     return PostedMessage(*row) if row else None
 
 
@@ -83,8 +84,7 @@ def waiting(connection: Connection, campaign: Campaign) -> dict[int, PostedMessa
 
 def remember(connection: Connection, posted: PostedMessage) -> PostedMessage | None:
     """Records the message that shows a roll, Contest turn or offer. Gives the one that showed it before."""
-    lock = select(campaigns.c.id).where(campaigns.c.id == posted.campaign).with_for_update()
-    if connection.scalar(lock) is None:
+    if connection.scalar(_LOCK, {"owner": posted.campaign}) is None:
         return None
     old = find(connection, *posted.key)
     if old:
@@ -112,12 +112,12 @@ def ballots(connection: Connection, shard: Shard) -> list[PostedMessage]:
 
 
 def move(connection: Connection, posted: PostedMessage) -> None:
-    that_one = update(posted_messages).where(_one(posted.campaign, posted.item))
-    connection.execute(that_one.values(channel_id=posted.channel, message_id=posted.message))
+    where = {"channel_id": posted.channel, "message_id": posted.message}
+    connection.execute(_UPDATE, _one(*posted.key) | where)
 
 
 def clear(connection: Connection, campaign: int, item: int) -> None:
-    connection.execute(delete(posted_messages).where(_one(campaign, item)))
+    connection.execute(_DELETE, _one(campaign, item))
 
 
 def boards(connection: Connection, shard: Shard) -> list[PostedMessage]:
@@ -134,5 +134,5 @@ def move_board(connection: Connection, campaign: int, board: PostedMessage | Non
     connection.execute(update(campaigns).where(campaigns.c.id == campaign).values(where))
 
 
-def _one(campaign: int, item: int) -> ColumnElement[bool]:
-    return (posted_messages.c.campaign_id == campaign) & (posted_messages.c.item_id == item)
+def _one(campaign: int, item: int) -> dict[str, object]:
+    return {"owner": campaign, "item": item}

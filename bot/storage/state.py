@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import (
@@ -28,7 +29,7 @@ from sqlalchemy import (
 
 from bot.storage import channel_links, episode_records, schema
 from bot.storage.channel_links import Place
-from bot.storage.documents import CAMPAIGN, CONTEST, LEAD, REQUEST, ROLL
+from bot.storage.documents import CAMPAIGN, CONTEST, IN_OTHER_TABLES, LEAD, REQUEST, ROLL
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, T, by_id, differing
 from engine.signature.points import Purse
@@ -78,6 +79,7 @@ _TABLES = (schema.leads, schema.requests, schema.contests, schema.rolls)
 _ONE = {table: (table.c.campaign_id == _OWNER) & (table.c.id == bindparam("item")) for table in _TABLES}
 _INSERT = {table: insert(table) for table in _TABLES}
 _UPDATE = {table: update(table).where(_ONE[table]) for table in _TABLES}
+_in_its_own_row = attrgetter(*(each.name for each in fields(Campaign) if each.name not in IN_OTHER_TABLES))
 
 
 def load(connection: Connection, place: Place, *, lock: bool, interaction: int | None = None) -> Loaded:
@@ -124,26 +126,12 @@ def create(connection: Connection, guild: int, campaign: Campaign) -> Campaign:
 
 def save(connection: Connection, before: Campaign, after: Campaign) -> None:
     owner = before.id
-    if (columns := _campaign_columns(after)) != _campaign_columns(before):
-        connection.execute(_UPDATE_CAMPAIGN, {"owner": owner, **columns})
+    if _in_its_own_row(after) != _in_its_own_row(before):
+        connection.execute(_UPDATE_CAMPAIGN, {"owner": owner, **_campaign_columns(after)})
     _save(connection, owner, schema.leads, before.leads, after.leads, _lead_columns)
-    _save(
-        connection,
-        owner,
-        schema.requests,
-        before.requests,
-        after.requests,
-        lambda r: {"doc": REQUEST.dump(r)},
-    )
-    _save(
-        connection,
-        owner,
-        schema.contests,
-        before.contests,
-        after.contests,
-        lambda c: {"doc": CONTEST.dump(c)},
-    )
-    _save(connection, owner, schema.rolls, before.rolls, after.rolls, lambda r: {"doc": ROLL.dump(r)})
+    _save(connection, owner, schema.requests, before.requests, after.requests, REQUEST.columns)
+    _save(connection, owner, schema.contests, before.contests, after.contests, CONTEST.columns)
+    _save(connection, owner, schema.rolls, before.rolls, after.rolls, ROLL.columns)
     episode_records.add(connection, before, after.season[len(before.season) :])
 
 
