@@ -17,8 +17,8 @@ from bot.render.prep import prep as say_prep
 from bot.render.season_page import Picture, Pictures
 from bot.render.sheets import file_name
 from bot.render.text import CONTENT, lines, size
-from bot.storage import episode_records
-from engine.actions import prep
+from bot.storage import channel_links, episode_records
+from engine.actions import coverage, prep
 from engine.actions.access import LeadRef, named_lead
 from engine.actions.arcs import Arc, arc_of
 from engine.actions.audience import Viewer, seen_by
@@ -32,7 +32,10 @@ async def read_season(reply: Reply, narrower: Viewer | None = None) -> Season:
     """The one way to the season's records for every message, picture and page."""
     whole = await reply.store.read(episode_records.with_season, await reply.store.whole(reply.place))
     seen = reply.seen(whole, reply.viewer)
-    return season_of(seen_by(seen, narrower) if narrower else seen)
+    if narrower:
+        home = await reply.store.read(channel_links.home_of, reply.place, seen.id)
+        seen = seen_by(coverage.opened(seen, home), narrower)
+    return season_of(seen)
 
 
 async def arc_post(reply: Reply, lead: LeadRef) -> Post:

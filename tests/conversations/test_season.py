@@ -231,3 +231,16 @@ async def test_a_private_game_keeps_its_season_on_another_server(table):
     await far.click(await far.slash("campaign import", file=file), "Confirm")
     recap = await far.slash("episode recap", episode="1")
     assert "Challenged Love" in recap and "Duty" not in recap
+
+
+async def test_a_game_that_covers_only_a_private_thread_has_its_story_on_the_page(table, monkeypatch):
+    without_pictures(table, monkeypatch)
+    thread = await table.new_thread(private=True)
+    table.backend.add_thread_member(thread.id, table.backend.bot_user.id)
+    await table.gm.at(thread).slash("campaign start", name="Night Shift")
+    ann = table.ann.at(thread)
+    await ann.slash("lead create", name="Ada")
+    await ann.slash("tagscene", framing="On the porch")
+    assert "On the porch" in await page_of(ann)
+    await table.gm.slash("campaign link", campaign="Night Shift")
+    assert "On the porch" not in await page_of(ann)
