@@ -118,7 +118,7 @@ class _Sqlite(Database):
     def _read(self, work: Work[T]) -> T:
         try:
             with self._reader.begin() as connection:
-                return work(connection)
+                return _run(work, connection)
         except Exception as error:
             self._recover(error, committing=False)
             raise
@@ -128,7 +128,7 @@ class _Sqlite(Database):
         try:
             with self._writer.begin() as connection:
                 if len(batch) == 1:
-                    batch[0].result = batch[0].work(connection)
+                    batch[0].result = _run(batch[0].work, connection)
                 else:
                     for write in batch:
                         _in_a_savepoint(connection, write)
@@ -151,11 +151,19 @@ class _Sqlite(Database):
         self._writer.dispose()
 
 
+def _run(work: Work[T], connection: Connection) -> T:
+    """A future cannot carry StopIteration, so a stray one would leave every later write waiting for ever."""
+    try:
+        return work(connection)
+    except StopIteration as error:
+        raise RuntimeError("work raised StopIteration") from error
+
+
 def _in_a_savepoint(connection: Connection, write: _Write) -> None:
     """A fault of the database itself may have ended the whole transaction, so it fails every write."""
     connection.exec_driver_sql("SAVEPOINT one_write")
     try:
-        write.result = write.work(connection)
+        write.result = _run(write.work, connection)
     except Exception as error:
         if faults.cause_of(error):
             raise

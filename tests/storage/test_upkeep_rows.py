@@ -1,4 +1,4 @@
-"""What the bot's background work reads and deletes: spots, uploads, and the traces of members and servers."""
+"""What the bot's background work reads and deletes: messages, uploads, and traces of members and servers."""
 
 from dataclasses import replace
 from datetime import timedelta

@@ -67,6 +67,17 @@ async def test_writes_that_wait_together_each_fail_alone(play):
     assert await play.plot() == 5
 
 
+@pytest.mark.parametrize("others", [0, 2])
+async def test_work_that_runs_off_an_iterator_fails_alone_and_stops_nothing(play, others):
+    def run_off(_db):
+        return next(iter(()))
+
+    steps = [play.write(run_off), play.store.read(run_off), *(play.give() for _ in range(others))]
+    assert await asyncio.wait_for(outcomes(*steps), 20) == ["NoneType"] * others + ["RuntimeError"] * 2
+    await play.give()
+    assert await play.plot() == 4 + others
+
+
 async def test_an_interaction_delivered_five_times_at_once_is_applied_once(play):
     assert await outcomes(*(play.give(interaction=7) for _ in range(5))) == ["NoneType"] + ["Repeated"] * 4
     assert await play.plot() == 4
