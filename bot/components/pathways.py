@@ -58,7 +58,7 @@ async def tapped(reply: Reply, click: Click) -> None:
         return campaign
 
     def answering(campaign: Campaign) -> Outcome[Answered]:
-        """A form of blanks holds several answers."""
+        """Applies the tapped answer, or each of the several in a form of blanks."""
         texts = typed if token == steps.WRITE and typed else {token: (typed or {}).get("text", "")}
         campaign = first = checked(campaign)
         for each, text in texts.items():

@@ -90,7 +90,7 @@ def _readers(guild: discord.Guild, room: Room | None, here: GuildChannel | None)
 def _find(
     guild: discord.Guild, wanted: Room, room: Room | None, here: GuildChannel | None
 ) -> GuildChannel | bool | None:
-    """The channel whose permissions decide, or else the answer itself."""
+    """The channel whose permissions say who sees `wanted`; or True or False, if none is needed."""
     if wanted.id in (room and room.id, here and here.id):
         return True
     channel = guild.get_channel_or_thread(wanted.id)
@@ -119,7 +119,7 @@ def _is_private_thread(channel: object) -> bool:
 
 
 def _door(channel: GuildChannel) -> _Door:
-    """The bot's own access is left out, since it reads nothing."""
+    """Who is allowed and denied View Channel. The bot is left out, since it reads nothing."""
     guild = channel.guild
     views = {target.id: overwrite.view_channel for target, overwrite in channel.overwrites.items()}
     own, role = views.pop(guild.id, None), guild.get_role(guild.id)

@@ -73,7 +73,7 @@ def announcement(
 
 
 def for_the_caller(post: Post) -> Post:
-    """The bot cannot redraw a private message later, so it does not stand for the thing that it shows."""
+    """The post made private. The bot cannot redraw it later, so its message is not remembered."""
     then = tuple(map(for_the_caller, post.then))
     return replace(post, audience=Audience.CALLER, pings=(), shows=None, then=then)
 
@@ -115,7 +115,7 @@ def _about(before: Campaign, outcome: Outcome[object], news: News) -> set[int]:
 
 
 def _changes(before: Campaign, after: Campaign, skipped: set[int], subject: int | None = None) -> list[str]:
-    """Hiding, revealing or first meeting a Feature is no coming or going, so those are `skipped`."""
+    """The before-and-after lines. `skipped` Features were hidden, revealed or met, not added or deleted."""
     revealed = [
         f"- {plain(lead.name)} is revealed: anyone can read their sheet"
         for lead in after.leads

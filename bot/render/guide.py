@@ -120,7 +120,7 @@ def form(control: str, move: Move) -> Form | None:
 
 
 def stale(typed: Mapping[str, str]) -> str:
-    """Gives back what was typed in a form, which Discord has closed by now."""
+    """The refusal of an outdated choice. It quotes what was typed, since Discord has closed the form."""
     words = ", ".join(f"“{text}”" for text in typed.values() if text)
     return (
         "That choice is no longer open: it was made already, or the sheet has changed. "

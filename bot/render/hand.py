@@ -65,7 +65,7 @@ def _button(
 
 
 def _answers(campaign: Campaign, channel: Viewer, theirs: list[int]) -> tuple[Button, ...]:
-    """Roll answers a Test. A private channel's Contest has only its link, so that it stays there."""
+    """A button for each waiting Contest. None for a Test, which Roll answers, or for a private Contest."""
     elsewhere = screen.contests_elsewhere(campaign, channel)
     here = (each for each in campaign.contests if each.id in theirs and each not in elsewhere)
     open_ = [each for each in here if each.under_way and not each.test]

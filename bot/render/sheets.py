@@ -88,7 +88,7 @@ def deleted(outcome: Outcome[Lead]) -> News:
 
 
 def in_use(lead: Lead, maker: str) -> str:
-    """Nothing, if the Lead was made for someone else."""
+    """Says that the new Lead is the one in use, unless it was made for someone else."""
     return (
         f"Your commands now act on {bold(lead.name)}; `/lead use` changes that."
         if lead.player == maker

@@ -27,7 +27,7 @@ def set_last_campaign(connection: Connection, last: int) -> None:
 
 
 def catch_up(restored: Connection, replaced: Connection) -> None:
-    """Raises a restored database's counters to the replaced one's, if that keeps them as we do."""
+    """Raises a restored database's counters to the replaced one's, if that has Tagscene's tables."""
     found = inspect(replaced)
     columns = found.get_columns(campaigns.name) if found.has_table(campaigns.name) else []
     if not {"id", "next_id"} <= {column["name"] for column in columns}:

@@ -35,7 +35,7 @@ def bring_up_to(connection: Connection, campaign: int, last_entry: int) -> None:
 
 
 def drop(connection: Connection, campaign: int) -> None:
-    """Loses nothing: the ledger has every face."""
+    """Deletes the running total, which can be counted again from the ledger."""
     connection.execute(delete(dice_tallies).where(_OURS), {"owner": campaign})
 
 

@@ -1,4 +1,4 @@
-"""What keeps a campaign as quick and as small in its tenth year as in its first. It runs within a write."""
+"""Every few entries, within a write: dropping old undo data and dead rolls, and tallying the dice."""
 
 from collections.abc import Collection
 
@@ -24,8 +24,10 @@ def after_entry(connection: Connection, number: int, before: Campaign, after: Ca
 
 
 def delete_rolls(connection: Connection, campaign: int, ids: Collection[int]) -> None:
-    """With the record of their messages. The ledger keeps their dice."""
-    for key in (rolls.c.id, posted_messages.c.item_id) if ids else ():
+    """Deletes rolls and the records of their messages. The ledger keeps their dice."""
+    if not ids:
+        return
+    for key in (rolls.c.id, posted_messages.c.item_id):
         one = delete(key.table).where(key.table.c.campaign_id == campaign, key == bindparam("roll"))
         connection.execute(one, [{"roll": each} for each in ids])
 

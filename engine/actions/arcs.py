@@ -62,7 +62,7 @@ class TraitArc:
         return list(self._rewordings()) if self.trait.is_drive else []
 
     def last(self, did: Did) -> int | None:
-        """The latest episode in which that was done to it."""
+        """The latest episode in which the Trait has a deed of this kind."""
         return max(
             (deed.episode for each in self.moments for deed in each.deeds if deed.did is did), default=None
         )

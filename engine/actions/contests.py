@@ -156,7 +156,7 @@ def require_side(campaign: Campaign, actor: Actor, side: Contestant) -> None:
 def answer(
     campaign: Campaign, actor: Actor, contest_id: int, turn: int, called: Called, roll: Roller
 ) -> Outcome[Turn]:
-    """Trouble rolls what it holds, whatever is `called`."""
+    """Rolls the next turn. On Trouble's turn its own dice are rolled, and `called` is ignored."""
     going = to_move(campaign, actor, contest_id, turn, decided=False)
     if going.other.lead is None:
         return _troubles_turn(

@@ -35,7 +35,7 @@ class Links:
 
 
 def opened(campaign: Campaign, home: int | None) -> Campaign:
-    """For a file or a page: what was done in a game's only room is no secret from anyone in the game."""
+    """For a file or a page: makes public what was done in `home`, the room that the whole game shares."""
 
     def kept(room: Room | None) -> Room | None:
         return None if room and room.id == home else room
@@ -64,7 +64,7 @@ def admits(campaign: Campaign, channels: Collection[int], viewer: Viewer) -> boo
 
 
 def link(campaign: Campaign, actor: Actor, links: Links, channel: int) -> Outcome[Channels]:
-    """Each report here is all the channels that the campaign covers from now on."""
+    """Like `unlink` and `cover`, it reports all the channels that the campaign covers from now on."""
     require_gm(campaign, actor, "put a channel in it")
     if not actor.manages_channel:
         raise Refusal("Linking takes the Manage Channels permission in this channel. Ask a server admin.")

@@ -183,7 +183,7 @@ def _seated(campaign: Campaign, actor: Actor, lead: Lead, player: str | None) ->
 
 
 def _recast(campaign: Campaign, actor: Actor, lead: Lead, casting: Casting, player: str | None) -> Lead:
-    """A Feature that becomes a Lead is hidden no longer."""
+    """Sets whether it is a Feature, and hidden. One that becomes a Lead is hidden no longer."""
     feature = lead.feature if casting.feature is None else casting.feature
     hidden = lead.hidden and feature if casting.hidden is None else casting.hidden
     if feature != lead.feature or casting.hidden:

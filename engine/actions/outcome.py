@@ -34,7 +34,7 @@ class Outcome(Generic[R_co]):
 
 
 def put(campaign: Campaign, *leads: Lead) -> Campaign:
-    """The one way onto the table for a changed sheet, so that none breaks a rule or a limit."""
+    """The campaign with these changed sheets. Refuses one that breaks a rule or a limit."""
     table = campaign.leads
     for lead in leads:
         had = by_id(table, lead.id)

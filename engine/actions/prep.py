@@ -73,7 +73,7 @@ def _views(campaign: Campaign) -> dict[str, list[tuple[Lead, Trait]]]:
 
 
 def _unchallenged(campaign: Campaign, arc: Arc) -> list[tuple[Trait, Wait]]:
-    """Of those that have waited equally long, the biggest die has most to lose."""
+    """A Lead's Drives, longest unchallenged first, and then largest first."""
     waits = [
         (drive, _wait(campaign, each.last(Did.CHALLENGED), each.moments[0].episode))
         for each in arc.traits

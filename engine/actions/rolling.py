@@ -137,7 +137,7 @@ def read(stance: Stance, called: Called) -> Call:
 
 
 def read_unopposed(stance: Stance, called: Called, why: str) -> Call:
-    """For a roll whose number to beat is not the roller's to give. `why` says what it is."""
+    """Reads a pool that may have no `vs`. `why` begins the refusal if it has one."""
     call = read(stance, called)
     if call.against is not None:
         raise Refusal(f"{why} Leave out the vs.")

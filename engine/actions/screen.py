@@ -73,7 +73,7 @@ def _is_screened(campaign: Campaign, actor: str | None) -> bool:
 
 
 def _tests_elsewhere(campaign: Campaign, channel: Viewer) -> list[Contest]:
-    """Any roll answers a waiting Test, and one made here must not bring a private channel's into the open."""
+    """The waiting Tests that this channel cannot see. A roll made here must not answer them."""
     return [each for each in contests_elsewhere(campaign, channel) if each.test and each.under_way]
 
 
