@@ -8,7 +8,7 @@ from bot.commands.options import AnyLead, optional_id
 from bot.components import paging
 from bot.components import undo as undoing
 from bot.messaging.reply import Reply
-from bot.render import history as say
+from bot.render.dice_stats import dice_stats
 from bot.storage import dice_tallies
 
 EntryNumber = Range[int, 1, 2**31 - 1]
@@ -60,7 +60,7 @@ async def dicestats(reply: Reply, member: discord.User | None = None) -> None:
     """
     campaign, who = await reply.campaign(), optional_id(member)
     faces = await reply.store.read(dice_tallies.faces, campaign.id, who)
-    await reply.send(say.dice_stats(campaign, faces, who))
+    await reply.send(dice_stats(campaign, faces, who))
 
 
 COMMANDS = (history, undo, redo, dicestats)

@@ -1,8 +1,7 @@
-"""The ledger, read back: history, undo, and how the dice have fallen."""
+"""The history, as pages and as a file."""
 
 import gzip
 import re
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -10,10 +9,9 @@ from datetime import UTC, datetime
 from bot.render.controls import Verb, custom_id
 from bot.render.post import Audience, Button, File, Post
 from bot.render.sheets import file_name
-from bot.render.text import PAGE, bold, counted, lines, mention, moment, pages, plain, size, unmarked
+from bot.render.text import PAGE, bold, lines, mention, moment, pages, plain, size, unmarked
 from bot.storage.ledger import Entry
 from engine.campaign.state import Campaign
-from engine.core.fairness import Fairness, fairness
 
 PER_PAGE = 8
 _ENTRY = 900
@@ -73,30 +71,6 @@ def as_file(campaign: Campaign, lead: int, entries: Sequence[Entry], largest: in
         return as_file(campaign, lead, entries[len(entries) // 2 :], largest, known)
     text = f"The history of {bold(subject)}, from entry #{entries[0].number if entries else 1} on."
     return Post(text, files=(File(file_name(f"{subject} history", ending), data),), audience=Audience.CALLER)
-
-
-def dice_stats(campaign: Campaign, faces: Counter[tuple[int, int]], member: str | None) -> Post:
-    whose = f"{mention(member)}'s dice in" if member else "The dice of"
-    each = fairness(faces)
-    if not each:
-        return Post(f"{whose} {bold(campaign.name)} have not been rolled yet.")
-    note = "-# Fair dice look unusual about 1 time in 100. Undone rolls count, and secret ones once revealed."
-    opposing = " So do the dice that I rolled against them." if member else ""
-    return Post(lines(f"{whose} {bold(campaign.name)}", *map(_die, each), note + opposing))
-
-
-def _die(die: Fairness) -> str:
-    coin = die.sides == 2
-    faces = ("heads", "tails") if coin else map(str, range(1, die.sides + 1))
-    verdict = {None: "too few to judge", False: "ordinary for fair dice", True: "unusual for fair dice"}[
-        die.unusual
-    ]
-    average = "" if coin else f", average {die.average:.2f} (fair: {die.fair_average})"
-    return lines(
-        f"**{'Coin' if coin else f'd{die.sides}'}**: {counted(die.rolls, 'roll')}{average}; {verdict}",
-        f"> {', '.join(f'{face}: {count}×' for face, count in zip(faces, die.counts, strict=True))}"
-        f" (fair: {die.rolls / die.sides:.1f}× each)",
-    )
 
 
 def _entry(entry: Entry) -> str:

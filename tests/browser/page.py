@@ -123,11 +123,6 @@ class TablePage:
         self.option(name).click()
         self.page.locator(".command-suggestion").filter(has_text=label).first.click()
 
-    def tap_command(self, text):
-        """Taps a command that a message shows, and sends it."""
-        self.channel.locator("code").filter(has_text=text).last.click()
-        self.send()
-
     def send(self):
         with self._acting("run_command"):
             self.require_send_on_screen()
