@@ -14,7 +14,8 @@ async def test_a_gms_approval_turns_the_trait_and_is_paid_once(table, restart):
     assert len(asked.requests) == 1 and asked.pings == {table.gm, table.dee}
     assert (asked.buttons, asked.reactions) == (["Approve", "Reject", "Withdraw"], [])
     assert CURSE["problems"] in asked and CURSE["opportunities"] in asked
-    assert not (await table.wait(days=30)).posts
+    [only_post] = (await table.wait(days=30)).posts
+    assert "Reminder" in only_post
     assert (await table.lead()).purse.wild == 10
     if restart:
         await table.restart()
@@ -92,7 +93,8 @@ async def test_with_the_pool_open_the_gm_and_the_players_agree_in_either_order(t
 
     asked = await complicate(table.ann, trait="Genius", becomes="Obsessed")
     assert not (await table.ben.react(asked)).posts
-    assert not (await table.wait(days=30)).posts
+    [only_post] = (await table.wait(days=30)).posts
+    assert "Reminder" in only_post
     assert "Genius d8 → Obsessed d8" in await table.gm.click(asked, "Approve")
 
     asked = await complicate(table.ben, trait="Athletic", becomes="Reckless")
