@@ -1,29 +1,30 @@
 """A thousand writing commands in one instant, while someone types into an autocomplete."""
 
 import asyncio
+from operator import itemgetter
 from statistics import median
 
 from tests.benchmarks.figures import Figure, miscounted, ms
 from tests.benchmarks.hosting import first_release, hosted
 from tests.support.standin_group import LEADS
 
-COMMANDS, SERVERS = 1000, 50
+COMMANDS, SERVERS, BURSTS = 1000, 50, 3
 DEADLINE = 3
 KEYSTROKE = 0.1
 
 
 async def measure():
+    """One burst can take half as long again as the next, so each side's figure is its middle one."""
+    olds, news = [], []
     with first_release() as source:
-        old, _ = await _burst(source)
-    gifts, figures = await _burst()
-    now, then = (max(gift.answered for gift in each) for each in (gifts, old))
+        for _ in range(BURSTS):
+            olds.append(await _burst(source))
+            news.append(await _burst())
+    (now, figures), (then, _) = (sorted(each, key=itemgetter(0))[BURSTS // 2] for each in (news, olds))
+    faults = [fault for _, each in news for figure in each for fault in figure.faults]
+    what = "All of them applied, against the first release"
     measured = f"{now / then:.2f} × ({ms(now)} against {ms(then)})"
-    return [
-        *figures,
-        Figure(
-            "All of them applied, against the first release", measured, "at most 0.4 ×", now / then <= 0.4
-        ),
-    ]
+    return [*figures, Figure(what, measured, "at most 0.4 ×", now / then <= 0.4, faults)]
 
 
 def gifts_for(groups, count=COMMANDS):
@@ -40,7 +41,7 @@ async def _burst(source=None):
         waits, ahead = await _type(groups[0], done, lambda: COMMANDS - (bot.plot_points() - before))
         await done
         faults = miscounted(sum(gift.announced for gift in gifts), bot.plot_points() - before)
-        return gifts, [
+        return max(gift.answered for gift in gifts), [
             acknowledged(f"{COMMANDS:,} commands at once", gifts, faults),
             _autocompleted(waits, ahead),
         ]

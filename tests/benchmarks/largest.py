@@ -1,6 +1,7 @@
 """The largest campaign that the limits allow: how it stalls the loop, and the memory of an undo."""
 
 import asyncio
+import gc
 from types import SimpleNamespace
 
 from bot.storage.campaign_file import write_campaign
@@ -49,6 +50,8 @@ async def measure():
 
 async def longest_stall(group, command):
     """Sends a command. Gives the longest that a `/help`, which needs only the loop, waits meanwhile."""
+    # A pause of the stand-in's own, to search its many messages for garbage, would be timed as the bot's.
+    gc.disable()
     command.send()
     waits, afterwards = [], 0
     async with asyncio.timeout(PATIENCE):
@@ -57,6 +60,7 @@ async def longest_stall(group, command):
             waits.append((await group.command(group.gm, "help").send().answer()).answered)
             afterwards += 0 if command.answered is None else 1
             await asyncio.sleep(PING)
+    gc.enable()
     return max(waits)
 
 
