@@ -30,7 +30,8 @@ async def show(reply: Reply, focus: AnyShape | None = None, format: Format | Non
     campaign = await reply.campaign()
 
     def shown() -> Post:
-        shape = mapping.viewed(campaign).shape(focus) if focus else None
+        drawn = mapping.viewed(campaign)
+        shape = drawn.shape(focus) if focus else None
         if format == "text":
             return say.as_text(campaign, shape)
         return picture(reply, campaign, shape, "svg" if format == "svg" else "png")

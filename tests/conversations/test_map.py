@@ -80,3 +80,9 @@ async def test_a_file_that_discord_will_not_take_leaves_words_in_its_place(table
     shown = await ann.slash("map show")
     assert "would not take the picture" in shown and "→ Theo d8" in shown and not shown.attachments
     await ann.refused("lead export", "add me to it")
+
+
+async def test_a_signature_campaign_has_no_map(table):
+    await table.gm.slash("campaign start", name="Harrow", game="signature")
+    for options in ({}, {"format": "text"}, {"focus": "Mara"}):
+        await table.gm.refused("map show", "belongs to Smallville", **options)
