@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
-from engine.actions.outcome import check_sheet
+from engine.actions.outcome import check_sheet, check_waiting
 from engine.actions.pathways import check_pathways
 from engine.actions.season import past
 from engine.actions.sketching import check_sketch
@@ -29,8 +29,7 @@ def check_campaign(campaign: Campaign) -> None:
     check_settings(campaign.settings)
     limits.within(len(campaign.leads), limits.LEADS, "Leads and Features in a campaign")
     limits.within(len(campaign.gms), limits.GMS, "GMs in a campaign")
-    waiting = len(campaign.requests) + len(campaign.contests)
-    limits.within(waiting, limits.OPEN_REQUESTS, "open requests and Contests in a campaign")
+    check_waiting(campaign)
     limits.between(campaign.episode.number, 1, limits.POINTS, "The episode's number")
     _require_tidy(
         limits.NAME,

@@ -63,10 +63,9 @@ def check_sheet(lead: Lead, settings: Settings, had: Lead | None = None) -> None
 
 
 def require_room_to_wait(campaign: Campaign) -> None:
-    waiting = len(campaign.requests) + len(campaign.contests) + 1
-    limits.within(
-        waiting,
-        limits.OPEN_REQUESTS,
-        "open requests and Contests in a campaign",
-        "Finish one that /pending lists.",
-    )
+    check_waiting(campaign, "Finish one that /pending lists.", more=1)
+
+
+def check_waiting(campaign: Campaign, remedy: str = "Use fewer.", *, more: int = 0) -> None:
+    waiting = len(campaign.requests) + len(campaign.contests) + more
+    limits.within(waiting, limits.OPEN_REQUESTS, "open requests and Contests in a campaign", remedy)

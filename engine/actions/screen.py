@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from engine.actions import stress, using
 from engine.actions.audience import Viewer, hidden_in, without_hidden
-from engine.actions.outcome import Outcome, put
+from engine.actions.outcome import Outcome, check_waiting, put
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id, dropped, placed
 from engine.core import limits, names
@@ -45,8 +45,7 @@ def applied(
     limits.within(
         len(after.leads), limits.LEADS, "Leads and Features in a campaign", "Ask a GM to make room."
     )
-    waiting = len(after.requests) + len(after.contests)
-    limits.within(waiting, limits.OPEN_REQUESTS, "open requests and Contests in a campaign")
+    check_waiting(after)
     return replace(outcome, campaign=after)
 
 
