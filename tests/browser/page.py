@@ -168,9 +168,11 @@ class TablePage:
         self.form.get_by_role("button", name="Cancel").click()
         expect(self.form).to_be_hidden()
 
-    def follow(self, link):
+    def follow(self, link, *, beside):
+        """Taps the link in the list item that says `beside`."""
+        item = self.channel.get_by_role("listitem").filter(has_text=beside)
         with self._acting("focus"):
-            self.channel.get_by_role("link", name=link).last.click()
+            item.get_by_role("link", name=link).last.click()
 
     # What the page shows
 

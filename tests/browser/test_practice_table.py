@@ -68,7 +68,8 @@ def test_an_empty_table_is_played_on_a_phone_by_tapping(tmp_path):
         table.type("/contest opponent: Trouble dice: love")
         table.type("/help")
         table.type("/pending")
-        table.follow("Go to it")
+        # If the dice went against Rope, a step-back offer is listed too.
+        table.follow("Go to it", beside="Contest")
         expect(table.saying("Trouble must beat")).to_be_in_viewport()
 
 
