@@ -1,7 +1,7 @@
 """The one chain of upgrades over stored JSON: database rows, undo data and campaign files all pass it.
 
 A new field with a default needs nothing here, since JSON that lacks it takes the default. Any other change of
-shape needs a step in `_STEPS`. After a release, list that format's fields in `_FIELDS` and raise `FORMAT`.
+shape needs a step in `_STEPS`. After a release, list its fields in `released_fields.py` and raise `FORMAT`.
 """
 
 from collections.abc import Callable, Iterator
@@ -10,48 +10,12 @@ from functools import cache
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
+from bot.storage.released_fields import RELEASED_FIELDS
 from engine.core.traits import Kind, Trait
 
-FORMAT = 2
+FORMAT = 3
 
 Step = Callable[[dict[str, Any]], None]
-
-_FIELDS: dict[int, dict[str, str]] = {
-    1: {
-        "Campaign": (
-            "name id next_id settings episode gms away using pool_open pool trouble leads "
-            "requests contests rolls"
-        ),
-        "Settings": (
-            "game advances growth_spent step_back heritage_helps_itself values stresses "
-            "plot_points wild_points max_bonus refresh heart_points vote_hours"
-        ),
-        "Episode": "number id title ended",
-        "Purse": "wild heart",
-        "Lead": (
-            "name id player feature side heroic notes traits stress growth plot purse bonus "
-            "bonus_id scene deeds"
-        ),
-        "Trait": "kind name rating text down heritage mark effects notes uses advanced",
-        "Stress": "name die out",
-        "TagScene": "id framing begun finished tried_step_up tried_new spent offer",
-        "Offer": "id advance",
-        "Advance": "kind name to heritage text",
-        "Deed": "episode did trait before after",
-        "Request": "id lead asker currency points expires reason complication approver reacted said",
-        "Complication": "trait becomes problems opportunities",
-        "Contest": "id turn last other stakes",
-        "Contestant": "lead total typed pool challenged",
-        "Roll": (
-            "faces resources statements label bonus number trouble id episode roller lead "
-            "contest kept bought eased inflicted secret void"
-        ),
-        "Face": "sides value source",
-        "Change": "actor decided table leads contests rolls asked involved renamed",
-        "Table": "name settings episode gms away using pool_open pool trouble",
-    },
-}
-"""The fields that each class had in each earlier format. A file of that format must hold them all."""
 
 
 def _pool_for_text(side: dict[str, Any]) -> None:
@@ -71,7 +35,10 @@ def _roll_of_last_side(contest: dict[str, Any]) -> None:
     contest["last"]["roll"] = contest["turn"]
 
 
-_STEPS: dict[int, dict[str, Step]] = {1: {"Contest": _roll_of_last_side, "Contestant": _pool_for_text}}
+_STEPS: dict[int, dict[str, Step]] = {
+    1: {"Contest": _roll_of_last_side, "Contestant": _pool_for_text},
+    2: {},
+}
 """For each earlier format, what changes a class's JSON, in place, into that of the next format."""
 
 
@@ -96,7 +63,7 @@ def missing_field(kind: Any, data: Any, written_in: int, left_out: frozenset[str
 def field_names(kind: Any, format_: int) -> tuple[str, ...]:
     if format_ == FORMAT:
         return tuple(each.name for each in fields(kind))
-    return tuple(_FIELDS[format_].get(kind.__name__, "").split())
+    return tuple(RELEASED_FIELDS[format_].get(kind.__name__, "").split())
 
 
 @cache

@@ -123,7 +123,7 @@ async def test_a_damaged_newer_or_oversized_file_is_refused_with_its_cause(table
         (b"\x89PNG\r\n", "damaged"),
         (support.MARA, "/campaign export"),
         ("[]", "not a Tagscene campaign file"),
-        (edited(file, lambda whole: whole.update(version=3)), "newer"),
+        (edited(file, lambda whole: whole.update(version=99)), "newer"),
         (edited(file, lambda whole: whole["campaign"].pop("leads")), "lacks campaign.leads"),
         (edited(file, lambda whole: whole["campaign"].update(name="a\0b")), "damaged"),
         (lead(mood="sunny"), "mood"),
