@@ -12,13 +12,14 @@ from bot.commands.defining import command
 from bot.commands.options import CampaignNames, contents, member_id, one_of
 from bot.components.confirming import hold
 from bot.components.settings import change as change_settings
+from bot.messaging import permissions, rooms
 from bot.messaging.reply import Reply
 from bot.render import campaigns as say
 from bot.render import coverage as say_coverage
 from bot.render.announcements import Tell
 from bot.storage import campaign_file, channel_links, episode_records
 from bot.storage.channel_links import NoCampaign
-from engine.actions import campaigns, coverage, transfer
+from engine.actions import access, campaigns, coverage, transfer
 from engine.actions import settings as house_rules
 from engine.actions.coverage import Channels, Links
 from engine.actions.outcome import Outcome
@@ -45,7 +46,9 @@ async def start(reply: Reply, name: str, game: GameChoice = Game.BOTH) -> None:
         name: What the campaign is called
         game: Which game it plays; both, unless you say
     """
-    word = reply.worded(partial(say.started, place=reply.place))
+    word = reply.worded(
+        partial(say.started, place=reply.place, standing=rooms.find_standing(reply.interaction))
+    )
     await reply.announce(
         await reply.store.start(reply.ticket, lambda s: campaigns.start(s, reply.actor, name, game), word)
     )
@@ -187,6 +190,36 @@ async def cover(reply: Reply, whole_server: bool) -> None:
         None,
         lambda c, links: coverage.cover(c, reply.actor, links, here, whole_server=whole_server),
         say_coverage.covered,
+    )
+
+
+@command(group, private=True)
+async def check(reply: Reply) -> None:
+    """GM: see whether this channel counts as private and why, and which permissions the bot lacks here."""
+    campaign, asked, room = await reply.campaign(), reply.interaction, reply.place.onlookers.room
+    access.require_gm(campaign, reply.actor, "use /campaign check")
+    standing, held = rooms.find_standing(asked), asked.app_permissions
+    missing = {each.name: each.needed_for for each in permissions.find_missing(held, asked.channel)}
+    await reply.send(
+        say_coverage.describe_channel(
+            standing,
+            missing,
+            is_marked=room is not None and room.id in campaign.ordinary_channels,
+            is_outside_thread=permissions.is_outside_thread(asked.client, asked.channel, held),
+        )
+    )
+
+
+@command(group)
+async def channel(reply: Reply, ordinary: bool) -> None:
+    """GM: say that this channel holds no secrets, where the bot takes it for private.
+
+    Args:
+        ordinary: True to show all that is and was done here in every channel; False to go by permissions
+    """
+    room = reply.place.onlookers.room
+    await reply.change(
+        lambda c: coverage.set_ordinary(c, reply.actor, room, ordinary=ordinary), say_coverage.ordinary_set
     )
 
 

@@ -12,6 +12,7 @@ import aiohttp
 import discord
 from discord import ui
 
+from bot.messaging.mentions import name_outsiders
 from bot.render.post import Edit, File, Form, Menu, Post, Row, Rows, Words
 from bot.render.text import CONTENT, cut, lines, pages, size, unmarked
 
@@ -131,15 +132,21 @@ def message_at(client: discord.Client, channel: int, message: int) -> discord.Pa
 async def send_to(client: discord.Client, channel: int, post: Post, nonce: str) -> int:
     """The first message's id. For a few minutes, sending again with the same nonce posts nothing twice."""
     target, sent = client.get_partial_messageable(channel), []
+    post = await name_outsiders(client, channel, post)
     for at, part in enumerate(await in_parts(post, can_attach=False)):
         sent.append(await retried(lambda: target.send(nonce=f"{nonce}.{at}"[-25:], **as_message(part))))  # noqa: B023
     return sent[0].id
 
 
+async def edit_message(client: discord.Client, channel: int, message: int, edit: Edit) -> None:
+    edit = await name_outsiders(client, channel, edit)
+    await retried(lambda: message_at(client, channel, message).edit(**as_edit(edit)))
+
+
 async def tidy(client: discord.Client, channel: int, message: int, edit: Edit) -> None:
     """Edits a message, and only logs a failure: a stale control explains itself when clicked."""
     try:
-        await retried(lambda: message_at(client, channel, message).edit(**as_edit(edit)))
+        await edit_message(client, channel, message, edit)
     except FAILURES as error:
         log.info("Could not edit message %s in channel %s: %s", message, channel, error)
 

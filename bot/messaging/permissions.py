@@ -1,36 +1,77 @@
-"""The permissions that the bot asks for, by the names that Discord shows."""
+"""The permissions that the bot uses, by the names that Discord shows, and what needs each."""
+
+from dataclasses import dataclass
 
 import discord
 
 from engine.core import names
 
-_NAMES = {
-    "view_channel": "View Channel",
-    "send_messages": "Send Messages",
-    "send_messages_in_threads": "Send Messages in Threads",
-    "attach_files": "Attach Files",
-    "read_message_history": "Read Message History",
-    "add_reactions": "Add Reactions",
-    "pin_messages": "Pin Messages",
+
+@dataclass(frozen=True, slots=True)
+class Permission:
+    """`needed_for` lists what will not work without it."""
+
+    name: str
+    needed_for: str
+
+
+_POSTING = "the results of votes, reminders and moving the board"
+PERMISSIONS = {
+    "view_channel": Permission(
+        "View Channel",
+        "voting by reaction, files, the board, reminders, updating messages and knowing who can read here",
+    ),
+    "send_messages": Permission("Send Messages", _POSTING),
+    "send_messages_in_threads": Permission("Send Messages in Threads", f"{_POSTING}, in threads"),
+    "attach_files": Permission("Attach Files", "exports, the season page and the map's picture"),
+    "read_message_history": Permission("Read Message History", "counting reactions as votes"),
+    "add_reactions": Permission("Add Reactions", "voting by reaction"),
+    "pin_messages": Permission("Pin Messages", "pinning the board"),
+    "connect": Permission("Connect", "voting by reaction, the board and reminders, in a voice channel"),
 }
-NEEDED = discord.Permissions(**dict.fromkeys(_NAMES, True))
+NEEDED = discord.Permissions(**dict.fromkeys(PERMISSIONS.keys() - {"connect"}, True))
+"""What the invitation asks for. Only voice channels take Connect, and @everyone usually has it."""
 
 
 def lacking(held: discord.Permissions, *flags: str) -> list[str]:
-    return [] if held.administrator else [_NAMES[flag] for flag in flags if not getattr(held, flag)]
+    return [] if held.administrator else [PERMISSIONS[flag].name for flag in flags if not getattr(held, flag)]
+
+
+def find_missing(held: discord.Permissions, channel: object = None) -> list[Permission]:
+    """The permissions that the bot uses and lacks: in one channel, or with no channel on a whole server."""
+    used = PERMISSIONS.keys() - {"connect"} | {*_list_needed_to_read(channel)}
+    if channel is not None:
+        used.remove("send_messages" if isinstance(channel, discord.Thread) else "send_messages_in_threads")
+    return [each for flag, each in PERMISSIONS.items() if flag in used and lacking(held, flag)]
+
+
+def is_outside_thread(client: discord.Client, channel: object, held: discord.Permissions) -> bool:
+    """Whether this is a private thread that the bot cannot read, because nobody has added it."""
+    if not (isinstance(channel, discord.Thread) and channel.is_private()) or held.manage_threads:
+        return False
+    known = client.get_channel(channel.id)
+    return not (isinstance(known, discord.Thread) and known.me)
 
 
 def obstacles_to_reactions(client: discord.Client, channel: object, held: discord.Permissions) -> list[str]:
-    """The reasons why a vote cannot be held by reactions in this channel."""
+    """The reasons why a vote cannot be held by reactions in this channel. Call it on the event loop."""
+    if isinstance(channel, discord.abc.GuildChannel | discord.Thread) and not client.get_guild(
+        channel.guild.id
+    ):
+        return ["I am not a member of this server"]
     found = []
-    if lacks := lacking(held, "view_channel", "read_message_history", "add_reactions"):
+    if lacks := lacking(held, *_list_needed_to_read(channel), "read_message_history", "add_reactions"):
         found.append(f"I lack the {names.listed(lacks)} permission{'s' if len(lacks) > 1 else ''} here")
-    if isinstance(channel, discord.Thread) and channel.is_private() and not held.manage_threads:
-        known = client.get_channel(channel.id)
-        if not (isinstance(known, discord.Thread) and known.me):
-            found.append("I have not been added to this private thread")
+    if is_outside_thread(client, channel, held):
+        found.append("I have not been added to this private thread")
     return found
 
 
 def to_post(channel: object) -> str:
-    return _NAMES["send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages"]
+    flag = "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages"
+    return PERMISSIONS[flag].name
+
+
+def _list_needed_to_read(channel: object) -> tuple[str, ...]:
+    is_voice = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
+    return ("view_channel", "connect") if is_voice else ("view_channel",)

@@ -74,6 +74,10 @@ class Reply:
         self.actor, self.place = actor_of(interaction), place_of(interaction, campaign)
         self.now = discord.utils.utcnow()
         self.ticket = Ticket(self.place, self.now, self.actor.id, interaction.id)
+        # Worked out now, since wording may run in a thread, which must not read discord.py's cache.
+        self.obstacles_to_reactions = permissions.obstacles_to_reactions(
+            interaction.client, interaction.channel, interaction.app_permissions
+        )
         self.committed = False
         self.origin: int | None = None
         """For a form that is tried again, the public message that first opened it."""
@@ -85,11 +89,6 @@ class Reply:
     @property
     def clicked_message(self) -> int | None:
         return self.origin or (self.interaction.message.id if self.interaction.message else None)
-
-    @property
-    def obstacles_to_reactions(self) -> list[str]:
-        asked = self.interaction
-        return permissions.obstacles_to_reactions(asked.client, asked.channel, asked.app_permissions)
 
     def concerning(self, roll: int) -> None:
         """Has a roll loaded with the campaign, where no tapped control names it."""

@@ -7,8 +7,9 @@ from typing import Any
 
 import discord
 
-from bot.messaging import delivery, permissions
+from bot.messaging import delivery, mentions, permissions
 from bot.messaging.delivery import FAILURES, Code, as_edit, as_message, code_of, retried
+from bot.messaging.mentions import Shown
 from bot.render.post import Audience, Edit, Form, Post
 from engine.core.refusal import Refusal
 
@@ -39,6 +40,8 @@ class Responder:
 
     async def send(self, post: Post) -> int | None:
         """The id of the message, or None if Discord would take it by no route."""
+        if post.audience is Audience.CHANNEL:
+            post = await self._name_outsiders(post)
         await self._take_over()
         lacks = permissions.lacking(self.interaction.app_permissions, "view_channel", "attach_files")
         if (post.files or post.later) and lacks:
@@ -51,8 +54,10 @@ class Responder:
 
     async def update(self, edit: Edit) -> None:
         """Answers a button, menu or form by changing the message that it is on."""
-        await self._take_over()
         interaction = self.interaction
+        if not (interaction.message and interaction.message.flags.ephemeral):
+            edit = await self._name_outsiders(edit)
+        await self._take_over()
         first = not self._answered
         request: Any = interaction.response.edit_message if first else interaction.edit_original_response
         try:
@@ -63,7 +68,7 @@ class Responder:
 
     async def amend(self, message: int, edit: Edit) -> None:
         """Edits a message that `send` posted. A private one can be reached only through the interaction."""
-        interaction = self.interaction
+        interaction, edit = self.interaction, await self._name_outsiders(edit)
         request: Any = partial(interaction.followup.edit_message, message)
         if message == self._original:
             request = interaction.edit_original_response
@@ -84,6 +89,13 @@ class Responder:
     @property
     def _answered(self) -> bool:
         return self._already_answered or self.interaction.response.is_done()
+
+    async def _name_outsiders(self, shown: Shown) -> Shown:
+        """This may ask Discord, so call it while the clock that defers is still running."""
+        interaction = self.interaction
+        return await mentions.name_outsiders(
+            interaction.client, interaction.channel_id or 0, shown, interaction
+        )
 
     async def _defer(self) -> None:
         interaction, private = self.interaction, self.audience is Audience.CALLER

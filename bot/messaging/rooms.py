@@ -1,133 +1,130 @@
-"""Who can see which channel, by Discord's permissions as they are now."""
+"""Who can see which room, by Discord's permissions. What cannot be known is private.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+Call these functions on the event loop. What they return is frozen, so the database's threads may use it.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import discord
-from discord.abc import GuildChannel
 
+from bot.messaging.channel_access import Reader, ServerAccess
+from bot.messaging.server_snapshot import as_reader, take_snapshot
 from engine.actions.audience import Onlookers, Viewer
-from engine.campaign.rooms import Privacy, Room
+from engine.campaign.rooms import Privacy, Room, Standing
+
+_NOTHING_KNOWN = ServerAccess({})
 
 
 @dataclass(frozen=True, slots=True)
-class _Door:
-    """A channel's View Channel settings. Members cannot be listed, so channels are compared by these.
+class _Outlook:
+    """A server as seen from one channel or thread.
 
-    `shut`: the channel itself denies @everyone. `allowed` and `denied` are other roles and members.
+    `parents` gives each active public thread's channel, and None for a private thread. `here` is the channel
+    whose permissions apply, and `private_thread` the thread in it, if that is where we are.
     """
 
-    everyone: bool
-    shut: bool
-    allowed: frozenset[int]
-    denied: frozenset[int]
+    access: ServerAccess
+    parents: Mapping[int, int | None]
+    here: int | None = None
+    private_thread: int | None = None
+
+    def is_seen_by_member(self, reader: Reader, room: Room) -> bool | None:
+        found = self._find(room)
+        return found if found is None or isinstance(found, bool) else self.access.can_read(reader, found)
+
+    def is_seen_by_all_here(self, room: Room) -> bool | None:
+        found = self._find(room)
+        return (
+            found if found is None or isinstance(found, bool) else self.access.can_all_read(self.here, found)
+        )
+
+    def is_unknown(self, room: Room) -> bool:
+        found = self._find(room)
+        return not (found is None or isinstance(found, bool) or self.access.channels.get(found))
 
     @property
-    def is_open(self) -> bool:
-        return self.everyone and not self.denied
+    def standing(self) -> Standing:
+        access, here = self.access, self.here or 0
+        if self.private_thread:
+            return Standing.PRIVATE_THREAD
+        if access is _NOTHING_KNOWN:
+            return Standing.NO_BOT_USER
+        if access.channels.get(here) is None:
+            return Standing.UNREADABLE
+        if access.can_all_read(None, here):
+            return Standing.OPEN
+        if here in access.ordinary:
+            return Standing.AS_OPEN_AS_ANY
+        return Standing.SOME_SHUT_OUT if access.lets_in_everyone(here) else Standing.HIDDEN
 
-    def admits_all_of(self, other: "_Door") -> bool:
-        return (
-            self.is_open
-            or self == other
-            or (other.shut and not self.denied and other.allowed <= self.allowed)
-        )
+    def _find(self, room: Room) -> int | bool | None:
+        """The channel whose permissions say who sees a room; True or False if none is needed; None if gone."""
+        if room.id in (self.here, self.private_thread):
+            return True
+        channel = self.parents.get(room.id, room.id)
+        if channel is None or room.privacy is Privacy.PRIVATE_THREAD:
+            return False
+        if channel == self.here:
+            return True
+        return channel if channel in self.access.channels or self.access is _NOTHING_KNOWN else None
 
 
 def onlookers(interaction: discord.Interaction) -> Onlookers:
-    guild, member, held = interaction.guild, interaction.user, interaction.permissions
-    if guild is None or not isinstance(member, discord.Member):
+    """Who gave a command, and who can read the channel that it was given in."""
+    member, held = interaction.user, interaction.permissions
+    if not isinstance(member, discord.Member):
         return Onlookers()
-    room, here = _room(guild, interaction.channel), _governing(guild, interaction.channel)
+    outlook = _look_from(member.guild, interaction.channel_id or 0, interaction.channel)
+    reader = replace(as_reader(member), is_admin=held.administrator)
+    sees, standing = cache(partial(outlook.is_seen_by_member, reader)), outlook.standing
+    return Onlookers(
+        Viewer(str(member.id), sees, held.administrator or held.manage_guild, outlook.is_unknown),
+        Viewer(sees=cache(outlook.is_seen_by_all_here)),
+        Room(outlook.private_thread or outlook.here or 0, standing.privacy),
+        standing.is_hidden,
+    )
 
-    @cache
-    def sees(other: Room) -> bool | None:
-        found = _find(guild, other, room, here)
-        return found.permissions_for(member).view_channel if isinstance(found, GuildChannel) else found
 
-    caller = Viewer(str(member.id), sees, held.administrator or held.manage_guild)
-    is_hidden = _is_private_thread(interaction.channel) or (here is not None and not _door(here).everyone)
-    return Onlookers(caller, _readers(guild, room, here), room, is_hidden)
+def find_standing(interaction: discord.Interaction) -> Standing:
+    """Why the channel of an interaction counts as ordinary or as private."""
+    return _look_from(interaction.guild, interaction.channel_id or 0, interaction.channel).standing
 
 
 def readers_of(client: discord.Client, guild_id: int, channel_id: int) -> Viewer:
     """All who can read a channel, for a message that the bot updates with no interaction."""
     guild = client.get_guild(guild_id)
-    if guild is None:
-        return Viewer(sees=lambda room: True if room.id == channel_id else None)
-    channel = guild.get_channel_or_thread(channel_id)
-    return _readers(guild, _room(guild, channel), _governing(guild, channel))
+    outlook = _look_from(guild, channel_id, guild.get_channel_or_thread(channel_id) if guild else None)
+    return Viewer(sees=cache(outlook.is_seen_by_all_here))
 
 
 def shared_with(viewer: Viewer, members: Sequence[discord.Member]) -> Viewer:
     """Narrows a viewer to the rooms that all these members can see. A private thread is never among them."""
+    if not members:
+        return Viewer(sees=viewer.sees)
+    outlook, readers = _look_at(members[0].guild), [as_reader(each) for each in members]
 
     @cache
     def sees(room: Room) -> bool | None:
-        for member in members:
-            found = _find(member.guild, room, None, None)
-            if found is False or (
-                isinstance(found, GuildChannel) and not found.permissions_for(member).view_channel
-            ):
-                return False
-        return viewer.sees(room)
+        return all(outlook.is_seen_by_member(each, room) is not False for each in readers) and viewer.sees(
+            room
+        )
 
     return Viewer(sees=sees)
 
 
-def _readers(guild: discord.Guild, room: Room | None, here: GuildChannel | None) -> Viewer:
-    @cache
-    def sees(other: Room) -> bool | None:
-        found = _find(guild, other, room, here)
-        if not isinstance(found, GuildChannel):
-            return found
-        return _door(found).admits_all_of(_door(here)) if here else _door(found).is_open
-
-    return Viewer(sees=sees)
-
-
-def _find(
-    guild: discord.Guild, wanted: Room, room: Room | None, here: GuildChannel | None
-) -> GuildChannel | bool | None:
-    """The channel whose permissions say who sees `wanted`; or True or False, if none is needed."""
-    if wanted.id in (room and room.id, here and here.id):
-        return True
-    channel = guild.get_channel_or_thread(wanted.id)
-    if wanted.privacy is Privacy.PRIVATE_THREAD or _is_private_thread(channel):
-        return False
-    return _governing(guild, channel)
-
-
-def _room(guild: discord.Guild, channel: object) -> Room | None:
-    if isinstance(channel, discord.Thread) and channel.is_private():
-        return Room(channel.id, Privacy.PRIVATE_THREAD)
-    if found := _governing(guild, channel):
-        return Room(found.id, Privacy.OPEN if _door(found).is_open else Privacy.PRIVATE)
-    # Without the bot user on a server, a thread's channel is known by its id alone.
-    return Room(channel.parent_id, Privacy.PRIVATE) if isinstance(channel, discord.Thread) else None
-
-
-def _governing(guild: discord.Guild, channel: object) -> GuildChannel | None:
-    if isinstance(channel, discord.Thread):
-        return guild.get_channel(channel.parent_id)
-    return channel if isinstance(channel, GuildChannel) else None
-
-
-def _is_private_thread(channel: object) -> bool:
-    return isinstance(channel, discord.Thread) and channel.is_private()
-
-
-def _door(channel: GuildChannel) -> _Door:
-    """Who is allowed and denied View Channel. The bot is left out, since it reads nothing."""
-    guild = channel.guild
-    views = {target.id: overwrite.view_channel for target, overwrite in channel.overwrites.items()}
-    own, role = views.pop(guild.id, None), guild.get_role(guild.id)
-    if guild.me:
-        views.pop(guild.me.id, None)
-    return _Door(
-        (role is None or role.permissions.view_channel) if own is None else own,
-        own is False,
-        frozenset(target for target, view in views.items() if view),
-        frozenset(target for target, view in views.items() if view is False),
+def _look_at(guild: discord.Guild | None) -> _Outlook:
+    access = take_snapshot(guild)
+    if guild is None or access is None:
+        return _Outlook(_NOTHING_KNOWN, {})
+    return _Outlook(
+        access, {each.id: None if each.is_private() else each.parent_id for each in guild.threads}
     )
+
+
+def _look_from(guild: discord.Guild | None, channel_id: int, channel: object) -> _Outlook:
+    if not isinstance(channel, discord.Thread):
+        return replace(_look_at(guild), here=channel_id)
+    private_thread = channel.id if channel.is_private() else None
+    return replace(_look_at(guild), here=channel.parent_id, private_thread=private_thread)

@@ -11,17 +11,21 @@ from bot.render.text import bold, bullets, counted, lines, mention, mentions
 from bot.storage.channel_links import Place
 from engine.actions.audience import hidden_in
 from engine.actions.outcome import Outcome
+from engine.campaign.rooms import Standing
 from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign
 
 
-def started(outcome: Outcome[bool], place: Place) -> News:
+def started(outcome: Outcome[bool], place: Place, standing: Standing) -> News:
     campaign = outcome.campaign
     covers = "every channel of this server" if outcome.report else coverage.channel(place)
     private = ""
-    if place.onlookers.is_hidden:
+    if standing.is_hidden:
         covers += " alone"
-        private = f"This channel is private, so the game is too. {coverage.ONLY_THOSE_WHO_SEE}"
+        private = (
+            f"This channel counts as private, so the game is too. {coverage.ONLY_THOSE_WHO_SEE} "
+            "`/campaign check` says why, and `/campaign cover whole_server:True` opens the game to all."
+        )
     [buttons] = play_rows(campaign.id)
     book = ""
     if campaign.settings.smallville:

@@ -114,7 +114,7 @@ _PAGES = {
         "What is done in a private channel stays out of others' history, recaps and `/pending`. "
         "Sheets themselves are public.",
         "A game started in a private channel is for those who can see it. `/campaign cover` and "
-        "`/campaign link` narrow or widen a game.",
+        "`/campaign link` narrow or widen a game. `/campaign check` says how a channel counts.",
     ),
     Topic.PRIVACY: (
         "Keep or delete your data",

@@ -41,9 +41,10 @@ class Entry:
     room: Room | None = None
 
     def read_by(self, campaign: Campaign, viewer: Viewer) -> "Entry | None":
-        """None if there is nothing in it for this viewer."""
+        """The entry as this viewer may read it, or None. In a channel of unknown readers, its actor may."""
         summary = (viewer.is_gm(campaign) and self.for_gms) or self.summary
-        if not summary or not viewer.may_read(campaign, self.room):
+        is_their_own = self.actor == viewer.member and self.room and viewer.is_unknown(self.room)
+        if not summary or not (is_their_own or viewer.may_read(campaign, self.room)):
             return None
         return replace(self, summary=summary, for_gms=None)
 

@@ -7,7 +7,7 @@ from functools import partial
 
 import discord
 
-from bot.messaging import delivery, permissions
+from bot.messaging import delivery, mentions, permissions
 from bot.messaging.delivery import FAILURES
 from bot.render import ballots
 from bot.render.announcements import Announcement, worded
@@ -165,11 +165,15 @@ class Ballots:
             sent = await delivery.send_to(self._client, posted.channel, post, f"b{campaign.id}.{request.id}")
             posted, self._by_message[sent] = replace(posted, message=sent), posted.key
             await self._store.run(posted_messages.move, posted)
-        elif reading is None or reading.message.content != cut(post.text, CONTENT):
+        elif reading is None or not await self._is_current(reading.message, post):
             await delivery.tidy(self._client, posted.channel, posted.message, Edit(post.text, post.rows))
             if reading is None:
                 return
         await self._offer_reactions(posted, campaign, reading.ours if reading else frozenset())
+
+    async def _is_current(self, message: discord.Message, post: Post) -> bool:
+        wanted = await mentions.name_outsiders(self._client, message.channel.id, post)
+        return message.content == cut(wanted.text, CONTENT)
 
     async def _offer_reactions(
         self, posted: PostedMessage, campaign: Campaign, ours: frozenset[str] = frozenset()

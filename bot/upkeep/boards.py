@@ -6,8 +6,8 @@ from functools import partial
 
 import discord
 
-from bot.messaging import delivery, rooms
-from bot.messaging.delivery import FAILURES, Code, as_edit, code_of
+from bot.messaging import delivery, mentions, rooms
+from bot.messaging.delivery import FAILURES, Code, code_of
 from bot.render import board
 from bot.render.controls import play_rows
 from bot.render.post import Edit, Post
@@ -121,7 +121,7 @@ class Boards:
         campaign = await self._store.campaign(posted.place, readers)
         text = board.board(campaign, kept.remark)
         if self._is_current(kept) and not kept.lost and hash(text) != kept.shown:
-            if await _edited(kept.message, Edit(text, play_rows(campaign.id))):
+            if await _edited(self._client, kept.message, Edit(text, play_rows(campaign.id))):
                 kept.shown = hash(text)
             else:
                 kept.lost = True
@@ -152,16 +152,17 @@ class Boards:
         return old
 
 
-async def _edited(message: discord.PartialMessage, edit: Edit) -> bool:
+async def _edited(client: discord.Client, message: discord.PartialMessage, edit: Edit) -> bool:
     try:
-        await delivery.retried(lambda: message.edit(**as_edit(edit)))
+        await delivery.edit_message(client, message.channel.id, message.id, edit)
     except discord.NotFound:
         return False
     except discord.HTTPException as error:
         if error.code != Code.THREAD_ARCHIVED:
             raise
         # Posting a new board would unarchive the thread, so do that only if the text has changed.
-        return (await message.fetch()).content == edit.text
+        wanted = await mentions.name_outsiders(client, message.channel.id, edit)
+        return (await message.fetch()).content == wanted.text
     return True
 
 

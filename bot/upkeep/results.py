@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Awaitable, Callable
-from functools import partial
 
 import discord
 
@@ -44,9 +43,8 @@ async def close_ballot(client: discord.Client, posted: PostedMessage) -> None:
 async def _write_on_ballot(client: discord.Client, posted: PostedMessage, edit: Edit) -> bool:
     if posted.message is None:
         return False
-    ballot = delivery.message_at(client, posted.channel, posted.message)
     try:
-        await delivery.retried(partial(ballot.edit, **delivery.as_edit(edit)))
+        await delivery.edit_message(client, posted.channel, posted.message, edit)
     except discord.HTTPException as error:
         _note_refusal(posted, error)
         return False

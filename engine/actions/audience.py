@@ -18,23 +18,29 @@ def _everywhere(_room: Room) -> bool:
     return True
 
 
+def _nowhere(_room: Room) -> bool:
+    return False
+
+
 @dataclass(frozen=True, slots=True)
 class Viewer:
     """One member, or with no `member` all who can read a channel.
 
-    `sees` says whether they can see a room, or None if its channel is gone.
+    `sees` says whether they can see a room, or None if its channel is gone. `is_unknown` says that
+    Discord does not tell the bot who can.
     """
 
     member: str | None = None
     sees: Callable[[Room], bool | None] = _everywhere
     manages_server: bool = False
+    is_unknown: Callable[[Room], bool] = _nowhere
 
     def is_gm(self, campaign: Campaign) -> bool:
         return self.member in campaign.gms
 
     def may_read(self, campaign: Campaign, room: Room | None) -> bool:
         """Whether this viewer may read what was done in a room. Older data has no room, and is public."""
-        if room is None:
+        if room is None or room.id in campaign.ordinary_channels:
             return True
         seen = self.sees(room)
         return (room.privacy is Privacy.OPEN or self.is_gm(campaign)) if seen is None else seen

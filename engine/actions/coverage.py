@@ -63,6 +63,20 @@ def admits(campaign: Campaign, channels: Collection[int], viewer: Viewer) -> boo
     )
 
 
+def set_ordinary(campaign: Campaign, actor: Actor, room: Room | None, *, ordinary: bool) -> Outcome[bool]:
+    """Takes a GM's word that a channel holds no secrets, or goes back to judging it by its permissions."""
+    require_gm(campaign, actor, "say how a channel counts")
+    if room is None or room.privacy is Privacy.PRIVATE_THREAD:
+        raise Refusal("A private thread always counts as private. Use this in a channel.")
+    channels = set(campaign.ordinary_channels)
+    if (room.id in channels) == ordinary:
+        state = "marked as ordinary" if ordinary else "judged by its permissions"
+        raise Refusal(f"This channel is already {state}. /campaign check says how it counts.")
+    return Outcome(
+        replace(campaign, ordinary_channels=tuple(sorted(channels ^ {room.id}))), ordinary, final=True
+    )
+
+
 def link(campaign: Campaign, actor: Actor, links: Links, channel: int) -> Outcome[Channels]:
     """Like `unlink` and `cover`, it reports all the channels that the campaign covers from now on."""
     require_gm(campaign, actor, "put a channel in it")

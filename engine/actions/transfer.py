@@ -97,6 +97,7 @@ def renumbered(campaign: Campaign, first: int) -> Campaign:
         rolls=(),
         latest_rolls=(),
         rooms=(),
+        ordinary_channels=(),
         introduced=tuple((new[each], name) for each, name in campaign.introduced if each in present),
         times_rolled=counts(campaign.times_rolled, campaign.leads),
         season=tuple(map(record, past(campaign))),

@@ -1,13 +1,39 @@
 """Where something was done, which decides who may read of it later."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
 
 class Privacy(StrEnum):
     OPEN = "open"
     PRIVATE = "private"
     PRIVATE_THREAD = "private thread"
+
+
+class Standing(Enum):
+    """Why a channel counts as ordinary or as private."""
+
+    OPEN = auto()
+    AS_OPEN_AS_ANY = auto()
+    """Whoever it shuts out is shut out of the server's other channels too."""
+    SOME_SHUT_OUT = auto()
+    """@everyone can read it, but for certain roles or members."""
+    HIDDEN = auto()
+    UNREADABLE = auto()
+    """The bot cannot view it, and so is not told who can."""
+    NO_BOT_USER = auto()
+    PRIVATE_THREAD = auto()
+
+    @property
+    def privacy(self) -> Privacy:
+        if self is Standing.PRIVATE_THREAD:
+            return Privacy.PRIVATE_THREAD
+        return Privacy.OPEN if self in (Standing.OPEN, Standing.AS_OPEN_AS_ANY) else Privacy.PRIVATE
+
+    @property
+    def is_hidden(self) -> bool:
+        """Whether most of the server may be unable to read it, so that a game started there is private."""
+        return self.privacy is not Privacy.OPEN and self is not Standing.SOME_SHUT_OUT
 
 
 @dataclass(frozen=True, slots=True)

@@ -75,6 +75,8 @@ class Campaign:
     season: tuple[EpisodeRecord, ...] = ()
     rooms: tuple[tuple[int, Room], ...] = ()
     """By id, where each thing that waits is, and where the private ones were that an undo could reopen."""
+    ordinary_channels: tuple[int, ...] = ()
+    """The channels that a GM has said hold no secrets, whatever their permissions."""
     introduced: tuple[tuple[int, str], ...] = ()
     """The hidden Features that the table has seen roll, each with the name that it went by."""
     sketch: Sketch = field(default_factory=Sketch)

@@ -20,6 +20,8 @@ campaign gm: member [remove] [campaign]
 campaign away: member away
 campaign link: campaign [parent] [remove]
 campaign cover: whole_server
+campaign check:
+campaign channel: ordinary
 campaign export:
 campaign import: file
 campaign delete:

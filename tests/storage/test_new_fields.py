@@ -71,6 +71,7 @@ UNANNOUNCED = {
         "using",
         "latest_rolls",
         "rooms",
+        "ordinary_channels",
         "introduced",
         "times_rolled",
         "season",
@@ -84,6 +85,7 @@ UNANNOUNCED = {
 # No id is given out twice, no vote reopens,
 # and what the table has seen stays seen. An episode's record follows the episode's id.
 NEVER_UNDONE = {"id", "next_id", "latest_rolls", "rooms", "introduced", "times_rolled", "season", "requests"}
+NEVER_UNDONE |= {"ordinary_channels"}
 
 
 def names(kind):

@@ -3,8 +3,10 @@
 from contextlib import contextmanager
 from unittest import mock
 
+import discord
 import simcord
 from simcord.actors import _component_interaction as use_component
+from simcord.backend import serializers
 from simcord.backend.errors import BackendError
 from simcord.backend.models import Overwrite
 from simcord.builders import ChannelHandle
@@ -61,5 +63,28 @@ def intercepted(handle):
 
         return handle(forward, method, path, json, params or {}, files or [])
 
-    with mock.patch.object(router, "dispatch", intercept):
+    with (
+        mock.patch.object(router, "dispatch", intercept),
+        mock.patch.object(serializers, "channel_payload", _obfuscate_channel),
+    ):
         yield
+
+
+_channel_payload = serializers.channel_payload
+
+
+def _obfuscate_channel(backend, channel):
+    """Discord hides the name and the overwrites of a channel that the bot cannot view."""
+    payload, guild, view = (
+        _channel_payload(backend, channel),
+        channel.guild_id,
+        discord.Permissions.view_channel.flag,
+    )
+    if (
+        guild
+        and not channel.is_thread
+        and not backend.compute_permissions(guild, backend.bot_user.id, channel.id) & view
+    ):
+        shut = {"id": str(guild), "type": 0, "allow": "0", "deny": str(view)}
+        payload.update(name="___hidden___", permission_overwrites=[shut])
+    return payload

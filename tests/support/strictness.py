@@ -4,6 +4,8 @@ import re
 from datetime import timedelta
 from urllib.parse import unquote
 
+import discord
+
 from tests.support import limits
 from tests.support.simulation import BackendError
 
@@ -27,6 +29,7 @@ class Strictness:
         self.pings = {}
         self.made_to_fail = set()
         self._nonces = {}
+        self._thread_texts = {}
 
     def handle(self, forward, method, path, json, params, files):
         try:
@@ -42,6 +45,7 @@ class Strictness:
                 self.made_to_fail.add(token[1])
             raise
         self._note_pings()
+        self._check_thread_mentions()
         return answer
 
     def set_archived(self, thread_id, archived):
@@ -69,6 +73,8 @@ class Strictness:
 
     def _check_permissions(self, path, json, files):
         body = json.get("data") or json if isinstance(json, dict) else {}
+        if (match := _MESSAGES.fullmatch(path)) and self._is(int(match[1]), discord.ChannelType.voice):
+            self._require(int(match[1]), "connect")
         if files:
             self._require(self._channel_of(path), "attach_files")
         if body.get("embeds"):
@@ -140,6 +146,24 @@ class Strictness:
                 everyone = policy.everyone and re.search("@everyone|@here", newest.content)
                 if everyone or newest.ping_role_ids:
                     self.problems.append(f"A message pings everyone, or a role: {newest.content!r}")
+
+    def _check_thread_mentions(self):
+        """Discord adds to a private thread whomever a bot's message or edit mentions there."""
+        for channel_id, messages in self.backend.messages.items():
+            if not self._is(channel_id, discord.ChannelType.private_thread):
+                continue
+            inside = self.backend.get_channel(channel_id).thread_members
+            for each in messages.values():
+                text = f"{each.content} {each.components}"
+                is_ours = each.author_id == self.backend.bot_user.id and not each.is_ephemeral
+                if is_ours and self._thread_texts.get(each.id) != text:
+                    self._thread_texts[each.id] = text
+                    if any(int(member) not in inside for member in re.findall(r"<@!?(\d+)>", text)):
+                        self.problems.append(f"A mention adds someone to a private thread: {each.content!r}")
+
+    def _is(self, channel_id, kind):
+        channel = self.backend.channels.get(channel_id)
+        return channel is not None and channel.type == kind.value
 
     def _channel_of(self, path):
         if match := _MESSAGES.fullmatch(path):

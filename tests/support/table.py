@@ -15,8 +15,9 @@ The fixture `table` has no campaign, and `playing` is the same after `begin()`. 
 `messages.py` what they return, and `Table` the world around them.
 
 A step fails on a logged error, an interaction left unanswered or thinking, a scripted face that its die does
-not have, a ping of everyone, or a request that Discord would call malformed. The end of a test fails on
-scripted faces left over, or a request that does not fit Discord's OpenAPI description.
+not have, a ping of everyone, a mention that would add someone to a private thread, or a request that
+Discord would call malformed. The end of a test fails on scripted faces left over, or a request that does
+not fit Discord's OpenAPI description.
 
 The clock stands at 2026-01-01, and the bot's timers (a debounce, a lapse) fire only in `wait()`.
 """
@@ -241,22 +242,43 @@ class Table:
         await self.settle()
         return channel
 
-    async def new_private_channel(self, *members, name="backstage"):
-        """Hidden from @everyone. The bot and these Members can see it."""
+    async def new_private_channel(self, *members, name="backstage", bot=True):
+        """Hidden from @everyone. These Members can see it, and so can the bot unless `bot` is False."""
         channel, view = await self.new_channel(name), discord.Permissions(view_channel=True).value
         self.backend.set_overwrite(channel.id, Overwrite(self.server.id, OverwriteType.ROLE, deny=view))
-        for user in (self.backend.bot_user.id, *(int(member.id) for member in members)):
+        for user in [self.backend.bot_user.id] * bot + [int(member.id) for member in members]:
             self.backend.set_overwrite(channel.id, Overwrite(user, OverwriteType.MEMBER, allow=view))
         await self.settle()
         return channel
 
-    async def new_thread(self, parent=None, name="a scene", private=False):
+    async def new_thread(self, parent=None, name="a scene", private=False, members=None):
+        """A private thread has every Member in it, or else just these `members` and the bot."""
         parent = parent or self.channel
         thread = self.backend.create_thread(parent.id, name, self._gm.id, type=12 if private else 11)
-        for member in self.members if private else ():
+        inside = [self.backend.bot_user.id, *(int(each.id) for each in members)] if members else self.members
+        for member in inside if private else ():
             self.backend.add_thread_member(thread.id, member)
         await self.settle()
         return ChannelHandle(self.env, parent.guild, thread)
+
+    async def new_voice_channel(self):
+        channel = self.server.create_voice_channel("lounge")
+        await self.settle()
+        return channel
+
+    async def overwrite(self, channel, target, **permissions):
+        """`overwrite(channel, role, view_channel=False)`, for a role or a Member."""
+        allow, deny = discord.PermissionOverwrite(**permissions).pair()
+        kind = OverwriteType.MEMBER if isinstance(target, Member) else OverwriteType.ROLE
+        self.backend.set_overwrite(
+            channel.id, Overwrite(int(target.id), kind, allow=allow.value, deny=deny.value)
+        )
+        await self.settle()
+
+    async def remove_bot_user(self):
+        """Leaves the server with the app's commands alone, as an install without the `bot` scope does."""
+        del self.backend.get_guild(self.server.id).members[self.backend.bot_user.id]
+        await self.happen(self.backend.emit, "GUILD_DELETE", {"id": str(self.server.id)})
 
     async def new_forum_post(self):
         return await self.new_thread(self.server.create_forum_channel("forum"), "a post")
@@ -350,6 +372,7 @@ class Table:
         """Sees each event before the bot does."""
         if event == "INTERACTION_CREATE":
             payload["attachment_size_limit"] = FILE_LIMIT
+            payload["channel"].pop("permission_overwrites", None)
             self._waiting.append(int(payload["id"]))
         elif event == "MESSAGE_REACTION_ADD":
             key = (int(payload["message_id"]), payload["emoji"]["name"], int(payload["user_id"]))
