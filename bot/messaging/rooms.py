@@ -60,7 +60,7 @@ class _Outlook:
         return Standing.SOME_SHUT_OUT if access.lets_in_everyone(here) else Standing.HIDDEN
 
     def _find(self, room: Room) -> int | bool | None:
-        """The channel whose permissions say who sees a room; True or False if none is needed; None if gone."""
+        """The channel that decides who sees a room; True or False if none is needed; None if gone."""
         if room.id in (self.here, self.private_thread):
             return True
         channel = self.parents.get(room.id, room.id)

@@ -69,7 +69,7 @@ async def test_in_a_private_thread_without_the_bot_the_ballot_says_how_to_vote_a
     assert f"vote with /wildpool vote request:{number(ballot)}" in ballot and "private thread" in ballot
     assert not ballot.reactions and "react ✅" not in ballot
     vote = {"request": number(ballot), "agree": True}
-    assert f"waiting for {table.cal.mention}" in await table.ben.at(thread).slash("wildpool vote", **vote)
+    assert "waiting for Cal" in await table.ben.at(thread).slash("wildpool vote", **vote)
     assert "Wild Pool: 30 → 28" in await table.cal.at(thread).slash("wildpool vote", **vote)
 
 
