@@ -7,7 +7,7 @@ from bot.render.controls import Verb, custom_id, page_asked
 from bot.render.post import Edit
 from engine.actions import scenes, using
 from engine.actions.access import acting_lead
-from engine.actions.trigger_words import Answers, Question, usables
+from engine.actions.trigger_words import Answers, Name, Question, usables
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
@@ -48,7 +48,7 @@ async def tapped(reply: Reply, click: Click) -> None:
             lead,
             usable,
             int(under),
-            [*map(int, path[1:]), *([name] if name else [])],
+            [*map(int, path[1:]), *([Name(name)] if name else [])],
             page or 0,
         )
 

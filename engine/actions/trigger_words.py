@@ -22,6 +22,10 @@ Answers = Sequence[str | int]
 """To a use's questions, in order: as typed, or the position of an option."""
 
 
+class Name(str):
+    """An answer that can only be the name of what is gained, even if a Stress or a die is called the same."""
+
+
 class Question(Refusal):
     """The use needs one more answer: one of the options, or with none a name."""
 
@@ -63,6 +67,11 @@ class Use:
             else None
         )
 
+    @property
+    def choices(self) -> list[str | int]:
+        """The answers left that may pick a Stress or a die."""
+        return [each for each in self.answers if not isinstance(each, Name)]
+
     def carry_out(self) -> None:
         for clause in self.usable.clauses:
             if word := _WORDS.get(clause.word):
@@ -71,7 +80,9 @@ class Use:
     def stress_among(self, kinds: Sequence[str], question: str) -> str:
         """With one legal answer there is no question, and a typed one that agrees is used up."""
         if len(kinds) == 1:
-            self.answers = [each for each in self.answers if not names.same(str(each), kinds[0])]
+            agreeing = (each for each in self.choices if isinstance(each, str) and names.same(each, kinds[0]))
+            if typed := next(agreeing, None):
+                self.answers.remove(typed)
             return kinds[0]
         answer = self.answer(question, kinds)
         return (
@@ -79,7 +90,8 @@ class Use:
         )
 
     def answer(self, question: str, options: Sequence[str] = ()) -> str | int:
-        if not self.answers or (isinstance(self.answers[0], int) and self.answers[0] >= len(options)):
+        left = self.choices if options else self.answers
+        if not left or (isinstance(left[0], int) and left[0] >= len(options)):
             raise Question(question, options)
         return self.answers.pop(0)
 
@@ -116,16 +128,18 @@ def die_option(face: Face) -> str:
 
 
 def _fits(use: Use) -> bool:
-    before, answers = use.campaign, list[str | int]()
-    while True:
+    """Tries the use with the first option of each question. A clause asks at most `count` of them."""
+    answers = list[str | int]()
+    for asked_so_far in range(1 + sum(clause.count for clause in use.usable.clauses)):
         try:
-            replace(use, campaign=before, answers=list(answers)).carry_out()
+            replace(use, answers=list(answers)).carry_out()
         except Question as asked:
-            answers.append(0 if asked.options else "\N{WHITE STAR}")
+            answers.append(0 if asked.options else Name(f"\N{WHITE STAR}{asked_so_far}"))
         except Refusal:
             return False
         else:
             return True
+    return False
 
 
 def _spend(use: Use, clause: Clause) -> None:
@@ -235,7 +249,7 @@ def _adjust(use: Use, clause: Clause) -> None:
     """An Increase is the winner's to make, and a Decrease the loser's."""
     increase, going, roll = clause.word is Word.INCREASE, use.contest, use.roll
     kinds = clause.stresses
-    if use.answers:
+    if use.choices:
         kinds = (use.stress_among(kinds, "Which Stress?"),)
     made = Adjustment(increase, kinds, use.usable.key)
     if going and going.decided and going.last.lead is not None:
@@ -255,9 +269,11 @@ def _adjust(use: Use, clause: Clause) -> None:
 
 def _gain(use: Use, clause: Clause) -> None:
     what = clause.kind.label if clause.kind else "Useful Detail"
-    first = use.answer(f"What is the {what} called?")
-    name, lead = names.clean_name(", ".join(map(str, (first, *use.answers)))), use.lead
-    use.answers = []
+    parts = [use.answer(f"What is the {what} called?")]
+    if clause is use.usable.clauses[-1]:
+        # Typed answers are split at commas, which the last name may hold.
+        parts, use.answers = [*parts, *use.answers], []
+    name, lead = names.clean_name(", ".join(map(str, parts))), use.lead
     lead.require_free_for_scene(name)
     if clause.kind is None:
         lead = lead.with_detail(name, clause.die)
