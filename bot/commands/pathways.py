@@ -1,5 +1,6 @@
 """Making the Leads together."""
 
+import asyncio
 from functools import cache
 from importlib.resources import files
 from typing import Annotated
@@ -16,7 +17,7 @@ from bot.render import pathways as say
 from bot.render.post import Audience, File, Post
 from engine.actions import pathway_answers, pathways
 from engine.core.refusal import Refusal
-from engine.text.chart_reader import decode_chart, require_chart_size
+from engine.text.chart_reader import decode_chart, read_chart, require_chart_size
 
 group = Group(name="pathways", description="Make your Leads together, stage by stage")
 
@@ -37,6 +38,8 @@ async def start(reply: Reply, chart: discord.Attachment | None = None) -> None:
     if chart:
         require_chart_size(chart.size)
         text = decode_chart(await contents(chart))
+    # Parsed here, so that the write, which holds up every other, finds the chart in the reader's cache.
+    await asyncio.to_thread(read_chart, text)
     await reply.change(lambda c: pathways.start(c, reply.actor, text), say.started)
 
 

@@ -16,6 +16,15 @@ from engine.text.chart_grants import read_grants
 T = TypeVar("T")
 _CALLED = {str: "text in quotes", list: "a list", int: "a whole number", bool: "true or false"}
 _NEVER_FIRST = (End.SQUARE, End.ANY, End.NEW_CIRCLE, End.NEW_DIAMOND, End.NEW_DOUBLE_CIRCLE)
+# Closing quotes are optional, so that no match fails and is tried again further on.
+_TEXT_OR_COMMENT = re.compile(
+    r"""  "{3} (?:[^"\\] | \\[\s\S] | "(?!""))*+ "{0,5}
+        | '{3} (?:[^'] | '(?!''))*+ '{0,5}
+        | " (?:[^"\\\n] | \\.)*+ "?
+        | ' [^'\n]*+ '?
+        | \# .*+""",
+    re.VERBOSE,
+)
 
 
 class _Fault(Refusal):
@@ -25,9 +34,10 @@ class _Fault(Refusal):
 @lru_cache(maxsize=32)
 def read_chart(text: str) -> Chart:
     require_chart_size(len(text.encode(errors="replace")))
+    _require_simple(text)
     try:
         top = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise Refusal(f"That chart is not valid TOML: {error}. /pathways chart gives one to copy.") from None
     with _at("the top"):
         _require_keys(top, "values", "final_value_steps", "stage")
@@ -56,6 +66,21 @@ def decode_chart(data: bytes) -> str:
 
 def require_chart_size(size: int) -> None:
     limits.within(size, limits.CHART_BYTES, "bytes (32 KiB) in a chart", "Shorten it.")
+
+
+def _require_simple(text: str) -> None:
+    """Refuses what is costly to parse: tomllib takes a gigabyte for one key with thousands of dots."""
+    outline = _TEXT_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
+    depth = 0
+    for number, line in enumerate(outline.split("\n"), 1):
+        with _at(f"line {number}"):
+            for key in re.split("[=,]", line):
+                limits.within(key.count(".") + 1, limits.CHART_DEPTH, "parts in a dotted key")
+            for word in re.findall(r"\w+", line):
+                limits.within(len(word), limits.NAME, "characters in a key or a number")
+            for bracket in re.findall(r"[][{}]", line):
+                depth += 1 if bracket in "[{" else -1
+                limits.within(depth, limits.CHART_DEPTH, "brackets inside one another")
 
 
 def _stage(table: dict[str, Any], where: str, values: tuple[str, ...]) -> Stage:
