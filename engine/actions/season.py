@@ -57,6 +57,8 @@ def past(campaign: Campaign) -> tuple[EpisodeRecord, ...]:
     while record := unvisited.pop(at, None):
         found.append(record)
         at = record.episode.id
+    if any(record.id == at for record in found):
+        raise Refusal("The episodes of its season do not follow one another: they run in a circle.")
     return tuple(reversed(found))
 
 
