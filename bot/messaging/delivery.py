@@ -13,6 +13,7 @@ import discord
 from discord import ui
 
 from bot.messaging.mentions import name_outsiders
+from bot.render.budget import fit_layout
 from bot.render.post import Edit, File, Form, Menu, Post, Row, Rows, Words
 from bot.render.text import CONTENT, cut, lines, pages, size, unmarked
 
@@ -60,7 +61,7 @@ async def retried(request: Callable[[], Awaitable[T]]) -> T:
 
 async def in_parts(post: Post, *, can_attach: bool) -> list[Post]:
     """A long post as a few messages, or as one with the whole in a file. The first has the controls."""
-    if size(post.text) <= CONTENT:
+    if size(post.text) <= CONTENT or _is_layout(post.rows):
         return [post]
     return await asyncio.to_thread(_split, post, can_attach)
 
@@ -85,9 +86,9 @@ def as_message(post: Post) -> dict[str, Any]:
     """The arguments for sending a post. Make them again for each try, since sending uses up a file."""
     users = [discord.Object(int(member)) for member in dict.fromkeys(post.pings)]
     pings = discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users or False)
-    message: dict[str, Any] = {"content": post.text, "allowed_mentions": pings}
+    message: dict[str, Any] = {"content": cut(post.text, CONTENT), "allowed_mentions": pings}
     if _is_layout(post.rows):
-        message |= {"content": None, "view": _layout((Words(post.text), *post.rows))}
+        message |= {"content": None, "view": _layout(fit_layout(post.text, post.rows))}
     elif post.rows:
         message["view"] = _view(post.rows)
     if post.files:
@@ -98,7 +99,7 @@ def as_message(post: Post) -> dict[str, Any]:
 def as_edit(edit: Edit) -> dict[str, Any]:
     change: dict[str, Any]
     if _is_layout(edit.rows):
-        change = {"content": None, "view": _layout((Words(edit.text or "…"), *edit.rows))}
+        change = {"content": None, "view": _layout(fit_layout(edit.text or "…", edit.rows))}
     else:
         change = {"view": _view(edit.rows) if edit.rows else None}
         if edit.text is not None:
@@ -114,12 +115,12 @@ def as_modal(form: Form) -> ui.Modal:
         box: ui.TextInput[ui.Modal] = ui.TextInput(
             custom_id=field.name,
             style=discord.TextStyle.paragraph if field.paragraph else discord.TextStyle.short,
-            default=field.default or None,
-            placeholder=field.placeholder or None,
+            default=field.default[: field.longest] or None,
+            placeholder=cut(field.placeholder, 100) or None,
             required=field.required,
             max_length=field.longest,
         )
-        modal.add_item(ui.Label(text=field.label, component=box))
+        modal.add_item(ui.Label(text=cut(field.label, 45), component=box))
     modal.stop()
     return modal
 

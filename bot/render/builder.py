@@ -23,7 +23,6 @@ ROLLED = Edit("Rolled.", (Words("-# The result is in the channel."),))
 _PARTS = 40
 _ROW = 5
 _STATEMENT = 140
-_SUMMARY = 2200
 _SCENE, _MORE = "Their Stress, and Details", "More dice"
 _GROUPS = ("Values", "Relationships", "Assets", "Resources", _SCENE, _MORE)
 
@@ -108,7 +107,7 @@ def _title(building: Building) -> str:
 def _summary(building: Building, view: View) -> str:
     stance, pool = building.stance, building.pool
     lead, price = stance.lead, stance.price(pool)
-    picks = cut(lines(*(f"- {_picked(building, pick)}" for pick in stance.whole(pool))), _SUMMARY)
+    picks = lines(*(f"- {_picked(building, pick)}" for pick in stance.whole(pool)))
     cost = ""
     if lead and price:
         has = (
