@@ -3,9 +3,11 @@
 import os
 import sqlite3
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
+from glob import escape
 from itertools import count
 from pathlib import Path
 
@@ -17,6 +19,8 @@ from bot.storage.engines import one_transaction, opened_copy
 from bot.storage.faults import Unusable, explained
 
 SQLITE_HEADER = b"SQLite format 3\0"
+_ABANDONED_AFTER = 3600
+"""Seconds without a write, after which a half-written backup is nobody's work in hand."""
 
 
 async def back_up(url: URL, to: Path | None = None) -> Path:
@@ -55,6 +59,15 @@ def vacuum_into(live: sqlite3.Connection, path: Path) -> Path:
     return path
 
 
+def remove_partials(folder: Path, pattern: str, idle: float = 0) -> None:
+    """Deletes what killed backups left, of names that fit the pattern and not written for `idle` seconds."""
+    for partial in folder.glob(f"{pattern}.*.partial*"):
+        # Another process may be clearing up too, and a leftover is no reason to go without a backup.
+        with suppress(OSError):
+            if not idle or time.time() - partial.stat().st_mtime > idle:
+                partial.unlink()
+
+
 def _destination(to: Path) -> Path:
     if to.is_dir():
         return new_name(to)
@@ -72,6 +85,8 @@ def _whole_or_absent(path: Path) -> Iterator[Path]:
     """A file that only its owner can read, and that gets its name once it is all on disk."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        for pattern in ("tagscene-*.db", escape(path.name)):
+            remove_partials(path.parent, pattern, _ABANDONED_AFTER)
         handle, name = tempfile.mkstemp(".partial", f"{path.name}.", path.parent)
     except OSError as error:
         raise Unusable(f"No backup can be written in {path.parent} ({error.strerror}).") from error

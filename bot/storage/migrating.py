@@ -68,6 +68,8 @@ def _upgrade(connection: Connection, url: URL, latest: str) -> Migrated:
     if before is not None:
         if not is_sqlite(url):
             copying.hold_writers(connection)
+        # No other upgrade is under way while this one holds the lock.
+        backups.remove_partials(backups_of(url), "tagscene-*-before-*.db")
         backup = backups.new_name(backups_of(url), f"before-{latest}")
     try:
         if backup:

@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -144,3 +145,18 @@ async def test_a_current_database_starts_while_someone_else_is_writing(play, dat
     with outsider(database_url) as other:
         other.execute("BEGIN IMMEDIATE")
         assert (await migrate(f"{database_url}?timeout=0")).before == revisions.latest()
+
+
+async def test_an_upgrade_clears_what_killed_backups_left(play, database_url, next_version, tmp_path):
+    await play.database.close()
+    folder = tmp_path / "backups"
+    folder.mkdir()
+    killed, in_hand = "tagscene-1-before-next.db.abc.partial", "tagscene-3.db.abc.partial"
+    old = ("tagscene-2.db.abc.partial", "tagscene-2.db", "film.mp4.abc.partial")
+    for name in (killed, f"{killed}-journal", in_hand, *old):
+        (folder / name).write_text("half")
+    for name in old:
+        os.utime(folder / name, (0, 0))
+    next_version()
+    migrated = await migrate(database_url)
+    assert {each.name for each in folder.iterdir()} == {migrated.backup.name, in_hand, *old[1:]}
