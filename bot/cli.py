@@ -57,7 +57,9 @@ def _parser() -> argparse.ArgumentParser:
     practice.add_argument("--empty", action="store_true", help="a GM and four players, with no campaign yet")
     add(subcommands.demo)
     add(subcommands.invite).add_argument("--application-id", type=_id, help="default: the one in the token")
-    add(subcommands.doctor)
+    add(subcommands.doctor).add_argument(
+        "--discord", action="store_true", help="also log in, and check the commands and each server"
+    )
     add(subcommands.backup).add_argument(
         "to", nargs="?", type=_destination, help="a new file, or an existing folder"
     )

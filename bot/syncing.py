@@ -16,14 +16,19 @@ _UNORDERED = ("contexts", "integration_types", "channel_types")
 
 
 async def sync_if_changed(tree: app_commands.CommandTree[Any]) -> None:
+    if await find_outdated(tree):
+        await retried(tree.sync)
+        log.info("Registered %d commands", len(tree.get_commands()))
+
+
+async def find_outdated(tree: app_commands.CommandTree[Any]) -> list[str]:
+    """The names of the commands that Discord lacks, has in another form, or should no longer have."""
     client = tree.client
     # Not the public `fetch_commands`, whose objects lose context 0: servers, the only one used here.
     registered = await retried(lambda: client.http.get_global_commands(client.application_id))
     theirs = {each["name"]: _gist(each) for each in registered}
     ours = {each.name: _gist(each.to_dict(tree)) for each in tree.get_commands()}
-    if theirs != ours:
-        await retried(tree.sync)
-        log.info("Registered %d commands", len(ours))
+    return sorted(name for name in theirs | ours if theirs.get(name) != ours.get(name))
 
 
 def _gist(spec: Any) -> object:

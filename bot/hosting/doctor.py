@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from importlib.util import find_spec
 
 from bot.config import Config
 from bot.hosting.inviting import NOT_A_TOKEN, application_of
@@ -23,7 +24,7 @@ class Finding:
 
 
 async def findings(config: Config) -> list[Finding]:
-    found = [_token(config.token), _shards(config)]
+    found = [_token(config.token), _shards(config), _map()]
     try:
         url = async_url(config.database_url)
         start_logging(config)
@@ -37,7 +38,7 @@ def _token(token: str | None) -> Finding:
         return Finding("DISCORD_TOKEN is not set. docs/discord-setup.md shows how to get one.", problem=True)
     if (application := application_of(token)) is None:
         return Finding(NOT_A_TOKEN, problem=True)
-    return Finding(f"The token is for application {application}. Only Discord can say if it is still valid.")
+    return Finding(f"The token is for application {application}. doctor --discord asks if it is valid.")
 
 
 def _shards(config: Config) -> Finding:
@@ -46,6 +47,12 @@ def _shards(config: Config) -> Finding:
     return Finding(
         f"This process runs shards {', '.join(map(str, config.shard_ids))} of {config.shard_count}."
     )
+
+
+def _map() -> Finding:
+    if find_spec("pygraphviz") is None:
+        return Finding("The map comes as text, since pygraphviz is not installed. Nothing else needs it.")
+    return Finding("pygraphviz, which draws the map, is installed.")
 
 
 async def _database(url: Address) -> Finding:

@@ -39,6 +39,8 @@ def start_logging(config: Config) -> None:
     logging.captureWarnings(True)
     for name in ("bot", "discord.gateway", "discord.shard", *(["discord"] if level < logging.INFO else [])):
         logging.getLogger(name).setLevel(level)
+    # The client warns that it cannot play sound, which Tagscene never does.
+    logging.getLogger("discord.client").addFilter(lambda record: "voice will NOT" not in str(record.msg))
 
 
 def _spellings(secret: str) -> set[str]:

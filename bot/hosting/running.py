@@ -32,7 +32,7 @@ async def stay_connected(bot: discord.Client, token: str) -> None:
         playing = asyncio.create_task(bot.start(token))
         await asyncio.wait([playing, stopping], return_when=asyncio.FIRST_COMPLETED)
         if playing.done():
-            with _explained():
+            with explain_failures():
                 playing.result()
             return
         log.info("Stopping, once the commands in hand are finished")
@@ -61,7 +61,8 @@ def _stop_signal() -> asyncio.Event:
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def explain_failures() -> Iterator[None]:
+    """Turns a failure to reach or log in to Discord into a message that says what to do."""
     try:
         yield
     except discord.LoginFailure:

@@ -1,7 +1,6 @@
 """What each word after `tagscene` does. The bot and the practice table are imported only when wanted."""
 
 import gc
-import logging
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -28,8 +27,6 @@ async def run() -> None:
     if config.token is None:
         raise Misconfigured(f"DISCORD_TOKEN is not set. {_GET_A_TOKEN}")
     start_logging(config)
-    # The client warns that it cannot play sound, which Tagscene never does.
-    logging.getLogger("discord.client").addFilter(lambda record: "voice will NOT" not in str(record.msg))
     from bot.client import create_bot
     from bot.hosting.running import stay_connected
 
@@ -67,12 +64,16 @@ async def invite(application_id: int | None = None) -> None:
     print(invite_link(application_id))
 
 
-async def doctor() -> int:
-    """Check the settings, the database and the backups, without calling Discord."""
+async def doctor(discord: bool = False) -> int:
+    """Check the settings, the database and the backups. Only --discord calls Discord."""
     from bot.hosting.doctor import findings
 
     config = load_config()
     found = await findings(config)
+    if discord and config.token:
+        from bot.hosting.discord_check import check_discord
+
+        found += await check_discord(config.database_url, config.token)
     print(*found, sep="\n")
     return int(any(finding.problem for finding in found))
 

@@ -47,6 +47,7 @@ class StandIn:
         self.backend = Backend(clock=SimpleNamespace(now=lambda: datetime.now(UTC)))
         self.gateway = Gateway(self.backend, self._wake)
         self.watchers = {}
+        self.endpoint_url = None
         self._faults, self._nonces = [], {}
         self._changed = asyncio.Event()
 
@@ -134,9 +135,21 @@ class StandIn:
             )
         except BackendError as error:
             return _json(error.to_json(), error.status)
+        if path.endswith("/applications/@me"):
+            answer["interactions_endpoint_url"] = self.endpoint_url
+        if path == "/users/@me/guilds":
+            answer = [self._as_listed(server) for server in answer]
         if nonce is not None:
             self._nonces[nonce] = answer
         return web.Response(status=204) if answer is None else _json(answer)
+
+    def _as_listed(self, server):
+        """Discord lists a server in brief, with what the bot's roles allow there."""
+        guild = self.backend.guilds[int(server["id"])]
+        held = 0
+        for role in (guild.id, *guild.members[self.backend.bot_user.id].role_ids):
+            held |= guild.roles[role].permissions
+        return {"id": server["id"], "name": server["name"], "owner": False, "permissions": str(held)}
 
 
 def _by_token(path):

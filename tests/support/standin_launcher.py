@@ -17,7 +17,7 @@ HOST = "127.0.0.1"
 PRAGMA_FILE = "pragma.sql"
 
 
-def launch(port, folder, environment, *, pragmas):
+def launch(port, folder, environment, *, pragmas, arguments=("run",)):
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
@@ -30,7 +30,7 @@ def launch(port, folder, environment, *, pragmas):
     _shorten_waits()
     if pragmas:
         event.listen(Pool, "checkout", _run_pragma)
-    cli.main(["run"])
+    cli.main(arguments)
 
 
 def confine(port, database_port=None):

@@ -44,10 +44,13 @@ class BotProcess:
     def log(self):
         return (self.folder / "bot.log").read_text()
 
-    def launch(self, *, pragmas=False):
+    def launch(self, *, pragmas=False, arguments=("run",)):
         where = (self.standin.port, self.folder, self.environment)
         self._process = self._context.Process(
-            target=standin_launcher.launch, args=where, kwargs={"pragmas": pragmas}, daemon=True
+            target=standin_launcher.launch,
+            args=where,
+            kwargs={"pragmas": pragmas, "arguments": arguments},
+            daemon=True,
         )
         # A new interpreter is handed this one's import path.
         with mock.patch.object(sys, "path", [str(self._source), *sys.path] if self._source else sys.path):

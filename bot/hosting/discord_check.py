@@ -1,0 +1,81 @@
+"""`tagscene doctor --discord`: what only Discord can say of a set-up."""
+
+from typing import Any
+
+import discord
+
+from bot.client import Tagscene
+from bot.config import Misconfigured
+from bot.hosting.doctor import Finding
+from bot.hosting.running import explain_failures
+from bot.messaging import permissions
+from bot.messaging.delivery import retried
+from bot.storage.faults import Unusable
+from bot.syncing import find_outdated
+from engine.core import names
+
+_PAGE = 200
+
+
+class _Visitor(Tagscene):
+    async def setup_hook(self) -> None:
+        """A check neither upgrades the database nor registers commands."""
+
+
+async def check_discord(database_url: str, token: str) -> list[Finding]:
+    """Logs in and only reads. It opens no gateway session, so the bot may be running."""
+    found: list[Finding] = []
+    try:
+        async with _Visitor(database_url, lambda sides: sides) as bot:
+            with explain_failures():
+                await retried(lambda: bot.login(token))
+                found += [Finding(f"Logged in as {bot.user}."), _check_endpoint(bot)]
+                found.append(await _check_commands(bot))
+                found += await _check_servers(bot)
+    except (Misconfigured, Unusable, ConnectionError, discord.HTTPException) as error:
+        found.append(Finding(f"The check with Discord stopped. {error}", problem=True))
+    return found
+
+
+def _check_endpoint(bot: Tagscene) -> Finding:
+    if bot.application and bot.application.interactions_endpoint_url:
+        return Finding(
+            "An Interactions Endpoint URL is set, so Discord sends every command there and none to Tagscene. "
+            "Empty it in the Developer Portal, under General Information.",
+            problem=True,
+        )
+    return Finding("Discord sends commands straight to the bot.")
+
+
+async def _check_commands(bot: Tagscene) -> Finding:
+    if outdated := await find_outdated(bot.tree):
+        return Finding(
+            f"These commands are not registered as this version has them: /{', /'.join(outdated)}. "
+            "tagscene run registers them.",
+            problem=True,
+        )
+    return Finding(f"All {len(bot.tree.get_commands())} commands are registered.")
+
+
+async def _check_servers(bot: Tagscene) -> list[Finding]:
+    servers: list[Any] = []
+    # Not the public `fetch_guilds`, whose objects lose the bot's permissions.
+    while len(servers) % _PAGE == 0 and (page := await _fetch_servers_after(bot, servers)):
+        servers += page
+    if not servers:
+        return [Finding("The bot is in no server. tagscene invite prints the link.", problem=True)]
+    return [_check_server(server) for server in servers]
+
+
+async def _fetch_servers_after(bot: Tagscene, known: list[Any]) -> list[Any]:
+    return await retried(lambda: bot.http.get_guilds(_PAGE, after=known[-1]["id"] if known else None))
+
+
+def _check_server(server: Any) -> Finding:
+    held = discord.Permissions(int(server["permissions"]))
+    subject = f"In the server “{names.tidy(server['name'])}” ({server['id']}) the bot"
+    if lacks := [each.name for each in permissions.find_missing(held)]:
+        return Finding(
+            f"{subject} lacks {names.listed(lacks)}. Give its role that, or invite it again.", problem=True
+        )
+    return Finding(f"{subject} has the permissions that it needs, unless a channel denies one.")
