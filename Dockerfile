@@ -15,7 +15,8 @@ RUN apt-get update \
         fontconfig-config fonts-dejavu-core fonts-noto-cjk fonts-noto-color-emoji \
     && rm -r /var/lib/apt/lists/*
 COPY --from=build /opt/tagscene /opt/tagscene
-RUN /opt/tagscene/bin/python -c "import pygraphviz"
+# Where pygraphviz is installed, it must find its libraries.
+RUN ! /opt/tagscene/bin/pip show --quiet pygraphviz || /opt/tagscene/bin/python -c "import pygraphviz"
 RUN useradd --uid 10001 --home-dir /data --shell /usr/sbin/nologin tagscene \
     && install --directory --owner tagscene --group tagscene /data
 ENV PATH=/opt/tagscene/bin:$PATH PYTHONUNBUFFERED=1

@@ -2,6 +2,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# No marker can tell Alpine or a 32-bit Python from its neighbours, so pip is asked whether there is a wheel.
+HAS_GRAPHVIZ := $(INSTALL) --dry-run --only-binary :all: pygraphviz 2>/dev/null
+ALL_BUT_GRAPHVIZ := $(BIN)/python -c 'import tomllib; p = tomllib.load(open("pyproject.toml", "rb"))["project"]; x = p["optional-dependencies"]; \
+	print(*(r for r in p["dependencies"] + x["postgres"] + x["practice"] if "pygraphviz" not in r), sep="\n")'
 
 .PHONY: run test check test-postgres coverage bench docs
 
@@ -31,7 +35,10 @@ docs: .venv/installed-dev
 
 .venv/installed-run: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing Tagscene into .venv. This takes a minute, once."
-	@$(INSTALL) --editable '.[postgres,practice]'
+	@if $(HAS_GRAPHVIZ); then $(INSTALL) --editable '.[postgres,practice]'; else \
+		echo "pip found no pygraphviz for this system, so the map will come as text."; \
+		$(ALL_BUT_GRAPHVIZ) > .venv/needed.txt && $(INSTALL) --requirement .venv/needed.txt \
+		&& $(INSTALL) --no-deps --editable .; fi
 	@touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip

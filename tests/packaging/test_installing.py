@@ -7,11 +7,13 @@ import subprocess
 import sys
 import sysconfig
 import tarfile
+import tomllib
 import venv
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parents[2]
 SOURCE = ("bot", "engine", "migrations", "pyproject.toml", "LICENSE", "README.md", "constraints.txt")
@@ -87,6 +89,13 @@ def test_the_wheel_migrates_and_plays_the_demo(source, tmp_path):
     scripts = installed(wheel, tmp_path / "env")
     episode = migrate_and_demo(scripts, tmp_path / "home", "utf-8")
     assert run(scripts / "python", "-c", FIRST_EVENING, cwd=tmp_path / "home").split() == [b"map.png"]
+    Path(scripts.parent, "hide").mkdir()
+    Path(scripts.parent, "hide", "pygraphviz.py").write_text("raise ModuleNotFoundError")
+    as_text = FIRST_EVENING.replace('attachments[0]["filename"]', "attachments, server.messages[-1].content")
+    shown = run(
+        scripts / "python", "-Xutf8", "-c", as_text, cwd=tmp_path / "home", PYTHONPATH=scripts.parent / "hide"
+    )
+    assert shown.startswith(b"[]") and b"Ada" in shown
     for answer in ("Total 16", "Love d10 → d8", "Werewolf 3", "7 Successes", "Lightning d6 → d8"):
         assert answer in episode
 
@@ -108,3 +117,34 @@ def test_the_sdist_holds_no_secrets(source):
         names = {Path(name).name for name in archive.getnames()}
     assert "cli.py" in names
     assert not names & {".env", "tagscene.db"}
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "has_wheel"),
+    [
+        ("linux", "x86_64", True),
+        ("linux", "aarch64", True),
+        ("darwin", "arm64", True),
+        ("win32", "AMD64", True),
+        ("win32", "ARM64", False),
+        ("win32", "x86", False),
+        ("linux", "i686", False),
+        ("linux", "armv7l", False),
+        ("freebsd14", "amd64", False),
+    ],
+)
+def test_pygraphviz_is_required_only_where_it_has_a_wheel(system, machine, has_wheel):
+    needed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    (marker,) = (each.marker for each in map(Requirement, needed) if each.name == "pygraphviz")
+    assert marker.evaluate({"sys_platform": system, "platform_machine": machine}) == has_wheel
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.12", "3.13", "3.14", "3.15"])
+def test_each_python_has_one_pin_of_each_library_that_is_slow_to_compile(python):
+    listed = (ROOT / "constraints.txt").read_text().splitlines()
+    pins = [Requirement(line) for line in listed if not line.startswith("#")]
+    pins = [pin for pin in pins if not pin.marker or pin.marker.evaluate({"python_version": python})]
+    # These are the last versions for Python 3.11, and have no wheels for 3.15.
+    for name, old in (("numpy", "2.4.6"), ("contourpy", "1.3.3")):
+        (pin,) = (each for each in pins if each.name == name)
+        assert (old in pin.specifier) == (python == "3.11")
