@@ -172,7 +172,9 @@ def _building(campaign: Campaign, actor: Actor, draft: Draft) -> Building:
         case Purpose.ROLL:
             vs = read_against(draft.target) if draft.target else None
             stance = Stance(campaign, access.acting_lead(campaign, actor, lead) if lead else None)
-            stance = rolling.taking_any_test(stance, vs, secret=draft.secret or draft.blind)
+            stance = rolling.taking_any_test(
+                stance, vs, secret=draft.secret or draft.blind, channel=actor.onlookers.channel
+            )
         case Purpose.CONTEST:
             stance = contests.facing(campaign, actor, lead, int(draft.target) or None)
         case Purpose.ANSWER:

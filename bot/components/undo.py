@@ -6,14 +6,13 @@ from dataclasses import replace
 from bot.components.clicks import Click, Handler
 from bot.messaging.reply import Reply
 from bot.render import undo as say
-from bot.render.announcements import Announcement, announcement, for_the_caller
+from bot.render.announcements import Announcement, announcement
 from bot.render.controls import Verb
 from bot.render.post import Edit, News
 from bot.storage import ledger
 from bot.storage.ledger import Entry
 from bot.storage.store import Word
 from engine.actions import undo_choice
-from engine.actions.audience import ANYONE
 from engine.actions.outcome import Outcome
 from engine.actions.undo_choice import AskFirst, Kept, Past
 from engine.campaign.state import Campaign
@@ -64,9 +63,7 @@ def _worded(reply: Reply, tell: Callable[[Campaign, Outcome[Entry], str], News])
         if not (entry.summary and is_here):
             read = _as_read(reply, before, entry if not entry.summary else replace(entry, for_gms=None))
             outcome = outcome.reporting(read)
-        onlookers = onlookers if is_here else replace(onlookers, channel=ANYONE)
-        told = announcement(retell, before, outcome, onlookers, screened=not entry.summary)
-        return told if is_here else replace(told, post=for_the_caller(told.post))
+        return announcement(retell, before, outcome, onlookers, screened=not entry.summary)
 
     return word
 

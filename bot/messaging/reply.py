@@ -21,7 +21,6 @@ from bot.storage.ledger import Ticket
 from bot.storage.posted_messages import PostedMessage
 from bot.storage.store import Repeated, Word, Written
 from bot.upkeep.services import Services
-from engine.actions import screen
 from engine.actions.access import Actor, LeadRef, named_lead
 from engine.actions.audience import ANYONE, Viewer, seen_by
 from engine.actions.outcome import Outcome
@@ -71,7 +70,8 @@ class Reply:
         self.responder = Responder(interaction)
         self.services = services_of(interaction)
         self.store, self.roll = self.services.store, self.services.roll
-        self.actor, self.place = actor_of(interaction), place_of(interaction, campaign)
+        self.place = place_of(interaction, campaign)
+        self.actor = replace(actor_of(interaction), onlookers=self.place.onlookers)
         self.now = discord.utils.utcnow()
         self.ticket = Ticket(self.place, self.now, self.actor.id, interaction.id)
         # Worked out now, since wording may run in a thread, which must not read discord.py's cache.
@@ -126,10 +126,8 @@ class Reply:
         return self.seen(whole, self.viewer)
 
     async def campaign_in_play(self) -> Campaign:
-        """As the caller's next rule will find it, for asking them in private what they mean to do."""
-        whole = await self.store.whole(self.place)
-        shown = screen.playable(whole, self.actor.id, self.place.onlookers.channel)
-        return self.seen(shown, Viewer(self.actor.id))
+        """For asking the caller in private what they mean to do. They pick only from what they can see."""
+        return await self.callers_campaign()
 
     def seen(self, whole: Campaign, viewer: Viewer) -> Campaign:
         view, channel = seen_by(whole, viewer), self.place.onlookers.channel

@@ -9,7 +9,7 @@ from bot.render.changes import differences, sheet_differences
 from bot.render.post import Audience, News, Post
 from bot.render.text import lines, plain
 from engine.actions import audience
-from engine.actions.audience import Onlookers, Viewer
+from engine.actions.audience import ANYONE, Onlookers, Viewer
 from engine.actions.outcome import Outcome
 from engine.campaign.requests import Verdict
 from engine.campaign.state import Campaign, differing
@@ -23,6 +23,7 @@ Retell = Callable[[Campaign, Outcome[R]], News | Post]
 """The same, given the campaign as it was too."""
 
 _UNATTENDED = Onlookers()
+_ELSEWHERE = "-# Only you see this, as it belongs to a private room. There, `/pending` posts what waits."
 _BEHIND_THE_SCREEN = "The GM makes a move behind the screen."
 
 
@@ -50,8 +51,20 @@ def announcement(
     tell: Retell[R], before: Campaign, outcome: Outcome[R], onlookers: Onlookers, *, screened: bool = False
 ) -> Announcement:
     """`tell` is given only what its readers may see. A `screened` change is about hidden Features alone."""
-    after, caller = outcome.campaign, Viewer(onlookers.caller.member)
-    if screened or audience.is_behind_the_screen(before, outcome):
+    room = outcome.room
+    if room == onlookers.room or onlookers.channel.may_read(before, room):
+        return _announce_here(tell, before, outcome, onlookers, screened)
+    # It belongs to a room that this channel cannot read: word it as for that room, and tell the caller alone.
+    readers = audience.readers_of(room if onlookers.caller.may_read(before, room) else None)
+    told = _announce_here(tell, before, outcome, replace(onlookers, channel=readers), screened)
+    return replace(told, post=for_the_caller(replace(told.post, text=lines(told.post.text, _ELSEWHERE))))
+
+
+def _announce_here(
+    tell: Retell[R], before: Campaign, outcome: Outcome[R], onlookers: Onlookers, screened: bool
+) -> Announcement:
+    after, caller = outcome.campaign, onlookers.caller
+    if screened or audience.is_behind_the_screen(before, outcome, onlookers.channel):
         told, noticed = _told(tell, before, outcome, caller), _noticed(before, after, onlookers.channel)
         post = for_the_caller(told.post)
         summary = None if told.summary is None else lines(*(each.text for each in noticed[:1]))
@@ -126,7 +139,22 @@ def _changes(before: Campaign, after: Campaign, skipped: set[int], subject: int 
             replace(each, leads=tuple(lead for lead in each.leads if lead.id not in skipped))
             for each in (before, after)
         )
-    return differences(before, after, subject) + _contests_left(before, after) + revealed
+    return (
+        differences(before, after, subject)
+        + _contests_left(before, after)
+        + revealed
+        + _withdrawn(before, after)
+    )
+
+
+def _withdrawn(before: Campaign, after: Campaign) -> list[str]:
+    """A line for each hidden Feature that had been met, and that a GM has hidden again."""
+    gone = audience.known_names(before, ANYONE).keys() - audience.known_names(after, ANYONE).keys()
+    return [
+        f"- {plain(lead.name)} is off the board again"
+        for lead in after.leads
+        if lead.hidden and lead.id in gone
+    ]
 
 
 def _hidden_changes(before: Campaign, after: Campaign) -> list[str]:

@@ -35,8 +35,8 @@ def struck(outcome: Outcome[Struck]) -> News:
         "No die was left to reroll, so it is a d4." if report.reroll == () else "",
         "They had that much already, so theirs steps up." if stress.die > report.die else "",
         "That is past d12: they are **Stressed Out** until relieved." if stress.out else "",
-        f"They drop out of {counted(report.ended, 'open Contest or Test', 'open Contests and Tests')}."
-        if report.ended
+        f"They drop out of {counted(len(report.left), 'open Contest or Test', 'open Contests and Tests')}."
+        if report.left
         else "",
         points_passed(report.passed),
     )

@@ -16,6 +16,8 @@ _SINCE = select(ledger.c.actor, ledger.c.faces).where(
     ledger.c.campaign_id == bindparam("owner"),
     ledger.c.number > bindparam("since"),
     ledger.c.faces.is_not(None),
+    # Format 2 kept the faces of what a hidden Feature did behind the screen, in entries that only GMs read.
+    ledger.c.summary != "",
 )
 
 

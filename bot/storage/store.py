@@ -24,13 +24,13 @@ from bot.storage.ledger import Entry, Ticket, Wording
 from bot.storage.posted_messages import PostedMessage
 from bot.storage.state import Loaded
 from engine.actions import screen, undo
-from engine.actions.audience import ANYONE, Viewer, seen_by, without_hidden
+from engine.actions.audience import ANYONE, Viewer, seen_by
 from engine.actions.campaigns import Server
 from engine.actions.coverage import WHOLE_SERVER, Channels, Links
 from engine.actions.outcome import Outcome
 from engine.actions.undo import Change
-from engine.actions.undo_choice import Kept, Past
-from engine.actions.witnessing import room_of_decided, witnessed
+from engine.actions.undo_choice import Kept, Past, show_chooser
+from engine.actions.witnessing import witness
 from engine.campaign.state import Campaign
 
 P = ParamSpec("P")
@@ -99,7 +99,8 @@ class Store:
         def work(db: Connection) -> Written[W]:
             loaded = _load(db, ticket)
             uploads.use_up(db, upload)
-            outcome = screen.applied(rule, loaded.campaign, ticket.actor, ticket.place.onlookers.channel)
+            seeing = ticket.place.onlookers
+            outcome = screen.applied(rule, loaded.campaign, ticket.actor, seeing.channel, seeing.caller)
             return self._save(db, ticket, loaded, outcome, word)
 
         self._backlog += 1
@@ -160,7 +161,9 @@ class Store:
             outcome = undo.undo(loaded.campaign, change).reporting(entry)
             reversal = undo.change_of(loaded.campaign, outcome, None)
             undo_data.mark_undone(db, loaded.campaign.id, entry.number, loaded.entries + 1, reversal)
-            return self._save(db, ticket, loaded, replace(outcome, final=True), word, restored=entry)
+            return self._save(
+                db, ticket, loaded, replace(outcome, final=True, room=entry.room), word, restoring=True
+            )
 
         return await self.database.write(work)
 
@@ -177,10 +180,10 @@ class Store:
                 db,
                 ticket,
                 loaded,
-                outcome,
+                replace(outcome, room=entry.room),
                 word,
                 replace(change, actor=ticket.actor, asked={}),
-                restored=entry,
+                restoring=True,
             )
 
         return await self.database.write(work)
@@ -226,15 +229,12 @@ class Store:
         outcome: Outcome[R],
         word: Word[R, W],
         redone: Change | None = None,
-        restored: Entry | None = None,
+        *,
+        restoring: bool = False,
     ) -> Written[W]:
-        """The undo or redo of a `restored` entry stays in that entry's room, if it cannot be told here."""
-        before, onlookers = loaded.campaign, ticket.place.onlookers
-        after = self._consequences(before, outcome.campaign, ticket.at)
-        room = onlookers.room or room_of_decided(before, after)
-        if restored and not onlookers.channel.may_read(before, restored.room):
-            room = restored.room
-        outcome = replace(outcome, campaign=witnessed(before, after, room, restoring=restored is not None))
+        before = loaded.campaign
+        outcome = replace(outcome, campaign=self._consequences(before, outcome.campaign, ticket.at))
+        outcome = witness(before, outcome, ticket.place.onlookers, restoring=restoring)
         wording = word(before, outcome)
         state.save(db, before, outcome.campaign)
         posted_messages.follow(db, ticket.place.channel, before, outcome.campaign, wording.results)
@@ -242,7 +242,7 @@ class Store:
         if wording.summary is not None:
             change = redone or undo.change_of(before, outcome, ticket.actor)
             kept = undo_data.columns(change, outcome.campaign, redone=redone is not None)
-            ledger.append(db, ticket, loaded.entries + 1, outcome, wording, room, kept)
+            ledger.append(db, ticket, loaded.entries + 1, outcome, wording, outcome.room, kept)
             housekeeping.after_entry(db, loaded.entries + 1, before, outcome.campaign)
         return Written(before, outcome, wording)
 
@@ -257,21 +257,16 @@ def _load(db: Connection, ticket: Ticket) -> Loaded:
 def _chosen(db: Connection, ticket: Ticket, choose: Choose) -> tuple[Loaded, Entry, Change]:
     """Of the changes that are kept, only the chosen one is loaded."""
     loaded = _load(db, ticket)
-    campaign, past = loaded.campaign, _past(db, loaded.campaign, ticket.place.onlookers.caller)
-    shown = campaign if ticket.actor in campaign.gms else without_hidden(campaign)
-    owner, number = campaign.id, choose(shown, past).number
-    change = undo_data.change(db, owner, number)
-    return _with_rolls_of(db, loaded, change), ledger.entry(db, owner, number), change
+    campaign, caller = loaded.campaign, ticket.place.onlookers.caller
 
+    def unreadable(numbers: list[int]) -> set[int]:
+        return {
+            e.number for e in ledger.numbered(db, campaign.id, numbers) if not e.read_by(campaign, caller)
+        }
 
-def _past(db: Connection, campaign: Campaign, caller: Viewer) -> Past:
-    """A GM may take back any change, and anyone their own, wherever it was made."""
-    past = undo_data.past(db, campaign)
-    if caller.member is None or caller.is_gm(campaign):
-        return past
-    others = [each.number for each in past.kept if each.actor != caller.member]
-    unseen = {e.number for e in ledger.numbered(db, campaign.id, others) if not e.read_by(campaign, caller)}
-    return replace(past, kept=[replace(each, unseen=each.number in unseen) for each in past.kept])
+    number = choose(*show_chooser(campaign, undo_data.past(db, campaign), caller, unreadable)).number
+    change = undo_data.change(db, campaign.id, number)
+    return _with_rolls_of(db, loaded, change), ledger.entry(db, campaign.id, number), change
 
 
 def _with_rolls_of(db: Connection, loaded: Loaded, change: Change) -> Loaded:

@@ -1,7 +1,8 @@
 """Who is acting, on which Lead, and whether they may."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from engine.actions.audience import Onlookers
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign, by_id
@@ -23,6 +24,7 @@ class Actor:
     id: str
     manages_server: bool = False
     manages_channel: bool = False
+    onlookers: Onlookers = field(default=Onlookers(), compare=False)
 
 
 def is_gm(campaign: Campaign, actor: Actor) -> bool:

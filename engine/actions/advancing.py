@@ -99,7 +99,9 @@ def step_up(
     else:
         campaign, offer_id = campaign.minted()
         lead = _offered(lead, Offer(offer_id, advance)).having_done(_deed(campaign, Did.MISSED, advance))
-    return Outcome(put(campaign, lead), Attempted(lead, attempt), attempt.watchtower + attempt.player)
+    return Outcome(put(campaign, lead), Attempted(lead, attempt), attempt.watchtower + attempt.player).about(
+        lead
+    )
 
 
 def payers(settings: Settings, lead: Lead) -> list[Trait]:
@@ -144,7 +146,7 @@ def step_back(
         paid = _payer(campaign.settings, lead, name, offer.advance)
         lead = done(campaign, lead, Did.STEPPED_BACK, paid, advancement.stepped_back(paid))
         lead = _gaining(campaign, lead, offer.advance)
-    return Outcome(put(campaign, lead), Answered(lead, offer.advance, paid))
+    return Outcome(put(campaign, lead), Answered(lead, offer.advance, paid)).about(lead)
 
 
 def require_resolved(lead: Lead) -> None:

@@ -75,7 +75,12 @@ def carried_through(campaign: Campaign, roll: Roll) -> Campaign:
 
 
 def aid_from(helper: Lead, roll: Roll) -> Face:
-    return replace(roll.highest, source=helper.name)
+    return replace(roll.highest, source=alias_of(helper) if roll.anonymous else helper.name)
+
+
+def alias_of(helper: Lead) -> str:
+    """What anonymous aid is called. Each helper gives one aid, so no two share an alias."""
+    return f"unseen helper {helper.id}"
 
 
 def can_add_die(campaign: Campaign, roll: Roll) -> bool:
@@ -113,7 +118,9 @@ def add_die(campaign: Campaign, actor: Actor, roll_id: int, kept: int) -> Outcom
     if not can_add_die(campaign, roll):
         raise Refusal(_TOO_LATE)
     added = Added(replace(roll, kept=kept + 1), roll.next_face)
-    return Outcome(carried_through(plot.spent(campaign, lead.id, 1, roll.contest), added.roll), added)
+    return Outcome(
+        carried_through(plot.spent(campaign, lead.id, 1, roll.contest), added.roll), added
+    ).acting_on(roll.id)
 
 
 def spend_trouble(campaign: Campaign, actor: Actor, roll_id: int, kept: int) -> Outcome[Added]:
@@ -128,7 +135,7 @@ def spend_trouble(campaign: Campaign, actor: Actor, roll_id: int, kept: int) -> 
     if face.source == trouble.NAME:
         campaign = replace(campaign, trouble=without(campaign.trouble, Die(face.sides), trouble.NAME))
     added = Added(replace(roll, trouble_kept=kept + 1), face)
-    return Outcome(carried_through(campaign, added.roll), added)
+    return Outcome(carried_through(campaign, added.roll), added).acting_on(roll.id)
 
 
 def buy_one(campaign: Campaign, actor: Actor, roll_id: int, at: int) -> Outcome[tuple[Lead, Die]]:
@@ -140,7 +147,11 @@ def buy_one(campaign: Campaign, actor: Actor, roll_id: int, at: int) -> Outcome[
         raise Refusal("A 1 is bought from a player, and no Lead of this campaign made that roll.")
     lead, die = plot.with_plot(campaign.lead(roll.lead), 1), Die(roll.all_faces[at].sides)
     campaign = campaign.with_roll(replace(roll, bought=(*roll.bought, at)))
-    return Outcome(put(replace(campaign, trouble=pool_of((*campaign.trouble, die))), lead), (lead, die))
+    return (
+        Outcome(put(replace(campaign, trouble=pool_of((*campaign.trouble, die))), lead), (lead, die))
+        .about(lead)
+        .acting_on(roll.id)
+    )
 
 
 def ease_trouble(campaign: Campaign, actor: Actor, roll_id: int, at: int, die: Die) -> Outcome[None]:
@@ -157,7 +168,7 @@ def ease_trouble(campaign: Campaign, actor: Actor, roll_id: int, at: int, die: D
     if die not in trouble.removable(campaign.trouble, Die(roll.trouble[at].sides)):
         raise Refusal(f"Trouble has changed since, and has no {die} to give up. /table shows what it holds.")
     campaign = campaign.with_roll(replace(roll, eased=(*roll.eased, at)))
-    return Outcome(replace(campaign, trouble=trouble.eased(campaign.trouble, die)), None)
+    return Outcome(replace(campaign, trouble=trouble.eased(campaign.trouble, die)), None).acting_on(roll.id)
 
 
 def reveal(campaign: Campaign, actor: Actor, roll_id: int) -> Outcome[Roll]:
@@ -169,7 +180,9 @@ def reveal(campaign: Campaign, actor: Actor, roll_id: int) -> Outcome[Roll]:
     if not roll.secret:
         raise Refusal("That roll has been revealed already. /history has it.")
     roll = replace(roll, secret=False)
-    return Outcome(campaign.with_roll(roll), roll, roll.all_faces + roll.trouble, final=True)
+    return Outcome(campaign.with_roll(roll), roll, roll.all_faces + roll.trouble, final=True).acting_on(
+        roll.id
+    )
 
 
 def peek(campaign: Campaign, actor: Actor, roll_id: int) -> Roll:

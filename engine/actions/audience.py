@@ -1,6 +1,6 @@
 """Who sees what. Every reader is handed a campaign that `seen_by` has filtered, and decides nothing."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any, TypeVar
 
@@ -12,6 +12,8 @@ from engine.smallville.contests import Contest
 from engine.smallville.rolls import Roll
 
 R = TypeVar("R")
+UNNAMED = "Someone unseen"
+"""What a hidden Feature is called where it must be spoken of, and no GM has named it."""
 
 
 def _everywhere(_room: Room) -> bool:
@@ -50,6 +52,17 @@ ANYONE = Viewer()
 """For a message that stays in the room of the thing that it shows."""
 
 
+def readers_of(room: Room | None) -> Viewer:
+    """Those who can read this room, of whom nothing more is known: they see it, and what is open to all."""
+    return Viewer(
+        sees=lambda other: other.privacy is Privacy.OPEN or (room is not None and other.id == room.id)
+    )
+
+
+def is_open(room: Room | None) -> bool:
+    return room is None or room.privacy is Privacy.OPEN
+
+
 @dataclass(frozen=True, slots=True)
 class Onlookers:
     """Who gave a command, who can read the channel that it was given in, and that channel's room.
@@ -66,17 +79,29 @@ class Onlookers:
 def seen_by(campaign: Campaign, viewer: Viewer) -> Campaign:
     """Without the Features, the dice and the doings in other rooms that are hidden from the viewer."""
     hidden = set() if viewer.is_gm(campaign) else {lead.id for lead in campaign.leads if lead.hidden}
-    unseen = {item for item, room in campaign.rooms if not viewer.may_read(campaign, room)}
-    leads = without_hidden(campaign).leads if hidden else campaign.leads
+    unseen = unseen_items(campaign, viewer)
+    leads = without_hidden(campaign, viewer).leads if hidden else campaign.leads
     return replace(
         campaign,
         leads=tuple(_sheet_seen(campaign, viewer, lead, unseen) for lead in leads),
         requests=tuple(each for each in campaign.requests if each.id not in unseen),
         contests=tuple(each for each in campaign.contests if each.id not in unseen),
         pathways=replace(campaign.pathways, id=0) if campaign.pathways.id in unseen else campaign.pathways,
-        rolls=tuple(_roll_seen(campaign, viewer, roll) for roll in campaign.rolls),
+        rolls=tuple(_roll_seen(campaign, viewer, roll) for roll in campaign.rolls if roll.id not in unseen),
         season=tuple(_record_seen(campaign, viewer, record, hidden) for record in campaign.season),
     )
+
+
+def unseen_items(campaign: Campaign, viewer: Viewer) -> set[int]:
+    """The ids of the rolls, Contests and other things that are in rooms which the viewer cannot read."""
+    return {item for item, room in campaign.rooms if not viewer.may_read(campaign, room)}
+
+
+def known_names(campaign: Campaign, viewer: Viewer) -> dict[int, str]:
+    """By id, the name by which the viewer has met each hidden Feature. One used in the open comes first."""
+    met = {at: name for at, name, room in campaign.introduced_in if viewer.may_read(campaign, room)}
+    known, hidden = met | dict(campaign.introduced), hidden_in(campaign)
+    return {at: name for at, name in known.items() if at in hidden}
 
 
 def outcome_seen_by(before: Campaign, outcome: Outcome[R], viewer: Viewer) -> tuple[Campaign, Outcome[R]]:
@@ -97,9 +122,13 @@ def outcome_seen_by(before: Campaign, outcome: Outcome[R], viewer: Viewer) -> tu
     return was, replace(outcome, campaign=now, report=report)
 
 
-def without_hidden(campaign: Campaign) -> Campaign:
-    """A hidden Feature that has rolled in public stays, as a name alone."""
-    known = dict(campaign.introduced)
+def without_hidden(campaign: Campaign, viewer: Viewer | None = None) -> Campaign:
+    """A hidden Feature stays, as a name alone, if the viewer has met it; with no viewer, if everyone has."""
+    return with_bare_names(campaign, known_names(campaign, viewer or readers_of(None)))
+
+
+def with_bare_names(campaign: Campaign, known: dict[int, str]) -> Campaign:
+    """Drops the hidden Features, except that those in `known` keep that name and the aid that waits."""
     leads = tuple(
         Lead(known[lead.id], lead.id, feature=True, hidden=True, aid=lead.aid) if lead.hidden else lead
         for lead in campaign.leads
@@ -112,19 +141,18 @@ def hidden_in(*states: Campaign) -> set[int]:
     return {lead.id for state in states for lead in state.leads if lead.hidden}
 
 
-def is_behind_the_screen(before: Campaign, outcome: Outcome[object]) -> bool:
-    """Whether a change is about a hidden Feature's sheet, so that its report is for the GMs alone."""
-    after, report = outcome.campaign, outcome.report
+def is_behind_the_screen(before: Campaign, outcome: Outcome[object], channel: Viewer = ANYONE) -> bool:
+    """Whether a change is about a hidden Feature's sheet, so that its report is not for the channel."""
+    after = outcome.campaign
     hidden = hidden_in(before, after)
     if not hidden:
         return False
-    if isinstance(report, Roll) and report.lead in hidden:
-        return report.lead not in dict(after.introduced)
-    if type(report) is int:
-        # Opening a Tag Scene reports the scene's id.
-        return any(lead.hidden and lead.scene.id == report for lead in after.leads)
-    if leads := list(_leads_in(part for _, part in (("", report), *_parts(report)))):
-        return any(lead.hidden and not lead.is_name_only for lead in leads)
+    unmet = hidden - known_names(after, channel).keys()
+    if any(now and now.secret and now.lead in unmet for _, _, now in differing(before.rolls, after.rolls)):
+        return True
+    if outcome.leads:
+        # One that has just been revealed is hidden no longer, and one that was deleted still is.
+        return any((by_id(after.leads, at) or before.lead(at)).hidden for at in outcome.leads)
     touched = any(lead in hidden for lead, _, _ in differing(before.leads, after.leads))
     return touched and _in_the_open(before, hidden) == _in_the_open(after, hidden)
 
@@ -136,18 +164,13 @@ def is_of_a_secret_roll(before: Campaign, after: Campaign) -> bool:
 
 def _in_the_open(campaign: Campaign, hidden: set[int]) -> Campaign:
     leads = tuple(lead for lead in campaign.leads if lead.id not in hidden)
-    return replace(campaign, leads=leads, next_id=0, using=(), introduced=(), rooms=())
+    return replace(campaign, leads=leads, next_id=0, using=(), introduced=(), introduced_in=(), rooms=())
 
 
 def _parts(report: Any) -> list[tuple[str, Any]]:
     if not is_dataclass(report) or isinstance(report, Lead | Roll | Contest):
         return []
     return [(each.name, getattr(report, each.name)) for each in fields(report)]
-
-
-def _leads_in(parts: Iterable[object]) -> Iterator[Lead]:
-    for part in parts:
-        yield from (each for each in (part if isinstance(part, tuple) else [part]) if isinstance(each, Lead))
 
 
 def _sheet_seen(campaign: Campaign, viewer: Viewer, lead: Lead, unseen: set[int]) -> Lead:

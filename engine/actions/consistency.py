@@ -39,6 +39,7 @@ def check_campaign(campaign: Campaign) -> None:
         campaign.scene.title,
     )
     _require_tidy(limits.NAME, *(name for _, name in campaign.introduced))
+    _require_tidy(limits.NAME, *(name for _, name, _ in campaign.introduced_in))
     pool_of(campaign.trouble)
     for currency in Currency:
         limits.between(campaign.pool[currency], 0, limits.POINTS * limits.LEADS, "The Wild Pool")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from engine.actions.audience import known_names, readers_of
 from engine.actions.outcome import put
 from engine.campaign.scene import Deed, Did
 from engine.campaign.state import Campaign, by_id
@@ -13,17 +14,17 @@ def noted(campaign: Campaign, contest: Contest) -> Campaign:
     """Records a Contest's end on the sheet of each character in it. Tests are not recorded."""
     if contest.test:
         return campaign
+    room = dict(campaign.rooms).get(contest.id)
+    known = known_names(campaign, readers_of(room))
     order = 1 + max((deed.order for lead in campaign.leads for deed in lead.deeds), default=0)
     for side, did in zip(contest.sides, _fates(campaign, contest), strict=True):
         if lead := by_id(campaign.leads, side.lead):
             other = by_id(campaign.leads, contest.facing(side.lead).lead)
-            opponent = dict(campaign.introduced).get(other.id, other.name) if other else trouble.NAME
+            opponent = known.get(other.id, other.name) if other else trouble.NAME
             deed = Deed(
                 campaign.episode.number, did, "", opponent=opponent, stakes=contest.stakes, order=order
             )
-            campaign = put(
-                campaign, lead.having_done(replace(deed, room=dict(campaign.rooms).get(contest.id)))
-            )
+            campaign = put(campaign, lead.having_done(replace(deed, room=room)))
     return campaign
 
 

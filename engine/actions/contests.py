@@ -62,7 +62,10 @@ def contest(
     assert stance.contest is not None
     stakes = names.clean_text(stakes or "", "the stakes")
     going = replace(stance.contest, stakes=stakes or stance.contest.stakes)
-    return _turn(stance.campaign.with_contest(going), actor, going, called, roll)
+    rolling.require_meant(stance, actor, ref, rolling.read(stance, called).pool)
+    # A turn that is typed brings its Contest here, from whichever room it was in.
+    rooms = tuple(pair for pair in campaign.rooms if pair[0] != going.id)
+    return _turn(replace(stance.campaign, rooms=rooms).with_contest(going), actor, going, called, roll)
 
 
 def facing(campaign: Campaign, actor: Actor, ref: LeadRef, opponent: str | int | None) -> Stance:
@@ -121,7 +124,7 @@ def call_test(
         raise Refusal("extra adds dice to Trouble's, so it cannot go with a number. Leave out one of them.")
     campaign, turn = campaign.minted()
     test = replace(test, turn=turn, last=Contestant(None, against), other=test.last)
-    return Outcome(campaign.with_contest(test), Turn(test, None))
+    return Outcome(campaign.with_contest(test), Turn(test, None)).acting_on(test.id)
 
 
 def require_standing(lead: Lead) -> None:
@@ -179,13 +182,15 @@ def give_in(
         campaign = put(campaign, plot.with_plot(lowered, 1))
     if paid:
         campaign = plot.paid(campaign, going.other.lead, going.last.lead, 1)
-    return Outcome(plot.settled_up(campaign, going), Closed(going, paid))
+    return Outcome(plot.settled_up(campaign, going), Closed(going, paid)).acting_on(going.id)
 
 
 def call_off(campaign: Campaign, actor: Actor, contest_id: int) -> Outcome[Closed]:
     require_gm(campaign, actor, "call off a Contest or a Test")
     going = open_contest(campaign, contest_id)
-    return Outcome(replace(campaign, contests=dropped(campaign.contests, going.id)), Closed(going))
+    return Outcome(replace(campaign, contests=dropped(campaign.contests, going.id)), Closed(going)).acting_on(
+        going.id
+    )
 
 
 def open_contest(campaign: Campaign, contest_id: int) -> Contest:
@@ -235,4 +240,4 @@ def _taken(campaign: Campaign, actor: Actor, going: Contest, made: Roll) -> Outc
     made = rolled.report
     side = replace(going.other, total=made.total, roll=made.id, reroll=made.stress_pool, given=())
     going = replace(going, turn=made.id, last=side, other=going.last)
-    return Outcome(rolled.campaign.with_contest(going), Turn(going, made), rolled.faces)
+    return Outcome(rolled.campaign.with_contest(going), Turn(going, made), rolled.faces).acting_on(going.id)

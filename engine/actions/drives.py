@@ -35,7 +35,7 @@ def challenge(campaign: Campaign, actor: Actor, ref: LeadRef, name: str) -> Outc
     lead = acting_lead(campaign, actor, ref, Game.SMALLVILLE)
     drive = lead.drive(name)
     lead = challenging(campaign, lead, drive)
-    return Outcome(put(campaign, lead), Driven(lead, drive))
+    return Outcome(put(campaign, lead), Driven(lead, drive)).about(lead)
 
 
 def challenging(campaign: Campaign, lead: Lead, drive: Trait) -> Lead:
@@ -52,7 +52,7 @@ def rewrite(campaign: Campaign, actor: Actor, ref: LeadRef, name: str, statement
     lead = acting_lead(campaign, actor, ref, Game.SMALLVILLE)
     drive = lead.drive(name)
     lead = done(campaign, begun(lead), Did.REWROTE, drive, drives.rewritten(drive, statement))
-    return Outcome(put(campaign, lead), Driven(lead, drive))
+    return Outcome(put(campaign, lead), Driven(lead, drive)).about(lead)
 
 
 def leave(campaign: Campaign, actor: Actor, ref: LeadRef, name: str, placing: Placing) -> Outcome[Driven]:
@@ -63,7 +63,7 @@ def leave(campaign: Campaign, actor: Actor, ref: LeadRef, name: str, placing: Pl
         lead = lead.growing(drive.die)
     for value, steps in shares(lead, drive, placing):
         lead = done(campaign, lead, Did.RAISED, value, drives.raised(value, steps))
-    return Outcome(put(campaign, lead), Driven(lead, drive))
+    return Outcome(put(campaign, lead), Driven(lead, drive)).about(lead)
 
 
 def placings(lead: Lead, drive: Trait) -> list[Placing]:

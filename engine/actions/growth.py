@@ -52,7 +52,7 @@ def buy_effect(
     die = die or min(lead.growth)
     new = replace(old, effects=(*old.effects, name))
     lead = done(campaign, _spending(lead, die), Did.BOUGHT_EFFECT, old, new)
-    return Outcome(put(campaign, lead), EffectBought(lead, new, die))
+    return Outcome(put(campaign, lead), EffectBought(lead, new, die)).about(lead)
 
 
 def _spending(lead: Lead, die: Die) -> Lead:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from engine.actions import after_roll, contests, plot, rolling
 from engine.actions.access import Actor, LeadRef, acting_lead, is_gm
+from engine.actions.audience import is_open
 from engine.actions.contests import Closed
 from engine.actions.outcome import Outcome, put
 from engine.actions.pools import Stance
@@ -23,7 +24,10 @@ def aid(
     stance, helped = aiding(campaign, actor, ref, target), campaign.lead(target).id
     assert stance.lead is not None
     call = rolling.read_unopposed(stance, called, "Aid has no number to beat.")
+    rolling.require_meant(stance, actor, ref, call.pool)
     campaign, made = rolling.thrown(stance, call, roll, aided=False)
+    # Aid waits on a sheet that anyone can read.
+    made = replace(made, anonymous=stance.lead.hidden and not is_open(actor.onlookers.room))
     lead = campaign.lead(helped)
     campaign = put(campaign, replace(lead, aid=(*lead.aid, after_roll.aid_from(stance.lead, made))))
     return rolling.recorded(campaign, actor, replace(made, aiding=helped))
@@ -33,7 +37,7 @@ def aiding(campaign: Campaign, actor: Actor, ref: LeadRef, target: str | int) ->
     lead, helped = acting_lead(campaign, actor, ref, Game.SMALLVILLE), campaign.lead(target)
     if lead.id == helped.id:
         raise Refusal(f"{lead.name} cannot aid themself. Another character has to help.")
-    if any(face.source == lead.name for face in helped.aid):
+    if any(face.source in (lead.name, after_roll.alias_of(lead)) for face in helped.aid):
         raise Refusal(
             f"{lead.name} has already aided {helped.name}'s next roll, and each helper gives one aid."
         )
@@ -47,9 +51,12 @@ def interfere(
 ) -> Outcome[Roll]:
     stance, going = interfering(campaign, actor, ref, contest_id), contests.open_contest(campaign, contest_id)
     call = rolling.read_unopposed(stance, called, "The number to beat is the Contest's standing result.")
+    rolling.require_meant(stance, actor, ref, call.pool)
     campaign, made = rolling.thrown(stance, call, roll)
     rolled = rolling.recorded(campaign, actor, replace(made, number=going.last.total, interfering=going.turn))
-    return replace(rolled, campaign=after_roll.carried_through(rolled.campaign, rolled.report))
+    return replace(rolled, campaign=after_roll.carried_through(rolled.campaign, rolled.report)).acting_on(
+        going.id
+    )
 
 
 def interfering(campaign: Campaign, actor: Actor, ref: LeadRef, contest_id: int) -> Stance:
@@ -92,7 +99,7 @@ def go_on(campaign: Campaign, actor: Actor, contest_id: int, turn: int) -> Outco
             campaign = plot.paid(campaign, each.lead, going.halted_by, 1)
             going = going.having(replace(each, goes_on=False))
         going = replace(going, halted_by=None)
-    return Outcome(campaign.with_contest(going), going)
+    return Outcome(campaign.with_contest(going), going).acting_on(going.id)
 
 
 def let_it_end(campaign: Campaign, actor: Actor, contest_id: int, turn: int) -> Outcome[Closed]:
@@ -100,7 +107,7 @@ def let_it_end(campaign: Campaign, actor: Actor, contest_id: int, turn: int) -> 
     going = _halted(campaign, contest_id, turn)
     if not is_gm(campaign, actor) and not _played_by(campaign, actor, going):
         raise Refusal("Only the two sides of that Contest, or a GM, can end it.")
-    return Outcome(plot.settled_up(campaign, going), Closed(going))
+    return Outcome(plot.settled_up(campaign, going), Closed(going)).acting_on(going.id)
 
 
 def _halted(campaign: Campaign, contest_id: int, turn: int) -> Contest:

@@ -66,7 +66,7 @@ def inflict(
     outcome = _named(campaign, lost, kind, dice)
     if isinstance(outcome.report, Contest):
         require_room_to_wait(campaign)
-    return outcome
+    return outcome.acting_on(roll.id)
 
 
 def win(
@@ -74,7 +74,7 @@ def win(
 ) -> Outcome[Blow]:
     going = contests.to_move(campaign, actor, contest_id, turn, decided=True)
     if going.last.lead is None:
-        return Outcome(plot.settled_up(campaign, going), going)
+        return Outcome(plot.settled_up(campaign, going), going).acting_on(going.id)
     return _named(campaign, going, kind, dice)
 
 
@@ -100,7 +100,7 @@ def struck(campaign: Campaign, going: Contest, dice: Roller) -> Outcome[Struck]:
     pool = adjusted(going.other.reroll, going.last.adjustments, going.stress)
     reroll = throw(pool, dice) if going.other.reroll or going.last.adjustments else ()
     blow = stress.strike(campaign, campaign.lead(going.last.lead), going.stress, reroll)
-    return blow.reporting(replace(blow.report, passed=going.spent))
+    return blow.reporting(replace(blow.report, passed=going.spent)).acting_on(going.id)
 
 
 def _named(campaign: Campaign, going: Contest, kind: str, dice: Roller) -> Outcome[Blow]:
@@ -110,7 +110,11 @@ def _named(campaign: Campaign, going: Contest, kind: str, dice: Roller) -> Outco
         raise Refusal(f"The Increase was for {names.listed(allowed, 'or')} Stress, so name that.")
     going = replace(going, stress=kind)
     waiting = campaign.with_contest(going)
-    return Outcome(waiting, going) if could_decrease(waiting, going) else struck(campaign, going, dice)
+    return (
+        Outcome(waiting, going).acting_on(going.id)
+        if could_decrease(waiting, going)
+        else struck(campaign, going, dice)
+    )
 
 
 def _winning_dice(campaign: Campaign, roll: Roll) -> Dice:

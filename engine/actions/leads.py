@@ -3,11 +3,13 @@
 from dataclasses import dataclass, replace
 
 from engine.actions.access import Actor, LeadRef, acting_lead, is_gm, own_lead, require_gm
+from engine.actions.audience import ANYONE, known_names
 from engine.actions.outcome import Outcome, changed, put
 from engine.actions.replacing import overlaid
 from engine.actions.requests import ended
 from engine.actions.sketching import following_lead
 from engine.actions.wildpool import pooled
+from engine.actions.witnessing import introduced_anywhere, keep_introductions
 from engine.campaign.lead import Lead, new_lead
 from engine.campaign.settings import Game, Settings
 from engine.campaign.state import Campaign, dropped
@@ -69,7 +71,7 @@ def create(
 ) -> Outcome[Lead]:
     lead = replace(new_lead(name, campaign.settings), feature=feature or hidden, hidden=hidden)
     campaign = _seated(campaign, actor, lead, player)
-    return Outcome(campaign, campaign.leads[-1])
+    return Outcome(campaign, campaign.leads[-1]).about(campaign.leads[-1])
 
 
 def import_sheet(
@@ -86,7 +88,7 @@ def import_sheet(
         raise WouldReplace(campaign.lead(preview.report.lead.id))
     if unanswered := [each for each in sheet.questions if each.answer is None]:
         raise Refusal(f"First say whom the Relationship on line {unanswered[0].line} is with.")
-    return Outcome(preview.after, preview.report)
+    return Outcome(preview.after, preview.report).about(preview.report.lead)
 
 
 def preview_import(
@@ -109,7 +111,7 @@ def preview_import(
 
 def use(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:
     lead = acting_lead(campaign, actor, ref)
-    return Outcome(_using(campaign, actor, lead), lead, final=True)
+    return Outcome(_using(campaign, actor, lead), lead, final=True).about(lead)
 
 
 def edit(
@@ -139,11 +141,20 @@ def edit(
     if side is not None:
         campaign.settings.require(Game.SIGNATURE)
         lead = _on_side(campaign, actor, lead, side)
-    campaign = pooled(changed(campaign, lead).campaign)
+    if casting.hidden and lead.id in known_names(campaign, ANYONE):
+        campaign = put(_take_off_the_board(campaign, lead), lead)
+    else:
+        campaign = pooled(changed(campaign, lead).campaign)
     if lead.name != former and not lead.hidden:
         campaign = following_lead(campaign, former, lead.name)
         campaign = _with_helper_renamed(campaign, former, lead.name)
-    return Outcome(campaign, campaign.lead(lead.id))
+    return Outcome(campaign, campaign.lead(lead.id)).about(lead)
+
+
+def _take_off_the_board(campaign: Campaign, lead: Lead) -> Campaign:
+    if any(lead.id in contest.leads for contest in campaign.contests):
+        raise Refusal(f"{lead.name} is in a Contest or Test. Finish it or call it off, then hide them again.")
+    return keep_introductions(campaign, introduced_anywhere(campaign) - {lead.id})
 
 
 def delete(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:
@@ -152,7 +163,7 @@ def delete(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:
         names.require_whole(ref, lead.name, "delete a Lead")
     theirs = [request for request in campaign.requests if request.lead == lead.id]
     campaign, decisions = ended(campaign, theirs, "The Lead was deleted.")
-    return Outcome(removed(campaign, lead.id), lead, decisions=decisions)
+    return Outcome(removed(campaign, lead.id), lead, decisions=decisions).about(lead)
 
 
 def removed(campaign: Campaign, lead_id: int) -> Campaign:

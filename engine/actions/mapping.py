@@ -95,7 +95,7 @@ def promote(campaign: Campaign, actor: Actor, extra: str) -> Outcome[Lead]:
             )
     stored = shape_of(feature).stored
     sketch = campaign.sketch.moved(lambda each: stored if names.same(each.name, shape.name) else each)
-    return Outcome(replace(put(campaign, feature), sketch=sketch), feature)
+    return Outcome(replace(put(campaign, feature), sketch=sketch), feature).about(feature)
 
 
 def can_promote(shape: Shape) -> bool:

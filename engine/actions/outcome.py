@@ -1,8 +1,9 @@
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
+from typing import Generic, Self, TypeVar, cast
 
 from engine.campaign.lead import Lead, check_lead, with_distinct_ids
 from engine.campaign.requests import Decision
+from engine.campaign.rooms import Room
 from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign, by_id, placed
 from engine.core import limits
@@ -20,6 +21,9 @@ class Outcome(Generic[R_co]):
 
     `faces` are the dice rolled, which a `secret` roll keeps back. `decisions` are the requests that
     ended. A `final` outcome cannot be undone.
+
+    `leads` are the Leads whose sheets the report tells of, and `items` the rolls and Contests that were
+    acted on. They decide who may hear of it. `room` is where it counts as done, once it has been witnessed.
     """
 
     campaign: Campaign
@@ -28,9 +32,20 @@ class Outcome(Generic[R_co]):
     decisions: tuple[Decision, ...] = ()
     secret: bool = False
     final: bool = False
+    leads: tuple[int, ...] = ()
+    items: tuple[int, ...] = ()
+    room: Room | None = None
 
     def reporting(self, report: S) -> "Outcome[S]":
-        return Outcome(self.campaign, report, self.faces, self.decisions, self.secret, self.final)
+        return replace(cast("Outcome[S]", self), report=report)
+
+    def about(self, *leads: Lead | None) -> Self:
+        """Adds to the Leads that it concerns."""
+        return replace(self, leads=(*self.leads, *(lead.id for lead in leads if lead)))
+
+    def acting_on(self, *items: int | None) -> Self:
+        """Adds to the rolls and Contests that it concerns."""
+        return replace(self, items=(*self.items, *filter(None, items)))
 
 
 def put(campaign: Campaign, *leads: Lead) -> Campaign:
@@ -47,7 +62,7 @@ def put(campaign: Campaign, *leads: Lead) -> Campaign:
 def changed(campaign: Campaign, lead: Lead) -> Outcome[Lead]:
     if by_id(campaign.leads, lead.id) == lead:
         raise Refusal(f"That would change nothing: {lead.name}'s sheet already says so.")
-    return Outcome(put(campaign, lead), lead)
+    return Outcome(put(campaign, lead), lead).about(lead)
 
 
 def check_sheet(lead: Lead, settings: Settings, had: Lead | None = None) -> None:

@@ -71,7 +71,7 @@ def back(campaign: Campaign, actor: Actor, ref: LeadRef = None) -> Outcome[Lead]
     lead = replace(
         lead, walk=Walk(last.before, Pace.SKIPPED if last.caught_up else walk.pace, walk.taken[:-1])
     )
-    return Outcome(put(campaign, lead), lead)
+    return Outcome(put(campaign, lead), lead).about(lead)
 
 
 def can_go_back(campaign: Campaign, walk: Walk) -> bool:

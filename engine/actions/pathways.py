@@ -49,7 +49,7 @@ def join(campaign: Campaign, actor: Actor, name: str) -> Outcome[Lead]:
             campaign = put(campaign, lead)
         if other.walk and not drawn.between(shape_of(other), shape_of(lead)):
             campaign = put(campaign, other.adding(mapping.trait_for(shape_of(lead), "")))
-    return Outcome(campaign, campaign.lead(lead.id))
+    return Outcome(campaign, campaign.lead(lead.id)).about(lead)
 
 
 def begin(campaign: Campaign, actor: Actor) -> Outcome[None]:

@@ -37,7 +37,7 @@ def spend(
     lead = acting_lead(campaign, actor, ref, Game.SMALLVILLE)
     limits.between(points, 1, limits.NUMBER, "The points to spend")
     after = spent(campaign, lead.id, points, contest_of(campaign, lead.id))
-    return Outcome(after, Moved(lead, points, _reason(reason)))
+    return Outcome(after, Moved(lead, points, _reason(reason))).about(lead)
 
 
 def pay(
@@ -47,7 +47,9 @@ def pay(
     limits.between(points, 1, limits.NUMBER, "The points to pay")
     if taker.id == lead.id:
         raise Refusal(f"{lead.name} cannot pay themself. Name another character in the to option.")
-    return Outcome(paid(campaign, lead.id, taker.id, points), Moved(lead, points, _reason(reason), taker))
+    return Outcome(
+        paid(campaign, lead.id, taker.id, points), Moved(lead, points, _reason(reason), taker)
+    ).about(lead, taker)
 
 
 def can_pay(lead: Lead, points: int) -> bool:

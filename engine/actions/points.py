@@ -22,7 +22,7 @@ def spend(campaign: Campaign, actor: Actor, ref: LeadRef, currency: Currency, po
     if paying.pays_from_pool(campaign, lead):
         raise Refusal("While the Wild Pool is open nobody spends alone. Ask the table with /wildpool draw.")
     campaign = paying.bought_bonus(campaign, lead, currency, points, campaign.settings.max_bonus)
-    return Outcome(campaign, campaign.lead(lead.id))
+    return Outcome(campaign, campaign.lead(lead.id)).about(lead)
 
 
 def give(campaign: Campaign, actor: Actor, ref: LeadRef, currency: Currency, points: int) -> Outcome[Lead]:
@@ -31,7 +31,9 @@ def give(campaign: Campaign, actor: Actor, ref: LeadRef, currency: Currency, poi
     if currency is Currency.HEART:
         paying.require_hero(campaign, lead)
     if shares_in_pool(campaign, lead, currency):
-        return Outcome(replace(campaign, pool=campaign.pool.plus(currency, points, "The Wild Pool")), lead)
+        return Outcome(
+            replace(campaign, pool=campaign.pool.plus(currency, points, "The Wild Pool")), lead
+        ).about(lead)
     return changed(campaign, replace(lead, purse=lead.purse.plus(currency, points, lead.name)))
 
 
@@ -51,7 +53,7 @@ def set_standing(campaign: Campaign, actor: Actor, ref: LeadRef, *, heroic: bool
     if not heroic:
         campaign = with_share_taken_out(campaign, lead, Currency.HEART)
     campaign = pooled(changed(campaign, replace(campaign.lead(lead.id), heroic=heroic)).campaign)
-    return Outcome(campaign, campaign.lead(lead.id))
+    return Outcome(campaign, campaign.lead(lead.id)).about(lead)
 
 
 def receiver(campaign: Campaign, actor: Actor, ref: LeadRef, game: Game, points: int) -> Lead:

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from engine.actions import pools
 from engine.actions.access import Actor, LeadRef, acting_lead, optional_lead
+from engine.actions.audience import ANYONE, Viewer, known_names, unseen_items
 from engine.actions.outcome import Outcome, put
 from engine.actions.pools import Stance
 from engine.campaign.lead import Lead
@@ -19,6 +20,9 @@ from engine.smallville.contests import Contest
 from engine.smallville.pools import Pool, Source
 from engine.smallville.rolls import Roll
 from engine.text.notation import TROUBLE, UnknownTrait, read_against
+
+
+_OWN = frozenset({Source.TRAIT, Source.GAINED, Source.DETAIL})
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +67,9 @@ def roll_plain(called: Called, roll: Roller) -> Roll:
 
 def roll_dice(campaign: Campaign, actor: Actor, ref: LeadRef, called: Called, roll: Roller) -> Outcome[Roll]:
     stance, call = _read_for(campaign, actor, ref, called)
-    stance = taking_any_test(stance, call.against, secret=called.is_secret)
+    stance = taking_any_test(stance, call.against, secret=called.is_secret, channel=actor.onlookers.channel)
+    if not (isinstance(ref, str) or stance.contest or called.bonus) and _would_name(stance, actor, call.pool):
+        stance = Stance(campaign, None)
     opposing = trouble_dice(campaign) if call.against == TROUBLE else ()
     bonus = _held_bonus(campaign, actor, ref) if called.bonus else 0
     campaign, made = thrown(stance, call, roll)
@@ -83,11 +89,16 @@ def roller_of(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
     return acting_lead(campaign, actor, ref) if several else optional_lead(campaign, actor, ref)
 
 
-def taking_any_test(stance: Stance, against: int | str | None, *, secret: bool) -> Stance:
-    """An open roll against nothing else answers the Test that waits for its Lead."""
+def taking_any_test(
+    stance: Stance, against: int | str | None, *, secret: bool, channel: Viewer = ANYONE
+) -> Stance:
+    """An open roll against nothing else answers a Test that waits for its Lead where the channel can see."""
     if stance.lead is None or against is not None or secret:
         return stance
-    tests = (each for each in stance.campaign.contests if each.test and each.under_way)
+    unseen = unseen_items(stance.campaign, channel)
+    tests = (
+        each for each in stance.campaign.contests if each.test and each.under_way and each.id not in unseen
+    )
     return replace(stance, contest=next((each for each in tests if each.other.lead == stance.lead.id), None))
 
 
@@ -98,7 +109,7 @@ def tested(campaign: Campaign, actor: Actor, test: Contest, made: Roll) -> Outco
         made = replace(made, trouble=theirs.trouble, trouble_kept=theirs.trouble_kept, eased=theirs.eased)
         campaign = campaign.with_roll(replace(theirs, eased=tuple(range(len(theirs.trouble)))))
     outcome = recorded(replace(campaign, contests=dropped(campaign.contests, test.id)), actor, made)
-    return replace(outcome, faces=made.all_faces)
+    return replace(outcome, faces=made.all_faces).acting_on(test.id)
 
 
 def trouble_dice(campaign: Campaign) -> Dice:
@@ -191,6 +202,23 @@ def _read_for(campaign: Campaign, actor: Actor, ref: LeadRef, called: Called) ->
             pass
     stance = Stance(campaign, acting_lead(campaign, actor, ref, Game.SMALLVILLE))
     return stance, read(stance, called)
+
+
+def require_meant(stance: Stance, actor: Actor, ref: LeadRef, pool: Pool) -> None:
+    """Asks before plain dice name a hidden Feature that is only in use."""
+    if stance.lead and ref is None and _would_name(stance, actor, pool):
+        name = stance.lead.name
+        raise Refusal(
+            f"That would tell this channel of {name}. If you mean to, name them in the lead option."
+        )
+
+
+def _would_name(stance: Stance, actor: Actor, pool: Pool) -> bool:
+    """Whether a pool with nothing from a hidden Feature's sheet would tell the channel a name that is new."""
+    lead = stance.lead
+    if lead is None or not lead.hidden or any(pick.source in _OWN for pick in stance.whole(pool)):
+        return False
+    return known_names(stance.campaign, actor.onlookers.channel).get(lead.id) != lead.name
 
 
 def _held_bonus(campaign: Campaign, actor: Actor, ref: LeadRef) -> int:

@@ -6,8 +6,8 @@ from itertools import count
 from typing import TypeVar
 
 from engine.actions import stress, using
-from engine.actions.audience import Viewer, hidden_in, without_hidden
-from engine.actions.outcome import Outcome, check_waiting, put
+from engine.actions.audience import UNNAMED, Viewer, hidden_in, known_names, unseen_items, with_bare_names
+from engine.actions.outcome import Outcome, put
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id, dropped, placed
 from engine.core import limits, names
@@ -18,62 +18,78 @@ from engine.smallville.stress import taken
 R = TypeVar("R")
 
 
-def playable(campaign: Campaign, actor: str | None, channel: Viewer) -> Campaign:
-    """What a rule is handed. The bot's own doings have no actor, and get it all."""
+def playable(
+    campaign: Campaign, actor: str | None, channel: Viewer, caller: Viewer | None = None
+) -> Campaign:
+    """What a rule is handed: no roll that its caller cannot see, and for a player no hidden sheet.
+
+    Every Contest stays, since rules must check them all. The bot's own doings have no actor, and get it all.
+    """
     if actor is None:
         return campaign
-    if elsewhere := _tests_elsewhere(campaign, channel):
-        campaign = replace(campaign, contests=tuple(c for c in campaign.contests if c not in elsewhere))
-    return without_hidden(campaign) if _is_screened(campaign, actor) else campaign
+    caller = caller or channel
+    unseen = unseen_items(campaign, caller)
+    if any(roll.id in unseen for roll in campaign.rolls):
+        campaign = replace(campaign, rolls=tuple(roll for roll in campaign.rolls if roll.id not in unseen))
+    if not _is_screened(campaign, actor):
+        return campaign
+    contesting = {lead: UNNAMED for contest in campaign.contests for lead in contest.leads}
+    return with_bare_names(campaign, contesting | known_names(campaign, caller))
 
 
 def applied(
-    rule: Callable[[Campaign], Outcome[R]], campaign: Campaign, actor: str | None, channel: Viewer
+    rule: Callable[[Campaign], Outcome[R]],
+    campaign: Campaign,
+    actor: str | None,
+    channel: Viewer,
+    caller: Viewer | None = None,
 ) -> Outcome[R]:
-    """The rule's outcome, with all that it was not shown put back."""
-    shown = playable(campaign, actor, channel)
+    """The rule's outcome, with all that it was not shown put back. Refuses acting on what cannot be seen."""
+    shown = playable(campaign, actor, channel, caller)
     outcome = rule(shown)
+    if not unseen_items(campaign, caller or channel).isdisjoint(outcome.items):
+        raise Refusal("That is in a channel or thread that you cannot see from here. Go there, or ask a GM.")
     if shown is campaign:
         return outcome
     after = outcome.campaign
-    for lead in campaign.leads if _is_screened(campaign, actor) else ():
+    for roll in campaign.rolls:
+        if not by_id(shown.rolls, roll.id):
+            after = after.with_roll(roll)
+    if not _is_screened(campaign, actor):
+        return replace(outcome, campaign=after)
+    for lead in campaign.leads:
         if lead.hidden:
             after = _with_hidden(after, lead, by_id(shown.leads, lead.id))
-    for test in _tests_elsewhere(campaign, channel) if after.episode.id == campaign.episode.id else ():
-        if all(by_id(after.leads, lead) for lead in test.leads):
-            after = after.with_contest(test)
     limits.within(
         len(after.leads), limits.LEADS, "Leads and Features in a campaign", "Ask a GM to make room."
     )
-    check_waiting(after)
-    return replace(outcome, campaign=after)
+    # The report holds only a bare name, which is no secret if this channel knows it too.
+    no_secret = known_names(campaign, channel).items() & known_names(campaign, caller or channel).items()
+    leads = tuple(at for at in outcome.leads if at not in dict(no_secret))
+    return replace(outcome, campaign=after, leads=leads)
 
 
 def contests_elsewhere(campaign: Campaign, channel: Viewer) -> list[Contest]:
     """The Contests and Tests in a room that not all the readers of this channel can see."""
-    rooms = dict(campaign.rooms)
-    return [each for each in campaign.contests if not channel.may_read(campaign, rooms.get(each.id))]
+    unseen = unseen_items(campaign, channel)
+    return [each for each in campaign.contests if each.id in unseen]
 
 
 def latest_here(campaign: Campaign, channel: Viewer, lead: Lead, target: str | None = None) -> int | None:
-    """What a use in this channel bears on. Its announcement would bring any other Contest into the open."""
-    elsewhere = contests_elsewhere(campaign, channel)
-    their_rolls = {side.roll for each in elsewhere for side in each.sides}
+    """The roll or turn that a use in this channel bears on, of those that the channel can see."""
+    unseen = unseen_items(campaign, channel)
+    # A roll from before rolls had rooms is where its Contest is.
+    unseen |= {side.roll for each in contests_elsewhere(campaign, channel) for side in each.sides}
     here = replace(
         campaign,
-        contests=tuple(each for each in campaign.contests if each not in elsewhere),
-        latest_rolls=tuple((who, roll) for who, roll in campaign.latest_rolls if roll not in their_rolls),
+        contests=tuple(each for each in campaign.contests if each.id not in unseen),
+        latest_rolls=tuple((who, roll) for who, roll in campaign.latest_rolls if roll not in unseen),
     )
     return using.latest(here, lead, target)
 
 
 def _is_screened(campaign: Campaign, actor: str | None) -> bool:
     return actor not in campaign.gms and bool(hidden_in(campaign))
-
-
-def _tests_elsewhere(campaign: Campaign, channel: Viewer) -> list[Contest]:
-    """The waiting Tests that this channel cannot see. A roll made here must not answer them."""
-    return [each for each in contests_elsewhere(campaign, channel) if each.test and each.under_way]
 
 
 def _with_hidden(campaign: Campaign, real: Lead, shown: Lead | None) -> Campaign:

@@ -41,7 +41,7 @@ def try_luck(
 ) -> Outcome[tuple[Lead, Luck]]:
     lead = acting_lead(campaign, actor, ref, Game.SIGNATURE)
     luck = _luck(lead, difficulty, method, roll)
-    return Outcome(campaign, (lead, luck), _flips(luck))
+    return Outcome(campaign, (lead, luck), _flips(luck)).about(lead)
 
 
 def act(campaign: Campaign, actor: Actor, ref: LeadRef, declared: Declared, roll: Roller) -> Outcome[Acted]:
@@ -58,7 +58,7 @@ def act(campaign: Campaign, actor: Actor, ref: LeadRef, declared: Declared, roll
     action = Action(ours, theirs, declared.modifier, lead.bonus if lead else 0, luck)
     if lead and lead.bonus:
         campaign = put(campaign, replace(lead, bonus=0))
-    return Outcome(campaign, Acted(lead, opponent, action), _flips(luck))
+    return Outcome(campaign, Acted(lead, opponent, action), _flips(luck)).about(lead, opponent)
 
 
 def _actor_lead(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:

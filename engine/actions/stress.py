@@ -4,14 +4,16 @@ from dataclasses import dataclass
 
 from engine.actions import plot
 from engine.actions.access import Actor, LeadRef, acting_lead, named_lead, require_at_table
+from engine.actions.audience import known_names
 from engine.actions.outcome import Outcome, changed, put
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
-from engine.campaign.state import Campaign
+from engine.campaign.state import Campaign, by_id
 from engine.core import names
 from engine.core.dice import Die, Face
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
+from engine.smallville.contests import Contest
 from engine.smallville.stress import Stress, size_inflicted, taken
 
 
@@ -19,7 +21,7 @@ from engine.smallville.stress import Stress, size_inflicted, taken
 class Struck:
     """`die` is the size of the blow, and `reroll` the dice that set it, unless it was typed.
 
-    `ended` counts the Contests and Tests that the Lead drops out of, being Stressed Out.
+    `left` are the Contests and Tests that the Lead drops out of, being Stressed Out, and `ended` counts them.
     `passed` counts the Plot Points that change sides as the lost Contest ends.
     """
 
@@ -29,6 +31,7 @@ class Struck:
     reroll: tuple[Face, ...] | None = None
     ended: int = 0
     passed: int = 0
+    left: tuple[Contest, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,9 +59,9 @@ def relieve(
         raise Refusal(f"{lead.name} is not {kind}, so there is nothing to relieve. Their Stress: {has}.")
     if to is not None and to >= had.die and not had.out:
         raise Refusal(f"{lead.name} is {kind} {had.die}. Choose a smaller die, or leave out to and clear it.")
-    helper = None if by is None else _helper(campaign, lead, by)
+    helper = None if by is None else _name_aloud(campaign, actor, _helper(campaign, lead, by))
     lead = lead.stressed(campaign.settings, kind, Stress(kind, to) if to else None).growing(had.die)
-    return Outcome(put(campaign, lead), Relieved(lead, had, helper))
+    return Outcome(put(campaign, lead), Relieved(lead, had, helper)).about(lead)
 
 
 def correct(campaign: Campaign, actor: Actor, ref: LeadRef, kind: str, die: Die | None) -> Outcome[Lead]:
@@ -77,6 +80,12 @@ def _helper(campaign: Campaign, lead: Lead, by: str) -> str:
     if names.same(by, lead.name):
         raise Refusal(f"It takes another character to relieve {lead.name}'s Stress. Name who helped.")
     return names.pick_name(helpers(campaign, lead), by, "There is no Lead, Feature, Relationship or Extra")
+
+
+def _name_aloud(campaign: Campaign, actor: Actor, helper: str) -> str | None:
+    """A hidden Feature goes by the name that this channel knows, or else by none."""
+    found = names.find(campaign.leads, helper)
+    return known_names(campaign, actor.onlookers.channel).get(found.id) if found and found.hidden else helper
 
 
 def kind_of(campaign: Campaign, typed: str) -> str:
@@ -102,5 +111,6 @@ def _strike(
 ) -> Outcome[Struck]:
     stress = taken(lead.stress_of(kind), kind, die)
     after = borne(campaign, lead, stress)
-    ended = len(campaign.contests) - len(after.contests)
-    return Outcome(after, Struck(after.lead(lead.id), stress, die, reroll, ended), reroll or ())
+    left = tuple(each for each in campaign.contests if not by_id(after.contests, each.id))
+    report = Struck(after.lead(lead.id), stress, die, reroll, len(left), left=left)
+    return Outcome(after, report, reroll or ()).about(lead)

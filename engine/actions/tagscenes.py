@@ -65,7 +65,7 @@ def frame(
         campaign, *(replace(one, scene=replace(one.scene, id=scene_id)) for one in (*guests, lead))
     )
     limits.within(len(company(campaign, scene_id)), limits.SHARED_SCENE, "Leads in one Tag Scene")
-    return Outcome(campaign, scene_id)
+    return Outcome(campaign, scene_id).about(*company(campaign, scene_id))
 
 
 def company(campaign: Campaign, scene_id: int) -> list[Lead]:
@@ -102,7 +102,7 @@ def finish(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:
     if is_done(campaign.settings, lead):
         raise Refusal(f"{lead.name}'s Tag Scene is already over. /episode recap shows what it changed.")
     lead = replace(lead, scene=replace(lead.scene, begun=True, finished=True))
-    return Outcome(put(campaign, lead), lead)
+    return Outcome(put(campaign, lead), lead).about(lead)
 
 
 def _invited(campaign: Campaign, lead: Lead) -> bool:

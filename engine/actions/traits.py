@@ -51,7 +51,7 @@ def edit(campaign: Campaign, actor: Actor, ref: LeadRef, name: str, details: Det
     if old.kind is Kind.VALUE and new.name != old.name:
         raise Refusal("Everyone has the same Values. A GM renames them with /campaign settings values.")
     lead = _sole_mark(lead.changing(old, new), new)
-    return Outcome(following(changed(campaign, lead).campaign, lead, {old.name: new.name}), lead)
+    return Outcome(following(changed(campaign, lead).campaign, lead, {old.name: new.name}), lead).about(lead)
 
 
 def remove(campaign: Campaign, actor: Actor, ref: LeadRef, name: str) -> Outcome[Lead]:

@@ -99,6 +99,9 @@ def renumbered(campaign: Campaign, first: int) -> Campaign:
         rooms=(),
         ordinary_channels=(),
         introduced=tuple((new[each], name) for each, name in campaign.introduced if each in present),
+        introduced_in=tuple(
+            (new[at], name, room) for at, name, room in campaign.introduced_in if at in present
+        ),
         times_rolled=counts(campaign.times_rolled, campaign.leads),
         season=tuple(map(record, past(campaign))),
     )

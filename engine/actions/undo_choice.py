@@ -1,10 +1,11 @@
 """Which change an undo or a redo is about, who may do it, and when to ask first."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from engine.actions.access import Actor, LeadRef, is_gm
+from engine.actions.audience import Viewer, without_hidden
 from engine.actions.undo import Change
 from engine.campaign.state import Campaign, by_id
 from engine.core import limits, names
@@ -92,6 +93,20 @@ def footprint(change: Change, after: Campaign) -> Footprint:
         change.decided,
         new_episode or table.settings is not None or table.pool_open is not None,
     )
+
+
+def show_chooser(
+    campaign: Campaign, past: Past, caller: Viewer, unreadable: Callable[[list[int]], set[int]]
+) -> tuple[Campaign, Past]:
+    """What a member chooses from: a GM from every change, and others from their own and those they can read.
+
+    `unreadable` gives those of some entries that the caller cannot read.
+    """
+    if caller.member is None or caller.is_gm(campaign):
+        return campaign, past
+    unseen = unreadable([each.number for each in past.kept if each.actor != caller.member])
+    kept = [replace(each, unseen=each.number in unseen) for each in past.kept]
+    return without_hidden(campaign, caller), replace(past, kept=kept)
 
 
 def to_undo(

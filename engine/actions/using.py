@@ -63,8 +63,10 @@ def use(
         and not inflicting.could_decrease(done.campaign, going)
     ):
         blow = inflicting.struck(done.campaign, going, dice)
-        return Outcome(blow.campaign, replace(report, struck=blow.report), faces + blow.faces)
-    return Outcome(done.campaign, report, faces)
+        outcome = Outcome(blow.campaign, replace(report, struck=blow.report), faces + blow.faces)
+    else:
+        outcome = Outcome(done.campaign, report, faces)
+    return outcome.about(lead).acting_on(now.contest, now.roll)
 
 
 def offered(campaign: Campaign, lead: Lead, under: int | None = None) -> list[Usable]:

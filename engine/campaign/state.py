@@ -74,13 +74,15 @@ class Campaign:
     times_rolled: tuple[tuple[int, int], ...] = ()
     season: tuple[EpisodeRecord, ...] = ()
     rooms: tuple[tuple[int, Room], ...] = ()
-    """By id, where each thing that waits is, and where the private ones were that an undo could reopen."""
+    """By id, the room of all that waits, of the rolls in play, and of recent private ones."""
     ordinary_channels: tuple[int, ...] = ()
     """The channels that a GM has said hold no secrets, whatever their permissions."""
     introduced: tuple[tuple[int, str], ...] = ()
     """The hidden Features that the table has seen roll, each with the name that it went by."""
     sketch: Sketch = field(default_factory=Sketch)
     pathways: Pathways = field(default_factory=Pathways)
+    introduced_in: tuple[tuple[int, str, Room], ...] = ()
+    """Like `introduced`, for those that were seen in a room that is not open to all."""
 
     @property
     def cast(self) -> list[Lead]:

@@ -16,7 +16,7 @@ class Roll:
     `aid` has a face for each helper. `aiding` is the Lead whom this roll helps, and `interfering` the turn
     of the Contest that it tries to halt. `used` names the triggers that have rerolled it.
     A `void` roll was taken back by an undo: it can still be seen, and no longer acted on.
-    A `blind` roll is secret even from its roller.
+    A `blind` roll is secret even from its roller. `anonymous` aid does not bear its helper's name.
     """
 
     faces: tuple[Face, ...]
@@ -46,6 +46,7 @@ class Roll:
     used: tuple[str, ...] = ()
     adjustments: tuple[Adjustment, ...] = ()
     blind: bool = False
+    anonymous: bool = False
 
     @property
     def by_trouble(self) -> bool:

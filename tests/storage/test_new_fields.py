@@ -73,6 +73,7 @@ UNANNOUNCED = {
         "rooms",
         "ordinary_channels",
         "introduced",
+        "introduced_in",
         "times_rolled",
         "season",
         "requests",
@@ -85,7 +86,7 @@ UNANNOUNCED = {
 # No id is given out twice, no vote reopens,
 # and what the table has seen stays seen. An episode's record follows the episode's id.
 NEVER_UNDONE = {"id", "next_id", "latest_rolls", "rooms", "introduced", "times_rolled", "season", "requests"}
-NEVER_UNDONE |= {"ordinary_channels"}
+NEVER_UNDONE |= {"ordinary_channels", "introduced_in"}
 
 
 def names(kind):
