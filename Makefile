@@ -7,7 +7,7 @@ HAS_GRAPHVIZ := $(INSTALL) --dry-run --only-binary :all: pygraphviz 2>/dev/null
 ALL_BUT_GRAPHVIZ := $(BIN)/python -c 'import tomllib; p = tomllib.load(open("pyproject.toml", "rb"))["project"]; x = p["optional-dependencies"]; \
 	print(*(r for r in p["dependencies"] + x["postgres"] + x["practice"] if "pygraphviz" not in r), sep="\n")'
 
-.PHONY: run test check test-postgres coverage bench docs
+.PHONY: run test check test-postgres coverage leaks bench docs
 
 run: .venv/installed-run
 	@$(BIN)/tagscene
@@ -26,6 +26,9 @@ test-postgres: .venv/installed-dev
 
 coverage: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto --dist worksteal --cov --cov-report term-missing:skip-covered
+
+leaks: .venv/installed-dev
+	LEAKS_GAMES=40 LEAKS_STEPS=500 $(BIN)/pytest --numprocesses auto tests/conversations/test_random_leaks.py
 
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.benchmarks

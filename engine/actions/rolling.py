@@ -21,7 +21,6 @@ from engine.smallville.pools import Pool, Source
 from engine.smallville.rolls import Roll
 from engine.text.notation import TROUBLE, UnknownTrait, read_against
 
-
 _OWN = frozenset({Source.TRAIT, Source.GAINED, Source.DETAIL})
 
 
