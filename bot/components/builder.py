@@ -151,7 +151,7 @@ async def _roll(reply: Reply, draft: Draft, called: Callable[[Building], Called]
                 return rolling.roll_dice(campaign, actor, lead, call, dice)
             case Purpose.CONTEST:
                 return contests.contest(
-                    campaign, actor, lead, int(draft.target) or None, call, draft.label, dice
+                    campaign, actor, lead, int(draft.target) or None, call, draft.label, dice, moves=False
                 )
             case Purpose.ANSWER:
                 assert going is not None

@@ -56,15 +56,16 @@ def contest(
     called: Called,
     stakes: str | None,
     roll: Roller,
+    *,
+    moves: bool = True,
 ) -> Outcome[Turn]:
-    """Opens a Contest, or answers the one that these two are in."""
+    """Opens a Contest, or answers the one that these two are in. A turn that `moves` it brings it here."""
     stance = facing(campaign, actor, ref, opponent)
     assert stance.contest is not None
     stakes = names.clean_text(stakes or "", "the stakes")
     going = replace(stance.contest, stakes=stakes or stance.contest.stakes)
     rolling.require_meant(stance, actor, ref, rolling.read(stance, called).pool)
-    # A turn that is typed brings its Contest here, from whichever room it was in.
-    rooms = tuple(pair for pair in campaign.rooms if pair[0] != going.id)
+    rooms = tuple(pair for pair in campaign.rooms if not (moves and pair[0] == going.id))
     return _turn(replace(stance.campaign, rooms=rooms).with_contest(going), actor, going, called, roll)
 
 

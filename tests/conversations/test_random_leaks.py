@@ -12,8 +12,7 @@ import random
 import pytest
 from discord import AppCommandOptionType as Type
 
-from bot.render.controls import ORIGIN, Verb, read_custom_id
-from bot.render.drafts import Draft, Purpose
+from bot.render.controls import Verb
 from tests.conversations.test_no_secret_leaks import MARK, every_command, words_in
 from tests.support.messages import TEXT_INPUT
 from tests.support.table import PLAIN_SHEET
@@ -165,9 +164,7 @@ class Game:
             texts = {label: "d8 d6" for label, field in reply.fields[:1] if field["type"] == TEXT_INPUT}
             if all(field.get("value") or not field.get("required", True) for _, field in reply.fields[1:]):
                 reply = await member.submit(reply, **texts)
-        verb, _, arguments = read_custom_id(control.data["custom_id"].partition(ORIGIN)[0])
-        opens = verb == Verb.BUILD and Draft.read(arguments, "")[0].purpose is Purpose.CONTEST
-        await self.see(reply, moves_contest=opens)
+        await self.see(reply)
 
     def may_tap(self, member, control):
         stored = control.message.stored
@@ -182,7 +179,7 @@ class Game:
     async def see(self, reply, *, moves_contest=False):
         for message in reply.messages:
             if moves_contest and message.stored.channel_id != self.backstage.id:
-                # A turn that is typed or begun in the open moves its Contest there, with its stakes.
+                # A turn that is typed in the open moves its Contest there, with its stakes.
                 stakes = (line for line in message.text.splitlines() if line.startswith("Stakes:"))
                 self.told.update(MARK.findall(" ".join(stakes)))
             self.check_message(message)

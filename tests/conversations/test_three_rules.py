@@ -1,4 +1,4 @@
-"""What is said stays in its room, nobody acts on what they cannot see, and only a GM names a hidden Feature."""
+"""What is said stays in its room, nobody acts on what they cannot see, and only a GM names a Feature."""
 
 import pytest
 
@@ -46,6 +46,13 @@ async def test_an_answer_from_the_private_copy_leaves_the_contest_in_its_room(ta
     assert "vault" in await table.gm.at(aside).slash("pending")
 
 
+async def test_the_hand_leaves_a_private_contest_in_its_room(table):
+    await private_contest(table)
+    ann = table.ann
+    builder = await ann.select(await ann.click(await ann.slash("play"), "Contest"), "Theo")
+    assert (await ann.tap_dice(builder, "Love")).private and "vault" not in in_public(table)
+
+
 async def test_a_use_in_public_leaves_a_private_roll_alone(table):
     await table.begin(leads=2)
     ben, aside = table.ben, await table.new_private_channel(table.gm, table.ben)
@@ -84,7 +91,9 @@ async def test_dicestats_leaves_out_a_hidden_features_unseen_dice(table):
     await with_villain(table)
     gm, aside = table.gm, await table.new_private_channel(table.gm)
     empty = (await table.ann.slash("dicestats")).text
-    await gm.slash("trait add", kind="signature", name="Charm", rating="3", mark="good luck", lead="Lex")
+    await gm.slash(
+        "trait add", kind="signature", name="Charm", rating="3", mark="interesting luck", lead="Lex"
+    )
     assert (await gm.slash("luck", difficulty=3, lead="Lex")).private
     await gm.at(aside).slash("roll", dice="duty, glory", lead="Lex")
     assert len(table.dice.rolled) == 3 and (await table.ann.slash("dicestats")).text == empty
