@@ -41,6 +41,7 @@ from engine.actions import (
     transfer,
     undo,
     using,
+    witnessing,
 )
 from engine.actions import settings as changing
 from engine.actions.access import Actor, is_gm
@@ -114,6 +115,7 @@ def test_random_play_knows_every_action_of_the_engine():
     parts_of_others = {
         changed,
         screen.applied,
+        witnessing.witness,
         audience.outcome_seen_by,
         stress.strike,
         inflicting.struck,
@@ -122,7 +124,7 @@ def test_random_play_knows_every_action_of_the_engine():
         leads.import_sheet,
     }
     tested_below = {campaigns.start, transfer.import_new, undo.undo, undo.redo}
-    tested_in_conversation = {coverage.unlink, coverage.cover}
+    tested_in_conversation = {coverage.unlink, coverage.cover, coverage.set_ordinary}
     assert import_text in random_play.ACTIONS
     assert found - parts_of_others - tested_below - tested_in_conversation == set(random_play.ACTIONS) - {
         import_text
