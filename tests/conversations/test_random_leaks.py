@@ -48,7 +48,7 @@ OFTEN = [
     "play",
     "pending",
 ]
-NEVER = {"campaign delete", "campaign gm", "campaign check", "campaign link", "campaign cover", "forgetme"}
+NEVER = {"campaign delete", "campaign gm", "campaign channel", "campaign link", "campaign cover", "forgetme"}
 """These end the game, or rightly change who may read what. So do the options below."""
 NEVER_GIVEN = {"hidden", "feature", "player"}
 
@@ -118,7 +118,8 @@ class Game:
     async def value(self, member, name, option, filled):
         backstage = member.channel is self.backstage
         if option.name in STORY:
-            return self.mark() if backstage else "a plain word"
+            # An arrow's label goes onto the map, which anyone can read.
+            return self.mark() if backstage and not name.startswith("map") else "a plain word"
         if option.choices:
             return self.random.choice(option.choices).value
         if option.name == "dice" and name in ROLLS:
