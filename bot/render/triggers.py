@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bot.render.text import plain, quoted
 from engine.campaign.lead import Lead
 from engine.core import names
-from engine.core.traits import Trait, spell_rating
+from engine.core.traits import Trait
 from engine.smallville.advancement import Advance
 from engine.smallville.triggers import COSTS, Clause, Usable, Word
 from engine.text.trigger_text import usables_of
@@ -51,14 +51,13 @@ def unlocked_by(lead: Lead, advance: Advance) -> str:
 def _clause(clause: Clause) -> str:
     points = "a Plot Point" if clause.count == 1 else f"{clause.count} Plot Points"
     stress = f"{names.listed(clause.stresses, 'or')} Stress"
-    gained = f"{clause.die} Useful Detail"
-    if clause.kind:
-        gained = f"{spell_rating(clause.kind, clause.die.value)} {clause.kind.label}"
+    gained = " or a ".join(each.gained for each in (clause, clause.alternative) if each)
     return {
         Word.SPEND: f"spend {points}",
         Word.ADD: f"add a {clause.die} to Trouble",
         Word.GIVE: f"give the opposition a {clause.die}",
         Word.EXACERBATE: f"step up your {stress}",
+        Word.INCREASE_OWN: f"increase the {stress} that you take",
         Word.CHOOSE: "choose (story only)",
         Word.EARN: f"earn {points}",
         Word.REVEAL: "reveal (story only)",

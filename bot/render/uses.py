@@ -17,7 +17,7 @@ from engine.core import limits
 from engine.smallville.triggers import Usable, Word
 
 DETAIL = "detail"
-_MOVE_A_CONTEST = (Word.GIVE, Word.REROLL, Word.INCREASE, Word.DECREASE)
+_MOVE_A_CONTEST = (Word.GIVE, Word.REROLL, Word.INCREASE, Word.INCREASE_OWN, Word.DECREASE)
 
 
 def token(usable: Usable) -> str:

@@ -172,7 +172,23 @@ def removed(campaign: Campaign, lead_id: int) -> Campaign:
     return replace(campaign, leads=dropped(campaign.leads, lead_id), contests=contests)
 
 
-def _seated(campaign: Campaign, actor: Actor, lead: Lead, player: str | None) -> Campaign:
+def list_replaceable(campaign: Campaign, actor: Actor) -> list[Lead]:
+    """The characters whose sheets the caller may replace."""
+    return [lead for lead in campaign.leads if lead.player == actor.id or is_gm(campaign, actor)]
+
+
+def check_import(campaign: Campaign, actor: Actor, player: str | None, casting: Casting) -> None:
+    """Refuses an import that would fail whatever its sheet said."""
+    feature = bool(casting.feature or casting.hidden)
+    if not list_replaceable(campaign, actor):
+        _check_new(campaign, actor, Lead("", feature=feature), player)
+    elif feature:
+        require_gm(campaign, actor, "make or hide a Feature")
+        if player is not None:
+            raise Refusal(_NO_PLAYER)
+
+
+def _check_new(campaign: Campaign, actor: Actor, lead: Lead, player: str | None) -> None:
     if lead.feature:
         require_gm(campaign, actor, "add a Feature")
     if player not in (None, actor.id):
@@ -187,6 +203,10 @@ def _seated(campaign: Campaign, actor: Actor, lead: Lead, player: str | None) ->
         "Leads and Features in a campaign",
         "Make room with /lead delete.",
     )
+
+
+def _seated(campaign: Campaign, actor: Actor, lead: Lead, player: str | None) -> Campaign:
+    _check_new(campaign, actor, lead, player)
     campaign, lead_id = campaign.minted()
     lead = replace(lead, id=lead_id, player=player if lead.feature else player or actor.id)
     _require_free(campaign, lead)

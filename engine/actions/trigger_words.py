@@ -108,7 +108,7 @@ def fitting(
     found = []
     for usable in (each for each in among if each.ready):
         # Triggers that read alike fare alike, but for the words that each may use only once.
-        once = any(map(usable.does, (Word.REROLL, Word.INCREASE, Word.DECREASE)))
+        once = any(map(usable.does, (Word.REROLL, Word.INCREASE, Word.INCREASE_OWN, Word.DECREASE)))
         alike = (usable.clauses, once and usable.key)
         if alike not in fits:
             fits[alike] = _fits(Use(campaign, lead.id, usable, roll, contest, lambda _: 1))
@@ -128,9 +128,9 @@ def die_option(face: Face) -> str:
 
 
 def _fits(use: Use) -> bool:
-    """Tries the use with the first option of each question. A clause asks at most `count` of them."""
+    """Tries the use with the first option of each question. A clause asks at most `count` and one more."""
     answers = list[str | int]()
-    for asked_so_far in range(1 + sum(clause.count for clause in use.usable.clauses)):
+    for asked_so_far in range(1 + sum(clause.count + 1 for clause in use.usable.clauses)):
         try:
             replace(use, answers=list(answers)).carry_out()
         except Question as asked:
@@ -246,31 +246,38 @@ def _die_among(use: Use, faces: dict[int, Face]) -> int:
 
 
 def _adjust(use: Use, clause: Clause) -> None:
-    """An Increase is the winner's to make, and a Decrease the loser's."""
-    increase, going, roll = clause.word is Word.INCREASE, use.contest, use.roll
+    """Changes the Stress to come. The winner adds to another's, and the loser changes their own."""
+    winning, going, roll = clause.word is Word.INCREASE, use.contest, use.roll
     kinds = clause.stresses
     if use.choices:
         kinds = (use.stress_among(kinds, "Which Stress?"),)
-    made = Adjustment(increase, kinds, use.usable.key)
+    made = Adjustment(clause.word is not Word.DECREASE, kinds, use.usable.key)
     if going and going.decided and going.last.lead is not None:
-        entitled = going.other if increase else going.last
+        entitled = going.other if winning else going.last
         if entitled.lead == use.lead_id and going.stress in ("", *kinds):
             _require_first_use(use, [each.trigger for each in going.last.adjustments])
             loser = replace(going.last, adjustments=(*going.last.adjustments, made))
             use.campaign = use.campaign.with_contest(going.having(loser))
             return
-    elif roll and roll.can_lead_to_stress and (not roll.failed if increase else roll.failed):
+    elif roll and roll.can_lead_to_stress and (not roll.failed if winning else roll.failed):
         _require_first_use(use, [each.trigger for each in roll.adjustments])
         use.campaign = use.campaign.with_roll(replace(roll, adjustments=(*roll.adjustments, made)))
         return
-    when = "won, and is about to inflict" if increase else "lost, and is about to take"
+    when = "won, and is about to inflict" if winning else "lost, and is about to take"
     raise Refusal(f"That is for when {use.lead.name} has {when} {names.listed(kinds, 'or')} Stress.")
 
 
 def _gain(use: Use, clause: Clause) -> None:
+    is_last = clause is use.usable.clauses[-1]
+    if clause.alternative:
+        options = [clause.gained, clause.alternative.gained]
+        answer = use.answer("Which is gained?", options)
+        if isinstance(answer, str):
+            answer = options.index(names.pick_name(options, answer, "It gains nothing"))
+        clause = clause.alternative if answer else clause
     what = clause.kind.label if clause.kind else "Useful Detail"
     parts = [use.answer(f"What is the {what} called?")]
-    if clause is use.usable.clauses[-1]:
+    if is_last:
         # Typed answers are split at commas, which the last name may hold.
         parts, use.answers = [*parts, *use.answers], []
     name, lead = names.clean_name(", ".join(map(str, parts))), use.lead
@@ -295,6 +302,7 @@ _WORDS: dict[Word, Callable[[Use, Clause], None]] = {
     Word.EARN: _earn,
     Word.REROLL: _reroll,
     Word.INCREASE: _adjust,
+    Word.INCREASE_OWN: _adjust,
     Word.DECREASE: _adjust,
     Word.RECOVER: _recover,
     Word.GAIN: _gain,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from engine.core.dice import Die
-from engine.core.traits import Kind, Trait
+from engine.core.traits import Kind, Trait, spell_rating
 
 HOLD_TRIGGERS = (Kind.DISTINCTION, Kind.HERITAGE)
 
@@ -16,6 +16,7 @@ class Word(StrEnum):
     ADD = "add"
     GIVE = "give"
     EXACERBATE = "exacerbate"
+    INCREASE_OWN = "increase against self"
     CHOOSE = "choose"
     EARN = "earn"
     REVEAL = "reveal"
@@ -26,18 +27,29 @@ class Word(StrEnum):
     GAIN = "gain"
 
 
-COSTS = (Word.SPEND, Word.ADD, Word.GIVE, Word.EXACERBATE, Word.CHOOSE)
+COSTS = (Word.SPEND, Word.ADD, Word.GIVE, Word.EXACERBATE, Word.INCREASE_OWN, Word.CHOOSE)
 
 
 @dataclass(frozen=True, slots=True)
 class Clause:
-    """One cost or benefit. `count` is of points or dice. A gain is of a `kind`, or else a Detail."""
+    """One cost or benefit. `count` is of points or dice.
+
+    A gain is of a `kind`, or else a Detail. The player may take its `alternative` instead.
+    """
 
     word: Word
     die: Die = Die.D6
     count: int = 1
     stresses: tuple[str, ...] = ()
     kind: Kind | None = None
+    alternative: "Clause | None" = None
+
+    @property
+    def gained(self) -> str:
+        """What a gain gives, as in "2d8 Extra"."""
+        if self.kind is None:
+            return f"{self.die} Useful Detail"
+        return f"{spell_rating(self.kind, self.die.value)} {self.kind.label}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from engine.core import names
 from engine.core.dice import Die
-from engine.core.traits import Kind, Trait
-from engine.smallville.triggers import HOLD_TRIGGERS, Clause, Usable, Word
+from engine.core.traits import HOLDS_EFFECTS, Kind, Trait
+from engine.smallville.triggers import COSTS, HOLD_TRIGGERS, Clause, Usable, Word
 
 _DIE = r"d(?P<die>4|6|8|10|12)\b"
 _A = r"(?:an? |one |1 ?)?"
@@ -15,12 +16,20 @@ _COUNT = r"(?P<count>an?|one|two|three|[1-3])"
 _COUNTS = {"two": 2, "2": 2, "three": 3, "3": 3}
 _POINTS = rf"{_COUNT} ?(?:plot points?|pps?)\b"
 _WHOSE = r"(?:(?:your|their|the|an?|own|(?:opponent|opposition|target)(?:'s|s')?) )*"
-_KINDS = r"(?P<stresses>.*?) ?(?:\bstress\b|\bpool\b|(?=[.;]| to | when |$))"
+_KINDS = r"(?P<stresses>.*?) ?(?:\bstress\b(?: pool\b)?|\bpool\b|(?=[.;]| to | when |$))"
 _STRESS = _WHOSE + _KINDS
 _OWN_STRESS = rf"(?:(?:your|the|an?|own) )*{_KINDS}"
 _GAINED = r"(?P<gained>relationship|extra|location|(?:useful )?detail)\b"
+_OR_GAIN = re.compile(rf" or (?:gain )?{_A}2?{_DIE} {_GAINED}")
+_REVEALED_AS = re.compile(r"\breveal\b[^.;]*? as (?=an? 2?d\d)")
 
 _UNLOCK = re.compile(rf"[(\[]?{_DIE}[)\]]?\s*[:.–—-]?\s*(?=\S)", re.IGNORECASE)
+_OPENS_WITH_A_RULE = re.compile(
+    r"(?:triggers?(?: \d)?: )?(?:(?:when|whenever|if) [^,]*, )?"
+    r"(?:(?:earn|gain|spend|pay) \S+ ?(?:plot points?|pps?)\b|add (?:\S+ ){1,3}to (?:the )?trouble"
+    r"|give your (?:opponent|opposition)|exacerbate )",
+    re.IGNORECASE,
+)
 # For each word: what shows that a line uses it, and how it must then go on.
 _PHRASES = {
     Word.SPEND: (r"(?:spend|pay) (?=\S+ ?(?:plot|pps?\b))", _POINTS),
@@ -31,60 +40,114 @@ _PHRASES = {
     Word.GIVE: (r"give (?=(?:\S+ ){0,4}\d*d\d)", rf"{_WHOSE}{_A}{_DIE}"),
     Word.EXACERBATE: ("exacerbate ", _OWN_STRESS),
     Word.CHOOSE: (r"choose\b", ""),
-    Word.EARN: (r"(?:earn|gain) (?=\S+ ?(?:plot|pps?\b))", _POINTS),
+    Word.EARN: (r"(?:earn|gain) (?=\S+ ?(?:plot|pps?\b))", rf"{_POINTS}(?! for (?!\w+ing\b))"),
     Word.REVEAL: (r"reveal\b", ""),
-    Word.REROLL: (r"re-?roll\b ?", rf"{_COUNT} (?:\S+ ){{0,2}}?di(?:e|ce)\b|(?!.*\bdice\b)"),
+    Word.REROLL: (r"re-?roll\b ?", rf"{_COUNT} (?:\S+ ){{0,2}}?di(?:e|ce)\b|(?=[ .]*$)"),
     Word.INCREASE: ("increase ", _STRESS),
     Word.DECREASE: ("decrease ", _STRESS),
     Word.RECOVER: ("recover ", _OWN_STRESS),
     Word.GAIN: (r"gain (?=\S* ?\d*d\d)", rf"{_A}2?{_DIE} {_GAINED}"),
 }
-# Only the user's own dice can be rerolled.
-_ANOTHERS_DIE = re.compile(
-    r"\b(?:force|make|let|have|allow) (?:\S+ ){1,4}re-?roll"
+# Only the user pays and gains, and only their own dice can be rerolled.
+_FOR_ANOTHER = re.compile(
+    r"\b(?:force|make|let|have|allow) (?:\S+ ){1,4}(?:re-?roll|earn|spend|recover|gain (?:\S+ )?2?d\d)"
     r"|re-?roll (?:(?:an?|one|two|three|[1-3]|of|in|from|the|your|die|dice) )*"
     r"(?:opponent|opposition|opposing|trouble|ally|another|their|someone)"
 )
-_CONDITION = re.compile(r"\b(?:when|whenever|if|after|unless|cannot|not)\b")
+_RULE_WORD = re.compile(
+    r"\b(?:plot points?|pps?|\d*d\d+|dice|(?:an?|one|the|your|that) die|stress|(?:trouble|growth) pool"
+    r"|step (?:\S+ ){0,3}(?:up|back|down)|shutdown|increase|decrease|recover|exacerbate|re-?roll)\b"
+)
+_WHEN = r"\b(?:when|whenever|if|after|unless|cannot|not)\b"
+_CONDITION = re.compile(rf"{_WHEN}[^,.;]*")
+_CONDITION_BEFORE_BENEFIT = re.compile(
+    r"\b(?:when|whenever|if|after)\b[^,.;]*?(?= to (?:re-?roll|increase|decrease|recover|gain) )"
+)
+_STORY_ONLY = (Word.CHOOSE, Word.REVEAL)
+
+
+def is_trigger(note: str) -> bool:
+    """Whether a note begins as a trigger does: with the die that unlocks it, or with a cost or a gain."""
+    return bool(_UNLOCK.match(note) or _OPENS_WITH_A_RULE.match(note))
+
+
+def is_special_effect(note: str) -> bool:
+    """Whether a line under an Ability or Gear begins by spending a Plot Point."""
+    return bool(re.match(rf"(?:spend|pay) {_POINTS}", note, re.IGNORECASE))
+
+
+def mentions_spending(usable: Usable) -> bool:
+    """Whether a trigger or Special Effect costs a Plot Point, even if the rest cannot be read."""
+    return usable.unlocks is None or bool(re.search(rf"\b(?:spend|pay) {_POINTS}", usable.text.casefold()))
 
 
 def usables_of(trait: Trait, stresses: tuple[str, ...]) -> Iterator[Usable]:
     """A Trait's triggers and Special Effects, each named by the Trait and its die or its words."""
+    triggers = list(filter(is_trigger, trait.notes)) if trait.kind in HOLD_TRIGGERS else []
+    stated = [_UNLOCK.match(note) for note in triggers]
+    # Those with no die of their own unlock at d4, d8 and d12, in order.
+    free = (size for size in (4, 8, 12) if size not in {int(each["die"]) for each in stated if each})
     taken: list[str] = []
-    for note in trait.notes if trait.kind in HOLD_TRIGGERS else ():
-        if found := _UNLOCK.match(note):
-            die, text = Die(int(found["die"])), note[found.end() :]
-            name = f"{trait.name} {die}"
-            twins = taken.count(name)
-            taken.append(name)
-            yield Usable(trait, f"{name} ({twins + 1})" if twins else name, note, read(text, stresses), die)
-    for effect in trait.effects:
-        yield Usable(trait, f"{trait.name}: {effect}", effect, (Clause(Word.SPEND),))
+    for note, found in zip(triggers, stated, strict=True):
+        die = Die(int(found["die"]) if found else next(free, 12))
+        name = f"{trait.name} {die}"
+        twins = taken.count(name)
+        taken.append(name)
+        clauses = read(note[found.end() if found else 0 :], stresses)
+        yield Usable(trait, f"{name} ({twins + 1})" if twins else name, note, clauses, die)
+    noted = filter(is_special_effect, trait.notes) if trait.kind in HOLDS_EFFECTS else ()
+    for effect in (*trait.effects, *noted):
+        yield Usable(trait, f"{trait.name}: {effect}", effect, _read_effect(effect, stresses))
+
+
+def read(text: str, stresses: tuple[str, ...]) -> tuple[Clause, ...]:
+    """The costs, then the benefits. Nothing, if a word of the rules is there and cannot be made out."""
+    return _read_clauses(text, stresses) or ()
+
+
+def _read_effect(text: str, stresses: tuple[str, ...]) -> tuple[Clause, ...]:
+    """Reads a Special Effect as a trigger. It costs a Plot Point unless it names its own price."""
+    clauses = _read_clauses(text, stresses)
+    if clauses is None:
+        return ()
+    priced = any(each.word in (*COSTS, Word.EARN) and each.word not in _STORY_ONLY for each in clauses)
+    return clauses if priced else (Clause(Word.SPEND), *clauses)
 
 
 @lru_cache(maxsize=1024)
-def read(text: str, stresses: tuple[str, ...]) -> tuple[Clause, ...]:
-    """The costs, then the benefits. Nothing, if a word of the table is there and cannot be made out."""
-    text = text.casefold().replace("’", "'").replace("*", "")
+def _read_clauses(text: str, stresses: tuple[str, ...]) -> tuple[Clause, ...] | None:
+    """Gives None if any word of the rules is left over once each known phrase is taken out."""
+    text = _REVEALED_AS.sub("gain ", text.casefold().replace("’", "'").replace("*", ""))
+    if re.match(r"(?:spend|pay|add|give|exacerbate) ", text):
+        text = _CONDITION_BEFORE_BENEFIT.sub("", text)
     # What follows "when" says when it may be used, as in "when you spend a Plot Point on a friend".
-    main = text if _CONDITION.match(text) and "," not in text else _without_conditions(text)
-    clauses = []
+    main = text if re.match(_WHEN, text) and "," not in text else _CONDITION.sub("", text)
+    if _FOR_ANOTHER.search(main):
+        return None
+    clauses, unread = [], main
     for word, (opening, rest) in _PHRASES.items():
-        story_only = word in (Word.CHOOSE, Word.REVEAL)
-        begun = list(re.finditer(rf"\b{opening}", text if story_only else main))
-        if not story_only and word is not Word.SPEND and not begun and re.search(rf"\b{opening}", text):
-            return ()
-        for each in begun[:1] if story_only else begun:
-            found = re.compile(rest).match(each.string, each.end())
+        if word in _STORY_ONLY:
+            clauses += [Clause(word)] if re.search(rf"\b{opening}", text) else []
+            continue
+        if word is not Word.SPEND and len(re.findall(rf"\b{opening}", text)) > len(
+            re.findall(rf"\b{opening}", main)
+        ):
+            return None
+        while begun := re.search(rf"\b{opening}", unread):
+            found = re.compile(rest).match(unread, begun.end())
             clause = found and _clause(word, found.groupdict(), stresses)
-            if not clause or (word is Word.REROLL and _ANOTHERS_DIE.search(main)):
-                return ()
+            if not found or not clause or unread.endswith(" or ", 0, begun.start()):
+                return None
+            if word is Word.GAIN and (other := _OR_GAIN.match(unread, found.end())):
+                clause, found = replace(clause, alternative=_clause(word, other.groupdict(), ())), other
             clauses.append(clause)
-    return tuple(clauses)
-
-
-def _without_conditions(text: str) -> str:
-    return re.sub(_CONDITION.pattern + r"[^,.;]*", "", text)
+            unread = f"{unread[: begun.start()]}…{unread[found.end() :]}"
+    if _RULE_WORD.search(unread) or re.search("… or ", unread):
+        return None
+    # An Increase that earns a point is its price, so it falls on the user.
+    if "against you" in main or any(each.word is Word.EARN for each in clauses):
+        clauses = [replace(c, word=Word.INCREASE_OWN) if c.word is Word.INCREASE else c for c in clauses]
+    return tuple(sorted(clauses, key=lambda clause: list(Word).index(clause.word)))
 
 
 def _clause(word: Word, parts: dict[str, str | None], stresses: tuple[str, ...]) -> Clause | None:

@@ -19,21 +19,35 @@ MORE = [
     ("d8: Spend a Plot Point to force a rival to Reroll a die.", "none", "none"),
     ("d8: Spend a Plot Point to Reroll a die against an opponent you know.", "spend", "reroll 1"),
     ("d4: When you fall, Earn a Plot Point.", "", "earn"),
-    ("d8 **Spend a plot point** to gain a d8 useful detail", "spend", "gain d8 Detail"),
+    ("d8 **Spend a plot point** to gain a d8 useful detail", "spend", "gain d8 Useful Detail"),
+    ("Earn a plot point and give your opposition a D6 when you stop to help.", "give d6", "earn"),
+    ("d4: Earn a Plot Point for lying to a friend.", "", "earn"),
+    ("d8: Spend a Plot Point or Add a d6 to Trouble to Reroll a die.", "none", "none"),
+    ("d8: Spend a Plot Point to Reroll a die and step up your Love.", "none", "none"),
+    ("d8: Add a d6 to Trouble to let a friend Earn a Plot Point.", "none", "none"),
+    ("Effect: Weld a door shut", "spend", ""),
+    ("Effect: Add a d6 to Trouble to Reroll a die.", "add d6", "reroll 1"),
+    ("Effect: Reroll every die of a friend's.", "none", "none"),
 ]
 
 
 def spelled(clause):
     if clause.word is Word.GAIN:
-        pair = "2" if clause.kind in (Kind.EXTRA, Kind.LOCATION) else ""
-        return f"gain {pair}{clause.die} {clause.kind.label if clause.kind else 'Detail'}"
+        other = f" or {clause.alternative.gained}, asked" if clause.alternative else ""
+        return f"gain {clause.gained}{other}"
+    if clause.word is Word.SPEND and clause.count > 1:
+        return f"spend {clause.count}"
     rest = {Word.ADD: clause.die, Word.GIVE: clause.die, Word.REROLL: clause.count}
     return f"{clause.word} {rest.get(clause.word, ', '.join(clause.stresses))}".strip()
 
 
 @pytest.mark.parametrize(("line", "costs", "benefits"), [*TRIGGER_CASES, *MORE])
 def test_a_trigger_is_read_whole_or_not_at_all(line, costs, benefits):
-    [trigger] = usables_of(Trait(Kind.DISTINCTION, "Genius", 12, notes=(line,)), Settings().stresses)
+    trait = Trait(Kind.DISTINCTION, "Genius", 12, notes=(line,))
+    if line.startswith("Effect: "):
+        trait = Trait(Kind.ABILITY, "Healing", 6, effects=(line.removeprefix("Effect: "),))
+    [trigger] = usables_of(trait, Settings().stresses)
+    benefits = benefits.replace("gain both, each named", "gain 2d6 Extra, gain 2d6 Location")
     read = [
         ", ".join(spelled(c) for c in trigger.clauses if (c.word in COSTS) is cost) for cost in (True, False)
     ]
