@@ -13,19 +13,13 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 from bot.storage.address import file_of, is_sqlite
 from bot.storage.faults import Unusable, cause_of, detail_of
 
-_SQLITE_POOL: dict[str, Any] = {"max_overflow": 0, "pool_reset_on_return": None, "hide_parameters": True}
 
-
-def sqlite_engine(url: URL, begin: str, *, foreign_keys: bool = True) -> AsyncEngine:
-    engine = create_async_engine(url, pool_size=1, **_SQLITE_POOL)
+def sqlite_engine(url: URL, begin: str, *, connections: int = 1, foreign_keys: bool = True) -> AsyncEngine:
+    """Makes an engine on aiosqlite, whose transactions start with the statement `begin`."""
+    engine = create_async_engine(
+        url, pool_size=connections, max_overflow=0, pool_reset_on_return=None, hide_parameters=True
+    )
     _set_up_sqlite(engine.sync_engine, begin, foreign_keys=foreign_keys)
-    return engine
-
-
-def threaded_sqlite_engine(url: URL, begin: str, *, connections: int) -> Engine:
-    """For the running bot, which calls it from worker threads and so has no use for aiosqlite's own."""
-    engine = create_engine(url.set(drivername="sqlite"), pool_size=connections, **_SQLITE_POOL)
-    _set_up_sqlite(engine, begin, foreign_keys=True)
     return engine
 
 

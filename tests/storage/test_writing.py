@@ -168,12 +168,9 @@ async def test_another_server_cannot_reach_a_campaign_even_by_its_id(play):
 
 
 async def test_a_reader_neither_waits_for_a_writer_nor_sees_half_its_work(play):
-    loop = asyncio.get_running_loop()
-
     def read_midway(db):
         db.execute(schema.leads.update().values(plot=9))
-        reading = asyncio.run_coroutine_threadsafe(play.plot(), loop)
-        return reading.result() if db.dialect.name == "sqlite" else await_only(asyncio.wrap_future(reading))
+        return await_only(play.plot())
 
     assert await play.database.write(read_midway) == 3
     assert await play.plot() == 9

@@ -1,0 +1,34 @@
+"""Running a transaction's pure steps in a thread, so that the event loop stays free for other servers."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from sqlalchemy.util import await_only
+
+T = TypeVar("T")
+
+HEAVY = 100_000
+"""Characters of stored JSON. Working on less takes about as long as the hop to a thread and back."""
+
+# As many threads as there are connections, so that a transaction never waits for one.
+_THREADS = ThreadPoolExecutor(10, thread_name_prefix="transaction")
+
+
+def compute(step: Callable[[], T], size: int = HEAVY) -> T:
+    """Runs a step that uses no connection, off the loop if the JSON that it works on has a heavy `size`.
+
+    Call it only from the work of a transaction.
+    """
+    if size < HEAVY:
+        return step()
+
+    def run() -> T:
+        try:
+            return step()
+        except StopIteration as error:
+            # A future cannot carry this one, and would leave the transaction waiting for ever.
+            raise RuntimeError("the step raised StopIteration") from error
+
+    return await_only(asyncio.get_running_loop().run_in_executor(_THREADS, run))
