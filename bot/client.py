@@ -12,17 +12,23 @@ import certifi
 import discord
 from discord import app_commands
 
-from bot import commands, components
-from bot.messaging.reply import Reply, answer
-from bot.render.ballots import NO, YES
+from bot import policy
+from bot.features import registry
+from bot.features.signature.upkeep.ballots import Ballots
+from bot.features.signature.upkeep.reactions import bare
+from bot.features.signature.views.ballots import NO, YES
+from bot.features.table.upkeep.boards import Boards
+from bot.features.table.upkeep.reminders import Reminders
+from bot.features.table.views import live_messages
+from bot.interactions.answering import answer
+from bot.interactions.reply import Reply
+from bot.interactions.routing import route
+from bot.storage.admin.migrating import migrate
 from bot.storage.database import open_database
-from bot.storage.migrating import migrate
 from bot.storage.shards import Shard
 from bot.storage.store import Store
 from bot.syncing import sync_if_changed
-from bot.upkeep.reactions import bare
 from bot.upkeep.services import Services
-from engine.actions.requests import with_time_to_vote
 from engine.core.dice import Roller
 from engine.core.refusal import Refusal
 
@@ -55,14 +61,15 @@ class Tagscene(discord.AutoShardedClient):
             **shards,
         )
         self.closing = False
-        self.store = Store(open_database(database_url), with_time_to_vote)
-        self.services = Services(self, self.store, roll)
+        self.store = Store(open_database(database_url), policy)
+        self.services = Services(self, self.store, roll, live_messages, (Boards, Ballots, Reminders))
         self.tree = Tree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
-        for command in commands.ALL:
+        self._control_handlers = registry.list_handlers()
+        for command in registry.list_commands():
             self.tree.add_command(command)
 
     async def login(self, token: str) -> None:
@@ -94,28 +101,28 @@ class Tagscene(discord.AutoShardedClient):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
-            await components.route(interaction)
+            await route(interaction, self._control_handlers)
         if interaction.guild_id and not self.closing:
             await self.services.retention.used(interaction.guild_id)
 
     async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
         if bare(event.emoji) in (YES, NO) and self.user and event.user_id != self.user.id:
-            await self.services.ballots.heard_of(event.message_id)
+            await self.services.get(Ballots).heard_of(event.message_id)
 
     on_raw_reaction_remove = on_raw_reaction_add
 
     async def on_raw_reaction_clear(self, event: discord.RawReactionClearEvent) -> None:
-        await self.services.ballots.heard_of(event.message_id)
+        await self.services.get(Ballots).heard_of(event.message_id)
 
     async def on_raw_reaction_clear_emoji(self, event: discord.RawReactionClearEmojiEvent) -> None:
-        await self.services.ballots.heard_of(event.message_id)
+        await self.services.get(Ballots).heard_of(event.message_id)
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
-        self.services.boards.deleted(event.message_id)
+        self.services.get(Boards).deleted(event.message_id)
 
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
         for message in event.message_ids:
-            self.services.boards.deleted(message)
+            self.services.get(Boards).deleted(message)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await self.services.retention.removed(guild.id, discord.utils.utcnow())

@@ -8,10 +8,10 @@ from importlib.util import find_spec
 from bot.config import Config
 from bot.hosting.inviting import NOT_A_TOKEN, application_of
 from bot.hosting.logs import start_logging
-from bot.storage import revisions
 from bot.storage.address import Address, async_url, backups_of, file_of, is_sqlite, shown
+from bot.storage.admin import revisions
+from bot.storage.admin.health import examine
 from bot.storage.faults import Unusable
-from bot.storage.health import examine
 
 
 @dataclass(frozen=True, slots=True)

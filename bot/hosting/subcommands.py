@@ -7,8 +7,8 @@ from pathlib import Path
 
 from bot.config import Misconfigured, load_config
 from bot.hosting.logs import start_logging
-from bot.storage import backups, migrating, restoring
 from bot.storage.address import Address, async_url, shown
+from bot.storage.admin import backups, migrating, restoring
 
 _GET_A_TOKEN = "Put it in a file named .env in this folder; docs/discord-setup.md shows how to get one."
 

@@ -13,9 +13,9 @@ import discord
 from discord import ui
 
 from bot.messaging.mentions import name_outsiders
-from bot.render.budget import fit_layout
-from bot.render.post import Edit, File, Form, Menu, Post, Row, Rows, Words
-from bot.render.text import CONTENT, cut, lines, pages, size, unmarked
+from bot.ui.budget import fit_layout
+from bot.ui.post import Edit, File, Form, Menu, Post, Row, Rows, Words
+from bot.ui.text import CONTENT, cut, lines, pages, size, unmarked
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -109,8 +109,8 @@ def as_edit(edit: Edit) -> dict[str, Any]:
     return {**change, "allowed_mentions": IN_EDITS}
 
 
-def as_modal(form: Form) -> ui.Modal:
-    modal = ui.Modal(title=cut(form.title, 45), custom_id=form.custom_id)
+def as_modal(form: Form, custom_id: str) -> ui.Modal:
+    modal = ui.Modal(title=cut(form.title, 45), custom_id=custom_id)
     for field in form.fields:
         box: ui.TextInput[ui.Modal] = ui.TextInput(
             custom_id=field.name,
@@ -186,7 +186,7 @@ def _controls(row: Row) -> list[ui.Item[Any]]:
     if isinstance(row, tuple):
         return [
             ui.Button(
-                label=cut(each.label, 80), custom_id=each.custom_id, style=discord.ButtonStyle[each.style]
+                label=cut(each.label, 80), custom_id=str(each.control), style=discord.ButtonStyle[each.style]
             )
             for each in row
         ]
@@ -204,6 +204,10 @@ def _controls(row: Row) -> list[ui.Item[Any]]:
     hint = cut(row.placeholder, 150)
     return [
         ui.Select(
-            custom_id=row.custom_id, placeholder=hint, options=options, min_values=row.least, max_values=most
+            custom_id=str(row.control),
+            placeholder=hint,
+            options=options,
+            min_values=row.least,
+            max_values=most,
         )
     ]

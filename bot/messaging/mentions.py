@@ -12,8 +12,8 @@ from typing import TypeVar
 
 import discord
 
-from bot.render.post import Edit, Post, Words
-from bot.render.text import cut, plain
+from bot.ui.post import Edit, Post, Words
+from bot.ui.text import cut, plain
 
 log = logging.getLogger(__name__)
 Shown = TypeVar("Shown", Post, Edit)

@@ -10,7 +10,7 @@ import discord
 from bot.messaging import delivery, mentions, permissions
 from bot.messaging.delivery import FAILURES, Code, as_edit, as_message, code_of, retried
 from bot.messaging.mentions import Shown
-from bot.render.post import Audience, Edit, Form, Post
+from bot.ui.post import Audience, Edit, Form, Post
 from engine.core.refusal import Refusal
 
 log = logging.getLogger(__name__)
@@ -80,11 +80,11 @@ class Responder:
             else:
                 await delivery.tidy(interaction.client, interaction.channel_id or 0, message, edit)
 
-    async def ask(self, form: Form) -> None:
+    async def ask(self, form: Form, custom_id: str) -> None:
         await self._take_over()
         if self._answered:
             raise Refusal("I was too busy to open the form in time. Please try again.")
-        await retried(lambda: self.interaction.response.send_modal(delivery.as_modal(form)))
+        await retried(lambda: self.interaction.response.send_modal(delivery.as_modal(form, custom_id)))
 
     @property
     def _answered(self) -> bool:

@@ -11,7 +11,7 @@ import discord
 
 from bot.messaging.channel_access import Reader, ServerAccess
 from bot.messaging.server_snapshot import as_reader, take_snapshot
-from engine.actions.audience import Onlookers, Viewer
+from engine.actions.visibility.audience import Onlookers, Viewer
 from engine.campaign.rooms import Privacy, Room, Standing
 
 _NOTHING_KNOWN = ServerAccess({})

@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from engine.actions import advancing, contests, drives, episodes, inflicting, tagscenes
 from engine.actions.access import Actor
-from engine.actions.drives import Placing
+from engine.actions.growth import advancing, drives, tag_scenes
+from engine.actions.growth.drives import Placing
 from engine.actions.outcome import Outcome
-from engine.actions.rolling import Called
+from engine.actions.play import contests, inflicting
+from engine.actions.play.rolling import Called
+from engine.actions.season import episodes
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.core.traits import Kind
@@ -101,12 +103,12 @@ def _one(table: _Table, today: Campaign) -> None:
     table.challenge(Wren=["Cole"], Cole=["Wren"], Milo=["Truth"])
     table.do(episodes.end, "The Night the Sky Fell")
     table.do(
-        tagscenes.frame, "Cole", "Cole leaves his letter jacket on Wren's porch, and is caught at it", "Wren"
+        tag_scenes.frame, "Cole", "Cole leaves his letter jacket on Wren's porch, and is caught at it", "Wren"
     )
     table.rewrite("Wren", "Cole", today)
     table.rewrite("Cole", "Wren", today)
     table.step_up("Cole", "Wren")
-    table.do(tagscenes.frame, "Milo", "At three in the morning, a dead radio in Milo's garage starts to hum")
+    table.do(tag_scenes.frame, "Milo", "At three in the morning, a dead radio in Milo's garage starts to hum")
     table.rewrite("Milo", "Truth", today)
     table.step_up("Milo", "Storm Tracker", Kind.GEAR)
 
@@ -116,16 +118,16 @@ def _two(table: _Table, today: Campaign) -> None:
     table.contest("Cole", "Milo", "Milo hands over the tape of Mr Hartley at the quarry")
     table.challenge(Wren=["Power"], Milo=["Duty"], June=["Wren"], Cole=["Justice"])
     table.do(episodes.end)
-    table.do(tagscenes.frame, "Wren", "In the empty bleachers, June turns her recorder off", "June")
+    table.do(tag_scenes.frame, "Wren", "In the empty bleachers, June turns her recorder off", "June")
     table.rewrite("Wren", "Power", today)
     table.step_up("Wren", "Lightning")
     table.rewrite("June", "Wren", today)
     table.step_up("June", "Nosy")
-    table.do(tagscenes.frame, "Milo", "Milo misses June's birthday to rewire the scoreboard")
+    table.do(tag_scenes.frame, "Milo", "Milo misses June's birthday to rewire the scoreboard")
     table.do(drives.leave, "Milo", "Duty", Placing("Love"))
     table.step_up("Milo", "Tinkerer", wins=False)
     table.do(advancing.step_back, "Milo", "June")
-    table.do(tagscenes.frame, "Cole", "Cole punches the barn wall, and the wall comes off worse")
+    table.do(tag_scenes.frame, "Cole", "Cole punches the barn wall, and the wall comes off worse")
     table.rewrite("Cole", "Justice", today)
     table.step_up("Cole", "Iron Skin", Kind.ABILITY)
 
@@ -135,12 +137,14 @@ def _three(table: _Table, today: Campaign) -> None:
     table.contest("Wren", "Milo", "Milo stays away from the quarry tonight", "Exhausted")
     table.challenge(Wren=["Love"], Milo=["Wren"], June=["Duty", "Dunmore"], Cole=["Truth"])
     table.do(episodes.end)
-    table.do(tagscenes.frame, "Wren", "Milo waits under Wren's window. She leaves the light off", "Milo")
+    table.do(tag_scenes.frame, "Wren", "Milo waits under Wren's window. She leaves the light off", "Milo")
     table.rewrite("Wren", "Love", today)
     table.step_up("Wren", "Stormborn")
     table.rewrite("Milo", "Wren", today)
     table.step_up("Milo", "Storm Tracker")
-    table.do(tagscenes.frame, "June", "June and Cole watch the presses run, and do not talk about it", "Cole")
+    table.do(
+        tag_scenes.frame, "June", "June and Cole watch the presses run, and do not talk about it", "Cole"
+    )
     table.rewrite("June", "Dunmore", today)
     table.do(drives.leave, "June", "Duty", Placing("Truth"))
     table.step_up("June", "The Harrow Herald")

@@ -3,10 +3,10 @@
 import asyncio
 import webbrowser
 
+from bot.features.hand.ids import play_rows
 from bot.practice.sample import CAMPAIGN, join, seat
 from bot.practice.simulation import open_server
-from bot.render.controls import play_rows
-from bot.render.post import Post, Words
+from bot.ui.post import Post, Words
 
 _HOW = """\
 For a command, tap one below and send it, or type / and pick one. \

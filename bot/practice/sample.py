@@ -6,8 +6,9 @@ from importlib.resources import files
 from bot.practice.backstory import with_backstory
 from bot.practice.simulation import Member, Server
 from bot.storage.campaign_file import write_campaign
-from engine.actions import leads, transfer
 from engine.actions.access import Actor
+from engine.actions.campaign import transfer
+from engine.actions.sheets import leads
 from engine.campaign.settings import PlotRules, Settings
 from engine.campaign.state import Campaign
 from engine.text.sheet_reader import read_sheet

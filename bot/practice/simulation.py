@@ -22,10 +22,10 @@ from simcord.results import ResponseMessage
 
 from bot.client import create_bot
 from bot.config import Misconfigured
+from bot.features.table.upkeep.boards import DEBOUNCE
 from bot.messaging.delivery import as_message
 from bot.practice import mending
-from bot.render.post import Post
-from bot.upkeep.boards import DEBOUNCE
+from bot.ui.post import Post
 from engine.core.dice import Roller
 
 __all__ = ["Answer", "Member", "Message", "Server", "open_server"]

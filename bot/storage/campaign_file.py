@@ -13,8 +13,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import from_json
 
 from bot.storage import upgrades
-from bot.storage.backups import SQLITE_HEADER
-from engine.actions.transfer import DAMAGED
+from bot.storage.admin.backups import SQLITE_HEADER
+from engine.actions.campaign.transfer import DAMAGED
 from engine.campaign.state import Campaign
 from engine.core import limits, names
 from engine.core.refusal import Refusal

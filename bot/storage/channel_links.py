@@ -6,9 +6,9 @@ from sqlalchemy import ColumnElement, Connection, bindparam, case, delete, func,
 
 from bot.storage.documents import CAMPAIGN
 from bot.storage.schema import campaigns, links
-from engine.actions.audience import Onlookers
-from engine.actions.campaigns import Server
-from engine.actions.coverage import WHOLE_SERVER, Channels, Links, admits
+from engine.actions.campaign.campaigns import Server
+from engine.actions.campaign.coverage import WHOLE_SERVER, Channels, Links, admits
+from engine.actions.visibility.audience import Onlookers
 from engine.campaign.state import Campaign
 from engine.core import names
 from engine.core.refusal import Refusal

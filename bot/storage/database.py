@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection
+from sqlalchemy import URL
+from sqlalchemy import Connection as Connection
 from sqlalchemy.ext.asyncio import AsyncEngine
 
 from bot.storage import faults
@@ -96,7 +97,7 @@ class _QueuedWrite:
 
 
 class _SingleWriterDatabase(Database):
-    """SQLite takes one write at a time, so those that wait together share a commit, and one wait for the disk."""
+    """SQLite takes one write at a time, so writes that wait together share one commit."""
 
     long_queue = 250
 

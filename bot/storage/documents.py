@@ -7,8 +7,8 @@ from typing import Generic, TypeVar
 from pydantic import TypeAdapter
 
 from bot.storage import upgrades
-from engine.actions.undo import Change
-from engine.actions.undo_choice import Footprint
+from engine.actions.undo.changes import Change
+from engine.actions.undo.choice import Footprint
 from engine.campaign.lead import Lead
 from engine.campaign.requests import Request
 from engine.campaign.state import Campaign, EpisodeRecord

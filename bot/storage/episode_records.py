@@ -11,8 +11,9 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from bot.storage import undo_data
 from bot.storage.documents import EPISODE_RECORD
+from bot.storage.offloading import compute
 from bot.storage.schema import episodes
-from engine.actions import season
+from engine.actions.season import records as season_records
 from engine.campaign.state import Campaign, Episode, EpisodeRecord
 
 _OURS = episodes.c.campaign_id == bindparam("owner")
@@ -28,13 +29,17 @@ def listed(connection: Connection, campaign: Campaign) -> list[Episode]:
 def with_season(connection: Connection, campaign: Campaign) -> Campaign:
     wanted = set(_chain(_earlier(connection, campaign.id), campaign.episode.id))
     rows = connection.execute(select(episodes.c.id, episodes.c.doc).where(_OURS), {"owner": campaign.id})
-    return replace(campaign, season=tuple(EPISODE_RECORD.load(doc) for at, doc in rows if at in wanted))
+    docs = [doc for at, doc in rows if at in wanted]
+    return replace(
+        campaign, season=compute(lambda: tuple(map(EPISODE_RECORD.load, docs)), sum(map(len, docs)))
+    )
 
 
 def add(connection: Connection, before: Campaign, records: Sequence[EpisodeRecord]) -> None:
     if not records:
         return
     _prune(connection, before)
+    docs = compute(lambda: [EPISODE_RECORD.dump(each) for each in records])
     rows = [
         {
             "campaign_id": before.id,
@@ -42,9 +47,9 @@ def add(connection: Connection, before: Campaign, records: Sequence[EpisodeRecor
             "episode_id": each.episode.id,
             "number": each.episode.number,
             "title": each.episode.title,
-            "doc": EPISODE_RECORD.dump(each),
+            "doc": doc,
         }
-        for each in records
+        for each, doc in zip(records, docs, strict=True)
     ]
     connection.execute(insert(episodes), rows)
 
@@ -54,8 +59,11 @@ def forget(
 ) -> None:
     """Reaches the records that are out of the season too, since a redo could bring them back."""
     docs = connection.scalars(select(episodes.c.doc).where(_OURS), {"owner": campaign.id})
-    records = [EPISODE_RECORD.load(doc) for doc in docs]
-    scrubbed = season.forgetting(records, campaign, member, erased_leads, erase=erase)
+    stored = docs.all()
+    records = compute(lambda: [EPISODE_RECORD.load(doc) for doc in stored])
+    scrubbed = compute(
+        lambda: season_records.forgetting(records, campaign, member, erased_leads, erase=erase)
+    )
     for was, now in zip(records, scrubbed, strict=True):
         if was != now:
             row = {"owner": campaign.id, "record": now.id, "doc": EPISODE_RECORD.dump(now)}

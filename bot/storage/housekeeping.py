@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, delete, select
 from bot.storage import dice_tallies, undo_data
 from bot.storage.documents import ROLL
 from bot.storage.schema import posted_messages, rolls
-from engine.actions.after_roll import is_dead
+from engine.actions.play.after_roll import is_dead
 from engine.campaign.state import Campaign
 
 _UNDO_DATA_EVERY, _THE_REST_EVERY = 10, 50

@@ -10,12 +10,13 @@ from sqlalchemy import Connection, Row, bindparam, insert, select
 
 from bot.storage.channel_links import Place
 from bot.storage.schema import ledger
-from engine.actions.audience import Viewer
 from engine.actions.outcome import Outcome
+from engine.actions.visibility.audience import Viewer
 from engine.campaign.rooms import Privacy, Room
 from engine.campaign.state import Campaign
 
-_READ_AT_ONCE = 100
+_READ_AT_ONCE, _MOST_AT_ONCE = 100, 2000
+"""The event loop is free between one batch and the next."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +136,7 @@ def read_by(
 ) -> list[Entry]:
     """Like `entries`, with only what the viewer may read."""
     found: list[Entry] = []
-    wanted = max(count, _READ_AT_ONCE)
+    wanted = min(max(count, _READ_AT_ONCE), _MOST_AT_ONCE)
     while len(found) < count:
         batch = entries(connection, campaign.id, lead, wanted, start=start, older=older)
         found += filter(None, (each.read_by(campaign, viewer) for each in batch))

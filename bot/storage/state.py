@@ -30,6 +30,7 @@ from sqlalchemy import (
 from bot.storage import channel_links, episode_records, schema
 from bot.storage.channel_links import Place
 from bot.storage.documents import CAMPAIGN, CONTEST, IN_OTHER_TABLES, LEAD, REQUEST, ROLL
+from bot.storage.offloading import compute
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, T, by_id, differing
 from engine.signature.points import Purse
@@ -37,11 +38,15 @@ from engine.signature.points import Purse
 
 @dataclass(frozen=True, slots=True)
 class Loaded:
-    """`entries` is the ledger's last number; `repeated` says that it has this interaction already."""
+    """`entries` is the ledger's last number; `repeated` says that it has this interaction already.
+
+    `size` counts the characters of its stored JSON.
+    """
 
     campaign: Campaign
     entries: int
     repeated: bool
+    size: int
 
 
 _OWNER = bindparam("owner", type_=Integer)
@@ -90,8 +95,19 @@ def load(connection: Connection, place: Place, *, lock: bool, interaction: int |
         parts[row[0]].append(row[1:])
     if not parts["campaign"]:
         raise channel_links.no_campaign(connection, place)
+    size = sum(len(columns[1] or "") for part in parts.values() for columns in part)
+    campaign = compute(lambda: _parse(parts), size)
+    if place.campaign is not None:
+        channel_links.require_admitted(campaign, frozenset(row[0] for row in parts["links"]), place)
+    campaign = with_rolls(
+        connection, campaign, {*place.ids, *(side.roll for each in campaign.contests for side in each.sides)}
+    )
+    return Loaded(campaign, parts["entries"][0][0] or 0, bool(parts["repeated"]), size)
+
+
+def _parse(parts: defaultdict[str, list[Any]]) -> Campaign:
     [(campaign_id, doc, _, next_id, wild, heart)] = parts["campaign"]
-    campaign = replace(
+    return replace(
         CAMPAIGN.load(doc),
         id=campaign_id,
         next_id=next_id,
@@ -100,12 +116,6 @@ def load(connection: Connection, place: Place, *, lock: bool, interaction: int |
         requests=tuple(REQUEST.load(columns[1]) for columns in sorted(parts["requests"])),
         contests=tuple(CONTEST.load(columns[1]) for columns in sorted(parts["contests"])),
     )
-    if place.campaign is not None:
-        channel_links.require_admitted(campaign, frozenset(row[0] for row in parts["links"]), place)
-    campaign = with_rolls(
-        connection, campaign, {*place.ids, *(side.roll for each in campaign.contests for side in each.sides)}
-    )
-    return Loaded(campaign, parts["entries"][0][0] or 0, bool(parts["repeated"]))
 
 
 def with_rolls(connection: Connection, campaign: Campaign, ids: Collection[int]) -> Campaign:
@@ -124,11 +134,11 @@ def create(connection: Connection, guild: int, campaign: Campaign) -> Campaign:
     return replace(empty, id=connection.execute(row.returning(schema.campaigns.c.id)).scalar_one())
 
 
-def save(connection: Connection, before: Campaign, after: Campaign) -> None:
+def save(connection: Connection, before: Campaign, after: Campaign, size: int = 0) -> None:
     owner = before.id
     if _in_its_own_row(after) != _in_its_own_row(before):
         connection.execute(_UPDATE_CAMPAIGN, {"owner": owner, **_campaign_columns(after)})
-    _save(connection, owner, schema.leads, before.leads, after.leads, _lead_columns)
+    _save(connection, owner, schema.leads, before.leads, after.leads, _lead_columns, size)
     _save(connection, owner, schema.requests, before.requests, after.requests, REQUEST.columns)
     _save(connection, owner, schema.contests, before.contests, after.contests, CONTEST.columns)
     _save(connection, owner, schema.rolls, before.rolls, after.rolls, ROLL.columns)
@@ -142,14 +152,18 @@ def _save(
     before: tuple[T, ...],
     after: tuple[T, ...],
     columns: Callable[[T], dict[str, Any]],
+    size: int = 0,
 ) -> None:
-    for item, old, new in differing(before, after):
-        if new is None:
+    changed = compute(
+        lambda: [(item, old, new and columns(new)) for item, old, new in differing(before, after)], size
+    )
+    for item, old, row in changed:
+        if not row:
             connection.execute(delete(table).where(_ONE[table]), {"owner": owner, "item": item})
         elif old is None:
-            connection.execute(_INSERT[table], {"campaign_id": owner, "id": item, **columns(new)})
+            connection.execute(_INSERT[table], {"campaign_id": owner, "id": item, **row})
         else:
-            connection.execute(_UPDATE[table], {"owner": owner, "item": item, **columns(new)})
+            connection.execute(_UPDATE[table], {"owner": owner, "item": item, **row})
 
 
 def _lead(lead_id: int, doc: str, player: str | None, plot: int, wild: int, heart: int) -> Lead:

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import datetime
-from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
 
 from sqlalchemy import Connection
 
@@ -21,23 +20,21 @@ from bot.storage import (
 from bot.storage.channel_links import Place
 from bot.storage.database import Database
 from bot.storage.ledger import Entry, Ticket, Wording
+from bot.storage.offloading import HEAVY, compute
 from bot.storage.posted_messages import PostedMessage
 from bot.storage.state import Loaded
-from engine.actions import screen, undo
-from engine.actions.audience import ANYONE, Viewer, seen_by
-from engine.actions.campaigns import Server
-from engine.actions.coverage import WHOLE_SERVER, Channels, Links
+from engine.actions.campaign.campaigns import Server
+from engine.actions.campaign.coverage import WHOLE_SERVER, Channels, Links
 from engine.actions.outcome import Outcome
-from engine.actions.undo import Change
-from engine.actions.undo_choice import Kept, Past, show_chooser
-from engine.actions.witnessing import witness
+from engine.actions.undo import changes
+from engine.actions.undo.changes import Change
+from engine.actions.undo.choice import Kept, Past
+from engine.actions.visibility.audience import ANYONE, Viewer
 from engine.campaign.state import Campaign
 
 P = ParamSpec("P")
 R = TypeVar("R")
 W = TypeVar("W", bound=Wording)
-Consequences = Callable[[Campaign, Campaign, datetime], Campaign]
-"""Takes the campaign before and after a change, and gives it with whatever else the change brings about."""
 Choose = Callable[[Campaign, Past], Kept]
 Word = Callable[[Campaign, Outcome[R]], W]
 
@@ -53,13 +50,27 @@ class Repeated(Exception):
     """Discord delivered this interaction before, and it has been applied."""
 
 
-class Store:
-    """`consequences` is the rule that follows every change."""
+class Policy(Protocol):
+    """Who may see what, and what follows from every change. `bot/policy.py` implements it."""
 
-    def __init__(
-        self, database: Database, consequences: Consequences = lambda _before, after, _now: after
-    ) -> None:
-        self.database, self._consequences = database, consequences
+    def seen_by(self, campaign: Campaign, viewer: Viewer) -> Campaign: ...
+
+    def apply_rule(
+        self, rule: Callable[[Campaign], Outcome[R]], campaign: Campaign, ticket: Ticket
+    ) -> Outcome[R]: ...
+
+    def settle(
+        self, before: Campaign, outcome: Outcome[R], ticket: Ticket, *, restoring: bool
+    ) -> Outcome[R]: ...
+
+    def show_chooser(
+        self, campaign: Campaign, past: Past, caller: Viewer, unreadable: Callable[[list[int]], set[int]], /
+    ) -> tuple[Campaign, Past]: ...
+
+
+class Store:
+    def __init__(self, database: Database, policy: Policy) -> None:
+        self.database, self._policy = database, policy
         self._backlog = 0
 
     @property
@@ -68,7 +79,7 @@ class Store:
         return self._backlog >= self.database.long_queue
 
     async def campaign(self, place: Place, viewer: Viewer = ANYONE) -> Campaign:
-        return seen_by(await self.whole(place), viewer)
+        return self._policy.seen_by(await self.whole(place), viewer)
 
     async def whole(self, place: Place) -> Campaign:
         """With all its secrets, so never for wording."""
@@ -99,8 +110,8 @@ class Store:
         def work(db: Connection) -> Written[W]:
             loaded = _load(db, ticket)
             uploads.use_up(db, upload)
-            seeing = ticket.place.onlookers
-            outcome = screen.applied(rule, loaded.campaign, ticket.actor, seeing.channel, seeing.caller)
+            loaded = replace(loaded, size=HEAVY) if upload else loaded
+            outcome = compute(lambda: self._policy.apply_rule(rule, loaded.campaign, ticket), loaded.size)
             return self._save(db, ticket, loaded, outcome, word)
 
         self._backlog += 1
@@ -124,21 +135,23 @@ class Store:
             if ledger.has(db, ticket.interaction):
                 raise Repeated
             uploads.use_up(db, upload)
-            outcome = rule(replace(channel_links.server(db, place), hidden_here=place.onlookers.is_hidden))
+            server = replace(channel_links.server(db, place), hidden_here=place.onlookers.is_hidden)
+            size = HEAVY if upload else 0
+            outcome = compute(lambda: rule(server), size)
             empty = state.create(db, place.guild, outcome.campaign)
             channels = frozenset([WHOLE_SERVER if outcome.report else place.channel])
             channel_links.cover(db, place.guild, empty.id, channels)
             outcome = replace(outcome, campaign=replace(outcome.campaign, id=empty.id))
-            return self._save(db, ticket, Loaded(empty, 0, repeated=False), outcome, word)
+            return self._save(db, ticket, Loaded(empty, 0, repeated=False, size=size), outcome, word)
 
         return await self.database.write(work)
 
     async def cover(
         self,
         ticket: Ticket,
-        name: str | None,
         rule: Callable[[Campaign, Links], Outcome[Channels]],
         word: Word[Channels, W],
+        name: str | None = None,
     ) -> Written[W]:
         """Changes the channels of the campaign of that name, or else of this channel's."""
         place = ticket.place
@@ -157,9 +170,9 @@ class Store:
         """Keeps what the undo replaces, for `redo`."""
 
         def work(db: Connection) -> Written[W]:
-            loaded, entry, change = _chosen(db, ticket, choose)
-            outcome = undo.undo(loaded.campaign, change).reporting(entry)
-            reversal = undo.change_of(loaded.campaign, outcome, None)
+            loaded, entry, change = _chosen(db, ticket, choose, self._policy)
+            outcome = compute(lambda: changes.undo(loaded.campaign, change), loaded.size).reporting(entry)
+            reversal = changes.change_of(loaded.campaign, outcome, None)
             undo_data.mark_undone(db, loaded.campaign.id, entry.number, loaded.entries + 1, reversal)
             return self._save(
                 db, ticket, loaded, replace(outcome, final=True, room=entry.room), word, restoring=True
@@ -171,10 +184,12 @@ class Store:
         """The redo's own entry takes the undone change's place, and can be undone in turn."""
 
         def work(db: Connection) -> Written[W]:
-            loaded, entry, change = _chosen(db, ticket, choose)
+            loaded, entry, change = _chosen(db, ticket, choose, self._policy)
             reversal = undo_data.change(db, loaded.campaign.id, entry.number, "redo")
             loaded = _with_rolls_of(db, loaded, reversal)
-            outcome = undo.redo(loaded.campaign, change, reversal).reporting(entry)
+            outcome = compute(lambda: changes.redo(loaded.campaign, change, reversal), loaded.size).reporting(
+                entry
+            )
             undo_data.drop(db, loaded.campaign.id, entry.number)
             return self._save(
                 db,
@@ -233,15 +248,22 @@ class Store:
         restoring: bool = False,
     ) -> Written[W]:
         before = loaded.campaign
-        outcome = replace(outcome, campaign=self._consequences(before, outcome.campaign, ticket.at))
-        outcome = witness(before, outcome, ticket.place.onlookers, restoring=restoring)
-        wording = word(before, outcome)
-        state.save(db, before, outcome.campaign)
+
+        def finish() -> tuple[Outcome[R], W, dict[str, str | None]]:
+            settled = self._policy.settle(before, outcome, ticket, restoring=restoring)
+            wording = word(before, settled)
+            change = (
+                None
+                if wording.summary is None
+                else redone or changes.change_of(before, settled, ticket.actor)
+            )
+            return settled, wording, undo_data.columns(change, settled.campaign, redone=redone is not None)
+
+        outcome, wording, kept = compute(finish, loaded.size)
+        state.save(db, before, outcome.campaign, loaded.size)
         posted_messages.follow(db, ticket.place.channel, before, outcome.campaign, wording.results)
         silences.follow(db, ticket, before, outcome.campaign)
         if wording.summary is not None:
-            change = redone or undo.change_of(before, outcome, ticket.actor)
-            kept = undo_data.columns(change, outcome.campaign, redone=redone is not None)
             ledger.append(db, ticket, loaded.entries + 1, outcome, wording, outcome.room, kept)
             housekeeping.after_entry(db, loaded.entries + 1, before, outcome.campaign)
         return Written(before, outcome, wording)
@@ -254,7 +276,7 @@ def _load(db: Connection, ticket: Ticket) -> Loaded:
     return loaded
 
 
-def _chosen(db: Connection, ticket: Ticket, choose: Choose) -> tuple[Loaded, Entry, Change]:
+def _chosen(db: Connection, ticket: Ticket, choose: Choose, policy: Policy) -> tuple[Loaded, Entry, Change]:
     """Of the changes that are kept, only the chosen one is loaded."""
     loaded = _load(db, ticket)
     campaign, caller = loaded.campaign, ticket.place.onlookers.caller
@@ -264,7 +286,7 @@ def _chosen(db: Connection, ticket: Ticket, choose: Choose) -> tuple[Loaded, Ent
             e.number for e in ledger.numbered(db, campaign.id, numbers) if not e.read_by(campaign, caller)
         }
 
-    number = choose(*show_chooser(campaign, undo_data.past(db, campaign), caller, unreadable)).number
+    number = choose(*policy.show_chooser(campaign, undo_data.past(db, campaign), caller, unreadable)).number
     change = undo_data.change(db, campaign.id, number)
     return _with_rolls_of(db, loaded, change), ledger.entry(db, campaign.id, number), change
 

@@ -8,9 +8,10 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, or_, select, update
 
 from bot.storage.documents import CHANGE, FOOTPRINT
+from bot.storage.offloading import compute
 from bot.storage.schema import ledger
-from engine.actions.undo import Change
-from engine.actions.undo_choice import Footprint, Kept, Past, Undoing, footprint
+from engine.actions.undo.changes import Change
+from engine.actions.undo.choice import Footprint, Kept, Past, Undoing, footprint
 from engine.campaign.state import Campaign, Episode
 from engine.core import limits
 
@@ -76,7 +77,8 @@ def past(connection: Connection, campaign: Campaign) -> Past:
 def change(connection: Connection, campaign: int, number: int, column: str = "undo") -> Change:
     """What an entry's change replaced; from the column `redo`, what its undo replaced."""
     query = select(ledger.c[column]).where(_OURS, ledger.c.number == number)
-    return CHANGE.load(connection.execute(query, {"owner": campaign}).scalar_one())
+    doc = connection.execute(query, {"owner": campaign}).scalar_one()
+    return compute(lambda: CHANGE.load(doc), len(doc))
 
 
 def episodes_kept(connection: Connection, campaign: Campaign) -> Iterator[Episode]:

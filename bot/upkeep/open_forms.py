@@ -1,6 +1,6 @@
 """The forms opened lately. Discord submits a form without its title and labels, which reopening it needs."""
 
-from bot.render.post import Form
+from bot.ui.post import Form
 
 _MOST = 1000
 
@@ -9,9 +9,9 @@ class OpenForms:
     def __init__(self) -> None:
         self._by_id: dict[str, Form] = {}
 
-    def add(self, form: Form) -> None:
-        self._by_id.pop(form.custom_id, None)
-        self._by_id[form.custom_id] = form
+    def add(self, custom_id: str, form: Form) -> None:
+        self._by_id.pop(custom_id, None)
+        self._by_id[custom_id] = form
         if len(self._by_id) > _MOST:
             del self._by_id[next(iter(self._by_id))]
 

@@ -5,8 +5,8 @@ from functools import partial
 
 import discord
 
+from bot.announcing import live
 from bot.messaging import delivery
-from bot.render import current
 from bot.storage import posted_messages
 from bot.storage.channel_links import NoCampaign
 from bot.storage.posted_messages import PostedMessage
@@ -16,7 +16,15 @@ from bot.upkeep.workers import Key, Workers
 
 
 class Redraws:
-    def __init__(self, client: discord.Client, store: Store, scheduler: Scheduler, workers: Workers) -> None:
+    def __init__(
+        self,
+        client: discord.Client,
+        store: Store,
+        scheduler: Scheduler,
+        workers: Workers,
+        views: live.LiveViews,
+    ) -> None:
+        self._views = views
         self._client, self._store, self._scheduler, self._workers = client, store, scheduler, workers
 
     async def adopt(self, posted: PostedMessage) -> None:
@@ -49,5 +57,5 @@ class Redraws:
         except NoCampaign:
             return
         if posted.message:
-            edit = current.redrawn(current.drawing(campaign, posted.item), posted, controls=controls)
+            edit = live.redrawn(self._views.drawing(campaign, posted.item), posted, controls=controls)
             await delivery.tidy(self._client, posted.channel, posted.message, edit)

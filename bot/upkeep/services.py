@@ -1,44 +1,86 @@
 """All that a command can reach, and what follows from a change once it is committed."""
 
-from collections.abc import Collection
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from contextlib import AbstractAsyncContextManager
 from functools import partial
+from typing import TypeVar
 
 import discord
 
+from bot.announcing import live
+from bot.announcing.announcements import Announcement
 from bot.drawing.drawer import Drawer
-from bot.messaging import delivery
-from bot.render import current
-from bot.render.announcements import Announcement
 from bot.storage.posted_messages import PostedMessage
 from bot.storage.shards import Shard
 from bot.storage.store import Store, Written
-from bot.upkeep.ballots import Ballots
-from bot.upkeep.boards import Boards
 from bot.upkeep.open_forms import OpenForms
 from bot.upkeep.redraws import Redraws
-from bot.upkeep.reminders import Reminders
 from bot.upkeep.retention import Retention
 from bot.upkeep.scheduler import Scheduler
-from bot.upkeep.workers import Workers
-from engine.actions.audience import ANYONE, seen_by
-from engine.campaign.state import by_id
+from bot.upkeep.workers import Key, Workers
+from engine.actions.visibility.audience import ANYONE, seen_by
+from engine.campaign.state import Campaign, by_id
 from engine.core.dice import Roller
+
+K = TypeVar("K", bound="Keeper")
+
+
+class Keeper(ABC):
+    """The part of a feature that works unasked, such as counting ballots or keeping a board current."""
+
+    def __init__(self, services: "Services") -> None:
+        self._services, self._client = services, services.client
+        self._store, self._scheduler, self._workers = services.store, services.scheduler, services.workers
+
+    @abstractmethod
+    async def resume(self, shard: Shard) -> None:
+        """Catches up on what happened while a shard was away."""
+
+    async def follow(self, before: Campaign, after: Campaign) -> None:  # noqa: B027
+        """Takes note of a committed change."""
+
+
+class BallotKeeper(Keeper):
+    """What a reply needs of the feature that keeps ballots, whose results a reply may carry."""
+
+    @abstractmethod
+    def announcing(self, keys: Collection[Key]) -> AbstractAsyncContextManager[None]: ...
+
+    @abstractmethod
+    async def adopt(self, posted: PostedMessage) -> None: ...
+
+    @abstractmethod
+    async def review(self, key: Key) -> None: ...
+
+    @abstractmethod
+    async def close(self, key: Key, *, heard: bool) -> None: ...
 
 
 class Services:
-    def __init__(self, client: discord.Client, store: Store, roll: Roller) -> None:
-        self._client, self.store, self.roll = client, store, roll
+    def __init__(
+        self,
+        client: discord.Client,
+        store: Store,
+        roll: Roller,
+        views: live.LiveViews,
+        keepers: Sequence[type[Keeper]],
+    ) -> None:
+        self.client, self.store, self.roll, self.views = client, store, roll, views
         self.scheduler, self.workers = Scheduler(), Workers()
         self.open_forms = OpenForms()
         self.drawer = Drawer()
-        self.boards = Boards(client, store, self.scheduler)
-        self.ballots = Ballots(client, store, self.scheduler, self.workers, self.boards.touch)
-        self.redraws = Redraws(client, store, self.scheduler, self.workers)
-        self.reminders = Reminders(client, store, self.scheduler)
+        self.redraws = Redraws(client, store, self.scheduler, self.workers, views)
         self.retention = Retention(client, store.database, self.scheduler)
+        self._keepers = [make(self) for make in keepers]
+        self.ballots = next(each for each in self._keepers if isinstance(each, BallotKeeper))
+
+    def get(self, kind: type[K]) -> K:
+        return next(each for each in self._keepers if isinstance(each, kind))
 
     async def resume(self, shard: Shard) -> None:
-        for part in (self.retention, self.boards, self.ballots, self.reminders):
+        parts: list[Retention | Keeper] = [self.retention, *self._keepers]
+        for part in parts:
             await self.scheduler.now((type(part).__name__, shard), partial(part.resume, shard))
 
     async def follow(
@@ -50,9 +92,9 @@ class Services:
         `fresh` are the things to which the announcement gave a new message.
         """
         before, after = seen_by(written.before, ANYONE), seen_by(written.outcome.campaign, ANYONE)
-        self.boards.touch(after.id)
-        await self.reminders.follow(before, after)
-        for item in current.outdated(before, after):
+        for keeper in self._keepers:
+            await keeper.follow(before, after)
+        for item in live.outdated(self.views, before, after):
             if by_id(after.requests, item):
                 await self.ballots.review((after.id, item))
             elif by_id(before.requests, item):
@@ -62,11 +104,3 @@ class Services:
         for request in after.requests:
             if not (heard or by_id(before.requests, request.id)):
                 await self.ballots.review((after.id, request.id))
-
-    async def deleted(self, campaign: int, waiting: Collection[PostedMessage]) -> None:
-        await self.boards.discard(campaign)
-        for posted in waiting:
-            if posted.message:
-                await delivery.tidy(
-                    self._client, posted.channel, posted.message, current.campaign_deleted(posted)
-                )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from engine.actions.audience import Onlookers
+from engine.actions.visibility.audience import Onlookers
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign, by_id

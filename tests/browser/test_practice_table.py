@@ -9,7 +9,7 @@ import pytest
 from discord import app_commands
 from playwright.sync_api import expect
 
-from bot import commands
+from bot.features import registry
 from tests.browser.page import practice_table
 
 
@@ -75,7 +75,8 @@ def test_an_empty_table_is_played_on_a_phone_by_tapping(tmp_path):
 
 def test_send_is_on_a_narrow_screen_for_every_command(tmp_path):
     groups = (
-        each.walk_commands() if isinstance(each, app_commands.Group) else [each] for each in commands.ALL
+        each.walk_commands() if isinstance(each, app_commands.Group) else [each]
+        for each in registry.list_commands()
     )
     names = [each.qualified_name for group in groups for each in group]
     with practice_table(tmp_path, "--empty", width=360, height=640) as table:

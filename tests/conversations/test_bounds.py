@@ -8,12 +8,12 @@ from unittest.mock import Mock
 
 import pytest
 
-from bot.commands.pathways import default_chart
-from bot.render.budget import LAYOUT, fit_layout
-from bot.render.post import Words
-from bot.render.text import size
-from engine.text.chart_reader import read_chart
-from tests.conversations.test_triggers import use
+from bot.features.pathways.commands import default_chart
+from bot.ui.budget import LAYOUT, fit_layout
+from bot.ui.post import Words
+from bot.ui.text import size
+from engine.actions.pathways.chart_reader import read_chart
+from tests.conversations.triggers.test_triggers import use
 
 
 async def roll_with_trigger(table, trigger, stress=None):

@@ -5,8 +5,8 @@ import re
 
 import jsonschema
 
-from bot.components import HANDLERS
-from bot.render.controls import Verb
+from bot.features import registry
+from bot.ui.controls import Control
 from tests.support import reference
 from tests.support.limits import command_problems
 
@@ -138,8 +138,31 @@ def test_every_promised_command_and_option_is_there():
     assert {line.split(":")[0] for line in PROMISED.strip().splitlines()} == set(LEAVES)
 
 
-def test_every_control_has_a_handler():
-    assert set(HANDLERS) == set(Verb)
+RELEASED_CONTROLS = """
+approve:1:2 reject:1:2 withdraw:1:2 used:1:2:3 stepback:1:2:3 decline:1:2:3 guide:1:2:3 guide:1:2:3:a1b2
+plot:1:2:3 buy:1:2:0 ease:1:2:0:6 stress:1:2:0 stress:1:2:987654321:4 reveal:1:2 peek:1:2 answer:1:2:3
+givein:1:2:3 win:1:2:3 calloff:1:2:3 spendtrouble:1:2:2 takeit:1:2:3 goon:1:2:3 letend:1:2:3
+build:1:rs:2::abcdef-abc-:Rxyzxyz hand:1:0:open hand:1:who:aid:4 hand:1:2:test:3:-8 use:1:0:2
+use:1:2:3:abcdefgh:0:1 book:1 page:1:sheet:2:1 history:1:0:40:1 historyfile:1:0 help:0 paste:1 paste:1::1:0
+replace:1:2:3:44 import:0:2 delete:1 forget:0:1:0 cancel:0 cancel:0:2 undo:1:2 sheetanswer:1:2:0:3
+sheetpage:1:2:1 sheetconfirm:1:2:0 reopen:0:2 settings:1:2 promote:1:abcdefghij pathjoin:1 pathbegin:1
+pathturn:1 pathanswer:1:2:abcdef pathanswer:1:2:abcdef:back
+"""
+
+
+def test_every_released_control_is_read_and_packed_as_it_was():
+    kinds = {kind.verb: kind for kind in registry.list_handlers()}
+    for custom_id in RELEASED_CONTROLS.split():
+        assert str(kinds[custom_id.split(":")[0]].unpack(custom_id)) == custom_id
+
+
+def test_every_control_has_a_handler_and_a_verb_of_its_own():
+    def descendants(kind):
+        return {each for child in kind.__subclasses__() for each in (child, *descendants(child))}
+
+    handled = registry.list_handlers()
+    assert set(handled) == {kind for kind in descendants(Control) if kind.verb}
+    assert len({kind.verb for kind in handled}) == len(handled)
 
 
 def test_the_generated_pages_are_current():

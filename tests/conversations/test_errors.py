@@ -4,7 +4,7 @@ import asyncio
 import re
 
 from bot.messaging import responder
-from engine.actions import points, requests
+from engine.actions.signature import points, requests
 from tests.support.asking import complicate, open_pool
 
 

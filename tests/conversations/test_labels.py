@@ -2,8 +2,8 @@
 
 import re
 
-from bot.commands import defining
-from bot.components.labels import value_among
+from bot.interactions import commands
+from bot.interactions.labels import value_among
 from engine.core.refusal import Refusal
 from tests.support import reference
 
@@ -46,13 +46,13 @@ async def test_every_label_of_every_option_reaches_its_command_as_its_value(play
     await playing.ben.slash("stepup", trait="Athletic")
     await playing.gm.slash("wildpool open")
     await playing.cal.slash("wildpool draw", points=2)
-    received, read = [], defining.values_meant
+    received, read = [], commands.values_meant
 
     async def stop_before_the_handler(interaction, options):
         received.append(await read(interaction, options))
         raise Refusal("Far enough.")
 
-    monkeypatch.setattr(defining, "values_meant", stop_before_the_handler)
+    monkeypatch.setattr(commands, "values_meant", stop_before_the_handler)
     labelled = set()
     for command, option in COMPLETED:
         beside = BESIDE.get((command, option), {})

@@ -7,8 +7,8 @@ import random
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from bot.render.text import plain
 from bot.storage.campaign_file import read_campaign, write_campaign
+from bot.ui.text import plain
 from engine.campaign.lead import Lead, blank_value, in_sheet_order
 from engine.campaign.requests import Request
 from engine.campaign.settings import Settings

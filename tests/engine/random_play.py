@@ -3,39 +3,28 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from engine.actions import (
-    advancing,
+from engine.actions.campaign import campaigns, coverage, settings, transfer
+from engine.actions.growth import advancing, drives, growth_pool, tag_scenes
+from engine.actions.map import mapping
+from engine.actions.pathways import answers as pathways_answers
+from engine.actions.pathways import stages
+from engine.actions.pathways.questions import question
+from engine.actions.play import (
     after_roll,
-    campaigns,
     contests,
-    coverage,
-    drives,
-    episodes,
-    growth,
     helping,
     inflicting,
-    leads,
-    mapping,
-    notes,
-    pathway_answers,
-    pathways,
     plot,
-    points,
-    requests,
     rolling,
     scenes,
-    settings,
-    signature,
     stress,
-    tagscenes,
-    traits,
-    transfer,
     trouble,
     using,
-    wildpool,
 )
-from engine.actions.pathway_questions import question
-from engine.actions.trigger_words import usables
+from engine.actions.play.trigger_words import usables
+from engine.actions.season import episodes
+from engine.actions.sheets import leads, notes, traits
+from engine.actions.signature import actions, points, requests, wildpool
 from engine.campaign.map import map_of
 from engine.campaign.requests import Reactions
 from engine.campaign.settings import Advances, Game, GrowthSpent, PlotRules, Refresh, StepBack
@@ -208,7 +197,7 @@ def _declared(w):
         [{}, {"against": w.number()}, {"opponent": w.among(w.campaign.leads), "opposing_trait": "3"}]
     )
     trait = w.any(["2", w.trait(Kind.SIGNATURE)])
-    return signature.Declared(trait, tech=w.maybe(w.any(Tech)), chance=w.maybe(w.number()), **opposed)
+    return actions.Declared(trait, tech=w.maybe(w.any(Tech)), chance=w.maybe(w.number()), **opposed)
 
 
 def _use(w):
@@ -294,9 +283,14 @@ ARGUMENTS = {
     drives.leave: lambda w: (w.ref, *w.placing()),
     episodes.end: lambda w: (),
     episodes.start: lambda w: ((w.maybe(w.name()),), {"force": w.flag(), "clear_stress": w.flag()}),
-    growth.add: lambda w: (w.ref, w.any(Die)),
-    growth.remove: lambda w: (w.ref, w.any(Die)),
-    growth.buy_effect: lambda w: (w.ref, w.trait(Kind.ABILITY, Kind.GEAR), w.name(), w.maybe(w.any(Die))),
+    growth_pool.add: lambda w: (w.ref, w.any(Die)),
+    growth_pool.remove: lambda w: (w.ref, w.any(Die)),
+    growth_pool.buy_effect: lambda w: (
+        w.ref,
+        w.trait(Kind.ABILITY, Kind.GEAR),
+        w.name(),
+        w.maybe(w.any(Die)),
+    ),
     leads.create: lambda w: ((w.name(), w.maybe(w.member(), 0.6)), {"feature": w.flag(0.3)}),
     import_text: lambda w: (w.sheet(), w.maybe(w.member()), _id(w.lead)),
     leads.use: lambda w: (w.ref,),
@@ -309,13 +303,13 @@ ARGUMENTS = {
     mapping.arrow: lambda w: (w.shape(), w.shape(), w.name()),
     mapping.erase: lambda w: (w.any([w.shape(), w.among(map_of(w.campaign).arrows)]),),
     mapping.promote: lambda w: (w.shape(),),
-    pathways.start: lambda w: (CHART,),
-    pathways.join: lambda w: (w.name(),),
-    pathways.begin: lambda w: (),
-    pathways.skip: lambda w: (w.member(),),
-    pathways.cancel: lambda w: (),
-    pathway_answers.answer: _pathways_answer,
-    pathway_answers.back: lambda w: (_id(w.any([lead for lead in w.campaign.leads if lead.walk])),),
+    stages.start: lambda w: (CHART,),
+    stages.join: lambda w: (w.name(),),
+    stages.begin: lambda w: (),
+    stages.skip: lambda w: (w.member(),),
+    stages.cancel: lambda w: (),
+    pathways_answers.answer: _pathways_answer,
+    pathways_answers.back: lambda w: (_id(w.any([lead for lead in w.campaign.leads if lead.walk])),),
     points.spend: lambda w: (w.ref, w.any(Currency), w.number()),
     points.give: lambda w: (w.ref, w.any(Currency), w.number()),
     points.mark_used: lambda w: (w.ref,),
@@ -336,8 +330,8 @@ ARGUMENTS = {
     rolling.roll_dice: _roll,
     settings.change: lambda w: (w.rules(),),
     settings.change_keeping_all: lambda w: (w.rules(),),
-    signature.try_luck: lambda w: (w.ref, w.number(), w.any(Method), w.roll),
-    signature.act: lambda w: (w.ref, _declared(w), w.roll),
+    actions.try_luck: lambda w: (w.ref, w.number(), w.any(Method), w.roll),
+    actions.act: lambda w: (w.ref, _declared(w), w.roll),
     stress.add: lambda w: (w.ref, w.stress(), w.any(Die)),
     stress.relieve: lambda w: (
         w.ref,
@@ -346,8 +340,8 @@ ARGUMENTS = {
         w.maybe(w.among(w.campaign.leads)),
     ),
     stress.correct: lambda w: (w.ref, w.stress(), w.maybe(w.any(Die), 0.7)),
-    tagscenes.frame: lambda w: (w.ref, w.maybe(w.name()), w.maybe(w.among(w.campaign.leads), 0.6)),
-    tagscenes.finish: lambda w: (w.ref,),
+    tag_scenes.frame: lambda w: (w.ref, w.maybe(w.name()), w.maybe(w.among(w.campaign.leads), 0.6)),
+    tag_scenes.finish: lambda w: (w.ref,),
     traits.add: lambda w: (w.ref, w.any(Kind), replace(w.details(), name=w.name())),
     traits.edit: lambda w: (w.ref, w.trait(), w.details()),
     traits.remove: lambda w: (w.ref, w.trait()),
@@ -368,13 +362,13 @@ ACTIONS = [*ARGUMENTS, *UNPROMPTED]
 # Each game dwells on one of these, so that long chains of actions come about.
 THEMES = [
     [
-        pathways.start,
-        pathways.join,
-        pathways.begin,
-        pathways.skip,
-        pathway_answers.back,
+        stages.start,
+        stages.join,
+        stages.begin,
+        stages.skip,
+        pathways_answers.back,
         mapping.arrow,
-        *[pathway_answers.answer] * 4,
+        *[pathways_answers.answer] * 4,
     ],
     [
         contests.contest,

@@ -6,9 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from engine.actions import campaigns, leads, settings, traits, undo, undo_choice
 from engine.actions.access import Actor
-from engine.actions.consistency import check_campaign
+from engine.actions.campaign import campaigns, settings
+from engine.actions.campaign.consistency import check_campaign
+from engine.actions.sheets import leads, traits
+from engine.actions.undo import changes as undo_changes
+from engine.actions.undo import choice
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
 from engine.text.sheet_reader import read_sheet
@@ -24,7 +27,7 @@ GIFTED = MARA.replace("Genius d8\n", "Genius d12\n" + "".join(f"- {line}\n" for 
     "Starborn d8\n",
     "Starborn d8\n- d4: Spend a Plot Point to Decrease your Stress pool.\n- Limit: Green rocks\n",
 )
-CHART = (CASES.parents[1] / "bot" / "commands" / "pathways.toml").read_text(encoding="utf-8")
+CHART = (CASES.parents[1] / "bot" / "features" / "pathways" / "pathways.toml").read_text(encoding="utf-8")
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 D4, D6, D8, D10, D12 = Die
 GM, ANN, BO, CY, DI, STRANGER = (Actor(str(number)) for number in range(1, 7))
@@ -66,11 +69,11 @@ def import_text(campaign, actor, text, player=None, replacing=None):
 def undone(campaign, actor, lead, changes):
     """`changes` pair each Change with the campaign after it, newest first. Gives its place too."""
     kept = [
-        undo_choice.Kept(-at, each.actor, undo_choice.footprint(each, after))
+        choice.Kept(-at, each.actor, choice.footprint(each, after))
         for at, (each, after) in enumerate(changes)
     ]
-    at = -undo_choice.to_undo(campaign, actor, undo_choice.Past(kept), lead).number
-    return at, undo.undo(campaign, changes[at][0])
+    at = -choice.to_undo(campaign, actor, choice.Past(kept), lead).number
+    return at, undo_changes.undo(campaign, changes[at][0])
 
 
 class Stage:
@@ -88,7 +91,7 @@ class Stage:
 
     def take(self, outcome, actor=None):
         check_campaign(outcome.campaign)
-        if change := undo.change_of(self.campaign, outcome, actor and actor.id):
+        if change := undo_changes.change_of(self.campaign, outcome, actor and actor.id):
             self.changes.insert(0, (change, outcome.campaign))
         self.campaign, self.outcome = outcome.campaign, outcome
         return outcome.report

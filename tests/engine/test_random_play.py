@@ -14,39 +14,30 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 
 import engine.actions
 from bot.storage.campaign_file import read_campaign, write_campaign
-from engine.actions import (
-    advancing,
+from engine.actions.access import Actor, is_gm
+from engine.actions.campaign import campaigns, coverage, transfer
+from engine.actions.campaign import settings as changing
+from engine.actions.campaign.consistency import check_campaign
+from engine.actions.growth import advancing, drives, tag_scenes
+from engine.actions.map import mapping
+from engine.actions.outcome import Outcome, changed
+from engine.actions.pathways import answers, stages
+from engine.actions.play import (
     after_roll,
-    audience,
-    campaigns,
     contests,
-    coverage,
-    drives,
-    episodes,
     helping,
     inflicting,
-    leads,
-    mapping,
-    pathway_answers,
-    pathways,
     plot,
-    points,
     rolling,
     scenes,
-    screen,
-    season,
     stress,
-    tagscenes,
-    traits,
-    transfer,
-    undo,
     using,
-    witnessing,
 )
-from engine.actions import settings as changing
-from engine.actions.access import Actor, is_gm
-from engine.actions.consistency import check_campaign
-from engine.actions.outcome import Outcome, changed
+from engine.actions.season import episodes, records
+from engine.actions.sheets import leads, traits
+from engine.actions.signature import points
+from engine.actions.undo import changes
+from engine.actions.visibility import audience, screen, witnessing
 from engine.campaign.requests import Verdict
 from engine.campaign.settings import PlotRules
 from engine.campaign.state import Campaign, by_id
@@ -104,7 +95,7 @@ def steps():
 
 def test_random_play_knows_every_action_of_the_engine():
     modules = (
-        import_module(f"engine.actions.{m.name}") for m in pkgutil.iter_modules(engine.actions.__path__)
+        import_module(m.name) for m in pkgutil.walk_packages(engine.actions.__path__, "engine.actions.")
     )
     found = {
         function
@@ -123,7 +114,7 @@ def test_random_play_knows_every_action_of_the_engine():
         rolling.tested,
         leads.import_sheet,
     }
-    tested_below = {campaigns.start, transfer.import_new, undo.undo, undo.redo}
+    tested_below = {campaigns.start, transfer.import_new, changes.undo, changes.redo}
     tested_in_conversation = {coverage.unlink, coverage.cover, coverage.set_ordinary}
     assert import_text in random_play.ACTIONS
     assert found - parts_of_others - tested_below - tested_in_conversation == set(random_play.ACTIONS) - {
@@ -151,7 +142,7 @@ def held(campaign):
 
 def test_wild_and_heart_points_are_conserved(steps):
     allotting = {points.give, episodes.start, changing.change, changing.change_keeping_all, campaigns.forget}
-    allotting |= {pathways.join, mapping.promote, leads.create, import_text, leads.edit, leads.delete}
+    allotting |= {stages.join, mapping.promote, leads.create, import_text, leads.edit, leads.delete}
     for step in (step for step in steps if step.action not in allotting):
         paid = [each.request for each in step.outcome.decisions if each.verdict is Verdict.PASSED]
         lost = [was - now for was, now in zip(held(step.before), held(step.after), strict=True)]
@@ -229,7 +220,7 @@ def made_by_rule(step):
 
 def test_plot_points_are_made_and_destroyed_only_where_a_rule_says(steps):
     allotting = {episodes.start, leads.create, import_text, leads.delete, campaigns.forget}
-    allotting |= {pathways.join, mapping.promote}
+    allotting |= {stages.join, mapping.promote}
     checked = Counter()
     for step in (step for step in steps if step.action not in allotting):
         # The GM's supply has no end, so nothing is conserved in dealings with a Feature or with Trouble.
@@ -279,7 +270,7 @@ def test_value_steps_are_never_created(steps):
     def owned(lead):
         return sum(max(value.rating // 2 - 1, 0) + value.down for value in lead.of_kind(Kind.VALUE))
 
-    correcting = {pathway_answers.answer, traits.edit, import_text, changing.change, transfer.import_over}
+    correcting = {answers.answer, traits.edit, import_text, changing.change, transfer.import_over}
     for step in (step for step in steps if step.action not in correcting):
         for lead in step.after.leads:
             was = by_id(step.before.leads, lead.id)
@@ -291,18 +282,18 @@ def test_every_move_that_a_guided_scene_offers_is_legal(steps):
     leading_in = (drives.challenge, drives.leave, advancing.step_up)
     for step in [step for step in steps if step.action in leading_in][::3]:
         campaign, lead = step.after, step.outcome.report.lead
-        for move in tagscenes.moves(campaign.settings, lead):
+        for move in tag_scenes.moves(campaign.settings, lead):
             on = (campaign, GM, lead.id)
             match move:
-                case tagscenes.Rewrite(drive):
+                case tag_scenes.Rewrite(drive):
                     drives.rewrite(*on, drive.name, "Something never said before.")
-                case tagscenes.Leave(drive, placing):
+                case tag_scenes.Leave(drive, placing):
                     drives.leave(*on, drive.name, placing)
-                case tagscenes.Answer(_, None):
+                case tag_scenes.Answer(_, None):
                     advancing.step_back(*on, None, decline=True)
-                case tagscenes.Finish():
-                    tagscenes.finish(*on)
-                case tagscenes.Answer():
+                case tag_scenes.Finish():
+                    tag_scenes.finish(*on)
+                case tag_scenes.Answer():
                     advancing.step_back(*on, move.payer.name)
                 case _ if move.advance.is_new:
                     new = {"new": move.advance.kind, "heritage": move.advance.heritage}
@@ -323,7 +314,7 @@ def restorable(campaign, now):
     """Without what undo leaves alone: ids, chosen Leads, ended requests, votes, and rolls on record."""
     requests = (each for each in campaign.requests if by_id(now.requests, each.id))
     requests = tuple(replace(each, expires=NOW, reacted=(), said=(), approver=None) for each in requests)
-    campaign = replace(campaign, season=season.past(campaign), times_rolled=())
+    campaign = replace(campaign, season=records.past(campaign), times_rolled=())
     return replace(campaign, next_id=0, latest_rolls=(), using=(), requests=requests, rolls=())
 
 
@@ -343,7 +334,7 @@ class UndoAndTransfer(RuleBasedStateMachine):
                 # The store keeps the records that an import replaces, for its undo.
                 replaced = (each for each in step.before.season if not by_id(step.after.season, each.id))
                 self.campaign = replace(step.after, season=(*replaced, *step.after.season))
-                if change := undo.change_of(step.before, step.outcome, step.actor and step.actor.id):
+                if change := changes.change_of(step.before, step.outcome, step.actor and step.actor.id):
                     self.history.insert(0, (change, step.before, step.after))
                 elif step.action is campaigns.forget:
                     self.history = []
@@ -358,8 +349,8 @@ class UndoAndTransfer(RuleBasedStateMachine):
                 assert "nothing to undo" in str(refusal)
                 return
             change, earlier, _ = self.history[at]
-            if reversal := undo.change_of(self.campaign, outcome, None):
-                again = undo.redo(outcome.campaign, change, reversal).campaign
+            if reversal := changes.change_of(self.campaign, outcome, None):
+                again = changes.redo(outcome.campaign, change, reversal).campaign
                 assert restorable(again, again) == restorable(self.campaign, again)
             self.campaign, self.history = outcome.campaign, self.history[at + 1 :]
             assert restorable(self.campaign, self.campaign) == restorable(earlier, self.campaign)

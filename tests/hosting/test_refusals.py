@@ -9,11 +9,11 @@ from shutil import copy
 import pytest
 
 from bot.client import certificates
-from bot.storage import revisions
+from bot.storage.admin import revisions
 from bot.storage.campaign_file import read_campaign
-from engine.actions import transfer
 from engine.actions.access import Actor
-from engine.actions.campaigns import Server
+from engine.actions.campaign import transfer
+from engine.actions.campaign.campaigns import Server
 from engine.core.refusal import Refusal
 
 OLD = Path(__file__).parents[1] / "fixtures" / "format-1"

@@ -7,15 +7,20 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from types import SimpleNamespace
 
+from bot import policy
 from bot.storage import ledger, schema
 from bot.storage.address import async_url, file_of
+from bot.storage.admin.migrating import migrate
 from bot.storage.channel_links import Place
 from bot.storage.database import open_database
 from bot.storage.ledger import Ticket
-from bot.storage.migrating import migrate
 from bot.storage.store import Store
-from engine.actions import campaigns, leads, plot, requests, rolling, undo_choice, wildpool
 from engine.actions.access import Actor
+from engine.actions.campaign import campaigns
+from engine.actions.play import plot, rolling
+from engine.actions.sheets import leads
+from engine.actions.signature import requests, wildpool
+from engine.actions.undo import choice
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
 # As large as Discord's own ids, which do not fit in 32 bits.
@@ -35,7 +40,7 @@ def worded(summary="A change.", about=()):
 
 class Play:
     def __init__(self, database, place=HERE):
-        self.database, self.store, self.place = database, Store(database), place
+        self.database, self.store, self.place = database, Store(database, policy), place
 
     def at(self, place):
         return Play(self.database, place)
@@ -72,7 +77,7 @@ class Play:
         return await self.do(requests.draw, None, 2, NOW, by=ANN)
 
     async def undo(self):
-        await self.store.undo(self.ticket(), lambda c, past: undo_choice.to_undo(c, GM, past), worded())
+        await self.store.undo(self.ticket(), lambda c, past: choice.to_undo(c, GM, past), worded())
 
     async def delete(self):
         await self.store.delete(self.ticket(), lambda campaign: campaigns.require_deletable(campaign, GM))

@@ -3,9 +3,9 @@
 import asyncio
 import sys
 
-from bot.storage.migrating import migrate
+from bot.storage.admin.migrating import migrate
 from bot.storage.store import Repeated
-from engine.actions import plot
+from engine.actions.play import plot
 from tests.storage.play import opened
 
 

@@ -7,7 +7,7 @@ from contextlib import closing
 from discord import ComponentType, MessageFlags
 
 from bot.storage.address import async_url
-from bot.storage.restoring import restore
+from bot.storage.admin.restoring import restore
 from engine.text.sheet_writer import write_sheet
 from tests.fixtures.make import ids_of
 from tests.support.messages import Message

@@ -2,12 +2,13 @@ import asyncio
 
 import pytest
 
-from bot.storage import copying, uploads
+from bot.storage import uploads
 from bot.storage.address import async_url
-from bot.storage.backups import back_up
+from bot.storage.admin import copying
+from bot.storage.admin.backups import back_up
+from bot.storage.admin.restoring import Restored, restore
 from bot.storage.channel_links import Place
 from bot.storage.faults import Unusable
-from bot.storage.restoring import Restored, restore
 from tests.storage.play import CHANNEL, GUILD, opened, outsider, sqlite_url
 from tests.support.databases import sqlite_only
 

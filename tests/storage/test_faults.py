@@ -7,9 +7,9 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.util import await_only
 
 from bot.storage import schema, uploads
+from bot.storage.admin.migrating import migrate
 from bot.storage.database import Unavailable, open_database
 from bot.storage.faults import Unusable
-from bot.storage.migrating import migrate
 from tests.storage.play import Play, opened, outsider
 from tests.support.databases import on_server, postgres_only, sqlite_only
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from bot.storage.address import async_url
+from bot.storage.admin.restoring import restore
 from bot.storage.campaign_file import read_campaign
 from bot.storage.channel_links import Place
-from bot.storage.restoring import restore
 from tests.storage import released
 from tests.storage.play import opened
 from tests.storage.released import gist, resume

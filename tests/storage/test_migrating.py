@@ -8,13 +8,14 @@ from alembic.migration import MigrationContext
 from sqlalchemy import inspect
 
 import migrations
-from bot.storage import revisions, schema
+from bot.storage import schema
 from bot.storage.address import async_url
-from bot.storage.backups import back_up
+from bot.storage.admin import revisions
+from bot.storage.admin.backups import back_up
+from bot.storage.admin.health import Health, examine
+from bot.storage.admin.migrating import Migrated, migrate
+from bot.storage.admin.restoring import restore
 from bot.storage.faults import Unusable, WrongSchema
-from bot.storage.health import Health, examine
-from bot.storage.migrating import Migrated, migrate
-from bot.storage.restoring import restore
 from tests.storage.play import opened, outsider, sqlite_url
 from tests.support.databases import sqlite_only
 

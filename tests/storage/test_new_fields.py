@@ -4,8 +4,8 @@ from dataclasses import fields, replace
 
 import pytest
 
-from bot.render.changes import differences
-from engine.actions.undo import Change, Table
+from bot.announcing.differences import differences
+from engine.actions.undo.changes import Change, Table
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign, Episode, Scene, placed
@@ -15,7 +15,7 @@ from engine.signature.points import Purse, Side
 from engine.smallville.pools import Detail
 from tests.engine.stage import D12, Stage
 
-# Another value for each field, which bot/render/changes.py must notice.
+# Another value for each field, which bot/announcing/differences.py must notice.
 ANNOUNCED = {
     Campaign: {
         "name": "Elsewhere",
@@ -96,7 +96,7 @@ def names(kind):
 @pytest.mark.parametrize("kind", ANNOUNCED)
 def test_every_field_is_announced_or_left_out_on_purpose(kind):
     new = names(kind) - set(ANNOUNCED[kind]) - UNANNOUNCED[kind]
-    assert not new, f"Word {new} in bot/render/changes.py, then add it to ANNOUNCED"
+    assert not new, f"Word {new} in bot/announcing/differences.py, then add it to ANNOUNCED"
 
 
 @pytest.mark.parametrize(("kind", "name"), [(kind, name) for kind in ANNOUNCED for name in ANNOUNCED[kind]])
@@ -114,4 +114,4 @@ def test_a_change_to_an_announced_field_gets_a_line(kind, name):
 
 def test_undo_keeps_every_field_of_a_campaign():
     new = names(Campaign) - names(Table) - names(Change) - NEVER_UNDONE
-    assert not new, f"Add {new} to Table in engine/actions/undo.py"
+    assert not new, f"Add {new} to Table in engine/actions/undo/changes.py"

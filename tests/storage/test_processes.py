@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 from subprocess import PIPE
 
-from bot.storage import revisions
+from bot.storage.admin import revisions
 from tests.storage.play import opened
 
 ROOT = Path(__file__).parents[2]

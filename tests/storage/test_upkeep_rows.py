@@ -8,7 +8,9 @@ import pytest
 from bot.storage import erasing, posted_messages, uploads
 from bot.storage.channel_links import Place
 from bot.storage.shards import Shard
-from engine.actions import campaigns, contests, requests, rolling
+from engine.actions.campaign import campaigns
+from engine.actions.play import contests, rolling
+from engine.actions.signature import requests
 from engine.core.refusal import Refusal
 from tests.storage.play import ANN, BEN, CHANNEL, GUILD, NOW, worded
 

@@ -9,7 +9,9 @@ from sqlalchemy.util import await_only
 from bot.storage import dice_tallies, ledger, schema, state
 from bot.storage.channel_links import NoCampaign, Place
 from bot.storage.store import Repeated
-from engine.actions import campaigns, leads, plot
+from engine.actions.campaign import campaigns
+from engine.actions.play import plot
+from engine.actions.sheets import leads
 from engine.core.refusal import Refusal
 from tests.storage.play import ANN, CHANNEL, GM, GUILD, HERE, opened, worded
 from tests.support.databases import sqlite_only

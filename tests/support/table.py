@@ -30,6 +30,7 @@ from pathlib import Path
 
 import discord
 
+from bot import policy
 from bot.client import create_bot
 from bot.messaging.permissions import NEEDED
 from bot.storage import schema
@@ -85,7 +86,7 @@ class Table:
         self.env = Simulation(self._new_bot())
         self.backend = self.env.backend
         self.strictness = Strictness(self.backend)
-        self.store = Store(open_database(database_url))
+        self.store = Store(open_database(database_url), policy)
         self.members, self.servers, self._actors = {}, {}, {}
         self._waiting, self._error_cursor, self.has_failed = [], 0, False
         self._owner = self.env.create_user("Owner")

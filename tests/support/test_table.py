@@ -10,7 +10,7 @@ import pytest
 from discord import app_commands
 
 from bot.storage import state
-from bot.storage.migrating import migrate
+from bot.storage.admin.migrating import migrate
 from engine.campaign.state import Campaign
 from tests.support import limits
 from tests.support.table import open_table

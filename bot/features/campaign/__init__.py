@@ -1,0 +1,1 @@
+"""Starting, setting up, moving and deleting a campaign."""

@@ -1,0 +1,1 @@
+"""Contests, Tests, aid and interference."""

@@ -1,0 +1,133 @@
+"""Contests, Tests, aid and interference. With no dice typed, each opens the pool builder."""
+
+from typing import Annotated
+
+from bot.features.contests import suggestions as contest_suggestions
+from bot.features.contests import views as contest_views
+from bot.features.rolls.controls.builder import open_builder
+from bot.features.rolls.suggestions import Against, Dice, Triplable
+from bot.features.rolls.views import rolls
+from bot.features.rolls.views.drafts import Draft, Purpose
+from bot.interactions import suggestions
+from bot.interactions.commands import command
+from bot.interactions.options import AnyLead, Challengeable, Named, OtherLead, OwnLead
+from bot.interactions.reply import Reply
+from engine.actions import access
+from engine.actions.play import contests, helping
+from engine.actions.play.rolling import Called
+
+
+@command()
+async def contest(
+    reply: Reply,
+    opponent: Annotated[str, Named(suggestions.opponents, labelled=False)],
+    dice: Dice | None = None,
+    stakes: str | None = None,
+    challenge: Challengeable | None = None,
+    limit: Triplable | None = None,
+    lead: OwnLead | None = None,
+) -> None:
+    """Start a Contest with another character, or answer the one that you are in.
+
+    Args:
+        opponent: A Lead, a Feature, or Trouble for someone with no sheet
+        dice: Such as love, theo, genius, d6; leave it out to pick by tapping
+        stakes: What you want from them
+        challenge: A Drive to challenge: it rolls three dice for the whole Contest
+        limit: A Trait of yours to triple, for exploiting their Limit
+    """
+    if dice is None:
+        campaign = await reply.campaign(for_caller=True)
+        stance = contests.facing(campaign, reply.actor, lead, opponent)
+        assert stance.lead is not None
+        draft = Draft(
+            Purpose.CONTEST,
+            stance.lead.id,
+            str(stance.opponent.id if stance.opponent else 0),
+            label=stakes or "",
+        )
+        await open_builder(reply, draft, challenge=challenge, limit=limit)
+        return
+    called = Called(dice, challenge, limit=limit)
+    await reply.change(
+        lambda c: contests.contest(c, reply.actor, lead, opponent, called, stakes, reply.roll),
+        contest_views.turn_taken,
+    )
+
+
+@command(name="test")
+async def call_test(
+    reply: Reply,
+    target: AnyLead,
+    vs: Against | None = None,
+    label: str | None = None,
+    extra: str | None = None,
+) -> None:
+    """GM: call for a Test. The opposition rolls first, and the player is pinged to beat it.
+
+    Args:
+        target: Who is tested
+        vs: A number to beat; Trouble, unless you say
+        label: What the Test is for
+        extra: Dice to add to Trouble's for this roll, such as d8
+    """
+    await reply.change(
+        lambda c: contests.call_test(c, reply.actor, target, reply.roll, vs, label, extra),
+        contest_views.turn_taken,
+    )
+
+
+@command()
+async def aid(
+    reply: Reply,
+    target: OtherLead,
+    dice: Dice | None = None,
+    challenge: Challengeable | None = None,
+    lead: OwnLead | None = None,
+) -> None:
+    """Help another character: you roll, and your highest die is added to their next total.
+
+    Args:
+        target: Whom you help
+        dice: Such as love, theo, genius, d6; leave it out to pick by tapping
+        challenge: A Drive to challenge
+    """
+    if dice is None:
+        campaign = await reply.campaign(for_caller=True)
+        draft = Draft(
+            Purpose.AID, access.acting_lead(campaign, reply.actor, lead).id, str(campaign.lead(target).id)
+        )
+        await open_builder(reply, draft, challenge=challenge)
+        return
+    called = Called(dice, challenge)
+    await reply.change(lambda c: helping.aid(c, reply.actor, lead, target, called, reply.roll), rolls.rolled)
+
+
+@command()
+async def interfere(
+    reply: Reply,
+    contest: Annotated[str, Named(contest_suggestions.contests_under_way)],
+    dice: Dice | None = None,
+    challenge: Challengeable | None = None,
+    lead: OwnLead | None = None,
+) -> None:
+    """Pay a Plot Point and roll to halt a Contest between two others.
+
+    Args:
+        contest: Which Contest, or the name of someone in it
+        dice: Such as love, theo, genius, d6; leave it out to pick by tapping
+        challenge: A Drive to challenge
+    """
+    campaign = await reply.campaign(for_caller=True)
+    going = helping.named_contest(campaign, contest).id
+    if dice is None:
+        draft = Draft(Purpose.INTERFERE, access.acting_lead(campaign, reply.actor, lead).id, str(going))
+        await open_builder(reply, draft, challenge=challenge)
+        return
+    called = Called(dice, challenge)
+    await reply.change(
+        lambda c: helping.interfere(c, reply.actor, lead, going, called, reply.roll), contest_views.interfered
+    )
+
+
+COMMANDS = (contest, call_test, aid, interfere)

@@ -1,0 +1,82 @@
+"""The buttons of a Contest and of a Test."""
+
+from dataclasses import replace
+
+from bot.features.contests import views
+from bot.features.contests.ids import AnswerContest, CallOff, GiveIn, GoOn, LetItEnd, TakeStress, WinContest
+from bot.features.growth.views import growth
+from bot.features.rolls.controls.builder import open_builder
+from bot.features.rolls.views.drafts import Draft, Purpose
+from bot.interactions.reply import Reply
+from bot.interactions.routing import Handlers
+from bot.interactions.taps import Tap, Unanswered
+from engine.actions.play import contests, helping, inflicting
+from engine.actions.play.contests import CannotPay
+from engine.actions.play.rolling import Called
+
+
+async def answer(reply: Reply, tap: Tap[AnswerContest]) -> None:
+    """Opens the pool builder, but Trouble rolls at once. A form is one that version 1 opened."""
+    contest, turn, typed = tap.control.contest, tap.control.turn, tap.typed or {}
+    if tap.typed is None:
+        campaign = await reply.campaign(for_caller=True)
+        side = contests.to_move(campaign, reply.actor, contest, turn, decided=False).other
+        if side.lead is not None:
+            await open_builder(reply, Draft(Purpose.ANSWER, side.lead, str(turn)))
+            return
+    called = Called(typed.get("dice", ""), typed.get("challenge", "").strip() or None)
+    await reply.change(
+        lambda c: contests.answer(c, reply.actor, contest, turn, called, reply.roll), views.turn_taken
+    )
+
+
+async def give_in(reply: Reply, tap: Tap[GiveIn]) -> None:
+    """Gives in. A Lead with no Plot Point is first asked which Drive to step back."""
+    at, drive = tap.control, tap.take_answer()
+    try:
+        await reply.change(
+            lambda c: contests.give_in(c, reply.actor, at.contest, at.turn, int(drive) if drive else None),
+            views.gave_in,
+            close=tap.close_with("You gave in."),
+        )
+    except CannotPay as lacking:
+        raise Unanswered(views.drive_question(lacking), replace(at, answers=())) from None
+
+
+async def win(reply: Reply, tap: Tap[WinContest]) -> None:
+    at, kind = tap.control, tap.take_answer() or ""
+    await reply.change(
+        lambda c: inflicting.win(c, reply.actor, at.contest, at.turn, kind, reply.roll), views.blow
+    )
+
+
+async def take_stress(reply: Reply, tap: Tap[TakeStress]) -> None:
+    at = tap.control
+    await reply.change(
+        lambda c: inflicting.take_it(c, reply.actor, at.contest, at.turn, reply.roll), growth.struck
+    )
+
+
+async def go_on(reply: Reply, tap: Tap[GoOn]) -> None:
+    at = tap.control
+    await reply.change(lambda c: helping.go_on(c, reply.actor, at.contest, at.turn), views.went_on)
+
+
+async def let_it_end(reply: Reply, tap: Tap[LetItEnd]) -> None:
+    at = tap.control
+    await reply.change(lambda c: helping.let_it_end(c, reply.actor, at.contest, at.turn), views.let_end)
+
+
+async def call_off(reply: Reply, tap: Tap[CallOff]) -> None:
+    await reply.change(lambda c: contests.call_off(c, reply.actor, tap.control.contest), views.called_off)
+
+
+HANDLERS: Handlers = {
+    AnswerContest: answer,
+    GiveIn: give_in,
+    WinContest: win,
+    TakeStress: take_stress,
+    GoOn: go_on,
+    LetItEnd: let_it_end,
+    CallOff: call_off,
+}

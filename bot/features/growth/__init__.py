@@ -1,0 +1,1 @@
+"""Drives, the Growth Pool and Tag Scenes."""

@@ -1,0 +1,160 @@
+"""Drives, Stress and the Growth Pool."""
+
+from typing import Annotated
+
+from discord.app_commands import Group, Range
+
+from bot.features.growth import suggestions as growth_suggestions
+from bot.features.growth.views import growth as say
+from bot.features.sheets.views import sheets
+from bot.interactions import suggestions
+from bot.interactions.commands import command
+from bot.interactions.options import AnyDie, AnyLead, Challengeable, Choices, Named, OwnLead
+from bot.interactions.reply import Reply
+from engine.actions.growth import drives, growth_pool
+from engine.actions.growth.drives import Placing
+from engine.actions.play import stress
+from engine.core.dice import Die
+from engine.core.traits import MOST_STEPS_DOWN
+
+drive_group = Group(name="drive", description="Challenge, rewrite or leave a Value or Relationship")
+stress_group = Group(name="stress", description="Take, relieve or correct Stress")
+growth_group = Group(name="growth", description="Correct a Growth Pool")
+StressKind = Annotated[str, Named(growth_suggestions.stress_kinds, labelled=False)]
+
+
+@command(drive_group)
+async def challenge(reply: Reply, drive: Challengeable, lead: OwnLead | None = None) -> None:
+    """Challenge a Drive while rolling real dice: it feeds the Growth Pool and steps back.
+
+    Args:
+        drive: A Value or a Relationship
+    """
+    await reply.change(lambda c: drives.challenge(c, reply.actor, lead, drive), say.challenged)
+
+
+@command(drive_group)
+async def rewrite(
+    reply: Reply,
+    drive: Annotated[str, Named(growth_suggestions.rewritable)],
+    statement: str,
+    lead: OwnLead | None = None,
+) -> None:
+    """Give a challenged Drive a new statement, and get its lost steps back.
+
+    Args:
+        drive: A Drive that you challenged
+        statement: What your Lead believes now
+    """
+    await reply.change(lambda c: drives.rewrite(c, reply.actor, lead, drive, statement), say.resolved)
+
+
+@command(drive_group)
+async def leave(
+    reply: Reply,
+    drive: Annotated[str, Named(growth_suggestions.leavable)],
+    raise_value: Annotated[str, Named(growth_suggestions.raisable)] | None = None,
+    split_with: Annotated[str, Named(growth_suggestions.split_partners)] | None = None,
+    split_steps: Range[int, 1, MOST_STEPS_DOWN] | None = None,
+    lead: OwnLead | None = None,
+) -> None:
+    """Keep a challenged Drive's statement, and its lowered die.
+
+    Args:
+        drive: A Drive that you challenged
+        raise_value: For a Value: another Value that takes its lost steps
+        split_with: A second Value that takes some of the steps
+        split_steps: How many go to the second Value; 1, unless you say
+    """
+    placing = Placing(raise_value, split_with, split_steps)
+    await reply.change(lambda c: drives.leave(c, reply.actor, lead, drive, placing), say.resolved)
+
+
+@command(stress_group, "add")
+async def add_stress(reply: Reply, kind: StressKind, die: AnyDie, lead: OwnLead | None = None) -> None:
+    """Take Stress. If you have that much already, yours steps up.
+
+    Args:
+        kind: Which Stress
+        die: Its size
+    """
+    await reply.change(lambda c: stress.add(c, reply.actor, lead, kind, die), say.struck)
+
+
+@command(stress_group)
+async def relieve(
+    reply: Reply,
+    kind: Annotated[str, Named(growth_suggestions.stress_held)],
+    lead: AnyLead | None = None,
+    to: AnyDie | None = None,
+    by: Annotated[str, Named(growth_suggestions.helpers, labelled=False)] | None = None,
+) -> None:
+    """Relieve Stress, which puts its die in that Lead's Growth Pool.
+
+    Args:
+        kind: Which Stress
+        lead: Who has the Stress, if not your own Lead
+        to: The die that is left; none, unless you say
+        by: The character who helped
+    """
+    await reply.change(lambda c: stress.relieve(c, reply.actor, lead, kind, to, by), say.relieved)
+
+
+@command(stress_group, "set")
+async def set_stress(
+    reply: Reply,
+    kind: StressKind,
+    die: Annotated[int, Choices({**{str(die): die for die in Die}, "none": 0})],
+    lead: OwnLead | None = None,
+) -> None:
+    """Correct Stress, without feeding the Growth Pool.
+
+    Args:
+        kind: Which Stress
+        die: Its size, or none
+    """
+    size = Die(die) if die else None
+    await reply.change(lambda c: stress.correct(c, reply.actor, lead, kind, size), sheets.corrected)
+
+
+@command(growth_group, "add")
+async def add_growth(reply: Reply, die: AnyDie, lead: OwnLead | None = None) -> None:
+    """Put a die in a Growth Pool, as a correction.
+
+    Args:
+        die: Its size
+    """
+    await reply.change(lambda c: growth_pool.add(c, reply.actor, lead, die), sheets.corrected)
+
+
+@command(growth_group)
+async def remove(reply: Reply, die: AnyDie, lead: OwnLead | None = None) -> None:
+    """Take a die out of a Growth Pool, as a correction.
+
+    Args:
+        die: Its size
+    """
+    await reply.change(lambda c: growth_pool.remove(c, reply.actor, lead, die), sheets.corrected)
+
+
+@command()
+async def effect(
+    reply: Reply,
+    ability: Annotated[str, Named(suggestions.effect_holders)],
+    name: str,
+    die: AnyDie | None = None,
+    lead: OwnLead | None = None,
+) -> None:
+    """Spend a Growth die on a Special Effect, in any scene.
+
+    Args:
+        ability: The Ability or Gear that gains it
+        name: What the Special Effect does
+        die: The Growth die to spend; the smallest, unless you say
+    """
+    await reply.change(
+        lambda c: growth_pool.buy_effect(c, reply.actor, lead, ability, name, die), say.effect_bought
+    )
+
+
+COMMANDS = (drive_group, stress_group, growth_group, effect)

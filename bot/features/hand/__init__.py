@@ -1,0 +1,1 @@
+"""The hand: a private panel of all that a member can do."""

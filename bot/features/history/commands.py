@@ -1,0 +1,66 @@
+"""The ledger: reading it, and taking things back."""
+
+import discord
+from discord.app_commands import Range
+
+from bot.features.history.controls import reading
+from bot.features.history.controls import undo as undoing
+from bot.features.history.views.dice_stats import dice_stats
+from bot.interactions.commands import command
+from bot.interactions.options import AnyLead, optional_id
+from bot.interactions.reply import Reply
+from bot.storage import dice_tallies
+
+EntryNumber = Range[int, 1, 2**31 - 1]
+
+
+@command(private=True)
+async def history(reply: Reply, lead: AnyLead | None = None, file: bool = False) -> None:
+    """Read what has happened, with the dice.
+
+    Args:
+        lead: Only what concerns this Lead
+        file: True to get all of it as a file
+    """
+    campaign = await reply.campaign()
+    about = 0 if lead is None else campaign.lead(lead).id
+    if file:
+        await reply.send(await reading.history_file(reply, campaign, about))
+    else:
+        await reply.send(await reading.history_page(reply, campaign, about, None, older=True))
+
+
+@command()
+async def undo(reply: Reply, lead: AnyLead | None = None, entry: EntryNumber | None = None) -> None:
+    """Take back the latest change. Players undo their own, if no dice or vote were in it.
+
+    Args:
+        lead: Take back this Lead's latest change instead
+        entry: Take back the change with this number in /history instead
+    """
+    await undoing.undo_or_ask(reply, lead, entry)
+
+
+@command()
+async def redo(reply: Reply, entry: EntryNumber | None = None) -> None:
+    """Take back the latest undo. Players redo what they undid.
+
+    Args:
+        entry: Redo the undone change with this number in /history instead
+    """
+    await undoing.redo(reply, entry)
+
+
+@command()
+async def dicestats(reply: Reply, member: discord.User | None = None) -> None:
+    """Compare the faces that have come up with what fair dice would give.
+
+    Args:
+        member: Only the rolls that this member made
+    """
+    campaign, who = await reply.campaign(), optional_id(member)
+    faces = await reply.read(dice_tallies.faces, campaign.id, who)
+    await reply.send(dice_stats(campaign, faces, who))
+
+
+COMMANDS = (history, undo, redo, dicestats)

@@ -1,0 +1,44 @@
+"""Reading the history, a page at a time or as a file."""
+
+import asyncio
+
+from bot.features.history.ids import HistoryFile, TurnHistory
+from bot.features.history.views import history
+from bot.interactions.member_names import channel_names, member_names
+from bot.interactions.reply import Reply
+from bot.interactions.routing import Handlers
+from bot.interactions.taps import Tap
+from bot.storage import ledger
+from bot.ui.post import Post
+from engine.campaign.state import Campaign
+
+_MOST_IN_A_FILE = 200_000
+
+
+async def history_page(
+    reply: Reply, campaign: Campaign, lead: int, start: int | None, *, older: bool
+) -> Post:
+    entries = await reply.read(
+        ledger.read_by, campaign, reply.viewer, lead or None, history.PER_PAGE + 1, start=start, older=older
+    )
+    return history.page(campaign, lead, entries, older=older, first=start is None)
+
+
+async def history_file(reply: Reply, campaign: Campaign, lead: int) -> Post:
+    entries = await reply.read(ledger.read_by, campaign, reply.viewer, lead or None, _MOST_IN_A_FILE)
+    largest = reply.interaction.filesize_limit
+    members = await member_names(reply, await asyncio.to_thread(history.members_in, campaign, entries))
+    known = history.Names(members, channel_names(reply))
+    return await asyncio.to_thread(history.as_file, campaign, lead, entries[::-1], largest, known)
+
+
+async def turn_history(reply: Reply, tap: Tap[TurnHistory]) -> None:
+    to = tap.control
+    await reply.update(await history_page(reply, await reply.campaign(), to.lead, to.start, older=to.older))
+
+
+async def send_history(reply: Reply, tap: Tap[HistoryFile]) -> None:
+    await reply.send(await history_file(reply, await reply.campaign(), tap.control.lead))
+
+
+HANDLERS: Handlers = {TurnHistory: turn_history, HistoryFile: send_history}

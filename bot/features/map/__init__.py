@@ -1,0 +1,1 @@
+"""The map of who matters to whom."""

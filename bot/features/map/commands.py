@@ -1,0 +1,88 @@
+"""The map of who matters to whom."""
+
+import asyncio
+from typing import Annotated
+
+from discord.app_commands import Group
+
+from bot.features.map.controls import picture
+from bot.features.map.suggestions import erasable, promotable, shapes, sources
+from bot.features.map.views import map as say
+from bot.interactions.commands import command
+from bot.interactions.options import Choices, Named, one_of
+from bot.interactions.reply import Reply
+from bot.ui.post import Post
+from engine.actions.map import mapping
+from engine.campaign.sketch import ShapeKind
+
+group = Group(name="map", description="See and draw the map of who matters to whom")
+AnyShape = Annotated[str, Named(shapes)]
+Format = Annotated[str, Choices({word: word for word in ("picture", "text", "svg")})]
+
+
+@command(group)
+async def show(reply: Reply, focus: AnyShape | None = None, format: Format | None = None) -> None:
+    """Show the map.
+
+    Args:
+        focus: One shape, to see just it and its neighbours
+        format: A picture, unless you ask for text or an SVG file
+    """
+    campaign = await reply.campaign()
+
+    def shown() -> Post:
+        drawn = mapping.viewed(campaign)
+        shape = drawn.shape(focus) if focus else None
+        if format == "text":
+            return say.as_text(campaign, shape)
+        return picture(reply, campaign, shape, "svg" if format == "svg" else "png")
+
+    await reply.send(await asyncio.to_thread(shown))
+
+
+@command(group)
+async def add(
+    reply: Reply, name: str, kind: Annotated[ShapeKind, one_of(ShapeKind.EXTRA, ShapeKind.LOCATION)]
+) -> None:
+    """Put an Extra or a Location on the map, on nobody's sheet.
+
+    Args:
+        name: Its name
+        kind: An Extra is a circle, and a Location a diamond
+    """
+    await reply.change(lambda c: mapping.add(c, reply.actor, name, kind), say.added)
+
+
+@command(group)
+async def arrow(reply: Reply, source: Annotated[str, Named(sources)], target: AnyShape, label: str) -> None:
+    """Draw or relabel an arrow. One from your own Lead writes the Trait on its sheet.
+
+    Args:
+        source: Where it starts
+        target: Where it points
+        label: What it says; for a Relationship, the statement
+    """
+    await reply.change(lambda c: mapping.arrow(c, reply.actor, source, target, label), say.arrow_drawn)
+
+
+@command(group)
+async def erase(reply: Reply, what: Annotated[str, Named(erasable)]) -> None:
+    """Erase a shape or an arrow. An arrow from a Lead takes its Trait off the sheet.
+
+    Args:
+        what: A shape, or an arrow such as Mara -> Barn
+    """
+    await reply.change(lambda c: mapping.erase(c, reply.actor, what), say.erased)
+
+
+@command(group)
+async def promote(reply: Reply, extra: Annotated[str, Named(promotable)]) -> None:
+    """GM: make an Extra a Feature. Each Lead's dice in it become a Relationship.
+
+    Args:
+        extra: Which Extra
+    """
+    await reply.change(lambda c: mapping.promote(c, reply.actor, extra), say.promoted)
+
+
+COMMANDS = (group,)

@@ -1,0 +1,7 @@
+"""The controls of the map."""
+
+from bot.ui.controls import Control
+
+
+class PromoteExtra(Control, verb="promote"):
+    shape: str

@@ -1,0 +1,1 @@
+"""Pathways: making the Leads together."""

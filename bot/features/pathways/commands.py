@@ -1,0 +1,121 @@
+"""Making the Leads together."""
+
+import asyncio
+from functools import cache
+from importlib.resources import files
+from typing import Annotated
+
+import discord
+from discord.app_commands import Group
+
+from bot.features.pathways import controls, suggestions
+from bot.features.pathways.views import board as say
+from bot.features.pathways.views import steps
+from bot.interactions.commands import command
+from bot.interactions.options import Named, contents, member_id
+from bot.interactions.reply import Reply
+from bot.ui.post import Audience, File, Post
+from engine.actions.pathways import answers, stages
+from engine.actions.pathways.chart_reader import decode_chart, read_chart, require_chart_size
+from engine.core.refusal import Refusal
+
+group = Group(name="pathways", description="Make your Leads together, stage by stage")
+
+
+@cache
+def default_chart() -> str:
+    return (files("bot.features.pathways") / "pathways.toml").read_text(encoding="utf-8")
+
+
+@command(group)
+async def start(reply: Reply, chart: discord.Attachment | None = None) -> None:
+    """GM: post the board that players join to make their Leads together.
+
+    Args:
+        chart: Your own chart, as a TOML file; /pathways chart gives one to change
+    """
+    text = default_chart()
+    if chart:
+        require_chart_size(chart.size)
+        text = decode_chart(await contents(chart))
+    # Parsed here, so that the write, which holds up every other, finds the chart in the reader's cache.
+    await asyncio.to_thread(read_chart, text)
+    await reply.change(lambda c: stages.start(c, reply.actor, text), say.started)
+
+
+@command(group, private=True)
+async def chart(reply: Reply) -> None:
+    """Get the chart in use as a file, to read or to change."""
+    file = File("pathways.toml", ((await reply.campaign()).pathways.chart or default_chart()).encode())
+    text = "The chart, as a text file. To use a changed one, a GM attaches it to `/pathways start`."
+    await reply.send(Post(text, files=(file,), audience=Audience.CALLER))
+
+
+@command(group)
+async def join(reply: Reply, name: str) -> None:
+    """Make your Lead, and join Pathways with it.
+
+    Args:
+        name: Your Lead's name
+    """
+    await reply.change(lambda c: stages.join(c, reply.actor, name), say.joined)
+
+
+@command(group)
+async def begin(reply: Reply) -> None:
+    """GM: open the first stage, once everyone has joined."""
+    await controls.begin(reply)
+
+
+@command(group)
+async def skip(reply: Reply, member: discord.User) -> None:
+    """GM: stop waiting for someone. They can catch up later.
+
+    Args:
+        member: Who is holding up the stage
+    """
+    who = member_id(member)
+    saved = await reply.change(lambda c: stages.skip(c, reply.actor, who), lambda _: say.skipped(who))
+    await controls.milestones(reply, saved)
+
+
+@command(group)
+async def cancel(reply: Reply) -> None:
+    """GM: end Pathways here. The Leads and the map stay as they are."""
+    await reply.change(lambda c: stages.cancel(c, reply.actor), say.cancelled)
+
+
+@command(group)
+async def step(
+    reply: Reply,
+    choice: Annotated[str, Named(suggestions.choices)] | None = None,
+    name: str = "",
+    text: str = "",
+) -> None:
+    """Answer your open question, or with no choice see it.
+
+    Args:
+        choice: Your answer
+        name: A name, if your answer begins with New
+        text: A label or a statement; you can leave it for later
+    """
+    if choice is not None:
+        await controls.change_aloud(
+            reply, lambda c: answers.answer(c, reply.actor, None, choice, name, text), steps.answered
+        )
+    elif name or text:
+        raise Refusal(
+            "Pick a choice too, to say what that is for. /pathways step by itself shows the question."
+        )
+    else:
+        reply.make_private()
+        await controls.show_question(reply)
+
+
+@command(group)
+async def back(reply: Reply) -> None:
+    """Take back your last answer in this stage."""
+    await controls.change_aloud(reply, lambda c: answers.back(c, reply.actor), steps.taken_back)
+
+
+COMMANDS = (group,)

@@ -1,0 +1,33 @@
+"""Collecting every feature's commands and handlers, for the client."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from pkgutil import walk_packages
+from types import ModuleType
+from typing import Any
+
+from discord import app_commands
+
+from bot import features
+from bot.interactions import forms, uploads
+from bot.interactions.routing import Handlers
+from bot.ui.questions import Cancel
+
+
+def list_commands() -> list[app_commands.Command[Any, ..., None] | app_commands.Group]:
+    """Lists the `COMMANDS` of every feature's command modules."""
+    return [command for module in _import_layer("commands") for command in getattr(module, "COMMANDS", ())]
+
+
+def list_handlers() -> Handlers:
+    """Merges the `HANDLERS` of every feature's control modules with those that all features share."""
+    found: Handlers = {forms.ReopenForm: forms.reopen, Cancel: uploads.cancel}
+    for module in _import_layer("controls"):
+        found = {**found, **getattr(module, "HANDLERS", {})}
+    return found
+
+
+def _import_layer(layer: str) -> Iterator[ModuleType]:
+    for module in walk_packages(features.__path__, "bot.features."):
+        if layer in module.name.split("."):
+            yield import_module(module.name)

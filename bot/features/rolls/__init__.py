@@ -1,0 +1,1 @@
+"""Rolling dice, the pool builder, Plot Points and Trouble."""

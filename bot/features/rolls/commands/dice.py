@@ -1,0 +1,42 @@
+"""Dice for any game, with or without a campaign."""
+
+from contextlib import suppress
+
+from bot.features.rolls.views import sums
+from bot.interactions.commands import command
+from bot.interactions.reply import Reply
+from bot.storage.channel_links import NoCampaign
+from engine.actions.outcome import Outcome
+from engine.campaign.state import Campaign
+from engine.core.sums import RolledSum, roll_sum
+from engine.text.sum_notation import read_sum
+
+
+async def answer_with_sum(reply: Reply, text: str, label: str | None = None, *, secret: bool = False) -> None:
+    """A roll in the open goes into the history, where there is a campaign. A secret one is kept nowhere."""
+    called, member = read_sum(text, label), reply.actor.id
+
+    def recorded(campaign: Campaign) -> Outcome[RolledSum]:
+        result = roll_sum(called, reply.roll)
+        return Outcome(campaign, result, result.faces)
+
+    if not secret:
+        with suppress(NoCampaign):
+            await reply.change(recorded, lambda outcome: sums.rolled(outcome.report, member))
+            return
+    await reply.send(sums.rolled(roll_sum(called, reply.roll), member, secret=secret))
+
+
+@command()
+async def dice(reply: Reply, roll: str, label: str | None = None, secret: bool = False) -> None:
+    """Roll any dice, for any game: sums, kept dice, exploding dice and counted Successes.
+
+    Args:
+        roll: Such as 1d20+5, 4d6kh3, 3d6! or 5d10>=7
+        label: What the roll is for
+        secret: True to show it to you alone
+    """
+    await answer_with_sum(reply, roll, label, secret=secret)
+
+
+COMMANDS = (dice,)

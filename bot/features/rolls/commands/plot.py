@@ -1,0 +1,101 @@
+"""Plot Points, Trouble and scenes."""
+
+from discord.app_commands import Group
+
+from bot.features.rolls.views import rolls
+from bot.features.season.views import episodes
+from bot.features.signature.views import points as say
+from bot.features.triggers import views as trigger_views
+from bot.interactions.commands import command
+from bot.interactions.options import AnyDie, OtherLead, OwnLead, Points, Signed
+from bot.interactions.reply import Reply
+from engine.actions.play import plot, scenes, trouble
+
+plot_group = Group(name="plot", description="Spend, pay and give Plot Points")
+trouble_group = Group(name="trouble", description="The GM's Trouble pool")
+
+
+@command(plot_group)
+async def spend(reply: Reply, points: Points, reason: str | None = None, lead: OwnLead | None = None) -> None:
+    """Spend Plot Points. To add a die to a roll, use the button on the roll instead.
+
+    Args:
+        points: How many
+        reason: What for
+    """
+    await reply.change(lambda c: plot.spend(c, reply.actor, lead, points, reason), say.plot_spent)
+
+
+@command(plot_group)
+async def pay(
+    reply: Reply, to: OtherLead, points: Points, reason: str | None = None, lead: OwnLead | None = None
+) -> None:
+    """Pay Plot Points to another character.
+
+    Args:
+        to: Who gets them
+        points: How many
+        reason: What for
+    """
+    await reply.change(lambda c: plot.pay(c, reply.actor, lead, to, points, reason), say.plot_spent)
+
+
+@command(plot_group)
+async def give(reply: Reply, points: Signed, lead: OwnLead | None = None, reason: str | None = None) -> None:
+    """GM: give a Lead Plot Points, or take some.
+
+    Args:
+        points: How many; a negative number takes them
+        lead: Who gets them
+        reason: What for
+    """
+    await reply.change(lambda c: plot.give(c, reply.actor, lead, points, reason), say.plot_given)
+
+
+@command(trouble_group)
+async def add(reply: Reply, die: AnyDie) -> None:
+    """GM: add a die to Trouble.
+
+    Args:
+        die: Its size
+    """
+    await reply.change(lambda c: trouble.add(c, reply.actor, die), lambda _: rolls.trouble_added(die))
+
+
+@command(trouble_group)
+async def remove(reply: Reply, die: AnyDie) -> None:
+    """GM: take a die from Trouble.
+
+    Args:
+        die: Its size
+    """
+    await reply.change(lambda c: trouble.remove(c, reply.actor, die), lambda _: rolls.trouble_removed(die))
+
+
+@command(trouble_group)
+async def roll(reply: Reply) -> None:
+    """GM: roll Trouble, to set a number for a player to beat."""
+    await reply.change(lambda c: trouble.roll_alone(c, reply.actor, reply.roll), rolls.rolled)
+
+
+@command()
+async def scene(reply: Reply, title: str | None = None) -> None:
+    """GM: start the next scene. Details, gained Traits and unused aid end.
+
+    Args:
+        title: Where it is, or what it is about
+    """
+    await reply.change(lambda c: scenes.next_scene(c, reply.actor, title), episodes.scene_started)
+
+
+@command()
+async def detail(reply: Reply, name: str, lead: OwnLead | None = None) -> None:
+    """Spend a Plot Point on a d6 Useful Detail, to roll by name all scene.
+
+    Args:
+        name: What it is, such as Loose Floorboard
+    """
+    await reply.change(lambda c: scenes.buy_detail(c, reply.actor, lead, name), trigger_views.detail_bought)
+
+
+COMMANDS = (plot_group, trouble_group, scene, detail)

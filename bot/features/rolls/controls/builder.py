@@ -1,0 +1,187 @@
+"""The pool builder's taps. Only Roll, and typed dice, change anything."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from bot.announcing.announcements import Tell
+from bot.features.contests import views as contest_views
+from bot.features.rolls.ids import BuildPool
+from bot.features.rolls.views import builder as say
+from bot.features.rolls.views import rolls
+from bot.features.rolls.views.builder import Extras
+from bot.features.rolls.views.drafts import MOST_PICKS, Action, Building, Draft, Purpose, is_pick
+from bot.interactions.reply import Reply
+from bot.interactions.routing import Handlers
+from bot.interactions.taps import Stale, Tap, Unanswered
+from engine.actions import access
+from engine.actions.access import Actor
+from engine.actions.outcome import Outcome
+from engine.actions.play import contests, helping, rolling
+from engine.actions.play.pools import Stance
+from engine.actions.play.rolling import Called
+from engine.campaign.state import Campaign, by_id
+from engine.core import names
+from engine.core.refusal import Refusal
+from engine.text.notation import read_against
+
+_TELL: dict[Purpose, Tell[Any]] = {
+    Purpose.ROLL: rolls.rolled,
+    Purpose.CONTEST: contest_views.turn_taken,
+    Purpose.ANSWER: contest_views.turn_taken,
+    Purpose.AID: rolls.rolled,
+    Purpose.INTERFERE: contest_views.interfered,
+}
+
+
+async def open_builder(
+    reply: Reply,
+    draft: Draft,
+    *,
+    challenge: str | None = None,
+    limit: str | None = None,
+    in_place: bool = False,
+) -> None:
+    """`challenge` and `limit` are Traits, as typed, that start picked. `in_place`: of the tapped message."""
+    reply.make_private()
+    campaign = await reply.campaign(for_caller=True)
+    building = _building(
+        campaign, reply.actor, replace(draft, label=names.clean_text(draft.label, "a label"))
+    )
+    stance, draft = building.stance, building.draft
+    picks = building.codes_of(stance.last_pool)[:MOST_PICKS]
+    if stance.lead and stance.sheet and (challenge or limit):
+        pool = stance.tripling(challenge, limit)
+        drive, trait = (
+            next(iter(building.codes_of([pick] if pick else [])), "") for pick in (pool.challenge, pool.limit)
+        )
+        draft = replace(draft, challenge=drive, limit=trait)
+        picks = tuple(dict.fromkeys(filter(None, (drive, trait, *picks))))[:MOST_PICKS]
+    shown = say.builder(replace(building, draft=replace(draft, picks=picks)), Extras())
+    await (reply.update(shown) if in_place else reply.send(shown))
+
+
+async def build(reply: Reply, tap: Tap[BuildPool]) -> None:
+    draft, action = Draft.read(tap.control, say.label_in(tap.shown)), tap.control.action
+    if action.startswith(Action.ROLL) and not is_pick(action):
+        await _roll(reply, draft, lambda building: _require_as_shown(building, reply.actor, action[1:]))
+        return
+    if action == Action.TYPE and tap.typed is not None:
+        await _roll_typed(reply, draft, tap.typed)
+        return
+    building = _building(await reply.campaign(for_caller=True), reply.actor, draft)
+    if action == Action.TYPE:
+        raise Unanswered(say.type_form(building), tap.control)
+    draft, extras = _apply_tap(building, tap)
+    await reply.update(say.builder(replace(building, draft=draft), extras))
+
+
+def _apply_tap(building: Building, tap: Tap[BuildPool]) -> tuple[Draft, Extras]:
+    draft, action, chosen = building.draft, tap.control.action, tap.take_answer()
+    if action == Action.LABEL:
+        stakes = tap.fill_in(say.stakes_form(building)).get("label", "")
+        return replace(draft, label=names.clean_text(stakes, "the stakes")), Extras()
+    if tap.page is not None:
+        return draft, Extras(turned=(int(action[1:]), tap.page))
+    if not is_pick(action) and action[0] in (Action.CHALLENGE, Action.LIMIT):
+        return _tripling(building, Action(action[0]), chosen)
+    code = chosen or action
+    if code in building.codes_of(building.stance.challenged):
+        return draft, Extras("A Drive challenged in this Contest is rolled on every turn.")
+    if code not in building.choices:
+        return draft, Extras("That can no longer be rolled.")
+    if code not in draft.picks and len(draft.picks) >= MOST_PICKS:
+        return draft, Extras(f"Tapping picks up to {MOST_PICKS} things. For more, tap Type.")
+    return draft.toggling(code), Extras()
+
+
+def _tripling(building: Building, action: Action, chosen: str | None) -> tuple[Draft, Extras]:
+    """Picks the Trait to triple, or unpicks it on a second tap. Asks if several could be meant."""
+    draft, challenging = building.draft, action is Action.CHALLENGE
+    options = list(say.triplable(building, action))
+    if (draft.challenge if challenging else draft.limit) and chosen is None:
+        chosen = ""
+    elif not options:
+        return draft, Extras(
+            f"Pick the {'Value or Relationship' if challenging else 'Trait'} to triple first."
+        )
+    elif chosen not in options:
+        if len(options) > 1:
+            return draft, Extras(asking=action)
+        chosen = options[0]
+    assert chosen is not None
+    return (replace(draft, challenge=chosen) if challenging else replace(draft, limit=chosen)), Extras()
+
+
+def _require_as_shown(building: Building, actor: Actor, fingerprint: str) -> Called:
+    """Gives the roll to make, unless the sheet, price or odds have changed since they were shown."""
+    if building.fingerprint != fingerprint:
+        raise Stale("", lambda now: say.builder(_building(now, actor, building.draft), Extras(say.CHANGED)))
+    return building.called
+
+
+async def _roll_typed(reply: Reply, draft: Draft, typed: Mapping[str, str]) -> None:
+    def called(building: Building) -> Called:
+        limit = building.pool.limit
+        challenge = typed.get("challenge", "").strip() or None
+        return replace(
+            building.called,
+            dice=typed.get("dice", ""),
+            challenge=challenge,
+            limit=limit.name if limit else None,
+        )
+
+    await _roll(reply, replace(draft, label=typed.get("label", "")), called)
+
+
+async def _roll(reply: Reply, draft: Draft, called: Callable[[Building], Called]) -> None:
+    actor, dice, lead = reply.actor, reply.roll, draft.lead or None
+
+    def rule(campaign: Campaign) -> Outcome[Any]:
+        building = _building(campaign, actor, draft)
+        call, going = called(building), building.stance.contest
+        match draft.purpose:
+            case Purpose.ROLL:
+                return rolling.roll_dice(campaign, actor, lead, call, dice)
+            case Purpose.CONTEST:
+                return contests.contest(
+                    campaign, actor, lead, int(draft.target) or None, call, draft.label, dice, moves=False
+                )
+            case Purpose.ANSWER:
+                assert going is not None
+                return contests.answer(campaign, actor, going.id, going.turn, call, dice)
+            case Purpose.AID:
+                return helping.aid(campaign, actor, lead, int(draft.target), call, dice)
+            case Purpose.INTERFERE:
+                return helping.interfere(campaign, actor, lead, int(draft.target), call, dice)
+
+    await reply.change(rule, _TELL[draft.purpose], close=say.ROLLED)
+
+
+def _building(campaign: Campaign, actor: Actor, draft: Draft) -> Building:
+    """Refuses whatever the roll itself would be refused for, so that no pool is built in vain."""
+    lead, vs = draft.lead or None, None
+    match draft.purpose:
+        case Purpose.ROLL:
+            vs = read_against(draft.target) if draft.target else None
+            stance = Stance(campaign, access.acting_lead(campaign, actor, lead) if lead else None)
+            stance = rolling.taking_any_test(
+                stance, vs, secret=draft.secret or draft.blind, channel=actor.onlookers.channel
+            )
+        case Purpose.CONTEST:
+            stance = contests.facing(campaign, actor, lead, int(draft.target) or None)
+        case Purpose.ANSWER:
+            going = next((each for each in campaign.contests if each.turn == int(draft.target)), None)
+            if going is None:
+                raise Refusal("That has been answered, or is over. /play shows what waits for you.")
+            going = contests.to_move(campaign, actor, going.id, going.turn, decided=False)
+            stance = Stance(campaign, by_id(campaign.leads, going.other.lead), going)
+        case Purpose.AID:
+            stance = helping.aiding(campaign, actor, lead, int(draft.target))
+        case Purpose.INTERFERE:
+            stance = helping.interfering(campaign, actor, lead, int(draft.target))
+            vs = contests.open_contest(campaign, int(draft.target)).last.total
+    return Building(stance, draft, rolling.opposition(stance, vs))
+
+
+HANDLERS: Handlers = {BuildPool: build}

@@ -1,0 +1,85 @@
+"""The buttons of a roll."""
+
+from bot.features.contests import views as contest_views
+from bot.features.rolls.ids import (
+    AddDie,
+    BuyOne,
+    EaseTrouble,
+    InflictStress,
+    PeekAtRoll,
+    RevealRoll,
+    SpendTrouble,
+)
+from bot.features.rolls.views import rolls
+from bot.interactions.reply import Reply
+from bot.interactions.routing import Handlers
+from bot.interactions.taps import Tap
+from bot.ui.post import Edit
+from engine.actions.play import after_roll, inflicting
+from engine.core.dice import Die
+
+
+async def add_die(reply: Reply, tap: Tap[AddDie]) -> None:
+    await reply.change(
+        lambda c: after_roll.add_die(c, reply.actor, tap.control.roll, tap.control.kept),
+        lambda o: contest_views.roll_changed(
+            o.campaign, o.report.roll, rolls.plot_spent(o), o.report.roll.lead
+        ),
+    )
+
+
+async def spend_trouble(reply: Reply, tap: Tap[SpendTrouble]) -> None:
+    await reply.change(
+        lambda c: after_roll.spend_trouble(c, reply.actor, tap.control.roll, tap.control.kept),
+        lambda o: contest_views.roll_changed(o.campaign, o.report.roll, rolls.trouble_spent(o), None),
+    )
+
+
+async def buy_one(reply: Reply, tap: Tap[BuyOne]) -> None:
+    await reply.change(
+        lambda c: after_roll.buy_one(c, reply.actor, tap.control.roll, tap.control.position), rolls.one_bought
+    )
+
+
+async def ease_trouble(reply: Reply, tap: Tap[EaseTrouble]) -> None:
+    one = tap.control
+    await reply.change(
+        lambda c: after_roll.ease_trouble(c, reply.actor, one.roll, one.position, Die(one.sides)),
+        lambda _: rolls.eased(reply.actor.id),
+    )
+
+
+async def inflict(reply: Reply, tap: Tap[InflictStress]) -> None:
+    """Asks in private who takes the Stress, unless only one could, and then which kind."""
+    campaign = await reply.campaign(for_caller=True)
+    roll = inflicting.for_inflicting(campaign, reply.actor, tap.control.roll)
+    targets = inflicting.targets(campaign, roll)
+    if len(targets) == 1 and not tap.control.answers:
+        tap.amend(answers=(str(targets[0].id),))
+    target = campaign.lead(int(tap.choose(rolls.target_question(targets))))
+    kind = tap.choose(rolls.kind_question(campaign, roll, target))
+    await reply.change(
+        lambda c: inflicting.inflict(c, reply.actor, roll.id, target.id, kind, reply.roll),
+        contest_views.blow,
+        close=Edit("Stress named."),
+    )
+
+
+async def reveal(reply: Reply, tap: Tap[RevealRoll]) -> None:
+    await reply.change(lambda c: after_roll.reveal(c, reply.actor, tap.control.roll), rolls.revealed)
+
+
+async def peek(reply: Reply, tap: Tap[PeekAtRoll]) -> None:
+    campaign = await reply.campaign(for_caller=True)
+    await reply.send(rolls.peeked(campaign, after_roll.peek(campaign, reply.actor, tap.control.roll)))
+
+
+HANDLERS: Handlers = {
+    AddDie: add_die,
+    SpendTrouble: spend_trouble,
+    BuyOne: buy_one,
+    EaseTrouble: ease_trouble,
+    InflictStress: inflict,
+    RevealRoll: reveal,
+    PeekAtRoll: peek,
+}

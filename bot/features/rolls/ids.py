@@ -1,0 +1,51 @@
+"""The controls of a roll, and of the pool builder."""
+
+from bot.ui.controls import Control, ItemId
+
+
+class AddDie(Control, verb="plot"):
+    """`kept` is how many dice counted when the button was drawn, so that a second tap adds no second die."""
+
+    roll: ItemId
+    kept: int
+
+
+class SpendTrouble(Control, verb="spendtrouble"):
+    roll: ItemId
+    kept: int
+
+
+class BuyOne(Control, verb="buy"):
+    roll: ItemId
+    position: int
+
+
+class EaseTrouble(Control, verb="ease"):
+    roll: ItemId
+    position: int
+    sides: int
+
+
+class InflictStress(Control, verb="stress"):
+    """Its answers are who takes the Stress, and its kind. Version 1 kept a message's id in `unused`."""
+
+    roll: ItemId
+    unused: int = 0
+
+
+class RevealRoll(Control, verb="reveal"):
+    roll: ItemId
+
+
+class PeekAtRoll(Control, verb="peek"):
+    roll: ItemId
+
+
+class BuildPool(Control, verb="build"):
+    """A tap in the builder, with the whole pool so far. `Draft` gives the fields their meaning."""
+
+    mode: str
+    lead: int
+    target: str = ""
+    pool: str = ""
+    action: str = ""

@@ -1,0 +1,147 @@
+"""A pool that is being built. All of it travels in the builder's controls, so a tap stores nothing."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+
+from bot.features.rolls.ids import BuildPool
+from bot.ui.controls import letters
+from engine.actions.play import rolling
+from engine.actions.play.pools import Stance
+from engine.core.dice import Die
+from engine.smallville.pools import Pick, Pool, Source
+
+MOST_PICKS = 14
+"""As many as fit in a control's 100 characters."""
+
+_CODE = 3
+_PLAIN_EACH = 4
+
+
+class Purpose(StrEnum):
+    ROLL = "r"
+    CONTEST = "c"
+    ANSWER = "a"
+    AID = "h"
+    INTERFERE = "i"
+
+
+class Action(StrEnum):
+    """The builder's own controls. None is as long as a pick's code, which stands for tapping that pick."""
+
+    ROLL = "R"
+    TYPE = "T"
+    LABEL = "S"
+    CHALLENGE = "C"
+    LIMIT = "L"
+    MENU = "M"
+
+
+def is_pick(action: str) -> bool:
+    return len(action) == _CODE
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """`target` is an opponent, a Contest's turn, the Lead who is aided, a Contest, or a roll's `vs`.
+
+    `picks`, `challenge` and `limit` are codes. The `label` is too long for a control, and is read back
+    from the message.
+    """
+
+    purpose: Purpose
+    lead: int
+    target: str = ""
+    secret: bool = False
+    bonus: bool = False
+    picks: tuple[str, ...] = ()
+    challenge: str = ""
+    limit: str = ""
+    label: str = ""
+    blind: bool = False
+
+    def control(self, campaign: int, action: str) -> BuildPool:
+        flags = ("s" if self.secret else "") + ("b" if self.bonus else "") + ("x" if self.blind else "")
+        pool = "-".join(("".join(self.picks), self.challenge, self.limit))
+        return BuildPool(campaign, self.purpose + flags, self.lead, self.target, pool, action)
+
+    @classmethod
+    def read(cls, control: BuildPool, label: str) -> "Draft":
+        mode, (codes, challenge, limit) = control.mode, control.pool.split("-")
+        picks = tuple(codes[at : at + _CODE] for at in range(0, len(codes), _CODE))
+        flags = ("s" in mode, "b" in mode)
+        return cls(
+            Purpose(mode[0]),
+            control.lead,
+            control.target,
+            *flags,
+            picks,
+            challenge,
+            limit,
+            label,
+            "x" in mode,
+        )
+
+    def toggling(self, code: str) -> "Draft":
+        if code not in self.picks:
+            return replace(self, picks=(*self.picks, code))
+        return replace(
+            self,
+            picks=tuple(each for each in self.picks if each != code),
+            challenge="" if self.challenge == code else self.challenge,
+            limit="" if self.limit == code else self.limit,
+        )
+
+
+@dataclass(frozen=True)
+class Building:
+    """A draft against the campaign as it is now. Picks that can no longer be rolled are left out."""
+
+    stance: Stance
+    draft: Draft
+    against: int | tuple[Die, ...] | None
+
+    @cached_property
+    def choices(self) -> dict[str, Pick]:
+        """By a code that comes from what each pick is, so that it outlasts other changes to the sheet."""
+        plain = (Pick(Source.PLAIN, "", die, id=at) for die in Die for at in range(_PLAIN_EACH))
+        every = {pick.identity: pick for pick in (*self.stance.choices, *self.stance.last_pool, *plain)}
+        found: dict[str, Pick] = {}
+        for identity, pick in every.items():
+            while (code := letters(identity, _CODE)) in found:
+                identity += "+"
+            found[code] = pick
+        return found
+
+    def codes_of(self, picks: list[Pick]) -> tuple[str, ...]:
+        codes = {pick.identity: code for code, pick in self.choices.items()}
+        return tuple(codes[pick.identity] for pick in picks if pick.identity in codes)
+
+    @cached_property
+    def pool(self) -> Pool:
+        draft, choices = self.draft, self.choices
+        picks = tuple(choices[code] for code in draft.picks if code in choices)
+        return Pool(picks, choices.get(draft.challenge), choices.get(draft.limit))
+
+    @property
+    def bonus(self) -> int:
+        return self.stance.lead.bonus if self.stance.lead and self.draft.bonus else 0
+
+    @property
+    def called(self) -> rolling.Called:
+        draft = self.draft
+        vs = draft.target if draft.purpose is Purpose.ROLL else ""
+        label = None if draft.purpose is Purpose.CONTEST else draft.label
+        return rolling.Called(
+            self.pool, vs=vs or None, label=label, secret=draft.secret, bonus=draft.bonus, blind=draft.blind
+        )
+
+    @property
+    def fingerprint(self) -> str:
+        """Of all that the player saw before tapping Roll: the sheet, the pool's dice and price, the odds."""
+        stance, pool = self.stance, self.pool
+        sheet = [(trait.name, trait.rating, trait.can_roll) for trait in stance.sheet]
+        aid = [face.value for face in stance.lead.aid] if stance.lead else []
+        return letters(
+            str((sheet, stance.dice(pool), len(stance.price(pool)), self.against, aid, self.bonus)), 6
+        )

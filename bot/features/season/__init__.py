@@ -1,0 +1,1 @@
+"""Episodes, and looking back over the season."""

@@ -1,0 +1,115 @@
+"""A Lead's arc, as a chart to be drawn and as words."""
+
+from bot.drawing.chart import Chart, Mark, Point, Row
+from bot.ui.paging import PagedView, paged
+from bot.ui.post import Post
+from bot.ui.text import bold, bullets, counted, cut, lines, plain, quoted
+from engine.actions.season.arcs import Arc, Moment, Rewording, TraitArc
+from engine.campaign.scene import Did
+from engine.campaign.state import Campaign
+from engine.core.dice import steps_to_top
+from engine.core.traits import Kind, spell_rating
+
+_MOST_ROWS = 40
+_LONGEST_ALT = 1024
+_MARKS = {
+    Did.REWROTE: Mark.REWRITE,
+    Did.CHALLENGED: Mark.CHALLENGE,
+    Did.GAINED: Mark.ADVANCE,
+    Did.STEPPED_BACK: Mark.STEP_BACK,
+    Did.COMPLICATED: Mark.COMPLICATION,
+}
+
+
+def chart(arc: Arc, title: str = "") -> Chart:
+    """Of a very long sheet, the Traits that moved come first."""
+    kept = {each.trait.id for each in sorted(arc.traits, key=lambda each: not each.moved)[:_MOST_ROWS]}
+    columns = {number: at for at, number in enumerate(arc.episodes, start=1)}
+    rows = tuple(_row(each, columns) for each in arc.traits if each.trait.id in kept)
+    left_out = len(arc.traits) - len(rows)
+    note = f"There is no room for {counted(left_out, 'more Trait')}." if left_out else ""
+    return Chart(title, ("Start", *(f"Ep {number}" for number in arc.episodes)), rows, note)
+
+
+def alt_text(arc: Arc) -> str:
+    moves = "; ".join(_moves(arc)) or "No rating has changed"
+    return cut(f"Chart of {arc.lead.name}'s Traits in {span(arc.episodes)}. {moves}.", _LONGEST_ALT)
+
+
+def span(episodes: tuple[int, ...]) -> str:
+    return f"Episode {episodes[0]}" if len(episodes) == 1 else f"Episodes {episodes[0]} to {episodes[-1]}"
+
+
+def tally(arc: Arc) -> str:
+    nouns = {
+        Did.GAINED: "advance",
+        Did.CHALLENGED: "challenge",
+        Did.REWROTE: "rewrite",
+        Did.STEPPED_BACK: "step-back",
+        Did.COMPLICATED: "Complication",
+    }
+    return ", ".join(counted(count, noun) for did, noun in nouns.items() if (count := arc.count(did)))
+
+
+def shown(campaign: Campaign, arc: Arc, page: int = 0) -> Post:
+    parts = [
+        f"### {plain(arc.lead.name)} in {span(arc.episodes)}",
+        tally(arc),
+        *bullets(map(plain, _moves(arc))),
+    ]
+    reworded = [each for each in arc.traits if each.rewordings]
+    for each in reworded:
+        first = each.rewordings[0].was
+        parts += [f"{bold(each.trait.name)} was {quoted(first) if first else 'blank'}"]
+        parts += bullets(map(_rewording, each.rewordings))
+    if campaign.settings.smallville and not reworded:
+        parts.append("No statement has been rewritten yet.")
+    return paged(lines(*parts), campaign.id, PagedView.SEASON, arc.lead.id, page)
+
+
+def _rewording(change: Rewording) -> str:
+    return f"Episode {change.episode}{'' if change.rewritten else ', edited'}: {quoted(change.became)}"
+
+
+def _moves(arc: Arc) -> list[str]:
+    """The chart in words: each Trait that ends otherwise than it began."""
+    moves = []
+    for each in arc.traits:
+        trait, first, last = each.trait, each.moments[0].episode, each.moments[-1].episode
+        if last != arc.episodes[-1]:
+            moves.append(f"{trait.name} {trait.rated}, gone after Episode {last}")
+        elif each.opening is None or first != arc.episodes[0]:
+            moves.append(f"{trait.name} {trait.rated}, new in Episode {first}")
+        elif each.opening != trait.rating:
+            moves.append(f"{trait.name} {spell_rating(trait.kind, each.opening)} → {trait.rated}")
+    return moves
+
+
+def _row(arc: TraitArc, columns: dict[int, int]) -> Row:
+    kind, first = arc.trait.kind, arc.moments[0]
+    moments = [
+        each for each in arc.moments if (each.trait.kind is Kind.SIGNATURE) == (kind is Kind.SIGNATURE)
+    ]
+    ratings = [(columns[each.episode], each.trait.rating, _marks(each)) for each in moments]
+    if columns[first.episode] == 1 and arc.opening is not None and first in moments:
+        ratings.insert(0, (0, arc.opening, ()))
+    levels = _levels(kind, {rating for _, rating, _ in ratings})
+    points = (
+        Point(column, levels[rating], spell_rating(kind, rating).replace("shutdown", "shut"), marks)
+        for column, rating, marks in ratings
+    )
+    return Row(kind.section, arc.trait.name, tuple(points))
+
+
+def _levels(kind: Kind, ratings: set[int]) -> dict[int, int]:
+    """A die rises a level a step. Signature's numbers can be far apart, so only their order shows."""
+    if kind is Kind.SIGNATURE:
+        return {rating: min(at, 5) for at, rating in enumerate(sorted(ratings))}
+    return {rating: steps_to_top(min(ratings)) - steps_to_top(rating) for rating in ratings}
+
+
+def _marks(moment: Moment) -> tuple[Mark, ...]:
+    done = {deed.did for deed in moment.deeds}
+    # A rewrite says that there was a challenge.
+    done -= {Did.CHALLENGED} if Did.REWROTE in done else set()
+    return tuple(mark for did, mark in _MARKS.items() if did in done)

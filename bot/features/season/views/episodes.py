@@ -1,0 +1,96 @@
+"""The end of an episode, the start of the next, and the recap."""
+
+from bot.features.contests import views as contest_views
+from bot.features.hand.ids import play_rows
+from bot.features.season.views.deeds import deed_text
+from bot.ui.paging import PagedView, paged
+from bot.ui.post import News, Post
+from bot.ui.text import MENTIONS, bold, bullets, lines, mentions, plain
+from engine.actions.growth import tag_scenes
+from engine.actions.outcome import Outcome
+from engine.actions.season.episodes import Started
+from engine.actions.season.records import Season
+from engine.actions.season.records import recap as recap_of
+from engine.campaign.lead import Lead
+from engine.campaign.state import Campaign, Episode
+from engine.core import names
+
+
+def named(episode: Episode) -> str:
+    return f"Episode {episode.number}" + (f": {episode.title}" if episode.title else "")
+
+
+def title(campaign: Campaign) -> str:
+    return plain(named(campaign.episode))
+
+
+def ended(outcome: Outcome[None]) -> News:
+    campaign = outcome.campaign
+    head, onward = f"**{title(campaign)}** is at its end.", "The GM goes on with `/episode start`."
+    if not campaign.settings.smallville:
+        return News(Post(head), onward)
+    owing = [lead for lead in campaign.cast if not tag_scenes.is_done(campaign.settings, lead)]
+    done = [lead.name for lead in campaign.cast if lead not in owing]
+    pings = [
+        *dict.fromkeys(lead.player for lead in owing if lead.player and lead.player not in campaign.away)
+    ]
+    tail = lines(
+        f"Time for Tag Scenes, {mentions(pings)}: use `/tagscene`." if pings else "",
+        "Still to finish:" if owing else "",
+        *bullets(_owed(campaign, lead) for lead in owing),
+        f"Done: {plain(', '.join(done))}." if done else "",
+        onward,
+    )
+    return News(Post(head, pings=tuple(pings[:MENTIONS])), tail)
+
+
+def _owed(campaign: Campaign, lead: Lead) -> str:
+    away = " (away)" if lead.player in campaign.away else ""
+    return f"{plain(lead.name)}{away}: {progress(campaign, lead)}"
+
+
+def progress(campaign: Campaign, lead: Lead) -> str:
+    """Where a Lead stands in its Tag Scene."""
+    if lead.challenged:
+        return f"to resolve {plain(names.listed([drive.name for drive in lead.challenged]))}"
+    if lead.scene.offer:
+        return "to answer a step-back offer"
+    return "done" if tag_scenes.is_done(campaign.settings, lead) else "to try an advance"
+
+
+def started(outcome: Outcome[Started]) -> Post:
+    campaign, report = outcome.campaign, outcome.report
+    carried = [lead.name for lead in report.unresolved if lead.challenged]
+    lapsed = [lead.name for lead in report.unresolved if lead.scene.offer]
+    remarks = (
+        ("Attempts left unused", [lead.name for lead in report.unused]),
+        ("Challenged Drives carry over for", carried),
+        ("Step-back offers ended for", lapsed),
+    )
+    renewed = " Tag Scene attempts are renewed." if campaign.settings.smallville else ""
+    each = (f"{what}: {plain(', '.join(who))}." for what, who in remarks if who)
+    ended = (f"Ended, with no Stress: {contest_views.named(campaign, going)}." for going in report.contests)
+    return Post(lines(f"**{title(campaign)}** begins.{renewed}", *each, *ended))
+
+
+def scene_title(campaign: Campaign) -> str:
+    scene = campaign.scene
+    return f"Scene {scene.number}" + (f": {plain(scene.title)}" if scene.title else "")
+
+
+def scene_started(outcome: Outcome[None]) -> Post:
+    return Post(f"**{scene_title(outcome.campaign)}** begins.", play_rows(outcome.campaign.id))
+
+
+def recap(season: Season, number: int | None = None, page: int = 0) -> Post:
+    campaign, told = season.campaign, recap_of(season, number)
+    parts = [f"### Recap of {plain(named(told.episode))}"]
+    if number is None and told.episode.number != campaign.episode.number:
+        parts.append(f"Episode {campaign.episode.number} has nothing to tell yet.")
+    for lead in (each for each in told.sheets if each.deeds or not each.feature):
+        deeds = [deed_text(lead, deed, plain) for deed in lead.deeds]
+        parts += [bold(lead.name), *bullets(deeds or ["Nothing to tell"])]
+    earlier = told.episode.number - 1
+    if any(record.episode.number == earlier for record in season.episodes):
+        parts.append(f"-# For the one before: `/episode recap episode:{earlier}`")
+    return paged(lines(*parts), campaign.id, PagedView.RECAP, told.episode.number, page)

@@ -1,0 +1,1 @@
+"""Leads, their Traits and their sheets."""

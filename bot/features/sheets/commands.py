@@ -1,0 +1,204 @@
+"""Leads, their Traits, and the sheet."""
+
+from typing import Annotated
+
+import discord
+from discord.app_commands import Group
+
+from bot.features.pathways import controls as pathways_controls
+from bot.features.sheets.controls import import_sheet
+from bot.features.sheets.ids import PasteSheet
+from bot.features.sheets.views import importing, sheets
+from bot.interactions import suggestions
+from bot.interactions.commands import command
+from bot.interactions.options import AnyLead, Heritage, Named, OwnLead, contents, one_of, optional_id
+from bot.interactions.reply import Reply
+from bot.interactions.taps import Unanswered
+from engine.actions import access
+from engine.actions.sheets import leads, traits
+from engine.actions.sheets.leads import Casting
+from engine.actions.sheets.traits import Details
+from engine.core import limits
+from engine.core.traits import Kind, Mark
+from engine.signature.points import Side
+from engine.text.sheet_reader import decode_sheet
+
+lead_group = Group(name="lead", description="Make, import and hand over Leads")
+trait_group = Group(name="trait", description="Set up and correct a sheet's Traits")
+MarkChoice = Annotated[Mark, one_of(*Mark)]
+
+
+@command(lead_group)
+async def create(
+    reply: Reply, name: str, player: discord.User | None = None, feature: bool = False, hidden: bool = False
+) -> None:
+    """Make a Lead, with the Values at d4 and the allotted points.
+
+    Args:
+        name: The character's name
+        player: GM: who plays it, if not you
+        feature: GM: True for a character of your own, with no vote and no share in the Wild Pool
+        hidden: GM: True for a Feature that only GMs can see
+    """
+    who = optional_id(player)
+    await reply.change(
+        lambda c: leads.create(c, reply.actor, name, who, feature=feature, hidden=hidden),
+        lambda outcome: sheets.created(outcome, reply.actor.id),
+    )
+
+
+@command(lead_group, "import")
+async def import_(
+    reply: Reply,
+    file: discord.Attachment | None = None,
+    player: discord.User | None = None,
+    feature: bool | None = None,
+    hidden: bool | None = None,
+) -> None:
+    """Read a Lead from a text file, or with no file from a sheet that you paste.
+
+    Args:
+        file: A sheet as a .txt file
+        player: GM: who plays it, if not you
+        feature: GM: True for a character of your own
+        hidden: GM: True for a Feature that only GMs can see
+    """
+    who, casting = optional_id(player), Casting(feature, hidden)
+    if file is None:
+        raise Unanswered(
+            importing.paste_form(), PasteSheet((await reply.campaign()).id, who, feature, hidden)
+        )
+    limits.within(file.size, limits.SHEET_BYTES, "bytes (64 KiB) of sheet text")
+    await import_sheet(reply, decode_sheet(await contents(file)), who, casting)
+
+
+@command(lead_group, private=True)
+async def export(reply: Reply, lead: AnyLead | None = None) -> None:
+    """Get a sheet as a text file."""
+    campaign = await reply.campaign()
+    await reply.send(sheets.exported(campaign, access.named_lead(campaign, reply.actor, lead)))
+
+
+@command(lead_group, private=True)
+async def use(reply: Reply, lead: OwnLead | None = None) -> None:
+    """Choose which of your Leads your commands mean.
+
+    Args:
+        lead: The one to use from now on
+    """
+    await reply.change(lambda c: leads.use(c, reply.actor, lead), sheets.using)
+
+
+@command(lead_group)
+async def edit(
+    reply: Reply,
+    name: str | None = None,
+    player: discord.User | None = None,
+    side: Annotated[Side, one_of(*Side)] | None = None,
+    feature: bool | None = None,
+    hidden: bool | None = None,
+    lead: OwnLead | None = None,
+) -> None:
+    """Rename a Lead, hand it to another player, change its side, or hide or reveal a Feature.
+
+    Args:
+        name: Its new name
+        player: Who plays it from now on
+        side: Hero or villain, for Heart Points
+        feature: GM: True to make it a character of your own; False to make it a Lead
+        hidden: GM: True to hide a Feature from the players; False to reveal it
+    """
+    who, casting = optional_id(player), Casting(feature, hidden)
+    await reply.change(
+        lambda c: leads.edit(c, reply.actor, lead, name=name, player=who, side=side, casting=casting),
+        sheets.corrected,
+    )
+
+
+@command(lead_group)
+async def delete(reply: Reply, lead: OwnLead | None = None) -> None:
+    """Delete a Lead or a Feature."""
+    saved = await reply.change(lambda c: leads.delete(c, reply.actor, lead), sheets.deleted)
+    # A stage of Pathways may have been waiting for this Lead alone.
+    await pathways_controls.milestones(reply, saved)
+
+
+@command()
+async def sheet(reply: Reply, private: bool = False, lead: AnyLead | None = None) -> None:
+    """Show a sheet.
+
+    Args:
+        private: True to show it to you alone
+    """
+    campaign = await reply.campaign(about=lead)
+    sheet = sheets.sheet(campaign, access.named_lead(campaign, reply.actor, lead))
+    await reply.send(sheet)
+
+
+@command(trait_group)
+async def add(
+    reply: Reply,
+    kind: Annotated[Kind, one_of(*(kind for kind in Kind if kind is not Kind.VALUE))],
+    name: str,
+    rating: str | None = None,
+    text: str | None = None,
+    heritage: Heritage | None = None,
+    mark: MarkChoice | None = None,
+    effect: str | None = None,
+    lead: OwnLead | None = None,
+) -> None:
+    """Put a Trait on a sheet, with no roll.
+
+    Args:
+        kind: What kind of Trait
+        name: Its name
+        rating: d8, 2d6 for a Resource, or a number for a Signature Trait; the lowest, unless you say
+        text: A Relationship's statement, a Resource's specialties, or a description
+        heritage: The Heritage that an Ability is attached to
+        mark: Marks it as the Signature Trait, as Luck, or as a Complication
+        effect: An Ability's or Gear's first Special Effect, which is free
+    """
+    details = Details(name, rating, text, heritage, mark, effect=effect)
+    await reply.change(lambda c: traits.add(c, reply.actor, lead, kind, details), sheets.corrected)
+
+
+@command(trait_group, "edit")
+async def edit_trait(
+    reply: Reply,
+    trait: Annotated[str, Named(suggestions.any_trait)],
+    name: str | None = None,
+    rating: str | None = None,
+    text: str | None = None,
+    heritage: Heritage | None = None,
+    mark: MarkChoice | None = None,
+    note: str | None = None,
+    lead: OwnLead | None = None,
+) -> None:
+    """Correct a Trait or a Value.
+
+    Args:
+        trait: Which Trait
+        name: Its new name
+        rating: Its new rating, such as d8
+        text: Its statement, specialties or description; none clears it
+        heritage: The Heritage that an Ability is attached to; none detaches it
+        mark: Marks it as the Signature Trait, as Luck, or as a Complication
+        note: A note to add, such as a trigger or a Limit; none clears its notes
+    """
+    details = Details(name, rating, text, heritage, mark, note)
+    await reply.change(lambda c: traits.edit(c, reply.actor, lead, trait, details), sheets.corrected)
+
+
+@command(trait_group)
+async def remove(
+    reply: Reply, trait: Annotated[str, Named(suggestions.removable)], lead: OwnLead | None = None
+) -> None:
+    """Take a Trait off a sheet.
+
+    Args:
+        trait: Which Trait
+    """
+    await reply.change(lambda c: traits.remove(c, reply.actor, lead, trait), sheets.corrected)
+
+
+COMMANDS = (lead_group, trait_group, sheet)

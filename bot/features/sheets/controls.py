@@ -1,0 +1,138 @@
+"""Importing a sheet: at once if it is clear and new, and otherwise after its menus and Confirm."""
+
+import asyncio
+import json
+from dataclasses import asdict, dataclass, field, replace
+
+from bot.features.sheets.ids import (
+    AnswerSheetQuestion,
+    ConfirmPlainSheet,
+    ConfirmSheet,
+    PasteSheet,
+    TurnSheetQuestions,
+)
+from bot.features.sheets.views import importing as say
+from bot.features.sheets.views.importing import Waiting
+from bot.interactions.reply import Reply
+from bot.interactions.routing import Handlers
+from bot.interactions.taps import Tap
+from bot.interactions.uploads import CONFIRMED, held, hold
+from bot.storage import uploads
+from engine.actions.sheets import leads
+from engine.actions.sheets.leads import AS_IT_IS, Casting, Preview, WouldReplace
+from engine.core import names
+from engine.core.refusal import Refusal
+from engine.text.sheet_reader import ReadSheet, read_sheet
+
+
+@dataclass(frozen=True, slots=True)
+class _Upload:
+    """A sheet as it waits in the database. `answers` are by the key of their question."""
+
+    text: str
+    player: str | None
+    answers: dict[int, str] = field(default_factory=dict)
+    casting: Casting = AS_IT_IS
+
+    def dump(self) -> bytes:
+        return json.dumps(asdict(self)).encode()
+
+    @classmethod
+    def load(cls, data: bytes) -> "_Upload":
+        found = json.loads(data)
+        answers = {int(at): said for at, said in found["answers"].items()}
+        return cls(found["text"], found["player"], answers, Casting(**found.get("casting", {})))
+
+    def answered(self, at: int, answer: str) -> "_Upload":
+        return replace(self, answers={**self.answers, at: answer})
+
+
+async def import_sheet(reply: Reply, text: str, player: str | None, casting: Casting) -> None:
+    upload = _Upload(text, player, casting=casting)
+    preview = await _preview(reply, upload)
+    if not (preview.report.replaced or preview.report.sheet.questions):
+        await _import(reply, preview.report.sheet, upload)
+        return
+    await reply.send(say.review(preview, Waiting(await hold(reply, upload.dump()))))
+
+
+async def paste(reply: Reply, tap: Tap[PasteSheet]) -> None:
+    text, casting = tap.fill_in(say.paste_form())["sheet"], Casting(tap.control.feature, tap.control.hidden)
+    await import_sheet(reply, text, tap.control.player, casting)
+
+
+async def answer_question(reply: Reply, tap: Tap[AnswerSheetQuestion]) -> None:
+    upload_id, page, at, chosen = tap.control.upload, tap.control.page, tap.control.key, tap.take_answer()
+    upload = _Upload.load(await held(reply, upload_id))
+    if chosen in (say.TYPE_A_NAME, None):
+        preview = await _preview(reply, upload)
+        if not (questions := [each for each in preview.report.sheet.questions if each.key == at]):
+            raise Refusal("The campaign has changed, and that question is settled. Tap Confirm.")
+        chosen = tap.fill_in(say.name_form(questions[0]))["name"]
+    answer = names.clean_name(chosen or "")
+    # Tried first, so that an answer which the sheet cannot take is not kept.
+    await _preview(reply, upload.answered(at, answer))
+    amended = await reply.services.store.run(
+        uploads.amend, reply.ticket, upload_id, lambda data: _Upload.load(data).answered(at, answer).dump()
+    )
+    await _redraw(reply, _Upload.load(amended), Waiting(upload_id, page))
+
+
+async def turn_page(reply: Reply, tap: Tap[TurnSheetQuestions]) -> None:
+    waiting = Waiting(tap.control.upload, tap.control.page)
+    await _redraw(reply, _Upload.load(await held(reply, waiting.upload)), waiting)
+
+
+async def confirm(reply: Reply, tap: Tap[ConfirmSheet]) -> None:
+    upload_id, replacing = tap.control.upload, tap.control.replacing
+    upload = _Upload.load(await held(reply, upload_id))
+    preview = await _preview(reply, upload)
+    try:
+        await _import(reply, preview.report.sheet, upload, replacing, upload_id)
+    except WouldReplace:
+        # A Lead of that name has come since the question was put.
+        await _redraw(reply, upload, Waiting(upload_id))
+
+
+async def confirm_plain_text(reply: Reply, tap: Tap[ConfirmPlainSheet]) -> None:
+    upload_id, replacing, player = tap.control.upload, tap.control.replacing, tap.control.player
+    upload = _Upload((await held(reply, upload_id)).decode(), player)
+    await _import(reply, (await _preview(reply, upload)).report.sheet, upload, replacing, upload_id)
+
+
+async def _preview(reply: Reply, upload: _Upload) -> Preview:
+    """Outside the transaction and off the event loop, since a long sheet is slow to read."""
+    campaign = await reply.campaign(for_caller=True)
+    # A Relationship that was matched to a hidden Feature would put its name on a public sheet.
+    known = [lead for lead in campaign.leads if not lead.hidden]
+    sheet = await asyncio.to_thread(read_sheet, upload.text, campaign.settings, known, upload.answers)
+    return leads.preview_import(campaign, reply.actor, sheet, upload.player, upload.casting)
+
+
+async def _redraw(reply: Reply, upload: _Upload, waiting: Waiting) -> None:
+    post = say.review(await _preview(reply, upload), waiting)
+    await reply.update(replace(post, text=say.in_one_message(post.text)))
+
+
+async def _import(
+    reply: Reply,
+    sheet: ReadSheet,
+    upload: _Upload,
+    replacing: int | None = None,
+    upload_id: int | None = None,
+) -> None:
+    await reply.change(
+        lambda c: leads.import_sheet(c, reply.actor, sheet, upload.player, replacing, upload.casting),
+        lambda outcome: say.imported(outcome, reply.actor.id),
+        close=CONFIRMED if upload_id else None,
+        upload=upload_id,
+    )
+
+
+HANDLERS: Handlers = {
+    PasteSheet: paste,
+    AnswerSheetQuestion: answer_question,
+    TurnSheetQuestions: turn_page,
+    ConfirmSheet: confirm,
+    ConfirmPlainSheet: confirm_plain_text,
+}

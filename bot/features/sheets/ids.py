@@ -1,0 +1,33 @@
+"""The controls of importing a sheet."""
+
+from bot.ui.controls import Control
+
+
+class PasteSheet(Control, verb="paste"):
+    player: str | None = None
+    feature: bool | None = None
+    hidden: bool | None = None
+
+
+class AnswerSheetQuestion(Control, verb="sheetanswer"):
+    upload: int
+    page: int
+    key: int
+
+
+class TurnSheetQuestions(Control, verb="sheetpage"):
+    upload: int
+    page: int
+
+
+class ConfirmSheet(Control, verb="sheetconfirm"):
+    upload: int
+    replacing: int
+
+
+class ConfirmPlainSheet(Control, verb="replace"):
+    """The Confirm button of version 1, whose upload is the sheet's text alone."""
+
+    upload: int
+    replacing: int
+    player: str | None = None

@@ -1,0 +1,140 @@
+"""Importing a sheet: its form, what is asked first, and what is said afterwards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.announcing import triggers
+from bot.announcing.differences import differences
+from bot.features.sheets.ids import AnswerSheetQuestion, ConfirmSheet, TurnSheetQuestions
+from bot.features.sheets.views.sheets import in_use, joined
+from bot.ui.controls import Control
+from bot.ui.menus import MENU
+from bot.ui.post import Audience, Button, Field, Form, Menu, News, Option, Post, Row
+from bot.ui.questions import Cancel
+from bot.ui.text import CONTENT, bold, counted, cut, lines, pages, plain, quoted, size
+from engine.actions.outcome import Outcome
+from engine.actions.sheets.leads import Imported, Preview
+from engine.campaign.lead import Lead
+from engine.core import limits, names
+from engine.core.traits import Kind
+from engine.text import headings
+from engine.text.sheet_questions import Question
+from engine.text.sheet_reader import ReadSheet
+
+_ASKED_AT_ONCE = 4
+"""A message has five rows, and the buttons take one."""
+TYPE_A_NAME = "\u2026"
+_STATEMENT = 70
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    """Where a sheet waits, and which page of its questions is shown."""
+
+    upload: int
+    page: int = 0
+
+
+def paste_form() -> Form:
+    example = "Name: Mara Voss\nValues\nLove d10: I keep the people I choose.\nDistinctions\nGenius d8"
+    field = Field("sheet", "Paste the sheet", 4000, placeholder=example, paragraph=True)
+    return Form("Import a Lead", (field,))
+
+
+def name_form(question: Question) -> Form:
+    field = Field("name", "Whom is it with?", limits.NAME, placeholder=cut(question.trait.text, 100))
+    return Form("Name the Relationship", (field,))
+
+
+def review(preview: Preview, waiting: Waiting) -> Post:
+    """The menus for what the sheet leaves open, and what Confirm would change."""
+    lead, sheet, upload = preview.report.lead, preview.report.sheet, waiting.upload
+    before = preview.before
+    page_count = max(1, -(-len(sheet.questions) // _ASKED_AT_ONCE))
+    page = waiting.page % page_count
+    asked = sheet.questions[page * _ASKED_AT_ONCE :][:_ASKED_AT_ONCE]
+    rows: list[Row] = [_menu(AnswerSheetQuestion(before.id, upload, page, each.key), each) for each in asked]
+    replacing = lead.id if preview.report.replaced else 0
+    buttons = [
+        Button(
+            "Confirm",
+            ConfirmSheet(before.id, upload, replacing),
+            "danger" if replacing else "success",
+        ),
+        Button("Cancel", Cancel(0, upload)),
+    ]
+    if page_count > 1:
+        turn = TurnSheetQuestions(before.id, upload, page + 1)
+        buttons.insert(0, Button(f"More questions ({page + 1} of {page_count})", turn, "primary"))
+    head = f"{bold(lead.name)} is ready to import."
+    kept, changes = "", []
+    if replacing:
+        head = f"{bold(lead.name)} is already in this campaign. Replace their sheet with this one?"
+        kept = _kept(before.lead(lead.id), sheet)
+        found = differences(before, preview.after, lead.id)
+        changes = ["This would change:", *found] if found else ["This would change nothing."]
+    intro = "The sheet leaves these open. Correct any with its menu, then tap **Confirm**." if asked else ""
+    text = lines(head, intro, *(_asked(question) for question in asked), kept, *changes)
+    rows.append(tuple(buttons))
+    return Post(text, rows=tuple(rows), audience=Audience.CALLER)
+
+
+def in_one_message(text: str) -> str:
+    """An edit holds one message's worth. The question's first posting had room for every difference."""
+    return text if size(text) <= CONTENT else lines(pages(text)[0], "-# And more.")
+
+
+def imported(outcome: Outcome[Imported], importer: str) -> News:
+    campaign, report = outcome.campaign, outcome.report
+    lead, read = report.lead, report.sheet
+    head = f"{bold(lead.name)}'s sheet is replaced." if report.replaced else joined(campaign, lead)
+    added = read.added_values if campaign.settings.smallville and not report.replaced else ()
+    remarks = [
+        f"Read {counted(len(read.lead.traits) - len(read.added_values), 'Trait')}. `/sheet` shows them.",
+        in_use(lead, importer),
+        f"Not on the sheet, so set to d4: {plain(names.listed(added))}." if added else "",
+        "The sheet's points were not taken as written: a GM gives points." if report.points_held_back else "",
+        *(f"Line {number} is the Relationship with {plain(name)}." for number, name in read.recognised),
+        *(f"Line {number} was kept as a note: {plain(text)}" for number, text in read.kept),
+        # A replacement's own before-and-after lines give the readings of its new triggers.
+        *(
+            line
+            for trait in lead.traits
+            if not report.replaced
+            for line in triggers.news(None, trait, campaign.settings.stresses)
+        ),
+    ]
+    return News(Post(head), lines(*remarks), about=lead.id)
+
+
+def _kept(old: Lead, sheet: ReadSheet) -> str:
+    held: Sequence[tuple[Kind | headings.Field, object]] = [
+        *((kind, old.of_kind(kind)) for kind in Kind if kind is not Kind.VALUE),
+        (headings.Field.STRESS, old.stress),
+        (headings.Field.GROWTH, old.growth),
+    ]
+    unstated = [part for part, there in held if there and part not in sheet.stated]
+    kept = [part.section if isinstance(part, Kind) else part.value for part in unstated]
+    if not kept:
+        return ""
+    return f"Not on this sheet, so kept: {names.listed(kept)}. A line such as `{kept[-1]}: none` empties one."
+
+
+def _asked(question: Question) -> str:
+    if not question.asks_name:
+        kind = Kind(question.answer or "")
+        return f"- {plain(question.trait.name)} {question.trait.rated}: {bold(kind.label)}"
+    whom = bold(question.answer) if question.answer else "**whom?**"
+    return f"- {quoted(cut(question.trait.text, _STATEMENT))} is a Relationship with {whom}"
+
+
+def _menu(control: Control, question: Question) -> Menu:
+    trait, answer = question.trait, question.answer
+    if question.asks_name:
+        offered = dict.fromkeys(filter(None, [answer, *question.options]))
+        options = [Option(name, name, chosen=name == answer) for name in offered if size(name) <= 100]
+        typed = Option("Type a name…", TYPE_A_NAME)
+        return Menu(f"With whom? {cut(trait.text, _STATEMENT)}", control, (*options[: MENU - 1], typed))
+    about = f"{trait.name} {trait.rated}"
+    kinds = (Option(Kind(kind).label, kind, about, chosen=kind == answer) for kind in question.options)
+    return Menu(f"What is {about}?", control, tuple(kinds))

@@ -1,0 +1,1 @@
+"""Signature: Wild and Heart Points, the Wild Pool, Complications and actions."""

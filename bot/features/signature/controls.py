@@ -1,0 +1,50 @@
+"""The buttons of a ballot, and of the bonus that a draw buys."""
+
+from bot.features.sheets.views import sheets
+from bot.features.signature.ids import ApproveRequest, MarkBonusUsed, RejectRequest, WithdrawRequest
+from bot.features.signature.upkeep.ballots import Ballots
+from bot.features.signature.views import ballots
+from bot.interactions.reply import Reply
+from bot.interactions.routing import Handlers
+from bot.interactions.taps import Tap, remove_controls
+from bot.storage.store import Store
+from engine.actions.signature import points, requests
+
+
+async def approve(reply: Reply, tap: Tap[ApproveRequest]) -> None:
+    request, actor, campaign = tap.control.request, reply.actor, await reply.campaign()
+    async with reply.services.get(Ballots).counting(
+        campaign, requests.for_judging(campaign, actor, request)
+    ) as seen:
+        saved = await reply.save(
+            Store.write,
+            lambda c: requests.approve(c, actor, request, seen, reply.ticket.at),
+            lambda outcome: ballots.agreed(outcome, actor.id, "approves"),
+        )
+    await reply.announce(saved)
+
+
+async def reject(reply: Reply, tap: Tap[RejectRequest]) -> None:
+    request = tap.control.request
+    requests.for_judging(await reply.campaign(), reply.actor, request)
+    reason = tap.fill_in(ballots.REJECTION_FORM)["reason"]
+    await reply.change(lambda c: requests.reject(c, reply.actor, request, reason), ballots.counted)
+
+
+async def withdraw(reply: Reply, tap: Tap[WithdrawRequest]) -> None:
+    await reply.change(lambda c: requests.withdraw(c, reply.actor, tap.control.request), ballots.counted)
+
+
+async def mark_used(reply: Reply, tap: Tap[MarkBonusUsed]) -> None:
+    held, used = tap.control, sheets.said("uses their held bonus.")
+    await reply.change(
+        lambda c: points.mark_used(c, reply.actor, held.lead, held.bonus), used, remove_controls
+    )
+
+
+HANDLERS: Handlers = {
+    ApproveRequest: approve,
+    RejectRequest: reject,
+    WithdrawRequest: withdraw,
+    MarkBonusUsed: mark_used,
+}

@@ -1,0 +1,206 @@
+"""Keeping each ballot counted and current, and announcing its result, through any outage or restart."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from functools import partial
+
+import discord
+
+from bot.announcing.announcements import Announcement, worded
+from bot.features.signature.upkeep import reactions, results
+from bot.features.signature.upkeep.reactions import Reading
+from bot.features.signature.views import ballots
+from bot.features.table.upkeep.boards import Boards
+from bot.messaging import delivery, mentions, permissions
+from bot.messaging.delivery import FAILURES
+from bot.storage import posted_messages
+from bot.storage.ledger import Ticket
+from bot.storage.posted_messages import PostedMessage
+from bot.storage.shards import Shard
+from bot.storage.store import Written
+from bot.ui.post import Edit, Post
+from bot.ui.text import CONTENT, cut
+from bot.upkeep.services import BallotKeeper, Services
+from bot.upkeep.workers import Key
+from engine.actions.outcome import Outcome
+from engine.actions.signature import requests
+from engine.campaign.requests import Reactions, Request
+from engine.campaign.state import Campaign, by_id
+from engine.core.refusal import Refusal
+
+
+class Ballots(BallotKeeper):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self._by_message: dict[int, Key] = {}
+
+    async def resume(self, shard: Shard) -> None:
+        """Catches up on votes cast, deadlines passed and results unsent while the bot was away."""
+        found = await self._store.read(posted_messages.ballots, shard)
+        self._by_message.update({posted.message: posted.key for posted in found if posted.message})
+        for posted in found:
+            if posted.result is None:
+                await self.review(posted.key)
+            elif not self._workers[posted.key].replies:
+                await self.close(posted.key, heard=False)
+
+    @asynccontextmanager
+    async def announcing(self, keys: Collection[Key]) -> AsyncIterator[None]:
+        """While a command's answer carries a ballot or a result, nothing else posts it."""
+        workers = {key: self._workers[key] for key in keys}
+        for worker in workers.values():
+            worker.replies += 1
+        try:
+            yield
+        finally:
+            for worker in workers.values():
+                worker.replies -= 1
+            for key, worker in workers.items():
+                if worker.count_due:
+                    await self.review(key)
+
+    async def heard_of(self, message: int) -> None:
+        if key := self._by_message.get(message):
+            await self.review(key)
+
+    async def adopt(self, posted: PostedMessage) -> None:
+        """Makes a message that has just been posted the request's one ballot."""
+        self._scheduler.cancel(("adopt", posted.key))
+        await self._scheduler.now(("adopt", posted.key), partial(self._adopt, posted))
+
+    @asynccontextmanager
+    async def counting(self, campaign: Campaign, request: Request) -> AsyncIterator[Reactions | None]:
+        """The reactions on a ballot now, if they matter, with no other count of it until the block ends."""
+        async with self._workers.turn((campaign.id, request.id)):
+            posted = await self._store.read(posted_messages.find, campaign.id, request.id)
+            try:
+                matter = requests.needs_vote(campaign, request)
+                reading = await reactions.read(self._client, posted) if posted and matter else None
+            except FAILURES:
+                raise Refusal("Discord would not show me the ballot just now. Please try again.") from None
+            yield reading.seen if reading else None
+
+    async def review(self, key: Key) -> None:
+        """Counts a ballot afresh. Events that pile up behind one count share the next."""
+        await self._scheduler.now(("count", key), partial(self._review, key))
+
+    async def close(self, key: Key, *, heard: bool, post: Post | None = None) -> None:
+        """Finishes a decided request. `heard`: the table has had its result already."""
+        tell = None if heard else partial(results.announce, self._client, result=post)
+        await self._scheduler.now(("close", key), partial(self._close, key, tell))
+
+    async def tell_if_untold(self, key: Key, send: Callable[[Post], Awaitable[int | None]]) -> None:
+        """For a result that its channel refused. `send` answers a command, which Discord allows anywhere."""
+        if not self._workers[key].replies:
+            await self._close(key, partial(results.announce_by, send, self._client))
+
+    async def _adopt(self, posted: PostedMessage) -> None:
+        self._by_message[posted.message or 0] = posted.key
+        async with self._workers.turn(posted.key):
+            old = await self._store.read(posted_messages.find, *posted.key)
+            if old is None:
+                await self._retire(posted, ballots.overtaken(posted.item))
+                return
+            if moved := old.message not in (None, posted.message):
+                await self._write(old, partial(requests.carry_votes, request_id=posted.item))
+                await self._retire(old, ballots.moved(posted))
+            await self._store.run(posted_messages.move, posted)
+        if moved:
+            await self.review(posted.key)
+        else:
+            await self._offer_reactions(posted, await self._store.campaign(posted.place))
+
+    async def _retire(self, posted: PostedMessage, last_words: Edit) -> None:
+        """Stops counting a ballot's reactions, and says so on it."""
+        if posted.message:
+            self._by_message.pop(posted.message, None)
+            await delivery.tidy(self._client, posted.channel, posted.message, last_words)
+
+    async def _review(self, key: Key) -> None:
+        worker = self._workers[key]
+        worker.count_due = True
+        async with worker.lock:
+            if not worker.count_due:
+                return
+            worker.count_due = False
+            posted = await self._store.read(posted_messages.find, *key)
+            if posted is None or posted.result is not None:
+                return
+            if posted.message is None and worker.replies:
+                worker.count_due = True
+                return
+            reading = await reactions.read(self._client, posted)
+            now, seen = discord.utils.utcnow(), reading.seen if reading else None
+            written = await self._write(posted, lambda c: requests.tally(c, posted.item, seen, now))
+            if written and not written.outcome.decisions:
+                await self._redraw(posted, written.outcome.campaign, written.outcome.report, reading)
+        if written:
+            self._services.get(Boards).touch(posted.campaign)
+        if written and written.outcome.decisions:
+            await self.close(key, heard=False, post=written.wording.post)
+
+    async def _write(
+        self, posted: PostedMessage, rule: Callable[[Campaign], Outcome[Request]]
+    ) -> Written[Announcement] | None:
+        ticket = Ticket(posted.place, discord.utils.utcnow())
+        # A refusal here means that something else has ended the request first.
+        with suppress(Refusal):
+            return await self._store.write(ticket, rule, worded(self._services.views, ballots.counted))
+        return None
+
+    async def _redraw(
+        self, posted: PostedMessage, campaign: Campaign, request: Request, reading: Reading | None
+    ) -> None:
+        post = ballots.ballot(campaign, request, self._obstacles(posted)).post
+        self._set_lapse(campaign, request)
+        if posted.message is None:
+            sent = await delivery.send_to(self._client, posted.channel, post, f"b{campaign.id}.{request.id}")
+            posted, self._by_message[sent] = replace(posted, message=sent), posted.key
+            await self._store.run(posted_messages.move, posted)
+        elif reading is None or not await self._is_current(reading.message, post):
+            await delivery.tidy(self._client, posted.channel, posted.message, Edit(post.text, post.rows))
+            if reading is None:
+                return
+        await self._offer_reactions(posted, campaign, reading.ours if reading else frozenset())
+
+    async def _is_current(self, message: discord.Message, post: Post) -> bool:
+        wanted = await mentions.name_outsiders(self._client, message.channel.id, post)
+        return message.content == cut(wanted.text, CONTENT)
+
+    async def _offer_reactions(
+        self, posted: PostedMessage, campaign: Campaign, ours: frozenset[str] = frozenset()
+    ) -> None:
+        """Gives an open ballot the reactions to tap, and the alarm for its lapse."""
+        if request := by_id(campaign.requests, posted.item):
+            self._set_lapse(campaign, request)
+            if posted.message and requests.needs_vote(campaign, request) and not self._obstacles(posted):
+                await reactions.offer(self._client, posted.channel, posted.message, ours)
+
+    async def _close(self, key: Key, tell: Callable[[PostedMessage], Awaitable[bool]] | None) -> None:
+        """The result stays in the database until `tell` says that it has reached the table."""
+        async with self._workers.turn(key):
+            posted = await self._store.read(posted_messages.find, *key)
+            if posted is None or posted.result is None:
+                return
+            self._by_message.pop(posted.message or 0, None)
+            self._scheduler.cancel(("lapse", key))
+            if tell is None:
+                await results.close_ballot(self._client, posted)
+            elif not await tell(posted):
+                return
+            # A job of its own, so that trying it again never repeats the announcement.
+            await self._scheduler.now(("close", key), lambda: self._store.run(posted_messages.clear, *key))
+
+    def _set_lapse(self, campaign: Campaign, request: Request) -> None:
+        if lapses := requests.deadline(campaign, request):
+            key, seconds = (campaign.id, request.id), (lapses - discord.utils.utcnow()).total_seconds()
+            self._scheduler.later(("lapse", key), seconds, partial(self.review, key))
+
+    def _obstacles(self, posted: PostedMessage) -> list[str]:
+        channel = self._client.get_channel(posted.channel)
+        if not isinstance(channel, discord.abc.GuildChannel | discord.Thread) or not channel.guild.me:
+            return []
+        return permissions.obstacles_to_reactions(
+            self._client, channel, channel.permissions_for(channel.guild.me)
+        )

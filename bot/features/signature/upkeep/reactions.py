@@ -1,0 +1,63 @@
+"""A ballot's reactions, read afresh each time. An event may be lost or repeated, so it is only a hint."""
+
+import logging
+from dataclasses import dataclass
+from functools import partial
+
+import discord
+
+from bot.features.signature.views.ballots import NO, YES
+from bot.messaging.delivery import FAILURES, message_at, retried
+from bot.storage.posted_messages import PostedMessage
+from engine.campaign.requests import Reactions
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """`ours` are the emoji that the bot itself has put on the ballot."""
+
+    message: discord.Message
+    seen: Reactions
+    ours: frozenset[str]
+
+
+def bare(emoji: object) -> str:
+    return str(emoji).replace("\ufe0f", "").replace("\ufe0e", "")
+
+
+async def read(client: discord.Client, posted: PostedMessage) -> Reading | None:
+    """None if the ballot is gone, or the bot may not read it."""
+    if posted.message is None:
+        return None
+    ballot = message_at(client, posted.channel, posted.message)
+    members: dict[str, set[str]] = {YES: set(), NO: set()}
+    try:
+        message = await retried(ballot.fetch)
+        for reaction in message.reactions:
+            if bare(reaction.emoji) in members:
+                members[bare(reaction.emoji)] |= await retried(partial(_members, reaction))
+    except (discord.NotFound, discord.Forbidden):
+        return None
+    ours = frozenset(bare(reaction.emoji) for reaction in message.reactions if reaction.me)
+    return Reading(message, Reactions(frozenset(members[YES]), frozenset(members[NO])), ours)
+
+
+async def offer(client: discord.Client, channel: int, message: int, ours: frozenset[str]) -> None:
+    """Adds the reactions to tap. A Player can add them too, so a failure stops nothing."""
+    ballot = message_at(client, channel, message)
+    try:
+        for emoji in (each for each in (YES, NO) if each not in ours):
+            await retried(partial(ballot.add_reaction, emoji))
+    except FAILURES as error:
+        log.warning("Could not react to ballot %s in channel %s: %s", message, channel, error)
+
+
+async def _members(reaction: discord.Reaction) -> set[str]:
+    if reaction.me and reaction.count == 1 and not reaction.burst_count:
+        return set()
+    found = {str(user.id) async for user in reaction.users()}
+    if reaction.burst_count or len(found) < reaction.count:
+        found |= {str(user.id) async for user in reaction.users(type=discord.ReactionType.burst)}
+    return found

@@ -1,0 +1,57 @@
+"""Getting a decided request's result to the table, when no command is there to carry it."""
+
+import logging
+from collections.abc import Awaitable, Callable
+
+import discord
+
+from bot.features.signature.views import ballots
+from bot.messaging import delivery, permissions
+from bot.storage.posted_messages import PostedMessage
+from bot.ui.post import Edit, Post
+
+log = logging.getLogger(__name__)
+
+
+async def announce(client: discord.Client, posted: PostedMessage, result: Post | None) -> bool:
+    """As a new message, or else on the ballot. False if Discord refuses both; an outage is raised."""
+    result = result or Post(posted.result or "")
+    try:
+        await delivery.send_to(client, posted.channel, result, f"r{posted.campaign}.{posted.item}")
+    except discord.HTTPException as error:
+        _note_refusal(posted, error)
+        needed = permissions.to_post(client.get_channel(posted.channel))
+        cause = needed if delivery.code_of(error) == delivery.Code.NO_PERMISSION else None
+        return await _write_on_ballot(client, posted, ballots.unposted(result, cause))
+    await close_ballot(client, posted)
+    return True
+
+
+async def announce_by(
+    send: Callable[[Post], Awaitable[int | None]], client: discord.Client, posted: PostedMessage
+) -> bool:
+    if told := await send(Post(posted.result or "")):
+        await close_ballot(client, posted)
+    return bool(told)
+
+
+async def close_ballot(client: discord.Client, posted: PostedMessage) -> None:
+    if posted.message:
+        await delivery.tidy(client, posted.channel, posted.message, Edit(posted.closing))
+
+
+async def _write_on_ballot(client: discord.Client, posted: PostedMessage, edit: Edit) -> bool:
+    if posted.message is None:
+        return False
+    try:
+        await delivery.edit_message(client, posted.channel, posted.message, edit)
+    except discord.HTTPException as error:
+        _note_refusal(posted, error)
+        return False
+    return True
+
+
+def _note_refusal(posted: PostedMessage, error: discord.HTTPException) -> None:
+    if delivery.is_passing(error):
+        raise error
+    log.warning("Could not show the result of request %s: %s", (posted.campaign, posted.item), error)

@@ -1,0 +1,1 @@
+"""The board, what is pending, reminders and help."""

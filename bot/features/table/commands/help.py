@@ -1,0 +1,19 @@
+from typing import Annotated
+
+from bot.features.table.views.help import Topic, help_page
+from bot.interactions.commands import command
+from bot.interactions.options import one_of
+from bot.interactions.reply import Reply
+
+
+@command(name="help", private=True)
+async def help_(reply: Reply, topic: Annotated[Topic, one_of(*Topic)] | None = None) -> None:
+    """Find out how to do something.
+
+    Args:
+        topic: What you want to do
+    """
+    await reply.send(help_page(topic))
+
+
+COMMANDS = (help_,)

@@ -1,0 +1,68 @@
+"""Finding what waits for an answer, and posting it again."""
+
+from collections.abc import Mapping
+
+import discord
+
+from bot.announcing.live import item_showing
+from bot.features.signature.upkeep.ballots import Ballots
+from bot.features.table.views import live_messages
+from bot.features.table.views import pending as listing
+from bot.interactions.commands import command
+from bot.interactions.reply import Reply
+from bot.messaging import delivery
+from bot.storage import posted_messages
+from bot.storage.posted_messages import PostedMessage
+from engine.actions import access
+from engine.campaign.state import Campaign
+
+
+@command()
+async def pending(reply: Reply, repost: bool = False) -> None:
+    """List the votes, approvals, Contests and offers that wait. Deleted ones are posted again.
+
+    Args:
+        repost: True to move them here, deleted or not; up to 10 at a time
+    """
+    campaign = await reply.campaign()
+    if repost:
+        access.require_at_table(campaign, reply.actor, "move what is pending")
+    found = await reply.read(posted_messages.waiting, campaign)
+    again = await _to_post_again(reply, campaign, found, every=repost)
+    await reply.send(listing.pending(campaign, found, again))
+    rooms = dict(campaign.rooms)
+    for posted in found.values():
+        if posted.result and reply.viewer.may_read(campaign, rooms.get(posted.item)):
+            await reply.services.get(Ballots).tell_if_untold(posted.key, reply.send)
+    for item in again:
+        # Posting takes a while, and play goes on meanwhile.
+        campaign = await reply.campaign()
+        if item in campaign.waiting:
+            async with reply.services.ballots.announcing([(campaign.id, item)]):
+                await reply.send(live_messages.posted_again(campaign, item, reply.obstacles_to_reactions))
+
+
+async def _to_post_again(
+    reply: Reply, campaign: Campaign, found: Mapping[int, PostedMessage], *, every: bool
+) -> list[int]:
+    """Oldest message first, so that using the command once more reaches the rest."""
+    posted = {item: found.get(item_showing(campaign, item)) for item in campaign.waiting}
+    message_of = {item: each.message or 0 for item, each in posted.items() if each}
+    again: list[int] = []
+    for item in sorted(campaign.waiting, key=lambda item: (message_of.get(item, 0), item)):
+        if len(again) < listing.POSTED_AT_ONCE and (every or await _is_gone(reply, posted[item])):
+            again.append(item)
+    return again
+
+
+async def _is_gone(reply: Reply, posted: PostedMessage | None) -> bool:
+    if posted is None or posted.message is None:
+        return True
+    try:
+        await delivery.message_at(reply.interaction.client, posted.channel, posted.message).fetch()
+    except delivery.FAILURES as error:
+        return isinstance(error, discord.NotFound)
+    return False
+
+
+COMMANDS = (pending,)

@@ -1,0 +1,187 @@
+"""Pinned boards. They follow play a few seconds behind, so that no reply waits for one."""
+
+import logging
+from dataclasses import dataclass, replace
+from functools import partial
+
+import discord
+
+from bot.features.hand.ids import play_rows
+from bot.features.table.views import board
+from bot.messaging import delivery, mentions, rooms
+from bot.messaging.delivery import FAILURES, Code, code_of
+from bot.storage import posted_messages
+from bot.storage.channel_links import NoCampaign
+from bot.storage.posted_messages import PostedMessage
+from bot.storage.shards import Shard
+from bot.ui.post import Edit, Post
+from bot.upkeep.services import Keeper, Services
+from engine.actions.campaign.coverage import WHOLE_SERVER, Channels
+from engine.campaign.state import Campaign
+
+log = logging.getLogger(__name__)
+DEBOUNCE = 8.0
+
+
+@dataclass(slots=True)
+class _Board:
+    """`shown` is the hash of its text, if known. `remark` says why it is not pinned.
+
+    A `lost` board can no longer be edited, so a new message takes its place.
+    """
+
+    posted: PostedMessage
+    message: discord.PartialMessage
+    shown: int | None = None
+    remark: str = ""
+    lost: bool = False
+    drawing: bool = False
+
+
+class Boards(Keeper):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self._boards: dict[int, _Board] = {}
+        self._by_message: dict[int, _Board] = {}
+
+    async def resume(self, shard: Shard) -> None:
+        found = await self._store.read(posted_messages.boards, shard)
+        for at, posted in enumerate(found):
+            self._keep(posted)
+            # Spread out, so that thousands of boards leave room under Discord's rate limit for play.
+            # The alarm has a key of its own, so that play need not wait for it.
+            refresh = partial(self._refresh, posted.campaign)
+            self._scheduler.later(("resumed board", posted.campaign), DEBOUNCE + at / 2, refresh)
+
+    async def follow(self, before: Campaign, after: Campaign) -> None:
+        self.touch(after.id)
+
+    def touch(self, campaign: int) -> None:
+        if campaign in self._boards and not self._scheduler.is_set(("board", campaign)):
+            self._scheduler.later(("board", campaign), DEBOUNCE, partial(self._refresh, campaign))
+
+    def deleted(self, message: int) -> None:
+        if kept := self._by_message.get(message):
+            kept.lost = True
+            self.touch(kept.posted.campaign)
+
+    async def adopt(self, posted: PostedMessage, text: str) -> str:
+        """Makes a message the campaign's board, and pins it. Gives the reason if it could not be pinned."""
+        await self._store.run(posted_messages.move_board, posted.campaign, posted)
+        old = self._boards.get(posted.campaign)
+        kept = self._keep(posted)
+        kept.shown = hash(text)
+        if old:
+            await _remove(old)
+        kept.remark = await _pin(kept)
+        # Play may have moved on since the text was drawn.
+        self.touch(posted.campaign)
+        return kept.remark
+
+    async def retire(self, campaign: int) -> bool:
+        """Takes a campaign's board down, and says whether it had one."""
+        if campaign not in self._boards:
+            return False
+        await self._store.run(posted_messages.move_board, campaign, None)
+        await self.discard(campaign)
+        return True
+
+    async def retire_unless_in(self, campaign: int, channels: Channels) -> None:
+        """A board must not go on showing a game in a channel that the game has left."""
+        if kept := self._boards.get(campaign):
+            parent = getattr(self._client.get_channel(kept.posted.channel), "parent_id", None)
+            if channels.isdisjoint((WHOLE_SERVER, kept.posted.channel, parent)):
+                await self.retire(campaign)
+
+    async def discard(self, campaign: int) -> None:
+        """For a board that the database no longer lists."""
+        if old := self._forget(campaign):
+            await _remove(old)
+
+    async def _refresh(self, campaign: int) -> None:
+        kept = self._boards.get(campaign)
+        if kept is None:
+            return
+        if kept.drawing:
+            # A slow edit must not land on top of a later one.
+            self.touch(campaign)
+            return
+        kept.drawing = True
+        try:
+            await self._draw(kept)
+        except NoCampaign:
+            await self.discard(campaign)
+        except discord.NotFound:
+            # Its channel is gone.
+            if self._is_current(kept):
+                await self.retire(campaign)
+        finally:
+            kept.drawing = False
+
+    async def _draw(self, kept: _Board) -> None:
+        posted = kept.posted
+        readers = rooms.readers_of(self._client, posted.guild, posted.channel)
+        campaign = await self._store.campaign(posted.place, readers)
+        text = board.board(campaign, kept.remark)
+        if self._is_current(kept) and not kept.lost and hash(text) != kept.shown:
+            if await _edited(self._client, kept.message, Edit(text, play_rows(campaign.id))):
+                kept.shown = hash(text)
+            else:
+                kept.lost = True
+        if self._is_current(kept) and kept.lost:
+            text = board.board(campaign)
+            sent = await delivery.send_to(
+                self._client, posted.channel, Post(text, play_rows(campaign.id)), f"t{posted.message}"
+            )
+            if self._is_current(kept):
+                await self.adopt(replace(posted, message=sent), text)
+            else:
+                await delivery.message_at(self._client, posted.channel, sent).delete()
+
+    def _is_current(self, kept: _Board) -> bool:
+        """A board may be moved or taken down while it is being drawn."""
+        return self._boards.get(kept.posted.campaign) is kept
+
+    def _keep(self, posted: PostedMessage) -> _Board:
+        assert posted.message is not None
+        self._forget(posted.campaign)
+        kept = _Board(posted, delivery.message_at(self._client, posted.channel, posted.message))
+        self._boards[posted.campaign] = self._by_message[posted.message] = kept
+        return kept
+
+    def _forget(self, campaign: int) -> _Board | None:
+        if old := self._boards.pop(campaign, None):
+            del self._by_message[old.message.id]
+        return old
+
+
+async def _edited(client: discord.Client, message: discord.PartialMessage, edit: Edit) -> bool:
+    try:
+        await delivery.edit_message(client, message.channel.id, message.id, edit)
+    except discord.NotFound:
+        return False
+    except discord.HTTPException as error:
+        if error.code != Code.THREAD_ARCHIVED:
+            raise
+        # Posting a new board would unarchive the thread, so do that only if the text has changed.
+        wanted = await mentions.name_outsiders(client, message.channel.id, edit)
+        return (await message.fetch()).content == wanted.text
+    return True
+
+
+async def _pin(kept: _Board) -> str:
+    try:
+        await delivery.retried(kept.message.pin)
+    except FAILURES as error:
+        log.warning("Could not pin the board of campaign %s: %s", kept.posted.campaign, error)
+        if code_of(error) == Code.PINS_FULL:
+            return board.PINS_FULL
+        return board.CANNOT_PIN if isinstance(error, discord.Forbidden) else board.PIN_FAILED
+    return ""
+
+
+async def _remove(old: _Board) -> None:
+    try:
+        await delivery.retried(old.message.delete)
+    except FAILURES as error:
+        log.info("Could not remove the old board of campaign %s: %s", old.posted.campaign, error)

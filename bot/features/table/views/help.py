@@ -1,0 +1,141 @@
+"""/help, by task."""
+
+from enum import StrEnum
+
+from bot.features.table.ids import HelpTopic
+from bot.ui.menus import menu
+from bot.ui.post import Audience, Option, Post
+from bot.ui.text import bullets, lines
+
+
+class Topic(StrEnum):
+    START = "start"
+    PATHWAYS = "pathways"
+    SHEETS = "sheets"
+    ROLLING = "rolling"
+    TRIGGERS = "triggers"
+    GROWTH = "growth"
+    TAG_SCENE = "tagscene"
+    SEASON = "season"
+    SIGNATURE = "signature"
+    MISTAKES = "mistakes"
+    SECRETS = "secrets"
+    PRIVACY = "privacy"
+
+
+_PAGES = {
+    Topic.START: (
+        "Set up a campaign",
+        "`/campaign start` makes you GM. A first campaign in a public channel covers the whole server.",
+        "`/campaign gm` adds a co-GM, and `/campaign settings` shows the house rules.",
+        "`/pathways start` makes the Leads together; `/lead create` and `/lead import` make one at a time.",
+        "A GM's own characters are Features.",
+        "`/table` shows everyone at a glance; with `pin` it stays current.",
+        "For a second campaign, use `/campaign start` in its channel. `/campaign link` adds channels.",
+        "Threads and forum posts belong to the campaign of their channel.",
+    ),
+    Topic.PATHWAYS: (
+        "Make Leads together, and draw the map",
+        "A GM uses `/pathways start`. Players tap Join, and the GM taps Begin.",
+        "My turn, or `/pathways step`, shows your question. `/pathways back` takes back an answer.",
+        "`/pathways skip` stops waiting for someone. Anyone can join late.",
+        "`/pathways chart` gives the chart as a file, to change and attach to `/pathways start`.",
+        "`/map show` draws who matters to whom; `focus` draws one part, larger.",
+        "`/map add`, `/map arrow` and `/map erase` change it. `/map promote` makes an Extra a Feature.",
+    ),
+    Topic.SHEETS: (
+        "Make or change a sheet",
+        "`/lead import` takes a text file, or with no file a pasted sheet. `/lead export` writes one.",
+        "`/sheet` shows it. `/trait add`, `/trait edit` and `/trait remove` correct it.",
+        "Import it again to update it: what the new sheet does not state is kept.",
+        "With several Leads, `/lead use` picks the one that your commands mean.",
+        "`/lead edit` renames a Lead, or hands it to another player.",
+    ),
+    Topic.ROLLING: (
+        "Roll dice, or fight a Contest",
+        "`/play` has it all by tapping: **Roll**, **Contest** or **Aid**, then your Traits, then **Roll**.",
+        "Or type it: `/roll dice:love, theo, genius, d6`. The two highest count; 1s never do.",
+        "A GM calls for a roll with `/test`. In a `/contest`, each side taps Answer or Give in, when ready.",
+        "`/aid` adds your highest die to someone's next total. `/interfere` tries to halt a Contest.",
+        "A roll's buttons spend a Plot Point for the next die, inflict Stress, and let the GM buy a 1.",
+        "`/dice` rolls for any other game: `1d20+5`, `4d6kh3`, `3d6!`, `5d10>=7`.",
+    ),
+    Topic.TRIGGERS: (
+        "Use triggers and Plot Points",
+        "Tap **Use…** under a roll or in `/play`, or type `/use`. It pays the costs and gives the gains.",
+        "A trigger is a Distinction's note: `/note add` with `d8: Add a d6 to Trouble to Reroll a die`.",
+        "`/detail` buys a d6 to roll all scene. A GM ends the scene with `/scene`.",
+        "`/plot pay` pays another character. `/plot spend`, `/plot give` and `/trouble add` cover the rest.",
+        "`/shutdown` takes an Ability or Gear out of play until the next episode.",
+    ),
+    Topic.GROWTH: (
+        "Fill the Growth Pool",
+        "Challenge a Drive with the `challenge` option of `/roll`: it rolls three dice, puts one in your "
+        "Growth Pool and steps the Drive back. With real dice, use `/drive challenge`.",
+        "When another character relieves your Stress, `/stress relieve` puts its die in the pool.",
+        "`/effect` spends a Growth die on a Special Effect, in any scene.",
+    ),
+    Topic.TAG_SCENE: (
+        "Play a Tag Scene",
+        "The GM calls for them with `/episode end`. `/tagscene` then leads you through yours by tapping.",
+        "First each challenged Drive is rewritten or left: `/drive rewrite`, `/drive leave`.",
+        "Then `/stepup` rolls your Growth Pool against Watchtower. `/odds` shows every chance first.",
+        "After a loss you may still advance by stepping back another Trait: `/stepback`.",
+        "`/episode recap` tells what changed, and `/episode start` begins the next.",
+    ),
+    Topic.SEASON: (
+        "Look back on the season",
+        "I keep every sheet as it stood when each episode ended. `/episode end title:` names an episode.",
+        "`/season show` charts a Lead's dice across the episodes, with each statement as it was and became.",
+        "`/season export` posts the whole season as one page, to keep or print.",
+        "`/episode recap` tells any episode, by number or title.",
+        "`/season prep` privately shows a GM whose views clash, and who is owed a challenge or an advance.",
+    ),
+    Topic.SIGNATURE: (
+        "Use Wild Points, Luck and Complications",
+        "`/wild spend` and `/heart spend` buy a held bonus, which your next `/action` uses.",
+        "After `/wildpool open`, ask with `/wildpool draw`. Players react, or use `/wildpool vote`.",
+        "`/campaign away` stops votes waiting for someone.",
+        "`/complication` turns a Trait into a Complication, if a GM approves.",
+        "`/luck` works out a Luck Trait.",
+    ),
+    Topic.MISTAKES: (
+        "Fix a mistake, or find something",
+        "`/undo` takes back the latest change; with `lead` or `entry`, an older one. Rolls stay on record.",
+        "`/redo` takes back an undo.",
+        "`/history` lists what happened, with the dice. `/dicestats` shows whether they are cursed.",
+        "`/pending` links to all that waits, and posts again whatever was deleted.",
+        "`/stress set`, `/growth add` and `/growth remove` correct a sheet directly.",
+    ),
+    Topic.SECRETS: (
+        "Keep a secret",
+        "`hidden:True` on `/lead create`, `/lead import` or `/lead edit` makes a Feature that only GMs see. "
+        "Roll with it in public, and the table learns its name and dice. `hidden:False` reveals it.",
+        "`/roll secret:True` shows the dice to you, and `blind:True` to nobody. GMs can tap Peek or Reveal.",
+        "What is done in a private channel stays out of others' history, recaps and `/pending`. "
+        "Sheets themselves are public.",
+        "A game started in a private channel is for those who can see it. `/campaign cover` and "
+        "`/campaign link` narrow or widen a game. `/campaign check` says how a channel counts.",
+    ),
+    Topic.PRIVACY: (
+        "Keep or delete your data",
+        "I store sheets, history and members' Discord ids. I cannot read your messages.",
+        "`/campaign export` gives a GM the campaign as a file. `/campaign import` reads it on any server.",
+        "`/forgetme` removes your id. `/campaign delete` deletes a campaign. Both are final.",
+        "A server's campaigns are deleted 30 days after I am removed from it, and never for being idle.",
+    ),
+}
+
+
+def help_page(topic: Topic | None) -> Post:
+    options = [Option(task, each.value) for each, (task, *_) in _PAGES.items()]
+    rows = (menu("What do you want to do?", HelpTopic(0), options),)
+    if topic:
+        task, *steps = _PAGES[topic]
+        return Post(lines(f"### {task}", *bullets(steps)), rows=rows, audience=Audience.CALLER)
+    intro = (
+        "`/play` opens your hand, with buttons for all that you can do. I keep the books for Smallville and "
+        "Signature. No game here yet? `/campaign start`, then `/lead create`."
+    )
+    tasks = (f"{task} ({each})" for each, (task, *_) in _PAGES.items())
+    return Post(lines(intro, "Pick a topic below:", *bullets(tasks)), rows=rows, audience=Audience.CALLER)

@@ -1,0 +1,108 @@
+"""Triggers and Special Effects: using them, writing them as notes, and shutting a Trait down."""
+
+import re
+from typing import Annotated
+
+from discord.app_commands import Group
+
+from bot.features.sheets.views import sheets
+from bot.features.triggers import controls, views
+from bot.features.triggers import suggestions as trigger_suggestions
+from bot.features.triggers.ids import UseTrigger
+from bot.interactions import suggestions
+from bot.interactions.commands import command
+from bot.interactions.options import Named, OwnLead
+from bot.interactions.reply import Reply
+from bot.interactions.taps import Tap
+from engine.actions import access
+from engine.actions.play import scenes, using
+from engine.actions.sheets import notes
+from engine.actions.visibility import screen
+from engine.campaign.settings import Game
+
+note_group = Group(name="note", description="Write a trigger, a Limit or any other note under a Trait")
+Noted = Annotated[str, Named(trigger_suggestions.noted)]
+Note = Annotated[str, Named(trigger_suggestions.notes)]
+
+
+@command()
+async def use(
+    reply: Reply,
+    what: Annotated[str, Named(trigger_suggestions.usables)],
+    target: Annotated[str, Named(suggestions.opponents, labelled=False)] | None = None,
+    choice: Annotated[str, Named(trigger_suggestions.choices)] | None = None,
+    lead: OwnLead | None = None,
+) -> None:
+    """Use a trigger or a Special Effect: it pays the costs and applies the benefits.
+
+    Args:
+        what: A trigger, as in Genius d8, or a Special Effect
+        target: Your opponent, if you are in more than one Contest
+        choice: The die to reroll, the kind of Stress, or the name of what you gain
+    """
+    campaign = await reply.campaign(for_caller=True)
+    user = access.acting_lead(campaign, reply.actor, lead, Game.SMALLVILLE)
+    usable = using.named(campaign, user, what)
+    under = screen.latest_here(campaign, reply.place.onlookers.channel, user, target) or 0
+    reply.focus_on(roll=under)
+    answers = [part.strip() for part in re.split("[,;]", choice or "") if part.strip()]
+    tap = Tap(UseTrigger(campaign.id, user.id, under, answers=(views.token(usable),)))
+    await controls.use(reply, tap, usable, answers)
+
+
+@command()
+async def shutdown(
+    reply: Reply,
+    trait: Annotated[str, Named(suggestions.effect_holders)],
+    lift: bool = False,
+    lead: OwnLead | None = None,
+) -> None:
+    """Shut down an Ability or Gear until the next episode, or lift that.
+
+    Args:
+        trait: The Ability or Gear
+        lift: True to bring it back
+    """
+    tell = sheets.said("has a Trait back in action." if lift else "has a Trait shut down.")
+    await reply.change(lambda c: scenes.shut_down(c, reply.actor, lead, trait, lift=lift), tell)
+
+
+@command(note_group)
+async def add(
+    reply: Reply, trait: Annotated[str, Named(suggestions.any_trait)], text: str, lead: OwnLead | None = None
+) -> None:
+    """Add a note to a Trait. Under a Distinction or Heritage, one that begins with a die is a trigger.
+
+    Args:
+        trait: Which Trait
+        text: Such as d8: Add a d6 to Trouble to Reroll a die in a lab.
+    """
+    await reply.change(lambda c: notes.add(c, reply.actor, lead, trait, text), sheets.corrected)
+
+
+@command(note_group)
+async def edit(
+    reply: Reply, trait: Noted, text: str, note: Note | None = None, lead: OwnLead | None = None
+) -> None:
+    """Rewrite one note or trigger.
+
+    Args:
+        trait: Which Trait
+        text: What it says from now on
+        note: Which note, if the Trait has several
+    """
+    await reply.change(lambda c: notes.edit(c, reply.actor, lead, trait, note, text), sheets.corrected)
+
+
+@command(note_group)
+async def remove(reply: Reply, trait: Noted, note: Note | None = None, lead: OwnLead | None = None) -> None:
+    """Take one note or trigger off a Trait.
+
+    Args:
+        trait: Which Trait
+        note: Which note, if the Trait has several
+    """
+    await reply.change(lambda c: notes.remove(c, reply.actor, lead, trait, note), sheets.corrected)
+
+
+COMMANDS = (use, shutdown, note_group)

@@ -1,0 +1,10 @@
+"""The controls of **Use…**."""
+
+from bot.ui.controls import Control, ItemId
+
+
+class UseTrigger(Control, verb="use"):
+    """`lead` is 0 for whoever taps. Its answers are what is used, then whatever that asks."""
+
+    lead: int
+    under: ItemId

@@ -1,0 +1,35 @@
+"""What autocomplete offers for triggers, their choices, and notes."""
+
+from bot.announcing import triggers
+from bot.interactions.labels import LONGEST, Suggestion
+from bot.interactions.suggestions import Asking, smallville, traits_that
+from engine.actions.play import trigger_words, using
+from engine.campaign.state import by_id
+from engine.smallville.triggers import Word
+
+noted = traits_that(lambda trait: trait.notes)
+
+
+@smallville
+def usables(asking: Asking) -> list[Suggestion]:
+    each = (one for one in trigger_words.usables(asking.campaign, asking.lead) if one.ready)
+    return asking.matching(
+        (f"{one.name}: {triggers.reading(one)}" if one.unlocks else one.name, one.name[:LONGEST].strip())
+        for one in each
+    )
+
+
+@smallville
+def choices(asking: Asking) -> list[Suggestion]:
+    """Kinds of Stress, and the dice of a Contest's roll. With no choice typed, a menu asks."""
+    campaign, lead = asking.campaign, asking.lead
+    usable = using.named(campaign, lead, asking.filled.get("what") or "")
+    roll = by_id(campaign.rolls, using.moment(campaign, lead, using.latest(campaign, lead)).roll)
+    faces = roll.all_faces if roll and usable.does(Word.REROLL) else ()
+    dice = map(trigger_words.die_option, faces)
+    return asking.named(dict.fromkeys((*dice, *(kind for each in usable.clauses for kind in each.stresses))))
+
+
+def notes(asking: Asking) -> list[Suggestion]:
+    trait = asking.lead.trait(asking.filled.get("trait") or "")
+    return asking.matching((note, note[:LONGEST].strip()) for note in trait.notes)

@@ -1,0 +1,103 @@
+"""Running a handler so that its interaction is always answered: by a question, a refusal or an apology."""
+
+import logging
+import secrets
+from collections.abc import Awaitable, Callable
+from typing import Any, cast
+
+import discord
+
+from bot.interactions import forms
+from bot.interactions.context import Host, get_services
+from bot.interactions.outbox import STANDS, Outbox
+from bot.interactions.reply import Reply
+from bot.interactions.taps import Stale, Tap, Unanswered
+from bot.storage.database import Unavailable
+from bot.storage.store import Repeated
+from bot.ui.controls import Control
+from bot.ui.post import Audience, Form, Post, Rows
+from bot.ui.text import plain
+from engine.core.refusal import Refusal
+
+log = logging.getLogger(__name__)
+
+
+async def answer(
+    interaction: discord.Interaction,
+    handle: Callable[[Reply], Awaitable[Any]],
+    tap: Tap[Any] | None = None,
+    origin: int | None = None,
+) -> None:
+    """Runs a handler, and answers for it if it stops early."""
+    with get_services(interaction).scheduler.in_hand(interaction.id) as first:
+        if not first:
+            return
+        outbox = Outbox(interaction, tap.control if tap else None, origin)
+        reply = Reply(outbox)
+        try:
+            if interaction.guild_id is None:
+                raise Refusal("I work in a server's channels, not in direct messages.")
+            if cast(Host, interaction.client).closing:
+                raise Refusal("I am shutting down, so nothing was changed. Try again once I am back.")
+            await _run(handle, reply, outbox, tap)
+        except Refusal as why:
+            await outbox.send(Post(plain(str(why)), audience=Audience.CALLER))
+        except Exception as error:
+            await outbox.send(Post(_word_apology(outbox, error), audience=Audience.CALLER))
+        finally:
+            outbox.responder.stop_clock()
+
+
+async def _run(
+    handle: Callable[[Reply], Awaitable[Any]], reply: Reply, outbox: Outbox, tap: Tap[Any] | None
+) -> None:
+    try:
+        await handle(reply)
+        await outbox.finish()
+    except Unanswered as asked:
+        await _ask(outbox, asked, tap)
+    except Refusal as why:
+        await _refuse(reply, outbox, why, tap)
+
+
+async def _ask(outbox: Outbox, asked: Unanswered, tap: Tap[Any] | None) -> None:
+    """Opens a form, or shows a menu in the place of the question before it."""
+    if isinstance(asked.question, Form):
+        outbox.services.open_forms.add(str(asked.control), asked.question)
+        await outbox.responder.ask(asked.question, str(asked.control))
+        return
+    assert isinstance(asked.control, Control)
+    post = asked.question.render(asked.control, (tap and tap.page) or 0)
+    await (outbox.update(post) if tap and tap.answers_a_question else outbox.send(post))
+
+
+async def _refuse(reply: Reply, outbox: Outbox, why: Refusal, tap: Tap[Any] | None) -> None:
+    """Says why in private, redraws a stale message, and offers a refused form again with its text."""
+    redrawn = why.redraw(await reply.campaign()) if isinstance(why, Stale) and why.redraw else None
+    if redrawn and outbox.on_a_private_message:
+        await outbox.update(redrawn)
+    rows: Rows = ()
+    if tap and tap.typed and any(tap.typed.values()) and not (outbox.committed or redrawn):
+        rows = ((await forms.keep_submitted(reply, tap.typed),),)
+    if str(why):
+        await outbox.send(Post(plain(str(why)), rows, audience=Audience.CALLER))
+    if redrawn and not outbox.on_a_private_message:
+        await outbox.edit_tapped(redrawn)
+
+
+def _word_apology(outbox: Outbox, error: Exception) -> str:
+    if isinstance(error, Repeated):
+        return "That has been done already. `/history` has it."
+    if isinstance(error, Unavailable):
+        log.warning("Interaction %s: the database %s (%s)", outbox.interaction.id, error, error.__cause__)
+        if outbox.committed:
+            return (
+                f"{STANDS} But then the database failed: it {error}. `/pending` mends anything left waiting."
+            )
+        if error.maybe_saved:
+            return f"The database {error}, so I cannot tell if that was saved. Check `/history` first."
+        return f"Nothing was changed: the database {error}. Try again soon, or tell whoever hosts this bot."
+    reference = secrets.token_hex(4)
+    log.error("Reference %s: interaction %s failed", reference, outbox.interaction.id, exc_info=error)
+    fate = STANDS if outbox.committed else "Nothing was changed."
+    return f"Something went wrong on my side. {fate} Give whoever hosts this bot the reference `{reference}`."

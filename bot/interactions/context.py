@@ -1,0 +1,34 @@
+"""Who acts and where, read from an interaction."""
+
+from typing import Protocol, cast
+
+import discord
+
+from bot.messaging import rooms
+from bot.storage.channel_links import Place
+from bot.ui.controls import Control
+from bot.upkeep.services import Services
+from engine.actions.access import Actor
+
+
+class Host(Protocol):
+    services: Services
+    closing: bool
+
+
+def get_services(interaction: discord.Interaction) -> Services:
+    return cast(Host, interaction.client).services
+
+
+def read_place(interaction: discord.Interaction, control: Control | None = None) -> Place:
+    channel = interaction.channel
+    parent = channel.parent_id if isinstance(channel, discord.Thread) else None
+    campaign, ids = (control.campaign or None, control.item_ids) if control else (None, ())
+    guild = interaction.guild_id or 0
+    return Place(guild, interaction.channel_id or 0, parent, campaign, ids, rooms.onlookers(interaction))
+
+
+def read_actor(interaction: discord.Interaction) -> Actor:
+    held = interaction.permissions
+    admin = held.administrator
+    return Actor(str(interaction.user.id), admin or held.manage_guild, admin or held.manage_channels)

@@ -1,0 +1,47 @@
+"""A refused form opens again with its text. A form cannot answer a form, so the refusal has a button."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+
+from bot.interactions.reply import Reply
+from bot.interactions.taps import Tap, Unanswered
+from bot.storage import uploads
+from bot.ui.controls import Control
+from bot.ui.post import Button, Field, Form
+
+ORIGIN = "@"
+"""Ends the id of a form that is tried again, before the public message that first opened it."""
+_LONGEST_ID = 100
+_LONGEST_TEXT = 4000
+
+
+class ReopenForm(Control, verb="reopen"):
+    upload: int
+
+
+async def keep(reply: Reply, form: Form, control: Control | str, typed: Mapping[str, str]) -> Button:
+    """Stores a form with what was typed in it, and gives the button that opens it, after a restart too."""
+    filled = replace(
+        form, fields=tuple(replace(each, default=typed.get(each.name, "")) for each in form.fields)
+    )
+    data = json.dumps({**asdict(filled), "custom_id": str(control)}).encode()
+    await reply.services.store.run(uploads.keep_form, reply.ticket, data)
+    await reply.services.retention.set_alarm(reply.place.guild)
+    return Button("Edit and try again", ReopenForm(0, reply.interaction.id), "primary")
+
+
+async def keep_submitted(reply: Reply, typed: Mapping[str, str]) -> Button:
+    control, message = reply.interaction.custom_id or "", reply.interaction.message
+    # A submission has no title or labels. After a restart, the names of its fields stand in for them.
+    fields = (Field(name, name.capitalize(), _LONGEST_TEXT, required=False, paragraph=True) for name in typed)
+    form = reply.services.open_forms.get(control) or Form("Try again", tuple(fields))
+    if message and not message.flags.ephemeral:
+        from_origin = f"{control}{ORIGIN}{message.id}"
+        control = from_origin if len(from_origin) <= _LONGEST_ID else control
+    return await keep(reply, form, control, typed)
+
+
+async def reopen(reply: Reply, tap: Tap[ReopenForm]) -> None:
+    form = json.loads(await reply.read(uploads.fetch_form, reply.ticket, tap.control.upload))
+    raise Unanswered(Form(form["title"], tuple(Field(**each) for each in form["fields"])), form["custom_id"])

@@ -1,0 +1,117 @@
+"""Sending all that one interaction says, and remembering the messages that must be kept current."""
+
+from collections.abc import Awaitable, Callable
+
+import discord
+
+from bot.announcing import live
+from bot.announcing.announcements import Announcement, for_the_caller
+from bot.interactions.context import get_services, read_place
+from bot.messaging import delivery
+from bot.messaging.responder import Responder
+from bot.storage.posted_messages import PostedMessage
+from bot.storage.store import Written
+from bot.ui.controls import Control
+from bot.ui.post import Audience, Edit, Post, Showing
+from engine.actions.visibility.audience import ANYONE, seen_by
+from engine.campaign.state import Campaign
+
+STANDS = "The change was saved, and `/history` has it."
+
+
+class Outbox:
+    """`control` is what was tapped. `origin` is the public message behind a form that is tried again."""
+
+    def __init__(self, interaction: discord.Interaction, control: Control | None, origin: int | None) -> None:
+        self.interaction, self._control, self._origin = interaction, control, origin
+        self.responder = Responder(interaction)
+        self.services, self.place = get_services(interaction), read_place(interaction, control)
+        self.committed = False
+        self.read_secrets = False
+        """The handler has been shown more than the channel may see, so what it sends is private."""
+        self._shown: set[int] = set()
+        self._slow_work: list[tuple[int | None, Callable[[], Awaitable[Edit]]]] = []
+
+    @property
+    def on_a_private_message(self) -> bool:
+        return bool(self.interaction.message and self.interaction.message.flags.ephemeral)
+
+    async def send(self, post: Post) -> int | None:
+        return await self._send(for_the_caller(post) if self.read_secrets else post)
+
+    async def update(self, shown: Post | Edit) -> None:
+        """Answers by changing the tapped message. What may be secret goes in a private message instead."""
+        if self.read_secrets and not self.on_a_private_message:
+            await self.send(shown if isinstance(shown, Post) else Post(shown.text or "…", shown.rows))
+            return
+        await self.responder.update(_as_edit(shown))
+        if isinstance(shown, Post) and shown.later:
+            self._slow_work.append((None, shown.later))
+
+    async def edit_tapped(self, shown: Post | Edit) -> None:
+        """Changes a public message that was tapped, after something else has answered the tap."""
+        if message := self._origin or (self.interaction.message and self.interaction.message.id):
+            await delivery.tidy(self.interaction.client, self.place.channel, message, _as_edit(shown))
+
+    async def announce(
+        self, written: Written[Announcement], post: Post | None, edit: Post | Edit | None
+    ) -> None:
+        """Posts a committed change, edits the tapped message, and redraws all that the change outdated."""
+        before, after = written.before, written.outcome.campaign
+        opened_or_ended = {each.id for each in before.requests} ^ {each.id for each in after.requests}
+        async with self.services.ballots.announcing([(after.id, item) for item in opened_or_ended]):
+            # New words for the tapped message are the answer itself; new buttons alone can follow it.
+            if edit and edit.text is not None and not self._origin:
+                await self.responder.update(_as_edit(edit))
+                edit = None
+            await self._recognise_tapped(seen_by(before, ANYONE))
+            heard = post is None or bool(await self._send(post))
+            if not heard:
+                await self.send(
+                    Post(f"Discord would not take my announcement. {STANDS}", audience=Audience.CALLER)
+                )
+            if edit:
+                await self.edit_tapped(edit)
+            await self.services.follow(written, heard=heard, fresh=self._shown)
+
+    async def finish(self) -> None:
+        """Does the slow work of the posts that were sent, now that nothing waits for it."""
+        for message, work in self._slow_work:
+            edit = await work()
+            await (self.responder.amend(message, edit) if message else self.responder.update(edit))
+
+    async def _send(self, post: Post) -> int | None:
+        message = await (self._show(post, post.shows) if post.shows else self.responder.send(post))
+        if message and post.later:
+            self._slow_work.append((message, post.later))
+        for more in post.then:
+            await self._send(more)
+        return message
+
+    async def _recognise_tapped(self, campaign: Campaign) -> None:
+        message, place = self.interaction.message, self.place
+        if self._control and message and not message.flags.ephemeral:
+            for item in live.offering(self.services.views, campaign, self._control):
+                posted = PostedMessage(place.guild, campaign.id, item, place.channel, message.id)
+                await self.services.redraws.recognise(posted)
+
+    async def _show(self, post: Post, shows: Showing) -> int | None:
+        """Sends the message of a roll, Contest, offer or request, and records it as that thing's own."""
+
+        def record(message: int) -> PostedMessage:
+            where = (self.place.guild, shows.campaign, shows.item, self.place.channel, message)
+            return PostedMessage(*where, above=shows.above, below=shows.below)
+
+        if shows.ballot:
+            if message := await self.responder.send(post):
+                await self.services.ballots.adopt(record(message))
+            return message
+        async with self.services.workers.turn((shows.campaign, shows.item)):
+            if message := await self.responder.send(post):
+                await self.services.redraws.adopt(record(message))
+                self._shown.add(shows.item)
+        return message
+
+
+def _as_edit(shown: Post | Edit) -> Edit:
+    return shown if isinstance(shown, Edit) else Edit(shown.text, shown.rows, shown.files or None)

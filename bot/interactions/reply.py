@@ -1,0 +1,159 @@
+"""All that the handler of a command or a control needs: read the campaign, change it, and answer."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from types import EllipsisType
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+
+import discord
+
+from bot.announcing.announcements import Announcement, Tell, for_the_caller, worded
+from bot.interactions.context import read_actor
+from bot.interactions.outbox import Outbox
+from bot.interactions.taps import Redraw
+from bot.messaging import permissions
+from bot.storage import episode_records
+from bot.storage.channel_links import Place
+from bot.storage.database import Connection
+from bot.storage.ledger import Ticket
+from bot.storage.store import Store, Word, Written
+from bot.ui.post import Audience, Edit, Post
+from engine.actions.access import LeadRef, named_lead
+from engine.actions.outcome import Outcome
+from engine.actions.visibility.audience import Viewer, seen_by
+from engine.campaign.state import Campaign
+
+P = ParamSpec("P")
+R = TypeVar("R")
+RuleT = TypeVar("RuleT")
+Write = Callable[[Store, Ticket, RuleT, Word[R, Announcement]], Awaitable[Written[Announcement]]]
+
+
+@dataclass(frozen=True, slots=True)
+class Saved:
+    """A committed change. `before` and `after` are as the channel may see them, and `post` announces it."""
+
+    before: Campaign
+    after: Campaign
+    post: Post | None
+    _written: Written[Announcement]
+
+    @property
+    def report(self) -> Any:
+        return self._written.outcome.report
+
+
+@dataclass(frozen=True, slots=True)
+class Announcer(Generic[R]):
+    """Makes a whole announcement itself, for undo, whose readers depend on the change that is undone."""
+
+    word: Word[R, Announcement]
+
+
+class Reply:
+    def __init__(self, outbox: Outbox) -> None:
+        self._outbox, self._store = outbox, outbox.services.store
+        self.interaction, self.services = outbox.interaction, outbox.services
+        self.actor = replace(read_actor(self.interaction), onlookers=outbox.place.onlookers)
+        self.roll = self.services.roll
+        # Worked out now, since wording may run in a thread, which must not read discord.py's cache.
+        self.obstacles_to_reactions = permissions.obstacles_to_reactions(
+            self.interaction.client, self.interaction.channel, self.interaction.app_permissions
+        )
+        self.ticket = Ticket(outbox.place, discord.utils.utcnow(), self.actor.id, self.interaction.id)
+
+    @property
+    def place(self) -> Place:
+        return self.ticket.place
+
+    @property
+    def viewer(self) -> Viewer:
+        """Who will read the answer."""
+        private = self._outbox.responder.audience is Audience.CALLER or self._outbox.on_a_private_message
+        return self.place.onlookers.caller if private else self.place.onlookers.channel
+
+    def make_private(self) -> None:
+        """Says that the answer is for the caller alone, so `campaign` may show what only they can see."""
+        self._outbox.responder.audience = Audience.CALLER
+
+    def focus_on(self, *, campaign: int | None = None, roll: int = 0) -> None:
+        """Acts on another campaign than the channel's, or loads a roll that no tapped control names."""
+        place = replace(self.place, campaign=campaign or self.place.campaign, ids=(*self.place.ids, roll))
+        self.ticket = replace(self.ticket, place=place)
+
+    async def campaign(
+        self, *, for_caller: bool = False, about: LeadRef | EllipsisType = ..., with_season: bool = False
+    ) -> Campaign:
+        """Loads the campaign as those who will read the answer may see it.
+
+        `for_caller` loads the caller's own view, to ask them something; if that holds a secret, all that the
+        handler sends is private. An answer `about` a hidden Feature is private too.
+        """
+        whole = await self._store.whole(self.place)
+        caller, channel = self.place.onlookers.caller, self.place.onlookers.channel
+        if with_season:
+            whole = await self.read(episode_records.with_season, whole)
+        if about is not ... and named_lead(seen_by(whole, caller), self.actor, about).hidden:
+            self.make_private()
+        viewer = caller if for_caller else self.viewer
+        view = seen_by(whole, viewer)
+        self._outbox.read_secrets |= viewer is not channel and view != seen_by(whole, channel)
+        return view
+
+    async def read(
+        self, query: Callable[Concatenate[Connection, P], R], *args: P.args, **options: P.kwargs
+    ) -> R:
+        """Runs one of `bot.storage`'s queries, as in `reply.read(ledger.entry, campaign, number)`."""
+        return await self._store.read(query, *args, **options)
+
+    async def change(
+        self,
+        rule: Callable[[Campaign], Outcome[R]],
+        tell: Tell[R],
+        redraw: Redraw | None = None,
+        *,
+        close: Edit | None = None,
+        upload: int | None = None,
+    ) -> Saved:
+        """Applies a rule, commits it and announces it.
+
+        `redraw` draws the tapped message again. `close` gives a private question its last words instead, and
+        makes a second tap on it a repeat. `upload` is a waiting file that the rule uses up.
+        """
+        once = self.interaction.message.id if close and self.interaction.message else self.interaction.id
+
+        def write(store: Store, ticket: Ticket, *rest: Any) -> Awaitable[Written[Announcement]]:
+            return store.write(replace(ticket, interaction=once), *rest, upload=upload)
+
+        saved = await self.save(write, rule, tell)
+        await self.announce(saved, (lambda _: close) if close else redraw)
+        return saved
+
+    async def save(self, write: Write[RuleT, R], rule: RuleT, tell: Tell[R] | Announcer[R]) -> Saved:
+        """Commits a change by a method of the Store, where `change` will not do. Call `announce` next."""
+        if self._store.is_behind:
+            self._outbox.responder.defer_now()
+        word = (
+            tell.word
+            if isinstance(tell, Announcer)
+            else worded(self.services.views, tell, self.place.onlookers)
+        )
+        written = await write(self._store, self.ticket, rule, word)
+        self._outbox.committed = True
+        before, after = (
+            seen_by(each, self.place.onlookers.channel) for each in (written.before, written.outcome.campaign)
+        )
+        return Saved(before, after, written.wording.post, written)
+
+    async def announce(self, saved: Saved, redraw: Redraw | None = None) -> None:
+        edit = redraw(seen_by(saved._written.outcome.campaign, self.viewer)) if redraw else None
+        await self._outbox.announce(saved._written, saved.post, edit)
+
+    async def send(self, post: Post) -> int | None:
+        """Sends a message that changes nothing, and returns its id."""
+        private = self._outbox.responder.audience is Audience.CALLER and not self._outbox.committed
+        return await self._outbox.send(for_the_caller(post) if private else post)
+
+    async def update(self, shown: Post | Edit) -> None:
+        """Answers by changing the tapped message."""
+        await self._outbox.update(shown)

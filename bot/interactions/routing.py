@@ -1,0 +1,54 @@
+"""Finding the handler of a control by its `custom_id` alone, so that it works after any restart."""
+
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import discord
+
+from bot.interactions import forms
+from bot.interactions.answering import answer
+from bot.interactions.reply import Reply
+from bot.interactions.taps import Tap
+from bot.ui.controls import Control
+from bot.ui.menus import page_asked
+from engine.core.refusal import Refusal
+
+Handlers = Mapping[type[Control], Callable[[Reply, Tap[Any]], Awaitable[None]]]
+
+
+async def route(interaction: discord.Interaction, handlers: Handlers) -> None:
+    custom_id, _, origin = (interaction.custom_id or "").partition(forms.ORIGIN)
+    verb = custom_id.partition(":")[0]
+    try:
+        kind = next(each for each in handlers if each.verb == verb)
+        control = kind.unpack(custom_id)
+    except (StopIteration, ValueError):
+        await answer(interaction, _refuse_unknown)
+        return
+    tap = _read_tap(interaction, control)
+    await answer(interaction, lambda reply: handlers[kind](reply, tap), tap, int(origin) if origin else None)
+
+
+async def _refuse_unknown(_reply: Reply) -> None:
+    raise Refusal("I do not know that button. Use its command again for a new one.")
+
+
+def _read_tap(interaction: discord.Interaction, control: Control) -> Tap[Control]:
+    data: Any = interaction.data
+    picked, message = data.get("values", [])[:1], interaction.message
+    page = page_asked(picked[0]) if picked else None
+    if page is None:
+        control = replace(control, answers=(*control.answers, *picked))
+    typed = dict(_read_fields(data)) if interaction.type is discord.InteractionType.modal_submit else None
+    parts = message.components if message else []
+    shown = next((part.content for part in parts if isinstance(part, discord.TextDisplay)), "")
+    is_private = bool(message and message.flags.ephemeral)
+    return Tap(control, page, typed, shown, is_private and (bool(picked) or typed is not None))
+
+
+def _read_fields(node: Any) -> Iterator[tuple[str, str]]:
+    if "value" in node:
+        yield node["custom_id"], node["value"] or ""
+    for child in (*node.get("components", ()), *([node["component"]] if "component" in node else ())):
+        yield from _read_fields(child)

@@ -1,0 +1,126 @@
+"""What autocomplete offers for each kind of name: only what is legal.
+
+A new `Suggest` needs nothing more. `offers` tries it on each Lead of a caller who has named none, and
+`value_meant` reads its labels back as their values.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bot.interactions import labels
+from bot.interactions.labels import Suggestion
+from bot.ui.menus import MENU
+from engine.actions import access
+from engine.actions.access import Actor, WhichLead
+from engine.campaign.lead import Lead
+from engine.campaign.state import Campaign
+from engine.core import names
+from engine.core.refusal import Refusal
+from engine.core.traits import HOLDS_EFFECTS, Kind, Trait
+from engine.text.notation import TROUBLE
+
+
+@dataclass(frozen=True, slots=True)
+class Asking:
+    """`filled` holds the command's other options, as far as they have been typed."""
+
+    campaign: Campaign
+    actor: Actor
+    typed: str
+    filled: Mapping[str, Any]
+
+    @property
+    def lead(self) -> Lead:
+        return access.named_lead(self.campaign, self.actor, self.filled.get("lead") or None)
+
+    def matching(self, each: Iterable[Suggestion]) -> list[Suggestion]:
+        """Those that begin with what is typed, then those that hold it."""
+        wanted = names.bare(self.typed)
+        found = [one for one in each if wanted in names.bare(one[0]) or wanted in names.bare(one[1])]
+        return sorted(found, key=lambda one: not names.bare(one[1]).startswith(wanted))
+
+    def named(self, each: Iterable[str]) -> list[Suggestion]:
+        return self.matching((name, name) for name in each)
+
+    def rated(self, traits: Iterable[Trait]) -> list[Suggestion]:
+        return self.matching((f"{trait.name} {trait.rated}", trait.name) for trait in traits)
+
+
+Suggest = Callable[[Asking], list[Suggestion]]
+
+
+def offers(suggest: Suggest, asking: Asking) -> list[Suggestion]:
+    """The `lead` option comes last, so until it is filled in the caller may mean any Lead of theirs."""
+    with suppress(WhichLead):
+        found = suggest(asking)
+        if found or asking.filled.get("lead") or not asking.typed:
+            return found
+    campaign, actor = asking.campaign, asking.actor
+    theirs = [lead for lead in campaign.leads if access.may_act_on(campaign, actor, lead)]
+    label_of: dict[str, str] = {}
+    for lead in sorted(theirs, key=lambda lead: lead.player != actor.id)[:MENU]:
+        with suppress(Refusal):
+            for label, value in suggest(replace(asking, filled={**asking.filled, "lead": lead.name})):
+                # Dice and odds are shown only if they hold for every Lead who has that name.
+                label_of[value] = label if label_of.get(value, label) == label else value
+    return [(label, value) for value, label in label_of.items()]
+
+
+def value_meant(suggest: Suggest, asking: Asking) -> str:
+    """What was typed; or, if that is a suggestion's label, the suggestion's value."""
+    with suppress(Refusal):
+        if value := labels.value_among(offers(suggest, replace(asking, typed="")), asking.typed):
+            return value
+    return labels.undecorated(asking.campaign, asking.typed)
+
+
+def smallville(suggest: Suggest) -> Suggest:
+    """Offers nothing in a campaign that plays only the other game."""
+    return lambda asking: suggest(asking) if asking.campaign.settings.smallville else []
+
+
+def traits_that(legal: Callable[[Trait], object]) -> Suggest:
+    def suggest(asking: Asking) -> list[Suggestion]:
+        return asking.rated(
+            t for t in asking.lead.traits if legal(t) and asking.campaign.settings.plays(t.kind)
+        )
+
+    return suggest
+
+
+any_trait = traits_that(lambda _: True)
+removable = traits_that(lambda trait: trait.kind is not Kind.VALUE)
+heritages = traits_that(lambda trait: trait.kind is Kind.HERITAGE)
+effect_holders = traits_that(lambda trait: trait.kind in HOLDS_EFFECTS)
+
+
+@smallville
+def challengeable(asking: Asking) -> list[Suggestion]:
+    lead = asking.lead
+    return [] if lead.scene.begun else asking.rated(t for t in lead.traits if t.is_drive and not t.shutdown)
+
+
+def own_leads(asking: Asking) -> list[Suggestion]:
+    campaign = asking.campaign
+    return asking.named(
+        lead.name for lead in campaign.leads if access.may_act_on(campaign, asking.actor, lead)
+    )
+
+
+def any_lead(asking: Asking) -> list[Suggestion]:
+    return asking.named(lead.name for lead in asking.campaign.leads)
+
+
+def other_leads(asking: Asking) -> list[Suggestion]:
+    try:
+        ours = asking.lead.id
+    except Refusal:
+        ours = None
+    return asking.named(lead.name for lead in asking.campaign.leads if lead.id != ours)
+
+
+def opponents(asking: Asking) -> list[Suggestion]:
+    nobody = [] if names.find(asking.campaign.leads, TROUBLE) else asking.named([TROUBLE.capitalize()])
+    return [*other_leads(asking), *nobody]

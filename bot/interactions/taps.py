@@ -1,0 +1,90 @@
+"""A tap on a control: the follow-up questions that it may need, and what happens when it has gone stale.
+
+A handler runs from the top on every tap. `choose` and `fill_in` return an answer that has been given, or
+stop the handler to ask. Answers travel in the next control, so nothing is stored and a restart loses none.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+from bot.ui.controls import Control
+from bot.ui.post import Edit, Form, Post
+from bot.ui.questions import FollowUp
+from engine.campaign.state import Campaign
+from engine.core.refusal import Refusal
+
+C = TypeVar("C", bound=Control)
+T = TypeVar("T")
+Redraw = Callable[[Campaign], Edit | Post]
+"""Draws the tapped message again, from the campaign as it is now."""
+
+
+class Unanswered(Exception):
+    """Stops a handler to ask the member something. The answer arrives as a tap on `control`."""
+
+    def __init__(self, question: FollowUp | Form, control: Control | str) -> None:
+        self.question, self.control = question, control
+
+
+class Stale(Refusal):
+    """What a control stood for has changed. `redraw` brings its message up to date."""
+
+    def __init__(self, why: str, redraw: Redraw | None = None) -> None:
+        super().__init__(why)
+        self.redraw = redraw
+
+
+@dataclass(slots=True)
+class Tap(Generic[C]):
+    """A control as it was used. A command makes one too, to ask the same questions as its button.
+
+    The value picked in a menu is the last of `control.answers`, and `page` is set if it was More….
+    `typed` holds the fields of a submitted form, and `shown` the first text of a Components V2 message.
+    """
+
+    control: C
+    page: int | None = None
+    typed: Mapping[str, str] | None = None
+    shown: str = ""
+    answers_a_question: bool = False
+    _read: int = 0
+
+    def take_answer(self) -> str | None:
+        """Returns the next of the answers given so far, or None when all have been taken."""
+        if self._read == len(self.control.answers):
+            return None
+        self._read += 1
+        return self.control.answers[self._read - 1]
+
+    def choose(self, question: FollowUp) -> str:
+        """Returns the value that the member picked, or asks them."""
+        if (answer := self.take_answer()) is None:
+            raise Unanswered(question, self.control)
+        return answer
+
+    def fill_in(self, form: Form) -> Mapping[str, str]:
+        """Returns what the member typed, by the name of each field, or opens the form."""
+        if self.typed is None:
+            raise Unanswered(form, self.control)
+        return self.typed
+
+    def amend(self, **changes: object) -> None:
+        """Changes fields of the control that the next question will carry."""
+        self.control = replace(self.control, **changes)  # type: ignore[arg-type]
+
+    def close_with(self, words: str) -> Edit | None:
+        """Gives the last words of the question that this tap answered, if it answered one."""
+        return Edit(words) if self.answers_a_question else None
+
+
+def find_tapped(things: Iterable[T], matches: Callable[[T], bool], stale: Stale) -> T:
+    """Finds the thing that a token stands for, among those that are legal now."""
+    for thing in things:
+        if matches(thing):
+            return thing
+    raise stale
+
+
+def remove_controls(_campaign: Campaign) -> Edit:
+    return Edit()

@@ -1,0 +1,29 @@
+"""The rules that surround every change, which the Store is handed: who sees what, and time to vote."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from bot.storage.ledger import Ticket
+from engine.actions.outcome import Outcome
+from engine.actions.signature.requests import with_time_to_vote
+from engine.actions.undo.choice import show_chooser
+from engine.actions.visibility import screen
+from engine.actions.visibility.audience import seen_by
+from engine.actions.visibility.witnessing import witness
+from engine.campaign.state import Campaign
+
+__all__ = ["apply_rule", "seen_by", "settle", "show_chooser"]
+R = TypeVar("R")
+
+
+def apply_rule(rule: Callable[[Campaign], Outcome[R]], campaign: Campaign, ticket: Ticket) -> Outcome[R]:
+    """Runs a rule on what its actor may see of the campaign."""
+    onlookers = ticket.place.onlookers
+    return screen.applied(rule, campaign, ticket.actor, onlookers.channel, onlookers.caller)
+
+
+def settle(before: Campaign, outcome: Outcome[R], ticket: Ticket, *, restoring: bool) -> Outcome[R]:
+    """Adds what follows from any change: time for new voters, and the room in which it was made."""
+    outcome = replace(outcome, campaign=with_time_to_vote(before, outcome.campaign, ticket.at))
+    return witness(before, outcome, ticket.place.onlookers, restoring=restoring)

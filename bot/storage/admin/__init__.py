@@ -1,0 +1,1 @@
+"""What the host does to a database: backing up, restoring, migrating and checking it."""

@@ -1,0 +1,74 @@
+"""Whether a database, or a backup, is sound."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import URL, Connection, func, inspect, select, update
+
+from bot.storage import state
+from bot.storage.address import file_of, is_sqlite, shown
+from bot.storage.admin import revisions
+from bot.storage.channel_links import Place
+from bot.storage.engines import one_transaction
+from bot.storage.faults import Unusable, explained
+from bot.storage.schema import campaigns, metadata
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    """`revision` is None before the first start. Campaigns can be read only at the latest one.
+
+    `leaving` counts those among them whose server the bot is no longer in.
+    """
+
+    revision: str | None
+    campaigns: int | None = None
+    leaving: int = 0
+
+
+async def examine(url: URL) -> Health:
+    """Creates nothing and changes no row."""
+    if is_sqlite(url) and not file_of(url).exists():
+        return Health(None)
+    subject = f"The database {shown(url)}"
+    with explained(subject):
+        async with one_transaction(url, writing=False) as connection:
+            health = await connection.run_sync(_examine, subject)
+        if health.campaigns is not None:
+            async with one_transaction(url, writing=True) as connection:
+                await connection.execute(update(campaigns).where(campaigns.c.id == 0).values(next_id=0))
+    return health
+
+
+def require_intact(connection: Connection, subject: str) -> None:
+    """Checks a SQLite file's pages and foreign keys. PostgreSQL checks its own."""
+    if connection.dialect.name != "sqlite":
+        return
+    if (verdict := connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar_one()) != "ok":
+        raise Unusable(f"{subject} is damaged ({verdict.splitlines()[-1]}).")
+    if orphan := connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+        raise Unusable(f"{subject} is damaged (a row of {orphan[0]} has lost its campaign).")
+
+
+def read_campaigns(connection: Connection, subject: str) -> int:
+    """Loads each one as a command would, and says how many there are."""
+    if missing := metadata.tables.keys() - set(inspect(connection).get_table_names()):
+        raise Unusable(f"{subject} is damaged (it lacks the table {min(missing)}).")
+    rows = connection.execute(select(campaigns.c.guild_id, campaigns.c.id)).all()
+    for guild, campaign in rows:
+        try:
+            state.load(connection, Place(guild, 0, campaign=campaign), lock=False)
+        except ValueError:
+            where = f"campaign {campaign} of server {guild}"
+            raise Unusable(f"{subject} is damaged ({where} cannot be read).") from None
+    return len(rows)
+
+
+def _examine(connection: Connection, subject: str) -> Health:
+    require_intact(connection, subject)
+    revision = revisions.current(connection, subject)
+    if revision != revisions.latest():
+        return Health(revision)
+    count = read_campaigns(connection, subject)
+    return Health(
+        revision, count, connection.execute(select(func.count(campaigns.c.removed_at))).scalar_one()
+    )

@@ -1,0 +1,164 @@
+"""Putting a backup in a database's place. Restoring into PostgreSQL is also how a database moves there."""
+
+import os
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, text
+from sqlalchemy.exc import DBAPIError
+
+from bot.storage import counters, faults
+from bot.storage.address import backups_of, file_of, is_sqlite, shown
+from bot.storage.admin import backups, copying, health, revisions
+from bot.storage.admin.backups import SQLITE_HEADER
+from bot.storage.admin.migrating import lock_schema
+from bot.storage.engines import one_transaction, opened_copy
+from bot.storage.faults import Unusable, WrongSchema
+
+_IN_USE = "The database is in use, so nothing was restored. Stop the bot, and anything else that has it open."
+# PostgreSQL's own background workers have no user.
+_OTHERS = text(
+    "SELECT count(*) FROM pg_stat_activity "
+    "WHERE datname = current_database() AND usesysid IS NOT NULL AND pid <> pg_backend_pid()"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    """`kept` is the copy of what was there before, if anything was."""
+
+    campaigns: int
+    kept: Path | None
+
+
+async def restore(url: URL, backup: Path) -> Restored:
+    _require_another_file(url, backup)
+    _require_sqlite(backup)
+    keep_as = backups.new_name(backups_of(url), "before-restore")
+    # Beside the backups, since the system's temporary folder may be small, or not encrypted.
+    beside = backups_of(url).parent
+    if not os.access(beside, os.W_OK):
+        raise Unusable(f"Nothing was restored: this user cannot write in {beside}.")
+    with tempfile.TemporaryDirectory(prefix="restoring-", dir=beside) as folder:
+        staged = Path(folder, "staged.db")
+        campaigns = _stage(backup, staged)
+        with faults.explained(f"Nothing was restored: the database {shown(url)}"):
+            if is_sqlite(url):
+                return Restored(campaigns, _into_sqlite(file_of(url), staged, keep_as))
+            async with one_transaction(url, writing=True) as connection:
+                return Restored(campaigns, await connection.run_sync(_into_postgres, url, staged, keep_as))
+
+
+def _require_another_file(url: URL, backup: Path) -> None:
+    if backup.is_dir():
+        raise Unusable(f"Nothing was restored: {backup} is a folder. Name one of the backups in it.")
+    if not backup.is_file():
+        raise Unusable(f"Nothing was restored: there is no file {backup}.")
+    if is_sqlite(url) and file_of(url).exists() and backup.samefile(file_of(url)):
+        raise Unusable(f"Nothing was restored: {backup} is the database itself. Name a backup of it.")
+
+
+def _require_sqlite(backup: Path) -> None:
+    """Refuses a file that is not a SQLite database, which SQLite itself would call damaged."""
+    try:
+        with backup.open("rb") as file:
+            start = file.read(len(SQLITE_HEADER))
+    except OSError as error:
+        raise Unusable(f"Nothing was restored: {backup} cannot be read ({error.strerror}).") from error
+    if start != SQLITE_HEADER:
+        raise Unusable(
+            f"Nothing was restored: {backup} is not a Tagscene backup. Unpack it first if it is compressed. "
+            "A file from /campaign export goes to /campaign import, in Discord."
+        )
+
+
+def _stage(backup: Path, staged: Path) -> int:
+    """Checks and upgrades a copy, so that the backup itself is never written to."""
+    subject = f"Nothing was restored: {backup}"
+    with faults.explained(subject), _room_for(staged):
+        source = sqlite3.connect(f"{backup.absolute().as_uri()}?mode=ro", uri=True)
+        with closing(source), closing(sqlite3.connect(staged)) as target:
+            source.backup(target)
+        with opened_copy(staged) as copy:
+            health.require_intact(copy, subject)
+            if revisions.current(copy, subject) is None:
+                raise Unusable(f"{subject} is not a Tagscene backup.")
+            try:
+                revisions.upgrade(copy)
+            except (DBAPIError, ValueError, WrongSchema) as error:
+                if faults.cause_of(error):
+                    raise
+                raise Unusable(f"{subject} cannot be upgraded ({faults.detail_of(error)}).") from error
+            return health.read_campaigns(copy, subject)
+
+
+@contextmanager
+def _room_for(staged: Path) -> Iterator[None]:
+    """Reports a full disk as a full disk, and not as a damaged backup."""
+    try:
+        yield
+    except (sqlite3.Error, DBAPIError) as error:
+        if (cause := faults.cause_of(error)) and cause.startswith(faults.FULL):
+            raise Unusable(f"Nothing was restored: the folder {staged.parents[1]} {cause}.") from error
+        raise
+
+
+def _skip_used_ids(staged: Path, kept: Path | None) -> None:
+    """Skips the ids given out since the backup, so that no old button comes to mean a new thing."""
+    with opened_copy(staged) as copy:
+        if kept:
+            with opened_copy(kept) as replaced:
+                counters.catch_up(copy, replaced)
+        counters.leave_gap(copy)
+
+
+def _into_sqlite(file: Path, staged: Path, keep_as: Path) -> Path | None:
+    kept = keep_as if file.exists() else None
+    try:
+        _overwrite(file, staged, kept)
+    except sqlite3.DatabaseError as error:
+        if faults.cause_of(error) == faults.BUSY:
+            raise Unusable(_IN_USE) from error
+        if faults.cause_of(error) != faults.DAMAGED:
+            raise
+        _set_aside(file, keep_as)
+        _overwrite(file, staged, None)
+    return kept
+
+
+def _overwrite(file: Path, staged: Path, keep_as: Path | None) -> None:
+    with closing(sqlite3.connect(file, timeout=0)) as live, closing(sqlite3.connect(staged)) as source:
+        # This lock is refused while anyone has the file open, even idly, and is held until the close.
+        live.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+        if keep_as:
+            backups.vacuum_into(live, keep_as)
+        _skip_used_ids(staged, keep_as)
+        source.backup(live)
+
+
+def _set_aside(file: Path, keep_as: Path) -> None:
+    """Moves a database that SQLite cannot read, with its log files, so that nothing is lost."""
+    keep_as.parent.mkdir(exist_ok=True)
+    for ending in ("", "-wal", "-shm"):
+        if (part := Path(f"{file}{ending}")).exists():
+            shutil.move(part, f"{keep_as}{ending}")
+
+
+def _into_postgres(connection: Connection, url: URL, staged: Path, keep_as: Path) -> Path | None:
+    lock_schema(connection)
+    if connection.scalar(_OTHERS):
+        raise Unusable(_IN_USE)
+    kept = None
+    if revisions.current(connection) is not None:
+        copying.hold_writers(connection)
+        kept = backups.write(connection, url, keep_as)
+    revisions.upgrade(connection)
+    _skip_used_ids(staged, kept)
+    with opened_copy(staged) as source:
+        copying.copy_all(source, connection)
+    return kept

@@ -1,0 +1,1 @@
+"""Messages as plain data: posts, escaped text, and the controls on them."""

@@ -1,0 +1,78 @@
+"""Each button, menu and form as a typed value. It carries only ids; the database carries the state."""
+
+import json
+from dataclasses import dataclass, field, fields
+from functools import cache
+from hashlib import blake2s
+from string import ascii_letters
+from typing import Annotated, Any, ClassVar, Self, dataclass_transform
+
+from pydantic import TypeAdapter
+
+ItemId = Annotated[int, "item"]
+"""The id of a roll, a Contest's turn or an offer. A roll that a control names is loaded for its handler."""
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class _Frozen:
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
+
+
+class Control(_Frozen):
+    """What a button, menu or form does. Its `custom_id` is its verb, then its fields, with colons between.
+
+    Messages outlive versions of the bot, so a verb and the order of its fields never change.
+    `campaign` is 0 for whichever campaign covers the channel. `answers` are to follow-up questions.
+    """
+
+    verb: ClassVar[str]
+    campaign: int
+    answers: tuple[str, ...] = field(default=(), kw_only=True)
+
+    def __init_subclass__(cls, verb: str = "") -> None:
+        super().__init_subclass__()
+        cls.verb = verb
+
+    def __str__(self) -> str:
+        values = [getattr(self, name) for name in _list_packed_fields(type(self))]
+        while values[-1] is None and not self.answers:
+            values.pop()
+        return ":".join([self.verb, *map(_pack_value, values), *self.answers])
+
+    @classmethod
+    def unpack(cls, custom_id: str) -> Self:
+        """Reads a `custom_id`, and raises ValueError if it is malformed. An empty part takes its default."""
+        names, parts = _list_packed_fields(cls), custom_id.split(":")[1:]
+        values = {name: part for name, part in zip(names, parts, strict=False) if part}
+        kind: type = cls
+        control: Self = _make_reader(kind).validate_python({**values, "answers": parts[len(names) :]})
+        return control
+
+    @property
+    def item_ids(self) -> tuple[int, ...]:
+        return tuple(getattr(self, each.name) for each in fields(self) if each.type == ItemId)
+
+
+def _list_packed_fields(kind: type[Control]) -> list[str]:
+    return [each.name for each in fields(kind) if not each.kw_only]
+
+
+def _pack_value(value: object) -> str:
+    return "" if value is None else str(int(value) if isinstance(value, bool) else value)
+
+
+@cache
+def _make_reader(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def token(*facts: str | int | None) -> str:
+    """A short stand-in for facts too long for a control. If they change, the control goes stale."""
+    return blake2s(json.dumps(facts).encode(), digest_size=6).hexdigest()
+
+
+def letters(text: str, length: int) -> str:
+    """A shorter token with no digits, which could be taken for an id."""
+    digest = blake2s(text.encode(errors="replace"), digest_size=length).digest()
+    return "".join(ascii_letters[byte % len(ascii_letters)] for byte in digest)

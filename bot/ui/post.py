@@ -1,0 +1,155 @@
+"""A message as plain data, before Discord's library gets it."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Literal
+
+from bot.ui.controls import Control
+
+Style = Literal["primary", "secondary", "success", "danger"]
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str
+    control: Control
+    style: Style = "secondary"
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    label: str
+    value: str
+    description: str | None = None
+    chosen: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Menu:
+    """A member picks from `least` to `most` of the options."""
+
+    placeholder: str
+    control: Control
+    options: tuple[Option, ...]
+    least: int = 1
+    most: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """Text among the controls. It makes the message Components V2 for good, with room for 40 parts."""
+
+    text: str
+
+
+Row = tuple[Button, ...] | Menu | Words
+Rows = tuple[Row, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """`alt` describes a picture for a screen reader."""
+
+    name: str
+    data: bytes
+    alt: str | None = None
+
+
+class Audience(Enum):
+    """Who sees a message."""
+
+    CHANNEL = auto()
+    CALLER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """What a message becomes. Its text and its files stay as they are where these are None.
+
+    `without_files` is the text to show instead if Discord will not take the files.
+    """
+
+    text: str | None = None
+    rows: Rows = ()
+    files: tuple[File, ...] | None = None
+    without_files: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Showing:
+    """The roll, Contest turn, offer or request that a message shows, so that it is kept up to date.
+
+    `above` and `below` are the message's own words, which stay when the thing between them is redrawn.
+    """
+
+    campaign: int
+    item: int
+    above: str = ""
+    below: str = ""
+    ballot: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    """A message to send. `then` follows as more messages.
+
+    `later` is slow work, such as drawing a picture. It runs once the change is committed and every
+    message sent, and this message is then edited with its result.
+    """
+
+    text: str
+    rows: Rows = ()
+    files: tuple[File, ...] = ()
+    pings: tuple[str, ...] = ()
+    audience: Audience = Audience.CHANNEL
+    shows: Showing | None = None
+    then: tuple["Post", ...] = ()
+    later: Callable[[], Awaitable[Edit]] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class News:
+    """The announcement of a change, and what the history records of it.
+
+    The before-and-after lines go between the post's text and `tail`, which is not recorded. `about` is the
+    Lead that the text names, so those lines need not. `summary` is the history's entry, where that is not
+    the announcement itself; an empty one makes no entry.
+    """
+
+    post: Post
+    tail: str = ""
+    about: int | None = None
+    lists_changes: bool = True
+    summary: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Drawing:
+    """How a roll, Contest turn, offer or request reads now. `status` says who is awaited, and for what.
+
+    The message of one that `stands_alone` has no words of its own to keep.
+    """
+
+    body: str
+    status: str = ""
+    rows: Rows = ()
+    pings: tuple[str, ...] = ()
+    stands_alone: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str
+    label: str
+    longest: int
+    default: str = ""
+    placeholder: str = ""
+    required: bool = True
+    paragraph: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    title: str
+    fields: tuple[Field, ...]

@@ -1,0 +1,161 @@
+"""Whether a whole campaign holds together, for state that no action made: a file, or an undo."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import pairwise
+
+from engine.actions.map.sketching import check_sketch
+from engine.actions.outcome import check_sheet, check_waiting
+from engine.actions.pathways.stages import check_pathways
+from engine.actions.season.records import past
+from engine.actions.signature.wildpool import pooled
+from engine.campaign.lead import Lead, check_lead
+from engine.campaign.requests import Request
+from engine.campaign.settings import Settings, check_settings
+from engine.campaign.state import Campaign, EpisodeRecord
+from engine.core import limits, names
+from engine.core.dice import die_of, pool_of
+from engine.core.refusal import Refusal
+from engine.core.traits import Kind
+from engine.signature.complications import COST
+from engine.signature.points import POOL_BONUS, Currency
+from engine.smallville.advancement import SECOND_DIE
+from engine.smallville.contests import Contest
+
+_YEARS = range(2000, 3000)
+
+
+def check_campaign(campaign: Campaign) -> None:
+    check_settings(campaign.settings)
+    limits.within(len(campaign.leads), limits.LEADS, "Leads and Features in a campaign")
+    limits.within(len(campaign.gms), limits.GMS, "GMs in a campaign")
+    check_waiting(campaign)
+    limits.between(campaign.episode.number, 1, limits.POINTS, "The episode's number")
+    _require_tidy(
+        limits.NAME,
+        names.clean_name(campaign.name),
+        campaign.name,
+        campaign.episode.title,
+        campaign.scene.title,
+    )
+    _require_tidy(limits.NAME, *(name for _, name in campaign.introduced))
+    _require_tidy(limits.NAME, *(name for _, name, _ in campaign.introduced_in))
+    pool_of(campaign.trouble)
+    for currency in Currency:
+        limits.between(campaign.pool[currency], 0, limits.POINTS * limits.LEADS, "The Wild Pool")
+    if twice := names.repeated(lead.name for lead in campaign.leads):
+        raise Refusal(f"Two Leads would be called {names.shortened(twice)}.")
+    for lead in campaign.leads:
+        try:
+            check_sheet(lead, campaign.settings)
+            _check_scene(lead)
+        except Refusal as why:
+            if lead.name and str(why).startswith(lead.name):
+                raise
+            raise Refusal(f"In the sheet of {names.shortened(lead.name)}: {why}") from None
+    if pooled(campaign) != campaign:
+        raise Refusal("A Lead would hold points of their own while the Wild Pool is open.")
+    _check_ids(campaign)
+    check_sketch(campaign.sketch)
+    check_pathways(campaign)
+    for request in campaign.requests:
+        _check_request(request)
+    for contest in campaign.contests:
+        _check_contest(contest)
+
+
+def check_season(campaign: Campaign) -> None:
+    """For a file, which holds every record."""
+    numbers = [*(record.episode.number for record in campaign.season), campaign.episode.number]
+    in_order = numbers[0] > 0 and all(later == earlier + 1 for earlier, later in pairwise(numbers))
+    if past(campaign) != campaign.season or not in_order:
+        raise Refusal("The episodes of its season do not follow one another.")
+    for record in campaign.season:
+        try:
+            _check_record(record, campaign.settings)
+        except Refusal as why:
+            raise Refusal(f"In the record of Episode {record.episode.number}: {why}") from None
+
+
+def _check_record(record: EpisodeRecord, settings: Settings) -> None:
+    limits.within(len(record.sheets), limits.LEADS, "Leads and Features in a campaign")
+    _require_tidy(limits.NAME, record.episode.title)
+    for sheet in record.sheets:
+        # The campaign's Values and kinds of Stress may have been others then.
+        values = tuple(value.name for value in sheet.of_kind(Kind.VALUE))
+        check_lead(
+            sheet, replace(settings, values=values, stresses=tuple(each.name for each in sheet.stress))
+        )
+        _check_scene(sheet)
+
+
+def _check_ids(campaign: Campaign) -> None:
+    leads = [lead.id for lead in campaign.leads]
+    offers = [lead.scene.offer.id for lead in campaign.leads if lead.scene.offer]
+    ids = [
+        *leads,
+        *offers,
+        *(each.id for each in campaign.requests),
+        *(each.id for each in campaign.contests),
+    ]
+    sheets = ([trait.id for trait in lead.traits] for lead in campaign.leads)
+    if any(len(set(each)) < len(each) for each in (ids, *sheets)):
+        raise Refusal("Two things have the same id.")
+    named = {each.lead for each in campaign.requests}.union(*(each.leads for each in campaign.contests))
+    if not named.issubset(leads):
+        raise Refusal("A request or a Contest would be left without its Lead.")
+    scenes = Counter(lead.scene.id for lead in campaign.leads if lead.scene.id is not None)
+    limits.within(max(scenes.values(), default=0), limits.SHARED_SCENE, "Leads in one Tag Scene")
+
+
+def _check_scene(lead: Lead) -> None:
+    limits.within(len(lead.scene.spent), 2 * limits.DICE, "spent Growth dice")
+    limits.within(len(lead.deeds), limits.DEEDS, "deeds for a recap")
+    _require_tidy(limits.TEXT, lead.scene.framing)
+    limits.within(len(lead.aid), limits.LEADS, "helpers on one roll")
+    _require_tidy(limits.NAME, *(face.source for face in lead.aid), *(each.name for each in lead.details))
+    for face in lead.aid:
+        limits.between(face.value, 1, die_of(face.sides), "A helper's face")
+    for deed in lead.deeds:
+        _require_tidy(limits.NAME, deed.trait, deed.before, deed.after, deed.opponent)
+        _require_tidy(limits.TEXT, deed.statement_before, deed.statement_after, deed.stakes)
+    if offer := lead.scene.offer:
+        _require_tidy(limits.NAME, offer.advance.name, offer.advance.heritage or "")
+        _require_tidy(limits.TEXT, offer.advance.text, offer.advance.effect)
+        if offer.advance.kind not in SECOND_DIE:
+            raise Refusal(f"{lead.name} has an offer for a {offer.advance.kind.label}, which never advances.")
+
+
+def _check_request(request: Request) -> None:
+    asked = request.complication
+    limits.between(request.points, 1, COST if asked else POOL_BONUS, "A request's points")
+    if request.expires.tzinfo is None or request.expires.year not in _YEARS:
+        raise Refusal("A request's deadline must be a date of our times, with its time zone.")
+    _require_tidy(limits.TEXT, request.reason)
+    if asked:
+        _require_tidy(limits.NAME, asked.trait, asked.becomes)
+        _require_tidy(limits.TEXT, asked.problems, asked.opportunities)
+
+
+def _check_contest(contest: Contest) -> None:
+    if contest.last.lead == contest.other.lead or contest.last.total is None:
+        raise Refusal("A Contest needs two sides, one of which has rolled.")
+    if contest.stress and not (contest.decided and contest.last.lead):
+        raise Refusal("A Contest's Stress is named only once a character has lost it.")
+    _require_tidy(limits.TEXT, contest.stakes)
+    for side in contest.sides:
+        picks = side.picks + side.challenged
+        for number in (side.total or 0, side.spent):
+            limits.between(number, 0, limits.POINTS, "A Contest's results and points")
+        limits.within(len(side.reroll) + len(picks) + len(side.given), 4 * limits.DICE, "dice in a Contest")
+        limits.within(len(side.adjustments), limits.DICE, "Increases and Decreases in a Contest")
+        _require_tidy(
+            limits.TEXT, contest.stress, *(name for name, _ in side.reroll), *(p.name for p in picks)
+        )
+
+
+def _require_tidy(limit: int, *texts: str) -> None:
+    for text in texts:
+        limits.within(len(text), limit, f"characters in “{names.shortened(text)}”")
+        if text != names.tidy(text):
+            raise Refusal(f"“{names.shortened(text)}” has stray spaces or line breaks.")

@@ -1,0 +1,120 @@
+"""Which channels a campaign covers, and so who can reach it at all."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+
+from engine.actions.access import Actor, require_gm
+from engine.actions.outcome import Outcome
+from engine.actions.visibility.audience import Viewer
+from engine.campaign.lead import Lead
+from engine.campaign.rooms import Privacy, Room
+from engine.campaign.state import Campaign
+from engine.core.refusal import Refusal
+
+WHOLE_SERVER = 0
+"""Stands for every channel that has no link of its own."""
+
+Channels = frozenset[int]
+
+
+@dataclass(frozen=True, slots=True)
+class Links:
+    """The id of the campaign that each linked channel of a server is in."""
+
+    campaigns: Mapping[int, int]
+
+    def of(self, campaign: int) -> Channels:
+        return frozenset(channel for channel, each in self.campaigns.items() if each == campaign)
+
+    def home(self, campaign: int, here: int, room: Room | None) -> int | None:
+        """The id of the room of a game that has just one channel or thread. `room` is that of `here`."""
+        channels = self.of(campaign)
+        if len(channels) != 1 or WHOLE_SERVER in channels:
+            return None
+        return room.id if room and here in channels else min(channels)
+
+
+def opened(campaign: Campaign, home: int | None) -> Campaign:
+    """For a file or a page: makes public what was done in `home`, the room that the whole game shares."""
+
+    def kept(room: Room | None) -> Room | None:
+        return None if room and room.id == home else room
+
+    def sheet(lead: Lead) -> Lead:
+        deeds = tuple(replace(deed, room=kept(deed.room)) for deed in lead.deeds)
+        return replace(lead, deeds=deeds, scene=replace(lead.scene, room=kept(lead.scene.room)))
+
+    if home is None:
+        return campaign
+    season = tuple(replace(record, sheets=tuple(map(sheet, record.sheets))) for record in campaign.season)
+    return replace(campaign, leads=tuple(map(sheet, campaign.leads)), season=season)
+
+
+def admits(campaign: Campaign, channels: Collection[int], viewer: Viewer) -> bool:
+    """A game is private from whoever can see none of its channels.
+
+    If they have all been deleted, its players can still reach it, and so can whoever could name a new GM.
+    """
+    if WHOLE_SERVER in channels or viewer.is_gm(campaign):
+        return True
+    seen = {viewer.sees(Room(channel, Privacy.PRIVATE)) for channel in channels}
+    return True in seen or (
+        False not in seen and (viewer.manages_server or viewer.member in campaign.players)
+    )
+
+
+def set_ordinary(campaign: Campaign, actor: Actor, room: Room | None, *, ordinary: bool) -> Outcome[bool]:
+    """Takes a GM's word that a channel holds no secrets, or goes back to judging it by its permissions."""
+    require_gm(campaign, actor, "say how a channel counts")
+    if room is None or room.privacy is Privacy.PRIVATE_THREAD:
+        raise Refusal("A private thread always counts as private. Use this in a channel.")
+    channels = set(campaign.ordinary_channels)
+    if (room.id in channels) == ordinary:
+        state = "marked as ordinary" if ordinary else "judged by its permissions"
+        raise Refusal(f"This channel is already {state}. /campaign check says how it counts.")
+    return Outcome(
+        replace(campaign, ordinary_channels=tuple(sorted(channels ^ {room.id}))), ordinary, final=True
+    )
+
+
+def link(campaign: Campaign, actor: Actor, links: Links, channel: int) -> Outcome[Channels]:
+    """Like `unlink` and `cover`, it reports all the channels that the campaign covers from now on."""
+    require_gm(campaign, actor, "put a channel in it")
+    if not actor.manages_channel:
+        raise Refusal("Linking takes the Manage Channels permission in this channel. Ask a server admin.")
+    return Outcome(campaign, links.of(campaign.id) | {channel}, final=True)
+
+
+def unlink(campaign: Campaign, actor: Actor, links: Links, channel: int) -> Outcome[Channels]:
+    require_gm(campaign, actor, "take a channel out of it")
+    channels = links.of(campaign.id)
+    if WHOLE_SERVER in channels and channel not in channels:
+        raise Refusal(
+            f"{campaign.name} covers the whole server. To narrow it, go to the channel that it should keep "
+            "and use /campaign cover with whole_server False."
+        )
+    if channel not in channels:
+        raise Refusal(
+            f"This channel is not linked to {campaign.name}. In a thread, set parent to True for its channel."
+        )
+    if channels == {channel}:
+        raise Refusal(f"This is the only channel of {campaign.name}. Link another with /campaign link first.")
+    return Outcome(campaign, channels - {channel}, final=True)
+
+
+def cover(
+    campaign: Campaign, actor: Actor, links: Links, here: int, *, whole_server: bool
+) -> Outcome[Channels]:
+    """Narrowing keeps the linked channels, and the one that it is done in."""
+    require_gm(campaign, actor, "change what it covers")
+    channels = links.of(campaign.id)
+    if (WHOLE_SERVER in channels) == whole_server:
+        covered = "the whole server" if whole_server else "only its linked channels"
+        raise Refusal(f"{campaign.name} already covers {covered}.")
+    if not whole_server:
+        return Outcome(campaign, channels - {WHOLE_SERVER} | {here}, final=True)
+    if WHOLE_SERVER in links.campaigns:
+        raise Refusal("Another campaign covers the whole server. Add single channels with /campaign link.")
+    if not actor.manages_channel and set(links.campaigns.values()) != {campaign.id}:
+        raise Refusal("With other campaigns here, that takes the Manage Channels permission. Ask an admin.")
+    return Outcome(campaign, channels | {WHOLE_SERVER}, final=True)

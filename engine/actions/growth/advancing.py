@@ -1,0 +1,238 @@
+"""The roll to advance a Trait, and the offer that follows a loss."""
+
+from dataclasses import dataclass, replace
+
+from engine.actions.access import Actor, LeadRef, acting_lead
+from engine.actions.growth.drives import done
+from engine.actions.outcome import Outcome, check_sheet, put
+from engine.campaign.lead import Lead
+from engine.campaign.scene import Deed, Did, Offer
+from engine.campaign.settings import Advances, Game, GrowthSpent, Settings, StepBack
+from engine.campaign.state import Campaign
+from engine.core import names
+from engine.core.dice import Die, Roller, throw
+from engine.core.refusal import Refusal
+from engine.core.traits import Kind, Trait
+from engine.smallville import advancement, stress
+from engine.smallville.advancement import Advance, Attempt
+
+
+@dataclass(frozen=True, slots=True)
+class Attempted:
+    lead: Lead
+    attempt: Attempt
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    """`paid` is the Trait stepped back, as it stood before, or None if the offer was declined."""
+
+    lead: Lead
+    advance: Advance
+    paid: Trait | None
+
+
+def may_try(settings: Settings, lead: Lead, *, new: bool) -> bool:
+    scene = lead.scene
+    if scene.finished or (settings.advances is Advances.ONE and (scene.tried_new or scene.tried_step_up)):
+        return False
+    return not (scene.tried_new if new else scene.tried_step_up)
+
+
+def attempts_left(settings: Settings, lead: Lead) -> int:
+    left = sum(may_try(settings, lead, new=new) for new in (True, False))
+    return min(left, 1) if settings.advances is Advances.ONE else left
+
+
+def player_pool(settings: Settings, lead: Lead, advance: Advance) -> list[tuple[str, Die]]:
+    """The dice that the player rolls, each with its source."""
+    pool = [("Growth", die) for die in sorted((*lead.scene.spent, *lead.growth), reverse=True)]
+    if worst := stress.highest(lead.stress):
+        pool.append((worst.name, worst.die))
+    helps_itself = advance.kind is Kind.HERITAGE and settings.heritage_helps_itself and not advance.is_new
+    if name := advance.name if helps_itself else advance.heritage:
+        pool.append((name, lead.trait(name).die))
+    return pool
+
+
+def can_gain(settings: Settings, lead: Lead, advance: Advance) -> bool:
+    """Whether an attempt could come to anything: it has a die to win with, or a Trait that could pay."""
+    return bool(player_pool(settings, lead, advance) or _able_to_pay(settings, lead, advance))
+
+
+def nothing_to_try_with(lead: Lead) -> str:
+    return (
+        f"{lead.name} has no dice to roll and no Trait to step back, so an attempt could only fail. "
+        "Earn Growth dice by challenging a Drive (/roll challenge), "
+        "or by having Stress relieved (/stress relieve)."
+    )
+
+
+def step_up(
+    campaign: Campaign,
+    actor: Actor,
+    ref: LeadRef,
+    name: str,
+    roll: Roller,
+    *,
+    new: Kind | None = None,
+    heritage: str | None = None,
+    text: str | None = None,
+    effect: str | None = None,
+) -> Outcome[Attempted]:
+    lead, settings = acting_lead(campaign, actor, ref, Game.SMALLVILLE), campaign.settings
+    _require_ready(settings, lead, new=new is not None)
+    advance = _existing(lead, name, heritage, text) if new is None else _new(lead, new, name, heritage, text)
+    if effect:
+        if new is None:
+            raise Refusal("effect is a new Ability's or Gear's free Special Effect. Buy others with /effect.")
+        advance = replace(advance, effect=names.clean_text(effect, "a Special Effect"))
+    # Tried before the dice fall, so that no roll is thrown away for a limit.
+    check_sheet(_with_advance(lead, advance), settings)
+    if not can_gain(settings, lead, advance):
+        raise Refusal(nothing_to_try_with(lead))
+    watchtower = throw(zip((advance.name, advance.kind.label), advance.watchtower, strict=True), roll)
+    attempt = Attempt(advance, watchtower, throw(player_pool(settings, lead, advance), roll))
+    lead = _having_tried(settings, lead, attempt)
+    if attempt.won:
+        lead = _gaining(campaign, lead, advance)
+    else:
+        campaign, offer_id = campaign.minted()
+        lead = _offered(lead, Offer(offer_id, advance)).having_done(_deed(campaign, Did.MISSED, advance))
+    return Outcome(put(campaign, lead), Attempted(lead, attempt), attempt.watchtower + attempt.player).about(
+        lead
+    )
+
+
+def payers(settings: Settings, lead: Lead) -> list[Trait]:
+    """The Traits that could be stepped back for the standing offer."""
+    offer = lead.scene.offer
+    if offer is None or not _still_possible(settings, lead, offer.advance):
+        return []
+    return _able_to_pay(settings, lead, offer.advance)
+
+
+def _able_to_pay(settings: Settings, lead: Lead, advance: Advance) -> list[Trait]:
+    same_kind = settings.step_back is StepBack.SAME_KIND
+    return [t for t in lead.traits if not advancement.why_cannot_pay(t, advance, same_kind=same_kind)]
+
+
+def standing_offer(
+    campaign: Campaign, actor: Actor, ref: LeadRef, offer_id: int | None
+) -> tuple[Lead, Offer]:
+    lead = acting_lead(campaign, actor, ref, Game.SMALLVILLE)
+    offer = lead.scene.offer
+    if offer_id is not None and (offer is None or offer.id != offer_id):
+        raise Refusal("That offer has been answered, or has ended. /pending shows what still waits.")
+    if offer is None:
+        raise Refusal(f"{lead.name} has no lost attempt to pay for. An offer follows a lost /stepup.")
+    return lead, offer
+
+
+def step_back(
+    campaign: Campaign,
+    actor: Actor,
+    ref: LeadRef,
+    name: str | None,
+    *,
+    decline: bool = False,
+    offer_id: int | None = None,
+) -> Outcome[Answered]:
+    lead, offer = standing_offer(campaign, actor, ref, offer_id)
+    if decline == (name is not None):
+        raise Refusal("Either name a Trait to step back, or set decline to True.")
+    lead, paid = _offered(lead, None), None
+    if name is not None:
+        paid = _payer(campaign.settings, lead, name, offer.advance)
+        lead = done(campaign, lead, Did.STEPPED_BACK, paid, advancement.stepped_back(paid))
+        lead = _gaining(campaign, lead, offer.advance)
+    return Outcome(put(campaign, lead), Answered(lead, offer.advance, paid)).about(lead)
+
+
+def require_resolved(lead: Lead) -> None:
+    if lead.challenged:
+        raise Refusal(
+            f"Drives come first: {lead.name} has yet to resolve "
+            f"{names.listed([drive.name for drive in lead.challenged])}. "
+            "Use /drive rewrite or /drive leave, or let /tagscene guide you."
+        )
+    if lead.scene.offer:
+        raise Refusal(
+            f"{lead.name} must first answer the offer for {lead.scene.offer.advance.name}: "
+            "use /stepback to pay for it or to decline."
+        )
+
+
+def _require_ready(settings: Settings, lead: Lead, *, new: bool) -> None:
+    require_resolved(lead)
+    if not attempts_left(settings, lead):
+        raise Refusal(f"{lead.name} has no attempt left in this episode. /episode start renews them.")
+    if not may_try(settings, lead, new=new):
+        used = "try for a new Trait" if new else "step-up"
+        left = "a step-up: leave out the new option" if new else "a new Trait: use the new option"
+        raise Refusal(f"{lead.name} has already used this episode's {used}. The attempt left is for {left}.")
+
+
+def _existing(lead: Lead, name: str, heritage: str | None, text: str | None) -> Advance:
+    try:
+        trait = lead.trait(name)
+    except Refusal as missing:
+        raise Refusal(f"{missing} For a new Trait, give its kind in the new option.") from None
+    if heritage is not None or text is not None:
+        raise Refusal(f"heritage and text are for a new Trait. To change {trait.name}'s, use /trait edit.")
+    return advancement.step_up(trait)
+
+
+def _new(lead: Lead, kind: Kind, name: str, heritage: str | None, text: str | None) -> Advance:
+    attached = None if heritage is None else lead.heritage(heritage).name
+    return advancement.new_trait(kind, names.clean_name(name), attached, names.clean_text(text or ""))
+
+
+def _having_tried(settings: Settings, lead: Lead, attempt: Attempt) -> Lead:
+    scene = replace(lead.scene, begun=True)
+    scene = replace(scene, tried_new=True) if attempt.advance.is_new else replace(scene, tried_step_up=True)
+    if attempt.won or settings.growth_spent is GrowthSpent.ALWAYS:
+        return replace(lead, growth=(), scene=replace(scene, spent=scene.spent + lead.growth))
+    return replace(lead, scene=scene)
+
+
+def _gaining(campaign: Campaign, lead: Lead, advance: Advance) -> Lead:
+    return _with_advance(lead, advance).having_done(_deed(campaign, Did.GAINED, advance))
+
+
+def _still_possible(settings: Settings, lead: Lead, advance: Advance) -> bool:
+    """A correction since the roll can leave nothing to do but decline."""
+    try:
+        check_sheet(_with_advance(lead, advance), settings)
+    except Refusal:
+        return False
+    return True
+
+
+def _with_advance(lead: Lead, advance: Advance) -> Lead:
+    if advance.is_new:
+        return lead.adding(advancement.advanced(advance, None))
+    trait = lead.trait(advance.name)
+    if trait.kind is not advance.kind:
+        raise Refusal(
+            f"{trait.name} was under {advance.kind.section} for that roll, and has moved. Decline it."
+        )
+    if trait.rated != advance.was:
+        raise Refusal(f"{trait.name} was {advance.was} for that roll and is {trait.rated} now. Decline it.")
+    return lead.changing(trait, advancement.advanced(advance, trait))
+
+
+def _payer(settings: Settings, lead: Lead, name: str, advance: Advance) -> Trait:
+    trait = lead.trait(name)
+    if why := advancement.why_cannot_pay(trait, advance, same_kind=settings.step_back is StepBack.SAME_KIND):
+        raise Refusal(f"{trait.name} cannot be stepped back: {why}. Choose another Trait, or decline.")
+    return trait
+
+
+def _offered(lead: Lead, offer: Offer | None) -> Lead:
+    return replace(lead, scene=replace(lead.scene, offer=offer))
+
+
+def _deed(campaign: Campaign, did: Did, advance: Advance) -> Deed:
+    before = "" if advance.is_new else advance.was
+    return Deed(campaign.episode.number, did, advance.name, before, advance.rated)

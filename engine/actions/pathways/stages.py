@@ -1,0 +1,144 @@
+"""Running Pathways: starting it, joining it, and who is waited for."""
+
+from dataclasses import replace
+
+from engine.actions.access import Actor, LeadRef, acting_lead, own_lead, require_gm
+from engine.actions.map import mapping
+from engine.actions.map.sketching import table_map
+from engine.actions.outcome import Outcome, put
+from engine.actions.pathways.chart import Chart
+from engine.actions.pathways.chart_reader import read_chart
+from engine.actions.pathways.questions import awaited, chart_of, walkers
+from engine.actions.sheets import leads
+from engine.campaign.lead import Lead, new_lead
+from engine.campaign.map import shape_of
+from engine.campaign.settings import Game
+from engine.campaign.state import Campaign
+from engine.campaign.walk import Pace, Pathways, Progress, Walk
+from engine.core import limits, names
+from engine.core.refusal import Refusal
+
+
+def start(campaign: Campaign, actor: Actor, chart: str) -> Outcome[None]:
+    campaign.settings.require(Game.SMALLVILLE)
+    require_gm(campaign, actor, "start Pathways")
+    if campaign.in_pathways:
+        raise Refusal("Pathways is under way. /pending finds its board, and /pathways cancel ends it.")
+    read_chart(chart)
+    campaign, minted = _cleared(campaign).minted()
+    return Outcome(replace(campaign, pathways=Pathways(minted, chart)), None)
+
+
+def join(campaign: Campaign, actor: Actor, name: str) -> Outcome[Lead]:
+    """A Lead of that name that the caller has made, and left blank, is taken up."""
+    require_joinable(campaign, actor)
+    lead = names.find(campaign.leads, name)
+    is_blank = lead and not lead.walk and lead.traits == new_lead(lead.name, campaign.settings).traits
+    if not (lead and is_blank and lead.player == actor.id):
+        made = leads.create(campaign, actor, name)
+        campaign, lead = made.campaign, made.report
+    if lead.find(lead.name):
+        raise Refusal(f"{lead.name} is a Value, so it cannot name a Relationship. Choose another name.")
+    campaign = put(
+        campaign, replace(lead, walk=Walk(pace=Pace.LATE if campaign.pathways.begun else Pace.TOGETHER))
+    )
+    others = [other for other in campaign.cast if other.id != lead.id]
+    drawn = table_map(campaign)
+    for other in others:
+        if not lead.find(other.name):
+            lead = campaign.lead(lead.id).adding(mapping.trait_for(shape_of(other), ""))
+            campaign = put(campaign, lead)
+        if other.walk and not drawn.between(shape_of(other), shape_of(lead)):
+            campaign = put(campaign, other.adding(mapping.trait_for(shape_of(lead), "")))
+    return Outcome(campaign, campaign.lead(lead.id)).about(lead)
+
+
+def begin(campaign: Campaign, actor: Actor) -> Outcome[None]:
+    require_gm(campaign, actor, "begin Pathways")
+    _require_started(campaign)
+    if campaign.pathways.begun:
+        raise Refusal("Pathways has begun already. /pathways step shows each player their question.")
+    if not walkers(campaign):
+        raise Refusal("Nobody has joined yet. Players tap Join, or use /pathways join.")
+    return Outcome(replace(campaign, pathways=replace(campaign.pathways, begun=True)), None)
+
+
+def skip(campaign: Campaign, actor: Actor, member: str) -> Outcome[None]:
+    require_gm(campaign, actor, "skip someone")
+    _require_started(campaign)
+    theirs = [lead for lead in awaited(campaign) if lead.player == member]
+    if not theirs:
+        raise Refusal("Nobody is waiting for that member.")
+    skipped = (replace(lead, walk=replace(lead.walk, pace=Pace.SKIPPED)) for lead in theirs if lead.walk)
+    return Outcome(put(campaign, *skipped), None)
+
+
+def cancel(campaign: Campaign, actor: Actor) -> Outcome[None]:
+    """The Leads and the map stay as they are."""
+    require_gm(campaign, actor, "cancel Pathways")
+    if not campaign.pathways.chart:
+        raise Refusal("There is no Pathways to cancel.")
+    return Outcome(_cleared(campaign), None)
+
+
+def require_joinable(campaign: Campaign, actor: Actor) -> None:
+    _require_started(campaign)
+    for lead in campaign.leads:
+        if lead.player == actor.id and lead.walk and not lead.walk.at.finished:
+            raise Refusal(f"You have joined already, as {lead.name}. /lead edit changes that name.")
+
+
+def walker(campaign: Campaign, actor: Actor, ref: LeadRef = None) -> tuple[Lead, Walk]:
+    """The Lead meant; or else the caller's, and of several the one that is still walking."""
+    _require_started(campaign)
+    theirs = [own_lead(campaign, actor), *(lead for lead in campaign.leads if lead.player == actor.id)]
+    meant = theirs if ref is None else [acting_lead(campaign, actor, ref)]
+    found = [(lead, lead.walk) for lead in meant if lead and lead.walk]
+    if not found:
+        raise Refusal("You have no Lead in Pathways. Tap Join, or use /pathways join.")
+    return min(found, key=lambda pair: pair[1].at.finished)
+
+
+def why_not_asked(campaign: Campaign, lead: Lead) -> str:
+    if not campaign.pathways.begun:
+        return "Pathways has not begun. A GM uses /pathways begin once everyone has joined."
+    if lead.walk and lead.walk.at.finished:
+        return f"{lead.name} is finished. /sheet shows the sheet, and /trait edit fills in what is blank."
+    others = names.listed([each.name for each in awaited(campaign)])
+    return f"{lead.name} is done with this stage, and is waiting for {others}."
+
+
+def check_pathways(campaign: Campaign) -> None:
+    """Refuses a walk that its chart cannot have led to."""
+    chart = chart_of(campaign) if campaign.pathways.chart else None
+    for lead in campaign.leads:
+        if walk := lead.walk:
+            limits.within(len(walk.taken), 4 * limits.TRAITS, "answers in a stage of Pathways")
+            places = (walk.at, *(each.before for each in walk.taken))
+            if chart is None or lead.feature or not all(_is_on(chart, at) for at in places):
+                raise Refusal(f"{lead.name} would be at no step of the Pathways chart.")
+
+
+def _is_on(chart: Chart, at: Progress) -> bool:
+    paths = [stage.path(name) for stage, name in zip(chart.stages, at.paths, strict=False)]
+    if not (
+        0 <= at.stage <= len(chart.stages) and at.step >= 0 and all(paths) and len(paths) == len(at.paths)
+    ):
+        return False
+    if at.stage == len(chart.stages):
+        return len(paths) == at.stage and at.step <= chart.final_value_steps
+    granted = at.step - len(chart.stages[at.stage].arrows)
+    if granted <= 0:
+        return len(paths) == at.stage
+    return len(paths) == at.stage + 1 and paths[-1] is not None and granted <= len(paths[-1].grants)
+
+
+def _require_started(campaign: Campaign) -> None:
+    campaign.settings.require(Game.SMALLVILLE)
+    if not campaign.pathways.chart:
+        raise Refusal("Pathways has not been started. A GM starts it with /pathways start.")
+
+
+def _cleared(campaign: Campaign) -> Campaign:
+    cleared = tuple(replace(lead, walk=None) if lead.walk else lead for lead in campaign.leads)
+    return replace(campaign, pathways=Pathways(), leads=cleared)

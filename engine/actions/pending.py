@@ -1,0 +1,36 @@
+"""Whom each open request, Contest, Test, offer and Pathways waits for."""
+
+from datetime import datetime
+
+from engine.actions.pathways.questions import is_asked
+from engine.actions.signature import requests
+from engine.campaign.state import Campaign, by_id
+from engine.smallville.contests import Contest
+
+
+def awaited(campaign: Campaign) -> dict[int, tuple[str, ...]]:
+    """By the id of the thing that waits."""
+    found = {
+        each.id: (*requests.awaited(campaign, each), *(campaign.gms if requests.needs_gm(each) else ()))
+        for each in campaign.requests
+    }
+    found |= {each.id: to_move(campaign, each) for each in campaign.contests}
+    if campaign.pathways.id in campaign.waiting:
+        asked = (lead.player for lead in campaign.leads if lead.player and is_asked(campaign, lead))
+        found[campaign.pathways.id] = tuple(dict.fromkeys(asked))
+    return found | {
+        lead.scene.offer.id: campaign.hands_of(lead) for lead in campaign.leads if lead.scene.offer
+    }
+
+
+def to_move(campaign: Campaign, contest: Contest) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(hand for side in contest.awaited for hand in campaign.hands_of_side(side)))
+
+
+def to_remind(campaign: Campaign, item: int, now: datetime) -> tuple[str, ...]:
+    """Nobody who is away, and nobody for a halted Contest or a vote whose time is up."""
+    going, request = by_id(campaign.contests, item), by_id(campaign.requests, item)
+    lapses = requests.deadline(campaign, request) if request else None
+    if (going and going.halted_by is not None) or (lapses and lapses <= now):
+        return ()
+    return tuple(member for member in awaited(campaign).get(item, ()) if member not in campaign.away)

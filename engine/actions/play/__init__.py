@@ -1,0 +1,1 @@
+"""Rolls, Contests, Stress, Plot Points and triggers."""

@@ -1,0 +1,128 @@
+"""The Stress that follows a lost roll or Contest. A loser who could Decrease it is asked first."""
+
+from dataclasses import replace
+
+from engine.actions.access import Actor, require_gm
+from engine.actions.outcome import Outcome, require_room_to_wait
+from engine.actions.play import after_roll, contests, plot, stress, trigger_words
+from engine.actions.play.stress import Struck
+from engine.campaign.lead import Lead
+from engine.campaign.state import Campaign, by_id
+from engine.core import names
+from engine.core.dice import Dice, Roller, throw
+from engine.core.refusal import Refusal
+from engine.smallville import results, trouble
+from engine.smallville.contests import Contest, Contestant
+from engine.smallville.rolls import Roll
+from engine.smallville.stress import Adjustment, adjusted
+
+Blow = Struck | Contest
+"""The Stress taken, or else the Contest: one that waits for its loser, or one that Trouble lost."""
+
+
+def can_inflict(campaign: Campaign, roll: Roll) -> bool:
+    """The winner may: the roller, or the GM after a failure. A Contest inflicts its own."""
+    return roll.can_lead_to_stress and bool(targets(campaign, roll))
+
+
+def targets(campaign: Campaign, roll: Roll) -> list[Lead]:
+    """Whoever failed takes the Stress, and after a success anyone else could."""
+    if roll.failed:
+        return [lead for lead in campaign.leads if lead.id == roll.lead]
+    return [lead for lead in campaign.leads if lead.id != roll.lead]
+
+
+def kinds(campaign: Campaign, adjustments: tuple[Adjustment, ...]) -> list[str]:
+    """What the winner may name: after an Increase, a kind that it was for."""
+    increased = {kind for each in adjustments if each.increase for kind in each.kinds}
+    every = campaign.settings.stresses
+    return [kind for kind in every if kind in increased] or list(every)
+
+
+def for_inflicting(campaign: Campaign, actor: Actor, roll_id: int) -> Roll:
+    roll = after_roll.live(campaign, roll_id)
+    if not can_inflict(campaign, roll):
+        raise Refusal(after_roll.USED)
+    if roll.failed:
+        require_gm(campaign, actor, "inflict the Stress of a failed roll")
+    else:
+        after_roll.require_roller(campaign, actor, roll)
+    return roll
+
+
+def inflict(
+    campaign: Campaign, actor: Actor, roll_id: int, target: int, kind: str, dice: Roller
+) -> Outcome[Blow]:
+    roll, loser = for_inflicting(campaign, actor, roll_id), campaign.lead(target)
+    if loser not in targets(campaign, roll):
+        raise Refusal("That roll has a different winner now. Tap Inflict Stress on it again.")
+    winner = Contestant(None if roll.failed else roll.lead, 0, reroll=_winning_dice(campaign, roll))
+    # As a Contest that is already lost, so that it can wait for the loser as one does.
+    lost = Contest(
+        campaign.next_id, campaign.next_id + 1, Contestant(target, 0), winner, roll.label, test=True
+    )
+    lost = lost.having(replace(lost.last, adjustments=roll.adjustments))
+    campaign = replace(campaign, next_id=lost.turn + 1).with_roll(replace(roll, inflicted=True))
+    outcome = _named(campaign, lost, kind, dice)
+    if isinstance(outcome.report, Contest):
+        require_room_to_wait(campaign)
+    return outcome.acting_on(roll.id)
+
+
+def win(
+    campaign: Campaign, actor: Actor, contest_id: int, turn: int, kind: str, dice: Roller
+) -> Outcome[Blow]:
+    going = contests.to_move(campaign, actor, contest_id, turn, decided=True)
+    if going.last.lead is None:
+        return Outcome(plot.settled_up(campaign, going), going).acting_on(going.id)
+    return _named(campaign, going, kind, dice)
+
+
+def take_it(campaign: Campaign, actor: Actor, contest_id: int, turn: int, dice: Roller) -> Outcome[Struck]:
+    """The loser, or a GM for them, passes up the Decrease."""
+    going = contests.at_turn(campaign, contest_id, turn)
+    if not going.stress:
+        raise Refusal("No Stress has been named there. Use the latest message; /pending has the link.")
+    contests.require_side(campaign, actor, going.last)
+    return struck(campaign, going, dice)
+
+
+def could_decrease(campaign: Campaign, going: Contest) -> bool:
+    """A hidden Feature is not asked, since the question would give its trigger away."""
+    loser = by_id(campaign.leads, going.last.lead)
+    return loser is not None and not loser.hidden and trigger_words.can_decrease(campaign, loser, going)
+
+
+def struck(campaign: Campaign, going: Contest, dice: Roller) -> Outcome[Struck]:
+    """Rolls the Stress that has been named, and ends the Contest."""
+    assert going.last.lead is not None
+    campaign = plot.settled_up(campaign, going)
+    pool = adjusted(going.other.reroll, going.last.adjustments, going.stress)
+    reroll = throw(pool, dice) if going.other.reroll or going.last.adjustments else ()
+    blow = stress.strike(campaign, campaign.lead(going.last.lead), going.stress, reroll)
+    return blow.reporting(replace(blow.report, passed=going.spent)).acting_on(going.id)
+
+
+def _named(campaign: Campaign, going: Contest, kind: str, dice: Roller) -> Outcome[Blow]:
+    allowed = kinds(campaign, going.last.adjustments)
+    kind = stress.kind_of(campaign, kind)
+    if kind not in allowed:
+        raise Refusal(f"The Increase was for {names.listed(allowed, 'or')} Stress, so name that.")
+    going = replace(going, stress=kind)
+    waiting = campaign.with_contest(going)
+    return (
+        Outcome(waiting, going).acting_on(going.id)
+        if could_decrease(waiting, going)
+        else struck(campaign, going, dice)
+    )
+
+
+def _winning_dice(campaign: Campaign, roll: Roll) -> Dice:
+    """The dice that set the size of the Stress. After a failure against a number, they are Trouble's."""
+    if not roll.failed:
+        return roll.stress_pool
+    return (
+        results.without_ones(roll.trouble)
+        if roll.trouble
+        else tuple((trouble.NAME, d) for d in campaign.trouble)
+    )

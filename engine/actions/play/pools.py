@@ -1,0 +1,263 @@
+"""What a character can put in a pool, reading one from typed text, and paying for it."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from engine.actions.growth.drives import challenging
+from engine.actions.outcome import put
+from engine.actions.play import plot
+from engine.campaign.lead import Lead
+from engine.campaign.state import Campaign, by_id
+from engine.core import limits, names
+from engine.core.dice import Dice, Die
+from engine.core.refusal import Refusal
+from engine.core.traits import RESOURCE_USES, RESOURCES, Kind, Trait
+from engine.smallville.contests import Contest
+from engine.smallville.drives import CHALLENGE_DICE
+from engine.smallville.pools import Pick, Pool, Source, priced
+from engine.smallville.triggers import has_limit
+from engine.text.notation import Notation, UnknownTrait, read_dice
+
+
+@dataclass(frozen=True)
+class Stance:
+    """Who is about to roll, and in which Contest or Test. With no Lead there are only plain dice."""
+
+    campaign: Campaign
+    lead: Lead | None
+    contest: Contest | None = None
+
+    @cached_property
+    def opponent(self) -> Lead | None:
+        if self.lead is None or self.contest is None:
+            return None
+        return by_id(self.campaign.leads, self.contest.facing(self.lead.id).lead)
+
+    @cached_property
+    def challenged(self) -> list[Pick]:
+        """The Drives challenged in this Contest and not settled since, which go on rolling three dice."""
+        if self.lead is None or self.contest is None:
+            return []
+        each = (
+            (pick, self.lead.trait_with_id(pick.id)) for pick in self.contest.side_of(self.lead.id).challenged
+        )
+        return [
+            replace(pick, name=drive.name, kind=drive.kind) for pick, drive in each if drive and drive.down
+        ]
+
+    @cached_property
+    def sheet(self) -> list[Trait]:
+        """The Traits as they roll now: a challenged Drive at its old size, a Resource as it is shared."""
+        if self.lead is None or not self.campaign.settings.smallville:
+            return []
+        sizes = {pick.id: pick.die.value for pick in self.challenged}
+        return [
+            replace(trait, rating=sizes[trait.id]) if trait.id in sizes else self._shared(trait)
+            for trait in self.lead.traits
+        ]
+
+    @cached_property
+    def extras(self) -> list[Pick]:
+        """All that can be rolled besides the sheet's own Traits and plain dice."""
+        lead, others = self.lead, self.campaign.leads
+        if lead is None or not self.sheet:
+            return []
+        theirs = Source.THEIR_DETAIL if self.campaign.settings.by_the_book else Source.DETAIL
+        found = [
+            *(_pick(trait, Source.GAINED) for trait in lead.gained),
+            *(
+                Pick(Source.THEIR_STRESS, s.name, s.die)
+                for s in (self.opponent.stress if self.opponent else ())
+            ),
+            *(Pick(Source.DETAIL, each.name, each.die) for each in lead.details),
+            *(Pick(theirs, each.name, each.die) for other in others for each in other.details),
+            *(Pick(Source.OWN_STRESS, f"my {each.name}", each.die) for each in lead.stress),
+            *(
+                _pick(self._shared(trait), Source.BORROWED, other.id)
+                for other in self.campaign.cast
+                for trait in other.of_kind(*RESOURCES)
+            ),
+        ]
+        first = {names.key(pick.name): pick for pick in reversed(found)}
+        own = {names.key(trait.name) for trait in lead.traits}
+        return [p for p in found if first[names.key(p.name)] is p and names.key(p.name) not in own]
+
+    @property
+    def choices(self) -> list[Pick]:
+        rollable = (_pick(trait) for trait in self.sheet if trait.can_roll)
+        return [pick for pick in (*rollable, *self.extras) if pick.count]
+
+    @property
+    def last_pool(self) -> list[Pick]:
+        """This side's last pool in the Contest, as far as it can still be rolled for nothing."""
+        if self.lead is None or self.contest is None:
+            return []
+        now = {pick.identity: pick for pick in self.choices}
+        was = self.contest.side_of(self.lead.id).picks
+        picks = [
+            now.get(pick.identity, pick)
+            for pick in was
+            if pick.identity in now or pick.source is Source.PLAIN
+        ]
+        costly = self.price(Pool(tuple(picks)))
+        return [pick for pick in picks if pick not in costly]
+
+    @property
+    def given(self) -> tuple[Die, ...]:
+        """The dice that the opponent's triggers have put in this side's next roll."""
+        return self.contest.side_of(self.lead.id).given if self.lead and self.contest else ()
+
+    @property
+    def faces_a_limit(self) -> bool:
+        return self.opponent is not None and any(map(has_limit, self.opponent.traits))
+
+    def tripling(self, challenge: str | None, limit: str | None) -> Pool:
+        """A pool that holds only the Traits named to be tripled."""
+        lead = self.lead
+        drive = lead.drive(challenge) if lead and challenge is not None else None
+        trait = lead.trait(limit) if lead and limit is not None else None
+        sheet = tuple(self.sheet)
+        picks = [_pick(by_id(sheet, each.id) or each) if each else None for each in (drive, trait)]
+        return Pool((), *picks)
+
+    def whole(self, pool: Pool) -> list[Pick]:
+        """The picks, and the tripled Traits that were not among them."""
+        picks = list(pool.picks)
+        for pick in (*self.challenged, pool.challenge, pool.limit):
+            if pick and all(pick.identity != each.identity for each in picks):
+                picks.append(pick)
+        return picks
+
+    def tripled(self, pool: Pool) -> set[str]:
+        return {pick.identity for pick in (*self.challenged, pool.challenge, pool.limit) if pick}
+
+    def price(self, pool: Pool) -> list[Pick]:
+        """The picks that cost a point each. What is tripled is counted first, so it is the free one."""
+        tripled = self.tripled(pool)
+        picks = sorted(self.whole(pool), key=lambda pick: pick.identity not in tripled)
+        return priced(picks, by_the_book=self.campaign.settings.by_the_book)
+
+    def dice(self, pool: Pool) -> tuple[Dice, tuple[Dice, ...]]:
+        """The pool's dice, and those of each Resource, which are rolled apart."""
+        tripled, picks = self.tripled(pool), self.whole(pool)
+        dice = [
+            (pick.name, pick.die)
+            for pick in picks
+            if not pick.is_resource
+            for _ in range(CHALLENGE_DICE if pick.identity in tripled else 1)
+        ]
+        dice += [("Given", die) for die in self.given]
+        return tuple(dice), tuple(((p.name, p.die),) * p.count for p in picks if p.is_resource)
+
+    def _shared(self, trait: Trait) -> Trait:
+        """By the book, everyone who lists a Resource shares its uses."""
+        if trait.kind not in RESOURCES or not self.campaign.settings.by_the_book:
+            return trait
+        return replace(trait, uses=self._uses[names.key(trait.name)])
+
+    @cached_property
+    def _uses(self) -> dict[str, int]:
+        listed = (trait for lead in self.campaign.leads for trait in lead.of_kind(*RESOURCES))
+        return {names.key(trait.name): trait.uses for trait in sorted(listed, key=lambda each: each.uses)}
+
+
+def read_pool(stance: Stance, text: str, challenge: str | None, limit: str | None) -> tuple[Pool, Notation]:
+    """The one place where typed dice become a pool."""
+    notation, named = _read_with_extras(stance, text)
+    plain: Counter[tuple[str, Die]] = Counter()
+    picks = []
+    for term in notation.terms:
+        if term.trait:
+            picks.append(named.get(term.trait.name) or _pick(term.trait))
+        else:
+            picks.append(Pick(Source.PLAIN, term.label, term.die, id=plain[term.label, term.die]))
+            plain[term.label, term.die] += 1
+    return replace(stance.tripling(challenge, limit), picks=tuple(picks)), notation
+
+
+def as_trait(pick: Pick) -> Trait:
+    """For the reader of typed dice, which knows only Traits."""
+    return Trait(pick.kind or Kind.GEAR, pick.name, pick.die.value)
+
+
+def paid_for(stance: Stance, pool: Pool) -> Campaign:
+    """The campaign once the pool is gathered: its price paid, its Drive challenged, its Resources used."""
+    _require_legal(stance, pool)
+    campaign, lead = stance.campaign, stance.lead
+    if lead is None:
+        return campaign
+    if pool.challenge and all(pool.challenge.id != each.id for each in stance.challenged):
+        campaign = put(campaign, challenging(campaign, lead, lead.trait(pool.challenge.name)))
+    for pick in pool.picks:
+        if pick.is_resource:
+            campaign = _used(campaign, pick.owner or lead.id, pick)
+    for pick in stance.price(pool):
+        if pick.source is Source.BORROWED:
+            campaign = plot.paid(campaign, lead.id, pick.owner, 1)
+            continue
+        campaign = plot.spent(campaign, lead.id, 1, stance.contest.id if stance.contest else None)
+        if pick.source is Source.THEIR_DETAIL:
+            campaign = put(campaign, campaign.lead(lead.id).with_detail(pick.name, pick.die))
+    return campaign
+
+
+def _require_legal(stance: Stance, pool: Pool) -> None:
+    dice, resources = stance.dice(pool)
+    limits.within(len(dice) + sum(map(len, resources)), limits.DICE, "dice in a roll")
+    for pick in pool.picks:
+        if not pick.count:
+            raise Refusal(
+                f"{pick.name} has been used twice, and is spent until the next episode. Roll without it."
+            )
+    if not (dice or resources):
+        raise Refusal("There are no dice in that pool. Pick a Trait or two first.")
+    if pool.limit and not pool.limit.can_be_tripled:
+        raise Refusal(f"{pool.limit.name} is a Resource, which is rolled apart. Triple another Trait.")
+    if pool.limit and pool.limit.identity in stance.tripled(replace(pool, limit=None)):
+        raise Refusal(f"{pool.limit.name} is challenged, and so tripled already. Triple another Trait.")
+    price = [pick.name for pick in stance.price(pool)]
+    if stance.lead and not plot.can_pay(stance.lead, len(price)):
+        raise Refusal(
+            f"That pool costs a Plot Point for {'each of ' if price[1:] else ''}{names.listed(price)}, "
+            f"and {stance.lead.name} has {stance.lead.plot}. Leave something out."
+        )
+
+
+def _read_with_extras(stance: Stance, text: str) -> tuple[Notation, dict[str, Pick]]:
+    """With the extras that it was read against, by name. A name on the sheet always comes first."""
+
+    def read(extras: list[Pick]) -> tuple[Notation, dict[str, Pick]]:
+        return read_dice(text, [*stance.sheet, *map(as_trait, extras)]), {each.name: each for each in extras}
+
+    in_full = [each for each in stance.extras if names.key(each.name) in names.key(text)]
+    try:
+        return read(in_full)
+    except Refusal as why:
+        # "Angry d8" may be a plain die with a label, whatever Stress the opponent has.
+        with suppress(Refusal):
+            return read([])
+        if not isinstance(why, UnknownTrait):
+            raise
+    # A short name never reaches what always costs a point.
+    free = (Source.DETAIL, Source.GAINED, Source.THEIR_STRESS)
+    return read([each for each in stance.extras if each in in_full or each.source in free])
+
+
+def _pick(trait: Trait, source: Source = Source.TRAIT, owner: int = 0) -> Pick:
+    trait.require_in_action()
+    count = RESOURCE_USES - trait.uses if trait.kind in RESOURCES else 1
+    return Pick(source, trait.name, trait.die, trait.kind, trait.id, owner, count)
+
+
+def _used(campaign: Campaign, owner: int, pick: Pick) -> Campaign:
+    uses = RESOURCE_USES - pick.count + 1
+    if pick.source is Source.GAINED:
+        lead = campaign.lead(owner)
+        gained = tuple(replace(each, uses=uses) if each.id == pick.id else each for each in lead.gained)
+        return put(campaign, replace(lead, gained=gained))
+    for lead in campaign.leads if campaign.settings.by_the_book else [campaign.lead(owner)]:
+        if (listed := lead.find(pick.name)) and listed.kind in RESOURCES:
+            campaign = put(campaign, lead.changing(listed, replace(listed, uses=uses)))
+    return campaign

@@ -1,0 +1,227 @@
+"""Rolling a pool, whether it was typed or built by tapping."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from engine.actions.access import Actor, LeadRef, acting_lead, optional_lead
+from engine.actions.outcome import Outcome, put
+from engine.actions.play import pools
+from engine.actions.play.pools import Stance
+from engine.actions.visibility.audience import ANYONE, Viewer, known_names, unseen_items
+from engine.campaign.lead import Lead
+from engine.campaign.settings import Game
+from engine.campaign.state import Campaign, by_id, dropped
+from engine.core import names
+from engine.core.dice import Dice, Die, Roller, throw
+from engine.core.refusal import Refusal
+from engine.smallville import odds, results, trouble
+from engine.smallville.contests import Contest
+from engine.smallville.pools import Pool, Source
+from engine.smallville.rolls import Roll
+from engine.text.notation import TROUBLE, UnknownTrait, read_against
+
+_OWN = frozenset({Source.TRAIT, Source.GAINED, Source.DETAIL})
+
+
+@dataclass(frozen=True, slots=True)
+class Called:
+    """A roll as it was asked for. `challenge` and `limit` are for typed dice: a Pool holds its own."""
+
+    dice: str | Pool
+    challenge: str | None = None
+    vs: str | None = None
+    label: str | None = None
+    secret: bool = False
+    bonus: bool = False
+    limit: str | None = None
+    blind: bool = False
+
+    @property
+    def is_secret(self) -> bool:
+        return self.secret or self.blind
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """What was called, once read. `against` is a number, or "trouble"."""
+
+    pool: Pool
+    against: int | str | None
+    label: str
+
+
+def roll_plain(called: Called, roll: Roller) -> Roll:
+    """Rolls plain dice in a channel that has no campaign."""
+    needs = "needs a campaign. A GM starts one with /campaign start; plain dice such as d8 d6 work without."
+    stance = Stance(Campaign(""), None)
+    try:
+        call = read(stance, called)
+    except UnknownTrait as unknown:
+        raise Refusal(f"{unknown} Rolling from a sheet {needs}") from None
+    if called.challenge or called.limit or called.is_secret or called.bonus or call.against == TROUBLE:
+        raise Refusal(f"A challenge, a Limit, a bonus, a secret roll, a blind roll or Trouble {needs}")
+    return thrown(stance, call, roll)[1]
+
+
+def roll_dice(campaign: Campaign, actor: Actor, ref: LeadRef, called: Called, roll: Roller) -> Outcome[Roll]:
+    stance, call = _read_for(campaign, actor, ref, called)
+    stance = taking_any_test(stance, call.against, secret=called.is_secret, channel=actor.onlookers.channel)
+    if not (isinstance(ref, str) or stance.contest or called.bonus) and _would_name(stance, actor, call.pool):
+        stance = Stance(campaign, None)
+    opposing = trouble_dice(campaign) if call.against == TROUBLE else ()
+    bonus = _held_bonus(campaign, actor, ref) if called.bonus else 0
+    campaign, made = thrown(stance, call, roll)
+    if stance.lead and bonus:
+        campaign = put(campaign, replace(campaign.lead(stance.lead.id), bonus=0))
+    made = replace(
+        made, bonus=bonus, trouble=throw(opposing, roll), secret=called.is_secret, blind=called.blind
+    )
+    if stance.contest:
+        return tested(campaign, actor, stance.contest, made)
+    return recorded(campaign, actor, made)
+
+
+def roller_of(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
+    """Whose pool is about to be built. Someone with no Lead of their own picks plain dice."""
+    several = sum(lead.player == actor.id for lead in campaign.leads) > 1
+    return acting_lead(campaign, actor, ref) if several else optional_lead(campaign, actor, ref)
+
+
+def taking_any_test(
+    stance: Stance, against: int | str | None, *, secret: bool, channel: Viewer = ANYONE
+) -> Stance:
+    """An open roll against nothing else answers a Test that waits for its Lead where the channel can see."""
+    if stance.lead is None or against is not None or secret:
+        return stance
+    unseen = unseen_items(stance.campaign, channel)
+    tests = (
+        each for each in stance.campaign.contests if each.test and each.under_way and each.id not in unseen
+    )
+    return replace(stance, contest=next((each for each in tests if each.other.lead == stance.lead.id), None))
+
+
+def tested(campaign: Campaign, actor: Actor, test: Contest, made: Roll) -> Outcome[Roll]:
+    """Ends a Test. Its answer takes over Trouble's dice, with whatever can still be done to them."""
+    made = replace(made, number=test.last.total, label=made.label or test.stakes)
+    if theirs := by_id(campaign.rolls, test.turn):
+        made = replace(made, trouble=theirs.trouble, trouble_kept=theirs.trouble_kept, eased=theirs.eased)
+        campaign = campaign.with_roll(replace(theirs, eased=tuple(range(len(theirs.trouble)))))
+    outcome = recorded(replace(campaign, contests=dropped(campaign.contests, test.id)), actor, made)
+    return replace(outcome, faces=made.all_faces).acting_on(test.id)
+
+
+def trouble_dice(campaign: Campaign) -> Dice:
+    campaign.settings.require(Game.SMALLVILLE)
+    if not campaign.trouble:
+        raise Refusal("Trouble holds no dice. A GM adds one with /trouble add.")
+    return tuple((trouble.NAME, die) for die in campaign.trouble)
+
+
+def opposition(stance: Stance, vs: int | str | None = None) -> int | tuple[Die, ...] | None:
+    """What a pool is up against: a number, or Trouble's dice if they have yet to be rolled."""
+    going = stance.contest
+    if going is None:
+        return stance.campaign.trouble if vs == TROUBLE else vs if isinstance(vs, int) else None
+    opening_against_trouble = going.last.total is None and going.last.lead is None
+    return stance.campaign.trouble if opening_against_trouble else going.last.total
+
+
+def chance(stance: Stance, pool: Pool, against: int | tuple[Die, ...], bonus: int = 0) -> Fraction:
+    dice, resources = stance.dice(pool)
+    aid = results.worth(stance.lead.aid) if stance.lead and stance.sheet else 0
+    apart = [[die for _, die in group] for group in resources]
+    return odds.chance_to_beat(against, [die for _, die in dice], apart, aid + bonus)
+
+
+def read(stance: Stance, called: Called) -> Call:
+    pool, against, label = called.dice, None, called.label
+    if isinstance(pool, str):
+        pool, notation = pools.read_pool(stance, pool, called.challenge, called.limit)
+        against, label = notation.against, label or notation.label
+    if called.vs is not None:
+        typed, against = against, read_against(called.vs)
+        if typed not in (None, against):
+            raise Refusal(f"The dice say vs {typed} and the vs option says {against}. Give just one.")
+    return Call(pool, against, names.clean_text(label or "", "a label"))
+
+
+def read_unopposed(stance: Stance, called: Called, why: str) -> Call:
+    """Reads a pool that may have no `vs`. `why` begins the refusal if it has one."""
+    call = read(stance, called)
+    if call.against is not None:
+        raise Refusal(f"{why} Leave out the vs.")
+    return call
+
+
+def thrown(stance: Stance, call: Call, roll: Roller, *, aided: bool = True) -> tuple[Campaign, Roll]:
+    """Pays for the pool and rolls it. An `aided` roll takes the aid that waits for its Lead."""
+    pool, lead = call.pool, stance.lead
+    campaign = pools.paid_for(stance, pool)
+    dice, resources = stance.dice(pool)
+    aid = lead.aid if lead and aided and stance.sheet else ()
+    if lead and aid:
+        campaign = put(campaign, replace(campaign.lead(lead.id), aid=()))
+    drives = {trait.id: trait.text for trait in stance.sheet if trait.is_drive and trait.text}
+    own = [pick for pick in stance.whole(pool) if pick.source is Source.TRAIT]
+    challenged = (pick.name for pick in (*stance.challenged, pool.challenge) if pick)
+    return campaign, Roll(
+        throw(dice, roll),
+        tuple(throw(group, roll) for group in resources),
+        tuple((pick.name, drives[pick.id]) for pick in own if pick.id in drives),
+        call.label,
+        number=call.against if isinstance(call.against, int) else None,
+        lead=lead.id if lead else None,
+        challenged=tuple(dict.fromkeys(challenged)),
+        exploiting=pool.limit.name if pool.limit else "",
+        aid=aid,
+    )
+
+
+def recorded(campaign: Campaign, actor: Actor, made: Roll) -> Outcome[Roll]:
+    """Gives a roll its id, so that buttons can act on it."""
+    campaign, roll_id = campaign.minted()
+    made = replace(made, id=roll_id, episode=campaign.episode.id, roller=actor.id)
+    if made.lead is not None:
+        latest = dict(campaign.latest_rolls) | {made.lead: roll_id}
+        times = Counter(dict(campaign.times_rolled)) + Counter([made.lead])
+        campaign = replace(
+            campaign, latest_rolls=tuple(sorted(latest.items())), times_rolled=tuple(sorted(times.items()))
+        )
+    return Outcome(campaign.with_roll(made), made, made.all_faces + made.trouble, secret=made.secret)
+
+
+def _read_for(campaign: Campaign, actor: Actor, ref: LeadRef, called: Called) -> tuple[Stance, Call]:
+    """Plain dice need no Lead, and work in either game."""
+    stance = Stance(campaign, optional_lead(campaign, actor, ref))
+    if not stance.sheet and called.challenge is None and called.limit is None:
+        try:
+            return stance, read(stance, called)
+        except UnknownTrait:
+            pass
+    stance = Stance(campaign, acting_lead(campaign, actor, ref, Game.SMALLVILLE))
+    return stance, read(stance, called)
+
+
+def require_meant(stance: Stance, actor: Actor, ref: LeadRef, pool: Pool) -> None:
+    """Asks before plain dice name a hidden Feature that is only in use."""
+    if stance.lead and ref is None and _would_name(stance, actor, pool):
+        name = stance.lead.name
+        raise Refusal(
+            f"That would tell this channel of {name}. If you mean to, name them in the lead option."
+        )
+
+
+def _would_name(stance: Stance, actor: Actor, pool: Pool) -> bool:
+    """Whether a pool with nothing from a hidden Feature's sheet would tell the channel a name that is new."""
+    lead = stance.lead
+    if lead is None or not lead.hidden or any(pick.source in _OWN for pick in stance.whole(pool)):
+        return False
+    return known_names(stance.campaign, actor.onlookers.channel).get(lead.id) != lead.name
+
+
+def _held_bonus(campaign: Campaign, actor: Actor, ref: LeadRef) -> int:
+    lead = acting_lead(campaign, actor, ref, Game.SIGNATURE)
+    if not lead.bonus:
+        raise Refusal(f"{lead.name} holds no bonus. Buy one with /wild spend, or leave out the bonus option.")
+    return lead.bonus

@@ -1,0 +1,310 @@
+"""What each word of a trigger does. A word that does not fit the moment, or cannot be paid, refuses."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from engine.actions.outcome import put
+from engine.actions.play import after_roll, plot, stress
+from engine.campaign.lead import Lead
+from engine.campaign.state import Campaign, by_id
+from engine.core import limits, names
+from engine.core.dice import Die, Face, Roller, pool_of, throw, without
+from engine.core.refusal import Refusal
+from engine.core.traits import Trait
+from engine.smallville import trouble
+from engine.smallville.contests import Contest
+from engine.smallville.rolls import Roll
+from engine.smallville.stress import Adjustment, recovered, taken
+from engine.smallville.triggers import Clause, Usable, Word
+from engine.text.trigger_text import usables_of
+
+Answers = Sequence[str | int]
+"""To a use's questions, in order: as typed, or the position of an option."""
+
+
+class Name(str):
+    """An answer that can only be the name of what is gained, even if a Stress or a die is called the same."""
+
+
+class Question(Refusal):
+    """The use needs one more answer: one of the options, or with none a name."""
+
+    def __init__(self, question: str, options: Sequence[str] = ()) -> None:
+        among = f" Choose from {names.listed(options, 'or')}." if options else ""
+        super().__init__(f"{question} Give it in the choice option.{among}")
+        self.question, self.options = question, options
+
+
+@dataclass(slots=True)
+class Use:
+    """One use, as it is worked through. `roll_id` and `contest_id` are the moment that it is used in."""
+
+    campaign: Campaign
+    lead_id: int
+    usable: Usable
+    roll_id: int | None
+    contest_id: int | None
+    dice: Roller
+    answers: list[str | int] = field(default_factory=list)
+    given: list[Face] = field(default_factory=list)
+    rerolled: list[tuple[Face, Face]] = field(default_factory=list)
+
+    @property
+    def lead(self) -> Lead:
+        return self.campaign.lead(self.lead_id)
+
+    @property
+    def contest(self) -> Contest | None:
+        return by_id(self.campaign.contests, self.contest_id)
+
+    @property
+    def roll(self) -> Roll | None:
+        """The user's own roll, while it is in hand."""
+        roll = by_id(self.campaign.rolls, self.roll_id)
+        return (
+            roll
+            if roll and roll.lead == self.lead_id and after_roll.is_in_hand(self.campaign, roll)
+            else None
+        )
+
+    @property
+    def choices(self) -> list[str | int]:
+        """The answers left that may pick a Stress or a die."""
+        return [each for each in self.answers if not isinstance(each, Name)]
+
+    def carry_out(self) -> None:
+        for clause in self.usable.clauses:
+            if word := _WORDS.get(clause.word):
+                word(self, clause)
+
+    def stress_among(self, kinds: Sequence[str], question: str) -> str:
+        """With one legal answer there is no question, and a typed one that agrees is used up."""
+        if len(kinds) == 1:
+            agreeing = (each for each in self.choices if isinstance(each, str) and names.same(each, kinds[0]))
+            if typed := next(agreeing, None):
+                self.answers.remove(typed)
+            return kinds[0]
+        answer = self.answer(question, kinds)
+        return (
+            kinds[answer] if isinstance(answer, int) else names.pick_name(kinds, answer, "It names no Stress")
+        )
+
+    def answer(self, question: str, options: Sequence[str] = ()) -> str | int:
+        left = self.choices if options else self.answers
+        if not left or (isinstance(left[0], int) and left[0] >= len(options)):
+            raise Question(question, options)
+        return self.answers.pop(0)
+
+
+def usables(campaign: Campaign, lead: Lead) -> list[Usable]:
+    return [usable for trait in lead.traits for usable in usables_of(trait, campaign.settings.stresses)]
+
+
+def fitting(
+    campaign: Campaign, lead: Lead, among: Sequence[Usable], roll: int | None, contest: int | None
+) -> list[Usable]:
+    """Those that could be used now, found by trying each and keeping nothing."""
+    fits: dict[object, bool] = {}
+    found = []
+    for usable in (each for each in among if each.ready):
+        # Triggers that read alike fare alike, but for the words that each may use only once.
+        once = any(map(usable.does, (Word.REROLL, Word.INCREASE, Word.INCREASE_OWN, Word.DECREASE)))
+        alike = (usable.clauses, once and usable.key)
+        if alike not in fits:
+            fits[alike] = _fits(Use(campaign, lead.id, usable, roll, contest, lambda _: 1))
+        if fits[alike]:
+            found.append(usable)
+    return found
+
+
+def can_decrease(campaign: Campaign, loser: Lead, going: Contest) -> bool:
+    decreases = [each for each in usables(campaign, loser) if each.does(Word.DECREASE)]
+    return bool(fitting(campaign, loser, decreases, None, going.id))
+
+
+def die_option(face: Face) -> str:
+    """How a die is offered for a reroll, and one way to type it."""
+    return f"{face.source} d{face.sides}: {face.value}".strip()
+
+
+def _fits(use: Use) -> bool:
+    """Tries the use with the first option of each question. A clause asks at most `count` and one more."""
+    answers = list[str | int]()
+    for asked_so_far in range(1 + sum(clause.count + 1 for clause in use.usable.clauses)):
+        try:
+            replace(use, answers=list(answers)).carry_out()
+        except Question as asked:
+            answers.append(0 if asked.options else Name(f"\N{WHITE STAR}{asked_so_far}"))
+        except Refusal:
+            return False
+        else:
+            return True
+    return False
+
+
+def _spend(use: Use, clause: Clause) -> None:
+    use.campaign = plot.spent(use.campaign, use.lead_id, clause.count, use.contest_id)
+
+
+def _earn(use: Use, clause: Clause) -> None:
+    use.campaign = plot.paid(use.campaign, None, use.lead_id, clause.count)
+
+
+def _add(use: Use, clause: Clause) -> None:
+    """Adds a die to Trouble. A Feature instead removes the smallest die that is large enough."""
+    held = use.campaign.trouble
+    if use.lead.feature:
+        held = without(held, min((d for d in held if d >= clause.die), default=clause.die), trouble.NAME)
+    else:
+        held = pool_of((*held, clause.die))
+    use.campaign = replace(use.campaign, trouble=held)
+
+
+def _give(use: Use, clause: Clause) -> None:
+    going, roll = use.contest, use.roll
+    if going:
+        side = going.facing(use.lead_id)
+        roll = by_id(use.campaign.rolls, side.roll)
+        if roll is None and going.under_way and not going.test:
+            limits.within(len(side.given) + 1, limits.DICE, "dice in a roll")
+            use.campaign = use.campaign.with_contest(
+                going.having(replace(side, given=(*side.given, clause.die)))
+            )
+            return
+    if roll is None or not (going or roll.trouble) or (going and going.halted_by is not None):
+        raise Refusal(
+            "That gives a die to the opposing pool, so it needs a Contest or a roll against Trouble."
+        )
+    face = throw([("Given", clause.die)], use.dice)
+    roll = replace(roll, trouble=roll.trouble + face) if roll.trouble else _joined(roll, face)
+    limits.within(max(len(roll.all_faces), len(roll.trouble)), limits.DICE, "dice in a roll")
+    use.given += face
+    use.campaign = after_roll.carried_through(use.campaign, roll)
+
+
+def _joined(roll: Roll, face: tuple[Face, ...]) -> Roll:
+    """Adds a die to a roll's pool. Bought 1s are kept by position, so those of Resources shift by one."""
+    bought = tuple(at if at < len(roll.faces) else at + 1 for at in roll.bought)
+    return replace(roll, faces=roll.faces + face, bought=bought)
+
+
+def _exacerbate(use: Use, clause: Clause) -> None:
+    lead, kind = use.lead, use.stress_among(clause.stresses, "Which Stress steps up?")
+    had = lead.stress_of(kind)
+    if had and had.out:
+        raise Refusal(f"{lead.name}'s {kind} Stress cannot go any higher, so that cannot be paid for.")
+    use.campaign = stress.borne(use.campaign, lead, taken(had, kind, Die.D4))
+
+
+def _recover(use: Use, clause: Clause) -> None:
+    lead = use.lead
+    held = [kind for kind in clause.stresses if lead.stress_of(kind)]
+    if not held:
+        raise Refusal(f"{lead.name} has no {names.listed(clause.stresses, 'or')} Stress to Recover.")
+    had = lead.stress_of(use.stress_among(held, "Which Stress steps back?"))
+    assert had is not None
+    use.campaign = put(use.campaign, lead.stressed(use.campaign.settings, had.name, recovered(had)))
+
+
+def _reroll(use: Use, clause: Clause) -> None:
+    roll = use.roll
+    if roll is None:
+        raise Refusal(
+            f"{use.lead.name} has no roll in hand. A die is rerolled after you roll, "
+            "and before the roll is answered or its Stress is named."
+        )
+    _require_first_use(use, roll.used)
+    left = dict(enumerate(roll.all_faces))
+    for _ in range(min(clause.count, len(left))):
+        old = left.pop(at := _die_among(use, left))
+        new = replace(old, value=use.dice(old.sides))
+        use.rerolled.append((old, new))
+        roll = roll.with_face(at, new)
+    use.campaign = after_roll.carried_through(use.campaign, replace(roll, used=(*roll.used, use.usable.key)))
+
+
+def _die_among(use: Use, faces: dict[int, Face]) -> int:
+    """By its source, its size or its face. Of dice from one source, the lowest is meant."""
+    labels = {at: die_option(face) for at, face in faces.items()}
+    question, options = "Which die is rerolled?", list(labels.values())
+    answer = use.answer(question, options) if len(faces) > 1 else 0
+    if isinstance(answer, int):
+        return list(faces)[answer]
+    typed = names.key(answer)
+
+    def spellings(at: int) -> set[str]:
+        face = faces[at]
+        return {*map(names.key, (labels[at], face.source, f"d{face.sides}", f"{face.source} d{face.sides}"))}
+
+    found = [at for at in faces if typed in spellings(at) or typed == str(faces[at].value)]
+    found = found or [at for at in faces if typed in names.key(faces[at].source)]
+    if len({(faces[at].source, faces[at].sides) for at in found}) != 1:
+        raise Refusal(
+            f"“{names.shortened(answer)}” is no one die of that roll. Try {names.listed(options, 'or')}."
+        )
+    return min(found, key=lambda at: faces[at].value)
+
+
+def _adjust(use: Use, clause: Clause) -> None:
+    """Changes the Stress to come. The winner adds to another's, and the loser changes their own."""
+    winning, going, roll = clause.word is Word.INCREASE, use.contest, use.roll
+    kinds = clause.stresses
+    if use.choices:
+        kinds = (use.stress_among(kinds, "Which Stress?"),)
+    made = Adjustment(clause.word is not Word.DECREASE, kinds, use.usable.key)
+    if going and going.decided and going.last.lead is not None:
+        entitled = going.other if winning else going.last
+        if entitled.lead == use.lead_id and going.stress in ("", *kinds):
+            _require_first_use(use, [each.trigger for each in going.last.adjustments])
+            loser = replace(going.last, adjustments=(*going.last.adjustments, made))
+            use.campaign = use.campaign.with_contest(going.having(loser))
+            return
+    elif roll and roll.can_lead_to_stress and (not roll.failed if winning else roll.failed):
+        _require_first_use(use, [each.trigger for each in roll.adjustments])
+        use.campaign = use.campaign.with_roll(replace(roll, adjustments=(*roll.adjustments, made)))
+        return
+    when = "won, and is about to inflict" if winning else "lost, and is about to take"
+    raise Refusal(f"That is for when {use.lead.name} has {when} {names.listed(kinds, 'or')} Stress.")
+
+
+def _gain(use: Use, clause: Clause) -> None:
+    is_last = clause is use.usable.clauses[-1]
+    if clause.alternative:
+        options = [clause.gained, clause.alternative.gained]
+        answer = use.answer("Which is gained?", options)
+        if isinstance(answer, str):
+            answer = options.index(names.pick_name(options, answer, "It gains nothing"))
+        clause = clause.alternative if answer else clause
+    what = clause.kind.label if clause.kind else "Useful Detail"
+    parts = [use.answer(f"What is the {what} called?")]
+    if is_last:
+        # Typed answers are split at commas, which the last name may hold.
+        parts, use.answers = [*parts, *use.answers], []
+    name, lead = names.clean_name(", ".join(map(str, parts))), use.lead
+    lead.require_free_for_scene(name)
+    if clause.kind is None:
+        lead = lead.with_detail(name, clause.die)
+    else:
+        lead = replace(lead, gained=(*lead.gained, Trait(clause.kind, name, clause.die.value)))
+    use.campaign = put(use.campaign, lead)
+
+
+def _require_first_use(use: Use, used: Sequence[str]) -> None:
+    if use.usable.key in used:
+        raise Refusal(f"{use.usable.name} has been used on this roll already, and works once on each.")
+
+
+_WORDS: dict[Word, Callable[[Use, Clause], None]] = {
+    Word.SPEND: _spend,
+    Word.ADD: _add,
+    Word.GIVE: _give,
+    Word.EXACERBATE: _exacerbate,
+    Word.EARN: _earn,
+    Word.REROLL: _reroll,
+    Word.INCREASE: _adjust,
+    Word.INCREASE_OWN: _adjust,
+    Word.DECREASE: _adjust,
+    Word.RECOVER: _recover,
+    Word.GAIN: _gain,
+}
+"""Choose and Reveal are story only."""

@@ -1,0 +1,115 @@
+"""A Lead's arc: how each Trait's rating and statement moved across the season."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from engine.actions.season.records import Season
+from engine.campaign.lead import Lead, in_sheet_order
+from engine.campaign.scene import Deed, Did
+from engine.campaign.state import by_id
+from engine.core.dice import SHUTDOWN, Die
+from engine.core.traits import Trait, spell_rating
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """A Trait as an episode left it, and what was done to it there."""
+
+    episode: int
+    trait: Trait
+    deeds: tuple[Deed, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Rewording:
+    """`rewritten`: in a Tag Scene, and not by an edit."""
+
+    episode: int
+    was: str
+    became: str
+    rewritten: bool
+
+
+@dataclass(frozen=True, slots=True)
+class TraitArc:
+    """It has a moment for each episode that ended with the Trait on the sheet."""
+
+    moments: tuple[Moment, ...]
+
+    @property
+    def trait(self) -> Trait:
+        return self.moments[-1].trait
+
+    @property
+    def opening(self) -> int | None:
+        """The rating before its first episode's deeds, or None if it was gained there."""
+        first = self.moments[0]
+        deed = next((each for each in first.deeds if each.did is not Did.BOUGHT_EFFECT), None)
+        if deed is None:
+            return first.trait.rating
+        if not deed.before:
+            return None
+        ratings = (SHUTDOWN, *(die.value for die in Die))
+        spelled = {spell_rating(first.trait.kind, rating): rating for rating in ratings}
+        return spelled.get(deed.before, first.trait.rating)
+
+    @property
+    def moved(self) -> bool:
+        return any(each.deeds or each.trait.rating != self.trait.rating for each in self.moments)
+
+    @property
+    def rewordings(self) -> list[Rewording]:
+        return list(self._rewordings()) if self.trait.is_drive else []
+
+    def last(self, did: Did) -> int | None:
+        """The latest episode in which the Trait has a deed of this kind."""
+        return max(
+            (deed.episode for each in self.moments for deed in each.deeds if deed.did is did), default=None
+        )
+
+    def _rewordings(self) -> Iterator[Rewording]:
+        # Filling in a blank statement is making the sheet, and no change of heart.
+        said = ""
+        for moment in self.moments:
+            for deed in (each for each in moment.deeds if each.statement_after):
+                if said and deed.statement_before and said != deed.statement_before:
+                    yield Rewording(moment.episode, said, deed.statement_before, rewritten=False)
+                yield Rewording(moment.episode, deed.statement_before, deed.statement_after, rewritten=True)
+                said = deed.statement_after
+            if said and moment.trait.text and said != moment.trait.text:
+                yield Rewording(moment.episode, said, moment.trait.text, rewritten=False)
+            said = moment.trait.text or said
+
+
+@dataclass(frozen=True, slots=True)
+class Arc:
+    """`episodes` are the numbers of those that the Lead was in. `traits` are in the order of a sheet."""
+
+    lead: Lead
+    episodes: tuple[int, ...]
+    traits: tuple[TraitArc, ...]
+
+    def count(self, did: Did) -> int:
+        return sum(deed.did is did for arc in self.traits for moment in arc.moments for deed in moment.deeds)
+
+
+def arc_of(season: Season, lead: Lead) -> Arc:
+    """A Trait is followed by its id, so a rename does not break its line."""
+    sheets = [(each.episode.number, by_id(each.sheets, lead.id)) for each in season.episodes]
+    present = [(number, sheet) for number, sheet in sheets if sheet]
+    # An episode that has only just begun would repeat the last one.
+    if len(season.played) < len(sheets) and len(present) > 1 and sheets[-1][1]:
+        unchanged = _ratings(present[-1][1]) == _ratings(present[-2][1])
+        present = present[:-1] if unchanged else present
+    moments: dict[int, list[Moment]] = {}
+    for number, sheet in present:
+        for trait in sheet.traits:
+            deeds = tuple(deed for deed in sheet.deeds if deed.trait == trait.name)
+            moments.setdefault(trait.id, []).append(Moment(number, trait, deeds))
+    latest = in_sheet_order([each[-1].trait for each in moments.values()])
+    traits = tuple(TraitArc(tuple(moments[trait.id])) for trait in latest)
+    return Arc(lead, tuple(number for number, _ in present), traits)
+
+
+def _ratings(sheet: Lead) -> list[tuple[str, int, str]]:
+    return [(trait.name, trait.rating, trait.text) for trait in sheet.traits]

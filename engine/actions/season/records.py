@@ -1,0 +1,168 @@
+"""The season: a record of each episode that has ended, and the one under way."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from engine.actions.play.scenes import after_scene
+from engine.campaign.lead import Lead
+from engine.campaign.map import Map, map_of
+from engine.campaign.scene import OF_CONTESTS, Deed, Did, TagScene
+from engine.campaign.settings import Settings
+from engine.campaign.state import Campaign, Episode, EpisodeRecord
+from engine.core import names
+from engine.core.refusal import Refusal
+
+_NUMBER = re.compile(r"(?:episode|ep\.?)? ?#?([0-9]{1,9})(?:[:.].*)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Season:
+    """`episodes` are oldest first, and end with the one under way."""
+
+    campaign: Campaign
+    episodes: tuple[EpisodeRecord, ...]
+
+    @property
+    def played(self) -> tuple[EpisodeRecord, ...]:
+        """The episodes, leaving out the one under way if nothing has happened in it yet."""
+        *past, now = self.episodes
+        quiet = not any(sheet.deeds or sheet.scene.framing for sheet in now.sheets)
+        return tuple(past) if past and quiet and not now.episode.ended else self.episodes
+
+    @property
+    def map(self) -> Map:
+        return map_of(self.campaign) if self.campaign.settings.smallville else Map((), ())
+
+    @property
+    def cast(self) -> list[Lead]:
+        """The Leads, and then as they last stood those who did something and have gone."""
+        present = {lead.id for lead in self.campaign.leads}
+        sheets = [sheet for record in self.episodes for sheet in record.sheets if not sheet.feature]
+        gone = {sheet.id for sheet in sheets if sheet.deeds} - present
+        now = [sheet for sheet in self.episodes[-1].sheets if not sheet.feature]
+        return [*now, *{sheet.id: sheet for sheet in sheets if sheet.id in gone}.values()]
+
+
+def season_of(campaign: Campaign) -> Season:
+    """`campaign.season` must be loaded. What belongs to a game that is not being played is left out."""
+    records = (*past(campaign), record_of(campaign, 0))
+    return Season(campaign, tuple(_as_played(campaign.settings, record) for record in records))
+
+
+def past(campaign: Campaign) -> tuple[EpisodeRecord, ...]:
+    """The records that lead up to the episode under way, oldest first."""
+    unvisited, at = {record.id: record for record in campaign.season}, campaign.episode.id
+    found = []
+    while record := unvisited.pop(at, None):
+        found.append(record)
+        at = record.episode.id
+    if any(record.id == at for record in found):
+        raise Refusal("The episodes of its season do not follow one another: they run in a circle.")
+    return tuple(reversed(found))
+
+
+def record_of(campaign: Campaign, next_episode: int) -> EpisodeRecord:
+    """The episode under way as it stands, without what only a button or a scene needs."""
+    sheets = tuple(
+        replace(
+            after_scene(lead),
+            bonus_id=0,
+            scene=replace(lead.scene, offer=None),
+            deeds=tuple(deeds_in(lead, campaign.episode.number)),
+        )
+        for lead in campaign.leads
+    )
+    present = {lead.id for lead in sheets}
+    rolled = tuple(pair for pair in campaign.times_rolled if pair[0] in present)
+    return EpisodeRecord(next_episode, campaign.episode, sheets, rolled)
+
+
+def deeds_in(lead: Lead, episode: int) -> list[Deed]:
+    return [deed for deed in lead.deeds if deed.episode == episode]
+
+
+def recap(season: Season, number: int | None = None) -> EpisodeRecord:
+    """With no number: this episode, or the last if nothing has happened yet."""
+    records = [*_before_the_records(season), *season.episodes]
+    if number is None:
+        told = (each for each in reversed(records[-2:]) if any(sheet.deeds for sheet in each.sheets))
+        return next(told, records[-1])
+    for record in records:
+        if record.episode.number == number:
+            return record
+    first, last = records[0].episode.number, records[-1].episode.number
+    kept = f"Episode {last}" if first == last else f"Episodes {first} to {last}"
+    raise Refusal(f"There is no record of an Episode {number}. I have {kept}.")
+
+
+def number_meant(episodes: Sequence[Episode], typed: str) -> int:
+    """By number, by title, or by both as a suggestion shows them."""
+    titled = {each.title: each.number for each in episodes if each.title}
+    number = _NUMBER.fullmatch(names.tidy(typed))
+    known = number and any(each.number == int(number[1]) for each in episodes)
+    if number and (known or not any(names.same(title, typed) for title in titled)):
+        return int(number[1])
+    return titled[names.pick_name(list(titled), typed, "Give a number or a title. There is no episode")]
+
+
+def contests_in(record: EpisodeRecord) -> list[tuple[Lead, Deed]]:
+    """Each Contest once, in order. Both sides note it, and the loser's note says how it ended."""
+    noted = [(lead, deed) for lead in record.sheets for deed in lead.deeds if deed.did in OF_CONTESTS]
+    noted.sort(key=lambda pair: (pair[1].order, pair[1].did is not Did.WON))
+    return list({(deed.order, deed.stakes): (lead, deed) for lead, deed in noted}.values())
+
+
+def tag_scenes_in(record: EpisodeRecord) -> list[list[Lead]]:
+    """Each scene's company. A Lead who used commands, and no guided scene, is alone in theirs."""
+    scenes: dict[int, list[Lead]] = {}
+    for lead in record.sheets:
+        if lead.scene.id is not None or lead.scene.begun:
+            scenes.setdefault(lead.scene.id or lead.id, []).append(lead)
+    return [each for each in scenes.values() if any(lead.scene.begun or lead.scene.framing for lead in each)]
+
+
+def forgetting(
+    records: Iterable[EpisodeRecord], campaign: Campaign, member: str, erased: Collection[int], *, erase: bool
+) -> list[EpisodeRecord]:
+    """Without a member's id. `erase` also takes the `erased` Leads, and theirs that were deleted before."""
+    records, present = list(records), {lead.id for lead in campaign.leads}
+    theirs = {sheet.id for record in records for sheet in record.sheets if sheet.player == member}
+    doomed = {*erased, *(theirs - present)} if erase else set()
+
+    def scrubbed(record: EpisodeRecord) -> EpisodeRecord:
+        gone = {sheet.name for sheet in record.sheets if sheet.id in doomed}
+        sheets = tuple(
+            replace(without_contests(sheet, gone), player=None if sheet.player == member else sheet.player)
+            for sheet in record.sheets
+            if sheet.id not in doomed
+        )
+        rolled = tuple(pair for pair in record.times_rolled if pair[0] not in doomed)
+        return replace(record, sheets=sheets, times_rolled=rolled)
+
+    return [scrubbed(record) for record in records]
+
+
+def without_contests(lead: Lead, opponents: Collection[str]) -> Lead:
+    return replace(lead, deeds=tuple(deed for deed in lead.deeds if deed.opponent not in opponents))
+
+
+def _as_played(settings: Settings, record: EpisodeRecord) -> EpisodeRecord:
+    def played(deed: Deed) -> bool:
+        return settings.signature if deed.did is Did.COMPLICATED else settings.smallville
+
+    def sheet(lead: Lead) -> Lead:
+        traits = tuple(trait for trait in lead.traits if settings.plays(trait.kind))
+        scene = lead.scene if settings.smallville else TagScene()
+        return replace(lead, traits=traits, scene=scene, deeds=tuple(filter(played, lead.deeds)))
+
+    if settings.smallville and settings.signature:
+        return record
+    return replace(record, sheets=tuple(map(sheet, record.sheets)))
+
+
+def _before_the_records(season: Season) -> list[EpisodeRecord]:
+    """Format 1 kept no records, but each sheet held the deeds of the episode before."""
+    campaign = season.campaign
+    earlier = record_of(replace(campaign, episode=Episode(season.episodes[0].episode.number - 1)), 0)
+    return [_as_played(campaign.settings, earlier)] if any(each.deeds for each in earlier.sheets) else []

@@ -1,0 +1,290 @@
+"""Making, importing, changing and deleting Leads and Features."""
+
+from dataclasses import dataclass, replace
+
+from engine.actions.access import Actor, LeadRef, acting_lead, is_gm, own_lead, require_gm
+from engine.actions.map.sketching import following_lead
+from engine.actions.outcome import Outcome, changed, put
+from engine.actions.sheets.replacing import overlaid
+from engine.actions.signature.requests import ended
+from engine.actions.signature.wildpool import pooled
+from engine.actions.visibility.audience import ANYONE, known_names
+from engine.actions.visibility.witnessing import introduced_anywhere, keep_introductions
+from engine.campaign.lead import Lead, new_lead
+from engine.campaign.settings import Game, Settings
+from engine.campaign.state import Campaign, dropped
+from engine.core import limits, names
+from engine.core.refusal import Refusal
+from engine.signature.points import Currency, Purse, Side, exchanged
+from engine.text.headings import POINTS, Field
+from engine.text.sheet_reader import ReadSheet
+
+_NO_PLAYER = "A Feature is the GM's, and has no player. Leave out either feature or player."
+
+
+class WouldReplace(Refusal):
+    """The sheet has the name of a Lead that exists, and the caller has not confirmed."""
+
+    def __init__(self, lead: Lead) -> None:
+        super().__init__(f"{lead.name} is already in this campaign.")
+        self.lead = lead
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    """`points_held_back`: the sheet's points were not taken as written."""
+
+    lead: Lead
+    sheet: ReadSheet
+    replaced: bool
+    points_held_back: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """What importing a sheet would do, for the player to confirm."""
+
+    before: Campaign
+    after: Campaign
+    report: Imported
+
+
+@dataclass(frozen=True, slots=True)
+class Casting:
+    """Whether a character is to be a Feature, and a hidden one. None leaves it as it is."""
+
+    feature: bool | None = None
+    hidden: bool | None = None
+
+
+AS_IT_IS = Casting()
+
+
+def create(
+    campaign: Campaign,
+    actor: Actor,
+    name: str,
+    player: str | None = None,
+    *,
+    feature: bool = False,
+    hidden: bool = False,
+) -> Outcome[Lead]:
+    lead = replace(new_lead(name, campaign.settings), feature=feature or hidden, hidden=hidden)
+    campaign = _seated(campaign, actor, lead, player)
+    return Outcome(campaign, campaign.leads[-1]).about(campaign.leads[-1])
+
+
+def import_sheet(
+    campaign: Campaign,
+    actor: Actor,
+    sheet: ReadSheet,
+    player: str | None = None,
+    replacing: int | None = None,
+    casting: Casting = AS_IT_IS,
+) -> Outcome[Imported]:
+    """`replacing` is the id of the Lead whose replacement the caller confirmed."""
+    preview = preview_import(campaign, actor, sheet, player, casting)
+    if preview.report.replaced and replacing != preview.report.lead.id:
+        raise WouldReplace(campaign.lead(preview.report.lead.id))
+    if unanswered := [each for each in sheet.questions if each.answer is None]:
+        raise Refusal(f"First say whom the Relationship on line {unanswered[0].line} is with.")
+    return Outcome(preview.after, preview.report).about(preview.report.lead)
+
+
+def preview_import(
+    campaign: Campaign, actor: Actor, sheet: ReadSheet, player: str | None, casting: Casting = AS_IT_IS
+) -> Preview:
+    old = names.find(campaign.leads, sheet.lead.name)
+    if old is None:
+        lead = sheet.lead if is_gm(campaign, actor) else _within_allotment(sheet.lead, campaign.settings)
+        feature = lead.feature if casting.feature is None else casting.feature
+        lead = replace(lead, feature=feature or bool(casting.hidden), hidden=bool(casting.hidden))
+        after = _seated(campaign, actor, lead, player)
+        lead_id = after.leads[-1].id
+    else:
+        lead, lead_id = _replacement(campaign, actor, old, sheet, player), old.id
+        lead = _recast(campaign, actor, lead, casting, player)
+        after = _taken_up(pooled(put(campaign, lead)), actor, lead)
+    held_back = _with_points(lead, sheet) != lead
+    return Preview(campaign, after, Imported(after.lead(lead_id), sheet, old is not None, held_back))
+
+
+def use(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:
+    lead = acting_lead(campaign, actor, ref)
+    return Outcome(_using(campaign, actor, lead), lead, final=True).about(lead)
+
+
+def edit(
+    campaign: Campaign,
+    actor: Actor,
+    ref: LeadRef,
+    *,
+    name: str | None = None,
+    player: str | None = None,
+    side: Side | None = None,
+    casting: Casting = AS_IT_IS,
+) -> Outcome[Lead]:
+    lead = acting_lead(campaign, actor, ref)
+    if name is None and player is None and side is None and casting == AS_IT_IS:
+        raise Refusal("Give at least one of name, player, side, feature or hidden.")
+    former = lead.name
+    if name is not None:
+        lead = replace(lead, name=names.clean_name(name))
+        _require_free(campaign, lead)
+    if player is not None:
+        if player != lead.player:
+            # A GM may act on any Lead, and would otherwise go on using the one that they gave away.
+            using = tuple(pair for pair in campaign.using if pair != (lead.player, lead.id))
+            campaign = replace(campaign, using=using)
+        lead = replace(lead, player=player, feature=False)
+    lead = _recast(campaign, actor, lead, casting, player)
+    if side is not None:
+        campaign.settings.require(Game.SIGNATURE)
+        lead = _on_side(campaign, actor, lead, side)
+    if casting.hidden and lead.id in known_names(campaign, ANYONE):
+        campaign = put(_take_off_the_board(campaign, lead), lead)
+    else:
+        campaign = pooled(changed(campaign, lead).campaign)
+    if lead.name != former and not lead.hidden:
+        campaign = following_lead(campaign, former, lead.name)
+        campaign = _with_helper_renamed(campaign, former, lead.name)
+    return Outcome(campaign, campaign.lead(lead.id)).about(lead)
+
+
+def _take_off_the_board(campaign: Campaign, lead: Lead) -> Campaign:
+    if any(lead.id in contest.leads for contest in campaign.contests):
+        raise Refusal(f"{lead.name} is in a Contest or Test. Finish it or call it off, then hide them again.")
+    return keep_introductions(campaign, introduced_anywhere(campaign) - {lead.id})
+
+
+def delete(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:
+    lead = acting_lead(campaign, actor, ref)
+    if isinstance(ref, str):
+        names.require_whole(ref, lead.name, "delete a Lead")
+    theirs = [request for request in campaign.requests if request.lead == lead.id]
+    campaign, decisions = ended(campaign, theirs, "The Lead was deleted.")
+    return Outcome(removed(campaign, lead.id), lead, decisions=decisions).about(lead)
+
+
+def removed(campaign: Campaign, lead_id: int) -> Campaign:
+    campaign = replace(campaign, sketch=campaign.sketch.keeping(lambda end: end.lead != lead_id))
+    contests = tuple(contest for contest in campaign.contests if lead_id not in contest.leads)
+    return replace(campaign, leads=dropped(campaign.leads, lead_id), contests=contests)
+
+
+def list_replaceable(campaign: Campaign, actor: Actor) -> list[Lead]:
+    """The characters whose sheets the caller may replace."""
+    return [lead for lead in campaign.leads if lead.player == actor.id or is_gm(campaign, actor)]
+
+
+def check_import(campaign: Campaign, actor: Actor, player: str | None, casting: Casting) -> None:
+    """Refuses an import that would fail whatever its sheet said."""
+    feature = bool(casting.feature or casting.hidden)
+    if not list_replaceable(campaign, actor):
+        _check_new(campaign, actor, Lead("", feature=feature), player)
+    elif feature:
+        require_gm(campaign, actor, "make or hide a Feature")
+        if player is not None:
+            raise Refusal(_NO_PLAYER)
+
+
+def _check_new(campaign: Campaign, actor: Actor, lead: Lead, player: str | None) -> None:
+    if lead.feature:
+        require_gm(campaign, actor, "add a Feature")
+    if player not in (None, actor.id):
+        require_gm(campaign, actor, "add a Lead for someone else")
+    if lead.feature and player is not None:
+        raise Refusal(_NO_PLAYER)
+    if campaign.pool_open and campaign.settings.signature:
+        require_gm(campaign, actor, "add a Lead while the Wild Pool is open")
+    limits.within(
+        len(campaign.leads) + 1,
+        limits.LEADS,
+        "Leads and Features in a campaign",
+        "Make room with /lead delete.",
+    )
+
+
+def _seated(campaign: Campaign, actor: Actor, lead: Lead, player: str | None) -> Campaign:
+    _check_new(campaign, actor, lead, player)
+    campaign, lead_id = campaign.minted()
+    lead = replace(lead, id=lead_id, player=player if lead.feature else player or actor.id)
+    _require_free(campaign, lead)
+    return _taken_up(pooled(put(campaign, lead)), actor, lead)
+
+
+def _recast(campaign: Campaign, actor: Actor, lead: Lead, casting: Casting, player: str | None) -> Lead:
+    """Sets whether it is a Feature, and hidden. One that becomes a Lead is hidden no longer."""
+    feature = lead.feature if casting.feature is None else casting.feature
+    hidden = lead.hidden and feature if casting.hidden is None else casting.hidden
+    if feature != lead.feature or casting.hidden:
+        require_gm(campaign, actor, "make or hide a Feature")
+    if feature and player is not None:
+        raise Refusal(_NO_PLAYER)
+    if feature:
+        lead = replace(lead, player=None, walk=None)
+    return replace(lead, feature=feature, hidden=hidden)
+
+
+def _taken_up(campaign: Campaign, actor: Actor, lead: Lead) -> Campaign:
+    """A Lead made for oneself becomes the one in use, or the next /trait edit would overwrite another."""
+    in_use = own_lead(campaign, actor)
+    if lead.player != actor.id or (in_use and in_use.id == lead.id):
+        return campaign
+    return _using(campaign, actor, lead)
+
+
+def _using(campaign: Campaign, actor: Actor, lead: Lead) -> Campaign:
+    present = {*campaign.gms, *campaign.players} - {actor.id}
+    return replace(
+        campaign, using=(*(pair for pair in campaign.using if pair[0] in present), (actor.id, lead.id))
+    )
+
+
+def _require_free(campaign: Campaign, lead: Lead) -> None:
+    if taken := names.find(dropped(campaign.leads, lead.id), lead.name):
+        raise Refusal(f"{taken.name} is already in this campaign. Choose another name.")
+
+
+def _on_side(campaign: Campaign, actor: Actor, lead: Lead, side: Side) -> Lead:
+    # Only a GM's change grants points: a player could otherwise refill by crossing over and back.
+    grant = campaign.settings.wild_points if is_gm(campaign, actor) and not campaign.pool_open else 0
+    old, new = map(campaign.settings.currencies, (lead.side, side))
+    if old != new and not lead.heroic:
+        require_gm(campaign, actor, "change the side of a Lead whose Heart Points are frozen")
+    return replace(lead, side=side, purse=exchanged(lead.purse, old, new, grant))
+
+
+def _within_allotment(lead: Lead, settings: Settings) -> Lead:
+    most = settings.allotment(lead.side)
+    purse = Purse(*(min(lead.purse[currency], most[currency]) for currency in Currency))
+    return replace(lead, plot=min(lead.plot, settings.plot_points), purse=purse)
+
+
+def _replacement(campaign: Campaign, actor: Actor, old: Lead, sheet: ReadSheet, player: str | None) -> Lead:
+    acting_lead(campaign, actor, old.id)
+    lead = replace(overlaid(old, sheet), player=player or old.player, feature=old.feature and player is None)
+    standing = sheet.lead if Field.SIDE in sheet.stated else old
+    lead = _on_side(campaign, actor, lead, standing.side)
+    if not is_gm(campaign, actor):
+        return lead
+    given = replace(_with_points(lead, sheet), heroic=standing.heroic)
+    # With the pool open, this Lead's share is in it already.
+    return replace(given, purse=lead.purse) if campaign.pool_open else given
+
+
+def _with_points(lead: Lead, sheet: ReadSheet) -> Lead:
+    """Takes the points that the sheet states, and keeps the Lead's own for the rest."""
+    plot, wild, heart = (sheet.lead if field in sheet.stated else lead for field in POINTS)
+    return replace(
+        lead, plot=plot.plot, purse=replace(lead.purse, wild=wild.purse.wild, heart=heart.purse.heart)
+    )
+
+
+def _with_helper_renamed(campaign: Campaign, old: str, new: str) -> Campaign:
+    """Aid that waits is known by its helper's name."""
+    for lead in campaign.leads:
+        aid = tuple(replace(face, source=new) if face.source == old else face for face in lead.aid)
+        if aid != lead.aid:
+            campaign = put(campaign, replace(lead, aid=aid))
+    return campaign

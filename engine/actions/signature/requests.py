@@ -1,0 +1,247 @@
+"""Draws on the Wild Pool and Complications: asking, agreeing, and paying exactly once."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from engine.actions.access import Actor, LeadRef, acting_lead, require_gm
+from engine.actions.growth.drives import done
+from engine.actions.outcome import Outcome, put, require_room_to_wait
+from engine.actions.play import paying
+from engine.actions.sheets.traits import following
+from engine.campaign.lead import Lead
+from engine.campaign.requests import Decision, Reactions, Request, Verdict
+from engine.campaign.scene import Did
+from engine.campaign.settings import Game
+from engine.campaign.state import Campaign, by_id, dropped, placed
+from engine.core import limits, names
+from engine.core.refusal import Refusal
+from engine.signature import complications
+from engine.signature.complications import Complication
+from engine.signature.points import POOL_BONUS, Currency
+
+
+def draw(
+    campaign: Campaign,
+    actor: Actor,
+    ref: LeadRef,
+    points: int,
+    now: datetime,
+    reason: str | None = None,
+    currency: Currency | None = None,
+) -> Outcome[Request]:
+    lead = acting_lead(campaign, actor, ref, Game.SIGNATURE)
+    limits.between(points, 1, POOL_BONUS, "A draw")
+    campaign, request = _drafted(campaign, actor, lead, currency, points, now)
+    return _asked(campaign, replace(request, reason=names.clean_text(reason or "", "a reason")), now)
+
+
+def complicate(
+    campaign: Campaign,
+    actor: Actor,
+    ref: LeadRef,
+    typed: Complication,
+    now: datetime,
+    currency: Currency | None = None,
+) -> Outcome[Request]:
+    lead = acting_lead(campaign, actor, ref, Game.SIGNATURE)
+    asked = Complication(
+        lead.trait(typed.trait).name,
+        names.clean_name(typed.becomes),
+        names.clean_text(typed.problems, "its problems"),
+        names.clean_text(typed.opportunities, "its opportunities"),
+    )
+    if not (asked.problems and asked.opportunities):
+        raise Refusal("A Complication needs both its problems and its opportunities. Say a little of each.")
+    if names.same(asked.trait, asked.becomes):
+        raise Refusal(f"A Complication takes a new name. Say what {asked.trait} becomes.")
+    for other in campaign.requests:
+        if other.lead == lead.id and other.complication and other.complication.trait == asked.trait:
+            raise Refusal(f"{asked.trait} already waits to become a Complication. /pending has the request.")
+    campaign, request = _drafted(campaign, actor, lead, currency, complications.COST, now)
+    return _asked(campaign, replace(request, complication=asked), now)
+
+
+def needs_vote(campaign: Campaign, request: Request) -> bool:
+    return request.complication is None or paying.pays_from_pool(campaign, campaign.lead(request.lead))
+
+
+def needs_gm(request: Request) -> bool:
+    return request.complication is not None and request.approver is None
+
+
+def awaited(campaign: Campaign, request: Request) -> list[str]:
+    """The Players whose agreement is still needed."""
+    if not needs_vote(campaign, request):
+        return []
+    excused = request.agreed.union(campaign.away)
+    return [player for player in campaign.players if player not in excused]
+
+
+def deadline(campaign: Campaign, request: Request) -> datetime | None:
+    """Only a vote lapses. A GM may take as long as they like."""
+    return request.expires if awaited(campaign, request) else None
+
+
+def with_time_to_vote(before: Campaign, after: Campaign, now: datetime) -> Campaign:
+    """A request gets the full time for a vote when a change at the table, not on its ballot, starts one."""
+    for was in before.requests:
+        request = by_id(after.requests, was.id)
+        # Reactions are not read while no vote is needed, so those on record may be gone.
+        known = was if needs_vote(before, was) else replace(was, reacted=())
+        if request and not awaited(before, was) and awaited(after, known):
+            renewed = replace(request, expires=_deadline_from(after, now))
+            after = replace(after, requests=placed(after.requests, renewed))
+    return after
+
+
+def open_request(campaign: Campaign, request_id: int) -> Request:
+    request = by_id(campaign.requests, request_id)
+    if request is None:
+        raise Refusal("That request has already been decided, or has ended. /pending shows what still waits.")
+    return request
+
+
+def named_request(campaign: Campaign, typed: str) -> Request:
+    """By its number, or by the name of a Lead who has just one vote open."""
+    campaign.settings.require(Game.SIGNATURE)
+    number = names.key(typed).removeprefix("request").lstrip("#")
+    if number.isascii() and number.isdigit() and len(number) < 10:
+        return open_request(campaign, int(number))
+    theirs = [each for each in campaign.requests if names.same(campaign.lead(each.lead).name, typed)]
+    if len(theirs) != 1:
+        raise Refusal("Pick the request from the list, or type its number. /pending shows the open ones.")
+    return theirs[0]
+
+
+def tally(campaign: Campaign, request_id: int, seen: Reactions | None, now: datetime) -> Outcome[Request]:
+    """Counts a ballot afresh, and decides it if it can be. `seen` is None if it could not be read."""
+    return _counted(campaign, open_request(campaign, request_id), seen, now)
+
+
+def vote(
+    campaign: Campaign, actor: Actor, request_id: int, seen: Reactions | None, now: datetime, *, agree: bool
+) -> Outcome[Request]:
+    request = open_request(campaign, request_id)
+    if actor.id not in campaign.players:
+        raise Refusal("Only Players vote: members who own a Lead in this campaign.")
+    if not needs_vote(campaign, request):
+        raise Refusal("That request needs no vote. It waits only for a GM to approve it.")
+    # A reaction carries no time, but this vote is known to be late.
+    if now >= request.expires and (late := _counted(campaign, request, seen, now)).decisions:
+        return late
+    if not agree:
+        return _decided(campaign, request, Verdict.VETOED, actor.id)
+    if actor.id in (request.asker, *request.said):
+        raise Refusal("You have already agreed to that request. /pending shows who is still awaited.")
+    return _counted(campaign, replace(request, said=(*request.said, actor.id)), seen, now)
+
+
+def approve(
+    campaign: Campaign, actor: Actor, request_id: int, seen: Reactions | None, now: datetime
+) -> Outcome[Request]:
+    request = for_judging(campaign, actor, request_id)
+    if not needs_gm(request):
+        raise Refusal("That is approved already. It now waits for the Players' agreement.")
+    return _counted(campaign, replace(request, approver=actor.id), seen, now)
+
+
+def reject(campaign: Campaign, actor: Actor, request_id: int, reason: str) -> Outcome[Request]:
+    request, reason = for_judging(campaign, actor, request_id), names.clean_text(reason, "a reason")
+    if not reason:
+        raise Refusal("Give the player a reason, so that they can ask again. Tap Reject once more.")
+    return _decided(campaign, request, Verdict.REJECTED, actor.id, reason)
+
+
+def for_judging(campaign: Campaign, actor: Actor, request_id: int) -> Request:
+    require_gm(campaign, actor, "approve or reject a Complication")
+    return open_request(campaign, request_id)
+
+
+def withdraw(campaign: Campaign, actor: Actor, request_id: int) -> Outcome[Request]:
+    request = open_request(campaign, request_id)
+    if actor.id != request.asker:
+        acting_lead(campaign, actor, request.lead)
+    return _decided(campaign, request, Verdict.WITHDRAWN, actor.id)
+
+
+def carry_votes(campaign: Campaign, request_id: int) -> Outcome[Request]:
+    """For a ballot that must be posted again: those who had agreed on the lost one need not do so twice."""
+    request = open_request(campaign, request_id)
+    said = tuple(dict.fromkeys(request.said + request.reacted))
+    return _waiting(campaign, replace(request, said=said, reacted=()))
+
+
+def ended(campaign: Campaign, requests: Iterable[Request], why: str) -> tuple[Campaign, tuple[Decision, ...]]:
+    """Ends requests because something else has happened."""
+    decisions: tuple[Decision, ...] = ()
+    for request in requests:
+        outcome = _decided(campaign, request, Verdict.ENDED, why=why)
+        campaign, decisions = outcome.campaign, decisions + outcome.decisions
+    return campaign, decisions
+
+
+def _deadline_from(campaign: Campaign, now: datetime) -> datetime:
+    return now + timedelta(hours=campaign.settings.vote_hours)
+
+
+def _drafted(
+    campaign: Campaign, actor: Actor, lead: Lead, currency: Currency | None, points: int, now: datetime
+) -> tuple[Campaign, Request]:
+    require_room_to_wait(campaign)
+    campaign, request_id = campaign.minted()
+    currency = currency or campaign.settings.currencies(lead.side)[0]
+    return campaign, Request(request_id, lead.id, actor.id, currency, points, _deadline_from(campaign, now))
+
+
+def _asked(campaign: Campaign, request: Request, now: datetime) -> Outcome[Request]:
+    # Nobody is asked to agree to what could not be paid today.
+    _granted(campaign, request)
+    return _counted(campaign, request, None, now)
+
+
+def _counted(campaign: Campaign, request: Request, seen: Reactions | None, now: datetime) -> Outcome[Request]:
+    if seen is not None and needs_vote(campaign, request):
+        request = replace(request, reacted=tuple(each for each in campaign.players if each in seen.yes))
+        if against := [each for each in campaign.players if each in seen.no]:
+            return _decided(campaign, request, Verdict.VETOED, against[0])
+    lapses = deadline(campaign, request)
+    if lapses and now >= lapses:
+        return _decided(campaign, request, Verdict.LAPSED)
+    if lapses or needs_gm(request):
+        return _waiting(campaign, request)
+    try:
+        return _decided(_granted(campaign, request), request, Verdict.PASSED, request.approver)
+    except Refusal as why:
+        return _decided(campaign, request, Verdict.UNPAID, why=str(why))
+
+
+def _granted(campaign: Campaign, request: Request) -> Campaign:
+    lead = campaign.lead(request.lead)
+    if request.complication is None:
+        if lead.feature:
+            raise Refusal(f"{lead.name} is a Feature, with no share in the Wild Pool. Use /wild spend.")
+        if not campaign.pool_open:
+            raise Refusal("The Wild Pool is not open. Use /wild spend, or ask a GM for /wildpool open.")
+        return paying.bought_bonus(campaign, lead, request.currency, request.points, POOL_BONUS)
+    old = lead.find(request.complication.trait)
+    if old is None:
+        raise Refusal(
+            f"{request.complication.trait} is no longer on {lead.name}'s sheet. Ask again with /complication."
+        )
+    new = complications.turned(old, request.complication)
+    campaign = paying.paid(campaign, lead, request.currency, request.points)
+    lead = done(campaign, campaign.lead(lead.id), Did.COMPLICATED, old, new)
+    return following(put(campaign, lead), lead, {old.name: new.name})
+
+
+def _waiting(campaign: Campaign, request: Request) -> Outcome[Request]:
+    return Outcome(replace(campaign, requests=placed(campaign.requests, request)), request)
+
+
+def _decided(
+    campaign: Campaign, request: Request, verdict: Verdict, by: str | None = None, why: str = ""
+) -> Outcome[Request]:
+    decision = Decision(request, campaign.lead(request.lead).name, verdict, by, why)
+    after = replace(campaign, requests=dropped(campaign.requests, request.id))
+    return Outcome(after, request, decisions=(decision,))

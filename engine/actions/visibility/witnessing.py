@@ -1,0 +1,179 @@
+"""After every change: noting where it was done, and which hidden Features it brought before the table."""
+
+from dataclasses import replace
+from typing import TypeVar
+
+from engine.actions.outcome import Outcome
+from engine.actions.visibility.audience import (
+    UNNAMED,
+    Onlookers,
+    hidden_in,
+    is_behind_the_screen,
+    is_open,
+    known_names,
+    readers_of,
+)
+from engine.campaign.lead import Lead
+from engine.campaign.rooms import Room
+from engine.campaign.scene import Deed
+from engine.campaign.state import Campaign, by_id, differing
+from engine.core import limits
+from engine.core.refusal import Refusal
+
+R = TypeVar("R")
+_PRIVATE_ITEMS_KEPT = 2 * limits.UNDO
+"""A change that can still be undone may have touched a Contest and a roll."""
+
+
+def witness(
+    before: Campaign, outcome: Outcome[R], onlookers: Onlookers, *, restoring: bool = False
+) -> Outcome[R]:
+    """Decides which room a change belongs to, and notes it on the outcome and on all that the change made.
+
+    That is where the command was given, unless it acted on something that cannot be read there. An undo or
+    a redo is `restoring`, and comes with the room of its change.
+    """
+    after = outcome.campaign
+    rooms = dict(after.rooms)
+    concerned = (outcome.room, *map(rooms.get, outcome.items))
+    elsewhere = (each for each in concerned if not onlookers.channel.may_read(before, each))
+    room = next(elsewhere, onlookers.room or room_of_decided(before, after))
+    by_gm = onlookers.caller.member is None or onlookers.caller.is_gm(before)
+    after = witnessed(before, after, room, restoring=restoring, called=outcome.items, by_gm=by_gm)
+    outcome = replace(outcome, campaign=after, room=room)
+    return replace(outcome, secret=True) if outcome.faces and _hides_dice(before, outcome) else outcome
+
+
+def _hides_dice(before: Campaign, outcome: Outcome[object]) -> bool:
+    """Whether the dice are a hidden Feature's, and did not fall before the whole table."""
+    after = outcome.campaign
+    rollers = {now.lead for _, _, now in differing(before.rolls, after.rolls) if now}
+    in_private = not is_open(outcome.room) and not rollers.isdisjoint(hidden_in(after))
+    return in_private or is_behind_the_screen(before, outcome)
+
+
+def witnessed(
+    before: Campaign,
+    after: Campaign,
+    room: Room | None,
+    *,
+    restoring: bool = False,
+    called: tuple[int, ...] = (),
+    by_gm: bool = True,
+) -> Campaign:
+    """An undo or a redo is `restoring`: what it puts back on a sheet was noted when it was first done."""
+    after = _with_rooms(before, after, room, restoring)
+    if hidden_in(after) or after.introduced or after.introduced_in:
+        after = _note_introductions(before, after, room, called, by_gm)
+    rolled = (now for _, was, now in differing(before.rolls, after.rolls) if now and now.secret and not was)
+    secret = next((roll.id for roll in rolled), 0)
+    revealed = {roll.id for roll in after.rolls if not roll.secret}
+
+    def noted(lead: Lead) -> Lead:
+        was = by_id(before.leads, lead.id)
+        if was and was is not lead and not restoring:
+            lead = _with_room(was, lead, room, secret)
+        if any(deed.secret_roll in revealed for deed in lead.deeds):
+            deeds = (replace(d, secret_roll=0) if d.secret_roll in revealed else d for d in lead.deeds)
+            lead = replace(lead, deeds=tuple(deeds))
+        return lead
+
+    return replace(after, leads=tuple(map(noted, after.leads)))
+
+
+def room_of_decided(before: Campaign, after: Campaign) -> Room | None:
+    """Where a vote was held that has just been counted or has lapsed, with no command to say where."""
+    rooms = dict(before.rooms)
+    return next((rooms.get(item) for item, _, _ in differing(before.requests, after.requests)), None)
+
+
+def _with_rooms(before: Campaign, after: Campaign, room: Room | None, restoring: bool) -> Campaign:
+    """A roll is where it was made, and a Contest where its latest turn is. An undo puts them back there."""
+    waiting, rooms = after.waiting, dict(before.rooms)
+    rolled, turned = differing(before.rolls, after.rolls), differing(before.contests, after.contests)
+    turns = {at: now.turn for at, was, now in turned if now and not (was and was.turn == now.turn)}
+    new = {at for at, was, _ in rolled if not was} | waiting - before.waiting | set(turns.values())
+    if room:
+        rooms |= dict.fromkeys(sorted(new - rooms.keys()), room)
+    for contest, turn in turns.items():
+        if turn in rooms and (turn in dict(before.rooms) or not restoring):
+            rooms[contest] = rooms[turn]
+    for item in (at for at, _, _ in (*rolled, *turned) if at in rooms):
+        # The order is that of last use, so the oldest are forgotten first.
+        rooms[item] = rooms.pop(item)
+    in_play = waiting | {roll for _, roll in after.latest_rolls}
+    in_play |= {at for each in after.contests for at in (each.turn, each.last.roll, each.other.roll)}
+    over = [item for item in rooms if item not in in_play and not is_open(rooms[item])]
+    kept = in_play.union(over[-_PRIVATE_ITEMS_KEPT:])
+    return replace(after, rooms=tuple(pair for pair in rooms.items() if pair[0] in kept))
+
+
+def _with_room(was: Lead, lead: Lead, room: Room | None, secret_roll: int) -> Lead:
+    def is_new(at: int, deed: Deed) -> bool:
+        is_full = len(was.deeds) == limits.DEEDS
+        return deed.room is None and (at >= len(was.deeds) or (is_full and deed not in was.deeds))
+
+    if lead.scene.framing and lead.scene.framing != was.scene.framing:
+        lead = replace(lead, scene=replace(lead.scene, room=room))
+    if lead.deeds == was.deeds:
+        return lead
+    deeds = (
+        replace(deed, room=room, secret_roll=secret_roll) if is_new(at, deed) else deed
+        for at, deed in enumerate(lead.deeds)
+    )
+    return replace(lead, deeds=tuple(deeds))
+
+
+def _note_introductions(
+    before: Campaign, after: Campaign, room: Room | None, called: tuple[int, ...], by_gm: bool
+) -> Campaign:
+    """A room knows a hidden Feature by the name under which it last rolled there, and never its statements.
+
+    Only a GM names one: by its roll, by aid for it, or by a Contest or Test that was `called` against it.
+    """
+    hidden = hidden_in(after)
+    for request in after.requests:
+        if request.lead in hidden:
+            raise Refusal(
+                f"A request is posted for the whole table, so {after.lead(request.lead).name} cannot have "
+                "one open while hidden. Change the sheet with /trait edit, or finish the request first."
+            )
+    spoken_of: list[tuple[int | None, Room | None, bool]] = []
+    for _, was, roll in differing(before.rolls, after.rolls):
+        if roll and not roll.secret and (was is None or was.secret):
+            spoken_of.append((roll.aiding, room, True))
+            if roll.lead in hidden:
+                after = _introduce(after, roll.lead, after.lead(roll.lead).name, room)
+                after = after.with_roll(replace(roll, statements=()))
+    rooms = dict(after.rooms)
+    spoken_of += ((at, rooms.get(each.id), each.id in called) for each in after.contests for at in each.leads)
+    for at, where, on_purpose in spoken_of:
+        if at in hidden and at not in known_names(after, readers_of(where)):
+            if on_purpose and not by_gm:
+                raise Refusal("Not everyone here has met that character, and only a GM can bring them in.")
+            was_visible = (old := by_id(before.leads, at)) and not old.hidden
+            name = old.name if old and was_visible else after.lead(at).name if on_purpose else UNNAMED
+            after = _introduce(after, at, name, where)
+    # A deleted Feature's name is kept for a while, in case the deletion is undone.
+    deleted = {at for at in introduced_anywhere(after) if not by_id(after.leads, at)}
+    return keep_introductions(after, hidden.union(sorted(deleted)[-limits.LEADS :]))
+
+
+def introduced_anywhere(campaign: Campaign) -> set[int]:
+    return {at for at, _ in campaign.introduced} | {at for at, _, _ in campaign.introduced_in}
+
+
+def keep_introductions(campaign: Campaign, leads: set[int]) -> Campaign:
+    """Forgets that anyone has met a hidden Feature, except for these."""
+    return replace(
+        campaign,
+        introduced=tuple(each for each in campaign.introduced if each[0] in leads),
+        introduced_in=tuple(each for each in campaign.introduced_in if each[0] in leads),
+    )
+
+
+def _introduce(campaign: Campaign, lead: int, name: str, room: Room | None) -> Campaign:
+    if room is None or is_open(room):
+        return replace(campaign, introduced=tuple(sorted((dict(campaign.introduced) | {lead: name}).items())))
+    others = (each for each in campaign.introduced_in if (each[0], each[2].id) != (lead, room.id))
+    return replace(campaign, introduced_in=(*others, (lead, name, room)))

@@ -1,0 +1,88 @@
+from xml.etree import ElementTree
+
+from bot.features.map.views import picture as views_picture
+
+AWKWARD = ("<b>x</b>", '<<IMG SRC="a"/>>', 'a\\N\\l"q"\\', "&amp;&#65;", "Пётр🐉", "克拉克")
+
+
+async def test_a_campaign_that_never_ran_pathways_has_a_map(playing):
+    await playing.ann.slash("drive challenge", drive="Theo")
+    text = await playing.outsider.slash("map show", format="text")
+    assert "(challenged)" in text and "→ Mara Voss d8: “Mara is hiding something.”" in text
+    assert text.plain.count("Theo Park (Lead)") == 1 and "Theo (Feature)" not in text.plain
+    picture = await playing.ben.slash("map show")
+    assert picture.public and picture.attachments["map.png"].startswith(b"\x89PNG")
+    assert "Theo Park to Mara Voss" in picture.message.stored.attachments[0]["description"]
+    near = await playing.ben.slash("map show", focus="jonah", format="svg")
+    assert b"Jonah" in near.attachments["map.svg"] and b"Theo" not in near.attachments["map.svg"]
+    assert b"dasharray" in (await playing.ben.slash("map show", format="svg")).attachments["map.svg"]
+
+
+async def test_drawing_and_erasing_change_the_sheet_and_can_be_undone(playing):
+    ben = playing.ben
+    await playing.outsider.refused("map add", "Only a Player or a GM", name="Mill", kind="location")
+    await ben.refused("map arrow", "/map add", source="Theo", target="Mill", label="hides here")
+    await ben.slash("map add", name="Mill", kind="location")
+    assert "New Location: Mill 2d4" in await ben.slash(
+        "map arrow", source="Theo", target="mill", label="hides here"
+    )
+    await ben.slash("map arrow", source="Mill", target="Iris", label="haunts")
+    assert list(await ben.autocomplete("map erase", "what", "mill")) == [
+        "Mill",
+        "Mill → Iris Bell",
+        "Theo Park → Mill",
+    ]
+    assert "Location removed: Mill" in await ben.slash("map erase", what="Mill")
+    assert "Mill" not in await ben.slash("map show", format="text")
+    await ben.undo()
+    assert "→ Iris Bell: “haunts”" in await ben.slash("map show", format="text", focus="Mill")
+
+
+async def test_names_and_labels_stay_text_in_the_picture(table):
+    await table.begin(leads=0)
+    for name in AWKWARD:
+        await table.gm.slash("map add", name=name, kind="extra")
+    for source, target in zip(AWKWARD, (*AWKWARD[1:], AWKWARD[0]), strict=True):
+        await table.gm.slash("map arrow", source=source, target=target, label=source)
+    svg = ElementTree.fromstring((await table.gm.slash("map show", format="svg")).attachments["map.svg"])
+    groups = svg.iterfind(".//{*}g[@class='node']")
+    shown = ["".join(text.text for text in group.iterfind("{*}text")).replace(" ", "") for group in groups]
+    assert sorted(shown) == sorted(name.replace(" ", "") for name in AWKWARD * 2)
+
+
+async def test_the_map_comes_as_text_when_there_can_be_no_picture(playing, monkeypatch):
+    playing.bot.services.drawer.seconds = 0.02
+    late = await playing.ann.slash("map show")
+    assert "took too long to draw" in late and "→ Mara Voss" in late and not late.attachments
+    monkeypatch.setattr(views_picture, "MOST_SHAPES", 3)
+    assert "`focus` draws one part" in (await playing.ann.slash("map show")).text
+    await playing.deny("attach_files")
+    assert "Attach Files" in (bare := await playing.ann.slash("map show")) and "→ Mara Voss" in bare
+
+
+async def test_a_hidden_feature_is_on_the_map_only_once_revealed(playing):
+    gm = playing.gm
+    await gm.slash("lead create", name="The Voice", feature=True)
+    await gm.slash("map arrow", source="Voice", target="Mara", label="whispers")
+    await playing.ben.slash("map arrow", source="Theo", target="Voice", label="I hear it.")
+    await gm.slash("lead edit", lead="The Voice", name="Doctor Vane", hidden=True)
+    await gm.slash("trait add", kind="location", name="Lair", lead="Vane")
+    await gm.refused("map arrow", "no shape", source="Lair", target="Mara", label="watches")
+    shown = (await gm.slash("map show", format="text")).text + str(await gm.autocomplete("map show", "focus"))
+    assert "The Voice" in shown and not any(word in shown for word in ("Vane", "Lair", "whispers"))
+    await gm.slash("lead edit", lead="Vane", hidden=False)
+    assert "whispers" in await gm.slash("map show", format="text", focus="Vane")
+
+
+async def test_a_file_that_discord_will_not_take_leaves_words_in_its_place(table):
+    await table.begin(leads=1)
+    ann = table.ann.at(await table.new_thread(private=True))
+    shown = await ann.slash("map show")
+    assert "would not take the picture" in shown and "→ Theo d8" in shown and not shown.attachments
+    await ann.refused("lead export", "add me to it")
+
+
+async def test_a_signature_campaign_has_no_map(table):
+    await table.gm.slash("campaign start", name="Harrow", game="signature")
+    for options in ({}, {"format": "text"}, {"focus": "Mara"}):
+        await table.gm.refused("map show", "belongs to Smallville", **options)

@@ -1,0 +1,74 @@
+"""Whatever outdates the message of a roll, a Contest, an offer or a ballot, it is brought up to date."""
+
+from dataclasses import replace
+
+from bot.features.table.commands import help as helping
+from bot.storage import schema
+from bot.ui.post import Audience, Edit, File, Menu, Option, Post
+from tests.conversations.contests.test_contest import answered, opened
+
+
+async def test_a_plot_point_changes_the_verdict_on_the_roll_and_an_undo_changes_it_back(table):
+    await table.begin(leads=2)
+    table.script(6, 4, 3)
+    roll = await table.ann.slash("roll", dice="love", challenge="love", vs="12")
+    assert len(roll.requests) == 1 and "Total 10 against 12: fails" in roll
+    await table.restart()
+    assert len((await table.ann.click(roll, "Plot Point")).requests) == 2
+    assert "Total 13 against 12: succeeds" in roll and "Love d10 → d8" in roll and "fails" not in roll
+    again = await table.ann.slash("undo")
+    assert "Total 10 against 12: fails" in roll and not roll.buttons
+    assert again.buttons == ["Spend a Plot Point: +3", "GM: Inflict Stress", "Use…"]
+
+
+async def test_a_contests_turn_follows_a_rename_and_says_when_it_is_answered_or_over(table):
+    await table.begin(leads=2)
+    first = await opened(table, 6, 4)
+    assert len((await table.ann.slash("plot spend", points=1)).requests) == 1
+    await table.ben.slash("lead edit", name="Teddy")
+    assert "Teddy must beat 10" in first and "Answer" in first.buttons
+    second = await answered(table, 7, 5)
+    assert "has been answered" in first and "must beat" not in first and "Total 10" in first
+    assert "Teddy's Contest is over" in await table.gm.slash("lead delete", lead="Teddy")
+    assert "This Contest is over" in second and not second.buttons
+
+
+async def test_giving_in_takes_the_contests_buttons_and_leaves_the_rolls_own(table):
+    await table.begin(leads=2)
+    first = await opened(table, 6, 1, 4, dice="love, theo, genius")
+    await table.ben.click(first, "Give in")
+    assert first.buttons == ["GM: Buy a 1 (d8)"] and "This Contest is over" in first
+    assert "joins Trouble" in await table.gm.click(first, "Buy a 1")
+
+
+async def test_deleting_a_campaign_ends_what_waits_in_it(table):
+    await table.begin(leads=2)
+    await table.gm.slash("wildpool open")
+    waiting = [await opened(table, 6, 4), await table.ann.slash("wildpool draw", points=1)]
+    await table.gm.click(await table.gm.slash("campaign delete"), "Confirm")
+    assert all("its campaign was deleted" in each and not each.buttons for each in waiting)
+
+
+async def test_a_roll_whose_message_is_not_on_record_still_has_its_buttons_mended(table):
+    await table.begin(leads=1)
+    table.script(6, 4, 3)
+    roll = await table.ann.slash("roll", dice="love, theo, genius")
+    await table.store.database.write(lambda db: db.execute(schema.posted_messages.delete()))
+    await table.ann.click(roll, "Plot Point")
+    assert roll.buttons == ["Use…"] and "Total 10" in roll
+
+
+async def test_slow_work_follows_the_reply_and_puts_its_file_on_the_message(table, monkeypatch):
+    menu = Menu("Pick", "help:0", (Option("A", "a", chosen=True), Option("B", "b")), least=0, most=5)
+
+    async def draw():
+        return Edit("Drawn", (menu,), (File("map.png", b"picture", "A map"),))
+
+    post = Post("Drawing", audience=Audience.CALLER, later=draw)
+    monkeypatch.setattr(helping, "help_page", lambda _: replace(post, then=(post,)))
+    reply = await table.ann.slash("help")
+    assert reply.private and len(reply.messages) == 2
+    for message in reply.messages:
+        assert message.text == "Drawn" and message.attachments == {"map.png": b"picture"}
+        shown = message.menu().data
+        assert (shown["min_values"], shown["max_values"], shown["options"][0]["default"]) == (0, 2, True)

@@ -1,0 +1,172 @@
+"""What is said stays in its room, nobody acts on what they cannot see, and only a GM names a Feature."""
+
+import pytest
+
+from tests.conversations.visibility.test_no_secret_leaks import words_in
+from tests.conversations.visibility.test_secrets import aloud, with_villain
+
+REROLL = "d4: Add a d6 to Trouble to Reroll a die."
+
+
+def in_public(table):
+    return " ".join(message.plain for message in table.said())
+
+
+async def private_contest(table, leads=2):
+    """Theo has challenged Mara where only they and the GM can see."""
+    await table.begin(leads=leads)
+    aside = await table.new_private_channel(table.gm, table.ann, table.ben)
+    table.script(3, 2)
+    return aside, await table.ben.at(aside).slash(
+        "contest", opponent="Mara", dice="d6 d6", stakes="the vault"
+    )
+
+
+@pytest.mark.parametrize("label", ["Call off", "Give in", "Let it end"])
+async def test_a_button_on_the_private_copy_of_a_contest_is_answered_in_private(table, label):
+    aside, opened = await private_contest(table)
+    gm = table.gm
+    if label == "Let it end":
+        await gm.at(aside).slash("lead create", name="Guard", feature=True)
+        table.script(6, 6)
+        await gm.at(aside).slash("interfere", contest="Mara", dice="d6 d6", lead="Guard")
+        opened = table.said(aside)[-1]
+    await gm.click(opened, "Call off")
+    ended = await gm.click(await gm.undo(), label)
+    assert ended.private and "vault" in ended and not (await table.campaign()).contests
+    assert "vault" not in in_public(table) and "vault" not in await table.outsider.slash("history")
+
+
+async def test_an_answer_from_the_private_copy_leaves_the_contest_in_its_room(table):
+    aside, opened = await private_contest(table)
+    await table.gm.click(opened, "Call off")
+    builder = await table.gm.click(await table.gm.undo(), "Answer")
+    assert (await table.gm.type_dice(builder, "love, theo")).private
+    assert "Nothing is pending" in await table.gm.slash("pending")
+    assert "vault" in await table.gm.at(aside).slash("pending")
+
+
+async def test_the_hand_leaves_a_private_contest_in_its_room(table):
+    await private_contest(table)
+    ann = table.ann
+    builder = await ann.select(await ann.click(await ann.slash("play"), "Contest"), "Theo")
+    assert (await ann.tap_dice(builder, "Love")).private and "vault" not in in_public(table)
+
+
+async def test_a_use_in_public_leaves_a_private_roll_alone(table):
+    await table.begin(leads=2)
+    ben, aside = table.ben, await table.new_private_channel(table.gm, table.ben)
+    await ben.slash("note add", trait="Athletic", text=REROLL)
+    await ben.at(aside).slash("roll", dice="Sneak d8", label="the vault")
+    await ben.refused("use", what="Athletic d4")
+    assert (await ben.at(aside).slash("use", what="Athletic d4", choice="Sneak")).public
+    assert (await table.gm.undo()).private
+    assert "vault" not in in_public(table) and "Sneak" not in in_public(table)
+
+
+async def test_a_player_cannot_reroll_what_the_gm_rolled_for_them_in_private(table):
+    await table.begin(leads=2)
+    ben, aside = table.ben, await table.new_private_channel(table.gm)
+    await ben.slash("note add", trait="Athletic", text=REROLL)
+    await table.gm.at(aside).slash("roll", dice="Sneak d8, d6", lead="Theo")
+    offered = await ben.click(await ben.slash("play"), "Use…")
+    assert not any("Reroll" in menu.text for menu in offered.menus)
+    assert not await ben.autocomplete("use", "choice", what="Athletic d4")
+    assert "Sneak" not in await ben.refused("use", what="Athletic d4", choice="1")
+
+
+async def test_a_private_contest_is_not_for_an_outsider_to_halt_or_answer(table):
+    aside, _ = await private_contest(table, leads=3)
+    [contest] = (await table.campaign()).contests
+    for typed in (str(contest.id), "Mara"):
+        await table.cal.refused("interfere", "Pick the Contest", contest=typed, dice="d12 d12")
+        await table.cal.refused("interfere", "Pick the Contest", contest=typed)
+    await table.overwrite(aside, table.ann, view_channel=False)
+    await table.ann.refused("contest", "cannot see", opponent="Theo", dice="d6 d6")
+    halted = await table.gm.slash("interfere", contest="Mara", dice="d12 d12", lead="Iris")
+    assert halted.private
+
+
+async def test_dicestats_leaves_out_a_hidden_features_unseen_dice(table):
+    await with_villain(table)
+    gm, aside = table.gm, await table.new_private_channel(table.gm)
+    empty = (await table.ann.slash("dicestats")).text
+    await gm.slash(
+        "trait add", kind="signature", name="Charm", rating="3", mark="interesting luck", lead="Lex"
+    )
+    assert (await gm.slash("luck", difficulty=3, lead="Lex")).private
+    await gm.at(aside).slash("roll", dice="duty, glory", lead="Lex")
+    assert len(table.dice.rolled) == 3 and (await table.ann.slash("dicestats")).text == empty
+    await gm.slash("roll", dice="duty, glory", lead="Lex")
+    assert (await table.ann.slash("dicestats")).text != empty
+
+
+async def test_a_hidden_feature_in_use_is_not_named_by_relieve_or_plain_dice(table):
+    await with_villain(table)
+    gm = table.gm
+    await gm.slash("lead use", lead="Lex")
+    for kind in ("Afraid", "Angry"):
+        await gm.slash("stress set", kind=kind, die="d4", lead="Mara")
+    assert "is relieved." in await gm.slash("stress relieve", kind="Afraid", lead="Mara", by="Lex")
+    assert "is relieved." in await gm.select(await gm.click(await gm.slash("play"), "Relieve"), "Angry")
+    assert gm.mention in aloud(await gm.slash("roll", dice="d8 d6"))
+    await gm.refused("contest", "lead option", opponent="Mara", dice="d8 d6")
+    await gm.refused("aid", "lead option", target="Mara", dice="d8 d6")
+    assert "Lex" not in in_public(table) and "Lex" not in await table.ann.slash("table")
+    assert "Lex Crane rolls" in aloud(await gm.slash("roll", dice="duty, d6"))
+
+
+async def test_a_hidden_feature_is_known_only_in_the_room_where_it_rolled(table):
+    await with_villain(table, leads=2)
+    gm, ann, ben = table.gm, table.ann, table.ben
+    aside = await table.new_private_channel(gm, ben)
+    assert "Lex Crane rolls" in aloud(await gm.at(aside).slash("roll", dice="duty", lead="Lex"))
+    await gm.at(aside).slash("aid", target="Mara", dice="duty", lead="Lex")
+    await gm.at(aside).slash("contest", opponent="Theo", dice="duty", lead="Lex")
+    assert "Lex" in await ben.at(aside).slash("table")
+    await ben.refused("contest", "only a GM", opponent="Lex", dice="d6 d6")
+    await ann.slash("roll", dice="love")
+    for command in ("table", "sheet", "history"):
+        assert "Lex" not in await ann.slash(command)
+    assert "Lex Crane" not in await ann.autocomplete("contest", "opponent")
+    for command in ("map show", "season export"):
+        assert "Lex" not in words_in((await gm.slash(command)).message)
+    assert "Lex" not in in_public(table)
+
+
+async def test_undoing_a_hidden_features_deletion_keeps_the_name_that_the_table_knew(table):
+    await with_villain(table)
+    gm = table.gm
+    await gm.slash("contest", opponent="Mara", dice="duty", lead="Lex")
+    await gm.slash("lead edit", name="Her Father", lead="Lex")
+    await gm.slash("lead delete", lead="Her Father")
+    await gm.undo()
+    assert "Lex Crane" in await table.ann.slash("pending")
+    await table.ann.slash("aid", target="Lex", dice="d6")
+    await table.ann.slash("table")
+    assert "Father" not in in_public(table)
+
+
+async def test_hiding_a_feature_again_takes_it_off_the_board(table):
+    await with_villain(table)
+    gm, ann = table.gm, table.ann
+    opened = await gm.slash("contest", opponent="Mara", dice="duty", lead="Lex")
+    await gm.refused("lead edit", "in a Contest", hidden=True, lead="Lex")
+    await gm.click(opened, "Call off")
+    assert "Lex" in await ann.slash("table")
+    hidden = await gm.slash("lead edit", hidden=True, lead="Lex")
+    assert hidden.private and "off the board" in hidden and "Lex" not in await ann.slash("table")
+
+
+async def test_rules_see_a_test_that_waits_in_a_private_channel(table):
+    await table.begin(leads=1)
+    gm, aside = table.gm, await table.new_private_channel(table.gm, table.ann)
+    test = await gm.at(aside).slash("test", target="Mara", vs="9", label="the vault")
+    roll = test.button("Roll")
+    await gm.refused("campaign settings", "still waiting", game="signature")
+    await table.ann.slash("roll", dice="love")
+    assert (await table.campaign()).contests
+    for _ in range(2):
+        struck = await gm.slash("stress add", kind="Angry", die="d12", lead="Mara")
+    assert "Stressed Out" in struck and "Test" not in struck and not (await table.campaign()).contests
+    await table.refused(table.ann.click(roll), "is over")

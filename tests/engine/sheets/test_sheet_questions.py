@@ -1,0 +1,132 @@
+"""Sheets in the forms that players write, what is asked about them, and what replacing one keeps."""
+
+from pathlib import Path
+
+import pytest
+
+from engine.actions.access import own_lead
+from engine.actions.growth import drives
+from engine.actions.sheets import leads, traits
+from engine.actions.sheets.traits import Details
+from engine.campaign.lead import Lead
+from engine.campaign.settings import Settings
+from engine.core.refusal import Refusal
+from engine.core.traits import Kind, Mark
+from engine.signature.points import Side
+from engine.text.sheet_reader import read_sheet
+from tests.engine.sheets.test_sheet_reader import FORMS
+from tests.engine.stage import ANN, BO, GM, MARA, Stage, import_text
+
+AS_FOUND = (Path(__file__).parents[2] / "cases" / "players-sheets" / "as-found.txt").read_text(
+    encoding="utf-8"
+)
+CAST = [Lead("Abel Marsh"), Lead("Bo Lind"), Lead("Bo Tan"), Lead("Ines Harrow")]
+
+
+def read(body, answers=None):
+    return read_sheet(f"Name: Ines Harrow\n{body}", Settings(), CAST, answers)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_sheet_as_players_write_it(form):
+    sheet = read_sheet(FORMS[form](AS_FOUND), Settings(), CAST)
+    lead = sheet.lead
+    assert (lead.name, lead.notes, lead.growth) == ("Ines Harrow", (), (10, 8, 8))
+    assert [(t.kind.value, t.name, t.rating, t.text) for t in lead.traits] == [
+        ("value", "Duty", 10, "I have a DUTY to the night shift"),
+        ("value", "Glory", 4, "GLORY is for people with time on their hands"),
+        ("value", "Justice", 6, "There is no JUSTICE in this county"),
+        ("value", "Love", 8, "I LOVE whoever stays"),
+        ("value", "Power", 6, "POWER always sends a bill"),
+        ("value", "Truth", 8, "The TRUTH keeps"),
+        ("relationship", "Abel Marsh", 6, "Abel owes me an explanation."),
+        ("relationship", "Nadia", 10, "Nadia is the only one who listens."),
+        ("distinction", "Paramedic", 8, ""),
+        ("ability", "Quick Healing", 6, ""),
+    ]
+    assert lead.trait("Paramedic").notes == (
+        "d4: Earn a Plot Point when you Choose to treat someone who would rather you did not.",
+        "d8: Add a d6 to Trouble to Reroll a die in an ambulance.",
+    )
+    assert [each.answer for each in sheet.questions] == ["distinction", "ability", "Nadia"]
+
+
+@pytest.mark.parametrize(
+    ("body", "likeliest"),
+    [
+        ("Relationships\nI need to be there for Nadia d10", ["Nadia"]),
+        ("Relationships\nd10: I can't trust Dr. Vale's word.", ["Dr. Vale"]),
+        ("Relationships\nBo is my rock d8", ["Bo Lind"]),
+        ("Relationship d6: Nadia listens", ["Nadia listens"]),
+        ("Assets\nMEDIC D8\nD4: EARN A PLOT POINT WHEN YOU HELP\nFAST D6", ["distinction", "distinction"]),
+        ("Relationships\nBo Tan is my rock d8", []),
+        ("Relationships\nAbel's little sister d8", ["Abel's little sister"]),
+        ("Relationships\nI would do anything for her d8", [None]),
+        ("Drives\nI would die for Nadia Harrow d8", ["Nadia Harrow"]),
+        ("Assets\nStarborn d8\nFlight d6 (Starborn)\nSFX: Hover", ["heritage", "ability"]),
+        ("Resources\nRuiz 2d6 (Law, Gossip)\nThe Old Barn d8", ["extra", "location"]),
+        ("Gear\nRope d6\n## Skills\nPower Armor d8", ["distinction"]),
+    ],
+)
+def test_what_is_unclear_is_asked_with_the_likeliest_answer_first(body, likeliest):
+    assert [each.answer for each in read(body).questions] == likeliest
+
+
+def test_an_answer_decides_what_the_lines_under_a_trait_mean():
+    lead = read("Assets\nVan d6\nSFX: Ram\nRels\nI would die for her d8", {0: "gear", 1: "Mum"}).lead
+    assert (lead.trait("Van").kind, lead.trait("Van").effects) == (Kind.GEAR, ("Ram",))
+    assert lead.trait("Mum").text == "I would die for her"
+
+
+def test_all_faults_are_reported_at_once_and_none_for_the_sake_of_another():
+    body = "Values\nHope d8\nAbilites\nRun d6\nHeritages\nElf d7\nLimit: iron"
+    with pytest.raises(Refusal) as refused:
+        read(f"{body}\nAbilities\nFly d6 (Elf)\nDig d6 (Orc)\nStress: Sad d6")
+    faults = [fault.partition(":")[0] for fault in str(refused.value).splitlines()]
+    assert faults == [f"Line {number}" for number in (3, 4, 7, 11, 12)]
+
+
+@pytest.mark.parametrize("actor", [ANN, GM])
+def test_a_replacement_keeps_all_that_its_sheet_does_not_state(actor):
+    stage = Stage()
+    stage.do(drives.challenge, ANN, None, "love")
+    stage.do(drives.challenge, ANN, None, "glory")
+    stage.do(leads.edit, ANN, None, side=Side.VILLAIN)
+    before = stage.mara
+    text = "Mara Voss\nValues\nLove d10\nGlory d4\nAbilities\nHeat Vision d6"
+    report = stage.do(import_text, actor, text, None, before.id)
+    assert report.lead == before and not report.points_held_back
+
+
+def test_a_replacement_takes_all_that_its_sheet_states():
+    stage = Stage()
+    text = "Mara Voss\nHeritages: none\nSignature\nStargazer 4\nHunch 2 (signature)"
+    text += "\nGrowth: none\nStress: Afraid d4"
+    mara = stage.do(import_text, ANN, text, None, stage.mara.id).lead
+    assert (mara.growth, [each.name for each in mara.stress]) == ((), ["Afraid"])
+    assert mara.trait("Heat Vision").heritage is None
+    assert [(t.name, t.mark) for t in mara.of_kind(Kind.SIGNATURE)] == [
+        ("Stargazer", Mark.NONE),
+        ("Hunch", "signature"),
+    ]
+
+
+def test_a_trait_added_in_a_replacement_is_never_one_that_was_dropped():
+    stage = Stage()
+    stage.do(traits.edit, ANN, None, "Theo", Details("Lana"))
+    dropped = stage.mara.trait("Lana")
+    assert stage.do(import_text, ANN, MARA, None, stage.mara.id).lead.trait("Theo").id != dropped.id
+
+
+def test_only_a_lead_made_for_oneself_becomes_the_one_in_use():
+    stage = Stage()
+    stage.do(leads.use, BO, "Bram")
+    stage.do(leads.create, BO, "Second")
+    assert own_lead(stage.campaign, BO).name == "Second"
+    stage.do(import_text, BO, "Name: Third")
+    stage.do(leads.create, GM, "Fourth", BO.id)
+    assert own_lead(stage.campaign, BO).name == "Third" and own_lead(stage.campaign, GM) is None
+    stage.do(leads.create, GM, "Fifth")
+    stage.do(leads.create, GM, "Sixth")
+    stage.do(leads.edit, GM, None, player=BO.id)
+    assert own_lead(stage.campaign, GM).name == "Fifth"

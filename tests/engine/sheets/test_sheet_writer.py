@@ -1,0 +1,74 @@
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from engine.campaign.lead import new_lead
+from engine.campaign.settings import Game, Settings
+from engine.core.dice import Die
+from engine.core.traits import Kind, Trait
+from engine.signature.points import Purse, Side
+from engine.smallville.stress import Stress
+from engine.text.sheet_reader import read_sheet
+from engine.text.sheet_writer import write_sheet
+
+RULES = Settings()
+BLANK = new_lead("Mara", RULES)
+
+
+def test_the_clean_sheet_is_written_line_for_line():
+    clean = (Path(__file__).parents[2] / "cases" / "sheets" / "clean.txt").read_text(encoding="utf-8")
+    assert write_sheet(read_sheet(clean, RULES).lead, RULES) == clean
+
+
+def test_the_other_states_have_their_words():
+    lead = replace(
+        BLANK, notes=("New.",), feature=True, heroic=False, stress=(Stress("Injured", Die.D12, True),)
+    )
+    lead = lead.changing(lead.trait("Love"), Trait(Kind.VALUE, "Love", 6, "Go.", down=2))
+    lead = lead.changing(lead.trait("Glory"), Trait(Kind.VALUE, "Glory", 0, down=1))
+    lines = write_sheet(lead, RULES).splitlines()
+    assert lines[:5] == ["New.", "", "Name: Mara", "Type: feature", "Side: hero (not heroic)"]
+    assert "Love d6 (challenged, down 2): Go." in lines
+    assert "Glory shutdown (challenged, down 1)" in lines
+    assert "Stress: Injured d12 (stressed out)" in lines
+
+
+@pytest.mark.parametrize("kind", [Kind.RELATIONSHIP, Kind.GEAR, Kind.LOCATION, Kind.SIGNATURE])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Area 51",
+        "R2-D2",
+        "Mom (adoptive)",
+        'Jo "Ace" Li',
+        "Smith, Jr.",
+        "Salt & Iron",
+        "Zoë 🎲",
+        "13 Elm Road",
+    ],
+)
+def test_ordinary_names_are_written_without_quotes(name, kind):
+    trait = Trait(kind, name, 8, "Well, it's mine: all 3 of them (really).")
+    line = f"{name} {trait.rated}: {trait.text}"
+    assert line in write_sheet(BLANK.adding(trait), RULES).splitlines()
+
+
+def test_only_the_part_that_would_be_misread_is_quoted():
+    trait = Trait(Kind.GEAR, '*Lucky* "d6"', 8, "Loaded", notes=("Genius d8", "Heavy"))
+    assert '"*Lucky* ""d6""" d8: Loaded\n- "Genius d8"\n- Heavy\n' in write_sheet(BLANK.adding(trait), RULES)
+
+
+def test_the_other_game_is_left_out_where_it_is_untouched():
+    signature = write_sheet(BLANK, Settings(game=Game.SIGNATURE))
+    assert signature == "Name: Mara\nSide: hero\n\nWild Points: 10\nHeart Points: 0\n"
+    smallville = write_sheet(BLANK, Settings(game=Game.SMALLVILLE))
+    assert smallville.startswith("Name: Mara\n\nValues\n")
+    assert smallville.endswith("Truth d4\n\nPlot Points: 3\n")
+
+
+@pytest.mark.parametrize("game", list(Game))
+def test_the_other_game_is_written_where_it_holds_something(game):
+    lead = replace(BLANK, side=Side.VILLAIN, plot=1, purse=Purse(2, 4))
+    lead = lead.changing(lead.trait("Love"), Trait(Kind.VALUE, "Love", 4, "Go."))
+    assert write_sheet(lead, Settings(game=game)) == write_sheet(lead, RULES)
