@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    options = vars(_parser().parse_args(arguments))
+    options = vars(_build_parser().parse_args(arguments))
     subcommand = options.pop("subcommand")
     try:
         status = asyncio.run(subcommand(**options))
@@ -34,7 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     sys.exit(status or 0)
 
 
-def _parser() -> argparse.ArgumentParser:
+def _build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="tagscene",
         description="A Discord bot that keeps the books for Smallville and Signature tables.",
@@ -53,35 +53,37 @@ def _parser() -> argparse.ArgumentParser:
 
     add(subcommands.run)
     practice = add(subcommands.practice)
-    practice.add_argument("--port", type=_port, help="on this computer; default: any free one")
+    practice.add_argument("--port", type=_parse_port, help="on this computer; default: any free one")
     practice.add_argument("--empty", action="store_true", help="a GM and four players, with no campaign yet")
     add(subcommands.demo)
-    add(subcommands.invite).add_argument("--application-id", type=_id, help="default: the one in the token")
+    add(subcommands.invite).add_argument(
+        "--application-id", type=_parse_id, help="default: the one in the token"
+    )
     add(subcommands.doctor).add_argument(
         "--discord", action="store_true", help="also log in, and check the commands and each server"
     )
     add(subcommands.backup).add_argument(
-        "to", nargs="?", type=_destination, help="a new file, or an existing folder"
+        "to", nargs="?", type=_parse_destination, help="a new file, or an existing folder"
     )
     add(subcommands.restore).add_argument("file", type=Path, help="a file that backup wrote")
     add(subcommands.migrate)
     return parser
 
 
-def _destination(typed: str) -> Path:
-    """A Path drops the last slash, and the backup would become a file with the folder's name."""
+def _parse_destination(typed: str) -> Path:
+    """Reads a backup's destination, refusing a folder that does not exist, as it would name a file."""
     if typed.endswith(("/", os.sep)) and not Path(typed).is_dir():
         raise argparse.ArgumentTypeError(f"there is no folder {typed}")
     return Path(typed)
 
 
-def _id(typed: str) -> int:
+def _parse_id(typed: str) -> int:
     if not typed.isdecimal():
         raise argparse.ArgumentTypeError("an id is all digits")
     return int(typed)
 
 
-def _port(typed: str) -> int:
+def _parse_port(typed: str) -> int:
     if not (typed.isdecimal() and int(typed) <= 65535):
         raise argparse.ArgumentTypeError("a port is a number up to 65535")
     return int(typed)

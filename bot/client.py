@@ -15,7 +15,7 @@ from discord import app_commands
 from bot import policy
 from bot.features import registry
 from bot.features.signature.upkeep.ballots import Ballots
-from bot.features.signature.upkeep.reactions import bare
+from bot.features.signature.upkeep.reactions import normalise_emoji
 from bot.features.signature.views.ballots import NO, YES
 from bot.features.table.upkeep.boards import Boards
 from bot.features.table.upkeep.reminders import Reminders
@@ -41,7 +41,7 @@ class Tree(app_commands.CommandTree["Tagscene"]):
     async def on_error(
         self, interaction: discord.Interaction, error: app_commands.AppCommandError, /
     ) -> None:
-        """Handlers answer for themselves, so this is a command that never reached one."""
+        """Answers a command that failed before it reached its handler."""
 
         async def fail(_reply: Reply) -> None:
             if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
@@ -75,7 +75,9 @@ class Tagscene(discord.AutoShardedClient):
     async def login(self, token: str) -> None:
         # Left alone, discord.py opens a socket for each reply in a burst, and runs out of file descriptors.
         # Its `connector` option is no use here: a connector needs a running loop, and `create_bot` has none.
-        self.http.connector = aiohttp.TCPConnector(limit=0, limit_per_host=_CONNECTIONS, ssl=certificates())
+        self.http.connector = aiohttp.TCPConnector(
+            limit=0, limit_per_host=_CONNECTIONS, ssl=load_certificates()
+        )
         await super().login(token)
 
     async def setup_hook(self) -> None:
@@ -95,7 +97,7 @@ class Tagscene(discord.AutoShardedClient):
             await self.store.database.close()
 
     async def on_shard_ready(self, shard_id: int) -> None:
-        """At start-up, and after a failed RESUME: either way, events have been missed."""
+        """Catches up on missed events, at start-up and after a failed RESUME."""
         log.info("Shard %d is ready", shard_id)
         await self.services.resume(Shard(shard_id, self.shard_count or 1))
 
@@ -106,7 +108,7 @@ class Tagscene(discord.AutoShardedClient):
             await self.services.retention.used(interaction.guild_id)
 
     async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
-        if bare(event.emoji) in (YES, NO) and self.user and event.user_id != self.user.id:
+        if normalise_emoji(event.emoji) in (YES, NO) and self.user and event.user_id != self.user.id:
             await self.services.get(Ballots).heard_of(event.message_id)
 
     on_raw_reaction_remove = on_raw_reaction_add
@@ -138,17 +140,17 @@ def create_bot(
     shard_count: int | None = 1,
     shard_ids: Sequence[int] | None = None,
 ) -> Tagscene:
-    """`roll(sides)` is the only source of chance. With `shard_count=None`, Discord chooses the count."""
+    """Builds the bot. `roll(sides)` is its only source of chance; `shard_count=None` lets Discord choose."""
     ids = None if shard_ids is None else list(shard_ids)
-    return Tagscene(database_url, roll or _fair_roll, shard_count=shard_count, shard_ids=ids)
+    return Tagscene(database_url, roll or _roll_fairly, shard_count=shard_count, shard_ids=ids)
 
 
-def certificates() -> ssl.SSLContext:
-    """The system's root certificates and certifi's, since Python from python.org has none on macOS."""
+def load_certificates() -> ssl.SSLContext:
+    """Loads the system's root certificates and certifi's, since Python from python.org has none on macOS."""
     context = ssl.create_default_context()
     context.load_verify_locations(certifi.where())
     return context
 
 
-def _fair_roll(sides: int) -> int:
+def _roll_fairly(sides: int) -> int:
     return secrets.randbelow(sides) + 1

@@ -14,7 +14,7 @@ _SHARD_RUN = re.compile(r"([0-9]{1,5})(?:-([0-9]{1,5}))?")
 
 
 class Misconfigured(Exception):
-    """Starting again will not help until someone changes something. The text is one line that says what."""
+    """Raised for a setting that someone must change before a start can work. The text says which."""
 
 
 class Config(BaseSettings):
@@ -36,7 +36,7 @@ class Config(BaseSettings):
     @field_validator("discord_token", mode="before")
     @classmethod
     def _read_token(cls, typed: str | None) -> str | None:
-        token = _bare(typed).removeprefix("Bot ")
+        token = _strip_quotes(typed).removeprefix("Bot ")
         if not re.fullmatch("[!-~]*", token):
             raise ValueError("has a space or a character that no token has. Copy it again")
         return token or None
@@ -44,12 +44,12 @@ class Config(BaseSettings):
     @field_validator("database_url", mode="before")
     @classmethod
     def _read_url(cls, typed: str) -> str:
-        return _bare(typed)
+        return _strip_quotes(typed)
 
     @field_validator("shard_count", mode="before")
     @classmethod
     def _read_count(cls, typed: str | int) -> int | None:
-        count = _bare(typed).lower()
+        count = _strip_quotes(typed).lower()
         if count != "auto" and not re.fullmatch("[1-9][0-9]{0,4}", count):
             raise ValueError("must be a whole number from 1 up, or auto")
         return None if count == "auto" else int(count)
@@ -57,14 +57,14 @@ class Config(BaseSettings):
     @field_validator("shard_ids", mode="before")
     @classmethod
     def _read_ids(cls, typed: str | None) -> list[int] | None:
-        runs = re.sub(r"\s*(-|–|\.\.)\s*", "-", _bare(typed).strip("[]()"))
+        runs = re.sub(r"\s*(-|–|\.\.)\s*", "-", _strip_quotes(typed).strip("[]()"))
         listed = re.split(r"[\s,;]+", runs.strip(" ,;"))
-        return sorted({shard for run in listed for shard in _shards_in(run)}) if runs else None
+        return sorted({shard for run in listed for shard in _parse_shard_range(run)}) if runs else None
 
     @field_validator("log_level", mode="before")
     @classmethod
     def _read_level(cls, typed: str) -> str:
-        level = _bare(typed).upper()
+        level = _strip_quotes(typed).upper()
         if (level := "WARNING" if level == "WARN" else level) not in _LEVELS:
             raise ValueError(f"must be one of {', '.join(_LEVELS)}")
         return level
@@ -97,7 +97,9 @@ def load_config() -> Config:
 
 
 def _check_lines(file: Path) -> None:
-    """A line that is passed over could be DATABASE_URL, and the bot would start on a new, empty database."""
+    """Refuses a `.env` with an unreadable line. If that were DATABASE_URL, the bot would start on an empty
+    one.
+    """
     if not file.is_file():
         return
     names = [name.upper() for name in Config.model_fields]
@@ -116,12 +118,12 @@ def _check_lines(file: Path) -> None:
                 raise Misconfigured(f"Line {number} of .env sets {typed}. Did you mean {meant[0]}?")
 
 
-def _bare(typed: object) -> str:
-    """Docker's --env-file passes quotes on as part of the value."""
+def _strip_quotes(typed: object) -> str:
+    """Strips spaces and quotes from a value, since Docker's --env-file passes quotes on."""
     return "" if typed is None else str(typed).strip().strip("\"'").strip()
 
 
-def _shards_in(run: str) -> range:
+def _parse_shard_range(run: str) -> range:
     found = _SHARD_RUN.fullmatch(run)
     if not found or not (shards := range(int(found[1]), int(found[2] or found[1]) + 1)):
         raise ValueError("must list shard numbers, as in 0,1,2 or 0-2")

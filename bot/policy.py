@@ -6,24 +6,24 @@ from typing import TypeVar
 
 from bot.storage.ledger import Ticket
 from engine.actions.outcome import Outcome
-from engine.actions.signature.requests import with_time_to_vote
-from engine.actions.undo.choice import show_chooser
+from engine.actions.signature.requests import renew_deadlines
+from engine.actions.undo.choice import filter_history
 from engine.actions.visibility import screen
-from engine.actions.visibility.audience import seen_by
-from engine.actions.visibility.witnessing import witness
+from engine.actions.visibility.audience import filter_campaign
+from engine.actions.visibility.witnessing import record_outcome_room
 from engine.campaign.state import Campaign
 
-__all__ = ["apply_rule", "seen_by", "settle", "show_chooser"]
+__all__ = ["apply_rule", "filter_campaign", "filter_history", "settle"]
 R = TypeVar("R")
 
 
 def apply_rule(rule: Callable[[Campaign], Outcome[R]], campaign: Campaign, ticket: Ticket) -> Outcome[R]:
     """Runs a rule on what its actor may see of the campaign."""
     onlookers = ticket.place.onlookers
-    return screen.applied(rule, campaign, ticket.actor, onlookers.channel, onlookers.caller)
+    return screen.run_without_secrets(rule, campaign, ticket.actor, onlookers.channel, onlookers.caller)
 
 
 def settle(before: Campaign, outcome: Outcome[R], ticket: Ticket, *, restoring: bool) -> Outcome[R]:
     """Adds what follows from any change: time for new voters, and the room in which it was made."""
-    outcome = replace(outcome, campaign=with_time_to_vote(before, outcome.campaign, ticket.at))
-    return witness(before, outcome, ticket.place.onlookers, restoring=restoring)
+    outcome = replace(outcome, campaign=renew_deadlines(before, outcome.campaign, ticket.at))
+    return record_outcome_room(before, outcome, ticket.place.onlookers, restoring=restoring)

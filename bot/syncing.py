@@ -5,7 +5,7 @@ from typing import Any
 
 from discord import app_commands
 
-from bot.messaging.delivery import retried
+from bot.messaging.delivery import retry
 
 log = logging.getLogger(__name__)
 
@@ -17,7 +17,7 @@ _UNORDERED = ("contexts", "integration_types", "channel_types")
 
 async def sync_if_changed(tree: app_commands.CommandTree[Any]) -> None:
     if await find_outdated(tree):
-        await retried(tree.sync)
+        await retry(tree.sync)
         log.info("Registered %d commands", len(tree.get_commands()))
 
 
@@ -25,18 +25,18 @@ async def find_outdated(tree: app_commands.CommandTree[Any]) -> list[str]:
     """The names of the commands that Discord lacks, has in another form, or should no longer have."""
     client = tree.client
     # Not the public `fetch_commands`, whose objects lose context 0: servers, the only one used here.
-    registered = await retried(lambda: client.http.get_global_commands(client.application_id))
-    theirs = {each["name"]: _gist(each) for each in registered}
-    ours = {each.name: _gist(each.to_dict(tree)) for each in tree.get_commands()}
+    registered = await retry(lambda: client.http.get_global_commands(client.application_id))
+    theirs = {each["name"]: _summarise(each) for each in registered}
+    ours = {each.name: _summarise(each.to_dict(tree)) for each in tree.get_commands()}
     return sorted(name for name in theirs | ours if theirs.get(name) != ours.get(name))
 
 
-def _gist(spec: Any) -> object:
+def _summarise(spec: Any) -> object:
     return (
         [spec.get(field) or None for field in _COMPARED],
         [spec.get(field) for field in _ZERO_MATTERS],
         # We send a number, and Discord gives back a string.
         str(spec.get("default_member_permissions")),
         [set(spec.get(field) or ()) for field in _UNORDERED],
-        [_gist(each) for field in ("options", "choices") for each in spec.get(field) or ()],
+        [_summarise(each) for field in ("options", "choices") for each in spec.get(field) or ()],
     )

@@ -4,34 +4,35 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from bot.announcing.differences import differences, sheet_differences
+from bot.announcing.differences import list_differences, list_sheet_differences
 from bot.announcing.live import LiveViews
 from bot.ui.post import Audience, News, Post
 from bot.ui.text import lines, plain
 from engine.actions.outcome import Outcome
 from engine.actions.visibility import audience
-from engine.actions.visibility.audience import ANYONE, Onlookers, Viewer
+from engine.actions.visibility.audience import ANYONE, Readers, Viewer
 from engine.campaign.requests import Verdict
-from engine.campaign.state import Campaign, differing
+from engine.campaign.state import Campaign, diff_by_id
 
 R = TypeVar("R")
-Tell = Callable[[Outcome[R]], News | Post]
-"""Words an outcome. A bare Post is News with nothing more to say."""
+Render = Callable[[Outcome[R]], News | Post]
+"""Words an outcome as News, or as a bare Post if there is nothing more to say."""
 
 
-Retell = Callable[[Campaign, Outcome[R]], News | Post]
-"""The same, given the campaign as it was too."""
+RenderWithBefore = Callable[[Campaign, Outcome[R]], News | Post]
+"""Like `Render`, and is also given the campaign as it was before the change."""
 
-_UNATTENDED = Onlookers()
+_UNATTENDED = Readers()
 _ELSEWHERE = "-# Only you see this, as it belongs to a private room. There, `/pending` posts what waits."
 _BEHIND_THE_SCREEN = "The GM makes a move behind the screen."
 
 
 @dataclass(frozen=True, slots=True)
 class Announcement:
-    """`results` holds, for each request that ended, its result and its ballot's last words.
+    """The post for a change, with what the history keeps of it.
 
-    `for_gms` is the history's entry with its hidden Features, where those make a difference.
+    `results` holds the result and the ballot's last words of each request that ended. `for_gms` is the
+    history's entry with its hidden Features, where those make a difference.
     """
 
     post: Post
@@ -41,84 +42,87 @@ class Announcement:
     for_gms: str | None = None
 
 
-def worded(
-    views: LiveViews, tell: Tell[R], onlookers: Onlookers = _UNATTENDED
+def prepare_announcement(
+    views: LiveViews, tell: Render[R], onlookers: Readers = _UNATTENDED
 ) -> Callable[[Campaign, Outcome[R]], Announcement]:
-    return lambda before, outcome: announcement(views, lambda _, seen: tell(seen), before, outcome, onlookers)
+    """Makes the function that the store calls to word a change before it commits."""
+    return lambda before, outcome: make_announcement(
+        views, lambda _, seen: tell(seen), before, outcome, onlookers
+    )
 
 
-def announcement(
+def make_announcement(
     views: LiveViews,
-    tell: Retell[R],
+    tell: RenderWithBefore[R],
     before: Campaign,
     outcome: Outcome[R],
-    onlookers: Onlookers,
+    onlookers: Readers,
     *,
     screened: bool = False,
 ) -> Announcement:
-    """`tell` is given only what its readers may see. A `screened` change is about hidden Features alone."""
+    """Words a change for those who may read it. A `screened` change is about hidden Features alone."""
     room = outcome.room
     if room == onlookers.room or onlookers.channel.may_read(before, room):
         return _announce_here(views, tell, before, outcome, onlookers, screened)
     # It belongs to a room that this channel cannot read: word it as for that room, and tell the caller alone.
-    readers = audience.readers_of(room if onlookers.caller.may_read(before, room) else None)
+    readers = audience.make_room_viewer(room if onlookers.caller.may_read(before, room) else None)
     told = _announce_here(views, tell, before, outcome, replace(onlookers, channel=readers), screened)
-    return replace(told, post=for_the_caller(replace(told.post, text=lines(told.post.text, _ELSEWHERE))))
+    return replace(told, post=make_private(replace(told.post, text=lines(told.post.text, _ELSEWHERE))))
 
 
 def _announce_here(
     views: LiveViews,
-    tell: Retell[R],
+    tell: RenderWithBefore[R],
     before: Campaign,
     outcome: Outcome[R],
-    onlookers: Onlookers,
+    onlookers: Readers,
     screened: bool,
 ) -> Announcement:
     after, caller = outcome.campaign, onlookers.caller
     if screened or audience.is_behind_the_screen(before, outcome, onlookers.channel):
         told, noticed = (
-            _told(views, tell, before, outcome, caller),
-            _noticed(views, before, after, onlookers.channel),
+            _word_for(views, tell, before, outcome, caller),
+            _word_visible_effects(views, before, after, onlookers.channel),
         )
-        post = for_the_caller(told.post)
+        post = make_private(told.post)
         summary = None if told.summary is None else lines(*(each.text for each in noticed[:1]))
         return replace(
             told, post=replace(post, then=post.then + noticed), summary=summary, for_gms=told.summary
         )
 
     secret = audience.is_of_a_secret_roll(before, after)
-    told = _told(views, tell, before, outcome, onlookers.channel, lists_changes=not secret)
-    hidden, asides = _hidden_changes(before, after), list[Post]()
+    told = _word_for(views, tell, before, outcome, onlookers.channel, lists_changes=not secret)
+    hidden, asides = _list_hidden_changes(before, after), list[Post]()
     if secret:
-        own = audience.outcome_seen_by(before, outcome, caller)
+        own = audience.filter_outcome(before, outcome, caller)
         asides += (each for each in _as_news(tell(*own)).post.then if each.audience is Audience.CALLER)
-        asides += _aside("Because of the secret roll:", differences(own[0], own[1].campaign))
+        asides += _make_aside("Because of the secret roll:", list_differences(own[0], own[1].campaign))
     elif caller.is_gm(after):
-        asides += _aside("Behind the screen:", hidden)
+        asides += _make_aside("Behind the screen:", hidden)
     for_gms = lines(told.summary, *hidden) if told.summary and hidden else None
     return replace(told, post=replace(told.post, then=(*told.post.then, *asides)), for_gms=for_gms)
 
 
-def for_the_caller(post: Post) -> Post:
-    """The post made private. The bot cannot redraw it later, so its message is not remembered."""
-    then = tuple(map(for_the_caller, post.then))
+def make_private(post: Post) -> Post:
+    """Makes a post private. The bot cannot redraw it later, so its message is not remembered."""
+    then = tuple(map(make_private, post.then))
     return replace(post, audience=Audience.CALLER, pings=(), shows=None, then=then)
 
 
-def _told(
+def _word_for(
     views: LiveViews,
-    tell: Retell[R],
+    tell: RenderWithBefore[R],
     before: Campaign,
     outcome: Outcome[R],
     viewer: Viewer,
     *,
     lists_changes: bool = True,
 ) -> Announcement:
-    was, seen = audience.outcome_seen_by(before, outcome, viewer)
+    was, seen = audience.filter_outcome(before, outcome, viewer)
     news, changes = _as_news(tell(was, seen)), []
     if lists_changes and news.lists_changes:
-        skipped = set() if viewer.is_gm(was) else audience.hidden_in(before, outcome.campaign)
-        changes = _changes(was, seen.campaign, skipped, news.about)
+        skipped = set() if viewer.is_gm(was) else audience.find_hidden_ids(before, outcome.campaign)
+        changes = _list_changes(was, seen.campaign, skipped, news.about)
     decided = {each.request.id: views.word_decision(each)[0] for each in outcome.decisions}
     elsewhere = {each.id for each in before.requests} - {each.id for each in was.requests}
     body = lines(news.post.text, *(words for at, words in decided.items() if at not in elsewhere), *changes)
@@ -132,23 +136,25 @@ def _told(
     summary = body if news.summary is None else news.summary
     shows = news.post.shows and replace(news.post.shows, below=lines(*changes))
     post = replace(news.post, text=lines(body, news.tail), shows=shows)
-    return Announcement(post, summary or None, _about(before, outcome, news), results)
+    return Announcement(post, summary or None, _find_leads_concerned(before, outcome, news), results)
 
 
 def _as_news(told: News | Post) -> News:
     return told if isinstance(told, News) else News(told)
 
 
-def _about(before: Campaign, outcome: Outcome[object], news: News) -> set[int]:
-    about = {lead for lead, _, _ in differing(before.leads, outcome.campaign.leads)}
+def _find_leads_concerned(before: Campaign, outcome: Outcome[object], news: News) -> set[int]:
+    about = {lead for lead, _, _ in diff_by_id(before.leads, outcome.campaign.leads)}
     about |= {each.request.lead for each in outcome.decisions}
-    for _, *states in differing(before.contests, outcome.campaign.contests):
+    for _, *states in diff_by_id(before.contests, outcome.campaign.contests):
         about.update(*(contest.leads for contest in states if contest))
     return about if news.about is None else about | {news.about}
 
 
-def _changes(before: Campaign, after: Campaign, skipped: set[int], subject: int | None = None) -> list[str]:
-    """The before-and-after lines. `skipped` Features were hidden, revealed or met, not added or deleted."""
+def _list_changes(
+    before: Campaign, after: Campaign, skipped: set[int], subject: int | None = None
+) -> list[str]:
+    """Lists the before-and-after lines. `skipped` Features were hidden or revealed, not added or deleted."""
     revealed = [
         f"- {plain(lead.name)} is revealed: anyone can read their sheet"
         for lead in after.leads
@@ -160,16 +166,16 @@ def _changes(before: Campaign, after: Campaign, skipped: set[int], subject: int 
             for each in (before, after)
         )
     return (
-        differences(before, after, subject)
-        + _contests_left(before, after)
+        list_differences(before, after, subject)
+        + _list_abandoned_contests(before, after)
         + revealed
-        + _withdrawn(before, after)
+        + _list_hidden_again(before, after)
     )
 
 
-def _withdrawn(before: Campaign, after: Campaign) -> list[str]:
-    """A line for each hidden Feature that had been met, and that a GM has hidden again."""
-    gone = audience.known_names(before, ANYONE).keys() - audience.known_names(after, ANYONE).keys()
+def _list_hidden_again(before: Campaign, after: Campaign) -> list[str]:
+    """Gives a line for each Feature that the table had met, and that a GM has hidden again."""
+    gone = audience.find_known_names(before, ANYONE).keys() - audience.find_known_names(after, ANYONE).keys()
     return [
         f"- {plain(lead.name)} is off the board again"
         for lead in after.leads
@@ -177,8 +183,8 @@ def _withdrawn(before: Campaign, after: Campaign) -> list[str]:
     ]
 
 
-def _hidden_changes(before: Campaign, after: Campaign) -> list[str]:
-    hidden = audience.hidden_in(before, after) - {lead.id for lead in after.leads if not lead.hidden}
+def _list_hidden_changes(before: Campaign, after: Campaign) -> list[str]:
+    hidden = audience.find_hidden_ids(before, after) - {lead.id for lead in after.leads if not lead.hidden}
     was_swapped = before.episode.id != after.episode.id and hidden - {lead.id for lead in after.leads}
     if not hidden or was_swapped:
         # Only an import starts an episode and removes sheets, and a list would call each both gone and back.
@@ -187,30 +193,32 @@ def _hidden_changes(before: Campaign, after: Campaign) -> list[str]:
         replace(each, leads=tuple(lead for lead in each.leads if lead.id in hidden))
         for each in (before, after)
     )
-    return sheet_differences(was, now)
+    return list_sheet_differences(was, now)
 
 
-def _noticed(views: LiveViews, before: Campaign, after: Campaign, channel: Viewer) -> tuple[Post, ...]:
-    """What the table is told of a change behind the screen: only its effects on what they can see."""
-    was, now = audience.seen_by(before, channel), audience.seen_by(after, channel)
-    changes = _changes(was, now, audience.hidden_in(before, after))
-    moved = [at for at, _, contest in differing(was.contests, now.contests) if contest]
+def _word_visible_effects(
+    views: LiveViews, before: Campaign, after: Campaign, channel: Viewer
+) -> tuple[Post, ...]:
+    """Tells the table how a change to hidden Features affected what they can see."""
+    was, now = audience.filter_campaign(before, channel), audience.filter_campaign(after, channel)
+    changes = _list_changes(was, now, audience.find_hidden_ids(before, after))
+    moved = [at for at, _, contest in diff_by_id(was.contests, now.contests) if contest]
     if not (changes or moved):
         return ()
-    return Post(lines(_BEHIND_THE_SCREEN, *changes)), *(views.posted_again(now, at) for at in moved)
+    return Post(lines(_BEHIND_THE_SCREEN, *changes)), *(views.post_again(now, at) for at in moved)
 
 
-def _aside(heading: str, changes: list[str]) -> list[Post]:
+def _make_aside(heading: str, changes: list[str]) -> list[Post]:
     return [Post(lines(heading, *changes), audience=Audience.CALLER)] if changes else []
 
 
-def _contests_left(before: Campaign, after: Campaign) -> list[str]:
-    """A line for each character who has gone from the campaign in the middle of a Contest."""
+def _list_abandoned_contests(before: Campaign, after: Campaign) -> list[str]:
+    """Gives a line for each character who was deleted in the middle of a Contest."""
     sides = {
         lead
-        for _, was, now in differing(before.contests, after.contests)
+        for _, was, now in diff_by_id(before.contests, after.contests)
         if was and not now
         for lead in was.leads
     }
-    gone = (was for _, was, now in differing(before.leads, after.leads) if was and not now)
+    gone = (was for _, was, now in diff_by_id(before.leads, after.leads) if was and not now)
     return [f"- {plain(lead.name)}'s Contest is over, with no Stress" for lead in gone if lead.id in sides]

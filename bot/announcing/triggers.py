@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.ui.text import plain, quoted
+from bot.ui.text import plain, quote
 from engine.campaign.lead import Lead
 from engine.core import names
 from engine.core.traits import Trait
@@ -13,44 +13,44 @@ from engine.text.trigger_text import usables_of
 _UNREAD = "nothing that the bot can do, so using it only quotes it"
 
 
-def reading(usable: Usable) -> str:
-    """In plain text, as in "add a d6 to Trouble → reroll 1 die"."""
-    costs = [_clause(each) for each in usable.clauses if each.word in COSTS]
-    benefits = [_clause(each) for each in usable.clauses if each.word not in COSTS]
+def describe_trigger(usable: Usable) -> str:
+    """Says in plain text what a trigger does, as in "add a d6 to Trouble → reroll 1 die"."""
+    costs = [_describe_clause(each) for each in usable.clauses if each.word in COSTS]
+    benefits = [_describe_clause(each) for each in usable.clauses if each.word not in COSTS]
     return " → ".join(", ".join(part) for part in (costs, benefits) if part) or _UNREAD
 
 
-def read_as(usable: Usable) -> str:
+def format_reading(usable: Usable) -> str:
     locked = f"Locked until {usable.unlocks}. " if usable.locked else ""
-    return f"{locked}Read as: {plain(reading(usable))}"
+    return f"{locked}Read as: {plain(describe_trigger(usable))}"
 
 
-def triggers_of(trait: Trait, stresses: tuple[str, ...]) -> dict[str, Usable]:
-    """By their notes."""
+def index_triggers(trait: Trait, stresses: tuple[str, ...]) -> dict[str, Usable]:
+    """Maps each note of a Trait that is a trigger to that trigger."""
     return {each.text: each for each in usables_of(trait, stresses) if each.unlocks}
 
 
-def news(was: Trait | None, now: Trait, stresses: tuple[str, ...]) -> Iterator[str]:
-    """The reading of each trigger that is new, and those that a change of rating unlocks or locks."""
-    old = triggers_of(was, stresses) if was else {}
-    for note, trigger in triggers_of(now, stresses).items():
+def list_trigger_changes(was: Trait | None, now: Trait, stresses: tuple[str, ...]) -> Iterator[str]:
+    """Says how each new trigger was read, and which ones a change of rating unlocks or locks."""
+    old = index_triggers(was, stresses) if was else {}
+    for note, trigger in index_triggers(now, stresses).items():
         if note not in old:
-            yield f"{plain(trigger.name)} trigger. {read_as(trigger)}"
+            yield f"{plain(trigger.name)} trigger. {format_reading(trigger)}"
         elif old[note].locked != trigger.locked:
-            yield f"{plain(now.name)} {'locks' if trigger.locked else 'unlocks'} {quoted(note)}"
+            yield f"{plain(now.name)} {'locks' if trigger.locked else 'unlocks'} {quote(note)}"
 
 
-def unlocked_by(lead: Lead, advance: Advance) -> str:
-    """The triggers that a step-up would unlock, in plain text."""
+def describe_unlocks(lead: Lead, advance: Advance) -> str:
+    """Quotes the triggers that a step-up would unlock, in plain text."""
     trait = lead.find(advance.name)
     return (
         "; ".join(each.text for each in usables_of(trait, ()) if each.unlocks is advance.to) if trait else ""
     )
 
 
-def _clause(clause: Clause) -> str:
+def _describe_clause(clause: Clause) -> str:
     points = "a Plot Point" if clause.count == 1 else f"{clause.count} Plot Points"
-    stress = f"{names.listed(clause.stresses, 'or')} Stress"
+    stress = f"{names.join(clause.stresses, 'or')} Stress"
     gained = " or a ".join(each.gained for each in (clause, clause.alternative) if each)
     return {
         Word.SPEND: f"spend {points}",

@@ -19,7 +19,9 @@ _INK, _MUTED, _RULE, _LINE = "#23262f", "#666c7a", "#e2e4ea", "#2f4b8f"
 
 
 class Mark(Enum):
-    """Its words in the key, its shape and its colour. The shapes differ, so colour is never needed."""
+    """A symbol on the chart: its words in the key, its shape and its colour. Shapes differ, so colour is not
+    needed.
+    """
 
     ADVANCE = ("Advanced", "^", "#12805c")
     STEP_BACK = ("Stepped back", "v", "#c2410c")
@@ -30,7 +32,7 @@ class Mark(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Point:
-    """`level` counts steps up from the lowest rating in its row."""
+    """One rating on a Trait's line. `level` counts steps up from the lowest rating in its row."""
 
     column: int
     level: int
@@ -57,13 +59,13 @@ class Chart:
     note: str = ""
 
 
-def chart_png(chart: Chart) -> bytes:
-    """Runs in the drawing worker."""
+def draw_chart(chart: Chart) -> bytes:
+    """Draws a chart as a PNG. It runs in the drawing worker."""
     import matplotlib
     from matplotlib.figure import Figure
 
     logging.getLogger("matplotlib").setLevel(logging.ERROR)
-    fonts = _fonts_for(chart.title + "".join(row.name for row in chart.rows))
+    fonts = _find_fonts(chart.title + "".join(row.name for row in chart.rows))
     with matplotlib.rc_context({"text.parse_math": False, "font.family": fonts}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(_WIDTH, 1), dpi=_DPI)
@@ -77,7 +79,7 @@ def chart_png(chart: Chart) -> bytes:
 
 
 class _Sketch:
-    """Draws from the top down, in inches."""
+    """Draws a chart from the top down, measuring in inches."""
 
     def __init__(self, axes: Any, chart: Chart) -> None:
         self._axes, self._chart, self._top = axes, chart, 0.1
@@ -86,7 +88,7 @@ class _Sketch:
         self._named = range(0, len(chart.columns), next(step for step in steps if step * self._gap >= 0.44))
 
     def draw(self) -> float:
-        """Gives the height used."""
+        """Draws the whole chart, and returns the height that it used."""
         chart, section = self._chart, None
         if chart.title:
             self._fitted(self._top + 0.15, chart.title, _WIDTH - _MARGIN, size=14, weight="bold")
@@ -161,10 +163,11 @@ class _Sketch:
         return self._axes.text(x, y, text, **{"va": "center", "color": _INK, **style})
 
     def _fitted(self, y: float, text: str, end: float, **style: Any) -> None:
-        """A name that would run into the lines is set smaller, and then cut short."""
+        """Writes a name, smaller and then cut short if it would run into the lines."""
         # matplotlib cannot use a font of colour emoji, and would draw a box for each.
         text = (
-            "".join(c for c in text if _font_with(c) or unicodedata.category(c) not in ("So", "Sk")) or text
+            "".join(c for c in text if _find_font_with(c) or unicodedata.category(c) not in ("So", "Sk"))
+            or text
         )
         drawn, room = self._text(_MARGIN, y, text, **style), (end - _MARGIN) * _DPI
         if (width := drawn.get_window_extent().width) > room:
@@ -174,13 +177,13 @@ class _Sketch:
             drawn.set_text(f"{text}…")
 
 
-def _fonts_for(text: str) -> list[str]:
-    """matplotlib tries only the fonts that it is given, so each script needs one found for it."""
-    return list(dict.fromkeys(["DejaVu Sans", *filter(None, map(_font_with, sorted(set(text))))]))
+def _find_fonts(text: str) -> list[str]:
+    """Finds a font for each script in the text, since matplotlib tries only those that it is given."""
+    return list(dict.fromkeys(["DejaVu Sans", *filter(None, map(_find_font_with, sorted(set(text))))]))
 
 
 @cache
-def _font_with(character: str) -> str | None:
+def _find_font_with(character: str) -> str | None:
     from matplotlib.font_manager import fontManager, get_font
 
     def rank(name: str) -> tuple[bool, bool, str]:

@@ -21,16 +21,16 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 SECONDS = 20.0
-"""For one job. The first on a new machine includes listing its fonts."""
+"""The time limit for one job. The first on a new machine includes listing its fonts."""
 MOST_WAITING = 20
 
 
 class NotDrawn(Exception):
-    """Its text ends the sentence "The picture …". Show the text form instead."""
+    """Raised when a picture fails. Its text completes "The picture …"; show the text form instead."""
 
 
 class Drawer:
-    """The worker starts with the first job, and again after it has been stopped or has crashed."""
+    """Sends drawing jobs to the worker process, which it starts at the first job and after any crash."""
 
     def __init__(self) -> None:
         self.seconds = SECONDS
@@ -42,7 +42,7 @@ class Drawer:
         self._closed = False
 
     async def draw(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """`function` is at the top of a module that imports little. It and its data go by pickle."""
+        """Runs a function in the worker. It and its data go by pickle, so its module should import little."""
         if self._closed or self._waiting >= MOST_WAITING:
             raise NotDrawn("could not be drawn just now")
         job = pickle.dumps(partial(function, *args, **kwargs))

@@ -25,7 +25,7 @@ _SIZES = {
 
 @dataclass(frozen=True, slots=True)
 class Node:
-    """Columns count from the left. A node with no `colour` is drawn in outline."""
+    """A shape to draw. Columns count from the left, and one with no `colour` is drawn in outline."""
 
     name: str
     outline: Outline
@@ -35,7 +35,7 @@ class Node:
 
 @dataclass(frozen=True, slots=True)
 class Edge:
-    """`source` and `target` are places in the list of nodes."""
+    """An arrow to draw. `source` and `target` are positions in the list of nodes."""
 
     source: int
     target: int
@@ -45,15 +45,15 @@ class Edge:
 
 
 def draw(nodes: Sequence[Node], edges: Sequence[Edge], format_: Format) -> bytes:
-    """For the worker process."""
+    """Draws the graph with Graphviz. It runs in the drawing worker."""
     import pygraphviz
 
-    graph = pygraphviz.AGraph(string="\n".join(_source(nodes, edges, format_)))
+    graph = pygraphviz.AGraph(string="\n".join(_write_dot(nodes, edges, format_)))
     return bytes(graph.draw(format=format_, prog="dot"))
 
 
-def _source(nodes: Sequence[Node], edges: Sequence[Edge], format_: Format) -> Iterator[str]:
-    """Nodes stand in the even ranks, and labels in the odd ranks between them."""
+def _write_dot(nodes: Sequence[Node], edges: Sequence[Edge], format_: Format) -> Iterator[str]:
+    """Writes the graph as DOT, with nodes in the even ranks and labels in the odd ones between."""
     pixels = f"dpi={_DOTS_PER_INCH} size={_MOST_INCHES}" if format_ == "png" else ""
     yield "digraph map {"
     yield f'graph [rankdir=LR bgcolor="{_PAPER}" pad=0.3 nodesep=0.16 ranksep=0.36 outputorder=edgesfirst]'
@@ -64,71 +64,71 @@ def _source(nodes: Sequence[Node], edges: Sequence[Edge], format_: Format) -> It
     middle = min(node.column for node in nodes) + max(node.column for node in nodes)
     for at, node in enumerate(nodes):
         ranks.setdefault(2 * node.column, []).append(f"n{at}")
-        yield f"n{at} [{_node(node)}]"
+        yield f"n{at} [{_style_node(node)}]"
     for at, edge in enumerate(edges):
         start, end = 2 * nodes[edge.source].column, 2 * nodes[edge.target].column
         # Next to its source, on the side of its target, or else of the middle of the picture.
         rank = start + 1 if end > start or (end == start and start <= middle) else start - 1
         ranks.setdefault(rank, []).append(f"e{at}")
-        yield f"e{at} [{_label(edge)}]"
+        yield f"e{at} [{_style_label(edge)}]"
         line = f'color="{edge.colour}" style={"dashed" if edge.dashed else "solid"}'
-        yield _joined(f"n{edge.source}", f"e{at}", rank - start, f"{line} arrowhead=none arrowtail=none")
-        yield _joined(f"e{at}", f"n{edge.target}", end - rank, line)
+        yield _write_edge(f"n{edge.source}", f"e{at}", rank - start, f"{line} arrowhead=none arrowtail=none")
+        yield _write_edge(f"e{at}", f"n{edge.target}", end - rank, line)
     for rank in sorted(ranks):
         yield f"{{rank=same; {'; '.join(ranks[rank])}}}"
     yield "}"
 
 
-def _joined(tail: str, head: str, ranks: int, look: str) -> str:
+def _write_edge(tail: str, head: str, ranks: int, look: str) -> str:
     if ranks > 0:
         return f"{tail} -> {head} [minlen={ranks} {look}]"
     return f"{head} -> {tail} [minlen={-ranks} dir=back {look}]"
 
 
-def _node(node: Node) -> str:
+def _style_node(node: Node) -> str:
     look = "fillcolor=white fontsize=17"
     if node.colour:
         look = f'fillcolor="{node.colour}" color="{node.colour}" fontcolor=white fontsize=23'
     shape = f"shape={node.outline} {_SIZES[node.outline]} penwidth=1.8"
-    return f'{shape} {look} fontname="{_FONT}-Bold" label={_quoted(node.name, 9, 4)}'
+    return f'{shape} {look} fontname="{_FONT}-Bold" label={_quote(node.name, 9, 4)}'
 
 
-def _label(edge: Edge) -> str:
+def _style_label(edge: Edge) -> str:
     if not edge.label:
         return f'shape=point width=0.03 color="{edge.colour}"'
     style = "rounded,filled,dashed" if edge.dashed else "rounded,filled"
-    look = f'style="{style}" fillcolor="{_pale(edge.colour)}" color="{edge.colour}" fontsize=17'
-    return f'shape=box width=0 height=0 margin="0.08,0.04" {look} label={_quoted(edge.label, 17, 6)}'
+    look = f'style="{style}" fillcolor="{_lighten(edge.colour)}" color="{edge.colour}" fontsize=17'
+    return f'shape=box width=0 height=0 margin="0.08,0.04" {look} label={_quote(edge.label, 17, 6)}'
 
 
-def _pale(colour: str) -> str:
+def _lighten(colour: str) -> str:
     return "#" + bytes(255 - (255 - part) // 9 for part in bytes.fromhex(colour[1:])).hex()
 
 
-def _quoted(text: str, width: int, most_lines: int) -> str:
-    """In quotes, so never read as HTML. Graphviz would still read backslashes and entities."""
-    lines = _wrapped(text.replace("\ufffe", "").replace("\uffff", ""), width)
+def _quote(text: str, width: int, most_lines: int) -> str:
+    """Wraps, escapes and quotes a label, so that Graphviz never reads it as HTML or as escapes."""
+    lines = _wrap(text.replace("\ufffe", "").replace("\uffff", ""), width)
     if len(lines) > most_lines:
         lines[most_lines - 1 :] = [lines[most_lines - 1] + "…"]
     escaped = (line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in lines)
     return '"' + "".join(f"{line}\\n" for line in escaped) + '"'
 
 
-def _wrapped(text: str, width: int) -> list[str]:
-    """Unlike textwrap, this counts a Chinese character as two, and lets a long word overrun a little."""
+def _wrap(text: str, width: int) -> list[str]:
+    """Wraps text, counting a Chinese character as two and letting a long word overrun a little."""
     lines: list[str] = []
     for word in text.split():
-        if lines and _width(f"{lines[-1]} {word}") <= width:
+        if lines and _measure(f"{lines[-1]} {word}") <= width:
             lines[-1] += f" {word}"
             continue
         lines.append("")
         for letter in word:
-            if _width(word) > width + 6 and _width(letter) and _width(lines[-1] + letter) > width:
+            if _measure(word) > width + 6 and _measure(letter) and _measure(lines[-1] + letter) > width:
                 lines.append("")
             lines[-1] += letter
     return lines
 
 
-def _width(text: str) -> int:
+def _measure(text: str) -> int:
     shown = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Mc", "Cf"))
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in shown)

@@ -9,7 +9,7 @@ from bot.config import Misconfigured
 from bot.hosting.doctor import Finding
 from bot.hosting.running import explain_failures
 from bot.messaging import permissions
-from bot.messaging.delivery import retried
+from bot.messaging.delivery import retry
 from bot.storage.faults import Unusable
 from bot.syncing import find_outdated
 from engine.core import names
@@ -19,7 +19,7 @@ _PAGE = 200
 
 class _Visitor(Tagscene):
     async def setup_hook(self) -> None:
-        """A check neither upgrades the database nor registers commands."""
+        """Does nothing, since a check neither upgrades the database nor registers commands."""
 
 
 async def check_discord(database_url: str, token: str) -> list[Finding]:
@@ -28,7 +28,7 @@ async def check_discord(database_url: str, token: str) -> list[Finding]:
     try:
         async with _Visitor(database_url, lambda sides: sides) as bot:
             with explain_failures():
-                await retried(lambda: bot.login(token))
+                await retry(lambda: bot.login(token))
                 found += [Finding(f"Logged in as {bot.user}."), _check_endpoint(bot)]
                 found.append(await _check_commands(bot))
                 found += await _check_servers(bot)
@@ -68,7 +68,7 @@ async def _check_servers(bot: Tagscene) -> list[Finding]:
 
 
 async def _fetch_servers_after(bot: Tagscene, known: list[Any]) -> list[Any]:
-    return await retried(lambda: bot.http.get_guilds(_PAGE, after=known[-1]["id"] if known else None))
+    return await retry(lambda: bot.http.get_guilds(_PAGE, after=known[-1]["id"] if known else None))
 
 
 def _check_server(server: Any) -> Finding:
@@ -76,6 +76,6 @@ def _check_server(server: Any) -> Finding:
     subject = f"In the server “{names.tidy(server['name'])}” ({server['id']}) the bot"
     if lacks := [each.name for each in permissions.find_missing(held)]:
         return Finding(
-            f"{subject} lacks {names.listed(lacks)}. Give its role that, or invite it again.", problem=True
+            f"{subject} lacks {names.join(lacks)}. Give its role that, or invite it again.", problem=True
         )
     return Finding(f"{subject} has the permissions that it needs, unless a channel denies one.")

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from importlib.util import find_spec
 
 from bot.config import Config
-from bot.hosting.inviting import NOT_A_TOKEN, application_of
+from bot.hosting.inviting import NOT_A_TOKEN, read_application_id
 from bot.hosting.logs import start_logging
-from bot.storage.address import Address, async_url, backups_of, file_of, is_sqlite, shown
+from bot.storage.address import Address, describe_database, get_backup_folder, get_file, is_sqlite, parse_url
 from bot.storage.admin import revisions
 from bot.storage.admin.health import examine
 from bot.storage.faults import Unusable
@@ -23,25 +23,25 @@ class Finding:
         return f"{'PROBLEM' if self.problem else 'ok':8}{self.text}"
 
 
-async def findings(config: Config) -> list[Finding]:
-    found = [_token(config.token), _shards(config), _map()]
+async def run_checks(config: Config) -> list[Finding]:
+    found = [_check_token(config.token), _check_shards(config), _check_graphviz()]
     try:
-        url = async_url(config.database_url)
+        url = parse_url(config.database_url)
         start_logging(config)
-        return [*found, await _database(url), _backups(url)]
+        return [*found, await _check_database(url), _check_backups(url)]
     except Unusable as error:
         return [*found, Finding(str(error), problem=True)]
 
 
-def _token(token: str | None) -> Finding:
+def _check_token(token: str | None) -> Finding:
     if token is None:
         return Finding("DISCORD_TOKEN is not set. docs/discord-setup.md shows how to get one.", problem=True)
-    if (application := application_of(token)) is None:
+    if (application := read_application_id(token)) is None:
         return Finding(NOT_A_TOKEN, problem=True)
     return Finding(f"The token is for application {application}. doctor --discord asks if it is valid.")
 
 
-def _shards(config: Config) -> Finding:
+def _check_shards(config: Config) -> Finding:
     if config.shard_ids is None:
         return Finding("This process serves all of the bot's servers.")
     return Finding(
@@ -49,28 +49,30 @@ def _shards(config: Config) -> Finding:
     )
 
 
-def _map() -> Finding:
+def _check_graphviz() -> Finding:
     if find_spec("pygraphviz") is None:
         return Finding("The map comes as text, since pygraphviz is not installed. Nothing else needs it.")
     return Finding("pygraphviz, which draws the map, is installed.")
 
 
-async def _database(url: Address) -> Finding:
-    if is_sqlite(url) and not os.access(folder := file_of(url).parent, os.W_OK):
+async def _check_database(url: Address) -> Finding:
+    if is_sqlite(url) and not os.access(folder := get_file(url).parent, os.W_OK):
         return Finding(f"This user cannot write in {folder}, the database's folder.", problem=True)
-    health, subject = await examine(url), f"The database {shown(url)}"
+    health, subject = await examine(url), f"The database {describe_database(url)}"
     if health.revision is None:
         return Finding(f"{subject} will be set up at the first start.")
     if health.campaigns is None:
-        return Finding(f"{subject} will be backed up and upgraded to {revisions.latest()} at the next start.")
+        return Finding(
+            f"{subject} will be backed up and upgraded to {revisions.get_latest()} at the next start."
+        )
     sound = f"{subject} is sound and can be written. Campaigns: {health.campaigns}."
     if health.leaving:
         return Finding(f"{sound} To be deleted, unless their servers invite the bot back: {health.leaving}.")
     return Finding(sound)
 
 
-def _backups(url: Address) -> Finding:
-    folder = backups_of(url)
+def _check_backups(url: Address) -> Finding:
+    folder = get_backup_folder(url)
     if not os.access(folder if folder.exists() else folder.parent, os.W_OK):
         return Finding(f"This user cannot write in {folder}, and an upgrade needs a backup.", problem=True)
     latest = max((backup.stat().st_mtime for backup in folder.glob("*.db")), default=None)

@@ -14,8 +14,8 @@ NOT_A_TOKEN = (
 )
 
 
-def application_of(token: str) -> int | None:
-    """A token's first part is the bot's id in base64."""
+def read_application_id(token: str) -> int | None:
+    """Reads the bot's id from its token, whose first part is that id in base64."""
     found = _TOKEN.fullmatch(token)
     if found is None or len(found[1]) % 4 == 1:
         return None
@@ -23,5 +23,5 @@ def application_of(token: str) -> int | None:
     return int(digits) if digits.isdigit() else None
 
 
-def invite_link(application: int) -> str:
+def make_invite_link(application: int) -> str:
     return discord.utils.oauth_url(application, permissions=NEEDED, scopes=("bot", "applications.commands"))

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from urllib.parse import quote, quote_plus
 
 from bot.config import Config
-from bot.storage.address import async_url
+from bot.storage.address import parse_url
 
 HIDDEN = "[hidden]"
 # An interaction's token: in an address, in a payload, or anywhere by the base64 of “interaction:”.
@@ -15,10 +15,10 @@ _INTERACTION_TOKEN = re.compile(
 )
 
 
-class Discreet(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     def __init__(self, secrets: Iterable[str]) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
-        forms = {form for secret in secrets if secret for form in _spellings(secret)}
+        forms = {form for secret in secrets if secret for form in _list_spellings(secret)}
         self._secrets = sorted(forms, key=len, reverse=True)
 
     def format(self, record: logging.LogRecord) -> str:
@@ -29,10 +29,10 @@ class Discreet(logging.Formatter):
 
 
 def start_logging(config: Config) -> None:
-    url = async_url(config.database_url)
+    url = parse_url(config.database_url)
     handler = logging.StreamHandler()
     secrets = [config.token or "", url.password or "", *url.normalized_query.get("password", ())]
-    handler.setFormatter(Discreet(secrets))
+    handler.setFormatter(RedactingFormatter(secrets))
     # Other libraries stay at warnings: at DEBUG the database drivers would log every row.
     level = logging.getLevelNamesMapping()[config.log_level]
     logging.basicConfig(handlers=[handler], level=max(level, logging.WARNING), force=True)
@@ -43,5 +43,5 @@ def start_logging(config: Config) -> None:
     logging.getLogger("discord.client").addFilter(lambda record: "voice will NOT" not in str(record.msg))
 
 
-def _spellings(secret: str) -> set[str]:
+def _list_spellings(secret: str) -> set[str]:
     return {secret, repr(secret)[1:-1], quote(secret, safe=""), quote(secret, safe=" +"), quote_plus(secret)}

@@ -25,8 +25,8 @@ _CLOSE_CODES = {
 
 
 async def stay_connected(bot: discord.Client, token: str) -> None:
-    """Returns after SIGTERM or Ctrl-C, once the bot has closed."""
-    stopping = asyncio.create_task(_stop_signal().wait())
+    """Runs the bot until SIGTERM or Ctrl-C, and returns once it has closed."""
+    stopping = asyncio.create_task(_listen_for_stop().wait())
     # Leaving the block calls bot.close(), while the connection is still up for the commands in hand.
     async with bot:
         playing = asyncio.create_task(bot.start(token))
@@ -45,7 +45,7 @@ async def stay_connected(bot: discord.Client, token: str) -> None:
         await playing
 
 
-def _stop_signal() -> asyncio.Event:
+def _listen_for_stop() -> asyncio.Event:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
 
     def heard(*_: object) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.config import Misconfigured, load_config
 from bot.hosting.logs import start_logging
-from bot.storage.address import Address, async_url, shown
+from bot.storage.address import Address, describe_database, parse_url
 from bot.storage.admin import backups, migrating, restoring
 
 _GET_A_TOKEN = "Put it in a file named .env in this folder; docs/discord-setup.md shows how to get one."
@@ -54,22 +54,22 @@ async def demo() -> None:
 
 async def invite(application_id: int | None = None) -> None:
     """Print the link that adds the bot to a server."""
-    from bot.hosting.inviting import NOT_A_TOKEN, application_of, invite_link
+    from bot.hosting.inviting import NOT_A_TOKEN, make_invite_link, read_application_id
 
     if application_id is None:
         if (token := load_config().token) is None:
             raise Misconfigured(f"The link needs --application-id, or a DISCORD_TOKEN. {_GET_A_TOKEN}")
-        if (application_id := application_of(token)) is None:
+        if (application_id := read_application_id(token)) is None:
             raise Misconfigured(NOT_A_TOKEN)
-    print(invite_link(application_id))
+    print(make_invite_link(application_id))
 
 
 async def doctor(discord: bool = False) -> int:
     """Check the settings, the database and the backups. Only --discord calls Discord."""
-    from bot.hosting.doctor import findings
+    from bot.hosting.doctor import run_checks
 
     config = load_config()
-    found = await findings(config)
+    found = await run_checks(config)
     if discord and config.token:
         from bot.hosting.discord_check import check_discord
 
@@ -80,31 +80,31 @@ async def doctor(discord: bool = False) -> int:
 
 async def backup(to: Path | None = None) -> None:
     """Copy the database into one file. The bot may be running."""
-    url = _database()
-    print(f"Backed up {shown(url)} to {await backups.back_up(url, to)}")
+    url = _load_database_url()
+    print(f"Backed up {describe_database(url)} to {await backups.back_up(url, to)}")
 
 
 async def restore(file: Path) -> None:
     """Put a backup in the database's place, keeping a copy of what was there. Stop the bot first."""
-    url = _database()
+    url = _load_database_url()
     restored = await restoring.restore(url, file)
-    print(f"Restored {file} to {shown(url)}. Campaigns: {restored.campaigns}.")
+    print(f"Restored {file} to {describe_database(url)}. Campaigns: {restored.campaigns}.")
     if restored.kept:
         print(f"What was there before is kept as {restored.kept}")
 
 
 async def migrate() -> None:
     """Back up the database and upgrade it for this version, as run does when it starts."""
-    url = _database()
+    url = _load_database_url()
     migrated = await migrating.migrate(url)
     state = "was already" if migrated.before == migrated.after else "is now"
-    print(f"The database {shown(url)} {state} at schema {migrated.after}.")
+    print(f"The database {describe_database(url)} {state} at schema {migrated.after}.")
 
 
-def _database() -> Address:
+def _load_database_url() -> Address:
     config = load_config()
     start_logging(config)
-    return async_url(config.database_url)
+    return parse_url(config.database_url)
 
 
 def _require_practice() -> None:

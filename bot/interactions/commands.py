@@ -9,7 +9,7 @@ import discord
 from discord import app_commands
 
 from bot.interactions.answering import answer
-from bot.interactions.options import values_meant
+from bot.interactions.options import resolve_labels
 from bot.interactions.reply import Reply
 
 Handler = Callable[..., Coroutine[Any, Any, None]]
@@ -19,7 +19,7 @@ Command = app_commands.Command[Any, ..., None]
 def command(
     group: app_commands.Group | None = None, name: str | None = None, *, private: bool = False
 ) -> Callable[[Handler], Command]:
-    """The handler takes a Reply in the interaction's place. `private`: its answer is for the caller alone."""
+    """Registers a handler that takes a Reply as a slash command. A `private` one answers the caller alone."""
 
     def define(handler: Handler) -> Command:
         @functools.wraps(handler)
@@ -27,7 +27,7 @@ def command(
             async def handle(reply: Reply) -> None:
                 if private or options.get("private"):
                     reply.make_private()
-                await handler(reply, **await values_meant(interaction, options))
+                await handler(reply, **await resolve_labels(interaction, options))
 
             await answer(interaction, handle)
 

@@ -25,7 +25,7 @@ def read_place(interaction: discord.Interaction, control: Control | None = None)
     parent = channel.parent_id if isinstance(channel, discord.Thread) else None
     campaign, ids = (control.campaign or None, control.item_ids) if control else (None, ())
     guild = interaction.guild_id or 0
-    return Place(guild, interaction.channel_id or 0, parent, campaign, ids, rooms.onlookers(interaction))
+    return Place(guild, interaction.channel_id or 0, parent, campaign, ids, rooms.find_onlookers(interaction))
 
 
 def read_actor(interaction: discord.Interaction) -> Actor:

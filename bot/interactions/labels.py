@@ -24,17 +24,17 @@ _UNMISTAKABLE = re.compile(
 _RATED = re.compile(rf"(.+) (?:{_DIE}|([0-9]{{1,3}}))")
 
 
-def value_among(offers: Sequence[Suggestion], text: str) -> str | None:
-    """The value of the offer that the text is, or was before its dice, odds or other figures changed."""
-    if any(names.same(value, text) for _, value in offers):
+def find_value(offers: Sequence[Suggestion], text: str) -> str | None:
+    """Finds the value of the suggestion whose label is this text, even if its dice or odds have changed."""
+    if any(names.is_same(value, text) for _, value in offers):
         return text
     found = {value for label, value in offers if cut(label, LONGEST) == text}
     found = found or {value for label, value in offers if _differs_only_in_figures(label, text, value)}
     return found.pop() if len(found) == 1 else None
 
 
-def undecorated(campaign: Campaign, text: str) -> str:
-    """The name in a label that is not on offer: that of a new Trait, or one that has ceased to be legal."""
+def strip_label(campaign: Campaign, text: str) -> str:
+    """Takes the dice and odds off a label that is not on offer, such as a new Trait's, leaving its name."""
     found, rated = _UNMISTAKABLE.fullmatch(text), _RATED.fullmatch(text)
     if not (found or rated) or any(lead.find(text) for lead in campaign.leads):
         return text

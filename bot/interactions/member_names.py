@@ -1,4 +1,4 @@
-"""Names for a file, where a mention would be a bare id. They are asked of Discord, and never stored."""
+"""Asking Discord for members' names, for a file, where a mention would be a bare id. None is stored."""
 
 import asyncio
 from collections.abc import Iterable
@@ -14,12 +14,12 @@ _MOST = 40
 _SECONDS = 5
 
 
-async def member_names(reply: Reply, members: Iterable[str]) -> dict[str, str]:
-    return {member: each.display_name for member, each in (await fetched_members(reply, members)).items()}
+async def fetch_member_names(reply: Reply, members: Iterable[str]) -> dict[str, str]:
+    return {member: each.display_name for member, each in (await fetch_members(reply, members)).items()}
 
 
-async def fetched_members(reply: Reply, members: Iterable[str]) -> dict[str, discord.Member]:
-    """Leaves out whoever has left the server, or whom Discord does not name in time."""
+async def fetch_members(reply: Reply, members: Iterable[str]) -> dict[str, discord.Member]:
+    """Fetches members, leaving out any who have left the server or whom Discord does not name in time."""
     guild, caller = reply.interaction.guild, reply.interaction.user
     found = {reply.actor.id: caller} if isinstance(caller, discord.Member) else {}
 
@@ -34,8 +34,8 @@ async def fetched_members(reply: Reply, members: Iterable[str]) -> dict[str, dis
     return found
 
 
-def channel_names(reply: Reply) -> dict[str, str]:
-    """Only those that the caller can see."""
+def list_channel_names(reply: Reply) -> dict[str, str]:
+    """Maps the id of each channel that the caller can see to its name."""
     guild, caller = reply.interaction.guild, reply.interaction.user
     if guild is None or not isinstance(caller, discord.Member):
         return {}

@@ -13,7 +13,7 @@ from discord.app_commands import Choice, Range, Transformer
 from bot.interactions import labels, suggestions
 from bot.interactions.context import get_services, read_actor, read_place
 from bot.interactions.labels import LONGEST, Suggestion
-from bot.interactions.suggestions import Asking, Suggest
+from bot.interactions.suggestions import Suggest, SuggestionContext
 from bot.messaging.delivery import FAILURES
 from bot.storage import channel_links
 from bot.storage.channel_links import NoCampaign
@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 
 
 class Choices(Transformer):
-    """Fixed choices, sent as lower-case words."""
+    """An option with fixed choices, which are sent as lower-case words."""
 
     def __init__(self, meanings: Mapping[str, Any]) -> None:
         self._meanings = meanings
@@ -61,18 +61,18 @@ class Difficulties(Transformer):
         return value
 
 
-class Completed(Transformer, ABC):
-    """Typed text, with suggestions. They restrict nothing, so the engine checks what arrives."""
+class AutocompletedOption(Transformer, ABC):
+    """A text option with suggestions. They restrict nothing, so the engine checks what arrives."""
 
     @abstractmethod
     async def suggestions(self, interaction: discord.Interaction, typed: str) -> list[Suggestion]: ...
 
     async def value_meant(self, interaction: discord.Interaction, text: str) -> str:
-        """Clients often send a suggestion's label in place of its value."""
-        return labels.value_among(await self.suggestions(interaction, ""), text) or text
+        """Turns a suggestion's label into its value, since clients often send the one for the other."""
+        return labels.find_value(await self.suggestions(interaction, ""), text) or text
 
     async def transform(self, interaction: discord.Interaction, value: Any, /) -> Any:
-        return _Sent(self, value)
+        return _UnresolvedText(self, value)
 
     async def autocomplete(
         self, interaction: discord.Interaction, value: Any, /
@@ -90,18 +90,18 @@ class Completed(Transformer, ABC):
 
 
 @dataclass(frozen=True, slots=True)
-class _Sent:
+class _UnresolvedText:
     """Text that may be a label. Finding out reads the database, so it waits until a reply can be deferred."""
 
-    option: Completed
+    option: AutocompletedOption
     text: str
 
 
-async def values_meant(interaction: discord.Interaction, options: Mapping[str, Any]) -> dict[str, Any]:
-    """A command's options, with each suggestion's label turned into its value."""
+async def resolve_labels(interaction: discord.Interaction, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Turns each suggestion's label among a command's options into its value."""
     meant = dict(options)
     for name, sent in options.items():
-        if isinstance(sent, _Sent):
+        if isinstance(sent, _UnresolvedText):
             try:
                 meant[name] = await sent.option.value_meant(interaction, sent.text)
             except NoCampaign:
@@ -109,55 +109,57 @@ async def values_meant(interaction: discord.Interaction, options: Mapping[str, A
     return meant
 
 
-class Named(Completed):
+class Named(AutocompletedOption):
     """Suggests names from the campaign. Unless `labelled`, each shows just its value, sparing a read."""
 
     def __init__(self, suggest: Suggest, *, labelled: bool = True) -> None:
         self._suggest, self._labelled = suggest, labelled
 
     async def suggestions(self, interaction: discord.Interaction, typed: str) -> list[Suggestion]:
-        asking = await _asking(interaction, typed)
+        asking = await _make_context(interaction, typed)
         if self._labelled:
-            asking = replace(asking, typed=labels.undecorated(asking.campaign, typed))
-        return suggestions.offers(self._suggest, asking)
+            asking = replace(asking, typed=labels.strip_label(asking.campaign, typed))
+        return suggestions.list_suggestions(self._suggest, asking)
 
     async def value_meant(self, interaction: discord.Interaction, text: str) -> str:
         if not self._labelled:
             return text
-        return suggestions.value_meant(self._suggest, await _asking(interaction, text))
+        return suggestions.resolve_label(self._suggest, await _make_context(interaction, text))
 
 
-async def callers_campaign(interaction: discord.Interaction) -> Campaign:
+async def _load_for_caller(interaction: discord.Interaction) -> Campaign:
     place = read_place(interaction)
     return await get_services(interaction).store.campaign(place, place.onlookers.caller)
 
 
-async def _asking(interaction: discord.Interaction, typed: str) -> Asking:
-    campaign = await callers_campaign(interaction)
+async def _make_context(interaction: discord.Interaction, typed: str) -> SuggestionContext:
+    campaign = await _load_for_caller(interaction)
     filled = {
-        name: labels.undecorated(campaign, sent) if isinstance(sent, str) and name != "lead" else sent
+        name: labels.strip_label(campaign, sent) if isinstance(sent, str) and name != "lead" else sent
         for name, sent in interaction.namespace
     }
-    return Asking(campaign, read_actor(interaction), typed, filled)
+    return SuggestionContext(campaign, read_actor(interaction), typed, filled)
 
 
-class CampaignNames(Completed):
+class CampaignNames(AutocompletedOption):
     async def suggestions(self, interaction: discord.Interaction, typed: str) -> list[Suggestion]:
-        server = await get_services(interaction).store.read(channel_links.server, read_place(interaction))
-        return [(name, name) for name in server.campaigns if names.bare(typed) in names.bare(name)]
+        server = await get_services(interaction).store.read(
+            channel_links.read_server, read_place(interaction)
+        )
+        return [(name, name) for name in server.campaigns if names.simplify(typed) in names.simplify(name)]
 
 
-def member_id(member: discord.User) -> str:
+def read_member_id(member: discord.User) -> str:
     if member.bot:
         raise Refusal("That is a bot. Choose a person.")
     return str(member.id)
 
 
-def optional_id(member: discord.User | None) -> str | None:
-    return member_id(member) if member else None
+def read_optional_id(member: discord.User | None) -> str | None:
+    return read_member_id(member) if member else None
 
 
-async def contents(file: discord.Attachment) -> bytes:
+async def download(file: discord.Attachment) -> bytes:
     try:
         return await file.read()
     except FAILURES:

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 import discord
 
 from bot.announcing import live
-from bot.announcing.announcements import Announcement, for_the_caller
+from bot.announcing.announcements import Announcement, make_private
 from bot.interactions.context import get_services, read_place
 from bot.messaging import delivery
 from bot.messaging.responder import Responder
@@ -13,7 +13,7 @@ from bot.storage.posted_messages import PostedMessage
 from bot.storage.store import Written
 from bot.ui.controls import Control
 from bot.ui.post import Audience, Edit, Post, Showing
-from engine.actions.visibility.audience import ANYONE, seen_by
+from engine.actions.visibility.audience import ANYONE, filter_campaign
 from engine.campaign.state import Campaign
 
 STANDS = "The change was saved, and `/history` has it."
@@ -37,7 +37,7 @@ class Outbox:
         return bool(self.interaction.message and self.interaction.message.flags.ephemeral)
 
     async def send(self, post: Post) -> int | None:
-        return await self._send(for_the_caller(post) if self.read_secrets else post)
+        return await self._send(make_private(post) if self.read_secrets else post)
 
     async def update(self, shown: Post | Edit) -> None:
         """Answers by changing the tapped message. What may be secret goes in a private message instead."""
@@ -51,7 +51,7 @@ class Outbox:
     async def edit_tapped(self, shown: Post | Edit) -> None:
         """Changes a public message that was tapped, after something else has answered the tap."""
         if message := self._origin or (self.interaction.message and self.interaction.message.id):
-            await delivery.tidy(self.interaction.client, self.place.channel, message, _as_edit(shown))
+            await delivery.try_edit(self.interaction.client, self.place.channel, message, _as_edit(shown))
 
     async def announce(
         self, written: Written[Announcement], post: Post | None, edit: Post | Edit | None
@@ -64,7 +64,7 @@ class Outbox:
             if edit and edit.text is not None and not self._origin:
                 await self.responder.update(_as_edit(edit))
                 edit = None
-            await self._recognise_tapped(seen_by(before, ANYONE))
+            await self._recognise_tapped(filter_campaign(before, ANYONE))
             heard = post is None or bool(await self._send(post))
             if not heard:
                 await self.send(
@@ -91,7 +91,7 @@ class Outbox:
     async def _recognise_tapped(self, campaign: Campaign) -> None:
         message, place = self.interaction.message, self.place
         if self._control and message and not message.flags.ephemeral:
-            for item in live.offering(self.services.views, campaign, self._control):
+            for item in live.find_items_with(self.services.views, campaign, self._control):
                 posted = PostedMessage(place.guild, campaign.id, item, place.channel, message.id)
                 await self.services.redraws.recognise(posted)
 
@@ -106,7 +106,7 @@ class Outbox:
             if message := await self.responder.send(post):
                 await self.services.ballots.adopt(record(message))
             return message
-        async with self.services.workers.turn((shows.campaign, shows.item)):
+        async with self.services.locks.turn((shows.campaign, shows.item)):
             if message := await self.responder.send(post):
                 await self.services.redraws.adopt(record(message))
                 self._shown.add(shows.item)

@@ -7,7 +7,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 import discord
 
-from bot.announcing.announcements import Announcement, Tell, for_the_caller, worded
+from bot.announcing.announcements import Announcement, Render, make_private, prepare_announcement
 from bot.interactions.context import read_actor
 from bot.interactions.outbox import Outbox
 from bot.interactions.taps import Redraw
@@ -16,17 +16,17 @@ from bot.storage import episode_records
 from bot.storage.channel_links import Place
 from bot.storage.database import Connection
 from bot.storage.ledger import Ticket
-from bot.storage.store import Store, Word, Written
+from bot.storage.store import MakeAnnouncement, Store, Written
 from bot.ui.post import Audience, Edit, Post
-from engine.actions.access import LeadRef, named_lead
+from engine.actions.access import LeadRef, get_lead_to_view
 from engine.actions.outcome import Outcome
-from engine.actions.visibility.audience import Viewer, seen_by
+from engine.actions.visibility.audience import Viewer, filter_campaign
 from engine.campaign.state import Campaign
 
 P = ParamSpec("P")
 R = TypeVar("R")
 RuleT = TypeVar("RuleT")
-Write = Callable[[Store, Ticket, RuleT, Word[R, Announcement]], Awaitable[Written[Announcement]]]
+Write = Callable[[Store, Ticket, RuleT, MakeAnnouncement[R, Announcement]], Awaitable[Written[Announcement]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +47,7 @@ class Saved:
 class Announcer(Generic[R]):
     """Makes a whole announcement itself, for undo, whose readers depend on the change that is undone."""
 
-    word: Word[R, Announcement]
+    word: MakeAnnouncement[R, Announcement]
 
 
 class Reply:
@@ -57,7 +57,7 @@ class Reply:
         self.actor = replace(read_actor(self.interaction), onlookers=outbox.place.onlookers)
         self.roll = self.services.roll
         # Worked out now, since wording may run in a thread, which must not read discord.py's cache.
-        self.obstacles_to_reactions = permissions.obstacles_to_reactions(
+        self.obstacles_to_reactions = permissions.list_obstacles_to_reactions(
             self.interaction.client, self.interaction.channel, self.interaction.app_permissions
         )
         self.ticket = Ticket(outbox.place, discord.utils.utcnow(), self.actor.id, self.interaction.id)
@@ -92,12 +92,12 @@ class Reply:
         whole = await self._store.whole(self.place)
         caller, channel = self.place.onlookers.caller, self.place.onlookers.channel
         if with_season:
-            whole = await self.read(episode_records.with_season, whole)
-        if about is not ... and named_lead(seen_by(whole, caller), self.actor, about).hidden:
+            whole = await self.read(episode_records.load_season, whole)
+        if about is not ... and get_lead_to_view(filter_campaign(whole, caller), self.actor, about).hidden:
             self.make_private()
         viewer = caller if for_caller else self.viewer
-        view = seen_by(whole, viewer)
-        self._outbox.read_secrets |= viewer is not channel and view != seen_by(whole, channel)
+        view = filter_campaign(whole, viewer)
+        self._outbox.read_secrets |= viewer is not channel and view != filter_campaign(whole, channel)
         return view
 
     async def read(
@@ -109,7 +109,7 @@ class Reply:
     async def change(
         self,
         rule: Callable[[Campaign], Outcome[R]],
-        tell: Tell[R],
+        tell: Render[R],
         redraw: Redraw | None = None,
         *,
         close: Edit | None = None,
@@ -129,30 +129,31 @@ class Reply:
         await self.announce(saved, (lambda _: close) if close else redraw)
         return saved
 
-    async def save(self, write: Write[RuleT, R], rule: RuleT, tell: Tell[R] | Announcer[R]) -> Saved:
+    async def save(self, write: Write[RuleT, R], rule: RuleT, tell: Render[R] | Announcer[R]) -> Saved:
         """Commits a change by a method of the Store, where `change` will not do. Call `announce` next."""
         if self._store.is_behind:
             self._outbox.responder.defer_now()
         word = (
             tell.word
             if isinstance(tell, Announcer)
-            else worded(self.services.views, tell, self.place.onlookers)
+            else prepare_announcement(self.services.views, tell, self.place.onlookers)
         )
         written = await write(self._store, self.ticket, rule, word)
         self._outbox.committed = True
         before, after = (
-            seen_by(each, self.place.onlookers.channel) for each in (written.before, written.outcome.campaign)
+            filter_campaign(each, self.place.onlookers.channel)
+            for each in (written.before, written.outcome.campaign)
         )
         return Saved(before, after, written.wording.post, written)
 
     async def announce(self, saved: Saved, redraw: Redraw | None = None) -> None:
-        edit = redraw(seen_by(saved._written.outcome.campaign, self.viewer)) if redraw else None
+        edit = redraw(filter_campaign(saved._written.outcome.campaign, self.viewer)) if redraw else None
         await self._outbox.announce(saved._written, saved.post, edit)
 
     async def send(self, post: Post) -> int | None:
         """Sends a message that changes nothing, and returns its id."""
         private = self._outbox.responder.audience is Audience.CALLER and not self._outbox.committed
-        return await self._outbox.send(for_the_caller(post) if private else post)
+        return await self._outbox.send(make_private(post) if private else post)
 
     async def update(self, shown: Post | Edit) -> None:
         """Answers by changing the tapped message."""

@@ -11,7 +11,7 @@ from bot.interactions.answering import answer
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Tap
 from bot.ui.controls import Control
-from bot.ui.menus import page_asked
+from bot.ui.menus import read_page_request
 from engine.core.refusal import Refusal
 
 Handlers = Mapping[type[Control], Callable[[Reply, Tap[Any]], Awaitable[None]]]
@@ -37,7 +37,7 @@ async def _refuse_unknown(_reply: Reply) -> None:
 def _read_tap(interaction: discord.Interaction, control: Control) -> Tap[Control]:
     data: Any = interaction.data
     picked, message = data.get("values", [])[:1], interaction.message
-    page = page_asked(picked[0]) if picked else None
+    page = read_page_request(picked[0]) if picked else None
     if page is None:
         control = replace(control, answers=(*control.answers, *picked))
     typed = dict(_read_fields(data)) if interaction.type is discord.InteractionType.modal_submit else None

@@ -1,7 +1,7 @@
-"""What autocomplete offers for each kind of name: only what is legal.
+"""Autocomplete, which offers only what is legal, and the suggestions that several features share.
 
-A new `Suggest` needs nothing more. `offers` tries it on each Lead of a caller who has named none, and
-`value_meant` reads its labels back as their values.
+A new `Suggest` function needs nothing more: `list_suggestions` tries it on each Lead of a caller who has
+named none, and `resolve_label` reads its labels back as their values.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -23,8 +23,8 @@ from engine.text.notation import TROUBLE
 
 
 @dataclass(frozen=True, slots=True)
-class Asking:
-    """`filled` holds the command's other options, as far as they have been typed."""
+class SuggestionContext:
+    """Who is typing what. `filled` holds the command's other options, as far as they have been typed."""
 
     campaign: Campaign
     actor: Actor
@@ -33,13 +33,13 @@ class Asking:
 
     @property
     def lead(self) -> Lead:
-        return access.named_lead(self.campaign, self.actor, self.filled.get("lead") or None)
+        return access.get_lead_to_view(self.campaign, self.actor, self.filled.get("lead") or None)
 
     def matching(self, each: Iterable[Suggestion]) -> list[Suggestion]:
-        """Those that begin with what is typed, then those that hold it."""
-        wanted = names.bare(self.typed)
-        found = [one for one in each if wanted in names.bare(one[0]) or wanted in names.bare(one[1])]
-        return sorted(found, key=lambda one: not names.bare(one[1]).startswith(wanted))
+        """Keeps the suggestions that hold what is typed, with those that begin with it first."""
+        wanted = names.simplify(self.typed)
+        found = [one for one in each if wanted in names.simplify(one[0]) or wanted in names.simplify(one[1])]
+        return sorted(found, key=lambda one: not names.simplify(one[1]).startswith(wanted))
 
     def named(self, each: Iterable[str]) -> list[Suggestion]:
         return self.matching((name, name) for name in each)
@@ -48,11 +48,11 @@ class Asking:
         return self.matching((f"{trait.name} {trait.rated}", trait.name) for trait in traits)
 
 
-Suggest = Callable[[Asking], list[Suggestion]]
+Suggest = Callable[[SuggestionContext], list[Suggestion]]
 
 
-def offers(suggest: Suggest, asking: Asking) -> list[Suggestion]:
-    """The `lead` option comes last, so until it is filled in the caller may mean any Lead of theirs."""
+def list_suggestions(suggest: Suggest, asking: SuggestionContext) -> list[Suggestion]:
+    """Lists suggestions. Until the `lead` option is filled in, it tries each of the caller's Leads."""
     with suppress(WhichLead):
         found = suggest(asking)
         if found or asking.filled.get("lead") or not asking.typed:
@@ -68,21 +68,21 @@ def offers(suggest: Suggest, asking: Asking) -> list[Suggestion]:
     return [(label, value) for value, label in label_of.items()]
 
 
-def value_meant(suggest: Suggest, asking: Asking) -> str:
-    """What was typed; or, if that is a suggestion's label, the suggestion's value."""
+def resolve_label(suggest: Suggest, asking: SuggestionContext) -> str:
+    """Returns the value of the suggestion whose label was typed, or else the text itself."""
     with suppress(Refusal):
-        if value := labels.value_among(offers(suggest, replace(asking, typed="")), asking.typed):
+        if value := labels.find_value(list_suggestions(suggest, replace(asking, typed="")), asking.typed):
             return value
-    return labels.undecorated(asking.campaign, asking.typed)
+    return labels.strip_label(asking.campaign, asking.typed)
 
 
-def smallville(suggest: Suggest) -> Suggest:
-    """Offers nothing in a campaign that plays only the other game."""
+def smallville_only(suggest: Suggest) -> Suggest:
+    """Wraps a `Suggest` so that it offers nothing in a campaign that plays only Signature."""
     return lambda asking: suggest(asking) if asking.campaign.settings.smallville else []
 
 
-def traits_that(legal: Callable[[Trait], object]) -> Suggest:
-    def suggest(asking: Asking) -> list[Suggestion]:
+def suggest_traits_that(legal: Callable[[Trait], object]) -> Suggest:
+    def suggest(asking: SuggestionContext) -> list[Suggestion]:
         return asking.rated(
             t for t in asking.lead.traits if legal(t) and asking.campaign.settings.plays(t.kind)
         )
@@ -90,30 +90,30 @@ def traits_that(legal: Callable[[Trait], object]) -> Suggest:
     return suggest
 
 
-any_trait = traits_that(lambda _: True)
-removable = traits_that(lambda trait: trait.kind is not Kind.VALUE)
-heritages = traits_that(lambda trait: trait.kind is Kind.HERITAGE)
-effect_holders = traits_that(lambda trait: trait.kind in HOLDS_EFFECTS)
+any_trait = suggest_traits_that(lambda _: True)
+removable = suggest_traits_that(lambda trait: trait.kind is not Kind.VALUE)
+heritages = suggest_traits_that(lambda trait: trait.kind is Kind.HERITAGE)
+effect_holders = suggest_traits_that(lambda trait: trait.kind in HOLDS_EFFECTS)
 
 
-@smallville
-def challengeable(asking: Asking) -> list[Suggestion]:
+@smallville_only
+def challengeable(asking: SuggestionContext) -> list[Suggestion]:
     lead = asking.lead
     return [] if lead.scene.begun else asking.rated(t for t in lead.traits if t.is_drive and not t.shutdown)
 
 
-def own_leads(asking: Asking) -> list[Suggestion]:
+def own_leads(asking: SuggestionContext) -> list[Suggestion]:
     campaign = asking.campaign
     return asking.named(
         lead.name for lead in campaign.leads if access.may_act_on(campaign, asking.actor, lead)
     )
 
 
-def any_lead(asking: Asking) -> list[Suggestion]:
+def any_lead(asking: SuggestionContext) -> list[Suggestion]:
     return asking.named(lead.name for lead in asking.campaign.leads)
 
 
-def other_leads(asking: Asking) -> list[Suggestion]:
+def other_leads(asking: SuggestionContext) -> list[Suggestion]:
     try:
         ours = asking.lead.id
     except Refusal:
@@ -121,6 +121,6 @@ def other_leads(asking: Asking) -> list[Suggestion]:
     return asking.named(lead.name for lead in asking.campaign.leads if lead.id != ours)
 
 
-def opponents(asking: Asking) -> list[Suggestion]:
+def opponents(asking: SuggestionContext) -> list[Suggestion]:
     nobody = [] if names.find(asking.campaign.leads, TROUBLE) else asking.named([TROUBLE.capitalize()])
     return [*other_leads(asking), *nobody]

@@ -14,7 +14,7 @@ async def hold(reply: Reply, data: bytes) -> int:
     return reply.interaction.id
 
 
-async def held(reply: Reply, upload: int) -> bytes:
+async def fetch_held(reply: Reply, upload: int) -> bytes:
     return await reply.read(uploads.fetch, reply.ticket, upload)
 
 

@@ -50,8 +50,8 @@ class Grant:
 
         An exception needs two roles at most: one to let them in there, and one to shut them out here.
         """
-        roles = _one_of_each_kind((*self._roles, *other._roles), ignored)
-        members = _one_of_each_kind((*self._members, *other._members), ignored)
+        roles = _pick_representatives((*self._roles, *other._roles), ignored)
+        members = _pick_representatives((*self._members, *other._members), ignored)
         return all(
             self.is_held_by(member, pair) or not other.is_held_by(member, pair)
             for member in members
@@ -79,7 +79,7 @@ _ANYBODY: Grants = (Grant(everyone=True),)
 
 @dataclass(frozen=True, slots=True)
 class ServerAccess:
-    """`channels` holds None for one whose permissions Discord keeps from the bot.
+    """Who can read each channel of a server. `channels` holds None where Discord hides that from the bot.
 
     `ignored` are the roles and members that tell nothing of who is shut out: bots and administrators.
     `ordinary` are the channels that shut out nobody whom the server's other channels let in.
@@ -136,7 +136,7 @@ def build_access(channels: Mapping[int, Grants | None], roles: Ids, ignored: Ids
     return ServerAccess(channels, ignored, frozenset(filter(is_ordinary, widest)))
 
 
-def _one_of_each_kind(groups: tuple[Set[int], ...], ignored: Ids) -> list[int]:
+def _pick_representatives(groups: tuple[Set[int], ...], ignored: Ids) -> list[int]:
     """One id for each way of being in some of these groups and not in the others."""
     ids = _NONE.union(*groups) - ignored | {_NOBODY}
     return list({tuple(each in group for group in groups): each for each in ids}.values())

@@ -1,4 +1,4 @@
-"""Posts as discord.py wants them, within Discord's limits, and sent to a channel."""
+"""Turning posts into discord.py objects within Discord's limits, and sending them to a channel."""
 
 import asyncio
 import io
@@ -14,8 +14,8 @@ from discord import ui
 
 from bot.messaging.mentions import name_outsiders
 from bot.ui.budget import fit_layout
-from bot.ui.post import Edit, File, Form, Menu, Post, Row, Rows, Words
-from bot.ui.text import CONTENT, cut, lines, pages, size, unmarked
+from bot.ui.post import Edit, File, Form, Menu, Post, Row, Rows, TextRow
+from bot.ui.text import CONTENT, cut, lines, size, split_pages, strip_markup
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -24,7 +24,7 @@ FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 """The ways in which a request to Discord fails."""
 
 IN_EDITS = discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=True)
-"""An edit pings nobody. Unless mentions are allowed, a phone may show a member as @unknown-user."""
+"""The mentions allowed in an edit, which pings nobody. Without them a phone may show @unknown-user."""
 
 _PAUSES = (0.25, 0.75)
 _MOST_MESSAGES = 3
@@ -38,17 +38,17 @@ class Code(IntEnum):
     THREAD_ARCHIVED = 50083
 
 
-def code_of(error: Exception) -> int:
+def get_error_code(error: Exception) -> int:
     return error.code if isinstance(error, discord.HTTPException) else 0
 
 
-def is_passing(error: Exception) -> bool:
+def is_temporary(error: Exception) -> bool:
     """Whether trying again later could help. A refusal, such as a missing permission, will not pass."""
     return not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status == 429
 
 
-async def retried(request: Callable[[], Awaitable[T]]) -> T:
-    """discord.py retries other server errors, but not 503."""
+async def retry(request: Callable[[], Awaitable[T]]) -> T:
+    """Makes a request, and repeats it after a 503, the one server error that discord.py does not retry."""
     for pause in _PAUSES:
         try:
             return await request()
@@ -59,17 +59,17 @@ async def retried(request: Callable[[], Awaitable[T]]) -> T:
     return await request()
 
 
-async def in_parts(post: Post, *, can_attach: bool) -> list[Post]:
-    """A long post as a few messages, or as one with the whole in a file. The first has the controls."""
+async def split_post(post: Post, *, can_attach: bool) -> list[Post]:
+    """Splits a long post into a few messages, or puts the whole in a file. The first has the controls."""
     if size(post.text) <= CONTENT or _is_layout(post.rows):
         return [post]
     return await asyncio.to_thread(_split, post, can_attach)
 
 
 def _split(post: Post, can_attach: bool) -> list[Post]:
-    first, *rest = pages(post.text)
+    first, *rest = split_pages(post.text)
     if len(rest) >= _MOST_MESSAGES and can_attach:
-        whole = File("whole-message.txt", unmarked(post.text).encode())
+        whole = File("whole-message.txt", strip_markup(post.text).encode())
         return [replace(post, text=lines(first, "-# The file holds all of it."), files=(*post.files, whole))]
     if len(rest) > _MOST_WITHOUT_FILES:
         rest = [
@@ -83,29 +83,29 @@ def _split(post: Post, can_attach: bool) -> list[Post]:
 
 
 def as_message(post: Post) -> dict[str, Any]:
-    """The arguments for sending a post. Make them again for each try, since sending uses up a file."""
+    """Gives discord.py's arguments for sending a post. Call it for each try, since sending uses up a file."""
     users = [discord.Object(int(member)) for member in dict.fromkeys(post.pings)]
     pings = discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users or False)
     message: dict[str, Any] = {"content": cut(post.text, CONTENT), "allowed_mentions": pings}
     if _is_layout(post.rows):
-        message |= {"content": None, "view": _layout(fit_layout(post.text, post.rows))}
+        message |= {"content": None, "view": _make_layout(fit_layout(post.text, post.rows))}
     elif post.rows:
-        message["view"] = _view(post.rows)
+        message["view"] = _make_view(post.rows)
     if post.files:
-        message["files"] = _files(post.files)
+        message["files"] = _make_files(post.files)
     return message
 
 
 def as_edit(edit: Edit) -> dict[str, Any]:
     change: dict[str, Any]
     if _is_layout(edit.rows):
-        change = {"content": None, "view": _layout(fit_layout(edit.text or "…", edit.rows))}
+        change = {"content": None, "view": _make_layout(fit_layout(edit.text or "…", edit.rows))}
     else:
-        change = {"view": _view(edit.rows) if edit.rows else None}
+        change = {"view": _make_view(edit.rows) if edit.rows else None}
         if edit.text is not None:
             change["content"] = cut(edit.text, CONTENT)
     if edit.files is not None:
-        change["attachments"] = _files(edit.files)
+        change["attachments"] = _make_files(edit.files)
     return {**change, "allowed_mentions": IN_EDITS}
 
 
@@ -125,8 +125,8 @@ def as_modal(form: Form, custom_id: str) -> ui.Modal:
     return modal
 
 
-def message_at(client: discord.Client, channel: int, message: int) -> discord.PartialMessage:
-    """Works where the cache does not reach, as in an archived thread."""
+def get_message(client: discord.Client, channel: int, message: int) -> discord.PartialMessage:
+    """Gives a handle on a message without the cache, which misses archived threads."""
     return client.get_partial_messageable(channel).get_partial_message(message)
 
 
@@ -134,17 +134,17 @@ async def send_to(client: discord.Client, channel: int, post: Post, nonce: str) 
     """The first message's id. For a few minutes, sending again with the same nonce posts nothing twice."""
     target, sent = client.get_partial_messageable(channel), []
     post = await name_outsiders(client, channel, post)
-    for at, part in enumerate(await in_parts(post, can_attach=False)):
-        sent.append(await retried(lambda: target.send(nonce=f"{nonce}.{at}"[-25:], **as_message(part))))  # noqa: B023
+    for at, part in enumerate(await split_post(post, can_attach=False)):
+        sent.append(await retry(lambda: target.send(nonce=f"{nonce}.{at}"[-25:], **as_message(part))))  # noqa: B023
     return sent[0].id
 
 
 async def edit_message(client: discord.Client, channel: int, message: int, edit: Edit) -> None:
     edit = await name_outsiders(client, channel, edit)
-    await retried(lambda: message_at(client, channel, message).edit(**as_edit(edit)))
+    await retry(lambda: get_message(client, channel, message).edit(**as_edit(edit)))
 
 
-async def tidy(client: discord.Client, channel: int, message: int, edit: Edit) -> None:
+async def try_edit(client: discord.Client, channel: int, message: int, edit: Edit) -> None:
     """Edits a message, and only logs a failure: a stale control explains itself when clicked."""
     try:
         await edit_message(client, channel, message, edit)
@@ -152,7 +152,7 @@ async def tidy(client: discord.Client, channel: int, message: int, edit: Edit) -
         log.info("Could not edit message %s in channel %s: %s", message, channel, error)
 
 
-def _files(files: tuple[File, ...]) -> list[discord.File]:
+def _make_files(files: tuple[File, ...]) -> list[discord.File]:
     return [
         discord.File(io.BytesIO(each.data), each.name, description=each.alt and cut(each.alt, 1024))
         for each in files
@@ -160,13 +160,13 @@ def _files(files: tuple[File, ...]) -> list[discord.File]:
 
 
 def _is_layout(rows: Rows) -> bool:
-    return any(isinstance(row, Words) for row in rows)
+    return any(isinstance(row, TextRow) for row in rows)
 
 
-def _view(rows: Rows) -> ui.View:
+def _make_view(rows: Rows) -> ui.View:
     view = ui.View(timeout=None)
     for at, row in enumerate(rows):
-        for control in _controls(row):
+        for control in _make_items(row):
             control.row = at
             view.add_item(control)
     # Stopped, so that discord.py keeps nothing: every control is routed by its id alone, restart or no.
@@ -174,15 +174,17 @@ def _view(rows: Rows) -> ui.View:
     return view
 
 
-def _layout(rows: Rows) -> ui.LayoutView:
+def _make_layout(rows: Rows) -> ui.LayoutView:
     view = ui.LayoutView(timeout=None)
     for row in rows:
-        view.add_item(ui.TextDisplay(row.text) if isinstance(row, Words) else ui.ActionRow(*_controls(row)))
+        view.add_item(
+            ui.TextDisplay(row.text) if isinstance(row, TextRow) else ui.ActionRow(*_make_items(row))
+        )
     view.stop()
     return view
 
 
-def _controls(row: Row) -> list[ui.Item[Any]]:
+def _make_items(row: Row) -> list[ui.Item[Any]]:
     if isinstance(row, tuple):
         return [
             ui.Button(

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import discord
 
-from bot.ui.post import Edit, Post, Words
+from bot.ui.post import Edit, Post, TextRow
 from bot.ui.text import cut, plain
 
 log = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ async def name_outsiders(
 
     Discord is asked each time, since it does not tell the bot when someone leaves a thread.
     """
-    texts = [shown.text or "", *(row.text for row in shown.rows if isinstance(row, Words))]
+    texts = [shown.text or "", *(row.text for row in shown.rows if isinstance(row, TextRow))]
     mentioned = dict.fromkeys(_MENTION.findall("\n".join(texts)))
     if interaction:
         mentioned.pop(str(interaction.user.id), None)
@@ -61,7 +61,9 @@ def _replace_mentions(shown: Shown, names: dict[str, str]) -> Shown:
         # No longer than the mention, so that a message that fitted still does.
         return cut(plain(names[mention[1]]), len(mention[0])) if mention[1] in names else mention[0]
 
-    rows = tuple(Words(_MENTION.sub(name, row.text)) if isinstance(row, Words) else row for row in shown.rows)
+    rows = tuple(
+        TextRow(_MENTION.sub(name, row.text)) if isinstance(row, TextRow) else row for row in shown.rows
+    )
     shown = replace(shown, text=shown.text and _MENTION.sub(name, shown.text), rows=rows)
     if isinstance(shown, Post):
         return replace(shown, pings=tuple(member for member in shown.pings if member not in names))

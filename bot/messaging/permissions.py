@@ -9,7 +9,7 @@ from engine.core import names
 
 @dataclass(frozen=True, slots=True)
 class Permission:
-    """`needed_for` lists what will not work without it."""
+    """A Discord permission that the bot uses. `needed_for` lists what will not work without it."""
 
     name: str
     needed_for: str
@@ -33,7 +33,7 @@ NEEDED = discord.Permissions(**dict.fromkeys(PERMISSIONS.keys() - {"connect"}, T
 """What the invitation asks for. Only voice channels take Connect, and @everyone usually has it."""
 
 
-def lacking(held: discord.Permissions, *flags: str) -> list[str]:
+def list_lacking(held: discord.Permissions, *flags: str) -> list[str]:
     return [] if held.administrator else [PERMISSIONS[flag].name for flag in flags if not getattr(held, flag)]
 
 
@@ -42,7 +42,7 @@ def find_missing(held: discord.Permissions, channel: object = None) -> list[Perm
     used = PERMISSIONS.keys() - {"connect"} | {*_list_needed_to_read(channel)}
     if channel is not None:
         used.remove("send_messages" if isinstance(channel, discord.Thread) else "send_messages_in_threads")
-    return [each for flag, each in PERMISSIONS.items() if flag in used and lacking(held, flag)]
+    return [each for flag, each in PERMISSIONS.items() if flag in used and list_lacking(held, flag)]
 
 
 def is_outside_thread(client: discord.Client, channel: object, held: discord.Permissions) -> bool:
@@ -53,21 +53,23 @@ def is_outside_thread(client: discord.Client, channel: object, held: discord.Per
     return not (isinstance(known, discord.Thread) and known.me)
 
 
-def obstacles_to_reactions(client: discord.Client, channel: object, held: discord.Permissions) -> list[str]:
+def list_obstacles_to_reactions(
+    client: discord.Client, channel: object, held: discord.Permissions
+) -> list[str]:
     """The reasons why a vote cannot be held by reactions in this channel. Call it on the event loop."""
     if isinstance(channel, discord.abc.GuildChannel | discord.Thread) and not client.get_guild(
         channel.guild.id
     ):
         return ["I am not a member of this server"]
     found = []
-    if lacks := lacking(held, *_list_needed_to_read(channel), "read_message_history", "add_reactions"):
-        found.append(f"I lack the {names.listed(lacks)} permission{'s' if len(lacks) > 1 else ''} here")
+    if lacks := list_lacking(held, *_list_needed_to_read(channel), "read_message_history", "add_reactions"):
+        found.append(f"I lack the {names.join(lacks)} permission{'s' if len(lacks) > 1 else ''} here")
     if is_outside_thread(client, channel, held):
         found.append("I have not been added to this private thread")
     return found
 
 
-def to_post(channel: object) -> str:
+def name_posting_permission(channel: object) -> str:
     flag = "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages"
     return PERMISSIONS[flag].name
 

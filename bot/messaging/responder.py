@@ -8,7 +8,7 @@ from typing import Any
 import discord
 
 from bot.messaging import delivery, mentions, permissions
-from bot.messaging.delivery import FAILURES, Code, as_edit, as_message, code_of, retried
+from bot.messaging.delivery import FAILURES, Code, as_edit, as_message, get_error_code, retry
 from bot.messaging.mentions import Shown
 from bot.ui.post import Audience, Edit, Form, Post
 from engine.core.refusal import Refusal
@@ -20,7 +20,7 @@ PATIENCE = 1.5
 
 
 class Responder:
-    """`audience` is who sees a deferral, if one is needed."""
+    """Answers one interaction, and defers it if the answer is slow. `audience` is who sees a deferral."""
 
     def __init__(self, interaction: discord.Interaction) -> None:
         self.interaction = interaction
@@ -39,14 +39,14 @@ class Responder:
         self._clock.cancel()
 
     async def send(self, post: Post) -> int | None:
-        """The id of the message, or None if Discord would take it by no route."""
+        """Sends a post, and returns its message's id, or None if Discord would take it by no route."""
         if post.audience is Audience.CHANNEL:
             post = await self._name_outsiders(post)
         await self._take_over()
-        lacks = permissions.lacking(self.interaction.app_permissions, "view_channel", "attach_files")
+        lacks = permissions.list_lacking(self.interaction.app_permissions, "view_channel", "attach_files")
         if (post.files or post.later) and lacks:
             raise Refusal(f"To send a file I need the {lacks[0]} permission. Ask an admin, or try elsewhere.")
-        parts = await delivery.in_parts(post, can_attach=not lacks)
+        parts = await delivery.split_post(post, can_attach=not lacks)
         sent = [await self._by_any_route(part) for part in parts]
         if post.files and sent[0] is None:
             raise Refusal("Discord would not take the file. In a private thread, add me to it and try again.")
@@ -61,9 +61,9 @@ class Responder:
         first = not self._answered
         request: Any = interaction.response.edit_message if first else interaction.edit_original_response
         try:
-            await retried(lambda: request(**as_edit(edit)))
+            await retry(lambda: request(**as_edit(edit)))
         except FAILURES as error:
-            self._already_answered |= code_of(error) == Code.ALREADY_ANSWERED
+            self._already_answered |= get_error_code(error) == Code.ALREADY_ANSWERED
             log.warning("Could not update the message of interaction %s: %s", interaction.id, error)
 
     async def amend(self, message: int, edit: Edit) -> None:
@@ -73,18 +73,18 @@ class Responder:
         if message == self._original:
             request = interaction.edit_original_response
         try:
-            await retried(lambda: request(**as_edit(edit)))
+            await retry(lambda: request(**as_edit(edit)))
         except FAILURES:
             if edit.without_files:
                 await self.amend(message, Edit(edit.without_files, edit.rows))
             else:
-                await delivery.tidy(interaction.client, interaction.channel_id or 0, message, edit)
+                await delivery.try_edit(interaction.client, interaction.channel_id or 0, message, edit)
 
     async def ask(self, form: Form, custom_id: str) -> None:
         await self._take_over()
         if self._answered:
             raise Refusal("I was too busy to open the form in time. Please try again.")
-        await retried(lambda: self.interaction.response.send_modal(delivery.as_modal(form, custom_id)))
+        await retry(lambda: self.interaction.response.send_modal(delivery.as_modal(form, custom_id)))
 
     @property
     def _answered(self) -> bool:
@@ -101,10 +101,10 @@ class Responder:
         interaction, private = self.interaction, self.audience is Audience.CALLER
         thinking = interaction.message is None
         try:
-            await retried(lambda: interaction.response.defer(ephemeral=private, thinking=thinking))
+            await retry(lambda: interaction.response.defer(ephemeral=private, thinking=thinking))
         except FAILURES as error:
             log.warning("Could not defer interaction %s: %s", interaction.id, error)
-            if code_of(error) == Code.ALREADY_ANSWERED:
+            if get_error_code(error) == Code.ALREADY_ANSWERED:
                 await self._first_answer()
         else:
             self._placeholder = private if thinking else None
@@ -133,10 +133,10 @@ class Responder:
         if from_private and not post.later and (sent := await self._to_channel(post)):
             return sent
         try:
-            return await retried(lambda: self._respond(post))
+            return await retry(lambda: self._respond(post))
         except FAILURES as error:
             log.warning("Could not answer interaction %s: %s", interaction.id, error)
-            if code_of(error) == Code.ALREADY_ANSWERED:
+            if get_error_code(error) == Code.ALREADY_ANSWERED:
                 first = await self._first_answer()
                 return first if self._placeholder is None else await self._by_any_route(post)
         return await self._to_channel(post)

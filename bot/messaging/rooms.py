@@ -11,7 +11,7 @@ import discord
 
 from bot.messaging.channel_access import Reader, ServerAccess
 from bot.messaging.server_snapshot import as_reader, take_snapshot
-from engine.actions.visibility.audience import Onlookers, Viewer
+from engine.actions.visibility.audience import Readers, Viewer
 from engine.campaign.rooms import Privacy, Room, Standing
 
 _NOTHING_KNOWN = ServerAccess({})
@@ -71,15 +71,15 @@ class _Outlook:
         return channel if channel in self.access.channels or self.access is _NOTHING_KNOWN else None
 
 
-def onlookers(interaction: discord.Interaction) -> Onlookers:
-    """Who gave a command, and who can read the channel that it was given in."""
+def find_onlookers(interaction: discord.Interaction) -> Readers:
+    """Works out who gave a command, and who can read the channel that it was given in."""
     member, held = interaction.user, interaction.permissions
     if not isinstance(member, discord.Member):
-        return Onlookers()
+        return Readers()
     outlook = _look_from(member.guild, interaction.channel_id or 0, interaction.channel)
     reader = replace(as_reader(member), is_admin=held.administrator)
     sees, standing = cache(partial(outlook.is_seen_by_member, reader)), outlook.standing
-    return Onlookers(
+    return Readers(
         Viewer(str(member.id), sees, held.administrator or held.manage_guild, outlook.is_unknown),
         Viewer(sees=cache(outlook.is_seen_by_all_here)),
         Room(outlook.private_thread or outlook.here or 0, standing.privacy),
@@ -92,14 +92,14 @@ def find_standing(interaction: discord.Interaction) -> Standing:
     return _look_from(interaction.guild, interaction.channel_id or 0, interaction.channel).standing
 
 
-def readers_of(client: discord.Client, guild_id: int, channel_id: int) -> Viewer:
-    """All who can read a channel, for a message that the bot updates with no interaction."""
+def find_readers(client: discord.Client, guild_id: int, channel_id: int) -> Viewer:
+    """Works out who can read a channel, for a message that the bot updates with no interaction."""
     guild = client.get_guild(guild_id)
     outlook = _look_from(guild, channel_id, guild.get_channel_or_thread(channel_id) if guild else None)
     return Viewer(sees=cache(outlook.is_seen_by_all_here))
 
 
-def shared_with(viewer: Viewer, members: Sequence[discord.Member]) -> Viewer:
+def narrow_to(viewer: Viewer, members: Sequence[discord.Member]) -> Viewer:
     """Narrows a viewer to the rooms that all these members can see. A private thread is never among them."""
     if not members:
         return Viewer(sees=viewer.sees)

@@ -9,7 +9,7 @@ from engine.actions.growth import advancing, drives, tag_scenes
 from engine.actions.growth.drives import Placing
 from engine.actions.outcome import Outcome
 from engine.actions.play import contests, inflicting
-from engine.actions.play.rolling import Called
+from engine.actions.play.rolling import RollRequest
 from engine.actions.season import episodes
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
@@ -52,7 +52,7 @@ _AT_FIRST: dict[str, dict[str, int | str | tuple[int, str] | None]] = {
 
 
 class _Table:
-    """The GM makes every move, and the dice fall as the story needs."""
+    """Plays a campaign on the engine alone. The GM makes every move, and the dice fall as the story needs."""
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
@@ -63,24 +63,28 @@ class _Table:
         return outcome.report
 
     def contest(self, winner: str, loser: str, stakes: str, stress: str | None = None) -> None:
-        """With no `stress`, the loser gives in."""
-        going = self.do(contests.contest, winner, loser, Called("power, truth"), stakes, _high).contest
+        """Plays a Contest to its end. With no `stress`, the loser gives in."""
+        going = self.do(
+            contests.roll_in_contest, winner, loser, RollRequest("power, truth"), stakes, _roll_high
+        ).contest
         if stress is None:
             self.do(contests.give_in, going.id, going.turn)
             return
-        going = self.do(contests.answer, going.id, going.turn, Called("duty, love"), _low).contest
-        self.do(inflicting.win, going.id, going.turn, stress, _low)
+        going = self.do(
+            contests.answer_contest, going.id, going.turn, RollRequest("duty, love"), _roll_low
+        ).contest
+        self.do(inflicting.win, going.id, going.turn, stress, _roll_low)
         if self.campaign.contests:
-            self.do(inflicting.take_it, going.id, going.turn, _low)
+            self.do(inflicting.take_stress, going.id, going.turn, _roll_low)
 
     def rewrite(self, lead: str, drive: str, to: Campaign) -> None:
-        """The new statement is the one that the sheet has today."""
+        """Rewrites a Drive to the statement that its sheet has today."""
         self.do(drives.rewrite, lead, drive, to.lead(lead).trait(drive).text)
 
     def step_up(self, lead: str, trait: str, new: Kind | None = None, *, wins: bool = True) -> None:
-        watchtower, player = (_low, _high) if wins else (_high, _low)
+        watchtower, player = (_roll_low, _roll_high) if wins else (_roll_high, _roll_low)
         rollers = iter([watchtower, watchtower])
-        self.do(advancing.step_up, lead, trait, lambda sides: next(rollers, player)(sides), new=new)
+        self.do(advancing.attempt_advance, lead, trait, lambda sides: next(rollers, player)(sides), new=new)
 
     def challenge(self, **drives_of: Sequence[str]) -> None:
         for lead, each in drives_of.items():
@@ -88,20 +92,24 @@ class _Table:
                 self.do(drives.challenge, lead, drive)
 
 
-def with_backstory(today: Campaign) -> Campaign:
-    """The same sheets at the start of a fourth episode, with the season that brought them there."""
-    table = _Table(replace(today, leads=tuple(map(_at_first, today.leads))))
-    for episode, following in ((_one, "Homecoming"), (_two, "What the Quarry Keeps"), (_three, "High Water")):
+def add_backstory(today: Campaign) -> Campaign:
+    """Plays the three episodes that led to today's sheets, and starts the fourth."""
+    table = _Table(replace(today, leads=tuple(map(_rewind_sheet, today.leads))))
+    for episode, following in (
+        (_play_episode_one, "Homecoming"),
+        (_play_episode_two, "What the Quarry Keeps"),
+        (_play_episode_three, "High Water"),
+    ):
         episode(table, today)
-        table.do(episodes.start, following, clear_stress=True)
+        table.do(episodes.start_episode, following, clear_stress=True)
     return replace(table.campaign, leads=today.leads)
 
 
-def _one(table: _Table, today: Campaign) -> None:
+def _play_episode_one(table: _Table, today: Campaign) -> None:
     table.contest("Wren", "Cole", "Cole lets go of the wheel before the river takes the truck", "Injured")
     table.contest("Dunmore", "June", "Nobody gets past the tape at the crash site")
     table.challenge(Wren=["Cole"], Cole=["Wren"], Milo=["Truth"])
-    table.do(episodes.end, "The Night the Sky Fell")
+    table.do(episodes.end_episode, "The Night the Sky Fell")
     table.do(
         tag_scenes.frame, "Cole", "Cole leaves his letter jacket on Wren's porch, and is caught at it", "Wren"
     )
@@ -113,11 +121,11 @@ def _one(table: _Table, today: Campaign) -> None:
     table.step_up("Milo", "Storm Tracker", Kind.GEAR)
 
 
-def _two(table: _Table, today: Campaign) -> None:
+def _play_episode_two(table: _Table, today: Campaign) -> None:
     table.contest("June", "Wren", "June learns who blacked out the stadium", "Insecure")
     table.contest("Cole", "Milo", "Milo hands over the tape of Mr Hartley at the quarry")
     table.challenge(Wren=["Power"], Milo=["Duty"], June=["Wren"], Cole=["Justice"])
-    table.do(episodes.end)
+    table.do(episodes.end_episode)
     table.do(tag_scenes.frame, "Wren", "In the empty bleachers, June turns her recorder off", "June")
     table.rewrite("Wren", "Power", today)
     table.step_up("Wren", "Lightning")
@@ -132,11 +140,11 @@ def _two(table: _Table, today: Campaign) -> None:
     table.step_up("Cole", "Iron Skin", Kind.ABILITY)
 
 
-def _three(table: _Table, today: Campaign) -> None:
+def _play_episode_three(table: _Table, today: Campaign) -> None:
     table.contest("June", "Dunmore", "The Herald prints the photographs", "Angry")
     table.contest("Wren", "Milo", "Milo stays away from the quarry tonight", "Exhausted")
     table.challenge(Wren=["Love"], Milo=["Wren"], June=["Duty", "Dunmore"], Cole=["Truth"])
-    table.do(episodes.end)
+    table.do(episodes.end_episode)
     table.do(tag_scenes.frame, "Wren", "Milo waits under Wren's window. She leaves the light off", "Milo")
     table.rewrite("Wren", "Love", today)
     table.step_up("Wren", "Stormborn")
@@ -153,7 +161,7 @@ def _three(table: _Table, today: Campaign) -> None:
     table.do(advancing.step_back, "Cole", None, decline=True)
 
 
-def _at_first(lead: Lead) -> Lead:
+def _rewind_sheet(lead: Lead) -> Lead:
     for name, was in _AT_FIRST.get(lead.name.split()[0], {}).items():
         trait = lead.trait(name)
         match was:
@@ -168,9 +176,9 @@ def _at_first(lead: Lead) -> Lead:
     return replace(lead, stress=(), growth=())
 
 
-def _high(sides: int) -> int:
+def _roll_high(sides: int) -> int:
     return sides
 
 
-def _low(_sides: int) -> int:
+def _roll_low(_sides: int) -> int:
     return 2

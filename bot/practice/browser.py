@@ -3,10 +3,10 @@
 import asyncio
 import webbrowser
 
-from bot.features.hand.ids import play_rows
+from bot.features.hand.ids import make_play_rows
 from bot.practice.sample import CAMPAIGN, join, seat
 from bot.practice.simulation import open_server
-from bot.ui.post import Post, Words
+from bot.ui.post import Post, TextRow
 
 _HOW = """\
 For a command, tap one below and send it, or type / and pick one. \
@@ -40,11 +40,11 @@ You are the GM, and there is no campaign yet. {_HOW}
 
 
 async def serve(port: int | None, open_browser: bool, *, empty: bool = False) -> None:
-    """Returns when the page's own "End preview session" is chosen."""
+    """Serves the practice table until the page's own "End preview session" is chosen."""
     async with open_server(CAMPAIGN) as server:
         cast = join(server) if empty else await seat(server)
         viewers = [cast.gm, *cast.players] if empty else [*cast.players, cast.gm]
-        playing = Post(f"{GREETING} {TO_PLAY}", (*play_rows(0), Words(TO_TRY)))
+        playing = Post(f"{GREETING} {TO_PLAY}", (*make_play_rows(0), TextRow(TO_TRY)))
         server.welcome(Post(f"{GREETING} {TO_START}") if empty else playing)
         async with server.page(viewers, port) as page:
             print(f"\nThe practice table is at {page.url}\nIts first message says what to try.")

@@ -53,7 +53,7 @@ class _Script:
         await self._play(f"{member.name} reacts with ✅", member.react(self._server.handle(ballot), "✅"))
 
     async def _play(self, move: str, playing: Awaitable[object]) -> Message:
-        """Returns the channel's latest message."""
+        """Prints a move and the messages that it brings, and returns the channel's latest."""
         transcript.say(move)
         known = len(self._server.messages)
         await playing
@@ -71,18 +71,18 @@ async def play() -> None:
     async with open_server(CAMPAIGN, roll=lambda sides: faces.popleft()) as server:
         cast, script = await seat(server), _Script(server, faces)
         transcript.say(f"{CAMPAIGN}, episode 4: a GM and four players, with scripted dice and no Discord.\n")
-        for scene in (_quarry, _roadblock, _pooling, _tag_scene):
+        for scene in (_play_quarry, _play_roadblock, _play_wild_pool, _play_tag_scene):
             await scene(script, cast)
     transcript.say("To play at this table yourself: tagscene practice")
 
 
-async def _quarry(script: _Script, cast: Cast) -> None:
+async def _play_quarry(script: _Script, cast: Cast) -> None:
     script.scene("Milo is trapped in the quarry. To save him, Wren must let him see what she is")
     script.dice(9, 4, 1, 7, 3, 5, 4)
     await script.type(cast.wren, "roll", dice="love, milo, lightning", challenge="Love", vs="trouble")
 
 
-async def _roadblock(script: _Script, cast: Cast) -> None:
+async def _play_roadblock(script: _Script, cast: Cast) -> None:
     script.scene("The sheriff blocks the road home")
     script.dice(5, 4)
     stakes = "Wren gets Milo past the roadblock"
@@ -105,7 +105,7 @@ async def _roadblock(script: _Script, cast: Cast) -> None:
     await script.type(cast.milo, "stress relieve", kind="Afraid", lead="Wren Calloway", by="Milo Tran")
 
 
-async def _pooling(script: _Script, cast: Cast) -> None:
+async def _play_wild_pool(script: _Script, cast: Cast) -> None:
     script.scene("June's bite is not healing")
     asked = await script.type(
         cast.june,
@@ -124,7 +124,7 @@ async def _pooling(script: _Script, cast: Cast) -> None:
     await script.type(cast.cole, "action", trait="Tackling", against=5)
 
 
-async def _tag_scene(script: _Script, cast: Cast) -> None:
+async def _play_tag_scene(script: _Script, cast: Cast) -> None:
     script.scene("The Tag Scene")
     await script.type(cast.gm, "episode end")
     await script.type(cast.wren, "tagscene", framing="On the barn roof at dawn, Wren tells Milo everything")

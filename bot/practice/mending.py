@@ -1,4 +1,4 @@
-"""Mends to simcord's page, made as its files are served. Each quotes the pinned version's own text."""
+"""Patches to simcord's page, applied as its files are served. Each quotes the pinned version's own text."""
 
 from importlib.resources import files
 
@@ -28,7 +28,7 @@ _APPENDED = {"/preview.css": (_PAGE / "narrow.css").read_text(encoding="utf-8")}
 PATHS = {*_REPLACED, *_APPENDED}
 
 
-def mended(path: str, text: str) -> str:
+def patch_page(path: str, text: str) -> str:
     for old, new in _REPLACED.get(path, {}).items():
         if text.count(old) != 1:
             raise RuntimeError(f"simcord's {path} has changed, and no longer has exactly one {old}")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from importlib.resources import files
 
-from bot.practice.backstory import with_backstory
+from bot.practice.backstory import add_backstory
 from bot.practice.simulation import Member, Server
 from bot.storage.campaign_file import write_campaign
 from engine.actions.access import Actor
@@ -18,7 +18,7 @@ CAMPAIGN = "Harrow Falls"
 
 @dataclass(frozen=True, slots=True)
 class Cast:
-    """Each player goes by their Lead's first name, so that one person can keep them apart."""
+    """The GM and four players. Each goes by their Lead's first name, to be easy to tell apart."""
 
     gm: Member
     wren: Member
@@ -38,7 +38,7 @@ def join(server: Server) -> Cast:
 async def seat(server: Server) -> Cast:
     """Joins the cast, and imports their campaign as any GM could."""
     cast = join(server)
-    _, data = write_campaign(_campaign(cast))
+    _, data = write_campaign(_build_campaign(cast))
     question = await cast.gm.slash(server.channel, "campaign import", file=("sample.json", data))
     assert question.response is not None
     await cast.gm.click(question.response, label="Confirm")
@@ -48,11 +48,11 @@ async def seat(server: Server) -> Cast:
     return cast
 
 
-def _campaign(cast: Cast) -> Campaign:
+def _build_campaign(cast: Cast) -> Campaign:
     gm = Actor(str(cast.gm.id))
     campaign = Campaign(CAMPAIGN, settings=Settings(plot_rules=PlotRules.BOOK), gms=(gm.id,))
     for name, player in [*((each.name.lower(), str(each.id)) for each in cast.players), ("dunmore", None)]:
         text = (files("bot.practice") / "sheets" / f"{name}.txt").read_text(encoding="utf-8")
         sheet = read_sheet(text, campaign.settings, campaign.leads)
         campaign = leads.import_sheet(campaign, gm, sheet, player).campaign
-    return transfer.exported(with_backstory(campaign), gm)
+    return transfer.export_campaign(add_backstory(campaign), gm)

@@ -1,4 +1,4 @@
-"""The one door to simcord, which stands in for Discord. Some parts are private, so its version is pinned."""
+"""The only module that uses simcord, the stand-in for Discord. It needs the pinned version."""
 
 import re
 import time
@@ -35,7 +35,7 @@ _SHORT_WAIT = DEBOUNCE + 1
 
 
 class _Discord(simcord.Env):
-    """simcord's clock stands still. This one follows the wall, and skips the bot's short waits."""
+    """A simulated Discord whose clock follows real time, and skips the bot's short waits."""
 
     def __init__(self, bot: discord.Client) -> None:
         super().__init__(bot, settle_timeout=60)
@@ -50,7 +50,7 @@ class _Discord(simcord.Env):
             self._preview.capture_time = self.now()
 
     def _schedule_timer(self, record: Any, *rest: Any) -> None:
-        """A timer of the bot's fires when the clock is moved past it, never by itself."""
+        """Does nothing, so that the bot's timers fire only when the clock is moved past them."""
 
     async def _settle_internal(self, **options: Any) -> None:
         await super()._settle_internal(**{**options, "timeout": self.settle_timeout, "idle": 0.005})
@@ -83,7 +83,7 @@ class Server:
         return list(self._env.backend.messages[self.channel.id].values())
 
     def welcome(self, post: Post) -> None:
-        """A message from the bot that no command asked for."""
+        """Posts a message from the bot that no command asked for."""
         backend, message = self._env.backend, as_message(post)
         view = message.get("view")
         controls = view.to_components() if view else []
@@ -95,7 +95,7 @@ class Server:
         self._env.backend.messages[self.channel.id].clear()
 
     def controls(self, message: Message) -> list[dict[str, Any]]:
-        """Its buttons and menus, as Discord's API describes them."""
+        """Lists a message's buttons and menus, as Discord's API describes them."""
         return [part for part in walk_components(message.components) if "custom_id" in part]
 
     def handle(self, message: Message) -> ResponseMessage:
@@ -104,13 +104,13 @@ class Server:
 
     @asynccontextmanager
     async def page(self, viewers: list[Member], port: int | None) -> AsyncIterator[Preview]:
-        """Listens on loopback only, and its address holds a secret."""
+        """Serves the page, on loopback only and at an address that holds a secret."""
         page = self._env.preview(self.channel, viewers=viewers, layout="channel", port=port)
         prepare = _markdown._discord_multiline_quotes
         with (
-            patch.object(page, "_publish", _scrolling(page)),
-            patch.object(PreviewServer, "_static", _mended_file),
-            patch.object(_markdown, "_discord_multiline_quotes", lambda text: _ending_lists(prepare(text))),
+            patch.object(page, "_publish", _make_scroller(page)),
+            patch.object(PreviewServer, "_static", _serve_patched_file),
+            patch.object(_markdown, "_discord_multiline_quotes", lambda text: _end_lists(prepare(text))),
         ):
             try:
                 async with page:
@@ -126,14 +126,14 @@ class Server:
 _static_file = PreviewServer._static
 
 
-async def _mended_file(server: PreviewServer, request: Any) -> Any:
+async def _serve_patched_file(server: PreviewServer, request: Any) -> Any:
     response = await _static_file(server, request)
     if request.path in mending.PATHS:
-        response.text = mending.mended(request.path, response.text)
+        response.text = mending.patch_page(request.path, response.text)
     return response
 
 
-def _scrolling(preview: Preview) -> Callable[..., None]:
+def _make_scroller(preview: Preview) -> Callable[..., None]:
     """Brings the bot's newest message into view, where simcord would leave it below the fold."""
     publish = preview._publish
 
@@ -146,15 +146,15 @@ def _scrolling(preview: Preview) -> Callable[..., None]:
     return scroll_and_publish
 
 
-def _ending_lists(text: str) -> str:
-    """In Discord a list or a quote ends with its last line. In simcord it would swallow the next."""
+def _end_lists(text: str) -> str:
+    """Ends each list and quote at its last line, as Discord does. In simcord it would swallow the next."""
     text = re.sub(r"^(> - .*\n)(?=> [^- ])", r"\1>\n", text, flags=re.MULTILINE)
     return re.sub(r"^((?:- |> ).*\n)(?!- |> | |\n)", r"\1\n", text, flags=re.MULTILINE)
 
 
 @asynccontextmanager
 async def open_server(name: str, roll: Roller | None = None) -> AsyncIterator[Server]:
-    """The real bot, on a database that is deleted afterwards."""
+    """Starts the real bot on a simulated server, with a database that is deleted afterwards."""
     with TemporaryDirectory(prefix="tagscene-practice-") as folder:
         bot = create_bot(f"sqlite:///{Path(folder, 'practice.db')}", roll=roll)
         env = _Discord(bot)

@@ -17,7 +17,7 @@ _PLAIN = str.maketrans(
 
 
 def say(text: str = "") -> None:
-    """Output that is piped on Windows is not UTF-8, and gets plain characters."""
+    """Prints a line, in plain characters if the output is not UTF-8, as when it is piped on Windows."""
     encoding = sys.stdout.encoding
     if not encoding.lower().startswith("utf"):
         text = text.translate(_PLAIN).encode(encoding, "replace").decode(encoding)
@@ -25,10 +25,10 @@ def say(text: str = "") -> None:
 
 
 def show(server: Server, message: Message) -> None:
-    lines = _readable(server, message.content).splitlines()
+    lines = _make_readable(server, message.content).splitlines()
     for part in message.components:
         if "content" in part:
-            lines += _readable(server, part["content"]).splitlines()
+            lines += _make_readable(server, part["content"]).splitlines()
         else:
             lines.append(
                 " ".join(f"[{each.get('label') or each['placeholder']}]" for each in part["components"])
@@ -38,14 +38,14 @@ def show(server: Server, message: Message) -> None:
     say()
 
 
-def _readable(server: Server, content: str) -> str:
-    """What Discord's own app would draw, without its type styles."""
+def _make_readable(server: Server, content: str) -> str:
+    """Turns a message's markup into the words that Discord's own app would show."""
     text = re.sub(r"<@(\d+)>", lambda mention: f"@{server.name_of(int(mention[1]))}", content)
-    text = re.sub(r"<t:(\d+)(?::\w)?>", lambda moment: _from_now(int(moment[1])), text)
+    text = re.sub(r"<t:(\d+)(?::\w)?>", lambda moment: _format_relative_time(int(moment[1])), text)
     text = re.sub(r"\[([^]]+)\]\(<?https://[^)]+\)", r"\1", text)
     return _MARKUP.sub(lambda mark: mark[1] or "", text)
 
 
-def _from_now(timestamp: int) -> str:
+def _format_relative_time(timestamp: int) -> str:
     hours = round((timestamp - time.time()) / 3600)
     return f"in {hours} hours" if hours > 0 else "just now"

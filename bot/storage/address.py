@@ -11,14 +11,14 @@ from sqlalchemy.exc import ArgumentError
 from bot.storage.faults import Unusable
 
 Address: TypeAlias = URL
-"""For the code outside this package, which never imports SQLAlchemy."""
+"""SQLAlchemy's URL, named here for the code outside this package, which never imports SQLAlchemy."""
 
 _SQLITE, _POSTGRES = "sqlite+aiosqlite", "postgresql+asyncpg"
 _DRIVERS = {"sqlite": _SQLITE, "postgres": _POSTGRES, "postgresql": _POSTGRES}
 _FORMS = "DATABASE_URL must look like sqlite:///tagscene.db or postgresql://user:password@host/database."
 
 
-def async_url(url: str | URL) -> URL:
+def parse_url(url: str | URL) -> URL:
     try:
         parsed = make_url(url)
     except (ArgumentError, ValueError):
@@ -37,18 +37,18 @@ def is_sqlite(url: URL) -> bool:
     return url.get_backend_name() == "sqlite"
 
 
-def file_of(url: URL) -> Path:
+def get_file(url: URL) -> Path:
     return Path(url.database or "").absolute()
 
 
-def backups_of(url: URL) -> Path:
-    return (file_of(url).parent if is_sqlite(url) else Path.cwd()) / "backups"
+def get_backup_folder(url: URL) -> Path:
+    return (get_file(url).parent if is_sqlite(url) else Path.cwd()) / "backups"
 
 
-def shown(url: URL) -> str:
-    """Where the database is, without its password."""
+def describe_database(url: URL) -> str:
+    """Says where the database is, without its password."""
     if is_sqlite(url):
-        return str(file_of(url))
+        return str(get_file(url))
     return URL.create("postgresql", url.username, None, url.host, url.port, url.database).render_as_string()
 
 
@@ -59,7 +59,7 @@ def _require_file(url: URL) -> None:
         raise Unusable(
             "DATABASE_URL takes one option for SQLite: ?timeout=5, the seconds to wait for a lock."
         )
-    if not (folder := file_of(url).parent).is_dir():
+    if not (folder := get_file(url).parent).is_dir():
         raise Unusable(f"DATABASE_URL names a file in {folder}, and there is no such folder.")
 
 

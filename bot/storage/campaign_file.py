@@ -35,7 +35,7 @@ class CampaignFile(BaseModel):
 
 
 def write_campaign(campaign: Campaign) -> tuple[str, bytes]:
-    """The ending of the file's name, and its contents."""
+    """Writes a campaign file, and returns the ending of its name with its contents."""
     file = CampaignFile(format="tagscene-campaign", version=upgrades.FORMAT, campaign=campaign)
     exclude = {"campaign": set(_LEFT_OUT)}
     data = file.model_dump_json(exclude=exclude).encode()
@@ -45,7 +45,7 @@ def write_campaign(campaign: Campaign) -> tuple[str, bytes]:
 
 
 def write_within(campaign: Campaign, largest: int) -> tuple[Campaign, str, bytes]:
-    """Leaves out a season's oldest episodes if it could not be sent or imported, and gives what it wrote."""
+    """Writes a campaign file, leaving out the oldest episodes if it would be too large to send or import."""
     ending, data = write_campaign(campaign)
     unpacked = len(gzip.decompress(data) if ending.endswith("gz") else data)
     share = min(largest / len(data), limits.CAMPAIGN_BYTES / unpacked)
@@ -66,17 +66,17 @@ def read_campaign(data: bytes) -> Campaign:
     if data.startswith(SQLITE_HEADER):
         raise Refusal("That is a backup of a whole database. The bot's host uses it with tagscene restore.")
     try:
-        text = _unpacked(data).decode("utf-8-sig")
+        text = _unpack(data).decode("utf-8-sig")
         given = from_json(text)
     except (OSError, EOFError, zlib.error, ValueError) as error:
         raise Refusal(
             f"That file is damaged, or is not from /campaign export ({error}). Nothing was imported. "
             "One Lead's sheet goes to /lead import."
         ) from None
-    version = _version_of(given)
+    version = _read_version(given)
     # A field that has gone missing must not quietly take its default: that could lose a whole sheet.
-    if lacking := upgrades.missing_field(Campaign, given.get("campaign"), version, _LEFT_OUT):
-        raise Refusal(f"{DAMAGED} It lacks campaign.{lacking}{_whose(given, lacking)}.")
+    if lacking := upgrades.find_missing_field(Campaign, given.get("campaign"), version, _LEFT_OUT):
+        raise Refusal(f"{DAMAGED} It lacks campaign.{lacking}{_name_owner(given, lacking)}.")
     if version < upgrades.FORMAT:
         try:
             upgrades.upgrade(Campaign, given.get("campaign"), version)
@@ -87,27 +87,27 @@ def read_campaign(data: bytes) -> Campaign:
         file = CampaignFile.model_validate_json(text)
     except ValidationError as error:
         first = error.errors()[0]
-        path = ".".join(names.shortened(str(part)) for part in first["loc"])
-        raise Refusal(f"{DAMAGED} At {path}{_whose(given, path)}: {first['msg']}.") from None
+        path = ".".join(names.shorten(str(part)) for part in first["loc"])
+        raise Refusal(f"{DAMAGED} At {path}{_name_owner(given, path)}: {first['msg']}.") from None
     _require_members(file.campaign)
     return file.campaign
 
 
-def _whose(given: Any, path: str) -> str:
+def _name_owner(given: Any, path: str) -> str:
     """Names the Lead that a path such as `campaign.leads.2.plot` leads into."""
     found = re.match(r"(?:campaign\.)?leads\.([0-9]+)\.", path)
     name = found and given["campaign"]["leads"][int(found[1])].get("name")
-    return f", in the sheet of {names.shortened(name)}" if isinstance(name, str) else ""
+    return f", in the sheet of {names.shorten(name)}" if isinstance(name, str) else ""
 
 
-def _unpacked(data: bytes) -> bytes:
+def _unpack(data: bytes) -> bytes:
     if data.startswith(b"\x1f\x8b"):
         data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.CAMPAIGN_BYTES + 1)
     require_size(len(data))
     return data
 
 
-def _version_of(given: object) -> int:
+def _read_version(given: object) -> int:
     if not isinstance(given, dict) or given.get("format") != "tagscene-campaign":
         raise Refusal("That is not a Tagscene campaign file. Use one that /campaign export wrote.")
     version = given.get("version")
@@ -115,7 +115,7 @@ def _version_of(given: object) -> int:
         raise Refusal(f"{DAMAGED} Its version is not a whole number from 1 up.")
     if version > upgrades.FORMAT:
         raise Refusal(
-            f"That file has format version {names.shortened(str(version))}, newer than the version "
+            f"That file has format version {names.shorten(str(version))}, newer than the version "
             f"{upgrades.FORMAT} that this bot reads. Ask whoever hosts the bot to upgrade it."
         )
     return version
@@ -130,4 +130,4 @@ def _require_members(campaign: Campaign) -> None:
         members += [*request.agreed, *([] if request.approver is None else [request.approver])]
     for member in members:
         if not _MEMBER.fullmatch(member) or int(member) >= 2**63:
-            raise Refusal(f"{DAMAGED} “{names.shortened(member)}” is not a Discord member's id.")
+            raise Refusal(f"{DAMAGED} “{names.shorten(member)}” is not a Discord member's id.")

@@ -7,8 +7,8 @@ from sqlalchemy import ColumnElement, Connection, bindparam, case, delete, func,
 from bot.storage.documents import CAMPAIGN
 from bot.storage.schema import campaigns, links
 from engine.actions.campaign.campaigns import Server
-from engine.actions.campaign.coverage import WHOLE_SERVER, Channels, Links, admits
-from engine.actions.visibility.audience import Onlookers
+from engine.actions.campaign.coverage import WHOLE_SERVER, Channels, Links, can_reach
+from engine.actions.visibility.audience import Readers
 from engine.campaign.state import Campaign
 from engine.core import names
 from engine.core.refusal import Refusal
@@ -16,9 +16,9 @@ from engine.core.refusal import Refusal
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """Where something happens. A thread has a `parent`; a button names its `campaign` outright.
+    """Where something happens. A thread has a `parent`; a control names its `campaign` outright.
 
-    `ids` are the numbers that the button carries. Any roll that has one of them is loaded with the campaign.
+    `ids` are the items that the control names. Any roll among them is loaded with the campaign.
     """
 
     guild: int
@@ -26,7 +26,7 @@ class Place:
     parent: int | None = None
     campaign: int | None = None
     ids: tuple[int, ...] = ()
-    onlookers: Onlookers = field(default_factory=Onlookers, compare=False)
+    onlookers: Readers = field(default_factory=Readers, compare=False)
 
 
 class NoCampaign(Refusal):
@@ -54,8 +54,8 @@ BY_ID = (campaigns.c.id == bindparam("id")) & (campaigns.c.guild_id == bindparam
 _LOCK = {way: select(campaigns.c.id).where(way).with_for_update() for way in (BY_CHANNEL, BY_ID)}
 
 
-def way_to(place: Place) -> tuple[ColumnElement[bool], dict[str, int]]:
-    """The condition that picks a place's campaign, and its parameters."""
+def make_condition(place: Place) -> tuple[ColumnElement[bool], dict[str, int]]:
+    """Gives the SQL condition that picks a place's campaign, and its parameters."""
     if place.campaign is not None:
         return BY_ID, {"guild": place.guild, "id": place.campaign}
     parent = place.parent or place.channel
@@ -66,47 +66,47 @@ def lock_campaign(connection: Connection, place: Place) -> Place:
     """Locks the campaign's row, and gives a place that names it. SQLite has locked the whole file."""
     if connection.dialect.name != "postgresql":
         return place
-    way, parameters = way_to(place)
+    way, parameters = make_condition(place)
     if (campaign := connection.scalar(_LOCK[way], parameters)) is None:
-        raise no_campaign(connection, place)
+        raise explain_no_campaign(connection, place)
     return replace(place, campaign=campaign)
 
 
-def no_campaign(connection: Connection, place: Place) -> NoCampaign:
+def explain_no_campaign(connection: Connection, place: Place) -> NoCampaign:
     if place.campaign is not None:
         return NoCampaign("That campaign has been deleted, so its buttons no longer work.")
-    others = server(connection, place).campaigns
-    linking = f", or bring {names.listed(others, 'or')} here with /campaign link" if others else ""
+    others = read_server(connection, place).campaigns
+    linking = f", or bring {names.join(others, 'or')} here with /campaign link" if others else ""
     return NoCampaign(f"There is no campaign in this channel yet. Start one with /campaign start{linking}.")
 
 
 def require_admitted(campaign: Campaign, channels: Channels, place: Place) -> None:
-    """A button may outlast its channel's link, and must not let a stranger into a private game."""
-    if not _admitted(campaign, channels, place):
+    """Refuses a stranger to a private game, whom an old button could otherwise let in."""
+    if not _is_admitted(campaign, channels, place):
         raise NoCampaign("That campaign is played in channels that you cannot see. Ask its GM to let you in.")
 
 
-def server(connection: Connection, place: Place) -> Server:
-    here = links_of(connection, place.guild).campaigns.get(place.channel)
-    reached, private = _listed(connection, place)
+def read_server(connection: Connection, place: Place) -> Server:
+    here = read_links(connection, place.guild).campaigns.get(place.channel)
+    reached, private = _list_campaigns(connection, place)
     return Server(list(reached.values()), None if here is None else reached[here], private)
 
 
-def named(connection: Connection, place: Place, name: str) -> int:
-    ids = {each: campaign for campaign, each in _listed(connection, place)[0].items()}
+def find_by_name(connection: Connection, place: Place, name: str) -> int:
+    ids = {each: campaign for campaign, each in _list_campaigns(connection, place)[0].items()}
     try:
         return ids[names.pick_name(list(ids), name, "This server has no campaign")]
     except Refusal as why:
         raise Refusal(f"{why} If a campaign's channels are gone, ask someone with Manage Server.") from None
 
 
-def links_of(connection: Connection, guild: int) -> Links:
+def read_links(connection: Connection, guild: int) -> Links:
     query = select(links.c.channel_id, links.c.campaign_id).where(links.c.guild_id == guild)
     return Links({row.channel_id: row.campaign_id for row in connection.execute(query)})
 
 
-def home_of(connection: Connection, place: Place, campaign: int) -> int | None:
-    return links_of(connection, place.guild).home(campaign, place.channel, place.onlookers.room)
+def find_home(connection: Connection, place: Place, campaign: int) -> int | None:
+    return read_links(connection, place.guild).home(campaign, place.channel, place.onlookers.room)
 
 
 def cover(connection: Connection, guild: int, campaign: int, channels: Channels) -> None:
@@ -123,19 +123,19 @@ def lock_server(connection: Connection, guild: int) -> None:
         connection.execute(select(func.pg_advisory_xact_lock(bindparam(None, guild, links.c.guild_id.type))))
 
 
-def _listed(connection: Connection, place: Place) -> tuple[dict[int, str], list[str]]:
-    """The names of a server's campaigns: by id those that the caller can reach, and then the rest."""
-    linked, reached, private = links_of(connection, place.guild), {}, []
+def _list_campaigns(connection: Connection, place: Place) -> tuple[dict[int, str], list[str]]:
+    """Lists a server's campaigns: those that the caller can reach, by id, and the names of the rest."""
+    linked, reached, private = read_links(connection, place.guild), {}, []
     query = select(campaigns).where(campaigns.c.guild_id == place.guild).order_by(campaigns.c.id)
     for row in connection.execute(query):
-        if _admitted(CAMPAIGN.load(row.doc), linked.of(row.id), place):
+        if _is_admitted(CAMPAIGN.load(row.doc), linked.of(row.id), place):
             reached[row.id] = row.name
         else:
             private.append(row.name)
     return reached, private
 
 
-def _admitted(campaign: Campaign, channels: Channels, place: Place) -> bool:
+def _is_admitted(campaign: Campaign, channels: Channels, place: Place) -> bool:
     caller = place.onlookers.caller
     is_here = place.channel in channels or place.parent in channels
-    return is_here or caller.member is None or admits(campaign, channels, caller)
+    return is_here or caller.member is None or can_reach(campaign, channels, caller)

@@ -10,7 +10,7 @@ GAP = 10_000
 _CAMPAIGN_IDS = "pg_get_serial_sequence('campaigns', 'id')"
 
 
-def last_campaign(connection: Connection) -> int:
+def read_last_campaign(connection: Connection) -> int:
     if connection.dialect.name == "sqlite":
         query = "SELECT seq FROM sqlite_sequence WHERE name = 'campaigns'"
     else:
@@ -32,7 +32,7 @@ def catch_up(restored: Connection, replaced: Connection) -> None:
     columns = found.get_columns(campaigns.name) if found.has_table(campaigns.name) else []
     if not {"id", "next_id"} <= {column["name"] for column in columns}:
         return
-    set_last_campaign(restored, max(last_campaign(restored), last_campaign(replaced)))
+    set_last_campaign(restored, max(read_last_campaign(restored), read_last_campaign(replaced)))
     reached = bindparam("reached", type_=campaigns.c.next_id.type)
     behind = update(campaigns).where(campaigns.c.id == bindparam("owner"), campaigns.c.next_id < reached)
     for owner, next_id in replaced.execute(select(campaigns.c.id, campaigns.c.next_id)):
@@ -40,5 +40,5 @@ def catch_up(restored: Connection, replaced: Connection) -> None:
 
 
 def leave_gap(restored: Connection) -> None:
-    set_last_campaign(restored, last_campaign(restored) + GAP)
+    set_last_campaign(restored, read_last_campaign(restored) + GAP)
     restored.execute(update(campaigns).values(next_id=campaigns.c.next_id + GAP))

@@ -10,8 +10,8 @@ from sqlalchemy import Connection as Connection
 from sqlalchemy.ext.asyncio import AsyncEngine
 
 from bot.storage import faults
-from bot.storage.address import async_url, is_sqlite
-from bot.storage.engines import postgres_engine, sqlite_engine
+from bot.storage.address import is_sqlite, parse_url
+from bot.storage.engines import make_postgres_engine, make_sqlite_engine
 
 T = TypeVar("T")
 Work = Callable[[Connection], T]
@@ -21,7 +21,7 @@ _SHARING_A_COMMIT = 25
 
 
 class Unavailable(Exception):
-    """The database could not do the work. The text follows “the database”, for a player: “is full”.
+    """Raised when the database cannot do the work. The text completes "the database …", as in "is full".
 
     Nothing was changed, unless `maybe_saved`: then the fault came during the commit, which may have landed.
     """
@@ -30,12 +30,14 @@ class Unavailable(Exception):
 
 
 def open_database(url: str) -> "Database":
-    address = async_url(url)
+    address = parse_url(url)
     if is_sqlite(address):
-        reader = sqlite_engine(address, "BEGIN", connections=_READERS)
-        return _SingleWriterDatabase(address, reader, sqlite_engine(address, "BEGIN IMMEDIATE"))
+        reader = make_sqlite_engine(address, "BEGIN", connections=_READERS)
+        return _SingleWriterDatabase(address, reader, make_sqlite_engine(address, "BEGIN IMMEDIATE"))
     return Database(
-        address, postgres_engine(address, "REPEATABLE READ"), postgres_engine(address, "READ COMMITTED")
+        address,
+        make_postgres_engine(address, "REPEATABLE READ"),
+        make_postgres_engine(address, "READ COMMITTED"),
     )
 
 
@@ -71,7 +73,7 @@ class Database:
                 result = await connection.run_sync(work)
                 committing = engine is self._writer
         except Exception as error:
-            if (cause := faults.cause_of(error)) is None:
+            if (cause := faults.find_cause(error)) is None:
                 raise
             # A lost or read-only connection stays so, and a failed commit may leave its transaction open.
             if cause != faults.BUSY:
@@ -149,7 +151,7 @@ def _run_batch(connection: Connection, batch: list[_QueuedWrite]) -> None:
         try:
             write.result = write.work(connection)
         except Exception as error:
-            if faults.cause_of(error):
+            if faults.find_cause(error):
                 raise
             write.error = RuntimeError(error) if isinstance(error, StopIteration) else error
             connection.exec_driver_sql("ROLLBACK TO one_write")

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select
 from bot.storage.schema import dice_tallies, ledger
 
 Tally = Counter[tuple[str | None, int, int]]
-"""By member, sides and face."""
+"""How often each face came up, keyed by member, sides and face."""
 
 _OURS = dice_tallies.c.campaign_id == bindparam("owner")
 _TOTAL = select(dice_tallies.c.entries, dice_tallies.c.doc).where(_OURS)
@@ -21,8 +21,8 @@ _SINCE = select(ledger.c.actor, ledger.c.faces).where(
 )
 
 
-def faces(connection: Connection, campaign: int, member: str | None) -> Counter[tuple[int, int]]:
-    """How often each (sides, face) has come up, undone rolls included."""
+def count_faces(connection: Connection, campaign: int, member: str | None) -> Counter[tuple[int, int]]:
+    """Counts how often each (sides, face) has come up, undone rolls included."""
     found: Counter[tuple[int, int]] = Counter()
     for (actor, sides, face), times in _tally(connection, campaign).items():
         if member in (None, actor):

@@ -10,11 +10,13 @@ from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from bot.storage.address import file_of, is_sqlite
-from bot.storage.faults import Unusable, cause_of, detail_of
+from bot.storage.address import get_file, is_sqlite
+from bot.storage.faults import Unusable, find_cause, get_detail
 
 
-def sqlite_engine(url: URL, begin: str, *, connections: int = 1, foreign_keys: bool = True) -> AsyncEngine:
+def make_sqlite_engine(
+    url: URL, begin: str, *, connections: int = 1, foreign_keys: bool = True
+) -> AsyncEngine:
     """Makes an engine on aiosqlite, whose transactions start with the statement `begin`."""
     engine = create_async_engine(
         url, pool_size=connections, max_overflow=0, pool_reset_on_return=None, hide_parameters=True
@@ -40,8 +42,8 @@ def _set_up_sqlite(engine: Engine, begin: str, *, foreign_keys: bool) -> None:
         connection.exec_driver_sql(begin)
 
 
-def postgres_engine(url: URL, isolation: str, *, patient: bool = False) -> AsyncEngine:
-    """Unless `patient`, it gives up on a lock or a silent server while a player is still there to be told."""
+def make_postgres_engine(url: URL, isolation: str, *, patient: bool = False) -> AsyncEngine:
+    """Makes an engine on asyncpg. Unless `patient`, it times out while a player is still there to be told."""
     limits = {} if patient else {"lock_timeout": "5s"}
     # asyncpg reads the address itself, so that options such as sslmode mean what they do to psql.
     dsn = url.set(drivername="postgresql", query={**limits, **url.query}).render_as_string(False)
@@ -56,34 +58,34 @@ def postgres_engine(url: URL, isolation: str, *, patient: bool = False) -> Async
 
 
 @asynccontextmanager
-async def one_transaction(url: URL, *, writing: bool) -> AsyncIterator[AsyncConnection]:
-    """For the host's work, on a connection of its own."""
+async def open_transaction(url: URL, *, writing: bool) -> AsyncIterator[AsyncConnection]:
+    """Opens a transaction on a connection of its own, for the host's commands."""
     if is_sqlite(url):
         # When aiosqlite cannot open a file, its thread may outlive the loop and print a traceback.
-        sqlite3.connect(file_of(url)).close()
+        sqlite3.connect(get_file(url)).close()
         # With foreign keys on, SQLite's way of altering a table would delete its child rows.
-        engine = sqlite_engine(url, "BEGIN IMMEDIATE" if writing else "BEGIN", foreign_keys=False)
+        engine = make_sqlite_engine(url, "BEGIN IMMEDIATE" if writing else "BEGIN", foreign_keys=False)
     else:
-        engine = postgres_engine(url, "READ COMMITTED" if writing else "REPEATABLE READ", patient=True)
+        engine = make_postgres_engine(url, "READ COMMITTED" if writing else "REPEATABLE READ", patient=True)
     try:
-        async with aclosing(await _connected(engine)) as connection, connection.begin():
+        async with aclosing(await _connect(engine)) as connection, connection.begin():
             yield connection
     finally:
         await engine.dispose()
 
 
-async def _connected(engine: AsyncEngine) -> AsyncConnection:
+async def _connect(engine: AsyncEngine) -> AsyncConnection:
     try:
         return await engine.connect()
     except DBAPIError as error:
-        if cause_of(error):
+        if find_cause(error):
             raise
-        raise Unusable(f"DATABASE_URL was not accepted: {detail_of(error)}.") from error
+        raise Unusable(f"DATABASE_URL was not accepted: {get_detail(error)}.") from error
 
 
 @contextmanager
-def opened_copy(path: Path) -> Iterator[Connection]:
-    """A SQLite file that nothing else has open: a backup being written, or one about to be restored."""
+def open_copy(path: Path) -> Iterator[Connection]:
+    """Opens a SQLite file that nothing else has open: a backup being written, or one about to be restored."""
     engine = create_engine(URL.create("sqlite", database=str(path)), poolclass=NullPool, hide_parameters=True)
     with engine.begin() as connection:
         yield connection

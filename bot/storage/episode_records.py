@@ -20,14 +20,14 @@ _OURS = episodes.c.campaign_id == bindparam("owner")
 _ONE = _OURS & (episodes.c.id == bindparam("record"))
 
 
-def listed(connection: Connection, campaign: Campaign) -> list[Episode]:
-    """Every episode of the season, oldest first, without reading its sheets."""
-    earlier = _earlier(connection, campaign.id)
-    return [*reversed([earlier[at] for at in _chain(earlier, campaign.episode.id)]), campaign.episode]
+def list_episodes(connection: Connection, campaign: Campaign) -> list[Episode]:
+    """Lists every episode of the season, oldest first, without reading its sheets."""
+    earlier = _read_predecessors(connection, campaign.id)
+    return [*reversed([earlier[at] for at in _walk_back(earlier, campaign.episode.id)]), campaign.episode]
 
 
-def with_season(connection: Connection, campaign: Campaign) -> Campaign:
-    wanted = set(_chain(_earlier(connection, campaign.id), campaign.episode.id))
+def load_season(connection: Connection, campaign: Campaign) -> Campaign:
+    wanted = set(_walk_back(_read_predecessors(connection, campaign.id), campaign.episode.id))
     rows = connection.execute(select(episodes.c.id, episodes.c.doc).where(_OURS), {"owner": campaign.id})
     docs = [doc for at, doc in rows if at in wanted]
     return replace(
@@ -57,12 +57,12 @@ def add(connection: Connection, before: Campaign, records: Sequence[EpisodeRecor
 def forget(
     connection: Connection, campaign: Campaign, member: str, erased_leads: Collection[int], *, erase: bool
 ) -> None:
-    """Reaches the records that are out of the season too, since a redo could bring them back."""
+    """Removes a member from every record, even those out of the season, which a redo could bring back."""
     docs = connection.scalars(select(episodes.c.doc).where(_OURS), {"owner": campaign.id})
     stored = docs.all()
     records = compute(lambda: [EPISODE_RECORD.load(doc) for doc in stored])
     scrubbed = compute(
-        lambda: season_records.forgetting(records, campaign, member, erased_leads, erase=erase)
+        lambda: season_records.forget_in_records(records, campaign, member, erased_leads, erase=erase)
     )
     for was, now in zip(records, scrubbed, strict=True):
         if was != now:
@@ -70,14 +70,14 @@ def forget(
             connection.execute(update(episodes).where(_ONE), row)
 
 
-def _earlier(connection: Connection, campaign: int) -> dict[int, Episode]:
-    """For an episode's id, the episode before it."""
+def _read_predecessors(connection: Connection, campaign: int) -> dict[int, Episode]:
+    """Maps each episode's id to the episode before it."""
     query = select(episodes.c.id, episodes.c.number, episodes.c.episode_id, episodes.c.title).where(_OURS)
     return {at: Episode(*rest) for at, *rest in connection.execute(query, {"owner": campaign})}
 
 
-def _chain(earlier: dict[int, Episode], at: int) -> Iterator[int]:
-    """The ids of the records that lead up to an episode, newest first."""
+def _walk_back(earlier: dict[int, Episode], at: int) -> Iterator[int]:
+    """Yields the ids of the records that lead up to an episode, newest first."""
     while at in earlier:
         yield at
         at = earlier[at].id
@@ -85,10 +85,10 @@ def _chain(earlier: dict[int, Episode], at: int) -> Iterator[int]:
 
 def _prune(connection: Connection, campaign: Campaign) -> None:
     """Deletes the records that no undo or redo can bring back into the season."""
-    earlier = _earlier(connection, campaign.id)
-    unused = earlier.keys() - set(_chain(earlier, campaign.episode.id))
-    for episode in undo_data.episodes_kept(connection, campaign) if unused else ():
-        unused -= set(_chain(earlier, episode.id))
+    earlier = _read_predecessors(connection, campaign.id)
+    unused = earlier.keys() - set(_walk_back(earlier, campaign.episode.id))
+    for episode in undo_data.list_restorable_episodes(connection, campaign) if unused else ():
+        unused -= set(_walk_back(earlier, episode.id))
     if unused:
         connection.execute(
             delete(episodes).where(_ONE), [{"owner": campaign.id, "record": at} for at in unused]

@@ -25,8 +25,8 @@ def delete_campaign(connection: Connection, campaign: int) -> None:
     connection.execute(delete(campaigns).where(campaigns.c.id == campaign))
 
 
-def knowing(connection: Connection, member: str, guild: int | None) -> list[Place]:
-    """The campaigns that hold a member's id, on one server or on all."""
+def find_campaigns_with(connection: Connection, member: str, guild: int | None) -> list[Place]:
+    """Finds the campaigns that hold a member's id, on one server or on all."""
     quoted = f'"{member}"'
     traces = {
         leads: leads.c.player == member,
@@ -85,7 +85,7 @@ def delete_uploads(connection: Connection, member: str, guild: int | None) -> No
 
 
 def mark_removed(connection: Connection, guild: int, at: datetime | None) -> None:
-    """With None, the bot is back."""
+    """Records when the bot was removed from a server, or with None that it is back."""
     stamp = at and int(at.timestamp())
     theirs = update(campaigns).where(campaigns.c.guild_id == guild)
     if connection.execute(theirs.values(removed_at=stamp)).rowcount and at:
@@ -103,7 +103,7 @@ def take_attendance(connection: Connection, shard: Shard, present: Collection[in
 
 
 def purge(connection: Connection, shard: Shard, now: datetime) -> datetime | None:
-    """Deletes what has waited out its time, and says when the next thing will have."""
+    """Deletes the campaigns and uploads that have expired, and returns when the next will."""
     due = []
     for table, since, span in ((campaigns, campaigns.c.removed_at, GRACE), (uploads, uploads.c.at, KEPT_FOR)):
         ours = shard.owns(table.c.guild_id)

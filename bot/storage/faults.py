@@ -53,9 +53,9 @@ class WrongSchema(Unusable):
     """The database is newer than this version, or cannot be upgraded to it. Starting again will not help."""
 
 
-def cause_of(error: BaseException) -> str | None:
-    """The words that follow “the database”, or None if the fault is not the database's."""
-    original = _original(error)
+def find_cause(error: BaseException) -> str | None:
+    """Gives the words that complete "the database …" for an error, or None if it is not the database's."""
+    original = _unwrap(error)
     if code := getattr(original, "sqlite_errorcode", None):
         return _SQLITE.get(code) or _SQLITE.get(code & 0xFF)
     state = getattr(original, "sqlstate", None) or ""
@@ -68,21 +68,21 @@ def cause_of(error: BaseException) -> str | None:
 
 
 @contextmanager
-def explained(subject: str) -> Iterator[None]:
+def explain_faults(subject: str) -> Iterator[None]:
     """Turns a database's trouble into one line that keeps the driver's own words."""
     try:
         yield
     except Exception as error:
         # An error about a named file is about a backup, and says so better itself.
-        if (cause := cause_of(error)) is None or getattr(error, "filename", None):
+        if (cause := find_cause(error)) is None or getattr(error, "filename", None):
             raise
-        raise Unusable(f"{subject} {cause} ({detail_of(error)}).") from error
+        raise Unusable(f"{subject} {cause} ({get_detail(error)}).") from error
 
 
-def detail_of(error: BaseException) -> str:
-    original = _original(error)
+def get_detail(error: BaseException) -> str:
+    original = _unwrap(error)
     return str(original).partition("\n")[0] or type(original).__name__
 
 
-def _original(error: BaseException) -> BaseException:
+def _unwrap(error: BaseException) -> BaseException:
     return error.orig if isinstance(error, exc.DBAPIError) and error.orig else error

@@ -14,7 +14,7 @@ _UNDO_DATA_EVERY, _THE_REST_EVERY = 10, 50
 """In ledger entries."""
 
 
-def after_entry(connection: Connection, number: int, before: Campaign, after: Campaign) -> None:
+def tidy_if_due(connection: Connection, number: int, before: Campaign, after: Campaign) -> None:
     if number % _UNDO_DATA_EVERY == 0:
         undo_data.prune(connection, after.id)
     if number % _THE_REST_EVERY == 0:
@@ -36,6 +36,6 @@ def _prune_rolls(connection: Connection, campaign: Campaign) -> None:
     # Ids only rise, so a roll of this episode has a higher id than the episode.
     earlier = select(rolls.c.doc).where(rolls.c.campaign_id == campaign.id, rolls.c.id < campaign.episode.id)
     if docs := connection.scalars(earlier).all():
-        restorable = {episode.id for episode in undo_data.episodes_kept(connection, campaign)}
+        restorable = {episode.id for episode in undo_data.list_restorable_episodes(connection, campaign)}
         dead = [roll.id for roll in map(ROLL.load, docs) if is_dead(campaign, roll, restorable)]
         delete_rolls(connection, campaign.id, dead)

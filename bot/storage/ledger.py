@@ -21,7 +21,9 @@ _READ_AT_ONCE, _MOST_AT_ONCE = 100, 2000
 
 @dataclass(frozen=True, slots=True)
 class Ticket:
-    """Where, when and by whom. The bot's own doings, such as counting a ballot, have no actor."""
+    """Where, when and by whom a change is made. The bot's own changes, such as counting a ballot, have no
+    actor.
+    """
 
     place: Place
     at: datetime
@@ -31,7 +33,7 @@ class Ticket:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """`for_gms` is the summary with its hidden Features. An entry about those alone has no other."""
+    """One entry of the history. `for_gms` is its summary with the hidden Features left in."""
 
     number: int
     at: datetime
@@ -42,7 +44,9 @@ class Entry:
     room: Room | None = None
 
     def read_by(self, campaign: Campaign, viewer: Viewer) -> "Entry | None":
-        """The entry as this viewer may read it, or None. In a channel of unknown readers, its actor may."""
+        """Returns the entry as this viewer may read it, or None. Its actor may, if its channel's readers are
+        unknown.
+        """
         summary = (viewer.is_gm(campaign) and self.for_gms) or self.summary
         is_their_own = self.actor == viewer.member and self.room and viewer.is_unknown(self.room)
         if not summary or not (is_their_own or viewer.may_read(campaign, self.room)):
@@ -76,7 +80,7 @@ def append(
     room: Room | None,
     kept: Mapping[str, str | None],
 ) -> None:
-    """`kept` are the columns that let the change be undone. A secret roll is entered with no faces."""
+    """Adds an entry. `kept` are the columns that let it be undone. A secret roll is entered with no faces."""
     faces = [] if outcome.secret else [(face.sides, face.value) for face in outcome.faces]
     row = {
         "campaign_id": outcome.campaign.id,
@@ -101,11 +105,11 @@ def has(connection: Connection, interaction: int | None) -> bool:
     return connection.scalar(found, {"interaction": interaction}) is not None
 
 
-def entry(connection: Connection, campaign: int, number: int) -> Entry:
-    return entries(connection, campaign, None, 1, start=number)[0]
+def read_entry(connection: Connection, campaign: int, number: int) -> Entry:
+    return read_entries(connection, campaign, None, 1, start=number)[0]
 
 
-def entries(
+def read_entries(
     connection: Connection,
     campaign: int,
     lead: int | None,
@@ -114,17 +118,17 @@ def entries(
     start: int | None = None,
     older: bool = True,
 ) -> list[Entry]:
-    """Up to `count` entries from number `start` on, going back or forward in time."""
+    """Reads up to `count` entries from number `start` on, going back or forward in time."""
     query = select(*_ENTRY).where(ledger.c.campaign_id == campaign).limit(count)
     if lead is not None:
         query = query.where(ledger.c.about.contains(f",{lead},"))
     if start is not None:
         query = query.where(ledger.c.number <= start if older else ledger.c.number >= start)
     query = query.order_by(ledger.c.number.desc() if older else ledger.c.number)
-    return [_entry(row) for row in connection.execute(query)]
+    return [_parse_entry(row) for row in connection.execute(query)]
 
 
-def read_by(
+def read_visible(
     connection: Connection,
     campaign: Campaign,
     viewer: Viewer,
@@ -134,11 +138,11 @@ def read_by(
     start: int | None = None,
     older: bool = True,
 ) -> list[Entry]:
-    """Like `entries`, with only what the viewer may read."""
+    """Reads entries as `read_entries` does, keeping only those that the viewer may see."""
     found: list[Entry] = []
     wanted = min(max(count, _READ_AT_ONCE), _MOST_AT_ONCE)
     while len(found) < count:
-        batch = entries(connection, campaign.id, lead, wanted, start=start, older=older)
+        batch = read_entries(connection, campaign.id, lead, wanted, start=start, older=older)
         found += filter(None, (each.read_by(campaign, viewer) for each in batch))
         if len(batch) < wanted:
             break
@@ -146,11 +150,11 @@ def read_by(
     return found[:count]
 
 
-def numbered(connection: Connection, campaign: int, numbers: Collection[int]) -> list[Entry]:
+def read_numbered(connection: Connection, campaign: int, numbers: Collection[int]) -> list[Entry]:
     query = select(*_ENTRY).where(ledger.c.campaign_id == campaign, ledger.c.number.in_(numbers))
-    return [_entry(row) for row in connection.execute(query)]
+    return [_parse_entry(row) for row in connection.execute(query)]
 
 
-def _entry(row: Row[*tuple[Any, ...]]) -> Entry:
+def _parse_entry(row: Row[*tuple[Any, ...]]) -> Entry:
     at, room = datetime.fromtimestamp(row.at, UTC), row.privacy and Room(row.room_id, Privacy(row.privacy))
     return Entry(row.number, at, row.actor, row.summary, row.undone, row.for_gms, room)

@@ -13,9 +13,10 @@ from engine.campaign.state import Campaign
 
 @dataclass(frozen=True, slots=True)
 class PostedMessage:
-    """`message` is None until it has been posted. `result` and `closing` are a decided request's words.
+    """Where a live message is. `message` is None until it has been posted.
 
-    `above` and `below` are the words that a redraw keeps. `above` is None if they are not on record.
+    `result` and `closing` are a decided request's words. `above` and `below` are the words that a redraw
+    keeps; `above` is None if they are not on record.
     """
 
     guild: int
@@ -64,18 +65,18 @@ def follow(
     for item in was - now:
         if item in results:
             result, closing = results[item]
-            connection.execute(_UPDATE, _one(before.id, item) | {"result": result, "closing": closing})
+            connection.execute(_UPDATE, _bind_item(before.id, item) | {"result": result, "closing": closing})
         else:
             clear(connection, before.id, item)
 
 
 def find(connection: Connection, campaign: int, item: int) -> PostedMessage | None:
-    row = connection.execute(_FIND, _one(campaign, item)).first()
+    row = connection.execute(_FIND, _bind_item(campaign, item)).first()
     return PostedMessage(*row) if row else None
 
 
-def waiting(connection: Connection, campaign: Campaign) -> dict[int, PostedMessage]:
-    """The messages of all that waits, and of decided requests whose result has not been sent."""
+def find_waiting(connection: Connection, campaign: Campaign) -> dict[int, PostedMessage]:
+    """Finds the messages of all that waits, and of decided requests whose result has not been sent."""
     items = campaign.waiting | {contest.turn for contest in campaign.contests}
     wanted = posted_messages.c.item_id.in_(items) | posted_messages.c.result.is_not(None)
     query = _POSTED.where(posted_messages.c.campaign_id == campaign.id, wanted)
@@ -100,8 +101,8 @@ def remember(connection: Connection, posted: PostedMessage) -> PostedMessage | N
     return old
 
 
-def ballots(connection: Connection, shard: Shard) -> list[PostedMessage]:
-    """A shard's open requests, and the decided ones that have not been announced."""
+def list_ballots(connection: Connection, shard: Shard) -> list[PostedMessage]:
+    """Lists a shard's open requests, and the decided ones that have not been announced."""
     is_open = select(requests).where(
         requests.c.campaign_id == posted_messages.c.campaign_id, requests.c.id == posted_messages.c.item_id
     )
@@ -113,14 +114,14 @@ def ballots(connection: Connection, shard: Shard) -> list[PostedMessage]:
 
 def move(connection: Connection, posted: PostedMessage) -> None:
     where = {"channel_id": posted.channel, "message_id": posted.message}
-    connection.execute(_UPDATE, _one(*posted.key) | where)
+    connection.execute(_UPDATE, _bind_item(*posted.key) | where)
 
 
 def clear(connection: Connection, campaign: int, item: int) -> None:
-    connection.execute(_DELETE, _one(campaign, item))
+    connection.execute(_DELETE, _bind_item(campaign, item))
 
 
-def boards(connection: Connection, shard: Shard) -> list[PostedMessage]:
+def list_boards(connection: Connection, shard: Shard) -> list[PostedMessage]:
     table = campaigns.c
     query = select(campaigns).where(shard.owns(table.guild_id), table.board_message_id.is_not(None))
     rows = connection.execute(query)
@@ -134,5 +135,5 @@ def move_board(connection: Connection, campaign: int, board: PostedMessage | Non
     connection.execute(update(campaigns).where(campaigns.c.id == campaign).values(where))
 
 
-def _one(campaign: int, item: int) -> dict[str, object]:
+def _bind_item(campaign: int, item: int) -> dict[str, object]:
     return {"owner": campaign, "item": item}

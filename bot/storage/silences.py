@@ -1,4 +1,4 @@
-"""Since when each request, Contest and Test has waited with nothing happening, until its reminder is sent."""
+"""Recording when each request, Contest and Test last moved, until its reminder is sent."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -9,12 +9,12 @@ from bot.storage.channel_links import Place
 from bot.storage.ledger import Ticket
 from bot.storage.schema import campaigns, silences
 from bot.storage.shards import Shard
-from engine.campaign.state import Campaign, differing
+from engine.campaign.state import Campaign, diff_by_id
 
 
 @dataclass(frozen=True, slots=True)
 class Silence:
-    """`place` is where the thing last moved."""
+    """The wait of one request, Contest or Test. `place` is where it last moved."""
 
     place: Place
     item: int
@@ -26,13 +26,13 @@ _ALL = select(campaigns.c.guild_id, silences).join_from(silences, campaigns).ord
 
 def follow(connection: Connection, ticket: Ticket, before: Campaign, after: Campaign) -> None:
     """Restarts the wait for a reminder. A request gets one reminder in all, and a Contest one a move."""
-    now, changed = int(ticket.at.timestamp()), differing(before.requests, after.requests)
-    for item, was, is_now in (*changed, *differing(before.contests, after.contests)):
+    now, changed = int(ticket.at.timestamp()), diff_by_id(before.requests, after.requests)
+    for item, was, is_now in (*changed, *diff_by_id(before.contests, after.contests)):
         if was and is_now and any(item == request for request, _, _ in changed):
-            connection.execute(update(silences).where(_one(before.id, item)).values(since=now))
+            connection.execute(update(silences).where(_match_item(before.id, item)).values(since=now))
             continue
         if was:
-            connection.execute(delete(silences).where(_one(before.id, item)))
+            connection.execute(delete(silences).where(_match_item(before.id, item)))
         if is_now:
             row = {
                 "campaign_id": before.id,
@@ -43,7 +43,7 @@ def follow(connection: Connection, ticket: Ticket, before: Campaign, after: Camp
             connection.execute(insert(silences), row)
 
 
-def of_campaign(connection: Connection, campaign: int) -> list[Silence]:
+def list_silences(connection: Connection, campaign: int) -> list[Silence]:
     return [
         Silence(
             Place(row.guild_id, row.channel_id, campaign=campaign),
@@ -54,15 +54,15 @@ def of_campaign(connection: Connection, campaign: int) -> list[Silence]:
     ]
 
 
-def campaigns_with_any(connection: Connection, shard: Shard) -> set[int]:
+def list_campaigns(connection: Connection, shard: Shard) -> set[int]:
     return {row.campaign_id for row in connection.execute(_ALL.where(shard.owns(campaigns.c.guild_id)))}
 
 
 def end(connection: Connection, campaign: int, silence: Silence) -> None:
     """Deletes a silence's row, unless the thing has moved since and a new silence has begun."""
     same = silences.c.since == int(silence.since.timestamp())
-    connection.execute(delete(silences).where(_one(campaign, silence.item), same))
+    connection.execute(delete(silences).where(_match_item(campaign, silence.item), same))
 
 
-def _one(campaign: int, item: int) -> ColumnElement[bool]:
+def _match_item(campaign: int, item: int) -> ColumnElement[bool]:
     return (silences.c.campaign_id == campaign) & (silences.c.item_id == item)

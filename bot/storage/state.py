@@ -32,15 +32,15 @@ from bot.storage.channel_links import Place
 from bot.storage.documents import CAMPAIGN, CONTEST, IN_OTHER_TABLES, LEAD, REQUEST, ROLL
 from bot.storage.offloading import compute
 from engine.campaign.lead import Lead
-from engine.campaign.state import Campaign, T, by_id, differing
+from engine.campaign.state import Campaign, T, by_id, diff_by_id
 from engine.signature.points import Purse
 
 
 @dataclass(frozen=True, slots=True)
 class Loaded:
-    """`entries` is the ledger's last number; `repeated` says that it has this interaction already.
+    """A campaign as it was loaded, with the ledger's last number and the `size` of its JSON in characters.
 
-    `size` counts the characters of its stored JSON.
+    `repeated` says that the ledger has this interaction already.
     """
 
     campaign: Campaign
@@ -53,29 +53,31 @@ _OWNER = bindparam("owner", type_=Integer)
 _NO_TEXT, _NO_NUMBER = cast(null(), Text), cast(null(), Integer)
 
 
-def _part(name: str, *columns: Any) -> Select[Any]:
+def _select_part(name: str, *columns: Any) -> Select[Any]:
     padding = (_NO_NUMBER, _NO_TEXT, _NO_TEXT, _NO_NUMBER, _NO_NUMBER, _NO_NUMBER)[len(columns) :]
     return select(literal_column(f"'{name}'"), *columns, *padding)
 
 
-def _parts(way: ColumnElement[bool]) -> CompoundSelect[Any]:
-    """A whole campaign in one statement, because a statement costs far more than a row."""
+def _select_campaign(way: ColumnElement[bool]) -> CompoundSelect[Any]:
+    """Builds one statement that reads a whole campaign, because a statement costs far more than a row."""
     found, ledger = select(schema.campaigns).where(way).cte("found").c, schema.ledger.c
     owner = select(found.id).scalar_subquery()
 
     def rows_of(table: Table) -> Select[Any]:
-        return _part(table.name, *list(table.c)[1:]).where(table.c.campaign_id == owner)
+        return _select_part(table.name, *list(table.c)[1:]).where(table.c.campaign_id == owner)
 
     return union_all(
-        _part("campaign", found.id, found.doc, _NO_TEXT, found.next_id, found.pool_wild, found.pool_heart),
+        _select_part(
+            "campaign", found.id, found.doc, _NO_TEXT, found.next_id, found.pool_wild, found.pool_heart
+        ),
         *map(rows_of, (schema.leads, schema.requests, schema.contests)),
-        _part("links", schema.links.c.channel_id).where(schema.links.c.campaign_id == owner),
-        _part("entries", func.max(ledger.number)).where(ledger.campaign_id == owner),
-        _part("repeated", ledger.number).where(ledger.interaction_id == bindparam("interaction")),
+        _select_part("links", schema.links.c.channel_id).where(schema.links.c.campaign_id == owner),
+        _select_part("entries", func.max(ledger.number)).where(ledger.campaign_id == owner),
+        _select_part("repeated", ledger.number).where(ledger.interaction_id == bindparam("interaction")),
     )
 
 
-_PARTS = {way: _parts(way) for way in (channel_links.BY_CHANNEL, channel_links.BY_ID)}
+_PARTS = {way: _select_campaign(way) for way in (channel_links.BY_CHANNEL, channel_links.BY_ID)}
 _UPDATE_CAMPAIGN = update(schema.campaigns).where(schema.campaigns.c.id == _OWNER)
 _ROLLS = select(schema.rolls.c.doc).where(
     schema.rolls.c.campaign_id == _OWNER, schema.rolls.c.id.in_(bindparam("ids", expanding=True))
@@ -88,18 +90,20 @@ _in_its_own_row = attrgetter(*(each.name for each in fields(Campaign) if each.na
 
 
 def load(connection: Connection, place: Place, *, lock: bool, interaction: int | None = None) -> Loaded:
-    way, parameters = channel_links.way_to(channel_links.lock_campaign(connection, place) if lock else place)
+    way, parameters = channel_links.make_condition(
+        channel_links.lock_campaign(connection, place) if lock else place
+    )
     rows = connection.execute(_PARTS[way], {**parameters, "interaction": interaction})
     parts: defaultdict[str, list[Any]] = defaultdict(list)
     for row in rows.all():
         parts[row[0]].append(row[1:])
     if not parts["campaign"]:
-        raise channel_links.no_campaign(connection, place)
+        raise channel_links.explain_no_campaign(connection, place)
     size = sum(len(columns[1] or "") for part in parts.values() for columns in part)
     campaign = compute(lambda: _parse(parts), size)
     if place.campaign is not None:
         channel_links.require_admitted(campaign, frozenset(row[0] for row in parts["links"]), place)
-    campaign = with_rolls(
+    campaign = load_rolls(
         connection, campaign, {*place.ids, *(side.roll for each in campaign.contests for side in each.sides)}
     )
     return Loaded(campaign, parts["entries"][0][0] or 0, bool(parts["repeated"]), size)
@@ -112,13 +116,13 @@ def _parse(parts: defaultdict[str, list[Any]]) -> Campaign:
         id=campaign_id,
         next_id=next_id,
         pool=Purse(wild, heart),
-        leads=tuple(_lead(*columns) for columns in sorted(parts["leads"])),
+        leads=tuple(_parse_lead(*columns) for columns in sorted(parts["leads"])),
         requests=tuple(REQUEST.load(columns[1]) for columns in sorted(parts["requests"])),
         contests=tuple(CONTEST.load(columns[1]) for columns in sorted(parts["contests"])),
     )
 
 
-def with_rolls(connection: Connection, campaign: Campaign, ids: Collection[int]) -> Campaign:
+def load_rolls(connection: Connection, campaign: Campaign, ids: Collection[int]) -> Campaign:
     """Adds the stored rolls that have these ids. Ids of other things are ignored."""
     wanted = [each for each in ids if 0 < each < campaign.next_id and not by_id(campaign.rolls, each)]
     if not wanted:
@@ -128,17 +132,17 @@ def with_rolls(connection: Connection, campaign: Campaign, ids: Collection[int])
 
 
 def create(connection: Connection, guild: int, campaign: Campaign) -> Campaign:
-    """Gives the campaign its row and id. What it holds is saved as a change from the empty one returned."""
+    """Inserts a new campaign's row, and returns it empty with its id. The caller then saves what it holds."""
     empty = replace(campaign, leads=(), requests=(), contests=(), season=())
-    row = insert(schema.campaigns).values(guild_id=guild, **_campaign_columns(empty))
+    row = insert(schema.campaigns).values(guild_id=guild, **_dump_campaign(empty))
     return replace(empty, id=connection.execute(row.returning(schema.campaigns.c.id)).scalar_one())
 
 
 def save(connection: Connection, before: Campaign, after: Campaign, size: int = 0) -> None:
     owner = before.id
     if _in_its_own_row(after) != _in_its_own_row(before):
-        connection.execute(_UPDATE_CAMPAIGN, {"owner": owner, **_campaign_columns(after)})
-    _save(connection, owner, schema.leads, before.leads, after.leads, _lead_columns, size)
+        connection.execute(_UPDATE_CAMPAIGN, {"owner": owner, **_dump_campaign(after)})
+    _save(connection, owner, schema.leads, before.leads, after.leads, _dump_lead, size)
     _save(connection, owner, schema.requests, before.requests, after.requests, REQUEST.columns)
     _save(connection, owner, schema.contests, before.contests, after.contests, CONTEST.columns)
     _save(connection, owner, schema.rolls, before.rolls, after.rolls, ROLL.columns)
@@ -155,7 +159,7 @@ def _save(
     size: int = 0,
 ) -> None:
     changed = compute(
-        lambda: [(item, old, new and columns(new)) for item, old, new in differing(before, after)], size
+        lambda: [(item, old, new and columns(new)) for item, old, new in diff_by_id(before, after)], size
     )
     for item, old, row in changed:
         if not row:
@@ -166,21 +170,21 @@ def _save(
             connection.execute(_UPDATE[table], {"owner": owner, "item": item, **row})
 
 
-def _lead(lead_id: int, doc: str, player: str | None, plot: int, wild: int, heart: int) -> Lead:
-    return replace(_sheet(doc), id=lead_id, player=player, plot=plot, purse=Purse(wild, heart))
+def _parse_lead(lead_id: int, doc: str, player: str | None, plot: int, wild: int, heart: int) -> Lead:
+    return replace(_parse_sheet(doc), id=lead_id, player=player, plot=plot, purse=Purse(wild, heart))
 
 
 # Keyed by the stored text, so it cannot go stale: it only spares parsing the sheets that did not change.
 @lru_cache(maxsize=256)
-def _sheet(doc: str) -> Lead:
+def _parse_sheet(doc: str) -> Lead:
     return LEAD.load(doc)
 
 
-def _lead_columns(lead: Lead) -> dict[str, Any]:
+def _dump_lead(lead: Lead) -> dict[str, Any]:
     points = {"plot": lead.plot, "wild": lead.purse.wild, "heart": lead.purse.heart}
     return {"doc": LEAD.dump(lead), "player": lead.player, **points}
 
 
-def _campaign_columns(campaign: Campaign) -> dict[str, Any]:
+def _dump_campaign(campaign: Campaign) -> dict[str, Any]:
     pool = {"pool_wild": campaign.pool.wild, "pool_heart": campaign.pool.heart}
     return {"name": campaign.name, "next_id": campaign.next_id, "doc": CAMPAIGN.dump(campaign), **pool}

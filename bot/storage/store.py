@@ -28,15 +28,15 @@ from engine.actions.campaign.coverage import WHOLE_SERVER, Channels, Links
 from engine.actions.outcome import Outcome
 from engine.actions.undo import changes
 from engine.actions.undo.changes import Change
-from engine.actions.undo.choice import Kept, Past
+from engine.actions.undo.choice import UndoableEntry, UndoHistory
 from engine.actions.visibility.audience import ANYONE, Viewer
 from engine.campaign.state import Campaign
 
 P = ParamSpec("P")
 R = TypeVar("R")
 W = TypeVar("W", bound=Wording)
-Choose = Callable[[Campaign, Past], Kept]
-Word = Callable[[Campaign, Outcome[R]], W]
+Choose = Callable[[Campaign, UndoHistory], UndoableEntry]
+MakeAnnouncement = Callable[[Campaign, Outcome[R]], W]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,13 +47,13 @@ class Written(Generic[W]):
 
 
 class Repeated(Exception):
-    """Discord delivered this interaction before, and it has been applied."""
+    """Raised when an interaction has been applied already, as when Discord delivers it twice."""
 
 
 class Policy(Protocol):
     """Who may see what, and what follows from every change. `bot/policy.py` implements it."""
 
-    def seen_by(self, campaign: Campaign, viewer: Viewer) -> Campaign: ...
+    def filter_campaign(self, campaign: Campaign, viewer: Viewer) -> Campaign: ...
 
     def apply_rule(
         self, rule: Callable[[Campaign], Outcome[R]], campaign: Campaign, ticket: Ticket
@@ -63,9 +63,14 @@ class Policy(Protocol):
         self, before: Campaign, outcome: Outcome[R], ticket: Ticket, *, restoring: bool
     ) -> Outcome[R]: ...
 
-    def show_chooser(
-        self, campaign: Campaign, past: Past, caller: Viewer, unreadable: Callable[[list[int]], set[int]], /
-    ) -> tuple[Campaign, Past]: ...
+    def filter_history(
+        self,
+        campaign: Campaign,
+        past: UndoHistory,
+        caller: Viewer,
+        unreadable: Callable[[list[int]], set[int]],
+        /,
+    ) -> tuple[Campaign, UndoHistory]: ...
 
 
 class Store:
@@ -75,14 +80,14 @@ class Store:
 
     @property
     def is_behind(self) -> bool:
-        """So many writes wait that one more would not be done in time for a first answer."""
+        """Whether so many writes wait that one more would not be done in time for a first answer."""
         return self._backlog >= self.database.long_queue
 
     async def campaign(self, place: Place, viewer: Viewer = ANYONE) -> Campaign:
-        return self._policy.seen_by(await self.whole(place), viewer)
+        return self._policy.filter_campaign(await self.whole(place), viewer)
 
     async def whole(self, place: Place) -> Campaign:
-        """With all its secrets, so never for wording."""
+        """Loads the campaign with all its secrets. Never word anything from it."""
         return await self.database.read(lambda db: state.load(db, place, lock=False).campaign)
 
     async def read(
@@ -94,18 +99,18 @@ class Store:
     async def run(
         self, statement: Callable[Concatenate[Connection, P], R], *args: P.args, **options: P.kwargs
     ) -> R:
-        """Like `read`, for a write that is no change to a campaign and gets no entry in the ledger."""
+        """Runs a statement that changes no campaign, and so gets no entry in the ledger."""
         return await self.database.write(lambda db: statement(db, *args, **options))
 
     async def write(
         self,
         ticket: Ticket,
         rule: Callable[[Campaign], Outcome[R]],
-        word: Word[R, W],
+        word: MakeAnnouncement[R, W],
         *,
         upload: int | None = None,
     ) -> Written[W]:
-        """`upload` is a waiting file that the rule uses up."""
+        """Loads the campaign, applies a rule, words the outcome and commits. Any `upload` is used up."""
 
         def work(db: Connection) -> Written[W]:
             loaded = _load(db, ticket)
@@ -124,10 +129,10 @@ class Store:
         self,
         ticket: Ticket,
         rule: Callable[[Server], Outcome[bool]],
-        word: Word[bool, W],
+        word: MakeAnnouncement[bool, W],
         upload: int | None = None,
     ) -> Written[W]:
-        """The rule's report says whether the new campaign covers the whole server."""
+        """Creates a campaign. The rule's report says whether it covers the whole server."""
         place = ticket.place
 
         def work(db: Connection) -> Written[W]:
@@ -135,7 +140,7 @@ class Store:
             if ledger.has(db, ticket.interaction):
                 raise Repeated
             uploads.use_up(db, upload)
-            server = replace(channel_links.server(db, place), hidden_here=place.onlookers.is_hidden)
+            server = replace(channel_links.read_server(db, place), hidden_here=place.onlookers.is_hidden)
             size = HEAVY if upload else 0
             outcome = compute(lambda: rule(server), size)
             empty = state.create(db, place.guild, outcome.campaign)
@@ -150,7 +155,7 @@ class Store:
         self,
         ticket: Ticket,
         rule: Callable[[Campaign, Links], Outcome[Channels]],
-        word: Word[Channels, W],
+        word: MakeAnnouncement[Channels, W],
         name: str | None = None,
     ) -> Written[W]:
         """Changes the channels of the campaign of that name, or else of this channel's."""
@@ -158,21 +163,21 @@ class Store:
 
         def work(db: Connection) -> Written[W]:
             channel_links.lock_server(db, place.guild)
-            named = None if name is None else channel_links.named(db, place, name)
+            named = None if name is None else channel_links.find_by_name(db, place, name)
             loaded = _load(db, replace(ticket, place=replace(place, campaign=named)))
-            outcome = rule(loaded.campaign, channel_links.links_of(db, place.guild))
+            outcome = rule(loaded.campaign, channel_links.read_links(db, place.guild))
             channel_links.cover(db, place.guild, loaded.campaign.id, outcome.report)
             return self._save(db, ticket, loaded, outcome, word)
 
         return await self.database.write(work)
 
-    async def undo(self, ticket: Ticket, choose: Choose, word: Word[Entry, W]) -> Written[W]:
-        """Keeps what the undo replaces, for `redo`."""
+    async def undo(self, ticket: Ticket, choose: Choose, word: MakeAnnouncement[Entry, W]) -> Written[W]:
+        """Undoes the change that `choose` picks, and keeps what that replaces for `redo`."""
 
         def work(db: Connection) -> Written[W]:
-            loaded, entry, change = _chosen(db, ticket, choose, self._policy)
+            loaded, entry, change = _load_chosen(db, ticket, choose, self._policy)
             outcome = compute(lambda: changes.undo(loaded.campaign, change), loaded.size).reporting(entry)
-            reversal = changes.change_of(loaded.campaign, outcome, None)
+            reversal = changes.compute_change(loaded.campaign, outcome, None)
             undo_data.mark_undone(db, loaded.campaign.id, entry.number, loaded.entries + 1, reversal)
             return self._save(
                 db, ticket, loaded, replace(outcome, final=True, room=entry.room), word, restoring=True
@@ -180,13 +185,13 @@ class Store:
 
         return await self.database.write(work)
 
-    async def redo(self, ticket: Ticket, choose: Choose, word: Word[Entry, W]) -> Written[W]:
-        """The redo's own entry takes the undone change's place, and can be undone in turn."""
+    async def redo(self, ticket: Ticket, choose: Choose, word: MakeAnnouncement[Entry, W]) -> Written[W]:
+        """Redoes the change that `choose` picks. The redo gets an entry of its own, which can be undone."""
 
         def work(db: Connection) -> Written[W]:
-            loaded, entry, change = _chosen(db, ticket, choose, self._policy)
-            reversal = undo_data.change(db, loaded.campaign.id, entry.number, "redo")
-            loaded = _with_rolls_of(db, loaded, reversal)
+            loaded, entry, change = _load_chosen(db, ticket, choose, self._policy)
+            reversal = undo_data.read_change(db, loaded.campaign.id, entry.number, "redo")
+            loaded = _load_rolls_of(db, loaded, reversal)
             outcome = compute(lambda: changes.redo(loaded.campaign, change, reversal), loaded.size).reporting(
                 entry
             )
@@ -208,11 +213,13 @@ class Store:
         ticket: Ticket,
         member: str,
         rule: Callable[[Campaign], Outcome[list[int]]],
-        word: Word[list[int], W],
+        word: MakeAnnouncement[list[int], W],
         *,
         erase: bool,
     ) -> Written[W]:
-        """`erase` blanks the member's entries, and those about the Leads that the rule's report lists."""
+        """Removes a member. `erase` also blanks their entries, and those about the Leads in the rule's
+        report.
+        """
 
         def work(db: Connection) -> Written[W]:
             loaded = _load(db, ticket)
@@ -225,12 +232,12 @@ class Store:
     async def delete(
         self, ticket: Ticket, require: Callable[[Campaign], None]
     ) -> tuple[Campaign, list[PostedMessage]]:
-        """Gives the campaign as it was, and the messages of what was waiting in it."""
+        """Deletes the campaign, and returns it as it was, with the messages of what was waiting in it."""
 
         def work(db: Connection) -> tuple[Campaign, list[PostedMessage]]:
             campaign = _load(db, ticket).campaign
             require(campaign)
-            waiting = posted_messages.waiting(db, campaign)
+            waiting = posted_messages.find_waiting(db, campaign)
             erasing.delete_campaign(db, campaign.id)
             return campaign, list(waiting.values())
 
@@ -242,7 +249,7 @@ class Store:
         ticket: Ticket,
         loaded: Loaded,
         outcome: Outcome[R],
-        word: Word[R, W],
+        word: MakeAnnouncement[R, W],
         redone: Change | None = None,
         *,
         restoring: bool = False,
@@ -255,9 +262,13 @@ class Store:
             change = (
                 None
                 if wording.summary is None
-                else redone or changes.change_of(before, settled, ticket.actor)
+                else redone or changes.compute_change(before, settled, ticket.actor)
             )
-            return settled, wording, undo_data.columns(change, settled.campaign, redone=redone is not None)
+            return (
+                settled,
+                wording,
+                undo_data.dump_columns(change, settled.campaign, redone=redone is not None),
+            )
 
         outcome, wording, kept = compute(finish, loaded.size)
         state.save(db, before, outcome.campaign, loaded.size)
@@ -265,7 +276,7 @@ class Store:
         silences.follow(db, ticket, before, outcome.campaign)
         if wording.summary is not None:
             ledger.append(db, ticket, loaded.entries + 1, outcome, wording, outcome.room, kept)
-            housekeeping.after_entry(db, loaded.entries + 1, before, outcome.campaign)
+            housekeeping.tidy_if_due(db, loaded.entries + 1, before, outcome.campaign)
         return Written(before, outcome, wording)
 
 
@@ -276,21 +287,27 @@ def _load(db: Connection, ticket: Ticket) -> Loaded:
     return loaded
 
 
-def _chosen(db: Connection, ticket: Ticket, choose: Choose, policy: Policy) -> tuple[Loaded, Entry, Change]:
-    """Of the changes that are kept, only the chosen one is loaded."""
+def _load_chosen(
+    db: Connection, ticket: Ticket, choose: Choose, policy: Policy
+) -> tuple[Loaded, Entry, Change]:
+    """Loads the campaign, and the one change that `choose` picks to undo or redo."""
     loaded = _load(db, ticket)
     campaign, caller = loaded.campaign, ticket.place.onlookers.caller
 
     def unreadable(numbers: list[int]) -> set[int]:
         return {
-            e.number for e in ledger.numbered(db, campaign.id, numbers) if not e.read_by(campaign, caller)
+            e.number
+            for e in ledger.read_numbered(db, campaign.id, numbers)
+            if not e.read_by(campaign, caller)
         }
 
-    number = choose(*policy.show_chooser(campaign, undo_data.past(db, campaign), caller, unreadable)).number
-    change = undo_data.change(db, campaign.id, number)
-    return _with_rolls_of(db, loaded, change), ledger.entry(db, campaign.id, number), change
+    number = choose(
+        *policy.filter_history(campaign, undo_data.read_past(db, campaign), caller, unreadable)
+    ).number
+    change = undo_data.read_change(db, campaign.id, number)
+    return _load_rolls_of(db, loaded, change), ledger.read_entry(db, campaign.id, number), change
 
 
-def _with_rolls_of(db: Connection, loaded: Loaded, change: Change) -> Loaded:
+def _load_rolls_of(db: Connection, loaded: Loaded, change: Change) -> Loaded:
     turns = (contest.turn for contest in change.contests.values() if contest)
-    return replace(loaded, campaign=state.with_rolls(db, loaded.campaign, {*change.rolls, *turns}))
+    return replace(loaded, campaign=state.load_rolls(db, loaded.campaign, {*change.rolls, *turns}))

@@ -11,7 +11,7 @@ from bot.storage.documents import CHANGE, FOOTPRINT
 from bot.storage.offloading import compute
 from bot.storage.schema import ledger
 from engine.actions.undo.changes import Change
-from engine.actions.undo.choice import Footprint, Kept, Past, Undoing, footprint
+from engine.actions.undo.choice import Footprint, UndoableEntry, UndoEntry, UndoHistory, compute_footprint
 from engine.campaign.state import Campaign, Episode
 from engine.core import limits
 
@@ -48,11 +48,11 @@ _LAST_ROLL = (
 )
 
 
-def columns(change: Change | None, after: Campaign, *, redone: bool = False) -> dict[str, str | None]:
-    """A new entry's share of the undo data."""
+def dump_columns(change: Change | None, after: Campaign, *, redone: bool = False) -> dict[str, str | None]:
+    """Gives the undo columns of a new ledger entry."""
     if change is None:
         return {"undo": None, "footprint": None}
-    marks = replace(footprint(change, after), redone=redone)
+    marks = replace(compute_footprint(change, after), redone=redone)
     return {"undo": CHANGE.dump(change), "footprint": FOOTPRINT.dump(marks)}
 
 
@@ -60,33 +60,33 @@ def prune(connection: Connection, campaign: int) -> None:
     connection.execute(_PRUNE, {"owner": campaign})
 
 
-def past(connection: Connection, campaign: Campaign) -> Past:
-    """Reads the footprints alone. An entry of format 1 gets its footprint here, once."""
+def read_past(connection: Connection, campaign: Campaign) -> UndoHistory:
+    """Reads what each change that can be undone touched. An entry of format 1 gets its footprint here."""
     prune(connection, campaign.id)
     kept = []
     for number, actor, marks, undone_as, by, at in connection.execute(_PAST, {"owner": campaign.id}).all():
         if marks is None:
-            marks = FOOTPRINT.dump(footprint(change(connection, campaign.id, number), campaign))
+            marks = FOOTPRINT.dump(compute_footprint(read_change(connection, campaign.id, number), campaign))
             _set(connection, campaign.id, number, footprint=marks)
-        undone = undone_as and Undoing(undone_as, by, datetime.fromtimestamp(at, UTC))
-        kept.append(Kept(number, actor, FOOTPRINT.load(marks), undone))
+        undone = undone_as and UndoEntry(undone_as, by, datetime.fromtimestamp(at, UTC))
+        kept.append(UndoableEntry(number, actor, FOOTPRINT.load(marks), undone))
     last_roll = connection.scalar(_LAST_ROLL, {"owner": campaign.id, "since": kept[-1].number}) if kept else 0
-    return Past(kept, last_roll or 0)
+    return UndoHistory(kept, last_roll or 0)
 
 
-def change(connection: Connection, campaign: int, number: int, column: str = "undo") -> Change:
-    """What an entry's change replaced; from the column `redo`, what its undo replaced."""
+def read_change(connection: Connection, campaign: int, number: int, column: str = "undo") -> Change:
+    """Reads what an entry's change replaced; or, from the column `redo`, what its undo replaced."""
     query = select(ledger.c[column]).where(_OURS, ledger.c.number == number)
     doc = connection.execute(query, {"owner": campaign}).scalar_one()
     return compute(lambda: CHANGE.load(doc), len(doc))
 
 
-def episodes_kept(connection: Connection, campaign: Campaign) -> Iterator[Episode]:
-    """Each episode that an undo or a redo could make the one under way."""
-    for kept in past(connection, campaign).kept:
+def list_restorable_episodes(connection: Connection, campaign: Campaign) -> Iterator[Episode]:
+    """Yields each episode that an undo or a redo could make the current one."""
+    for kept in read_past(connection, campaign).kept:
         if "episode" in kept.footprint.touched:
             for column in ("undo", "redo") if kept.undone else ("undo",):
-                if episode := change(connection, campaign.id, kept.number, column).table.episode:
+                if episode := read_change(connection, campaign.id, kept.number, column).table.episode:
                     yield episode
 
 
@@ -114,12 +114,12 @@ def forget(connection: Connection, campaign: Campaign, member: str, erased_leads
     query = select(ledger.c.number, ledger.c.redo.is_not(None)).where(*_KEPT, found)
     suspects = {row[0]: row[1] for row in connection.execute(query, {"owner": campaign.id})}
     dropped = [Footprint(tuple(erased_leads))]
-    for kept in past(connection, campaign).kept:
+    for kept in read_past(connection, campaign).kept:
         number, doomed = kept.number, any(kept.footprint.overlaps(each) for each in dropped)
         if not doomed and number in suspects:
-            nameless = replace(change(connection, campaign.id, number), actor=None)
-            reversal = change(connection, campaign.id, number, "redo") if suspects[number] else None
-            doomed = member in _texts((nameless, reversal))
+            nameless = replace(read_change(connection, campaign.id, number), actor=None)
+            reversal = read_change(connection, campaign.id, number, "redo") if suspects[number] else None
+            doomed = member in _list_strings((nameless, reversal))
             if not doomed:
                 _set(connection, campaign.id, number, undo=CHANGE.dump(nameless))
         if doomed:
@@ -127,15 +127,15 @@ def forget(connection: Connection, campaign: Campaign, member: str, erased_leads
             dropped += [] if kept.undone else [kept.footprint]
 
 
-def _texts(value: Any) -> Iterator[str]:
-    """Every string in a value, so that a new field that names a member is covered too."""
+def _list_strings(value: Any) -> Iterator[str]:
+    """Yields every string in a value, so that a new field that names a member is covered too."""
     if isinstance(value, str):
         yield value
     elif is_dataclass(value):
-        yield from _texts([getattr(value, each.name) for each in fields(value)])
+        yield from _list_strings([getattr(value, each.name) for each in fields(value)])
     elif isinstance(value, dict | list | tuple):
         for part in value.items() if isinstance(value, dict) else value:
-            yield from _texts(part)
+            yield from _list_strings(part)
 
 
 def _set(connection: Connection, campaign: int, entry: int, **values: object) -> None:

@@ -18,8 +18,8 @@ FORMAT = 3
 Step = Callable[[dict[str, Any]], None]
 
 
-def _pool_for_text(side: dict[str, Any]) -> None:
-    """A side of a Contest kept its pool as typed. A Trait's id comes from its name, so no sheet is needed."""
+def _turn_text_into_pool(side: dict[str, Any]) -> None:
+    """Turns the typed pool of a format 1 Contest into picks. A Trait's id comes from its name alone."""
 
     def pick(name: str, die: int) -> dict[str, Any]:
         return {"source": "trait", "name": name, "die": die, "id": Trait(Kind.VALUE, name, die).id}
@@ -31,12 +31,12 @@ def _pool_for_text(side: dict[str, Any]) -> None:
     side["challenged"] = [pick(name, die) | {"kind": "value"} for name, die in side["challenged"]]
 
 
-def _roll_of_last_side(contest: dict[str, Any]) -> None:
+def _link_last_roll(contest: dict[str, Any]) -> None:
     contest["last"]["roll"] = contest["turn"]
 
 
 _STEPS: dict[int, dict[str, Step]] = {
-    1: {"Contest": _roll_of_last_side, "Contestant": _pool_for_text},
+    1: {"Contest": _link_last_roll, "Contestant": _turn_text_into_pool},
     2: {},
 }
 """For each earlier format, what changes a class's JSON, in place, into that of the next format."""
@@ -45,29 +45,29 @@ _STEPS: dict[int, dict[str, Step]] = {
 def upgrade(kind: Any, data: Any, written_in: int) -> None:
     """Brings the parsed JSON of a `kind` up to today's format, in place."""
     for format_ in range(written_in, FORMAT):
-        for each, node, _ in _objects(kind, data):
+        for each, node, _ in _walk_objects(kind, data):
             if step := _STEPS[format_].get(each.__name__):
                 step(node)
 
 
-def missing_field(kind: Any, data: Any, written_in: int, left_out: frozenset[str]) -> str | None:
-    """The path of the first field that JSON of that format should hold, and does not."""
-    for each, node, path in _objects(kind, data):
-        for name in field_names(each, written_in):
+def find_missing_field(kind: Any, data: Any, written_in: int, left_out: frozenset[str]) -> str | None:
+    """Finds the path of the first field that JSON of that format should hold, and does not."""
+    for each, node, path in _walk_objects(kind, data):
+        for name in list_field_names(each, written_in):
             if name not in node and path + name not in left_out:
                 return path + name
     return None
 
 
 @cache
-def field_names(kind: Any, format_: int) -> tuple[str, ...]:
+def list_field_names(kind: Any, format_: int) -> tuple[str, ...]:
     if format_ == FORMAT:
         return tuple(each.name for each in fields(kind))
     return tuple(RELEASED_FIELDS[format_].get(kind.__name__, "").split())
 
 
 @cache
-def _hints(kind: Any) -> dict[str, Any]:
+def _get_hints(kind: Any) -> dict[str, Any]:
     return get_type_hints(kind) if is_dataclass(kind) else {}
 
 
@@ -76,15 +76,15 @@ def _holds_objects(kind: Any) -> bool:
     return is_dataclass(kind) or any(map(_holds_objects, get_args(kind)))
 
 
-def _objects(kind: Any, data: Any, path: str = "") -> Iterator[tuple[Any, dict[str, Any], str]]:
-    """Each JSON object that stands for a dataclass, outermost first. What is malformed is passed over."""
+def _walk_objects(kind: Any, data: Any, path: str = "") -> Iterator[tuple[Any, dict[str, Any], str]]:
+    """Yields each JSON object that stands for a dataclass, outermost first, skipping what is malformed."""
     origin, arguments = get_origin(kind), get_args(kind)
     parts: list[tuple[Any, Any, Any]] = []
-    if isinstance(data, dict) and _hints(kind):
+    if isinstance(data, dict) and _get_hints(kind):
         yield kind, data, path
-        parts = [(name, hint, data.get(name)) for name, hint in _hints(kind).items()]
+        parts = [(name, hint, data.get(name)) for name, hint in _get_hints(kind).items()]
     elif origin is UnionType:
-        yield from _objects(arguments[0], data, path)
+        yield from _walk_objects(arguments[0], data, path)
     elif origin is dict and isinstance(data, dict):
         parts = [(key, arguments[1], value) for key, value in data.items()]
     elif origin is tuple and isinstance(data, list):
@@ -92,4 +92,4 @@ def _objects(kind: Any, data: Any, path: str = "") -> Iterator[tuple[Any, dict[s
         parts = list(zip(range(len(data)), kinds, data, strict=False))
     for key, part_kind, part in parts:
         if _holds_objects(part_kind):
-            yield from _objects(part_kind, part, f"{path}{key}.")
+            yield from _walk_objects(part_kind, part, f"{path}{key}.")

@@ -14,18 +14,18 @@ _GONE = "That file has been used, replaced by a later upload, or has waited over
 
 
 def keep(connection: Connection, ticket: Ticket, data: bytes) -> None:
-    """Replaces the member's last file on this server, so that unconfirmed files cannot pile up."""
+    """Stores a file in place of the member's last on this server, so that files cannot pile up."""
     _replace(connection, ticket, uploads.c.id > 0, ticket.interaction or 0, data)
 
 
 def keep_form(connection: Connection, ticket: Ticket, data: bytes) -> None:
-    """A member's latest refused form. Its id is negated, to keep it apart from their waiting file."""
+    """Stores a member's latest refused form. Its id is negated, to keep it apart from their waiting file."""
     _replace(connection, ticket, uploads.c.id < 0, -(ticket.interaction or 0), data)
 
 
 def fetch(connection: Connection, ticket: Ticket, upload: int, gone: str = _GONE) -> bytes:
     data: bytes | None = connection.scalar(
-        select(uploads.c.data).where(uploads.c.id == upload, _theirs(ticket))
+        select(uploads.c.data).where(uploads.c.id == upload, _match_member(ticket))
     )
     if data is None:
         raise Refusal(gone)
@@ -41,7 +41,7 @@ def fetch_form(connection: Connection, ticket: Ticket, submission: int) -> bytes
 
 def amend(connection: Connection, ticket: Ticket, upload: int, change: Callable[[bytes], bytes]) -> bytes:
     """Changes a waiting file, and gives it as changed."""
-    that_one = update(uploads).where(uploads.c.id == upload, _theirs(ticket))
+    that_one = update(uploads).where(uploads.c.id == upload, _match_member(ticket))
     # Writing first takes the row's lock, so that two quick answers both count.
     connection.execute(that_one.values(at=uploads.c.at))
     data = change(fetch(connection, ticket, upload))
@@ -58,14 +58,14 @@ def use_up(connection: Connection, upload: int | None) -> None:
         raise Refusal(_GONE)
 
 
-def _theirs(ticket: Ticket) -> ColumnElement[bool]:
+def _match_member(ticket: Ticket) -> ColumnElement[bool]:
     return (uploads.c.guild_id == ticket.place.guild) & (uploads.c.member == ticket.actor)
 
 
 def _replace(
     connection: Connection, ticket: Ticket, older: ColumnElement[bool], upload: int, data: bytes
 ) -> None:
-    connection.execute(delete(uploads).where(_theirs(ticket), older))
+    connection.execute(delete(uploads).where(_match_member(ticket), older))
     guild, at = ticket.place.guild, int(ticket.at.timestamp())
     connection.execute(
         insert(uploads).values(id=upload, guild_id=guild, member=ticket.actor, at=at, data=data)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.ui.post import Rows, Words
+from bot.ui.post import Rows, TextRow
 from bot.ui.text import cut, lines, size
 
 LAYOUT = 4000
@@ -12,16 +12,16 @@ _SHORT = 100
 
 def fit_layout(text: str, rows: Rows) -> Rows:
     """The text and then the rows, within the limit. The text, which a tap may read back, is cut last."""
-    sizes = {at: size(row.text) for at, row in enumerate(rows) if isinstance(row, Words)}
+    sizes = {at: size(row.text) for at, row in enumerate(rows) if isinstance(row, TextRow)}
     first = _shorten(text, LAYOUT - sum(min(each, _SHORT) for each in sizes.values()))
     room, fitted = LAYOUT - size(first), list(rows)
     # Shortest first, so that what one leaves of its share goes to the longer ones.
     for done, at in enumerate(sorted(sizes, key=sizes.__getitem__)):
         row = rows[at]
-        assert isinstance(row, Words)
+        assert isinstance(row, TextRow)
         fitted[at] = row = replace(row, text=_shorten(row.text, room // (len(sizes) - done)))
         room -= size(row.text)
-    return (Words(first), *fitted)
+    return (TextRow(first), *fitted)
 
 
 def _shorten(text: str, longest: int) -> str:

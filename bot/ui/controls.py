@@ -67,12 +67,12 @@ def _make_reader(kind: type) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
-def token(*facts: str | int | None) -> str:
-    """A short stand-in for facts too long for a control. If they change, the control goes stale."""
+def make_token(*facts: str | int | None) -> str:
+    """Hashes facts that are too long for a control. If they change, the control goes stale."""
     return blake2s(json.dumps(facts).encode(), digest_size=6).hexdigest()
 
 
-def letters(text: str, length: int) -> str:
-    """A shorter token with no digits, which could be taken for an id."""
+def make_letter_token(text: str, length: int) -> str:
+    """Hashes text to a few letters, which take less room in a control than `make_token`."""
     digest = blake2s(text.encode(errors="replace"), digest_size=length).digest()
     return "".join(ascii_letters[byte % len(ascii_letters)] for byte in digest)

@@ -11,8 +11,8 @@ MENU = 25
 _MORE = "more:"
 
 
-def menu(placeholder: str, control: Control, options: Sequence[Option], page: int = 0) -> Menu:
-    """Past Discord's 25, the last option turns the page."""
+def make_menu(placeholder: str, control: Control, options: Sequence[Option], page: int = 0) -> Menu:
+    """Makes a menu. If it has more options than Discord allows, the last one turns the page."""
     if len(options) <= MENU:
         return Menu(placeholder, control, tuple(options))
     count = -(-len(options) // (MENU - 1))
@@ -21,5 +21,5 @@ def menu(placeholder: str, control: Control, options: Sequence[Option], page: in
     return Menu(placeholder, control, (*options[page * (MENU - 1) :][: MENU - 1], more))
 
 
-def page_asked(value: str) -> int | None:
+def read_page_request(value: str) -> int | None:
     return int(value.removeprefix(_MORE)) if value.startswith(_MORE) else None

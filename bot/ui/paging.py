@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from bot.ui.controls import Control
 from bot.ui.post import Button, Post
-from bot.ui.text import CONTENT, lines, pages, size
+from bot.ui.text import CONTENT, lines, size, split_pages
 
 
 class PagedView(StrEnum):
@@ -23,10 +23,10 @@ class TurnPage(Control, verb="page"):
     page: int
 
 
-def paged(text: str, campaign: int, view: PagedView, subject: int = 0, page: int = 0) -> Post:
+def paginate(text: str, campaign: int, view: PagedView, subject: int = 0, page: int = 0) -> Post:
     if size(text) <= CONTENT:
         return Post(text)
-    each = pages(text)
+    each = split_pages(text)
     page = min(page, len(each) - 1)
     turns = (("Previous", page - 1), ("Next", page + 1))
     buttons = tuple(

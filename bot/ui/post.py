@@ -27,7 +27,7 @@ class Option:
 
 @dataclass(frozen=True, slots=True)
 class Menu:
-    """A member picks from `least` to `most` of the options."""
+    """A drop-down menu, in which a member picks from `least` to `most` of the options."""
 
     placeholder: str
     control: Control
@@ -37,19 +37,19 @@ class Menu:
 
 
 @dataclass(frozen=True, slots=True)
-class Words:
+class TextRow:
     """Text among the controls. It makes the message Components V2 for good, with room for 40 parts."""
 
     text: str
 
 
-Row = tuple[Button, ...] | Menu | Words
+Row = tuple[Button, ...] | Menu | TextRow
 Rows = tuple[Row, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class File:
-    """`alt` describes a picture for a screen reader."""
+    """An attachment. `alt` describes a picture for a screen reader."""
 
     name: str
     data: bytes
@@ -65,7 +65,7 @@ class Audience(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """What a message becomes. Its text and its files stay as they are where these are None.
+    """A change to a message. Its text and its files stay as they are where these are None.
 
     `without_files` is the text to show instead if Discord will not take the files.
     """
@@ -125,10 +125,10 @@ class News:
 
 
 @dataclass(frozen=True, slots=True)
-class Drawing:
+class LiveMessage:
     """How a roll, Contest turn, offer or request reads now. `status` says who is awaited, and for what.
 
-    The message of one that `stands_alone` has no words of its own to keep.
+    If it `stands_alone`, it is the whole of its message, with no other words to keep.
     """
 
     body: str

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.ui.controls import Control
-from bot.ui.menus import menu
+from bot.ui.menus import make_menu
 from bot.ui.post import Audience, Button, Option, Post, Rows
 from bot.ui.text import plain
 from engine.core.refusal import Refusal
@@ -30,11 +30,11 @@ class FollowUp:
     def render(self, control: Control, page: int) -> Post:
         if not self.options:
             raise Refusal(self.if_empty)
-        rows = (menu(self.question, control, self.options, page), *self.below)
+        rows = (make_menu(self.question, control, self.options, page), *self.below)
         return Post(self.text or plain(self.question), rows, audience=Audience.CALLER)
 
 
-def confirmation(question: str, control: Control, upload: int | None = None) -> Post:
+def ask_to_confirm(question: str, control: Control, upload: int | None = None) -> Post:
     """Asks with Confirm and Cancel buttons. Cancel discards the upload, if there is one."""
     buttons = (Button("Confirm", control, "danger"), Button("Cancel", Cancel(0, upload)))
     return Post(question, rows=(buttons,), audience=Audience.CALLER)

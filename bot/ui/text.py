@@ -1,4 +1,4 @@
-"""Users' text as text, and messages within Discord's size."""
+"""Escaping users' text, and fitting messages within Discord's size."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -17,12 +17,12 @@ _PING = re.compile(r"@(?=everyone|here|[!&]?\d)")
 
 @lru_cache(maxsize=2048)
 def plain(text: str) -> str:
-    """Typed text, so that it pings nobody and breaks no layout."""
+    """Escapes typed text, so that it pings nobody and breaks no layout."""
     return _PING.sub("@\u200b", _LIST_NUMBER.sub(r"\1\\.", _MARKUP.sub(r"\\\g<0>", text)))
 
 
-def unmarked(text: str) -> str:
-    """A message as a text file: without its bold, italics and escapes."""
+def strip_markup(text: str) -> str:
+    """Removes a message's bold, italics and escapes, for a text file."""
     return re.sub(r"\\(.)|\*", lambda found: found[1] or "", text)
 
 
@@ -30,7 +30,7 @@ def bold(text: str) -> str:
     return f"**{plain(text)}**"
 
 
-def quoted(text: str) -> str:
+def quote(text: str) -> str:
     return f"“{plain(text)}”"
 
 
@@ -43,12 +43,12 @@ def mentions(members: Sequence[str]) -> str:
     return ", ".join(map(mention, members[:MENTIONS])) + more or "nobody"
 
 
-def moment(at: datetime, style: str = "R") -> str:
-    """A time that each reader sees in their own zone."""
+def format_time(at: datetime, style: str = "R") -> str:
+    """Formats a time so that each reader sees it in their own zone."""
     return f"<t:{int(at.timestamp())}:{style}>"
 
 
-def counted(number: int, one: str, many: str | None = None) -> str:
+def format_count(number: int, one: str, many: str | None = None) -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
@@ -61,21 +61,21 @@ def bullets(each: Iterable[str]) -> list[str]:
 
 
 def size(text: str) -> int:
-    """In UTF-16 units, the stricter of the ways that Discord's clients count."""
+    """Measures text in UTF-16 units, the stricter of the ways that Discord's clients count."""
     return len(text.encode("utf-16-le")) // 2
 
 
 def cut(text: str, longest: int) -> str:
     if size(text) <= longest:
         return text
-    return _head(text, longest - 1).rstrip("\\") + "…"
+    return _take_start(text, longest - 1).rstrip("\\") + "…"
 
 
-def pages(text: str, longest: int = PAGE) -> list[str]:
-    """Split between lines, and within one only if it is too long by itself."""
+def split_pages(text: str, longest: int = PAGE) -> list[str]:
+    """Splits text into pages between lines, and within a line only if it is too long by itself."""
     done, page, used = [], list[str](), 0
     for line in text.split("\n"):
-        for piece in _pieces(line, longest):
+        for piece in _split_line(line, longest):
             if page and used + size(piece) > longest:
                 done.append("\n".join(page))
                 page, used = [], 0
@@ -84,13 +84,13 @@ def pages(text: str, longest: int = PAGE) -> list[str]:
     return [*done, "\n".join(page)]
 
 
-def _head(text: str, longest: int) -> str:
+def _take_start(text: str, longest: int) -> str:
     return text[:longest].encode("utf-16-le")[: 2 * longest].decode("utf-16-le", errors="ignore")
 
 
-def _pieces(line: str, longest: int) -> Iterable[str]:
+def _split_line(line: str, longest: int) -> Iterable[str]:
     while size(line) > longest:
-        head = _head(line, longest)
+        head = _take_start(line, longest)
         head = head[: head.rfind(" ") + 1] or head
         # An escape stays with the character that it escapes.
         head = head[:-1] if (len(head) - len(head.rstrip("\\"))) % 2 else head
@@ -99,5 +99,5 @@ def _pieces(line: str, longest: int) -> Iterable[str]:
     yield line
 
 
-def file_name(name: str, ending: str) -> str:
+def make_file_name(name: str, ending: str) -> str:
     return f"{'-'.join(re.findall('[a-z0-9]+', name.lower())) or 'tagscene'}.{ending}"

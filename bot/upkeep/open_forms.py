@@ -1,4 +1,4 @@
-"""The forms opened lately. Discord submits a form without its title and labels, which reopening it needs."""
+"""Remembering recent forms, since Discord submits one without the title and labels needed to reopen it."""
 
 from bot.ui.post import Form
 

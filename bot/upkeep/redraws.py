@@ -11,8 +11,8 @@ from bot.storage import posted_messages
 from bot.storage.channel_links import NoCampaign
 from bot.storage.posted_messages import PostedMessage
 from bot.storage.store import Store
+from bot.upkeep.locks import Key, MessageLocks
 from bot.upkeep.scheduler import Scheduler
-from bot.upkeep.workers import Key, Workers
 
 
 class Redraws:
@@ -21,11 +21,11 @@ class Redraws:
         client: discord.Client,
         store: Store,
         scheduler: Scheduler,
-        workers: Workers,
+        locks: MessageLocks,
         views: live.LiveViews,
     ) -> None:
         self._views = views
-        self._client, self._store, self._scheduler, self._workers = client, store, scheduler, workers
+        self._client, self._store, self._scheduler, self._locks = client, store, scheduler, locks
 
     async def adopt(self, posted: PostedMessage) -> None:
         """Records a thing's new message, and takes the controls off its last. Call it in the thing's turn."""
@@ -38,7 +38,7 @@ class Redraws:
 
     async def recognise(self, posted: PostedMessage) -> None:
         """Records a clicked message if its thing has none, as with the rolls that version 1 posted."""
-        async with self._workers.turn(posted.key):
+        async with self._locks.turn(posted.key):
             if not await self._store.read(posted_messages.find, *posted.key):
                 await self.adopt(posted)
 
@@ -46,16 +46,16 @@ class Redraws:
         await self._scheduler.now(("redraw", key), partial(self._redraw, key))
 
     async def _redraw(self, key: Key) -> None:
-        async with self._workers.turn(key):
+        async with self._locks.turn(key):
             if posted := await self._store.read(posted_messages.find, *key):
                 await self._draw(posted, controls=True)
 
     async def _draw(self, posted: PostedMessage, *, controls: bool) -> None:
-        """From the campaign as it is now, so that of two overlapping changes the later one shows."""
+        """Edits a message from the campaign as it is now, so the later of two changes always shows."""
         try:
             campaign = await self._store.campaign(replace(posted.place, ids=(posted.item,)))
         except NoCampaign:
             return
         if posted.message:
-            edit = live.redrawn(self._views.drawing(campaign, posted.item), posted, controls=controls)
-            await delivery.tidy(self._client, posted.channel, posted.message, edit)
+            edit = live.make_redraw(self._views.draw_item(campaign, posted.item), posted, controls=controls)
+            await delivery.try_edit(self._client, posted.channel, posted.message, edit)

@@ -1,4 +1,4 @@
-"""A server's data goes 30 days after the bot is removed from it: never for idleness, never for an outage."""
+"""Deleting a server's data 30 days after the bot is removed from it, and never for idleness or an outage."""
 
 from datetime import datetime
 from functools import partial
@@ -26,7 +26,7 @@ class Retention:
         await self._purge(shard)
 
     async def used(self, guild: int) -> None:
-        """Any interaction counts as being present: a server can install the commands without the bot user."""
+        """Notes that a server is still in use, since it can have the commands without the bot user."""
         if self._client.get_guild(guild) is None and guild not in self._used_since_attendance:
             await self.removed(guild, None)
 

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable, Hashable, Iterator
 from contextlib import contextmanager
 
-from bot.messaging.delivery import FAILURES, is_passing
+from bot.messaging.delivery import FAILURES, is_temporary
 from bot.storage.database import Unavailable
 
 log = logging.getLogger(__name__)
@@ -44,13 +44,13 @@ class Scheduler:
                 await job()
             except (Unavailable, *FAILURES) as error:
                 log.warning("Could not finish %s: %s", key, error)
-                if is_passing(error):
+                if is_temporary(error):
                     self.later(key, RETRY, job)
             except Exception:
                 log.exception("%s failed", key)
 
     def later(self, key: Hashable, seconds: float, job: Job) -> None:
-        """Replaces the alarm of that key."""
+        """Schedules a job, in place of any that is waiting under the same key."""
         self.cancel(key)
         if not self._closing:
             self._alarms[key] = asyncio.create_task(self._ring(key, seconds, job))

@@ -1,4 +1,4 @@
-"""All that a command can reach, and what follows from a change once it is committed."""
+"""The long-lived objects that handlers use, and the upkeep that follows each committed change."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
@@ -14,12 +14,12 @@ from bot.drawing.drawer import Drawer
 from bot.storage.posted_messages import PostedMessage
 from bot.storage.shards import Shard
 from bot.storage.store import Store, Written
+from bot.upkeep.locks import Key, MessageLocks
 from bot.upkeep.open_forms import OpenForms
 from bot.upkeep.redraws import Redraws
 from bot.upkeep.retention import Retention
 from bot.upkeep.scheduler import Scheduler
-from bot.upkeep.workers import Key, Workers
-from engine.actions.visibility.audience import ANYONE, seen_by
+from engine.actions.visibility.audience import ANYONE, filter_campaign
 from engine.campaign.state import Campaign, by_id
 from engine.core.dice import Roller
 
@@ -31,7 +31,7 @@ class Keeper(ABC):
 
     def __init__(self, services: "Services") -> None:
         self._services, self._client = services, services.client
-        self._store, self._scheduler, self._workers = services.store, services.scheduler, services.workers
+        self._store, self._scheduler, self._locks = services.store, services.scheduler, services.locks
 
     @abstractmethod
     async def resume(self, shard: Shard) -> None:
@@ -67,10 +67,10 @@ class Services:
         keepers: Sequence[type[Keeper]],
     ) -> None:
         self.client, self.store, self.roll, self.views = client, store, roll, views
-        self.scheduler, self.workers = Scheduler(), Workers()
+        self.scheduler, self.locks = Scheduler(), MessageLocks()
         self.open_forms = OpenForms()
         self.drawer = Drawer()
-        self.redraws = Redraws(client, store, self.scheduler, self.workers, views)
+        self.redraws = Redraws(client, store, self.scheduler, self.locks, views)
         self.retention = Retention(client, store.database, self.scheduler)
         self._keepers = [make(self) for make in keepers]
         self.ballots = next(each for each in self._keepers if isinstance(each, BallotKeeper))
@@ -91,10 +91,13 @@ class Services:
         `heard`: the change has been announced, and with it the requests that it opened or ended.
         `fresh` are the things to which the announcement gave a new message.
         """
-        before, after = seen_by(written.before, ANYONE), seen_by(written.outcome.campaign, ANYONE)
+        before, after = (
+            filter_campaign(written.before, ANYONE),
+            filter_campaign(written.outcome.campaign, ANYONE),
+        )
         for keeper in self._keepers:
             await keeper.follow(before, after)
-        for item in live.outdated(self.views, before, after):
+        for item in live.list_outdated(self.views, before, after):
             if by_id(after.requests, item):
                 await self.ballots.review((after.id, item))
             elif by_id(before.requests, item):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from engine.actions.visibility.audience import Onlookers
+from engine.actions.visibility.audience import Readers
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign, by_id
@@ -24,7 +24,7 @@ class Actor:
     id: str
     manages_server: bool = False
     manages_channel: bool = False
-    onlookers: Onlookers = field(default=Onlookers(), compare=False)
+    onlookers: Readers = field(default=Readers(), compare=False)
 
 
 def is_gm(campaign: Campaign, actor: Actor) -> bool:
@@ -45,13 +45,13 @@ def may_act_on(campaign: Campaign, actor: Actor, lead: Lead) -> bool:
     return lead.player == actor.id or is_gm(campaign, actor)
 
 
-def characters_of(campaign: Campaign, actor: Actor) -> list[Lead]:
-    """Those whom a member plays: their own Leads, and for a GM those with no player."""
+def list_played_by(campaign: Campaign, actor: Actor) -> list[Lead]:
+    """Lists the characters a member plays: their own Leads, and for a GM those with no player."""
     return [lead for lead in campaign.leads if actor.id in campaign.hands_of(lead)]
 
 
-def own_lead(campaign: Campaign, actor: Actor) -> Lead | None:
-    """The Lead chosen with /lead use, or else the caller's only one."""
+def find_own_lead(campaign: Campaign, actor: Actor) -> Lead | None:
+    """Finds the Lead chosen with /lead use, or else the caller's only one."""
     chosen = by_id(campaign.leads, dict(campaign.using).get(actor.id))
     if chosen and may_act_on(campaign, actor, chosen):
         return chosen
@@ -59,35 +59,35 @@ def own_lead(campaign: Campaign, actor: Actor) -> Lead | None:
     return owned[0] if len(owned) == 1 else None
 
 
-def named_lead(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead:
-    """The Lead meant, for looking at: anyone may."""
-    if lead := own_lead(campaign, actor) if ref is None else campaign.lead(ref):
+def get_lead_to_view(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead:
+    """Gets the named Lead, or the caller's own, without checking who plays it."""
+    if lead := find_own_lead(campaign, actor) if ref is None else campaign.lead(ref):
         if lead.is_name_only:
             raise Refusal(f"{lead.name} is the GM's Feature and not your Lead, and its sheet is hidden.")
         return lead
     if owned := [lead.name for lead in campaign.leads if lead.player == actor.id]:
-        raise WhichLead(f"You play {names.listed(owned)}. {_NAME_ONE}")
+        raise WhichLead(f"You play {names.join(owned)}. {_NAME_ONE}")
     if is_gm(campaign, actor):
         if not campaign.leads:
             raise Refusal(f"{campaign.name} has no Leads yet. /lead create and /lead import make them.")
-        everyone = names.listed([lead.name for lead in campaign.leads], "or")
+        everyone = names.join([lead.name for lead in campaign.leads], "or")
         raise WhichLead(f"Whose sheet do you mean: {everyone}? {_NAME_ONE}")
     raise Refusal(
         f"You have no Lead in {campaign.name}. Name one in the lead option, or make one with /lead create."
     )
 
 
-def acting_lead(campaign: Campaign, actor: Actor, ref: LeadRef, game: Game | None = None) -> Lead:
-    """The Lead meant, for changing: players act on their own, and GMs on any."""
+def get_lead_to_change(campaign: Campaign, actor: Actor, ref: LeadRef, game: Game | None = None) -> Lead:
+    """Gets the named Lead, or the caller's own. Refuses all but its player and the GMs."""
     if game:
         campaign.settings.require(game)
-    lead = named_lead(campaign, actor, ref)
+    lead = get_lead_to_view(campaign, actor, ref)
     if not may_act_on(campaign, actor, lead):
         who = "a GM" if lead.player is None else f"{lead.name}'s player or a GM"
         raise Refusal(f"{lead.name} is not your Lead. Only {who} can do that.")
     return lead
 
 
-def optional_lead(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
-    """For what can be done with no sheet at all."""
-    return own_lead(campaign, actor) if ref is None else acting_lead(campaign, actor, ref)
+def find_lead_to_change(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
+    """Like `get_lead_to_change`, but gives None if the caller has no Lead and names none."""
+    return find_own_lead(campaign, actor) if ref is None else get_lead_to_change(campaign, actor, ref)

@@ -1,11 +1,11 @@
 from dataclasses import dataclass, replace
 from typing import Generic, Self, TypeVar, cast
 
-from engine.campaign.lead import Lead, check_lead, with_distinct_ids
+from engine.campaign.lead import Lead, check_lead, make_ids_distinct
 from engine.campaign.requests import Decision
 from engine.campaign.rooms import Room
 from engine.campaign.settings import Settings
-from engine.campaign.state import Campaign, by_id, placed
+from engine.campaign.state import Campaign, by_id, put_by_id
 from engine.core import limits
 from engine.core.dice import Face
 from engine.core.refusal import Refusal
@@ -17,13 +17,12 @@ S = TypeVar("S")
 
 @dataclass(frozen=True, slots=True)
 class Outcome(Generic[R_co]):
-    """The new state and a report of facts.
+    """What an action returns: the new campaign, and a report of what happened.
 
-    `faces` are the dice rolled, which a `secret` roll keeps back. `decisions` are the requests that
-    ended. A `final` outcome cannot be undone.
-
-    `leads` are the Leads whose sheets the report tells of, and `items` the rolls and Contests that were
-    acted on. They decide who may hear of it. `room` is where it counts as done, once it has been witnessed.
+    `faces` are the dice rolled, which a `secret` roll keeps back. `decisions` are the requests that ended. A
+    `final` outcome cannot be undone. `leads` are the Leads whose sheets the report tells of, and `items` the
+    rolls and Contests acted on: they decide who may hear of it. `room` is where it counts as done, set by
+    `record_outcome_room`.
     """
 
     campaign: Campaign
@@ -40,36 +39,36 @@ class Outcome(Generic[R_co]):
         return replace(cast("Outcome[S]", self), report=report)
 
     def about(self, *leads: Lead | None) -> Self:
-        """Adds to the Leads that it concerns."""
+        """Returns a copy that also concerns these Leads."""
         return replace(self, leads=(*self.leads, *(lead.id for lead in leads if lead)))
 
     def acting_on(self, *items: int | None) -> Self:
-        """Adds to the rolls and Contests that it concerns."""
+        """Returns a copy that also concerns these rolls and Contests."""
         return replace(self, items=(*self.items, *filter(None, items)))
 
 
-def put(campaign: Campaign, *leads: Lead) -> Campaign:
-    """The campaign with these changed sheets. Refuses one that breaks a rule or a limit."""
+def put_leads(campaign: Campaign, *leads: Lead) -> Campaign:
+    """Puts changed sheets into the campaign. Refuses one that breaks a rule or a limit."""
     table = campaign.leads
     for lead in leads:
         had = by_id(table, lead.id)
         if not lead.is_name_only:
             check_sheet(lead, campaign.settings, had)
-        table = placed(table, with_distinct_ids(lead, had))
+        table = put_by_id(table, make_ids_distinct(lead, had))
     return replace(campaign, leads=table)
 
 
-def changed(campaign: Campaign, lead: Lead) -> Outcome[Lead]:
+def commit_lead(campaign: Campaign, lead: Lead) -> Outcome[Lead]:
     if by_id(campaign.leads, lead.id) == lead:
         raise Refusal(f"That would change nothing: {lead.name}'s sheet already says so.")
-    return Outcome(put(campaign, lead), lead).about(lead)
+    return Outcome(put_leads(campaign, lead), lead).about(lead)
 
 
 def check_sheet(lead: Lead, settings: Settings, had: Lead | None = None) -> None:
     check_lead(lead, settings, had)
     if most_bytes(lead) > limits.SHEET_BYTES:
         size = len(write_sheet(lead, settings).encode())
-        limits.within(
+        limits.check_count(
             size,
             limits.SHEET_BYTES,
             f"bytes (64 KiB) for {lead.name} as sheet text",
@@ -83,4 +82,4 @@ def require_room_to_wait(campaign: Campaign) -> None:
 
 def check_waiting(campaign: Campaign, remedy: str = "Use fewer.", *, more: int = 0) -> None:
     waiting = len(campaign.requests) + len(campaign.contests) + more
-    limits.within(waiting, limits.OPEN_REQUESTS, "open requests and Contests in a campaign", remedy)
+    limits.check_count(waiting, limits.OPEN_REQUESTS, "open requests and Contests in a campaign", remedy)

@@ -8,13 +8,16 @@ from engine.campaign.state import Campaign, by_id
 from engine.smallville.contests import Contest
 
 
-def awaited(campaign: Campaign) -> dict[int, tuple[str, ...]]:
-    """By the id of the thing that waits."""
+def list_awaited_by_item(campaign: Campaign) -> dict[int, tuple[str, ...]]:
+    """Lists the members that each open request, Contest, offer or Pathways waits for, by its id."""
     found = {
-        each.id: (*requests.awaited(campaign, each), *(campaign.gms if requests.needs_gm(each) else ()))
+        each.id: (
+            *requests.list_awaited_voters(campaign, each),
+            *(campaign.gms if requests.needs_gm(each) else ()),
+        )
         for each in campaign.requests
     }
-    found |= {each.id: to_move(campaign, each) for each in campaign.contests}
+    found |= {each.id: list_members_to_move(campaign, each) for each in campaign.contests}
     if campaign.pathways.id in campaign.waiting:
         asked = (lead.player for lead in campaign.leads if lead.player and is_asked(campaign, lead))
         found[campaign.pathways.id] = tuple(dict.fromkeys(asked))
@@ -23,14 +26,16 @@ def awaited(campaign: Campaign) -> dict[int, tuple[str, ...]]:
     }
 
 
-def to_move(campaign: Campaign, contest: Contest) -> tuple[str, ...]:
+def list_members_to_move(campaign: Campaign, contest: Contest) -> tuple[str, ...]:
     return tuple(dict.fromkeys(hand for side in contest.awaited for hand in campaign.hands_of_side(side)))
 
 
-def to_remind(campaign: Campaign, item: int, now: datetime) -> tuple[str, ...]:
-    """Nobody who is away, and nobody for a halted Contest or a vote whose time is up."""
+def list_members_to_remind(campaign: Campaign, item: int, now: datetime) -> tuple[str, ...]:
+    """Lists whom to remind of an item: nobody away, and nobody for a halted Contest or lapsed vote."""
     going, request = by_id(campaign.contests, item), by_id(campaign.requests, item)
-    lapses = requests.deadline(campaign, request) if request else None
+    lapses = requests.find_deadline(campaign, request) if request else None
     if (going and going.halted_by is not None) or (lapses and lapses <= now):
         return ()
-    return tuple(member for member in awaited(campaign).get(item, ()) if member not in campaign.away)
+    return tuple(
+        member for member in list_awaited_by_item(campaign).get(item, ()) if member not in campaign.away
+    )

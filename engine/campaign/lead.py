@@ -6,7 +6,7 @@ from engine.campaign.scene import Deed, TagScene
 from engine.campaign.settings import Settings
 from engine.campaign.walk import Walk
 from engine.core import limits, names
-from engine.core.dice import Die, Face, pool_of
+from engine.core.dice import Die, Face, make_pool
 from engine.core.refusal import Refusal
 from engine.core.traits import DRIVES, SOLE_MARKS, Kind, Trait, check_trait, clean_note
 from engine.signature.points import Currency, Purse, Side
@@ -50,7 +50,7 @@ class Lead:
 
     @property
     def is_name_only(self) -> bool:
-        """This stands in for a hidden Feature, for those who have only seen it roll."""
+        """Whether this is only a stand-in for a hidden Feature, for those who have just seen it roll."""
         return self.hidden and not self.traits
 
     def of_kind(self, *kinds: Kind) -> list[Trait]:
@@ -66,11 +66,11 @@ class Lead:
         return names.pick(self.traits, name, f"{self.name} has no Trait")
 
     def trait_among(self, name: str, kinds: Sequence[Kind], what: str) -> Trait:
-        """The Trait of that name, which must be of one of the kinds that `what` describes."""
+        """Gets the named Trait, refusing unless it is of one of the `kinds`, which `what` describes."""
         options = self.of_kind(*kinds)
         found, adding = self.find(name), "Add one with /trait add."
         if found and found.kind not in kinds:
-            hint = names.hint("", [trait.name for trait in options]) or adding
+            hint = names.suggest("", [trait.name for trait in options]) or adding
             raise Refusal(f"{found.name} is under {found.kind.section}, so it is no {what}. {hint}")
         if not options:
             raise Refusal(f"{self.name} has no {what}. {adding}")
@@ -94,7 +94,7 @@ class Lead:
         return any(stress.out for stress in self.stress)
 
     def may_use(self, currency: Currency) -> bool:
-        """Heart Points are only for a hero in good standing."""
+        """Whether the Lead may spend this kind of point. Heart Points need a hero in good standing."""
         return currency is Currency.WILD or (self.side is Side.HERO and self.heroic)
 
     def require_free(self, name: str, besides: Trait | None = None) -> None:
@@ -115,10 +115,10 @@ class Lead:
 
     def adding(self, trait: Trait) -> "Lead":
         self.require_free(trait.name)
-        return replace(self, traits=in_sheet_order((*self.traits, trait)))
+        return replace(self, traits=sort_in_sheet_order((*self.traits, trait)))
 
     def changing(self, old: Trait, new: Trait) -> "Lead":
-        """With `new` in the place of `old`. What named the old Trait follows it."""
+        """Returns the Lead with Trait `new` in place of `old`, updating whatever named the old one."""
         lead = replace(self, traits=tuple(new if each.name == old.name else each for each in self.traits))
         if new.name == old.name:
             return lead
@@ -130,7 +130,7 @@ class Lead:
         return replace(self, traits=traits)._following(old.name, None)
 
     def growing(self, *dice: Die) -> "Lead":
-        return replace(self, growth=pool_of((*self.growth, *dice)))
+        return replace(self, growth=make_pool((*self.growth, *dice)))
 
     def stressed(self, settings: Settings, name: str, stress: Stress | None) -> "Lead":
         each = (stress if kind == name else self.stress_of(kind) for kind in settings.stresses)
@@ -150,12 +150,12 @@ class Lead:
         return replace(self, traits=traits, scene=replace(self.scene, offer=offer), deeds=deeds)
 
 
-def in_sheet_order(traits: Sequence[Trait]) -> tuple[Trait, ...]:
+def sort_in_sheet_order(traits: Sequence[Trait]) -> tuple[Trait, ...]:
     return tuple(sorted(traits, key=lambda trait: _SECTION[trait.kind]))
 
 
-def with_distinct_ids(lead: Lead, had: Lead | None) -> Lead:
-    """A new Trait may bear the first name, and so the id, of a renamed one. The older keeps the id."""
+def make_ids_distinct(lead: Lead, had: Lead | None) -> Lead:
+    """Gives a new Trait a fresh id if a renamed one, once of the same name, still holds that id."""
     ids = {trait.id for trait in lead.traits}
     if len(ids) == len(lead.traits):
         return lead
@@ -169,25 +169,25 @@ def with_distinct_ids(lead: Lead, had: Lead | None) -> Lead:
     return replace(lead, traits=tuple(traits))
 
 
-def blank_value(name: str) -> Trait:
+def make_blank_value(name: str) -> Trait:
     return Trait(Kind.VALUE, name, Die.D4.value)
 
 
-def new_lead(name: str, settings: Settings, side: Side = Side.HERO) -> Lead:
-    """A sheet as it starts: the Values at d4, and the allotted points."""
+def make_lead(name: str, settings: Settings, side: Side = Side.HERO) -> Lead:
+    """Makes a starting sheet: the Values at d4, and the allotted points."""
     return Lead(
         names.clean_name(name),
         side=side,
-        traits=tuple(map(blank_value, settings.values)),
+        traits=tuple(map(make_blank_value, settings.values)),
         plot=settings.plot_points,
         purse=settings.allotment(side),
     )
 
 
 def check_lead(lead: Lead, settings: Settings, had: Lead | None = None) -> None:
-    """Refuses a sheet that breaks a rule or a limit. `had` is the sound one that it replaces."""
+    """Refuses a sheet that breaks a rule or a limit. `had` is the valid sheet that it replaces."""
     if lead.name != names.clean_name(lead.name) or any(not n or n != clean_note(n) for n in lead.notes):
-        raise Refusal(f"{names.shortened(lead.name)} has stray spaces or line breaks in its name or notes.")
+        raise Refusal(f"{names.shorten(lead.name)} has stray spaces or line breaks in its name or notes.")
     if lead.feature and lead.player is not None:
         raise Refusal(f"{lead.name} is a Feature, and a Feature has no player.")
     if lead.hidden and not lead.feature:
@@ -197,40 +197,40 @@ def check_lead(lead: Lead, settings: Settings, had: Lead | None = None) -> None:
     if had is None or had.traits is not lead.traits:
         _check_traits(lead)
     if tuple(value.name for value in lead.of_kind(Kind.VALUE)) != settings.values:
-        raise Refusal(f"{lead.name} must have this campaign's Values: {names.listed(settings.values)}.")
+        raise Refusal(f"{lead.name} must have this campaign's Values: {names.join(settings.values)}.")
     for_scene = len(lead.details) + len(lead.gained)
-    limits.within(
+    limits.check_count(
         for_scene, limits.FOR_A_SCENE, "Details and gained Traits in a scene", "A GM ends it with /scene."
     )
     for gained in lead.gained:
         check_trait(gained)
     kinds = [stress.name for stress in lead.stress]
     if kinds != [name for name in settings.stresses if name in kinds]:
-        raise Refusal(f"{lead.name}'s Stress must be among {names.listed(settings.stresses)}, once each.")
+        raise Refusal(f"{lead.name}'s Stress must be among {names.join(settings.stresses)}, once each.")
     if any(stress.out and stress.die is not Die.D12 for stress in lead.stress):
         raise Refusal(f"{lead.name} can only be Stressed Out at d12.")
-    if lead.growth != pool_of(lead.growth):
+    if lead.growth != make_pool(lead.growth):
         raise Refusal(f"{lead.name}'s Growth dice must be listed largest first.")
     for points in (lead.plot, lead.purse.wild, lead.purse.heart, lead.bonus):
-        limits.between(points, 0, limits.POINTS, f"{lead.name}'s points")
+        limits.check_range(points, 0, limits.POINTS, f"{lead.name}'s points")
 
 
 def _check_traits(lead: Lead) -> None:
-    limits.within(len(lead.traits), limits.TRAITS, "Traits on a sheet", "Make room with /trait remove.")
+    limits.check_count(len(lead.traits), limits.TRAITS, "Traits on a sheet", "Make room with /trait remove.")
     heritages = {None, *(trait.name for trait in lead.of_kind(Kind.HERITAGE))}
     for trait in lead.traits:
         check_trait(trait)
         if trait.heritage not in heritages:
             raise Refusal(
-                f"{trait.name} is attached to {names.shortened(trait.heritage or '')}, "
+                f"{trait.name} is attached to {names.shorten(trait.heritage or '')}, "
                 f"and {lead.name} has no Heritage of that name."
             )
-    if twice := names.repeated(trait.name for trait in lead.traits):
+    if twice := names.find_repeat(trait.name for trait in lead.traits):
         raise Refusal(f"{lead.name} would have two Traits called {twice}. Each needs a name of its own.")
-    if lead.traits != in_sheet_order(lead.traits):
+    if lead.traits != sort_in_sheet_order(lead.traits):
         raise Refusal(f"{lead.name}'s Traits must be in the order of a sheet's sections.")
     for marks in SOLE_MARKS:
         marked = [trait for trait in lead.traits if trait.mark in marks]
         if len(marked) > 1:
-            both = names.listed([f"{trait.name} ({trait.mark})" for trait in marked])
+            both = names.join([f"{trait.name} ({trait.mark})" for trait in marked])
             raise Refusal(f"Only one of {both} can keep its mark.")

@@ -10,12 +10,12 @@ from engine.core import names
 from engine.core.traits import RESOURCES, Kind, Trait
 
 LABEL_NOTE = "Map: "
-"""Begins the note that labels a Resource's arrow, since its text is its specialties."""
+"""The prefix of the note that holds a Resource's arrow label, since its text is its specialties."""
 
 
 @dataclass(frozen=True, slots=True)
 class Arrow:
-    """Either a `trait` on the source's sheet, or a stored `line`."""
+    """An arrow on the map, which comes from a `trait` on the source's sheet or from a stored `line`."""
 
     source: Shape
     target: Shape
@@ -38,7 +38,7 @@ class Arrow:
 
 @dataclass(frozen=True, slots=True)
 class Map:
-    """No two shapes have the same name."""
+    """All the shapes and arrows of a campaign's map. No two shapes have the same name."""
 
     shapes: tuple[Shape, ...]
     arrows: tuple[Arrow, ...]
@@ -58,7 +58,7 @@ class Map:
         return [arrow for arrow in self.arrows if shape in (arrow.source, arrow.target)]
 
     def around(self, focus: Shape) -> "Map":
-        """One shape, its neighbours, and its arrows to and from them."""
+        """Cuts the map down to one shape, its neighbours, and the arrows to and from it."""
         arrows = self.touching(focus)
         near = {focus, *(end for arrow in arrows for end in (arrow.source, arrow.target))}
         return Map(tuple(shape for shape in self.shapes if shape in near), tuple(arrows))
@@ -73,18 +73,18 @@ class Map:
         return [extra for extra, leads in holders.items() if len(leads) > 1]
 
 
-def shape_of(lead: Lead) -> Shape:
+def make_lead_shape(lead: Lead) -> Shape:
     return Shape(ShapeKind.FEATURE if lead.feature else ShapeKind.LEAD, lead.name, lead.id)
 
 
-def map_of(campaign: Campaign) -> Map:
-    """A stored arrow to a character who is not in this campaign is left out."""
+def build_map(campaign: Campaign) -> Map:
+    """Builds the map from the sheets and the sketch, leaving out arrows to absent characters."""
     sketch, sheets = campaign.sketch, {lead.id: names.key(lead.name) for lead in campaign.leads}
     held = [(lead, trait) for lead in campaign.leads for trait in lead.of_kind(Kind.RELATIONSHIP, *RESOURCES)]
     lines = [line for line in sketch.lines if {line.source.lead, line.target.lead} <= {None, *sheets}]
     shapes: dict[str, Shape] = {}
     for shape in (
-        *map(shape_of, campaign.leads),
+        *map(make_lead_shape, campaign.leads),
         *(Shape(ShapeKind(trait.kind), trait.name) for _, trait in held if trait.kind in RESOURCES),
         *sketch.shapes,
         *(end for line in lines for end in (line.source, line.target) if end.lead is None),
@@ -99,18 +99,21 @@ def map_of(campaign: Campaign) -> Map:
         return shapes[meant.get((lead.id, trait.name), names.key(trait.name))]
 
     arrows = (
-        *(Arrow(shape_of(lead), target(lead, trait), label_of(trait), trait) for lead, trait in held),
+        *(
+            Arrow(make_lead_shape(lead), target(lead, trait), get_arrow_label(trait), trait)
+            for lead, trait in held
+        ),
         *(Arrow(end(line.source), end(line.target), line.label, line=line) for line in lines),
     )
     return Map(tuple(shapes.values()), arrows)
 
 
-def label_of(trait: Trait) -> str:
+def get_arrow_label(trait: Trait) -> str:
     notes = (note.removeprefix(LABEL_NOTE) for note in trait.notes if note.startswith(LABEL_NOTE))
     return next(notes, trait.text) if trait.kind in RESOURCES else trait.text
 
 
-def labelled(trait: Trait, label: str) -> Trait:
+def set_arrow_label(trait: Trait, label: str) -> Trait:
     if trait.kind not in RESOURCES:
         return replace(trait, text=label)
     others = tuple(note for note in trait.notes if not note.startswith(LABEL_NOTE))
@@ -118,13 +121,13 @@ def labelled(trait: Trait, label: str) -> Trait:
 
 
 def _add_people(shapes: dict[str, Shape], held: list[tuple[Lead, Trait]]) -> dict[tuple[int, str], str]:
-    """Gives the key of the shape that each Relationship means, and adds a shape for anyone new."""
+    """Matches each Relationship to the key of the shape it names, adding a shape for anyone new."""
     bearers: defaultdict[str, set[str]] = defaultdict(set)
 
     def enrol(key: str) -> None:
         # "Theo's Mom" is neither Theo nor everyone's Mom.
         if shapes[key].kind is not ShapeKind.LOCATION and "'s" not in key:
-            for word in _words(shapes[key].name):
+            for word in _split_name(shapes[key].name):
                 bearers[word].add(key)
 
     for key in shapes:
@@ -133,7 +136,7 @@ def _add_people(shapes: dict[str, Shape], held: list[tuple[Lead, Trait]]) -> dic
     for lead, trait in sorted(held, key=lambda pair: -len(pair[1].name.split())):
         key = names.key(trait.name)
         if key not in shapes:
-            fits = set.intersection(*(bearers[word] for word in _words(trait.name) or [""]))
+            fits = set.intersection(*(bearers[word] for word in _split_name(trait.name) or [""]))
             fits.discard(names.key(lead.name))
             if len(fits) == 1:
                 key = fits.pop()
@@ -146,5 +149,5 @@ def _add_people(shapes: dict[str, Shape], held: list[tuple[Lead, Trait]]) -> dic
     return meant
 
 
-def _words(name: str) -> list[str]:
-    return [word for word in map(names.bare, name.split()) if word]
+def _split_name(name: str) -> list[str]:
+    return [word for word in map(names.simplify, name.split()) if word]

@@ -10,7 +10,10 @@ from engine.signature.points import Currency
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """`reacted` agree for as long as their reaction stays; `said` agreed for good. `approver` is a GM."""
+    """A Wild Pool draw or a Complication that waits for agreement.
+
+    `reacted` agree for as long as their reaction stays; `said` agreed for good. `approver` is a GM.
+    """
 
     id: int
     lead: int

@@ -15,12 +15,12 @@ class Standing(Enum):
 
     OPEN = auto()
     AS_OPEN_AS_ANY = auto()
-    """Whoever it shuts out is shut out of the server's other channels too."""
+    """The channel shuts out only those who are shut out of the server's other channels too."""
     SOME_SHUT_OUT = auto()
-    """@everyone can read it, but for certain roles or members."""
+    """@everyone can read the channel, except for certain roles or members."""
     HIDDEN = auto()
     UNREADABLE = auto()
-    """The bot cannot view it, and so is not told who can."""
+    """The bot cannot view the channel, and so is not told who can."""
     NO_BOT_USER = auto()
     PRIVATE_THREAD = auto()
 
@@ -32,13 +32,13 @@ class Standing(Enum):
 
     @property
     def is_hidden(self) -> bool:
-        """Whether most of the server may be unable to read it, so that a game started there is private."""
+        """Whether most of the server may be unable to read the channel, making a game there private."""
         return self.privacy is not Privacy.OPEN and self is not Standing.SOME_SHUT_OUT
 
 
 @dataclass(frozen=True, slots=True)
 class Room:
-    """A channel with its public threads, or one private thread.
+    """A place with one set of readers: a channel with its public threads, or one private thread.
 
     `privacy` is as it was at the time, and counts once the channel can no longer be found.
     """

@@ -18,7 +18,10 @@ class Offer:
 
 @dataclass(frozen=True, slots=True)
 class TagScene:
-    """Leads who share a guided scene share its `id`. `spent` is what a first attempt took from Growth."""
+    """A Lead's progress through this episode's Tag Scene.
+
+    Leads who share a guided scene share its `id`. `spent` is what a first attempt took from Growth.
+    """
 
     id: int | None = None
     framing: str = ""
@@ -29,7 +32,7 @@ class TagScene:
     spent: tuple[Die, ...] = ()
     offer: Offer | None = None
     room: Room | None = None
-    """Where it was framed."""
+    """The room in which the Tag Scene was framed."""
 
 
 class Did(StrEnum):
@@ -71,4 +74,4 @@ class Deed:
     order: int = 0
     room: Room | None = None
     secret_roll: int = 0
-    """The id of the roll that it was part of, while that is secret."""
+    """The id of the roll that this deed was part of, for as long as that roll is secret."""

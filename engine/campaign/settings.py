@@ -4,7 +4,7 @@ from enum import StrEnum
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
-from engine.signature.points import Currency, HeartPoints, Purse, Side, currencies
+from engine.signature.points import Currency, HeartPoints, Purse, Side, list_currencies
 
 RANGES = {
     "plot_points": (0, 100),
@@ -91,7 +91,7 @@ class Settings:
             )
 
     def currencies(self, side: Side) -> tuple[Currency, ...]:
-        return currencies(side, self.heart_points)
+        return list_currencies(side, self.heart_points)
 
     def allotment(self, side: Side) -> Purse:
         kinds = self.currencies(side)
@@ -100,12 +100,12 @@ class Settings:
 
 def check_settings(settings: Settings) -> None:
     for name, (low, high) in RANGES.items():
-        limits.between(getattr(settings, name), low, high, f"The setting {name}")
+        limits.check_range(getattr(settings, name), low, high, f"The setting {name}")
     for name, listed in (("values", settings.values), ("stresses", settings.stresses)):
         if not listed:
             raise Refusal(f"The setting {name} needs at least one name. Separate names with commas.")
-        limits.within(len(listed), limits.RENAMED, f"names in the setting {name}")
+        limits.check_count(len(listed), limits.RENAMED, f"names in the setting {name}")
         if any(each != names.clean_name(each) or "," in each or ";" in each for each in listed):
             raise Refusal(f"A name in the setting {name} has stray spaces, commas or semicolons.")
-        if twice := names.repeated(listed):
+        if twice := names.find_repeat(listed):
             raise Refusal(f"The setting {name} lists {twice} twice. Give each name once.")

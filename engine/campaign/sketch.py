@@ -6,7 +6,10 @@ from enum import StrEnum
 
 
 class ShapeKind(StrEnum):
-    """A square, a double circle, a circle and a diamond. `FEATURE` is also anyone a Relationship names."""
+    """What a shape on the map stands for, drawn as a square, double circle, circle or diamond.
+
+    `FEATURE` is also anyone whom a Relationship names.
+    """
 
     LEAD = "lead"
     FEATURE = "feature"
@@ -16,7 +19,7 @@ class ShapeKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Shape:
-    """`lead` is the id of its sheet, if it has one."""
+    """A character or place on the map. `lead` is the id of its sheet, if it has one."""
 
     kind: ShapeKind
     name: str
@@ -24,13 +27,13 @@ class Shape:
 
     @property
     def stored(self) -> "Shape":
-        """One with a sheet is stored by its id alone, so that it follows a new name."""
+        """The form in which a shape is saved: by id alone if it has a sheet, so that it follows a rename."""
         return self if self.lead is None else Shape(ShapeKind.LEAD, "", self.lead)
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """An arrow that is no Trait."""
+    """An arrow on the map that is stored in the sketch, since it is not a Trait on any sheet."""
 
     source: Shape
     target: Shape

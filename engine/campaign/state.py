@@ -18,7 +18,10 @@ from engine.smallville.rolls import Roll
 
 @dataclass(frozen=True, slots=True)
 class Episode:
-    """`id` tells two episodes of one number apart, when a start was undone. `ended` calls for Tag Scenes."""
+    """An episode's number and title. Once it has `ended`, Tag Scenes are due.
+
+    `id` tells two episodes of one number apart, when a start was undone.
+    """
 
     number: int = 1
     id: int = 0
@@ -38,7 +41,7 @@ class EpisodeRecord:
 
 @dataclass(frozen=True, slots=True)
 class Scene:
-    """Numbered from 1 in each episode."""
+    """The scene being played. Scenes are numbered from 1 in each episode."""
 
     number: int = 1
     title: str = ""
@@ -46,12 +49,12 @@ class Scene:
 
 @dataclass(frozen=True, slots=True)
 class Campaign:
-    """Members are named by id. `using` pairs a member with the Lead that they chose.
+    """The whole state of one game. Members are named by id; `using` pairs each with their chosen Lead.
 
-    Everything that a button can name draws its id from `next_id`, which never goes back.
-    `rolls` holds the last roll of each side of a Contest, and any that a tapped control names; the rest
-    stay with whoever stores the campaign. `latest_rolls` pairs each Lead with the id of its last roll,
-    and `times_rolled` with how many it has ever made. `season` too is loaded only to look back.
+    Everything that a button can name draws its id from `next_id`, which never goes back. `rolls` holds the
+    last roll of each side of a Contest, and any that a tapped control names; the rest stay in storage.
+    `latest_rolls` pairs each Lead with the id of its last roll, and `times_rolled` with how many it has ever
+    made. `season` is loaded only to look back.
     """
 
     name: str
@@ -74,7 +77,7 @@ class Campaign:
     times_rolled: tuple[tuple[int, int], ...] = ()
     season: tuple[EpisodeRecord, ...] = ()
     rooms: tuple[tuple[int, Room], ...] = ()
-    """By id, the room of all that waits, of the rolls in play, and of recent private ones."""
+    """The room of each waiting item, roll in play and recent private roll, by the item's id."""
     ordinary_channels: tuple[int, ...] = ()
     """The channels that a GM has said hold no secrets, whatever their permissions."""
     introduced: tuple[tuple[int, str], ...] = ()
@@ -82,7 +85,7 @@ class Campaign:
     sketch: Sketch = field(default_factory=Sketch)
     pathways: Pathways = field(default_factory=Pathways)
     introduced_in: tuple[tuple[int, str, Room], ...] = ()
-    """Like `introduced`, for those that were seen in a room that is not open to all."""
+    """The hidden Features seen in a private room, each with the name that it went by and that room."""
 
     @property
     def cast(self) -> list[Lead]:
@@ -102,14 +105,14 @@ class Campaign:
 
     @property
     def in_pathways(self) -> bool:
-        """Pathways has been started, and not everyone has finished it."""
+        """Whether Pathways has been started, and not everyone has finished it."""
         if not self.pathways.chart:
             return False
         finished = [lead.walk.at.finished for lead in self.leads if lead.walk]
         return not (finished and all(finished))
 
     def lead(self, ref: str | int) -> Lead:
-        """By name as typed, or by the id that a button carries."""
+        """Gets a Lead or Feature by its typed name, or by the id that a button carries."""
         if isinstance(ref, str):
             return names.pick(self.leads, ref, "This campaign has no Lead or Feature")
         found = by_id(self.leads, ref)
@@ -118,17 +121,17 @@ class Campaign:
         return found
 
     def hands_of(self, lead: Lead) -> tuple[str, ...]:
-        """Who is asked when it is this character's turn: its player, or else the GMs."""
+        """Lists the members who act for a character: its player, or else the GMs."""
         return self.gms if lead.player is None else (lead.player,)
 
     def hands_of_side(self, side: Contestant) -> tuple[str, ...]:
         return self.gms if side.lead is None else self.hands_of(self.lead(side.lead))
 
     def with_contest(self, contest: Contest) -> "Campaign":
-        return replace(self, contests=placed(self.contests, contest))
+        return replace(self, contests=put_by_id(self.contests, contest))
 
     def with_roll(self, roll: Roll) -> "Campaign":
-        return replace(self, rolls=placed(self.rolls, roll))
+        return replace(self, rolls=put_by_id(self.rolls, roll))
 
     def minted(self) -> tuple["Campaign", int]:
         return replace(self, next_id=self.next_id + 1), self.next_id
@@ -146,17 +149,17 @@ def by_id(items: tuple[T, ...], wanted: int | None) -> T | None:
     return next((item for item in items if item.id == wanted), None)
 
 
-def placed(items: tuple[T, ...], item: T) -> tuple[T, ...]:
-    """With the item in the place of the one of its id, in the order of ids."""
-    return tuple(sorted((*dropped(items, item.id), item), key=lambda each: each.id))
+def put_by_id(items: tuple[T, ...], item: T) -> tuple[T, ...]:
+    """Adds an item, or replaces the one with its id, keeping the items in order of id."""
+    return tuple(sorted((*drop_by_id(items, item.id), item), key=lambda each: each.id))
 
 
-def dropped(items: tuple[T, ...], unwanted: int) -> tuple[T, ...]:
+def drop_by_id(items: tuple[T, ...], unwanted: int) -> tuple[T, ...]:
     return tuple(item for item in items if item.id != unwanted)
 
 
-def differing(before: tuple[T, ...], after: tuple[T, ...]) -> list[tuple[int, T | None, T | None]]:
-    """Each id whose item came, went or changed, with what it was and what it is."""
+def diff_by_id(before: tuple[T, ...], after: tuple[T, ...]) -> list[tuple[int, T | None, T | None]]:
+    """Lists (id, old, new) for each item that was added, removed or changed."""
     if before is after:
         return []
     old, new = {each.id: each for each in before}, {each.id: each for each in after}

@@ -9,7 +9,7 @@ from engine.core.traits import Trait
 
 @dataclass(frozen=True, slots=True)
 class Pathways:
-    """`chart` is the TOML text, empty if none was started. It is parsed only when a question is asked.
+    """The campaign's run of Pathways. `chart` is TOML, parsed only to ask a question; empty if none.
 
     `id` is its board's. It is 0 for a viewer who may not see that board, and can still walk the chart.
     """
@@ -20,7 +20,10 @@ class Pathways:
 
 
 class Pace(StrEnum):
-    """Only a Lead `TOGETHER` waits and is waited for. A `SKIPPED` one is so again once it has caught up."""
+    """Whether a Lead keeps step with the group in Pathways.
+
+    Only a Lead `TOGETHER` waits and is waited for. A `SKIPPED` one is so again once it has caught up.
+    """
 
     TOGETHER = "together"
     SKIPPED = "skipped"
@@ -29,7 +32,7 @@ class Pace(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    """`stage` and `step` count from 0; the stage after the chart's last is the finishing touches.
+    """A Lead's place in the chart. `stage` and `step` count from 0; finishing touches are a last stage.
 
     `source` is where the arrow being drawn starts. `later` holds the ids of Traits left blank.
     """
@@ -44,7 +47,7 @@ class Progress:
 
 @dataclass(frozen=True, slots=True)
 class Taken:
-    """One answer, as /pathways back needs it: a Trait as it `was` and is `now`, or a `line` drawn."""
+    """What one answer changed, kept for /pathways back: a Trait as it `was` and is `now`, or a `line`."""
 
     before: Progress
     was: Trait | None = None
@@ -56,7 +59,7 @@ class Taken:
 
 @dataclass(frozen=True, slots=True)
 class Walk:
-    """`taken` holds the answers of one stage."""
+    """A Lead's way through Pathways: where it is, its pace, and the answers `taken` in one stage."""
 
     at: Progress = Progress()
     pace: Pace = Pace.TOGETHER

@@ -6,7 +6,7 @@ from engine.core import limits
 from engine.core.refusal import Refusal
 
 Roller = Callable[[int], int]
-"""Gives a face from 1 to the number of sides: the only source of chance. A coin has two sides."""
+"""A function from a number of sides to a random face: the only source of chance. A coin has two."""
 
 SIZES = "d4, d6, d8, d10 and d12"
 SHUTDOWN = 0
@@ -42,36 +42,36 @@ class Face:
     source: str = ""
 
 
-def die_of(sides: int) -> Die:
+def get_die(sides: int) -> Die:
     if sides not in _LADDER[1:]:
         raise Refusal(f"There is no d{sides} in this game. The dice are {SIZES}.")
     return Die(sides)
 
 
-def stepped(rating: int, steps: int) -> int:
-    """The rating so many steps up or down, stopping at Shutdown and at d12."""
+def step_rating(rating: int, steps: int) -> int:
+    """Steps a rating up or down, stopping at Shutdown and at d12."""
     return _LADDER[max(0, min(_LADDER.index(rating) + steps, len(_LADDER) - 1))]
 
 
-def steps_to_top(rating: int) -> int:
+def count_steps_to_d12(rating: int) -> int:
     return len(_LADDER) - 1 - _LADDER.index(rating)
 
 
-def pool_of(dice: Iterable[Die]) -> tuple[Die, ...]:
-    """Dice as a pool keeps them: largest first."""
+def make_pool(dice: Iterable[Die]) -> tuple[Die, ...]:
+    """Sorts dice into a pool, largest first. Refuses too many."""
     pool = tuple(sorted(dice, reverse=True))
-    limits.within(len(pool), limits.DICE, "dice in a pool", "Take a die out of that pool first.")
+    limits.check_count(len(pool), limits.DICE, "dice in a pool", "Take a die out of that pool first.")
     return pool
 
 
-def without(pool: tuple[Die, ...], die: Die, name: str) -> tuple[Die, ...]:
+def remove_die(pool: tuple[Die, ...], die: Die, name: str) -> tuple[Die, ...]:
     if die not in pool:
-        raise Refusal(f"{name} has no {die}. It holds {spelled(pool) or 'no dice'}.")
+        raise Refusal(f"{name} has no {die}. It holds {spell_dice(pool) or 'no dice'}.")
     at = pool.index(die)
     return pool[:at] + pool[at + 1 :]
 
 
-def spelled(dice: Iterable[Die]) -> str:
+def spell_dice(dice: Iterable[Die]) -> str:
     return " ".join(map(str, dice))
 
 

@@ -10,7 +10,7 @@ _FEWEST_EACH = 5
 
 @dataclass(frozen=True, slots=True)
 class Fairness:
-    """`counts` has one number for each face, from 1 up."""
+    """How often each face of one size of die has come up. `counts` starts at face 1."""
 
     counts: tuple[int, ...]
 
@@ -32,14 +32,14 @@ class Fairness:
 
     @property
     def unusual(self) -> bool | None:
-        """None while there are too few rolls for the test to mean anything."""
+        """Whether fair dice would be this uneven under 1 time in 100. None if there are too few rolls."""
         each = self.rolls / self.sides
         if each < _FEWEST_EACH:
             return None
         return sum((count - each) ** 2 / each for count in self.counts) > _UNUSUAL[self.sides]
 
 
-def fairness(faces: Counter[tuple[int, int]]) -> list[Fairness]:
-    """`faces` counts (sides, face) pairs. Odd sizes, which only /dice rolls, are left out."""
+def measure_fairness(faces: Counter[tuple[int, int]]) -> list[Fairness]:
+    """Groups counts of (sides, face) by die size, leaving out odd sizes that only /dice rolls."""
     sizes = sorted({sides for sides, _ in faces if sides in _UNUSUAL})
     return [Fairness(tuple(faces[sides, face] for face in range(1, sides + 1))) for sides in sizes]

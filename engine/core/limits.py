@@ -28,13 +28,13 @@ GRANTS = 20
 MAP_STEPS = 10
 
 
-def within(count: int, limit: int, what: str, remedy: str = "Use fewer.") -> None:
+def check_count(count: int, limit: int, what: str, remedy: str = "Use fewer.") -> None:
     """Refuses a count past its limit; `what` ends the sentence, as in "dice in a pool"."""
     if count > limit:
         raise Refusal(f"The limit is {limit:,} {what}, and this would make {count:,}. {remedy}")
 
 
-def between(number: int, low: int, high: int, what: str) -> int:
+def check_range(number: int, low: int, high: int, what: str) -> int:
     if not low <= number <= high:
         allowed = f"{low:,}" if low == high else f"from {low:,} to {high:,}"
         raise Refusal(f"{what} must be {allowed}, not {number:,}.")

@@ -6,11 +6,11 @@ from engine.core.dice import Face, Roller
 
 FATE_SIDES = 3
 MOST_EXPLOSIONS = 200
-"""In one roll. It stops dice that nearly always explode."""
+"""The most times that dice may explode in one roll. It stops dice that nearly always do."""
 
 
 @dataclass(frozen=True, slots=True)
-class Group:
+class DiceGroup:
     """Dice of one size, as in 4d6kh3. `explode` and `succeed` hold the faces that do so.
 
     A Fate die's three faces count -1, 0 and +1. With `drops`, `keep` counts the dice left out instead.
@@ -30,22 +30,22 @@ class Group:
 
 @dataclass(frozen=True, slots=True)
 class Sum:
-    groups: tuple[Group, ...]
+    groups: tuple[DiceGroup, ...]
     modifiers: tuple[int, ...] = ()
     label: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class RolledGroup:
-    """`values` are in the order rolled, and `kept` are places among them."""
+    """A group of dice as it fell. `values` are in the order rolled, and `kept` are indexes into them."""
 
-    group: Group
+    group: DiceGroup
     values: tuple[int, ...]
     kept: frozenset[int]
 
     @property
     def counted(self) -> list[int]:
-        """The places of the dice that add to the result."""
+        """The indexes of the dice that add to the result."""
         succeed = self.group.succeed
         return [at for at in sorted(self.kept) if succeed is None or self.values[at] in succeed]
 
@@ -57,7 +57,7 @@ class RolledGroup:
 
 @dataclass(frozen=True, slots=True)
 class RolledSum:
-    """`cut_short` means that the dice were still exploding at the limit."""
+    """A /dice roll as it fell. `cut_short` means that the dice were still exploding at the limit."""
 
     called: Sum
     groups: tuple[RolledGroup, ...]
@@ -88,10 +88,10 @@ def roll_sum(called: Sum, roll: Roller) -> RolledSum:
                 explosions += 1
                 if explosions <= MOST_EXPLOSIONS:
                     due += 1
-        groups.append(RolledGroup(group, tuple(values), _kept(group, values)))
+        groups.append(RolledGroup(group, tuple(values), _pick_kept(group, values)))
     return RolledSum(called, tuple(groups), explosions > MOST_EXPLOSIONS)
 
 
-def _kept(group: Group, values: list[int]) -> frozenset[int]:
+def _pick_kept(group: DiceGroup, values: list[int]) -> frozenset[int]:
     ranked = sorted(range(len(values)), key=values.__getitem__, reverse=group.highest)
     return frozenset(ranked[group.keep :] if group.drops else ranked[: group.keep])

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from engine.core import limits, names
-from engine.core.dice import SHUTDOWN, SIZES, Die, die_of
+from engine.core.dice import SHUTDOWN, SIZES, Die, get_die
 from engine.core.refusal import Refusal
 
 
 class Kind(StrEnum):
-    """In the order of a sheet's sections."""
+    """The kinds of Trait, in the order of a sheet's sections."""
 
     VALUE = "value"
     RELATIONSHIP = "relationship"
@@ -47,7 +47,7 @@ RESOURCES = (Kind.EXTRA, Kind.LOCATION)
 HOLDS_EFFECTS = (Kind.ABILITY, Kind.GEAR)
 LUCK = (Mark.GOOD_LUCK, Mark.BAD_LUCK, Mark.INTERESTING_LUCK)
 SOLE_MARKS = ((Mark.SIGNATURE,), LUCK)
-"""A sheet has at most one Trait from each of these groups."""
+"""Groups of marks that exclude each other: a sheet has at most one Trait marked from each group."""
 
 RESOURCE_USES = 2
 MOST_STEPS_DOWN = 9
@@ -58,12 +58,12 @@ _RATING = re.compile(r"(?:([0-9]{1,4})?(d))?([0-9]{1,9})")
 
 @dataclass(frozen=True, slots=True)
 class Trait:
-    """`rating` is a die's sides, 0 for a Shutdown Drive, or a Signature Trait's number.
+    """One rated entry on a sheet. `rating` is a die's sides, 0 if Shutdown, or a Signature number.
 
-    `text` is a Drive's statement, a Resource's specialties, or a description. `down` counts the steps
-    that a challenged Drive has lost. `uses` (of a Resource), `advanced` and `out_of_action` (an Ability
-    or Gear that was shut down) last one episode.
-    `id` comes from the name that the Trait first had, and stays through every rename.
+    `text` is a Drive's statement, a Resource's specialties, or a description. `down` counts the steps that a
+    challenged Drive has lost. `uses` (of a Resource), `advanced` and `out_of_action` (an Ability or Gear that
+    was shut down) last one episode. `id` comes from the name that the Trait first had, and stays through
+    every rename.
     """
 
     kind: Kind
@@ -123,25 +123,25 @@ def spell_rating(kind: Kind, rating: int) -> str:
 
 
 def read_rating(kind: Kind, typed: str) -> int:
-    """A rating as someone typed it: `d8`, `8`, `2d8` for a Resource, `3` for a Signature Trait."""
+    """Parses a typed rating: `d8`, `8`, `2d8` for a Resource, `3` for a Signature Trait."""
     match = _RATING.fullmatch(names.key(typed))
-    quoted = f"“{names.shortened(typed)}”"
+    quoted = f"“{names.shorten(typed)}”"
     if kind is Kind.SIGNATURE:
         if not match or match[2]:
             raise Refusal(f"A Signature Trait is rated with a whole number, such as 3, not {quoted}.")
-        return limits.between(int(match[3]), 0, limits.NUMBER, "A Signature Trait's rating")
+        return limits.check_range(int(match[3]), 0, limits.NUMBER, "A Signature Trait's rating")
     if not match:
         raise Refusal(f"{quoted} is not a die. The dice are {SIZES}.")
-    die = die_of(int(match[3]))
+    die = get_die(int(match[3]))
     if int(match[1] or 1) not in ((1, 2) if kind in RESOURCES else (1,)):
         raise Refusal(f"Rate this {kind.label} as {spell_rating(kind, die.value)}, not {quoted}.")
     return die.value
 
 
 def clean_note(text: str) -> str:
-    """A Complication's problems and opportunities are notes of full length, so their labels go uncounted."""
+    """Tidies a note and checks its length, not counting a leading "Problems:" or "Opportunities:"."""
     note = names.tidy(text)
-    limits.within(len(_LABEL.sub("", note)), limits.TEXT, "characters in a statement or note")
+    limits.check_count(len(_LABEL.sub("", note)), limits.TEXT, "characters in a statement or note")
     return note
 
 
@@ -151,19 +151,19 @@ def check_trait(trait: Trait) -> None:
     texts = (trait.text, *trait.effects, *trait.notes)
     clean = (*map(names.clean_text, (trait.text, *trait.effects)), *map(clean_note, trait.notes))
     if name != names.clean_name(name) or texts != clean:
-        raise Refusal(f"{names.shortened(name)} has stray spaces or line breaks in its text.")
+        raise Refusal(f"{names.shorten(name)} has stray spaces or line breaks in its text.")
     if not all(texts[1:]):
         raise Refusal(f"{name} has a blank note or Special Effect.")
     if trait.kind is Kind.SIGNATURE:
-        limits.between(trait.rating, 0, limits.NUMBER, f"The rating of {name}")
+        limits.check_range(trait.rating, 0, limits.NUMBER, f"The rating of {name}")
     elif not trait.shutdown:
-        die_of(trait.rating)
+        get_die(trait.rating)
     elif not trait.down:
         raise Refusal(f"{name} is Shutdown, so it must be challenged: at least one step down.")
     if trait.down and not trait.is_drive:
         raise Refusal(f"Only a Value or a Relationship can be challenged, and {name} is neither.")
-    limits.between(trait.down, 0, MOST_STEPS_DOWN, f"The steps that {name} has lost")
-    limits.between(trait.uses, 0, RESOURCE_USES if trait.kind in RESOURCES else 0, f"The uses of {name}")
+    limits.check_range(trait.down, 0, MOST_STEPS_DOWN, f"The steps that {name} has lost")
+    limits.check_range(trait.uses, 0, RESOURCE_USES if trait.kind in RESOURCES else 0, f"The uses of {name}")
     if trait.heritage is not None and trait.kind is not Kind.ABILITY:
         raise Refusal(f"Only an Ability attaches to a Heritage, and {name} is not one.")
     if trait.effects and trait.kind not in HOLDS_EFFECTS:

@@ -18,13 +18,13 @@ def can_turn(trait: Trait) -> bool:
     return trait.kind is not Kind.VALUE and trait.mark is not Mark.COMPLICATION
 
 
-def turned(trait: Trait, complication: Complication) -> Trait:
+def turn_into_complication(trait: Trait, complication: Complication) -> Trait:
     if not can_turn(trait):
         why = "is a Value" if trait.kind is Kind.VALUE else "is one already"
         raise Refusal(f"{trait.name} cannot become a Complication: it {why}. Pick another Trait.")
-    notes = (*trait.notes, *notes_of(complication))
+    notes = (*trait.notes, *make_notes(complication))
     return replace(trait, name=complication.becomes, mark=Mark.COMPLICATION, notes=notes)
 
 
-def notes_of(complication: Complication) -> tuple[str, str]:
+def make_notes(complication: Complication) -> tuple[str, str]:
     return PROBLEMS + complication.problems, OPPORTUNITIES + complication.opportunities

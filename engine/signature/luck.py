@@ -16,7 +16,7 @@ class Method(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Luck:
-    """`flip` is the coin or die that decided Interesting Luck."""
+    """The result of trying Luck. `flip` is the coin or die that decided Interesting Luck."""
 
     trait: Trait
     difficulty: int
@@ -32,8 +32,8 @@ class Luck:
         return self.size if self.good else -self.size
 
 
-def luck_of(trait: Trait, difficulty: int, method: Method, roll: Roller) -> Luck:
-    limits.between(difficulty, 0, len(DIFFICULTIES) - 1, "Luck's Difficulty")
+def resolve_luck(trait: Trait, difficulty: int, method: Method, roll: Roller) -> Luck:
+    limits.check_range(difficulty, 0, len(DIFFICULTIES) - 1, "Luck's Difficulty")
     if trait.mark is not Mark.INTERESTING_LUCK:
         return Luck(trait, difficulty, good=trait.mark is Mark.GOOD_LUCK)
     sides = 2 if method is Method.COIN else 6

@@ -6,7 +6,7 @@ from enum import StrEnum
 from engine.core.refusal import Refusal
 
 POOL_BONUS = 3
-"""The most that a draw may ask, and the most held bonus that it may lead to."""
+"""The most points that a Wild Pool draw may ask for, and the largest bonus it may lead to."""
 
 
 class Side(StrEnum):
@@ -52,15 +52,15 @@ class Purse:
         return self.holding(currency, self[currency] + points)
 
 
-def currencies(side: Side, heart_points: HeartPoints) -> tuple[Currency, ...]:
-    """The kinds of point that a character is allotted; the first is what they spend by default."""
+def list_currencies(side: Side, heart_points: HeartPoints) -> tuple[Currency, ...]:
+    """Lists the kinds of point that a character is allotted; the first is spent by default."""
     if side is Side.VILLAIN or heart_points is HeartPoints.OFF:
         return (Currency.WILD,)
     return (Currency.WILD, Currency.HEART) if heart_points is HeartPoints.EXTRA else (Currency.HEART,)
 
 
-def exchanged(purse: Purse, old: tuple[Currency, ...], new: tuple[Currency, ...], grant: int) -> Purse:
-    """A purse after its owner's kinds of point change: swapped if one replaces the other."""
+def exchange_points(purse: Purse, old: tuple[Currency, ...], new: tuple[Currency, ...], grant: int) -> Purse:
+    """Converts a purse when its owner's kinds of point change, swapping if one replaces the other."""
     lost = [currency for currency in old if currency not in new]
     for currency in new:
         if currency not in old:
@@ -71,7 +71,7 @@ def exchanged(purse: Purse, old: tuple[Currency, ...], new: tuple[Currency, ...]
     return purse
 
 
-def raised_bonus(held: int, points: int, cap: int, holder: str) -> int:
+def raise_bonus(held: int, points: int, cap: int, holder: str) -> int:
     if held + points > cap:
         now = f"{holder} already holds +{held}, and " if held else ""
         remedy = f"Add no more than {cap - held}." if held < cap else "Use that bonus first, with /action."
@@ -79,7 +79,7 @@ def raised_bonus(held: int, points: int, cap: int, holder: str) -> int:
     return held + points
 
 
-def shares(points: int, leads: int) -> list[int]:
-    """As even as it goes: the first few take what is left over."""
+def split_evenly(points: int, leads: int) -> list[int]:
+    """Splits points among Leads as evenly as possible; the first few take what is left over."""
     each, spare = divmod(points, leads)
     return [each + (at < spare) for at in range(leads)]

@@ -1,4 +1,4 @@
-"""The arithmetic of an action."""
+"""Counting the Successes of a Signature action."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -18,7 +18,7 @@ class Tech(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Strength:
-    """What one side brings. `name` is empty for a typed number; `villain` is a villain's +1, or 0."""
+    """One side's Successes in an action. `name` is empty for a typed number; `villain` is +1 or 0."""
 
     rating: int
     name: str = ""
@@ -48,13 +48,13 @@ class Action:
         return self.successes - self.theirs.successes if self.theirs else None
 
 
-def villain_bonus(trait: Trait, side: Side, heart_points: HeartPoints) -> int:
+def get_villain_bonus(trait: Trait, side: Side, heart_points: HeartPoints) -> int:
     return int(trait.mark is Mark.SIGNATURE and side is Side.VILLAIN and heart_points is not HeartPoints.OFF)
 
 
-def strength_of(trait: Trait, side: Side, heart_points: HeartPoints) -> Strength:
+def compute_strength(trait: Trait, side: Side, heart_points: HeartPoints) -> Strength:
     if trait.kind is not Kind.SIGNATURE:
         raise Refusal(
             f"{trait.name} is rated in dice. Name a Signature Trait or type a number, or use /roll for dice."
         )
-    return Strength(trait.rating, trait.name, villain_bonus(trait, side, heart_points))
+    return Strength(trait.rating, trait.name, get_villain_bonus(trait, side, heart_points))

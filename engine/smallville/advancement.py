@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from engine.core.dice import Die, Face, stepped
+from engine.core.dice import Die, Face, step_rating
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind, Trait, spell_rating
 from engine.smallville import results
@@ -21,7 +21,10 @@ SECOND_DIE = {
 
 @dataclass(frozen=True, slots=True)
 class Advance:
-    """What an attempt is for. A new Trait is one that would become d4; the rest goes on it."""
+    """The step-up or new Trait that a Tag Scene roll is for. Going `to` d4 means a new Trait.
+
+    A new Trait gets the `heritage`, `text` and `effect`.
+    """
 
     kind: Kind
     name: str
@@ -40,7 +43,7 @@ class Advance:
 
     @property
     def was(self) -> str:
-        return spell_rating(self.kind, stepped(self.to, -1))
+        return spell_rating(self.kind, step_rating(self.to, -1))
 
     @property
     def watchtower(self) -> tuple[Die, Die]:
@@ -59,7 +62,7 @@ class Attempt:
 
     @property
     def total(self) -> int:
-        return results.result(self.player)
+        return results.sum_best(self.player)
 
     @property
     def won(self) -> bool:
@@ -70,26 +73,26 @@ def can_advance(trait: Trait) -> bool:
     return trait.kind in SECOND_DIE and Die.D4 <= trait.rating < Die.D12
 
 
-def step_up(trait: Trait) -> Advance:
+def plan_step_up(trait: Trait) -> Advance:
     _require_advancing(trait.kind)
     if trait.die is Die.D12:
         raise Refusal(f"{trait.name} is already {trait.rated}, and nothing goes above d12. Pick another.")
-    return Advance(trait.kind, trait.name, Die(stepped(trait.die, 1)), trait.heritage)
+    return Advance(trait.kind, trait.name, Die(step_rating(trait.die, 1)), trait.heritage)
 
 
-def new_trait(kind: Kind, name: str, heritage: str | None = None, text: str = "") -> Advance:
+def plan_new_trait(kind: Kind, name: str, heritage: str | None = None, text: str = "") -> Advance:
     _require_advancing(kind)
     return Advance(kind, name, Die.D4, heritage, text)
 
 
-def advanced(advance: Advance, trait: Trait | None) -> Trait:
+def advance_trait(advance: Advance, trait: Trait | None) -> Trait:
     if trait is None:
         trait = Trait(advance.kind, advance.name, advance.to.value, advance.text, heritage=advance.heritage)
         trait = replace(trait, effects=(advance.effect,) if advance.effect else ())
     return replace(trait, rating=advance.to.value, advanced=True)
 
 
-def why_cannot_pay(trait: Trait, advance: Advance, *, same_kind: bool) -> str | None:
+def explain_cannot_pay(trait: Trait, advance: Advance, *, same_kind: bool) -> str | None:
     if trait.kind not in SECOND_DIE:
         return f"it is a {trait.kind.label}"
     if trait.name == advance.name:
@@ -103,8 +106,8 @@ def why_cannot_pay(trait: Trait, advance: Advance, *, same_kind: bool) -> str | 
     return None
 
 
-def stepped_back(trait: Trait) -> Trait:
-    return replace(trait, rating=stepped(trait.die, -1))
+def step_trait_back(trait: Trait) -> Trait:
+    return replace(trait, rating=step_rating(trait.die, -1))
 
 
 def _require_advancing(kind: Kind) -> None:

@@ -1,4 +1,4 @@
-"""Two sides take turns, each having to beat the last result."""
+"""The state of a Contest, in which two sides take turns to beat the last result."""
 
 from dataclasses import dataclass, replace
 
@@ -10,7 +10,7 @@ from engine.smallville.stress import Adjustment
 
 @dataclass(frozen=True, slots=True)
 class Contestant:
-    """One side. With no `lead` it is the GM's: Trouble, or a Test's number.
+    """One side of a Contest. With no `lead` it is the GM's: Trouble, or a Test's number.
 
     `total` is None until it has rolled, and `roll` is the id of that roll. `picks` is its last pool, less
     Resources, and `reroll` the dice that would size the Stress if it wins. `challenged` keeps each Drive
@@ -32,10 +32,10 @@ class Contestant:
 
 @dataclass(frozen=True, slots=True)
 class Contest:
-    """`last` rolled most recently. `turn` is that roll's id, so an old button cannot answer a new turn.
+    """An open Contest, or a `test`, which has one answer only. `last` is the side that rolled last.
 
-    A `test` has one answer only. `halted_by` is a Lead who interfered. `stress` is the kind that the
-    winner has named, while the loser is asked whether to Decrease it.
+    `turn` is that roll's id, so an old button cannot answer a new turn. `halted_by` is a Lead who interfered.
+    `stress` is the kind that the winner has named, while the loser is asked whether to Decrease it.
     """
 
     id: int
@@ -49,12 +49,12 @@ class Contest:
 
     @property
     def decided(self) -> bool:
-        """The last roll fell short, and its Stress has yet to be rolled."""
+        """Whether the last roll fell short, so that only the loser's Stress is left to roll."""
         return self.other.total is not None and not beats(self.last.total or 0, self.other.total)
 
     @property
     def under_way(self) -> bool:
-        """It waits for an answer."""
+        """Whether the Contest waits for an answering roll, being neither decided nor halted."""
         return not self.decided and self.halted_by is None
 
     @property
@@ -83,5 +83,5 @@ class Contest:
         return self.other if self.last.lead == lead else self.last
 
     def having(self, side: Contestant) -> "Contest":
-        """With this side in the place of the one of the same Lead."""
+        """Returns the Contest with this side replacing the one of the same Lead."""
         return replace(self, last=side) if self.last.lead == side.lead else replace(self, other=side)

@@ -3,61 +3,61 @@
 from dataclasses import replace
 
 from engine.core import names
-from engine.core.dice import stepped, steps_to_top
+from engine.core.dice import count_steps_to_d12, step_rating
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind, Trait
 
 CHALLENGE_DICE = 3
 
 
-def challenged(drive: Trait) -> Trait:
-    return replace(drive, rating=stepped(drive.die, -1), down=drive.down + 1)
+def challenge_drive(drive: Trait) -> Trait:
+    return replace(drive, rating=step_rating(drive.die, -1), down=drive.down + 1)
 
 
-def rewritten(drive: Trait, statement: str) -> Trait:
+def rewrite_drive(drive: Trait, statement: str) -> Trait:
     _require_challenged(drive)
     statement = names.clean_text(statement, "a statement")
     if not names.key(statement):
         raise Refusal(f"Write a new statement for {drive.name}; it cannot be blank.")
-    if names.same(statement, drive.text):
+    if names.is_same(statement, drive.text):
         raise Refusal(
             f"That is the statement {drive.name} already has. Write a different one, or use /drive leave."
         )
-    return replace(drive, rating=restored(drive), down=0, text=statement)
+    return replace(drive, rating=get_full_rating(drive), down=0, text=statement)
 
 
-def restored(drive: Trait) -> int:
-    return stepped(drive.rating, drive.down)
+def get_full_rating(drive: Trait) -> int:
+    return step_rating(drive.rating, drive.down)
 
 
-def corrected(trait: Trait, rating: int) -> Trait:
-    """Raising a challenged Drive by hand gives back lost steps, so a rewrite cannot give them again."""
+def correct_rating(trait: Trait, rating: int) -> Trait:
+    """Sets a rating by hand. Raising a challenged Drive restores lost steps, so a rewrite cannot again."""
     if trait.down and rating > trait.rating:
-        regained = steps_to_top(trait.rating) - steps_to_top(rating)
+        regained = count_steps_to_d12(trait.rating) - count_steps_to_d12(rating)
         trait = replace(trait, down=max(0, trait.down - regained))
     return replace(trait, rating=rating)
 
 
-def left(drive: Trait) -> Trait:
+def leave_drive(drive: Trait) -> Trait:
     _require_challenged(drive)
     if drive.shutdown:
         raise Refusal(f"{drive.name} is Shutdown, so it cannot be left as it is. Use /drive rewrite.")
     return replace(drive, down=0)
 
 
-def room(value: Trait) -> int:
-    """How many of another Value's lost steps this Trait can take."""
-    return steps_to_top(value.rating) if value.kind is Kind.VALUE and not value.shutdown else 0
+def count_spare_steps(value: Trait) -> int:
+    """Counts how many of another Value's lost steps this Trait can take."""
+    return count_steps_to_d12(value.rating) if value.kind is Kind.VALUE and not value.shutdown else 0
 
 
-def raised(value: Trait, steps: int) -> Trait:
+def raise_value_by(value: Trait, steps: int) -> Trait:
     die = value.die
-    if steps > room(value):
+    if steps > count_spare_steps(value):
         raise Refusal(
             f"{value.name} is {die}, and {steps} more would take it past d12. "
             "Choose another Value, or split the steps with split_with."
         )
-    return replace(value, rating=stepped(die, steps))
+    return replace(value, rating=step_rating(die, steps))
 
 
 def _require_challenged(drive: Trait) -> None:

@@ -11,40 +11,40 @@ from engine.core.dice import Die
 from engine.smallville.results import beats
 
 
-def chance(player: Sequence[Die], watchtower: Sequence[Die]) -> Fraction:
-    return _chance(tuple(sorted(player)), tuple(watchtower))
+def compute_advance_chance(player: Sequence[Die], watchtower: Sequence[Die]) -> Fraction:
+    return _compute_cached_chance(tuple(sorted(player)), tuple(watchtower))
 
 
-def chance_to_beat(
+def compute_chance_to_beat(
     against: int | Sequence[Die], pool: Sequence[Die], resources: Sequence[Sequence[Die]] = (), added: int = 0
 ) -> Fraction:
-    """Against a number, or Trouble's dice. Each Resource adds its best die, and `added` is certain."""
-    ours = _ways_to_total(tuple(sorted(pool)))
+    """Computes a pool's chance to beat a number or Trouble, plus `added` and each Resource's best die."""
+    ours = _count_ways_to_total(tuple(sorted(pool)))
     for resource in resources:
         best = Counter(max(faces) for faces in product(*(range(1, die + 1) for die in resource)))
         summed: Counter[int] = Counter()
         for (total, ways), (face, count) in product(ours.items(), best.items()):
             summed[total + (face if face > 1 else 0)] += ways * count
         ours = summed
-    theirs = Counter([against]) if isinstance(against, int) else _ways_to_total(tuple(sorted(against)))
-    return _share_that_wins(Counter({total + added: ways for total, ways in ours.items()}), theirs)
+    theirs = Counter([against]) if isinstance(against, int) else _count_ways_to_total(tuple(sorted(against)))
+    return _compute_winning_share(Counter({total + added: ways for total, ways in ours.items()}), theirs)
 
 
 @lru_cache(maxsize=512)
-def _chance(player: tuple[Die, ...], watchtower: tuple[Die, ...]) -> Fraction:
+def _compute_cached_chance(player: tuple[Die, ...], watchtower: tuple[Die, ...]) -> Fraction:
     theirs = Counter(map(sum, product(*(range(1, die + 1) for die in watchtower))))
-    return _share_that_wins(_ways_to_total(player), theirs)
+    return _compute_winning_share(_count_ways_to_total(player), theirs)
 
 
-def _share_that_wins(ours: Counter[int], theirs: Counter[int]) -> Fraction:
+def _compute_winning_share(ours: Counter[int], theirs: Counter[int]) -> Fraction:
     pairs = product(ours.items(), theirs.items())
     wins = sum(ways * count for (total, ways), (against, count) in pairs if beats(total, against))
     return Fraction(wins, ours.total() * theirs.total())
 
 
 @lru_cache(maxsize=64)
-def _ways_to_total(dice: tuple[Die, ...]) -> Counter[int]:
-    """In how many of the ways that the dice can fall each result comes up.
+def _count_ways_to_total(dice: tuple[Die, ...]) -> Counter[int]:
+    """Counts, for each result, the ways that the dice can fall to give it.
 
     Faces below 2 count as nothing, so level 1 stands for "no die here", and is worth 0.
     """

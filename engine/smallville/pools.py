@@ -21,7 +21,7 @@ class Source(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Pick:
-    """One thing in a pool. `id` is a Trait's id, or tells equal plain dice apart.
+    """One Trait, Detail, Stress or plain die in a pool. `id` is a Trait's, or tells equal dice apart.
 
     `owner` is the Lead whose Resource is borrowed. `count` is the dice that a Resource has left.
     """
@@ -36,7 +36,7 @@ class Pick:
 
     @property
     def identity(self) -> str:
-        """Stays the same when a Trait is renamed or changes size, and when a Detail is paid for."""
+        """A key for this pick that survives a Trait's rename or new size, and a Detail being paid for."""
         if self.source is Source.PLAIN:
             return f"{self.name} {self.die} {self.id}"
         source = Source.DETAIL if self.source is Source.THEIR_DETAIL else self.source
@@ -57,7 +57,7 @@ class Pick:
 
 @dataclass(frozen=True, slots=True)
 class Pool:
-    """`challenge` is the Drive challenged now, and `limit` the Trait tripled against an opponent's Limit."""
+    """The picks for a roll, the Drive to `challenge`, and the Trait tripled against a `limit`."""
 
     picks: tuple[Pick, ...] = ()
     challenge: Pick | None = None
@@ -72,12 +72,12 @@ class Detail:
     die: Die = Die.D6
 
 
-def priced(picks: Iterable[Pick], *, by_the_book: bool) -> list[Pick]:
-    """The picks that cost a Plot Point each. The first of each free sort is the free one."""
+def list_costly_picks(picks: Iterable[Pick], *, by_the_book: bool) -> list[Pick]:
+    """Lists the picks that cost a Plot Point each. The first of each free sort is the free one."""
     filled: set[str] = set()
     costly = []
     for pick in picks:
-        slot = _free_slot(pick)
+        slot = _get_free_slot(pick)
         always = pick.source in (Source.OWN_STRESS, Source.THEIR_DETAIL)
         if pick.source is Source.BORROWED or (by_the_book and (always or slot in filled)):
             costly.append(pick)
@@ -86,7 +86,7 @@ def priced(picks: Iterable[Pick], *, by_the_book: bool) -> list[Pick]:
     return costly
 
 
-def _free_slot(pick: Pick) -> str | None:
+def _get_free_slot(pick: Pick) -> str | None:
     if pick.source is Source.THEIR_STRESS:
         return "stress"
     if pick.kind is None or pick.is_resource:

@@ -10,13 +10,13 @@ from engine.smallville.stress import Adjustment
 
 @dataclass(frozen=True, slots=True)
 class Roll:
-    """`resources` are rolled apart, a group for each. `statements` pairs each Drive with its statement.
+    """A roll's dice, with all that has been done to it since. Each of `resources` is rolled apart.
 
-    `bought` and `eased` are the positions of the 1s already used, in `all_faces` and in `trouble`.
-    `aid` has a face for each helper. `aiding` is the Lead whom this roll helps, and `interfering` the turn
-    of the Contest that it tries to halt. `used` names the triggers that have rerolled it.
-    A `void` roll was taken back by an undo: it can still be seen, and no longer acted on.
-    A `blind` roll is secret even from its roller. `anonymous` aid does not bear its helper's name.
+    `statements` pairs each Drive with its statement. `bought` and `eased` are the positions of the 1s already
+    used, in `all_faces` and in `trouble`. `aid` has a face for each helper. `aiding` is the Lead whom this
+    roll helps, and `interfering` the turn of the Contest that it tries to halt. `used` names the triggers
+    that have rerolled it. A `void` roll was undone: it can be seen, but not acted on. A `blind` roll is
+    secret even from its roller. `anonymous` aid does not bear its helper's name.
     """
 
     faces: tuple[Face, ...]
@@ -50,7 +50,7 @@ class Roll:
 
     @property
     def by_trouble(self) -> bool:
-        """Trouble rolled alone, to set a number or to answer in a Contest."""
+        """Whether Trouble rolled alone, to set a number or to answer in a Contest."""
         return not (self.faces or self.resources)
 
     @property
@@ -65,11 +65,11 @@ class Roll:
     def counted(self) -> list[int]:
         """The positions in `all_faces` of the dice that make the total. Aid is the highest alone."""
         if self.aiding is not None:
-            return results.ranked(self.all_faces)[:1]
-        counted = results.ranked(self.faces)[: self.kept]
+            return results.rank_faces(self.all_faces)[:1]
+        counted = results.rank_faces(self.faces)[: self.kept]
         start = len(self.faces)
         for group in self.resources:
-            counted += [start + at for at in results.ranked(group)[:1]]
+            counted += [start + at for at in results.rank_faces(group)[:1]]
             start += len(group)
         return counted
 
@@ -78,26 +78,26 @@ class Roll:
         if self.by_trouble:
             return self.trouble_total
         faces = self.all_faces
-        return sum(faces[at].value for at in self.counted) + self.bonus + results.worth(self.aid)
+        return sum(faces[at].value for at in self.counted) + self.bonus + results.sum_all(self.aid)
 
     @property
     def trouble_total(self) -> int:
-        return results.result(self.trouble, self.trouble_kept)
+        return results.sum_best(self.trouble, self.trouble_kept)
 
     @property
     def can_lead_to_stress(self) -> bool:
-        """A Contest inflicts its own, and neither aid nor interference inflicts any."""
+        """Whether this roll can still deal Stress. Aid, interference and a Contest's rolls cannot."""
         for_another = (self.contest, self.aiding, self.interfering) != (None, None, None)
         return not (for_another or self.inflicted or self.by_trouble) and (self.failed or self.total > 0)
 
     @property
     def next_face(self) -> Face | None:
         """The die that a Plot Point would add."""
-        return next((self.faces[at] for at in results.ranked(self.faces)[self.kept :]), None)
+        return next((self.faces[at] for at in results.rank_faces(self.faces)[self.kept :]), None)
 
     @property
     def next_trouble_face(self) -> Face | None:
-        return next((self.trouble[at] for at in results.ranked(self.trouble)[self.trouble_kept :]), None)
+        return next((self.trouble[at] for at in results.rank_faces(self.trouble)[self.trouble_kept :]), None)
 
     @property
     def against(self) -> int | None:
@@ -121,11 +121,11 @@ class Roll:
 
     @property
     def stress_pool(self) -> Dice:
-        """What its roller rerolls to inflict Stress: the pool without its 1s or Resources."""
-        return results.without_ones(self.trouble if self.by_trouble else self.faces)
+        """The dice that the roller rerolls to inflict Stress: the pool without its 1s or Resources."""
+        return results.drop_ones(self.trouble if self.by_trouble else self.faces)
 
     def renaming(self, renamed: Mapping[str, str]) -> "Roll":
-        """With its Traits' new names."""
+        """Returns the roll with its Traits under their new names."""
 
         def named(faces: tuple[Face, ...]) -> tuple[Face, ...]:
             return tuple(replace(face, source=renamed.get(face.source, face.source)) for face in faces)
@@ -140,7 +140,7 @@ class Roll:
         )
 
     def with_face(self, at: int, face: Face) -> "Roll":
-        """`at` is a position in `all_faces`."""
+        """Returns the roll with the die at position `at` of `all_faces` replaced."""
         faces = iter((*self.all_faces[:at], face, *self.all_faces[at + 1 :]))
         pool = tuple(next(faces) for _ in self.faces)
         resources = tuple(tuple(next(faces) for _ in group) for group in self.resources)

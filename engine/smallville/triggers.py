@@ -10,7 +10,7 @@ HOLD_TRIGGERS = (Kind.DISTINCTION, Kind.HERITAGE)
 
 
 class Word(StrEnum):
-    """In the order in which a use applies them: the costs, then the benefits."""
+    """The costs and benefits that a trigger can name, in the order applied: costs first."""
 
     SPEND = "spend"
     ADD = "add"
@@ -32,10 +32,7 @@ COSTS = (Word.SPEND, Word.ADD, Word.GIVE, Word.EXACERBATE, Word.INCREASE_OWN, Wo
 
 @dataclass(frozen=True, slots=True)
 class Clause:
-    """One cost or benefit. `count` is of points or dice.
-
-    A gain is of a `kind`, or else a Detail. The player may take its `alternative` instead.
-    """
+    """One cost or benefit of a trigger. `count` is of points or dice; a gain is a `kind` or a Detail."""
 
     word: Word
     die: Die = Die.D6
@@ -64,7 +61,7 @@ class Usable:
 
     @property
     def key(self) -> str:
-        """Stays the same when its Trait is renamed."""
+        """An identifier for this trigger that stays the same when its Trait is renamed."""
         return f"{self.trait.id} {self.text}"
 
     @property

@@ -1,4 +1,4 @@
-"""What other dice bots allow and this game has no rule for. Each is refused, never skipped."""
+"""Refusing notation from other dice bots that this game has no rule for, rather than skipping it."""
 
 import re
 from collections.abc import Sequence
@@ -27,8 +27,8 @@ _COUNTS = frozenset({"two", "three", "four", "five", "six", "double", "triple", 
 _SUM = re.compile(r"[0-9+]++")
 
 
-def quoted(*tokens: Token) -> str:
-    return f"“{names.shortened(' '.join(token.text for token in tokens))}”"
+def quote_tokens(*tokens: Token) -> str:
+    return f"“{names.shorten(' '.join(token.text for token in tokens))}”"
 
 
 def check_tokens(tokens: Sequence[Token]) -> None:
@@ -37,7 +37,7 @@ def check_tokens(tokens: Sequence[Token]) -> None:
     edge = Token(Sort.COMMA, "", -1)
     for before, token, after in zip([edge, *tokens], tokens, [*tokens[1:], edge], strict=False):
         if token.sort is Sort.OTHER:
-            raise Refusal(f"{quoted(token)} has no meaning in a roll. {_NO_SWITCHES}")
+            raise Refusal(f"{quote_tokens(token)} has no meaning in a roll. {_NO_SWITCHES}")
         if token.sort in (Sort.WORD, Sort.QUOTED):
             _check_word(before, token, after)
         elif token.sort is Sort.DASH:
@@ -52,36 +52,38 @@ def _check_word(before: Token, word: Token, after: Token) -> None:
     if word.sort is Sort.QUOTED and not re.search(r"d[0-9]", key):
         return
     if _GERMAN_DIE.fullmatch(key):
-        raise Refusal(f"Words such as {quoted(word)} are not dice here. Write a die with a d, as in 2d6.")
+        raise Refusal(
+            f"Words such as {quote_tokens(word)} are not dice here. Write a die with a d, as in 2d6."
+        )
     if _ODD_DIE.fullmatch(key):
-        raise Refusal(f"{quoted(word)} is not a plain die. The dice are {SIZES}. {_NO_SWITCHES}")
+        raise Refusal(f"{quote_tokens(word)} is not a plain die. The dice are {SIZES}. {_NO_SWITCHES}")
     follows_dice = before.sort in (Sort.DICE, Sort.CLOSE)
     if (key in _SWITCHES and follows_dice) or (key in _COUNTS and after.sort is Sort.DICE):
         raise Refusal(
-            f"{quoted(word)} would change the dice. {_NO_SWITCHES} A label can go in double quotes."
+            f"{quote_tokens(word)} would change the dice. {_NO_SWITCHES} A label can go in double quotes."
         )
 
 
 def _check_dash(before: Token, dash: Token, after: Token) -> None:
-    """A dash may only join a name to its die, as in `Rope - d8`."""
+    """Refuses a dash unless it joins a name to its die, as in `Rope - d8`."""
     named = (Sort.WORD, Sort.QUOTED, Sort.TRAIT)
     even = (before.end == dash.start) == (dash.end == after.start)
     joins = (before.sort in named and after.sort is Sort.DICE) or (
         before.sort is Sort.DICE and after.sort in (Sort.WORD, Sort.QUOTED)
     )
     if not (even and joins):
-        raise Refusal(f"{quoted(dash, after)} would take something away. {_NO_MODIFIERS}")
+        raise Refusal(f"{quote_tokens(dash, after)} would take something away. {_NO_MODIFIERS}")
 
 
 def _check_number(before: Token, number: Token, after: Token) -> None:
     if before.sort is Sort.PLUS or (after.sort is Sort.PLUS and before.sort is not Sort.WORD):
-        raise Refusal(f"“+{names.shortened(number.text)}” looks like a modifier. {_NO_MODIFIERS}")
+        raise Refusal(f"“+{names.shorten(number.text)}” looks like a modifier. {_NO_MODIFIERS}")
     if after.sort is Sort.OPEN and after.start == number.end and before.sort is not Sort.WORD:
-        raise Refusal(f"{quoted(number)} before a bracket would multiply it. {_NO_SWITCHES}")
+        raise Refusal(f"{quote_tokens(number)} before a bracket would multiply it. {_NO_SWITCHES}")
 
 
 def _check_keep(tokens: Sequence[Token]) -> None:
-    """`kh2` says what a roll does anyway, so long as it covers the whole pool."""
+    """Refuses any "keep" but a `kh2` over the whole pool, which is what a roll does anyway."""
     for at, token in enumerate(tokens):
         if token.sort is not Sort.KEEP:
             continue
@@ -89,7 +91,7 @@ def _check_keep(tokens: Sequence[Token]) -> None:
         attached = at > 1 and tokens[at - 1].end == token.start
         if not two or at != len(tokens) - 1 or (attached and not _is_one_bracket(tokens[:at])):
             raise Refusal(
-                f"A roll always keeps the two highest of all its dice. Leave out {quoted(token)}. "
+                f"A roll always keeps the two highest of all its dice. Leave out {quote_tokens(token)}. "
                 f"{OTHER_GAMES}"
             )
 

@@ -1,4 +1,4 @@
-"""Traits named in a roll by a word or a prefix, as `ruiz` for Deputy Ruiz."""
+"""Finding the Traits that a roll names by a word or a prefix, as `ruiz` for Deputy Ruiz."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,21 +9,21 @@ from engine.text.dice_tokens import JOINERS, NAME_TOKENS, Sort, Token
 _IN_A_NAME = (Sort.WORD, Sort.TRAIT, Sort.NUMBER)
 
 
-def with_short_names(phrase: list[Token], traits: Sequence[Trait]) -> list[Token]:
-    """The phrase, with each run of words that fits one Trait as that Trait.
+def resolve_short_names(phrase: list[Token], traits: Sequence[Trait]) -> list[Token]:
+    """Replaces each run of words that fits one Trait with that Trait.
 
     Words beside a die are its label, so only a phrase with no die is read this way.
     """
     sorts = {token.sort for token in phrase}
     if Sort.WORD not in sorts or not sorts.issubset(_IN_A_NAME):
         return phrase
-    return list(_named(phrase, [trait for trait in traits if trait.kind is not Kind.SIGNATURE]))
+    return list(_resolve_names(phrase, [trait for trait in traits if trait.kind is not Kind.SIGNATURE]))
 
 
-def _named(phrase: list[Token], traits: list[Trait]) -> Iterator[Token]:
+def _resolve_names(phrase: list[Token], traits: list[Trait]) -> Iterator[Token]:
     at = 0
     while at < len(phrase):
-        length, token = _longest_name(phrase[at : at + NAME_TOKENS], traits)
+        length, token = _match_longest_name(phrase[at : at + NAME_TOKENS], traits)
         at += length
         if token.sort is Sort.WORD and token.text.lower() in JOINERS:
             continue
@@ -34,14 +34,14 @@ def _named(phrase: list[Token], traits: list[Trait]) -> Iterator[Token]:
             return
 
 
-def _longest_name(tokens: list[Token], traits: list[Trait]) -> tuple[int, Token]:
-    """How many of the tokens make a name, and that name; or else the first token as it is."""
+def _match_longest_name(tokens: list[Token], traits: list[Trait]) -> tuple[int, Token]:
+    """Matches the longest Trait name at the start, giving its length and token; else the first token."""
     by_name = {trait.name: trait for trait in traits}
     for length in range(len(tokens), 0, -1):
         run = tokens[:length]
         typed = " ".join(token.text for token in run)
         if typed.lower() in JOINERS or not any(token.sort is Sort.WORD for token in run):
             break
-        if name := names.only_fit(list(by_name), typed):
+        if name := names.match_name(list(by_name), typed):
             return length, Token(Sort.TRAIT, typed, run[0].start, by_name[name])
     return 1, tokens[0]

@@ -70,14 +70,14 @@ _UNSEEN = re.compile(
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F) if wide != 0xFF40}
 
 
-def tokens_of(text: str, traits: Sequence[Trait]) -> Iterator[Token]:
+def tokenize(text: str, traits: Sequence[Trait]) -> Iterator[Token]:
     text = _UNSEEN.sub(" ", text).translate(_NARROW)
     known = _Names(text, traits)
     at = 0
     while found := _TOKEN.match(text, at):
         token = known.at(at)
         if token is None and found.lastgroup:
-            named = known.by_key.get(_folded(found[0][1:-1])) if found.lastgroup == "QUOTED" else None
+            named = known.by_key.get(_fold(found[0][1:-1])) if found.lastgroup == "QUOTED" else None
             token = Token(Sort.TRAIT if named else Sort[found.lastgroup], found[0], at, named)
         if token:
             yield token
@@ -90,10 +90,10 @@ def is_plain(text: str) -> bool:
 
 
 class _Names:
-    """Finds names in a text by their keys. The text is folded once, and places in it mapped both ways."""
+    """Finds Traits' names in a text, which it normalises once, mapping positions both ways."""
 
     def __init__(self, text: str, traits: Sequence[Trait]) -> None:
-        self.by_key = {_folded(trait.name): trait for trait in traits}
+        self.by_key = {_fold(trait.name): trait for trait in traits}
         self._lengths: dict[str, list[int]] = {}
         for first, length in sorted({(key[0], len(key)) for key in self.by_key}, reverse=True):
             self._lengths.setdefault(first, []).append(length)
@@ -102,11 +102,11 @@ class _Names:
         self._ends: dict[int, int] = {}
         for atom in _ATOM.finditer(text if traits else ""):
             self._starts[atom.start()] = len(self._folded)
-            self._folded += _folded(atom[0])
+            self._folded += _fold(atom[0])
             self._ends[len(self._folded)] = atom.end()
 
     def at(self, start: int) -> Token | None:
-        """The longest name that starts here and does not end inside a word."""
+        """Finds the longest Trait name that starts at this position and does not end inside a word."""
         place = self._starts.get(start, len(self._folded))
         for length in self._lengths.get(self._folded[place : place + 1], ()):
             end = self._ends.get(place + length)
@@ -117,6 +117,6 @@ class _Names:
 
 
 @lru_cache(maxsize=4096)
-def _folded(text: str) -> str:
-    """A name's key with its accents apart, so that the keys of its pieces add up to it."""
+def _fold(text: str) -> str:
+    """Normalises a name with its accents split off, so that its pieces' keys add up to the whole's."""
     return unicodedata.normalize("NFD", names.key(text))

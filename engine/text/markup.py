@@ -48,7 +48,7 @@ class Line:
 
 
 def undecorated(raw: str) -> Line:
-    limits.within(len(raw), LINE, "characters on a line")
+    limits.check_count(len(raw), LINE, "characters on a line")
     raw = _skipping(_QUOTE_BLOCK, _COLOUR.sub("", raw).lstrip("\ufeff\u200b")).expandtabs(4)
     text = names.tidy(raw).strip("\u200b ")
     if _FENCE.fullmatch(text):
@@ -72,7 +72,7 @@ def value(text: str) -> str:
 
 def shown(text: str) -> str:
     """Part of a line, to quote in a refusal."""
-    return f"“{names.shortened(value(text))}”"
+    return f"“{names.shorten(value(text))}”"
 
 
 def quoted(text: str) -> str:

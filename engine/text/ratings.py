@@ -70,7 +70,7 @@ def pieces(text: str, kind: Kind | None) -> list[str]:
                 _require_no_text(found[-1], part)
             found.append(part)
         rated = rated or rating is not None
-        limits.within(len(found), limits.TRAITS, "Traits on a sheet")
+        limits.check_count(len(found), limits.TRAITS, "Traits on a sheet")
     cut = [each.strip(" ,;|") for piece in found for each in _run_together(piece)]
     return [_AND.sub("", each) if at else each for at, each in enumerate(cut)]
 

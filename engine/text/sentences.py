@@ -73,7 +73,7 @@ def value_named(text: str, values: Sequence[str]) -> str | None:
     capitals = [name for name in found if name.upper() in text]
     if len(capitals or found) > 1:
         raise Refusal(
-            f"{shown(text)} names {names.listed(capitals or found)}. "
+            f"{shown(text)} names {names.join(capitals or found)}. "
             "Put just the Value that it rates in capitals."
         )
     return next(iter(capitals or found), None)
@@ -82,9 +82,11 @@ def value_named(text: str, values: Sequence[str]) -> str | None:
 def characters_named(text: str, characters: Sequence[str]) -> list[str]:
     """Those whom a sentence names in full; or else by one word, with its capital."""
     words = _WORD.findall(text)
-    spaced = f" {' '.join(map(names.bare, words))} "
-    capitalised = {names.bare(word) for word in words if not word.islower() and not _NO_NAME.fullmatch(word)}
-    parts = {name: [names.bare(word) for word in _WORD.findall(name)] for name in characters}
+    spaced = f" {' '.join(map(names.simplify, words))} "
+    capitalised = {
+        names.simplify(word) for word in words if not word.islower() and not _NO_NAME.fullmatch(word)
+    }
+    parts = {name: [names.simplify(word) for word in _WORD.findall(name)] for name in characters}
     by_a_word = [name for name in characters if capitalised.intersection(parts[name])]
     whole = (name for name in characters if name in by_a_word or len(parts[name]) > 1)
     in_full = [name for name in whole if f" {' '.join(parts[name])} " in spaced]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from engine.campaign.lead import Lead, blank_value, check_lead, in_sheet_order
+from engine.campaign.lead import Lead, check_lead, make_blank_value, sort_in_sheet_order
 from engine.campaign.settings import Settings
 from engine.core import limits, names
 from engine.core.dice import Die
@@ -71,7 +71,7 @@ class Draft:
             self._unread.append(names.key(raw[: limits.TEXT]))
 
     def add_unnamed(self, number: int, trait: Trait) -> Entry:
-        limits.within(len(self.entries) + len(self.unnamed) + 1, limits.TRAITS, "Traits on a sheet")
+        limits.check_count(len(self.entries) + len(self.unnamed) + 1, limits.TRAITS, "Traits on a sheet")
         self.unnamed.append(Entry(number, trait))
         return self.unnamed[-1]
 
@@ -82,7 +82,7 @@ class Draft:
             self.add(entry.number, trait).notes = entry.notes
 
     def add(self, number: int, trait: Trait) -> Entry:
-        limits.within(len(self.entries) + 1, limits.TRAITS, "Traits on a sheet")
+        limits.check_count(len(self.entries) + 1, limits.TRAITS, "Traits on a sheet")
         self.stated.add(trait.kind)
         if trait.kind is Kind.VALUE:
             trait = replace(trait, name=self._value_named(trait.name))
@@ -153,7 +153,7 @@ class Draft:
         lead = replace(
             self._lead,
             notes=tuple(self.notes.values()),
-            traits=in_sheet_order([*map(self._value, settings.values), *others]),
+            traits=sort_in_sheet_order([*map(self._value, settings.values), *others]),
             stress=tuple(self._stress[name] for name in settings.stresses if name in self._stress),
             growth=self._growth,
             plot=points[Field.PLOT],
@@ -174,11 +174,11 @@ class Draft:
     def _value_named(self, typed: str) -> str:
         values = self.settings.values
         for name in values:
-            if names.same(name, typed):
+            if names.is_same(name, typed):
                 return name
         raise Refusal(
-            f"This campaign has no Value called “{names.shortened(typed)}”. Its Values are "
-            f"{names.listed(values)}. A GM can change them with the values setting of /campaign settings."
+            f"This campaign has no Value called “{names.shorten(typed)}”. Its Values are "
+            f"{names.join(values)}. A GM can change them with the values setting of /campaign settings."
         )
 
     def _value(self, name: str) -> Trait:
@@ -186,7 +186,7 @@ class Draft:
         if entry and entry.trait.kind is not Kind.VALUE:
             with self.on_line(entry.number):
                 raise Refusal(f"{name} is one of this campaign's Values. Move it under Values, or rename it.")
-        return self._finished(entry) if entry else blank_value(name)
+        return self._finished(entry) if entry else make_blank_value(name)
 
     def _finished(self, entry: Entry) -> Trait:
         trait = replace(entry.trait, effects=tuple(entry.effects), notes=tuple(entry.notes))
@@ -199,7 +199,7 @@ class Draft:
         if not any(names.key(trait.heritage) in line for line in self._unread):
             with self.on_line(entry.number):
                 raise Refusal(
-                    f"{trait.name} is attached to “{names.shortened(trait.heritage)}”, and the sheet has no "
+                    f"{trait.name} is attached to “{names.shorten(trait.heritage)}”, and the sheet has no "
                     "Heritage of that name. Add it under Heritages, or take the brackets out."
                 )
         return trait

@@ -3,7 +3,7 @@
 import re
 
 from engine.core import limits, names
-from engine.core.dice import Die, die_of, pool_of
+from engine.core.dice import Die, get_die, make_pool
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
 from engine.signature.points import Side
@@ -47,7 +47,7 @@ def read_points(text: str, field: Field) -> int:
     found = _POINTS.fullmatch(names.key(value(text)))
     if not found:
         raise Refusal(f"{field} takes a whole number, such as 3, not {shown(text)}.")
-    return limits.between(int(found[1].replace(",", "")), 0, limits.POINTS, field)
+    return limits.check_range(int(found[1].replace(",", "")), 0, limits.POINTS, field)
 
 
 def read_growth(text: str, pool: tuple[Die, ...]) -> tuple[Die, ...]:
@@ -59,8 +59,8 @@ def read_growth(text: str, pool: tuple[Die, ...]) -> tuple[Die, ...]:
         if not found:
             raise Refusal(f"{shown(word)} is not a die. List the Growth Pool's dice, as in Growth: d10 d8.")
         count = int(found[1] or 1)
-        limits.within(len(pool) + count, limits.DICE, "dice in a pool")
-        pool = pool_of((*pool, *[die_of(int(found[2]))] * count))
+        limits.check_count(len(pool) + count, limits.DICE, "dice in a pool")
+        pool = make_pool((*pool, *[get_die(int(found[2]))] * count))
     return pool
 
 
@@ -76,7 +76,7 @@ def read_stress(text: str, kinds: tuple[str, ...]) -> list[Stress]:
 def is_clear(text: str, kinds: tuple[str, ...]) -> bool:
     """Whether the text lists a kind of Stress as absent, as in `Afraid: none`."""
     found = _NO_STRESS.fullmatch(text)
-    return found is not None and any(names.same(found[1], kind) for kind in kinds)
+    return found is not None and any(names.is_same(found[1], kind) for kind in kinds)
 
 
 def _stress(text: str, kinds: tuple[str, ...]) -> Stress:
@@ -86,13 +86,13 @@ def _stress(text: str, kinds: tuple[str, ...]) -> Stress:
     if not rating or not die or int(die[1] or 1) != 1:
         raise Refusal(f"{shown(text)} needs one die, as in Stress: {kinds[0]} d8.")
     typed = value((text[: rating.start()] + text[rating.end() :]).strip(SEPARATORS + "()[]."))
-    name = next((kind for kind in kinds if names.same(kind, typed)), None)
+    name = next((kind for kind in kinds if names.is_same(kind, typed)), None)
     if name is None:
         raise Refusal(
-            f"This campaign has no Stress called “{names.shortened(typed)}”. It has {names.listed(kinds)}. "
+            f"This campaign has no Stress called “{names.shorten(typed)}”. It has {names.join(kinds)}. "
             "A GM can change them with the stresses setting of /campaign settings."
         )
-    stress = Stress(name, die_of(int(die[2])), bool(out))
+    stress = Stress(name, get_die(int(die[2])), bool(out))
     if stress.out and stress.die is not Die.D12:
         raise Refusal(f"{name} can only be stressed out at d12. Change the die, or leave those words out.")
     return stress

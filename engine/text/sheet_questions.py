@@ -42,7 +42,7 @@ def likeliest_kinds(
     has_power = any(map(_LIMIT_OR_EFFECT.match, trait.notes)) and not trait.text
     signs = [
         (Kind.LOCATION, trait.kind in RESOURCES and bool(_PLACE.search(trait.name))),
-        (Kind.HERITAGE, any(names.same(other.heritage or other.text, trait.name) for other in sheet)),
+        (Kind.HERITAGE, any(names.is_same(other.heritage or other.text, trait.name) for other in sheet)),
         (Kind.ABILITY, attached or has_power),
     ]
     likely = [kind for kind, shows in signs if shows and kind in kinds]

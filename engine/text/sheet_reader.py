@@ -50,7 +50,7 @@ def read_sheet(
     if questions:
         # A Trait's kind decides what its brackets and the lines under it mean.
         draft = read_sections(text, settings, [Kind(each.answer or "") for each in questions])
-    characters = [each.name for each in cast if not names.same(each.name, draft.name)]
+    characters = [each.name for each in cast if not names.is_same(each.name, draft.name)]
     recognised = _name_relationships(draft, characters, answers, questions)
     lead = draft.lead()
     kept, stated = tuple(draft.kept.items()), frozenset(draft.stated)

@@ -186,7 +186,9 @@ class _Reader:
         text, stresses = self._line.text, self.draft.settings.stresses
         if headings_in(text, None, stresses, nested=False) or labelled_sentence(text):
             return False
-        if label is Field.STRESS and (is_clear(text, stresses) or any(names.same(text, s) for s in stresses)):
+        if label is Field.STRESS and (
+            is_clear(text, stresses) or any(names.is_same(text, s) for s in stresses)
+        ):
             return True
         if label in (Field.NAME, Field.TYPE, Field.SIDE):
             return ":" not in text
@@ -194,7 +196,7 @@ class _Reader:
 
     def _add(self, trait: Trait) -> Entry:
         if self._odd_heading:
-            sections = names.listed([kind.section for kind in Kind], "or")
+            sections = names.join([kind.section for kind in Kind], "or")
             raise Refusal(
                 f"{trait.name} is under {shown(self._odd_heading)}, which is neither a heading nor a Trait "
                 f"with a rating. The headings are {sections}."
@@ -231,7 +233,7 @@ class _Reader:
         return self._names_a_value(name)
 
     def _names_a_value(self, name: str) -> bool:
-        return any(names.same(name, each) for each in self.draft.settings.values)
+        return any(names.is_same(name, each) for each in self.draft.settings.values)
 
     def _note(self, note: Note, nested: bool) -> None:
         line = self._line

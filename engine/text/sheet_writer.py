@@ -10,9 +10,9 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby, product
 
-from engine.campaign.lead import Lead, blank_value
+from engine.campaign.lead import Lead, make_blank_value
 from engine.campaign.settings import Settings
-from engine.core.dice import spelled
+from engine.core.dice import spell_dice
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind, Mark, Trait
 from engine.signature.points import Side
@@ -59,7 +59,7 @@ def _sections(lead: Lead, settings: Settings) -> Iterator[str]:
     for kind, group in groupby(lead.traits, key=lambda trait: trait.kind):
         traits = list(group)
         unplayed = kind is Kind.VALUE and not settings.smallville
-        if not (unplayed and all(trait == blank_value(trait.name) for trait in traits)):
+        if not (unplayed and all(trait == make_blank_value(trait.name) for trait in traits)):
             yield "\n".join([_SECTIONS[kind], *(_trait_lines(trait, settings.stresses) for trait in traits)])
 
 
@@ -67,7 +67,7 @@ def _counters(lead: Lead, settings: Settings) -> Iterator[str]:
     if lead.stress:
         yield f"{Field.STRESS}: {', '.join(map(_stress, lead.stress))}"
     if lead.growth:
-        yield f"{Field.GROWTH}: {spelled(lead.growth)}"
+        yield f"{Field.GROWTH}: {spell_dice(lead.growth)}"
     allotted = settings.allotment(lead.side)
     for label, points, start, played in (
         (Field.PLOT, lead.plot, settings.plot_points, settings.smallville),

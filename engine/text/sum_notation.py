@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from engine.core import limits, names
 from engine.core.refusal import Refusal
-from engine.core.sums import FATE_SIDES, Group, Sum
+from engine.core.sums import FATE_SIDES, DiceGroup, Sum
 
 MOST_SIDES = 1000
 _LENGTH = 1000
@@ -35,9 +35,9 @@ def is_sum(text: str) -> bool:
 
 def read_sum(text: str, label: str | None = None) -> Sum:
     """`label` stands before any that the text ends with."""
-    limits.within(len(text), _LENGTH, "characters in a roll")
+    limits.check_count(len(text), _LENGTH, "characters in a roll")
     dice, trailing = _parts(text)
-    groups: list[Group] = []
+    groups: list[DiceGroup] = []
     modifiers: list[int] = []
     at = 0
     while term := _TERM.match(dice, at):
@@ -45,7 +45,7 @@ def read_sum(text: str, label: str | None = None) -> Sum:
             break
         sign = -1 if term["sign"] == "-" else 1
         if term["number"]:
-            modifiers.append(sign * limits.between(int(term["number"]), 0, limits.POINTS, "A modifier"))
+            modifiers.append(sign * limits.check_range(int(term["number"]), 0, limits.POINTS, "A modifier"))
         else:
             groups.append(_group(term, sign))
         at = term.end()
@@ -62,17 +62,17 @@ def _parts(text: str) -> tuple[str, str]:
     return names.tidy(unicodedata.normalize("NFKC", dice).translate(_DASHES)).lower(), "".join(label)
 
 
-def _group(term: re.Match[str], sign: int) -> Group:
+def _group(term: re.Match[str], sign: int) -> DiceGroup:
     count, fate = int(term["count"] or 1), term["sides"] == "f"
     sides = FATE_SIDES if fate else 100 if term["sides"] == "%" else int(term["sides"])
     if not count:
         raise Refusal("0 dice is no dice at all. Roll at least one.")
     if not 0 < sides <= MOST_SIDES:
         raise Refusal(f"A die needs sides: from 1 to {MOST_SIDES:,} of them.")
-    return Group(f"{count}d{'F' if fate else sides}", count, sides, sign, fate)
+    return DiceGroup(f"{count}d{'F' if fate else sides}", count, sides, sign, fate)
 
 
-def _switched(group: Group, switch: re.Match[str]) -> Group:
+def _switched(group: DiceGroup, switch: re.Match[str]) -> DiceGroup:
     word = switch[0].strip()
     before, group = group, replace(group, typed=f"{group.typed}{switch[0]}")
     if switch["advantage"] and group.count == 1 and group.keep is None:
@@ -90,7 +90,7 @@ def _switched(group: Group, switch: re.Match[str]) -> Group:
         return replace(group, explode=faces)
     if switch["compare"] and group.succeed is None and not group.fate:
         return replace(group, succeed=_faces(switch["compare"], int(switch["target"]), group.sides))
-    raise Refusal(f"“{names.shortened(word)}” does not go with {before.typed}. {_EXAMPLES}")
+    raise Refusal(f"“{names.shorten(word)}” does not go with {before.typed}. {_EXAMPLES}")
 
 
 def _faces(compare: str, number: int, sides: int) -> range:
@@ -99,13 +99,13 @@ def _faces(compare: str, number: int, sides: int) -> range:
     return range(max(1, lowest), min(sides, highest) + 1)
 
 
-def _check(groups: list[Group], unread: str) -> None:
+def _check(groups: list[DiceGroup], unread: str) -> None:
     if unread in ("+", "-"):
         raise Refusal(f"There is nothing after the {unread}. Add a number or dice, or leave it out.")
     if unread:
-        raise Refusal(f"I cannot read “{names.shortened(unread)}” as dice. {_EXAMPLES}")
+        raise Refusal(f"I cannot read “{names.shorten(unread)}” as dice. {_EXAMPLES}")
     if not groups:
         raise Refusal(f"There are no dice in that roll. {_EXAMPLES}")
-    limits.within(sum(group.count for group in groups), limits.DICE, "dice in a roll")
+    limits.check_count(sum(group.count for group in groups), limits.DICE, "dice in a roll")
     if len({group.succeed is None for group in groups}) > 1:
         raise Refusal("A roll adds up its faces or counts Successes. Give all its dice a target, or none.")

@@ -147,5 +147,5 @@ def _require_clear(name: str, text: str, tags: _Tags, kind: Kind) -> None:
         raise Refusal(f"{shown(name)} is under {kind.section} but says it is another kind. Move it.")
     for word in (names.key(tag) for rest in tags.rest for tag in rest.split(",")):
         if _SPELLINGS.meant(word) or (word in _HALF_MARKS and kind is Kind.SIGNATURE):
-            marks = names.listed(["challenged", *list(Mark)[1:]], "or")
+            marks = names.join(["challenged", *list(Mark)[1:]], "or")
             raise Refusal(f"{shown(word)} is not a mark. Choose from {marks}.")

@@ -4,8 +4,8 @@ import time
 from itertools import cycle, islice
 from statistics import median
 
-from engine.actions.growth.advance_odds import legal_advances
-from engine.campaign.lead import check_lead, new_lead
+from engine.actions.growth.advance_odds import list_legal_advances
+from engine.campaign.lead import check_lead, make_lead
 from engine.campaign.settings import Settings
 from engine.core import limits
 from engine.core.dice import Die
@@ -24,7 +24,7 @@ async def measure():
             if hasattr(each, "cache_clear"):
                 each.cache_clear()
         start = time.perf_counter()
-        found = legal_advances(settings, lead)
+        found = list_legal_advances(settings, lead)
         times.append(time.perf_counter() - start)
     chances = sum(1 + len(odds.with_die) for odds in found)
     what = f"Every /odds choice with {len(lead.growth)} dice ({len(found)} choices, {chances:,} chances)"
@@ -34,7 +34,7 @@ async def measure():
 
 def _costliest(settings):
     """Each Heritage's die, and each die that leaving a Relationship would add, makes another pool."""
-    lead, sizes = new_lead("Mara", settings), [die.value for die in Die]
+    lead, sizes = make_lead("Mara", settings), [die.value for die in Die]
     traits = [Trait(Kind.HERITAGE, f"Heritage {size}", size) for size in sizes]
     traits += [Trait(Kind.RELATIONSHIP, f"Friend {size}", size, down=1) for size in sizes]
     shapes = [(Kind.ABILITY, size, f"Heritage {heritage}") for size in sizes[:-1] for heritage in sizes]

@@ -8,9 +8,9 @@ from unittest.mock import Mock
 
 import pytest
 
-from bot.features.pathways.commands import default_chart
+from bot.features.pathways.commands import read_default_chart
 from bot.ui.budget import LAYOUT, fit_layout
-from bot.ui.post import Words
+from bot.ui.post import TextRow
 from bot.ui.text import size
 from engine.actions.pathways.chart_reader import read_chart
 from tests.conversations.triggers.test_triggers import use
@@ -86,7 +86,7 @@ async def test_a_chart_is_parsed_once_and_not_by_the_loop_or_the_writer(table, m
         tomllib, "loads", lambda text: threads.append(threading.current_thread()) or loads(text)
     )
     read_chart.cache_clear()
-    await table.gm.slash("pathways start", chart=("chart.toml", default_chart()))
+    await table.gm.slash("pathways start", chart=("chart.toml", read_default_chart()))
     assert [thread.name.partition("_")[0] for thread in threads] == ["asyncio"]
 
 
@@ -117,7 +117,7 @@ def test_any_layout_is_cut_to_the_budget_and_one_that_fits_is_untouched():
         return "\n".join(chance.choice("a🎲") * chance.choice((1, 20, 300, 5000)) for _ in range(count))
 
     for _ in range(300):
-        given = [Words(text()) for _ in range(chance.choice((2, 2, 4, 40)))]
+        given = [TextRow(text()) for _ in range(chance.choice((2, 2, 4, 40)))]
         fitted = fit_layout(given[0].text, tuple(given[1:]))
         assert len(fitted) == len(given) and all(each.text for each in fitted)
         assert sum(size(each.text) for each in fitted) <= LAYOUT

@@ -3,7 +3,7 @@
 import re
 
 from bot.interactions import commands
-from bot.interactions.labels import value_among
+from bot.interactions.labels import find_value
 from engine.core.refusal import Refusal
 from tests.support import reference
 
@@ -95,7 +95,7 @@ async def test_a_name_that_looks_like_a_label_is_that_name(table):
 
 def test_the_label_of_one_numbered_thing_never_means_another():
     offers = [("#5 Mara's draw of 2 Wild Points", "5"), ("Scene 6", "a1")]
-    assert value_among(offers, "#5 Mara's draw of 3 Wild Points") == "5"
-    assert value_among(offers, "Scene 6") == "a1"
+    assert find_value(offers, "#5 Mara's draw of 3 Wild Points") == "5"
+    assert find_value(offers, "Scene 6") == "a1"
     for other in ("#15 Mara's draw of 2 Wild Points", "#4 Mara's draw of 5 Wild Points", "Scene 7"):
-        assert value_among(offers, other) is None
+        assert find_value(offers, other) is None

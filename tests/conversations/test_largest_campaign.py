@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 from bot.storage.campaign_file import read_campaign, write_campaign
 from bot.ui.text import plain
-from engine.campaign.lead import Lead, blank_value, in_sheet_order
+from engine.campaign.lead import Lead, make_blank_value, sort_in_sheet_order
 from engine.campaign.requests import Request
 from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign
@@ -31,14 +31,14 @@ def awkward(table, tag, length=limits.NAME):
 
 def full_sheet(table, settings, number):
     """200 Traits, 100 Growth dice, and statements up to the sheet's 64 KiB."""
-    traits = [blank_value(name) for name in settings.values]
+    traits = [make_blank_value(name) for name in settings.values]
     traits[0] = replace(traits[0], rating=4, down=4, text=awkward(table, "statement", limits.TEXT))
     for at in range(limits.TRAITS - len(traits)):
         kind = KINDS[at % len(KINDS)]
         traits.append(Trait(kind, awkward(table, f"t{at}"), 8))
     lead = Lead(
         awkward(table, f"lead{number}"),
-        traits=in_sheet_order(traits),
+        traits=sort_in_sheet_order(traits),
         stress=tuple(Stress(name, Die.D12, out=number > 1) for name in settings.stresses),
         growth=(Die.D12,) * (limits.DICE - 1),
     )

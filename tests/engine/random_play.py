@@ -8,7 +8,7 @@ from engine.actions.growth import advancing, drives, growth_pool, tag_scenes
 from engine.actions.map import mapping
 from engine.actions.pathways import answers as pathways_answers
 from engine.actions.pathways import stages
-from engine.actions.pathways.questions import question
+from engine.actions.pathways.questions import find_question
 from engine.actions.play import (
     after_roll,
     contests,
@@ -21,11 +21,11 @@ from engine.actions.play import (
     trouble,
     using,
 )
-from engine.actions.play.trigger_words import usables
+from engine.actions.play.trigger_words import list_usables
 from engine.actions.season import episodes
 from engine.actions.sheets import leads, notes, traits
 from engine.actions.signature import actions, points, requests, wildpool
-from engine.campaign.map import map_of
+from engine.campaign.map import build_map
 from engine.campaign.requests import Reactions
 from engine.campaign.settings import Advances, Game, GrowthSpent, PlotRules, Refresh, StepBack
 from engine.campaign.sketch import ShapeKind
@@ -135,7 +135,7 @@ class Whim:
         return self.maybe(Reactions(yes, frozenset([self.member()] if self.flag(0.1) else [])), 0.8)
 
     def details(self):
-        return traits.Details(
+        return traits.TraitEdit(
             self.maybe(self.name(), 0.5),
             self.maybe(self.any(["d4", "8", "d12", "2d6", "d7", self.name()])),
             self.maybe(self.name()),
@@ -147,14 +147,14 @@ class Whim:
     def called(self):
         dice = [self.any(["d4", "d6", "2d8", "d12", self.trait(), self.drive()]) for _ in range(3)]
         dice += self.any([[], [], [], ["angry"], ["my angry"], ["Flight"], ["Deputy Ruiz"]])
-        return rolling.Called(
+        return rolling.RollRequest(
             ", ".join(dice), self.maybe(self.drive(), 0.2), limit=self.maybe(self.trait(), 0.05)
         )
 
     def placing(self):
         drive = self.lead and self.any(self.lead.challenged)
         if drive and not drive.shutdown and self.flag(0.7):
-            return drive.name, self.any(drives.placings(self.lead, drive))
+            return drive.name, self.any(drives.list_placings(self.lead, drive))
         values = (self.maybe(self.trait(Kind.VALUE), 0.6) for _ in range(2))
         return self.challenged(), drives.Placing(*values, self.maybe(self.number()))
 
@@ -164,7 +164,7 @@ class Whim:
         return text.replace("Wild Points: ", self.any(["Wild Points: ", "Wild Points: 9"]))
 
     def shape(self):
-        return self.among(map_of(self.campaign).shapes)
+        return self.among(build_map(self.campaign).shapes)
 
     def turn(self):
         return (self.contest.id, self.contest.turn) if self.contest else (0, 0)
@@ -183,7 +183,7 @@ def _stress_had(w):
 
 
 def _step_back(w):
-    payer = w.maybe(w.among(w.lead and advancing.payers(w.campaign.settings, w.lead)), 0.7)
+    payer = w.maybe(w.among(w.lead and advancing.list_payers(w.campaign.settings, w.lead)), 0.7)
     return (w.ref, payer), {"decline": payer is None}
 
 
@@ -197,7 +197,7 @@ def _declared(w):
         [{}, {"against": w.number()}, {"opponent": w.among(w.campaign.leads), "opposing_trait": "3"}]
     )
     trait = w.any(["2", w.trait(Kind.SIGNATURE)])
-    return actions.Declared(trait, tech=w.maybe(w.any(Tech)), chance=w.maybe(w.number()), **opposed)
+    return actions.ActionRequest(trait, tech=w.maybe(w.any(Tech)), chance=w.maybe(w.number()), **opposed)
 
 
 def _use(w):
@@ -206,16 +206,16 @@ def _use(w):
     answers = w.any([[], [0], [1], [0, 0], [w.stress()], [w.name()]])
     return (
         _id(lead),
-        w.among(lead and usables(w.campaign, lead)),
+        w.among(lead and list_usables(w.campaign, lead)),
         w.roll,
         answers,
-        lead and using.latest(w.campaign, lead),
+        lead and using.find_latest_roll(w.campaign, lead),
     )
 
 
 def _pathways_answer(w):
-    lead = w.any([lead for lead in w.campaign.leads if question(w.campaign, lead)])
-    choice = w.among(lead and question(w.campaign, lead).answers)
+    lead = w.any([lead for lead in w.campaign.leads if find_question(w.campaign, lead)])
+    choice = w.among(lead and find_question(w.campaign, lead).answers)
     return _id(lead), choice, w.any([w.name(), f"Thing {w.rng.randrange(99)}"]), w.maybe(w.name()) or ""
 
 
@@ -226,7 +226,7 @@ def _ease(w):
 
 # What each action takes after the campaign and the actor: arguments, or arguments and options.
 ARGUMENTS = {
-    advancing.step_up: lambda w: (
+    advancing.attempt_advance: lambda w: (
         ((w.ref, w.trait(*list(Kind)[1:]), w.roll), {})
         if w.flag()
         else (
@@ -252,39 +252,39 @@ ARGUMENTS = {
         w.maybe("d8 d8", 0.6),
     ),
     helping.aid: lambda w: (w.ref, w.among(w.campaign.leads), w.called(), w.roll),
-    helping.interfere: lambda w: (w.ref, _id(w.contest), rolling.Called("5d12"), w.roll),
+    helping.interfere: lambda w: (w.ref, _id(w.contest), rolling.RollRequest("5d12"), w.roll),
     helping.go_on: lambda w: w.turn(),
     helping.let_it_end: lambda w: w.turn() if w.flag(0.4) else (0, 0),
-    inflicting.take_it: lambda w: (*w.turn(), w.roll),
-    notes.add: lambda w: (w.ref, w.trait(), w.any([w.name(), *TRIGGERS])),
-    notes.edit: lambda w: (w.ref, "Starborn", "1", w.name()),
-    notes.remove: lambda w: (w.ref, "Starborn", "2"),
-    plot.pay: lambda w: (w.ref, w.among(w.campaign.leads), w.number()),
-    scenes.next_scene: lambda w: (w.maybe(w.name()),),
+    inflicting.take_stress: lambda w: (*w.turn(), w.roll),
+    notes.add_note: lambda w: (w.ref, w.trait(), w.any([w.name(), *TRIGGERS])),
+    notes.edit_note: lambda w: (w.ref, "Starborn", "1", w.name()),
+    notes.remove_note: lambda w: (w.ref, "Starborn", "2"),
+    plot.pay_plot: lambda w: (w.ref, w.among(w.campaign.leads), w.number()),
+    scenes.start_next_scene: lambda w: (w.maybe(w.name()),),
     scenes.buy_detail: lambda w: (w.ref, w.name()),
     scenes.shut_down: lambda w: ((w.ref, w.trait(Kind.ABILITY, Kind.GEAR)), {"lift": w.flag()}),
-    using.use: _use,
+    using.use_trigger: _use,
     coverage.link: lambda w: (coverage.Links({}), 1),
     campaigns.set_gm: lambda w: ((w.any(PEOPLE[1:]).id,), {"remove": w.flag(0.7)}),
     campaigns.set_away: lambda w: ((w.member(),), {"away": w.flag()}),
-    contests.contest: lambda w: (
+    contests.roll_in_contest: lambda w: (
         w.ref,
         w.maybe(w.among(w.campaign.leads), 0.85),
         w.called(),
         w.maybe(w.name()),
         w.roll,
     ),
-    contests.answer: lambda w: (*w.turn(), rolling.Called("d8 d8 d6", w.maybe("Duty")), w.roll),
+    contests.answer_contest: lambda w: (*w.turn(), rolling.RollRequest("d8 d8 d6", w.maybe("Duty")), w.roll),
     contests.give_in: lambda w: (*w.turn(), w.maybe(Trait(Kind.VALUE, "Duty", 4).id)),
     inflicting.win: lambda w: (*w.turn(), w.stress(), w.roll),
     contests.call_off: lambda w: (_id(w.contest),),
     drives.challenge: lambda w: (w.ref, w.drive()),
     drives.rewrite: lambda w: (w.ref, w.challenged(), w.name()),
     drives.leave: lambda w: (w.ref, *w.placing()),
-    episodes.end: lambda w: (),
-    episodes.start: lambda w: ((w.maybe(w.name()),), {"force": w.flag(), "clear_stress": w.flag()}),
-    growth_pool.add: lambda w: (w.ref, w.any(Die)),
-    growth_pool.remove: lambda w: (w.ref, w.any(Die)),
+    episodes.end_episode: lambda w: (),
+    episodes.start_episode: lambda w: ((w.maybe(w.name()),), {"force": w.flag(), "clear_stress": w.flag()}),
+    growth_pool.add_growth_die: lambda w: (w.ref, w.any(Die)),
+    growth_pool.remove_growth_die: lambda w: (w.ref, w.any(Die)),
     growth_pool.buy_effect: lambda w: (
         w.ref,
         w.trait(Kind.ABILITY, Kind.GEAR),
@@ -293,29 +293,31 @@ ARGUMENTS = {
     ),
     leads.create: lambda w: ((w.name(), w.maybe(w.member(), 0.6)), {"feature": w.flag(0.3)}),
     import_text: lambda w: (w.sheet(), w.maybe(w.member()), _id(w.lead)),
-    leads.use: lambda w: (w.ref,),
-    leads.edit: lambda w: (
+    leads.use_lead: lambda w: (w.ref,),
+    leads.edit_lead: lambda w: (
         (w.ref,),
         {"name": w.maybe(w.name()), "player": w.maybe(w.member()), "side": w.maybe(w.any(Side), 0.7)},
     ),
     leads.delete: lambda w: (w.ref if w.flag(0.3) else 0,),
-    mapping.add: lambda w: (w.name(), w.any([ShapeKind.EXTRA, ShapeKind.LOCATION])),
-    mapping.arrow: lambda w: (w.shape(), w.shape(), w.name()),
-    mapping.erase: lambda w: (w.any([w.shape(), w.among(map_of(w.campaign).arrows)]),),
+    mapping.add_shape: lambda w: (w.name(), w.any([ShapeKind.EXTRA, ShapeKind.LOCATION])),
+    mapping.draw_arrow: lambda w: (w.shape(), w.shape(), w.name()),
+    mapping.erase: lambda w: (w.any([w.shape(), w.among(build_map(w.campaign).arrows)]),),
     mapping.promote: lambda w: (w.shape(),),
-    stages.start: lambda w: (CHART,),
-    stages.join: lambda w: (w.name(),),
+    stages.start_pathways: lambda w: (CHART,),
+    stages.join_pathways: lambda w: (w.name(),),
     stages.begin: lambda w: (),
     stages.skip: lambda w: (w.member(),),
     stages.cancel: lambda w: (),
-    pathways_answers.answer: _pathways_answer,
-    pathways_answers.back: lambda w: (_id(w.any([lead for lead in w.campaign.leads if lead.walk])),),
-    points.spend: lambda w: (w.ref, w.any(Currency), w.number()),
-    points.give: lambda w: (w.ref, w.any(Currency), w.number()),
+    pathways_answers.answer_question: _pathways_answer,
+    pathways_answers.take_back_answer: lambda w: (
+        _id(w.any([lead for lead in w.campaign.leads if lead.walk])),
+    ),
+    points.spend_points: lambda w: (w.ref, w.any(Currency), w.number()),
+    points.give_points: lambda w: (w.ref, w.any(Currency), w.number()),
     points.mark_used: lambda w: (w.ref,),
     points.set_standing: lambda w: ((w.ref,), {"heroic": w.flag()}),
-    plot.give: lambda w: (w.ref, w.number()),
-    plot.spend: lambda w: (w.ref, w.number()),
+    plot.give_plot: lambda w: (w.ref, w.number()),
+    plot.spend_plot: lambda w: (w.ref, w.number()),
     requests.draw: lambda w: (w.ref, w.number(), NOW, w.maybe(w.name()), w.maybe(w.any(Currency))),
     requests.complicate: lambda w: (
         w.ref,
@@ -332,7 +334,7 @@ ARGUMENTS = {
     settings.change_keeping_all: lambda w: (w.rules(),),
     actions.try_luck: lambda w: (w.ref, w.number(), w.any(Method), w.roll),
     actions.act: lambda w: (w.ref, _declared(w), w.roll),
-    stress.add: lambda w: (w.ref, w.stress(), w.any(Die)),
+    stress.add_stress: lambda w: (w.ref, w.stress(), w.any(Die)),
     stress.relieve: lambda w: (
         w.ref,
         _stress_had(w),
@@ -342,12 +344,12 @@ ARGUMENTS = {
     stress.correct: lambda w: (w.ref, w.stress(), w.maybe(w.any(Die), 0.7)),
     tag_scenes.frame: lambda w: (w.ref, w.maybe(w.name()), w.maybe(w.among(w.campaign.leads), 0.6)),
     tag_scenes.finish: lambda w: (w.ref,),
-    traits.add: lambda w: (w.ref, w.any(Kind), replace(w.details(), name=w.name())),
-    traits.edit: lambda w: (w.ref, w.trait(), w.details()),
-    traits.remove: lambda w: (w.ref, w.trait()),
-    transfer.import_over: lambda w: (transfer.renumbered(w.campaign, 1),),
-    trouble.add: lambda w: (w.any(Die),),
-    trouble.remove: lambda w: (w.any(Die),),
+    traits.add_trait: lambda w: (w.ref, w.any(Kind), replace(w.details(), name=w.name())),
+    traits.edit_trait: lambda w: (w.ref, w.trait(), w.details()),
+    traits.remove_trait: lambda w: (w.ref, w.trait()),
+    transfer.import_over: lambda w: (transfer.renumber_campaign(w.campaign, 1),),
+    trouble.add_trouble_die: lambda w: (w.any(Die),),
+    trouble.remove_trouble_die: lambda w: (w.any(Die),),
     trouble.roll_alone: lambda w: (w.roll,),
     wildpool.open_pool: lambda w: (),
     wildpool.close_pool: lambda w: (),
@@ -362,35 +364,42 @@ ACTIONS = [*ARGUMENTS, *UNPROMPTED]
 # Each game dwells on one of these, so that long chains of actions come about.
 THEMES = [
     [
-        stages.start,
-        stages.join,
+        stages.start_pathways,
+        stages.join_pathways,
         stages.begin,
         stages.skip,
-        pathways_answers.back,
-        mapping.arrow,
-        *[pathways_answers.answer] * 4,
+        pathways_answers.take_back_answer,
+        mapping.draw_arrow,
+        *[pathways_answers.answer_question] * 4,
     ],
     [
-        contests.contest,
-        contests.answer,
-        contests.answer,
+        contests.roll_in_contest,
+        contests.answer_contest,
+        contests.answer_contest,
         inflicting.win,
         inflicting.win,
-        inflicting.take_it,
-        using.use,
-        using.use,
+        inflicting.take_stress,
+        using.use_trigger,
+        using.use_trigger,
     ],
     [
-        contests.contest,
+        contests.roll_in_contest,
         contests.call_test,
-        contests.answer,
+        contests.answer_contest,
         helping.aid,
         helping.interfere,
         helping.go_on,
         helping.let_it_end,
         after_roll.spend_trouble,
     ],
-    [drives.challenge, drives.rewrite, drives.leave, advancing.step_up, advancing.step_back, episodes.start],
+    [
+        drives.challenge,
+        drives.rewrite,
+        drives.leave,
+        advancing.attempt_advance,
+        advancing.step_back,
+        episodes.start_episode,
+    ],
     [
         rolling.roll_dice,
         rolling.roll_dice,
@@ -401,21 +410,28 @@ THEMES = [
         after_roll.reveal,
     ],
     [
-        contests.contest,
-        contests.answer,
-        contests.answer,
+        contests.roll_in_contest,
+        contests.answer_contest,
+        contests.answer_contest,
         inflicting.win,
         contests.give_in,
         after_roll.add_die,
     ],
     [wildpool.open_pool, requests.draw, requests.complicate, requests.vote, requests.tally, requests.approve],
-    [points.spend, points.set_standing, leads.edit, leads.edit, import_text, wildpool.close_pool],
+    [
+        points.spend_points,
+        points.set_standing,
+        leads.edit_lead,
+        leads.edit_lead,
+        import_text,
+        wildpool.close_pool,
+    ],
     [
         requests.complicate,
         requests.approve,
-        traits.edit,
-        traits.remove,
-        advancing.step_up,
+        traits.edit_trait,
+        traits.remove_trait,
+        advancing.attempt_advance,
         advancing.step_back,
     ],
 ]

@@ -69,10 +69,10 @@ def import_text(campaign, actor, text, player=None, replacing=None):
 def undone(campaign, actor, lead, changes):
     """`changes` pair each Change with the campaign after it, newest first. Gives its place too."""
     kept = [
-        choice.Kept(-at, each.actor, choice.footprint(each, after))
+        choice.UndoableEntry(-at, each.actor, choice.compute_footprint(each, after))
         for at, (each, after) in enumerate(changes)
     ]
-    at = -choice.to_undo(campaign, actor, choice.Past(kept), lead).number
+    at = -choice.choose_undo(campaign, actor, choice.UndoHistory(kept), lead).number
     return at, undo_changes.undo(campaign, changes[at][0])
 
 
@@ -80,7 +80,7 @@ class Stage:
     """Ann plays Mara, from the sample sheet. Bo, Cy and Di play the blank Bram, Cleo and Dax."""
 
     def __init__(self, **rules):
-        self.campaign = campaigns.start(campaigns.Server(), GM, "Harrow").campaign
+        self.campaign = campaigns.start_campaign(campaigns.Server(), GM, "Harrow").campaign
         self.changes = []
         self.do(import_text, ANN, MARA)
         for player, name in ((BO, "Bram"), (CY, "Cleo"), (DI, "Dax")):
@@ -91,7 +91,7 @@ class Stage:
 
     def take(self, outcome, actor=None):
         check_campaign(outcome.campaign)
-        if change := undo_changes.change_of(self.campaign, outcome, actor and actor.id):
+        if change := undo_changes.compute_change(self.campaign, outcome, actor and actor.id):
             self.changes.insert(0, (change, outcome.campaign))
         self.campaign, self.outcome = outcome.campaign, outcome
         return outcome.report
@@ -115,10 +115,10 @@ class Stage:
         return replace(self.campaign.settings, **rules)
 
     def edit(self, trait, **details):
-        self.do(traits.edit, ANN, None, trait, traits.Details(**details))
+        self.do(traits.edit_trait, ANN, None, trait, traits.TraitEdit(**details))
 
     def add(self, kind, name, rating=None, **details):
-        self.do(traits.add, ANN, None, kind, traits.Details(name, rating, **details))
+        self.do(traits.add_trait, ANN, None, kind, traits.TraitEdit(name, rating, **details))
 
     def lead(self, name):
         return self.campaign.lead(name)

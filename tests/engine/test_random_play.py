@@ -20,7 +20,7 @@ from engine.actions.campaign import settings as changing
 from engine.actions.campaign.consistency import check_campaign
 from engine.actions.growth import advancing, drives, tag_scenes
 from engine.actions.map import mapping
-from engine.actions.outcome import Outcome, changed
+from engine.actions.outcome import Outcome, commit_lead
 from engine.actions.pathways import answers, stages
 from engine.actions.play import (
     after_roll,
@@ -104,17 +104,17 @@ def test_random_play_knows_every_action_of_the_engine():
         if not name.startswith("_") and "Outcome" in str(function.__annotations__.get("return"))
     }
     parts_of_others = {
-        changed,
-        screen.applied,
-        witnessing.witness,
-        audience.outcome_seen_by,
+        commit_lead,
+        screen.run_without_secrets,
+        witnessing.record_outcome_room,
+        audience.filter_outcome,
         stress.strike,
-        inflicting.struck,
-        rolling.recorded,
-        rolling.tested,
+        inflicting.roll_stress,
+        rolling.record_roll,
+        rolling.resolve_test,
         leads.import_sheet,
     }
-    tested_below = {campaigns.start, transfer.import_new, changes.undo, changes.redo}
+    tested_below = {campaigns.start_campaign, transfer.import_new, changes.undo, changes.redo}
     tested_in_conversation = {coverage.unlink, coverage.cover, coverage.set_ordinary}
     assert import_text in random_play.ACTIONS
     assert found - parts_of_others - tested_below - tested_in_conversation == set(random_play.ACTIONS) - {
@@ -141,12 +141,25 @@ def held(campaign):
 
 
 def test_wild_and_heart_points_are_conserved(steps):
-    allotting = {points.give, episodes.start, changing.change, changing.change_keeping_all, campaigns.forget}
-    allotting |= {stages.join, mapping.promote, leads.create, import_text, leads.edit, leads.delete}
+    allotting = {
+        points.give_points,
+        episodes.start_episode,
+        changing.change,
+        changing.change_keeping_all,
+        campaigns.forget,
+    }
+    allotting |= {
+        stages.join_pathways,
+        mapping.promote,
+        leads.create,
+        import_text,
+        leads.edit_lead,
+        leads.delete,
+    }
     for step in (step for step in steps if step.action not in allotting):
         paid = [each.request for each in step.outcome.decisions if each.verdict is Verdict.PASSED]
         lost = [was - now for was, now in zip(held(step.before), held(step.after), strict=True)]
-        if step.action is points.spend:
+        if step.action is points.spend_points:
             lead = step.outcome.report
             assert sorted(lost) == [0, lead.bonus - step.before.lead(lead.id).bonus]
         else:
@@ -192,12 +205,12 @@ def made_by_rule(step):
         return sum(count - 1 for count in sorts.values())
 
     match step.action:
-        case plot.give:
+        case plot.give_plot:
             return report.points
-        case plot.spend:
-            return gone(report.points, plot.contest_of(before, report.lead.id))
+        case plot.spend_plot:
+            return gone(report.points, plot.find_latest_contest(before, report.lead.id))
         case scenes.buy_detail:
-            return gone(1, plot.contest_of(before, report.id))
+            return gone(1, plot.find_latest_contest(before, report.id))
         case after_roll.add_die:
             return gone(1, report.roll.contest)
         case after_roll.buy_one:
@@ -206,21 +219,21 @@ def made_by_rule(step):
             return -price(report)
         case helping.interfere:
             return -1 - price(report)
-        case contests.contest | contests.answer:
+        case contests.roll_in_contest | contests.answer_contest:
             return gone(price(report.roll), report.roll.contest)
         case contests.call_off:
             return -sum(side.spent for side in report.contest.sides)
         case contests.give_in:
             return int(report.paid and before.lead(report.contest.other.lead).plot == 0)
-        case using.use:
+        case using.use_trigger:
             count = {each.word: each.count for each in report.usable.clauses}
             return count.get(Word.EARN, 0) + gone(count.get(Word.SPEND, 0), report.moment.contest)
     return 0
 
 
 def test_plot_points_are_made_and_destroyed_only_where_a_rule_says(steps):
-    allotting = {episodes.start, leads.create, import_text, leads.delete, campaigns.forget}
-    allotting |= {stages.join, mapping.promote}
+    allotting = {episodes.start_episode, leads.create, import_text, leads.delete, campaigns.forget}
+    allotting |= {stages.join_pathways, mapping.promote}
     checked = Counter()
     for step in (step for step in steps if step.action not in allotting):
         # The GM's supply has no end, so nothing is conserved in dealings with a Feature or with Trouble.
@@ -231,7 +244,7 @@ def test_plot_points_are_made_and_destroyed_only_where_a_rule_says(steps):
         if any(lead.feature for lead in step.before.leads) or any(len(each.leads) < 2 for each in touched):
             continue
         if (
-            step.action is contests.contest
+            step.action is contests.roll_in_contest
             and by_id(step.after.contests, step.outcome.report.contest.id) is None
         ):
             continue
@@ -240,7 +253,7 @@ def test_plot_points_are_made_and_destroyed_only_where_a_rule_says(steps):
     assert all(
         checked[rules, action]
         for rules in PlotRules
-        for action in (using.use, contests.answer, inflicting.win)
+        for action in (using.use_trigger, contests.answer_contest, inflicting.win)
     )
 
 
@@ -255,11 +268,14 @@ def test_no_contest_is_left_without_a_legal_move_besides_calling_it_off(steps):
             if going.halted_by is not None:
                 move, rest = helping.let_it_end, ()
             elif going.stress:
-                move, rest = inflicting.take_it, (one,)
+                move, rest = inflicting.take_stress, (one,)
             elif going.decided:
-                move, rest = inflicting.win, (inflicting.kinds(step.after, going.last.adjustments)[0], one)
+                move, rest = (
+                    inflicting.win,
+                    (inflicting.list_stress_kinds(step.after, going.last.adjustments)[0], one),
+                )
             else:
-                move, rest = contests.answer, (rolling.Called("d4"), one)
+                move, rest = contests.answer_contest, (rolling.RollRequest("d4"), one)
                 assert not any(step.after.lead(lead).stressed_out for lead in going.leads)
             assert move(*at, *rest).campaign.contests != step.after.contests
             seen[move] += 1
@@ -270,7 +286,13 @@ def test_value_steps_are_never_created(steps):
     def owned(lead):
         return sum(max(value.rating // 2 - 1, 0) + value.down for value in lead.of_kind(Kind.VALUE))
 
-    correcting = {answers.answer, traits.edit, import_text, changing.change, transfer.import_over}
+    correcting = {
+        answers.answer_question,
+        traits.edit_trait,
+        import_text,
+        changing.change,
+        transfer.import_over,
+    }
     for step in (step for step in steps if step.action not in correcting):
         for lead in step.after.leads:
             was = by_id(step.before.leads, lead.id)
@@ -279,10 +301,10 @@ def test_value_steps_are_never_created(steps):
 
 def test_every_move_that_a_guided_scene_offers_is_legal(steps):
     made = Counter()
-    leading_in = (drives.challenge, drives.leave, advancing.step_up)
+    leading_in = (drives.challenge, drives.leave, advancing.attempt_advance)
     for step in [step for step in steps if step.action in leading_in][::3]:
         campaign, lead = step.after, step.outcome.report.lead
-        for move in tag_scenes.moves(campaign.settings, lead):
+        for move in tag_scenes.list_moves(campaign.settings, lead):
             on = (campaign, GM, lead.id)
             match move:
                 case tag_scenes.Rewrite(drive):
@@ -297,9 +319,9 @@ def test_every_move_that_a_guided_scene_offers_is_legal(steps):
                     advancing.step_back(*on, move.payer.name)
                 case _ if move.advance.is_new:
                     new = {"new": move.advance.kind, "heritage": move.advance.heritage}
-                    advancing.step_up(*on, "Unheard of", lambda sides: 1, **new)
+                    advancing.attempt_advance(*on, "Unheard of", lambda sides: 1, **new)
                 case _:
-                    advancing.step_up(*on, move.advance.name, lambda sides: 1)
+                    advancing.attempt_advance(*on, move.advance.name, lambda sides: 1)
             made[type(move)] += 1
     assert len(made) == 5
 
@@ -314,7 +336,7 @@ def restorable(campaign, now):
     """Without what undo leaves alone: ids, chosen Leads, ended requests, votes, and rolls on record."""
     requests = (each for each in campaign.requests if by_id(now.requests, each.id))
     requests = tuple(replace(each, expires=NOW, reacted=(), said=(), approver=None) for each in requests)
-    campaign = replace(campaign, season=records.past(campaign), times_rolled=())
+    campaign = replace(campaign, season=records.list_past_records(campaign), times_rolled=())
     return replace(campaign, next_id=0, latest_rolls=(), using=(), requests=requests, rolls=())
 
 
@@ -334,7 +356,7 @@ class UndoAndTransfer(RuleBasedStateMachine):
                 # The store keeps the records that an import replaces, for its undo.
                 replaced = (each for each in step.before.season if not by_id(step.after.season, each.id))
                 self.campaign = replace(step.after, season=(*replaced, *step.after.season))
-                if change := changes.change_of(step.before, step.outcome, step.actor and step.actor.id):
+                if change := changes.compute_change(step.before, step.outcome, step.actor and step.actor.id):
                     self.history.insert(0, (change, step.before, step.after))
                 elif step.action is campaigns.forget:
                     self.history = []
@@ -349,7 +371,7 @@ class UndoAndTransfer(RuleBasedStateMachine):
                 assert "nothing to undo" in str(refusal)
                 return
             change, earlier, _ = self.history[at]
-            if reversal := changes.change_of(self.campaign, outcome, None):
+            if reversal := changes.compute_change(self.campaign, outcome, None):
                 again = changes.redo(outcome.campaign, change, reversal).campaign
                 assert restorable(again, again) == restorable(self.campaign, again)
             self.campaign, self.history = outcome.campaign, self.history[at + 1 :]
@@ -373,11 +395,11 @@ class UndoAndTransfer(RuleBasedStateMachine):
 
     @rule()
     def export_then_import_gives_the_same_campaign_and_sheets(self):
-        exported = transfer.exported(self.campaign, GM)
+        exported = transfer.export_campaign(self.campaign, GM)
         _, data = write_campaign(exported)
         imported = transfer.import_new(campaigns.Server(), GM, read_campaign(data)).campaign
         assert imported == exported
-        assert write_campaign(transfer.exported(imported, GM))[1] == data
+        assert write_campaign(transfer.export_campaign(imported, GM))[1] == data
         for was, now in zip(self.campaign.leads, imported.leads, strict=True):
             assert replace(now, id=was.id, bonus_id=was.bonus_id, scene=was.scene) == was
             sheet = write_sheet(now, imported.settings)

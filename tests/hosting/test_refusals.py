@@ -8,7 +8,7 @@ from shutil import copy
 
 import pytest
 
-from bot.client import certificates
+from bot.client import load_certificates
 from bot.storage.admin import revisions
 from bot.storage.campaign_file import read_campaign
 from engine.actions.access import Actor
@@ -22,7 +22,7 @@ OLD = Path(__file__).parents[1] / "fixtures" / "format-1"
 def test_a_python_with_no_root_certificates_can_still_check_discords(monkeypatch, tmp_path):
     for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
         monkeypatch.setenv(name, str(tmp_path / "nothing"))
-    context = certificates()
+    context = load_certificates()
     assert context.cert_store_stats()["x509_ca"] > 50
     assert context.check_hostname and context.verify_mode is ssl.CERT_REQUIRED
 

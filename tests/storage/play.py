@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 from bot import policy
 from bot.storage import ledger, schema
-from bot.storage.address import async_url, file_of
+from bot.storage.address import get_file, parse_url
 from bot.storage.admin.migrating import migrate
 from bot.storage.channel_links import Place
 from bot.storage.database import open_database
@@ -49,7 +49,9 @@ class Play:
         return Ticket(self.place, NOW, actor.id, interaction or next(_interactions))
 
     async def start(self, name="Harvest Moon"):
-        written = await self.store.start(self.ticket(), lambda s: campaigns.start(s, GM, name), worded())
+        written = await self.store.start(
+            self.ticket(), lambda s: campaigns.start_campaign(s, GM, name), worded()
+        )
         return written.outcome.campaign
 
     async def begin(self):
@@ -67,17 +69,19 @@ class Play:
         return written.outcome.report
 
     async def give(self, points=1, **options):
-        await self.do(plot.give, "Mara", points, **options)
+        await self.do(plot.give_plot, "Mara", points, **options)
 
     async def roll(self, by=ANN):
-        return await self.do(rolling.roll_dice, None, rolling.Called("love, duty"), lambda sides: 3, by=by)
+        return await self.do(
+            rolling.roll_dice, None, rolling.RollRequest("love, duty"), lambda sides: 3, by=by
+        )
 
     async def ask_for_a_draw(self):
         await self.do(wildpool.open_pool)
         return await self.do(requests.draw, None, 2, NOW, by=ANN)
 
     async def undo(self):
-        await self.store.undo(self.ticket(), lambda c, past: choice.to_undo(c, GM, past), worded())
+        await self.store.undo(self.ticket(), lambda c, past: choice.choose_undo(c, GM, past), worded())
 
     async def delete(self):
         await self.store.delete(self.ticket(), lambda campaign: campaigns.require_deletable(campaign, GM))
@@ -90,7 +94,7 @@ class Play:
 
     async def entries(self):
         """Oldest first."""
-        return await self.read(ledger.entries, (await self.campaign()).id, None, 10_000, older=False)
+        return await self.read(ledger.read_entries, (await self.campaign()).id, None, 10_000, older=False)
 
     async def read(self, query, *arguments, **options):
         return await self.database.read(lambda db: query(db, *arguments, **options))
@@ -125,4 +129,4 @@ def sqlite_url(path):
 
 def outsider(url, **options):
     """Another program's connection to a SQLite file."""
-    return closing(sqlite3.connect(file_of(async_url(url)), isolation_level=None, **options))
+    return closing(sqlite3.connect(get_file(parse_url(url)), isolation_level=None, **options))

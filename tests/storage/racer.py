@@ -17,7 +17,7 @@ async def race(url, own):
         sys.stdin.readline()
         # Half of the interactions are this process's own, and half reach both processes.
         ids = [interaction for n in range(1, 21) for interaction in (n, own + n)]
-        steps = (play.do(plot.give, "Mara", 1, interaction=each) for each in ids)
+        steps = (play.do(plot.give_plot, "Mara", 1, interaction=each) for each in ids)
         results = await asyncio.gather(*steps, return_exceptions=True)
     print(sum(isinstance(each, Repeated) for each in results), flush=True)
 

@@ -6,7 +6,7 @@ from contextlib import closing
 
 from discord import ComponentType, MessageFlags
 
-from bot.storage.address import async_url
+from bot.storage.address import parse_url
 from bot.storage.admin.restoring import restore
 from engine.text.sheet_writer import write_sheet
 from tests.fixtures.make import ids_of
@@ -29,7 +29,7 @@ async def resume(table, tmp_path, database, discord):
     await table.wait(hours=1)
     async with table.offline():
         await table.store.database.close()
-        await restore(async_url(table.database_url), tmp_path / "old.db")
+        await restore(parse_url(table.database_url), tmp_path / "old.db")
     return table
 
 

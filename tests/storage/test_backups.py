@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from bot.storage import uploads
-from bot.storage.address import async_url
+from bot.storage.address import parse_url
 from bot.storage.admin import copying
 from bot.storage.admin.backups import back_up
 from bot.storage.admin.restoring import Restored, restore
@@ -15,7 +15,7 @@ from tests.support.databases import sqlite_only
 
 @pytest.fixture
 def url(database_url):
-    return async_url(database_url)
+    return parse_url(database_url)
 
 
 async def fill(play):
@@ -57,7 +57,7 @@ async def test_a_sqlite_database_moves_to_an_empty_one_and_plays_on(url, databas
         deleted = await fill(await play.begin())
         await play.give()
         rows = await play.rows()
-    assert await restore(url, await back_up(async_url(old))) == Restored(1, None)
+    assert await restore(url, await back_up(parse_url(old))) == Restored(1, None)
     async with opened(database_url) as moved:
         assert but_for_counters(await moved.rows()) == but_for_counters(rows)
         await moved.undo()
@@ -85,7 +85,7 @@ async def test_ids_from_a_database_that_was_lost_are_not_given_out_again(url, da
     lost = sqlite_url(tmp_path / "lost.db")
     async with opened(lost) as play:
         await play.begin()
-        backup = await back_up(async_url(lost))
+        backup = await back_up(parse_url(lost))
         item, campaign = await ids_given_out(play, GUILD + 1)
     await restore(url, backup)
     async with opened(database_url) as play:

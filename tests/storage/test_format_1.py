@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.storage.address import async_url
+from bot.storage.address import parse_url
 from bot.storage.admin.restoring import restore
 from bot.storage.campaign_file import read_campaign
 from bot.storage.channel_links import Place
@@ -37,7 +37,7 @@ async def resumed(table, tmp_path):
 
 
 async def test_the_database_and_the_export_hold_the_same_whole_campaign(database_url):
-    await restore(async_url(database_url), FOLDER / "database.sqlite")
+    await restore(parse_url(database_url), FOLDER / "database.sqlite")
     async with opened(database_url) as play:
         stored = await play.at(Place(int(DISCORD["ids"]["server"]), 1)).campaign()
         rows = await play.rows()

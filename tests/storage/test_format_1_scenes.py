@@ -26,7 +26,7 @@ async def test_every_old_choice_stands_for_a_move(table, old):
         message = old(step)
         posted = {message.button(label).data["custom_id"].split(":")[-1] for label in message.buttons}
         posted |= {option["value"] for menu in message.menus for option in menu.data["options"]}
-        assert posted == set(map(old_tokens.of_move, tag_scenes.moves(campaign.settings, lead)))
+        assert posted == set(map(old_tokens.hash_move, tag_scenes.list_moves(campaign.settings, lead)))
 
 
 async def test_rewriting_leaving_stepping_up_and_paying(table, old):

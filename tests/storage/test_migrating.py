@@ -9,7 +9,7 @@ from sqlalchemy import inspect
 
 import migrations
 from bot.storage import schema
-from bot.storage.address import async_url
+from bot.storage.address import parse_url
 from bot.storage.admin import revisions
 from bot.storage.admin.backups import back_up
 from bot.storage.admin.health import Health, examine
@@ -35,7 +35,7 @@ def next_version(tmp_path, monkeypatch):
         scripts = shutil.copytree(Path(migrations.__file__).parent, tmp_path / "scripts")
         (scripts / "versions" / "next.py").write_text(
             "import sqlalchemy as sa\nfrom alembic import op\n"
-            f"revision, down_revision = 'next', {revisions.latest()!r}\ndef upgrade():{body}"
+            f"revision, down_revision = 'next', {revisions.get_latest()!r}\ndef upgrade():{body}"
         )
         monkeypatch.setattr(revisions, "SCRIPTS", str(scripts))
 
@@ -72,7 +72,7 @@ async def test_the_migrations_give_exactly_the_schema(empty):
 
 
 async def test_a_new_or_current_database_needs_no_backup(database_url, tmp_path):
-    latest = revisions.latest()
+    latest = revisions.get_latest()
     assert await migrate(database_url) == Migrated(None, latest)
     assert await migrate(database_url) == Migrated(latest, latest)
     assert not (tmp_path / "backups").exists()
@@ -80,10 +80,10 @@ async def test_a_new_or_current_database_needs_no_backup(database_url, tmp_path)
 
 async def test_an_upgrade_keeps_every_row_and_backs_up_first(play, database_url, next_version, monkeypatch):
     await play.ask_for_a_draw()
-    rows, today = await play.rows(), revisions.latest()
+    rows, today = await play.rows(), revisions.get_latest()
     await play.database.close()
     next_version()
-    assert await examine(async_url(database_url)) == Health(today)
+    assert await examine(parse_url(database_url)) == Health(today)
     migrated = await migrate(database_url)
     assert (migrated.before, migrated.after) == (today, "next")
     assert await play.rows() == rows
@@ -115,22 +115,22 @@ async def test_an_upgrade_that_would_orphan_rows_is_rolled_back(play, database_u
 
 
 async def test_no_upgrade_runs_without_its_backup(play, database_url, next_version, tmp_path):
-    today = revisions.latest()
+    today = revisions.get_latest()
     next_version()
     (tmp_path / "backups").write_text("A file, where the folder should go.")
     with pytest.raises(Unusable, match="No backup can be written"):
         await migrate(database_url)
-    assert await play.read(revisions.current) == today
+    assert await play.read(revisions.read_current) == today
 
 
 async def test_an_older_backup_is_upgraded_as_it_is_restored(play, database_url, next_version):
-    url = async_url(database_url)
+    url = parse_url(database_url)
     backup = await back_up(url)
     await play.give()
     await play.database.close()
     next_version()
     await restore(url, backup)
-    assert (await play.plot(), await play.read(revisions.current)) == (3, "next")
+    assert (await play.plot(), await play.read(revisions.read_current)) == (3, "next")
 
 
 async def test_a_database_from_a_newer_version_is_refused_and_left_alone(play, database_url):
@@ -145,7 +145,7 @@ async def test_a_database_from_a_newer_version_is_refused_and_left_alone(play, d
 async def test_a_current_database_starts_while_someone_else_is_writing(play, database_url):
     with outsider(database_url) as other:
         other.execute("BEGIN IMMEDIATE")
-        assert (await migrate(f"{database_url}?timeout=0")).before == revisions.latest()
+        assert (await migrate(f"{database_url}?timeout=0")).before == revisions.get_latest()
 
 
 async def test_an_upgrade_clears_what_killed_backups_left(play, database_url, next_version, tmp_path):

@@ -4,11 +4,11 @@ from dataclasses import fields, replace
 
 import pytest
 
-from bot.announcing.differences import differences
+from bot.announcing.differences import list_differences
 from engine.actions.undo.changes import Change, Table
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Settings
-from engine.campaign.state import Campaign, Episode, Scene, placed
+from engine.campaign.state import Campaign, Episode, Scene, put_by_id
 from engine.core.dice import Face
 from engine.core.traits import Kind, Mark, Trait
 from engine.signature.points import Purse, Side
@@ -108,8 +108,8 @@ def test_a_change_to_an_announced_field_gets_a_line(kind, name):
         lead = lead.changing(old, replace(old, **change))
     elif kind is Lead:
         lead = replace(lead, **change)
-    after = replace(before, **change if kind is Campaign else {"leads": placed(before.leads, lead)})
-    assert differences(before, after)
+    after = replace(before, **change if kind is Campaign else {"leads": put_by_id(before.leads, lead)})
+    assert list_differences(before, after)
 
 
 def test_undo_keeps_every_field_of_a_campaign():

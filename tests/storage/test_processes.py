@@ -27,7 +27,7 @@ async def test_two_processes_migrate_once_and_apply_each_interaction_once(databa
     ]
     try:
         assert await reports(racers) == ["ready", "ready"]
-        assert await next_step(racers) == [revisions.latest(), "None"]
+        assert await next_step(racers) == [revisions.get_latest(), "None"]
         async with opened(database_url) as play:
             await play.begin()
             assert sum(map(int, await next_step(racers))) == 20

@@ -28,12 +28,12 @@ async def forget(play, member, *, erase_leads=False):
 
 async def test_a_decided_request_keeps_its_words_until_they_are_cleared(play):
     draw = await play.ask_for_a_draw()
-    [posted] = await play.read(posted_messages.ballots, ALL)
+    [posted] = await play.read(posted_messages.list_ballots, ALL)
     assert (posted.guild, posted.item, posted.channel, posted.message) == (GUILD, draw.id, CHANNEL, None)
     await play.write(posted_messages.move, replace(posted, message=CHANNEL + 9))
     await play.do(requests.withdraw, draw.id, by=ANN)
     decided = replace(posted, message=CHANNEL + 9, result="WITHDRAWN", closing="Closed.")
-    assert await play.read(posted_messages.ballots, ALL) == [decided]
+    assert await play.read(posted_messages.list_ballots, ALL) == [decided]
     await play.write(posted_messages.clear, posted.campaign, posted.item)
     assert await play.read(posted_messages.find, *posted.key) is None
 
@@ -51,7 +51,7 @@ async def test_each_server_belongs_to_the_one_shard_that_discord_gives_it(empty)
         )
     for shard in range(3):
         ours = [guild for guild in guilds if (guild >> 22) % 3 == shard]
-        for listing in (posted_messages.ballots, posted_messages.boards):
+        for listing in (posted_messages.list_ballots, posted_messages.list_boards):
             assert sorted(posted.guild for posted in await empty.read(listing, Shard(shard, 3))) == ours
 
 
@@ -89,16 +89,24 @@ async def test_a_shard_neither_marks_nor_purges_the_servers_of_another(play):
 @pytest.mark.parametrize("erase_leads", [False, True])
 async def test_a_forgotten_member_is_in_no_row(play, erase_leads):
     await play.roll()
-    await play.do(contests.contest, None, "Theo", rolling.Called("love, duty"), None, lambda sides: 3, by=ANN)
+    await play.do(
+        contests.roll_in_contest,
+        None,
+        "Theo",
+        rolling.RollRequest("love, duty"),
+        None,
+        lambda sides: 3,
+        by=ANN,
+    )
     await play.ask_for_a_draw()
     await play.give(word=worded(f"A point for <@{ANN.id}>."))
-    assert len(await play.read(erasing.knowing, ANN.id, None)) == 1
+    assert len(await play.read(erasing.find_campaigns_with, ANN.id, None)) == 1
     await forget(play, ANN, erase_leads=erase_leads)
     cells = [str(cell) for rows in (await play.rows()).values() for row in rows for cell in row]
     assert not [cell for cell in cells if cell == ANN.id or f'"{ANN.id}"' in cell or f"@{ANN.id}" in cell]
-    assert await play.read(erasing.knowing, ANN.id, None) == []
-    assert len(await play.read(erasing.knowing, BEN.id, GUILD)) == 1
-    assert await play.read(erasing.knowing, BEN.id, GUILD + 1) == []
+    assert await play.read(erasing.find_campaigns_with, ANN.id, None) == []
+    assert len(await play.read(erasing.find_campaigns_with, BEN.id, GUILD)) == 1
+    assert await play.read(erasing.find_campaigns_with, BEN.id, GUILD + 1) == []
 
 
 async def test_erasing_a_lead_erases_its_history_and_no_other(play):

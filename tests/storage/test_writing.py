@@ -24,7 +24,7 @@ async def outcomes(*steps):
 
 async def test_what_a_rule_returns_is_what_is_loaded_after_a_restart(play, database_url):
     await play.ask_for_a_draw()
-    written = await play.store.write(play.ticket(), lambda c: plot.give(c, GM, "Mara", 2), worded())
+    written = await play.store.write(play.ticket(), lambda c: plot.give_plot(c, GM, "Mara", 2), worded())
     async with opened(database_url) as later:
         assert await later.campaign() == written.outcome.campaign
 
@@ -36,7 +36,7 @@ async def test_a_hundred_writes_at_once_all_land(play):
 
 
 async def test_points_raced_for_are_spent_once(play):
-    spending = (play.do(plot.spend, "Mara", 1) for _ in range(10))
+    spending = (play.do(plot.spend_plot, "Mara", 1) for _ in range(10))
     assert await outcomes(*spending) == ["Moved"] * 3 + ["Refusal"] * 7
     assert await play.plot() == 0
 
@@ -64,7 +64,7 @@ async def test_writes_that_wait_together_each_fail_alone(play):
         db.execute(schema.leads.update().values(plot=99))
         raise ZeroDivisionError
 
-    steps = [play.give(), play.write(fail_after_writing), play.give(), play.do(plot.spend, "Mara", 50)]
+    steps = [play.give(), play.write(fail_after_writing), play.give(), play.do(plot.spend_plot, "Mara", 50)]
     assert await outcomes(*steps) == ["NoneType", "NoneType", "Refusal", "ZeroDivisionError"]
     assert await play.plot() == 5
 
@@ -87,9 +87,9 @@ async def test_an_interaction_delivered_five_times_at_once_is_applied_once(play)
 
 async def test_a_repeated_start_makes_no_second_campaign(empty):
     ticket = empty.ticket()
-    await empty.store.start(ticket, lambda server: campaigns.start(server, GM, "One"), worded())
+    await empty.store.start(ticket, lambda server: campaigns.start_campaign(server, GM, "One"), worded())
     with pytest.raises(Repeated):
-        await empty.store.start(ticket, lambda server: campaigns.start(server, GM, "Two"), worded())
+        await empty.store.start(ticket, lambda server: campaigns.start_campaign(server, GM, "Two"), worded())
 
 
 async def test_two_starts_of_one_name_at_once_make_one_campaign(empty):
@@ -154,7 +154,7 @@ async def test_a_roll_is_loaded_only_when_asked_for(play):
     roll = await play.roll()
     assert (await play.campaign()).rolls == ()
     assert (await play.campaign(roll.id)).rolls == (roll,)
-    assert await play.read(dice_tallies.faces, (await play.campaign()).id, ANN.id) == {(4, 3): 2}
+    assert await play.read(dice_tallies.count_faces, (await play.campaign()).id, ANN.id) == {(4, 3): 2}
 
 
 async def test_a_thread_follows_its_parent_and_a_parent_its_server(play):
@@ -184,7 +184,7 @@ async def test_a_change_to_one_lead_saves_that_row_alone(play):
     def work(db):
         before = state.load(db, HERE, lock=True).campaign
         event.listen(db, "before_cursor_execute", lambda _db, _cursor, sql, *_: statements.append(sql))
-        state.save(db, before, plot.give(before, GM, "Mara", 1).campaign)
+        state.save(db, before, plot.give_plot(before, GM, "Mara", 1).campaign)
 
     await play.database.write(work)
     assert [sql.split()[:2] for sql in statements] == [["UPDATE", "leads"]]

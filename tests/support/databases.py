@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shutil
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -52,3 +53,14 @@ def fresh_database(folder):
 def database_url(tmp_path):
     with fresh_database(tmp_path) as url:
         yield url
+
+
+async def copy_migrated(url, folder):
+    """Puts an empty, migrated SQLite database at the address, since migrating one for each test is slow."""
+    from bot.storage.admin.migrating import migrate
+
+    if not POSTGRES_URL:
+        template = folder / "migrated.db"
+        if not template.exists():
+            await migrate(f"sqlite:///{template}")
+        shutil.copy(template, make_url(url).database)

@@ -14,7 +14,7 @@ from bot.interactions.options import AnyLead, Challengeable, Named, OtherLead, O
 from bot.interactions.reply import Reply
 from engine.actions import access
 from engine.actions.play import contests, helping
-from engine.actions.play.rolling import Called
+from engine.actions.play.rolling import RollRequest
 
 
 @command()
@@ -38,7 +38,7 @@ async def contest(
     """
     if dice is None:
         campaign = await reply.campaign(for_caller=True)
-        stance = contests.facing(campaign, reply.actor, lead, opponent)
+        stance = contests.prepare_contest_roll(campaign, reply.actor, lead, opponent)
         assert stance.lead is not None
         draft = Draft(
             Purpose.CONTEST,
@@ -48,10 +48,10 @@ async def contest(
         )
         await open_builder(reply, draft, challenge=challenge, limit=limit)
         return
-    called = Called(dice, challenge, limit=limit)
+    called = RollRequest(dice, challenge, limit=limit)
     await reply.change(
-        lambda c: contests.contest(c, reply.actor, lead, opponent, called, stakes, reply.roll),
-        contest_views.turn_taken,
+        lambda c: contests.roll_in_contest(c, reply.actor, lead, opponent, called, stakes, reply.roll),
+        contest_views.render_turn,
     )
 
 
@@ -73,7 +73,7 @@ async def call_test(
     """
     await reply.change(
         lambda c: contests.call_test(c, reply.actor, target, reply.roll, vs, label, extra),
-        contest_views.turn_taken,
+        contest_views.render_turn,
     )
 
 
@@ -95,12 +95,16 @@ async def aid(
     if dice is None:
         campaign = await reply.campaign(for_caller=True)
         draft = Draft(
-            Purpose.AID, access.acting_lead(campaign, reply.actor, lead).id, str(campaign.lead(target).id)
+            Purpose.AID,
+            access.get_lead_to_change(campaign, reply.actor, lead).id,
+            str(campaign.lead(target).id),
         )
         await open_builder(reply, draft, challenge=challenge)
         return
-    called = Called(dice, challenge)
-    await reply.change(lambda c: helping.aid(c, reply.actor, lead, target, called, reply.roll), rolls.rolled)
+    called = RollRequest(dice, challenge)
+    await reply.change(
+        lambda c: helping.aid(c, reply.actor, lead, target, called, reply.roll), rolls.render_roll
+    )
 
 
 @command()
@@ -119,14 +123,17 @@ async def interfere(
         challenge: A Drive to challenge
     """
     campaign = await reply.campaign(for_caller=True)
-    going = helping.named_contest(campaign, contest).id
+    going = helping.pick_contest(campaign, contest).id
     if dice is None:
-        draft = Draft(Purpose.INTERFERE, access.acting_lead(campaign, reply.actor, lead).id, str(going))
+        draft = Draft(
+            Purpose.INTERFERE, access.get_lead_to_change(campaign, reply.actor, lead).id, str(going)
+        )
         await open_builder(reply, draft, challenge=challenge)
         return
-    called = Called(dice, challenge)
+    called = RollRequest(dice, challenge)
     await reply.change(
-        lambda c: helping.interfere(c, reply.actor, lead, going, called, reply.roll), contest_views.interfered
+        lambda c: helping.interfere(c, reply.actor, lead, going, called, reply.roll),
+        contest_views.render_interference,
     )
 
 

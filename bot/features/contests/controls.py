@@ -12,7 +12,7 @@ from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap, Unanswered
 from engine.actions.play import contests, helping, inflicting
 from engine.actions.play.contests import CannotPay
-from engine.actions.play.rolling import Called
+from engine.actions.play.rolling import RollRequest
 
 
 async def answer(reply: Reply, tap: Tap[AnswerContest]) -> None:
@@ -20,13 +20,14 @@ async def answer(reply: Reply, tap: Tap[AnswerContest]) -> None:
     contest, turn, typed = tap.control.contest, tap.control.turn, tap.typed or {}
     if tap.typed is None:
         campaign = await reply.campaign(for_caller=True)
-        side = contests.to_move(campaign, reply.actor, contest, turn, decided=False).other
+        side = contests.get_contest_to_move_in(campaign, reply.actor, contest, turn, decided=False).other
         if side.lead is not None:
             await open_builder(reply, Draft(Purpose.ANSWER, side.lead, str(turn)))
             return
-    called = Called(typed.get("dice", ""), typed.get("challenge", "").strip() or None)
+    called = RollRequest(typed.get("dice", ""), typed.get("challenge", "").strip() or None)
     await reply.change(
-        lambda c: contests.answer(c, reply.actor, contest, turn, called, reply.roll), views.turn_taken
+        lambda c: contests.answer_contest(c, reply.actor, contest, turn, called, reply.roll),
+        views.render_turn,
     )
 
 
@@ -36,39 +37,44 @@ async def give_in(reply: Reply, tap: Tap[GiveIn]) -> None:
     try:
         await reply.change(
             lambda c: contests.give_in(c, reply.actor, at.contest, at.turn, int(drive) if drive else None),
-            views.gave_in,
+            views.render_giving_in,
             close=tap.close_with("You gave in."),
         )
     except CannotPay as lacking:
-        raise Unanswered(views.drive_question(lacking), replace(at, answers=())) from None
+        raise Unanswered(views.ask_which_drive(lacking), replace(at, answers=())) from None
 
 
 async def win(reply: Reply, tap: Tap[WinContest]) -> None:
     at, kind = tap.control, tap.take_answer() or ""
     await reply.change(
-        lambda c: inflicting.win(c, reply.actor, at.contest, at.turn, kind, reply.roll), views.blow
+        lambda c: inflicting.win(c, reply.actor, at.contest, at.turn, kind, reply.roll), views.render_blow
     )
 
 
 async def take_stress(reply: Reply, tap: Tap[TakeStress]) -> None:
     at = tap.control
     await reply.change(
-        lambda c: inflicting.take_it(c, reply.actor, at.contest, at.turn, reply.roll), growth.struck
+        lambda c: inflicting.take_stress(c, reply.actor, at.contest, at.turn, reply.roll),
+        growth.render_stress_taken,
     )
 
 
 async def go_on(reply: Reply, tap: Tap[GoOn]) -> None:
     at = tap.control
-    await reply.change(lambda c: helping.go_on(c, reply.actor, at.contest, at.turn), views.went_on)
+    await reply.change(lambda c: helping.go_on(c, reply.actor, at.contest, at.turn), views.render_going_on)
 
 
 async def let_it_end(reply: Reply, tap: Tap[LetItEnd]) -> None:
     at = tap.control
-    await reply.change(lambda c: helping.let_it_end(c, reply.actor, at.contest, at.turn), views.let_end)
+    await reply.change(
+        lambda c: helping.let_it_end(c, reply.actor, at.contest, at.turn), views.render_let_end
+    )
 
 
 async def call_off(reply: Reply, tap: Tap[CallOff]) -> None:
-    await reply.change(lambda c: contests.call_off(c, reply.actor, tap.control.contest), views.called_off)
+    await reply.change(
+        lambda c: contests.call_off(c, reply.actor, tap.control.contest), views.render_called_off
+    )
 
 
 HANDLERS: Handlers = {

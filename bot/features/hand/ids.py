@@ -13,5 +13,5 @@ class HandMove(Control, verb="hand"):
     move: str
 
 
-def play_rows(campaign: int) -> tuple[tuple[Button, ...]]:
+def make_play_rows(campaign: int) -> tuple[tuple[Button, ...]]:
     return ((Button("Play", HandMove(campaign, 0, "open"), "primary"),),)

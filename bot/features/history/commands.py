@@ -5,9 +5,9 @@ from discord.app_commands import Range
 
 from bot.features.history.controls import reading
 from bot.features.history.controls import undo as undoing
-from bot.features.history.views.dice_stats import dice_stats
+from bot.features.history.views.dice_stats import render_dice_stats
 from bot.interactions.commands import command
-from bot.interactions.options import AnyLead, optional_id
+from bot.interactions.options import AnyLead, read_optional_id
 from bot.interactions.reply import Reply
 from bot.storage import dice_tallies
 
@@ -25,9 +25,9 @@ async def history(reply: Reply, lead: AnyLead | None = None, file: bool = False)
     campaign = await reply.campaign()
     about = 0 if lead is None else campaign.lead(lead).id
     if file:
-        await reply.send(await reading.history_file(reply, campaign, about))
+        await reply.send(await reading.make_history_file(reply, campaign, about))
     else:
-        await reply.send(await reading.history_page(reply, campaign, about, None, older=True))
+        await reply.send(await reading.load_history_page(reply, campaign, about, None, older=True))
 
 
 @command()
@@ -58,9 +58,9 @@ async def dicestats(reply: Reply, member: discord.User | None = None) -> None:
     Args:
         member: Only the rolls that this member made
     """
-    campaign, who = await reply.campaign(), optional_id(member)
-    faces = await reply.read(dice_tallies.faces, campaign.id, who)
-    await reply.send(dice_stats(campaign, faces, who))
+    campaign, who = await reply.campaign(), read_optional_id(member)
+    faces = await reply.read(dice_tallies.count_faces, campaign.id, who)
+    await reply.send(render_dice_stats(campaign, faces, who))
 
 
 COMMANDS = (history, undo, redo, dicestats)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from discord.app_commands import Group
 
-from bot.features.map.controls import picture
+from bot.features.map.controls import post_picture
 from bot.features.map.suggestions import erasable, promotable, shapes, sources
 from bot.features.map.views import map as say
 from bot.interactions.commands import command
@@ -31,11 +31,11 @@ async def show(reply: Reply, focus: AnyShape | None = None, format: Format | Non
     campaign = await reply.campaign()
 
     def shown() -> Post:
-        drawn = mapping.viewed(campaign)
+        drawn = mapping.view_map(campaign)
         shape = drawn.shape(focus) if focus else None
         if format == "text":
-            return say.as_text(campaign, shape)
-        return picture(reply, campaign, shape, "svg" if format == "svg" else "png")
+            return say.render_text(campaign, shape)
+        return post_picture(reply, campaign, shape, "svg" if format == "svg" else "png")
 
     await reply.send(await asyncio.to_thread(shown))
 
@@ -50,7 +50,7 @@ async def add(
         name: Its name
         kind: An Extra is a circle, and a Location a diamond
     """
-    await reply.change(lambda c: mapping.add(c, reply.actor, name, kind), say.added)
+    await reply.change(lambda c: mapping.add_shape(c, reply.actor, name, kind), say.render_added)
 
 
 @command(group)
@@ -62,7 +62,9 @@ async def arrow(reply: Reply, source: Annotated[str, Named(sources)], target: An
         target: Where it points
         label: What it says; for a Relationship, the statement
     """
-    await reply.change(lambda c: mapping.arrow(c, reply.actor, source, target, label), say.arrow_drawn)
+    await reply.change(
+        lambda c: mapping.draw_arrow(c, reply.actor, source, target, label), say.render_arrow_drawn
+    )
 
 
 @command(group)
@@ -72,7 +74,7 @@ async def erase(reply: Reply, what: Annotated[str, Named(erasable)]) -> None:
     Args:
         what: A shape, or an arrow such as Mara -> Barn
     """
-    await reply.change(lambda c: mapping.erase(c, reply.actor, what), say.erased)
+    await reply.change(lambda c: mapping.erase(c, reply.actor, what), say.render_erased)
 
 
 @command(group)
@@ -82,7 +84,7 @@ async def promote(reply: Reply, extra: Annotated[str, Named(promotable)]) -> Non
     Args:
         extra: Which Extra
     """
-    await reply.change(lambda c: mapping.promote(c, reply.actor, extra), say.promoted)
+    await reply.change(lambda c: mapping.promote(c, reply.actor, extra), say.render_promoted)
 
 
 COMMANDS = (group,)

@@ -12,7 +12,7 @@ from bot.features.pathways import controls, suggestions
 from bot.features.pathways.views import board as say
 from bot.features.pathways.views import steps
 from bot.interactions.commands import command
-from bot.interactions.options import Named, contents, member_id
+from bot.interactions.options import Named, download, read_member_id
 from bot.interactions.reply import Reply
 from bot.ui.post import Audience, File, Post
 from engine.actions.pathways import answers, stages
@@ -23,7 +23,7 @@ group = Group(name="pathways", description="Make your Leads together, stage by s
 
 
 @cache
-def default_chart() -> str:
+def read_default_chart() -> str:
     return (files("bot.features.pathways") / "pathways.toml").read_text(encoding="utf-8")
 
 
@@ -34,19 +34,19 @@ async def start(reply: Reply, chart: discord.Attachment | None = None) -> None:
     Args:
         chart: Your own chart, as a TOML file; /pathways chart gives one to change
     """
-    text = default_chart()
+    text = read_default_chart()
     if chart:
         require_chart_size(chart.size)
-        text = decode_chart(await contents(chart))
+        text = decode_chart(await download(chart))
     # Parsed here, so that the write, which holds up every other, finds the chart in the reader's cache.
     await asyncio.to_thread(read_chart, text)
-    await reply.change(lambda c: stages.start(c, reply.actor, text), say.started)
+    await reply.change(lambda c: stages.start_pathways(c, reply.actor, text), say.render_started)
 
 
 @command(group, private=True)
 async def chart(reply: Reply) -> None:
     """Get the chart in use as a file, to read or to change."""
-    file = File("pathways.toml", ((await reply.campaign()).pathways.chart or default_chart()).encode())
+    file = File("pathways.toml", ((await reply.campaign()).pathways.chart or read_default_chart()).encode())
     text = "The chart, as a text file. To use a changed one, a GM attaches it to `/pathways start`."
     await reply.send(Post(text, files=(file,), audience=Audience.CALLER))
 
@@ -58,7 +58,7 @@ async def join(reply: Reply, name: str) -> None:
     Args:
         name: Your Lead's name
     """
-    await reply.change(lambda c: stages.join(c, reply.actor, name), say.joined)
+    await reply.change(lambda c: stages.join_pathways(c, reply.actor, name), say.render_joined)
 
 
 @command(group)
@@ -74,15 +74,15 @@ async def skip(reply: Reply, member: discord.User) -> None:
     Args:
         member: Who is holding up the stage
     """
-    who = member_id(member)
-    saved = await reply.change(lambda c: stages.skip(c, reply.actor, who), lambda _: say.skipped(who))
-    await controls.milestones(reply, saved)
+    who = read_member_id(member)
+    saved = await reply.change(lambda c: stages.skip(c, reply.actor, who), lambda _: say.render_skipped(who))
+    await controls.announce_milestones(reply, saved)
 
 
 @command(group)
 async def cancel(reply: Reply) -> None:
     """GM: end Pathways here. The Leads and the map stay as they are."""
-    await reply.change(lambda c: stages.cancel(c, reply.actor), say.cancelled)
+    await reply.change(lambda c: stages.cancel(c, reply.actor), say.render_cancelled)
 
 
 @command(group)
@@ -101,7 +101,9 @@ async def step(
     """
     if choice is not None:
         await controls.change_aloud(
-            reply, lambda c: answers.answer(c, reply.actor, None, choice, name, text), steps.answered
+            reply,
+            lambda c: answers.answer_question(c, reply.actor, None, choice, name, text),
+            steps.render_answer,
         )
     elif name or text:
         raise Refusal(
@@ -115,7 +117,9 @@ async def step(
 @command(group)
 async def back(reply: Reply) -> None:
     """Take back your last answer in this stage."""
-    await controls.change_aloud(reply, lambda c: answers.back(c, reply.actor), steps.taken_back)
+    await controls.change_aloud(
+        reply, lambda c: answers.take_back_answer(c, reply.actor), steps.render_taken_back
+    )
 
 
 COMMANDS = (group,)

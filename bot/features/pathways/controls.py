@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.announcing.announcements import Tell
-from bot.features.map.controls import picture
+from bot.announcing.announcements import Render
+from bot.features.map.controls import post_picture
 from bot.features.map.views import map as mapped
 from bot.features.pathways.ids import BeginPathways, JoinPathways, MyTurn, PathwaysAnswer
 from bot.features.pathways.views import board as say
@@ -18,8 +18,14 @@ from bot.ui.post import Form, Post
 from engine.actions.map import mapping
 from engine.actions.outcome import Outcome
 from engine.actions.pathways import answers, stages
-from engine.actions.pathways.answers import Answered
-from engine.actions.pathways.questions import Answer, Question, awaited, group_stage, question
+from engine.actions.pathways.answers import QuestionAnswered
+from engine.actions.pathways.questions import (
+    AnswerOption,
+    PathwaysQuestion,
+    find_group_stage,
+    find_question,
+    list_awaited_leads,
+)
 from engine.campaign.state import Campaign
 from engine.core.refusal import Refusal
 
@@ -31,16 +37,16 @@ _STALE = (
 async def join(reply: Reply, tap: Tap[JoinPathways]) -> None:
     stages.require_joinable(await reply.campaign(), reply.actor)
     name = tap.fill_in(steps.JOIN_FORM)["name"]
-    await reply.change(lambda c: stages.join(c, reply.actor, name), say.joined)
+    await reply.change(lambda c: stages.join_pathways(c, reply.actor, name), say.render_joined)
 
 
 async def begin(reply: Reply, _tap: Tap[BeginPathways] | None = None) -> None:
-    await reply.change(lambda c: stages.begin(c, reply.actor), say.begun)
+    await reply.change(lambda c: stages.begin(c, reply.actor), say.render_begun)
 
 
 async def show_question(reply: Reply, _tap: Tap[MyTurn] | None = None) -> None:
     campaign, message = await reply.campaign(), reply.interaction.message
-    post = steps.asking(campaign, stages.walker(campaign, reply.actor)[0])
+    post = steps.render_question(campaign, stages.get_lead_and_walk(campaign, reply.actor)[0])
     await (reply.update(post) if message and message.flags.ephemeral else reply.send(post))
 
 
@@ -48,91 +54,99 @@ async def answer_by_tap(reply: Reply, tap: Tap[PathwaysAnswer]) -> None:
     lead_id, actor, token = tap.control.lead, reply.actor, tap.take_answer() or ""
 
     def check_turn(campaign: Campaign) -> Campaign:
-        if steps.turn_token(stages.walker(campaign, actor, lead_id)[0]) != tap.control.turn:
+        if steps.make_turn_token(stages.get_lead_and_walk(campaign, actor, lead_id)[0]) != tap.control.turn:
             raise Stale(_STALE)
         return campaign
 
-    def apply_answers(campaign: Campaign) -> Outcome[Answered]:
+    def apply_answers(campaign: Campaign) -> Outcome[QuestionAnswered]:
         """Applies the tapped answer, or each of the several in a form of blanks."""
         campaign = first = check_turn(campaign)
         for each, text in (typed if token == steps.WRITE else {token: typed.get("text", "")}).items():
-            chosen = _answer(_asked(campaign, lead_id), each)
-            outcome = answers.answer(campaign, actor, lead_id, chosen.name, typed.get("name", ""), text)
+            chosen = _find_answer(_require_question(campaign, lead_id), each)
+            outcome = answers.answer_question(
+                campaign, actor, lead_id, chosen.name, typed.get("name", ""), text
+            )
             campaign = outcome.campaign
         return outcome.reporting(replace(outcome.report, before=first))
 
     if token == steps.BACK:
         await _change_in_private(
-            reply, lead_id, lambda c: answers.back(check_turn(c), actor, lead_id), steps.taken_back
+            reply,
+            lead_id,
+            lambda c: answers.take_back_answer(check_turn(c), actor, lead_id),
+            steps.render_taken_back,
         )
         return
     campaign = check_turn(await reply.campaign())
     if tap.page is not None:
-        await reply.update(steps.asking(campaign, campaign.lead(lead_id), page=tap.page))
+        await reply.update(steps.render_question(campaign, campaign.lead(lead_id), page=tap.page))
         return
-    typed = tap.fill_in(form) if (form := _choose_form(_asked(campaign, lead_id), token)) else {}
-    await _change_in_private(reply, lead_id, apply_answers, steps.answered)
+    typed = tap.fill_in(form) if (form := _choose_form(_require_question(campaign, lead_id), token)) else {}
+    await _change_in_private(reply, lead_id, apply_answers, steps.render_answer)
 
 
-async def change_aloud(reply: Reply, rule: Callable[[Campaign], Outcome[R]], tell: Tell[R]) -> None:
+async def change_aloud(reply: Reply, rule: Callable[[Campaign], Outcome[R]], tell: Render[R]) -> None:
     """Applies a typed answer: the table hears it, and the caller gets the next question."""
     saved = await reply.change(rule, tell)
-    lead = saved.after.lead(stages.walker(saved.before, reply.actor)[0].id)
-    await milestones(reply, saved, lead.id)
-    if question(saved.after, lead):
-        await reply.send(steps.asking(saved.after, lead))
+    lead = saved.after.lead(stages.get_lead_and_walk(saved.before, reply.actor)[0].id)
+    await announce_milestones(reply, saved, lead.id)
+    if find_question(saved.after, lead):
+        await reply.send(steps.render_question(saved.after, lead))
 
 
 async def _change_in_private(
-    reply: Reply, lead_id: int, rule: Callable[[Campaign], Outcome[R]], tell: Tell[R]
+    reply: Reply, lead_id: int, rule: Callable[[Campaign], Outcome[R]], tell: Render[R]
 ) -> None:
     """Applies a tapped answer. The table hears only when the Lead finishes a stage, or goes back into one."""
     saved = await reply.save(Store.write, rule, tell)
     was, lead, post = saved.before.lead(lead_id), saved.after.lead(lead_id), None
     if was.walk and lead.walk and lead.walk.at.stage != was.walk.at.stage:
         post = (
-            steps.stage_summary(saved.after, lead) if lead.walk.at.stage > was.walk.at.stage else saved.post
+            steps.summarise_stage(saved.after, lead) if lead.walk.at.stage > was.walk.at.stage else saved.post
         )
-    asking = steps.asking(saved.after, lead, saved.post.text if saved.post else "")
+    asking = steps.render_question(saved.after, lead, saved.post.text if saved.post else "")
     await reply.announce(replace(saved, post=post), lambda _: asking)
-    await milestones(reply, saved, lead_id)
+    await announce_milestones(reply, saved, lead_id)
 
 
-def _choose_form(asked: Question, token: str) -> Form | None:
+def _choose_form(asked: PathwaysQuestion, token: str) -> Form | None:
     if token != steps.WRITE:
-        return steps.answer_form(asked, _answer(asked, token))
+        return steps.make_answer_form(asked, _find_answer(asked, token))
     if len(asked.answers) == 1:
         raise Stale(_STALE)
-    return steps.blanks_form(asked)
+    return steps.make_blanks_form(asked)
 
 
-async def milestones(reply: Reply, saved: Saved, lead_id: int | None = None) -> None:
+async def announce_milestones(reply: Reply, saved: Saved, lead_id: int | None = None) -> None:
     """Tells the table of an Extra to promote, a finished sheet, and the map after each stage."""
     before, after = saved.before, saved.after
-    posts = list(mapped.promotion_offers(after, mapping.newly_shared(before, after)))
+    posts = list(mapped.offer_promotions(after, mapping.list_newly_shared(before, after)))
     if lead_id is not None and (walk := after.lead(lead_id).walk) and walk.at.finished:
-        posts.append(sheets.sheet(after, after.lead(lead_id)))
-    was, now = group_stage(before), group_stage(after)
+        posts.append(sheets.render_sheet(after, after.lead(lead_id)))
+    was, now = find_group_stage(before), find_group_stage(after)
     if was is not None and now is not None and now > was:
-        posts += [picture(reply, after), *([say.stage_opened(after)] if awaited(after) else [])]
+        posts += [
+            post_picture(reply, after),
+            *([say.render_stage_opened(after)] if list_awaited_leads(after) else []),
+        ]
     elif before.in_pathways and not after.in_pathways:
         posts += [
-            picture(reply, after),
+            post_picture(reply, after),
             Post("Every Lead is ready. `/play` or `/roll` makes the first roll."),
         ]
     for post in posts:
         await reply.send(post)
 
 
-def _asked(campaign: Campaign, lead_id: int) -> Question:
+def _require_question(campaign: Campaign, lead_id: int) -> PathwaysQuestion:
     lead = campaign.lead(lead_id)
-    if asked := question(campaign, lead):
+    if asked := find_question(campaign, lead):
         return asked
-    raise Refusal(stages.why_not_asked(campaign, lead))
+    raise Refusal(stages.explain_not_asked(campaign, lead))
 
 
-def _answer(asked: Question, token: str) -> Answer:
-    return find_tapped(asked.answers, lambda each: steps.answer_token(each) == token, Stale(_STALE))
+def _find_answer(asked: PathwaysQuestion, token: str) -> AnswerOption:
+    return find_tapped(asked.answers, lambda each: steps.make_answer_token(each) == token, Stale(_STALE))
 
 
 HANDLERS: Handlers = {

@@ -5,26 +5,29 @@ from typing import Annotated
 
 from bot.interactions.labels import Suggestion
 from bot.interactions.options import Named
-from bot.interactions.suggestions import Asking, traits_that
+from bot.interactions.suggestions import SuggestionContext, suggest_traits_that
 from engine.actions.play import contests
-from engine.actions.play.pools import Stance, as_trait
+from engine.actions.play.pools import RollContext, convert_to_trait
 from engine.core.refusal import Refusal
 from engine.core.traits import RESOURCES
-from engine.text.notation import TROUBLE, completions
+from engine.text.notation import TROUBLE, list_completions
 
-triplable = traits_that(lambda trait: trait.can_roll and trait.kind not in RESOURCES)
+triplable = suggest_traits_that(lambda trait: trait.can_roll and trait.kind not in RESOURCES)
 
 
-def dice(asking: Asking) -> list[Suggestion]:
+def dice(asking: SuggestionContext) -> list[Suggestion]:
     campaign, lead = asking.campaign, asking.lead
-    stance = Stance(campaign, lead)
+    stance = RollContext(campaign, lead)
     if opponent := asking.filled.get("opponent"):
         with suppress(Refusal):
-            stance = contests.facing(campaign, asking.actor, lead.id, opponent)
-    return [(text, text) for text in completions(asking.typed, [as_trait(pick) for pick in stance.choices])]
+            stance = contests.prepare_contest_roll(campaign, asking.actor, lead.id, opponent)
+    return [
+        (text, text)
+        for text in list_completions(asking.typed, [convert_to_trait(pick) for pick in stance.choices])
+    ]
 
 
-def opposition(asking: Asking) -> list[Suggestion]:
+def opposition(asking: SuggestionContext) -> list[Suggestion]:
     number = asking.typed.strip()
     if number.isascii() and number.isdigit():
         return [(number, number)]

@@ -11,13 +11,13 @@ from bot.features.sheets.ids import PasteSheet
 from bot.features.sheets.views import importing, sheets
 from bot.interactions import suggestions
 from bot.interactions.commands import command
-from bot.interactions.options import AnyLead, Heritage, Named, OwnLead, contents, one_of, optional_id
+from bot.interactions.options import AnyLead, Heritage, Named, OwnLead, download, one_of, read_optional_id
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Unanswered
 from engine.actions import access
 from engine.actions.sheets import leads, traits
 from engine.actions.sheets.leads import Casting
-from engine.actions.sheets.traits import Details
+from engine.actions.sheets.traits import TraitEdit
 from engine.core import limits
 from engine.core.traits import Kind, Mark
 from engine.signature.points import Side
@@ -40,10 +40,10 @@ async def create(
         feature: GM: True for a character of your own, with no vote and no share in the Wild Pool
         hidden: GM: True for a Feature that only GMs can see
     """
-    who = optional_id(player)
+    who = read_optional_id(player)
     await reply.change(
         lambda c: leads.create(c, reply.actor, name, who, feature=feature, hidden=hidden),
-        lambda outcome: sheets.created(outcome, reply.actor.id),
+        lambda outcome: sheets.render_created(outcome, reply.actor.id),
     )
 
 
@@ -63,20 +63,20 @@ async def import_(
         feature: GM: True for a character of your own
         hidden: GM: True for a Feature that only GMs can see
     """
-    who, casting = optional_id(player), Casting(feature, hidden)
+    who, casting = read_optional_id(player), Casting(feature, hidden)
     if file is None:
         raise Unanswered(
             importing.paste_form(), PasteSheet((await reply.campaign()).id, who, feature, hidden)
         )
-    limits.within(file.size, limits.SHEET_BYTES, "bytes (64 KiB) of sheet text")
-    await import_sheet(reply, decode_sheet(await contents(file)), who, casting)
+    limits.check_count(file.size, limits.SHEET_BYTES, "bytes (64 KiB) of sheet text")
+    await import_sheet(reply, decode_sheet(await download(file)), who, casting)
 
 
 @command(lead_group, private=True)
 async def export(reply: Reply, lead: AnyLead | None = None) -> None:
     """Get a sheet as a text file."""
     campaign = await reply.campaign()
-    await reply.send(sheets.exported(campaign, access.named_lead(campaign, reply.actor, lead)))
+    await reply.send(sheets.render_export(campaign, access.get_lead_to_view(campaign, reply.actor, lead)))
 
 
 @command(lead_group, private=True)
@@ -86,7 +86,7 @@ async def use(reply: Reply, lead: OwnLead | None = None) -> None:
     Args:
         lead: The one to use from now on
     """
-    await reply.change(lambda c: leads.use(c, reply.actor, lead), sheets.using)
+    await reply.change(lambda c: leads.use_lead(c, reply.actor, lead), sheets.render_lead_chosen)
 
 
 @command(lead_group)
@@ -108,19 +108,19 @@ async def edit(
         feature: GM: True to make it a character of your own; False to make it a Lead
         hidden: GM: True to hide a Feature from the players; False to reveal it
     """
-    who, casting = optional_id(player), Casting(feature, hidden)
+    who, casting = read_optional_id(player), Casting(feature, hidden)
     await reply.change(
-        lambda c: leads.edit(c, reply.actor, lead, name=name, player=who, side=side, casting=casting),
-        sheets.corrected,
+        lambda c: leads.edit_lead(c, reply.actor, lead, name=name, player=who, side=side, casting=casting),
+        sheets.render_correction,
     )
 
 
 @command(lead_group)
 async def delete(reply: Reply, lead: OwnLead | None = None) -> None:
     """Delete a Lead or a Feature."""
-    saved = await reply.change(lambda c: leads.delete(c, reply.actor, lead), sheets.deleted)
+    saved = await reply.change(lambda c: leads.delete(c, reply.actor, lead), sheets.render_deleted)
     # A stage of Pathways may have been waiting for this Lead alone.
-    await pathways_controls.milestones(reply, saved)
+    await pathways_controls.announce_milestones(reply, saved)
 
 
 @command()
@@ -131,7 +131,7 @@ async def sheet(reply: Reply, private: bool = False, lead: AnyLead | None = None
         private: True to show it to you alone
     """
     campaign = await reply.campaign(about=lead)
-    sheet = sheets.sheet(campaign, access.named_lead(campaign, reply.actor, lead))
+    sheet = sheets.render_sheet(campaign, access.get_lead_to_view(campaign, reply.actor, lead))
     await reply.send(sheet)
 
 
@@ -158,8 +158,10 @@ async def add(
         mark: Marks it as the Signature Trait, as Luck, or as a Complication
         effect: An Ability's or Gear's first Special Effect, which is free
     """
-    details = Details(name, rating, text, heritage, mark, effect=effect)
-    await reply.change(lambda c: traits.add(c, reply.actor, lead, kind, details), sheets.corrected)
+    details = TraitEdit(name, rating, text, heritage, mark, effect=effect)
+    await reply.change(
+        lambda c: traits.add_trait(c, reply.actor, lead, kind, details), sheets.render_correction
+    )
 
 
 @command(trait_group, "edit")
@@ -185,8 +187,10 @@ async def edit_trait(
         mark: Marks it as the Signature Trait, as Luck, or as a Complication
         note: A note to add, such as a trigger or a Limit; none clears its notes
     """
-    details = Details(name, rating, text, heritage, mark, note)
-    await reply.change(lambda c: traits.edit(c, reply.actor, lead, trait, details), sheets.corrected)
+    details = TraitEdit(name, rating, text, heritage, mark, note)
+    await reply.change(
+        lambda c: traits.edit_trait(c, reply.actor, lead, trait, details), sheets.render_correction
+    )
 
 
 @command(trait_group)
@@ -198,7 +202,7 @@ async def remove(
     Args:
         trait: Which Trait
     """
-    await reply.change(lambda c: traits.remove(c, reply.actor, lead, trait), sheets.corrected)
+    await reply.change(lambda c: traits.remove_trait(c, reply.actor, lead, trait), sheets.render_correction)
 
 
 COMMANDS = (lead_group, trait_group, sheet)

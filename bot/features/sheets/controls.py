@@ -16,7 +16,7 @@ from bot.features.sheets.views.importing import Waiting
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap
-from bot.interactions.uploads import CONFIRMED, held, hold
+from bot.interactions.uploads import CONFIRMED, fetch_held, hold
 from bot.storage import uploads
 from engine.actions.sheets import leads
 from engine.actions.sheets.leads import AS_IT_IS, Casting, Preview, WouldReplace
@@ -63,7 +63,7 @@ async def paste(reply: Reply, tap: Tap[PasteSheet]) -> None:
 
 async def answer_question(reply: Reply, tap: Tap[AnswerSheetQuestion]) -> None:
     upload_id, page, at, chosen = tap.control.upload, tap.control.page, tap.control.key, tap.take_answer()
-    upload = _Upload.load(await held(reply, upload_id))
+    upload = _Upload.load(await fetch_held(reply, upload_id))
     if chosen in (say.TYPE_A_NAME, None):
         preview = await _preview(reply, upload)
         if not (questions := [each for each in preview.report.sheet.questions if each.key == at]):
@@ -80,12 +80,12 @@ async def answer_question(reply: Reply, tap: Tap[AnswerSheetQuestion]) -> None:
 
 async def turn_page(reply: Reply, tap: Tap[TurnSheetQuestions]) -> None:
     waiting = Waiting(tap.control.upload, tap.control.page)
-    await _redraw(reply, _Upload.load(await held(reply, waiting.upload)), waiting)
+    await _redraw(reply, _Upload.load(await fetch_held(reply, waiting.upload)), waiting)
 
 
 async def confirm(reply: Reply, tap: Tap[ConfirmSheet]) -> None:
     upload_id, replacing = tap.control.upload, tap.control.replacing
-    upload = _Upload.load(await held(reply, upload_id))
+    upload = _Upload.load(await fetch_held(reply, upload_id))
     preview = await _preview(reply, upload)
     try:
         await _import(reply, preview.report.sheet, upload, replacing, upload_id)
@@ -96,7 +96,7 @@ async def confirm(reply: Reply, tap: Tap[ConfirmSheet]) -> None:
 
 async def confirm_plain_text(reply: Reply, tap: Tap[ConfirmPlainSheet]) -> None:
     upload_id, replacing, player = tap.control.upload, tap.control.replacing, tap.control.player
-    upload = _Upload((await held(reply, upload_id)).decode(), player)
+    upload = _Upload((await fetch_held(reply, upload_id)).decode(), player)
     await _import(reply, (await _preview(reply, upload)).report.sheet, upload, replacing, upload_id)
 
 

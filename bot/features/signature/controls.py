@@ -14,29 +14,29 @@ from engine.actions.signature import points, requests
 async def approve(reply: Reply, tap: Tap[ApproveRequest]) -> None:
     request, actor, campaign = tap.control.request, reply.actor, await reply.campaign()
     async with reply.services.get(Ballots).counting(
-        campaign, requests.for_judging(campaign, actor, request)
+        campaign, requests.get_request_to_judge(campaign, actor, request)
     ) as seen:
         saved = await reply.save(
             Store.write,
             lambda c: requests.approve(c, actor, request, seen, reply.ticket.at),
-            lambda outcome: ballots.agreed(outcome, actor.id, "approves"),
+            lambda outcome: ballots.render_agreement(outcome, actor.id, "approves"),
         )
     await reply.announce(saved)
 
 
 async def reject(reply: Reply, tap: Tap[RejectRequest]) -> None:
     request = tap.control.request
-    requests.for_judging(await reply.campaign(), reply.actor, request)
+    requests.get_request_to_judge(await reply.campaign(), reply.actor, request)
     reason = tap.fill_in(ballots.REJECTION_FORM)["reason"]
-    await reply.change(lambda c: requests.reject(c, reply.actor, request, reason), ballots.counted)
+    await reply.change(lambda c: requests.reject(c, reply.actor, request, reason), ballots.render_count)
 
 
 async def withdraw(reply: Reply, tap: Tap[WithdrawRequest]) -> None:
-    await reply.change(lambda c: requests.withdraw(c, reply.actor, tap.control.request), ballots.counted)
+    await reply.change(lambda c: requests.withdraw(c, reply.actor, tap.control.request), ballots.render_count)
 
 
 async def mark_used(reply: Reply, tap: Tap[MarkBonusUsed]) -> None:
-    held, used = tap.control, sheets.said("uses their held bonus.")
+    held, used = tap.control, sheets.render_line("uses their held bonus.")
     await reply.change(
         lambda c: points.mark_used(c, reply.actor, held.lead, held.bonus), used, remove_controls
     )

@@ -6,40 +6,42 @@ from bot.features.season.views import arcs, episodes
 from bot.features.sheets.views import sheets
 from bot.features.table.ids import HelpTopic
 from bot.features.table.views import board, pending
-from bot.features.table.views.help import Topic, help_page
+from bot.features.table.views.help import Topic, render_help
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap
 from bot.storage import posted_messages
 from bot.ui.paging import PagedView, TurnPage
 from engine.actions.growth import advance_odds
-from engine.actions.season.arcs import arc_of
+from engine.actions.season.arcs import build_arc
 
 
 async def turn_page(reply: Reply, tap: Tap[TurnPage]) -> None:
     campaign, subject, page = await reply.campaign(), tap.control.subject, tap.control.page
     match tap.control.view:
         case PagedView.SHEET:
-            post = sheets.sheet(campaign, campaign.lead(subject), page)
+            post = sheets.render_sheet(campaign, campaign.lead(subject), page)
         case PagedView.TABLE:
-            post = board.table(campaign, page)
+            post = board.render_table(campaign, page)
         case PagedView.ODDS:
-            post = advancing.odds(campaign, *advance_odds.odds(campaign, reply.actor, subject), page)
+            post = advancing.render_odds(
+                campaign, *advance_odds.get_advance_odds(campaign, reply.actor, subject), page
+            )
         case PagedView.RECAP:
-            post = episodes.recap(await season_controls.read_season(reply), subject or None, page)
+            post = episodes.render_recap(await season_controls.read_season(reply), subject or None, page)
         case PagedView.SEASON:
             read = await season_controls.read_season(reply)
-            post = arcs.shown(read.campaign, arc_of(read, read.campaign.lead(subject)), page)
+            post = arcs.render_arc(read.campaign, build_arc(read, read.campaign.lead(subject)), page)
         case PagedView.PREP:
-            post = await season_controls.prep_post(reply, page)
+            post = await season_controls.make_prep_post(reply, page)
         case PagedView.PENDING:
-            found = await reply.read(posted_messages.waiting, campaign)
-            post = pending.pending(campaign, found, page=page)
+            found = await reply.read(posted_messages.find_waiting, campaign)
+            post = pending.render_pending(campaign, found, page=page)
     await reply.update(post)
 
 
 async def turn_help(reply: Reply, tap: Tap[HelpTopic]) -> None:
-    await reply.update(help_page(Topic(tap.take_answer() or "")))
+    await reply.update(render_help(Topic(tap.take_answer() or "")))
 
 
 HANDLERS: Handlers = {HelpTopic: turn_help, TurnPage: turn_page}

@@ -41,12 +41,12 @@ async def use(
         choice: The die to reroll, the kind of Stress, or the name of what you gain
     """
     campaign = await reply.campaign(for_caller=True)
-    user = access.acting_lead(campaign, reply.actor, lead, Game.SMALLVILLE)
-    usable = using.named(campaign, user, what)
-    under = screen.latest_here(campaign, reply.place.onlookers.channel, user, target) or 0
+    user = access.get_lead_to_change(campaign, reply.actor, lead, Game.SMALLVILLE)
+    usable = using.pick_usable(campaign, user, what)
+    under = screen.find_latest_roll_here(campaign, reply.place.onlookers.channel, user, target) or 0
     reply.focus_on(roll=under)
     answers = [part.strip() for part in re.split("[,;]", choice or "") if part.strip()]
-    tap = Tap(UseTrigger(campaign.id, user.id, under, answers=(views.token(usable),)))
+    tap = Tap(UseTrigger(campaign.id, user.id, under, answers=(views.make_token(usable),)))
     await controls.use(reply, tap, usable, answers)
 
 
@@ -63,7 +63,7 @@ async def shutdown(
         trait: The Ability or Gear
         lift: True to bring it back
     """
-    tell = sheets.said("has a Trait back in action." if lift else "has a Trait shut down.")
+    tell = sheets.render_line("has a Trait back in action." if lift else "has a Trait shut down.")
     await reply.change(lambda c: scenes.shut_down(c, reply.actor, lead, trait, lift=lift), tell)
 
 
@@ -77,7 +77,7 @@ async def add(
         trait: Which Trait
         text: Such as d8: Add a d6 to Trouble to Reroll a die in a lab.
     """
-    await reply.change(lambda c: notes.add(c, reply.actor, lead, trait, text), sheets.corrected)
+    await reply.change(lambda c: notes.add_note(c, reply.actor, lead, trait, text), sheets.render_correction)
 
 
 @command(note_group)
@@ -91,7 +91,9 @@ async def edit(
         text: What it says from now on
         note: Which note, if the Trait has several
     """
-    await reply.change(lambda c: notes.edit(c, reply.actor, lead, trait, note, text), sheets.corrected)
+    await reply.change(
+        lambda c: notes.edit_note(c, reply.actor, lead, trait, note, text), sheets.render_correction
+    )
 
 
 @command(note_group)
@@ -102,7 +104,9 @@ async def remove(reply: Reply, trait: Noted, note: Note | None = None, lead: Own
         trait: Which Trait
         note: Which note, if the Trait has several
     """
-    await reply.change(lambda c: notes.remove(c, reply.actor, lead, trait, note), sheets.corrected)
+    await reply.change(
+        lambda c: notes.remove_note(c, reply.actor, lead, trait, note), sheets.render_correction
+    )
 
 
 COMMANDS = (use, shutdown, note_group)

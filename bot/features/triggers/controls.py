@@ -5,9 +5,9 @@ from bot.features.triggers.ids import UseTrigger
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Stale, Tap, Unanswered, find_tapped
-from engine.actions.access import acting_lead
+from engine.actions.access import get_lead_to_change
 from engine.actions.play import scenes, using
-from engine.actions.play.trigger_words import Answers, Name, Question, usables
+from engine.actions.play.trigger_words import AnswerNeeded, Answers, NameAnswer, list_usables
 from engine.campaign.settings import Game
 from engine.smallville.triggers import Usable
 
@@ -15,26 +15,28 @@ from engine.smallville.triggers import Usable
 async def choose_and_use(reply: Reply, tap: Tap[UseTrigger]) -> None:
     campaign, under = await reply.campaign(for_caller=True), tap.control.under
     if tap.control.lead:
-        lead = acting_lead(campaign, reply.actor, tap.control.lead, Game.SMALLVILLE)
+        lead = get_lead_to_change(campaign, reply.actor, tap.control.lead, Game.SMALLVILLE)
     else:
-        lead = using.user_under(campaign, reply.actor, under)
+        lead = using.get_lead_in_roll(campaign, reply.actor, under)
     tap.amend(lead=lead.id)
-    token = tap.take_answer() or tap.choose(views.offer(lead, using.offered(campaign, lead, under)))
+    token = tap.take_answer() or tap.choose(
+        views.ask_what_to_use(lead, using.list_usable_now(campaign, lead, under))
+    )
     if token == views.DETAIL:
-        name = tap.fill_in(views.name_form("A Useful Detail"))["name"]
+        name = tap.fill_in(views.make_name_form("A Useful Detail"))["name"]
         await reply.change(
             lambda c: scenes.buy_detail(c, reply.actor, lead.id, name),
-            views.detail_bought,
+            views.render_detail_bought,
             close=tap.close_with("Used."),
         )
         return
     changed = Stale("That has changed since this menu was drawn. Tap Use… again.")
-    usable = find_tapped(usables(campaign, lead), lambda each: views.token(each) == token, changed)
+    usable = find_tapped(list_usables(campaign, lead), lambda each: views.make_token(each) == token, changed)
     await use(
         reply,
         tap,
         usable,
-        [*map(int, tap.control.answers[1:]), *map(Name, filter(None, (tap.typed or {}).values()))],
+        [*map(int, tap.control.answers[1:]), *map(NameAnswer, filter(None, (tap.typed or {}).values()))],
     )
 
 
@@ -43,15 +45,15 @@ async def use(reply: Reply, tap: Tap[UseTrigger], usable: Usable, answers: Answe
     lead, under = tap.control.lead, tap.control.under
     try:
         await reply.change(
-            lambda c: using.use(c, reply.actor, lead, usable.name, reply.roll, answers, under),
-            views.used,
+            lambda c: using.use_trigger(c, reply.actor, lead, usable.name, reply.roll, answers, under),
+            views.render_use,
             close=tap.close_with("Used."),
         )
-    except Question as asked:
+    except AnswerNeeded as asked:
         # Typed answers do not fit in a control, so the command is told what it still lacks.
         if any(isinstance(each, str) for each in answers) or not (asked.options or tap.answers_a_question):
             raise
-        question = views.question(usable, asked) if asked.options else views.name_form(asked.question)
+        question = views.ask_choice(usable, asked) if asked.options else views.make_name_form(asked.question)
         raise Unanswered(question, tap.control) from None
 
 

@@ -2,34 +2,39 @@
 
 from bot.announcing import triggers
 from bot.interactions.labels import LONGEST, Suggestion
-from bot.interactions.suggestions import Asking, smallville, traits_that
+from bot.interactions.suggestions import SuggestionContext, smallville_only, suggest_traits_that
 from engine.actions.play import trigger_words, using
 from engine.campaign.state import by_id
 from engine.smallville.triggers import Word
 
-noted = traits_that(lambda trait: trait.notes)
+noted = suggest_traits_that(lambda trait: trait.notes)
 
 
-@smallville
-def usables(asking: Asking) -> list[Suggestion]:
-    each = (one for one in trigger_words.usables(asking.campaign, asking.lead) if one.ready)
+@smallville_only
+def usables(asking: SuggestionContext) -> list[Suggestion]:
+    each = (one for one in trigger_words.list_usables(asking.campaign, asking.lead) if one.ready)
     return asking.matching(
-        (f"{one.name}: {triggers.reading(one)}" if one.unlocks else one.name, one.name[:LONGEST].strip())
+        (
+            f"{one.name}: {triggers.describe_trigger(one)}" if one.unlocks else one.name,
+            one.name[:LONGEST].strip(),
+        )
         for one in each
     )
 
 
-@smallville
-def choices(asking: Asking) -> list[Suggestion]:
+@smallville_only
+def choices(asking: SuggestionContext) -> list[Suggestion]:
     """Kinds of Stress, and the dice of a Contest's roll. With no choice typed, a menu asks."""
     campaign, lead = asking.campaign, asking.lead
-    usable = using.named(campaign, lead, asking.filled.get("what") or "")
-    roll = by_id(campaign.rolls, using.moment(campaign, lead, using.latest(campaign, lead)).roll)
+    usable = using.pick_usable(campaign, lead, asking.filled.get("what") or "")
+    roll = by_id(
+        campaign.rolls, using.find_use_context(campaign, lead, using.find_latest_roll(campaign, lead)).roll
+    )
     faces = roll.all_faces if roll and usable.does(Word.REROLL) else ()
-    dice = map(trigger_words.die_option, faces)
+    dice = map(trigger_words.describe_die, faces)
     return asking.named(dict.fromkeys((*dice, *(kind for each in usable.clauses for kind in each.stresses))))
 
 
-def notes(asking: Asking) -> list[Suggestion]:
+def notes(asking: SuggestionContext) -> list[Suggestion]:
     trait = asking.lead.trait(asking.filled.get("trait") or "")
     return asking.matching((note, note[:LONGEST].strip()) for note in trait.notes)

@@ -6,14 +6,14 @@ from dataclasses import replace
 from bot.announcing import triggers
 from bot.features.contests import views as contest_views
 from bot.features.growth.views import growth
-from bot.ui.controls import letters
-from bot.ui.dice import named
+from bot.ui.controls import make_letter_token
+from bot.ui.dice import name_die
 from bot.ui.post import Field, Form, News, Option, Post
 from bot.ui.questions import FollowUp
 from bot.ui.text import PAGE, bold, cut, lines, plain
 from engine.actions.outcome import Outcome
-from engine.actions.play.trigger_words import Question
-from engine.actions.play.using import Used
+from engine.actions.play.trigger_words import AnswerNeeded
+from engine.actions.play.using import TriggerUsed
 from engine.campaign.lead import Lead
 from engine.campaign.state import by_id
 from engine.core import limits
@@ -23,12 +23,15 @@ DETAIL = "detail"
 _MOVE_A_CONTEST = (Word.GIVE, Word.REROLL, Word.INCREASE, Word.INCREASE_OWN, Word.DECREASE)
 
 
-def token(usable: Usable) -> str:
-    return letters(usable.key, 8)
+def make_token(usable: Usable) -> str:
+    return make_letter_token(usable.key, 8)
 
 
-def offer(lead: Lead, offered: Sequence[Usable]) -> FollowUp:
-    options = {token(each): Option(each.name, token(each), triggers.reading(each)) for each in offered}
+def ask_what_to_use(lead: Lead, offered: Sequence[Usable]) -> FollowUp:
+    options = {
+        make_token(each): Option(each.name, make_token(each), triggers.describe_trigger(each))
+        for each in offered
+    }
     options[DETAIL] = Option("A Useful Detail", DETAIL, "spend a Plot Point → a d6 to roll all scene")
     texts = (
         f"- {bold(each.name if each.unlocks else each.trait.name)} · {plain(each.text)}" for each in offered
@@ -39,38 +42,38 @@ def offer(lead: Lead, offered: Sequence[Usable]) -> FollowUp:
     return FollowUp("Use…", list(options.values()), text=text)
 
 
-def question(usable: Usable, asked: Question) -> FollowUp:
+def ask_choice(usable: Usable, asked: AnswerNeeded) -> FollowUp:
     options = [Option(label, str(at)) for at, label in enumerate(asked.options)]
-    text = lines(f"> {plain(usable.text)}", triggers.read_as(usable), f"**{asked.question}**")
+    text = lines(f"> {plain(usable.text)}", triggers.format_reading(usable), f"**{asked.question}**")
     return FollowUp(asked.question, options, text=text)
 
 
-def name_form(title: str) -> Form:
+def make_name_form(title: str) -> Form:
     return Form(title, (Field("name", "Its name", limits.NAME),))
 
 
-def used(outcome: Outcome[Used]) -> News:
+def render_use(outcome: Outcome[TriggerUsed]) -> News:
     campaign, report = outcome.campaign, outcome.report
     lead, usable = report.lead, report.usable
     what = usable.name if usable.unlocks else f"a Special Effect of {usable.trait.name}"
     words = lines(
         f"{bold(lead.name)} uses {plain(what)}.",
         f"> {plain(usable.text)}",
-        triggers.read_as(usable),
+        triggers.format_reading(usable),
         "A Feature takes a die out of Trouble instead." if lead.feature and usable.does(Word.ADD) else "",
         *(f"The opposition gains a d{face.sides}, which rolls {face.value}." for face in report.given),
-        *(f"Rerolled {named(old)}: {old.value} → {new.value}" for old, new in report.rerolled),
-        growth.struck(outcome.reporting(report.struck)).post.text if report.struck else "",
+        *(f"Rerolled {name_die(old)}: {old.value} → {new.value}" for old, new in report.rerolled),
+        growth.render_stress_taken(outcome.reporting(report.struck)).post.text if report.struck else "",
     )
     roll, contest = by_id(campaign.rolls, report.moment.roll), by_id(campaign.contests, report.moment.contest)
     if contest and any(map(usable.does, _MOVE_A_CONTEST)):
-        return replace(contest_views.awaiting(campaign, contest, words), about=lead.id)
+        return replace(contest_views.render_awaiting(campaign, contest, words), about=lead.id)
     if roll and (report.given or report.rerolled) and not report.struck:
-        return contest_views.roll_changed(campaign, roll, words, lead.id)
+        return contest_views.render_roll_change(campaign, roll, words, lead.id)
     return News(Post(words), about=lead.id)
 
 
-def detail_bought(outcome: Outcome[Lead]) -> News:
+def render_detail_bought(outcome: Outcome[Lead]) -> News:
     lead = outcome.report
     text = f"{bold(lead.name)} spends a Plot Point on a Useful Detail, {plain(lead.details[-1].name)}."
     return News(Post(text), "It can be rolled by name until the scene ends.", lead.id)

@@ -1,4 +1,4 @@
-"""A backup is one SQLite file, whichever database it was made from. The bot may be running."""
+"""Making backups. Each is one SQLite file, whichever database it is of, and the bot may be running."""
 
 import os
 import sqlite3
@@ -13,48 +13,48 @@ from pathlib import Path
 
 from sqlalchemy import URL, Connection
 
-from bot.storage.address import backups_of, file_of, is_sqlite, shown
+from bot.storage.address import describe_database, get_backup_folder, get_file, is_sqlite
 from bot.storage.admin import copying, revisions
-from bot.storage.engines import one_transaction, opened_copy
-from bot.storage.faults import Unusable, explained
+from bot.storage.engines import open_copy, open_transaction
+from bot.storage.faults import Unusable, explain_faults
 
 SQLITE_HEADER = b"SQLite format 3\0"
 _ABANDONED_AFTER = 3600
-"""Seconds without a write, after which a half-written backup is nobody's work in hand."""
+"""Seconds without a write, after which a half-written backup is taken to be abandoned."""
 
 
 async def back_up(url: URL, to: Path | None = None) -> Path:
-    """`to` is a new file, or a folder to make one in."""
-    path = _destination(to or new_name(backups_of(url)))
-    if is_sqlite(url) and not file_of(url).exists():
-        raise _nothing_in(url)
-    with explained(f"No backup was made: the database {shown(url)}, or the backup's disk,"):
-        async with one_transaction(url, writing=False) as connection:
+    """Backs the database up, and returns the file. `to` is a new file, or a folder to make one in."""
+    path = _choose_destination(to or choose_name(get_backup_folder(url)))
+    if is_sqlite(url) and not get_file(url).exists():
+        raise _make_empty_error(url)
+    with explain_faults(f"No backup was made: the database {describe_database(url)}, or the backup's disk,"):
+        async with open_transaction(url, writing=False) as connection:
             return await connection.run_sync(write, url, path)
 
 
-def new_name(folder: Path, occasion: str = "") -> Path:
+def choose_name(folder: Path, occasion: str = "") -> Path:
     stem = "-".join(filter(None, ["tagscene", f"{datetime.now(UTC):%Y%m%d-%H%M%S}", occasion]))
     names = (folder / (f"{stem}.db" if n == 1 else f"{stem}-{n}.db") for n in count(1))
     return next(name for name in names if not name.exists())
 
 
 def write(connection: Connection, url: URL, path: Path) -> Path:
-    if (revision := revisions.current(connection)) is None:
-        raise _nothing_in(url)
+    if (revision := revisions.read_current(connection)) is None:
+        raise _make_empty_error(url)
     if is_sqlite(url):
         # On a second connection, since VACUUM cannot run in a transaction.
-        with closing(sqlite3.connect(file_of(url))) as live:
+        with closing(sqlite3.connect(get_file(url))) as live:
             return vacuum_into(live, path)
-    with _whole_or_absent(path) as partial, opened_copy(partial) as copy:
+    with _write_atomically(path) as partial, open_copy(partial) as copy:
         revisions.upgrade(copy, revision)
         copying.copy_all(connection, copy)
     return path
 
 
 def vacuum_into(live: sqlite3.Connection, path: Path) -> Path:
-    """Copying the file instead would miss what is committed but still in the write-ahead log."""
-    with _whole_or_absent(path) as partial:
+    """Copies a live SQLite database. A plain file copy would miss what is still in the write-ahead log."""
+    with _write_atomically(path) as partial:
         live.execute("VACUUM INTO ?", [str(partial)])
     return path
 
@@ -68,21 +68,23 @@ def remove_partials(folder: Path, pattern: str, idle: float = 0) -> None:
                 partial.unlink()
 
 
-def _destination(to: Path) -> Path:
+def _choose_destination(to: Path) -> Path:
     if to.is_dir():
-        return new_name(to)
+        return choose_name(to)
     if to.exists():
         raise Unusable(f"{to} exists already, and a backup never overwrites. Give a new name, or a folder.")
     return to
 
 
-def _nothing_in(url: URL) -> Unusable:
-    return Unusable(f"There is no Tagscene database at {shown(url)} to back up. Check DATABASE_URL.")
+def _make_empty_error(url: URL) -> Unusable:
+    return Unusable(
+        f"There is no Tagscene database at {describe_database(url)} to back up. Check DATABASE_URL."
+    )
 
 
 @contextmanager
-def _whole_or_absent(path: Path) -> Iterator[Path]:
-    """A file that only its owner can read, and that gets its name once it is all on disk."""
+def _write_atomically(path: Path) -> Iterator[Path]:
+    """Gives a temporary file that only its owner can read, and renames it once it is all on disk."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         for pattern in ("tagscene-*.db", escape(path.name)):

@@ -11,7 +11,7 @@ _BATCH = 500
 
 
 def copy_all(source: Connection, target: Connection) -> None:
-    """Replaces what the target holds."""
+    """Copies every row of the source database, in place of what the target holds."""
     # The tables are read from the databases, since a backup before a migration predates schema.py.
     file = source if source.dialect.name == "sqlite" else target
     found = MetaData()
@@ -21,17 +21,17 @@ def copy_all(source: Connection, target: Connection) -> None:
     for table in reversed(found.sorted_tables):
         target.execute(delete(table))
     for table in found.sorted_tables:
-        for rows in _batches(source, table):
+        for rows in _read_batches(source, table):
             target.execute(insert(table), rows)
-    counters.set_last_campaign(target, counters.last_campaign(source))
+    counters.set_last_campaign(target, counters.read_last_campaign(source))
 
 
 def hold_writers(postgres: Connection) -> None:
-    """Until the transaction ends, so that its copy is of one moment. Writers all lock this table."""
+    """Blocks every other writer until the transaction ends, so that its copy is of one moment."""
     postgres.execute(text("LOCK TABLE campaigns IN EXCLUSIVE MODE"))
 
 
-def _batches(source: Connection, table: Table) -> Iterator[list[dict[str, Any]]]:
+def _read_batches(source: Connection, table: Table) -> Iterator[list[dict[str, Any]]]:
     # By key and not by cursor: PostgreSQL will not alter a table on which a cursor is open.
     key = list(table.primary_key)
     query = first = select(table).order_by(*key).limit(_BATCH)

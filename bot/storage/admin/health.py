@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from sqlalchemy import URL, Connection, func, inspect, select, update
 
 from bot.storage import state
-from bot.storage.address import file_of, is_sqlite, shown
+from bot.storage.address import describe_database, get_file, is_sqlite
 from bot.storage.admin import revisions
 from bot.storage.channel_links import Place
-from bot.storage.engines import one_transaction
-from bot.storage.faults import Unusable, explained
+from bot.storage.engines import open_transaction
+from bot.storage.faults import Unusable, explain_faults
 from bot.storage.schema import campaigns, metadata
 
 
 @dataclass(frozen=True, slots=True)
 class Health:
-    """`revision` is None before the first start. Campaigns can be read only at the latest one.
+    """What a check of a database found. `revision` is None before the first start.
 
-    `leaving` counts those among them whose server the bot is no longer in.
+    Campaigns are counted only at the latest revision. `leaving` counts those whose server the bot has left.
     """
 
     revision: str | None
@@ -26,15 +26,15 @@ class Health:
 
 
 async def examine(url: URL) -> Health:
-    """Creates nothing and changes no row."""
-    if is_sqlite(url) and not file_of(url).exists():
+    """Checks a database, without creating anything or changing a row."""
+    if is_sqlite(url) and not get_file(url).exists():
         return Health(None)
-    subject = f"The database {shown(url)}"
-    with explained(subject):
-        async with one_transaction(url, writing=False) as connection:
+    subject = f"The database {describe_database(url)}"
+    with explain_faults(subject):
+        async with open_transaction(url, writing=False) as connection:
             health = await connection.run_sync(_examine, subject)
         if health.campaigns is not None:
-            async with one_transaction(url, writing=True) as connection:
+            async with open_transaction(url, writing=True) as connection:
                 await connection.execute(update(campaigns).where(campaigns.c.id == 0).values(next_id=0))
     return health
 
@@ -65,8 +65,8 @@ def read_campaigns(connection: Connection, subject: str) -> int:
 
 def _examine(connection: Connection, subject: str) -> Health:
     require_intact(connection, subject)
-    revision = revisions.current(connection, subject)
-    if revision != revisions.latest():
+    revision = revisions.read_current(connection, subject)
+    if revision != revisions.get_latest():
         return Health(revision)
     count = read_campaigns(connection, subject)
     return Health(

@@ -8,9 +8,9 @@ from pathlib import Path
 from sqlalchemy import URL, Connection, func, select
 
 from bot.storage import faults
-from bot.storage.address import async_url, backups_of, is_sqlite, shown
+from bot.storage.address import describe_database, get_backup_folder, is_sqlite, parse_url
 from bot.storage.admin import backups, copying, revisions
-from bot.storage.engines import one_transaction
+from bot.storage.engines import open_transaction
 from bot.storage.faults import WrongSchema
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,9 @@ _TRIES = 12
 
 @dataclass(frozen=True, slots=True)
 class Migrated:
-    """`before` is None for a database that was empty, which needs no backup."""
+    """The revisions before and after a migration. `before` is None for an empty database, which gets no
+    backup.
+    """
 
     before: str | None
     after: str
@@ -30,14 +32,14 @@ class Migrated:
 
 
 async def migrate(url: str | URL) -> Migrated:
-    url = async_url(url)
-    with faults.explained(f"The database {shown(url)}"):
+    url = parse_url(url)
+    with faults.explain_faults(f"The database {describe_database(url)}"):
         # Another process may hold SQLite's lock for a long migration of its own.
         for _ in range(_TRIES - 1):
             try:
                 return await _migrate(url)
             except Exception as error:
-                if faults.cause_of(error) != faults.BUSY:
+                if faults.find_cause(error) != faults.BUSY:
                     raise
             await asyncio.sleep(0.1)
         return await _migrate(url)
@@ -50,11 +52,11 @@ def lock_schema(connection: Connection) -> None:
 
 
 async def _migrate(url: URL) -> Migrated:
-    latest = revisions.latest()
-    async with one_transaction(url, writing=False) as connection:
-        if await connection.run_sync(revisions.current) == latest:
+    latest = revisions.get_latest()
+    async with open_transaction(url, writing=False) as connection:
+        if await connection.run_sync(revisions.read_current) == latest:
             return Migrated(latest, latest)
-    async with one_transaction(url, writing=True) as connection:
+    async with open_transaction(url, writing=True) as connection:
         migrated = await connection.run_sync(_upgrade, url, latest)
     if migrated.backup:
         log.info("Upgraded the database to schema %s. The backup from before is %s", latest, migrated.backup)
@@ -63,34 +65,35 @@ async def _migrate(url: URL) -> Migrated:
 
 def _upgrade(connection: Connection, url: URL, latest: str) -> Migrated:
     lock_schema(connection)
-    before, backup = revisions.current(connection), None
+    before, backup = revisions.read_current(connection), None
     if before == latest:
         return Migrated(latest, latest)
     if before is not None:
         if not is_sqlite(url):
             copying.hold_writers(connection)
         # No other upgrade is under way while this one holds the lock.
-        backups.remove_partials(backups_of(url), "tagscene-*-before-*.db")
-        backup = backups.new_name(backups_of(url), f"before-{latest}")
+        backups.remove_partials(get_backup_folder(url), "tagscene-*-before-*.db")
+        backup = backups.choose_name(get_backup_folder(url), f"before-{latest}")
     try:
         if backup:
             backups.write(connection, url, backup)
         revisions.upgrade(connection)
     except Exception as error:
-        kept = _kept_once(backup, latest)
-        if faults.cause_of(error) in (faults.BUSY, faults.UNREACHABLE):
+        kept = _keep_failed_backup(backup, latest)
+        if faults.find_cause(error) in (faults.BUSY, faults.UNREACHABLE):
             raise
         log.debug("The upgrade failed", exc_info=error)
         raise WrongSchema(
-            f"The database {shown(url)} could not be upgraded to schema {latest}, and was left as it was "
-            f"({faults.detail_of(error).rstrip('.')}). {f'Its backup is {kept}. ' if kept else ''}"
+            f"The database {describe_database(url)} could not be upgraded to schema {latest}, "
+            f"and was left as it was ({faults.get_detail(error).rstrip('.')}). "
+            f"{f'Its backup is {kept}. ' if kept else ''}"
             "Mend that, or go back to the earlier version of Tagscene."
         ) from error
     return Migrated(before, latest, backup)
 
 
-def _kept_once(backup: Path | None, latest: str) -> Path | None:
-    """The backups of failed upgrades share one name, so that a loop of restarts cannot fill the disk."""
+def _keep_failed_backup(backup: Path | None, latest: str) -> Path | None:
+    """Gives a failed upgrade's backup a fixed name, so that a loop of restarts cannot fill the disk."""
     if backup is None or not backup.is_file():
         return None
     return backup.replace(backup.with_name(f"tagscene-failed-before-{latest}.db"))

@@ -13,11 +13,11 @@ from sqlalchemy import URL, Connection, text
 from sqlalchemy.exc import DBAPIError
 
 from bot.storage import counters, faults
-from bot.storage.address import backups_of, file_of, is_sqlite, shown
+from bot.storage.address import describe_database, get_backup_folder, get_file, is_sqlite
 from bot.storage.admin import backups, copying, health, revisions
 from bot.storage.admin.backups import SQLITE_HEADER
 from bot.storage.admin.migrating import lock_schema
-from bot.storage.engines import one_transaction, opened_copy
+from bot.storage.engines import open_copy, open_transaction
 from bot.storage.faults import Unusable, WrongSchema
 
 _IN_USE = "The database is in use, so nothing was restored. Stop the bot, and anything else that has it open."
@@ -30,7 +30,7 @@ _OTHERS = text(
 
 @dataclass(frozen=True, slots=True)
 class Restored:
-    """`kept` is the copy of what was there before, if anything was."""
+    """The result of a restore. `kept` is the copy of what was there before, if anything was."""
 
     campaigns: int
     kept: Path | None
@@ -39,18 +39,18 @@ class Restored:
 async def restore(url: URL, backup: Path) -> Restored:
     _require_another_file(url, backup)
     _require_sqlite(backup)
-    keep_as = backups.new_name(backups_of(url), "before-restore")
+    keep_as = backups.choose_name(get_backup_folder(url), "before-restore")
     # Beside the backups, since the system's temporary folder may be small, or not encrypted.
-    beside = backups_of(url).parent
+    beside = get_backup_folder(url).parent
     if not os.access(beside, os.W_OK):
         raise Unusable(f"Nothing was restored: this user cannot write in {beside}.")
     with tempfile.TemporaryDirectory(prefix="restoring-", dir=beside) as folder:
         staged = Path(folder, "staged.db")
         campaigns = _stage(backup, staged)
-        with faults.explained(f"Nothing was restored: the database {shown(url)}"):
+        with faults.explain_faults(f"Nothing was restored: the database {describe_database(url)}"):
             if is_sqlite(url):
-                return Restored(campaigns, _into_sqlite(file_of(url), staged, keep_as))
-            async with one_transaction(url, writing=True) as connection:
+                return Restored(campaigns, _into_sqlite(get_file(url), staged, keep_as))
+            async with open_transaction(url, writing=True) as connection:
                 return Restored(campaigns, await connection.run_sync(_into_postgres, url, staged, keep_as))
 
 
@@ -59,7 +59,7 @@ def _require_another_file(url: URL, backup: Path) -> None:
         raise Unusable(f"Nothing was restored: {backup} is a folder. Name one of the backups in it.")
     if not backup.is_file():
         raise Unusable(f"Nothing was restored: there is no file {backup}.")
-    if is_sqlite(url) and file_of(url).exists() and backup.samefile(file_of(url)):
+    if is_sqlite(url) and get_file(url).exists() and backup.samefile(get_file(url)):
         raise Unusable(f"Nothing was restored: {backup} is the database itself. Name a backup of it.")
 
 
@@ -80,39 +80,39 @@ def _require_sqlite(backup: Path) -> None:
 def _stage(backup: Path, staged: Path) -> int:
     """Checks and upgrades a copy, so that the backup itself is never written to."""
     subject = f"Nothing was restored: {backup}"
-    with faults.explained(subject), _room_for(staged):
+    with faults.explain_faults(subject), _report_full_disk(staged):
         source = sqlite3.connect(f"{backup.absolute().as_uri()}?mode=ro", uri=True)
         with closing(source), closing(sqlite3.connect(staged)) as target:
             source.backup(target)
-        with opened_copy(staged) as copy:
+        with open_copy(staged) as copy:
             health.require_intact(copy, subject)
-            if revisions.current(copy, subject) is None:
+            if revisions.read_current(copy, subject) is None:
                 raise Unusable(f"{subject} is not a Tagscene backup.")
             try:
                 revisions.upgrade(copy)
             except (DBAPIError, ValueError, WrongSchema) as error:
-                if faults.cause_of(error):
+                if faults.find_cause(error):
                     raise
-                raise Unusable(f"{subject} cannot be upgraded ({faults.detail_of(error)}).") from error
+                raise Unusable(f"{subject} cannot be upgraded ({faults.get_detail(error)}).") from error
             return health.read_campaigns(copy, subject)
 
 
 @contextmanager
-def _room_for(staged: Path) -> Iterator[None]:
+def _report_full_disk(staged: Path) -> Iterator[None]:
     """Reports a full disk as a full disk, and not as a damaged backup."""
     try:
         yield
     except (sqlite3.Error, DBAPIError) as error:
-        if (cause := faults.cause_of(error)) and cause.startswith(faults.FULL):
+        if (cause := faults.find_cause(error)) and cause.startswith(faults.FULL):
             raise Unusable(f"Nothing was restored: the folder {staged.parents[1]} {cause}.") from error
         raise
 
 
 def _skip_used_ids(staged: Path, kept: Path | None) -> None:
     """Skips the ids given out since the backup, so that no old button comes to mean a new thing."""
-    with opened_copy(staged) as copy:
+    with open_copy(staged) as copy:
         if kept:
-            with opened_copy(kept) as replaced:
+            with open_copy(kept) as replaced:
                 counters.catch_up(copy, replaced)
         counters.leave_gap(copy)
 
@@ -122,9 +122,9 @@ def _into_sqlite(file: Path, staged: Path, keep_as: Path) -> Path | None:
     try:
         _overwrite(file, staged, kept)
     except sqlite3.DatabaseError as error:
-        if faults.cause_of(error) == faults.BUSY:
+        if faults.find_cause(error) == faults.BUSY:
             raise Unusable(_IN_USE) from error
-        if faults.cause_of(error) != faults.DAMAGED:
+        if faults.find_cause(error) != faults.DAMAGED:
             raise
         _set_aside(file, keep_as)
         _overwrite(file, staged, None)
@@ -154,11 +154,11 @@ def _into_postgres(connection: Connection, url: URL, staged: Path, keep_as: Path
     if connection.scalar(_OTHERS):
         raise Unusable(_IN_USE)
     kept = None
-    if revisions.current(connection) is not None:
+    if revisions.read_current(connection) is not None:
         copying.hold_writers(connection)
         kept = backups.write(connection, url, keep_as)
     revisions.upgrade(connection)
     _skip_used_ids(staged, kept)
-    with opened_copy(staged) as source:
+    with open_copy(staged) as source:
         copying.copy_all(source, connection)
     return kept

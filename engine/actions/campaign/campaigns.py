@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from engine.actions.access import Actor, is_gm, require_gm
 from engine.actions.outcome import Outcome
-from engine.actions.season.records import without_contests
+from engine.actions.season.records import drop_contest_deeds
 from engine.actions.sheets import leads
-from engine.actions.signature.requests import ended
+from engine.actions.signature.requests import end_requests
 from engine.campaign.settings import Game, Settings
 from engine.campaign.state import Campaign
 from engine.core import limits, names
@@ -16,9 +16,10 @@ from engine.core.refusal import Refusal
 
 @dataclass(frozen=True, slots=True)
 class Server:
-    """The names of the campaigns that a member can reach, and of the one linked to this very channel.
+    """The names of a server's campaigns, as one member in one channel finds them.
 
-    `private` names the rest. `hidden_here`: this channel is hidden from @everyone.
+    The member can reach `campaigns` and not the `private` ones. `here` is the one linked to this very
+    channel, and `hidden_here` says that the channel is hidden from @everyone.
     """
 
     campaigns: Sequence[str] = ()
@@ -27,10 +28,10 @@ class Server:
     hidden_here: bool = False
 
 
-def start(server: Server, actor: Actor, name: str, game: Game = Game.BOTH) -> Outcome[bool]:
-    """The report says whether the campaign covers the whole server, as a first one in the open does."""
+def start_campaign(server: Server, actor: Actor, name: str, game: Game = Game.BOTH) -> Outcome[bool]:
+    """Starts a campaign. Reports whether it covers the whole server, as a first, public one does."""
     name, every = names.clean_name(name), [*server.campaigns, *server.private]
-    limits.within(
+    limits.check_count(
         len(every) + 1,
         limits.CAMPAIGNS,
         "campaigns on a server",
@@ -38,7 +39,7 @@ def start(server: Server, actor: Actor, name: str, game: Game = Game.BOTH) -> Ou
     )
     if server.here is not None:
         raise Refusal(f"This channel already belongs to {server.here}. Start the new campaign in another.")
-    if any(names.same(name, other) for other in every):
+    if any(names.is_same(name, other) for other in every):
         raise Refusal(f"This server already has a campaign called {name}. Choose another name.")
     if server.private and not server.campaigns and not actor.manages_channel:
         raise Refusal(
@@ -46,7 +47,7 @@ def start(server: Server, actor: Actor, name: str, game: Game = Game.BOTH) -> Ou
         )
     if server.campaigns and not actor.manages_channel:
         raise Refusal(
-            f"This server already has a campaign ({names.listed(server.campaigns)}). "
+            f"This server already has a campaign ({names.join(server.campaigns)}). "
             "Starting another takes the Manage Channels permission in its channel. "
             "To join one, use /lead create."
         )
@@ -63,10 +64,10 @@ def set_gm(campaign: Campaign, actor: Actor, member: str, *, remove: bool = Fals
         raise Refusal("Only a GM, or someone with the Manage Server permission, can change the GMs.")
     if (member in campaign.gms) != remove:
         raise Refusal("That member is not a GM here." if remove else "That member is a GM already.")
-    gms = _switched(campaign.gms, member, on=not remove)
+    gms = _set_membership(campaign.gms, member, on=not remove)
     if not gms:
         raise Refusal("That is the only GM. Add another with /campaign gm first.")
-    limits.within(len(gms), limits.GMS, "GMs in a campaign", "Remove one with /campaign gm first.")
+    limits.check_count(len(gms), limits.GMS, "GMs in a campaign", "Remove one with /campaign gm first.")
     return Outcome(replace(campaign, gms=gms), None)
 
 
@@ -77,38 +78,38 @@ def set_away(campaign: Campaign, actor: Actor, member: str, *, away: bool) -> Ou
         raise Refusal("That member is already marked away." if away else "That member is not marked away.")
     if away and member not in campaign.players:
         raise Refusal("That member has no Lead here, so no vote waits for them.")
-    return Outcome(replace(campaign, away=_switched(campaign.away, member, on=away)), None)
+    return Outcome(replace(campaign, away=_set_membership(campaign.away, member, on=away)), None)
 
 
 def forget(campaign: Campaign, member: str, *, erase_leads: bool) -> Outcome[list[int]]:
-    """Leaves no trace of a member's id. Their Leads stay unless erased; the report lists those."""
+    """Removes every trace of a member's id. Their Leads stay unless erased; reports the erased ids."""
     theirs = [lead for lead in campaign.leads if lead.player == member]
     erased = [lead.id for lead in theirs if erase_leads]
     doomed = [each for each in campaign.requests if each.asker == member or each.lead in erased]
-    campaign, decisions = ended(campaign, doomed, "Whoever asked has left the campaign.")
+    campaign, decisions = end_requests(campaign, doomed, "Whoever asked has left the campaign.")
     for lead in erased:
-        campaign = leads.removed(campaign, lead)
+        campaign = leads.remove_lead(campaign, lead)
     gone = [lead.name for lead in theirs if erase_leads]
     staying = (replace(each, player=None) if each in theirs else each for each in campaign.leads)
     requests = tuple(
         replace(
             request,
-            reacted=_switched(request.reacted, member, on=False),
-            said=_switched(request.said, member, on=False),
+            reacted=_set_membership(request.reacted, member, on=False),
+            said=_set_membership(request.said, member, on=False),
             approver=None if request.approver == member else request.approver,
         )
         for request in campaign.requests
     )
     campaign = replace(
         campaign,
-        gms=_switched(campaign.gms, member, on=False),
-        away=_switched(campaign.away, member, on=False),
+        gms=_set_membership(campaign.gms, member, on=False),
+        away=_set_membership(campaign.away, member, on=False),
         using=tuple(pair for pair in campaign.using if pair[0] != member),
-        leads=tuple(without_contests(each, gone) for each in staying),
+        leads=tuple(drop_contest_deeds(each, gone) for each in staying),
         requests=requests,
     )
     return Outcome(campaign, erased, decisions=decisions, final=True)
 
 
-def _switched(members: tuple[str, ...], member: str, *, on: bool) -> tuple[str, ...]:
+def _set_membership(members: tuple[str, ...], member: str, *, on: bool) -> tuple[str, ...]:
     return (*members, member) if on else tuple(each for each in members if each != member)

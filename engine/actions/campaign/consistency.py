@@ -7,14 +7,14 @@ from itertools import pairwise
 from engine.actions.map.sketching import check_sketch
 from engine.actions.outcome import check_sheet, check_waiting
 from engine.actions.pathways.stages import check_pathways
-from engine.actions.season.records import past
-from engine.actions.signature.wildpool import pooled
+from engine.actions.season.records import list_past_records
+from engine.actions.signature.wildpool import sweep_into_pool
 from engine.campaign.lead import Lead, check_lead
 from engine.campaign.requests import Request
 from engine.campaign.settings import Settings, check_settings
 from engine.campaign.state import Campaign, EpisodeRecord
 from engine.core import limits, names
-from engine.core.dice import die_of, pool_of
+from engine.core.dice import get_die, make_pool
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
 from engine.signature.complications import COST
@@ -27,10 +27,10 @@ _YEARS = range(2000, 3000)
 
 def check_campaign(campaign: Campaign) -> None:
     check_settings(campaign.settings)
-    limits.within(len(campaign.leads), limits.LEADS, "Leads and Features in a campaign")
-    limits.within(len(campaign.gms), limits.GMS, "GMs in a campaign")
+    limits.check_count(len(campaign.leads), limits.LEADS, "Leads and Features in a campaign")
+    limits.check_count(len(campaign.gms), limits.GMS, "GMs in a campaign")
     check_waiting(campaign)
-    limits.between(campaign.episode.number, 1, limits.POINTS, "The episode's number")
+    limits.check_range(campaign.episode.number, 1, limits.POINTS, "The episode's number")
     _require_tidy(
         limits.NAME,
         names.clean_name(campaign.name),
@@ -40,11 +40,11 @@ def check_campaign(campaign: Campaign) -> None:
     )
     _require_tidy(limits.NAME, *(name for _, name in campaign.introduced))
     _require_tidy(limits.NAME, *(name for _, name, _ in campaign.introduced_in))
-    pool_of(campaign.trouble)
+    make_pool(campaign.trouble)
     for currency in Currency:
-        limits.between(campaign.pool[currency], 0, limits.POINTS * limits.LEADS, "The Wild Pool")
-    if twice := names.repeated(lead.name for lead in campaign.leads):
-        raise Refusal(f"Two Leads would be called {names.shortened(twice)}.")
+        limits.check_range(campaign.pool[currency], 0, limits.POINTS * limits.LEADS, "The Wild Pool")
+    if twice := names.find_repeat(lead.name for lead in campaign.leads):
+        raise Refusal(f"Two Leads would be called {names.shorten(twice)}.")
     for lead in campaign.leads:
         try:
             check_sheet(lead, campaign.settings)
@@ -52,8 +52,8 @@ def check_campaign(campaign: Campaign) -> None:
         except Refusal as why:
             if lead.name and str(why).startswith(lead.name):
                 raise
-            raise Refusal(f"In the sheet of {names.shortened(lead.name)}: {why}") from None
-    if pooled(campaign) != campaign:
+            raise Refusal(f"In the sheet of {names.shorten(lead.name)}: {why}") from None
+    if sweep_into_pool(campaign) != campaign:
         raise Refusal("A Lead would hold points of their own while the Wild Pool is open.")
     _check_ids(campaign)
     check_sketch(campaign.sketch)
@@ -65,10 +65,10 @@ def check_campaign(campaign: Campaign) -> None:
 
 
 def check_season(campaign: Campaign) -> None:
-    """For a file, which holds every record."""
+    """Checks the records of past episodes in an imported file, which must hold them all."""
     numbers = [*(record.episode.number for record in campaign.season), campaign.episode.number]
     in_order = numbers[0] > 0 and all(later == earlier + 1 for earlier, later in pairwise(numbers))
-    if past(campaign) != campaign.season or not in_order:
+    if list_past_records(campaign) != campaign.season or not in_order:
         raise Refusal("The episodes of its season do not follow one another.")
     for record in campaign.season:
         try:
@@ -78,7 +78,7 @@ def check_season(campaign: Campaign) -> None:
 
 
 def _check_record(record: EpisodeRecord, settings: Settings) -> None:
-    limits.within(len(record.sheets), limits.LEADS, "Leads and Features in a campaign")
+    limits.check_count(len(record.sheets), limits.LEADS, "Leads and Features in a campaign")
     _require_tidy(limits.NAME, record.episode.title)
     for sheet in record.sheets:
         # The campaign's Values and kinds of Stress may have been others then.
@@ -105,17 +105,17 @@ def _check_ids(campaign: Campaign) -> None:
     if not named.issubset(leads):
         raise Refusal("A request or a Contest would be left without its Lead.")
     scenes = Counter(lead.scene.id for lead in campaign.leads if lead.scene.id is not None)
-    limits.within(max(scenes.values(), default=0), limits.SHARED_SCENE, "Leads in one Tag Scene")
+    limits.check_count(max(scenes.values(), default=0), limits.SHARED_SCENE, "Leads in one Tag Scene")
 
 
 def _check_scene(lead: Lead) -> None:
-    limits.within(len(lead.scene.spent), 2 * limits.DICE, "spent Growth dice")
-    limits.within(len(lead.deeds), limits.DEEDS, "deeds for a recap")
+    limits.check_count(len(lead.scene.spent), 2 * limits.DICE, "spent Growth dice")
+    limits.check_count(len(lead.deeds), limits.DEEDS, "deeds for a recap")
     _require_tidy(limits.TEXT, lead.scene.framing)
-    limits.within(len(lead.aid), limits.LEADS, "helpers on one roll")
+    limits.check_count(len(lead.aid), limits.LEADS, "helpers on one roll")
     _require_tidy(limits.NAME, *(face.source for face in lead.aid), *(each.name for each in lead.details))
     for face in lead.aid:
-        limits.between(face.value, 1, die_of(face.sides), "A helper's face")
+        limits.check_range(face.value, 1, get_die(face.sides), "A helper's face")
     for deed in lead.deeds:
         _require_tidy(limits.NAME, deed.trait, deed.before, deed.after, deed.opponent)
         _require_tidy(limits.TEXT, deed.statement_before, deed.statement_after, deed.stakes)
@@ -128,7 +128,7 @@ def _check_scene(lead: Lead) -> None:
 
 def _check_request(request: Request) -> None:
     asked = request.complication
-    limits.between(request.points, 1, COST if asked else POOL_BONUS, "A request's points")
+    limits.check_range(request.points, 1, COST if asked else POOL_BONUS, "A request's points")
     if request.expires.tzinfo is None or request.expires.year not in _YEARS:
         raise Refusal("A request's deadline must be a date of our times, with its time zone.")
     _require_tidy(limits.TEXT, request.reason)
@@ -146,9 +146,11 @@ def _check_contest(contest: Contest) -> None:
     for side in contest.sides:
         picks = side.picks + side.challenged
         for number in (side.total or 0, side.spent):
-            limits.between(number, 0, limits.POINTS, "A Contest's results and points")
-        limits.within(len(side.reroll) + len(picks) + len(side.given), 4 * limits.DICE, "dice in a Contest")
-        limits.within(len(side.adjustments), limits.DICE, "Increases and Decreases in a Contest")
+            limits.check_range(number, 0, limits.POINTS, "A Contest's results and points")
+        limits.check_count(
+            len(side.reroll) + len(picks) + len(side.given), 4 * limits.DICE, "dice in a Contest"
+        )
+        limits.check_count(len(side.adjustments), limits.DICE, "Increases and Decreases in a Contest")
         _require_tidy(
             limits.TEXT, contest.stress, *(name for name, _ in side.reroll), *(p.name for p in picks)
         )
@@ -156,6 +158,6 @@ def _check_contest(contest: Contest) -> None:
 
 def _require_tidy(limit: int, *texts: str) -> None:
     for text in texts:
-        limits.within(len(text), limit, f"characters in “{names.shortened(text)}”")
+        limits.check_count(len(text), limit, f"characters in “{names.shorten(text)}”")
         if text != names.tidy(text):
-            raise Refusal(f"“{names.shortened(text)}” has stray spaces or line breaks.")
+            raise Refusal(f"“{names.shorten(text)}” has stray spaces or line breaks.")

@@ -12,7 +12,7 @@ from engine.campaign.state import Campaign
 from engine.core.refusal import Refusal
 
 WHOLE_SERVER = 0
-"""Stands for every channel that has no link of its own."""
+"""A stand-in channel id for every channel that has no link of its own."""
 
 Channels = frozenset[int]
 
@@ -27,15 +27,15 @@ class Links:
         return frozenset(channel for channel, each in self.campaigns.items() if each == campaign)
 
     def home(self, campaign: int, here: int, room: Room | None) -> int | None:
-        """The id of the room of a game that has just one channel or thread. `room` is that of `here`."""
+        """Finds the room id of a campaign with just one channel or thread. `room` is that of `here`."""
         channels = self.of(campaign)
         if len(channels) != 1 or WHOLE_SERVER in channels:
             return None
         return room.id if room and here in channels else min(channels)
 
 
-def opened(campaign: Campaign, home: int | None) -> Campaign:
-    """For a file or a page: makes public what was done in `home`, the room that the whole game shares."""
+def make_home_public(campaign: Campaign, home: int | None) -> Campaign:
+    """Marks as public, for an export or a page, what was done in the game's only room, `home`."""
 
     def kept(room: Room | None) -> Room | None:
         return None if room and room.id == home else room
@@ -50,10 +50,10 @@ def opened(campaign: Campaign, home: int | None) -> Campaign:
     return replace(campaign, leads=tuple(map(sheet, campaign.leads)), season=season)
 
 
-def admits(campaign: Campaign, channels: Collection[int], viewer: Viewer) -> bool:
-    """A game is private from whoever can see none of its channels.
+def can_reach(campaign: Campaign, channels: Collection[int], viewer: Viewer) -> bool:
+    """Whether a viewer may reach a campaign: they must be a GM, or see one of its channels.
 
-    If they have all been deleted, its players can still reach it, and so can whoever could name a new GM.
+    If those have all been deleted, its players still may, and so may whoever could name a new GM.
     """
     if WHOLE_SERVER in channels or viewer.is_gm(campaign):
         return True
@@ -64,7 +64,7 @@ def admits(campaign: Campaign, channels: Collection[int], viewer: Viewer) -> boo
 
 
 def set_ordinary(campaign: Campaign, actor: Actor, room: Room | None, *, ordinary: bool) -> Outcome[bool]:
-    """Takes a GM's word that a channel holds no secrets, or goes back to judging it by its permissions."""
+    """Marks a channel as holding no secrets, or goes back to judging it by its permissions."""
     require_gm(campaign, actor, "say how a channel counts")
     if room is None or room.privacy is Privacy.PRIVATE_THREAD:
         raise Refusal("A private thread always counts as private. Use this in a channel.")
@@ -78,7 +78,7 @@ def set_ordinary(campaign: Campaign, actor: Actor, room: Room | None, *, ordinar
 
 
 def link(campaign: Campaign, actor: Actor, links: Links, channel: int) -> Outcome[Channels]:
-    """Like `unlink` and `cover`, it reports all the channels that the campaign covers from now on."""
+    """Adds a channel to the campaign. Like `unlink` and `cover`, reports all the channels now covered."""
     require_gm(campaign, actor, "put a channel in it")
     if not actor.manages_channel:
         raise Refusal("Linking takes the Manage Channels permission in this channel. Ask a server admin.")
@@ -105,7 +105,7 @@ def unlink(campaign: Campaign, actor: Actor, links: Links, channel: int) -> Outc
 def cover(
     campaign: Campaign, actor: Actor, links: Links, here: int, *, whole_server: bool
 ) -> Outcome[Channels]:
-    """Narrowing keeps the linked channels, and the one that it is done in."""
+    """Widens a campaign to the whole server, or narrows it to its linked channels and this one."""
     require_gm(campaign, actor, "change what it covers")
     channels = links.of(campaign.id)
     if (WHOLE_SERVER in channels) == whole_server:

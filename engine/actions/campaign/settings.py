@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from engine.actions.access import Actor, require_gm
-from engine.actions.outcome import Outcome, put
-from engine.actions.sheets.traits import CLEAR, following
-from engine.campaign.lead import Lead, blank_value
+from engine.actions.outcome import Outcome, put_leads
+from engine.actions.sheets.traits import CLEAR, propagate_renames
+from engine.campaign.lead import Lead, make_blank_value
 from engine.campaign.settings import Settings, check_settings
 from engine.campaign.state import Campaign
 from engine.core import names
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
-from engine.signature.points import Currency, exchanged
+from engine.signature.points import Currency, exchange_points
 
 
 class WouldDelete(Refusal):
-    """These settings need confirming. `losses` says why, a line for each thing."""
+    """Raised when new settings would delete something from sheets. `losses` has a line for each."""
 
     def __init__(self, settings: Settings, losses: list[str]) -> None:
         super().__init__(f"{'. '.join(losses)}. Confirm that first.")
@@ -39,13 +39,13 @@ def change(campaign: Campaign, actor: Actor, new: Settings) -> Outcome[None]:
     if new == old:
         raise Refusal("Those are the settings already. /campaign settings with no options shows them all.")
     _require_nothing_stranded(campaign, new)
-    values, stresses = renames(old.values, new.values), renames(old.stresses, new.stresses)
+    values, stresses = match_renames(old.values, new.values), match_renames(old.stresses, new.stresses)
     after = replace(campaign, settings=new)
     for lead in campaign.leads:
         kinds = old.currencies(lead.side), new.currencies(lead.side)
-        lead = replace(lead, purse=exchanged(lead.purse, *kinds, grant=new.wild_points))
-        lead = _with_stresses(_with_values(lead, new.values, values), new.stresses, stresses)
-        after = following(put(after, lead), lead, {was: now for now, was in values.items()})
+        lead = replace(lead, purse=exchange_points(lead.purse, *kinds, grant=new.wild_points))
+        lead = _replace_stresses(_replace_values(lead, new.values, values), new.stresses, stresses)
+        after = propagate_renames(put_leads(after, lead), lead, {was: now for now, was in values.items()})
     named = {was: now for now, was in stresses.items()}
     contests = tuple(replace(each, stress=named.get(each.stress, "")) for each in after.contests)
     return Outcome(replace(after, contests=contests), None)
@@ -54,51 +54,51 @@ def change(campaign: Campaign, actor: Actor, new: Settings) -> Outcome[None]:
 def change_keeping_all(campaign: Campaign, actor: Actor, new: Settings) -> Outcome[None]:
     """Like `change`, but raises WouldDelete if a sheet would lose anything."""
     outcome = change(campaign, actor, new)
-    if losses := [*_names_lost(campaign, new), *_points_lost(campaign, outcome.campaign)]:
+    if losses := [*_describe_lost_names(campaign, new), *_describe_lost_points(campaign, outcome.campaign)]:
         raise WouldDelete(new, losses)
     return outcome
 
 
-def _names_lost(campaign: Campaign, new: Settings) -> Iterator[str]:
+def _describe_lost_names(campaign: Campaign, new: Settings) -> Iterator[str]:
     old = campaign.settings
     for setting, was, now in (("values", old.values, new.values), ("stresses", old.stresses, new.stresses)):
-        if was != now and len(now) == 1 and names.same(now[0], CLEAR):
+        if was != now and len(now) == 1 and names.is_same(now[0], CLEAR):
             yield f"The setting {setting} cannot be empty, so “{now[0]}” would be a name on every sheet"
-    values, stresses = renames(old.values, new.values), renames(old.stresses, new.stresses)
+    values, stresses = match_renames(old.values, new.values), match_renames(old.stresses, new.stresses)
     if campaign.leads and (gone := [name for name in old.values if name not in values.values()]):
-        yield f"Deleted from every sheet, with their dice and statements: {names.listed(gone)}"
+        yield f"Deleted from every sheet, with their dice and statements: {names.join(gone)}"
     for name in old.stresses:
         stressed = [lead.name for lead in campaign.leads if lead.stress_of(name)]
         if stressed and name not in stresses.values():
-            yield f"{name} Stress is deleted from {_some(stressed)}"
+            yield f"{name} Stress is deleted from {_name_or_count(stressed)}"
 
 
-def _points_lost(before: Campaign, after: Campaign) -> Iterator[str]:
-    """A balance that is exchanged for the other kind of point is not lost."""
+def _describe_lost_points(before: Campaign, after: Campaign) -> Iterator[str]:
+    """Says who would lose points. A balance exchanged for the other kind is not lost."""
     pairs = zip(before.leads, after.leads, strict=True)
-    poorer = [(was, now) for was, now in pairs if _points(now) < _points(was)]
+    poorer = [(was, now) for was, now in pairs if _count_points(now) < _count_points(was)]
     for currency in Currency:
         if losers := [was.name for was, now in poorer if now.purse[currency] < was.purse[currency]]:
-            yield f"{currency.label} are deleted from {_some(losers)}"
+            yield f"{currency.label} are deleted from {_name_or_count(losers)}"
 
 
-def _points(lead: Lead) -> int:
+def _count_points(lead: Lead) -> int:
     return lead.purse.wild + lead.purse.heart
 
 
-def _some(leads: list[str]) -> str:
-    return names.listed(leads) if len(leads) <= 5 else f"{len(leads)} sheets"
+def _name_or_count(leads: list[str]) -> str:
+    return names.join(leads) if len(leads) <= 5 else f"{len(leads)} sheets"
 
 
-def renames(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
-    """Each new name's old one: itself if it stays, or else the next name that went."""
-    stays = {now: was for now in new for was in old if names.same(now, was)}
+def match_renames(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
+    """Maps each new name to its old one: itself if it stays, or else the next name that went."""
+    stays = {now: was for now in new for was in old if names.is_same(now, was)}
     came = (now for now in new if now not in stays)
     went = (was for was in old if was not in stays.values())
     return stays | dict(zip(came, went, strict=False))
 
 
-def _with_values(lead: Lead, values: Sequence[str], was: dict[str, str]) -> Lead:
+def _replace_values(lead: Lead, values: Sequence[str], was: dict[str, str]) -> Lead:
     others = tuple(trait for trait in lead.traits if trait.kind is not Kind.VALUE)
     for name in values:
         if taken := names.find(others, name):
@@ -107,14 +107,15 @@ def _with_values(lead: Lead, values: Sequence[str], was: dict[str, str]) -> Lead
                 "Rename it with /trait edit first."
             )
     kept = (
-        replace(lead.trait(was[name]), name=name) if name in was else blank_value(name) for name in values
+        replace(lead.trait(was[name]), name=name) if name in was else make_blank_value(name)
+        for name in values
     )
     now = {old: new for new, old in was.items()}
     deeds = tuple(replace(deed, trait=now.get(deed.trait, deed.trait)) for deed in lead.deeds)
     return replace(lead, traits=(*kept, *others), deeds=deeds)
 
 
-def _with_stresses(lead: Lead, stresses: Sequence[str], was: dict[str, str]) -> Lead:
+def _replace_stresses(lead: Lead, stresses: Sequence[str], was: dict[str, str]) -> Lead:
     had = ((name, lead.stress_of(was[name])) for name in stresses if name in was)
     return replace(lead, stress=tuple(replace(stress, name=name) for name, stress in had if stress))
 

@@ -1,4 +1,4 @@
-"""A campaign leaving for a file, and coming back from one."""
+"""Exporting a campaign to a file, and importing one."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -8,49 +8,49 @@ from engine.actions.access import Actor, require_gm
 from engine.actions.campaign import campaigns
 from engine.actions.campaign.campaigns import Server
 from engine.actions.campaign.consistency import check_campaign, check_season
-from engine.actions.map.sketching import renumbered_map
+from engine.actions.map.sketching import renumber_map
 from engine.actions.outcome import Outcome
-from engine.actions.season.records import past
-from engine.actions.signature.requests import carry_votes, ended
+from engine.actions.season.records import list_past_records
+from engine.actions.signature.requests import carry_votes, end_requests
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, EpisodeRecord
 from engine.core import limits, names
-from engine.core.dice import pool_of
+from engine.core.dice import make_pool
 from engine.core.refusal import Refusal
 from engine.smallville.contests import Contestant
 
 DAMAGED = "That file is damaged, so nothing was imported."
 
 
-def exported(campaign: Campaign, actor: Actor) -> Campaign:
-    """Numbered from 1, so that the same campaign always gives the same file. Load its season first."""
+def export_campaign(campaign: Campaign, actor: Actor) -> Campaign:
+    """Renumbers a campaign from 1, so that it always gives the same file. Load its season first."""
     require_gm(campaign, actor, "export it")
     # The ballots stay behind, and the agreement shown on them must not.
     for request in campaign.requests:
         campaign = carry_votes(campaign, request.id).campaign
-    return renumbered(replace(campaign, id=0), 1)
+    return renumber_campaign(replace(campaign, id=0), 1)
 
 
 def import_new(server: Server, actor: Actor, file: Campaign) -> Outcome[bool]:
-    """Where no campaign covers the channel: allowed as starting one would be."""
-    started = campaigns.start(server, actor, file.name)
-    return replace(started, campaign=_arrived(file, actor, 1))
+    """Starts a campaign from a file. It is allowed wherever starting an empty one would be."""
+    started = campaigns.start_campaign(server, actor, file.name)
+    return replace(started, campaign=_prepare_import(file, actor, 1))
 
 
 def import_over(campaign: Campaign, server: Server, actor: Actor, file: Campaign) -> Outcome[None]:
     """Replaces a campaign. Everything in the file gets new ids, so no old button can reach it."""
     require_gm(campaign, actor, "replace it from a file")
     others = (name for name in (*server.campaigns, *server.private) if name != campaign.name)
-    if any(names.same(name, file.name) for name in others):
+    if any(names.is_same(name, file.name) for name in others):
         file = replace(file, name=campaign.name)
-    campaign, decisions = ended(campaign, campaign.requests, "The campaign was replaced from a file.")
-    arrived = _arrived(file, actor, campaign.next_id)
+    campaign, decisions = end_requests(campaign, campaign.requests, "The campaign was replaced from a file.")
+    arrived = _prepare_import(file, actor, campaign.next_id)
     # No undo restores the counts of rolls, so the old Leads' stay in case they come back.
     arrived = replace(arrived, id=campaign.id, times_rolled=campaign.times_rolled + arrived.times_rolled)
     return Outcome(arrived, None, decisions=decisions)
 
 
-def renumbered(campaign: Campaign, first: int) -> Campaign:
+def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
     counter = count(first)
     new: defaultdict[int, int] = defaultdict(lambda: next(counter))
     for group in (campaign.leads, campaign.requests, campaign.contests):
@@ -74,7 +74,7 @@ def renumbered(campaign: Campaign, first: int) -> Campaign:
         return EpisodeRecord(episodes[each.id], episode, sheets, counts(each.times_rolled, each.sheets))
 
     present = {each.id for each in campaign.leads}
-    campaign = renumbered_map(campaign, {each: new[each] for each in present})
+    campaign = renumber_map(campaign, {each: new[each] for each in present})
     episodes: defaultdict[int, int] = defaultdict(lambda: next(counter))
     campaign = replace(
         campaign,
@@ -103,16 +103,16 @@ def renumbered(campaign: Campaign, first: int) -> Campaign:
             (new[at], name, room) for at, name, room in campaign.introduced_in if at in present
         ),
         times_rolled=counts(campaign.times_rolled, campaign.leads),
-        season=tuple(map(record, past(campaign))),
+        season=tuple(map(record, list_past_records(campaign))),
     )
     return replace(campaign, next_id=next(counter))
 
 
-def _arrived(file: Campaign, actor: Actor, first: int) -> Campaign:
+def _prepare_import(file: Campaign, actor: Actor, first: int) -> Campaign:
     try:
         check_campaign(file)
         check_season(file)
     except Refusal as why:
         raise Refusal(f"{DAMAGED} {why}") from None
     gms = file.gms if actor.id in file.gms else (*file.gms[: limits.GMS - 1], actor.id)
-    return renumbered(replace(file, gms=gms, trouble=pool_of(file.trouble)), first)
+    return renumber_campaign(replace(file, gms=gms, trouble=make_pool(file.trouble)), first)

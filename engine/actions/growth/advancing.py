@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from engine.actions.access import Actor, LeadRef, acting_lead
-from engine.actions.growth.drives import done
-from engine.actions.outcome import Outcome, check_sheet, put
+from engine.actions.access import Actor, LeadRef, get_lead_to_change
+from engine.actions.growth.drives import change_and_record
+from engine.actions.outcome import Outcome, check_sheet, put_leads
 from engine.campaign.lead import Lead
 from engine.campaign.scene import Deed, Did, Offer
 from engine.campaign.settings import Advances, Game, GrowthSpent, Settings, StepBack
@@ -24,8 +24,8 @@ class Attempted:
 
 
 @dataclass(frozen=True, slots=True)
-class Answered:
-    """`paid` is the Trait stepped back, as it stood before, or None if the offer was declined."""
+class OfferAnswered:
+    """The report of an answered offer. `paid` is the Trait before it stepped back; None if declined."""
 
     lead: Lead
     advance: Advance
@@ -39,15 +39,15 @@ def may_try(settings: Settings, lead: Lead, *, new: bool) -> bool:
     return not (scene.tried_new if new else scene.tried_step_up)
 
 
-def attempts_left(settings: Settings, lead: Lead) -> int:
+def count_attempts_left(settings: Settings, lead: Lead) -> int:
     left = sum(may_try(settings, lead, new=new) for new in (True, False))
     return min(left, 1) if settings.advances is Advances.ONE else left
 
 
-def player_pool(settings: Settings, lead: Lead, advance: Advance) -> list[tuple[str, Die]]:
-    """The dice that the player rolls, each with its source."""
+def build_player_pool(settings: Settings, lead: Lead, advance: Advance) -> list[tuple[str, Die]]:
+    """Builds the pool that the player rolls for an advance, each die with its source."""
     pool = [("Growth", die) for die in sorted((*lead.scene.spent, *lead.growth), reverse=True)]
-    if worst := stress.highest(lead.stress):
+    if worst := stress.find_worst(lead.stress):
         pool.append((worst.name, worst.die))
     helps_itself = advance.kind is Kind.HERITAGE and settings.heritage_helps_itself and not advance.is_new
     if name := advance.name if helps_itself else advance.heritage:
@@ -57,10 +57,10 @@ def player_pool(settings: Settings, lead: Lead, advance: Advance) -> list[tuple[
 
 def can_gain(settings: Settings, lead: Lead, advance: Advance) -> bool:
     """Whether an attempt could come to anything: it has a die to win with, or a Trait that could pay."""
-    return bool(player_pool(settings, lead, advance) or _able_to_pay(settings, lead, advance))
+    return bool(build_player_pool(settings, lead, advance) or _list_able_to_pay(settings, lead, advance))
 
 
-def nothing_to_try_with(lead: Lead) -> str:
+def explain_nothing_to_try(lead: Lead) -> str:
     return (
         f"{lead.name} has no dice to roll and no Trait to step back, so an attempt could only fail. "
         "Earn Growth dice by challenging a Drive (/roll challenge), "
@@ -68,7 +68,7 @@ def nothing_to_try_with(lead: Lead) -> str:
     )
 
 
-def step_up(
+def attempt_advance(
     campaign: Campaign,
     actor: Actor,
     ref: LeadRef,
@@ -80,47 +80,53 @@ def step_up(
     text: str | None = None,
     effect: str | None = None,
 ) -> Outcome[Attempted]:
-    lead, settings = acting_lead(campaign, actor, ref, Game.SMALLVILLE), campaign.settings
+    lead, settings = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE), campaign.settings
     _require_ready(settings, lead, new=new is not None)
-    advance = _existing(lead, name, heritage, text) if new is None else _new(lead, new, name, heritage, text)
+    advance = (
+        _plan_step_up(lead, name, heritage, text)
+        if new is None
+        else _plan_new_trait(lead, new, name, heritage, text)
+    )
     if effect:
         if new is None:
             raise Refusal("effect is a new Ability's or Gear's free Special Effect. Buy others with /effect.")
         advance = replace(advance, effect=names.clean_text(effect, "a Special Effect"))
     # Tried before the dice fall, so that no roll is thrown away for a limit.
-    check_sheet(_with_advance(lead, advance), settings)
+    check_sheet(_apply_advance(lead, advance), settings)
     if not can_gain(settings, lead, advance):
-        raise Refusal(nothing_to_try_with(lead))
+        raise Refusal(explain_nothing_to_try(lead))
     watchtower = throw(zip((advance.name, advance.kind.label), advance.watchtower, strict=True), roll)
-    attempt = Attempt(advance, watchtower, throw(player_pool(settings, lead, advance), roll))
-    lead = _having_tried(settings, lead, attempt)
+    attempt = Attempt(advance, watchtower, throw(build_player_pool(settings, lead, advance), roll))
+    lead = _use_up_attempt(settings, lead, attempt)
     if attempt.won:
-        lead = _gaining(campaign, lead, advance)
+        lead = _gain_advance(campaign, lead, advance)
     else:
         campaign, offer_id = campaign.minted()
-        lead = _offered(lead, Offer(offer_id, advance)).having_done(_deed(campaign, Did.MISSED, advance))
-    return Outcome(put(campaign, lead), Attempted(lead, attempt), attempt.watchtower + attempt.player).about(
-        lead
-    )
+        lead = _set_offer(lead, Offer(offer_id, advance)).having_done(
+            _make_deed(campaign, Did.MISSED, advance)
+        )
+    return Outcome(
+        put_leads(campaign, lead), Attempted(lead, attempt), attempt.watchtower + attempt.player
+    ).about(lead)
 
 
-def payers(settings: Settings, lead: Lead) -> list[Trait]:
-    """The Traits that could be stepped back for the standing offer."""
+def list_payers(settings: Settings, lead: Lead) -> list[Trait]:
+    """Lists the Traits that could be stepped back to pay for the Lead's open offer."""
     offer = lead.scene.offer
-    if offer is None or not _still_possible(settings, lead, offer.advance):
+    if offer is None or not _is_still_possible(settings, lead, offer.advance):
         return []
-    return _able_to_pay(settings, lead, offer.advance)
+    return _list_able_to_pay(settings, lead, offer.advance)
 
 
-def _able_to_pay(settings: Settings, lead: Lead, advance: Advance) -> list[Trait]:
+def _list_able_to_pay(settings: Settings, lead: Lead, advance: Advance) -> list[Trait]:
     same_kind = settings.step_back is StepBack.SAME_KIND
-    return [t for t in lead.traits if not advancement.why_cannot_pay(t, advance, same_kind=same_kind)]
+    return [t for t in lead.traits if not advancement.explain_cannot_pay(t, advance, same_kind=same_kind)]
 
 
-def standing_offer(
+def get_open_offer(
     campaign: Campaign, actor: Actor, ref: LeadRef, offer_id: int | None
 ) -> tuple[Lead, Offer]:
-    lead = acting_lead(campaign, actor, ref, Game.SMALLVILLE)
+    lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
     offer = lead.scene.offer
     if offer_id is not None and (offer is None or offer.id != offer_id):
         raise Refusal("That offer has been answered, or has ended. /pending shows what still waits.")
@@ -137,23 +143,23 @@ def step_back(
     *,
     decline: bool = False,
     offer_id: int | None = None,
-) -> Outcome[Answered]:
-    lead, offer = standing_offer(campaign, actor, ref, offer_id)
+) -> Outcome[OfferAnswered]:
+    lead, offer = get_open_offer(campaign, actor, ref, offer_id)
     if decline == (name is not None):
         raise Refusal("Either name a Trait to step back, or set decline to True.")
-    lead, paid = _offered(lead, None), None
+    lead, paid = _set_offer(lead, None), None
     if name is not None:
-        paid = _payer(campaign.settings, lead, name, offer.advance)
-        lead = done(campaign, lead, Did.STEPPED_BACK, paid, advancement.stepped_back(paid))
-        lead = _gaining(campaign, lead, offer.advance)
-    return Outcome(put(campaign, lead), Answered(lead, offer.advance, paid)).about(lead)
+        paid = _get_payer(campaign.settings, lead, name, offer.advance)
+        lead = change_and_record(campaign, lead, Did.STEPPED_BACK, paid, advancement.step_trait_back(paid))
+        lead = _gain_advance(campaign, lead, offer.advance)
+    return Outcome(put_leads(campaign, lead), OfferAnswered(lead, offer.advance, paid)).about(lead)
 
 
 def require_resolved(lead: Lead) -> None:
     if lead.challenged:
         raise Refusal(
             f"Drives come first: {lead.name} has yet to resolve "
-            f"{names.listed([drive.name for drive in lead.challenged])}. "
+            f"{names.join([drive.name for drive in lead.challenged])}. "
             "Use /drive rewrite or /drive leave, or let /tagscene guide you."
         )
     if lead.scene.offer:
@@ -165,7 +171,7 @@ def require_resolved(lead: Lead) -> None:
 
 def _require_ready(settings: Settings, lead: Lead, *, new: bool) -> None:
     require_resolved(lead)
-    if not attempts_left(settings, lead):
+    if not count_attempts_left(settings, lead):
         raise Refusal(f"{lead.name} has no attempt left in this episode. /episode start renews them.")
     if not may_try(settings, lead, new=new):
         used = "try for a new Trait" if new else "step-up"
@@ -173,22 +179,22 @@ def _require_ready(settings: Settings, lead: Lead, *, new: bool) -> None:
         raise Refusal(f"{lead.name} has already used this episode's {used}. The attempt left is for {left}.")
 
 
-def _existing(lead: Lead, name: str, heritage: str | None, text: str | None) -> Advance:
+def _plan_step_up(lead: Lead, name: str, heritage: str | None, text: str | None) -> Advance:
     try:
         trait = lead.trait(name)
     except Refusal as missing:
         raise Refusal(f"{missing} For a new Trait, give its kind in the new option.") from None
     if heritage is not None or text is not None:
         raise Refusal(f"heritage and text are for a new Trait. To change {trait.name}'s, use /trait edit.")
-    return advancement.step_up(trait)
+    return advancement.plan_step_up(trait)
 
 
-def _new(lead: Lead, kind: Kind, name: str, heritage: str | None, text: str | None) -> Advance:
+def _plan_new_trait(lead: Lead, kind: Kind, name: str, heritage: str | None, text: str | None) -> Advance:
     attached = None if heritage is None else lead.heritage(heritage).name
-    return advancement.new_trait(kind, names.clean_name(name), attached, names.clean_text(text or ""))
+    return advancement.plan_new_trait(kind, names.clean_name(name), attached, names.clean_text(text or ""))
 
 
-def _having_tried(settings: Settings, lead: Lead, attempt: Attempt) -> Lead:
+def _use_up_attempt(settings: Settings, lead: Lead, attempt: Attempt) -> Lead:
     scene = replace(lead.scene, begun=True)
     scene = replace(scene, tried_new=True) if attempt.advance.is_new else replace(scene, tried_step_up=True)
     if attempt.won or settings.growth_spent is GrowthSpent.ALWAYS:
@@ -196,22 +202,22 @@ def _having_tried(settings: Settings, lead: Lead, attempt: Attempt) -> Lead:
     return replace(lead, scene=scene)
 
 
-def _gaining(campaign: Campaign, lead: Lead, advance: Advance) -> Lead:
-    return _with_advance(lead, advance).having_done(_deed(campaign, Did.GAINED, advance))
+def _gain_advance(campaign: Campaign, lead: Lead, advance: Advance) -> Lead:
+    return _apply_advance(lead, advance).having_done(_make_deed(campaign, Did.GAINED, advance))
 
 
-def _still_possible(settings: Settings, lead: Lead, advance: Advance) -> bool:
-    """A correction since the roll can leave nothing to do but decline."""
+def _is_still_possible(settings: Settings, lead: Lead, advance: Advance) -> bool:
+    """Whether an advance still fits the sheet, which may have been corrected since the roll."""
     try:
-        check_sheet(_with_advance(lead, advance), settings)
+        check_sheet(_apply_advance(lead, advance), settings)
     except Refusal:
         return False
     return True
 
 
-def _with_advance(lead: Lead, advance: Advance) -> Lead:
+def _apply_advance(lead: Lead, advance: Advance) -> Lead:
     if advance.is_new:
-        return lead.adding(advancement.advanced(advance, None))
+        return lead.adding(advancement.advance_trait(advance, None))
     trait = lead.trait(advance.name)
     if trait.kind is not advance.kind:
         raise Refusal(
@@ -219,20 +225,22 @@ def _with_advance(lead: Lead, advance: Advance) -> Lead:
         )
     if trait.rated != advance.was:
         raise Refusal(f"{trait.name} was {advance.was} for that roll and is {trait.rated} now. Decline it.")
-    return lead.changing(trait, advancement.advanced(advance, trait))
+    return lead.changing(trait, advancement.advance_trait(advance, trait))
 
 
-def _payer(settings: Settings, lead: Lead, name: str, advance: Advance) -> Trait:
+def _get_payer(settings: Settings, lead: Lead, name: str, advance: Advance) -> Trait:
     trait = lead.trait(name)
-    if why := advancement.why_cannot_pay(trait, advance, same_kind=settings.step_back is StepBack.SAME_KIND):
+    if why := advancement.explain_cannot_pay(
+        trait, advance, same_kind=settings.step_back is StepBack.SAME_KIND
+    ):
         raise Refusal(f"{trait.name} cannot be stepped back: {why}. Choose another Trait, or decline.")
     return trait
 
 
-def _offered(lead: Lead, offer: Offer | None) -> Lead:
+def _set_offer(lead: Lead, offer: Offer | None) -> Lead:
     return replace(lead, scene=replace(lead.scene, offer=offer))
 
 
-def _deed(campaign: Campaign, did: Did, advance: Advance) -> Deed:
+def _make_deed(campaign: Campaign, did: Did, advance: Advance) -> Deed:
     before = "" if advance.is_new else advance.was
     return Deed(campaign.episode.number, did, advance.name, before, advance.rated)

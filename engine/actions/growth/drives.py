@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from engine.actions.access import Actor, LeadRef, acting_lead
-from engine.actions.outcome import Outcome, put
+from engine.actions.access import Actor, LeadRef, get_lead_to_change
+from engine.actions.outcome import Outcome, put_leads
 from engine.campaign.lead import Lead
 from engine.campaign.scene import Deed, Did
 from engine.campaign.settings import Game
@@ -15,8 +15,8 @@ from engine.smallville import drives
 
 
 @dataclass(frozen=True, slots=True)
-class Driven:
-    """`drive` is as it stood before."""
+class DriveChanged:
+    """The report of a Drive challenged, rewritten or left. `drive` is as it stood before."""
 
     lead: Lead
     drive: Trait
@@ -31,83 +31,93 @@ class Placing:
     split_steps: int | None = None
 
 
-def challenge(campaign: Campaign, actor: Actor, ref: LeadRef, name: str) -> Outcome[Driven]:
-    lead = acting_lead(campaign, actor, ref, Game.SMALLVILLE)
+def challenge(campaign: Campaign, actor: Actor, ref: LeadRef, name: str) -> Outcome[DriveChanged]:
+    lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
     drive = lead.drive(name)
-    lead = challenging(campaign, lead, drive)
-    return Outcome(put(campaign, lead), Driven(lead, drive)).about(lead)
+    lead = apply_challenge(campaign, lead, drive)
+    return Outcome(put_leads(campaign, lead), DriveChanged(lead, drive)).about(lead)
 
 
-def challenging(campaign: Campaign, lead: Lead, drive: Trait) -> Lead:
+def apply_challenge(campaign: Campaign, lead: Lead, drive: Trait) -> Lead:
     if lead.scene.begun:
         raise Refusal(
             f"{lead.name}'s Tag Scene has begun, so no Drive can be challenged until the GM "
             "starts the next episode with /episode start."
         )
-    lowered = drives.challenged(drive)
-    return done(campaign, lead.growing(drive.die), Did.CHALLENGED, drive, lowered)
+    lowered = drives.challenge_drive(drive)
+    return change_and_record(campaign, lead.growing(drive.die), Did.CHALLENGED, drive, lowered)
 
 
-def rewrite(campaign: Campaign, actor: Actor, ref: LeadRef, name: str, statement: str) -> Outcome[Driven]:
-    lead = acting_lead(campaign, actor, ref, Game.SMALLVILLE)
+def rewrite(
+    campaign: Campaign, actor: Actor, ref: LeadRef, name: str, statement: str
+) -> Outcome[DriveChanged]:
+    lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
     drive = lead.drive(name)
-    lead = done(campaign, begun(lead), Did.REWROTE, drive, drives.rewritten(drive, statement))
-    return Outcome(put(campaign, lead), Driven(lead, drive)).about(lead)
+    lead = change_and_record(
+        campaign, begin_tag_scene(lead), Did.REWROTE, drive, drives.rewrite_drive(drive, statement)
+    )
+    return Outcome(put_leads(campaign, lead), DriveChanged(lead, drive)).about(lead)
 
 
-def leave(campaign: Campaign, actor: Actor, ref: LeadRef, name: str, placing: Placing) -> Outcome[Driven]:
-    lead = acting_lead(campaign, actor, ref, Game.SMALLVILLE)
+def leave(
+    campaign: Campaign, actor: Actor, ref: LeadRef, name: str, placing: Placing
+) -> Outcome[DriveChanged]:
+    lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
     drive = lead.drive(name)
-    lead = done(campaign, begun(lead), Did.LEFT, drive, drives.left(drive))
+    lead = change_and_record(campaign, begin_tag_scene(lead), Did.LEFT, drive, drives.leave_drive(drive))
     if drive.kind is Kind.RELATIONSHIP:
         lead = lead.growing(drive.die)
-    for value, steps in shares(lead, drive, placing):
-        lead = done(campaign, lead, Did.RAISED, value, drives.raised(value, steps))
-    return Outcome(put(campaign, lead), Driven(lead, drive)).about(lead)
+    for value, steps in list_raised_values(lead, drive, placing):
+        lead = change_and_record(campaign, lead, Did.RAISED, value, drives.raise_value_by(value, steps))
+    return Outcome(put_leads(campaign, lead), DriveChanged(lead, drive)).about(lead)
 
 
-def placings(lead: Lead, drive: Trait) -> list[Placing]:
-    """Every legal way to leave a Drive. The last hands its steps to nobody."""
+def list_placings(lead: Lead, drive: Trait) -> list[Placing]:
+    """Lists every legal way to leave a Drive. The last hands its steps to nobody."""
     if drive.shutdown:
         return []
-    others = [value for value in lead.of_kind(drive.kind) if value.name != drive.name and drives.room(value)]
-    whole = [Placing(value.name) for value in others if drives.room(value) >= drive.down]
+    others = [
+        value
+        for value in lead.of_kind(drive.kind)
+        if value.name != drive.name and drives.count_spare_steps(value)
+    ]
+    whole = [Placing(value.name) for value in others if drives.count_spare_steps(value) >= drive.down]
     split = [
         Placing(one.name, other.name, steps)
         for at, one in enumerate(others)
         for other in others[at + 1 :]
         for steps in range(1, drive.down)
-        if drives.room(other) >= steps and drives.room(one) >= drive.down - steps
+        if drives.count_spare_steps(other) >= steps and drives.count_spare_steps(one) >= drive.down - steps
     ]
     return [*whole, *split, Placing()]
 
 
-def shares(lead: Lead, drive: Trait, placing: Placing) -> list[tuple[Trait, int]]:
-    """The Values that a placing raises, each with its steps."""
+def list_raised_values(lead: Lead, drive: Trait, placing: Placing) -> list[tuple[Trait, int]]:
+    """Lists the Values that a placing raises, each with its steps."""
     if placing == Placing():
         return []
     if drive.kind is not Kind.VALUE:
         raise Refusal(f"Only a Value hands on its steps. Leave {drive.name} with no other option.")
     if placing.raise_value is None or (placing.split_steps is not None and placing.split_with is None):
         raise Refusal("To split the steps, name two Values: one in raise_value and one in split_with.")
-    first = _other_value(lead, drive, placing.raise_value)
+    first = _get_other_value(lead, drive, placing.raise_value)
     if placing.split_with is None:
         return [(first, drive.down)]
-    second = _other_value(lead, drive, placing.split_with)
+    second = _get_other_value(lead, drive, placing.split_with)
     if drive.down == 1:
         raise Refusal(f"{drive.name} lost one step, which cannot be split. Use raise_value alone.")
     if first == second:
         raise Refusal(f"Split between two different Values, or give {first.name} all with raise_value alone.")
     asked = 1 if placing.split_steps is None else placing.split_steps
-    steps = limits.between(asked, 1, drive.down - 1, f"With {drive.down} steps lost, split_steps")
+    steps = limits.check_range(asked, 1, drive.down - 1, f"With {drive.down} steps lost, split_steps")
     return [(first, drive.down - steps), (second, steps)]
 
 
-def begun(lead: Lead) -> Lead:
+def begin_tag_scene(lead: Lead) -> Lead:
     return replace(lead, scene=replace(lead.scene, begun=True))
 
 
-def done(campaign: Campaign, lead: Lead, did: Did, old: Trait, new: Trait) -> Lead:
+def change_and_record(campaign: Campaign, lead: Lead, did: Did, old: Trait, new: Trait) -> Lead:
     """Changes a Trait, and notes it for the recap."""
     deed = Deed(campaign.episode.number, did, new.name, old.rated, new.rated)
     if did is Did.REWROTE:
@@ -115,7 +125,7 @@ def done(campaign: Campaign, lead: Lead, did: Did, old: Trait, new: Trait) -> Le
     return lead.changing(old, new).having_done(deed)
 
 
-def _other_value(lead: Lead, drive: Trait, name: str) -> Trait:
+def _get_other_value(lead: Lead, drive: Trait, name: str) -> Trait:
     value = lead.trait_among(name, [Kind.VALUE], "Value")
     if value.name == drive.name:
         raise Refusal(f"{drive.name} cannot take its own steps. Name another Value, or use /drive rewrite.")

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-from engine.actions.access import Actor, LeadRef, acting_lead
-from engine.actions.growth.drives import done
-from engine.actions.outcome import Outcome, changed, put
+from engine.actions.access import Actor, LeadRef, get_lead_to_change
+from engine.actions.growth.drives import change_and_record
+from engine.actions.outcome import Outcome, commit_lead, put_leads
 from engine.campaign.lead import Lead
 from engine.campaign.scene import Did
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
 from engine.core import names
-from engine.core.dice import Die, without
+from engine.core.dice import Die, remove_die
 from engine.core.refusal import Refusal
 from engine.core.traits import HOLDS_EFFECTS, Trait
 
@@ -28,21 +28,21 @@ class EffectBought:
         return len(self.trait.effects) > USUAL_EFFECTS
 
 
-def add(campaign: Campaign, actor: Actor, ref: LeadRef, die: Die) -> Outcome[Lead]:
-    return changed(campaign, acting_lead(campaign, actor, ref, Game.SMALLVILLE).growing(die))
+def add_growth_die(campaign: Campaign, actor: Actor, ref: LeadRef, die: Die) -> Outcome[Lead]:
+    return commit_lead(campaign, get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE).growing(die))
 
 
-def remove(campaign: Campaign, actor: Actor, ref: LeadRef, die: Die) -> Outcome[Lead]:
-    return changed(campaign, _spending(acting_lead(campaign, actor, ref, Game.SMALLVILLE), die))
+def remove_growth_die(campaign: Campaign, actor: Actor, ref: LeadRef, die: Die) -> Outcome[Lead]:
+    return commit_lead(campaign, _spend_die(get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE), die))
 
 
 def buy_effect(
     campaign: Campaign, actor: Actor, ref: LeadRef, ability: str, name: str, die: Die | None = None
 ) -> Outcome[EffectBought]:
-    lead = acting_lead(campaign, actor, ref, Game.SMALLVILLE)
+    lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
     old = lead.trait_among(ability, HOLDS_EFFECTS, "Ability or Gear")
     name = names.clean_text(name, "a Special Effect")
-    if any(names.same(name, effect) for effect in old.effects):
+    if any(names.is_same(name, effect) for effect in old.effects):
         raise Refusal(f"{old.name} already has that Special Effect. Name a new one.")
     if not lead.growth:
         raise Refusal(
@@ -51,9 +51,9 @@ def buy_effect(
         )
     die = die or min(lead.growth)
     new = replace(old, effects=(*old.effects, name))
-    lead = done(campaign, _spending(lead, die), Did.BOUGHT_EFFECT, old, new)
-    return Outcome(put(campaign, lead), EffectBought(lead, new, die)).about(lead)
+    lead = change_and_record(campaign, _spend_die(lead, die), Did.BOUGHT_EFFECT, old, new)
+    return Outcome(put_leads(campaign, lead), EffectBought(lead, new, die)).about(lead)
 
 
-def _spending(lead: Lead, die: Die) -> Lead:
-    return replace(lead, growth=without(lead.growth, die, f"{lead.name}'s Growth Pool"))
+def _spend_die(lead: Lead, die: Die) -> Lead:
+    return replace(lead, growth=remove_die(lead.growth, die, f"{lead.name}'s Growth Pool"))

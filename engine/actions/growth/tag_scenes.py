@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from engine.actions.access import Actor, LeadRef, acting_lead
+from engine.actions.access import Actor, LeadRef, get_lead_to_change
 from engine.actions.growth import advancing, drives
-from engine.actions.growth.advance_odds import AdvanceOdds, legal_advances
+from engine.actions.growth.advance_odds import AdvanceOdds, list_legal_advances
 from engine.actions.growth.drives import Placing
-from engine.actions.outcome import Outcome, put
+from engine.actions.outcome import Outcome, put_leads
 from engine.campaign.lead import Lead
 from engine.campaign.scene import Offer
 from engine.campaign.settings import Game, Settings
@@ -30,7 +30,7 @@ class Leave:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """To pay for an offer with a Trait, or with None to decline it."""
+    """The move of answering an offer: stepping back `payer`, or declining if that is None."""
 
     offer: Offer
     payer: Trait | None
@@ -48,73 +48,86 @@ def frame(
     campaign: Campaign, actor: Actor, ref: LeadRef, framing: str | None = None, shared_with: str | None = None
 ) -> Outcome[int]:
     """Opens the Lead's Tag Scene, or goes back to it. The report is the scene's id."""
-    lead = acting_lead(campaign, actor, ref, Game.SMALLVILLE)
-    guests = [] if shared_with is None else _named_leads(campaign, shared_with)
+    lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
+    guests = [] if shared_with is None else _parse_leads(campaign, shared_with)
     if guests and (hidden := next((one for one in (lead, *guests) if one.hidden), None)):
         raise Refusal(f"{hidden.name}'s sheet is hidden, so they cannot share a Tag Scene.")
     scene_id = lead.scene.id
     # Being invited binds nobody: a Lead who has not begun may still frame a scene of their own.
-    if scene_id is None or (framing is not None and not lead.scene.begun and _invited(campaign, lead)):
+    if scene_id is None or (
+        framing is not None and not lead.scene.begun and _is_only_invited(campaign, lead)
+    ):
         campaign, scene_id = campaign.minted()
     for guest in guests:
-        if guest.scene.id not in (None, scene_id) and guest.id != lead.id and not _invited(campaign, guest):
+        if (
+            guest.scene.id not in (None, scene_id)
+            and guest.id != lead.id
+            and not _is_only_invited(campaign, guest)
+        ):
             raise Refusal(f"{guest.name} already has a Tag Scene in this episode, and each Lead gets one.")
     if framing is not None:
         lead = replace(lead, scene=replace(lead.scene, framing=names.clean_text(framing, "a framing")))
-    campaign = put(
+    campaign = put_leads(
         campaign, *(replace(one, scene=replace(one.scene, id=scene_id)) for one in (*guests, lead))
     )
-    limits.within(len(company(campaign, scene_id)), limits.SHARED_SCENE, "Leads in one Tag Scene")
-    return Outcome(campaign, scene_id).about(*company(campaign, scene_id))
+    limits.check_count(
+        len(list_scene_leads(campaign, scene_id)), limits.SHARED_SCENE, "Leads in one Tag Scene"
+    )
+    return Outcome(campaign, scene_id).about(*list_scene_leads(campaign, scene_id))
 
 
-def company(campaign: Campaign, scene_id: int) -> list[Lead]:
+def list_scene_leads(campaign: Campaign, scene_id: int) -> list[Lead]:
     return [lead for lead in campaign.leads if lead.scene.id == scene_id]
 
 
-def member(campaign: Campaign, actor: Actor, scene_id: int, lead_id: int) -> Lead:
-    """The Lead behind a control of a guided scene."""
-    lead = acting_lead(campaign, actor, lead_id, Game.SMALLVILLE)
+def get_scene_lead(campaign: Campaign, actor: Actor, scene_id: int, lead_id: int) -> Lead:
+    """Gets the Lead that a Tag Scene's control acts on. Refuses if they are no longer in it."""
+    lead = get_lead_to_change(campaign, actor, lead_id, Game.SMALLVILLE)
     if lead.scene.id != scene_id:
         raise Refusal(f"That Tag Scene is over for {lead.name}. Use /tagscene for this episode's.")
     return lead
 
 
-def moves(settings: Settings, lead: Lead) -> Sequence[Move]:
-    """What the Lead can do now, one Drive at a time; nothing once the scene is over."""
+def list_moves(settings: Settings, lead: Lead) -> Sequence[Move]:
+    """Lists what the Lead can do now, one Drive at a time; nothing once the scene is over."""
     if lead.challenged:
         # A Shutdown Value goes first, so that it can take another's steps once it is back.
         drive = min(lead.challenged, key=lambda each: not each.shutdown)
-        return [Rewrite(drive), *(Leave(drive, placing) for placing in drives.placings(lead, drive))]
+        return [Rewrite(drive), *(Leave(drive, placing) for placing in drives.list_placings(lead, drive))]
     if offer := lead.scene.offer:
-        return [*(Answer(offer, trait) for trait in advancing.payers(settings, lead)), Answer(offer, None)]
-    return [] if is_done(settings, lead) else [*legal_advances(settings, lead), Finish()]
+        return [
+            *(Answer(offer, trait) for trait in advancing.list_payers(settings, lead)),
+            Answer(offer, None),
+        ]
+    return [] if is_done(settings, lead) else [*list_legal_advances(settings, lead), Finish()]
 
 
 def is_done(settings: Settings, lead: Lead) -> bool:
-    return not (lead.challenged or lead.scene.offer or advancing.attempts_left(settings, lead))
+    return not (lead.challenged or lead.scene.offer or advancing.count_attempts_left(settings, lead))
 
 
 def finish(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:
-    """Gives up the attempts that are left."""
-    lead = acting_lead(campaign, actor, ref, Game.SMALLVILLE)
+    """Ends a Lead's Tag Scene, giving up the attempts that are left."""
+    lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
     advancing.require_resolved(lead)
     if is_done(campaign.settings, lead):
         raise Refusal(f"{lead.name}'s Tag Scene is already over. /episode recap shows what it changed.")
     lead = replace(lead, scene=replace(lead.scene, begun=True, finished=True))
-    return Outcome(put(campaign, lead), lead).about(lead)
+    return Outcome(put_leads(campaign, lead), lead).about(lead)
 
 
-def _invited(campaign: Campaign, lead: Lead) -> bool:
-    """In a scene with others, and has neither framed it nor acted in it."""
+def _is_only_invited(campaign: Campaign, lead: Lead) -> bool:
+    """Whether a Lead shares a Tag Scene that they have neither framed nor acted in."""
     scene = lead.scene
     return (
-        scene.id is not None and len(company(campaign, scene.id)) > 1 and not (scene.framing or scene.begun)
+        scene.id is not None
+        and len(list_scene_leads(campaign, scene.id)) > 1
+        and not (scene.framing or scene.begun)
     )
 
 
-def _named_leads(campaign: Campaign, typed: str) -> list[Lead]:
-    """Names separated by commas. A name may hold commas itself, so the longest that fits is taken."""
+def _parse_leads(campaign: Campaign, typed: str) -> list[Lead]:
+    """Finds the Leads in a comma-separated list. A name may hold commas, so the longest fit wins."""
     parts, found = [part for part in typed.replace(";", ",").split(",") if part.strip()], []
     by_key = {names.key(lead.name).replace(";", "").replace(",", ""): lead for lead in campaign.leads}
     while parts:
@@ -122,5 +135,5 @@ def _named_leads(campaign: Campaign, typed: str) -> list[Lead]:
         count, key = next(((n, key) for n, key in joined if key in by_key), (1, names.key(parts[0])))
         found.append(by_key.get(key) or campaign.lead(parts[0]))
         parts = parts[count:]
-        limits.within(len(found), limits.SHARED_SCENE, "Leads in one Tag Scene")
+        limits.check_count(len(found), limits.SHARED_SCENE, "Leads in one Tag Scene")
     return found

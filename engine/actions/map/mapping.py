@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 
-from engine.actions.access import Actor, acting_lead, require_at_table, require_gm
-from engine.actions.map.sketching import sketched, table_map
-from engine.actions.outcome import Outcome, changed, put
+from engine.actions.access import Actor, get_lead_to_change, require_at_table, require_gm
+from engine.actions.map.sketching import build_table_map, set_sketch
+from engine.actions.outcome import Outcome, commit_lead, put_leads
 from engine.actions.sheets import leads
 from engine.campaign.lead import Lead
-from engine.campaign.map import LABEL_NOTE, Arrow, Map, label_of, labelled, shape_of
+from engine.campaign.map import LABEL_NOTE, Arrow, Map, get_arrow_label, make_lead_shape, set_arrow_label
 from engine.campaign.settings import Game
 from engine.campaign.sketch import Line, Shape, ShapeKind
 from engine.campaign.state import Campaign
@@ -22,64 +22,64 @@ _TRAIT_FOR = {ShapeKind.EXTRA: Kind.EXTRA, ShapeKind.LOCATION: Kind.LOCATION}
 
 
 @dataclass(frozen=True, slots=True)
-class Drawn:
-    """`shared` are the Extras that have just come to have arrows from two Leads."""
+class ArrowDrawn:
+    """The report of an arrow drawn. `shared` are the Extras that two Leads now newly point at."""
 
     arrow: Arrow
     shared: list[Shape]
 
 
-def viewed(campaign: Campaign) -> Map:
+def view_map(campaign: Campaign) -> Map:
     campaign.settings.require(Game.SMALLVILLE)
-    return table_map(campaign)
+    return build_table_map(campaign)
 
 
-def add(campaign: Campaign, actor: Actor, name: str, kind: ShapeKind) -> Outcome[Shape]:
-    shape = new_shape(_drawable(campaign, actor), name, kind)
+def add_shape(campaign: Campaign, actor: Actor, name: str, kind: ShapeKind) -> Outcome[Shape]:
+    shape = make_shape(_get_map_to_draw_on(campaign, actor), name, kind)
     sketch = campaign.sketch
-    return Outcome(sketched(campaign, replace(sketch, shapes=(*sketch.shapes, shape))), shape)
+    return Outcome(set_sketch(campaign, replace(sketch, shapes=(*sketch.shapes, shape))), shape)
 
 
-def arrow(campaign: Campaign, actor: Actor, source: str, target: str, label: str) -> Outcome[Drawn]:
-    """An arrow that is there already gets the new label."""
-    drawn = _drawable(campaign, actor)
-    start, end = drawn.shape(source), _target(drawn, target)
+def draw_arrow(campaign: Campaign, actor: Actor, source: str, target: str, label: str) -> Outcome[ArrowDrawn]:
+    """Draws an arrow between two shapes, or relabels the one that is there."""
+    drawn = _get_map_to_draw_on(campaign, actor)
+    start, end = drawn.shape(source), _get_target(drawn, target)
     if start == end:
         raise Refusal("An arrow joins two shapes. Choose another target.")
     old, label = drawn.between(start, end), names.tidy(label)
     if old and old.label == label:
         raise Refusal("That arrow is on the map already, with that label.")
     if old and old.trait:
-        lead = acting_lead(campaign, actor, start.lead)
-        after = changed(campaign, lead.changing(old.trait, _with_label(old.trait, label))).campaign
+        lead = get_lead_to_change(campaign, actor, start.lead)
+        after = commit_lead(campaign, lead.changing(old.trait, _set_checked_label(old.trait, label))).campaign
     elif start.kind is ShapeKind.LEAD:
-        lead = acting_lead(campaign, actor, start.lead)
-        after = put(_without_line(campaign, old), lead.adding(trait_for(end, label)))
+        lead = get_lead_to_change(campaign, actor, start.lead)
+        after = put_leads(_remove_line(campaign, old), lead.adding(make_arrow_trait(end, label)))
     else:
-        after = with_line(_without_line(campaign, old), line_for(start, end, label))
-    return Outcome(after, Drawn(Arrow(start, end, label), newly_shared(campaign, after)))
+        after = add_line(_remove_line(campaign, old), make_line(start, end, label))
+    return Outcome(after, ArrowDrawn(Arrow(start, end, label), list_newly_shared(campaign, after)))
 
 
 def erase(campaign: Campaign, actor: Actor, what: str) -> Outcome[Shape | Arrow]:
-    """`what` is a shape, which goes with its arrows, or an arrow such as `Mara → Barn`."""
-    drawn = _drawable(campaign, actor)
-    if not names.find(drawn.shapes, what) and (one := _arrow_named(drawn, what)):
-        after = _without_arrow(campaign, actor, one)
-        left = table_map(after)
+    """Erases a shape with its arrows, or one arrow, typed as in `Mara → Barn`."""
+    drawn = _get_map_to_draw_on(campaign, actor)
+    if not names.find(drawn.shapes, what) and (one := _find_arrow(drawn, what)):
+        after = _remove_arrow(campaign, actor, one)
+        left = build_table_map(after)
         ends = (end for end in (one.source, one.target) if end.kind in _TRAIT_FOR and not left.find(end))
-        return Outcome(sketched(after, replace(after.sketch, shapes=(*after.sketch.shapes, *ends))), one)
+        return Outcome(set_sketch(after, replace(after.sketch, shapes=(*after.sketch.shapes, *ends))), one)
     shape = drawn.shape(what)
     if shape.lead is not None:
         raise Refusal(f"{shape.name} has a sheet, and stays on the map until /lead delete deletes it.")
     names.require_whole(what, shape.name, "erase a shape")
     for each in drawn.touching(shape):
-        campaign = _without_arrow(campaign, actor, each)
-    sketch = campaign.sketch.keeping(lambda each: not names.same(each.name, shape.name))
+        campaign = _remove_arrow(campaign, actor, each)
+    sketch = campaign.sketch.keeping(lambda each: not names.is_same(each.name, shape.name))
     return Outcome(replace(campaign, sketch=sketch), shape)
 
 
 def promote(campaign: Campaign, actor: Actor, extra: str) -> Outcome[Lead]:
-    drawn = viewed(campaign)
+    drawn = view_map(campaign)
     require_gm(campaign, actor, "promote an Extra")
     shape = drawn.shape(extra)
     if not can_promote(shape):
@@ -89,78 +89,80 @@ def promote(campaign: Campaign, actor: Actor, extra: str) -> Outcome[Lead]:
     for held in drawn.touching(shape):
         if held.trait and held.trait.kind is Kind.EXTRA and held.source.lead is not None:
             lead = campaign.lead(held.source.lead)
-            campaign = put(campaign, lead.removing(held.trait).adding(_as_relationship(held.trait)))
+            campaign = put_leads(
+                campaign, lead.removing(held.trait).adding(_convert_to_relationship(held.trait))
+            )
             feature = replace(
                 feature, notes=tuple(filter(None, dict.fromkeys((*feature.notes, held.trait.text))))
             )
-    stored = shape_of(feature).stored
-    sketch = campaign.sketch.moved(lambda each: stored if names.same(each.name, shape.name) else each)
-    return Outcome(replace(put(campaign, feature), sketch=sketch), feature).about(feature)
+    stored = make_lead_shape(feature).stored
+    sketch = campaign.sketch.moved(lambda each: stored if names.is_same(each.name, shape.name) else each)
+    return Outcome(replace(put_leads(campaign, feature), sketch=sketch), feature).about(feature)
 
 
 def can_promote(shape: Shape) -> bool:
     return shape.lead is None and shape.kind is not ShapeKind.LOCATION
 
 
-def newly_shared(before: Campaign, after: Campaign) -> list[Shape]:
-    already = table_map(before).shared_extras
-    return [extra for extra in table_map(after).shared_extras if extra not in already]
+def list_newly_shared(before: Campaign, after: Campaign) -> list[Shape]:
+    already = build_table_map(before).shared_extras
+    return [extra for extra in build_table_map(after).shared_extras if extra not in already]
 
 
-def new_shape(drawn: Map, name: str, kind: ShapeKind) -> Shape:
+def make_shape(drawn: Map, name: str, kind: ShapeKind) -> Shape:
     name = names.clean_name(name)
     if taken := names.find(drawn.shapes, name):
         raise Refusal(f"{taken.name} is on the map already. Choose another name.")
     return Shape(kind, name)
 
 
-def trait_for(target: Shape, label: str) -> Trait:
-    """What an arrow from a Lead's square writes on its sheet."""
-    return _with_label(
+def make_arrow_trait(target: Shape, label: str) -> Trait:
+    """Makes the Trait that an arrow from a Lead's square writes on its sheet."""
+    return _set_checked_label(
         Trait(_TRAIT_FOR.get(target.kind, Kind.RELATIONSHIP), target.name, Die.D4.value), label
     )
 
 
-def line_for(source: Shape, target: Shape, label: str) -> Line:
+def make_line(source: Shape, target: Shape, label: str) -> Line:
     return Line(source.stored, target.stored, names.clean_text(label, "a label"))
 
 
-def with_line(campaign: Campaign, line: Line) -> Campaign:
-    return sketched(campaign, replace(campaign.sketch, lines=(*campaign.sketch.lines, line)))
+def add_line(campaign: Campaign, line: Line) -> Campaign:
+    return set_sketch(campaign, replace(campaign.sketch, lines=(*campaign.sketch.lines, line)))
 
 
-def _drawable(campaign: Campaign, actor: Actor) -> Map:
+def _get_map_to_draw_on(campaign: Campaign, actor: Actor) -> Map:
     require_at_table(campaign, actor, "draw on its map")
-    return viewed(campaign)
+    return view_map(campaign)
 
 
-def _target(drawn: Map, typed: str) -> Shape:
+def _get_target(drawn: Map, typed: str) -> Shape:
     try:
         return drawn.shape(typed)
     except Refusal as why:
         raise Refusal(f"{why} /map add makes a new one.") from None
 
 
-def _with_label(trait: Trait, label: str) -> Trait:
+def _set_checked_label(trait: Trait, label: str) -> Trait:
     label = names.tidy(label)
     room = limits.TEXT if trait.is_drive else limits.TEXT - len(LABEL_NOTE)
-    limits.within(len(label), room, "characters in a label")
-    return labelled(trait, label)
+    limits.check_count(len(label), room, "characters in a label")
+    return set_arrow_label(trait, label)
 
 
-def _as_relationship(extra: Trait) -> Trait:
-    """Its arrow's label becomes the statement. Its specialties go to the Feature."""
-    statement = label_of(replace(extra, text=""))
-    return replace(labelled(extra, ""), kind=Kind.RELATIONSHIP, text=statement, uses=0)
+def _convert_to_relationship(extra: Trait) -> Trait:
+    """Turns an Extra into a Relationship, with its label as statement. Specialties go to the Feature."""
+    statement = get_arrow_label(replace(extra, text=""))
+    return replace(set_arrow_label(extra, ""), kind=Kind.RELATIONSHIP, text=statement, uses=0)
 
 
-def _arrow_named(drawn: Map, typed: str) -> Arrow | None:
+def _find_arrow(drawn: Map, typed: str) -> Arrow | None:
     if exact := names.find(drawn.arrows, typed):
         return exact
     options = [shape.name for shape in drawn.shapes]
     for mark in _ARROW.finditer(typed[: 3 * limits.NAME]):
         source, target = (
-            names.only_fit(options, side) for side in (typed[: mark.start()], typed[mark.end() :])
+            names.match_name(options, side) for side in (typed[: mark.start()], typed[mark.end() :])
         )
         if source and target:
             if found := drawn.between(drawn.shape(source), drawn.shape(target)):
@@ -169,13 +171,15 @@ def _arrow_named(drawn: Map, typed: str) -> Arrow | None:
     return None
 
 
-def _without_arrow(campaign: Campaign, actor: Actor, unwanted: Arrow) -> Campaign:
+def _remove_arrow(campaign: Campaign, actor: Actor, unwanted: Arrow) -> Campaign:
     if unwanted.trait is None:
-        return _without_line(campaign, unwanted)
-    return put(campaign, acting_lead(campaign, actor, unwanted.source.lead).removing(unwanted.trait))
+        return _remove_line(campaign, unwanted)
+    return put_leads(
+        campaign, get_lead_to_change(campaign, actor, unwanted.source.lead).removing(unwanted.trait)
+    )
 
 
-def _without_line(campaign: Campaign, unwanted: Arrow | None) -> Campaign:
+def _remove_line(campaign: Campaign, unwanted: Arrow | None) -> Campaign:
     if unwanted is None or unwanted.line is None:
         return campaign
     return replace(campaign, sketch=campaign.sketch.without(unwanted.line))

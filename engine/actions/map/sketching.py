@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from engine.actions.outcome import put
-from engine.actions.visibility.audience import without_hidden
+from engine.actions.outcome import put_leads
+from engine.actions.visibility.audience import drop_hidden_features
 from engine.campaign.lead import Lead
-from engine.campaign.map import Map, map_of
+from engine.campaign.map import Map, build_map
 from engine.campaign.sketch import Shape, Sketch
 from engine.campaign.state import Campaign
 from engine.campaign.walk import Progress
@@ -15,59 +15,61 @@ from engine.core.refusal import Refusal
 from engine.core.traits import RESOURCES, Kind
 
 
-def table_map(campaign: Campaign) -> Map:
-    """The map that is drawn on. It is everyone's, so a hidden Feature is kept off it even for a GM."""
-    return map_of(without_hidden(campaign))
+def build_table_map(campaign: Campaign) -> Map:
+    """Builds the map that everyone draws on. A hidden Feature is kept off it, even for a GM."""
+    return build_map(drop_hidden_features(campaign))
 
 
-def sketched(campaign: Campaign, sketch: Sketch) -> Campaign:
+def set_sketch(campaign: Campaign, sketch: Sketch) -> Campaign:
     check_sketch(sketch)
     return replace(campaign, sketch=sketch)
 
 
 def check_sketch(sketch: Sketch) -> None:
     remedy = "Make room with /map erase."
-    limits.within(len(sketch.shapes), limits.SKETCHED, "shapes that are on no sheet", remedy)
-    limits.within(len(sketch.lines), limits.SKETCHED, "arrows that are on no sheet", remedy)
+    limits.check_count(len(sketch.shapes), limits.SKETCHED, "shapes that are on no sheet", remedy)
+    limits.check_count(len(sketch.lines), limits.SKETCHED, "arrows that are on no sheet", remedy)
     ends = (end for line in sketch.lines for end in (line.source, line.target) if end.lead is None)
     for shape in (*sketch.shapes, *ends):
         if shape.name != names.clean_name(shape.name) or shape.lead is not None or shape.kind == "lead":
-            raise Refusal(f"The map cannot hold the shape “{names.shortened(shape.name)}”.")
+            raise Refusal(f"The map cannot hold the shape “{names.shorten(shape.name)}”.")
     if any(line.label != names.clean_text(line.label, "a label") for line in sketch.lines):
         raise Refusal("A label on the map has stray spaces or line breaks.")
 
 
-def following_traits(campaign: Campaign, lead: Lead, renamed: Mapping[str, str]) -> Campaign:
-    """A shape takes its Trait's new name, unless another sheet still has it under the old one."""
+def follow_trait_renames(campaign: Campaign, lead: Lead, renamed: Mapping[str, str]) -> Campaign:
+    """Renames the shapes of renamed Traits, unless another sheet still uses the old name."""
     shown = {trait.name for trait in lead.of_kind(Kind.RELATIONSHIP, *RESOURCES)}
     moved = {names.key(old): new for old, new in renamed.items() if new in shown and new != old}
     if not moved or lead.hidden:
         return campaign
-    on_sheets = table_map(replace(campaign, sketch=Sketch()))
+    on_sheets = build_table_map(replace(campaign, sketch=Sketch()))
 
     def follow(shape: Shape) -> Shape:
         new = moved.get(names.key(shape.name))
         return replace(shape, name=new) if new and not on_sheets.find(shape) else shape
 
-    return _moved(campaign, follow)
+    return _replace_shapes(campaign, follow)
 
 
-def following_lead(campaign: Campaign, old: str, new: str) -> Campaign:
-    """Relationships that bear a character's whole name take its new one, so that it stays one shape."""
+def follow_lead_rename(campaign: Campaign, old: str, new: str) -> Campaign:
+    """Renames the Relationships with a renamed character, so that it stays one shape."""
     for lead in campaign.leads:
         held = names.find(lead.of_kind(Kind.RELATIONSHIP), old)
         if held and held.name != new and lead.find(new) in (None, held):
-            campaign = put(campaign, lead.changing(held, replace(held, name=new)))
+            campaign = put_leads(campaign, lead.changing(held, replace(held, name=new)))
     return campaign
 
 
-def renumbered_map(campaign: Campaign, new: Mapping[int, int]) -> Campaign:
-    """`new` has the new id of each Lead. What points at any other is dropped, or points at nobody."""
+def renumber_map(campaign: Campaign, new: Mapping[int, int]) -> Campaign:
+    """Gives the map the Leads' `new` ids. What points at any other is dropped, or points at nobody."""
     kept = replace(campaign, sketch=campaign.sketch.keeping(lambda end: end.lead is None or end.lead in new))
-    return _moved(kept, lambda end: end if end.lead is None else replace(end, lead=new.get(end.lead, 0)))
+    return _replace_shapes(
+        kept, lambda end: end if end.lead is None else replace(end, lead=new.get(end.lead, 0))
+    )
 
 
-def _moved(campaign: Campaign, move: Callable[[Shape], Shape]) -> Campaign:
+def _replace_shapes(campaign: Campaign, move: Callable[[Shape], Shape]) -> Campaign:
     def progress(at: Progress) -> Progress:
         return replace(at, source=at.source and move(at.source))
 

@@ -4,56 +4,56 @@ from dataclasses import dataclass, replace
 
 from engine.actions.access import Actor, LeadRef
 from engine.actions.map import mapping
-from engine.actions.map.sketching import table_map
-from engine.actions.outcome import Outcome, put
+from engine.actions.map.sketching import build_table_map
+from engine.actions.outcome import Outcome, put_leads
 from engine.actions.pathways.chart import Path
 from engine.actions.pathways.questions import (
-    Answer,
-    Asks,
-    Question,
-    chart_of,
-    grants_of,
-    group_stage,
-    question,
+    AnswerOption,
+    PathwaysQuestion,
+    QuestionKind,
+    find_group_stage,
+    find_question,
+    get_chart,
+    get_grants,
 )
-from engine.actions.pathways.stages import walker, why_not_asked
+from engine.actions.pathways.stages import explain_not_asked, get_lead_and_walk
 from engine.campaign.lead import Lead
-from engine.campaign.map import shape_of
+from engine.campaign.map import make_lead_shape
 from engine.campaign.sketch import Shape
 from engine.campaign.state import Campaign
 from engine.campaign.walk import Pace, Progress, Taken, Walk
 from engine.core import names
-from engine.core.dice import stepped
+from engine.core.dice import step_rating
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind, Trait
 
 
 @dataclass(frozen=True, slots=True)
-class Answered:
+class QuestionAnswered:
     lead: int
     before: Campaign
-    asked: Question
-    answer: Answer
+    asked: PathwaysQuestion
+    answer: AnswerOption
 
 
-def answer(
+def answer_question(
     campaign: Campaign, actor: Actor, ref: LeadRef, choice: str, name: str = "", text: str = ""
-) -> Outcome[Answered]:
-    """`name` is for an answer that begins with New. `text` is a label or a statement, and may be blank."""
-    lead, walk = walker(campaign, actor, ref)
-    asked = question(campaign, lead)
+) -> Outcome[QuestionAnswered]:
+    """Answers a Lead's current question. `name` is for a New answer; `text` is any label or statement."""
+    lead, walk = get_lead_and_walk(campaign, actor, ref)
+    asked = find_question(campaign, lead)
     if asked is None:
-        raise Refusal(why_not_asked(campaign, lead))
+        raise Refusal(explain_not_asked(campaign, lead))
     chosen = names.pick(asked.answers, choice, "This question has no answer")
     if chosen.new and not names.key(name):
         raise Refusal(f"{chosen.name} needs a name. Give one in the name option.")
-    after, taken, at = _applied(campaign, lead, walk.at, asked, chosen, name, names.clean_text(text))
-    after = _recorded(after, after.lead(lead.id), walk, taken, at)
-    return Outcome(after, Answered(lead.id, campaign, asked, chosen))
+    after, taken, at = _apply_answer(campaign, lead, walk.at, asked, chosen, name, names.clean_text(text))
+    after = _record_answer(after, after.lead(lead.id), walk, taken, at)
+    return Outcome(after, QuestionAnswered(lead.id, campaign, asked, chosen))
 
 
-def back(campaign: Campaign, actor: Actor, ref: LeadRef = None) -> Outcome[Lead]:
-    lead, walk = walker(campaign, actor, ref)
+def take_back_answer(campaign: Campaign, actor: Actor, ref: LeadRef = None) -> Outcome[Lead]:
+    lead, walk = get_lead_and_walk(campaign, actor, ref)
     if not can_go_back(campaign, walk):
         raise Refusal(f"{lead.name} has no answer to take back in this stage. /trait edit corrects a sheet.")
     last = walk.taken[-1]
@@ -71,19 +71,25 @@ def back(campaign: Campaign, actor: Actor, ref: LeadRef = None) -> Outcome[Lead]
     lead = replace(
         lead, walk=Walk(last.before, Pace.SKIPPED if last.caught_up else walk.pace, walk.taken[:-1])
     )
-    return Outcome(put(campaign, lead), lead).about(lead)
+    return Outcome(put_leads(campaign, lead), lead).about(lead)
 
 
 def can_go_back(campaign: Campaign, walk: Walk) -> bool:
-    """A Lead who has ended a stage may go back into it until the group moves on."""
+    """Whether the last answer can be taken back. An ended stage reopens until the group moves on."""
     if not walk.taken:
         return False
-    stage, last = group_stage(campaign), walk.taken[-1].before.stage
+    stage, last = find_group_stage(campaign), walk.taken[-1].before.stage
     return last == walk.at.stage or walk.pace is not Pace.TOGETHER or stage is None or stage <= last
 
 
-def _applied(
-    campaign: Campaign, lead: Lead, at: Progress, asked: Question, chosen: Answer, name: str, text: str
+def _apply_answer(
+    campaign: Campaign,
+    lead: Lead,
+    at: Progress,
+    asked: PathwaysQuestion,
+    chosen: AnswerOption,
+    name: str,
+    text: str,
 ) -> tuple[Campaign, Taken, Progress]:
     onward = replace(at, step=at.step + 1, source=None)
     match chosen.subject:
@@ -92,40 +98,48 @@ def _applied(
         case Shape() as source if asked.source is None:
             return campaign, Taken(at), replace(at, source=source.stored)
         case Shape() as target if asked.source:
-            target = mapping.new_shape(table_map(campaign), name, target.kind) if chosen.new else target
-            if asked.source == shape_of(lead):
-                campaign, taken = _written(campaign, lead, at, None, mapping.trait_for(target, text))
+            target = (
+                mapping.make_shape(build_table_map(campaign), name, target.kind) if chosen.new else target
+            )
+            if asked.source == make_lead_shape(lead):
+                campaign, taken = _write_trait(
+                    campaign, lead, at, None, mapping.make_arrow_trait(target, text)
+                )
             else:
-                line = mapping.line_for(asked.source, target, text)
-                campaign, taken = mapping.with_line(campaign, line), Taken(at, line=line)
+                line = mapping.make_line(asked.source, target, text)
+                campaign, taken = mapping.add_line(campaign, line), Taken(at, line=line)
             return campaign, replace(taken, new_shape=chosen.new), onward
-        case Trait() as blank if asked.asks is Asks.BLANKS and not text:
+        case Trait() as blank if asked.asks is QuestionKind.BLANKS and not text:
             return campaign, Taken(at), replace(at, later=(*at.later, blank.id))
-        case Trait() as blank if asked.asks is Asks.BLANKS:
+        case Trait() as blank if asked.asks is QuestionKind.BLANKS:
             filled = (
                 replace(blank, effects=(text,)) if blank.kind is Kind.ABILITY else replace(blank, text=text)
             )
-            return *_written(campaign, lead, at, blank, filled), at
+            return *_write_trait(campaign, lead, at, blank, filled), at
         case Trait() as new if chosen.new:
             made = Trait(new.kind, names.clean_name(name), new.rating, text, heritage=new.heritage)
-            return *_written(campaign, lead, at, None, made), onward
+            return *_write_trait(campaign, lead, at, None, made), onward
         case Trait() as old:
-            raised = replace(old, rating=stepped(old.rating, 1), text=text or old.text)
-            return *_written(campaign, lead, at, old, raised), onward
-    return campaign, Taken(at), replace(at, finished=True, later=()) if asked.asks is Asks.BLANKS else onward
+            raised = replace(old, rating=step_rating(old.rating, 1), text=text or old.text)
+            return *_write_trait(campaign, lead, at, old, raised), onward
+    return (
+        campaign,
+        Taken(at),
+        replace(at, finished=True, later=()) if asked.asks is QuestionKind.BLANKS else onward,
+    )
 
 
-def _written(
+def _write_trait(
     campaign: Campaign, lead: Lead, at: Progress, was: Trait | None, now: Trait
 ) -> tuple[Campaign, Taken]:
-    campaign = put(campaign, lead.changing(was, now) if was else lead.adding(now))
+    campaign = put_leads(campaign, lead.changing(was, now) if was else lead.adding(now))
     return campaign, Taken(at, was, campaign.lead(lead.id).trait(now.name))
 
 
-def _recorded(campaign: Campaign, lead: Lead, walk: Walk, taken: Taken, at: Progress) -> Campaign:
-    chart, stage = chart_of(campaign), group_stage(campaign)
+def _record_answer(campaign: Campaign, lead: Lead, walk: Walk, taken: Taken, at: Progress) -> Campaign:
+    chart, stage = get_chart(campaign), find_group_stage(campaign)
     if at.stage < len(chart.stages) and at.step > len(chart.stages[at.stage].arrows) + len(
-        grants_of(chart, at)
+        get_grants(chart, at)
     ):
         at = replace(at, stage=at.stage + 1, step=0)
     caught_up = walk.pace is Pace.SKIPPED and stage is not None and at.stage > stage
@@ -133,7 +147,7 @@ def _recorded(campaign: Campaign, lead: Lead, walk: Walk, taken: Taken, at: Prog
         *(each for each in walk.taken if each.before.stage == walk.at.stage),
         replace(taken, caught_up=caught_up),
     )
-    return put(
+    return put_leads(
         campaign,
         replace(lead, walk=Walk(at, Pace.TOGETHER if caught_up else walk.pace, () if at.finished else kept)),
     )
@@ -142,7 +156,7 @@ def _recorded(campaign: Campaign, lead: Lead, walk: Walk, taken: Taken, at: Prog
 def _require_not_built_on(campaign: Campaign, lead: Lead, last: Taken) -> None:
     if not last.new_shape:
         return
-    drawn, held = table_map(campaign), last.now and lead.trait_with_id(last.now.id)
+    drawn, held = build_table_map(campaign), last.now and lead.trait_with_id(last.now.id)
     shape = drawn.find(last.line.target) if last.line else held and names.find(drawn.shapes, held.name)
     if shape and len(drawn.touching(shape)) > 1:
         raise Refusal(f"Someone has drawn another arrow at {shape.name}, so that answer stands.")

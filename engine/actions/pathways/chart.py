@@ -10,10 +10,10 @@ ASSETS = (Kind.DISTINCTION, Kind.HERITAGE, Kind.ABILITY, Kind.GEAR)
 
 @dataclass(frozen=True, slots=True)
 class Grant:
-    """One step, taken in any one of these ways.
+    """One step that a path gives a Lead, to be taken in any one of these ways.
 
-    `up` steps up a Trait of those kinds, and `values` one of those Values. `new` adds a Trait at d4,
-    as does `first` for a Lead who has none of its kind.
+    `up` steps up a Trait of those kinds, and `values` one of those Values. `new` adds a Trait at d4, as does
+    `first` for a Lead who has none of its kind.
     """
 
     values: tuple[str, ...] = ()
@@ -27,7 +27,7 @@ WILD = Grant(up=(Kind.RELATIONSHIP, *ASSETS, *RESOURCES))
 NEW_DISTINCTION = Grant(new=(Kind.DISTINCTION,))
 
 
-class End(StrEnum):
+class ArrowEnd(StrEnum):
     """What an arrow may start or end at, as a chart spells it."""
 
     MY_SQUARE = "my square"
@@ -45,8 +45,8 @@ class End(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class MapStep:
-    sources: tuple[End, ...]
-    targets: tuple[End, ...]
+    sources: tuple[ArrowEnd, ...]
+    targets: tuple[ArrowEnd, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +58,7 @@ class Path:
 
 @dataclass(frozen=True, slots=True)
 class Stage:
-    """A path's place in `paths` is its column. In a `free` stage any column may be taken."""
+    """One row of the chart. A path's place in `paths` is its column; if `free`, any may be taken."""
 
     name: str
     prompt: str
@@ -77,7 +77,7 @@ class Chart:
     final_value_steps: int
 
     def open_paths(self, taken: tuple[str, ...]) -> list[Path]:
-        """For the stage after those `taken`: the same column and its neighbours, which wrap around."""
+        """Lists the paths open after those `taken`: the same column and its neighbours, wrapping around."""
         stage = self.stages[len(taken)]
         if not taken or stage.free:
             return list(stage.paths)

@@ -23,21 +23,21 @@ _KINDS: dict[str, tuple[Kind, ...]] = {
 def read_grants(written: Sequence[str], values: Sequence[str]) -> tuple[Grant, ...]:
     grants: list[Grant] = []
     for text in filter(None, (names.tidy(part) for each in written for part in each.split(","))):
-        limits.within(len(text), limits.TEXT, "characters in a grant")
+        limits.check_count(len(text), limits.TEXT, "characters in a grant")
         times = _TIMES.fullmatch(text)
-        count = limits.between(int(times[2]), 1, limits.GRANTS, "The number after ×") if times else 1
-        grants += [_grant(times[1] if times else text, values)] * count
-        limits.within(len(grants), limits.GRANTS, "steps in a path")
+        count = limits.check_range(int(times[2]), 1, limits.GRANTS, "The number after ×") if times else 1
+        grants += [_read_grant(times[1] if times else text, values)] * count
+        limits.check_count(len(grants), limits.GRANTS, "steps in a path")
     return tuple(grants)
 
 
-def _grant(text: str, values: Sequence[str]) -> Grant:
-    """`new`, `up`, `any` or `first` holds for the alternatives after it, until the next of them."""
+def _read_grant(text: str, values: Sequence[str]) -> Grant:
+    """Reads one grant. `new`, `up`, `any` or `first` holds for the alternatives up to the next one."""
     named: list[str] = []
     ways: dict[str, list[Kind]] = {"up": [], "new": [], "first": []}
     way = ""
     for part in map(str.strip, re.split(r"/|\bor\b", text, flags=re.IGNORECASE)):
-        if value := next((each for each in values if names.same(each, part)), None):
+        if value := next((each for each in values if names.is_same(each, part)), None):
             named.append(value)
             continue
         if found := _WAY.fullmatch(part):
@@ -45,14 +45,14 @@ def _grant(text: str, values: Sequence[str]) -> Grant:
         kinds = _KINDS.get(names.key(part))
         if kinds is None:
             known = [*values, *(word.capitalize() for word in _KINDS)]
-            raise names.unknown(part, known, f"In “{names.shortened(text)}”, there is no Value or kind")
+            raise names.make_unknown_error(
+                part, known, f"In “{names.shorten(text)}”, there is no Value or kind"
+            )
         is_asset = set(kinds) <= set(ASSETS)
         if is_asset and not way:
-            raise Refusal(f"In “{names.shortened(text)}”, put new, up, any or first before {part}.")
+            raise Refusal(f"In “{names.shorten(text)}”, put new, up, any or first before {part}.")
         if not is_asset and found and way in ("new", "first"):
-            raise Refusal(
-                f"In “{names.shortened(text)}”, {part} can only step up. A map step makes new ones."
-            )
+            raise Refusal(f"In “{names.shorten(text)}”, {part} can only step up. A map step makes new ones.")
         for each in ("up",) if not is_asset else ("up", "new") if way == "any" else (way,):
             ways[each] += kinds
     if Kind.DISTINCTION in ways["up"]:

@@ -7,15 +7,21 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from engine.actions.pathways.chart import Chart, End, MapStep, Path, Stage
+from engine.actions.pathways.chart import ArrowEnd, Chart, MapStep, Path, Stage
 from engine.actions.pathways.chart_grants import read_grants
 from engine.campaign.settings import Settings
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 
 T = TypeVar("T")
-_CALLED = {str: "text in quotes", list: "a list", int: "a whole number", bool: "true or false"}
-_NEVER_FIRST = (End.SQUARE, End.ANY, End.NEW_CIRCLE, End.NEW_DIAMOND, End.NEW_DOUBLE_CIRCLE)
+_TYPE_NAMES = {str: "text in quotes", list: "a list", int: "a whole number", bool: "true or false"}
+_NEVER_FIRST = (
+    ArrowEnd.SQUARE,
+    ArrowEnd.ANY,
+    ArrowEnd.NEW_CIRCLE,
+    ArrowEnd.NEW_DIAMOND,
+    ArrowEnd.NEW_DOUBLE_CIRCLE,
+)
 # Closing quotes are optional, so that no match fails and is tried again further on.
 _TEXT_OR_COMMENT = re.compile(
     r"""  "{3} (?:[^"\\] | \\[\s\S] | "(?!""))*+ "{0,5}
@@ -28,7 +34,7 @@ _TEXT_OR_COMMENT = re.compile(
 
 
 class _Fault(Refusal):
-    """Says where it is already."""
+    """A refusal of a chart that already says where the fault is, so it is not wrapped again."""
 
 
 @lru_cache(maxsize=32)
@@ -39,18 +45,22 @@ def read_chart(text: str) -> Chart:
         top = tomllib.loads(text)
     except ValueError as error:
         raise Refusal(f"That chart is not valid TOML: {error}. /pathways chart gives one to copy.") from None
-    with _at("the top"):
+    with _locate_faults("the top"):
         _require_keys(top, "values", "final_value_steps", "stage")
-        values = tuple(map(names.clean_name, _texts(top, "values", list(Settings().values))))
-        limits.between(len(values), 1, limits.RENAMED, "The number of values")
+        values = tuple(map(names.clean_name, _get_texts(top, "values", list(Settings().values))))
+        limits.check_range(len(values), 1, limits.RENAMED, "The number of values")
         _require_distinct(values)
-        final = limits.between(_get(top, "final_value_steps", int, 3), 0, limits.GRANTS, "final_value_steps")
-        tables = _tables(top, "stage", 1, limits.STAGES)
-        stages = tuple(_stage(table, f"stage {at}{_title(table)}", values) for at, table in tables)
+        final = limits.check_range(
+            _get(top, "final_value_steps", int, 3), 0, limits.GRANTS, "final_value_steps"
+        )
+        tables = _get_tables(top, "stage", 1, limits.STAGES)
+        stages = tuple(
+            _read_stage(table, f"stage {at}{_format_title(table)}", values) for at, table in tables
+        )
         _require_distinct(tuple(stage.name for stage in stages))
     for at, stage in enumerate(stages[1:], 2):
         if not stage.free and len(stage.paths) != (columns := len(stages[at - 2].paths)):
-            with _at(f"stage {at} ({stage.name})"):
+            with _locate_faults(f"stage {at} ({stage.name})"):
                 raise Refusal(f"It needs {columns} paths, as the stage before it has, or else free = true.")
     return Chart(values, stages, final)
 
@@ -65,70 +75,75 @@ def decode_chart(data: bytes) -> str:
 
 
 def require_chart_size(size: int) -> None:
-    limits.within(size, limits.CHART_BYTES, "bytes (32 KiB) in a chart", "Shorten it.")
+    limits.check_count(size, limits.CHART_BYTES, "bytes (32 KiB) in a chart", "Shorten it.")
 
 
 def _require_simple(text: str) -> None:
-    """Refuses what is costly to parse: tomllib takes a gigabyte for one key with thousands of dots."""
+    """Refuses TOML that is costly to parse: tomllib takes a gigabyte for a key with thousands of dots."""
     outline = _TEXT_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
     depth = 0
     for number, line in enumerate(outline.split("\n"), 1):
-        with _at(f"line {number}"):
+        with _locate_faults(f"line {number}"):
             for key in re.split("[=,]", line):
-                limits.within(key.count(".") + 1, limits.CHART_DEPTH, "parts in a dotted key")
+                limits.check_count(key.count(".") + 1, limits.CHART_DEPTH, "parts in a dotted key")
             for word in re.findall(r"\w+", line):
-                limits.within(len(word), limits.NAME, "characters in a key or a number")
+                limits.check_count(len(word), limits.NAME, "characters in a key or a number")
             for bracket in re.findall(r"[][{}]", line):
                 depth += 1 if bracket in "[{" else -1
-                limits.within(depth, limits.CHART_DEPTH, "brackets inside one another")
+                limits.check_count(depth, limits.CHART_DEPTH, "brackets inside one another")
 
 
-def _stage(table: dict[str, Any], where: str, values: tuple[str, ...]) -> Stage:
-    with _at(where):
+def _read_stage(table: dict[str, Any], where: str, values: tuple[str, ...]) -> Stage:
+    with _locate_faults(where):
         _require_keys(table, "name", "prompt", "free", "map", "path")
-        steps, listed = _tables(table, "map", 0, limits.MAP_STEPS), _tables(table, "path", 1, limits.PATHS)
-        arrows = tuple(_map_step(each, f"{where}, map step {at}") for at, each in steps)
-        paths = tuple(_path(each, f"{where}, path {at}{_title(each)}", values) for at, each in listed)
+        steps, listed = (
+            _get_tables(table, "map", 0, limits.MAP_STEPS),
+            _get_tables(table, "path", 1, limits.PATHS),
+        )
+        arrows = tuple(_read_map_step(each, f"{where}, map step {at}") for at, each in steps)
+        paths = tuple(
+            _read_path(each, f"{where}, path {at}{_format_title(each)}", values) for at, each in listed
+        )
         _require_distinct(tuple(path.name for path in paths))
-        return Stage(*_heading(table), arrows, paths, _get(table, "free", bool, False))
+        return Stage(*_read_heading(table), arrows, paths, _get(table, "free", bool, False))
 
 
-def _path(table: dict[str, Any], where: str, values: tuple[str, ...]) -> Path:
-    with _at(where):
+def _read_path(table: dict[str, Any], where: str, values: tuple[str, ...]) -> Path:
+    with _locate_faults(where):
         _require_keys(table, "name", "prompt", "grants")
         written = table.get("grants")
-        listed = [written] if isinstance(written, str) else _texts(table, "grants")
-        return Path(*_heading(table), read_grants(listed, values))
+        listed = [written] if isinstance(written, str) else _get_texts(table, "grants")
+        return Path(*_read_heading(table), read_grants(listed, values))
 
 
-def _map_step(table: dict[str, Any], where: str) -> MapStep:
-    with _at(where):
+def _read_map_step(table: dict[str, Any], where: str) -> MapStep:
+    with _locate_faults(where):
         _require_keys(table, "from", "to")
-        sources, targets = _ends(_get(table, "from", str)), _ends(_get(table, "to", str))
+        sources, targets = _read_ends(_get(table, "from", str)), _read_ends(_get(table, "to", str))
         if wrong := [end for end in sources if end in _NEVER_FIRST]:
             raise Refusal(f"An arrow cannot be from “{wrong[0]}”. Use my square, a circle or a diamond.")
-        if End.MY_SQUARE in sources and len(sources) > 1:
+        if ArrowEnd.MY_SQUARE in sources and len(sources) > 1:
             raise Refusal("An arrow from my square can be from nothing else.")
         return MapStep(sources, targets)
 
 
-def _ends(text: str) -> tuple[End, ...]:
-    known = {names.key(end): end for end in End}
+def _read_ends(text: str) -> tuple[ArrowEnd, ...]:
+    known = {names.key(end): end for end in ArrowEnd}
     words = [word for word in re.split(r",|\bor\b", text, flags=re.IGNORECASE) if word.strip()] or [""]
     for word in words:
         if names.key(word) not in known:
-            raise names.unknown(word, list(End), "There is no shape")
+            raise names.make_unknown_error(word, list(ArrowEnd), "There is no shape")
     return tuple(known[names.key(word)] for word in words)
 
 
-def _heading(table: dict[str, Any]) -> tuple[str, str]:
+def _read_heading(table: dict[str, Any]) -> tuple[str, str]:
     return names.clean_name(_get(table, "name", str)), names.clean_text(
         _get(table, "prompt", str, ""), "a prompt"
     )
 
 
-def _title(table: dict[str, Any]) -> str:
-    return f" ({names.shortened(table['name'])})" if isinstance(table.get("name"), str) else ""
+def _format_title(table: dict[str, Any]) -> str:
+    return f" ({names.shorten(table['name'])})" if isinstance(table.get("name"), str) else ""
 
 
 def _get(table: dict[str, Any], key: str, kind: type[T], default: T | None = None) -> T:
@@ -136,38 +151,38 @@ def _get(table: dict[str, Any], key: str, kind: type[T], default: T | None = Non
     if found is None:
         raise Refusal(f"It lacks {key}.")
     if type(found) is not kind:
-        raise Refusal(f"The key {key} must be {_CALLED[kind]}.")
+        raise Refusal(f"The key {key} must be {_TYPE_NAMES[kind]}.")
     return found
 
 
-def _texts(table: dict[str, Any], key: str, default: list[str] | None = None) -> list[str]:
+def _get_texts(table: dict[str, Any], key: str, default: list[str] | None = None) -> list[str]:
     found = _get(table, key, list, default)
     if not all(isinstance(each, str) for each in found):
-        raise Refusal(f"Each of {key} must be {_CALLED[str]}.")
+        raise Refusal(f"Each of {key} must be {_TYPE_NAMES[str]}.")
     return found
 
 
-def _tables(table: dict[str, Any], key: str, least: int, most: int) -> list[tuple[int, dict[str, Any]]]:
+def _get_tables(table: dict[str, Any], key: str, least: int, most: int) -> list[tuple[int, dict[str, Any]]]:
     found = table.get(key, [])
     if not isinstance(found, list) or not all(isinstance(each, dict) for each in found):
         raise Refusal(f"The key {key} must be a list of tables, as in the file that /pathways chart gives.")
-    limits.between(len(found), least, most, f"The number of {key} entries")
+    limits.check_range(len(found), least, most, f"The number of {key} entries")
     return list(enumerate(found, 1))
 
 
 def _require_keys(table: dict[str, Any], *known: str) -> None:
     for key in table:
         if key not in known:
-            raise names.unknown(key, known, "There is no key")
+            raise names.make_unknown_error(key, known, "There is no key")
 
 
 def _require_distinct(listed: tuple[str, ...]) -> None:
-    if twice := names.repeated(listed):
+    if twice := names.find_repeat(listed):
         raise Refusal(f"{twice} is there twice.")
 
 
 @contextmanager
-def _at(where: str) -> Iterator[None]:
+def _locate_faults(where: str) -> Iterator[None]:
     try:
         yield
     except _Fault:

@@ -3,12 +3,21 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from engine.actions.campaign.settings import renames
-from engine.actions.map.sketching import table_map
-from engine.actions.pathways.chart import ANY_VALUE, NEW_DISTINCTION, WILD, Chart, End, Grant, MapStep, Path
+from engine.actions.campaign.settings import match_renames
+from engine.actions.map.sketching import build_table_map
+from engine.actions.pathways.chart import (
+    ANY_VALUE,
+    NEW_DISTINCTION,
+    WILD,
+    ArrowEnd,
+    Chart,
+    Grant,
+    MapStep,
+    Path,
+)
 from engine.actions.pathways.chart_reader import read_chart
 from engine.campaign.lead import Lead
-from engine.campaign.map import Map, shape_of
+from engine.campaign.map import Map, make_lead_shape
 from engine.campaign.sketch import Shape, ShapeKind
 from engine.campaign.state import Campaign
 from engine.campaign.walk import Pace, Progress
@@ -17,20 +26,20 @@ from engine.core.dice import Die
 from engine.core.traits import RESOURCES, Kind, Trait
 
 _NEW = {
-    End.NEW_CIRCLE: (ShapeKind.EXTRA, "New Extra"),
-    End.NEW_DIAMOND: (ShapeKind.LOCATION, "New Location"),
-    End.NEW_DOUBLE_CIRCLE: (ShapeKind.FEATURE, "New Relationship"),
+    ArrowEnd.NEW_CIRCLE: (ShapeKind.EXTRA, "New Extra"),
+    ArrowEnd.NEW_DIAMOND: (ShapeKind.LOCATION, "New Location"),
+    ArrowEnd.NEW_DOUBLE_CIRCLE: (ShapeKind.FEATURE, "New Relationship"),
 }
-_MINE = {End.MY_CIRCLE: ShapeKind.EXTRA, End.MY_DIAMOND: ShapeKind.LOCATION}
+_MINE = {ArrowEnd.MY_CIRCLE: ShapeKind.EXTRA, ArrowEnd.MY_DIAMOND: ShapeKind.LOCATION}
 _ANYONES = {
-    End.SQUARE: ShapeKind.LEAD,
-    End.DOUBLE_CIRCLE: ShapeKind.FEATURE,
-    End.CIRCLE: ShapeKind.EXTRA,
-    End.DIAMOND: ShapeKind.LOCATION,
+    ArrowEnd.SQUARE: ShapeKind.LEAD,
+    ArrowEnd.DOUBLE_CIRCLE: ShapeKind.FEATURE,
+    ArrowEnd.CIRCLE: ShapeKind.EXTRA,
+    ArrowEnd.DIAMOND: ShapeKind.LOCATION,
 }
 
 
-class Asks(Enum):
+class QuestionKind(Enum):
     SOURCE = auto()
     TARGET = auto()
     PATH = auto()
@@ -39,38 +48,44 @@ class Asks(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
-    """`name` is what a player picks. A `new` Shape or Trait has no name yet. No `subject` moves on."""
+class AnswerOption:
+    """One answer that a player can pick, by its `name`, to a Pathways question.
+
+    A `new` Shape or Trait has no name yet. An answer with no `subject` just moves on.
+    """
 
     name: str
     subject: Shape | Path | Trait | None = None
     new: bool = False
 
 
-MOVE_ON, FINISH = Answer("Move on"), Answer("Finish")
+MOVE_ON, FINISH = AnswerOption("Move on"), AnswerOption("Finish")
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
-    """`source` is where the arrow starts. `instead_of` is a grant that had no legal target."""
+class PathwaysQuestion:
+    """What Pathways asks a Lead, with the legal answers.
 
-    asks: Asks
-    answers: tuple[Answer, ...]
+    `source` is where the arrow starts. `instead_of` is a grant that had no legal target.
+    """
+
+    asks: QuestionKind
+    answers: tuple[AnswerOption, ...]
     source: Shape | None = None
     grant: Grant | None = None
     instead_of: Grant | None = None
 
 
-def chart_of(campaign: Campaign) -> Chart:
+def get_chart(campaign: Campaign) -> Chart:
     return read_chart(campaign.pathways.chart)
 
 
-def walkers(campaign: Campaign) -> list[Lead]:
+def list_joined_leads(campaign: Campaign) -> list[Lead]:
     return [lead for lead in campaign.leads if lead.walk] if campaign.pathways.chart else []
 
 
-def group_stage(campaign: Campaign) -> int | None:
-    """The stage of the slowest Lead that the others wait for. None if there is no such Lead."""
+def find_group_stage(campaign: Campaign) -> int | None:
+    """Finds the stage of the slowest Lead that the others wait for, or None if there is none."""
     walks = (lead.walk for lead in campaign.leads if lead.walk and lead.player is not None)
     return min((walk.at.stage for walk in walks if walk.pace is Pace.TOGETHER), default=None)
 
@@ -78,40 +93,43 @@ def group_stage(campaign: Campaign) -> int | None:
 def is_asked(campaign: Campaign, lead: Lead) -> bool:
     if not (campaign.pathways.begun and lead.walk) or lead.walk.at.finished:
         return False
-    stage = group_stage(campaign)
+    stage = find_group_stage(campaign)
     return lead.walk.pace is not Pace.TOGETHER or stage is None or lead.walk.at.stage <= stage
 
 
-def awaited(campaign: Campaign) -> list[Lead]:
+def list_awaited_leads(campaign: Campaign) -> list[Lead]:
     together = (lead for lead in campaign.leads if lead.walk and lead.walk.pace is Pace.TOGETHER)
     return [lead for lead in together if lead.player is not None and is_asked(campaign, lead)]
 
 
-def question(campaign: Campaign, lead: Lead) -> Question | None:
-    """None while the Lead waits for the others, and once it has finished."""
+def find_question(campaign: Campaign, lead: Lead) -> PathwaysQuestion | None:
+    """Finds a Lead's current question: None while it waits for the others, or has finished."""
     if not (lead.walk and is_asked(campaign, lead)):
         return None
-    chart, at = chart_of(campaign), lead.walk.at
+    chart, at = get_chart(campaign), lead.walk.at
     if at.stage == len(chart.stages):
         if at.step < chart.final_value_steps:
-            return _grant(campaign, lead, ANY_VALUE)
-        return Question(Asks.BLANKS, (*(_naming(t) for t in blanks(lead) if t.id not in at.later), FINISH))
+            return _ask_grant(campaign, lead, ANY_VALUE)
+        return PathwaysQuestion(
+            QuestionKind.BLANKS,
+            (*(_make_answer(t) for t in list_blank_traits(lead) if t.id not in at.later), FINISH),
+        )
     stage = chart.stages[at.stage]
     if at.step < len(stage.arrows):
-        return _arrow(campaign, lead, stage.arrows[at.step], at)
+        return _ask_arrow(campaign, lead, stage.arrows[at.step], at)
     if at.step == len(stage.arrows):
-        return Question(Asks.PATH, tuple(map(_naming, chart.open_paths(at.paths))))
-    return _grant(campaign, lead, grants_of(chart, at)[at.step - len(stage.arrows) - 1])
+        return PathwaysQuestion(QuestionKind.PATH, tuple(map(_make_answer, chart.open_paths(at.paths))))
+    return _ask_grant(campaign, lead, get_grants(chart, at)[at.step - len(stage.arrows) - 1])
 
 
-def grants_of(chart: Chart, at: Progress) -> tuple[Grant, ...]:
-    """Those of the path taken in this stage; none until it is picked."""
+def get_grants(chart: Chart, at: Progress) -> tuple[Grant, ...]:
+    """Gets the grants of the path taken in this stage; none until one is picked."""
     path = chart.stages[at.stage].path(at.paths[at.stage]) if len(at.paths) > at.stage else None
     return path.grants if path else ()
 
 
-def blanks(lead: Lead) -> list[Trait]:
-    """Drives with no statement, Resources with no specialties, and Abilities with no Special Effect."""
+def list_blank_traits(lead: Lead) -> list[Trait]:
+    """Lists Drives with no statement, Resources with no specialties and Abilities with no effect."""
     return [
         trait
         for trait in lead.traits
@@ -120,78 +138,84 @@ def blanks(lead: Lead) -> list[Trait]:
     ]
 
 
-def values_granted(campaign: Campaign, grant: Grant) -> list[str]:
-    """The Values that a grant offers, by this campaign's names; all of them if one has been dropped."""
+def list_granted_values(campaign: Campaign, grant: Grant) -> list[str]:
+    """Lists the Values that a grant offers, by this campaign's names; all, if one has been dropped."""
     ours = campaign.settings.values
-    now = {was: name for name, was in renames(chart_of(campaign).values, ours).items()}
+    now = {was: name for name, was in match_renames(get_chart(campaign).values, ours).items()}
     return [now[value] for value in grant.values] if set(grant.values) <= set(now) else list(ours)
 
 
-def _grant(campaign: Campaign, lead: Lead, granted: Grant) -> Question:
+def _ask_grant(campaign: Campaign, lead: Lead, granted: Grant) -> PathwaysQuestion:
     for grant in (granted, WILD, NEW_DISTINCTION):
-        values = values_granted(campaign, grant)
+        values = list_granted_values(campaign, grant)
         steps = (t for t in lead.traits if (t.kind in grant.up or t.name in values) and _can_step_up(t))
         kinds = (*grant.new, *(kind for kind in grant.first if not lead.of_kind(kind)))
-        if answers := (*_new_traits(lead, kinds), *map(_naming, steps)):
-            return Question(
-                Asks.GRANT, answers, grant=grant, instead_of=None if grant is granted else granted
+        if answers := (*_offer_new_traits(lead, kinds), *map(_make_answer, steps)):
+            return PathwaysQuestion(
+                QuestionKind.GRANT, answers, grant=grant, instead_of=None if grant is granted else granted
             )
-    return Question(Asks.GRANT, (MOVE_ON,), grant=granted)
+    return PathwaysQuestion(QuestionKind.GRANT, (MOVE_ON,), grant=granted)
 
 
 def _can_step_up(trait: Trait) -> bool:
-    """Counts a challenged Drive at its full size, since it will get its lost steps back."""
+    """Whether a Trait is in action and below d12, counting a challenged Drive at its full size."""
     return not trait.shutdown and trait.rating + 2 * trait.down < Die.D12
 
 
-def _new_traits(lead: Lead, kinds: tuple[Kind, ...]) -> list[Answer]:
+def _offer_new_traits(lead: Lead, kinds: tuple[Kind, ...]) -> list[AnswerOption]:
     found = []
     for kind in dict.fromkeys(kinds) if len(lead.traits) < limits.TRAITS else ():
-        found.append(Answer(f"New {kind.label}", Trait(kind, "", Die.D4.value), new=True))
+        found.append(AnswerOption(f"New {kind.label}", Trait(kind, "", Die.D4.value), new=True))
         for heritage in lead.of_kind(Kind.HERITAGE) if kind is Kind.ABILITY else ():
             attached = Trait(kind, "", Die.D4.value, heritage=heritage.name)
-            found.append(Answer(f"New Ability of {heritage.name}", attached, new=True))
+            found.append(AnswerOption(f"New Ability of {heritage.name}", attached, new=True))
     return found
 
 
-def _arrow(campaign: Campaign, lead: Lead, step: MapStep, at: Progress) -> Question:
-    drawn, own = table_map(campaign), shape_of(lead)
+def _ask_arrow(campaign: Campaign, lead: Lead, step: MapStep, at: Progress) -> PathwaysQuestion:
+    drawn, own = build_table_map(campaign), make_lead_shape(lead)
     mine = {arrow.target for arrow in drawn.arrows if arrow.source == own}
 
-    def fitting(ends: tuple[End, ...]) -> list[Shape]:
-        return [shape for shape in drawn.shapes if any(_fits(end, shape, own, mine) for end in ends)]
+    def fitting(ends: tuple[ArrowEnd, ...]) -> list[Shape]:
+        return [
+            shape for shape in drawn.shapes if any(_is_allowed_end(end, shape, own, mine) for end in ends)
+        ]
 
-    new = [Answer(_NEW[end][1], Shape(_NEW[end][0], ""), new=True) for end in _NEW if end in step.targets]
+    new = [
+        AnswerOption(_NEW[end][1], Shape(_NEW[end][0], ""), new=True) for end in _NEW if end in step.targets
+    ]
     ends = fitting(step.targets)
 
-    def targets(source: Shape) -> list[Answer]:
+    def targets(source: Shape) -> list[AnswerOption]:
         if source == own:
-            free = (end for end in _unjoined(drawn, own, ends) if not lead.find(end.name))
-            return [*new, *map(_naming, free)] if len(lead.traits) < limits.TRAITS else []
+            free = (end for end in _list_unjoined(drawn, own, ends) if not lead.find(end.name))
+            return [*new, *map(_make_answer, free)] if len(lead.traits) < limits.TRAITS else []
         has_room = len(campaign.sketch.lines) < limits.SKETCHED
-        return [*new, *map(_naming, _unjoined(drawn, source, ends))] if has_room else []
+        return [*new, *map(_make_answer, _list_unjoined(drawn, source, ends))] if has_room else []
 
-    source = own if End.MY_SQUARE in step.sources else at.source and drawn.find(at.source)
+    source = own if ArrowEnd.MY_SQUARE in step.sources else at.source and drawn.find(at.source)
     # A source that has been erased, or has no target left, is asked for again.
     if source and (source == own or source.kind is not ShapeKind.LEAD) and (found := targets(source)):
-        return Question(Asks.TARGET, tuple(found), source)
+        return PathwaysQuestion(QuestionKind.TARGET, tuple(found), source)
     sources = [] if source == own else [each for each in fitting(step.sources) if targets(each)]
-    return Question(Asks.SOURCE, tuple(map(_naming, sources)) or (MOVE_ON,))
+    return PathwaysQuestion(QuestionKind.SOURCE, tuple(map(_make_answer, sources)) or (MOVE_ON,))
 
 
-def _fits(end: End, shape: Shape, own: Shape, mine: set[Shape]) -> bool:
+def _is_allowed_end(end: ArrowEnd, shape: Shape, own: Shape, mine: set[Shape]) -> bool:
     if end in _MINE:
         return shape.kind is _MINE[end] and shape in mine
-    return end is End.ANY or shape.kind is _ANYONES.get(end) or (end is End.MY_SQUARE and shape == own)
+    return (
+        end is ArrowEnd.ANY or shape.kind is _ANYONES.get(end) or (end is ArrowEnd.MY_SQUARE and shape == own)
+    )
 
 
-def _unjoined(drawn: Map, source: Shape, ends: list[Shape]) -> list[Shape]:
+def _list_unjoined(drawn: Map, source: Shape, ends: list[Shape]) -> list[Shape]:
     joined = {source, *(arrow.target for arrow in drawn.arrows if arrow.source == source)}
     return [end for end in ends if end not in joined]
 
 
-def _naming(subject: Shape | Path | Trait) -> Answer:
-    """In quotes if it could pass for one of the other answers, as a Location called New York could."""
+def _make_answer(subject: Shape | Path | Trait) -> AnswerOption:
+    """Makes the answer for a subject, quoting a name like New York that could pass for another answer."""
     key = names.key(subject.name)
     is_confusing = key.startswith(("new", '"')) or key == names.key(FINISH.name)
-    return Answer(f"“{subject.name}”" if is_confusing else subject.name, subject)
+    return AnswerOption(f"“{subject.name}”" if is_confusing else subject.name, subject)

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from engine.actions.access import Actor, LeadRef, acting_lead, own_lead, require_gm
+from engine.actions.access import Actor, LeadRef, find_own_lead, get_lead_to_change, require_gm
 from engine.actions.map import mapping
-from engine.actions.map.sketching import table_map
-from engine.actions.outcome import Outcome, put
+from engine.actions.map.sketching import build_table_map
+from engine.actions.outcome import Outcome, put_leads
 from engine.actions.pathways.chart import Chart
 from engine.actions.pathways.chart_reader import read_chart
-from engine.actions.pathways.questions import awaited, chart_of, walkers
+from engine.actions.pathways.questions import get_chart, list_awaited_leads, list_joined_leads
 from engine.actions.sheets import leads
-from engine.campaign.lead import Lead, new_lead
-from engine.campaign.map import shape_of
+from engine.campaign.lead import Lead, make_lead
+from engine.campaign.map import make_lead_shape
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
 from engine.campaign.walk import Pace, Pathways, Progress, Walk
@@ -19,37 +19,37 @@ from engine.core import limits, names
 from engine.core.refusal import Refusal
 
 
-def start(campaign: Campaign, actor: Actor, chart: str) -> Outcome[None]:
+def start_pathways(campaign: Campaign, actor: Actor, chart: str) -> Outcome[None]:
     campaign.settings.require(Game.SMALLVILLE)
     require_gm(campaign, actor, "start Pathways")
     if campaign.in_pathways:
         raise Refusal("Pathways is under way. /pending finds its board, and /pathways cancel ends it.")
     read_chart(chart)
-    campaign, minted = _cleared(campaign).minted()
+    campaign, minted = _clear_pathways(campaign).minted()
     return Outcome(replace(campaign, pathways=Pathways(minted, chart)), None)
 
 
-def join(campaign: Campaign, actor: Actor, name: str) -> Outcome[Lead]:
-    """A Lead of that name that the caller has made, and left blank, is taken up."""
+def join_pathways(campaign: Campaign, actor: Actor, name: str) -> Outcome[Lead]:
+    """Joins Pathways with a new Lead, or with the caller's blank Lead of that name if there is one."""
     require_joinable(campaign, actor)
     lead = names.find(campaign.leads, name)
-    is_blank = lead and not lead.walk and lead.traits == new_lead(lead.name, campaign.settings).traits
+    is_blank = lead and not lead.walk and lead.traits == make_lead(lead.name, campaign.settings).traits
     if not (lead and is_blank and lead.player == actor.id):
         made = leads.create(campaign, actor, name)
         campaign, lead = made.campaign, made.report
     if lead.find(lead.name):
         raise Refusal(f"{lead.name} is a Value, so it cannot name a Relationship. Choose another name.")
-    campaign = put(
+    campaign = put_leads(
         campaign, replace(lead, walk=Walk(pace=Pace.LATE if campaign.pathways.begun else Pace.TOGETHER))
     )
     others = [other for other in campaign.cast if other.id != lead.id]
-    drawn = table_map(campaign)
+    drawn = build_table_map(campaign)
     for other in others:
         if not lead.find(other.name):
-            lead = campaign.lead(lead.id).adding(mapping.trait_for(shape_of(other), ""))
-            campaign = put(campaign, lead)
-        if other.walk and not drawn.between(shape_of(other), shape_of(lead)):
-            campaign = put(campaign, other.adding(mapping.trait_for(shape_of(lead), "")))
+            lead = campaign.lead(lead.id).adding(mapping.make_arrow_trait(make_lead_shape(other), ""))
+            campaign = put_leads(campaign, lead)
+        if other.walk and not drawn.between(make_lead_shape(other), make_lead_shape(lead)):
+            campaign = put_leads(campaign, other.adding(mapping.make_arrow_trait(make_lead_shape(lead), "")))
     return Outcome(campaign, campaign.lead(lead.id)).about(lead)
 
 
@@ -58,7 +58,7 @@ def begin(campaign: Campaign, actor: Actor) -> Outcome[None]:
     _require_started(campaign)
     if campaign.pathways.begun:
         raise Refusal("Pathways has begun already. /pathways step shows each player their question.")
-    if not walkers(campaign):
+    if not list_joined_leads(campaign):
         raise Refusal("Nobody has joined yet. Players tap Join, or use /pathways join.")
     return Outcome(replace(campaign, pathways=replace(campaign.pathways, begun=True)), None)
 
@@ -66,19 +66,19 @@ def begin(campaign: Campaign, actor: Actor) -> Outcome[None]:
 def skip(campaign: Campaign, actor: Actor, member: str) -> Outcome[None]:
     require_gm(campaign, actor, "skip someone")
     _require_started(campaign)
-    theirs = [lead for lead in awaited(campaign) if lead.player == member]
+    theirs = [lead for lead in list_awaited_leads(campaign) if lead.player == member]
     if not theirs:
         raise Refusal("Nobody is waiting for that member.")
     skipped = (replace(lead, walk=replace(lead.walk, pace=Pace.SKIPPED)) for lead in theirs if lead.walk)
-    return Outcome(put(campaign, *skipped), None)
+    return Outcome(put_leads(campaign, *skipped), None)
 
 
 def cancel(campaign: Campaign, actor: Actor) -> Outcome[None]:
-    """The Leads and the map stay as they are."""
+    """Ends Pathways early, leaving the Leads and the map as they are."""
     require_gm(campaign, actor, "cancel Pathways")
     if not campaign.pathways.chart:
         raise Refusal("There is no Pathways to cancel.")
-    return Outcome(_cleared(campaign), None)
+    return Outcome(_clear_pathways(campaign), None)
 
 
 def require_joinable(campaign: Campaign, actor: Actor) -> None:
@@ -88,32 +88,32 @@ def require_joinable(campaign: Campaign, actor: Actor) -> None:
             raise Refusal(f"You have joined already, as {lead.name}. /lead edit changes that name.")
 
 
-def walker(campaign: Campaign, actor: Actor, ref: LeadRef = None) -> tuple[Lead, Walk]:
-    """The Lead meant; or else the caller's, and of several the one that is still walking."""
+def get_lead_and_walk(campaign: Campaign, actor: Actor, ref: LeadRef = None) -> tuple[Lead, Walk]:
+    """Gets the named Lead, or else the caller's (an unfinished one first), and its Pathways progress."""
     _require_started(campaign)
-    theirs = [own_lead(campaign, actor), *(lead for lead in campaign.leads if lead.player == actor.id)]
-    meant = theirs if ref is None else [acting_lead(campaign, actor, ref)]
+    theirs = [find_own_lead(campaign, actor), *(lead for lead in campaign.leads if lead.player == actor.id)]
+    meant = theirs if ref is None else [get_lead_to_change(campaign, actor, ref)]
     found = [(lead, lead.walk) for lead in meant if lead and lead.walk]
     if not found:
         raise Refusal("You have no Lead in Pathways. Tap Join, or use /pathways join.")
     return min(found, key=lambda pair: pair[1].at.finished)
 
 
-def why_not_asked(campaign: Campaign, lead: Lead) -> str:
+def explain_not_asked(campaign: Campaign, lead: Lead) -> str:
     if not campaign.pathways.begun:
         return "Pathways has not begun. A GM uses /pathways begin once everyone has joined."
     if lead.walk and lead.walk.at.finished:
         return f"{lead.name} is finished. /sheet shows the sheet, and /trait edit fills in what is blank."
-    others = names.listed([each.name for each in awaited(campaign)])
+    others = names.join([each.name for each in list_awaited_leads(campaign)])
     return f"{lead.name} is done with this stage, and is waiting for {others}."
 
 
 def check_pathways(campaign: Campaign) -> None:
-    """Refuses a walk that its chart cannot have led to."""
-    chart = chart_of(campaign) if campaign.pathways.chart else None
+    """Refuses a campaign in which a Lead's Pathways progress does not fit the chart."""
+    chart = get_chart(campaign) if campaign.pathways.chart else None
     for lead in campaign.leads:
         if walk := lead.walk:
-            limits.within(len(walk.taken), 4 * limits.TRAITS, "answers in a stage of Pathways")
+            limits.check_count(len(walk.taken), 4 * limits.TRAITS, "answers in a stage of Pathways")
             places = (walk.at, *(each.before for each in walk.taken))
             if chart is None or lead.feature or not all(_is_on(chart, at) for at in places):
                 raise Refusal(f"{lead.name} would be at no step of the Pathways chart.")
@@ -139,6 +139,6 @@ def _require_started(campaign: Campaign) -> None:
         raise Refusal("Pathways has not been started. A GM starts it with /pathways start.")
 
 
-def _cleared(campaign: Campaign) -> Campaign:
+def _clear_pathways(campaign: Campaign) -> Campaign:
     cleared = tuple(replace(lead, walk=None) if lead.walk else lead for lead in campaign.leads)
     return replace(campaign, pathways=Pathways(), leads=cleared)

@@ -2,34 +2,34 @@
 
 from dataclasses import replace
 
-from engine.actions.outcome import put
-from engine.actions.visibility.audience import known_names, readers_of
+from engine.actions.outcome import put_leads
+from engine.actions.visibility.audience import find_known_names, make_room_viewer
 from engine.campaign.scene import Deed, Did
 from engine.campaign.state import Campaign, by_id
 from engine.smallville import trouble
 from engine.smallville.contests import Contest, Contestant
 
 
-def noted(campaign: Campaign, contest: Contest) -> Campaign:
+def record_contest_end(campaign: Campaign, contest: Contest) -> Campaign:
     """Records a Contest's end on the sheet of each character in it. Tests are not recorded."""
     if contest.test:
         return campaign
     room = dict(campaign.rooms).get(contest.id)
-    known = known_names(campaign, readers_of(room))
+    known = find_known_names(campaign, make_room_viewer(room))
     order = 1 + max((deed.order for lead in campaign.leads for deed in lead.deeds), default=0)
-    for side, did in zip(contest.sides, _fates(campaign, contest), strict=True):
+    for side, did in zip(contest.sides, _judge_sides(campaign, contest), strict=True):
         if lead := by_id(campaign.leads, side.lead):
             other = by_id(campaign.leads, contest.facing(side.lead).lead)
             opponent = known.get(other.id, other.name) if other else trouble.NAME
             deed = Deed(
                 campaign.episode.number, did, "", opponent=opponent, stakes=contest.stakes, order=order
             )
-            campaign = put(campaign, lead.having_done(replace(deed, room=room)))
+            campaign = put_leads(campaign, lead.having_done(replace(deed, room=room)))
     return campaign
 
 
-def _fates(campaign: Campaign, contest: Contest) -> tuple[Did, Did]:
-    """How the Contest ended for the side that rolled last, and for the other."""
+def _judge_sides(campaign: Campaign, contest: Contest) -> tuple[Did, Did]:
+    """Says how the Contest ended for the side that rolled last, and for the other."""
 
     def is_out(side: Contestant) -> bool:
         lead = by_id(campaign.leads, side.lead)

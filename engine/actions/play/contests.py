@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from engine.actions.access import Actor, LeadRef, acting_lead, require_gm
-from engine.actions.growth.drives import done
-from engine.actions.outcome import Outcome, put, require_room_to_wait
+from engine.actions.access import Actor, LeadRef, get_lead_to_change, require_gm
+from engine.actions.growth.drives import change_and_record
+from engine.actions.outcome import Outcome, put_leads, require_room_to_wait
 from engine.actions.play import plot, rolling
-from engine.actions.play.pools import Stance
-from engine.actions.play.rolling import Called
+from engine.actions.play.pools import RollContext
+from engine.actions.play.rolling import RollRequest
 from engine.campaign.lead import Lead
 from engine.campaign.scene import Did
 from engine.campaign.settings import Game
-from engine.campaign.state import Campaign, by_id, dropped
+from engine.campaign.state import Campaign, by_id, drop_by_id
 from engine.core import limits, names
 from engine.core.dice import Dice, Roller, throw
 from engine.core.refusal import Refusal
@@ -26,52 +26,56 @@ _MOVED_ON = "That Contest has moved on since. Use its latest message; /pending h
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """A Test against a number has no roll."""
+    """The report of one turn of a Contest or Test. A Test against a number has no `roll`."""
 
     contest: Contest
     roll: Roll | None
 
 
 @dataclass(frozen=True, slots=True)
-class Closed:
-    """A Contest that ended with no Stress, as it stood. `paid`: giving in cost a Plot Point."""
+class ContestClosed:
+    """The report of a Contest that ended with no Stress. `paid`: giving in cost a Plot Point."""
 
     contest: Contest
     paid: bool = False
 
 
 class CannotPay(Refusal):
-    """Giving in takes a Plot Point that the Lead lacks. Stepping back one of these Drives would raise it."""
+    """Raised when a Lead has no Plot Point to give in with. Stepping back one of `drives` raises one."""
 
     def __init__(self, lead: Lead, able: list[Trait]) -> None:
         super().__init__(f"{lead.name} has no Plot Point to give in with. Step back a Drive to raise one.")
         self.lead, self.drives = lead, able
 
 
-def contest(
+def roll_in_contest(
     campaign: Campaign,
     actor: Actor,
     ref: LeadRef,
     opponent: str | int | None,
-    called: Called,
+    called: RollRequest,
     stakes: str | None,
     roll: Roller,
     *,
     moves: bool = True,
 ) -> Outcome[Turn]:
-    """Opens a Contest, or answers the one that these two are in. A turn that `moves` it brings it here."""
-    stance = facing(campaign, actor, ref, opponent)
+    """Opens a Contest, or answers the one these two are in. `moves` brings it to this channel."""
+    stance = prepare_contest_roll(campaign, actor, ref, opponent)
     assert stance.contest is not None
     stakes = names.clean_text(stakes or "", "the stakes")
     going = replace(stance.contest, stakes=stakes or stance.contest.stakes)
-    rolling.require_meant(stance, actor, ref, rolling.read(stance, called).pool)
+    rolling.require_no_accidental_reveal(stance, actor, ref, rolling.parse_roll(stance, called).pool)
     rooms = tuple(pair for pair in campaign.rooms if not (moves and pair[0] == going.id))
-    return _turn(replace(stance.campaign, rooms=rooms).with_contest(going), actor, going, called, roll)
+    return _roll_leads_turn(
+        replace(stance.campaign, rooms=rooms).with_contest(going), actor, going, called, roll
+    )
 
 
-def facing(campaign: Campaign, actor: Actor, ref: LeadRef, opponent: str | int | None) -> Stance:
-    """A Lead about to roll against an opponent, or with None against Trouble."""
-    lead, other = acting_lead(campaign, actor, ref, Game.SMALLVILLE), _opponent(campaign, opponent)
+def prepare_contest_roll(
+    campaign: Campaign, actor: Actor, ref: LeadRef, opponent: str | int | None
+) -> RollContext:
+    """Sets a Lead up to roll in a new or open Contest with an opponent, or with Trouble for None."""
+    lead, other = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE), _get_opponent(campaign, opponent)
     if other and other.id == lead.id:
         raise Refusal(f"{lead.name} needs someone else to contest. Name another Lead or a Feature.")
     name, other_id = (other.name, other.id) if other else (trouble.NAME, None)
@@ -79,7 +83,7 @@ def facing(campaign: Campaign, actor: Actor, ref: LeadRef, opponent: str | int |
         if going.test or {side.lead for side in going.sides} != {lead.id, other_id}:
             continue
         if going.halted_by is not None:
-            campaign = plot.settled_up(campaign, going)
+            campaign = plot.end_contest(campaign, going)
         elif going.last.lead == lead.id and going.stress:
             raise Refusal(
                 f"{lead.name} has lost a Contest with {name}, and must first Decrease its Stress or Pass. "
@@ -91,13 +95,13 @@ def facing(campaign: Campaign, actor: Actor, ref: LeadRef, opponent: str | int |
                 f"{lead.name} is already in a Contest, and it is {name}'s turn {wait}. /pending has the link."
             )
         elif not going.decided:
-            return Stance(campaign, campaign.lead(lead.id), going)
+            return RollContext(campaign, campaign.lead(lead.id), going)
     for each in filter(None, (lead, other)):
         require_standing(each)
     require_room_to_wait(campaign)
     campaign, contest_id = campaign.minted()
     opening = Contest(contest_id, 0, Contestant(other_id), Contestant(lead.id))
-    return Stance(campaign, campaign.lead(lead.id), opening)
+    return RollContext(campaign, campaign.lead(lead.id), opening)
 
 
 def call_test(
@@ -109,7 +113,7 @@ def call_test(
     label: str | None = None,
     extra: str | None = None,
 ) -> Outcome[Turn]:
-    """The opposition rolls first, and the Test then waits for its target."""
+    """Calls for a Test: the opposition rolls first, and the Test then waits for its target."""
     campaign.settings.require(Game.SMALLVILLE)
     require_gm(campaign, actor, "call for a Test")
     lead, against = campaign.lead(target), read_against(vs or TROUBLE)
@@ -120,7 +124,7 @@ def call_test(
     test = Contest(test_id, 0, Contestant(lead.id), Contestant(None), label, test=True)
     if not isinstance(against, int):
         more = tuple((each.label or "Extra", each.die) for each in read_dice(extra).terms) if extra else ()
-        return _troubles_turn(campaign, actor, test, more, roll)
+        return _roll_troubles_turn(campaign, actor, test, more, roll)
     if extra:
         raise Refusal("extra adds dice to Trouble's, so it cannot go with a number. Leave out one of them.")
     campaign, turn = campaign.minted()
@@ -133,17 +137,19 @@ def require_standing(lead: Lead) -> None:
         raise Refusal(f"{lead.name} is Stressed Out, and out of the action until /stress relieve helps them.")
 
 
-def at_turn(campaign: Campaign, contest_id: int, turn: int) -> Contest:
-    """The Contest behind a button, if it still stands where it did."""
-    going = open_contest(campaign, contest_id)
+def get_contest_at_turn(campaign: Campaign, contest_id: int, turn: int) -> Contest:
+    """Gets the Contest behind a button. Refuses if it has moved on since that turn."""
+    going = get_contest(campaign, contest_id)
     if going.turn != turn:
         raise Refusal(_MOVED_ON)
     return going
 
 
-def to_move(campaign: Campaign, actor: Actor, contest_id: int, turn: int, *, decided: bool) -> Contest:
-    """The same, for the side that must answer or, if it is `decided`, name the Stress."""
-    going = at_turn(campaign, contest_id, turn)
+def get_contest_to_move_in(
+    campaign: Campaign, actor: Actor, contest_id: int, turn: int, *, decided: bool
+) -> Contest:
+    """Gets a Contest for the side that must answer or, if it is `decided`, name the Stress."""
+    going = get_contest_at_turn(campaign, contest_id, turn)
     if going.decided != decided or going.stress or going.halted_by is not None:
         raise Refusal(_MOVED_ON)
     require_side(campaign, actor, going.other)
@@ -154,90 +160,92 @@ def require_side(campaign: Campaign, actor: Actor, side: Contestant) -> None:
     if side.lead is None:
         require_gm(campaign, actor, "act for Trouble")
     else:
-        acting_lead(campaign, actor, side.lead, Game.SMALLVILLE)
+        get_lead_to_change(campaign, actor, side.lead, Game.SMALLVILLE)
 
 
-def answer(
-    campaign: Campaign, actor: Actor, contest_id: int, turn: int, called: Called, roll: Roller
+def answer_contest(
+    campaign: Campaign, actor: Actor, contest_id: int, turn: int, called: RollRequest, roll: Roller
 ) -> Outcome[Turn]:
     """Rolls the next turn. On Trouble's turn its own dice are rolled, and `called` is ignored."""
-    going = to_move(campaign, actor, contest_id, turn, decided=False)
+    going = get_contest_to_move_in(campaign, actor, contest_id, turn, decided=False)
     if going.other.lead is None:
-        return _troubles_turn(
+        return _roll_troubles_turn(
             campaign, actor, going, tuple(("Given", die) for die in going.other.given), roll
         )
-    return _turn(campaign, actor, going, called, roll)
+    return _roll_leads_turn(campaign, actor, going, called, roll)
 
 
 def give_in(
     campaign: Campaign, actor: Actor, contest_id: int, turn: int, drive: int | None = None
-) -> Outcome[Closed]:
-    """`drive` is the id of a Drive to step back, for a Lead with no Plot Point left."""
-    going = to_move(campaign, actor, contest_id, turn, decided=False)
+) -> Outcome[ContestClosed]:
+    """Gives in to the other side. `drive` is the id of a Drive to step back if no Plot Point is left."""
+    going = get_contest_to_move_in(campaign, actor, contest_id, turn, decided=False)
     giver, paid = by_id(campaign.leads, going.other.lead), going.other.total is not None
     if paid and giver and not plot.can_pay(giver, 1):
         able = [each for each in giver.of_kind(*DRIVES) if not each.shutdown]
         if (chosen := by_id(tuple(able), drive)) is None:
             raise CannotPay(giver, able)
-        lowered = done(campaign, giver, Did.STEPPED_BACK, chosen, drives.challenged(chosen))
-        campaign = put(campaign, plot.with_plot(lowered, 1))
+        lowered = change_and_record(campaign, giver, Did.STEPPED_BACK, chosen, drives.challenge_drive(chosen))
+        campaign = put_leads(campaign, plot.adjust_plot(lowered, 1))
     if paid:
-        campaign = plot.paid(campaign, going.other.lead, going.last.lead, 1)
-    return Outcome(plot.settled_up(campaign, going), Closed(going, paid)).acting_on(going.id)
+        campaign = plot.transfer_plot(campaign, going.other.lead, going.last.lead, 1)
+    return Outcome(plot.end_contest(campaign, going), ContestClosed(going, paid)).acting_on(going.id)
 
 
-def call_off(campaign: Campaign, actor: Actor, contest_id: int) -> Outcome[Closed]:
+def call_off(campaign: Campaign, actor: Actor, contest_id: int) -> Outcome[ContestClosed]:
     require_gm(campaign, actor, "call off a Contest or a Test")
-    going = open_contest(campaign, contest_id)
-    return Outcome(replace(campaign, contests=dropped(campaign.contests, going.id)), Closed(going)).acting_on(
-        going.id
-    )
+    going = get_contest(campaign, contest_id)
+    return Outcome(
+        replace(campaign, contests=drop_by_id(campaign.contests, going.id)), ContestClosed(going)
+    ).acting_on(going.id)
 
 
-def open_contest(campaign: Campaign, contest_id: int) -> Contest:
+def get_contest(campaign: Campaign, contest_id: int) -> Contest:
     going = by_id(campaign.contests, contest_id)
     if going is None:
         raise Refusal("That Contest or Test is over. /pending shows what still waits.")
     return going
 
 
-def _opponent(campaign: Campaign, ref: str | int | None) -> Lead | None:
+def _get_opponent(campaign: Campaign, ref: str | int | None) -> Lead | None:
     if ref is None or (
-        isinstance(ref, str) and names.same(ref, TROUBLE) and not names.find(campaign.leads, ref)
+        isinstance(ref, str) and names.is_same(ref, TROUBLE) and not names.find(campaign.leads, ref)
     ):
         return None
     return campaign.lead(ref)
 
 
-def _turn(campaign: Campaign, actor: Actor, going: Contest, called: Called, roll: Roller) -> Outcome[Turn]:
-    stance = Stance(campaign, by_id(campaign.leads, going.other.lead), going)
-    call = rolling.read_unopposed(stance, called, "The number to beat is the other side's last result.")
-    campaign, made = rolling.thrown(stance, call, roll)
+def _roll_leads_turn(
+    campaign: Campaign, actor: Actor, going: Contest, called: RollRequest, roll: Roller
+) -> Outcome[Turn]:
+    stance = RollContext(campaign, by_id(campaign.leads, going.other.lead), going)
+    call = rolling.parse_unopposed(stance, called, "The number to beat is the other side's last result.")
+    campaign, made = rolling.pay_and_roll(stance, call, roll)
     if going.test:
-        ended = rolling.tested(campaign, actor, going, made)
+        ended = rolling.resolve_test(campaign, actor, going, made)
         return ended.reporting(Turn(going, ended.report))
-    pool, going = call.pool, open_contest(campaign, going.id)
+    pool, going = call.pool, get_contest(campaign, going.id)
     picks = tuple(pick for pick in pool.picks if not pick.is_resource)
     challenged = {pick.id: pick for pick in (*stance.challenged, pool.challenge) if pick}
     side = replace(going.other, picks=picks, challenged=tuple(challenged.values()))
-    return _taken(campaign, actor, going.having(side), made)
+    return _record_turn(campaign, actor, going.having(side), made)
 
 
-def _troubles_turn(
+def _roll_troubles_turn(
     campaign: Campaign, actor: Actor, going: Contest, more: Dice, roll: Roller
 ) -> Outcome[Turn]:
-    dice = rolling.trouble_dice(campaign) + more
-    limits.within(len(dice), limits.DICE, "dice in a roll")
-    outcome = _taken(campaign, actor, going, Roll((), trouble=throw(dice, roll)))
+    dice = rolling.get_trouble_dice(campaign) + more
+    limits.check_count(len(dice), limits.DICE, "dice in a roll")
+    outcome = _record_turn(campaign, actor, going, Roll((), trouble=throw(dice, roll)))
     going, made = outcome.report.contest, outcome.report.roll
     # Trouble takes no Stress, so once it has fallen short with no die to spend there is nothing to wait for.
     if going.decided and made and made.next_trouble_face is None:
-        return replace(outcome, campaign=plot.settled_up(outcome.campaign, going))
+        return replace(outcome, campaign=plot.end_contest(outcome.campaign, going))
     return outcome
 
 
-def _taken(campaign: Campaign, actor: Actor, going: Contest, made: Roll) -> Outcome[Turn]:
-    rolled = rolling.recorded(campaign, actor, replace(made, contest=going.id, number=going.last.total))
+def _record_turn(campaign: Campaign, actor: Actor, going: Contest, made: Roll) -> Outcome[Turn]:
+    rolled = rolling.record_roll(campaign, actor, replace(made, contest=going.id, number=going.last.total))
     made = rolled.report
     side = replace(going.other, total=made.total, roll=made.id, reroll=made.stress_pool, given=())
     going = replace(going, turn=made.id, last=side, other=going.last)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.actions.access import Actor, require_gm
 from engine.actions.outcome import Outcome, require_room_to_wait
 from engine.actions.play import after_roll, contests, plot, stress, trigger_words
-from engine.actions.play.stress import Struck
+from engine.actions.play.stress import StressTaken
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
 from engine.core import names
@@ -14,33 +14,33 @@ from engine.core.refusal import Refusal
 from engine.smallville import results, trouble
 from engine.smallville.contests import Contest, Contestant
 from engine.smallville.rolls import Roll
-from engine.smallville.stress import Adjustment, adjusted
+from engine.smallville.stress import Adjustment, adjust_stress_dice
 
-Blow = Struck | Contest
+Blow = StressTaken | Contest
 """The Stress taken, or else the Contest: one that waits for its loser, or one that Trouble lost."""
 
 
 def can_inflict(campaign: Campaign, roll: Roll) -> bool:
-    """The winner may: the roller, or the GM after a failure. A Contest inflicts its own."""
-    return roll.can_lead_to_stress and bool(targets(campaign, roll))
+    """Whether this roll can still deal Stress. A Contest's rolls cannot: the Contest deals it."""
+    return roll.can_lead_to_stress and bool(list_targets(campaign, roll))
 
 
-def targets(campaign: Campaign, roll: Roll) -> list[Lead]:
-    """Whoever failed takes the Stress, and after a success anyone else could."""
+def list_targets(campaign: Campaign, roll: Roll) -> list[Lead]:
+    """Lists who could take a roll's Stress: the roller after a failure, anyone else after a success."""
     if roll.failed:
         return [lead for lead in campaign.leads if lead.id == roll.lead]
     return [lead for lead in campaign.leads if lead.id != roll.lead]
 
 
-def kinds(campaign: Campaign, adjustments: tuple[Adjustment, ...]) -> list[str]:
-    """What the winner may name: after an Increase, a kind that it was for."""
+def list_stress_kinds(campaign: Campaign, adjustments: tuple[Adjustment, ...]) -> list[str]:
+    """Lists the kinds of Stress that the winner may name: after an Increase, only those it was for."""
     increased = {kind for each in adjustments if each.increase for kind in each.kinds}
     every = campaign.settings.stresses
     return [kind for kind in every if kind in increased] or list(every)
 
 
-def for_inflicting(campaign: Campaign, actor: Actor, roll_id: int) -> Roll:
-    roll = after_roll.live(campaign, roll_id)
+def get_roll_to_inflict(campaign: Campaign, actor: Actor, roll_id: int) -> Roll:
+    roll = after_roll.get_live_roll(campaign, roll_id)
     if not can_inflict(campaign, roll):
         raise Refusal(after_roll.USED)
     if roll.failed:
@@ -53,17 +53,17 @@ def for_inflicting(campaign: Campaign, actor: Actor, roll_id: int) -> Roll:
 def inflict(
     campaign: Campaign, actor: Actor, roll_id: int, target: int, kind: str, dice: Roller
 ) -> Outcome[Blow]:
-    roll, loser = for_inflicting(campaign, actor, roll_id), campaign.lead(target)
-    if loser not in targets(campaign, roll):
+    roll, loser = get_roll_to_inflict(campaign, actor, roll_id), campaign.lead(target)
+    if loser not in list_targets(campaign, roll):
         raise Refusal("That roll has a different winner now. Tap Inflict Stress on it again.")
-    winner = Contestant(None if roll.failed else roll.lead, 0, reroll=_winning_dice(campaign, roll))
+    winner = Contestant(None if roll.failed else roll.lead, 0, reroll=_get_winning_dice(campaign, roll))
     # As a Contest that is already lost, so that it can wait for the loser as one does.
     lost = Contest(
         campaign.next_id, campaign.next_id + 1, Contestant(target, 0), winner, roll.label, test=True
     )
     lost = lost.having(replace(lost.last, adjustments=roll.adjustments))
     campaign = replace(campaign, next_id=lost.turn + 1).with_roll(replace(roll, inflicted=True))
-    outcome = _named(campaign, lost, kind, dice)
+    outcome = _name_stress(campaign, lost, kind, dice)
     if isinstance(outcome.report, Contest):
         require_room_to_wait(campaign)
     return outcome.acting_on(roll.id)
@@ -72,57 +72,59 @@ def inflict(
 def win(
     campaign: Campaign, actor: Actor, contest_id: int, turn: int, kind: str, dice: Roller
 ) -> Outcome[Blow]:
-    going = contests.to_move(campaign, actor, contest_id, turn, decided=True)
+    going = contests.get_contest_to_move_in(campaign, actor, contest_id, turn, decided=True)
     if going.last.lead is None:
-        return Outcome(plot.settled_up(campaign, going), going).acting_on(going.id)
-    return _named(campaign, going, kind, dice)
+        return Outcome(plot.end_contest(campaign, going), going).acting_on(going.id)
+    return _name_stress(campaign, going, kind, dice)
 
 
-def take_it(campaign: Campaign, actor: Actor, contest_id: int, turn: int, dice: Roller) -> Outcome[Struck]:
-    """The loser, or a GM for them, passes up the Decrease."""
-    going = contests.at_turn(campaign, contest_id, turn)
+def take_stress(
+    campaign: Campaign, actor: Actor, contest_id: int, turn: int, dice: Roller
+) -> Outcome[StressTaken]:
+    """Takes the Stress that was named, passing up the Decrease. The loser or a GM may."""
+    going = contests.get_contest_at_turn(campaign, contest_id, turn)
     if not going.stress:
         raise Refusal("No Stress has been named there. Use the latest message; /pending has the link.")
     contests.require_side(campaign, actor, going.last)
-    return struck(campaign, going, dice)
+    return roll_stress(campaign, going, dice)
 
 
 def could_decrease(campaign: Campaign, going: Contest) -> bool:
-    """A hidden Feature is not asked, since the question would give its trigger away."""
+    """Whether to offer the loser a Decrease. Never a hidden Feature: that would give its trigger away."""
     loser = by_id(campaign.leads, going.last.lead)
     return loser is not None and not loser.hidden and trigger_words.can_decrease(campaign, loser, going)
 
 
-def struck(campaign: Campaign, going: Contest, dice: Roller) -> Outcome[Struck]:
+def roll_stress(campaign: Campaign, going: Contest, dice: Roller) -> Outcome[StressTaken]:
     """Rolls the Stress that has been named, and ends the Contest."""
     assert going.last.lead is not None
-    campaign = plot.settled_up(campaign, going)
-    pool = adjusted(going.other.reroll, going.last.adjustments, going.stress)
+    campaign = plot.end_contest(campaign, going)
+    pool = adjust_stress_dice(going.other.reroll, going.last.adjustments, going.stress)
     reroll = throw(pool, dice) if going.other.reroll or going.last.adjustments else ()
     blow = stress.strike(campaign, campaign.lead(going.last.lead), going.stress, reroll)
     return blow.reporting(replace(blow.report, passed=going.spent)).acting_on(going.id)
 
 
-def _named(campaign: Campaign, going: Contest, kind: str, dice: Roller) -> Outcome[Blow]:
-    allowed = kinds(campaign, going.last.adjustments)
-    kind = stress.kind_of(campaign, kind)
+def _name_stress(campaign: Campaign, going: Contest, kind: str, dice: Roller) -> Outcome[Blow]:
+    allowed = list_stress_kinds(campaign, going.last.adjustments)
+    kind = stress.pick_stress_kind(campaign, kind)
     if kind not in allowed:
-        raise Refusal(f"The Increase was for {names.listed(allowed, 'or')} Stress, so name that.")
+        raise Refusal(f"The Increase was for {names.join(allowed, 'or')} Stress, so name that.")
     going = replace(going, stress=kind)
     waiting = campaign.with_contest(going)
     return (
         Outcome(waiting, going).acting_on(going.id)
         if could_decrease(waiting, going)
-        else struck(campaign, going, dice)
+        else roll_stress(campaign, going, dice)
     )
 
 
-def _winning_dice(campaign: Campaign, roll: Roll) -> Dice:
-    """The dice that set the size of the Stress. After a failure against a number, they are Trouble's."""
+def _get_winning_dice(campaign: Campaign, roll: Roll) -> Dice:
+    """Gets the dice that set the size of the Stress. After failing against a number, Trouble's."""
     if not roll.failed:
         return roll.stress_pool
     return (
-        results.without_ones(roll.trouble)
+        results.drop_ones(roll.trouble)
         if roll.trouble
         else tuple((trouble.NAME, d) for d in campaign.trouble)
     )

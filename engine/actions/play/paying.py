@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from engine.actions.outcome import put
+from engine.actions.outcome import put_leads
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.core.refusal import Refusal
-from engine.signature.points import Currency, Side, raised_bonus
+from engine.signature.points import Currency, Side, raise_bonus
 
 
 def pays_from_pool(campaign: Campaign, lead: Lead) -> bool:
@@ -26,7 +26,7 @@ def require_hero(campaign: Campaign, lead: Lead) -> None:
         raise Refusal(f"{lead.name} is a villain, and Heart Points are for heroes. Use Wild Points.")
 
 
-def paid(campaign: Campaign, lead: Lead, currency: Currency, points: int) -> Campaign:
+def pay_points(campaign: Campaign, lead: Lead, currency: Currency, points: int) -> Campaign:
     purse = campaign.pool if pays_from_pool(campaign, lead) else lead.purse
     if currency is Currency.HEART:
         require_hero(campaign, lead)
@@ -41,10 +41,10 @@ def paid(campaign: Campaign, lead: Lead, currency: Currency, points: int) -> Cam
         )
     if pays_from_pool(campaign, lead):
         return replace(campaign, pool=campaign.pool.plus(currency, -points, "The Wild Pool"))
-    return put(campaign, replace(lead, purse=lead.purse.plus(currency, -points, lead.name)))
+    return put_leads(campaign, replace(lead, purse=lead.purse.plus(currency, -points, lead.name)))
 
 
-def bought_bonus(campaign: Campaign, lead: Lead, currency: Currency, points: int, cap: int) -> Campaign:
-    campaign, bonus_id = paid(campaign, lead, currency, points).minted()
-    bonus = raised_bonus(lead.bonus, points, cap, lead.name)
-    return put(campaign, replace(campaign.lead(lead.id), bonus=bonus, bonus_id=bonus_id))
+def buy_bonus(campaign: Campaign, lead: Lead, currency: Currency, points: int, cap: int) -> Campaign:
+    campaign, bonus_id = pay_points(campaign, lead, currency, points).minted()
+    bonus = raise_bonus(lead.bonus, points, cap, lead.name)
+    return put_leads(campaign, replace(campaign.lead(lead.id), bonus=bonus, bonus_id=bonus_id))

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from engine.actions.growth.drives import challenging
-from engine.actions.outcome import put
+from engine.actions.growth.drives import apply_challenge
+from engine.actions.outcome import put_leads
 from engine.actions.play import plot
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
@@ -16,13 +16,13 @@ from engine.core.refusal import Refusal
 from engine.core.traits import RESOURCE_USES, RESOURCES, Kind, Trait
 from engine.smallville.contests import Contest
 from engine.smallville.drives import CHALLENGE_DICE
-from engine.smallville.pools import Pick, Pool, Source, priced
+from engine.smallville.pools import Pick, Pool, Source, list_costly_picks
 from engine.smallville.triggers import has_limit
 from engine.text.notation import Notation, UnknownTrait, read_dice
 
 
 @dataclass(frozen=True)
-class Stance:
+class RollContext:
     """Who is about to roll, and in which Contest or Test. With no Lead there are only plain dice."""
 
     campaign: Campaign
@@ -60,13 +60,13 @@ class Stance:
 
     @cached_property
     def extras(self) -> list[Pick]:
-        """All that can be rolled besides the sheet's own Traits and plain dice."""
+        """The picks on offer besides the sheet's own Traits and plain dice, such as Useful Details."""
         lead, others = self.lead, self.campaign.leads
         if lead is None or not self.sheet:
             return []
         theirs = Source.THEIR_DETAIL if self.campaign.settings.by_the_book else Source.DETAIL
         found = [
-            *(_pick(trait, Source.GAINED) for trait in lead.gained),
+            *(_make_pick(trait, Source.GAINED) for trait in lead.gained),
             *(
                 Pick(Source.THEIR_STRESS, s.name, s.die)
                 for s in (self.opponent.stress if self.opponent else ())
@@ -75,7 +75,7 @@ class Stance:
             *(Pick(theirs, each.name, each.die) for other in others for each in other.details),
             *(Pick(Source.OWN_STRESS, f"my {each.name}", each.die) for each in lead.stress),
             *(
-                _pick(self._shared(trait), Source.BORROWED, other.id)
+                _make_pick(self._shared(trait), Source.BORROWED, other.id)
                 for other in self.campaign.cast
                 for trait in other.of_kind(*RESOURCES)
             ),
@@ -86,7 +86,7 @@ class Stance:
 
     @property
     def choices(self) -> list[Pick]:
-        rollable = (_pick(trait) for trait in self.sheet if trait.can_roll)
+        rollable = (_make_pick(trait) for trait in self.sheet if trait.can_roll)
         return [pick for pick in (*rollable, *self.extras) if pick.count]
 
     @property
@@ -114,16 +114,16 @@ class Stance:
         return self.opponent is not None and any(map(has_limit, self.opponent.traits))
 
     def tripling(self, challenge: str | None, limit: str | None) -> Pool:
-        """A pool that holds only the Traits named to be tripled."""
+        """Builds a pool that holds only the Traits named to be tripled."""
         lead = self.lead
         drive = lead.drive(challenge) if lead and challenge is not None else None
         trait = lead.trait(limit) if lead and limit is not None else None
         sheet = tuple(self.sheet)
-        picks = [_pick(by_id(sheet, each.id) or each) if each else None for each in (drive, trait)]
+        picks = [_make_pick(by_id(sheet, each.id) or each) if each else None for each in (drive, trait)]
         return Pool((), *picks)
 
     def whole(self, pool: Pool) -> list[Pick]:
-        """The picks, and the tripled Traits that were not among them."""
+        """Lists a pool's picks, adding any tripled Trait that is not among them."""
         picks = list(pool.picks)
         for pick in (*self.challenged, pool.challenge, pool.limit):
             if pick and all(pick.identity != each.identity for each in picks):
@@ -134,13 +134,13 @@ class Stance:
         return {pick.identity for pick in (*self.challenged, pool.challenge, pool.limit) if pick}
 
     def price(self, pool: Pool) -> list[Pick]:
-        """The picks that cost a point each. What is tripled is counted first, so it is the free one."""
+        """Lists the picks that cost a Plot Point each. Of one sort, a tripled Trait is the free one."""
         tripled = self.tripled(pool)
         picks = sorted(self.whole(pool), key=lambda pick: pick.identity not in tripled)
-        return priced(picks, by_the_book=self.campaign.settings.by_the_book)
+        return list_costly_picks(picks, by_the_book=self.campaign.settings.by_the_book)
 
     def dice(self, pool: Pool) -> tuple[Dice, tuple[Dice, ...]]:
-        """The pool's dice, and those of each Resource, which are rolled apart."""
+        """Lists a pool's dice, and separately those of each Resource, which are rolled apart."""
         tripled, picks = self.tripled(pool), self.whole(pool)
         dice = [
             (pick.name, pick.die)
@@ -152,7 +152,7 @@ class Stance:
         return tuple(dice), tuple(((p.name, p.die),) * p.count for p in picks if p.is_resource)
 
     def _shared(self, trait: Trait) -> Trait:
-        """By the book, everyone who lists a Resource shares its uses."""
+        """Gives a Resource its shared count of uses: by the book, all who list it share them."""
         if trait.kind not in RESOURCES or not self.campaign.settings.by_the_book:
             return trait
         return replace(trait, uses=self._uses[names.key(trait.name)])
@@ -163,49 +163,51 @@ class Stance:
         return {names.key(trait.name): trait.uses for trait in sorted(listed, key=lambda each: each.uses)}
 
 
-def read_pool(stance: Stance, text: str, challenge: str | None, limit: str | None) -> tuple[Pool, Notation]:
-    """The one place where typed dice become a pool."""
+def read_pool(
+    stance: RollContext, text: str, challenge: str | None, limit: str | None
+) -> tuple[Pool, Notation]:
+    """Parses typed dice into a pool. Nothing else does."""
     notation, named = _read_with_extras(stance, text)
     plain: Counter[tuple[str, Die]] = Counter()
     picks = []
     for term in notation.terms:
         if term.trait:
-            picks.append(named.get(term.trait.name) or _pick(term.trait))
+            picks.append(named.get(term.trait.name) or _make_pick(term.trait))
         else:
             picks.append(Pick(Source.PLAIN, term.label, term.die, id=plain[term.label, term.die]))
             plain[term.label, term.die] += 1
     return replace(stance.tripling(challenge, limit), picks=tuple(picks)), notation
 
 
-def as_trait(pick: Pick) -> Trait:
-    """For the reader of typed dice, which knows only Traits."""
+def convert_to_trait(pick: Pick) -> Trait:
+    """Wraps a pick as a Trait for the parser of typed dice, which knows only Traits."""
     return Trait(pick.kind or Kind.GEAR, pick.name, pick.die.value)
 
 
-def paid_for(stance: Stance, pool: Pool) -> Campaign:
-    """The campaign once the pool is gathered: its price paid, its Drive challenged, its Resources used."""
+def pay_for_pool(stance: RollContext, pool: Pool) -> Campaign:
+    """Pays a pool's Plot Points, challenges its Drive and marks its Resources as used."""
     _require_legal(stance, pool)
     campaign, lead = stance.campaign, stance.lead
     if lead is None:
         return campaign
     if pool.challenge and all(pool.challenge.id != each.id for each in stance.challenged):
-        campaign = put(campaign, challenging(campaign, lead, lead.trait(pool.challenge.name)))
+        campaign = put_leads(campaign, apply_challenge(campaign, lead, lead.trait(pool.challenge.name)))
     for pick in pool.picks:
         if pick.is_resource:
-            campaign = _used(campaign, pick.owner or lead.id, pick)
+            campaign = _use_resource(campaign, pick.owner or lead.id, pick)
     for pick in stance.price(pool):
         if pick.source is Source.BORROWED:
-            campaign = plot.paid(campaign, lead.id, pick.owner, 1)
+            campaign = plot.transfer_plot(campaign, lead.id, pick.owner, 1)
             continue
-        campaign = plot.spent(campaign, lead.id, 1, stance.contest.id if stance.contest else None)
+        campaign = plot.charge_plot(campaign, lead.id, 1, stance.contest.id if stance.contest else None)
         if pick.source is Source.THEIR_DETAIL:
-            campaign = put(campaign, campaign.lead(lead.id).with_detail(pick.name, pick.die))
+            campaign = put_leads(campaign, campaign.lead(lead.id).with_detail(pick.name, pick.die))
     return campaign
 
 
-def _require_legal(stance: Stance, pool: Pool) -> None:
+def _require_legal(stance: RollContext, pool: Pool) -> None:
     dice, resources = stance.dice(pool)
-    limits.within(len(dice) + sum(map(len, resources)), limits.DICE, "dice in a roll")
+    limits.check_count(len(dice) + sum(map(len, resources)), limits.DICE, "dice in a roll")
     for pick in pool.picks:
         if not pick.count:
             raise Refusal(
@@ -220,16 +222,18 @@ def _require_legal(stance: Stance, pool: Pool) -> None:
     price = [pick.name for pick in stance.price(pool)]
     if stance.lead and not plot.can_pay(stance.lead, len(price)):
         raise Refusal(
-            f"That pool costs a Plot Point for {'each of ' if price[1:] else ''}{names.listed(price)}, "
+            f"That pool costs a Plot Point for {'each of ' if price[1:] else ''}{names.join(price)}, "
             f"and {stance.lead.name} has {stance.lead.plot}. Leave something out."
         )
 
 
-def _read_with_extras(stance: Stance, text: str) -> tuple[Notation, dict[str, Pick]]:
-    """With the extras that it was read against, by name. A name on the sheet always comes first."""
+def _read_with_extras(stance: RollContext, text: str) -> tuple[Notation, dict[str, Pick]]:
+    """Parses typed dice against the sheet, then the extras. Also returns the extras tried, by name."""
 
     def read(extras: list[Pick]) -> tuple[Notation, dict[str, Pick]]:
-        return read_dice(text, [*stance.sheet, *map(as_trait, extras)]), {each.name: each for each in extras}
+        return read_dice(text, [*stance.sheet, *map(convert_to_trait, extras)]), {
+            each.name: each for each in extras
+        }
 
     in_full = [each for each in stance.extras if names.key(each.name) in names.key(text)]
     try:
@@ -245,19 +249,19 @@ def _read_with_extras(stance: Stance, text: str) -> tuple[Notation, dict[str, Pi
     return read([each for each in stance.extras if each in in_full or each.source in free])
 
 
-def _pick(trait: Trait, source: Source = Source.TRAIT, owner: int = 0) -> Pick:
+def _make_pick(trait: Trait, source: Source = Source.TRAIT, owner: int = 0) -> Pick:
     trait.require_in_action()
     count = RESOURCE_USES - trait.uses if trait.kind in RESOURCES else 1
     return Pick(source, trait.name, trait.die, trait.kind, trait.id, owner, count)
 
 
-def _used(campaign: Campaign, owner: int, pick: Pick) -> Campaign:
+def _use_resource(campaign: Campaign, owner: int, pick: Pick) -> Campaign:
     uses = RESOURCE_USES - pick.count + 1
     if pick.source is Source.GAINED:
         lead = campaign.lead(owner)
         gained = tuple(replace(each, uses=uses) if each.id == pick.id else each for each in lead.gained)
-        return put(campaign, replace(lead, gained=gained))
+        return put_leads(campaign, replace(lead, gained=gained))
     for lead in campaign.leads if campaign.settings.by_the_book else [campaign.lead(owner)]:
         if (listed := lead.find(pick.name)) and listed.kind in RESOURCES:
-            campaign = put(campaign, lead.changing(listed, replace(listed, uses=uses)))
+            campaign = put_leads(campaign, lead.changing(listed, replace(listed, uses=uses)))
     return campaign

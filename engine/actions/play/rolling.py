@@ -4,14 +4,14 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from engine.actions.access import Actor, LeadRef, acting_lead, optional_lead
-from engine.actions.outcome import Outcome, put
+from engine.actions.access import Actor, LeadRef, find_lead_to_change, get_lead_to_change
+from engine.actions.outcome import Outcome, put_leads
 from engine.actions.play import pools
-from engine.actions.play.pools import Stance
-from engine.actions.visibility.audience import ANYONE, Viewer, known_names, unseen_items
+from engine.actions.play.pools import RollContext
+from engine.actions.visibility.audience import ANYONE, Viewer, find_known_names, find_unseen_items
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
-from engine.campaign.state import Campaign, by_id, dropped
+from engine.campaign.state import Campaign, by_id, drop_by_id
 from engine.core import names
 from engine.core.dice import Dice, Die, Roller, throw
 from engine.core.refusal import Refusal
@@ -25,7 +25,7 @@ _OWN = frozenset({Source.TRAIT, Source.GAINED, Source.DETAIL})
 
 
 @dataclass(frozen=True, slots=True)
-class Called:
+class RollRequest:
     """A roll as it was asked for. `challenge` and `limit` are for typed dice: a Pool holds its own."""
 
     dice: str | Pool
@@ -43,83 +43,89 @@ class Called:
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
-    """What was called, once read. `against` is a number, or "trouble"."""
+class ParsedRoll:
+    """A roll request once it has been parsed. `against` is a number, or "trouble"."""
 
     pool: Pool
     against: int | str | None
     label: str
 
 
-def roll_plain(called: Called, roll: Roller) -> Roll:
+def roll_plain(called: RollRequest, roll: Roller) -> Roll:
     """Rolls plain dice in a channel that has no campaign."""
     needs = "needs a campaign. A GM starts one with /campaign start; plain dice such as d8 d6 work without."
-    stance = Stance(Campaign(""), None)
+    stance = RollContext(Campaign(""), None)
     try:
-        call = read(stance, called)
+        call = parse_roll(stance, called)
     except UnknownTrait as unknown:
         raise Refusal(f"{unknown} Rolling from a sheet {needs}") from None
     if called.challenge or called.limit or called.is_secret or called.bonus or call.against == TROUBLE:
         raise Refusal(f"A challenge, a Limit, a bonus, a secret roll, a blind roll or Trouble {needs}")
-    return thrown(stance, call, roll)[1]
+    return pay_and_roll(stance, call, roll)[1]
 
 
-def roll_dice(campaign: Campaign, actor: Actor, ref: LeadRef, called: Called, roll: Roller) -> Outcome[Roll]:
-    stance, call = _read_for(campaign, actor, ref, called)
-    stance = taking_any_test(stance, call.against, secret=called.is_secret, channel=actor.onlookers.channel)
-    if not (isinstance(ref, str) or stance.contest or called.bonus) and _would_name(stance, actor, call.pool):
-        stance = Stance(campaign, None)
-    opposing = trouble_dice(campaign) if call.against == TROUBLE else ()
-    bonus = _held_bonus(campaign, actor, ref) if called.bonus else 0
-    campaign, made = thrown(stance, call, roll)
+def roll_dice(
+    campaign: Campaign, actor: Actor, ref: LeadRef, called: RollRequest, roll: Roller
+) -> Outcome[Roll]:
+    stance, call = _parse_with_lead(campaign, actor, ref, called)
+    stance = attach_waiting_test(
+        stance, call.against, secret=called.is_secret, channel=actor.onlookers.channel
+    )
+    if not (isinstance(ref, str) or stance.contest or called.bonus) and _would_reveal_name(
+        stance, actor, call.pool
+    ):
+        stance = RollContext(campaign, None)
+    opposing = get_trouble_dice(campaign) if call.against == TROUBLE else ()
+    bonus = _get_held_bonus(campaign, actor, ref) if called.bonus else 0
+    campaign, made = pay_and_roll(stance, call, roll)
     if stance.lead and bonus:
-        campaign = put(campaign, replace(campaign.lead(stance.lead.id), bonus=0))
+        campaign = put_leads(campaign, replace(campaign.lead(stance.lead.id), bonus=0))
     made = replace(
         made, bonus=bonus, trouble=throw(opposing, roll), secret=called.is_secret, blind=called.blind
     )
     if stance.contest:
-        return tested(campaign, actor, stance.contest, made)
-    return recorded(campaign, actor, made)
+        return resolve_test(campaign, actor, stance.contest, made)
+    return record_roll(campaign, actor, made)
 
 
-def roller_of(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
-    """Whose pool is about to be built. Someone with no Lead of their own picks plain dice."""
+def find_rolling_lead(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
+    """Finds the Lead whose pool is about to be built, or None for someone with only plain dice."""
     several = sum(lead.player == actor.id for lead in campaign.leads) > 1
-    return acting_lead(campaign, actor, ref) if several else optional_lead(campaign, actor, ref)
+    return get_lead_to_change(campaign, actor, ref) if several else find_lead_to_change(campaign, actor, ref)
 
 
-def taking_any_test(
-    stance: Stance, against: int | str | None, *, secret: bool, channel: Viewer = ANYONE
-) -> Stance:
-    """An open roll against nothing else answers a Test that waits for its Lead where the channel can see."""
+def attach_waiting_test(
+    stance: RollContext, against: int | str | None, *, secret: bool, channel: Viewer = ANYONE
+) -> RollContext:
+    """Makes an open, unopposed roll answer a Test that waits for its Lead, if the channel can see it."""
     if stance.lead is None or against is not None or secret:
         return stance
-    unseen = unseen_items(stance.campaign, channel)
+    unseen = find_unseen_items(stance.campaign, channel)
     tests = (
         each for each in stance.campaign.contests if each.test and each.under_way and each.id not in unseen
     )
     return replace(stance, contest=next((each for each in tests if each.other.lead == stance.lead.id), None))
 
 
-def tested(campaign: Campaign, actor: Actor, test: Contest, made: Roll) -> Outcome[Roll]:
-    """Ends a Test. Its answer takes over Trouble's dice, with whatever can still be done to them."""
+def resolve_test(campaign: Campaign, actor: Actor, test: Contest, made: Roll) -> Outcome[Roll]:
+    """Ends a Test. The answering roll takes over Trouble's dice, and what can still be done to them."""
     made = replace(made, number=test.last.total, label=made.label or test.stakes)
     if theirs := by_id(campaign.rolls, test.turn):
         made = replace(made, trouble=theirs.trouble, trouble_kept=theirs.trouble_kept, eased=theirs.eased)
         campaign = campaign.with_roll(replace(theirs, eased=tuple(range(len(theirs.trouble)))))
-    outcome = recorded(replace(campaign, contests=dropped(campaign.contests, test.id)), actor, made)
+    outcome = record_roll(replace(campaign, contests=drop_by_id(campaign.contests, test.id)), actor, made)
     return replace(outcome, faces=made.all_faces).acting_on(test.id)
 
 
-def trouble_dice(campaign: Campaign) -> Dice:
+def get_trouble_dice(campaign: Campaign) -> Dice:
     campaign.settings.require(Game.SMALLVILLE)
     if not campaign.trouble:
         raise Refusal("Trouble holds no dice. A GM adds one with /trouble add.")
     return tuple((trouble.NAME, die) for die in campaign.trouble)
 
 
-def opposition(stance: Stance, vs: int | str | None = None) -> int | tuple[Die, ...] | None:
-    """What a pool is up against: a number, or Trouble's dice if they have yet to be rolled."""
+def find_opposition(stance: RollContext, vs: int | str | None = None) -> int | tuple[Die, ...] | None:
+    """Finds what a pool is up against: a number, or Trouble's dice if they have yet to be rolled."""
     going = stance.contest
     if going is None:
         return stance.campaign.trouble if vs == TROUBLE else vs if isinstance(vs, int) else None
@@ -127,14 +133,16 @@ def opposition(stance: Stance, vs: int | str | None = None) -> int | tuple[Die, 
     return stance.campaign.trouble if opening_against_trouble else going.last.total
 
 
-def chance(stance: Stance, pool: Pool, against: int | tuple[Die, ...], bonus: int = 0) -> Fraction:
+def compute_pool_chance(
+    stance: RollContext, pool: Pool, against: int | tuple[Die, ...], bonus: int = 0
+) -> Fraction:
     dice, resources = stance.dice(pool)
-    aid = results.worth(stance.lead.aid) if stance.lead and stance.sheet else 0
+    aid = results.sum_all(stance.lead.aid) if stance.lead and stance.sheet else 0
     apart = [[die for _, die in group] for group in resources]
-    return odds.chance_to_beat(against, [die for _, die in dice], apart, aid + bonus)
+    return odds.compute_chance_to_beat(against, [die for _, die in dice], apart, aid + bonus)
 
 
-def read(stance: Stance, called: Called) -> Call:
+def parse_roll(stance: RollContext, called: RollRequest) -> ParsedRoll:
     pool, against, label = called.dice, None, called.label
     if isinstance(pool, str):
         pool, notation = pools.read_pool(stance, pool, called.challenge, called.limit)
@@ -143,25 +151,27 @@ def read(stance: Stance, called: Called) -> Call:
         typed, against = against, read_against(called.vs)
         if typed not in (None, against):
             raise Refusal(f"The dice say vs {typed} and the vs option says {against}. Give just one.")
-    return Call(pool, against, names.clean_text(label or "", "a label"))
+    return ParsedRoll(pool, against, names.clean_text(label or "", "a label"))
 
 
-def read_unopposed(stance: Stance, called: Called, why: str) -> Call:
-    """Reads a pool that may have no `vs`. `why` begins the refusal if it has one."""
-    call = read(stance, called)
+def parse_unopposed(stance: RollContext, called: RollRequest, why: str) -> ParsedRoll:
+    """Parses a roll that must have no `vs`. `why` begins the refusal if it has one."""
+    call = parse_roll(stance, called)
     if call.against is not None:
         raise Refusal(f"{why} Leave out the vs.")
     return call
 
 
-def thrown(stance: Stance, call: Call, roll: Roller, *, aided: bool = True) -> tuple[Campaign, Roll]:
+def pay_and_roll(
+    stance: RollContext, call: ParsedRoll, roll: Roller, *, aided: bool = True
+) -> tuple[Campaign, Roll]:
     """Pays for the pool and rolls it. An `aided` roll takes the aid that waits for its Lead."""
     pool, lead = call.pool, stance.lead
-    campaign = pools.paid_for(stance, pool)
+    campaign = pools.pay_for_pool(stance, pool)
     dice, resources = stance.dice(pool)
     aid = lead.aid if lead and aided and stance.sheet else ()
     if lead and aid:
-        campaign = put(campaign, replace(campaign.lead(lead.id), aid=()))
+        campaign = put_leads(campaign, replace(campaign.lead(lead.id), aid=()))
     drives = {trait.id: trait.text for trait in stance.sheet if trait.is_drive and trait.text}
     own = [pick for pick in stance.whole(pool) if pick.source is Source.TRAIT]
     challenged = (pick.name for pick in (*stance.challenged, pool.challenge) if pick)
@@ -178,8 +188,8 @@ def thrown(stance: Stance, call: Call, roll: Roller, *, aided: bool = True) -> t
     )
 
 
-def recorded(campaign: Campaign, actor: Actor, made: Roll) -> Outcome[Roll]:
-    """Gives a roll its id, so that buttons can act on it."""
+def record_roll(campaign: Campaign, actor: Actor, made: Roll) -> Outcome[Roll]:
+    """Stores a roll under a new id, so that buttons can act on it."""
     campaign, roll_id = campaign.minted()
     made = replace(made, id=roll_id, episode=campaign.episode.id, roller=actor.id)
     if made.lead is not None:
@@ -191,37 +201,39 @@ def recorded(campaign: Campaign, actor: Actor, made: Roll) -> Outcome[Roll]:
     return Outcome(campaign.with_roll(made), made, made.all_faces + made.trouble, secret=made.secret)
 
 
-def _read_for(campaign: Campaign, actor: Actor, ref: LeadRef, called: Called) -> tuple[Stance, Call]:
-    """Plain dice need no Lead, and work in either game."""
-    stance = Stance(campaign, optional_lead(campaign, actor, ref))
+def _parse_with_lead(
+    campaign: Campaign, actor: Actor, ref: LeadRef, called: RollRequest
+) -> tuple[RollContext, ParsedRoll]:
+    """Parses a roll and finds who makes it. Plain dice need no Lead, and work in either game."""
+    stance = RollContext(campaign, find_lead_to_change(campaign, actor, ref))
     if not stance.sheet and called.challenge is None and called.limit is None:
         try:
-            return stance, read(stance, called)
+            return stance, parse_roll(stance, called)
         except UnknownTrait:
             pass
-    stance = Stance(campaign, acting_lead(campaign, actor, ref, Game.SMALLVILLE))
-    return stance, read(stance, called)
+    stance = RollContext(campaign, get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE))
+    return stance, parse_roll(stance, called)
 
 
-def require_meant(stance: Stance, actor: Actor, ref: LeadRef, pool: Pool) -> None:
-    """Asks before plain dice name a hidden Feature that is only in use."""
-    if stance.lead and ref is None and _would_name(stance, actor, pool):
+def require_no_accidental_reveal(stance: RollContext, actor: Actor, ref: LeadRef, pool: Pool) -> None:
+    """Refuses a roll that would give away a hidden Feature's name, unless the GM named the Feature."""
+    if stance.lead and ref is None and _would_reveal_name(stance, actor, pool):
         name = stance.lead.name
         raise Refusal(
             f"That would tell this channel of {name}. If you mean to, name them in the lead option."
         )
 
 
-def _would_name(stance: Stance, actor: Actor, pool: Pool) -> bool:
-    """Whether a pool with nothing from a hidden Feature's sheet would tell the channel a name that is new."""
+def _would_reveal_name(stance: RollContext, actor: Actor, pool: Pool) -> bool:
+    """Whether a roll would reveal a hidden Feature's name here while using nothing from its sheet."""
     lead = stance.lead
     if lead is None or not lead.hidden or any(pick.source in _OWN for pick in stance.whole(pool)):
         return False
-    return known_names(stance.campaign, actor.onlookers.channel).get(lead.id) != lead.name
+    return find_known_names(stance.campaign, actor.onlookers.channel).get(lead.id) != lead.name
 
 
-def _held_bonus(campaign: Campaign, actor: Actor, ref: LeadRef) -> int:
-    lead = acting_lead(campaign, actor, ref, Game.SIGNATURE)
+def _get_held_bonus(campaign: Campaign, actor: Actor, ref: LeadRef) -> int:
+    lead = get_lead_to_change(campaign, actor, ref, Game.SIGNATURE)
     if not lead.bonus:
         raise Refusal(f"{lead.name} holds no bonus. Buy one with /wild spend, or leave out the bonus option.")
     return lead.bonus

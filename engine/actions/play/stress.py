@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from engine.actions.access import Actor, LeadRef, acting_lead, named_lead, require_at_table
-from engine.actions.outcome import Outcome, changed, put
+from engine.actions.access import Actor, LeadRef, get_lead_to_change, get_lead_to_view, require_at_table
+from engine.actions.outcome import Outcome, commit_lead, put_leads
 from engine.actions.play import plot
-from engine.actions.visibility.audience import known_names
+from engine.actions.visibility.audience import find_known_names
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign, by_id
@@ -14,15 +14,15 @@ from engine.core.dice import Die, Face
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
 from engine.smallville.contests import Contest
-from engine.smallville.stress import Stress, size_inflicted, taken
+from engine.smallville.stress import Stress, find_stress_size, worsen_stress
 
 
 @dataclass(frozen=True, slots=True)
-class Struck:
-    """`die` is the size of the blow, and `reroll` the dice that set it, unless it was typed.
+class StressTaken:
+    """The report of Stress taken. `die` is its size, and `reroll` the dice that set it, unless typed.
 
-    `left` are the Contests and Tests that the Lead drops out of, being Stressed Out, and `ended` counts them.
-    `passed` counts the Plot Points that change sides as the lost Contest ends.
+    `left` are the Contests and Tests that a Stressed Out Lead drops out of, and `ended` counts them. `passed`
+    counts the Plot Points that change sides as the lost Contest ends.
     """
 
     lead: Lead
@@ -35,82 +35,93 @@ class Struck:
 
 
 @dataclass(frozen=True, slots=True)
-class Relieved:
-    """`stress` is as it stood before, and its die has joined the Growth Pool."""
+class StressRelieved:
+    """The report of Stress relieved. `stress` is as it was; its die has joined the Growth Pool."""
 
     lead: Lead
     stress: Stress
     by: str | None
 
 
-def add(campaign: Campaign, actor: Actor, ref: LeadRef, kind: str, die: Die) -> Outcome[Struck]:
-    return _strike(campaign, acting_lead(campaign, actor, ref, Game.SMALLVILLE), kind_of(campaign, kind), die)
+def add_stress(campaign: Campaign, actor: Actor, ref: LeadRef, kind: str, die: Die) -> Outcome[StressTaken]:
+    return _strike(
+        campaign,
+        get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE),
+        pick_stress_kind(campaign, kind),
+        die,
+    )
 
 
 def relieve(
     campaign: Campaign, actor: Actor, ref: LeadRef, kind: str, to: Die | None = None, by: str | None = None
-) -> Outcome[Relieved]:
+) -> Outcome[StressRelieved]:
     campaign.settings.require(Game.SMALLVILLE)
     require_at_table(campaign, actor, "relieve Stress")
-    lead, kind = named_lead(campaign, actor, ref), kind_of(campaign, kind)
+    lead, kind = get_lead_to_view(campaign, actor, ref), pick_stress_kind(campaign, kind)
     had = lead.stress_of(kind)
     if had is None:
-        has = names.listed([f"{stress.name} {stress.die}" for stress in lead.stress]) or "none"
+        has = names.join([f"{stress.name} {stress.die}" for stress in lead.stress]) or "none"
         raise Refusal(f"{lead.name} is not {kind}, so there is nothing to relieve. Their Stress: {has}.")
     if to is not None and to >= had.die and not had.out:
         raise Refusal(f"{lead.name} is {kind} {had.die}. Choose a smaller die, or leave out to and clear it.")
-    helper = None if by is None else _name_aloud(campaign, actor, _helper(campaign, lead, by))
+    helper = None if by is None else _get_public_name(campaign, actor, _pick_helper(campaign, lead, by))
     lead = lead.stressed(campaign.settings, kind, Stress(kind, to) if to else None).growing(had.die)
-    return Outcome(put(campaign, lead), Relieved(lead, had, helper)).about(lead)
+    return Outcome(put_leads(campaign, lead), StressRelieved(lead, had, helper)).about(lead)
 
 
 def correct(campaign: Campaign, actor: Actor, ref: LeadRef, kind: str, die: Die | None) -> Outcome[Lead]:
-    lead, kind = acting_lead(campaign, actor, ref, Game.SMALLVILLE), kind_of(campaign, kind)
-    return changed(campaign, lead.stressed(campaign.settings, kind, Stress(kind, die) if die else None))
+    lead, kind = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE), pick_stress_kind(campaign, kind)
+    return commit_lead(campaign, lead.stressed(campaign.settings, kind, Stress(kind, die) if die else None))
 
 
-def helpers(campaign: Campaign, lead: Lead) -> list[str]:
-    """The other characters who could relieve this Lead's Stress."""
+def list_helpers(campaign: Campaign, lead: Lead) -> list[str]:
+    """Lists the other characters who could relieve this Lead's Stress."""
     known = [each.name for each in campaign.leads]
     known += [trait.name for trait in lead.of_kind(Kind.RELATIONSHIP, Kind.EXTRA)]
-    return list(dict.fromkeys(name for name in known if not names.same(name, lead.name)))
+    return list(dict.fromkeys(name for name in known if not names.is_same(name, lead.name)))
 
 
-def _helper(campaign: Campaign, lead: Lead, by: str) -> str:
-    if names.same(by, lead.name):
+def _pick_helper(campaign: Campaign, lead: Lead, by: str) -> str:
+    if names.is_same(by, lead.name):
         raise Refusal(f"It takes another character to relieve {lead.name}'s Stress. Name who helped.")
-    return names.pick_name(helpers(campaign, lead), by, "There is no Lead, Feature, Relationship or Extra")
+    return names.pick_name(
+        list_helpers(campaign, lead), by, "There is no Lead, Feature, Relationship or Extra"
+    )
 
 
-def _name_aloud(campaign: Campaign, actor: Actor, helper: str) -> str | None:
-    """A hidden Feature goes by the name that this channel knows, or else by none."""
+def _get_public_name(campaign: Campaign, actor: Actor, helper: str) -> str | None:
+    """Gets the name to show for a helper. For a hidden Feature, the one this channel knows, if any."""
     found = names.find(campaign.leads, helper)
-    return known_names(campaign, actor.onlookers.channel).get(found.id) if found and found.hidden else helper
+    return (
+        find_known_names(campaign, actor.onlookers.channel).get(found.id)
+        if found and found.hidden
+        else helper
+    )
 
 
-def kind_of(campaign: Campaign, typed: str) -> str:
+def pick_stress_kind(campaign: Campaign, typed: str) -> str:
     return names.pick_name(campaign.settings.stresses, typed, "This campaign has no Stress")
 
 
-def strike(campaign: Campaign, lead: Lead, kind: str, reroll: tuple[Face, ...]) -> Outcome[Struck]:
+def strike(campaign: Campaign, lead: Lead, kind: str, reroll: tuple[Face, ...]) -> Outcome[StressTaken]:
     """Inflicts Stress, whose size is set by the winner's reroll."""
-    return _strike(campaign, lead, kind, size_inflicted(reroll), reroll)
+    return _strike(campaign, lead, kind, find_stress_size(reroll), reroll)
 
 
-def borne(campaign: Campaign, lead: Lead, stress: Stress) -> Campaign:
+def apply_stress(campaign: Campaign, lead: Lead, stress: Stress) -> Campaign:
     """Puts Stress on a sheet. If that Stresses the Lead Out, their undecided Contests end."""
-    campaign = put(campaign, lead.stressed(campaign.settings, stress.name, stress))
+    campaign = put_leads(campaign, lead.stressed(campaign.settings, stress.name, stress))
     for going in campaign.contests if stress.out else ():
         if lead.id in going.leads and not going.decided:
-            campaign = plot.settled_up(campaign, going)
+            campaign = plot.end_contest(campaign, going)
     return campaign
 
 
 def _strike(
     campaign: Campaign, lead: Lead, kind: str, die: Die, reroll: tuple[Face, ...] | None = None
-) -> Outcome[Struck]:
-    stress = taken(lead.stress_of(kind), kind, die)
-    after = borne(campaign, lead, stress)
+) -> Outcome[StressTaken]:
+    stress = worsen_stress(lead.stress_of(kind), kind, die)
+    after = apply_stress(campaign, lead, stress)
     left = tuple(each for each in campaign.contests if not by_id(after.contests, each.id))
-    report = Struck(after.lead(lead.id), stress, die, reroll, len(left), left=left)
+    report = StressTaken(after.lead(lead.id), stress, die, reroll, len(left), left=left)
     return Outcome(after, report, reroll or ()).about(lead)

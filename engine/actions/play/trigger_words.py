@@ -3,41 +3,41 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from engine.actions.outcome import put
+from engine.actions.outcome import put_leads
 from engine.actions.play import after_roll, plot, stress
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
 from engine.core import limits, names
-from engine.core.dice import Die, Face, Roller, pool_of, throw, without
+from engine.core.dice import Die, Face, Roller, make_pool, remove_die, throw
 from engine.core.refusal import Refusal
 from engine.core.traits import Trait
 from engine.smallville import trouble
 from engine.smallville.contests import Contest
 from engine.smallville.rolls import Roll
-from engine.smallville.stress import Adjustment, recovered, taken
+from engine.smallville.stress import Adjustment, recover_stress, worsen_stress
 from engine.smallville.triggers import Clause, Usable, Word
 from engine.text.trigger_text import usables_of
 
 Answers = Sequence[str | int]
-"""To a use's questions, in order: as typed, or the position of an option."""
+"""The answers to a trigger's questions, in order: each as typed, or an option's position."""
 
 
-class Name(str):
+class NameAnswer(str):
     """An answer that can only be the name of what is gained, even if a Stress or a die is called the same."""
 
 
-class Question(Refusal):
-    """The use needs one more answer: one of the options, or with none a name."""
+class AnswerNeeded(Refusal):
+    """Raised when a trigger needs one more answer: one of `options`, or a name if there are none."""
 
     def __init__(self, question: str, options: Sequence[str] = ()) -> None:
-        among = f" Choose from {names.listed(options, 'or')}." if options else ""
+        among = f" Choose from {names.join(options, 'or')}." if options else ""
         super().__init__(f"{question} Give it in the choice option.{among}")
         self.question, self.options = question, options
 
 
 @dataclass(slots=True)
-class Use:
-    """One use, as it is worked through. `roll_id` and `contest_id` are the moment that it is used in."""
+class TriggerUse:
+    """The working state of one use of a trigger, on the roll and Contest with the given ids."""
 
     campaign: Campaign
     lead_id: int
@@ -59,18 +59,18 @@ class Use:
 
     @property
     def roll(self) -> Roll | None:
-        """The user's own roll, while it is in hand."""
+        """The Lead's own roll, if it can still be changed."""
         roll = by_id(self.campaign.rolls, self.roll_id)
         return (
             roll
-            if roll and roll.lead == self.lead_id and after_roll.is_in_hand(self.campaign, roll)
+            if roll and roll.lead == self.lead_id and after_roll.can_still_change(self.campaign, roll)
             else None
         )
 
     @property
     def choices(self) -> list[str | int]:
         """The answers left that may pick a Stress or a die."""
-        return [each for each in self.answers if not isinstance(each, Name)]
+        return [each for each in self.answers if not isinstance(each, NameAnswer)]
 
     def carry_out(self) -> None:
         for clause in self.usable.clauses:
@@ -78,9 +78,11 @@ class Use:
                 word(self, clause)
 
     def stress_among(self, kinds: Sequence[str], question: str) -> str:
-        """With one legal answer there is no question, and a typed one that agrees is used up."""
+        """Picks a kind of Stress by the next answer. An only kind needs none, but uses up one that agrees."""
         if len(kinds) == 1:
-            agreeing = (each for each in self.choices if isinstance(each, str) and names.same(each, kinds[0]))
+            agreeing = (
+                each for each in self.choices if isinstance(each, str) and names.is_same(each, kinds[0])
+            )
             if typed := next(agreeing, None):
                 self.answers.remove(typed)
             return kinds[0]
@@ -92,18 +94,18 @@ class Use:
     def answer(self, question: str, options: Sequence[str] = ()) -> str | int:
         left = self.choices if options else self.answers
         if not left or (isinstance(left[0], int) and left[0] >= len(options)):
-            raise Question(question, options)
+            raise AnswerNeeded(question, options)
         return self.answers.pop(0)
 
 
-def usables(campaign: Campaign, lead: Lead) -> list[Usable]:
+def list_usables(campaign: Campaign, lead: Lead) -> list[Usable]:
     return [usable for trait in lead.traits for usable in usables_of(trait, campaign.settings.stresses)]
 
 
-def fitting(
+def filter_usable_now(
     campaign: Campaign, lead: Lead, among: Sequence[Usable], roll: int | None, contest: int | None
 ) -> list[Usable]:
-    """Those that could be used now, found by trying each and keeping nothing."""
+    """Keeps the triggers and Special Effects that could be used now, found by a dry run of each."""
     fits: dict[object, bool] = {}
     found = []
     for usable in (each for each in among if each.ready):
@@ -111,30 +113,30 @@ def fitting(
         once = any(map(usable.does, (Word.REROLL, Word.INCREASE, Word.INCREASE_OWN, Word.DECREASE)))
         alike = (usable.clauses, once and usable.key)
         if alike not in fits:
-            fits[alike] = _fits(Use(campaign, lead.id, usable, roll, contest, lambda _: 1))
+            fits[alike] = _can_carry_out(TriggerUse(campaign, lead.id, usable, roll, contest, lambda _: 1))
         if fits[alike]:
             found.append(usable)
     return found
 
 
 def can_decrease(campaign: Campaign, loser: Lead, going: Contest) -> bool:
-    decreases = [each for each in usables(campaign, loser) if each.does(Word.DECREASE)]
-    return bool(fitting(campaign, loser, decreases, None, going.id))
+    decreases = [each for each in list_usables(campaign, loser) if each.does(Word.DECREASE)]
+    return bool(filter_usable_now(campaign, loser, decreases, None, going.id))
 
 
-def die_option(face: Face) -> str:
-    """How a die is offered for a reroll, and one way to type it."""
+def describe_die(face: Face) -> str:
+    """Describes a die as an option for a reroll. A player may also type it this way."""
     return f"{face.source} d{face.sides}: {face.value}".strip()
 
 
-def _fits(use: Use) -> bool:
-    """Tries the use with the first option of each question. A clause asks at most `count` and one more."""
+def _can_carry_out(use: TriggerUse) -> bool:
+    """Whether a use works when each question gets its first option. A clause asks at most `count`."""
     answers = list[str | int]()
     for asked_so_far in range(1 + sum(clause.count + 1 for clause in use.usable.clauses)):
         try:
             replace(use, answers=list(answers)).carry_out()
-        except Question as asked:
-            answers.append(0 if asked.options else Name(f"\N{WHITE STAR}{asked_so_far}"))
+        except AnswerNeeded as asked:
+            answers.append(0 if asked.options else NameAnswer(f"\N{WHITE STAR}{asked_so_far}"))
         except Refusal:
             return False
         else:
@@ -142,31 +144,31 @@ def _fits(use: Use) -> bool:
     return False
 
 
-def _spend(use: Use, clause: Clause) -> None:
-    use.campaign = plot.spent(use.campaign, use.lead_id, clause.count, use.contest_id)
+def _spend(use: TriggerUse, clause: Clause) -> None:
+    use.campaign = plot.charge_plot(use.campaign, use.lead_id, clause.count, use.contest_id)
 
 
-def _earn(use: Use, clause: Clause) -> None:
-    use.campaign = plot.paid(use.campaign, None, use.lead_id, clause.count)
+def _earn(use: TriggerUse, clause: Clause) -> None:
+    use.campaign = plot.transfer_plot(use.campaign, None, use.lead_id, clause.count)
 
 
-def _add(use: Use, clause: Clause) -> None:
+def _add(use: TriggerUse, clause: Clause) -> None:
     """Adds a die to Trouble. A Feature instead removes the smallest die that is large enough."""
     held = use.campaign.trouble
     if use.lead.feature:
-        held = without(held, min((d for d in held if d >= clause.die), default=clause.die), trouble.NAME)
+        held = remove_die(held, min((d for d in held if d >= clause.die), default=clause.die), trouble.NAME)
     else:
-        held = pool_of((*held, clause.die))
+        held = make_pool((*held, clause.die))
     use.campaign = replace(use.campaign, trouble=held)
 
 
-def _give(use: Use, clause: Clause) -> None:
+def _give(use: TriggerUse, clause: Clause) -> None:
     going, roll = use.contest, use.roll
     if going:
         side = going.facing(use.lead_id)
         roll = by_id(use.campaign.rolls, side.roll)
         if roll is None and going.under_way and not going.test:
-            limits.within(len(side.given) + 1, limits.DICE, "dice in a roll")
+            limits.check_count(len(side.given) + 1, limits.DICE, "dice in a roll")
             use.campaign = use.campaign.with_contest(
                 going.having(replace(side, given=(*side.given, clause.die)))
             )
@@ -176,37 +178,39 @@ def _give(use: Use, clause: Clause) -> None:
             "That gives a die to the opposing pool, so it needs a Contest or a roll against Trouble."
         )
     face = throw([("Given", clause.die)], use.dice)
-    roll = replace(roll, trouble=roll.trouble + face) if roll.trouble else _joined(roll, face)
-    limits.within(max(len(roll.all_faces), len(roll.trouble)), limits.DICE, "dice in a roll")
+    roll = replace(roll, trouble=roll.trouble + face) if roll.trouble else _add_face(roll, face)
+    limits.check_count(max(len(roll.all_faces), len(roll.trouble)), limits.DICE, "dice in a roll")
     use.given += face
-    use.campaign = after_roll.carried_through(use.campaign, roll)
+    use.campaign = after_roll.update_roll(use.campaign, roll)
 
 
-def _joined(roll: Roll, face: tuple[Face, ...]) -> Roll:
+def _add_face(roll: Roll, face: tuple[Face, ...]) -> Roll:
     """Adds a die to a roll's pool. Bought 1s are kept by position, so those of Resources shift by one."""
     bought = tuple(at if at < len(roll.faces) else at + 1 for at in roll.bought)
     return replace(roll, faces=roll.faces + face, bought=bought)
 
 
-def _exacerbate(use: Use, clause: Clause) -> None:
+def _exacerbate(use: TriggerUse, clause: Clause) -> None:
     lead, kind = use.lead, use.stress_among(clause.stresses, "Which Stress steps up?")
     had = lead.stress_of(kind)
     if had and had.out:
         raise Refusal(f"{lead.name}'s {kind} Stress cannot go any higher, so that cannot be paid for.")
-    use.campaign = stress.borne(use.campaign, lead, taken(had, kind, Die.D4))
+    use.campaign = stress.apply_stress(use.campaign, lead, worsen_stress(had, kind, Die.D4))
 
 
-def _recover(use: Use, clause: Clause) -> None:
+def _recover(use: TriggerUse, clause: Clause) -> None:
     lead = use.lead
     held = [kind for kind in clause.stresses if lead.stress_of(kind)]
     if not held:
-        raise Refusal(f"{lead.name} has no {names.listed(clause.stresses, 'or')} Stress to Recover.")
+        raise Refusal(f"{lead.name} has no {names.join(clause.stresses, 'or')} Stress to Recover.")
     had = lead.stress_of(use.stress_among(held, "Which Stress steps back?"))
     assert had is not None
-    use.campaign = put(use.campaign, lead.stressed(use.campaign.settings, had.name, recovered(had)))
+    use.campaign = put_leads(
+        use.campaign, lead.stressed(use.campaign.settings, had.name, recover_stress(had))
+    )
 
 
-def _reroll(use: Use, clause: Clause) -> None:
+def _reroll(use: TriggerUse, clause: Clause) -> None:
     roll = use.roll
     if roll is None:
         raise Refusal(
@@ -216,16 +220,16 @@ def _reroll(use: Use, clause: Clause) -> None:
     _require_first_use(use, roll.used)
     left = dict(enumerate(roll.all_faces))
     for _ in range(min(clause.count, len(left))):
-        old = left.pop(at := _die_among(use, left))
+        old = left.pop(at := _pick_die(use, left))
         new = replace(old, value=use.dice(old.sides))
         use.rerolled.append((old, new))
         roll = roll.with_face(at, new)
-    use.campaign = after_roll.carried_through(use.campaign, replace(roll, used=(*roll.used, use.usable.key)))
+    use.campaign = after_roll.update_roll(use.campaign, replace(roll, used=(*roll.used, use.usable.key)))
 
 
-def _die_among(use: Use, faces: dict[int, Face]) -> int:
-    """By its source, its size or its face. Of dice from one source, the lowest is meant."""
-    labels = {at: die_option(face) for at, face in faces.items()}
+def _pick_die(use: TriggerUse, faces: dict[int, Face]) -> int:
+    """Picks the die to reroll by its source, size or face. Of dice from one source, the lowest."""
+    labels = {at: describe_die(face) for at, face in faces.items()}
     question, options = "Which die is rerolled?", list(labels.values())
     answer = use.answer(question, options) if len(faces) > 1 else 0
     if isinstance(answer, int):
@@ -240,13 +244,13 @@ def _die_among(use: Use, faces: dict[int, Face]) -> int:
     found = found or [at for at in faces if typed in names.key(faces[at].source)]
     if len({(faces[at].source, faces[at].sides) for at in found}) != 1:
         raise Refusal(
-            f"“{names.shortened(answer)}” is no one die of that roll. Try {names.listed(options, 'or')}."
+            f"“{names.shorten(answer)}” is no one die of that roll. Try {names.join(options, 'or')}."
         )
     return min(found, key=lambda at: faces[at].value)
 
 
-def _adjust(use: Use, clause: Clause) -> None:
-    """Changes the Stress to come. The winner adds to another's, and the loser changes their own."""
+def _adjust(use: TriggerUse, clause: Clause) -> None:
+    """Notes an Increase by the winner, or a Decrease by the loser, for the Stress to come."""
     winning, going, roll = clause.word is Word.INCREASE, use.contest, use.roll
     kinds = clause.stresses
     if use.choices:
@@ -264,10 +268,10 @@ def _adjust(use: Use, clause: Clause) -> None:
         use.campaign = use.campaign.with_roll(replace(roll, adjustments=(*roll.adjustments, made)))
         return
     when = "won, and is about to inflict" if winning else "lost, and is about to take"
-    raise Refusal(f"That is for when {use.lead.name} has {when} {names.listed(kinds, 'or')} Stress.")
+    raise Refusal(f"That is for when {use.lead.name} has {when} {names.join(kinds, 'or')} Stress.")
 
 
-def _gain(use: Use, clause: Clause) -> None:
+def _gain(use: TriggerUse, clause: Clause) -> None:
     is_last = clause is use.usable.clauses[-1]
     if clause.alternative:
         options = [clause.gained, clause.alternative.gained]
@@ -286,15 +290,15 @@ def _gain(use: Use, clause: Clause) -> None:
         lead = lead.with_detail(name, clause.die)
     else:
         lead = replace(lead, gained=(*lead.gained, Trait(clause.kind, name, clause.die.value)))
-    use.campaign = put(use.campaign, lead)
+    use.campaign = put_leads(use.campaign, lead)
 
 
-def _require_first_use(use: Use, used: Sequence[str]) -> None:
+def _require_first_use(use: TriggerUse, used: Sequence[str]) -> None:
     if use.usable.key in used:
         raise Refusal(f"{use.usable.name} has been used on this roll already, and works once on each.")
 
 
-_WORDS: dict[Word, Callable[[Use, Clause], None]] = {
+_WORDS: dict[Word, Callable[[TriggerUse, Clause], None]] = {
     Word.SPEND: _spend,
     Word.ADD: _add,
     Word.GIVE: _give,
@@ -307,4 +311,4 @@ _WORDS: dict[Word, Callable[[Use, Clause], None]] = {
     Word.RECOVER: _recover,
     Word.GAIN: _gain,
 }
-"""Choose and Reveal are story only."""
+"""The function that carries out each word. Choose and Reveal are story only, and have none."""

@@ -1,4 +1,4 @@
-"""The GM's own dealings with Trouble."""
+"""The GM's actions on Trouble: adding a die, removing one, and rolling it."""
 
 from dataclasses import replace
 
@@ -7,24 +7,26 @@ from engine.actions.outcome import Outcome
 from engine.actions.play import rolling
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
-from engine.core.dice import Die, Roller, pool_of, throw, without
+from engine.core.dice import Die, Roller, make_pool, remove_die, throw
 from engine.smallville.rolls import Roll
 
 
-def add(campaign: Campaign, actor: Actor, die: Die) -> Outcome[None]:
+def add_trouble_die(campaign: Campaign, actor: Actor, die: Die) -> Outcome[None]:
     _require_watchtower(campaign, actor)
-    return Outcome(replace(campaign, trouble=pool_of((*campaign.trouble, die))), None)
+    return Outcome(replace(campaign, trouble=make_pool((*campaign.trouble, die))), None)
 
 
-def remove(campaign: Campaign, actor: Actor, die: Die) -> Outcome[None]:
+def remove_trouble_die(campaign: Campaign, actor: Actor, die: Die) -> Outcome[None]:
     _require_watchtower(campaign, actor)
-    return Outcome(replace(campaign, trouble=without(campaign.trouble, die, "Trouble")), None)
+    return Outcome(replace(campaign, trouble=remove_die(campaign.trouble, die, "Trouble")), None)
 
 
 def roll_alone(campaign: Campaign, actor: Actor, roll: Roller) -> Outcome[Roll]:
-    """Trouble sets a number for a player to beat, so the roll has Trouble's dice and nobody else's."""
+    """Rolls Trouble's dice by themselves, to set a number for a player to beat."""
     _require_watchtower(campaign, actor)
-    return rolling.recorded(campaign, actor, Roll((), trouble=throw(rolling.trouble_dice(campaign), roll)))
+    return rolling.record_roll(
+        campaign, actor, Roll((), trouble=throw(rolling.get_trouble_dice(campaign), roll))
+    )
 
 
 def _require_watchtower(campaign: Campaign, actor: Actor) -> None:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from engine.actions.access import Actor, LeadRef, acting_lead, characters_of, is_gm
+from engine.actions.access import Actor, LeadRef, get_lead_to_change, is_gm, list_played_by
 from engine.actions.outcome import Outcome
 from engine.actions.play import inflicting, trigger_words
-from engine.actions.play.stress import Struck
-from engine.actions.play.trigger_words import Answers, Use, usables
+from engine.actions.play.stress import StressTaken
+from engine.actions.play.trigger_words import Answers, TriggerUse, list_usables
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign, by_id
@@ -18,26 +18,29 @@ from engine.smallville.triggers import Usable, Word
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
-    """The roll and the Contest that a use bears on, by id."""
+class UseContext:
+    """The ids of the roll and the Contest that a trigger or Special Effect is used on."""
 
     roll: int | None = None
     contest: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Used:
-    """`rerolled` pairs each old face with its new one. `struck` is the Stress that waited for this use."""
+class TriggerUsed:
+    """The report of a trigger or Special Effect used.
+
+    `rerolled` pairs each old face with its new one. `struck` is the Stress that waited for this use.
+    """
 
     lead: Lead
     usable: Usable
-    moment: Moment
+    moment: UseContext
     given: tuple[Face, ...]
     rerolled: tuple[tuple[Face, Face], ...]
-    struck: Struck | None = None
+    struck: StressTaken | None = None
 
 
-def use(
+def use_trigger(
     campaign: Campaign,
     actor: Actor,
     ref: LeadRef,
@@ -45,16 +48,16 @@ def use(
     dice: Roller,
     answers: Answers = (),
     under: int | None = None,
-) -> Outcome[Used]:
-    """`under` is the roll or Contest turn that the use bears on."""
-    lead = acting_lead(campaign, actor, ref, Game.SMALLVILLE)
-    usable, now = named(campaign, lead, what), moment(campaign, lead, under)
+) -> Outcome[TriggerUsed]:
+    """Uses a trigger or Special Effect. `under` is the id of the roll or Contest turn it applies to."""
+    lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
+    usable, now = pick_usable(campaign, lead, what), find_use_context(campaign, lead, under)
     usable.trait.require_in_action()
     if usable.locked:
         raise Refusal(f"That trigger is locked: it needs {usable.trait.name} at {usable.unlocks}.")
-    done = Use(campaign, lead.id, usable, now.roll, now.contest, dice, list(answers))
+    done = TriggerUse(campaign, lead.id, usable, now.roll, now.contest, dice, list(answers))
     done.carry_out()
-    report = Used(lead, usable, now, tuple(done.given), tuple(done.rerolled))
+    report = TriggerUsed(lead, usable, now, tuple(done.given), tuple(done.rerolled))
     faces, going = (*done.given, *(new for _, new in done.rerolled)), done.contest
     if (
         usable.does(Word.DECREASE)
@@ -62,37 +65,39 @@ def use(
         and going.stress
         and not inflicting.could_decrease(done.campaign, going)
     ):
-        blow = inflicting.struck(done.campaign, going, dice)
+        blow = inflicting.roll_stress(done.campaign, going, dice)
         outcome = Outcome(blow.campaign, replace(report, struck=blow.report), faces + blow.faces)
     else:
         outcome = Outcome(done.campaign, report, faces)
     return outcome.about(lead).acting_on(now.contest, now.roll)
 
 
-def offered(campaign: Campaign, lead: Lead, under: int | None = None) -> list[Usable]:
-    now = moment(campaign, lead, under)
-    return trigger_words.fitting(campaign, lead, usables(campaign, lead), now.roll, now.contest)
+def list_usable_now(campaign: Campaign, lead: Lead, under: int | None = None) -> list[Usable]:
+    now = find_use_context(campaign, lead, under)
+    return trigger_words.filter_usable_now(
+        campaign, lead, list_usables(campaign, lead), now.roll, now.contest
+    )
 
 
-def user_under(campaign: Campaign, actor: Actor, under: int) -> Lead:
-    """Who uses something by the button under a roll: a character of the caller's that is part of it."""
+def get_lead_in_roll(campaign: Campaign, actor: Actor, under: int) -> Lead:
+    """Gets the caller's character in a roll or Contest turn, to use a trigger from its button."""
     going = next((each for each in campaign.contests if each.turn == under), None)
     roll = by_id(campaign.rolls, under)
     sides = [side.lead for side in (*going.awaited, *going.sides)] if going else [roll.lead if roll else None]
-    theirs = {lead.id for lead in characters_of(campaign, actor)}
+    theirs = {lead.id for lead in list_played_by(campaign, actor)}
     first = next((lead for lead in sides if lead in theirs), None)
     if first is None and is_gm(campaign, actor):
         first = next(filter(None, sides), None)
-    return acting_lead(campaign, actor, first, Game.SMALLVILLE)
+    return get_lead_to_change(campaign, actor, first, Game.SMALLVILLE)
 
 
-def has_any(campaign: Campaign, lead: Lead) -> bool:
-    return any(each.ready for each in usables(campaign, lead))
+def has_usables(campaign: Campaign, lead: Lead) -> bool:
+    return any(each.ready for each in list_usables(campaign, lead))
 
 
-def named(campaign: Campaign, lead: Lead, typed: str) -> Usable:
-    """By its name, or by words that only one has. A locked one is meant only if no other fits."""
-    every = usables(campaign, lead)
+def pick_usable(campaign: Campaign, lead: Lead, typed: str) -> Usable:
+    """Finds a trigger or Special Effect by name or by its words; a locked one only if no other fits."""
+    every = list_usables(campaign, lead)
     if not every:
         raise Refusal(
             f"{lead.name} has no trigger or Special Effect. Add one with /note add, or buy one with /effect."
@@ -106,27 +111,27 @@ def named(campaign: Campaign, lead: Lead, typed: str) -> Usable:
     ]
     found = [each for each in found if not each.locked] or found[:1]
     if not found:
-        raise names.unknown(
+        raise names.make_unknown_error(
             typed, [each.name for each in every], f"{lead.name} has no trigger or Special Effect"
         )
     if len({each.key for each in found}) > 1:
-        raise Refusal(f"Which one: {names.listed([names.shortened(each.name) for each in found], 'or')}?")
+        raise Refusal(f"Which one: {names.join([names.shorten(each.name) for each in found], 'or')}?")
     return found[0]
 
 
-def latest(campaign: Campaign, lead: Lead, target: str | None = None) -> int | None:
-    """The id of whichever came last: the Lead's own roll, or a turn of its Contests (against `target`)."""
+def find_latest_roll(campaign: Campaign, lead: Lead, target: str | None = None) -> int | None:
+    """Finds the id of the Lead's latest roll or Contest turn (against `target`, if given)."""
     theirs = [each for each in campaign.contests if lead.id in each.leads]
     own = dict(campaign.latest_rolls).get(lead.id, 0)
     if target is None:
         return max((own, *(each.turn for each in theirs))) or None
-    other = None if names.same(target, trouble.NAME) else campaign.lead(target).id
+    other = None if names.is_same(target, trouble.NAME) else campaign.lead(target).id
     return max((each.turn for each in theirs if each.facing(lead.id).lead == other), default=own) or None
 
 
-def moment(campaign: Campaign, lead: Lead, under: int | None) -> Moment:
+def find_use_context(campaign: Campaign, lead: Lead, under: int | None) -> UseContext:
     roll = by_id(campaign.rolls, under)
     for going in campaign.contests:
         if lead.id in going.leads and (going.turn == under or (roll and roll.contest == going.id)):
-            return Moment(going.side_of(lead.id).roll or None, going.id)
-    return Moment(under)
+            return UseContext(going.side_of(lead.id).roll or None, going.id)
+    return UseContext(under)

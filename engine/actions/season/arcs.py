@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from engine.actions.season.records import Season
-from engine.campaign.lead import Lead, in_sheet_order
+from engine.campaign.lead import Lead, sort_in_sheet_order
 from engine.campaign.scene import Deed, Did
 from engine.campaign.state import by_id
 from engine.core.dice import SHUTDOWN, Die
@@ -12,7 +12,7 @@ from engine.core.traits import Trait, spell_rating
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
+class TraitSnapshot:
     """A Trait as an episode left it, and what was done to it there."""
 
     episode: int
@@ -22,7 +22,7 @@ class Moment:
 
 @dataclass(frozen=True, slots=True)
 class Rewording:
-    """`rewritten`: in a Tag Scene, and not by an edit."""
+    """A change to a Drive's statement. `rewritten`: it was made in a Tag Scene, not by an edit."""
 
     episode: int
     was: str
@@ -32,9 +32,9 @@ class Rewording:
 
 @dataclass(frozen=True, slots=True)
 class TraitArc:
-    """It has a moment for each episode that ended with the Trait on the sheet."""
+    """One Trait's history, with a snapshot for each episode that ended with it on the sheet."""
 
-    moments: tuple[Moment, ...]
+    moments: tuple[TraitSnapshot, ...]
 
     @property
     def trait(self) -> Trait:
@@ -83,7 +83,7 @@ class TraitArc:
 
 @dataclass(frozen=True, slots=True)
 class Arc:
-    """`episodes` are the numbers of those that the Lead was in. `traits` are in the order of a sheet."""
+    """A Lead's history: the numbers of the episodes it was in, and each Trait's arc in sheet order."""
 
     lead: Lead
     episodes: tuple[int, ...]
@@ -93,23 +93,23 @@ class Arc:
         return sum(deed.did is did for arc in self.traits for moment in arc.moments for deed in moment.deeds)
 
 
-def arc_of(season: Season, lead: Lead) -> Arc:
-    """A Trait is followed by its id, so a rename does not break its line."""
+def build_arc(season: Season, lead: Lead) -> Arc:
+    """Builds a Lead's history over the season. Traits are followed by id, so a rename breaks nothing."""
     sheets = [(each.episode.number, by_id(each.sheets, lead.id)) for each in season.episodes]
     present = [(number, sheet) for number, sheet in sheets if sheet]
     # An episode that has only just begun would repeat the last one.
     if len(season.played) < len(sheets) and len(present) > 1 and sheets[-1][1]:
-        unchanged = _ratings(present[-1][1]) == _ratings(present[-2][1])
+        unchanged = _list_ratings(present[-1][1]) == _list_ratings(present[-2][1])
         present = present[:-1] if unchanged else present
-    moments: dict[int, list[Moment]] = {}
+    moments: dict[int, list[TraitSnapshot]] = {}
     for number, sheet in present:
         for trait in sheet.traits:
             deeds = tuple(deed for deed in sheet.deeds if deed.trait == trait.name)
-            moments.setdefault(trait.id, []).append(Moment(number, trait, deeds))
-    latest = in_sheet_order([each[-1].trait for each in moments.values()])
+            moments.setdefault(trait.id, []).append(TraitSnapshot(number, trait, deeds))
+    latest = sort_in_sheet_order([each[-1].trait for each in moments.values()])
     traits = tuple(TraitArc(tuple(moments[trait.id])) for trait in latest)
     return Arc(lead, tuple(number for number, _ in present), traits)
 
 
-def _ratings(sheet: Lead) -> list[tuple[str, int, str]]:
+def _list_ratings(sheet: Lead) -> list[tuple[str, int, str]]:
     return [(trait.name, trait.rating, trait.text) for trait in sheet.traits]

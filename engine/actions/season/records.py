@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from engine.actions.play.scenes import after_scene
+from engine.actions.play.scenes import clear_scene_effects
 from engine.campaign.lead import Lead
-from engine.campaign.map import Map, map_of
+from engine.campaign.map import Map, build_map
 from engine.campaign.scene import OF_CONTESTS, Deed, Did, TagScene
 from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign, Episode, EpisodeRecord
@@ -18,7 +18,7 @@ _NUMBER = re.compile(r"(?:episode|ep\.?)? ?#?([0-9]{1,9})(?:[:.].*)?", re.IGNORE
 
 @dataclass(frozen=True, slots=True)
 class Season:
-    """`episodes` are oldest first, and end with the one under way."""
+    """A campaign with the records of its episodes, oldest first, ending with the one under way."""
 
     campaign: Campaign
     episodes: tuple[EpisodeRecord, ...]
@@ -32,11 +32,11 @@ class Season:
 
     @property
     def map(self) -> Map:
-        return map_of(self.campaign) if self.campaign.settings.smallville else Map((), ())
+        return build_map(self.campaign) if self.campaign.settings.smallville else Map((), ())
 
     @property
     def cast(self) -> list[Lead]:
-        """The Leads, and then as they last stood those who did something and have gone."""
+        """The current Leads, then the deleted ones who did something, as they last stood."""
         present = {lead.id for lead in self.campaign.leads}
         sheets = [sheet for record in self.episodes for sheet in record.sheets if not sheet.feature]
         gone = {sheet.id for sheet in sheets if sheet.deeds} - present
@@ -44,14 +44,14 @@ class Season:
         return [*now, *{sheet.id: sheet for sheet in sheets if sheet.id in gone}.values()]
 
 
-def season_of(campaign: Campaign) -> Season:
-    """`campaign.season` must be loaded. What belongs to a game that is not being played is left out."""
-    records = (*past(campaign), record_of(campaign, 0))
-    return Season(campaign, tuple(_as_played(campaign.settings, record) for record in records))
+def build_season(campaign: Campaign) -> Season:
+    """Builds the season from a loaded `campaign.season`, leaving out any game not being played."""
+    records = (*list_past_records(campaign), make_episode_record(campaign, 0))
+    return Season(campaign, tuple(_keep_games_played(campaign.settings, record) for record in records))
 
 
-def past(campaign: Campaign) -> tuple[EpisodeRecord, ...]:
-    """The records that lead up to the episode under way, oldest first."""
+def list_past_records(campaign: Campaign) -> tuple[EpisodeRecord, ...]:
+    """Lists the records that lead up to the episode under way, oldest first."""
     unvisited, at = {record.id: record for record in campaign.season}, campaign.episode.id
     found = []
     while record := unvisited.pop(at, None):
@@ -62,14 +62,14 @@ def past(campaign: Campaign) -> tuple[EpisodeRecord, ...]:
     return tuple(reversed(found))
 
 
-def record_of(campaign: Campaign, next_episode: int) -> EpisodeRecord:
-    """The episode under way as it stands, without what only a button or a scene needs."""
+def make_episode_record(campaign: Campaign, next_episode: int) -> EpisodeRecord:
+    """Makes a record of the episode under way, without what only a button or a scene needs."""
     sheets = tuple(
         replace(
-            after_scene(lead),
+            clear_scene_effects(lead),
             bonus_id=0,
             scene=replace(lead.scene, offer=None),
-            deeds=tuple(deeds_in(lead, campaign.episode.number)),
+            deeds=tuple(list_deeds(lead, campaign.episode.number)),
         )
         for lead in campaign.leads
     )
@@ -78,13 +78,13 @@ def record_of(campaign: Campaign, next_episode: int) -> EpisodeRecord:
     return EpisodeRecord(next_episode, campaign.episode, sheets, rolled)
 
 
-def deeds_in(lead: Lead, episode: int) -> list[Deed]:
+def list_deeds(lead: Lead, episode: int) -> list[Deed]:
     return [deed for deed in lead.deeds if deed.episode == episode]
 
 
-def recap(season: Season, number: int | None = None) -> EpisodeRecord:
-    """With no number: this episode, or the last if nothing has happened yet."""
-    records = [*_before_the_records(season), *season.episodes]
+def get_recap_record(season: Season, number: int | None = None) -> EpisodeRecord:
+    """Gets an episode's record. By default this one's, or the last one's if nothing has happened yet."""
+    records = [*_recover_earlier_record(season), *season.episodes]
     if number is None:
         told = (each for each in reversed(records[-2:]) if any(sheet.deeds for sheet in each.sheets))
         return next(told, records[-1])
@@ -96,25 +96,25 @@ def recap(season: Season, number: int | None = None) -> EpisodeRecord:
     raise Refusal(f"There is no record of an Episode {number}. I have {kept}.")
 
 
-def number_meant(episodes: Sequence[Episode], typed: str) -> int:
-    """By number, by title, or by both as a suggestion shows them."""
+def parse_episode_number(episodes: Sequence[Episode], typed: str) -> int:
+    """Finds the episode meant by a typed number, title, or both as autocomplete shows them."""
     titled = {each.title: each.number for each in episodes if each.title}
     number = _NUMBER.fullmatch(names.tidy(typed))
     known = number and any(each.number == int(number[1]) for each in episodes)
-    if number and (known or not any(names.same(title, typed) for title in titled)):
+    if number and (known or not any(names.is_same(title, typed) for title in titled)):
         return int(number[1])
     return titled[names.pick_name(list(titled), typed, "Give a number or a title. There is no episode")]
 
 
-def contests_in(record: EpisodeRecord) -> list[tuple[Lead, Deed]]:
-    """Each Contest once, in order. Both sides note it, and the loser's note says how it ended."""
+def list_contests(record: EpisodeRecord) -> list[tuple[Lead, Deed]]:
+    """Lists an episode's Contests in order, each once, by the loser's deed, which says how it ended."""
     noted = [(lead, deed) for lead in record.sheets for deed in lead.deeds if deed.did in OF_CONTESTS]
     noted.sort(key=lambda pair: (pair[1].order, pair[1].did is not Did.WON))
     return list({(deed.order, deed.stakes): (lead, deed) for lead, deed in noted}.values())
 
 
-def tag_scenes_in(record: EpisodeRecord) -> list[list[Lead]]:
-    """Each scene's company. A Lead who used commands, and no guided scene, is alone in theirs."""
+def list_tag_scenes(record: EpisodeRecord) -> list[list[Lead]]:
+    """Lists the Leads of each Tag Scene. One who used commands, and no guided scene, is alone."""
     scenes: dict[int, list[Lead]] = {}
     for lead in record.sheets:
         if lead.scene.id is not None or lead.scene.begun:
@@ -122,10 +122,10 @@ def tag_scenes_in(record: EpisodeRecord) -> list[list[Lead]]:
     return [each for each in scenes.values() if any(lead.scene.begun or lead.scene.framing for lead in each)]
 
 
-def forgetting(
+def forget_in_records(
     records: Iterable[EpisodeRecord], campaign: Campaign, member: str, erased: Collection[int], *, erase: bool
 ) -> list[EpisodeRecord]:
-    """Without a member's id. `erase` also takes the `erased` Leads, and theirs that were deleted before."""
+    """Removes a member's id from records. `erase` also drops the `erased` and their deleted Leads."""
     records, present = list(records), {lead.id for lead in campaign.leads}
     theirs = {sheet.id for record in records for sheet in record.sheets if sheet.player == member}
     doomed = {*erased, *(theirs - present)} if erase else set()
@@ -133,7 +133,7 @@ def forgetting(
     def scrubbed(record: EpisodeRecord) -> EpisodeRecord:
         gone = {sheet.name for sheet in record.sheets if sheet.id in doomed}
         sheets = tuple(
-            replace(without_contests(sheet, gone), player=None if sheet.player == member else sheet.player)
+            replace(drop_contest_deeds(sheet, gone), player=None if sheet.player == member else sheet.player)
             for sheet in record.sheets
             if sheet.id not in doomed
         )
@@ -143,11 +143,11 @@ def forgetting(
     return [scrubbed(record) for record in records]
 
 
-def without_contests(lead: Lead, opponents: Collection[str]) -> Lead:
+def drop_contest_deeds(lead: Lead, opponents: Collection[str]) -> Lead:
     return replace(lead, deeds=tuple(deed for deed in lead.deeds if deed.opponent not in opponents))
 
 
-def _as_played(settings: Settings, record: EpisodeRecord) -> EpisodeRecord:
+def _keep_games_played(settings: Settings, record: EpisodeRecord) -> EpisodeRecord:
     def played(deed: Deed) -> bool:
         return settings.signature if deed.did is Did.COMPLICATED else settings.smallville
 
@@ -161,8 +161,12 @@ def _as_played(settings: Settings, record: EpisodeRecord) -> EpisodeRecord:
     return replace(record, sheets=tuple(map(sheet, record.sheets)))
 
 
-def _before_the_records(season: Season) -> list[EpisodeRecord]:
-    """Format 1 kept no records, but each sheet held the deeds of the episode before."""
+def _recover_earlier_record(season: Season) -> list[EpisodeRecord]:
+    """Rebuilds the episode before the first record: format 1 kept only its deeds, on the sheets."""
     campaign = season.campaign
-    earlier = record_of(replace(campaign, episode=Episode(season.episodes[0].episode.number - 1)), 0)
-    return [_as_played(campaign.settings, earlier)] if any(each.deeds for each in earlier.sheets) else []
+    earlier = make_episode_record(
+        replace(campaign, episode=Episode(season.episodes[0].episode.number - 1)), 0
+    )
+    return (
+        [_keep_games_played(campaign.settings, earlier)] if any(each.deeds for each in earlier.sheets) else []
+    )

@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass, replace
 
-from engine.actions.access import Actor, LeadRef, acting_lead, is_gm, own_lead, require_gm
-from engine.actions.map.sketching import following_lead
-from engine.actions.outcome import Outcome, changed, put
-from engine.actions.sheets.replacing import overlaid
-from engine.actions.signature.requests import ended
-from engine.actions.signature.wildpool import pooled
-from engine.actions.visibility.audience import ANYONE, known_names
-from engine.actions.visibility.witnessing import introduced_anywhere, keep_introductions
-from engine.campaign.lead import Lead, new_lead
+from engine.actions.access import Actor, LeadRef, find_own_lead, get_lead_to_change, is_gm, require_gm
+from engine.actions.map.sketching import follow_lead_rename
+from engine.actions.outcome import Outcome, commit_lead, put_leads
+from engine.actions.sheets.replacing import merge_sheet
+from engine.actions.signature.requests import end_requests
+from engine.actions.signature.wildpool import sweep_into_pool
+from engine.actions.visibility.audience import ANYONE, find_known_names
+from engine.actions.visibility.witnessing import find_introduced_ids, keep_introductions
+from engine.campaign.lead import Lead, make_lead
 from engine.campaign.settings import Game, Settings
-from engine.campaign.state import Campaign, dropped
+from engine.campaign.state import Campaign, drop_by_id
 from engine.core import limits, names
 from engine.core.refusal import Refusal
-from engine.signature.points import Currency, Purse, Side, exchanged
+from engine.signature.points import Currency, Purse, Side, exchange_points
 from engine.text.headings import POINTS, Field
 from engine.text.sheet_reader import ReadSheet
 
@@ -23,7 +23,7 @@ _NO_PLAYER = "A Feature is the GM's, and has no player. Leave out either feature
 
 
 class WouldReplace(Refusal):
-    """The sheet has the name of a Lead that exists, and the caller has not confirmed."""
+    """Raised when an imported sheet would replace a Lead, and the caller has not confirmed that."""
 
     def __init__(self, lead: Lead) -> None:
         super().__init__(f"{lead.name} is already in this campaign.")
@@ -31,8 +31,8 @@ class WouldReplace(Refusal):
 
 
 @dataclass(frozen=True, slots=True)
-class Imported:
-    """`points_held_back`: the sheet's points were not taken as written."""
+class SheetImported:
+    """The report of a sheet imported. `points_held_back`: its points were not taken as written."""
 
     lead: Lead
     sheet: ReadSheet
@@ -46,7 +46,7 @@ class Preview:
 
     before: Campaign
     after: Campaign
-    report: Imported
+    report: SheetImported
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,8 +69,8 @@ def create(
     feature: bool = False,
     hidden: bool = False,
 ) -> Outcome[Lead]:
-    lead = replace(new_lead(name, campaign.settings), feature=feature or hidden, hidden=hidden)
-    campaign = _seated(campaign, actor, lead, player)
+    lead = replace(make_lead(name, campaign.settings), feature=feature or hidden, hidden=hidden)
+    campaign = _add_lead(campaign, actor, lead, player)
     return Outcome(campaign, campaign.leads[-1]).about(campaign.leads[-1])
 
 
@@ -81,8 +81,8 @@ def import_sheet(
     player: str | None = None,
     replacing: int | None = None,
     casting: Casting = AS_IT_IS,
-) -> Outcome[Imported]:
-    """`replacing` is the id of the Lead whose replacement the caller confirmed."""
+) -> Outcome[SheetImported]:
+    """Makes a Lead from a sheet, or replaces one whose id the caller has confirmed in `replacing`."""
     preview = preview_import(campaign, actor, sheet, player, casting)
     if preview.report.replaced and replacing != preview.report.lead.id:
         raise WouldReplace(campaign.lead(preview.report.lead.id))
@@ -96,25 +96,25 @@ def preview_import(
 ) -> Preview:
     old = names.find(campaign.leads, sheet.lead.name)
     if old is None:
-        lead = sheet.lead if is_gm(campaign, actor) else _within_allotment(sheet.lead, campaign.settings)
+        lead = sheet.lead if is_gm(campaign, actor) else _cap_points(sheet.lead, campaign.settings)
         feature = lead.feature if casting.feature is None else casting.feature
         lead = replace(lead, feature=feature or bool(casting.hidden), hidden=bool(casting.hidden))
-        after = _seated(campaign, actor, lead, player)
+        after = _add_lead(campaign, actor, lead, player)
         lead_id = after.leads[-1].id
     else:
-        lead, lead_id = _replacement(campaign, actor, old, sheet, player), old.id
+        lead, lead_id = _build_replacement(campaign, actor, old, sheet, player), old.id
         lead = _recast(campaign, actor, lead, casting, player)
-        after = _taken_up(pooled(put(campaign, lead)), actor, lead)
-    held_back = _with_points(lead, sheet) != lead
-    return Preview(campaign, after, Imported(after.lead(lead_id), sheet, old is not None, held_back))
+        after = _use_if_own(sweep_into_pool(put_leads(campaign, lead)), actor, lead)
+    held_back = _take_stated_points(lead, sheet) != lead
+    return Preview(campaign, after, SheetImported(after.lead(lead_id), sheet, old is not None, held_back))
 
 
-def use(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:
-    lead = acting_lead(campaign, actor, ref)
-    return Outcome(_using(campaign, actor, lead), lead, final=True).about(lead)
+def use_lead(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:
+    lead = get_lead_to_change(campaign, actor, ref)
+    return Outcome(_set_in_use(campaign, actor, lead), lead, final=True).about(lead)
 
 
-def edit(
+def edit_lead(
     campaign: Campaign,
     actor: Actor,
     ref: LeadRef,
@@ -124,7 +124,7 @@ def edit(
     side: Side | None = None,
     casting: Casting = AS_IT_IS,
 ) -> Outcome[Lead]:
-    lead = acting_lead(campaign, actor, ref)
+    lead = get_lead_to_change(campaign, actor, ref)
     if name is None and player is None and side is None and casting == AS_IT_IS:
         raise Refusal("Give at least one of name, player, side, feature or hidden.")
     former = lead.name
@@ -140,36 +140,36 @@ def edit(
     lead = _recast(campaign, actor, lead, casting, player)
     if side is not None:
         campaign.settings.require(Game.SIGNATURE)
-        lead = _on_side(campaign, actor, lead, side)
-    if casting.hidden and lead.id in known_names(campaign, ANYONE):
-        campaign = put(_take_off_the_board(campaign, lead), lead)
+        lead = _change_side(campaign, actor, lead, side)
+    if casting.hidden and lead.id in find_known_names(campaign, ANYONE):
+        campaign = put_leads(_take_off_the_board(campaign, lead), lead)
     else:
-        campaign = pooled(changed(campaign, lead).campaign)
+        campaign = sweep_into_pool(commit_lead(campaign, lead).campaign)
     if lead.name != former and not lead.hidden:
-        campaign = following_lead(campaign, former, lead.name)
-        campaign = _with_helper_renamed(campaign, former, lead.name)
+        campaign = follow_lead_rename(campaign, former, lead.name)
+        campaign = _rename_helper(campaign, former, lead.name)
     return Outcome(campaign, campaign.lead(lead.id)).about(lead)
 
 
 def _take_off_the_board(campaign: Campaign, lead: Lead) -> Campaign:
     if any(lead.id in contest.leads for contest in campaign.contests):
         raise Refusal(f"{lead.name} is in a Contest or Test. Finish it or call it off, then hide them again.")
-    return keep_introductions(campaign, introduced_anywhere(campaign) - {lead.id})
+    return keep_introductions(campaign, find_introduced_ids(campaign) - {lead.id})
 
 
 def delete(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:
-    lead = acting_lead(campaign, actor, ref)
+    lead = get_lead_to_change(campaign, actor, ref)
     if isinstance(ref, str):
         names.require_whole(ref, lead.name, "delete a Lead")
     theirs = [request for request in campaign.requests if request.lead == lead.id]
-    campaign, decisions = ended(campaign, theirs, "The Lead was deleted.")
-    return Outcome(removed(campaign, lead.id), lead, decisions=decisions).about(lead)
+    campaign, decisions = end_requests(campaign, theirs, "The Lead was deleted.")
+    return Outcome(remove_lead(campaign, lead.id), lead, decisions=decisions).about(lead)
 
 
-def removed(campaign: Campaign, lead_id: int) -> Campaign:
+def remove_lead(campaign: Campaign, lead_id: int) -> Campaign:
     campaign = replace(campaign, sketch=campaign.sketch.keeping(lambda end: end.lead != lead_id))
     contests = tuple(contest for contest in campaign.contests if lead_id not in contest.leads)
-    return replace(campaign, leads=dropped(campaign.leads, lead_id), contests=contests)
+    return replace(campaign, leads=drop_by_id(campaign.leads, lead_id), contests=contests)
 
 
 def list_replaceable(campaign: Campaign, actor: Actor) -> list[Lead]:
@@ -197,7 +197,7 @@ def _check_new(campaign: Campaign, actor: Actor, lead: Lead, player: str | None)
         raise Refusal(_NO_PLAYER)
     if campaign.pool_open and campaign.settings.signature:
         require_gm(campaign, actor, "add a Lead while the Wild Pool is open")
-    limits.within(
+    limits.check_count(
         len(campaign.leads) + 1,
         limits.LEADS,
         "Leads and Features in a campaign",
@@ -205,16 +205,16 @@ def _check_new(campaign: Campaign, actor: Actor, lead: Lead, player: str | None)
     )
 
 
-def _seated(campaign: Campaign, actor: Actor, lead: Lead, player: str | None) -> Campaign:
+def _add_lead(campaign: Campaign, actor: Actor, lead: Lead, player: str | None) -> Campaign:
     _check_new(campaign, actor, lead, player)
     campaign, lead_id = campaign.minted()
     lead = replace(lead, id=lead_id, player=player if lead.feature else player or actor.id)
     _require_free(campaign, lead)
-    return _taken_up(pooled(put(campaign, lead)), actor, lead)
+    return _use_if_own(sweep_into_pool(put_leads(campaign, lead)), actor, lead)
 
 
 def _recast(campaign: Campaign, actor: Actor, lead: Lead, casting: Casting, player: str | None) -> Lead:
-    """Sets whether it is a Feature, and hidden. One that becomes a Lead is hidden no longer."""
+    """Sets whether a character is a Feature, and hidden. One that becomes a Lead is unhidden."""
     feature = lead.feature if casting.feature is None else casting.feature
     hidden = lead.hidden and feature if casting.hidden is None else casting.hidden
     if feature != lead.feature or casting.hidden:
@@ -226,15 +226,15 @@ def _recast(campaign: Campaign, actor: Actor, lead: Lead, casting: Casting, play
     return replace(lead, feature=feature, hidden=hidden)
 
 
-def _taken_up(campaign: Campaign, actor: Actor, lead: Lead) -> Campaign:
-    """A Lead made for oneself becomes the one in use, or the next /trait edit would overwrite another."""
-    in_use = own_lead(campaign, actor)
+def _use_if_own(campaign: Campaign, actor: Actor, lead: Lead) -> Campaign:
+    """Puts a Lead made for oneself in use, or the next /trait edit would overwrite another."""
+    in_use = find_own_lead(campaign, actor)
     if lead.player != actor.id or (in_use and in_use.id == lead.id):
         return campaign
-    return _using(campaign, actor, lead)
+    return _set_in_use(campaign, actor, lead)
 
 
-def _using(campaign: Campaign, actor: Actor, lead: Lead) -> Campaign:
+def _set_in_use(campaign: Campaign, actor: Actor, lead: Lead) -> Campaign:
     present = {*campaign.gms, *campaign.players} - {actor.id}
     return replace(
         campaign, using=(*(pair for pair in campaign.using if pair[0] in present), (actor.id, lead.id))
@@ -242,38 +242,42 @@ def _using(campaign: Campaign, actor: Actor, lead: Lead) -> Campaign:
 
 
 def _require_free(campaign: Campaign, lead: Lead) -> None:
-    if taken := names.find(dropped(campaign.leads, lead.id), lead.name):
+    if taken := names.find(drop_by_id(campaign.leads, lead.id), lead.name):
         raise Refusal(f"{taken.name} is already in this campaign. Choose another name.")
 
 
-def _on_side(campaign: Campaign, actor: Actor, lead: Lead, side: Side) -> Lead:
+def _change_side(campaign: Campaign, actor: Actor, lead: Lead, side: Side) -> Lead:
     # Only a GM's change grants points: a player could otherwise refill by crossing over and back.
     grant = campaign.settings.wild_points if is_gm(campaign, actor) and not campaign.pool_open else 0
     old, new = map(campaign.settings.currencies, (lead.side, side))
     if old != new and not lead.heroic:
         require_gm(campaign, actor, "change the side of a Lead whose Heart Points are frozen")
-    return replace(lead, side=side, purse=exchanged(lead.purse, old, new, grant))
+    return replace(lead, side=side, purse=exchange_points(lead.purse, old, new, grant))
 
 
-def _within_allotment(lead: Lead, settings: Settings) -> Lead:
+def _cap_points(lead: Lead, settings: Settings) -> Lead:
     most = settings.allotment(lead.side)
     purse = Purse(*(min(lead.purse[currency], most[currency]) for currency in Currency))
     return replace(lead, plot=min(lead.plot, settings.plot_points), purse=purse)
 
 
-def _replacement(campaign: Campaign, actor: Actor, old: Lead, sheet: ReadSheet, player: str | None) -> Lead:
-    acting_lead(campaign, actor, old.id)
-    lead = replace(overlaid(old, sheet), player=player or old.player, feature=old.feature and player is None)
+def _build_replacement(
+    campaign: Campaign, actor: Actor, old: Lead, sheet: ReadSheet, player: str | None
+) -> Lead:
+    get_lead_to_change(campaign, actor, old.id)
+    lead = replace(
+        merge_sheet(old, sheet), player=player or old.player, feature=old.feature and player is None
+    )
     standing = sheet.lead if Field.SIDE in sheet.stated else old
-    lead = _on_side(campaign, actor, lead, standing.side)
+    lead = _change_side(campaign, actor, lead, standing.side)
     if not is_gm(campaign, actor):
         return lead
-    given = replace(_with_points(lead, sheet), heroic=standing.heroic)
+    given = replace(_take_stated_points(lead, sheet), heroic=standing.heroic)
     # With the pool open, this Lead's share is in it already.
     return replace(given, purse=lead.purse) if campaign.pool_open else given
 
 
-def _with_points(lead: Lead, sheet: ReadSheet) -> Lead:
+def _take_stated_points(lead: Lead, sheet: ReadSheet) -> Lead:
     """Takes the points that the sheet states, and keeps the Lead's own for the rest."""
     plot, wild, heart = (sheet.lead if field in sheet.stated else lead for field in POINTS)
     return replace(
@@ -281,10 +285,10 @@ def _with_points(lead: Lead, sheet: ReadSheet) -> Lead:
     )
 
 
-def _with_helper_renamed(campaign: Campaign, old: str, new: str) -> Campaign:
-    """Aid that waits is known by its helper's name."""
+def _rename_helper(campaign: Campaign, old: str, new: str) -> Campaign:
+    """Renames a helper in all waiting aid, which is known by its helper's name."""
     for lead in campaign.leads:
         aid = tuple(replace(face, source=new) if face.source == old else face for face in lead.aid)
         if aid != lead.aid:
-            campaign = put(campaign, replace(lead, aid=aid))
+            campaign = put_leads(campaign, replace(lead, aid=aid))
     return campaign

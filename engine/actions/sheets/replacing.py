@@ -1,16 +1,19 @@
-"""A sheet laid over the Lead that it replaces. What the sheet does not state is kept."""
+"""Merging an imported sheet into the Lead that it replaces. What it does not state is kept."""
 
 from dataclasses import replace
 
-from engine.campaign.lead import Lead, in_sheet_order
-from engine.core.dice import stepped
+from engine.campaign.lead import Lead, sort_in_sheet_order
+from engine.core.dice import step_rating
 from engine.core.traits import SOLE_MARKS, Kind, Mark, Trait
 from engine.text.headings import Field
 from engine.text.sheet_reader import ReadSheet
 
 
-def overlaid(old: Lead, sheet: ReadSheet) -> Lead:
-    """Without Side and points, which depend on who imports. A section that is stated is stated in full."""
+def merge_sheet(old: Lead, sheet: ReadSheet) -> Lead:
+    """Merges a sheet into a Lead, replacing in full each section that it states.
+
+    Side and points are left alone, since they depend on who imports.
+    """
     new = sheet.lead
     written = [trait for trait in new.traits if trait.name not in sheet.added_values]
     unstated = [t for t in old.traits if t.kind not in sheet.stated and not new.find(t.name)]
@@ -30,24 +33,24 @@ def overlaid(old: Lead, sheet: ReadSheet) -> Lead:
                 if old.trait_with_id(trait.id)
                 else trait
             )
-        return was if trait.name in sheet.added_values else _over(still_possible(was), trait)
+        return was if trait.name in sheet.added_values else _merge_trait(still_possible(was), trait)
 
     return replace(
         old,
         name=new.name,
         notes=new.notes or old.notes,
-        traits=in_sheet_order([*map(updated, new.traits), *map(still_possible, unstated)]),
+        traits=sort_in_sheet_order([*map(updated, new.traits), *map(still_possible, unstated)]),
         stress=new.stress if Field.STRESS in sheet.stated else old.stress,
         growth=new.growth if Field.GROWTH in sheet.stated else old.growth,
     )
 
 
-def _over(was: Trait, trait: Trait) -> Trait:
+def _merge_trait(was: Trait, trait: Trait) -> Trait:
     if was.kind is not trait.kind:
         return replace(trait, id=was.id)
     if was.down and not trait.down:
         # A higher die is the one from before the challenge, which rewriting will give back.
-        challenged = max(was.rating, stepped(trait.rating, -was.down))
+        challenged = max(was.rating, step_rating(trait.rating, -was.down))
         trait = replace(trait, rating=min(trait.rating, challenged), down=was.down)
     return replace(
         was,

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from engine.actions.access import Actor, LeadRef, acting_lead, optional_lead
-from engine.actions.outcome import Outcome, put
+from engine.actions.access import Actor, LeadRef, find_lead_to_change, get_lead_to_change
+from engine.actions.outcome import Outcome, put_leads
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
@@ -11,12 +11,12 @@ from engine.core import limits, names
 from engine.core.dice import Face, Roller
 from engine.core.refusal import Refusal
 from engine.core.traits import LUCK
-from engine.signature.luck import Luck, Method, luck_of
-from engine.signature.successes import Action, Strength, Tech, strength_of
+from engine.signature.luck import Luck, Method, resolve_luck
+from engine.signature.successes import Action, Strength, Tech, compute_strength
 
 
 @dataclass(frozen=True, slots=True)
-class Declared:
+class ActionRequest:
     """An action as typed. `chance` is Luck's Difficulty, if chance plays a part."""
 
     trait: str
@@ -30,7 +30,7 @@ class Declared:
 
 
 @dataclass(frozen=True, slots=True)
-class Acted:
+class ActionTaken:
     lead: Lead | None
     opponent: Lead | None
     action: Action
@@ -39,40 +39,42 @@ class Acted:
 def try_luck(
     campaign: Campaign, actor: Actor, ref: LeadRef, difficulty: int, method: Method, roll: Roller
 ) -> Outcome[tuple[Lead, Luck]]:
-    lead = acting_lead(campaign, actor, ref, Game.SIGNATURE)
-    luck = _luck(lead, difficulty, method, roll)
-    return Outcome(campaign, (lead, luck), _flips(luck)).about(lead)
+    lead = get_lead_to_change(campaign, actor, ref, Game.SIGNATURE)
+    luck = _test_luck(lead, difficulty, method, roll)
+    return Outcome(campaign, (lead, luck), _list_flips(luck)).about(lead)
 
 
-def act(campaign: Campaign, actor: Actor, ref: LeadRef, declared: Declared, roll: Roller) -> Outcome[Acted]:
+def act(
+    campaign: Campaign, actor: Actor, ref: LeadRef, declared: ActionRequest, roll: Roller
+) -> Outcome[ActionTaken]:
     campaign.settings.require(Game.SIGNATURE)
-    lead = _actor_lead(campaign, actor, ref)
-    number = _number(lead, declared.trait)
-    ours = number or _strength(campaign, acting_lead(campaign, actor, ref), declared.trait)
-    opponent, theirs = _opposition(campaign, declared)
-    limits.between(declared.modifier, -limits.NUMBER, limits.NUMBER, "A Modifier")
+    lead = _find_acting_lead(campaign, actor, ref)
+    number = _read_successes(lead, declared.trait)
+    ours = number or _get_strength(campaign, get_lead_to_change(campaign, actor, ref), declared.trait)
+    opponent, theirs = _read_opposition(campaign, declared)
+    limits.check_range(declared.modifier, -limits.NUMBER, limits.NUMBER, "A Modifier")
     luck = None
     if declared.chance is not None:
-        luck = _luck(acting_lead(campaign, actor, ref), declared.chance, declared.method, roll)
+        luck = _test_luck(get_lead_to_change(campaign, actor, ref), declared.chance, declared.method, roll)
     ours = replace(ours, doubled=declared.tech is Tech.OURS)
     action = Action(ours, theirs, declared.modifier, lead.bonus if lead else 0, luck)
     if lead and lead.bonus:
-        campaign = put(campaign, replace(lead, bonus=0))
-    return Outcome(campaign, Acted(lead, opponent, action), _flips(luck)).about(lead, opponent)
+        campaign = put_leads(campaign, replace(lead, bonus=0))
+    return Outcome(campaign, ActionTaken(lead, opponent, action), _list_flips(luck)).about(lead, opponent)
 
 
-def _actor_lead(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
-    """A typed number needs no sheet, unless that would pass over a bonus that the caller holds."""
+def _find_acting_lead(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
+    """Finds who acts. A typed number needs no Lead, unless that would skip a bonus the caller holds."""
     holding = any(lead.bonus for lead in campaign.leads if lead.player == actor.id)
-    return acting_lead(campaign, actor, ref) if holding else optional_lead(campaign, actor, ref)
+    return get_lead_to_change(campaign, actor, ref) if holding else find_lead_to_change(campaign, actor, ref)
 
 
-def _opposition(campaign: Campaign, declared: Declared) -> tuple[Lead | None, Strength | None]:
+def _read_opposition(campaign: Campaign, declared: ActionRequest) -> tuple[Lead | None, Strength | None]:
     doubled = declared.tech is Tech.THEIRS
     if declared.opponent is None and declared.opposing_trait is None:
         if declared.against is not None:
             return None, Strength(
-                limits.between(declared.against, 0, limits.NUMBER, "against"), doubled=doubled
+                limits.check_range(declared.against, 0, limits.NUMBER, "against"), doubled=doubled
             )
         if doubled:
             raise Refusal("Their technology has nothing to double. Give against, or an opponent and Trait.")
@@ -82,33 +84,33 @@ def _opposition(campaign: Campaign, declared: Declared) -> tuple[Lead | None, St
     if declared.opponent is None or declared.opposing_trait is None:
         raise Refusal("opponent and opposing_trait go together: name the character, then their Trait.")
     opponent = campaign.lead(declared.opponent)
-    theirs = _number(opponent, declared.opposing_trait) or _strength(
+    theirs = _read_successes(opponent, declared.opposing_trait) or _get_strength(
         campaign, opponent, declared.opposing_trait
     )
     return opponent, replace(theirs, doubled=doubled)
 
 
-def _number(lead: Lead | None, typed: str) -> Strength | None:
-    """Successes that a table rolled for itself, unless a Trait has that very name."""
+def _read_successes(lead: Lead | None, typed: str) -> Strength | None:
+    """Reads a typed number as Successes that the table rolled itself, unless a Trait has that name."""
     digits = names.key(typed)
     if (lead and lead.find(typed)) or not (digits.isascii() and digits.isdigit() and len(digits) < 10):
         return None
-    return Strength(limits.between(int(digits), 0, limits.NUMBER, "A number of Successes"))
+    return Strength(limits.check_range(int(digits), 0, limits.NUMBER, "A number of Successes"))
 
 
-def _strength(campaign: Campaign, lead: Lead, name: str) -> Strength:
-    return strength_of(lead.trait(name), lead.side, campaign.settings.heart_points)
+def _get_strength(campaign: Campaign, lead: Lead, name: str) -> Strength:
+    return compute_strength(lead.trait(name), lead.side, campaign.settings.heart_points)
 
 
-def _luck(lead: Lead, difficulty: int, method: Method, roll: Roller) -> Luck:
+def _test_luck(lead: Lead, difficulty: int, method: Method, roll: Roller) -> Luck:
     trait = next((trait for trait in lead.traits if trait.mark in LUCK), None)
     if trait is None:
         raise Refusal(
             f"{lead.name} has no Luck Trait. Use /trait add or /trait edit to mark a Signature Trait "
             "as good luck, bad luck or interesting luck."
         )
-    return luck_of(trait, difficulty, method, roll)
+    return resolve_luck(trait, difficulty, method, roll)
 
 
-def _flips(luck: Luck | None) -> tuple[Face, ...]:
+def _list_flips(luck: Luck | None) -> tuple[Face, ...]:
     return (luck.flip,) if luck and luck.flip else ()

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from engine.actions.access import Actor, LeadRef, acting_lead, require_gm
-from engine.actions.outcome import Outcome, changed
+from engine.actions.access import Actor, LeadRef, get_lead_to_change, require_gm
+from engine.actions.outcome import Outcome, commit_lead
 from engine.actions.play import paying
-from engine.actions.signature.wildpool import pooled, shares_in_pool, with_share_taken_out
+from engine.actions.signature.wildpool import has_pool_share, pay_out_share, sweep_into_pool
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
@@ -14,51 +14,55 @@ from engine.core.refusal import Refusal
 from engine.signature.points import Currency
 
 
-def spend(campaign: Campaign, actor: Actor, ref: LeadRef, currency: Currency, points: int) -> Outcome[Lead]:
-    lead = acting_lead(campaign, actor, ref, Game.SIGNATURE)
-    limits.between(points, 1, limits.NUMBER, "The points to spend")
+def spend_points(
+    campaign: Campaign, actor: Actor, ref: LeadRef, currency: Currency, points: int
+) -> Outcome[Lead]:
+    lead = get_lead_to_change(campaign, actor, ref, Game.SIGNATURE)
+    limits.check_range(points, 1, limits.NUMBER, "The points to spend")
     if currency is Currency.HEART:
         paying.require_hero(campaign, lead)
     if paying.pays_from_pool(campaign, lead):
         raise Refusal("While the Wild Pool is open nobody spends alone. Ask the table with /wildpool draw.")
-    campaign = paying.bought_bonus(campaign, lead, currency, points, campaign.settings.max_bonus)
+    campaign = paying.buy_bonus(campaign, lead, currency, points, campaign.settings.max_bonus)
     return Outcome(campaign, campaign.lead(lead.id)).about(lead)
 
 
-def give(campaign: Campaign, actor: Actor, ref: LeadRef, currency: Currency, points: int) -> Outcome[Lead]:
-    """With the Wild Pool open, the points go to it, or come from it."""
-    lead = receiver(campaign, actor, ref, Game.SIGNATURE, points)
+def give_points(
+    campaign: Campaign, actor: Actor, ref: LeadRef, currency: Currency, points: int
+) -> Outcome[Lead]:
+    """Gives or takes a Lead's points. With the Wild Pool open, they go to it or come from it."""
+    lead = get_receiver(campaign, actor, ref, Game.SIGNATURE, points)
     if currency is Currency.HEART:
         paying.require_hero(campaign, lead)
-    if shares_in_pool(campaign, lead, currency):
+    if has_pool_share(campaign, lead, currency):
         return Outcome(
             replace(campaign, pool=campaign.pool.plus(currency, points, "The Wild Pool")), lead
         ).about(lead)
-    return changed(campaign, replace(lead, purse=lead.purse.plus(currency, points, lead.name)))
+    return commit_lead(campaign, replace(lead, purse=lead.purse.plus(currency, points, lead.name)))
 
 
 def mark_used(campaign: Campaign, actor: Actor, ref: LeadRef, bonus_id: int | None = None) -> Outcome[Lead]:
-    lead = acting_lead(campaign, actor, ref, Game.SIGNATURE)
+    lead = get_lead_to_change(campaign, actor, ref, Game.SIGNATURE)
     if not lead.bonus:
         raise Refusal(f"{lead.name} holds no bonus now: it has been used already, or none was bought.")
     if bonus_id not in (None, lead.bonus_id):
         raise Refusal(f"{lead.name}'s bonus has changed since, and is +{lead.bonus}. /wild used clears it.")
-    return changed(campaign, replace(lead, bonus=0))
+    return commit_lead(campaign, replace(lead, bonus=0))
 
 
 def set_standing(campaign: Campaign, actor: Actor, ref: LeadRef, *, heroic: bool) -> Outcome[Lead]:
     require_gm(campaign, actor, "say who is heroic")
-    lead = acting_lead(campaign, actor, ref, Game.SIGNATURE)
+    lead = get_lead_to_change(campaign, actor, ref, Game.SIGNATURE)
     paying.require_hero(campaign, lead)
     if not heroic:
-        campaign = with_share_taken_out(campaign, lead, Currency.HEART)
-    campaign = pooled(changed(campaign, replace(campaign.lead(lead.id), heroic=heroic)).campaign)
+        campaign = pay_out_share(campaign, lead, Currency.HEART)
+    campaign = sweep_into_pool(commit_lead(campaign, replace(campaign.lead(lead.id), heroic=heroic)).campaign)
     return Outcome(campaign, campaign.lead(lead.id)).about(lead)
 
 
-def receiver(campaign: Campaign, actor: Actor, ref: LeadRef, game: Game, points: int) -> Lead:
+def get_receiver(campaign: Campaign, actor: Actor, ref: LeadRef, game: Game, points: int) -> Lead:
     campaign.settings.require(game)
     require_gm(campaign, actor, "give or take points")
-    if not limits.between(points, -limits.NUMBER, limits.NUMBER, "The points to give"):
+    if not limits.check_range(points, -limits.NUMBER, limits.NUMBER, "The points to give"):
         raise Refusal("Giving 0 points changes nothing. Give a positive number, or a negative one to take.")
-    return acting_lead(campaign, actor, ref)
+    return get_lead_to_change(campaign, actor, ref)

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from engine.actions.access import Actor, LeadRef, acting_lead, require_gm
-from engine.actions.growth.drives import done
-from engine.actions.outcome import Outcome, put, require_room_to_wait
+from engine.actions.access import Actor, LeadRef, get_lead_to_change, require_gm
+from engine.actions.growth.drives import change_and_record
+from engine.actions.outcome import Outcome, put_leads, require_room_to_wait
 from engine.actions.play import paying
-from engine.actions.sheets.traits import following
+from engine.actions.sheets.traits import propagate_renames
 from engine.campaign.lead import Lead
 from engine.campaign.requests import Decision, Reactions, Request, Verdict
 from engine.campaign.scene import Did
 from engine.campaign.settings import Game
-from engine.campaign.state import Campaign, by_id, dropped, placed
+from engine.campaign.state import Campaign, by_id, drop_by_id, put_by_id
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.signature import complications
@@ -30,10 +30,10 @@ def draw(
     reason: str | None = None,
     currency: Currency | None = None,
 ) -> Outcome[Request]:
-    lead = acting_lead(campaign, actor, ref, Game.SIGNATURE)
-    limits.between(points, 1, POOL_BONUS, "A draw")
-    campaign, request = _drafted(campaign, actor, lead, currency, points, now)
-    return _asked(campaign, replace(request, reason=names.clean_text(reason or "", "a reason")), now)
+    lead = get_lead_to_change(campaign, actor, ref, Game.SIGNATURE)
+    limits.check_range(points, 1, POOL_BONUS, "A draw")
+    campaign, request = _draft_request(campaign, actor, lead, currency, points, now)
+    return _submit_request(campaign, replace(request, reason=names.clean_text(reason or "", "a reason")), now)
 
 
 def complicate(
@@ -44,7 +44,7 @@ def complicate(
     now: datetime,
     currency: Currency | None = None,
 ) -> Outcome[Request]:
-    lead = acting_lead(campaign, actor, ref, Game.SIGNATURE)
+    lead = get_lead_to_change(campaign, actor, ref, Game.SIGNATURE)
     asked = Complication(
         lead.trait(typed.trait).name,
         names.clean_name(typed.becomes),
@@ -53,13 +53,13 @@ def complicate(
     )
     if not (asked.problems and asked.opportunities):
         raise Refusal("A Complication needs both its problems and its opportunities. Say a little of each.")
-    if names.same(asked.trait, asked.becomes):
+    if names.is_same(asked.trait, asked.becomes):
         raise Refusal(f"A Complication takes a new name. Say what {asked.trait} becomes.")
     for other in campaign.requests:
         if other.lead == lead.id and other.complication and other.complication.trait == asked.trait:
             raise Refusal(f"{asked.trait} already waits to become a Complication. /pending has the request.")
-    campaign, request = _drafted(campaign, actor, lead, currency, complications.COST, now)
-    return _asked(campaign, replace(request, complication=asked), now)
+    campaign, request = _draft_request(campaign, actor, lead, currency, complications.COST, now)
+    return _submit_request(campaign, replace(request, complication=asked), now)
 
 
 def needs_vote(campaign: Campaign, request: Request) -> bool:
@@ -70,45 +70,45 @@ def needs_gm(request: Request) -> bool:
     return request.complication is not None and request.approver is None
 
 
-def awaited(campaign: Campaign, request: Request) -> list[str]:
-    """The Players whose agreement is still needed."""
+def list_awaited_voters(campaign: Campaign, request: Request) -> list[str]:
+    """Lists the Players whose agreement a request still needs."""
     if not needs_vote(campaign, request):
         return []
     excused = request.agreed.union(campaign.away)
     return [player for player in campaign.players if player not in excused]
 
 
-def deadline(campaign: Campaign, request: Request) -> datetime | None:
-    """Only a vote lapses. A GM may take as long as they like."""
-    return request.expires if awaited(campaign, request) else None
+def find_deadline(campaign: Campaign, request: Request) -> datetime | None:
+    """Finds when a request's vote lapses. None if no vote is awaited: a GM may take any time."""
+    return request.expires if list_awaited_voters(campaign, request) else None
 
 
-def with_time_to_vote(before: Campaign, after: Campaign, now: datetime) -> Campaign:
-    """A request gets the full time for a vote when a change at the table, not on its ballot, starts one."""
+def renew_deadlines(before: Campaign, after: Campaign, now: datetime) -> Campaign:
+    """Gives a request the full voting time when a change at the table, not on its ballot, starts a vote."""
     for was in before.requests:
         request = by_id(after.requests, was.id)
         # Reactions are not read while no vote is needed, so those on record may be gone.
         known = was if needs_vote(before, was) else replace(was, reacted=())
-        if request and not awaited(before, was) and awaited(after, known):
-            renewed = replace(request, expires=_deadline_from(after, now))
-            after = replace(after, requests=placed(after.requests, renewed))
+        if request and not list_awaited_voters(before, was) and list_awaited_voters(after, known):
+            renewed = replace(request, expires=_compute_deadline(after, now))
+            after = replace(after, requests=put_by_id(after.requests, renewed))
     return after
 
 
-def open_request(campaign: Campaign, request_id: int) -> Request:
+def get_request(campaign: Campaign, request_id: int) -> Request:
     request = by_id(campaign.requests, request_id)
     if request is None:
         raise Refusal("That request has already been decided, or has ended. /pending shows what still waits.")
     return request
 
 
-def named_request(campaign: Campaign, typed: str) -> Request:
-    """By its number, or by the name of a Lead who has just one vote open."""
+def pick_request(campaign: Campaign, typed: str) -> Request:
+    """Finds a request by its number, or by the name of a Lead who has just one open."""
     campaign.settings.require(Game.SIGNATURE)
     number = names.key(typed).removeprefix("request").lstrip("#")
     if number.isascii() and number.isdigit() and len(number) < 10:
-        return open_request(campaign, int(number))
-    theirs = [each for each in campaign.requests if names.same(campaign.lead(each.lead).name, typed)]
+        return get_request(campaign, int(number))
+    theirs = [each for each in campaign.requests if names.is_same(campaign.lead(each.lead).name, typed)]
     if len(theirs) != 1:
         raise Refusal("Pick the request from the list, or type its number. /pending shows the open ones.")
     return theirs[0]
@@ -116,132 +116,138 @@ def named_request(campaign: Campaign, typed: str) -> Request:
 
 def tally(campaign: Campaign, request_id: int, seen: Reactions | None, now: datetime) -> Outcome[Request]:
     """Counts a ballot afresh, and decides it if it can be. `seen` is None if it could not be read."""
-    return _counted(campaign, open_request(campaign, request_id), seen, now)
+    return _count_votes(campaign, get_request(campaign, request_id), seen, now)
 
 
 def vote(
     campaign: Campaign, actor: Actor, request_id: int, seen: Reactions | None, now: datetime, *, agree: bool
 ) -> Outcome[Request]:
-    request = open_request(campaign, request_id)
+    request = get_request(campaign, request_id)
     if actor.id not in campaign.players:
         raise Refusal("Only Players vote: members who own a Lead in this campaign.")
     if not needs_vote(campaign, request):
         raise Refusal("That request needs no vote. It waits only for a GM to approve it.")
     # A reaction carries no time, but this vote is known to be late.
-    if now >= request.expires and (late := _counted(campaign, request, seen, now)).decisions:
+    if now >= request.expires and (late := _count_votes(campaign, request, seen, now)).decisions:
         return late
     if not agree:
-        return _decided(campaign, request, Verdict.VETOED, actor.id)
+        return _decide_request(campaign, request, Verdict.VETOED, actor.id)
     if actor.id in (request.asker, *request.said):
         raise Refusal("You have already agreed to that request. /pending shows who is still awaited.")
-    return _counted(campaign, replace(request, said=(*request.said, actor.id)), seen, now)
+    return _count_votes(campaign, replace(request, said=(*request.said, actor.id)), seen, now)
 
 
 def approve(
     campaign: Campaign, actor: Actor, request_id: int, seen: Reactions | None, now: datetime
 ) -> Outcome[Request]:
-    request = for_judging(campaign, actor, request_id)
+    request = get_request_to_judge(campaign, actor, request_id)
     if not needs_gm(request):
         raise Refusal("That is approved already. It now waits for the Players' agreement.")
-    return _counted(campaign, replace(request, approver=actor.id), seen, now)
+    return _count_votes(campaign, replace(request, approver=actor.id), seen, now)
 
 
 def reject(campaign: Campaign, actor: Actor, request_id: int, reason: str) -> Outcome[Request]:
-    request, reason = for_judging(campaign, actor, request_id), names.clean_text(reason, "a reason")
+    request, reason = get_request_to_judge(campaign, actor, request_id), names.clean_text(reason, "a reason")
     if not reason:
         raise Refusal("Give the player a reason, so that they can ask again. Tap Reject once more.")
-    return _decided(campaign, request, Verdict.REJECTED, actor.id, reason)
+    return _decide_request(campaign, request, Verdict.REJECTED, actor.id, reason)
 
 
-def for_judging(campaign: Campaign, actor: Actor, request_id: int) -> Request:
+def get_request_to_judge(campaign: Campaign, actor: Actor, request_id: int) -> Request:
     require_gm(campaign, actor, "approve or reject a Complication")
-    return open_request(campaign, request_id)
+    return get_request(campaign, request_id)
 
 
 def withdraw(campaign: Campaign, actor: Actor, request_id: int) -> Outcome[Request]:
-    request = open_request(campaign, request_id)
+    request = get_request(campaign, request_id)
     if actor.id != request.asker:
-        acting_lead(campaign, actor, request.lead)
-    return _decided(campaign, request, Verdict.WITHDRAWN, actor.id)
+        get_lead_to_change(campaign, actor, request.lead)
+    return _decide_request(campaign, request, Verdict.WITHDRAWN, actor.id)
 
 
 def carry_votes(campaign: Campaign, request_id: int) -> Outcome[Request]:
-    """For a ballot that must be posted again: those who had agreed on the lost one need not do so twice."""
-    request = open_request(campaign, request_id)
+    """Makes the ✅ reactions on a lost ballot permanent, so that nobody need agree again on a new one."""
+    request = get_request(campaign, request_id)
     said = tuple(dict.fromkeys(request.said + request.reacted))
-    return _waiting(campaign, replace(request, said=said, reacted=()))
+    return _keep_waiting(campaign, replace(request, said=said, reacted=()))
 
 
-def ended(campaign: Campaign, requests: Iterable[Request], why: str) -> tuple[Campaign, tuple[Decision, ...]]:
-    """Ends requests because something else has happened."""
+def end_requests(
+    campaign: Campaign, requests: Iterable[Request], why: str
+) -> tuple[Campaign, tuple[Decision, ...]]:
+    """Ends requests that another event has overtaken, giving `why` as the reason."""
     decisions: tuple[Decision, ...] = ()
     for request in requests:
-        outcome = _decided(campaign, request, Verdict.ENDED, why=why)
+        outcome = _decide_request(campaign, request, Verdict.ENDED, why=why)
         campaign, decisions = outcome.campaign, decisions + outcome.decisions
     return campaign, decisions
 
 
-def _deadline_from(campaign: Campaign, now: datetime) -> datetime:
+def _compute_deadline(campaign: Campaign, now: datetime) -> datetime:
     return now + timedelta(hours=campaign.settings.vote_hours)
 
 
-def _drafted(
+def _draft_request(
     campaign: Campaign, actor: Actor, lead: Lead, currency: Currency | None, points: int, now: datetime
 ) -> tuple[Campaign, Request]:
     require_room_to_wait(campaign)
     campaign, request_id = campaign.minted()
     currency = currency or campaign.settings.currencies(lead.side)[0]
-    return campaign, Request(request_id, lead.id, actor.id, currency, points, _deadline_from(campaign, now))
+    return campaign, Request(
+        request_id, lead.id, actor.id, currency, points, _compute_deadline(campaign, now)
+    )
 
 
-def _asked(campaign: Campaign, request: Request, now: datetime) -> Outcome[Request]:
+def _submit_request(campaign: Campaign, request: Request, now: datetime) -> Outcome[Request]:
     # Nobody is asked to agree to what could not be paid today.
-    _granted(campaign, request)
-    return _counted(campaign, request, None, now)
+    _grant_request(campaign, request)
+    return _count_votes(campaign, request, None, now)
 
 
-def _counted(campaign: Campaign, request: Request, seen: Reactions | None, now: datetime) -> Outcome[Request]:
+def _count_votes(
+    campaign: Campaign, request: Request, seen: Reactions | None, now: datetime
+) -> Outcome[Request]:
     if seen is not None and needs_vote(campaign, request):
         request = replace(request, reacted=tuple(each for each in campaign.players if each in seen.yes))
         if against := [each for each in campaign.players if each in seen.no]:
-            return _decided(campaign, request, Verdict.VETOED, against[0])
-    lapses = deadline(campaign, request)
+            return _decide_request(campaign, request, Verdict.VETOED, against[0])
+    lapses = find_deadline(campaign, request)
     if lapses and now >= lapses:
-        return _decided(campaign, request, Verdict.LAPSED)
+        return _decide_request(campaign, request, Verdict.LAPSED)
     if lapses or needs_gm(request):
-        return _waiting(campaign, request)
+        return _keep_waiting(campaign, request)
     try:
-        return _decided(_granted(campaign, request), request, Verdict.PASSED, request.approver)
+        return _decide_request(_grant_request(campaign, request), request, Verdict.PASSED, request.approver)
     except Refusal as why:
-        return _decided(campaign, request, Verdict.UNPAID, why=str(why))
+        return _decide_request(campaign, request, Verdict.UNPAID, why=str(why))
 
 
-def _granted(campaign: Campaign, request: Request) -> Campaign:
+def _grant_request(campaign: Campaign, request: Request) -> Campaign:
     lead = campaign.lead(request.lead)
     if request.complication is None:
         if lead.feature:
             raise Refusal(f"{lead.name} is a Feature, with no share in the Wild Pool. Use /wild spend.")
         if not campaign.pool_open:
             raise Refusal("The Wild Pool is not open. Use /wild spend, or ask a GM for /wildpool open.")
-        return paying.bought_bonus(campaign, lead, request.currency, request.points, POOL_BONUS)
+        return paying.buy_bonus(campaign, lead, request.currency, request.points, POOL_BONUS)
     old = lead.find(request.complication.trait)
     if old is None:
         raise Refusal(
             f"{request.complication.trait} is no longer on {lead.name}'s sheet. Ask again with /complication."
         )
-    new = complications.turned(old, request.complication)
-    campaign = paying.paid(campaign, lead, request.currency, request.points)
-    lead = done(campaign, campaign.lead(lead.id), Did.COMPLICATED, old, new)
-    return following(put(campaign, lead), lead, {old.name: new.name})
+    new = complications.turn_into_complication(old, request.complication)
+    campaign = paying.pay_points(campaign, lead, request.currency, request.points)
+    lead = change_and_record(campaign, campaign.lead(lead.id), Did.COMPLICATED, old, new)
+    return propagate_renames(put_leads(campaign, lead), lead, {old.name: new.name})
 
 
-def _waiting(campaign: Campaign, request: Request) -> Outcome[Request]:
-    return Outcome(replace(campaign, requests=placed(campaign.requests, request)), request)
+def _keep_waiting(campaign: Campaign, request: Request) -> Outcome[Request]:
+    return Outcome(replace(campaign, requests=put_by_id(campaign.requests, request)), request)
 
 
-def _decided(
+def _decide_request(
     campaign: Campaign, request: Request, verdict: Verdict, by: str | None = None, why: str = ""
 ) -> Outcome[Request]:
     decision = Decision(request, campaign.lead(request.lead).name, verdict, by, why)
-    after = replace(campaign, requests=dropped(campaign.requests, request.id))
+    after = replace(campaign, requests=drop_by_id(campaign.requests, request.id))
     return Outcome(after, request, decisions=(decision,))

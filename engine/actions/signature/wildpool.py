@@ -3,26 +3,26 @@
 from dataclasses import replace
 
 from engine.actions.access import Actor, require_gm
-from engine.actions.outcome import Outcome, put
-from engine.actions.signature.requests import ended
+from engine.actions.outcome import Outcome, put_leads
+from engine.actions.signature.requests import end_requests
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
 from engine.core.refusal import Refusal
-from engine.signature.points import Currency, shares
+from engine.signature.points import Currency, split_evenly
 
 
-def shares_in_pool(campaign: Campaign, lead: Lead, currency: Currency) -> bool:
+def has_pool_share(campaign: Campaign, lead: Lead, currency: Currency) -> bool:
     return campaign.pool_open and not lead.feature and lead.may_use(currency)
 
 
-def pooled(campaign: Campaign) -> Campaign:
-    """While the pool is open, whatever a Lead could spend goes into it."""
+def sweep_into_pool(campaign: Campaign) -> Campaign:
+    """Moves every point that a Lead could spend into the Wild Pool, if it is open."""
     for currency in Currency:
         for lead in campaign.leads:
-            if lead.purse[currency] and shares_in_pool(campaign, lead, currency):
+            if lead.purse[currency] and has_pool_share(campaign, lead, currency):
                 pool = campaign.pool.plus(currency, lead.purse[currency], "The Wild Pool")
-                campaign = put(
+                campaign = put_leads(
                     replace(campaign, pool=pool), replace(lead, purse=lead.purse.holding(currency, 0))
                 )
     return campaign
@@ -35,37 +35,39 @@ def open_pool(campaign: Campaign, actor: Actor) -> Outcome[None]:
         raise Refusal("The Wild Pool is already open. /wildpool status shows it.")
     if not campaign.cast:
         raise Refusal("There are no Leads yet, so there are no points to pool. Start with /lead create.")
-    return Outcome(pooled(replace(campaign, pool_open=True)), None)
+    return Outcome(sweep_into_pool(replace(campaign, pool_open=True)), None)
 
 
 def close_pool(campaign: Campaign, actor: Actor) -> Outcome[None]:
-    """Points that nobody can take stay in the closed pool until it next opens."""
+    """Closes the Wild Pool and shares it out. Points that nobody can take stay until it reopens."""
     campaign.settings.require(Game.SIGNATURE)
     require_gm(campaign, actor, "close the Wild Pool")
     if not campaign.pool_open:
         raise Refusal("The Wild Pool is not open. /wildpool open opens it.")
     draws = [request for request in campaign.requests if request.complication is None]
-    campaign, decisions = ended(campaign, draws, "The Wild Pool was closed.")
+    campaign, decisions = end_requests(campaign, draws, "The Wild Pool was closed.")
     for currency in Currency:
-        campaign = _paid_out(campaign, currency, _shares(campaign, currency))
+        campaign = _pay_out(campaign, currency, _compute_shares(campaign, currency))
     return Outcome(replace(campaign, pool_open=False), None, decisions=decisions)
 
 
-def with_share_taken_out(campaign: Campaign, lead: Lead, currency: Currency) -> Campaign:
+def pay_out_share(campaign: Campaign, lead: Lead, currency: Currency) -> Campaign:
     """Gives one Lead what closing the pool now would give them."""
-    return _paid_out(campaign, currency, {lead.id: _shares(campaign, currency).get(lead.id, 0)})
+    return _pay_out(campaign, currency, {lead.id: _compute_shares(campaign, currency).get(lead.id, 0)})
 
 
-def _shares(campaign: Campaign, currency: Currency) -> dict[int, int]:
-    able = [lead for lead in campaign.leads if shares_in_pool(campaign, lead, currency)]
+def _compute_shares(campaign: Campaign, currency: Currency) -> dict[int, int]:
+    able = [lead for lead in campaign.leads if has_pool_share(campaign, lead, currency)]
     takers = [lead for lead in able if currency in campaign.settings.currencies(lead.side)] or able
     if not takers:
         return {}
-    return dict(zip((lead.id for lead in takers), shares(campaign.pool[currency], len(takers)), strict=True))
+    return dict(
+        zip((lead.id for lead in takers), split_evenly(campaign.pool[currency], len(takers)), strict=True)
+    )
 
 
-def _paid_out(campaign: Campaign, currency: Currency, owed: dict[int, int]) -> Campaign:
+def _pay_out(campaign: Campaign, currency: Currency, owed: dict[int, int]) -> Campaign:
     takers = (lead for lead in campaign.leads if owed.get(lead.id))
     paid = (replace(lead, purse=lead.purse.plus(currency, owed[lead.id], lead.name)) for lead in takers)
     pool = campaign.pool.plus(currency, -sum(owed.values()), "The Wild Pool")
-    return replace(put(campaign, *paid), pool=pool)
+    return replace(put_leads(campaign, *paid), pool=pool)

@@ -5,12 +5,12 @@ from typing import Any
 
 from engine.actions.campaign.consistency import check_campaign
 from engine.actions.outcome import Outcome
-from engine.actions.signature.requests import ended
+from engine.actions.signature.requests import end_requests
 from engine.campaign.lead import Lead
 from engine.campaign.requests import Request
 from engine.campaign.settings import Settings
 from engine.campaign.sketch import Sketch
-from engine.campaign.state import Campaign, Episode, Scene, T, by_id, differing, dropped, placed
+from engine.campaign.state import Campaign, Episode, Scene, T, by_id, diff_by_id, drop_by_id, put_by_id
 from engine.campaign.walk import Pathways
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
@@ -21,7 +21,7 @@ from engine.smallville.rolls import Roll
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """The campaign's own fields that a change replaced; None for each that it left alone."""
+    """The old values of the campaign's own fields that a change replaced; None for the rest."""
 
     name: str | None = None
     settings: Settings | None = None
@@ -43,10 +43,10 @@ class Table:
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """What one change replaced, by id; None for what it created.
+    """The old values, by id, that one action replaced, kept for undo; None for what it created.
 
-    `asked` maps the requests that it opened to their Leads, and `renamed` the Complications whose Trait
-    it renamed to the old name. `decided`: dice or a vote were in it.
+    `asked` maps the requests that it opened to their Leads, and `renamed` the Complications whose Trait it
+    renamed to the old name. `decided`: dice or a vote were in it.
     """
 
     actor: str | None
@@ -60,30 +60,37 @@ class Change:
     renamed: dict[int, str] = field(default_factory=dict)
 
 
-def change_of(before: Campaign, outcome: Outcome[object], actor: str | None) -> Change | None:
-    """None if there is nothing to take back, as with a plain roll or a vote cast."""
+def compute_change(before: Campaign, outcome: Outcome[object], actor: str | None) -> Change | None:
+    """Works out what undoing an action must restore. None if nothing, as with a plain roll or a vote."""
     after = outcome.campaign
     parts = (part.name for part in fields(Table))
     table = Table(
         **{name: getattr(before, name) for name in parts if getattr(before, name) != getattr(after, name)}
     )
-    leads, contests = _replaced(before.leads, after.leads), _replaced(before.contests, after.contests)
+    leads, contests = (
+        _collect_old_values(before.leads, after.leads),
+        _collect_old_values(before.contests, after.contests),
+    )
     asked = {each.id: each.lead for each in after.requests if not by_id(before.requests, each.id)}
-    if outcome.final or not (table.replaced() or leads or contests or asked or _rolls_changed(before, after)):
+    if outcome.final or not (
+        table.replaced() or leads or contests or asked or _has_changed_rolls(before, after)
+    ):
         return None
     sides = (lead for each in before.contests + after.contests if each.id in contests for lead in each.leads)
     involved = tuple(sorted({*leads, *asked.values(), *sides}))
     decided = bool(outcome.faces or outcome.decisions)
-    rolls = _replaced(before.rolls, after.rolls)
-    return Change(actor, decided, table, leads, contests, rolls, asked, involved, _renamed(before, after))
+    rolls = _collect_old_values(before.rolls, after.rolls)
+    return Change(
+        actor, decided, table, leads, contests, rolls, asked, involved, _find_renamed_traits(before, after)
+    )
 
 
 def undo(campaign: Campaign, change: Change) -> Outcome[None]:
-    """`undo_choice` says which change may be taken back, and by whom."""
+    """Puts back what a change replaced. `choose_undo` says which may be undone, and by whom."""
     gone = {lead for lead, was in change.leads.items() if was is None}
     opened = [each for each in campaign.requests if each.id in change.asked or each.lead in gone]
-    campaign, decisions = ended(campaign, opened, "It was undone.")
-    campaign = _restored(campaign, change)
+    campaign, decisions = end_requests(campaign, opened, "It was undone.")
+    campaign = _restore(campaign, change)
     try:
         check_campaign(campaign)
     except Refusal as why:
@@ -92,8 +99,8 @@ def undo(campaign: Campaign, change: Change) -> Outcome[None]:
 
 
 def redo(campaign: Campaign, change: Change, reversal: Change) -> Outcome[None]:
-    """`reversal` is what the undo of `change` replaced. All that the undo put back must still be so."""
-    if _restored(campaign, change) != campaign:
+    """Redoes a change by undoing its undo, `reversal`. Refuses if what that restored has changed since."""
+    if _restore(campaign, change) != campaign:
         raise Refusal(
             "What that undo put back has changed since, and redoing would overwrite it. "
             "Undo the later changes first, or redo the earlier ones; /history has their numbers."
@@ -101,7 +108,7 @@ def redo(campaign: Campaign, change: Change, reversal: Change) -> Outcome[None]:
     return undo(campaign, reversal)
 
 
-def _restored(campaign: Campaign, change: Change) -> Campaign:
+def _restore(campaign: Campaign, change: Change) -> Campaign:
     rolls = dict(change.rolls)
     for roll in campaign.rolls:
         if roll.id in rolls:
@@ -112,35 +119,37 @@ def _restored(campaign: Campaign, change: Change) -> Campaign:
         campaign,
         **change.table.replaced(),
         leads=_put_back(campaign.leads, change.leads),
-        requests=tuple(_naming(each, change.renamed.get(each.id)) for each in campaign.requests),
+        requests=tuple(
+            _set_complication_trait(each, change.renamed.get(each.id)) for each in campaign.requests
+        ),
         contests=_put_back(campaign.contests, change.contests),
         rolls=_put_back(campaign.rolls, rolls),
     )
 
 
-def _renamed(before: Campaign, after: Campaign) -> dict[int, str]:
+def _find_renamed_traits(before: Campaign, after: Campaign) -> dict[int, str]:
     return {
         at: was.complication.trait
-        for at, was, now in differing(before.requests, after.requests)
+        for at, was, now in diff_by_id(before.requests, after.requests)
         if was and now and was.complication and was.complication != now.complication
     }
 
 
-def _naming(request: Request, trait: str | None) -> Request:
+def _set_complication_trait(request: Request, trait: str | None) -> Request:
     if trait is None or request.complication is None:
         return request
     return replace(request, complication=replace(request.complication, trait=trait))
 
 
-def _rolls_changed(before: Campaign, after: Campaign) -> bool:
-    return any(was is not None for was in _replaced(before.rolls, after.rolls).values())
+def _has_changed_rolls(before: Campaign, after: Campaign) -> bool:
+    return any(was is not None for was in _collect_old_values(before.rolls, after.rolls).values())
 
 
-def _replaced(before: tuple[T, ...], after: tuple[T, ...]) -> dict[int, T | None]:
-    return {at: was for at, was, _ in differing(before, after)}
+def _collect_old_values(before: tuple[T, ...], after: tuple[T, ...]) -> dict[int, T | None]:
+    return {at: was for at, was, _ in diff_by_id(before, after)}
 
 
 def _put_back(items: tuple[T, ...], replaced: dict[int, T | None]) -> tuple[T, ...]:
     for at, was in replaced.items():
-        items = dropped(items, at) if was is None else placed(items, was)
+        items = drop_by_id(items, at) if was is None else put_by_id(items, was)
     return items

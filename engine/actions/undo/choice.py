@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from engine.actions.access import Actor, LeadRef, is_gm
 from engine.actions.undo.changes import Change
-from engine.actions.visibility.audience import Viewer, without_hidden
+from engine.actions.visibility.audience import Viewer, drop_hidden_features
 from engine.campaign.state import Campaign, by_id
 from engine.core import limits, names
 from engine.core.refusal import Refusal
@@ -17,11 +17,11 @@ _SAME_MISTAKE = timedelta(minutes=1)
 
 @dataclass(frozen=True, slots=True)
 class Footprint:
-    """What a change touched. It is small, so choosing among changes needs none of their sheets.
+    """A summary of what a change touched, so that choosing what to undo need load no sheets.
 
-    `touched` holds ids, and the names of the campaign's own fields; it is empty if the change only opened
-    the requests in `asked`. A `sweeping` change altered something that every sheet rests on.
-    `added` and `deleted` are Leads. A `redone` change was made by /redo.
+    `touched` holds ids, and the names of the campaign's own fields; it is empty if the change only opened the
+    requests in `asked`. A `sweeping` change altered something that every sheet rests on. `added` and
+    `deleted` are Leads. A `redone` change was made by /redo.
     """
 
     touched: tuple[int | str, ...] = ()
@@ -38,7 +38,7 @@ class Footprint:
 
 
 @dataclass(frozen=True, slots=True)
-class Undoing:
+class UndoEntry:
     """The history's entry for an undo."""
 
     number: int
@@ -47,40 +47,40 @@ class Undoing:
 
 
 @dataclass(frozen=True, slots=True)
-class Kept:
-    """An entry of the history whose change is kept, to be undone or, once `undone`, redone.
+class UndoableEntry:
+    """A history entry whose change can be undone or, once `undone`, redone.
 
-    An `unseen` one is not for the member who is choosing to know of.
+    An `unseen` one is hidden from the member who is choosing.
     """
 
     number: int
     actor: str | None
     footprint: Footprint
-    undone: Undoing | None = None
+    undone: UndoEntry | None = None
     unseen: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class Past:
-    """`kept` is newest first. `last_roll` is the number of the latest entry with dice that still stands."""
+class UndoHistory:
+    """The undoable entries, newest first, and the number of the latest standing entry with dice."""
 
-    kept: Sequence[Kept]
+    kept: Sequence[UndoableEntry]
     last_roll: int = 0
 
     @property
-    def seen(self) -> list[Kept]:
+    def seen(self) -> list[UndoableEntry]:
         return [each for each in self.kept if not each.unseen]
 
 
 class AskFirst(Refusal):
-    """The undo may not be what was meant. `rival` is someone else who has just used /undo."""
+    """Raised when an undo needs confirming. `rival` is someone else who has just used /undo."""
 
     def __init__(self, number: int, later_roll: int | None, removed: list[str], rival: str | None) -> None:
         super().__init__(f"Confirm that you mean to undo change #{number}.")
         self.number, self.later_roll, self.removed, self.rival = number, later_roll, removed, rival
 
 
-def footprint(change: Change, after: Campaign) -> Footprint:
+def compute_footprint(change: Change, after: Campaign) -> Footprint:
     table, present = change.table, {lead.id for lead in after.leads}
     # Ending an episode only calls for Tag Scenes. Starting one gives it a new id.
     new_episode = table.episode is not None and table.episode.id != after.episode.id
@@ -95,33 +95,34 @@ def footprint(change: Change, after: Campaign) -> Footprint:
     )
 
 
-def show_chooser(
-    campaign: Campaign, past: Past, caller: Viewer, unreadable: Callable[[list[int]], set[int]]
-) -> tuple[Campaign, Past]:
-    """What a member chooses from: a GM from every change, and others from their own and those they can read.
+def filter_history(
+    campaign: Campaign, past: UndoHistory, caller: Viewer, unreadable: Callable[[list[int]], set[int]]
+) -> tuple[Campaign, UndoHistory]:
+    """Limits the campaign and history to what a member may choose an undo from.
 
-    `unreadable` gives those of some entries that the caller cannot read.
+    A GM gets every change; others get their own and those they can read. `unreadable` picks out, from some
+    entry numbers, those that the caller cannot read.
     """
     if caller.member is None or caller.is_gm(campaign):
         return campaign, past
     unseen = unreadable([each.number for each in past.kept if each.actor != caller.member])
     kept = [replace(each, unseen=each.number in unseen) for each in past.kept]
-    return without_hidden(campaign, caller), replace(past, kept=kept)
+    return drop_hidden_features(campaign, caller), replace(past, kept=kept)
 
 
-def to_undo(
-    campaign: Campaign, actor: Actor, past: Past, ref: LeadRef = None, entry: int | None = None
-) -> Kept:
-    """The change numbered `entry`, or the latest that involves the Lead `ref`, or else the latest."""
-    standing = [each for each in past.kept if _stands(campaign, each)]
+def choose_undo(
+    campaign: Campaign, actor: Actor, past: UndoHistory, ref: LeadRef = None, entry: int | None = None
+) -> UndoableEntry:
+    """Picks the change to undo: number `entry`, or the latest involving the Lead `ref`, or the latest."""
+    standing = [each for each in past.kept if _is_in_force(campaign, each)]
     seen = [each for each in standing if not each.unseen]
     if entry is not None:
-        chosen = _numbered(campaign, past, entry, ref)
+        chosen = _get_numbered(campaign, past, entry, ref)
     elif ref is not None:
-        lead, name = _lead_named(campaign, ref, past)
-        chosen = _first([each for each in seen if lead in each.footprint.involved], f"undo for {name}")
+        lead, name = _identify_lead(campaign, ref, past)
+        chosen = _get_first([each for each in seen if lead in each.footprint.involved], f"undo for {name}")
     else:
-        chosen = _first(seen, "undo")
+        chosen = _get_first(seen, "undo")
     if not is_gm(campaign, actor):
         if chosen.actor != actor.id:
             hint = "Name your Lead in the lead option, or ask" if ref is None and entry is None else "Ask"
@@ -144,7 +145,9 @@ def to_undo(
     return chosen
 
 
-def require_unsurprising(campaign: Campaign, actor: Actor, past: Past, chosen: Kept, now: datetime) -> None:
+def require_unsurprising(
+    campaign: Campaign, actor: Actor, past: UndoHistory, chosen: UndoableEntry, now: datetime
+) -> None:
     later_roll = past.last_roll if past.last_roll > chosen.number else None
     removed = [lead.name for lead in campaign.leads if lead.id in chosen.footprint.added]
     recent = (each.undone for each in past.seen if each.undone and now - each.undone.at <= _SAME_MISTAKE)
@@ -153,8 +156,10 @@ def require_unsurprising(campaign: Campaign, actor: Actor, past: Past, chosen: K
         raise AskFirst(chosen.number, later_roll, removed, rival)
 
 
-def to_redo(campaign: Campaign, actor: Actor, past: Past, entry: int | None = None) -> Kept:
-    """The change that was undone last, or the one numbered `entry`. The undo's own number does as well."""
+def choose_redo(
+    campaign: Campaign, actor: Actor, past: UndoHistory, entry: int | None = None
+) -> UndoableEntry:
+    """Picks the change to redo: the one undone last, or number `entry` (its own or its undo's)."""
     undone = [(each.undone, each) for each in past.seen if each.undone]
     if entry is not None:
         undone = [(undoing, each) for undoing, each in undone if entry in (undoing.number, each.number)]
@@ -168,25 +173,27 @@ def to_redo(campaign: Campaign, actor: Actor, past: Past, entry: int | None = No
         raise Refusal(f"Change #{chosen.number} was a request, and no vote reopens. Ask again. {other}")
     for later in past.kept:
         # Changes are redone oldest first, so one that was redone comes before this in the story.
-        is_new = later.number > undoing.number and not later.footprint.redone and _stands(campaign, later)
+        is_new = (
+            later.number > undoing.number and not later.footprint.redone and _is_in_force(campaign, later)
+        )
         if is_new and (later.footprint.sweeping or chosen.footprint.sweeping):
             raise Refusal(f"A later change is in the way. A GM can /undo entry:{later.number} first.")
     return chosen
 
 
-def _stands(campaign: Campaign, kept: Kept) -> bool:
+def _is_in_force(campaign: Campaign, kept: UndoableEntry) -> bool:
     """Whether a change is still in force. One that only opened a request is not, once that has ended."""
     still_open = any(by_id(campaign.requests, request) for request in kept.footprint.asked)
     return not kept.undone and (still_open or bool(kept.footprint.touched))
 
 
-def _first(found: Sequence[Kept], doing: str) -> Kept:
+def _get_first(found: Sequence[UndoableEntry], doing: str) -> UndoableEntry:
     if not found:
         raise Refusal(f"There is nothing to {doing}. {_KEPT}")
     return found[0]
 
 
-def _numbered(campaign: Campaign, past: Past, entry: int, ref: LeadRef) -> Kept:
+def _get_numbered(campaign: Campaign, past: UndoHistory, entry: int, ref: LeadRef) -> UndoableEntry:
     if ref is not None:
         raise Refusal("Give either a lead or an entry, not both.")
     for each in past.seen:
@@ -194,7 +201,7 @@ def _numbered(campaign: Campaign, past: Past, entry: int, ref: LeadRef) -> Kept:
             raise Refusal(f"Change #{entry} has been undone already. /redo brings it back.")
         if each.undone and each.undone.number == entry:
             raise Refusal(f"Entry #{entry} is an undo. Use /redo entry:{each.number} to take it back.")
-        if each.number == entry and _stands(campaign, each):
+        if each.number == entry and _is_in_force(campaign, each):
             return each
     raise Refusal(
         f"There is nothing to undo at #{entry}. /history has the numbers, and a plain roll or a vote cast "
@@ -202,11 +209,11 @@ def _numbered(campaign: Campaign, past: Past, entry: int, ref: LeadRef) -> Kept:
     )
 
 
-def _lead_named(campaign: Campaign, ref: str | int, past: Past) -> tuple[int, str]:
-    """The id and name of a Lead who is at the table, or else of one who was deleted lately."""
+def _identify_lead(campaign: Campaign, ref: str | int, past: UndoHistory) -> tuple[int, str]:
+    """Finds the id and name of a Lead in the campaign, or else of one deleted lately."""
     if isinstance(ref, str) and not names.find(campaign.leads, ref):
         for lead, name in (pair for each in past.seen for pair in each.footprint.deleted.items()):
-            if names.same(name, ref) and not by_id(campaign.leads, lead):
+            if names.is_same(name, ref) and not by_id(campaign.leads, lead):
                 return lead, name
     found = campaign.lead(ref)
     return found.id, found.name

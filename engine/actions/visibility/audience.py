@@ -1,4 +1,4 @@
-"""Who sees what. Every reader is handed a campaign that `seen_by` has filtered, and decides nothing."""
+"""Who sees what. Code that shows a campaign gets it from `filter_campaign`, and hides nothing itself."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass, replace
@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead
 from engine.campaign.rooms import Privacy, Room
-from engine.campaign.state import Campaign, EpisodeRecord, by_id, differing
+from engine.campaign.state import Campaign, EpisodeRecord, by_id, diff_by_id
 from engine.smallville.contests import Contest
 from engine.smallville.rolls import Roll
 
@@ -16,26 +16,26 @@ UNNAMED = "Someone unseen"
 """What a hidden Feature is called where it must be spoken of, and no GM has named it."""
 
 
-def _everywhere(_room: Room) -> bool:
+def _accept_any_room(_room: Room) -> bool:
     return True
 
 
-def _nowhere(_room: Room) -> bool:
+def _accept_no_room(_room: Room) -> bool:
     return False
 
 
 @dataclass(frozen=True, slots=True)
 class Viewer:
-    """One member, or with no `member` all who can read a channel.
+    """Whoever is looking: one member, or with no `member` all who can read a channel.
 
-    `sees` says whether they can see a room, or None if its channel is gone. `is_unknown` says that
-    Discord does not tell the bot who can.
+    `sees` says whether they can see a room, or None if its channel is gone. `is_unknown` says that Discord
+    does not tell the bot who can.
     """
 
     member: str | None = None
-    sees: Callable[[Room], bool | None] = _everywhere
+    sees: Callable[[Room], bool | None] = _accept_any_room
     manages_server: bool = False
-    is_unknown: Callable[[Room], bool] = _nowhere
+    is_unknown: Callable[[Room], bool] = _accept_no_room
 
     def is_gm(self, campaign: Campaign) -> bool:
         return self.member in campaign.gms
@@ -49,11 +49,11 @@ class Viewer:
 
 
 ANYONE = Viewer()
-"""For a message that stays in the room of the thing that it shows."""
+"""A viewer who sees every room, for a message that stays in the room of what it shows."""
 
 
-def readers_of(room: Room | None) -> Viewer:
-    """Those who can read this room, of whom nothing more is known: they see it, and what is open to all."""
+def make_room_viewer(room: Room | None) -> Viewer:
+    """Makes a viewer for a room's readers, who are taken to see only it and the open rooms."""
     return Viewer(
         sees=lambda other: other.privacy is Privacy.OPEN or (room is not None and other.id == room.id)
     )
@@ -64,7 +64,7 @@ def is_open(room: Room | None) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Onlookers:
+class Readers:
     """Who gave a command, who can read the channel that it was given in, and that channel's room.
 
     `is_hidden`: the channel is hidden from @everyone.
@@ -76,37 +76,37 @@ class Onlookers:
     is_hidden: bool = False
 
 
-def seen_by(campaign: Campaign, viewer: Viewer) -> Campaign:
-    """Without the Features, the dice and the doings in other rooms that are hidden from the viewer."""
+def filter_campaign(campaign: Campaign, viewer: Viewer) -> Campaign:
+    """Strips a campaign of the Features, dice and doings in other rooms that a viewer may not see."""
     hidden = set() if viewer.is_gm(campaign) else {lead.id for lead in campaign.leads if lead.hidden}
-    unseen = unseen_items(campaign, viewer)
-    leads = without_hidden(campaign, viewer).leads if hidden else campaign.leads
+    unseen = find_unseen_items(campaign, viewer)
+    leads = drop_hidden_features(campaign, viewer).leads if hidden else campaign.leads
     return replace(
         campaign,
-        leads=tuple(_sheet_seen(campaign, viewer, lead, unseen) for lead in leads),
+        leads=tuple(_filter_sheet(campaign, viewer, lead, unseen) for lead in leads),
         requests=tuple(each for each in campaign.requests if each.id not in unseen),
         contests=tuple(each for each in campaign.contests if each.id not in unseen),
         pathways=replace(campaign.pathways, id=0) if campaign.pathways.id in unseen else campaign.pathways,
-        rolls=tuple(_roll_seen(campaign, viewer, roll) for roll in campaign.rolls if roll.id not in unseen),
-        season=tuple(_record_seen(campaign, viewer, record, hidden) for record in campaign.season),
+        rolls=tuple(_filter_roll(campaign, viewer, roll) for roll in campaign.rolls if roll.id not in unseen),
+        season=tuple(_filter_record(campaign, viewer, record, hidden) for record in campaign.season),
     )
 
 
-def unseen_items(campaign: Campaign, viewer: Viewer) -> set[int]:
-    """The ids of the rolls, Contests and other things that are in rooms which the viewer cannot read."""
+def find_unseen_items(campaign: Campaign, viewer: Viewer) -> set[int]:
+    """Finds the ids of the rolls, Contests and other items in rooms that the viewer cannot read."""
     return {item for item, room in campaign.rooms if not viewer.may_read(campaign, room)}
 
 
-def known_names(campaign: Campaign, viewer: Viewer) -> dict[int, str]:
-    """By id, the name by which the viewer has met each hidden Feature. One used in the open comes first."""
+def find_known_names(campaign: Campaign, viewer: Viewer) -> dict[int, str]:
+    """Maps each hidden Feature that the viewer has met to the name it went by. A public one wins."""
     met = {at: name for at, name, room in campaign.introduced_in if viewer.may_read(campaign, room)}
-    known, hidden = met | dict(campaign.introduced), hidden_in(campaign)
+    known, hidden = met | dict(campaign.introduced), find_hidden_ids(campaign)
     return {at: name for at, name in known.items() if at in hidden}
 
 
-def outcome_seen_by(before: Campaign, outcome: Outcome[R], viewer: Viewer) -> tuple[Campaign, Outcome[R]]:
-    """The two states of a change, and its report to match."""
-    was, now = seen_by(before, viewer), seen_by(outcome.campaign, viewer)
+def filter_outcome(before: Campaign, outcome: Outcome[R], viewer: Viewer) -> tuple[Campaign, Outcome[R]]:
+    """Filters the campaign before a change, and the outcome with its report, for a viewer."""
+    was, now = filter_campaign(before, viewer), filter_campaign(outcome.campaign, viewer)
     unseen = {each.id for each in before.contests} - {each.id for each in was.contests}
 
     def seen(part: Any) -> Any:
@@ -117,17 +117,17 @@ def outcome_seen_by(before: Campaign, outcome: Outcome[R], viewer: Viewer) -> tu
         return part
 
     report = seen(outcome.report)
-    if changed := {name: seen(part) for name, part in _parts(report) if seen(part) != part}:
+    if changed := {name: seen(part) for name, part in _list_report_fields(report) if seen(part) != part}:
         report = replace(report, **changed)
     return was, replace(outcome, campaign=now, report=report)
 
 
-def without_hidden(campaign: Campaign, viewer: Viewer | None = None) -> Campaign:
-    """A hidden Feature stays, as a name alone, if the viewer has met it; with no viewer, if everyone has."""
-    return with_bare_names(campaign, known_names(campaign, viewer or readers_of(None)))
+def drop_hidden_features(campaign: Campaign, viewer: Viewer | None = None) -> Campaign:
+    """Drops hidden Features, keeping a bare name for those the viewer (by default, everyone) has met."""
+    return reduce_to_names(campaign, find_known_names(campaign, viewer or make_room_viewer(None)))
 
 
-def with_bare_names(campaign: Campaign, known: dict[int, str]) -> Campaign:
+def reduce_to_names(campaign: Campaign, known: dict[int, str]) -> Campaign:
     """Drops the hidden Features, except that those in `known` keep that name and the aid that waits."""
     leads = tuple(
         Lead(known[lead.id], lead.id, feature=True, hidden=True, aid=lead.aid) if lead.hidden else lead
@@ -137,44 +137,44 @@ def with_bare_names(campaign: Campaign, known: dict[int, str]) -> Campaign:
     return replace(campaign, leads=leads)
 
 
-def hidden_in(*states: Campaign) -> set[int]:
+def find_hidden_ids(*states: Campaign) -> set[int]:
     return {lead.id for state in states for lead in state.leads if lead.hidden}
 
 
 def is_behind_the_screen(before: Campaign, outcome: Outcome[object], channel: Viewer = ANYONE) -> bool:
     """Whether a change is about a hidden Feature's sheet, so that its report is not for the channel."""
     after = outcome.campaign
-    hidden = hidden_in(before, after)
+    hidden = find_hidden_ids(before, after)
     if not hidden:
         return False
-    unmet = hidden - known_names(after, channel).keys()
-    if any(now and now.secret and now.lead in unmet for _, _, now in differing(before.rolls, after.rolls)):
+    unmet = hidden - find_known_names(after, channel).keys()
+    if any(now and now.secret and now.lead in unmet for _, _, now in diff_by_id(before.rolls, after.rolls)):
         return True
     if outcome.leads:
         # One that has just been revealed is hidden no longer, and one that was deleted still is.
         return any((by_id(after.leads, at) or before.lead(at)).hidden for at in outcome.leads)
-    touched = any(lead in hidden for lead, _, _ in differing(before.leads, after.leads))
-    return touched and _in_the_open(before, hidden) == _in_the_open(after, hidden)
+    touched = any(lead in hidden for lead, _, _ in diff_by_id(before.leads, after.leads))
+    return touched and _keep_public_part(before, hidden) == _keep_public_part(after, hidden)
 
 
 def is_of_a_secret_roll(before: Campaign, after: Campaign) -> bool:
     """Whether a change made, undid or redid a roll that is still secret."""
-    return any(now and now.secret for _, _, now in differing(before.rolls, after.rolls))
+    return any(now and now.secret for _, _, now in diff_by_id(before.rolls, after.rolls))
 
 
-def _in_the_open(campaign: Campaign, hidden: set[int]) -> Campaign:
+def _keep_public_part(campaign: Campaign, hidden: set[int]) -> Campaign:
     leads = tuple(lead for lead in campaign.leads if lead.id not in hidden)
     return replace(campaign, leads=leads, next_id=0, using=(), introduced=(), introduced_in=(), rooms=())
 
 
-def _parts(report: Any) -> list[tuple[str, Any]]:
+def _list_report_fields(report: Any) -> list[tuple[str, Any]]:
     if not is_dataclass(report) or isinstance(report, Lead | Roll | Contest):
         return []
     return [(each.name, getattr(report, each.name)) for each in fields(report)]
 
 
-def _sheet_seen(campaign: Campaign, viewer: Viewer, lead: Lead, unseen: set[int]) -> Lead:
-    """A sheet's present state is public, wherever it changed. The story of the change is not."""
+def _filter_sheet(campaign: Campaign, viewer: Viewer, lead: Lead, unseen: set[int]) -> Lead:
+    """Hides the deeds, framing and offer that a viewer may not read. The sheet's state is public."""
     scene = lead.scene
     if scene.offer and scene.offer.id in unseen:
         scene = replace(scene, offer=None)
@@ -190,7 +190,7 @@ def _sheet_seen(campaign: Campaign, viewer: Viewer, lead: Lead, unseen: set[int]
     return replace(lead, scene=scene, deeds=deeds)
 
 
-def _roll_seen(campaign: Campaign, viewer: Viewer, roll: Roll) -> Roll:
+def _filter_roll(campaign: Campaign, viewer: Viewer, roll: Roll) -> Roll:
     is_theirs = viewer.member is not None and viewer.member == roll.roller and not roll.blind
     if not roll.secret or is_theirs or viewer.is_gm(campaign):
         return roll
@@ -199,12 +199,12 @@ def _roll_seen(campaign: Campaign, viewer: Viewer, roll: Roll) -> Roll:
     )
 
 
-def _record_seen(
+def _filter_record(
     campaign: Campaign, viewer: Viewer, record: EpisodeRecord, hidden: set[int]
 ) -> EpisodeRecord:
-    """Revealing a Feature does not reveal the sheets that it had while it was hidden."""
+    """Filters a past episode for a viewer. A Feature's sheets from while it was hidden stay hidden."""
     sheets = tuple(
-        _sheet_seen(campaign, viewer, sheet, set())
+        _filter_sheet(campaign, viewer, sheet, set())
         for sheet in record.sheets
         if viewer.is_gm(campaign) or not (sheet.hidden or sheet.id in hidden)
     )

@@ -5,56 +5,56 @@ from dataclasses import replace
 from itertools import count
 from typing import TypeVar
 
-from engine.actions.outcome import Outcome, put
+from engine.actions.outcome import Outcome, put_leads
 from engine.actions.play import stress, using
 from engine.actions.visibility.audience import (
     UNNAMED,
     Viewer,
-    hidden_in,
-    known_names,
-    unseen_items,
-    with_bare_names,
+    find_hidden_ids,
+    find_known_names,
+    find_unseen_items,
+    reduce_to_names,
 )
 from engine.campaign.lead import Lead
-from engine.campaign.state import Campaign, by_id, dropped, placed
+from engine.campaign.state import Campaign, by_id, drop_by_id, put_by_id
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.smallville.contests import Contest
-from engine.smallville.stress import taken
+from engine.smallville.stress import worsen_stress
 
 R = TypeVar("R")
 
 
-def playable(
+def hide_secrets(
     campaign: Campaign, actor: str | None, channel: Viewer, caller: Viewer | None = None
 ) -> Campaign:
-    """What a rule is handed: no roll that its caller cannot see, and for a player no hidden sheet.
+    """Strips a campaign, for a rule, of rolls its caller cannot see and, for a player, hidden sheets.
 
     Every Contest stays, since rules must check them all. The bot's own doings have no actor, and get it all.
     """
     if actor is None:
         return campaign
     caller = caller or channel
-    unseen = unseen_items(campaign, caller)
+    unseen = find_unseen_items(campaign, caller)
     if any(roll.id in unseen for roll in campaign.rolls):
         campaign = replace(campaign, rolls=tuple(roll for roll in campaign.rolls if roll.id not in unseen))
     if not _is_screened(campaign, actor):
         return campaign
     contesting = {lead: UNNAMED for contest in campaign.contests for lead in contest.leads}
-    return with_bare_names(campaign, contesting | known_names(campaign, caller))
+    return reduce_to_names(campaign, contesting | find_known_names(campaign, caller))
 
 
-def applied(
+def run_without_secrets(
     rule: Callable[[Campaign], Outcome[R]],
     campaign: Campaign,
     actor: str | None,
     channel: Viewer,
     caller: Viewer | None = None,
 ) -> Outcome[R]:
-    """The rule's outcome, with all that it was not shown put back. Refuses acting on what cannot be seen."""
-    shown = playable(campaign, actor, channel, caller)
+    """Runs a rule with secrets removed, then puts them back. Refuses acting on what cannot be seen."""
+    shown = hide_secrets(campaign, actor, channel, caller)
     outcome = rule(shown)
-    if not unseen_items(campaign, caller or channel).isdisjoint(outcome.items):
+    if not find_unseen_items(campaign, caller or channel).isdisjoint(outcome.items):
         raise Refusal("That is in a channel or thread that you cannot see from here. Go there, or ask a GM.")
     if shown is campaign:
         return outcome
@@ -66,57 +66,65 @@ def applied(
         return replace(outcome, campaign=after)
     for lead in campaign.leads:
         if lead.hidden:
-            after = _with_hidden(after, lead, by_id(shown.leads, lead.id))
-    limits.within(
+            after = _restore_hidden(after, lead, by_id(shown.leads, lead.id))
+    limits.check_count(
         len(after.leads), limits.LEADS, "Leads and Features in a campaign", "Ask a GM to make room."
     )
     # The report holds only a bare name, which is no secret if this channel knows it too.
-    no_secret = known_names(campaign, channel).items() & known_names(campaign, caller or channel).items()
+    no_secret = (
+        find_known_names(campaign, channel).items() & find_known_names(campaign, caller or channel).items()
+    )
     leads = tuple(at for at in outcome.leads if at not in dict(no_secret))
     return replace(outcome, campaign=after, leads=leads)
 
 
-def contests_elsewhere(campaign: Campaign, channel: Viewer) -> list[Contest]:
-    """The Contests and Tests in a room that not all the readers of this channel can see."""
-    unseen = unseen_items(campaign, channel)
+def list_contests_elsewhere(campaign: Campaign, channel: Viewer) -> list[Contest]:
+    """Lists the Contests and Tests in rooms that not all the readers of this channel can see."""
+    unseen = find_unseen_items(campaign, channel)
     return [each for each in campaign.contests if each.id in unseen]
 
 
-def latest_here(campaign: Campaign, channel: Viewer, lead: Lead, target: str | None = None) -> int | None:
-    """The roll or turn that a use in this channel bears on, of those that the channel can see."""
-    unseen = unseen_items(campaign, channel)
+def find_latest_roll_here(
+    campaign: Campaign, channel: Viewer, lead: Lead, target: str | None = None
+) -> int | None:
+    """Finds the id of the Lead's latest roll or Contest turn that this channel can see."""
+    unseen = find_unseen_items(campaign, channel)
     # A roll from before rolls had rooms is where its Contest is.
-    unseen |= {side.roll for each in contests_elsewhere(campaign, channel) for side in each.sides}
+    unseen |= {side.roll for each in list_contests_elsewhere(campaign, channel) for side in each.sides}
     here = replace(
         campaign,
         contests=tuple(each for each in campaign.contests if each.id not in unseen),
         latest_rolls=tuple((who, roll) for who, roll in campaign.latest_rolls if roll not in unseen),
     )
-    return using.latest(here, lead, target)
+    return using.find_latest_roll(here, lead, target)
 
 
 def _is_screened(campaign: Campaign, actor: str | None) -> bool:
-    return actor not in campaign.gms and bool(hidden_in(campaign))
+    return actor not in campaign.gms and bool(find_hidden_ids(campaign))
 
 
-def _with_hidden(campaign: Campaign, real: Lead, shown: Lead | None) -> Campaign:
-    """The real sheet takes the Stress, Plot Points, aid and deeds that the rule gave to the bare name."""
+def _restore_hidden(campaign: Campaign, real: Lead, shown: Lead | None) -> Campaign:
+    """Restores a hidden Feature, with the Stress, Plot Points, aid and deeds its stand-in was given."""
     now = by_id(campaign.leads, real.id)
-    real = replace(real, name=_free_name(campaign, real))
+    real = replace(real, name=_find_free_name(campaign, real))
     if shown is None or now is None or now == shown:
-        return replace(campaign, leads=placed(campaign.leads, real))
+        return replace(campaign, leads=put_by_id(campaign.leads, real))
     if replace(now, stress=(), plot=0, aid=shown.aid, deeds=()) != shown:
         raise Refusal(f"{shown.name} is the GM's Feature, so ask a GM to do that.")
-    campaign = put(campaign, replace(real, plot=real.plot + now.plot, aid=now.aid).having_done(*now.deeds))
+    campaign = put_leads(
+        campaign, replace(real, plot=real.plot + now.plot, aid=now.aid).having_done(*now.deeds)
+    )
     for blow in now.stress:
         lead = campaign.lead(real.id)
-        campaign = stress.borne(campaign, lead, taken(lead.stress_of(blow.name), blow.name, blow.die))
+        campaign = stress.apply_stress(
+            campaign, lead, worsen_stress(lead.stress_of(blow.name), blow.name, blow.die)
+        )
     return campaign
 
 
-def _free_name(campaign: Campaign, hidden: Lead) -> str:
-    """A player who takes a hidden Feature's name keeps it, since a refusal would give the Feature away."""
-    others = dropped(campaign.leads, hidden.id)
+def _find_free_name(campaign: Campaign, hidden: Lead) -> str:
+    """Finds a hidden Feature a new name if a player took its own: refusing would give it away."""
+    others = drop_by_id(campaign.leads, hidden.id)
     if not names.find(others, hidden.name):
         return hidden.name
     stem = hidden.name[: limits.NAME - len(" (hidden 100)")].strip()

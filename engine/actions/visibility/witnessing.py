@@ -6,27 +6,27 @@ from typing import TypeVar
 from engine.actions.outcome import Outcome
 from engine.actions.visibility.audience import (
     UNNAMED,
-    Onlookers,
-    hidden_in,
+    Readers,
+    find_hidden_ids,
+    find_known_names,
     is_behind_the_screen,
     is_open,
-    known_names,
-    readers_of,
+    make_room_viewer,
 )
 from engine.campaign.lead import Lead
 from engine.campaign.rooms import Room
 from engine.campaign.scene import Deed
-from engine.campaign.state import Campaign, by_id, differing
+from engine.campaign.state import Campaign, by_id, diff_by_id
 from engine.core import limits
 from engine.core.refusal import Refusal
 
 R = TypeVar("R")
 _PRIVATE_ITEMS_KEPT = 2 * limits.UNDO
-"""A change that can still be undone may have touched a Contest and a roll."""
+"""How many finished private items keep their room: a Contest and a roll for each undoable change."""
 
 
-def witness(
-    before: Campaign, outcome: Outcome[R], onlookers: Onlookers, *, restoring: bool = False
+def record_outcome_room(
+    before: Campaign, outcome: Outcome[R], onlookers: Readers, *, restoring: bool = False
 ) -> Outcome[R]:
     """Decides which room a change belongs to, and notes it on the outcome and on all that the change made.
 
@@ -37,22 +37,22 @@ def witness(
     rooms = dict(after.rooms)
     concerned = (outcome.room, *map(rooms.get, outcome.items))
     elsewhere = (each for each in concerned if not onlookers.channel.may_read(before, each))
-    room = next(elsewhere, onlookers.room or room_of_decided(before, after))
+    room = next(elsewhere, onlookers.room or find_vote_room(before, after))
     by_gm = onlookers.caller.member is None or onlookers.caller.is_gm(before)
-    after = witnessed(before, after, room, restoring=restoring, called=outcome.items, by_gm=by_gm)
+    after = record_room(before, after, room, restoring=restoring, called=outcome.items, by_gm=by_gm)
     outcome = replace(outcome, campaign=after, room=room)
-    return replace(outcome, secret=True) if outcome.faces and _hides_dice(before, outcome) else outcome
+    return replace(outcome, secret=True) if outcome.faces and _must_hide_dice(before, outcome) else outcome
 
 
-def _hides_dice(before: Campaign, outcome: Outcome[object]) -> bool:
+def _must_hide_dice(before: Campaign, outcome: Outcome[object]) -> bool:
     """Whether the dice are a hidden Feature's, and did not fall before the whole table."""
     after = outcome.campaign
-    rollers = {now.lead for _, _, now in differing(before.rolls, after.rolls) if now}
-    in_private = not is_open(outcome.room) and not rollers.isdisjoint(hidden_in(after))
+    rollers = {now.lead for _, _, now in diff_by_id(before.rolls, after.rolls) if now}
+    in_private = not is_open(outcome.room) and not rollers.isdisjoint(find_hidden_ids(after))
     return in_private or is_behind_the_screen(before, outcome)
 
 
-def witnessed(
+def record_room(
     before: Campaign,
     after: Campaign,
     room: Room | None,
@@ -61,18 +61,21 @@ def witnessed(
     called: tuple[int, ...] = (),
     by_gm: bool = True,
 ) -> Campaign:
-    """An undo or a redo is `restoring`: what it puts back on a sheet was noted when it was first done."""
-    after = _with_rooms(before, after, room, restoring)
-    if hidden_in(after) or after.introduced or after.introduced_in:
+    """Notes the room on all that a change made, and which hidden Features it introduced there.
+
+    An undo or a redo is `restoring`: what it puts back on a sheet was noted when it was first done.
+    """
+    after = _record_item_rooms(before, after, room, restoring)
+    if find_hidden_ids(after) or after.introduced or after.introduced_in:
         after = _note_introductions(before, after, room, called, by_gm)
-    rolled = (now for _, was, now in differing(before.rolls, after.rolls) if now and now.secret and not was)
+    rolled = (now for _, was, now in diff_by_id(before.rolls, after.rolls) if now and now.secret and not was)
     secret = next((roll.id for roll in rolled), 0)
     revealed = {roll.id for roll in after.rolls if not roll.secret}
 
     def noted(lead: Lead) -> Lead:
         was = by_id(before.leads, lead.id)
         if was and was is not lead and not restoring:
-            lead = _with_room(was, lead, room, secret)
+            lead = _record_deed_rooms(was, lead, room, secret)
         if any(deed.secret_roll in revealed for deed in lead.deeds):
             deeds = (replace(d, secret_roll=0) if d.secret_roll in revealed else d for d in lead.deeds)
             lead = replace(lead, deeds=tuple(deeds))
@@ -81,16 +84,16 @@ def witnessed(
     return replace(after, leads=tuple(map(noted, after.leads)))
 
 
-def room_of_decided(before: Campaign, after: Campaign) -> Room | None:
-    """Where a vote was held that has just been counted or has lapsed, with no command to say where."""
+def find_vote_room(before: Campaign, after: Campaign) -> Room | None:
+    """Finds the room of a vote that was just counted or lapsed, when no command says where."""
     rooms = dict(before.rooms)
-    return next((rooms.get(item) for item, _, _ in differing(before.requests, after.requests)), None)
+    return next((rooms.get(item) for item, _, _ in diff_by_id(before.requests, after.requests)), None)
 
 
-def _with_rooms(before: Campaign, after: Campaign, room: Room | None, restoring: bool) -> Campaign:
-    """A roll is where it was made, and a Contest where its latest turn is. An undo puts them back there."""
+def _record_item_rooms(before: Campaign, after: Campaign, room: Room | None, restoring: bool) -> Campaign:
+    """Notes the room of each new roll, and of each Contest's latest turn. An undo keeps the old rooms."""
     waiting, rooms = after.waiting, dict(before.rooms)
-    rolled, turned = differing(before.rolls, after.rolls), differing(before.contests, after.contests)
+    rolled, turned = diff_by_id(before.rolls, after.rolls), diff_by_id(before.contests, after.contests)
     turns = {at: now.turn for at, was, now in turned if now and not (was and was.turn == now.turn)}
     new = {at for at, was, _ in rolled if not was} | waiting - before.waiting | set(turns.values())
     if room:
@@ -108,7 +111,7 @@ def _with_rooms(before: Campaign, after: Campaign, room: Room | None, restoring:
     return replace(after, rooms=tuple(pair for pair in rooms.items() if pair[0] in kept))
 
 
-def _with_room(was: Lead, lead: Lead, room: Room | None, secret_roll: int) -> Lead:
+def _record_deed_rooms(was: Lead, lead: Lead, room: Room | None, secret_roll: int) -> Lead:
     def is_new(at: int, deed: Deed) -> bool:
         is_full = len(was.deeds) == limits.DEEDS
         return deed.room is None and (at >= len(was.deeds) or (is_full and deed not in was.deeds))
@@ -127,11 +130,12 @@ def _with_room(was: Lead, lead: Lead, room: Room | None, secret_roll: int) -> Le
 def _note_introductions(
     before: Campaign, after: Campaign, room: Room | None, called: tuple[int, ...], by_gm: bool
 ) -> Campaign:
-    """A room knows a hidden Feature by the name under which it last rolled there, and never its statements.
+    """Records which rooms have now met which hidden Features, and by what name.
 
-    Only a GM names one: by its roll, by aid for it, or by a Contest or Test that was `called` against it.
+    A room knows one by the name under which it last rolled there, and never its statements. Only a GM names
+    one: by its roll, by aid for it, or by a Contest or Test that was `called` against it.
     """
-    hidden = hidden_in(after)
+    hidden = find_hidden_ids(after)
     for request in after.requests:
         if request.lead in hidden:
             raise Refusal(
@@ -139,7 +143,7 @@ def _note_introductions(
                 "one open while hidden. Change the sheet with /trait edit, or finish the request first."
             )
     spoken_of: list[tuple[int | None, Room | None, bool]] = []
-    for _, was, roll in differing(before.rolls, after.rolls):
+    for _, was, roll in diff_by_id(before.rolls, after.rolls):
         if roll and not roll.secret and (was is None or was.secret):
             spoken_of.append((roll.aiding, room, True))
             if roll.lead in hidden:
@@ -148,18 +152,18 @@ def _note_introductions(
     rooms = dict(after.rooms)
     spoken_of += ((at, rooms.get(each.id), each.id in called) for each in after.contests for at in each.leads)
     for at, where, on_purpose in spoken_of:
-        if at in hidden and at not in known_names(after, readers_of(where)):
+        if at in hidden and at not in find_known_names(after, make_room_viewer(where)):
             if on_purpose and not by_gm:
                 raise Refusal("Not everyone here has met that character, and only a GM can bring them in.")
             was_visible = (old := by_id(before.leads, at)) and not old.hidden
             name = old.name if old and was_visible else after.lead(at).name if on_purpose else UNNAMED
             after = _introduce(after, at, name, where)
     # A deleted Feature's name is kept for a while, in case the deletion is undone.
-    deleted = {at for at in introduced_anywhere(after) if not by_id(after.leads, at)}
+    deleted = {at for at in find_introduced_ids(after) if not by_id(after.leads, at)}
     return keep_introductions(after, hidden.union(sorted(deleted)[-limits.LEADS :]))
 
 
-def introduced_anywhere(campaign: Campaign) -> set[int]:
+def find_introduced_ids(campaign: Campaign) -> set[int]:
     return {at for at, _ in campaign.introduced} | {at for at, _, _ in campaign.introduced_in}
 
 

@@ -1,6 +1,6 @@
 from datetime import UTC, datetime
 
-from bot.announcing.announcements import worded
+from bot.announcing.announcements import prepare_announcement
 from bot.features.campaign.views import campaigns as say
 from bot.storage.channel_links import Place
 from bot.storage.ledger import Ticket
@@ -143,11 +143,13 @@ async def test_a_lead_handed_over_takes_its_points_and_its_buttons_along(table):
 
 
 async def test_a_server_holds_100_campaigns_and_deleting_one_makes_room(table):
-    actor, word = Actor(table.gm.id, manages_channel=True), worded(say.settings_changed)
+    actor, word = Actor(table.gm.id, manages_channel=True), prepare_announcement(say.render_settings_changed)
     await table.begin(leads=0)
     for at in range(1, limits.CAMPAIGNS - 1):
         ticket = Ticket(Place(table.server.id, at), datetime(2026, 1, 1, tzinfo=UTC))
-        await table.store.start(ticket, lambda server, at=at: campaigns.start(server, actor, f"G{at}"), word)
+        await table.store.start(
+            ticket, lambda server, at=at: campaigns.start_campaign(server, actor, f"G{at}"), word
+        )
     last, over = table.gm.at(await table.new_channel()), table.gm.at(await table.new_channel("over"))
     (file,) = (await table.gm.slash("campaign export")).attachments.items()
     assert (await last.slash("campaign start", name="Last")).public

@@ -4,7 +4,7 @@ import csv
 from fractions import Fraction
 from pathlib import Path
 
-from bot.features.growth.views.advancing import percent
+from bot.features.growth.views.advancing import format_percent
 from tests.support.table import MARA
 
 with (Path(__file__).parents[2] / "cases" / "growth-odds.csv").open(encoding="utf-8") as file:
@@ -17,7 +17,7 @@ def known(player, watchtower):
 
 
 def test_a_chance_is_rounded_as_in_the_known_cases():
-    assert [percent(Fraction(row["chance_to_win"])) for row in CASES] == [
+    assert [format_percent(Fraction(row["chance_to_win"])) for row in CASES] == [
         f"{row['percent']}%" for row in CASES
     ]
 

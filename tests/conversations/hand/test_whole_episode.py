@@ -1,10 +1,10 @@
 """From the first roll to the Tag Scene with no correction command: the Growth Pools fill themselves."""
 
-from engine.core.dice import spelled
+from engine.core.dice import spell_dice
 
 
 async def pools(table):
-    return [spelled(lead.growth) for lead in (await table.campaign()).leads if not lead.feature]
+    return [spell_dice(lead.growth) for lead in (await table.campaign()).leads if not lead.feature]
 
 
 async def test_an_episode_fills_the_growth_pools_as_worked_by_hand(table):

@@ -5,12 +5,12 @@ import pytest
 from engine.actions.access import Actor
 from engine.actions.campaign import campaigns
 from engine.actions.growth import advance_odds, advancing, drives, growth_pool, tag_scenes
-from engine.actions.outcome import Outcome, check_sheet, put
+from engine.actions.outcome import Outcome, check_sheet, put_leads
 from engine.actions.play import contests, rolling, trouble
 from engine.actions.sheets import leads, traits
-from engine.actions.sheets.traits import Details
+from engine.actions.sheets.traits import TraitEdit
 from engine.actions.signature import points, requests, wildpool
-from engine.campaign.lead import Lead, in_sheet_order
+from engine.campaign.lead import Lead, sort_in_sheet_order
 from engine.campaign.settings import Settings
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind, Trait
@@ -21,7 +21,7 @@ from tests.engine.stage import ANN, BO, D6, GM, NOW, Stage, scripted
 
 def with_mara(**fields):
     stage = Stage()
-    stage.take(Outcome(put(stage.campaign, replace(stage.mara, **fields)), None))
+    stage.take(Outcome(put_leads(stage.campaign, replace(stage.mara, **fields)), None))
     return stage
 
 
@@ -34,9 +34,9 @@ def test_100_leads_and_features_in_a_campaign():
 
 def test_100_campaigns_on_a_server():
     manager, others = Actor(GM.id, manages_channel=True), [str(number) for number in range(99)]
-    others.append(campaigns.start(campaigns.Server(others), manager, "Last").campaign.name)
+    others.append(campaigns.start_campaign(campaigns.Server(others), manager, "Last").campaign.name)
     with pytest.raises(Refusal, match="limit is 100 campaigns"):
-        campaigns.start(campaigns.Server(others), manager, "One more")
+        campaigns.start_campaign(campaigns.Server(others), manager, "One more")
 
 
 def test_25_gms():
@@ -49,10 +49,14 @@ def test_25_gms():
 def test_200_traits_on_a_sheet_and_no_roll_or_odds_for_one_more():
     had = Stage().mara.traits
     spare = (Trait(Kind.GEAR, f"Spare {number}", 4) for number in range(200 - len(had)))
-    stage = with_mara(traits=in_sheet_order((*had, *spare)))
-    stage.refuses("limit is 200 Traits", traits.add, ANN, None, Kind.GEAR, Details("Rope"))
-    stage.refuses("limit is 200 Traits", advancing.step_up, ANN, None, "Rope", scripted(), new=Kind.GEAR)
-    assert not any(each.advance.is_new for each in advance_odds.odds(stage.campaign, ANN, None)[1])
+    stage = with_mara(traits=sort_in_sheet_order((*had, *spare)))
+    stage.refuses("limit is 200 Traits", traits.add_trait, ANN, None, Kind.GEAR, TraitEdit("Rope"))
+    stage.refuses(
+        "limit is 200 Traits", advancing.attempt_advance, ANN, None, "Rope", scripted(), new=Kind.GEAR
+    )
+    assert not any(
+        each.advance.is_new for each in advance_odds.get_advance_odds(stage.campaign, ANN, None)[1]
+    )
 
 
 @pytest.mark.parametrize("note", ["x" * 400, '"' * 200, "🎲" * 100, "d8"])
@@ -70,31 +74,33 @@ def test_64_kib_of_sheet_text(note):
 
 def test_100_dice_in_a_growth_pool_in_trouble_and_in_a_roll():
     stage = with_mara(growth=(D6,) * 100)
-    stage.refuses("limit is 100 dice", growth_pool.add, ANN, None, D6)
+    stage.refuses("limit is 100 dice", growth_pool.add_growth_die, ANN, None, D6)
     stage.refuses("limit is 100 dice", drives.challenge, ANN, None, "love")
     stage.campaign = replace(stage.campaign, trouble=(D6,) * 100)
-    stage.refuses("limit is 100 dice", trouble.add, GM, D6)
-    assert len(stage.do(rolling.roll_dice, BO, None, rolling.Called("100d6"), lambda sides: 2).faces) == 100
+    stage.refuses("limit is 100 dice", trouble.add_trouble_die, GM, D6)
+    assert (
+        len(stage.do(rolling.roll_dice, BO, None, rolling.RollRequest("100d6"), lambda sides: 2).faces) == 100
+    )
     stage.refuses(
-        "limit is 100 dice", rolling.roll_dice, BO, None, rolling.Called("98d6", "duty"), scripted()
+        "limit is 100 dice", rolling.roll_dice, BO, None, rolling.RollRequest("98d6", "duty"), scripted()
     )
 
 
 def test_80_characters_in_a_name_and_500_in_a_statement():
     stage = Stage()
     stage.add(Kind.GEAR, "n" * 80, text="t" * 500)
-    stage.refuses("limit is 80", traits.add, ANN, None, Kind.GEAR, Details("n" * 81))
-    stage.refuses("limit is 500", traits.edit, ANN, None, "love", Details(text="t" * 501))
+    stage.refuses("limit is 80", traits.add_trait, ANN, None, Kind.GEAR, TraitEdit("n" * 81))
+    stage.refuses("limit is 500", traits.edit_trait, ANN, None, "love", TraitEdit(text="t" * 501))
 
 
 def test_25_open_requests_and_contests():
-    stage, called = Stage(), rolling.Called("d6")
+    stage, called = Stage(), rolling.RollRequest("d6")
     stage.do(wildpool.open_pool, GM)
-    stage.do(contests.contest, ANN, None, "bram", called, None, scripted(2))
+    stage.do(contests.roll_in_contest, ANN, None, "bram", called, None, scripted(2))
     for _ in range(24):
         stage.do(requests.draw, ANN, None, 1, NOW)
     stage.refuses("limit is 25 open", requests.draw, BO, None, 1, NOW)
-    stage.refuses("limit is 25 open", contests.contest, ANN, None, "cleo", called, None, scripted())
+    stage.refuses("limit is 25 open", contests.roll_in_contest, ANN, None, "cleo", called, None, scripted())
 
 
 def test_5_leads_in_one_tag_scene():
@@ -108,9 +114,9 @@ def test_5_leads_in_one_tag_scene():
 def test_999_in_a_typed_number_and_a_million_points():
     stage = with_mara(purse=Purse(1_000_000))
     stage.add(Kind.SIGNATURE, "Sword", "999")
-    stage.refuses("from 0 to 999", traits.edit, ANN, None, "sword", Details(rating="1000"))
-    stage.refuses("to 999", points.give, GM, "bram", Currency.WILD, 1000)
-    stage.refuses("to 1,000,000", points.give, GM, "mara voss", Currency.WILD, 1)
+    stage.refuses("from 0 to 999", traits.edit_trait, ANN, None, "sword", TraitEdit(rating="1000"))
+    stage.refuses("to 999", points.give_points, GM, "bram", Currency.WILD, 1000)
+    stage.refuses("to 1,000,000", points.give_points, GM, "mara voss", Currency.WILD, 1)
 
 
 def test_a_recap_keeps_a_leads_last_200_deeds():

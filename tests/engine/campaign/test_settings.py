@@ -13,21 +13,21 @@ from engine.signature.points import Currency, HeartPoints, Purse
 from tests.engine.stage import ANN, BO, D6, D8, GM, NOW, Stage, scripted, scripted_loss
 
 OFF, EXTRA, INSTEAD = HeartPoints
-ROLL = rolling.Called("love")
+ROLL = rolling.RollRequest("love")
 OF_GAME = {
     Game.SMALLVILLE: [
         (drives.challenge, ANN, None, "love"),
-        (stress.add, ANN, None, "angry", D6),
+        (stress.add_stress, ANN, None, "angry", D6),
         (rolling.roll_dice, ANN, None, ROLL, lambda sides: 2),
-        (trouble.add, GM, D6),
-        (plot.spend, ANN, None, 1),
-        (traits.add, ANN, None, Kind.GEAR, traits.Details("Rope")),
+        (trouble.add_trouble_die, GM, D6),
+        (plot.spend_plot, ANN, None, 1),
+        (traits.add_trait, ANN, None, Kind.GEAR, traits.TraitEdit("Rope")),
     ],
     Game.SIGNATURE: [
-        (points.spend, ANN, None, Currency.WILD, 1),
-        (actions.act, ANN, None, actions.Declared("3"), scripted()),
+        (points.spend_points, ANN, None, Currency.WILD, 1),
+        (actions.act, ANN, None, actions.ActionRequest("3"), scripted()),
         (requests.complicate, ANN, None, Complication("stargazer", "Moonstruck", "a", "b"), NOW),
-        (traits.add, ANN, None, Kind.SIGNATURE, traits.Details("Sword")),
+        (traits.add_trait, ANN, None, Kind.SIGNATURE, traits.TraitEdit("Sword")),
         (wildpool.open_pool, GM),
     ],
 }
@@ -39,7 +39,7 @@ def test_one_game_keeps_its_own_commands_and_points_the_others_to_the_setting(ga
     for owner, calls in OF_GAME.items():
         for call in calls:
             stage.do(*call) if owner is game else stage.refuses("game setting", *call)
-    assert stage.do(rolling.roll_dice, ANN, None, rolling.Called("d6"), scripted(4)).total == 4
+    assert stage.do(rolling.roll_dice, ANN, None, rolling.RollRequest("d6"), scripted(4)).total == 4
 
 
 @pytest.mark.parametrize(
@@ -47,10 +47,10 @@ def test_one_game_keeps_its_own_commands_and_points_the_others_to_the_setting(ga
 )
 def test_a_new_episode_renews_only_the_games_being_played(game, plot_points, wild):
     stage = Stage()
-    stage.do(plot.spend, ANN, None, 1)
-    stage.do(points.spend, ANN, None, Currency.WILD, 1)
+    stage.do(plot.spend_plot, ANN, None, 1)
+    stage.do(points.spend_points, ANN, None, Currency.WILD, 1)
     stage.set(game=Game(game), vote_hours=1)
-    stage.do(episodes.start, GM)
+    stage.do(episodes.start_episode, GM)
     assert (stage.mara.plot, stage.mara.purse.wild) == (plot_points, wild)
 
 
@@ -58,8 +58,8 @@ def test_a_new_episode_renews_only_the_games_being_played(game, plot_points, wil
     ("call", "game"),
     [
         (OF_GAME[Game.SIGNATURE][2], Game.SMALLVILLE),
-        ((advancing.step_up, ANN, None, "genius", scripted_loss()), Game.SIGNATURE),
-        ((contests.contest, ANN, None, "bram", ROLL, None, lambda sides: 2), Game.SIGNATURE),
+        ((advancing.attempt_advance, ANN, None, "genius", scripted_loss()), Game.SIGNATURE),
+        ((contests.roll_in_contest, ANN, None, "bram", ROLL, None, lambda sides: 2), Game.SIGNATURE),
     ],
 )
 def test_a_game_is_not_dropped_while_something_of_it_waits(call, game):
@@ -72,7 +72,7 @@ def test_allotments_apply_to_new_leads_and_from_the_next_episode():
     stage = Stage(plot_points=1, wild_points=20)
     new = stage.do(leads.create, BO, "New")
     assert (new.plot, new.purse.wild, stage.mara.plot, stage.mara.purse.wild) == (1, 20, 3, 10)
-    stage.do(episodes.start, GM)
+    stage.do(episodes.start_episode, GM)
     assert (stage.mara.plot, stage.mara.purse.wild) == (1, 20)
 
 
@@ -89,7 +89,7 @@ def test_allotments_apply_to_new_leads_and_from_the_next_episode():
 )
 def test_changing_heart_points_swaps_grants_or_removes_balances(path, purse):
     stage = Stage()
-    stage.do(points.spend, ANN, None, Currency.WILD, 3)
+    stage.do(points.spend_points, ANN, None, Currency.WILD, 3)
     for setting in path:
         stage.set(heart_points=setting)
     assert stage.mara.purse == purse
@@ -118,23 +118,35 @@ def test_a_renamed_value_keeps_its_die_statement_and_lost_steps():
 
 def test_a_renamed_value_goes_on_rolling_three_dice_in_its_contest():
     stage = Stage()
-    stage.do(contests.contest, ANN, None, "bram", rolling.Called("love", "love"), None, scripted(2, 1, 1))
+    stage.do(
+        contests.roll_in_contest,
+        ANN,
+        None,
+        "bram",
+        rolling.RollRequest("love", "love"),
+        None,
+        scripted(2, 1, 1),
+    )
     stage.set(values=("Duty", "Glory", "Justice", "Passion", "Power", "Truth"))
     going = stage.campaign.contests[0]
-    going = stage.do(contests.answer, BO, going.id, going.turn, rolling.Called("d6"), scripted(3)).contest
-    again = stage.do(contests.answer, ANN, going.id, going.turn, rolling.Called("passion"), scripted(2, 2, 2))
+    going = stage.do(
+        contests.answer_contest, BO, going.id, going.turn, rolling.RollRequest("d6"), scripted(3)
+    ).contest
+    again = stage.do(
+        contests.answer_contest, ANN, going.id, going.turn, rolling.RollRequest("passion"), scripted(2, 2, 2)
+    )
     assert [(face.source, face.sides) for face in again.roll.faces] == [("Passion", 10)] * 3
 
 
 def test_renamed_stress_keeps_its_die_and_the_old_name_is_gone():
     stage = Stage(stresses=("Afraid", "Furious", "Exhausted", "Injured"))
     assert [(each.name, each.die) for each in stage.mara.stress] == [("Furious", D8)]
-    stage.refuses("no Stress called", stress.add, ANN, None, "insecure", D6)
+    stage.refuses("no Stress called", stress.add_stress, ANN, None, "insecure", D6)
     assert stage.do(stress.relieve, BO, "mara voss", "furious").stress.die is D8
 
 
 def test_names_that_stay_keep_their_place_and_the_rest_pair_up_in_order():
-    assert settings.renames(("A", "B", "C", "D"), ("c", "X", "Y")) == {"c": "C", "X": "A", "Y": "B"}
+    assert settings.match_renames(("A", "B", "C", "D"), ("c", "X", "Y")) == {"c": "C", "X": "A", "Y": "B"}
 
 
 @pytest.mark.parametrize(

@@ -17,8 +17,8 @@ from tests.engine.stage import ANN, BO, CY, GM, NOW, STRANGER, Stage, scripted, 
 def busy():
     stage = Stage()
     stage.do(leads.delete, GM, "dax")
-    stage.do(contests.contest, BO, None, "cleo", rolling.Called("d8"), None, scripted(5))
-    stage.do(advancing.step_up, ANN, None, "genius", scripted_loss())
+    stage.do(contests.roll_in_contest, BO, None, "cleo", rolling.RollRequest("d8"), None, scripted(5))
+    stage.do(advancing.attempt_advance, ANN, None, "genius", scripted_loss())
     stage.do(wildpool.open_pool, GM)
     stage.do(requests.draw, BO, None, 2, NOW)
     return stage
@@ -30,7 +30,9 @@ def import_over(campaign, actor, file, server=None):
 
 def test_all_that_was_waiting_can_be_finished_after_a_move_and_the_importer_is_a_gm():
     stage = busy()
-    stage.campaign = transfer.import_new(Server(), STRANGER, transfer.exported(stage.campaign, GM)).campaign
+    stage.campaign = transfer.import_new(
+        Server(), STRANGER, transfer.export_campaign(stage.campaign, GM)
+    ).campaign
     (going,), (request,) = stage.campaign.contests, stage.campaign.requests
     stage.do(advancing.step_back, ANN, None, "theo")
     stage.do(contests.give_in, CY, going.id, going.turn)
@@ -42,7 +44,7 @@ def test_all_that_was_waiting_can_be_finished_after_a_move_and_the_importer_is_a
 
 def test_replacing_a_campaign_is_for_a_gm_ends_its_requests_and_reuses_no_id():
     stage = busy()
-    old, file = stage.campaign, transfer.exported(stage.campaign, GM)
+    old, file = stage.campaign, transfer.export_campaign(stage.campaign, GM)
     stage.refuses("Only a GM", import_over, ANN, file)
     stage.do(import_over, GM, file)
     assert stage.verdicts == [Verdict.ENDED]
@@ -80,6 +82,6 @@ def first_lead(campaign, **fields):
     ],
 )
 def test_a_file_that_breaks_a_rule_is_refused_with_the_cause(damage, why):
-    file = transfer.exported(busy().campaign, GM)
+    file = transfer.export_campaign(busy().campaign, GM)
     with pytest.raises(Refusal, match=f"damaged.*{why}"):
         transfer.import_new(Server(), GM, replace(file, **damage(file)))

@@ -12,7 +12,7 @@ def challenged(*names, **ratings):
     for name, rating in ratings.items():
         stage.edit(name, rating=rating)
     for die in stage.mara.growth:
-        stage.do(growth_pool.remove, ANN, None, die)
+        stage.do(growth_pool.remove_growth_die, ANN, None, die)
     for name in names:
         stage.do(drives.challenge, ANN, None, name)
     return stage
@@ -35,11 +35,13 @@ def test_a_challenged_d4_is_shutdown_and_still_gives_its_die():
 
 def test_a_shutdown_drive_cannot_be_rolled_challenged_raised_or_left():
     stage = challenged("glory", "love")
-    stage.refuses("Glory is Shutdown", rolling.roll_dice, ANN, None, rolling.Called("glory, d6"), scripted())
+    stage.refuses(
+        "Glory is Shutdown", rolling.roll_dice, ANN, None, rolling.RollRequest("glory, d6"), scripted()
+    )
     stage.refuses("Glory is Shutdown", drives.challenge, ANN, None, "glory")
     stage.refuses("Glory is Shutdown", drives.leave, ANN, None, "love", Placing("glory"))
     stage.refuses("cannot be left", drives.leave, ANN, None, "glory", Placing())
-    assert drives.placings(stage.mara, stage.mara.trait("Glory")) == []
+    assert drives.list_placings(stage.mara, stage.mara.trait("Glory")) == []
 
 
 @pytest.mark.parametrize(
@@ -137,19 +139,19 @@ def test_once_the_tag_scene_begins_nothing_is_challenged_until_the_next_episode(
     stage = challenged("love")
     begin(stage)
     stage.refuses("Tag Scene has begun", drives.challenge, ANN, None, "duty")
-    stage.do(episodes.start, GM)
+    stage.do(episodes.start_episode, GM)
     stage.do(drives.challenge, ANN, None, "duty")
     assert stage.rated("Duty") == "d6"
 
 
 def test_an_attempt_to_advance_begins_the_tag_scene_too():
     stage = challenged()
-    stage.do(advancing.step_up, ANN, None, "genius", scripted(1, 1, 8))
+    stage.do(advancing.attempt_advance, ANN, None, "genius", scripted(1, 1, 8))
     stage.refuses(
-        "Tag Scene has begun", rolling.roll_dice, ANN, None, rolling.Called("d6", "duty"), scripted()
+        "Tag Scene has begun", rolling.roll_dice, ANN, None, rolling.RollRequest("d6", "duty"), scripted()
     )
 
 
 def test_drives_are_resolved_before_any_roll_to_advance():
     stage = challenged("love", "theo")
-    stage.refuses("yet to resolve Love and Theo", advancing.step_up, ANN, None, "genius", scripted())
+    stage.refuses("yet to resolve Love and Theo", advancing.attempt_advance, ANN, None, "genius", scripted())

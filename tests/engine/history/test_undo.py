@@ -22,7 +22,7 @@ def test_undo_takes_back_the_latest_change_and_can_be_repeated():
     stage = Stage()
     stage.do(drives.challenge, ANN, None, "love")
     once = stage.campaign.leads
-    stage.do(points.spend, ANN, None, Currency.WILD, 2)
+    stage.do(points.spend_points, ANN, None, Currency.WILD, 2)
     stage.undo(ANN)
     assert stage.campaign.leads == once
     stage.undo(ANN)
@@ -33,7 +33,7 @@ def test_undo_takes_back_the_latest_change_and_can_be_repeated():
 def test_a_player_undoes_only_their_own_change_and_names_their_lead_to_reach_past_others():
     stage = Stage()
     stage.do(drives.challenge, ANN, None, "love")
-    stage.do(growth_pool.add, BO, None, D6)
+    stage.do(growth_pool.add_growth_die, BO, None, D6)
     cannot_undo(stage, "not yours", ANN)
     cannot_undo(stage, "not yours", ANN, "bram")
     stage.undo(ANN, "mara voss")
@@ -42,7 +42,7 @@ def test_a_player_undoes_only_their_own_change_and_names_their_lead_to_reach_pas
 
 def test_only_a_gm_undoes_dice_so_a_player_gets_no_attempt_back():
     stage = Stage()
-    stage.do(advancing.step_up, ANN, None, "genius", scripted_loss())
+    stage.do(advancing.attempt_advance, ANN, None, "genius", scripted_loss())
     stage.do(advancing.step_back, ANN, None, None, decline=True)
     stage.undo(ANN)
     cannot_undo(stage, "only a GM", ANN)
@@ -72,7 +72,7 @@ def test_undoing_a_request_ends_it():
 @pytest.mark.parametrize(
     "later",
     [
-        lambda stage: stage.do(points.give, GM, "bram", Currency.WILD, 1),
+        lambda stage: stage.do(points.give_points, GM, "bram", Currency.WILD, 1),
         lambda stage: stage.do(settings.change, GM, stage.rules(max_bonus=1)),
     ],
 )
@@ -88,22 +88,22 @@ def test_one_leads_change_is_not_undone_past_a_later_one_that_touched_the_same(l
 def test_a_later_change_to_the_pool_alone_does_not_bar_a_leads_undo():
     stage = Stage()
     stage.do(wildpool.open_pool, GM)
-    stage.do(growth_pool.add, BO, None, D6)
-    stage.do(points.give, GM, "mara voss", Currency.WILD, 2)
+    stage.do(growth_pool.add_growth_die, BO, None, D6)
+    stage.do(points.give_points, GM, "mara voss", Currency.WILD, 2)
     stage.undo(BO, "bram")
     assert (stage.lead("Bram").growth, stage.campaign.pool.wild) == ((), 42)
 
 
 def test_an_undo_that_would_break_a_rule_is_refused():
     stage = Stage()
-    stage.do(leads.edit, BO, None, name="Abe")
+    stage.do(leads.edit_lead, BO, None, name="Abe")
     stage.do(leads.create, CY, "Bram")
     cannot_undo(stage, "Two Leads would be called Bram", BO, "abe")
 
 
 def test_an_undone_roll_stays_on_record_with_dead_buttons():
     stage = Stage()
-    made = stage.do(rolling.roll_dice, ANN, None, rolling.Called("love", "love"), scripted(2, 3, 4))
+    made = stage.do(rolling.roll_dice, ANN, None, rolling.RollRequest("love", "love"), scripted(2, 3, 4))
     stage.undo(GM)
     assert (stage.mara, stage.campaign.rolls[0].faces) == (Stage().mara, made.faces)
     stage.refuses("was undone", after_roll.add_die, ANN, made.id, 2)
@@ -111,7 +111,7 @@ def test_an_undone_roll_stays_on_record_with_dead_buttons():
 
 def test_a_plain_roll_leaves_nothing_to_undo_but_a_plot_point_spent_on_it_does():
     stage = Stage()
-    made = stage.do(rolling.roll_dice, ANN, None, rolling.Called("3d8"), scripted(2, 3, 4))
+    made = stage.do(rolling.roll_dice, ANN, None, rolling.RollRequest("3d8"), scripted(2, 3, 4))
     cannot_undo(stage, "nothing to undo", GM)
     stage.do(after_roll.add_die, ANN, made.id, 2)
     stage.undo(ANN)
@@ -120,10 +120,10 @@ def test_a_plain_roll_leaves_nothing_to_undo_but_a_plot_point_spent_on_it_does()
 
 def test_ids_are_not_used_again_after_an_undo():
     stage = Stage()
-    stage.do(episodes.start, GM)
-    made = stage.do(rolling.roll_dice, ANN, None, rolling.Called("3d8"), scripted(2, 3, 4))
+    stage.do(episodes.start_episode, GM)
+    made = stage.do(rolling.roll_dice, ANN, None, rolling.RollRequest("3d8"), scripted(2, 3, 4))
     stage.undo(GM)
-    stage.do(episodes.start, GM)
+    stage.do(episodes.start_episode, GM)
     stage.refuses("another episode", after_roll.add_die, ANN, made.id, 2)
 
 
@@ -140,7 +140,7 @@ def test_a_waiting_complication_follows_a_rename_and_its_undo(name):
 def test_undoing_a_rename_does_not_point_a_complication_at_another_trait():
     stage = Stage()
     request = stage.do(requests.complicate, ANN, None, MAD, NOW)
-    stage.do(traits.remove, ANN, None, "genius")
+    stage.do(traits.remove_trait, ANN, None, "genius")
     stage.edit("theo", name="Genius")
     stage.undo(ANN)
     assert stage.campaign.requests == (request,)

@@ -9,11 +9,18 @@ from engine.actions.access import Actor
 from engine.actions.campaign import campaigns, transfer
 from engine.actions.map import mapping
 from engine.actions.pathways import stages as pathways_stages
-from engine.actions.pathways.answers import answer, back
+from engine.actions.pathways.answers import answer_question, take_back_answer
 from engine.actions.pathways.chart_reader import read_chart
-from engine.actions.pathways.questions import FINISH, MOVE_ON, Asks, awaited, blanks, question
+from engine.actions.pathways.questions import (
+    FINISH,
+    MOVE_ON,
+    QuestionKind,
+    find_question,
+    list_awaited_leads,
+    list_blank_traits,
+)
 from engine.actions.sheets import leads, traits
-from engine.campaign.map import map_of
+from engine.campaign.map import build_map
 from engine.campaign.sketch import ShapeKind
 from engine.campaign.walk import Pace
 from engine.core.refusal import Refusal
@@ -26,22 +33,22 @@ PLAYERS = [Actor(str(number)) for number in range(2, 8)]
 
 class Evening(Stage):
     def __init__(self, players=2, chart=CHART):
-        self.campaign, self.changes = campaigns.start(campaigns.Server(), GM, "Harrow").campaign, []
+        self.campaign, self.changes = campaigns.start_campaign(campaigns.Server(), GM, "Harrow").campaign, []
         self.numbers = count()
-        self.do(pathways_stages.start, GM, chart)
+        self.do(pathways_stages.start_pathways, GM, chart)
         for player, name in zip(PLAYERS[:players], NAMES, strict=False):
-            self.do(pathways_stages.join, player, name)
+            self.do(pathways_stages.join_pathways, player, name)
         self.do(pathways_stages.begin, GM)
 
     def asked(self, player):
-        return question(self.campaign, pathways_stages.walker(self.campaign, player)[0])
+        return find_question(self.campaign, pathways_stages.get_lead_and_walk(self.campaign, player)[0])
 
     def choices(self, player):
         asked = self.asked(player)
         return [each.name for each in asked.answers] if asked else []
 
     def say(self, player, choice, name=None, text=""):
-        self.do(answer, player, None, choice, name or f"Thing {next(self.numbers)}", text)
+        self.do(answer_question, player, None, choice, name or f"Thing {next(self.numbers)}", text)
 
     def walk_on(self, player):
         while choices := self.choices(player):
@@ -71,23 +78,23 @@ def test_any_run_of_legal_answers_ends_with_the_charts_steps_and_back_is_exact(s
     seated, own_arrows = [each for each in players if each not in late], dict.fromkeys(players, 0)
     for turn in range(70 * len(players)):
         if late and turn == 25:
-            evening.do(pathways_stages.join, late[0], "Zed Late")
+            evening.do(pathways_stages.join_pathways, late[0], "Zed Late")
             seated += late
         if turn == 15 and seed % 2:
-            evening.do(pathways_stages.skip, GM, awaited(evening.campaign)[0].player)
+            evening.do(pathways_stages.skip, GM, list_awaited_leads(evening.campaign)[0].player)
         if not evening.campaign.in_pathways:
             break
         player = rng.choice([each for each in seated if evening.asked(each)])
         before, asked = evening.campaign, evening.asked(player)
         chosen = rng.choice(asked.answers)
         assert chosen != MOVE_ON or len(players) == 1
-        evening.campaign = answer(
+        evening.campaign = answer_question(
             before, player, None, chosen.name, f"Thing {turn}", rng.choice(["", "Words"])
         ).campaign
-        lead, walk = pathways_stages.walker(evening.campaign, player)
-        own_arrows[player] += asked.asks is Asks.TARGET and asked.source.lead == lead.id
+        lead, walk = pathways_stages.get_lead_and_walk(evening.campaign, player)
+        own_arrows[player] += asked.asks is QuestionKind.TARGET and asked.source.lead == lead.id
         assert {
-            (a.source.lead, a.target.name, a.rated) for a in map_of(evening.campaign).arrows if a.trait
+            (a.source.lead, a.target.name, a.rated) for a in build_map(evening.campaign).arrows if a.trait
         } == {
             (each.id, t.name, t.rated)
             for each in evening.campaign.leads
@@ -96,9 +103,9 @@ def test_any_run_of_legal_answers_ends_with_the_charts_steps_and_back_is_exact(s
         if (walk.taken and walk.taken[-1].before.stage == walk.at.stage) or (
             not evening.asked(player) and walk.taken
         ):
-            assert forgetful(back(evening.campaign, player).campaign) == forgetful(before)
+            assert forgetful(take_back_answer(evening.campaign, player).campaign) == forgetful(before)
         if turn % 20 == 0:
-            exported = transfer.exported(evening.campaign, GM)
+            exported = transfer.export_campaign(evening.campaign, GM)
             arrived = transfer.import_over(
                 before, campaigns.Server(), GM, read_campaign(write_campaign(exported)[1])
             )
@@ -106,7 +113,7 @@ def test_any_run_of_legal_answers_ends_with_the_charts_steps_and_back_is_exact(s
             assert evening.choices(player) == choices
     assert not evening.campaign.in_pathways
     for player in seated:
-        lead, walk = pathways_stages.walker(evening.campaign, player)
+        lead, walk = pathways_stages.get_lead_and_walk(evening.campaign, player)
         assert steps_of(lead.of_kind(Kind.VALUE)) == 6 + 9
         assert steps_of(lead.traits) == 6 + (len(seated) - 1) + own_arrows[player] + 23 + 3
         assert own_arrows[player] == 4 and walk.taken == ()
@@ -130,16 +137,16 @@ def forgetful(campaign):
 def test_the_group_waits_for_each_other_but_not_for_the_skipped_the_late_or_the_gone():
     evening = Evening(3)
     evening.walk_on(ANN)
-    evening.refuses("waiting for Bo Chen and Cy Ruiz", answer, ANN, None, "Rich")
+    evening.refuses("waiting for Bo Chen and Cy Ruiz", answer_question, ANN, None, "Rich")
     evening.do(pathways_stages.skip, GM, BO.id)
-    evening.do(pathways_stages.join, PLAYERS[3], "Zed")
+    evening.do(pathways_stages.join_pathways, PLAYERS[3], "Zed")
     assert not evening.choices(ANN)
     evening.take(campaigns.forget(evening.campaign, CY.id, erase_leads=False))
     assert evening.choices(ANN) == ["New Location"]
-    evening.refuses("no answer to take back", back, ANN)
+    evening.refuses("no answer to take back", take_back_answer, ANN)
     evening.walk_on(BO)
     assert evening.lead("Bo").walk.at.paths == ("Rich", "Jock")
-    assert [lead.name for lead in awaited(evening.campaign)] == ["Ada Lane"]
+    assert [lead.name for lead in list_awaited_leads(evening.campaign)] == ["Ada Lane"]
     evening.walk_on(PLAYERS[3])
     assert evening.lead("Zed").walk.at.finished and evening.lead("Ada").trait("Zed").rated == "d4"
 
@@ -156,7 +163,7 @@ def test_renamed_values_take_the_charts_place_even_midway():
     evening.say(ANN, "Way")
     evening.say(ANN, "Duty")
     evening.set(values=("Honor", "Glory", "Justice", "Love", "Might"))
-    evening.do(back, ANN)
+    evening.do(take_back_answer, ANN)
     assert evening.lead("Ada").trait("Honor").rated == "d4" and evening.choices(ANN) == ["Honor", "Might"]
     evening.say(ANN, "Might")
     evening.say(ANN, "Might")
@@ -166,13 +173,13 @@ def test_renamed_values_take_the_charts_place_even_midway():
 def test_an_answer_stands_once_someone_has_built_on_it():
     evening = Evening()
     evening.say(ANN, "New Extra", "Coach", "taught me to run")
-    evening.refuses("on the map already", answer, BO, None, "New Extra", "coach")
-    evening.refuses("needs a name", answer, BO, None, "New Extra")
-    evening.do(mapping.arrow, BO, "Bo", "Coach", "my uncle")
-    evening.refuses("another arrow at Coach", back, ANN)
+    evening.refuses("on the map already", answer_question, BO, None, "New Extra", "coach")
+    evening.refuses("needs a name", answer_question, BO, None, "New Extra")
+    evening.do(mapping.draw_arrow, BO, "Bo", "Coach", "my uncle")
+    evening.refuses("another arrow at Coach", take_back_answer, ANN)
     evening.undo(BO)
-    evening.do(traits.edit, ANN, None, "Coach", traits.Details(rating="d8"))
-    evening.refuses("changed since", back, ANN)
+    evening.do(traits.edit_trait, ANN, None, "Coach", traits.TraitEdit(rating="d8"))
+    evening.refuses("changed since", take_back_answer, ANN)
 
 
 def test_the_end_asks_for_what_is_blank_and_only_new_things_begin_with_new():
@@ -194,8 +201,8 @@ def test_the_end_asks_for_what_is_blank_and_only_new_things_begin_with_new():
         evening.say(ANN, choice, text=text)
     lead = evening.lead("Ada")
     assert (lead.trait("Flight").effects, lead.trait("Flight").heritage) == (("Carry a friend",), "Fae")
-    assert len(blanks(lead)) == 6 and "Duty" not in evening.choices(ANN)
-    assert map_of(evening.campaign).arrows[0].label == "where I grew up"
+    assert len(list_blank_traits(lead)) == 6 and "Duty" not in evening.choices(ANN)
+    assert build_map(evening.campaign).arrows[0].label == "where I grew up"
 
 
 @pytest.mark.parametrize(
@@ -223,8 +230,8 @@ def test_a_fault_in_a_chart_is_named(old, new, fault):
 
 def test_a_lead_that_becomes_a_feature_leaves_pathways():
     evening = Evening()
-    evening.do(leads.edit, GM, "Bo", casting=leads.Casting(feature=True))
-    assert [lead.name for lead in awaited(evening.campaign)] == ["Ada Lane"]
+    evening.do(leads.edit_lead, GM, "Bo", casting=leads.Casting(feature=True))
+    assert [lead.name for lead in list_awaited_leads(evening.campaign)] == ["Ada Lane"]
 
 
 def test_a_damaged_walk_is_not_imported():
@@ -236,28 +243,28 @@ def test_a_damaged_walk_is_not_imported():
 
 
 def arrows(stage):
-    return {arrow.name: f"{arrow.rated} {arrow.label}".strip() for arrow in map_of(stage.campaign).arrows}
+    return {arrow.name: f"{arrow.rated} {arrow.label}".strip() for arrow in build_map(stage.campaign).arrows}
 
 
 def test_one_person_is_one_shape():
     evening = Evening()
     for name in ("Chen", "Lane", "Sheriff Hale", "Hale", "Bo's Mom", "Mom"):
-        evening.do(traits.add, ANN, None, Kind.RELATIONSHIP, traits.Details(name))
+        evening.do(traits.add_trait, ANN, None, Kind.RELATIONSHIP, traits.TraitEdit(name))
 
     def targets():
-        return [arrow.target.name for arrow in map_of(evening.campaign).arrows][1:7]
+        return [arrow.target.name for arrow in build_map(evening.campaign).arrows][1:7]
 
     assert targets() == ["Bo Chen", "Lane", "Sheriff Hale", "Sheriff Hale", "Bo's Mom", "Mom"]
-    evening.do(mapping.add, GM, "Dr Chen", ShapeKind.EXTRA)
+    evening.do(mapping.add_shape, GM, "Dr Chen", ShapeKind.EXTRA)
     assert targets()[0] == "Chen"
 
 
 def test_the_map_follows_renaming_promoting_erasing_and_deleting():
     evening = Evening()
     evening.say(ANN, "New Extra", "Coach", "taught me")
-    evening.do(mapping.arrow, BO, "Coach", "Bo", "distrusts")
-    evening.do(traits.edit, ANN, None, "Coach", traits.Details("Coach Ito", "d8", "Drills, Gossip"))
-    evening.do(leads.edit, BO, None, name="Rob")
+    evening.do(mapping.draw_arrow, BO, "Coach", "Bo", "distrusts")
+    evening.do(traits.edit_trait, ANN, None, "Coach", traits.TraitEdit("Coach Ito", "d8", "Drills, Gossip"))
+    evening.do(leads.edit_lead, BO, None, name="Rob")
     assert arrows(evening) == {
         "Ada Lane → Rob": "d4",
         "Ada Lane → Coach Ito": "2d8 taught me",
@@ -265,12 +272,12 @@ def test_the_map_follows_renaming_promoting_erasing_and_deleting():
         "Coach Ito → Rob": "distrusts",
     }
     evening.refuses("not your Lead", mapping.erase, BO, "Coach Ito")
-    evening.refuses("not your Lead", mapping.arrow, BO, "Ada", "Rob", "adores")
-    assert [each.name for each in evening.do(mapping.arrow, BO, "Rob", "Ito", "uncle").shared] == [
+    evening.refuses("not your Lead", mapping.draw_arrow, BO, "Ada", "Rob", "adores")
+    assert [each.name for each in evening.do(mapping.draw_arrow, BO, "Rob", "Ito", "uncle").shared] == [
         "Coach Ito"
     ]
     assert evening.do(mapping.promote, GM, "Ito").notes == ("Drills, Gossip",)
-    evening.do(leads.edit, GM, "Ito", name="Mr Ito")
+    evening.do(leads.edit_lead, GM, "Ito", name="Mr Ito")
     assert arrows(evening)["Ada Lane → Mr Ito"] == "d8 taught me" and "Mr Ito → Rob" in arrows(evening)
     evening.do(mapping.erase, ANN, "ada -> ito")
     evening.do(leads.delete, BO, None)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from engine.campaign.settings import Settings
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind, Trait
-from engine.text.notation import UnknownTrait, completions, read_against, read_dice
+from engine.text.notation import UnknownTrait, list_completions, read_against, read_dice
 from engine.text.sheet_reader import read_sheet
 from engine.text.sum_notation import is_sum
 
@@ -154,19 +154,19 @@ def test_a_roll_is_against_a_number_or_trouble():
     ],
 )
 def test_the_name_being_typed_is_completed(text, offers):
-    assert completions(text, MARA.traits) == offers
+    assert list_completions(text, MARA.traits) == offers
 
 
 def test_a_valid_roll_comes_first_and_then_what_could_join_it():
-    assert completions("duty", MARA.traits)[:3] == ["duty", "duty, Glory", "duty, Justice"]
-    assert completions("duty,", MARA.traits)[:2] == ["duty,", "duty, Glory"]
+    assert list_completions("duty", MARA.traits)[:3] == ["duty", "duty, Glory", "duty, Justice"]
+    assert list_completions("duty,", MARA.traits)[:2] == ["duty,", "duty, Glory"]
 
 
 def test_only_what_can_be_rolled_is_offered():
     shutdown = replace(MARA.trait("Glory"), rating=0, down=1)
     spent = replace(MARA.trait("Deputy Ruiz"), uses=2)
     traits = [shutdown, spent, MARA.trait("Stargazer"), MARA.trait("Love"), ODD[3]]
-    assert completions("", traits) == ["Love", '"d6"']
+    assert list_completions("", traits) == ["Love", '"d6"']
     with pytest.raises(Refusal, match="Shutdown"):
         read_dice("glory", traits)
 
@@ -197,7 +197,7 @@ def test_every_die_that_is_typed_is_rolled_and_no_other(parts):
 )
 def test_any_text_gives_the_dice_that_it_echoes_or_a_refusal(parts):
     text = "".join(parts)
-    offers = completions(text, MARA.traits)
+    offers = list_completions(text, MARA.traits)
     try:
         terms = read_dice(text, MARA.traits).terms
     except Refusal:

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from engine.actions.play import after_roll, contests, inflicting, plot, rolling, stress, trouble
-from engine.actions.play.rolling import Called
+from engine.actions.play.rolling import RollRequest
 from engine.actions.season import episodes
 from engine.actions.sheets import leads, traits
 from engine.core.refusal import Refusal
@@ -13,15 +13,17 @@ from tests.engine.stage import ANN, BO, CY, D4, D6, D8, D10, D12, GM, STRANGER, 
 
 
 def roll(stage, dice, *faces, by=ANN, lead=None, **called):
-    return stage.do(rolling.roll_dice, by, lead, Called(dice, **called), scripted(*faces))
+    return stage.do(rolling.roll_dice, by, lead, RollRequest(dice, **called), scripted(*faces))
 
 
 def contest(stage, dice, *faces, challenge=None):
-    return stage.do(contests.contest, ANN, None, "bram", Called(dice, challenge), None, scripted(*faces))
+    return stage.do(
+        contests.roll_in_contest, ANN, None, "bram", RollRequest(dice, challenge), None, scripted(*faces)
+    )
 
 
 def answer(stage, by, dice, *faces, challenge=None):
-    return stage.do(contests.answer, by, *turn(stage), Called(dice, challenge), scripted(*faces))
+    return stage.do(contests.answer_contest, by, *turn(stage), RollRequest(dice, challenge), scripted(*faces))
 
 
 def turn(stage):
@@ -43,9 +45,9 @@ def test_nobody_polices_which_traits_a_player_brings():
 
 
 def test_plain_dice_need_no_campaign_and_no_lead():
-    assert rolling.roll_plain(Called("2d8 d6 vs 9"), scripted(8, 1, 2)).total == 10
+    assert rolling.roll_plain(RollRequest("2d8 d6 vs 9"), scripted(8, 1, 2)).total == 10
     assert roll(Stage(), "d6", 4, by=STRANGER).lead is None
-    for called in (Called("love"), Called("d6", vs="trouble"), Called("d6", secret=True)):
+    for called in (RollRequest("love"), RollRequest("d6", vs="trouble"), RollRequest("d6", secret=True)):
         with pytest.raises(Refusal, match="needs a campaign"):
             rolling.roll_plain(called, scripted())
 
@@ -68,7 +70,7 @@ def test_a_plot_point_adds_the_next_highest_die_and_never_a_one():
 
 def test_a_die_cannot_be_added_without_a_plot_point():
     stage = Stage()
-    stage.do(plot.spend, ANN, None, 3)
+    stage.do(plot.spend_plot, ANN, None, 3)
     stage.refuses("has 0 Plot Points", after_roll.add_die, ANN, roll(stage, "3d8", 2, 3, 4).id, 2)
 
 
@@ -78,7 +80,7 @@ def test_a_resource_is_rolled_apart_with_two_dice_then_one_and_then_is_spent():
     second = roll(stage, "love, theo, deputy ruiz", 3, 2, 1)
     assert (sides(second.resources[0]), second.total) == ([6], 5)
     stage.refuses(
-        "spent until the next episode", rolling.roll_dice, ANN, None, Called("deputy ruiz"), scripted()
+        "spent until the next episode", rolling.roll_dice, ANN, None, RollRequest("deputy ruiz"), scripted()
     )
 
 
@@ -107,9 +109,9 @@ def test_a_features_ones_are_not_for_sale():
 def test_a_trouble_1_lets_the_player_remove_a_die_of_that_size_or_smaller():
     stage = Stage()
     for die in (D8, D10):
-        stage.do(trouble.add, GM, die)
+        stage.do(trouble.add_trouble_die, GM, die)
     made = roll(stage, "d8", 5, 2, 1, 2, 2, vs="trouble")
-    assert after_roll.easings(stage.campaign, made) == {D8: 1, D6: 1}
+    assert after_roll.find_removable_trouble(stage.campaign, made) == {D8: 1, D6: 1}
     stage.refuses("no d10 to give up", after_roll.ease_trouble, ANN, made.id, 1, D10)
     stage.refuses("not your Lead", after_roll.ease_trouble, BO, made.id, 1, D6)
     stage.do(after_roll.ease_trouble, ANN, made.id, 1, D6)
@@ -132,26 +134,26 @@ def test_stress_is_the_size_of_the_die_that_rerolls_highest_without_ones_or_reso
     made = roll(stage, "d10, d12, d4, deputy ruiz", 5, 1, 2, 6, 6)
     struck = stage.do(inflicting.inflict, ANN, made.id, stage.lead("Bram").id, "afraid", scripted(*reroll))
     assert (sides(struck.reroll), stage.lead("Bram").stress) == ([10, 4], (Stress("Afraid", die),))
-    stage.refuses("used already", inflicting.for_inflicting, ANN, made.id)
+    stage.refuses("used already", inflicting.get_roll_to_inflict, ANN, made.id)
 
 
 @pytest.mark.parametrize(("dice", "faces"), [("d8", (2,)), ("deputy ruiz", (2, 2))])
 def test_when_trouble_wins_the_gm_inflicts_its_stress_on_the_roller(dice, faces):
     stage = Stage()
     made = roll(stage, dice, *faces, 5, 5, vs="trouble")
-    stage.refuses("Only a GM", inflicting.for_inflicting, ANN, made.id)
+    stage.refuses("Only a GM", inflicting.get_roll_to_inflict, ANN, made.id)
     stage.do(inflicting.inflict, GM, made.id, stage.mara.id, "injured", scripted(2, 3))
     assert stage.mara.stress_of("Injured").die is D6
 
 
 @pytest.mark.parametrize(("blow", "becomes"), [(D12, D12), (D8, D10), (D4, D10)])
 def test_larger_stress_replaces_and_equal_or_smaller_steps_up(blow, becomes):
-    assert Stage().do(stress.add, ANN, None, "angry", blow).stress == Stress("Angry", becomes)
+    assert Stage().do(stress.add_stress, ANN, None, "angry", blow).stress == Stress("Angry", becomes)
 
 
 def test_past_d12_a_lead_is_stressed_out_at_d12_until_relieved():
     stage = Stage()
-    outs = [stage.do(stress.add, BO, None, "injured", die).stress.out for die in (D12, D4, D4)]
+    outs = [stage.do(stress.add_stress, BO, None, "injured", die).stress.out for die in (D12, D4, D4)]
     assert outs == [False, True, True]
     stage.do(stress.relieve, ANN, "bram", "injured", D12)
     assert (stage.lead("Bram").stress, stage.lead("Bram").growth) == ((Stress("Injured", D12),), (D12,))
@@ -197,7 +199,7 @@ def test_a_secret_roll_has_no_buttons_until_its_roller_or_a_gm_reveals_it_unchan
 def test_a_rolls_buttons_end_with_its_episode():
     stage = Stage()
     made = roll(stage, "3d8", 2, 3, 4)
-    stage.do(episodes.start, GM)
+    stage.do(episodes.start_episode, GM)
     stage.refuses("another episode", after_roll.add_die, ANN, made.id, 2)
 
 
@@ -205,8 +207,12 @@ def test_sides_take_turns_to_beat_the_last_result_and_whoever_fails_takes_stress
     stage = Stage()
     contest(stage, "d8 d6", 4, 3)
     for actor in (ANN, CY):
-        stage.refuses("not your Lead", contests.answer, actor, *turn(stage), Called("d8"), scripted())
-    stage.refuses("Bram's turn", contests.contest, ANN, None, "bram", Called("d8"), None, scripted())
+        stage.refuses(
+            "not your Lead", contests.answer_contest, actor, *turn(stage), RollRequest("d8"), scripted()
+        )
+    stage.refuses(
+        "Bram's turn", contests.roll_in_contest, ANN, None, "bram", RollRequest("d8"), None, scripted()
+    )
     old = turn(stage)
     assert not answer(stage, BO, "d10 d4", 6, 2).contest.decided
     stage.refuses("moved on", contests.give_in, BO, *old)
@@ -258,7 +264,7 @@ def test_a_trait_that_takes_a_challenged_drives_name_does_not_take_its_three_dic
     stage = Stage()
     contest(stage, "theo", 2, 1, 1, challenge="theo")
     answer(stage, BO, "d6", 3)
-    stage.do(traits.remove, ANN, None, "theo")
+    stage.do(traits.remove_trait, ANN, None, "theo")
     stage.add(Kind.GEAR, "Theo")
     assert sides(answer(stage, ANN, "theo", 4).roll.faces) == [4]
 

@@ -8,7 +8,7 @@ from engine.actions.growth import advancing, drives, growth_pool, tag_scenes
 from engine.actions.play import plot, rolling, stress, trouble
 from engine.actions.season import episodes
 from engine.actions.sheets import leads, traits
-from engine.actions.sheets.traits import Details
+from engine.actions.sheets.traits import TraitEdit
 from engine.actions.signature import actions, points, requests, wildpool
 from engine.campaign.requests import Verdict
 from engine.campaign.settings import Settings
@@ -39,37 +39,37 @@ RICH = (
 MAD = Complication("genius", "Mad", "a", "b")
 ON_A_LEAD = [
     (drives.challenge, "love"),
-    (growth_pool.add, D6),
-    (growth_pool.remove, D8),
+    (growth_pool.add_growth_die, D6),
+    (growth_pool.remove_growth_die, D8),
     (growth_pool.buy_effect, "heat vision", "Melt"),
-    (stress.add, "angry", D6),
+    (stress.add_stress, "angry", D6),
     (stress.correct, "angry", D6),
-    (advancing.step_up, "genius", lambda sides: 2),
+    (advancing.attempt_advance, "genius", lambda sides: 2),
     (tag_scenes.frame,),
     (tag_scenes.finish,),
-    (points.spend, Currency.WILD, 1),
-    (plot.spend, 1),
+    (points.spend_points, Currency.WILD, 1),
+    (plot.spend_plot, 1),
     (requests.complicate, MAD, NOW),
-    (rolling.roll_dice, rolling.Called("deputy ruiz"), lambda sides: 2),
-    (actions.act, actions.Declared("stargazer"), scripted()),
-    (traits.add, Kind.GEAR, Details("Rope")),
-    (traits.edit, "genius", Details(rating="d6")),
-    (traits.remove, "genius"),
-    (leads.use,),
+    (rolling.roll_dice, rolling.RollRequest("deputy ruiz"), lambda sides: 2),
+    (actions.act, actions.ActionRequest("stargazer"), scripted()),
+    (traits.add_trait, Kind.GEAR, TraitEdit("Rope")),
+    (traits.edit_trait, "genius", TraitEdit(rating="d6")),
+    (traits.remove_trait, "genius"),
+    (leads.use_lead,),
     (leads.delete,),
 ]
 FOR_A_GM = [
-    (episodes.start,),
-    (episodes.end,),
+    (episodes.start_episode,),
+    (episodes.end_episode,),
     (wildpool.open_pool,),
     (wildpool.close_pool,),
-    (points.give, None, Currency.WILD, 1),
-    (plot.give, None, 1),
-    (trouble.add, D6),
-    (trouble.remove, D6),
+    (points.give_points, None, Currency.WILD, 1),
+    (plot.give_plot, None, 1),
+    (trouble.add_trouble_die, D6),
+    (trouble.remove_trouble_die, D6),
     (trouble.roll_alone, scripted()),
     (settings.change, Settings(max_bonus=9)),
-    (transfer.exported,),
+    (transfer.export_campaign,),
     (coverage.link, coverage.Links({}), 1),
     (coverage.unlink, coverage.Links({}), 1),
     (campaigns.require_deletable,),
@@ -100,7 +100,7 @@ def test_a_player_neither_sets_standing_nor_marks_another_away_nor_takes_a_lead(
     stage = Stage()
     stage.refuses("Only a GM", points.set_standing, ANN, None, heroic=True)
     stage.refuses("Only a GM", campaigns.set_away, ANN, BO.id, away=True)
-    stage.refuses("not your Lead", leads.edit, BO, "mara voss", player=BO.id)
+    stage.refuses("not your Lead", leads.edit_lead, BO, "mara voss", player=BO.id)
     stage.refuses("not your Lead", import_text, BO, MARA, None, stage.mara.id)
 
 
@@ -115,15 +115,15 @@ def test_gms_are_changed_by_a_gm_or_a_server_manager_and_one_always_remains():
 
 def test_a_servers_first_campaign_covers_it_and_a_later_one_takes_manage_channels():
     manager = Actor(GM.id, manages_channel=True)
-    assert campaigns.start(Server(), ANN, "First").report is True
-    assert campaigns.start(Server(["First"]), manager, "Second").report is False
+    assert campaigns.start_campaign(Server(), ANN, "First").report is True
+    assert campaigns.start_campaign(Server(["First"]), manager, "Second").report is False
     for server, actor, why in (
         (Server(["First"]), ANN, "Manage Channels"),
         (Server(["second"]), manager, "already has a campaign called"),
         (Server(["First"], "First"), manager, "already belongs to First"),
     ):
         with pytest.raises(Refusal, match=why):
-            campaigns.start(server, actor, "Second")
+            campaigns.start_campaign(server, actor, "Second")
     Stage().refuses("Manage Channels", coverage.link, GM, coverage.Links({}), 1)
 
 
@@ -143,19 +143,19 @@ def test_a_new_lead_has_the_values_at_d4_and_the_allotted_points():
 def test_with_several_leads_a_player_chooses_one_until_it_is_handed_on():
     stage = Stage()
     stage.do(leads.create, GM, "Second", BO.id)
-    stage.refuses("You play Bram and Second", access.named_lead, BO, None)
-    stage.refuses("Whose sheet do you mean: Mara Voss, Bram", access.named_lead, GM, None)
-    stage.refuses("You have no Lead", access.named_lead, STRANGER, None)
-    stage.do(leads.use, BO, "second")
-    assert access.named_lead(stage.campaign, BO, None).name == "Second"
-    stage.do(leads.edit, BO, None, player=CY.id)
-    assert access.named_lead(stage.campaign, BO, None).name == "Bram"
+    stage.refuses("You play Bram and Second", access.get_lead_to_view, BO, None)
+    stage.refuses("Whose sheet do you mean: Mara Voss, Bram", access.get_lead_to_view, GM, None)
+    stage.refuses("You have no Lead", access.get_lead_to_view, STRANGER, None)
+    stage.do(leads.use_lead, BO, "second")
+    assert access.get_lead_to_view(stage.campaign, BO, None).name == "Second"
+    stage.do(leads.edit_lead, BO, None, player=CY.id)
+    assert access.get_lead_to_view(stage.campaign, BO, None).name == "Bram"
 
 
 def test_lead_names_are_unique():
     stage = Stage()
     stage.refuses("Bram is already", leads.create, CY, "b r a m")
-    stage.refuses("Bram is already", leads.edit, CY, None, name="BRAM")
+    stage.refuses("Bram is already", leads.edit_lead, CY, None, name="BRAM")
 
 
 @pytest.mark.parametrize(("actor", "plot", "purse"), [(BO, 3, Purse(10, 0)), (GM, 9, Purse(99, 5))])
@@ -166,15 +166,15 @@ def test_only_a_gms_import_sets_points_above_the_allotment(actor, plot, purse):
 
 def test_a_players_replacement_asks_first_and_keeps_points_attempts_and_resource_uses():
     stage = Stage()
-    stage.do(points.spend, ANN, None, Currency.WILD, 3)
-    stage.do(plot.spend, ANN, None, 1)
-    stage.do(rolling.roll_dice, ANN, None, rolling.Called("deputy ruiz"), scripted(2, 2))
-    stage.do(advancing.step_up, ANN, None, "genius", scripted_win())
+    stage.do(points.spend_points, ANN, None, Currency.WILD, 3)
+    stage.do(plot.spend_plot, ANN, None, 1)
+    stage.do(rolling.roll_dice, ANN, None, rolling.RollRequest("deputy ruiz"), scripted(2, 2))
+    stage.do(advancing.attempt_advance, ANN, None, "genius", scripted_win())
     with pytest.raises(leads.WouldReplace):
         import_text(stage.campaign, ANN, RICH)
     mara = stage.do(import_text, ANN, RICH, None, stage.mara.id).lead
     assert (mara.plot, mara.purse, mara.bonus, mara.trait("Deputy Ruiz").uses) == (2, Purse(7, 0), 3, 1)
-    stage.refuses("already used", advancing.step_up, ANN, None, "theo", scripted())
+    stage.refuses("already used", advancing.attempt_advance, ANN, None, "theo", scripted())
 
 
 def test_deleting_a_lead_ends_its_requests():
@@ -187,9 +187,9 @@ def test_deleting_a_lead_ends_its_requests():
 @pytest.mark.parametrize(("erase", "left"), [(False, 4), (True, 3)])
 def test_forgetting_a_member_leaves_no_trace_of_their_id(erase, left):
     stage, member = Stage(), Actor("987654321")
-    stage.do(leads.edit, GM, "dax", player=member.id)
+    stage.do(leads.edit_lead, GM, "dax", player=member.id)
     stage.do(campaigns.set_gm, GM, member.id)
-    stage.do(leads.use, member, None)
+    stage.do(leads.use_lead, member, None)
     stage.do(wildpool.open_pool, GM)
     request = stage.do(requests.complicate, ANN, None, MAD, NOW).id
     stage.do(requests.vote, member, request, None, NOW, agree=True)
@@ -204,25 +204,25 @@ def test_forgetting_a_member_leaves_no_trace_of_their_id(erase, left):
 @pytest.mark.parametrize(
     ("kind", "details", "why"),
     [
-        (Kind.GEAR, Details("THEO"), "already has Theo, under Relationships"),
-        (Kind.GEAR, Details("Rope", "d7"), "no d7"),
-        (Kind.GEAR, Details("Rope", "2d6"), "Rate this Gear as d6"),
-        (Kind.SIGNATURE, Details("Sword", "d6"), "whole number"),
-        (Kind.GEAR, Details("Rope", mark=Mark.GOOD_LUCK), "Only a Signature Trait"),
-        (Kind.VALUE, Details("Honor"), "this campaign's Values"),
-        (Kind.GEAR, Details("\u200b"), "cannot be blank"),
+        (Kind.GEAR, TraitEdit("THEO"), "already has Theo, under Relationships"),
+        (Kind.GEAR, TraitEdit("Rope", "d7"), "no d7"),
+        (Kind.GEAR, TraitEdit("Rope", "2d6"), "Rate this Gear as d6"),
+        (Kind.SIGNATURE, TraitEdit("Sword", "d6"), "whole number"),
+        (Kind.GEAR, TraitEdit("Rope", mark=Mark.GOOD_LUCK), "Only a Signature Trait"),
+        (Kind.VALUE, TraitEdit("Honor"), "this campaign's Values"),
+        (Kind.GEAR, TraitEdit("\u200b"), "cannot be blank"),
     ],
 )
 def test_a_trait_that_no_sheet_can_hold_is_refused(kind, details, why):
-    Stage().refuses(why, traits.add, ANN, None, kind, details)
+    Stage().refuses(why, traits.add_trait, ANN, None, kind, details)
 
 
 def test_a_value_can_be_corrected_but_not_renamed_or_removed():
     stage = Stage()
     stage.edit("love", rating="6", text="none")
     assert (stage.rated("Love"), stage.mara.trait("Love").text) == ("d6", "")
-    stage.refuses("same Values", traits.edit, ANN, None, "love", Details("Passion"))
-    stage.refuses("same Values", traits.remove, ANN, None, "love")
+    stage.refuses("same Values", traits.edit_trait, ANN, None, "love", TraitEdit("Passion"))
+    stage.refuses("same Values", traits.remove_trait, ANN, None, "love")
 
 
 @pytest.mark.parametrize(("mark", "loser"), [(Mark.SIGNATURE, "Stargazer"), (Mark.BAD_LUCK, "Lucky Penny")])
@@ -236,7 +236,7 @@ def test_abilities_follow_a_renamed_heritage_and_outlive_a_removed_one():
     stage = Stage()
     stage.edit("starborn", name="Alien")
     assert stage.mara.trait("Heat Vision").heritage == "Alien"
-    stage.do(traits.remove, ANN, None, "alien")
+    stage.do(traits.remove_trait, ANN, None, "alien")
     assert stage.mara.trait("Heat Vision").heritage is None
 
 
@@ -247,8 +247,8 @@ def test_names_match_whatever_the_case_spacing_apostrophe_or_unicode_form(typed)
 
 def test_a_near_miss_is_found_among_many_similar_names():
     options = [f"Spare part number {number} of the engine" for number in range(200)]
-    assert names.hint("spare prat number 137 of the engine", options) == f"Did you mean {options[137]}?"
-    assert names.hint("zzz", ["Love", "Duty"]) == "Choose from Love or Duty."
+    assert names.suggest("spare prat number 137 of the engine", options) == f"Did you mean {options[137]}?"
+    assert names.suggest("zzz", ["Love", "Duty"]) == "Choose from Love or Duty."
 
 
 def test_a_refusal_about_a_sheet_says_what_to_do_next():
@@ -256,5 +256,7 @@ def test_a_refusal_about_a_sheet_says_what_to_do_next():
     stage.refuses("would make 81. Use fewer", leads.create, ANN, "x" * 81)
     stage.refuses("Leave out either feature or player", leads.create, GM, "Lex", ANN.id, feature=True)
     for heritage in ("Starborn", "Love"):
-        details = traits.Details("Flight", heritage=heritage)
-        stage.refuses("no Heritage. Add one with /trait add", traits.add, BO, None, Kind.ABILITY, details)
+        details = traits.TraitEdit("Flight", heritage=heritage)
+        stage.refuses(
+            "no Heritage. Add one with /trait add", traits.add_trait, BO, None, Kind.ABILITY, details
+        )

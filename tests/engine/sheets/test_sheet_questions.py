@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from engine.actions.access import own_lead
+from engine.actions.access import find_own_lead
 from engine.actions.growth import drives
 from engine.actions.sheets import leads, traits
-from engine.actions.sheets.traits import Details
+from engine.actions.sheets.traits import TraitEdit
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Settings
 from engine.core.refusal import Refusal
@@ -91,7 +91,7 @@ def test_a_replacement_keeps_all_that_its_sheet_does_not_state(actor):
     stage = Stage()
     stage.do(drives.challenge, ANN, None, "love")
     stage.do(drives.challenge, ANN, None, "glory")
-    stage.do(leads.edit, ANN, None, side=Side.VILLAIN)
+    stage.do(leads.edit_lead, ANN, None, side=Side.VILLAIN)
     before = stage.mara
     text = "Mara Voss\nValues\nLove d10\nGlory d4\nAbilities\nHeat Vision d6"
     report = stage.do(import_text, actor, text, None, before.id)
@@ -113,20 +113,20 @@ def test_a_replacement_takes_all_that_its_sheet_states():
 
 def test_a_trait_added_in_a_replacement_is_never_one_that_was_dropped():
     stage = Stage()
-    stage.do(traits.edit, ANN, None, "Theo", Details("Lana"))
+    stage.do(traits.edit_trait, ANN, None, "Theo", TraitEdit("Lana"))
     dropped = stage.mara.trait("Lana")
     assert stage.do(import_text, ANN, MARA, None, stage.mara.id).lead.trait("Theo").id != dropped.id
 
 
 def test_only_a_lead_made_for_oneself_becomes_the_one_in_use():
     stage = Stage()
-    stage.do(leads.use, BO, "Bram")
+    stage.do(leads.use_lead, BO, "Bram")
     stage.do(leads.create, BO, "Second")
-    assert own_lead(stage.campaign, BO).name == "Second"
+    assert find_own_lead(stage.campaign, BO).name == "Second"
     stage.do(import_text, BO, "Name: Third")
     stage.do(leads.create, GM, "Fourth", BO.id)
-    assert own_lead(stage.campaign, BO).name == "Third" and own_lead(stage.campaign, GM) is None
+    assert find_own_lead(stage.campaign, BO).name == "Third" and find_own_lead(stage.campaign, GM) is None
     stage.do(leads.create, GM, "Fifth")
     stage.do(leads.create, GM, "Sixth")
-    stage.do(leads.edit, GM, None, player=BO.id)
-    assert own_lead(stage.campaign, GM).name == "Fifth"
+    stage.do(leads.edit_lead, GM, None, player=BO.id)
+    assert find_own_lead(stage.campaign, GM).name == "Fifth"

@@ -3,10 +3,10 @@ from dataclasses import replace
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from engine.campaign.lead import Lead, check_lead, in_sheet_order
+from engine.campaign.lead import Lead, check_lead, sort_in_sheet_order
 from engine.campaign.settings import Game, Settings, check_settings
 from engine.core import limits, names
-from engine.core.dice import Die, pool_of
+from engine.core.dice import Die, make_pool
 from engine.core.refusal import Refusal
 from engine.core.traits import DRIVES, HOLDS_EFFECTS, LUCK, Kind, Mark, Trait
 from engine.signature.points import HeartPoints, Purse, Side
@@ -143,9 +143,11 @@ def any_lead(rng, rules):
         side=rng.choice(list(Side)),
         heroic=rng.random() < 0.7,
         notes=texts(rng),
-        traits=in_sheet_order([any_trait(rng, kind, name, heritages, marks) for name, kind in kinds.items()]),
+        traits=sort_in_sheet_order(
+            [any_trait(rng, kind, name, heritages, marks) for name, kind in kinds.items()]
+        ),
         stress=tuple(replace(each, out=each.die is Die.D12 and rng.random() < 0.5) for each in stress),
-        growth=pool_of(rng.choices(list(Die), k=rng.randrange(4))),
+        growth=make_pool(rng.choices(list(Die), k=rng.randrange(4))),
         plot=rng.choice([0, 3, limits.POINTS]),
         purse=Purse(rng.choice([0, 10, 1234]), rng.choice([0, 10])),
     )

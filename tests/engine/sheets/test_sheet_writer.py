@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.campaign.lead import new_lead
+from engine.campaign.lead import make_lead
 from engine.campaign.settings import Game, Settings
 from engine.core.dice import Die
 from engine.core.traits import Kind, Trait
@@ -13,7 +13,7 @@ from engine.text.sheet_reader import read_sheet
 from engine.text.sheet_writer import write_sheet
 
 RULES = Settings()
-BLANK = new_lead("Mara", RULES)
+BLANK = make_lead("Mara", RULES)
 
 
 def test_the_clean_sheet_is_written_line_for_line():

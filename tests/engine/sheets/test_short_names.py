@@ -3,7 +3,7 @@
 import pytest
 
 from engine.actions.sheets import leads, traits
-from engine.actions.sheets.traits import Details
+from engine.actions.sheets.traits import TraitEdit
 from engine.core import names
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
@@ -28,11 +28,11 @@ def test_two_fits_are_both_named_and_the_middle_of_a_word_is_no_fit(typed, why):
 
 def test_part_of_a_name_edits_but_never_deletes_and_is_free_as_a_new_name():
     stage = Stage()
-    stage.do(traits.edit, GM, "mara", "heat", Details(rating="d8"))
+    stage.do(traits.edit_trait, GM, "mara", "heat", TraitEdit(rating="d8"))
     assert stage.rated("Heat Vision") == "d8"
-    stage.refuses("whole name. Did you mean Heat Vision?", traits.remove, ANN, None, "heat")
+    stage.refuses("whole name. Did you mean Heat Vision?", traits.remove_trait, ANN, None, "heat")
     stage.refuses("whole name. Did you mean Mara Voss?", leads.delete, GM, "mara")
-    stage.do(traits.remove, ANN, None, "dr oneil")
-    stage.do(traits.add, ANN, None, Kind.GEAR, Details("Heat"))
+    stage.do(traits.remove_trait, ANN, None, "dr oneil")
+    stage.do(traits.add_trait, ANN, None, Kind.GEAR, TraitEdit("Heat"))
     stage.do(leads.create, BO, "Mara")
     assert stage.lead("Mara Voss").find("Heat") and stage.lead("Mara").player == BO.id

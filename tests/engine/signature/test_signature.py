@@ -6,7 +6,7 @@ from engine.actions.play import rolling
 from engine.actions.season import episodes
 from engine.actions.sheets import leads, traits
 from engine.actions.signature import actions, points, requests, wildpool
-from engine.actions.signature.actions import Declared
+from engine.actions.signature.actions import ActionRequest
 from engine.campaign.requests import Reactions, Verdict
 from engine.core.traits import Kind, Mark
 from engine.signature.complications import Complication
@@ -24,12 +24,12 @@ WEREWOLF = Complication("werewolf bite", "Werewolf", "The full moon.", "A fine n
 
 
 def act(stage, trait, *faces, **declared):
-    return stage.do(actions.act, ANN, None, Declared(trait, **declared), scripted(*faces)).action
+    return stage.do(actions.act, ANN, None, ActionRequest(trait, **declared), scripted(*faces)).action
 
 
 def bitten(**rules):
     stage = Stage(**rules)
-    stage.do(traits.remove, ANN, None, "werewolf")
+    stage.do(traits.remove_trait, ANN, None, "werewolf")
     stage.add(Kind.SIGNATURE, "Werewolf Bite", "3")
     return stage
 
@@ -63,29 +63,29 @@ def test_a_table_that_rolls_its_own_dice_types_the_number():
 
 def test_the_next_action_uses_up_the_held_bonus_which_is_not_doubled_and_nor_is_luck():
     stage = Stage()
-    stage.do(points.spend, ANN, None, WILD, 2)
+    stage.do(points.spend_points, ANN, None, WILD, 2)
     assert act(stage, "plasma rifle", tech=Tech.OURS, chance=1).successes == 3 * 2 + 2 + 1
     assert act(stage, "plasma rifle").successes == 3
 
 
 def test_a_roll_takes_the_held_bonus_only_if_it_asks_for_it():
     stage = Stage()
-    stage.do(points.spend, ANN, None, WILD, 2)
-    rolls = (rolling.Called("d8 d6", bonus=bonus) for bonus in (False, True))
+    stage.do(points.spend_points, ANN, None, WILD, 2)
+    rolls = (rolling.RollRequest("d8 d6", bonus=bonus) for bonus in (False, True))
     assert [stage.do(rolling.roll_dice, ANN, None, each, scripted(4, 3)).total for each in rolls] == [7, 9]
     stage.refuses(
-        "holds no bonus", rolling.roll_dice, ANN, None, rolling.Called("d8", bonus=True), scripted()
+        "holds no bonus", rolling.roll_dice, ANN, None, rolling.RollRequest("d8", bonus=True), scripted()
     )
 
 
 @pytest.mark.parametrize(
     ("declared", "why"),
     [
-        (Declared("genius"), "rated in dice"),
-        (Declared("3", tech=Tech.THEIRS), "nothing to double"),
-        (Declared("3", against=1, opponent="bram", opposing_trait="2"), "opposition once"),
-        (Declared("3", opponent="bram"), "go together"),
-        (Declared("3", chance=4), "from 0 to 3"),
+        (ActionRequest("genius"), "rated in dice"),
+        (ActionRequest("3", tech=Tech.THEIRS), "nothing to double"),
+        (ActionRequest("3", against=1, opponent="bram", opposing_trait="2"), "opposition once"),
+        (ActionRequest("3", opponent="bram"), "go together"),
+        (ActionRequest("3", chance=4), "from 0 to 3"),
     ],
 )
 def test_an_unclear_action_is_refused(declared, why):
@@ -130,7 +130,7 @@ def test_heroes_get_as_many_heart_points_as_wild_points_and_villains_get_none(se
 def test_a_villains_plus_1_is_on_the_signature_trait_alone_is_doubled_and_is_never_stored(setting, successes):
     stage = Stage(heart_points=setting)
     assert act(stage, "stargazer", tech=Tech.OURS).successes == 8
-    stage.do(leads.edit, ANN, None, side=Side.VILLAIN)
+    stage.do(leads.edit_lead, ANN, None, side=Side.VILLAIN)
     assert act(stage, "stargazer", tech=Tech.OURS).successes == successes
     assert act(stage, "0", opponent="mara voss", opposing_trait="stargazer").net == -successes // 2
     assert (act(stage, "plasma rifle").successes, stage.rated("Stargazer")) == (3, "4")
@@ -138,34 +138,34 @@ def test_a_villains_plus_1_is_on_the_signature_trait_alone_is_doubled_and_is_nev
 
 def test_heart_points_and_wild_points_share_one_held_bonus():
     stage = Stage(heart_points=EXTRA)
-    stage.do(points.spend, ANN, None, WILD, 1)
-    stage.do(points.spend, ANN, None, HEART, 2)
+    stage.do(points.spend_points, ANN, None, WILD, 1)
+    stage.do(points.spend_points, ANN, None, HEART, 2)
     assert (stage.mara.bonus, stage.mara.purse) == (3, Purse(9, 8))
-    stage.refuses("cap", points.spend, ANN, None, HEART, 1)
+    stage.refuses("cap", points.spend_points, ANN, None, HEART, 1)
 
 
 def test_heart_points_need_the_setting_and_a_hero():
     stage = Stage()
-    stage.refuses("does not use Heart Points", points.spend, ANN, None, HEART, 1)
+    stage.refuses("does not use Heart Points", points.spend_points, ANN, None, HEART, 1)
     stage.set(heart_points=INSTEAD)
-    stage.refuses("Heart Points instead", points.spend, ANN, None, WILD, 1)
-    stage.do(leads.edit, ANN, None, side=Side.VILLAIN)
-    stage.refuses("is a villain", points.spend, ANN, None, HEART, 1)
+    stage.refuses("Heart Points instead", points.spend_points, ANN, None, WILD, 1)
+    stage.do(leads.edit_lead, ANN, None, side=Side.VILLAIN)
+    stage.refuses("is a villain", points.spend_points, ANN, None, HEART, 1)
 
 
 def test_losing_standing_freezes_heart_points_and_takes_none():
     stage = Stage(heart_points=EXTRA)
     stage.do(points.set_standing, GM, "mara voss", heroic=False)
-    stage.refuses("frozen", points.spend, ANN, None, HEART, 1)
-    stage.do(points.spend, ANN, None, WILD, 1)
+    stage.refuses("frozen", points.spend_points, ANN, None, HEART, 1)
+    stage.do(points.spend_points, ANN, None, WILD, 1)
     stage.do(points.set_standing, GM, "mara voss", heroic=True)
-    assert stage.do(points.spend, ANN, None, HEART, 1).purse == Purse(9, 9)
+    assert stage.do(points.spend_points, ANN, None, HEART, 1).purse == Purse(9, 9)
 
 
 def test_only_heroes_in_good_standing_pool_heart_points_or_get_them_back():
     stage = Stage(heart_points=EXTRA)
     stage.do(points.set_standing, GM, "bram", heroic=False)
-    stage.do(leads.edit, CY, None, side=Side.VILLAIN)
+    stage.do(leads.edit_lead, CY, None, side=Side.VILLAIN)
     stage.do(wildpool.open_pool, GM)
     assert stage.campaign.pool == Purse(40, 20)
     stage.refuses("frozen", requests.draw, BO, None, 1, NOW, None, HEART)
@@ -187,24 +187,24 @@ def test_losing_standing_over_a_new_episode_adds_nothing_to_an_open_pool():
     stage = Stage(heart_points=INSTEAD)
     stage.do(wildpool.open_pool, GM)
     stage.do(points.set_standing, GM, "bram", heroic=False)
-    stage.do(episodes.start, GM)
+    stage.do(episodes.start_episode, GM)
     stage.do(points.set_standing, GM, "bram", heroic=True)
     assert stage.campaign.pool == Purse(0, 40)
 
 
 def test_a_new_episode_tops_up_heart_points_too():
     stage = Stage(heart_points=INSTEAD)
-    stage.do(points.spend, ANN, None, HEART, 3)
-    stage.do(episodes.start, GM)
+    stage.do(points.spend_points, ANN, None, HEART, 3)
+    stage.do(episodes.start_episode, GM)
     assert stage.mara.purse == Purse(0, 10)
 
 
 @pytest.mark.parametrize(("setting", "after"), [(EXTRA, Purse(10, 0)), (INSTEAD, Purse(0, 7))])
 def test_a_player_cannot_refill_by_changing_sides_and_back(setting, after):
     stage = Stage(heart_points=setting)
-    stage.do(points.spend, ANN, None, HEART, 3)
+    stage.do(points.spend_points, ANN, None, HEART, 3)
     for side in (Side.VILLAIN, Side.HERO):
-        stage.do(leads.edit, ANN, None, side=side)
+        stage.do(leads.edit_lead, ANN, None, side=side)
     assert stage.mara.purse == after
 
 
@@ -212,7 +212,7 @@ def test_a_player_cannot_thaw_heart_points_by_changing_sides_or_by_import():
     stage = Stage(heart_points=INSTEAD)
     stage.do(points.set_standing, GM, "bram", heroic=False)
     bram = stage.lead("Bram").id
-    stage.refuses("Only a GM", leads.edit, BO, None, side=Side.VILLAIN)
+    stage.refuses("Only a GM", leads.edit_lead, BO, None, side=Side.VILLAIN)
     stage.refuses("Only a GM", import_text, BO, "Name: Bram\nSide: villain", None, bram)
     assert not stage.do(import_text, BO, "Name: Bram\nSide: hero", None, bram).lead.heroic
 
@@ -266,7 +266,7 @@ def test_the_point_is_checked_again_on_approval():
     stage = bitten()
     request = asking(stage)
     stage.refuses("already waits", requests.complicate, ANN, None, WEREWOLF, NOW)
-    stage.do(points.give, GM, "mara voss", WILD, -10)
+    stage.do(points.give_points, GM, "mara voss", WILD, -10)
     stage.do(requests.approve, GM, request, None, NOW)
     assert (stage.verdicts, stage.mara.find("Werewolf")) == ([Verdict.UNPAID], None)
     stage.refuses("has 0 Wild Points", requests.complicate, ANN, None, WEREWOLF, NOW)
@@ -292,11 +292,9 @@ def test_only_votes_lapse_and_opening_the_pool_gives_a_waiting_complication_its_
     request = asking(stage)
     stage.take(requests.tally(stage.campaign, request, Reactions(no=EVERYONE.yes), later))
     assert stage.verdicts == []
-    opened = requests.with_time_to_vote(
-        stage.campaign, wildpool.open_pool(stage.campaign, GM).campaign, later
-    )
-    assert requests.deadline(opened, opened.requests[0]) == later + timedelta(hours=72)
-    assert requests.with_time_to_vote(opened, opened, later + timedelta(hours=1)) == opened
+    opened = requests.renew_deadlines(stage.campaign, wildpool.open_pool(stage.campaign, GM).campaign, later)
+    assert requests.find_deadline(opened, opened.requests[0]) == later + timedelta(hours=72)
+    assert requests.renew_deadlines(opened, opened, later + timedelta(hours=1)) == opened
 
 
 def test_problems_and_opportunities_of_full_length_can_be_exported_imported_and_typed_again():
@@ -305,7 +303,9 @@ def test_problems_and_opportunities_of_full_length_can_be_exported_imported_and_
     stage.edit("theo", note=f"Opportunities: {text}")
     rules = stage.campaign.settings
     assert read_sheet(write_sheet(stage.mara, rules), rules).lead.traits == stage.mara.traits
-    stage.refuses("limit is 500", traits.edit, ANN, None, "theo", traits.Details(note=f"Problems: {text}x"))
+    stage.refuses(
+        "limit is 500", traits.edit_trait, ANN, None, "theo", traits.TraitEdit(note=f"Problems: {text}x")
+    )
     stage.refuses(
         "Line 4: The limit is 500", import_text, BO, f"Name: A\nGear\nB d4\n- Problems: x{'x' * 500}"
     )
@@ -315,9 +315,9 @@ def test_a_typed_number_asks_which_lead_rather_than_pass_over_a_held_bonus():
     stage = Stage()
     stage.do(leads.create, GM, "Second", ANN.id)
     assert act(stage, "3").successes == 3
-    stage.do(points.spend, ANN, "second", WILD, 2)
-    stage.refuses("You play Mara Voss and Second", actions.act, ANN, None, Declared("3"), scripted())
-    assert stage.do(actions.act, ANN, "second", Declared("3"), scripted()).action.successes == 5
+    stage.do(points.spend_points, ANN, "second", WILD, 2)
+    stage.refuses("You play Mara Voss and Second", actions.act, ANN, None, ActionRequest("3"), scripted())
+    assert stage.do(actions.act, ANN, "second", ActionRequest("3"), scripted()).action.successes == 5
 
 
 def test_a_complication_whose_trait_has_gone_is_not_paid_and_says_so():
@@ -325,7 +325,7 @@ def test_a_complication_whose_trait_has_gone_is_not_paid_and_says_so():
     request = stage.do(
         requests.complicate, ANN, None, Complication("genius", "Mania", "No sleep.", "Ideas."), NOW
     )
-    stage.do(traits.remove, ANN, None, "genius")
+    stage.do(traits.remove_trait, ANN, None, "genius")
     stage.do(requests.approve, GM, request.id, None, NOW)
     (decision,) = stage.outcome.decisions
     assert (decision.verdict, stage.mara.purse.wild) == (Verdict.UNPAID, 10)
@@ -334,10 +334,10 @@ def test_a_complication_whose_trait_has_gone_is_not_paid_and_says_so():
 
 def test_a_refusal_about_points_says_what_to_do_next():
     stage = Stage()
-    stage.refuses("/wild give", points.spend, ANN, None, WILD, 11)
-    stage.do(points.spend, ANN, None, WILD, 2)
-    stage.refuses("Add no more than 1", points.spend, ANN, None, WILD, 2)
-    stage.do(points.spend, ANN, None, WILD, 1)
-    stage.refuses("Use that bonus first", points.spend, ANN, None, WILD, 1)
+    stage.refuses("/wild give", points.spend_points, ANN, None, WILD, 11)
+    stage.do(points.spend_points, ANN, None, WILD, 2)
+    stage.refuses("Add no more than 1", points.spend_points, ANN, None, WILD, 2)
+    stage.do(points.spend_points, ANN, None, WILD, 1)
+    stage.refuses("Use that bonus first", points.spend_points, ANN, None, WILD, 1)
     stage.do(wildpool.open_pool, GM)
-    stage.refuses("does not use Heart Points", points.spend, ANN, None, HEART, 1)
+    stage.refuses("does not use Heart Points", points.spend_points, ANN, None, HEART, 1)

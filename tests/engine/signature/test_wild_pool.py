@@ -32,36 +32,38 @@ def tally(stage, request, yes=(), no=(), now=NOW):
 
 
 def awaited(stage):
-    return requests.awaited(stage.campaign, stage.campaign.requests[0])
+    return requests.list_awaited_voters(stage.campaign, stage.campaign.requests[0])
 
 
 def test_points_spent_become_a_held_bonus_up_to_the_cap():
     stage = Stage()
-    stage.do(points.spend, ANN, None, WILD, 2)
-    stage.refuses(r"already holds \+2, and \+4 would pass the cap of \+3", points.spend, ANN, None, WILD, 2)
-    stage.do(points.spend, ANN, None, WILD, 1)
+    stage.do(points.spend_points, ANN, None, WILD, 2)
+    stage.refuses(
+        r"already holds \+2, and \+4 would pass the cap of \+3", points.spend_points, ANN, None, WILD, 2
+    )
+    stage.do(points.spend_points, ANN, None, WILD, 1)
     assert (stage.mara.bonus, stage.mara.purse.wild) == (3, 7)
 
 
 def test_max_bonus_sets_the_cap():
     stage = Stage(max_bonus=5)
-    stage.refuses(r"cap of \+5", points.spend, ANN, None, WILD, 6)
-    assert stage.do(points.spend, ANN, None, WILD, 5).bonus == 5
+    stage.refuses(r"cap of \+5", points.spend_points, ANN, None, WILD, 6)
+    assert stage.do(points.spend_points, ANN, None, WILD, 5).bonus == 5
 
 
 def test_points_never_go_below_zero():
     stage = Stage()
-    stage.refuses("has 10 Wild Points, and that takes 11", points.give, GM, "mara voss", WILD, -11)
-    stage.do(points.give, GM, "mara voss", WILD, -9)
-    stage.refuses("has 1 Wild Point, and that takes 2", points.spend, ANN, None, WILD, 2)
-    stage.refuses("must be from 1", points.spend, ANN, None, WILD, -1)
-    stage.refuses("has 3 Plot Points, and that takes 4", plot.spend, ANN, None, 4)
+    stage.refuses("has 10 Wild Points, and that takes 11", points.give_points, GM, "mara voss", WILD, -11)
+    stage.do(points.give_points, GM, "mara voss", WILD, -9)
+    stage.refuses("has 1 Wild Point, and that takes 2", points.spend_points, ANN, None, WILD, 2)
+    stage.refuses("must be from 1", points.spend_points, ANN, None, WILD, -1)
+    stage.refuses("has 3 Plot Points, and that takes 4", plot.spend_plot, ANN, None, 4)
 
 
 def test_marking_a_bonus_used_works_once_and_only_on_the_bonus_it_was_for():
     stage = Stage()
-    old = stage.do(points.spend, ANN, None, WILD, 1).bonus_id
-    new = stage.do(points.spend, ANN, None, WILD, 1).bonus_id
+    old = stage.do(points.spend_points, ANN, None, WILD, 1).bonus_id
+    new = stage.do(points.spend_points, ANN, None, WILD, 1).bonus_id
     stage.refuses("has changed since", points.mark_used, ANN, None, old)
     assert stage.do(points.mark_used, ANN, None, new).bonus == 0
     stage.refuses("holds no bonus", points.mark_used, ANN, None, new)
@@ -85,14 +87,14 @@ def test_a_feature_has_no_share_in_the_pool_and_spends_its_own_points():
     stage = pooled()
     stage.do(leads.create, GM, "Sheriff", feature=True)
     stage.refuses("no share in the Wild Pool", requests.draw, GM, "sheriff", 1, NOW)
-    assert stage.do(points.spend, GM, "sheriff", WILD, 2).purse.wild == 8
+    assert stage.do(points.spend_points, GM, "sheriff", WILD, 2).purse.wild == 8
     stage.do(wildpool.close_pool, GM)
     assert [lead.purse.wild for lead in stage.campaign.leads] == [10, 10, 10, 10, 8]
 
 
 def test_while_the_pool_is_open_nobody_spends_alone_and_only_a_gm_adds_a_lead():
     stage = pooled()
-    stage.refuses("nobody spends alone", points.spend, ANN, None, WILD, 1)
+    stage.refuses("nobody spends alone", points.spend_points, ANN, None, WILD, 1)
     stage.refuses("Only a GM", leads.create, STRANGER, "Late")
     stage.refuses("Only a GM", import_text, STRANGER, "Name: Late")
     stage.do(leads.create, GM, "Late", STRANGER.id)
@@ -168,7 +170,7 @@ def test_reactions_of_a_gm_or_an_outsider_count_for_nothing():
 
 def test_a_gm_who_owns_a_lead_votes_and_a_gm_who_asks_does_not_speak_for_the_player():
     stage = pooled()
-    stage.do(leads.edit, GM, "dax", player=GM.id)
+    stage.do(leads.edit_lead, GM, "dax", player=GM.id)
     stage.do(requests.draw, GM, "bram", 1, NOW)
     assert awaited(stage) == [ANN.id, BO.id, CY.id]
     assert tally(stage, stage.do(requests.draw, ANN, None, 1, NOW).id, no=[GM]) == [Verdict.VETOED]
@@ -219,7 +221,7 @@ def test_reactions_first_read_after_the_deadline_still_count():
 
 def test_a_passed_draw_is_not_paid_if_the_pool_has_run_short():
     stage, request = drawing()
-    stage.do(points.give, GM, "bram", WILD, -38)
+    stage.do(points.give_points, GM, "bram", WILD, -38)
     assert tally(stage, request, [BO, CY, DI]) == [Verdict.UNPAID]
     assert "has 2 Wild Points" in stage.outcome.decisions[0].why
     assert (stage.campaign.pool.wild, stage.mara.bonus) == (2, 0)
@@ -245,4 +247,4 @@ def test_only_the_asker_the_leads_player_or_a_gm_withdraws():
 @pytest.mark.parametrize("typed", ["{}", "#{}", "Request {}", "mara voss"])
 def test_a_request_is_named_by_its_number_or_its_lead(typed):
     stage, request = drawing()
-    assert requests.named_request(stage.campaign, typed.format(request)).id == request
+    assert requests.pick_request(stage.campaign, typed.format(request)).id == request

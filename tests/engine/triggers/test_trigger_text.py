@@ -2,7 +2,7 @@ import pytest
 
 from engine.campaign.settings import Settings
 from engine.core.traits import Kind, Trait
-from engine.smallville.stress import Adjustment, adjusted
+from engine.smallville.stress import Adjustment, adjust_stress_dice
 from engine.smallville.triggers import COSTS, Word
 from engine.text.trigger_text import usables_of
 from tests.engine.stage import D4, D6, D8, D10, D12, TRIGGER_CASES
@@ -65,5 +65,5 @@ def test_a_trigger_is_read_whole_or_not_at_all(line, costs, benefits):
 )
 def test_an_increase_raises_the_smallest_die_and_a_decrease_lowers_the_largest(pool, increase, becomes):
     dice, made = tuple(("", die) for die in pool), [Adjustment(increase, ("Angry",), "")]
-    assert tuple(die for _, die in adjusted(dice, made, "Angry")) == becomes
-    assert adjusted(dice, made, "Afraid") == dice
+    assert tuple(die for _, die in adjust_stress_dice(dice, made, "Angry")) == becomes
+    assert adjust_stress_dice(dice, made, "Afraid") == dice

@@ -8,13 +8,13 @@ import discord
 from discord.app_commands import Group
 from discord.app_commands.transformers import RangeTransformer
 
-from bot.announcing.announcements import Tell
+from bot.announcing.announcements import Render
 from bot.features.campaign.controls.settings import change as change_settings
 from bot.features.campaign.views import campaigns as say
 from bot.features.campaign.views import coverage as say_coverage
 from bot.features.table.upkeep.boards import Boards
 from bot.interactions.commands import command
-from bot.interactions.options import CampaignNames, contents, member_id, one_of
+from bot.interactions.options import CampaignNames, download, one_of, read_member_id
 from bot.interactions.reply import Reply
 from bot.interactions.uploads import hold
 from bot.messaging import permissions, rooms
@@ -36,7 +36,7 @@ GameChoice = Annotated[Game, one_of(*Game)]
 CampaignName = Annotated[str, CampaignNames()]
 
 
-def _within(setting: str) -> RangeTransformer:
+def _make_range(setting: str) -> RangeTransformer:
     low, high = RANGES[setting]
     return RangeTransformer(discord.AppCommandOptionType.integer, min=low, max=high)
 
@@ -49,9 +49,9 @@ async def start(reply: Reply, name: str, game: GameChoice = Game.BOTH) -> None:
         name: What the campaign is called
         game: Which game it plays; both, unless you say
     """
-    tell = partial(say.started, place=reply.place, standing=rooms.find_standing(reply.interaction))
+    tell = partial(say.render_started, place=reply.place, standing=rooms.find_standing(reply.interaction))
     await reply.announce(
-        await reply.save(Store.start, lambda s: campaigns.start(s, reply.actor, name, game), tell)
+        await reply.save(Store.start, lambda s: campaigns.start_campaign(s, reply.actor, name, game), tell)
     )
 
 
@@ -65,14 +65,14 @@ async def settings(
     heritage_helps_itself: bool | None = None,
     values: str | None = None,
     stresses: str | None = None,
-    plot_points: Annotated[int, _within("plot_points")] | None = None,
-    wild_points: Annotated[int, _within("wild_points")] | None = None,
-    max_bonus: Annotated[int, _within("max_bonus")] | None = None,
+    plot_points: Annotated[int, _make_range("plot_points")] | None = None,
+    wild_points: Annotated[int, _make_range("wild_points")] | None = None,
+    max_bonus: Annotated[int, _make_range("max_bonus")] | None = None,
     refresh: Annotated[Refresh, one_of(*Refresh)] | None = None,
     heart_points: Annotated[HeartPoints, one_of(*HeartPoints)] | None = None,
-    vote_hours: Annotated[int, _within("vote_hours")] | None = None,
+    vote_hours: Annotated[int, _make_range("vote_hours")] | None = None,
     plot_rules: Annotated[PlotRules, one_of(*PlotRules)] | None = None,
-    remind_hours: Annotated[int, _within("remind_hours")] | None = None,
+    remind_hours: Annotated[int, _make_range("remind_hours")] | None = None,
 ) -> None:
     """GM: change the house rules, or with no options see them.
 
@@ -115,7 +115,7 @@ async def settings(
         return
     campaign = await reply.campaign()
     house_rules.require_viewable(campaign, reply.actor)
-    await reply.send(say.settings(campaign))
+    await reply.send(say.render_settings(campaign))
 
 
 @command(group)
@@ -129,11 +129,11 @@ async def gm(
         remove: True to take the role away
         campaign: Another campaign than this channel's, such as one whose channel is gone
     """
-    who = member_id(member)
+    who = read_member_id(member)
     if campaign is not None:
-        reply.focus_on(campaign=await reply.read(channel_links.named, reply.place, campaign))
+        reply.focus_on(campaign=await reply.read(channel_links.find_by_name, reply.place, campaign))
     await reply.change(
-        lambda c: campaigns.set_gm(c, reply.actor, who, remove=remove), lambda o: say.gm_set(o, who)
+        lambda c: campaigns.set_gm(c, reply.actor, who, remove=remove), lambda o: say.render_gm_set(o, who)
     )
 
 
@@ -145,9 +145,9 @@ async def away(reply: Reply, member: discord.User, away: bool) -> None:
         member: Who
         away: True for away, False for back
     """
-    who = member_id(member)
+    who = read_member_id(member)
     await reply.change(
-        lambda c: campaigns.set_away(c, reply.actor, who, away=away), lambda o: say.away_set(o, who)
+        lambda c: campaigns.set_away(c, reply.actor, who, away=away), lambda o: say.render_away_set(o, who)
     )
 
 
@@ -164,7 +164,11 @@ async def link(reply: Reply, campaign: CampaignName, parent: bool = False, remov
     if parent:
         # Nobody can type a command in a forum itself, only in its posts.
         place = replace(place, channel=place.parent or place.channel, parent=None)
-    rule, tell = (coverage.unlink, say_coverage.unlinked) if remove else (coverage.link, say_coverage.linked)
+    rule, tell = (
+        (coverage.unlink, say_coverage.render_unlinked)
+        if remove
+        else (coverage.link, say_coverage.render_linked)
+    )
     await _cover(
         reply,
         campaign,
@@ -186,7 +190,7 @@ async def cover(reply: Reply, whole_server: bool) -> None:
         reply,
         None,
         lambda c, links: coverage.cover(c, reply.actor, links, here, whole_server=whole_server),
-        say_coverage.covered,
+        say_coverage.render_covered,
     )
 
 
@@ -216,12 +220,16 @@ async def channel(reply: Reply, ordinary: bool) -> None:
     """
     room = reply.place.onlookers.room
     await reply.change(
-        lambda c: coverage.set_ordinary(c, reply.actor, room, ordinary=ordinary), say_coverage.ordinary_set
+        lambda c: coverage.set_ordinary(c, reply.actor, room, ordinary=ordinary),
+        say_coverage.render_ordinary_set,
     )
 
 
 async def _cover(
-    reply: Reply, name: str | None, rule: Callable[[Campaign, Links], Outcome[Channels]], tell: Tell[Channels]
+    reply: Reply,
+    name: str | None,
+    rule: Callable[[Campaign, Links], Outcome[Channels]],
+    tell: Render[Channels],
 ) -> None:
     saved = await reply.save(partial(Store.cover, name=name), rule, tell)
     await reply.announce(saved)
@@ -231,12 +239,12 @@ async def _cover(
 @command(group, private=True)
 async def export(reply: Reply) -> None:
     """GM: get the whole campaign as a file, to keep or to move to another server."""
-    whole = await reply.read(episode_records.with_season, await reply.services.store.whole(reply.place))
-    whole = coverage.opened(whole, await reply.read(channel_links.home_of, reply.place, whole.id))
-    whole, largest = transfer.exported(whole, reply.actor), reply.interaction.filesize_limit
+    whole = await reply.read(episode_records.load_season, await reply.services.store.whole(reply.place))
+    whole = coverage.make_home_public(whole, await reply.read(channel_links.find_home, reply.place, whole.id))
+    whole, largest = transfer.export_campaign(whole, reply.actor), reply.interaction.filesize_limit
     written, ending, data = await asyncio.to_thread(campaign_file.write_within, whole, largest)
-    limits.within(len(data), largest, "bytes for a file on this Discord server")
-    await reply.send(say.exported(written, ending, data, len(whole.season) - len(written.season)))
+    limits.check_count(len(data), largest, "bytes for a file on this Discord server")
+    await reply.send(say.render_export(written, ending, data, len(whole.season) - len(written.season)))
 
 
 @command(group, "import", private=True)
@@ -247,9 +255,9 @@ async def import_(reply: Reply, file: discord.Attachment) -> None:
         file: A file from /campaign export
     """
     campaign_file.require_size(file.size)
-    data = await contents(file)
+    data = await download(file)
     read = await asyncio.to_thread(campaign_file.read_campaign, data)
-    server = await reply.read(channel_links.server, reply.place)
+    server = await reply.read(channel_links.read_server, reply.place)
     # Tried now, so that nobody confirms what would then be refused.
     try:
         over = await reply.campaign()
@@ -259,7 +267,7 @@ async def import_(reply: Reply, file: discord.Attachment) -> None:
         await asyncio.to_thread(transfer.import_over, over, server, reply.actor, read)
     else:
         await asyncio.to_thread(transfer.import_new, server, reply.actor, read)
-    await reply.send(say.import_question(read, over, await hold(reply, data)))
+    await reply.send(say.ask_to_import(read, over, await hold(reply, data)))
 
 
 @command(group, private=True)
@@ -267,7 +275,7 @@ async def delete(reply: Reply) -> None:
     """GM: delete this campaign and its history for good. It asks first."""
     campaign = await reply.campaign()
     campaigns.require_deletable(campaign, reply.actor)
-    await reply.send(say.delete_question(campaign))
+    await reply.send(say.ask_to_delete(campaign))
 
 
 COMMANDS = (group,)

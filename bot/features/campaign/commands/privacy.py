@@ -13,7 +13,7 @@ async def forgetme(reply: Reply, everywhere: bool = False, erase_leads: bool = F
         everywhere: True for every server, those that you have left too
         erase_leads: True to delete your Leads, and what the history says of you and them
     """
-    await reply.send(campaigns.forget_question(everywhere=everywhere, erase_leads=erase_leads))
+    await reply.send(campaigns.ask_to_forget(everywhere=everywhere, erase_leads=erase_leads))
 
 
 COMMANDS = (forgetme,)

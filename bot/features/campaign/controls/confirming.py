@@ -1,11 +1,11 @@
-"""What asks first: importing or deleting a campaign, and being forgotten."""
+"""The Confirm buttons for importing or deleting a campaign, and for being forgotten."""
 
 import asyncio
 from contextlib import suppress
 from functools import partial
 
 from bot.announcing import live
-from bot.announcing.announcements import worded
+from bot.announcing.announcements import prepare_announcement
 from bot.features.campaign.ids import DeleteCampaign, ForgetMember, ImportCampaign
 from bot.features.campaign.views import campaigns as say
 from bot.features.table.upkeep.boards import Boards
@@ -13,7 +13,7 @@ from bot.features.table.views import live_messages
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap
-from bot.interactions.uploads import CONFIRMED, held
+from bot.interactions.uploads import CONFIRMED, fetch_held
 from bot.messaging import delivery
 from bot.storage import channel_links, erasing
 from bot.storage.campaign_file import read_campaign
@@ -27,15 +27,20 @@ from engine.actions.campaign import campaigns, transfer
 
 async def import_campaign(reply: Reply, tap: Tap[ImportCampaign]) -> None:
     upload, actor = tap.control.upload, reply.actor
-    file = await asyncio.to_thread(read_campaign, await held(reply, upload))
+    file = await asyncio.to_thread(read_campaign, await fetch_held(reply, upload))
     if reply.place.campaign is None:
         start = partial(Store.start, upload=upload)
-        saved = await reply.save(start, lambda server: transfer.import_new(server, actor, file), say.imported)
+        saved = await reply.save(
+            start, lambda server: transfer.import_new(server, actor, file), say.render_imported
+        )
         await reply.announce(saved, lambda _: CONFIRMED)
         return
-    server = await reply.read(channel_links.server, reply.place)
+    server = await reply.read(channel_links.read_server, reply.place)
     await reply.change(
-        lambda c: transfer.import_over(c, server, actor, file), say.imported, close=CONFIRMED, upload=upload
+        lambda c: transfer.import_over(c, server, actor, file),
+        say.render_imported,
+        close=CONFIRMED,
+        upload=upload,
     )
 
 
@@ -44,12 +49,12 @@ async def delete_campaign(reply: Reply, _tap: Tap[DeleteCampaign]) -> None:
         reply.ticket, lambda c: campaigns.require_deletable(c, reply.actor)
     )
     await reply.update(CONFIRMED)
-    await reply.send(say.deleted(campaign, reply.actor.id))
+    await reply.send(say.render_deleted(campaign, reply.actor.id))
     await reply.services.get(Boards).discard(campaign.id)
     for posted in waiting:
         if posted.message:
-            await delivery.tidy(
-                reply.services.client, posted.channel, posted.message, live.campaign_deleted(posted)
+            await delivery.try_edit(
+                reply.services.client, posted.channel, posted.message, live.render_campaign_deleted(posted)
             )
 
 
@@ -58,10 +63,10 @@ async def forget(reply: Reply, tap: Tap[ForgetMember]) -> None:
     member, store = reply.actor.id, reply.services.store
     guild = None if everywhere else reply.place.guild
     await store.run(erasing.delete_uploads, member, guild)
-    knowing = await store.read(erasing.knowing, member, guild)
+    knowing = await store.read(erasing.find_campaigns_with, member, guild)
     rule, word = (
         partial(campaigns.forget, member=member, erase_leads=erase),
-        worded(live_messages, say.forgetting),
+        prepare_announcement(live_messages, say.render_forget_entry),
     )
     done = []
     try:
@@ -74,9 +79,9 @@ async def forget(reply: Reply, tap: Tap[ForgetMember]) -> None:
     except Unavailable as error:
         if not done:
             raise
-        await reply.send(say.half_forgotten(len(done), len(knowing), str(error)))
+        await reply.send(say.render_half_forgotten(len(done), len(knowing), str(error)))
     else:
-        await reply.update(Edit(say.forgotten(len(done))))
+        await reply.update(Edit(say.describe_forgotten(len(done))))
     for written in done:
         await reply.services.follow(written, heard=False)
 

@@ -24,11 +24,11 @@ async def change(reply: Reply, given: dict[str, Any]) -> None:
     try:
         await reply.change(
             lambda c: house_rules.change_keeping_all(c, reply.actor, replace(c.settings, **given)),
-            campaigns.settings_changed,
+            campaigns.render_settings_changed,
         )
     except WouldDelete as question:
         upload = await hold(reply, _JSON.dump_json(Settings(**given), include=set(given)))
-        await reply.send(settings.delete_question(await reply.campaign(), question, upload))
+        await reply.send(settings.ask_to_delete(await reply.campaign(), question, upload))
 
 
 async def confirm(reply: Reply, tap: Tap[ConfirmSettings]) -> None:
@@ -39,14 +39,14 @@ async def confirm(reply: Reply, tap: Tap[ConfirmSettings]) -> None:
     given = {name: getattr(held, name) for name in json.loads(data)}
     await reply.change(
         lambda c: house_rules.change(c, reply.actor, replace(c.settings, **given)),
-        campaigns.settings_changed,
+        campaigns.render_settings_changed,
         close=CONFIRMED,
         upload=upload,
     )
 
 
-async def by_the_book(reply: Reply, _tap: Tap[PlayByTheBook]) -> None:
+async def play_by_the_book(reply: Reply, _tap: Tap[PlayByTheBook]) -> None:
     await change(reply, {"plot_rules": PlotRules.BOOK})
 
 
-HANDLERS: Handlers = {ConfirmSettings: confirm, PlayByTheBook: by_the_book}
+HANDLERS: Handlers = {ConfirmSettings: confirm, PlayByTheBook: play_by_the_book}

@@ -2,24 +2,24 @@
 
 from dataclasses import fields
 
-from bot.announcing.differences import setting
+from bot.announcing.differences import format_setting
 from bot.features.campaign.ids import DeleteCampaign, ForgetMember, ImportCampaign, PlayByTheBook
 from bot.features.campaign.views import coverage
-from bot.features.hand.ids import play_rows
+from bot.features.hand.ids import make_play_rows
 from bot.storage.channel_links import Place
 from bot.ui.post import Audience, Button, File, News, Post
-from bot.ui.questions import confirmation
-from bot.ui.text import bold, bullets, counted, file_name, lines, mention, mentions
+from bot.ui.questions import ask_to_confirm
+from bot.ui.text import bold, bullets, format_count, lines, make_file_name, mention, mentions
 from engine.actions.outcome import Outcome
-from engine.actions.visibility.audience import hidden_in
+from engine.actions.visibility.audience import find_hidden_ids
 from engine.campaign.rooms import Standing
 from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign
 
 
-def started(outcome: Outcome[bool], place: Place, standing: Standing) -> News:
+def render_started(outcome: Outcome[bool], place: Place, standing: Standing) -> News:
     campaign = outcome.campaign
-    covers = "every channel of this server" if outcome.report else coverage.channel(place)
+    covers = "every channel of this server" if outcome.report else coverage.name_channel(place)
     private = ""
     if standing.is_hidden:
         covers += " alone"
@@ -27,7 +27,7 @@ def started(outcome: Outcome[bool], place: Place, standing: Standing) -> News:
             f"This channel counts as private, so the game is too. {coverage.ONLY_THOSE_WHO_SEE} "
             "`/campaign check` says why, and `/campaign cover whole_server:True` opens the game to all."
         )
-    [buttons] = play_rows(campaign.id)
+    [buttons] = make_play_rows(campaign.id)
     book = ""
     if campaign.settings.smallville:
         buttons += (Button("Play by the book", PlayByTheBook(campaign.id)),)
@@ -49,74 +49,73 @@ def started(outcome: Outcome[bool], place: Place, standing: Standing) -> News:
     )
 
 
-def settings(campaign: Campaign) -> Post:
-    each = (f"{part.name}: {setting(campaign.settings, part.name)}" for part in fields(Settings))
+def render_settings(campaign: Campaign) -> Post:
+    each = (f"{part.name}: {format_setting(campaign.settings, part.name)}" for part in fields(Settings))
     tail = "To change one, give it as an option of `/campaign settings`."
     return Post(lines(f"Settings of {bold(campaign.name)}", *bullets(each), tail), audience=Audience.CALLER)
 
 
-def settings_changed(outcome: Outcome[None]) -> Post:
+def render_settings_changed(outcome: Outcome[None]) -> Post:
     return Post(f"The settings of {bold(outcome.campaign.name)} are changed.")
 
 
-def gm_set(outcome: Outcome[None], member: str) -> News:
+def render_gm_set(outcome: Outcome[None], member: str) -> News:
     state = "now" if member in outcome.campaign.gms else "no longer"
     return News(
         Post(f"{mention(member)} is {state} a GM of {bold(outcome.campaign.name)}."), lists_changes=False
     )
 
 
-def away_set(outcome: Outcome[None], member: str) -> News:
+def render_away_set(outcome: Outcome[None], member: str) -> News:
     away = member in outcome.campaign.away
     state = "away. Votes do not wait for them" if away else "back. Votes wait for them again"
     return News(Post(f"{mention(member)} is {state}."), lists_changes=False)
 
 
-def exported(campaign: Campaign, ending: str, data: bytes, episodes_left_out: int) -> Post:
-    oldest = counted(episodes_left_out, "oldest episode")
+def render_export(campaign: Campaign, ending: str, data: bytes, episodes_left_out: int) -> Post:
+    oldest = format_count(episodes_left_out, "oldest episode")
     text = lines(
         f"{bold(campaign.name)} as it stands. `/campaign import` reads it, on this server or another.",
-        "It holds the hidden Features too, so keep it from the players." if hidden_in(campaign) else "",
+        "It holds the hidden Features too, so keep it from the players." if find_hidden_ids(campaign) else "",
         "The history is not in it: `/history file:True` gives that.",
         f"The season is too long for one file, so this lacks its {oldest}." if episodes_left_out else "",
     )
-    return Post(text, files=(File(file_name(campaign.name, ending), data),), audience=Audience.CALLER)
+    return Post(text, files=(File(make_file_name(campaign.name, ending), data),), audience=Audience.CALLER)
 
 
-def import_question(file: Campaign, over: Campaign | None, upload: int) -> Post:
-    what = f"{bold(file.name)} ({_extent(file)})"
+def ask_to_import(file: Campaign, over: Campaign | None, upload: int) -> Post:
+    what = f"{bold(file.name)} ({_describe_size(file)})"
     question = f"Start {what} here, with you as a GM?"
     if over:
         question = lines(
-            f"Replace {bold(over.name)} ({_extent(over)}) with {what}?",
+            f"Replace {bold(over.name)} ({_describe_size(over)}) with {what}?",
             "The history stays, and `/undo` brings the old sheets back. Open requests end for good.",
             "To keep both campaigns, cancel, use `/campaign start` in another channel, and import there.",
         )
-    return confirmation(question, ImportCampaign(over.id if over else 0, upload), upload)
+    return ask_to_confirm(question, ImportCampaign(over.id if over else 0, upload), upload)
 
 
-def imported(outcome: Outcome[object]) -> News:
+def render_imported(outcome: Outcome[object]) -> News:
     campaign = outcome.campaign
     tail = "Some things were waiting: `/pending` posts them here." if campaign.waiting else ""
-    text = (
-        f"{bold(campaign.name)} is imported from a file: {_extent(campaign)}. GMs: {mentions(campaign.gms)}."
-    )
+    text = f"{bold(campaign.name)} is imported from a file: {_describe_size(campaign)}."
+    text += f" GMs: {mentions(campaign.gms)}."
     return News(Post(text), tail, lists_changes=False)
 
 
-def delete_question(campaign: Campaign) -> Post:
+def ask_to_delete(campaign: Campaign) -> Post:
     question = lines(
-        f"Delete {bold(campaign.name)} ({_extent(campaign)}) and all its history?",
+        f"Delete {bold(campaign.name)} ({_describe_size(campaign)}) and all its history?",
         "This cannot be undone. To keep a copy, use `/campaign export` first.",
     )
-    return confirmation(question, DeleteCampaign(campaign.id))
+    return ask_to_confirm(question, DeleteCampaign(campaign.id))
 
 
-def deleted(campaign: Campaign, member: str) -> Post:
+def render_deleted(campaign: Campaign, member: str) -> Post:
     return Post(f"{mention(member)} deleted {bold(campaign.name)}, with its sheets and history.")
 
 
-def forget_question(*, everywhere: bool, erase_leads: bool) -> Post:
+def ask_to_forget(*, everywhere: bool, erase_leads: bool) -> Post:
     question = lines(
         f"Remove your Discord id from every campaign {'on every' if everywhere else 'on this'} server?",
         "Your Leads are deleted, from the season too, and the history entries about them are erased."
@@ -125,25 +124,25 @@ def forget_question(*, everywhere: bool, erase_leads: bool) -> Post:
         "Where you are a GM, you stop being one. Anyone with Manage Server can name another.",
         "This is final, and earlier changes that name you can no longer be undone. Messages in Discord stay.",
     )
-    return confirmation(question, ForgetMember(0, everywhere, erase_leads))
+    return ask_to_confirm(question, ForgetMember(0, everywhere, erase_leads))
 
 
-def forgetting(_outcome: Outcome[list[int]]) -> News:
+def render_forget_entry(_outcome: Outcome[list[int]]) -> News:
     return News(
         Post(""), summary="A member used /forgetme. Earlier changes that named them can no longer be undone."
     )
 
 
-def forgotten(campaigns: int) -> str:
+def describe_forgotten(campaigns: int) -> str:
     if not campaigns:
         return "Done. No campaign held anything about you."
-    return f"Done. You are forgotten in {counted(campaigns, 'campaign')}."
+    return f"Done. You are forgotten in {format_count(campaigns, 'campaign')}."
 
 
-def half_forgotten(done: int, wanted: int, fault: str) -> Post:
+def render_half_forgotten(done: int, wanted: int, fault: str) -> Post:
     text = f"You are forgotten in {done} of {wanted} campaigns, but then the database {fault}."
     return Post(f"{text} Tap Confirm again for the rest.", audience=Audience.CALLER)
 
 
-def _extent(campaign: Campaign) -> str:
-    return f"episode {campaign.episode.number}, {counted(len(campaign.leads), 'sheet')}"
+def _describe_size(campaign: Campaign) -> str:
+    return f"episode {campaign.episode.number}, {format_count(len(campaign.leads), 'sheet')}"

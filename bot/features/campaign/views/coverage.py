@@ -21,22 +21,24 @@ _WHY = {
 }
 
 
-def channel(place: Place) -> str:
+def name_channel(place: Place) -> str:
     return f"<#{place.channel}>" + ("" if place.parent else " and its threads")
 
 
-def linked(outcome: Outcome[Channels], place: Place) -> Post:
-    return Post(f"{bold(outcome.campaign.name)} now covers {channel(place)}.")
+def render_linked(outcome: Outcome[Channels], place: Place) -> Post:
+    return Post(f"{bold(outcome.campaign.name)} now covers {name_channel(place)}.")
 
 
-def unlinked(outcome: Outcome[Channels], place: Place) -> Post:
+def render_unlinked(outcome: Outcome[Channels], place: Place) -> Post:
     name = bold(outcome.campaign.name)
     if WHOLE_SERVER in outcome.report:
-        return Post(f"{channel(place)}: no longer linked to {name}, which still covers the whole server.")
-    return Post(f"{name} no longer covers {channel(place)}.")
+        return Post(
+            f"{name_channel(place)}: no longer linked to {name}, which still covers the whole server."
+        )
+    return Post(f"{name} no longer covers {name_channel(place)}.")
 
 
-def covered(outcome: Outcome[Channels]) -> Post:
+def render_covered(outcome: Outcome[Channels]) -> Post:
     name = bold(outcome.campaign.name)
     if WHOLE_SERVER in outcome.report:
         return Post(f"{name} now covers every channel of this server that has no other campaign.")
@@ -44,7 +46,7 @@ def covered(outcome: Outcome[Channels]) -> Post:
     return Post(lines(f"{name} now covers only {each}.", f"{ONLY_THOSE_WHO_SEE} `/campaign link` adds one."))
 
 
-def ordinary_set(outcome: Outcome[bool]) -> Post:
+def render_ordinary_set(outcome: Outcome[bool]) -> Post:
     if outcome.report:
         return Post(
             "This channel now counts as ordinary: all that is and was done here shows in every channel."

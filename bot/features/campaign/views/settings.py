@@ -2,15 +2,15 @@
 
 from bot.features.campaign.ids import ConfirmSettings
 from bot.ui.post import Post
-from bot.ui.questions import confirmation
+from bot.ui.questions import ask_to_confirm
 from bot.ui.text import bullets, lines, plain
-from engine.actions.campaign.settings import WouldDelete, renames
+from engine.actions.campaign.settings import WouldDelete, match_renames
 from engine.campaign.state import Campaign
 
 
-def delete_question(campaign: Campaign, asked: WouldDelete, upload: int) -> Post:
+def ask_to_delete(campaign: Campaign, asked: WouldDelete, upload: int) -> Post:
     old, new = campaign.settings, asked.settings
-    renamed = renames(old.values, new.values) | renames(old.stresses, new.stresses)
+    renamed = match_renames(old.values, new.values) | match_renames(old.stresses, new.stresses)
     effects = [*asked.losses, *(f"{was} is renamed “{now}”" for now, was in renamed.items() if now != was)]
     question = lines(
         "Change the settings? Nothing has changed yet.",
@@ -19,4 +19,4 @@ def delete_question(campaign: Campaign, asked: WouldDelete, upload: int) -> Post
         if (old.values, old.stresses) != (new.values, new.stresses)
         else "",
     )
-    return confirmation(question, ConfirmSettings(campaign.id, upload), upload)
+    return ask_to_confirm(question, ConfirmSettings(campaign.id, upload), upload)

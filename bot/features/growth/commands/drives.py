@@ -30,7 +30,7 @@ async def challenge(reply: Reply, drive: Challengeable, lead: OwnLead | None = N
     Args:
         drive: A Value or a Relationship
     """
-    await reply.change(lambda c: drives.challenge(c, reply.actor, lead, drive), say.challenged)
+    await reply.change(lambda c: drives.challenge(c, reply.actor, lead, drive), say.render_challenge)
 
 
 @command(drive_group)
@@ -46,7 +46,9 @@ async def rewrite(
         drive: A Drive that you challenged
         statement: What your Lead believes now
     """
-    await reply.change(lambda c: drives.rewrite(c, reply.actor, lead, drive, statement), say.resolved)
+    await reply.change(
+        lambda c: drives.rewrite(c, reply.actor, lead, drive, statement), say.render_resolved_drive
+    )
 
 
 @command(drive_group)
@@ -67,7 +69,9 @@ async def leave(
         split_steps: How many go to the second Value; 1, unless you say
     """
     placing = Placing(raise_value, split_with, split_steps)
-    await reply.change(lambda c: drives.leave(c, reply.actor, lead, drive, placing), say.resolved)
+    await reply.change(
+        lambda c: drives.leave(c, reply.actor, lead, drive, placing), say.render_resolved_drive
+    )
 
 
 @command(stress_group, "add")
@@ -78,7 +82,7 @@ async def add_stress(reply: Reply, kind: StressKind, die: AnyDie, lead: OwnLead 
         kind: Which Stress
         die: Its size
     """
-    await reply.change(lambda c: stress.add(c, reply.actor, lead, kind, die), say.struck)
+    await reply.change(lambda c: stress.add_stress(c, reply.actor, lead, kind, die), say.render_stress_taken)
 
 
 @command(stress_group)
@@ -97,7 +101,7 @@ async def relieve(
         to: The die that is left; none, unless you say
         by: The character who helped
     """
-    await reply.change(lambda c: stress.relieve(c, reply.actor, lead, kind, to, by), say.relieved)
+    await reply.change(lambda c: stress.relieve(c, reply.actor, lead, kind, to, by), say.render_relief)
 
 
 @command(stress_group, "set")
@@ -114,7 +118,7 @@ async def set_stress(
         die: Its size, or none
     """
     size = Die(die) if die else None
-    await reply.change(lambda c: stress.correct(c, reply.actor, lead, kind, size), sheets.corrected)
+    await reply.change(lambda c: stress.correct(c, reply.actor, lead, kind, size), sheets.render_correction)
 
 
 @command(growth_group, "add")
@@ -124,7 +128,9 @@ async def add_growth(reply: Reply, die: AnyDie, lead: OwnLead | None = None) -> 
     Args:
         die: Its size
     """
-    await reply.change(lambda c: growth_pool.add(c, reply.actor, lead, die), sheets.corrected)
+    await reply.change(
+        lambda c: growth_pool.add_growth_die(c, reply.actor, lead, die), sheets.render_correction
+    )
 
 
 @command(growth_group)
@@ -134,7 +140,9 @@ async def remove(reply: Reply, die: AnyDie, lead: OwnLead | None = None) -> None
     Args:
         die: Its size
     """
-    await reply.change(lambda c: growth_pool.remove(c, reply.actor, lead, die), sheets.corrected)
+    await reply.change(
+        lambda c: growth_pool.remove_growth_die(c, reply.actor, lead, die), sheets.render_correction
+    )
 
 
 @command()
@@ -153,7 +161,7 @@ async def effect(
         die: The Growth die to spend; the smallest, unless you say
     """
     await reply.change(
-        lambda c: growth_pool.buy_effect(c, reply.actor, lead, ability, name, die), say.effect_bought
+        lambda c: growth_pool.buy_effect(c, reply.actor, lead, ability, name, die), say.render_effect_bought
     )
 
 

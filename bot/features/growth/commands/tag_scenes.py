@@ -31,11 +31,11 @@ async def tagscene(
     if finish and (framing or shared_with):
         raise Refusal("finish ends a Tag Scene, so it takes no framing or shared_with. Use it alone.")
     if finish:
-        await reply.change(lambda c: growth_tag_scenes.finish(c, reply.actor, lead), tag_scenes.finished)
+        await reply.change(lambda c: growth_tag_scenes.finish(c, reply.actor, lead), tag_scenes.render_finish)
         return
     await reply.change(
         lambda c: growth_tag_scenes.frame(c, reply.actor, lead, framing, shared_with),
-        lambda o: tag_scenes.framed(o, reply.actor.id),
+        lambda o: tag_scenes.render_framing(o, reply.actor.id),
     )
 
 
@@ -59,10 +59,10 @@ async def stepup(
         effect: For a new Ability or Gear: its first Special Effect, which is free
     """
     await reply.change(
-        lambda c: advancing.step_up(
+        lambda c: advancing.attempt_advance(
             c, reply.actor, lead, trait, reply.roll, new=new, heritage=heritage, text=text, effect=effect
         ),
-        say.attempted,
+        say.render_attempt,
     )
 
 
@@ -80,7 +80,7 @@ async def stepback(
         decline: True to let the advance go
     """
     await reply.change(
-        lambda c: advancing.step_back(c, reply.actor, lead, trait, decline=decline), say.answered
+        lambda c: advancing.step_back(c, reply.actor, lead, trait, decline=decline), say.render_offer_answer
     )
 
 
@@ -88,7 +88,7 @@ async def stepback(
 async def odds(reply: Reply, lead: AnyLead | None = None) -> None:
     """Show the exact chance of every advance that a Lead could try."""
     campaign = await reply.campaign(about=lead)
-    await reply.send(say.odds(campaign, *advance_odds.odds(campaign, reply.actor, lead)))
+    await reply.send(say.render_odds(campaign, *advance_odds.get_advance_odds(campaign, reply.actor, lead)))
 
 
 COMMANDS = (tagscene, stepup, stepback, odds)

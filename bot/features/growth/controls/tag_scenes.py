@@ -16,8 +16,8 @@ from bot.ui.post import Edit, News, Post
 from engine.actions.growth import advancing, drives
 from engine.actions.growth import tag_scenes as growth_tag_scenes
 from engine.actions.growth.advance_odds import AdvanceOdds
-from engine.actions.growth.advancing import Answered, Attempted
-from engine.actions.growth.drives import Driven
+from engine.actions.growth.advancing import Attempted, OfferAnswered
+from engine.actions.growth.drives import DriveChanged
 from engine.actions.growth.tag_scenes import Answer, Finish, Leave, Move, Rewrite
 from engine.actions.outcome import Outcome
 from engine.campaign.state import Campaign
@@ -26,26 +26,27 @@ from engine.campaign.state import Campaign
 async def step_back(reply: Reply, tap: Tap[PayForAdvance]) -> None:
     lead_id, offer_id, chosen = tap.control.lead, tap.control.offer, tap.take_answer()
 
-    def pay(campaign: Campaign) -> Outcome[Answered]:
-        lead, _ = advancing.standing_offer(campaign, reply.actor, lead_id, offer_id)
+    def pay(campaign: Campaign) -> Outcome[OfferAnswered]:
+        lead, _ = advancing.get_open_offer(campaign, reply.actor, lead_id, offer_id)
         changed = Stale("That Trait has changed since this menu was drawn. Use /stepback instead.")
         payer = find_tapped(
-            lead.traits, lambda t: chosen in (say.payer_token(t), old_tokens.of_payer(t)), changed
+            lead.traits, lambda t: chosen in (say.make_payer_token(t), old_tokens.hash_payer(t)), changed
         )
         return advancing.step_back(campaign, reply.actor, lead_id, payer.name, offer_id=offer_id)
 
     if tap.page is None:
-        await reply.change(pay, say.answered)
+        await reply.change(pay, say.render_offer_answer)
         return
     campaign = await reply.campaign()
-    lead, offer = advancing.standing_offer(campaign, reply.actor, lead_id, offer_id)
-    await reply.update(Edit(rows=say.offer_rows(campaign, lead, offer, tap.page)))
+    lead, offer = advancing.get_open_offer(campaign, reply.actor, lead_id, offer_id)
+    await reply.update(Edit(rows=say.make_offer_rows(campaign, lead, offer, tap.page)))
 
 
 async def decline(reply: Reply, tap: Tap[DeclineOffer]) -> None:
     lead, offer = tap.control.lead, tap.control.offer
     await reply.change(
-        lambda c: advancing.step_back(c, reply.actor, lead, None, decline=True, offer_id=offer), say.answered
+        lambda c: advancing.step_back(c, reply.actor, lead, None, decline=True, offer_id=offer),
+        say.render_offer_answer,
     )
 
 
@@ -53,29 +54,36 @@ async def take_step(reply: Reply, tap: Tap[TagSceneStep]) -> None:
     scene, lead_id, token = tap.control.scene, tap.control.lead, tap.take_answer()
 
     def find_move(campaign: Campaign) -> Move:
-        lead = growth_tag_scenes.member(campaign, reply.actor, scene, lead_id)
+        lead = growth_tag_scenes.get_scene_lead(campaign, reply.actor, scene, lead_id)
         return find_tapped(
-            growth_tag_scenes.moves(campaign.settings, lead),
-            lambda move: token in (tag_scenes.move_token(move), old_tokens.of_move(move)),
-            Stale(tag_scenes.stale(tap.typed or {}), lambda now: tag_scenes.guide(now, scene)),
+            growth_tag_scenes.list_moves(campaign.settings, lead),
+            lambda move: token in (tag_scenes.make_move_token(move), old_tokens.hash_move(move)),
+            Stale(
+                tag_scenes.describe_stale_choice(tap.typed or {}),
+                lambda now: tag_scenes.draw_guide(now, scene),
+            ),
         )
 
     def tell(outcome: Outcome[Any]) -> News:
-        news, next_step = _told(outcome), tag_scenes.guide(outcome.campaign, scene)
+        news, next_step = _render_move(outcome), tag_scenes.draw_guide(outcome.campaign, scene)
         return replace(news, post=replace(news.post, then=(Post(next_step.text or "", next_step.rows),)))
 
     campaign = await reply.campaign()
     if tap.page is not None:
-        growth_tag_scenes.member(campaign, reply.actor, scene, lead_id)
-        await reply.update(tag_scenes.guide(campaign, scene, (lead_id, tap.page)))
+        growth_tag_scenes.get_scene_lead(campaign, reply.actor, scene, lead_id)
+        await reply.update(tag_scenes.draw_guide(campaign, scene, (lead_id, tap.page)))
         return
-    typed = tap.fill_in(form) if (form := tag_scenes.form(find_move(campaign))) else {}
+    typed = tap.fill_in(form) if (form := tag_scenes.make_form(find_move(campaign))) else {}
     await reply.change(
-        lambda c: _made(reply, c, lead_id, find_move(c), typed), tell, lambda c: tag_scenes.moved_on(c, scene)
+        lambda c: _make_move(reply, c, lead_id, find_move(c), typed),
+        tell,
+        lambda c: tag_scenes.draw_finished_step(c, scene),
     )
 
 
-def _made(reply: Reply, campaign: Campaign, lead: int, move: Move, typed: Mapping[str, str]) -> Outcome[Any]:
+def _make_move(
+    reply: Reply, campaign: Campaign, lead: int, move: Move, typed: Mapping[str, str]
+) -> Outcome[Any]:
     actor = reply.actor
     match move:
         case Rewrite(drive):
@@ -84,7 +92,7 @@ def _made(reply: Reply, campaign: Campaign, lead: int, move: Move, typed: Mappin
             return drives.leave(campaign, actor, lead, drive.name, placing)
         case AdvanceOdds(advance) if advance.is_new:
             name, text = typed.get("name", ""), typed.get("text")
-            return advancing.step_up(
+            return advancing.attempt_advance(
                 campaign,
                 actor,
                 lead,
@@ -96,7 +104,7 @@ def _made(reply: Reply, campaign: Campaign, lead: int, move: Move, typed: Mappin
                 effect=typed.get("effect"),
             )
         case AdvanceOdds(advance):
-            return advancing.step_up(campaign, actor, lead, advance.name, reply.roll)
+            return advancing.attempt_advance(campaign, actor, lead, advance.name, reply.roll)
         case Answer(_, payer):
             return advancing.step_back(
                 campaign, actor, lead, payer.name if payer else None, decline=payer is None
@@ -105,17 +113,17 @@ def _made(reply: Reply, campaign: Campaign, lead: int, move: Move, typed: Mappin
             return growth_tag_scenes.finish(campaign, actor, lead)
 
 
-def _told(outcome: Outcome[Any]) -> News:
+def _render_move(outcome: Outcome[Any]) -> News:
     match outcome.report:
-        case Driven():
-            return replace(growth.resolved(outcome), tail="")
+        case DriveChanged():
+            return replace(growth.render_resolved_drive(outcome), tail="")
         case Attempted():
             # The guide holds the offer's controls, and a second set would only go stale.
-            news = say.attempted(outcome)
+            news = say.render_attempt(outcome)
             return replace(news, post=replace(news.post, rows=()))
-        case Answered():
-            return say.answered(outcome)
-    return sheets.said("finishes their Tag Scene.")(outcome)
+        case OfferAnswered():
+            return say.render_offer_answer(outcome)
+    return sheets.render_line("finishes their Tag Scene.")(outcome)
 
 
 HANDLERS: Handlers = {PayForAdvance: step_back, DeclineOffer: decline, TagSceneStep: take_step}

@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from bot.announcing.differences import pool
-from bot.announcing.triggers import unlocked_by
+from bot.announcing.differences import format_pool
+from bot.announcing.triggers import describe_unlocks
 from bot.features.growth.ids import DeclineOffer, PayForAdvance
-from bot.ui.controls import token
-from bot.ui.dice import added, in_a_row, one_by_one
-from bot.ui.menus import menu
-from bot.ui.paging import PagedView, paged
-from bot.ui.post import Button, Drawing, News, Option, Post, Rows, Showing
-from bot.ui.text import bold, bullets, cut, lines, mentions, plain, quoted
+from bot.ui.controls import make_token
+from bot.ui.dice import format_each, format_inline, format_sum
+from bot.ui.menus import make_menu
+from bot.ui.paging import PagedView, paginate
+from bot.ui.post import Button, LiveMessage, News, Option, Post, Rows, Showing
+from bot.ui.text import bold, bullets, cut, lines, mentions, plain, quote
 from engine.actions.growth import advance_odds, advancing
 from engine.actions.growth.advance_odds import AdvanceOdds
-from engine.actions.growth.advancing import Answered, Attempted
+from engine.actions.growth.advancing import Attempted, OfferAnswered
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead
 from engine.campaign.scene import Offer
@@ -29,12 +29,12 @@ from engine.smallville.advancement import Advance
 _BAR = 5
 
 
-def percent(chance: Fraction) -> str:
+def format_percent(chance: Fraction) -> str:
     return f"{float(round(chance * 100, 1)):.1f}%"
 
 
-def aim(advance: Advance) -> str:
-    """What an attempt is for, in plain text."""
+def describe_goal(advance: Advance) -> str:
+    """Says in plain text what an attempt is for, as in "Genius d8 → d10"."""
     if not advance.is_new:
         return f"{advance.name} {advance.was} → {advance.rated}"
     name = f" {advance.name}" if advance.name else ""
@@ -43,13 +43,13 @@ def aim(advance: Advance) -> str:
     )
 
 
-def payment(trait: Trait) -> str:
-    return f"{trait.name} {trait.rated} → {advancement.stepped_back(trait).rated}"
+def describe_payment(trait: Trait) -> str:
+    return f"{trait.name} {trait.rated} → {advancement.step_trait_back(trait).rated}"
 
 
-def attempted(outcome: Outcome[Attempted]) -> News:
+def render_attempt(outcome: Outcome[Attempted]) -> News:
     campaign, lead, attempt = outcome.campaign, outcome.report.lead, outcome.report.attempt
-    advance, kept = attempt.advance, results.ranked(attempt.player)[: results.KEPT]
+    advance, kept = attempt.advance, results.rank_faces(attempt.player)[: results.KEPT]
     goal = f"for a new {advance.kind.label}, {plain(advance.name)}"
     if not advance.is_new:
         goal = f"to step up {plain(advance.name)} to {advance.rated}"
@@ -57,43 +57,43 @@ def attempted(outcome: Outcome[Attempted]) -> News:
     verdict = "wins" if attempt.won else short
     text = lines(
         f"{bold(lead.name)} tries {goal}.",
-        f"Watchtower rolls {in_a_row([replace(face, source='') for face in attempt.watchtower])}",
-        f"Both count: {added([face.value for face in attempt.watchtower])}",
+        f"Watchtower rolls {format_inline([replace(face, source='') for face in attempt.watchtower])}",
+        f"Both count: {format_sum([face.value for face in attempt.watchtower])}",
         f"{plain(lead.name)} rolls" + (":" if attempt.player else " no dice."),
-        *bullets(one_by_one(attempt.player, kept)),
-        f"Two highest, without 1s: {added([attempt.player[at].value for at in kept])}",
+        *bullets(format_each(attempt.player, kept)),
+        f"Two highest, without 1s: {format_sum([attempt.player[at].value for at in kept])}",
         f"**{attempt.total} against {attempt.against}: {plain(lead.name)} {verdict}.**",
     )
     if lead.scene.offer is None:
         return News(Post(text), about=lead.id)
-    offer = offer_drawing(campaign, lead, lead.scene.offer)
+    offer = draw_offer(campaign, lead, lead.scene.offer)
     shows = Showing(campaign.id, lead.scene.offer.id, above=text)
     return News(Post(text, offer.rows, shows=shows), offer.status, about=lead.id)
 
 
-def offer_heading(campaign: Campaign, lead: Lead, offer: Offer) -> str:
+def format_offer_heading(campaign: Campaign, lead: Lead, offer: Offer) -> str:
     hands = mentions(campaign.hands_of(lead))
     return f"{bold(lead.name)} lost the roll for {plain(offer.advance.name)}. Waiting for {hands}."
 
 
-def offer_drawing(campaign: Campaign, lead: Lead, offer: Offer) -> Drawing:
-    status = terms(campaign.settings, lead, offer.advance)
-    return Drawing("", status, offer_rows(campaign, lead, offer), campaign.hands_of(lead))
+def draw_offer(campaign: Campaign, lead: Lead, offer: Offer) -> LiveMessage:
+    status = describe_offer(campaign.settings, lead, offer.advance)
+    return LiveMessage("", status, make_offer_rows(campaign, lead, offer), campaign.hands_of(lead))
 
 
-def offer_rows(campaign: Campaign, lead: Lead, offer: Offer, page: int = 0) -> Rows:
-    payers = advancing.payers(campaign.settings, lead)
-    options = [Option(payment(trait), payer_token(trait), trait.kind.label) for trait in payers]
-    choose = menu("Step back a Trait", PayForAdvance(campaign.id, lead.id, offer.id), options, page)
+def make_offer_rows(campaign: Campaign, lead: Lead, offer: Offer, page: int = 0) -> Rows:
+    payers = advancing.list_payers(campaign.settings, lead)
+    options = [Option(describe_payment(trait), make_payer_token(trait), trait.kind.label) for trait in payers]
+    choose = make_menu("Step back a Trait", PayForAdvance(campaign.id, lead.id, offer.id), options, page)
     decline = (Button("Decline", DeclineOffer(campaign.id, lead.id, offer.id)),)
     return (choose, decline) if options else (decline,)
 
 
-def payer_token(trait: Trait) -> str:
-    return token(trait.name, trait.rating)
+def make_payer_token(trait: Trait) -> str:
+    return make_token(trait.name, trait.rating)
 
 
-def answered(outcome: Outcome[Answered]) -> News:
+def render_offer_answer(outcome: Outcome[OfferAnswered]) -> News:
     lead, advance, paid = outcome.report.lead, outcome.report.advance, outcome.report.paid
     if paid:
         return News(
@@ -107,47 +107,48 @@ def answered(outcome: Outcome[Answered]) -> News:
     )
 
 
-def odds(campaign: Campaign, lead: Lead, found: Sequence[AdvanceOdds], page: int = 0) -> Post:
-    worst = stress.highest(lead.stress)
-    dice = f"Growth {pool(lead.scene.spent + lead.growth)}" + (
+def render_odds(campaign: Campaign, lead: Lead, found: Sequence[AdvanceOdds], page: int = 0) -> Post:
+    worst = stress.find_worst(lead.stress)
+    dice = f"Growth {format_pool(lead.scene.spent + lead.growth)}" + (
         f", {plain(worst.name)} {worst.die}" if worst else ""
     )
     leaving = (
         f"Leaving {plain(each.name)} would add a {each.die} to the Growth Pool."
-        for each in advance_odds.leavable(lead)
+        for each in advance_odds.list_leavable(lead)
     )
-    first = plain(names.listed([drive.name for drive in lead.challenged]))
+    first = plain(names.join([drive.name for drive in lead.challenged]))
     text = lines(
         f"Odds for {bold(lead.name)} ({dice})",
         first and f"Resolve {first} before rolling.",
         *leaving,
         *(
-            f"{_bar(each.chance)} {percent(each.chance)} {plain(aim(each.advance))}{with_die(each)}"
+            f"{_draw_bar(each.chance)} {format_percent(each.chance)} {plain(describe_goal(each.advance))}"
+            + format_odds_with_die(each)
             for each in sorted(found, key=lambda each: (each.advance.is_new, -each.chance))
         ),
-        *unlocks(lead, found),
+        *list_unlocks(lead, found),
     )
-    return paged(text, campaign.id, PagedView.ODDS, lead.id, page)
+    return paginate(text, campaign.id, PagedView.ODDS, lead.id, page)
 
 
-def unlocks(lead: Lead, found: Sequence[AdvanceOdds]) -> Iterator[str]:
+def list_unlocks(lead: Lead, found: Sequence[AdvanceOdds]) -> Iterator[str]:
     for advance in (each.advance for each in found):
-        if triggers := unlocked_by(lead, advance):
-            yield f"{plain(advance.name)} at {advance.rated} would unlock {quoted(cut(triggers, 200))}"
+        if triggers := describe_unlocks(lead, advance):
+            yield f"{plain(advance.name)} at {advance.rated} would unlock {quote(cut(triggers, 200))}"
 
 
-def with_die(odds: AdvanceOdds) -> str:
-    each = ", ".join(f"{percent(chance)} with the {die}" for die, chance in odds.with_die)
+def format_odds_with_die(odds: AdvanceOdds) -> str:
+    each = ", ".join(f"{format_percent(chance)} with the {die}" for die, chance in odds.with_die)
     return each and f" ({each})"
 
 
-def _bar(chance: Fraction) -> str:
+def _draw_bar(chance: Fraction) -> str:
     filled = round(chance * _BAR)
     return f"`{'█' * filled}{'░' * (_BAR - filled)}`"
 
 
-def terms(settings: Settings, lead: Lead, advance: Advance) -> str:
-    if not advancing.payers(settings, lead):
+def describe_offer(settings: Settings, lead: Lead, advance: Advance) -> str:
+    if not advancing.list_payers(settings, lead):
         return "No other Trait can be stepped back to pay for it. Decline, to go on."
     prize = f"be gained at {advance.rated}" if advance.is_new else f"become {advance.rated}"
     return f"{plain(advance.name)} can still {prize}: step back another Trait to pay for it, or decline."

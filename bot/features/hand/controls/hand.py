@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from bot.announcing.announcements import Tell
+from bot.announcing.announcements import Render
 from bot.features.contests import views as contest_views
 from bot.features.growth.views import growth, tag_scenes
 from bot.features.hand.controls.moves import Move
@@ -33,7 +33,7 @@ from engine.actions.play import contests, scenes, stress, trouble
 from engine.actions.play.paying import pays_from_pool
 from engine.actions.season import episodes
 from engine.actions.signature import actions, points, requests
-from engine.actions.signature.actions import Declared
+from engine.actions.signature.actions import ActionRequest
 from engine.actions.visibility import screen
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
@@ -45,18 +45,18 @@ from engine.signature.complications import Complication
 R = TypeVar("R")
 
 
-async def hand_of(reply: Reply, campaign: Campaign, lead: access.LeadRef, page: int = 0) -> Post:
+async def load_hand(reply: Reply, campaign: Campaign, lead: access.LeadRef, page: int = 0) -> Post:
     actor = reply.actor
-    theirs = access.characters_of(campaign, actor)
+    theirs = access.list_played_by(campaign, actor)
     if not (theirs or access.is_gm(campaign, actor) or lead):
-        return say.no_lead(campaign)
-    shown = access.optional_lead(campaign, actor, lead or None) or next(iter(theirs), None)
+        return say.render_no_lead(campaign)
+    shown = access.find_lead_to_change(campaign, actor, lead or None) or next(iter(theirs), None)
     links = (
-        pending.links(campaign, await reply.read(posted_messages.waiting, campaign))
+        pending.make_links(campaign, await reply.read(posted_messages.find_waiting, campaign))
         if campaign.waiting
         else {}
     )
-    return say.hand(campaign, actor, reply.place.onlookers.channel, shown, links, page)
+    return say.render_hand(campaign, actor, reply.place.onlookers.channel, shown, links, page)
 
 
 async def make_move(reply: Reply, tap: Tap[HandMove]) -> None:
@@ -64,9 +64,9 @@ async def make_move(reply: Reply, tap: Tap[HandMove]) -> None:
 
 
 async def _open(move: Move) -> None:
-    """Play opens a hand, and its menu switches it to another character."""
+    """Opens a hand from the Play button, or switches it to another character from its menu."""
     lead = move.answers[0] if move.answers else move.lead_id
-    await move.show(await hand_of(move.reply, move.campaign, lead, move.tap.page or 0))
+    await move.show(await load_hand(move.reply, move.campaign, lead, move.tap.page or 0))
 
 
 async def _roll(move: Move) -> None:
@@ -75,152 +75,159 @@ async def _roll(move: Move) -> None:
 
 async def _contest(move: Move) -> None:
     lead = move.find_lead()
-    await move.build(Purpose.CONTEST, lead, move.choose(ask.opponent(move.campaign, lead)))
+    await move.build(Purpose.CONTEST, lead, move.choose(ask.ask_opponent(move.campaign, lead)))
 
 
 async def _aid(move: Move) -> None:
     lead = move.find_lead(besides=tuple(move.answers))
-    await move.build(Purpose.AID, lead, move.choose(ask.aided(move.campaign, lead)))
+    await move.build(Purpose.AID, lead, move.choose(ask.ask_whom_to_aid(move.campaign, lead)))
 
 
 async def _interfere(move: Move) -> None:
-    going = contests.open_contest(move.campaign, move.answers[0])
+    going = contests.get_contest(move.campaign, move.answers[0])
     await move.build(Purpose.INTERFERE, move.find_lead(besides=going.leads), going.id)
 
 
 async def _use(move: Move) -> None:
     lead = move.find_lead()
-    under = screen.latest_here(move.campaign, move.reply.place.onlookers.channel, lead) or 0
+    under = screen.find_latest_roll_here(move.campaign, move.reply.place.onlookers.channel, lead) or 0
     move.reply.focus_on(roll=under)
     await choose_and_use(move.reply, Tap(UseTrigger(move.campaign.id, lead.id, under)))
 
 
 async def _relieve(move: Move) -> None:
     campaign, helper = move.campaign, move.find_lead()
-    whose = ask.stress_to_relieve(campaign)
+    whose = ask.ask_which_stress(campaign)
     # One pick gives two answers: the Lead, and the position of the kind among the campaign's.
     lead, at = campaign.lead(move.choose(whose)), move.choose(whose)
     kinds = campaign.settings.stresses
     had = lead.stress_of(kinds[at]) if at < len(kinds) else None
     if had is None:
         raise Refusal(f"{lead.name} no longer has that Stress.")
-    left = move.choose(ask.stress_left(lead, had)) if had.die is not Die.D4 else 0
+    left = move.choose(ask.ask_how_much_relief(lead, had)) if had.die is not Die.D4 else 0
     to, by = Die(left) if left else None, None if helper.id == lead.id else helper.name
     await move.change(
-        lambda c: stress.relieve(c, move.reply.actor, lead.id, had.name, to, by), growth.relieved
+        lambda c: stress.relieve(c, move.reply.actor, lead.id, had.name, to, by), growth.render_relief
     )
 
 
-async def _tag_scene(move: Move) -> None:
+async def _start_tag_scene(move: Move) -> None:
     actor, lead = move.reply.actor, move.find_lead()
     await move.change(
-        lambda c: growth_tag_scenes.frame(c, actor, lead.id), lambda o: tag_scenes.framed(o, actor.id)
+        lambda c: growth_tag_scenes.frame(c, actor, lead.id), lambda o: tag_scenes.render_framing(o, actor.id)
     )
 
 
-async def _sheet(move: Move) -> None:
-    await move.show(replace(sheets.sheet(move.campaign, move.find_lead()), audience=Audience.CALLER))
+async def _show_sheet(move: Move) -> None:
+    await move.show(replace(sheets.render_sheet(move.campaign, move.find_lead()), audience=Audience.CALLER))
 
 
-async def _action(move: Move) -> None:
+async def _take_action(move: Move) -> None:
     reply, lead = move.reply, move.find_lead()
     trait, against = (
-        _trait(lead, move.choose(ask.signature_trait(lead))),
-        move.choose(ask.successes_against()),
+        _get_trait(lead, move.choose(ask.ask_signature_trait(lead))),
+        move.choose(ask.ask_opposing_successes()),
     )
-    declared = Declared(trait.name, against if against >= 0 else None)
+    declared = ActionRequest(trait.name, against if against >= 0 else None)
     await move.change(
         lambda c: actions.act(c, reply.actor, lead.id, declared, reply.roll),
-        lambda o: say_signature.acted(o, reply.actor.id),
+        lambda o: say_signature.render_action(o, reply.actor.id),
     )
 
 
 async def _draw(move: Move) -> None:
     reply, lead = move.reply, move.find_lead()
-    count = move.choose(ask.points(move.campaign, lead))
+    count = move.choose(ask.ask_how_many_points(move.campaign, lead))
     if pays_from_pool(move.campaign, lead):
         await move.change(
             lambda c: requests.draw(c, reply.actor, lead.id, count, reply.ticket.at),
-            lambda o: ballots.asked(o, reply.obstacles_to_reactions),
+            lambda o: ballots.render_request(o, reply.obstacles_to_reactions),
         )
         return
     currency = move.campaign.settings.currencies(lead.side)[0]
     await move.change(
-        lambda c: points.spend(c, reply.actor, lead.id, currency, count),
-        lambda o: say_points.spent(o, currency.amount(count)),
+        lambda c: points.spend_points(c, reply.actor, lead.id, currency, count),
+        lambda o: say_points.render_spent(o, currency.amount(count)),
     )
 
 
-async def _complication(move: Move) -> None:
+async def _ask_for_complication(move: Move) -> None:
     reply, lead = move.reply, move.find_lead()
-    trait = _trait(lead, move.choose(ask.trait_to_turn(move.campaign, lead)))
-    typed = move.tap.fill_in(ask.complication_form(trait))
+    trait = _get_trait(lead, move.choose(ask.ask_trait_to_turn(move.campaign, lead)))
+    typed = move.tap.fill_in(ask.make_complication_form(trait))
     asked = Complication(trait.name, typed["becomes"], typed["problems"], typed["opportunities"])
     await move.change(
         lambda c: requests.complicate(c, reply.actor, lead.id, asked, reply.ticket.at),
-        lambda o: ballots.asked(o, reply.obstacles_to_reactions),
+        lambda o: ballots.render_request(o, reply.obstacles_to_reactions),
     )
 
 
 async def _test(move: Move) -> None:
-    """The opposition is a number, 0 for Trouble, or a negative size for a die on top of Trouble's."""
+    """Calls for a Test. The opposition is a number, 0 for Trouble, or minus the size of a die to add."""
     reply, campaign = move.reply, move.campaign
-    target = campaign.lead(move.choose(ask.tested(campaign)))
-    against = move.choose(ask.opposition(campaign, target))
+    target = campaign.lead(move.choose(ask.ask_whom_to_test(campaign)))
+    against = move.choose(ask.ask_opposition(campaign, target))
     vs, extra = str(against) if against > 0 else None, f"d{-against}" if against < 0 else None
     await move.change(
         lambda c: contests.call_test(c, reply.actor, target.id, reply.roll, vs, extra=extra),
-        contest_views.turn_taken,
+        contest_views.render_turn,
     )
 
 
-async def _trouble(move: Move) -> None:
-    """The answer is the size of a die to add, its negative to remove one, or 0 to roll."""
-    reply, size = move.reply, move.choose(ask.trouble_move(move.campaign))
+async def _change_trouble(move: Move) -> None:
+    """Rolls Trouble if the answer is 0, adds a die of that size, or removes one if it is negative."""
+    reply, size = move.reply, move.choose(ask.ask_about_trouble(move.campaign))
     if size == 0:
-        await move.change(lambda c: trouble.roll_alone(c, reply.actor, reply.roll), rolls.rolled)
+        await move.change(lambda c: trouble.roll_alone(c, reply.actor, reply.roll), rolls.render_roll)
     elif size > 0:
         await move.change(
-            lambda c: trouble.add(c, reply.actor, Die(size)), lambda _: rolls.trouble_added(Die(size))
+            lambda c: trouble.add_trouble_die(c, reply.actor, Die(size)),
+            lambda _: rolls.render_trouble_added(Die(size)),
         )
     else:
         await move.change(
-            lambda c: trouble.remove(c, reply.actor, Die(-size)), lambda _: rolls.trouble_removed(Die(-size))
+            lambda c: trouble.remove_trouble_die(c, reply.actor, Die(-size)),
+            lambda _: rolls.render_trouble_removed(Die(-size)),
         )
 
 
-async def _next_scene(move: Move) -> None:
-    """The answer is the scene that the hand showed, so that a second tap starts no second scene."""
+async def _start_next_scene(move: Move) -> None:
+    """Starts the next scene. The answer is the scene that the hand showed, so a second tap is stale."""
     actor, (number,) = move.reply.actor, move.answers
-    await _from_the_hand(
+    await _change_and_redraw(
         move,
-        lambda c: scenes.next_scene(c, actor),
-        say_episode.scene_started,
+        lambda c: scenes.start_next_scene(c, actor),
+        say_episode.render_scene_start,
         lambda c: c.scene.number == number,
     )
 
 
 async def _end_episode(move: Move) -> None:
-    await _from_the_hand(move, lambda c: episodes.end(c, move.reply.actor), say_episode.ended)
-
-
-async def _next_episode(move: Move) -> None:
-    await _from_the_hand(
-        move, lambda c: episodes.start(c, move.reply.actor), say_episode.started, lambda c: c.episode.ended
+    await _change_and_redraw(
+        move, lambda c: episodes.end_episode(c, move.reply.actor), say_episode.render_episode_end
     )
 
 
-async def _from_the_hand(
+async def _start_next_episode(move: Move) -> None:
+    await _change_and_redraw(
+        move,
+        lambda c: episodes.start_episode(c, move.reply.actor),
+        say_episode.render_episode_start,
+        lambda c: c.episode.ended,
+    )
+
+
+async def _change_and_redraw(
     move: Move,
     rule: Callable[[Campaign], Outcome[R]],
-    tell: Tell[R],
+    tell: Render[R],
     is_as_shown: Callable[[Campaign], bool] = lambda _: True,
 ) -> None:
     """Applies a move that needs no question, and draws the hand again."""
     reply = move.reply
 
     def redraw(campaign: Campaign) -> Edit:
-        return say.as_edit(campaign, reply.actor, reply.place.onlookers.channel, move.lead_id)
+        return say.redraw_hand(campaign, reply.actor, reply.place.onlookers.channel, move.lead_id)
 
     def apply_if_as_shown(campaign: Campaign) -> Outcome[R]:
         if not is_as_shown(campaign):
@@ -232,7 +239,7 @@ async def _from_the_hand(
     await reply.change(apply_if_as_shown, tell, redraw)
 
 
-def _trait(lead: Lead, trait_id: int) -> Trait:
+def _get_trait(lead: Lead, trait_id: int) -> Trait:
     if (trait := lead.trait_with_id(trait_id)) is None:
         raise Refusal(f"That Trait is no longer on {lead.name}'s sheet.")
     return trait
@@ -247,17 +254,17 @@ _MOVES: dict[str, Callable[[Move], Awaitable[None]]] = {
     "interfere": _interfere,
     "use": _use,
     "relieve": _relieve,
-    "tagscene": _tag_scene,
-    "sheet": _sheet,
-    "action": _action,
+    "tagscene": _start_tag_scene,
+    "sheet": _show_sheet,
+    "action": _take_action,
     "draw": _draw,
-    "complication": _complication,
+    "complication": _ask_for_complication,
     "test": _test,
-    "trouble": _trouble,
-    "scene": _next_scene,
+    "trouble": _change_trouble,
+    "scene": _start_next_scene,
     "end": _end_episode,
-    "start": _next_episode,
+    "start": _start_next_episode,
 }
-"""Buttons outlive versions of the bot, so these names and their answers never change."""
+"""The moves by name. Buttons outlive versions of the bot, so these names and their answers never change."""
 
 HANDLERS: Handlers = {HandMove: make_move}

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from bot.announcing.announcements import Tell
+from bot.announcing.announcements import Render
 from bot.features.hand.ids import HandMove
-from bot.features.hand.views.questions import who_acts
+from bot.features.hand.views.questions import ask_who_acts
 from bot.features.rolls.controls.builder import open_builder
 from bot.features.rolls.views.drafts import Draft, Purpose
 from bot.interactions.reply import Reply
@@ -47,15 +47,15 @@ class Move:
         """Finds who acts. Of several characters, the one in use is meant, or else the player is asked."""
         campaign, actor = self.campaign, self.reply.actor
         if not self.lead_id:
-            theirs = access.characters_of(campaign, actor)
+            theirs = access.list_played_by(campaign, actor)
             able = [each for each in theirs if each.id not in besides] or theirs[:1]
-            own = access.own_lead(campaign, actor)
+            own = access.find_own_lead(campaign, actor)
             if own not in able and len(able) != 1:
                 self.tap.amend(lead="who")
-                raise Unanswered(who_acts(able), self.tap.control)
+                raise Unanswered(ask_who_acts(able), self.tap.control)
             self.lead_id = own.id if own and own in able else able[0].id
             self.tap.amend(lead=self.lead_id)
-        return access.acting_lead(campaign, actor, self.lead_id)
+        return access.get_lead_to_change(campaign, actor, self.lead_id)
 
     def choose(self, question: FollowUp) -> int:
         return int(self.tap.choose(question))
@@ -68,5 +68,5 @@ class Move:
             self.reply, Draft(purpose, lead.id, str(target)), in_place=self.tap.answers_a_question
         )
 
-    async def change(self, rule: Callable[[Campaign], Outcome[R]], tell: Tell[R]) -> None:
+    async def change(self, rule: Callable[[Campaign], Outcome[R]], tell: Render[R]) -> None:
         await self.reply.change(rule, tell, close=self.tap.close_with("Done."))

@@ -4,7 +4,7 @@ import asyncio
 
 from bot.features.history.ids import HistoryFile, TurnHistory
 from bot.features.history.views import history
-from bot.interactions.member_names import channel_names, member_names
+from bot.interactions.member_names import fetch_member_names, list_channel_names
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap
@@ -15,30 +15,40 @@ from engine.campaign.state import Campaign
 _MOST_IN_A_FILE = 200_000
 
 
-async def history_page(
+async def load_history_page(
     reply: Reply, campaign: Campaign, lead: int, start: int | None, *, older: bool
 ) -> Post:
     entries = await reply.read(
-        ledger.read_by, campaign, reply.viewer, lead or None, history.PER_PAGE + 1, start=start, older=older
+        ledger.read_visible,
+        campaign,
+        reply.viewer,
+        lead or None,
+        history.PER_PAGE + 1,
+        start=start,
+        older=older,
     )
-    return history.page(campaign, lead, entries, older=older, first=start is None)
+    return history.render_page(campaign, lead, entries, older=older, first=start is None)
 
 
-async def history_file(reply: Reply, campaign: Campaign, lead: int) -> Post:
-    entries = await reply.read(ledger.read_by, campaign, reply.viewer, lead or None, _MOST_IN_A_FILE)
+async def make_history_file(reply: Reply, campaign: Campaign, lead: int) -> Post:
+    entries = await reply.read(ledger.read_visible, campaign, reply.viewer, lead or None, _MOST_IN_A_FILE)
     largest = reply.interaction.filesize_limit
-    members = await member_names(reply, await asyncio.to_thread(history.members_in, campaign, entries))
-    known = history.Names(members, channel_names(reply))
-    return await asyncio.to_thread(history.as_file, campaign, lead, entries[::-1], largest, known)
+    members = await fetch_member_names(
+        reply, await asyncio.to_thread(history.list_members_named, campaign, entries)
+    )
+    known = history.Names(members, list_channel_names(reply))
+    return await asyncio.to_thread(history.render_file, campaign, lead, entries[::-1], largest, known)
 
 
 async def turn_history(reply: Reply, tap: Tap[TurnHistory]) -> None:
     to = tap.control
-    await reply.update(await history_page(reply, await reply.campaign(), to.lead, to.start, older=to.older))
+    await reply.update(
+        await load_history_page(reply, await reply.campaign(), to.lead, to.start, older=to.older)
+    )
 
 
 async def send_history(reply: Reply, tap: Tap[HistoryFile]) -> None:
-    await reply.send(await history_file(reply, await reply.campaign(), tap.control.lead))
+    await reply.send(await make_history_file(reply, await reply.campaign(), tap.control.lead))
 
 
 HANDLERS: Handlers = {TurnHistory: turn_history, HistoryFile: send_history}

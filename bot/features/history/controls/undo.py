@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.announcing.announcements import Announcement, announcement
+from bot.announcing.announcements import Announcement, make_announcement
 from bot.features.history.ids import ConfirmUndo
 from bot.features.history.views import undo as say
 from bot.features.table.views import live_messages
@@ -17,30 +17,32 @@ from bot.storage.store import Store
 from bot.ui.post import News
 from engine.actions.outcome import Outcome
 from engine.actions.undo import choice
-from engine.actions.undo.choice import AskFirst, Kept, Past
+from engine.actions.undo.choice import AskFirst, UndoableEntry, UndoHistory
 from engine.campaign.state import Campaign
 
 
 async def undo_or_ask(reply: Reply, lead: str | None, entry: int | None) -> None:
-    def choose(campaign: Campaign, past: Past) -> Kept:
-        chosen = choice.to_undo(campaign, reply.actor, past, lead, entry)
+    def choose(campaign: Campaign, past: UndoHistory) -> UndoableEntry:
+        chosen = choice.choose_undo(campaign, reply.actor, past, lead, entry)
         choice.require_unsurprising(campaign, reply.actor, past, chosen, reply.ticket.at)
         return chosen
 
     try:
-        await reply.announce(await reply.save(Store.undo, choose, _worded(reply, say.undone)))
+        await reply.announce(await reply.save(Store.undo, choose, _make_announcer(reply, say.render_undo)))
     except AskFirst as why:
         campaign = await reply.campaign(for_caller=True)
-        entry_read = _as_read(reply, campaign, await reply.read(ledger.entry, campaign.id, why.number))
-        await reply.send(say.question(campaign, entry_read, why))
+        entry_read = _show_to_caller(
+            reply, campaign, await reply.read(ledger.read_entry, campaign.id, why.number)
+        )
+        await reply.send(say.ask_to_undo(campaign, entry_read, why))
 
 
 async def confirm(reply: Reply, tap: Tap[ConfirmUndo]) -> None:
     entry = tap.control.entry
     saved = await reply.save(
         Store.undo,
-        lambda c, past: choice.to_undo(c, reply.actor, past, entry=entry),
-        _worded(reply, say.undone),
+        lambda c, past: choice.choose_undo(c, reply.actor, past, entry=entry),
+        _make_announcer(reply, say.render_undo),
     )
     await reply.announce(saved, lambda _: CONFIRMED)
 
@@ -48,14 +50,14 @@ async def confirm(reply: Reply, tap: Tap[ConfirmUndo]) -> None:
 async def redo(reply: Reply, entry: int | None) -> None:
     saved = await reply.save(
         Store.redo,
-        lambda c, past: choice.to_redo(c, reply.actor, past, entry),
-        _worded(reply, say.redone),
+        lambda c, past: choice.choose_redo(c, reply.actor, past, entry),
+        _make_announcer(reply, say.render_redo),
     )
     await reply.announce(saved)
 
 
-def _worded(reply: Reply, tell: Callable[[Campaign, Outcome[Entry], str], News]) -> Announcer[Entry]:
-    """An undo is told to no more people than its change was."""
+def _make_announcer(reply: Reply, tell: Callable[[Campaign, Outcome[Entry], str], News]) -> Announcer[Entry]:
+    """Words an undo or a redo, for no more readers than its change had."""
 
     def retell(before: Campaign, outcome: Outcome[Entry]) -> News:
         return tell(before, outcome, reply.actor.id)
@@ -64,14 +66,18 @@ def _worded(reply: Reply, tell: Callable[[Campaign, Outcome[Entry], str], News])
         entry, onlookers = outcome.report, reply.place.onlookers
         is_here = onlookers.channel.may_read(before, entry.room)
         if not (entry.summary and is_here):
-            read = _as_read(reply, before, entry if not entry.summary else replace(entry, for_gms=None))
+            read = _show_to_caller(
+                reply, before, entry if not entry.summary else replace(entry, for_gms=None)
+            )
             outcome = outcome.reporting(read)
-        return announcement(live_messages, retell, before, outcome, onlookers, screened=not entry.summary)
+        return make_announcement(
+            live_messages, retell, before, outcome, onlookers, screened=not entry.summary
+        )
 
     return Announcer(word)
 
 
-def _as_read(reply: Reply, campaign: Campaign, entry: Entry) -> Entry:
+def _show_to_caller(reply: Reply, campaign: Campaign, entry: Entry) -> Entry:
     read = entry.read_by(campaign, reply.place.onlookers.caller)
     return read or replace(entry, summary="A change that cannot be shown here.")
 

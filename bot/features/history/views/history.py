@@ -9,7 +9,18 @@ from datetime import UTC, datetime
 from bot.features.history.ids import HistoryFile, TurnHistory
 from bot.storage.ledger import Entry
 from bot.ui.post import Audience, Button, File, Post
-from bot.ui.text import PAGE, bold, file_name, lines, mention, moment, pages, plain, size, unmarked
+from bot.ui.text import (
+    PAGE,
+    bold,
+    format_time,
+    lines,
+    make_file_name,
+    mention,
+    plain,
+    size,
+    split_pages,
+    strip_markup,
+)
 from engine.campaign.state import Campaign
 
 PER_PAGE = 8
@@ -21,21 +32,23 @@ _MENTION = re.compile(r"(?<!\\)<([@#])([0-9]+)>")
 
 @dataclass(frozen=True, slots=True)
 class Names:
-    """By id, for a file, where Discord would not show a mention as a name."""
+    """Members' and channels' names by id, for a file, where a mention would show as a number."""
 
     members: Mapping[str, str]
     channels: Mapping[str, str]
 
 
-def page(campaign: Campaign, lead: int, entries: Sequence[Entry], *, older: bool, first: bool) -> Post:
-    """`entries` run away from where the reader was, and may be more than fit. `lead` is 0 for everyone."""
+def render_page(campaign: Campaign, lead: int, entries: Sequence[Entry], *, older: bool, first: bool) -> Post:
+    """Draws a page of history from as many `entries` as fit, nearest first. `lead` is 0 for everyone."""
     shown: list[Entry] = []
     for entry in entries[:PER_PAGE]:
-        if size(lines(*map(_entry, (*shown, entry)))) > PAGE - 200:
+        if size(lines(*map(_format_entry, (*shown, entry)))) > PAGE - 200:
             break
         shown.append(entry)
     if not shown:
-        return Post(f"The history of {bold(_subject(campaign, lead))} is empty.", audience=Audience.CALLER)
+        return Post(
+            f"The history of {bold(_name_subject(campaign, lead))} is empty.", audience=Audience.CALLER
+        )
     more, shown = len(entries) > len(shown), sorted(shown, key=lambda entry: -entry.number)
 
     def turn(label: str, start: int, back: bool) -> Button:
@@ -47,58 +60,60 @@ def page(campaign: Campaign, lead: int, entries: Sequence[Entry], *, older: bool
         *([turn("Older", shown[-1].number - 1, True)] if has_older else []),
         Button("Whole history as a file", HistoryFile(campaign.id, lead)),
     )
-    head = f"History of {bold(_subject(campaign, lead))}, newest first"
-    return Post(lines(head, *map(_entry, shown)), rows=(buttons,), audience=Audience.CALLER)
+    head = f"History of {bold(_name_subject(campaign, lead))}, newest first"
+    return Post(lines(head, *map(_format_entry, shown)), rows=(buttons,), audience=Audience.CALLER)
 
 
-def members_in(campaign: Campaign, entries: Sequence[Entry]) -> list[str]:
-    """Whom a file would name, beginning with those at the table."""
+def list_members_named(campaign: Campaign, entries: Sequence[Entry]) -> list[str]:
+    """Lists the members whom a file would name, beginning with those at the table."""
     actors = (entry.actor for entry in entries if entry.actor)
     named = (number for entry in entries for sign, number in _MENTION.findall(entry.summary) if sign == "@")
     return [*campaign.gms, *campaign.players, *actors, *named]
 
 
-def as_file(campaign: Campaign, lead: int, entries: Sequence[Entry], largest: int, known: Names) -> Post:
-    """`entries` are oldest first. If even gzip cannot fit them in `largest` bytes, the oldest go."""
-    subject = _subject(campaign, lead)
-    head = lines(f"History of {plain(subject)}, oldest first", *_members(campaign))
-    text = _naming(campaign, known)("\n\n".join([head, *map(_filed, entries)]))
+def render_file(campaign: Campaign, lead: int, entries: Sequence[Entry], largest: int, known: Names) -> Post:
+    """Writes the history as a file, oldest first. If even gzip cannot fit it in `largest`, the oldest go."""
+    subject = _name_subject(campaign, lead)
+    head = lines(f"History of {plain(subject)}, oldest first", *_list_roles(campaign))
+    text = _make_namer(campaign, known)("\n\n".join([head, *map(_format_entry_for_file, entries)]))
     ending, data = "txt", text.encode() + b"\n"
     if len(data) > min(_GZIP_OVER, largest):
         ending, data = "txt.gz", gzip.compress(data, compresslevel=6)
     if len(data) > largest and len(entries) > 1:
-        return as_file(campaign, lead, entries[len(entries) // 2 :], largest, known)
+        return render_file(campaign, lead, entries[len(entries) // 2 :], largest, known)
     text = f"The history of {bold(subject)}, from entry #{entries[0].number if entries else 1} on."
-    return Post(text, files=(File(file_name(f"{subject} history", ending), data),), audience=Audience.CALLER)
+    return Post(
+        text, files=(File(make_file_name(f"{subject} history", ending), data),), audience=Audience.CALLER
+    )
 
 
-def _entry(entry: Entry) -> str:
+def _format_entry(entry: Entry) -> str:
     by = f" by {mention(entry.actor)}" if entry.actor else ""
-    head = f"**#{entry.number}** {moment(entry.at, 'f')}{by}{' (undone)' if entry.undone else ''}"
+    head = f"**#{entry.number}** {format_time(entry.at, 'f')}{by}{' (undone)' if entry.undone else ''}"
     body = lines(*(f"> {line.removeprefix('### ').removeprefix('> ')}" for line in entry.summary.split("\n")))
     if size(body) <= _ENTRY:
         return lines(head, body)
-    return lines(head, pages(body, _ENTRY)[0], "> … The file has the rest.")
+    return lines(head, split_pages(body, _ENTRY)[0], "> … The file has the rest.")
 
 
-def _filed(entry: Entry) -> str:
+def _format_entry_for_file(entry: Entry) -> str:
     by = f" by {mention(entry.actor)}" if entry.actor else ""
-    head = f"#{entry.number} {_dated(entry.at)}{by}{' (undone)' if entry.undone else ''}"
-    body = _MOMENT.sub(lambda found: _dated(datetime.fromtimestamp(int(found[1]), UTC)), entry.summary)
+    head = f"#{entry.number} {_format_date(entry.at)}{by}{' (undone)' if entry.undone else ''}"
+    body = _MOMENT.sub(lambda found: _format_date(datetime.fromtimestamp(int(found[1]), UTC)), entry.summary)
     return lines(head, body)
 
 
-def _dated(at: datetime) -> str:
+def _format_date(at: datetime) -> str:
     return f"{at:%Y-%m-%d %H:%M} UTC"
 
 
-def _members(campaign: Campaign) -> list[str]:
+def _list_roles(campaign: Campaign) -> list[str]:
     played = (f"{mention(lead.player)} plays {plain(lead.name)}" for lead in campaign.leads if lead.player)
     return [*(f"{mention(gm)} is a GM" for gm in campaign.gms), *played]
 
 
-def _naming(campaign: Campaign, known: Names) -> Callable[[str], str]:
-    """Turns a message into a file's text. A member whom Discord did not name goes by their part."""
+def _make_namer(campaign: Campaign, known: Names) -> Callable[[str], str]:
+    """Makes a function that turns mentions into names. A member with no known name goes by their role."""
     parts = {lead.player: f"{lead.name}'s player" for lead in campaign.leads if lead.player}
     members = {**parts, **dict.fromkeys(campaign.gms, "A GM"), **known.members}
 
@@ -111,8 +126,8 @@ def _naming(campaign: Campaign, known: Names) -> Callable[[str], str]:
     def escaped(found: re.Match[str]) -> str:
         return re.sub(r"[\\*]", r"\\\g<0>", name(found))
 
-    return lambda text: unmarked(_MENTION.sub(escaped, text))
+    return lambda text: strip_markup(_MENTION.sub(escaped, text))
 
 
-def _subject(campaign: Campaign, lead: int) -> str:
+def _name_subject(campaign: Campaign, lead: int) -> str:
     return campaign.lead(lead).name if lead else campaign.name

@@ -8,72 +8,74 @@ from bot.features.table.views import live_messages
 from bot.features.table.views.pending import POSTED_AT_ONCE
 from bot.storage.ledger import Entry
 from bot.ui.post import News, Post
-from bot.ui.questions import confirmation
+from bot.ui.questions import ask_to_confirm
 from bot.ui.text import bold, bullets, cut, lines, mention, plain
 from engine.actions.outcome import Outcome
 from engine.actions.undo.choice import AskFirst
-from engine.campaign.state import Campaign, differing
+from engine.campaign.state import Campaign, diff_by_id
 from engine.core import names
 
 _REDO_HEADING = re.compile(r"\A.* redoes change #\d+:\n> ")
 _DETAILS = 4
 
 
-def question(campaign: Campaign, entry: Entry, why: AskFirst) -> Post:
+def ask_to_undo(campaign: Campaign, entry: Entry, why: AskFirst) -> Post:
     doubts = []
     if why.later_roll:
         doubts.append(f"This is not the roll at #{why.later_roll}, which came later and stays as it fell.")
     if why.removed:
-        doubts.append(f"It removes {cut(plain(names.listed(why.removed)), 600)} from the campaign.")
+        doubts.append(f"It removes {cut(plain(names.join(why.removed)), 600)} from the campaign.")
     if why.rival:
         doubts.append(f"{mention(why.rival)} has just used `/undo`, perhaps on the same mistake.")
     by = f" by {mention(entry.actor)}" if entry.actor else ""
-    text = lines(f"Undo change #{entry.number}{by}?", _quoted(entry), *_details(entry), *bullets(doubts))
-    return confirmation(text, ConfirmUndo(campaign.id, entry.number))
+    text = lines(
+        f"Undo change #{entry.number}{by}?", _quote_entry(entry), *_list_details(entry), *bullets(doubts)
+    )
+    return ask_to_confirm(text, ConfirmUndo(campaign.id, entry.number))
 
 
-def undone(before: Campaign, outcome: Outcome[Entry], member: str) -> News:
-    return _news(before, outcome, f"{mention(member)} undoes", "before", "-# `/redo` takes back an undo.")
+def render_undo(before: Campaign, outcome: Outcome[Entry], member: str) -> News:
+    return _render(before, outcome, f"{mention(member)} undoes", "before", "-# `/redo` takes back an undo.")
 
 
-def redone(before: Campaign, outcome: Outcome[Entry], member: str) -> News:
-    return _news(before, outcome, f"{mention(member)} redoes", "after")
+def render_redo(before: Campaign, outcome: Outcome[Entry], member: str) -> News:
+    return _render(before, outcome, f"{mention(member)} redoes", "after")
 
 
-def _news(before: Campaign, outcome: Outcome[Entry], opening: str, when: str, tail: str = "") -> News:
+def _render(before: Campaign, outcome: Outcome[Entry], opening: str, when: str, tail: str = "") -> News:
     entry, after = outcome.report, outcome.campaign
     was, now = ({lead.id for lead in each.leads} for each in (before, after))
     # Only an import swaps the whole cast, and a list would call each Lead both gone and back.
     swapped = bool(was - now and now - was)
     text = lines(
         f"{opening} change #{entry.number}:",
-        _quoted(entry),
+        _quote_entry(entry),
         f"{bold(after.name)} is as it was {when} the import." if swapped else "",
     )
-    return News(Post(text, then=_opened_again(before, after)), tail, lists_changes=not swapped)
+    return News(Post(text, then=_repost_reopened(before, after)), tail, lists_changes=not swapped)
 
 
-def _quoted(entry: Entry) -> str:
+def _quote_entry(entry: Entry) -> str:
     first_line = _REDO_HEADING.sub("", entry.summary).partition("\n")[0]
     return f"> {cut(first_line.removeprefix('### '), 400)}"
 
 
-def _details(entry: Entry) -> list[str]:
-    """The first few items that the entry lists, since its first line may only say that a sheet changed."""
+def _list_details(entry: Entry) -> list[str]:
+    """Quotes an entry's first few items, since its first line may only say that a sheet changed."""
     items = [line for line in entry.summary.splitlines()[1:] if line.startswith("- ")]
     shown = [f"> {cut(item, 150)}" for item in items[:_DETAILS]]
     return [*shown, "> …"] if len(items) > _DETAILS else shown
 
 
-def _opened_again(before: Campaign, after: Campaign) -> tuple[Post, ...]:
-    """What can be acted on again is posted again, since its old message may be far up the channel."""
-    turned = {contest for contest, _, now in differing(before.contests, after.contests) if now}
+def _repost_reopened(before: Campaign, after: Campaign) -> tuple[Post, ...]:
+    """Posts again whatever can be acted on again, since its old message may be far up the channel."""
+    turned = {contest for contest, _, now in diff_by_id(before.contests, after.contests) if now}
     opened = sorted((after.waiting - before.waiting) | turned)
     turns = {contest.turn for contest in after.contests}
-    for at, _, roll in differing(before.rolls, after.rolls):
-        if roll and at not in turns and rolls.roll_rows(after, roll):
+    for at, _, roll in diff_by_id(before.rolls, after.rolls):
+        if roll and at not in turns and rolls.make_roll_rows(after, roll):
             opened.append(at)
-    posts = [live_messages.posted_again(after, item) for item in opened[:POSTED_AT_ONCE]]
+    posts = [live_messages.post_again(after, item) for item in opened[:POSTED_AT_ONCE]]
     if len(opened) > POSTED_AT_ONCE:
         posts.append(Post("More is waiting again: `/pending` posts the rest."))
     return tuple(posts)

@@ -26,18 +26,18 @@ def fits_a_picture(shown: Map) -> bool:
     return len(shown.shapes) <= MOST_SHAPES and len(shown.arrows) <= MOST_ARROWS
 
 
-def figure(whole: Map, focus: Shape | None = None) -> tuple[list[Node], list[Edge]]:
-    """The arguments for `graph.draw`. A Lead keeps its colour whatever the focus."""
+def lay_out(whole: Map, focus: Shape | None = None) -> tuple[list[Node], list[Edge]]:
+    """Turns the map into the nodes and edges for `graph.draw`. A Lead keeps its colour whatever the focus."""
     shown = whole.around(focus) if focus else whole
-    colours = dict(zip(_leads(whole), cycle(_COLOURS)))
-    columns = {each: 0 if each == focus else 1 for each in shown.shapes} if focus else _columns(whole)
+    colours = dict(zip(_list_leads(whole), cycle(_COLOURS)))
+    columns = {each: 0 if each == focus else 1 for each in shown.shapes} if focus else _assign_columns(whole)
     place = {shape: at for at, shape in enumerate(shown.shapes)}
     nodes = [Node(each.name, _OUTLINES[each.kind], columns[each], colours.get(each)) for each in shown.shapes]
     edges = [
         Edge(
             place[each.source],
             place[each.target],
-            _label(each),
+            _format_label(each),
             colours.get(each.source, _GREY),
             each.challenged,
         )
@@ -46,13 +46,13 @@ def figure(whole: Map, focus: Shape | None = None) -> tuple[list[Node], list[Edg
     return nodes, edges
 
 
-def _leads(whole: Map) -> list[Shape]:
+def _list_leads(whole: Map) -> list[Shape]:
     return [shape for shape in whole.shapes if shape.kind is ShapeKind.LEAD]
 
 
-def _columns(whole: Map) -> dict[Shape, int]:
-    """Leads face each other in the middle. Any other shape stands outside them, on its neighbours' side."""
-    columns = dict(zip(_leads(whole), cycle((_LEFT, _RIGHT))))
+def _assign_columns(whole: Map) -> dict[Shape, int]:
+    """Puts the Leads face to face in the middle, and other shapes outside, on their neighbours' side."""
+    columns = dict(zip(_list_leads(whole), cycle((_LEFT, _RIGHT))))
     for shape in whole.shapes:
         if shape not in columns:
             arrows = whole.touching(shape)
@@ -65,6 +65,6 @@ def _columns(whole: Map) -> dict[Shape, int]:
     return columns
 
 
-def _label(arrow: Arrow) -> str:
+def _format_label(arrow: Arrow) -> str:
     rated = f"{arrow.rated} (challenged)" if arrow.challenged else arrow.rated
     return ": ".join(filter(None, (rated, arrow.label)))

@@ -2,35 +2,35 @@
 
 from dataclasses import replace
 
-from bot.features.map.views.map import arrow_line
+from bot.features.map.views.map import format_arrow
 from bot.features.pathways.ids import PathwaysAnswer
-from bot.features.pathways.views.board import my_turn, stage_title
-from bot.features.pathways.views.grants import WILD_KEY, in_brief, in_full
-from bot.ui.controls import letters
-from bot.ui.menus import menu
+from bot.features.pathways.views.board import format_stage_title, make_turn_rows
+from bot.features.pathways.views.grants import WILD_KEY, describe_grant, summarise_grants
+from bot.ui.controls import make_letter_token
+from bot.ui.menus import make_menu
 from bot.ui.post import Audience, Button, Field, Form, News, Option, Post, Row
 from bot.ui.text import bold, bullets, cut, lines, plain
 from engine.actions.outcome import Outcome
-from engine.actions.pathways.answers import Answered, can_go_back
+from engine.actions.pathways.answers import QuestionAnswered, can_go_back
 from engine.actions.pathways.chart import Path
 from engine.actions.pathways.questions import (
     FINISH,
     MOVE_ON,
-    Answer,
-    Asks,
-    Question,
-    chart_of,
-    grants_of,
-    question,
+    AnswerOption,
+    PathwaysQuestion,
+    QuestionKind,
+    find_question,
+    get_chart,
+    get_grants,
 )
-from engine.actions.pathways.stages import why_not_asked
+from engine.actions.pathways.stages import explain_not_asked
 from engine.campaign.lead import Lead
-from engine.campaign.map import LABEL_NOTE, map_of
+from engine.campaign.map import LABEL_NOTE, build_map
 from engine.campaign.sketch import Shape, ShapeKind
 from engine.campaign.state import Campaign
 from engine.campaign.walk import Taken
 from engine.core import limits, names
-from engine.core.dice import stepped
+from engine.core.dice import step_rating
 from engine.core.traits import RESOURCES, Trait, spell_rating
 
 WRITE, BACK = "write", "back"
@@ -38,50 +38,50 @@ WRITE, BACK = "write", "back"
 _BUTTONS, _ROW, _FIELDS = 15, 5, 5
 
 
-def asking(campaign: Campaign, lead: Lead, above: str = "", page: int = 0) -> Post:
-    """`above` tells what the last answer did."""
+def render_question(campaign: Campaign, lead: Lead, above: str = "", page: int = 0) -> Post:
+    """Shows a Lead's open question with its buttons. `above` tells what the last answer did."""
     assert lead.walk
-    asked, at = question(campaign, lead), lead.walk.at
-    last = (Button("Back", control(campaign, lead, BACK)),) if can_go_back(campaign, lead.walk) else ()
+    asked, at = find_question(campaign, lead), lead.walk.at
+    last = (Button("Back", make_control(campaign, lead, BACK)),) if can_go_back(campaign, lead.walk) else ()
     if asked is None:
-        why = plain(why_not_asked(campaign, lead))
+        why = plain(explain_not_asked(campaign, lead))
         if at.finished:
             return Post(why, audience=Audience.CALLER)
-        return Post(lines(above, why), ((*my_turn(campaign)[0], *last),), audience=Audience.CALLER)
-    heading = f"{stage_title(campaign, at.stage)}, for {plain(lead.name)}"
-    text = lines(cut(above, 400), heading, cut(_prompt(campaign, lead, asked), 1300))
-    controls = _controls(campaign, lead, asked, page)
+        return Post(lines(above, why), ((*make_turn_rows(campaign)[0], *last),), audience=Audience.CALLER)
+    heading = f"{format_stage_title(campaign, at.stage)}, for {plain(lead.name)}"
+    text = lines(cut(above, 400), heading, cut(_write_prompt(campaign, lead, asked), 1300))
+    controls = _make_rows(campaign, lead, asked, page)
     return Post(text, (*controls, last) if last else controls, audience=Audience.CALLER)
 
 
-def control(campaign: Campaign, lead: Lead, *answers: str) -> PathwaysAnswer:
-    return PathwaysAnswer(campaign.id, lead.id, turn_token(lead), answers=answers)
+def make_control(campaign: Campaign, lead: Lead, *answers: str) -> PathwaysAnswer:
+    return PathwaysAnswer(campaign.id, lead.id, make_turn_token(lead), answers=answers)
 
 
-def turn_token(lead: Lead) -> str:
-    """Changes with every answer, so that a second tap does not answer the next question."""
+def make_turn_token(lead: Lead) -> str:
+    """Makes a token that changes with every answer, so that a second tap cannot answer the next question."""
     assert lead.walk
     at = lead.walk.at
-    return letters(f"{at.stage} {at.step} {at.paths} {len(lead.walk.taken)}", 6)
+    return make_letter_token(f"{at.stage} {at.step} {at.paths} {len(lead.walk.taken)}", 6)
 
 
-def answer_token(answer: Answer) -> str:
-    return letters(answer.name, 8)
+def make_answer_token(answer: AnswerOption) -> str:
+    return make_letter_token(answer.name, 8)
 
 
-def label(asked: Question, answer: Answer) -> str:
-    if isinstance(trait := answer.subject, Trait) and asked.asks is Asks.GRANT and not answer.new:
-        return f"{answer.name} {trait.rated} → {spell_rating(trait.kind, stepped(trait.rating, 1))}"
+def label_answer(asked: PathwaysQuestion, answer: AnswerOption) -> str:
+    if isinstance(trait := answer.subject, Trait) and asked.asks is QuestionKind.GRANT and not answer.new:
+        return f"{answer.name} {trait.rated} → {spell_rating(trait.kind, step_rating(trait.rating, 1))}"
     return answer.name
 
 
 JOIN_FORM = Form("Join Pathways", (Field("name", "Your Lead's name", limits.NAME),))
 
 
-def answer_form(asked: Question, answer: Answer) -> Form | None:
-    """None if there is nothing to type."""
+def make_answer_form(asked: PathwaysQuestion, answer: AnswerOption) -> Form | None:
+    """Makes the form for an answer's name and label, or None if there is nothing to type."""
     fields = [Field("name", "Name", limits.NAME)] if answer.new else []
-    if asked.asks is Asks.TARGET:
+    if asked.asks is QuestionKind.TARGET:
         longest = limits.TEXT - len(LABEL_NOTE)
         fields.append(
             Field("text", "Label for the arrow", longest, placeholder="owes a favour to", required=False)
@@ -90,12 +90,12 @@ def answer_form(asked: Question, answer: Answer) -> Form | None:
     return Form(title, tuple(fields)) if fields else None
 
 
-def blanks_form(asked: Question) -> Form:
-    """Each field is named by its answer's token."""
+def make_blanks_form(asked: PathwaysQuestion) -> Form:
+    """Makes the form for what is still blank on the sheet. Each field is named by its answer's token."""
     fields = (
         Field(
-            answer_token(each),
-            f"{cut(each.subject.name, 27)}: {_blank(each.subject)}",
+            make_answer_token(each),
+            f"{cut(each.subject.name, 27)}: {_name_blank(each.subject)}",
             limits.TEXT,
             required=False,
         )
@@ -105,7 +105,7 @@ def blanks_form(asked: Question) -> Form:
     return Form("Leave blank what can wait", tuple(fields))
 
 
-def answered(outcome: Outcome[Answered]) -> News:
+def render_answer(outcome: Outcome[QuestionAnswered]) -> News:
     report = outcome.report
     lead, subject = outcome.campaign.lead(report.lead), report.answer.subject
     assert lead.walk
@@ -113,11 +113,11 @@ def answered(outcome: Outcome[Answered]) -> News:
         did = "is finished"
     elif isinstance(subject, Path):
         did = f"takes the path {bold(subject.name)}"
-    elif report.asked.asks is Asks.TARGET:
-        did = f"draws an arrow: {_done(outcome.campaign, lead, lead.walk.taken[-1])}"
+    elif report.asked.asks is QuestionKind.TARGET:
+        did = f"draws an arrow: {_describe_step(outcome.campaign, lead, lead.walk.taken[-1])}"
     elif isinstance(subject, Shape):
         did = f"starts an arrow at {plain(subject.name)}"
-    elif report.asked.asks is Asks.BLANKS and isinstance(subject, Trait):
+    elif report.asked.asks is QuestionKind.BLANKS and isinstance(subject, Trait):
         did = (
             "fills in the sheet"
             if lead.traits != report.before.lead(lead.id).traits
@@ -128,82 +128,85 @@ def answered(outcome: Outcome[Answered]) -> News:
     return News(Post(f"{bold(lead.name)} {did}."), about=lead.id)
 
 
-def taken_back(outcome: Outcome[Lead]) -> News:
+def render_taken_back(outcome: Outcome[Lead]) -> News:
     return News(Post(f"{bold(outcome.report.name)} takes back an answer."), about=outcome.report.id)
 
 
-def stage_summary(campaign: Campaign, lead: Lead) -> Post:
-    """For the table, which has not seen the answers that were tapped."""
+def summarise_stage(campaign: Campaign, lead: Lead) -> Post:
+    """Sums up a finished stage for the table, which has not seen the answers that were tapped."""
     assert lead.walk
-    stage = chart_of(campaign).stages[lead.walk.at.stage - 1]
-    done = filter(None, (_done(campaign, lead, each) for each in lead.walk.taken))
+    stage = get_chart(campaign).stages[lead.walk.at.stage - 1]
+    done = filter(None, (_describe_step(campaign, lead, each) for each in lead.walk.taken))
     return Post(
         lines(f"{bold(lead.name)}, {plain(stage.name)}: {bold(lead.walk.at.paths[-1])}", *bullets(done))
     )
 
 
-def _done(campaign: Campaign, lead: Lead, taken: Taken) -> str:
+def _describe_step(campaign: Campaign, lead: Lead, taken: Taken) -> str:
     was, now = taken.was, taken.now
     if was and now:
         return f"{plain(now.name)} {was.rated} → {now.rated}"
-    for arrow in map_of(campaign).arrows if now or taken.line else ():
+    for arrow in build_map(campaign).arrows if now or taken.line else ():
         is_that_trait = now and arrow.trait and (arrow.source.lead, arrow.trait.id) == (lead.id, now.id)
         if is_that_trait or (arrow.line and arrow.line == taken.line):
-            return arrow_line(replace(arrow, trait=now))
+            return format_arrow(replace(arrow, trait=now))
     return f"New {now.kind.label}: {plain(now.name)} {now.rated}" if now else ""
 
 
-def _prompt(campaign: Campaign, lead: Lead, asked: Question) -> str:
+def _write_prompt(campaign: Campaign, lead: Lead, asked: PathwaysQuestion) -> str:
     assert lead.walk
-    chart, at = chart_of(campaign), lead.walk.at
+    chart, at = get_chart(campaign), lead.walk.at
     if asked.answers == (MOVE_ON,):
         return "Nothing fits this step, so there is nothing to do."
     if asked.source:
         start = "your square" if asked.source.kind is ShapeKind.LEAD else bold(asked.source.name)
         key = "-# An Extra is a minor character who can help you. A Location is a place that can."
         return lines(f"Draw an arrow from {start}. Where does it point?", key if asked.answers[0].new else "")
-    if asked.asks is Asks.SOURCE:
+    if asked.asks is QuestionKind.SOURCE:
         return "Draw an arrow between two shapes on the map. Where does it start?"
-    if asked.asks is Asks.PATH:
+    if asked.asks is QuestionKind.PATH:
         paths = (each.subject for each in asked.answers if isinstance(each.subject, Path))
         each = (
-            lines(f"{bold(p.name)}. {plain(p.prompt)}", f"-# {in_brief(campaign, p.grants)}") for p in paths
+            lines(f"{bold(p.name)}. {plain(p.prompt)}", f"-# {summarise_grants(campaign, p.grants)}")
+            for p in paths
         )
         return lines(f"{plain(chart.stages[at.stage].prompt)} Pick a path.".strip(), *each, WILD_KEY)
     if asked.grant:
         place, steps = at.step + 1, chart.final_value_steps
         if at.stage < len(chart.stages):
-            place, steps = at.step - len(chart.stages[at.stage].arrows), len(grants_of(chart, at))
-        unfit = in_full(campaign, asked.instead_of) if asked.instead_of else ""
+            place, steps = at.step - len(chart.stages[at.stage].arrows), len(get_grants(chart, at))
+        unfit = describe_grant(campaign, asked.instead_of) if asked.instead_of else ""
         instead = unfit and f"-# In place of “{unfit}”, which nothing fits."
-        return lines(f"Step {place} of {steps}: {in_full(campaign, asked.grant)}.", instead)
+        return lines(f"Step {place} of {steps}: {describe_grant(campaign, asked.grant)}.", instead)
     if blank := [plain(each.name) for each in asked.answers[:-1]]:
         how = "A Drive needs a statement, a Resource two specialties, and an Ability a Special Effect."
-        return lines(f"Still blank: {names.listed(blank)}.", f"{how} `/trait edit` can add them later.")
+        return lines(f"Still blank: {names.join(blank)}.", f"{how} `/trait edit` can add them later.")
     return "That is everything. **Finish** shows the sheet to the table."
 
 
-def _controls(campaign: Campaign, lead: Lead, asked: Question, page: int) -> tuple[Row, ...]:
-    def button(answer: Answer) -> Button:
+def _make_rows(campaign: Campaign, lead: Lead, asked: PathwaysQuestion, page: int) -> tuple[Row, ...]:
+    def button(answer: AnswerOption) -> Button:
         return Button(
-            label(asked, answer),
-            control(campaign, lead, answer_token(answer)),
+            label_answer(asked, answer),
+            make_control(campaign, lead, make_answer_token(answer)),
             "primary" if answer.new else "secondary",
         )
 
-    if asked.asks is Asks.BLANKS:
+    if asked.asks is QuestionKind.BLANKS:
         write = (
-            (Button("Write", control(campaign, lead, WRITE), "primary"),) if len(asked.answers) > 1 else ()
+            (Button("Write", make_control(campaign, lead, WRITE), "primary"),)
+            if len(asked.answers) > 1
+            else ()
         )
         return ((*write, replace(button(FINISH), style="success")),)
     if len(asked.answers) <= _BUTTONS:
         buttons = [button(each) for each in asked.answers]
         return tuple(tuple(buttons[at : at + _ROW]) for at in range(0, len(buttons), _ROW))
-    options = [Option(label(asked, each), answer_token(each)) for each in asked.answers]
-    return (menu("Choose one", control(campaign, lead), options, page),)
+    options = [Option(label_answer(asked, each), make_answer_token(each)) for each in asked.answers]
+    return (make_menu("Choose one", make_control(campaign, lead), options, page),)
 
 
-def _blank(trait: Trait) -> str:
+def _name_blank(trait: Trait) -> str:
     return (
         "statement" if trait.is_drive else "two specialties" if trait.kind in RESOURCES else "Special Effect"
     )

@@ -13,7 +13,7 @@ from engine.text.sum_notation import read_sum
 
 
 async def answer_with_sum(reply: Reply, text: str, label: str | None = None, *, secret: bool = False) -> None:
-    """A roll in the open goes into the history, where there is a campaign. A secret one is kept nowhere."""
+    """Rolls a plain sum. Unless it is secret, it goes into the history of the channel's campaign."""
     called, member = read_sum(text, label), reply.actor.id
 
     def recorded(campaign: Campaign) -> Outcome[RolledSum]:

@@ -23,7 +23,7 @@ async def spend(reply: Reply, points: Points, reason: str | None = None, lead: O
         points: How many
         reason: What for
     """
-    await reply.change(lambda c: plot.spend(c, reply.actor, lead, points, reason), say.plot_spent)
+    await reply.change(lambda c: plot.spend_plot(c, reply.actor, lead, points, reason), say.render_plot_spent)
 
 
 @command(plot_group)
@@ -37,7 +37,9 @@ async def pay(
         points: How many
         reason: What for
     """
-    await reply.change(lambda c: plot.pay(c, reply.actor, lead, to, points, reason), say.plot_spent)
+    await reply.change(
+        lambda c: plot.pay_plot(c, reply.actor, lead, to, points, reason), say.render_plot_spent
+    )
 
 
 @command(plot_group)
@@ -49,7 +51,7 @@ async def give(reply: Reply, points: Signed, lead: OwnLead | None = None, reason
         lead: Who gets them
         reason: What for
     """
-    await reply.change(lambda c: plot.give(c, reply.actor, lead, points, reason), say.plot_given)
+    await reply.change(lambda c: plot.give_plot(c, reply.actor, lead, points, reason), say.render_plot_given)
 
 
 @command(trouble_group)
@@ -59,7 +61,9 @@ async def add(reply: Reply, die: AnyDie) -> None:
     Args:
         die: Its size
     """
-    await reply.change(lambda c: trouble.add(c, reply.actor, die), lambda _: rolls.trouble_added(die))
+    await reply.change(
+        lambda c: trouble.add_trouble_die(c, reply.actor, die), lambda _: rolls.render_trouble_added(die)
+    )
 
 
 @command(trouble_group)
@@ -69,13 +73,15 @@ async def remove(reply: Reply, die: AnyDie) -> None:
     Args:
         die: Its size
     """
-    await reply.change(lambda c: trouble.remove(c, reply.actor, die), lambda _: rolls.trouble_removed(die))
+    await reply.change(
+        lambda c: trouble.remove_trouble_die(c, reply.actor, die), lambda _: rolls.render_trouble_removed(die)
+    )
 
 
 @command(trouble_group)
 async def roll(reply: Reply) -> None:
     """GM: roll Trouble, to set a number for a player to beat."""
-    await reply.change(lambda c: trouble.roll_alone(c, reply.actor, reply.roll), rolls.rolled)
+    await reply.change(lambda c: trouble.roll_alone(c, reply.actor, reply.roll), rolls.render_roll)
 
 
 @command()
@@ -85,7 +91,7 @@ async def scene(reply: Reply, title: str | None = None) -> None:
     Args:
         title: Where it is, or what it is about
     """
-    await reply.change(lambda c: scenes.next_scene(c, reply.actor, title), episodes.scene_started)
+    await reply.change(lambda c: scenes.start_next_scene(c, reply.actor, title), episodes.render_scene_start)
 
 
 @command()
@@ -95,7 +101,9 @@ async def detail(reply: Reply, name: str, lead: OwnLead | None = None) -> None:
     Args:
         name: What it is, such as Loose Floorboard
     """
-    await reply.change(lambda c: scenes.buy_detail(c, reply.actor, lead, name), trigger_views.detail_bought)
+    await reply.change(
+        lambda c: scenes.buy_detail(c, reply.actor, lead, name), trigger_views.render_detail_bought
+    )
 
 
 COMMANDS = (plot_group, trouble_group, scene, detail)

@@ -12,7 +12,7 @@ from bot.storage.channel_links import NoCampaign
 from bot.ui.post import Post
 from bot.ui.text import mention
 from engine.actions.play import rolling
-from engine.actions.play.rolling import Called
+from engine.actions.play.rolling import RollRequest
 from engine.core import names
 from engine.core.refusal import Refusal
 from engine.text.notation import read_against
@@ -46,7 +46,7 @@ async def roll(
     """
     if dice is None:
         campaign = await reply.campaign(for_caller=True)
-        roller = rolling.roller_of(campaign, reply.actor, lead)
+        roller = rolling.find_rolling_lead(campaign, reply.actor, lead)
         draft = Draft(
             Purpose.ROLL,
             roller.id if roller else 0,
@@ -62,19 +62,21 @@ async def roll(
         options = {"challenge": challenge, "vs": vs, "bonus": bonus, "limit": limit, "blind": blind}
         if given := [name for name, value in options.items() if value]:
             raise Refusal(
-                f"A d20 or d100 rolls as a plain sum, as in /dice. Roll it without {names.listed(given)}."
+                f"A d20 or d100 rolls as a plain sum, as in /dice. Roll it without {names.join(given)}."
             )
         await answer_with_sum(reply, dice, label, secret=secret)
         return
-    called = Called(dice, challenge, vs, label, secret, bonus, limit, blind)
+    called = RollRequest(dice, challenge, vs, label, secret, bonus, limit, blind)
     try:
         await reply.change(
-            lambda c: rolling.roll_dice(c, reply.actor, lead, called, reply.roll), rolls.rolled
+            lambda c: rolling.roll_dice(c, reply.actor, lead, called, reply.roll), rolls.render_roll
         )
     except NoCampaign:
         if lead is not None:
             raise
-        await reply.send(Post(rolls.working(rolling.roll_plain(called, reply.roll), mention(reply.actor.id))))
+        await reply.send(
+            Post(rolls.format_working(rolling.roll_plain(called, reply.roll), mention(reply.actor.id)))
+        )
 
 
 COMMANDS = (roll,)

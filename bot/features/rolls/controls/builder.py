@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from bot.announcing.announcements import Tell
+from bot.announcing.announcements import Render
 from bot.features.contests import views as contest_views
 from bot.features.rolls.ids import BuildPool
 from bot.features.rolls.views import builder as say
@@ -18,19 +18,19 @@ from engine.actions import access
 from engine.actions.access import Actor
 from engine.actions.outcome import Outcome
 from engine.actions.play import contests, helping, rolling
-from engine.actions.play.pools import Stance
-from engine.actions.play.rolling import Called
+from engine.actions.play.pools import RollContext
+from engine.actions.play.rolling import RollRequest
 from engine.campaign.state import Campaign, by_id
 from engine.core import names
 from engine.core.refusal import Refusal
 from engine.text.notation import read_against
 
-_TELL: dict[Purpose, Tell[Any]] = {
-    Purpose.ROLL: rolls.rolled,
-    Purpose.CONTEST: contest_views.turn_taken,
-    Purpose.ANSWER: contest_views.turn_taken,
-    Purpose.AID: rolls.rolled,
-    Purpose.INTERFERE: contest_views.interfered,
+_TELL: dict[Purpose, Render[Any]] = {
+    Purpose.ROLL: rolls.render_roll,
+    Purpose.CONTEST: contest_views.render_turn,
+    Purpose.ANSWER: contest_views.render_turn,
+    Purpose.AID: rolls.render_roll,
+    Purpose.INTERFERE: contest_views.render_interference,
 }
 
 
@@ -42,10 +42,10 @@ async def open_builder(
     limit: str | None = None,
     in_place: bool = False,
 ) -> None:
-    """`challenge` and `limit` are Traits, as typed, that start picked. `in_place`: of the tapped message."""
+    """Shows the pool builder, anew or `in_place` of a question. `challenge` and `limit` start picked."""
     reply.make_private()
     campaign = await reply.campaign(for_caller=True)
-    building = _building(
+    building = _start_building(
         campaign, reply.actor, replace(draft, label=names.clean_text(draft.label, "a label"))
     )
     stance, draft = building.stance, building.draft
@@ -57,34 +57,34 @@ async def open_builder(
         )
         draft = replace(draft, challenge=drive, limit=trait)
         picks = tuple(dict.fromkeys(filter(None, (drive, trait, *picks))))[:MOST_PICKS]
-    shown = say.builder(replace(building, draft=replace(draft, picks=picks)), Extras())
+    shown = say.render_builder(replace(building, draft=replace(draft, picks=picks)), Extras())
     await (reply.update(shown) if in_place else reply.send(shown))
 
 
 async def build(reply: Reply, tap: Tap[BuildPool]) -> None:
-    draft, action = Draft.read(tap.control, say.label_in(tap.shown)), tap.control.action
+    draft, action = Draft.read(tap.control, say.read_label(tap.shown)), tap.control.action
     if action.startswith(Action.ROLL) and not is_pick(action):
         await _roll(reply, draft, lambda building: _require_as_shown(building, reply.actor, action[1:]))
         return
     if action == Action.TYPE and tap.typed is not None:
         await _roll_typed(reply, draft, tap.typed)
         return
-    building = _building(await reply.campaign(for_caller=True), reply.actor, draft)
+    building = _start_building(await reply.campaign(for_caller=True), reply.actor, draft)
     if action == Action.TYPE:
-        raise Unanswered(say.type_form(building), tap.control)
+        raise Unanswered(say.make_dice_form(building), tap.control)
     draft, extras = _apply_tap(building, tap)
-    await reply.update(say.builder(replace(building, draft=draft), extras))
+    await reply.update(say.render_builder(replace(building, draft=draft), extras))
 
 
 def _apply_tap(building: Building, tap: Tap[BuildPool]) -> tuple[Draft, Extras]:
     draft, action, chosen = building.draft, tap.control.action, tap.take_answer()
     if action == Action.LABEL:
-        stakes = tap.fill_in(say.stakes_form(building)).get("label", "")
+        stakes = tap.fill_in(say.make_stakes_form(building)).get("label", "")
         return replace(draft, label=names.clean_text(stakes, "the stakes")), Extras()
     if tap.page is not None:
         return draft, Extras(turned=(int(action[1:]), tap.page))
     if not is_pick(action) and action[0] in (Action.CHALLENGE, Action.LIMIT):
-        return _tripling(building, Action(action[0]), chosen)
+        return _toggle_tripling(building, Action(action[0]), chosen)
     code = chosen or action
     if code in building.codes_of(building.stance.challenged):
         return draft, Extras("A Drive challenged in this Contest is rolled on every turn.")
@@ -95,10 +95,10 @@ def _apply_tap(building: Building, tap: Tap[BuildPool]) -> tuple[Draft, Extras]:
     return draft.toggling(code), Extras()
 
 
-def _tripling(building: Building, action: Action, chosen: str | None) -> tuple[Draft, Extras]:
+def _toggle_tripling(building: Building, action: Action, chosen: str | None) -> tuple[Draft, Extras]:
     """Picks the Trait to triple, or unpicks it on a second tap. Asks if several could be meant."""
     draft, challenging = building.draft, action is Action.CHALLENGE
-    options = list(say.triplable(building, action))
+    options = list(say.list_triplable(building, action))
     if (draft.challenge if challenging else draft.limit) and chosen is None:
         chosen = ""
     elif not options:
@@ -113,15 +113,18 @@ def _tripling(building: Building, action: Action, chosen: str | None) -> tuple[D
     return (replace(draft, challenge=chosen) if challenging else replace(draft, limit=chosen)), Extras()
 
 
-def _require_as_shown(building: Building, actor: Actor, fingerprint: str) -> Called:
+def _require_as_shown(building: Building, actor: Actor, fingerprint: str) -> RollRequest:
     """Gives the roll to make, unless the sheet, price or odds have changed since they were shown."""
     if building.fingerprint != fingerprint:
-        raise Stale("", lambda now: say.builder(_building(now, actor, building.draft), Extras(say.CHANGED)))
+        raise Stale(
+            "",
+            lambda now: say.render_builder(_start_building(now, actor, building.draft), Extras(say.CHANGED)),
+        )
     return building.called
 
 
 async def _roll_typed(reply: Reply, draft: Draft, typed: Mapping[str, str]) -> None:
-    def called(building: Building) -> Called:
+    def called(building: Building) -> RollRequest:
         limit = building.pool.limit
         challenge = typed.get("challenge", "").strip() or None
         return replace(
@@ -134,22 +137,22 @@ async def _roll_typed(reply: Reply, draft: Draft, typed: Mapping[str, str]) -> N
     await _roll(reply, replace(draft, label=typed.get("label", "")), called)
 
 
-async def _roll(reply: Reply, draft: Draft, called: Callable[[Building], Called]) -> None:
+async def _roll(reply: Reply, draft: Draft, called: Callable[[Building], RollRequest]) -> None:
     actor, dice, lead = reply.actor, reply.roll, draft.lead or None
 
     def rule(campaign: Campaign) -> Outcome[Any]:
-        building = _building(campaign, actor, draft)
+        building = _start_building(campaign, actor, draft)
         call, going = called(building), building.stance.contest
         match draft.purpose:
             case Purpose.ROLL:
                 return rolling.roll_dice(campaign, actor, lead, call, dice)
             case Purpose.CONTEST:
-                return contests.contest(
+                return contests.roll_in_contest(
                     campaign, actor, lead, int(draft.target) or None, call, draft.label, dice, moves=False
                 )
             case Purpose.ANSWER:
                 assert going is not None
-                return contests.answer(campaign, actor, going.id, going.turn, call, dice)
+                return contests.answer_contest(campaign, actor, going.id, going.turn, call, dice)
             case Purpose.AID:
                 return helping.aid(campaign, actor, lead, int(draft.target), call, dice)
             case Purpose.INTERFERE:
@@ -158,30 +161,32 @@ async def _roll(reply: Reply, draft: Draft, called: Callable[[Building], Called]
     await reply.change(rule, _TELL[draft.purpose], close=say.ROLLED)
 
 
-def _building(campaign: Campaign, actor: Actor, draft: Draft) -> Building:
-    """Refuses whatever the roll itself would be refused for, so that no pool is built in vain."""
+def _start_building(campaign: Campaign, actor: Actor, draft: Draft) -> Building:
+    """Reads a draft against the campaign. It refuses what the roll would be refused, so no pool is built in
+    vain.
+    """
     lead, vs = draft.lead or None, None
     match draft.purpose:
         case Purpose.ROLL:
             vs = read_against(draft.target) if draft.target else None
-            stance = Stance(campaign, access.acting_lead(campaign, actor, lead) if lead else None)
-            stance = rolling.taking_any_test(
+            stance = RollContext(campaign, access.get_lead_to_change(campaign, actor, lead) if lead else None)
+            stance = rolling.attach_waiting_test(
                 stance, vs, secret=draft.secret or draft.blind, channel=actor.onlookers.channel
             )
         case Purpose.CONTEST:
-            stance = contests.facing(campaign, actor, lead, int(draft.target) or None)
+            stance = contests.prepare_contest_roll(campaign, actor, lead, int(draft.target) or None)
         case Purpose.ANSWER:
             going = next((each for each in campaign.contests if each.turn == int(draft.target)), None)
             if going is None:
                 raise Refusal("That has been answered, or is over. /play shows what waits for you.")
-            going = contests.to_move(campaign, actor, going.id, going.turn, decided=False)
-            stance = Stance(campaign, by_id(campaign.leads, going.other.lead), going)
+            going = contests.get_contest_to_move_in(campaign, actor, going.id, going.turn, decided=False)
+            stance = RollContext(campaign, by_id(campaign.leads, going.other.lead), going)
         case Purpose.AID:
-            stance = helping.aiding(campaign, actor, lead, int(draft.target))
+            stance = helping.prepare_aid(campaign, actor, lead, int(draft.target))
         case Purpose.INTERFERE:
-            stance = helping.interfering(campaign, actor, lead, int(draft.target))
-            vs = contests.open_contest(campaign, int(draft.target)).last.total
-    return Building(stance, draft, rolling.opposition(stance, vs))
+            stance = helping.prepare_interference(campaign, actor, lead, int(draft.target))
+            vs = contests.get_contest(campaign, int(draft.target)).last.total
+    return Building(stance, draft, rolling.find_opposition(stance, vs))
 
 
 HANDLERS: Handlers = {BuildPool: build}

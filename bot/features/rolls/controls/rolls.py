@@ -22,8 +22,8 @@ from engine.core.dice import Die
 async def add_die(reply: Reply, tap: Tap[AddDie]) -> None:
     await reply.change(
         lambda c: after_roll.add_die(c, reply.actor, tap.control.roll, tap.control.kept),
-        lambda o: contest_views.roll_changed(
-            o.campaign, o.report.roll, rolls.plot_spent(o), o.report.roll.lead
+        lambda o: contest_views.render_roll_change(
+            o.campaign, o.report.roll, rolls.describe_added_die(o), o.report.roll.lead
         ),
     )
 
@@ -31,13 +31,16 @@ async def add_die(reply: Reply, tap: Tap[AddDie]) -> None:
 async def spend_trouble(reply: Reply, tap: Tap[SpendTrouble]) -> None:
     await reply.change(
         lambda c: after_roll.spend_trouble(c, reply.actor, tap.control.roll, tap.control.kept),
-        lambda o: contest_views.roll_changed(o.campaign, o.report.roll, rolls.trouble_spent(o), None),
+        lambda o: contest_views.render_roll_change(
+            o.campaign, o.report.roll, rolls.describe_spent_trouble(o), None
+        ),
     )
 
 
 async def buy_one(reply: Reply, tap: Tap[BuyOne]) -> None:
     await reply.change(
-        lambda c: after_roll.buy_one(c, reply.actor, tap.control.roll, tap.control.position), rolls.one_bought
+        lambda c: after_roll.buy_one(c, reply.actor, tap.control.roll, tap.control.position),
+        rolls.render_one_bought,
     )
 
 
@@ -45,33 +48,33 @@ async def ease_trouble(reply: Reply, tap: Tap[EaseTrouble]) -> None:
     one = tap.control
     await reply.change(
         lambda c: after_roll.ease_trouble(c, reply.actor, one.roll, one.position, Die(one.sides)),
-        lambda _: rolls.eased(reply.actor.id),
+        lambda _: rolls.render_trouble_eased(reply.actor.id),
     )
 
 
 async def inflict(reply: Reply, tap: Tap[InflictStress]) -> None:
     """Asks in private who takes the Stress, unless only one could, and then which kind."""
     campaign = await reply.campaign(for_caller=True)
-    roll = inflicting.for_inflicting(campaign, reply.actor, tap.control.roll)
-    targets = inflicting.targets(campaign, roll)
+    roll = inflicting.get_roll_to_inflict(campaign, reply.actor, tap.control.roll)
+    targets = inflicting.list_targets(campaign, roll)
     if len(targets) == 1 and not tap.control.answers:
         tap.amend(answers=(str(targets[0].id),))
-    target = campaign.lead(int(tap.choose(rolls.target_question(targets))))
-    kind = tap.choose(rolls.kind_question(campaign, roll, target))
+    target = campaign.lead(int(tap.choose(rolls.ask_stress_target(targets))))
+    kind = tap.choose(rolls.ask_stress_kind(campaign, roll, target))
     await reply.change(
         lambda c: inflicting.inflict(c, reply.actor, roll.id, target.id, kind, reply.roll),
-        contest_views.blow,
+        contest_views.render_blow,
         close=Edit("Stress named."),
     )
 
 
 async def reveal(reply: Reply, tap: Tap[RevealRoll]) -> None:
-    await reply.change(lambda c: after_roll.reveal(c, reply.actor, tap.control.roll), rolls.revealed)
+    await reply.change(lambda c: after_roll.reveal(c, reply.actor, tap.control.roll), rolls.render_reveal)
 
 
 async def peek(reply: Reply, tap: Tap[PeekAtRoll]) -> None:
     campaign = await reply.campaign(for_caller=True)
-    await reply.send(rolls.peeked(campaign, after_roll.peek(campaign, reply.actor, tap.control.roll)))
+    await reply.send(rolls.render_peek(campaign, after_roll.peek(campaign, reply.actor, tap.control.roll)))
 
 
 HANDLERS: Handlers = {

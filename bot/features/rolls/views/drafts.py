@@ -5,14 +5,14 @@ from enum import StrEnum
 from functools import cached_property
 
 from bot.features.rolls.ids import BuildPool
-from bot.ui.controls import letters
+from bot.ui.controls import make_letter_token
 from engine.actions.play import rolling
-from engine.actions.play.pools import Stance
+from engine.actions.play.pools import RollContext
 from engine.core.dice import Die
 from engine.smallville.pools import Pick, Pool, Source
 
 MOST_PICKS = 14
-"""As many as fit in a control's 100 characters."""
+"""The most picks that fit in a control's 100 characters."""
 
 _CODE = 3
 _PLAIN_EACH = 4
@@ -27,7 +27,7 @@ class Purpose(StrEnum):
 
 
 class Action(StrEnum):
-    """The builder's own controls. None is as long as a pick's code, which stands for tapping that pick."""
+    """The builder's own buttons. Each is shorter than a pick's code, which stands for tapping that pick."""
 
     ROLL = "R"
     TYPE = "T"
@@ -43,10 +43,10 @@ def is_pick(action: str) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """`target` is an opponent, a Contest's turn, the Lead who is aided, a Contest, or a roll's `vs`.
+    """The picks so far, as codes, and what the roll is for.
 
-    `picks`, `challenge` and `limit` are codes. The `label` is too long for a control, and is read back
-    from the message.
+    `target` is an opponent, a Contest's turn, the Lead who is aided, a Contest, or a roll's `vs`. The `label`
+    is too long for a control, and is read back from the message.
     """
 
     purpose: Purpose
@@ -95,20 +95,20 @@ class Draft:
 
 @dataclass(frozen=True)
 class Building:
-    """A draft against the campaign as it is now. Picks that can no longer be rolled are left out."""
+    """A draft, read against the campaign as it is now. Picks that can no longer be rolled are left out."""
 
-    stance: Stance
+    stance: RollContext
     draft: Draft
     against: int | tuple[Die, ...] | None
 
     @cached_property
     def choices(self) -> dict[str, Pick]:
-        """By a code that comes from what each pick is, so that it outlasts other changes to the sheet."""
+        """All that can be picked, by a code made from what it is, so that codes outlast a sheet's edits."""
         plain = (Pick(Source.PLAIN, "", die, id=at) for die in Die for at in range(_PLAIN_EACH))
         every = {pick.identity: pick for pick in (*self.stance.choices, *self.stance.last_pool, *plain)}
         found: dict[str, Pick] = {}
         for identity, pick in every.items():
-            while (code := letters(identity, _CODE)) in found:
+            while (code := make_letter_token(identity, _CODE)) in found:
                 identity += "+"
             found[code] = pick
         return found
@@ -128,20 +128,20 @@ class Building:
         return self.stance.lead.bonus if self.stance.lead and self.draft.bonus else 0
 
     @property
-    def called(self) -> rolling.Called:
+    def called(self) -> rolling.RollRequest:
         draft = self.draft
         vs = draft.target if draft.purpose is Purpose.ROLL else ""
         label = None if draft.purpose is Purpose.CONTEST else draft.label
-        return rolling.Called(
+        return rolling.RollRequest(
             self.pool, vs=vs or None, label=label, secret=draft.secret, bonus=draft.bonus, blind=draft.blind
         )
 
     @property
     def fingerprint(self) -> str:
-        """Of all that the player saw before tapping Roll: the sheet, the pool's dice and price, the odds."""
+        """A hash of all that the player saw before tapping Roll: the sheet, the dice, the price, the odds."""
         stance, pool = self.stance, self.pool
         sheet = [(trait.name, trait.rating, trait.can_roll) for trait in stance.sheet]
         aid = [face.value for face in stance.lead.aid] if stance.lead else []
-        return letters(
+        return make_letter_token(
             str((sheet, stance.dice(pool), len(stance.price(pool)), self.against, aid, self.bonus)), 6
         )

@@ -1,7 +1,7 @@
 """A roll of /dice, with its working."""
 
 from bot.ui.post import Audience, Post
-from bot.ui.text import PAGE, bullets, counted, lines, mention, plain, size
+from bot.ui.text import PAGE, bullets, format_count, lines, mention, plain, size
 from engine.core.sums import MOST_EXPLOSIONS, RolledGroup, RolledSum
 
 
@@ -15,7 +15,9 @@ def rolled(result: RolledSum, member: str, *, secret: bool = False) -> Post:
         f"The dice stopped exploding after {MOST_EXPLOSIONS} more." if result.cut_short else "",
     )
     total = (
-        counted(result.total, "Success", "Successes") if result.counts_successes else f"Total {result.total}"
+        format_count(result.total, "Success", "Successes")
+        if result.counts_successes
+        else f"Total {result.total}"
     )
     # What overflows goes to more messages, and that should not be the total.
     parts = (f"**{total}**", working) if size(head + working) > PAGE else (working, f"**{total}**")

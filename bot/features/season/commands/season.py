@@ -11,19 +11,19 @@ group = Group(name="season", description="See how the Leads have changed, and ke
 @command(group)
 async def show(reply: Reply, lead: AnyLead | None = None) -> None:
     """Chart a Lead's Traits across the episodes, with each statement as it was and became."""
-    await reply.send(await controls.arc_post(reply, lead))
+    await reply.send(await controls.make_arc_post(reply, lead))
 
 
 @command(group)
 async def export(reply: Reply) -> None:
     """Post the season as one page to keep or print: the cast, the map and every episode."""
-    await reply.send(await controls.page_post(reply))
+    await reply.send(await controls.make_page_post(reply))
 
 
 @command(group, private=True)
 async def prep(reply: Reply) -> None:
     """GM: see whose views clash, which Drives go unchallenged, and who is owed the spotlight."""
-    await reply.send(await controls.prep_post(reply))
+    await reply.send(await controls.make_prep_post(reply))
 
 
 COMMANDS = (group,)

@@ -1,13 +1,13 @@
 """A Lead's arc, as a chart to be drawn and as words."""
 
 from bot.drawing.chart import Chart, Mark, Point, Row
-from bot.ui.paging import PagedView, paged
+from bot.ui.paging import PagedView, paginate
 from bot.ui.post import Post
-from bot.ui.text import bold, bullets, counted, cut, lines, plain, quoted
-from engine.actions.season.arcs import Arc, Moment, Rewording, TraitArc
+from bot.ui.text import bold, bullets, cut, format_count, lines, plain, quote
+from engine.actions.season.arcs import Arc, Rewording, TraitArc, TraitSnapshot
 from engine.campaign.scene import Did
 from engine.campaign.state import Campaign
-from engine.core.dice import steps_to_top
+from engine.core.dice import count_steps_to_d12
 from engine.core.traits import Kind, spell_rating
 
 _MOST_ROWS = 40
@@ -21,26 +21,26 @@ _MARKS = {
 }
 
 
-def chart(arc: Arc, title: str = "") -> Chart:
-    """Of a very long sheet, the Traits that moved come first."""
+def build_chart(arc: Arc, title: str = "") -> Chart:
+    """Builds a Lead's season chart. If not all Traits fit, it keeps those that changed."""
     kept = {each.trait.id for each in sorted(arc.traits, key=lambda each: not each.moved)[:_MOST_ROWS]}
     columns = {number: at for at, number in enumerate(arc.episodes, start=1)}
-    rows = tuple(_row(each, columns) for each in arc.traits if each.trait.id in kept)
+    rows = tuple(_build_row(each, columns) for each in arc.traits if each.trait.id in kept)
     left_out = len(arc.traits) - len(rows)
-    note = f"There is no room for {counted(left_out, 'more Trait')}." if left_out else ""
+    note = f"There is no room for {format_count(left_out, 'more Trait')}." if left_out else ""
     return Chart(title, ("Start", *(f"Ep {number}" for number in arc.episodes)), rows, note)
 
 
-def alt_text(arc: Arc) -> str:
-    moves = "; ".join(_moves(arc)) or "No rating has changed"
-    return cut(f"Chart of {arc.lead.name}'s Traits in {span(arc.episodes)}. {moves}.", _LONGEST_ALT)
+def write_alt_text(arc: Arc) -> str:
+    moves = "; ".join(_list_rating_changes(arc)) or "No rating has changed"
+    return cut(f"Chart of {arc.lead.name}'s Traits in {format_span(arc.episodes)}. {moves}.", _LONGEST_ALT)
 
 
-def span(episodes: tuple[int, ...]) -> str:
+def format_span(episodes: tuple[int, ...]) -> str:
     return f"Episode {episodes[0]}" if len(episodes) == 1 else f"Episodes {episodes[0]} to {episodes[-1]}"
 
 
-def tally(arc: Arc) -> str:
+def count_deeds(arc: Arc) -> str:
     nouns = {
         Did.GAINED: "advance",
         Did.CHALLENGED: "challenge",
@@ -48,31 +48,31 @@ def tally(arc: Arc) -> str:
         Did.STEPPED_BACK: "step-back",
         Did.COMPLICATED: "Complication",
     }
-    return ", ".join(counted(count, noun) for did, noun in nouns.items() if (count := arc.count(did)))
+    return ", ".join(format_count(count, noun) for did, noun in nouns.items() if (count := arc.count(did)))
 
 
-def shown(campaign: Campaign, arc: Arc, page: int = 0) -> Post:
+def render_arc(campaign: Campaign, arc: Arc, page: int = 0) -> Post:
     parts = [
-        f"### {plain(arc.lead.name)} in {span(arc.episodes)}",
-        tally(arc),
-        *bullets(map(plain, _moves(arc))),
+        f"### {plain(arc.lead.name)} in {format_span(arc.episodes)}",
+        count_deeds(arc),
+        *bullets(map(plain, _list_rating_changes(arc))),
     ]
     reworded = [each for each in arc.traits if each.rewordings]
     for each in reworded:
         first = each.rewordings[0].was
-        parts += [f"{bold(each.trait.name)} was {quoted(first) if first else 'blank'}"]
-        parts += bullets(map(_rewording, each.rewordings))
+        parts += [f"{bold(each.trait.name)} was {quote(first) if first else 'blank'}"]
+        parts += bullets(map(_describe_rewording, each.rewordings))
     if campaign.settings.smallville and not reworded:
         parts.append("No statement has been rewritten yet.")
-    return paged(lines(*parts), campaign.id, PagedView.SEASON, arc.lead.id, page)
+    return paginate(lines(*parts), campaign.id, PagedView.SEASON, arc.lead.id, page)
 
 
-def _rewording(change: Rewording) -> str:
-    return f"Episode {change.episode}{'' if change.rewritten else ', edited'}: {quoted(change.became)}"
+def _describe_rewording(change: Rewording) -> str:
+    return f"Episode {change.episode}{'' if change.rewritten else ', edited'}: {quote(change.became)}"
 
 
-def _moves(arc: Arc) -> list[str]:
-    """The chart in words: each Trait that ends otherwise than it began."""
+def _list_rating_changes(arc: Arc) -> list[str]:
+    """Describes each Trait that ends the season otherwise than it began."""
     moves = []
     for each in arc.traits:
         trait, first, last = each.trait, each.moments[0].episode, each.moments[-1].episode
@@ -85,15 +85,15 @@ def _moves(arc: Arc) -> list[str]:
     return moves
 
 
-def _row(arc: TraitArc, columns: dict[int, int]) -> Row:
+def _build_row(arc: TraitArc, columns: dict[int, int]) -> Row:
     kind, first = arc.trait.kind, arc.moments[0]
     moments = [
         each for each in arc.moments if (each.trait.kind is Kind.SIGNATURE) == (kind is Kind.SIGNATURE)
     ]
-    ratings = [(columns[each.episode], each.trait.rating, _marks(each)) for each in moments]
+    ratings = [(columns[each.episode], each.trait.rating, _list_marks(each)) for each in moments]
     if columns[first.episode] == 1 and arc.opening is not None and first in moments:
         ratings.insert(0, (0, arc.opening, ()))
-    levels = _levels(kind, {rating for _, rating, _ in ratings})
+    levels = _assign_levels(kind, {rating for _, rating, _ in ratings})
     points = (
         Point(column, levels[rating], spell_rating(kind, rating).replace("shutdown", "shut"), marks)
         for column, rating, marks in ratings
@@ -101,14 +101,16 @@ def _row(arc: TraitArc, columns: dict[int, int]) -> Row:
     return Row(kind.section, arc.trait.name, tuple(points))
 
 
-def _levels(kind: Kind, ratings: set[int]) -> dict[int, int]:
-    """A die rises a level a step. Signature's numbers can be far apart, so only their order shows."""
+def _assign_levels(kind: Kind, ratings: set[int]) -> dict[int, int]:
+    """Gives each rating a height: a level for each step of a die, or only their order for Signature's
+    numbers.
+    """
     if kind is Kind.SIGNATURE:
         return {rating: min(at, 5) for at, rating in enumerate(sorted(ratings))}
-    return {rating: steps_to_top(min(ratings)) - steps_to_top(rating) for rating in ratings}
+    return {rating: count_steps_to_d12(min(ratings)) - count_steps_to_d12(rating) for rating in ratings}
 
 
-def _marks(moment: Moment) -> tuple[Mark, ...]:
+def _list_marks(moment: TraitSnapshot) -> tuple[Mark, ...]:
     done = {deed.did for deed in moment.deeds}
     # A rewrite says that there was a challenge.
     done -= {Did.CHALLENGED} if Did.REWROTE in done else set()

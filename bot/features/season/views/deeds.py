@@ -6,8 +6,8 @@ from engine.campaign.lead import Lead
 from engine.campaign.scene import Deed, Did
 
 
-def deed_text(lead: Lead, deed: Deed, escaped: Callable[[str], str] = str) -> str:
-    """`escaped` is applied to all that a user typed."""
+def describe_deed(lead: Lead, deed: Deed, escaped: Callable[[str], str] = str) -> str:
+    """Words a deed as a sentence. `escaped` is applied to all that a user typed."""
     name, opponent = escaped(deed.trait), escaped(deed.opponent)
     moved = f"{name} {deed.before} → {deed.after}" if deed.before else f"{name} {deed.after}"
     trait = lead.find(deed.trait)

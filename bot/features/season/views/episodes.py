@@ -1,32 +1,35 @@
 """The end of an episode, the start of the next, and the recap."""
 
 from bot.features.contests import views as contest_views
-from bot.features.hand.ids import play_rows
-from bot.features.season.views.deeds import deed_text
-from bot.ui.paging import PagedView, paged
+from bot.features.hand.ids import make_play_rows
+from bot.features.season.views.deeds import describe_deed
+from bot.ui.paging import PagedView, paginate
 from bot.ui.post import News, Post
 from bot.ui.text import MENTIONS, bold, bullets, lines, mentions, plain
 from engine.actions.growth import tag_scenes
 from engine.actions.outcome import Outcome
-from engine.actions.season.episodes import Started
+from engine.actions.season.episodes import EpisodeStarted
 from engine.actions.season.records import Season
-from engine.actions.season.records import recap as recap_of
+from engine.actions.season.records import get_recap_record as recap_of
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, Episode
 from engine.core import names
 
 
-def named(episode: Episode) -> str:
+def name_episode(episode: Episode) -> str:
     return f"Episode {episode.number}" + (f": {episode.title}" if episode.title else "")
 
 
-def title(campaign: Campaign) -> str:
-    return plain(named(campaign.episode))
+def format_episode_title(campaign: Campaign) -> str:
+    return plain(name_episode(campaign.episode))
 
 
-def ended(outcome: Outcome[None]) -> News:
+def render_episode_end(outcome: Outcome[None]) -> News:
     campaign = outcome.campaign
-    head, onward = f"**{title(campaign)}** is at its end.", "The GM goes on with `/episode start`."
+    head, onward = (
+        f"**{format_episode_title(campaign)}** is at its end.",
+        "The GM goes on with `/episode start`.",
+    )
     if not campaign.settings.smallville:
         return News(Post(head), onward)
     owing = [lead for lead in campaign.cast if not tag_scenes.is_done(campaign.settings, lead)]
@@ -37,28 +40,27 @@ def ended(outcome: Outcome[None]) -> News:
     tail = lines(
         f"Time for Tag Scenes, {mentions(pings)}: use `/tagscene`." if pings else "",
         "Still to finish:" if owing else "",
-        *bullets(_owed(campaign, lead) for lead in owing),
+        *bullets(_describe_owing(campaign, lead) for lead in owing),
         f"Done: {plain(', '.join(done))}." if done else "",
         onward,
     )
     return News(Post(head, pings=tuple(pings[:MENTIONS])), tail)
 
 
-def _owed(campaign: Campaign, lead: Lead) -> str:
+def _describe_owing(campaign: Campaign, lead: Lead) -> str:
     away = " (away)" if lead.player in campaign.away else ""
-    return f"{plain(lead.name)}{away}: {progress(campaign, lead)}"
+    return f"{plain(lead.name)}{away}: {describe_tag_scene_progress(campaign, lead)}"
 
 
-def progress(campaign: Campaign, lead: Lead) -> str:
-    """Where a Lead stands in its Tag Scene."""
+def describe_tag_scene_progress(campaign: Campaign, lead: Lead) -> str:
     if lead.challenged:
-        return f"to resolve {plain(names.listed([drive.name for drive in lead.challenged]))}"
+        return f"to resolve {plain(names.join([drive.name for drive in lead.challenged]))}"
     if lead.scene.offer:
         return "to answer a step-back offer"
     return "done" if tag_scenes.is_done(campaign.settings, lead) else "to try an advance"
 
 
-def started(outcome: Outcome[Started]) -> Post:
+def render_episode_start(outcome: Outcome[EpisodeStarted]) -> Post:
     campaign, report = outcome.campaign, outcome.report
     carried = [lead.name for lead in report.unresolved if lead.challenged]
     lapsed = [lead.name for lead in report.unresolved if lead.scene.offer]
@@ -69,28 +71,30 @@ def started(outcome: Outcome[Started]) -> Post:
     )
     renewed = " Tag Scene attempts are renewed." if campaign.settings.smallville else ""
     each = (f"{what}: {plain(', '.join(who))}." for what, who in remarks if who)
-    ended = (f"Ended, with no Stress: {contest_views.named(campaign, going)}." for going in report.contests)
-    return Post(lines(f"**{title(campaign)}** begins.{renewed}", *each, *ended))
+    ended = (
+        f"Ended, with no Stress: {contest_views.name_contest(campaign, going)}." for going in report.contests
+    )
+    return Post(lines(f"**{format_episode_title(campaign)}** begins.{renewed}", *each, *ended))
 
 
-def scene_title(campaign: Campaign) -> str:
+def format_scene_title(campaign: Campaign) -> str:
     scene = campaign.scene
     return f"Scene {scene.number}" + (f": {plain(scene.title)}" if scene.title else "")
 
 
-def scene_started(outcome: Outcome[None]) -> Post:
-    return Post(f"**{scene_title(outcome.campaign)}** begins.", play_rows(outcome.campaign.id))
+def render_scene_start(outcome: Outcome[None]) -> Post:
+    return Post(f"**{format_scene_title(outcome.campaign)}** begins.", make_play_rows(outcome.campaign.id))
 
 
-def recap(season: Season, number: int | None = None, page: int = 0) -> Post:
+def render_recap(season: Season, number: int | None = None, page: int = 0) -> Post:
     campaign, told = season.campaign, recap_of(season, number)
-    parts = [f"### Recap of {plain(named(told.episode))}"]
+    parts = [f"### Recap of {plain(name_episode(told.episode))}"]
     if number is None and told.episode.number != campaign.episode.number:
         parts.append(f"Episode {campaign.episode.number} has nothing to tell yet.")
     for lead in (each for each in told.sheets if each.deeds or not each.feature):
-        deeds = [deed_text(lead, deed, plain) for deed in lead.deeds]
+        deeds = [describe_deed(lead, deed, plain) for deed in lead.deeds]
         parts += [bold(lead.name), *bullets(deeds or ["Nothing to tell"])]
     earlier = told.episode.number - 1
     if any(record.episode.number == earlier for record in season.episodes):
         parts.append(f"-# For the one before: `/episode recap episode:{earlier}`")
-    return paged(lines(*parts), campaign.id, PagedView.RECAP, told.episode.number, page)
+    return paginate(lines(*parts), campaign.id, PagedView.RECAP, told.episode.number, page)

@@ -1,8 +1,8 @@
 """/season prep."""
 
-from bot.ui.paging import PagedView, paged
+from bot.ui.paging import PagedView, paginate
 from bot.ui.post import Post
-from bot.ui.text import bold, bullets, counted, lines, plain, quoted
+from bot.ui.text import bold, bullets, format_count, lines, plain, quote
 from engine.actions.season.prep import PACE, Prep, Wait
 from engine.campaign.state import Campaign
 from engine.core.traits import Trait
@@ -10,21 +10,21 @@ from engine.core.traits import Trait
 _DRIVES_EACH = 3
 
 
-def prep(campaign: Campaign, found: Prep, page: int = 0) -> Post:
+def render_prep(campaign: Campaign, found: Prep, page: int = 0) -> Post:
     views = [
         lines(
             f"On {bold(person)}:",
-            *bullets(f"{plain(lead.name)} ({tie.rated}): {quoted(tie.text)}" for lead, tie in ties),
+            *bullets(f"{plain(lead.name)} ({tie.rated}): {quote(tie.text)}" for lead, tie in ties),
         )
         for person, ties in found.views.items()
     ]
     drives = (
-        f"{bold(lead.name)}: {', '.join(_drive(*each) for each in waits[:_DRIVES_EACH])}"
+        f"{bold(lead.name)}: {', '.join(_describe_drive(*each) for each in waits[:_DRIVES_EACH])}"
         for lead, waits in found.unchallenged
         if waits
     )
     rolled = (
-        f"{bold(each.lead.name)}: {counted(each.lately, 'roll')}, {each.in_all:,} in all"
+        f"{bold(each.lead.name)}: {format_count(each.lately, 'roll')}, {each.in_all:,} in all"
         for each in found.rolled
     )
     text = lines(
@@ -37,22 +37,22 @@ def prep(campaign: Campaign, found: Prep, page: int = 0) -> Post:
         *bullets(rolled),
         "### Who has waited longest to advance",
         f"-# The source's pace is one advance in {PACE} episodes.",
-        *bullets(f"{bold(lead.name)}: {_waited(wait)}" for lead, wait in found.advances),
+        *bullets(f"{bold(lead.name)}: {_describe_wait(wait)}" for lead, wait in found.advances),
     )
-    return paged(text, campaign.id, PagedView.PREP, page=page)
+    return paginate(text, campaign.id, PagedView.PREP, page=page)
 
 
-def _drive(drive: Trait, wait: Wait) -> str:
+def _describe_drive(drive: Trait, wait: Wait) -> str:
     return f"{plain(drive.name)} {drive.rated} ({f'last in Episode {wait.last}' if wait.last else 'never'})"
 
 
-def _waited(wait: Wait) -> str:
+def _describe_wait(wait: Wait) -> str:
     behind = " **Overdue.**" if wait.episodes >= PACE else ""
     if wait.last is None:
         return (
-            f"no advance in {counted(wait.episodes, 'episode')}.{behind}"
+            f"no advance in {format_count(wait.episodes, 'episode')}.{behind}"
             if wait.episodes
             else "no advance yet."
         )
-    since = f", and {counted(wait.episodes, 'episode')} without one since" if wait.episodes else ""
+    since = f", and {format_count(wait.episodes, 'episode')} without one since" if wait.episodes else ""
     return f"advanced in Episode {wait.last}{since}.{behind}"

@@ -7,11 +7,11 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from bot.features.season.views import arcs
-from bot.features.season.views.deeds import deed_text
+from bot.features.season.views.deeds import describe_deed
 from bot.ui.post import File, Post
-from bot.ui.text import bold, counted, file_name, lines
+from bot.ui.text import bold, format_count, lines, make_file_name
 from engine.actions.season.arcs import Arc
-from engine.actions.season.records import Season, contests_in, tag_scenes_in
+from engine.actions.season.records import Season, list_contests, list_tag_scenes
 from engine.campaign.lead import Lead
 from engine.campaign.scene import OF_CONTESTS, Deed, Did
 from engine.campaign.state import EpisodeRecord
@@ -37,16 +37,16 @@ class Picture:
 
 @dataclass(frozen=True, slots=True)
 class Pictures:
-    """`charts` are by the Lead's id. What could not be drawn is missing."""
+    """The page's pictures, with `charts` keyed by the Lead's id. Whatever could not be drawn is missing."""
 
     charts: Mapping[int, Picture]
     map: Picture | None = None
 
 
-def page(season: Season, cast: Sequence[Arc], pictures: Pictures, members: Mapping[str, str]) -> bytes:
-    """`members` has the names of the players and GMs, where Discord gave them."""
+def render_page(season: Season, cast: Sequence[Arc], pictures: Pictures, members: Mapping[str, str]) -> bytes:
+    """Writes the season's HTML page. `members` has the names of the players and GMs, where known."""
     campaign, played = season.campaign, season.played
-    contests = sum(len(contests_in(record)) for record in played)
+    contests = sum(len(list_contests(record)) for record in played)
     figures = [
         (len(played), "episode"),
         (contests, "Contest"),
@@ -54,12 +54,12 @@ def page(season: Season, cast: Sequence[Arc], pictures: Pictures, members: Mappi
         (sum(arc.count(Did.GAINED) for arc in cast), "advance"),
     ]
     return (
-        _template()
+        _load_template()
         .render(
             campaign=campaign,
-            span=arcs.span(tuple(record.episode.number for record in played)),
-            gms=names.listed([members[gm] for gm in campaign.gms if gm in members]),
-            figures=[counted(*figure).split(" ") for figure in figures if figure[0]],
+            span=arcs.format_span(tuple(record.episode.number for record in played)),
+            gms=names.join([members[gm] for gm in campaign.gms if gm in members]),
+            figures=[format_count(*figure).split(" ") for figure in figures if figure[0]],
             cast=cast,
             present={lead.id for lead in campaign.leads},
             features=[lead.name for lead in campaign.leads if lead.feature],
@@ -73,19 +73,19 @@ def page(season: Season, cast: Sequence[Arc], pictures: Pictures, members: Mappi
     )
 
 
-def sent(season: Season, page: bytes, missing: int) -> Post:
-    """`missing` counts the Leads who have no picture."""
+def render_download(season: Season, page: bytes, missing: int) -> Post:
+    """Makes the post that carries the page. `missing` counts the Leads who have no picture."""
     name = season.campaign.name
     text = lines(
         f"The season of {bold(name)} so far, as one page. Download it, and open it in a browser.",
-        f"{counted(missing, 'Lead')} could not be given a picture. `/season show` draws one."
+        f"{format_count(missing, 'Lead')} could not be given a picture. `/season show` draws one."
         if missing
         else "",
     )
-    return Post(text, files=(File(file_name(f"{name} season", "html"), page),))
+    return Post(text, files=(File(make_file_name(f"{name} season", "html"), page),))
 
 
-def _outcome(lead: Lead, deed: Deed) -> str:
+def _describe_contest(lead: Lead, deed: Deed) -> str:
     return {
         Did.WON: f"{lead.name} won against {deed.opponent}",
         Did.LOST: f"{deed.opponent} won against {lead.name}",
@@ -94,17 +94,17 @@ def _outcome(lead: Lead, deed: Deed) -> str:
     }[deed.did]
 
 
-def _in_play(record: EpisodeRecord) -> list[tuple[Lead, list[Deed]]]:
+def _list_deeds_in_play(record: EpisodeRecord) -> list[tuple[Lead, list[Deed]]]:
     each = ((lead, [deed for deed in lead.deeds if deed.did in _IN_PLAY]) for lead in record.sheets)
     return [(lead, deeds) for lead, deeds in each if deeds]
 
 
-def _in_tag_scene(lead: Lead) -> list[Deed]:
+def _list_tag_scene_deeds(lead: Lead) -> list[Deed]:
     return [deed for deed in lead.deeds if deed.did not in _IN_PLAY | OF_CONTESTS]
 
 
 @cache
-def _template() -> "Template":
+def _load_template() -> "Template":
     # Imported here, so that a bot whose tables never export does not carry it.
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -117,12 +117,12 @@ def _template() -> "Template":
     )
     environment.globals.update(
         Did=Did,
-        contests_in=contests_in,
-        tag_scenes_in=tag_scenes_in,
-        in_play=_in_play,
-        in_tag_scene=_in_tag_scene,
-        outcome=_outcome,
-        deed_text=deed_text,
-        tally=arcs.tally,
+        contests_in=list_contests,
+        tag_scenes_in=list_tag_scenes,
+        in_play=_list_deeds_in_play,
+        in_tag_scene=_list_tag_scene_deeds,
+        outcome=_describe_contest,
+        deed_text=describe_deed,
+        tally=arcs.count_deeds,
     )
     return environment.get_template("season.html")

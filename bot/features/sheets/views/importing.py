@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.announcing import triggers
-from bot.announcing.differences import differences
+from bot.announcing.differences import list_differences
 from bot.features.sheets.ids import AnswerSheetQuestion, ConfirmSheet, TurnSheetQuestions
-from bot.features.sheets.views.sheets import in_use, joined
+from bot.features.sheets.views.sheets import describe_joining, describe_lead_in_use
 from bot.ui.controls import Control
 from bot.ui.menus import MENU
 from bot.ui.post import Audience, Button, Field, Form, Menu, News, Option, Post, Row
 from bot.ui.questions import Cancel
-from bot.ui.text import CONTENT, bold, counted, cut, lines, pages, plain, quoted, size
+from bot.ui.text import CONTENT, bold, cut, format_count, lines, plain, quote, size, split_pages
 from engine.actions.outcome import Outcome
-from engine.actions.sheets.leads import Imported, Preview
+from engine.actions.sheets.leads import Preview, SheetImported
 from engine.campaign.lead import Lead
 from engine.core import limits, names
 from engine.core.traits import Kind
@@ -71,7 +71,7 @@ def review(preview: Preview, waiting: Waiting) -> Post:
     if replacing:
         head = f"{bold(lead.name)} is already in this campaign. Replace their sheet with this one?"
         kept = _kept(before.lead(lead.id), sheet)
-        found = differences(before, preview.after, lead.id)
+        found = list_differences(before, preview.after, lead.id)
         changes = ["This would change:", *found] if found else ["This would change nothing."]
     intro = "The sheet leaves these open. Correct any with its menu, then tap **Confirm**." if asked else ""
     text = lines(head, intro, *(_asked(question) for question in asked), kept, *changes)
@@ -81,18 +81,18 @@ def review(preview: Preview, waiting: Waiting) -> Post:
 
 def in_one_message(text: str) -> str:
     """An edit holds one message's worth. The question's first posting had room for every difference."""
-    return text if size(text) <= CONTENT else lines(pages(text)[0], "-# And more.")
+    return text if size(text) <= CONTENT else lines(split_pages(text)[0], "-# And more.")
 
 
-def imported(outcome: Outcome[Imported], importer: str) -> News:
+def imported(outcome: Outcome[SheetImported], importer: str) -> News:
     campaign, report = outcome.campaign, outcome.report
     lead, read = report.lead, report.sheet
-    head = f"{bold(lead.name)}'s sheet is replaced." if report.replaced else joined(campaign, lead)
+    head = f"{bold(lead.name)}'s sheet is replaced." if report.replaced else describe_joining(campaign, lead)
     added = read.added_values if campaign.settings.smallville and not report.replaced else ()
     remarks = [
-        f"Read {counted(len(read.lead.traits) - len(read.added_values), 'Trait')}. `/sheet` shows them.",
-        in_use(lead, importer),
-        f"Not on the sheet, so set to d4: {plain(names.listed(added))}." if added else "",
+        f"Read {format_count(len(read.lead.traits) - len(read.added_values), 'Trait')}. `/sheet` shows them.",
+        describe_lead_in_use(lead, importer),
+        f"Not on the sheet, so set to d4: {plain(names.join(added))}." if added else "",
         "The sheet's points were not taken as written: a GM gives points." if report.points_held_back else "",
         *(f"Line {number} is the Relationship with {plain(name)}." for number, name in read.recognised),
         *(f"Line {number} was kept as a note: {plain(text)}" for number, text in read.kept),
@@ -101,7 +101,7 @@ def imported(outcome: Outcome[Imported], importer: str) -> News:
             line
             for trait in lead.traits
             if not report.replaced
-            for line in triggers.news(None, trait, campaign.settings.stresses)
+            for line in triggers.list_trigger_changes(None, trait, campaign.settings.stresses)
         ),
     ]
     return News(Post(head), lines(*remarks), about=lead.id)
@@ -117,7 +117,7 @@ def _kept(old: Lead, sheet: ReadSheet) -> str:
     kept = [part.section if isinstance(part, Kind) else part.value for part in unstated]
     if not kept:
         return ""
-    return f"Not on this sheet, so kept: {names.listed(kept)}. A line such as `{kept[-1]}: none` empties one."
+    return f"Not on this sheet, so kept: {names.join(kept)}. A line such as `{kept[-1]}: none` empties one."
 
 
 def _asked(question: Question) -> str:
@@ -125,7 +125,7 @@ def _asked(question: Question) -> str:
         kind = Kind(question.answer or "")
         return f"- {plain(question.trait.name)} {question.trait.rated}: {bold(kind.label)}"
     whom = bold(question.answer) if question.answer else "**whom?**"
-    return f"- {quoted(cut(question.trait.text, _STATEMENT))} is a Relationship with {whom}"
+    return f"- {quote(cut(question.trait.text, _STATEMENT))} is a Relationship with {whom}"
 
 
 def _menu(control: Control, question: Question) -> Menu:

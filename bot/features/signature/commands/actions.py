@@ -20,7 +20,7 @@ from bot.interactions.options import (
 )
 from bot.interactions.reply import Reply
 from engine.actions.signature import actions, requests
-from engine.actions.signature.actions import Declared
+from engine.actions.signature.actions import ActionRequest
 from engine.core import limits
 from engine.signature.complications import Complication
 from engine.signature.luck import Method
@@ -49,7 +49,7 @@ async def complication(
     asked = Complication(trait, becomes, problems, opportunities)
     await reply.change(
         lambda c: requests.complicate(c, reply.actor, lead, asked, reply.ticket.at, kind),
-        lambda outcome: ballots.asked(outcome, reply.obstacles_to_reactions),
+        lambda outcome: ballots.render_request(outcome, reply.obstacles_to_reactions),
     )
 
 
@@ -64,7 +64,7 @@ async def luck(
         method: What decides Interesting Luck; a coin, unless you say
     """
     await reply.change(
-        lambda c: actions.try_luck(c, reply.actor, lead, difficulty, method, reply.roll), say.luck_tried
+        lambda c: actions.try_luck(c, reply.actor, lead, difficulty, method, reply.roll), say.render_luck
     )
 
 
@@ -93,10 +93,10 @@ async def action(
         chance: If chance plays a part: the Difficulty for your Luck Trait
         method: What decides Interesting Luck; a coin, unless you say
     """
-    declared = Declared(trait, against, opponent, opposing_trait, modifier, tech, chance, method)
+    declared = ActionRequest(trait, against, opponent, opposing_trait, modifier, tech, chance, method)
     await reply.change(
         lambda c: actions.act(c, reply.actor, lead, declared, reply.roll),
-        lambda o: say.acted(o, reply.actor.id),
+        lambda o: say.render_action(o, reply.actor.id),
     )
 
 

@@ -23,8 +23,8 @@ def _spend_and_give(group: Group, currency: Currency) -> None:
             points: How many; each is +1
         """
         await reply.change(
-            lambda c: actions.spend(c, reply.actor, lead, currency, points),
-            lambda o: say.spent(o, currency.amount(points)),
+            lambda c: actions.spend_points(c, reply.actor, lead, currency, points),
+            lambda o: say.render_spent(o, currency.amount(points)),
         )
 
     @command(group)
@@ -36,8 +36,8 @@ def _spend_and_give(group: Group, currency: Currency) -> None:
             lead: Who gets them
         """
         await reply.change(
-            lambda c: actions.give(c, reply.actor, lead, currency, points),
-            lambda o: say.given_or_pooled(o, currency, points),
+            lambda c: actions.give_points(c, reply.actor, lead, currency, points),
+            lambda o: say.render_given_or_pooled(o, currency, points),
         )
 
 
@@ -49,7 +49,7 @@ _spend_and_give(heart, Currency.HEART)
 async def used(reply: Reply, lead: OwnLead | None = None) -> None:
     """Mark your held bonus as used, after rolling it yourself."""
     await reply.change(
-        lambda c: actions.mark_used(c, reply.actor, lead), sheets.said("uses their held bonus.")
+        lambda c: actions.mark_used(c, reply.actor, lead), sheets.render_line("uses their held bonus.")
     )
 
 
@@ -61,7 +61,9 @@ async def standing(reply: Reply, heroic: bool, lead: OwnLead | None = None) -> N
         heroic: False freezes their Heart Points
         lead: Which hero
     """
-    await reply.change(lambda c: actions.set_standing(c, reply.actor, lead, heroic=heroic), say.standing)
+    await reply.change(
+        lambda c: actions.set_standing(c, reply.actor, lead, heroic=heroic), say.render_standing
+    )
 
 
 COMMANDS = (wild, heart)

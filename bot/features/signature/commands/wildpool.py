@@ -19,7 +19,7 @@ group = Group(name="wildpool", description="Pool everyone's Wild Points, and dra
 @command(group, "open")
 async def open_pool(reply: Reply) -> None:
     """GM: move every Lead's points into one Wild Pool."""
-    await reply.change(lambda c: wildpool.open_pool(c, reply.actor), points.pool_opened)
+    await reply.change(lambda c: wildpool.open_pool(c, reply.actor), points.render_pool_opened)
 
 
 @command(group)
@@ -39,7 +39,7 @@ async def draw(
     """
     await reply.change(
         lambda c: requests.draw(c, reply.actor, lead, points, reply.ticket.at, reason, kind),
-        lambda outcome: ballots.asked(outcome, reply.obstacles_to_reactions),
+        lambda outcome: ballots.render_request(outcome, reply.obstacles_to_reactions),
     )
 
 
@@ -54,12 +54,12 @@ async def vote(
         agree: True to agree; False ends the request
     """
     campaign, actor = await reply.campaign(), reply.actor
-    named = requests.named_request(campaign, request)
+    named = requests.pick_request(campaign, request)
     async with reply.services.get(Ballots).counting(campaign, named) as seen:
         saved = await reply.save(
             Store.write,
             lambda c: requests.vote(c, actor, named.id, seen, reply.ticket.at, agree=agree),
-            lambda outcome: ballots.agreed(outcome, actor.id, "agrees to"),
+            lambda outcome: ballots.render_agreement(outcome, actor.id, "agrees to"),
         )
     await reply.announce(saved)
 
@@ -67,13 +67,13 @@ async def vote(
 @command(group)
 async def status(reply: Reply) -> None:
     """Show what the Wild Pool holds, and the open requests."""
-    await reply.send(board.pool_status(await reply.campaign()))
+    await reply.send(board.render_pool_status(await reply.campaign()))
 
 
 @command(group)
 async def close(reply: Reply) -> None:
     """GM: end the open draws, and share out what is left."""
-    await reply.change(lambda c: wildpool.close_pool(c, reply.actor), points.pool_closed)
+    await reply.change(lambda c: wildpool.close_pool(c, reply.actor), points.render_pool_closed)
 
 
 COMMANDS = (group,)

@@ -7,9 +7,9 @@ from functools import partial
 
 import discord
 
-from bot.announcing.announcements import Announcement, worded
+from bot.announcing.announcements import Announcement, prepare_announcement
 from bot.features.signature.upkeep import reactions, results
-from bot.features.signature.upkeep.reactions import Reading
+from bot.features.signature.upkeep.reactions import BallotReading
 from bot.features.signature.views import ballots
 from bot.features.table.upkeep.boards import Boards
 from bot.messaging import delivery, mentions, permissions
@@ -21,8 +21,8 @@ from bot.storage.shards import Shard
 from bot.storage.store import Written
 from bot.ui.post import Edit, Post
 from bot.ui.text import CONTENT, cut
+from bot.upkeep.locks import Key
 from bot.upkeep.services import BallotKeeper, Services
-from bot.upkeep.workers import Key
 from engine.actions.outcome import Outcome
 from engine.actions.signature import requests
 from engine.campaign.requests import Reactions, Request
@@ -37,27 +37,27 @@ class Ballots(BallotKeeper):
 
     async def resume(self, shard: Shard) -> None:
         """Catches up on votes cast, deadlines passed and results unsent while the bot was away."""
-        found = await self._store.read(posted_messages.ballots, shard)
+        found = await self._store.read(posted_messages.list_ballots, shard)
         self._by_message.update({posted.message: posted.key for posted in found if posted.message})
         for posted in found:
             if posted.result is None:
                 await self.review(posted.key)
-            elif not self._workers[posted.key].replies:
+            elif not self._locks[posted.key].replies:
                 await self.close(posted.key, heard=False)
 
     @asynccontextmanager
     async def announcing(self, keys: Collection[Key]) -> AsyncIterator[None]:
-        """While a command's answer carries a ballot or a result, nothing else posts it."""
-        workers = {key: self._workers[key] for key in keys}
-        for worker in workers.values():
-            worker.replies += 1
+        """Holds back these requests' ballots and results while a command's own answer carries them."""
+        locks = {key: self._locks[key] for key in keys}
+        for lock in locks.values():
+            lock.replies += 1
         try:
             yield
         finally:
-            for worker in workers.values():
-                worker.replies -= 1
-            for key, worker in workers.items():
-                if worker.count_due:
+            for lock in locks.values():
+                lock.replies -= 1
+            for key, lock in locks.items():
+                if lock.count_due:
                     await self.review(key)
 
     async def heard_of(self, message: int) -> None:
@@ -71,8 +71,8 @@ class Ballots(BallotKeeper):
 
     @asynccontextmanager
     async def counting(self, campaign: Campaign, request: Request) -> AsyncIterator[Reactions | None]:
-        """The reactions on a ballot now, if they matter, with no other count of it until the block ends."""
-        async with self._workers.turn((campaign.id, request.id)):
+        """Reads a ballot's reactions, if they matter, and allows no other count until the block ends."""
+        async with self._locks.turn((campaign.id, request.id)):
             posted = await self._store.read(posted_messages.find, campaign.id, request.id)
             try:
                 matter = requests.needs_vote(campaign, request)
@@ -91,20 +91,20 @@ class Ballots(BallotKeeper):
         await self._scheduler.now(("close", key), partial(self._close, key, tell))
 
     async def tell_if_untold(self, key: Key, send: Callable[[Post], Awaitable[int | None]]) -> None:
-        """For a result that its channel refused. `send` answers a command, which Discord allows anywhere."""
-        if not self._workers[key].replies:
+        """Sends a result that its channel refused, as a command's answer, which Discord allows anywhere."""
+        if not self._locks[key].replies:
             await self._close(key, partial(results.announce_by, send, self._client))
 
     async def _adopt(self, posted: PostedMessage) -> None:
         self._by_message[posted.message or 0] = posted.key
-        async with self._workers.turn(posted.key):
+        async with self._locks.turn(posted.key):
             old = await self._store.read(posted_messages.find, *posted.key)
             if old is None:
-                await self._retire(posted, ballots.overtaken(posted.item))
+                await self._retire(posted, ballots.render_overtaken(posted.item))
                 return
             if moved := old.message not in (None, posted.message):
                 await self._write(old, partial(requests.carry_votes, request_id=posted.item))
-                await self._retire(old, ballots.moved(posted))
+                await self._retire(old, ballots.render_moved(posted))
             await self._store.run(posted_messages.move, posted)
         if moved:
             await self.review(posted.key)
@@ -115,20 +115,20 @@ class Ballots(BallotKeeper):
         """Stops counting a ballot's reactions, and says so on it."""
         if posted.message:
             self._by_message.pop(posted.message, None)
-            await delivery.tidy(self._client, posted.channel, posted.message, last_words)
+            await delivery.try_edit(self._client, posted.channel, posted.message, last_words)
 
     async def _review(self, key: Key) -> None:
-        worker = self._workers[key]
-        worker.count_due = True
-        async with worker.lock:
-            if not worker.count_due:
+        lock = self._locks[key]
+        lock.count_due = True
+        async with lock.lock:
+            if not lock.count_due:
                 return
-            worker.count_due = False
+            lock.count_due = False
             posted = await self._store.read(posted_messages.find, *key)
             if posted is None or posted.result is not None:
                 return
-            if posted.message is None and worker.replies:
-                worker.count_due = True
+            if posted.message is None and lock.replies:
+                lock.count_due = True
                 return
             reading = await reactions.read(self._client, posted)
             now, seen = discord.utils.utcnow(), reading.seen if reading else None
@@ -146,20 +146,22 @@ class Ballots(BallotKeeper):
         ticket = Ticket(posted.place, discord.utils.utcnow())
         # A refusal here means that something else has ended the request first.
         with suppress(Refusal):
-            return await self._store.write(ticket, rule, worded(self._services.views, ballots.counted))
+            return await self._store.write(
+                ticket, rule, prepare_announcement(self._services.views, ballots.render_count)
+            )
         return None
 
     async def _redraw(
-        self, posted: PostedMessage, campaign: Campaign, request: Request, reading: Reading | None
+        self, posted: PostedMessage, campaign: Campaign, request: Request, reading: BallotReading | None
     ) -> None:
-        post = ballots.ballot(campaign, request, self._obstacles(posted)).post
+        post = ballots.render_ballot(campaign, request, self._obstacles(posted)).post
         self._set_lapse(campaign, request)
         if posted.message is None:
             sent = await delivery.send_to(self._client, posted.channel, post, f"b{campaign.id}.{request.id}")
             posted, self._by_message[sent] = replace(posted, message=sent), posted.key
             await self._store.run(posted_messages.move, posted)
         elif reading is None or not await self._is_current(reading.message, post):
-            await delivery.tidy(self._client, posted.channel, posted.message, Edit(post.text, post.rows))
+            await delivery.try_edit(self._client, posted.channel, posted.message, Edit(post.text, post.rows))
             if reading is None:
                 return
         await self._offer_reactions(posted, campaign, reading.ours if reading else frozenset())
@@ -178,8 +180,8 @@ class Ballots(BallotKeeper):
                 await reactions.offer(self._client, posted.channel, posted.message, ours)
 
     async def _close(self, key: Key, tell: Callable[[PostedMessage], Awaitable[bool]] | None) -> None:
-        """The result stays in the database until `tell` says that it has reached the table."""
-        async with self._workers.turn(key):
+        """Announces a result, and clears it from the database once `tell` says that it reached the table."""
+        async with self._locks.turn(key):
             posted = await self._store.read(posted_messages.find, *key)
             if posted is None or posted.result is None:
                 return
@@ -193,7 +195,7 @@ class Ballots(BallotKeeper):
             await self._scheduler.now(("close", key), lambda: self._store.run(posted_messages.clear, *key))
 
     def _set_lapse(self, campaign: Campaign, request: Request) -> None:
-        if lapses := requests.deadline(campaign, request):
+        if lapses := requests.find_deadline(campaign, request):
             key, seconds = (campaign.id, request.id), (lapses - discord.utils.utcnow()).total_seconds()
             self._scheduler.later(("lapse", key), seconds, partial(self.review, key))
 
@@ -201,6 +203,6 @@ class Ballots(BallotKeeper):
         channel = self._client.get_channel(posted.channel)
         if not isinstance(channel, discord.abc.GuildChannel | discord.Thread) or not channel.guild.me:
             return []
-        return permissions.obstacles_to_reactions(
+        return permissions.list_obstacles_to_reactions(
             self._client, channel, channel.permissions_for(channel.guild.me)
         )

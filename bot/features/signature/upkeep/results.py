@@ -14,15 +14,17 @@ log = logging.getLogger(__name__)
 
 
 async def announce(client: discord.Client, posted: PostedMessage, result: Post | None) -> bool:
-    """As a new message, or else on the ballot. False if Discord refuses both; an outage is raised."""
+    """Posts a result, or else writes it on the ballot. Returns False if Discord refuses both; an outage
+    raises.
+    """
     result = result or Post(posted.result or "")
     try:
         await delivery.send_to(client, posted.channel, result, f"r{posted.campaign}.{posted.item}")
     except discord.HTTPException as error:
         _note_refusal(posted, error)
-        needed = permissions.to_post(client.get_channel(posted.channel))
-        cause = needed if delivery.code_of(error) == delivery.Code.NO_PERMISSION else None
-        return await _write_on_ballot(client, posted, ballots.unposted(result, cause))
+        needed = permissions.name_posting_permission(client.get_channel(posted.channel))
+        cause = needed if delivery.get_error_code(error) == delivery.Code.NO_PERMISSION else None
+        return await _write_on_ballot(client, posted, ballots.put_result_on_ballot(result, cause))
     await close_ballot(client, posted)
     return True
 
@@ -37,7 +39,7 @@ async def announce_by(
 
 async def close_ballot(client: discord.Client, posted: PostedMessage) -> None:
     if posted.message:
-        await delivery.tidy(client, posted.channel, posted.message, Edit(posted.closing))
+        await delivery.try_edit(client, posted.channel, posted.message, Edit(posted.closing))
 
 
 async def _write_on_ballot(client: discord.Client, posted: PostedMessage, edit: Edit) -> bool:
@@ -52,6 +54,6 @@ async def _write_on_ballot(client: discord.Client, posted: PostedMessage, edit: 
 
 
 def _note_refusal(posted: PostedMessage, error: discord.HTTPException) -> None:
-    if delivery.is_passing(error):
+    if delivery.is_temporary(error):
         raise error
     log.warning("Could not show the result of request %s: %s", (posted.campaign, posted.item), error)

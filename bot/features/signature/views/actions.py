@@ -1,62 +1,65 @@
 """Luck and actions, with their arithmetic."""
 
 from bot.ui.post import News, Post
-from bot.ui.text import bold, bullets, counted, lines, mention, plain
+from bot.ui.text import bold, bullets, format_count, lines, mention, plain
 from engine.actions.outcome import Outcome
-from engine.actions.signature.actions import Acted
+from engine.actions.signature.actions import ActionTaken
 from engine.campaign.lead import Lead
 from engine.signature.luck import DIFFICULTIES, Luck
 from engine.signature.successes import Strength
 
 
-def luck_tried(outcome: Outcome[tuple[Lead, Luck]]) -> News:
+def render_luck(outcome: Outcome[tuple[Lead, Luck]]) -> News:
     lead, luck = outcome.report
     sign = "" if not luck.size else "+" if luck.good else "-"
-    verdict = f"**{_kind(luck)}: {sign}{_successes(luck.size)}**"
+    verdict = f"**{_name_luck(luck)}: {sign}{_format_successes(luck.size)}**"
     return News(
-        Post(lines(f"{bold(lead.name)} tries their luck.", *bullets(_working(luck)), verdict)), about=lead.id
+        Post(lines(f"{bold(lead.name)} tries their luck.", *bullets(_explain_luck(luck)), verdict)),
+        about=lead.id,
     )
 
 
-def acted(outcome: Outcome[Acted], member: str) -> News:
+def render_action(outcome: Outcome[ActionTaken], member: str) -> News:
     lead, opponent, action = outcome.report.lead, outcome.report.opponent, outcome.report.action
     terms = [(action.modifier, "Modifier"), (action.bonus, "held bonus")]
-    terms += [(action.luck.successes, _kind(action.luck))] if action.luck else []
+    terms += [(action.luck.successes, _name_luck(action.luck))] if action.luck else []
     added = "".join(f" {'+' if amount > 0 else '−'} {abs(amount)} {what}" for amount, what in terms if amount)
     floor = " (never below 0)" if action.ours.successes + sum(amount for amount, _ in terms) < 0 else ""
     working = [
-        *(_working(action.luck) if action.luck else ()),
-        f"{_strength(action.ours)}{added} = {action.successes}{floor}",
+        *(_explain_luck(action.luck) if action.luck else ()),
+        f"{_format_strength(action.ours)}{added} = {action.successes}{floor}",
     ]
-    verdict = f"**{_successes(action.successes)}**"
+    verdict = f"**{_format_successes(action.successes)}**"
     if action.theirs:
         whose = f"{plain(opponent.name)}'s " if opponent and action.theirs.name else ""
         sum_ = f" = {action.theirs.successes}" if action.theirs.successes != action.theirs.rating else ""
-        working.append(f"Against {whose}{_strength(action.theirs)}{sum_}")
+        working.append(f"Against {whose}{_format_strength(action.theirs)}{sum_}")
         verdict += f" against {action.theirs.successes}: **net {action.net}**"
     who = bold(lead.name) if lead else mention(member)
     return News(Post(lines(f"{who} acts.", *bullets(working), verdict)), about=lead.id if lead else None)
 
 
-def _successes(count: int) -> str:
-    return counted(count, "Success", "Successes")
+def _format_successes(count: int) -> str:
+    return format_count(count, "Success", "Successes")
 
 
-def _kind(luck: Luck) -> str:
+def _name_luck(luck: Luck) -> str:
     return "Good Luck" if luck.good else "Bad Luck"
 
 
-def _working(luck: Luck) -> list[str]:
+def _explain_luck(luck: Luck) -> list[str]:
     difficulty = f"Difficulty {luck.difficulty} ({DIFFICULTIES[luck.difficulty]})"
     working = [f"{plain(luck.trait.name)} {luck.trait.rating}, less {difficulty}, leaves {luck.size}"]
     if luck.flip and luck.flip.sides == 2:
-        working.append(f"The coin shows {'heads' if luck.good else 'tails'}: {_kind(luck)}")
+        working.append(f"The coin shows {'heads' if luck.good else 'tails'}: {_name_luck(luck)}")
     elif luck.flip:
-        working.append(f"The d6 shows {luck.flip.value}, {'even' if luck.good else 'odd'}: {_kind(luck)}")
+        working.append(
+            f"The d6 shows {luck.flip.value}, {'even' if luck.good else 'odd'}: {_name_luck(luck)}"
+        )
     return working
 
 
-def _strength(strength: Strength) -> str:
+def _format_strength(strength: Strength) -> str:
     words = f"{plain(strength.name)} {strength.rating}".strip()
     if strength.villain:
         words = f"({words} + {strength.villain} as a villain)"

@@ -3,10 +3,22 @@
 from collections.abc import Sequence
 
 from bot.features.signature.ids import ApproveRequest, RejectRequest, WithdrawRequest
-from bot.features.signature.views.points import USING_A_BONUS, bonus_rows
+from bot.features.signature.views.points import USING_A_BONUS, make_bonus_rows
 from bot.storage.posted_messages import PostedMessage
 from bot.ui.post import Button, Edit, Field, Form, News, Post, Showing
-from bot.ui.text import CONTENT, MENTIONS, bold, cut, lines, mention, mentions, moment, plain, quoted, size
+from bot.ui.text import (
+    CONTENT,
+    MENTIONS,
+    bold,
+    cut,
+    format_time,
+    lines,
+    mention,
+    mentions,
+    plain,
+    quote,
+    size,
+)
 from engine.actions.outcome import Outcome
 from engine.actions.signature import requests
 from engine.campaign.requests import Decision, Request, Verdict
@@ -26,26 +38,26 @@ _VERDICTS = {
 }
 
 
-def asking(lead: str, request: Request) -> str:
-    """What is asked, in plain text: "Mara's draw of 2 Wild Points"."""
+def describe_request(lead: str, request: Request) -> str:
+    """Says in plain text what is asked, as in "Mara's draw of 2 Wild Points"."""
     if asked := request.complication:
         return f"{lead}'s Complication, {asked.trait} into {asked.becomes}"
     return f"{lead}'s draw of {request.currency.amount(request.points)}"
 
 
-def ballot(campaign: Campaign, request: Request, obstacles: Sequence[str] = ()) -> News:
-    """`obstacles` are the reasons why reactions cannot be used here."""
-    awaited = requests.awaited(campaign, request)[:MENTIONS]
+def render_ballot(campaign: Campaign, request: Request, obstacles: Sequence[str] = ()) -> News:
+    """Makes a request's ballot. `obstacles` are the reasons why reactions cannot be used here."""
+    awaited = requests.list_awaited_voters(campaign, request)[:MENTIONS]
     gms = campaign.gms if requests.needs_gm(request) else ()
-    head, details = _head(campaign, request), _details(request)
-    status = lines(_approval(campaign, request), _votes(campaign, request, obstacles))
+    head, details = _format_heading(campaign, request), _format_details(request)
+    status = lines(_describe_approval(campaign, request), _describe_votes(campaign, request, obstacles))
     # An edit holds one message's worth, and who is awaited must be in it.
     fits = size(lines(head, details, status)) <= CONTENT
     return News(
         Post(
             lines(head, details, status) if fits else lines(head, status, details),
             pings=(*awaited, *gms),
-            rows=(_buttons(campaign, request),),
+            rows=(_make_buttons(campaign, request),),
             shows=Showing(campaign.id, request.id, ballot=True),
         ),
         about=request.lead,
@@ -53,81 +65,81 @@ def ballot(campaign: Campaign, request: Request, obstacles: Sequence[str] = ()) 
     )
 
 
-def asked(outcome: Outcome[Request], obstacles: Sequence[str]) -> News:
+def render_request(outcome: Outcome[Request], obstacles: Sequence[str]) -> News:
     if outcome.decisions:
-        return counted(outcome)
-    return ballot(outcome.campaign, outcome.report, obstacles)
+        return render_count(outcome)
+    return render_ballot(outcome.campaign, outcome.report, obstacles)
 
 
-def counted(outcome: Outcome[Request]) -> News:
-    """After a count. The result's own words are added with the outcome's decisions."""
+def render_count(outcome: Outcome[Request]) -> News:
+    """Announces a count of the votes. The words of any result are added from the outcome's decisions."""
     campaign, request = outcome.campaign, outcome.report
     passed = any(each.verdict is Verdict.PASSED for each in outcome.decisions)
     if not passed or request.complication:
         return News(Post(""), about=request.lead)
-    rows = bonus_rows(campaign, campaign.lead(request.lead))
+    rows = make_bonus_rows(campaign, campaign.lead(request.lead))
     return News(Post("", rows=rows), USING_A_BONUS, about=request.lead)
 
 
-def agreed(outcome: Outcome[Request], member: str, verb: str) -> News:
+def render_agreement(outcome: Outcome[Request], member: str, verb: str) -> News:
     if outcome.decisions:
-        return counted(outcome)
+        return render_count(outcome)
     campaign, request = outcome.campaign, outcome.report
-    what = plain(asking(campaign.lead(request.lead).name, request))
-    tail = f"Still waiting for {waiting_for(campaign, request)}."
+    what = plain(describe_request(campaign.lead(request.lead).name, request))
+    tail = f"Still waiting for {name_awaited(campaign, request)}."
     return News(Post(f"{mention(member)} {verb} request #{request.id}, {what}."), tail, about=request.lead)
 
 
-def waiting_for(campaign: Campaign, request: Request) -> str:
-    awaited = requests.awaited(campaign, request)
+def name_awaited(campaign: Campaign, request: Request) -> str:
+    awaited = requests.list_awaited_voters(campaign, request)
     each = (mentions(awaited) if awaited else "", "a GM's approval" if requests.needs_gm(request) else "")
     return " and ".join(filter(None, each))
 
 
-def result(decision: Decision) -> str:
+def describe_result(decision: Decision) -> str:
     request, by = decision.request, mention(decision.by)
     alone = request.agreed == {request.asker}
     unanimous = "There was nobody else to wait for." if alone else "Everyone needed has agreed."
     how = {
         Verdict.PASSED: f"Approved by {by}." if decision.by else unanimous,
         Verdict.VETOED: f"{by} said no.",
-        Verdict.REJECTED: f"{by} says: {quoted(decision.why)}",
+        Verdict.REJECTED: f"{by} says: {quote(decision.why)}",
         Verdict.WITHDRAWN: f"{by} withdrew it.",
         Verdict.LAPSED: "Time ran out before everyone agreed.",
     }.get(decision.verdict, plain(decision.why))
     paid = "" if decision.verdict is Verdict.PASSED else " No points were paid."
-    what = plain(asking(decision.lead, request)) + (
-        f" for {quoted(request.reason)}" if request.reason else ""
+    what = plain(describe_request(decision.lead, request)) + (
+        f" for {quote(request.reason)}" if request.reason else ""
     )
     return f"**Request #{request.id} {_VERDICTS[decision.verdict]}**: {what}. {how}{paid}"
 
 
-def closing(decision: Decision) -> str:
+def describe_closed_ballot(decision: Decision) -> str:
     request = decision.request
-    what = plain(asking(decision.lead, request))
+    what = plain(describe_request(decision.lead, request))
     return lines(
-        f"Request #{request.id} is closed ({_VERDICTS[decision.verdict]}): {what}.", _details(request)
+        f"Request #{request.id} is closed ({_VERDICTS[decision.verdict]}): {what}.", _format_details(request)
     )
 
 
-def unposted(result: Post, permission: str | None) -> Edit:
-    """The result as its ballot's last words, where Discord refuses a new message."""
+def put_result_on_ballot(result: Post, permission: str | None) -> Edit:
+    """Words a result as an edit of its ballot, for when Discord refuses a new message."""
     why = f"I lack the {permission} permission here" if permission else "Discord refused it"
     remark = f"-# This result could not be a new message: {why}."
     return Edit(lines(cut(result.text, CONTENT - 1 - len(remark)), remark), result.rows)
 
 
-def moved(new: PostedMessage) -> Edit:
-    link = f"[Go to its new ballot](<{address(new)}>)"
+def render_moved(new: PostedMessage) -> Edit:
+    link = f"[Go to its new ballot](<{make_link(new)}>)"
     back = f"Reactions here no longer count: to take back your agreement, react {NO} there."
     return Edit(f"Request #{new.item} has moved, with its votes. {back} {link}")
 
 
-def overtaken(request: int) -> Edit:
+def render_overtaken(request: int) -> Edit:
     return Edit(f"Request #{request} is closed: it ended while this ballot was being posted.")
 
 
-def address(posted: PostedMessage) -> str:
+def make_link(posted: PostedMessage) -> str:
     return f"https://discord.com/channels/{posted.guild}/{posted.channel}/{posted.message}"
 
 
@@ -137,7 +149,7 @@ REJECTION_FORM = Form(
 )
 
 
-def _head(campaign: Campaign, request: Request) -> str:
+def _format_heading(campaign: Campaign, request: Request) -> str:
     lead, cost = campaign.lead(request.lead), request.currency.amount(request.points)
     if asked := request.complication:
         trait = lead.find(asked.trait)
@@ -149,13 +161,13 @@ def _head(campaign: Campaign, request: Request) -> str:
     return f"**Request #{request.id}**: {bold(lead.name)} asks to draw {draw}."
 
 
-def _details(request: Request) -> str:
+def _format_details(request: Request) -> str:
     if asked := request.complication:
         return lines(f"Problems: {plain(asked.problems)}", f"Opportunities: {plain(asked.opportunities)}")
     return f"Reason: {plain(request.reason)}" if request.reason else ""
 
 
-def _approval(campaign: Campaign, request: Request) -> str:
+def _describe_approval(campaign: Campaign, request: Request) -> str:
     if request.approver:
         return f"Approved by {mention(request.approver)}."
     if not request.complication:
@@ -164,10 +176,13 @@ def _approval(campaign: Campaign, request: Request) -> str:
     return f"Waiting for a GM: {mentions(campaign.gms)}. {rule}"
 
 
-def _votes(campaign: Campaign, request: Request, obstacles: Sequence[str]) -> str:
+def _describe_votes(campaign: Campaign, request: Request, obstacles: Sequence[str]) -> str:
     if not requests.needs_vote(campaign, request):
         return ""
-    awaited, command = requests.awaited(campaign, request), f"`/wildpool vote request:{request.id}`"
+    awaited, command = (
+        requests.list_awaited_voters(campaign, request),
+        f"`/wildpool vote request:{request.id}`",
+    )
     how = f"Players: react {YES} to agree or {NO} to refuse, or use {command}."
     if obstacles:
         how = f"Players: vote with {command}, since {' and '.join(obstacles)}."
@@ -177,11 +192,11 @@ def _votes(campaign: Campaign, request: Request, obstacles: Sequence[str]) -> st
     so_far = f"Agreed: {mentions(agreed) if len(agreed) <= 10 else f'{len(agreed)} Players'}"
     if not awaited:
         return so_far
-    lapses = f"One refusal ends the request, and it lapses {moment(request.expires)}."
+    lapses = f"One refusal ends the request, and it lapses {format_time(request.expires)}."
     return lines(so_far, f"Waiting for: {mentions(awaited)}", f"{how} {lapses}")
 
 
-def _buttons(campaign: Campaign, request: Request) -> tuple[Button, ...]:
+def _make_buttons(campaign: Campaign, request: Request) -> tuple[Button, ...]:
     ids = campaign.id, request.id
     approve = [Button("Approve", ApproveRequest(*ids), "success")] if requests.needs_gm(request) else []
     reject = [Button("Reject", RejectRequest(*ids), "danger")] if request.complication else []

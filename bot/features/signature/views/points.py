@@ -1,13 +1,13 @@
 """Wild, Heart and Plot Points, and the Wild Pool."""
 
-from bot.features.sheets.views.sheets import said
+from bot.features.sheets.views.sheets import render_line
 from bot.features.signature.ids import MarkBonusUsed
 from bot.ui.post import Button, News, Post, Rows
-from bot.ui.text import MENTIONS, bold, counted, lines, mentions, plain
+from bot.ui.text import MENTIONS, bold, format_count, lines, mentions, plain
 from engine.actions.outcome import Outcome
-from engine.actions.play.plot import Moved
+from engine.actions.play.plot import PlotMoved
 from engine.actions.signature import requests
-from engine.actions.signature.wildpool import shares_in_pool
+from engine.actions.signature.wildpool import has_pool_share
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.signature.points import Currency
@@ -15,42 +15,42 @@ from engine.signature.points import Currency
 USING_A_BONUS = "Your next `/action` uses the bonus. If you roll your own dice, tap **Mark used** afterwards."
 
 
-def bonus_rows(campaign: Campaign, lead: Lead) -> Rows:
+def make_bonus_rows(campaign: Campaign, lead: Lead) -> Rows:
     return ((Button("Mark used", MarkBonusUsed(campaign.id, lead.id, lead.bonus_id)),),)
 
 
-def spent(outcome: Outcome[Lead], amount: str) -> News:
+def render_spent(outcome: Outcome[Lead], amount: str) -> News:
     lead = outcome.report
     return News(
-        Post(f"{bold(lead.name)} spends {amount}.", rows=bonus_rows(outcome.campaign, lead)),
+        Post(f"{bold(lead.name)} spends {amount}.", rows=make_bonus_rows(outcome.campaign, lead)),
         USING_A_BONUS,
         about=lead.id,
     )
 
 
-def given(outcome: Outcome[Lead], amount: str, points: int) -> News:
-    return said(f"is given {amount}." if points > 0 else f"loses {amount}.")(outcome)
+def render_given(outcome: Outcome[Lead], amount: str, points: int) -> News:
+    return render_line(f"is given {amount}." if points > 0 else f"loses {amount}.")(outcome)
 
 
-def plot_given(outcome: Outcome[Moved]) -> News:
-    return _plot_moved(outcome.report, "is given" if outcome.report.points > 0 else "loses")
+def render_plot_given(outcome: Outcome[PlotMoved]) -> News:
+    return _render_plot(outcome.report, "is given" if outcome.report.points > 0 else "loses")
 
 
-def plot_spent(outcome: Outcome[Moved]) -> News:
+def render_plot_spent(outcome: Outcome[PlotMoved]) -> News:
     to = outcome.report.to
-    return _plot_moved(outcome.report, f"pays {plain(to.name)}" if to else "spends")
+    return _render_plot(outcome.report, f"pays {plain(to.name)}" if to else "spends")
 
 
-def _plot_moved(moved: Moved, verb: str) -> News:
+def _render_plot(moved: PlotMoved, verb: str) -> News:
     reason = f": {plain(moved.reason)}" if moved.reason else "."
-    text = f"{bold(moved.lead.name)} {verb} {counted(abs(moved.points), 'Plot Point')}{reason}"
+    text = f"{bold(moved.lead.name)} {verb} {format_count(abs(moved.points), 'Plot Point')}{reason}"
     return News(Post(text), about=moved.lead.id)
 
 
-def given_or_pooled(outcome: Outcome[Lead], currency: Currency, points: int) -> News:
+def render_given_or_pooled(outcome: Outcome[Lead], currency: Currency, points: int) -> News:
     amount, lead = currency.amount(abs(points)), outcome.report
-    if not shares_in_pool(outcome.campaign, lead, currency):
-        return given(outcome, amount, points)
+    if not has_pool_share(outcome.campaign, lead, currency):
+        return render_given(outcome, amount, points)
     moves = "gains" if points > 0 else "loses"
     usual = currency is outcome.campaign.settings.currencies(lead.side)[0]
     return News(
@@ -60,17 +60,19 @@ def given_or_pooled(outcome: Outcome[Lead], currency: Currency, points: int) -> 
     )
 
 
-def standing(outcome: Outcome[Lead]) -> News:
+def render_standing(outcome: Outcome[Lead]) -> News:
     if outcome.report.heroic:
-        return said("is heroic again, and may use Heart Points.")(outcome)
-    return said("is no longer heroic. Their Heart Points are frozen, not lost.")(outcome)
+        return render_line("is heroic again, and may use Heart Points.")(outcome)
+    return render_line("is no longer heroic. Their Heart Points are frozen, not lost.")(outcome)
 
 
-def pool_opened(outcome: Outcome[None]) -> News:
-    """A waiting Complication now needs votes. Its ballot is only edited, so this pings the voters."""
+def render_pool_opened(outcome: Outcome[None]) -> News:
+    """Announces the open pool, and pings the voters that any waiting Complication now needs."""
     campaign = outcome.campaign
     voters = [
-        *dict.fromkeys(each for asked in campaign.requests for each in requests.awaited(campaign, asked))
+        *dict.fromkeys(
+            each for asked in campaign.requests for each in requests.list_awaited_voters(campaign, asked)
+        )
     ]
     tail = lines(
         "Nobody spends alone now. Ask for 1 to 3 points with `/wildpool draw`; every Player must agree.",
@@ -79,7 +81,7 @@ def pool_opened(outcome: Outcome[None]) -> News:
     return News(Post("**Every Lead's points go into the Wild Pool.**", pings=tuple(voters[:MENTIONS])), tail)
 
 
-def pool_closed(outcome: Outcome[None]) -> News:
+def render_pool_closed(outcome: Outcome[None]) -> News:
     left = outcome.campaign.pool
     tail = (
         "Points that nobody can take stay in the pool until it next opens." if left.wild or left.heart else ""
@@ -87,7 +89,7 @@ def pool_closed(outcome: Outcome[None]) -> News:
     return News(Post("**What is left in the Wild Pool is shared out.**"), tail)
 
 
-def pool_lines(campaign: Campaign) -> str:
+def describe_pool(campaign: Campaign) -> str:
     closed = "" if campaign.pool_open else " (closed)"
     hearts = campaign.settings.hearts or campaign.pool.heart
     return lines(

@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from bot.features.table.views.help import Topic, help_page
+from bot.features.table.views.help import Topic, render_help
 from bot.interactions.commands import command
 from bot.interactions.options import one_of
 from bot.interactions.reply import Reply
@@ -13,7 +13,7 @@ async def help_(reply: Reply, topic: Annotated[Topic, one_of(*Topic)] | None = N
     Args:
         topic: What you want to do
     """
-    await reply.send(help_page(topic))
+    await reply.send(render_help(topic))
 
 
 COMMANDS = (help_,)

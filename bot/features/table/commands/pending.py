@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import discord
 
-from bot.announcing.live import item_showing
+from bot.announcing.live import find_item_id
 from bot.features.signature.upkeep.ballots import Ballots
 from bot.features.table.views import live_messages
 from bot.features.table.views import pending as listing
@@ -27,9 +27,9 @@ async def pending(reply: Reply, repost: bool = False) -> None:
     campaign = await reply.campaign()
     if repost:
         access.require_at_table(campaign, reply.actor, "move what is pending")
-    found = await reply.read(posted_messages.waiting, campaign)
-    again = await _to_post_again(reply, campaign, found, every=repost)
-    await reply.send(listing.pending(campaign, found, again))
+    found = await reply.read(posted_messages.find_waiting, campaign)
+    again = await _choose_reposts(reply, campaign, found, every=repost)
+    await reply.send(listing.render_pending(campaign, found, again))
     rooms = dict(campaign.rooms)
     for posted in found.values():
         if posted.result and reply.viewer.may_read(campaign, rooms.get(posted.item)):
@@ -39,14 +39,14 @@ async def pending(reply: Reply, repost: bool = False) -> None:
         campaign = await reply.campaign()
         if item in campaign.waiting:
             async with reply.services.ballots.announcing([(campaign.id, item)]):
-                await reply.send(live_messages.posted_again(campaign, item, reply.obstacles_to_reactions))
+                await reply.send(live_messages.post_again(campaign, item, reply.obstacles_to_reactions))
 
 
-async def _to_post_again(
+async def _choose_reposts(
     reply: Reply, campaign: Campaign, found: Mapping[int, PostedMessage], *, every: bool
 ) -> list[int]:
-    """Oldest message first, so that using the command once more reaches the rest."""
-    posted = {item: found.get(item_showing(campaign, item)) for item in campaign.waiting}
+    """Chooses what to post again, oldest message first, so that a second `/pending` reaches the rest."""
+    posted = {item: found.get(find_item_id(campaign, item)) for item in campaign.waiting}
     message_of = {item: each.message or 0 for item, each in posted.items() if each}
     again: list[int] = []
     for item in sorted(campaign.waiting, key=lambda item: (message_of.get(item, 0), item)):
@@ -59,7 +59,7 @@ async def _is_gone(reply: Reply, posted: PostedMessage | None) -> bool:
     if posted is None or posted.message is None:
         return True
     try:
-        await delivery.message_at(reply.interaction.client, posted.channel, posted.message).fetch()
+        await delivery.get_message(reply.interaction.client, posted.channel, posted.message).fetch()
     except delivery.FAILURES as error:
         return isinstance(error, discord.NotFound)
     return False

@@ -1,4 +1,4 @@
-from bot.features.hand.ids import play_rows
+from bot.features.hand.ids import make_play_rows
 from bot.features.table.upkeep.boards import Boards
 from bot.features.table.views import board
 from bot.interactions.commands import command
@@ -24,19 +24,19 @@ async def table(reply: Reply, pin: bool | None = None) -> None:
     if pin:
         await _put_up_board(reply, campaign)
     elif pin is False and await reply.services.get(Boards).retire(campaign.id):
-        await reply.send(board.taken_down(reply.actor.id))
+        await reply.send(board.render_taken_down(reply.actor.id))
     else:
-        await reply.send(board.table(campaign))
+        await reply.send(board.render_table(campaign))
 
 
 async def _put_up_board(reply: Reply, campaign: Campaign) -> None:
-    if permissions.lacking(reply.interaction.app_permissions, "view_channel"):
+    if permissions.list_lacking(reply.interaction.app_permissions, "view_channel"):
         raise Refusal("To keep a board current I need the View Channel permission here. Ask an admin for it.")
-    text = board.board(campaign)
-    message = await reply.send(Post(text, play_rows(campaign.id)))
+    text = board.format_board(campaign)
+    message = await reply.send(Post(text, make_play_rows(campaign.id)))
     posted = PostedMessage(reply.place.guild, campaign.id, 0, reply.place.channel, message)
     if message and (why := await reply.services.get(Boards).adopt(posted, text)):
-        await reply.send(board.unpinned(why))
+        await reply.send(board.render_unpinned(why))
 
 
 COMMANDS = (table,)

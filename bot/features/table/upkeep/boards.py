@@ -6,10 +6,10 @@ from functools import partial
 
 import discord
 
-from bot.features.hand.ids import play_rows
+from bot.features.hand.ids import make_play_rows
 from bot.features.table.views import board
 from bot.messaging import delivery, mentions, rooms
-from bot.messaging.delivery import FAILURES, Code, code_of
+from bot.messaging.delivery import FAILURES, Code, get_error_code
 from bot.storage import posted_messages
 from bot.storage.channel_links import NoCampaign
 from bot.storage.posted_messages import PostedMessage
@@ -25,7 +25,7 @@ DEBOUNCE = 8.0
 
 @dataclass(slots=True)
 class _Board:
-    """`shown` is the hash of its text, if known. `remark` says why it is not pinned.
+    """A pinned board. `shown` is the hash of its text, if known, and `remark` says why it is not pinned.
 
     A `lost` board can no longer be edited, so a new message takes its place.
     """
@@ -45,7 +45,7 @@ class Boards(Keeper):
         self._by_message: dict[int, _Board] = {}
 
     async def resume(self, shard: Shard) -> None:
-        found = await self._store.read(posted_messages.boards, shard)
+        found = await self._store.read(posted_messages.list_boards, shard)
         for at, posted in enumerate(found):
             self._keep(posted)
             # Spread out, so that thousands of boards leave room under Discord's rate limit for play.
@@ -87,14 +87,14 @@ class Boards(Keeper):
         return True
 
     async def retire_unless_in(self, campaign: int, channels: Channels) -> None:
-        """A board must not go on showing a game in a channel that the game has left."""
+        """Takes a board down if it is in a channel that its campaign has left."""
         if kept := self._boards.get(campaign):
             parent = getattr(self._client.get_channel(kept.posted.channel), "parent_id", None)
             if channels.isdisjoint((WHOLE_SERVER, kept.posted.channel, parent)):
                 await self.retire(campaign)
 
     async def discard(self, campaign: int) -> None:
-        """For a board that the database no longer lists."""
+        """Deletes the message of a board that the database no longer lists."""
         if old := self._forget(campaign):
             await _remove(old)
 
@@ -120,32 +120,32 @@ class Boards(Keeper):
 
     async def _draw(self, kept: _Board) -> None:
         posted = kept.posted
-        readers = rooms.readers_of(self._client, posted.guild, posted.channel)
+        readers = rooms.find_readers(self._client, posted.guild, posted.channel)
         campaign = await self._store.campaign(posted.place, readers)
-        text = board.board(campaign, kept.remark)
+        text = board.format_board(campaign, kept.remark)
         if self._is_current(kept) and not kept.lost and hash(text) != kept.shown:
-            if await _edited(self._client, kept.message, Edit(text, play_rows(campaign.id))):
+            if await _try_edit(self._client, kept.message, Edit(text, make_play_rows(campaign.id))):
                 kept.shown = hash(text)
             else:
                 kept.lost = True
         if self._is_current(kept) and kept.lost:
-            text = board.board(campaign)
+            text = board.format_board(campaign)
             sent = await delivery.send_to(
-                self._client, posted.channel, Post(text, play_rows(campaign.id)), f"t{posted.message}"
+                self._client, posted.channel, Post(text, make_play_rows(campaign.id)), f"t{posted.message}"
             )
             if self._is_current(kept):
                 await self.adopt(replace(posted, message=sent), text)
             else:
-                await delivery.message_at(self._client, posted.channel, sent).delete()
+                await delivery.get_message(self._client, posted.channel, sent).delete()
 
     def _is_current(self, kept: _Board) -> bool:
-        """A board may be moved or taken down while it is being drawn."""
+        """Checks that a board was not moved or taken down while it was being drawn."""
         return self._boards.get(kept.posted.campaign) is kept
 
     def _keep(self, posted: PostedMessage) -> _Board:
         assert posted.message is not None
         self._forget(posted.campaign)
-        kept = _Board(posted, delivery.message_at(self._client, posted.channel, posted.message))
+        kept = _Board(posted, delivery.get_message(self._client, posted.channel, posted.message))
         self._boards[posted.campaign] = self._by_message[posted.message] = kept
         return kept
 
@@ -155,7 +155,7 @@ class Boards(Keeper):
         return old
 
 
-async def _edited(client: discord.Client, message: discord.PartialMessage, edit: Edit) -> bool:
+async def _try_edit(client: discord.Client, message: discord.PartialMessage, edit: Edit) -> bool:
     try:
         await delivery.edit_message(client, message.channel.id, message.id, edit)
     except discord.NotFound:
@@ -171,10 +171,10 @@ async def _edited(client: discord.Client, message: discord.PartialMessage, edit:
 
 async def _pin(kept: _Board) -> str:
     try:
-        await delivery.retried(kept.message.pin)
+        await delivery.retry(kept.message.pin)
     except FAILURES as error:
         log.warning("Could not pin the board of campaign %s: %s", kept.posted.campaign, error)
-        if code_of(error) == Code.PINS_FULL:
+        if get_error_code(error) == Code.PINS_FULL:
             return board.PINS_FULL
         return board.CANNOT_PIN if isinstance(error, discord.Forbidden) else board.PIN_FAILED
     return ""
@@ -182,6 +182,6 @@ async def _pin(kept: _Board) -> str:
 
 async def _remove(old: _Board) -> None:
     try:
-        await delivery.retried(old.message.delete)
+        await delivery.retry(old.message.delete)
     except FAILURES as error:
         log.info("Could not remove the old board of campaign %s: %s", old.posted.campaign, error)

@@ -20,10 +20,10 @@ log = logging.getLogger(__name__)
 
 
 class Reminders(Keeper):
-    """Each campaign has one alarm, for the first of its reminders that could be due."""
+    """Sends reminders. Each campaign has one alarm, set for the first of them that could be due."""
 
     async def resume(self, shard: Shard) -> None:
-        for campaign in await self._store.read(silences.campaigns_with_any, shard):
+        for campaign in await self._store.read(silences.list_campaigns, shard):
             await self._scheduler.now(("remind", campaign), partial(self._review, campaign))
 
     async def follow(self, before: Campaign, after: Campaign) -> None:
@@ -38,7 +38,7 @@ class Reminders(Keeper):
             self._scheduler.later(key, timedelta(hours=hours).total_seconds(), review)
 
     async def _review(self, campaign_id: int) -> None:
-        found = await self._store.read(silences.of_campaign, campaign_id)
+        found = await self._store.read(silences.list_silences, campaign_id)
         if not found:
             return
         campaign, waits = await self._store.campaign(found[0].place), []
@@ -53,13 +53,15 @@ class Reminders(Keeper):
             self._scheduler.later(("remind", campaign_id), min(waits), partial(self._review, campaign_id))
 
     async def _remind(self, campaign: Campaign, silence: Silence) -> None:
-        if not (members := actions_pending.to_remind(campaign, silence.item, discord.utils.utcnow())):
+        if not (
+            members := actions_pending.list_members_to_remind(campaign, silence.item, discord.utils.utcnow())
+        ):
             return
         posted = await self._store.read(
-            posted_messages.find, campaign.id, live.item_showing(campaign, silence.item)
+            posted_messages.find, campaign.id, live.find_item_id(campaign, silence.item)
         )
         post, channel = (
-            pending.reminder(campaign, silence.item, members, posted),
+            pending.render_reminder(campaign, silence.item, members, posted),
             (posted or silence.place).channel,
         )
         try:
@@ -67,6 +69,6 @@ class Reminders(Keeper):
                 self._client, channel, post, f"m{campaign.id}.{silence.item}.{silence.since:%j%H}"
             )
         except discord.HTTPException as error:
-            if delivery.is_passing(error):
+            if delivery.is_temporary(error):
                 raise
             log.warning("Could not remind anyone of %s: %s", (campaign.id, silence.item), error)

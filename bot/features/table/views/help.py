@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from bot.features.table.ids import HelpTopic
-from bot.ui.menus import menu
+from bot.ui.menus import make_menu
 from bot.ui.post import Audience, Option, Post
 from bot.ui.text import bullets, lines
 
@@ -127,9 +127,9 @@ _PAGES = {
 }
 
 
-def help_page(topic: Topic | None) -> Post:
+def render_help(topic: Topic | None) -> Post:
     options = [Option(task, each.value) for each, (task, *_) in _PAGES.items()]
-    rows = (menu("What do you want to do?", HelpTopic(0), options),)
+    rows = (make_menu("What do you want to do?", HelpTopic(0), options),)
     if topic:
         task, *steps = _PAGES[topic]
         return Post(lines(f"### {task}", *bullets(steps)), rows=rows, audience=Audience.CALLER)

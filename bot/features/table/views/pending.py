@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Mapping
 
-from bot.announcing.live import item_showing
+from bot.announcing.live import find_item_id
 from bot.features.contests import views as contest_views
 from bot.features.pathways.views import board
 from bot.features.signature.views import ballots
 from bot.storage.posted_messages import PostedMessage
-from bot.ui.paging import PagedView, paged
+from bot.ui.paging import PagedView, paginate
 from bot.ui.post import Post
 from bot.ui.text import MENTIONS, lines, mentions, plain
 from engine.campaign.state import Campaign
@@ -15,37 +15,37 @@ from engine.campaign.state import Campaign
 POSTED_AT_ONCE = 10
 
 
-def waiting_lines(campaign: Campaign) -> dict[int, str]:
+def describe_waits(campaign: Campaign) -> dict[int, str]:
     found = {}
     for request in campaign.requests:
-        what = plain(ballots.asking(campaign.lead(request.lead).name, request))
+        what = plain(ballots.describe_request(campaign.lead(request.lead).name, request))
         found[request.id] = (
-            f"Request #{request.id}, {what}: waiting for {ballots.waiting_for(campaign, request)}"
+            f"Request #{request.id}, {what}: waiting for {ballots.name_awaited(campaign, request)}"
         )
     for contest in campaign.contests:
-        found[contest.id] = contest_views.waiting_line(campaign, contest)
+        found[contest.id] = contest_views.describe_wait(campaign, contest)
     for lead in campaign.leads:
         if offer := lead.scene.offer:
             what = f"{plain(lead.name)}'s step-back offer for {plain(offer.advance.name)}"
             found[offer.id] = f"{what}: waiting for {mentions(campaign.hands_of(lead))}"
     if campaign.pathways.id in campaign.waiting:
-        found[campaign.pathways.id] = board.waiting_line(campaign)
+        found[campaign.pathways.id] = board.describe_wait(campaign)
     return found
 
 
-def pending(
+def render_pending(
     campaign: Campaign,
     posted_messages: Mapping[int, PostedMessage],
     again: Collection[int] = (),
     page: int = 0,
 ) -> Post:
-    """`again` are the things about to be posted again."""
-    found = links(campaign, posted_messages)
+    """Lists all that waits, with links. `again` are the things about to be posted again."""
+    found = make_links(campaign, posted_messages)
     each = [
         f"- {line}. {'Posted again below.' if item in again else found[item]}"
-        for item, line in waiting_lines(campaign).items()
+        for item, line in describe_waits(campaign).items()
     ]
-    return paged(
+    return paginate(
         lines("**Pending**", *each) if each else "Nothing is pending.",
         campaign.id,
         PagedView.PENDING,
@@ -53,18 +53,20 @@ def pending(
     )
 
 
-def reminder(campaign: Campaign, item: int, members: tuple[str, ...], posted: PostedMessage | None) -> Post:
+def render_reminder(
+    campaign: Campaign, item: int, members: tuple[str, ...], posted: PostedMessage | None
+) -> Post:
     return Post(
-        f"**Reminder** for {mentions(members)}\n{waiting_lines(campaign)[item]}. {_link(posted)}",
+        f"**Reminder** for {mentions(members)}\n{describe_waits(campaign)[item]}. {_make_link(posted)}",
         pings=members[:MENTIONS],
     )
 
 
-def links(campaign: Campaign, posted_messages: Mapping[int, PostedMessage]) -> dict[int, str]:
-    return {item: _link(posted_messages.get(item_showing(campaign, item))) for item in campaign.waiting}
+def make_links(campaign: Campaign, posted_messages: Mapping[int, PostedMessage]) -> dict[int, str]:
+    return {item: _make_link(posted_messages.get(find_item_id(campaign, item))) for item in campaign.waiting}
 
 
-def _link(posted: PostedMessage | None) -> str:
+def _make_link(posted: PostedMessage | None) -> str:
     if posted is None or posted.message is None:
         return "`/pending` posts it again."
-    return f"[Go to it](<{ballots.address(posted)}>)"
+    return f"[Go to it](<{ballots.make_link(posted)}>)"

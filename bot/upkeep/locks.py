@@ -1,0 +1,39 @@
+"""One lock for each roll, Contest turn, offer and request, so that work on its message never overlaps."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
+
+Key = tuple[int, int]
+"""A campaign's id, and the id of a thing in it."""
+
+
+@dataclass
+class MessageLock:
+    """The lock that jobs on one message take in order.
+
+    For a request, `count_due` says that its ballot should be read again, and `replies` counts the commands
+    whose answer is about to carry its ballot or its result.
+    """
+
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    count_due: bool = False
+    replies: int = 0
+
+
+class MessageLocks:
+    """Hands out the locks. Each lasts only while a job holds it; all that must last is in the database."""
+
+    def __init__(self) -> None:
+        self._busy: WeakValueDictionary[Key, MessageLock] = WeakValueDictionary()
+
+    def __getitem__(self, key: Key) -> MessageLock:
+        return self._busy.setdefault(key, MessageLock())
+
+    @asynccontextmanager
+    async def turn(self, key: Key) -> AsyncIterator[MessageLock]:
+        held = self[key]
+        async with held.lock:
+            yield held
