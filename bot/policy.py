@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from bot.storage.ledger import Ticket
 from engine.actions.outcome import Outcome
+from engine.actions.play import scenes
 from engine.actions.signature.requests import renew_deadlines
 from engine.actions.undo.choice import filter_history
 from engine.actions.visibility import screen
@@ -24,6 +25,8 @@ def apply_rule(rule: Callable[[Campaign], Outcome[R]], campaign: Campaign, ticke
 
 
 def settle(before: Campaign, outcome: Outcome[R], ticket: Ticket, *, restoring: bool) -> Outcome[R]:
-    """Adds what follows from any change: time for new voters, and the room in which it was made."""
+    """Adds what follows from any change: time for new voters, and the scene and room that it was made in."""
     outcome = replace(outcome, campaign=renew_deadlines(before, outcome.campaign, ticket.at))
+    if ticket.actor and not restoring and scenes.is_play(before, outcome):
+        outcome = replace(outcome, campaign=scenes.mark_played(outcome.campaign, ticket.place.onlookers)[0])
     return record_outcome_room(before, outcome, ticket.place.onlookers, restoring=restoring)

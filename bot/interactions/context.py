@@ -9,6 +9,7 @@ from bot.storage.channel_links import Place
 from bot.ui.controls import Control
 from bot.upkeep.services import Services
 from engine.actions.access import Actor
+from engine.actions.visibility.audience import Readers
 
 
 class Host(Protocol):
@@ -28,7 +29,9 @@ def read_place(interaction: discord.Interaction, control: Control | None = None)
     return Place(guild, interaction.channel_id or 0, parent, campaign, ids, rooms.find_onlookers(interaction))
 
 
-def read_actor(interaction: discord.Interaction) -> Actor:
+def read_actor(interaction: discord.Interaction, onlookers: Readers) -> Actor:
     held = interaction.permissions
     admin = held.administrator
-    return Actor(str(interaction.user.id), admin or held.manage_guild, admin or held.manage_channels)
+    return Actor(
+        str(interaction.user.id), admin or held.manage_guild, admin or held.manage_channels, onlookers
+    )

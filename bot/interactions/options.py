@@ -138,7 +138,9 @@ async def _make_context(interaction: discord.Interaction, typed: str) -> Suggest
         name: labels.strip_label(campaign, sent) if isinstance(sent, str) and name != "lead" else sent
         for name, sent in interaction.namespace
     }
-    return SuggestionContext(campaign, read_actor(interaction), typed, filled)
+    return SuggestionContext(
+        campaign, read_actor(interaction, read_place(interaction).onlookers), typed, filled
+    )
 
 
 class CampaignNames(AutocompletedOption):

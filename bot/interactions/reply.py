@@ -38,6 +38,9 @@ class Saved:
     post: Post | None
     _written: Written[Announcement]
 
+    def as_seen_by(self, viewer: Viewer) -> Campaign:
+        return filter_campaign(self._written.outcome.campaign, viewer)
+
     @property
     def report(self) -> Any:
         return self._written.outcome.report
@@ -54,7 +57,7 @@ class Reply:
     def __init__(self, outbox: Outbox) -> None:
         self._outbox, self._store = outbox, outbox.services.store
         self.interaction, self.services = outbox.interaction, outbox.services
-        self.actor = replace(read_actor(self.interaction), onlookers=outbox.place.onlookers)
+        self.actor = read_actor(self.interaction, outbox.place.onlookers)
         self.roll = self.services.roll
         # Worked out now, since wording may run in a thread, which must not read discord.py's cache.
         self.obstacles_to_reactions = permissions.list_obstacles_to_reactions(
@@ -147,7 +150,7 @@ class Reply:
         return Saved(before, after, written.wording.post, written)
 
     async def announce(self, saved: Saved, redraw: Redraw | None = None) -> None:
-        edit = redraw(filter_campaign(saved._written.outcome.campaign, self.viewer)) if redraw else None
+        edit = redraw(saved.as_seen_by(self.viewer)) if redraw else None
         await self._outbox.announce(saved._written, saved.post, edit)
 
     async def send(self, post: Post) -> int | None:

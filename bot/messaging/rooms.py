@@ -84,6 +84,7 @@ def find_onlookers(interaction: discord.Interaction) -> Readers:
         Viewer(sees=cache(outlook.is_seen_by_all_here)),
         Room(outlook.private_thread or outlook.here or 0, standing.privacy),
         standing.is_hidden,
+        interaction.channel_id if isinstance(interaction.channel, discord.Thread) else None,
     )
 
 

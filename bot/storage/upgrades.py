@@ -35,9 +35,14 @@ def _link_last_roll(contest: dict[str, Any]) -> None:
     contest["last"]["roll"] = contest["turn"]
 
 
+def _mark_scene_played(campaign: dict[str, Any]) -> None:
+    """Takes the one scene of format 2 to be under way, so that `/scene` ends it and does not just name it."""
+    campaign["played_scenes"] = [0]
+
+
 _STEPS: dict[int, dict[str, Step]] = {
     1: {"Contest": _link_last_roll, "Contestant": _turn_text_into_pool},
-    2: {},
+    2: {"Campaign": _mark_scene_played},
 }
 """For each earlier format, what changes a class's JSON, in place, into that of the next format."""
 

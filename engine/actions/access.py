@@ -26,6 +26,11 @@ class Actor:
     manages_channel: bool = False
     onlookers: Readers = field(default=Readers(), compare=False)
 
+    @property
+    def thread(self) -> int | None:
+        """The thread in which they act, which has a scene of its own. None in a channel."""
+        return self.onlookers.thread
+
 
 def is_gm(campaign: Campaign, actor: Actor) -> bool:
     return actor.id in campaign.gms

@@ -47,6 +47,8 @@ class Lead:
     gained: tuple[Trait, ...] = ()
     hidden: bool = False
     walk: Walk | None = None
+    held_in: tuple[tuple[str, int], ...] = ()
+    """The name of each Detail or gained Trait that was got in a thread, with that thread."""
 
     @property
     def is_name_only(self) -> bool:
@@ -109,6 +111,13 @@ class Lead:
         self.require_free(name)
         if taken := names.find(self.details, name) or names.find(self.gained, name):
             raise Refusal(f"{self.name} has {taken.name} for this scene already. Choose another name.")
+
+    def aid_in(self, thread: int | None) -> tuple[Face, ...]:
+        return tuple(face for face in self.aid if face.thread == thread)
+
+    def holding_in(self, thread: int | None, name: str) -> "Lead":
+        """Returns the Lead with a Detail or gained Trait noted as lasting for that thread's scene."""
+        return self if thread is None else replace(self, held_in=(*self.held_in, (name, thread)))
 
     def with_detail(self, name: str, die: Die) -> "Lead":
         return replace(self, details=(*self.details, Detail(name, die)))

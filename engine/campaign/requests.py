@@ -26,6 +26,7 @@ class Request:
     approver: str | None = None
     reacted: tuple[str, ...] = ()
     said: tuple[str, ...] = ()
+    thread: int | None = None
 
     @property
     def agreed(self) -> set[str]:

@@ -14,6 +14,7 @@ class Offer:
 
     id: int
     advance: Advance
+    thread: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

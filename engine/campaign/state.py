@@ -41,10 +41,16 @@ class EpisodeRecord:
 
 @dataclass(frozen=True, slots=True)
 class Scene:
-    """The scene being played. Scenes are numbered from 1 in each episode."""
+    """The scene being played in one `thread`, or with None in all of a campaign's channels.
+
+    Each place numbers its scenes from 1 in each episode. `room` says who may read a thread's title.
+    """
 
     number: int = 1
     title: str = ""
+    id: int = 0
+    thread: int | None = None
+    room: Room | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +92,12 @@ class Campaign:
     pathways: Pathways = field(default_factory=Pathways)
     introduced_in: tuple[tuple[int, str, Room], ...] = ()
     """The hidden Features seen in a private room, each with the name that it went by and that room."""
+    thread_scenes: tuple[Scene, ...] = ()
+    """The scene of each thread that has one in this episode. `scene` is the one that the channels share."""
+    played_scenes: tuple[int, ...] = ()
+    """The ids of the scenes in which something has happened: this episode's, and a few more for undo."""
+    latest_in_threads: tuple[tuple[int, int, int], ...] = ()
+    """A thread, a Lead, and the id of that Lead's last roll there. `latest_rolls` is for the channels."""
 
     @property
     def cast(self) -> list[Lead]:
@@ -119,6 +131,18 @@ class Campaign:
         if found is None:
             raise Refusal("That Lead is no longer in the campaign. /table shows who is.")
         return found
+
+    def scene_at(self, thread: int | None) -> Scene:
+        """Gets the scene of a thread, or of the channels. A thread that has none yet gets one with no id."""
+        if thread is None:
+            return self.scene
+        return next((each for each in self.thread_scenes if each.thread == thread), Scene(thread=thread))
+
+    def latest_rolls_in(self, thread: int | None) -> dict[int, int]:
+        """Maps each Lead to the id of its last roll in a thread, or in the channels."""
+        if thread is None:
+            return dict(self.latest_rolls)
+        return {lead: roll for where, lead, roll in self.latest_in_threads if where == thread}
 
     def hands_of(self, lead: Lead) -> tuple[str, ...]:
         """Lists the members who act for a character: its player, or else the GMs."""

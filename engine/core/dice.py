@@ -35,11 +35,15 @@ _LADDER = (SHUTDOWN, *(die.value for die in Die))
 
 @dataclass(frozen=True, slots=True)
 class Face:
-    """One die as it fell, and where it came from: a Trait, a pool, or nowhere for a plain die."""
+    """One die as it fell, and where it came from: a Trait, a pool, or nowhere for a plain die.
+
+    A face that waits as aid has the `thread` whose scene it waits in.
+    """
 
     sides: int
     value: int
     source: str = ""
+    thread: int | None = None
 
 
 def get_die(sides: int) -> Die:

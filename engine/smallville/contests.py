@@ -46,6 +46,8 @@ class Contest:
     test: bool = False
     halted_by: int | None = None
     stress: str = ""
+    thread: int | None = None
+    """The thread whose scene it is in, or None for the channels' scene."""
 
     @property
     def decided(self) -> bool:

@@ -47,6 +47,7 @@ class Roll:
     adjustments: tuple[Adjustment, ...] = ()
     blind: bool = False
     anonymous: bool = False
+    thread: int | None = None
 
     @property
     def by_trouble(self) -> bool:

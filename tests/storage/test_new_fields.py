@@ -74,19 +74,22 @@ UNANNOUNCED = {
         "ordinary_channels",
         "introduced",
         "introduced_in",
+        "thread_scenes",
+        "played_scenes",
+        "latest_in_threads",
         "times_rolled",
         "season",
         "requests",
         "contests",
         "rolls",
     },
-    Lead: {"id", "bonus_id", "walk", "scene", "deeds"},
+    Lead: {"id", "bonus_id", "walk", "held_in", "scene", "deeds"},
     Trait: {"id", "advanced"},
 }
 # No id is given out twice, no vote reopens,
 # and what the table has seen stays seen. An episode's record follows the episode's id.
 NEVER_UNDONE = {"id", "next_id", "latest_rolls", "rooms", "introduced", "times_rolled", "season", "requests"}
-NEVER_UNDONE |= {"ordinary_channels", "introduced_in"}
+NEVER_UNDONE |= {"ordinary_channels", "introduced_in", "played_scenes", "latest_in_threads"}
 
 
 def names(kind):

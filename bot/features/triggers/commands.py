@@ -43,7 +43,12 @@ async def use(
     campaign = await reply.campaign(for_caller=True)
     user = access.get_lead_to_change(campaign, reply.actor, lead, Game.SMALLVILLE)
     usable = using.pick_usable(campaign, user, what)
-    under = screen.find_latest_roll_here(campaign, reply.place.onlookers.channel, user, target) or 0
+    under = (
+        screen.find_latest_roll_here(
+            campaign, reply.place.onlookers.channel, user, target, reply.actor.thread
+        )
+        or 0
+    )
     reply.focus_on(roll=under)
     answers = [part.strip() for part in re.split("[,;]", choice or "") if part.strip()]
     tap = Tap(UseTrigger(campaign.id, user.id, under, answers=(views.make_token(usable),)))

@@ -28,7 +28,10 @@ def choices(asking: SuggestionContext) -> list[Suggestion]:
     campaign, lead = asking.campaign, asking.lead
     usable = using.pick_usable(campaign, lead, asking.filled.get("what") or "")
     roll = by_id(
-        campaign.rolls, using.find_use_context(campaign, lead, using.find_latest_roll(campaign, lead)).roll
+        campaign.rolls,
+        using.find_use_context(
+            campaign, lead, using.find_latest_roll(campaign, lead, thread=asking.actor.thread)
+        ).roll,
     )
     faces = roll.all_faces if roll and usable.does(Word.REROLL) else ()
     dice = map(trigger_words.describe_die, faces)

@@ -13,7 +13,7 @@ from engine.actions.outcome import Outcome
 from engine.actions.season.records import list_past_records
 from engine.actions.signature.requests import carry_votes, end_requests
 from engine.campaign.lead import Lead
-from engine.campaign.state import Campaign, EpisodeRecord
+from engine.campaign.state import Campaign, EpisodeRecord, Scene
 from engine.core import limits, names
 from engine.core.dice import make_pool
 from engine.core.refusal import Refusal
@@ -58,8 +58,9 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
 
     def lead(each: Lead) -> Lead:
         scene, offer = each.scene, each.scene.offer
-        offer = offer and replace(offer, id=new[offer.id])
+        offer = offer and replace(offer, id=new[offer.id], thread=None)
         scene = replace(scene, id=None if scene.id is None else new[scene.id], offer=offer)
+        each = replace(each, aid=tuple(replace(face, thread=None) for face in each.aid), held_in=())
         return replace(each, id=new[each.id], scene=scene, bonus_id=next(counter) if each.bonus else 0)
 
     def side(each: Contestant) -> Contestant:
@@ -81,7 +82,9 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
         leads=tuple(map(lead, campaign.leads)),
         using=tuple((member, new[chosen]) for member, chosen in campaign.using if chosen in present),
         episode=replace(campaign.episode, id=episodes[campaign.episode.id]),
-        requests=tuple(replace(each, id=new[each.id], lead=new[each.lead]) for each in campaign.requests),
+        requests=tuple(
+            replace(each, id=new[each.id], lead=new[each.lead], thread=None) for each in campaign.requests
+        ),
         contests=tuple(
             replace(
                 each,
@@ -90,12 +93,18 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
                 last=side(each.last),
                 other=side(each.other),
                 halted_by=each.halted_by and new[each.halted_by],
+                thread=None,
             )
             for each in campaign.contests
         ),
         pathways=replace(campaign.pathways, id=campaign.pathways.id and new[campaign.pathways.id]),
         rolls=(),
         latest_rolls=(),
+        # Threads do not travel, so all that is open joins the channels' scene.
+        scene=Scene(campaign.scene.number, campaign.scene.title, scene_id := next(counter)),
+        played_scenes=(scene_id,) if campaign.scene.id in campaign.played_scenes else (),
+        thread_scenes=(),
+        latest_in_threads=(),
         rooms=(),
         ordinary_channels=(),
         introduced=tuple((new[each], name) for each, name in campaign.introduced if each in present),

@@ -60,7 +60,10 @@ def update_roll(campaign: Campaign, roll: Roll) -> Campaign:
     campaign = campaign.with_roll(roll)
     if roll.aiding is not None and roll.lead is not None:
         helped, given = campaign.lead(roll.aiding), make_aid_face(campaign.lead(roll.lead), roll)
-        aid = tuple(given if face.source == given.source else face for face in helped.aid)
+        aid = tuple(
+            given if (face.source, face.thread) == (given.source, given.thread) else face
+            for face in helped.aid
+        )
         return put_leads(campaign, replace(helped, aid=aid))
     if not roll.failed and (target := _find_interfered_contest(campaign, roll)):
         return campaign.with_contest(replace(target, halted_by=roll.lead))
@@ -75,7 +78,8 @@ def update_roll(campaign: Campaign, roll: Roll) -> Campaign:
 
 
 def make_aid_face(helper: Lead, roll: Roll) -> Face:
-    return replace(roll.highest, source=make_helper_alias(helper) if roll.anonymous else helper.name)
+    source = make_helper_alias(helper) if roll.anonymous else helper.name
+    return replace(roll.highest, source=source, thread=roll.thread)
 
 
 def make_helper_alias(helper: Lead) -> str:

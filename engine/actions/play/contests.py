@@ -64,6 +64,7 @@ def roll_in_contest(
     assert stance.contest is not None
     stakes = names.clean_text(stakes or "", "the stakes")
     going = replace(stance.contest, stakes=stakes or stance.contest.stakes)
+    going = replace(going, thread=actor.thread) if moves else going
     rolling.require_no_accidental_reveal(stance, actor, ref, rolling.parse_roll(stance, called).pool)
     rooms = tuple(pair for pair in campaign.rooms if not (moves and pair[0] == going.id))
     return _roll_leads_turn(
@@ -75,7 +76,10 @@ def prepare_contest_roll(
     campaign: Campaign, actor: Actor, ref: LeadRef, opponent: str | int | None
 ) -> RollContext:
     """Sets a Lead up to roll in a new or open Contest with an opponent, or with Trouble for None."""
-    lead, other = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE), _get_opponent(campaign, opponent)
+    campaign.settings.require(Game.SMALLVILLE)
+    other = _get_opponent(campaign, opponent)
+    ref = ref or rolling.find_awaited_lead(campaign, actor, test=False, opponent=other.id if other else None)
+    lead = get_lead_to_change(campaign, actor, ref)
     if other and other.id == lead.id:
         raise Refusal(f"{lead.name} needs someone else to contest. Name another Lead or a Feature.")
     name, other_id = (other.name, other.id) if other else (trouble.NAME, None)
@@ -100,7 +104,7 @@ def prepare_contest_roll(
         require_standing(each)
     require_room_to_wait(campaign)
     campaign, contest_id = campaign.minted()
-    opening = Contest(contest_id, 0, Contestant(other_id), Contestant(lead.id))
+    opening = Contest(contest_id, 0, Contestant(other_id), Contestant(lead.id), thread=actor.thread)
     return RollContext(campaign, campaign.lead(lead.id), opening)
 
 
@@ -121,7 +125,7 @@ def call_test(
     require_standing(lead)
     require_room_to_wait(campaign)
     campaign, test_id = campaign.minted()
-    test = Contest(test_id, 0, Contestant(lead.id), Contestant(None), label, test=True)
+    test = Contest(test_id, 0, Contestant(lead.id), Contestant(None), label, test=True, thread=actor.thread)
     if not isinstance(against, int):
         more = tuple((each.label or "Extra", each.die) for each in read_dice(extra).terms) if extra else ()
         return _roll_troubles_turn(campaign, actor, test, more, roll)
@@ -236,7 +240,7 @@ def _roll_troubles_turn(
 ) -> Outcome[Turn]:
     dice = rolling.get_trouble_dice(campaign) + more
     limits.check_count(len(dice), limits.DICE, "dice in a roll")
-    outcome = _record_turn(campaign, actor, going, Roll((), trouble=throw(dice, roll)))
+    outcome = _record_turn(campaign, actor, going, Roll((), trouble=throw(dice, roll), thread=going.thread))
     going, made = outcome.report.contest, outcome.report.roll
     # Trouble takes no Stress, so once it has fallen short with no die to spend there is nothing to wait for.
     if going.decided and made and made.next_trouble_face is None:

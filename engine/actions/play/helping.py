@@ -39,13 +39,15 @@ def prepare_aid(campaign: Campaign, actor: Actor, ref: LeadRef, target: str | in
     lead, helped = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE), campaign.lead(target)
     if lead.id == helped.id:
         raise Refusal(f"{lead.name} cannot aid themself. Another character has to help.")
-    if any(face.source in (lead.name, after_roll.make_helper_alias(lead)) for face in helped.aid):
+    if any(
+        face.source in (lead.name, after_roll.make_helper_alias(lead)) for face in helped.aid_in(actor.thread)
+    ):
         raise Refusal(
             f"{lead.name} has already aided {helped.name}'s next roll, and each helper gives one aid."
         )
     contests.require_standing(lead)
     limits.check_count(len(helped.aid) + 1, limits.LEADS, "helpers on one roll")
-    return RollContext(campaign, lead)
+    return RollContext(campaign, lead, thread=actor.thread)
 
 
 def interfere(
@@ -78,7 +80,7 @@ def prepare_interference(campaign: Campaign, actor: Actor, ref: LeadRef, contest
         raise Refusal("Only a Contest that waits for an answer can be halted. To help someone, use /aid.")
     contests.require_standing(lead)
     campaign = plot.transfer_plot(campaign, lead.id, None, 1)
-    return RollContext(campaign, campaign.lead(lead.id))
+    return RollContext(campaign, campaign.lead(lead.id), thread=going.thread)
 
 
 def pick_contest(campaign: Campaign, typed: str) -> Contest:

@@ -59,7 +59,13 @@ def inflict(
     winner = Contestant(None if roll.failed else roll.lead, 0, reroll=_get_winning_dice(campaign, roll))
     # As a Contest that is already lost, so that it can wait for the loser as one does.
     lost = Contest(
-        campaign.next_id, campaign.next_id + 1, Contestant(target, 0), winner, roll.label, test=True
+        campaign.next_id,
+        campaign.next_id + 1,
+        Contestant(target, 0),
+        winner,
+        roll.label,
+        test=True,
+        thread=roll.thread,
     )
     lost = lost.having(replace(lost.last, adjustments=roll.adjustments))
     campaign = replace(campaign, next_id=lost.turn + 1).with_roll(replace(roll, inflicted=True))

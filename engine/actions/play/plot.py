@@ -36,7 +36,7 @@ def spend_plot(
 ) -> Outcome[PlotMoved]:
     lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
     limits.check_range(points, 1, limits.NUMBER, "The points to spend")
-    after = charge_plot(campaign, lead.id, points, find_latest_contest(campaign, lead.id))
+    after = charge_plot(campaign, lead.id, points, find_latest_contest(campaign, lead.id, actor.thread))
     return Outcome(after, PlotMoved(lead, points, _clean_reason(reason))).about(lead)
 
 
@@ -83,9 +83,11 @@ def charge_plot(campaign: Campaign, lead: int, points: int, contest_id: int | No
     return campaign.with_contest(contest.having(replace(side, spent=side.spent + points)))
 
 
-def find_latest_contest(campaign: Campaign, lead: int) -> int | None:
-    """Finds the id of the Contest, of those that a Lead is in, that moved last."""
-    theirs = [each for each in campaign.contests if lead in each.leads and not each.test]
+def find_latest_contest(campaign: Campaign, lead: int, thread: int | None = None) -> int | None:
+    """Finds the id of the Contest, of those that a Lead is in within one scene, that moved last."""
+    theirs = [
+        each for each in campaign.contests if lead in each.leads and not each.test and each.thread == thread
+    ]
     return max(theirs, key=lambda each: each.turn).id if theirs else None
 
 

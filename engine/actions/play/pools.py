@@ -11,7 +11,7 @@ from engine.actions.play import plot
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
 from engine.core import limits, names
-from engine.core.dice import Dice, Die
+from engine.core.dice import Dice, Die, Face
 from engine.core.refusal import Refusal
 from engine.core.traits import RESOURCE_USES, RESOURCES, Kind, Trait
 from engine.smallville.contests import Contest
@@ -28,6 +28,18 @@ class RollContext:
     campaign: Campaign
     lead: Lead | None
     contest: Contest | None = None
+    thread: int | None = None
+    """The thread in which the dice are rolled."""
+
+    @property
+    def scene_thread(self) -> int | None:
+        """The thread of the roll's scene. A Contest's rolls are in its scene, wherever it is tapped."""
+        return self.contest.thread if self.contest else self.thread
+
+    @property
+    def aid(self) -> tuple[Face, ...]:
+        """The aid that waits for this roll."""
+        return self.lead.aid_in(self.scene_thread) if self.lead and self.sheet else ()
 
     @cached_property
     def opponent(self) -> Lead | None:
@@ -201,7 +213,8 @@ def pay_for_pool(stance: RollContext, pool: Pool) -> Campaign:
             continue
         campaign = plot.charge_plot(campaign, lead.id, 1, stance.contest.id if stance.contest else None)
         if pick.source is Source.THEIR_DETAIL:
-            campaign = put_leads(campaign, campaign.lead(lead.id).with_detail(pick.name, pick.die))
+            paid_for = campaign.lead(lead.id).with_detail(pick.name, pick.die)
+            campaign = put_leads(campaign, paid_for.holding_in(stance.scene_thread, pick.name))
     return campaign
 
 

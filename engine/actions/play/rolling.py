@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from engine.actions.access import Actor, LeadRef, find_lead_to_change, get_lead_to_change
+from engine.actions.access import Actor, LeadRef, find_lead_to_change, get_lead_to_change, list_played_by
 from engine.actions.outcome import Outcome, put_leads
 from engine.actions.play import pools
 from engine.actions.play.pools import RollContext
@@ -67,6 +67,8 @@ def roll_plain(called: RollRequest, roll: Roller) -> Roll:
 def roll_dice(
     campaign: Campaign, actor: Actor, ref: LeadRef, called: RollRequest, roll: Roller
 ) -> Outcome[Roll]:
+    if ref is None and called.vs is None and not called.is_secret:
+        ref = find_awaited_lead(campaign, actor)
     stance, call = _parse_with_lead(campaign, actor, ref, called)
     stance = attach_waiting_test(
         stance, call.against, secret=called.is_secret, channel=actor.onlookers.channel
@@ -74,7 +76,7 @@ def roll_dice(
     if not (isinstance(ref, str) or stance.contest or called.bonus) and _would_reveal_name(
         stance, actor, call.pool
     ):
-        stance = RollContext(campaign, None)
+        stance = RollContext(campaign, None, thread=actor.thread)
     opposing = get_trouble_dice(campaign) if call.against == TROUBLE else ()
     bonus = _get_held_bonus(campaign, actor, ref) if called.bonus else 0
     campaign, made = pay_and_roll(stance, call, roll)
@@ -90,19 +92,52 @@ def roll_dice(
 
 def find_rolling_lead(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
     """Finds the Lead whose pool is about to be built, or None for someone with only plain dice."""
+    ref = find_awaited_lead(campaign, actor) if ref is None else ref
     several = sum(lead.player == actor.id for lead in campaign.leads) > 1
     return get_lead_to_change(campaign, actor, ref) if several else find_lead_to_change(campaign, actor, ref)
+
+
+def find_awaited_lead(
+    campaign: Campaign, actor: Actor, *, test: bool = True, opponent: int | None = None
+) -> int | None:
+    """Finds which of the caller's characters a Test, or a Contest with `opponent`, waits for in this scene.
+
+    If several are awaited it gives None, so that the Lead in use is meant.
+    """
+    theirs, unseen = (
+        {lead.id for lead in list_played_by(campaign, actor)},
+        find_unseen_items(campaign, actor.onlookers.channel),
+    )
+    awaited = {
+        each.other.lead
+        for each in campaign.contests
+        if each.under_way and each.thread == actor.thread and each.id not in unseen
+        if (each.test, each.last.lead) == (test, opponent) and each.other.lead in theirs
+    }
+    return awaited.pop() if len(awaited) == 1 else None
+
+
+def find_unanswered_test(campaign: Campaign, roll: Roll) -> Contest | None:
+    """Finds a Test that still waits for a roll's Lead, because the roll was secret or in another scene."""
+    tests = (
+        each for each in campaign.contests if each.test and each.under_way and each.other.lead == roll.lead
+    )
+    return next(
+        (each for each in tests if roll.secret or (each.thread != roll.thread and roll.against is None)), None
+    )
 
 
 def attach_waiting_test(
     stance: RollContext, against: int | str | None, *, secret: bool, channel: Viewer = ANYONE
 ) -> RollContext:
-    """Makes an open, unopposed roll answer a Test that waits for its Lead, if the channel can see it."""
+    """Makes an open, unopposed roll answer a Test that waits for its Lead in this scene and in sight."""
     if stance.lead is None or against is not None or secret:
         return stance
     unseen = find_unseen_items(stance.campaign, channel)
     tests = (
-        each for each in stance.campaign.contests if each.test and each.under_way and each.id not in unseen
+        each
+        for each in stance.campaign.contests
+        if each.test and each.under_way and each.thread == stance.thread and each.id not in unseen
     )
     return replace(stance, contest=next((each for each in tests if each.other.lead == stance.lead.id), None))
 
@@ -137,7 +172,7 @@ def compute_pool_chance(
     stance: RollContext, pool: Pool, against: int | tuple[Die, ...], bonus: int = 0
 ) -> Fraction:
     dice, resources = stance.dice(pool)
-    aid = results.sum_all(stance.lead.aid) if stance.lead and stance.sheet else 0
+    aid = results.sum_all(stance.aid)
     apart = [[die for _, die in group] for group in resources]
     return odds.compute_chance_to_beat(against, [die for _, die in dice], apart, aid + bonus)
 
@@ -169,9 +204,10 @@ def pay_and_roll(
     pool, lead = call.pool, stance.lead
     campaign = pools.pay_for_pool(stance, pool)
     dice, resources = stance.dice(pool)
-    aid = lead.aid if lead and aided and stance.sheet else ()
+    aid = stance.aid if aided else ()
     if lead and aid:
-        campaign = put_leads(campaign, replace(campaign.lead(lead.id), aid=()))
+        elsewhere = tuple(face for face in lead.aid if face not in aid)
+        campaign = put_leads(campaign, replace(campaign.lead(lead.id), aid=elsewhere))
     drives = {trait.id: trait.text for trait in stance.sheet if trait.is_drive and trait.text}
     own = [pick for pick in stance.whole(pool) if pick.source is Source.TRAIT]
     challenged = (pick.name for pick in (*stance.challenged, pool.challenge) if pick)
@@ -185,6 +221,7 @@ def pay_and_roll(
         challenged=tuple(dict.fromkeys(challenged)),
         exploiting=pool.limit.name if pool.limit else "",
         aid=aid,
+        thread=stance.scene_thread,
     )
 
 
@@ -193,25 +230,33 @@ def record_roll(campaign: Campaign, actor: Actor, made: Roll) -> Outcome[Roll]:
     campaign, roll_id = campaign.minted()
     made = replace(made, id=roll_id, episode=campaign.episode.id, roller=actor.id)
     if made.lead is not None:
-        latest = dict(campaign.latest_rolls) | {made.lead: roll_id}
         times = Counter(dict(campaign.times_rolled)) + Counter([made.lead])
-        campaign = replace(
-            campaign, latest_rolls=tuple(sorted(latest.items())), times_rolled=tuple(sorted(times.items()))
-        )
+        campaign = _note_latest(replace(campaign, times_rolled=tuple(sorted(times.items()))), made.lead, made)
     return Outcome(campaign.with_roll(made), made, made.all_faces + made.trouble, secret=made.secret)
+
+
+def _note_latest(campaign: Campaign, lead: int, roll: Roll) -> Campaign:
+    if roll.thread is None:
+        return replace(
+            campaign, latest_rolls=tuple(sorted((dict(campaign.latest_rolls) | {lead: roll.id}).items()))
+        )
+    others = (each for each in campaign.latest_in_threads if each[:2] != (roll.thread, lead))
+    return replace(campaign, latest_in_threads=(*others, (roll.thread, lead, roll.id)))
 
 
 def _parse_with_lead(
     campaign: Campaign, actor: Actor, ref: LeadRef, called: RollRequest
 ) -> tuple[RollContext, ParsedRoll]:
     """Parses a roll and finds who makes it. Plain dice need no Lead, and work in either game."""
-    stance = RollContext(campaign, find_lead_to_change(campaign, actor, ref))
+    stance = RollContext(campaign, find_lead_to_change(campaign, actor, ref), thread=actor.thread)
     if not stance.sheet and called.challenge is None and called.limit is None:
         try:
             return stance, parse_roll(stance, called)
         except UnknownTrait:
             pass
-    stance = RollContext(campaign, get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE))
+    stance = RollContext(
+        campaign, get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE), thread=actor.thread
+    )
     return stance, parse_roll(stance, called)
 
 

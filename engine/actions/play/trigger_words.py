@@ -48,6 +48,7 @@ class TriggerUse:
     answers: list[str | int] = field(default_factory=list)
     given: list[Face] = field(default_factory=list)
     rerolled: list[tuple[Face, Face]] = field(default_factory=list)
+    thread: int | None = None
 
     @property
     def lead(self) -> Lead:
@@ -290,7 +291,7 @@ def _gain(use: TriggerUse, clause: Clause) -> None:
         lead = lead.with_detail(name, clause.die)
     else:
         lead = replace(lead, gained=(*lead.gained, Trait(clause.kind, name, clause.die.value)))
-    use.campaign = put_leads(use.campaign, lead)
+    use.campaign = put_leads(use.campaign, lead.holding_in(use.thread, name))
 
 
 def _require_first_use(use: TriggerUse, used: Sequence[str]) -> None:

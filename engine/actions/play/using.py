@@ -55,7 +55,9 @@ def use_trigger(
     usable.trait.require_in_action()
     if usable.locked:
         raise Refusal(f"That trigger is locked: it needs {usable.trait.name} at {usable.unlocks}.")
-    done = TriggerUse(campaign, lead.id, usable, now.roll, now.contest, dice, list(answers))
+    done = TriggerUse(
+        campaign, lead.id, usable, now.roll, now.contest, dice, list(answers), thread=actor.thread
+    )
     done.carry_out()
     report = TriggerUsed(lead, usable, now, tuple(done.given), tuple(done.rerolled))
     faces, going = (*done.given, *(new for _, new in done.rerolled)), done.contest
@@ -119,10 +121,12 @@ def pick_usable(campaign: Campaign, lead: Lead, typed: str) -> Usable:
     return found[0]
 
 
-def find_latest_roll(campaign: Campaign, lead: Lead, target: str | None = None) -> int | None:
-    """Finds the id of the Lead's latest roll or Contest turn (against `target`, if given)."""
-    theirs = [each for each in campaign.contests if lead.id in each.leads]
-    own = dict(campaign.latest_rolls).get(lead.id, 0)
+def find_latest_roll(
+    campaign: Campaign, lead: Lead, target: str | None = None, thread: int | None = None
+) -> int | None:
+    """Finds the id of the Lead's latest roll or Contest turn in one scene (against `target`, if given)."""
+    theirs = [each for each in campaign.contests if lead.id in each.leads and each.thread == thread]
+    own = campaign.latest_rolls_in(thread).get(lead.id, 0)
     if target is None:
         return max((own, *(each.turn for each in theirs))) or None
     other = None if names.is_same(target, trouble.NAME) else campaign.lead(target).id

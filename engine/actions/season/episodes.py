@@ -14,7 +14,7 @@ from engine.campaign.lead import Lead
 from engine.campaign.scene import TagScene
 from engine.campaign.settings import Refresh
 from engine.campaign.state import Campaign, Episode, Scene
-from engine.core import names
+from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.signature.points import Currency
 from engine.smallville import trouble
@@ -64,7 +64,12 @@ def start_episode(
     campaign = replace(campaign, season=(*campaign.season, make_episode_record(campaign, episode_id)))
     episode = Episode(campaign.episode.number + 1, episode_id, names.clean_name(title) if title else "")
     campaign = put_leads(campaign, *(_renew_lead(campaign, lead, clear_stress) for lead in campaign.leads))
-    campaign = replace(campaign, episode=episode, trouble=trouble.START, scene=Scene(), contests=())
+    campaign = replace(
+        campaign, episode=episode, trouble=trouble.START, scene=Scene(id=episode_id), contests=()
+    )
+    campaign = replace(
+        campaign, thread_scenes=(), played_scenes=campaign.played_scenes[-limits.UNDO :], latest_in_threads=()
+    )
     if settings.signature and settings.refresh is Refresh.EPISODE:
         campaign = _top_up_points(campaign)
     return Outcome(campaign, report)

@@ -194,7 +194,7 @@ def _draft_request(
     campaign, request_id = campaign.minted()
     currency = currency or campaign.settings.currencies(lead.side)[0]
     return campaign, Request(
-        request_id, lead.id, actor.id, currency, points, _compute_deadline(campaign, now)
+        request_id, lead.id, actor.id, currency, points, _compute_deadline(campaign, now), thread=actor.thread
     )
 
 

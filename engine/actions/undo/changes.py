@@ -58,6 +58,7 @@ class Change:
     asked: dict[int, int] = field(default_factory=dict)
     involved: tuple[int, ...] = ()
     renamed: dict[int, str] = field(default_factory=dict)
+    thread_scenes: dict[int, Scene | None] = field(default_factory=dict)
 
 
 def compute_change(before: Campaign, outcome: Outcome[object], actor: str | None) -> Change | None:
@@ -72,8 +73,15 @@ def compute_change(before: Campaign, outcome: Outcome[object], actor: str | None
         _collect_old_values(before.contests, after.contests),
     )
     asked = {each.id: each.lead for each in after.requests if not by_id(before.requests, each.id)}
+    # A scene that play itself opened is no change, or every first roll in a thread would be one.
+    scenes = _collect_old_values(before.thread_scenes, after.thread_scenes)
+    scenes = {
+        at: was
+        for at, was in scenes.items()
+        if was or at not in set(after.played_scenes) - set(before.played_scenes)
+    }
     if outcome.final or not (
-        table.replaced() or leads or contests or asked or _has_changed_rolls(before, after)
+        table.replaced() or scenes or leads or contests or asked or _has_changed_rolls(before, after)
     ):
         return None
     sides = (lead for each in before.contests + after.contests if each.id in contests for lead in each.leads)
@@ -81,7 +89,16 @@ def compute_change(before: Campaign, outcome: Outcome[object], actor: str | None
     decided = bool(outcome.faces or outcome.decisions)
     rolls = _collect_old_values(before.rolls, after.rolls)
     return Change(
-        actor, decided, table, leads, contests, rolls, asked, involved, _find_renamed_traits(before, after)
+        actor,
+        decided,
+        table,
+        leads,
+        contests,
+        rolls,
+        asked,
+        involved,
+        _find_renamed_traits(before, after),
+        scenes,
     )
 
 
@@ -90,6 +107,8 @@ def undo(campaign: Campaign, change: Change) -> Outcome[None]:
     gone = {lead for lead, was in change.leads.items() if was is None}
     opened = [each for each in campaign.requests if each.id in change.asked or each.lead in gone]
     campaign, decisions = end_requests(campaign, opened, "It was undone.")
+    if change.table.episode and change.table.episode.id != campaign.episode.id:
+        campaign = replace(campaign, thread_scenes=())
     campaign = _restore(campaign, change)
     try:
         check_campaign(campaign)
@@ -124,6 +143,7 @@ def _restore(campaign: Campaign, change: Change) -> Campaign:
         ),
         contests=_put_back(campaign.contests, change.contests),
         rolls=_put_back(campaign.rolls, rolls),
+        thread_scenes=_put_back(campaign.thread_scenes, change.thread_scenes),
     )
 
 

@@ -67,13 +67,14 @@ def is_open(room: Room | None) -> bool:
 class Readers:
     """Who gave a command, who can read the channel that it was given in, and that channel's room.
 
-    `is_hidden`: the channel is hidden from @everyone.
+    `is_hidden`: the channel is hidden from @everyone. `thread` is the thread or forum post, if it is one.
     """
 
     caller: Viewer = ANYONE
     channel: Viewer = ANYONE
     room: Room | None = None
     is_hidden: bool = False
+    thread: int | None = None
 
 
 def filter_campaign(campaign: Campaign, viewer: Viewer) -> Campaign:
@@ -88,6 +89,7 @@ def filter_campaign(campaign: Campaign, viewer: Viewer) -> Campaign:
         contests=tuple(each for each in campaign.contests if each.id not in unseen),
         pathways=replace(campaign.pathways, id=0) if campaign.pathways.id in unseen else campaign.pathways,
         rolls=tuple(_filter_roll(campaign, viewer, roll) for roll in campaign.rolls if roll.id not in unseen),
+        thread_scenes=tuple(each for each in campaign.thread_scenes if viewer.may_read(campaign, each.room)),
         season=tuple(_filter_record(campaign, viewer, record, hidden) for record in campaign.season),
     )
 
@@ -164,7 +166,17 @@ def is_of_a_secret_roll(before: Campaign, after: Campaign) -> bool:
 
 def _keep_public_part(campaign: Campaign, hidden: set[int]) -> Campaign:
     leads = tuple(lead for lead in campaign.leads if lead.id not in hidden)
-    return replace(campaign, leads=leads, next_id=0, using=(), introduced=(), introduced_in=(), rooms=())
+    return replace(
+        campaign,
+        leads=leads,
+        next_id=0,
+        using=(),
+        introduced=(),
+        introduced_in=(),
+        rooms=(),
+        thread_scenes=(),
+        played_scenes=(),
+    )
 
 
 def _list_report_fields(report: Any) -> list[tuple[str, Any]]:

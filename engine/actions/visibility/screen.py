@@ -85,7 +85,7 @@ def list_contests_elsewhere(campaign: Campaign, channel: Viewer) -> list[Contest
 
 
 def find_latest_roll_here(
-    campaign: Campaign, channel: Viewer, lead: Lead, target: str | None = None
+    campaign: Campaign, channel: Viewer, lead: Lead, target: str | None = None, thread: int | None = None
 ) -> int | None:
     """Finds the id of the Lead's latest roll or Contest turn that this channel can see."""
     unseen = find_unseen_items(campaign, channel)
@@ -96,7 +96,7 @@ def find_latest_roll_here(
         contests=tuple(each for each in campaign.contests if each.id not in unseen),
         latest_rolls=tuple((who, roll) for who, roll in campaign.latest_rolls if roll not in unseen),
     )
-    return using.find_latest_roll(here, lead, target)
+    return using.find_latest_roll(here, lead, target, thread)
 
 
 def _is_screened(campaign: Campaign, actor: str | None) -> bool:

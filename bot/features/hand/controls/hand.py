@@ -90,7 +90,12 @@ async def _interfere(move: Move) -> None:
 
 async def _use(move: Move) -> None:
     lead = move.find_lead()
-    under = screen.find_latest_roll_here(move.campaign, move.reply.place.onlookers.channel, lead) or 0
+    under = (
+        screen.find_latest_roll_here(
+            move.campaign, move.reply.place.onlookers.channel, lead, thread=move.reply.actor.thread
+        )
+        or 0
+    )
     move.reply.focus_on(roll=under)
     await choose_and_use(move.reply, Tap(UseTrigger(move.campaign.id, lead.id, under)))
 
@@ -197,8 +202,8 @@ async def _start_next_scene(move: Move) -> None:
     await _change_and_redraw(
         move,
         lambda c: scenes.start_next_scene(c, actor),
-        say_episode.render_scene_start,
-        lambda c: c.scene.number == number,
+        lambda o: say_episode.render_scene_start(o, actor.thread),
+        lambda c: c.scene_at(actor.thread).number == number,
     )
 
 

@@ -34,7 +34,8 @@ def render_hand(
     smallville = campaign.settings.smallville
     text = lines(
         f"### {plain(lead.name)}" if lead else "### The GM's hand",
-        f"-# {format_episode_title(campaign)}" + (f" · {format_scene_title(campaign)}" if smallville else ""),
+        f"-# {format_episode_title(campaign)}"
+        + (f" · {format_scene_title(campaign, actor.thread)}" if smallville else ""),
         *(list_holdings(campaign, lead) if lead else ()),
         f"Trouble: {format_pool(campaign.trouble)}" if smallville else "",
         _describe_tag_scene(campaign, lead),
@@ -44,7 +45,7 @@ def render_hand(
     rows: list[Row] = [
         _make_answer_buttons(campaign, channel, theirs),
         *(_make_lead_rows(campaign, lead) if lead else ()),
-        _make_gm_row(campaign, lead) if gm else (),
+        _make_gm_row(campaign, lead, actor.thread) if gm else (),
         *_make_switch_menu(campaign, actor, lead, page),
     ]
     return Post(cut(text, PAGE), tuple(row for row in rows if row), audience=Audience.CALLER)
@@ -113,12 +114,14 @@ def _make_lead_rows(campaign: Campaign, lead: Lead) -> list[Row]:
     return [tuple(first), tuple(second)]
 
 
-def _make_gm_row(campaign: Campaign, lead: Lead | None) -> tuple[Button, ...]:
+def _make_gm_row(campaign: Campaign, lead: Lead | None, thread: int | None) -> tuple[Button, ...]:
     label, move = ("Next episode", "start") if campaign.episode.ended else ("End episode", "end")
     smallville = (
         _make_button(campaign, lead, "Test", "test"),
         _make_button(campaign, lead, "Trouble", "trouble"),
-        _make_button(campaign, lead, "Next scene", "scene", "secondary", str(campaign.scene.number)),
+        _make_button(
+            campaign, lead, "Next scene", "scene", "secondary", str(campaign.scene_at(thread).number)
+        ),
     )
     return (*(smallville if campaign.settings.smallville else ()), _make_button(campaign, lead, label, move))
 

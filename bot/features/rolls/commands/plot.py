@@ -86,12 +86,15 @@ async def roll(reply: Reply) -> None:
 
 @command()
 async def scene(reply: Reply, title: str | None = None) -> None:
-    """GM: start the next scene. Details, gained Traits and unused aid end.
+    """GM: start the next scene here. Its Details, gained Traits and unused aid end.
 
     Args:
         title: Where it is, or what it is about
     """
-    await reply.change(lambda c: scenes.start_next_scene(c, reply.actor, title), episodes.render_scene_start)
+    await reply.change(
+        lambda c: scenes.start_next_scene(c, reply.actor, title),
+        lambda o: episodes.render_scene_start(o, reply.actor.thread),
+    )
 
 
 @command()

@@ -1,7 +1,7 @@
 """`/roll`. With no dice typed, it opens the pool builder."""
 
 from bot.features.rolls.commands.dice import answer_with_sum
-from bot.features.rolls.controls.builder import open_builder
+from bot.features.rolls.controls.builder import mention_unanswered_test, open_builder
 from bot.features.rolls.suggestions import Against, Dice, Triplable
 from bot.features.rolls.views import rolls
 from bot.features.rolls.views.drafts import Draft, Purpose
@@ -68,8 +68,11 @@ async def roll(
         return
     called = RollRequest(dice, challenge, vs, label, secret, bonus, limit, blind)
     try:
-        await reply.change(
-            lambda c: rolling.roll_dice(c, reply.actor, lead, called, reply.roll), rolls.render_roll
+        await mention_unanswered_test(
+            reply,
+            await reply.change(
+                lambda c: rolling.roll_dice(c, reply.actor, lead, called, reply.roll), rolls.render_roll
+            ),
         )
     except NoCampaign:
         if lead is not None:

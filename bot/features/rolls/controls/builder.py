@@ -11,7 +11,8 @@ from bot.features.rolls.views import builder as say
 from bot.features.rolls.views import rolls
 from bot.features.rolls.views.builder import Extras
 from bot.features.rolls.views.drafts import MOST_PICKS, Action, Building, Draft, Purpose, is_pick
-from bot.interactions.reply import Reply
+from bot.features.table.views import pending
+from bot.interactions.reply import Reply, Saved
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Stale, Tap, Unanswered
 from engine.actions import access
@@ -23,6 +24,7 @@ from engine.actions.play.rolling import RollRequest
 from engine.campaign.state import Campaign, by_id
 from engine.core import names
 from engine.core.refusal import Refusal
+from engine.smallville.rolls import Roll
 from engine.text.notation import read_against
 
 _TELL: dict[Purpose, Render[Any]] = {
@@ -158,7 +160,15 @@ async def _roll(reply: Reply, draft: Draft, called: Callable[[Building], RollReq
             case Purpose.INTERFERE:
                 return helping.interfere(campaign, actor, lead, int(draft.target), call, dice)
 
-    await reply.change(rule, _TELL[draft.purpose], close=say.ROLLED)
+    await mention_unanswered_test(reply, await reply.change(rule, _TELL[draft.purpose], close=say.ROLLED))
+
+
+async def mention_unanswered_test(reply: Reply, saved: Saved) -> None:
+    """Tells a roller in private if a Test still waits for them, in case they meant this roll to answer it."""
+    if isinstance(saved.report, Roll) and saved.report.aiding is None:
+        campaign = saved.as_seen_by(reply.place.onlookers.caller)
+        if test := rolling.find_unanswered_test(campaign, saved.report):
+            await reply.send(pending.render_unanswered_test(campaign, test))
 
 
 def _start_building(campaign: Campaign, actor: Actor, draft: Draft) -> Building:
@@ -169,7 +179,11 @@ def _start_building(campaign: Campaign, actor: Actor, draft: Draft) -> Building:
     match draft.purpose:
         case Purpose.ROLL:
             vs = read_against(draft.target) if draft.target else None
-            stance = RollContext(campaign, access.get_lead_to_change(campaign, actor, lead) if lead else None)
+            stance = RollContext(
+                campaign,
+                access.get_lead_to_change(campaign, actor, lead) if lead else None,
+                thread=actor.thread,
+            )
             stance = rolling.attach_waiting_test(
                 stance, vs, secret=draft.secret or draft.blind, channel=actor.onlookers.channel
             )

@@ -1,7 +1,7 @@
 """The pool builder: a button for each Trait, and the chance of what is picked."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 
 from bot.announcing.differences import format_aid
@@ -122,7 +122,11 @@ def _summarise(building: Building, view: Extras) -> str:
         )
         costly = cut(plain(names.join([pick.name for pick in price])), 200)
         cost = f"Price: {format_count(len(price), 'Plot Point')}, for {costly}. {has}"
-    aided = lead and building.draft.purpose is not Purpose.AID and cut(format_aid(lead), 200)
+    aided = (
+        lead
+        and building.draft.purpose is not Purpose.AID
+        and cut(format_aid(replace(lead, aid=stance.aid)), 200)
+    )
     usual = ": usually a Value, a Relationship and an Asset" if stance.sheet else ""
     return lines(
         picks or f"Tap to pick, and again to drop{usual}.",

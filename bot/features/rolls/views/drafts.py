@@ -141,7 +141,7 @@ class Building:
         """A hash of all that the player saw before tapping Roll: the sheet, the dice, the price, the odds."""
         stance, pool = self.stance, self.pool
         sheet = [(trait.name, trait.rating, trait.can_roll) for trait in stance.sheet]
-        aid = [face.value for face in stance.lead.aid] if stance.lead else []
+        aid = [face.value for face in stance.aid]
         return make_letter_token(
             str((sheet, stance.dice(pool), len(stance.price(pool)), self.against, aid, self.bonus)), 6
         )

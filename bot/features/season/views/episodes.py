@@ -77,13 +77,15 @@ def render_episode_start(outcome: Outcome[EpisodeStarted]) -> Post:
     return Post(lines(f"**{format_episode_title(campaign)}** begins.{renewed}", *each, *ended))
 
 
-def format_scene_title(campaign: Campaign) -> str:
-    scene = campaign.scene
+def format_scene_title(campaign: Campaign, thread: int | None = None) -> str:
+    scene = campaign.scene_at(thread)
     return f"Scene {scene.number}" + (f": {plain(scene.title)}" if scene.title else "")
 
 
-def render_scene_start(outcome: Outcome[None]) -> Post:
-    return Post(f"**{format_scene_title(outcome.campaign)}** begins.", make_play_rows(outcome.campaign.id))
+def render_scene_start(outcome: Outcome[None], thread: int | None = None) -> Post:
+    return Post(
+        f"**{format_scene_title(outcome.campaign, thread)}** begins.", make_play_rows(outcome.campaign.id)
+    )
 
 
 def render_recap(season: Season, number: int | None = None, page: int = 0) -> Post:

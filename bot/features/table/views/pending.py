@@ -5,12 +5,16 @@ from collections.abc import Collection, Mapping
 from bot.announcing.live import find_item_id
 from bot.features.contests import views as contest_views
 from bot.features.pathways.views import board
+from bot.features.season.views.episodes import format_scene_title
 from bot.features.signature.views import ballots
 from bot.storage.posted_messages import PostedMessage
 from bot.ui.paging import PagedView, paginate
-from bot.ui.post import Post
+from bot.ui.post import Audience, Post
 from bot.ui.text import MENTIONS, lines, mentions, plain
+from engine.campaign.requests import Request
+from engine.campaign.scene import Offer
 from engine.campaign.state import Campaign
+from engine.smallville.contests import Contest
 
 POSTED_AT_ONCE = 10
 
@@ -30,7 +34,20 @@ def describe_waits(campaign: Campaign) -> dict[int, str]:
             found[offer.id] = f"{what}: waiting for {mentions(campaign.hands_of(lead))}"
     if campaign.pathways.id in campaign.waiting:
         found[campaign.pathways.id] = board.describe_wait(campaign)
+    if campaign.thread_scenes:
+        offers = (lead.scene.offer for lead in campaign.leads if lead.scene.offer)
+        waiting: list[Request | Contest | Offer] = [*campaign.requests, *campaign.contests, *offers]
+        for each in waiting:
+            found[each.id] += f", in {name_scene(campaign, each.thread)}"
     return found
+
+
+def name_scene(campaign: Campaign, thread: int | None) -> str:
+    """Names a scene by its title, with a link to its thread."""
+    if thread is None:
+        return format_scene_title(campaign)
+    title = campaign.scene_at(thread).title
+    return f"{plain(title)} (<#{thread}>)" if title else f"<#{thread}>"
 
 
 def render_pending(
@@ -70,3 +87,10 @@ def _make_link(posted: PostedMessage | None) -> str:
     if posted is None or posted.message is None:
         return "`/pending` posts it again."
     return f"[Go to it](<{ballots.make_link(posted)}>)"
+
+
+def render_unanswered_test(campaign: Campaign, test: Contest) -> Post:
+    where = name_scene(campaign, test.thread)
+    text = f"That roll did not answer the Test that waits in {where}. "
+    text += "Only an open roll there does, or its **Roll** button."
+    return Post(text, audience=Audience.CALLER)
