@@ -35,7 +35,7 @@ def slow_down(table, monkeypatch):
 async def test_an_unexpected_error_gives_a_reference_that_is_in_the_log(table, monkeypatch):
     await table.begin(leads=1)
     asked = await complicate(table.ann)
-    monkeypatch.setattr(points, "spend", broken)
+    monkeypatch.setattr(points, "spend_points", broken)
     monkeypatch.setattr(requests, "approve", broken)
 
     with table.expect_error("a secret of the host's") as errors:
@@ -80,7 +80,7 @@ async def test_after_a_public_defer_a_refusal_and_an_apology_are_still_private(t
     said = table.said()
     slow_down(table, monkeypatch)
     assert (await table.ann.refused("wild spend", "cap of +3", points=4)).deferred
-    monkeypatch.setattr(points, "spend", broken)
+    monkeypatch.setattr(points, "spend_points", broken)
     with table.expect_error("Reference"):
         assert (await table.ann.refused("wild spend", "reference", points=1)).deferred
     assert table.said() == said

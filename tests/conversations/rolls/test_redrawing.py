@@ -65,7 +65,7 @@ async def test_slow_work_follows_the_reply_and_puts_its_file_on_the_message(tabl
         return Edit("Drawn", (menu,), (File("map.png", b"picture", "A map"),))
 
     post = Post("Drawing", audience=Audience.CALLER, later=draw)
-    monkeypatch.setattr(helping, "help_page", lambda _: replace(post, then=(post,)))
+    monkeypatch.setattr(helping, "render_help", lambda _: replace(post, then=(post,)))
     reply = await table.ann.slash("help")
     assert reply.private and len(reply.messages) == 2
     for message in reply.messages:
