@@ -43,6 +43,7 @@ campaigns = Table(
     Column("board_channel_id", BigInteger),
     Column("board_message_id", BigInteger),
     Column("removed_at", BigInteger),
+    Column("story_size", Integer, nullable=False, server_default="0"),
     CheckConstraint("pool_wild >= 0 AND pool_heart >= 0", name="pool_not_negative"),
     sqlite_autoincrement=True,
 )
@@ -82,6 +83,37 @@ episodes = Table(
     Column("number", Integer, nullable=False),
     Column("title", Text, nullable=False),
     Column("doc", Text, nullable=False),
+    Column("season", Integer, nullable=False, server_default="1"),
+)
+
+# The story. A passage is out of it while its ledger `entry` is undone, or it is `left_out`. `position` is its
+# own id, or for an added message that of the passage it was written before. `size` counts toward the limit.
+passages = Table(
+    "passages",
+    metadata,
+    _of_campaign(),
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("episode_id", Integer, nullable=False),
+    Column("scene_id", Integer, nullable=False),
+    Column("position", Integer, nullable=False),
+    Column("entry", Integer),
+    Column("left_out", Boolean, nullable=False),
+    Column("author", Text),
+    Column("at", BigInteger, nullable=False),
+    Column("channel_id", BigInteger),
+    Column("message_id", BigInteger, index=True),
+    Column("size", Integer, nullable=False),
+    Column("doc", Text, nullable=False),
+    Index("ix_passages_episode", "campaign_id", "episode_id", "id"),
+)
+
+portraits = Table(
+    "portraits",
+    metadata,
+    _of_campaign(),
+    Column("digest", Text, primary_key=True),
+    Column("giver", Text),
+    Column("jpeg", Text, nullable=False),
 )
 
 # The message that shows each roll, Contest turn, offer and request. A decided request's row stays, holding
@@ -107,6 +139,7 @@ silences = Table(
     Column("item_id", Integer, primary_key=True, autoincrement=False),
     Column("channel_id", BigInteger, nullable=False),
     Column("since", BigInteger, nullable=False),
+    Column("reminded", BigInteger),
 )
 
 # `about` lists Leads' ids as ",3,5,". `undo` is what the change replaced, while it can be taken back,

@@ -13,10 +13,16 @@ from bot.storage.faults import WrongSchema
 SCRIPTS = "migrations:."
 
 
-@cache
 def list_known() -> list[str]:
     """Lists the revisions that this version knows, newest first."""
-    return [script.revision for script in ScriptDirectory.from_config(_make_config()).walk_revisions()]
+    return _list_revisions(SCRIPTS)
+
+
+@cache
+def _list_revisions(scripts: str) -> list[str]:
+    config = _make_config()
+    config.set_main_option("script_location", scripts)
+    return [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
 
 
 def get_latest() -> str:
