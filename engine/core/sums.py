@@ -1,6 +1,6 @@
 """Dice outside either game: sums, kept dice, exploding dice and counted Successes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.core.dice import Face, Roller
 
@@ -30,9 +30,13 @@ class DiceGroup:
 
 @dataclass(frozen=True, slots=True)
 class Sum:
+    """`keep` counts the dice kept from all the groups together, as in 1d6+1d8+1d12 k2."""
+
     groups: tuple[DiceGroup, ...]
     modifiers: tuple[int, ...] = ()
     label: str = ""
+    keep: int | None = None
+    highest: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +93,17 @@ def roll_sum(called: Sum, roll: Roller) -> RolledSum:
                 if explosions <= MOST_EXPLOSIONS:
                     due += 1
         groups.append(RolledGroup(group, tuple(values), _pick_kept(group, values)))
+    if called.keep:
+        groups = _keep_across(groups, called)
     return RolledSum(called, tuple(groups), explosions > MOST_EXPLOSIONS)
+
+
+def _keep_across(groups: list[RolledGroup], called: Sum) -> list[RolledGroup]:
+    dice = [(each.values[at], of, at) for of, each in enumerate(groups) for at in each.kept]
+    best = sorted(dice, reverse=called.highest)[: called.keep]
+    return [
+        replace(each, kept=frozenset(at for _, of, at in best if of == n)) for n, each in enumerate(groups)
+    ]
 
 
 def _pick_kept(group: DiceGroup, values: list[int]) -> frozenset[int]:

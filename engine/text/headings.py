@@ -28,12 +28,13 @@ class Group:
     @property
     def open_kinds(self) -> tuple[Kind, ...]:
         """What a Trait with a die could be here, unless it is a Value. Relationships come last."""
-        kinds = [kind for kind in self.kinds if kind not in (Kind.VALUE, Kind.SIGNATURE)]
+        kinds = [kind for kind in dict.fromkeys(self.kinds) if kind not in (Kind.VALUE, Kind.SIGNATURE)]
         return tuple(sorted(kinds, key=lambda kind: kind is Kind.RELATIONSHIP)) or ANY_KIND.open_kinds
 
 
 Label = Kind | Field | Group
 ANY_KIND = Group(tuple(Kind))
+ASSETS = Group((Kind.DISTINCTION, Kind.HERITAGE, Kind.ABILITY, Kind.GEAR))
 POINTS = (Field.PLOT, Field.WILD, Field.HEART)
 
 _WORDS: dict[Label, str] = {
@@ -47,7 +48,7 @@ _WORDS: dict[Label, str] = {
     Kind.LOCATION: "location, loc",
     Kind.SIGNATURE: "signature, signature trait, sig, sig trait",
     Group(DRIVES): "drives",
-    Group((Kind.DISTINCTION, Kind.HERITAGE, Kind.ABILITY, Kind.GEAR)): "asset",
+    ASSETS: "asset",
     Group(RESOURCES): "resource",
     ANY_KIND: "traits, points",
     Field.NAME: "name, character, character name, lead, lead name",

@@ -1,7 +1,8 @@
 """A Lead in the making: what the lines of a sheet have said so far."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -10,12 +11,13 @@ from engine.campaign.settings import Settings
 from engine.core import limits, names
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
-from engine.core.traits import SOLE_MARKS, Kind, Trait
+from engine.core.traits import SOLE_MARKS, Kind, Mark, Trait
 from engine.signature.points import Purse, Side
 from engine.smallville.stress import Stress
 from engine.text.headings import POINTS, Field
 from engine.text.markup import Line, value
 from engine.text.sheet_fields import NOTHING, is_feature, read_growth, read_points, read_side, read_stress
+from engine.text.sheet_questions import Doubt, Question, is_like
 
 _TITLE = re.compile(
     r"\b(?:sheets?|character|campaign|season|episode|session|smallville|cortex|rpg|exported|updated|draft)\b",
@@ -24,6 +26,8 @@ _TITLE = re.compile(
 
 
 _MOST_FAULTS = 30
+_MOST_NAMES = 10
+_KEYS_A_LINE = 1000
 
 
 @dataclass(slots=True)
@@ -37,14 +41,24 @@ class Entry:
 
 
 class Draft:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    """`answers` and `likeliest` kinds are by the key of their question."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        answers: Mapping[int, str],
+        likeliest: Mapping[int, list[Kind]] | None = None,
+    ) -> None:
+        self.settings, self.answers, self.likeliest = settings, answers, likeliest or {}
+        self.questions: list[Question] = []
         self.entries: dict[str, Entry] = {}
         self.notes: dict[int, str] = {}
         self.kept: dict[int, str] = {}
         self.stated: set[Field | Kind] = set()
-        self.unsorted: list[tuple[Entry, tuple[Kind, ...]]] = []
-        self.unnamed: list[Entry] = []
+        self.unsorted: dict[int, tuple[Entry, tuple[Kind, ...]]] = {}
+        self.unnamed: dict[int, Entry] = {}
+        self._keys: Counter[int] = Counter()
+        self._lines: dict[int, str] = {}
         self._faults: list[tuple[int, str]] = []
         self._unread: list[str] = []
         self._lead = Lead("")
@@ -64,16 +78,35 @@ class Draft:
     @contextmanager
     def on_line(self, number: int, raw: str = "") -> Iterator[None]:
         """Notes a refusal and goes on, so that all of a sheet's faults are reported at once."""
+        raw = self._lines.setdefault(number, raw)
         try:
             yield
         except Refusal as refusal:
-            self._faults.append((number, f"Line {number}: {refusal}"))
+            line = f"“{names.shorten(raw)}”"
+            self._faults.append(
+                (number, f"Line {number}: {'' if line in str(refusal) else f'{line} · '}{refusal}")
+            )
             self._unread.append(names.key(raw[: limits.TEXT]))
+
+    def make_key(self, number: int) -> int:
+        """Gives a key for a question about a line. No answer about another line changes it."""
+        self._keys[number] += 1
+        return number * _KEYS_A_LINE + self._keys[number]
+
+    def choose(self, key: int, options: Sequence[str]) -> str:
+        """Gives the player's answer, or else the first option."""
+        return self.answers[key] if self.answers.get(key) in options else options[0]
+
+    def ask(self, key: int, doubt: Doubt, trait: Trait, options: Sequence[str]) -> str:
+        """Notes a question for the player, and gives its answer so far."""
+        answer = self.choose(key, options)
+        self.questions.append(Question(key, key // _KEYS_A_LINE, trait, tuple(options), answer, doubt=doubt))
+        return answer
 
     def add_unnamed(self, number: int, trait: Trait) -> Entry:
         limits.check_count(len(self.entries) + len(self.unnamed) + 1, limits.TRAITS, "Traits on a sheet")
-        self.unnamed.append(Entry(number, trait))
-        return self.unnamed[-1]
+        entry = self.unnamed[self.make_key(number)] = Entry(number, trait)
+        return entry
 
     def give_name(self, entry: Entry, name: str) -> None:
         text = "" if name == entry.trait.text else entry.trait.text
@@ -90,6 +123,13 @@ class Draft:
             raise Refusal(f"{trait.name} is also on line {other.number}. Each Trait needs a name of its own.")
         for marks in (marks for marks in SOLE_MARKS if trait.mark in marks):
             if other := next((each for each in self.entries.values() if each.trait.mark in marks), None):
+                # A mark that comes only from a name, as in Good Luck 2, gives way.
+                if names.is_same(trait.name, trait.mark):
+                    trait = replace(trait, mark=Mark.NONE)
+                    break
+                if names.is_same(other.trait.name, other.trait.mark):
+                    other.trait = replace(other.trait, mark=Mark.NONE)
+                    break
                 raise Refusal(
                     f"{trait.name} is marked {trait.mark}, and {other.trait.name} on line {other.number} "
                     f"is marked {other.trait.mark}. Only one of them can keep its mark."
@@ -127,18 +167,33 @@ class Draft:
         self.stated.add(label)
 
     def name_from(self, top: dict[int, Line]) -> None:
-        """With no `Name:` line, the name is the line at the top that looks most like one."""
+        """With no `Name:` line, takes the first line at the top that looks like one. Of several, asks."""
         if self._lead.name:
             return
         short = [number for number in top if 0 < len(self.notes.get(number, "")) <= limits.NAME]
         if not short or not (self.entries or self.unnamed or self._stated or self._faults):
             self._faults.append((0, "The sheet has no name. Begin it with a line such as Name: Mara Voss."))
             return
-        number = max(short, key=lambda at: (_likeness(self.notes[at], top[at]), at))
+        best = max(_likeness(self.notes[at], top[at]) for at in short)
+        likely = {self.notes[at]: at for at in short if _likeness(self.notes[at], top[at]) == best}
+        name, *others = list(likely)[:_MOST_NAMES]
+        if others or not all(best[:-1]):
+            rest = [self.notes[at] for at in short[:_MOST_NAMES]]
+            options = list(dict.fromkeys([name, *others, *rest]))
+            name = self.ask(self.make_key(0), Doubt.NAME, Trait(Kind.DISTINCTION, name, 0), options)
+        number = next(at for at in short if self.notes[at] == name)
         del self.kept[number]
         with self.on_line(number):
             self.state(number, Field.NAME, top[number].text)
         del self.notes[number]
+
+    def match_name(self, cast: Sequence[Lead], replaceable: Sequence[Lead]) -> None:
+        """Asks whether a new name, such as Milo or Milo Tran v2, means a Lead that is there already."""
+        like = [each.name for each in replaceable if is_like(each.name, self.name)][:_MOST_NAMES]
+        if like and not names.find([*cast, *replaceable], self.name):
+            about = Trait(Kind.DISTINCTION, self.name, 0)
+            name = self.ask(_KEYS_A_LINE - 1, Doubt.REPLACES, about, [*like, self.name])
+            self._lead = replace(self._lead, name=name)
 
     def missing_values(self) -> tuple[str, ...]:
         return tuple(name for name in self.settings.values if names.key(name) not in self.entries)
@@ -208,5 +263,4 @@ class Draft:
 def _likeness(text: str, line: Line) -> tuple[bool, ...]:
     """How much a line looks like a name, weightiest sign first."""
     sentence = ":" in text or len(text.split()) > 6 or (text.endswith((".", "!", "?")) and not text.istitle())
-    capitals = text[0].isupper() and text.split()[-1][0].isupper()
-    return (not sentence, not _TITLE.search(text), any(map(str.isalpha, text)), line.heading, capitals)
+    return (not sentence, not _TITLE.search(text), any(map(str.isalpha, text)), line.heading)

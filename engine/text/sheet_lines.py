@@ -37,11 +37,15 @@ _COLUMNS = re.compile(r"\|.*\b(?:die|dice|rating)\b", re.IGNORECASE)
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """Where a line stands. `nested` means that it is set as a detail of the Trait above it."""
+    """Where a line stands. `nested` means that it is set as a detail of the Trait above it.
+
+    `among_traits` means that it is past the top of the sheet, where there may be any prose.
+    """
 
     kind: Kind | None
     stresses: tuple[str, ...]
     nested: bool = False
+    among_traits: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +146,7 @@ def _is_prose(rating: re.Match[str], place: Place) -> bool:
         return True
     if stands_out(rating):
         return rating.re is not DIE and len(before.split()) > 5 and not before.istitle()
-    if place.nested or place.kind is None:
+    if place.nested or not (place.kind or place.among_traits):
         return True
     if rating.re is not DIE and before.istitle():
         raise Refusal(

@@ -1,13 +1,18 @@
-"""What a sheet leaves open: a Trait's kind, or whom a Relationship is with. The player is asked."""
+"""What a sheet leaves in doubt. The player is asked, with the likeliest answer first."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from engine.campaign.lead import Lead
 from engine.core import limits, names
 from engine.core.traits import RESOURCES, Kind, Trait
 from engine.text.sentences import characters_named, is_surely_sentence, possible_names
+from engine.text.trigger_text import is_special_effect
+
+NOTE = "note"
+"""The answer that a line with no rating is no Trait."""
 
 _PLACE = re.compile(
     r"\b(?:road|street|house|home|farm|barn|lab|office|school|hospital|station|bar|cafe|diner|shop|club|"
@@ -15,6 +20,19 @@ _PLACE = re.compile(
     re.IGNORECASE,
 )
 _LIMIT_OR_EFFECT = re.compile(r"limit|(?:special )?effect|s?fx", re.IGNORECASE)
+_GEAR_LIMIT = re.compile(r"limits?: gear\b", re.IGNORECASE)
+
+
+class Doubt(Enum):
+    NAME = auto()
+    """Which line is the Lead's name."""
+    REPLACES = auto()
+    """Whether the sheet is that of a Lead with a name much like it."""
+    RATING = auto()
+    """Whether a line is a Trait whose rating was forgotten."""
+    KIND = auto()
+    WHOM = auto()
+    """Whom a Relationship is with."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +49,7 @@ class Question:
     options: tuple[str, ...]
     answer: str | None
     asks_name: bool = False
+    doubt: Doubt = Doubt.KIND
 
 
 def likeliest_kinds(
@@ -43,7 +62,8 @@ def likeliest_kinds(
     signs = [
         (Kind.LOCATION, trait.kind in RESOURCES and bool(_PLACE.search(trait.name))),
         (Kind.HERITAGE, any(names.is_same(other.heritage or other.text, trait.name) for other in sheet)),
-        (Kind.ABILITY, attached or has_power),
+        (Kind.GEAR, any(map(_GEAR_LIMIT.match, trait.notes))),
+        (Kind.ABILITY, attached or has_power or any(map(is_special_effect, trait.notes[:1]))),
     ]
     likely = [kind for kind, shows in signs if shows and kind in kinds]
     return list(dict.fromkeys([*([known.kind] if known and known.kind in kinds else []), *likely, *kinds]))
@@ -57,6 +77,11 @@ def whom(key: int, line: int, trait: Trait, characters: Sequence[str], taken: se
     whole = [trait.text] if len(trait.text) <= limits.NAME else []
     likely = [*([] if is_surely_sentence(trait.text) else whole), *named, *possible_names(trait.text)]
     free = [name for name in dict.fromkeys([*likely, *characters, *whole]) if names.key(name) not in taken]
-    return Question(
-        key, line, trait, tuple(free), next((name for name in free if name in likely), None), True
-    )
+    answer = next((name for name in free if name in likely), None)
+    return Question(key, line, trait, tuple(free), answer, True, Doubt.WHOM)
+
+
+def is_like(name: str, other: str) -> bool:
+    """Whether one name holds every word of the other, as Milo Tran holds Milo."""
+    one, two = (set(filter(None, map(names.bare, each.split()))) for each in (name, other))
+    return bool(one and two) and (one <= two or two <= one)

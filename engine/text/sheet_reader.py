@@ -10,13 +10,14 @@ from engine.core.refusal import Refusal
 from engine.core.traits import Kind
 from engine.text.headings import Field
 from engine.text.sheet_draft import Draft
-from engine.text.sheet_questions import Question, likeliest_kinds, whom
+from engine.text.sheet_questions import Question, is_like, likeliest_kinds, whom
 from engine.text.sheet_sections import read_sections
+from engine.text.trigger_text import usables_of
 
 
 @dataclass(frozen=True, slots=True)
 class ReadSheet:
-    """`kept` is the number and text of each line kept as a note. `added_values` were not listed.
+    """`kept` is the number and text of each note that is no trigger. `added_values` were not listed.
 
     `stated` holds the fields and sections that the text has. `lead` follows the answers to `questions`.
     `recognised` is the line and name of each Relationship that was named from its statement, unasked.
@@ -41,48 +42,69 @@ def decode_sheet(data: bytes) -> str:
 
 
 def read_sheet(
-    text: str, settings: Settings, cast: Sequence[Lead] = (), answers: Mapping[int, str] | None = None
+    text: str,
+    settings: Settings,
+    cast: Sequence[Lead] = (),
+    answers: Mapping[int, str] | None = None,
+    replaceable: Sequence[Lead] = (),
 ) -> ReadSheet:
-    """`cast` are the campaign's characters. `answers` are by the key of their question."""
+    """`cast` are the campaign's characters, and `replaceable` those that the sheet may be an update of.
+
+    `answers` are by the key of their question.
+    """
     _require_size(len(text.encode(errors="replace")))
-    draft, answers = read_sections(text, settings), answers or {}
-    questions = _kind_questions(draft, names.find(cast, draft.name), answers)
-    if questions:
+    answers = answers or {}
+    draft = read_sections(text, Draft(settings, answers))
+    draft.match_name(cast, replaceable)
+    had = names.find([*cast, *replaceable], draft.name)
+    if draft.unsorted:
         # A Trait's kind decides what its brackets and the lines under it mean.
-        draft = read_sections(text, settings, [Kind(each.answer or "") for each in questions])
-    characters = [each.name for each in cast if not names.is_same(each.name, draft.name)]
-    recognised = _name_relationships(draft, characters, answers, questions)
+        draft = read_sections(text, Draft(settings, answers, _order_kinds(draft, had)))
+        draft.match_name(cast, replaceable)
+    recognised = _name_relationships(draft, cast, had)
     lead = draft.lead()
-    kept, stated = tuple(draft.kept.items()), frozenset(draft.stated)
-    return ReadSheet(lead, kept, draft.missing_values(), stated, tuple(questions), tuple(recognised))
+    usable = {each.text for trait in lead.traits for each in usables_of(trait, ())}
+    kept = tuple((number, note) for number, note in draft.kept.items() if note not in usable)
+    questions = tuple(sorted(draft.questions, key=lambda question: question.key))
+    return ReadSheet(
+        lead, kept, draft.missing_values(), frozenset(draft.stated), questions, tuple(recognised)
+    )
 
 
-def _kind_questions(draft: Draft, had: Lead | None, answers: Mapping[int, str]) -> list[Question]:
-    sheet, questions = [entry.trait for entry in draft.entries.values()], []
-    for at, (entry, kinds) in enumerate(draft.unsorted):
-        trait = replace(entry.trait, notes=tuple(entry.notes))
-        options = tuple(kind.value for kind in likeliest_kinds(trait, kinds, sheet, had))
-        answer = answers[at] if answers.get(at) in options else options[0]
-        questions.append(Question(at, entry.number, trait, options, answer))
-    return questions
+def _order_kinds(draft: Draft, had: Lead | None) -> dict[int, list[Kind]]:
+    """The kinds that each unsorted Trait could be, likeliest first, by the key of its question."""
+    sheet = [entry.trait for entry in draft.entries.values()]
+    return {
+        key: likeliest_kinds(replace(entry.trait, notes=tuple(entry.notes)), kinds, sheet, had)
+        for key, (entry, kinds) in draft.unsorted.items()
+    }
 
 
-def _name_relationships(
-    draft: Draft, characters: Sequence[str], answers: Mapping[int, str], questions: list[Question]
-) -> list[tuple[int, str]]:
-    """Adds to the questions, and gives the names that needed none."""
+def _name_relationships(draft: Draft, cast: Sequence[Lead], had: Lead | None) -> list[tuple[int, str]]:
+    """Names each Relationship that is only a statement, or asks. Gives the names that needed no question."""
+    held = had.of_kind(Kind.RELATIONSHIP) if had else ()
+    # A Relationship that the Lead has keeps its name, and with it any open challenge.
+    characters = [each.name for each in held]
+    characters += [
+        each.name
+        for each in cast
+        if each is not had and not any(is_like(each.name, own.name) for own in held)
+    ]
     recognised = []
     # Answers are left out of this, so that giving one never changes which questions are asked.
     taken = {*draft.entries, *map(names.key, draft.settings.values)}
-    for key, entry in enumerate(draft.unnamed, start=len(draft.unsorted)):
-        found = whom(key, entry.number, entry.trait, characters, taken)
+    for key, entry in draft.unnamed.items():
+        same = (each.name for each in held if names.is_same(each.text, entry.trait.text))
+        found = next((name for name in same if names.key(name) not in taken), None) or whom(
+            key, entry.number, entry.trait, characters, taken
+        )
         if isinstance(found, str):
             name: str | None = found
             recognised.append((entry.number, found))
             taken.add(names.key(found))
         else:
-            name = answers.get(key, found.answer)
-            questions.append(replace(found, answer=name))
+            name = draft.answers.get(key, found.answer)
+            draft.questions.append(replace(found, answer=name))
             taken.add(names.key(found.answer or ""))
         if name:
             draft.give_name(entry, name)

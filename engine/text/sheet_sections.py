@@ -1,16 +1,15 @@
 """A sheet's lines in order, each placed in its section and under its Trait."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.campaign.settings import Settings
-from engine.core import names
+from engine.core import limits, names
+from engine.core.dice import Die
 from engine.core.refusal import Refusal
 from engine.core.traits import HOLDS_EFFECTS, RESOURCES, Kind, Trait, clean_note
-from engine.text.headings import ANY_KIND, Field, Group, Label, misspelt
+from engine.text.headings import ANY_KIND, ASSETS, Field, Group, Label, misspelt
 from engine.text.markup import Line, shown, undecorated, value
-from engine.text.ratings import DIE, rating_in
+from engine.text.ratings import DIE, dice_in, rating_in
 from engine.text.sentences import Sentence, is_sentence, labelled_sentence, rated_sentence, value_named
 from engine.text.sheet_draft import Draft, Entry
 from engine.text.sheet_fields import NOTHING, is_clear
@@ -27,14 +26,17 @@ from engine.text.sheet_lines import (
     read_rated,
     read_traits,
 )
+from engine.text.sheet_questions import NOTE, Doubt
+from engine.text.trigger_text import is_special_effect, is_trigger
 
+_AFTER_NAME = re.compile(r":| [-–—|(] ?|$")
+_LIMITS = re.compile(r"limits?:", re.IGNORECASE)
 _UNFINISHED = re.compile(r"(?:,|\b(?:an?|the|to|your|of|or|and|when|with|for))$")
 
 
-def read_sections(text: str, settings: Settings, kinds: Sequence[Kind] = ()) -> Draft:
-    """`kinds` are those of the Traits that no heading sorts, in order. Faults gather in the draft."""
-    draft = Draft(settings)
-    reader = _Reader(draft, kinds)
+def read_sections(text: str, draft: Draft) -> Draft:
+    """Reads each line into the draft, where faults and questions gather."""
+    reader = _Reader(draft)
     for number, raw in enumerate(text.splitlines(), start=1):
         if raw and not draft.is_hopeless:
             with draft.on_line(number, raw):
@@ -46,8 +48,8 @@ def read_sections(text: str, settings: Settings, kinds: Sequence[Kind] = ()) -> 
 class _Reader:
     """Keeps the place: which section a line is in, and which Trait it is under."""
 
-    def __init__(self, draft: Draft, kinds: Sequence[Kind]) -> None:
-        self.draft, self._kinds = draft, kinds
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
         self._trigger: int | None = None
         self._under_fault = False
         self.top: dict[int, Line] = {}
@@ -56,18 +58,12 @@ class _Reader:
         self._entry: Entry | None = None
         self._entry_line = Line("")
         self._listing_effects = False
-        self._odd_heading = ""
-        self._gap = self._apart = False
         self._number, self._line = 0, Line("")
 
     def read(self, number: int, line: Line) -> None:
         if not line.text:
             return
-        gap = number > self._number + 1
-        # A few words with a gap above and none below stand as a heading does.
-        if self._apart and not gap:
-            self._odd_heading = self._line.text
-        self._number, self._line, self._gap, self._apart = number, line, gap, False
+        self._number, self._line = number, line
         if isinstance(self._section, Field) and self._continues(self._section):
             self._state(self._section, line.text)
             return
@@ -87,8 +83,8 @@ class _Reader:
     def _carry_on(self) -> None:
         """After a fault, keeps the lines below from being reported for its sake."""
         text = self._line.text
-        if self._odd_heading or misspelt(text):
-            self._section, self._entry, self._odd_heading = ANY_KIND, None, ""
+        if misspelt(text):
+            self._section, self._entry = ANY_KIND, None
         self._under_fault = any(map(str.isdigit, text))
 
     def _is_rest_of(self, trigger: str, nested: bool) -> bool:
@@ -97,7 +93,7 @@ class _Reader:
         if trigger.endswith((".", "!", "…")) or line.bullet not in ("", self._entry_line.bullet):
             return False
         unfinished = bool(_UNFINISHED.search(trigger))
-        if DIE.match(line.text):
+        if DIE.match(line.text) or is_trigger(line.text):
             return unfinished
         looks_like_an_end = line.text[0].islower() or line.text.endswith(".")
         return (unfinished or looks_like_an_end) and read_line(line, place) == [Note(value(line.text))]
@@ -108,6 +104,8 @@ class _Reader:
         kinds = self._section.kinds if isinstance(self._section, Group) else (self._section,)
         if nested or Kind.VALUE not in kinds:
             return read_line(self._line, place)
+        if _is_pair(self._line.text) and not self._is_a_value(self._line.text):
+            return read_line(self._line, replace(place, kind=None))
         try:
             items = read_line(self._line, place)
         except Refusal:
@@ -133,7 +131,7 @@ class _Reader:
 
     def _place(self, nested: bool = False) -> Place:
         kind = self._section if isinstance(self._section, Kind) else None
-        return Place(kind, self.draft.settings.stresses, nested)
+        return Place(kind, self.draft.settings.stresses, nested, not self._at_top)
 
     def _take(self, item: Item, nested: bool = False) -> None:
         entry = self._entry
@@ -161,8 +159,8 @@ class _Reader:
             self._note(Note(clean_note(value(self._line.text)), labelled=True), nested)
 
     def _open(self, heading: Heading) -> None:
-        label = heading.label
-        self._section, self._entry, self._odd_heading = label, None, ""
+        label, above = heading.label, self._section
+        self._section, self._entry = label, None
         self._at_top, self._under_fault = self._at_top and isinstance(label, Field), False
         if isinstance(label, Kind):
             self.draft.stated.add(label)
@@ -176,6 +174,9 @@ class _Reader:
         elif heading.rest and not NOTHING.fullmatch(heading.rest):
             for item in read_list(heading.rest, self._place()):
                 self._take(item)
+            if isinstance(label, Kind) and label in ASSETS.kinds and self._entry:
+                # `Heritage: Moonborn d8` speaks for its own line, and perhaps no further.
+                self._section = above if above == ASSETS else Group((label, *ANY_KIND.kinds))
 
     def _state(self, label: Field, text: str) -> None:
         self.draft.state(self._number, label, text)
@@ -195,12 +196,12 @@ class _Reader:
         return rating_in(text, Kind.DISTINCTION) is not None
 
     def _add(self, trait: Trait) -> Entry:
-        if self._odd_heading:
-            sections = names.join([kind.section for kind in Kind], "or")
-            raise Refusal(
-                f"{trait.name} is under {shown(self._odd_heading)}, which is neither a heading nor a Trait "
-                f"with a rating. The headings are {sections}."
-            )
+        # `Pager d4 Limits: gear` has a note. After a colon it is the Trait's text, as in an export.
+        before = self._line.text.removesuffix(trait.text)
+        if _LIMITS.match(trait.text) and not trait.is_drive and re.search("[^:] $", before):
+            entry = self.draft.add(self._number, replace(trait, text=""))
+            self.draft.keep(self._number, trait.text, entry)
+            return self._enter(entry)
         return self._enter(self.draft.add(self._number, trait))
 
     def _enter(self, entry: Entry) -> Entry:
@@ -211,20 +212,22 @@ class _Reader:
     def _sort(self, text: str) -> None:
         """A Value is known by its name alone. The player is asked the kind of any other Trait."""
         if self._is_a_value(text):
-            self._odd_heading = ""
             for item in read_traits(text, replace(self._place(), kind=Kind.VALUE)):
                 self._take(item)
             return
         group = self._section if isinstance(self._section, Group) else ANY_KIND
-        rating, at = rating_in(text, None), len(self.draft.unsorted)
-        kinds = RESOURCES if rating and rating[0].startswith("2") else group.open_kinds
-        item = read_rated(text, self._kinds[at] if at < len(self._kinds) else kinds[0])
-        if isinstance(item, Trait):
-            self.draft.unsorted.append((self._add(item), kinds))
-        elif isinstance(item, Sentence):
-            entry = self._enter(self.draft.add_unnamed(self._number, item.trait))
-            if len(kinds) > 1:
-                self.draft.unsorted.append((entry, kinds))
+        key, kinds = self.draft.make_key(self._number), RESOURCES if _is_pair(text) else group.open_kinds
+        options = [kind.value for kind in self.draft.likeliest.get(key, kinds)]
+        item = read_rated(text, Kind(self.draft.choose(key, options)))
+        assert not isinstance(item, Unsorted)
+        entry = (
+            self._add(item)
+            if isinstance(item, Trait)
+            else self._enter(self.draft.add_unnamed(self._number, item.trait))
+        )
+        if isinstance(item, Trait) or len(kinds) > 1:
+            self.draft.unsorted[key] = (entry, kinds)
+            self.draft.ask(key, Doubt.KIND, entry.trait, options)
 
     def _is_a_value(self, text: str) -> bool:
         rating = rating_in(text, None)
@@ -239,37 +242,84 @@ class _Reader:
         line = self._line
         if line.heading and not note.labelled:
             self._section, self._entry = ANY_KIND, None
-        unrated = self._section is Kind.VALUE and not nested and self._is_a_value(line.text)
-        if isinstance(self._section, Kind) and (unrated or not (self._entry or note.labelled)):
+        entry = self._entry
+        self._listing_effects &= not note.labelled
+        if entry and self._listing_effects:
+            entry.effects.append(names.clean_text(note.text))
+            return
+        unrated_value = self._section is Kind.VALUE and not nested and self._is_a_value(line.text)
+        doubtful = not (nested or note.labelled or unrated_value or self._at_top or line.heading)
+        if doubtful and (rated := self._find_ratings(note)):
+            if self._ask_rating(rated):
+                return
+        elif isinstance(self._section, Kind) and (unrated_value or not (entry or note.labelled)):
             example = "Stargazer 4" if self._section is Kind.SIGNATURE else "Genius d8"
             raise Refusal(f"{shown(note.text)} has no rating. Put one after the name, as in {example}.")
-        self._listing_effects &= not note.labelled
-        if self._entry and self._listing_effects:
-            self._entry.effects.append(names.clean_text(note.text))
+        elif entry and self._is_statement_of(entry, note):
+            entry.trait = replace(entry.trait, text=names.clean_text(note.text))
             return
-        if self._entry and self._is_statement_of(self._entry, note):
-            self._entry.trait = replace(self._entry.trait, text=names.clean_text(note.text))
+        elif (
+            entry
+            and entry.trait.kind in HOLDS_EFFECTS
+            and is_special_effect(note.text)
+            and not self._is_as_exported()
+        ):
+            entry.effects.append(names.clean_text(note.text))
             return
-        self.draft.keep(self._number, clean_note(note.text), self._entry)
-        if self._entry and DIE.match(note.text):
+        if (
+            doubtful
+            and not is_trigger(note.text)
+            and (line.bold or line.text.endswith(":") or line.text.isupper())
+        ):
+            # It may be a heading of some other game, so the kinds of the Traits below are asked.
+            self._section = ANY_KIND
+        self.draft.keep(self._number, clean_note(note.text), entry)
+        if entry and is_trigger(note.text):
             self._trigger = self._number
         if self._at_top:
             self.top[self._number] = line
-        self._watch_for_heading(
-            loose=self._entry is not None and not (nested or note.labelled or self._trigger)
-        )
+
+    def _find_ratings(self, note: Note) -> dict[str, str]:
+        """If this line could be a Trait, gives each rating that it could have and the line as it would be."""
+        text, entry = self._line.text, self._entry
+        if text.startswith(('"', "“")) or text.endswith(":") or is_trigger(text):
+            return {}
+        if die := next(dice_in(text), None):
+            return {die[0]: f"{text[: die.start()]}{text[die.end() :].lstrip()} {die[0]}"}
+        name = _AFTER_NAME.split(text, maxsplit=1)[0]
+        is_prose = name.endswith((".", "!", "?")) or len(name.split()) > 5 or len(name) > limits.NAME
+        is_statement = entry and self._is_statement_of(entry, note) and not name.istitle()
+        if is_prose or is_statement or DIE.search(text) or self._section is Kind.VALUE:
+            return {}
+        ratings = range(1, 11) if self._section is Kind.SIGNATURE else Die
+        return {str(rating): f"{name} {rating}{text[len(name) :]}" for rating in ratings}
+
+    def _ask_rating(self, rated: dict[str, str]) -> bool:
+        """Asks whether this line is a Trait, and with what rating. Adds it if the answer is yes."""
+        about = Trait(Kind.DISTINCTION, names.shorten(value(self._line.text)), 0)
+        answer = self.draft.ask(self.draft.make_key(self._number), Doubt.RATING, about, [NOTE, *rated])
+        if answer == NOTE:
+            return False
+        self._line = replace(self._line, text=rated[answer])
+        for item in self._items(nested=False):
+            self._take(read_rated(rated[answer], self._place().kind) if isinstance(item, Note) else item)
+        return True
+
+    def _is_as_exported(self) -> bool:
+        """Whether this line is set as an export sets a note: with a dash, under a Trait that has none."""
+        return self._line.bullet == "-" != self._entry_line.bullet and not self._line.indent
 
     def _is_statement_of(self, entry: Entry, note: Note) -> bool:
-        """Whether this is a statement on the line below its Drive. An export marks a note with a dash."""
+        """Whether this is a statement on the line below its Drive."""
         if not entry.trait.is_drive or entry.trait.text or entry.notes or note.labelled:
             return False
-        as_exported = self._line.bullet == "-" != self._entry_line.bullet and not self._line.indent
         like_a_heading = note.text.endswith(":") or note.text.istitle() or note.text.isupper()
-        return not as_exported and " " in note.text and (not like_a_heading or is_sentence(note.text))
+        return (
+            not self._is_as_exported() and " " in note.text and (not like_a_heading or is_sentence(note.text))
+        )
 
-    def _watch_for_heading(self, *, loose: bool) -> None:
-        """A heading of some other game, kept as a note, would put its Traits in the section above."""
-        text = self._line.text
-        marked = self._line.bold or text.endswith(":") or text.isupper()
-        self._odd_heading = text if loose and marked else ""
-        self._apart = loose and self._gap and text.istitle() and len(text.split()) < 3
+
+def _is_pair(text: str) -> bool:
+    """Whether a line is rated with two dice, as only a Resource is."""
+    rating = rating_in(text, None)
+    return rating is not None and rating[0].startswith("2")

@@ -33,13 +33,23 @@ def is_sum(text: str) -> bool:
     return bool(_BIG_DIE.search(dice) and _NO_NAMES.fullmatch(dice))
 
 
+def read_sums(text: str, label: str | None = None) -> list[Sum]:
+    """Reads the rolls that semicolons part. They share one label."""
+    limits.check_count(len(text), _LENGTH, "characters in a roll")
+    dice, trailing = _parts(text)
+    parts = [part.strip() for part in dice.split(";") if part.strip()] or [dice]
+    sums = [read_sum(f"{part}#{trailing}", label) for part in parts]
+    limits.check_count(sum(group.count for each in sums for group in each.groups), limits.DICE, "dice in a roll")
+    return sums
+
+
 def read_sum(text: str, label: str | None = None) -> Sum:
     """`label` stands before any that the text ends with."""
     limits.check_count(len(text), _LENGTH, "characters in a roll")
     dice, trailing = _parts(text)
     groups: list[DiceGroup] = []
     modifiers: list[int] = []
-    at = 0
+    at, keep, highest = 0, None, True
     while term := _TERM.match(dice, at):
         if at and not term["sign"] and not (term["gap"] and term["sides"]):
             break
@@ -50,10 +60,14 @@ def read_sum(text: str, label: str | None = None) -> Sum:
             groups.append(_group(term, sign))
         at = term.end()
         while groups and (switch := _SWITCH.match(dice, at)) and (term["sides"] or switch["advantage"]):
-            groups[-1], at = _switched(groups[-1], switch), switch.end()
+            if _keeps_across(groups, switch) and switch.end() == len(dice):
+                keep, highest = int(switch["kept"] or 1), not (switch["end"] or "").startswith("l")
+            else:
+                groups[-1] = _switched(groups[-1], switch)
+            at = switch.end()
     _check(groups, dice[at:].strip(" ,;."))
     words = ": ".join(filter(None, map(names.tidy, (label or "", trailing))))
-    return Sum(tuple(groups), tuple(modifiers), names.clean_text(words, "a label"))
+    return Sum(tuple(groups), tuple(modifiers), names.clean_text(words, "a label"), keep, highest)
 
 
 def _parts(text: str) -> tuple[str, str]:
@@ -70,6 +84,15 @@ def _group(term: re.Match[str], sign: int) -> DiceGroup:
     if not 0 < sides <= MOST_SIDES:
         raise Refusal(f"A die needs sides: from 1 to {MOST_SIDES:,} of them.")
     return DiceGroup(f"{count}d{'F' if fate else sides}", count, sides, sign, fate)
+
+
+def _keeps_across(groups: list[DiceGroup], switch: re.Match[str]) -> bool:
+    """Whether a keep is for all the dice: it stands apart, and would leave out none of the last group."""
+    kept = int(switch["kept"] or 1)
+    adds = all(group.sign > 0 for group in groups)
+    return (
+        switch[0].startswith(" k") and adds and groups[-1].count <= kept < sum(each.count for each in groups)
+    )
 
 
 def _switched(group: DiceGroup, switch: re.Match[str]) -> DiceGroup:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from engine.core import names
 from engine.core.dice import SHUTDOWN
 from engine.core.refusal import Refusal
-from engine.core.traits import DRIVES, RESOURCES, Kind, Mark, Trait, check_trait, read_rating
+from engine.core.traits import DRIVES, LUCK, RESOURCES, Kind, Mark, Trait, check_trait, read_rating
 from engine.text.headings import label_of
 from engine.text.markup import shown, value
 from engine.text.ratings import SEPARATORS, dice_in, stands_out
@@ -70,6 +70,8 @@ def read_trait(rating: re.Match[str], kind: Kind) -> Trait:
     if kind is Kind.SIGNATURE and text and not _tags_of(text).rest:
         tags.add(text)
         text = ""
+    if kind is Kind.SIGNATURE and tags.mark is Mark.NONE and _MARKS.get(names.key(name)) in LUCK:
+        tags.add(name)
     _require_clear(name, text, tags, kind)
     heritage = value(tags.rest.pop(0)) if kind is Kind.ABILITY and tags.rest else None
     shutdown = tags.shutdown or rating[0][0] in "sS"

@@ -76,9 +76,18 @@ def is_special_effect(note: str) -> bool:
     return bool(re.match(rf"(?:spend|pay) {_POINTS}", note, re.IGNORECASE))
 
 
-def mentions_spending(usable: Usable) -> bool:
-    """Whether a trigger or Special Effect costs a Plot Point, even if the rest cannot be read."""
-    return usable.unlocks is None or bool(re.search(rf"\b(?:spend|pay) {_POINTS}", usable.text.casefold()))
+def count_unpaid_points(usable: Usable) -> int:
+    """The Plot Points that a trigger or Special Effect asks for, if it is only quoted and so took none."""
+    if usable.clauses:
+        return 0
+    found = re.search(rf"\b(?:spend|pay) {_POINTS}", usable.text.casefold())
+    return _COUNTS.get(found["count"], 1) if found else int(usable.unlocks is None)
+
+
+def strip_die(note: str) -> str:
+    """A trigger's words, without the die that unlocks it."""
+    found = _UNLOCK.match(note)
+    return note[found.end() :] if found else note
 
 
 def usables_of(trait: Trait, stresses: tuple[str, ...]) -> Iterator[Usable]:
@@ -93,7 +102,7 @@ def usables_of(trait: Trait, stresses: tuple[str, ...]) -> Iterator[Usable]:
         name = f"{trait.name} {die}"
         twins = taken.count(name)
         taken.append(name)
-        clauses = read(note[found.end() if found else 0 :], stresses)
+        clauses = read(strip_die(note), stresses)
         yield Usable(trait, f"{name} ({twins + 1})" if twins else name, note, clauses, die)
     noted = filter(is_special_effect, trait.notes) if trait.kind in HOLDS_EFFECTS else ()
     for effect in (*trait.effects, *noted):

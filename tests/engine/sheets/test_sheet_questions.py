@@ -11,11 +11,13 @@ from engine.actions.sheets.traits import TraitEdit
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Settings
 from engine.core.refusal import Refusal
-from engine.core.traits import Kind, Mark
+from engine.core.traits import Kind, Mark, Trait
 from engine.signature.points import Side
+from engine.text.sheet_questions import Doubt
 from engine.text.sheet_reader import read_sheet
-from tests.engine.sheets.test_sheet_reader import FORMS
+from engine.text.trigger_text import usables_of
 from tests.engine.stage import ANN, BO, GM, MARA, Stage, import_text
+from tests.engine.sheets.test_sheet_reader import FORMS, SHEETS
 
 AS_FOUND = (Path(__file__).parents[2] / "cases" / "players-sheets" / "as-found.txt").read_text(
     encoding="utf-8"
@@ -25,6 +27,14 @@ CAST = [Lead("Abel Marsh"), Lead("Bo Lind"), Lead("Bo Tan"), Lead("Ines Harrow")
 
 def read(body, answers=None):
     return read_sheet(f"Name: Ines Harrow\n{body}", Settings(), CAST, answers)
+
+
+def answered(body, *said):
+    """Answers the questions in order, including those that an answer brings up."""
+    answers = {}
+    for at, answer in enumerate(said):
+        answers[read(body, answers).questions[at].key] = answer
+    return read(body, answers)
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -48,7 +58,7 @@ def test_a_sheet_as_players_write_it(form):
         "d4: Earn a Plot Point when you Choose to treat someone who would rather you did not.",
         "d8: Add a d6 to Trouble to Reroll a die in an ambulance.",
     )
-    assert [each.answer for each in sheet.questions] == ["distinction", "ability", "Nadia"]
+    assert [each.answer for each in sheet.questions] == ["Nadia", "distinction", "ability"]
 
 
 @pytest.mark.parametrize(
@@ -66,6 +76,13 @@ def test_a_sheet_as_players_write_it(form):
         ("Assets\nStarborn d8\nFlight d6 (Starborn)\nSFX: Hover", ["heritage", "ability"]),
         ("Resources\nRuiz 2d6 (Law, Gossip)\nThe Old Barn d8", ["extra", "location"]),
         ("Gear\nRope d6\n## Skills\nPower Armor d8", ["distinction"]),
+        ("Gear\nRope d6\nSkills:\nRunning d8", ["distinction"]),
+        ("Gear\nRope d6\n\nSkills\nRunning d8", ["note"]),
+        ("Gear\nRope", ["note"]),
+        ("Relationships\nTheo d8\nNadia: she listens", ["note"]),
+        ("Goons 2d8", ["extra"]),
+        ("Values\nDuty d8\nGoons 2d8", ["extra"]),
+        ("Heritage: Moonborn d8\nParamedic d8", ["heritage"]),
     ],
 )
 def test_what_is_unclear_is_asked_with_the_likeliest_answer_first(body, likeliest):
@@ -73,9 +90,83 @@ def test_what_is_unclear_is_asked_with_the_likeliest_answer_first(body, likelies
 
 
 def test_an_answer_decides_what_the_lines_under_a_trait_mean():
-    lead = read("Assets\nVan d6\nSFX: Ram\nRels\nI would die for her d8", {0: "gear", 1: "Mum"}).lead
+    lead = answered("Assets\nVan d6\nSFX: Ram\nRels\nI would die for her d8", "gear", "Mum").lead
     assert (lead.trait("Van").kind, lead.trait("Van").effects) == (Kind.GEAR, ("Ram",))
     assert lead.trait("Mum").text == "I would die for her"
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_sheet_copied_from_a_table(form):
+    sheet = read_sheet(FORMS[form]((SHEETS / "from-a-table.txt").read_text(encoding="utf-8")), Settings())
+    lead = sheet.lead
+    assert (lead.name, lead.notes) == ("Ines Harrow", ("Played by Sam",))
+    assert [(t.kind.value, t.name, t.rating, t.text) for t in lead.traits if not t.is_drive] == [
+        ("distinction", "Paramedic", 8, ""),
+        ("heritage", "Moonborn", 8, ""),
+        ("ability", "Quick healing", 6, ""),
+        ("gear", "Pager", 4, ""),
+        ("extra", "Abel Crane", 4, "driving, alibis"),
+        ("location", "County hospital", 6, "medicine, gossip"),
+    ]
+    usable = [each.name for trait in lead.traits for each in usables_of(trait, Settings().stresses)]
+    assert usable[:3] == ["Paramedic d4", "Paramedic d8", "Moonborn d4"]
+    assert lead.trait("Quick healing").effects == ("Spend a plot point to recover your Injured stress.",)
+    assert [note for _, note in sheet.kept] == [
+        "Played by Sam",
+        "Limits: silver, daylight",
+        "Big Sister",
+        "Limits: gear",
+    ]
+    assert [each.trait.name for each in sheet.questions if each.doubt is Doubt.RATING] == ["Big Sister"]
+
+
+def test_a_trait_whose_die_was_forgotten_takes_the_die_given_and_the_lines_under_it():
+    sheet = answered("Assets\nBig Sister\nEarn a Plot Point when you fuss.", "d8", "heritage")
+    assert sheet.lead.trait("Big Sister") == Trait(
+        Kind.HERITAGE, "Big Sister", 8, notes=("Earn a Plot Point when you fuss.",)
+    )
+    assert answered("Signature\nRifle 2\nHunch", "3").lead.trait("Hunch").rating == 3
+
+
+def test_a_die_in_the_middle_of_a_sentence_is_asked_about():
+    sheet = answered("Love d6: Stay\nGLORY is for people with time d10 on their hands", "d10")
+    assert sheet.lead.trait("Glory").rating == 10
+
+
+@pytest.mark.parametrize("name", ["Bo", "bo lind v2"])
+def test_a_name_like_that_of_ones_own_lead_is_asked_about(name):
+    sheet = read_sheet(f"{name}\nDuty d8", Settings(), CAST, None, CAST[:2])
+    [question] = sheet.questions
+    assert (sheet.lead.name, question.options) == ("Bo Lind", ("Bo Lind", name))
+    assert read_sheet(f"{name}\nDuty d8", Settings(), CAST, {question.key: name}, CAST[:2]).lead.name == name
+
+
+def test_sentences_are_matched_to_the_relationships_that_the_lead_has():
+    held = (
+        Trait(Kind.RELATIONSHIP, "Abel", 6, down=1),
+        Trait(Kind.RELATIONSHIP, "Mum", 8, "I owe her a life"),
+    )
+    text = "Ines\nRelationships\nAbel Marsh owes me an explanation. d6\nI owe her a life d8"
+    sheet = read_sheet(text, Settings(), [CAST[0], Lead("Ines", traits=held)])
+    assert [t.name for t in sheet.lead.of_kind(Kind.RELATIONSHIP)] == ["Abel", "Mum"] and not sheet.questions
+
+
+@pytest.mark.parametrize(
+    ("body", "marks"),
+    [("Good Luck 2", ["good luck"]), ("Good Luck 2\nPenny 1 (bad luck)", ["none", "bad luck"])],
+)
+def test_a_signature_trait_named_for_luck_has_that_mark_unless_another_does(body, marks):
+    assert [t.mark for t in read(f"Signature\n{body}").lead.of_kind(Kind.SIGNATURE)] == marks
+
+
+def test_a_trigger_with_no_full_stop_does_not_swallow_the_next():
+    triggers = ("Earn a plot point when you stop to help", "Add a D6 to Trouble to reroll a die.")
+    assert read("\n".join(["Distinctions", "Medic d8", *triggers])).lead.trait("Medic").notes == triggers
+
+
+def test_a_fault_quotes_its_line():
+    with pytest.raises(Refusal, match="Line 3: “Genius d7”"):
+        read("Distinctions\nGenius d7")
 
 
 def test_all_faults_are_reported_at_once_and_none_for_the_sake_of_another():

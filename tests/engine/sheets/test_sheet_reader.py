@@ -11,6 +11,7 @@ from engine.core.traits import Kind, Mark, Trait
 from engine.signature.points import HeartPoints, Purse
 from engine.text.sheet_reader import decode_sheet, read_sheet
 from engine.text.sheet_writer import write_sheet
+from engine.text.trigger_text import is_trigger
 
 SHEETS = Path(__file__).parents[2] / "cases" / "sheets"
 CLEAN = (SHEETS / "clean.txt").read_text(encoding="utf-8")
@@ -161,7 +162,7 @@ def test_lines_as_people_type_them(body, last):
 @pytest.mark.parametrize("bullet", ["", "- ", "    "])
 def test_triggers_and_limits_are_kept_as_notes_and_exported_again(note, bullet):
     sheet = read(f"Distinctions\nGenius d8\n{bullet}{note}\nBrave d6")
-    assert sheet.kept == ((4, note),)
+    assert sheet.kept == (() if is_trigger(note) else ((4, note),))
     assert [trait.notes for trait in sheet.lead.of_kind(Kind.DISTINCTION)] == [(note,), ()]
     assert note in write_sheet(sheet.lead, RULES)
 
@@ -194,7 +195,6 @@ def test_what_a_sheet_leaves_out_starts_as_the_campaign_says():
         ("Distinctions\nBrave d6\nGenius 7", "d4, d6, d8, d10 and d12"),
         *((f"Gear\nRope d6\nKnife{slip}", "mistyped") for slip in (" 8d", " dd8", " d1O", "d8", " d", " s8")),
         ("Gear\nRope d6\nKnife d8.5", "mistyped"),
-        ("Gear\nRope", "no rating"),
         ("Gear\nRope d6\nd8", "no name"),
         ("Gear\nRope d6, Knife", "“Knife” has no rating"),
         ("Gear: Knife, Rope d6", "has no rating"),
@@ -204,8 +204,6 @@ def test_what_a_sheet_leaves_out_starts_as_the_campaign_says():
         ("Gear\n~~Rope d6~~", "struck out"),
         ("Gear\nRope d6\nrope d8", "also on line 3"),
         ("Gear\nRope d6\nAbilites", "Did you mean Abilities"),
-        ("Gear\nRope d6\nSkills:\nRunning d8", "“Skills:”"),
-        ("Gear\nRope d6\n\nSkills\nRunning d8", "“Skills”"),
         ("Gear\nRope d6\nSkills: Running d8", "“Skills” is not a heading"),
         ("Gear\nLove d6", "one of this campaign's Values"),
         ("Gear\nRope d6 (challenged)", "Only a Value or a Relationship"),

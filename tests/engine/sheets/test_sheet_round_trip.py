@@ -160,7 +160,8 @@ def test_any_lead_is_read_back_as_it_was_written(rng):
     lead = any_lead(rng, rules)
     check_settings(rules)
     check_lead(lead, rules)
-    assert read_sheet(write_sheet(lead, rules), rules).lead == lead
+    sheet = read_sheet(write_sheet(lead, rules), rules)
+    assert sheet.lead == lead and not sheet.questions
 
 
 @settings(SEEDED, max_examples=150)
