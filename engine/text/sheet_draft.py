@@ -41,21 +41,16 @@ class Entry:
 
 
 class Draft:
-    """`answers` and `likeliest` kinds are by the key of their question."""
+    """What has been read so far, and what is to be asked. `answers` are by the key of their question."""
 
-    def __init__(
-        self,
-        settings: Settings,
-        answers: Mapping[int, str],
-        likeliest: Mapping[int, list[Kind]] | None = None,
-    ) -> None:
-        self.settings, self.answers, self.likeliest = settings, answers, likeliest or {}
+    def __init__(self, settings: Settings, answers: Mapping[int, str] | None = None) -> None:
+        self.settings, self.answers = settings, answers or {}
         self.questions: list[Question] = []
         self.entries: dict[str, Entry] = {}
         self.notes: dict[int, str] = {}
         self.kept: dict[int, str] = {}
         self.stated: set[Field | Kind] = set()
-        self.unsorted: dict[int, tuple[Entry, tuple[Kind, ...]]] = {}
+        self.unsorted: list[tuple[Entry, tuple[Kind, ...]]] = []
         self.unnamed: dict[int, Entry] = {}
         self._keys: Counter[int] = Counter()
         self._lines: dict[int, str] = {}
@@ -91,7 +86,12 @@ class Draft:
     def make_key(self, number: int) -> int:
         """Gives a key for a question about a line. No answer about another line changes it."""
         self._keys[number] += 1
-        return number * _KEYS_A_LINE + self._keys[number]
+        return (number + 1) * _KEYS_A_LINE + self._keys[number]
+
+    def rekey_released_answers(self) -> dict[int, str]:
+        """Gives the answers by today's keys. Release 2 counted its questions from 0: kinds, then names."""
+        keys = [*(each.key for each in self.questions if each.doubt is Doubt.KIND), *self.unnamed]
+        return {keys[key] if 0 <= key < len(keys) else key: answer for key, answer in self.answers.items()}
 
     def choose(self, key: int, options: Sequence[str]) -> str:
         """Gives the player's answer, or else the first option."""
@@ -100,7 +100,9 @@ class Draft:
     def ask(self, key: int, doubt: Doubt, trait: Trait, options: Sequence[str]) -> str:
         """Notes a question for the player, and gives its answer so far."""
         answer = self.choose(key, options)
-        self.questions.append(Question(key, key // _KEYS_A_LINE, trait, tuple(options), answer, doubt=doubt))
+        self.questions.append(
+            Question(key, key // _KEYS_A_LINE - 1, trait, tuple(options), answer, doubt=doubt)
+        )
         return answer
 
     def add_unnamed(self, number: int, trait: Trait) -> Entry:
@@ -192,7 +194,7 @@ class Draft:
         like = [each.name for each in replaceable if is_like(each.name, self.name)][:_MOST_NAMES]
         if like and not names.find([*cast, *replaceable], self.name):
             about = Trait(Kind.DISTINCTION, self.name, 0)
-            name = self.ask(_KEYS_A_LINE - 1, Doubt.REPLACES, about, [*like, self.name])
+            name = self.ask(self.make_key(0), Doubt.REPLACES, about, [*like, self.name])
             self._lead = replace(self._lead, name=name)
 
     def missing_values(self) -> tuple[str, ...]:

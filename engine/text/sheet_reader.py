@@ -53,13 +53,12 @@ def read_sheet(
     `answers` are by the key of their question.
     """
     _require_size(len(text.encode(errors="replace")))
-    answers = answers or {}
-    draft = read_sections(text, Draft(settings, answers))
+    draft = read_sections(text, settings, (), answers)
     draft.match_name(cast, replaceable)
     had = names.find([*cast, *replaceable], draft.name)
-    if draft.unsorted:
+    if draft.unsorted or draft.unnamed:
         # A Trait's kind decides what its brackets and the lines under it mean.
-        draft = read_sections(text, Draft(settings, answers, _order_kinds(draft, had)))
+        draft = read_sections(text, settings, _guess_kinds(draft, had), draft.rekey_released_answers())
         draft.match_name(cast, replaceable)
     recognised = _name_relationships(draft, cast, had)
     lead = draft.lead()
@@ -71,13 +70,13 @@ def read_sheet(
     )
 
 
-def _order_kinds(draft: Draft, had: Lead | None) -> dict[int, list[Kind]]:
-    """The kinds that each unsorted Trait could be, likeliest first, by the key of its question."""
+def _guess_kinds(draft: Draft, had: Lead | None) -> list[Kind]:
+    """Gives the likeliest kind of each unsorted Trait, for its menu to start at."""
     sheet = [entry.trait for entry in draft.entries.values()]
-    return {
-        key: likeliest_kinds(replace(entry.trait, notes=tuple(entry.notes)), kinds, sheet, had)
-        for key, (entry, kinds) in draft.unsorted.items()
-    }
+    return [
+        likeliest_kinds(replace(entry.trait, notes=tuple(entry.notes)), kinds, sheet, had)[0]
+        for entry, kinds in draft.unsorted
+    ]
 
 
 def _name_relationships(draft: Draft, cast: Sequence[Lead], had: Lead | None) -> list[tuple[int, str]]:

@@ -1,8 +1,10 @@
 """A sheet's lines in order, each placed in its section and under its Trait."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from engine.campaign.settings import Settings
 from engine.core import limits, names
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
@@ -34,9 +36,12 @@ _LIMITS = re.compile(r"limits?:", re.IGNORECASE)
 _UNFINISHED = re.compile(r"(?:,|\b(?:an?|the|to|your|of|or|and|when|with|for))$")
 
 
-def read_sections(text: str, draft: Draft) -> Draft:
-    """Reads each line into the draft, where faults and questions gather."""
-    reader = _Reader(draft)
+def read_sections(
+    text: str, settings: Settings, kinds: Sequence[Kind] = (), answers: Mapping[int, str] | None = None
+) -> Draft:
+    """Reads each line into a draft. `kinds` are the likeliest for its unsorted Traits, in order."""
+    draft = Draft(settings, answers)
+    reader = _Reader(draft, kinds)
     for number, raw in enumerate(text.splitlines(), start=1):
         if raw and not draft.is_hopeless:
             with draft.on_line(number, raw):
@@ -48,8 +53,8 @@ def read_sections(text: str, draft: Draft) -> Draft:
 class _Reader:
     """Keeps the place: which section a line is in, and which Trait it is under."""
 
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
+    def __init__(self, draft: Draft, kinds: Sequence[Kind]) -> None:
+        self.draft, self._kinds = draft, kinds
         self._trigger: int | None = None
         self._under_fault = False
         self.top: dict[int, Line] = {}
@@ -217,7 +222,8 @@ class _Reader:
             return
         group = self._section if isinstance(self._section, Group) else ANY_KIND
         key, kinds = self.draft.make_key(self._number), RESOURCES if _is_pair(text) else group.open_kinds
-        options = [kind.value for kind in self.draft.likeliest.get(key, kinds)]
+        likeliest = self._kinds[len(self.draft.unsorted) :][:1]
+        options = [kind.value for kind in sorted(kinds, key=lambda kind: kind not in likeliest)]
         item = read_rated(text, Kind(self.draft.choose(key, options)))
         assert not isinstance(item, Unsorted)
         entry = (
@@ -226,7 +232,7 @@ class _Reader:
             else self._enter(self.draft.add_unnamed(self._number, item.trait))
         )
         if isinstance(item, Trait) or len(kinds) > 1:
-            self.draft.unsorted[key] = (entry, kinds)
+            self.draft.unsorted.append((entry, kinds))
             self.draft.ask(key, Doubt.KIND, entry.trait, options)
 
     def _is_a_value(self, text: str) -> bool:

@@ -39,7 +39,9 @@ def read_sums(text: str, label: str | None = None) -> list[Sum]:
     dice, trailing = _parts(text)
     parts = [part.strip() for part in dice.split(";") if part.strip()] or [dice]
     sums = [read_sum(f"{part}#{trailing}", label) for part in parts]
-    limits.check_count(sum(group.count for each in sums for group in each.groups), limits.DICE, "dice in a roll")
+    limits.check_count(
+        sum(group.count for each in sums for group in each.groups), limits.DICE, "dice in a roll"
+    )
     return sums
 
 

@@ -65,9 +65,9 @@ async def import_(
     """
     who, casting = read_optional_id(player), Casting(feature, hidden)
     if file is None:
-        raise Unanswered(
-            importing.paste_form(), PasteSheet((await reply.campaign()).id, who, feature, hidden)
-        )
+        campaign = await reply.campaign()
+        leads.check_import(campaign, reply.actor, who, casting)
+        raise Unanswered(importing.make_paste_form(), PasteSheet(campaign.id, who, feature, hidden))
     limits.check_count(file.size, limits.SHEET_BYTES, "bytes (64 KiB) of sheet text")
     await import_sheet(reply, decode_sheet(await download(file)), who, casting)
 

@@ -53,11 +53,14 @@ async def import_sheet(reply: Reply, text: str, player: str | None, casting: Cas
     if not (preview.report.replaced or preview.report.sheet.questions):
         await _import(reply, preview.report.sheet, upload)
         return
-    await reply.send(say.review(preview, Waiting(await hold(reply, upload.dump()))))
+    await reply.send(say.render_review(preview, Waiting(await hold(reply, upload.dump()))))
 
 
 async def paste(reply: Reply, tap: Tap[PasteSheet]) -> None:
-    text, casting = tap.fill_in(say.paste_form())["sheet"], Casting(tap.control.feature, tap.control.hidden)
+    text, casting = (
+        tap.fill_in(say.make_paste_form())["sheet"],
+        Casting(tap.control.feature, tap.control.hidden),
+    )
     await import_sheet(reply, text, tap.control.player, casting)
 
 
@@ -68,7 +71,7 @@ async def answer_question(reply: Reply, tap: Tap[AnswerSheetQuestion]) -> None:
         preview = await _preview(reply, upload)
         if not (questions := [each for each in preview.report.sheet.questions if each.key == at]):
             raise Refusal("The campaign has changed, and that question is settled. Tap Confirm.")
-        chosen = tap.fill_in(say.name_form(questions[0]))["name"]
+        chosen = tap.fill_in(say.make_name_form(questions[0]))["name"]
     answer = names.clean_name(chosen or "")
     # Tried first, so that an answer which the sheet cannot take is not kept.
     await _preview(reply, upload.answered(at, answer))
@@ -105,13 +108,14 @@ async def _preview(reply: Reply, upload: _Upload) -> Preview:
     campaign = await reply.campaign(for_caller=True)
     # A Relationship that was matched to a hidden Feature would put its name on a public sheet.
     known = [lead for lead in campaign.leads if not lead.hidden]
-    sheet = await asyncio.to_thread(read_sheet, upload.text, campaign.settings, known, upload.answers)
+    theirs = leads.list_replaceable(campaign, reply.actor)
+    sheet = await asyncio.to_thread(read_sheet, upload.text, campaign.settings, known, upload.answers, theirs)
     return leads.preview_import(campaign, reply.actor, sheet, upload.player, upload.casting)
 
 
 async def _redraw(reply: Reply, upload: _Upload, waiting: Waiting) -> None:
-    post = say.review(await _preview(reply, upload), waiting)
-    await reply.update(replace(post, text=say.in_one_message(post.text)))
+    post = say.render_review(await _preview(reply, upload), waiting)
+    await reply.update(replace(post, text=say.cut_to_one_message(post.text)))
 
 
 async def _import(
@@ -123,7 +127,7 @@ async def _import(
 ) -> None:
     await reply.change(
         lambda c: leads.import_sheet(c, reply.actor, sheet, upload.player, replacing, upload.casting),
-        lambda outcome: say.imported(outcome, reply.actor.id),
+        lambda outcome: say.render_imported(outcome, reply.actor.id),
         close=CONFIRMED if upload_id else None,
         upload=upload_id,
     )

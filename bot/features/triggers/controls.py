@@ -1,12 +1,14 @@
 """Use…: the menu of triggers and Special Effects that fit a moment, and the questions that they ask."""
 
+from bot.features.signature.views.points import render_plot_spent
 from bot.features.triggers import views
-from bot.features.triggers.ids import UseTrigger
+from bot.features.triggers.ids import PayForQuoted, UseTrigger
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Stale, Tap, Unanswered, find_tapped
+from bot.ui.post import Edit
 from engine.actions.access import get_lead_to_change
-from engine.actions.play import scenes, using
+from engine.actions.play import plot, scenes, using
 from engine.actions.play.trigger_words import AnswerNeeded, Answers, NameAnswer, list_usables
 from engine.campaign.settings import Game
 from engine.smallville.triggers import Usable
@@ -53,8 +55,15 @@ async def use(reply: Reply, tap: Tap[UseTrigger], usable: Usable, answers: Answe
         # Typed answers do not fit in a control, so the command is told what it still lacks.
         if any(isinstance(each, str) for each in answers) or not (asked.options or tap.answers_a_question):
             raise
-        question = views.ask_choice(usable, asked) if asked.options else views.make_name_form(asked.question)
+        question = views.ask_choice(usable, asked) if asked.options else views.make_gains_form(usable, asked)
         raise Unanswered(question, tap.control) from None
 
 
-HANDLERS: Handlers = {UseTrigger: choose_and_use}
+async def pay_for_quoted(reply: Reply, tap: Tap[PayForQuoted]) -> None:
+    lead, points = tap.control.lead, tap.control.points
+    await reply.change(
+        lambda c: plot.spend_plot(c, reply.actor, lead, points), render_plot_spent, close=Edit()
+    )
+
+
+HANDLERS: Handlers = {UseTrigger: choose_and_use, PayForQuoted: pay_for_quoted}

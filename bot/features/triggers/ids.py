@@ -8,3 +8,10 @@ class UseTrigger(Control, verb="use"):
 
     lead: int
     under: ItemId
+
+
+class PayForQuoted(Control, verb="use-pay"):
+    """Spends the Plot Points of a trigger that was only quoted."""
+
+    lead: int
+    points: int

@@ -1,11 +1,11 @@
 """What autocomplete offers for triggers, their choices, and notes."""
 
-from bot.announcing import triggers
 from bot.interactions.labels import LONGEST, Suggestion
 from bot.interactions.suggestions import SuggestionContext, smallville_only, suggest_traits_that
 from engine.actions.play import trigger_words, using
 from engine.campaign.state import by_id
 from engine.smallville.triggers import Word
+from engine.text.trigger_text import strip_die
 
 noted = suggest_traits_that(lambda trait: trait.notes)
 
@@ -13,13 +13,17 @@ noted = suggest_traits_that(lambda trait: trait.notes)
 @smallville_only
 def usables(asking: SuggestionContext) -> list[Suggestion]:
     each = (one for one in trigger_words.list_usables(asking.campaign, asking.lead) if one.ready)
-    return asking.matching(
-        (
-            f"{one.name}: {triggers.describe_trigger(one)}" if one.unlocks else one.name,
-            one.name[:LONGEST].strip(),
-        )
+    found = asking.matching(
+        (f"{one.name}: {strip_die(one.text)}" if one.unlocks else one.name, one.name[:LONGEST].strip())
         for one in each
     )
+    return [(_keep_the_end(label, name), name) for label, name in found]
+
+
+def _keep_the_end(label: str, name: str) -> str:
+    """Cuts a long label from the front of its trigger, since the story words come last."""
+    room = LONGEST - len(name) - len(": …")
+    return label if len(label) <= LONGEST or room < 1 else f"{name}: …{label[-room:].partition(' ')[2]}"
 
 
 @smallville_only

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from bot.announcing import triggers
 from bot.features.contests import views as contest_views
 from bot.features.growth.views import growth
+from bot.features.triggers.ids import PayForQuoted
 from bot.ui.controls import make_letter_token
 from bot.ui.dice import name_die
-from bot.ui.post import Field, Form, News, Option, Post
+from bot.ui.post import Button, Field, Form, News, Option, Post
 from bot.ui.questions import FollowUp
 from bot.ui.text import PAGE, bold, cut, lines, plain
 from engine.actions.outcome import Outcome
@@ -18,8 +20,10 @@ from engine.campaign.lead import Lead
 from engine.campaign.state import by_id
 from engine.core import limits
 from engine.smallville.triggers import Usable, Word
+from engine.text.trigger_text import count_unpaid_points
 
 DETAIL = "detail"
+_FIELDS = 5
 _MOVE_A_CONTEST = (Word.GIVE, Word.REROLL, Word.INCREASE, Word.INCREASE_OWN, Word.DECREASE)
 
 
@@ -52,6 +56,15 @@ def make_name_form(title: str) -> Form:
     return Form(title, (Field("name", "Its name", limits.NAME),))
 
 
+def make_gains_form(usable: Usable, asked: AnswerNeeded) -> Form:
+    """Asks the name of each thing that is gained, since one form cannot open another."""
+    gains = [each.gained for each in usable.clauses if each.word is Word.GAIN]
+    if len(gains) == 1:
+        return make_name_form(asked.question)
+    fields = (Field(f"name{at}", f"The {gained}", limits.NAME) for at, gained in enumerate(gains))
+    return Form("What is each called?", tuple(islice(fields, _FIELDS)))
+
+
 def render_use(outcome: Outcome[TriggerUsed]) -> News:
     campaign, report = outcome.campaign, outcome.report
     lead, usable = report.lead, report.usable
@@ -70,6 +83,10 @@ def render_use(outcome: Outcome[TriggerUsed]) -> News:
         return replace(contest_views.render_awaiting(campaign, contest, words), about=lead.id)
     if roll and (report.given or report.rerolled) and not report.struck:
         return contest_views.render_roll_change(campaign, roll, words, lead.id)
+    if points := count_unpaid_points(usable):
+        label = "Spend a Plot Point" if points == 1 else f"Spend {points} Plot Points"
+        pay = Button(label, PayForQuoted(campaign.id, lead.id, points))
+        return News(Post(words, ((pay,),)), about=lead.id)
     return News(Post(words), about=lead.id)
 
 

@@ -1,5 +1,6 @@
 """`/dice`: sums, kept dice, exploding dice and counted Successes."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -26,6 +27,9 @@ MORE = [
     "2d6kh3\t\trefused: cannot keep 3",
     "d6e>=1\t\trefused: never end",
     "d6>3 + d6\t\trefused: target",
+    "2d6+3d8 k2\t1 1 2 3 4\tTotal 9",
+    "d6 d8 d10 kl1\t5 2 9\tTotal 2",
+    "60d6; 60d6\t\trefused: the limit",
     "7\t\trefused: no dice",
 ]
 
@@ -36,6 +40,8 @@ async def test_the_cases_need_no_campaign(table):
         reply = await table.ann.slash("dice", roll=text)
         if result.startswith("refused"):
             assert reply.private and result.removeprefix("refused: ") in reply.plain.lower(), text
+        elif result.startswith("three totals"):
+            assert re.findall(r"Total (\d+)", reply.text) == re.findall(r"\d+", result), text
         else:
             total, _, label = result.partition(", labelled ")
             assert reply.public and f"**{total}**" in reply.text and label.strip('"') in reply, text

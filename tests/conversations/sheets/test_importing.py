@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+import pytest
+
+from tests.engine.stage import CASES
 from tests.support.table import MARA
 
 AS_FOUND = (Path(__file__).parents[2] / "cases" / "players-sheets" / "as-found.txt").read_text(
@@ -83,3 +86,41 @@ async def test_a_form_tried_again_still_moves_on_the_message_that_first_opened_i
     told = await ann.submit(await ann.click(refusal, "Edit and try again"), "People choose me.")
     assert told.public and table.guide().buttons == ["Finish"]
     assert not any("Rewrite" in label for label in guide.buttons)
+
+
+async def test_a_sheet_from_a_table_is_shown_as_read_and_its_triggers_can_be_used(table):
+    await table.begin(0)
+    ann = table.ann
+    text = (CASES / "sheets" / "from-a-table.txt").read_text(encoding="utf-8")
+    asked = await ann.submit(await ann.slash("lead import"), text)
+    assert "Heritages: Moonborn d8" in asked and asked.menu("name").options == [
+        "Ines Harrow",
+        "Played by Sam",
+    ]
+    await ann.click(asked, "More questions")
+    await ann.select(asked, "A Trait at d6", menu="Big Sister")
+    assert not (await table.campaign()).leads
+    told = await ann.click(asked, "Confirm")
+    assert "Paramedic d8 trigger" in told and "kept as a note: Earn" not in told
+    assert (await table.lead("Ines Harrow")).trait("Big Sister").rating == 6
+    await ann.slash("use", what="hide from the sun")
+    assert (await table.lead("Ines Harrow")).plot == 4
+
+
+@pytest.mark.parametrize(("choice", "leads"), [("Replace Mara Voss", 1), ("A new Lead", 2)])
+async def test_an_update_under_a_like_name_asks_whether_it_replaces(table, choice, leads):
+    await table.begin(1)
+    asked = await table.ann.slash("lead import", file=("sheet.txt", "Mara Voss v2\nGear\nRope d6"))
+    assert "Replace Mara Voss?" in asked
+    await table.ann.select(asked, choice)
+    await table.ann.click(asked, "Confirm")
+    after = (await table.campaign()).leads
+    assert len(after) == leads and after[-1].find("Rope") and after[0].name == "Mara Voss"
+
+
+async def test_a_certain_refusal_comes_before_the_form(table):
+    await table.begin(1)
+    await table.ann.refused("lead import", "GM", feature=True)
+    await table.gm.slash("wildpool open")
+    await table.ben.refused("lead import", "Wild Pool is open")
+    assert (await table.ann.slash("lead import")).form

@@ -17,7 +17,7 @@ async def exported(member, **options):
 
 async def test_every_way_of_writing_the_sheet_exports_as_the_clean_one(table):
     await table.begin(0)
-    forms = [path.read_bytes() for path in sorted(CASES.glob("*.txt"))]
+    forms = [path.read_bytes() for path in [CASES / "clean.txt", *sorted(CASES.glob("same-*.txt"))]]
     assert len(forms) >= 3
     for form in [*forms, MARA.replace("\n", "\r\n").encode("utf-8-sig"), f"```\n{MARA}```".encode()]:
         imported = await table.ann.slash("lead import", file=("sheet.txt", form))

@@ -239,3 +239,53 @@ async def test_the_hand_brings_no_contest_out_of_a_private_channel(table):
     assert "Genius d8" not in (await ann.click(await ann.slash("play"), "Use…")).menu().options
     await ann.refused("use", "no roll in hand", what="in a lab", choice="love")
     assert "Rerolled Love" in await ann.at(aside).slash("use", what="in a lab", choice="love")
+
+
+async def with_trigger(table, text):
+    """Mara's only trigger is Genius d4."""
+    await table.begin(leads=2)
+    await table.ann.slash("note add", trait="Genius", text=f"d4: {text}")
+
+
+async def test_a_trigger_that_is_only_quoted_is_paid_for_in_one_tap(table):
+    await with_trigger(table, "Spend a Plot Point to Reroll any driving roll.")
+    quoted = await table.ann.slash("use", what="Genius d4")
+    assert await points(table) == [3, 3]
+    await table.refused(table.ben.click(quoted, "Spend a Plot Point"), "not your Lead")
+    await table.ann.click(quoted, "Spend a Plot Point")
+    assert await points(table) == [2, 3] and not quoted.buttons and "driving" in quoted
+
+
+async def test_an_increase_that_earns_a_point_falls_on_its_user(table):
+    await with_trigger(
+        table, "Earn a Plot Point to Increase your opposition's Injured Stress pool in deep water."
+    )
+    table.script(6, 6)
+    await table.ann.slash("roll", dice="love, theo", vs="3")
+    await table.ann.refused("use", "has lost", what="deep water")
+    await opened(table, 3, 2)
+    await answered(table, 4, 3)
+    await opened(table, 2, 2)
+    await table.ann.slash("use", what="deep water")
+    [contest] = (await table.campaign()).contests
+    assert [each.increase for each in contest.side_of((await table.lead()).id).adjustments] == [True]
+    assert await points(table) == [4, 3]
+
+
+async def test_a_choice_of_gains_is_asked_and_each_gain_is_named(table):
+    await with_trigger(table, "Spend a Plot Point to Gain a 2d8 Extra or a d8 Relationship.")
+    ann = table.ann
+    await ann.submit(await ann.select(await ann.slash("use", what="Genius d4"), "d8 Relationship"), "Docker")
+    await ann.slash("note edit", trait="Genius", text="d4: Gain a d6 Extra and Gain a d6 Location.")
+    table.script(3)
+    await ann.submit(await use(ann, await ann.slash("roll", dice="love"), "Genius d4"), "Sal", "Pier")
+    gained = [(each.kind, each.name) for each in (await table.lead()).gained]
+    assert gained == [("relationship", "Docker"), ("extra", "Sal"), ("location", "Pier")]
+
+
+async def test_suggestions_match_and_show_a_triggers_story_words(table):
+    rule = "Earn a Plot Point and Add a d6 to Trouble and Exacerbate your Angry Stress"
+    await with_trigger(table, f"{rule} when you stop the ambulance for a stray dog.")
+    [label] = await table.ann.autocomplete("use", "what", "ambulance")
+    assert label.startswith("Genius d4") and label.endswith("for a stray dog.")
+    assert "uses Genius d4" in await table.ann.slash("use", what=label)

@@ -16,8 +16,8 @@ from engine.signature.points import Side
 from engine.text.sheet_questions import Doubt
 from engine.text.sheet_reader import read_sheet
 from engine.text.trigger_text import usables_of
-from tests.engine.stage import ANN, BO, GM, MARA, Stage, import_text
 from tests.engine.sheets.test_sheet_reader import FORMS, SHEETS
+from tests.engine.stage import ANN, BO, GM, MARA, Stage, import_text
 
 AS_FOUND = (Path(__file__).parents[2] / "cases" / "players-sheets" / "as-found.txt").read_text(
     encoding="utf-8"
@@ -93,6 +93,11 @@ def test_an_answer_decides_what_the_lines_under_a_trait_mean():
     lead = answered("Assets\nVan d6\nSFX: Ram\nRels\nI would die for her d8", "gear", "Mum").lead
     assert (lead.trait("Van").kind, lead.trait("Van").effects) == (Kind.GEAR, ("Ram",))
     assert lead.trait("Mum").text == "I would die for her"
+
+
+def test_answers_given_to_release_2_still_count():
+    body = "Assets\nVan d6\nRels\nI would die for her d8"
+    assert read(body, {0: "gear", 1: "Mum"}).lead == answered(body, "gear", "Mum").lead
 
 
 @pytest.mark.parametrize("form", FORMS)

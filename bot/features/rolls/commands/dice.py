@@ -9,22 +9,25 @@ from bot.storage.channel_links import NoCampaign
 from engine.actions.outcome import Outcome
 from engine.campaign.state import Campaign
 from engine.core.sums import RolledSum, roll_sum
-from engine.text.sum_notation import read_sum
+from engine.text.sum_notation import read_sums
 
 
 async def answer_with_sum(reply: Reply, text: str, label: str | None = None, *, secret: bool = False) -> None:
     """Rolls a plain sum. Unless it is secret, it goes into the history of the channel's campaign."""
-    called, member = read_sum(text, label), reply.actor.id
+    called, member = read_sums(text, label), reply.actor.id
 
-    def recorded(campaign: Campaign) -> Outcome[RolledSum]:
-        result = roll_sum(called, reply.roll)
-        return Outcome(campaign, result, result.faces)
+    def roll_all() -> list[RolledSum]:
+        return [roll_sum(each, reply.roll) for each in called]
+
+    def record(campaign: Campaign) -> Outcome[list[RolledSum]]:
+        results = roll_all()
+        return Outcome(campaign, results, tuple(face for each in results for face in each.faces))
 
     if not secret:
         with suppress(NoCampaign):
-            await reply.change(recorded, lambda outcome: sums.rolled(outcome.report, member))
+            await reply.change(record, lambda outcome: sums.render_sums(outcome.report, member))
             return
-    await reply.send(sums.rolled(roll_sum(called, reply.roll), member, secret=secret))
+    await reply.send(sums.render_sums(roll_all(), member, secret=secret))
 
 
 @command()

@@ -1,7 +1,8 @@
 """Importing a sheet: its form, what is asked first, and what is said afterwards."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 
 from bot.announcing import triggers
 from bot.announcing.differences import list_differences
@@ -18,7 +19,7 @@ from engine.campaign.lead import Lead
 from engine.core import limits, names
 from engine.core.traits import Kind
 from engine.text import headings
-from engine.text.sheet_questions import Question
+from engine.text.sheet_questions import NOTE, Doubt, Question
 from engine.text.sheet_reader import ReadSheet
 
 _ASKED_AT_ONCE = 4
@@ -35,25 +36,27 @@ class Waiting:
     page: int = 0
 
 
-def paste_form() -> Form:
+def make_paste_form() -> Form:
     example = "Name: Mara Voss\nValues\nLove d10: I keep the people I choose.\nDistinctions\nGenius d8"
     field = Field("sheet", "Paste the sheet", 4000, placeholder=example, paragraph=True)
     return Form("Import a Lead", (field,))
 
 
-def name_form(question: Question) -> Form:
+def make_name_form(question: Question) -> Form:
     field = Field("name", "Whom is it with?", limits.NAME, placeholder=cut(question.trait.text, 100))
     return Form("Name the Relationship", (field,))
 
 
-def review(preview: Preview, waiting: Waiting) -> Post:
+def render_review(preview: Preview, waiting: Waiting) -> Post:
     """The menus for what the sheet leaves open, and what Confirm would change."""
     lead, sheet, upload = preview.report.lead, preview.report.sheet, waiting.upload
     before = preview.before
     page_count = max(1, -(-len(sheet.questions) // _ASKED_AT_ONCE))
     page = waiting.page % page_count
     asked = sheet.questions[page * _ASKED_AT_ONCE :][:_ASKED_AT_ONCE]
-    rows: list[Row] = [_menu(AnswerSheetQuestion(before.id, upload, page, each.key), each) for each in asked]
+    rows: list[Row] = [
+        _make_menu(AnswerSheetQuestion(before.id, upload, page, each.key), each) for each in asked
+    ]
     replacing = lead.id if preview.report.replaced else 0
     buttons = [
         Button(
@@ -67,24 +70,24 @@ def review(preview: Preview, waiting: Waiting) -> Post:
         turn = TurnSheetQuestions(before.id, upload, page + 1)
         buttons.insert(0, Button(f"More questions ({page + 1} of {page_count})", turn, "primary"))
     head = f"{bold(lead.name)} is ready to import."
-    kept, changes = "", []
+    kept, changes = "", _list_as_read(sheet)
     if replacing:
-        head = f"{bold(lead.name)} is already in this campaign. Replace their sheet with this one?"
-        kept = _kept(before.lead(lead.id), sheet)
+        head = f"Replace {bold(lead.name)}? They are already in this campaign."
+        kept = _describe_kept(before.lead(lead.id), sheet)
         found = list_differences(before, preview.after, lead.id)
         changes = ["This would change:", *found] if found else ["This would change nothing."]
     intro = "The sheet leaves these open. Correct any with its menu, then tap **Confirm**." if asked else ""
-    text = lines(head, intro, *(_asked(question) for question in asked), kept, *changes)
+    text = lines(head, intro, *map(_describe_answer, asked), kept, *changes)
     rows.append(tuple(buttons))
     return Post(text, rows=tuple(rows), audience=Audience.CALLER)
 
 
-def in_one_message(text: str) -> str:
+def cut_to_one_message(text: str) -> str:
     """An edit holds one message's worth. The question's first posting had room for every difference."""
     return text if size(text) <= CONTENT else lines(split_pages(text)[0], "-# And more.")
 
 
-def imported(outcome: Outcome[SheetImported], importer: str) -> News:
+def render_imported(outcome: Outcome[SheetImported], importer: str) -> News:
     campaign, report = outcome.campaign, outcome.report
     lead, read = report.lead, report.sheet
     head = f"{bold(lead.name)}'s sheet is replaced." if report.replaced else describe_joining(campaign, lead)
@@ -107,7 +110,7 @@ def imported(outcome: Outcome[SheetImported], importer: str) -> News:
     return News(Post(head), lines(*remarks), about=lead.id)
 
 
-def _kept(old: Lead, sheet: ReadSheet) -> str:
+def _describe_kept(old: Lead, sheet: ReadSheet) -> str:
     held: Sequence[tuple[Kind | headings.Field, object]] = [
         *((kind, old.of_kind(kind)) for kind in Kind if kind is not Kind.VALUE),
         (headings.Field.STRESS, old.stress),
@@ -120,21 +123,59 @@ def _kept(old: Lead, sheet: ReadSheet) -> str:
     return f"Not on this sheet, so kept: {names.join(kept)}. A line such as `{kept[-1]}: none` empties one."
 
 
-def _asked(question: Question) -> str:
-    if not question.asks_name:
-        kind = Kind(question.answer or "")
-        return f"- {plain(question.trait.name)} {question.trait.rated}: {bold(kind.label)}"
-    whom = bold(question.answer) if question.answer else "**whom?**"
-    return f"- {quote(cut(question.trait.text, _STATEMENT))} is a Relationship with {whom}"
+def _list_as_read(sheet: ReadSheet) -> list[str]:
+    """A new Lead's Traits by section, and its notes. A replacement shows its differences instead."""
+    listed = [trait for trait in sheet.lead.traits if trait.name not in sheet.added_values]
+    sections = (
+        f"- {kind.section}: {', '.join(f'{plain(trait.name)} {trait.rated}' for trait in traits)}"
+        for kind, traits in groupby(listed, key=lambda trait: trait.kind)
+    )
+    notes = (f"- Note: {plain(cut(text, _STATEMENT))}" for _, text in sheet.kept)
+    return ["As it was read:", *sections, *notes]
 
 
-def _menu(control: Control, question: Question) -> Menu:
-    trait, answer = question.trait, question.answer
+def _describe_answer(question: Question) -> str:
     if question.asks_name:
-        offered = dict.fromkeys(filter(None, [answer, *question.options]))
-        options = [Option(name, name, chosen=name == answer) for name in offered if size(name) <= 100]
+        whom = bold(question.answer) if question.answer else "**whom?**"
+        return f"- {quote(cut(question.trait.text, _STATEMENT))} is a Relationship with {whom}"
+    return f"- {plain(_name_subject(question))}: {bold(_label_option(question, question.answer or ''))}"
+
+
+def _name_subject(question: Question) -> str:
+    trait = question.trait
+    if question.doubt is Doubt.KIND:
+        return f"{trait.name} {trait.rated}"
+    return "The name" if question.doubt is Doubt.NAME else trait.name
+
+
+def _label_option(question: Question, option: str) -> str:
+    match question.doubt:
+        case Doubt.KIND:
+            return Kind(option).label
+        case Doubt.RATING:
+            return "A note" if option == NOTE else f"A Trait at {option}"
+        case Doubt.REPLACES:
+            return f"A new Lead, {option}" if option == question.trait.name else f"Replace {option}"
+    return option
+
+
+def _make_menu(control: Control, question: Question) -> Menu:
+    answer, about = question.answer, _name_subject(question)
+    offered = (
+        dict.fromkeys(filter(None, [answer, *question.options])) if question.asks_name else question.options
+    )
+    options = [
+        Option(_label_option(question, each), each, chosen=each == answer)
+        for each in offered
+        if size(each) <= 100
+    ]
+    if question.asks_name:
         typed = Option("Type a name…", TYPE_A_NAME)
-        return Menu(f"With whom? {cut(trait.text, _STATEMENT)}", control, (*options[: MENU - 1], typed))
-    about = f"{trait.name} {trait.rated}"
-    kinds = (Option(Kind(kind).label, kind, about, chosen=kind == answer) for kind in question.options)
-    return Menu(f"What is {about}?", control, tuple(kinds))
+        return Menu(
+            f"With whom? {cut(question.trait.text, _STATEMENT)}", control, (*options[: MENU - 1], typed)
+        )
+    # A menu shows its chosen option in place of its question, so each option says what it is about.
+    described = tuple(replace(option, description=about) for option in options)
+    return Menu(
+        "Which is the name?" if question.doubt is Doubt.NAME else f"What is {about}?", control, described
+    )
