@@ -49,6 +49,8 @@ class Lead:
     walk: Walk | None = None
     held_in: tuple[tuple[str, int], ...] = ()
     """The name of each Detail or gained Trait that was got in a thread, with that thread."""
+    rolled_in_scene: tuple[str, ...] = ()
+    """The names of the Details and gained Traits that someone has rolled."""
 
     @property
     def is_name_only(self) -> bool:

@@ -16,6 +16,7 @@ class Contestant:
     Resources, and `reroll` the dice that would size the Stress if it wins. `challenged` keeps each Drive
     challenged in this Contest at the size that it goes on rolling. `given` are dice for its next roll.
     `spent` Plot Points pass to the other side at the end. `adjustments` bear on the Stress that it takes.
+    `stakes` is what this side wants. `paid_for` are the identities of the picks that it has bought.
     """
 
     lead: int | None
@@ -28,6 +29,8 @@ class Contestant:
     spent: int = 0
     adjustments: tuple[Adjustment, ...] = ()
     goes_on: bool = False
+    stakes: str = ""
+    paid_for: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +86,12 @@ class Contest:
 
     def facing(self, lead: int | None) -> Contestant:
         return self.other if self.last.lead == lead else self.last
+
+    def with_stakes(self, lead: int | None, stakes: str) -> "Contest":
+        """Returns the Contest with what one side wants. The first to say so gives the Contest its stakes."""
+        side = self.side_of(lead)
+        headline = stakes if self.stakes == side.stakes else self.stakes
+        return replace(self.having(replace(side, stakes=stakes)), stakes=headline) if stakes else self
 
     def having(self, side: Contestant) -> "Contest":
         """Returns the Contest with this side replacing the one of the same Lead."""

@@ -1,16 +1,20 @@
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from engine.core.dice import Dice, Die, Face, step_rating
 
 
 @dataclass(frozen=True, slots=True)
 class Stress:
-    """One kind of Stress on a sheet, and its die. `out` means Stressed Out: pushed past d12."""
+    """One kind of Stress on a sheet, and its die. `out` means Stressed Out: pushed past d12.
+
+    `fed_growth_in` are the ids of the scenes in which relieving it has given a Growth die since it last rose.
+    """
 
     name: str
     die: Die
     out: bool = False
+    fed_growth_in: tuple[int, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +36,7 @@ def worsen_stress(had: Stress | None, name: str, die: Die) -> Stress:
 def recover_stress(had: Stress) -> Stress | None:
     """Steps Stress back once, giving None if that clears it. Stressed Out goes back to d12."""
     size = had.die if had.out else step_rating(had.die, -1)
-    return Stress(had.name, Die(size)) if size else None
+    return replace(had, die=Die(size), out=False) if size else None
 
 
 def adjust_stress_dice(pool: Dice, adjustments: Iterable[Adjustment], kind: str) -> Dice:

@@ -52,7 +52,7 @@ async def test_every_label_of_every_option_reaches_its_command_as_its_value(play
         received.append(await read(interaction, options))
         raise Refusal("Far enough.")
 
-    monkeypatch.setattr(commands, "values_meant", stop_before_the_handler)
+    monkeypatch.setattr(commands, "resolve_labels", stop_before_the_handler)
     labelled = set()
     for command, option in COMPLETED:
         beside = BESIDE.get((command, option), {})

@@ -32,7 +32,7 @@ def test_a_failed_upgrade_is_one_line_with_the_status_that_stops_restarts(tagsce
         raise KeyError("leads")
 
     copy(OLD / "database.sqlite", "tagscene.db")
-    monkeypatch.setattr(revisions, "latest", lambda: "next")
+    monkeypatch.setattr(revisions, "get_latest", lambda: "next")
     monkeypatch.setattr(revisions, "upgrade", fail)
     done = tagscene("migrate")
     [backup] = Path("backups").iterdir()

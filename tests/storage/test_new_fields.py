@@ -83,7 +83,7 @@ UNANNOUNCED = {
         "contests",
         "rolls",
     },
-    Lead: {"id", "bonus_id", "walk", "held_in", "scene", "deeds"},
+    Lead: {"id", "bonus_id", "walk", "held_in", "rolled_in_scene", "scene", "deeds"},
     Trait: {"id", "advanced"},
 }
 # No id is given out twice, no vote reopens,

@@ -10,6 +10,7 @@ from bot.interactions.commands import command
 from bot.interactions.options import AnyLead, read_optional_id
 from bot.interactions.reply import Reply
 from bot.storage import dice_tallies
+from engine.actions.undo import choice
 
 EntryNumber = Range[int, 1, 2**31 - 1]
 
@@ -38,7 +39,9 @@ async def undo(reply: Reply, lead: AnyLead | None = None, entry: EntryNumber | N
         lead: Take back this Lead's latest change instead
         entry: Take back the change with this number in /history instead
     """
-    await undoing.undo_or_ask(reply, lead, entry)
+    await undoing.undo_or_ask(
+        reply, lambda c, past: choice.choose_undo_or_ask(c, reply.actor, past, lead, entry, reply.ticket.at)
+    )
 
 
 @command()
@@ -48,7 +51,7 @@ async def redo(reply: Reply, entry: EntryNumber | None = None) -> None:
     Args:
         entry: Redo the undone change with this number in /history instead
     """
-    await undoing.redo(reply, entry)
+    await undoing.redo_or_ask(reply, entry)
 
 
 @command()

@@ -15,3 +15,7 @@ class HistoryFile(Control, verb="historyfile"):
 
 class ConfirmUndo(Control, verb="undo"):
     entry: int
+
+
+class ConfirmRedo(Control, verb="redo"):
+    entry: int

@@ -142,7 +142,7 @@ def _check_contest(contest: Contest) -> None:
         raise Refusal("A Contest needs two sides, one of which has rolled.")
     if contest.stress and not (contest.decided and contest.last.lead):
         raise Refusal("A Contest's Stress is named only once a character has lost it.")
-    _require_tidy(limits.TEXT, contest.stakes)
+    _require_tidy(limits.TEXT, contest.stakes, *(side.stakes for side in contest.sides))
     for side in contest.sides:
         picks = side.picks + side.challenged
         for number in (side.total or 0, side.spent):

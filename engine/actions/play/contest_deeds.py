@@ -21,9 +21,8 @@ def record_contest_end(campaign: Campaign, contest: Contest) -> Campaign:
         if lead := by_id(campaign.leads, side.lead):
             other = by_id(campaign.leads, contest.facing(side.lead).lead)
             opponent = known.get(other.id, other.name) if other else trouble.NAME
-            deed = Deed(
-                campaign.episode.number, did, "", opponent=opponent, stakes=contest.stakes, order=order
-            )
+            stakes = side.stakes or contest.stakes
+            deed = Deed(campaign.episode.number, did, "", opponent=opponent, stakes=stakes, order=order)
             campaign = put_leads(campaign, lead.having_done(replace(deed, room=room)))
     return campaign
 

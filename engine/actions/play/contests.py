@@ -62,8 +62,9 @@ def roll_in_contest(
     """Opens a Contest, or answers the one these two are in. `moves` brings it to this channel."""
     stance = prepare_contest_roll(campaign, actor, ref, opponent)
     assert stance.contest is not None
-    stakes = names.clean_text(stakes or "", "the stakes")
-    going = replace(stance.contest, stakes=stakes or stance.contest.stakes)
+    going = stance.contest.with_stakes(
+        stance.contest.other.lead, names.clean_text(stakes or "", "the stakes")
+    )
     going = replace(going, thread=actor.thread) if moves else going
     rolling.require_no_accidental_reveal(stance, actor, ref, rolling.parse_roll(stance, called).pool)
     rooms = tuple(pair for pair in campaign.rooms if not (moves and pair[0] == going.id))
@@ -231,7 +232,11 @@ def _roll_leads_turn(
     pool, going = call.pool, get_contest(campaign, going.id)
     picks = tuple(pick for pick in pool.picks if not pick.is_resource)
     challenged = {pick.id: pick for pick in (*stance.challenged, pool.challenge) if pick}
-    side = replace(going.other, picks=picks, challenged=tuple(challenged.values()))
+    paid_for = (
+        *going.other.paid_for,
+        *(pick.identity for pick in stance.price(pool) if not pick.is_resource),
+    )
+    side = replace(going.other, picks=picks, challenged=tuple(challenged.values()), paid_for=paid_for)
     return _record_turn(campaign, actor, going.having(side), made)
 
 

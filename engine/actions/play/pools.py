@@ -146,9 +146,14 @@ class RollContext:
         return {pick.identity for pick in (*self.challenged, pool.challenge, pool.limit) if pick}
 
     def price(self, pool: Pool) -> list[Pick]:
-        """Lists the picks that cost a Plot Point each. Of one sort, a tripled Trait is the free one."""
+        """Lists the picks that cost a Plot Point each. Of one sort, a tripled Trait is the free one.
+
+        What a side has paid for once stays in for the rest of that Contest.
+        """
         tripled = self.tripled(pool)
-        picks = sorted(self.whole(pool), key=lambda pick: pick.identity not in tripled)
+        paid_for = self.contest.side_of(self.lead.id).paid_for if self.lead and self.contest else ()
+        unpaid = (pick for pick in self.whole(pool) if pick.identity not in paid_for)
+        picks = sorted(unpaid, key=lambda pick: pick.identity not in tripled)
         return list_costly_picks(picks, by_the_book=self.campaign.settings.by_the_book)
 
     def dice(self, pool: Pool) -> tuple[Dice, tuple[Dice, ...]]:
@@ -207,6 +212,8 @@ def pay_for_pool(stance: RollContext, pool: Pool) -> Campaign:
     for pick in pool.picks:
         if pick.is_resource:
             campaign = _use_resource(campaign, pick.owner or lead.id, pick)
+        if pick.source in (Source.DETAIL, Source.THEIR_DETAIL, Source.GAINED):
+            campaign = _note_rolled(campaign, campaign.lead(lead.id), pick.name)
     for pick in stance.price(pool):
         if pick.source is Source.BORROWED:
             campaign = plot.transfer_plot(campaign, lead.id, pick.owner, 1)
@@ -215,6 +222,19 @@ def pay_for_pool(stance: RollContext, pool: Pool) -> Campaign:
         if pick.source is Source.THEIR_DETAIL:
             paid_for = campaign.lead(lead.id).with_detail(pick.name, pick.die)
             campaign = put_leads(campaign, paid_for.holding_in(stance.scene_thread, pick.name))
+    return campaign
+
+
+def _note_rolled(campaign: Campaign, roller: Lead, name: str) -> Campaign:
+    """Notes a Detail's or gained Trait's first roll on its holder's sheet.
+
+    That puts the roll in the way of undoing the purchase, so only a GM can take both back.
+    """
+    for holder in (roller, *campaign.leads):
+        if names.find(holder.details, name) or names.find(holder.gained, name):
+            is_new = name not in holder.rolled_in_scene
+            noted = replace(holder, rolled_in_scene=(*holder.rolled_in_scene, name))
+            return put_leads(campaign, noted) if is_new else campaign
     return campaign
 
 

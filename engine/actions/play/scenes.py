@@ -61,7 +61,7 @@ def is_play(before: Campaign, outcome: Outcome[object]) -> bool:
 
 def clear_scene_effects(lead: Lead) -> Lead:
     """Takes from a sheet all that lasts for a scene, whichever scene that is."""
-    return replace(lead, aid=(), details=(), gained=(), held_in=())
+    return replace(lead, aid=(), details=(), gained=(), held_in=(), rolled_in_scene=())
 
 
 def _end_scene_for(lead: Lead, thread: int | None) -> Lead:
@@ -72,6 +72,7 @@ def _end_scene_for(lead: Lead, thread: int | None) -> Lead:
         details=tuple(each for each in lead.details if held_in.get(each.name) != thread),
         gained=tuple(each for each in lead.gained if held_in.get(each.name) != thread),
         held_in=tuple(pair for pair in lead.held_in if pair[1] != thread),
+        rolled_in_scene=tuple(name for name in lead.rolled_in_scene if held_in.get(name) != thread),
     )
 
 

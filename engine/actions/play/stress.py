@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from engine.actions.access import Actor, LeadRef, get_lead_to_change, get_lead_to_view, require_at_table
 from engine.actions.outcome import Outcome, commit_lead, put_leads
-from engine.actions.play import plot
+from engine.actions.play import plot, scenes
 from engine.actions.visibility.audience import find_known_names
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
@@ -36,11 +36,12 @@ class StressTaken:
 
 @dataclass(frozen=True, slots=True)
 class StressRelieved:
-    """The report of Stress relieved. `stress` is as it was; its die has joined the Growth Pool."""
+    """The report of Stress relieved. `stress` is as it was. It `fed_growth` unless it already had."""
 
     lead: Lead
     stress: Stress
     by: str | None
+    fed_growth: bool = True
 
 
 def add_stress(campaign: Campaign, actor: Actor, ref: LeadRef, kind: str, die: Die) -> Outcome[StressTaken]:
@@ -65,8 +66,17 @@ def relieve(
     if to is not None and to >= had.die and not had.out:
         raise Refusal(f"{lead.name} is {kind} {had.die}. Choose a smaller die, or leave out to and clear it.")
     helper = None if by is None else _get_public_name(campaign, actor, _pick_helper(campaign, lead, by))
-    lead = lead.stressed(campaign.settings, kind, Stress(kind, to) if to else None).growing(had.die)
-    return Outcome(put_leads(campaign, lead), StressRelieved(lead, had, helper)).about(lead)
+    feeds = feeds_growth(campaign, actor, had)
+    campaign, scene = scenes.mark_played(campaign, actor.onlookers)
+    left = Stress(kind, to, fed_growth_in=(*had.fed_growth_in, scene.id)) if to else None
+    lead = lead.stressed(campaign.settings, kind, left).growing(*([had.die] if feeds else []))
+    return Outcome(put_leads(campaign, lead), StressRelieved(lead, had, helper, feeds)).about(lead)
+
+
+def feeds_growth(campaign: Campaign, actor: Actor, stress: Stress) -> bool:
+    """Whether relieving a Stress here gives a Growth die. It does once in a scene, until more is taken."""
+    scene = campaign.scene_at(actor.thread)
+    return not (scene.id in stress.fed_growth_in and (scene.id or actor.thread is None))
 
 
 def correct(campaign: Campaign, actor: Actor, ref: LeadRef, kind: str, die: Die | None) -> Outcome[Lead]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from typing import NoReturn
 
 from engine.actions.access import Actor, LeadRef, is_gm
 from engine.actions.undo.changes import Change
@@ -73,11 +74,30 @@ class UndoHistory:
 
 
 class AskFirst(Refusal):
-    """Raised when an undo needs confirming. `rival` is someone else who has just used /undo."""
+    """Raised when an undo needs confirming. `rival` is someone else who has just used /undo.
 
-    def __init__(self, number: int, later_roll: int | None, removed: list[str], rival: str | None) -> None:
+    `passed_over` is the change that was asked for, when the caller's own latest is offered in its place.
+    """
+
+    def __init__(
+        self,
+        number: int,
+        later_roll: int | None,
+        removed: list[str],
+        rival: str | None,
+        passed_over: int | None = None,
+    ) -> None:
         super().__init__(f"Confirm that you mean to undo change #{number}.")
         self.number, self.later_roll, self.removed, self.rival = number, later_roll, removed, rival
+        self.passed_over = passed_over
+
+
+class AskBeforeRedo(Refusal):
+    """Raised when a redo would bring back a change that someone else, the `undoer`, took back."""
+
+    def __init__(self, number: int, undoer: str | None) -> None:
+        super().__init__(f"Confirm that you mean to redo change #{number}.")
+        self.number, self.undoer = number, undoer
 
 
 def compute_footprint(change: Change, after: Campaign) -> Footprint:
@@ -115,20 +135,10 @@ def choose_undo(
 ) -> UndoableEntry:
     """Picks the change to undo: number `entry`, or the latest involving the Lead `ref`, or the latest."""
     standing = [each for each in past.kept if _is_in_force(campaign, each)]
-    seen = [each for each in standing if not each.unseen]
-    if entry is not None:
-        chosen = _get_numbered(campaign, past, entry, ref)
-    elif ref is not None:
-        lead, name = _identify_lead(campaign, ref, past)
-        chosen = _get_first([each for each in seen if lead in each.footprint.involved], f"undo for {name}")
-    else:
-        chosen = _get_first(seen, "undo")
+    chosen = _get_latest(campaign, past, ref) if entry is None else _get_numbered(campaign, past, entry, ref)
     if not is_gm(campaign, actor):
         if chosen.actor != actor.id:
-            hint = "Name your Lead in the lead option, or ask" if ref is None and entry is None else "Ask"
-            raise Refusal(
-                f"Change #{chosen.number} is not yours, and players undo only their own. {hint} a GM."
-            )
+            raise Refusal(f"Change #{chosen.number} is not yours, and players undo only their own. Ask a GM.")
         if chosen.footprint.decided:
             raise Refusal("Dice or a vote were in that change, so only a GM can undo it.")
     for later in standing[: standing.index(chosen)]:
@@ -145,15 +155,62 @@ def choose_undo(
     return chosen
 
 
+def choose_undo_or_ask(
+    campaign: Campaign, actor: Actor, past: UndoHistory, ref: LeadRef, entry: int | None, now: datetime
+) -> UndoableEntry:
+    """Picks the change for /undo, or raises AskFirst if it may not be the one that the caller means.
+
+    A player who names no Lead, or their own, is most likely after their own latest change, whomever it hit.
+    """
+    own = _find_own_latest(campaign, actor, past)
+    if own and entry is None and not is_gm(campaign, actor):
+        named = None if ref is None else by_id(campaign.leads, _identify_lead(campaign, ref, past)[0])
+        if ref is None or (named and named.player == actor.id):
+            asked_for = _list_in_force(campaign, past, ref)[:1]
+            if asked_for != [own] and not (ref and asked_for and own.footprint.decided):
+                passed_over = next((each.number for each in asked_for if each.actor == actor.id), None)
+                offer_own_latest(campaign, actor, past, now, passed_over)
+    chosen = choose_undo(campaign, actor, past, ref, entry)
+    require_unsurprising(campaign, actor, past, chosen, now)
+    return chosen
+
+
+def offer_own_latest(
+    campaign: Campaign, actor: Actor, past: UndoHistory, now: datetime, passed_over: int | None = None
+) -> NoReturn:
+    """Raises AskFirst for the caller's own latest change, or a Refusal if they cannot undo it."""
+    own = _find_own_latest(campaign, actor, past)
+    if own is None:
+        raise Refusal(f"You have made no change that could be undone. {_KEPT}")
+    chosen = choose_undo(campaign, actor, past, entry=own.number)
+    raise AskFirst(chosen.number, *_list_doubts(campaign, actor, past, chosen, now), passed_over)
+
+
 def require_unsurprising(
     campaign: Campaign, actor: Actor, past: UndoHistory, chosen: UndoableEntry, now: datetime
 ) -> None:
+    """Raises AskFirst if an undo skips a later roll, removes a Lead, or follows someone else's /undo."""
+    if any(doubts := _list_doubts(campaign, actor, past, chosen, now)):
+        raise AskFirst(chosen.number, *doubts)
+
+
+def _list_doubts(
+    campaign: Campaign, actor: Actor, past: UndoHistory, chosen: UndoableEntry, now: datetime
+) -> tuple[int | None, list[str], str | None]:
     later_roll = past.last_roll if past.last_roll > chosen.number else None
     removed = [lead.name for lead in campaign.leads if lead.id in chosen.footprint.added]
     recent = (each.undone for each in past.seen if each.undone and now - each.undone.at <= _SAME_MISTAKE)
-    rival = next((undoing.actor for undoing in recent if undoing.actor != actor.id), None)
-    if later_roll or removed or rival:
-        raise AskFirst(chosen.number, later_roll, removed, rival)
+    return later_roll, removed, next((each.actor for each in recent if each.actor != actor.id), None)
+
+
+def choose_redo_or_ask(
+    campaign: Campaign, actor: Actor, past: UndoHistory, entry: int | None
+) -> UndoableEntry:
+    """Picks the change for /redo, or raises AskBeforeRedo if the latest undo was someone else's."""
+    chosen = choose_redo(campaign, actor, past, entry)
+    if entry is None and chosen.undone and chosen.undone.actor != actor.id:
+        raise AskBeforeRedo(chosen.number, chosen.undone.actor)
+    return chosen
 
 
 def choose_redo(
@@ -187,10 +244,22 @@ def _is_in_force(campaign: Campaign, kept: UndoableEntry) -> bool:
     return not kept.undone and (still_open or bool(kept.footprint.touched))
 
 
-def _get_first(found: Sequence[UndoableEntry], doing: str) -> UndoableEntry:
-    if not found:
-        raise Refusal(f"There is nothing to {doing}. {_KEPT}")
-    return found[0]
+def _list_in_force(campaign: Campaign, past: UndoHistory, ref: LeadRef = None) -> list[UndoableEntry]:
+    """Lists the changes that the caller can see and that still stand, newest first, for one Lead if named."""
+    lead = None if ref is None else _identify_lead(campaign, ref, past)[0]
+    standing = (each for each in past.seen if _is_in_force(campaign, each))
+    return [each for each in standing if lead is None or lead in each.footprint.involved]
+
+
+def _find_own_latest(campaign: Campaign, actor: Actor, past: UndoHistory) -> UndoableEntry | None:
+    return next((each for each in _list_in_force(campaign, past) if each.actor == actor.id), None)
+
+
+def _get_latest(campaign: Campaign, past: UndoHistory, ref: LeadRef) -> UndoableEntry:
+    if found := _list_in_force(campaign, past, ref):
+        return found[0]
+    whose = "" if ref is None else f" for {_identify_lead(campaign, ref, past)[1]}"
+    raise Refusal(f"There is nothing to undo{whose}. {_KEPT}")
 
 
 def _get_numbered(campaign: Campaign, past: UndoHistory, entry: int, ref: LeadRef) -> UndoableEntry:

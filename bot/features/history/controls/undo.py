@@ -4,37 +4,29 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot.announcing.announcements import Announcement, make_announcement
-from bot.features.history.ids import ConfirmUndo
+from bot.features.history.ids import ConfirmRedo, ConfirmUndo
 from bot.features.history.views import undo as say
 from bot.features.table.views import live_messages
 from bot.interactions.reply import Announcer, Reply
 from bot.interactions.routing import Handlers
-from bot.interactions.taps import Tap
+from bot.interactions.taps import Redraw, Tap
 from bot.interactions.uploads import CONFIRMED
 from bot.storage import ledger
 from bot.storage.ledger import Entry
-from bot.storage.store import Store
+from bot.storage.store import Choose, Store
 from bot.ui.post import News
 from engine.actions.outcome import Outcome
 from engine.actions.undo import choice
-from engine.actions.undo.choice import AskFirst, UndoableEntry, UndoHistory
+from engine.actions.undo.choice import AskBeforeRedo, AskFirst
 from engine.campaign.state import Campaign
 
 
-async def undo_or_ask(reply: Reply, lead: str | None, entry: int | None) -> None:
-    def choose(campaign: Campaign, past: UndoHistory) -> UndoableEntry:
-        chosen = choice.choose_undo(campaign, reply.actor, past, lead, entry)
-        choice.require_unsurprising(campaign, reply.actor, past, chosen, reply.ticket.at)
-        return chosen
-
+async def undo_or_ask(reply: Reply, choose: Choose) -> None:
+    """Undoes the change that `choose` picks, or shows the question that it raises."""
     try:
         await reply.announce(await reply.save(Store.undo, choose, _make_announcer(reply, say.render_undo)))
     except AskFirst as why:
-        campaign = await reply.campaign(for_caller=True)
-        entry_read = _show_to_caller(
-            reply, campaign, await reply.read(ledger.read_entry, campaign.id, why.number)
-        )
-        await reply.send(say.ask_to_undo(campaign, entry_read, why))
+        await reply.send(say.ask_to_undo(*await _read_entry(reply, why.number), why))
 
 
 async def confirm(reply: Reply, tap: Tap[ConfirmUndo]) -> None:
@@ -47,13 +39,26 @@ async def confirm(reply: Reply, tap: Tap[ConfirmUndo]) -> None:
     await reply.announce(saved, lambda _: CONFIRMED)
 
 
-async def redo(reply: Reply, entry: int | None) -> None:
-    saved = await reply.save(
-        Store.redo,
-        lambda c, past: choice.choose_redo(c, reply.actor, past, entry),
-        _make_announcer(reply, say.render_redo),
-    )
-    await reply.announce(saved)
+async def redo_or_ask(reply: Reply, entry: int | None, redraw: Redraw | None = None) -> None:
+    try:
+        saved = await reply.save(
+            Store.redo,
+            lambda c, past: choice.choose_redo_or_ask(c, reply.actor, past, entry),
+            _make_announcer(reply, say.render_redo),
+        )
+        await reply.announce(saved, redraw)
+    except AskBeforeRedo as why:
+        await reply.send(say.ask_to_redo(*await _read_entry(reply, why.number), why))
+
+
+async def confirm_redo(reply: Reply, tap: Tap[ConfirmRedo]) -> None:
+    await redo_or_ask(reply, tap.control.entry, lambda _: CONFIRMED)
+
+
+async def _read_entry(reply: Reply, number: int) -> tuple[Campaign, Entry]:
+    campaign = await reply.campaign(for_caller=True)
+    entry = await reply.read(ledger.read_entry, campaign.id, number)
+    return campaign, _show_to_caller(reply, campaign, entry)
 
 
 def _make_announcer(reply: Reply, tell: Callable[[Campaign, Outcome[Entry], str], News]) -> Announcer[Entry]:
@@ -82,4 +87,4 @@ def _show_to_caller(reply: Reply, campaign: Campaign, entry: Entry) -> Entry:
     return read or replace(entry, summary="A change that cannot be shown here.")
 
 
-HANDLERS: Handlers = {ConfirmUndo: confirm}
+HANDLERS: Handlers = {ConfirmUndo: confirm, ConfirmRedo: confirm_redo}

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.features.history.ids import ConfirmUndo
+from bot.features.history.ids import ConfirmRedo, ConfirmUndo
 from bot.features.rolls.views import rolls
 from bot.features.table.views import live_messages
 from bot.features.table.views.pending import POSTED_AT_ONCE
@@ -11,7 +11,7 @@ from bot.ui.post import News, Post
 from bot.ui.questions import ask_to_confirm
 from bot.ui.text import bold, bullets, cut, lines, mention, plain
 from engine.actions.outcome import Outcome
-from engine.actions.undo.choice import AskFirst
+from engine.actions.undo.choice import AskBeforeRedo, AskFirst
 from engine.campaign.state import Campaign, diff_by_id
 from engine.core import names
 
@@ -27,11 +27,20 @@ def ask_to_undo(campaign: Campaign, entry: Entry, why: AskFirst) -> Post:
         doubts.append(f"It removes {cut(plain(names.join(why.removed)), 600)} from the campaign.")
     if why.rival:
         doubts.append(f"{mention(why.rival)} has just used `/undo`, perhaps on the same mistake.")
+    if why.passed_over:
+        doubts.append(f"This is your latest. For your Lead's own, use `/undo entry:{why.passed_over}`.")
+    return ask_to_confirm(_format_question("Undo", entry, doubts), ConfirmUndo(campaign.id, entry.number))
+
+
+def ask_to_redo(campaign: Campaign, entry: Entry, why: AskBeforeRedo) -> Post:
+    doubt = f"It was {mention(why.undoer)} who undid it, perhaps as a mistake of their own."
+    return ask_to_confirm(_format_question("Redo", entry, [doubt]), ConfirmRedo(campaign.id, entry.number))
+
+
+def _format_question(verb: str, entry: Entry, doubts: list[str]) -> str:
     by = f" by {mention(entry.actor)}" if entry.actor else ""
-    text = lines(
-        f"Undo change #{entry.number}{by}?", _quote_entry(entry), *_list_details(entry), *bullets(doubts)
-    )
-    return ask_to_confirm(text, ConfirmUndo(campaign.id, entry.number))
+    question = f"{verb} change #{entry.number}{by}?"
+    return lines(question, _quote_entry(entry), *_list_details(entry), *bullets(doubts))
 
 
 def render_undo(before: Campaign, outcome: Outcome[Entry], member: str) -> News:
