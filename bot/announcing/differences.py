@@ -101,6 +101,10 @@ def _compare_leads(was: Lead, now: Lead, stresses: Mapping[str, str]) -> Iterato
     yield from _compare("Name:", plain(was.name), plain(now.name))
     yield from _compare("Player:", mention(was.player), mention(now.player))
     yield from _compare("Role:", _name_role(was), _name_role(now))
+    if was.retired != now.retired:
+        yield "Retires" if now.retired else "Comes out of retirement"
+    if was.portrait != now.portrait:
+        yield "Has a new portrait" if now.portrait else "No longer has a portrait"
     yield from _compare("Side:", was.side, now.side)
     yield from _compare("Standing:", *("heroic" if each.heroic else "not heroic" for each in (was, now)))
     if was.traits is not now.traits:

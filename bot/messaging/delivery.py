@@ -14,7 +14,7 @@ from discord import ui
 
 from bot.messaging.mentions import name_outsiders
 from bot.ui.budget import fit_layout
-from bot.ui.post import Edit, File, Form, Menu, Post, Row, Rows, TextRow
+from bot.ui.post import Card, Edit, File, Form, Menu, Post, Row, Rows, TextRow
 from bot.ui.text import CONTENT, cut, lines, size, split_pages, strip_markup
 
 log = logging.getLogger(__name__)
@@ -93,6 +93,8 @@ def as_message(post: Post) -> dict[str, Any]:
         message["view"] = _make_view(post.rows)
     if post.files:
         message["files"] = _make_files(post.files)
+    if post.cards:
+        message["embeds"] = list(map(_make_embed, post.cards))
     return message
 
 
@@ -106,6 +108,8 @@ def as_edit(edit: Edit) -> dict[str, Any]:
             change["content"] = cut(edit.text, CONTENT)
     if edit.files is not None:
         change["attachments"] = _make_files(edit.files)
+    if edit.cards is not None:
+        change["embeds"] = list(map(_make_embed, edit.cards))
     return {**change, "allowed_mentions": IN_EDITS}
 
 
@@ -157,6 +161,14 @@ def _make_files(files: tuple[File, ...]) -> list[discord.File]:
         discord.File(io.BytesIO(each.data), each.name, description=each.alt and cut(each.alt, 1024))
         for each in files
     ]
+
+
+def _make_embed(card: Card) -> discord.Embed:
+    colour = discord.Colour.from_str(card.colour) if card.colour else None
+    embed = discord.Embed(description=card.text, colour=colour)
+    if card.name:
+        embed.set_author(name=card.name)
+    return embed.set_thumbnail(url=f"attachment://{card.picture}") if card.picture else embed
 
 
 def _is_layout(rows: Rows) -> bool:

@@ -145,7 +145,7 @@ class Responder:
         interaction = self.interaction
         try:
             if post.audience is Audience.CHANNEL and interaction.channel_id:
-                nonce = f"{hash((interaction.id, post.text)):x}"
+                nonce = f"{hash((interaction.id, post.text, post.cards)):x}"
                 return await delivery.send_to(interaction.client, interaction.channel_id, post, nonce)
         except FAILURES as error:
             log.warning("Could not reach the channel of interaction %s: %s", interaction.id, error)

@@ -86,8 +86,8 @@ episodes = Table(
     Column("season", Integer, nullable=False, server_default="1"),
 )
 
-# The story. A passage is out of it while its ledger `entry` is undone, or it is `left_out`. `position` is its
-# own id, or for an added message that of the passage it was written before. `size` counts toward the limit.
+# The story. A passage is out of it while its ledger `entry` is undone, or it is `left_out`. `size` counts
+# toward the limit. `more_messages` lists the ids of the messages over which a long speech runs on.
 passages = Table(
     "passages",
     metadata,
@@ -95,24 +95,27 @@ passages = Table(
     Column("id", Integer, primary_key=True, autoincrement=False),
     Column("episode_id", Integer, nullable=False),
     Column("scene_id", Integer, nullable=False),
-    Column("position", Integer, nullable=False),
+    Column("thread_id", BigInteger),
     Column("entry", Integer),
     Column("left_out", Boolean, nullable=False),
     Column("author", Text),
     Column("at", BigInteger, nullable=False),
-    Column("channel_id", BigInteger),
+    Column("interaction_id", BigInteger, unique=True),
     Column("message_id", BigInteger, index=True),
+    Column("more_messages", Text),
     Column("size", Integer, nullable=False),
     Column("doc", Text, nullable=False),
     Index("ix_passages_episode", "campaign_id", "episode_id", "id"),
 )
 
+# `given` rises with each new portrait of a campaign, so that the oldest can be told.
 portraits = Table(
     "portraits",
     metadata,
     _of_campaign(),
     Column("digest", Text, primary_key=True),
     Column("giver", Text),
+    Column("given", Integer, nullable=False),
     Column("jpeg", Text, nullable=False),
 )
 

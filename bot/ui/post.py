@@ -56,6 +56,16 @@ class File:
     alt: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Card:
+    """An embed. `colour` is as in "#0b62a4", and `picture` names one of the message's files."""
+
+    text: str
+    name: str = ""
+    colour: str = ""
+    picture: str = ""
+
+
 class Audience(Enum):
     """Who sees a message."""
 
@@ -65,7 +75,7 @@ class Audience(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """A change to a message. Its text and its files stay as they are where these are None.
+    """A change to a message. Its text, files and cards stay as they are where these are None.
 
     `without_files` is the text to show instead if Discord will not take the files.
     """
@@ -74,6 +84,7 @@ class Edit:
     rows: Rows = ()
     files: tuple[File, ...] | None = None
     without_files: str | None = None
+    cards: tuple[Card, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +117,7 @@ class Post:
     shows: Showing | None = None
     then: tuple["Post", ...] = ()
     later: Callable[[], Awaitable[Edit]] | None = None
+    cards: tuple[Card, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

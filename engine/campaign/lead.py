@@ -51,6 +51,8 @@ class Lead:
     """The name of each Detail or gained Trait that was got in a thread, with that thread."""
     rolled_in_scene: tuple[str, ...] = ()
     """The names of the Details and gained Traits that someone has rolled."""
+    portrait: str = ""
+    retired: bool = False
 
     @property
     def is_name_only(self) -> bool:

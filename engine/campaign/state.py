@@ -6,6 +6,7 @@ from engine.campaign.requests import Request
 from engine.campaign.rooms import Room
 from engine.campaign.settings import Settings
 from engine.campaign.sketch import Sketch
+from engine.campaign.story import Passage, Portrait
 from engine.campaign.walk import Pathways
 from engine.core import names
 from engine.core.dice import Die
@@ -27,6 +28,7 @@ class Episode:
     id: int = 0
     title: str = ""
     ended: bool = False
+    season: int = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,11 +100,31 @@ class Campaign:
     """The ids of the scenes in which something has happened: this episode's, and a few more for undo."""
     latest_in_threads: tuple[tuple[int, int, int], ...] = ()
     """A thread, a Lead, and the id of that Lead's last roll there. `latest_rolls` is for the channels."""
+    story: tuple[Passage, ...] = ()
+    """Like `season` and `portraits`, this is loaded only to look back. In play it holds what is added."""
+    portraits: tuple[Portrait, ...] = ()
+    cast_order: tuple[int, ...] = ()
+    """The Leads' ids as they stood when one last left the cast, so that nobody's colour changes."""
 
     @property
     def cast(self) -> list[Lead]:
-        """The Leads, without the Features."""
-        return [lead for lead in self.leads if not lead.feature]
+        """The Leads, without the Features and the retired."""
+        return [lead for lead in self.active if not lead.feature]
+
+    @property
+    def active(self) -> list[Lead]:
+        """The Leads and Features who have not retired."""
+        return [lead for lead in self.leads if not lead.retired]
+
+    @property
+    def colour_order(self) -> tuple[int, ...]:
+        """The ids of all who are or were Leads, in the order in which they take colours."""
+        return tuple(dict.fromkeys((*self.cast_order, *(each.id for each in self.leads if not each.feature))))
+
+    @property
+    def voters(self) -> list[str]:
+        """The Players who have a Lead that has not retired."""
+        return list(dict.fromkeys(lead.player for lead in self.active if lead.player is not None))
 
     @property
     def players(self) -> list[str]:

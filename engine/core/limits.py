@@ -27,6 +27,15 @@ STAGES = 12
 PATHS = 10
 GRANTS = 20
 MAP_STEPS = 10
+SPEECH = 4000
+SUMMARY = 1500
+STORY = 20_000_000
+"""Characters of speeches and added messages in a campaign. Each counts as `SHORTEST_SPEECH` at least."""
+SHORTEST_SPEECH = 200
+PORTRAITS = 250
+PICTURE_BYTES = 10 * 1024 * 1024
+PICTURE_PIXELS = 50_000_000
+PORTRAIT_BYTES = 64 * 1024
 
 
 def check_count(count: int, limit: int, what: str, remedy: str = "Use fewer.") -> None:

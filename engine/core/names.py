@@ -37,6 +37,11 @@ def tidy(text: str) -> str:
     return " ".join(_UNPRINTABLE.sub("", text).split())
 
 
+def tidy_paragraphs(text: str) -> str:
+    """Tidies each line of a text, and leaves at most one blank line between paragraphs."""
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(map(tidy, text.splitlines()))).strip()
+
+
 def clean_text(text: str, what: str = "a statement or note") -> str:
     text = tidy(text)
     limits.check_count(len(text), limits.TEXT, f"characters in {what}")

@@ -26,13 +26,14 @@ def _keep_the_story() -> None:
         sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
         sa.Column("episode_id", sa.Integer, nullable=False),
         sa.Column("scene_id", sa.Integer, nullable=False),
-        sa.Column("position", sa.Integer, nullable=False),
+        sa.Column("thread_id", sa.BigInteger),
         sa.Column("entry", sa.Integer),
         sa.Column("left_out", sa.Boolean, nullable=False),
         sa.Column("author", sa.Text),
         sa.Column("at", sa.BigInteger, nullable=False),
-        sa.Column("channel_id", sa.BigInteger),
+        sa.Column("interaction_id", sa.BigInteger, unique=True),
         sa.Column("message_id", sa.BigInteger),
+        sa.Column("more_messages", sa.Text),
         sa.Column("size", sa.Integer, nullable=False),
         sa.Column("doc", sa.Text, nullable=False),
     )
@@ -43,5 +44,6 @@ def _keep_the_story() -> None:
         _of_campaign(),
         sa.Column("digest", sa.Text, primary_key=True),
         sa.Column("giver", sa.Text),
+        sa.Column("given", sa.Integer, nullable=False),
         sa.Column("jpeg", sa.Text, nullable=False),
     )

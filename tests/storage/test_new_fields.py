@@ -36,6 +36,8 @@ ANNOUNCED = {
         "heroic": False,
         "feature": True,
         "hidden": True,
+        "portrait": "0123456789abcdef",
+        "retired": True,
         "notes": ("A note",),
         "traits": (),
         "stress": (),
@@ -79,6 +81,9 @@ UNANNOUNCED = {
         "latest_in_threads",
         "times_rolled",
         "season",
+        "story",
+        "portraits",
+        "cast_order",
         "requests",
         "contests",
         "rolls",
@@ -90,6 +95,7 @@ UNANNOUNCED = {
 # and what the table has seen stays seen. An episode's record follows the episode's id.
 NEVER_UNDONE = {"id", "next_id", "latest_rolls", "rooms", "introduced", "times_rolled", "season", "requests"}
 NEVER_UNDONE |= {"ordinary_channels", "introduced_in", "played_scenes", "latest_in_threads"}
+NEVER_UNDONE |= {"story", "portraits", "cast_order"}
 
 
 def names(kind):

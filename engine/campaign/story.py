@@ -1,0 +1,65 @@
+"""The story that is kept, and the portraits of those in it. Play loads neither."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from engine.campaign.rooms import Room
+from engine.core import limits
+
+
+class PassageKind(StrEnum):
+    TITLE = "title"
+    SUMMARY = "summary"
+    SPEECH = "speech"
+    MESSAGE = "message"
+    """A message that someone added to the story."""
+    TEST = "test"
+    CONTEST = "contest"
+    CHALLENGE = "challenge"
+    STRESS = "stress"
+    RELIEF = "relief"
+    VOTE = "vote"
+    COMPLICATION = "complication"
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """One part of a scene's script. `name` and `portrait` are the speaker's at the time; narration has none.
+
+    `author` is the member whose words these are, and `at` the time in seconds since 1970. A passage with a
+    `subject`, the id of a roll, a scene or an episode, replaces an earlier one of its kind on that subject.
+    Only GMs read a `screened` one.
+    """
+
+    kind: PassageKind
+    text: str
+    name: str = ""
+    leads: tuple[int, ...] = ()
+    portrait: str = ""
+    author: str | None = None
+    subject: int | None = None
+    screened: bool = False
+    id: int = 0
+    episode: int = 0
+    scene: int = 0
+    thread: int | None = None
+    room: Room | None = None
+    at: int = 0
+
+    @property
+    def is_spoken(self) -> bool:
+        return self.kind in (PassageKind.SPEECH, PassageKind.MESSAGE)
+
+    @property
+    def size(self) -> int:
+        """How much it counts toward the limit on a campaign's story."""
+        return max(len(self.text), limits.SHORTEST_SPEECH) if self.is_spoken else 0
+
+
+@dataclass(frozen=True, slots=True)
+class Portrait:
+    """A square JPEG in base64, and the member who gave it. A sheet names it by `digest`."""
+
+    digest: str
+    jpeg: str
+    giver: str | None = None
