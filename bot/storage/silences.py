@@ -27,13 +27,14 @@ _ALL = select(campaigns.c.guild_id, silences).join_from(silences, campaigns).ord
 def follow(connection: Connection, ticket: Ticket, before: Campaign, after: Campaign) -> None:
     """Restarts the wait for a reminder. A request gets one reminder in all, and a Contest one a move."""
     now, changed = int(ticket.at.timestamp()), diff_by_id(before.requests, after.requests)
-    for item, was, is_now in (*changed, *diff_by_id(before.contests, after.contests)):
+    contests, crowds = diff_by_id(before.contests, after.contests), diff_by_id(before.crowds, after.crowds)
+    for item, was, is_now in (*changed, *contests, *crowds):
         if was and is_now and any(item == request for request, _, _ in changed):
             connection.execute(update(silences).where(_match_item(before.id, item)).values(since=now))
             continue
         if was:
             connection.execute(delete(silences).where(_match_item(before.id, item)))
-        if is_now:
+        if item in after.waiting:
             row = {
                 "campaign_id": before.id,
                 "item_id": item,

@@ -103,9 +103,7 @@ def load(connection: Connection, place: Place, *, lock: bool, interaction: int |
     campaign = compute(lambda: _parse(parts), size)
     if place.campaign is not None:
         channel_links.require_admitted(campaign, frozenset(row[0] for row in parts["links"]), place)
-    campaign = load_rolls(
-        connection, campaign, {*place.ids, *(side.roll for each in campaign.contests for side in each.sides)}
-    )
+    campaign = load_rolls(connection, campaign, {*place.ids, *campaign.rolls_in_play})
     return Loaded(campaign, parts["entries"][0][0] or 0, bool(parts["repeated"]), size)
 
 

@@ -310,4 +310,6 @@ def _load_chosen(
 
 def _load_rolls_of(db: Connection, loaded: Loaded, change: Change) -> Loaded:
     turns = (contest.turn for contest in change.contests.values() if contest)
-    return replace(loaded, campaign=state.load_rolls(db, loaded.campaign, {*change.rolls, *turns}))
+    return replace(
+        loaded, campaign=state.load_rolls(db, loaded.campaign, {*change.rolls, *change.crowds, *turns})
+    )

@@ -6,6 +6,7 @@ from engine.actions.pathways.questions import is_asked
 from engine.actions.signature import requests
 from engine.campaign.state import Campaign, by_id
 from engine.smallville.contests import Contest
+from engine.smallville.crowds import Crowd
 
 
 def list_awaited_by_item(campaign: Campaign) -> dict[int, tuple[str, ...]]:
@@ -18,6 +19,7 @@ def list_awaited_by_item(campaign: Campaign) -> dict[int, tuple[str, ...]]:
         for each in campaign.requests
     }
     found |= {each.id: list_members_to_move(campaign, each) for each in campaign.contests}
+    found |= {each.id: list_members_in_crowd(campaign, each) for each in campaign.crowds if each.awaited}
     if campaign.pathways.id in campaign.waiting:
         asked = (lead.player for lead in campaign.leads if lead.player and is_asked(campaign, lead))
         found[campaign.pathways.id] = tuple(dict.fromkeys(asked))
@@ -28,6 +30,11 @@ def list_awaited_by_item(campaign: Campaign) -> dict[int, tuple[str, ...]]:
 
 def list_members_to_move(campaign: Campaign, contest: Contest) -> tuple[str, ...]:
     return tuple(dict.fromkeys(hand for side in contest.awaited for hand in campaign.hands_of_side(side)))
+
+
+def list_members_in_crowd(campaign: Campaign, crowd: Crowd) -> tuple[str, ...]:
+    """Lists the members whose move it is in a group Test or a Showdown."""
+    return tuple(dict.fromkeys(hand for at in crowd.awaited for hand in campaign.hands_of(campaign.lead(at))))
 
 
 def list_members_to_remind(campaign: Campaign, item: int, now: datetime) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from engine.core.refusal import Refusal
 from engine.signature.points import Purse
 from engine.smallville import trouble
 from engine.smallville.contests import Contest, Contestant
+from engine.smallville.crowds import Crowd
 from engine.smallville.rolls import Roll
 
 
@@ -105,6 +106,7 @@ class Campaign:
     portraits: tuple[Portrait, ...] = ()
     cast_order: tuple[int, ...] = ()
     """The Leads' ids as they stood when one last left the cast, so that nobody's colour changes."""
+    crowds: tuple[Crowd, ...] = ()
 
     @property
     def cast(self) -> list[Lead]:
@@ -131,11 +133,29 @@ class Campaign:
         return list(dict.fromkeys(lead.player for lead in self.leads if lead.player is not None))
 
     @property
+    def conflicts(self) -> list[Contest | Crowd]:
+        """The Contests, Tests and Showdowns."""
+        return [*self.contests, *self.crowds]
+
+    @property
+    def rolls_in_play(self) -> set[int]:
+        """The ids of the rolls that the rules may need at any time, and that are always loaded."""
+        showdowns = (each for each in self.crowds if not (each.is_test or each.closed))
+        return {
+            *(side.roll for each in self.contests for side in each.sides),
+            *(entrant.roll for each in showdowns for entrant in each.entrants),
+            *(each.id for each in self.crowds if each.is_test),
+        }
+
+    @property
     def waiting(self) -> set[int]:
-        """The ids of all that waits for someone: requests, Contests, step-back offers and Pathways."""
+        """The ids of all that waits for someone: requests, Contests, crowds, offers and Pathways."""
         offers = (lead.scene.offer for lead in self.leads if lead.scene.offer)
         pathways = [self.pathways] if self.in_pathways and self.pathways.id else []
-        return {each.id for group in (self.requests, self.contests, offers, pathways) for each in group}
+        crowds = (each for each in self.crowds if each.awaited)
+        return {
+            each.id for group in (self.requests, self.contests, crowds, offers, pathways) for each in group
+        }
 
     @property
     def in_pathways(self) -> bool:
@@ -175,6 +195,14 @@ class Campaign:
 
     def with_contest(self, contest: Contest) -> "Campaign":
         return replace(self, contests=put_by_id(self.contests, contest))
+
+    def with_crowd(self, crowd: Crowd) -> "Campaign":
+        return replace(self, crowds=put_by_id(self.crowds, crowd))
+
+    def with_crowd_roll(self, roll: Roll) -> "Campaign":
+        """Stores a new or changed roll, and its result in the crowd that it is part of, if any."""
+        crowd = by_id(self.crowds, roll.crowd)
+        return (self.with_crowd(crowd.having_rolled(roll)) if crowd else self).with_roll(roll)
 
     def with_roll(self, roll: Roll) -> "Campaign":
         return replace(self, rolls=put_by_id(self.rolls, roll))

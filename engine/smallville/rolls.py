@@ -48,6 +48,12 @@ class Roll:
     blind: bool = False
     anonymous: bool = False
     thread: int | None = None
+    crowd: int | None = None
+    """The id of the group Test or Showdown that this roll is part of."""
+
+    @property
+    def is_in_showdown(self) -> bool:
+        return self.crowd is not None and self.number is None and not self.by_trouble
 
     @property
     def by_trouble(self) -> bool:

@@ -86,6 +86,7 @@ UNANNOUNCED = {
         "cast_order",
         "requests",
         "contests",
+        "crowds",
         "rolls",
     },
     Lead: {"id", "bonus_id", "walk", "held_in", "rolled_in_scene", "scene", "deeds"},

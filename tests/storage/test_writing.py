@@ -37,7 +37,7 @@ async def test_a_hundred_writes_at_once_all_land(play):
 
 async def test_points_raced_for_are_spent_once(play):
     spending = (play.do(plot.spend_plot, "Mara", 1) for _ in range(10))
-    assert await outcomes(*spending) == ["Moved"] * 3 + ["Refusal"] * 7
+    assert await outcomes(*spending) == ["PlotMoved"] * 3 + ["Refusal"] * 7
     assert await play.plot() == 0
 
 

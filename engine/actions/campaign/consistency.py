@@ -21,6 +21,7 @@ from engine.signature.complications import COST
 from engine.signature.points import POOL_BONUS, Currency
 from engine.smallville.advancement import SECOND_DIE
 from engine.smallville.contests import Contest
+from engine.smallville.crowds import Crowd
 
 _YEARS = range(2000, 3000)
 
@@ -62,6 +63,8 @@ def check_campaign(campaign: Campaign) -> None:
         _check_request(request)
     for contest in campaign.contests:
         _check_contest(contest)
+    for crowd in campaign.crowds:
+        _check_crowd(crowd)
 
 
 def check_season(campaign: Campaign) -> None:
@@ -96,12 +99,12 @@ def _check_ids(campaign: Campaign) -> None:
         *leads,
         *offers,
         *(each.id for each in campaign.requests),
-        *(each.id for each in campaign.contests),
+        *(each.id for each in campaign.conflicts),
     ]
     sheets = ([trait.id for trait in lead.traits] for lead in campaign.leads)
     if any(len(set(each)) < len(each) for each in (ids, *sheets)):
         raise Refusal("Two things have the same id.")
-    named = {each.lead for each in campaign.requests}.union(*(each.leads for each in campaign.contests))
+    named = {each.lead for each in campaign.requests}.union(*(each.leads for each in campaign.conflicts))
     if not named.issubset(leads):
         raise Refusal("A request or a Contest would be left without its Lead.")
     scenes = Counter(lead.scene.id for lead in campaign.leads if lead.scene.id is not None)
@@ -154,6 +157,16 @@ def _check_contest(contest: Contest) -> None:
         _require_tidy(
             limits.TEXT, contest.stress, *(name for name, _ in side.reroll), *(p.name for p in picks)
         )
+
+
+def _check_crowd(crowd: Crowd) -> None:
+    if len(set(crowd.leads)) < len(crowd.leads):
+        raise Refusal("A character is twice in one Test or Showdown.")
+    _require_tidy(limits.TEXT, crowd.stakes, *(name for each in crowd.entrants for name, _ in each.reroll))
+    for each in crowd.entrants:
+        for number in (each.total, crowd.to_beat):
+            limits.check_range(number or 0, 0, limits.POINTS, "A Showdown's or a Test's results")
+        limits.check_count(len(each.reroll) + len(each.given), 2 * limits.DICE, "dice in a Showdown")
 
 
 def _require_tidy(limit: int, *texts: str) -> None:

@@ -18,6 +18,7 @@ from engine.core import limits, names
 from engine.core.dice import make_pool
 from engine.core.refusal import Refusal
 from engine.smallville.contests import Contestant
+from engine.smallville.crowds import Crowd
 
 DAMAGED = "That file is damaged, so nothing was imported."
 
@@ -45,7 +46,8 @@ def import_over(campaign: Campaign, server: Server, actor: Actor, file: Campaign
         file = replace(file, name=campaign.name)
     campaign, decisions = end_requests(campaign, campaign.requests, "The campaign was replaced from a file.")
     arrived = _prepare_import(file, actor, campaign.next_id)
-    # No undo restores the counts of rolls, so the old Leads' stay in case they come back.
+    # No undo restores the counts of rolls or the played scenes, so the old ones stay in case they come back.
+    arrived = replace(arrived, played_scenes=campaign.played_scenes[-limits.UNDO :] + arrived.played_scenes)
     arrived = replace(arrived, id=campaign.id, times_rolled=campaign.times_rolled + arrived.times_rolled)
     return Outcome(arrived, None, decisions=decisions)
 
@@ -65,6 +67,10 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
 
     def side(each: Contestant) -> Contestant:
         return replace(each, lead=each.lead and new[each.lead], roll=0)
+
+    def crowd(each: Crowd) -> Crowd:
+        entrants = tuple(replace(one, lead=new[one.lead], roll=0) for one in each.entrants)
+        return replace(each, id=new[each.id], entrants=entrants, thread=None)
 
     def counts(pairs: tuple[tuple[int, int], ...], sheets: tuple[Lead, ...]) -> tuple[tuple[int, int], ...]:
         times = dict(pairs)
@@ -97,6 +103,7 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
             )
             for each in campaign.contests
         ),
+        crowds=tuple(crowd(each) for each in campaign.crowds if each.awaited),
         pathways=replace(campaign.pathways, id=campaign.pathways.id and new[campaign.pathways.id]),
         rolls=(),
         latest_rolls=(),

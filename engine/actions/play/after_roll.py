@@ -49,15 +49,26 @@ def can_still_change(campaign: Campaign, roll: Roll) -> bool:
     if roll.interfering is not None:
         target = _find_interfered_contest(campaign, roll)
         return bool(roll.failed and target and target.under_way and target.last.total == roll.number)
+    if roll.is_in_showdown or (roll.crowd and roll.by_trouble):
+        crowd = by_id(campaign.crowds, roll.crowd)
+        return crowd is not None and crowd.allows_change(roll)
     if roll.contest is None:
         return True
     going = by_id(campaign.contests, roll.contest)
     return bool(going and going.turn == roll.id and not going.stress and going.halted_by is None)
 
 
+def has_result(campaign: Campaign, roll: Roll, *, winning: bool) -> bool:
+    """Whether a roll outside a Contest has won or, if not `winning`, lost."""
+    crowd = by_id(campaign.crowds, roll.crowd)
+    if crowd is None or crowd.is_test:
+        return roll.failed != winning
+    return bool(crowd.to_stress) and roll.lead in (crowd.awaited if winning else crowd.to_stress)
+
+
 def update_roll(campaign: Campaign, roll: Roll) -> Campaign:
-    """Stores a changed roll, and updates the aid or the Contest that depends on it."""
-    campaign = campaign.with_roll(roll)
+    """Stores a changed roll, and updates the aid, Contest or crowd that depends on it."""
+    campaign = campaign.with_crowd_roll(roll)
     if roll.aiding is not None and roll.lead is not None:
         helped, given = campaign.lead(roll.aiding), make_aid_face(campaign.lead(roll.lead), roll)
         aid = tuple(

@@ -8,6 +8,7 @@ from engine.campaign.scene import Deed, Did
 from engine.campaign.state import Campaign, by_id
 from engine.smallville import trouble
 from engine.smallville.contests import Contest, Contestant
+from engine.smallville.crowds import Crowd
 
 
 def record_contest_end(campaign: Campaign, contest: Contest) -> Campaign:
@@ -24,6 +25,18 @@ def record_contest_end(campaign: Campaign, contest: Contest) -> Campaign:
             stakes = side.stakes or contest.stakes
             deed = Deed(campaign.episode.number, did, "", opponent=opponent, stakes=stakes, order=order)
             campaign = put_leads(campaign, lead.having_done(replace(deed, room=room)))
+    return campaign
+
+
+def record_showdown_end(campaign: Campaign, crowd: Crowd) -> Campaign:
+    """Records a Showdown as the Contests that its winner won, one against each of the others."""
+    assert crowd.winner is not None
+    winner = Contestant(crowd.winner.lead, crowd.winner.total or 0)
+    for each in crowd.entrants:
+        if each.lead != winner.lead:
+            loser = Contestant(each.lead, each.total)
+            last, other = (winner, loser) if each.total is None else (loser, winner)
+            campaign = record_contest_end(campaign, Contest(crowd.id, 0, last, other, crowd.stakes))
     return campaign
 
 

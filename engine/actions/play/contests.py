@@ -121,20 +121,29 @@ def call_test(
     """Calls for a Test: the opposition rolls first, and the Test then waits for its target."""
     campaign.settings.require(Game.SMALLVILLE)
     require_gm(campaign, actor, "call for a Test")
-    lead, against = campaign.lead(target), read_against(vs or TROUBLE)
+    lead, (number, added) = campaign.lead(target), read_opposition(vs, extra)
     label = names.clean_text(label or "", "a label")
     require_standing(lead)
     require_room_to_wait(campaign)
     campaign, test_id = campaign.minted()
     test = Contest(test_id, 0, Contestant(lead.id), Contestant(None), label, test=True, thread=actor.thread)
+    if number is None:
+        return _roll_troubles_turn(campaign, actor, test, added, roll)
+    campaign, turn = campaign.minted()
+    test = replace(test, turn=turn, last=Contestant(None, number), other=test.last)
+    return Outcome(campaign.with_contest(test), Turn(test, None)).acting_on(test.id)
+
+
+def read_opposition(vs: str | None, extra: str | None) -> tuple[int | None, Dice]:
+    """Reads what a Test is against: a number, or else None for Trouble, with any dice added to it."""
+    against = read_against(vs or TROUBLE)
     if not isinstance(against, int):
-        more = tuple((each.label or "Extra", each.die) for each in read_dice(extra).terms) if extra else ()
-        return _roll_troubles_turn(campaign, actor, test, more, roll)
+        return None, tuple(
+            (each.label or "Added", each.die) for each in read_dice(extra).terms
+        ) if extra else ()
     if extra:
         raise Refusal("extra adds dice to Trouble's, so it cannot go with a number. Leave out one of them.")
-    campaign, turn = campaign.minted()
-    test = replace(test, turn=turn, last=Contestant(None, against), other=test.last)
-    return Outcome(campaign.with_contest(test), Turn(test, None)).acting_on(test.id)
+    return against, ()
 
 
 def require_standing(lead: Lead) -> None:

@@ -21,12 +21,14 @@ Blow = StressTaken | Contest
 
 
 def can_inflict(campaign: Campaign, roll: Roll) -> bool:
-    """Whether this roll can still deal Stress. A Contest's rolls cannot: the Contest deals it."""
+    """Whether this roll can still deal Stress. Those of a Contest or Showdown cannot: it deals it."""
     return roll.can_lead_to_stress and bool(list_targets(campaign, roll))
 
 
 def list_targets(campaign: Campaign, roll: Roll) -> list[Lead]:
     """Lists who could take a roll's Stress: the roller after a failure, anyone else after a success."""
+    if roll.is_in_showdown:
+        return []
     if roll.failed:
         return [lead for lead in campaign.leads if lead.id == roll.lead]
     return [lead for lead in campaign.leads if lead.id != roll.lead]
@@ -53,26 +55,33 @@ def get_roll_to_inflict(campaign: Campaign, actor: Actor, roll_id: int) -> Roll:
 def inflict(
     campaign: Campaign, actor: Actor, roll_id: int, target: int, kind: str, dice: Roller
 ) -> Outcome[Blow]:
-    roll, loser = get_roll_to_inflict(campaign, actor, roll_id), campaign.lead(target)
-    if loser not in list_targets(campaign, roll):
+    roll = get_roll_to_inflict(campaign, actor, roll_id)
+    if campaign.lead(target) not in list_targets(campaign, roll):
         raise Refusal("That roll has a different winner now. Tap Inflict Stress on it again.")
     winner = Contestant(None if roll.failed else roll.lead, 0, reroll=_get_winning_dice(campaign, roll))
-    # As a Contest that is already lost, so that it can wait for the loser as one does.
-    lost = Contest(
-        campaign.next_id,
-        campaign.next_id + 1,
-        Contestant(target, 0),
-        winner,
-        roll.label,
-        test=True,
-        thread=roll.thread,
+    loser, campaign = (
+        Contestant(target, 0, adjustments=roll.adjustments),
+        campaign.with_roll(replace(roll, inflicted=True)),
     )
-    lost = lost.having(replace(lost.last, adjustments=roll.adjustments))
-    campaign = replace(campaign, next_id=lost.turn + 1).with_roll(replace(roll, inflicted=True))
+    return deal_stress(campaign, winner, loser, kind, dice, roll.label, roll.thread).acting_on(roll.id)
+
+
+def deal_stress(
+    campaign: Campaign,
+    winner: Contestant,
+    loser: Contestant,
+    kind: str,
+    dice: Roller,
+    label: str,
+    thread: int | None,
+) -> Outcome[Blow]:
+    """Deals Stress outside a Contest, by way of one that is already lost, so that it can wait as one does."""
+    lost = Contest(campaign.next_id, campaign.next_id + 1, loser, winner, label, test=True, thread=thread)
+    campaign = replace(campaign, next_id=lost.turn + 1)
     outcome = _name_stress(campaign, lost, kind, dice)
     if isinstance(outcome.report, Contest):
         require_room_to_wait(campaign)
-    return outcome.acting_on(roll.id)
+    return outcome
 
 
 def win(

@@ -15,8 +15,10 @@ from engine.core.dice import Dice, Die, Face
 from engine.core.refusal import Refusal
 from engine.core.traits import RESOURCE_USES, RESOURCES, Kind, Trait
 from engine.smallville.contests import Contest
+from engine.smallville.crowds import Crowd
 from engine.smallville.drives import CHALLENGE_DICE
 from engine.smallville.pools import Pick, Pool, Source, list_costly_picks
+from engine.smallville.stress import Stress
 from engine.smallville.triggers import has_limit
 from engine.text.notation import Notation, UnknownTrait, read_dice
 
@@ -30,11 +32,13 @@ class RollContext:
     contest: Contest | None = None
     thread: int | None = None
     """The thread in which the dice are rolled."""
+    crowd: Crowd | None = None
 
     @property
     def scene_thread(self) -> int | None:
         """The thread of the roll's scene. A Contest's rolls are in its scene, wherever it is tapped."""
-        return self.contest.thread if self.contest else self.thread
+        going = self.contest or self.crowd
+        return going.thread if going else self.thread
 
     @property
     def aid(self) -> tuple[Face, ...]:
@@ -46,6 +50,14 @@ class RollContext:
         if self.lead is None or self.contest is None:
             return None
         return by_id(self.campaign.leads, self.contest.facing(self.lead.id).lead)
+
+    @cached_property
+    def opponents(self) -> list[Lead]:
+        """The other side of a Contest, or the others who are still in a Showdown."""
+        if self.lead is None or self.crowd is None or self.crowd.is_test:
+            return [self.opponent] if self.opponent else []
+        others = {each.lead for each in self.crowd.entrants if not each.dropped_out} - {self.lead.id}
+        return [lead for lead in self.campaign.leads if lead.id in others]
 
     @cached_property
     def challenged(self) -> list[Pick]:
@@ -79,10 +91,7 @@ class RollContext:
         theirs = Source.THEIR_DETAIL if self.campaign.settings.by_the_book else Source.DETAIL
         found = [
             *(_make_pick(trait, Source.GAINED) for trait in lead.gained),
-            *(
-                Pick(Source.THEIR_STRESS, s.name, s.die)
-                for s in (self.opponent.stress if self.opponent else ())
-            ),
+            *(Pick(Source.THEIR_STRESS, each.name, each.die) for each in self._their_stress),
             *(Pick(Source.DETAIL, each.name, each.die) for each in lead.details),
             *(Pick(theirs, each.name, each.die) for other in others for each in other.details),
             *(Pick(Source.OWN_STRESS, f"my {each.name}", each.die) for each in lead.stress),
@@ -119,11 +128,13 @@ class RollContext:
     @property
     def given(self) -> tuple[Die, ...]:
         """The dice that the opponent's triggers have put in this side's next roll."""
+        if self.lead and self.crowd:
+            return self.crowd.entrant(self.lead.id).given
         return self.contest.side_of(self.lead.id).given if self.lead and self.contest else ()
 
     @property
     def faces_a_limit(self) -> bool:
-        return self.opponent is not None and any(map(has_limit, self.opponent.traits))
+        return any(has_limit(trait) for each in self.opponents for trait in each.traits)
 
     def tripling(self, challenge: str | None, limit: str | None) -> Pool:
         """Builds a pool that holds only the Traits named to be tripled."""
@@ -173,6 +184,12 @@ class RollContext:
         if trait.kind not in RESOURCES or not self.campaign.settings.by_the_book:
             return trait
         return replace(trait, uses=self._uses[names.key(trait.name)])
+
+    @property
+    def _their_stress(self) -> list[Stress]:
+        """The opponents' Stress. Where several have one kind, the largest comes first and is rolled."""
+        every = [stress for each in self.opponents for stress in each.stress]
+        return sorted(every, key=lambda each: -each.die) if self.opponents[1:] else every
 
     @cached_property
     def _uses(self) -> dict[str, int]:

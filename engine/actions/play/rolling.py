@@ -17,6 +17,7 @@ from engine.core.dice import Dice, Die, Roller, throw
 from engine.core.refusal import Refusal
 from engine.smallville import odds, results, trouble
 from engine.smallville.contests import Contest
+from engine.smallville.crowds import Crowd
 from engine.smallville.pools import Pool, Source
 from engine.smallville.rolls import Roll
 from engine.text.notation import TROUBLE, UnknownTrait, read_against
@@ -73,7 +74,7 @@ def roll_dice(
     stance = attach_waiting_test(
         stance, call.against, secret=called.is_secret, channel=actor.onlookers.channel
     )
-    if not (isinstance(ref, str) or stance.contest or called.bonus) and _would_reveal_name(
+    if not (isinstance(ref, str) or stance.contest or stance.crowd or called.bonus) and _would_reveal_name(
         stance, actor, call.pool
     ):
         stance = RollContext(campaign, None, thread=actor.thread)
@@ -87,6 +88,8 @@ def roll_dice(
     )
     if stance.contest:
         return resolve_test(campaign, actor, stance.contest, made)
+    if stance.crowd:
+        return record_crowd_roll(campaign, actor, stance.crowd, made)
     return record_roll(campaign, actor, made)
 
 
@@ -114,17 +117,28 @@ def find_awaited_lead(
         if each.under_way and each.thread == actor.thread and each.id not in unseen
         if (each.test, each.last.lead) == (test, opponent) and each.other.lead in theirs
     }
+    if test:
+        tests = (each for each in campaign.crowds if each.is_test and each.id not in unseen)
+        awaited |= {
+            at for each in tests if each.thread == actor.thread for at in each.to_roll if at in theirs
+        }
     return awaited.pop() if len(awaited) == 1 else None
 
 
-def find_unanswered_test(campaign: Campaign, roll: Roll) -> Contest | None:
+def find_unanswered_test(campaign: Campaign, roll: Roll) -> Contest | Crowd | None:
     """Finds a Test that still waits for a roll's Lead, because the roll was secret or in another scene."""
-    tests = (
-        each for each in campaign.contests if each.test and each.under_way and each.other.lead == roll.lead
-    )
+    tests = _list_waiting_tests(campaign, roll.lead)
     return next(
         (each for each in tests if roll.secret or (each.thread != roll.thread and roll.against is None)), None
     )
+
+
+def _list_waiting_tests(campaign: Campaign, lead: int | None) -> list[Contest | Crowd]:
+    """Lists the Tests that wait for a Lead's roll, alone or in a group, oldest first."""
+    alone = (each for each in campaign.contests if each.test and each.under_way and each.other.lead == lead)
+    in_group = (each for each in campaign.crowds if each.is_test and lead in each.to_roll)
+    tests: list[Contest | Crowd] = [*alone, *in_group]
+    return sorted(tests, key=lambda each: each.id)
 
 
 def attach_waiting_test(
@@ -134,12 +148,9 @@ def attach_waiting_test(
     if stance.lead is None or against is not None or secret:
         return stance
     unseen = find_unseen_items(stance.campaign, channel)
-    tests = (
-        each
-        for each in stance.campaign.contests
-        if each.test and each.under_way and each.thread == stance.thread and each.id not in unseen
-    )
-    return replace(stance, contest=next((each for each in tests if each.other.lead == stance.lead.id), None))
+    tests = _list_waiting_tests(stance.campaign, stance.lead.id)
+    test = next((each for each in tests if each.thread == stance.thread and each.id not in unseen), None)
+    return replace(stance, crowd=test) if isinstance(test, Crowd) else replace(stance, contest=test)
 
 
 def resolve_test(campaign: Campaign, actor: Actor, test: Contest, made: Roll) -> Outcome[Roll]:
@@ -152,6 +163,15 @@ def resolve_test(campaign: Campaign, actor: Actor, test: Contest, made: Roll) ->
     return replace(outcome, faces=made.all_faces).acting_on(test.id)
 
 
+def record_crowd_roll(campaign: Campaign, actor: Actor, crowd: Crowd, made: Roll) -> Outcome[Roll]:
+    """Stores an entrant's roll. In a Test it gets a copy of Trouble's dice, with their 1s used up."""
+    made = replace(made, number=crowd.to_beat, label=made.label or crowd.stakes, crowd=crowd.id)
+    if theirs := by_id(campaign.rolls, crowd.id):
+        used = tuple(range(len(theirs.trouble)))
+        made = replace(made, trouble=theirs.trouble, trouble_kept=theirs.trouble_kept, eased=used)
+    return replace(record_roll(campaign, actor, made), faces=made.all_faces).acting_on(crowd.id)
+
+
 def get_trouble_dice(campaign: Campaign) -> Dice:
     campaign.settings.require(Game.SMALLVILLE)
     if not campaign.trouble:
@@ -162,6 +182,8 @@ def get_trouble_dice(campaign: Campaign) -> Dice:
 def find_opposition(stance: RollContext, vs: int | str | None = None) -> int | tuple[Die, ...] | None:
     """Finds what a pool is up against: a number, or Trouble's dice if they have yet to be rolled."""
     going = stance.contest
+    if stance.crowd:
+        return stance.crowd.to_beat if stance.crowd.is_test else stance.crowd.highest_total
     if going is None:
         return stance.campaign.trouble if vs == TROUBLE else vs if isinstance(vs, int) else None
     opening_against_trouble = going.last.total is None and going.last.lead is None
@@ -232,7 +254,7 @@ def record_roll(campaign: Campaign, actor: Actor, made: Roll) -> Outcome[Roll]:
     if made.lead is not None:
         times = Counter(dict(campaign.times_rolled)) + Counter([made.lead])
         campaign = _note_latest(replace(campaign, times_rolled=tuple(sorted(times.items()))), made.lead, made)
-    return Outcome(campaign.with_roll(made), made, made.all_faces + made.trouble, secret=made.secret)
+    return Outcome(campaign.with_crowd_roll(made), made, made.all_faces + made.trouble, secret=made.secret)
 
 
 def _note_latest(campaign: Campaign, lead: int, roll: Roll) -> Campaign:

@@ -28,6 +28,8 @@ def start_next_scene(campaign: Campaign, actor: Actor, title: str | None = None)
     for going in campaign.contests:
         if going.halted_by is not None and going.thread == thread:
             campaign = plot.end_contest(campaign, going)
+    crowds = tuple(each for each in campaign.crowds if each.awaited or each.thread != thread)
+    campaign = replace(campaign, crowds=crowds)
     ended = ((lead, _end_scene_for(lead, thread)) for lead in campaign.leads)
     campaign, scene_id = put_leads(campaign, *(now for was, now in ended if now != was)).minted()
     return Outcome(

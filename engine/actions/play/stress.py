@@ -1,6 +1,6 @@
 """Taking, relieving and correcting Stress."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.actions.access import Actor, LeadRef, get_lead_to_change, get_lead_to_view, require_at_table
 from engine.actions.outcome import Outcome, commit_lead, put_leads
@@ -119,11 +119,14 @@ def strike(campaign: Campaign, lead: Lead, kind: str, reroll: tuple[Face, ...]) 
 
 
 def apply_stress(campaign: Campaign, lead: Lead, stress: Stress) -> Campaign:
-    """Puts Stress on a sheet. If that Stresses the Lead Out, their undecided Contests end."""
+    """Puts Stress on a sheet. If that Stresses the Lead Out, they drop out of what is undecided."""
     campaign = put_leads(campaign, lead.stressed(campaign.settings, stress.name, stress))
     for going in campaign.contests if stress.out else ():
         if lead.id in going.leads and not going.decided:
             campaign = plot.end_contest(campaign, going)
+    for crowd in campaign.crowds if stress.out else ():
+        if lead.id in crowd.to_roll:
+            campaign = campaign.with_crowd(crowd.having(replace(crowd.entrant(lead.id), dropped_out=True)))
     return campaign
 
 

@@ -13,6 +13,7 @@ from engine.core.refusal import Refusal
 from engine.core.traits import Trait
 from engine.smallville import trouble
 from engine.smallville.contests import Contest
+from engine.smallville.crowds import Crowd, Entrant
 from engine.smallville.rolls import Roll
 from engine.smallville.stress import Adjustment, recover_stress, worsen_stress
 from engine.smallville.triggers import Clause, Usable, Word
@@ -165,6 +166,14 @@ def _add(use: TriggerUse, clause: Clause) -> None:
 
 def _give(use: TriggerUse, clause: Clause) -> None:
     going, roll = use.contest, use.roll
+    if showdown := None if going else _find_showdown(use):
+        entrant = _pick_entrant(use, showdown)
+        roll = by_id(use.campaign.rolls, entrant.roll)
+        if entrant.total is None:
+            limits.check_count(len(entrant.given) + 1, limits.DICE, "dice in a roll")
+            given = replace(entrant, given=(*entrant.given, clause.die))
+            use.campaign = use.campaign.with_crowd(showdown.having(given))
+            return
     if going:
         side = going.facing(use.lead_id)
         roll = by_id(use.campaign.rolls, side.roll)
@@ -174,7 +183,7 @@ def _give(use: TriggerUse, clause: Clause) -> None:
                 going.having(replace(side, given=(*side.given, clause.die)))
             )
             return
-    if roll is None or not (going or roll.trouble) or (going and going.halted_by is not None):
+    if roll is None or not (going or showdown or roll.trouble) or (going and going.halted_by is not None):
         raise Refusal(
             "That gives a die to the opposing pool, so it needs a Contest or a roll against Trouble."
         )
@@ -183,6 +192,27 @@ def _give(use: TriggerUse, clause: Clause) -> None:
     limits.check_count(max(len(roll.all_faces), len(roll.trouble)), limits.DICE, "dice in a roll")
     use.given += face
     use.campaign = after_roll.update_roll(use.campaign, roll)
+
+
+def _find_showdown(use: TriggerUse) -> Crowd | None:
+    """Finds the Showdown that a use is for: that of the Lead's roll, or one here that waits for that roll."""
+    showdowns = (each for each in use.campaign.crowds if not each.is_test)
+    rolled_in = use.roll.crowd if use.roll else None
+    return next(
+        (c for c in showdowns if c.id == rolled_in or (c.thread == use.thread and use.lead_id in c.to_roll)),
+        None,
+    )
+
+
+def _pick_entrant(use: TriggerUse, showdown: Crowd) -> Entrant:
+    others = [each for each in showdown.entrants if each.lead != use.lead_id and not each.dropped_out]
+    if not others:
+        raise Refusal("Everyone else has given in, so there is no opposing pool.")
+    options = [use.campaign.lead(each.lead).name for each in others]
+    answer = use.answer("Who gets the die?", options) if others[1:] else 0
+    if isinstance(answer, str):
+        answer = options.index(names.pick_name(options, answer, "That Showdown has nobody"))
+    return others[answer]
 
 
 def _add_face(roll: Roll, face: tuple[Face, ...]) -> Roll:
@@ -264,7 +294,7 @@ def _adjust(use: TriggerUse, clause: Clause) -> None:
             loser = replace(going.last, adjustments=(*going.last.adjustments, made))
             use.campaign = use.campaign.with_contest(going.having(loser))
             return
-    elif roll and roll.can_lead_to_stress and (not roll.failed if winning else roll.failed):
+    elif roll and roll.can_lead_to_stress and after_roll.has_result(use.campaign, roll, winning=winning):
         _require_first_use(use, [each.trigger for each in roll.adjustments])
         use.campaign = use.campaign.with_roll(replace(roll, adjustments=(*roll.adjustments, made)))
         return

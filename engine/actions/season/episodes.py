@@ -65,7 +65,7 @@ def start_episode(
     episode = Episode(campaign.episode.number + 1, episode_id, names.clean_name(title) if title else "")
     campaign = put_leads(campaign, *(_renew_lead(campaign, lead, clear_stress) for lead in campaign.leads))
     campaign = replace(
-        campaign, episode=episode, trouble=trouble.START, scene=Scene(id=episode_id), contests=()
+        campaign, episode=episode, trouble=trouble.START, scene=Scene(id=episode_id), contests=(), crowds=()
     )
     campaign = replace(
         campaign, thread_scenes=(), played_scenes=campaign.played_scenes[-limits.UNDO :], latest_in_threads=()

@@ -152,8 +152,9 @@ def edit_lead(
 
 
 def _take_off_the_board(campaign: Campaign, lead: Lead) -> Campaign:
-    if any(lead.id in contest.leads for contest in campaign.contests):
+    if any(lead.id in each.leads and each.id in campaign.waiting for each in campaign.conflicts):
         raise Refusal(f"{lead.name} is in a Contest or Test. Finish it or call it off, then hide them again.")
+    campaign = replace(campaign, crowds=tuple(each for each in campaign.crowds if lead.id not in each.leads))
     return keep_introductions(campaign, find_introduced_ids(campaign) - {lead.id})
 
 
@@ -169,7 +170,11 @@ def delete(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:
 def remove_lead(campaign: Campaign, lead_id: int) -> Campaign:
     campaign = replace(campaign, sketch=campaign.sketch.keeping(lambda end: end.lead != lead_id))
     contests = tuple(contest for contest in campaign.contests if lead_id not in contest.leads)
-    return replace(campaign, leads=drop_by_id(campaign.leads, lead_id), contests=contests)
+    crowds = tuple(
+        replace(crowd, entrants=tuple(each for each in crowd.entrants if each.lead != lead_id))
+        for crowd in campaign.crowds
+    )
+    return replace(campaign, leads=drop_by_id(campaign.leads, lead_id), contests=contests, crowds=crowds)
 
 
 def list_replaceable(campaign: Campaign, actor: Actor) -> list[Lead]:

@@ -16,6 +16,7 @@ from engine.core.dice import Die
 from engine.core.refusal import Refusal
 from engine.signature.points import Purse
 from engine.smallville.contests import Contest
+from engine.smallville.crowds import Crowd
 from engine.smallville.rolls import Roll
 
 
@@ -59,6 +60,7 @@ class Change:
     involved: tuple[int, ...] = ()
     renamed: dict[int, str] = field(default_factory=dict)
     thread_scenes: dict[int, Scene | None] = field(default_factory=dict)
+    crowds: dict[int, Crowd | None] = field(default_factory=dict)
 
 
 def compute_change(before: Campaign, outcome: Outcome[object], actor: str | None) -> Change | None:
@@ -72,6 +74,7 @@ def compute_change(before: Campaign, outcome: Outcome[object], actor: str | None
         _collect_old_values(before.leads, after.leads),
         _collect_old_values(before.contests, after.contests),
     )
+    crowds = _collect_old_values(before.crowds, after.crowds)
     asked = {each.id: each.lead for each in after.requests if not by_id(before.requests, each.id)}
     # A scene that play itself opened is no change, or every first roll in a thread would be one.
     scenes = _collect_old_values(before.thread_scenes, after.thread_scenes)
@@ -81,11 +84,18 @@ def compute_change(before: Campaign, outcome: Outcome[object], actor: str | None
         if was or at not in set(after.played_scenes) - set(before.played_scenes)
     }
     if outcome.final or not (
-        table.replaced() or scenes or leads or contests or asked or _has_changed_rolls(before, after)
+        table.replaced()
+        or scenes
+        or leads
+        or contests
+        or crowds
+        or asked
+        or _has_changed_rolls(before, after)
     ):
         return None
     sides = (lead for each in before.contests + after.contests if each.id in contests for lead in each.leads)
-    involved = tuple(sorted({*leads, *asked.values(), *sides}))
+    entrants = (lead for each in before.crowds + after.crowds if each.id in crowds for lead in each.leads)
+    involved = tuple(sorted({*leads, *asked.values(), *sides, *entrants}))
     decided = bool(outcome.faces or outcome.decisions)
     rolls = _collect_old_values(before.rolls, after.rolls)
     return Change(
@@ -99,6 +109,7 @@ def compute_change(before: Campaign, outcome: Outcome[object], actor: str | None
         involved,
         _find_renamed_traits(before, after),
         scenes,
+        crowds,
     )
 
 
@@ -142,6 +153,7 @@ def _restore(campaign: Campaign, change: Change) -> Campaign:
             _set_complication_trait(each, change.renamed.get(each.id)) for each in campaign.requests
         ),
         contests=_put_back(campaign.contests, change.contests),
+        crowds=_put_back(campaign.crowds, change.crowds),
         rolls=_put_back(campaign.rolls, rolls),
         thread_scenes=_put_back(campaign.thread_scenes, change.thread_scenes),
     )

@@ -105,7 +105,14 @@ def compute_footprint(change: Change, after: Campaign) -> Footprint:
     # Ending an episode only calls for Tag Scenes. Starting one gives it a new id.
     new_episode = table.episode is not None and table.episode.id != after.episode.id
     return Footprint(
-        (*table.replaced(), *change.leads, *change.contests, *change.rolls, *change.thread_scenes),
+        (
+            *table.replaced(),
+            *change.leads,
+            *change.contests,
+            *change.crowds,
+            *change.rolls,
+            *change.thread_scenes,
+        ),
         change.involved,
         tuple(change.asked),
         tuple(lead for lead, was in change.leads.items() if was is None),

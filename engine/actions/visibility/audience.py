@@ -9,6 +9,7 @@ from engine.campaign.lead import Lead
 from engine.campaign.rooms import Privacy, Room
 from engine.campaign.state import Campaign, EpisodeRecord, by_id, diff_by_id
 from engine.smallville.contests import Contest
+from engine.smallville.crowds import Crowd
 from engine.smallville.rolls import Roll
 
 R = TypeVar("R")
@@ -87,6 +88,7 @@ def filter_campaign(campaign: Campaign, viewer: Viewer) -> Campaign:
         leads=tuple(_filter_sheet(campaign, viewer, lead, unseen) for lead in leads),
         requests=tuple(each for each in campaign.requests if each.id not in unseen),
         contests=tuple(each for each in campaign.contests if each.id not in unseen),
+        crowds=tuple(each for each in campaign.crowds if each.id not in unseen),
         pathways=replace(campaign.pathways, id=0) if campaign.pathways.id in unseen else campaign.pathways,
         rolls=tuple(_filter_roll(campaign, viewer, roll) for roll in campaign.rolls if roll.id not in unseen),
         thread_scenes=tuple(each for each in campaign.thread_scenes if viewer.may_read(campaign, each.room)),
@@ -180,7 +182,7 @@ def _keep_public_part(campaign: Campaign, hidden: set[int]) -> Campaign:
 
 
 def _list_report_fields(report: Any) -> list[tuple[str, Any]]:
-    if not is_dataclass(report) or isinstance(report, Lead | Roll | Contest):
+    if not is_dataclass(report) or isinstance(report, Lead | Roll | Contest | Crowd):
         return []
     return [(each.name, getattr(report, each.name)) for each in fields(report)]
 

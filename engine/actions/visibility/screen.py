@@ -40,7 +40,7 @@ def hide_secrets(
         campaign = replace(campaign, rolls=tuple(roll for roll in campaign.rolls if roll.id not in unseen))
     if not _is_screened(campaign, actor):
         return campaign
-    contesting = {lead: UNNAMED for contest in campaign.contests for lead in contest.leads}
+    contesting = {lead: UNNAMED for each in campaign.conflicts for lead in each.leads}
     return reduce_to_names(campaign, contesting | find_known_names(campaign, caller))
 
 

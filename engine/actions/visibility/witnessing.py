@@ -104,7 +104,8 @@ def _record_item_rooms(before: Campaign, after: Campaign, room: Room | None, res
     for item in (at for at, _, _ in (*rolled, *turned) if at in rooms):
         # The order is that of last use, so the oldest are forgotten first.
         rooms[item] = rooms.pop(item)
-    in_play = waiting | {roll for _, roll in after.latest_rolls}
+    in_play = waiting | {roll for _, roll in after.latest_rolls} | {each.id for each in after.crowds}
+    in_play |= {entrant.roll for each in after.crowds for entrant in each.entrants}
     in_play |= {at for each in after.contests for at in (each.turn, each.last.roll, each.other.roll)}
     over = [item for item in rooms if item not in in_play and not is_open(rooms[item])]
     kept = in_play.union(over[-_PRIVATE_ITEMS_KEPT:])
@@ -150,7 +151,9 @@ def _note_introductions(
                 after = _introduce(after, roll.lead, after.lead(roll.lead).name, room)
                 after = after.with_roll(replace(roll, statements=()))
     rooms = dict(after.rooms)
-    spoken_of += ((at, rooms.get(each.id), each.id in called) for each in after.contests for at in each.leads)
+    spoken_of += (
+        (at, rooms.get(each.id), each.id in called) for each in after.conflicts for at in each.leads
+    )
     for at, where, on_purpose in spoken_of:
         if at in hidden and at not in find_known_names(after, make_room_viewer(where)):
             if on_purpose and not by_gm:

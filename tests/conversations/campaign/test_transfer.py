@@ -94,7 +94,11 @@ async def test_replacing_asks_first_happens_once_and_can_be_undone(table):
 
     undone = await gm.undo()
     assert "as it was before the import" in undone and "is gone" not in undone
-    assert replace(await table.campaign(), next_id=0) == replace(before, next_id=0)
+    assert (
+        replace(after := await table.campaign(), next_id=before.next_id, played_scenes=before.played_scenes)
+        == before
+    )
+    assert set(before.played_scenes) <= set(after.played_scenes)
 
 
 async def test_confirm_checks_again_who_asks_and_a_file_waits_only_a_week(table):

@@ -9,7 +9,9 @@ COMPLICATION = {"trait": "Plasma Rifle", "becomes": "Scorched", "problems": "Hot
 
 async def state(table):
     """Ids are never given out twice, so their counter alone does not go back."""
-    return replace(await table.campaign(), next_id=0, latest_rolls=(), times_rolled=(), rooms=())
+    return replace(
+        await table.campaign(), next_id=0, latest_rolls=(), times_rolled=(), rooms=(), played_scenes=()
+    )
 
 
 class Steps:

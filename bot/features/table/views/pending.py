@@ -15,6 +15,7 @@ from engine.campaign.requests import Request
 from engine.campaign.scene import Offer
 from engine.campaign.state import Campaign
 from engine.smallville.contests import Contest
+from engine.smallville.crowds import Crowd
 
 POSTED_AT_ONCE = 10
 
@@ -89,7 +90,7 @@ def _make_link(posted: PostedMessage | None) -> str:
     return f"[Go to it](<{ballots.make_link(posted)}>)"
 
 
-def render_unanswered_test(campaign: Campaign, test: Contest) -> Post:
+def render_unanswered_test(campaign: Campaign, test: Contest | Crowd) -> Post:
     where = name_scene(campaign, test.thread)
     text = f"That roll did not answer the Test that waits in {where}. "
     text += "Only an open roll there does, or its **Roll** button."

@@ -1,0 +1,233 @@
+"""Group Tests and Showdowns: opening one, rolling in it, giving in, and the Stress that the winner deals."""
+
+import re
+from dataclasses import replace
+
+from engine.actions.access import Actor, LeadRef, get_lead_to_change, is_gm, list_played_by, require_gm
+from engine.actions.outcome import Outcome, require_room_to_wait
+from engine.actions.play import contests, inflicting, rolling
+from engine.actions.play.contest_deeds import record_showdown_end
+from engine.actions.play.pools import RollContext
+from engine.actions.play.rolling import RollRequest
+from engine.actions.visibility.audience import find_unseen_items
+from engine.campaign.lead import Lead
+from engine.campaign.settings import Game
+from engine.campaign.state import Campaign, by_id
+from engine.core import limits, names
+from engine.core.dice import Roller, throw
+from engine.core.refusal import Refusal
+from engine.smallville.contests import Contestant
+from engine.smallville.crowds import Crowd, Entrant
+from engine.smallville.rolls import Roll
+from engine.text.notation import TROUBLE
+
+EVERYONE = "everyone"
+_BETWEEN_NAMES = re.compile(r"[,;&+]|\band\b", re.IGNORECASE)
+_FINISHED_KEPT = 5
+
+
+def read_names(campaign: Campaign, typed: str) -> list[str | int]:
+    """Splits an option that may hold several names. `everyone` is every Lead who is not Stressed Out."""
+    if names.find(campaign.leads, typed):
+        return [typed]
+    if names.simplify(typed) in (EVERYONE, "everybody", "all"):
+        if standing := [lead.id for lead in campaign.cast if not lead.stressed_out]:
+            return [*standing]
+        raise Refusal("There is no Lead who could roll. Name a character instead.")
+    parts = [part.strip() for part in _BETWEEN_NAMES.split(typed) if part.strip()]
+    limits.check_count(len(parts), limits.LEADS, "names")
+    return [*parts] or [typed]
+
+
+def call_group_test(
+    campaign: Campaign,
+    actor: Actor,
+    targets: list[str | int],
+    roll: Roller,
+    vs: str | None = None,
+    label: str | None = None,
+    extra: str | None = None,
+) -> Outcome[Crowd]:
+    """Calls for one Test of several characters. The opposition rolls once, and each then answers."""
+    campaign.settings.require(Game.SMALLVILLE)
+    require_gm(campaign, actor, "call for a Test")
+    number, added = contests.read_opposition(vs, extra)
+    campaign, crowd = _make_crowd(
+        campaign, actor, [campaign.lead(each) for each in targets], label, "a label"
+    )
+    if number is not None:
+        crowd = replace(crowd, to_beat=number)
+        return Outcome(campaign.with_crowd(crowd), crowd).acting_on(crowd.id)
+    dice = rolling.get_trouble_dice(campaign) + added
+    limits.check_count(len(dice), limits.DICE, "dice in a roll")
+    made = Roll((), trouble=throw(dice, roll), id=crowd.id, episode=campaign.episode.id, roller=actor.id)
+    campaign = campaign.with_crowd(crowd).with_crowd_roll(replace(made, thread=crowd.thread, crowd=crowd.id))
+    return Outcome(campaign, get_crowd(campaign, crowd.id), made.trouble).acting_on(crowd.id)
+
+
+def open_showdown(
+    campaign: Campaign,
+    actor: Actor,
+    ref: LeadRef,
+    opponents: list[str | int],
+    stakes: str | None,
+    called: RollRequest | None,
+    roll: Roller,
+) -> Outcome[Crowd]:
+    """Opens a Showdown between a character and several others. With `called`, the opener rolls at once."""
+    lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
+    if any(
+        names.is_same(str(each), TROUBLE) and not names.find(campaign.leads, str(each)) for each in opponents
+    ):
+        raise Refusal("Trouble cannot be in a Showdown. A GM makes a stand-in with New Feature, in /play.")
+    if lead.hidden and ref is None:
+        raise Refusal(
+            f"That would tell this channel of {lead.name}. If you mean to, name them in the lead option."
+        )
+    everyone = [lead, *(campaign.lead(each) for each in opponents)]
+    campaign, crowd = _make_crowd(campaign, actor, everyone, stakes, "the stakes")
+    if len(crowd.entrants) < 2:
+        raise Refusal(f"{lead.name} needs someone else to contest. Name another Lead or a Feature.")
+    if any(
+        set(each.leads) == set(crowd.leads) and each.to_roll and not each.is_test for each in campaign.crowds
+    ):
+        raise Refusal("Those characters are in a Showdown already. /pending has the link.")
+    campaign = campaign.with_crowd(crowd)
+    if called is None:
+        return Outcome(campaign, crowd).acting_on(crowd.id)
+    rolled = roll_in_crowd(campaign, actor, lead.id, crowd.id, called, roll)
+    return rolled.reporting(get_crowd(rolled.campaign, crowd.id))
+
+
+def find_showdown_to_answer(
+    campaign: Campaign, actor: Actor, ref: LeadRef, opponents: list[str | int]
+) -> tuple[Crowd, int] | None:
+    """Finds a Showdown with all these opponents that waits here for the caller's roll, and who must roll."""
+    unseen = find_unseen_items(campaign, actor.onlookers.channel)
+    for crowd in campaign.crowds:
+        if crowd.is_test or not crowd.to_roll or crowd.thread != actor.thread or crowd.id in unseen:
+            continue
+        every = [lead.name for lead in campaign.leads]
+        named = [each if isinstance(each, int) else names.match_name(every, each) for each in opponents]
+        against = {campaign.lead(each).id if each else None for each in named}
+        able = list_played_by(campaign, actor) if ref is None else [get_lead_to_change(campaign, actor, ref)]
+        # `everyone` names the caller too.
+        rollers = [lead.id for lead in able if lead.id in crowd.to_roll and against != {lead.id}]
+        if rollers and against <= set(crowd.leads):
+            return crowd, next((each for each in rollers if each not in against), rollers[0])
+    return None
+
+
+def get_crowd(campaign: Campaign, crowd_id: int) -> Crowd:
+    crowd = by_id(campaign.crowds, crowd_id)
+    if crowd is None or crowd.closed:
+        raise Refusal("That Test or Showdown is over. /pending shows what still waits.")
+    return crowd
+
+
+def list_able_to_roll(campaign: Campaign, actor: Actor, crowd: Crowd) -> list[Lead]:
+    """Lists the awaited characters that the caller plays. A GM who plays none of them may roll for any."""
+    awaited = [campaign.lead(each) for each in crowd.to_roll]
+    theirs = [lead for lead in awaited if actor.id in campaign.hands_of(lead)]
+    if not (able := theirs or (awaited if is_gm(campaign, actor) else [])):
+        raise Refusal("That waits for no character of yours. Each rolls once.")
+    return able
+
+
+def prepare_crowd_roll(campaign: Campaign, actor: Actor, ref: LeadRef, crowd_id: int) -> RollContext:
+    crowd, lead = get_crowd(campaign, crowd_id), get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
+    if lead.id not in crowd.to_roll:
+        raise Refusal(f"That no longer waits for {lead.name}. Each rolls once.")
+    return RollContext(campaign, lead, crowd=crowd)
+
+
+def roll_in_crowd(
+    campaign: Campaign, actor: Actor, ref: LeadRef, crowd_id: int, called: RollRequest, roll: Roller
+) -> Outcome[Roll]:
+    stance = prepare_crowd_roll(campaign, actor, ref, crowd_id)
+    call = rolling.parse_unopposed(stance, called, "The number to beat is the opposition's result.")
+    campaign, made = rolling.pay_and_roll(stance, call, roll)
+    return rolling.record_crowd_roll(campaign, actor, get_crowd(campaign, crowd_id), made)
+
+
+def give_in(campaign: Campaign, actor: Actor, ref: LeadRef, crowd_id: int) -> Outcome[tuple[Lead, Crowd]]:
+    """Takes a character who has not rolled out of a Showdown, for free. From a Test, only a GM may."""
+    stance = prepare_crowd_roll(campaign, actor, ref, crowd_id)
+    assert stance.lead is not None and stance.crowd is not None
+    if stance.crowd.is_test:
+        require_gm(campaign, actor, "excuse someone from a Test")
+    crowd = stance.crowd.having(replace(stance.crowd.entrant(stance.lead.id), dropped_out=True))
+    campaign = _close_if_settled(campaign, crowd)
+    return Outcome(campaign, (stance.lead, crowd)).acting_on(crowd.id)
+
+
+def get_showdown_won(campaign: Campaign, actor: Actor, crowd_id: int) -> Crowd:
+    """Gets a Showdown whose Stress the caller may name now."""
+    crowd = get_crowd(campaign, crowd_id)
+    if crowd.winner is None or not crowd.to_stress:
+        raise Refusal("That Showdown has no winner now, so there is no Stress to name.")
+    get_lead_to_change(campaign, actor, crowd.winner.lead, Game.SMALLVILLE)
+    return crowd
+
+
+def make_loser(campaign: Campaign, crowd: Crowd, lead: int) -> Contestant:
+    """Makes a Showdown's loser into a Contest's, with their own and the winner's Increases and Decreases."""
+    assert crowd.winner is not None
+    rolls = (by_id(campaign.rolls, each.roll) for each in (crowd.winner, crowd.entrant(lead)))
+    return Contestant(lead, 0, adjustments=tuple(each for roll in rolls if roll for each in roll.adjustments))
+
+
+def inflict(
+    campaign: Campaign, actor: Actor, crowd_id: int, target: int, kind: str, dice: Roller
+) -> Outcome[inflicting.Blow]:
+    """Inflicts the Showdown winner's Stress on one of those who rolled lower."""
+    crowd = get_showdown_won(campaign, actor, crowd_id)
+    assert crowd.winner is not None
+    if target not in crowd.to_stress:
+        raise Refusal("That character did not roll lower, or has had their Stress. Tap Inflict Stress again.")
+    winner, loser = (
+        Contestant(crowd.winner.lead, 0, reroll=crowd.winner.reroll),
+        make_loser(campaign, crowd, target),
+    )
+    campaign = _close_if_settled(campaign, crowd.having(replace(crowd.entrant(target), stressed=True)))
+    return inflicting.deal_stress(campaign, winner, loser, kind, dice, crowd.stakes, crowd.thread).acting_on(
+        crowd.id
+    )
+
+
+def spare_the_rest(campaign: Campaign, actor: Actor, crowd_id: int) -> Outcome[Crowd]:
+    """Ends a Showdown with no more Stress. Its winner or a GM may."""
+    crowd = get_showdown_won(campaign, actor, crowd_id)
+    return Outcome(_close(record_showdown_end(campaign, crowd), crowd), crowd).acting_on(crowd.id)
+
+
+def call_off(campaign: Campaign, actor: Actor, crowd_id: int) -> Outcome[Crowd]:
+    require_gm(campaign, actor, "call off a Showdown or a Test")
+    crowd = get_crowd(campaign, crowd_id)
+    return Outcome(_close(campaign, crowd), crowd).acting_on(crowd.id)
+
+
+def _make_crowd(
+    campaign: Campaign, actor: Actor, leads: list[Lead], stakes: str | None, what: str
+) -> tuple[Campaign, Crowd]:
+    """Makes a crowd of these characters, and forgets the oldest finished ones to make room."""
+    for lead in leads:
+        contests.require_standing(lead)
+    require_room_to_wait(campaign)
+    finished = [each for each in campaign.crowds if not each.awaited][:-_FINISHED_KEPT]
+    campaign, crowd_id = replace(
+        campaign, crowds=tuple(c for c in campaign.crowds if c not in finished)
+    ).minted()
+    entrants = tuple(Entrant(each) for each in dict.fromkeys(lead.id for lead in leads))
+    return campaign, Crowd(crowd_id, entrants, names.clean_text(stakes or "", what), thread=actor.thread)
+
+
+def _close_if_settled(campaign: Campaign, crowd: Crowd) -> Campaign:
+    """Stores a crowd, and ends it if it is a Showdown whose winner has nobody left to stress."""
+    if crowd.winner and not crowd.to_stress:
+        return _close(record_showdown_end(campaign, crowd), crowd)
+    return campaign.with_crowd(crowd)
+
+
+def _close(campaign: Campaign, crowd: Crowd) -> Campaign:
+    return campaign.with_crowd(replace(crowd, closed=True))

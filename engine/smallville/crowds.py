@@ -1,0 +1,107 @@
+"""The state of a group Test or a Showdown, in which several characters each roll once, in any order."""
+
+from dataclasses import dataclass, replace
+
+from engine.core.dice import Dice, Die
+from engine.smallville.rolls import Roll
+
+
+@dataclass(frozen=True, slots=True)
+class Entrant:
+    """One character in a crowd. `total` is None until they have rolled, and `roll` is that roll's id.
+
+    `reroll` are the dice that would size the Stress if they win, and `given` are dice for their roll. One who
+    `dropped_out` gave in, or was Stressed Out first. `stressed`: the winner has named their Stress.
+    """
+
+    lead: int
+    total: int | None = None
+    roll: int = 0
+    failed: bool = False
+    reroll: Dice = ()
+    given: tuple[Die, ...] = ()
+    dropped_out: bool = False
+    stressed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Crowd:
+    """A group Test, which has a number `to_beat`, or else a Showdown.
+
+    If Trouble set that number, its roll has the same id as the crowd. A `closed` one waits for nobody.
+    A crowd is kept for a while after its last roll, since a Plot Point can still change the result.
+    """
+
+    id: int
+    entrants: tuple[Entrant, ...]
+    stakes: str = ""
+    to_beat: int | None = None
+    closed: bool = False
+    thread: int | None = None
+
+    @property
+    def is_test(self) -> bool:
+        return self.to_beat is not None
+
+    @property
+    def leads(self) -> tuple[int, ...]:
+        return tuple(each.lead for each in self.entrants)
+
+    @property
+    def to_roll(self) -> list[int]:
+        """The characters who have yet to roll. The last one left in a Showdown need not."""
+        left = [each for each in self.entrants if not each.dropped_out]
+        if self.closed or (len(left) == 1 and not self.is_test):
+            return []
+        return [each.lead for each in left if each.total is None]
+
+    @property
+    def highest_total(self) -> int | None:
+        return max((each.total for each in self.entrants if each.total is not None), default=None)
+
+    @property
+    def winner(self) -> Entrant | None:
+        """Who has won a Showdown. Nobody has while a roll is missing, or if the highest totals tie."""
+        left = [each for each in self.entrants if not each.dropped_out]
+        best = [each for each in left if each.total == self.highest_total]
+        all_in = len(left) == 1 or all(each.total is not None for each in left)
+        return best[0] if all_in and len(best) == 1 and not self.is_test else None
+
+    @property
+    def to_stress(self) -> list[int]:
+        """The characters who rolled lower than the winner, and on whom Stress can still be inflicted."""
+        if self.closed or (winner := self.winner) is None:
+            return []
+        lower = (each for each in self.entrants if each.total is not None and each is not winner)
+        return [each.lead for each in lower if not each.stressed]
+
+    @property
+    def awaited(self) -> list[int]:
+        """The characters whose move it is."""
+        return [self.winner.lead] if self.winner and self.to_stress else self.to_roll
+
+    def entrant(self, lead: int) -> Entrant:
+        return next(each for each in self.entrants if each.lead == lead)
+
+    def having(self, entrant: Entrant) -> "Crowd":
+        """Returns the crowd with this entrant replacing the one of the same character."""
+        return replace(self, entrants=tuple(entrant if e.lead == entrant.lead else e for e in self.entrants))
+
+    def having_rolled(self, roll: Roll) -> "Crowd":
+        """Returns the crowd with the result of a new or changed roll, an entrant's or Trouble's."""
+        if roll.lead is None:
+            return replace(self, to_beat=roll.total)
+        if roll.lead not in self.leads:
+            return self
+        was = self.entrant(roll.lead)
+        return self.having(
+            replace(
+                was, total=roll.total, roll=roll.id, failed=roll.failed, reroll=roll.stress_pool, given=()
+            )
+        )
+
+    def allows_change(self, roll: Roll) -> bool:
+        """Whether a roll can change: Trouble's until it is answered, a Showdown's until Stress is named."""
+        if roll.lead is None:
+            return not self.closed and self.highest_total is None
+        return not (self.closed or any(each.stressed for each in self.entrants))
