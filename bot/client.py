@@ -29,6 +29,7 @@ from bot.storage.shards import Shard
 from bot.storage.store import Store
 from bot.syncing import sync_if_changed
 from bot.upkeep.services import Services
+from engine.campaign.settings import Game
 from engine.core.dice import Roller
 from engine.core.refusal import Refusal
 
@@ -53,14 +54,14 @@ class Tree(app_commands.CommandTree["Tagscene"]):
 
 
 class Tagscene(discord.AutoShardedClient):
-    def __init__(self, database_url: str, roll: Roller, **shards: Any) -> None:
+    def __init__(self, database_url: str, roll: Roller, games: Game = Game.BOTH, **shards: Any) -> None:
         super().__init__(
             intents=discord.Intents(guilds=True, guild_reactions=True, guild_messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             **shards,
         )
-        self.closing = False
+        self.closing, self.games = False, games
         self.store = Store(open_database(database_url), policy)
         self.services = Services(self, self.store, roll, live_messages, (Boards, Ballots, Reminders))
         self.tree = Tree(
@@ -69,7 +70,7 @@ class Tagscene(discord.AutoShardedClient):
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
         self._control_handlers = registry.list_handlers()
-        for command in registry.list_commands():
+        for command in registry.list_commands(games):
             self.tree.add_command(command)
 
     async def login(self, token: str) -> None:
@@ -139,10 +140,14 @@ def create_bot(
     roll: Roller | None = None,
     shard_count: int | None = 1,
     shard_ids: Sequence[int] | None = None,
+    games: str = Game.BOTH,
 ) -> Tagscene:
-    """Builds the bot. `roll(sides)` is its only source of chance; `shard_count=None` lets Discord choose."""
+    """Builds the bot. `roll(sides)` is its only source of chance; `shard_count=None` lets Discord choose.
+
+    With `games` at "smallville" or "signature", the other game's commands are not registered.
+    """
     ids = None if shard_ids is None else list(shard_ids)
-    return Tagscene(database_url, roll or _roll_fairly, shard_count=shard_count, shard_ids=ids)
+    return Tagscene(database_url, roll or _roll_fairly, Game(games), shard_count=shard_count, shard_ids=ids)
 
 
 def load_certificates() -> ssl.SSLContext:

@@ -9,6 +9,8 @@ from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from engine.campaign.settings import Game
+
 _LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR")
 _SHARD_RUN = re.compile(r"([0-9]{1,5})(?:-([0-9]{1,5}))?")
 
@@ -28,6 +30,7 @@ class Config(BaseSettings):
     shard_count: int | None = 1
     shard_ids: Annotated[list[int] | None, NoDecode] = None
     log_level: str = "INFO"
+    games: Game = Game.BOTH
 
     @property
     def token(self) -> str | None:
@@ -68,6 +71,13 @@ class Config(BaseSettings):
         if (level := "WARNING" if level == "WARN" else level) not in _LEVELS:
             raise ValueError(f"must be one of {', '.join(_LEVELS)}")
         return level
+
+    @field_validator("games", mode="before")
+    @classmethod
+    def _read_games(cls, typed: str) -> str:
+        if (games := _strip_quotes(typed).lower()) not in list(Game):
+            raise ValueError(f"must be one of {', '.join(Game)}")
+        return games
 
     @model_validator(mode="after")
     def _shards_exist(self) -> Self:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from bot.storage.ledger import Ticket
+from engine.actions.map.pointing import keep_arrows_pointed
 from engine.actions.outcome import Outcome
 from engine.actions.play import scenes
 from engine.actions.signature.requests import renew_deadlines
@@ -25,8 +26,10 @@ def apply_rule(rule: Callable[[Campaign], Outcome[R]], campaign: Campaign, ticke
 
 
 def settle(before: Campaign, outcome: Outcome[R], ticket: Ticket, *, restoring: bool) -> Outcome[R]:
-    """Adds what follows from any change: time for new voters, and the scene and room that it was made in."""
+    """Adds what follows from any change: time for new voters, arrows kept in place, its scene and room."""
     outcome = replace(outcome, campaign=renew_deadlines(before, outcome.campaign, ticket.at))
+    if not restoring:
+        outcome = replace(outcome, campaign=keep_arrows_pointed(before, outcome.campaign))
     if ticket.actor and not restoring and scenes.is_play(before, outcome):
         outcome = replace(outcome, campaign=scenes.mark_played(outcome.campaign, ticket.place.onlookers)[0])
     return record_outcome_room(before, outcome, ticket.place.onlookers, restoring=restoring)

@@ -15,6 +15,8 @@ Outline = Literal["square", "doublecircle", "circle", "diamond"]
 _PAPER, _INK = "#faf7f0", "#1f2328"
 _FONT = "Helvetica"
 _DOTS_PER_INCH, _MOST_INCHES = 96, 42
+_NAME_BOX, _LABEL_BOX = (9, 4), (17, 6)
+"""The width in letters, and the most lines."""
 _SIZES = {
     "square": "width=1.6 margin=0.08",
     "doublecircle": "width=0.9 margin=0.02",
@@ -50,6 +52,12 @@ def draw(nodes: Sequence[Node], edges: Sequence[Edge], format_: Format) -> bytes
 
     graph = pygraphviz.AGraph(string="\n".join(_write_dot(nodes, edges, format_)))
     return bytes(graph.draw(format=format_, prog="dot"))
+
+
+def cuts_text(nodes: Sequence[Node], edges: Sequence[Edge]) -> bool:
+    """Whether any name or label is too long to be drawn whole."""
+    texts = [*((node.name, _NAME_BOX) for node in nodes), *((edge.label, _LABEL_BOX) for edge in edges)]
+    return any(len(_wrap(text, width)) > most_lines for text, (width, most_lines) in texts)
 
 
 def _write_dot(nodes: Sequence[Node], edges: Sequence[Edge], format_: Format) -> Iterator[str]:
@@ -90,7 +98,7 @@ def _style_node(node: Node) -> str:
     if node.colour:
         look = f'fillcolor="{node.colour}" color="{node.colour}" fontcolor=white fontsize=23'
     shape = f"shape={node.outline} {_SIZES[node.outline]} penwidth=1.8"
-    return f'{shape} {look} fontname="{_FONT}-Bold" label={_quote(node.name, 9, 4)}'
+    return f'{shape} {look} fontname="{_FONT}-Bold" label={_quote(node.name, *_NAME_BOX)}'
 
 
 def _style_label(edge: Edge) -> str:
@@ -98,7 +106,7 @@ def _style_label(edge: Edge) -> str:
         return f'shape=point width=0.03 color="{edge.colour}"'
     style = "rounded,filled,dashed" if edge.dashed else "rounded,filled"
     look = f'style="{style}" fillcolor="{_lighten(edge.colour)}" color="{edge.colour}" fontsize=17'
-    return f'shape=box width=0 height=0 margin="0.08,0.04" {look} label={_quote(edge.label, 17, 6)}'
+    return f'shape=box width=0 height=0 margin="0.08,0.04" {look} label={_quote(edge.label, *_LABEL_BOX)}'
 
 
 def _lighten(colour: str) -> str:
@@ -122,8 +130,9 @@ def _wrap(text: str, width: int) -> list[str]:
             lines[-1] += f" {word}"
             continue
         lines.append("")
+        must_break = _measure(word) > width + 6
         for letter in word:
-            if _measure(word) > width + 6 and _measure(letter) and _measure(lines[-1] + letter) > width:
+            if must_break and _measure(letter) and _measure(lines[-1] + letter) > width:
                 lines.append("")
             lines[-1] += letter
     return lines

@@ -9,14 +9,17 @@ from typing import Any
 from discord import app_commands
 
 from bot import features
+from bot.features.games import is_played
 from bot.interactions import forms, uploads
 from bot.interactions.routing import Handlers
 from bot.ui.questions import Cancel
+from engine.campaign.settings import Game
 
 
-def list_commands() -> list[app_commands.Command[Any, ..., None] | app_commands.Group]:
-    """Lists the `COMMANDS` of every feature's command modules."""
-    return [command for module in _import_layer("commands") for command in getattr(module, "COMMANDS", ())]
+def list_commands(games: Game = Game.BOTH) -> list[app_commands.Command[Any, ..., None] | app_commands.Group]:
+    """Lists the `COMMANDS` of every feature's command modules, less those of a game that is not offered."""
+    every = (command for module in _import_layer("commands") for command in getattr(module, "COMMANDS", ()))
+    return [command for command in every if is_played(command.name, games)]
 
 
 def list_handlers() -> Handlers:

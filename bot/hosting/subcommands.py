@@ -30,7 +30,9 @@ async def run() -> None:
     from bot.client import create_bot
     from bot.hosting.running import stay_connected
 
-    bot = create_bot(config.database_url, shard_count=config.shard_count, shard_ids=config.shard_ids)
+    bot = create_bot(
+        config.database_url, shard_count=config.shard_count, shard_ids=config.shard_ids, games=config.games
+    )
     # What is loaded by now stays for good. Searching it for garbage would stall the loop for 0.1 s.
     gc.freeze()
     await stay_connected(bot, config.token)

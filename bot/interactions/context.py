@@ -10,15 +10,21 @@ from bot.ui.controls import Control
 from bot.upkeep.services import Services
 from engine.actions.access import Actor
 from engine.actions.visibility.audience import Readers
+from engine.campaign.settings import Game
 
 
 class Host(Protocol):
     services: Services
     closing: bool
+    games: Game
 
 
 def get_services(interaction: discord.Interaction) -> Services:
     return cast(Host, interaction.client).services
+
+
+def get_hosted_games(interaction: discord.Interaction) -> Game:
+    return cast(Host, interaction.client).games
 
 
 def read_place(interaction: discord.Interaction, control: Control | None = None) -> Place:

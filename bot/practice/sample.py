@@ -1,8 +1,8 @@
 """The sample campaign: four Leads and a Feature, three episodes into their season."""
 
 from dataclasses import dataclass
-from importlib.resources import files
 
+from bot.features.sheets.cast import read_text
 from bot.practice.backstory import add_backstory
 from bot.practice.simulation import Member, Server
 from bot.storage.campaign_file import write_campaign
@@ -52,7 +52,6 @@ def _build_campaign(cast: Cast) -> Campaign:
     gm = Actor(str(cast.gm.id))
     campaign = Campaign(CAMPAIGN, settings=Settings(plot_rules=PlotRules.BOOK), gms=(gm.id,))
     for name, player in [*((each.name.lower(), str(each.id)) for each in cast.players), ("dunmore", None)]:
-        text = (files("bot.practice") / "sheets" / f"{name}.txt").read_text(encoding="utf-8")
-        sheet = read_sheet(text, campaign.settings, campaign.leads)
+        sheet = read_sheet(read_text(name), campaign.settings, campaign.leads)
         campaign = leads.import_sheet(campaign, gm, sheet, player).campaign
     return transfer.export_campaign(add_backstory(campaign), gm)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from bot.features.sheets.cast import read_ready_made
 from engine.actions.campaign import campaigns, coverage, settings, transfer
 from engine.actions.growth import advancing, drives, growth_pool, tag_scenes
 from engine.actions.map import mapping
@@ -23,7 +24,7 @@ from engine.actions.play import (
 )
 from engine.actions.play.trigger_words import list_usables
 from engine.actions.season import episodes
-from engine.actions.sheets import leads, notes, traits
+from engine.actions.sheets import leads, notes, ready_made, traits
 from engine.actions.signature import actions, points, requests, wildpool
 from engine.campaign.map import build_map
 from engine.campaign.requests import Reactions
@@ -39,6 +40,7 @@ from engine.text.sheet_writer import write_sheet
 from tests.engine.stage import ANN, BO, CHART, CY, DI, GM, MARA, NOW, STRANGER, TRIGGERS, import_text
 
 PEOPLE = (GM, ANN, BO, CY, DI, STRANGER)
+CAST = list(read_ready_made().values())
 NAMES = ("Theo", "THEO", "Flight", "Starborn", "Love", "Honor", "Zoë", "d8", "3", "a, b", '"x": y', "Gear")
 AWKWARD = (
     "",
@@ -293,6 +295,7 @@ ARGUMENTS = {
     ),
     leads.create: lambda w: ((w.name(), w.maybe(w.member(), 0.6)), {"feature": w.flag(0.3)}),
     import_text: lambda w: (w.sheet(), w.maybe(w.member()), _id(w.lead)),
+    ready_made.take_ready_made: lambda w: (w.any(CAST), CAST),
     leads.use_lead: lambda w: (w.ref,),
     leads.edit_lead: lambda w: (
         (w.ref,),

@@ -82,3 +82,9 @@ def test_a_bad_setting_is_named(text, saying):
 
 def test_the_settings_do_not_print_their_secrets():
     assert "sesame" not in repr(from_file("DISCORD_TOKEN=sesame\nDATABASE_URL=postgresql://me:sesame@db/x"))
+
+
+def test_games_is_one_game_or_both():
+    assert from_file('GAMES="Signature"').games == "signature"
+    with pytest.raises(Misconfigured, match="GAMES must be one of both, smallville, signature"):
+        from_file("GAMES=cortex")

@@ -1,7 +1,9 @@
-"""Posting the map, and its Promote button."""
+"""Posting the map, its buttons for a closer look, and Promote."""
+
+import asyncio
 
 from bot.drawing.graph import Format
-from bot.features.map.ids import PromoteExtra
+from bot.features.map.ids import PromoteExtra, ShowMapPart, ShowMapText
 from bot.features.map.views import map as say
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
@@ -10,7 +12,10 @@ from bot.messaging import permissions
 from bot.ui.post import Post
 from engine.actions.map import mapping
 from engine.actions.outcome import Outcome
+from engine.actions.visibility.audience import drop_hidden_features
 from engine.campaign.lead import Lead
+from engine.campaign.map import make_lead_shape
+from engine.campaign.settings import Game
 from engine.campaign.sketch import Shape
 from engine.campaign.state import Campaign
 
@@ -24,15 +29,38 @@ def post_picture(
     return say.render_picture(campaign, reply.services.drawer, focus, format_)
 
 
+async def show_text(reply: Reply, tap: Tap[ShowMapText]) -> None:
+    reply.make_private()
+    campaign, token = await _load_as_drawn(reply), tap.control.focus
+    focus = _find_shape(campaign, token, "/map show draws the map as it is now.") if token else None
+    await reply.send(await asyncio.to_thread(say.render_text, campaign, focus))
+
+
+async def show_part(reply: Reply, tap: Tap[ShowMapPart]) -> None:
+    reply.make_private()
+    campaign = await _load_as_drawn(reply)
+    focus = make_lead_shape(campaign.lead(int(tap.choose(say.ask_whose_part(campaign)))))
+    await reply.send(await asyncio.to_thread(post_picture, reply, campaign, focus))
+
+
 async def promote(reply: Reply, tap: Tap[PromoteExtra]) -> None:
     def rule(campaign: Campaign) -> Outcome[Lead]:
-        gone = Stale("That Extra has been renamed or erased. /map promote lists the Extras.")
-        shape = find_tapped(
-            mapping.view_map(campaign).shapes, lambda s: say.make_shape_token(s) == tap.control.shape, gone
-        )
+        shape = _find_shape(campaign, tap.control.shape, "/map promote lists the Extras.")
         return mapping.promote(campaign, reply.actor, shape.name)
 
     await reply.change(rule, say.render_promoted, remove_controls)
 
 
-HANDLERS: Handlers = {PromoteExtra: promote}
+async def _load_as_drawn(reply: Reply) -> Campaign:
+    """Loads the campaign without hidden Features, which are off the map even in a GM's private answer."""
+    campaign = await reply.campaign()
+    campaign.settings.require(Game.SMALLVILLE)
+    return drop_hidden_features(campaign)
+
+
+def _find_shape(campaign: Campaign, token: str, remedy: str) -> Shape:
+    gone = Stale(f"That shape has been renamed or erased. {remedy}")
+    return find_tapped(mapping.view_map(campaign).shapes, lambda s: say.make_shape_token(s) == token, gone)
+
+
+HANDLERS: Handlers = {ShowMapText: show_text, ShowMapPart: show_part, PromoteExtra: promote}

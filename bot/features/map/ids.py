@@ -5,3 +5,13 @@ from bot.ui.controls import Control
 
 class PromoteExtra(Control, verb="promote"):
     shape: str
+
+
+class ShowMapText(Control, verb="maptext"):
+    """`focus` is the token of the shape that the picture was drawn around."""
+
+    focus: str | None = None
+
+
+class ShowMapPart(Control, verb="mappart"):
+    """Asks for a Lead, and draws the map around them."""

@@ -1,14 +1,13 @@
 """Making the Leads together."""
 
 import asyncio
-from functools import cache
-from importlib.resources import files
 from typing import Annotated
 
 import discord
 from discord.app_commands import Group
 
 from bot.features.pathways import controls, suggestions
+from bot.features.pathways.controls import read_default_chart
 from bot.features.pathways.views import board as say
 from bot.features.pathways.views import steps
 from bot.interactions.commands import command
@@ -20,11 +19,6 @@ from engine.actions.pathways.chart_reader import decode_chart, read_chart, requi
 from engine.core.refusal import Refusal
 
 group = Group(name="pathways", description="Make your Leads together, stage by stage")
-
-
-@cache
-def read_default_chart() -> str:
-    return (files("bot.features.pathways") / "pathways.toml").read_text(encoding="utf-8")
 
 
 @command(group)

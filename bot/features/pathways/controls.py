@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
+from importlib.resources import files
 
 from bot.announcing.announcements import Render
 from bot.features.map.controls import post_picture
 from bot.features.map.views import map as mapped
-from bot.features.pathways.ids import BeginPathways, JoinPathways, MyTurn, PathwaysAnswer
+from bot.features.pathways.ids import BeginPathways, EnterPathways, JoinPathways, MyTurn, PathwaysAnswer
 from bot.features.pathways.views import board as say
 from bot.features.pathways.views import steps
 from bot.features.sheets.views import sheets
@@ -14,7 +16,7 @@ from bot.interactions.reply import Reply, Saved
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Stale, Tap, find_tapped
 from bot.storage.store import R, Store
-from bot.ui.post import Form, Post
+from bot.ui.post import Edit, Form
 from engine.actions.map import mapping
 from engine.actions.outcome import Outcome
 from engine.actions.pathways import answers, stages
@@ -24,6 +26,7 @@ from engine.actions.pathways.questions import (
     PathwaysQuestion,
     find_group_stage,
     find_question,
+    has_group_finished,
     list_awaited_leads,
 )
 from engine.campaign.state import Campaign
@@ -34,10 +37,36 @@ _STALE = (
 )
 
 
-async def join(reply: Reply, tap: Tap[JoinPathways]) -> None:
-    stages.require_joinable(await reply.campaign(), reply.actor)
-    name = tap.fill_in(steps.JOIN_FORM)["name"]
-    await reply.change(lambda c: stages.join_pathways(c, reply.actor, name), say.render_joined)
+@cache
+def read_default_chart() -> str:
+    return (files("bot.features.pathways") / "pathways.toml").read_text(encoding="utf-8")
+
+
+async def enter(reply: Reply, tap: Tap[EnterPathways]) -> None:
+    campaign = await reply.campaign()
+    if not campaign.pathways.chart:
+        chart = read_default_chart()
+        await reply.change(lambda c: stages.start_pathways(c, reply.actor, chart), say.render_started)
+    elif any(lead.walk and lead.player == reply.actor.id for lead in campaign.leads):
+        await show_question(reply)
+    else:
+        await join(reply, tap)
+
+
+async def join(reply: Reply, tap: Tap[JoinPathways] | Tap[EnterPathways]) -> None:
+    campaign, choice = await reply.campaign(), steps.NEW_LEAD
+    stages.require_joinable(campaign, reply.actor)
+    if made_before := stages.list_leads_outside(campaign, reply.actor):
+        choice = tap.choose(steps.ask_how_to_join(campaign, made_before))
+    if choice == steps.STAY_OUT:
+        await reply.update(Edit("You keep your Lead, and Pathways does not wait for you."))
+        return
+    name = (
+        tap.fill_in(steps.JOIN_FORM)["name"] if choice == steps.NEW_LEAD else campaign.lead(int(choice)).name
+    )
+    await reply.change(
+        lambda c: stages.join_pathways(c, reply.actor, name), say.render_joined, close=tap.close_with("Done.")
+    )
 
 
 async def begin(reply: Reply, _tap: Tap[BeginPathways] | None = None) -> None:
@@ -129,11 +158,10 @@ async def announce_milestones(reply: Reply, saved: Saved, lead_id: int | None = 
             post_picture(reply, after),
             *([say.render_stage_opened(after)] if list_awaited_leads(after) else []),
         ]
-    elif before.in_pathways and not after.in_pathways:
-        posts += [
-            post_picture(reply, after),
-            Post("Every Lead is ready. `/play` or `/roll` makes the first roll."),
-        ]
+    elif (before.in_pathways and not after.in_pathways) or (
+        has_group_finished(after) and not has_group_finished(before)
+    ):
+        posts += [post_picture(reply, after), say.render_ending(after)]
     for post in posts:
         await reply.send(post)
 
@@ -150,6 +178,7 @@ def _find_answer(asked: PathwaysQuestion, token: str) -> AnswerOption:
 
 
 HANDLERS: Handlers = {
+    EnterPathways: enter,
     JoinPathways: join,
     BeginPathways: begin,
     MyTurn: show_question,

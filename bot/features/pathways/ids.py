@@ -20,3 +20,7 @@ class PathwaysAnswer(Control, verb="pathanswer"):
 
     lead: int
     turn: str
+
+
+class EnterPathways(Control, verb="pathenter"):
+    """Starts Pathways for a GM. Once it is started, it joins, or shows the open question."""

@@ -6,14 +6,12 @@ import discord
 from discord.app_commands import Group
 
 from bot.features.pathways import controls as pathways_controls
-from bot.features.sheets.controls import import_sheet
-from bot.features.sheets.ids import PasteSheet
-from bot.features.sheets.views import importing, sheets
+from bot.features.sheets.controls import import_sheet, open_paste_form
+from bot.features.sheets.views import sheets
 from bot.interactions import suggestions
 from bot.interactions.commands import command
 from bot.interactions.options import AnyLead, Heritage, Named, OwnLead, download, one_of, read_optional_id
 from bot.interactions.reply import Reply
-from bot.interactions.taps import Unanswered
 from engine.actions import access
 from engine.actions.sheets import leads, traits
 from engine.actions.sheets.leads import Casting
@@ -65,9 +63,8 @@ async def import_(
     """
     who, casting = read_optional_id(player), Casting(feature, hidden)
     if file is None:
-        campaign = await reply.campaign()
-        leads.check_import(campaign, reply.actor, who, casting)
-        raise Unanswered(importing.make_paste_form(), PasteSheet(campaign.id, who, feature, hidden))
+        await open_paste_form(reply, who, casting)
+        return
     limits.check_count(file.size, limits.SHEET_BYTES, "bytes (64 KiB) of sheet text")
     await import_sheet(reply, decode_sheet(await download(file)), who, casting)
 

@@ -1,24 +1,28 @@
-"""Importing a sheet: at once if it is clear and new, and otherwise after its menus and Confirm."""
+"""Making a character by tapping. A sheet imports at once if it is clear and new, or else after Confirm."""
 
 import asyncio
 import json
 from dataclasses import asdict, dataclass, field, replace
 
+from bot.features.sheets.cast import read_ready_made
 from bot.features.sheets.ids import (
     AnswerSheetQuestion,
     ConfirmPlainSheet,
     ConfirmSheet,
     PasteSheet,
+    TakeReadyMade,
     TurnSheetQuestions,
 )
 from bot.features.sheets.views import importing as say
+from bot.features.sheets.views import starting
 from bot.features.sheets.views.importing import Waiting
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
-from bot.interactions.taps import Tap
+from bot.interactions.taps import Tap, Unanswered
 from bot.interactions.uploads import CONFIRMED, fetch_held, hold
 from bot.storage import uploads
-from engine.actions.sheets import leads
+from bot.ui.post import Edit
+from engine.actions.sheets import leads, ready_made
 from engine.actions.sheets.leads import AS_IT_IS, Casting, Preview, WouldReplace
 from engine.core import names
 from engine.core.refusal import Refusal
@@ -56,12 +60,31 @@ async def import_sheet(reply: Reply, text: str, player: str | None, casting: Cas
     await reply.send(say.render_review(preview, Waiting(await hold(reply, upload.dump()))))
 
 
+async def open_paste_form(reply: Reply, player: str | None, casting: Casting) -> None:
+    """Opens the form for a sheet, unless the import is certain to be refused."""
+    campaign = await reply.campaign()
+    leads.check_import(campaign, reply.actor, player, casting)
+    raise Unanswered(say.make_paste_form(), PasteSheet(campaign.id, player, casting.feature, casting.hidden))
+
+
 async def paste(reply: Reply, tap: Tap[PasteSheet]) -> None:
-    text, casting = (
-        tap.fill_in(say.make_paste_form())["sheet"],
-        Casting(tap.control.feature, tap.control.hidden),
+    player, casting = tap.control.player, Casting(tap.control.feature, tap.control.hidden)
+    if tap.typed is None:
+        await open_paste_form(reply, player, casting)
+    else:
+        await import_sheet(reply, tap.typed["sheet"], player, casting)
+
+
+async def take_ready_made(reply: Reply, tap: Tap[TakeReadyMade]) -> None:
+    cast = read_ready_made()
+    if (model := cast.get(tap.control.name or "")) is None:
+        await reply.send(starting.render_cast(await reply.campaign()))
+        return
+    await reply.change(
+        lambda c: ready_made.take_ready_made(c, reply.actor, model, cast.values()),
+        starting.render_taken,
+        close=Edit(f"You play {model.name}."),
     )
-    await import_sheet(reply, text, tap.control.player, casting)
 
 
 async def answer_question(reply: Reply, tap: Tap[AnswerSheetQuestion]) -> None:
@@ -135,6 +158,7 @@ async def _import(
 
 HANDLERS: Handlers = {
     PasteSheet: paste,
+    TakeReadyMade: take_ready_made,
     AnswerSheetQuestion: answer_question,
     TurnSheetQuestions: turn_page,
     ConfirmSheet: confirm,

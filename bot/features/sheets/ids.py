@@ -1,4 +1,4 @@
-"""The controls of importing a sheet."""
+"""The controls of making a Lead or a Feature."""
 
 from bot.ui.controls import Control
 
@@ -31,3 +31,9 @@ class ConfirmPlainSheet(Control, verb="replace"):
     upload: int
     replacing: int
     player: str | None = None
+
+
+class TakeReadyMade(Control, verb="readymade"):
+    """With no `name`, it lists the ready-made Leads who are left."""
+
+    name: str | None = None

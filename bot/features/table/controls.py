@@ -1,5 +1,7 @@
 """Turning the pages of a long view. Each page is drawn afresh from the campaign as it is now."""
 
+from contextlib import suppress
+
 from bot.features.growth.views import advancing
 from bot.features.season import controls as season_controls
 from bot.features.season.views import arcs, episodes
@@ -7,13 +9,18 @@ from bot.features.sheets.views import sheets
 from bot.features.table.ids import HelpTopic
 from bot.features.table.views import board, pending
 from bot.features.table.views.help import Topic, render_help
+from bot.interactions.context import get_hosted_games
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap
 from bot.storage import posted_messages
+from bot.storage.database import Unavailable
 from bot.ui.paging import PagedView, TurnPage
+from bot.ui.post import Post
 from engine.actions.growth import advance_odds
 from engine.actions.season.arcs import build_arc
+from engine.campaign.settings import Game
+from engine.core.refusal import Refusal
 
 
 async def turn_page(reply: Reply, tap: Tap[TurnPage]) -> None:
@@ -40,8 +47,17 @@ async def turn_page(reply: Reply, tap: Tap[TurnPage]) -> None:
     await reply.update(post)
 
 
+async def make_help_post(reply: Reply, topic: Topic | None) -> Post:
+    """Makes a page of help for the game that is played here. It needs neither a campaign nor the database."""
+    game = get_hosted_games(reply.interaction)
+    if game is Game.BOTH:
+        with suppress(Refusal, Unavailable):
+            game = (await reply.campaign()).settings.game
+    return render_help(topic, game)
+
+
 async def turn_help(reply: Reply, tap: Tap[HelpTopic]) -> None:
-    await reply.update(render_help(Topic(tap.take_answer() or "")))
+    await reply.update(await make_help_post(reply, Topic(tap.take_answer() or "")))
 
 
 HANDLERS: Handlers = {HelpTopic: turn_help, TurnPage: turn_page}

@@ -6,6 +6,7 @@ from engine.actions.access import Actor, LeadRef
 from engine.actions.map import mapping
 from engine.actions.map.sketching import build_table_map
 from engine.actions.outcome import Outcome, put_leads
+from engine.actions.pathways.blanks import Blank
 from engine.actions.pathways.chart import Path
 from engine.actions.pathways.questions import (
     AnswerOption,
@@ -25,7 +26,7 @@ from engine.campaign.walk import Pace, Progress, Taken, Walk
 from engine.core import names
 from engine.core.dice import step_rating
 from engine.core.refusal import Refusal
-from engine.core.traits import Kind, Trait
+from engine.core.traits import Trait
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,13 +110,10 @@ def _apply_answer(
                 line = mapping.make_line(asked.source, target, text)
                 campaign, taken = mapping.add_line(campaign, line), Taken(at, line=line)
             return campaign, replace(taken, new_shape=chosen.new), onward
-        case Trait() as blank if asked.asks is QuestionKind.BLANKS and not text:
+        case Blank() as blank if not text:
             return campaign, Taken(at), replace(at, later=(*at.later, blank.id))
-        case Trait() as blank if asked.asks is QuestionKind.BLANKS:
-            filled = (
-                replace(blank, effects=(text,)) if blank.kind is Kind.ABILITY else replace(blank, text=text)
-            )
-            return *_write_trait(campaign, lead, at, blank, filled), at
+        case Blank() as blank:
+            return *_write_trait(campaign, lead, at, blank.trait, blank.fill(text)), at
         case Trait() as new if chosen.new:
             made = Trait(new.kind, names.clean_name(name), new.rating, text, heritage=new.heritage)
             return *_write_trait(campaign, lead, at, None, made), onward

@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from engine.actions.campaign.settings import match_renames
 from engine.actions.map.sketching import build_table_map
+from engine.actions.pathways.blanks import Blank, list_blanks
 from engine.actions.pathways.chart import (
     ANY_VALUE,
     NEW_DISTINCTION,
@@ -23,7 +24,7 @@ from engine.campaign.state import Campaign
 from engine.campaign.walk import Pace, Progress
 from engine.core import limits, names
 from engine.core.dice import Die
-from engine.core.traits import RESOURCES, Kind, Trait
+from engine.core.traits import Kind, Trait
 
 _NEW = {
     ArrowEnd.NEW_CIRCLE: (ShapeKind.EXTRA, "New Extra"),
@@ -55,7 +56,7 @@ class AnswerOption:
     """
 
     name: str
-    subject: Shape | Path | Trait | None = None
+    subject: Shape | Path | Trait | Blank | None = None
     new: bool = False
 
 
@@ -90,6 +91,12 @@ def find_group_stage(campaign: Campaign) -> int | None:
     return min((walk.at.stage for walk in walks if walk.pace is Pace.TOGETHER), default=None)
 
 
+def has_group_finished(campaign: Campaign) -> bool:
+    """Whether all whom the group waits for have finished, though a skipped or late Lead may not have."""
+    walks = (lead.walk for lead in campaign.leads if lead.walk and lead.player is not None)
+    return {walk.at.finished for walk in walks if walk.pace is Pace.TOGETHER} == {True}
+
+
 def is_asked(campaign: Campaign, lead: Lead) -> bool:
     if not (campaign.pathways.begun and lead.walk) or lead.walk.at.finished:
         return False
@@ -112,7 +119,7 @@ def find_question(campaign: Campaign, lead: Lead) -> PathwaysQuestion | None:
             return _ask_grant(campaign, lead, ANY_VALUE)
         return PathwaysQuestion(
             QuestionKind.BLANKS,
-            (*(_make_answer(t) for t in list_blank_traits(lead) if t.id not in at.later), FINISH),
+            (*(_make_answer(each) for each in list_blanks(lead) if each.id not in at.later), FINISH),
         )
     stage = chart.stages[at.stage]
     if at.step < len(stage.arrows):
@@ -129,13 +136,8 @@ def get_grants(chart: Chart, at: Progress) -> tuple[Grant, ...]:
 
 
 def list_blank_traits(lead: Lead) -> list[Trait]:
-    """Lists Drives with no statement, Resources with no specialties and Abilities with no effect."""
-    return [
-        trait
-        for trait in lead.traits
-        if ((trait.is_drive or trait.kind in RESOURCES) and not trait.text)
-        or (trait.kind is Kind.ABILITY and not trait.effects)
-    ]
+    """Lists the Traits that still lack some of their words."""
+    return list(dict.fromkeys(blank.trait for blank in list_blanks(lead)))
 
 
 def list_granted_values(campaign: Campaign, grant: Grant) -> list[str]:
@@ -214,7 +216,7 @@ def _list_unjoined(drawn: Map, source: Shape, ends: list[Shape]) -> list[Shape]:
     return [end for end in ends if end not in joined]
 
 
-def _make_answer(subject: Shape | Path | Trait) -> AnswerOption:
+def _make_answer(subject: Shape | Path | Trait | Blank) -> AnswerOption:
     """Makes the answer for a subject, quoting a name like New York that could pass for another answer."""
     key = names.key(subject.name)
     is_confusing = key.startswith(("new", '"')) or key == names.key(FINISH.name)

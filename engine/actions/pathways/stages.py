@@ -21,7 +21,7 @@ from engine.core.refusal import Refusal
 
 def start_pathways(campaign: Campaign, actor: Actor, chart: str) -> Outcome[None]:
     campaign.settings.require(Game.SMALLVILLE)
-    require_gm(campaign, actor, "start Pathways")
+    require_gm(campaign, actor, "start Pathways, in which the group makes its Leads together")
     if campaign.in_pathways:
         raise Refusal("Pathways is under way. /pending finds its board, and /pathways cancel ends it.")
     read_chart(chart)
@@ -33,10 +33,14 @@ def join_pathways(campaign: Campaign, actor: Actor, name: str) -> Outcome[Lead]:
     """Joins Pathways with a new Lead, or with the caller's blank Lead of that name if there is one."""
     require_joinable(campaign, actor)
     lead = names.find(campaign.leads, name)
-    is_blank = lead and not lead.walk and lead.traits == make_lead(lead.name, campaign.settings).traits
-    if not (lead and is_blank and lead.player == actor.id):
+    if lead is None or lead not in list_leads_outside(campaign, actor):
         made = leads.create(campaign, actor, name)
         campaign, lead = made.campaign, made.report
+    elif not is_blank(campaign, lead):
+        raise Refusal(
+            f"{lead.name} has a sheet already, and Pathways starts from a blank one. Keep that Lead and sit "
+            "Pathways out, join with another name, or use /lead delete to free this one."
+        )
     if lead.find(lead.name):
         raise Refusal(f"{lead.name} is a Value, so it cannot name a Relationship. Choose another name.")
     campaign = put_leads(
@@ -51,6 +55,16 @@ def join_pathways(campaign: Campaign, actor: Actor, name: str) -> Outcome[Lead]:
         if other.walk and not drawn.between(make_lead_shape(other), make_lead_shape(lead)):
             campaign = put_leads(campaign, other.adding(mapping.make_arrow_trait(make_lead_shape(lead), "")))
     return Outcome(campaign, campaign.lead(lead.id)).about(lead)
+
+
+def list_leads_outside(campaign: Campaign, actor: Actor) -> list[Lead]:
+    """Lists the caller's Leads that were not made in Pathways."""
+    return [lead for lead in campaign.leads if lead.player == actor.id and not lead.walk]
+
+
+def is_blank(campaign: Campaign, lead: Lead) -> bool:
+    """Whether a Lead's Traits are still as /lead create made them, so that it can walk Pathways."""
+    return lead.traits == make_lead(lead.name, campaign.settings).traits
 
 
 def begin(campaign: Campaign, actor: Actor) -> Outcome[None]:

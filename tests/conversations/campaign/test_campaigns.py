@@ -15,7 +15,7 @@ async def test_a_first_campaign_covers_the_server_and_says_what_to_do_next(table
     await table.ann.refused("campaign start", name="   ")
     await table.ann.refused("campaign start", "80", name="x" * 81)
     begun = await table.ann.slash("campaign start", name="Harvest Moon", game="signature")
-    assert begun.public and "every channel" in begun and "/lead create" in begun and begun.buttons == ["Play"]
+    assert begun.public and "every channel" in begun and "/lead create" in begun and "Play" in begun.buttons
     side = await table.new_channel()
     await table.ben.at(side).slash("lead create", name="Kit")
     campaign = await table.campaign()

@@ -1,6 +1,10 @@
 from xml.etree import ElementTree
 
+import pytest
+
 from bot.features.map.views import picture as views_picture
+from engine.actions.map.sketching import build_table_map
+from engine.campaign.map import build_map
 
 AWKWARD = ("<b>x</b>", '<<IMG SRC="a"/>>', 'a\\N\\l"q"\\', "&amp;&#65;", "Пётр🐉", "克拉克")
 
@@ -86,3 +90,61 @@ async def test_a_signature_campaign_has_no_map(table):
     await table.gm.slash("campaign start", name="Harrow", game="signature")
     for options in ({}, {"format": "text"}, {"focus": "Mara"}):
         await table.gm.refused("map show", "belongs to Smallville", **options)
+
+
+async def pointed_at(table):
+    """Where the last Relationship on the map points."""
+    arrows = build_map(await table.campaign()).arrows
+    return [each.target.name for each in arrows if each.trait and each.trait.kind == "relationship"][-1]
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "person"),
+    [
+        ("map add", {"name": "Mrs Dunmore", "kind": "extra"}, "Sheriff Dunmore"),
+        ("map add", {"name": "Dunmore", "kind": "location"}, "Sheriff Dunmore"),
+        ("lead create", {"name": "Mrs Dunmore", "feature": True}, "Sheriff Dunmore"),
+        ("trait add", {"kind": "extra", "name": "Mrs Dunmore", "lead": "Mara"}, "Sheriff Dunmore"),
+        ("lead edit", {"name": "Mayor Pike", "lead": "Sheriff"}, "Mayor Pike"),
+    ],
+)
+async def test_a_relationship_stays_with_the_person_it_points_at(table, command, options, person):
+    await table.begin(1)
+    await table.gm.slash("lead create", name="Sheriff Dunmore", feature=True)
+    await table.ann.slash("trait add", kind="relationship", name="Dunmore", rating="d8")
+    before = await table.lead()
+    told = await table.gm.slash(command, **options)
+    assert await pointed_at(table) == person and (await table.lead()).trait(person).rating == 8
+    assert told.public and f"Dunmore d8 → {person} d8" in told
+    await table.gm.undo()
+    assert await table.lead() == before and await pointed_at(table) == "Sheriff Dunmore"
+
+
+async def test_a_relationship_follows_a_renamed_extra_and_ignores_a_hidden_feature(table):
+    await table.begin(2)
+    await table.ben.slash("trait add", kind="relationship", name="Ruiz")
+    before = await table.lead("Theo")
+    await table.gm.slash("lead create", name="Mrs Ruiz", hidden=True)
+    assert await table.lead("Theo") == before
+    await table.ann.slash("trait edit", trait="Deputy Ruiz", name="Sheriff Vega")
+    assert await pointed_at(table) == "Sheriff Vega"
+
+
+async def test_a_picture_that_is_hard_to_read_says_so_and_offers_a_closer_look(table):
+    await table.begin(2)
+    ann, label = table.ann, "who never forgets a face " * 8
+    assert not (await ann.slash("map show")).buttons
+    await ann.slash("map arrow", source="Mara", target="Theo", label=label)
+    await table.gm.slash("lead create", name="Lex", hidden=True)
+    picture = await ann.slash("map show")
+    assert "cut short" in picture and "on a phone" not in picture
+    text = await table.gm.click(picture, "As text")
+    assert text.private and label.strip() in text and "Lex" not in text
+    near = await ann.slash("map show", focus="Theo")
+    assert near.buttons == ["As text"] and "around Theo Park" in await ann.click(near, "As text")
+    for number in range(14 - len(build_table_map(await table.campaign()).shapes)):
+        await ann.slash("map add", name=f"Farm {number}", kind="location")
+    picture = await ann.slash("map show")
+    assert "14 shapes" in picture
+    part = await table.ben.select(await table.ben.click(picture, "One Lead's part"), "Theo")
+    assert part.private and "around Theo Park" in part and part.attachments["map.png"].startswith(b"\x89PNG")

@@ -1,4 +1,7 @@
+from functools import partial
 from itertools import count
+
+import pytest
 
 from engine.core.traits import Kind
 from tests.engine.stage import CHART
@@ -123,3 +126,68 @@ async def test_the_board_and_the_stages_go_on_when_the_slowest_leads_leave(table
     assert table.cal.mention not in board and f"Waiting for {table.ben.mention}." in board
     deleted = await table.gm.slash("lead delete", lead="Bo")
     assert "map.png" in deleted.attachments and deleted.pings == {table.ann} and "Finishing touches" in board
+
+
+async def test_finishing_touches_ask_for_triggers_limits_and_effects(table):
+    chart = SHORT.replace("Love, new Gear", "new Dist, up Dist ×2, new Gear, new Ability")
+    board, _ = await seated(table, "Ada", chart=("ours.toml", chart))
+    ann = table.ann
+    steps = [("New Extra", "Coach"), ("Way", ""), ("New Distinction", "Nosy"), ("Nosy", ""), ("Nosy", "")]
+    for choice, name in (*steps, ("New Gear", "Rope"), ("New Ability", "Flight")):
+        await ann.slash("pathways step", choice=choice, **({"name": name} if name else {}))
+    mine, asked = (await ann.click(board, "My turn")).message, []
+    while "Write" in mine.buttons:
+        form = await ann.click(mine, "Write")
+        asked += form.form
+        assert all(field["placeholder"] for _, field in form.fields)
+        await ann.submit(
+            form, *("" if label == "Flight: Limit" else "Earn a Plot Point" for label in form.form)
+        )
+    assert asked[6:] == [
+        "Nosy: d4 trigger",
+        "Nosy: d8 trigger",
+        "Flight: Special Effect",
+        "Flight: Limit",
+        "Rope: Special Effect",
+        "Rope: Limit",
+        "Coach: two specialties",
+    ]
+    assert "Left blank for now: Flight: Limit" in mine and "That is everything" not in mine
+    ada = await table.lead("Ada")
+    assert ada.trait("Nosy").notes == ("d4: Earn a Plot Point", "d8: Earn a Plot Point")
+    assert ada.trait("Rope").effects and ada.trait("Rope").notes == ("Limit: Earn a Plot Point",)
+    await ann.slash("note add", trait="Flight", text="Limit: Rain")
+    assert "That is everything" in await ann.click(board, "My turn")
+
+
+@pytest.mark.parametrize("skipped_last", [False, True])
+async def test_a_group_with_a_skipped_player_gets_its_ending(table, skipped_last):
+    board, _ = await seated(table, "Ada", "Bo", chart=("ours.toml", SHORT))
+    skip = partial(table.gm.slash, "pathways skip", member=table.ben)
+    if skipped_last:
+        await tap_through(table.ben, board)
+    else:
+        await skip()
+    ending = await tap_through(table.ann, board)
+    ending = await skip() if skipped_last else ending
+    assert "The group is ready. Bo can catch up" in ending and "map.png" in ending.attachments
+    assert "Every Lead is ready" in await tap_through(table.ben, board)
+
+
+async def test_a_player_who_has_a_lead_is_told_their_choices_at_join(table):
+    await table.begin(1)
+    ann, ben = table.ann, table.ben
+    await ben.slash("lead create", name="Bo")
+    board = await table.gm.slash("pathways start")
+    await ben.select(await ben.click(board, "Join"), "Join with Bo")
+    choices = await ann.click(board, "Join")
+    assert choices.private and choices.menu().options == ["Join with a new Lead", "Sit Pathways out"]
+    await ann.select(choices, "Sit Pathways out")
+    await ann.refused("pathways join", "starts from a blank", name="Mara Voss")
+    await ann.submit(await ann.select(await ann.click(board, "Join"), "a new Lead"), "Ada")
+    leads = (await table.campaign()).leads
+    assert [(each.name, bool(each.walk)) for each in leads] == [
+        ("Mara Voss", False),
+        ("Bo", True),
+        ("Ada", True),
+    ]

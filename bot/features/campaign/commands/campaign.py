@@ -14,6 +14,7 @@ from bot.features.campaign.views import campaigns as say
 from bot.features.campaign.views import coverage as say_coverage
 from bot.features.table.upkeep.boards import Boards
 from bot.interactions.commands import command
+from bot.interactions.context import get_hosted_games
 from bot.interactions.options import CampaignNames, download, one_of, read_member_id
 from bot.interactions.reply import Reply
 from bot.interactions.uploads import hold
@@ -49,6 +50,7 @@ async def start(reply: Reply, name: str, game: GameChoice = Game.BOTH) -> None:
         name: What the campaign is called
         game: Which game it plays; both, unless you say
     """
+    game = game.within(get_hosted_games(reply.interaction))
     tell = partial(say.render_started, place=reply.place, standing=rooms.find_standing(reply.interaction))
     await reply.announce(
         await reply.save(Store.start, lambda s: campaigns.start_campaign(s, reply.actor, name, game), tell)
@@ -94,7 +96,7 @@ async def settings(
         remind_hours: Hours of silence before whoever is awaited gets one reminder; 0 for never
     """
     options: dict[str, Any] = {
-        "game": game,
+        "game": game and game.within(get_hosted_games(reply.interaction)),
         "advances": advances,
         "growth_spent": growth_spent,
         "step_back": step_back,

@@ -6,6 +6,7 @@ from bot.announcing.differences import format_setting
 from bot.features.campaign.ids import DeleteCampaign, ForgetMember, ImportCampaign, PlayByTheBook
 from bot.features.campaign.views import coverage
 from bot.features.hand.ids import make_play_rows
+from bot.features.sheets.views.starting import describe_ways, make_start_buttons
 from bot.storage.channel_links import Place
 from bot.ui.post import Audience, Button, File, News, Post
 from bot.ui.questions import ask_to_confirm
@@ -36,14 +37,14 @@ def render_started(outcome: Outcome[bool], place: Place, standing: Standing) -> 
         Post(
             f"{bold(campaign.name)} has begun, with {mentions(campaign.gms)} as GM. Episode 1 is under way. "
             f"It covers {covers}.",
-            (buttons,),
+            (make_start_buttons(campaign), buttons),
         ),
         lines(
             private,
-            "What to do next:",
-            "1. Each player makes a Lead with `/lead create`, or pastes a sheet with `/lead import`.",
-            f"2. The GM looks over `/campaign settings`.{book}",
-            "3. Tap **Play**, or use `/play`, for all that you can do. `/help` explains the rest.",
+            "Each player needs a Lead:",
+            *describe_ways(campaign),
+            "Then tap **Play**, or use `/play`, for all that you can do. `/help` explains the rest.",
+            f"The house rules are in `/campaign settings`.{book}",
             "" if outcome.report else "To give this channel to another campaign, use `/campaign link`.",
         ),
     )

@@ -15,6 +15,7 @@ from bot.features.rolls.views import rolls
 from bot.features.rolls.views.drafts import Purpose
 from bot.features.season.views import episodes as say_episode
 from bot.features.sheets.views import sheets
+from bot.features.sheets.views.starting import render_ways_to_a_lead
 from bot.features.signature.views import actions as say_signature
 from bot.features.signature.views import ballots
 from bot.features.signature.views import points as say_points
@@ -49,7 +50,7 @@ async def load_hand(reply: Reply, campaign: Campaign, lead: access.LeadRef, page
     actor = reply.actor
     theirs = access.list_played_by(campaign, actor)
     if not (theirs or access.is_gm(campaign, actor) or lead):
-        return say.render_no_lead(campaign)
+        return render_ways_to_a_lead(campaign)
     shown = access.find_lead_to_change(campaign, actor, lead or None) or next(iter(theirs), None)
     links = (
         pending.make_links(campaign, await reply.read(posted_messages.find_waiting, campaign))

@@ -13,7 +13,7 @@ from bot.features.sheets.views.sheets import list_holdings
 from bot.features.table.views.pending import describe_waits
 from bot.ui.menus import make_menu
 from bot.ui.post import Audience, Button, Edit, Option, Post, Row, Style
-from bot.ui.text import PAGE, bold, bullets, cut, lines, plain
+from bot.ui.text import PAGE, bullets, cut, lines, plain
 from engine.actions import access, pending
 from engine.actions.access import Actor
 from engine.actions.growth import tag_scenes
@@ -55,11 +55,6 @@ def redraw_hand(campaign: Campaign, actor: Actor, channel: Viewer, lead: int) ->
     """Draws the hand again, after one of its own buttons has changed the campaign."""
     shown = render_hand(campaign, actor, channel, by_id(campaign.leads, lead), {})
     return Edit(shown.text, shown.rows)
-
-
-def render_no_lead(campaign: Campaign) -> Post:
-    text = f"You have no Lead in {bold(campaign.name)} yet. Make one with `/lead create` or `/lead import`."
-    return Post(text, audience=Audience.CALLER)
 
 
 def _describe_tag_scene(campaign: Campaign, lead: Lead | None) -> str:

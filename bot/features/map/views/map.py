@@ -5,11 +5,12 @@ from functools import partial
 
 from bot.drawing import graph
 from bot.drawing.drawer import Drawer, NotDrawn
-from bot.features.map.ids import PromoteExtra
+from bot.features.map.ids import PromoteExtra, ShowMapPart, ShowMapText
 from bot.features.map.views.picture import MOST_ARROWS, MOST_SHAPES, fits_a_picture, lay_out
 from bot.ui.controls import make_letter_token
 from bot.ui.menus import MENU
-from bot.ui.post import Button, Edit, File, News, Post
+from bot.ui.post import Button, Edit, File, News, Option, Post
+from bot.ui.questions import FollowUp
 from bot.ui.text import CONTENT, bold, bullets, format_count, lines, plain, quote, size, strip_markup
 from engine.actions.map.mapping import ArrowDrawn
 from engine.actions.outcome import Outcome
@@ -20,6 +21,8 @@ from engine.campaign.state import Campaign
 from engine.core import names
 
 _KEY = "-# Square: Lead. Double circle: Feature. Circle: Extra. Diamond: Location. Dashed: challenged."
+_LEGIBLE = 10
+"""The most shapes whose labels can be read at a phone's width."""
 _EMPTY = "The map is empty. `/pathways start` makes the Leads around it, and `/map add` draws a shape."
 
 
@@ -44,7 +47,7 @@ def render_picture(
         most = f"A picture holds up to {MOST_SHAPES} shapes and {MOST_ARROWS} arrows, so here it is as text."
         return render_text(campaign, focus, most if focus else f"{most} `focus` draws one part.")
     title = _format_title(campaign, focus)
-    later = partial(_draw, drawer, title, whole, focus, format_)
+    later = partial(_draw, drawer, title, whole, focus, format_, _offer_closer_look(campaign, whole, focus))
     return Post(lines(title, "-# Drawing…"), later=later)
 
 
@@ -94,7 +97,29 @@ def make_shape_token(shape: Shape) -> str:
     return make_letter_token(names.key(shape.name), 10)
 
 
-async def _draw(drawer: Drawer, title: str, whole: Map, focus: Shape | None, format_: graph.Format) -> Edit:
+def ask_whose_part(campaign: Campaign) -> FollowUp:
+    options = [Option(lead.name, str(lead.id)) for lead in campaign.cast]
+    return FollowUp("Whose part of the map?", options, "There is no Lead yet.")
+
+
+def _offer_closer_look(campaign: Campaign, whole: Map, focus: Shape | None) -> Post:
+    """Says what is hard to read in a picture, if anything, with buttons for the text and for a part."""
+    is_crowded = focus is None and len(whole.shapes) > _LEGIBLE
+    faults = [
+        *(["Long labels are cut short."] if graph.cuts_text(*lay_out(whole, focus)) else []),
+        *([f"{len(whole.shapes)} shapes are small on a phone."] if is_crowded else []),
+    ]
+    if not faults:
+        return Post("")
+    buttons = [Button("As text", ShowMapText(campaign.id, make_shape_token(focus) if focus else None))]
+    if focus is None and campaign.cast:
+        buttons.append(Button("One Lead's part", ShowMapPart(campaign.id)))
+    return Post(f"-# {' '.join(faults)}", (tuple(buttons),))
+
+
+async def _draw(
+    drawer: Drawer, title: str, whole: Map, focus: Shape | None, format_: graph.Format, hint: Post
+) -> Edit:
     shown = whole.around(focus) if focus else whole
     try:
         data = await drawer.draw(graph.draw, *lay_out(whole, focus), format_)
@@ -103,14 +128,11 @@ async def _draw(drawer: Drawer, title: str, whole: Map, focus: Shape | None, for
         if size(lines(heading, text)) <= CONTENT:
             return Edit(lines(heading, text))
         return Edit(heading, files=(File("map.txt", strip_markup(text).encode()),))
-    hint = (
-        "-# `/map show` with `focus` draws one part, larger." if len(shown.shapes) > 15 and not focus else ""
-    )
     unsent = lines(title, "Discord would not take the picture, so here it is as text.", describe_map(shown))
     if size(unsent) > CONTENT:
         unsent = lines(title, "Discord would not take the picture. `/map show format:text` has it all.")
     file = File(f"map.{format_}", data, write_alt_text(shown))
-    return Edit(lines(title, _KEY, hint), files=(file,), without_files=unsent)
+    return Edit(lines(title, _KEY, hint.text), hint.rows, files=(file,), without_files=unsent)
 
 
 def write_alt_text(shown: Map) -> str:

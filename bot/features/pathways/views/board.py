@@ -1,5 +1,6 @@
 """What the whole table sees of Pathways: its board, and its announcements."""
 
+from bot.features.hand.ids import make_play_rows
 from bot.features.pathways.ids import BeginPathways, JoinPathways, MyTurn
 from bot.features.sheets.views.sheets import describe_lead_in_use
 from bot.ui.post import Button, LiveMessage, News, Post, Rows, Showing
@@ -9,6 +10,7 @@ from engine.actions.outcome import Outcome
 from engine.actions.pathways.questions import (
     find_group_stage,
     get_chart,
+    has_group_finished,
     is_asked,
     list_awaited_leads,
     list_joined_leads,
@@ -16,6 +18,7 @@ from engine.actions.pathways.questions import (
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.campaign.walk import Pace
+from engine.core import names
 from engine.core.traits import Kind
 
 _LISTED = 12
@@ -40,6 +43,8 @@ def draw_board(campaign: Campaign) -> LiveMessage:
         format_stage_title(campaign, stage) if stage is not None and list_awaited_leads(campaign) else ""
     )
     status = f"Waiting for {mentions(_list_awaited_players(campaign))}." if heading else ""
+    if has_group_finished(campaign):
+        status = "The group has finished. The rest can catch up."
     return LiveMessage(lines(title, heading, *each), status, ((*make_turn_rows(campaign)[0], join),))
 
 
@@ -98,6 +103,17 @@ def render_stage_opened(campaign: Campaign, above: str = "") -> Post:
         rows,
         pings=_list_awaited_players(campaign),
     )
+
+
+def render_ending(campaign: Campaign) -> Post:
+    """Says that play can begin, and who has yet to catch up."""
+    behind = [lead.name for lead in list_joined_leads(campaign) if lead.walk and not lead.walk.at.finished]
+    ready = "Every Lead is ready."
+    if behind:
+        ready = f"The group is ready. {plain(names.join(behind))} can catch up with **My turn**."
+    [buttons] = make_play_rows(campaign.id)
+    buttons += make_turn_rows(campaign)[0] if behind else ()
+    return Post(f"{ready} Tap **Play** for the first roll.", (buttons,))
 
 
 def render_skipped(member: str) -> Post:

@@ -9,9 +9,11 @@ from bot.features.pathways.views.grants import WILD_KEY, describe_grant, summari
 from bot.ui.controls import make_letter_token
 from bot.ui.menus import make_menu
 from bot.ui.post import Audience, Button, Field, Form, News, Option, Post, Row
+from bot.ui.questions import FollowUp
 from bot.ui.text import bold, bullets, cut, lines, plain
 from engine.actions.outcome import Outcome
 from engine.actions.pathways.answers import QuestionAnswered, can_go_back
+from engine.actions.pathways.blanks import Blank, Part, list_blanks
 from engine.actions.pathways.chart import Path
 from engine.actions.pathways.questions import (
     FINISH,
@@ -23,7 +25,7 @@ from engine.actions.pathways.questions import (
     get_chart,
     get_grants,
 )
-from engine.actions.pathways.stages import explain_not_asked
+from engine.actions.pathways.stages import explain_not_asked, is_blank
 from engine.campaign.lead import Lead
 from engine.campaign.map import LABEL_NOTE, build_map
 from engine.campaign.sketch import Shape, ShapeKind
@@ -31,10 +33,21 @@ from engine.campaign.state import Campaign
 from engine.campaign.walk import Taken
 from engine.core import limits, names
 from engine.core.dice import step_rating
-from engine.core.traits import RESOURCES, Trait, spell_rating
+from engine.core.traits import Trait, spell_rating
 
 WRITE, BACK = "write", "back"
 """Stand in a control where an answer's token would."""
+NEW_LEAD, STAY_OUT = "new", "out"
+"""The ways to join that are not a Lead's id."""
+_EXAMPLES = {
+    Part.STATEMENT: "I never walk away from a promise.",
+    Part.SPECIALTIES: "Repairs, Gossip",
+    Part.EFFECT: "Light up a whole room",
+    Part.LIMIT: "Fails in the cold",
+    Part.D4_TRIGGER: "Earn a Plot Point when you Choose to speak out of turn.",
+    Part.D8_TRIGGER: "Add a d6 to Trouble to Reroll a die in a crowd.",
+    Part.D12_TRIGGER: "Spend a Plot Point to Reveal that you planned for this.",
+}
 _BUTTONS, _ROW, _FIELDS = 15, 5, 5
 
 
@@ -78,6 +91,20 @@ def label_answer(asked: PathwaysQuestion, answer: AnswerOption) -> str:
 JOIN_FORM = Form("Join Pathways", (Field("name", "Your Lead's name", limits.NAME),))
 
 
+def ask_how_to_join(campaign: Campaign, made_before: list[Lead]) -> FollowUp:
+    """Tells a player who has a Lead already what they can do."""
+    blank = [lead for lead in made_before if is_blank(campaign, lead)]
+    options = [
+        *(Option(f"Join with {lead.name}", str(lead.id), "The sheet is still blank") for lead in blank),
+        Option("Join with a new Lead", NEW_LEAD, "You keep what you have, too"),
+        Option("Sit Pathways out", STAY_OUT, "Play your sheet as it is"),
+    ]
+    text = f"You have {plain(names.join([lead.name for lead in made_before]))} already."
+    if len(blank) < len(made_before):
+        text += " Pathways starts from a blank sheet: to walk it under the same name, `/lead delete` first."
+    return FollowUp("How will you join?", options, text=text)
+
+
 def make_answer_form(asked: PathwaysQuestion, answer: AnswerOption) -> Form | None:
     """Makes the form for an answer's name and label, or None if there is nothing to type."""
     fields = [Field("name", "Name", limits.NAME)] if answer.new else []
@@ -95,12 +122,13 @@ def make_blanks_form(asked: PathwaysQuestion) -> Form:
     fields = (
         Field(
             make_answer_token(each),
-            f"{cut(each.subject.name, 27)}: {_name_blank(each.subject)}",
+            f"{cut(each.subject.trait.name, 27)}: {each.subject.part}",
             limits.TEXT,
+            placeholder=f"Such as: {_EXAMPLES[each.subject.part]}",
             required=False,
         )
         for each in asked.answers[:_FIELDS]
-        if isinstance(each.subject, Trait)
+        if isinstance(each.subject, Blank)
     )
     return Form("Leave blank what can wait", tuple(fields))
 
@@ -117,7 +145,7 @@ def render_answer(outcome: Outcome[QuestionAnswered]) -> News:
         did = f"draws an arrow: {_describe_step(outcome.campaign, lead, lead.walk.taken[-1])}"
     elif isinstance(subject, Shape):
         did = f"starts an arrow at {plain(subject.name)}"
-    elif report.asked.asks is QuestionKind.BLANKS and isinstance(subject, Trait):
+    elif isinstance(subject, Blank):
         did = (
             "fills in the sheet"
             if lead.traits != report.before.lead(lead.id).traits
@@ -178,10 +206,21 @@ def _write_prompt(campaign: Campaign, lead: Lead, asked: PathwaysQuestion) -> st
         unfit = describe_grant(campaign, asked.instead_of) if asked.instead_of else ""
         instead = unfit and f"-# In place of “{unfit}”, which nothing fits."
         return lines(f"Step {place} of {steps}: {describe_grant(campaign, asked.grant)}.", instead)
-    if blank := [plain(each.name) for each in asked.answers[:-1]]:
-        how = "A Drive needs a statement, a Resource two specialties, and an Ability a Special Effect."
-        return lines(f"Still blank: {names.join(blank)}.", f"{how} `/trait edit` can add them later.")
-    return "That is everything. **Finish** shows the sheet to the table."
+    return _describe_blanks(lead, asked)
+
+
+def _describe_blanks(lead: Lead, asked: PathwaysQuestion) -> str:
+    """Lists what is still to be written, with an example of each sort."""
+    open_ = [each.subject for each in asked.answers if isinstance(each.subject, Blank)]
+    listed = plain(names.join([blank.name for blank in open_ or list_blanks(lead)]))
+    if not listed:
+        return "That is everything. **Finish** shows the sheet to the table."
+    later = "`/trait edit` and `/note add` can add them later."
+    if not open_:
+        return lines(f"Left blank for now: {listed}.", f"{later} **Finish** shows the sheet to the table.")
+    parts = dict.fromkeys(blank.part for blank in open_)
+    examples = (f"-# {part[0].upper()}{part[1:]}, such as: {_EXAMPLES[part]}" for part in parts)
+    return lines(f"Still blank: {cut(listed, 600)}.", *examples, f"Tap **Write**. {later}")
 
 
 def _make_rows(campaign: Campaign, lead: Lead, asked: PathwaysQuestion, page: int) -> tuple[Row, ...]:
@@ -204,9 +243,3 @@ def _make_rows(campaign: Campaign, lead: Lead, asked: PathwaysQuestion, page: in
         return tuple(tuple(buttons[at : at + _ROW]) for at in range(0, len(buttons), _ROW))
     options = [Option(label_answer(asked, each), make_answer_token(each)) for each in asked.answers]
     return (make_menu("Choose one", make_control(campaign, lead), options, page),)
-
-
-def _name_blank(trait: Trait) -> str:
-    return (
-        "statement" if trait.is_drive else "two specialties" if trait.kind in RESOURCES else "Special Effect"
-    )

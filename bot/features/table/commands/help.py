@@ -1,6 +1,7 @@
 from typing import Annotated
 
-from bot.features.table.views.help import Topic, render_help
+from bot.features.table.controls import make_help_post
+from bot.features.table.views.help import Topic
 from bot.interactions.commands import command
 from bot.interactions.options import one_of
 from bot.interactions.reply import Reply
@@ -13,7 +14,7 @@ async def help_(reply: Reply, topic: Annotated[Topic, one_of(*Topic)] | None = N
     Args:
         topic: What you want to do
     """
-    await reply.send(render_help(topic))
+    await reply.send(await make_help_post(reply, topic))
 
 
 COMMANDS = (help_,)

@@ -1,11 +1,14 @@
 """/help, by task."""
 
+import re
 from enum import StrEnum
 
+from bot.features.games import is_played
 from bot.features.table.ids import HelpTopic
 from bot.ui.menus import make_menu
 from bot.ui.post import Audience, Option, Post
 from bot.ui.text import bullets, lines
+from engine.campaign.settings import Game
 
 
 class Topic(StrEnum):
@@ -23,12 +26,18 @@ class Topic(StrEnum):
     PRIVACY = "privacy"
 
 
+_COMMAND = re.compile(r"`/([a-z]+)")
+_GAME_OF = {
+    **dict.fromkeys((Topic.PATHWAYS, Topic.TRIGGERS, Topic.GROWTH, Topic.TAG_SCENE), Game.SMALLVILLE),
+    Topic.SIGNATURE: Game.SIGNATURE,
+}
 _PAGES = {
     Topic.START: (
         "Set up a campaign",
         "`/campaign start` makes you GM. A first campaign in a public channel covers the whole server.",
         "`/campaign gm` adds a co-GM, and `/campaign settings` shows the house rules.",
-        "`/pathways start` makes the Leads together; `/lead create` and `/lead import` make one at a time.",
+        "`/play` offers a newcomer a ready-made Lead. `/lead create` and `/lead import` make others.",
+        "`/pathways start` makes the Leads together.",
         "A GM's own characters are Features.",
         "`/table` shows everyone at a glance; with `pin` it stays current.",
         "For a second campaign, use `/campaign start` in its channel. `/campaign link` adds channels.",
@@ -52,12 +61,13 @@ _PAGES = {
         "`/lead edit` renames a Lead, or hands it to another player.",
     ),
     Topic.ROLLING: (
-        "Roll dice, or fight a Contest",
-        "`/play` has it all by tapping: **Roll**, **Contest** or **Aid**, then your Traits, then **Roll**.",
-        "Or type it: `/roll dice:love, theo, genius, d6`. The two highest count; 1s never do.",
+        "Roll dice",
+        "`/play` has it all by tapping: **Roll**, then your dice, then **Roll**.",
+        "Or type it: `/roll dice:d10 d8 d6`. The two highest count; 1s never do.",
+        "Traits roll by name, in `/roll` and in `/contest`: `dice:love, theo, genius, d6`.",
         "A GM calls for a roll with `/test`. In a `/contest`, each side taps Answer or Give in, when ready.",
         "`/aid` adds your highest die to someone's next total. `/interfere` tries to halt a Contest.",
-        "A roll's buttons spend a Plot Point for the next die, inflict Stress, and let the GM buy a 1.",
+        "A roll's buttons buy the next die, inflict Stress, and let the GM buy a 1. See also `/use`.",
         "`/dice` rolls for any other game: `1d20+5`, `4d6kh3`, `3d6!`, `5d10>=7`.",
     ),
     Topic.TRIGGERS: (
@@ -127,15 +137,21 @@ _PAGES = {
 }
 
 
-def render_help(topic: Topic | None) -> Post:
-    options = [Option(task, each.value) for each, (task, *_) in _PAGES.items()]
+def render_help(topic: Topic | None, game: Game = Game.BOTH) -> Post:
+    """Shows a topic, or else lists them, leaving out whatever belongs to a game that is not played."""
+    topics = [each for each in _PAGES if game is Game.BOTH or _GAME_OF.get(each, game) is game]
+    options = [Option(_PAGES[each][0], each.value) for each in topics]
     rows = (make_menu("What do you want to do?", HelpTopic(0), options),)
-    if topic:
+    if topic in topics:
         task, *steps = _PAGES[topic]
-        return Post(lines(f"### {task}", *bullets(steps)), rows=rows, audience=Audience.CALLER)
+        played = (step for step in steps if all(is_played(name, game) for name in _COMMAND.findall(step)))
+        return Post(lines(f"### {task}", *bullets(played)), rows=rows, audience=Audience.CALLER)
+    games = "Smallville and Signature" if game is Game.BOTH else game.capitalize()
     intro = (
-        "`/play` opens your hand, with buttons for all that you can do. I keep the books for Smallville and "
-        "Signature. No game here yet? `/campaign start`, then `/lead create`."
+        f"`/play` opens your hand, with buttons for all that you can do. I keep the books for {games}. "
+        "No game here yet? `/campaign start`."
     )
-    tasks = (f"{task} ({each})" for each, (task, *_) in _PAGES.items())
+    if topic:
+        intro = f"That topic belongs to {_GAME_OF[topic].capitalize()}, and only {games} is played here."
+    tasks = (f"{_PAGES[each][0]} ({each})" for each in topics)
     return Post(lines(intro, "Pick a topic below:", *bullets(tasks)), rows=rows, audience=Audience.CALLER)

@@ -1,0 +1,59 @@
+"""The ways to a first Lead, and the ready-made ones."""
+
+from bot.features.hand.ids import make_play_rows
+from bot.features.pathways.ids import EnterPathways
+from bot.features.sheets.cast import PITCHES, read_ready_made
+from bot.features.sheets.ids import PasteSheet, TakeReadyMade
+from bot.features.sheets.views.sheets import describe_joining
+from bot.ui.post import Audience, Button, News, Post
+from bot.ui.text import bold, bullets, lines
+from engine.actions.outcome import Outcome
+from engine.actions.sheets.ready_made import is_taken
+from engine.campaign.lead import Lead
+from engine.campaign.state import Campaign
+from engine.core.refusal import Refusal
+
+
+def make_start_buttons(campaign: Campaign) -> tuple[Button, ...]:
+    """Makes a button for each way to get a Lead. Pathways belongs to Smallville."""
+    pathways = [Button("Pathways", EnterPathways(campaign.id))] if campaign.settings.smallville else []
+    return (
+        *pathways,
+        Button("Paste a sheet", PasteSheet(campaign.id)),
+        Button("Ready-made Lead", TakeReadyMade(campaign.id), "success"),
+    )
+
+
+def describe_ways(campaign: Campaign) -> list[str]:
+    """Says in a line each what the buttons of `make_start_buttons` do."""
+    pathways = ["**Pathways** makes the Leads together, with a map of who matters to whom."]
+    return bullets(
+        [
+            *(pathways if campaign.settings.smallville else []),
+            "**Paste a sheet** reads one that you have. `/lead create` makes a blank one.",
+            "**Ready-made Lead** lets you play at once.",
+        ]
+    )
+
+
+def render_ways_to_a_lead(campaign: Campaign) -> Post:
+    """Offers someone with no Lead the ways to get one."""
+    text = lines(f"You have no Lead in {bold(campaign.name)} yet.", *describe_ways(campaign))
+    return Post(text, (make_start_buttons(campaign),), audience=Audience.CALLER)
+
+
+def render_cast(campaign: Campaign) -> Post:
+    """Offers the ready-made Leads who have not been taken."""
+    left = {name: model for name, model in read_ready_made().items() if not is_taken(campaign, model)}
+    if not left:
+        raise Refusal("Every ready-made Lead is taken. Paste a sheet, or use /lead create for a blank one.")
+    each = bullets(f"{bold(model.name)}. {PITCHES[name]}" for name, model in left.items())
+    buttons = tuple(Button(model.name, TakeReadyMade(campaign.id, name)) for name, model in left.items())
+    text = lines("Whom will you play? You can change the name and the sheet later.", *each)
+    return Post(text, (buttons,), audience=Audience.CALLER)
+
+
+def render_taken(outcome: Outcome[Lead]) -> News:
+    campaign, lead = outcome.campaign, outcome.report
+    post = Post(describe_joining(campaign, lead), make_play_rows(campaign.id))
+    return News(post, "Tap **Play** to roll, or to see the sheet.", about=lead.id)

@@ -1,0 +1,68 @@
+"""Taking one of a ready-made cast as one's Lead."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from engine.actions.access import Actor
+from engine.actions.outcome import Outcome, put_leads
+from engine.actions.sheets import leads
+from engine.campaign.lead import Lead, sort_in_sheet_order
+from engine.campaign.state import Campaign
+from engine.core import names
+from engine.core.dice import Die
+from engine.core.refusal import Refusal
+from engine.core.traits import DRIVES, Kind, Trait
+from engine.text.sheet_questions import is_like
+
+
+def is_taken(campaign: Campaign, model: Lead) -> bool:
+    return names.find([lead for lead in campaign.leads if not lead.hidden], model.name) is not None
+
+
+def take_ready_made(campaign: Campaign, actor: Actor, model: Lead, cast: Collection[Lead]) -> Outcome[Lead]:
+    """Makes the caller a Lead from `model`, one of `cast`, with a Relationship to each Lead who is there.
+
+    Those of the cast who were taken before gain their own Relationship to the newcomer.
+    """
+    if is_taken(campaign, model):
+        raise Refusal(f"{model.name} has been taken. Choose another.")
+    others = campaign.cast if campaign.settings.smallville else []
+    made = leads.create(campaign, actor, model.name)
+    campaign, lead = made.campaign, _copy_traits(made.campaign, made.report, model)
+    for other in others:
+        theirs = names.find(cast, other.name)
+        lead = _relate(lead, model if theirs else None, other.name)
+        if theirs:
+            campaign = put_leads(campaign, _relate(other, theirs, lead.name))
+    return Outcome(put_leads(campaign, lead), lead).about(lead)
+
+
+def _copy_traits(campaign: Campaign, lead: Lead, model: Lead) -> Lead:
+    """Copies the Traits of the games that are played. A renamed Value takes a spare one's die."""
+    settings = campaign.settings
+    values = lead.of_kind(Kind.VALUE)
+    if settings.smallville:
+        held = model.of_kind(Kind.VALUE)
+        spare = (value.rating for value in held if not lead.find(value.name))
+        found = ((value, names.find(held, value.name)) for value in values)
+        values = [
+            replace(own, name=value.name) if own else replace(value, rating=next(spare, value.rating))
+            for value, own in found
+        ]
+    rest = (
+        t for t in model.traits if t.kind not in DRIVES and settings.plays(t.kind) and not lead.find(t.name)
+    )
+    return replace(lead, traits=sort_in_sheet_order([*values, *rest]))
+
+
+def _relate(lead: Lead, model: Lead | None, person: str) -> Lead:
+    """Adds the model's Relationship with a person, or else one at d4. A Lead that has one keeps it."""
+
+    def find_in(sheet: Lead | None) -> Trait | None:
+        held = sheet.of_kind(Kind.RELATIONSHIP) if sheet else []
+        return next((each for each in held if is_like(each.name, person)), None)
+
+    if lead.find(person) or find_in(lead):
+        return lead
+    written = find_in(model) or Trait(Kind.RELATIONSHIP, person, Die.D4.value)
+    return lead.adding(replace(written, name=person, id=0))
