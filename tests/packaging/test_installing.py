@@ -35,6 +35,14 @@ async def play():
 asyncio.run(play())
 """
 """Needs the default chart and the drawing worker."""
+READY_MADE = """
+import sys
+sys.modules["simcord"] = None
+import bot.client
+from bot.features.sheets.cast import read_ready_made
+print(len(read_ready_made()))
+"""
+"""Reads the ready-made Leads as the Docker image does, without the extra `practice`."""
 
 
 def run(*command, cwd, **extra):
@@ -88,6 +96,7 @@ def test_the_wheel_migrates_and_plays_the_demo(source, tmp_path):
     (wheel,) = (source / "dist").glob("*.whl")
     scripts = installed(wheel, tmp_path / "env")
     episode = migrate_and_demo(scripts, tmp_path / "home", "utf-8")
+    assert run(scripts / "python", "-c", READY_MADE, cwd=tmp_path / "home").split() == [b"4"]
     assert run(scripts / "python", "-c", FIRST_EVENING, cwd=tmp_path / "home").split() == [b"map.png"]
     Path(scripts.parent, "hide").mkdir()
     Path(scripts.parent, "hide", "pygraphviz.py").write_text("raise ModuleNotFoundError")

@@ -196,12 +196,18 @@ def test_the_end_asks_for_what_is_blank_and_only_new_things_begin_with_new():
         ("New Ability of Fae", "Flight"),
     ):
         evening.say(ANN, choice, name, "where I grew up" if name == "New York" else "")
-    assert evening.choices(ANN)[6:] == ["Flight", "“New York”", FINISH.name]
+    assert evening.choices(ANN)[6:] == [
+        "Fae: d4 trigger",
+        "Flight",
+        "Flight: Limit",
+        "“New York”",
+        FINISH.name,
+    ]
     for choice, text in (("Flight", "Carry a friend"), ("new york", "Crowds, Taxis"), ("Duty", "")):
         evening.say(ANN, choice, text=text)
     lead = evening.lead("Ada")
     assert (lead.trait("Flight").effects, lead.trait("Flight").heritage) == (("Carry a friend",), "Fae")
-    assert len(list_blank_traits(lead)) == 6 and "Duty" not in evening.choices(ANN)
+    assert len(list_blank_traits(lead)) == 8 and "Duty" not in evening.choices(ANN)
     assert build_map(evening.campaign).arrows[0].label == "where I grew up"
 
 
