@@ -8,7 +8,7 @@ from engine.campaign.walk import Walk
 from engine.core import limits, names
 from engine.core.dice import Die, Face, make_pool
 from engine.core.refusal import Refusal
-from engine.core.traits import DRIVES, SOLE_MARKS, Kind, Trait, check_trait, clean_note
+from engine.core.traits import DEPTH, DRIVES, SOLE_MARKS, Kind, Trait, check_trait, clean_note
 from engine.signature.points import Currency, Purse, Side
 from engine.smallville.pools import Detail
 from engine.smallville.stress import Stress
@@ -53,11 +53,13 @@ class Lead:
     """The names of the Details and gained Traits that someone has rolled."""
     portrait: str = ""
     retired: bool = False
+    depth: Die | None = None
+    """The size of a Minor Feature's two Depth dice. It has only the Values that it was given."""
 
     @property
     def is_name_only(self) -> bool:
         """Whether this is only a stand-in for a hidden Feature, for those who have just seen it roll."""
-        return self.hidden and not self.traits
+        return self.hidden and not (self.traits or self.depth)
 
     def of_kind(self, *kinds: Kind) -> list[Trait]:
         return [trait for trait in self.traits if trait.kind in kinds]
@@ -186,6 +188,15 @@ def make_blank_value(name: str) -> Trait:
     return Trait(Kind.VALUE, name, Die.D4.value)
 
 
+def fit_values(lead: Lead, settings: Settings) -> Lead:
+    """Puts a sheet's Values in the campaign's order, and adds the missing ones at d4 unless it has Depth."""
+    held = {value.name: value for value in lead.of_kind(Kind.VALUE)}
+    values = [
+        held.get(name) or make_blank_value(name) for name in settings.values if name in held or not lead.depth
+    ]
+    return replace(lead, traits=(*values, *(trait for trait in lead.traits if trait.kind is not Kind.VALUE)))
+
+
 def make_lead(name: str, settings: Settings, side: Side = Side.HERO) -> Lead:
     """Makes a starting sheet: the Values at d4, and the allotted points."""
     return Lead(
@@ -209,7 +220,12 @@ def check_lead(lead: Lead, settings: Settings, had: Lead | None = None) -> None:
         )
     if had is None or had.traits is not lead.traits:
         _check_traits(lead)
-    if tuple(value.name for value in lead.of_kind(Kind.VALUE)) != settings.values:
+    if lead.depth and not lead.feature:
+        raise Refusal(f"{lead.name} is a Lead, and only a Feature has Depth.")
+    if lead.depth and lead.find(DEPTH):
+        raise Refusal(f"{lead.name} has Depth, so no Trait of theirs can have that name.")
+    values = [value.name for value in lead.of_kind(Kind.VALUE)]
+    if values != [name for name in settings.values if name in values or not lead.depth]:
         raise Refusal(f"{lead.name} must have this campaign's Values: {names.join(settings.values)}.")
     for_scene = len(lead.details) + len(lead.gained)
     limits.check_count(

@@ -38,13 +38,21 @@ class Arrow:
 
 @dataclass(frozen=True, slots=True)
 class Map:
-    """All the shapes and arrows of a campaign's map. No two shapes have the same name."""
+    """All the shapes and arrows of a campaign's map. No two shapes have the same name.
+
+    `offstage` are the Minor Features that no arrow touches. They are not drawn, but an arrow can name them.
+    """
 
     shapes: tuple[Shape, ...]
     arrows: tuple[Arrow, ...]
+    offstage: tuple[Shape, ...] = ()
+
+    @property
+    def nameable(self) -> tuple[Shape, ...]:
+        return self.shapes + self.offstage
 
     def shape(self, typed: str) -> Shape:
-        return names.pick(self.shapes, typed, "The map has no shape")
+        return names.pick(self.nameable, typed, "The map has no shape")
 
     def find(self, stored: Shape) -> Shape | None:
         if stored.lead is None:
@@ -61,7 +69,7 @@ class Map:
         """Cuts the map down to one shape, its neighbours, and the arrows to and from it."""
         arrows = self.touching(focus)
         near = {focus, *(end for arrow in arrows for end in (arrow.source, arrow.target))}
-        return Map(tuple(shape for shape in self.shapes if shape in near), tuple(arrows))
+        return Map(tuple(shape for shape in self.nameable if shape in near), tuple(arrows))
 
     @property
     def shared_extras(self) -> list[Shape]:
@@ -105,7 +113,9 @@ def build_map(campaign: Campaign) -> Map:
         ),
         *(Arrow(end(line.source), end(line.target), line.label, line=line) for line in lines),
     )
-    return Map(tuple(shapes.values()), arrows)
+    touched = {each.lead for arrow in arrows for each in (arrow.source, arrow.target)}
+    offstage = [make_lead_shape(lead) for lead in campaign.leads if lead.depth and lead.id not in touched]
+    return Map(tuple(shape for shape in shapes.values() if shape not in offstage), arrows, tuple(offstage))
 
 
 def get_arrow_label(trait: Trait) -> str:

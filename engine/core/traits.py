@@ -49,6 +49,7 @@ LUCK = (Mark.GOOD_LUCK, Mark.BAD_LUCK, Mark.INTERESTING_LUCK)
 SOLE_MARKS = ((Mark.SIGNATURE,), LUCK)
 """Groups of marks that exclude each other: a sheet has at most one Trait marked from each group."""
 
+DEPTH = "Depth"
 RESOURCE_USES = 2
 MOST_STEPS_DOWN = 9
 PROBLEMS, OPPORTUNITIES = "Problems: ", "Opportunities: "

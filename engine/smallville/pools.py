@@ -72,6 +72,11 @@ class Detail:
     die: Die = Die.D6
 
 
+def count_depth_dice(picks: Iterable[Pick]) -> int:
+    """Counts a Minor Feature's Depth dice: one for each of the Value and Relationship that a pool lacks."""
+    return len(set(DRIVES) - {pick.kind for pick in picks})
+
+
 def list_costly_picks(picks: Iterable[Pick], *, by_the_book: bool) -> list[Pick]:
     """Lists the picks that cost a Plot Point each. The first of each free sort is the free one."""
     filled: set[str] = set()

@@ -11,6 +11,7 @@ from engine.text.typos import Spellings
 class Field(StrEnum):
     NAME = "Name"
     TYPE = "Type"
+    DEPTH = "Depth"
     SIDE = "Side"
     STRESS = "Stress"
     GROWTH = "Growth"

@@ -60,7 +60,7 @@ def pieces(text: str, kind: Kind | None) -> list[str]:
     found: list[str] = []
     rated = False
     bare = not DIE.search(text)
-    for mark, part in _parts(text):
+    for mark, part in split_parts(text):
         rating = rating_in(part, kind, numbers=bare)
         starts = rating is not None and _names_a_trait(rating, kind)
         if found and not (rated and starts):
@@ -91,7 +91,7 @@ def _require_no_text(before: str, part: str) -> None:
         )
 
 
-def _parts(text: str) -> Iterator[tuple[str, str]]:
+def split_parts(text: str) -> Iterator[tuple[str, str]]:
     """The stretches between separators outside brackets, each with the separator before it."""
     depth, start, mark = 0, 0, ""
     for found in _BREAK.finditer(text):

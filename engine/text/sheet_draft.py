@@ -16,7 +16,15 @@ from engine.signature.points import Purse, Side
 from engine.smallville.stress import Stress
 from engine.text.headings import POINTS, Field
 from engine.text.markup import Line, value
-from engine.text.sheet_fields import NOTHING, is_feature, read_growth, read_points, read_side, read_stress
+from engine.text.sheet_fields import (
+    NOTHING,
+    is_feature,
+    read_depth,
+    read_growth,
+    read_points,
+    read_side,
+    read_stress,
+)
 from engine.text.sheet_questions import Doubt, Question, is_like
 
 _TITLE = re.compile(
@@ -160,6 +168,8 @@ class Draft:
             self._points[label] = read_points(text, label)
         elif label is Field.NAME:
             self._lead = replace(self._lead, name=names.clean_name(value(text)))
+        elif label is Field.DEPTH:
+            self._lead = replace(self._lead, depth=read_depth(text))
         elif label is Field.TYPE:
             self._lead = replace(self._lead, feature=is_feature(text))
         else:
@@ -198,7 +208,9 @@ class Draft:
             self._lead = replace(self._lead, name=name)
 
     def missing_values(self) -> tuple[str, ...]:
-        return tuple(name for name in self.settings.values if names.key(name) not in self.entries)
+        """The Values that start at d4 because the sheet lacks them. A Minor Feature goes without."""
+        missing = (name for name in self.settings.values if names.key(name) not in self.entries)
+        return () if self._lead.depth else tuple(missing)
 
     def lead(self) -> Lead:
         settings = self.settings
@@ -207,10 +219,12 @@ class Draft:
         allotted = settings.allotment(self._lead.side)
         points = {Field.PLOT: settings.plot_points, Field.WILD: allotted.wild, Field.HEART: allotted.heart}
         points |= self._points
+        values = [name for name in settings.values if names.key(name) in self.entries or not self._lead.depth]
         lead = replace(
             self._lead,
+            feature=self._lead.feature or (bool(self._lead.depth) and Field.TYPE not in self.stated),
             notes=tuple(self.notes.values()),
-            traits=sort_in_sheet_order([*map(self._value, settings.values), *others]),
+            traits=sort_in_sheet_order([*map(self._value, values), *others]),
             stress=tuple(self._stress[name] for name in settings.stresses if name in self._stress),
             growth=self._growth,
             plot=points[Field.PLOT],

@@ -96,3 +96,13 @@ def _stress(text: str, kinds: tuple[str, ...]) -> Stress:
     if stress.out and stress.die is not Die.D12:
         raise Refusal(f"{name} can only be stressed out at d12. Change the die, or leave those words out.")
     return stress
+
+
+def read_depth(text: str) -> Die | None:
+    """Reads the size of a Minor Feature's Depth dice."""
+    if NOTHING.fullmatch(text):
+        return None
+    found = _DICE.fullmatch(names.key(value(text)).strip("()[]."))
+    if not found or int(found[1] or 2) not in (1, 2):
+        raise Refusal(f"Depth is two dice of one size, such as 2d6, not {shown(text)}.")
+    return get_die(int(found[2]))

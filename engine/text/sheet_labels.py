@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine.core import names
 from engine.core.refusal import Refusal
-from engine.core.traits import Kind
+from engine.core.traits import RESOURCES, Kind
 from engine.text.headings import POINTS, Field, Label, label_of, misspelt
 from engine.text.markup import shown
 from engine.text.ratings import DIE, stands_out
@@ -17,6 +17,10 @@ _BARE_POINTS = re.compile(r"(?P<label>[a-z]{2,5}(?: [a-z]{2,6})?) (?P<rest>\(?[0
 _POINTS_FIRST = re.compile(r"(?P<rest>[0-9]{1,9}) (?P<label>[a-z]{2,5}(?: [a-z]{2,6})?)", re.IGNORECASE)
 _BARE = re.compile(r"(growth(?: pool| dice)?|stress|side|name) (.+)", re.IGNORECASE)
 _NEXT_FIELD = re.compile(r"[,;|/•·] ?(?=([a-z ]{2,14})[:=0-9])", re.IGNORECASE)
+_DEPTH = re.compile(
+    r"depth(?P<mark> ?[:=|–—-])? ?(?P<rest>[(\[]?(?P<count>[0-9]{1,4})?d ?[0-9]{1,9}[)\]]?\.?|none)",
+    re.IGNORECASE,
+)
 _COLUMN = re.compile(r"(?:die|dice|rating)(?: ?\|.*)?", re.IGNORECASE)
 
 
@@ -36,7 +40,7 @@ def headings_in(text: str, kind: Kind | None, stresses: tuple[str, ...], *, nest
     several = [_heading(text[start:end].strip(), kind, stresses) for start, end in spans] if cuts else []
     if several and all(each and isinstance(each.label, Field) for each in several):
         return list(filter(None, several))
-    heading = _heading(text, kind, stresses)
+    heading = (None if nested else find_depth(text, kind)) or _heading(text, kind, stresses)
     if heading is None or (nested and _is_a_remark(heading)):
         return []
     return [heading]
@@ -48,6 +52,18 @@ def require_spelling(text: str) -> None:
     label = found[1] if found else text
     if (meant := misspelt(label)) and not (found and _is_a_rating(found[2]) and not _is_a_field(meant)):
         raise Refusal(f"{shown(label)} is not a heading of a sheet. Did you mean {meant}?")
+
+
+def find_depth(text: str, kind: Kind | None) -> Heading | None:
+    """Finds a Depth line. `Depth d8` is a fair Distinction, and `Depth 2d6` under Extras a fair Extra."""
+    found = _DEPTH.fullmatch(text)
+    if found is None:
+        return None
+    if found["count"]:
+        fits = found["mark"] or kind not in RESOURCES
+    else:
+        fits = found["mark"] and (kind is None or NOTHING.fullmatch(found["rest"]))
+    return Heading(Field.DEPTH, found["rest"]) if fits else None
 
 
 def _heading(text: str, kind: Kind | None, stresses: tuple[str, ...]) -> Heading | None:

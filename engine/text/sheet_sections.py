@@ -15,7 +15,7 @@ from engine.text.ratings import DIE, dice_in, rating_in
 from engine.text.sentences import Sentence, is_sentence, labelled_sentence, rated_sentence, value_named
 from engine.text.sheet_draft import Draft, Entry
 from engine.text.sheet_fields import NOTHING, is_clear
-from engine.text.sheet_labels import Heading, headings_in
+from engine.text.sheet_labels import Heading, find_depth, headings_in
 from engine.text.sheet_lines import (
     Effects,
     Item,
@@ -216,6 +216,9 @@ class _Reader:
 
     def _sort(self, text: str) -> None:
         """A Value is known by its name alone. The player is asked the kind of any other Trait."""
+        if depth := find_depth(text, None):
+            self.draft.state(self._number, Field.DEPTH, depth.rest)
+            return
         if self._is_a_value(text):
             for item in read_traits(text, replace(self._place(), kind=Kind.VALUE)):
                 self._take(item)

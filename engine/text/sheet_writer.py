@@ -51,6 +51,8 @@ def _identity(lead: Lead, settings: Settings) -> Iterator[str]:
     yield _name_line(lead.name)
     if lead.feature:
         yield f"{Field.TYPE}: feature"
+    if lead.depth:
+        yield f"{Field.DEPTH}: 2{lead.depth}"
     if settings.signature or lead.side is not Side.HERO or not lead.heroic:
         yield f"{Field.SIDE}: {lead.side}{'' if lead.heroic else ' (not heroic)'}"
 

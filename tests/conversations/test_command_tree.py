@@ -25,7 +25,7 @@ campaign channel: ordinary
 campaign export:
 campaign import: file
 campaign delete:
-lead create: name [player] [feature] [hidden]
+lead create: name [player] [feature] [hidden] [traits]
 lead import: [file] [player] [feature] [hidden]
 lead export: [lead]
 lead use: [lead]

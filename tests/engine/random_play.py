@@ -296,6 +296,7 @@ ARGUMENTS = {
     leads.create: lambda w: ((w.name(), w.maybe(w.member(), 0.6)), {"feature": w.flag(0.3)}),
     import_text: lambda w: (w.sheet(), w.maybe(w.member()), _id(w.lead)),
     ready_made.take_ready_made: lambda w: (w.any(CAST), CAST),
+    leads.create_minor: lambda w: (w.name(), w.any(["Depth 2d6", f"Depth 2d8, Love d8, {w.name()} d6"])),
     leads.use_lead: lambda w: (w.ref,),
     leads.edit_lead: lambda w: (
         (w.ref,),

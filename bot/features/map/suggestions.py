@@ -8,11 +8,11 @@ from engine.campaign.sketch import Shape, ShapeKind
 
 
 def shapes(asking: SuggestionContext) -> list[Suggestion]:
-    return asking.named(shape.name for shape in mapping.view_map(asking.campaign).shapes)
+    return asking.named(shape.name for shape in mapping.view_map(asking.campaign).nameable)
 
 
 def sources(asking: SuggestionContext) -> list[Suggestion]:
-    each = mapping.view_map(asking.campaign).shapes
+    each = mapping.view_map(asking.campaign).nameable
     return asking.named(s.name for s in each if s.kind is not ShapeKind.LEAD or _may_change(asking, s))
 
 

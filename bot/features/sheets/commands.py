@@ -7,7 +7,7 @@ from discord.app_commands import Group
 
 from bot.features.pathways import controls as pathways_controls
 from bot.features.sheets.controls import import_sheet, open_paste_form
-from bot.features.sheets.views import sheets
+from bot.features.sheets.views import minor, sheets
 from bot.interactions import suggestions
 from bot.interactions.commands import command
 from bot.interactions.options import AnyLead, Heritage, Named, OwnLead, download, one_of, read_optional_id
@@ -28,17 +28,29 @@ MarkChoice = Annotated[Mark, one_of(*Mark)]
 
 @command(lead_group)
 async def create(
-    reply: Reply, name: str, player: discord.User | None = None, feature: bool = False, hidden: bool = False
+    reply: Reply,
+    name: str,
+    player: discord.User | None = None,
+    feature: bool = False,
+    hidden: bool = False,
+    traits: str | None = None,
 ) -> None:
-    """Make a Lead, with the Values at d4 and the allotted points.
+    """Make a Lead with the Values at d4, or as GM a Minor Feature from one line of Traits.
 
     Args:
         name: The character's name
         player: GM: who plays it, if not you
         feature: GM: True for a character of your own, with no vote and no share in the Wild Pool
         hidden: GM: True for a Feature that only GMs can see
+        traits: GM: makes a Minor Feature, as in Depth 2d6, Duty d10, Watchful d8
     """
     who = read_optional_id(player)
+    if traits is not None:
+        await reply.change(
+            lambda c: leads.create_minor(c, reply.actor, name, traits, who, hidden=hidden),
+            minor.render_created,
+        )
+        return
     await reply.change(
         lambda c: leads.create(c, reply.actor, name, who, feature=feature, hidden=hidden),
         lambda outcome: sheets.render_created(outcome, reply.actor.id),

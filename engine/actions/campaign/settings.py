@@ -109,6 +109,7 @@ def _replace_values(lead: Lead, values: Sequence[str], was: dict[str, str]) -> L
     kept = (
         replace(lead.trait(was[name]), name=name) if name in was else make_blank_value(name)
         for name in values
+        if not lead.depth or was.get(name) in {value.name for value in lead.of_kind(Kind.VALUE)}
     )
     now = {old: new for new, old in was.items()}
     deeds = tuple(replace(deed, trait=now.get(deed.trait, deed.trait)) for deed in lead.deeds)

@@ -111,7 +111,7 @@ def list_newly_shared(before: Campaign, after: Campaign) -> list[Shape]:
 
 def make_shape(drawn: Map, name: str, kind: ShapeKind) -> Shape:
     name = names.clean_name(name)
-    if taken := names.find(drawn.shapes, name):
+    if taken := names.find(drawn.nameable, name):
         raise Refusal(f"{taken.name} is on the map already. Choose another name.")
     return Shape(kind, name)
 

@@ -13,11 +13,11 @@ from engine.campaign.state import Campaign, by_id
 from engine.core import limits, names
 from engine.core.dice import Dice, Die, Face
 from engine.core.refusal import Refusal
-from engine.core.traits import RESOURCE_USES, RESOURCES, Kind, Trait
+from engine.core.traits import DEPTH, RESOURCE_USES, RESOURCES, Kind, Trait
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
 from engine.smallville.drives import CHALLENGE_DICE
-from engine.smallville.pools import Pick, Pool, Source, list_costly_picks
+from engine.smallville.pools import Pick, Pool, Source, count_depth_dice, list_costly_picks
 from engine.smallville.stress import Stress
 from engine.smallville.triggers import has_limit
 from engine.text.notation import Notation, UnknownTrait, read_dice
@@ -43,7 +43,7 @@ class RollContext:
     @property
     def aid(self) -> tuple[Face, ...]:
         """The aid that waits for this roll."""
-        return self.lead.aid_in(self.scene_thread) if self.lead and self.sheet else ()
+        return self.lead.aid_in(self.scene_thread) if self.lead and (self.sheet or self.depth) else ()
 
     @cached_property
     def opponent(self) -> Lead | None:
@@ -82,11 +82,15 @@ class RollContext:
             for trait in self.lead.traits
         ]
 
+    @property
+    def depth(self) -> Die | None:
+        return self.lead.depth if self.lead and self.campaign.settings.smallville else None
+
     @cached_property
     def extras(self) -> list[Pick]:
         """The picks on offer besides the sheet's own Traits and plain dice, such as Useful Details."""
         lead, others = self.lead, self.campaign.leads
-        if lead is None or not self.sheet:
+        if lead is None or not (self.sheet or self.depth):
             return []
         theirs = Source.THEIR_DETAIL if self.campaign.settings.by_the_book else Source.DETAIL
         found = [
@@ -167,6 +171,10 @@ class RollContext:
         picks = sorted(unpaid, key=lambda pick: pick.identity not in tripled)
         return list_costly_picks(picks, by_the_book=self.campaign.settings.by_the_book)
 
+    def depth_dice(self, pool: Pool) -> tuple[Die, ...]:
+        """Lists the Depth dice that join a Minor Feature's pool by themselves."""
+        return (self.depth,) * count_depth_dice(self.whole(pool)) if self.depth else ()
+
     def dice(self, pool: Pool) -> tuple[Dice, tuple[Dice, ...]]:
         """Lists a pool's dice, and separately those of each Resource, which are rolled apart."""
         tripled, picks = self.tripled(pool), self.whole(pool)
@@ -176,6 +184,7 @@ class RollContext:
             if not pick.is_resource
             for _ in range(CHALLENGE_DICE if pick.identity in tripled else 1)
         ]
+        dice += [(DEPTH, die) for die in self.depth_dice(pool)]
         dice += [("Given", die) for die in self.given]
         return tuple(dice), tuple(((p.name, p.die),) * p.count for p in picks if p.is_resource)
 
@@ -205,6 +214,8 @@ def read_pool(
     plain: Counter[tuple[str, Die]] = Counter()
     picks = []
     for term in notation.terms:
+        if stance.depth and names.is_same(term.trait.name if term.trait else term.label, DEPTH):
+            continue
         if term.trait:
             picks.append(named.get(term.trait.name) or _make_pick(term.trait))
         else:
@@ -280,10 +291,12 @@ def _require_legal(stance: RollContext, pool: Pool) -> None:
 def _read_with_extras(stance: RollContext, text: str) -> tuple[Notation, dict[str, Pick]]:
     """Parses typed dice against the sheet, then the extras. Also returns the extras tried, by name."""
 
+    # Depth joins a pool unasked, but may be named, as it must be to roll alone.
+    depth = [Trait(Kind.EXTRA, DEPTH, stance.depth.value)] if stance.depth else []
+
     def read(extras: list[Pick]) -> tuple[Notation, dict[str, Pick]]:
-        return read_dice(text, [*stance.sheet, *map(convert_to_trait, extras)]), {
-            each.name: each for each in extras
-        }
+        traits = [*stance.sheet, *depth, *map(convert_to_trait, extras)]
+        return read_dice(text, traits), {each.name: each for each in extras}
 
     in_full = [each for each in stance.extras if names.key(each.name) in names.key(text)]
     try:

@@ -74,7 +74,8 @@ def roll_dice(
     stance = attach_waiting_test(
         stance, call.against, secret=called.is_secret, channel=actor.onlookers.channel
     )
-    if not (isinstance(ref, str) or stance.contest or stance.crowd or called.bonus) and _would_reveal_name(
+    is_meant = isinstance(ref, str) or (ref is not None and stance.depth)
+    if not (is_meant or stance.contest or stance.crowd or called.bonus) and _would_reveal_name(
         stance, actor, call.pool
     ):
         stance = RollContext(campaign, None, thread=actor.thread)
@@ -294,7 +295,8 @@ def require_no_accidental_reveal(stance: RollContext, actor: Actor, ref: LeadRef
 def _would_reveal_name(stance: RollContext, actor: Actor, pool: Pool) -> bool:
     """Whether a roll would reveal a hidden Feature's name here while using nothing from its sheet."""
     lead = stance.lead
-    if lead is None or not lead.hidden or any(pick.source in _OWN for pick in stance.whole(pool)):
+    picks = stance.whole(pool)
+    if lead is None or not lead.hidden or not picks or any(pick.source in _OWN for pick in picks):
         return False
     return find_known_names(stance.campaign, actor.onlookers.channel).get(lead.id) != lead.name
 

@@ -10,7 +10,7 @@ from engine.actions.signature.requests import end_requests
 from engine.actions.signature.wildpool import sweep_into_pool
 from engine.actions.visibility.audience import ANYONE, find_known_names
 from engine.actions.visibility.witnessing import find_introduced_ids, keep_introductions
-from engine.campaign.lead import Lead, make_lead
+from engine.campaign.lead import Lead, fit_values, make_lead
 from engine.campaign.settings import Game, Settings
 from engine.campaign.state import Campaign, drop_by_id
 from engine.core import limits, names
@@ -18,6 +18,7 @@ from engine.core.refusal import Refusal
 from engine.signature.points import Currency, Purse, Side, exchange_points
 from engine.text.headings import POINTS, Field
 from engine.text.sheet_reader import ReadSheet
+from engine.text.trait_list import read_minor_feature
 
 _NO_PLAYER = "A Feature is the GM's, and has no player. Leave out either feature or player."
 
@@ -74,6 +75,23 @@ def create(
     return Outcome(campaign, campaign.leads[-1]).about(campaign.leads[-1])
 
 
+def create_minor(
+    campaign: Campaign,
+    actor: Actor,
+    name: str,
+    traits: str,
+    player: str | None = None,
+    *,
+    hidden: bool = False,
+) -> Outcome[Lead]:
+    """Makes a Minor Feature from one line of Traits. It has no player, so naming one is refused."""
+    require_gm(campaign, actor, "add a Feature")
+    known = [each for each in campaign.leads if not each.hidden]
+    lead = read_minor_feature(name, traits, campaign.settings, known)
+    campaign = _add_lead(campaign, actor, replace(lead, hidden=hidden), player)
+    return Outcome(campaign, campaign.leads[-1]).about(campaign.leads[-1])
+
+
 def import_sheet(
     campaign: Campaign,
     actor: Actor,
@@ -104,6 +122,8 @@ def preview_import(
     else:
         lead, lead_id = _build_replacement(campaign, actor, old, sheet, player), old.id
         lead = _recast(campaign, actor, lead, casting, player)
+        if sheet.lead.depth and not lead.feature:
+            raise Refusal(f"{lead.name} is a Lead, and only a Feature has Depth. Take that line out.")
         after = _use_if_own(sweep_into_pool(put_leads(campaign, lead)), actor, lead)
     held_back = _take_stated_points(lead, sheet) != lead
     return Preview(campaign, after, SheetImported(after.lead(lead_id), sheet, old is not None, held_back))
@@ -219,7 +239,7 @@ def _add_lead(campaign: Campaign, actor: Actor, lead: Lead, player: str | None) 
 
 
 def _recast(campaign: Campaign, actor: Actor, lead: Lead, casting: Casting, player: str | None) -> Lead:
-    """Sets whether a character is a Feature, and hidden. One that becomes a Lead is unhidden."""
+    """Sets whether a character is a Feature, and hidden. A Lead is never hidden, and has no Depth."""
     feature = lead.feature if casting.feature is None else casting.feature
     hidden = lead.hidden and feature if casting.hidden is None else casting.hidden
     if feature != lead.feature or casting.hidden:
@@ -228,6 +248,8 @@ def _recast(campaign: Campaign, actor: Actor, lead: Lead, casting: Casting, play
         raise Refusal(_NO_PLAYER)
     if feature:
         lead = replace(lead, player=None, walk=None)
+    elif lead.depth:
+        lead = fit_values(replace(lead, depth=None), campaign.settings)
     return replace(lead, feature=feature, hidden=hidden)
 
 
@@ -270,9 +292,8 @@ def _build_replacement(
     campaign: Campaign, actor: Actor, old: Lead, sheet: ReadSheet, player: str | None
 ) -> Lead:
     get_lead_to_change(campaign, actor, old.id)
-    lead = replace(
-        merge_sheet(old, sheet), player=player or old.player, feature=old.feature and player is None
-    )
+    merged = fit_values(merge_sheet(old, sheet), campaign.settings)
+    lead = replace(merged, player=player or old.player, feature=old.feature and player is None)
     standing = sheet.lead if Field.SIDE in sheet.stated else old
     lead = _change_side(campaign, actor, lead, standing.side)
     if not is_gm(campaign, actor):

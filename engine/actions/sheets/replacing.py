@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from engine.campaign.lead import Lead, sort_in_sheet_order
+from engine.campaign.lead import Lead, make_blank_value, sort_in_sheet_order
 from engine.core.dice import step_rating
 from engine.core.traits import SOLE_MARKS, Kind, Mark, Trait
 from engine.text.headings import Field
@@ -16,7 +16,10 @@ def merge_sheet(old: Lead, sheet: ReadSheet) -> Lead:
     """
     new = sheet.lead
     written = [trait for trait in new.traits if trait.name not in sheet.added_values]
-    unstated = [t for t in old.traits if t.kind not in sheet.stated and not new.find(t.name)]
+    # A sheet with every Value is a full one, and takes the place of Depth.
+    depth = new.depth if Field.DEPTH in sheet.stated or not sheet.added_values else old.depth
+    unstated = [t for t in old.traits if _outlasts(t, sheet) and not new.find(t.name)]
+    listed = [t for t in new.traits if not depth or t in written or old.find(t.name)]
     heritages = {t.name for t in (*written, *unstated) if t.kind is Kind.HERITAGE}
     marks_given = {mark for marks in SOLE_MARKS if any(t.mark in marks for t in written) for mark in marks}
 
@@ -38,11 +41,19 @@ def merge_sheet(old: Lead, sheet: ReadSheet) -> Lead:
     return replace(
         old,
         name=new.name,
+        depth=depth,
         notes=new.notes or old.notes,
-        traits=sort_in_sheet_order([*map(updated, new.traits), *map(still_possible, unstated)]),
+        traits=sort_in_sheet_order([*map(updated, listed), *map(still_possible, unstated)]),
         stress=new.stress if Field.STRESS in sheet.stated else old.stress,
         growth=new.growth if Field.GROWTH in sheet.stated else old.growth,
     )
+
+
+def _outlasts(trait: Trait, sheet: ReadSheet) -> bool:
+    """Whether a Trait that the sheet lacks is kept: a Value in use, or any of an unstated section."""
+    if trait.kind is Kind.VALUE:
+        return trait != make_blank_value(trait.name)
+    return trait.kind not in sheet.stated
 
 
 def _merge_trait(was: Trait, trait: Trait) -> Trait:

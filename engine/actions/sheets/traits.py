@@ -6,16 +6,17 @@ from dataclasses import dataclass, replace
 from engine.actions.access import Actor, LeadRef, get_lead_to_change
 from engine.actions.map.sketching import follow_trait_renames
 from engine.actions.outcome import Outcome, commit_lead
-from engine.campaign.lead import Lead
+from engine.campaign.lead import Lead, fit_values, make_blank_value
 from engine.campaign.requests import Request
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
 from engine.core import names
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
-from engine.core.traits import SOLE_MARKS, Kind, Mark, Trait, clean_note, read_rating
+from engine.core.traits import DEPTH, SOLE_MARKS, Kind, Mark, Trait, clean_note, read_rating
 from engine.smallville.contests import Contestant
 from engine.smallville.drives import correct_rating
+from engine.text.sheet_fields import read_depth
 
 CLEAR = "none"
 """The word that a player types to clear a Trait's text or Heritage."""
@@ -47,6 +48,9 @@ def edit_trait(
     campaign: Campaign, actor: Actor, ref: LeadRef, name: str, details: TraitEdit
 ) -> Outcome[Lead]:
     lead = get_lead_to_change(campaign, actor, ref)
+    if lead.depth and names.is_same(name, DEPTH):
+        return _set_depth(campaign, lead, details)
+    lead = _add_missing_value(campaign, lead, name)
     old = lead.trait(name)
     campaign.settings.require(_get_game(old.kind))
     if details == TraitEdit():
@@ -62,8 +66,10 @@ def edit_trait(
 
 def remove_trait(campaign: Campaign, actor: Actor, ref: LeadRef, name: str) -> Outcome[Lead]:
     lead = get_lead_to_change(campaign, actor, ref)
+    if lead.depth and names.is_same(name, DEPTH):
+        return commit_lead(campaign, fit_values(replace(lead, depth=None), campaign.settings))
     trait = lead.trait(name)
-    if trait.kind is Kind.VALUE:
+    if trait.kind is Kind.VALUE and not lead.depth:
         raise Refusal("Everyone has the same Values. A GM changes the list with /campaign settings values.")
     names.require_whole(name, trait.name, "remove a Trait")
     return commit_lead(campaign, lead.removing(trait))
@@ -93,6 +99,21 @@ def propagate_renames(campaign: Campaign, lead: Lead, renamed: Mapping[str, str]
     shown = {each.side_of(lead.id).roll for each in contests if lead.id in each.leads}
     rolls = tuple(roll.renaming(renamed) if roll.id in shown else roll for roll in campaign.rolls)
     return replace(campaign, requests=tuple(map(request, campaign.requests)), contests=contests, rolls=rolls)
+
+
+def _set_depth(campaign: Campaign, lead: Lead, details: TraitEdit) -> Outcome[Lead]:
+    if details.rating is None or details != TraitEdit(rating=details.rating):
+        raise Refusal("Depth has only a rating, such as 2d8.")
+    return commit_lead(
+        campaign, fit_values(replace(lead, depth=read_depth(details.rating)), campaign.settings)
+    )
+
+
+def _add_missing_value(campaign: Campaign, lead: Lead, name: str) -> Lead:
+    """Gives a Minor Feature the named Value at d4, if it has gone without."""
+    lacking = (each for each in campaign.settings.values if names.is_same(each, name) and not lead.find(name))
+    value = next(lacking, None)
+    return fit_values(lead.adding(make_blank_value(value)), campaign.settings) if value else lead
 
 
 def _get_game(kind: Kind) -> Game:

@@ -29,7 +29,7 @@ _EMPTY = "The map is empty. `/pathways start` makes the Leads around it, and `/m
 def render_text(campaign: Campaign, focus: Shape | None = None, why: str = "") -> Post:
     """Shows the map in words. `why` explains the lack of a picture."""
     whole = build_map(campaign)
-    if not whole.shapes:
+    if not (whole.shapes or focus):
         return Post(_EMPTY)
     return Post(
         lines(_format_title(campaign, focus), why, describe_map(whole.around(focus) if focus else whole))

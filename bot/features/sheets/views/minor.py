@@ -1,0 +1,22 @@
+"""A Minor Feature: its form, and what is said when one is made."""
+
+from bot.features.sheets.views.sheets import describe_joining
+from bot.ui.post import News, Post
+from bot.ui.text import bullets, lines, plain
+from engine.actions.outcome import Outcome
+from engine.campaign.lead import Lead, make_blank_value
+from engine.core.traits import Kind
+
+
+def render_created(outcome: Outcome[Lead]) -> News:
+    """Announces a Minor Feature, with the kind that each Trait was taken for."""
+    lead = outcome.report
+    given = [trait for trait in lead.traits if lead.depth or trait != make_blank_value(trait.name)]
+    each = [f"{plain(trait.name)} {trait.rated}: {trait.kind.label}" for trait in given]
+    depth = [f"Depth 2{lead.depth}: a die for each of the Value and Relationship that a pool lacks"]
+    is_guessed = any(trait.kind not in (Kind.VALUE, Kind.SIGNATURE) for trait in given)
+    return News(
+        Post(lines(describe_joining(outcome.campaign, lead), *bullets((depth if lead.depth else []) + each))),
+        "-# For another kind, `/undo` and put it in brackets: `Torch d6 (Gear)`." if is_guessed else "",
+        about=lead.id,
+    )
