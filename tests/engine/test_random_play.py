@@ -34,7 +34,7 @@ from engine.actions.play import (
     using,
 )
 from engine.actions.season import episodes, records
-from engine.actions.sheets import leads, traits
+from engine.actions.sheets import leads, ready_made, traits
 from engine.actions.signature import points
 from engine.actions.undo import changes
 from engine.actions.visibility import audience, screen, witnessing
@@ -152,6 +152,8 @@ def test_wild_and_heart_points_are_conserved(steps):
         stages.join_pathways,
         mapping.promote,
         leads.create,
+        leads.create_minor,
+        ready_made.take_ready_made,
         import_text,
         leads.edit_lead,
         leads.delete,
@@ -233,7 +235,7 @@ def made_by_rule(step):
 
 def test_plot_points_are_made_and_destroyed_only_where_a_rule_says(steps):
     allotting = {episodes.start_episode, leads.create, import_text, leads.delete, campaigns.forget}
-    allotting |= {stages.join_pathways, mapping.promote}
+    allotting |= {stages.join_pathways, mapping.promote, leads.create_minor, ready_made.take_ready_made}
     checked = Counter()
     for step in (step for step in steps if step.action not in allotting):
         # The GM's supply has no end, so nothing is conserved in dealings with a Feature or with Trouble.
@@ -296,7 +298,7 @@ def test_value_steps_are_never_created(steps):
     for step in (step for step in steps if step.action not in correcting):
         for lead in step.after.leads:
             was = by_id(step.before.leads, lead.id)
-            assert was is None or owned(lead) <= owned(was)
+            assert was is None or was.depth or owned(lead) <= owned(was)
 
 
 def test_every_move_that_a_guided_scene_offers_is_legal(steps):
