@@ -50,9 +50,13 @@ class Tap(Generic[C]):
     answers_a_question: bool = False
     _read: int = 0
 
+    @property
+    def has_no_answer_left(self) -> bool:
+        return self._read == len(self.control.answers)
+
     def take_answer(self) -> str | None:
         """Returns the next of the answers given so far, or None when all have been taken."""
-        if self._read == len(self.control.answers):
+        if self.has_no_answer_left:
             return None
         self._read += 1
         return self.control.answers[self._read - 1]

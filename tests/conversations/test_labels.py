@@ -46,7 +46,7 @@ async def test_every_label_of_every_option_reaches_its_command_as_its_value(play
     await playing.ben.slash("stepup", trait="Athletic")
     await playing.gm.slash("wildpool open")
     await playing.cal.slash("wildpool draw", points=2)
-    received, read = [], commands.values_meant
+    received, read = [], commands.resolve_labels
 
     async def stop_before_the_handler(interaction, options):
         received.append(await read(interaction, options))

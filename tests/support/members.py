@@ -58,6 +58,19 @@ class Member:
         assert least <= len(labels) <= most, f"This menu takes {least} to {most} choices."
         return await self._use(control, values=[one_of(options, label, "option") for label in labels])
 
+    async def move(self, label, *picks, hand=None):
+        """`move("Give a point", "Mara")` makes a move by a hand's button or menu, and picks these answers.
+
+        Without a `hand` it opens one. The Reply is that of the last tap.
+        """
+        hand = hand or await self.slash("play")
+        reply = await (
+            self.click(hand, label) if label in hand.buttons else self.select(hand, label, menu="More")
+        )
+        for pick in picks:
+            reply = await self.select(reply.messages[-1], pick)
+        return reply
+
     async def submit(self, opened, *texts, **by_label):
         """Fills the form that a reply opened: in order, or by part of a label. The rest stay as prefilled.
 

@@ -1,14 +1,22 @@
 """The buttons of a ballot, and of the bonus that a draw buys."""
 
 from bot.features.sheets.views import sheets
-from bot.features.signature.ids import ApproveRequest, MarkBonusUsed, RejectRequest, WithdrawRequest
+from bot.features.signature.ids import (
+    ApproveRequest,
+    MarkBonusUsed,
+    RejectRequest,
+    RetryComplication,
+    WithdrawRequest,
+)
 from bot.features.signature.upkeep.ballots import Ballots
 from bot.features.signature.views import ballots
+from bot.features.signature.views.actions import COMPLICATION_FORM
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap, remove_controls
 from bot.storage.store import Store
 from engine.actions.signature import points, requests
+from engine.signature.complications import Complication
 
 
 async def approve(reply: Reply, tap: Tap[ApproveRequest]) -> None:
@@ -42,7 +50,20 @@ async def mark_used(reply: Reply, tap: Tap[MarkBonusUsed]) -> None:
     )
 
 
+async def ask_for_complication(reply: Reply, tap: Tap[RetryComplication]) -> None:
+    typed, kind = tap.fill_in(COMPLICATION_FORM), tap.control.kind
+    asked = Complication(typed["trait"], typed["becomes"], typed["problems"], typed["opportunities"])
+    await reply.change(
+        lambda c: requests.complicate(
+            c, reply.actor, typed.get("lead") or None, asked, reply.ticket.at, kind
+        ),
+        lambda outcome: ballots.render_request(outcome, reply.obstacles_to_reactions),
+        close=tap.close_with("Asked."),
+    )
+
+
 HANDLERS: Handlers = {
+    RetryComplication: ask_for_complication,
     ApproveRequest: approve,
     RejectRequest: reject,
     WithdrawRequest: withdraw,

@@ -1,6 +1,7 @@
 """The controls of a ballot, and of a held bonus."""
 
 from bot.ui.controls import Control
+from engine.signature.points import Currency
 
 
 class ApproveRequest(Control, verb="approve"):
@@ -18,3 +19,9 @@ class WithdrawRequest(Control, verb="withdraw"):
 class MarkBonusUsed(Control, verb="used"):
     lead: int
     bonus: int
+
+
+class RetryComplication(Control, verb="complicate"):
+    """The form that holds the text of a refused `/complication`."""
+
+    kind: Currency | None = None

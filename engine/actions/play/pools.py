@@ -18,6 +18,7 @@ from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
 from engine.smallville.drives import CHALLENGE_DICE
 from engine.smallville.pools import Pick, Pool, Source, count_depth_dice, list_costly_picks
+from engine.smallville.rolls import Roll
 from engine.smallville.stress import Stress
 from engine.smallville.triggers import has_limit
 from engine.text.notation import Notation, UnknownTrait, read_dice
@@ -139,6 +140,16 @@ class RollContext:
     @property
     def faces_a_limit(self) -> bool:
         return any(has_limit(trait) for each in self.opponents for trait in each.traits)
+
+    def list_picks_of(self, roll: Roll) -> list[Pick]:
+        """Lists the picks that would roll an earlier roll's pool again, as far as they are still on offer."""
+        named = {pick.name: pick for pick in self.choices}
+        sources = dict.fromkeys(face.source for face in roll.all_faces)
+        plain = Counter(Die(face.sides) for face in roll.faces if not face.source)
+        return [
+            *(named[source] for source in sources if source in named),
+            *(Pick(Source.PLAIN, "", die, id=at) for die, count in plain.items() for at in range(count)),
+        ]
 
     def tripling(self, challenge: str | None, limit: str | None) -> Pool:
         """Builds a pool that holds only the Traits named to be tripled."""

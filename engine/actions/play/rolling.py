@@ -180,6 +180,13 @@ def get_trouble_dice(campaign: Campaign) -> Dice:
     return tuple((trouble.NAME, die) for die in campaign.trouble)
 
 
+def find_latest_roll_id(stance: RollContext) -> int:
+    """Finds the id of the last roll that a Lead made in any scene, or 0."""
+    campaign = stance.campaign
+    every = (*campaign.latest_rolls, *(each[1:] for each in campaign.latest_in_threads))
+    return max((roll for lead, roll in every if stance.lead and lead == stance.lead.id), default=0)
+
+
 def find_opposition(stance: RollContext, vs: int | str | None = None) -> int | tuple[Die, ...] | None:
     """Finds what a pool is up against: a number, or Trouble's dice if they have yet to be rolled."""
     going = stance.contest

@@ -1,4 +1,4 @@
-"""The pool builder and the hand: rolling with no typing."""
+"""The pool builder: rolling with no typing."""
 
 from engine.core.dice import Die
 from tests.support.table import MARA
@@ -74,7 +74,7 @@ async def test_a_sheet_of_200_traits_is_reached_through_menus(table):
     assert "Gadget 181 d6" in table.said()[-1] and "Love d10" in table.said()[-1]
 
 
-async def test_by_the_book_the_builder_shows_the_price_and_forgets_what_cost_a_point(table):
+async def test_by_the_book_the_builder_shows_the_price_and_keeps_what_was_paid_for(table):
     await table.begin(leads=2, plot_rules="book")
     await table.ben.slash("note add", trait="Athletic", text="Limit: Bad knee")
     builder = await table.ann.slash("contest", opponent="Theo Park")
@@ -94,80 +94,35 @@ async def test_by_the_book_the_builder_shows_the_price_and_forgets_what_cost_a_p
     assert [line.split(" d")[0] for line in again.plain.splitlines() if line[:2] == "- "] == [
         "- Genius",
         "- Love",
+        "- Duty",
+        "- my Angry",
     ]
-    await table.refused(table.ann.tap_dice(again, "Duty d8", "Truth d8"), "and Mara Voss has 1")
+    await table.refused(table.ann.tap_dice(again, "Glory", "Truth d8"), "and Mara Voss has 1")
 
 
-async def test_the_board_opens_a_hand_that_starts_a_contest_and_shows_what_waits(table):
-    await table.begin(leads=2)
-    board = await table.gm.slash("table", pin=True)
-    assert "/lead create" in await table.outsider.click(board, "Play")
-    hand = await table.ann.click(board, "Play")
-    assert hand.private and "Stress: Angry d8, Insecure d6" in hand and not hand.menus
-    assert hand.buttons == [
-        "Roll",
-        "Contest",
-        "Aid",
-        "Use…",
-        "Relieve",
-        "Tag Scene",
-        "Sheet",
-        "Action",
-        "Draw",
-        "Complication",
-    ]
-    question = await table.ann.click(hand, "Contest")
-    await table.ann.select(question, "Theo Park")
-    await table.ann.tap_dice(question, "Love d10")
-    theirs = await table.ben.slash("play")
-    assert "Waiting for you" in theirs and str(table.said()[-1].id) in theirs
-    assert "answers Mara Voss" in await table.ben.click(theirs, "Answer Mara Voss")
-    relief = await table.ben.click(theirs, "Relieve")
-    await table.ben.select(relief, "Mara Voss: Angry")
-    last = relief.menu()
-    await table.together(table.ben.select(last, "Down to d6"), table.ben.select(last, "Down to d4"))
-    assert "relieved by Theo Park" in table.said()[-1] and len((await table.lead()).growth) == 3
+def list_from_first_button(builder):
+    """Every part of the message from the first Trait's row down, without its colour or its id."""
+    rows = builder.message.stored.components
+    first = next(
+        at for at, row in enumerate(rows) if any("label" in each for each in row.get("components", ()))
+    )
+    return [row.get("content") or [each.get("label") for each in row["components"]] for row in rows[first:]]
 
 
-async def test_the_hand_plays_signature(table):
-    await table.begin(leads=2, game="signature")
-    ann, hand = table.ann, await table.ann.slash("play")
-    assert hand.buttons == ["Roll", "Sheet", "Action", "Draw", "Complication"]
-    assert "Held bonus: +0 → +2" in await ann.select(await ann.click(hand, "Draw"), "2,")
-    action = await ann.click(hand, "Action")
-    await ann.select(action, "Plasma Rifle")
-    assert "net 2" in await ann.select(action, "3")
-    form = await ann.select(await ann.click(hand, "Complication"), "Stargazer")
-    await ann.submit(form, "Star Cursed", "No sleep", "Warnings")
-    assert table.said()[-1].pings == {table.gm}
-    await table.gm.slash("wildpool open")
-    await ann.select(await ann.click(hand, "Draw"), "1,")
-    assert table.said()[-1].reactions == ["✅", "❌"]
-    assert "Plasma Rifle 3" in await ann.click(hand, "Sheet")
+async def test_nothing_below_the_first_button_changes_as_traits_are_picked(table):
+    await table.begin(leads=2, plot_rules="book")
+    await table.ben.slash("contest", opponent="Mara", dice="justice", stakes="Tell the sheriff")
+    builder = await table.ann.click(table.said()[-1], "Answer")
+    assert "Tell the sheriff" in builder and "I keep the people I choose." in builder
+    before = list_from_first_button(builder)
+    for label in ("Love d10", "Theo d8", "Duty d8", "Challenge", "Genius d8"):
+        await table.ann.click(builder, label)
+        assert list_from_first_button(builder) == before, label
 
 
-async def test_a_gms_hand_runs_tests_trouble_scenes_and_episodes(table):
+async def test_last_pool_picks_what_the_lead_rolled_last(table):
     await table.begin(leads=1)
-    gm = table.gm
-    for name in ("Sheriff", "Mayor"):
-        await gm.slash("lead create", name=name, feature=True)
-    hand = await gm.slash("play")
-    await gm.select(hand, "Mayor")
-    assert "### Mayor" in hand and hand.menu().options == ["Sheriff"]
-    await gm.select(await gm.click(hand, "Trouble"), "Add a d8")
-    question = await gm.click(hand, "Test")
-    await gm.select(question, "Mara Voss")
-    await gm.select(question, "Trouble and a d4")
-    test = table.said()[-1]
-    assert test.pings == {table.ann} and [sides for sides, _ in table.dice.rolled] == [8, 6, 6, 4]
-    who = await gm.click(test, "Aid")
-    await gm.select(who, "Sheriff")
-    assert "Sheriff aids Mara Voss" in who
-    scene = hand.button("Next scene")
-    assert "Scene 2" in await gm.click(scene)
-    await table.refused(gm.click(scene), "moved on")
-    await gm.click(hand, "End episode")
-    start = hand.button("Next episode")
-    assert "Ended, with no Stress: Test for Mara Voss" in await gm.click(start)
-    await table.refused(gm.click(start), "moved on")
-    assert "Roll" not in test.buttons
+    assert "Last pool" not in (await table.ann.slash("roll")).buttons
+    await table.ann.at(await table.new_thread()).slash("roll", dice="love, theo, d6, d6")
+    await table.ann.tap_dice(await table.ann.slash("roll"), "Duty d8", "Last pool")
+    assert [sides for sides, _ in table.dice.rolled] == [10, 8, 6, 6] * 2

@@ -1,22 +1,25 @@
 """A move of the hand in progress: who makes it, and the answers that it has so far."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
 from bot.announcing.announcements import Render
 from bot.features.hand.ids import HandMove
+from bot.features.hand.views.hand import render_hand
 from bot.features.hand.views.questions import ask_who_acts
 from bot.features.rolls.controls.builder import open_builder
 from bot.features.rolls.views.drafts import Draft, Purpose
 from bot.interactions.reply import Reply
-from bot.interactions.taps import Tap, Unanswered
-from bot.ui.post import Post
+from bot.interactions.taps import Stale, Tap, Unanswered
+from bot.ui.post import Form, Post
 from bot.ui.questions import FollowUp
 from engine.actions import access
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead
-from engine.campaign.state import Campaign
+from engine.campaign.state import Campaign, by_id
+from engine.core.refusal import Refusal
+from engine.core.traits import Trait
 
 R = TypeVar("R")
 
@@ -60,6 +63,16 @@ class Move:
     def choose(self, question: FollowUp) -> int:
         return int(self.tap.choose(question))
 
+    def choose_unless_alone(self, question: FollowUp) -> int:
+        """Like `choose`, but a question with only one answer is not asked."""
+        answers = self.tap.control.answers
+        if len(question.options) == 1 and self.tap.has_no_answer_left:
+            self.tap.amend(answers=(*answers, question.options[0].value))
+        return self.choose(question)
+
+    def ask_for_text(self, form: Form) -> str:
+        return self.tap.fill_in(form)["text"]
+
     async def show(self, post: Post) -> None:
         await (self.reply.update(post) if self.tap.answers_a_question else self.reply.send(post))
 
@@ -70,3 +83,36 @@ class Move:
 
     async def change(self, rule: Callable[[Campaign], Outcome[R]], tell: Render[R]) -> None:
         await self.reply.change(rule, tell, close=self.tap.close_with("Done."))
+
+    async def change_and_redraw(
+        self,
+        rule: Callable[[Campaign], Outcome[R]],
+        tell: Render[R],
+        is_as_shown: Callable[[Campaign], bool] = lambda _: True,
+    ) -> None:
+        """Applies a move that has no menu of its own, and draws the hand again."""
+
+        def apply_if_as_shown(campaign: Campaign) -> Outcome[R]:
+            self.require_as_shown(is_as_shown(campaign))
+            return rule(campaign)
+
+        await self.reply.change(apply_if_as_shown, tell, self._redraw_hand)
+
+    def require_as_shown(self, is_as_shown: bool) -> None:
+        if not is_as_shown:
+            why = "Play had moved on since your hand was drawn, so nothing was done. It is current now."
+            raise Stale(why, self._redraw_hand)
+
+    def _redraw_hand(self, campaign: Campaign) -> Post:
+        lead, channel = by_id(campaign.leads, self.lead_id), self.reply.place.onlookers.channel
+        return render_hand(campaign, self.reply.actor, channel, lead, {})
+
+
+Moves = dict[str, Callable[[Move], Awaitable[None]]]
+"""Moves by name. Buttons outlive versions of the bot, so these names and their answers never change."""
+
+
+def get_trait(lead: Lead, trait_id: int) -> Trait:
+    if (trait := lead.trait_with_id(trait_id)) is None:
+        raise Refusal(f"That Trait is no longer on {lead.name}'s sheet.")
+    return trait

@@ -74,8 +74,20 @@ async def build(reply: Reply, tap: Tap[BuildPool]) -> None:
     building = _start_building(await reply.campaign(for_caller=True), reply.actor, draft)
     if action == Action.TYPE:
         raise Unanswered(say.make_dice_form(building), tap.control)
-    draft, extras = _apply_tap(building, tap)
+    is_last_pool = action == Action.LAST_POOL
+    draft, extras = await _pick_last_pool(reply, building) if is_last_pool else _apply_tap(building, tap)
     await reply.update(say.render_builder(replace(building, draft=draft), extras))
+
+
+async def _pick_last_pool(reply: Reply, building: Building) -> tuple[Draft, Extras]:
+    """Picks what the Lead rolled last, in place of what is picked now."""
+    roll_id = rolling.find_latest_roll_id(building.stance)
+    reply.focus_on(roll=roll_id)
+    roll = by_id((await reply.campaign(for_caller=True)).rolls, roll_id)
+    picks = building.codes_of(building.stance.list_picks_of(roll) if roll else [])[:MOST_PICKS]
+    if not picks:
+        return building.draft, Extras("Nothing of your last roll can be picked again.")
+    return replace(building.draft, picks=picks, challenge="", limit=""), Extras()
 
 
 def _apply_tap(building: Building, tap: Tap[BuildPool]) -> tuple[Draft, Extras]:

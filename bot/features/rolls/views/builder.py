@@ -16,6 +16,7 @@ from engine.actions.play import plot, rolling
 from engine.core import limits, names
 from engine.core.dice import spell_dice
 from engine.core.traits import DRIVES, Kind
+from engine.smallville.contests import Contest
 from engine.smallville.pools import Pick, Source
 
 CHANGED = "Something has changed since this was drawn, so nothing was rolled. Look again, then tap Roll."
@@ -23,7 +24,9 @@ ROLLED = Edit("Rolled.", (TextRow("-# The result is in the channel."),))
 
 _PARTS = 40
 _ROW = 5
-_STATEMENT = 140
+_PARTS_ABOVE = 4
+"""The title, the summary, and the row and menu that may ask what to triple."""
+_STATEMENT, _ALL_STATEMENTS = 140, 1500
 _SCENE, _MORE = "Their Stress, and Details", "More dice"
 _GROUPS = ("Values", "Relationships", "Assets", "Resources", _SCENE, _MORE)
 
@@ -38,16 +41,15 @@ class Extras:
 
 
 def render_builder(building: Building, view: Extras) -> Post:
-    actions = _make_action_buttons(building)
-    # The summary grows with each tap, so it goes below the buttons, where it moves none from under a thumb.
-    below: list[Row] = [
-        TextRow(_summarise(building, view)),
+    # A chat is anchored at the bottom, so whatever grows goes above the buttons, where it moves none of them.
+    above = [
+        TextRow(lines(_list_context(building), _summarise(building, view))),
         *_ask_what_to_triple(building, view.asking),
-        actions,
     ]
-    rows = _lay_out_choices(building, view, _PARTS - 1 - _count_parts(below))
+    actions = _make_action_rows(building)
+    choices = _lay_out_choices(building, view, _PARTS - _PARTS_ABOVE - _count_parts(actions))
     label = building.draft.label and f"> {plain(building.draft.label)}"
-    return Post(lines(_format_title(building), label), (*rows, *below), audience=Audience.CALLER)
+    return Post(lines(_format_title(building), label), (*above, *choices, *actions), audience=Audience.CALLER)
 
 
 def read_label(text: str) -> str:
@@ -99,8 +101,10 @@ def _format_title(building: Building) -> str:
         doing = f"aids {plain(campaign.lead(int(draft.target)).name)}"
     elif draft.purpose is Purpose.INTERFERE:
         doing = "interferes, for a Plot Point"
+    elif stance.crowd:
+        doing = "takes a Test" if stance.crowd.is_test else "rolls in a Showdown"
     elif going and going.test:
-        doing = "takes a Test" + (f" ({plain(going.stakes)})" if going.stakes else "")
+        doing = "takes a Test"
     elif going:
         verb = "contests" if going.last.total is None else "answers"
         doing = f"{verb} {contest_views.format_side_name(campaign, going.last)}"
@@ -109,6 +113,25 @@ def _format_title(building: Building) -> str:
             " blind" if draft.blind else " in secret" if draft.secret else ""
         )
     return f"{who} {doing}."
+
+
+def _list_statements(building: Building) -> dict[int, str]:
+    """Words each Drive's statement, by the Drive's id, for as many as fit above the buttons."""
+    found, room = {}, _ALL_STATEMENTS
+    for drive in (each for each in building.stance.sheet if each.is_drive and each.text and each.can_roll):
+        line = f"-# {plain(drive.name)}: *{plain(cut(drive.text, _STATEMENT))}*"
+        if (room := room - len(line)) >= 0:
+            found[drive.id] = line
+    return found
+
+
+def _list_context(building: Building) -> str:
+    """Gives what a player weighs before picking: the Drives' statements, and the stakes."""
+    going = building.stance.contest or building.stance.crowd
+    stakes = going.stakes if going else ""
+    if isinstance(going, Contest):
+        stakes = going.last.stakes or stakes
+    return lines(*_list_statements(building).values(), stakes and f"Stakes: {plain(stakes)}")
 
 
 def _summarise(building: Building, view: Extras) -> str:
@@ -156,7 +179,9 @@ def _describe_pick(building: Building, pick: Pick) -> str:
     if pick.identity in stance.tripled(pool):
         words += " ×3, against a Limit" if pick == pool.limit else " ×3, challenged"
     drive = stance.lead.trait_with_id(pick.id) if stance.lead and pick.can_be_challenged else None
-    return f"{words} · *{plain(cut(drive.text, _STATEMENT))}*" if drive and drive.text else words
+    if drive and drive.text and drive.id not in _list_statements(building):
+        return f"{words} · *{plain(cut(drive.text, _STATEMENT))}*"
+    return words
 
 
 def _label_pick(pick: Pick) -> str:
@@ -235,10 +260,7 @@ def _make_group_rows(
         Button(_label_pick(p), _make_control(building, code), "success" if code in picked else "secondary")
         for code, p in picks.items()
     ]
-    # Even rows, since a phone fits about three buttons on a line.
-    width = ceil(len(buttons) / ceil(len(buttons) / _ROW))
-    for start in range(0, len(buttons), width):
-        yield tuple(buttons[start : start + width])
+    yield from _split_evenly(buttons)
 
 
 def _describe_borrowing(building: Building, pick: Pick) -> str | None:
@@ -256,7 +278,7 @@ def _ask_what_to_triple(building: Building, asking: Action | None) -> Iterator[R
         yield make_menu(question, _make_control(building, asking + Action.MENU), options)
 
 
-def _make_action_buttons(building: Building) -> tuple[Button, ...]:
+def _make_action_rows(building: Building) -> list[Row]:
     stance, pool = building.stance, building.pool
     buttons = [Button("Roll", _make_control(building, Action.ROLL + building.fingerprint), "primary")]
     if stance.lead and stance.sheet and not stance.lead.scene.begun:
@@ -277,7 +299,15 @@ def _make_action_buttons(building: Building) -> tuple[Button, ...]:
         )
     if building.draft.purpose is Purpose.CONTEST:
         buttons.append(Button("Stakes", _make_control(building, Action.LABEL)))
-    return (*buttons, Button("Type", _make_control(building, Action.TYPE)))
+    if stance.lead and rolling.find_latest_roll_id(stance):
+        buttons.append(Button("Last pool", _make_control(building, Action.LAST_POOL)))
+    return _split_evenly([*buttons, Button("Type", _make_control(building, Action.TYPE))])
+
+
+def _split_evenly(buttons: list[Button]) -> list[Row]:
+    """Splits buttons into rows of about one length, since a phone fits about three on a line."""
+    width = ceil(len(buttons) / ceil(len(buttons) / _ROW))
+    return [tuple(buttons[start : start + width]) for start in range(0, len(buttons), width)]
 
 
 def _count_parts(rows: list[Row]) -> int:

@@ -35,6 +35,7 @@ class Action(StrEnum):
     CHALLENGE = "C"
     LIMIT = "L"
     MENU = "M"
+    LAST_POOL = "P"
 
 
 def is_pick(action: str) -> bool:

@@ -5,8 +5,10 @@ from typing import Annotated
 from discord.app_commands import Range
 
 from bot.features.signature import suggestions as signature_suggestions
+from bot.features.signature.controls import ask_for_complication
+from bot.features.signature.ids import RetryComplication
 from bot.features.signature.views import actions as say
-from bot.features.signature.views import ballots
+from bot.interactions import forms
 from bot.interactions.commands import command
 from bot.interactions.options import (
     Difficulty,
@@ -19,10 +21,13 @@ from bot.interactions.options import (
     one_of,
 )
 from bot.interactions.reply import Reply
-from engine.actions.signature import actions, requests
+from bot.interactions.taps import Tap
+from bot.ui.post import Audience, Post
+from bot.ui.text import plain
+from engine.actions.signature import actions
 from engine.actions.signature.actions import ActionRequest
 from engine.core import limits
-from engine.signature.complications import Complication
+from engine.core.refusal import Refusal
 from engine.signature.luck import Method
 from engine.signature.successes import Tech
 
@@ -46,11 +51,18 @@ async def complication(
         opportunities: The chances that it opens
         kind: Pay with a Wild Point or a Heart Point
     """
-    asked = Complication(trait, becomes, problems, opportunities)
-    await reply.change(
-        lambda c: requests.complicate(c, reply.actor, lead, asked, reply.ticket.at, kind),
-        lambda outcome: ballots.render_request(outcome, reply.obstacles_to_reactions),
-    )
+    typed = {
+        "trait": trait,
+        "becomes": becomes,
+        "problems": problems,
+        "opportunities": opportunities,
+        "lead": lead or "",
+    }
+    try:
+        await ask_for_complication(reply, Tap(RetryComplication(0, kind), typed=typed))
+    except Refusal as why:
+        again = await forms.keep(reply, say.COMPLICATION_FORM, RetryComplication(0, kind), typed)
+        await reply.send(Post(plain(str(why)), ((again,),), audience=Audience.CALLER))
 
 
 @command()

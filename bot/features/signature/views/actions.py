@@ -1,12 +1,24 @@
 """Luck and actions, with their arithmetic."""
 
-from bot.ui.post import News, Post
+from bot.ui.post import Field, Form, News, Post
 from bot.ui.text import bold, bullets, format_count, lines, mention, plain
 from engine.actions.outcome import Outcome
 from engine.actions.signature.actions import ActionTaken
 from engine.campaign.lead import Lead
 from engine.signature.luck import DIFFICULTIES, Luck
 from engine.signature.successes import Strength
+
+_ROOM_TO_EDIT = 4000
+COMPLICATION_FORM = Form(
+    "Ask for a Complication",
+    (
+        Field("trait", "The Trait to turn", _ROOM_TO_EDIT),
+        Field("becomes", "Its new name", _ROOM_TO_EDIT),
+        Field("problems", "The problems that it brings", _ROOM_TO_EDIT, paragraph=True),
+        Field("opportunities", "The opportunities that it opens", _ROOM_TO_EDIT, paragraph=True),
+        Field("lead", "Whose, if not your own Lead's", _ROOM_TO_EDIT, required=False),
+    ),
+)
 
 
 def render_luck(outcome: Outcome[tuple[Lead, Luck]]) -> News:

@@ -1,0 +1,165 @@
+"""The hand's moves for a GM."""
+
+import asyncio
+from dataclasses import replace
+
+from bot.features.contests import views as contest_views
+from bot.features.hand.controls.moves import Move, Moves, get_trait
+from bot.features.hand.views import gm_questions as ask
+from bot.features.hand.views.questions import make_text_form
+from bot.features.rolls.views import rolls
+from bot.features.season.controls import read_season
+from bot.features.season.views import episodes as say_episode
+from bot.features.sheets.views import sheets
+from bot.features.signature.views import points as say_points
+from engine.actions import access
+from engine.actions.play import contests, plot, scenes, trouble
+from engine.actions.season import episodes
+from engine.actions.signature import points, wildpool
+from engine.core import limits
+from engine.core.dice import Die
+
+
+async def _test(move: Move) -> None:
+    """Calls for a Test. The opposition is a number, 0 for Trouble, or minus the size of a die to add."""
+    reply, campaign = move.reply, move.campaign
+    target = campaign.lead(move.choose(ask.ask_whom_to_test(campaign)))
+    against = move.choose(ask.ask_opposition(campaign))
+    vs, extra = str(against) if against > 0 else None, f"d{-against}" if against < 0 else None
+    label = move.ask_for_text(make_text_form("A Test", "What is it for?", limits.TEXT))
+    await move.change(
+        lambda c: contests.call_test(c, reply.actor, target.id, reply.roll, vs, label, extra),
+        contest_views.render_turn,
+    )
+
+
+async def _change_trouble(move: Move) -> None:
+    """Rolls Trouble if the answer is 0, adds a die of that size, or removes one if it is negative."""
+    reply, size = move.reply, move.choose(ask.ask_about_trouble(move.campaign))
+    if size == 0:
+        await move.change(lambda c: trouble.roll_alone(c, reply.actor, reply.roll), rolls.render_roll)
+    elif size > 0:
+        await move.change(
+            lambda c: trouble.add_trouble_die(c, reply.actor, Die(size)),
+            lambda _: rolls.render_trouble_added(Die(size)),
+        )
+    else:
+        await move.change(
+            lambda c: trouble.remove_trouble_die(c, reply.actor, Die(-size)),
+            lambda _: rolls.render_trouble_removed(Die(-size)),
+        )
+
+
+async def _give_point(move: Move) -> None:
+    actor, campaign = move.reply.actor, move.campaign
+    lead = campaign.lead(move.choose(ask.ask_whom_to_give(campaign)))
+    kind = move.choose_unless_alone(ask.ask_which_point(campaign, lead))
+    if kind == ask.PLOT_POINT:
+        await move.change(lambda c: plot.give_plot(c, actor, lead.id, 1), say_points.render_plot_given)
+        return
+    currencies = campaign.settings.currencies(lead.side)
+    currency = currencies[min(kind, len(currencies) - 1)]
+    await move.change(
+        lambda c: points.give_points(c, actor, lead.id, currency, 1),
+        lambda o: say_points.render_given_or_pooled(o, currency, 1),
+    )
+
+
+async def _shut_down(move: Move) -> None:
+    actor, which = move.reply.actor, ask.ask_what_to_shut_down(move.campaign)
+    lead = move.campaign.lead(move.choose(which))
+    trait, lift = get_trait(lead, move.choose(which)), bool(move.choose(which))
+    tell = sheets.render_line("has a Trait back in action." if lift else "has a Trait shut down.")
+    await move.change(lambda c: scenes.shut_down(c, actor, lead.id, trait.name, lift=lift), tell)
+
+
+async def _set_standing(move: Move) -> None:
+    actor, whose = move.reply.actor, ask.ask_whose_standing(move.campaign)
+    lead, heroic = move.choose(whose), bool(move.choose(whose))
+    await move.change(
+        lambda c: points.set_standing(c, actor, lead, heroic=heroic), say_points.render_standing
+    )
+
+
+async def _open_pool(move: Move) -> None:
+    await move.change_and_redraw(
+        lambda c: wildpool.open_pool(c, move.reply.actor),
+        say_points.render_pool_opened,
+        lambda c: not c.pool_open,
+    )
+
+
+async def _close_pool(move: Move) -> None:
+    """Asks first, since Open and Close share a place in the hand, and closing ends the open draws."""
+    if not move.answers:
+        await move.reply.send(ask.ask_to_close_pool(move.campaign, replace(move.tap.control, answers=("1",))))
+        return
+    await move.change_and_redraw(
+        lambda c: wildpool.close_pool(c, move.reply.actor),
+        say_points.render_pool_closed,
+        lambda c: c.pool_open,
+    )
+
+
+async def _show_recap(move: Move) -> None:
+    move.reply.make_private()
+    await move.reply.send(await asyncio.to_thread(say_episode.render_recap, await read_season(move.reply)))
+
+
+async def _start_next_scene(move: Move) -> None:
+    """Starts the next scene. The answer is the scene that the hand showed, so a second tap is stale."""
+    actor, (number,) = move.reply.actor, move.answers
+    move.require_as_shown(move.campaign.scene_at(actor.thread).number == number)
+    title = move.ask_for_text(
+        make_text_form("The next scene", "Its title: where, or about what?", limits.NAME)
+    )
+    await move.change_and_redraw(
+        lambda c: scenes.start_next_scene(c, actor, title.strip()),
+        lambda o: say_episode.render_scene_start(o, actor.thread),
+        lambda c: c.scene_at(actor.thread).number == number,
+    )
+
+
+async def _end_episode(move: Move) -> None:
+    actor, episode = move.reply.actor, move.campaign.episode
+    move.require_as_shown(not episode.ended)
+    title = move.ask_for_text(
+        make_text_form(f"End Episode {episode.number}", "Its title", limits.NAME, episode.title)
+    )
+    await move.change_and_redraw(
+        lambda c: episodes.end_episode(c, actor, title.strip()),
+        say_episode.render_episode_end,
+        lambda c: not c.episode.ended,
+    )
+
+
+async def _start_next_episode(move: Move) -> None:
+    """Starts the next episode. An answer is the id of the episode whose loose ends the GM has accepted."""
+    actor, episode = move.reply.actor, move.campaign.episode
+    access.require_gm(move.campaign, actor, "start an episode")
+    move.require_as_shown(episode.ended and move.answers in ([], [episode.id]))
+    confirm = replace(move.tap.control, answers=(str(episode.id),))
+    if not move.answers and (question := ask.ask_about_loose_ends(move.campaign, confirm)):
+        await move.reply.send(question)
+        return
+    title = move.ask_for_text(make_text_form("The next episode", "Its title", limits.NAME))
+    await move.change_and_redraw(
+        lambda c: episodes.start_episode(c, actor, title.strip(), force=bool(move.answers)),
+        say_episode.render_episode_start,
+        lambda c: c.episode.ended and c.episode.id == episode.id,
+    )
+
+
+MOVES: Moves = {
+    "test": _test,
+    "trouble": _change_trouble,
+    "give": _give_point,
+    "shutdown": _shut_down,
+    "standing": _set_standing,
+    "openpool": _open_pool,
+    "closepool": _close_pool,
+    "recap": _show_recap,
+    "scene": _start_next_scene,
+    "end": _end_episode,
+    "start": _start_next_episode,
+}

@@ -1,0 +1,115 @@
+"""Which moves a hand offers now: a few as buttons, and the rest in its menu."""
+
+from dataclasses import dataclass
+
+from bot.ui.post import Style
+from engine.actions import access
+from engine.actions.access import Actor
+from engine.actions.growth import tag_scenes
+from engine.actions.play.paying import pays_from_pool
+from engine.campaign.lead import Lead
+from engine.campaign.state import Campaign
+from engine.core.traits import HOLDS_EFFECTS, LUCK, Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Offered:
+    """A move as the hand shows it. `hint` describes it in the menu, and `answers` come with its button."""
+
+    label: str
+    move: str
+    hint: str = ""
+    style: Style = "secondary"
+    answers: tuple[str, ...] = ()
+
+
+def list_lead_buttons(campaign: Campaign, lead: Lead) -> list[list[Offered]]:
+    """Lists a character's moves of the moment, as a row for each game that their sheet plays."""
+    settings, rows = campaign.settings, []
+    if settings.smallville:
+        due = campaign.episode.ended and not (lead.feature or tag_scenes.is_done(settings, lead))
+        first = Offered("Roll", "roll", style="primary")
+        rows.append([first, Offered("Contest", "contest"), Offered("Aid", "aid"), Offered("Use…", "use")])
+        if due or (lead.scene.id is not None and not tag_scenes.is_done(settings, lead)):
+            rows[0] = [Offered("Tag Scene", "tagscene", style="success"), first]
+    if settings.signature and (lead.of_kind(Kind.SIGNATURE) or not settings.smallville):
+        action = Offered("Action", "action", style="secondary" if settings.smallville else "primary")
+        rows.append(
+            [
+                action,
+                *_offer_luck(lead),
+                _offer_bonus(campaign, lead),
+                Offered("Complication", "complication"),
+            ]
+        )
+    return rows
+
+
+def list_gm_buttons(campaign: Campaign, actor: Actor) -> list[Offered]:
+    """Lists a GM's moves of the moment. A move that starts something new carries what it follows."""
+    settings, episode = campaign.settings, campaign.episode
+    onward = Offered("Next episode", "start") if episode.ended else Offered("End episode", "end")
+    if not settings.smallville:
+        return [Offered("Give a point", "give"), _offer_pool(campaign), onward]
+    scene = Offered("Next scene", "scene", answers=(str(campaign.scene_at(actor.thread).number),))
+    return [Offered("Test", "test"), Offered("Give a point", "give"), scene, onward]
+
+
+def list_other_moves(campaign: Campaign, actor: Actor, lead: Lead | None) -> list[Offered]:
+    """Lists every move that the member could make, in the order of the menu. Some have a button instead."""
+    smallville = campaign.settings.smallville
+    stressed = smallville and any(each.stress for each in campaign.leads)
+    return [
+        *([Offered("Relieve Stress", "relieve", "A friend's, or your own with help")] if stressed else []),
+        *(_list_lead_moves(campaign, lead) if lead else ()),
+        *(_list_gm_moves(campaign) if access.is_gm(campaign, actor) else ()),
+        Offered("The table", "table", "Everyone's Stress and points, and what waits"),
+        Offered("Undo", "undo", "Names your latest change, and asks"),
+    ]
+
+
+def _list_lead_moves(campaign: Campaign, lead: Lead) -> list[Offered]:
+    settings, moves = campaign.settings, [Offered("Sheet", "sheet"), Offered("Roll", "roll", "Plain dice")]
+    if settings.smallville:
+        moves += [
+            Offered("Contest", "contest"),
+            Offered("Aid", "aid"),
+            Offered("Use…", "use", "A trigger, a Special Effect or a Useful Detail"),
+            Offered("Spend or pay a Plot Point", "pay", "For anything that has no button of its own"),
+            Offered("Take Stress", "stress", "When the story calls for it, without a roll"),
+        ]
+        if lead.growth and lead.of_kind(*HOLDS_EFFECTS):
+            moves.append(Offered("Buy a Special Effect", "effect", "For your smallest Growth die"))
+        if not lead.feature:
+            moves.append(Offered("Tag Scene", "tagscene", "Settle your Drives, and try to advance"))
+    if settings.signature:
+        moves += [_offer_bonus(campaign, lead), Offered("Complication", "complication", "Turn a Trait")]
+    return moves
+
+
+def _list_gm_moves(campaign: Campaign) -> list[Offered]:
+    settings, moves = campaign.settings, []
+    if settings.smallville:
+        moves += [
+            Offered("Trouble", "trouble", "Roll it, or add or remove a die"),
+            Offered("Shut down a Trait", "shutdown", "An Ability or Gear, or bring one back"),
+        ]
+    if settings.signature:
+        moves.append(_offer_pool(campaign))
+    if settings.hearts:
+        moves.append(Offered("Heroic or not", "standing", "Freezes or frees a hero's Heart Points"))
+    return [*moves, Offered("Recap", "recap", "The story of the episode so far")]
+
+
+def _offer_luck(lead: Lead) -> list[Offered]:
+    return [Offered("Luck", "luck")] if any(trait.mark in LUCK for trait in lead.traits) else []
+
+
+def _offer_bonus(campaign: Campaign, lead: Lead) -> Offered:
+    return Offered("Draw" if pays_from_pool(campaign, lead) else "Spend", "draw", "Points, for a bonus")
+
+
+def _offer_pool(campaign: Campaign) -> Offered:
+    if campaign.pool_open:
+        return Offered("Close the Wild Pool", "closepool", "Shares out what is left")
+    return Offered("Open the Wild Pool", "openpool", "Pools every Lead's points")

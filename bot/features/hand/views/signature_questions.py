@@ -1,0 +1,100 @@
+"""What the hand asks before a move in Signature, and the panel on which an action is put together."""
+
+from dataclasses import replace
+
+from bot.features.hand.ids import BuildAction
+from bot.features.hand.views.questions import add_context, offer_traits
+from bot.ui.post import Audience, Button, Field, Form, Menu, Option, Post
+from bot.ui.questions import FollowUp
+from bot.ui.text import bold, plain
+from engine.actions.play.paying import pays_from_pool
+from engine.actions.signature.actions import ActionRequest
+from engine.campaign.lead import Lead
+from engine.campaign.state import Campaign
+from engine.core import limits
+from engine.core.traits import LUCK, Kind, Trait
+from engine.signature.complications import can_turn
+from engine.signature.luck import DIFFICULTIES
+from engine.signature.points import POOL_BONUS
+
+UNOPPOSED = -1
+_MOST_SUCCESSES, _LARGEST_MODIFIER = 20, 10
+_TECHNOLOGY = ("Technology is even", "Our technology doubles", "Their technology doubles")
+
+
+def ask_signature_trait(lead: Lead) -> FollowUp:
+    missing = f"{lead.name} has no Signature Trait. Add one with /trait add, or give /action a number."
+    return FollowUp(
+        f"With which of {lead.name}'s Traits?", offer_traits(lead.of_kind(Kind.SIGNATURE)), missing
+    )
+
+
+def ask_opposition(campaign: Campaign, lead: Lead) -> FollowUp:
+    """Asks what opposes an action: a number of Successes, `UNOPPOSED`, or that less a character's id."""
+    others = (each for each in campaign.leads if each.id != lead.id and each.of_kind(Kind.SIGNATURE))
+    options = [Option("Unopposed", str(UNOPPOSED))]
+    options += [
+        Option(each.name, str(UNOPPOSED - each.id), "Hidden" if each.hidden else None) for each in others
+    ]
+    options += [Option(str(n), str(n)) for n in range(1, _MOST_SUCCESSES + 1)]
+    return FollowUp("Against whom, or how many Successes?", options)
+
+
+def render_action_panel(lead: Lead, declared: ActionRequest, draft: BuildAction) -> Post:
+    """Draws an action that is ready to take, with a menu for each thing that may still be added."""
+
+    def make_menu(field: str, labels: dict[int, str]) -> Menu:
+        options = (Option(label, str(at), chosen=at == getattr(draft, field)) for at, label in labels.items())
+        return Menu(field.capitalize(), replace(draft, setting=field, answers=()), tuple(options))
+
+    sizes = range(_LARGEST_MODIFIER, -_LARGEST_MODIFIER - 1, -1)
+    menus = [make_menu("modifier", {n: f"Modifier {n:+}" if n else "No Modifier" for n in sizes})]
+    opposed = declared.opponent or declared.against is not None
+    menus.append(make_menu("technology", dict(enumerate(_TECHNOLOGY if opposed else _TECHNOLOGY[:2]))))
+    if any(trait.mark in LUCK for trait in lead.traits):
+        chances = {at: f"Chance: {meaning}" for at, meaning in enumerate(DIFFICULTIES)}
+        menus.append(make_menu("chance", {-1: "Chance plays no part", **chances}))
+    theirs = f"{declared.opponent}'s {declared.opposing_trait}" if declared.opponent else declared.against
+    text = f"{bold(lead.name)} acts with {plain(declared.trait)}"
+    text += f", against {plain(str(theirs))}." if opposed else ", unopposed."
+    text += f" The held bonus of +{lead.bonus} is added." if lead.bonus else ""
+    act = Button("Take the action", replace(draft, setting="", answers=()), "primary")
+    return Post(text, (*menus, (act,)), audience=Audience.CALLER)
+
+
+def ask_difficulty() -> FollowUp:
+    options = [
+        Option(meaning.capitalize(), str(at), f"Difficulty {at}") for at, meaning in enumerate(DIFFICULTIES)
+    ]
+    return FollowUp("How much of it is luck?", options)
+
+
+def ask_how_many_points(campaign: Campaign, lead: Lead) -> FollowUp:
+    """Asks for a bonus. A pick gives the points, and a position among the Lead's currencies."""
+    pooled = pays_from_pool(campaign, lead)
+    most = POOL_BONUS if pooled else campaign.settings.max_bonus
+    context = (
+        "The other Players vote on a draw." if pooled else "These are your own points, so there is no vote."
+    )
+    options = [
+        Option(f"{currency.amount(n)}, for +{n}", f"{n}.{at}")
+        for at, currency in enumerate(campaign.settings.currencies(lead.side))
+        for n in range(1, most + 1)
+    ]
+    return add_context(context, "How many points?", options)
+
+
+def ask_trait_to_turn(campaign: Campaign, lead: Lead) -> FollowUp:
+    able = [trait for trait in lead.traits if can_turn(trait) and campaign.settings.plays(trait.kind)]
+    return FollowUp(
+        "Which Trait becomes a Complication?", offer_traits(able), f"{lead.name} has no Trait to turn."
+    )
+
+
+def make_complication_form(trait: Trait) -> Form:
+    fields = (
+        Field("becomes", "Its new name", limits.NAME),
+        Field("problems", "The problems that it brings", limits.TEXT, paragraph=True),
+        Field("opportunities", "The opportunities that it opens", limits.TEXT, paragraph=True),
+    )
+    return Form(f"Turn {trait.name}", fields)
