@@ -10,7 +10,7 @@ from bot.ui.post import Post, TextRow
 
 _HOW = """\
 For a command, tap one below and send it, or type / and pick one. \
-"Viewing as", at the top, changes who you are."""
+"Viewing as", at the top, changes who you are, and the menu under it opens a thread or a private channel."""
 
 GREETING = f"**Welcome to {CAMPAIGN}.**"
 TO_PLAY = "You are Wren. Tap **Play** to roll, start a Contest or use a trigger, with no typing."
@@ -29,12 +29,17 @@ opportunities: I glow`. As the GM, tap **Approve**.
 
 `/help` has the rest."""
 
+_THREADS = ("The quarry", "The diner")
+_IN_A_THREAD = "Each thread has a scene of its own. Try `/play`, or as the GM `/scene title: Midnight`."
+_BACKSTAGE = (
+    "Only the GM and Wren can see this channel. What is rolled here stays out of the others' `/history`."
+)
 TO_START = f"""\
 You are the GM, and there is no campaign yet. {_HOW}
 
 1. `/campaign start name: {CAMPAIGN}`
-2. `/pathways start`. Tap **Join** as Wren, Milo, June and Cole, and **Begin** as the GM.
-3. As each player, tap **My turn**. Or skip all that: `/lead create name: Wren Calloway`.
+2. As a player, tap **Ready-made Lead**, and then **Play**.
+3. Or make the Leads together: tap **Pathways** as the GM, **Join** as each player, and **Begin** as the GM.
 
 `/help` has the rest."""
 
@@ -46,6 +51,9 @@ async def serve(port: int | None, open_browser: bool, *, empty: bool = False) ->
         viewers = [cast.gm, *cast.players] if empty else [*cast.players, cast.gm]
         playing = Post(f"{GREETING} {TO_PLAY}", (*make_play_rows(0), TextRow(TO_TRY)))
         server.welcome(Post(f"{GREETING} {TO_START}") if empty else playing)
+        for name in _THREADS:
+            await server.add_thread(name, cast.gm, _IN_A_THREAD)
+        await server.add_private_channel("backstage", [cast.gm, cast.wren], _BACKSTAGE)
         async with server.page(viewers, port) as page:
             print(f"\nThe practice table is at {page.url}\nIts first message says what to try.")
             print("Nothing here reaches Discord, and nothing is kept. Ctrl-C ends it.", flush=True)

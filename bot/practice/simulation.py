@@ -1,8 +1,9 @@
 """The only module that uses simcord, the stand-in for Discord. It needs the pinned version."""
 
+import json
 import re
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,8 +14,11 @@ from unittest.mock import patch
 import discord
 import simcord
 from simcord.actors import MemberActor as Member
-from simcord.backend.models import Message
+from simcord.backend.access import can_access_channel
+from simcord.backend.models import Message, Overwrite
+from simcord.builders import ChannelHandle
 from simcord.components import walk_components
+from simcord.enums import OverwriteType
 from simcord.preview import Preview, _markdown
 from simcord.preview._server import PreviewServer
 from simcord.results import InteractionResult as Answer
@@ -65,12 +69,30 @@ class _Discord(simcord.Env):
 
 
 class Server:
-    """A server with one channel."""
+    """A server with one channel, and any side rooms that are added."""
 
     def __init__(self, env: simcord.Env, name: str) -> None:
         self._env = env
         self._guild = env.create_guild(name)
         self.channel = self._guild.create_text_channel("table", topic="Type / to see the commands.")
+        self._rooms = {self.channel.id: (self.channel, "# table")}
+
+    async def add_thread(self, name: str, owner: Member, greeting: str) -> None:
+        thread = self._env.backend.create_thread(self.channel.id, name, owner.id, type=11)
+        await self._add_room(ChannelHandle(self._env, self._guild, thread), f"Thread: {name}", greeting)
+
+    async def add_private_channel(self, name: str, members: list[Member], greeting: str) -> None:
+        backend, view = self._env.backend, discord.Permissions(view_channel=True).value
+        channel = self._guild.create_text_channel(name)
+        backend.set_overwrite(channel.id, Overwrite(self._guild.id, OverwriteType.ROLE, deny=view))
+        for reader in (backend.bot_user.id, *(each.id for each in members)):
+            backend.set_overwrite(channel.id, Overwrite(reader, OverwriteType.MEMBER, allow=view))
+        await self._add_room(channel, f"# {name} (private)", greeting)
+
+    async def _add_room(self, room: ChannelHandle, label: str, greeting: str) -> None:
+        self._rooms[room.id] = (room, label)
+        self._env.backend.create_message(room.id, self._env.backend.bot_user.id, greeting)
+        await self._env.settle()
 
     def join(self, name: str) -> Member:
         return self._guild.add_member(self._env.create_user(name))
@@ -109,7 +131,8 @@ class Server:
         prepare = _markdown._discord_multiline_quotes
         with (
             patch.object(page, "_publish", _make_scroller(page)),
-            patch.object(PreviewServer, "_static", _serve_patched_file),
+            patch.object(page, "_action", self._make_room_switcher(page)),
+            patch.object(PreviewServer, "_static", _make_file_server(self._list_rooms(viewers))),
             patch.object(_markdown, "_discord_multiline_quotes", lambda text: _end_lists(prepare(text))),
         ):
             try:
@@ -122,15 +145,45 @@ class Server:
                     f"Port {port} is taken or not allowed. Leave out --port for a free one."
                 ) from error
 
+    def _list_rooms(self, viewers: list[Member]) -> list[dict[str, Any]]:
+        """Lists the rooms for the page's menu, each with those who can see it."""
+        return [
+            {
+                "id": str(at),
+                "label": label,
+                "viewers": [str(each.id) for each in viewers if can_access_channel(self._env, at, each)],
+            }
+            for at, (_, label) in self._rooms.items()
+        ]
 
-_static_file = PreviewServer._static
+    def _make_room_switcher(self, preview: Preview) -> Callable[..., Awaitable[Any]]:
+        """Lets each page move between rooms. simcord has one channel for all, so each action sets it."""
+        act = preview._action
+
+        async def switch_and_act(context: str, body: Any) -> Any:
+            if page := preview._pages.get(context):
+                if isinstance(body, dict) and (wanted := body.pop("channel_id", None)) is not None:
+                    viewer = preview._viewer(body.get("viewer_id"))
+                    seen = {str(at): at for at in self._rooms if can_access_channel(self._env, at, viewer)}
+                    page.channel_id = seen.get(str(wanted), self.channel.id)
+                preview.channel = self._rooms[page.channel_id][0]
+            return await act(context, body)
+
+        return switch_and_act
 
 
-async def _serve_patched_file(server: PreviewServer, request: Any) -> Any:
-    response = await _static_file(server, request)
-    if request.path in mending.PATHS:
-        response.text = mending.patch_page(request.path, response.text)
-    return response
+def _make_file_server(rooms: list[dict[str, Any]]) -> Callable[..., Awaitable[Any]]:
+    """Serves simcord's files with our patches, and gives its script the list of rooms."""
+    serve = PreviewServer._static
+
+    async def serve_patched(server: PreviewServer, request: Any) -> Any:
+        response = await serve(server, request)
+        if request.path in mending.PATHS:
+            listing = f"const CHANNELS = {json.dumps(rooms)};\n" if request.path == "/app.js" else ""
+            response.text = listing + mending.patch_page(request.path, response.text)
+        return response
+
+    return serve_patched
 
 
 def _make_scroller(preview: Preview) -> Callable[..., None]:

@@ -91,6 +91,12 @@ class TablePage:
                 picker.select_option(label=name)
             self.page.wait_for_function("() => window.simcordPreview.commandPicker.catalog.state == 'ready'")
 
+    def go_to(self, label):
+        picker = self.page.get_by_label("Go to", exact=True)
+        with self._acting("viewer"):
+            picker.select_option(label=label)
+        self.page.wait_for_function("() => window.simcordPreview.commandPicker.catalog.state == 'ready'")
+
     # Commands
 
     def type(self, text):

@@ -10,6 +10,21 @@ function suggestOnTap(option, typed) {
   if (!asked && !autocompleteResults.has(autocompleteKey(draft, option.name, typed))) queryAutocomplete(option, typed);
 }
 
+// Enter sends what was typed. It takes a suggestion that the arrow keys chose, or that completes a fixed choice.
+let arrowedIn = null;
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter") arrowedIn = ["ArrowUp", "ArrowDown"].includes(event.key) ? event.target : null;
+}, true);
+
+function takesSuggestion(field, active) {
+  const option = optionsFor().find((each) => each.name === field.dataset.option);
+  const arrowed = arrowedIn === field;
+  arrowedIn = null;
+  if (arrowed || (option && !option.autocomplete && field.value)) active.click();
+  if (arrowed && !commandElement().contains(document.activeElement)) commandElement().querySelector(".command-chip").focus();
+  return arrowed;
+}
+
 // "d8 d6 vs: 7" as each option with its text. Text before any name is the first option's, as in Discord.
 function typedOptions(entry, text) {
   if (!entry.options.length) return [];
