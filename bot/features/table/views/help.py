@@ -38,7 +38,7 @@ _PAGES = {
         "`/campaign gm` adds a co-GM, and `/campaign settings` shows the house rules.",
         "`/play` offers a newcomer a ready-made Lead. `/lead create` and `/lead import` make others.",
         "`/pathways start` makes the Leads together.",
-        "A GM's own characters are Features.",
+        "A GM's own characters are Features. **New Feature**, in `/play`, makes one from a line of Traits.",
         "`/table` shows everyone at a glance; with `pin` it stays current.",
         "For a second campaign, use `/campaign start` in its channel. `/campaign link` adds channels.",
         "Threads and forum posts belong to the campaign of their channel.",
