@@ -201,7 +201,8 @@ class Draft:
 
     def match_name(self, cast: Sequence[Lead], replaceable: Sequence[Lead]) -> None:
         """Asks whether a new name, such as Milo or Milo Tran v2, means a Lead that is there already."""
-        like = [each.name for each in replaceable if is_like(each.name, self.name)][:_MOST_NAMES]
+        fitting = (each for each in replaceable if each.feature or not self._lead.depth)
+        like = [each.name for each in fitting if is_like(each.name, self.name)][:_MOST_NAMES]
         if like and not names.find([*cast, *replaceable], self.name):
             about = Trait(Kind.DISTINCTION, self.name, 0)
             name = self.ask(self.make_key(0), Doubt.REPLACES, about, [*like, self.name])

@@ -150,3 +150,8 @@ def test_it_is_off_the_map_until_an_arrow_touches_it():
     stage.refuses("already", mapping.add_shape, GM, "Watchman", "extra")
     stage.do(mapping.draw_arrow, ANN, "Mara", "Watchman", "owes me")
     assert "Watchman" in [shape.name for shape in build_map(stage.campaign).shapes]
+
+
+def test_its_sheet_is_never_taken_for_an_update_of_a_lead_with_a_like_name():
+    cast = Stage().campaign.leads
+    assert read_sheet("Mara\nDepth 2d6", Settings(), cast, None, cast).lead.name == "Mara"
