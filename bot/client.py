@@ -5,6 +5,7 @@ import logging
 import secrets
 import ssl
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import aiohttp
@@ -23,8 +24,9 @@ from bot.features.table.views import live_messages
 from bot.interactions.answering import answer
 from bot.interactions.reply import Reply
 from bot.interactions.routing import route
+from bot.storage import story
 from bot.storage.admin.migrating import migrate
-from bot.storage.database import open_database
+from bot.storage.database import Unavailable, open_database
 from bot.storage.shards import Shard
 from bot.storage.store import Store
 from bot.syncing import sync_if_changed
@@ -122,6 +124,10 @@ class Tagscene(discord.AutoShardedClient):
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         self.services.get(Boards).deleted(event.message_id)
+        # Once its message is gone, nobody could take a speech out of the story.
+        with suppress(Unavailable):
+            if not self.closing and (posted := await self.store.read(story.find_posted, event.message_id)):
+                await self.store.run(story.remove, posted.campaign, posted.passage.id)
 
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
         for message in event.message_ids:

@@ -8,7 +8,9 @@ from bot.storage.ledger import Ticket
 from engine.actions.map.pointing import keep_arrows_pointed
 from engine.actions.outcome import Outcome
 from engine.actions.play import scenes
+from engine.actions.sheets.retiring import keep_colours
 from engine.actions.signature.requests import renew_deadlines
+from engine.actions.story.events import record_story
 from engine.actions.undo.choice import filter_history
 from engine.actions.visibility import screen
 from engine.actions.visibility.audience import filter_campaign
@@ -26,10 +28,14 @@ def apply_rule(rule: Callable[[Campaign], Outcome[R]], campaign: Campaign, ticke
 
 
 def settle(before: Campaign, outcome: Outcome[R], ticket: Ticket, *, restoring: bool) -> Outcome[R]:
-    """Adds what follows from any change: time for new voters, arrows kept in place, its scene and room."""
+    """Adds what follows from any change: time to vote, arrows and colours kept, its scene, room and story."""
     outcome = replace(outcome, campaign=renew_deadlines(before, outcome.campaign, ticket.at))
     if not restoring:
         outcome = replace(outcome, campaign=keep_arrows_pointed(before, outcome.campaign))
     if ticket.actor and not restoring and scenes.is_play(before, outcome):
         outcome = replace(outcome, campaign=scenes.mark_played(outcome.campaign, ticket.place.onlookers)[0])
-    return record_outcome_room(before, outcome, ticket.place.onlookers, restoring=restoring)
+    outcome = record_outcome_room(before, outcome, ticket.place.onlookers, restoring=restoring)
+    if restoring:
+        return outcome
+    outcome = replace(outcome, campaign=keep_colours(before, outcome.campaign))
+    return record_story(before, outcome, ticket.place.onlookers.thread, ticket.at)

@@ -16,7 +16,9 @@ from bot.ui.questions import Cancel
 from engine.campaign.settings import Game
 
 
-def list_commands(games: Game = Game.BOTH) -> list[app_commands.Command[Any, ..., None] | app_commands.Group]:
+def list_commands(
+    games: Game = Game.BOTH,
+) -> list[app_commands.Command[Any, ..., None] | app_commands.Group | app_commands.ContextMenu]:
     """Lists the `COMMANDS` of every feature's command modules, less those of a game that is not offered."""
     every = (command for module in _import_layer("commands") for command in getattr(module, "COMMANDS", ()))
     return [command for command in every if is_played(command.name, games)]

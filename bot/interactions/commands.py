@@ -38,3 +38,22 @@ def command(
         return defined
 
     return define
+
+
+def message_command(
+    name: str,
+) -> Callable[[Callable[[Reply, discord.Message], Coroutine[Any, Any, None]]], app_commands.ContextMenu]:
+    """Registers a handler under Apps in every message's menu. It answers the caller alone."""
+
+    def define(handler: Handler) -> app_commands.ContextMenu:
+        async def callback(interaction: discord.Interaction, message: discord.Message) -> None:
+            async def handle(reply: Reply) -> None:
+                reply.make_private()
+                await handler(reply, message)
+
+            await answer(interaction, handle)
+
+        callback.__doc__ = handler.__doc__
+        return app_commands.ContextMenu(name=name, callback=callback)
+
+    return define

@@ -4,7 +4,7 @@ A new `Suggest` function needs nothing more: `list_suggestions` tries it on each
 named none, and `resolve_label` reads its labels back as their values.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -34,6 +34,11 @@ class SuggestionContext:
     @property
     def lead(self) -> Lead:
         return access.get_lead_to_view(self.campaign, self.actor, self.filled.get("lead") or None)
+
+    @property
+    def leads(self) -> Sequence[Lead]:
+        """The characters to offer. The retired come only once a part of a name has been typed."""
+        return self.campaign.leads if self.typed else self.campaign.active
 
     def matching(self, each: Iterable[Suggestion]) -> list[Suggestion]:
         """Keeps the suggestions that hold what is typed, with those that begin with it first."""
@@ -104,13 +109,11 @@ def challengeable(asking: SuggestionContext) -> list[Suggestion]:
 
 def own_leads(asking: SuggestionContext) -> list[Suggestion]:
     campaign = asking.campaign
-    return asking.named(
-        lead.name for lead in campaign.leads if access.may_act_on(campaign, asking.actor, lead)
-    )
+    return asking.named(lead.name for lead in asking.leads if access.may_act_on(campaign, asking.actor, lead))
 
 
 def any_lead(asking: SuggestionContext) -> list[Suggestion]:
-    return asking.named(lead.name for lead in asking.campaign.leads)
+    return asking.named(lead.name for lead in asking.leads)
 
 
 def other_leads(asking: SuggestionContext) -> list[Suggestion]:
@@ -118,7 +121,7 @@ def other_leads(asking: SuggestionContext) -> list[Suggestion]:
         ours = asking.lead.id
     except Refusal:
         ours = None
-    return asking.named(lead.name for lead in asking.campaign.leads if lead.id != ours)
+    return asking.named(lead.name for lead in asking.leads if lead.id != ours)
 
 
 def opponents(asking: SuggestionContext) -> list[Suggestion]:

@@ -45,12 +45,16 @@ def write_campaign(campaign: Campaign) -> tuple[str, bytes]:
 
 
 def write_within(campaign: Campaign, largest: int) -> tuple[Campaign, str, bytes]:
-    """Writes a campaign file, leaving out the oldest episodes if it would be too large to send or import."""
+    """Writes a campaign file, leaving out the oldest story and then episodes if it is too large."""
     ending, data = write_campaign(campaign)
     unpacked = len(gzip.decompress(data) if ending.endswith("gz") else data)
     share = min(largest / len(data), limits.CAMPAIGN_BYTES / unpacked)
-    if share >= 1 or not campaign.season:
+    if share >= 1 or not (campaign.season or campaign.story):
         return campaign, ending, data
+    if campaign.story:
+        # A tenth at least, or a season that is too long by itself would be written over and over.
+        dropped = math.ceil(len(campaign.story) * (1 - share)) + len(campaign.story) // 10
+        return write_within(replace(campaign, story=campaign.story[dropped:]), largest)
     dropped = math.ceil(len(campaign.season) * (1 - share))
     return write_within(replace(campaign, season=campaign.season[dropped:]), largest)
 
@@ -126,6 +130,8 @@ def _require_members(campaign: Campaign) -> None:
     members += {
         each.player for record in campaign.season for each in record.sheets if each.player is not None
     }
+    signed = {each.author for each in campaign.story} | {each.giver for each in campaign.portraits}
+    members += [each for each in signed if each is not None]
     for request in campaign.requests:
         members += [*request.agreed, *([] if request.approver is None else [request.approver])]
     for member in members:

@@ -21,7 +21,7 @@ _ONE = _OURS & (episodes.c.id == bindparam("record"))
 
 
 def list_episodes(connection: Connection, campaign: Campaign) -> list[Episode]:
-    """Lists every episode of the season, oldest first, without reading its sheets."""
+    """Lists every episode of every season, oldest first, without reading its sheets."""
     earlier = _read_predecessors(connection, campaign.id)
     return [*reversed([earlier[at] for at in _walk_back(earlier, campaign.episode.id)]), campaign.episode]
 
@@ -47,6 +47,7 @@ def add(connection: Connection, before: Campaign, records: Sequence[EpisodeRecor
             "episode_id": each.episode.id,
             "number": each.episode.number,
             "title": each.episode.title,
+            "season": each.episode.season,
             "doc": doc,
         }
         for each, doc in zip(records, docs, strict=True)
@@ -72,8 +73,9 @@ def forget(
 
 def _read_predecessors(connection: Connection, campaign: int) -> dict[int, Episode]:
     """Maps each episode's id to the episode before it."""
-    query = select(episodes.c.id, episodes.c.number, episodes.c.episode_id, episodes.c.title).where(_OURS)
-    return {at: Episode(*rest) for at, *rest in connection.execute(query, {"owner": campaign})}
+    query = select(*episodes.c["id", "number", "episode_id", "title", "season"]).where(_OURS)
+    rows = connection.execute(query, {"owner": campaign})
+    return {row.id: Episode(row.number, row.episode_id, row.title, season=row.season) for row in rows}
 
 
 def _walk_back(earlier: dict[int, Episode], at: int) -> Iterator[int]:

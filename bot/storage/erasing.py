@@ -1,17 +1,30 @@
 """Deleting for good: a campaign, a member's traces, and servers that the bot has left."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, update
 
-from bot.storage import dice_tallies, episode_records, housekeeping, undo_data
+from bot.storage import dice_tallies, episode_records, housekeeping, story, undo_data
+from bot.storage import portraits as portrait_rows
 from bot.storage.channel_links import Place
 from bot.storage.documents import ROLL
-from bot.storage.schema import campaigns, episodes, leads, ledger, posted_messages, requests, rolls, uploads
+from bot.storage.schema import (
+    campaigns,
+    episodes,
+    leads,
+    ledger,
+    passages,
+    portraits,
+    posted_messages,
+    requests,
+    rolls,
+    uploads,
+)
 from bot.storage.shards import Shard
 from bot.storage.uploads import KEPT_FOR
+from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 
 log = logging.getLogger(__name__)
@@ -32,6 +45,8 @@ def find_campaigns_with(connection: Connection, member: str, guild: int | None) 
         leads: leads.c.player == member,
         requests: requests.c.doc.contains(quoted),
         episodes: episodes.c.doc.contains(quoted),
+        passages: passages.c.author == member,
+        portraits: portraits.c.giver == member,
         ledger: or_(
             ledger.c.actor == member,
             ledger.c.summary.contains(f"<@{member}>"),
@@ -77,6 +92,19 @@ def scrub(
         each.id for each in map(ROLL.load, stored) if each.roller == member or each.lead in erased_leads
     ]
     housekeeping.delete_rolls(connection, campaign.id, theirs)
+
+
+def scrub_story(
+    connection: Connection, campaign: Campaign, member: str, erased: Sequence[Lead], *, erase: bool
+) -> None:
+    """Takes a member out of the story and the portraits. Call it before `scrub` unsigns the records."""
+    records = episode_records.load_season(connection, campaign).season if erase else ()
+    past = [sheet for record in records for sheet in record.sheets]
+    deleted = {each.id for each in past if each.player == member} - {lead.id for lead in campaign.leads}
+    doomed = deleted | {lead.id for lead in erased}
+    story.forget(connection, campaign, member, doomed, erase=erase)
+    faces = {each.portrait for each in (*erased, *past) if each.id in doomed}
+    portrait_rows.forget(connection, campaign.id, member, faces)
 
 
 def delete_uploads(connection: Connection, member: str, guild: int | None) -> None:

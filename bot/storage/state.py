@@ -131,7 +131,7 @@ def load_rolls(connection: Connection, campaign: Campaign, ids: Collection[int])
 
 def create(connection: Connection, guild: int, campaign: Campaign) -> Campaign:
     """Inserts a new campaign's row, and returns it empty with its id. The caller then saves what it holds."""
-    empty = replace(campaign, leads=(), requests=(), contests=(), season=())
+    empty = replace(campaign, leads=(), requests=(), contests=(), season=(), story=(), portraits=())
     row = insert(schema.campaigns).values(guild_id=guild, **_dump_campaign(empty))
     return replace(empty, id=connection.execute(row.returning(schema.campaigns.c.id)).scalar_one())
 

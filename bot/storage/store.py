@@ -11,9 +11,11 @@ from bot.storage import (
     erasing,
     housekeeping,
     ledger,
+    portraits,
     posted_messages,
     silences,
     state,
+    story,
     undo_data,
     uploads,
 )
@@ -196,6 +198,7 @@ class Store:
                 entry
             )
             undo_data.drop(db, loaded.campaign.id, entry.number)
+            story.follow_redo(db, loaded.campaign.id, entry.number, loaded.entries + 1)
             return self._save(
                 db,
                 ticket,
@@ -224,6 +227,8 @@ class Store:
         def work(db: Connection) -> Written[W]:
             loaded = _load(db, ticket)
             written = self._save(db, ticket, loaded, rule(loaded.campaign), word)
+            erased = [loaded.campaign.lead(each) for each in written.outcome.report]
+            erasing.scrub_story(db, loaded.campaign, member, erased, erase=erase)
             erasing.scrub(db, written.outcome.campaign, member, written.outcome.report, erase=erase)
             return written
 
@@ -277,6 +282,11 @@ class Store:
         if wording.summary is not None:
             ledger.append(db, ticket, loaded.entries + 1, outcome, wording, outcome.room, kept)
             housekeeping.tidy_if_due(db, loaded.entries + 1, before, outcome.campaign)
+        entry = None if wording.summary is None else loaded.entries + 1
+        if outcome.campaign.story and entry is None and story.has(db, ticket.interaction):
+            raise Repeated
+        story.follow(db, ticket, before, outcome.campaign, entry)
+        portraits.follow(db, before, outcome.campaign)
         return Written(before, outcome, wording)
 
 

@@ -52,7 +52,7 @@ def may_act_on(campaign: Campaign, actor: Actor, lead: Lead) -> bool:
 
 def list_played_by(campaign: Campaign, actor: Actor) -> list[Lead]:
     """Lists the characters a member plays: their own Leads, and for a GM those with no player."""
-    return [lead for lead in campaign.leads if actor.id in campaign.hands_of(lead)]
+    return [lead for lead in campaign.active if actor.id in campaign.hands_of(lead)]
 
 
 def find_own_lead(campaign: Campaign, actor: Actor) -> Lead | None:
@@ -61,6 +61,7 @@ def find_own_lead(campaign: Campaign, actor: Actor) -> Lead | None:
     if chosen and may_act_on(campaign, actor, chosen):
         return chosen
     owned = [lead for lead in campaign.leads if lead.player == actor.id]
+    owned = [lead for lead in owned if not lead.retired] or owned
     return owned[0] if len(owned) == 1 else None
 
 

@@ -138,7 +138,7 @@ class Lead:
         if new.name == old.name:
             return lead
         self.require_free(new.name, besides=old)
-        return lead._following(old.name, new.name)
+        return lead.pinning_deeds(old)._following(old.name, new.name)
 
     def removing(self, old: Trait) -> "Lead":
         traits = tuple(each for each in self.traits if each.name != old.name)
@@ -154,6 +154,15 @@ class Lead:
     def having_done(self, *deeds: Deed) -> "Lead":
         return replace(self, deeds=(*self.deeds, *deeds)[-limits.DEEDS :])
 
+    def pinning_deeds(self, *traits: Trait) -> "Lead":
+        """Returns the Lead with its deeds tied by id to these Traits, which are about to be renamed."""
+        ids = {trait.name: trait.id for trait in traits}
+        deeds = (
+            replace(deed, trait_id=ids.get(deed.trait)) if deed.trait_id is None else deed
+            for deed in self.deeds
+        )
+        return replace(self, deeds=tuple(deeds))
+
     def _following(self, old: str, new: str | None) -> "Lead":
         traits = tuple(replace(each, heritage=new) if each.heritage == old else each for each in self.traits)
         offer = self.scene.offer
@@ -161,8 +170,7 @@ class Lead:
             offer = replace(offer, advance=replace(offer.advance, heritage=new))
         if offer and offer.advance.name == old and not offer.advance.is_new:
             offer = replace(offer, advance=replace(offer.advance, name=new)) if new else None
-        deeds = tuple(replace(deed, trait=new) if new and deed.trait == old else deed for deed in self.deeds)
-        return replace(self, traits=traits, scene=replace(self.scene, offer=offer), deeds=deeds)
+        return replace(self, traits=traits, scene=replace(self.scene, offer=offer))
 
 
 def sort_in_sheet_order(traits: Sequence[Trait]) -> tuple[Trait, ...]:

@@ -46,6 +46,7 @@ class Map:
     shapes: tuple[Shape, ...]
     arrows: tuple[Arrow, ...]
     offstage: tuple[Shape, ...] = ()
+    colour_order: tuple[int, ...] = ()
 
     @property
     def nameable(self) -> tuple[Shape, ...]:
@@ -115,7 +116,8 @@ def build_map(campaign: Campaign) -> Map:
     )
     touched = {each.lead for arrow in arrows for each in (arrow.source, arrow.target)}
     offstage = [make_lead_shape(lead) for lead in campaign.leads if lead.depth and lead.id not in touched]
-    return Map(tuple(shape for shape in shapes.values() if shape not in offstage), arrows, tuple(offstage))
+    onstage = tuple(shape for shape in shapes.values() if shape not in offstage)
+    return Map(onstage, arrows, tuple(offstage), campaign.colour_order)
 
 
 def get_arrow_label(trait: Trait) -> str:

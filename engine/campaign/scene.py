@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from engine.campaign.rooms import Room
 from engine.core.dice import Die
+from engine.core.traits import Trait
 from engine.smallville.advancement import Advance
 
 
@@ -76,3 +77,8 @@ class Deed:
     room: Room | None = None
     secret_roll: int = 0
     """The id of the roll that this deed was part of, for as long as that roll is secret."""
+    trait_id: int | None = None
+    """Set once the Trait has been renamed. `trait` stays the name that it had at the time."""
+
+    def is_about(self, trait: Trait) -> bool:
+        return self.trait == trait.name if self.trait_id is None else self.trait_id == trait.id

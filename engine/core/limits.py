@@ -28,6 +28,7 @@ PATHS = 10
 GRANTS = 20
 MAP_STEPS = 10
 SPEECH = 4000
+SPEECH_WITH_ROLL = 1000
 SUMMARY = 1500
 STORY = 20_000_000
 """Characters of speeches and added messages in a campaign. Each counts as `SHORTEST_SPEECH` at least."""

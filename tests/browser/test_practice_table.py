@@ -78,7 +78,12 @@ def test_send_is_on_a_narrow_screen_for_every_command(tmp_path):
         each.walk_commands() if isinstance(each, app_commands.Group) else [each]
         for each in registry.list_commands()
     )
-    names = [each.qualified_name for group in groups for each in group]
+    names = [
+        each.qualified_name
+        for group in groups
+        for each in group
+        if not isinstance(each, app_commands.ContextMenu)
+    ]
     with practice_table(tmp_path, "--empty", width=360, height=640) as table:
         table.box.fill("/")
         expect(table.page.locator(".command-entry")).to_have_count(len(names))

@@ -2,6 +2,7 @@
 
 import re
 
+MESSAGE_COMMAND = 3
 NAME = re.compile(r"[-_\w]{1,32}")
 
 
@@ -21,7 +22,12 @@ def command_problems(commands):
     for command in commands:
         if (size := characters(command)) > 8000:
             yield f"/{command['name']} has {size} characters, where 8,000 are allowed"
-        yield from _part_problems(command, "/" + command["name"])
+        if command.get("type") != MESSAGE_COMMAND:
+            yield from _part_problems(command, "/" + command["name"])
+        elif not 1 <= len(command["name"]) <= 32 or command.get("description"):
+            yield f"{command['name']}: a message command has a name of 1 to 32 characters, and no description"
+    if sum(command.get("type") == MESSAGE_COMMAND for command in commands) > 5:
+        yield "over 5 message commands"
 
 
 def characters(part):

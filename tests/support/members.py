@@ -2,8 +2,8 @@
 
 import copy
 
-from tests.support.messages import TEXT_INPUT, Control, one_of
-from tests.support.simulation import use_component
+from tests.support.messages import TEXT_INPUT, Control, Message, one_of
+from tests.support.simulation import ChannelHandle, ResponseMessage, use_component
 
 YES, NO = "✅", "❌"
 
@@ -26,6 +26,21 @@ class Member:
         if self._table.strictness.is_archived(self.channel.id):
             self._table.strictness.set_archived(self.channel.id, False)
         return await self._table.step(self.actor.slash(self.channel, command, **self._sent(options)))
+
+    async def post(self, text):
+        """Chats in the channel, and returns the Message."""
+        sent = await self.actor.send(self.channel, text)
+        return Message(self._table, self._table.backend.get_message(self.channel.id, sent.id))
+
+    async def use_app(self, name, where):
+        """`use_app("Edit post", speech)` picks a command from a message's menu."""
+        stored = where.message.stored
+        channel = ChannelHandle(
+            self._table.env, self.channel.guild, self._table.backend.get_channel(stored.channel_id)
+        )
+        return await self._table.step(
+            self.actor.context_menu(channel, name, ResponseMessage(self._table.env, stored))
+        )
 
     async def refused(self, command, saying="", /, **options):
         """A command that must be refused, in private and with nothing changed. See `Table.refused`."""

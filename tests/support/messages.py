@@ -99,9 +99,11 @@ class Message(Shown):
 
     @property
     def texts(self):
-        """Its content, or the texts among its Components V2."""
+        """Its content and the text of its embeds, or the texts among its Components V2."""
         parts = walk_components(self.stored.components)
-        return [part["content"] for part in parts if part["type"] == TEXT_DISPLAY] or [self.stored.content]
+        cards = ((each.get("author", {}).get("name"), each["description"]) for each in self.stored.embeds)
+        texts = list(filter(None, [self.stored.content, *(text for card in cards for text in card)]))
+        return [part["content"] for part in parts if part["type"] == TEXT_DISPLAY] or texts or [""]
 
     @property
     def exists(self):

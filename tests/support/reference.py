@@ -3,7 +3,11 @@
 import json
 from pathlib import Path
 
+from discord import AppCommandType
+from discord.app_commands import ContextMenu
+
 from bot.client import create_bot
+from bot.features import registry
 from bot.storage.campaign_file import CampaignFile
 
 DOCS = Path(__file__).parent.parent.parent / "docs"
@@ -21,9 +25,9 @@ INTRO = """# Commands
 
 
 def specs():
-    """The commands as they are registered with Discord. The database is never opened."""
+    """The slash commands as they are registered with Discord. The database is never opened."""
     tree = create_bot("sqlite:///unopened.db").tree
-    return [command.to_dict(tree) for command in tree.get_commands()]
+    return [command.to_dict(tree) for command in tree.get_commands(type=AppCommandType.chat_input)]
 
 
 def leaves(spec):
@@ -49,7 +53,16 @@ def section(name, spec):
 
 
 def command_page():
-    return "\n".join([INTRO, *(section(*leaf) for spec in specs() for leaf in leaves(spec))])
+    return "\n".join(
+        [INTRO, *(section(*leaf) for spec in specs() for leaf in leaves(spec)), message_commands()]
+    )
+
+
+def message_commands():
+    each = (one for one in registry.list_commands() if isinstance(one, ContextMenu))
+    rows = (f"| **{one.name}** | {one.callback.__doc__} |" for one in each)
+    intro = "Hold or right-click a message, and choose **Apps**."
+    return "\n".join(["## On a message", "", intro, "", "| Command | Meaning |", "|---|---|", *rows, ""])
 
 
 def campaign_schema():

@@ -13,12 +13,14 @@ from simcord.builders import ChannelHandle
 from simcord.components import walk_components
 from simcord.enums import OverwriteType
 from simcord.http import router
+from simcord.results import ResponseMessage
 
 __all__ = [
     "BackendError",
     "ChannelHandle",
     "Overwrite",
     "OverwriteType",
+    "ResponseMessage",
     "Simulation",
     "intercepted",
     "use_component",

@@ -77,8 +77,11 @@ class Strictness:
             self._require(int(match[1]), "connect")
         if files:
             self._require(self._channel_of(path), "attach_files")
-        if body.get("embeds"):
-            self._require(self._channel_of(path), "embed_links")
+        if body.get("embeds") and not self._has(self._channel_of(path), "embed_links"):
+            # Discord drops the embeds, and refuses the message only if that leaves it empty.
+            body["embeds"] = []
+            if not (body.get("content") or files):
+                self._require(self._channel_of(path), "embed_links")
 
     def _check_thread(self, method, path):
         match = _MESSAGES.fullmatch(path)
@@ -170,6 +173,11 @@ class Strictness:
             return int(match[1])
         interaction = self.backend.interaction_tokens[_TOKEN.match(path)[1]]
         return self.backend.interactions[interaction].channel_id
+
+    def _has(self, channel_id, permission):
+        guild_id = self.backend.get_channel(channel_id).guild_id
+        held = self.backend.compute_permissions(guild_id, self.backend.bot_user.id, channel_id)
+        return getattr(discord.Permissions(held), permission)
 
     def _require(self, channel_id, permission):
         guild_id = self.backend.get_channel(channel_id).guild_id

@@ -1,40 +1,72 @@
 """Looking back: reading the season, and drawing its pictures."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+
+import discord
 
 from bot.drawing import graph
 from bot.drawing.chart import draw_chart
 from bot.drawing.drawer import NotDrawn
 from bot.features.map.views.picture import fits_a_picture, lay_out
-from bot.features.season.views import arcs, season_page
+from bot.features.season.views import arcs, recap, season_page
 from bot.features.season.views.prep import render_prep as say_prep
 from bot.features.season.views.season_page import Picture, Pictures
 from bot.interactions.member_names import fetch_members
 from bot.interactions.reply import Reply
 from bot.messaging import rooms
-from bot.storage import channel_links
+from bot.storage import channel_links, portraits
+from bot.storage import story as story_rows
 from bot.ui.post import Audience, Edit, File, Post
 from bot.ui.text import CONTENT, lines, make_file_name, size
 from engine.actions.access import LeadRef, get_lead_to_view
 from engine.actions.campaign import coverage
 from engine.actions.season import prep
 from engine.actions.season.arcs import Arc, build_arc
-from engine.actions.season.records import Season, build_season
-from engine.actions.visibility.audience import Viewer, filter_campaign
+from engine.actions.season.records import Season, build_season, keep_one_episode, parse_episode_number
+from engine.actions.story.portraits import list_digests
+from engine.actions.story.scripts import Script, build_scripts
+from engine.actions.visibility.audience import filter_campaign, filter_story
+from engine.campaign.state import Episode
 from engine.core import limits
 
 _MOST_CHARTS = 20
 
 
-async def read_season(reply: Reply, narrower: Viewer | None = None) -> Season:
-    """Loads the season as the answer's readers may see it. Every message, picture and page gets it here."""
-    seen = await reply.campaign(with_season=True)
-    if narrower:
-        home = await reply.read(channel_links.find_home, reply.place, seen.id)
-        seen = filter_campaign(coverage.make_home_public(seen, home), narrower)
-    return build_season(seen)
+async def read_season(reply: Reply, number: int | None = None) -> Season:
+    """Loads a season, by default the latest, as the answer's readers may see it. It has no story yet."""
+    return build_season(await reply.campaign(with_season=True), number)
+
+
+async def read_story(reply: Reply, season: Season, episodes: Sequence[Episode], *, spoken: bool) -> Season:
+    """Adds the story of these episodes to a season, as the answer's readers may see it."""
+    campaign = season.campaign
+    story = await reply.read(story_rows.read, campaign.id, [each.id for each in episodes], spoken=spoken)
+    story = await asyncio.to_thread(filter_story, campaign, story, reply.viewer)
+    return replace(season, campaign=replace(campaign, story=story))
+
+
+async def make_recap_post(reply: Reply, episode: str | None, number: int | None, page: int = 0) -> Post:
+    """Makes the recap of an episode in season `number`: by default, the latest with something to tell."""
+    season = await read_season(reply, number)
+    listed = [each.episode for each in season.episodes]
+    chosen = None if episode is None else parse_episode_number(listed, episode)
+    wanted = listed[-2:] if chosen is None else [each for each in listed if each.number == chosen]
+    season = await read_story(reply, season, wanted, spoken=False)
+    is_blank = len(listed) == 1 and not season.has_begun(season.episodes[0])
+    if (episode, number) == (None, None) and is_blank and season.campaign.season:
+        return await make_recap_post(reply, None, season.campaign.season[-1].episode.season)
+    return await asyncio.to_thread(recap.render_recap, season, chosen, page)
+
+
+async def read_previously(reply: Reply) -> str:
+    """Reads the GM's summary of the episode that is ending, if all who can read this channel may."""
+    campaign = await reply.campaign()
+    story = await reply.read(story_rows.read, campaign.id, [campaign.episode.id], spoken=False)
+    story = filter_story(campaign, story, reply.place.onlookers.channel)
+    return build_scripts(replace(campaign, story=story)).get(campaign.episode.id, Script()).summary
 
 
 async def make_arc_post(reply: Reply, lead: LeadRef) -> Post:
@@ -64,25 +96,49 @@ async def make_prep_post(reply: Reply, page: int = 0) -> Post:
     return replace(post, audience=Audience.CALLER)
 
 
-async def make_page_post(reply: Reply) -> Post:
+async def make_page_post(reply: Reply, episode: str | None = None, number: int | None = None) -> Post:
+    """Makes the page of a season, or of one episode. If it is too large, scripts go first, then pictures."""
     campaign, largest = await reply.campaign(), reply.interaction.filesize_limit
     found = await fetch_members(reply, [*campaign.players, *campaign.gms])
-    players = [found[each] for each in campaign.players if each in found]
-    # A page is passed around, so it holds less than the channel that it is posted in may be told.
-    season = await read_season(reply, rooms.narrow_to(reply.viewer, players))
+    season = await _read_for_page(
+        reply, episode, number, [found[at] for at in campaign.players if at in found]
+    )
     cast = await asyncio.to_thread(lambda: [build_arc(season, lead) for lead in season.cast])
+    digests = await asyncio.to_thread(list_digests, season.campaign)
+    pictures = Pictures({}, None, await reply.read(portraits.read, campaign.id, digests))
+    if episode is None:
+        pictures = replace(
+            pictures, charts=await _draw_charts(reply, cast), map=await _draw_map(reply, season)
+        )
     members = {member: each.display_name for member, each in found.items()}
-    pictures = Pictures(await _draw_charts(reply, cast), await _draw_map(reply, season))
-    page = await asyncio.to_thread(season_page.render_page, season, cast, pictures, members)
-    if len(page) > largest:
-        pictures = Pictures({})
-        page = await asyncio.to_thread(season_page.render_page, season, cast, pictures, members)
+    contents = season_page.Contents(season, cast, members, is_one_episode=episode is not None)
+    page = await asyncio.to_thread(season_page.render_within, contents, pictures, largest)
     limits.check_count(
-        len(page), largest, "bytes for a file on this Discord server", "/episode recap tells each episode."
+        len(page.html),
+        largest,
+        "bytes for a file on this Discord server",
+        "/episode recap tells each episode.",
     )
-    return season_page.render_download(
-        season, page, sum(bool(arc.traits) for arc in cast) - len(pictures.charts)
+    return season_page.render_download(contents, page)
+
+
+async def _read_for_page(
+    reply: Reply, episode: str | None, number: int | None, players: Sequence[discord.Member]
+) -> Season:
+    """Loads what a page shows. A page is passed around, so it holds only what every player may see."""
+    season = await read_season(reply, number)
+    listed = [each.episode for each in season.episodes]
+    chosen = None if episode is None else parse_episode_number(listed, episode)
+    season = await read_story(
+        reply, season, [each for each in listed if chosen in (None, each.number)], spoken=True
     )
+    home = await reply.read(channel_links.find_home, reply.place, season.campaign.id)
+    readers = rooms.narrow_to(reply.viewer, players)
+    shared = await asyncio.to_thread(
+        lambda: filter_campaign(coverage.make_home_public(season.campaign, home), readers)
+    )
+    season = build_season(shared, number)
+    return season if chosen is None else keep_one_episode(season, chosen)
 
 
 async def _draw_map(reply: Reply, season: Season) -> Picture | None:

@@ -1,5 +1,6 @@
 """Leads, their Traits, and the sheet."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import discord
@@ -8,6 +9,8 @@ from discord.app_commands import Group
 from bot.features.pathways import controls as pathways_controls
 from bot.features.sheets.controls import import_sheet, open_paste_form
 from bot.features.sheets.views import minor, sheets
+from bot.features.story.controls import fetch_picture
+from bot.features.story.portraits import read_upload
 from bot.interactions import suggestions
 from bot.interactions.commands import command
 from bot.interactions.options import AnyLead, Heritage, Named, OwnLead, download, one_of, read_optional_id
@@ -106,9 +109,12 @@ async def edit(
     side: Annotated[Side, one_of(*Side)] | None = None,
     feature: bool | None = None,
     hidden: bool | None = None,
+    portrait: discord.Attachment | None = None,
+    no_portrait: bool = False,
+    retired: bool | None = None,
     lead: OwnLead | None = None,
 ) -> None:
-    """Rename a Lead, hand it to another player, change its side, or hide or reveal a Feature.
+    """Rename a Lead, give it a portrait, hand it over, retire it, or hide or reveal a Feature.
 
     Args:
         name: Its new name
@@ -116,10 +122,24 @@ async def edit(
         side: Hero or villain, for Heart Points
         feature: GM: True to make it a character of your own; False to make it a Lead
         hidden: GM: True to hide a Feature from the players; False to reveal it
+        portrait: A PNG, JPEG, WebP or GIF, up to 10 MiB; it is cropped square
+        no_portrait: True to take the portrait away
+        retired: True to take it out of votes, the Wild Pool, boards and menus; False to bring it back
     """
     who, casting = read_optional_id(player), Casting(feature, hidden)
+    jpeg = await read_upload(reply, lead, portrait) if portrait else b"" if no_portrait else None
     await reply.change(
-        lambda c: leads.edit_lead(c, reply.actor, lead, name=name, player=who, side=side, casting=casting),
+        lambda c: leads.edit_lead(
+            c,
+            reply.actor,
+            lead,
+            name=name,
+            player=who,
+            side=side,
+            casting=casting,
+            portrait=jpeg,
+            retired=retired,
+        ),
         sheets.render_correction,
     )
 
@@ -140,8 +160,9 @@ async def sheet(reply: Reply, private: bool = False, lead: AnyLead | None = None
         private: True to show it to you alone
     """
     campaign = await reply.campaign(about=lead)
-    sheet = sheets.render_sheet(campaign, access.get_lead_to_view(campaign, reply.actor, lead))
-    await reply.send(sheet)
+    shown = access.get_lead_to_view(campaign, reply.actor, lead)
+    picture = await fetch_picture(reply, campaign, shown.portrait, shown.name)
+    await reply.send(replace(sheets.render_sheet(campaign, shown), files=(picture,) if picture else ()))
 
 
 @command(trait_group)

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from bot.features.growth.views import advancing
 from bot.features.season import controls as season_controls
-from bot.features.season.views import arcs, episodes
+from bot.features.season.views import arcs, recap
 from bot.features.sheets.views import sheets
 from bot.features.table.ids import HelpTopic
 from bot.features.table.views import board, pending
@@ -35,7 +35,7 @@ async def turn_page(reply: Reply, tap: Tap[TurnPage]) -> None:
                 campaign, *advance_odds.get_advance_odds(campaign, reply.actor, subject), page
             )
         case PagedView.RECAP:
-            post = episodes.render_recap(await season_controls.read_season(reply), subject or None, page)
+            post = await season_controls.make_recap_post(reply, *recap.unpack_subject(subject), page)
         case PagedView.SEASON:
             read = await season_controls.read_season(reply)
             post = arcs.render_arc(read.campaign, build_arc(read, read.campaign.lead(subject)), page)

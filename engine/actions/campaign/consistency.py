@@ -32,6 +32,7 @@ def check_campaign(campaign: Campaign) -> None:
     limits.check_count(len(campaign.gms), limits.GMS, "GMs in a campaign")
     check_waiting(campaign)
     limits.check_range(campaign.episode.number, 1, limits.POINTS, "The episode's number")
+    limits.check_range(campaign.episode.season, 1, limits.POINTS, "The season's number")
     _require_tidy(
         limits.NAME,
         names.clean_name(campaign.name),
@@ -69,12 +70,16 @@ def check_campaign(campaign: Campaign) -> None:
 
 def check_season(campaign: Campaign) -> None:
     """Checks the records of past episodes in an imported file, which must hold them all."""
-    numbers = [*(record.episode.number for record in campaign.season), campaign.episode.number]
-    in_order = numbers[0] > 0 and all(later == earlier + 1 for earlier, later in pairwise(numbers))
+    episodes = (*(record.episode for record in campaign.season), campaign.episode)
+    numbers = [(each.season, each.number) for each in episodes]
+    in_order = min(numbers[0]) > 0 and all(
+        later in ((season, number + 1), (season + 1, 1)) for (season, number), later in pairwise(numbers)
+    )
     if list_past_records(campaign) != campaign.season or not in_order:
         raise Refusal("The episodes of its season do not follow one another.")
     for record in campaign.season:
         try:
+            limits.check_range(record.episode.number, 1, limits.POINTS, "Its number")
             _check_record(record, campaign.settings)
         except Refusal as why:
             raise Refusal(f"In the record of Episode {record.episode.number}: {why}") from None

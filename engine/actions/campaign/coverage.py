@@ -47,7 +47,8 @@ def make_home_public(campaign: Campaign, home: int | None) -> Campaign:
     if home is None:
         return campaign
     season = tuple(replace(record, sheets=tuple(map(sheet, record.sheets))) for record in campaign.season)
-    return replace(campaign, leads=tuple(map(sheet, campaign.leads)), season=season)
+    story = tuple(replace(each, room=kept(each.room)) for each in campaign.story)
+    return replace(campaign, leads=tuple(map(sheet, campaign.leads)), season=season, story=story)
 
 
 def can_reach(campaign: Campaign, channels: Collection[int], viewer: Viewer) -> bool:

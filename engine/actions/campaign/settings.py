@@ -111,9 +111,8 @@ def _replace_values(lead: Lead, values: Sequence[str], was: dict[str, str]) -> L
         for name in values
         if not lead.depth or was.get(name) in {value.name for value in lead.of_kind(Kind.VALUE)}
     )
-    now = {old: new for new, old in was.items()}
-    deeds = tuple(replace(deed, trait=now.get(deed.trait, deed.trait)) for deed in lead.deeds)
-    return replace(lead, traits=(*kept, *others), deeds=deeds)
+    renamed = (lead.trait(old) for new, old in was.items() if new != old)
+    return replace(lead.pinning_deeds(*renamed), traits=(*kept, *others))
 
 
 def _replace_stresses(lead: Lead, stresses: Sequence[str], was: dict[str, str]) -> Lead:

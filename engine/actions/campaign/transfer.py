@@ -1,6 +1,7 @@
 """Exporting a campaign to a file, and importing one."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 
@@ -12,8 +13,10 @@ from engine.actions.map.sketching import renumber_map
 from engine.actions.outcome import Outcome
 from engine.actions.season.records import list_past_records
 from engine.actions.signature.requests import carry_votes, end_requests
+from engine.actions.story.checking import check_story
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, EpisodeRecord, Scene
+from engine.campaign.story import Passage, PassageKind
 from engine.core import limits, names
 from engine.core.dice import make_pool
 from engine.core.refusal import Refusal
@@ -24,7 +27,7 @@ DAMAGED = "That file is damaged, so nothing was imported."
 
 
 def export_campaign(campaign: Campaign, actor: Actor) -> Campaign:
-    """Renumbers a campaign from 1, so that it always gives the same file. Load its season first."""
+    """Renumbers a campaign from 1, so that it always gives the same file. Load its past first."""
     require_gm(campaign, actor, "export it")
     # The ballots stay behind, and the agreement shown on them must not.
     for request in campaign.requests:
@@ -80,7 +83,7 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
         sheets, episode = tuple(map(lead, each.sheets)), replace(each.episode, id=episodes[each.episode.id])
         return EpisodeRecord(episodes[each.id], episode, sheets, counts(each.times_rolled, each.sheets))
 
-    present = {each.id for each in campaign.leads}
+    present, old_scene = {each.id for each in campaign.leads}, campaign.scene.id
     campaign = renumber_map(campaign, {each: new[each] for each in present})
     episodes: defaultdict[int, int] = defaultdict(lambda: next(counter))
     campaign = replace(
@@ -121,13 +124,41 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
         times_rolled=counts(campaign.times_rolled, campaign.leads),
         season=tuple(map(record, list_past_records(campaign))),
     )
-    return replace(campaign, next_id=next(counter))
+    story = _renumber_story(campaign.story, counter, new, episodes, {old_scene: scene_id})
+    order = tuple(new[each] for each in campaign.cast_order)
+    return replace(campaign, story=story, cast_order=order, next_id=next(counter))
+
+
+def _renumber_story(
+    story: tuple[Passage, ...],
+    counter: Iterator[int],
+    leads: Mapping[int, int],
+    episodes: Mapping[int, int],
+    known_scenes: Mapping[int, int],
+) -> tuple[Passage, ...]:
+    scenes = defaultdict(lambda: next(counter), known_scenes)
+    subjects: defaultdict[int, int] = defaultdict(lambda: next(counter))
+    return tuple(
+        replace(
+            each,
+            id=next(counter),
+            leads=tuple(leads[lead] for lead in each.leads),
+            subject=None if each.subject is None else subjects[each.subject],
+            episode=episodes[each.episode],
+            scene=scenes[each.scene],
+            thread=None,
+        )
+        for each in story
+        # A blank title only marks when a scene began, for adding the messages that stay behind.
+        if each.text or each.kind is not PassageKind.TITLE
+    )
 
 
 def _prepare_import(file: Campaign, actor: Actor, first: int) -> Campaign:
     try:
         check_campaign(file)
         check_season(file)
+        check_story(file)
     except Refusal as why:
         raise Refusal(f"{DAMAGED} {why}") from None
     gms = file.gms if actor.id in file.gms else (*file.gms[: limits.GMS - 1], actor.id)

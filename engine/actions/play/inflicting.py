@@ -31,7 +31,7 @@ def list_targets(campaign: Campaign, roll: Roll) -> list[Lead]:
         return []
     if roll.failed:
         return [lead for lead in campaign.leads if lead.id == roll.lead]
-    return [lead for lead in campaign.leads if lead.id != roll.lead]
+    return [lead for lead in campaign.active if lead.id != roll.lead]
 
 
 def list_stress_kinds(campaign: Campaign, adjustments: tuple[Adjustment, ...]) -> list[str]:

@@ -10,7 +10,7 @@ from engine.signature.points import Currency, Side, raise_bonus
 
 
 def pays_from_pool(campaign: Campaign, lead: Lead) -> bool:
-    return campaign.pool_open and not lead.feature
+    return campaign.pool_open and not (lead.feature or lead.retired)
 
 
 def require_hearts(campaign: Campaign) -> None:

@@ -19,7 +19,6 @@ _IN_PLAY = attrgetter("stress", "bonus", "deeds", "details", "gained", "aid")
 
 def start_next_scene(campaign: Campaign, actor: Actor, title: str | None = None) -> Outcome[None]:
     """Ends the scene where the actor is, and starts the next. One with nothing played in it is only named."""
-    campaign.settings.require(Game.SMALLVILLE)
     require_gm(campaign, actor, "start the next scene")
     title, thread = names.clean_name(title) if title else "", actor.thread
     campaign, scene = _open_scene(campaign, actor.onlookers)

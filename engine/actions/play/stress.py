@@ -86,7 +86,7 @@ def correct(campaign: Campaign, actor: Actor, ref: LeadRef, kind: str, die: Die 
 
 def list_helpers(campaign: Campaign, lead: Lead) -> list[str]:
     """Lists the other characters who could relieve this Lead's Stress."""
-    known = [each.name for each in campaign.leads]
+    known = [each.name for each in campaign.active]
     known += [trait.name for trait in lead.of_kind(Kind.RELATIONSHIP, Kind.EXTRA)]
     return list(dict.fromkeys(name for name in known if not names.is_same(name, lead.name)))
 

@@ -44,14 +44,17 @@ class TraitArc:
     def opening(self) -> int | None:
         """The rating before its first episode's deeds, or None if it was gained there."""
         first = self.moments[0]
-        deed = next((each for each in first.deeds if each.did is not Did.BOUGHT_EFFECT), None)
-        if deed is None:
+        deeds = [each for each in first.deeds if each.did is not Did.BOUGHT_EFFECT]
+        if not deeds:
             return first.trait.rating
-        if not deed.before:
+        # A rewrite gives back all that was lost before it, in challenges that the reader may not see too.
+        resolved = next((each for each in deeds if each.did not in (Did.CHALLENGED, Did.STEPPED_BACK)), None)
+        rated = resolved.after if resolved and resolved.did is Did.REWROTE else deeds[0].before
+        if not rated:
             return None
         ratings = (SHUTDOWN, *(die.value for die in Die))
         spelled = {spell_rating(first.trait.kind, rating): rating for rating in ratings}
-        return spelled.get(deed.before, first.trait.rating)
+        return spelled.get(rated, first.trait.rating)
 
     @property
     def moved(self) -> bool:
@@ -97,14 +100,16 @@ def build_arc(season: Season, lead: Lead) -> Arc:
     """Builds a Lead's history over the season. Traits are followed by id, so a rename breaks nothing."""
     sheets = [(each.episode.number, by_id(each.sheets, lead.id)) for each in season.episodes]
     present = [(number, sheet) for number, sheet in sheets if sheet]
+    if led := season.list_led(lead.id):
+        present = [(number, sheet) for number, sheet in present if number in led]
     # An episode that has only just begun would repeat the last one.
-    if len(season.played) < len(sheets) and len(present) > 1 and sheets[-1][1]:
+    if len(season.played) < len(sheets) and len(present) > 1 and present[-1] == sheets[-1]:
         unchanged = _list_ratings(present[-1][1]) == _list_ratings(present[-2][1])
         present = present[:-1] if unchanged else present
     moments: dict[int, list[TraitSnapshot]] = {}
     for number, sheet in present:
         for trait in sheet.traits:
-            deeds = tuple(deed for deed in sheet.deeds if deed.trait == trait.name)
+            deeds = tuple(deed for deed in sheet.deeds if deed.is_about(trait))
             moments.setdefault(trait.id, []).append(TraitSnapshot(number, trait, deeds))
     latest = sort_in_sheet_order([each[-1].trait for each in moments.values()])
     traits = tuple(TraitArc(tuple(moments[trait.id])) for trait in latest)

@@ -10,6 +10,7 @@ from engine.actions.play.paying import pays_from_pool
 from engine.actions.play.scenes import clear_scene_effects
 from engine.actions.season.records import make_episode_record
 from engine.actions.signature.wildpool import has_pool_share
+from engine.actions.story.speeches import summarise
 from engine.campaign.lead import Lead
 from engine.campaign.scene import TagScene
 from engine.campaign.settings import Refresh
@@ -30,10 +31,13 @@ class EpisodeStarted:
     contests: tuple[Contest, ...]
 
 
-def end_episode(campaign: Campaign, actor: Actor, title: str | None = None) -> Outcome[None]:
+def end_episode(
+    campaign: Campaign, actor: Actor, title: str | None = None, summary: str | None = None
+) -> Outcome[None]:
     """Ends the episode. It can be given a title now, since the first starts without one."""
     require_gm(campaign, actor, "end an episode")
     title = names.clean_name(title) if title else campaign.episode.title
+    campaign = summarise(campaign, actor, summary) if summary else campaign
     return Outcome(replace(campaign, episode=replace(campaign.episode, ended=True, title=title)), None)
 
 
@@ -44,6 +48,7 @@ def start_episode(
     *,
     force: bool = False,
     clear_stress: bool = False,
+    new_season: bool = False,
 ) -> Outcome[EpisodeStarted]:
     require_gm(campaign, actor, "start an episode")
     settings = campaign.settings
@@ -62,7 +67,9 @@ def start_episode(
         campaign = record_contest_end(campaign, over)
     campaign, episode_id = campaign.minted()
     campaign = replace(campaign, season=(*campaign.season, make_episode_record(campaign, episode_id)))
-    episode = Episode(campaign.episode.number + 1, episode_id, names.clean_name(title) if title else "")
+    last, title = campaign.episode, names.clean_name(title) if title else ""
+    season, number = (last.season + 1, 1) if new_season else (last.season, last.number + 1)
+    episode = Episode(number, episode_id, title, season=season)
     campaign = put_leads(campaign, *(_renew_lead(campaign, lead, clear_stress) for lead in campaign.leads))
     campaign = replace(
         campaign, episode=episode, trouble=trouble.START, scene=Scene(id=episode_id), contests=(), crowds=()

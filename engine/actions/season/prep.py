@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from engine.actions.access import Actor, require_gm
 from engine.actions.season.arcs import Arc, build_arc
-from engine.actions.season.records import Season
+from engine.actions.season.records import Season, list_past_records
 from engine.campaign.lead import Lead
 from engine.campaign.map import build_map
 from engine.campaign.scene import Did
@@ -95,5 +95,6 @@ def _measure_wait(campaign: Campaign, last: int | None, first: int) -> Wait:
 
 
 def _count_rolls(season: Season, lead: Lead) -> RollCount:
-    totals = [0, 0, *(dict(record.times_rolled).get(lead.id, 0) for record in season.episodes)]
+    records = (*list_past_records(season.campaign), season.episodes[-1])
+    totals = [0, 0, *(dict(record.times_rolled).get(lead.id, 0) for record in records)]
     return RollCount(lead, totals[-1] - totals[-3], totals[-1])

@@ -3,51 +3,99 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from engine.actions.play.scenes import clear_scene_effects
 from engine.campaign.lead import Lead
 from engine.campaign.map import Map, build_map
 from engine.campaign.scene import OF_CONTESTS, Deed, Did, TagScene
 from engine.campaign.settings import Settings
-from engine.campaign.state import Campaign, Episode, EpisodeRecord
+from engine.campaign.state import Campaign, Episode, EpisodeRecord, by_id
 from engine.core import names
 from engine.core.refusal import Refusal
 
-_NUMBER = re.compile(r"(?:episode|ep\.?)? ?#?([0-9]{1,9})(?:[:.].*)?", re.IGNORECASE)
+_NUMBER = re.compile(r"(?:season [0-9]+,? )?(?:episode|ep\.?)? ?#?([0-9]{1,9})(?:[:.].*)?", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Season:
-    """A campaign with the records of its episodes, oldest first, ending with the one under way."""
+    """A campaign with one season's records, oldest first. The latest ends with the episode under way."""
 
     campaign: Campaign
     episodes: tuple[EpisodeRecord, ...]
 
     @property
+    def number(self) -> int:
+        return self.episodes[0].episode.season
+
+    @property
     def played(self) -> tuple[EpisodeRecord, ...]:
         """The episodes, leaving out the one under way if nothing has happened in it yet."""
         *past, now = self.episodes
-        quiet = not any(sheet.deeds or sheet.scene.framing for sheet in now.sheets)
-        return tuple(past) if past and quiet and not now.episode.ended else self.episodes
+        is_quiet = now.episode == self.campaign.episode and not (now.episode.ended or self.has_begun(now))
+        return tuple(past) if past and is_quiet else self.episodes
 
     @property
     def map(self) -> Map:
-        return build_map(self.campaign) if self.campaign.settings.smallville else Map((), ())
+        """The map of the sheets as the season leaves them."""
+        if not self.campaign.settings.smallville:
+            return Map((), ())
+        is_over = self.episodes[-1].episode != self.campaign.episode
+        return build_map(replace(self.campaign, leads=self.episodes[-1].sheets) if is_over else self.campaign)
 
     @property
     def cast(self) -> list[Lead]:
-        """The current Leads, then the deleted ones who did something, as they last stood."""
-        present = {lead.id for lead in self.campaign.leads}
-        sheets = [sheet for record in self.episodes for sheet in record.sheets if not sheet.feature]
-        gone = {sheet.id for sheet in sheets if sheet.deeds} - present
-        now = [sheet for sheet in self.episodes[-1].sheets if not sheet.feature]
-        return [*now, *{sheet.id: sheet for sheet in sheets if sheet.id in gone}.values()]
+        """The Leads at its end, then those who led earlier. A deleted one must have done something."""
+        last = self.episodes[-1].sheets
+        now = [sheet for sheet in last if not (sheet.feature or sheet.retired)]
+        sheets = [sheet for record in self.episodes for sheet in record.sheets]
+        seen = {sheet.id for sheet in sheets if sheet.deeds}.union(*self._in_story.values())
+        former = (seen | {sheet.id for sheet in last}) - {sheet.id for sheet in now}
+        latest = {sheet.id: sheet for sheet in sheets if sheet.id in former}
+        return [*now, *(sheet for sheet in latest.values() if self.list_led(sheet.id))]
+
+    def has_begun(self, record: EpisodeRecord) -> bool:
+        """Whether anything is on record of an episode, on its sheets or in the story that is loaded."""
+        is_told = record.episode.id in self._in_story
+        return is_told or any(sheet.deeds or sheet.scene.framing for sheet in record.sheets)
+
+    def list_led(self, lead: int) -> list[int]:
+        """Lists the episodes in which a character was a Lead, with any that it played in and then left."""
+        led, was_leading = [], lead in self.campaign.colour_order
+        for record in self.episodes:
+            if sheet := by_id(record.sheets, lead):
+                leads = not (sheet.feature or sheet.retired)
+                played = sheet.deeds or lead in self._in_story.get(record.episode.id, ())
+                led += [record.episode.number] if leads or (was_leading and played) else []
+                was_leading = leads
+        return led
+
+    @cached_property
+    def _in_story(self) -> dict[int, set[int]]:
+        """The characters in each episode's story, by the episode's id."""
+        found: dict[int, set[int]] = {}
+        for passage in self.campaign.story:
+            if passage.text:
+                found.setdefault(passage.episode, set()).update(passage.leads)
+        return found
 
 
-def build_season(campaign: Campaign) -> Season:
-    """Builds the season from a loaded `campaign.season`, leaving out any game not being played."""
-    records = (*list_past_records(campaign), make_episode_record(campaign, 0))
-    return Season(campaign, tuple(_keep_games_played(campaign.settings, record) for record in records))
+def build_season(campaign: Campaign, number: int | None = None) -> Season:
+    """Builds a season, by default the latest, from a loaded `campaign.season`, of only the games played."""
+    records, latest = (
+        (*list_past_records(campaign), make_episode_record(campaign, 0)),
+        campaign.episode.season,
+    )
+    chosen = [each for each in records if each.episode.season == (number or latest)]
+    if not chosen:
+        first = records[0].episode.season
+        kept = f"Season {latest}" if first == latest else f"Seasons {first} to {latest}"
+        raise Refusal(f"There is no record of a Season {number}. I have {kept}.")
+    return Season(campaign, tuple(_keep_games_played(campaign.settings, record) for record in chosen))
+
+
+def keep_one_episode(season: Season, number: int) -> Season:
+    return replace(season, episodes=(get_recap_record(season, number),))
 
 
 def list_past_records(campaign: Campaign) -> tuple[EpisodeRecord, ...]:
@@ -86,7 +134,7 @@ def get_recap_record(season: Season, number: int | None = None) -> EpisodeRecord
     """Gets an episode's record. By default this one's, or the last one's if nothing has happened yet."""
     records = [*_recover_earlier_record(season), *season.episodes]
     if number is None:
-        told = (each for each in reversed(records[-2:]) if any(sheet.deeds for sheet in each.sheets))
+        told = (each for each in reversed(records[-2:]) if season.has_begun(each))
         return next(told, records[-1])
     for record in records:
         if record.episode.number == number:
@@ -107,10 +155,23 @@ def parse_episode_number(episodes: Sequence[Episode], typed: str) -> int:
 
 
 def list_contests(record: EpisodeRecord) -> list[tuple[Lead, Deed]]:
-    """Lists an episode's Contests in order, each once, by the loser's deed, which says how it ended."""
+    """Lists an episode's Contests in order, each once: by the loser's deed, with the winner's stakes."""
     noted = [(lead, deed) for lead in record.sheets for deed in lead.deeds if deed.did in OF_CONTESTS]
     noted.sort(key=lambda pair: (pair[1].order, pair[1].did is not Did.WON))
-    return list({(deed.order, deed.stakes): (lead, deed) for lead, deed in noted}.values())
+    found: list[tuple[Lead, Deed]] = []
+    for lead, deed in noted:
+        # Two Contests can share an order, if the second ended unaware of a hidden Feature's.
+        same = (
+            at
+            for at, (other, theirs) in enumerate(found)
+            if theirs.order == deed.order
+            and (theirs.stakes == deed.stakes or theirs.opponent == lead.name or deed.opponent == other.name)
+        )
+        if (at := next(same, None)) is None:
+            found.append((lead, deed))
+        else:
+            found[at] = lead, replace(deed, stakes=found[at][1].stakes or deed.stakes)
+    return found
 
 
 def list_tag_scenes(record: EpisodeRecord) -> list[list[Lead]]:
@@ -164,6 +225,8 @@ def _keep_games_played(settings: Settings, record: EpisodeRecord) -> EpisodeReco
 def _recover_earlier_record(season: Season) -> list[EpisodeRecord]:
     """Rebuilds the episode before the first record: format 1 kept only its deeds, on the sheets."""
     campaign = season.campaign
+    if campaign.episode.season > 1:
+        return []
     earlier = make_episode_record(
         replace(campaign, episode=Episode(season.episodes[0].episode.number - 1)), 0
     )

@@ -6,8 +6,10 @@ from engine.actions.access import Actor, LeadRef, find_own_lead, get_lead_to_cha
 from engine.actions.map.sketching import follow_lead_rename
 from engine.actions.outcome import Outcome, commit_lead, put_leads
 from engine.actions.sheets.replacing import merge_sheet
+from engine.actions.sheets.retiring import set_retired
 from engine.actions.signature.requests import end_requests
 from engine.actions.signature.wildpool import sweep_into_pool
+from engine.actions.story.portraits import add_portrait
 from engine.actions.visibility.audience import ANYONE, find_known_names
 from engine.actions.visibility.witnessing import find_introduced_ids, keep_introductions
 from engine.campaign.lead import Lead, fit_values, make_lead
@@ -143,11 +145,19 @@ def edit_lead(
     player: str | None = None,
     side: Side | None = None,
     casting: Casting = AS_IT_IS,
+    portrait: bytes | None = None,
+    retired: bool | None = None,
 ) -> Outcome[Lead]:
+    """Changes whatever is given. `portrait` is a prepared JPEG, or empty to take the portrait away."""
     lead = get_lead_to_change(campaign, actor, ref)
-    if name is None and player is None and side is None and casting == AS_IT_IS:
-        raise Refusal("Give at least one of name, player, side, feature or hidden.")
+    if (name, player, side, portrait, retired) == (None,) * 5 and casting == AS_IT_IS:
+        raise Refusal("Give at least one of name, player, side, feature, hidden, portrait or retired.")
     former = lead.name
+    if portrait is not None:
+        campaign, digest = add_portrait(campaign, actor.id, portrait) if portrait else (campaign, "")
+        lead = replace(lead, portrait=digest)
+    if retired is not None:
+        campaign, lead = set_retired(campaign, lead, retired=retired)
     if name is not None:
         lead = replace(lead, name=names.clean_name(name))
         _require_free(campaign, lead)

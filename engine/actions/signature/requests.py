@@ -75,7 +75,7 @@ def list_awaited_voters(campaign: Campaign, request: Request) -> list[str]:
     if not needs_vote(campaign, request):
         return []
     excused = request.agreed.union(campaign.away)
-    return [player for player in campaign.players if player not in excused]
+    return [player for player in campaign.voters if player not in excused]
 
 
 def find_deadline(campaign: Campaign, request: Request) -> datetime | None:
@@ -123,8 +123,8 @@ def vote(
     campaign: Campaign, actor: Actor, request_id: int, seen: Reactions | None, now: datetime, *, agree: bool
 ) -> Outcome[Request]:
     request = get_request(campaign, request_id)
-    if actor.id not in campaign.players:
-        raise Refusal("Only Players vote: members who own a Lead in this campaign.")
+    if actor.id not in campaign.voters:
+        raise Refusal("Only Players vote: members who own a Lead in this campaign that has not retired.")
     if not needs_vote(campaign, request):
         raise Refusal("That request needs no vote. It waits only for a GM to approve it.")
     # A reaction carries no time, but this vote is known to be late.
@@ -208,8 +208,8 @@ def _count_votes(
     campaign: Campaign, request: Request, seen: Reactions | None, now: datetime
 ) -> Outcome[Request]:
     if seen is not None and needs_vote(campaign, request):
-        request = replace(request, reacted=tuple(each for each in campaign.players if each in seen.yes))
-        if against := [each for each in campaign.players if each in seen.no]:
+        request = replace(request, reacted=tuple(each for each in campaign.voters if each in seen.yes))
+        if against := [each for each in campaign.voters if each in seen.no]:
             return _decide_request(campaign, request, Verdict.VETOED, against[0])
     lapses = find_deadline(campaign, request)
     if lapses and now >= lapses:
@@ -225,8 +225,9 @@ def _count_votes(
 def _grant_request(campaign: Campaign, request: Request) -> Campaign:
     lead = campaign.lead(request.lead)
     if request.complication is None:
-        if lead.feature:
-            raise Refusal(f"{lead.name} is a Feature, with no share in the Wild Pool. Use /wild spend.")
+        if lead.feature or lead.retired:
+            what = "a Feature" if lead.feature else "retired"
+            raise Refusal(f"{lead.name} is {what}, with no share in the Wild Pool. Use /wild spend.")
         if not campaign.pool_open:
             raise Refusal("The Wild Pool is not open. Use /wild spend, or ask a GM for /wildpool open.")
         return paying.buy_bonus(campaign, lead, request.currency, request.points, POOL_BONUS)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from engine.actions.access import Actor, require_gm
 from engine.actions.outcome import Outcome, put_leads
+from engine.actions.play.paying import pays_from_pool
 from engine.actions.signature.requests import end_requests
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
@@ -13,7 +14,7 @@ from engine.signature.points import Currency, split_evenly
 
 
 def has_pool_share(campaign: Campaign, lead: Lead, currency: Currency) -> bool:
-    return campaign.pool_open and not lead.feature and lead.may_use(currency)
+    return pays_from_pool(campaign, lead) and lead.may_use(currency)
 
 
 def sweep_into_pool(campaign: Campaign) -> Campaign:

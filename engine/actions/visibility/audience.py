@@ -8,6 +8,7 @@ from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead
 from engine.campaign.rooms import Privacy, Room
 from engine.campaign.state import Campaign, EpisodeRecord, by_id, diff_by_id
+from engine.campaign.story import Passage
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
 from engine.smallville.rolls import Roll
@@ -93,6 +94,17 @@ def filter_campaign(campaign: Campaign, viewer: Viewer) -> Campaign:
         rolls=tuple(_filter_roll(campaign, viewer, roll) for roll in campaign.rolls if roll.id not in unseen),
         thread_scenes=tuple(each for each in campaign.thread_scenes if viewer.may_read(campaign, each.room)),
         season=tuple(_filter_record(campaign, viewer, record, hidden) for record in campaign.season),
+        story=filter_story(campaign, campaign.story, viewer),
+        # Pictures are fetched by the digests that are left in view.
+        portraits=(),
+    )
+
+
+def filter_story(campaign: Campaign, story: tuple[Passage, ...], viewer: Viewer) -> tuple[Passage, ...]:
+    """Keeps the passages that a viewer may read, by the rules of the history."""
+    is_gm = viewer.is_gm(campaign)
+    return tuple(
+        each for each in story if (is_gm or not each.screened) and viewer.may_read(campaign, each.room)
     )
 
 
@@ -178,6 +190,8 @@ def _keep_public_part(campaign: Campaign, hidden: set[int]) -> Campaign:
         rooms=(),
         thread_scenes=(),
         played_scenes=(),
+        story=(),
+        portraits=(),
     )
 
 

@@ -8,6 +8,7 @@ NAMED = {
     "view_channel": "View Channel",
     "send_messages": "Send Messages",
     "send_messages_in_threads": "Send Messages in Threads",
+    "embed_links": "Embed Links",
     "attach_files": "Attach Files",
     "read_message_history": "Read Message History",
     "add_reactions": "Add Reactions",
@@ -35,9 +36,11 @@ async def test_play_goes_on_without_a_permission(table, permission):
     seen += [ballot.text, (await ann.slash("lead export")).text, (await gm.slash("table", pin=True)).text]
     await ann.slash("drive rewrite", drive="Love", statement="I let them choose.")
     assert (await ann.slash("stepup", trait="Genius")).public
+    assert "Well met" in await ann.slash("say", text="Well met")
     await table.wait(minutes=1)
 
     mara = await table.lead()
     assert (mara.plot, mara.bonus, mara.scene.tried_step_up) == (2, 2, True)
     named = [flag for flag, name in NAMED.items() if f"{name} permission" in "\n".join(seen)]
-    assert named == [permission]
+    # Speeches lose only their look, which is not worth a word.
+    assert named == ([] if permission == "embed_links" else [permission])

@@ -1,5 +1,8 @@
 """Ending an episode, starting the next, and looking back."""
 
+from engine.actions.season.arcs import build_arc
+from engine.actions.season.records import build_season
+
 
 def ratings(lead, *names):
     return [lead.trait(name).rated for name in names]
@@ -47,12 +50,12 @@ async def test_four_leads_play_two_episodes_with_restarts_between_steps(playing)
     recap = await dee.slash("episode recap")
     for line in (
         "Recap of Episode 1",
-        "Challenged Love d10 → d8",
+        "Mara Voss challenges Love",
         "Bought a Special Effect for Heat Vision",
         "Rewrote Love d8 → d10: “I let them choose.”",
         "Stepped back Mara d6 → d4",
         "Gained Camera d4",
-        "Jonah Reed\n- Nothing to tell",
+        "Iris Bell helps Jonah Reed",
     ):
         assert line in recap
     await table.restart()
@@ -109,9 +112,15 @@ async def test_the_call_for_tag_scenes_pings_nobody_who_is_away(table):
     assert call.pings == {table.ann} and "Theo Park (away)" in call and "Sheriff" not in call
 
 
-async def test_the_recap_follows_a_renamed_trait(table):
+async def test_the_recap_uses_a_traits_name_of_the_time_and_the_chart_still_follows_it(table):
     await table.begin(leads=1)
     await table.ann.slash("drive challenge", drive="Theo")
     await table.ann.slash("drive rewrite", drive="Theo", statement="He lied.")
     await table.ann.slash("trait edit", trait="Theo", name="Theodore")
-    assert "Rewrote Theodore d6 → d8: “He lied.”" in await table.ann.slash("episode recap")
+    await table.ann.slash("trait add", kind="relationship", name="Theo")
+    recap = await table.ann.slash("episode recap")
+    assert "Rewrote Theo d6 → d8: “He lied.”" in recap and "Theodore" not in recap
+
+    season = build_season(await table.campaign())
+    deeds = {each.trait.name: len(each.moments[0].deeds) for each in build_arc(season, season.cast[0]).traits}
+    assert (deeds["Theodore"], deeds["Theo"]) == (2, 0)

@@ -52,7 +52,7 @@ async def test_any_episode_is_recapped_by_number_or_title_after_the_next_has_beg
     for typed in ("1", "#1", "episode 1", "thaw", "Episode 1: Thaw"):
         then = await table.ann.slash("episode recap", episode=typed)
         assert "Recap of Episode 1: Thaw" in then and "“I let them choose.”" in then and "Duty" not in then
-    assert "Won a Contest with Theo Park: “The last word”" in then and "Gave in to Mara Voss" in then
+    assert then.text.count("The last word") == 1 and "Theo Park gives in to Mara Voss" in then
     await table.ann.refused("episode recap", "Episodes 1 to 2", episode="7")
     await table.ann.refused("episode recap", "Did you mean Frost?", episode="Frots")
 
@@ -83,7 +83,7 @@ async def test_the_picture_and_the_page_follow_renames_and_keep_text_as_text(tab
         "<img src=//x",
     ):
         assert told in text
-    assert text.count("Theo Park gave in to Mara Voss") == 1 and not re.search("[0-9]{12}", text)
+    assert text.count("Theo Park gives in to Mara Voss") == 1 and not re.search("[0-9]{12}", text)
     links = [value for _, attributes in tags for name, value in attributes if name in ("src", "href")]
     assert all(link.startswith(("#", "data:image/")) for link in links) and "script" not in dict(tags)
     assert sum(tag == "img" and "A map of" in dict(attributes)["alt"] for tag, attributes in tags) == 1
@@ -115,9 +115,9 @@ async def test_a_page_made_in_a_private_channel_holds_only_what_every_player_may
     await aside.slash("tagscene", framing="A whispered plan")
     await table.ben.slash("tagscene", framing="Out in the open")
     await aside.slash("drive challenge", drive="Love")
-    assert "Challenged Love" in await aside.slash("episode recap")
+    assert "challenges Love" in await aside.slash("episode recap")
     page = await page_of(aside)
-    assert "Out in the open" in page and "whispered" not in page and "Challenged Love" not in page
+    assert "Out in the open" in page and "whispered" not in page and "challenges Love" not in page
 
 
 async def test_undo_takes_a_record_back_and_redo_returns_it(table):
@@ -131,7 +131,7 @@ async def test_undo_takes_a_record_back_and_redo_returns_it(table):
     await table.gm.undo()
     await table.ben.slash("drive challenge", drive="Glory")
     await table.gm.slash("episode start", force=True)
-    assert "Challenged Glory" in await table.ann.slash("episode recap", episode="1")
+    assert "challenges Glory" in await table.ann.slash("episode recap", episode="1")
 
 
 async def test_a_record_is_deleted_once_nothing_can_bring_it_back(table):
@@ -153,7 +153,7 @@ async def test_the_file_carries_the_season_and_undoing_an_import_brings_back_the
     await gm.slash("episode start", title="Hail")
     await gm.click(await gm.slash("campaign import", file=file), "Confirm")
     assert [*(await gm.slash("campaign export")).attachments.items()] == [file]
-    assert "Gave in" in await gm.slash("episode recap", episode="Thaw")
+    assert "gives in" in await gm.slash("episode recap", episode="Thaw")
     assert "1 in all" in await gm.slash("season prep")
     await gm.undo()
     assert len(await gm.autocomplete("episode recap", "episode")) == 3
@@ -230,7 +230,7 @@ async def test_a_private_game_keeps_its_season_on_another_server(table):
     far = gm.at(await table.new_server())
     await far.click(await far.slash("campaign import", file=file), "Confirm")
     recap = await far.slash("episode recap", episode="1")
-    assert "Challenged Love" in recap and "Duty" not in recap
+    assert "challenges Love" in recap and "Duty" not in recap
 
 
 async def test_a_game_that_covers_only_a_private_thread_has_its_story_on_the_page(table, monkeypatch):

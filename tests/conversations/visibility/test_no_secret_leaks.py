@@ -82,10 +82,18 @@ def every_command():
 def words_in(message):
     files = (gzip.decompress(data) if name.endswith(".gz") else data for name, data in message.files)
     # Pictures are drawn from what their descriptions say. Their bytes could spell anything by chance.
-    texts = (re.sub(rb"base64,[\w+/=]+", b"", data) for data in files if not data.startswith(b"\x89PNG"))
+    texts = (
+        re.sub(rb"base64,[\w+/=]+", b"", data)
+        for data in files
+        if not data.startswith((b"\x89PNG", b"\xff\xd8"))
+    )
     stored = message.stored
     return " ".join(
-        [stored.content or "", json.dumps([stored.components, stored.attachments]), *map(str, texts)]
+        [
+            stored.content or "",
+            json.dumps([stored.components, stored.attachments, stored.embeds]),
+            *map(str, texts),
+        ]
     )
 
 

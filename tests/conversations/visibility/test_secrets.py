@@ -172,7 +172,7 @@ async def test_a_secret_roll_names_no_trait_until_it_is_revealed(table):
         told = await table.ben.slash(command)
         assert "Love" not in told and "Ruiz" not in told
     await table.ann.click(rolled, "Reveal")
-    assert "Challenged Love" in await table.ben.slash("episode recap")
+    assert "challenges Love" in await table.ben.slash("episode recap")
 
 
 async def test_an_import_does_not_call_a_hidden_feature_gone_and_back(table):

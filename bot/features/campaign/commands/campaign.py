@@ -19,7 +19,7 @@ from bot.interactions.options import CampaignNames, download, one_of, read_membe
 from bot.interactions.reply import Reply
 from bot.interactions.uploads import hold
 from bot.messaging import permissions, rooms
-from bot.storage import campaign_file, channel_links, episode_records
+from bot.storage import campaign_file, channel_links, episode_records, portraits, story
 from bot.storage.channel_links import NoCampaign
 from bot.storage.store import Store
 from engine.actions import access
@@ -27,6 +27,7 @@ from engine.actions.campaign import campaigns, coverage, transfer
 from engine.actions.campaign import settings as house_rules
 from engine.actions.campaign.coverage import Channels, Links
 from engine.actions.outcome import Outcome
+from engine.actions.story.portraits import list_digests
 from engine.campaign.settings import RANGES, Advances, Game, GrowthSpent, PlotRules, Refresh, StepBack
 from engine.campaign.state import Campaign
 from engine.core import limits
@@ -242,11 +243,28 @@ async def _cover(
 async def export(reply: Reply) -> None:
     """GM: get the whole campaign as a file, to keep or to move to another server."""
     whole = await reply.read(episode_records.load_season, await reply.services.store.whole(reply.place))
-    whole = coverage.make_home_public(whole, await reply.read(channel_links.find_home, reply.place, whole.id))
-    whole, largest = transfer.export_campaign(whole, reply.actor), reply.interaction.filesize_limit
-    written, ending, data = await asyncio.to_thread(campaign_file.write_within, whole, largest)
+    access.require_gm(whole, reply.actor, "export it")
+    episodes = [whole.episode.id, *(record.episode.id for record in whole.season)]
+    whole = replace(whole, story=await reply.read(story.read, whole.id, episodes, spoken=True))
+    whole = replace(whole, portraits=await reply.read(portraits.read, whole.id, list_digests(whole)))
+    home, largest = (
+        await reply.read(channel_links.find_home, reply.place, whole.id),
+        reply.interaction.filesize_limit,
+    )
+    file = await asyncio.to_thread(
+        lambda: transfer.export_campaign(coverage.make_home_public(whole, home), reply.actor)
+    )
+    written, ending, data = await asyncio.to_thread(campaign_file.write_within, file, largest)
     limits.check_count(len(data), largest, "bytes for a file on this Discord server")
-    await reply.send(say.render_export(written, ending, data, len(whole.season) - len(written.season)))
+    await reply.send(
+        say.render_export(
+            written,
+            ending,
+            data,
+            len(file.season) - len(written.season),
+            len(file.story) - len(written.story),
+        )
+    )
 
 
 @command(group, "import", private=True)

@@ -73,13 +73,20 @@ def render_away_set(outcome: Outcome[None], member: str) -> News:
     return News(Post(f"{mention(member)} is {state}."), lists_changes=False)
 
 
-def render_export(campaign: Campaign, ending: str, data: bytes, episodes_left_out: int) -> Post:
+def render_export(
+    campaign: Campaign, ending: str, data: bytes, episodes_left_out: int, passages_left_out: int
+) -> Post:
     oldest = format_count(episodes_left_out, "oldest episode")
+    too_long = (
+        f"The story is too long, so this file lacks its {format_count(passages_left_out, 'oldest part')}."
+        " `/season export episode:` gives each episode's script."
+    )
     text = lines(
         f"{bold(campaign.name)} as it stands. `/campaign import` reads it, on this server or another.",
         "It holds the hidden Features too, so keep it from the players." if find_hidden_ids(campaign) else "",
         "The history is not in it: `/history file:True` gives that.",
         f"The season is too long for one file, so this lacks its {oldest}." if episodes_left_out else "",
+        too_long if passages_left_out else "",
     )
     return Post(text, files=(File(make_file_name(campaign.name, ending), data),), audience=Audience.CALLER)
 
@@ -119,9 +126,10 @@ def render_deleted(campaign: Campaign, member: str) -> Post:
 def ask_to_forget(*, everywhere: bool, erase_leads: bool) -> Post:
     question = lines(
         f"Remove your Discord id from every campaign {'on every' if everywhere else 'on this'} server?",
-        "Your Leads are deleted, from the season too, and the history entries about them are erased."
+        "Your Leads and your speeches are deleted, from the season too, and their history entries erased."
         if erase_leads
-        else "Your Leads stay with the table, without a player. Set `erase_leads` to delete them too.",
+        else "Your Leads and speeches stay, without a player. Set `erase_leads` to delete them too.",
+        "Portraits that you uploaded, and your own messages in the story, are deleted.",
         "Where you are a GM, you stop being one. Anyone with Manage Server can name another.",
         "This is final, and earlier changes that name you can no longer be undone. Messages in Discord stay.",
     )

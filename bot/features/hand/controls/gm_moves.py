@@ -8,8 +8,9 @@ from bot.features.hand.controls.moves import Move, Moves, get_trait
 from bot.features.hand.views import gm_questions as ask
 from bot.features.hand.views.questions import make_text_form
 from bot.features.rolls.views import rolls
-from bot.features.season.controls import read_season
+from bot.features.season.controls import read_previously, read_season
 from bot.features.season.views import episodes as say_episode
+from bot.features.season.views import recap
 from bot.features.sheets.views import sheets
 from bot.features.signature.views import points as say_points
 from engine.actions import access
@@ -145,7 +146,7 @@ async def _start_next_episode(move: Move) -> None:
     title = move.ask_for_text(make_text_form("The next episode", "Its title", limits.NAME))
     await move.change_and_redraw(
         lambda c: episodes.start_episode(c, actor, title.strip(), force=bool(move.answers)),
-        say_episode.render_episode_start,
+        recap.open_with(await read_previously(move.reply)),
         lambda c: c.episode.ended and c.episode.id == episode.id,
     )
 

@@ -43,7 +43,7 @@ def ask_which_stress(campaign: Campaign) -> FollowUp:
             f"{lead.name}: {each.name} {format_stress(each)}",
             f"{lead.id}.{campaign.settings.stresses.index(each.name)}",
         )
-        for lead in campaign.leads
+        for lead in campaign.active
         for each in lead.stress
     ]
     return FollowUp("Whose Stress is relieved?", options, "Nobody has any Stress to relieve.")
@@ -61,7 +61,7 @@ def ask_how_much_relief(lead: Lead, stress: Stress, *, feeds_growth: bool) -> Fo
 
 
 def ask_who_helped(campaign: Campaign, lead: Lead) -> FollowUp:
-    others = offer_leads([each for each in campaign.leads if each.id != lead.id])
+    others = offer_leads([each for each in campaign.active if each.id != lead.id])
     context = f"It takes someone else to relieve {bold(lead.name)}'s Stress."
     return add_context(context, "Who helped?", [*others, Option("Someone with no sheet", "0")])
 
@@ -73,7 +73,7 @@ def ask_whom_to_play(campaign: Campaign, actor: Actor, shown: int) -> FollowUp:
 
 
 def ask_whom_to_pay(campaign: Campaign, lead: Lead) -> FollowUp:
-    others = offer_leads([each for each in campaign.leads if each.id != lead.id])
+    others = offer_leads([each for each in campaign.active if each.id != lead.id])
     return FollowUp(f"Who gets {lead.name}'s Plot Point?", [Option("Nobody: it is spent", "0"), *others])
 
 
@@ -103,7 +103,7 @@ def add_context(context: str, question: str, options: Sequence[Option]) -> Follo
 
 
 def list_able_leads(campaign: Campaign, besides: Lead | None) -> list[Lead]:
-    return [lead for lead in campaign.leads if lead != besides and not lead.stressed_out]
+    return [lead for lead in campaign.active if lead != besides and not lead.stressed_out]
 
 
 def offer_leads(leads: Sequence[Lead]) -> list[Option]:

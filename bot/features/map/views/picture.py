@@ -4,15 +4,13 @@ from collections import Counter
 from itertools import cycle
 
 from bot.drawing.graph import Edge, Node, Outline
+from bot.ui.colours import GREY, pick_colour
 from engine.campaign.map import Arrow, Map
 from engine.campaign.sketch import Shape, ShapeKind
 
 MOST_SHAPES, MOST_ARROWS = 60, 120
 """Past these a picture cannot be read, and needs a focus."""
 
-# Dark enough to carry white text.
-_COLOURS = ("#0b62a4", "#c2410c", "#1a7f4b", "#8e3fa8", "#946a00", "#c21e6b", "#0a7c86", "#5b3a1e")
-_GREY = "#59636e"
 _OUTLINES: dict[ShapeKind, Outline] = {
     ShapeKind.LEAD: "square",
     ShapeKind.FEATURE: "doublecircle",
@@ -29,7 +27,7 @@ def fits_a_picture(shown: Map) -> bool:
 def lay_out(whole: Map, focus: Shape | None = None) -> tuple[list[Node], list[Edge]]:
     """Turns the map into the nodes and edges for `graph.draw`. A Lead keeps its colour whatever the focus."""
     shown = whole.around(focus) if focus else whole
-    colours = dict(zip(_list_leads(whole), cycle(_COLOURS)))
+    colours = {each: pick_colour(whole.colour_order, each.lead) for each in _list_leads(whole)}
     columns = {each: 0 if each == focus else 1 for each in shown.shapes} if focus else _assign_columns(whole)
     place = {shape: at for at, shape in enumerate(shown.shapes)}
     nodes = [Node(each.name, _OUTLINES[each.kind], columns[each], colours.get(each)) for each in shown.shapes]
@@ -38,7 +36,7 @@ def lay_out(whole: Map, focus: Shape | None = None) -> tuple[list[Node], list[Ed
             place[each.source],
             place[each.target],
             _format_label(each),
-            colours.get(each.source, _GREY),
+            colours.get(each.source, GREY),
             each.challenged,
         )
         for each in shown.arrows

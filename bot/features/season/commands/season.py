@@ -1,6 +1,7 @@
 from discord.app_commands import Group
 
 from bot.features.season import controls
+from bot.features.season.suggestions import AnyEpisode, SeasonNumber
 from bot.interactions.commands import command
 from bot.interactions.options import AnyLead
 from bot.interactions.reply import Reply
@@ -15,9 +16,14 @@ async def show(reply: Reply, lead: AnyLead | None = None) -> None:
 
 
 @command(group)
-async def export(reply: Reply) -> None:
-    """Post the season as one page to keep or print: the cast, the map and every episode."""
-    await reply.send(await controls.make_page_post(reply))
+async def export(reply: Reply, episode: AnyEpisode | None = None, season: SeasonNumber | None = None) -> None:
+    """Post the season as one page to keep or print: the cast, the map and every episode's script.
+
+    Args:
+        episode: Only this episode, by number or title
+        season: An earlier season, by number
+    """
+    await reply.send(await controls.make_page_post(reply, episode, season))
 
 
 @command(group, private=True)

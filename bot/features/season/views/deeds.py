@@ -10,7 +10,7 @@ def describe_deed(lead: Lead, deed: Deed, escaped: Callable[[str], str] = str) -
     """Words a deed as a sentence. `escaped` is applied to all that a user typed."""
     name, opponent = escaped(deed.trait), escaped(deed.opponent)
     moved = f"{name} {deed.before} → {deed.after}" if deed.before else f"{name} {deed.after}"
-    trait = lead.find(deed.trait)
+    trait = next((each for each in lead.traits if deed.is_about(each)), None)
     # A deed from format 1 has no statement of its own.
     statement = deed.statement_after or (trait.text if trait else "")
     stakes = f": “{escaped(deed.stakes)}”" if deed.stakes else ""

@@ -2,22 +2,19 @@
 
 from bot.features.contests import views as contest_views
 from bot.features.hand.ids import make_play_rows
-from bot.features.season.views.deeds import describe_deed
-from bot.ui.paging import PagedView, paginate
 from bot.ui.post import News, Post
-from bot.ui.text import MENTIONS, bold, bullets, lines, mentions, plain
+from bot.ui.text import MENTIONS, bullets, lines, mentions, plain
 from engine.actions.growth import tag_scenes
 from engine.actions.outcome import Outcome
 from engine.actions.season.episodes import EpisodeStarted
-from engine.actions.season.records import Season
-from engine.actions.season.records import get_recap_record as recap_of
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, Episode
 from engine.core import names
 
 
 def name_episode(episode: Episode) -> str:
-    return f"Episode {episode.number}" + (f": {episode.title}" if episode.title else "")
+    season = f"Season {episode.season}, " if episode.season > 1 else ""
+    return f"{season}Episode {episode.number}" + (f": {episode.title}" if episode.title else "")
 
 
 def format_episode_title(campaign: Campaign) -> str:
@@ -86,17 +83,3 @@ def render_scene_start(outcome: Outcome[None], thread: int | None = None) -> Pos
     return Post(
         f"**{format_scene_title(outcome.campaign, thread)}** begins.", make_play_rows(outcome.campaign.id)
     )
-
-
-def render_recap(season: Season, number: int | None = None, page: int = 0) -> Post:
-    campaign, told = season.campaign, recap_of(season, number)
-    parts = [f"### Recap of {plain(name_episode(told.episode))}"]
-    if number is None and told.episode.number != campaign.episode.number:
-        parts.append(f"Episode {campaign.episode.number} has nothing to tell yet.")
-    for lead in (each for each in told.sheets if each.deeds or not each.feature):
-        deeds = [describe_deed(lead, deed, plain) for deed in lead.deeds]
-        parts += [bold(lead.name), *bullets(deeds or ["Nothing to tell"])]
-    earlier = told.episode.number - 1
-    if any(record.episode.number == earlier for record in season.episodes):
-        parts.append(f"-# For the one before: `/episode recap episode:{earlier}`")
-    return paginate(lines(*parts), campaign.id, PagedView.RECAP, told.episode.number, page)

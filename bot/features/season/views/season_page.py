@@ -1,27 +1,40 @@
 """The season as one HTML page. It holds its own pictures, and Jinja escapes all that users typed."""
 
 import base64
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from html import escape
 from typing import TYPE_CHECKING
+
+from markupsafe import Markup
 
 from bot.features.season.views import arcs
 from bot.features.season.views.deeds import describe_deed
+from bot.features.season.views.episodes import name_episode
+from bot.features.season.views.recap import name_scene
+from bot.ui.colours import pick_colour
 from bot.ui.post import File, Post
 from bot.ui.text import bold, format_count, lines, make_file_name
 from engine.actions.season.arcs import Arc
 from engine.actions.season.records import Season, list_contests, list_tag_scenes
+from engine.actions.story.scripts import Script, build_scripts, drop_told_deeds
 from engine.campaign.lead import Lead
 from engine.campaign.scene import OF_CONTESTS, Deed, Did
 from engine.campaign.state import EpisodeRecord
+from engine.campaign.story import Portrait
 from engine.core import names
 
 if TYPE_CHECKING:
     from jinja2 import Template
 
-_COLOURS = 8
-"""The template has this many, which the Leads take in turn, as on the map."""
+_MARKUP_BYTES = 120
+# Each group is named for its tag.
+_EMPHASIS = re.compile(
+    r"\*\*(?P<b>(?:[^*]|\*[^*]++\*)++)\*\*|\*(?P<i>[^*\s][^*]*+)\*|(?<!\w)__(?P<u>[^_]++)__(?!\w)"
+    r"|(?<!\w)_(?P<em>[^_]++)_(?!\w)|~~(?P<s>[^~]++)~~|\|\|(?P<mark>[^|]++)\|\|"
+)
 _IN_PLAY = {Did.CHALLENGED, Did.COMPLICATED, Did.BOUGHT_EFFECT}
 
 
@@ -41,48 +54,129 @@ class Pictures:
 
     charts: Mapping[int, Picture]
     map: Picture | None = None
+    portraits: Sequence[Portrait] = ()
 
 
-def render_page(season: Season, cast: Sequence[Arc], pictures: Pictures, members: Mapping[str, str]) -> bytes:
-    """Writes the season's HTML page. `members` has the names of the players and GMs, where known."""
+@dataclass(frozen=True, slots=True)
+class Contents:
+    """What a page tells. `members` has the names of the players and GMs, where known."""
+
+    season: Season
+    cast: Sequence[Arc]
+    members: Mapping[str, str]
+    is_one_episode: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A finished page, with its pictures and the number of episodes whose speeches it had no room for."""
+
+    html: bytes
+    pictures: Pictures
+    abridged: int
+
+
+def render_within(contents: Contents, pictures: Pictures, largest: int) -> Page:
+    """Writes the page. While it is over `largest` bytes, it drops the oldest scripts, then the pictures."""
+    scripts, abridged = build_scripts(contents.season.campaign), set[int]()
+    each = (
+        (record.episode.id, _weigh(scripts.get(record.episode.id, Script())))
+        for record in contents.season.played
+    )
+    weights = {} if contents.is_one_episode else {episode: weight for episode, weight in each if weight}
+    html = _render(contents, pictures, scripts, abridged)
+    while len(html) > largest and weights:
+        excess = len(html) - largest
+        while excess > 0 and weights:
+            abridged.add(oldest := next(iter(weights)))
+            excess -= weights.pop(oldest)
+        html = _render(contents, pictures, scripts, abridged)
+    if len(html) > largest:
+        pictures = Pictures({})
+        html = _render(contents, pictures, scripts, abridged)
+    return Page(html, pictures, len(abridged))
+
+
+def _weigh(script: Script) -> int:
+    """Estimates the bytes that a script takes on the page."""
+    return sum(len(passage.text.encode()) + _MARKUP_BYTES for passage in script.passages)
+
+
+def _render(
+    contents: Contents, pictures: Pictures, scripts: Mapping[int, Script], abridged: set[int]
+) -> bytes:
+    season, cast, members = contents.season, contents.cast, contents.members
     campaign, played = season.campaign, season.played
-    contests = sum(len(list_contests(record)) for record in played)
     figures = [
-        (len(played), "episode"),
-        (contests, "Contest"),
+        (0 if contents.is_one_episode else len(played), "episode"),
+        (sum(len(list_contests(record)) for record in played), "Contest"),
         (sum(arc.count(Did.REWROTE) for arc in cast), "rewrite"),
         (sum(arc.count(Did.GAINED) for arc in cast), "advance"),
     ]
-    return (
-        _load_template()
-        .render(
-            campaign=campaign,
-            span=arcs.format_span(tuple(record.episode.number for record in played)),
-            gms=names.join([members[gm] for gm in campaign.gms if gm in members]),
-            figures=[format_count(*figure).split(" ") for figure in figures if figure[0]],
-            cast=cast,
-            present={lead.id for lead in campaign.leads},
-            features=[lead.name for lead in campaign.leads if lead.feature],
-            colours={arc.lead.id: at % _COLOURS for at, arc in enumerate(cast)},
-            members=members,
-            episodes=played,
-            arrows=season.map.arrows,
-            pictures=pictures,
-        )
-        .encode()
+    told = [(record, scripts.get(record.episode.id, Script())) for record in played]
+    starring = {arc.lead.id for arc in cast}
+    parts = _load_template().generate(
+        campaign=campaign,
+        season=season.number,
+        is_one_episode=contents.is_one_episode,
+        span=arcs.format_span(tuple(record.episode.number for record in played)),
+        gms=names.join([members[gm] for gm in campaign.gms if gm in members]),
+        figures=[format_count(*figure).split(" ") for figure in figures if figure[0]],
+        cast=cast,
+        present={lead.id for lead in season.episodes[-1].sheets if not (lead.feature or lead.retired)},
+        features=[
+            each.name for each in season.episodes[-1].sheets if each.feature and each.id not in starring
+        ],
+        colours={lead: pick_colour(campaign.colour_order, lead) for lead in campaign.colour_order},
+        members=members,
+        episodes=[
+            (record if record.episode.id in abridged else drop_told_deeds(record, script), script)
+            for record, script in told
+        ],
+        abridged=abridged,
+        arrows=() if contents.is_one_episode else season.map.arrows,
+        pictures=pictures,
+        # A Lead who spoke before having a portrait gets today's. A Feature may have been masked then.
+        latest_faces={arc.lead.id: arc.lead.portrait for arc in cast if not arc.lead.feature},
+        faces={each.digest: at for at, each in enumerate(pictures.portraits)},
     )
+    return b"".join(part.encode() for part in parts)
 
 
-def render_download(season: Season, page: bytes, missing: int) -> Post:
-    """Makes the post that carries the page. `missing` counts the Leads who have no picture."""
-    name = season.campaign.name
+def render_download(contents: Contents, page: Page) -> Post:
+    """Makes the post that carries the page, and says what it lacks."""
+    season, name = contents.season, contents.season.campaign.name
+    is_only = season.campaign.episode.season == 1
+    which = "season" if is_only else f"season {season.number}"
+    what = f"The season of {bold(name)} so far" if is_only else f"Season {season.number} of {bold(name)}"
+    missing = sum(bool(arc.traits) for arc in contents.cast) - len(page.pictures.charts)
+    if contents.is_one_episode:
+        episode = season.episodes[0].episode
+        which, what, missing = f"{which} episode {episode.number}", bold(name_episode(episode)), 0
     text = lines(
-        f"The season of {bold(name)} so far, as one page. Download it, and open it in a browser.",
+        f"{what}, as one page. Download it, and open it in a browser.",
+        f"To fit this server, it lacks the {format_count(page.abridged, 'oldest script')}. "
+        "`/season export episode:` gives each one."
+        if page.abridged
+        else "",
         f"{format_count(missing, 'Lead')} could not be given a picture. `/season show` draws one."
         if missing
         else "",
     )
-    return Post(text, files=(File(make_file_name(f"{name} season", "html"), page),))
+    return Post(text, files=(File(make_file_name(f"{name} {which}", "html"), page.html),))
+
+
+def mark_up(text: str) -> Markup:
+    """Turns a speech's paragraphs and emphasis into HTML, and escapes all the rest."""
+
+    def emphasise(found: re.Match[str]) -> str:
+        tag = found.lastgroup or ""
+        return f"<{tag}>{_EMPHASIS.sub(emphasise, found[tag])}</{tag}>"
+
+    each = (
+        _EMPHASIS.sub(emphasise, escape(paragraph)).replace("\n", "<br>") for paragraph in text.split("\n\n")
+    )
+    return Markup("".join(f'<p dir="auto">{paragraph}</p>' for paragraph in each))
 
 
 def _describe_contest(lead: Lead, deed: Deed) -> str:
@@ -124,5 +218,8 @@ def _load_template() -> "Template":
         outcome=_describe_contest,
         deed_text=describe_deed,
         tally=arcs.count_deeds,
+        mark_up=mark_up,
+        name_scene=name_scene,
+        count=format_count,
     )
     return environment.get_template("season.html")

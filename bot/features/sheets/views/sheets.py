@@ -49,6 +49,7 @@ def describe_player(campaign: Campaign, lead: Lead) -> str:
         return "The GM's Feature"
     who = "The GM's Feature" if lead.feature else f"Played by {mention(lead.player)}"
     who += ", hidden" if lead.hidden else ""
+    who += ", retired" if lead.retired else ""
     who += " (away)" if lead.player in campaign.away else ""
     if not campaign.settings.hearts and not (campaign.settings.signature and lead.side is Side.VILLAIN):
         return who

@@ -1,0 +1,75 @@
+"""A picture as a phone saves it, made into a small square JPEG. It runs in the drawing worker."""
+
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from PIL.Image import Image as Picture
+
+SIDE = 256
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
+_MEMORY = 2**30
+"""The bytes that one picture may take. The largest WebP that is allowed needs most of it."""
+
+
+def make_portrait(data: bytes, most_pixels: int) -> bytes | str:
+    """Turns a picture upright, crops it square, shrinks it and drops its metadata. Or else says why not."""
+    from PIL import Image, UnidentifiedImageError
+
+    # The size is checked below, where the refusal can state the limit.
+    Image.MAX_IMAGE_PIXELS = None
+    try:
+        with _cap_memory(), Image.open(io.BytesIO(data), formats=_FORMATS) as picture:
+            if picture.width * picture.height > most_pixels:
+                size = f"{picture.width:,} by {picture.height:,} pixels"
+                return (
+                    f"That picture is {size}, and the limit is {most_pixels // 10**6} megapixels. Shrink it."
+                )
+            return _shrink(picture)
+    except UnidentifiedImageError:
+        what = "a HEIC or AVIF picture, or a video" if data[4:8] == b"ftyp" else "no picture that I can read"
+        return f"That file is {what}. Send a PNG, JPEG, WebP or GIF."
+    except MemoryError:
+        return "That picture takes too much memory to open. Send a smaller one."
+    except (OSError, ValueError, SyntaxError, EOFError):
+        return "That picture is damaged or cut short. Save it again, and send that."
+
+
+def _shrink(picture: "Picture") -> bytes:
+    from PIL import Image, ImageOps
+
+    picture.draft("RGB", (2 * SIDE, 2 * SIDE))
+    side = min(picture.size)
+    left, top = (picture.width - side) // 2, (picture.height - side) // 2
+    # The middle square is the same whichever way up it is, so turning can wait until it is small.
+    square = picture.crop((left, top, left + side, top + side))
+    if square.mode.startswith("I"):
+        square = square.point(lambda level: level / 256)
+    small = square.convert("RGBA").resize((SIDE, SIDE), Image.Resampling.LANCZOS, reducing_gap=3)
+    small = ImageOps.exif_transpose(small)
+    flat = Image.new("RGB", small.size, "white")
+    flat.paste(small, mask=small)
+    flat.save(jpeg := io.BytesIO(), "JPEG", quality=82)
+    return jpeg.getvalue()
+
+
+@contextmanager
+def _cap_memory() -> Iterator[None]:
+    """Limits what the process may take on top of what it has. Only Linux holds a process to such a limit."""
+    if sys.platform != "linux":
+        yield
+        return
+    import resource
+
+    usual = resource.getrlimit(resource.RLIMIT_AS)
+    used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    cap = min(each for each in (used + _MEMORY, *usual) if each != resource.RLIM_INFINITY)
+    resource.setrlimit(resource.RLIMIT_AS, (cap, usual[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, usual)

@@ -1,0 +1,1 @@
+"""Speaking as a character, portraits, and adding messages to the story."""

@@ -1,0 +1,76 @@
+"""/say, and the two commands on a message's own menu."""
+
+import discord
+from discord.app_commands import Range
+
+from bot.features.story import controls, views
+from bot.features.story.ids import EditSpeech, Say
+from bot.interactions.commands import command, message_command
+from bot.interactions.options import OwnLead
+from bot.interactions.reply import Reply
+from bot.interactions.taps import Tap, Unanswered
+from bot.storage import story
+from bot.storage.store import Store
+from bot.storage.story import Posted
+from engine.actions.story import speeches
+from engine.campaign.story import PassageKind
+from engine.core import limits
+from engine.core.refusal import Refusal
+
+
+@command()
+async def say(
+    reply: Reply, text: Range[str, 1, limits.SPEECH] | None = None, lead: OwnLead | None = None
+) -> None:
+    """Speak as your character, or as a GM narrate. It is kept in the story.
+
+    Args:
+        text: What they say and do; leave it out for a form with room for paragraphs
+        lead: Who speaks, if not your own Lead; a GM who names nobody narrates
+    """
+    if text is not None:
+        await controls.speak(reply, lead, text)
+        return
+    campaign = await reply.campaign(for_caller=True)
+    speaker = speeches.find_speaker(campaign, reply.actor, lead)
+    raise Unanswered(views.make_speech_form(speaker), Say(campaign.id, speaker.id if speaker else 0))
+
+
+@message_command("Edit post")
+async def edit_post(reply: Reply, message: discord.Message) -> None:
+    """Change a speech or delete it. For its author, or a GM."""
+    await controls.edit_speech(reply, Tap(EditSpeech(0, message.id)))
+
+
+@message_command("Add to story")
+async def add_to_story(reply: Reply, message: discord.Message) -> None:
+    """Keep a message in the story, or take it out again. For its author or a GM; a bot's, for any Player."""
+    author = None if message.author.bot else str(message.author.id)
+    if posted := await reply.read(story.find_posted, message.id):
+        await _take_out_or_put_back(reply, posted, author)
+        return
+    if message.flags.ephemeral:
+        raise Refusal("Only you can see that message, so it cannot go into the story.")
+    written = int(message.created_at.timestamp())
+    kept = speeches.Message(message.id, message.clean_content, message.author.display_name, author, written)
+    beside = await reply.read(story.find_beside, await reply.campaign(), reply.actor.thread, written)
+    await reply.save(
+        Store.write, lambda c: speeches.add_message(c, reply.actor, kept, beside), controls.tell_nothing
+    )
+    await reply.send(views.render_added(kept.name))
+
+
+async def _take_out_or_put_back(reply: Reply, posted: Posted, author: str | None) -> None:
+    reply.focus_on(campaign=posted.campaign)
+    campaign, passage, store = await reply.campaign(), posted.passage, reply.services.store
+    if passage.kind is PassageKind.MESSAGE:
+        speeches.require_keeper(campaign, reply.actor, author)
+        await store.run(story.remove, campaign.id, passage.id)
+    else:
+        speeches.require_editor(campaign, reply.actor, passage)
+        await store.run(story.set_left_out, campaign.id, passage.id, left_out=not posted.left_out)
+    done = "Put back into" if posted.left_out else "Taken out of"
+    await reply.send(views.render_note(f"{done} the story. **Add to story** on it again reverses that."))
+
+
+COMMANDS = (say, edit_post, add_to_story)

@@ -1,0 +1,133 @@
+"""Posting a speech, and editing or deleting one."""
+
+import logging
+from collections.abc import Sequence
+
+from bot.features.story import views
+from bot.features.story.ids import DeleteSpeech, EditSpeech, Say
+from bot.interactions.reply import Reply
+from bot.interactions.routing import Handlers
+from bot.interactions.taps import Tap
+from bot.messaging import delivery, permissions
+from bot.storage import portraits, story
+from bot.storage.store import Store
+from bot.storage.story import Posted
+from bot.ui.post import Edit, File, News, Post
+from bot.ui.questions import ask_to_confirm
+from engine.actions.access import LeadRef
+from engine.actions.outcome import Outcome
+from engine.actions.story import speeches
+from engine.campaign.state import Campaign
+from engine.campaign.story import Passage, PassageKind
+from engine.core.refusal import Refusal
+
+log = logging.getLogger(__name__)
+
+
+def tell_nothing(_outcome: Outcome[object]) -> News:
+    """Words a change that only adds to the story, which gets no announcement and no entry in the history."""
+    return News(Post(""), summary="")
+
+
+async def speak(reply: Reply, lead: LeadRef, text: str) -> None:
+    saved = await reply.save(Store.write, lambda c: speeches.speak(c, reply.actor, lead, text), tell_nothing)
+    campaign, (speech,) = saved.after, saved.after.story
+    sent: list[int] = []
+    try:
+        for post in views.render_speech(campaign, speech, await choose_look(reply, campaign, speech)):
+            sent += filter(None, [await reply.send(post)])
+    finally:
+        # A speech with no message could never be edited or deleted.
+        if sent:
+            await reply.services.store.run(story.remember, campaign.id, speech.id, sent)
+        else:
+            await reply.services.store.run(story.remove, campaign.id, speech.id)
+    if not sent:
+        await reply.send(
+            views.render_note("Discord would not post that, so it is not in the story. You wrote:")
+        )
+        await reply.send(views.render_note(views.escape_speech(speech.text)))
+
+
+async def choose_look(reply: Reply, campaign: Campaign, speech: Passage) -> views.Look:
+    if permissions.list_lacking(reply.interaction.app_permissions, "embed_links"):
+        return views.Look(embeds=False)
+    return views.Look(True, await fetch_picture(reply, campaign, speech.portrait, speech.name))
+
+
+async def fetch_picture(reply: Reply, campaign: Campaign, digest: str, name: str) -> File | None:
+    """Fetches a portrait as a file, if there is one and the bot may attach it here."""
+    if not digest or permissions.list_lacking(
+        reply.interaction.app_permissions, "view_channel", "attach_files"
+    ):
+        return None
+    found = await reply.read(portraits.read, campaign.id, [digest])
+    return views.make_picture(found[0], name) if found else None
+
+
+async def say_by_form(reply: Reply, tap: Tap[Say]) -> None:
+    lead = tap.control.lead or None
+    if tap.typed is None:
+        speaker = speeches.find_speaker(await reply.campaign(for_caller=True), reply.actor, lead)
+        tap.fill_in(views.make_speech_form(speaker))
+    else:
+        await speak(reply, lead, tap.typed["text"])
+
+
+async def edit_speech(reply: Reply, tap: Tap[EditSpeech]) -> None:
+    campaign, posted = await _get_editable(reply, tap.control.message)
+    text = tap.fill_in(views.make_editing_form(posted.passage))["text"]
+    if not text.strip():
+        question = "Delete that speech, from the channel and the story? This cannot be undone."
+        await reply.send(ask_to_confirm(question, DeleteSpeech(campaign.id, tap.control.message)))
+        return
+    speech = speeches.reword(posted.passage, text)
+    posts = views.render_speech(campaign, speech, await choose_look(reply, campaign, speech))
+    if len(posts) > len(posted.messages):
+        raise Refusal("That no longer fits in its message. Shorten it, and post the rest with /say.")
+    await reply.services.store.run(story.reword, campaign.id, speech)
+    shown = await _show_instead(reply, posted, posts)
+    await reply.send(views.render_note(_describe_fate("Changed", shown=shown)))
+
+
+async def delete_speech(reply: Reply, tap: Tap[DeleteSpeech]) -> None:
+    campaign, posted = await _get_editable(reply, tap.control.message)
+    await reply.services.store.run(story.remove, campaign.id, posted.passage.id)
+    await reply.update(Edit(_describe_fate("Deleted", shown=await _show_instead(reply, posted, []))))
+
+
+async def _get_editable(reply: Reply, message: int) -> tuple[Campaign, Posted]:
+    reply.make_private()
+    posted = await reply.read(story.find_posted, message)
+    if posted is None or posted.passage.kind is not PassageKind.SPEECH:
+        raise Refusal("Edit post works on a speech from /say: on its first message, if it has several.")
+    reply.focus_on(campaign=posted.campaign)
+    campaign = await reply.campaign()
+    speeches.require_editor(campaign, reply.actor, posted.passage)
+    return campaign, posted
+
+
+async def _show_instead(reply: Reply, posted: Posted, posts: Sequence[Post]) -> bool:
+    """Puts these posts in a speech's messages, and deletes those left over. False if Discord refuses."""
+    client, channel = reply.services.client, reply.place.channel
+    try:
+        for message, post in zip(posted.messages, posts, strict=False):
+            await delivery.edit_message(
+                client, channel, message, Edit(post.text, files=post.files, cards=post.cards)
+            )
+        for message in posted.messages[len(posts) :]:
+            await delivery.retry(delivery.get_message(client, channel, message).delete)
+    except delivery.FAILURES as error:
+        log.info("Could not change a speech in channel %s: %s", channel, error)
+        return False
+    if 0 < len(posts) < len(posted.messages):
+        kept = posted.messages[: len(posts)]
+        await reply.services.store.run(story.remember, posted.campaign, posted.passage.id, kept)
+    return True
+
+
+def _describe_fate(done: str, *, shown: bool) -> str:
+    return f"{done}." if shown else f"{done} in the story, but Discord would not let me change its message."
+
+
+HANDLERS: Handlers = {Say: say_by_form, EditSpeech: edit_speech, DeleteSpeech: delete_speech}

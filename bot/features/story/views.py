@@ -1,0 +1,81 @@
+"""A speech, as an embed or a quote, and the forms in which it is written."""
+
+import base64
+import re
+from dataclasses import dataclass
+
+from bot.ui.colours import pick_colour
+from bot.ui.post import Audience, Card, Field, File, Form, Post
+from bot.ui.text import bold, lines, plain, split_pages
+from engine.actions.story.speeches import get_longest
+from engine.campaign.lead import Lead
+from engine.campaign.state import Campaign
+from engine.campaign.story import Passage, Portrait
+from engine.core import limits
+
+_CARD = 4096
+_QUOTE = 1800
+_ESCAPED = re.compile(r"\\(<a?:\w+:[0-9]+>|.)")
+_EMPHASIS = "*_~|"
+_HINT = "*italics* and **bold** work."
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """How a speech can be shown in a channel: as an embed or not, and with which picture."""
+
+    embeds: bool
+    picture: File | None = None
+
+
+def escape_speech(text: str) -> str:
+    """Escapes a speech so that only its paragraphs, emphasis and the server's emoji take effect."""
+
+    def spare(found: re.Match[str]) -> str:
+        return found[1] if found[1] in _EMPHASIS or len(found[1]) > 1 else found[0]
+
+    # Without its cache, which is for short names.
+    return "\n".join(_ESCAPED.sub(spare, plain.__wrapped__(line)) for line in text.split("\n"))
+
+
+def render_speech(campaign: Campaign, speech: Passage, look: Look) -> list[Post]:
+    """Makes the messages that show a speech: one, unless it is too long for that."""
+    text = escape_speech(speech.text)
+    if not look.embeds:
+        first, *rest = map(_quote, split_pages(text, _QUOTE))
+        return [Post(lines(speech.name and bold(speech.name), first)), *map(Post, rest)]
+    colour = pick_colour(campaign.colour_order, speech.leads[0]) if speech.leads else ""
+    first, *rest = split_pages(text, _CARD)
+    card = Card(first, speech.name, colour, look.picture.name if look.picture else "")
+    return [
+        Post("", files=(look.picture,) if look.picture else (), cards=(card,)),
+        *(Post("", cards=(Card(each, colour=colour),)) for each in rest if each.strip()),
+    ]
+
+
+def make_picture(portrait: Portrait, name: str) -> File:
+    return File("portrait.jpg", base64.b64decode(portrait.jpeg), f"Portrait of {name}")
+
+
+def make_speech_form(speaker: Lead | None) -> Form:
+    label = "What they say and do" if speaker else "What happens"
+    field = Field("text", label, limits.SPEECH, placeholder=_HINT, paragraph=True)
+    return Form(f"Speak as {speaker.name}" if speaker else "Narrate", (field,))
+
+
+def make_editing_form(speech: Passage) -> Form:
+    label = "Change it, or clear it to delete the post"
+    field = Field("text", label, get_longest(speech), speech.text, required=False, paragraph=True)
+    return Form("Edit post", (field,))
+
+
+def render_note(text: str) -> Post:
+    return Post(text, audience=Audience.CALLER)
+
+
+def render_added(name: str) -> Post:
+    return render_note(f"Added to the story, under {bold(name)}. **Add to story** on it again takes it out.")
+
+
+def _quote(text: str) -> str:
+    return f">>> {text}"

@@ -1,0 +1,226 @@
+"""The story's rows. Play only adds to them, and only the commands that look back read them."""
+
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, insert, or_, select, update
+
+from bot.storage import episode_records, undo_data
+from bot.storage.documents import PASSAGE
+from bot.storage.ledger import Ticket
+from bot.storage.offloading import compute
+from bot.storage.schema import campaigns, episodes, ledger, passages
+from engine.actions.story.checking import check_size
+from engine.campaign.state import Campaign
+from engine.campaign.story import Passage, PassageKind
+from engine.core.refusal import Refusal
+
+_AT_ONCE = 2000
+"""The event loop is free between one batch and the next."""
+_COLUMNS = passages.c["id", "episode_id", "scene_id", "thread_id", "at", "author", "doc"]
+_INSERT = insert(passages)
+_GROW = (
+    update(campaigns)
+    .where(campaigns.c.id == bindparam("owner"))
+    .values(story_size=campaigns.c.story_size + bindparam("more"))
+    .returning(campaigns.c.story_size)
+)
+_BY_INTERACTION = select(passages.c.id).where(passages.c.interaction_id == bindparam("interaction"))
+_ONE = (passages.c.campaign_id == bindparam("owner")) & (passages.c.id == bindparam("passage"))
+_UPDATE = update(passages).where(_ONE)
+_STANDING = (
+    select(*_COLUMNS)
+    .outerjoin(
+        ledger, (ledger.c.campaign_id == passages.c.campaign_id) & (ledger.c.number == passages.c.entry)
+    )
+    .where(~passages.c.left_out, ledger.c.undone.is_not(True))
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Posted:
+    """A speech or an added message, with the messages that show it."""
+
+    campaign: int
+    passage: Passage
+    messages: tuple[int, ...]
+    left_out: bool
+
+
+def has(connection: Connection, interaction: int | None) -> bool:
+    """Whether an interaction that made no entry in the ledger has added to a story already."""
+    return connection.scalar(_BY_INTERACTION, {"interaction": interaction}) is not None
+
+
+def follow(
+    connection: Connection, ticket: Ticket, before: Campaign, after: Campaign, entry: int | None
+) -> None:
+    """Stores the passages that a change added. They leave the story while its ledger `entry` is undone."""
+    for start in range(0, len(after.story), _AT_ONCE):
+        batch = after.story[start : start + _AT_ONCE]
+        rows = compute(lambda: [_dump(after.id, each, entry) for each in batch], 100 * len(batch))  # noqa: B023
+        rows[0]["interaction_id"] = None if entry or start else ticket.interaction
+        connection.execute(_INSERT, rows)
+    if before.episode.id != after.episode.id:
+        _follow_episode(connection, before, after)
+    else:
+        _grow(connection, after.id, sum(each.size for each in after.story))
+
+
+def follow_redo(connection: Connection, campaign: int, entry: int, redo: int) -> None:
+    """Hands an undone entry's passages to the entry that redoes it, which puts them back in the story."""
+    connection.execute(update(passages).where(_of(campaign), passages.c.entry == entry).values(entry=redo))
+
+
+def read(
+    connection: Connection, campaign: int, wanted: Collection[int], *, spoken: bool
+) -> tuple[Passage, ...]:
+    """Reads the story of the episodes with these ids, in order. Without `spoken`, it reads no speeches."""
+    query = _STANDING.where(_of(campaign), passages.c.episode_id.in_(wanted))
+    query = query if spoken else query.where(passages.c.size == 0)
+    found: list[Passage] = []
+    while True:
+        onward = query.where(passages.c.id > (found[-1].id if found else 0))
+        rows = connection.execute(onward.order_by(passages.c.id).limit(_AT_ONCE)).all()
+        found += compute(lambda: list(map(_parse, rows)), 400 * len(rows))  # noqa: B023
+        if len(rows) < _AT_ONCE:
+            break
+    return compute(lambda: tuple(sorted(found, key=lambda each: each.at)), 10 * len(found))
+
+
+def find_posted(connection: Connection, message: int) -> Posted | None:
+    """Finds the speech that begins in a message, or the kept copy of that message."""
+    query = select(passages).where(passages.c.message_id == message)
+    if (row := connection.execute(query.limit(1)).first()) is None:
+        return None
+    return Posted(
+        row.campaign_id, _parse(row), (message, *json.loads(row.more_messages or "[]")), row.left_out
+    )
+
+
+def find_beside(connection: Connection, campaign: Campaign, thread: int | None, at: int) -> Passage | None:
+    """Finds a passage of the scene that a thread, or the channels, had at a time. None means today's."""
+    told = [each.id for each in episode_records.list_episodes(connection, campaign)]
+    ours = _STANDING.where(_of(campaign.id), passages.c.episode_id.in_(told)).limit(1)
+    latest_first, earlier = (passages.c.at.desc(), passages.c.id.desc()), passages.c.at <= at
+    last = connection.execute(ours.where(earlier).order_by(*latest_first)).first()
+    here = ours.where(
+        passages.c.episode_id == (last.episode_id if last else told[0]),
+        passages.c.thread_id.is_not_distinct_from(thread),
+    )
+    row = connection.execute(here.where(earlier).order_by(*latest_first)).first()
+    row = row or connection.execute(here.order_by(passages.c.at, passages.c.id)).first()
+    return _parse(row) if row else None
+
+
+def remember(connection: Connection, campaign: int, passage: int, messages: Sequence[int]) -> None:
+    """Records the messages that show a speech."""
+    where = {"message_id": messages[0], "more_messages": json.dumps(messages[1:]) if messages[1:] else None}
+    connection.execute(_UPDATE, {"owner": campaign, "passage": passage, **where})
+
+
+def reword(connection: Connection, campaign: int, speech: Passage) -> None:
+    one = {"owner": campaign, "passage": speech.id}
+    if (size := connection.scalar(select(passages.c.size).where(_ONE).with_for_update(), one)) is None:
+        raise Refusal("That speech has been deleted since.")
+    connection.execute(_UPDATE, {**one, "doc": PASSAGE.dump(speech), "size": speech.size})
+    _grow(connection, campaign, speech.size - size)
+
+
+def set_left_out(connection: Connection, campaign: int, passage: int, *, left_out: bool) -> None:
+    connection.execute(_UPDATE, {"owner": campaign, "passage": passage, "left_out": left_out})
+
+
+def remove(connection: Connection, campaign: int, passage: int) -> None:
+    gone = delete(passages).where(_ONE).returning(passages.c.size)
+    _grow(connection, campaign, -sum(connection.scalars(gone, {"owner": campaign, "passage": passage})))
+
+
+def forget(
+    connection: Connection, campaign: Campaign, member: str, erased_leads: Collection[int], *, erase: bool
+) -> None:
+    """Deletes a member's added messages, and unsigns their speeches.
+
+    `erase` deletes those as well, with all that tells of the erased Leads.
+    """
+    theirs, ours = passages.c.author == member, delete(passages).where(_of(campaign.id))
+    connection.execute(ours.where(theirs, passages.c.doc.contains(f'"kind":"{PassageKind.MESSAGE}"')))
+    if erase:
+        # A passage names one character or two.
+        shapes = ('"leads":[%d]', '"leads":[%d,', ',%d],"portrait"')
+        about = (passages.c.doc.contains(shape % lead) for lead in erased_leads for shape in shapes)
+        connection.execute(ours.where(or_(theirs, *about)))
+    connection.execute(
+        update(passages).where(_of(campaign.id), theirs).values(author=None, interaction_id=None)
+    )
+    _recount(connection, campaign)
+
+
+def _follow_episode(connection: Connection, before: Campaign, after: Campaign) -> None:
+    """Keeps what was said in the story when an episode's start is undone or redone. Drops dead stories."""
+    was, now = before.episode.id, after.episode.id
+    links = select(episodes.c.episode_id, episodes.c.id).where(
+        episodes.c.campaign_id == after.id, episodes.c.id.in_((was, now))
+    )
+    follows = {(earlier, later) for earlier, later in connection.execute(links)}
+    move = update(passages).where(_of(after.id), passages.c.episode_id == was).values(episode_id=now)
+    if (now, was) in follows:
+        connection.execute(move)
+    elif (was, now) in follows:
+        # Ids only rise, so these scenes began after that episode first did.
+        connection.execute(move.where(passages.c.scene_id >= now))
+    stored = set(connection.scalars(select(passages.c.episode_id).where(_of(after.id)).distinct()))
+    dead = stored - {each.id for each in episode_records.list_episodes(connection, after)}
+    for episode in undo_data.list_restorable_episodes(connection, after) if dead else ():
+        dead -= {
+            each.id for each in episode_records.list_episodes(connection, replace(after, episode=episode))
+        }
+    if dead:
+        connection.execute(delete(passages).where(_of(after.id), passages.c.episode_id.in_(dead)))
+    if follows.isdisjoint({(was, now), (now, was)}):
+        _recount(connection, after)
+
+
+def _grow(connection: Connection, campaign: int, more: int) -> None:
+    if more:
+        size = connection.scalar(_GROW, {"owner": campaign, "more": more})
+        check_size(size if size and more > 0 else 0)
+
+
+def _recount(connection: Connection, campaign: Campaign) -> None:
+    told = [each.id for each in episode_records.list_episodes(connection, campaign)]
+    size = connection.scalar(
+        select(func.sum(passages.c.size)).where(_of(campaign.id), passages.c.episode_id.in_(told))
+    )
+    connection.execute(update(campaigns).where(campaigns.c.id == campaign.id).values(story_size=size or 0))
+
+
+def _of(campaign: int) -> ColumnElement[bool]:
+    return passages.c.campaign_id == campaign
+
+
+def _dump(campaign: int, passage: Passage, entry: int | None) -> dict[str, Any]:
+    # A change with no entry is no import, so the subject of a message that it adds is that message's id.
+    is_added = passage.kind is PassageKind.MESSAGE and entry is None
+    return {
+        "campaign_id": campaign,
+        "id": passage.id,
+        "episode_id": passage.episode,
+        "scene_id": passage.scene,
+        "thread_id": passage.thread,
+        "entry": entry,
+        "left_out": False,
+        "author": passage.author,
+        "at": passage.at,
+        "interaction_id": None,
+        "message_id": passage.subject if is_added else None,
+        "size": passage.size,
+        "doc": PASSAGE.dump(passage),
+    }
+
+
+def _parse(row: Row[*tuple[Any, ...]]) -> Passage:
+    where = {"episode": row.episode_id, "scene": row.scene_id, "thread": row.thread_id}
+    return replace(PASSAGE.load(row.doc), id=row.id, at=row.at, author=row.author, **where)

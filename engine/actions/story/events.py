@@ -1,0 +1,213 @@
+"""The story's line for each thing that happens, worked out from what a change did."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from typing import TypeVar
+
+from engine.actions.outcome import Outcome
+from engine.actions.play.stress import StressRelieved, StressTaken
+from engine.actions.play.using import TriggerUsed
+from engine.actions.season.records import list_contests, list_deeds
+from engine.actions.signature.actions import ActionTaken
+from engine.actions.visibility.audience import UNNAMED, find_known_names, make_room_viewer
+from engine.campaign.lead import Lead
+from engine.campaign.requests import Decision, Verdict
+from engine.campaign.rooms import Room
+from engine.campaign.scene import Deed, Did
+from engine.campaign.state import Campaign, EpisodeRecord, by_id, diff_by_id
+from engine.campaign.story import Passage, PassageKind
+from engine.core import limits
+from engine.smallville.contests import Contest
+from engine.smallville.crowds import Crowd
+from engine.smallville.rolls import Roll
+
+R = TypeVar("R")
+
+
+def record_story(before: Campaign, outcome: Outcome[R], thread: int | None, now: datetime) -> Outcome[R]:
+    """Adds a line for each event in a change, and gives each new passage its id, scene, room and time.
+
+    `thread` is where the change was made. Call it once the outcome has its room.
+    """
+    after = outcome.campaign
+    if after.episode.id == before.episode.id:
+        events = list(_list_events(before, outcome, thread))
+    elif after.season and after.season[-1].episode == before.episode:
+        events = list(_tell_contests(before, after, after.season[-1].sheets))
+    else:
+        # An import brings its own story.
+        return outcome
+    story = [each for each in after.story if each.id]
+    unplaced = [*(each for each in after.story if not each.id), *events]
+    for passage in (*(_place(before, after, each) for each in unplaced), *_list_titles(before, after)):
+        after, number = after.minted()
+        is_public_title = passage.kind is PassageKind.TITLE and passage.thread is None
+        room = None if is_public_title else passage.room or outcome.room
+        story.append(replace(passage, id=number, room=room, at=int(now.timestamp())))
+    return replace(outcome, campaign=replace(after, story=tuple(story))) if story else outcome
+
+
+def _word_contest(name: str, deed: Deed) -> str:
+    """Says how a Contest ended, from the deed of the character called `name`."""
+    ending = {
+        Did.WON: f"{name} wins against {deed.opponent}",
+        Did.LOST: f"{deed.opponent} wins against {name}",
+        Did.GAVE_IN: f"{name} gives in to {deed.opponent}",
+        Did.HALTED: f"{name} and {deed.opponent} are halted",
+    }[deed.did]
+    return _add_quote(ending, deed.stakes)
+
+
+def _place(before: Campaign, after: Campaign, passage: Passage) -> Passage:
+    """Puts a passage in the scene that its thread had when the change began, or that the change opened."""
+    scenes = (each.scene_at(passage.thread) for each in (before, after))
+    scene = next((each for each in scenes if each.id and each.thread), before.scene)
+    return replace(passage, episode=before.episode.id, scene=scene.id, thread=scene.thread)
+
+
+def _list_titles(before: Campaign, after: Campaign) -> Iterator[Passage]:
+    """Yields a title for each scene begun or named. A blank one still marks when its scene began."""
+    for scene in (after.scene, *(() if after.thread_scenes is before.thread_scenes else after.thread_scenes)):
+        was = before.scene_at(scene.thread)
+        if scene.title != was.title or (scene.id != was.id and (was.id or scene.thread is None)):
+            title = Passage(PassageKind.TITLE, scene.title, thread=scene.thread, room=scene.room)
+            yield replace(title, episode=after.episode.id, scene=scene.id)
+
+
+def _list_events(before: Campaign, outcome: Outcome[object], thread: int | None) -> Iterator[Passage]:
+    after, report = outcome.campaign, outcome.report
+    sheets = [(was, now) for _, was, now in diff_by_id(before.leads, after.leads) if was and now]
+    rolls = [(was, now) for _, was, now in diff_by_id(before.rolls, after.rolls) if now]
+    acted_on = [
+        by_id(before.contests, item) or by_id(before.crowds, item) or by_id(before.rolls, item)
+        for item in outcome.items
+    ]
+    thread = next((each.thread for each in (*acted_on, *(now for _, now in rolls)) if each), thread)
+    for was, now in sheets:
+        yield from (replace(each, thread=thread) for each in _tell_challenges(was, now))
+    for earlier, roll in rolls:
+        yield from _tell_test(after, earlier, roll, outcome.room)
+    if isinstance(report, ActionTaken):
+        yield from (replace(each, thread=thread) for each in _tell_action(report))
+    yield from _tell_contests(before, after, tuple(now for _, now in sheets))
+    # Any other change to Stress is the correction of a sheet.
+    for was, now in sheets if isinstance(report, StressTaken | StressRelieved | TriggerUsed) else ():
+        helper = report.by if isinstance(report, StressRelieved) else None
+        yield from (replace(each, thread=thread) for each in _tell_stress(was, now, helper))
+    for decision in outcome.decisions:
+        yield from _tell_decision(before, decision)
+
+
+def _tell_challenges(was: Lead, now: Lead) -> Iterator[Passage]:
+    """Yields a line for each Drive challenged. A secret roll's is screened, and told again when revealed."""
+    still_secret = {deed.secret_roll for deed in now.deeds}
+    revealed = [(deed, False) for deed in was.deeds if deed.secret_roll not in {0, *still_secret}]
+    for deed, secret in (*revealed, *((deed, bool(deed.secret_roll)) for deed in _list_new_deeds(was, now))):
+        if deed.did is Did.CHALLENGED:
+            drive = now.find(deed.trait)
+            text = _add_quote(f"{now.name} challenges {deed.trait}", drive.text if drive else "")
+            line = _make_line(PassageKind.CHALLENGE, text, now)
+            yield replace(
+                line, subject=deed.secret_roll or None, screened=secret or now.hidden, room=deed.room
+            )
+
+
+def _tell_test(campaign: Campaign, was: Roll | None, roll: Roll, room: Room | None) -> Iterator[Passage]:
+    """Yields the line of a roll against a number or Trouble, and a new one whenever its result changes."""
+    lead, is_alone = by_id(campaign.leads, roll.lead), (roll.contest, roll.interfering) == (None, None)
+    if roll.against is None or roll.secret or not (lead and is_alone) or roll.episode != campaign.episode.id:
+        return
+    if was and not was.secret and (was.total, was.against) == (roll.total, roll.against):
+        return
+    result = f"{_name_in(campaign, lead, room)} {'fails' if roll.failed else 'succeeds'}"
+    text = _add_quote(f"{result}, {roll.total} against {roll.against}", roll.label)
+    yield Passage(PassageKind.TEST, text, leads=(lead.id,), subject=roll.id, thread=roll.thread)
+
+
+def _tell_action(report: ActionTaken) -> Iterator[Passage]:
+    """Yields the line of a Signature action that was opposed."""
+    lead, opponent, action = report.lead, report.opponent, report.action
+    if lead and action.theirs:
+        using = f"uses {action.ours.name}" if action.ours.name else "acts"
+        facing = f" on {opponent.name}" if opponent else ""
+        text = f"{lead.name} {using}{facing}, {action.successes} against {action.theirs.successes}."
+        yield _make_line(PassageKind.TEST, text, lead, *filter(None, [opponent]))
+
+
+def _tell_contests(before: Campaign, after: Campaign, sheets: tuple[Lead, ...]) -> Iterator[Passage]:
+    """Yields a line for each Contest, or pairing in a Showdown, whose end these sheets have just noted."""
+    ended = (each for each in before.contests if not (each.test or by_id(after.contests, each.id)))
+    suspects: list[Contest | Crowd] = [
+        *ended,
+        *(each for each in reversed(before.crowds) if not each.is_test),
+    ]
+    if not suspects:
+        return
+    noted = tuple(replace(each, deeds=_list_new_deeds(before.lead(each.id), each)) for each in sheets)
+    for lead, deed in list_contests(EpisodeRecord(0, before.episode, noted)):
+        sides = {each.id for each in noted if any(other.order == deed.order for other in each.deeds)}
+        thread = next((each.thread for each in suspects if sides <= set(each.leads)), None)
+        text = _word_contest(_name_in(after, lead, deed.room), deed)
+        yield Passage(PassageKind.CONTEST, text, leads=tuple(sorted(sides)), thread=thread, room=deed.room)
+
+
+def _tell_stress(was: Lead, now: Lead, helper: str | None) -> Iterator[Passage]:
+    for kind in dict.fromkeys(each.name for each in (*was.stress, *now.stress)):
+        old, new = was.stress_of(kind), now.stress_of(kind)
+        if new and (old is None or (new.die, new.out) > (old.die, old.out)):
+            how = ", and Stressed Out" if new.out else f" ({new.die})"
+            yield _make_line(PassageKind.STRESS, f"{now.name} is {kind}{how}.", now)
+        elif new != old:
+            who = f"{helper} helps {now.name}, who" if helper else now.name
+            yield _make_line(PassageKind.RELIEF, f"{who} is {'less' if new else 'no longer'} {kind}.", now)
+
+
+def _tell_decision(before: Campaign, decision: Decision) -> Iterator[Passage]:
+    request, name, asked = decision.request, decision.lead, decision.request.complication
+    kind, verdict = PassageKind.VOTE, decision.verdict
+    if asked and verdict is Verdict.PASSED:
+        kind = PassageKind.COMPLICATION
+        text = (
+            f"{name}'s {asked.trait} becomes {asked.becomes}: “{asked.problems}” Yet: “{asked.opportunities}”"
+        )
+    elif verdict in (Verdict.PASSED, Verdict.VETOED, Verdict.LAPSED):
+        answer = {Verdict.PASSED: "grants", Verdict.VETOED: "refuses"}.get(verdict, "never answers")
+        wish = f"Complication, {asked.becomes}" if asked else f"draw of {request.points} from the Wild Pool"
+        text = _add_quote(f"The table {answer} {name}'s {wish}", request.reason)
+    else:
+        return
+    room = dict(before.rooms).get(request.id)
+    yield Passage(kind, text, leads=(request.lead,), thread=request.thread, room=room)
+
+
+def _list_new_deeds(was: Lead, now: Lead) -> tuple[Deed, ...]:
+    """Lists the deeds that a change added. `now` may be a record's sheet, which has only this episode's."""
+    episode = now.deeds[-1].episode if now.deeds else 0
+    old, new = list_deeds(was, episode), list_deeds(now, episode)
+    if len(now.deeds) < limits.DEEDS:
+        return tuple(new[len(old) :])
+
+    # The oldest may have been dropped to make room, so they are told apart by value.
+    def strip(deed: Deed) -> Deed:
+        return replace(deed, secret_roll=0, trait_id=None)
+
+    known = set(map(strip, old))
+    return tuple(deed for deed in new if strip(deed) not in known)
+
+
+def _make_line(kind: PassageKind, text: str, *leads: Lead) -> Passage:
+    """Makes a line that tells of these characters' sheets, and so is screened if one of them is hidden."""
+    ids = tuple(lead.id for lead in leads)
+    return Passage(kind, text, leads=ids, screened=any(lead.hidden for lead in leads))
+
+
+def _name_in(campaign: Campaign, lead: Lead, room: Room | None) -> str:
+    """Gives the name by which a room knows a character."""
+    return (
+        find_known_names(campaign, make_room_viewer(room)).get(lead.id, UNNAMED) if lead.hidden else lead.name
+    )
+
+
+def _add_quote(sentence: str, quoted: str) -> str:
+    return f"{sentence}: “{quoted}”" if quoted else f"{sentence}."

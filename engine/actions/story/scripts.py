@@ -1,0 +1,88 @@
+"""An episode's story as a script: its passages sorted into scenes."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from engine.campaign.lead import Lead
+from engine.campaign.scene import OF_CONTESTS, Deed, Did
+from engine.campaign.state import Campaign, EpisodeRecord
+from engine.campaign.story import Passage, PassageKind
+
+_TOLD_AS = {
+    Did.CHALLENGED: PassageKind.CHALLENGE,
+    Did.COMPLICATED: PassageKind.COMPLICATION,
+    **dict.fromkeys(OF_CONTESTS, PassageKind.CONTEST),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class SceneScript:
+    title: str
+    passages: tuple[Passage, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    """An episode's summary, and its scenes in the order in which they began."""
+
+    summary: str = ""
+    scenes: tuple[SceneScript, ...] = ()
+
+    @property
+    def passages(self) -> list[Passage]:
+        return [passage for scene in self.scenes for passage in scene.passages]
+
+
+def build_scripts(campaign: Campaign) -> dict[int, Script]:
+    """Builds the script of each episode in a loaded `campaign.story`, keyed by the episode's id."""
+    summaries: dict[int, str] = {}
+    # A scene that was named before stories were kept has its title only here.
+    titles = {
+        (campaign.episode.id, each.id): each.title for each in (campaign.scene, *campaign.thread_scenes)
+    }
+    episodes: dict[int, dict[int, list[Passage]]] = {}
+    for passage in campaign.story:
+        scenes = episodes.setdefault(passage.episode, {})
+        if passage.kind is PassageKind.SUMMARY:
+            summaries[passage.episode] = passage.text
+        elif passage.kind is not PassageKind.TITLE:
+            scenes.setdefault(passage.scene, [])
+        elif passage.text:
+            scenes.setdefault(passage.scene, [])
+            titles[passage.episode, passage.scene] = passage.text
+    for passage in _keep_latest(campaign.story):
+        episodes[passage.episode][passage.scene].append(passage)
+
+    def build(episode: int, scenes: dict[int, list[Passage]]) -> Script:
+        each = ((titles.get((episode, scene), ""), tuple(told)) for scene, told in scenes.items())
+        return Script(summaries.get(episode, ""), tuple(SceneScript(*one) for one in each if any(one)))
+
+    return {episode: build(episode, scenes) for episode, scenes in episodes.items()}
+
+
+def drop_told_deeds(record: EpisodeRecord, script: Script) -> EpisodeRecord:
+    """Takes from a record's sheets the deeds that its script tells. Those from before it was kept stay."""
+    lines = Counter((lead, passage.kind) for passage in script.passages for lead in passage.leads)
+
+    def untold(lead: Lead) -> Lead:
+        kept: list[Deed] = []
+        for deed in reversed(lead.deeds):
+            if (kind := _TOLD_AS.get(deed.did)) and lines[lead.id, kind]:
+                lines[lead.id, kind] -= 1
+            else:
+                kept.insert(0, deed)
+        return replace(lead, deeds=tuple(kept))
+
+    return replace(record, sheets=tuple(map(untold, record.sheets)))
+
+
+def _keep_latest(story: Iterable[Passage]) -> Iterable[Passage]:
+    """Lists what happened and was said, with the latest word on each subject in the place of the first."""
+    found: dict[object, Passage] = {}
+    for at, passage in enumerate(story):
+        if passage.kind not in (PassageKind.TITLE, PassageKind.SUMMARY):
+            key = at if passage.subject is None else (passage.kind, passage.subject)
+            first = found.get(key)
+            found[key] = replace(passage, episode=first.episode, scene=first.scene) if first else passage
+    return found.values()

@@ -1,0 +1,142 @@
+"""Speaking as a character, narrating, and adding a message to the story."""
+
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from engine.actions.access import Actor, LeadRef, get_lead_to_change, is_gm, require_at_table
+from engine.actions.outcome import Outcome
+from engine.actions.play.scenes import mark_played
+from engine.actions.visibility.audience import find_known_names
+from engine.campaign.lead import Lead
+from engine.campaign.state import Campaign, by_id, diff_by_id
+from engine.campaign.story import Passage, PassageKind
+from engine.core import limits, names
+from engine.core.refusal import Refusal
+
+R = TypeVar("R")
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """A message in the chat, under the name that it shows. A bot's has no `author`."""
+
+    id: int
+    text: str
+    name: str
+    author: str | None
+    at: int
+
+
+def speak(campaign: Campaign, actor: Actor, ref: LeadRef, text: str) -> Outcome[Passage]:
+    """Adds a speech to the scene where the actor is. A GM who names no character narrates."""
+    speech = _make_speech(actor, find_speaker(campaign, actor, ref), text)
+    return Outcome(add_passage(mark_played(campaign, actor.onlookers)[0], speech), speech, final=True)
+
+
+def speak_with_roll(before: Campaign, rolled: Outcome[R], actor: Actor, text: str | None) -> Outcome[R]:
+    """Adds what the roller says to the outcome of a roll. With no text it changes nothing."""
+    if not (text and text.strip()):
+        return rolled
+    after = rolled.campaign
+    require_at_table(after, actor, "speak in its story")
+    roll = max((now for _, was, now in diff_by_id(before.rolls, after.rolls) if now), key=lambda r: r.id)
+    lead = by_id(after.leads, roll.lead)
+    if lead is None or roll.secret:
+        lead = find_speaker(after, actor, roll.lead)
+    elif lead.hidden:
+        # The roll itself tells the room its name.
+        lead = Lead(lead.name, lead.id)
+    speech = _make_speech(actor, lead, text, limits.SPEECH_WITH_ROLL)
+    return replace(rolled, campaign=add_passage(after, replace(speech, thread=roll.thread, subject=roll.id)))
+
+
+def find_speaker(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
+    """Finds who speaks, or None for the narrator. A hidden Feature has only the name that is known here."""
+    if ref is None and is_gm(campaign, actor):
+        return None
+    lead = get_lead_to_change(campaign, actor, ref)
+    if not lead.hidden:
+        return lead
+    if known := find_known_names(campaign, actor.onlookers.channel).get(lead.id):
+        return Lead(known, lead.id)
+    raise Refusal(
+        f"{lead.name} is hidden, and nobody here has met them. Leave out lead to narrate, bring them in "
+        "with a roll, or reveal them with /lead edit."
+    )
+
+
+def add_message(campaign: Campaign, actor: Actor, message: Message, beside: Passage | None) -> Outcome[None]:
+    """Adds a message to the story: in the scene of the passage it was written `beside`, or else this one."""
+    require_at_table(campaign, actor, "add to its story")
+    require_keeper(campaign, actor, message.author)
+    name = names.shorten(message.name)
+    lead = names.find([each for each in campaign.leads if not each.hidden], name)
+    kept = Passage(
+        PassageKind.MESSAGE,
+        clean_speech(message.text, blank="That message has no text to keep."),
+        name,
+        (lead.id,) if lead else (),
+        lead.portrait if lead else "",
+        message.author or actor.id,
+        message.id,
+        thread=actor.thread,
+        at=message.at,
+    )
+    if beside:
+        kept = replace(kept, episode=beside.episode, scene=beside.scene)
+    else:
+        campaign, scene = mark_played(campaign, actor.onlookers)
+        kept = replace(kept, episode=campaign.episode.id, scene=scene.id)
+    campaign, number = campaign.minted()
+    return Outcome(
+        add_passage(campaign, replace(kept, id=number, room=actor.onlookers.room)), None, final=True
+    )
+
+
+def require_keeper(campaign: Campaign, actor: Actor, author: str | None) -> None:
+    """Refuses all but a message's author and the GMs. Any Player may decide about a bot's message."""
+    if author != actor.id:
+        require_at_table(campaign, actor, "change its story")
+    if author not in (None, actor.id) and not is_gm(campaign, actor):
+        raise Refusal("Only whoever wrote that, or a GM, can add it to the story or take it out.")
+
+
+def require_editor(campaign: Campaign, actor: Actor, speech: Passage) -> None:
+    if speech.author != actor.id and not is_gm(campaign, actor):
+        raise Refusal("Only whoever wrote that, or a GM, can edit it or take it out of the story.")
+
+
+def reword(speech: Passage, text: str) -> Passage:
+    return replace(speech, text=clean_speech(text, get_longest(speech)))
+
+
+def get_longest(speech: Passage) -> int:
+    """Gets the limit on a speech's length. One that came with a roll has that roll as its subject."""
+    return limits.SPEECH if speech.subject is None else limits.SPEECH_WITH_ROLL
+
+
+def summarise(campaign: Campaign, actor: Actor, text: str) -> Campaign:
+    """Adds the GM's summary of the episode, in place of any earlier one."""
+    text = names.tidy_paragraphs(text)
+    limits.check_count(len(text), limits.SUMMARY, "characters in a summary")
+    return add_passage(campaign, Passage(PassageKind.SUMMARY, text, author=actor.id))
+
+
+def add_passage(campaign: Campaign, passage: Passage) -> Campaign:
+    """Adds a passage. If it has no id, `events.record_story` gives it one, and its place and time."""
+    return replace(campaign, story=(*campaign.story, passage))
+
+
+def clean_speech(
+    text: str, longest: int = limits.SPEECH, blank: str = "There is nothing to say in that."
+) -> str:
+    text = names.tidy_paragraphs(text)
+    limits.check_count(len(text), longest, "characters in a speech")
+    if not names.key(text[: limits.TEXT]):
+        raise Refusal(blank)
+    return text
+
+
+def _make_speech(actor: Actor, lead: Lead | None, text: str, longest: int = limits.SPEECH) -> Passage:
+    speech = Passage(PassageKind.SPEECH, clean_speech(text, longest), author=actor.id, thread=actor.thread)
+    return replace(speech, name=lead.name, leads=(lead.id,), portrait=lead.portrait) if lead else speech

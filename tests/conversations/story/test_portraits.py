@@ -1,0 +1,97 @@
+"""Portraits: making one, and where it shows."""
+
+import base64
+import io
+import json
+
+import pytest
+from PIL import Image
+
+from bot.drawing.portrait import make_portrait
+from engine.core import limits
+from tests.conversations.story.telling import make_picture, read_page, skip_charts
+
+
+def shrink(data):
+    return Image.open(io.BytesIO(make_portrait(data, limits.PICTURE_PIXELS)))
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+def test_a_phones_picture_is_turned_upright_and_loses_its_metadata(kind):
+    picture, exif = Image.new("RGB", (1200, 800), "blue"), Image.Exif()
+    picture.paste("red", (0, 0, 600, 800))
+    exif.update({0x0112: 6, 0x010F: "PhoneMaker"})
+    picture.save(data := io.BytesIO(), kind, exif=exif)
+
+    portrait = shrink(data.getvalue())
+    assert portrait.size == (256, 256) and not portrait.getexif()
+    assert portrait.getpixel((200, 20))[0] > 200 and portrait.getpixel((20, 240))[2] > 200
+
+
+@pytest.mark.parametrize(
+    ("kind", "mode", "colour", "grey"),
+    [("GIF", "L", 128, 128), ("PNG", "RGBA", 0, 255), ("PNG", "I;16", 32768, 128), ("JPEG", "CMYK", 0, 255)],
+)
+def test_every_kind_of_colour_comes_out_as_it_looked(kind, mode, colour, grey):
+    assert abs(shrink(make_picture(colour, kind=kind, mode=mode)[1]).getpixel((9, 9))[1] - grey) < 3
+
+
+async def test_what_is_no_portrait_is_refused_with_its_cause_and_the_largest_is_taken(table):
+    await table.begin(2)
+    whole = make_picture(kind="JPEG", size=(900, 900))[1]
+    for data, why in (
+        (b"Name: Mara", "no picture"),
+        (b"\0\0\0\x18ftypheic" + bytes(40), "HEIC"),
+        (make_picture(kind="BMP")[1], "PNG, JPEG, WebP or GIF"),
+        (whole[: len(whole) // 2], "damaged"),
+        (make_picture(0, (10_000, 5001), mode="1")[1], "50 megapixels"),
+        (bytes(limits.PICTURE_BYTES + 1), "10 MiB"),
+    ):
+        await table.ann.refused("lead edit", why, portrait=("photo.jpg", data))
+    await table.ben.refused("lead edit", "not your Lead", portrait=make_picture(), lead="Mara")
+    assert (await table.ann.slash("lead edit", portrait=make_picture(0, (10_000, 5000), mode="1"))).public
+
+
+async def test_a_portrait_shows_on_speeches_the_sheet_and_the_page_and_travels_in_the_file(table):
+    await table.begin(1)
+    skip_charts(table)
+    ann, gm = table.ann, table.gm
+    await ann.slash("lead edit", portrait=make_picture("red"))
+    [red] = (await ann.slash("sheet")).attachments.values()
+    said = await ann.slash("say", text="Look at me")
+    assert [*said.attachments.values()] == [red] and said.message.stored.embeds[0]["thumbnail"]
+
+    await ann.slash("lead edit", portrait=make_picture("blue"))
+    assert [*(await ann.slash("sheet")).attachments.values()] != [red]
+    await ann.undo()
+    await ann.slash("say", text="Again")
+    assert (await read_page(ann)).count(base64.b64encode(red).decode()) == 1
+
+    [file] = (await gm.slash("campaign export")).attachments.items()
+    spoilt = json.loads(file[1])
+    [portrait] = spoilt["campaign"]["portraits"]
+    portrait["jpeg"] += ");}</style>"
+    await gm.refused("campaign import", "not a JPEG", file=("c.json", json.dumps(spoilt)))
+    far = gm.at(await table.new_server())
+    await far.click(await far.slash("campaign import", file=file), "Confirm")
+    assert [*(await far.slash("sheet", lead="Mara")).attachments.values()] == [red]
+
+    await table.deny("attach_files")
+    assert "Still me" in await ann.slash("say", text="Still me") and (await ann.slash("sheet")).public
+    await table.deny()
+    await ann.slash("lead edit", no_portrait=True)
+    assert not (await ann.slash("sheet")).attachments
+    await ann.click(await ann.slash("forgetme", everywhere=True), "Confirm")
+    assert not (await table.rows())["portraits"]
+
+
+async def test_past_the_limit_the_oldest_portraits_that_nobody_has_make_room(table, monkeypatch):
+    await table.begin(2)
+    skip_charts(table)
+    monkeypatch.setattr(limits, "PORTRAITS", 3)
+    await table.ben.slash("lead edit", portrait=make_picture())
+    for colour in ("red", "green", "blue"):
+        await table.ann.slash("lead edit", portrait=make_picture(colour))
+    await table.ann.undo()
+    assert len((await table.rows())["portraits"]) == 3
+    assert (await table.ann.slash("sheet")).attachments and (await table.ben.slash("sheet")).attachments
