@@ -35,7 +35,5 @@ def settle(before: Campaign, outcome: Outcome[R], ticket: Ticket, *, restoring: 
     if ticket.actor and not restoring and scenes.is_play(before, outcome):
         outcome = replace(outcome, campaign=scenes.mark_played(outcome.campaign, ticket.place.onlookers)[0])
     outcome = record_outcome_room(before, outcome, ticket.place.onlookers, restoring=restoring)
-    if restoring:
-        return outcome
     outcome = replace(outcome, campaign=keep_colours(before, outcome.campaign))
-    return record_story(before, outcome, ticket.place.onlookers.thread, ticket.at)
+    return outcome if restoring else record_story(before, outcome, ticket.place.onlookers.thread, ticket.at)

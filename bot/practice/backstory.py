@@ -1,16 +1,21 @@
 """The sample campaign's first three episodes. They are played on the engine itself, which takes no time."""
 
+import tomllib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
+from importlib.resources import files
 from typing import Any
 
 from engine.actions.access import Actor
 from engine.actions.growth import advancing, drives, tag_scenes
 from engine.actions.growth.drives import Placing
 from engine.actions.outcome import Outcome
-from engine.actions.play import contests, inflicting
+from engine.actions.play import contests, inflicting, rolling, scenes
 from engine.actions.play.rolling import RollRequest
 from engine.actions.season import episodes
+from engine.actions.story import speeches
+from engine.actions.story.events import record_story
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.core.traits import Kind
@@ -51,29 +56,43 @@ _AT_FIRST: dict[str, dict[str, int | str | tuple[int, str] | None]] = {
 """How each sheet differed when the season began: a rating, a statement, both, or no such Trait."""
 
 
+_LONG_AGO = datetime(2025, 1, 1, tzinfo=UTC)
+
+
 class _Table:
     """Plays a campaign on the engine alone. The GM makes every move, and the dice fall as the story needs."""
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
+        self._dialogue = tomllib.loads((files("bot.practice") / "dialogue.toml").read_text(encoding="utf-8"))
 
     def do(self, action: Callable[..., Outcome[Any]], *args: Any, **options: Any) -> Any:
         outcome = action(self.campaign, Actor(self.campaign.gms[0]), *args, **options)
-        self.campaign = outcome.campaign
+        self.campaign = record_story(self.campaign, outcome, None, _LONG_AGO).campaign
         return outcome.report
 
-    def contest(self, winner: str, loser: str, stakes: str, stress: str | None = None) -> None:
-        """Plays a Contest to its end. With no `stress`, the loser gives in."""
+    def say(self, scene: str, part: str = "after") -> None:
+        """Speaks a part of a scene in `dialogue.toml`."""
+        for line in self._dialogue[scene][part]:
+            name, colon, text = line.partition(": ")
+            self.do(speeches.speak, *((name, text) if colon else (None, line)))
+
+    def open_scene(self, scene: str, title: str) -> None:
+        self.do(scenes.start_next_scene, title)
+        self.say(scene, "lines")
+
+    def contest(self, winner: str, loser: str, stakes: str, kind: str | None = None) -> None:
+        """Plays a Contest to its end. With no `kind` of Stress, the loser gives in."""
         going = self.do(
             contests.roll_in_contest, winner, loser, RollRequest("power, truth"), stakes, _roll_high
         ).contest
-        if stress is None:
+        if kind is None:
             self.do(contests.give_in, going.id, going.turn)
             return
         going = self.do(
             contests.answer_contest, going.id, going.turn, RollRequest("duty, love"), _roll_low
         ).contest
-        self.do(inflicting.win, going.id, going.turn, stress, _roll_low)
+        self.do(inflicting.win, going.id, going.turn, kind, _roll_low)
         if self.campaign.contests:
             self.do(inflicting.take_stress, going.id, going.turn, _roll_low)
 
@@ -106,10 +125,19 @@ def add_backstory(today: Campaign) -> Campaign:
 
 
 def _play_episode_one(table: _Table, today: Campaign) -> None:
+    table.open_scene("crash", "Miller's Bridge")
     table.contest("Wren", "Cole", "Cole lets go of the wheel before the river takes the truck", "Injured")
+    table.say("crash")
+    table.challenge(Wren=["Cole"], Cole=["Wren"])
+    table.open_scene("tape", "A weather balloon")
     table.contest("Dunmore", "June", "Nobody gets past the tape at the crash site")
-    table.challenge(Wren=["Cole"], Cole=["Wren"], Milo=["Truth"])
-    table.do(episodes.end_episode, "The Night the Sky Fell")
+    table.do(
+        rolling.roll_dice, "Milo", RollRequest("truth, tinkerer", vs="11", label="Take a reading"), _roll_high
+    )
+    table.say("tape")
+    table.challenge(Milo=["Truth"])
+    summary = "Something fell on Harrow Falls. Wren pulled Cole from the river, and he saw how."
+    table.do(episodes.end_episode, "The Night the Sky Fell", summary)
     table.do(
         tag_scenes.frame, "Cole", "Cole leaves his letter jacket on Wren's porch, and is caught at it", "Wren"
     )
@@ -122,10 +150,19 @@ def _play_episode_one(table: _Table, today: Campaign) -> None:
 
 
 def _play_episode_two(table: _Table, today: Campaign) -> None:
+    table.open_scene("blackout", "Under the bleachers")
     table.contest("June", "Wren", "June learns who blacked out the stadium", "Insecure")
+    table.say("blackout")
+    table.challenge(Wren=["Power"], June=["Wren"])
+    table.open_scene("garage", "Milo's garage")
     table.contest("Cole", "Milo", "Milo hands over the tape of Mr Hartley at the quarry")
-    table.challenge(Wren=["Power"], Milo=["Duty"], June=["Wren"], Cole=["Justice"])
-    table.do(episodes.end_episode)
+    table.say("garage")
+    table.challenge(Milo=["Duty"], Cole=["Justice"])
+    table.do(
+        episodes.end_episode,
+        None,
+        "June got her story, and sat on it. Cole saw where his father was that night.",
+    )
     table.do(tag_scenes.frame, "Wren", "In the empty bleachers, June turns her recorder off", "June")
     table.rewrite("Wren", "Power", today)
     table.step_up("Wren", "Lightning")
@@ -141,10 +178,17 @@ def _play_episode_two(table: _Table, today: Campaign) -> None:
 
 
 def _play_episode_three(table: _Table, today: Campaign) -> None:
+    table.open_scene("presses", "Stop the presses")
+    table.challenge(June=["Duty", "Dunmore"])
     table.contest("June", "Dunmore", "The Herald prints the photographs", "Angry")
+    table.say("presses")
+    table.open_scene("road", "The quarry road")
+    table.challenge(Wren=["Love"], Milo=["Wren"])
     table.contest("Wren", "Milo", "Milo stays away from the quarry tonight", "Exhausted")
-    table.challenge(Wren=["Love"], Milo=["Wren"], June=["Duty", "Dunmore"], Cole=["Truth"])
-    table.do(episodes.end_episode)
+    table.challenge(Cole=["Truth"])
+    table.say("road")
+    summary = "The Herald told the town what lies behind the dam. Wren sent Milo home, and he did not go."
+    table.do(episodes.end_episode, None, summary)
     table.do(tag_scenes.frame, "Wren", "Milo waits under Wren's window. She leaves the light off", "Milo")
     table.rewrite("Wren", "Love", today)
     table.step_up("Wren", "Stormborn")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bot.features.sheets.cast import read_text
 from bot.practice.backstory import add_backstory
+from bot.practice.faces import draw_face
 from bot.practice.simulation import Member, Server
 from bot.storage.campaign_file import write_campaign
 from engine.actions.access import Actor
@@ -54,4 +55,6 @@ def _build_campaign(cast: Cast) -> Campaign:
     for name, player in [*((each.name.lower(), str(each.id)) for each in cast.players), ("dunmore", None)]:
         sheet = read_sheet(read_text(name), campaign.settings, campaign.leads)
         campaign = leads.import_sheet(campaign, gm, sheet, player).campaign
+        face = draw_face(sheet.lead.name.split()[0])
+        campaign = leads.edit_lead(campaign, gm, sheet.lead.name, portrait=face).campaign
     return transfer.export_campaign(add_backstory(campaign), gm)

@@ -284,7 +284,10 @@ ARGUMENTS = {
     drives.rewrite: lambda w: (w.ref, w.challenged(), w.name()),
     drives.leave: lambda w: (w.ref, *w.placing()),
     episodes.end_episode: lambda w: (),
-    episodes.start_episode: lambda w: ((w.maybe(w.name()),), {"force": w.flag(), "clear_stress": w.flag()}),
+    episodes.start_episode: lambda w: (
+        (w.maybe(w.name()),),
+        {"force": w.flag(), "clear_stress": w.flag(), "new_season": w.flag(0.2)},
+    ),
     growth_pool.add_growth_die: lambda w: (w.ref, w.any(Die)),
     growth_pool.remove_growth_die: lambda w: (w.ref, w.any(Die)),
     growth_pool.buy_effect: lambda w: (
@@ -300,7 +303,12 @@ ARGUMENTS = {
     leads.use_lead: lambda w: (w.ref,),
     leads.edit_lead: lambda w: (
         (w.ref,),
-        {"name": w.maybe(w.name()), "player": w.maybe(w.member()), "side": w.maybe(w.any(Side), 0.7)},
+        {
+            "name": w.maybe(w.name()),
+            "player": w.maybe(w.member()),
+            "side": w.maybe(w.any(Side), 0.7),
+            "retired": w.any([None, None, None, True, False]),
+        },
     ),
     leads.delete: lambda w: (w.ref if w.flag(0.3) else 0,),
     mapping.add_shape: lambda w: (w.name(), w.any([ShapeKind.EXTRA, ShapeKind.LOCATION])),

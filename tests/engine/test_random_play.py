@@ -36,6 +36,7 @@ from engine.actions.play import (
 from engine.actions.season import episodes, records
 from engine.actions.sheets import leads, ready_made, traits
 from engine.actions.signature import points
+from engine.actions.story import events, speeches
 from engine.actions.undo import changes
 from engine.actions.visibility import audience, screen, witnessing
 from engine.campaign.requests import Verdict
@@ -113,9 +114,17 @@ def test_random_play_knows_every_action_of_the_engine():
         rolling.record_roll,
         rolling.resolve_test,
         leads.import_sheet,
+        events.record_story,
+        speeches.speak_with_roll,
     }
     tested_below = {campaigns.start_campaign, transfer.import_new, changes.undo, changes.redo}
-    tested_in_conversation = {coverage.unlink, coverage.cover, coverage.set_ordinary}
+    tested_in_conversation = {
+        coverage.unlink,
+        coverage.cover,
+        coverage.set_ordinary,
+        speeches.add_message,
+        speeches.speak,
+    }
     assert import_text in random_play.ACTIONS
     assert found - parts_of_others - tested_below - tested_in_conversation == set(random_play.ACTIONS) - {
         import_text

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from engine.campaign.lead import Lead
-from engine.campaign.state import Campaign
+from engine.campaign.state import Campaign, by_id
 from engine.core.refusal import Refusal
 
 
@@ -25,5 +25,11 @@ def keep_colours(before: Campaign, after: Campaign) -> Campaign:
     """Notes the order of the cast when a Lead is deleted or made a Feature, so that no colour shifts."""
     if before.leads is after.leads or before.episode.id != after.episode.id:
         return after
-    was = before.colour_order
-    return after if after.colour_order[: len(was)] == was else replace(after, cast_order=was)
+    order = list(dict.fromkeys((*before.colour_order, *after.colour_order)))
+    # The newest Lead's colour is free again once it is deleted.
+    while order and not by_id(after.leads, order[-1]) and order[-1] not in before.cast_order:
+        order.pop()
+    is_as_listed = order == [lead.id for lead in after.leads if not lead.feature]
+    if is_as_listed:
+        return replace(after, cast_order=()) if after.cast_order else after
+    return after if tuple(order) == after.colour_order else replace(after, cast_order=tuple(order))

@@ -9,6 +9,8 @@ from engine.campaign.scene import OF_CONTESTS, Deed, Did
 from engine.campaign.state import Campaign, EpisodeRecord
 from engine.campaign.story import Passage, PassageKind
 
+_OF_SMALLVILLE = (PassageKind.CONTEST, PassageKind.CHALLENGE, PassageKind.STRESS, PassageKind.RELIEF)
+_OF_SIGNATURE = (PassageKind.VOTE, PassageKind.COMPLICATION)
 _TOLD_AS = {
     Did.CHALLENGED: PassageKind.CHALLENGE,
     Did.COMPLICATED: PassageKind.COMPLICATION,
@@ -35,7 +37,7 @@ class Script:
 
 
 def build_scripts(campaign: Campaign) -> dict[int, Script]:
-    """Builds the script of each episode in a loaded `campaign.story`, keyed by the episode's id."""
+    """Builds the script of each episode in a loaded `campaign.story`, by its id, of only the games played."""
     summaries: dict[int, str] = {}
     # A scene that was named before stories were kept has its title only here.
     titles = {
@@ -51,7 +53,9 @@ def build_scripts(campaign: Campaign) -> dict[int, Script]:
         elif passage.text:
             scenes.setdefault(passage.scene, [])
             titles[passage.episode, passage.scene] = passage.text
-    for passage in _keep_latest(campaign.story):
+    settings = campaign.settings
+    unplayed = (() if settings.smallville else _OF_SMALLVILLE) + (() if settings.signature else _OF_SIGNATURE)
+    for passage in _keep_latest(each for each in campaign.story if each.kind not in unplayed):
         episodes[passage.episode][passage.scene].append(passage)
 
     def build(episode: int, scenes: dict[int, list[Passage]]) -> Script:

@@ -116,5 +116,5 @@ async def test_a_game_dropped_in_mid_episode_leaves_no_trace(table):
     await table.gm.slash("wildpool close")
     await table.gm.slash("campaign settings", game="smallville")
     recap = await table.ann.slash("episode recap")
-    assert "Challenged Love" in recap and "Wanted" not in recap
+    assert "challenges Love" in recap and "Wanted" not in recap
     assert "bonus" not in await table.gm.slash("episode start", force=True)

@@ -100,11 +100,13 @@ async def test_renamed_values_and_stress_work_everywhere_on_a_lead_that_exists(t
     await ann.submit(await ann.click(guide, "Rewrite Heart"), "Anew.")
     assert "Furious d10" in await ann.slash("stepup", trait="Genius")
     (text,) = (await ann.slash("lead export")).attachments.values()
-    views = [(await ann.slash(command)).text for command in ("sheet", "table", "odds", "episode recap")]
+    views = [(await ann.slash(command)).text for command in ("sheet", "table", "odds")]
     for shown in (text.decode(), *views):
         assert (
             ("Heart d10" in shown or "Furious d10" in shown) and "Love" not in shown and "Angry" not in shown
         )
+    recap = await ann.slash("episode recap")
+    assert "challenges Love" in recap and "Rewrote Heart" in recap
     await table.ben.slash("lead import", file=("sheet.txt", text.replace(b"Mara Voss", b"Twin")))
     assert (await table.lead("Twin")).trait("Heart").text == "Anew."
 

@@ -170,3 +170,16 @@ async def test_forgetme_reaches_speeches_messages_and_lines(table, erase):
     assert "Her own words" in list_texts(await read_page(ann))
     await table.gm.click(await table.gm.slash("campaign delete"), "Confirm")
     assert not (await table.rows())["passages"]
+
+
+@pytest.mark.parametrize("game", ["smallville", "signature"])
+async def test_the_hand_has_say_and_a_gms_narrates_and_sums_up(table, game):
+    await table.begin(1, game=game)
+    gm, ann = table.gm, table.ann
+    said = await ann.submit(await ann.click(await ann.slash("play"), "Say"), "Hello")
+    hand = await gm.slash("play")
+    await gm.submit(await gm.select(hand, "Narrate"), "Night falls.")
+    await gm.submit(await gm.click(hand, "End episode"), "Pilot", "It began.")
+    script = await read_script(table)
+    assert said.public and [each.name for each in script.passages] == ["Mara Voss", ""]
+    assert script.summary == "It began."

@@ -1,6 +1,5 @@
 """The hand's moves for a GM."""
 
-import asyncio
 from dataclasses import replace
 
 from bot.features.contests import views as contest_views
@@ -8,7 +7,7 @@ from bot.features.hand.controls.moves import Move, Moves, get_trait
 from bot.features.hand.views import gm_questions as ask
 from bot.features.hand.views.questions import make_text_form
 from bot.features.rolls.views import rolls
-from bot.features.season.controls import read_previously, read_season
+from bot.features.season.controls import make_recap_post, read_previously
 from bot.features.season.views import episodes as say_episode
 from bot.features.season.views import recap
 from bot.features.sheets.views import sheets
@@ -104,7 +103,7 @@ async def _close_pool(move: Move) -> None:
 
 async def _show_recap(move: Move) -> None:
     move.reply.make_private()
-    await move.reply.send(await asyncio.to_thread(say_episode.render_recap, await read_season(move.reply)))
+    await move.reply.send(await make_recap_post(move.reply, None, None))
 
 
 async def _start_next_scene(move: Move) -> None:
@@ -124,11 +123,9 @@ async def _start_next_scene(move: Move) -> None:
 async def _end_episode(move: Move) -> None:
     actor, episode = move.reply.actor, move.campaign.episode
     move.require_as_shown(not episode.ended)
-    title = move.ask_for_text(
-        make_text_form(f"End Episode {episode.number}", "Its title", limits.NAME, episode.title)
-    )
+    typed = move.tap.fill_in(recap.make_ending_form(episode))
     await move.change_and_redraw(
-        lambda c: episodes.end_episode(c, actor, title.strip()),
+        lambda c: episodes.end_episode(c, actor, typed["text"].strip(), typed.get("summary", "").strip()),
         say_episode.render_episode_end,
         lambda c: not c.episode.ended,
     )

@@ -9,6 +9,8 @@ from bot.features.hand.views import hand as say
 from bot.features.hand.views.questions import ask_whom_to_play
 from bot.features.history.controls.undo import undo_or_ask
 from bot.features.sheets.views.starting import render_ways_to_a_lead
+from bot.features.story.controls import say_by_form
+from bot.features.story.ids import Say
 from bot.features.table.views import board, pending
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
@@ -19,7 +21,7 @@ from engine.actions import access
 from engine.actions.undo import choice
 from engine.campaign.state import Campaign
 
-_OPENS_A_FORM = frozenset[str]()
+_OPENS_A_FORM = frozenset({"say"})
 """The moves in the hand's menu that begin with a form, which must be the first answer to a tap."""
 
 
@@ -60,6 +62,11 @@ async def _show_table(move: Move) -> None:
     await move.show(replace(board.render_table(move.campaign), audience=Audience.CALLER))
 
 
+async def _say(move: Move) -> None:
+    """Opens the form for a speech. From a GM's own hand, it is narration."""
+    await say_by_form(move.reply, Tap(Say(move.campaign.id, move.lead_id)))
+
+
 async def _undo(move: Move) -> None:
     reply = move.reply
     await undo_or_ask(reply, lambda c, past: choice.offer_own_latest(c, reply.actor, past, reply.ticket.at))
@@ -70,6 +77,7 @@ _MOVES: Moves = {
     "switch": _switch,
     "table": _show_table,
     "undo": _undo,
+    "say": _say,
     **lead_moves.MOVES,
     **signature_moves.MOVES,
     **gm_moves.MOVES,

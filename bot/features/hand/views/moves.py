@@ -42,6 +42,7 @@ def list_lead_buttons(campaign: Campaign, lead: Lead) -> list[list[Offered]]:
                 Offered("Complication", "complication"),
             ]
         )
+    rows[0].append(Offered("Say", "say"))
     return rows
 
 
@@ -49,9 +50,9 @@ def list_gm_buttons(campaign: Campaign, actor: Actor) -> list[Offered]:
     """Lists a GM's moves of the moment. A move that starts something new carries what it follows."""
     settings, episode = campaign.settings, campaign.episode
     onward = Offered("Next episode", "start") if episode.ended else Offered("End episode", "end")
-    if not settings.smallville:
-        return [Offered("Give a point", "give"), _offer_pool(campaign), onward]
     scene = Offered("Next scene", "scene", answers=(str(campaign.scene_at(actor.thread).number),))
+    if not settings.smallville:
+        return [Offered("Give a point", "give"), _offer_pool(campaign), scene, onward]
     return [Offered("Test", "test"), Offered("Give a point", "give"), scene, onward]
 
 
@@ -61,7 +62,7 @@ def list_other_moves(campaign: Campaign, actor: Actor, lead: Lead | None) -> lis
     stressed = smallville and any(each.stress for each in campaign.leads)
     return [
         *([Offered("Relieve Stress", "relieve", "A friend's, or your own with help")] if stressed else []),
-        *(_list_lead_moves(campaign, lead) if lead else ()),
+        *(_list_lead_moves(campaign, lead) if lead else [Offered("Narrate", "say", "Tell what happens")]),
         *(_list_gm_moves(campaign) if access.is_gm(campaign, actor) else ()),
         Offered("The table", "table", "Everyone's Stress and points, and what waits"),
         Offered("Undo", "undo", "Names your latest change, and asks"),

@@ -31,7 +31,7 @@ def ask_signature_trait(lead: Lead) -> FollowUp:
 
 def ask_opposition(campaign: Campaign, lead: Lead) -> FollowUp:
     """Asks what opposes an action: a number of Successes, `UNOPPOSED`, or that less a character's id."""
-    others = (each for each in campaign.leads if each.id != lead.id and each.of_kind(Kind.SIGNATURE))
+    others = (each for each in campaign.active if each.id != lead.id and each.of_kind(Kind.SIGNATURE))
     options = [Option("Unopposed", str(UNOPPOSED))]
     options += [
         Option(each.name, str(UNOPPOSED - each.id), "Hidden" if each.hidden else None) for each in others

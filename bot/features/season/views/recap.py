@@ -7,12 +7,14 @@ from bot.features.season.views.deeds import describe_deed
 from bot.features.season.views.episodes import name_episode, render_episode_start
 from bot.features.story.views import escape_speech
 from bot.ui.paging import PagedView, paginate
-from bot.ui.post import News, Post
+from bot.ui.post import Field, Form, News, Post
 from bot.ui.text import bold, bullets, lines, plain
 from engine.actions.outcome import Outcome
 from engine.actions.season.episodes import EpisodeStarted
 from engine.actions.season.records import Season, get_recap_record
 from engine.actions.story.scripts import SceneScript, Script, build_scripts, drop_told_deeds
+from engine.campaign.state import Episode
+from engine.core import limits
 
 _PER_SEASON = 10**7
 """A page's button carries one number, which holds both the season and the episode."""
@@ -60,3 +62,13 @@ def open_with(summary: str) -> Callable[[Outcome[EpisodeStarted]], News]:
         )
 
     return tell
+
+
+def make_ending_form(episode: Episode) -> Form:
+    fields = (
+        Field("text", "Its title", limits.NAME, episode.title, required=False),
+        Field(
+            "summary", 'A summary, for the next "Previously"', limits.SUMMARY, required=False, paragraph=True
+        ),
+    )
+    return Form(f"End Episode {episode.number}", fields)
