@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from bot.announcing.differences import list_differences, list_sheet_differences
+from bot.announcing import differences, live
+from bot.announcing.differences import Difference
 from bot.announcing.live import LiveViews
-from bot.ui.post import Audience, News, Post
-from bot.ui.text import lines, plain
+from bot.ui.post import Addition, Audience, News, Post, Showing
+from bot.ui.text import SMALL, attach, lines, plain
 from engine.actions.outcome import Outcome
 from engine.actions.visibility import audience
 from engine.actions.visibility.audience import ANYONE, Readers, Viewer
@@ -23,6 +24,7 @@ RenderWithBefore = Callable[[Campaign, Outcome[R]], News | Post]
 """Like `Render`, and is also given the campaign as it was before the change."""
 
 _UNATTENDED = Readers()
+_ASIDE = 40
 _ELSEWHERE = "-# Only you see this, as it belongs to a private room. There, `/pending` posts what waits."
 _BEHIND_THE_SCREEN = "The GM makes a move behind the screen."
 
@@ -32,7 +34,8 @@ class Announcement:
     """The post for a change, with what the history keeps of it.
 
     `results` holds the result and the ballot's last words of each request that ended. `for_gms` is the
-    history's entry with its hidden Features, where those make a difference.
+    history's entry with its hidden Features, where those make a difference. `item` is the roll or other thing
+    whose Working includes the entry.
     """
 
     post: Post
@@ -40,6 +43,7 @@ class Announcement:
     about: set[int]
     results: dict[int, tuple[str, str]]
     for_gms: str | None = None
+    item: int | None = None
 
 
 def prepare_announcement(
@@ -96,7 +100,9 @@ def _announce_here(
     if secret:
         own = audience.filter_outcome(before, outcome, caller)
         asides += (each for each in _as_news(tell(*own)).post.then if each.audience is Audience.CALLER)
-        asides += _make_aside("Because of the secret roll:", list_differences(own[0], own[1].campaign))
+        asides += _make_aside(
+            "Because of the secret roll:", differences.list_differences(own[0], own[1].campaign)
+        )
     elif caller.is_gm(after):
         asides += _make_aside("Behind the screen:", hidden)
     for_gms = lines(told.summary, *hidden) if told.summary and hidden else None
@@ -106,7 +112,7 @@ def _announce_here(
 def make_private(post: Post) -> Post:
     """Makes a post private. The bot cannot redraw it later, so its message is not remembered."""
     then = tuple(map(make_private, post.then))
-    return replace(post, audience=Audience.CALLER, pings=(), shows=None, then=then)
+    return replace(post, audience=Audience.CALLER, pings=(), shows=None, adds=None, then=then)
 
 
 def _word_for(
@@ -119,13 +125,15 @@ def _word_for(
     lists_changes: bool = True,
 ) -> Announcement:
     was, seen = audience.filter_outcome(before, outcome, viewer)
-    news, changes = _as_news(tell(was, seen)), []
+    news, changes = _as_news(tell(was, seen)), list[Difference]()
     if lists_changes and news.lists_changes:
         skipped = set() if viewer.is_gm(was) else audience.find_hidden_ids(before, outcome.campaign)
-        changes = _list_changes(was, seen.campaign, skipped, news.about)
+        changes = _find_changes(was, seen.campaign, skipped)
     decided = {each.request.id: views.word_decision(each)[0] for each in outcome.decisions}
     elsewhere = {each.id for each in before.requests} - {each.id for each in was.requests}
-    body = lines(news.post.text, *(words for at, words in decided.items() if at not in elsewhere), *changes)
+    verdicts = [words for at, words in decided.items() if at not in elsewhere]
+    brief = differences.format_briefly(changes, news.about, news.covers)
+    body = _follow_with(lines(news.post.text, *verdicts), brief, in_brackets=not news.post.shows)
     results = {
         each.request.id: (
             body if each.verdict is Verdict.PASSED else decided[each.request.id],
@@ -133,10 +141,45 @@ def _word_for(
         )
         for each in outcome.decisions
     }
-    summary = body if news.summary is None else news.summary
-    shows = news.post.shows and replace(news.post.shows, below=lines(*changes))
+    full = lines(news.working or news.post.text, *verdicts, *differences.list_in_full(changes, news.about))
+    summary = full if news.summary is None else news.summary
+    shows = news.post.shows and replace(news.post.shows, below=attach(news.post.shows.below, brief))
     post = replace(news.post, text=lines(body, news.tail), shows=shows)
-    return Announcement(post, summary or None, _find_leads_concerned(before, outcome, news), results)
+    if news.adds_to:
+        post = _make_addition(views, was, seen.campaign, news.adds_to, post)
+    if readings := differences.list_in_full((each for each in changes if each.private), news.about):
+        post = replace(post, then=(*post.then, Post(lines(*readings), audience=Audience.CALLER)))
+    about, item = _find_leads_concerned(before, outcome, news), shows.item if shows else news.adds_to
+    return Announcement(post, summary or None, about, results, item=item)
+
+
+def _follow_with(text: str, changes: str, *, in_brackets: bool) -> str:
+    """Puts the changes after a text. A few words go `in_brackets`, at the end of a lone sentence."""
+    is_short = changes.startswith(SMALL) and len(changes) <= _ASIDE and " · " not in changes
+    if in_brackets and is_short and text.endswith(".") and "\n" not in text and changes[len(SMALL)].isdigit():
+        return f"{text.removesuffix('.')} ({changes.removeprefix(SMALL)})."
+    return attach(text, changes)
+
+
+def _make_addition(views: LiveViews, before: Campaign, after: Campaign, item: int, post: Post) -> Post:
+    """Turns a post into an addition to a thing's message, and into the whole message in case that is gone."""
+    was, now = views.draw_item(before, item), views.draw_item(after, item)
+    adds = Addition(after.id, item, post.text)
+    if now is None:
+        return replace(post, adds=adds)
+    if now.pings and (was is None or (was.pings, was.asks) != (now.pings, now.asks)):
+        adds = replace(adds, call=now.status, pings=now.pings)
+    verdict = now.body.partition("\n")[0]
+    if was is None or not was.body.startswith(verdict):
+        adds = replace(adds, result=verdict)
+    return replace(
+        post,
+        text=live.compose(now, now.heading, post.text),
+        rows=now.rows,
+        pings=now.pings,
+        shows=Showing(after.id, item, now.heading, post.text),
+        adds=replace(adds, quiet=now.stands_alone),
+    )
 
 
 def _as_news(told: News | Post) -> News:
@@ -151,12 +194,10 @@ def _find_leads_concerned(before: Campaign, outcome: Outcome[object], news: News
     return about if news.about is None else about | {news.about}
 
 
-def _list_changes(
-    before: Campaign, after: Campaign, skipped: set[int], subject: int | None = None
-) -> list[str]:
-    """Lists the before-and-after lines. `skipped` Features were hidden or revealed, not added or deleted."""
+def _find_changes(before: Campaign, after: Campaign, skipped: set[int]) -> list[Difference]:
+    """Finds all the differences. `skipped` Features were hidden or revealed, not added or deleted."""
     revealed = [
-        f"- {plain(lead.name)} is revealed: anyone can read their sheet"
+        f"{plain(lead.name)} is revealed: anyone can read their sheet"
         for lead in after.leads
         if lead.id in skipped and not lead.hidden
     ]
@@ -165,19 +206,15 @@ def _list_changes(
             replace(each, leads=tuple(lead for lead in each.leads if lead.id not in skipped))
             for each in (before, after)
         )
-    return (
-        list_differences(before, after, subject)
-        + _list_abandoned_contests(before, after)
-        + revealed
-        + _list_hidden_again(before, after)
-    )
+    more = _list_abandoned_contests(before, after) + revealed + _list_hidden_again(before, after)
+    return [*differences.find_differences(before, after), *map(Difference, more)]
 
 
 def _list_hidden_again(before: Campaign, after: Campaign) -> list[str]:
     """Gives a line for each Feature that the table had met, and that a GM has hidden again."""
     gone = audience.find_known_names(before, ANYONE).keys() - audience.find_known_names(after, ANYONE).keys()
     return [
-        f"- {plain(lead.name)} is off the board again"
+        f"{plain(lead.name)} is off the board again"
         for lead in after.leads
         if lead.hidden and lead.id in gone
     ]
@@ -193,7 +230,7 @@ def _list_hidden_changes(before: Campaign, after: Campaign) -> list[str]:
         replace(each, leads=tuple(lead for lead in each.leads if lead.id in hidden))
         for each in (before, after)
     )
-    return list_sheet_differences(was, now)
+    return differences.list_in_full(differences.find_sheet_differences(was, now))
 
 
 def _word_visible_effects(
@@ -201,11 +238,13 @@ def _word_visible_effects(
 ) -> tuple[Post, ...]:
     """Tells the table how a change to hidden Features affected what they can see."""
     was, now = audience.filter_campaign(before, channel), audience.filter_campaign(after, channel)
-    changes = _list_changes(was, now, audience.find_hidden_ids(before, after))
+    changes = differences.format_briefly(
+        _find_changes(was, now, audience.find_hidden_ids(before, after)), None, ()
+    )
     moved = [at for at, _, contest in diff_by_id(was.contests, now.contests) if contest]
     if not (changes or moved):
         return ()
-    return Post(lines(_BEHIND_THE_SCREEN, *changes)), *(views.post_again(now, at) for at in moved)
+    return Post(lines(_BEHIND_THE_SCREEN, changes)), *(views.post_again(now, at) for at in moved)
 
 
 def _make_aside(heading: str, changes: list[str]) -> list[Post]:
@@ -221,4 +260,4 @@ def _list_abandoned_contests(before: Campaign, after: Campaign) -> list[str]:
         for lead in was.leads
     }
     gone = (was for _, was, now in diff_by_id(before.leads, after.leads) if was and not now)
-    return [f"- {plain(lead.name)}'s Contest is over, with no Stress" for lead in gone if lead.id in sides]
+    return [f"{plain(lead.name)}'s Contest is over, with no Stress" for lead in gone if lead.id in sides]

@@ -1,194 +1,259 @@
 """Before and after: every difference between two states of a campaign, so that none goes unannounced."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import fields, replace
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from itertools import groupby
 
 from bot.announcing import triggers
-from bot.ui.text import bold, bullets, mention, mentions, plain, quote
+from bot.announcing.formats import (
+    describe_setting,
+    format_aid,
+    format_pool,
+    format_rating,
+    format_setting,
+    format_stress,
+    format_uses,
+    list_scene_gains,
+)
+from bot.ui.text import bold, bullets, format_count, lines, mention, mentions, plain, quote, size, small
 from engine.actions.campaign.settings import match_renames
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign, diff_by_id
-from engine.core.dice import Die, spell_dice
-from engine.core.traits import RESOURCE_USES, RESOURCES, Mark, Trait
+from engine.core.dice import Die
+from engine.core.traits import RESOURCE_USES, Mark, Trait
 from engine.signature.points import Currency
-from engine.smallville import results
-from engine.smallville.stress import Stress
+
+_SMALL_PRINT = 200
+"""Differences that are longer than this together are set out as a list."""
 
 
-def list_differences(before: Campaign, after: Campaign, subject: int | None = None) -> list[str]:
-    """Lists all that changed, a line each. `subject` is a Lead whom the message has named already."""
-    return bullets(_compare_campaigns(before, after)) + list_sheet_differences(before, after, subject)
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """One change, in the game's words. `was` is what it replaced, for the history.
+
+    An announcement that covers its `topic` shows only the `rest`, and one that covers "all" of the topic, as
+    in "all points", not even that. A `private` difference is for whoever made it.
+    """
+
+    words: str
+    was: str = ""
+    topic: str = ""
+    rest: str = ""
+    private: bool = False
+    owner: Lead | None = None
 
 
-def list_sheet_differences(before: Campaign, after: Campaign, subject: int | None = None) -> list[str]:
-    found: list[str] = []
+def find_differences(before: Campaign, after: Campaign) -> list[Difference]:
+    """Finds all that changed: on the sheets first, and then in the campaign."""
+    return [*find_sheet_differences(before, after), *_compare_campaigns(before, after)]
+
+
+def find_sheet_differences(before: Campaign, after: Campaign) -> Iterator[Difference]:
     stresses = match_renames(before.settings.stresses, after.settings.stresses)
     for lead_id, was, now in diff_by_id(before.leads, after.leads):
         if was and now:
-            each = list(_compare_leads(was, now, stresses))
-            if lead_id == subject:
-                found += each
-            elif each:
-                found.append(f"{plain(now.name)}: {'; '.join(each)}")
-        elif lead_id != subject:
-            found += [
-                f"{bold(lead.name)} {verb}" for lead, verb in ((was, "is gone"), (now, "is back")) if lead
-            ]
-    return bullets(found)
+            yield from (replace(each, owner=now) for each in _compare_leads(was, now, stresses))
+        elif lead := was or now:
+            yield Difference(f"{bold(lead.name)} is {'gone' if was else 'back'}", topic=f"lead {lead_id}")
 
 
-def format_pool(dice: Sequence[Die]) -> str:
-    return spell_dice(dice) or "empty"
+def list_differences(before: Campaign, after: Campaign, subject: int | None = None) -> list[str]:
+    """Lists all that changed, in full. `subject` is a Lead whom the message has named already."""
+    return list_in_full(find_differences(before, after), subject)
 
 
-def format_rating(trait: Trait) -> str:
-    """Formats a Trait's rating with its state, as a sheet shows it."""
-    states = [
-        f"challenged, down {trait.down}" if trait.down else "",
-        plain(trait.heritage or ""),
-        "" if trait.mark is Mark.NONE else trait.mark.value,
-        _format_uses(trait) if trait.uses else "",
-        "shut down" if trait.out_of_action else "",
-    ]
-    return trait.rated + "".join(f" ({state})" for state in states if state)
+def list_in_full(found: Iterable[Difference], subject: int | None = None) -> list[str]:
+    """Sets differences out as a list, each with what it replaced."""
+    shown = (each for each in found if each.topic != f"lead {subject}")
+    full = (replace(each, words=f"{each.words} (was {each.was})") if each.was else each for each in shown)
+    return bullets(_group_by_owner(full, subject, "; "))
 
 
-def format_stress(stress: Stress | None) -> str:
-    return f"{stress.die}{' (Stressed Out)' if stress.out else ''}" if stress else "none"
+def format_briefly(found: Iterable[Difference], subject: int | None, covered: Collection[str]) -> str:
+    """Words what an announcement has not said already: in small print, or as a list if there is much."""
+    covered = {*covered, f"lead {subject}"}
+    left = [replace(each, words=each.rest) if each.topic in covered else each for each in found]
+    left = [each for each in left if each.words and not each.private and f"all {each.topic}" not in covered]
+    line = small(*_group_by_owner(left, subject, ", "))
+    return line if size(line) <= _SMALL_PRINT else lines(*bullets(_group_by_owner(left, subject, "; ")))
 
 
-def format_aid(lead: Lead) -> str:
-    return ", ".join(f"+{results.sum_all([face])} from {plain(face.source)}" for face in lead.aid)
+def _group_by_owner(found: Iterable[Difference], subject: int | None, between: str) -> Iterator[str]:
+    """Puts each Lead's differences behind their name. The subject's need no name, and so come first."""
+    ordered = sorted(found, key=lambda each: not (each.owner and each.owner.id == subject))
+    for owner, group in groupby(ordered, lambda each: each.owner):
+        words = [each.words for each in group]
+        yield from [f"{plain(owner.name)}: {between.join(words)}"] if owner and owner.id != subject else words
 
 
-def format_scene_gains(lead: Lead) -> str:
-    gained = (f"{plain(trait.name)} {format_rating(trait)} ({trait.kind.label})" for trait in lead.gained)
-    return ", ".join([*gained, *(f"{plain(each.name)} {each.die} (Detail)" for each in lead.details)])
-
-
-def format_setting(settings: Settings, name: str) -> str:
-    value = getattr(settings, name)
-    return plain(", ".join(value) if isinstance(value, tuple) else str(value).lower())
-
-
-def _compare(what: str, was: object, now: object) -> Iterator[str]:
+def _compare(what: str, was: object, now: object, topic: str = "") -> Iterator[Difference]:
     if was != now:
-        yield f"{what} {was} → {now}"
+        yield Difference(f"{what} now {now}", str(was), topic)
 
 
-def _compare_campaigns(before: Campaign, after: Campaign) -> Iterator[str]:
-    yield from _compare("Campaign:", plain(before.name), plain(after.name))
+def _compare_points(one: str, was: int, now: int, topic: str, where: str = "") -> Iterator[Difference]:
+    if was != now:
+        rest = f"{format_count(now, one)} {where or ('left' if now < was else 'now')}"
+        moves = f"{one}s {where}".strip() + (" drop" if now < was else " rise")
+        yield Difference(f"{moves} to {now:,}", str(was), topic, rest)
+
+
+def _compare_pools(name: str, was: Sequence[Die], now: Sequence[Die], topic: str) -> Iterator[Difference]:
+    lost, gained = ([*(Counter(a) - Counter(b)).elements()] for a, b in ((was, now), (now, was)))
+    moves = " and ".join(
+        f"{verb} {'a ' * (len(dice) == 1)}{format_pool(dice)}"
+        for verb, dice in (("loses", lost), ("gains", gained))
+        if dice
+    )
+    if moves:
+        yield Difference(f"{name} {moves if now else 'is emptied'}", format_pool(was), topic)
+
+
+def _compare_campaigns(before: Campaign, after: Campaign) -> Iterator[Difference]:
+    yield from _compare("The campaign is", plain(before.name), plain(after.name))
     if before.settings != after.settings:
         for name in (each.name for each in fields(Settings)):
-            yield from _compare(
-                f"{name}:", format_setting(before.settings, name), format_setting(after.settings, name)
-            )
-    yield from _compare("Episode", before.episode.number, after.episode.number)
+            if (was := format_setting(before.settings, name)) != format_setting(after.settings, name):
+                yield Difference(describe_setting(after.settings, name), was)
+    yield from _compare(
+        "It is", f"Episode {before.episode.number}", f"Episode {after.episode.number}", "episode"
+    )
     if before.episode.id == after.episode.id:
-        yield from _compare("Scene", before.scene.number, after.scene.number)
-    yield from _compare("GMs:", mentions(before.gms), mentions(after.gms))
-    yield from _compare("Away:", mentions(before.away), mentions(after.away))
+        yield from _compare("It is", f"Scene {before.scene.number}", f"Scene {after.scene.number}", "scene")
+    yield from _compare("The GMs are", mentions(before.gms), mentions(after.gms))
+    yield from _compare("Away", mentions(before.away), mentions(after.away))
     if before.pool_open != after.pool_open:
-        yield f"The Wild Pool is now {'open' if after.pool_open else 'closed'}"
-    yield from _compare("Wild Pool:", before.pool.wild, after.pool.wild)
-    yield from _compare("Heart Points in the pool:", before.pool.heart, after.pool.heart)
+        yield Difference(f"The Wild Pool is now {'open' if after.pool_open else 'closed'}", topic="pool open")
+    for currency in Currency:
+        had, has = before.pool[currency], after.pool[currency]
+        yield from _compare_points(currency.label[:-1], had, has, "pool", "in the pool")
     if after.settings.smallville:
-        yield from _compare("Trouble:", format_pool(before.trouble), format_pool(after.trouble))
+        yield from _compare_pools("Trouble", before.trouble, after.trouble, "trouble")
+    for _, old, new in diff_by_id(before.contests, after.contests):
+        if old and new and old.stakes != new.stakes:
+            yield Difference(
+                f"The stakes are now {quote(new.stakes)}" if new.stakes else "The stakes are gone"
+            )
 
 
-def _compare_leads(was: Lead, now: Lead, stresses: Mapping[str, str]) -> Iterator[str]:
-    yield from _compare("Name:", plain(was.name), plain(now.name))
-    yield from _compare("Player:", mention(was.player), mention(now.player))
-    yield from _compare("Role:", _name_role(was), _name_role(now))
+def _compare_leads(was: Lead, now: Lead, stresses: Mapping[str, str]) -> Iterator[Difference]:
+    if was.name != now.name:
+        yield Difference(f"{plain(was.name)} is now called {plain(now.name)}")
+    if was.player != now.player:
+        yield Difference(f"Now played by {mention(now.player)}", mention(was.player))
+    yield from _compare("Is", _name_role(was), _name_role(now))
     if was.retired != now.retired:
-        yield "Retires" if now.retired else "Comes out of retirement"
+        yield Difference("Retires" if now.retired else "Comes out of retirement")
     if was.portrait != now.portrait:
-        yield "Has a new portrait" if now.portrait else "No longer has a portrait"
-    yield from _compare("Side:", was.side, now.side)
-    yield from _compare("Standing:", *("heroic" if each.heroic else "not heroic" for each in (was, now)))
+        yield Difference("Has a new portrait" if now.portrait else "No longer has a portrait")
+    yield from _compare("Is", f"a {was.side}", f"a {now.side}")
+    if was.heroic != now.heroic:
+        yield Difference("Is heroic again" if now.heroic else "Is no longer heroic", topic="standing")
     if was.traits is not now.traits:
         yield from _compare_traits(was.traits, now.traits, tuple(stresses))
     yield from _compare_notes(plain(now.name), "note", was.notes, now.notes)
     yield from _compare_stress(was, now, stresses)
-    yield from _compare("Growth Pool:", format_pool(was.growth), format_pool(now.growth))
-    yield from _compare("Plot Points:", was.plot, now.plot)
+    yield from _compare_pools("Growth", was.growth, now.growth, "growth")
+    yield from _compare_points("Plot Point", was.plot, now.plot, "plot")
     for currency in Currency:
-        yield from _compare(f"{currency.label}:", was.purse[currency], now.purse[currency])
-    yield from _compare("Aid for the next roll:", format_aid(was) or "none", format_aid(now) or "none")
-    yield from _compare(
-        "For this scene:", format_scene_gains(was) or "nothing", format_scene_gains(now) or "nothing"
-    )
-    yield from _compare("Held bonus:", f"+{was.bonus}", f"+{now.bonus}")
+        yield from _compare_points(currency.label[:-1], was.purse[currency], now.purse[currency], "points")
+    if (aid := format_aid(now)) != format_aid(was):
+        yield Difference(f"Next roll gets {aid}" if aid else "No aid is left", format_aid(was), "aid")
+    had, has = list_scene_gains(was), list_scene_gains(now)
+    yield from (Difference(f"Has {each} for this scene", topic="gain") for each in has if each not in had)
+    yield from (Difference(f"No longer has {each}") for each in had if each not in has)
+    if was.bonus != now.bonus:
+        holds = f"Holds a +{now.bonus} bonus" if now.bonus else "Holds no bonus now"
+        yield Difference(holds, f"+{was.bonus}" if was.bonus else "", "bonus")
 
 
 def _name_role(lead: Lead) -> str:
-    return "hidden Feature" if lead.hidden else "Feature" if lead.feature else "Lead"
+    return "a hidden Feature" if lead.hidden else "a Feature" if lead.feature else "a Lead"
 
 
-def _compare_stress(was: Lead, now: Lead, former: Mapping[str, str]) -> Iterator[str]:
+def _compare_stress(was: Lead, now: Lead, former: Mapping[str, str]) -> Iterator[Difference]:
     """Lists the changes in Stress. `former` maps each kind to the name that it had before."""
     if was.stress == now.stress:
         return
-    for name, old_name in former.items():
-        old, new = was.stress_of(old_name), now.stress_of(name)
-        if old and new and name != old_name:
-            yield f"{plain(old_name)} {format_stress(old)} → {plain(name)} {format_stress(new)}"
-        else:
-            yield from _compare(plain(name), format_stress(old), format_stress(new))
-    for added in (each for each in now.stress if each.name not in former):
-        yield from _compare(plain(added.name), format_stress(None), format_stress(added))
-    for dropped in (each for each in was.stress if each.name not in former.values()):
-        yield f"Stress removed: {plain(dropped.name)} {format_stress(dropped)}"
+    pairs = [(was.stress_of(old_name), now.stress_of(name)) for name, old_name in former.items()]
+    pairs += [(None, each) for each in now.stress if each.name not in former]
+    pairs += [(each, None) for each in was.stress if each.name not in former.values()]
+    for old, new in pairs:
+        had = format_stress(old) if old else ""
+        if old and new and old.name != new.name:
+            yield Difference(f"{plain(old.name)} is now {plain(new.name)} {format_stress(new)}", had)
+        elif new and new != old:
+            yield Difference(f"{plain(new.name)} is now {format_stress(new)}", had, f"stress {new.name}")
+        elif old and not new:
+            yield Difference(f"No longer {plain(old.name)}", had, f"stress {old.name}")
 
 
-def _compare_traits(was: Sequence[Trait], now: Sequence[Trait], stresses: tuple[str, ...]) -> Iterator[str]:
+def _compare_traits(
+    was: Sequence[Trait], now: Sequence[Trait], stresses: tuple[str, ...]
+) -> Iterator[Difference]:
     old, names = {trait.name: trait for trait in was}, {trait.name for trait in now}
     gone = [trait for trait in was if trait.name not in names]
     for trait in now:
         former = old.get(trait.name) or next((each for each in gone if each.id == trait.id), None)
         if former is None:
-            yield f"New {trait.kind.label}: {_format_trait(trait)}"
+            yield Difference(f"New {trait.kind.label}: {_format_trait(trait)}")
             yield from _compare_notes(plain(trait.name), "Special Effect", (), trait.effects)
-            yield from triggers.list_trigger_changes(None, trait, stresses)
-        elif former != trait:
+        elif former == trait:
+            continue
+        else:
             gone = [each for each in gone if each is not former]
-            yield from _compare_trait(former, trait, stresses)
+            yield from _compare_trait(former, trait)
+        yield from map(Difference, triggers.list_lock_changes(former, trait, stresses))
+        yield from (
+            Difference(each, private=True) for each in triggers.list_readings(former, trait, stresses)
+        )
     for trait in gone:
-        yield f"{trait.kind.label} removed: {_format_trait(trait)}"
+        yield Difference(f"{trait.kind.label} removed: {_format_trait(trait)}")
 
 
-def _compare_trait(was: Trait, now: Trait, stresses: tuple[str, ...]) -> Iterator[str]:
-    name = plain(now.name)
+def _compare_trait(was: Trait, now: Trait) -> Iterator[Difference]:
+    name, topic = plain(now.name), f"rating {now.name}"
     if was.name != now.name:
-        yield f"{plain(was.name)} {was.rated} → {name} {format_rating(now)}"
-        if was.mark not in (now.mark, Mark.NONE):
-            yield f"{name} loses the {was.mark} mark"
-    elif was.kind is not now.kind:
-        yield f"{name}: {was.kind.label} {format_rating(was)} → {now.kind.label} {format_rating(now)}"
-    elif was.rating != now.rating and (was.heritage, was.mark) == (now.heritage, now.mark):
-        yield f"{name} {was.rated} → {format_rating(now)}"
-    elif format_rating(replace(was, uses=0)) != format_rating(replace(now, uses=0)):
-        yield f"{name} {format_rating(was)} → {format_rating(now)}"
-    elif was.uses != now.uses:
-        yield f"{name}: {_format_uses(was)} → {_format_uses(now)}"
+        yield Difference(f"{plain(was.name)} becomes {name} {now.rated}", was.rated, topic)
+    if was.kind is not now.kind:
+        yield Difference(
+            f"{name} now counts as {now.kind.label} {now.rated}", f"{was.kind.label} {was.rated}"
+        )
+    elif was.rating != now.rating and was.name == now.name:
+        moves = f"{'rises' if now.rating > was.rating else 'drops'} to {now.rated}"
+        yield Difference(f"{name} {'is Shutdown' if now.shutdown else moves}", was.rated, topic)
+    elif was.down != now.down:
+        yield Difference(f"{name} is {'' if now.down else 'no longer '}challenged", topic=topic)
+    if was.heritage != now.heritage:
+        source = plain(now.heritage or "no Heritage")
+        yield Difference(f"{name} now comes from {source}", plain(was.heritage or ""))
+    if was.mark is not now.mark:
+        marks = (("loses", was.mark), ("gains", now.mark))
+        yield from (
+            Difference(f"{name} {verb} the {mark} mark", topic=f"{verb} {mark}")
+            for verb, mark in marks
+            if mark is not Mark.NONE
+        )
+    if was.uses != now.uses:
+        yield Difference(f"{name} {'has' if now.uses < RESOURCE_USES else 'is'} {format_uses(now)}")
+    if was.out_of_action != now.out_of_action:
+        yield Difference(
+            f"{name} is {'shut down' if now.out_of_action else 'back in action'}", topic="shutdown"
+        )
     if was.text != now.text:
-        yield from _compare(f"{name}:", *(quote(each.text) if each.text else "blank" for each in (was, now)))
+        reads = f"{name} now reads {quote(now.text)}" if now.text else f"{name} is now blank"
+        yield Difference(reads, was.text and quote(was.text), f"text {now.name}")
     yield from _compare_notes(name, "Special Effect", was.effects, now.effects)
     yield from _compare_notes(name, "note", was.notes, now.notes)
-    yield from triggers.list_trigger_changes(was, now, stresses)
 
 
-def _compare_notes(holder: str, what: str, was: Sequence[str], now: Sequence[str]) -> Iterator[str]:
-    old, new = set(was), set(now)
-    yield from (f"{holder} gains the {what} {quote(each)}" for each in now if each not in old)
-    yield from (f"{holder} loses the {what} {quote(each)}" for each in was if each not in new)
+def _compare_notes(holder: str, what: str, was: Sequence[str], now: Sequence[str]) -> Iterator[Difference]:
+    for verb, these, others in (("gains", now, set(was)), ("loses", was, set(now))):
+        for note in (each for each in these if each not in others):
+            yield Difference(f"{holder} {verb} the {what} {quote(note)}", topic=f"{verb} {what}")
 
 
 def _format_trait(trait: Trait) -> str:
     return f"{plain(trait.name)} {format_rating(trait)}" + (f", {quote(trait.text)}" if trait.text else "")
-
-
-def _format_uses(trait: Trait) -> str:
-    left = RESOURCE_USES - trait.uses if trait.kind in RESOURCES else 0
-    return ("spent", "one use left", "two uses left")[left]

@@ -1,21 +1,20 @@
-"""Live messages: those of rolls, Contest turns, offers and requests, which are redrawn as the campaign
-changes.
+"""Live messages: those of rolls, Contest turns, Tag Scenes, offers and requests, redrawn as play goes on.
 
 These things draw their ids from one counter. A Contest is shown by the message of its latest turn.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Protocol
 
 from bot.storage.posted_messages import PostedMessage
 from bot.ui.controls import Control
-from bot.ui.post import Edit, LiveMessage, Post, TextRow
-from bot.ui.text import CONTENT, PAGE, cut, lines, size
+from bot.ui.post import Addition, Edit, LiveMessage, Post, TextRow
+from bot.ui.text import CONTENT, PAGE, SMALL, attach, cut, lines, size
 from engine.campaign.requests import Decision
 from engine.campaign.state import Campaign, by_id
 
-_MOVED = "-# This goes on in a later message."
-_OVER = "-# This no longer waits for an answer."
+_BETWEEN_ADDITIONS = "\n\n"
 
 
 class LiveViews(Protocol):
@@ -38,6 +37,7 @@ def find_item_id(campaign: Campaign, waiting: int) -> int:
 def list_outdated(views: LiveViews, before: Campaign, after: Campaign) -> list[int]:
     """Lists the things that may have a message already, and that read differently after a change."""
     items = {find_item_id(before, each) for each in before.waiting} | {roll.id for roll in before.rolls}
+    items |= {lead.scene.id for lead in before.leads if lead.scene.id}
     if before.pathways.chart and (after.in_pathways or after.pathways != before.pathways):
         # A finished board wakes for a newcomer, and loses its button to a new one.
         items.add(before.pathways.id)
@@ -48,22 +48,57 @@ def find_items_with(views: LiveViews, campaign: Campaign, control: Control) -> I
     """Finds the things that a control names, and whose messages still have that control."""
     for item in control.item_ids:
         if drawn := views.draw_item(campaign, item):
-            each = (part for row in drawn.rows for part in (row if isinstance(row, tuple) else [row]))
+            each = (
+                part
+                for row in drawn.unfolded or drawn.rows
+                for part in (row if isinstance(row, tuple) else [row])
+            )
             if any(not isinstance(part, TextRow) and part.control == control for part in each):
                 yield item
+
+
+def compose(now: LiveMessage, above: str | None, below: str | None) -> str:
+    """Puts a live message's text together, from the thing as it is now and the message's own words."""
+    heading = now.heading if now.stands_alone else above or now.heading
+    text = attach(lines(heading, now.body), (below or "").replace(_BETWEEN_ADDITIONS, "\n"))
+    return lines(text, now.status)
 
 
 def make_redraw(now: LiveMessage | None, posted: PostedMessage, *, controls: bool = True) -> Edit:
     """Makes the edit that updates a live message. Only its controls change if the new text is unknown or too
     long.
     """
-    rows = now.rows if now and controls else ()
     has_its_words = posted.above is not None or (now and now.stands_alone)
     if not (has_its_words and (now or posted.above)):
-        return Edit(rows=rows)
-    status = _OVER if now is None else now.status if controls else _MOVED
-    text = lines(posted.above, now.body if now else "", posted.below, status)
-    return Edit(text if size(text) <= CONTENT else None, rows)
+        return Edit(rows=now.rows if now and controls else ())
+    now = now or LiveMessage("")
+    now = now if controls else replace(now, status="", rows=())
+    text = compose(now, posted.above, posted.below)
+    return Edit(text if size(text) <= CONTENT else None, now.rows)
+
+
+def add_words(posted: PostedMessage, words: str) -> PostedMessage:
+    return replace(posted, below=_BETWEEN_ADDITIONS.join(filter(None, (posted.below, words))))
+
+
+def remove_words(posted: PostedMessage, sentence: str) -> PostedMessage:
+    """Takes out the latest addition that begins with a sentence, if there is one."""
+    added = (posted.below or "").split(_BETWEEN_ADDITIONS)
+    for at in reversed(range(len(added))):
+        if added[at].startswith(sentence.removesuffix(".")):
+            return replace(posted, below=_BETWEEN_ADDITIONS.join(added[:at] + added[at + 1 :]))
+    return posted
+
+
+def render_pointer(adds: Addition, posted: PostedMessage, *, added: bool, seen: bool) -> Post:
+    """Makes the line that links to a message: for those who must move, or if its addition may go unseen."""
+    words = "" if seen else lines(adds.words, adds.result)
+    if added:
+        words = " ".join(line for line in words.split("\n") if not line.startswith((SMALL, "- ")))
+    link = f"[Go to it](<{posted.link}>)"
+    return Post(
+        (" " if added else "\n").join(filter(None, (words, f"{adds.call} {link}".strip()))), pings=adds.pings
+    )
 
 
 def render_campaign_deleted(posted: PostedMessage) -> Edit:

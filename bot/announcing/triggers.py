@@ -30,13 +30,19 @@ def index_triggers(trait: Trait, stresses: tuple[str, ...]) -> dict[str, Usable]
     return {each.text: each for each in usables_of(trait, stresses) if each.unlocks}
 
 
-def list_trigger_changes(was: Trait | None, now: Trait, stresses: tuple[str, ...]) -> Iterator[str]:
-    """Says how each new trigger was read, and which ones a change of rating unlocks or locks."""
+def list_readings(was: Trait | None, now: Trait, stresses: tuple[str, ...]) -> Iterator[str]:
+    """Says how each new trigger of a Trait was read."""
     old = index_triggers(was, stresses) if was else {}
     for note, trigger in index_triggers(now, stresses).items():
         if note not in old:
             yield f"{plain(trigger.name)} trigger. {format_reading(trigger)}"
-        elif old[note].locked != trigger.locked:
+
+
+def list_lock_changes(was: Trait | None, now: Trait, stresses: tuple[str, ...]) -> Iterator[str]:
+    """Says which triggers a change of rating unlocks or locks."""
+    old = index_triggers(was, stresses) if was else {}
+    for note, trigger in index_triggers(now, stresses).items():
+        if note in old and old[note].locked != trigger.locked:
             yield f"{plain(now.name)} {'locks' if trigger.locked else 'unlocks'} {quote(note)}"
 
 

@@ -1,6 +1,8 @@
 """Sending all that one interaction says, and remembering the messages that must be kept current."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from datetime import timedelta
 
 import discord
 
@@ -9,14 +11,17 @@ from bot.announcing.announcements import Announcement, make_private
 from bot.interactions.context import get_services, read_place
 from bot.messaging import delivery
 from bot.messaging.responder import Responder
+from bot.storage import posted_messages
 from bot.storage.posted_messages import PostedMessage
 from bot.storage.store import Written
 from bot.ui.controls import Control
-from bot.ui.post import Audience, Edit, Post, Showing
+from bot.ui.post import Addition, Audience, Edit, Post, Showing
 from engine.actions.visibility.audience import ANYONE, filter_campaign
 from engine.campaign.state import Campaign
 
 STANDS = "The change was saved, and `/history` has it."
+IN_VIEW = timedelta(minutes=10)
+"""A message older than this has probably scrolled away, so what is added to it gets a line of its own."""
 
 
 class Outbox:
@@ -30,6 +35,7 @@ class Outbox:
         self.read_secrets = False
         """The handler has been shown more than the channel may see, so what it sends is private."""
         self._shown: set[int] = set()
+        self._answered = False
         self._slow_work: list[tuple[int | None, Callable[[], Awaitable[Edit]]]] = []
 
     @property
@@ -63,7 +69,7 @@ class Outbox:
             # New words for the tapped message are the answer itself; new buttons alone can follow it.
             if edit and edit.text is not None and not self._origin:
                 await self.responder.update(_as_edit(edit))
-                edit = None
+                edit, self._answered = None, True
             await self._recognise_tapped(filter_campaign(before, ANYONE))
             heard = post is None or bool(await self._send(post))
             if not heard:
@@ -81,12 +87,54 @@ class Outbox:
             await (self.responder.amend(message, edit) if message else self.responder.update(edit))
 
     async def _send(self, post: Post) -> int | None:
-        message = await (self._show(post, post.shows) if post.shows else self.responder.send(post))
+        message = post.adds and await self._add(post.adds)
+        message = message or await (self._show(post, post.shows) if post.shows else self.responder.send(post))
         if message and post.later:
             self._slow_work.append((message, post.later))
         for more in post.then:
             await self._send(more)
         return message
+
+    async def _add(self, adds: Addition) -> int | None:
+        """Adds to a live message, and posts a link to it if need be. Gives None if the message is gone."""
+        async with self.services.locks.turn((adds.campaign, adds.item)):
+            posted = await self.services.store.read(posted_messages.find, adds.campaign, adds.item)
+            if posted is None or posted.message is None:
+                return None
+            failed = False
+
+            async def show(edit: Edit) -> bool:
+                nonlocal failed
+                failed = not await self._edit(posted, edit)
+                return not failed
+
+            # The words were chosen for this channel's readers, so they go into no other channel.
+            added = posted.channel == self.place.channel and await self.services.redraws.add(
+                posted, adds.words, show
+            )
+        if failed:
+            return None
+        if added:
+            self._shown.add(adds.item)
+        seen = added and (adds.quiet or is_in_view(posted.message))
+        if not set(adds.pings) - {str(self.interaction.user.id)}:
+            adds = replace(adds, call="", pings=())
+        pointer = live.render_pointer(adds, posted, added=added, seen=seen)
+        if adds.pings or not seen:
+            return await self.responder.send(pointer) or (posted.message if added else None)
+        if not (self._answered or adds.quiet):
+            await self.responder.send(
+                make_private(live.render_pointer(adds, posted, added=False, seen=False))
+            )
+        return posted.message
+
+    async def _edit(self, posted: PostedMessage, edit: Edit) -> bool:
+        """Edits a message. If it is the one that was tapped, the edit is the tap's answer too."""
+        tapped = self.interaction.message
+        if self._answered or tapped is None or tapped.id != posted.message:
+            return await delivery.try_edit(self.interaction.client, posted.channel, posted.message or 0, edit)
+        self._answered = await self.responder.update(edit)
+        return self._answered
 
     async def _recognise_tapped(self, campaign: Campaign) -> None:
         message, place = self.interaction.message, self.place
@@ -111,6 +159,10 @@ class Outbox:
                 await self.services.redraws.adopt(record(message))
                 self._shown.add(shows.item)
         return message
+
+
+def is_in_view(message: int) -> bool:
+    return discord.utils.utcnow() - discord.utils.snowflake_time(message) <= IN_VIEW
 
 
 def _as_edit(shown: Post | Edit) -> Edit:

@@ -9,7 +9,7 @@ import discord
 
 from bot.announcing.announcements import Announcement, Render, make_private, prepare_announcement
 from bot.interactions.context import read_actor
-from bot.interactions.outbox import Outbox
+from bot.interactions.outbox import Outbox, is_in_view
 from bot.interactions.taps import Redraw
 from bot.messaging import permissions
 from bot.storage import episode_records
@@ -18,6 +18,7 @@ from bot.storage.database import Connection
 from bot.storage.ledger import Ticket
 from bot.storage.store import MakeAnnouncement, Store, Written
 from bot.ui.post import Audience, Edit, Post
+from bot.ui.text import CONTENT, lines, size
 from engine.actions.access import LeadRef, get_lead_to_view
 from engine.actions.outcome import Outcome
 from engine.actions.visibility.audience import Viewer, filter_campaign
@@ -152,6 +153,18 @@ class Reply:
     async def announce(self, saved: Saved, redraw: Redraw | None = None) -> None:
         edit = redraw(saved.as_seen_by(self.viewer)) if redraw else None
         await self._outbox.announce(saved._written, saved.post, edit)
+
+    async def announce_on_tapped(self, saved: Saved, *, prompt: str) -> None:
+        """Announces a change on the tapped message, if in view, in place of its `prompt` and buttons."""
+        message, post = self.interaction.message, saved.post
+        assert message is not None and post is not None
+        kept = lines(*(line for line in message.content.split("\n") if line != prompt))
+        is_public = post.audience is Audience.CHANNEL and not message.flags.ephemeral
+        fits = is_public and not post.then and size(lines(kept, post.text)) <= CONTENT
+        if fits and is_in_view(message.id):
+            await self.announce(replace(saved, post=None), lambda _: Edit(lines(kept, post.text)))
+        else:
+            await self.announce(saved, lambda _: Edit(kept))
 
     async def send(self, post: Post) -> int | None:
         """Sends a message that changes nothing, and returns its id."""

@@ -148,12 +148,14 @@ async def edit_message(client: discord.Client, channel: int, message: int, edit:
     await retry(lambda: get_message(client, channel, message).edit(**as_edit(edit)))
 
 
-async def try_edit(client: discord.Client, channel: int, message: int, edit: Edit) -> None:
-    """Edits a message, and only logs a failure: a stale control explains itself when clicked."""
+async def try_edit(client: discord.Client, channel: int, message: int, edit: Edit) -> bool:
+    """Edits a message, and gives whether that worked. A stale control explains itself when clicked."""
     try:
         await edit_message(client, channel, message, edit)
     except FAILURES as error:
         log.info("Could not edit message %s in channel %s: %s", message, channel, error)
+        return False
+    return True
 
 
 def _make_files(files: tuple[File, ...]) -> list[discord.File]:

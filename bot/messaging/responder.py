@@ -52,8 +52,8 @@ class Responder:
             raise Refusal("Discord would not take the file. In a private thread, add me to it and try again.")
         return sent[0]
 
-    async def update(self, edit: Edit) -> None:
-        """Answers a button, menu or form by changing the message that it is on."""
+    async def update(self, edit: Edit) -> bool:
+        """Answers a button, menu or form by changing the message that it is on. Gives whether that worked."""
         interaction = self.interaction
         if not (interaction.message and interaction.message.flags.ephemeral):
             edit = await self._name_outsiders(edit)
@@ -65,6 +65,8 @@ class Responder:
         except FAILURES as error:
             self._already_answered |= get_error_code(error) == Code.ALREADY_ANSWERED
             log.warning("Could not update the message of interaction %s: %s", interaction.id, error)
+            return False
+        return True
 
     async def amend(self, message: int, edit: Edit) -> None:
         """Edits a message that `send` posted. A private one can be reached only through the interaction."""

@@ -42,6 +42,7 @@ class Entry:
     undone: bool
     for_gms: str | None = None
     room: Room | None = None
+    item: int | None = None
 
     def read_by(self, campaign: Campaign, viewer: Viewer) -> "Entry | None":
         """Returns the entry as this viewer may read it, or None. Its actor may, if its channel's readers are
@@ -64,11 +65,14 @@ class Wording(Protocol):
     @property
     def about(self) -> Collection[int]: ...
     @property
+    def item(self) -> int | None: ...
+
+    @property
     def results(self) -> Mapping[int, tuple[str, str]]: ...
 
 
 _APPEND = insert(ledger)
-_ENTRY = ledger.c["number", "at", "actor", "summary", "undone", "for_gms", "room_id", "privacy"]
+_ENTRY = ledger.c["number", "at", "actor", "summary", "undone", "for_gms", "room_id", "privacy", "about"]
 
 
 def append(
@@ -81,6 +85,7 @@ def append(
     kept: Mapping[str, str | None],
 ) -> None:
     """Adds an entry. `kept` are the columns that let it be undone. A secret roll is entered with no faces."""
+    item = wording.item
     faces = [] if outcome.secret else [(face.sides, face.value) for face in outcome.faces]
     row = {
         "campaign_id": outcome.campaign.id,
@@ -92,7 +97,7 @@ def append(
         "for_gms": wording.for_gms,
         "room_id": room and room.id,
         "privacy": room and room.privacy.value,
-        "about": "".join(f",{lead}" for lead in sorted(wording.about)) + ",",
+        "about": "".join(f",{lead}" for lead in sorted(wording.about)) + (f",i{item}," if item else ","),
         "faces": json.dumps(faces) if outcome.faces else None,
         "undone": False,
         **kept,
@@ -150,6 +155,12 @@ def read_visible(
     return found[:count]
 
 
+def read_about_item(connection: Connection, campaign: int, item: int) -> list[Entry]:
+    """Reads the entries of a roll or other thing, and of all that was added to it, oldest first."""
+    query = select(*_ENTRY).where(ledger.c.campaign_id == campaign, ledger.c.about.endswith(f",i{item},"))
+    return [_parse_entry(row) for row in connection.execute(query.order_by(ledger.c.number))]
+
+
 def read_numbered(connection: Connection, campaign: int, numbers: Collection[int]) -> list[Entry]:
     query = select(*_ENTRY).where(ledger.c.campaign_id == campaign, ledger.c.number.in_(numbers))
     return [_parse_entry(row) for row in connection.execute(query)]
@@ -157,4 +168,7 @@ def read_numbered(connection: Connection, campaign: int, numbers: Collection[int
 
 def _parse_entry(row: Row[*tuple[Any, ...]]) -> Entry:
     at, room = datetime.fromtimestamp(row.at, UTC), row.privacy and Room(row.room_id, Privacy(row.privacy))
-    return Entry(row.number, at, row.actor, row.summary, row.undone, row.for_gms, room)
+    item = row.about.partition(",i")[2].rstrip(",")
+    return Entry(
+        row.number, at, row.actor, row.summary, row.undone, row.for_gms, room, int(item) if item else None
+    )

@@ -34,6 +34,10 @@ class PostedMessage:
         return self.campaign, self.item
 
     @property
+    def link(self) -> str:
+        return f"https://discord.com/channels/{self.guild}/{self.channel}/{self.message}"
+
+    @property
     def place(self) -> Place:
         return Place(self.guild, self.channel, campaign=self.campaign)
 
@@ -115,6 +119,10 @@ def list_ballots(connection: Connection, shard: Shard) -> list[PostedMessage]:
 def move(connection: Connection, posted: PostedMessage) -> None:
     where = {"channel_id": posted.channel, "message_id": posted.message}
     connection.execute(_UPDATE, _bind_item(*posted.key) | where)
+
+
+def reword(connection: Connection, posted: PostedMessage) -> None:
+    connection.execute(_UPDATE, _bind_item(*posted.key) | {"below": posted.below})
 
 
 def clear(connection: Connection, campaign: int, item: int) -> None:

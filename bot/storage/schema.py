@@ -145,7 +145,8 @@ silences = Table(
     Column("reminded", BigInteger),
 )
 
-# `about` lists Leads' ids as ",3,5,". `undo` is what the change replaced, while it can be taken back,
+# `about` lists Leads' ids as ",3,5,", and may end with the id of a roll or other thing, as ",i12,".
+# `undo` is what the change replaced, while it can be taken back,
 # and `footprint` what it touched. `undone_as` is the number of its undo, and `redo` what that replaced.
 # `for_gms` is the entry with its hidden Features, where those make a difference; `summary` may then be empty.
 ledger = Table(

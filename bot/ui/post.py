@@ -1,7 +1,7 @@
 """A message as plain data, before Discord's library gets it."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Literal
 
@@ -91,7 +91,8 @@ class Edit:
 class Showing:
     """The roll, Contest turn, offer or request that a message shows, so that it is kept up to date.
 
-    `above` and `below` are the message's own words, which stay when the thing between them is redrawn.
+    `above` and `below` are the message's own words, which stay when the thing between them is redrawn. With
+    no `above`, the thing's own heading shows.
     """
 
     campaign: int
@@ -102,11 +103,29 @@ class Showing:
 
 
 @dataclass(frozen=True, slots=True)
+class Addition:
+    """Words to add to the live message of `item`, in place of a new post.
+
+    `result` is the thing's new verdict, if that changed. `call` is its prompt, if that asks something new of
+    `pings`. A `quiet` addition gets no post however old the message is, and its handler does the answering.
+    """
+
+    campaign: int
+    item: int
+    words: str
+    result: str = ""
+    call: str = ""
+    pings: tuple[str, ...] = ()
+    quiet: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Post:
     """A message to send. `then` follows as more messages.
 
     `later` is slow work, such as drawing a picture. It runs once the change is committed and every
-    message sent, and this message is then edited with its result.
+    message sent, and this message is then edited with its result. A post that `adds` to a message is
+    sent only if that message is gone.
     """
 
     text: str
@@ -118,15 +137,19 @@ class Post:
     then: tuple["Post", ...] = ()
     later: Callable[[], Awaitable[Edit]] | None = None
     cards: tuple[Card, ...] = ()
+    adds: Addition | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class News:
     """The announcement of a change, and what the history records of it.
 
-    The before-and-after lines go between the post's text and `tail`, which is not recorded. `about` is the
-    Lead that the text names, so those lines need not. `summary` is the history's entry, where that is not
-    the announcement itself; an empty one makes no entry.
+    The differences go between the post's text and `tail`, which is not recorded. They leave out the topics
+    that the text `covers`. `about` is the Lead that the text names, so they need not. `adds_to` is the roll
+    or other thing whose message the text is added to.
+
+    The history keeps `working`, or else the text, with every difference in full. `summary` replaces that
+    whole entry, and an empty one makes none.
     """
 
     post: Post
@@ -134,13 +157,17 @@ class News:
     about: int | None = None
     lists_changes: bool = True
     summary: str | None = None
+    covers: tuple[str, ...] = ()
+    adds_to: int | None = None
+    working: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class LiveMessage:
     """How a roll, Contest turn, offer or request reads now. `status` says who is awaited, and for what.
 
-    If it `stands_alone`, it is the whole of its message, with no other words to keep.
+    If it `stands_alone`, it always shows its own `heading`. `asks` names the move that `pings` are awaited
+    for, so that they are pinged again only when it changes. `unfolded` are the rows that More… shows.
     """
 
     body: str
@@ -148,6 +175,9 @@ class LiveMessage:
     rows: Rows = ()
     pings: tuple[str, ...] = ()
     stands_alone: bool = False
+    heading: str = ""
+    asks: str = ""
+    unfolded: Rows = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)

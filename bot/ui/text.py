@@ -8,6 +8,7 @@ from functools import lru_cache
 CONTENT = 2000
 PAGE = 1850
 MENTIONS = 30
+SMALL = "-# "
 
 # An underscore inside a word can never close italics, so names such as vote_hours are left readable.
 _MARKUP = re.compile(r"[\\*~|`\[\]<]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|:(?=//)|^[#>+-]")
@@ -54,6 +55,19 @@ def format_count(number: int, one: str, many: str | None = None) -> str:
 
 def lines(*each: str | None) -> str:
     return "\n".join(line for line in each if line)
+
+
+def small(*each: str) -> str:
+    """Makes one line of small print, or nothing if all the parts are empty."""
+    parts = " · ".join(filter(None, each))
+    return parts and f"{SMALL}{parts}"
+
+
+def attach(text: str, more: str) -> str:
+    """Puts more lines under a text. Small print that follows small print continues its line."""
+    if more.startswith(SMALL) and text.rpartition("\n")[2].startswith(SMALL):
+        return f"{text} · {more.removeprefix(SMALL)}"
+    return lines(text, more)
 
 
 def bullets(each: Iterable[str]) -> list[str]:

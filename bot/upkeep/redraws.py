@@ -1,5 +1,6 @@
 """Keeping the message of each roll, Contest turn and offer true, whatever change outdated it."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 
@@ -11,6 +12,7 @@ from bot.storage import posted_messages
 from bot.storage.channel_links import NoCampaign
 from bot.storage.posted_messages import PostedMessage
 from bot.storage.store import Store
+from bot.ui.post import Edit, LiveMessage
 from bot.upkeep.locks import Key, MessageLocks
 from bot.upkeep.scheduler import Scheduler
 
@@ -50,12 +52,33 @@ class Redraws:
             if posted := await self._store.read(posted_messages.find, *key):
                 await self._draw(posted, controls=True)
 
+    async def add(self, posted: PostedMessage, words: str, show: Callable[[Edit], Awaitable[bool]]) -> bool:
+        """Adds words to a message for good, if they fit and `show` succeeds. Call it in the thing's turn."""
+        longer = live.add_words(posted, words)
+        edit = live.make_redraw(await self._load(posted), longer)
+        if edit.text is None or not await show(edit):
+            return False
+        await self._store.run(posted_messages.reword, longer)
+        return True
+
+    async def retract(self, key: Key, sentence: str) -> bool:
+        """Forgets an addition whose change was undone. Gives whether the message needs a redraw."""
+        async with self._locks.turn(key):
+            posted = await self._store.read(posted_messages.find, *key)
+            if posted is None or (shorter := live.remove_words(posted, sentence)) == posted:
+                return False
+            await self._store.run(posted_messages.reword, shorter)
+            return True
+
+    async def _load(self, posted: PostedMessage) -> LiveMessage | None:
+        """Draws a thing from the campaign as it is now, so the later of two changes always shows."""
+        campaign = await self._store.campaign(replace(posted.place, ids=(posted.item,)))
+        return self._views.draw_item(campaign, posted.item)
+
     async def _draw(self, posted: PostedMessage, *, controls: bool) -> None:
-        """Edits a message from the campaign as it is now, so the later of two changes always shows."""
         try:
-            campaign = await self._store.campaign(replace(posted.place, ids=(posted.item,)))
+            edit = live.make_redraw(await self._load(posted), posted, controls=controls)
         except NoCampaign:
             return
         if posted.message:
-            edit = live.make_redraw(self._views.draw_item(campaign, posted.item), posted, controls=controls)
             await delivery.try_edit(self._client, posted.channel, posted.message, edit)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from contextlib import AbstractAsyncContextManager
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -11,6 +12,7 @@ import discord
 from bot.announcing import live
 from bot.announcing.announcements import Announcement
 from bot.drawing.drawer import Drawer
+from bot.storage import state
 from bot.storage.posted_messages import PostedMessage
 from bot.storage.shards import Shard
 from bot.storage.store import Store, Written
@@ -20,7 +22,7 @@ from bot.upkeep.redraws import Redraws
 from bot.upkeep.retention import Retention
 from bot.upkeep.scheduler import Scheduler
 from engine.actions.visibility.audience import ANYONE, filter_campaign
-from engine.campaign.state import Campaign, by_id
+from engine.campaign.state import Campaign, by_id, diff_by_id
 from engine.core.dice import Roller
 
 K = TypeVar("K", bound="Keeper")
@@ -91,10 +93,8 @@ class Services:
         `heard`: the change has been announced, and with it the requests that it opened or ended.
         `fresh` are the things to which the announcement gave a new message.
         """
-        before, after = (
-            filter_campaign(written.before, ANYONE),
-            filter_campaign(written.outcome.campaign, ANYONE),
-        )
+        both = await self._load_repriced_rolls(written.before, written.outcome.campaign)
+        before, after = (filter_campaign(each, ANYONE) for each in both)
         for keeper in self._keepers:
             await keeper.follow(before, after)
         for item in live.list_outdated(self.views, before, after):
@@ -107,3 +107,14 @@ class Services:
         for request in after.requests:
             if not (heard or by_id(before.requests, request.id)):
                 await self.ballots.review((after.id, request.id))
+
+    async def _load_repriced_rolls(self, before: Campaign, after: Campaign) -> tuple[Campaign, Campaign]:
+        """Loads the latest rolls of each Lead who got a first Plot Point or spent a last, to redraw them."""
+        sheets = diff_by_id(before.leads, after.leads)
+        leads = {at for at, was, now in sheets if was and now and bool(was.plot) != bool(now.plot)}
+        latest = (*before.latest_rolls, *(each[1:] for each in before.latest_in_threads))
+        if not (ids := [roll for lead, roll in latest if lead in leads and not by_id(before.rolls, roll)]):
+            return before, after
+        loaded = await self.store.read(state.load_rolls, after, ids)
+        more = tuple(roll for roll in loaded.rolls if roll.id in ids)
+        return replace(before, rolls=(*before.rolls, *more)), loaded

@@ -32,6 +32,10 @@ def latest(table):
     return table.messages.last.inner_text()
 
 
+def latest_turn(table):
+    return table.saying("Total").inner_text()
+
+
 def the_test(table):
     from_the_hand(table, "GM", "Test")
     table.choose("Wren Calloway")
@@ -52,15 +56,15 @@ def the_contest(table):
     table.press("Stakes")
     table.submit("Get past the roadblock")
     roll(table, *POOLS["Wren"])
-    table.shows("Stakes: Get past the roadblock")
+    table.shows("over “Get past the roadblock”")
     table.press("Use…")
     look(table, "use")
     table.choose("Stubborn d8")
     table.choose("Milo d8")
-    table.shows("Rerolled Milo d8")
+    table.saying("Milo d8 is rerolled")
     look(table, "contest")
     mover, picks = "GM", POOLS["GM"]
-    while "must beat" in latest(table):
+    while "must beat" in latest_turn(table):
         table.become(mover)
         table.press("Answer")
         roll(table, *picks)
@@ -72,15 +76,16 @@ def the_contest(table):
 
 def the_tag_scene(table, player):
     from_the_hand(table, player, "Tag Scene")
+    table.submit("On the barn roof")
     if player == "Wren":
         table.press("Rewrite Love")
         table.submit("I keep people safe by letting them in.")
         look(table, "tag-scene")
         table.choose("Lightning d6 → d8")
-        if "fell short" in latest(table):
+        if "can still" in latest(table):
             table.press("Decline")
     table.press("Finish")
-    table.shows("has finished")
+    table.saying("has finished")
 
 
 def test_an_episode_is_played_by_tapping_with_the_keyboard_only_for_stakes_and_statements(tmp_path):

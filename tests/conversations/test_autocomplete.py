@@ -84,10 +84,13 @@ async def test_payers_are_offered_only_after_a_loss(table):
     assert await offered(table.ben, "stepup", "trait") == []
 
 
-async def test_company_completes_a_list_with_leads_who_are_free(playing):
+async def test_company_completes_a_list_with_leads_who_could_share(playing):
     assert await offered(playing.ann, "tagscene", "shared_with") == ["Theo Park", "Iris Bell", "Jonah Reed"]
     await playing.dee.slash("tagscene", framing="Alone")
-    assert await offered(playing.ann, "tagscene", "shared_with", "theo park,") == ["theo park, Iris Bell"]
+    assert await offered(playing.ann, "tagscene", "shared_with", "theo park,") == [
+        "theo park, Iris Bell",
+        "theo park, Jonah Reed",
+    ]
 
 
 async def test_a_trait_past_the_first_25_is_found_by_typing(table):

@@ -71,7 +71,7 @@ async def test_a_slow_command_is_deferred_before_discord_gives_up(table, monkeyp
     monkeypatch.setattr(table.bot.store, "write", slow_write)
     with table.real_time():
         spent = await table.ann.slash("wild spend", points=1)
-    assert spent.deferred and spent.public and "Wild Points: 10 → 9" in spent
+    assert spent.deferred and spent.public and (await table.lead()).purse.wild == 9
     assert spent.buttons == ["Mark used"]
 
 
@@ -91,7 +91,7 @@ async def test_a_deferred_ballot_still_pings_and_counts(table, monkeypatch):
     slow_down(table, monkeypatch)
     asked = await table.ann.slash("wildpool draw", points=1)
     assert asked.deferred and len(asked.posts) == 1 and asked.pings == {table.ben}
-    assert "Wild Pool: 20 → 19" in await table.ben.react(asked.posts[0])
+    assert "passed" in await table.ben.react(asked.posts[0]) and (await table.campaign()).pool.wild == 19
 
 
 async def test_a_deferred_click_leaves_its_message_alone_until_it_succeeds(table, monkeypatch):
@@ -105,4 +105,4 @@ async def test_a_deferred_click_leaves_its_message_alone_until_it_succeeds(table
 
     approved = await table.gm.click(asked, "Approve")
     [result] = approved.posts
-    assert approved.deferred and result.public and "Wild Points: 10 → 9" in result
+    assert approved.deferred and result.public and (await table.lead()).purse.wild == 9

@@ -131,7 +131,7 @@ async def test_every_view_of_the_largest_campaign_fits_and_pings_nobody(table):
             "complication", trait=turned, becomes=awkward(table, "b"), problems=long, opportunities=long
         ),
         await ben.slash("contest", opponent=mara.name, dice="100d12", stakes=long),
-        await ann.slash("tagscene", framing=long, shared_with=shared),
+        (await ann.slash("tagscene", framing=long, shared_with=shared)).message,
         await gm.slash("episode end"),
         await gm.slash("episode start", title=awkward(table, "title"), force=True, clear_stress=True),
         await gm.slash("wildpool close"),

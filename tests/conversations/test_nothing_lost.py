@@ -17,7 +17,7 @@ async def test_a_setting_that_deletes_asks_first_and_keeps_other_changes(playing
     await gm.slash("campaign settings", plot_points=7)
     await playing.restart()
     confirm = asked.button("Confirm")
-    assert "Stress removed: Insecure d6" in await gm.click(confirm)
+    assert "No longer Insecure" in await gm.click(confirm)
     settings = (await playing.campaign()).settings
     assert (settings.stresses, settings.max_bonus, settings.plot_points) == (("Afraid", "Angry"), 5, 7)
     await playing.refused(gm.click(confirm))
@@ -48,7 +48,7 @@ async def test_a_hero_who_falls_while_the_pool_is_open_keeps_their_share(table):
     await table.gm.slash("wildpool open")
     await table.gm.slash("heart give", points=6, lead="Mara Voss")
     fell = await table.gm.slash("heart standing", heroic=False, lead="Theo Park")
-    assert "frozen, not lost" in fell and "Heart Points: 0 → 9" in fell
+    assert "frozen, not lost" in fell and "Heart Points rise to 9" in fell
     await table.gm.slash("wildpool close")
     assert [lead.purse.heart for lead in (await table.campaign()).leads] == [9, 9, 9, 9]
 
@@ -58,7 +58,10 @@ async def test_wild_points_in_the_pool_can_be_drawn_where_heroes_have_hearts_ins
     await table.gm.slash("wild give", points=1, lead="Mara Voss")
     await table.gm.slash("wildpool open")
     assert "kind:wild" in await table.gm.slash("wild give", points=2, lead="Mara Voss")
-    assert "Wild Pool: 3 → 0" in await table.ann.slash("wildpool draw", points=3, kind="wild")
+    assert (
+        "passed" in await table.ann.slash("wildpool draw", points=3, kind="wild")
+        and (await table.campaign()).pool.wild == 0
+    )
 
 
 async def test_a_complication_says_which_mark_it_takes_away(playing):
@@ -85,7 +88,7 @@ async def test_a_drive_corrected_upward_is_not_restored_twice(playing):
     for drive in ("Love", "Love", "Glory"):
         await ann.slash("drive challenge", drive=drive)
     await ann.slash("trait edit", trait="Love", rating="d8")
-    assert "Love d8 → d10" in await ann.slash("drive rewrite", drive="Love", statement="Anew.")
+    assert "back at d10" in await ann.slash("drive rewrite", drive="Love", statement="Anew.")
     await ann.slash("trait edit", trait="Glory", rating="d4")
     await ann.refused("drive rewrite", "not been challenged", drive="Glory", statement="Anew.")
 

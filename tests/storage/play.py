@@ -33,7 +33,7 @@ _interactions = itertools.count(1_400_000_000_000_000_000)
 def worded(summary="A change.", about=()):
     def word(_before, outcome):
         results = {each.request.id: (each.verdict.name, "Closed.") for each in outcome.decisions}
-        return SimpleNamespace(summary=summary, for_gms=None, about=about, results=results)
+        return SimpleNamespace(summary=summary, for_gms=None, about=about, results=results, item=None)
 
     return word
 

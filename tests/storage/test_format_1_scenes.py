@@ -31,17 +31,18 @@ async def test_every_old_choice_stands_for_a_move(table, old):
 
 async def test_rewriting_leaving_stepping_up_and_paying(table, old):
     ann, ben, cal, dee = table.players
-    assert "Love d6 → d10" in await ann.submit(await ann.click(old("value"), "Rewrite Love"), "Anew.")
-    assert "Growth Pool: d8 → d8 d6" in await ben.click(old("relationship"), "Leave at d6")
+    assert "back at d10" in await ann.submit(await ann.click(old("value"), "Rewrite Love"), "Anew.")
+    assert "Growth gains a d6" in await ben.click(old("relationship"), "Leave at d6")
     table.script(1, 1, 6)
-    assert "Athletic d8 → d10" in await cal.select(old("advances"), "Athletic")
-    assert "Mara d8 → d6" in await dee.click(old("offer"), "Step back Mara")
+    assert "Athletic rises to d10" in await cal.select(old("advances"), "Athletic")
+    await dee.click(old("offer"), "Step back Mara")
+    assert (await table.lead("Jonah Reed")).trait("Mara").rated == "d6"
 
 
 async def test_splitting_steps_gaining_a_trait_and_declining(table, old):
     ann, _, cal, dee = table.players
     left = await ann.select(old("value"), "Duty d8 → d10, Glory d4 → d6")
-    assert "Duty d8 → d10" in left and "Glory d4 → d6" in left
+    assert "Duty rises to d10" in left and "Glory rises to d6" in left
     table.script(1, 1, 6, 6)
     await cal.submit(await cal.select(old("advances"), "New Ability d4 (Starborn)"), "Flight")
     assert (await table.lead("Iris Bell")).trait("Flight").heritage == "Starborn"
@@ -50,7 +51,7 @@ async def test_splitting_steps_gaining_a_trait_and_declining(table, old):
 
 async def test_raising_one_value_finishing_and_answering_a_contest(table, old):
     ann, ben, cal, _ = table.players
-    assert "Glory d4 → d8" in await ann.select(old("value"), "Glory d4 → d8")
+    assert "Glory rises to d8" in await ann.select(old("value"), "Glory d4 → d8")
     assert "finishes" in await cal.click(old("advances"), "Finish")
     table.script(6, 5)
     assert "Total 11" in await ben.type_dice(await ben.click(old("contest"), "Answer"), "glory, truth")

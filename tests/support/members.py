@@ -61,7 +61,13 @@ class Member:
         return reply
 
     async def click(self, where, label=""):
-        """`click(reply, "Approve")`, or `click(button)` with one kept from `reply.button("Approve")`."""
+        """`click(reply, "Approve")`, or `click(button)` with one kept from `reply.button("Approve")`.
+
+        It taps More… first if the button is behind it.
+        """
+        shown = [] if isinstance(where, Control) else where.buttons
+        if "More…" in shown and not any(label.casefold() in each.casefold() for each in shown):
+            await self._use(where.button("More…"))
         button = where if isinstance(where, Control) else where.button(label)
         return await self._use(button)
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from bot.features.contests import views
 from bot.features.contests.ids import AnswerContest, CallOff, GiveIn, GoOn, LetItEnd, TakeStress, WinContest
-from bot.features.growth.views import growth
 from bot.features.rolls.controls.builder import open_builder
 from bot.features.rolls.views.drafts import Draft, Purpose
 from bot.interactions.reply import Reply
@@ -47,7 +46,8 @@ async def give_in(reply: Reply, tap: Tap[GiveIn]) -> None:
 async def win(reply: Reply, tap: Tap[WinContest]) -> None:
     at, kind = tap.control, tap.take_answer() or ""
     await reply.change(
-        lambda c: inflicting.win(c, reply.actor, at.contest, at.turn, kind, reply.roll), views.render_blow
+        lambda c: inflicting.win(c, reply.actor, at.contest, at.turn, kind, reply.roll),
+        lambda o: views.render_blow(o, at.turn),
     )
 
 
@@ -55,7 +55,7 @@ async def take_stress(reply: Reply, tap: Tap[TakeStress]) -> None:
     at = tap.control
     await reply.change(
         lambda c: inflicting.take_stress(c, reply.actor, at.contest, at.turn, reply.roll),
-        growth.render_stress_taken,
+        lambda o: views.render_blow(o, at.turn),
     )
 
 

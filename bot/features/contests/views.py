@@ -15,13 +15,14 @@ from bot.features.contests.ids import (
 from bot.features.growth.views import growth
 from bot.features.hand.ids import HandMove
 from bot.features.rolls.views import rolls
+from bot.features.rolls.views.working import format_working
 from bot.ui.menus import make_menu
-from bot.ui.post import Button, LiveMessage, News, Option, Post, Rows, Showing
+from bot.ui.post import Addition, Button, LiveMessage, News, Option, Post, Rows, Showing
 from bot.ui.questions import FollowUp
-from bot.ui.text import PAGE, bold, lines, mentions, plain, size
+from bot.ui.text import PAGE, bold, lines, mentions, plain, quote, size
 from engine.actions import pending
 from engine.actions.outcome import Outcome
-from engine.actions.play import after_roll
+from engine.actions.play import after_roll, plot
 from engine.actions.play.contests import CannotPay, ContestClosed, Turn
 from engine.actions.play.inflicting import Blow
 from engine.actions.play.stress import StressTaken
@@ -34,18 +35,10 @@ from engine.smallville.rolls import Roll
 
 def draw_turn(campaign: Campaign, turn: int) -> LiveMessage | None:
     """Draws a roll, with its Contest's prompt and buttons while it is that Contest's latest."""
-    roll = by_id(campaign.rolls, turn)
-    contest = next((each for each in campaign.contests if each.turn == turn), None)
-    if contest:
+    if contest := next((each for each in campaign.contests if each.turn == turn), None):
         return _draw_latest_turn(campaign, contest)
-    if roll is None:
-        return None
-    drawn = rolls.draw_roll(campaign, roll)
-    if roll.contest is None or roll.void:
-        return drawn
-    going = by_id(campaign.contests, roll.contest)
-    over = "-# This no longer waits for an answer." if roll.by_trouble else "-# This Contest is over."
-    return replace(drawn, status="-# This roll has been answered." if going else over)
+    roll = by_id(campaign.rolls, turn)
+    return rolls.draw_roll(campaign, roll) if roll else None
 
 
 def get_side_name(campaign: Campaign, side: Contestant) -> str:
@@ -56,18 +49,31 @@ def format_side_name(campaign: Campaign, side: Contestant) -> str:
     return plain(get_side_name(campaign, side))
 
 
-def name_contest(campaign: Campaign, contest: Contest, link: str = "against", marked: str = "{}") -> str:
-    """Names a Contest, as in "Contest: Mara against Theo". `marked` puts markup on the first word."""
+def name_contest(campaign: Campaign, contest: Contest) -> str:
+    """Names a Contest, as in "Contest: Mara against Theo"."""
     last, other = (format_side_name(campaign, side) for side in contest.sides)
     if not contest.test:
-        return f"{marked.format('Contest')}: {last} {link} {other}"
-    return (
-        f"{marked.format('Stress')} for {last}" if contest.decided else f"{marked.format('Test')} for {other}"
-    )
+        return f"Contest: {last} against {other}"
+    return f"Stress for {last}" if contest.decided else f"Test for {other}"
 
 
-def format_heading(campaign: Campaign, contest: Contest, link: str = "against") -> str:
-    return lines(name_contest(campaign, contest, link, "**{}**"), _format_stakes(contest))
+def format_heading(campaign: Campaign, contest: Contest, *, afresh: bool = True) -> str:
+    """Words the headline of a Contest's latest turn. An answer repeats the stakes only if told `afresh`."""
+    last, other = (format_side_name(campaign, side) for side in contest.sides)
+    stakes, roll = quote(contest.stakes) if contest.stakes else "", by_id(campaign.rolls, contest.turn)
+    if contest.test and contest.decided:
+        return f"**{last}** has lost{stakes and f' at {stakes}'}."
+    if contest.test:
+        against = "" if roll else f" against {contest.last.total}"
+        return f"**Test** for **{other}**{against}{stakes and f': {stakes}'}"
+    opening = contest.other.total is None
+    verb = f"{'contests' if opening else 'answers'} {other}"
+    verb += f" over {stakes}" if stakes and (opening or afresh) else ""
+    if roll is None:
+        return f"**{last}** {verb}."
+    earlier = (each for each in campaign.rolls if (each.contest, each.lead) == (contest.id, roll.lead))
+    known = [name for each in earlier if each.id < roll.id and not afresh for name in each.challenged]
+    return rolls.format_headline(f"**{last}**", roll, verb, known=known)
 
 
 def describe_wait(campaign: Campaign, contest: Contest) -> str:
@@ -84,68 +90,56 @@ def describe_wait(campaign: Campaign, contest: Contest) -> str:
 
 def render_turn(outcome: Outcome[Turn]) -> News:
     campaign, contest, roll = outcome.campaign, outcome.report.contest, outcome.report.roll
-    head = format_heading(campaign, contest, "against" if contest.other.total is None else "answers")
+    head = format_heading(campaign, contest, afresh=False)
     if by_id(campaign.contests, contest.id):
         return render_awaiting(campaign, contest, head)
     assert roll is not None
     if contest.test:
         return rolls.render_roll(outcome.reporting(roll))
-    drawn = rolls.draw_roll(campaign, roll)
-    above = lines(head, _describe_beating_trouble(campaign, contest))
-    return News(Post(lines(above, drawn.body), drawn.rows, shows=Showing(campaign.id, roll.id, above)))
-
-
-def render_roll_change(campaign: Campaign, roll: Roll, words: str, about: int | None) -> News:
-    """Announces a change to a roll, with its Contest, whose number to beat and next mover may change too."""
-    if contest := by_id(campaign.contests, roll.contest):
-        return replace(render_awaiting(campaign, contest, words), about=about)
-    return _add_halted_contest(
-        campaign, roll, News(Post(lines(words, rolls.format_total(roll))), about=about)
+    return rolls.render_roll(
+        outcome.reporting(roll), f"{head} {_describe_beating_trouble(campaign, contest)}"
     )
 
 
 def render_interference(outcome: Outcome[Roll]) -> News:
-    return _add_halted_contest(outcome.campaign, outcome.report, rolls.render_roll(outcome))
+    return add_halted_contest(outcome.campaign, outcome.report, rolls.render_roll(outcome))
 
 
 def render_going_on(outcome: Outcome[Contest]) -> News:
     campaign, contest = outcome.campaign, outcome.report
-    willing = next((side for side in contest.sides if side.goes_on), None)
-    said = (
-        f"{format_side_name(campaign, willing)} would go on."
-        if willing
-        else "Both sides pay the interferer, and go on."
-    )
-    return replace(
-        render_awaiting(campaign, contest, lines(format_heading(campaign, contest), said)), about=None
-    )
+    if willing := next((side for side in contest.sides if side.goes_on), None):
+        return News(Post(f"**{format_side_name(campaign, willing)}** would go on."), adds_to=contest.turn)
+    said = "Both sides pay the interferer a Plot Point, and go on."
+    return News(Post(said), covers=("plot",), adds_to=contest.turn)
 
 
-def render_let_end(outcome: Outcome[ContestClosed]) -> Post:
-    contest, said = outcome.report.contest, "It stays halted, and ends with no Stress."
-    return Post(
-        lines(format_heading(outcome.campaign, contest), said, growth.describe_points_passed(contest.spent))
-    )
+def render_let_end(outcome: Outcome[ContestClosed]) -> News:
+    contest = outcome.report.contest
+    said = f"The {_describe_sides(outcome.campaign, contest)} stays halted, and ends with no Stress."
+    return News(Post(lines(said, growth.describe_points_passed(contest.spent))), adds_to=contest.turn)
 
 
-def render_blow(outcome: Outcome[Blow]) -> News | Post:
+def render_blow(outcome: Outcome[Blow], turn: int) -> News:
+    """Adds the Stress, or the win, to the message of the roll or `turn` that led to it."""
     campaign, report = outcome.campaign, outcome.report
     if isinstance(report, StressTaken):
-        return growth.render_stress_taken(outcome.reporting(report))
+        return replace(growth.render_stress_taken(outcome.reporting(report)), adds_to=turn)
     if report.last.lead is None:
-        return Post(lines(format_heading(campaign, report), _describe_beating_trouble(campaign, report)))
-    return render_awaiting(campaign, report, format_heading(campaign, report))
+        return News(Post(_describe_beating_trouble(campaign, report)), adds_to=turn)
+    if report.turn != turn:
+        return render_awaiting(campaign, report, format_heading(campaign, report))
+    return News(
+        Post(f"**{format_side_name(campaign, report.other)}** names {plain(report.stress)} Stress."),
+        adds_to=turn,
+    )
 
 
 def render_giving_in(outcome: Outcome[ContestClosed]) -> News:
-    campaign, contest = outcome.campaign, outcome.report.contest
+    campaign, contest, paid = outcome.campaign, outcome.report.contest, outcome.report.paid
     winner, giver = (format_side_name(campaign, side) for side in contest.sides)
-    cost = "pays them a Plot Point" if outcome.report.paid else "pays nothing, having not yet rolled"
-    text = f"**{giver}** gives in to {winner}, takes no Stress, and {cost}."
-    return News(
-        Post(lines(text, _format_stakes(contest), growth.describe_points_passed(contest.spent))),
-        about=contest.other.lead,
-    )
+    text = f"**{giver}** gives in to {winner}{', and pays them a Plot Point' if paid else ''}."
+    post = Post(lines(text, growth.describe_points_passed(contest.spent)))
+    return News(post, about=contest.other.lead, covers=("plot",) if paid else (), adds_to=contest.turn)
 
 
 def ask_which_drive(lacking: CannotPay) -> FollowUp:
@@ -160,13 +154,10 @@ def ask_which_drive(lacking: CannotPay) -> FollowUp:
     return FollowUp("Step back a Drive, and give in", options, str(lacking), text)
 
 
-def render_called_off(outcome: Outcome[ContestClosed]) -> Post:
-    return Post(
-        lines(
-            format_heading(outcome.campaign, outcome.report.contest),
-            "The GM calls it off. Nobody takes Stress.",
-        )
-    )
+def render_called_off(outcome: Outcome[ContestClosed]) -> News:
+    contest = outcome.report.contest
+    said = f"The GM calls off the {_describe_sides(outcome.campaign, contest)}. Nobody takes Stress."
+    return News(Post(said), adds_to=contest.turn)
 
 
 def render_awaiting(campaign: Campaign, contest: Contest, above: str) -> News:
@@ -176,45 +167,75 @@ def render_awaiting(campaign: Campaign, contest: Contest, above: str) -> News:
     # A long text ends in a file, where a mention would notify nobody.
     text, tail = (lines(call, text), "") if size(text) > PAGE else (text, call)
     post = Post(text, drawn.rows, pings=drawn.pings, shows=Showing(campaign.id, contest.turn, above))
+    if roll := by_id(campaign.rolls, contest.turn):
+        working = format_working(roll, above)
+        return News(post, tail, contest.last.lead, covers=rolls.list_covered(roll), working=working)
     return News(post, tail, contest.last.lead)
 
 
-def _add_halted_contest(campaign: Campaign, roll: Roll, news: News) -> News:
-    """Follows a successful interference with a post of the Contest that it halts."""
+def add_halted_contest(campaign: Campaign, roll: Roll, news: News) -> News:
+    """Follows a successful interference with a call to the sides of the Contest that it halts."""
     halted = next((each for each in campaign.contests if each.turn == roll.interfering), None)
     if halted is None or roll.failed:
         return news
-    call = render_awaiting(campaign, halted, format_heading(campaign, halted))
-    return replace(
-        news, post=replace(news.post, then=(replace(call.post, text=lines(call.post.text, call.tail)),))
+    drawn, said = (
+        _draw_latest_turn(campaign, halted),
+        f"{rolls.name_roller(campaign, roll)} interferes.",
     )
+    call = Post(
+        lines(drawn.heading, drawn.body, said, drawn.status),
+        drawn.rows,
+        pings=drawn.pings,
+        shows=Showing(campaign.id, halted.turn, drawn.heading, said),
+        adds=Addition(campaign.id, halted.turn, said, call=drawn.status, pings=drawn.pings),
+    )
+    return replace(news, post=replace(news.post, then=(call,)))
 
 
-def _format_stakes(contest: Contest) -> str:
-    return contest.stakes and f"{'For' if contest.test else 'Stakes'}: {plain(contest.stakes)}"
+def _describe_sides(campaign: Campaign, contest: Contest) -> str:
+    last, other = (format_side_name(campaign, side) for side in contest.sides)
+    return name_contest(campaign, contest) if contest.test else f"Contest between {last} and {other}"
 
 
 def _describe_beating_trouble(campaign: Campaign, contest: Contest) -> str:
-    return f"**{format_side_name(campaign, contest.other)} wins.** Trouble takes no Stress."
+    return f"**{format_side_name(campaign, contest.other)} wins** against Trouble."
 
 
 def _draw_latest_turn(campaign: Campaign, contest: Contest) -> LiveMessage:
     """Draws a Contest's latest turn. A Test against a number has no roll, nor has an imported Contest."""
     roll, awaited = by_id(campaign.rolls, contest.turn), pending.list_members_to_move(campaign, contest)
-    use = tuple(rolls.make_use_buttons(campaign, contest.turn, contest.leads))
-    drawn = rolls.draw_roll(campaign, roll) if roll else LiveMessage("", rows=(use,) if use else ())
-    call = f"{mentions(awaited)}: {_describe_next_move(campaign, contest, roll)}"
-    return LiveMessage(drawn.body, call, _make_rows(campaign, contest) + drawn.rows, awaited)
+    drawn = LiveMessage(
+        rolls.format_result(roll) if roll else "",
+        f"{mentions(awaited)}: {_describe_next_move(campaign, contest, roll)}",
+        pings=awaited,
+        heading=format_heading(campaign, contest),
+        asks="go on"
+        if contest.halted_by
+        else "pass"
+        if contest.stress
+        else "win"
+        if contest.decided
+        else "roll",
+    )
+    moves, helping, last = _list_moves(campaign, contest)
+    if roll:
+        others = rolls.list_buttons(campaign, roll, helping)
+    else:
+        others = helping + rolls.make_use_buttons(campaign, contest.turn, contest.leads)
+    menus: Rows = ()
+    if not moves:
+        kinds = rolls.list_stress_options(campaign, contest.last.adjustments)
+        menus = (make_menu(rolls.NAME_THE_STRESS, WinContest(campaign.id, contest.id, contest.turn), kinds),)
+    return rolls.add_buttons(drawn, campaign, contest.turn, moves + others + last, menus)
 
 
 def _describe_next_move(campaign: Campaign, contest: Contest, roll: Roll | None) -> str:
     last, other = (format_side_name(campaign, side) for side in contest.sides)
     if contest.halted_by is not None:
         by = by_id(campaign.leads, contest.halted_by)
-        who = plain(by.name) if by else "Someone"
-        return (
-            f"{who} halts the Contest, with no Stress. It goes on only if each side pays them a Plot Point."
-        )
+        # A hidden Feature may have interfered from a room that this message's readers cannot see.
+        who = plain(by.name) if by and not by.hidden else "the interferer"
+        return f"The Contest is halted, and goes on only if each side pays {who} a Plot Point."
     if contest.stress:
         coming = f"{last} is about to take {plain(contest.stress)} Stress"
         return f"{coming}, and could Decrease it. Tap Use… or Pass."
@@ -223,36 +244,39 @@ def _describe_next_move(campaign: Campaign, contest: Contest, roll: Roll | None)
     if not contest.decided:
         cost = "for free" if contest.other.total is None else "for a Plot Point"
         given = f", given {spell_dice(contest.other.given)} to roll," if contest.other.given else ""
-        must = f"{other}{given} must beat {contest.last.total}, or give in {cost}."
-        return f"{must} Whoever falls short takes Stress."
+        return f"{other}{given} must beat {contest.last.total}, or give in {cost}."
     if contest.last.lead is None:
         return f"Trouble falls short, so {other} wins, unless the GM spends a Trouble die first."
-    won = f"{other} wins, and names the Stress that {last} takes."
-    can_add = roll and after_roll.can_add_die(campaign, roll)
-    return f"{won} Until then, {last} can still spend a Plot Point." if can_add else won
+    won = f"{other} wins, and names the Stress."
+    can_add = (
+        roll and after_roll.can_add_die(campaign, roll) and after_roll.can_plot_turn_verdict(campaign, roll)
+    )
+    return f"{won} Until then, Plot Points could save {last}." if can_add else won
 
 
-def _make_rows(campaign: Campaign, contest: Contest) -> Rows:
+def _list_moves(campaign: Campaign, contest: Contest) -> tuple[list[Button], list[Button], list[Button]]:
+    """Lists a Contest's buttons in three lots: the awaited side's moves, Aid, and the least used."""
+
     def button(label: str, kind: type[TurnControl], *, main: bool = False) -> Button:
         return Button(label, kind(campaign.id, contest.id, contest.turn), "primary" if main else "secondary")
 
-    call_off = button("Call off", CallOff)
+    last = [button("Call off", CallOff)]
     if contest.halted_by is not None:
-        return ((button("Go on", GoOn, main=True), button("Let it end", LetItEnd), call_off),)
+        payers = (by_id(campaign.leads, side.lead) for side in contest.awaited)
+        go_on = [button("Go on", GoOn)] if all(plot.can_pay(each, 1) for each in payers if each) else []
+        return [*go_on, button("Let it end", LetItEnd)], [], last
     if contest.stress:
-        return ((button("Pass", TakeStress, main=True), call_off),)
-    if contest.decided and contest.last.lead is None:
-        return ((button("Claim the win", WinContest, main=True), call_off),)
+        return [button("Pass", TakeStress)], [], last
     if contest.decided:
-        control = WinContest(campaign.id, contest.id, contest.turn)
-        return make_menu(
-            rolls.NAME_THE_STRESS, control, rolls.list_stress_options(campaign, contest.last.adjustments)
-        ), (call_off,)
-    moves = [button("Roll" if contest.test else "Answer", AnswerContest, main=True)]
+        return [button("Claim the win", WinContest, main=True)] if contest.last.lead is None else [], [], last
+    moves, aid = [button("Roll" if contest.test else "Answer", AnswerContest, main=True)], []
+    thirds = [lead for lead in campaign.leads if lead.id not in contest.leads]
+    if contest.other.lead is not None and (contest.test or thirds):
+        aid.append(Button("Aid", HandMove(campaign.id, 0, "aid", answers=(str(contest.other.lead),))))
     if not contest.test:
         moves.append(button("Give in", GiveIn))
-    if contest.other.lead is not None and (contest.test or len(campaign.leads) > len(contest.leads)):
-        moves.append(Button("Aid", HandMove(campaign.id, 0, "aid", answers=(str(contest.other.lead),))))
-    if not contest.test and len(campaign.leads) > len(contest.leads):
-        moves.append(Button("Interfere", HandMove(campaign.id, 0, "interfere", answers=(str(contest.id),))))
-    return ((*moves, call_off),)
+        if any(plot.can_pay(lead, 1) for lead in thirds):
+            last.insert(
+                0, Button("Interfere", HandMove(campaign.id, 0, "interfere", answers=(str(contest.id),)))
+            )
+    return moves, aid, last

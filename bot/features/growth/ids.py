@@ -14,7 +14,7 @@ class DeclineOffer(Control, verb="decline"):
 
 
 class TagSceneStep(Control, verb="guide"):
-    """Its answer is the token of a move."""
+    """Its answer is the token of a move, or "frame". With none it shows the guide; `lead` may then be 0."""
 
     scene: int
     lead: int

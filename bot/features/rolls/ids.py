@@ -49,3 +49,13 @@ class BuildPool(Control, verb="build"):
     target: str = ""
     pool: str = ""
     action: str = ""
+
+
+class ShowWorking(Control, verb="working"):
+    item: ItemId
+
+
+class ShowMore(Control, verb="more"):
+    """Shows the buttons that did not fit in a roll's one row."""
+
+    item: ItemId

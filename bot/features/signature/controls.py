@@ -1,6 +1,5 @@
 """The buttons of a ballot, and of the bonus that a draw buys."""
 
-from bot.features.sheets.views import sheets
 from bot.features.signature.ids import (
     ApproveRequest,
     MarkBonusUsed,
@@ -11,9 +10,10 @@ from bot.features.signature.ids import (
 from bot.features.signature.upkeep.ballots import Ballots
 from bot.features.signature.views import ballots
 from bot.features.signature.views.actions import COMPLICATION_FORM
+from bot.features.signature.views.points import USING_A_BONUS, render_bonus_used
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
-from bot.interactions.taps import Tap, remove_controls
+from bot.interactions.taps import Tap
 from bot.storage.store import Store
 from engine.actions.signature import points, requests
 from engine.signature.complications import Complication
@@ -44,10 +44,11 @@ async def withdraw(reply: Reply, tap: Tap[WithdrawRequest]) -> None:
 
 
 async def mark_used(reply: Reply, tap: Tap[MarkBonusUsed]) -> None:
-    held, used = tap.control, sheets.render_line("uses their held bonus.")
-    await reply.change(
-        lambda c: points.mark_used(c, reply.actor, held.lead, held.bonus), used, remove_controls
+    held = tap.control
+    saved = await reply.save(
+        Store.write, lambda c: points.mark_used(c, reply.actor, held.lead, held.bonus), render_bonus_used
     )
+    await reply.announce_on_tapped(saved, prompt=USING_A_BONUS)
 
 
 async def ask_for_complication(reply: Reply, tap: Tap[RetryComplication]) -> None:

@@ -68,8 +68,9 @@ async def shutdown(
         trait: The Ability or Gear
         lift: True to bring it back
     """
-    tell = sheets.render_line("has a Trait back in action." if lift else "has a Trait shut down.")
-    await reply.change(lambda c: scenes.shut_down(c, reply.actor, lead, trait, lift=lift), tell)
+    await reply.change(
+        lambda c: scenes.shut_down(c, reply.actor, lead, trait, lift=lift), sheets.render_correction
+    )
 
 
 @command(note_group)

@@ -48,7 +48,7 @@ async def use(reply: Reply, tap: Tap[UseTrigger], usable: Usable, answers: Answe
     try:
         await reply.change(
             lambda c: using.use_trigger(c, reply.actor, lead, usable.name, reply.roll, answers, under),
-            views.render_use,
+            lambda o: views.render_use(o, under),
             close=tap.close_with("Used."),
         )
     except AnswerNeeded as asked:

@@ -10,9 +10,9 @@ from bot.features.growth.views import growth
 from bot.features.triggers.ids import PayForQuoted
 from bot.ui.controls import make_letter_token
 from bot.ui.dice import name_die
-from bot.ui.post import Button, Field, Form, News, Option, Post
+from bot.ui.post import Audience, Button, Field, Form, News, Option, Post
 from bot.ui.questions import FollowUp
-from bot.ui.text import PAGE, bold, cut, lines, plain
+from bot.ui.text import PAGE, SMALL, bold, cut, lines, plain, small
 from engine.actions.outcome import Outcome
 from engine.actions.play.trigger_words import AnswerNeeded
 from engine.actions.play.using import TriggerUsed
@@ -20,11 +20,11 @@ from engine.campaign.lead import Lead
 from engine.campaign.state import by_id
 from engine.core import limits
 from engine.smallville.triggers import Usable, Word
-from engine.text.trigger_text import count_unpaid_points
+from engine.text.trigger_text import count_unpaid_points, strip_die
 
 DETAIL = "detail"
 _FIELDS = 5
-_MOVE_A_CONTEST = (Word.GIVE, Word.REROLL, Word.INCREASE, Word.INCREASE_OWN, Word.DECREASE)
+_BEAR_ON_A_ROLL = (Word.GIVE, Word.REROLL, Word.INCREASE, Word.INCREASE_OWN, Word.DECREASE)
 
 
 def make_token(usable: Usable) -> str:
@@ -65,32 +65,44 @@ def make_gains_form(usable: Usable, asked: AnswerNeeded) -> Form:
     return Form("What is each called?", tuple(islice(fields, _FIELDS)))
 
 
-def render_use(outcome: Outcome[TriggerUsed]) -> News:
+def render_use(outcome: Outcome[TriggerUsed], under: int) -> News:
+    """Announces a use. One that bears on a roll or a Contest is added to its message, `under`."""
     campaign, report = outcome.campaign, outcome.report
     lead, usable = report.lead, report.usable
     what = usable.name if usable.unlocks else f"a Special Effect of {usable.trait.name}"
-    words = lines(
-        f"{bold(lead.name)} uses {plain(what)}.",
-        f"> {plain(usable.text)}",
-        triggers.format_reading(usable),
-        "A Feature takes a die out of Trouble instead." if lead.feature and usable.does(Word.ADD) else "",
-        *(f"The opposition gains a d{face.sides}, which rolls {face.value}." for face in report.given),
-        *(f"Rerolled {name_die(old)}: {old.value} → {new.value}" for old, new in report.rerolled),
-        growth.render_stress_taken(outcome.reporting(report.struck)).post.text if report.struck else "",
+    said = f"{bold(lead.name)} uses {plain(what)}: *{plain(strip_die(usable.text))}*"
+    effects = small(
+        "A Feature takes a die out of Trouble instead" if lead.feature and usable.does(Word.ADD) else "",
+        *(f"The opposition gains a d{face.sides}, which rolls {face.value}" for face in report.given),
+        *(f"{name_die(old)} is rerolled from {old.value} to {new.value}" for old, new in report.rerolled),
     )
+    news = News(
+        Post(lines(said, effects)),
+        about=lead.id,
+        working=lines(said, triggers.format_reading(usable), effects.removeprefix(SMALL)),
+    )
+    if report.struck:
+        blow = growth.render_stress_taken(outcome.reporting(report.struck))
+        post, working = Post(lines(news.post.text, blow.post.text)), lines(news.working, blow.working)
+        return replace(news, post=post, working=working, covers=blow.covers, adds_to=under)
     roll, contest = by_id(campaign.rolls, report.moment.roll), by_id(campaign.contests, report.moment.contest)
-    if contest and any(map(usable.does, _MOVE_A_CONTEST)):
-        return replace(contest_views.render_awaiting(campaign, contest, words), about=lead.id)
-    if roll and (report.given or report.rerolled) and not report.struck:
-        return contest_views.render_roll_change(campaign, roll, words, lead.id)
+    if any(map(usable.does, _BEAR_ON_A_ROLL)):
+        if contest:
+            return replace(news, adds_to=contest.turn)
+        if roll:
+            return contest_views.add_halted_contest(campaign, roll, replace(news, adds_to=roll.id))
+    if not usable.clauses and usable.unlocks:
+        reading = Post(triggers.format_reading(usable), audience=Audience.CALLER)
+        news = replace(news, post=replace(news.post, then=(reading,)))
     if points := count_unpaid_points(usable):
         label = "Spend a Plot Point" if points == 1 else f"Spend {points} Plot Points"
         pay = Button(label, PayForQuoted(campaign.id, lead.id, points))
-        return News(Post(words, ((pay,),)), about=lead.id)
-    return News(Post(words), about=lead.id)
+        return replace(news, post=replace(news.post, rows=((pay,),)))
+    return news
 
 
 def render_detail_bought(outcome: Outcome[Lead]) -> News:
-    lead = outcome.report
-    text = f"{bold(lead.name)} spends a Plot Point on a Useful Detail, {plain(lead.details[-1].name)}."
-    return News(Post(text), "It can be rolled by name until the scene ends.", lead.id)
+    lead, detail = outcome.report, outcome.report.details[-1]
+    what = f"{plain(detail.name)} {detail.die}, a Useful Detail for this scene"
+    text = f"{bold(lead.name)} spends a Plot Point on {what}."
+    return News(Post(text), about=lead.id, covers=("plot", "gain"))

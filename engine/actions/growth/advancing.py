@@ -30,6 +30,7 @@ class OfferAnswered:
     lead: Lead
     advance: Advance
     paid: Trait | None
+    offer: int = 0
 
 
 def may_try(settings: Settings, lead: Lead, *, new: bool) -> bool:
@@ -152,7 +153,7 @@ def step_back(
         paid = _get_payer(campaign.settings, lead, name, offer.advance)
         lead = change_and_record(campaign, lead, Did.STEPPED_BACK, paid, advancement.step_trait_back(paid))
         lead = _gain_advance(campaign, lead, offer.advance)
-    return Outcome(put_leads(campaign, lead), OfferAnswered(lead, offer.advance, paid)).about(lead)
+    return Outcome(put_leads(campaign, lead), OfferAnswered(lead, offer.advance, paid, offer.id)).about(lead)
 
 
 def require_resolved(lead: Lead) -> None:

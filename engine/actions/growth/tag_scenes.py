@@ -58,13 +58,14 @@ def frame(
         framing is not None and not lead.scene.begun and _is_only_invited(campaign, lead)
     ):
         campaign, scene_id = campaign.minted()
-    for guest in guests:
-        if (
-            guest.scene.id not in (None, scene_id)
-            and guest.id != lead.id
-            and not _is_only_invited(campaign, guest)
-        ):
-            raise Refusal(f"{guest.name} already has a Tag Scene in this episode, and each Lead gets one.")
+    hosts = [
+        one for one in guests if one.id != lead.id and one.scene.id and (one.scene.framing or one.scene.begun)
+    ]
+    if hosts and not any(one.id != lead.id for one in list_scene_leads(campaign, scene_id)):
+        # Whoever came first has the scene, even if they have finished, and this Lead joins it.
+        scene_id = hosts[0].scene.id or scene_id
+    for host in (one for one in hosts if one.scene.id != scene_id):
+        raise Refusal(f"{host.name} already has another Tag Scene in this episode, and each Lead gets one.")
     if framing is not None:
         lead = replace(lead, scene=replace(lead.scene, framing=names.clean_text(framing, "a framing")))
     campaign = put_leads(
@@ -86,6 +87,21 @@ def get_scene_lead(campaign: Campaign, actor: Actor, scene_id: int, lead_id: int
     if lead.scene.id != scene_id:
         raise Refusal(f"That Tag Scene is over for {lead.name}. Use /tagscene for this episode's.")
     return lead
+
+
+def get_lead_to_guide(campaign: Campaign, actor: Actor, scene_id: int) -> Lead:
+    """Gets the caller's Lead in a Tag Scene, preferring one who has not finished. A GM may guide any."""
+    company = sorted(list_scene_leads(campaign, scene_id), key=lambda one: is_done(campaign.settings, one))
+    if not company:
+        raise Refusal("That Tag Scene is over. Use /tagscene for this episode's.")
+    theirs = [one for one in company if actor.id in campaign.hands_of(one)]
+    return get_scene_lead(campaign, actor, scene_id, (theirs or company)[0].id)
+
+
+def needs_framing(campaign: Campaign, lead: Lead) -> bool:
+    """Whether a Lead's Tag Scene is still to be framed: nobody in it has framed or begun it."""
+    company = list_scene_leads(campaign, lead.scene.id) if lead.scene.id else [lead]
+    return not any(one.scene.framing or one.scene.begun for one in company)
 
 
 def list_moves(settings: Settings, lead: Lead) -> Sequence[Move]:

@@ -104,6 +104,24 @@ def can_add_die(campaign: Campaign, roll: Roll) -> bool:
     return has_one and roll.aiding is None and can_still_change(campaign, roll)
 
 
+def can_pay_for_die(campaign: Campaign, roll: Roll) -> bool:
+    """Whether a die could be added to this roll, and its Lead has the Plot Point for it."""
+    lead = by_id(campaign.leads, roll.lead)
+    return lead is not None and plot.can_pay(lead, 1) and can_add_die(campaign, roll)
+
+
+def can_plot_turn_verdict(campaign: Campaign, roll: Roll) -> bool:
+    """Whether the dice that its Lead's Plot Points could add would turn a failed roll into a success."""
+    lead = by_id(campaign.leads, roll.lead)
+    more = 0 if lead is None else len(roll.faces) if lead.feature else lead.plot
+    return roll.failed and not replace(roll, kept=roll.kept + more).failed
+
+
+def can_trouble_turn_verdict(roll: Roll) -> bool:
+    """Whether one more of Trouble's dice would turn a roll's verdict in Trouble's favour."""
+    return replace(roll, trouble_kept=roll.trouble_kept + 1).failed != roll.failed
+
+
 def can_spend_trouble(campaign: Campaign, roll: Roll) -> bool:
     face = roll.next_trouble_face
     held = face is not None and (face.source != trouble.NAME or face.sides in campaign.trouble)

@@ -36,7 +36,7 @@ async def test_a_roll_is_pruned_once_no_undo_can_bring_its_buttons_back(table):
     await table.gm.slash("episode start", force=True)
     await table.gm.undo()
     await table.gm.undo()
-    assert "10 + 3 = 13" in await table.ann.click(spend)
+    assert "Total 13" in await table.ann.click(spend)
 
     await table.gm.slash("episode start", force=True)
     await chatter(table, limits.UNDO)

@@ -110,7 +110,11 @@ async def test_every_setting_can_be_changed_and_is_then_shown(table):
     }
     await table.ann.refused("campaign settings", "Only a GM", **wanted)
     changed = await table.gm.slash("campaign settings", **wanted)
-    assert changed.public and "Truth d8 → Honor d8" in changed and "plot_points: 3 → 0" in changed
+    assert (
+        changed.public
+        and (await table.lead()).find("Honor")
+        and (await table.campaign()).settings.plot_points == 0
+    )
     shown = await table.gm.slash("campaign settings")
     assert shown.private
     for name, value in wanted.items():
@@ -135,7 +139,7 @@ async def test_a_lead_handed_over_takes_its_points_and_its_buttons_along(table):
     await ann.slash("lead use", lead="Mara Voss")
     spent = await ann.slash("wild spend", points=2)
     await ben.refused("lead edit", "not your Lead", lead="Mara Voss", player=ben)
-    assert f"Player: {ann.mention} → {ben.mention}" in await ann.slash("lead edit", player=ben)
+    assert (await ann.slash("lead edit", player=ben)).public and (await table.lead()).player == ben.id
 
     await ann.refused("plot spend", "no Lead", points=1)
     await table.refused(ann.click(spent, "Mark used"), "not your Lead")

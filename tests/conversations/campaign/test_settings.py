@@ -2,6 +2,7 @@
 
 from dataclasses import fields
 
+from bot.announcing.formats import describe_setting
 from engine.campaign.settings import Settings
 
 CHANGES = {
@@ -30,9 +31,10 @@ def spelled(value):
 async def test_every_setting_is_announced_kept_and_shown(table):
     assert set(CHANGES) == {each.name for each in fields(Settings)}
     await table.begin(0)
-    for name, (default, other) in CHANGES.items():
+    for name, (_, other) in CHANGES.items():
         changed = await table.gm.slash("campaign settings", **{name: other})
-        assert changed.public and f"{name}: {spelled(default)} → {spelled(other)}" in changed
+        assert changed.public and describe_setting((await table.campaign()).settings, name) in changed
+        assert "_" not in changed
     await table.restart()
     shown = await table.gm.slash("campaign settings")
     assert all(f"{name}: {spelled(other)}" in shown for name, (_, other) in CHANGES.items())
@@ -59,7 +61,7 @@ async def test_the_house_rules_of_advancing_reach_the_guided_scene(table):
     assert "once to step up a Trait or gain a new Trait" in guide
     table.script(10, 10, 2, 2, 2, 2)
     await table.ann.select(guide, "Starborn d8 → d10")
-    assert "Starborn d8: 2" in table.said()[-2] and "Growth Pool: d10 d8 → empty" in table.said()[-2]
+    assert "Starborn d8: 2" in table.said()[-1] and not (await table.lead()).growth
     assert guide.buttons == ["Step back Witch d6 → d4", "Decline"]
     await table.ann.click(guide, "Step back Witch")
     assert "has finished" in guide
@@ -68,15 +70,17 @@ async def test_the_house_rules_of_advancing_reach_the_guided_scene(table):
 
 async def test_the_settings_of_points_reach_spending_and_the_next_episode(table):
     await table.begin(1, plot_points=1, wild_points=6, max_bonus=5, refresh="never")
-    assert "Wild Points: 6 → 1" in await table.ann.slash("wild spend", points=5)
+    assert (await table.ann.slash("wild spend", points=5)).public and (await table.lead()).purse.wild == 1
     await table.ann.slash("plot spend", points=1)
     start = await table.gm.slash("episode start")
-    assert "Plot Points: 0 → 1" in start and "Wild Points" not in start
+    assert (await table.lead()).plot == 1 and "Wild Points" not in start
     await table.gm.slash("campaign settings", refresh="episode")
-    assert "Wild Points: 1 → 6" in await table.gm.slash("episode start")
-    assert "Heart Points: 0 → 6" in await table.gm.slash("campaign settings", heart_points="extra")
+    assert (await table.gm.slash("episode start")).public and (await table.lead()).purse.wild == 6
+    assert (await table.gm.slash("campaign settings", heart_points="extra")).public and (
+        await table.lead()
+    ).purse.heart == 6
     asked = await table.gm.slash("campaign settings", heart_points="instead")
-    assert "Wild Points: 6 → 0" in await table.gm.click(asked, "Confirm")
+    assert await table.gm.click(asked, "Confirm") and (await table.lead()).purse.wild == 0
 
 
 async def test_renamed_values_and_stress_work_everywhere_on_a_lead_that_exists(table):
@@ -87,15 +91,15 @@ async def test_renamed_values_and_stress_work_everywhere_on_a_lead_that_exists(t
         "campaign settings", values="Duty, Glory, Justice, Heart, Power", stresses="Afraid, Furious"
     )
     renamed = await table.gm.click(asked, "Confirm")
-    assert "Love d8 → Heart d8 (challenged, down 1)" in renamed and "Value removed: Truth d8" in renamed
-    assert "Angry d8 → Furious d8" in renamed and "Stress removed: Insecure d6" in renamed
+    assert "Love becomes Heart d8" in renamed and "Value removed: Truth d8" in renamed
+    assert "Angry is now Furious d8" in renamed and "No longer Insecure" in renamed
     await table.restart()
     assert list((await ann.autocomplete("drive rewrite", "drive")).values()) == ["Heart"]
     assert list(await ann.autocomplete("stress add", "kind")) == ["Afraid", "Furious"]
     await ann.refused("drive challenge", "no Drive", drive="Love")
     await ann.refused("stress add", "no Stress", kind="Angry", die="d4")
     assert "Heart d8" in await ann.slash("roll", dice="heart, genius")
-    assert "Furious d8 → d10" in await ann.slash("stress add", kind="furious", die="d4")
+    assert "steps theirs up to d10" in await ann.slash("stress add", kind="furious", die="d4")
     guide = await ann.slash("tagscene")
     await ann.submit(await ann.click(guide, "Rewrite Heart"), "Anew.")
     assert "Furious d10" in await ann.slash("stepup", trait="Genius")
@@ -130,5 +134,5 @@ async def test_a_table_of_one_game_sees_nothing_of_the_other(table):
 async def test_undoing_a_change_of_stresses_lists_the_stress_that_comes_back(table):
     await table.begin(leads=1)
     asked = await table.gm.slash("campaign settings", stresses="Afraid")
-    assert "Stress removed: Angry d8" in await table.gm.click(asked, "Confirm")
-    assert "Angry none → d8" in await table.gm.slash("undo")
+    assert "No longer Angry" in await table.gm.click(asked, "Confirm")
+    assert "Angry is now d8" in await table.gm.slash("undo")

@@ -67,8 +67,8 @@ async def test_a_lead_is_renamed_handed_over_and_deleted(table):
     await table.begin(1)
     await table.ann.refused("lead edit", "at least one")
     edited = await table.ann.slash("lead edit", name="Mara Kent", side="villain", player=table.ben)
-    assert "Mara Voss → Mara Kent" in edited and "hero → villain" in edited
-    assert f"{table.ann.mention} → {table.ben.mention}" in edited and not edited.pings
+    assert "Mara Voss is now called Mara Kent" in edited and "now a villain" in edited
+    assert f"Now played by {table.ben.mention}" in edited and not edited.pings
     await table.ann.refused("lead delete", "not your Lead", lead="Mara Kent")
     deleted = await table.ben.slash("lead delete")
     assert deleted.public and "Mara Kent is deleted" in deleted and "/undo" in deleted
@@ -95,15 +95,15 @@ async def test_every_kind_of_trait_is_added_with_its_details(table):
     await table.ann.refused("trait add", "no Heritage", kind="ability", name="Speed", heritage="Atlantean")
 
 
-async def test_a_correction_is_announced_with_before_and_after(table):
+async def test_a_correction_is_announced(table):
     await table.begin(2)
     edit = await table.ann.slash("trait edit", trait="love", rating="d12", text="No more.")
-    assert "Love d10 → d12" in edit and "“I keep the people I choose.” → “No more.”" in edit
+    assert "Love rises to d12" in edit and "Love now reads “No more.”" in edit
     edit = await table.ann.slash("trait edit", trait="dr. o’neil", name="Dr. Ross", note="Owes me")
-    assert "Dr. O'Neil d6 → Dr. Ross d6" in edit and "“Owes me”" in edit
-    assert "d6 (Starborn) → d6" in await table.ann.slash("trait edit", trait="Heat Vision", heritage="none")
+    assert "Dr. O'Neil becomes Dr. Ross d6" in edit and "“Owes me”" in edit
+    assert "from no Heritage" in await table.ann.slash("trait edit", trait="Heat Vision", heritage="none")
     edit = await table.gm.slash("trait edit", trait="Stargazer", rating="5", mark="none", lead="Mara Voss")
-    assert "Stargazer 4 (signature) → 5" in edit
+    assert "Stargazer rises to 5" in edit
     assert (await table.lead()).trait("Stargazer").mark is Mark.NONE
     assert "Distinction removed: Genius d8" in await table.ann.slash("trait remove", trait="Genius")
     await table.ann.refused("trait remove", "same Values", trait="Love")
@@ -118,7 +118,7 @@ async def test_typed_text_pings_nobody_and_is_not_read_as_markdown(table):
         await table.ann.slash("lead create", name=name),
         await table.ann.slash("trait add", kind="relationship", name=f"||{name}", rating="d8", text="# `x`"),
         await table.ann.slash("drive challenge", drive=f"||{name}"),
-        await table.ann.slash("tagscene", framing=f"```{name}"),
+        (await table.ann.slash("tagscene", framing=f"```{name}")).message,
         await table.ann.slash("drive leave", drive=f"||{name}"),
         await table.ann.slash("odds"),
         await table.ann.slash("stepup", trait=f"||{name}"),

@@ -19,15 +19,10 @@ async def answered(table, *faces, dice="justice, mara"):
 async def test_a_contest_by_button_pings_whoever_is_next_and_outlives_days_and_restarts(table):
     await table.begin(leads=3)
     first = await opened(table, 6, 4, stakes="Stay out of the mine")
-    assert first.pings == {table.ben} and first.buttons == [
-        "Answer",
-        "Give in",
-        "Aid",
-        "Interfere",
-        "Call off",
-        "Use…",
-    ]
-    assert "Stakes: Stay out of the mine" in first and "Theo Park must beat 10, or give in for free" in first
+    assert first.pings == {table.ben} and first.buttons == ["Answer", "Give in", "Aid", "Use…", "More…"]
+    assert len((await table.cal.click(first, "More…")).requests) == 1
+    assert first.buttons[4:] == ["Interfere", "Call off", "Working"]
+    assert "over “Stay out of the mine”" in first and "Theo Park must beat 10, or give in for free" in first
     await table.wait(days=9)
     await table.restart()
     pending = await table.cal.slash("pending")
@@ -41,7 +36,7 @@ async def test_a_contest_by_button_pings_whoever_is_next_and_outlives_days_and_r
     table.script(7, 5)
     second = await table.ben.submit(form, "justice, mara")
     assert "Theo Park answers Mara Voss" in second and "Total 12 against 10: succeeds" in second
-    assert second.pings == {table.ann} and not first.buttons
+    assert second.pings == {table.ann} and first.buttons == ["Working"]
     await table.refused(table.ben.submit(form, "justice, mara"), "done already")
 
     form = await table.ann.click(await table.ann.click(second, "Answer"), "Type")
@@ -72,7 +67,7 @@ async def test_a_contest_by_command_takes_turns_and_retires_the_old_buttons(tabl
     first = await opened(table, 6, 4)
     answer, give_in = first.button("Answer"), first.button("Give in")
     await table.ann.refused("contest", "Theo Park's turn", opponent="Theo Park", dice="love")
-    assert (await answered(table, 7, 5)).pings == {table.ann} and not first.buttons
+    assert (await answered(table, 7, 5)).pings == {table.ann} and first.buttons == ["Working"]
     assert (await opened(table, 9, 8)).pings == {table.ben}
     for old in (answer, give_in):
         await table.refused(table.ben.click(old), "moved on")
@@ -82,12 +77,16 @@ async def test_a_contest_by_command_takes_turns_and_retires_the_old_buttons(tabl
 async def test_a_drive_challenged_in_a_contest_rolls_three_dice_throughout_and_steps_back_once(table):
     await table.begin(leads=2)
     first = await opened(table, 2, 3, 4, dice="love", challenge="love")
-    assert "Mara Voss rolls, challenging Love" in first and "Love d10 → d8" in first
+    assert "challenges Love" in first and (await table.lead()).trait("Love").rated == "d8"
     table.script(5, 4, 2)
     second = await table.ben.type_dice(await table.ben.click(first, "Answer"), "truth", "truth")
-    assert "Theo Park rolls, challenging Truth" in second and "Growth Pool: empty → d8" in second
+    assert "challenges Truth" in second and (await table.lead("Theo Park")).growth == (Die.D8,)
     third = await opened(table, 10, 9, 8, dice="love", challenge="Love")
-    assert "Love d10 ×3: 10, 9, 8" in third and "→" not in third
+    assert (
+        "Love d10 ×3: 10, 9, 8" in third
+        and "challenges" not in third
+        and (await table.lead()).trait("Love").rated == "d8"
+    )
     assert (await table.lead()).growth == (Die.D10, Die.D10, Die.D8)
 
 
@@ -96,7 +95,12 @@ async def test_giving_in_is_free_before_rolling_and_costs_a_plot_point_after(tab
     first = await opened(table, 6, 4, stakes="The keys")
     await table.refused(table.ann.click(first, "Give in"), "not your Lead")
     free = await table.ben.click(first, "Give in")
-    assert "pays nothing" in free and "The keys" in free and "→" not in free and not first.buttons
+    assert (
+        "gives in" in free
+        and "The keys" in free
+        and (await table.lead("Theo Park")).plot == 3
+        and first.buttons == ["Working"]
+    )
 
     await opened(table, 6, 4)
     second = await answered(table, 7, 5)
@@ -114,11 +118,13 @@ async def test_a_plot_point_can_turn_a_lost_contest_until_the_stress_is_named(ta
     await table.begin(leads=2)
     await opened(table, 6, 4)
     short = await answered(table, 5, 4, 3, 2, dice="justice, mara, athletic, d6")
-    assert "Theo Park can still spend a Plot Point" in short
+    assert "Plot Points could save Theo Park" in short
     kinds = short.menu()
     turned = await table.ben.click(short, "Plot Point")
     assert "Mara Voss must beat 12" in turned and turned.pings == {table.ann}
-    assert turned.buttons == [*WAITING[:3], "Spend a Plot Point: +2", "Use…"] and not short.buttons
+    assert (
+        short.buttons == ["Answer", "Give in", "Spend a Plot Point: +2", "Use…", "More…"] and not short.menus
+    )
     spend = turned.button("Plot Point")
     await table.refused(table.ann.select(kinds, "Angry"), "moved on")
     assert "Total 13 against 12: succeeds" in await opened(table, 9, 4)
@@ -134,7 +140,7 @@ async def test_the_gm_answers_for_a_feature_and_stress_past_d12_is_stressed_out(
     table.script(2, 2)
     lost = await table.ann.type_dice(await table.ann.click(first, "Answer"), "love, theo")
     assert lost.pings == {table.gm}
-    assert "Angry d12 → d12 (Stressed Out)" in await table.gm.select(lost, "Angry")
+    assert (await table.gm.select(lost, "Angry")).public and (await table.lead()).stressed_out
 
 
 async def test_only_the_gm_calls_a_contest_off_and_its_buttons_reach_no_later_one(table):
@@ -142,7 +148,7 @@ async def test_only_the_gm_calls_a_contest_off_and_its_buttons_reach_no_later_on
     first = await opened(table, 6, 4)
     buttons = [first.button(label) for label in WAITING[:3]]
     await table.refused(table.ann.click(first, "Call off"), "Only a GM")
-    assert "Nobody takes Stress" in await table.gm.click(first, "Call off") and not first.buttons
+    assert "Nobody takes Stress" in await table.gm.click(first, "Call off") and first.buttons == ["Working"]
     await opened(table, 6, 4)
     for button in buttons:
         await table.refused(table.gm.click(button), "over")
@@ -178,7 +184,7 @@ async def test_undo_steps_a_contest_back_a_turn_and_hides_no_roll(table):
 
     back = await table.gm.slash("undo")
     assert "Theo Park answers Mara Voss" in back and "must beat 10" in back and back.pings == {table.ben}
-    assert back.buttons == [*WAITING[:3], "Spend a Plot Point: +3", "Use…"]
+    assert back.buttons == ["Answer", "Give in", "Spend a Plot Point: +3", "Use…", "More…"]
     answer, spend = back.button("Answer"), back.button("Plot Point")
     assert "Total 5 against 10" in await table.ann.slash("history")
     await answered(table, 4, 2)

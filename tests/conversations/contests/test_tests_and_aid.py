@@ -16,10 +16,10 @@ async def test_a_test_waits_for_its_player_takes_aid_and_hands_troubles_dice_on(
     assert (
         test.pings == {ann}
         and "Mara Voss must beat 9" in test
-        and test.buttons[:3] == ["Roll", "Aid", "Call off"]
+        and test.buttons[:3] == ["Roll", "Spend a Trouble die", "Aid"]
     )
     test = await gm.click(test, "Spend a Trouble die")
-    assert "must beat 12" in test and "Trouble: d8 d6 d6 → d8 d6" in test
+    assert "must beat 12" in test and (await table.campaign()).trouble == (Die.D8, Die.D6)
     await table.refused(ben.click(test, "Roll"), "not your Lead")
     await table.refused(ann.click(test, "Aid"), "cannot aid themself")
     table.script(3, 6)
@@ -30,11 +30,13 @@ async def test_a_test_waits_for_its_player_takes_aid_and_hands_troubles_dice_on(
     table.script(2, 3)
     roll = await ann.slash("roll", dice="love, theo")
     assert (
-        "Total 11 against 12: fails" in roll
-        and "- Aid from Theo Park: +6" in roll
-        and "Hold the truck" in roll
+        "Total 11 against 12: fails" in roll and "Aid from Theo Park: +6" in roll and "Hold the truck" in roll
     )
-    assert not test.buttons and "Step back Trouble d8" in roll.buttons and not (await table.lead()).aid
+    assert (
+        test.buttons == ["Working"]
+        and "Step back Trouble d8" in roll.buttons
+        and not (await table.lead()).aid
+    )
     table.script(2, 2, 6)
     await gm.select(await gm.click(roll, "Inflict Stress"), "Injured")
     assert (await table.lead()).stress_of("Injured").die is Die.D6
@@ -48,9 +50,8 @@ async def test_failing_against_a_number_lets_the_gm_inflict_stress_with_troubles
     failed = table.said()[-1]
     assert "Total 4 against 12: fails" in failed and not test.buttons
     await table.refused(table.ann.click(failed, "Inflict Stress"), "Only a GM")
-    assert "takes d6 Afraid" in await table.gm.select(
-        await table.gm.click(failed, "Inflict Stress"), "Afraid"
-    )
+    await table.gm.select(await table.gm.click(failed, "Inflict Stress"), "Afraid")
+    assert (await table.lead()).stress_of("Afraid").die is Die.D6
 
 
 async def test_trouble_answers_at_once_inflicts_stress_and_takes_none(table):
@@ -80,16 +81,16 @@ async def test_interference_halts_a_contest_until_both_sides_pay(table):
     assert "Total 9 against 10: fails" in short and "Answer" in turn.buttons
     await cal.click(short, "Plot Point")
     halt = table.said()[-1]
-    assert "Iris Bell halts the Contest" in halt and halt.pings == {ann, ben} and not turn.buttons
-    await table.refused(cal.click(halt, "Go on"), "two sides")
-    one = await ann.click(halt, "Go on")
+    assert "is halted" in halt and halt.pings == {ann, ben} and "Answer" not in turn.buttons
+    await table.refused(cal.click(turn, "Go on"), "two sides")
+    one = await ann.click(turn, "Go on")
     await table.refused(ann.click(one, "Go on"), "already")
     resumed = await ben.click(one, "Go on")
     assert "Theo Park must beat 10" in resumed
     assert [lead.plot for lead in (await table.campaign()).leads] == [2, 2, 3]
     table.script(10, 8)
     await cal.tap_dice(await cal.click(resumed, "Interfere"), "Justice d10", "Mara d8")
-    assert "no Stress" in await ben.click(table.said()[-1], "Let it end")
+    assert "no Stress" in await ben.click(turn, "Let it end")
     assert not (await table.campaign()).contests
 
 
@@ -113,7 +114,7 @@ async def test_a_challenge_ends_when_its_drive_is_settled_and_a_contest_with_its
     again = await opened(table, 9, dice="love")
     assert "Love d10: 9" in again
     assert "Contest: Mara Voss against Theo Park" in await table.gm.slash("episode start")
-    assert not again.buttons
+    assert again.buttons == ["Working"]
 
 
 async def test_whoever_is_awaited_is_reminded_once_after_a_silence(table):

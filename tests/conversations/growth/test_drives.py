@@ -8,8 +8,8 @@ async def challenge(member, *drives):
 async def test_a_challenge_feeds_growth_and_a_rewrite_brings_every_step_back(table):
     await table.begin(1)
     first, second, _ = await challenge(table.ann, "love", "Love", "Glory")
-    assert "roll 3d10" in first and "Love d10 → d8" in first and "d10 d8 → d10 d10 d8" in first
-    assert "Love d8 → d6 (challenged, down 2)" in second
+    assert "roll 3d10" in first and "Love drops to d8" in first and "Growth gains a d10" in first
+    assert second.public and (await table.lead()).trait("Love").down == 2
     await table.ann.refused("drive challenge", "Shutdown", drive="Glory")
     await table.ann.refused("drive challenge", "no Drive", drive="Genius")
     await table.ann.refused("drive leave", "/drive rewrite", drive="Glory")
@@ -18,7 +18,7 @@ async def test_a_challenge_feeds_growth_and_a_rewrite_brings_every_step_back(tab
         "drive rewrite", "different", drive="Love", statement="I keep the people I choose."
     )
     rewrite = await table.ann.slash("drive rewrite", drive="Love", statement="I let them go.")
-    assert "Love d6 → d10" in rewrite and "“I let them go.”" in rewrite
+    assert "rewrites Love, back at d10: *I let them go.*" in rewrite
     assert "Still to resolve: Glory" in rewrite
     await table.ann.refused("drive challenge", "Tag Scene has begun", drive="Duty")
 
@@ -33,25 +33,25 @@ async def test_a_drive_left_hands_on_its_steps_or_adds_a_die(table):
     split = await table.ann.slash(
         "drive leave", drive="Love", raise_value="Glory", split_with="Power", split_steps=2
     )
-    assert "leaves Love at d4" in split and "Glory d4 → d6" in split and "Power d6 → d10" in split
-    assert "Justice d6 → d8" in await table.ann.slash("drive leave", drive="Duty", raise_value="justice")
+    assert "leaves Love at d4" in split and "Glory rises to d6" in split and "Power rises to d10" in split
+    assert "Justice rises to d8" in await table.ann.slash("drive leave", drive="Duty", raise_value="justice")
     assert "leaves Truth at d6" in await table.gm.slash("drive leave", drive="Truth", lead="Mara Voss")
     before = (await table.lead()).growth
-    assert "Growth Pool" in await table.ann.slash("drive leave", drive="Theo")
+    assert "Growth gains a d6" in await table.ann.slash("drive leave", drive="Theo")
     assert sorted((await table.lead()).growth) == sorted((*before, 6))
 
 
 async def test_stress_steps_up_and_only_relief_feeds_growth(table):
     await table.begin(2)
-    assert "Afraid none → d12" in await table.ben.slash("stress add", kind="afraid", die="d12")
+    assert "takes d12 Afraid" in await table.ben.slash("stress add", kind="afraid", die="d12")
     out = await table.ben.slash("stress add", kind="Afraid", die="d4")
-    assert "steps up" in out and "Afraid d12 → d12 (Stressed Out)" in out
+    assert out.public and (await table.lead("Theo Park")).stressed_out
     relief = await table.ann.slash("stress relieve", kind="Afraid", to="d8", by="mara voss", lead="Theo Park")
-    assert "relieved by Mara Voss" in relief and "→ d8" in relief and "Growth Pool: empty → d12" in relief
-    assert "Afraid d8 → d6" in await table.ben.slash("stress set", kind="Afraid", die="d6")
+    assert "relieved by Mara Voss" in relief and "down to d8" in relief and "Growth gains its d12" in relief
+    assert "Afraid is now d6" in await table.ben.slash("stress set", kind="Afraid", die="d6")
     await table.outsider.refused("stress relieve", "Only a Player", kind="Afraid", lead="Theo Park")
     await table.ann.refused("stress set", "not your Lead", kind="Afraid", die="none", lead="Theo Park")
-    assert "Afraid d6 → none" in await table.ben.slash("stress set", kind="Afraid", die="none")
+    assert "No longer Afraid" in await table.ben.slash("stress set", kind="Afraid", die="none")
     assert (await table.lead("Theo Park")).growth == (12,)
     await table.ben.refused("stress relieve", "nothing to relieve", kind="Afraid")
     await table.ben.refused("stress add", "Did you mean Angry", kind="Angy", die="d6")
@@ -59,8 +59,8 @@ async def test_stress_steps_up_and_only_relief_feeds_growth(table):
 
 async def test_growth_is_corrected_die_by_die(table):
     await table.begin(1)
-    assert "d10 d8 → d12 d10 d8" in await table.ann.slash("growth add", die="d12")
-    assert "d12 d10 d8 → d12 d8" in await table.gm.slash("growth remove", die="d10", lead="Mara Voss")
+    assert "Growth gains a d12" in await table.ann.slash("growth add", die="d12")
+    assert "Growth loses a d10" in await table.gm.slash("growth remove", die="d10", lead="Mara Voss")
     await table.ann.refused("growth remove", "d4", die="d4")
 
 
@@ -70,8 +70,8 @@ async def test_a_special_effect_costs_one_growth_die_and_a_fourth_is_remarked_on
     await table.ann.refused("effect", "no Ability or Gear", ability="Genius", name="Think")
     await table.ann.refused("effect", "d12", ability="Heat Vision", name="Toast", die="d12")
     smallest = await table.ann.slash("effect", ability="heat vision", name="Cut steel")
-    assert "Heat Vision gains the Special Effect “Cut steel”" in smallest and "d10 d8 d6 → d10 d8" in smallest
+    assert "spends a Growth d6 on a Special Effect for Heat Vision: *Cut steel*" in smallest
     picked = await table.ann.slash("effect", ability="Heat Vision", name="Toast", die="d10")
-    assert "d10 d8 → d8" in picked and "unusual" not in picked
+    assert "a Growth d10" in picked and "unusual" not in picked
     assert "unusual" in await table.gm.slash("effect", ability="Heat Vision", name="Glare", lead="Mara Voss")
     await table.ann.refused("effect", "empty", ability="Signal Watch", name="Beep")

@@ -1,4 +1,4 @@
-"""`/tagscene`: finished by tapping, with the next step always at the foot of the channel."""
+"""`/tagscene`: finished by tapping, with private questions and one card for the table."""
 
 from tests.support.table import MARA, PLAIN_SHEET
 
@@ -29,26 +29,25 @@ async def test_a_player_finishes_by_tapping_over_days_and_restarts(table):
         await table.restart()
 
     await challenge(ann, "Love", "Love", "Glory", "Theo")
-    await ann.slash("tagscene", framing="On the water tower")
-    guide = table.guide()
-    assert guide.public and "> On the water tower" in guide and not guide.pings
+    card, guide = (await ann.slash("tagscene", framing="On the water tower")).messages
+    assert card.public and "> On the water tower" in card and not card.pings and guide.private
     assert "Shutdown" in guide and guide.buttons == ["Rewrite Glory"]
     form = await ann.click(guide, "Rewrite Glory")
     assert list(form.form.values()) == ["Applause is for other people."]
     await later()
     await table.refused(ann.submit(form), "different")
     await ann.submit(form, "Let them look.")
-    assert "Glory shutdown → d4" in table.said()[-2] and table.said()[-1] == guide.message
-    assert is_over(table.said()[-3]) and "goes on below" in table.said()[-3]
+    assert "rewrites Glory, back at d4: *Let them look.*" in card
     await later()
     await ann.select(guide, "Leave, and raise Duty d8 → d10, Power d6 → d8")
     await later()
     assert "with the d6" in guide
     await ann.click(guide, "Leave at d6")
+    assert table.said()[-1] == card and "Duty rises to d10" in card and "leaves Theo at d6" in card
     await later()
     lose(table, 8)
     await ann.select(guide, "Genius d8 → d10")
-    assert "4 against 8" in table.said()[-2] and is_over(table.said()[-2])
+    assert "4 against 8" in table.said()[-1]
     await later()
     await ann.select(guide, "Step back Starborn d8 → d6")
     await later()
@@ -57,9 +56,9 @@ async def test_a_player_finishes_by_tapping_over_days_and_restarts(table):
     await table.refused(ann.submit(form, "Genius"), "already has Genius")
     win(table, 9)
     await ann.submit(form, "Flight", "Low and slow")
-    assert "Flight d4 (Starborn), “Low and slow”" in table.said()[-2]
-    assert is_over(guide)
-    assert guide.plain.splitlines()[3:] == [
+    assert "Flight d4 (Starborn), “Low and slow”" in table.said()[-1]
+    assert is_over(guide) and is_over(card)
+    assert guide.plain.splitlines()[1:] == [
         "Mara Voss has finished. Growth Pool: empty",
         "- Rewrote Glory shutdown → d4: “Let them look.”",
         "- Left Love at d6",
@@ -73,27 +72,57 @@ async def test_a_player_finishes_by_tapping_over_days_and_restarts(table):
     ]
 
 
-async def test_leads_share_one_message_and_each_taps_only_their_own_part(table):
+async def test_leads_share_one_card_and_each_is_asked_only_their_own_part(table):
     await table.begin(3)
     ann, ben = table.ann, table.ben
     await challenge(ben, "Mara")
     await ann.refused("tagscene", "no Lead", shared_with="Nobody")
-    await ann.slash("tagscene", framing="At the diner", shared_with="theo park")
-    guide = table.guide()
-    assert "Tag Scene: Mara Voss and Theo Park" in guide and guide.pings == {ben}
-    await table.refused(ann.click(guide, "Theo Park: Rewrite Mara"), "not your Lead")
-    await table.refused(table.outsider.select(guide, "Genius"), "not your Lead")
-    await table.cal.refused("tagscene", "already has a Tag Scene", shared_with="Mara Voss")
-    await table.together(ann.click(guide, "Mara Voss: Finish"), ben.click(guide, "Theo Park: Leave at d6"))
-    assert "Mara Voss has finished" in guide and "Left Mara at d6" in guide
+    card, hers = (await ann.slash("tagscene", framing="At the diner", shared_with="theo park")).messages
+    assert "Tag Scene: Mara Voss and Theo Park" in card and card.pings == {ben}
+    await table.refused(table.cal.click(card, "Continue"), "not your Lead")
+    his = await ben.click(card, "Continue")
+    await table.together(ann.click(hers, "Finish"), ben.click(his, "Leave at d6"))
+    assert "Mara Voss finishes" in card and "Theo Park leaves Mara at d6" in card
     lose(table, 2)
-    await table.gm.select(guide, "Athletic")
-    await ben.click(guide, "Theo Park: Decline")
-    await ben.click(guide, "Theo Park: Finish")
-    assert is_over(guide) and "Theo Park has finished" in guide
+    await table.gm.select(await table.gm.click(card, "Continue"), "Athletic")
+    await ben.click(table.said()[-1], "Decline")
+    await ben.click(await ben.click(card, "Continue"), "Finish")
+    assert is_over(card) and "Tap Continue" not in card
 
 
-async def test_five_leads_with_long_words_fit_one_message_and_all_can_finish(table):
+async def test_the_call_to_tag_scenes_asks_for_the_framing_and_a_double_tap_starts_one_scene(table):
+    await table.begin(1)
+    call, ann = await table.gm.slash("episode end"), table.ann
+    forms = [await ann.click(call, "Tag Scene") for _ in range(2)]
+    await table.together(ann.submit(forms[0], "At the diner"), ann.submit(forms[1]))
+    assert [each.plain for each in table.said() if "Tag Scene:" in each] == [
+        "Tag Scene: Mara Voss\n> At the diner"
+    ]
+    again = await ann.click(call, "Tag Scene")
+    assert again.private and "Finish" in again.buttons
+
+
+async def test_a_scene_is_shared_with_a_lead_who_has_finished_it_already(table):
+    await table.begin(2)
+    card, guide = (await table.ann.slash("tagscene", framing="At the diner")).messages
+    await table.ann.click(guide, "Finish")
+    joined = await table.ben.slash("tagscene", framing="He comes in late", shared_with="Mara Voss")
+    assert joined.private and "Finish" in joined.buttons and card.buttons == ["Continue"]
+    assert "Mara Voss and Theo Park" in card and "He comes in late" in card
+    mara, theo = (await table.campaign()).leads
+    assert mara.scene.id == theo.scene.id and mara.scene.finished and not theo.scene.finished
+
+
+async def test_an_undone_step_leaves_the_card(table):
+    await table.begin(1)
+    await challenge(table.ann, "Theo")
+    card, guide = (await table.ann.slash("tagscene", framing="At the diner")).messages
+    await table.ann.click(guide, "Leave at d6")
+    await table.ann.undo()
+    assert card.plain == "Tag Scene: Mara Voss\n> At the diner"
+
+
+async def test_five_leads_with_long_words_can_all_finish(table):
     await table.begin(0)
     names = [f"{letter}{'x' * 79}" for letter in "ABCDE"]
     for name in names:
@@ -102,13 +131,12 @@ async def test_five_leads_with_long_words_fit_one_message_and_all_can_finish(tab
         )
         await table.gm.slash("lead import", file=("sheet.txt", sheet))
     await table.gm.slash("tagscene", framing="word " * 100, shared_with=", ".join(names[1:]), lead=names[0])
-    guide = table.guide()
-    assert len(guide.messages) == 1 and len(guide.menus) == 5
-    for name in names:
-        form = await table.gm.select(guide, "Rewrite Duty", menu=name[:5])
-        await table.gm.submit(form, "long " * 100)
-        await table.gm.select(guide, "Finish", menu=name[:5])
-    assert is_over(guide) and guide.text.count("has finished") == 5 and "/episode recap" in guide
+    card = table.said()[-1]
+    for _ in names:
+        guide = await table.gm.click(card, "Continue")
+        await table.gm.submit(await table.gm.click(guide, "Rewrite Duty"), "long " * 100)
+        await table.gm.click(guide, "Finish")
+    assert is_over(card) and sum(each.text.count("rewrites Duty") for each in table.said()) == 5
 
 
 async def test_more_than_25_traits_are_reached_by_turning_the_menu(table):
@@ -127,7 +155,7 @@ async def test_more_than_25_traits_are_reached_by_turning_the_menu(table):
     await table.ann.select(guide, "Gadget 30")
     await table.ann.select(guide, "More…")
     await table.ann.select(guide, "Gadget 31")
-    assert "Gadget 30 d6 → d8" in table.said()[-2] and "Gadget 31 d6 → d4" in table.said()[-2]
+    assert [(await table.lead()).trait(f"Gadget {at}").rated for at in (30, 31)] == ["d8", "d4"]
 
 
 async def test_a_second_click_changes_nothing(table):
@@ -141,7 +169,7 @@ async def test_a_second_click_changes_nothing(table):
     menu = guide.menu()
     win(table, 5)
     replies = await table.together(table.ann.select(menu, "Genius"), table.ann.select(menu, "Genius"))
-    assert sorted(reply.private for reply in replies) == [False, True] and len(table.dice.rolled) == 7
+    assert sum("no longer open" in reply for reply in replies) == 1 and len(table.dice.rolled) == 7
     assert "You still roll the Growth dice that your first attempt spent: d10 d8 d8 d6" in guide
 
 
@@ -164,7 +192,7 @@ async def test_a_guide_works_in_a_thread_that_has_gone_to_sleep(table):
     finish = guide.button("Finish")
     await table.archive(thread)
     await table.ann.click(finish)
-    assert is_over(guide) and "finishes" in table.said(thread)[-2]
+    assert is_over(guide) and "finishes" in table.said(thread)[-1]
     await table.archive(thread)
     await table.refused(table.ann.click(finish), "/tagscene")
 
@@ -174,13 +202,13 @@ async def test_the_command_brings_a_lost_guide_back_and_can_finish_it(table):
     await table.delete(await table.ann.slash("tagscene", framing="In the barn"))
     await table.ann.slash("tagscene")
     guide = table.guide()
-    assert "In the barn" in guide
+    assert "Finish" in guide.buttons
     await table.ann.refused("tagscene", "alone", finish=True, framing="Elsewhere")
     lose(table, 3)
     await table.ann.slash("stepup", trait="Genius")
     await table.ann.slash("stepback", decline=True)
     summary = await table.ann.slash("tagscene", finish=True)
-    assert "finishes" in summary and "Lost the roll for Genius d10" in summary
+    assert "finishes" in summary and (await table.lead()).scene.finished
     await table.ann.refused("stepup", "no attempt left", trait="Genius")
     assert is_over(await table.ann.slash("tagscene"))
 
@@ -201,7 +229,7 @@ async def test_a_lead_with_nothing_to_try_is_told_so(table):
     await table.ann.slash("lead create", name="Mara Voss")
     await table.ann.slash("tagscene")
     guide = table.guide()
-    assert "no dice to roll" in guide and guide.buttons == ["Finish"] and not guide.menus
+    assert "no dice to roll" in guide and guide.buttons == ["Frame the scene", "Finish"] and not guide.menus
     await table.ann.refused("odds", "no dice to roll")
     await table.ann.slash("growth add", die="d4")
     await table.ann.slash("tagscene")

@@ -17,17 +17,9 @@ async def test_the_worked_example_shows_both_pools_die_by_die_in_one_request(tab
     assert [sides for sides, _ in table.dice.rolled] == [8, 12, 10, 8, 8, 8]
     assert result.plain.splitlines() == [
         "Mara Voss tries to step up Heat Vision to d8.",
-        "Watchtower rolls d8: 7; d12: 8",
-        "Both count: 7 + 8 = 15",
-        "Mara Voss rolls:",
-        "- Growth d10: 9",
-        "- Growth d8: 8",
-        "- Angry d8: 5",
-        "- Starborn d8: 3",
-        "Two highest, without 1s: 9 + 8 = 17",
-        "17 against 15: Mara Voss wins.",
-        "- Heat Vision d6 → d8 (Starborn)",
-        "- Growth Pool: d10 d8 → empty",
+        "Total 17 against 15: wins",
+        "-# Growth d10: 9 · Growth d8: 8 · Angry d8: 5 · Starborn d8: 3 · Watchtower d8: 7 · "
+        "Watchtower d12: 8 · Heat Vision rises to d8 · Growth is emptied",
     ]
     assert result.public and len(result.requests) == 1 and not result.buttons
     await table.ann.refused("stepup", "already used", trait="Genius")
@@ -44,7 +36,6 @@ async def test_each_result_takes_one_request(table):
         ("drive leave", {"drive": "Love"}),
         ("sheet", {}),
         ("odds", {}),
-        ("tagscene", {}),
         ("stepup", {"trait": "Genius"}),
         ("episode end", {}),
     ]:
@@ -63,7 +54,8 @@ async def test_every_kind_of_trait_is_gained_and_stepped_up(table):
         await table.ann.slash("growth add", die="d4")
         table.script(1, 1, 4, 1, 1, 4)
         assert f"My {kind} {pair}d4" in await table.ann.slash("stepup", trait=f"My {kind}", new=kind)
-        assert f"My {kind} {pair}d4 → {pair}d6" in await table.ann.slash("stepup", trait=f"My {kind}")
+        await table.ann.slash("stepup", trait=f"My {kind}")
+        assert (await table.lead()).trait(f"My {kind}").rated == f"{pair}d6"
         assert [sides for sides, _ in table.dice.rolled[-6:]] == [4, second, 4, 6, second, 4]
         await table.gm.slash("episode start")
 
@@ -94,7 +86,7 @@ async def test_a_tie_is_paid_for_by_menu_once_by_its_owner_after_a_restart(table
     await table.begin(2)
     table.script(4, 4, 4, 4, 1)
     offer = await table.ann.slash("stepup", trait="Genius")
-    assert "8 against 8: Mara Voss ties" in offer and "Genius can still become d10" in offer
+    assert "8 against 8: ties" in offer and "Genius can still become d10" in offer
     menu, decline = offer.menu(), offer.button("Decline")
     assert "Theo d8 → d6" in menu.options and not any(
         "Love" in each or "Watch" in each for each in menu.options
@@ -103,8 +95,8 @@ async def test_a_tie_is_paid_for_by_menu_once_by_its_owner_after_a_restart(table
     await table.refused(table.ben.select(menu, "Theo"), "not your Lead")
     await table.refused(table.ben.click(decline), "not your Lead")
     paid = await table.ann.select(menu, "Theo")
-    assert paid.public and "Theo d8 → d6" in paid and "Genius d8 → d10" in paid
-    assert len(paid.requests) == 2 and not offer.menus and not offer.buttons
+    assert paid.public and "Theo drops to d6" in paid and "Genius rises to d10" in paid
+    assert len(paid.requests) == 1 and not offer.menus and not offer.buttons
     await table.refused(table.ann.select(menu, "Starborn"), "has been answered")
     await table.refused(table.ann.click(decline), "has been answered")
 
@@ -120,8 +112,8 @@ async def test_an_old_offers_button_does_not_answer_the_next_offer(table):
     await table.ann.refused("stepback", "Either", trait="Genius", decline=True)
     stale = offer.button("Decline")
     paid = await table.ann.slash("stepback", trait="genius")
-    assert "Genius d8 → d6" in paid and "New Gear: Rope d4" in paid
-    assert not offer.buttons and "no longer waits" in offer and "Watchtower rolls" in offer
+    assert "Genius drops to d6" in paid and "New Gear: Rope d4" in paid
+    assert not offer.buttons and "can still" not in offer and "steps back Genius" in offer
     await table.refused(table.ann.click(stale), "has been answered")
 
 
@@ -153,7 +145,7 @@ async def test_an_offer_pages_through_more_than_25_traits(table):
     told = offer.text
     await table.ann.select(offer, "More…")
     assert offer.text == told and offer.buttons == ["Decline"]
-    assert "Gadget 29 d6 → d4" in await table.ann.select(offer, "Gadget 29")
+    assert "Gadget 29 drops to d4" in await table.ann.select(offer, "Gadget 29")
 
 
 async def test_an_offer_that_nothing_can_pay_for_can_only_be_declined(table):

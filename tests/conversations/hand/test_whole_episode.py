@@ -39,7 +39,8 @@ async def _test_against_trouble(table, gm, ann, ben):
     await gm.click(test, "Buy a 1 (d10)")
     table.script(4, 2)
     # A d6 of Stress on her Angry d8 steps it up.
-    assert "Angry d8 → d10" in await gm.select(await gm.click(test, "Inflict Stress"), "Angry")
+    await gm.select(await gm.click(test, "Inflict Stress"), "Angry")
+    assert (await table.lead()).stress_of("Angry").die == 10
 
 
 async def _contest(table, gm, ann, ben):
@@ -56,7 +57,8 @@ async def _contest(table, gm, ann, ben):
     turn = await ben.type_dice(await ben.click(turn, "Answer"))
     assert "Justice d10 ×3" in turn and "Total 11 against 12: fails" in turn
     table.script(7, 2, 3, 4)
-    assert "Afraid none → d8" in await ann.select(turn, "Afraid")
+    await ann.select(turn, "Afraid")
+    assert (await table.lead("Theo Park")).stress_of("Afraid").die == 8
 
 
 async def _making_up(table, gm, ann, ben):

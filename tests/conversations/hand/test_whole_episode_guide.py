@@ -14,4 +14,4 @@ async def test_the_guides_examples_are_what_the_bot_says(table):
         command, *options = re.split(r" (\w+): ", typed)
         table.script(*faces)
         reply = await table.ann.slash(command, **dict(zip(options[::2], options[1::2], strict=True)))
-        assert reply.plain.replace("*", "").replace(table.ben.mention, "@Ben") == shown
+        assert reply.plain.replace("*", "").replace("-# ", "").replace(table.ben.mention, "@Ben") == shown

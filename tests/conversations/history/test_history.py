@@ -51,12 +51,12 @@ async def test_history_shows_the_dice_and_can_be_one_leads_alone_on_the_page_and
     assert "Love d10: 9" in everyone and "Total 14" in everyone and ann.mention in everyone
     assert "Theo *Quick* Park" in await ann.autocomplete("history", "lead", "theo")
     theo = await ann.slash("history", lead="theo *quick* park")
-    assert numbers(theo) == [6, 5, 3] and "Growth Pool: empty → d12" in theo
+    assert numbers(theo) == [6, 5, 3] and "Growth gains a d12 (was empty)" in theo
 
     file = await ann.click(theo, "as a file")
     assert file.private and list(file.attachments) == ["theo-quick-park-history.txt"]
     assert re.findall(r"^#(\d+) ", filed(file), re.MULTILINE) == ["3", "5", "6"]
-    assert "Name: Theo Park → Theo *Quick* Park" in filed(file)
+    assert "Theo Park is now called Theo *Quick* Park" in filed(file)
 
     whole = filed(await ann.slash("history", file=True))
     assert "#4 2026-01-01 00:00 UTC by Ann\nMara Voss rolls.\nTotal 14\n- Love d10: 9" in whole

@@ -118,7 +118,7 @@ async def test_a_player_reaches_their_own_change_past_others_by_naming_the_lead(
     assert list(await ann.autocomplete("undo", "lead", "ma")) == ["Mara Voss"]
 
     undone = await ann.slash("undo", lead="mara voss")
-    assert undone.public and "undoes change #4" in undone and "d10 d8 d4 → d10 d8" in undone
+    assert undone.public and "undoes change #4" in undone and "Growth loses a d4" in undone
     assert (await table.lead("Theo Park")).growth == (12,)
 
     await ann.slash("roll", dice="love", challenge="Love")
@@ -147,7 +147,7 @@ async def test_undoing_a_vote_gives_the_points_back_and_does_not_reopen_it(table
     withdraw = ballot.button("Withdraw")
     await ben.react(ballot)
     await ann.refused("undo", "GM")
-    assert "Wild Pool: 18 → 20" in await gm.slash("undo")
+    assert (await gm.slash("undo")).public and (await table.campaign()).pool.wild == 20
 
     await ben.unreact(ballot)
     assert not (await ben.react(ballot)).messages
@@ -205,7 +205,7 @@ async def test_what_an_undo_opens_again_gets_working_buttons(table):
     roll = await ann.slash("roll", dice="love, genius, d6")
     await ann.click(roll, "Plot Point")
     again = await ann.slash("undo")
-    assert "Plot Points: 2 → 3" in again and "Total 18" in await ann.click(again, "Plot Point")
+    assert (await table.lead()).plot == 3 and "Total 18" in await ann.click(again, "Plot Point")
 
     table.script(3, 3, 5, 5)
     contest = await ann.slash("contest", opponent="Theo Park", dice="love, genius")
@@ -219,7 +219,7 @@ async def test_what_an_undo_opens_again_gets_working_buttons(table):
 
     table.script(10, 10, 1, 1, 1)
     await ann.click(await ann.slash("stepup", trait="Genius"), "Decline")
-    assert "Genius d8 → d10" in await ann.select(await ann.undo(), "Theo")
+    assert "Genius rises to d10" in await ann.select(await ann.undo(), "Theo")
 
 
 async def test_a_player_brings_back_their_deleted_lead_after_others_have_played(table):

@@ -39,7 +39,7 @@ async def test_two_people_undoing_one_mistake_undo_it_once(table):
     await ann.slash("growth add", die="d4")
     first, second = await table.together(ann.slash("undo"), gm.slash("undo"))
     assert first.public and second.private and f"{ann.mention} has just used" in second
-    assert "Growth Pool: empty → d12" in second, "The question says what would be lost."
+    assert "Growth gains a d12" in second, "The question says what would be lost."
     assert (await table.lead("Theo Park")).growth == (12,)
     await table.wait(seconds=61)
     assert (await gm.slash("undo")).public
@@ -74,7 +74,7 @@ async def test_redo_overwrites_nothing_and_reaches_an_older_undo_by_number(table
     await ann.slash("growth add", die="d6")
     await ann.refused("redo", "has changed since")
     await ann.slash("undo")
-    assert "d10 d8 → d10 d8 d4" in await ann.slash("redo", entry=4)
+    assert "Growth gains a d4" in await ann.slash("redo", entry=4)
 
     await gm.slash("wildpool open")
     await ann.slash("wildpool draw", points=1)
@@ -89,7 +89,7 @@ async def test_a_redone_roll_has_its_dice_and_buttons_and_is_still_the_gms_to_un
     await table.gm.slash("undo")
     await table.ann.click(secret, "Reveal")
     again = await table.gm.slash("redo")
-    assert "Love d10 → d8" in again and "Total 14" in again and len(table.dice.rolled) == 3
+    assert "Love drops to d8" in again and "Total 14" in again and len(table.dice.rolled) == 3
     await table.ann.refused("undo", "not yours")
     assert "Total 18" in await table.ann.click(again, "Plot Point")
 
@@ -103,7 +103,7 @@ async def test_being_forgotten_leaves_the_undo_data_of_others(table):
     for member in (table.outsider, ben):
         assert "forgotten in 1" in await member.click(await member.slash("forgetme"), "Confirm")
     await gm.refused("undo", "nothing to undo", lead="Theo Park")
-    assert "d10 d8 d4 → d10 d8" in await ann.undo()
+    assert "Growth loses a d4" in await ann.undo()
 
 
 async def test_erasing_a_lead_deletes_its_rolls_whoever_made_them_and_no_others(table):

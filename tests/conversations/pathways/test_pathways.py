@@ -73,14 +73,14 @@ async def test_typed_answers_mistakes_and_a_silent_player(table):
     offer = await ben.slash("pathways step", choice="Coach")
     await ann.refused("pathways back", "another arrow at Coach")
     await table.refused(ben.click(offer, "Promote"), "Only a GM")
-    assert "Coach: Extra 2d4 → Relationship d4" in await table.gm.click(offer, "Promote")
+    assert "Coach now counts as Relationship d4" in await table.gm.click(offer, "Promote")
     await ann.slash("pathways step", choice="Way")
     assert await ann.autocomplete("pathways step", "choice") == {"Love d4 → d6": "Love"}
     await ann.slash("pathways step", choice="Love d4 → d6")
     await ben.slash("pathways step", choice="Way")
-    assert "Love d6 → d4" in await ann.undo(lead="Ada")
+    assert "Love drops to d4" in await ann.undo(lead="Ada")
     await ann.slash("redo")
-    assert "Love d6 → d4" in await ann.slash("pathways back")
+    assert "Love drops to d4" in await ann.slash("pathways back")
     for player in (ann, ben):
         await tap_through(player, board)
     moved = await table.gm.slash("pathways skip", member=table.cal)
@@ -114,7 +114,7 @@ async def test_pathways_started_in_a_private_channel_is_listed_only_there(table)
 
     await table.ann.slash("pathways step", choice="New Extra", name="Coach")
     question = await table.ann.slash("pathways step", choice="Way")
-    assert "Love d4 → d6" in await table.ann.click(question, "Love")
+    assert "Love rises to d6" in await table.ann.click(question, "Love")
     assert "Way" in board
     assert (await tap_through(table.ann, board)).plain.count("Ada is finished") == 1
 

@@ -86,7 +86,7 @@ async def test_by_the_book_the_builder_shows_the_price_and_keeps_what_was_paid_f
     table.script(2, 2, 2, 2, 2, 2)
     await table.ann.click(builder, "Roll")
     turn = table.said()[-1]
-    assert "Stakes: The *keys*" in turn and "Genius d8 ×3" in turn and "Plot Points: 3 → 1" in turn
+    assert "over “The *keys*”" in turn and "Genius d8 ×3" in turn and (await table.lead()).plot == 1
     assert (await table.lead()).growth == (Die.D10, Die.D8)
     table.script(9)
     await table.ben.tap_dice(await table.ben.click(turn, "Answer"), "Justice d10")

@@ -14,31 +14,31 @@ async def test_a_plot_point_changes_the_verdict_on_the_roll_and_an_undo_changes_
     roll = await table.ann.slash("roll", dice="love", challenge="love", vs="12")
     assert len(roll.requests) == 1 and "Total 10 against 12: fails" in roll
     await table.restart()
-    assert len((await table.ann.click(roll, "Plot Point")).requests) == 2
-    assert "Total 13 against 12: succeeds" in roll and "Love d10 → d8" in roll and "fails" not in roll
+    assert len((await table.ann.click(roll, "Plot Point")).requests) == 1
+    assert "Total 13 against 12: succeeds" in roll and "Love drops to d8" in roll and "fails" not in roll
     again = await table.ann.slash("undo")
-    assert "Total 10 against 12: fails" in roll and not roll.buttons
-    assert again.buttons == ["Spend a Plot Point: +3", "GM: Inflict Stress", "Use…"]
+    assert "Total 10 against 12: fails" in roll and "spends" not in roll and not roll.buttons
+    assert again.buttons == ["Spend a Plot Point: +3", "GM: Inflict Stress", "Use…", "Working"]
 
 
-async def test_a_contests_turn_follows_a_rename_and_says_when_it_is_answered_or_over(table):
+async def test_a_contests_turn_follows_a_rename_and_loses_its_prompt_when_answered_or_over(table):
     await table.begin(leads=2)
     first = await opened(table, 6, 4)
     assert len((await table.ann.slash("plot spend", points=1)).requests) == 1
     await table.ben.slash("lead edit", name="Teddy")
     assert "Teddy must beat 10" in first and "Answer" in first.buttons
     second = await answered(table, 7, 5)
-    assert "has been answered" in first and "must beat" not in first and "Total 10" in first
+    assert "must beat" not in first and "Total 10" in first
     assert "Teddy's Contest is over" in await table.gm.slash("lead delete", lead="Teddy")
-    assert "This Contest is over" in second and not second.buttons
+    assert "must beat" not in second and second.buttons == ["Working"]
 
 
 async def test_giving_in_takes_the_contests_buttons_and_leaves_the_rolls_own(table):
     await table.begin(leads=2)
     first = await opened(table, 6, 1, 4, dice="love, theo, genius")
     await table.ben.click(first, "Give in")
-    assert first.buttons == ["GM: Buy a 1 (d8)"] and "This Contest is over" in first
-    assert "joins Trouble" in await table.gm.click(first, "Buy a 1")
+    assert first.buttons == ["GM: Buy a 1 (d8)", "Working"] and "gives in" in first
+    assert "Trouble gains a d8" in await table.gm.click(first, "Buy a 1")
 
 
 async def test_deleting_a_campaign_ends_what_waits_in_it(table):
@@ -55,7 +55,7 @@ async def test_a_roll_whose_message_is_not_on_record_still_has_its_buttons_mende
     roll = await table.ann.slash("roll", dice="love, theo, genius")
     await table.store.database.write(lambda db: db.execute(schema.posted_messages.delete()))
     await table.ann.click(roll, "Plot Point")
-    assert roll.buttons == ["Use…"] and "Total 10" in roll
+    assert roll.buttons == ["Use…", "Working"] and "Total 10" in roll
 
 
 async def test_slow_work_follows_the_reply_and_puts_its_file_on_the_message(table, monkeypatch):

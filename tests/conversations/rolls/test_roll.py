@@ -40,11 +40,13 @@ async def test_every_row_of_the_notation_cases_throws_its_dice_or_is_refused(tab
     assert "Total 14" in await table.ann.slash("roll", dice="1d20+5")
 
 
-async def test_a_roll_shows_each_trait_its_statement_what_counted_and_the_ones(table):
+async def test_a_roll_shows_each_face_and_its_working_each_statement_what_counted_and_the_ones(table):
     await table.begin(leads=1)
     table.script(9, 1, 5, 3)
     reply = await table.ann.slash("roll", dice="love, theo, genius, d6", label="Catch the truck")
-    assert reply.plain.splitlines() == [
+    assert reply.plain.splitlines()[1:] == ["Total 14", "-# Love d10: 9 · Theo d8: 1 · Genius d8: 5 · d6: 3"]
+    working = await table.outsider.click(reply, "Working")
+    assert working.private and working.plain.splitlines() == [
         "Mara Voss rolls: Catch the truck",
         "Total 14",
         "- Love d10: 9 · *I keep the people I choose.*",
@@ -55,15 +57,18 @@ async def test_a_roll_shows_each_trait_its_statement_what_counted_and_the_ones(t
         "Rolled a 1, which never counts: Theo d8",
     ]
     table.script(1, 1)
-    assert "Counted: nothing" in (ones := await table.ann.slash("roll", dice="2d6")) and "Total 0" in ones
+    assert "Total 0" in await table.ann.slash("roll", dice="2d6")
 
 
 async def test_a_challenge_names_its_drive_triples_it_feeds_growth_and_steps_it_back(table):
     await table.begin(leads=1)
     table.script(9, 4, 7, 2)
     reply = await table.ann.slash("roll", dice="love, genius", challenge="LOVE")
-    assert "Mara Voss challenges Love and rolls." in reply and "Love d10 ×3: 9, 4, 7" in reply
-    assert "Love d10 → d8" in reply and "Growth Pool: d10 d8 → d10 d10 d8" in reply and "Total 16" in reply
+    assert (
+        "Mara Voss challenges Love: *I keep the people I choose.*" in reply
+        and "Love d10 ×3: 9, 4, 7" in reply
+    )
+    assert "Love drops to d8" in reply and "Growth gains a d10" in reply and "Total 16" in reply
     assert "Glory d4 ×3" in await table.ann.slash("roll", dice="genius", challenge="glory")
     await table.ann.refused("roll", "Shutdown", dice="glory, genius")
     await table.ann.refused("roll", "Genius", dice="love", challenge="Genius")
@@ -114,7 +119,7 @@ async def test_plain_dice_need_no_lead_and_work_in_either_game(table):
     await table.outsider.refused("roll", "not your Lead", dice="love", lead="Mara Voss")
     await table.gm.slash("campaign settings", game="signature")
     reply = await table.ann.slash("roll", dice="3d8")
-    assert "Total" in reply and not reply.buttons
+    assert "Total" in reply and reply.buttons == ["Working"]
     await table.ann.refused("roll", "game", dice="love")
 
 
@@ -131,11 +136,11 @@ async def test_a_resource_rolls_two_dice_then_one_then_is_spent_until_the_next_e
     await table.begin(leads=1)
     table.script(6, 4, 2, 5)
     first = await table.ann.slash("roll", dice="love, theo, deputy ruiz")
-    assert "6 (Love) + 4 (Theo) + 5 (Deputy Ruiz)" in first and "Total 15" in first
-    assert "Deputy Ruiz d6 ×2: 2, 5 · a Resource" in first and "two uses left → one use left" in first
+    assert "Total 15" in first
+    assert "Deputy Ruiz d6 ×2: 2, 5 (Resource)" in first and "has one use left" in first
     table.script(6, 3)
     second = await table.ann.slash("roll", dice="love, deputy ruiz")
-    assert "Total 9" in second and "one use left → spent" in second
+    assert "Total 9" in second and "is spent" in second
     await table.ann.refused("roll", "spent until the next episode", dice="love, deputy ruiz")
     await table.gm.slash("episode start")
     assert "Deputy Ruiz d6 ×2" in await table.ann.slash("roll", dice="deputy ruiz")
@@ -147,7 +152,7 @@ async def test_a_held_bonus_is_added_only_when_asked_for_and_once(table):
     table.script(6, 4, 6, 4)
     assert "Total 10" in await table.ann.slash("roll", dice="love, theo")
     reply = await table.ann.slash("roll", dice="love, theo", bonus=True)
-    assert "+ 2 (held bonus)" in reply and "Total 12" in reply and "Held bonus: +2 → +0" in reply
+    assert "Held bonus: +2" in reply and "Total 12" in reply and not (await table.lead()).bonus
     await table.ann.refused("roll", "holds no bonus", dice="love, theo", bonus=True)
 
 
@@ -157,7 +162,11 @@ async def test_only_a_gm_rolls_a_feature_and_its_ones_are_not_for_sale(table):
     await table.gm.slash("trait add", kind="distinction", name="Mean", rating="d8", lead="Sheriff Cole")
     table.script(1, 7)
     reply = await table.gm.slash("roll", dice="power, mean", lead="Sheriff Cole")
-    assert "Sheriff Cole rolls." in reply and "Total 7" in reply and reply.buttons == ["Inflict Stress"]
+    assert (
+        "Sheriff Cole rolls." in reply
+        and "Total 7" in reply
+        and reply.buttons == ["Inflict Stress", "Working"]
+    )
     await table.ann.refused("roll", "not your Lead", dice="power, mean", lead="Sheriff Cole")
 
 
@@ -175,8 +184,8 @@ async def test_a_secret_roll_stays_out_of_the_record_until_it_is_revealed_unchan
     reveal = stub.button("Reveal")
     await table.refused(table.ben.click(reveal), "Only whoever rolled, or a GM")
     shown = await table.ann.click(reveal)
-    assert shown.public and shown.text.splitlines()[1:] == aside.text.splitlines()[1:-1]
-    assert "Spend a Plot Point: +3" in shown.buttons and not stub.buttons
+    assert shown.public and shown.message == stub and "Total 14" in shown and len(shown.requests) == 1
+    assert "Spend a Plot Point: +3" in shown.buttons and "Reveal" not in shown.buttons
     await table.refused(table.gm.click(reveal), "revealed already")
     assert "Total 14" in await table.gm.slash("history")
     assert "d10: 1 roll" in await table.gm.slash("dicestats")
@@ -202,7 +211,7 @@ async def test_a_hundred_dice_fit_in_one_message(table):
     await table.ann.refused("roll", "100 dice", dice="98d12, love", challenge="Love")
 
 
-async def test_a_roll_too_long_for_a_message_keeps_its_total_in_sight_and_every_die_in_a_file(table):
+async def test_a_roll_too_long_for_a_message_keeps_its_total_in_sight_and_shows_every_die(table):
     await table.gm.slash("campaign start", name="Harvest Moon")
     friends = [f"Friend {chr(65 + at // 26)}x{chr(97 + at % 26)}" for at in range(100)]
     more = "".join(f"{friend} d6: {'So much to say. ' * 20}\n" for friend in friends)
@@ -210,7 +219,6 @@ async def test_a_roll_too_long_for_a_message_keeps_its_total_in_sight_and_every_
     await table.ben.slash("lead create", name="Theo Park")
     table.script(*[1] * 98, 5, 6)
     reply = await table.ann.slash("roll", dice=", ".join(friends))
-    (whole,) = reply.attachments.values()
-    assert "Total 11" in reply.message and all(f"- {friend} d6: " in whole.decode() for friend in friends)
+    assert "Total 11" in reply.message and all(f"{friend} d6: " in reply for friend in friends)
     contest = await table.ann.slash("contest", opponent="Theo Park", dice=", ".join(friends))
     assert contest.pings == {table.ben} and "Total" in contest.message and "must beat" in contest.message

@@ -12,30 +12,34 @@ async def test_a_plot_point_adds_the_next_die_for_the_roller_and_once(table):
     await table.refused(table.ben.click(spend), "not your Lead")
     taps = await table.together(table.ann.click(spend), table.ann.click(spend))
     spent, again = sorted(taps, key=lambda tap: tap.private)
-    assert "3 (Genius): 10 + 3 = 13" in spent and "Total 13 against 12: succeeds" in spent
-    assert "Plot Points: 3 → 2" in spent and again.private and "used already" in again
-    assert roll.buttons == ["Spend a Plot Point: +2", "Inflict Stress", "Use…"]
+    assert "Total 13 against 12: succeeds" in spent and "10 + 3 = 13" in await table.ben.click(
+        roll, "Working"
+    )
+    assert (await table.lead()).plot == 2 and again.private and "used already" in again
+    assert roll.buttons == ["Spend a Plot Point: +2", "Inflict Stress", "Use…", "Working"]
 
+    spend = roll.button("Plot Point")
     await table.ann.slash("plot spend", points=2)
-    await table.refused(table.ann.click(roll, "Plot Point"), "Plot Point")
+    assert roll.buttons == ["Inflict Stress", "Use…", "Working"]
+    await table.refused(table.ann.click(spend), "Plot Point")
     await table.gm.slash("plot give", points=1, lead="Mara Voss")
     assert "Total 15" in await table.ann.click(roll, "Plot Point")
-    assert roll.buttons == ["Inflict Stress", "Use…"]
+    assert roll.buttons == ["Inflict Stress", "Use…", "Working"]
 
 
 async def test_the_gm_buys_each_one_once(table):
     await table.begin(leads=1)
     table.script(1, 1, 1, 4)
     roll = await table.ann.slash("roll", dice="love, theo, genius, d6")
-    assert roll.buttons == ["Use…", "GM: Buy a 1 (d8)", "GM: Buy a 1 (d10)"]
+    assert roll.buttons == ["Use…", "GM: Buy a 1 (d8)", "GM: Buy a 1 (d10)", "Working"]
     buy = roll.button("(d8)")
     await table.refused(table.ann.click(buy), "Only a GM")
     bought = await table.gm.click(buy)
-    assert "Trouble: d6 d6 → d8 d6 d6" in bought and "Plot Points: 3 → 4" in bought
+    assert len(bought.requests) == 1 and not bought.posts
     await table.refused(table.gm.click(buy), "used already")
     await table.gm.click(roll, "(d8)")
     await table.gm.click(roll, "(d10)")
-    assert roll.buttons == ["Use…"] and (await table.lead()).plot == 6
+    assert roll.buttons == ["Use…", "Working"] and (await table.lead()).plot == 6
     assert (await table.campaign()).trouble == (Die.D10, Die.D8, Die.D8, Die.D6, Die.D6)
 
 
@@ -50,10 +54,10 @@ async def test_the_roller_inflicts_stress_once_and_the_roll_then_loses_its_butto
     await table.ann.select(question, "Theo Park")
     await table.restart()
     table.script(2, 7, 3)
-    struck = await table.ann.select(question, "Afraid")
-    assert "Theo Park takes d8 Afraid Stress" in table.said()[-1] and "Afraid none → d8" in struck
+    await table.ann.select(question, "Afraid")
+    assert "Theo Park takes d8 Afraid Stress" in roll and table.said()[-1] == roll.message
     assert table.dice.rolled[-3:] == [(10, 2), (8, 7), (6, 3)]
-    assert roll.buttons == ["GM: Buy a 1 (d8)"] and not question.menus
+    assert roll.buttons == ["GM: Buy a 1 (d8)", "Working"] and not question.menus
     await table.refused(table.ann.select(twin, "Iris Bell"), "used already")
     await table.refused(table.ann.click(inflict), "used already")
     await table.refused(table.ann.click(spend), "too late")
@@ -67,7 +71,8 @@ async def test_the_menu_of_who_takes_stress_reaches_every_character(table):
     question = await table.ann.click(await table.ann.slash("roll", dice="love"), "Inflict Stress")
     await table.ann.select(question, "More")
     await table.ann.select(question, "Guard 25")
-    assert "Guard 25 takes d10 Injured Stress" in await table.ann.select(question, "Injured")
+    await table.ann.select(question, "Injured")
+    assert (await table.lead("Guard 25")).stress_of("Injured").die is Die.D10
 
 
 async def test_buttons_end_with_their_episode(table):
@@ -87,8 +92,8 @@ async def test_an_undone_roll_stays_on_record_and_its_buttons_reach_no_later_rol
     buttons = [roll.button(label) for label in ("Plot Point", "Inflict Stress", "Buy a 1")]
     await table.ann.refused("undo", "only a GM")
     undone = await table.gm.slash("undo")
-    assert "challenges Love" in undone and "Love d8 → d10" in undone and await table.lead() == before
-    assert "This roll has been undone" in roll and "Total 13" in roll and not roll.buttons
+    assert "challenges Love" in undone and "Love rises to d10" in undone and await table.lead() == before
+    assert "This roll has been undone" in roll and "Total 13" in roll and roll.buttons == ["Working"]
     history = await table.ben.slash("history")
     assert "(undone)" in history and "Total 13" in history
     assert "d10: 3 rolls" in await table.ben.slash("dicestats")
@@ -105,7 +110,7 @@ async def test_undoing_a_button_gives_it_back_once(table):
     spend = roll.button("Plot Point")
     await table.ann.click(spend)
     undone = await table.ann.slash("undo")
-    assert "Plot Points: 2 → 3" in undone and "Total 10" in undone
+    assert (await table.lead()).plot == 3 and "Total 10" in undone
     assert "Total 13" in await table.ann.click(undone, "Plot Point")
     await table.refused(table.ann.click(spend), "used already")
 
@@ -117,6 +122,6 @@ async def test_undo_neither_shows_nor_buries_a_secret_roll(table):
     assert secret.message.plain == "Mara Voss rolls in secret."
     undone, aside = (await table.gm.slash("undo")).messages
     assert "Love" not in undone and "Total" not in undone
-    assert aside.private and "Love d8 → d10" in aside and "Total" not in aside
+    assert aside.private and "Love rises to d10" in aside and "Total" not in aside
     shown = await table.gm.click(secret, "Reveal")
-    assert "Total 14" in shown and "has been undone" in shown and not shown.buttons
+    assert "Total 14" in shown and "has been undone" in shown and shown.buttons == ["Working"]

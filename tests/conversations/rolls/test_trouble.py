@@ -1,30 +1,34 @@
 """Trouble, Plot Points and relieving Stress."""
 
-from engine.core.dice import Die
+from engine.core.dice import Die, spell_dice
 
 
 async def test_only_the_gm_changes_trouble_and_each_episode_renews_it(table):
     await table.begin(leads=1)
-    assert "Trouble: d6 d6 → d10 d6 d6" in await table.gm.slash("trouble add", die="d10")
+    await table.gm.slash("trouble add", die="d10")
+    assert spell_dice((await table.campaign()).trouble) == "d10 d6 d6"
     for command, options in (("add", {"die": "d4"}), ("remove", {"die": "d6"}), ("roll", {})):
         await table.ann.refused(f"trouble {command}", "Only a GM", **options)
     await table.gm.refused("trouble remove", "It holds d10 d6 d6", die="d8")
     for die in ("d6", "d6"):
         await table.gm.slash("trouble remove", die=die)
-    assert "Trouble: d10 → empty" in await table.gm.slash("trouble remove", die="d10")
+    await table.gm.slash("trouble remove", die="d10")
+    assert spell_dice((await table.campaign()).trouble) == ""
     await table.gm.refused("trouble roll", "/trouble add")
     await table.ann.refused("roll", "/trouble add", dice="love", challenge="Love", vs="trouble")
-    assert "Trouble: empty → d6 d6" in await table.gm.slash("episode start")
+    await table.gm.slash("episode start")
+    assert spell_dice((await table.campaign()).trouble) == "d6 d6"
 
 
 async def test_trouble_rolled_alone_sets_a_number_and_any_player_may_use_its_one(table):
     await table.begin(leads=1)
     table.script(1, 5)
     rolled = await table.gm.slash("trouble roll")
-    assert rolled.public and "d6: 1; d6: 5" in rolled and "Total 5 to beat" in rolled
+    assert rolled.public and "Trouble d6 ×2: 1, 5" in rolled and "Total 5 to beat" in rolled
     await table.refused(table.outsider.click(rolled, "Step back Trouble d6"), "Only a Player or a GM")
-    assert "Trouble: d6 d6 → d6 d4" in await table.ann.click(rolled, "Step back Trouble d6")
-    assert not rolled.buttons
+    await table.ann.click(rolled, "Step back Trouble d6")
+    assert spell_dice((await table.campaign()).trouble) == "d6 d4"
+    assert rolled.buttons == ["Working"]
 
 
 async def test_troubles_one_lets_the_roller_remove_one_die_no_larger(table):
@@ -33,17 +37,16 @@ async def test_troubles_one_lets_the_roller_remove_one_die_no_larger(table):
         await table.gm.slash("trouble add", die=die)
     table.script(9, 8, 7, 1, 3, 2)
     test = await table.ann.slash("roll", dice="love, theo", vs="trouble")
-    assert "Trouble rolls d10: 7; d8: 1; d6: 3; d6: 2" in test and "Total 17 against 10: succeeds" in test
-    assert test.buttons == [
-        "Inflict Stress",
-        "Use…",
-        "Spend a Trouble die",
-        "Remove Trouble d6",
-        "Remove Trouble d8",
-    ]
+    assert (
+        "Trouble d10: 7 · Trouble d8: 1 · Trouble d6 ×2: 3, 2" in test
+        and "Total 17 against 10: succeeds" in test
+    )
+    await table.ann.click(test, "More…")
+    assert [each for each in test.buttons if "Remove" in each] == ["Remove Trouble d6", "Remove Trouble d8"]
     smaller = test.button("Trouble d6")
     await table.refused(table.ben.click(smaller), "not your Lead")
-    assert "Trouble: d10 d8 d6 d6 → d10 d6 d6" in await table.ann.click(test, "Trouble d8")
+    await table.ann.click(test, "Trouble d8")
+    assert spell_dice((await table.campaign()).trouble) == "d10 d6 d6"
     await table.refused(table.ann.click(smaller), "used already")
 
 
@@ -58,15 +61,19 @@ async def test_when_trouble_wins_the_gm_inflicts_its_stress_unless_a_plot_point_
 
     table.script(4, 3, 4, 4, 2, 5)
     lost = await table.ann.slash("roll", dice="love, theo", vs="trouble")
-    struck = await table.gm.select(await table.gm.click(lost, "GM: Inflict Stress"), "Angry")
-    assert "Mara Voss takes d6 Angry Stress" in struck and "Angry d8 → d10" in struck and not lost.buttons
+    await table.gm.select(await table.gm.click(lost, "GM: Inflict Stress"), "Angry")
+    assert (await table.lead()).stress_of("Angry").die is Die.D10 and lost.buttons == ["Working"]
 
 
 async def test_the_gm_gives_plot_points_and_nobody_spends_more_than_they_have(table):
     await table.begin(leads=2)
-    assert "Plot Points: 3 → 5" in await table.gm.slash("plot give", points=2, lead="Mara Voss")
-    assert "Plot Points: 5 → 4" in await table.gm.slash("plot give", points=-1, lead="Mara Voss")
-    assert "Plot Points: 4 → 1" in await table.ann.slash("plot spend", points=3)
+    assert (await table.gm.slash("plot give", points=2, lead="Mara Voss")).public and (
+        await table.lead()
+    ).plot == 5
+    assert (await table.gm.slash("plot give", points=-1, lead="Mara Voss")).public and (
+        await table.lead()
+    ).plot == 4
+    assert (await table.ann.slash("plot spend", points=3)).public and (await table.lead()).plot == 1
     await table.ann.refused("plot spend", "1 Plot Point", points=2)
     await table.gm.refused("plot give", "1 Plot Point", points=-2, lead="Mara Voss")
     await table.ann.refused("plot give", "Only a GM", points=1)
@@ -80,8 +87,8 @@ async def test_relieving_stress_feeds_the_growth_pool_of_whoever_had_it_and_says
     offered = await table.ben.autocomplete("stress relieve", "kind", lead="Mara Voss")
     assert offered == {"Angry d8": "Angry", "Insecure d6": "Insecure"}
     reply = await table.ben.slash("stress relieve", kind="angry", to="d4", by="Theo Park", lead="Mara Voss")
-    assert "relieved by Theo Park" in reply and "Its d8 goes into the Growth Pool" in reply
-    assert "Angry d8 → d4" in reply and "Growth Pool: d10 d8 → d10 d8 d8" in reply
+    assert "relieved by Theo Park" in reply and "Growth gains its d8" in reply
+    assert (await table.lead()).stress_of("Angry").die is Die.D4
     await table.outsider.refused("stress relieve", "Only a Player", kind="Angry", lead="Mara Voss")
     await table.ben.refused("stress relieve", "nothing to relieve", kind="Afraid", lead="Mara Voss")
     assert (await table.lead()).growth == (Die.D10, Die.D8, Die.D8)

@@ -23,30 +23,30 @@ async def test_four_leads_play_two_episodes_with_restarts_between_steps(playing)
     await table.restart()
 
     await ann.slash("tagscene", framing="On the porch", shared_with="Theo Park")
-    shared = table.guide()
-    form = await ann.click(shared, "Rewrite Love")
-    await ben.click(shared, "Leave at d6")
+    hers, his = table.guide().message, await ben.click(table.said()[-1], "Continue")
+    form = await ann.click(hers, "Rewrite Love")
+    await ben.click(his, "Leave at d6")
     await table.restart()
     await ann.submit(form, "I let them choose.")
     table.script(7, 8, 9, 8, 5, 3)
-    await ann.select(shared, "Heat Vision", menu="Mara Voss")
+    await ann.select(hers, "Heat Vision")
     table.script(9, 9, 8, 6)
-    await ben.select(shared, "Athletic", menu="Theo Park")
+    await ben.select(his, "Athletic")
     await cal.slash("drive leave", drive="Justice", raise_value="Power")
     table.script(2, 2, 10)
     await cal.slash("stepup", trait="Camera", new="gear")
     await table.restart()
     await gm.refused("episode start", "Theo Park (a step-back offer)")
-    await ben.click(shared, "Step back Mara")
-    await ann.click(shared, "Mara Voss: Finish")
-    await ben.click(shared, "Theo Park: Finish")
+    await ben.click(his, "Step back Mara")
+    await ann.click(hers, "Finish")
+    await ben.click(his, "Finish")
     call = await gm.slash("episode end")
     assert call.pings == {cal, dee} and "Done: Mara Voss, Theo Park" in call
     await table.restart()
 
     start = await gm.slash("episode start", title="Frost")
     assert "Episode 2: Frost" in start and "unused: Iris Bell, Jonah Reed" in start
-    assert "Wild Points: 8 → 10" in start and "Held bonus: +2 → +0" in start
+    assert (await playing.lead()).purse.wild == 10 and not (await table.lead()).bonus
     recap = await dee.slash("episode recap")
     for line in (
         "Recap of Episode 1",
@@ -64,18 +64,19 @@ async def test_four_leads_play_two_episodes_with_restarts_between_steps(playing)
     await gm.slash("episode end")
     second = await dee.slash("tagscene", shared_with="Mara Voss, Theo Park, Iris Bell")
     assert second.pings == {ann, ben, cal}
-    second = table.guide()
+    card = second.message
+    guides = {player: await player.click(card, "Continue") for player in table.players}
     await table.restart()
-    await ann.select(second, "Leave, and raise Glory", menu="Mara Voss")
-    await dee.submit(await dee.select(second, "Rewrite Glory", menu="Jonah Reed"), "Nobody need know.")
+    await ann.select(guides[ann], "Leave, and raise Glory")
+    await dee.submit(await dee.click(guides[dee], "Rewrite Glory"), "Nobody need know.")
     table.script(1, 1, 8, 8)
-    await dee.select(second, "Athletic", menu="Jonah Reed")
+    await dee.select(guides[dee], "Athletic")
     await table.restart()
     table.script(1, 1, 8, 6)
-    await ben.select(second, "Mara d4 → d6", menu="Theo Park")
-    for player, lead in zip(table.players, (await table.campaign()).leads, strict=True):
-        await player.select(second, "Finish", menu=lead.name)
-    assert not second.menus and not (await gm.slash("episode end")).pings
+    await ben.select(guides[ben], "Mara d4 → d6")
+    for player, guide in guides.items():
+        await player.click(guide, "Finish")
+    assert not card.buttons and not (await gm.slash("episode end")).pings
     recap = await ann.slash("episode recap")
     assert "Episode 2: Frost" in recap and "Left Truth at d6" in recap and "Heat Vision" not in recap
 
@@ -101,7 +102,7 @@ async def test_force_carries_drives_over_and_ends_offers(table):
     assert not offer.buttons
     await table.refused(table.ben.click(decline), "has ended")
     assert "Rewrite Love" in (await table.ann.slash("tagscene")).buttons
-    assert "Angry d8 → none" in await table.gm.slash("episode start", force=True, clear_stress=True)
+    assert "No longer Angry" in await table.gm.slash("episode start", force=True, clear_stress=True)
 
 
 async def test_the_call_for_tag_scenes_pings_nobody_who_is_away(table):

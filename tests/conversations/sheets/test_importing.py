@@ -76,16 +76,15 @@ async def test_a_refused_form_opens_again_with_its_text_even_after_a_restart(tab
     await table.refused(ann.click(refusal, "Edit and try again"), "no longer have")
 
 
-async def test_a_form_tried_again_still_moves_on_the_message_that_first_opened_it(table):
+async def test_a_form_tried_again_still_moves_the_guide_on(table):
     await table.begin(1)
     ann = table.ann
     await ann.slash("drive challenge", drive="Love")
     await ann.slash("tagscene")
-    guide = next(each for each in reversed(table.said()) if each.buttons)
+    guide = table.guide()
     refusal = await ann.submit(await ann.click(guide, "Rewrite"), (await table.lead()).trait("Love").text)
     told = await ann.submit(await ann.click(refusal, "Edit and try again"), "People choose me.")
-    assert told.public and table.guide().buttons == ["Finish"]
-    assert not any("Rewrite" in label for label in guide.buttons)
+    assert told.private and guide.buttons == ["Finish"] and "rewrites Love" in table.said()[-1]
 
 
 async def test_a_sheet_from_a_table_is_shown_as_read_and_its_triggers_can_be_used(table):

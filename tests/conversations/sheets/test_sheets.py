@@ -44,7 +44,7 @@ async def test_an_existing_name_is_replaced_once_on_confirm_even_after_a_restart
     await table.restart()
     await table.ann.click(confirm)
     replaced = table.said()[-1]
-    assert "Genius d8 → d12" in replaced and "a GM gives points" in replaced
+    assert "Genius rises to d12" in replaced and "a GM gives points" in replaced
     assert (await table.lead()).purse.wild == 10 and not question.buttons
     await table.refused(table.ann.click(confirm))
 
@@ -62,7 +62,7 @@ async def test_a_replacement_announces_a_trait_that_only_changed_its_kind(table)
     await table.begin(1)
     moved = MARA.replace("Distinctions\nGenius d8\n", "").replace("Gear\n", "Gear\nGenius d8\n")
     await table.ann.click(await table.ann.slash("lead import", file=("sheet.txt", moved)), "Confirm")
-    assert "Genius: Distinction d8 → Gear d8" in table.said()[-1]
+    assert "Genius now counts as Gear d8" in table.said()[-1]
 
 
 async def test_lines_kept_as_notes_are_listed_shown_and_exported(table):

@@ -17,7 +17,7 @@ async def test_a_deleted_ballot_is_posted_again_with_its_votes(table):
     assert not listed.pings and ballot.pings == {table.cal}
     assert ballot.reactions == ["✅", "❌"] and table.ben.mention in line(ballot, "Agreed")
     assert len((await table.ann.slash("pending")).posts) == 1
-    assert "Wild Pool: 30 → 28" in await table.cal.react(ballot)
+    assert "passed" in await table.cal.react(ballot) and (await table.campaign()).pool.wild == 28
 
 
 async def test_a_ballot_that_is_moved_says_so_and_only_the_new_one_counts(table):
@@ -47,7 +47,7 @@ async def test_two_people_mending_one_ballot_leave_one_that_counts(table):
     await table.delete(await draw(table.ann))
     await table.together(table.ann.slash("pending"), table.ben.slash("pending"))
     [ballot] = [message for message in table.said() if "Withdraw" in message.buttons]
-    assert "Wild Pool: 20 → 18" in await table.ben.react(ballot)
+    assert "passed" in await table.ben.react(ballot) and (await table.campaign()).pool.wild == 18
 
 
 async def test_moving_more_than_ten_takes_a_second_go(table):

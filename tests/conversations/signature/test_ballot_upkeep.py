@@ -21,7 +21,7 @@ async def test_votes_cast_and_taken_back_while_the_bot_was_down_count_when_it_re
     assert back.posts == results(table) + results(table, "voted down")
     assert await pool(table) == 28
     assert line(waiting, "Waiting for") == f"Waiting for: {ann.mention}"
-    assert "Wild Pool: 28 → 26" in await ann.react(waiting)
+    assert "passed" in await ann.react(waiting) and (await table.campaign()).pool.wild == 26
 
 
 async def test_votes_missed_while_disconnected_count_on_reconnecting(table):
@@ -29,7 +29,7 @@ async def test_votes_missed_while_disconnected_count_on_reconnecting(table):
     ballot = await draw(table.ann)
     async with table.disconnected() as back:
         await table.ben.react(ballot)
-    assert "Wild Pool: 20 → 18" in back
+    assert "passed" in back and (await table.campaign()).pool.wild == 18
 
 
 async def test_a_draw_lapses_on_time_with_or_without_a_restart(table):
@@ -39,7 +39,7 @@ async def test_a_draw_lapses_on_time_with_or_without_a_restart(table):
     second = await draw(table.ben)
     assert not (await table.wait(minutes=59)).posts
     assert "Mara Voss's draw" in await table.wait(minutes=1)
-    assert "closed (lapsed)" in first and "closed" not in second
+    assert "(lapsed)" in first and "asked to" not in second
 
     assert not (await table.restart()).posts
     assert "Theo Park's draw" in await table.wait(hours=1)
@@ -59,7 +59,7 @@ async def test_where_the_bot_may_not_react_the_ballot_says_how_to_vote(table):
     assert line(ballot, "Waiting for") == f"Waiting for: {table.cal.mention}"
 
     await table.deny("add_reactions")
-    assert "Wild Pool: 30 → 28" in await table.cal.react(ballot)
+    assert "passed" in await table.cal.react(ballot) and (await table.campaign()).pool.wild == 28
 
 
 async def test_in_a_private_thread_without_the_bot_the_ballot_says_how_to_vote_and_can_be_finished(table):
@@ -70,7 +70,10 @@ async def test_in_a_private_thread_without_the_bot_the_ballot_says_how_to_vote_a
     assert not ballot.reactions and "react ✅" not in ballot
     vote = {"request": number(ballot), "agree": True}
     assert "waiting for Cal" in await table.ben.at(thread).slash("wildpool vote", **vote)
-    assert "Wild Pool: 30 → 28" in await table.cal.at(thread).slash("wildpool vote", **vote)
+    assert (
+        "passed" in await table.cal.at(thread).slash("wildpool vote", **vote)
+        and (await table.campaign()).pool.wild == 28
+    )
 
 
 async def test_a_ballot_in_an_archived_thread_is_still_counted_and_still_lapses(table):
@@ -83,13 +86,16 @@ async def test_a_ballot_in_an_archived_thread_is_still_counted_and_still_lapses(
 
     listed = await table.cal.slash("pending")
     assert len(listed.posts) == 1 and f"/{thread.id}/{passing.id}" in listed
-    assert "Wild Pool: 30 → 28" in await table.cal.slash("wildpool vote", request=number(passing), agree=True)
+    assert (
+        "passed" in await table.cal.slash("wildpool vote", request=number(passing), agree=True)
+        and (await table.campaign()).pool.wild == 28
+    )
 
     [reminder] = (await table.wait(hours=24)).posts
     assert reminder in table.said(thread) and reminder.pings == {table.ann, table.cal}
     await table.archive(thread)
     assert (await table.wait(hours=48)).posts == results(table, "lapsed", thread) != []
-    assert "closed (lapsed)" in lapsing
+    assert "(lapsed)" in lapsing
     await table.refused(table.ann.click(passing, "Withdraw"), "already been decided")
 
 
@@ -99,7 +105,7 @@ async def test_a_count_that_discord_fails_is_made_again(table):
     table.fail("GET", f"/channels/*/messages/{ballot.id}", times=2)
     assert not (await table.ben.react(ballot)).posts
     await table.ben.refused("wildpool vote", "try again", request=number(ballot), agree=True)
-    assert "Wild Pool: 20 → 18" in await table.wait(minutes=1)
+    assert "passed" in await table.wait(minutes=1) and (await table.campaign()).pool.wild == 18
 
 
 async def test_a_result_that_discord_fails_to_take_is_announced_later_and_once(table):
@@ -110,12 +116,12 @@ async def test_a_result_that_discord_fails_to_take_is_announced_later_and_once(t
     assert await pool(table) == 18
     await table.wait(minutes=5)
     [result] = results(table)
-    assert result.buttons == ["Mark used"] and "closed (passed)" in ballot
+    assert result.buttons == ["Mark used"] and "(passed)" in ballot
 
     ballot = await draw(table.ben)
     table.fail(*POSTING)
     assert not (await table.ann.react(ballot)).posts
-    assert "Wild Pool: 18 → 16" in await table.restart()
+    assert "passed" in await table.restart() and (await table.campaign()).pool.wild == 16
     await table.wait(minutes=5)
     await table.restart()
     assert len(results(table)) == 2
@@ -141,7 +147,11 @@ async def test_where_the_bot_may_not_post_the_ballot_shows_the_result(table):
     ballot = await draw(table.ann)
     await table.deny("send_messages")
     assert not (await table.ben.react(ballot)).posts
-    assert "Wild Pool: 20 → 18" in ballot and "Send Messages permission" in ballot
+    assert (
+        "passed" in ballot
+        and (await table.campaign()).pool.wild == 18
+        and "Send Messages permission" in ballot
+    )
     assert ballot.buttons == ["Mark used"]
 
 
@@ -170,7 +180,7 @@ async def test_a_ballot_that_discord_fails_to_take_is_posted_later(table):
     assert "was saved" in await table.ann.slash("wildpool draw", points=2)
     [ballot] = (await table.wait(minutes=1)).posts
     assert (ballot.reactions, ballot.pings) == (["✅", "❌"], {table.ben})
-    assert "Wild Pool: 20 → 18" in await table.ben.react(ballot)
+    assert "passed" in await table.ben.react(ballot) and (await table.campaign()).pool.wild == 18
 
 
 async def test_a_ballot_overtaken_while_it_is_being_posted_does_not_stay_open(table, monkeypatch):
@@ -185,4 +195,4 @@ async def test_a_ballot_overtaken_while_it_is_being_posted_does_not_stay_open(ta
         ballot = await draw(table.ann)
     await table.gm.slash("wildpool close")
     await table.step(ballots.adopt(*held))
-    assert "closed" in ballot and not ballot.buttons
+    assert "asked to" in ballot and not ballot.buttons

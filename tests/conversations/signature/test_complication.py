@@ -25,8 +25,8 @@ async def test_a_gms_approval_turns_the_trait_and_is_paid_once(table, restart):
     answers = await table.together(table.gm.click(approve), table.dee.click(approve))
     [result] = results(table)
     assert sorted(answer.private for answer in answers) == [False, True]
-    assert "Stargazer 4 → Star Cursed 4" in result and "Wild Points: 10 → 9" in result
-    assert "closed (passed)" in asked and not asked.buttons
+    assert "Stargazer into Star Cursed" in result and (await table.lead()).purse.wild == 9
+    assert "(passed)" in asked and not asked.buttons
     await table.refused(table.gm.click(approve), "already been decided")
     assert CURSE["problems"] in await table.ann.slash("sheet")
 
@@ -41,7 +41,7 @@ async def test_a_rejection_needs_a_reason_and_its_form_outlives_a_restart(table)
 
     result = await table.gm.submit(form, "No real problem, @everyone.")
     assert result.public and "No real problem" in result and "No points were paid" in result
-    assert "closed (rejected)" in asked and not asked.buttons
+    assert "(rejected)" in asked and not asked.buttons
     await table.refused(table.gm.submit(form, "Again"), "already been decided")
     lead = await table.lead()
     assert lead.purse.wild == 10 and lead.find("Stargazer")
@@ -89,13 +89,13 @@ async def test_with_the_pool_open_the_gm_and_the_players_agree_in_either_order(t
     assert f"Approved by {table.gm.mention}" in asked and asked.buttons == ["Reject", "Withdraw"]
     await table.refused(table.gm.click(approve), "approved already")
     await table.restart()
-    assert "Wild Pool: 20 → 19" in await table.ben.react(asked)
+    assert "passed" in await table.ben.react(asked) and (await table.campaign()).pool.wild == 19
 
     asked = await complicate(table.ann, trait="Genius", becomes="Obsessed")
     assert not (await table.ben.react(asked)).posts
     [only_post] = (await table.wait(days=30)).posts
     assert "Reminder" in only_post
-    assert "Genius d8 → Obsessed d8" in await table.gm.click(asked, "Approve")
+    assert "Genius into Obsessed" in await table.gm.click(asked, "Approve")
 
     asked = await complicate(table.ben, trait="Athletic", becomes="Reckless")
     await table.together(table.gm.click(asked, "Approve"), table.ann.react(asked))
@@ -108,7 +108,7 @@ async def test_a_waiting_complication_follows_the_pool_as_it_opens_and_closes(ta
     assert (await table.gm.slash("wildpool open")).pings == {table.ben}
     assert asked.reactions == ["✅", "❌"] and line(asked, "Waiting for:").endswith(table.ben.mention)
     await table.gm.click(asked, "Approve")
-    assert "Wild Points: 10 → 9" in await table.gm.slash("wildpool close")
+    assert (await table.gm.slash("wildpool close")).public and (await table.lead()).purse.wild == 9
     assert len(results(table)) == 1
 
 
@@ -159,4 +159,4 @@ async def test_the_longest_complication_is_shown_whole_and_can_be_voted_on(table
     assert (asked.text.count("\\*"), asked.text.count("\\|")) == (500, 500)
     await table.ben.react(asked)
     assert table.ben.mention in line(asked.message, "Agreed")
-    assert "Wild Pool: 20 → 19" in await table.gm.click(asked, "Approve")
+    assert "passed" in await table.gm.click(asked, "Approve") and (await table.campaign()).pool.wild == 19

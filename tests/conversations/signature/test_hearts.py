@@ -9,16 +9,20 @@ async def test_hearts_wait_for_their_setting(table):
     await table.gm.refused("heart give", "heart_points", points=1, lead="Mara Voss")
     await table.gm.refused("heart standing", "heart_points", heroic=False, lead="Mara Voss")
     assert "Heart" not in await table.ann.slash("sheet")
-    assert "Heart Points: 0 → 10" in await table.gm.slash("campaign settings", heart_points="extra")
+    assert (await table.gm.slash("campaign settings", heart_points="extra")).public and (
+        await table.lead()
+    ).purse.heart == 10
 
 
 async def test_a_hero_uses_hearts_only_in_good_standing(table):
     await table.begin(leads=1)
     ann, gm = table.ann, table.gm
     await gm.slash("campaign settings", heart_points="extra")
-    assert "Heart Points: 10 → 8" in await ann.slash("heart spend", points=2)
+    assert (await ann.slash("heart spend", points=2)).public and (await table.lead()).purse.heart == 8
     await ann.refused("wild spend", "cap of +3", points=2)
-    assert "Heart Points: 8 → 9" in await gm.slash("heart give", points=1, lead="Mara Voss")
+    assert (await gm.slash("heart give", points=1, lead="Mara Voss")).public and (
+        await table.lead()
+    ).purse.heart == 9
     asked = await complicate(ann, kind="heart")
     assert "1 Heart Point" in asked
 
@@ -27,7 +31,7 @@ async def test_a_hero_uses_hearts_only_in_good_standing(table):
     assert "not heroic" in await ann.slash("sheet")
     await ann.refused("heart spend", "frozen", points=1)
     assert "heroic again" in await gm.slash("heart standing", heroic=True, lead="Mara Voss")
-    assert "Heart Points: 9 → 8" in await gm.click(asked, "Approve")
+    assert (await gm.click(asked, "Approve")).public and (await table.lead()).purse.heart == 8
 
 
 async def test_a_villain_has_one_more_success_and_no_hearts(table):
@@ -44,7 +48,9 @@ async def test_hearts_instead_are_what_a_hero_pays_with(table):
     await table.gm.slash("campaign settings", heart_points="instead")
     await table.ann.refused("wild spend", "Heart Points instead", points=1)
     await table.ann.refused("complication", "Heart Points instead", **CURSE, kind="wild")
-    assert "Heart Points: 10 → 9" in await table.gm.click(await complicate(table.ann), "Approve")
+    assert (await table.gm.click(await complicate(table.ann), "Approve")).public and (
+        await table.lead()
+    ).purse.heart == 9
 
 
 async def test_the_pool_counts_hearts_apart_and_only_heroes_in_good_standing_share_them(table):
@@ -56,6 +62,8 @@ async def test_the_pool_counts_hearts_apart_and_only_heroes_in_good_standing_sha
     assert "Wild Pool: 20" in status and "Heart Points in the pool: 10" in status
 
     await table.ben.refused("wildpool draw", "frozen", points=1, kind="heart")
-    assert "Heart Points in the pool: 10 → 8" in await table.ben.react(await draw(table.ann, kind="heart"))
+    assert (await table.ben.react(await draw(table.ann, kind="heart"))).public and (
+        await table.campaign()
+    ).pool.heart == 8
     await table.gm.slash("wildpool close")
     assert [lead.purse.heart for lead in (await table.campaign()).leads] == [8, 10]

@@ -7,7 +7,7 @@ async def test_luck_is_its_rating_less_the_difficulty(table):
     await table.ben.refused("luck", "no Luck Trait", difficulty=0)
     for difficulty, effect in enumerate(["+2 Successes", "+1 Success", "0 Successes", "0 Successes"]):
         tried = await ann.slash("luck", difficulty=difficulty)
-        assert tried.public and tried.plain.endswith(f"Good Luck: {effect}")
+        assert tried.public and tried.plain.splitlines()[1] == f"Good Luck: {effect}"
     assert "Lucky Penny 2, less Difficulty 3 (pure skill), leaves 0" in tried
 
     await ann.slash("trait edit", trait="Lucky Penny", mark="bad luck")

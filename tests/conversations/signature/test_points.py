@@ -7,7 +7,7 @@ async def test_spent_points_are_a_held_bonus_until_it_is_marked_used(table):
     await table.begin(leads=2)
     ann = table.ann
     first = await ann.slash("wild spend", points=2)
-    assert "Wild Points: 10 → 8" in first and "Held bonus: +0 → +2" in first and len(first.requests) == 1
+    assert (await table.lead()).purse.wild == 8 and "holds a +2 bonus" in first and len(first.requests) == 1
     await ann.refused("wild spend", "cap of +3", points=2)
     second = await ann.slash("wild spend", points=1)
     await table.restart()
@@ -15,12 +15,12 @@ async def test_spent_points_are_a_held_bonus_until_it_is_marked_used(table):
     used = second.button("Mark used")
     await table.refused(ann.click(first, "Mark used"), "has changed since")
     await table.refused(table.ben.click(used), "not your Lead")
-    assert "Held bonus: +3 → +0" in await ann.click(used)
+    assert "uses their held bonus" in await ann.click(used)
     assert not second.buttons
     await table.refused(ann.click(used), "holds no bonus")
 
     await table.gm.slash("wild spend", points=1, lead="Mara Voss")
-    assert "Held bonus: +1 → +0" in await ann.slash("wild used")
+    assert "uses their held bonus" in await ann.slash("wild used")
 
 
 async def test_only_a_gm_gives_points_and_never_below_zero(table):
@@ -32,20 +32,26 @@ async def test_only_a_gm_gives_points_and_never_below_zero(table):
     await gm.refused("wild give", "lead option", points=1)
     await gm.refused("wild give", "changes nothing", points=0, lead="Mara Voss")
     await gm.refused("wild give", "has 10 Wild Points", points=-11, lead="Mara Voss")
-    assert "is given 1 Wild Point." in await gm.slash("wild give", points=1, lead="mara voss")
-    assert "Wild Points: 11 → 0" in await gm.slash("wild give", points=-11, lead="Mara Voss")
+    assert "is given 1 Wild Point (11 Wild Points now)." in await gm.slash(
+        "wild give", points=1, lead="mara voss"
+    )
+    assert (await gm.slash("wild give", points=-11, lead="Mara Voss")).public and (
+        await table.lead()
+    ).purse.wild == 0
     await table.ann.refused("wild spend", "has 0 Wild Points", points=1)
 
 
 async def test_points_given_while_the_pool_is_open_go_into_it(table):
     await open_pool(table, leads=1)
     given = await table.gm.slash("wild give", points=2, lead="Mara Voss")
-    assert "The Wild Pool gains 2 Wild Points" in given and "Wild Pool: 10 → 12" in given
+    assert "The Wild Pool gains 2 Wild Points" in given and (await table.campaign()).pool.wild == 12
 
 
 async def test_plot_points_are_given_and_spent(table):
     await table.begin(leads=1)
     await table.ann.refused("plot give", "Only a GM", points=1)
-    assert "Plot Points: 3 → 4" in await table.gm.slash("plot give", points=1, lead="Mara Voss")
+    assert (await table.gm.slash("plot give", points=1, lead="Mara Voss")).public and (
+        await table.lead()
+    ).plot == 4
     await table.ann.refused("plot spend", "has 4 Plot Points", points=5)
-    assert "Plot Points: 4 → 0" in await table.ann.slash("plot spend", points=4)
+    assert (await table.ann.slash("plot spend", points=4)).public and (await table.lead()).plot == 0

@@ -8,7 +8,7 @@ async def test_a_draw_is_paid_once_every_player_has_agreed(playing):
     ann, ben, cal, dee = playing.players
     await ann.refused("wildpool draw", "not open", points=1)
     await ann.refused("wildpool open", "Only a GM")
-    assert "Wild Pool: 0 → 40" in await playing.gm.slash("wildpool open")
+    assert (await playing.gm.slash("wildpool open")).public and (await playing.campaign()).pool.wild == 40
     assert "Wild Pool: 40" in await playing.outsider.slash("wildpool status")
     await ann.refused("wild spend", "/wildpool draw", points=1)
 
@@ -24,8 +24,8 @@ async def test_a_draw_is_paid_once_every_player_has_agreed(playing):
 
     result = await dee.react(ballot)
     assert result.public and len(result.posts) == 1 and not result.pings
-    assert "Wild Pool: 40 → 38" in result and "Held bonus: +0 → +2" in result
-    assert "closed (passed)" in ballot and not ballot.buttons
+    assert "passed" in result and (await playing.campaign()).pool.wild == 38 and "Holds a +2 bonus" in result
+    assert "(passed)" in ballot and not ballot.buttons
     assert "Mara Voss holds +2" in await ann.slash("wildpool status")
 
     assert not (await dee.unreact(ballot)).requests
@@ -68,7 +68,7 @@ async def test_only_a_players_tick_or_cross_counts_and_a_super_reaction_is_one(t
     assert ballot.text == before
 
     await table.ben.react(ballot, burst=True)
-    assert "Wild Pool: 30 → 28" in await table.cal.react(ballot, "✅\ufe0f")
+    assert "passed" in await table.cal.react(ballot, "✅\ufe0f") and (await table.campaign()).pool.wild == 28
     assert "voted down" in await table.cal.react(await draw(table.ben), NO, burst=True)
 
 
@@ -87,19 +87,22 @@ async def test_a_player_can_vote_by_command(table):
     assert f"Still waiting for {cal.mention}" in await ben.slash("wildpool vote", request=first, agree=True)
     assert ben.mention in line(ballot, "Agreed")
     await ben.refused("wildpool vote", "already agreed", request=first, agree=True)
-    assert "Wild Pool: 30 → 28" in await cal.react(ballot)
+    assert "passed" in await cal.react(ballot) and (await table.campaign()).pool.wild == 28
     await cal.refused("wildpool vote", "already been decided", request=first, agree=True)
 
     refusal = await cal.slash("wildpool vote", request=second, agree=False)
     assert results(table, "voted down") == refusal.posts
-    assert "closed (voted down)" in other
+    assert "(voted down)" in other
 
 
 async def test_a_player_marked_away_is_not_waited_for(table):
     await open_pool(table)
     ballot = await draw(table.ann)
     await table.ben.react(ballot)
-    assert "Wild Pool: 30 → 28" in await table.gm.slash("campaign away", member=table.cal, away=True)
+    assert (
+        "passed" in await table.gm.slash("campaign away", member=table.cal, away=True)
+        and (await table.campaign()).pool.wild == 28
+    )
 
     ballot = await draw(table.ben)
     assert ballot.pings == {table.ann}
@@ -111,7 +114,7 @@ async def test_a_player_marked_away_is_not_waited_for(table):
 async def test_with_nobody_else_to_ask_a_draw_passes_in_one_request(table):
     await open_pool(table, leads=1)
     result = await table.ann.slash("wildpool draw", points=3)
-    assert "nobody else" in result and "Wild Pool: 10 → 7" in result
+    assert "nobody else" in result and "passed" in result and (await table.campaign()).pool.wild == 7
     assert (result.buttons, result.reactions, len(result.requests)) == (["Mark used"], [], 1)
     await table.ann.refused("wildpool draw", "cap of +3", points=1)
 
@@ -137,7 +140,7 @@ async def test_closing_ends_open_draws_and_loses_no_point(table):
 
     closed = await table.gm.slash("wildpool close")
     assert len(closed.posts) == 1 and "The Wild Pool was closed" in closed
-    assert "closed (ended)" in ballot and not ballot.buttons
+    assert "(ended)" in ballot and not ballot.buttons
     assert [lead.purse.wild for lead in (await table.campaign()).leads] == [10, 9]
     assert "Wild Pool: 0 (closed)" in await table.ann.slash("wildpool status")
 
@@ -150,4 +153,4 @@ async def test_a_ballot_follows_its_lead_and_ends_with_it(table):
     assert "Theodore asks" in ballot
 
     await table.gm.slash("lead delete", lead="Theodore")
-    assert "closed (ended)" in ballot and len(results(table, "ended")) == 1
+    assert "(ended)" in ballot and len(results(table, "ended")) == 1

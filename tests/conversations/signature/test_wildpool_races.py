@@ -22,7 +22,7 @@ async def test_of_two_draws_racing_for_the_last_points_one_is_paid_and_the_other
     await table.together(table.ben.react(anns), table.ann.react(bens))
 
     [paid], [unpaid] = results(table), results(table, "but not paid")
-    assert "Wild Pool: 4 → 1" in paid
+    assert "passed" in paid and (await table.campaign()).pool.wild == 1
     assert "The Wild Pool has 1 Wild Point, and that takes 3" in unpaid
     assert sorted(lead.bonus for lead in (await table.campaign()).leads) == [0, 3]
 
@@ -33,14 +33,14 @@ async def test_a_withdrawal_racing_the_last_vote_gives_one_result(table):
     await table.together(table.ben.react(ballot), table.ann.click(ballot, "Withdraw"))
     passed, withdrawn = len(results(table)), len(results(table, "withdrawn"))
     assert (passed, withdrawn, await pool(table)) in [(1, 0, 18), (0, 1, 20)]
-    assert "closed" in ballot and not ballot.buttons
+    assert "asked to" in ballot and not ballot.buttons
 
 
 async def test_twenty_draws_of_three_on_a_pool_of_forty_pay_thirteen(table):
     await table.begin(leads=0, wild_points=2)
     owners = {f"Hero {at}": table.players[at % 2] for at in range(20)}
     await table.together(*(owner.slash("lead create", name=name) for name, owner in owners.items()))
-    assert "Wild Pool: 0 → 40" in await table.gm.slash("wildpool open")
+    assert (await table.gm.slash("wildpool open")).public and (await table.campaign()).pool.wild == 40
     ballots = await table.together(
         *(owner.slash("wildpool draw", points=3, lead=name) for name, owner in owners.items())
     )

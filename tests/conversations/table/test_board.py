@@ -67,7 +67,7 @@ async def test_a_slow_edit_delays_no_reply_and_is_not_overtaken(table, monkeypat
 
     monkeypatch.setattr(discord.PartialMessage, "edit", slow_once)
     await a_moment(table)
-    assert held and "2 → 1" in await table.ann.slash("plot spend", points=1)
+    assert held and "1 Plot Point left" in await table.ann.slash("plot spend", points=1)
     await a_moment(table)
     await table.wait(seconds=70)
     assert "Plot Points: 1" in board

@@ -34,12 +34,8 @@ async def test_a_contest_is_played_by_tapping_and_every_point_is_where_the_book_
     table.script(6)
     await use(ann, first, "Genius d8", "Love d10: 1")
     turn = table.said()[-1]
-    assert "Rerolled Love d10: 1 → 6" in turn and "must beat 10" in turn and turn.pings == {ben}
-    assert (
-        "Trouble: d6 d6 → d6 d6 d6" in turn
-        and "Total 10" in first
-        and not any("Buy" in b for b in turn.buttons)
-    )
+    assert turn == first and "rerolled from 1 to 6" in turn and "must beat 10" in turn
+    assert "Trouble gains a d6" in turn and "Total 10" in first and not any("Buy" in b for b in turn.buttons)
     assert "Genius d8" not in (await ann.click(turn, "Use…")).menu().options
     await use(ann, turn, "Genius d4")
     await use(ann, turn, "Weld a door shut")
@@ -55,9 +51,9 @@ async def test_a_contest_is_played_by_tapping_and_every_point_is_where_the_book_
     assert table.said()[-1].menu().options == ["Angry", "Insecure"] and await points(table) == [1, 2]
     table.script(2, 3, 8)
     struck = await ann.select(table.said()[-1], "Angry")
-    assert "takes d8 Angry" in struck and "each side spent in the Contest go to the other" in struck
+    assert "takes d8 Angry" in struck and "Plot Points that the other spent" in struck
     assert table.dice.rolled[-1] == (8, 8) and await points(table) == [2, 5]
-    assert "Loose Wire d6 (Detail) → nothing" in await table.gm.slash("scene", title="Morning")
+    assert "No longer has Loose Wire d6" in await table.gm.slash("scene", title="Morning")
 
 
 async def test_a_typed_reroll_turns_a_verdict_and_is_undone_whole(table):
@@ -79,7 +75,8 @@ async def test_a_typed_reroll_turns_a_verdict_and_is_undone_whole(table):
     await ann.slash("plot spend", points=3, reason="Bribes")
     await ann.refused("use", "0 Plot Points", what="Weld")
     table.script(7)
-    assert "Exhausted none → d4" in await ann.select(await ann.slash("use", what="night shift"), "Love")
+    await ann.select(await ann.slash("use", what="night shift"), "Love")
+    assert (await table.lead()).stress_of("Exhausted").die == 4
 
 
 async def test_a_loser_who_could_decrease_is_asked_and_a_given_die_reaches_the_winners_roll(table):
@@ -87,15 +84,15 @@ async def test_a_loser_who_could_decrease_is_asked_and_a_given_die_reaches_the_w
     await opened(table, 3, 2)
     theirs = await answered(table, 4, 3)
     lost = await opened(table, 2, 2)
-    asked = await table.ben.select(lost, "Afraid")
-    assert asked.pings == {table.ann} and "could Decrease" in asked
+    asked, call = (await table.ben.select(lost, "Afraid")).messages
+    assert call.pings == {table.ann} and "could Decrease" in asked
     await table.refused(table.ben.click(asked, "Pass"), "not your Lead")
     await table.ann.refused("contest", "first Decrease its Stress or Pass", opponent="Theo Park")
     table.script(6)
     await use(table.ann, asked, "Genius d8 (3)")
-    assert "Given d6: 6" in theirs and "Total 10" in theirs and "against 10" in table.said()[-1]
+    assert "Given d6: 6" in theirs and "Total 10" in theirs and "against 10" in asked
     table.script(8, 2, 3)
-    assert "takes d8 Afraid" in await table.gm.click(table.said()[-1], "Pass")
+    assert "takes d8 Afraid" in await table.gm.click(asked, "Pass")
     table.script(6)
     roll = await table.ben.slash("roll", dice="justice")
     await table.ben.select(await table.ben.click(roll, "Inflict Stress"), "Injured")
@@ -118,7 +115,7 @@ async def test_what_is_gained_lasts_a_scene_and_never_reaches_the_sheets_text(ta
     quoted = await ann.slash("use", what="the dog")
     assert "only quotes it" in quoted and "→" not in quoted
     await ann.slash("stress set", kind="Injured", die="d4")
-    assert "Injured d4 → none" in await ann.slash("use", what="hot meal")
+    assert "No longer Injured" in await ann.slash("use", what="hot meal")
     await table.gm.slash("scene")
     await ann.refused("roll", "no Trait", dice="Smith")
 
@@ -174,7 +171,7 @@ async def test_points_are_paid_a_feature_never_runs_out_and_a_borrowed_resource_
         "note add", trait="Mean", text="d4: Add a d6 to Trouble to Reveal a rumour.", lead="Sheriff"
     )
     used = await gm.slash("use", what="Mean", lead="Sheriff")
-    assert "takes a die out of Trouble instead" in used and "Trouble: d6 d6 → d6" in used
+    assert "takes a die out of Trouble instead" in used and (await table.campaign()).trouble == (6,)
 
 
 async def test_by_the_book_resources_are_shared_and_calling_off_passes_nothing(table):
@@ -206,8 +203,8 @@ async def test_with_no_point_left_a_drive_is_stepped_back_to_give_in(table):
 async def test_a_die_given_before_the_other_side_rolls_is_shown_to_them(table):
     await seated(table)
     await table.ann.slash("note add", trait="Starborn", text="d8: Give your opposition a d8 to Reveal a plan")
-    await opened(table, 3, 2)
-    turn = await table.ann.slash("use", what="a plan")
+    turn = await opened(table, 3, 2)
+    await table.ann.slash("use", what="a plan")
     assert "Theo Park, given d8 to roll, must beat 5" in turn
     assert "Given by the other side: d8" in await table.ben.click(turn, "Answer")
 
@@ -218,7 +215,8 @@ async def test_the_stress_menu_of_a_roll_offers_an_increase(table):
     kinds = await table.ann.click(await table.ann.slash("roll", dice="love, theo"), "Inflict Stress")
     await use(table.ann, kinds, "Genius d12 (2)")
     table.script(2, 9)
-    assert "takes d10 Angry" in await table.ann.select(kinds, "Angry") and table.dice.rolled[-1] == (10, 9)
+    await table.ann.select(kinds, "Angry")
+    assert "takes d10 Angry" in table.said()[-1] and table.dice.rolled[-1] == (10, 9)
 
 
 async def test_a_detail_is_rolled_by_a_short_name_unless_that_would_cost_a_point(table):
@@ -238,7 +236,7 @@ async def test_the_hand_brings_no_contest_out_of_a_private_channel(table):
     assert "Answer Mara Voss" in (await table.ben.at(aside).slash("play")).buttons
     assert "Genius d8" not in (await ann.click(await ann.slash("play"), "Use…")).menu().options
     await ann.refused("use", "no roll in hand", what="in a lab", choice="love")
-    assert "Rerolled Love" in await ann.at(aside).slash("use", what="in a lab", choice="love")
+    assert "is rerolled" in await ann.at(aside).slash("use", what="in a lab", choice="love")
 
 
 async def with_trigger(table, text):

@@ -180,7 +180,9 @@ class Game:
         for message in reply.messages:
             if moves_contest and message.stored.channel_id != self.backstage.id:
                 # A turn that is typed in the open moves its Contest there, with its stakes.
-                stakes = (line for line in message.text.splitlines() if line.startswith("Stakes:"))
+                stakes = (
+                    line for line in message.text.splitlines() if " over “" in line or "stakes are" in line
+                )
                 self.told.update(MARK.findall(" ".join(stakes)))
             self.check_message(message)
             for control in message._controls():

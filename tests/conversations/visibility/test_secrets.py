@@ -25,19 +25,21 @@ async def test_a_hidden_feature_is_the_gms_alone_until_it_is_revealed(table):
     for command in ("sheet", "odds", "season show", "tagscene"):
         assert (await gm.slash(command, lead="Lex")).private
     assert (await gm.slash("sheet", lead="Mara")).public and (await gm.slash("table")).public
-    assert "Lex Crane" in await gm.autocomplete("sheet", "lead") and "Duty d6 → d12" in await gm.slash(
+    assert "Lex Crane" in await gm.autocomplete("sheet", "lead") and "Duty rises to d12" in await gm.slash(
         "history"
     )
     await ann.refused("sheet", "no Lead or Feature", lead="Lex Crane")
 
-    assert "Plot Points: 2 → 3" in await ann.undo()
+    assert (await ann.undo()).public and (await table.lead()).plot == 3
     await gm.undo(lead="Lex")
     undone = await gm.undo(lead="Lex")
-    assert undone.private and "Duty d12 → d6" in undone and (await gm.slash("redo")).private
+    assert undone.private and "Duty drops to d6" in undone and (await gm.slash("redo")).private
 
     revealed = await gm.slash("lead edit", hidden=False, lead="Lex")
     assert revealed.public and "Lex Crane is revealed" in revealed
-    assert "Duty d12" in await ann.slash("sheet", lead="Lex") and "d6 → d12" not in await ann.slash("history")
+    assert "Duty d12" in await ann.slash("sheet", lead="Lex") and "Duty rises" not in await ann.slash(
+        "history"
+    )
     assert (await gm.slash("lead edit", hidden=True, lead="Lex")).private and "Lex" not in await ann.slash(
         "table"
     )
@@ -49,30 +51,30 @@ async def test_a_contest_tells_a_hidden_features_name_and_dice_and_its_stress_la
     await gm.slash("stress add", kind="Angry", die="d12", lead="Lex")
     table.script(3, 2, 9, 5, 3, 2, 9, 5)
     opened = await gm.slash("contest", opponent="Mara", dice="duty, glory", lead="Lex")
-    assert opened.public and "Lex Crane rolls" in opened and "Duty" in opened and "I finish" not in opened
+    assert opened.public and "Lex Crane contests" in opened and "Duty" in opened and "I finish" not in opened
     await ann.refused("sheet", "hidden", lead="Lex")
     builder = await ann.click(opened, "Answer")
     assert not any("Angry" in label for label in builder.buttons)
     await ann.type_dice(builder, "love, theo")
     await gm.tap_dice(await gm.click(table.said()[-1], "Answer"))
     struck = await ann.select(table.said()[-1], "Angry")
-    assert "Lex Crane takes d10 Angry" in struck and "Stressed Out" not in struck and "→" not in struck
+    assert "Lex Crane takes d10 Angry" in struck and "Stressed Out" not in struck and "is now" not in struck
     assert (await table.lead("Lex")).stress_of("Angry").die == 12 and (await table.lead("Lex")).deeds
     await ann.slash("plot pay", to="Lex", points=1)
     assert (await table.lead("Lex")).plot == 4
     started = await gm.slash("episode start", clear_stress=True)
-    assert "Lex" not in aloud(started) and "Lex Crane: Angry" in started
+    assert "Lex" not in aloud(started) and "Lex Crane: No longer Angry" in started
     assert "Lex Crane" in await ann.slash("episode recap", episode="1")
 
 
 async def test_what_a_hidden_feature_does_to_the_table_is_told_without_it(table):
     await with_villain(table)
     paid = await table.gm.slash("plot pay", to="Mara", points=1, reason="a bribe", lead="Lex")
-    assert aloud(paid) == "The GM makes a move behind the screen.\n- Mara Voss: Plot Points: 3 → 4"
+    assert aloud(paid) == "The GM makes a move behind the screen.\n-# Mara Voss: Plot Points rise to 4"
     assert "Lex" not in aloud(await table.gm.undo())
     secret = await table.gm.slash("roll", dice="duty", secret=True, lead="Lex")
     assert secret.private and "Lex" not in await table.ann.slash("table")
-    assert "Lex Crane reveals" in aloud(await table.gm.click(secret, "Reveal"))
+    assert "Lex Crane's secret roll is revealed" in aloud(await table.gm.click(secret, "Reveal"))
 
 
 async def test_a_player_may_take_a_hidden_features_name_and_the_export_holds_both(table):

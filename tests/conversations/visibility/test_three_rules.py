@@ -30,10 +30,9 @@ async def test_a_button_on_the_private_copy_of_a_contest_is_answered_in_private(
         await gm.at(aside).slash("lead create", name="Guard", feature=True)
         table.script(6, 6)
         await gm.at(aside).slash("interfere", contest="Mara", dice="d6 d6", lead="Guard")
-        opened = table.said(aside)[-1]
     await gm.click(opened, "Call off")
     ended = await gm.click(await gm.undo(), label)
-    assert ended.private and "vault" in ended and not (await table.campaign()).contests
+    assert ended.private and not (await table.campaign()).contests
     assert "vault" not in in_public(table) and "vault" not in await table.outsider.slash("history")
 
 
@@ -59,7 +58,8 @@ async def test_a_use_in_public_leaves_a_private_roll_alone(table):
     await ben.slash("note add", trait="Athletic", text=REROLL)
     await ben.at(aside).slash("roll", dice="Sneak d8", label="the vault")
     await ben.refused("use", what="Athletic d4")
-    assert (await ben.at(aside).slash("use", what="Athletic d4", choice="Sneak")).public
+    await ben.at(aside).slash("use", what="Athletic d4", choice="Sneak")
+    assert "is rerolled" in table.said(aside)[-1]
     assert (await table.gm.undo()).private
     assert "vault" not in in_public(table) and "Sneak" not in in_public(table)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 
-from bot.announcing.differences import format_setting
+from bot.announcing.formats import format_setting
 from bot.features.campaign.ids import DeleteCampaign, ForgetMember, ImportCampaign, PlayByTheBook
 from bot.features.campaign.views import coverage
 from bot.features.hand.ids import make_play_rows

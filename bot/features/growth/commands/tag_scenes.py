@@ -1,6 +1,7 @@
 from typing import Annotated
 
 from bot.features.growth import suggestions as growth_suggestions
+from bot.features.growth.controls.tag_scenes import frame
 from bot.features.growth.views import advancing as say
 from bot.features.growth.views import tag_scenes
 from bot.interactions.commands import command
@@ -33,10 +34,7 @@ async def tagscene(
     if finish:
         await reply.change(lambda c: growth_tag_scenes.finish(c, reply.actor, lead), tag_scenes.render_finish)
         return
-    await reply.change(
-        lambda c: growth_tag_scenes.frame(c, reply.actor, lead, framing, shared_with),
-        lambda o: tag_scenes.render_framing(o, reply.actor.id),
-    )
+    await frame(reply, lead, framing, shared_with)
 
 
 @command()

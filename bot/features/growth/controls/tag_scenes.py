@@ -8,11 +8,13 @@ from bot.features.growth.controls import old_tokens
 from bot.features.growth.ids import DeclineOffer, PayForAdvance, TagSceneStep
 from bot.features.growth.views import advancing as say
 from bot.features.growth.views import growth, tag_scenes
-from bot.features.sheets.views import sheets
-from bot.interactions.reply import Reply
+from bot.features.growth.views.tag_scenes import Framed
+from bot.interactions.reply import Reply, Saved
 from bot.interactions.routing import Handlers
-from bot.interactions.taps import Stale, Tap, find_tapped
+from bot.interactions.taps import Redraw, Stale, Tap, find_tapped, remove_controls
+from bot.storage.store import Store
 from bot.ui.post import Edit, News, Post
+from engine.actions.access import LeadRef, get_lead_to_change
 from engine.actions.growth import advancing, drives
 from engine.actions.growth import tag_scenes as growth_tag_scenes
 from engine.actions.growth.advance_odds import AdvanceOdds
@@ -20,6 +22,7 @@ from engine.actions.growth.advancing import Attempted, OfferAnswered
 from engine.actions.growth.drives import DriveChanged
 from engine.actions.growth.tag_scenes import Answer, Finish, Leave, Move, Rewrite
 from engine.actions.outcome import Outcome
+from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 
 
@@ -50,35 +53,80 @@ async def decline(reply: Reply, tap: Tap[DeclineOffer]) -> None:
     )
 
 
+async def start(reply: Reply, tap: Tap[Any], lead: Lead, campaign: Campaign) -> None:
+    """Asks for the framing, if the Lead's scene has none yet, and then starts or resumes the guide."""
+    asks = growth_tag_scenes.needs_framing(campaign, lead) or tap.typed is not None
+    typed = tap.fill_in(tag_scenes.make_framing_form()) if asks else {}
+    framing, shared_with = (typed.get(name, "").strip() or None for name in ("framing", "shared_with"))
+    await frame(reply, lead.id, framing, shared_with, in_place=tap.answers_a_question)
+
+
+async def frame(
+    reply: Reply, lead: LeadRef, framing: str | None, shared_with: str | None, *, in_place: bool = False
+) -> None:
+    """Frames a Tag Scene, and shows its guide: anew, or `in_place` of the private message that was tapped."""
+
+    def rule(campaign: Campaign) -> Outcome[Framed]:
+        outcome = growth_tag_scenes.frame(campaign, reply.actor, lead, framing, shared_with)
+        was = get_lead_to_change(campaign, reply.actor, lead)
+        had = {each.id for each in growth_tag_scenes.list_scene_leads(campaign, outcome.report)}
+        company = growth_tag_scenes.list_scene_leads(outcome.campaign, outcome.report)
+        joined, now = tuple(each.id for each in company if each.id not in had), outcome.campaign.lead(was.id)
+        words = now.scene.framing if not had or now.scene.framing != was.scene.framing else ""
+        return outcome.reporting(Framed(was.id, outcome.report, not had, joined, words))
+
+    saved = await reply.save(Store.write, rule, lambda o: tag_scenes.render_framing(o, reply.actor.id))
+    framed: Framed = saved.report
+    if not (framed.is_new or framed.joined or framed.framing):
+        saved = replace(saved, post=None)
+    await _announce_and_guide(reply, saved, framed.lead, in_place=in_place)
+
+
 async def take_step(reply: Reply, tap: Tap[TagSceneStep]) -> None:
     scene, lead_id, token = tap.control.scene, tap.control.lead, tap.take_answer()
+    # Earlier releases posted the guide in the channel, and its controls still work.
+    in_private = bool(reply.interaction.message and reply.interaction.message.flags.ephemeral)
+
+    def redraw(now: Campaign) -> Post | Edit:
+        return tag_scenes.render_guide(now, now.lead(lead_id)) if in_private else Edit()
 
     def find_move(campaign: Campaign) -> Move:
         lead = growth_tag_scenes.get_scene_lead(campaign, reply.actor, scene, lead_id)
         return find_tapped(
             growth_tag_scenes.list_moves(campaign.settings, lead),
             lambda move: token in (tag_scenes.make_move_token(move), old_tokens.hash_move(move)),
-            Stale(
-                tag_scenes.describe_stale_choice(tap.typed or {}),
-                lambda now: tag_scenes.draw_guide(now, scene),
-            ),
+            Stale(tag_scenes.describe_stale_choice(tap.typed or {}), redraw),
         )
 
-    def tell(outcome: Outcome[Any]) -> News:
-        news, next_step = _render_move(outcome), tag_scenes.draw_guide(outcome.campaign, scene)
-        return replace(news, post=replace(news.post, then=(Post(next_step.text or "", next_step.rows),)))
-
     campaign = await reply.campaign()
-    if tap.page is not None:
-        growth_tag_scenes.get_scene_lead(campaign, reply.actor, scene, lead_id)
-        await reply.update(tag_scenes.draw_guide(campaign, scene, (lead_id, tap.page)))
+    if token in (None, tag_scenes.FRAME):
+        lead_id = lead_id or growth_tag_scenes.get_lead_to_guide(campaign, reply.actor, scene).id
+        lead = growth_tag_scenes.get_scene_lead(campaign, reply.actor, scene, lead_id)
+        if token:
+            await start(reply, tap, lead, campaign)
+        else:
+            await (reply.update if in_private else reply.send)(
+                tag_scenes.render_guide(campaign, lead, tap.page or 0)
+            )
         return
     typed = tap.fill_in(form) if (form := tag_scenes.make_form(find_move(campaign))) else {}
-    await reply.change(
+    saved = await reply.save(
+        Store.write,
         lambda c: _make_move(reply, c, lead_id, find_move(c), typed),
-        tell,
-        lambda c: tag_scenes.draw_finished_step(c, scene),
+        lambda o: _render_move(o, scene),
     )
+    await _announce_and_guide(reply, saved, lead_id, in_place=in_private, otherwise=remove_controls)
+
+
+async def _announce_and_guide(
+    reply: Reply, saved: Saved, lead: int, *, in_place: bool, otherwise: Redraw | None = None
+) -> None:
+    """Announces a step, and asks the next question. `otherwise` redraws a tapped message that is public."""
+    campaign = saved.as_seen_by(reply.place.onlookers.caller)
+    guide = tag_scenes.render_guide(campaign, campaign.lead(lead))
+    await reply.announce(saved, (lambda _: guide) if in_place else otherwise)
+    if not in_place:
+        await reply.send(guide)
 
 
 def _make_move(
@@ -113,17 +161,16 @@ def _make_move(
             return growth_tag_scenes.finish(campaign, actor, lead)
 
 
-def _render_move(outcome: Outcome[Any]) -> News:
+def _render_move(outcome: Outcome[Any], scene: int) -> News:
+    """Words a step. A roll gets a post, an answer to its offer goes on that, and the rest go on the card."""
     match outcome.report:
         case DriveChanged():
-            return replace(growth.render_resolved_drive(outcome), tail="")
+            return replace(growth.render_resolved_drive(outcome), tail="", adds_to=scene)
         case Attempted():
-            # The guide holds the offer's controls, and a second set would only go stale.
-            news = say.render_attempt(outcome)
-            return replace(news, post=replace(news.post, rows=()))
+            return say.render_attempt(outcome)
         case OfferAnswered():
             return say.render_offer_answer(outcome)
-    return sheets.render_line("finishes their Tag Scene.")(outcome)
+    return replace(tag_scenes.render_finish(outcome), adds_to=scene)
 
 
 HANDLERS: Handlers = {PayForAdvance: step_back, DeclineOffer: decline, TagSceneStep: take_step}

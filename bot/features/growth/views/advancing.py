@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from bot.announcing.differences import format_pool
+from bot.announcing.formats import format_pool
 from bot.announcing.triggers import describe_unlocks
 from bot.features.growth.ids import DeclineOffer, PayForAdvance
 from bot.ui.controls import make_token
-from bot.ui.dice import format_each, format_inline, format_sum
+from bot.ui.dice import format_by_source, format_each, format_inline, format_sum
 from bot.ui.menus import make_menu
 from bot.ui.paging import PagedView, paginate
 from bot.ui.post import Button, LiveMessage, News, Option, Post, Rows, Showing
-from bot.ui.text import bold, bullets, cut, lines, mentions, plain, quote
+from bot.ui.text import bold, bullets, cut, lines, mentions, plain, quote, small
 from engine.actions.growth import advance_odds, advancing
 from engine.actions.growth.advance_odds import AdvanceOdds
 from engine.actions.growth.advancing import Attempted, OfferAnswered
@@ -55,20 +55,25 @@ def render_attempt(outcome: Outcome[Attempted]) -> News:
         goal = f"to step up {plain(advance.name)} to {advance.rated}"
     short = "ties, which is not enough" if attempt.total == attempt.against else "loses"
     verdict = "wins" if attempt.won else short
-    text = lines(
-        f"{bold(lead.name)} tries {goal}.",
+    head = f"{bold(lead.name)} tries {goal}."
+    result = f"**Total {attempt.total}** against {attempt.against}: {verdict}"
+    theirs = [replace(face, source="Watchtower") for face in attempt.watchtower]
+    dice = (*format_by_source(attempt.player, kept), *format_by_source(theirs, range(len(theirs))))
+    text = lines(head, result, small(*(words for _, words in dice)))
+    working = lines(
+        head,
         f"Watchtower rolls {format_inline([replace(face, source='') for face in attempt.watchtower])}",
         f"Both count: {format_sum([face.value for face in attempt.watchtower])}",
         f"{plain(lead.name)} rolls" + (":" if attempt.player else " no dice."),
         *bullets(format_each(attempt.player, kept)),
         f"Two highest, without 1s: {format_sum([attempt.player[at].value for at in kept])}",
-        f"**{attempt.total} against {attempt.against}: {plain(lead.name)} {verdict}.**",
+        result,
     )
     if lead.scene.offer is None:
-        return News(Post(text), about=lead.id)
+        return News(Post(text), about=lead.id, working=working)
     offer = draw_offer(campaign, lead, lead.scene.offer)
     shows = Showing(campaign.id, lead.scene.offer.id, above=text)
-    return News(Post(text, offer.rows, shows=shows), offer.status, about=lead.id)
+    return News(Post(text, offer.rows, shows=shows), offer.status, about=lead.id, working=working)
 
 
 def format_offer_heading(campaign: Campaign, lead: Lead, offer: Offer) -> str:
@@ -78,7 +83,8 @@ def format_offer_heading(campaign: Campaign, lead: Lead, offer: Offer) -> str:
 
 def draw_offer(campaign: Campaign, lead: Lead, offer: Offer) -> LiveMessage:
     status = describe_offer(campaign.settings, lead, offer.advance)
-    return LiveMessage("", status, make_offer_rows(campaign, lead, offer), campaign.hands_of(lead))
+    rows, heading = make_offer_rows(campaign, lead, offer), format_offer_heading(campaign, lead, offer)
+    return LiveMessage("", status, rows, campaign.hands_of(lead), heading=heading)
 
 
 def make_offer_rows(campaign: Campaign, lead: Lead, offer: Offer, page: int = 0) -> Rows:
@@ -95,16 +101,11 @@ def make_payer_token(trait: Trait) -> str:
 
 def render_offer_answer(outcome: Outcome[OfferAnswered]) -> News:
     lead, advance, paid = outcome.report.lead, outcome.report.advance, outcome.report.paid
-    if paid:
-        return News(
-            Post(f"{bold(lead.name)} steps back {plain(paid.name)} to pay for {plain(advance.name)}."),
-            about=lead.id,
-        )
     stays = "is not gained" if advance.is_new else f"stays {advance.was}"
-    return News(
-        Post(f"{bold(lead.name)} declines to step back a Trait, so {plain(advance.name)} {stays}."),
-        about=lead.id,
-    )
+    text = f"declines to step back a Trait, so {plain(advance.name)} {stays}."
+    if paid:
+        text = f"steps back {plain(paid.name)} to pay for {plain(advance.name)}."
+    return News(Post(f"{bold(lead.name)} {text}"), about=lead.id, adds_to=outcome.report.offer)
 
 
 def render_odds(campaign: Campaign, lead: Lead, found: Sequence[AdvanceOdds], page: int = 0) -> Post:

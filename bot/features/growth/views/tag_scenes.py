@@ -1,9 +1,9 @@
-"""The guided Tag Scene: one message, with the next step for each Lead in it."""
+"""The guided Tag Scene: a card that the table sees fill in, and each Lead's next step, asked in private."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from bot.announcing.differences import format_pool
+from bot.announcing.formats import format_pool
 from bot.announcing.triggers import describe_unlocks
 from bot.features.growth.ids import TagSceneStep
 from bot.features.growth.views.advancing import describe_goal, describe_payment, format_percent
@@ -11,8 +11,8 @@ from bot.features.growth.views.prompts import write_prompt
 from bot.features.season.views.deeds import describe_deed
 from bot.ui.controls import make_token
 from bot.ui.menus import make_menu
-from bot.ui.post import Button, Edit, Field, Form, News, Option, Post, Row
-from bot.ui.text import CONTENT, bold, cut, lines, mentions, plain, size
+from bot.ui.post import Audience, Button, Field, Form, LiveMessage, News, Option, Post, Row, Showing
+from bot.ui.text import CONTENT, bold, cut, lines, mentions, plain
 from engine.actions.growth import drives, tag_scenes
 from engine.actions.growth.advance_odds import AdvanceOdds
 from engine.actions.growth.tag_scenes import Answer, Finish, Leave, Move, Rewrite
@@ -27,71 +27,89 @@ from engine.core.traits import HOLDS_EFFECTS, RESOURCES, Kind, Trait
 from engine.smallville.advancement import Advance
 from engine.smallville.drives import raise_value_by
 
-_ROWS = 5
+FRAME = "frame"
 _BUTTONS = 3
-_FRAMINGS = 600
-_POOL = 80
-_THE_REST = "-# `/episode recap` has the rest."
 _OF_THE_SCENE = set(Did) - {Did.CHALLENGED, Did.BOUGHT_EFFECT, Did.COMPLICATED}
 
 
 @dataclass(frozen=True, slots=True)
-class _Section:
-    """One Lead's part: what to do now, then the lines of what is done."""
+class Framed:
+    """What `/tagscene` did: whether the `scene` is new, whom it brought in, and any new `framing`."""
 
-    now: str
-    done: list[str]
-
-    @property
-    def whole(self) -> str:
-        return lines(self.now, *self.done)
-
-    def within(self, room: int) -> str:
-        if size(self.whole) <= room:
-            return self.whole
-        shorter = (lines(self.now, *self.done[:count], _THE_REST) for count in range(len(self.done), -1, -1))
-        return next((text for text in shorter if size(text) <= room), cut(self.now, room))
+    lead: int
+    scene: int
+    is_new: bool
+    joined: tuple[int, ...]
+    framing: str
 
 
-def render_framing(outcome: Outcome[int], caller: str) -> News:
-    campaign, scene = outcome.campaign, outcome.report
-    company, shown = tag_scenes.list_scene_leads(campaign, scene), draw_guide(campaign, scene)
-    waited = (lead.player for lead in company if not tag_scenes.is_done(campaign.settings, lead))
-    pings = tuple(player for player in waited if player and player != caller)
-    return News(
-        Post(shown.text or "", pings=pings, rows=shown.rows),
-        summary=_format_heading(company, limits.TEXT * len(company)),
-    )
-
-
-def draw_guide(campaign: Campaign, scene: int, turned: tuple[int, int] | None = None) -> Edit:
-    """Draws a Tag Scene's message. `turned` is a Lead whose menu shows a later page, and that page."""
+def draw_card(campaign: Campaign, scene: int) -> LiveMessage | None:
+    """Draws a Tag Scene's card. Its framing and steps are additions, worded for its own readers."""
     company = tag_scenes.list_scene_leads(campaign, scene)
     if not company:
-        return Edit()
-    head = _format_heading(company, _FRAMINGS)
-    sections, rows = [], list[Row]()
-    for lead in company:
-        moves = tag_scenes.list_moves(campaign.settings, lead)
-        page = turned[1] if turned and turned[0] == lead.id else 0
-        sections.append(_make_section(campaign, lead, moves))
-        rows += _make_rows(campaign, lead, moves, page, len(company))
-    return Edit("\n\n".join([head, *_fit_sections(sections, CONTENT - size(head))]), tuple(rows))
+        return None
+    heading = f"**Tag Scene: {plain(names.join([lead.name for lead in company]))}**"
+    going = not all(tag_scenes.is_done(campaign.settings, lead) for lead in company)
+    rows = ((Button("Continue", TagSceneStep(campaign.id, scene, 0)),),) if going else ()
+    return LiveMessage("", rows=rows, stands_alone=True, heading=heading)
 
 
-def draw_finished_step(campaign: Campaign, scene: int) -> Edit:
-    """Draws what a guide becomes once a step is taken, since the next guide is posted below."""
-    return Edit(
-        lines(
-            _format_heading(tag_scenes.list_scene_leads(campaign, scene), _FRAMINGS), "-# It goes on below."
+def render_framing(outcome: Outcome[Framed], caller: str) -> News:
+    """Posts a new scene's card, or adds to the one there is. Guests are pinged as they are brought in."""
+    campaign, framed = outcome.campaign, outcome.report
+    card, framing = draw_card(campaign, framed.scene), framed.framing and f"> {plain(framed.framing)}"
+    assert card is not None
+    guests = [campaign.lead(each) for each in framed.joined if each != framed.lead]
+    waited = (lead.player for lead in guests if not tag_scenes.is_done(campaign.settings, lead))
+    pings = tuple(player for player in waited if player and player != caller)
+    call = f"{mentions(pings)}: you share this Tag Scene. Tap Continue for your part." if pings else ""
+    if framed.is_new:
+        shows = Showing(campaign.id, framed.scene, card.heading, framing)
+        return News(
+            Post(lines(card.heading, framing), card.rows, pings=pings, shows=shows), call, framed.lead
         )
+    if not (framing or framed.joined):
+        return News(Post(""), summary="")
+    then = (Post(lines(card.heading, call), card.rows, pings=pings),) if pings else ()
+    joined = plain(names.join([campaign.lead(each).name for each in framed.joined]))
+    said = lines(framing, joined and f"-# {joined} joined the scene.")
+    return News(Post(said, then=then), about=framed.lead, adds_to=framed.scene)
+
+
+def make_framing_form() -> Form:
+    framing = Field("framing", "Where is it, and what happens?", limits.TEXT, required=False, paragraph=True)
+    shared = Field(
+        "shared_with",
+        "Other Leads who share it",
+        limits.TEXT,
+        placeholder="Names, with commas",
+        required=False,
     )
+    return Form("Frame your Tag Scene", (framing, shared))
+
+
+def render_guide(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
+    """Asks a Lead's next question in private, or sums the scene up once it is over."""
+    moves = tag_scenes.list_moves(campaign.settings, lead)
+    deeds = (deed for deed in list_deeds(lead, campaign.episode.number) if deed.did in _OF_THE_SCENE)
+    done = [f"- {describe_deed(lead, deed, plain)}" for deed in deeds]
+    head, growth = f"### Tag Scene: {plain(lead.name)}", f"Growth Pool: {cut(format_pool(lead.growth), 200)}"
+    if not moves:
+        text = lines(head, f"{bold(lead.name)} has finished. {growth}", *done or ["Nothing changed."])
+        return Post(cut(text, CONTENT), audience=Audience.CALLER)
+    control = TagSceneStep(campaign.id, lead.scene.id or 0, lead.id)
+    rows, first = _make_rows(control, lead, moves, page), ""
+    if tag_scenes.needs_framing(campaign, lead):
+        first = "First, if you like: where is the scene, and what happens in it?"
+        rows.insert(0, (Button("Frame the scene", replace(control, answers=(FRAME,))),))
+    text = lines(
+        head, first, growth, write_prompt(campaign.settings, lead, moves), "So far:" if done else "", *done
+    )
+    return Post(cut(text, CONTENT), tuple(rows), audience=Audience.CALLER)
 
 
 def render_finish(outcome: Outcome[Lead]) -> News:
-    lead = outcome.report
-    summary = _make_section(outcome.campaign, lead, ())
-    return News(Post(lines(f"{bold(lead.name)} finishes their Tag Scene.", *summary.done)), about=lead.id)
+    return News(Post(f"{bold(outcome.report.name)} finishes their Tag Scene."), about=outcome.report.id)
 
 
 def make_move_token(move: Move) -> str:
@@ -130,7 +148,7 @@ def describe_stale_choice(typed: Mapping[str, str]) -> str:
     words = ", ".join(f"“{text}”" for text in typed.values() if text)
     return (
         "That choice is no longer open: it was made already, or the sheet has changed. "
-        "Carry on in the Tag Scene's message, or use /tagscene for a fresh one."
+        "Carry on from the latest question, or use /tagscene to see it again."
     ) + (words and f" You typed {words}")
 
 
@@ -145,54 +163,23 @@ def _make_new_trait_form(advance: Advance) -> Form:
     )
 
 
-def _format_heading(company: Sequence[Lead], longest: int) -> str:
-    framings = dict.fromkeys(lead.scene.framing for lead in company if lead.scene.framing)
-    who = cut(plain(names.join([lead.name for lead in company])), 200)
-    return lines(f"### Tag Scene: {who}", cut(lines(*(f"> {plain(each)}" for each in framings)), longest))
-
-
-def _make_section(campaign: Campaign, lead: Lead, moves: Sequence[Move]) -> _Section:
-    deeds = (deed for deed in list_deeds(lead, campaign.episode.number) if deed.did in _OF_THE_SCENE)
-    done = [f"- {describe_deed(lead, deed, plain)}" for deed in deeds]
-    growth = f"Growth Pool: {format_pool(lead.growth)}"
-    if not moves:
-        return _Section(f"{bold(lead.name)} has finished. {growth}", done or ["Nothing changed."])
-    head = f"{bold(lead.name)}, {mentions(campaign.hands_of(lead)[:3])}. {cut(growth, _POOL)}"
-    return _Section(
-        lines(head, write_prompt(campaign.settings, lead, moves)), ["So far:", *done] if done else []
-    )
-
-
-def _fit_sections(sections: Sequence[_Section], room: int) -> list[str]:
-    """Shares the message equally among the sections. What a short one leaves goes to the longer ones."""
-    fitted: dict[int, str] = {}
-    for at in sorted(range(len(sections)), key=lambda at: size(sections[at].whole)):
-        fitted[at] = sections[at].within(room // (len(sections) - len(fitted)) - 2)
-        room -= size(fitted[at]) + 2
-    return [fitted[at] for at in range(len(sections))]
-
-
-def _make_rows(campaign: Campaign, lead: Lead, moves: Sequence[Move], page: int, company: int) -> list[Row]:
+def _make_rows(control: TagSceneStep, lead: Lead, moves: Sequence[Move], page: int) -> list[Row]:
     """Makes a Lead's controls: buttons for a few moves and a menu for many, in one row or two."""
-    control = TagSceneStep(campaign.id, lead.scene.id or 0, lead.id)
-    prefix = f"{cut(lead.name, 20)}: " if company > 1 else ""
     if len(moves) <= _BUTTONS and not any(isinstance(move, AdvanceOdds) for move in moves):
         tapped, listed = moves, list[Move]()
     else:
-        tapped = [move for move in moves if _deserves_a_button(move) and 2 * company <= _ROWS]
-        listed = sorted(
-            (move for move in moves if move not in tapped), key=lambda move: not _deserves_a_button(move)
-        )
+        tapped = [move for move in moves if _deserves_a_button(move)]
+        listed = [move for move in moves if move not in tapped]
     options = [_make_option(lead, move) for move in listed]
     buttons = tuple(
         Button(
-            prefix + _make_option(lead, move).label,
+            _make_option(lead, move).label,
             replace(control, answers=(make_move_token(move),)),
             "primary" if isinstance(move, Rewrite) else "secondary",
         )
         for move in tapped
     )
-    rows: list[Row] = [make_menu(prefix + _label_menu(listed), control, options, page)] if listed else []
+    rows: list[Row] = [make_menu(_label_menu(listed), control, options, page)] if listed else []
     return [*rows, buttons] if buttons else rows
 
 
@@ -203,7 +190,7 @@ def _deserves_a_button(move: Move) -> bool:
 def _label_menu(listed: Sequence[Move]) -> str:
     move = listed[-1]
     if isinstance(move, Leave):
-        return f"{'Rewrite or leave' if isinstance(listed[0], Rewrite) else 'Leave'} {move.drive.name}"
+        return f"Leave {move.drive.name}"
     return "Step back a Trait" if isinstance(move, Answer) else "Try to advance"
 
 

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from bot.features.growth.views import growth, tag_scenes
+from bot.features.growth.controls import tag_scenes as guiding
+from bot.features.growth.views import growth
 from bot.features.hand.controls.moves import Move, Moves, get_trait
 from bot.features.hand.views import questions as ask
 from bot.features.rolls.views.drafts import Purpose
@@ -14,7 +15,6 @@ from bot.interactions.taps import Tap
 from bot.ui.post import Audience
 from engine.actions import access
 from engine.actions.growth import growth_pool
-from engine.actions.growth import tag_scenes as growth_tag_scenes
 from engine.actions.play import contests, plot, stress
 from engine.actions.visibility import screen
 from engine.campaign.lead import Lead
@@ -111,10 +111,7 @@ async def _buy_effect(move: Move) -> None:
 
 
 async def _start_tag_scene(move: Move) -> None:
-    actor, lead = move.reply.actor, move.find_lead()
-    await move.change(
-        lambda c: growth_tag_scenes.frame(c, actor, lead.id), lambda o: tag_scenes.render_framing(o, actor.id)
-    )
+    await guiding.start(move.reply, move.tap, move.find_lead(), move.campaign)
 
 
 async def _show_sheet(move: Move) -> None:

@@ -1,6 +1,6 @@
 """What the hand asks before a GM's move."""
 
-from bot.announcing.differences import format_pool
+from bot.announcing.formats import format_pool
 from bot.features.hand.views.questions import add_context, list_able_leads, offer_leads
 from bot.features.season.views.episodes import describe_tag_scene_progress, format_episode_title
 from bot.features.table.views.pending import describe_waits

@@ -1,6 +1,6 @@
 """The hand: a private panel with what a Lead, or a GM, can do now."""
 
-from bot.announcing.differences import format_pool
+from bot.announcing.formats import format_pool
 from bot.features.contests import views as contest_views
 from bot.features.contests.ids import AnswerContest
 from bot.features.hand.ids import HandMove

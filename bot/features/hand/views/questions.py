@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.announcing.differences import format_stress
+from bot.announcing.formats import format_stress
 from bot.ui.post import Field, Form, Option
 from bot.ui.questions import FollowUp
 from bot.ui.text import bold, plain

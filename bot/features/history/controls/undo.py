@@ -7,7 +7,7 @@ from bot.announcing.announcements import Announcement, make_announcement
 from bot.features.history.ids import ConfirmRedo, ConfirmUndo
 from bot.features.history.views import undo as say
 from bot.features.table.views import live_messages
-from bot.interactions.reply import Announcer, Reply
+from bot.interactions.reply import Announcer, Reply, Saved
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Redraw, Tap
 from bot.interactions.uploads import CONFIRMED
@@ -24,7 +24,9 @@ from engine.campaign.state import Campaign
 async def undo_or_ask(reply: Reply, choose: Choose) -> None:
     """Undoes the change that `choose` picks, or shows the question that it raises."""
     try:
-        await reply.announce(await reply.save(Store.undo, choose, _make_announcer(reply, say.render_undo)))
+        await _announce_undo(
+            reply, await reply.save(Store.undo, choose, _make_announcer(reply, say.render_undo))
+        )
     except AskFirst as why:
         await reply.send(say.ask_to_undo(*await _read_entry(reply, why.number), why))
 
@@ -36,7 +38,7 @@ async def confirm(reply: Reply, tap: Tap[ConfirmUndo]) -> None:
         lambda c, past: choice.choose_undo(c, reply.actor, past, entry=entry),
         _make_announcer(reply, say.render_undo),
     )
-    await reply.announce(saved, lambda _: CONFIRMED)
+    await _announce_undo(reply, saved, lambda _: CONFIRMED)
 
 
 async def redo_or_ask(reply: Reply, entry: int | None, redraw: Redraw | None = None) -> None:
@@ -59,6 +61,16 @@ async def _read_entry(reply: Reply, number: int) -> tuple[Campaign, Entry]:
     campaign = await reply.campaign(for_caller=True)
     entry = await reply.read(ledger.read_entry, campaign.id, number)
     return campaign, _show_to_caller(reply, campaign, entry)
+
+
+async def _announce_undo(reply: Reply, saved: Saved, redraw: Redraw | None = None) -> None:
+    """Announces an undo, and takes the change's words off the message that they were added to."""
+    entry: Entry = saved.report
+    key, redraws = (saved.after.id, entry.item or 0), reply.services.redraws
+    retracted = entry.item and entry.summary and await redraws.retract(key, entry.summary.partition("\n")[0])
+    await reply.announce(saved, redraw)
+    if retracted:
+        await redraws.redraw(key)
 
 
 def _make_announcer(reply: Reply, tell: Callable[[Campaign, Outcome[Entry], str], News]) -> Announcer[Entry]:

@@ -82,7 +82,7 @@ def _repost_reopened(before: Campaign, after: Campaign) -> tuple[Post, ...]:
     opened = sorted((after.waiting - before.waiting) | turned)
     turns = {contest.turn for contest in after.contests}
     for at, _, roll in diff_by_id(before.rolls, after.rolls):
-        if roll and at not in turns and rolls.make_roll_rows(after, roll):
+        if roll and at not in turns and rolls.list_buttons(after, roll):
             opened.append(at)
     posts = [live_messages.post_again(after, item) for item in opened[:POSTED_AT_ONCE]]
     if len(opened) > POSTED_AT_ONCE:

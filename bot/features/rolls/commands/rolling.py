@@ -9,8 +9,6 @@ from bot.interactions.commands import command
 from bot.interactions.options import Challengeable, OwnLead
 from bot.interactions.reply import Reply
 from bot.storage.channel_links import NoCampaign
-from bot.ui.post import Post
-from bot.ui.text import mention
 from engine.actions.play import rolling
 from engine.actions.play.rolling import RollRequest
 from engine.core import names
@@ -77,9 +75,7 @@ async def roll(
     except NoCampaign:
         if lead is not None:
             raise
-        await reply.send(
-            Post(rolls.format_working(rolling.roll_plain(called, reply.roll), mention(reply.actor.id)))
-        )
+        await reply.send(rolls.render_plain_roll(rolling.roll_plain(called, reply.roll), reply.actor.id))
 
 
 COMMANDS = (roll,)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import ceil
 
-from bot.announcing.differences import format_aid
+from bot.announcing.formats import format_aid
 from bot.features.contests import views as contest_views
 from bot.features.growth.views.advancing import format_percent
 from bot.features.rolls.ids import BuildPool

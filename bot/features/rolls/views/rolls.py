@@ -1,6 +1,6 @@
 """A roll, its buttons, and what they do."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from bot.features.rolls.ids import (
@@ -10,58 +10,72 @@ from bot.features.rolls.ids import (
     InflictStress,
     PeekAtRoll,
     RevealRoll,
+    ShowMore,
+    ShowWorking,
     SpendTrouble,
 )
+from bot.features.rolls.views.working import format_term, format_total, format_working
 from bot.features.triggers.ids import UseTrigger
-from bot.ui.dice import format_by_source, format_inline, format_sum, name_die
+from bot.ui.controls import Control
+from bot.ui.dice import format_by_source, format_sum
 from bot.ui.post import Audience, Button, LiveMessage, News, Option, Post, Rows, Showing
 from bot.ui.questions import FollowUp
-from bot.ui.text import bold, bullets, cut, lines, mention, plain
+from bot.ui.text import bold, lines, mention, plain, quote, small
 from engine.actions.outcome import Outcome
 from engine.actions.play import after_roll, inflicting, using
 from engine.actions.play.after_roll import DieAdded
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
 from engine.core import names
-from engine.core.dice import Die, Face
+from engine.core.dice import Die
 from engine.smallville import results, trouble
 from engine.smallville.rolls import Roll
 from engine.smallville.stress import Adjustment
 
-_ONES = 300
+_ROW = 5
 NAME_THE_STRESS = "Inflict Stress: name its kind"
 
 
-def format_working(roll: Roll, who: str, verb: str = "rolls") -> str:
-    """Words a roll: who rolled, the total and verdict, each die and its face, what counted, and the 1s."""
-    head = f"{who} {verb}" + (f": {plain(roll.label)}" if roll.label else ".")
-    if roll.by_trouble:
-        return lines(format_total(roll), _format_trouble(roll))
-    return lines(
-        head,
-        format_total(roll),
-        *bullets(_list_dice(roll)),
-        _format_counted(roll),
-        _format_trouble(roll) if roll.trouble else "",
-    )
+def format_result(roll: Roll) -> str:
+    """Words a roll's verdict, and under it every face by its source, with those that count in bold."""
+    remarks = {group[0].source: " (Resource)" for group in roll.resources}
+    if roll.exploiting:
+        remarks[roll.exploiting] = " (against a Limit)"
+    dice = [
+        words + remarks.get(source, "") for source, words in format_by_source(roll.all_faces, roll.counted)
+    ]
+    dice += (f"Aid from {plain(face.source)}: **+{results.sum_all([face])}**" for face in roll.aid)
+    dice += [f"Held bonus: **+{roll.bonus}**"] if roll.bonus else []
+    # The answer to a Test has Trouble's dice too, but the Test's own message shows them.
+    if roll.by_trouble or roll.number is None:
+        kept = results.rank_faces(roll.trouble)[: roll.trouble_kept]
+        dice += (words for _, words in format_by_source(roll.trouble, kept))
+    return lines(format_total(roll), small(*dice))
 
 
-def format_total(roll: Roll) -> str:
-    if roll.aiding is not None:
-        return f"**Aid +{results.sum_all([roll.highest])}**, the highest face, for their next total"
-    if roll.against is None:
-        return f"**Total {roll.total}**" + (" to beat" if roll.by_trouble else "")
-    verdict = "a tie, which fails" if roll.total == roll.against else "fails" if roll.failed else "succeeds"
-    return f"**Total {roll.total}** against {roll.against}: {verdict}"
+def format_headline(who: str, roll: Roll, verb: str = "", *, known: Collection[str] = ()) -> str:
+    """Says who rolls and why, with the statement of a challenged Drive unless that is `known` already."""
+    drives, statements = [name for name in roll.challenged if name not in known], dict(roll.statements)
+    if not drives:
+        return f"{who} rolls: {plain(roll.label)}" if roll.label and not verb else f"{who} {verb or 'rolls'}."
+    verb = verb or (f"rolls {quote(roll.label)}" if roll.label else "")
+    said = " ".join(f"*{plain(statements[name])}*" for name in drives if name in statements)
+    challenges = f"challenges {plain(names.join(drives))}{f': {said}' if said else '.'}"
+    return f"{who} {verb}, and {challenges}" if verb else f"{who} {challenges}"
+
+
+def render_plain_roll(roll: Roll, member: str) -> Post:
+    return Post(lines(format_headline(mention(member), roll), format_result(roll)))
 
 
 def name_roller(campaign: Campaign, roll: Roll) -> str:
     lead = by_id(campaign.leads, roll.lead)
+    if lead is None and roll.by_trouble and not roll.secret:
+        return bold(trouble.NAME)
     return bold(lead.name) if lead else mention(roll.roller)
 
 
-def draw_roll(campaign: Campaign, roll: Roll, verb: str | None = None) -> LiveMessage:
-    who, verb = name_roller(campaign, roll), verb or _choose_verb(campaign, roll)
+def draw_roll(campaign: Campaign, roll: Roll) -> LiveMessage:
     status = "-# This roll has been undone." if roll.void else ""
     if roll.secret:
         buttons = (
@@ -69,31 +83,58 @@ def draw_roll(campaign: Campaign, roll: Roll, verb: str | None = None) -> LiveMe
             Button("Peek", PeekAtRoll(campaign.id, roll.id)),
         )
         how = "in secret, blind: only a GM can see the dice" if roll.blind else "in secret"
-        return LiveMessage(f"{who} rolls {how}.", status, (buttons,))
-    return LiveMessage(format_working(roll, who, verb), status, make_roll_rows(campaign, roll))
+        return LiveMessage("", status, (buttons,), heading=f"{name_roller(campaign, roll)} rolls {how}.")
+    drawn = LiveMessage(format_result(roll), status, heading=_describe_roll(campaign, roll))
+    return add_buttons(drawn, campaign, roll.id, list_buttons(campaign, roll))
 
 
-def render_roll(outcome: Outcome[Roll]) -> News:
+def add_buttons(
+    drawn: LiveMessage, campaign: Campaign, item: int, buttons: Sequence[Button], menus: Rows = ()
+) -> LiveMessage:
+    """Gives a message one row of buttons, ending in Working. Those that do not fit wait behind More…."""
+    every = (*buttons, Button("Working", ShowWorking(campaign.id, item))) if drawn.body else tuple(buttons)
+    unfolded = (*menus, *(every[at : at + _ROW] for at in range(0, len(every), _ROW)))
+    if len(every) <= _ROW:
+        return replace(drawn, rows=unfolded, unfolded=())
+    row = (*every[: _ROW - 1], Button("More…", ShowMore(campaign.id, item)))
+    return replace(drawn, rows=(*menus, row), unfolded=unfolded[:_ROW])
+
+
+def render_roll(outcome: Outcome[Roll], heading: str = "") -> News:
+    """Announces a roll. A `heading` replaces the roll's own for good."""
     campaign, roll = outcome.campaign, outcome.report
     drawn = draw_roll(campaign, roll)
-    post = Post(drawn.body, drawn.rows, shows=Showing(campaign.id, roll.id))
-    if roll.secret and not roll.blind and roll.all_faces:
+    head = heading or drawn.heading
+    post = Post(lines(head, drawn.body), drawn.rows, shows=Showing(campaign.id, roll.id, heading))
+    if not roll.secret:
+        return News(post, about=roll.lead, covers=list_covered(roll), working=format_working(roll, head))
+    if roll.all_faces and not roll.blind:
         hint = "-# Only you see this. Reveal, on the message above, shows it to everyone."
-        dice = format_working(roll, name_roller(campaign, roll), f"{_choose_verb(campaign, roll)} in secret")
+        dice = format_in_full(campaign, roll)
         post = replace(post, then=(Post(lines(dice, hint), audience=Audience.CALLER),))
     return News(post, about=roll.lead)
 
 
+def list_covered(roll: Roll) -> tuple[str, ...]:
+    """Lists the topics of the differences that a roll's own words cover."""
+    return ("aid", "bonus", "plot") if roll.interfering is not None else ("aid", "bonus")
+
+
+def format_in_full(campaign: Campaign, roll: Roll) -> str:
+    return format_working(roll, _describe_roll(campaign, roll))
+
+
 def render_peek(campaign: Campaign, roll: Roll) -> Post:
     hint = "-# Only you see this. Reveal shows it to everyone." if roll.secret else ""
-    dice = format_working(roll, name_roller(campaign, roll), _choose_verb(campaign, roll))
-    return Post(lines(dice, hint), audience=Audience.CALLER)
+    return Post(lines(format_in_full(campaign, roll), hint), audience=Audience.CALLER)
 
 
 def render_reveal(outcome: Outcome[Roll]) -> News:
     campaign, roll = outcome.campaign, outcome.report
-    drawn = draw_roll(campaign, roll, "reveals a secret roll")
-    return News(Post(drawn.body, drawn.rows, shows=Showing(campaign.id, roll.id)), drawn.status, roll.lead)
+    said = f"{name_roller(campaign, roll)}'s secret roll is revealed."
+    return News(
+        Post(said), about=roll.lead, adds_to=roll.id, working=lines(said, format_in_full(campaign, roll))
+    )
 
 
 def make_use_buttons(campaign: Campaign, under: int, leads: Iterable[int | None]) -> list[Button]:
@@ -103,72 +144,68 @@ def make_use_buttons(campaign: Campaign, under: int, leads: Iterable[int | None]
     return [Button("Use…", UseTrigger(campaign.id, 0, under))] if usable else []
 
 
-def make_roll_rows(campaign: Campaign, roll: Roll) -> Rows:
+def list_buttons(campaign: Campaign, roll: Roll, after_paying: Sequence[Button] = ()) -> list[Button]:
+    """Lists what can still be done to a roll, most pressing first. `after_paying` are a Contest's moves."""
     if not after_roll.is_live(campaign, roll):
-        return ()
+        return [*after_paying]
 
-    first = []
-    if after_roll.can_add_die(campaign, roll) and roll.next_face:
-        first.append(
-            Button(
-                f"Spend a Plot Point: +{roll.next_face.value}",
-                AddDie(campaign.id, roll.id, roll.kept),
-                "primary",
-            )
-        )
-    if inflicting.can_inflict(campaign, roll):
-        first.append(
-            Button(
-                "GM: Inflict Stress" if roll.failed else "Inflict Stress", InflictStress(campaign.id, roll.id)
-            )
-        )
-    if going := next((each for each in campaign.contests if each.turn == roll.id), None):
-        first += make_use_buttons(campaign, roll.id, going.leads)
-    elif after_roll.can_still_change(campaign, roll):
-        first += make_use_buttons(campaign, roll.id, [roll.lead])
+    def button(label: str, control: Control, turns_it: bool = False) -> Button:
+        return Button(label, control, "primary" if turns_it else "secondary")
+
+    ids, found = (campaign.id, roll.id), []
+    if after_roll.can_pay_for_die(campaign, roll) and roll.next_face:
+        label = f"Spend a Plot Point: +{roll.next_face.value}"
+        found.append(button(label, AddDie(*ids, roll.kept), after_roll.can_plot_turn_verdict(campaign, roll)))
     if after_roll.can_spend_trouble(campaign, roll):
-        first.append(Button("Spend a Trouble die", SpendTrouble(campaign.id, roll.id, roll.trouble_kept)))
+        spend = SpendTrouble(*ids, roll.trouble_kept)
+        found.append(button("Spend a Trouble die", spend, after_roll.can_trouble_turn_verdict(roll)))
+    found += after_paying
+    if inflicting.can_inflict(campaign, roll):
+        found.append(button("GM: Inflict Stress" if roll.failed else "Inflict Stress", InflictStress(*ids)))
+    if going := next((each for each in campaign.contests if each.turn == roll.id), None):
+        found += make_use_buttons(campaign, roll.id, going.leads)
+    elif after_roll.can_still_change(campaign, roll):
+        found += make_use_buttons(campaign, roll.id, [roll.lead])
     ones = roll.ones_for_sale if after_roll.can_buy_ones(campaign, roll) else {}
-    buy = [
-        Button(f"GM: Buy a 1 ({die})", BuyOne(campaign.id, roll.id, at)) for die, at in sorted(ones.items())
-    ]
+    found += (button(f"GM: Buy a 1 ({die})", BuyOne(*ids, at)) for die, at in sorted(ones.items()))
     how = "Step back" if trouble.is_at_minimum(campaign.trouble) else "Remove"
     easings = sorted(after_roll.find_removable_trouble(campaign, roll).items())
-    ease = [
-        Button(f"{how} Trouble {die}", EaseTrouble(campaign.id, roll.id, at, die.value), "success")
-        for die, at in easings
-    ]
-    return tuple(tuple(row) for row in (first, buy, ease) if row)
+    return found + [button(f"{how} Trouble {die}", EaseTrouble(*ids, at, die.value)) for die, at in easings]
 
 
-def describe_added_die(outcome: Outcome[DieAdded]) -> str:
+def render_added_die(outcome: Outcome[DieAdded]) -> News:
     roll, face = outcome.report.roll, outcome.report.face
-    summed = format_sum([roll.total - face.value, face.value])
-    return f"{name_roller(outcome.campaign, roll)} spends a Plot Point to add {_format_term(face)}: {summed}"
+    said = f"{name_roller(outcome.campaign, roll)} spends a Plot Point to add {face.value}."
+    summed = f"Adding {format_term(face)}: {format_sum([roll.total - face.value, face.value])}"
+    working = lines(said, summed, format_total(roll))
+    return News(Post(said), about=roll.lead, covers=("plot",), adds_to=roll.id, working=working)
 
 
-def describe_spent_trouble(outcome: Outcome[DieAdded]) -> str:
+def render_spent_trouble(outcome: Outcome[DieAdded]) -> News:
     roll, face = outcome.report.roll, outcome.report.face
-    summed = format_sum([roll.trouble_total - face.value, face.value])
-    return f"The GM spends a Trouble die to add its d{face.sides}: {summed}"
+    said = f"The GM spends Trouble's d{face.sides} to add {face.value}."
+    working = lines(
+        said, f"Trouble: {format_sum([roll.trouble_total - face.value, face.value])}", format_total(roll)
+    )
+    return News(Post(said), covers=("trouble",), adds_to=roll.id, working=working)
 
 
-def render_one_bought(outcome: Outcome[tuple[Lead, Die]]) -> News:
+def render_one_bought(outcome: Outcome[tuple[Lead, Die]], roll: int) -> News:
     lead, die = outcome.report
-    text = f"The GM buys a 1 from {bold(lead.name)} for a Plot Point, and its {die} joins Trouble."
-    return News(Post(text), about=lead.id)
+    text = f"Trouble gains a {die}: the GM buys a 1 from {bold(lead.name)} for a Plot Point."
+    return News(Post(text), about=lead.id, covers=("plot", "trouble"), adds_to=roll)
 
 
-def render_trouble_added(die: Die) -> Post:
-    return Post(f"The GM adds a {die} to Trouble.")
+def render_trouble_added(die: Die) -> News:
+    return News(Post(f"The GM adds a {die} to Trouble."), covers=("trouble",))
 
 
-def render_trouble_removed(die: Die) -> Post:
-    return Post(f"The GM takes a {die} from Trouble.")
+def render_trouble_removed(die: Die) -> News:
+    return News(Post(f"The GM takes a {die} from Trouble."), covers=("trouble",))
 
 
-def render_trouble_eased(member: str) -> Post:
-    return Post(f"{mention(member)} weakens Trouble, which rolled a 1.")
+def render_trouble_eased(member: str, roll: int) -> News:
+    return News(Post(f"{mention(member)} weakens Trouble, which rolled a 1."), adds_to=roll)
 
 
 def ask_stress_target(targets: Iterable[Lead]) -> FollowUp:
@@ -189,52 +226,11 @@ def list_stress_options(campaign: Campaign, adjustments: tuple[Adjustment, ...])
     return [Option(kind, kind) for kind in inflicting.list_stress_kinds(campaign, adjustments)]
 
 
-def _choose_verb(campaign: Campaign, roll: Roll) -> str:
-    challenged = plain(names.join(roll.challenged))
-    verb = "rolls"
+def _describe_roll(campaign: Campaign, roll: Roll) -> str:
+    verb = ""
     if helped := by_id(campaign.leads, roll.aiding):
         verb = f"aids {plain(helped.name)}"
     elif roll.interfering is not None:
         verb = "pays a Plot Point to interfere"
-    if challenged and roll.contest is not None:
-        return f"{verb}, challenging {challenged} in this Contest"
-    return f"challenges {challenged} and {verb}" if challenged else verb
-
-
-def _list_dice(roll: Roll) -> list[str]:
-    remarks = {drive: f"*{plain(statement)}*" for drive, statement in roll.statements}
-    remarks |= {group[0].source: "a Resource, which adds its best die" for group in roll.resources}
-    if roll.exploiting:
-        remarks[roll.exploiting] = "tripled against a Limit"
-    dice = [
-        f"{words} · {remarks[source]}" if source in remarks else words
-        for source, words in format_by_source(roll.all_faces, roll.counted)
-    ]
-    return [*dice, *(f"Aid from {plain(face.source)}: +{results.sum_all([face])}" for face in roll.aid)]
-
-
-def _format_counted(roll: Roll) -> str:
-    faces = roll.all_faces
-    terms = [_format_term(faces[at]) for at in roll.counted]
-    terms += [
-        f"{amount} ({what})"
-        for amount, what in ((results.sum_all(roll.aid), "aid"), (roll.bonus, "held bonus"))
-        if amount
-    ]
-    ones = ", ".join(dict.fromkeys(name_die(face) for face in faces if face.value == 1))
-    return lines(
-        f"Counted: {' + '.join(terms) or 'nothing'}",
-        ones and f"Rolled a 1, which never counts: {cut(ones, _ONES)}",
-    )
-
-
-def _format_term(face: Face) -> str:
-    return f"{face.value} ({plain(face.source) or name_die(face)})"
-
-
-def _format_trouble(roll: Roll) -> str:
-    kept = results.rank_faces(roll.trouble)[: roll.trouble_kept]
-    dice = format_inline(
-        [replace(f, source="") if f.source == trouble.NAME else f for f in roll.trouble], kept
-    )
-    return f"Trouble rolls {dice}. Counted: {format_sum([roll.trouble[at].value for at in kept])}"
+    verb += f" with {quote(roll.label)}" if verb and roll.label else ""
+    return format_headline(name_roller(campaign, roll), roll, verb)

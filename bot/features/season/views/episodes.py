@@ -1,8 +1,8 @@
 """The end of an episode, the start of the next, and the recap."""
 
 from bot.features.contests import views as contest_views
-from bot.features.hand.ids import make_play_rows
-from bot.ui.post import News, Post
+from bot.features.hand.ids import HandMove, make_play_rows
+from bot.ui.post import Button, News, Post
 from bot.ui.text import MENTIONS, bullets, lines, mentions, plain
 from engine.actions.growth import tag_scenes
 from engine.actions.outcome import Outcome
@@ -35,13 +35,14 @@ def render_episode_end(outcome: Outcome[None]) -> News:
         *dict.fromkeys(lead.player for lead in owing if lead.player and lead.player not in campaign.away)
     ]
     tail = lines(
-        f"Time for Tag Scenes, {mentions(pings)}: use `/tagscene`." if pings else "",
+        f"Time for Tag Scenes, {mentions(pings)}." if pings else "",
         "Still to finish:" if owing else "",
         *bullets(_describe_owing(campaign, lead) for lead in owing),
         f"Done: {plain(', '.join(done))}." if done else "",
         onward,
     )
-    return News(Post(head, pings=tuple(pings[:MENTIONS])), tail)
+    rows = ((Button("Tag Scene", HandMove(campaign.id, 0, "tagscene"), "primary"),),) if owing else ()
+    return News(Post(head, rows, pings=tuple(pings[:MENTIONS])), tail)
 
 
 def _describe_owing(campaign: Campaign, lead: Lead) -> str:
@@ -57,7 +58,7 @@ def describe_tag_scene_progress(campaign: Campaign, lead: Lead) -> str:
     return "done" if tag_scenes.is_done(campaign.settings, lead) else "to try an advance"
 
 
-def render_episode_start(outcome: Outcome[EpisodeStarted]) -> Post:
+def render_episode_start(outcome: Outcome[EpisodeStarted]) -> News:
     campaign, report = outcome.campaign, outcome.report
     carried = [lead.name for lead in report.unresolved if lead.challenged]
     lapsed = [lead.name for lead in report.unresolved if lead.scene.offer]
@@ -71,7 +72,8 @@ def render_episode_start(outcome: Outcome[EpisodeStarted]) -> Post:
     ended = (
         f"Ended, with no Stress: {contest_views.name_contest(campaign, going)}." for going in report.contests
     )
-    return Post(lines(f"**{format_episode_title(campaign)}** begins.{renewed}", *each, *ended))
+    text = lines(f"**{format_episode_title(campaign)}** begins.{renewed}", *each, *ended)
+    return News(Post(text), covers=("episode",))
 
 
 def format_scene_title(campaign: Campaign, thread: int | None = None) -> str:
@@ -79,7 +81,6 @@ def format_scene_title(campaign: Campaign, thread: int | None = None) -> str:
     return f"Scene {scene.number}" + (f": {plain(scene.title)}" if scene.title else "")
 
 
-def render_scene_start(outcome: Outcome[None], thread: int | None = None) -> Post:
-    return Post(
-        f"**{format_scene_title(outcome.campaign, thread)}** begins.", make_play_rows(outcome.campaign.id)
-    )
+def render_scene_start(outcome: Outcome[None], thread: int | None = None) -> News:
+    text = f"**{format_scene_title(outcome.campaign, thread)}** begins."
+    return News(Post(text, make_play_rows(outcome.campaign.id)), covers=("scene",))

@@ -104,7 +104,7 @@ def render_imported(outcome: Outcome[SheetImported], importer: str) -> News:
             line
             for trait in lead.traits
             if not report.replaced
-            for line in triggers.list_trigger_changes(None, trait, campaign.settings.stresses)
+            for line in triggers.list_readings(None, trait, campaign.settings.stresses)
         ),
     ]
     return News(Post(head), lines(*remarks), about=lead.id)

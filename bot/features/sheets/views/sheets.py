@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bot.announcing import triggers
-from bot.announcing.differences import (
+from bot.announcing.formats import (
     format_aid,
     format_pool,
     format_rating,

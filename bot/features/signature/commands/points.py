@@ -2,7 +2,6 @@
 
 from discord.app_commands import Group
 
-from bot.features.sheets.views import sheets
 from bot.features.signature.views import points as say
 from bot.interactions.commands import command
 from bot.interactions.options import OwnLead, Points, Signed
@@ -48,9 +47,7 @@ _spend_and_give(heart, Currency.HEART)
 @command(wild)
 async def used(reply: Reply, lead: OwnLead | None = None) -> None:
     """Mark your held bonus as used, after rolling it yourself."""
-    await reply.change(
-        lambda c: actions.mark_used(c, reply.actor, lead), sheets.render_line("uses their held bonus.")
-    )
+    await reply.change(lambda c: actions.mark_used(c, reply.actor, lead), say.render_bonus_used)
 
 
 @command(heart)

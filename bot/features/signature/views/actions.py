@@ -1,7 +1,7 @@
 """Luck and actions, with their arithmetic."""
 
 from bot.ui.post import Field, Form, News, Post
-from bot.ui.text import bold, bullets, format_count, lines, mention, plain
+from bot.ui.text import bold, format_count, lines, mention, plain, small
 from engine.actions.outcome import Outcome
 from engine.actions.signature.actions import ActionTaken
 from engine.campaign.lead import Lead
@@ -25,10 +25,8 @@ def render_luck(outcome: Outcome[tuple[Lead, Luck]]) -> News:
     lead, luck = outcome.report
     sign = "" if not luck.size else "+" if luck.good else "-"
     verdict = f"**{_name_luck(luck)}: {sign}{_format_successes(luck.size)}**"
-    return News(
-        Post(lines(f"{bold(lead.name)} tries their luck.", *bullets(_explain_luck(luck)), verdict)),
-        about=lead.id,
-    )
+    text = lines(f"{bold(lead.name)} tries their luck.", verdict, small(*_explain_luck(luck)))
+    return News(Post(text), about=lead.id)
 
 
 def render_action(outcome: Outcome[ActionTaken], member: str) -> News:
@@ -48,7 +46,9 @@ def render_action(outcome: Outcome[ActionTaken], member: str) -> News:
         working.append(f"Against {whose}{_format_strength(action.theirs)}{sum_}")
         verdict += f" against {action.theirs.successes}: **net {action.net}**"
     who = bold(lead.name) if lead else mention(member)
-    return News(Post(lines(f"{who} acts.", *bullets(working), verdict)), about=lead.id if lead else None)
+    against = f" against {plain(opponent.name)}" if opponent else ""
+    text = lines(f"{who} acts{against}.", verdict, small(*working))
+    return News(Post(text), about=lead.id if lead else None, covers=("bonus",))
 
 
 def _format_successes(count: int) -> str:

@@ -67,18 +67,21 @@ def render_ballot(campaign: Campaign, request: Request, obstacles: Sequence[str]
 
 def render_request(outcome: Outcome[Request], obstacles: Sequence[str]) -> News:
     if outcome.decisions:
-        return render_count(outcome)
+        return render_count(outcome, had_a_ballot=False)
     return render_ballot(outcome.campaign, outcome.report, obstacles)
 
 
-def render_count(outcome: Outcome[Request]) -> News:
+def render_count(outcome: Outcome[Request], *, had_a_ballot: bool = True) -> News:
     """Announces a count of the votes. The words of any result are added from the outcome's decisions."""
     campaign, request = outcome.campaign, outcome.report
     passed = any(each.verdict is Verdict.PASSED for each in outcome.decisions)
-    if not passed or request.complication:
+    if not passed:
         return News(Post(""), about=request.lead)
+    if asked := request.complication:
+        on_ballot = (f"rating {asked.becomes}", "gains note", "gains complication") if had_a_ballot else ()
+        return News(Post(""), about=request.lead, covers=on_ballot)
     rows = make_bonus_rows(campaign, campaign.lead(request.lead))
-    return News(Post("", rows=rows), USING_A_BONUS, about=request.lead)
+    return News(Post("", rows=rows), USING_A_BONUS, about=request.lead, covers=("pool",))
 
 
 def render_agreement(outcome: Outcome[Request], member: str, verb: str) -> News:
@@ -99,7 +102,7 @@ def name_awaited(campaign: Campaign, request: Request) -> str:
 def describe_result(decision: Decision) -> str:
     request, by = decision.request, mention(decision.by)
     alone = request.agreed == {request.asker}
-    unanimous = "There was nobody else to wait for." if alone else "Everyone needed has agreed."
+    unanimous = "There was nobody else to wait for." if alone else "Everyone agreed."
     how = {
         Verdict.PASSED: f"Approved by {by}." if decision.by else unanimous,
         Verdict.VETOED: f"{by} said no.",
@@ -108,18 +111,21 @@ def describe_result(decision: Decision) -> str:
         Verdict.LAPSED: "Time ran out before everyone agreed.",
     }.get(decision.verdict, plain(decision.why))
     paid = "" if decision.verdict is Verdict.PASSED else " No points were paid."
-    what = plain(describe_request(decision.lead, request)) + (
-        f" for {quote(request.reason)}" if request.reason else ""
-    )
+    what = plain(describe_request(decision.lead, request))
+    what += f" for {quote(request.reason)}" if request.reason else ""
     return f"**Request #{request.id} {_VERDICTS[decision.verdict]}**: {what}. {how}{paid}"
 
 
 def describe_closed_ballot(decision: Decision) -> str:
+    """Words what a ballot keeps once it is decided: what was asked, without the votes."""
     request = decision.request
-    what = plain(describe_request(decision.lead, request))
-    return lines(
-        f"Request #{request.id} is closed ({_VERDICTS[decision.verdict]}): {what}.", _format_details(request)
+    what = f"draw {request.currency.amount(request.points)} from the Wild Pool"
+    if asked := request.complication:
+        what = f"turn {plain(asked.trait)} into the Complication {plain(asked.becomes)}"
+    head = (
+        f"**Request #{request.id}** ({_VERDICTS[decision.verdict]}): {bold(decision.lead)} asked to {what}."
     )
+    return lines(head, _format_details(request))
 
 
 def put_result_on_ballot(result: Post, permission: str | None) -> Edit:
@@ -130,17 +136,13 @@ def put_result_on_ballot(result: Post, permission: str | None) -> Edit:
 
 
 def render_moved(new: PostedMessage) -> Edit:
-    link = f"[Go to its new ballot](<{make_link(new)}>)"
+    link = f"[Go to its new ballot](<{new.link}>)"
     back = f"Reactions here no longer count: to take back your agreement, react {NO} there."
     return Edit(f"Request #{new.item} has moved, with its votes. {back} {link}")
 
 
 def render_overtaken(request: int) -> Edit:
     return Edit(f"Request #{request} is closed: it ended while this ballot was being posted.")
-
-
-def make_link(posted: PostedMessage) -> str:
-    return f"https://discord.com/channels/{posted.guild}/{posted.channel}/{posted.message}"
 
 
 REJECTION_FORM = Form(

@@ -1,5 +1,7 @@
 """Wild, Heart and Plot Points, and the Wild Pool."""
 
+from dataclasses import replace
+
 from bot.features.sheets.views.sheets import render_line
 from bot.features.signature.ids import MarkBonusUsed
 from bot.ui.post import Button, News, Post, Rows
@@ -12,7 +14,7 @@ from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.signature.points import Currency
 
-USING_A_BONUS = "Your next `/action` uses the bonus. If you roll your own dice, tap **Mark used** afterwards."
+USING_A_BONUS = "-# The next `/action` uses the bonus. If you roll your own dice, tap **Mark used**."
 
 
 def make_bonus_rows(campaign: Campaign, lead: Lead) -> Rows:
@@ -21,15 +23,18 @@ def make_bonus_rows(campaign: Campaign, lead: Lead) -> Rows:
 
 def render_spent(outcome: Outcome[Lead], amount: str) -> News:
     lead = outcome.report
-    return News(
-        Post(f"{bold(lead.name)} spends {amount}.", rows=make_bonus_rows(outcome.campaign, lead)),
-        USING_A_BONUS,
-        about=lead.id,
-    )
+    text = f"{bold(lead.name)} spends {amount}, and holds a +{lead.bonus} bonus."
+    post = Post(text, rows=make_bonus_rows(outcome.campaign, lead))
+    return News(post, USING_A_BONUS, lead.id, covers=("points", "bonus"))
+
+
+def render_bonus_used(outcome: Outcome[Lead]) -> News:
+    return replace(render_line("uses their held bonus.")(outcome), covers=("bonus",))
 
 
 def render_given(outcome: Outcome[Lead], amount: str, points: int) -> News:
-    return render_line(f"is given {amount}." if points > 0 else f"loses {amount}.")(outcome)
+    news = render_line(f"is given {amount}." if points > 0 else f"loses {amount}.")(outcome)
+    return replace(news, covers=("points",))
 
 
 def render_plot_given(outcome: Outcome[PlotMoved]) -> News:
@@ -44,7 +49,7 @@ def render_plot_spent(outcome: Outcome[PlotMoved]) -> News:
 def _render_plot(moved: PlotMoved, verb: str) -> News:
     reason = f": {plain(moved.reason)}" if moved.reason else "."
     text = f"{bold(moved.lead.name)} {verb} {format_count(abs(moved.points), 'Plot Point')}{reason}"
-    return News(Post(text), about=moved.lead.id)
+    return News(Post(text), about=moved.lead.id, covers=("plot",))
 
 
 def render_given_or_pooled(outcome: Outcome[Lead], currency: Currency, points: int) -> News:
@@ -57,13 +62,15 @@ def render_given_or_pooled(outcome: Outcome[Lead], currency: Currency, points: i
         Post(f"The Wild Pool {moves} {amount}, since it holds {bold(lead.name)}'s points."),
         "" if usual or points < 0 else f"Ask for them with `/wildpool draw kind:{currency}`.",
         about=lead.id,
+        covers=("pool",),
     )
 
 
 def render_standing(outcome: Outcome[Lead]) -> News:
+    words = "is no longer heroic. Their Heart Points are frozen, not lost."
     if outcome.report.heroic:
-        return render_line("is heroic again, and may use Heart Points.")(outcome)
-    return render_line("is no longer heroic. Their Heart Points are frozen, not lost.")(outcome)
+        words = "is heroic again, and may use Heart Points."
+    return replace(render_line(words)(outcome), covers=("standing",))
 
 
 def render_pool_opened(outcome: Outcome[None]) -> News:
@@ -75,10 +82,11 @@ def render_pool_opened(outcome: Outcome[None]) -> News:
         )
     ]
     tail = lines(
-        "Nobody spends alone now. Ask for 1 to 3 points with `/wildpool draw`; every Player must agree.",
+        "-# Ask for 1 to 3 points with `/wildpool draw`; every Player must agree.",
         f"{mentions(voters)}: a waiting Complication now needs your vote. See `/pending`." if voters else "",
     )
-    return News(Post("**Every Lead's points go into the Wild Pool.**", pings=tuple(voters[:MENTIONS])), tail)
+    post = Post("**The Wild Pool opens**, with every Lead's points in it.", pings=tuple(voters[:MENTIONS]))
+    return News(post, tail, covers=("all points", "pool", "pool open"))
 
 
 def render_pool_closed(outcome: Outcome[None]) -> News:
@@ -86,7 +94,11 @@ def render_pool_closed(outcome: Outcome[None]) -> News:
     tail = (
         "Points that nobody can take stay in the pool until it next opens." if left.wild or left.heart else ""
     )
-    return News(Post("**What is left in the Wild Pool is shared out.**"), tail)
+    return News(
+        Post("**The Wild Pool closes**, and what is left is shared out."),
+        tail,
+        covers=("points", "pool", "pool open"),
+    )
 
 
 def describe_pool(campaign: Campaign) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.announcing.differences import format_pool
+from bot.announcing.formats import format_pool
 from bot.features.hand.ids import make_play_rows
 from bot.features.season.views.episodes import (
     describe_tag_scene_progress,

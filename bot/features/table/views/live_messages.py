@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.announcing.live import find_item_id
+from bot.announcing.live import compose, find_item_id
 from bot.features.contests import views as contest_views
-from bot.features.growth.views import advancing
+from bot.features.growth.views import advancing, tag_scenes
 from bot.features.pathways.views import board
 from bot.features.signature.views import ballots
 from bot.ui.post import LiveMessage, Post, Showing
-from bot.ui.text import lines
 from engine.campaign.requests import Decision
 from engine.campaign.state import Campaign, by_id
 
@@ -24,23 +23,18 @@ def draw_item(campaign: Campaign, item: int) -> LiveMessage | None:
     for lead in campaign.leads:
         if (offer := lead.scene.offer) and offer.id == item:
             return advancing.draw_offer(campaign, lead, offer)
-    return contest_views.draw_turn(campaign, item)
+    return tag_scenes.draw_card(campaign, item) or contest_views.draw_turn(campaign, item)
 
 
 def post_again(campaign: Campaign, waiting: int, obstacles: Sequence[str] = ()) -> Post:
     """Makes a new message for a roll or for something that waits. The old one then loses its controls."""
     if request := by_id(campaign.requests, waiting):
         return ballots.render_ballot(campaign, request, obstacles).post
-    item, above = find_item_id(campaign, waiting), ""
-    if contest := by_id(campaign.contests, waiting):
-        above = contest_views.format_heading(campaign, contest)
-    for lead in campaign.leads:
-        if (offer := lead.scene.offer) and offer.id == item:
-            above = advancing.format_offer_heading(campaign, lead, offer)
+    item = find_item_id(campaign, waiting)
     now = draw_item(campaign, item)
     assert now is not None
     return Post(
-        lines(above, now.body, now.status), now.rows, pings=now.pings, shows=Showing(campaign.id, item, above)
+        compose(now, "", ""), now.rows, pings=now.pings, shows=Showing(campaign.id, item, now.heading)
     )
 
 

@@ -87,7 +87,7 @@ def make_links(campaign: Campaign, posted_messages: Mapping[int, PostedMessage])
 def _make_link(posted: PostedMessage | None) -> str:
     if posted is None or posted.message is None:
         return "`/pending` posts it again."
-    return f"[Go to it](<{ballots.make_link(posted)}>)"
+    return f"[Go to it](<{posted.link}>)"
 
 
 def render_unanswered_test(campaign: Campaign, test: Contest | Crowd) -> Post:

@@ -1,0 +1,81 @@
+"""A roll's full sums, which the history keeps and Working shows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.storage.ledger import Entry
+from bot.ui.dice import format_by_source, format_inline, format_sum, name_die
+from bot.ui.post import Audience, Post
+from bot.ui.text import bullets, cut, lines, plain
+from engine.core.dice import Face
+from engine.smallville import results, trouble
+from engine.smallville.rolls import Roll
+
+_ONES = 300
+
+
+def format_working(roll: Roll, heading: str) -> str:
+    """Words a roll in full: the total and verdict, each die and its face, what counted, and the 1s."""
+    if roll.by_trouble:
+        return lines(heading, format_total(roll), _format_trouble(roll))
+    return lines(
+        heading,
+        format_total(roll),
+        *bullets(_list_dice(roll)),
+        _format_counted(roll),
+        _format_trouble(roll) if roll.trouble else "",
+    )
+
+
+def render_working(entries: Sequence[Entry], as_it_stands: str) -> Post:
+    """Shows the history of a roll, or else the roll `as_it_stands`, for one made by an earlier release."""
+    told = "\n\n".join(lines("**Undone:**" if each.undone else "", each.summary) for each in entries)
+    return Post(told or as_it_stands or "The history no longer has that.", audience=Audience.CALLER)
+
+
+def format_total(roll: Roll) -> str:
+    if roll.aiding is not None:
+        return f"**Aid +{results.sum_all([roll.highest])}** for their next total"
+    if roll.against is None:
+        return f"**Total {roll.total}**" + (" to beat" if roll.by_trouble else "")
+    verdict = "a tie, which fails" if roll.total == roll.against else "fails" if roll.failed else "succeeds"
+    return f"**Total {roll.total}** against {roll.against}: {verdict}"
+
+
+def _list_dice(roll: Roll) -> list[str]:
+    remarks = {drive: f"*{plain(statement)}*" for drive, statement in roll.statements}
+    remarks |= {group[0].source: "a Resource, which adds its best die" for group in roll.resources}
+    if roll.exploiting:
+        remarks[roll.exploiting] = "tripled against a Limit"
+    dice = [
+        f"{words} · {remarks[source]}" if source in remarks else words
+        for source, words in format_by_source(roll.all_faces, roll.counted)
+    ]
+    return [*dice, *(f"Aid from {plain(face.source)}: +{results.sum_all([face])}" for face in roll.aid)]
+
+
+def _format_counted(roll: Roll) -> str:
+    faces = roll.all_faces
+    terms = [format_term(faces[at]) for at in roll.counted]
+    terms += [
+        f"{amount} ({what})"
+        for amount, what in ((results.sum_all(roll.aid), "aid"), (roll.bonus, "held bonus"))
+        if amount
+    ]
+    ones = ", ".join(dict.fromkeys(name_die(face) for face in faces if face.value == 1))
+    return lines(
+        f"Counted: {' + '.join(terms) or 'nothing'}",
+        ones and f"Rolled a 1, which never counts: {cut(ones, _ONES)}",
+    )
+
+
+def format_term(face: Face) -> str:
+    return f"{face.value} ({plain(face.source) or name_die(face)})"
+
+
+def _format_trouble(roll: Roll) -> str:
+    kept = results.rank_faces(roll.trouble)[: roll.trouble_kept]
+    dice = format_inline(
+        [replace(f, source="") if f.source == trouble.NAME else f for f in roll.trouble], kept
+    )
+    return f"Trouble rolls {dice}. Counted: {format_sum([roll.trouble[at].value for at in kept])}"
