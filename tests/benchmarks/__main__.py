@@ -4,7 +4,7 @@ import argparse
 import asyncio
 import sys
 
-from tests.benchmarks import age, burst, kills, largest, map, memory, odds, postgres, season, writes
+from tests.benchmarks import age, burst, kills, largest, map, memory, odds, postgres, season, story, writes
 
 ROWS = {
     "write": writes.against_the_first_release,
@@ -17,6 +17,7 @@ ROWS = {
     "odds": odds.measure,
     "map": map.measure,
     "season": season.measure,
+    "story": story.measure,
     "kills": kills.measure,
     "memory": memory.measure,
 }

@@ -18,6 +18,7 @@ from engine.campaign.scene import Deed, Did
 from engine.campaign.state import Campaign, EpisodeRecord, by_id, diff_by_id
 from engine.campaign.story import Passage, PassageKind
 from engine.core import limits
+from engine.core.traits import Kind
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
 from engine.smallville.rolls import Roll
@@ -106,7 +107,8 @@ def _tell_challenges(was: Lead, now: Lead) -> Iterator[Passage]:
     for deed, secret in (*revealed, *((deed, bool(deed.secret_roll)) for deed in _list_new_deeds(was, now))):
         if deed.did is Did.CHALLENGED:
             drive = now.find(deed.trait)
-            text = _add_quote(f"{now.name} challenges {deed.trait}", drive.text if drive else "")
+            tie = "their Relationship with " if drive and drive.kind is Kind.RELATIONSHIP else ""
+            text = _add_quote(f"{now.name} challenges {tie}{deed.trait}", drive.text if drive else "")
             line = _make_line(PassageKind.CHALLENGE, text, now)
             yield replace(
                 line, subject=deed.secret_roll or None, screened=secret or now.hidden, room=deed.room

@@ -6,17 +6,23 @@ The walk reads the command tree and follows whatever controls come back, so new 
 import gzip
 import json
 import re
+from base64 import b64encode
 
 import pytest
 from discord import AppCommandOptionType as Type
 from discord import app_commands
 
+from bot.drawing.portrait import make_portrait
 from bot.features import registry
+from tests.conversations.story.telling import make_picture
 from tests.support.table import PLAIN_SHEET
 
 MARK = re.compile(r"\w*qzx\w*", re.IGNORECASE)
 NEARLY = "Vorm"
 """Begins the name of the hidden Feature, so it would fit as a short name and in a "did you mean"."""
+FACE = make_picture("purple")
+"""The hidden Features' portrait, which counts as a marked word."""
+PORTRAIT = make_portrait(FACE[1], 10**6)
 SECRETS = """Name: {name}
 Stress: Angry d8
 
@@ -48,11 +54,16 @@ async def plant(table):
     for name in ("Vormqzx", "Masked Man"):
         await gm.slash("lead import", file=("sheet.txt", SECRETS.format(name=name)), hidden=True)
         await gm.slash("drive challenge", drive="Allyqzx", lead=name)
+        await gm.slash("lead edit", portrait=FACE, lead=name)
     await behind.slash("drive challenge", drive="Glory", lead="Theo Park")
     await behind.slash("drive rewrite", drive="Glory", statement="A passingqzx fancy.", lead="Theo Park")
     await behind.slash("trait edit", trait="Glory", text="Back as it was.", lead="Theo Park")
     await behind.slash("tagscene", framing="In the cellarqzx", lead="Theo Park")
+    await table.ben.at(backstage).slash("say", text="A speechqzx")
+    await behind.use_app("Add to story", await behind.post("A messageqzx"))
+    await behind.slash("episode end", summary="A summaryqzx")
     await gm.slash("episode start", force=True)
+    await behind.slash("say", text="A narrationqzx")
     for name in ("Vormqzx", "Masked Man"):
         await gm.slash("detail", name="Trapqzx", lead=name)
         await gm.slash("tagscene", framing="In the lairqzx", lead=name)
@@ -61,6 +72,7 @@ async def plant(table):
     await gm.slash("contest", opponent="Mara Voss", dice="duty, power", lead="Masked Man")
     await gm.slash("lead edit", name="Truenameqzx", lead="Masked Man")
     await gm.slash("trait edit", trait="Duty", rating="d6", text="Still the oathqzx.", lead="Truenameqzx")
+    await gm.slash("say", text="You know me not.", lead="Truenameqzx")
     await gm.slash("wildpool open")
     await table.ben.at(backstage).slash("wildpool draw", points=1, reason="the heistqzx")
     await behind.slash("test", target="Mara Voss", vs="9", label="the ambushqzx")
@@ -81,6 +93,7 @@ def every_command():
 
 def words_in(message):
     files = (gzip.decompress(data) if name.endswith(".gz") else data for name, data in message.files)
+    files = (data.replace(PORTRAIT, b"faceqzx").replace(b64encode(PORTRAIT), b" faceqzx") for data in files)
     # Pictures are drawn from what their descriptions say. Their bytes could spell anything by chance.
     texts = (
         re.sub(rb"base64,[\w+/=]+", b"", data)
@@ -177,6 +190,9 @@ async def test_no_marked_word_reaches_a_player_or_a_stranger(table, who):
     history = await table.gm.slash("history", file=True)
     planted = set(MARK.findall(words_in(history.message)))
     assert {"Vormqzx", "oathqzx", "heistqzx", "bribeqzx", "cellarqzx", "passingqzx"} <= planted
+
+    exported = words_in((await table.gm.slash("campaign export")).message)
+    assert {"speechqzx", "messageqzx", "summaryqzx", "faceqzx"} <= set(MARK.findall(exported))
 
     read = await Walk(table, getattr(table, who), table.channel).run()
     for proof in ("Masked Man", "History of", "<html"):

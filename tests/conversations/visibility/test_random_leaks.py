@@ -30,7 +30,7 @@ Cunning d8
 - d4: Add a d6 to Trouble to Reroll a die by the sheetqzx.
 """
 """The hidden Feature. `sheetqzx` is for the GM alone, and any other mark for whoever can see backstage."""
-STORY = {"stakes", "label", "reason", "framing"}
+STORY = {"stakes", "label", "reason", "framing", "summary", "say"}
 """Options whose words stay in the room where they were typed."""
 ROLLS = {"roll", "contest", "aid", "interfere", "test"}
 """With these a GM names a hidden Feature on purpose."""
@@ -45,6 +45,7 @@ OFTEN = [
     "redo",
     "use",
     "play",
+    "say",
     "pending",
 ]
 NEVER = {"campaign delete", "campaign gm", "campaign channel", "campaign link", "campaign cover", "forgetme"}
@@ -116,7 +117,7 @@ class Game:
 
     async def value(self, member, name, option, filled):
         backstage = member.channel is self.backstage
-        if option.name in STORY:
+        if option.name in STORY or (name, option.name) == ("say", "text"):
             # An arrow's label goes onto the map, which anyone can read.
             return self.mark() if backstage and not name.startswith("map") else "a plain word"
         if option.choices:
@@ -221,7 +222,7 @@ async def test_no_marked_word_leaks_in_random_play(table, seed):
             await game.step()
             if step % 10 == 0:
                 game.check_everything()
-        for name in ("table", "pending", "episode recap"):
+        for name in ("table", "pending", "episode recap", "season export"):
             await game.slash(table.gm, name)
         await game.slash(table.ann, "history", file=True)
         await table.wait(minutes=1)

@@ -19,6 +19,7 @@ class Topic(StrEnum):
     TRIGGERS = "triggers"
     GROWTH = "growth"
     TAG_SCENE = "tagscene"
+    STORY = "story"
     SEASON = "season"
     SIGNATURE = "signature"
     MISTAKES = "mistakes"
@@ -58,7 +59,7 @@ _PAGES = {
         "`/sheet` shows it. `/trait add`, `/trait edit` and `/trait remove` correct it.",
         "Import it again to update it: what the new sheet does not state is kept.",
         "With several Leads, `/lead use` picks the one that your commands mean.",
-        "`/lead edit` renames a Lead, or hands it to another player.",
+        "`/lead edit` renames a Lead, hands it to another player, or retires it.",
     ),
     Topic.ROLLING: (
         "Roll dice",
@@ -93,12 +94,20 @@ _PAGES = {
         "After a loss you may still advance by stepping back another Trait: `/stepback`.",
         "`/episode recap` tells what changed, and `/episode start` begins the next.",
     ),
+    Topic.STORY: (
+        "Speak in character, and keep the story",
+        "`/say` speaks as your Lead; with no text it opens a form. A GM who names no Lead narrates.",
+        "The `say` option of `/roll` and `/contest` puts your words with the result.",
+        "`/lead edit portrait:` gives your Lead a face.",
+        "Hold a message and choose Apps: **Edit post** changes a speech, and **Add to story** keeps a post.",
+        "`/season export` has each episode as a script. `/episode end summary:` opens the next one.",
+    ),
     Topic.SEASON: (
         "Look back on the season",
         "I keep every sheet as it stood when each episode ended. `/episode end title:` names an episode.",
         "`/season show` charts a Lead's dice across the episodes, with each statement as it was and became.",
         "`/season export` posts the whole season as one page, to keep or print.",
-        "`/episode recap` tells any episode, by number or title.",
+        "`/episode recap` tells any episode. `/episode start new_season:True` begins the next season.",
         "`/season prep` privately shows a GM whose views clash, and who is owed a challenge or an advance.",
     ),
     Topic.SIGNATURE: (
@@ -129,7 +138,7 @@ _PAGES = {
     ),
     Topic.PRIVACY: (
         "Keep or delete your data",
-        "I store sheets, history and members' Discord ids. I cannot read your messages.",
+        "I store sheets, history, the story and members' ids. I read a message only if it is added to that.",
         "`/campaign export` gives a GM the campaign as a file. `/campaign import` reads it on any server.",
         "`/forgetme` removes your id. `/campaign delete` deletes a campaign. Both are final.",
         "A server's campaigns are deleted 30 days after I am removed from it, and never for being idle.",
