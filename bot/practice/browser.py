@@ -50,10 +50,12 @@ async def serve(port: int | None, open_browser: bool, *, empty: bool = False) ->
         cast = join(server) if empty else await seat(server)
         viewers = [cast.gm, *cast.players] if empty else [*cast.players, cast.gm]
         playing = Post(f"{GREETING} {TO_PLAY}", (*make_play_rows(0), TextRow(TO_TRY)))
-        server.welcome(Post(f"{GREETING} {TO_START}") if empty else playing)
         for name in _THREADS:
             await server.add_thread(name, cast.gm, _IN_A_THREAD)
         await server.add_private_channel("backstage", [cast.gm, cast.wren], _BACKSTAGE)
+        # The notices of new threads would push the welcome out of sight.
+        server.clear()
+        server.welcome(Post(f"{GREETING} {TO_START}") if empty else playing)
         async with server.page(viewers, port) as page:
             print(f"\nThe practice table is at {page.url}\nIts first message says what to try.")
             print("Nothing here reaches Discord, and nothing is kept. Ctrl-C ends it.", flush=True)
