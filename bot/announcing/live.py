@@ -73,7 +73,7 @@ def make_redraw(now: LiveMessage | None, posted: PostedMessage, *, controls: boo
         return Edit(rows=now.rows if now and controls else ())
     now = now or LiveMessage("")
     now = now if controls else replace(now, status="", rows=())
-    text = compose(now, posted.above, posted.below)
+    text = lines(posted.said, compose(now, posted.above, posted.below))
     return Edit(text if size(text) <= CONTENT else None, now.rows)
 
 

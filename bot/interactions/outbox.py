@@ -61,8 +61,8 @@ class Outbox:
 
     async def announce(
         self, written: Written[Announcement], post: Post | None, edit: Post | Edit | None
-    ) -> None:
-        """Posts a committed change, edits the tapped message, and redraws all that the change outdated."""
+    ) -> int | None:
+        """Posts a change, edits the tapped message, and redraws all that is outdated. Gives the post's id."""
         before, after = written.before, written.outcome.campaign
         opened_or_ended = {each.id for each in before.requests} ^ {each.id for each in after.requests}
         async with self.services.ballots.announcing([(after.id, item) for item in opened_or_ended]):
@@ -71,7 +71,8 @@ class Outbox:
                 await self.responder.update(_as_edit(edit))
                 edit, self._answered = None, True
             await self._recognise_tapped(filter_campaign(before, ANYONE))
-            heard = post is None or bool(await self._send(post))
+            message = await self._send(post) if post else None
+            heard = post is None or bool(message)
             if not heard:
                 await self.send(
                     Post(f"Discord would not take my announcement. {STANDS}", audience=Audience.CALLER)
@@ -79,6 +80,7 @@ class Outbox:
             if edit:
                 await self.edit_tapped(edit)
             await self.services.follow(written, heard=heard, fresh=self._shown)
+        return message
 
     async def finish(self) -> None:
         """Does the slow work of the posts that were sent, now that nothing waits for it."""
@@ -148,7 +150,7 @@ class Outbox:
 
         def record(message: int) -> PostedMessage:
             where = (self.place.guild, shows.campaign, shows.item, self.place.channel, message)
-            return PostedMessage(*where, above=shows.above, below=shows.below)
+            return PostedMessage(*where, above=shows.above, below=shows.below, said=shows.said)
 
         if shows.ballot:
             if message := await self.responder.send(post):

@@ -124,14 +124,25 @@ class Reply:
         `redraw` draws the tapped message again. `close` gives a private question its last words instead, and
         makes a second tap on it a repeat. `upload` is a waiting file that the rule uses up.
         """
-        once = self.interaction.message.id if close and self.interaction.message else self.interaction.id
+        saved = await self.commit(rule, tell, closing=bool(close), upload=upload)
+        await self.announce(saved, (lambda _: close) if close else redraw)
+        return saved
+
+    async def commit(
+        self,
+        rule: Callable[[Campaign], Outcome[R]],
+        tell: Render[R],
+        *,
+        closing: bool,
+        upload: int | None = None,
+    ) -> Saved:
+        """Does the first half of `change`. Call `announce` next."""
+        once = self.interaction.message.id if closing and self.interaction.message else self.interaction.id
 
         def write(store: Store, ticket: Ticket, *rest: Any) -> Awaitable[Written[Announcement]]:
             return store.write(replace(ticket, interaction=once), *rest, upload=upload)
 
-        saved = await self.save(write, rule, tell)
-        await self.announce(saved, (lambda _: close) if close else redraw)
-        return saved
+        return await self.save(write, rule, tell)
 
     async def save(self, write: Write[RuleT, R], rule: RuleT, tell: Render[R] | Announcer[R]) -> Saved:
         """Commits a change by a method of the Store, where `change` will not do. Call `announce` next."""
@@ -150,9 +161,9 @@ class Reply:
         )
         return Saved(before, after, written.wording.post, written)
 
-    async def announce(self, saved: Saved, redraw: Redraw | None = None) -> None:
+    async def announce(self, saved: Saved, redraw: Redraw | None = None) -> int | None:
         edit = redraw(saved.as_seen_by(self.viewer)) if redraw else None
-        await self._outbox.announce(saved._written, saved.post, edit)
+        return await self._outbox.announce(saved._written, saved.post, edit)
 
     async def announce_on_tapped(self, saved: Saved, *, prompt: str) -> None:
         """Announces a change on the tapped message, if in view, in place of its `prompt` and buttons."""

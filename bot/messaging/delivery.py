@@ -148,6 +148,15 @@ async def edit_message(client: discord.Client, channel: int, message: int, edit:
     await retry(lambda: get_message(client, channel, message).edit(**as_edit(edit)))
 
 
+async def edit_words(client: discord.Client, channel: int, message: int, edit: Edit) -> None:
+    """Edits a message's text, files and cards, and leaves its controls as they are."""
+    await retry(
+        lambda: get_message(client, channel, message).edit(
+            **{k: v for k, v in as_edit(edit).items() if k != "view"}
+        )
+    )
+
+
 async def try_edit(client: discord.Client, channel: int, message: int, edit: Edit) -> bool:
     """Edits a message, and gives whether that worked. A stale control explains itself when clicked."""
     try:
@@ -168,9 +177,8 @@ def _make_files(files: tuple[File, ...]) -> list[discord.File]:
 def _make_embed(card: Card) -> discord.Embed:
     colour = discord.Colour.from_str(card.colour) if card.colour else None
     embed = discord.Embed(description=card.text, colour=colour)
-    if card.name:
-        embed.set_author(name=card.name)
-    return embed.set_thumbnail(url=f"attachment://{card.picture}") if card.picture else embed
+    icon = f"attachment://{card.picture}" if card.picture else None
+    return embed.set_author(name=card.name, icon_url=icon) if card.name else embed
 
 
 def _is_layout(rows: Rows) -> bool:

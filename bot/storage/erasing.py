@@ -86,7 +86,7 @@ def scrub(
     )
     words = posted_messages.c.above + posted_messages.c.below
     naming = results if erased_leads else results.where(words.contains(f"<@{member}>"))
-    connection.execute(naming.values(above=None, below=None))
+    connection.execute(naming.values(above=None, below=None, said=None))
     stored = connection.scalars(select(rolls.c.doc).where(rolls.c.campaign_id == campaign.id))
     theirs = [
         each.id for each in map(ROLL.load, stored) if each.roller == member or each.lead in erased_leads
@@ -102,6 +102,14 @@ def scrub_story(
     past = [sheet for record in records for sheet in record.sheets]
     deleted = {each.id for each in past if each.player == member} - {lead.id for lead in campaign.leads}
     doomed = deleted | {lead.id for lead in erased}
+    if erase:
+        theirs = select(passages.c.message_id).where(
+            passages.c.campaign_id == campaign.id, passages.c.author == member
+        )
+        quoting = update(posted_messages).where(
+            posted_messages.c.campaign_id == campaign.id, posted_messages.c.message_id.in_(theirs)
+        )
+        connection.execute(quoting.values(said=None))
     story.forget(connection, campaign, member, doomed, erase=erase)
     faces = {each.portrait for each in (*erased, *past) if each.id in doomed}
     portrait_rows.forget(connection, campaign.id, member, faces)

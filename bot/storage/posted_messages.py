@@ -16,7 +16,7 @@ class PostedMessage:
     """Where a live message is. `message` is None until it has been posted.
 
     `result` and `closing` are a decided request's words. `above` and `below` are the words that a redraw
-    keeps; `above` is None if they are not on record.
+    keeps; `above` is None if they are not on record. `said` is its roller's speech, where that is a quote.
     """
 
     guild: int
@@ -28,6 +28,7 @@ class PostedMessage:
     closing: str | None = None
     above: str | None = None
     below: str | None = None
+    said: str | None = None
 
     @property
     def key(self) -> tuple[int, int]:
@@ -100,6 +101,7 @@ def remember(connection: Connection, posted: PostedMessage) -> PostedMessage | N
         "item_id": posted.item,
         "above": posted.above,
         "below": posted.below,
+        "said": posted.said,
     }
     connection.execute(_INSERT, row | where)
     return old
@@ -123,6 +125,16 @@ def move(connection: Connection, posted: PostedMessage) -> None:
 
 def reword(connection: Connection, posted: PostedMessage) -> None:
     connection.execute(_UPDATE, _bind_item(*posted.key) | {"below": posted.below})
+
+
+def requote(connection: Connection, campaign: int, message: int, said: str) -> None:
+    """Changes the speech that redraws keep at the top of a message."""
+    table = posted_messages.c
+    connection.execute(
+        update(posted_messages)
+        .where(table.campaign_id == campaign, table.message_id == message)
+        .values(said=said)
+    )
 
 
 def clear(connection: Connection, campaign: int, item: int) -> None:

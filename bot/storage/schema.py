@@ -132,6 +132,7 @@ posted_messages = Table(
     Column("closing", Text),
     Column("above", Text),
     Column("below", Text),
+    Column("said", Text),
 )
 
 # When each request, Contest and Test last moved, and where. A row goes once its reminder is sent.

@@ -311,9 +311,11 @@ def _load_chosen(
             if not e.read_by(campaign, caller)
         }
 
-    number = choose(
-        *policy.filter_history(campaign, undo_data.read_past(db, campaign), caller, unreadable)
-    ).number
+    past = replace(
+        undo_data.read_past(db, campaign),
+        spoke_after=story.find_entry_before_speech(db, campaign, ticket.actor),
+    )
+    number = choose(*policy.filter_history(campaign, past, caller, unreadable)).number
     change = undo_data.read_change(db, campaign.id, number)
     return _load_rolls_of(db, loaded, change), ledger.read_entry(db, campaign.id, number), change
 

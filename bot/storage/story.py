@@ -115,6 +115,22 @@ def find_beside(connection: Connection, campaign: Campaign, thread: int | None, 
     return _parse(row) if row else None
 
 
+def find_entry_before_speech(connection: Connection, campaign: Campaign, member: str | None) -> int:
+    """Finds the ledger's last entry before a member's latest speech in this episode, by Discord's ids."""
+    theirs = select(passages.c.interaction_id).where(
+        _of(campaign.id),
+        passages.c.episode_id == campaign.episode.id,
+        passages.c.author == member,
+        passages.c.interaction_id.is_not(None),
+    )
+    if (spoke := connection.scalar(theirs.order_by(passages.c.id.desc()).limit(1))) is None:
+        return 0
+    earlier = select(ledger.c.number).where(
+        ledger.c.campaign_id == campaign.id, ledger.c.interaction_id < spoke
+    )
+    return connection.scalar(earlier.order_by(ledger.c.number.desc()).limit(1)) or 0
+
+
 def remember(connection: Connection, campaign: int, passage: int, messages: Sequence[int]) -> None:
     """Records the messages that show a speech."""
     where = {"message_id": messages[0], "more_messages": json.dumps(messages[1:]) if messages[1:] else None}

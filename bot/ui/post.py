@@ -92,7 +92,7 @@ class Showing:
     """The roll, Contest turn, offer or request that a message shows, so that it is kept up to date.
 
     `above` and `below` are the message's own words, which stay when the thing between them is redrawn. With
-    no `above`, the thing's own heading shows.
+    no `above`, the thing's own heading shows. `said` is a speech that stays at the very top.
     """
 
     campaign: int
@@ -100,6 +100,7 @@ class Showing:
     above: str = ""
     below: str = ""
     ballot: bool = False
+    said: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

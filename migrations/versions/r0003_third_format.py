@@ -18,6 +18,7 @@ def _of_campaign() -> sa.Column[int]:
 
 
 def _keep_the_story() -> None:
+    op.add_column("posted_messages", sa.Column("said", sa.Text))
     op.add_column("campaigns", sa.Column("story_size", sa.Integer, nullable=False, server_default="0"))
     op.add_column("episodes", sa.Column("season", sa.Integer, nullable=False, server_default="1"))
     op.create_table(

@@ -1,19 +1,23 @@
 """Posting a speech, and editing or deleting one."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
 
+from bot.announcing.announcements import Render
 from bot.features.story import views
 from bot.features.story.ids import DeleteSpeech, EditSpeech, Say
-from bot.interactions.reply import Reply
+from bot.interactions.reply import Reply, Saved
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap
 from bot.messaging import delivery, permissions
-from bot.storage import portraits, story
+from bot.storage import portraits, posted_messages, story
 from bot.storage.store import Store
 from bot.storage.story import Posted
-from bot.ui.post import Edit, File, News, Post
+from bot.ui.post import Edit, File, News, Post, Showing
 from bot.ui.questions import ask_to_confirm
+from bot.ui.text import CONTENT, size
 from engine.actions.access import LeadRef
 from engine.actions.outcome import Outcome
 from engine.actions.story import speeches
@@ -22,6 +26,7 @@ from engine.campaign.story import Passage, PassageKind
 from engine.core.refusal import Refusal
 
 log = logging.getLogger(__name__)
+R = TypeVar("R")
 
 
 def tell_nothing(_outcome: Outcome[object]) -> News:
@@ -47,6 +52,32 @@ async def speak(reply: Reply, lead: LeadRef, text: str) -> None:
             views.render_note("Discord would not post that, so it is not in the story. You wrote:")
         )
         await reply.send(views.render_note(views.escape_speech(speech.text)))
+
+
+async def roll_saying(
+    reply: Reply,
+    rule: Callable[[Campaign], Outcome[R]],
+    tell: Render[R],
+    text: str | None,
+    *,
+    close: Edit | None = None,
+) -> Saved:
+    """Makes a roll as `Reply.change` would. Any `text` joins its message and the story, as a speech."""
+    if not (text and text.strip()):
+        return await reply.change(rule, tell, close=close)
+    saved = await reply.commit(
+        lambda c: speeches.speak_with_roll(c, rule(c), reply.actor, text), tell, closing=bool(close)
+    )
+    # A roll that belongs to a private room is answered in private, and so is what is said with it.
+    seen = saved.as_seen_by(reply.place.onlookers.caller)
+    speech = next((each for each in seen.story if each.is_spoken), None)
+    if speech and saved.post:
+        post = views.add_to_roll(saved.post, seen, speech, await choose_look(reply, seen, speech))
+        saved = replace(saved, post=post)
+    message = await reply.announce(saved, (lambda _: close) if close else None)
+    if speech and message:
+        await reply.services.store.run(story.remember, seen.id, speech.id, [message])
+    return saved
 
 
 async def choose_look(reply: Reply, campaign: Campaign, speech: Passage) -> views.Look:
@@ -82,6 +113,11 @@ async def edit_speech(reply: Reply, tap: Tap[EditSpeech]) -> None:
         await reply.send(ask_to_confirm(question, DeleteSpeech(campaign.id, tap.control.message)))
         return
     speech = speeches.reword(posted.passage, text)
+    if speech.subject is not None:
+        await reply.services.store.run(story.reword, campaign.id, speech)
+        shown = await _show_with_roll(reply, campaign, posted, speech)
+        await reply.send(views.render_note(_describe_fate("Changed", shown=shown)))
+        return
     posts = views.render_speech(campaign, speech, await choose_look(reply, campaign, speech))
     if len(posts) > len(posted.messages):
         raise Refusal("That no longer fits in its message. Shorten it, and post the rest with /say.")
@@ -93,14 +129,18 @@ async def edit_speech(reply: Reply, tap: Tap[EditSpeech]) -> None:
 async def delete_speech(reply: Reply, tap: Tap[DeleteSpeech]) -> None:
     campaign, posted = await _get_editable(reply, tap.control.message)
     await reply.services.store.run(story.remove, campaign.id, posted.passage.id)
-    await reply.update(Edit(_describe_fate("Deleted", shown=await _show_instead(reply, posted, []))))
+    is_alone = posted.passage.subject is None
+    shown = await (
+        _show_instead(reply, posted, []) if is_alone else _show_with_roll(reply, campaign, posted, None)
+    )
+    await reply.update(Edit(_describe_fate("Deleted", shown=shown)))
 
 
 async def _get_editable(reply: Reply, message: int) -> tuple[Campaign, Posted]:
     reply.make_private()
     posted = await reply.read(story.find_posted, message)
     if posted is None or posted.passage.kind is not PassageKind.SPEECH:
-        raise Refusal("Edit post works on a speech from /say: on its first message, if it has several.")
+        raise Refusal("Edit post works on a speech: on its first message, if it has several.")
     reply.focus_on(campaign=posted.campaign)
     campaign = await reply.campaign()
     speeches.require_editor(campaign, reply.actor, posted.passage)
@@ -123,6 +163,32 @@ async def _show_instead(reply: Reply, posted: Posted, posts: Sequence[Post]) -> 
     if 0 < len(posts) < len(posted.messages):
         kept = posted.messages[: len(posts)]
         await reply.services.store.run(story.remember, posted.campaign, posted.passage.id, kept)
+    return True
+
+
+async def _show_with_roll(reply: Reply, campaign: Campaign, posted: Posted, speech: Passage | None) -> bool:
+    """Changes the speech in a roll's message, or with None takes it out. False if that cannot be done."""
+    client, channel, message = reply.services.client, reply.place.channel, posted.messages[0]
+    was = views.quote_for_roll(posted.passage)
+    try:
+        async with reply.services.locks.turn((campaign.id, posted.passage.subject or 0)):
+            content = (await delivery.retry(delivery.get_message(client, channel, message).fetch)).content
+            roll = Post(content.removeprefix(f"{was}\n"), shows=Showing(campaign.id, 0))
+            post = (
+                views.add_to_roll(roll, campaign, speech, await choose_look(reply, campaign, speech))
+                if speech
+                else roll
+            )
+            if size(post.text) > CONTENT:
+                return False
+            said = (post.shows and post.shows.said) or ""
+            await reply.services.store.run(posted_messages.requote, campaign.id, message, said)
+            await delivery.edit_words(
+                client, channel, message, Edit(post.text, files=post.files, cards=post.cards)
+            )
+    except delivery.FAILURES as error:
+        log.info("Could not change a roll's speech in channel %s: %s", channel, error)
+        return False
     return True
 
 

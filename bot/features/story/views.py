@@ -2,11 +2,11 @@
 
 import base64
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.ui.colours import pick_colour
 from bot.ui.post import Audience, Card, Field, File, Form, Post
-from bot.ui.text import bold, lines, plain, split_pages
+from bot.ui.text import bold, cut, lines, plain, split_pages
 from engine.actions.story.speeches import get_longest
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
@@ -15,6 +15,7 @@ from engine.core import limits
 
 _CARD = 4096
 _QUOTE = 1800
+_QUOTE_WITH_ROLL = 1200
 _ESCAPED = re.compile(r"\\(<a?:\w+:[0-9]+>|.)")
 _EMPHASIS = "*_~|"
 _HINT = "*italics* and **bold** work."
@@ -53,6 +54,23 @@ def render_speech(campaign: Campaign, speech: Passage, look: Look) -> list[Post]
     ]
 
 
+def add_to_roll(post: Post, campaign: Campaign, speech: Passage, look: Look) -> Post:
+    """Puts a speech in the message of its roll: as an embed, or else as a quote above the result."""
+    if look.embeds:
+        spoken = render_speech(campaign, speech, look)[0]
+        return replace(post, files=post.files + spoken.files, cards=spoken.cards, adds=None)
+    said = quote_for_roll(speech)
+    return replace(
+        post, text=lines(said, post.text), shows=post.shows and replace(post.shows, said=said), adds=None
+    )
+
+
+def quote_for_roll(speech: Passage) -> str:
+    """Quotes a speech line by line, within a length that leaves room for the roll."""
+    quoted = "\n".join(f"> {line}" for line in escape_speech(speech.text).split("\n") if line)
+    return cut(quoted, _QUOTE_WITH_ROLL)
+
+
 def make_picture(portrait: Portrait, name: str) -> File:
     return File("portrait.jpg", base64.b64decode(portrait.jpeg), f"Portrait of {name}")
 
@@ -61,6 +79,11 @@ def make_speech_form(speaker: Lead | None) -> Form:
     label = "What they say and do" if speaker else "What happens"
     field = Field("text", label, limits.SPEECH, placeholder=_HINT, paragraph=True)
     return Form(f"Speak as {speaker.name}" if speaker else "Narrate", (field,))
+
+
+def make_roll_form(said: str) -> Form:
+    field = Field("text", "What they say and do", limits.SPEECH_WITH_ROLL, said, _HINT, paragraph=True)
+    return Form("Say and roll", (field,))
 
 
 def make_editing_form(speech: Passage) -> Form:

@@ -33,10 +33,8 @@ def speak(campaign: Campaign, actor: Actor, ref: LeadRef, text: str) -> Outcome[
     return Outcome(add_passage(mark_played(campaign, actor.onlookers)[0], speech), speech, final=True)
 
 
-def speak_with_roll(before: Campaign, rolled: Outcome[R], actor: Actor, text: str | None) -> Outcome[R]:
-    """Adds what the roller says to the outcome of a roll. With no text it changes nothing."""
-    if not (text and text.strip()):
-        return rolled
+def speak_with_roll(before: Campaign, rolled: Outcome[R], actor: Actor, text: str) -> Outcome[R]:
+    """Adds what the roller says to the outcome of a roll."""
     after = rolled.campaign
     require_at_table(after, actor, "speak in its story")
     roll = max((now for _, was, now in diff_by_id(before.rolls, after.rolls) if now), key=lambda r: r.id)

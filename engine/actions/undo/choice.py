@@ -63,10 +63,14 @@ class UndoableEntry:
 
 @dataclass(frozen=True, slots=True)
 class UndoHistory:
-    """The undoable entries, newest first, and the number of the latest standing entry with dice."""
+    """The undoable entries, newest first, and the number of the latest standing entry with dice.
+
+    `spoke_after` is the last entry that was made before the caller's latest speech.
+    """
 
     kept: Sequence[UndoableEntry]
     last_roll: int = 0
+    spoke_after: int = 0
 
     @property
     def seen(self) -> list[UndoableEntry]:
@@ -86,10 +90,11 @@ class AskFirst(Refusal):
         removed: list[str],
         rival: str | None,
         passed_over: int | None = None,
+        spoke_since: bool = False,
     ) -> None:
         super().__init__(f"Confirm that you mean to undo change #{number}.")
         self.number, self.later_roll, self.removed, self.rival = number, later_roll, removed, rival
-        self.passed_over = passed_over
+        self.passed_over, self.spoke_since = passed_over, spoke_since
 
 
 class AskBeforeRedo(Refusal):
@@ -196,9 +201,10 @@ def offer_own_latest(
 def require_unsurprising(
     campaign: Campaign, actor: Actor, past: UndoHistory, chosen: UndoableEntry, now: datetime
 ) -> None:
-    """Raises AskFirst if an undo skips a later roll, removes a Lead, or follows someone else's /undo."""
-    if any(doubts := _list_doubts(campaign, actor, past, chosen, now)):
-        raise AskFirst(chosen.number, *doubts)
+    """Raises AskFirst if an undo skips a later roll or speech, removes a Lead, or follows another's /undo."""
+    spoke_since = chosen.number <= past.spoke_after
+    if any(doubts := _list_doubts(campaign, actor, past, chosen, now)) or spoke_since:
+        raise AskFirst(chosen.number, *doubts, spoke_since=spoke_since)
 
 
 def _list_doubts(

@@ -59,7 +59,7 @@ async def test_a_portrait_shows_on_speeches_the_sheet_and_the_page_and_travels_i
     await ann.slash("lead edit", portrait=make_picture("red"))
     [red] = (await ann.slash("sheet")).attachments.values()
     said = await ann.slash("say", text="Look at me")
-    assert [*said.attachments.values()] == [red] and said.message.stored.embeds[0]["thumbnail"]
+    assert [*said.attachments.values()] == [red] and said.message.stored.embeds[0]["author"]["icon_url"]
 
     await ann.slash("lead edit", portrait=make_picture("blue"))
     assert [*(await ann.slash("sheet")).attachments.values()] != [red]

@@ -183,3 +183,12 @@ async def test_the_hand_has_say_and_a_gms_narrates_and_sums_up(table, game):
     script = await read_script(table)
     assert said.public and [each.name for each in script.passages] == ["Mara Voss", ""]
     assert script.summary == "It began."
+
+
+async def test_undo_after_a_speech_asks_before_it_takes_back_something_else(table):
+    await table.begin(1)
+    await table.gm.slash("scene", title="Dusk")
+    await table.gm.slash("say", text="A slip of the tongue")
+    await table.gm.refused("undo", "Edit post")
+    await table.gm.slash("plot give", points=1, lead="Mara")
+    assert (await table.gm.slash("undo")).public

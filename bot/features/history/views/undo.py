@@ -23,6 +23,8 @@ def ask_to_undo(campaign: Campaign, entry: Entry, why: AskFirst) -> Post:
     doubts = []
     if why.later_roll:
         doubts.append(f"This is not the roll at #{why.later_roll}, which came later and stays as it fell.")
+    if why.spoke_since:
+        doubts.append("This is not what you said since. To change that, hold it, then Apps, **Edit post**.")
     if why.removed:
         doubts.append(f"It removes {cut(plain(names.join(why.removed)), 600)} from the campaign.")
     if why.rival:
