@@ -151,6 +151,7 @@ def _compare_leads(was: Lead, now: Lead, stresses: Mapping[str, str]) -> Iterato
     yield from _compare("Is", f"a {was.side}", f"a {now.side}")
     if was.heroic != now.heroic:
         yield Difference("Is heroic again" if now.heroic else "Is no longer heroic", topic="standing")
+    yield from _compare("Depth", *(f"2{each.depth}" if each.depth else "none" for each in (was, now)))
     if was.traits is not now.traits:
         yield from _compare_traits(was.traits, now.traits, tuple(stresses))
     yield from _compare_notes(plain(now.name), "note", was.notes, now.notes)

@@ -42,6 +42,7 @@ ANNOUNCED = {
         "traits": (),
         "stress": (),
         "growth": (D12,),
+        "depth": D12,
         "plot": 9,
         "purse": Purse(99),
         "bonus": 1,
@@ -89,7 +90,7 @@ UNANNOUNCED = {
         "crowds",
         "rolls",
     },
-    Lead: {"id", "bonus_id", "depth", "walk", "held_in", "rolled_in_scene", "scene", "deeds"},
+    Lead: {"id", "bonus_id", "walk", "held_in", "rolled_in_scene", "scene", "deeds"},
     Trait: {"id", "advanced"},
 }
 # No id is given out twice, no vote reopens,

@@ -153,6 +153,7 @@ def _summarise(building: Building, view: Extras) -> str:
     usual = ": usually a Value, a Relationship and an Asset" if stance.sheet else ""
     return lines(
         picks or f"Tap to pick, and again to drop{usual}.",
+        f"Depth joins in: {spell_dice(depth)}" if (depth := stance.depth_dice(pool)) else "",
         f"Given by the other side: {cut(spell_dice(stance.given), 100)}" if stance.given else "",
         f"Aid: {aided}" if aided else "",
         f"Held bonus: +{building.bonus}" if building.bonus else "",

@@ -131,7 +131,8 @@ def _list_as_read(sheet: ReadSheet) -> list[str]:
         for kind, traits in groupby(listed, key=lambda trait: trait.kind)
     )
     notes = (f"- Note: {plain(cut(text, _STATEMENT))}" for _, text in sheet.kept)
-    return ["As it was read:", *sections, *notes]
+    depth = [f"- Depth: 2{sheet.lead.depth}"] if sheet.lead.depth else []
+    return ["As it was read:", *depth, *sections, *notes]
 
 
 def _describe_answer(question: Question) -> str:

@@ -38,6 +38,8 @@ render_correction = render_line("'s sheet is changed.")
 def render_sheet(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
     parts = [f"### {plain(lead.name)}", describe_player(campaign, lead), *list_holdings(campaign, lead)]
     parts += [f"*{plain(note)}*" for note in lead.notes]
+    if lead.depth and campaign.settings.smallville:
+        parts.append(f"\n**Depth** 2{lead.depth}")
     for kind in filter(campaign.settings.plays, Kind):
         if traits := lead.of_kind(kind):
             parts += [f"\n**{kind.section}**", *(_format_trait(campaign, lead, trait) for trait in traits)]

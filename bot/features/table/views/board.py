@@ -62,6 +62,7 @@ def render_pool_status(campaign: Campaign) -> Post:
 
 def _format_table(campaign: Campaign) -> str:
     settings, waiting = campaign.settings, describe_waits(campaign)
+    shown = [lead for lead in campaign.active if lead.stress or not lead.depth]
     return lines(
         f"### {plain(campaign.name)}",
         format_episode_title(campaign)
@@ -69,7 +70,7 @@ def _format_table(campaign: Campaign) -> str:
         format_scene_title(campaign) if campaign.scene.number > 1 or campaign.scene.title else "",
         f"Trouble: {format_pool(campaign.trouble)}" if settings.smallville else "",
         describe_pool(campaign) if settings.signature and campaign.pool_open else "",
-        *(_format_lead(campaign, lead) for lead in sorted(campaign.active, key=lambda lead: lead.feature)),
+        *(_format_lead(campaign, lead) for lead in sorted(shown, key=lambda lead: lead.feature)),
         "" if campaign.leads else "No Leads yet. `/lead create` makes one.",
         "**Pending**" if waiting else "",
         *bullets(waiting.values()),

@@ -1,0 +1,55 @@
+"""Opposition in one line."""
+
+from engine.core.dice import Die
+
+WATCHMAN = "Depth 2d6, Duty d10, Watchful d8"
+
+
+async def test_a_minor_feature_contests_and_is_on_the_board_only_with_stress(table):
+    await table.begin(1)
+    ann, gm = table.ann, table.gm
+    await ann.refused("lead create", "Only a GM", name="Night Watchman", traits=WATCHMAN)
+    made = await gm.slash("lead create", name="Night Watchman", traits=WATCHMAN)
+    assert made.public and "Duty d10: Value" in made and "Watchful d8: Distinction" in made
+    sheet = await ann.slash("sheet", lead="Night")
+    assert "Depth 2d6" in sheet and "Glory" not in sheet
+    assert "Watchman" not in await ann.slash("table")
+    assert "Watchman" not in await ann.slash("map show", format="text")
+    table.script(8, 7)
+    turn = await ann.slash("contest", opponent="Night", dice="love, theo")
+    builder = await gm.click(turn, "Answer")
+    assert "Depth joins in" in builder
+    table.script(3, 2, 2)
+    await gm.tap_dice(builder, "Duty", "Watchful")
+    [going] = (await table.campaign()).contests
+    assert going.decided and [die for _, die in going.last.reroll] == [10, 8, 6]
+    await gm.slash("stress add", kind="Afraid", die="d6", lead="Night")
+    assert "Night Watchman" in await ann.slash("table")
+
+
+async def test_its_export_imports_again_at_once(table):
+    await table.begin(0)
+    gm = table.gm
+    await gm.slash("lead create", name="Guard", traits=WATCHMAN)
+    before = await table.lead("Guard")
+    [text] = (await gm.slash("lead export", lead="Guard")).attachments.values()
+    assert "Depth now 2d8" in await gm.slash("trait edit", trait="Depth", rating="2d8", lead="Guard")
+    await gm.slash("lead delete", lead="Guard")
+    assert (await gm.slash("lead import", file=("guard.txt", text))).public
+    after = await table.lead("Guard")
+    assert (after.traits, after.depth, after.feature) == (before.traits, Die.D6, True)
+
+
+async def test_a_hidden_one_with_only_depth_stays_secret_until_it_is_tapped_into_a_roll(table):
+    await table.begin(1)
+    ann, gm = table.ann, table.gm
+    assert (await gm.slash("lead create", name="Sniper", traits="Depth 2d8", hidden=True)).private
+    assert (await gm.slash("sheet", lead="Sniper")).private
+    await gm.slash("lead use", lead="Sniper")
+    table.script(2, 3)
+    await gm.slash("roll", dice="d6 d6")
+    assert "Sniper" not in await ann.slash("history")
+    assert not any("Sniper" in each for each in table.said())
+    table.script(7, 5)
+    rolled = await gm.tap_dice(await gm.click(await gm.slash("play", lead="Sniper"), "Roll"))
+    assert "Sniper" in rolled.posts[0] and table.dice.rolled[-2:] == [(8, 7), (8, 5)]
