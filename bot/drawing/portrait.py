@@ -46,7 +46,9 @@ def _shrink(picture: "Picture") -> bytes:
     side = min(picture.size)
     left, top = (picture.width - side) // 2, (picture.height - side) // 2
     # The middle square is the same whichever way up it is, so turning can wait until it is small.
-    square = picture.crop((left, top, left + side, top + side))
+    # A rough first shrinking spares every later step a full-size copy.
+    rough = min(side, 8 * SIDE)
+    square = picture.resize((rough, rough), Image.Resampling.NEAREST, (left, top, left + side, top + side))
     if square.mode.startswith("I"):
         square = square.point(lambda level: level / 256)
     small = square.convert("RGBA").resize((SIDE, SIDE), Image.Resampling.LANCZOS, reducing_gap=3)
