@@ -1,6 +1,6 @@
 """An outcome's whole announcement, and what the ledger keeps of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -147,6 +147,7 @@ def _word_for(
     post = replace(news.post, text=lines(body, news.tail), shows=shows)
     if news.adds_to:
         post = _make_addition(views, was, seen.campaign, news.adds_to, post)
+    post = replace(post, then=(*post.then, *_call_winners(views, was, seen.campaign, besides=news.adds_to)))
     if readings := differences.list_in_full((each for each in changes if each.private), news.about):
         post = replace(post, then=(*post.then, Post(lines(*readings), audience=Audience.CALLER)))
     about, item = _find_leads_concerned(before, outcome, news), shows.item if shows else news.adds_to
@@ -182,6 +183,19 @@ def _make_addition(views: LiveViews, before: Campaign, after: Campaign, item: in
     )
 
 
+def _call_winners(views: LiveViews, before: Campaign, after: Campaign, besides: int | None) -> Iterator[Post]:
+    """Pings whoever a change has just made the winner of a Showdown, with a link to its message."""
+    for at, was, now in diff_by_id(before.crowds, after.crowds):
+        if (
+            was
+            and now
+            and now.to_stress
+            and at != besides
+            and (was.awaited != now.awaited or not was.to_stress)
+        ):
+            yield _make_addition(views, before, after, at, Post(""))
+
+
 def _as_news(told: News | Post) -> News:
     return told if isinstance(told, News) else News(told)
 
@@ -189,7 +203,7 @@ def _as_news(told: News | Post) -> News:
 def _find_leads_concerned(before: Campaign, outcome: Outcome[object], news: News) -> set[int]:
     about = {lead for lead, _, _ in diff_by_id(before.leads, outcome.campaign.leads)}
     about |= {each.request.lead for each in outcome.decisions}
-    for _, *states in diff_by_id(before.contests, outcome.campaign.contests):
+    for _, *states in diff_by_id(tuple(before.conflicts), tuple(outcome.campaign.conflicts)):
         about.update(*(contest.leads for contest in states if contest))
     return about if news.about is None else about | {news.about}
 

@@ -37,6 +37,7 @@ def find_item_id(campaign: Campaign, waiting: int) -> int:
 def list_outdated(views: LiveViews, before: Campaign, after: Campaign) -> list[int]:
     """Lists the things that may have a message already, and that read differently after a change."""
     items = {find_item_id(before, each) for each in before.waiting} | {roll.id for roll in before.rolls}
+    items |= {crowd.id for crowd in before.crowds}
     items |= {lead.scene.id for lead in before.leads if lead.scene.id}
     if before.pathways.chart and (after.in_pathways or after.pathways != before.pathways):
         # A finished board wakes for a newcomer, and loses its button to a new one.

@@ -36,10 +36,10 @@ async def _refuse_unknown(_reply: Reply) -> None:
 
 def _read_tap(interaction: discord.Interaction, control: Control) -> Tap[Control]:
     data: Any = interaction.data
-    picked, message = data.get("values", [])[:1], interaction.message
-    page = read_page_request(picked[0]) if picked else None
-    if page is None:
-        control = replace(control, answers=(*control.answers, *picked))
+    picked, message = data.get("values", []), interaction.message
+    page = next((page for page in map(read_page_request, picked) if page is not None), None)
+    if picked and page is None:
+        control = replace(control, answers=(*control.answers, ",".join(picked)))
     typed = dict(_read_fields(data)) if interaction.type is discord.InteractionType.modal_submit else None
     parts = message.components if message else []
     shown = next((part.content for part in parts if isinstance(part, discord.TextDisplay)), "")

@@ -67,6 +67,12 @@ class Tap(Generic[C]):
             raise Unanswered(question, self.control)
         return answer
 
+    def choose_unless_alone(self, question: FollowUp) -> str:
+        """Like `choose`, but a question with only one answer is not asked."""
+        if len(question.options) == 1 and self.has_no_answer_left:
+            self.amend(answers=(*self.control.answers, question.options[0].value))
+        return self.choose(question)
+
     def fill_in(self, form: Form) -> Mapping[str, str]:
         """Returns what the member typed, by the name of each field, or opens the form."""
         if self.typed is None:

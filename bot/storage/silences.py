@@ -1,4 +1,4 @@
-"""Recording when each request, Contest and Test last moved, until its reminder is sent."""
+"""Recording when each request, Contest and Test last moved, until the GMs are told of the silence."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -19,6 +19,7 @@ class Silence:
     place: Place
     item: int
     since: datetime
+    reminded: datetime | None
 
 
 _ALL = select(campaigns.c.guild_id, silences).join_from(silences, campaigns).order_by(silences.c.item_id)
@@ -50,6 +51,7 @@ def list_silences(connection: Connection, campaign: int) -> list[Silence]:
             Place(row.guild_id, row.channel_id, campaign=campaign),
             row.item_id,
             datetime.fromtimestamp(row.since, UTC),
+            datetime.fromtimestamp(row.reminded, UTC) if row.reminded else None,
         )
         for row in connection.execute(_ALL.where(silences.c.campaign_id == campaign))
     ]
@@ -59,10 +61,19 @@ def list_campaigns(connection: Connection, shard: Shard) -> set[int]:
     return {row.campaign_id for row in connection.execute(_ALL.where(shard.owns(campaigns.c.guild_id)))}
 
 
+def mark_reminded(connection: Connection, campaign: int, silence: Silence, now: datetime) -> None:
+    connection.execute(
+        update(silences).where(_match_silence(campaign, silence)).values(reminded=int(now.timestamp()))
+    )
+
+
 def end(connection: Connection, campaign: int, silence: Silence) -> None:
-    """Deletes a silence's row, unless the thing has moved since and a new silence has begun."""
-    same = silences.c.since == int(silence.since.timestamp())
-    connection.execute(delete(silences).where(_match_item(campaign, silence.item), same))
+    connection.execute(delete(silences).where(_match_silence(campaign, silence)))
+
+
+def _match_silence(campaign: int, silence: Silence) -> ColumnElement[bool]:
+    """Matches a silence's row, unless the thing has moved since and a new silence has begun."""
+    return _match_item(campaign, silence.item) & (silences.c.since == int(silence.since.timestamp()))
 
 
 def _match_item(campaign: int, item: int) -> ColumnElement[bool]:

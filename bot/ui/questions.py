@@ -1,7 +1,7 @@
 """What the bot asks a member in private before it acts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.ui.controls import Control
 from bot.ui.menus import make_menu
@@ -18,7 +18,8 @@ class Cancel(Control, verb="cancel"):
 class FollowUp:
     """A question with a menu of its legal answers. `if_empty` is the refusal when there are none.
 
-    The message shows `text`, or else the question itself. `below` are more rows, under the menu.
+    The message shows `text`, or else the question itself. `below` are more rows, under the menu. If
+    `most` is over 1, several options can be picked, and the answer is their values with commas between.
     """
 
     question: str
@@ -26,11 +27,13 @@ class FollowUp:
     if_empty: str = ""
     text: str = ""
     below: Rows = ()
+    most: int = 1
 
     def render(self, control: Control, page: int) -> Post:
         if not self.options:
             raise Refusal(self.if_empty)
-        rows = (make_menu(self.question, control, self.options, page), *self.below)
+        menu = make_menu(self.question, control, self.options, page)
+        rows = (replace(menu, most=min(self.most, len(menu.options))), *self.below)
         return Post(self.text or plain(self.question), rows, audience=Audience.CALLER)
 
 

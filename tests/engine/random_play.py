@@ -13,6 +13,7 @@ from engine.actions.pathways.questions import find_question
 from engine.actions.play import (
     after_roll,
     contests,
+    crowds,
     helping,
     inflicting,
     plot,
@@ -86,6 +87,7 @@ class Whim:
         self.rng, self.campaign = rng, campaign
         self.request = self.any(campaign.requests)
         self.contest = self.any(campaign.contests)
+        self.crowd = self.any([each for each in campaign.crowds if each.awaited])
         self.rolled = self.any(campaign.rolls[-3:])
         busy = [lead for lead in campaign.leads if lead.challenged or lead.scene.offer or lead.bonus]
         self.lead = self.any([*campaign.leads, *busy * 3])
@@ -171,6 +173,12 @@ class Whim:
     def turn(self):
         return (self.contest.id, self.contest.turn) if self.contest else (0, 0)
 
+    def several(self):
+        return [self.among(self.campaign.leads) for _ in range(2)]
+
+    def entrant(self):
+        return (self.any(self.crowd.awaited), self.crowd.id) if self.crowd else (self.ref, 0)
+
     def rules(self):
         name = self.any([*SETTINGS, "heart_points", "game"])
         return replace(self.campaign.settings, **{name: self.any(SETTINGS[name])})
@@ -253,6 +261,14 @@ ARGUMENTS = {
         w.maybe(w.name()),
         w.maybe("d8 d8", 0.6),
     ),
+    crowds.call_group_test: lambda w: (w.several(), w.roll, w.maybe("8"), w.maybe(w.name())),
+    crowds.open_showdown: lambda w: (w.ref, w.several(), w.maybe(w.name())),
+    crowds.open_showdown_and_roll: lambda w: (w.ref, w.several(), None, w.called(), w.roll),
+    crowds.roll_in_crowd: lambda w: (*w.entrant(), rolling.RollRequest("d8 d8 d6"), w.roll),
+    crowds.give_in: lambda w: w.entrant() if w.flag(0.4) else (w.ref, 0),
+    crowds.inflict: lambda w: (_id(w.crowd), w.crowd and w.any(w.crowd.to_stress), w.stress(), w.roll),
+    crowds.spare_the_rest: lambda w: (_id(w.crowd),),
+    crowds.call_off: lambda w: (_id(w.crowd),),
     helping.aid: lambda w: (w.ref, w.among(w.campaign.leads), w.called(), w.roll),
     helping.interfere: lambda w: (w.ref, _id(w.contest), rolling.RollRequest("5d12"), w.roll),
     helping.go_on: lambda w: w.turn(),
@@ -375,6 +391,16 @@ UNPROMPTED = {
 ACTIONS = [*ARGUMENTS, *UNPROMPTED]
 # Each game dwells on one of these, so that long chains of actions come about.
 THEMES = [
+    [
+        crowds.call_group_test,
+        crowds.open_showdown_and_roll,
+        *[crowds.roll_in_crowd] * 4,
+        crowds.give_in,
+        crowds.inflict,
+        crowds.spare_the_rest,
+        after_roll.add_die,
+        using.use_trigger,
+    ],
     [
         stages.start_pathways,
         stages.join_pathways,

@@ -14,6 +14,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 
 import engine.actions
 from bot.storage.campaign_file import read_campaign, write_campaign
+from engine.actions import absence
 from engine.actions.access import Actor, is_gm
 from engine.actions.campaign import campaigns, coverage, transfer
 from engine.actions.campaign import settings as changing
@@ -25,6 +26,7 @@ from engine.actions.pathways import answers, stages
 from engine.actions.play import (
     after_roll,
     contests,
+    crowds,
     helping,
     inflicting,
     plot,
@@ -51,7 +53,7 @@ from engine.text.sheet_writer import most_bytes, write_sheet
 from tests.engine import random_play
 from tests.engine.stage import GIFTED, GM, NOW, Stage, import_text, undone
 
-GAMES, ATTEMPTS = 40, 220
+GAMES, ATTEMPTS = 44, 220
 
 
 @dataclass
@@ -113,6 +115,8 @@ def test_random_play_knows_every_action_of_the_engine():
         inflicting.roll_stress,
         rolling.record_roll,
         rolling.resolve_test,
+        rolling.record_crowd_roll,
+        inflicting.deal_stress,
         leads.import_sheet,
         events.record_story,
         speeches.speak_with_roll,
@@ -124,6 +128,7 @@ def test_random_play_knows_every_action_of_the_engine():
         coverage.set_ordinary,
         speeches.add_message,
         speeches.speak,
+        absence.go_on_without,
     }
     assert import_text in random_play.ACTIONS
     assert found - parts_of_others - tested_below - tested_in_conversation == set(random_play.ACTIONS) - {
@@ -226,7 +231,7 @@ def made_by_rule(step):
             return gone(1, report.roll.contest)
         case after_roll.buy_one:
             return 1
-        case rolling.roll_dice | helping.aid:
+        case rolling.roll_dice | helping.aid | crowds.roll_in_crowd | crowds.open_showdown_and_roll:
             return -price(report)
         case helping.interfere:
             return -1 - price(report)
@@ -347,7 +352,9 @@ def restorable(campaign, now):
     """Without what undo leaves alone: ids, chosen Leads, ended requests, votes, and rolls on record."""
     requests = (each for each in campaign.requests if by_id(now.requests, each.id))
     requests = tuple(replace(each, expires=NOW, reacted=(), said=(), approver=None) for each in requests)
-    campaign = replace(campaign, season=records.list_past_records(campaign), times_rolled=())
+    campaign = replace(
+        campaign, season=records.list_past_records(campaign), times_rolled=(), played_scenes=()
+    )
     return replace(campaign, next_id=0, latest_rolls=(), using=(), requests=requests, rolls=())
 
 

@@ -4,23 +4,23 @@ from typing import Annotated
 
 from bot.features.contests import suggestions as contest_suggestions
 from bot.features.contests import views as contest_views
+from bot.features.crowds.controls import call_for_test, open_showdown
 from bot.features.rolls.controls.builder import open_builder
 from bot.features.rolls.suggestions import Against, Dice, Triplable
 from bot.features.rolls.views import rolls
 from bot.features.rolls.views.drafts import Draft, Purpose
-from bot.interactions import suggestions
 from bot.interactions.commands import command
-from bot.interactions.options import AnyLead, Challengeable, Named, OtherLead, OwnLead
+from bot.interactions.options import Challengeable, Named, OtherLead, OwnLead
 from bot.interactions.reply import Reply
 from engine.actions import access
-from engine.actions.play import contests, helping
+from engine.actions.play import contests, crowds, helping
 from engine.actions.play.rolling import RollRequest
 
 
 @command()
 async def contest(
     reply: Reply,
-    opponent: Annotated[str, Named(suggestions.opponents, labelled=False)],
+    opponent: Annotated[str, Named(contest_suggestions.opponents, labelled=False)],
     dice: Dice | None = None,
     stakes: str | None = None,
     challenge: Challengeable | None = None,
@@ -30,15 +30,29 @@ async def contest(
     """Start a Contest with another character, or answer the one that you are in.
 
     Args:
-        opponent: A Lead, a Feature, or Trouble for someone with no sheet
+        opponent: A Lead, a Feature, or Trouble for someone with no sheet; several names make a Showdown
         dice: Such as love, theo, genius, d6; leave it out to pick by tapping
         stakes: What you want from them
         challenge: A Drive to challenge: it rolls three dice for the whole Contest
         limit: A Trait of yours to triple, for exploiting their Limit
     """
-    if dice is None:
-        campaign = await reply.campaign(for_caller=True)
-        stance = contests.prepare_contest_roll(campaign, reply.actor, lead, opponent)
+    campaign = await reply.campaign(for_caller=True)
+    others = crowds.read_names(campaign, opponent)
+    answering = crowds.find_showdown_to_answer(campaign, reply.actor, lead, others)
+    called = None if dice is None else RollRequest(dice, challenge, limit=limit)
+    if answering and called is None:
+        draft = Draft(Purpose.CROWD, answering[1], str(answering[0].id))
+        await open_builder(reply, draft, challenge=challenge, limit=limit)
+    elif answering and called:
+        crowd, roller = answering
+        await reply.change(
+            lambda c: crowds.roll_in_crowd(c, reply.actor, roller, crowd.id, called, reply.roll),
+            rolls.render_roll,
+        )
+    elif others[1:]:
+        await open_showdown(reply, lead, others, stakes, called)
+    elif called is None:
+        stance = contests.prepare_contest_roll(campaign, reply.actor, lead, others[0])
         assert stance.lead is not None
         draft = Draft(
             Purpose.CONTEST,
@@ -47,18 +61,17 @@ async def contest(
             label=stakes or "",
         )
         await open_builder(reply, draft, challenge=challenge, limit=limit)
-        return
-    called = RollRequest(dice, challenge, limit=limit)
-    await reply.change(
-        lambda c: contests.roll_in_contest(c, reply.actor, lead, opponent, called, stakes, reply.roll),
-        contest_views.render_turn,
-    )
+    else:
+        await reply.change(
+            lambda c: contests.roll_in_contest(c, reply.actor, lead, others[0], called, stakes, reply.roll),
+            contest_views.render_turn,
+        )
 
 
 @command(name="test")
 async def call_test(
     reply: Reply,
-    target: AnyLead,
+    target: Annotated[str, Named(contest_suggestions.targets, labelled=False)],
     vs: Against | None = None,
     label: str | None = None,
     extra: str | None = None,
@@ -66,15 +79,13 @@ async def call_test(
     """GM: call for a Test. The opposition rolls first, and the player is pinged to beat it.
 
     Args:
-        target: Who is tested
+        target: Who is tested: a name, several with commas between, or everyone
         vs: A number to beat; Trouble, unless you say
         label: What the Test is for
         extra: Dice to add to Trouble's for this roll, such as d8
     """
-    await reply.change(
-        lambda c: contests.call_test(c, reply.actor, target, reply.roll, vs, label, extra),
-        contest_views.render_turn,
-    )
+    targets = crowds.read_names(await reply.campaign(for_caller=True), target)
+    await call_for_test(reply, targets, vs, label, extra)
 
 
 @command()

@@ -69,6 +69,8 @@ def format_heading(campaign: Campaign, contest: Contest, *, afresh: bool = True)
     opening = contest.other.total is None
     verb = f"{'contests' if opening else 'answers'} {other}"
     verb += f" over {stakes}" if stakes and (opening or afresh) else ""
+    if contest.last.stakes not in ("", contest.stakes):
+        verb += f", wanting {quote(contest.last.stakes)}"
     if roll is None:
         return f"**{last}** {verb}."
     earlier = (each for each in campaign.rolls if (each.contest, each.lead) == (contest.id, roll.lead))

@@ -1,4 +1,4 @@
-"""Turning the pages of a long view. Each page is drawn afresh from the campaign as it is now."""
+"""Turning the pages of a long view, each drawn afresh, and going on without a silent player."""
 
 from contextlib import suppress
 
@@ -6,17 +6,20 @@ from bot.features.growth.views import advancing
 from bot.features.season import controls as season_controls
 from bot.features.season.views import arcs, recap
 from bot.features.sheets.views import sheets
-from bot.features.table.ids import HelpTopic
+from bot.features.table.ids import GoOnWithout, HelpTopic
 from bot.features.table.views import board, pending
+from bot.features.table.views.absence import render_going_on
 from bot.features.table.views.help import Topic, render_help
 from bot.interactions.context import get_hosted_games
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
-from bot.interactions.taps import Tap
+from bot.interactions.taps import Tap, remove_controls
 from bot.storage import posted_messages
 from bot.storage.database import Unavailable
+from bot.storage.store import Store
 from bot.ui.paging import PagedView, TurnPage
 from bot.ui.post import Post
+from engine.actions import absence
 from engine.actions.growth import advance_odds
 from engine.actions.season.arcs import build_arc
 from engine.campaign.settings import Game
@@ -60,4 +63,15 @@ async def turn_help(reply: Reply, tap: Tap[HelpTopic]) -> None:
     await reply.update(await make_help_post(reply, Topic(tap.take_answer() or "")))
 
 
-HANDLERS: Handlers = {HelpTopic: turn_help, TurnPage: turn_page}
+async def go_on_without(reply: Reply, tap: Tap[GoOnWithout]) -> None:
+    item, lead = tap.control.item, tap.control.lead
+    saved = await reply.save(
+        Store.write,
+        lambda c: absence.go_on_without(c, reply.actor, item, lead, reply.roll),
+        lambda o: render_going_on(o, item),
+    )
+    # The notice keeps its buttons for as long as anyone else is awaited.
+    await reply.announce(saved, None if item in saved.after.waiting else remove_controls)
+
+
+HANDLERS: Handlers = {GoOnWithout: go_on_without, HelpTopic: turn_help, TurnPage: turn_page}

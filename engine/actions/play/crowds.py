@@ -66,15 +66,9 @@ def call_group_test(
 
 
 def open_showdown(
-    campaign: Campaign,
-    actor: Actor,
-    ref: LeadRef,
-    opponents: list[str | int],
-    stakes: str | None,
-    called: RollRequest | None,
-    roll: Roller,
+    campaign: Campaign, actor: Actor, ref: LeadRef, opponents: list[str | int], stakes: str | None
 ) -> Outcome[Crowd]:
-    """Opens a Showdown between a character and several others. With `called`, the opener rolls at once."""
+    """Opens a Showdown between a character and several others. All of them are then awaited."""
     lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
     if any(
         names.is_same(str(each), TROUBLE) and not names.find(campaign.leads, str(each)) for each in opponents
@@ -92,11 +86,20 @@ def open_showdown(
         set(each.leads) == set(crowd.leads) and each.to_roll and not each.is_test for each in campaign.crowds
     ):
         raise Refusal("Those characters are in a Showdown already. /pending has the link.")
-    campaign = campaign.with_crowd(crowd)
-    if called is None:
-        return Outcome(campaign, crowd).acting_on(crowd.id)
-    rolled = roll_in_crowd(campaign, actor, lead.id, crowd.id, called, roll)
-    return rolled.reporting(get_crowd(rolled.campaign, crowd.id))
+    return Outcome(campaign.with_crowd(crowd), crowd).acting_on(crowd.id)
+
+
+def open_showdown_and_roll(
+    campaign: Campaign,
+    actor: Actor,
+    ref: LeadRef,
+    opponents: list[str | int],
+    stakes: str | None,
+    called: RollRequest,
+    roll: Roller,
+) -> Outcome[Roll]:
+    opened = open_showdown(campaign, actor, ref, opponents, stakes)
+    return roll_in_crowd(opened.campaign, actor, opened.report.leads[0], opened.report.id, called, roll)
 
 
 def find_showdown_to_answer(

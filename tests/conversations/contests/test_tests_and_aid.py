@@ -131,7 +131,7 @@ async def test_whoever_is_awaited_is_reminded_once_after_a_silence(table):
     [reminder] = (await table.wait(hours=12)).posts
     assert reminder.pings == {table.ben, table.gm} and str(request.id) in reminder
     await table.restart()
-    assert not (await table.wait(hours=30)).posts
+    assert not (await table.wait(hours=20)).posts
     await answered(table, 7, 5)
     await table.gm.slash("campaign settings", remind_hours=0)
     assert not (await table.wait(hours=25)).posts

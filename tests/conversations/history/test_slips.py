@@ -51,7 +51,10 @@ async def test_each_side_of_a_contest_keeps_its_own_stakes(table):
     table.script(3, 9)
     await table.ann.slash("contest", opponent="Theo", dice="love", stakes="Keep my secret")
     turn = await table.ben.slash("contest", opponent="Mara", dice="justice", stakes="Tell the sheriff")
+    assert "Tell the sheriff" in turn
     await table.ann.click(turn, "Give in")
+    recap = await table.gm.slash("episode recap")
+    assert "Tell the sheriff" in recap and recap.text.count("gives in") == 1
     mara, theo = (await table.campaign()).leads
     assert (mara.deeds[-1].stakes, theo.deeds[-1].stakes) == ("Keep my secret", "Tell the sheriff")
 

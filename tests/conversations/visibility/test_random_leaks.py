@@ -124,6 +124,12 @@ class Game:
             return self.random.choice(option.choices).value
         if option.name == "dice" and name in ROLLS:
             return self.random.choice(["d8 d6", "duty, d8"])
+        if (
+            option.name in ("opponent", "target")
+            and name in ("contest", "test")
+            and self.random.random() < 0.2
+        ):
+            return "Mara Voss, Theo Park"
         if option.autocomplete:
             offered = await member.autocomplete(name, option.display_name, "", **filled)
             self.check(json.dumps(offered), [member])

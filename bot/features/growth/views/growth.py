@@ -68,7 +68,10 @@ def render_relief(outcome: Outcome[StressRelieved]) -> News:
     down = f", down to {left.die}" if left else ""
     text = f"{bold(lead.name)}'s {plain(stress.name)} Stress is relieved{helper}{down}."
     covers = (f"stress {stress.name}", "growth")
-    return News(Post(f"{text} Growth gains its {stress.die}."), about=lead.id, covers=covers)
+    gain = f"Growth gains its {stress.die}."
+    if not outcome.report.fed_growth:
+        gain = "It has given its Growth die in this scene already."
+    return News(Post(f"{text} {gain}"), about=lead.id, covers=covers)
 
 
 def render_effect_bought(outcome: Outcome[EffectBought]) -> News:

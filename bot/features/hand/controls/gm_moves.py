@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from bot.features.contests import views as contest_views
+from bot.features.crowds.controls import call_for_test
 from bot.features.hand.controls.moves import Move, Moves, get_trait
 from bot.features.hand.views import gm_questions as ask
-from bot.features.hand.views.questions import make_text_form
+from bot.features.hand.views.questions import EVERYONE, ask_for_several, make_text_form
 from bot.features.rolls.views import rolls
 from bot.features.season.controls import make_recap_post, read_previously
 from bot.features.season.views import episodes as say_episode
@@ -13,7 +13,7 @@ from bot.features.season.views import recap
 from bot.features.sheets.views import sheets
 from bot.features.signature.views import points as say_points
 from engine.actions import access
-from engine.actions.play import contests, plot, scenes, trouble
+from engine.actions.play import crowds, plot, scenes, trouble
 from engine.actions.season import episodes
 from engine.actions.signature import points, wildpool
 from engine.core import limits
@@ -23,14 +23,12 @@ from engine.core.dice import Die
 async def _test(move: Move) -> None:
     """Calls for a Test. The opposition is a number, 0 for Trouble, or minus the size of a die to add."""
     reply, campaign = move.reply, move.campaign
-    target = campaign.lead(move.choose(ask.ask_whom_to_test(campaign)))
+    picked = move.choose_one_or_several(ask.ask_whom_to_test(campaign), ask_for_several(campaign, None))
+    targets = crowds.read_names(campaign, crowds.EVERYONE) if picked == [EVERYONE] else [*picked]
     against = move.choose(ask.ask_opposition(campaign))
     vs, extra = str(against) if against > 0 else None, f"d{-against}" if against < 0 else None
     label = move.ask_for_text(make_text_form("A Test", "What is it for?", limits.TEXT))
-    await move.change(
-        lambda c: contests.call_test(c, reply.actor, target.id, reply.roll, vs, label, extra),
-        contest_views.render_turn,
-    )
+    await call_for_test(reply, [*targets], vs, label, extra, close=move.tap.close_with("Done."))
 
 
 async def _change_trouble(move: Move) -> None:

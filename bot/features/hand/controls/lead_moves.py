@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.features.crowds.views import render_opening
 from bot.features.growth.controls import tag_scenes as guiding
 from bot.features.growth.views import growth
 from bot.features.hand.controls.moves import Move, Moves, get_trait
@@ -15,7 +16,7 @@ from bot.interactions.taps import Tap
 from bot.ui.post import Audience
 from engine.actions import access
 from engine.actions.growth import growth_pool
-from engine.actions.play import contests, plot, stress
+from engine.actions.play import contests, crowds, plot, stress
 from engine.actions.visibility import screen
 from engine.campaign.lead import Lead
 from engine.core import limits
@@ -28,8 +29,17 @@ async def _roll(move: Move) -> None:
 
 
 async def _contest(move: Move) -> None:
-    lead = move.find_lead()
-    await move.build(Purpose.CONTEST, lead, move.choose(ask.ask_opponent(move.campaign, lead)))
+    reply, campaign, lead = move.reply, move.campaign, move.find_lead()
+    others = move.choose_one_or_several(ask.ask_opponent(campaign, lead), ask.ask_for_several(campaign, lead))
+    if answering := crowds.find_showdown_to_answer(campaign, reply.actor, lead.id, [*others]):
+        await move.build(Purpose.CROWD, lead, answering[0].id)
+    elif len(others) == 1:
+        await move.build(Purpose.CONTEST, lead, others[0])
+    else:
+        stakes = move.ask_for_text(ask.make_text_form("A Showdown", "What is at stake?", limits.TEXT))
+        await move.change(
+            lambda c: crowds.open_showdown(c, reply.actor, lead.id, [*others], stakes), render_opening
+        )
 
 
 async def _aid(move: Move) -> None:

@@ -7,7 +7,7 @@ from typing import TypeVar
 from bot.announcing.announcements import Render
 from bot.features.hand.ids import HandMove
 from bot.features.hand.views.hand import render_hand
-from bot.features.hand.views.questions import ask_who_acts
+from bot.features.hand.views.questions import SEVERAL, ask_who_acts
 from bot.features.rolls.controls.builder import open_builder
 from bot.features.rolls.views.drafts import Draft, Purpose
 from bot.interactions.reply import Reply
@@ -44,7 +44,7 @@ class Move:
 
     @property
     def answers(self) -> list[int]:
-        return [int(each) for each in self.tap.control.answers]
+        return [int(part) for each in self.tap.control.answers for part in each.split(",")]
 
     def find_lead(self, besides: tuple[int, ...] = ()) -> Lead:
         """Finds who acts. Of several characters, the one in use is meant, or else the player is asked."""
@@ -64,11 +64,12 @@ class Move:
         return int(self.tap.choose(question))
 
     def choose_unless_alone(self, question: FollowUp) -> int:
-        """Like `choose`, but a question with only one answer is not asked."""
-        answers = self.tap.control.answers
-        if len(question.options) == 1 and self.tap.has_no_answer_left:
-            self.tap.amend(answers=(*answers, question.options[0].value))
-        return self.choose(question)
+        return int(self.tap.choose_unless_alone(question))
+
+    def choose_one_or_several(self, one: FollowUp, several: FollowUp) -> list[int]:
+        """Asks for one character or, if the answer to that is `SEVERAL`, for as many as `several` allows."""
+        first = self.choose(one)
+        return [first] if first != SEVERAL else [int(each) for each in self.tap.choose(several).split(",")]
 
     def ask_for_text(self, form: Form) -> str:
         return self.tap.fill_in(form)["text"]

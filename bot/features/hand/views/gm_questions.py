@@ -1,7 +1,7 @@
 """What the hand asks before a GM's move."""
 
 from bot.announcing.formats import format_pool
-from bot.features.hand.views.questions import add_context, list_able_leads, offer_leads
+from bot.features.hand.views.questions import EVERYONE, SEVERAL, add_context, list_able_leads, offer_leads
 from bot.features.season.views.episodes import describe_tag_scene_progress, format_episode_title
 from bot.features.table.views.pending import describe_waits
 from bot.ui.controls import Control
@@ -22,7 +22,13 @@ _NUMBERS = range(2, 21)
 
 def ask_whom_to_test(campaign: Campaign) -> FollowUp:
     able = offer_leads(list_able_leads(campaign, None))
-    return FollowUp("Who is tested?", able, "There is nobody to test yet. /lead create makes a Lead.")
+    everyone = [Option("Everyone", str(EVERYONE), "All the Leads")] if campaign.cast[1:] else []
+    several = [Option("Several…", str(SEVERAL))] if able[2:] else []
+    return FollowUp(
+        "Who is tested?",
+        [*everyone, *able, *several],
+        "There is nobody to test yet. /lead create makes a Lead.",
+    )
 
 
 def ask_opposition(campaign: Campaign) -> FollowUp:

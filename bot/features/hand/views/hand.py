@@ -3,6 +3,7 @@
 from bot.announcing.formats import format_pool
 from bot.features.contests import views as contest_views
 from bot.features.contests.ids import AnswerContest
+from bot.features.crowds.ids import RollInCrowd
 from bot.features.hand.ids import HandMove
 from bot.features.hand.views import moves
 from bot.features.hand.views.moves import Offered
@@ -20,7 +21,7 @@ from bot.ui.text import PAGE, bullets, cut, lines, plain
 from engine.actions import access, pending
 from engine.actions.access import Actor
 from engine.actions.visibility import screen
-from engine.actions.visibility.audience import Viewer
+from engine.actions.visibility.audience import Viewer, find_unseen_items
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 
@@ -58,7 +59,7 @@ def _describe_tag_scene(campaign: Campaign, lead: Lead | None) -> str:
 
 
 def _make_answer_buttons(campaign: Campaign, channel: Viewer, theirs: list[int]) -> tuple[Button, ...]:
-    """Makes a button for each Contest that waits here. A Test needs none, since Roll answers it."""
+    """Makes a button for each Contest or Showdown that waits here. Roll itself answers a Test."""
     elsewhere = screen.list_contests_elsewhere(campaign, channel)
     here = (each for each in campaign.contests if each.id in theirs and each not in elsewhere)
     open_ = [each for each in here if each.under_way and not each.test]
@@ -70,7 +71,11 @@ def _make_answer_buttons(campaign: Campaign, channel: Viewer, theirs: list[int])
         )
         for each in open_[:_ANSWERS]
     )
-    return tuple(buttons)
+    unseen = find_unseen_items(campaign, channel)
+    showdowns = (each for each in campaign.crowds if each.id in theirs and each.id not in unseen)
+    crowd = next((each for each in showdowns if each.to_roll and not each.is_test), None)
+    joining = [Button("Roll in the Showdown", RollInCrowd(campaign.id, crowd.id), "success")] if crowd else []
+    return (*buttons, *joining)
 
 
 def _make_move_rows(campaign: Campaign, actor: Actor, lead: Lead | None) -> list[Row]:

@@ -22,11 +22,21 @@ def ask_who_acts(leads: Sequence[Lead]) -> FollowUp:
     )
 
 
+SEVERAL, EVERYONE = -1, -2
+_MOST_PICKED = 8
+"""How many characters can be picked at once. Their ids must fit in the next control."""
+
+
 def ask_opponent(campaign: Campaign, lead: Lead) -> FollowUp:
+    able = offer_leads(list_able_leads(campaign, lead))
+    showdown = [Option("Several at once…", str(SEVERAL), "A Showdown: each rolls once")] if able[1:] else []
     nobody = Option(trouble.NAME, "0", "For someone who has no sheet")
-    return FollowUp(
-        f"Whom does {lead.name} contest?", [*offer_leads(list_able_leads(campaign, lead)), nobody]
-    )
+    return FollowUp(f"Whom does {lead.name} contest?", [*able, *showdown, nobody])
+
+
+def ask_for_several(campaign: Campaign, besides: Lead | None) -> FollowUp:
+    able = offer_leads(list_able_leads(campaign, besides))
+    return FollowUp("Pick them all, then close the menu", able, "There is nobody to pick.", most=_MOST_PICKED)
 
 
 def ask_whom_to_aid(campaign: Campaign, lead: Lead) -> FollowUp:

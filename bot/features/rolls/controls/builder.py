@@ -18,7 +18,7 @@ from bot.interactions.taps import Stale, Tap, Unanswered
 from engine.actions import access
 from engine.actions.access import Actor
 from engine.actions.outcome import Outcome
-from engine.actions.play import contests, helping, rolling
+from engine.actions.play import contests, crowds, helping, rolling
 from engine.actions.play.pools import RollContext
 from engine.actions.play.rolling import RollRequest
 from engine.campaign.state import Campaign, by_id
@@ -32,6 +32,7 @@ _TELL: dict[Purpose, Render[Any]] = {
     Purpose.CONTEST: contest_views.render_turn,
     Purpose.ANSWER: contest_views.render_turn,
     Purpose.AID: rolls.render_roll,
+    Purpose.CROWD: rolls.render_roll,
     Purpose.INTERFERE: contest_views.render_interference,
 }
 
@@ -167,6 +168,8 @@ async def _roll(reply: Reply, draft: Draft, called: Callable[[Building], RollReq
             case Purpose.ANSWER:
                 assert going is not None
                 return contests.answer_contest(campaign, actor, going.id, going.turn, call, dice)
+            case Purpose.CROWD:
+                return crowds.roll_in_crowd(campaign, actor, lead, int(draft.target), call, dice)
             case Purpose.AID:
                 return helping.aid(campaign, actor, lead, int(draft.target), call, dice)
             case Purpose.INTERFERE:
@@ -207,6 +210,8 @@ def _start_building(campaign: Campaign, actor: Actor, draft: Draft) -> Building:
                 raise Refusal("That has been answered, or is over. /play shows what waits for you.")
             going = contests.get_contest_to_move_in(campaign, actor, going.id, going.turn, decided=False)
             stance = RollContext(campaign, by_id(campaign.leads, going.other.lead), going)
+        case Purpose.CROWD:
+            stance = crowds.prepare_crowd_roll(campaign, actor, lead, int(draft.target))
         case Purpose.AID:
             stance = helping.prepare_aid(campaign, actor, lead, int(draft.target))
         case Purpose.INTERFERE:

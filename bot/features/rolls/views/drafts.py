@@ -24,6 +24,7 @@ class Purpose(StrEnum):
     ANSWER = "a"
     AID = "h"
     INTERFERE = "i"
+    CROWD = "g"
 
 
 class Action(StrEnum):
@@ -46,8 +47,8 @@ def is_pick(action: str) -> bool:
 class Draft:
     """The picks so far, as codes, and what the roll is for.
 
-    `target` is an opponent, a Contest's turn, the Lead who is aided, a Contest, or a roll's `vs`. The `label`
-    is too long for a control, and is read back from the message.
+    `target` is an opponent, a Contest's turn, the Lead who is aided, a Contest or crowd, or a roll's `vs`.
+    The `label` is too long for a control, and is read back from the message.
     """
 
     purpose: Purpose

@@ -1,4 +1,4 @@
-"""Pinging, once, whoever a Contest, Test, vote or Complication has waited for in silence."""
+"""Pinging, once, whoever a Contest, Test, vote or Complication has waited for in silence; then the GMs."""
 
 import logging
 from datetime import timedelta
@@ -42,33 +42,38 @@ class Reminders(Keeper):
         if not found:
             return
         campaign, waits = await self._store.campaign(found[0].place), []
-        for silence in found if campaign.settings.remind_hours else ():
-            wait = silence.since + timedelta(hours=campaign.settings.remind_hours) - discord.utils.utcnow()
-            if wait > timedelta(0):
-                waits.append(wait.total_seconds())
+        patience = timedelta(hours=campaign.settings.remind_hours)
+        for silence in found if patience else ():
+            now = discord.utils.utcnow()
+            due = silence.reminded + 2 * patience if silence.reminded else silence.since + patience
+            if due > now:
+                waits.append(due - now)
+            elif await self._remind(campaign, silence) and not silence.reminded:
+                await self._store.run(silences.mark_reminded, campaign_id, silence, now)
+                waits.append(patience)
             else:
-                await self._remind(campaign, silence)
                 await self._store.run(silences.end, campaign_id, silence)
         if waits:
-            self._scheduler.later(("remind", campaign_id), min(waits), partial(self._review, campaign_id))
+            # No later than `patience`, since `follow` sets no alarm for a new silence while this one is set.
+            seconds = min(*waits, patience).total_seconds()
+            self._scheduler.later(("remind", campaign_id), seconds, partial(self._review, campaign_id))
 
-    async def _remind(self, campaign: Campaign, silence: Silence) -> None:
-        if not (
-            members := actions_pending.list_members_to_remind(campaign, silence.item, discord.utils.utcnow())
-        ):
-            return
-        posted = await self._store.read(
-            posted_messages.find, campaign.id, live.find_item_id(campaign, silence.item)
-        )
-        post, channel = (
-            pending.render_reminder(campaign, silence.item, members, posted),
-            (posted or silence.place).channel,
-        )
+    async def _remind(self, campaign: Campaign, silence: Silence) -> bool:
+        """Pings those who are awaited or, if that has been done, the GMs. Says whether anyone was awaited."""
+        members = actions_pending.list_members_to_remind(campaign, silence.item, discord.utils.utcnow())
+        if silence.reminded:
+            members = tuple(each for each in members if each not in campaign.gms)
+        if not members:
+            return False
+        item = live.find_item_id(campaign, silence.item)
+        posted = await self._store.read(posted_messages.find, campaign.id, item)
+        render = pending.render_notice_for_gms if silence.reminded else pending.render_reminder
+        nonce = f"{'g' if silence.reminded else 'm'}{campaign.id}.{silence.item}.{silence.since:%j%H}"
         try:
-            await delivery.send_to(
-                self._client, channel, post, f"m{campaign.id}.{silence.item}.{silence.since:%j%H}"
-            )
+            post = render(campaign, silence.item, members, posted)
+            await delivery.send_to(self._client, (posted or silence.place).channel, post, nonce)
         except discord.HTTPException as error:
             if delivery.is_temporary(error):
                 raise
             log.warning("Could not remind anyone of %s: %s", (campaign.id, silence.item), error)
+        return True

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.announcing.live import compose, find_item_id
 from bot.features.contests import views as contest_views
+from bot.features.crowds import views as crowd_views
 from bot.features.growth.views import advancing, tag_scenes
 from bot.features.pathways.views import board
 from bot.features.signature.views import ballots
@@ -23,6 +24,11 @@ def draw_item(campaign: Campaign, item: int) -> LiveMessage | None:
     for lead in campaign.leads:
         if (offer := lead.scene.offer) and offer.id == item:
             return advancing.draw_offer(campaign, lead, offer)
+    if crowd := by_id(campaign.crowds, item):
+        return crowd_views.draw_crowd(campaign, crowd)
+    if (roll := by_id(campaign.rolls, item)) and roll.crowd == item:
+        # Trouble's roll for a group Test that is no longer kept. Its message stays as it was last drawn.
+        return None
     return tag_scenes.draw_card(campaign, item) or contest_views.draw_turn(campaign, item)
 
 

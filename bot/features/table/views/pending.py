@@ -4,20 +4,26 @@ from collections.abc import Collection, Mapping
 
 from bot.announcing.live import find_item_id
 from bot.features.contests import views as contest_views
+from bot.features.contests.ids import AnswerContest
+from bot.features.crowds import views as crowd_views
+from bot.features.crowds.ids import RollInCrowd
 from bot.features.pathways.views import board
 from bot.features.season.views.episodes import format_scene_title
 from bot.features.signature.views import ballots
+from bot.features.table.ids import GoOnWithout
 from bot.storage.posted_messages import PostedMessage
 from bot.ui.paging import PagedView, paginate
-from bot.ui.post import Audience, Post
-from bot.ui.text import MENTIONS, lines, mentions, plain
+from bot.ui.post import Audience, Button, Post
+from bot.ui.text import MENTIONS, cut, lines, mentions, plain
+from engine.actions import absence
 from engine.campaign.requests import Request
 from engine.campaign.scene import Offer
-from engine.campaign.state import Campaign
+from engine.campaign.state import Campaign, by_id
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
 
 POSTED_AT_ONCE = 10
+_ROW, _BUTTONS = 5, 24
 
 
 def describe_waits(campaign: Campaign) -> dict[int, str]:
@@ -29,6 +35,8 @@ def describe_waits(campaign: Campaign) -> dict[int, str]:
         )
     for contest in campaign.contests:
         found[contest.id] = contest_views.describe_wait(campaign, contest)
+    for crowd in (each for each in campaign.crowds if each.awaited):
+        found[crowd.id] = crowd_views.describe_wait(campaign, crowd)
     for lead in campaign.leads:
         if offer := lead.scene.offer:
             what = f"{plain(lead.name)}'s step-back offer for {plain(offer.advance.name)}"
@@ -37,8 +45,8 @@ def describe_waits(campaign: Campaign) -> dict[int, str]:
         found[campaign.pathways.id] = board.describe_wait(campaign)
     if campaign.thread_scenes:
         offers = (lead.scene.offer for lead in campaign.leads if lead.scene.offer)
-        waiting: list[Request | Contest | Offer] = [*campaign.requests, *campaign.contests, *offers]
-        for each in waiting:
+        waiting: list[Request | Contest | Crowd | Offer] = [*campaign.requests, *campaign.conflicts, *offers]
+        for each in (each for each in waiting if each.id in found):
             found[each.id] += f", in {name_scene(campaign, each.thread)}"
     return found
 
@@ -77,6 +85,25 @@ def render_reminder(
     return Post(
         f"**Reminder** for {mentions(members)}\n{describe_waits(campaign)[item]}. {_make_link(posted)}",
         pings=members[:MENTIONS],
+    )
+
+
+def render_notice_for_gms(
+    campaign: Campaign, item: int, members: tuple[str, ...], posted: PostedMessage | None
+) -> Post:
+    """Tells the GMs of a reminder that went unanswered, with buttons to go on without each silent member."""
+    buttons, contest = [], by_id(campaign.contests, item)
+    for lead in absence.list_silent_leads(campaign, item, members)[:_BUTTONS]:
+        label = "Call it off" if contest and not contest.stress else f"Go on without {cut(lead.name, 60)}"
+        buttons.append(Button(label, GoOnWithout(campaign.id, find_item_id(campaign, item), lead.id)))
+    if contest and contest.under_way:
+        buttons.append(Button("Roll for them", AnswerContest(campaign.id, contest.id, contest.turn)))
+    elif (crowd := by_id(campaign.crowds, item)) and crowd.to_roll:
+        buttons.append(Button("Roll for them", RollInCrowd(campaign.id, crowd.id)))
+    rows = tuple(tuple(buttons[at : at + _ROW]) for at in range(0, len(buttons), _ROW))
+    head = f"{mentions(campaign.gms)}: a reminder has gone unanswered."
+    return Post(
+        lines(head, f"{describe_waits(campaign)[item]}. {_make_link(posted)}"), rows, pings=campaign.gms
     )
 
 

@@ -1,0 +1,112 @@
+"""Opening a group Test or a Showdown, and the buttons on its message."""
+
+from bot.features.contests.views import render_blow, render_turn
+from bot.features.crowds import views
+from bot.features.crowds.ids import (
+    CallOffCrowd,
+    GiveInToCrowd,
+    RollInCrowd,
+    SpareTheRest,
+    StressInCrowd,
+)
+from bot.features.rolls.controls.builder import open_builder
+from bot.features.rolls.views.drafts import Draft, Purpose
+from bot.interactions.reply import Reply
+from bot.interactions.routing import Handlers
+from bot.interactions.taps import Tap
+from bot.ui.post import Edit
+from engine.actions.access import LeadRef
+from engine.actions.play import contests, crowds
+from engine.actions.play.rolling import RollRequest
+from engine.campaign.lead import Lead
+
+
+async def call_for_test(
+    reply: Reply, targets: list[str | int], *options: str | None, close: Edit | None = None
+) -> None:
+    """Calls for a Test of one character or of several. `options` are its vs, its label and its extra dice."""
+    actor, roll = reply.actor, reply.roll
+    if len(targets) == 1:
+        await reply.change(
+            lambda c: contests.call_test(c, actor, targets[0], roll, *options), render_turn, close=close
+        )
+    else:
+        await reply.change(
+            lambda c: crowds.call_group_test(c, actor, targets, roll, *options),
+            views.render_opening,
+            close=close,
+        )
+
+
+async def open_showdown(
+    reply: Reply, lead: LeadRef, opponents: list[str | int], stakes: str | None, called: RollRequest | None
+) -> None:
+    """Opens a Showdown. If the opener has `called` a roll, it is made at once."""
+    if called is None:
+        await reply.change(
+            lambda c: crowds.open_showdown(c, reply.actor, lead, opponents, stakes), views.render_opening
+        )
+    else:
+        await reply.change(
+            lambda c: crowds.open_showdown_and_roll(
+                c, reply.actor, lead, opponents, stakes, called, reply.roll
+            ),
+            views.render_opening_roll,
+        )
+
+
+async def roll(reply: Reply, tap: Tap[RollInCrowd]) -> None:
+    lead = await _choose_entrant(reply, tap, "Who rolls?")
+    draft = Draft(Purpose.CROWD, lead.id, str(tap.control.crowd))
+    await open_builder(reply, draft, in_place=tap.answers_a_question)
+
+
+async def give_in(reply: Reply, tap: Tap[GiveInToCrowd]) -> None:
+    lead = await _choose_entrant(reply, tap, "Who gives in?")
+    await reply.change(
+        lambda c: crowds.give_in(c, reply.actor, lead.id, tap.control.crowd),
+        views.render_giving_in,
+        close=tap.close_with("Done."),
+    )
+
+
+async def _choose_entrant(reply: Reply, tap: Tap[RollInCrowd] | Tap[GiveInToCrowd], question: str) -> Lead:
+    """Finds whom a tap is for. It asks unless just one is awaited that the tapper plays."""
+    campaign = await reply.campaign(for_caller=True)
+    able = crowds.list_able_to_roll(campaign, reply.actor, crowds.get_crowd(campaign, tap.control.crowd))
+    is_own = reply.actor.id in campaign.hands_of(able[0])
+    return campaign.lead(
+        int((tap.choose_unless_alone if is_own else tap.choose)(views.ask_who(question, able)))
+    )
+
+
+async def inflict(reply: Reply, tap: Tap[StressInCrowd]) -> None:
+    campaign = await reply.campaign(for_caller=True)
+    crowd = crowds.get_showdown_won(campaign, reply.actor, tap.control.crowd)
+    who = views.ask_who("Who takes Stress first?", map(campaign.lead, crowd.to_stress))
+    target = campaign.lead(int(tap.choose_unless_alone(who)))
+    kind = tap.choose(views.ask_stress_kind(campaign, crowd, target))
+    await reply.change(
+        lambda c: crowds.inflict(c, reply.actor, crowd.id, target.id, kind, reply.roll),
+        lambda o: render_blow(o, crowd.id),
+        close=Edit("Stress named."),
+    )
+
+
+async def spare_the_rest(reply: Reply, tap: Tap[SpareTheRest]) -> None:
+    await reply.change(
+        lambda c: crowds.spare_the_rest(c, reply.actor, tap.control.crowd), views.render_sparing
+    )
+
+
+async def call_off(reply: Reply, tap: Tap[CallOffCrowd]) -> None:
+    await reply.change(lambda c: crowds.call_off(c, reply.actor, tap.control.crowd), views.render_called_off)
+
+
+HANDLERS: Handlers = {
+    RollInCrowd: roll,
+    GiveInToCrowd: give_in,
+    StressInCrowd: inflict,
+    SpareTheRest: spare_the_rest,
+    CallOffCrowd: call_off,
+}

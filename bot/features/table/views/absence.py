@@ -1,0 +1,25 @@
+"""Announcing that a GM has gone on without a silent player."""
+
+from bot.features.campaign.views.campaigns import render_away_set
+from bot.features.contests import views as contest_views
+from bot.features.crowds import views as crowd_views
+from bot.ui.post import News
+from engine.actions.outcome import Outcome
+from engine.actions.play.contests import ContestClosed
+from engine.actions.play.stress import StressTaken
+from engine.campaign.lead import Lead
+from engine.smallville.crowds import Crowd
+
+
+def render_going_on(outcome: Outcome[object], item: int) -> News:
+    match outcome.report:
+        case str(member):
+            return render_away_set(outcome.reporting(None), member)
+        case Crowd() as crowd:
+            return crowd_views.render_sparing(outcome.reporting(crowd))
+        case (Lead() as lead, Crowd() as crowd):
+            return crowd_views.render_giving_in(outcome.reporting((lead, crowd)))
+        case StressTaken() as taken:
+            return contest_views.render_blow(outcome.reporting(taken), item)
+    assert isinstance(outcome.report, ContestClosed)
+    return contest_views.render_called_off(outcome.reporting(outcome.report))

@@ -1,0 +1,47 @@
+"""Going on without a player who has fallen silent."""
+
+from engine.actions.access import Actor, require_gm
+from engine.actions.campaign import campaigns
+from engine.actions.outcome import Outcome
+from engine.actions.play import contests, crowds, inflicting
+from engine.actions.signature import requests
+from engine.campaign.lead import Lead
+from engine.campaign.state import Campaign, by_id
+from engine.core.dice import Roller
+from engine.core.refusal import Refusal
+
+
+def list_silent_leads(campaign: Campaign, item: int, members: tuple[str, ...]) -> list[Lead]:
+    """Lists the Leads of these members that something waits for. A vote waits for one Lead of each."""
+    theirs = [lead for lead in campaign.leads if lead.player in members]
+    if contest := by_id(campaign.contests, item):
+        return [lead for lead in theirs if lead.id in (side.lead for side in contest.awaited)]
+    if crowd := by_id(campaign.crowds, item):
+        return [lead for lead in theirs if lead.id in crowd.awaited]
+    return list({lead.player: lead for lead in theirs}.values())
+
+
+def go_on_without(campaign: Campaign, actor: Actor, item: int, lead: int, dice: Roller) -> Outcome[object]:
+    """Moves on from a vote, a crowd or a Contest's turn, and spends or decides nothing for the silent Lead.
+
+    A voter is marked away. In a crowd the Lead drops out or, having won, spares the rest. A Contest is called
+    off, unless it waits only for the Lead to take the Stress.
+    """
+    require_gm(campaign, actor, "go on without someone")
+    player, request, crowd = (
+        campaign.lead(lead).player,
+        by_id(campaign.requests, item),
+        by_id(campaign.crowds, item),
+    )
+    if request and player and player in requests.list_awaited_voters(campaign, request):
+        return campaigns.set_away(campaign, actor, player, away=True).reporting(player)
+    if crowd and lead in crowd.awaited:
+        if crowd.to_stress:
+            return crowds.spare_the_rest(campaign, actor, item)
+        return crowds.give_in(campaign, actor, lead, item)
+    for going in campaign.contests:
+        if going.turn == item and lead in (side.lead for side in going.awaited):
+            if going.stress:
+                return inflicting.take_stress(campaign, actor, going.id, item, dice)
+            return contests.call_off(campaign, actor, going.id)
+    raise Refusal("That no longer waits for them. /pending shows what still does.")

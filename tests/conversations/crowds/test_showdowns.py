@@ -1,0 +1,96 @@
+"""A Showdown: everyone rolls once or gives in, and the highest total deals the Stress."""
+
+from engine.campaign.scene import Did
+from engine.core.dice import Die
+
+GIVE = "d4: Give your opposition a d8 to Earn a Plot Point."
+DECREASE = "d4: Spend a Plot Point to Decrease your Stress pool."
+
+
+async def open_showdown(table, *faces, **options):
+    table.script(*faces)
+    reply = await table.ann.slash("contest", opponent="theo, iris", stakes="The last seat", **options)
+    return reply.messages[-1]
+
+
+async def test_the_highest_total_stresses_each_who_rolled_lower(table):
+    await table.begin(leads=3)
+    ann, ben, cal = table.ann, table.ben, table.cal
+    showdown = await open_showdown(table, 3, dice="love")
+    assert showdown.pings == {ben, cal}
+    await ann.refused("contest", "already", opponent="iris, theo", dice="love")
+    table.script(5, 4)
+    builder = await cal.click(showdown, "Roll")
+    await cal.tap_dice(builder, "Justice d10", "Angry d8")
+    await table.restart()
+    table.script(6)
+    last = await ben.slash("contest", opponent="Mara", dice="justice")
+    assert last.pings == {cal} and "Iris Bell wins" in showdown
+    assert not any("Inflict" in label for label in last.message.buttons)
+    await table.refused(ann.click(showdown, "Inflict Stress"), "not your Lead")
+
+    for loser, faces in (("Theo", (9, 2)), (None, (2, 7))):
+        question = await cal.click(showdown, "Inflict Stress")
+        if loser:
+            await cal.select(question, loser)
+        table.script(*faces)
+        await cal.select(question, "Afraid")
+    campaign = await table.campaign()
+    mara, theo, iris = campaign.leads
+    assert [lead.stress_of("Afraid").die for lead in (mara, theo)] == [Die.D8, Die.D10]
+    assert [deed.did for deed in iris.deeds] == [Did.WON] * 2 and not campaign.waiting
+    await table.gm.undo()
+    assert not (await table.lead()).stress_of("Afraid") and (await table.campaign()).crowds[0].to_stress == [
+        mara.id
+    ]
+
+
+async def test_a_tie_stresses_nobody_until_a_plot_point_breaks_it_and_that_point_is_gone(table):
+    await table.begin(leads=3, plot_rules="book")
+    ann, ben, cal = table.ann, table.ben, table.cal
+    showdown = await open_showdown(table)
+    await cal.click(showdown, "Give in")
+    table.script(4, 4, 2, 8)
+    hers = await ann.slash("contest", opponent="theo, iris", dice="love, theo, genius")
+    await ben.slash("contest", opponent="everyone", dice="justice")
+    assert "tie" in showdown and not (await table.campaign()).waiting
+
+    await ann.click(hers, "Plot Point")
+    await ann.click(showdown, "Spare them")
+    campaign = await table.campaign()
+    assert [lead.plot for lead in campaign.leads] == [2, 3, 3] and not campaign.waiting
+    assert [lead.deeds[-1].did for lead in campaign.leads] == [Did.WON, Did.LOST, Did.GAVE_IN]
+
+
+async def test_triggers_work_as_in_a_contest(table):
+    await table.begin(leads=3)
+    ann, ben, cal = table.ann, table.ben, table.cal
+    await ben.slash("note add", trait="Athletic", text=GIVE)
+    await cal.slash("note add", trait="Athletic", text=DECREASE)
+    showdown = await open_showdown(table, 2, dice="love")
+    table.script(7)
+    await ben.slash("use", what="Athletic", choice="Mara")
+    await ben.slash("use", what="Athletic", choice="Iris")
+    table.script(2, 2, 3)
+    await cal.slash("contest", opponent="Mara", dice="duty")
+    await ben.slash("contest", opponent="Mara", dice="duty")
+    assert [each.total for each in (await table.campaign()).crowds[0].entrants] == [9, 3, 4]
+
+    question = await ann.select(await ann.click(showdown, "Inflict Stress"), "Iris")
+    await ann.select(question, "Angry")
+    table.script(5, 2)
+    await cal.slash("use", what="Athletic")
+    assert (await table.lead("Iris")).stress_of("Angry").die is Die.D8
+
+
+async def test_one_who_is_stressed_out_drops_out_and_the_last_one_left_wins_without_a_roll(table):
+    await table.begin(leads=3)
+    several = await table.ann.move("Contest", "Several")
+    await table.ann.submit(await table.ann.select(several, "Theo", "Iris"), "The last seat")
+    showdown = table.said()[-1]
+    await table.ann.refused("contest", "Trouble cannot", opponent="theo, trouble")
+    for _ in range(2):
+        await table.gm.slash("stress add", lead="Iris", kind="Injured", die="d12")
+    assert "Roll in the Showdown" in (await table.ben.slash("play")).buttons
+    await table.ben.click(showdown, "Give in")
+    assert "Mara Voss wins" in showdown and not (await table.campaign()).waiting
