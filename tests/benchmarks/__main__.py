@@ -4,7 +4,20 @@ import argparse
 import asyncio
 import sys
 
-from tests.benchmarks import age, burst, kills, largest, map, memory, odds, postgres, season, story, writes
+from tests.benchmarks import (
+    age,
+    burst,
+    channel,
+    kills,
+    largest,
+    map,
+    memory,
+    odds,
+    postgres,
+    season,
+    story,
+    writes,
+)
 
 ROWS = {
     "write": writes.against_the_first_release,
@@ -18,6 +31,7 @@ ROWS = {
     "map": map.measure,
     "season": season.measure,
     "story": story.measure,
+    "channel": channel.measure,
     "kills": kills.measure,
     "memory": memory.measure,
 }

@@ -21,9 +21,9 @@ def scratch():
 
 
 @contextmanager
-def first_release():
-    """Its source, from this repository's history."""
-    archive = subprocess.run(["git", "archive", RELEASED], capture_output=True, check=True).stdout
+def first_release(commit=RELEASED):
+    """Its source, or that of another commit, from this repository's history."""
+    archive = subprocess.run(["git", "archive", commit], capture_output=True, check=True).stdout
     with scratch() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder, filter="data")
         yield folder

@@ -52,7 +52,7 @@ async def test_splitting_steps_gaining_a_trait_and_declining(table, old):
 async def test_raising_one_value_finishing_and_answering_a_contest(table, old):
     ann, ben, cal, _ = table.players
     assert "Glory rises to d8" in await ann.select(old("value"), "Glory d4 → d8")
-    assert "finishes" in await cal.click(old("advances"), "Finish")
+    assert "has finished" in await cal.click(old("advances"), "Finish")
     table.script(6, 5)
     assert "Total 11" in await ben.type_dice(await ben.click(old("contest"), "Answer"), "glory, truth")
     table.script(2, 2)

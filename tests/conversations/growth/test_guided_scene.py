@@ -82,10 +82,10 @@ async def test_leads_share_one_card_and_each_is_asked_only_their_own_part(table)
     await table.refused(table.cal.click(card, "Continue"), "not your Lead")
     his = await ben.click(card, "Continue")
     await table.together(ann.click(hers, "Finish"), ben.click(his, "Leave at d6"))
-    assert "Mara Voss finishes" in card and "Theo Park leaves Mara at d6" in card
+    assert is_over(hers) and "Theo Park leaves Mara at d6" in card
     lose(table, 2)
     await table.gm.select(await table.gm.click(card, "Continue"), "Athletic")
-    await ben.click(table.said()[-1], "Decline")
+    await ben.click(await ben.click(table.said()[-1], "Continue"), "Decline")
     await ben.click(await ben.click(card, "Continue"), "Finish")
     assert is_over(card) and "Tap Continue" not in card
 
@@ -192,7 +192,7 @@ async def test_a_guide_works_in_a_thread_that_has_gone_to_sleep(table):
     finish = guide.button("Finish")
     await table.archive(thread)
     await table.ann.click(finish)
-    assert is_over(guide) and "finishes" in table.said(thread)[-1]
+    assert is_over(guide) and (await table.lead()).scene.finished
     await table.archive(thread)
     await table.refused(table.ann.click(finish), "/tagscene")
 

@@ -115,6 +115,9 @@ async def take_step(reply: Reply, tap: Tap[TagSceneStep]) -> None:
         lambda c: _make_move(reply, c, lead_id, find_move(c), typed),
         lambda o: _render_move(o, scene),
     )
+    if isinstance(saved.report, Lead):
+        # Finishing tells the table nothing new, so the card only loses its button.
+        saved = replace(saved, post=None)
     await _announce_and_guide(reply, saved, lead_id, in_place=in_private, otherwise=remove_controls)
 
 
@@ -162,15 +165,18 @@ def _make_move(
 
 
 def _render_move(outcome: Outcome[Any], scene: int) -> News:
-    """Words a step. A roll gets a post, an answer to its offer goes on that, and the rest go on the card."""
+    """Words a step. A roll gets a post, an answer to its offer goes on that, and a Drive on the card."""
     match outcome.report:
         case DriveChanged():
             return replace(growth.render_resolved_drive(outcome), tail="", adds_to=scene)
         case Attempted():
-            return say.render_attempt(outcome)
+            # The guide holds an offer's controls, and using a second set would leave it out of date.
+            news = say.render_attempt(outcome)
+            rows = tag_scenes.make_continue_rows(outcome.campaign, scene) if news.post.rows else ()
+            return replace(news, post=replace(news.post, rows=rows))
         case OfferAnswered():
             return say.render_offer_answer(outcome)
-    return replace(tag_scenes.render_finish(outcome), adds_to=scene)
+    return tag_scenes.render_finish(outcome)
 
 
 HANDLERS: Handlers = {PayForAdvance: step_back, DeclineOffer: decline, TagSceneStep: take_step}

@@ -11,7 +11,7 @@ from bot.features.growth.views.prompts import write_prompt
 from bot.features.season.views.deeds import describe_deed
 from bot.ui.controls import make_token
 from bot.ui.menus import make_menu
-from bot.ui.post import Audience, Button, Field, Form, LiveMessage, News, Option, Post, Row, Showing
+from bot.ui.post import Audience, Button, Field, Form, LiveMessage, News, Option, Post, Row, Rows, Showing
 from bot.ui.text import CONTENT, bold, cut, lines, mentions, plain
 from engine.actions.growth import drives, tag_scenes
 from engine.actions.growth.advance_odds import AdvanceOdds
@@ -19,7 +19,7 @@ from engine.actions.growth.tag_scenes import Answer, Finish, Leave, Move, Rewrit
 from engine.actions.outcome import Outcome
 from engine.actions.season.records import list_deeds
 from engine.campaign.lead import Lead
-from engine.campaign.scene import Did
+from engine.campaign.scene import OF_CONTESTS, Did
 from engine.campaign.state import Campaign
 from engine.core import limits, names
 from engine.core.dice import spell_dice
@@ -29,7 +29,7 @@ from engine.smallville.drives import raise_value_by
 
 FRAME = "frame"
 _BUTTONS = 3
-_OF_THE_SCENE = set(Did) - {Did.CHALLENGED, Did.BOUGHT_EFFECT, Did.COMPLICATED}
+_OF_THE_SCENE = set(Did) - OF_CONTESTS - {Did.CHALLENGED, Did.BOUGHT_EFFECT, Did.COMPLICATED}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +50,12 @@ def draw_card(campaign: Campaign, scene: int) -> LiveMessage | None:
         return None
     heading = f"**Tag Scene: {plain(names.join([lead.name for lead in company]))}**"
     going = not all(tag_scenes.is_done(campaign.settings, lead) for lead in company)
-    rows = ((Button("Continue", TagSceneStep(campaign.id, scene, 0)),),) if going else ()
+    rows = make_continue_rows(campaign, scene) if going else ()
     return LiveMessage("", rows=rows, stands_alone=True, heading=heading)
+
+
+def make_continue_rows(campaign: Campaign, scene: int) -> Rows:
+    return ((Button("Continue", TagSceneStep(campaign.id, scene, 0)),),)
 
 
 def render_framing(outcome: Outcome[Framed], caller: str) -> News:

@@ -3,7 +3,7 @@
 from bot.features.contests import views as contest_views
 from bot.features.hand.ids import HandMove, make_play_rows
 from bot.ui.post import Button, News, Post
-from bot.ui.text import MENTIONS, bullets, lines, mentions, plain
+from bot.ui.text import MENTIONS, lines, mentions, plain, small
 from engine.actions.growth import tag_scenes
 from engine.actions.outcome import Outcome
 from engine.actions.season.episodes import EpisodeStarted
@@ -36,10 +36,11 @@ def render_episode_end(outcome: Outcome[None]) -> News:
     ]
     tail = lines(
         f"Time for Tag Scenes, {mentions(pings)}." if pings else "",
-        "Still to finish:" if owing else "",
-        *bullets(_describe_owing(campaign, lead) for lead in owing),
-        f"Done: {plain(', '.join(done))}." if done else "",
-        onward,
+        small(
+            *(_describe_owing(campaign, lead) for lead in owing),
+            f"Done: {plain(', '.join(done))}" if done else "",
+            onward,
+        ),
     )
     rows = ((Button("Tag Scene", HandMove(campaign.id, 0, "tagscene"), "primary"),),) if owing else ()
     return News(Post(head, rows, pings=tuple(pings[:MENTIONS])), tail)
