@@ -16,6 +16,7 @@ from bot.messaging.mentions import name_outsiders
 from bot.ui.budget import fit_layout
 from bot.ui.post import Card, Edit, File, Form, Menu, Post, Row, Rows, TextRow
 from bot.ui.text import CONTENT, cut, lines, size, split_pages, strip_markup
+from bot.ui.post import Field
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -116,17 +117,22 @@ def as_edit(edit: Edit) -> dict[str, Any]:
 def as_modal(form: Form, custom_id: str) -> ui.Modal:
     modal = ui.Modal(title=cut(form.title, 45), custom_id=custom_id)
     for field in form.fields:
-        box: ui.TextInput[ui.Modal] = ui.TextInput(
-            custom_id=field.name,
-            style=discord.TextStyle.paragraph if field.paragraph else discord.TextStyle.short,
-            default=field.default[: field.longest] or None,
-            placeholder=cut(field.placeholder, 100) or None,
-            required=field.required,
-            max_length=field.longest,
-        )
-        modal.add_item(ui.Label(text=cut(field.label, 45), component=box))
+        modal.add_item(ui.Label(text=cut(field.label, 45), component=_make_input(field)))
     modal.stop()
     return modal
+
+
+def _make_input(field: Field) -> ui.Item[ui.Modal]:
+    if field.checkbox:
+        return ui.Checkbox(custom_id=field.name, default=bool(field.default))
+    return ui.TextInput(
+        custom_id=field.name,
+        style=discord.TextStyle.paragraph if field.paragraph else discord.TextStyle.short,
+        default=field.default[: field.longest] or None,
+        placeholder=cut(field.placeholder, 100) or None,
+        required=field.required,
+        max_length=field.longest,
+    )
 
 
 def get_message(client: discord.Client, channel: int, message: int) -> discord.PartialMessage:

@@ -183,6 +183,8 @@ class LiveMessage:
 
 @dataclass(frozen=True, slots=True)
 class Field:
+    """A field of a form. A `checkbox` comes back as some text if it is ticked, and as none if not."""
+
     name: str
     label: str
     longest: int
@@ -190,6 +192,7 @@ class Field:
     placeholder: str = ""
     required: bool = True
     paragraph: bool = False
+    checkbox: bool = False
 
 
 @dataclass(frozen=True, slots=True)

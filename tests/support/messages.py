@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tests.support.simulation import walk_components
 
-BUTTON, TEXT_INPUT, TEXT_DISPLAY, LABEL = 2, 4, 10, 18
+BUTTON, TEXT_INPUT, TEXT_DISPLAY, LABEL, CHECKBOX = 2, 4, 10, 18, 23
 
 
 @dataclass(frozen=True)

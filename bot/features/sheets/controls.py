@@ -27,6 +27,8 @@ from engine.actions.sheets.leads import AS_IT_IS, Casting, Preview, WouldReplace
 from engine.core import names
 from engine.core.refusal import Refusal
 from engine.text.sheet_reader import ReadSheet, read_sheet
+from bot.features.sheets.ids import NewFeature
+from bot.features.sheets.views import minor
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +75,19 @@ async def paste(reply: Reply, tap: Tap[PasteSheet]) -> None:
         await open_paste_form(reply, player, casting)
     else:
         await import_sheet(reply, tap.typed["sheet"], player, casting)
+
+
+async def make_feature(reply: Reply, tap: Tap[NewFeature]) -> None:
+    campaign = await reply.campaign()
+    leads.check_import(campaign, reply.actor, None, Casting(feature=True))
+    typed = tap.fill_in(minor.make_feature_form(campaign.settings))
+    depth = f"Depth {typed['depth']}\n" if typed.get("depth") else ""
+    await reply.change(
+        lambda c: leads.create_minor(
+            c, reply.actor, typed["name"], depth + typed["traits"], hidden=bool(typed.get("hidden"))
+        ),
+        minor.render_created,
+    )
 
 
 async def take_ready_made(reply: Reply, tap: Tap[TakeReadyMade]) -> None:
@@ -158,6 +173,7 @@ async def _import(
 
 HANDLERS: Handlers = {
     PasteSheet: paste,
+    NewFeature: make_feature,
     TakeReadyMade: take_ready_made,
     AnswerSheetQuestion: answer_question,
     TurnSheetQuestions: turn_page,

@@ -37,3 +37,7 @@ class TakeReadyMade(Control, verb="readymade"):
     """With no `name`, it lists the ready-made Leads who are left."""
 
     name: str | None = None
+
+
+class NewFeature(Control, verb="newfeature"):
+    """Opens the form for a Minor Feature."""

@@ -6,6 +6,21 @@ from bot.ui.text import bullets, lines, plain
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead, make_blank_value
 from engine.core.traits import Kind
+from bot.ui.post import Field, Form
+from engine.campaign.settings import Settings
+from engine.core import limits
+
+
+def make_feature_form(settings: Settings) -> Form:
+    """Makes the form for a Minor Feature. Signature alone has no Depth, so there it takes Traits."""
+    example = "Duty d10, Watchful d8" if settings.smallville else "Riot Armour 3, Baton 2"
+    fields = (
+        Field("name", "Name", limits.NAME, placeholder="Night Watchman"),
+        *([Field("depth", "Depth", 10, default="2d6")] if settings.smallville else []),
+        Field("traits", "Traits, with commas between", 1000, placeholder=example, required=not settings.smallville),
+        Field("hidden", "Hidden from the players", 0, required=False, checkbox=True),
+    )
+    return Form("New Feature", fields)
 
 
 def render_created(outcome: Outcome[Lead]) -> News:
