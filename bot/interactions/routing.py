@@ -49,6 +49,6 @@ def _read_tap(interaction: discord.Interaction, control: Control) -> Tap[Control
 
 def _read_fields(node: Any) -> Iterator[tuple[str, str]]:
     if "value" in node:
-        yield node["custom_id"], node["value"] or ""
+        yield node["custom_id"], str(node["value"] or "")
     for child in (*node.get("components", ()), *([node["component"]] if "component" in node else ())):
         yield from _read_fields(child)

@@ -14,9 +14,8 @@ from discord import ui
 
 from bot.messaging.mentions import name_outsiders
 from bot.ui.budget import fit_layout
-from bot.ui.post import Card, Edit, File, Form, Menu, Post, Row, Rows, TextRow
+from bot.ui.post import Card, Edit, Field, File, Form, Menu, Post, Row, Rows, TextRow
 from bot.ui.text import CONTENT, cut, lines, size, split_pages, strip_markup
-from bot.ui.post import Field
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")

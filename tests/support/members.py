@@ -2,9 +2,8 @@
 
 import copy
 
-from tests.support.messages import TEXT_INPUT, Control, Message, one_of
+from tests.support.messages import CHECKBOX, TEXT_INPUT, Control, Message, one_of
 from tests.support.simulation import ChannelHandle, ResponseMessage, use_component
-from tests.support.messages import CHECKBOX
 
 YES, NO = "✅", "❌"
 
@@ -103,7 +102,9 @@ class Member:
         given = [(fields[at][1], text) for at, text in enumerate(texts)]
         given += [(one_of(fields, label, "field"), text) for label, text in by_label.items()]
         for field, text in given:
-            values[field["custom_id"]] = text if field["type"] in (TEXT_INPUT, CHECKBOX) else _chosen(field, text)
+            values[field["custom_id"]] = (
+                text if field["type"] in (TEXT_INPUT, CHECKBOX) else _chosen(field, text)
+            )
         opened.result._interaction.modal_consumed = False
         actor = self._actor_in(opened.result._interaction.channel_id)
         return await self._table.step(actor.submit_modal(opened.result, values))

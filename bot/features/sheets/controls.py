@@ -9,12 +9,13 @@ from bot.features.sheets.ids import (
     AnswerSheetQuestion,
     ConfirmPlainSheet,
     ConfirmSheet,
+    NewFeature,
     PasteSheet,
     TakeReadyMade,
     TurnSheetQuestions,
 )
 from bot.features.sheets.views import importing as say
-from bot.features.sheets.views import starting
+from bot.features.sheets.views import minor, starting
 from bot.features.sheets.views.importing import Waiting
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
@@ -27,8 +28,6 @@ from engine.actions.sheets.leads import AS_IT_IS, Casting, Preview, WouldReplace
 from engine.core import names
 from engine.core.refusal import Refusal
 from engine.text.sheet_reader import ReadSheet, read_sheet
-from bot.features.sheets.ids import NewFeature
-from bot.features.sheets.views import minor
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,11 @@
 """Opposition in one line."""
 
-from engine.core.dice import Die
 import pytest
+
 from bot.features.sheets.ids import NewFeature
 from bot.messaging.delivery import send_to
 from bot.ui.post import Button, Post
+from engine.core.dice import Die
 
 WATCHMAN = "Depth 2d6, Duty d10, Watchful d8"
 
@@ -62,8 +63,8 @@ async def test_a_hidden_one_with_only_depth_stays_secret_until_it_is_tapped_into
 async def open_form(table, member):
     """Taps the New Feature control, on a button that the bot posts for the purpose."""
     button = Button("New Feature", NewFeature((await table.campaign()).id))
-    posted = await table.step(send_to(table.bot, table.channel.id, Post("Here", ((button,),)), member.name))
-    return await member.click(posted, "New Feature")
+    await table.step(send_to(table.bot, table.channel.id, Post("Here", ((button,),)), str(len(table.said()))))
+    return await member.click(table.said()[-1], "New Feature")
 
 
 @pytest.mark.parametrize("hidden", [False, True])

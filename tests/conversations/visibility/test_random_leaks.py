@@ -71,6 +71,7 @@ class Game:
         self.open_rooms = [table.channel, table.channel, await table.new_thread()]
         await table.ben.slash("note add", trait="Athletic", text=TRIGGER)
         await gm.slash("lead import", file=("sheet.txt", SHEET), hidden=True)
+        await gm.slash("lead create", name="Guardqzx", traits="Depth 2d6, Duty d8: sheetqzx", hidden=True)
         await gm.slash("lead use", lead="Vormqzx")
         await gm.slash("table", pin=True)
         there = gm.at(self.backstage)

@@ -1,14 +1,13 @@
 """A Minor Feature: its form, and what is said when one is made."""
 
 from bot.features.sheets.views.sheets import describe_joining
-from bot.ui.post import News, Post
+from bot.ui.post import Field, Form, News, Post
 from bot.ui.text import bullets, lines, plain
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead, make_blank_value
-from engine.core.traits import Kind
-from bot.ui.post import Field, Form
 from engine.campaign.settings import Settings
 from engine.core import limits
+from engine.core.traits import Kind
 
 
 def make_feature_form(settings: Settings) -> Form:
@@ -17,7 +16,13 @@ def make_feature_form(settings: Settings) -> Form:
     fields = (
         Field("name", "Name", limits.NAME, placeholder="Night Watchman"),
         *([Field("depth", "Depth", 10, default="2d6")] if settings.smallville else []),
-        Field("traits", "Traits, with commas between", 1000, placeholder=example, required=not settings.smallville),
+        Field(
+            "traits",
+            "Traits, with commas between",
+            1000,
+            placeholder=example,
+            required=not settings.smallville,
+        ),
         Field("hidden", "Hidden from the players", 0, required=False, checkbox=True),
     )
     return Form("New Feature", fields)
