@@ -144,7 +144,8 @@ class TablePage:
 
     def press(self, label):
         with self._acting("click"):
-            self.channel.get_by_role("button", name=label).last.click()
+            # "Roll" is also a part of "Say and roll".
+            self.channel.get_by_role("button", name=label, exact=label == "Roll").last.click()
 
     def choose(self, *labels, menu=""):
         """Picks the options with these in their labels. `menu` is a part of one of its texts."""

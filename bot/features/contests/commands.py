@@ -1,5 +1,6 @@
 """Contests, Tests, aid and interference. With no dice typed, each opens the pool builder."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from bot.features.contests import suggestions as contest_suggestions
@@ -9,8 +10,9 @@ from bot.features.rolls.controls.builder import open_builder
 from bot.features.rolls.suggestions import Against, Dice, Triplable
 from bot.features.rolls.views import rolls
 from bot.features.rolls.views.drafts import Draft, Purpose
+from bot.features.story.controls import roll_saying
 from bot.interactions.commands import command
-from bot.interactions.options import Challengeable, Named, OtherLead, OwnLead
+from bot.interactions.options import Challengeable, Named, OtherLead, OwnLead, Speech
 from bot.interactions.reply import Reply
 from engine.actions import access
 from engine.actions.play import contests, crowds, helping
@@ -25,6 +27,7 @@ async def contest(
     stakes: str | None = None,
     challenge: Challengeable | None = None,
     limit: Triplable | None = None,
+    say: Speech | None = None,
     lead: OwnLead | None = None,
 ) -> None:
     """Start a Contest with another character, or answer the one that you are in.
@@ -35,6 +38,7 @@ async def contest(
         stakes: What you want from them
         challenge: A Drive to challenge: it rolls three dice for the whole Contest
         limit: A Trait of yours to triple, for exploiting their Limit
+        say: What your character says and does, shown with the result
     """
     campaign = await reply.campaign(for_caller=True)
     others = crowds.read_names(campaign, opponent)
@@ -42,15 +46,17 @@ async def contest(
     called = None if dice is None else RollRequest(dice, challenge, limit=limit)
     if answering and called is None:
         draft = Draft(Purpose.CROWD, answering[1], str(answering[0].id))
-        await open_builder(reply, draft, challenge=challenge, limit=limit)
+        await open_builder(reply, replace(draft, speech=say or ""), challenge=challenge, limit=limit)
     elif answering and called:
         crowd, roller = answering
-        await reply.change(
+        await roll_saying(
+            reply,
             lambda c: crowds.roll_in_crowd(c, reply.actor, roller, crowd.id, called, reply.roll),
             rolls.render_roll,
+            say,
         )
     elif others[1:]:
-        await open_showdown(reply, lead, others, stakes, called)
+        await open_showdown(reply, lead, others, stakes, called, say)
     elif called is None:
         stance = contests.prepare_contest_roll(campaign, reply.actor, lead, others[0])
         assert stance.lead is not None
@@ -60,11 +66,13 @@ async def contest(
             str(stance.opponent.id if stance.opponent else 0),
             label=stakes or "",
         )
-        await open_builder(reply, draft, challenge=challenge, limit=limit)
+        await open_builder(reply, replace(draft, speech=say or ""), challenge=challenge, limit=limit)
     else:
-        await reply.change(
+        await roll_saying(
+            reply,
             lambda c: contests.roll_in_contest(c, reply.actor, lead, others[0], called, stakes, reply.roll),
             contest_views.render_turn,
+            say,
         )
 
 
@@ -94,6 +102,7 @@ async def aid(
     target: OtherLead,
     dice: Dice | None = None,
     challenge: Challengeable | None = None,
+    say: Speech | None = None,
     lead: OwnLead | None = None,
 ) -> None:
     """Help another character: you roll, and your highest die is added to their next total.
@@ -102,6 +111,7 @@ async def aid(
         target: Whom you help
         dice: Such as love, theo, genius, d6; leave it out to pick by tapping
         challenge: A Drive to challenge
+        say: What your character says and does, shown with the result
     """
     if dice is None:
         campaign = await reply.campaign(for_caller=True)
@@ -110,11 +120,11 @@ async def aid(
             access.get_lead_to_change(campaign, reply.actor, lead).id,
             str(campaign.lead(target).id),
         )
-        await open_builder(reply, draft, challenge=challenge)
+        await open_builder(reply, replace(draft, speech=say or ""), challenge=challenge)
         return
     called = RollRequest(dice, challenge)
-    await reply.change(
-        lambda c: helping.aid(c, reply.actor, lead, target, called, reply.roll), rolls.render_roll
+    await roll_saying(
+        reply, lambda c: helping.aid(c, reply.actor, lead, target, called, reply.roll), rolls.render_roll, say
     )
 
 
@@ -124,6 +134,7 @@ async def interfere(
     contest: Annotated[str, Named(contest_suggestions.contests_under_way)],
     dice: Dice | None = None,
     challenge: Challengeable | None = None,
+    say: Speech | None = None,
     lead: OwnLead | None = None,
 ) -> None:
     """Pay a Plot Point and roll to halt a Contest between two others.
@@ -132,6 +143,7 @@ async def interfere(
         contest: Which Contest, or the name of someone in it
         dice: Such as love, theo, genius, d6; leave it out to pick by tapping
         challenge: A Drive to challenge
+        say: What your character says and does, shown with the result
     """
     campaign = await reply.campaign(for_caller=True)
     going = helping.pick_contest(campaign, contest).id
@@ -139,12 +151,14 @@ async def interfere(
         draft = Draft(
             Purpose.INTERFERE, access.get_lead_to_change(campaign, reply.actor, lead).id, str(going)
         )
-        await open_builder(reply, draft, challenge=challenge)
+        await open_builder(reply, replace(draft, speech=say or ""), challenge=challenge)
         return
     called = RollRequest(dice, challenge)
-    await reply.change(
+    await roll_saying(
+        reply,
         lambda c: helping.interfere(c, reply.actor, lead, going, called, reply.roll),
         contest_views.render_interference,
+        say,
     )
 
 

@@ -11,6 +11,7 @@ from bot.features.crowds.ids import (
 )
 from bot.features.rolls.controls.builder import open_builder
 from bot.features.rolls.views.drafts import Draft, Purpose
+from bot.features.story.controls import roll_saying, speak
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap
@@ -39,19 +40,28 @@ async def call_for_test(
 
 
 async def open_showdown(
-    reply: Reply, lead: LeadRef, opponents: list[str | int], stakes: str | None, called: RollRequest | None
+    reply: Reply,
+    lead: LeadRef,
+    opponents: list[str | int],
+    stakes: str | None,
+    called: RollRequest | None,
+    say: str | None = None,
 ) -> None:
     """Opens a Showdown. If the opener has `called` a roll, it is made at once."""
     if called is None:
         await reply.change(
             lambda c: crowds.open_showdown(c, reply.actor, lead, opponents, stakes), views.render_opening
         )
+        if say:
+            await speak(reply, lead, say)
     else:
-        await reply.change(
+        await roll_saying(
+            reply,
             lambda c: crowds.open_showdown_and_roll(
                 c, reply.actor, lead, opponents, stakes, called, reply.roll
             ),
             views.render_opening_roll,
+            say,
         )
 
 

@@ -81,8 +81,8 @@ def make_speech_form(speaker: Lead | None) -> Form:
     return Form(f"Speak as {speaker.name}" if speaker else "Narrate", (field,))
 
 
-def make_roll_form(said: str) -> Form:
-    field = Field("text", "What they say and do", limits.SPEECH_WITH_ROLL, said, _HINT, paragraph=True)
+def make_roll_form() -> Form:
+    field = Field("text", "What they say and do", limits.SPEECH_WITH_ROLL, placeholder=_HINT, paragraph=True)
     return Form("Say and roll", (field,))
 
 

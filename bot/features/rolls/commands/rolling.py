@@ -5,8 +5,9 @@ from bot.features.rolls.controls.builder import mention_unanswered_test, open_bu
 from bot.features.rolls.suggestions import Against, Dice, Triplable
 from bot.features.rolls.views import rolls
 from bot.features.rolls.views.drafts import Draft, Purpose
+from bot.features.story.controls import roll_saying
 from bot.interactions.commands import command
-from bot.interactions.options import Challengeable, OwnLead
+from bot.interactions.options import Challengeable, OwnLead, Speech
 from bot.interactions.reply import Reply
 from bot.storage.channel_links import NoCampaign
 from engine.actions.play import rolling
@@ -28,6 +29,7 @@ async def roll(
     bonus: bool = False,
     limit: Triplable | None = None,
     blind: bool = False,
+    say: Speech | None = None,
     lead: OwnLead | None = None,
 ) -> None:
     """Roll Traits from your sheet, plain dice, or both. With no dice, pick them by tapping.
@@ -41,6 +43,7 @@ async def roll(
         bonus: True to add your held bonus, from Wild or Heart Points, to the total
         limit: A Trait of yours to triple, for exploiting an opponent's Limit
         blind: True to show the dice to the GMs alone, and not even to you, until one reveals them
+        say: What your character says and does, shown with the result
     """
     if dice is None:
         campaign = await reply.campaign(for_caller=True)
@@ -53,11 +56,19 @@ async def roll(
             bonus,
             label=label or "",
             blind=blind,
+            speech=say or "",
         )
         await open_builder(reply, draft, challenge=challenge, limit=limit)
         return
     if is_sum(dice):
-        options = {"challenge": challenge, "vs": vs, "bonus": bonus, "limit": limit, "blind": blind}
+        options = {
+            "challenge": challenge,
+            "vs": vs,
+            "bonus": bonus,
+            "limit": limit,
+            "blind": blind,
+            "say": say,
+        }
         if given := [name for name, value in options.items() if value]:
             raise Refusal(
                 f"A d20 or d100 rolls as a plain sum, as in /dice. Roll it without {names.join(given)}."
@@ -68,12 +79,15 @@ async def roll(
     try:
         await mention_unanswered_test(
             reply,
-            await reply.change(
-                lambda c: rolling.roll_dice(c, reply.actor, lead, called, reply.roll), rolls.render_roll
+            await roll_saying(
+                reply,
+                lambda c: rolling.roll_dice(c, reply.actor, lead, called, reply.roll),
+                rolls.render_roll,
+                say,
             ),
         )
     except NoCampaign:
-        if lead is not None:
+        if lead is not None or say:
             raise
         await reply.send(rolls.render_plain_roll(rolling.roll_plain(called, reply.roll), reply.actor.id))
 

@@ -11,6 +11,8 @@ from bot.features.rolls.views import builder as say
 from bot.features.rolls.views import rolls
 from bot.features.rolls.views.builder import Extras
 from bot.features.rolls.views.drafts import MOST_PICKS, Action, Building, Draft, Purpose, is_pick
+from bot.features.story.controls import roll_saying
+from bot.features.story.views import make_roll_form
 from bot.features.table.views import pending
 from bot.interactions.reply import Reply, Saved
 from bot.interactions.routing import Handlers
@@ -65,8 +67,10 @@ async def open_builder(
 
 
 async def build(reply: Reply, tap: Tap[BuildPool]) -> None:
-    draft, action = Draft.read(tap.control, say.read_label(tap.shown)), tap.control.action
-    if action.startswith(Action.ROLL) and not is_pick(action):
+    draft, action = Draft.read(tap.control, *say.read_words(tap.shown)), tap.control.action
+    if action.startswith((Action.ROLL, Action.SAY_AND_ROLL)) and not is_pick(action):
+        if action.startswith(Action.SAY_AND_ROLL):
+            draft = replace(draft, speech=tap.fill_in(make_roll_form())["text"])
         await _roll(reply, draft, lambda building: _require_as_shown(building, reply.actor, action[1:]))
         return
     if action == Action.TYPE and tap.typed is not None:
@@ -175,7 +179,9 @@ async def _roll(reply: Reply, draft: Draft, called: Callable[[Building], RollReq
             case Purpose.INTERFERE:
                 return helping.interfere(campaign, actor, lead, int(draft.target), call, dice)
 
-    await mention_unanswered_test(reply, await reply.change(rule, _TELL[draft.purpose], close=say.ROLLED))
+    await mention_unanswered_test(
+        reply, await roll_saying(reply, rule, _TELL[draft.purpose], draft.speech, close=say.ROLLED)
+    )
 
 
 async def mention_unanswered_test(reply: Reply, saved: Saved) -> None:

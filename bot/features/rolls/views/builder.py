@@ -23,6 +23,7 @@ CHANGED = "Something has changed since this was drawn, so nothing was rolled. Lo
 ROLLED = Edit("Rolled.", (TextRow("-# The result is in the channel."),))
 
 _PARTS = 40
+_SAYING = "Saying: "
 _ROW = 5
 _PARTS_ABOVE = 4
 """The title, the summary, and the row and menu that may ask what to triple."""
@@ -49,12 +50,16 @@ def render_builder(building: Building, view: Extras) -> Post:
     actions = _make_action_rows(building)
     choices = _lay_out_choices(building, view, _PARTS - _PARTS_ABOVE - _count_parts(actions))
     label = building.draft.label and f"> {plain(building.draft.label)}"
-    return Post(lines(_format_title(building), label), (*above, *choices, *actions), audience=Audience.CALLER)
+    speech = building.draft.speech and _SAYING + plain(building.draft.speech)
+    return Post(
+        lines(_format_title(building), label, speech), (*above, *choices, *actions), audience=Audience.CALLER
+    )
 
 
-def read_label(text: str) -> str:
-    """Reads the label back out of the builder's text."""
-    return strip_markup(text.partition("\n> ")[2]).replace("@\u200b", "@")
+def read_words(text: str) -> tuple[str, str]:
+    """Reads the label and the speech back out of the builder's text."""
+    head, _, speech = text.replace("@\u200b", "@").partition(f"\n{_SAYING}")
+    return strip_markup(head.partition("\n> ")[2]), strip_markup(speech)
 
 
 def list_triplable(building: Building, action: Action) -> dict[str, Pick]:
@@ -282,6 +287,10 @@ def _ask_what_to_triple(building: Building, asking: Action | None) -> Iterator[R
 def _make_action_rows(building: Building) -> list[Row]:
     stance, pool = building.stance, building.pool
     buttons = [Button("Roll", _make_control(building, Action.ROLL + building.fingerprint), "primary")]
+    if stance.lead and not building.draft.speech:
+        buttons.append(
+            Button("Say and roll", _make_control(building, Action.SAY_AND_ROLL + building.fingerprint))
+        )
     if stance.lead and stance.sheet and not stance.lead.scene.begun:
         buttons.append(
             Button(

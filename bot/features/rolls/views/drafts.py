@@ -31,6 +31,7 @@ class Action(StrEnum):
     """The builder's own buttons. Each is shorter than a pick's code, which stands for tapping that pick."""
 
     ROLL = "R"
+    SAY_AND_ROLL = "W"
     TYPE = "T"
     LABEL = "S"
     CHALLENGE = "C"
@@ -61,6 +62,7 @@ class Draft:
     limit: str = ""
     label: str = ""
     blind: bool = False
+    speech: str = ""
 
     def control(self, campaign: int, action: str) -> BuildPool:
         flags = ("s" if self.secret else "") + ("b" if self.bonus else "") + ("x" if self.blind else "")
@@ -68,7 +70,7 @@ class Draft:
         return BuildPool(campaign, self.purpose + flags, self.lead, self.target, pool, action)
 
     @classmethod
-    def read(cls, control: BuildPool, label: str) -> "Draft":
+    def read(cls, control: BuildPool, label: str, speech: str = "") -> "Draft":
         mode, (codes, challenge, limit) = control.mode, control.pool.split("-")
         picks = tuple(codes[at : at + _CODE] for at in range(0, len(codes), _CODE))
         flags = ("s" in mode, "b" in mode)
@@ -82,6 +84,7 @@ class Draft:
             limit,
             label,
             "x" in mode,
+            speech,
         )
 
     def toggling(self, code: str) -> "Draft":

@@ -1,0 +1,94 @@
+"""A speech that comes with a roll, in the roll's own message."""
+
+import pytest
+
+from tests.conversations.story.telling import make_picture, read_script, skip_charts, told
+
+
+@pytest.mark.parametrize("embeds", [True, False])
+async def test_a_rolls_speech_outlasts_redraws_and_is_edited_and_deleted_without_harming_the_roll(
+    table, embeds
+):
+    await table.begin(1)
+    ann = table.ann
+    skip_charts(table)
+    await ann.slash("lead edit", portrait=make_picture())
+    await table.deny(*() if embeds else ["embed_links"])
+    table.script(5, 4, 3, 2, 2)
+    roll = await ann.slash("roll", dice="love, genius, d6, d6, d6", vs="10", say="Hold *on*!")
+    assert len(roll.messages) == 1 and "Total 9" in roll and len(roll.attachments) == embeds
+    await table.restart()
+    await ann.click(roll, "Plot Point")
+    assert "Total 12" in roll and roll.text.count("Hold *on*!") == 1 and len(roll.attachments) == embeds
+
+    await ann.submit(await ann.use_app("Edit post", roll), "Got you.")
+    await ann.click(roll, "Plot Point")
+    assert "Total 14" in roll and "Got you." in roll and "Hold" not in roll
+    assert await told(table) == ["Got you.", "Mara Voss succeeds, 14 against 10."]
+
+    await ann.click(await ann.submit(await ann.use_app("Edit post", roll), ""), "Confirm")
+    assert "Total 14" in roll and "Got you" not in roll and not roll.attachments
+    await ann.click(roll, "Plot Point")
+    assert "Total 16" in roll and "Got you" not in roll and len(await told(table)) == 1
+
+
+@pytest.mark.parametrize("embeds", [True, False])
+async def test_contests_aid_interference_and_crowds_take_say_and_undo_takes_it_out(playing, embeds):
+    gm, (ann, ben, cal, dee) = playing.gm, playing.players
+    await playing.deny(*() if embeds else ["embed_links"])
+    await gm.slash("test", target="everyone", vs="4")
+    playing.script(3, 9, 2, 3, 5, 4)
+    steps = (
+        (cal, "aid", {"target": "Theo"}),
+        (ann, "contest", {"opponent": "Theo"}),
+        (dee, "interfere", {"contest": "Mara"}),
+        (ben, "roll", {}),
+        (cal, "contest", {"opponent": "Jonah, Theo"}),
+        (dee, "contest", {"opponent": "Iris"}),
+    )
+    replies = [
+        await who.slash(name, dice="love", say=f"Line {at}.", **rest)
+        for at, (who, name, rest) in enumerate(steps)
+    ]
+    for at, reply in enumerate(replies):
+        [message] = [each for each in reply.messages if f"Line {at}." in each]
+        assert message.public and "Love d" in message
+    await gm.undo()
+    spoken = [each.name.split()[0] for each in (await read_script(playing)).passages if each.is_spoken]
+    assert spoken == ["Iris", "Mara", "Jonah", "Theo", "Iris"]
+
+
+async def test_the_builder_has_say_and_roll_and_keeps_what_was_typed_or_went_stale(table):
+    await table.begin(1)
+    ann = table.ann
+    typed = await ann.slash("roll", label="A *label*", say="> Saying: *so* @here")
+    rolled = await ann.tap_dice(typed, "Love")
+    assert any(each.public and "*so*" in each and r"\*label\*" in each for each in rolled.messages)
+
+    builder = await ann.slash("roll")
+    await ann.click(builder, "Love")
+    form = await ann.click(builder, "Say and roll")
+    await ann.slash("trait edit", trait="Love", rating="d12")
+    await ann.submit(form, "One.\n\nTwo.")
+    assert len(await told(table)) == 1
+    await ann.click(builder, "Roll")
+    await ann.click(builder := await ann.slash("roll"), "Love")
+    await ann.submit(await ann.click(builder, "Say and roll"), "Three.")
+    assert await told(table) == ["> Saying: *so* @here", "One.\n\nTwo.", "Three."]
+
+
+async def test_say_gives_away_no_secret_and_a_refused_roll_says_nothing(table):
+    await table.begin(1)
+    gm, ann = table.gm, table.ann
+    await ann.refused("roll", dice="nonsense", say="Hi")
+    await ann.refused("roll", "without say", dice="d20", say="Hi")
+    secret = await ann.slash("roll", dice="love", secret=True, say="Quietly now")
+    assert "Quietly now" in secret.message and "Love" not in secret.message
+    await gm.click(secret.message, "Reveal")
+    assert "Quietly now" in secret.message
+
+    await gm.slash("lead create", name="Lex", hidden=True)
+    await gm.slash("lead edit", lead="Lex", portrait=make_picture())
+    await gm.refused("roll", "nobody here has met", dice="duty", lead="Lex", secret=True, say="Boo")
+    shown = await gm.slash("roll", dice="duty", lead="Lex", say="Boo")
+    assert shown.public and "Boo" in shown and not shown.attachments
