@@ -30,6 +30,7 @@ from engine.core import limits
 from engine.core.refusal import Refusal
 from engine.signature.luck import Method
 from engine.signature.successes import Tech
+from bot.storage.channel_links import NoCampaign
 
 
 @command()
@@ -60,6 +61,8 @@ async def complication(
     }
     try:
         await ask_for_complication(reply, Tap(RetryComplication(0, kind), typed=typed))
+    except NoCampaign:
+        raise
     except Refusal as why:
         again = await forms.keep(reply, say.COMPLICATION_FORM, RetryComplication(0, kind), typed)
         await reply.send(Post(plain(str(why)), ((again,),), audience=Audience.CALLER))
