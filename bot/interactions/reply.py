@@ -59,7 +59,7 @@ class Reply:
         self._outbox, self._store = outbox, outbox.services.store
         self.interaction, self.services = outbox.interaction, outbox.services
         self.actor = read_actor(self.interaction, outbox.place.onlookers)
-        self.roll = self.services.roll
+        self.roll, self._answers_in_place = self.services.roll, outbox.on_a_private_message
         # Worked out now, since wording may run in a thread, which must not read discord.py's cache.
         self.obstacles_to_reactions = permissions.list_obstacles_to_reactions(
             self.interaction.client, self.interaction.channel, self.interaction.app_permissions
@@ -73,12 +73,16 @@ class Reply:
     @property
     def viewer(self) -> Viewer:
         """Who will read the answer."""
-        private = self._outbox.responder.audience is Audience.CALLER or self._outbox.on_a_private_message
+        private = self._outbox.responder.audience is Audience.CALLER or self._answers_in_place
         return self.place.onlookers.caller if private else self.place.onlookers.channel
 
     def make_private(self) -> None:
         """Says that the answer is for the caller alone, so `campaign` may show what only they can see."""
         self._outbox.responder.audience = Audience.CALLER
+
+    def make_public(self) -> None:
+        """Says that a tap on a private message is answered in the channel, so `campaign` shows its view."""
+        self._answers_in_place = False
 
     def focus_on(self, *, campaign: int | None = None, roll: int = 0) -> None:
         """Acts on another campaign than the channel's, or loads a roll that no tapped control names."""

@@ -1,4 +1,4 @@
-"""Looking back: reading the season, and drawing its pictures."""
+"""Starting an episode, and looking back: reading the season, and drawing its pictures."""
 
 import asyncio
 from collections.abc import Sequence
@@ -11,26 +11,34 @@ from bot.drawing import graph
 from bot.drawing.chart import draw_chart
 from bot.drawing.drawer import NotDrawn
 from bot.features.map.views.picture import fits_a_picture, lay_out
+from bot.features.season.ids import ConfirmStart, PostRecap
 from bot.features.season.views import arcs, recap, season_page
+from bot.features.season.views.episodes import format_episode_title
 from bot.features.season.views.prep import render_prep as say_prep
 from bot.features.season.views.season_page import Picture, Pictures
 from bot.interactions.member_names import fetch_members
 from bot.interactions.reply import Reply
+from bot.interactions.routing import Handlers
+from bot.interactions.taps import Stale, Tap, remove_controls
 from bot.messaging import rooms
 from bot.storage import channel_links, portraits
 from bot.storage import story as story_rows
 from bot.ui.post import Audience, Edit, File, Post
+from bot.ui.questions import ask_to_confirm
 from bot.ui.text import CONTENT, lines, make_file_name, size
 from engine.actions.access import LeadRef, get_lead_to_view
 from engine.actions.campaign import coverage
-from engine.actions.season import prep
+from engine.actions.outcome import Outcome
+from engine.actions.season import episodes, prep
 from engine.actions.season.arcs import Arc, build_arc
+from engine.actions.season.episodes import EpisodeStarted
 from engine.actions.season.records import Season, build_season, keep_one_episode, parse_episode_number
 from engine.actions.story.portraits import list_digests
 from engine.actions.story.scripts import Script, build_scripts
 from engine.actions.visibility.audience import filter_campaign, filter_story
-from engine.campaign.state import Episode
+from engine.campaign.state import Campaign, Episode
 from engine.core import limits
+from engine.core.refusal import Refusal
 
 _MOST_CHARTS = 20
 
@@ -160,3 +168,52 @@ async def _draw_charts(reply: Reply, cast: list[Arc]) -> dict[int, Picture]:
             break
         charts[arc.lead.id] = Picture(png, arcs.write_alt_text(arc))
     return charts
+
+
+async def start_episode(reply: Reply, title: str | None, options: ConfirmStart, *, confirmed: bool) -> None:
+    """Starts the next episode. If one with this title has only just begun, it asks first."""
+
+    def start(campaign: Campaign) -> Outcome[EpisodeStarted]:
+        if confirmed and campaign.episode.id != options.after:
+            raise Stale("Another episode has begun since, so nothing was done.", remove_controls)
+        outcome = episodes.start_episode(
+            campaign,
+            reply.actor,
+            title,
+            force=options.force,
+            clear_stress=options.clear_stress,
+            new_season=options.new_season,
+        )
+        if not confirmed and episodes.is_repeated_start(campaign, title):
+            raise _StartedAlready(campaign)
+        return outcome
+
+    try:
+        tell = recap.open_with(await read_previously(reply))
+        await reply.change(start, tell, close=Edit("Confirmed.") if confirmed else None)
+    except _StartedAlready as asked:
+        campaign = asked.campaign
+        question = (
+            f"**{format_episode_title(campaign)}** has only just begun. Start another with the same title?"
+        )
+        await reply.send(
+            ask_to_confirm(question, replace(options, campaign=campaign.id, after=campaign.episode.id))
+        )
+
+
+class _StartedAlready(Refusal):
+    def __init__(self, campaign: Campaign) -> None:
+        super().__init__("That episode has begun already.")
+        self.campaign = campaign
+
+
+async def confirm_start(reply: Reply, tap: Tap[ConfirmStart]) -> None:
+    await start_episode(reply, (await reply.campaign()).episode.title, tap.control, confirmed=True)
+
+
+async def post_recap(reply: Reply, _tap: Tap[PostRecap]) -> None:
+    reply.make_public()
+    await reply.send(await make_recap_post(reply, None, None))
+
+
+HANDLERS: Handlers = {ConfirmStart: confirm_start, PostRecap: post_recap}

@@ -82,6 +82,14 @@ def start_episode(
     return Outcome(campaign, report)
 
 
+def is_repeated_start(campaign: Campaign, title: str | None) -> bool:
+    """Whether starting an episode with this title is probably a slip, as one so named has only just begun."""
+    episode, played = campaign.episode, campaign.scene.id in campaign.played_scenes or campaign.thread_scenes
+    return bool(
+        title and episode.title and names.is_same(title, episode.title) and not (played or episode.ended)
+    )
+
+
 def _describe_unresolved(lead: Lead) -> str:
     drives = [drive.name for drive in lead.challenged]
     return f"{lead.name} ({names.join([*drives, 'a step-back offer'] if lead.scene.offer else drives)})"

@@ -125,3 +125,26 @@ async def test_the_recap_uses_a_traits_name_of_the_time_and_the_chart_still_foll
     season = build_season(await table.campaign())
     deeds = {each.trait.name: len(each.moments[0].deeds) for each in build_arc(season, season.cast[0]).traits}
     assert (deeds["Theodore"], deeds["Theo"]) == (2, 0)
+
+
+async def test_one_title_sent_twice_in_a_row_starts_one_episode_and_asks(table):
+    await table.begin(leads=1)
+    gm = table.gm
+    first, second = await table.together(*(gm.slash("episode start", title="The Mine") for _ in range(2)))
+    assert first.public and second.private and (await table.campaign()).episode.number == 2
+    twin = await table.refused(gm.slash("episode start", title="the mine"), "only just begun")
+    await gm.click(second, "Confirm")
+    await table.refused(gm.click(twin, "Confirm"), "Another episode")
+    await table.ann.slash("roll", dice="love")
+    assert (await gm.slash("episode start", title="The Mine")).public
+    assert (await table.campaign()).episode.number == 4
+
+
+async def test_a_recap_posted_from_the_hand_holds_only_what_the_channel_may_read(table):
+    await table.begin(leads=2)
+    backstage = await table.new_private_channel(table.gm, table.ann)
+    await table.ann.at(backstage).slash("roll", dice="love", vs="3", label="A secret errand")
+    await table.ben.slash("roll", dice="duty", vs="3", label="An open door")
+    recap = await table.gm.move("Recap")
+    posted = await table.gm.click(recap, "Post it here")
+    assert "secret errand" in recap and posted.public and "open door" in posted and "errand" not in posted

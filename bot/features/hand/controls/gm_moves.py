@@ -8,10 +8,12 @@ from bot.features.hand.views import gm_questions as ask
 from bot.features.hand.views.questions import EVERYONE, ask_for_several, make_text_form
 from bot.features.rolls.views import rolls
 from bot.features.season.controls import make_recap_post, read_previously
+from bot.features.season.ids import PostRecap
 from bot.features.season.views import episodes as say_episode
 from bot.features.season.views import recap
 from bot.features.sheets.views import sheets
 from bot.features.signature.views import points as say_points
+from bot.ui.post import Button
 from engine.actions import access
 from engine.actions.play import crowds, plot, scenes, trouble
 from engine.actions.season import episodes
@@ -101,7 +103,11 @@ async def _close_pool(move: Move) -> None:
 
 async def _show_recap(move: Move) -> None:
     move.reply.make_private()
-    await move.reply.send(await make_recap_post(move.reply, None, None))
+    post, share = (
+        await make_recap_post(move.reply, None, None),
+        Button("Post it here", PostRecap(move.campaign.id)),
+    )
+    await move.reply.send(replace(post, rows=(*post.rows, (share,))))
 
 
 async def _start_next_scene(move: Move) -> None:

@@ -1,9 +1,9 @@
 from discord.app_commands import Group, Range
 
 from bot.features.season import controls
+from bot.features.season.ids import ConfirmStart
 from bot.features.season.suggestions import AnyEpisode, SeasonNumber
 from bot.features.season.views import episodes as say
-from bot.features.season.views import recap as recap_views
 from bot.interactions.commands import command
 from bot.interactions.reply import Reply
 from engine.actions.season import episodes
@@ -41,11 +41,8 @@ async def start(
         clear_stress: True to clear everyone's Stress
         new_season: True to begin the next season, at its episode 1
     """
-    await reply.change(
-        lambda c: episodes.start_episode(
-            c, reply.actor, title, force=force, clear_stress=clear_stress, new_season=new_season
-        ),
-        recap_views.open_with(await controls.read_previously(reply)),
+    await controls.start_episode(
+        reply, title, ConfirmStart(0, 0, force, clear_stress, new_season), confirmed=False
     )
 
 

@@ -22,6 +22,7 @@ from bot.interactions.options import (
 )
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Tap
+from bot.storage.channel_links import NoCampaign
 from bot.ui.post import Audience, Post
 from bot.ui.text import plain
 from engine.actions.signature import actions
@@ -30,7 +31,6 @@ from engine.core import limits
 from engine.core.refusal import Refusal
 from engine.signature.luck import Method
 from engine.signature.successes import Tech
-from bot.storage.channel_links import NoCampaign
 
 
 @command()
