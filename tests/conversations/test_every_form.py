@@ -10,7 +10,7 @@ from bot.storage import state
 from engine.core.refusal import Refusal
 from tests.conversations.pathways.test_pathways import SHORT
 from tests.conversations.sheets.test_importing import AS_FOUND
-from tests.support.asking import complicate
+from tests.support.asking import CURSE, complicate
 from tests.support.messages import TEXT_INPUT
 
 TWO_GAINS = "d4: Spend a Plot Point to Gain a d6 Extra and Gain a d6 Location."
@@ -26,7 +26,12 @@ async def open_forms_of_play(table):
     await ann.slash("note add", trait="Genius", text=TWO_GAINS)
     yield ann, await ann.move("Use…", "Genius d4")
     yield ann, await ann.move("Complication", "Stargazer")
-    yield ann, await ann.click(await complicate(ann, trait="Nothing"), "Edit and try again")
+    yield (
+        ann,
+        await ann.click(
+            await ann.slash("complication", **CURSE | {"trait": "Nothing"}), "Edit and try again"
+        ),
+    )
     yield gm, await gm.click(await complicate(ann), "Reject")
     yield gm, await gm.move("Next scene")
     yield gm, await gm.move("End episode")
@@ -59,7 +64,9 @@ async def open_forms_of_pathways(table):
             yield cal, reply
             if "blank" in reply.result.modal["title"]:
                 return
-            await cal.submit(reply, *(f"Word {len(table.said())} {at} {labels[0]}" for at in range(len(reply.form))))
+            await cal.submit(
+                reply, *(f"Word {len(table.said())} {at} {labels[0]}" for at in range(len(reply.form)))
+            )
     raise AssertionError("The finishing touches had no form.")
 
 

@@ -138,3 +138,12 @@ async def test_scenes_and_episodes_ask_for_a_title_and_no_double_tap_skips_anyth
     await table.refused(gm.click(confirm), "moved on")
     campaign = await table.campaign()
     assert (campaign.episode.number, campaign.episode.title, campaign.contests) == (2, "The Mine", ())
+
+
+async def test_every_move_in_the_menu_asks_or_shows_something(table):
+    await table.begin(leads=2, heart_points="extra")
+    for member in (table.ann, table.gm):
+        hand = await member.slash("play")
+        for label in hand.menu().options:
+            reply = await member.select(await member.slash("play"), label)
+            assert reply.form or (reply.messages[1:] and "too busy" not in reply), label

@@ -2,9 +2,6 @@
 
 import pytest
 
-from bot.features.sheets.ids import NewFeature
-from bot.messaging.delivery import send_to
-from bot.ui.post import Button, Post
 from engine.core.dice import Die
 
 WATCHMAN = "Depth 2d6, Duty d10, Watchful d8"
@@ -60,19 +57,12 @@ async def test_a_hidden_one_with_only_depth_stays_secret_until_it_is_tapped_into
     assert "Sniper" in rolled.posts[0] and table.dice.rolled[-2:] == [(8, 7), (8, 5)]
 
 
-async def open_form(table, member):
-    """Taps the New Feature control, on a button that the bot posts for the purpose."""
-    button = Button("New Feature", NewFeature((await table.campaign()).id))
-    await table.step(send_to(table.bot, table.channel.id, Post("Here", ((button,),)), str(len(table.said()))))
-    return await member.click(table.said()[-1], "New Feature")
-
-
 @pytest.mark.parametrize("hidden", [False, True])
 async def test_the_form_makes_one_and_keeps_its_box_when_it_is_refused(table, hidden):
     await table.begin(1)
     gm = table.gm
-    assert "Only a GM" in await open_form(table, table.ann)
-    form = await open_form(table, gm)
+    assert "New Feature" not in (await table.ann.slash("play")).menu().options
+    form = await gm.move("New Feature")
     refusal = await table.refused(gm.submit(form, "Guard", "2d8", "Watchful", hidden), "has no rating")
     made = await gm.submit(await gm.click(refusal, "Edit and try again"), Traits="Watchful d8")
     guard = await table.lead("Guard")
@@ -82,7 +72,7 @@ async def test_the_form_makes_one_and_keeps_its_box_when_it_is_refused(table, hi
 
 async def test_the_form_of_signature_alone_has_no_depth(table):
     await table.begin(0, game="signature")
-    form = await open_form(table, table.gm)
+    form = await table.gm.move("New Feature")
     assert "Depth" not in form.form
     await table.gm.submit(form, "Guard", "Baton 3")
     assert (await table.gm.slash("action", trait="Baton", lead="Guard")).public

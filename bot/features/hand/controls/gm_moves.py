@@ -11,8 +11,11 @@ from bot.features.season.controls import make_recap_post, read_previously
 from bot.features.season.ids import PostRecap
 from bot.features.season.views import episodes as say_episode
 from bot.features.season.views import recap
+from bot.features.sheets.controls import make_feature
+from bot.features.sheets.ids import NewFeature
 from bot.features.sheets.views import sheets
 from bot.features.signature.views import points as say_points
+from bot.interactions.taps import Tap
 from bot.ui.post import Button
 from engine.actions import access
 from engine.actions.play import crowds, plot, scenes, trouble
@@ -63,6 +66,10 @@ async def _give_point(move: Move) -> None:
         lambda c: points.give_points(c, actor, lead.id, currency, 1),
         lambda o: say_points.render_given_or_pooled(o, currency, 1),
     )
+
+
+async def _make_feature(move: Move) -> None:
+    await make_feature(move.reply, Tap(NewFeature(move.campaign.id)))
 
 
 async def _shut_down(move: Move) -> None:
@@ -156,6 +163,7 @@ MOVES: Moves = {
     "test": _test,
     "trouble": _change_trouble,
     "give": _give_point,
+    "feature": _make_feature,
     "shutdown": _shut_down,
     "standing": _set_standing,
     "openpool": _open_pool,

@@ -21,8 +21,8 @@ from engine.actions import access
 from engine.actions.undo import choice
 from engine.campaign.state import Campaign
 
-_OPENS_A_FORM = frozenset({"say"})
-"""The moves in the hand's menu that begin with a form, which must be the first answer to a tap."""
+_OPENS_A_FORM = frozenset({"say", "feature", "tagscene"})
+"""The moves in the hand's menu that may begin with a form, which must be the first answer to a tap."""
 
 
 async def load_hand(reply: Reply, campaign: Campaign, lead: access.LeadRef) -> Post:

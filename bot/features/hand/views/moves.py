@@ -89,7 +89,7 @@ def _list_lead_moves(campaign: Campaign, lead: Lead) -> list[Offered]:
 
 
 def _list_gm_moves(campaign: Campaign) -> list[Offered]:
-    settings, moves = campaign.settings, []
+    settings, moves = campaign.settings, [Offered("New Feature", "feature", "An opponent, from a few Traits")]
     if settings.smallville:
         moves += [
             Offered("Trouble", "trouble", "Roll it, or add or remove a die"),
