@@ -22,11 +22,11 @@ from bot.interactions.options import (
 )
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Tap
-from bot.storage.channel_links import NoCampaign
 from bot.ui.post import Audience, Post
 from bot.ui.text import plain
 from engine.actions.signature import actions
 from engine.actions.signature.actions import ActionRequest
+from engine.campaign.settings import Game
 from engine.core import limits
 from engine.core.refusal import Refusal
 from engine.signature.luck import Method
@@ -59,10 +59,10 @@ async def complication(
         "opportunities": opportunities,
         "lead": lead or "",
     }
+    # Without a campaign that plays Signature, there is no use in keeping the text.
+    (await reply.campaign()).settings.require(Game.SIGNATURE)
     try:
         await ask_for_complication(reply, Tap(RetryComplication(0, kind), typed=typed))
-    except NoCampaign:
-        raise
     except Refusal as why:
         again = await forms.keep(reply, say.COMPLICATION_FORM, RetryComplication(0, kind), typed)
         await reply.send(Post(plain(str(why)), ((again,),), audience=Audience.CALLER))
