@@ -104,3 +104,11 @@ def render_pointer(adds: Addition, posted: PostedMessage, *, added: bool, seen: 
 
 def render_campaign_deleted(posted: PostedMessage) -> Edit:
     return Edit(lines(cut(posted.above or "", PAGE), "This has ended, because its campaign was deleted."))
+
+
+def put_on_ballot(posted: PostedMessage, result: Post) -> Edit | None:
+    """Words a result to take its ballot's place, with the request's details. Gives None if it is too long."""
+    verdict, _, changes = result.text.partition("\n")
+    details = (posted.closing or "").split("\n")[1:]
+    text = lines(verdict, *(each for each in details if not each.startswith("Reason:")), changes)
+    return Edit(text, result.rows) if size(text) <= CONTENT else None

@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from datetime import timedelta
 
 import discord
 
@@ -20,8 +19,6 @@ from engine.actions.visibility.audience import ANYONE, filter_campaign
 from engine.campaign.state import Campaign
 
 STANDS = "The change was saved, and `/history` has it."
-IN_VIEW = timedelta(minutes=10)
-"""A message older than this has probably scrolled away, so what is added to it gets a line of its own."""
 
 
 class Outbox:
@@ -71,6 +68,8 @@ class Outbox:
                 await self.responder.update(_as_edit(edit))
                 edit, self._answered = None, True
             await self._recognise_tapped(filter_campaign(before, ANYONE))
+            if post and await self._decide_tapped_ballot(written, post):
+                post = None
             message = await self._send(post) if post else None
             heard = post is None or bool(message)
             if not heard:
@@ -97,6 +96,21 @@ class Outbox:
             await self._send(more)
         return message
 
+    async def _decide_tapped_ballot(self, written: Written[Announcement], post: Post) -> bool:
+        """Answers a tap that decided a request by writing the result on its ballot, if that is in view."""
+        tapped, decided = self.interaction.message, written.wording.results
+        if not tapped or len(decided) != 1 or self._answered or not delivery.is_in_view(tapped.id):
+            return False
+        [item], alone = decided, post.audience is Audience.CHANNEL and not post.then
+        async with self.services.locks.turn((written.before.id, item)):
+            posted = await self.services.store.read(posted_messages.find, written.before.id, item)
+            edit = (
+                live.put_on_ballot(posted, post) if alone and posted and posted.message == tapped.id else None
+            )
+            if edit and await self.responder.update(edit):
+                self._shown.add(item)
+        return item in self._shown
+
     async def _add(self, adds: Addition) -> int | None:
         """Adds to a live message, and posts a link to it if need be. Gives None if the message is gone."""
         async with self.services.locks.turn((adds.campaign, adds.item)):
@@ -118,7 +132,7 @@ class Outbox:
             return None
         if added:
             self._shown.add(adds.item)
-        seen = added and (adds.quiet or is_in_view(posted.message))
+        seen = added and (adds.quiet or delivery.is_in_view(posted.message))
         if not set(adds.pings) - {str(self.interaction.user.id)}:
             adds = replace(adds, call="", pings=())
         pointer = live.render_pointer(adds, posted, added=added, seen=seen)
@@ -161,10 +175,6 @@ class Outbox:
                 await self.services.redraws.adopt(record(message))
                 self._shown.add(shows.item)
         return message
-
-
-def is_in_view(message: int) -> bool:
-    return discord.utils.utcnow() - discord.utils.snowflake_time(message) <= IN_VIEW
 
 
 def _as_edit(shown: Post | Edit) -> Edit:

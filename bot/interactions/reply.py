@@ -9,9 +9,10 @@ import discord
 
 from bot.announcing.announcements import Announcement, Render, make_private, prepare_announcement
 from bot.interactions.context import read_actor
-from bot.interactions.outbox import Outbox, is_in_view
+from bot.interactions.outbox import Outbox
 from bot.interactions.taps import Redraw
 from bot.messaging import permissions
+from bot.messaging.delivery import is_in_view
 from bot.storage import episode_records
 from bot.storage.channel_links import Place
 from bot.storage.database import Connection

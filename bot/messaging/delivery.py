@@ -5,6 +5,7 @@ import io
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from datetime import timedelta
 from enum import IntEnum
 from typing import Any, TypeVar
 
@@ -26,6 +27,7 @@ FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 IN_EDITS = discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=True)
 """The mentions allowed in an edit, which pings nobody. Without them a phone may show @unknown-user."""
 
+_IN_VIEW = timedelta(minutes=10)
 _PAUSES = (0.25, 0.75)
 _MOST_MESSAGES = 3
 _MOST_WITHOUT_FILES = 10
@@ -132,6 +134,11 @@ def _make_input(field: Field) -> ui.Item[ui.Modal]:
         required=field.required,
         max_length=field.longest,
     )
+
+
+def is_in_view(message: int) -> bool:
+    """Whether a message is new enough that an edit of it will be noticed."""
+    return discord.utils.utcnow() - discord.utils.snowflake_time(message) <= _IN_VIEW
 
 
 def get_message(client: discord.Client, channel: int, message: int) -> discord.PartialMessage:

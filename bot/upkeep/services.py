@@ -56,7 +56,7 @@ class BallotKeeper(Keeper):
     async def review(self, key: Key) -> None: ...
 
     @abstractmethod
-    async def close(self, key: Key, *, heard: bool) -> None: ...
+    async def close(self, key: Key, *, heard: bool, on_ballot: bool = False) -> None: ...
 
 
 class Services:
@@ -91,7 +91,7 @@ class Services:
         """Brings every message that a change has outdated up to date.
 
         `heard`: the change has been announced, and with it the requests that it opened or ended.
-        `fresh` are the things to which the announcement gave a new message.
+        `fresh` are the things whose message the announcement has posted or edited.
         """
         both = await self._load_repriced_rolls(written.before, written.outcome.campaign)
         before, after = (filter_campaign(each, ANYONE) for each in both)
@@ -101,7 +101,7 @@ class Services:
             if by_id(after.requests, item):
                 await self.ballots.review((after.id, item))
             elif by_id(before.requests, item):
-                await self.ballots.close((after.id, item), heard=heard)
+                await self.ballots.close((after.id, item), heard=heard, on_ballot=item in fresh)
             elif item not in fresh:
                 await self.redraws.redraw((after.id, item))
         for request in after.requests:

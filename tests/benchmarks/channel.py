@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from tests.benchmarks import episode
@@ -28,6 +29,8 @@ async def measure():
         )
         for (what, goal), old, new in zip(GOALS.items(), _count(then), _count(now), strict=True)
     ]
+    floor = f"; {now['interactions']} are the one answer that each tap, form or command must have"
+    figures[-1] = replace(figures[-1], measured=figures[-1].measured + floor)
     taps = now["quiet_taps"]
     dearer = [each for each in taps if each["requests"] > 1]
     private = sum(each["from_private"] for each in dearer)

@@ -229,13 +229,16 @@ async def play():
                     {"text": each.text, "rows": each.stored.components} for each in table.said()[posted:]
                 ],
                 "requests": len(table.backend.http_requests) - asked,
+                "interactions": sum(
+                    each.path.endswith("/callback") for each in table.backend.http_requests[asked:]
+                ),
                 "quiet_taps": episode.taps,
                 "members": dict(zip((each.id for each in (table.gm, *table.players)), NAMES, strict=True)),
                 "sheets": [
                     repr(
                         (
                             [(t.name, t.rating, t.text) for t in each.traits],
-                            each.stress,
+                            [(stress.name, stress.die) for stress in each.stress],
                             each.growth,
                             each.plot,
                         )

@@ -20,13 +20,13 @@ def test_what_the_welcome_says_works_as_shown(tmp_path, width):
         players = ("Wren", "Wren", "Wren", "Wren", "GM", "Wren", "Milo", *["Wren"] * 4)
         answers = (
             "Meteor Scar",
-            "Love d10 → d8",
+            "Love drops to d8",
             "Sheriff",
             "Living Battery",
-            "Wild Pool: 0 → 39",
+            "39 Wild Points in the pool",
             "Request",
         )
-        answers += ("Watchtower rolls", "Rewrite Love", "Episodes 1 to 4", "as one page", "Pick a topic")
+        answers += ("Watchtower d", "Rewrite Love", "Episodes 1 to 4", "as one page", "Pick a topic")
         for command, player, answer in zip(shown, players, answers, strict=True):
             table.become(player)
             table.messages.first.get_by_text(command, exact=True).click()
@@ -39,7 +39,7 @@ def test_what_the_welcome_says_works_as_shown(tmp_path, width):
                 for voter in ("Milo", "June", "Cole"):
                     table.become(voter)
                     table.react()
-                table.shows("Wild Pool: 39 → 37")
+                table.shows("37 Wild Points in the pool")
     assert not list(tmp_path.iterdir())
 
 
@@ -64,7 +64,7 @@ def test_an_empty_table_is_played_on_a_phone_by_tapping(tmp_path):
         table.cancel_form()
         table.choose("New Gear")
         table.submit(Name="Rope")
-        table.saying(re.compile("Rope.*Watchtower rolls", re.DOTALL))
+        table.saying(re.compile("Rope.*Watchtower d", re.DOTALL))
         table.type("/contest opponent: Trouble dice: love")
         table.type("/help")
         table.type("/pending")

@@ -52,5 +52,5 @@ async def test_an_ordinary_roll_takes_six_lines_at_most_and_one_row_of_buttons()
         for post, count in rolls
         if post["text"].count("\n") == 2 and not re.search("challenges|tries", post["text"])
     ]
-    print("ordinary:", ordinary, "all:", [count for _, count in rolls])
+    print(f"Lines on the screen: ordinary rolls {ordinary}, all rolls {[count for _, count in rolls]}")
     assert ordinary and max(ordinary) <= 6 and all(len(post["rows"]) <= 1 for post, _ in rolls)

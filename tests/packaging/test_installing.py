@@ -105,7 +105,7 @@ def test_the_wheel_migrates_and_plays_the_demo(source, tmp_path):
         scripts / "python", "-Xutf8", "-c", as_text, cwd=tmp_path / "home", PYTHONPATH=scripts.parent / "hide"
     )
     assert shown.startswith(b"[]") and b"Ada" in shown
-    for answer in ("Total 16", "Love d10 → d8", "Werewolf 3", "7 Successes", "Lightning d6 → d8"):
+    for answer in ("Total 16", "Love drops to d8", "Werewolf 3", "7 Successes", "Lightning rises to d8"):
         assert answer in episode
 
 

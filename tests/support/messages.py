@@ -137,19 +137,20 @@ class Message(Shown):
 class Reply(Shown):
     """All that the bot said to one step: its response, its follow-ups, and whatever else it posted.
 
-    A response that updates the clicked message counts as that message. `posts` are the new messages alone,
+    A response that updates the clicked message counts as that message, as does a ballot that a result was
+    written on. `posts` are the new messages alone,
     and `requests` the requests to Discord that the step cost.
     """
 
     def __init__(self, table, result=None):
         self._table, self.result = table, result
-        self.posts, self.requests = [], []
+        self.posts, self.decided, self.requests = [], [], []
 
     @property
     def messages(self):
         answers = [self.result.response, *self.result.followups] if self.result else []
         own = [Message(self._table, answer._message) for answer in answers if answer]
-        return [message for message in dict.fromkeys([*own, *self.posts]) if message.exists]
+        return [message for message in dict.fromkeys([*own, *self.posts, *self.decided]) if message.exists]
 
     @property
     def message(self):

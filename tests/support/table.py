@@ -205,7 +205,7 @@ class Table:
         self.backend.subscribers[:] = [self._hear]
         back = Reply(self)
         yield back
-        back.posts = (await self.step(self.env.restart_bot(self._new_bot()))).posts
+        vars(back).update(vars(await self.step(self.env.restart_bot(self._new_bot()))), result=None)
 
     @asynccontextmanager
     async def disconnected(self):
@@ -215,7 +215,7 @@ class Table:
         with self.env._bot_scope():
             await shard.disconnect()
         yield back
-        back.posts = (await self.step(self._reconnect(shard))).posts
+        vars(back).update(vars(await self.step(self._reconnect(shard))), result=None)
 
     def fail(self, method, path, *, status=500, code=0, times=1):
         """`fail("POST", "/channels/*/messages")` makes Discord refuse it; `times=None` for good."""
@@ -326,10 +326,18 @@ class Table:
 
     async def step(self, action):
         known, asked = {each.id for each in self._messages()}, len(self.backend.http_requests)
+        ballots = [
+            each
+            for each in self._messages()
+            if each.stored.content.startswith("**Request") and "Withdraw" in each.buttons
+        ]
         reply = Reply(self, await action)
         if not self.env.holding:
             await self.settle()
             reply.posts = [each for each in self._messages() if each.id not in known]
+            reply.decided = (
+                [] if reply.posts else [each for each in ballots if "Withdraw" not in each.buttons]
+            )
             reply.requests = self.backend.http_requests[asked:]
         return reply
 

@@ -6,7 +6,7 @@ async def test_a_deferral_that_arrived_despite_an_error_still_gets_its_result(st
         fault = standin.fail("POST", "/interactions/*/callback", 500, times=2, applied=True)
         gift = group.gift().send()
         await standin.until(lambda: fault.hits == 2)
-    assert "3 → 4" in (await gift.answer()).text
+    assert "4 Plot Points now" in (await gift.answer()).text
 
 
 async def test_a_repeat_that_has_to_wait_leaves_the_first_answer_alone(standin, bot, group):
@@ -26,5 +26,5 @@ async def test_a_long_queue_is_deferred_and_each_command_applied_once(standin, b
         await standin.until(lambda: all(gift.acknowledged for gift in gifts))
     for gift in gifts:
         await gift.answer()
-    assert sorted(int(gift.text.rpartition("→")[2]) for gift in gifts) == list(range(4, 124))
+    assert sorted(int(gift.text.rpartition("(")[2].split()[0]) for gift in gifts) == list(range(4, 124))
     assert bot.plot_points() == 132

@@ -82,5 +82,5 @@ async def test_votes_count_on_the_ballot_that_pending_posts_meanwhile(standin, b
     async with held(standin, a_draw(group)):
         ballot = await ballot_in(standin, await group.do(group.gm, "pending"))
         group.agree(ballot, group.players)
-        assert "40 → 38" in (await group.result(ballot)).content
+        assert "38 Wild Points in the pool" in (await group.result(ballot)).content
     assert bot.wild_pool() == 38

@@ -125,7 +125,13 @@ def render_blow(outcome: Outcome[Blow], turn: int) -> News:
     """Adds the Stress, or the win, to the message of the roll or `turn` that led to it."""
     campaign, report = outcome.campaign, outcome.report
     if isinstance(report, StressTaken):
-        return replace(growth.render_stress_taken(outcome.reporting(report)), adds_to=turn)
+        news, lost = growth.render_stress_taken(outcome.reporting(report)), by_id(campaign.rolls, turn)
+        rivals = (each for each in campaign.rolls if lost and lost.contest and each.contest == lost.contest)
+        won = next(
+            (f"{rolls.name_roller(campaign, each)} wins. " for each in rivals if each.lead != report.lead.id),
+            "",
+        )
+        return replace(news, post=Post(won + news.post.text), working=won + news.working, adds_to=turn)
     if report.last.lead is None:
         return News(Post(_describe_beating_trouble(campaign, report)), adds_to=turn)
     if report.turn != turn:

@@ -111,6 +111,7 @@ async def test_a_count_that_discord_fails_is_made_again(table):
 async def test_a_result_that_discord_fails_to_take_is_announced_later_and_once(table):
     await open_pool(table, leads=2)
     ballot = await draw(table.ann)
+    await table.wait(minutes=11)
     table.fail(*POSTING, times=2)
     assert not (await table.ben.react(ballot)).posts
     assert await pool(table) == 18
@@ -119,6 +120,7 @@ async def test_a_result_that_discord_fails_to_take_is_announced_later_and_once(t
     assert result.buttons == ["Mark used"] and "(passed)" in ballot
 
     ballot = await draw(table.ben)
+    await table.wait(minutes=11)
     table.fail(*POSTING)
     assert not (await table.ann.react(ballot)).posts
     assert "passed" in await table.restart() and (await table.campaign()).pool.wild == 16
@@ -145,6 +147,7 @@ async def test_a_result_is_not_repeated_when_the_database_fails_just_after_it(ta
 async def test_where_the_bot_may_not_post_the_ballot_shows_the_result(table):
     await open_pool(table, leads=2)
     ballot = await draw(table.ann)
+    await table.wait(minutes=11)
     await table.deny("send_messages")
     assert not (await table.ben.react(ballot)).posts
     assert (
@@ -195,4 +198,4 @@ async def test_a_ballot_overtaken_while_it_is_being_posted_does_not_stay_open(ta
         ballot = await draw(table.ann)
     await table.gm.slash("wildpool close")
     await table.step(ballots.adopt(*held))
-    assert "asked to" in ballot and not ballot.buttons
+    assert "is closed" in ballot and not ballot.buttons

@@ -26,7 +26,7 @@ async def test_a_gms_approval_turns_the_trait_and_is_paid_once(table, restart):
     [result] = results(table)
     assert sorted(answer.private for answer in answers) == [False, True]
     assert "Stargazer into Star Cursed" in result and (await table.lead()).purse.wild == 9
-    assert "(passed)" in asked and not asked.buttons
+    assert "passed" in asked and "Problems:" in asked and not asked.buttons
     await table.refused(table.gm.click(approve), "already been decided")
     assert CURSE["problems"] in await table.ann.slash("sheet")
 
@@ -41,7 +41,7 @@ async def test_a_rejection_needs_a_reason_and_its_form_outlives_a_restart(table)
 
     result = await table.gm.submit(form, "No real problem, @everyone.")
     assert result.public and "No real problem" in result and "No points were paid" in result
-    assert "(rejected)" in asked and not asked.buttons
+    assert "rejected" in asked and not asked.buttons
     await table.refused(table.gm.submit(form, "Again"), "already been decided")
     lead = await table.lead()
     assert lead.purse.wild == 10 and lead.find("Stargazer")

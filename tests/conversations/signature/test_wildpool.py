@@ -23,9 +23,9 @@ async def test_a_draw_is_paid_once_every_player_has_agreed(playing):
     assert await pool(playing) == 40
 
     result = await dee.react(ballot)
-    assert result.public and len(result.posts) == 1 and not result.pings
+    assert result.message == ballot.message and not result.posts
     assert "passed" in result and (await playing.campaign()).pool.wild == 38 and "Holds a +2 bonus" in result
-    assert "(passed)" in ballot and not ballot.buttons
+    assert ballot.buttons == ["Mark used"]
     assert "Mara Voss holds +2" in await ann.slash("wildpool status")
 
     assert not (await dee.unreact(ballot)).requests
@@ -99,10 +99,8 @@ async def test_a_player_marked_away_is_not_waited_for(table):
     await open_pool(table)
     ballot = await draw(table.ann)
     await table.ben.react(ballot)
-    assert (
-        "passed" in await table.gm.slash("campaign away", member=table.cal, away=True)
-        and (await table.campaign()).pool.wild == 28
-    )
+    await table.gm.slash("campaign away", member=table.cal, away=True)
+    assert "passed" in ballot and (await table.campaign()).pool.wild == 28
 
     ballot = await draw(table.ben)
     assert ballot.pings == {table.ann}

@@ -33,7 +33,7 @@ async def test_a_withdrawal_racing_the_last_vote_gives_one_result(table):
     await table.together(table.ben.react(ballot), table.ann.click(ballot, "Withdraw"))
     passed, withdrawn = len(results(table)), len(results(table, "withdrawn"))
     assert (passed, withdrawn, await pool(table)) in [(1, 0, 18), (0, 1, 20)]
-    assert "asked to" in ballot and not ballot.buttons
+    assert "Waiting" not in ballot and "Withdraw" not in ballot.buttons
 
 
 async def test_twenty_draws_of_three_on_a_pool_of_forty_pay_thirteen(table):

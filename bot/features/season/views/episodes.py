@@ -83,5 +83,5 @@ def format_scene_title(campaign: Campaign, thread: int | None = None) -> str:
 
 
 def render_scene_start(outcome: Outcome[None], thread: int | None = None) -> News:
-    text = f"**{format_scene_title(outcome.campaign, thread)}** begins."
+    text = f"### {format_scene_title(outcome.campaign, thread)}"
     return News(Post(text, make_play_rows(outcome.campaign.id)), covers=("scene",))

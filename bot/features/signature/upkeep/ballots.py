@@ -85,9 +85,16 @@ class Ballots(BallotKeeper):
         """Counts a ballot afresh. Events that pile up behind one count share the next."""
         await self._scheduler.now(("count", key), partial(self._review, key))
 
-    async def close(self, key: Key, *, heard: bool, post: Post | None = None) -> None:
-        """Finishes a decided request. `heard`: the table has had its result already."""
-        tell = None if heard else partial(results.announce, self._client, result=post)
+    async def close(
+        self, key: Key, *, heard: bool, on_ballot: bool = False, post: Post | None = None
+    ) -> None:
+        """Finishes a decided request. `heard`: the table has had its result already, perhaps `on_ballot`."""
+
+        async def tell(posted: PostedMessage) -> bool:
+            if heard and not on_ballot:
+                await results.close_ballot(self._client, posted)
+            return heard or await results.announce(self._client, posted, post)
+
         await self._scheduler.now(("close", key), partial(self._close, key, tell))
 
     async def tell_if_untold(self, key: Key, send: Callable[[Post], Awaitable[int | None]]) -> None:
@@ -179,7 +186,7 @@ class Ballots(BallotKeeper):
             if posted.message and requests.needs_vote(campaign, request) and not self._obstacles(posted):
                 await reactions.offer(self._client, posted.channel, posted.message, ours)
 
-    async def _close(self, key: Key, tell: Callable[[PostedMessage], Awaitable[bool]] | None) -> None:
+    async def _close(self, key: Key, tell: Callable[[PostedMessage], Awaitable[bool]]) -> None:
         """Announces a result, and clears it from the database once `tell` says that it reached the table."""
         async with self._locks.turn(key):
             posted = await self._store.read(posted_messages.find, *key)
@@ -187,9 +194,7 @@ class Ballots(BallotKeeper):
                 return
             self._by_message.pop(posted.message or 0, None)
             self._scheduler.cancel(("lapse", key))
-            if tell is None:
-                await results.close_ballot(self._client, posted)
-            elif not await tell(posted):
+            if not await tell(posted):
                 return
             # A job of its own, so that trying it again never repeats the announcement.
             await self._scheduler.now(("close", key), lambda: self._store.run(posted_messages.clear, *key))

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 
 import discord
 
+from bot.announcing import live
 from bot.features.signature.views import ballots
 from bot.messaging import delivery, permissions
 from bot.storage.posted_messages import PostedMessage
@@ -14,10 +15,13 @@ log = logging.getLogger(__name__)
 
 
 async def announce(client: discord.Client, posted: PostedMessage, result: Post | None) -> bool:
-    """Posts a result, or else writes it on the ballot. Returns False if Discord refuses both; an outage
-    raises.
+    """Writes a result on its ballot while that is in view, and otherwise posts it. If Discord refuses one
+    way, it tries the other. Returns False if it refuses both; an outage raises.
     """
     result = result or Post(posted.result or "")
+    edit = live.put_on_ballot(posted, result) if delivery.is_in_view(posted.message or 0) else None
+    if edit and await _write_on_ballot(client, posted, edit):
+        return True
     try:
         await delivery.send_to(client, posted.channel, result, f"r{posted.campaign}.{posted.item}")
     except discord.HTTPException as error:
