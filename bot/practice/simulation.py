@@ -19,7 +19,8 @@ from simcord.backend.models import Message, Overwrite
 from simcord.builders import ChannelHandle
 from simcord.components import walk_components
 from simcord.enums import OverwriteType
-from simcord.preview import Preview, _markdown
+from simcord.preview import Preview, _markdown, _messages
+from simcord.preview._component_projection import _embed_projection
 from simcord.preview._server import PreviewServer
 from simcord.results import InteractionResult as Answer
 from simcord.results import ResponseMessage
@@ -133,6 +134,7 @@ class Server:
             patch.object(page, "_publish", _make_scroller(page)),
             patch.object(page, "_action", self._make_room_switcher(page)),
             patch.object(PreviewServer, "_static", _make_file_server(self._list_rooms(viewers))),
+            patch.object(_messages, "_embed_projection", _project_with_icon),
             patch.object(_markdown, "_discord_multiline_quotes", lambda text: _end_lists(prepare(text))),
         ):
             try:
@@ -197,6 +199,18 @@ def _make_scroller(preview: Preview) -> Callable[..., None]:
         publish(page, reason=reason)
 
     return scroll_and_publish
+
+
+def _project_with_icon(page: Any, message: Message, embed: dict[str, Any], *rest: Any) -> dict[str, Any]:
+    """Shows an attached file as an embed's icon, as Discord does. simcord finds one only as a thumbnail."""
+    if not (icon := embed.get("author", {}).get("icon_url")):
+        return _embed_projection(page, message, embed, *rest)
+    shown = _embed_projection(page, message, {**embed, "thumbnail": {"url": icon}}, *rest)
+    found = shown.pop("thumbnail")
+    # With `asset_id`, the page does not list the file under the message as well.
+    asset = found.get("asset_id")
+    shown["author"].update(asset_id=asset, icon_asset_id=asset, icon_available=found.get("available"))
+    return shown
 
 
 def _end_lists(text: str) -> str:

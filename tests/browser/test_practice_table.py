@@ -100,3 +100,10 @@ def test_a_taken_port_is_refused_in_one_line(tmp_path):
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
     assert done.returncode == 2
     assert done.stderr == f"Port {port} is taken or not allowed. Leave out --port for a free one.\n"
+
+
+def test_a_speech_shows_its_portrait_once_beside_the_name(tmp_path):
+    with practice_table(tmp_path, width=390) as table:
+        table.type("/say text: Hello")
+        expect(table.saying("Hello").locator("img.embed-author-icon")).to_be_visible()
+        expect(table.saying("Hello").locator(".message-attachments")).to_have_count(0)

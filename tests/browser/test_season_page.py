@@ -31,5 +31,8 @@ def test_the_page_tells_three_episodes_and_fits_a_phone_with_nothing_from_outsid
         assert asked == [file.as_uri()]
         titles = page.locator(".episode h3").all_inner_texts()
         assert titles == ["The Night the Sky Fell", "Homecoming", "What the Quarry Keeps"]
+        assert page.locator(".speech").first.is_hidden()
+        page.locator(".script summary").first.click()
+        assert "Let go of the wheel" in page.locator(".speech").first.inner_text()
         assert page.evaluate("document.documentElement.scrollWidth") == 320
         assert page.locator("img").evaluate_all("all => all.filter(each => each.naturalWidth).length") == 5

@@ -129,3 +129,19 @@ async def test_the_file_carries_the_story_and_a_replaced_one_goes_once_it_cannot
     monkeypatch.setattr(campaign_file.limits, "CAMPAIGN_BYTES", len(whole) - 1)
     export = await gm.slash("campaign export")
     assert "oldest part" in export and "oldest episode" not in export
+
+
+async def test_a_showdown_has_a_line_for_each_pairing_in_its_own_scene(table):
+    await table.begin(3)
+    thread = await table.new_thread()
+    await table.gm.at(thread).slash("scene", title="The roof")
+    showdown = await table.ann.at(thread).slash(
+        "contest", opponent="Theo, Iris", dice="love", stakes="The key"
+    )
+    for player in (table.ben, table.cal):
+        await player.click(showdown, "Give in")
+    [scene] = (await read_script(table)).scenes
+    assert scene.title == "The roof"
+    assert [each.text for each in scene.passages] == [
+        f"{name} gives in to Mara Voss: “The key”" for name in ("Theo Park", "Iris Bell")
+    ]

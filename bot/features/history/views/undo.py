@@ -24,7 +24,7 @@ def ask_to_undo(campaign: Campaign, entry: Entry, why: AskFirst) -> Post:
     if why.later_roll:
         doubts.append(f"This is not the roll at #{why.later_roll}, which came later and stays as it fell.")
     if why.spoke_since:
-        doubts.append("This is not what you said since. To change that, hold it, then Apps, **Edit post**.")
+        doubts.append("Your later speech stays. To change it, hold it and choose Apps, then **Edit post**.")
     if why.removed:
         doubts.append(f"It removes {cut(plain(names.join(why.removed)), 600)} from the campaign.")
     if why.rival:

@@ -49,7 +49,7 @@ class Draft:
     """The picks so far, as codes, and what the roll is for.
 
     `target` is an opponent, a Contest's turn, the Lead who is aided, a Contest or crowd, or a roll's `vs`.
-    The `label` is too long for a control, and is read back from the message.
+    The `label` and the `speech` are too long for a control, and are read back from the message.
     """
 
     purpose: Purpose

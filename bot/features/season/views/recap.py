@@ -55,8 +55,7 @@ def open_with(summary: str) -> Callable[[Outcome[EpisodeStarted]], News]:
     """Makes the wording of an episode's start, with the summary of the last one if it has any."""
 
     def tell(outcome: Outcome[EpisodeStarted]) -> News:
-        told = render_episode_start(outcome)
-        news = told if isinstance(told, News) else News(told)
+        news = render_episode_start(outcome)
         return replace(
             news, tail=lines(news.tail, summary and f">>> **Previously:** {escape_speech(summary)}")
         )
