@@ -34,7 +34,7 @@ def targets(asking: SuggestionContext) -> list[Suggestion]:
 def _continue_list(asking: SuggestionContext, suggest: suggestions.Suggest) -> list[Suggestion]:
     """Completes the name after the last comma, keeping those before it. With no comma, gives nothing."""
     before, comma, last = asking.typed.rpartition(",")
-    every = [lead.name for lead in asking.campaign.leads]
+    every = [lead.name for lead in asking.campaign.active]
     listed = {names.match_name(every, each) for each in before.split(",")}
     found = suggest(replace(asking, typed=last)) if comma else []
     return [(f"{before}, {name}",) * 2 for _, name in found if name not in listed]

@@ -278,7 +278,7 @@ def _list_moves(campaign: Campaign, contest: Contest) -> tuple[list[Button], lis
     if contest.decided:
         return [button("Claim the win", WinContest, main=True)] if contest.last.lead is None else [], [], last
     moves, aid = [button("Roll" if contest.test else "Answer", AnswerContest, main=True)], []
-    thirds = [lead for lead in campaign.leads if lead.id not in contest.leads]
+    thirds = [lead for lead in campaign.active if lead.id not in contest.leads]
     if contest.other.lead is not None and (contest.test or thirds):
         aid.append(Button("Aid", HandMove(campaign.id, 0, "aid", answers=(str(contest.other.lead),))))
     if not contest.test:

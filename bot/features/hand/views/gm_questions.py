@@ -67,7 +67,7 @@ def ask_what_to_shut_down(campaign: Campaign) -> FollowUp:
             f"{lead.id}.{trait.id}.{int(trait.out_of_action)}",
             "Shut down now: this brings it back" if trait.out_of_action else None,
         )
-        for lead in campaign.leads
+        for lead in campaign.active
         for trait in lead.of_kind(*HOLDS_EFFECTS)
     ]
     return FollowUp("Which Trait is shut down?", options, "Nobody has an Ability or Gear.")

@@ -59,7 +59,7 @@ def list_gm_buttons(campaign: Campaign, actor: Actor) -> list[Offered]:
 def list_other_moves(campaign: Campaign, actor: Actor, lead: Lead | None) -> list[Offered]:
     """Lists every move that the member could make, in the order of the menu. Some have a button instead."""
     smallville = campaign.settings.smallville
-    stressed = smallville and any(each.stress for each in campaign.leads)
+    stressed = smallville and any(each.stress for each in campaign.active)
     return [
         *([Offered("Relieve Stress", "relieve", "A friend's, or your own with help")] if stressed else []),
         *(_list_lead_moves(campaign, lead) if lead else [Offered("Narrate", "say", "Tell what happens")]),

@@ -51,7 +51,7 @@ def render_taken_down(member: str) -> Post:
 def render_pool_status(campaign: Campaign) -> Post:
     campaign.settings.require(Game.SIGNATURE)
     waiting = describe_waits(campaign)
-    bonuses = (f"{plain(lead.name)} holds +{lead.bonus}" for lead in campaign.leads if lead.bonus)
+    bonuses = (f"{plain(lead.name)} holds +{lead.bonus}" for lead in campaign.active if lead.bonus)
     closed = "" if campaign.pool_open else "Leads spend their own points. A GM can use `/wildpool open`."
     return Post(
         lines(
