@@ -199,10 +199,11 @@ class TablePage:
         self.page.screenshot(path=path)
 
     def _select(self, wrap, labels):
+        takes_several = int(wrap.get_attribute("data-maximum")) > 1
         wrap.locator(".select-trigger").click()
         for label in labels:
             wrap.get_by_role("option").filter(has_text=label).first.click()
-        if int(wrap.get_attribute("data-maximum")) > 1:
+        if takes_several:
             wrap.locator(".select-trigger").click()
 
     @contextmanager
