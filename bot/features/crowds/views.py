@@ -119,13 +119,12 @@ def _list_standings(campaign: Campaign, crowd: Crowd) -> list[str]:
     if crowd.is_test:
         passed = [each for each in rolled if not each.failed]
         return [list_totals("Passed", passed), list_totals("Failed", [e for e in rolled if e.failed])]
+    if crowd.awaited or (crowd.closed and not crowd.winner):
+        return [list_totals("Totals", rolled)]
     verdict = (
-        "A tie for highest: nobody takes Stress." if rolled and not (crowd.to_roll or crowd.closed) else ""
+        f"**{_name(campaign, crowd.winner.lead)} wins.**" if crowd.winner else "A tie: nobody takes Stress."
     )
-    return [
-        list_totals("Totals", rolled),
-        f"**{_name(campaign, crowd.winner.lead)} wins.**" if crowd.winner else verdict,
-    ]
+    return [list_totals("Totals", rolled), verdict]
 
 
 def _describe_next_move(campaign: Campaign, crowd: Crowd, awaited: tuple[str, ...]) -> str:
@@ -133,7 +132,7 @@ def _describe_next_move(campaign: Campaign, crowd: Crowd, awaited: tuple[str, ..
         return ""
     if crowd.to_stress:
         winner, losers = _join_names(campaign, crowd.awaited), _join_names(campaign, crowd.to_stress)
-        move = f"{winner} may inflict Stress on {losers}."
+        move = f"{winner} wins, and may inflict Stress on {losers}."
     elif crowd.is_test:
         move = f"{_join_names(campaign, crowd.to_roll)} must beat {crowd.to_beat}."
     else:

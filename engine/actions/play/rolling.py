@@ -166,7 +166,8 @@ def resolve_test(campaign: Campaign, actor: Actor, test: Contest, made: Roll) ->
 
 def record_crowd_roll(campaign: Campaign, actor: Actor, crowd: Crowd, made: Roll) -> Outcome[Roll]:
     """Stores an entrant's roll. In a Test it gets a copy of Trouble's dice, with their 1s used up."""
-    made = replace(made, number=crowd.to_beat, label=made.label or crowd.stakes, crowd=crowd.id)
+    label = made.label or (crowd.stakes if crowd.is_test else "")
+    made = replace(made, number=crowd.to_beat, label=label, crowd=crowd.id)
     if theirs := by_id(campaign.rolls, crowd.id):
         used = tuple(range(len(theirs.trouble)))
         made = replace(made, trouble=theirs.trouble, trouble_kept=theirs.trouble_kept, eased=used)

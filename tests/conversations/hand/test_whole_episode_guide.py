@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 GUIDE = Path(__file__).parents[3] / "docs" / "players-guide.md"
-FACES = ((9, 1, 5), (9, 4, 7, 2), (6, 4), ())
+FACES = ((9, 1, 5), (9, 4, 7, 2), (6, 4))
 
 
 async def test_the_guides_examples_are_what_the_bot_says(table):

@@ -38,7 +38,7 @@ def render_hand(
     text = lines(
         f"### {plain(lead.name)}{' (hidden)' if lead.hidden else ''}" if lead else "### The GM's hand",
         f"-# {format_episode_title(campaign)}{scene}",
-        *(list_holdings(campaign, lead) if lead else ()),
+        " · ".join(list_holdings(campaign, lead)) if lead else "",
         f"Trouble: {format_pool(campaign.trouble)}" if settings.smallville else "",
         describe_pool(campaign) if settings.signature and campaign.pool_open else "",
         _describe_tag_scene(campaign, lead),

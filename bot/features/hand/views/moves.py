@@ -34,14 +34,8 @@ def list_lead_buttons(campaign: Campaign, lead: Lead) -> list[list[Offered]]:
             rows[0] = [Offered("Tag Scene", "tagscene", style="success"), first]
     if settings.signature and (lead.of_kind(Kind.SIGNATURE) or not settings.smallville):
         action = Offered("Action", "action", style="secondary" if settings.smallville else "primary")
-        rows.append(
-            [
-                action,
-                *_offer_luck(lead),
-                _offer_bonus(campaign, lead),
-                Offered("Complication", "complication"),
-            ]
-        )
+        turning = [] if settings.smallville else [Offered("Complication", "complication")]
+        rows.append([action, *_offer_luck(lead), _offer_bonus(campaign, lead), *turning])
     rows[0].append(Offered("Say", "say"))
     return rows
 

@@ -232,5 +232,7 @@ def _describe_roll(campaign: Campaign, roll: Roll) -> str:
         verb = f"aids {plain(helped.name)}"
     elif roll.interfering is not None:
         verb = "pays a Plot Point to interfere"
+    elif roll.is_in_showdown:
+        verb = "rolls in the Showdown"
     verb += f" with {quote(roll.label)}" if verb and roll.label else ""
     return format_headline(name_roller(campaign, roll), roll, verb)
