@@ -53,11 +53,15 @@ class _Script:
         await self._play(f"{member.name} reacts with ✅", member.react(self._server.handle(ballot), "✅"))
 
     async def _play(self, move: str, playing: Awaitable[object]) -> Message:
-        """Prints a move and the messages that it brings, and returns the channel's latest."""
+        """Prints a move with the messages that it brings or adds to, and returns the channel's latest."""
         transcript.say(move)
-        known = len(self._server.messages)
+        before = {message.id: message.content for message in self._server.messages}
         await playing
-        for message in self._server.messages[known:]:
+        for message in self._server.messages:
+            if message.id in before:
+                if not message.is_ephemeral:
+                    transcript.show_edit(self._server, message, before[message.id])
+                continue
             # A pool builder is long, and `roll` shows it once the picks are made.
             if message.content:
                 transcript.show(self._server, message)
@@ -98,7 +102,7 @@ async def _play_roadblock(script: _Script, cast: Cast) -> None:
     script.scene("Stubborn as ever, Wren uses a trigger, and still falls short")
     which = await script.choose(cast.wren, await script.press(cast.wren, lost, "Use…"), "Stubborn d8")
     script.dice(5)
-    lost = await script.choose(cast.wren, which, "Stubborn d8: 3")
+    await script.choose(cast.wren, which, "Stubborn d8: 3")
     script.dice(3, 7)
     await script.choose(cast.gm, lost, "Afraid")
     script.scene("Later, Milo talks her down")

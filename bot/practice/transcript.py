@@ -33,6 +33,17 @@ def show(server: Server, message: Message) -> None:
             lines.append(
                 " ".join(f"[{each.get('label') or each['placeholder']}]" for each in part["components"])
             )
+    _print_indented(lines)
+
+
+def show_edit(server: Server, message: Message, before: str) -> None:
+    """Prints the lines that an edit has brought to a message, if any."""
+    new = [line for line in message.content.splitlines() if line not in before.splitlines()]
+    if new:
+        _print_indented(["(in the message above)", *(_make_readable(server, line) for line in new)])
+
+
+def _print_indented(lines: list[str]) -> None:
     for line in lines:
         say(textwrap.fill(line, _WIDTH, initial_indent=_INDENT, subsequent_indent=_INDENT + "  "))
     say()

@@ -57,7 +57,7 @@ def _word_contest(name: str, deed: Deed) -> str:
         Did.GAVE_IN: f"{name} gives in to {deed.opponent}",
         Did.HALTED: f"{name} and {deed.opponent} are halted",
     }[deed.did]
-    return _add_quote(ending, deed.stakes)
+    return f"{ending}, over “{deed.stakes}”" if deed.stakes else f"{ending}."
 
 
 def _place(before: Campaign, after: Campaign, passage: Passage) -> Passage:

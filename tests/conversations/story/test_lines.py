@@ -44,7 +44,7 @@ async def test_contests_challenges_stress_and_relief_have_a_line_each_and_correc
     await gm.slash("episode end")
     assert await told(table) == [
         "Theo Park challenges Justice: “Fair is fair.”",
-        "Mara Voss gives in to Theo Park: “The keys”",
+        "Mara Voss gives in to Theo Park, over “The keys”",
         "Theo Park is Afraid (d12).",
         "Theo Park is Afraid, and Stressed Out.",
         "Mara Voss helps Theo Park, who is no longer Afraid.",
@@ -143,5 +143,5 @@ async def test_a_showdown_has_a_line_for_each_pairing_in_its_own_scene(table):
     [scene] = (await read_script(table)).scenes
     assert scene.title == "The roof"
     assert [each.text for each in scene.passages] == [
-        f"{name} gives in to Mara Voss: “The key”" for name in ("Theo Park", "Iris Bell")
+        f"{name} gives in to Mara Voss, over “The key”" for name in ("Theo Park", "Iris Bell")
     ]
