@@ -22,7 +22,6 @@ T = TypeVar("T")
 
 SECONDS = 20.0
 """The time limit for one job. The first on a new machine includes listing its fonts."""
-MOST_WAITING = 20
 
 
 class NotDrawn(Exception):
@@ -38,19 +37,14 @@ class Drawer:
         self._queue = ThreadPoolExecutor(1, "drawing")
         self._worker: subprocess.Popen[bytes] | None = None
         self._starting = threading.Lock()
-        self._waiting = 0
         self._closed = False
 
     async def draw(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Runs a function in the worker. It and its data go by pickle, so its module should import little."""
-        if self._closed or self._waiting >= MOST_WAITING:
+        if self._closed:
             raise NotDrawn("could not be drawn just now")
         job = pickle.dumps(partial(function, *args, **kwargs))
-        self._waiting += 1
-        try:
-            return cast(T, await asyncio.get_running_loop().run_in_executor(self._queue, self._run, job))
-        finally:
-            self._waiting -= 1
+        return cast(T, await asyncio.get_running_loop().run_in_executor(self._queue, self._run, job))
 
     def close(self) -> None:
         """Ends the worker. A job that is running or waiting raises `NotDrawn`."""

@@ -3,12 +3,12 @@
 import logging
 import secrets
 from collections.abc import Awaitable, Callable
-from typing import Any, cast
+from typing import Any
 
 import discord
 
 from bot.interactions import forms
-from bot.interactions.context import Host, get_services
+from bot.interactions.context import get_services, require_running
 from bot.interactions.outbox import STANDS, Outbox
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Stale, Tap, Unanswered
@@ -37,8 +37,7 @@ async def answer(
         try:
             if interaction.guild_id is None:
                 raise Refusal("I work in a server's channels, not in direct messages.")
-            if cast(Host, interaction.client).closing:
-                raise Refusal("I am shutting down, so nothing was changed. Try again once I am back.")
+            require_running(interaction)
             await _run(handle, reply, outbox, tap)
         except Refusal as why:
             await outbox.send(Post(plain(str(why)), audience=Audience.CALLER))
@@ -46,6 +45,7 @@ async def answer(
             await outbox.send(Post(_word_apology(outbox, error), audience=Audience.CALLER))
         finally:
             outbox.responder.stop_clock()
+            await outbox.end_turn()
 
 
 async def _run(

@@ -11,6 +11,7 @@ from bot.upkeep.services import Services
 from engine.actions.access import Actor
 from engine.actions.visibility.audience import Readers
 from engine.campaign.settings import Game
+from engine.core.refusal import Refusal
 
 
 class Host(Protocol):
@@ -25,6 +26,11 @@ def get_services(interaction: discord.Interaction) -> Services:
 
 def get_hosted_games(interaction: discord.Interaction) -> Game:
     return cast(Host, interaction.client).games
+
+
+def require_running(interaction: discord.Interaction) -> None:
+    if cast(Host, interaction.client).closing:
+        raise Refusal("I am shutting down, so nothing was changed. Try again once I am back.")
 
 
 def read_place(interaction: discord.Interaction, control: Control | None = None) -> Place:

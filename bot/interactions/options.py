@@ -14,7 +14,6 @@ from bot.interactions import labels, suggestions
 from bot.interactions.context import get_services, read_actor, read_place
 from bot.interactions.labels import LONGEST, Suggestion
 from bot.interactions.suggestions import Suggest, SuggestionContext
-from bot.messaging.delivery import FAILURES
 from bot.storage import channel_links
 from bot.storage.channel_links import NoCampaign
 from bot.storage.database import Unavailable
@@ -159,13 +158,6 @@ def read_member_id(member: discord.User) -> str:
 
 def read_optional_id(member: discord.User | None) -> str | None:
     return read_member_id(member) if member else None
-
-
-async def download(file: discord.Attachment) -> bytes:
-    try:
-        return await file.read()
-    except FAILURES:
-        raise Refusal("Discord would not give me that file. Attach it again.") from None
 
 
 OwnLead = Annotated[str, Named(suggestions.own_leads, labelled=False)]

@@ -1,6 +1,7 @@
 """Sending all that one interaction says, and remembering the messages that must be kept current."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
 from dataclasses import replace
 
 import discord
@@ -33,6 +34,7 @@ class Outbox:
         """The handler has been shown more than the channel may see, so what it sends is private."""
         self._shown: set[int] = set()
         self._answered = False
+        self._turn: AsyncExitStack | None = None
         self._slow_work: list[tuple[int | None, Callable[[], Awaitable[Edit]]]] = []
 
     @property
@@ -81,9 +83,25 @@ class Outbox:
             await self.services.follow(written, heard=heard, fresh=self._shown)
         return message
 
+    async def take_turn(self, *, counted: bool) -> None:
+        """Waits for the server's turn at heavy work, and keeps it until `end_turn`."""
+        if self._turn:
+            return
+        if counted:
+            interaction = self.interaction
+            self.services.heavy_work.admit(self.place.guild, interaction.user.id, interaction.created_at)
+        self._turn = AsyncExitStack()
+        await self._turn.enter_async_context(self.services.heavy_work.turn(self.place.guild))
+
+    async def end_turn(self) -> None:
+        if self._turn:
+            await self._turn.aclose()
+
     async def finish(self) -> None:
         """Does the slow work of the posts that were sent, now that nothing waits for it."""
         for message, work in self._slow_work:
+            # A picture that comes with play, as after a stage of Pathways, is never refused.
+            await self.take_turn(counted=False)
             edit = await work()
             await (self.responder.amend(message, edit) if message else self.responder.update(edit))
 

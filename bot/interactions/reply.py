@@ -8,7 +8,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 import discord
 
 from bot.announcing.announcements import Announcement, Render, make_private, prepare_announcement
-from bot.interactions.context import read_actor
+from bot.interactions.context import read_actor, require_running
 from bot.interactions.outbox import Outbox
 from bot.interactions.taps import Redraw
 from bot.messaging import permissions
@@ -89,6 +89,11 @@ class Reply:
         """Acts on another campaign than the channel's, or loads a roll that no tapped control names."""
         place = replace(self.place, campaign=campaign or self.place.campaign, ids=(*self.place.ids, roll))
         self.ticket = replace(self.ticket, place=place)
+
+    async def take_turn(self) -> None:
+        """Marks the rest of the handler as heavy work: it waits its turn, or is refused past the rate."""
+        await self._outbox.take_turn(counted=True)
+        require_running(self.interaction)
 
     async def campaign(
         self, *, for_caller: bool = False, about: LeadRef | EllipsisType = ..., with_season: bool = False

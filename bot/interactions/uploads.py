@@ -1,10 +1,23 @@
-"""Files and answers that wait in the database for a Confirm button."""
+"""Members' files: fetching them, and keeping them in the database until a Confirm button is tapped."""
+
+import discord
 
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Tap
+from bot.messaging.delivery import FAILURES
 from bot.storage import uploads
 from bot.ui.post import Edit
 from bot.ui.questions import Cancel
+from engine.core.refusal import Refusal
+
+
+async def download(reply: Reply, file: discord.Attachment) -> bytes:
+    """Fetches an attachment. That, and whatever is then done with it, is heavy work."""
+    await reply.take_turn()
+    try:
+        return await file.read()
+    except FAILURES:
+        raise Refusal("Discord would not give me that file. Attach it again.") from None
 
 
 async def hold(reply: Reply, data: bytes) -> int:

@@ -16,6 +16,7 @@ from bot.storage import state
 from bot.storage.posted_messages import PostedMessage
 from bot.storage.shards import Shard
 from bot.storage.store import Store, Written
+from bot.upkeep.heavy_work import HeavyWork
 from bot.upkeep.locks import Key, MessageLocks
 from bot.upkeep.open_forms import OpenForms
 from bot.upkeep.redraws import Redraws
@@ -71,7 +72,7 @@ class Services:
         self.client, self.store, self.roll, self.views = client, store, roll, views
         self.scheduler, self.locks = Scheduler(), MessageLocks()
         self.open_forms = OpenForms()
-        self.drawer = Drawer()
+        self.drawer, self.heavy_work = Drawer(), HeavyWork()
         self.redraws = Redraws(client, store, self.scheduler, self.locks, views)
         self.retention = Retention(client, store.database, self.scheduler)
         self._keepers = [make(self) for make in keepers]

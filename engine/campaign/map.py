@@ -116,7 +116,8 @@ def build_map(campaign: Campaign) -> Map:
     )
     touched = {each.lead for arrow in arrows for each in (arrow.source, arrow.target)}
     offstage = [make_lead_shape(lead) for lead in campaign.leads if lead.depth and lead.id not in touched]
-    onstage = tuple(shape for shape in shapes.values() if shape not in offstage)
+    unseen = {shape.lead for shape in offstage}
+    onstage = tuple(shape for shape in shapes.values() if shape.lead not in unseen)
     return Map(onstage, arrows, tuple(offstage), campaign.colour_order)
 
 

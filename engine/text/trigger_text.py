@@ -1,6 +1,7 @@
 """Reading a trigger from its note. A line is read whole or not at all, so that nothing is guessed."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -96,12 +97,12 @@ def usables_of(trait: Trait, stresses: tuple[str, ...]) -> Iterator[Usable]:
     stated = [_UNLOCK.match(note) for note in triggers]
     # Those with no die of their own unlock at d4, d8 and d12, in order.
     free = (size for size in (4, 8, 12) if size not in {int(each["die"]) for each in stated if each})
-    taken: list[str] = []
+    taken: Counter[str] = Counter()
     for note, found in zip(triggers, stated, strict=True):
         die = Die(int(found["die"]) if found else next(free, 12))
         name = f"{trait.name} {die}"
-        twins = taken.count(name)
-        taken.append(name)
+        twins = taken[name]
+        taken[name] += 1
         clauses = read(strip_die(note), stresses)
         yield Usable(trait, f"{name} ({twins + 1})" if twins else name, note, clauses, die)
     noted = filter(is_special_effect, trait.notes) if trait.kind in HOLDS_EFFECTS else ()
@@ -123,7 +124,8 @@ def _read_effect(text: str, stresses: tuple[str, ...]) -> tuple[Clause, ...]:
     return clauses if priced else (Clause(Word.SPEND), *clauses)
 
 
-@lru_cache(maxsize=1024)
+# Room for all that one sheet can hold: a cache that is too small for a list never has its next line.
+@lru_cache(maxsize=4096)
 def _read_clauses(text: str, stresses: tuple[str, ...]) -> tuple[Clause, ...] | None:
     """Gives None if any word of the rules is left over once each known phrase is taken out."""
     text = _REVEALED_AS.sub("gain ", text.casefold().replace("’", "'").replace("*", ""))

@@ -28,6 +28,7 @@ async def show(reply: Reply, focus: AnyShape | None = None, format: Format | Non
         focus: One shape, to see just it and its neighbours
         format: A picture, unless you ask for text or an SVG file
     """
+    await reply.take_turn()
     campaign = await reply.campaign()
 
     def shown() -> Post:

@@ -53,6 +53,7 @@ async def promote(reply: Reply, tap: Tap[PromoteExtra]) -> None:
 
 async def _load_as_drawn(reply: Reply) -> Campaign:
     """Loads the campaign without hidden Features, which are off the map even in a GM's private answer."""
+    await reply.take_turn()
     campaign = await reply.campaign()
     campaign.settings.require(Game.SMALLVILLE)
     return drop_hidden_features(campaign)

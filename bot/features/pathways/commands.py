@@ -11,8 +11,9 @@ from bot.features.pathways.controls import read_default_chart
 from bot.features.pathways.views import board as say
 from bot.features.pathways.views import steps
 from bot.interactions.commands import command
-from bot.interactions.options import Named, download, read_member_id
+from bot.interactions.options import Named, read_member_id
 from bot.interactions.reply import Reply
+from bot.interactions.uploads import download
 from bot.ui.post import Audience, File, Post
 from engine.actions.pathways import answers, stages
 from engine.actions.pathways.chart_reader import decode_chart, read_chart, require_chart_size
@@ -31,7 +32,7 @@ async def start(reply: Reply, chart: discord.Attachment | None = None) -> None:
     text = read_default_chart()
     if chart:
         require_chart_size(chart.size)
-        text = decode_chart(await download(chart))
+        text = decode_chart(await download(reply, chart))
     # Parsed here, so that the write, which holds up every other, finds the chart in the reader's cache.
     await asyncio.to_thread(read_chart, text)
     await reply.change(lambda c: stages.start_pathways(c, reply.actor, text), say.render_started)

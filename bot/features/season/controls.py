@@ -45,6 +45,7 @@ _MOST_CHARTS = 20
 
 async def read_season(reply: Reply, number: int | None = None) -> Season:
     """Loads a season, by default the latest, as the answer's readers may see it. It has no story yet."""
+    await reply.take_turn()
     return build_season(await reply.campaign(with_season=True), number)
 
 
@@ -106,6 +107,7 @@ async def make_prep_post(reply: Reply, page: int = 0) -> Post:
 
 async def make_page_post(reply: Reply, episode: str | None = None, number: int | None = None) -> Post:
     """Makes the page of a season, or of one episode. If it is too large, scripts go first, then pictures."""
+    await reply.take_turn()
     campaign, largest = await reply.campaign(), reply.interaction.filesize_limit
     found = await fetch_members(reply, [*campaign.players, *campaign.gms])
     season = await _read_for_page(
@@ -159,7 +161,7 @@ async def _draw_map(reply: Reply, season: Season) -> Picture | None:
 
 
 async def _draw_charts(reply: Reply, cast: list[Arc]) -> dict[int, Picture]:
-    """Draws the Leads' charts one at a time, so that other tables' pictures get their turn."""
+    """Draws the Leads' charts one at a time, so that another server's picture can come between."""
     charts = {}
     for arc in [each for each in cast if each.traits][:_MOST_CHARTS]:
         try:

@@ -13,8 +13,9 @@ from bot.features.story.controls import fetch_picture
 from bot.features.story.portraits import read_upload
 from bot.interactions import suggestions
 from bot.interactions.commands import command
-from bot.interactions.options import AnyLead, Heritage, Named, OwnLead, download, one_of, read_optional_id
+from bot.interactions.options import AnyLead, Heritage, Named, OwnLead, one_of, read_optional_id
 from bot.interactions.reply import Reply
+from bot.interactions.uploads import download
 from engine.actions import access
 from engine.actions.sheets import leads, traits
 from engine.actions.sheets.leads import Casting
@@ -81,7 +82,7 @@ async def import_(
         await open_paste_form(reply, who, casting)
         return
     limits.check_count(file.size, limits.SHEET_BYTES, "bytes (64 KiB) of sheet text")
-    await import_sheet(reply, decode_sheet(await download(file)), who, casting)
+    await import_sheet(reply, decode_sheet(await download(reply, file)), who, casting)
 
 
 @command(lead_group, private=True)

@@ -142,6 +142,7 @@ async def confirm_plain_text(reply: Reply, tap: Tap[ConfirmPlainSheet]) -> None:
 
 async def _preview(reply: Reply, upload: _Upload) -> Preview:
     """Outside the transaction and off the event loop, since a long sheet is slow to read."""
+    await reply.take_turn()
     campaign = await reply.campaign(for_caller=True)
     # A Relationship that was matched to a hidden Feature would put its name on a public sheet.
     known = [lead for lead in campaign.leads if not lead.hidden]

@@ -1,5 +1,7 @@
 """What Pathways asks of a Lead now, with every legal answer."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -18,7 +20,7 @@ from engine.actions.pathways.chart import (
 )
 from engine.actions.pathways.chart_reader import read_chart
 from engine.campaign.lead import Lead
-from engine.campaign.map import Map, make_lead_shape
+from engine.campaign.map import make_lead_shape
 from engine.campaign.sketch import Shape, ShapeKind
 from engine.campaign.state import Campaign
 from engine.campaign.walk import Pace, Progress
@@ -176,7 +178,10 @@ def _offer_new_traits(lead: Lead, kinds: tuple[Kind, ...]) -> list[AnswerOption]
 
 def _ask_arrow(campaign: Campaign, lead: Lead, step: MapStep, at: Progress) -> PathwaysQuestion:
     drawn, own = build_table_map(campaign), make_lead_shape(lead)
-    mine = {arrow.target for arrow in drawn.arrows if arrow.source == own}
+    joined: defaultdict[Shape, set[Shape]] = defaultdict(set)
+    for arrow in drawn.arrows:
+        joined[arrow.source].add(arrow.target)
+    mine = joined[own]
 
     def fitting(ends: tuple[ArrowEnd, ...]) -> list[Shape]:
         return [
@@ -186,20 +191,21 @@ def _ask_arrow(campaign: Campaign, lead: Lead, step: MapStep, at: Progress) -> P
     new = [
         AnswerOption(_NEW[end][1], Shape(_NEW[end][0], ""), new=True) for end in _NEW if end in step.targets
     ]
-    ends = fitting(step.targets)
+    ends, held = fitting(step.targets), {names.key(trait.name) for trait in lead.traits}
 
-    def targets(source: Shape) -> list[AnswerOption]:
-        if source == own:
-            free = (end for end in _list_unjoined(drawn, own, ends) if not lead.find(end.name))
-            return [*new, *map(_make_answer, free)] if len(lead.traits) < limits.TRAITS else []
-        has_room = len(campaign.sketch.lines) < limits.SKETCHED
-        return [*new, *map(_make_answer, _list_unjoined(drawn, source, ends))] if has_room else []
+    def targets(source: Shape) -> Iterator[AnswerOption]:
+        """Yields the answers one by one, since the first is enough to show that a source has any."""
+        is_own, taken = source == own, {source, *joined[source]}
+        if len(lead.traits) < limits.TRAITS if is_own else len(campaign.sketch.lines) < limits.SKETCHED:
+            yield from new
+            free = (end for end in ends if end not in taken)
+            yield from (_make_answer(end) for end in free if not (is_own and names.key(end.name) in held))
 
     source = own if ArrowEnd.MY_SQUARE in step.sources else at.source and drawn.find(at.source)
     # A source that has been erased, or has no target left, is asked for again.
-    if source and (source == own or source.kind is not ShapeKind.LEAD) and (found := targets(source)):
-        return PathwaysQuestion(QuestionKind.TARGET, tuple(found), source)
-    sources = [] if source == own else [each for each in fitting(step.sources) if targets(each)]
+    if source and (source == own or source.kind is not ShapeKind.LEAD) and (found := tuple(targets(source))):
+        return PathwaysQuestion(QuestionKind.TARGET, found, source)
+    sources = [] if source == own else [each for each in fitting(step.sources) if any(targets(each))]
     return PathwaysQuestion(QuestionKind.SOURCE, tuple(map(_make_answer, sources)) or (MOVE_ON,))
 
 
@@ -209,11 +215,6 @@ def _is_allowed_end(end: ArrowEnd, shape: Shape, own: Shape, mine: set[Shape]) -
     return (
         end is ArrowEnd.ANY or shape.kind is _ANYONES.get(end) or (end is ArrowEnd.MY_SQUARE and shape == own)
     )
-
-
-def _list_unjoined(drawn: Map, source: Shape, ends: list[Shape]) -> list[Shape]:
-    joined = {source, *(arrow.target for arrow in drawn.arrows if arrow.source == source)}
-    return [end for end in ends if end not in joined]
 
 
 def _make_answer(subject: Shape | Path | Trait | Blank) -> AnswerOption:

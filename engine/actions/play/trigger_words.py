@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from engine.actions.outcome import put_leads
 from engine.actions.play import after_roll, plot, stress
 from engine.campaign.lead import Lead
-from engine.campaign.state import Campaign, by_id
+from engine.campaign.state import Campaign, by_id, put_by_id
 from engine.core import limits, names
 from engine.core.dice import Die, Face, Roller, make_pool, remove_die, throw
 from engine.core.refusal import Refusal
@@ -108,12 +108,16 @@ def filter_usable_now(
     campaign: Campaign, lead: Lead, among: Sequence[Usable], roll: int | None, contest: int | None
 ) -> list[Usable]:
     """Keeps the triggers and Special Effects that could be used now, found by a dry run of each."""
+    # Every run checks the sheet that it changes, and no word needs more of its Traits than their names.
+    bare = replace(lead, traits=tuple(replace(t, notes=(), effects=()) for t in lead.traits), notes=())
+    campaign = replace(campaign, leads=put_by_id(campaign.leads, bare))
+    used = {key for each in campaign.rolls for key in (*each.used, *(a.trigger for a in each.adjustments))}
+    used |= {each.trigger for going in campaign.contests for side in going.sides for each in side.adjustments}
     fits: dict[object, bool] = {}
     found = []
     for usable in (each for each in among if each.ready):
-        # Triggers that read alike fare alike, but for the words that each may use only once.
-        once = any(map(usable.does, (Word.REROLL, Word.INCREASE, Word.INCREASE_OWN, Word.DECREASE)))
-        alike = (usable.clauses, once and usable.key)
+        # Triggers that read alike fare alike, unless one has been used on a roll already.
+        alike = (usable.clauses, usable.key in used and usable.key)
         if alike not in fits:
             fits[alike] = _can_carry_out(TriggerUse(campaign, lead.id, usable, roll, contest, lambda _: 1))
         if fits[alike]:

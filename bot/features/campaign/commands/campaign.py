@@ -15,9 +15,9 @@ from bot.features.campaign.views import coverage as say_coverage
 from bot.features.table.upkeep.boards import Boards
 from bot.interactions.commands import command
 from bot.interactions.context import get_hosted_games
-from bot.interactions.options import CampaignNames, download, one_of, read_member_id
+from bot.interactions.options import CampaignNames, one_of, read_member_id
 from bot.interactions.reply import Reply
-from bot.interactions.uploads import hold
+from bot.interactions.uploads import download, hold
 from bot.messaging import permissions, rooms
 from bot.storage import campaign_file, channel_links, episode_records, portraits, story
 from bot.storage.channel_links import NoCampaign
@@ -242,6 +242,7 @@ async def _cover(
 @command(group, private=True)
 async def export(reply: Reply) -> None:
     """GM: get the whole campaign as a file, to keep or to move to another server."""
+    await reply.take_turn()
     whole = await reply.read(episode_records.load_season, await reply.services.store.whole(reply.place))
     access.require_gm(whole, reply.actor, "export it")
     episodes = [whole.episode.id, *(record.episode.id for record in whole.season)]
@@ -275,7 +276,7 @@ async def import_(reply: Reply, file: discord.Attachment) -> None:
         file: A file from /campaign export
     """
     campaign_file.require_size(file.size)
-    data = await download(file)
+    data = await download(reply, file)
     read = await asyncio.to_thread(campaign_file.read_campaign, data)
     server = await reply.read(channel_links.read_server, reply.place)
     # Tried now, so that nobody confirms what would then be refused.

@@ -27,6 +27,7 @@ from engine.actions.campaign import campaigns, transfer
 
 async def import_campaign(reply: Reply, tap: Tap[ImportCampaign]) -> None:
     upload, actor = tap.control.upload, reply.actor
+    await reply.take_turn()
     file = await asyncio.to_thread(read_campaign, await fetch_held(reply, upload))
     if reply.place.campaign is None:
         start = partial(Store.start, upload=upload)

@@ -31,6 +31,7 @@ async def load_history_page(
 
 
 async def make_history_file(reply: Reply, campaign: Campaign, lead: int) -> Post:
+    await reply.take_turn()
     entries = await reply.read(ledger.read_visible, campaign, reply.viewer, lead or None, _MOST_IN_A_FILE)
     largest = reply.interaction.filesize_limit
     members = await fetch_member_names(

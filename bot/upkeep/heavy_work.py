@@ -1,0 +1,56 @@
+"""Sharing out files, pictures and imports, so that no member or server can take the bot from the others."""
+
+import asyncio
+import math
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import datetime
+from weakref import WeakValueDictionary
+
+from discord.ext.commands import Cooldown, CooldownMapping
+
+from engine.core.refusal import Refusal
+
+FOR_A_MEMBER, FOR_A_SERVER = 30, 90
+"""Jobs in a minute."""
+IN_LINE = 10
+"""The most jobs of one server that run or wait."""
+_AT_ONCE = 2
+"""One server's long job holds up no other's, and a connection is always left for play to read with."""
+_WHAT = "files, pictures, imports and looks back at the season"
+
+
+class HeavyWork:
+    """Runs one job of a server at a time, so that a server with more of them waits behind the others."""
+
+    def __init__(self) -> None:
+        self._members = CooldownMapping[int](Cooldown(FOR_A_MEMBER, 60), lambda member: member)
+        self._servers = CooldownMapping[int](Cooldown(FOR_A_SERVER, 60), lambda server: server)
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._in_line: Counter[int] = Counter()
+        self._running = asyncio.Semaphore(_AT_ONCE)
+
+    def admit(self, server: int, member: int, at: datetime) -> None:
+        """Counts a job toward its member's and its server's rate, or refuses it and counts nothing."""
+        now, rates = at.timestamp(), {"member": (self._members, member), "server": (self._servers, server)}
+        for whose, (buckets, key) in rates.items():
+            if (bucket := buckets.get_bucket(key, now)) and (wait := bucket.get_retry_after(now)):
+                limit = f"The limit for one {whose} is {bucket.rate} {_WHAT} in a minute"
+                raise Refusal(
+                    f"{limit}. Try again in {max(2, math.ceil(wait))} seconds. Play is not limited."
+                )
+        if self._in_line[server] >= IN_LINE:
+            raise Refusal(f"This server has {IN_LINE} {_WHAT} on the way. Try again in a minute.")
+        for buckets, key in rates.values():
+            buckets.update_rate_limit(key, now)
+
+    @asynccontextmanager
+    async def turn(self, server: int) -> AsyncIterator[None]:
+        """Waits for the server's earlier jobs, and then behind the other servers that are waiting."""
+        self._in_line[server] += 1
+        try:
+            async with self._locks.setdefault(server, asyncio.Lock()), self._running:
+                yield
+        finally:
+            self._in_line -= Counter([server])

@@ -1,0 +1,110 @@
+"""Files, pictures and imports have a rate and take turns. Play has neither."""
+
+import asyncio
+
+import pytest
+
+from bot.features.history.controls import reading
+from bot.upkeep import heavy_work
+from tests.support.table import MARA, PLAIN_SHEET
+
+
+@pytest.fixture
+def low_rates(monkeypatch):
+    monkeypatch.setattr(heavy_work, "FOR_A_MEMBER", 3)
+    monkeypatch.setattr(heavy_work, "FOR_A_SERVER", 5)
+
+
+async def use_up(member, jobs):
+    for _ in range(jobs):
+        assert (await member.slash("history", file=True)).attachments
+
+
+async def test_a_member_past_the_rate_is_told_when_to_try_again_and_can_still_play(playing):
+    ann = playing.ann
+    await playing.wait(minutes=2)
+    await use_up(ann, heavy_work.FOR_A_MEMBER)
+    await playing.wait(seconds=20)
+    await ann.refused("history", "Try again in 40 seconds", file=True)
+
+    assert (await ann.slash("roll", dice="love, theo")).public
+    assert (await ann.slash("sheet")).public and "Roll" in (await ann.slash("play")).buttons
+    await use_up(playing.ben, 1)
+    await playing.wait(seconds=41)
+    await use_up(ann, 1)
+
+
+async def test_every_heavy_command_and_button_counts(low_rates, table):
+    await table.begin(leads=2)
+    gm, sheet = table.gm, ("sheet.txt", MARA)
+    (file,) = (await gm.slash("campaign export")).attachments.values()
+    campaign_asked = await gm.slash("campaign import", file=("c.json", file))
+    sheet_asked = await gm.slash("lead import", file=sheet)
+    history, form = await gm.slash("history"), await gm.slash("lead import")
+    commands = {
+        "history": {"file": True},
+        "map show": {},
+        "season show": {"lead": "Mara"},
+        "season export": {},
+        "season prep": {},
+        "episode recap": {},
+        "campaign export": {},
+        "campaign import": {"file": ("c.json", file)},
+        "lead import": {"file": sheet},
+        "lead edit": {"lead": "Mara", "portrait": ("face.png", b"any")},
+        "pathways start": {"chart": ("chart.toml", "any")},
+    }
+    for command, options in commands.items():
+        await gm.refused(command, "one member is 3", **options)
+    for message, label in ((history, "as a file"), (campaign_asked, "Confirm"), (sheet_asked, "Confirm")):
+        await table.refused(gm.click(message, label), "one member is 3")
+    await table.refused(gm.submit(form, PLAIN_SHEET.format(name="Zed")), "one member is 3")
+
+    await table.wait(seconds=61)
+    assert "is replaced" in await gm.click(sheet_asked, "Confirm")
+
+
+async def test_a_server_past_its_rate_costs_its_members_and_other_servers_nothing(low_rates, table):
+    await table.begin(leads=0)
+    elsewhere = await table.new_server()
+    await table.gm.at(elsewhere).slash("campaign start", name="Daily Planet")
+    await use_up(table.ann, 3)
+    await use_up(table.ben, 2)
+    for _ in range(3):
+        await table.cal.refused("history", "one server is 5", file=True)
+    await use_up(table.cal.at(elsewhere), 3)
+
+
+async def test_a_server_with_a_full_line_is_refused_and_holds_up_no_other(table, monkeypatch):
+    await table.begin(leads=0)
+    elsewhere = await table.new_server()
+    await table.gm.at(elsewhere).slash("campaign start", name="Daily Planet")
+    started, other_has_started = [], asyncio.Event()
+
+    async def fetch_slowly(reply, _members):
+        started.append(reply.place.guild)
+        if reply.place.guild == elsewhere.guild.id:
+            other_has_started.set()
+        await other_has_started.wait()
+        return {}
+
+    monkeypatch.setattr(reading, "fetch_member_names", fetch_slowly)
+    askers = [table.ann] * (heavy_work.IN_LINE + 1) + [table.ben.at(elsewhere)]
+    *ours, theirs = await table.together(*(each.slash("history", file=True) for each in askers))
+
+    assert elsewhere.guild.id in started[:2] and theirs.attachments
+    [refused] = [each for each in ours if not each.attachments]
+    assert refused.private and "Try again in a minute" in refused
+    await use_up(table.ann, 1)
+
+
+async def test_the_map_that_ends_pathways_comes_to_a_member_past_the_rate(low_rates, table):
+    await table.begin(leads=0)
+    chart = 'final_value_steps=0\n[[stage]]\nname="A"\npath=[{name="B",grants="Duty"}]'
+    await table.gm.slash("pathways start", chart=("chart.toml", chart))
+    await table.ann.slash("pathways join", name="Ada")
+    await table.gm.slash("pathways begin")
+    await use_up(table.ann, 3)
+    for choice in ("B", "Duty", "Finish"):
+        await table.ann.slash("pathways step", choice=choice)
+    assert any("map.png" in each.attachments for each in table.said())
