@@ -168,8 +168,9 @@ def _make_addition(views: LiveViews, before: Campaign, after: Campaign, item: in
     adds = Addition(after.id, item, post.text)
     if now is None:
         return replace(post, adds=adds)
-    if now.pings and (was is None or (was.pings, was.asks) != (now.pings, now.asks)):
-        adds = replace(adds, call=now.status, pings=now.pings)
+    called = was.pings if was and was.asks == now.asks else ()
+    if pings := tuple(each for each in now.pings if each not in called):
+        adds = replace(adds, call=now.status, pings=pings)
     verdict = now.body.partition("\n")[0]
     if was is None or not was.body.startswith(verdict):
         adds = replace(adds, result=verdict)

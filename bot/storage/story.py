@@ -69,6 +69,16 @@ def follow(
         _grow(connection, after.id, sum(each.size for each in after.story))
 
 
+def follow_undo(connection: Connection, campaign: int, entry: int, rolls: Collection[int]) -> None:
+    """Hands to an entry being undone the lines of the rolls that it made: a reveal tells them later."""
+    if rolls:
+        later = _STANDING.where(
+            _of(campaign), passages.c.id > min(rolls), passages.c.entry > entry, passages.c.size == 0
+        )
+        told = [each.id for each in map(_parse, connection.execute(later).all()) if each.subject in rolls]
+        connection.execute(update(passages).where(_of(campaign), passages.c.id.in_(told)).values(entry=entry))
+
+
 def follow_redo(connection: Connection, campaign: int, entry: int, redo: int) -> None:
     """Hands an undone entry's passages to the entry that redoes it, which puts them back in the story."""
     connection.execute(update(passages).where(_of(campaign), passages.c.entry == entry).values(entry=redo))

@@ -17,6 +17,7 @@ from bot.interactions.reply import Reply
 from engine.actions import access
 from engine.actions.play import contests, crowds, helping
 from engine.actions.play.rolling import RollRequest
+from engine.smallville.crowds import Crowd
 
 
 @command()
@@ -56,7 +57,11 @@ async def contest(
             say,
         )
     elif others[1:]:
-        await open_showdown(reply, lead, others, stakes, called, say)
+        opened = (await open_showdown(reply, lead, others, stakes, called, say)).report
+        if isinstance(opened, Crowd) and (say or challenge or limit):
+            # These belong to the opener's roll, so they wait for it in the builder.
+            draft = Draft(Purpose.CROWD, opened.leads[0], str(opened.id), speech=say or "")
+            await open_builder(reply, draft, challenge=challenge, limit=limit)
     elif called is None:
         stance = contests.prepare_contest_roll(campaign, reply.actor, lead, others[0])
         assert stance.lead is not None

@@ -11,8 +11,8 @@ from bot.features.crowds.ids import (
 )
 from bot.features.rolls.controls.builder import open_builder
 from bot.features.rolls.views.drafts import Draft, Purpose
-from bot.features.story.controls import roll_saying, speak
-from bot.interactions.reply import Reply
+from bot.features.story.controls import roll_saying
+from bot.interactions.reply import Reply, Saved
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap
 from bot.ui.post import Edit
@@ -46,23 +46,18 @@ async def open_showdown(
     stakes: str | None,
     called: RollRequest | None,
     say: str | None = None,
-) -> None:
-    """Opens a Showdown. If the opener has `called` a roll, it is made at once."""
+) -> Saved:
+    """Opens a Showdown. If the opener has `called` a roll, it is made at once, with what they `say`."""
     if called is None:
-        await reply.change(
+        return await reply.change(
             lambda c: crowds.open_showdown(c, reply.actor, lead, opponents, stakes), views.render_opening
         )
-        if say:
-            await speak(reply, lead, say)
-    else:
-        await roll_saying(
-            reply,
-            lambda c: crowds.open_showdown_and_roll(
-                c, reply.actor, lead, opponents, stakes, called, reply.roll
-            ),
-            views.render_opening_roll,
-            say,
-        )
+    return await roll_saying(
+        reply,
+        lambda c: crowds.open_showdown_and_roll(c, reply.actor, lead, opponents, stakes, called, reply.roll),
+        views.render_opening_roll,
+        say,
+    )
 
 
 async def roll(reply: Reply, tap: Tap[RollInCrowd]) -> None:

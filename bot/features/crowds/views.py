@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import accumulate
 
 from bot.features.crowds.ids import (
     CallOffCrowd,
@@ -15,7 +16,7 @@ from bot.features.hand.ids import HandMove
 from bot.features.rolls.views import rolls
 from bot.ui.post import Button, LiveMessage, News, Option, Post, Showing
 from bot.ui.questions import FollowUp
-from bot.ui.text import MENTIONS, bold, cut, lines, mentions, plain, quote
+from bot.ui.text import MENTIONS, bold, cut, lines, mentions, plain, quote, size
 from engine.actions import pending
 from engine.actions.outcome import Outcome
 from engine.actions.play import crowds
@@ -113,8 +114,8 @@ def _list_standings(campaign: Campaign, crowd: Crowd) -> list[str]:
     )
 
     def list_totals(label: str, entrants: list[Entrant]) -> str:
-        totals = ", ".join(f"{_name(campaign, each.lead)} {each.total}" for each in entrants)
-        return totals and f"{label}: {cut(totals, _NAMES)}"
+        totals = ", ".join(_keep_what_fits([f"{_name(campaign, e.lead)} {e.total}" for e in entrants]))
+        return totals and f"{label}: {totals}"
 
     if crowd.is_test:
         passed = [each for each in rolled if not each.failed]
@@ -162,4 +163,10 @@ def _name(campaign: Campaign, lead: int) -> str:
 
 
 def _join_names(campaign: Campaign, leads: Iterable[int]) -> str:
-    return cut(names.join([_name(campaign, each) for each in leads]), _NAMES)
+    return names.join(_keep_what_fits([_name(campaign, each) for each in leads]))
+
+
+def _keep_what_fits(listed: list[str]) -> list[str]:
+    """Keeps the first of a list that fit in its room, and at least one, and counts the rest."""
+    kept = max(1, sum(used <= _NAMES for used in accumulate(size(each) + 2 for each in listed)))
+    return [*listed[:kept], f"{len(listed) - kept} more"] if listed[kept:] else listed

@@ -40,6 +40,13 @@ def record_showdown_end(campaign: Campaign, crowd: Crowd) -> Campaign:
     return campaign
 
 
+def close_if_settled(campaign: Campaign, crowd: Crowd) -> Campaign:
+    """Stores a crowd, and ends it if it is a Showdown whose winner has nobody left to stress."""
+    if crowd.winner and not crowd.to_stress:
+        return record_showdown_end(campaign, crowd).with_crowd(replace(crowd, closed=True))
+    return campaign.with_crowd(crowd)
+
+
 def _judge_sides(campaign: Campaign, contest: Contest) -> tuple[Did, Did]:
     """Says how the Contest ended for the side that rolled last, and for the other."""
 

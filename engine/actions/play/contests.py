@@ -147,6 +147,9 @@ def read_opposition(vs: str | None, extra: str | None) -> tuple[int | None, Dice
 
 
 def require_standing(lead: Lead) -> None:
+    """Refuses a character who is out of the action: retired, or Stressed Out."""
+    if lead.retired:
+        raise Refusal(f"{lead.name} is retired. /lead edit brings them back, with retired set to False.")
     if lead.stressed_out:
         raise Refusal(f"{lead.name} is Stressed Out, and out of the action until /stress relieve helps them.")
 

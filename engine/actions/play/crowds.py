@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine.actions.access import Actor, LeadRef, get_lead_to_change, is_gm, list_played_by, require_gm
 from engine.actions.outcome import Outcome, require_room_to_wait
 from engine.actions.play import contests, inflicting, rolling
-from engine.actions.play.contest_deeds import record_showdown_end
+from engine.actions.play.contest_deeds import close_if_settled, record_showdown_end
 from engine.actions.play.pools import RollContext
 from engine.actions.play.rolling import RollRequest
 from engine.actions.visibility.audience import find_unseen_items
@@ -160,7 +160,7 @@ def give_in(campaign: Campaign, actor: Actor, ref: LeadRef, crowd_id: int) -> Ou
     if stance.crowd.is_test:
         require_gm(campaign, actor, "excuse someone from a Test")
     crowd = stance.crowd.having(replace(stance.crowd.entrant(stance.lead.id), dropped_out=True))
-    campaign = _close_if_settled(campaign, crowd)
+    campaign = close_if_settled(campaign, crowd)
     return Outcome(campaign, (stance.lead, crowd)).acting_on(crowd.id)
 
 
@@ -192,7 +192,7 @@ def inflict(
         Contestant(crowd.winner.lead, 0, reroll=crowd.winner.reroll),
         make_loser(campaign, crowd, target),
     )
-    campaign = _close_if_settled(campaign, crowd.having(replace(crowd.entrant(target), stressed=True)))
+    campaign = close_if_settled(campaign, crowd.having(replace(crowd.entrant(target), stressed=True)))
     return inflicting.deal_stress(campaign, winner, loser, kind, dice, crowd.stakes, crowd.thread).acting_on(
         crowd.id
     )
@@ -223,13 +223,6 @@ def _make_crowd(
     ).minted()
     entrants = tuple(Entrant(each) for each in dict.fromkeys(lead.id for lead in leads))
     return campaign, Crowd(crowd_id, entrants, names.clean_text(stakes or "", what), thread=actor.thread)
-
-
-def _close_if_settled(campaign: Campaign, crowd: Crowd) -> Campaign:
-    """Stores a crowd, and ends it if it is a Showdown whose winner has nobody left to stress."""
-    if crowd.winner and not crowd.to_stress:
-        return _close(record_showdown_end(campaign, crowd), crowd)
-    return campaign.with_crowd(crowd)
 
 
 def _close(campaign: Campaign, crowd: Crowd) -> Campaign:

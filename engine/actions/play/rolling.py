@@ -127,11 +127,13 @@ def find_awaited_lead(
 
 
 def find_unanswered_test(campaign: Campaign, roll: Roll) -> Contest | Crowd | None:
-    """Finds a Test that still waits for a roll's Lead, because the roll was secret or in another scene."""
-    tests = _list_waiting_tests(campaign, roll.lead)
-    return next(
-        (each for each in tests if roll.secret or (each.thread != roll.thread and roll.against is None)), None
-    )
+    """Finds a Test that a secret roll or one in another scene left waiting, or a Showdown beside a roll."""
+    tests, is_plain = _list_waiting_tests(campaign, roll.lead), roll.against is None
+    missed = [each for each in tests if roll.secret or (each.thread != roll.thread and is_plain)]
+    if is_plain and (roll.contest, roll.crowd) == (None, None):
+        here = (each for each in campaign.crowds if each.thread == roll.thread)
+        missed += (each for each in here if not each.is_test and roll.lead in each.to_roll)
+    return next(iter(missed), None)
 
 
 def _list_waiting_tests(campaign: Campaign, lead: int | None) -> list[Contest | Crowd]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from engine.actions.access import Actor, LeadRef, get_lead_to_change, get_lead_to_view, require_at_table
 from engine.actions.outcome import Outcome, commit_lead, put_leads
 from engine.actions.play import plot, scenes
+from engine.actions.play.contest_deeds import close_if_settled
 from engine.actions.visibility.audience import find_known_names
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
@@ -126,7 +127,8 @@ def apply_stress(campaign: Campaign, lead: Lead, stress: Stress) -> Campaign:
             campaign = plot.end_contest(campaign, going)
     for crowd in campaign.crowds if stress.out else ():
         if lead.id in crowd.to_roll:
-            campaign = campaign.with_crowd(crowd.having(replace(crowd.entrant(lead.id), dropped_out=True)))
+            dropped = replace(crowd.entrant(lead.id), dropped_out=True)
+            campaign = close_if_settled(campaign, crowd.having(dropped))
     return campaign
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from engine.actions.access import Actor, require_gm
 from engine.actions.growth.advancing import count_attempts_left
 from engine.actions.outcome import Outcome, put_leads
-from engine.actions.play.contest_deeds import record_contest_end
+from engine.actions.play.contest_deeds import record_contest_end, record_showdown_end
 from engine.actions.play.paying import pays_from_pool
 from engine.actions.play.scenes import clear_scene_effects
 from engine.actions.season.records import make_episode_record
@@ -20,15 +20,17 @@ from engine.core.refusal import Refusal
 from engine.signature.points import Currency
 from engine.smallville import trouble
 from engine.smallville.contests import Contest
+from engine.smallville.crowds import Crowd
 
 
 @dataclass(frozen=True, slots=True)
 class EpisodeStarted:
-    """The report of a new episode: the last one's unused attempts, unresolved Leads and open Contests."""
+    """The report of a new episode: the last one's unused attempts, unresolved Leads and open conflicts."""
 
     unused: list[Lead]
     unresolved: list[Lead]
     contests: tuple[Contest, ...]
+    crowds: tuple[Crowd, ...] = ()
 
 
 def end_episode(
@@ -60,9 +62,11 @@ def start_episode(
             "Wait for them, or set force to True: challenged Drives then carry over, and "
             "step-back offers end."
         )
-    report = EpisodeStarted(
-        [lead for lead in cast if count_attempts_left(settings, lead)], unresolved, campaign.contests
-    )
+    unused = [lead for lead in cast if count_attempts_left(settings, lead)]
+    waiting = tuple(each for each in campaign.crowds if each.awaited)
+    report = EpisodeStarted(unused, unresolved, campaign.contests, waiting)
+    for won in (each for each in waiting if each.winner):
+        campaign = record_showdown_end(campaign, won)
     for over in (each for each in campaign.contests if not each.under_way):
         campaign = record_contest_end(campaign, over)
     campaign, episode_id = campaign.minted()
@@ -71,8 +75,15 @@ def start_episode(
     season, number = (last.season + 1, 1) if new_season else (last.season, last.number + 1)
     episode = Episode(number, episode_id, title, season=season)
     campaign = put_leads(campaign, *(_renew_lead(campaign, lead, clear_stress) for lead in campaign.leads))
+    # A crowd that is cut short is kept a while, so that its message can be drawn without its prompt.
+    crowds = tuple(replace(each, closed=True) for each in waiting)
     campaign = replace(
-        campaign, episode=episode, trouble=trouble.START, scene=Scene(id=episode_id), contests=(), crowds=()
+        campaign,
+        episode=episode,
+        trouble=trouble.START,
+        scene=Scene(id=episode_id),
+        contests=(),
+        crowds=crowds,
     )
     campaign = replace(
         campaign, thread_scenes=(), played_scenes=campaign.played_scenes[-limits.UNDO :], latest_in_threads=()

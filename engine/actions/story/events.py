@@ -120,7 +120,7 @@ def _tell_test(campaign: Campaign, was: Roll | None, roll: Roll, room: Room | No
     lead, is_alone = by_id(campaign.leads, roll.lead), (roll.contest, roll.interfering) == (None, None)
     if roll.against is None or roll.secret or not (lead and is_alone) or roll.episode != campaign.episode.id:
         return
-    if was and not was.secret and (was.total, was.against) == (roll.total, roll.against):
+    if roll.void or (was and not was.secret and (was.total, was.against) == (roll.total, roll.against)):
         return
     result = f"{_name_in(campaign, lead, room)} {'fails' if roll.failed else 'succeeds'}"
     text = _add_quote(f"{result}, {roll.total} against {roll.against}", roll.label)

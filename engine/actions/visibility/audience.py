@@ -123,12 +123,12 @@ def find_known_names(campaign: Campaign, viewer: Viewer) -> dict[int, str]:
 def filter_outcome(before: Campaign, outcome: Outcome[R], viewer: Viewer) -> tuple[Campaign, Outcome[R]]:
     """Filters the campaign before a change, and the outcome with its report, for a viewer."""
     was, now = filter_campaign(before, viewer), filter_campaign(outcome.campaign, viewer)
-    unseen = {each.id for each in before.contests} - {each.id for each in was.contests}
+    unseen = {each.id for each in before.conflicts} - {each.id for each in was.conflicts}
 
     def seen(part: Any) -> Any:
         if isinstance(part, Roll):
             return by_id(now.rolls, part.id) or part
-        if isinstance(part, tuple) and part and all(isinstance(each, Contest) for each in part):
+        if isinstance(part, tuple) and part and all(isinstance(each, Contest | Crowd) for each in part):
             return tuple(each for each in part if each.id not in unseen)
         return part
 

@@ -68,3 +68,20 @@ async def test_a_group_test_is_called_by_tapping_and_survives_undo_a_deletion_an
     again = (await gm.slash("pending")).messages[-1]
     await table.ann.tap_dice(await table.ann.click(again, "Roll"), "Love d10")
     assert not (await table.campaign()).waiting
+
+
+async def test_a_retired_lead_is_called_into_nothing(table):
+    await table.begin(leads=3)
+    await table.gm.slash("lead edit", lead="Iris", retired=True)
+    for others in ("iris", "theo, iris"):
+        await table.gm.refused("test", "Iris Bell is retired", target=others)
+        await table.ann.refused("contest", "Iris Bell is retired", opponent=others, dice="love")
+
+
+async def test_a_long_list_has_whole_names_and_counts_the_rest(table):
+    await table.begin(leads=0)
+    crowd = [f"{letter * 70} Jr" for letter in "ABCDE"]
+    for name in crowd:
+        await table.gm.slash("lead create", name=name, feature=True)
+    test = await table.gm.slash("test", target="AAA, BBB, CCC, DDD, EEE", vs="5")
+    assert f"{crowd[2]} and 2 more must beat 5" in test

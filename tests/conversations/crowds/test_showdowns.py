@@ -2,6 +2,7 @@
 
 from engine.campaign.scene import Did
 from engine.core.dice import Die
+from tests.conversations.story.telling import told
 
 GIVE = "d4: Give your opposition a d8 to Earn a Plot Point."
 DECREASE = "d4: Spend a Plot Point to Decrease your Stress pool."
@@ -94,3 +95,51 @@ async def test_one_who_is_stressed_out_drops_out_and_the_last_one_left_wins_with
     assert "Roll in the Showdown" in (await table.ben.slash("play")).buttons
     await table.ben.click(showdown, "Give in")
     assert "Mara Voss wins" in showdown and not (await table.campaign()).waiting
+
+
+async def test_a_showdown_that_stress_decides_is_told_like_any_other(table):
+    await table.begin(leads=3)
+    await table.ben.click(await open_showdown(table), "Give in")
+    for _ in range(2):
+        await table.gm.slash("stress add", lead="Iris", kind="Injured", die="d12")
+    assert (await table.lead()).deeds[-1].did is Did.WON
+    assert sum("The last seat" in line for line in await told(table)) == 2
+
+
+async def test_giving_in_does_not_call_again_on_those_who_were_awaited_already(table):
+    await table.begin(leads=3)
+    showdown = await open_showdown(table)
+    assert not (await table.cal.click(showdown, "Give in")).posts and "Iris Bell gives in" in showdown
+
+
+async def test_what_the_opener_says_with_no_dice_waits_in_the_builder(table):
+    await table.begin(leads=3)
+    builder = await open_showdown(table, say="Mine!", challenge="Love")
+    await table.ann.tap_dice(builder)
+    assert "Mine!" in await told(table) and (await table.lead()).challenged
+    assert len((await table.campaign()).crowds[0].to_roll) == 2
+
+
+async def test_a_plain_roll_beside_a_showdown_says_that_it_did_not_count(table):
+    await table.begin(leads=3)
+    await open_showdown(table)
+    note = (await table.ben.slash("roll", dice="duty")).messages[-1]
+    assert note.private and "not part of the Showdown" in note
+    assert (await table.ben.slash("contest", opponent="Mara", dice="duty")).public
+
+
+async def test_a_new_episode_names_the_crowds_that_it_ends_here_and_keeps_a_showdown_that_was_won(table):
+    await table.begin(leads=3)
+    gm = table.gm
+    showdown = await open_showdown(table, 9, 2, dice="love")
+    await table.ben.slash("contest", opponent="Mara", dice="duty")
+    await table.cal.click(showdown, "Give in")
+    test = await gm.slash("test", target="mara, theo", vs="7")
+    await gm.at(await table.new_private_channel(gm)).slash("test", target="theo, iris", vs="13")
+    start = await gm.slash("episode start")
+    assert "Showdown between" in start and "against 7" in start and "against 13" not in start
+    assert "must beat" not in test and "may inflict" not in showdown and "Roll" not in test.buttons
+    assert not (await table.campaign()).waiting
+    assert "Mara Voss wins against Theo Park" in await gm.slash("episode recap", episode="1")
+    await gm.undo()
+    assert len((await table.campaign()).waiting) == 3 and not await told(table)

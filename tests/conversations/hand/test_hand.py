@@ -147,3 +147,9 @@ async def test_every_move_in_the_menu_asks_or_shows_something(table):
         for label in hand.menu().options:
             reply = await member.select(await member.slash("play"), label)
             assert reply.form or (reply.messages[1:] and "too busy" not in reply), label
+
+
+async def test_a_hand_for_signature_alone_names_a_scene_that_has_a_title(table):
+    await table.begin(leads=1, game="signature")
+    await table.gm.submit(await table.gm.move("Next scene"), "The docks")
+    assert "The docks" in await table.ann.slash("play")

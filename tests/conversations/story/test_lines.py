@@ -78,7 +78,12 @@ async def test_a_secret_roll_enters_the_story_when_it_is_revealed(table):
     await table.gm.click(secret, "Reveal")
     recap = await table.ann.slash("episode recap")
     assert recap.text.count("Love") == recap.text.count("Sneak") == 1
-    assert len(await told(table)) == 3
+    assert len(revealed := await told(table)) == 3
+    for _ in range(2):
+        await table.gm.undo()
+        assert await told(table) == ["Before"]
+        await table.gm.slash("redo")
+        assert await told(table) == revealed
 
 
 async def test_undoing_the_start_of_an_episode_loses_nothing_that_was_said_in_it(table):

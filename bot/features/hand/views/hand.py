@@ -34,7 +34,8 @@ def render_hand(
     """Draws a member's hand. `channel` is where its moves are announced, and `links` lead to what waits."""
     theirs = [item for item, members in pending.list_awaited_by_item(campaign).items() if actor.id in members]
     settings, waits = campaign.settings, describe_waits(campaign)
-    scene = f" · {format_scene_title(campaign, actor.thread)}" if settings.smallville else ""
+    has_scene = settings.smallville or campaign.scene_at(actor.thread).title
+    scene = f" · {format_scene_title(campaign, actor.thread)}" if has_scene else ""
     text = lines(
         f"### {plain(lead.name)}{' (hidden)' if lead.hidden else ''}" if lead else "### The GM's hand",
         f"-# {format_episode_title(campaign)}{scene}",

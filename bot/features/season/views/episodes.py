@@ -1,6 +1,7 @@
 """The end of an episode, the start of the next, and the recap."""
 
 from bot.features.contests import views as contest_views
+from bot.features.crowds.views import name_crowd
 from bot.features.hand.ids import HandMove, make_play_rows
 from bot.ui.post import Button, News, Post
 from bot.ui.text import MENTIONS, lines, mentions, plain, small
@@ -70,9 +71,10 @@ def render_episode_start(outcome: Outcome[EpisodeStarted]) -> News:
     )
     renewed = " Tag Scene attempts are renewed." if campaign.settings.smallville else ""
     each = (f"{what}: {plain(', '.join(who))}." for what, who in remarks if who)
-    ended = (
+    ended = [
         f"Ended, with no Stress: {contest_views.name_contest(campaign, going)}." for going in report.contests
-    )
+    ]
+    ended += [f"Ended, with no more Stress: {name_crowd(campaign, crowd)}." for crowd in report.crowds]
     text = lines(f"**{format_episode_title(campaign)}** begins.{renewed}", *each, *ended)
     return News(Post(text), covers=("episode",))
 

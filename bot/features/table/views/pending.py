@@ -118,6 +118,9 @@ def _make_link(posted: PostedMessage | None) -> str:
 
 
 def render_unanswered_test(campaign: Campaign, test: Contest | Crowd) -> Post:
+    if isinstance(test, Crowd) and not test.is_test:
+        text = "That roll is not part of the Showdown, which still waits. Tap **Roll** on its message."
+        return Post(text, audience=Audience.CALLER)
     where = name_scene(campaign, test.thread)
     text = f"That roll did not answer the Test that waits in {where}. "
     text += "Only an open roll there does, or its **Roll** button."
