@@ -18,7 +18,7 @@ async def test_votes_cast_and_taken_back_while_the_bot_was_down_count_when_it_re
         await ann.unreact(waiting)
         await ben.react(waiting)
 
-    assert back.posts == results(table) + results(table, "voted down")
+    assert back.messages == results(table) + results(table, "voted down")
     assert await pool(table) == 28
     assert line(waiting, "Waiting for") == f"Waiting for: {ann.mention}"
     assert "passed" in await ann.react(waiting) and (await table.campaign()).pool.wild == 26
