@@ -36,7 +36,9 @@ def read_names(campaign: Campaign, typed: str) -> list[str | int]:
         raise Refusal("There is no Lead who could roll. Name a character instead.")
     parts = [part.strip() for part in _BETWEEN_NAMES.split(typed) if part.strip()]
     limits.check_count(len(parts), limits.LEADS, "names")
-    return [*parts] or [typed]
+    # Two parts can name one character, as "salt and pep" does Salt and Pepper.
+    every = [lead.name for lead in campaign.leads]
+    return [*{names.match_name(every, part) or part: part for part in parts}.values()] or [typed]
 
 
 def call_group_test(

@@ -47,7 +47,8 @@ async def test_a_wrong_name_calls_for_nothing_and_suggestions_go_on_after_a_comm
     assert list(await gm.autocomplete("test", "target", "mara, ")) == ["mara, Theo Park", "mara, Iris Bell"]
     assert list(await gm.autocomplete("test", "target", "eve")) == ["everyone"]
     await gm.slash("lead create", name="Salt and Pepper", feature=True)
-    await gm.slash("test", target="salt and pepper", vs="5")
+    for typed in ("salt and pepper", "salt and pep", "iris, Iris Bell"):
+        await gm.slash("test", target=typed, vs="5")
     assert not (await table.campaign()).crowds
 
 

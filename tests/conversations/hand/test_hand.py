@@ -1,5 +1,7 @@
 """The hand: every move of both games, with no typed command but /play."""
 
+import pytest
+
 from engine.core.dice import Die
 
 LUCKY = "Name: Lucky Lou\nSignature\nCard Sharp 4 (signature)\nGood Luck 3 (good luck)\n"
@@ -153,3 +155,13 @@ async def test_a_hand_for_signature_alone_names_a_scene_that_has_a_title(table):
     await table.begin(leads=1, game="signature")
     await table.gm.submit(await table.gm.move("Next scene"), "The docks")
     assert "The docks" in await table.ann.slash("play")
+
+
+@pytest.mark.parametrize("settings", [{}, {"game": "smallville"}, {"game": "signature"}])
+async def test_a_player_with_two_leads_can_switch_between_their_hands(table, settings):
+    await table.begin(leads=1, **settings)
+    await table.ann.slash("lead create", name="Nell Two")
+    hand = await table.ann.slash("play")
+    for name in ("Mara Voss", "Nell Two"):
+        await table.ann.click(hand, "Play as…")
+        assert name in hand

@@ -25,7 +25,7 @@ from engine.actions.visibility.audience import Viewer, find_unseen_items
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 
-_ANSWERS = 3
+_ANSWERS, _ROW = 3, 5
 
 
 def render_hand(
@@ -86,6 +86,8 @@ def _make_move_rows(campaign: Campaign, actor: Actor, lead: Lead | None) -> list
     if is_gm:
         shown.append(moves.list_gm_buttons(campaign, actor))
     if any(each != lead for each in access.list_played_by(campaign, actor)) or (is_gm and lead):
+        if len(shown[-1]) == _ROW:
+            shown.append([])
         shown[-1].append(Offered("Play as…", "switch"))
     with_buttons = {each.move for row in shown for each in row}
     others = [each for each in moves.list_other_moves(campaign, actor, lead) if each.move not in with_buttons]
