@@ -41,6 +41,11 @@ class Outbox:
     def on_a_private_message(self) -> bool:
         return bool(self.interaction.message and self.interaction.message.flags.ephemeral)
 
+    @property
+    def redraws_in_private(self) -> bool:
+        """Whether a redraw goes on a private message. After a retried form it goes on the form's origin."""
+        return self.on_a_private_message and not self._origin
+
     async def send(self, post: Post) -> int | None:
         return await self._send(make_private(post) if self.read_secrets else post)
 

@@ -77,6 +77,10 @@ class Reply:
         private = self._outbox.responder.audience is Audience.CALLER or self._answers_in_place
         return self.place.onlookers.caller if private else self.place.onlookers.channel
 
+    @property
+    def redraws_in_private(self) -> bool:
+        return self._outbox.redraws_in_private
+
     def make_private(self) -> None:
         """Says that the answer is for the caller alone, so `campaign` may show what only they can see."""
         self._outbox.responder.audience = Audience.CALLER

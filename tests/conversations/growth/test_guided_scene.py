@@ -240,3 +240,13 @@ async def test_a_lead_with_nothing_to_try_is_told_so(table):
     assert "No other Trait can be stepped back" in guide and not guide.menus
     await table.ann.click(guide, "Decline")
     assert "Nothing on your sheet can advance" in guide and guide.buttons == ["Finish"]
+
+
+async def test_a_framing_tried_again_keeps_the_guide_private_and_leaves_the_call_alone(table):
+    await table.begin(2)
+    call, ann = await table.gm.slash("episode end"), table.ann
+    called = call.text
+    refusal = await ann.submit(await ann.click(call, "Tag Scene"), "At the diner", "Nobody")
+    await ann.submit(await ann.click(refusal, "Edit and try again"), "At the diner", "Theo Park")
+    assert call.text == called and call.buttons == ["Tag Scene"]
+    assert table.guide().private and "Mara Voss and Theo Park" in table.said()[-1]

@@ -58,7 +58,9 @@ async def start(reply: Reply, tap: Tap[Any], lead: Lead, campaign: Campaign) -> 
     asks = growth_tag_scenes.needs_framing(campaign, lead) or tap.typed is not None
     typed = tap.fill_in(tag_scenes.make_framing_form()) if asks else {}
     framing, shared_with = (typed.get(name, "").strip() or None for name in ("framing", "shared_with"))
-    await frame(reply, lead.id, framing, shared_with, in_place=tap.answers_a_question)
+    await frame(
+        reply, lead.id, framing, shared_with, in_place=tap.answers_a_question and reply.redraws_in_private
+    )
 
 
 async def frame(
@@ -85,7 +87,7 @@ async def frame(
 async def take_step(reply: Reply, tap: Tap[TagSceneStep]) -> None:
     scene, lead_id, token = tap.control.scene, tap.control.lead, tap.take_answer()
     # Earlier releases posted the guide in the channel, and its controls still work.
-    in_private = bool(reply.interaction.message and reply.interaction.message.flags.ephemeral)
+    in_private = reply.redraws_in_private
 
     def redraw(now: Campaign) -> Post | Edit:
         return tag_scenes.render_guide(now, now.lead(lead_id)) if in_private else Edit()
