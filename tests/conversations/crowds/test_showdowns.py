@@ -142,4 +142,5 @@ async def test_a_new_episode_names_the_crowds_that_it_ends_here_and_keeps_a_show
     assert not (await table.campaign()).waiting
     assert "Mara Voss wins against Theo Park" in await gm.slash("episode recap", episode="1")
     await gm.undo()
+    assert not any("against 13" in each for each in table.said())
     assert len((await table.campaign()).waiting) == 3 and not await told(table)

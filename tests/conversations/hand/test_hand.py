@@ -165,3 +165,11 @@ async def test_a_player_with_two_leads_can_switch_between_their_hands(table, set
     for name in ("Mara Voss", "Nell Two"):
         await table.ann.click(hand, "Play as…")
         assert name in hand
+
+
+async def test_a_player_who_returns_is_told_how_to_bring_their_lead_out_of_retirement(table):
+    await table.begin(leads=1)
+    await table.gm.slash("lead edit", lead="Mara", retired=True)
+    assert "Mara Voss is retired" in await table.ann.slash("play")
+    await table.ann.slash("lead edit", retired=False)
+    assert "Roll" in (await table.ann.slash("play")).buttons

@@ -30,7 +30,7 @@ async def load_hand(reply: Reply, campaign: Campaign, lead: access.LeadRef) -> P
     actor = reply.actor
     theirs, is_gm = access.list_played_by(campaign, actor), access.is_gm(campaign, actor)
     if not (theirs or is_gm or lead):
-        return render_ways_to_a_lead(campaign)
+        return render_ways_to_a_lead(campaign, actor.id)
     shown = access.find_lead_to_change(campaign, actor, lead or None) or next(iter(theirs), None)
     posted = await reply.read(posted_messages.find_waiting, campaign) if campaign.waiting else {}
     channel, links = reply.place.onlookers.channel, pending.make_links(campaign, posted)

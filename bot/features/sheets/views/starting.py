@@ -36,9 +36,12 @@ def describe_ways(campaign: Campaign) -> list[str]:
     )
 
 
-def render_ways_to_a_lead(campaign: Campaign) -> Post:
-    """Offers someone with no Lead the ways to get one."""
-    text = lines(f"You have no Lead in {bold(campaign.name)} yet.", *describe_ways(campaign))
+def render_ways_to_a_lead(campaign: Campaign, member: str | None) -> Post:
+    """Offers a member with no Lead in play the ways to get one."""
+    head = f"You have no Lead in {bold(campaign.name)} yet."
+    if retired := [lead for lead in campaign.leads if lead.retired and lead.player == member]:
+        head = f"{bold(retired[-1].name)} is retired. `/lead edit retired:False` brings them back. Or:"
+    text = lines(head, *describe_ways(campaign))
     return Post(text, (make_start_buttons(campaign),), audience=Audience.CALLER)
 
 
