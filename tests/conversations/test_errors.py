@@ -104,5 +104,4 @@ async def test_a_deferred_click_leaves_its_message_alone_until_it_succeeds(table
         assert refusal.private and why in refusal and asked.text == text
 
     approved = await table.gm.click(asked, "Approve")
-    [result] = approved.posts
-    assert approved.deferred and result.public and (await table.lead()).purse.wild == 9
+    assert approved.deferred and "passed" in asked and (await table.lead()).purse.wild == 9

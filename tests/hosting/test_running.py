@@ -64,7 +64,12 @@ def test_a_signal_during_start_up_ends_the_start_up_first(run):
 
 def test_with_no_command_and_a_token_it_runs_with_the_settings(run):
     result = run(signalled(signal.SIGTERM, ready=True), SHARD_COUNT="4", SHARD_IDS="2-3")
-    assert result.options == {"database_url": "sqlite:///tagscene.db", "shard_count": 4, "shard_ids": [2, 3]}
+    assert result.options == {
+        "database_url": "sqlite:///tagscene.db",
+        "shard_count": 4,
+        "shard_ids": [2, 3],
+        "games": "both",
+    }
 
 
 @pytest.mark.parametrize(

@@ -174,17 +174,35 @@ def choose_undo_or_ask(
 
     A player who names no Lead, or their own, is most likely after their own latest change, whomever it hit.
     """
-    own = _find_own_latest(campaign, actor, past)
-    if own and entry is None and not is_gm(campaign, actor):
-        named = None if ref is None else by_id(campaign.leads, _identify_lead(campaign, ref, past)[0])
-        if ref is None or (named and named.player == actor.id):
-            asked_for = _list_in_force(campaign, past, ref)[:1]
-            if asked_for != [own] and not (ref and asked_for and own.footprint.decided):
-                passed_over = next((each.number for each in asked_for if each.actor == actor.id), None)
-                offer_own_latest(campaign, actor, past, now, passed_over)
+    own, asked_for = _find_own_latest(campaign, actor, past), None
+    if (
+        own
+        and entry is None
+        and not is_gm(campaign, actor)
+        and _names_nobody_else(campaign, actor, past, ref)
+    ):
+        asked_for = next(iter(_list_in_force(campaign, past, ref)), None)
+        if asked_for != own and _can_undo(campaign, actor, past, own):
+            passed_over = asked_for.number if asked_for and asked_for.actor == actor.id else None
+            offer_own_latest(campaign, actor, past, now, passed_over)
     chosen = choose_undo(campaign, actor, past, ref, entry)
     require_unsurprising(campaign, actor, past, chosen, now)
+    if asked_for not in (None, own):
+        raise AskFirst(chosen.number, None, [], None)
     return chosen
+
+
+def _names_nobody_else(campaign: Campaign, actor: Actor, past: UndoHistory, ref: LeadRef) -> bool:
+    named = None if ref is None else by_id(campaign.leads, _identify_lead(campaign, ref, past)[0])
+    return ref is None or (named is not None and named.player == actor.id)
+
+
+def _can_undo(campaign: Campaign, actor: Actor, past: UndoHistory, kept: UndoableEntry) -> bool:
+    try:
+        choose_undo(campaign, actor, past, entry=kept.number)
+    except Refusal:
+        return False
+    return True
 
 
 def offer_own_latest(

@@ -30,6 +30,7 @@ async def test_play_goes_on_without_a_permission(table, permission):
     await gm.slash("wildpool open")
     ballot = await ann.slash("wildpool draw", points=2)
     seen = [ballot.text]
+    await table.wait(minutes=11)
     await ben.react(ballot)
     if waiting := (await table.campaign()).requests:
         await ben.slash("wildpool vote", request=str(waiting[0].id), agree=True)

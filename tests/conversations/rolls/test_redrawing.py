@@ -1,6 +1,7 @@
 """Whatever outdates the message of a roll, a Contest, an offer or a ballot, it is brought up to date."""
 
 from dataclasses import replace
+from unittest.mock import AsyncMock
 
 from bot.features.table.commands import help as helping
 from bot.storage import schema
@@ -65,7 +66,7 @@ async def test_slow_work_follows_the_reply_and_puts_its_file_on_the_message(tabl
         return Edit("Drawn", (menu,), (File("map.png", b"picture", "A map"),))
 
     post = Post("Drawing", audience=Audience.CALLER, later=draw)
-    monkeypatch.setattr(helping, "render_help", lambda _: replace(post, then=(post,)))
+    monkeypatch.setattr(helping, "make_help_post", AsyncMock(return_value=replace(post, then=(post,))))
     reply = await table.ann.slash("help")
     assert reply.private and len(reply.messages) == 2
     for message in reply.messages:

@@ -30,7 +30,8 @@ def test_each_lead_gets_one_tag_scene_in_an_episode():
     stage = Stage()
     scene = stage.do(tag_scenes.frame, ANN, None, "Alone.")
     assert stage.do(tag_scenes.frame, ANN, None) == scene
-    stage.refuses("each Lead gets one", tag_scenes.frame, BO, None, None, "mara voss")
+    stage.do(tag_scenes.frame, CY, None, "Elsewhere.")
+    stage.refuses("each Lead gets one", tag_scenes.frame, BO, None, None, "mara voss, cleo")
     stage.do(episodes.start_episode, GM)
     stage.refuses("Tag Scene is over", tag_scenes.get_scene_lead, ANN, scene, stage.mara.id)
     assert stage.do(tag_scenes.frame, ANN, None) != scene
