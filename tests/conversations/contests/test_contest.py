@@ -50,7 +50,8 @@ async def test_a_contest_by_button_pings_whoever_is_next_and_outlives_days_and_r
     kinds = third.menu()
     await table.refused(table.ann.select(kinds, "Afraid"), "not your Lead")
     table.script(9, 2)
-    assert "Mara Voss takes d10 Afraid Stress" in await table.ben.select(kinds, "Afraid")
+    await table.ben.select(kinds, "Afraid")
+    assert (await table.lead()).stress_of("Afraid").die is Die.D10
     await table.refused(table.ben.select(kinds, "Angry"), "over")
     assert not third.menus and "Nothing is pending" in await table.cal.slash("pending")
 
@@ -121,7 +122,7 @@ async def test_a_plot_point_can_turn_a_lost_contest_until_the_stress_is_named(ta
     assert "Plot Points could save Theo Park" in short
     kinds = short.menu()
     turned = await table.ben.click(short, "Plot Point")
-    assert "Mara Voss must beat 12" in turned and turned.pings == {table.ann}
+    assert (await table.campaign()).contests[0].last.total == 12 and turned.pings == {table.ann}
     assert (
         short.buttons == ["Answer", "Give in", "Spend a Plot Point: +2", "Use…", "More…"] and not short.menus
     )

@@ -86,7 +86,7 @@ async def test_interference_halts_a_contest_until_both_sides_pay(table):
     one = await ann.click(turn, "Go on")
     await table.refused(ann.click(one, "Go on"), "already")
     resumed = await ben.click(one, "Go on")
-    assert "Theo Park must beat 10" in resumed
+    assert (await table.campaign()).contests[0].under_way
     assert [lead.plot for lead in (await table.campaign()).leads] == [2, 2, 3]
     table.script(10, 8)
     await cal.tap_dice(await cal.click(resumed, "Interfere"), "Justice d10", "Mara d8")
@@ -101,7 +101,8 @@ async def test_a_loser_waits_for_their_stress_and_a_stressed_out_character_is_no
     await table.ben.refused("contest", "to name the Stress", opponent="Mara Voss", dice="d12")
     await table.ben.slash("stress set", kind="Angry", die="d12")
     test = await table.gm.slash("test", target="Theo Park", vs="5")
-    assert "drop out of 1 open" in await table.ann.select(lost, "Angry") and not test.buttons
+    await table.ann.select(lost, "Angry")
+    assert not (await table.campaign()).contests and not test.buttons
     await table.cal.refused("contest", "Stressed Out", opponent="Theo Park", dice="d8")
     await table.gm.refused("test", "Stressed Out", target="Theo Park")
 

@@ -30,14 +30,14 @@ async def test_a_drive_left_hands_on_its_steps_or_adds_a_die(table):
         "drive leave", "split_steps", drive="Love", raise_value="Glory", split_with="Power", split_steps=3
     )
     await table.ann.refused("drive leave", "Only a Value", drive="Theo", raise_value="Glory")
-    split = await table.ann.slash(
-        "drive leave", drive="Love", raise_value="Glory", split_with="Power", split_steps=2
-    )
-    assert "leaves Love at d4" in split and "Glory rises to d6" in split and "Power rises to d10" in split
-    assert "Justice rises to d8" in await table.ann.slash("drive leave", drive="Duty", raise_value="justice")
-    assert "leaves Truth at d6" in await table.gm.slash("drive leave", drive="Truth", lead="Mara Voss")
-    before = (await table.lead()).growth
-    assert "Growth gains a d6" in await table.ann.slash("drive leave", drive="Theo")
+    await table.ann.slash("drive leave", drive="Love", raise_value="Glory", split_with="Power", split_steps=2)
+    await table.ann.slash("drive leave", drive="Duty", raise_value="justice")
+    await table.gm.slash("drive leave", drive="Truth", lead="Mara Voss")
+    mara = await table.lead()
+    values = {"Duty": 6, "Glory": 6, "Justice": 8, "Love": 4, "Power": 10, "Truth": 6}
+    assert {name: mara.trait(name).rating for name in values} == values
+    before = mara.growth
+    await table.ann.slash("drive leave", drive="Theo")
     assert sorted((await table.lead()).growth) == sorted((*before, 6))
 
 
@@ -48,7 +48,8 @@ async def test_stress_steps_up_and_only_relief_feeds_growth(table):
     assert out.public and (await table.lead("Theo Park")).stressed_out
     relief = await table.ann.slash("stress relieve", kind="Afraid", to="d8", by="mara voss", lead="Theo Park")
     assert "relieved by Mara Voss" in relief and "down to d8" in relief and "Growth gains its d12" in relief
-    assert "Afraid is now d6" in await table.ben.slash("stress set", kind="Afraid", die="d6")
+    await table.ben.slash("stress set", kind="Afraid", die="d6")
+    assert (await table.lead("Theo Park")).stress_of("Afraid").die == 6
     await table.outsider.refused("stress relieve", "Only a Player", kind="Afraid", lead="Theo Park")
     await table.ann.refused("stress set", "not your Lead", kind="Afraid", die="none", lead="Theo Park")
     assert "No longer Afraid" in await table.ben.slash("stress set", kind="Afraid", die="none")
@@ -59,8 +60,9 @@ async def test_stress_steps_up_and_only_relief_feeds_growth(table):
 
 async def test_growth_is_corrected_die_by_die(table):
     await table.begin(1)
-    assert "Growth gains a d12" in await table.ann.slash("growth add", die="d12")
-    assert "Growth loses a d10" in await table.gm.slash("growth remove", die="d10", lead="Mara Voss")
+    await table.ann.slash("growth add", die="d12")
+    await table.gm.slash("growth remove", die="d10", lead="Mara Voss")
+    assert (await table.lead()).growth == (12, 8)
     await table.ann.refused("growth remove", "d4", die="d4")
 
 
