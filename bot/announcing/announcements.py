@@ -13,7 +13,7 @@ from engine.actions.outcome import Outcome
 from engine.actions.visibility import audience
 from engine.actions.visibility.audience import ANYONE, Readers, Viewer
 from engine.campaign.requests import Verdict
-from engine.campaign.state import Campaign, diff_by_id
+from engine.campaign.state import Campaign, by_id, diff_by_id
 
 R = TypeVar("R")
 Render = Callable[[Outcome[R]], News | Post]
@@ -174,14 +174,31 @@ def _make_addition(views: LiveViews, before: Campaign, after: Campaign, item: in
     verdict = now.body.partition("\n")[0]
     if was is None or not was.body.startswith(verdict):
         adds = replace(adds, result=verdict)
+    # Once its Contest is over, a turn would be headed as a lone roll.
+    heading = was.heading if was and was.body else now.heading
     return replace(
         post,
-        text=live.compose(now, now.heading, post.text),
+        text=live.compose(now, heading, post.text),
         rows=now.rows,
         pings=now.pings,
-        shows=Showing(after.id, item, now.heading, post.text),
+        shows=Showing(after.id, item, heading, post.text),
         adds=replace(adds, quiet=now.stands_alone),
     )
+
+
+def point_to(views: LiveViews, before: Campaign, after: Campaign, waiting: int) -> Post:
+    """Redraws a thing that can be acted on anew, and links to it if it is old or someone must move.
+
+    It is posted whole if its message is gone, as a ballot always is.
+    """
+    whole, item = views.post_again(after, waiting), live.find_item_id(after, waiting)
+    now = views.draw_item(after, item)
+    if now is None or by_id(after.requests, waiting):
+        return whole
+    result = lines(now.heading, now.body.partition("\n")[0])
+    called = _make_addition(views, before, after, item, Post("")).adds
+    assert called is not None
+    return replace(whole, adds=replace(called, result=result))
 
 
 def _call_winners(views: LiveViews, before: Campaign, after: Campaign, besides: int | None) -> Iterator[Post]:
@@ -259,7 +276,7 @@ def _word_visible_effects(
     moved = [at for at, _, contest in diff_by_id(was.contests, now.contests) if contest]
     if not (changes or moved):
         return ()
-    return Post(lines(_BEHIND_THE_SCREEN, changes)), *(views.post_again(now, at) for at in moved)
+    return Post(lines(_BEHIND_THE_SCREEN, changes)), *(point_to(views, was, now, at) for at in moved)
 
 
 def _make_aside(heading: str, changes: list[str]) -> list[Post]:

@@ -15,6 +15,8 @@ from engine.campaign.requests import Decision
 from engine.campaign.state import Campaign, by_id
 
 _BETWEEN_ADDITIONS = "\n\n"
+_UNDONE = "\x1e"
+"""Marks an addition that is not shown while its change is undone."""
 
 
 class LiveViews(Protocol):
@@ -61,20 +63,27 @@ def find_items_with(views: LiveViews, campaign: Campaign, control: Control) -> I
 def compose(now: LiveMessage, above: str | None, below: str | None) -> str:
     """Puts a live message's text together, from the thing as it is now and the message's own words."""
     heading = now.heading if now.stands_alone else above or now.heading
-    text = attach(lines(heading, now.body), (below or "").replace(_BETWEEN_ADDITIONS, "\n"))
-    return lines(text, now.status)
+    return lines(attach(lines(heading, now.body), _show_additions(below)), now.status)
 
 
-def make_redraw(now: LiveMessage | None, posted: PostedMessage, *, controls: bool = True) -> Edit:
-    """Makes the edit that updates a live message. Only its controls change if the new text is unknown or too
-    long.
+def _show_additions(below: str | None) -> str:
+    return lines(*(each for each in (below or "").split(_BETWEEN_ADDITIONS) if not each.startswith(_UNDONE)))
+
+
+def make_redraw(
+    now: LiveMessage | None, posted: PostedMessage, *, controls: bool = True, may_cut: bool = True
+) -> Edit:
+    """Makes the edit that updates a live message. If it has grown too long, its additions are cut short so
+    that its result stays true. Only its controls change if the new text is unknown or still too long.
     """
     has_its_words = posted.above is not None or (now and now.stands_alone)
     if not (has_its_words and (now or posted.above)):
         return Edit(rows=now.rows if now and controls else ())
     now = now or LiveMessage("")
     now = now if controls else replace(now, status="", rows=())
-    text = lines(posted.said, compose(now, posted.above, posted.below))
+    text, added = lines(posted.said, compose(now, posted.above, posted.below)), _show_additions(posted.below)
+    if may_cut and 0 < (excess := size(text) - CONTENT) < size(added):
+        text = lines(posted.said, compose(now, posted.above, cut(added, size(added) - excess)))
     return Edit(text if size(text) <= CONTENT else None, now.rows)
 
 
@@ -82,12 +91,15 @@ def add_words(posted: PostedMessage, words: str) -> PostedMessage:
     return replace(posted, below=_BETWEEN_ADDITIONS.join(filter(None, (posted.below, words))))
 
 
-def remove_words(posted: PostedMessage, sentence: str) -> PostedMessage:
-    """Takes out the latest addition that begins with a sentence, if there is one."""
-    added = (posted.below or "").split(_BETWEEN_ADDITIONS)
+def mark_words(posted: PostedMessage, sentence: str, *, undone: bool) -> PostedMessage:
+    """Hides the latest addition that begins with a sentence, or shows it again, if there is one."""
+    added, (was, now) = (posted.below or "").split(_BETWEEN_ADDITIONS), (_UNDONE, "")
+    if undone:
+        was, now = now, was
     for at in reversed(range(len(added))):
-        if added[at].startswith(sentence.removesuffix(".")):
-            return replace(posted, below=_BETWEEN_ADDITIONS.join(added[:at] + added[at + 1 :]))
+        if added[at].startswith(was + sentence.rstrip(".…")):
+            added[at] = now + added[at].removeprefix(was)
+            return replace(posted, below=_BETWEEN_ADDITIONS.join(added))
     return posted
 
 

@@ -161,7 +161,7 @@ class Outbox:
         pointer = live.render_pointer(adds, posted, added=added, seen=seen)
         if adds.pings or not seen:
             return await self.responder.send(pointer) or (posted.message if added else None)
-        if not (self._answered or adds.quiet):
+        if adds.words and not (self._answered or adds.quiet):
             await self.responder.send(
                 make_private(live.render_pointer(adds, posted, added=False, seen=False))
             )

@@ -55,19 +55,19 @@ class Redraws:
     async def add(self, posted: PostedMessage, words: str, show: Callable[[Edit], Awaitable[bool]]) -> bool:
         """Adds words to a message for good, if they fit and `show` succeeds. Call it in the thing's turn."""
         longer = live.add_words(posted, words)
-        edit = live.make_redraw(await self._load(posted), longer)
+        edit = live.make_redraw(await self._load(posted), longer, may_cut=not words)
         if edit.text is None or not await show(edit):
             return False
         await self._store.run(posted_messages.reword, longer)
         return True
 
-    async def retract(self, key: Key, sentence: str) -> bool:
-        """Forgets an addition whose change was undone. Gives whether the message needs a redraw."""
+    async def mark(self, key: Key, sentence: str, *, undone: bool) -> bool:
+        """Hides an addition that was undone, or shows one that was redone. Gives whether there was one."""
         async with self._locks.turn(key):
             posted = await self._store.read(posted_messages.find, *key)
-            if posted is None or (shorter := live.remove_words(posted, sentence)) == posted:
+            if posted is None or (marked := live.mark_words(posted, sentence, undone=undone)) == posted:
                 return False
-            await self._store.run(posted_messages.reword, shorter)
+            await self._store.run(posted_messages.reword, marked)
             return True
 
     async def _load(self, posted: PostedMessage) -> LiveMessage | None:

@@ -175,18 +175,18 @@ async def test_pending_can_repost_a_turn_that_discord_would_not_take(table):
 
 async def test_undo_steps_a_contest_back_a_turn_and_hides_no_roll(table):
     await table.begin(leads=2)
-    await opened(table, 6, 4, 3, dice="love, theo, genius")
+    first = await opened(table, 6, 4, 3, dice="love, theo, genius")
     lost = await answered(table, 3, 2)
     kinds = lost.menu()
     await table.ann.select(kinds, "Afraid")
     await table.ann.refused("undo", "only a GM")
     reopened = await table.gm.slash("undo")
-    assert "Mara Voss wins" in reopened and reopened.menus and not (await table.lead("Theo Park")).stress
+    assert "Mara Voss wins" in reopened and lost.menus and not (await table.lead("Theo Park")).stress
 
     back = await table.gm.slash("undo")
     assert "Theo Park answers Mara Voss" in back and "must beat 10" in back and back.pings == {table.ben}
-    assert back.buttons == ["Answer", "Give in", "Spend a Plot Point: +3", "Use…", "More…"]
-    answer, spend = back.button("Answer"), back.button("Plot Point")
+    assert first.buttons == ["Answer", "Give in", "Spend a Plot Point: +3", "Use…", "More…"]
+    answer, spend = first.button("Answer"), first.button("Plot Point")
     assert "Total 5 against 10" in await table.ann.slash("history")
     await answered(table, 4, 2)
     await table.refused(table.ann.select(kinds, "Afraid"), "moved on")

@@ -27,7 +27,7 @@ async def test_trouble_rolls_once_and_each_answers_in_their_own_way(table):
 
     await cal.click(failed, "Plot Point")
     assert "Failed" not in test and "Iris Bell 8" in test
-    failed = await gm.undo()
+    await gm.undo()
     table.script(5, 2)
     await gm.select(await gm.click(failed, "Inflict Stress"), "Afraid")
     assert (await table.lead("Iris")).stress_of("Afraid").die is Die.D6

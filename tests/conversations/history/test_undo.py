@@ -204,8 +204,8 @@ async def test_what_an_undo_opens_again_gets_working_buttons(table):
     table.script(9, 5, 4)
     roll = await ann.slash("roll", dice="love, genius, d6")
     await ann.click(roll, "Plot Point")
-    again = await ann.slash("undo")
-    assert (await table.lead()).plot == 3 and "Total 18" in await ann.click(again, "Plot Point")
+    await ann.slash("undo")
+    assert (await table.lead()).plot == 3 and "Total 18" in await ann.click(roll, "Plot Point")
 
     table.script(3, 3, 5, 5)
     contest = await ann.slash("contest", opponent="Theo Park", dice="love, genius")
@@ -214,12 +214,14 @@ async def test_what_an_undo_opens_again_gets_working_buttons(table):
     again = await gm.undo()
     assert "must beat 6" in again and again.pings == {ben}
     await table.refused(ann.click(stale))
-    await ben.click(again, "Give in")
+    await ben.click(contest, "Give in")
     assert not (await table.campaign()).contests
 
     table.script(10, 10, 1, 1, 1)
-    await ann.click(await ann.slash("stepup", trait="Genius"), "Decline")
-    assert "Genius rises to d10" in await ann.select(await ann.undo(), "Theo")
+    offer = await ann.slash("stepup", trait="Genius")
+    await ann.click(offer, "Decline")
+    await ann.undo()
+    assert "Genius rises to d10" in await ann.select(offer, "Theo")
 
 
 async def test_a_player_brings_back_their_deleted_lead_after_others_have_played(table):

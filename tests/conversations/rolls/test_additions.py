@@ -1,5 +1,8 @@
 """What happens to a roll afterwards goes on the roll's own message."""
 
+from bot.announcing.live import make_redraw
+from bot.storage.posted_messages import PostedMessage
+from bot.ui.post import LiveMessage
 from tests.conversations.contests.test_contest import answered, opened
 
 PRIMARY = 1
@@ -60,3 +63,50 @@ async def test_how_a_trigger_was_read_is_told_to_its_writer_alone(table):
     text = "d4: Add a d6 to Trouble to Reroll a die."
     told, aside = (await table.ann.slash("note add", trait="Genius", text=text)).messages
     assert told.public and "Read as" not in told and aside.private and "Read as" in aside
+
+
+async def test_undo_and_redo_change_the_rolls_own_message_and_print_it_no_second_time(table):
+    await table.begin(leads=1)
+    roll = await rolled(table)
+    await table.ann.click(roll, "Plot Point")
+    spent = roll.text
+    for _ in range(2):
+        assert len((await table.ann.undo()).posts) == 1
+        assert "Total 10" in roll and "spends" not in roll and "Spend a Plot Point: +3" in roll.buttons
+        await table.restart()
+        assert len((await table.ann.slash("redo")).posts) == 1 and roll.text == spent
+    assert "redoes" in (await table.ann.click(roll, "Working")).text.split("\n\n")[-1]
+
+
+async def test_an_undo_links_to_an_old_turn_and_pings_whoever_must_move_again(table):
+    await table.begin(leads=2)
+    turn = await opened(table, 6, 4, 2, dice="love, theo, genius")
+    await table.ben.click(turn, "Give in")
+    await table.wait(hours=2)
+    _, line = (await table.gm.undo()).posts
+    assert line.pings == {table.ben} and "\n" not in line.text and str(turn.message.id) in line
+    assert "Answer" in turn.buttons and "gives in" not in turn
+
+
+async def test_an_undo_typed_in_private_leaves_a_public_roll_its_buttons(table):
+    await table.begin(leads=1)
+    roll, backstage = await rolled(table), await table.new_private_channel(table.ann)
+    await table.ann.click(roll, "Plot Point")
+    await table.ann.at(backstage).undo()
+    assert "Total 10" in roll and "Spend a Plot Point: +3" in roll.buttons
+
+
+async def test_working_ends_on_the_true_total_when_a_step_was_taken_in_private(table):
+    await table.begin(leads=1)
+    await table.ann.slash("note add", trait="Genius", text="d4: Add a d6 to Trouble to Reroll a die.")
+    roll, backstage = await rolled(table), await table.new_private_channel(table.ann)
+    table.script(9)
+    await table.ann.at(backstage).slash("use", what="Genius d4", choice="love")
+    working = await table.outsider.click(roll, "Working")
+    assert "Total 13" in roll and "Total 13" in working and "uses" not in working
+
+
+def test_a_full_message_cuts_its_additions_rather_than_show_an_old_total():
+    posted = PostedMessage(1, 1, 1, 1, 1, above="Mara rolls.", below="word " * 395)
+    text = make_redraw(LiveMessage("**Total 13**", "Theo must beat 13."), posted).text
+    assert len(text) <= 2000 and "Total 13" in text and text.endswith("…\nTheo must beat 13.")

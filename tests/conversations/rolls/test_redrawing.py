@@ -17,9 +17,9 @@ async def test_a_plot_point_changes_the_verdict_on_the_roll_and_an_undo_changes_
     await table.restart()
     assert len((await table.ann.click(roll, "Plot Point")).requests) == 1
     assert "Total 13 against 12: succeeds" in roll and "Love drops to d8" in roll and "fails" not in roll
-    again = await table.ann.slash("undo")
-    assert "Total 10 against 12: fails" in roll and "spends" not in roll and not roll.buttons
-    assert again.buttons == ["Spend a Plot Point: +3", "GM: Inflict Stress", "Use…", "Working"]
+    await table.ann.slash("undo")
+    assert "Total 10 against 12: fails" in roll and "spends" not in roll
+    assert roll.buttons == ["Spend a Plot Point: +3", "GM: Inflict Stress", "Use…", "Working"]
 
 
 async def test_a_contests_turn_follows_a_rename_and_loses_its_prompt_when_answered_or_over(table):

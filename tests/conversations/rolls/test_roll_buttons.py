@@ -109,9 +109,9 @@ async def test_undoing_a_button_gives_it_back_once(table):
     roll = await table.ann.slash("roll", dice="love, theo, genius")
     spend = roll.button("Plot Point")
     await table.ann.click(spend)
-    undone = await table.ann.slash("undo")
-    assert (await table.lead()).plot == 3 and "Total 10" in undone
-    assert "Total 13" in await table.ann.click(undone, "Plot Point")
+    await table.ann.slash("undo")
+    assert (await table.lead()).plot == 3 and "Total 10" in roll
+    assert "Total 13" in await table.ann.click(roll, "Plot Point")
     await table.refused(table.ann.click(spend), "used already")
 
 

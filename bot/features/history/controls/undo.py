@@ -24,9 +24,7 @@ from engine.campaign.state import Campaign
 async def undo_or_ask(reply: Reply, choose: Choose) -> None:
     """Undoes the change that `choose` picks, or shows the question that it raises."""
     try:
-        await _announce_undo(
-            reply, await reply.save(Store.undo, choose, _make_announcer(reply, say.render_undo))
-        )
+        await _announce(reply, await reply.save(Store.undo, choose, _make_announcer(reply, say.render_undo)))
     except AskFirst as why:
         await reply.send(say.ask_to_undo(*await _read_entry(reply, why.number), why))
 
@@ -38,7 +36,7 @@ async def confirm(reply: Reply, tap: Tap[ConfirmUndo]) -> None:
         lambda c, past: choice.choose_undo(c, reply.actor, past, entry=entry),
         _make_announcer(reply, say.render_undo),
     )
-    await _announce_undo(reply, saved, lambda _: CONFIRMED)
+    await _announce(reply, saved, lambda _: CONFIRMED)
 
 
 async def redo_or_ask(reply: Reply, entry: int | None, redraw: Redraw | None = None) -> None:
@@ -48,7 +46,7 @@ async def redo_or_ask(reply: Reply, entry: int | None, redraw: Redraw | None = N
             lambda c, past: choice.choose_redo_or_ask(c, reply.actor, past, entry),
             _make_announcer(reply, say.render_redo),
         )
-        await reply.announce(saved, redraw)
+        await _announce(reply, saved, redraw, undone=False)
     except AskBeforeRedo as why:
         await reply.send(say.ask_to_redo(*await _read_entry(reply, why.number), why))
 
@@ -63,13 +61,13 @@ async def _read_entry(reply: Reply, number: int) -> tuple[Campaign, Entry]:
     return campaign, _show_to_caller(reply, campaign, entry)
 
 
-async def _announce_undo(reply: Reply, saved: Saved, redraw: Redraw | None = None) -> None:
-    """Announces an undo, and takes the change's words off the message that they were added to."""
+async def _announce(reply: Reply, saved: Saved, redraw: Redraw | None = None, *, undone: bool = True) -> None:
+    """Announces an undo or a redo, and hides or restores the change's words on the message that had them."""
     entry: Entry = saved.report
     key, redraws = (saved.after.id, entry.item or 0), reply.services.redraws
-    retracted = entry.item and entry.summary and await redraws.retract(key, entry.summary.partition("\n")[0])
+    marked = entry.item and entry.summary and await redraws.mark(key, say.find_sentence(entry), undone=undone)
     await reply.announce(saved, redraw)
-    if retracted:
+    if marked:
         await redraws.redraw(key)
 
 
@@ -87,9 +85,11 @@ def _make_announcer(reply: Reply, tell: Callable[[Campaign, Outcome[Entry], str]
                 reply, before, entry if not entry.summary else replace(entry, for_gms=None)
             )
             outcome = outcome.reporting(read)
-        return make_announcement(
+        told = make_announcement(
             live_messages, retell, before, outcome, onlookers, screened=not entry.summary
         )
+        # A redo stands in for the change that it redoes, so Working shows it.
+        return replace(told, item=entry.item) if tell is say.render_redo else told
 
     return Announcer(word)
 

@@ -2,6 +2,7 @@
 
 import re
 
+from bot.announcing.announcements import point_to
 from bot.features.history.ids import ConfirmRedo, ConfirmUndo
 from bot.features.rolls.views import rolls
 from bot.features.table.views import live_messages
@@ -66,9 +67,13 @@ def _render(before: Campaign, outcome: Outcome[Entry], opening: str, when: str, 
     return News(Post(text, then=_repost_reopened(before, after)), tail, lists_changes=not swapped)
 
 
+def find_sentence(entry: Entry) -> str:
+    """Gives the first line of a change's own words, even from the entry of its redo."""
+    return _REDO_HEADING.sub("", entry.summary).partition("\n")[0]
+
+
 def _quote_entry(entry: Entry) -> str:
-    first_line = _REDO_HEADING.sub("", entry.summary).partition("\n")[0]
-    return f"> {cut(first_line.removeprefix('### '), 400)}"
+    return f"> {cut(find_sentence(entry).removeprefix('### '), 400)}"
 
 
 def _list_details(entry: Entry) -> list[str]:
@@ -79,14 +84,14 @@ def _list_details(entry: Entry) -> list[str]:
 
 
 def _repost_reopened(before: Campaign, after: Campaign) -> tuple[Post, ...]:
-    """Posts again whatever can be acted on again, since its old message may be far up the channel."""
+    """Points to whatever can be acted on again, since its message may be far up the channel."""
     turned = {contest for contest, _, now in diff_by_id(before.contests, after.contests) if now}
     opened = sorted((after.waiting - before.waiting) | turned)
     turns = {contest.turn for contest in after.contests}
     for at, _, roll in diff_by_id(before.rolls, after.rolls):
         if roll and at not in turns and rolls.list_buttons(after, roll):
             opened.append(at)
-    posts = [live_messages.post_again(after, item) for item in opened[:POSTED_AT_ONCE]]
+    posts = [point_to(live_messages, before, after, item) for item in opened[:POSTED_AT_ONCE]]
     if len(opened) > POSTED_AT_ONCE:
         posts.append(Post("More is waiting again: `/pending` posts the rest."))
     return tuple(posts)

@@ -81,13 +81,13 @@ async def peek(reply: Reply, tap: Tap[PeekAtRoll]) -> None:
 async def show_working(reply: Reply, tap: Tap[ShowWorking]) -> None:
     reply.make_private()
     campaign, item = await reply.campaign(), tap.control.item
-    entries = (
+    entries = [
         each.read_by(campaign, reply.viewer)
         for each in await reply.read(ledger.read_about_item, campaign.id, item)
-    )
+    ]
     roll = by_id(campaign.rolls, item)
     as_it_stands = rolls.format_in_full(campaign, roll) if roll and not roll.secret else ""
-    await reply.send(render_working([each for each in entries if each], as_it_stands))
+    await reply.send(render_working(entries, as_it_stands))
 
 
 async def show_more(reply: Reply, tap: Tap[ShowMore]) -> None:

@@ -27,10 +27,14 @@ def format_working(roll: Roll, heading: str) -> str:
     )
 
 
-def render_working(entries: Sequence[Entry], as_it_stands: str) -> Post:
-    """Shows the history of a roll, or else the roll `as_it_stands`, for one made by an earlier release."""
-    told = "\n\n".join(lines("**Undone:**" if each.undone else "", each.summary) for each in entries)
-    return Post(told or as_it_stands or "The history no longer has that.", audience=Audience.CALLER)
+def render_working(entries: Sequence[Entry | None], as_it_stands: str) -> Post:
+    """Shows the history of a roll. An entry is None if the reader may not see it, and the roll
+    `as_it_stands` then follows. It is all that there is of one made by an earlier release.
+    """
+    told = [lines("**Undone:**" if each.undone else "", each.summary) for each in entries if each]
+    if as_it_stands and not (told and all(entries)):
+        told.append(lines("**As it stands:**" if told else "", as_it_stands))
+    return Post("\n\n".join(told) or "The history no longer has that.", audience=Audience.CALLER)
 
 
 def format_total(roll: Roll) -> str:
