@@ -38,7 +38,8 @@ def ask_what_to_use(lead: Lead, offered: Sequence[Usable]) -> FollowUp:
     }
     options[DETAIL] = Option("A Useful Detail", DETAIL, "spend a Plot Point → a d6 to roll all scene")
     texts = (
-        f"- {bold(each.name if each.unlocks else each.trait.name)} · {plain(each.text)}" for each in offered
+        f"- {bold(each.name if each.unlocks else each.trait.name)} · {plain(strip_die(each.text))}"
+        for each in offered
     )
     fit = "These fit this moment." if offered else "No trigger or Special Effect fits this moment."
     head = f"What does {bold(lead.name)} use? {fit} Plot Points: {lead.plot}"

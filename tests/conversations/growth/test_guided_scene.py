@@ -60,14 +60,14 @@ async def test_a_player_finishes_by_tapping_over_days_and_restarts(table):
     assert is_over(guide) and is_over(card)
     assert guide.plain.splitlines()[1:] == [
         "Mara Voss has finished. Growth Pool: empty",
-        "- Rewrote Glory shutdown → d4: “Let them look.”",
+        "- Rewrote Glory, back at d4: “Let them look.”",
         "- Left Love at d6",
-        "- Raised Duty d8 → d10",
-        "- Raised Power d6 → d8",
+        "- Raised Duty to d10",
+        "- Raised Power to d8",
         "- Left Theo at d6",
         "- Lost the roll for Genius d10",
-        "- Stepped back Starborn d8 → d6",
-        "- Stepped up Genius d8 → d10",
+        "- Stepped back Starborn to d6",
+        "- Stepped up Genius to d10",
         "- Gained Flight d4",
     ]
 

@@ -52,8 +52,8 @@ async def test_four_leads_play_two_episodes_with_restarts_between_steps(playing)
         "Recap of Episode 1",
         "Mara Voss challenges Love",
         "Bought a Special Effect for Heat Vision",
-        "Rewrote Love d8 → d10: “I let them choose.”",
-        "Stepped back Mara d6 → d4",
+        "Rewrote Love, back at d10: “I let them choose.”",
+        "Stepped back Mara to d4",
         "Gained Camera d4",
         "Iris Bell helps Jonah Reed",
     ):
@@ -120,7 +120,7 @@ async def test_the_recap_uses_a_traits_name_of_the_time_and_the_chart_still_foll
     await table.ann.slash("trait edit", trait="Theo", name="Theodore")
     await table.ann.slash("trait add", kind="relationship", name="Theo")
     recap = await table.ann.slash("episode recap")
-    assert "Rewrote Theo d6 → d8: “He lied.”" in recap and "Theodore" not in recap
+    assert "Rewrote Theo, back at d8: “He lied.”" in recap and "Theodore" not in recap
 
     season = build_season(await table.campaign())
     deeds = {each.trait.name: len(each.moments[0].deeds) for each in build_arc(season, season.cast[0]).traits}

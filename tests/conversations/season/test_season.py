@@ -79,7 +79,7 @@ async def test_the_picture_and_the_page_follow_renames_and_keep_text_as_text(tab
         "The last word",
         "On the porch",
         "Played by Ann",
-        "Heat Vision d6 → d8",
+        "Stepped up Heat Vision to d8",
         "<img src=//x",
     ):
         assert told in text

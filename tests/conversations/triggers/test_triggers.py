@@ -287,3 +287,9 @@ async def test_suggestions_match_and_show_a_triggers_story_words(table):
     [label] = await table.ann.autocomplete("use", "what", "ambulance")
     assert label.startswith("Genius d4") and label.endswith("for a stray dog.")
     assert "uses Genius d4" in await table.ann.slash("use", what=label)
+
+
+async def test_the_list_of_triggers_gives_each_ones_die_once(table):
+    await table.begin(leads=1)
+    await table.ann.slash("note add", trait="Genius", text="d4: Earn a Plot Point when you show off.")
+    assert "Genius d4 · Earn a Plot Point" in await table.ann.click(await table.ann.slash("play"), "Use…")

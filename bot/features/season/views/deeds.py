@@ -9,17 +9,19 @@ from engine.campaign.scene import Deed, Did
 def describe_deed(lead: Lead, deed: Deed, escaped: Callable[[str], str] = str) -> str:
     """Words a deed as a sentence. `escaped` is applied to all that a user typed."""
     name, opponent = escaped(deed.trait), escaped(deed.opponent)
-    moved = f"{name} {deed.before} → {deed.after}" if deed.before else f"{name} {deed.after}"
+    is_out = deed.after == "shutdown"
+    moved = f"{name} to {deed.after}"
     trait = next((each for each in lead.traits if deed.is_about(each)), None)
     # A deed from format 1 has no statement of its own.
     statement = deed.statement_after or (trait.text if trait else "")
     stakes = f": “{escaped(deed.stakes)}”" if deed.stakes else ""
     return {
-        Did.CHALLENGED: f"Challenged {moved}",
-        Did.REWROTE: f"Rewrote {moved}" + (f": “{escaped(statement)}”" if statement else ""),
-        Did.LEFT: f"Left {name} at {deed.after}",
+        Did.CHALLENGED: f"Challenged {name}, which {'shuts down' if is_out else f'drops to {deed.after}'}",
+        Did.REWROTE: f"Rewrote {name}, back at {deed.after}"
+        + (f": “{escaped(statement)}”" if statement else ""),
+        Did.LEFT: f"Left {name} shut down" if is_out else f"Left {name} at {deed.after}",
         Did.RAISED: f"Raised {moved}",
-        Did.GAINED: f"Stepped up {moved}" if deed.before else f"Gained {moved}",
+        Did.GAINED: f"Stepped up {moved}" if deed.before else f"Gained {name} {deed.after}",
         Did.MISSED: f"Lost the roll for {name} {deed.after}",
         Did.STEPPED_BACK: f"Stepped back {moved}",
         Did.BOUGHT_EFFECT: f"Bought a Special Effect for {name}",
