@@ -20,12 +20,13 @@ async def test_a_deleted_ballot_is_posted_again_with_its_votes(table):
     assert "passed" in await table.cal.react(ballot) and (await table.campaign()).pool.wild == 28
 
 
-async def test_a_ballot_that_is_moved_says_so_and_only_the_new_one_counts(table):
+async def test_a_moved_ballot_that_cannot_be_deleted_says_so_and_only_the_new_one_counts(table):
     await open_pool(table)
     old, elsewhere = await draw(table.ann), await table.new_channel()
     await table.ben.react(old)
     await table.outsider.refused("pending", "Only a Player or a GM", repost=True)
 
+    table.fail("DELETE", "/channels/*/messages/*", status=403, code=50013)
     _, new = (await table.gm.at(elsewhere).slash("pending", repost=True)).posts
     assert "has moved" in old and f"/{elsewhere.id}/{new.id}" in old and not old.buttons
     assert not (await table.cal.react(old, NO)).requests
@@ -33,12 +34,12 @@ async def test_a_ballot_that_is_moved_says_so_and_only_the_new_one_counts(table)
     assert (len(results(table, channel=elsewhere)), await pool(table)) == (1, 28)
 
 
-async def test_both_ballots_of_a_moved_request_say_how_a_carried_agreement_is_taken_back(table):
+async def test_a_moved_ballot_leaves_no_stub_and_says_how_a_carried_agreement_is_taken_back(table):
     await open_pool(table)
     old = await draw(table.ann)
     await table.ben.react(old)
     _, new = (await table.gm.slash("pending", repost=True)).posts
-    assert f"take back your agreement, react {NO}" in old and f"only {NO} takes that back" in new
+    assert not old.exists and f"only {NO} takes that back" in new
     assert "voted down" in await table.ben.react(new, NO) and await pool(table) == 30
 
 
@@ -54,9 +55,9 @@ async def test_moving_more_than_ten_takes_a_second_go(table):
     await open_pool(table, leads=2)
     ballots = await table.together(*(table.ann.slash("wildpool draw", points=1) for _ in range(11)))
     await table.gm.slash("pending", repost=True)
-    assert sum("has moved" in ballot for ballot in ballots) == 10
+    assert sum(not ballot.messages for ballot in ballots) == 10
     await table.gm.slash("pending", repost=True)
-    assert all("has moved" in ballot for ballot in ballots)
+    assert not any(ballot.messages for ballot in ballots)
 
 
 async def test_a_deleted_offer_and_a_deleted_contest_come_back_with_working_buttons(table):

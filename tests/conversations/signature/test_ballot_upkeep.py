@@ -198,4 +198,4 @@ async def test_a_ballot_overtaken_while_it_is_being_posted_does_not_stay_open(ta
         ballot = await draw(table.ann)
     await table.gm.slash("wildpool close")
     await table.step(ballots.adopt(*held))
-    assert "is closed" in ballot and not ballot.buttons
+    assert not ballot.exists

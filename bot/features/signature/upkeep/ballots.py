@@ -119,10 +119,13 @@ class Ballots(BallotKeeper):
             await self._offer_reactions(posted, await self._store.campaign(posted.place))
 
     async def _retire(self, posted: PostedMessage, last_words: Edit) -> None:
-        """Stops counting a ballot's reactions, and says so on it."""
+        """Deletes a ballot that no longer counts, as its reactions would mislead, or else says so on it."""
         if posted.message:
             self._by_message.pop(posted.message, None)
-            await delivery.try_edit(self._client, posted.channel, posted.message, last_words)
+            try:
+                await delivery.get_message(self._client, posted.channel, posted.message).delete()
+            except FAILURES:
+                await delivery.try_edit(self._client, posted.channel, posted.message, last_words)
 
     async def _review(self, key: Key) -> None:
         lock = self._locks[key]
