@@ -4,15 +4,16 @@ from engine.campaign.settings import Game
 
 _ONLY_FOR = {
     Game.SMALLVILLE: (
-        "aid contest detail drive effect growth interfere map odds pathways plot shutdown stepback stepup "
-        "stress tagscene test trouble use"
+        "aid, contest, detail, drive, effect, growth, interfere, map, odds, pathways, plot, season prep, "
+        "shutdown, stepback, stepup, stress, tagscene, test, trouble, use"
     ),
-    Game.SIGNATURE: "action complication heart luck wild wildpool",
+    Game.SIGNATURE: "action, complication, heart, luck, wild, wildpool",
 }
 
 
 def is_played(command: str, played: Game) -> bool:
-    """Whether a top-level command is of any use where this game is played."""
+    """Says whether a command, such as "map" or "season prep", is of any use where this game is played."""
+    called = {command, command.partition(" ")[0]}
     return not any(
-        played not in (game, Game.BOTH) and command in each.split() for game, each in _ONLY_FOR.items()
+        played not in (game, Game.BOTH) and called & set(each.split(", ")) for game, each in _ONLY_FOR.items()
     )

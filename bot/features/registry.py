@@ -1,6 +1,7 @@
 """Collecting every feature's commands and handlers, for the client."""
 
 from collections.abc import Iterator
+from copy import copy
 from importlib import import_module
 from pkgutil import walk_packages
 from types import ModuleType
@@ -21,7 +22,22 @@ def list_commands(
 ) -> list[app_commands.Command[Any, ..., None] | app_commands.Group | app_commands.ContextMenu]:
     """Lists the `COMMANDS` of every feature's command modules, less those of a game that is not offered."""
     every = (command for module in _import_layer("commands") for command in getattr(module, "COMMANDS", ()))
-    return [command for command in every if is_played(command.name, games)]
+    return [
+        _trim_group(command, games) if isinstance(command, app_commands.Group) else command
+        for command in every
+        if is_played(command.name, games)
+    ]
+
+
+def _trim_group(group: app_commands.Group, games: Game) -> app_commands.Group:
+    """Leaves out a group's commands of the other game. It works on a copy, since bots share the group."""
+    kept = [each for each in group.commands if is_played(each.qualified_name, games)]
+    if len(kept) == len(group.commands):
+        return group
+    trimmed = app_commands.Group(name=group.name, description=group.description)
+    for each in kept:
+        trimmed.add_command(copy(each))
+    return trimmed
 
 
 def list_handlers() -> Handlers:

@@ -117,3 +117,15 @@ async def test_a_host_of_one_game_registers_only_its_commands(database_url, game
 def test_every_command_is_registered_for_at_least_one_game():
     both, smallville, signature = ({each.name for each in registry.list_commands(game)} for game in Game)
     assert smallville | signature == both and smallville < both and signature < both
+
+
+async def test_season_prep_is_neither_registered_nor_offered_for_signature_alone(database_url):
+    async with open_table(database_url, partial(create_bot, games="signature")) as table:
+        [season] = [each for each in table.backend.commands[None].values() if each["name"] == "season"]
+        assert [each["name"] for each in season["options"]] == ["show", "export"]
+        await table.begin(leads=1)
+        helped = await table.ann.slash("help", topic="season")
+        assert "/season show" in helped and "prep" not in helped
+        assert (await table.ann.slash("season show")).public
+    [whole] = [each for each in registry.list_commands() if each.name == "season"]
+    assert len(whole.commands) == 3 and all(each.parent is whole for each in whole.commands)

@@ -27,7 +27,7 @@ class Topic(StrEnum):
     PRIVACY = "privacy"
 
 
-_COMMAND = re.compile(r"`/([a-z]+)")
+_COMMAND = re.compile(r"`/([a-z]+(?: [a-z]+)?)")
 _GAME_OF = {
     **dict.fromkeys((Topic.PATHWAYS, Topic.TRIGGERS, Topic.GROWTH, Topic.TAG_SCENE), Game.SMALLVILLE),
     Topic.SIGNATURE: Game.SIGNATURE,
