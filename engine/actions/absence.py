@@ -12,7 +12,10 @@ from engine.core.refusal import Refusal
 
 
 def list_silent_leads(campaign: Campaign, item: int, members: tuple[str, ...]) -> list[Lead]:
-    """Lists the Leads of these members that something waits for. A vote waits for one Lead of each."""
+    """Lists the Leads of `members` that the vote, Contest or crowd with id `item` is waiting for.
+
+    A vote waits for members and not for Leads, so it gives one Lead for each member.
+    """
     theirs = [lead for lead in campaign.leads if lead.player in members]
     if contest := by_id(campaign.contests, item):
         return [lead for lead in theirs if lead.id in (side.lead for side in contest.awaited)]
@@ -22,10 +25,11 @@ def list_silent_leads(campaign: Campaign, item: int, members: tuple[str, ...]) -
 
 
 def go_on_without(campaign: Campaign, actor: Actor, item: int, lead: int, dice: Roller) -> Outcome[object]:
-    """Moves on from a vote, a crowd or a Contest's turn, and spends or decides nothing for the silent Lead.
+    """Lets a GM move play past a Lead whose player is not answering, spending none of that Lead's points.
 
-    A voter is marked away. In a crowd the Lead drops out or, having won, spares the rest. A Contest is called
-    off, unless it waits only for the Lead to take the Stress.
+    In a vote, the player is marked away. In a group Test or a Showdown the Lead drops out or, if they won,
+    inflicts no more Stress. A Contest is called off, unless all that is left is for the Lead to take its
+    Stress.
     """
     require_gm(campaign, actor, "go on without someone")
     player, request, crowd = (

@@ -10,7 +10,7 @@ from engine.core import names
 from engine.core.refusal import Refusal
 
 LeadRef = str | int | None
-"""A name as typed, the id that a button carries, or nothing for the caller's own Lead."""
+"""A way to name a Lead: its name as typed, its id from a button, or None for the caller's own."""
 
 _NAME_ONE = "Name one in the lead option, or pick with /lead use."
 
@@ -21,6 +21,8 @@ class WhichLead(Refusal):
 
 @dataclass(frozen=True, slots=True)
 class Actor:
+    """The member who is acting, with their Discord permissions. `onlookers` says who can see them act."""
+
     id: str
     manages_server: bool = False
     manages_channel: bool = False
@@ -28,7 +30,7 @@ class Actor:
 
     @property
     def thread(self) -> int | None:
-        """The thread in which they act, which has a scene of its own. None in a channel."""
+        """The id of the thread that the member is acting in, or None in an ordinary channel."""
         return self.onlookers.thread
 
 

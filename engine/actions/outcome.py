@@ -19,10 +19,12 @@ S = TypeVar("S")
 class Outcome(Generic[R_co]):
     """What an action returns: the new campaign, and a report of what happened.
 
-    `faces` are the dice rolled, which a `secret` roll keeps back. `decisions` are the requests that ended. A
-    `final` outcome cannot be undone. `leads` are the Leads whose sheets the report tells of, and `items` the
-    rolls and Contests acted on: they decide who may hear of it. `room` is where it counts as done, set by
-    `record_outcome_room`.
+    `faces` are the dice that were rolled. If `secret` is set, they are not to be shown.
+    `decisions` say how any requests ended.
+    If `final` is set, the action cannot be undone.
+    `leads` are the ids of the Leads whose sheets the report describes, and `items` the ids of the rolls and
+    Contests acted on. Together they decide who may be told of it.
+    `room` is the channel or thread that the action belongs to, which `record_outcome_room` sets.
     """
 
     campaign: Campaign
@@ -39,11 +41,11 @@ class Outcome(Generic[R_co]):
         return replace(cast("Outcome[S]", self), report=report)
 
     def about(self, *leads: Lead | None) -> Self:
-        """Returns a copy that also concerns these Leads."""
+        """Returns a copy with these Leads added to those whose sheets the report describes."""
         return replace(self, leads=(*self.leads, *(lead.id for lead in leads if lead)))
 
     def acting_on(self, *items: int | None) -> Self:
-        """Returns a copy that also concerns these rolls and Contests."""
+        """Returns a copy with these ids added to the rolls and Contests that were acted on."""
         return replace(self, items=(*self.items, *filter(None, items)))
 
 
@@ -59,6 +61,7 @@ def put_leads(campaign: Campaign, *leads: Lead) -> Campaign:
 
 
 def commit_lead(campaign: Campaign, lead: Lead) -> Outcome[Lead]:
+    """Makes the outcome of changing one sheet. Refuses if the sheet is unchanged."""
     if by_id(campaign.leads, lead.id) == lead:
         raise Refusal(f"That would change nothing: {lead.name}'s sheet already says so.")
     return Outcome(put_leads(campaign, lead), lead).about(lead)
@@ -77,6 +80,7 @@ def check_sheet(lead: Lead, settings: Settings, had: Lead | None = None) -> None
 
 
 def require_room_to_wait(campaign: Campaign) -> None:
+    """Refuses if the campaign already has as many open requests and Contests as it may."""
     check_waiting(campaign, "Finish one that /pending lists.", more=1)
 
 

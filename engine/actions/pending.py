@@ -38,7 +38,10 @@ def list_members_in_crowd(campaign: Campaign, crowd: Crowd) -> tuple[str, ...]:
 
 
 def list_members_to_remind(campaign: Campaign, item: int, now: datetime) -> tuple[str, ...]:
-    """Lists whom to remind of an item: nobody away, and nobody for a halted Contest or lapsed vote."""
+    """Lists the members to remind that the request, Contest or other item with this id waits for them.
+
+    Members who are away are left out. Nobody is reminded of a halted Contest or a lapsed vote.
+    """
     going, request = by_id(campaign.contests, item), by_id(campaign.requests, item)
     lapses = requests.find_deadline(campaign, request) if request else None
     if (going and going.halted_by is not None) or (lapses and lapses <= now):

@@ -18,12 +18,15 @@ _SECTION = {kind: at for at, kind in enumerate(Kind)}
 
 @dataclass(frozen=True, slots=True)
 class Lead:
-    """A Lead, or with `feature` the GM's character, which has no player.
+    """A character's sheet: a player's Lead or, if `feature` is set, a GM's character, which has no player.
 
-    Traits stay in section order, and within a section in the order added; Values and Stress follow
-    their settings. `bonus_id` changes with each point added to the held bonus, and its button carries it.
-    `aid` waits for the next roll, a face for each helper. It, `details` and `gained` end with the scene.
-    A `hidden` Feature is the GMs' secret.
+    `traits` are in section order, and then in the order added. Values and Stress are in the settings' order.
+    `bonus` is the Signature bonus held for the next action. `bonus_id` changes whenever points are added to
+    it, so that an old button is refused.
+    `aid` has one die from each helper, for the next roll. Like `details` and `gained`, it lasts for the
+    scene.
+    `hidden` is set on a Feature that only the GMs may see.
+    `walk` is the Lead's progress through Pathways.
     """
 
     name: str
@@ -48,17 +51,17 @@ class Lead:
     hidden: bool = False
     walk: Walk | None = None
     held_in: tuple[tuple[str, int], ...] = ()
-    """The name of each Detail or gained Trait that was got in a thread, with that thread."""
+    """The name of each Useful Detail or gained Trait that lasts for a thread's scene, with that thread."""
     rolled_in_scene: tuple[str, ...] = ()
     """The names of the Details and gained Traits that someone has rolled."""
     portrait: str = ""
     retired: bool = False
     depth: Die | None = None
-    """The size of a Minor Feature's two Depth dice. It has only the Values that it was given."""
+    """The size of a Minor Feature's two Depth dice. A sheet with Depth need not have every Value."""
 
     @property
     def is_name_only(self) -> bool:
-        """Whether this is only a stand-in for a hidden Feature, for those who have just seen it roll."""
+        """Whether this is a stand-in with just a hidden Feature's name, for those who may see no more."""
         return self.hidden and not (self.traits or self.depth)
 
     def of_kind(self, *kinds: Kind) -> list[Trait]:
@@ -74,7 +77,10 @@ class Lead:
         return names.pick(self.traits, name, f"{self.name} has no Trait")
 
     def trait_among(self, name: str, kinds: Sequence[Kind], what: str) -> Trait:
-        """Gets the named Trait, refusing unless it is of one of the `kinds`, which `what` describes."""
+        """Gets the named Trait, and refuses unless it is of one of `kinds`.
+
+        The refusal calls those `what`.
+        """
         options = self.of_kind(*kinds)
         found, adding = self.find(name), "Add one with /trait add."
         if found and found.kind not in kinds:
@@ -138,11 +144,11 @@ class Lead:
         if new.name == old.name:
             return lead
         self.require_free(new.name, besides=old)
-        return lead.pinning_deeds(old)._following(old.name, new.name)
+        return lead.pinning_deeds(old)._update_references(old.name, new.name)
 
     def removing(self, old: Trait) -> "Lead":
         traits = tuple(each for each in self.traits if each.name != old.name)
-        return replace(self, traits=traits)._following(old.name, None)
+        return replace(self, traits=traits)._update_references(old.name, None)
 
     def growing(self, *dice: Die) -> "Lead":
         return replace(self, growth=make_pool((*self.growth, *dice)))
@@ -155,7 +161,7 @@ class Lead:
         return replace(self, deeds=(*self.deeds, *deeds)[-limits.DEEDS :])
 
     def pinning_deeds(self, *traits: Trait) -> "Lead":
-        """Returns the Lead with its deeds tied by id to these Traits, which are about to be renamed."""
+        """Returns the Lead with these Traits' ids stored on their deeds, so the link survives a rename."""
         ids = {trait.name: trait.id for trait in traits}
         deeds = (
             replace(deed, trait_id=ids.get(deed.trait)) if deed.trait_id is None else deed
@@ -163,7 +169,7 @@ class Lead:
         )
         return replace(self, deeds=tuple(deeds))
 
-    def _following(self, old: str, new: str | None) -> "Lead":
+    def _update_references(self, old: str, new: str | None) -> "Lead":
         traits = tuple(replace(each, heritage=new) if each.heritage == old else each for each in self.traits)
         offer = self.scene.offer
         if offer and offer.advance.heritage == old:
@@ -178,7 +184,10 @@ def sort_in_sheet_order(traits: Sequence[Trait]) -> tuple[Trait, ...]:
 
 
 def make_ids_distinct(lead: Lead, had: Lead | None) -> Lead:
-    """Gives a new Trait a fresh id if a renamed one, once of the same name, still holds that id."""
+    """Gives a fresh id to each new Trait whose id is taken. `had` is the sheet before the change.
+
+    An id comes from a Trait's first name, so it clashes when a new Trait takes the old name of a renamed one.
+    """
     ids = {trait.id for trait in lead.traits}
     if len(ids) == len(lead.traits):
         return lead

@@ -15,7 +15,10 @@ LABEL_NOTE = "Map: "
 
 @dataclass(frozen=True, slots=True)
 class Arrow:
-    """An arrow on the map, which comes from a `trait` on the source's sheet or from a stored `line`."""
+    """An arrow on the map.
+
+    Either `trait` is the Trait that it shows, or `line` is its entry in the sketch.
+    """
 
     source: Shape
     target: Shape
@@ -134,7 +137,10 @@ def set_arrow_label(trait: Trait, label: str) -> Trait:
 
 
 def _add_people(shapes: dict[str, Shape], held: list[tuple[Lead, Trait]]) -> dict[tuple[int, str], str]:
-    """Matches each Relationship to the key of the shape it names, adding a shape for anyone new."""
+    """Works out which shape each Relationship points at, and adds a shape to `shapes` for anyone new.
+
+    Returns a map from (Lead id, Relationship name) to the normalised name of that shape.
+    """
     bearers: defaultdict[str, set[str]] = defaultdict(set)
 
     def enrol(key: str) -> None:

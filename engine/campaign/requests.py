@@ -12,7 +12,9 @@ from engine.signature.points import Currency
 class Request:
     """A Wild Pool draw or a Complication that waits for agreement.
 
-    `reacted` agree for as long as their reaction stays; `said` agreed for good. `approver` is a GM.
+    `reacted` are the members who agree by a ✅ reaction, which they can take back.
+    `said` are the members whose agreement is permanent.
+    `approver` is the GM who approved the Complication, if one has.
     """
 
     id: int

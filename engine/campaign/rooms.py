@@ -40,7 +40,8 @@ class Standing(Enum):
 class Room:
     """A place with one set of readers: a channel with its public threads, or one private thread.
 
-    `privacy` is as it was at the time, and counts once the channel can no longer be found.
+    `privacy` is how private it was when it was recorded. That decides who may read once the channel is
+    deleted.
     """
 
     id: int

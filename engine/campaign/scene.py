@@ -11,7 +11,7 @@ from engine.smallville.advancement import Advance
 
 @dataclass(frozen=True, slots=True)
 class Offer:
-    """A lost attempt that may still be paid for by stepping back another Trait."""
+    """The chance, after losing an advancement roll, to advance anyway by stepping back another Trait."""
 
     id: int
     advance: Advance
@@ -22,7 +22,8 @@ class Offer:
 class TagScene:
     """A Lead's progress through this episode's Tag Scene.
 
-    Leads who share a guided scene share its `id`. `spent` is what a first attempt took from Growth.
+    Leads who share a Tag Scene have the same `id`. `spent` holds the Growth dice that the first attempt used
+    up, which the second still rolls.
     """
 
     id: int | None = None
@@ -58,10 +59,12 @@ OF_CONTESTS = frozenset({Did.WON, Did.LOST, Did.GAVE_IN, Did.HALTED})
 
 @dataclass(frozen=True, slots=True)
 class Deed:
-    """One line of a recap. `before` and `after` are ratings as a sheet spells them.
+    """One thing that a Lead did in an episode, kept for the recap.
 
-    A rewrite also keeps the Drive's statement as it was and as it became. Format 1 kept neither.
-    The end of a Contest has no `trait`. Its `order` in the episode is the same in both sides' deeds.
+    `before` and `after` are the Trait's ratings, as a sheet spells them.
+    `statement_before` and `statement_after` are set for a rewrite, except in data from format 1.
+    The end of a Contest has an `opponent` and `stakes`, and no `trait`. Its `order` numbers it within the
+    episode, and is the same in both sides' deeds.
     """
 
     episode: int

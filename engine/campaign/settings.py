@@ -21,7 +21,7 @@ class Game(StrEnum):
     SIGNATURE = "signature"
 
     def within(self, hosted: "Game") -> "Game":
-        """Narrows this to the games that the bot's host offers. Refuses if it is none of them."""
+        """Narrows this choice of games to those that the bot's host offers. Refuses if none is left."""
         if Game.BOTH not in (self, hosted) and self is not hosted:
             raise Refusal(f"This bot offers only {hosted.capitalize()}. Its host can change that with GAMES.")
         return self if hosted is Game.BOTH else hosted

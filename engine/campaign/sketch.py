@@ -1,4 +1,4 @@
-"""The part of the map that no sheet holds."""
+"""The sketch: the shapes and arrows of the map that are not Traits on any sheet."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

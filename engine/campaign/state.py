@@ -20,9 +20,9 @@ from engine.smallville.rolls import Roll
 
 @dataclass(frozen=True, slots=True)
 class Episode:
-    """An episode's number and title. Once it has `ended`, Tag Scenes are due.
+    """An episode's number and title. `ended` is set by /episode end, when Tag Scenes are due.
 
-    `id` tells two episodes of one number apart, when a start was undone.
+    `id` is unique, unlike the number, which is used again if the start of an episode is undone.
     """
 
     number: int = 1
@@ -44,9 +44,10 @@ class EpisodeRecord:
 
 @dataclass(frozen=True, slots=True)
 class Scene:
-    """The scene being played in one `thread`, or with None in all of a campaign's channels.
+    """The current scene of one thread or, if `thread` is None, the one that a campaign's channels share.
 
-    Each place numbers its scenes from 1 in each episode. `room` says who may read a thread's title.
+    In each episode, `number` counts from 1, separately for each thread and for the channels. `room` decides
+    who may read the title of a thread's scene.
     """
 
     number: int = 1
@@ -58,12 +59,15 @@ class Scene:
 
 @dataclass(frozen=True, slots=True)
 class Campaign:
-    """The whole state of one game. Members are named by id; `using` pairs each with their chosen Lead.
+    """The whole state of one game. Members are stored by their Discord ids.
 
-    Everything that a button can name draws its id from `next_id`, which never goes back. `rolls` holds the
-    last roll of each side of a Contest, and any that a tapped control names; the rest stay in storage.
-    `latest_rolls` pairs each Lead with the id of its last roll, and `times_rolled` with how many it has ever
-    made. `season` is loaded only to look back.
+    `next_id` is the next id for anything that a button can name. It never goes back.
+    `using` pairs each member with the Lead that they chose with /lead use.
+    `rolls` holds only the rolls of open Contests and any that a tapped button names. The rest stay in
+    storage.
+    `latest_rolls` pairs each Lead with the id of its last roll.
+    `times_rolled` pairs each Lead with the number of rolls that it has ever made.
+    `season` holds the records of past episodes, and is loaded only by commands that look back.
     """
 
     name: str
@@ -102,7 +106,7 @@ class Campaign:
     latest_in_threads: tuple[tuple[int, int, int], ...] = ()
     """A thread, a Lead, and the id of that Lead's last roll there. `latest_rolls` is for the channels."""
     story: tuple[Passage, ...] = ()
-    """Like `season` and `portraits`, this is loaded only to look back. In play it holds what is added."""
+    """The story, loaded only by commands that look back. In play it holds just the passages being added."""
     portraits: tuple[Portrait, ...] = ()
     cast_order: tuple[int, ...] = ()
     """The Leads' ids as they stood when one last left the cast, so that nobody's colour changes."""
@@ -208,6 +212,7 @@ class Campaign:
         return replace(self, rolls=put_by_id(self.rolls, roll))
 
     def minted(self) -> tuple["Campaign", int]:
+        """Takes the next unused id, and returns it with the campaign whose counter has moved on."""
         return replace(self, next_id=self.next_id + 1), self.next_id
 
 

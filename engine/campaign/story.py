@@ -24,11 +24,14 @@ class PassageKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """One part of a scene's script. `name` and `portrait` are the speaker's at the time; narration has none.
+    """One entry in the story: a speech, an event, a scene's title or an episode's summary.
 
-    `author` is the member whose words these are, and `at` the time in seconds since 1970. A passage with a
-    `subject`, the id of a roll, a scene or an episode, replaces an earlier one of its kind on that subject.
-    Only GMs read a `screened` one.
+    `name` and `portrait` are the speaker's at the time. Narration has neither.
+    `author` is the member who wrote it.
+    `subject` is the id of the roll or message that it is about. It replaces an earlier passage of the same
+    kind and subject.
+    `screened` is set if only GMs may read it.
+    `at` is the time, in seconds since 1970.
     """
 
     kind: PassageKind

@@ -1,4 +1,4 @@
-"""What is stored of Pathways: the chart in use, and how far each Lead has walked it."""
+"""What is stored of Pathways: the chart in use, and how far each Lead has got through it."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -9,9 +9,10 @@ from engine.core.traits import Trait
 
 @dataclass(frozen=True, slots=True)
 class Pathways:
-    """The campaign's run of Pathways. `chart` is TOML, parsed only to ask a question; empty if none.
+    """The campaign's run of Pathways.
 
-    `id` is its board's. It is 0 for a viewer who may not see that board, and can still walk the chart.
+    `chart` is the chart as TOML text, or empty if Pathways has not been started. `id` identifies its progress
+    board, and is 0 for a viewer who may not see the board but can still answer questions.
     """
 
     id: int = 0
@@ -22,7 +23,8 @@ class Pathways:
 class Pace(StrEnum):
     """Whether a Lead keeps step with the group in Pathways.
 
-    Only a Lead `TOGETHER` waits and is waited for. A `SKIPPED` one is so again once it has caught up.
+    A Lead who is `TOGETHER` waits for the others at the end of each stage, and they wait for it. A `SKIPPED`
+    Lead does neither until it has caught up, and a `LATE` one never does.
     """
 
     TOGETHER = "together"
@@ -32,9 +34,12 @@ class Pace(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    """A Lead's place in the chart. `stage` and `step` count from 0; finishing touches are a last stage.
+    """A Lead's position in the Pathways chart.
 
-    `source` is where the arrow being drawn starts. `later` holds the ids of Traits left blank.
+    `stage` and `step` count from 0. The finishing touches count as one more stage after the chart's last.
+    `paths` names the path taken in each stage so far.
+    `source` is the shape chosen as the start of the arrow being drawn.
+    `later` holds the ids of the blanks that the player chose to leave unwritten.
     """
 
     stage: int = 0
@@ -47,7 +52,11 @@ class Progress:
 
 @dataclass(frozen=True, slots=True)
 class Taken:
-    """What one answer changed, kept for /pathways back: a Trait as it `was` and is `now`, or a `line`."""
+    """What one Pathways answer changed, kept so that /pathways back can reverse it.
+
+    `before` is the Lead's position before the answer. `was` and `now` are the Trait that it changed, before
+    and after. `line` is the arrow that it added to the sketch.
+    """
 
     before: Progress
     was: Trait | None = None
@@ -59,7 +68,10 @@ class Taken:
 
 @dataclass(frozen=True, slots=True)
 class Walk:
-    """A Lead's way through Pathways: where it is, its pace, and the answers `taken` in one stage."""
+    """A Lead's progress through Pathways.
+
+    `taken` holds its answers in the latest stage, for /pathways back.
+    """
 
     at: Progress = Progress()
     pace: Pace = Pace.TOGETHER

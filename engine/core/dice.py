@@ -35,9 +35,9 @@ _LADDER = (SHUTDOWN, *(die.value for die in Die))
 
 @dataclass(frozen=True, slots=True)
 class Face:
-    """One die as it fell, and where it came from: a Trait, a pool, or nowhere for a plain die.
+    """One rolled die. `source` names the Trait or pool that it came from, and is empty for a plain die.
 
-    A face that waits as aid has the `thread` whose scene it waits in.
+    `thread` is set only on aid given in a thread, which counts only in that thread's scene.
     """
 
     sides: int

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-# Pearson's chi-squared, by sides, that a fair die passes 1 time in 100.
+# For each number of sides, the value of Pearson's chi-squared that a fair die exceeds 1 time in 100.
 _UNUSUAL = {2: 6.635, 4: 11.345, 6: 15.086, 8: 18.475, 10: 21.666, 12: 24.725, 20: 36.191}
 _FEWEST_EACH = 5
 

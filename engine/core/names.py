@@ -116,7 +116,7 @@ def simplify(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _list_tails(name: str) -> tuple[str, ...]:
-    """Lists the endings of a name that start at each of its words."""
+    """Lists a name from each of its words onward, simplified: "Mara Voss" gives "maravoss" and "voss"."""
     return tuple(simplify(name[word.start() :]) for word in _WORD.finditer(name))
 
 
@@ -136,7 +136,7 @@ def suggest(name: str, options: Sequence[str]) -> str:
 
 
 def _shortlist(wanted: str, keys: Iterable[str]) -> list[str]:
-    """Picks the few keys that share most letter pairs with `wanted`: difflib is too slow for them all."""
+    """Picks the few names that share most letter pairs with `wanted`: difflib is too slow to try all."""
     pairs = _pair_letters(wanted)
     return heapq.nlargest(
         _COMPARED, keys, key=lambda each: len(pairs & _pair_letters(each)) / len(pairs | _pair_letters(each))

@@ -11,9 +11,11 @@ MOST_EXPLOSIONS = 200
 
 @dataclass(frozen=True, slots=True)
 class DiceGroup:
-    """Dice of one size, as in 4d6kh3. `explode` and `succeed` hold the faces that do so.
+    """Dice of one size, as in 4d6kh3.
 
-    A Fate die's three faces count -1, 0 and +1. With `drops`, `keep` counts the dice left out instead.
+    `explode` holds the faces that roll another die, and `succeed` the faces that count as a Success.
+    `keep` is how many of the highest or lowest dice are kept or, if `drops` is set, dropped.
+    `fate` is set for Fate dice, whose three faces count -1, 0 and +1.
     """
 
     typed: str
@@ -30,7 +32,10 @@ class DiceGroup:
 
 @dataclass(frozen=True, slots=True)
 class Sum:
-    """`keep` counts the dice kept from all the groups together, as in 1d6+1d8+1d12 k2."""
+    """A parsed /dice roll.
+
+    `keep` is how many dice are kept from all its groups together, as in 1d6+1d8 k1.
+    """
 
     groups: tuple[DiceGroup, ...]
     modifiers: tuple[int, ...] = ()

@@ -59,12 +59,14 @@ _RATING = re.compile(r"(?:([0-9]{1,4})?(d))?([0-9]{1,9})")
 
 @dataclass(frozen=True, slots=True)
 class Trait:
-    """One rated entry on a sheet. `rating` is a die's sides, 0 if Shutdown, or a Signature number.
+    """One rated entry on a sheet.
 
-    `text` is a Drive's statement, a Resource's specialties, or a description. `down` counts the steps that a
-    challenged Drive has lost. `uses` (of a Resource), `advanced` and `out_of_action` (an Ability or Gear that
-    was shut down) last one episode. `id` comes from the name that the Trait first had, and stays through
-    every rename.
+    `rating` is the sides of its die, or 0 if it is Shutdown, or a Signature Trait's number.
+    `text` is a Drive's statement, a Resource's specialties, or a description.
+    `down` counts the steps that a challenged Drive has lost.
+    `uses` counts a Resource's uses in this episode.
+    `advanced` is set if it advanced in this episode, and `out_of_action` if it was shut down in it.
+    `id` comes from the name that the Trait first had, and stays through every rename.
     """
 
     kind: Kind

@@ -60,7 +60,10 @@ def list_currencies(side: Side, heart_points: HeartPoints) -> tuple[Currency, ..
 
 
 def exchange_points(purse: Purse, old: tuple[Currency, ...], new: tuple[Currency, ...], grant: int) -> Purse:
-    """Converts a purse when its owner's kinds of point change, swapping if one replaces the other."""
+    """Converts a purse when the kinds of point that its owner uses change from `old` to `new`.
+
+    If one kind replaces the other, the balance moves across. A kind that is only added starts at `grant`.
+    """
     lost = [currency for currency in old if currency not in new]
     for currency in new:
         if currency not in old:

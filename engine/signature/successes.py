@@ -18,7 +18,10 @@ class Tech(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Strength:
-    """One side's Successes in an action. `name` is empty for a typed number; `villain` is +1 or 0."""
+    """One side's Successes in an action. `name` is the Trait's, or is empty for a typed number.
+
+    `villain` is the villain's bonus, 1 or 0. `doubled` is set for the side with better technology.
+    """
 
     rating: int
     name: str = ""

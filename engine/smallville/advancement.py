@@ -21,9 +21,10 @@ SECOND_DIE = {
 
 @dataclass(frozen=True, slots=True)
 class Advance:
-    """The step-up or new Trait that a Tag Scene roll is for. Going `to` d4 means a new Trait.
+    """The step-up or new Trait that a Tag Scene roll is for.
 
-    A new Trait gets the `heritage`, `text` and `effect`.
+    `to` is the die that the Trait would have, so d4 means a new Trait. `heritage`, `text` and `effect` are
+    written on a new Trait.
     """
 
     kind: Kind

@@ -10,13 +10,18 @@ from engine.smallville.stress import Adjustment
 
 @dataclass(frozen=True, slots=True)
 class Contestant:
-    """One side of a Contest. With no `lead` it is the GM's: Trouble, or a Test's number.
+    """One side of a Contest. If `lead` is None it is the GM's side: Trouble, or a Test's number.
 
-    `total` is None until it has rolled, and `roll` is the id of that roll. `picks` is its last pool, less
-    Resources, and `reroll` the dice that would size the Stress if it wins. `challenged` keeps each Drive
-    challenged in this Contest at the size that it goes on rolling. `given` are dice for its next roll.
-    `spent` Plot Points pass to the other side at the end. `adjustments` bear on the Stress that it takes.
-    `stakes` is what this side wants. `paid_for` are the identities of the picks that it has bought.
+    `total` is its latest result, or None until it has rolled, and `roll` is that roll's id.
+    `picks` is its last pool, without Resources.
+    `reroll` are the dice that would set the size of the Stress if it wins.
+    `challenged` are the Drives that it challenged in this Contest, at the size that they go on rolling.
+    `given` are dice that the opponent's triggers have added to its next roll.
+    `spent` counts the Plot Points that it has spent, which pass to the other side at the end.
+    `adjustments` are the Increases and Decreases on the Stress that it would take.
+    `goes_on` is set once it has agreed to resume a halted Contest.
+    `stakes` is what it wants.
+    `paid_for` holds the `identity` of each pick that it has paid a Plot Point for.
     """
 
     lead: int | None
@@ -35,9 +40,10 @@ class Contestant:
 
 @dataclass(frozen=True, slots=True)
 class Contest:
-    """An open Contest, or a `test`, which has one answer only. `last` is the side that rolled last.
+    """An open Contest or, if `test` is set, a Test, which ends after one answering roll.
 
-    `turn` is that roll's id, so an old button cannot answer a new turn. `halted_by` is a Lead who interfered.
+    `last` is the side that rolled last. `turn` is that roll's id, so an old button cannot answer a new turn.
+    `halted_by` is the Lead who halted it by interfering, if any.
     `stress` is the kind that the winner has named, while the loser is asked whether to Decrease it.
     """
 

@@ -8,10 +8,13 @@ from engine.smallville.rolls import Roll
 
 @dataclass(frozen=True, slots=True)
 class Entrant:
-    """One character in a crowd. `total` is None until they have rolled, and `roll` is that roll's id.
+    """One character in a group Test or Showdown.
 
-    `reroll` are the dice that would size the Stress if they win, and `given` are dice for their roll. One who
-    `dropped_out` gave in, or was Stressed Out first. `stressed`: the winner has named their Stress.
+    `total` is None until they have rolled, and `roll` is that roll's id.
+    `reroll` are the dice that would set the size of the Stress if they win.
+    `given` are dice that others' triggers have added to their roll.
+    `dropped_out` is set if they gave in, or were Stressed Out before rolling.
+    `stressed` is set once the winner has inflicted Stress on them.
     """
 
     lead: int
@@ -26,10 +29,10 @@ class Entrant:
 
 @dataclass(frozen=True, slots=True)
 class Crowd:
-    """A group Test, which has a number `to_beat`, or else a Showdown.
+    """A group Test or a Showdown. `to_beat` is a Test's number to beat, and is None in a Showdown.
 
-    If Trouble set that number, its roll has the same id as the crowd. A `closed` one waits for nobody.
-    A crowd is kept for a while after its last roll, since a Plot Point can still change the result.
+    If Trouble rolled that number, its roll has the same id as the crowd. `closed` is set once it has been
+    ended. A crowd is kept for a while after its last roll, since a Plot Point can still change the result.
     """
 
     id: int

@@ -31,7 +31,10 @@ def get_full_rating(drive: Trait) -> int:
 
 
 def correct_rating(trait: Trait, rating: int) -> Trait:
-    """Sets a rating by hand. Raising a challenged Drive restores lost steps, so a rewrite cannot again."""
+    """Sets a Trait's rating by hand.
+
+    Raising a challenged Drive counts as getting lost steps back, so that a rewrite does not add them again.
+    """
     if trait.down and rating > trait.rating:
         regained = count_steps_to_d12(trait.rating) - count_steps_to_d12(rating)
         trait = replace(trait, down=max(0, trait.down - regained))
@@ -46,7 +49,7 @@ def leave_drive(drive: Trait) -> Trait:
 
 
 def count_spare_steps(value: Trait) -> int:
-    """Counts how many of another Value's lost steps this Trait can take."""
+    """Counts the steps that a Value can rise before d12. It is 0 for a Shutdown Value or any other Trait."""
     return count_steps_to_d12(value.rating) if value.kind is Kind.VALUE and not value.shutdown else 0
 
 

@@ -18,7 +18,10 @@ def compute_advance_chance(player: Sequence[Die], watchtower: Sequence[Die]) -> 
 def compute_chance_to_beat(
     against: int | Sequence[Die], pool: Sequence[Die], resources: Sequence[Sequence[Die]] = (), added: int = 0
 ) -> Fraction:
-    """Computes a pool's chance to beat a number or Trouble, plus `added` and each Resource's best die."""
+    """Computes the chance that a pool beats a number or Trouble's dice.
+
+    The pool's total is its best two dice, plus the best die of each Resource, plus the number `added`.
+    """
     ours = _count_ways_to_total(tuple(sorted(pool)))
     for resource in resources:
         best = Counter(max(faces) for faces in product(*(range(1, die + 1) for die in resource)))
@@ -54,7 +57,7 @@ def _count_ways_to_total(dice: tuple[Die, ...]) -> Counter[int]:
     at_most = [0, *(prod(min(level, size) ** count for size, count in sizes.items()) for level in levels)]
 
     def one_high(high: int, level: int) -> int:
-        """One die shows `high`, and every other at most `level`."""
+        """Counts the ways for exactly one die to show `high`, and every other at most `level`."""
         all_low = at_most[level]
         return sum(count * all_low // level for size, count in sizes.items() if size >= high) if level else 0
 

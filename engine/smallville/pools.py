@@ -21,9 +21,11 @@ class Source(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Pick:
-    """One Trait, Detail, Stress or plain die in a pool. `id` is a Trait's, or tells equal dice apart.
+    """One Trait, Useful Detail, Stress or plain die chosen for a pool.
 
-    `owner` is the Lead whose Resource is borrowed. `count` is the dice that a Resource has left.
+    `id` is the Trait's id or, for plain dice, a number that tells equal dice apart.
+    `owner` is the Lead whose Resource is being borrowed.
+    `count` is how many dice a Resource has left.
     """
 
     source: Source
@@ -57,7 +59,10 @@ class Pick:
 
 @dataclass(frozen=True, slots=True)
 class Pool:
-    """The picks for a roll, the Drive to `challenge`, and the Trait tripled against a `limit`."""
+    """The Traits and dice chosen for a roll.
+
+    `challenge` is the Drive being challenged, and `limit` the Trait tripled against an opponent's Limit.
+    """
 
     picks: tuple[Pick, ...] = ()
     challenge: Pick | None = None
@@ -78,7 +83,11 @@ def count_depth_dice(picks: Iterable[Pick]) -> int:
 
 
 def list_costly_picks(picks: Iterable[Pick], *, by_the_book: bool) -> list[Pick]:
-    """Lists the picks that cost a Plot Point each. The first of each free sort is the free one."""
+    """Lists the picks that cost a Plot Point each.
+
+    A borrowed Resource always does. By the book, so do one's own Stress, another's Useful Detail, and each
+    Value, Relationship, Asset or opponent's Stress after the first.
+    """
     filled: set[str] = set()
     costly = []
     for pick in picks:

@@ -10,13 +10,20 @@ from engine.smallville.stress import Adjustment
 
 @dataclass(frozen=True, slots=True)
 class Roll:
-    """A roll's dice, with all that has been done to it since. Each of `resources` is rolled apart.
+    """A roll's dice, with all that has been done to it since.
 
-    `statements` pairs each Drive with its statement. `bought` and `eased` are the positions of the 1s already
-    used, in `all_faces` and in `trouble`. `aid` has a face for each helper. `aiding` is the Lead whom this
-    roll helps, and `interfering` the turn of the Contest that it tries to halt. `used` names the triggers
-    that have rerolled it. A `void` roll was undone: it can be seen, but not acted on. A `blind` roll is
-    secret even from its roller. `anonymous` aid does not bear its helper's name.
+    `faces` is the main pool, `resources` holds each Resource's dice, and `trouble` is Trouble's opposing
+    roll.
+    `statements` pairs the name of each Drive rolled with its statement.
+    `number` is the number to beat, if there is one.
+    `kept` and `trouble_kept` are how many dice count in each side's total.
+    `bought` and `eased` are the positions of the 1s already used, in `all_faces` and in `trouble`.
+    `aid` has one die from each helper. If this roll is itself aid, `aiding` is the Lead that it helps, and
+    `anonymous` is set if it must not show the helper's name.
+    `interfering` is the turn of the Contest that it tries to halt.
+    `used` holds the `key` of each trigger that has rerolled it.
+    `void` is set if it was undone, so that it can be seen but not acted on.
+    `blind` is set if it is secret even from its roller.
     """
 
     faces: tuple[Face, ...]
@@ -70,7 +77,7 @@ class Roll:
 
     @property
     def counted(self) -> list[int]:
-        """The positions in `all_faces` of the dice that make the total. Aid is the highest alone."""
+        """The positions in `all_faces` of the dice that make the total. For aid, only the highest counts."""
         if self.aiding is not None:
             return results.rank_faces(self.all_faces)[:1]
         counted = results.rank_faces(self.faces)[: self.kept]

@@ -19,7 +19,10 @@ class Stress:
 
 @dataclass(frozen=True, slots=True)
 class Adjustment:
-    """An Increase or Decrease of the dice that will size Stress of these kinds. `trigger` made it."""
+    """An Increase or Decrease of the dice that set the size of Stress.
+
+    `kinds` are the kinds of Stress that it applies to, and `trigger` identifies the trigger that made it.
+    """
 
     increase: bool
     kinds: tuple[str, ...]

@@ -32,7 +32,11 @@ COSTS = (Word.SPEND, Word.ADD, Word.GIVE, Word.EXACERBATE, Word.INCREASE_OWN, Wo
 
 @dataclass(frozen=True, slots=True)
 class Clause:
-    """One cost or benefit of a trigger. `count` is of points or dice; a gain is a `kind` or a Detail."""
+    """One cost or benefit of a trigger.
+
+    `count` is the number of Plot Points or rerolled dice. For a Gain, `kind` is the kind of Trait gained, or
+    None for a Useful Detail, and `alternative` is what may be gained instead.
+    """
 
     word: Word
     die: Die = Die.D6
@@ -51,7 +55,11 @@ class Clause:
 
 @dataclass(frozen=True, slots=True)
 class Usable:
-    """A trigger, which `unlocks` at a die size, or a Special Effect. With no clauses it could not be read."""
+    """A trigger or a Special Effect, parsed from its text.
+
+    `clauses` is empty if the text could not be parsed. `unlocks` is the rating that a trigger's Trait needs,
+    and is None for a Special Effect.
+    """
 
     trait: Trait
     name: str

@@ -12,7 +12,10 @@ def is_at_minimum(trouble: tuple[Die, ...]) -> bool:
 
 
 def list_removable(trouble: tuple[Die, ...], rolled_one: Die) -> list[Die]:
-    """Lists the sizes that a player may take for a Trouble die that rolled 1. A d4 cannot step back."""
+    """Lists the sizes of die that a player may take from Trouble when a die of size `rolled_one` shows a 1.
+
+    With only two dice left, one steps back instead of leaving, which a d4 cannot do.
+    """
     sizes = {die for die in trouble if die <= rolled_one} - ({Die.D4} if is_at_minimum(trouble) else set())
     return sorted(sizes, reverse=True)
 

@@ -35,7 +35,10 @@ def _resolve_names(phrase: list[Token], traits: list[Trait]) -> Iterator[Token]:
 
 
 def _match_longest_name(tokens: list[Token], traits: list[Trait]) -> tuple[int, Token]:
-    """Matches the longest Trait name at the start, giving its length and token; else the first token."""
+    """Finds the longest run of leading tokens that names a Trait, and returns its length and a Trait token.
+
+    If there is none, it returns 1 and the first token.
+    """
     by_name = {trait.name: trait for trait in traits}
     for length in range(len(tokens), 0, -1):
         run = tokens[:length]

@@ -67,7 +67,10 @@ def _split_phrases(tokens: Sequence[Token]) -> Iterator[list[Token]]:
 def _read_plain_dice(
     last: Trait | None, run: list[Token], then: Trait | None, labels: "_Labels"
 ) -> Iterator[Term]:
-    """Reads the plain dice between two Traits, either of which may be the end of a phrase instead."""
+    """Parses the tokens in `run` as plain dice with labels.
+
+    `last` and `then` are the Traits named just before and after them, or None at either end of a phrase.
+    """
     if last and run and run[0].sort in _ROLLED:
         _require_rating(last, run[0])
         last, run = None, run[1:]
@@ -105,7 +108,7 @@ def _is_label(part: list[Token]) -> bool:
 
 
 def _attach_labels(parts: list[list[Token]], labels: "_Labels") -> Iterator[Term]:
-    """Pairs dice with their labels, which come first unless the last thing typed is a label."""
+    """Pairs dice with their labels. A label comes before its die, unless the last thing typed is a label."""
     after = bool(parts) and _is_label(parts[-1])
     if after and _is_label(parts[0]):
         raise labels.unknown(parts[-1])
@@ -162,7 +165,7 @@ class _Labels:
                     "Write dice as in 2d8, or put the label in double quotes."
                 )
         words = [token.text for token in part if token.sort is Sort.WORD]
-        if meant := next(filter(None, map(self._meant, ["".join(words), *words])), None):
+        if meant := next(filter(None, map(self._find_misspelt_trait, ["".join(words), *words])), None):
             raise UnknownTrait(
                 f"There is no Trait called {quote_tokens(*part)}. Did you mean {meant}? "
                 "If it is a label, put it in double quotes."
@@ -171,13 +174,13 @@ class _Labels:
 
     def unknown(self, part: list[Token]) -> UnknownTrait:
         typed = " ".join(token.text for token in part)
-        meant = self._meant(typed)
+        meant = self._find_misspelt_trait(typed)
         hint = f"Did you mean {meant}?" if meant else names.suggest(typed, list(self._names.values()))
         advice = "To roll a plain die or a Stress die, give its size, as in Rope d8."
         return UnknownTrait(
             " ".join(filter(None, [f"There is no Trait called {quote_tokens(*part)}.", hint, advice]))
         )
 
-    def _meant(self, typed: str) -> str | None:
+    def _find_misspelt_trait(self, typed: str) -> str | None:
         self._spellings = self._spellings or Spellings(key for key in self._names if len(key) > 3)
         return self._names.get(self._spellings.meant(names.key(typed)) or "")

@@ -63,7 +63,7 @@ _TOKEN = re.compile(
 )
 _ATOM = re.compile(r"[^\W_]++|\S")
 _PLAIN = re.compile(r"(?:(?:[0-9]*+d)?(?:4|6|8|10|12)\b|[\s,;+&()\[\]{}])++", re.IGNORECASE)
-# Each of these keeps its place, so that a token's position is also its position in what was typed.
+# These are replaced one for one, so that a token's position is also its position in what was typed.
 _UNSEEN = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x9f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff]"
 )
@@ -90,7 +90,10 @@ def is_plain(text: str) -> bool:
 
 
 class _Names:
-    """Finds Traits' names in a text, which it normalises once, mapping positions both ways."""
+    """Finds Traits' names in a typed roll, ignoring case and spacing.
+
+    It normalises the text once, and keeps maps between positions in the typed and the normalised text.
+    """
 
     def __init__(self, text: str, traits: Sequence[Trait]) -> None:
         self.by_key = {_fold(trait.name): trait for trait in traits}
@@ -118,5 +121,8 @@ class _Names:
 
 @lru_cache(maxsize=4096)
 def _fold(text: str) -> str:
-    """Normalises a name with its accents split off, so that its pieces' keys add up to the whole's."""
+    """Normalises text for matching names, with accents as separate characters.
+
+    That way, normalising each word and joining the results gives the same as normalising the whole name.
+    """
     return unicodedata.normalize("NFD", names.key(text))

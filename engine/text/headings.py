@@ -28,7 +28,7 @@ class Group:
 
     @property
     def open_kinds(self) -> tuple[Kind, ...]:
-        """What a Trait with a die could be here, unless it is a Value. Relationships come last."""
+        """The kinds to offer for a Trait under this heading: no Value or Signature, Relationship last."""
         kinds = [kind for kind in dict.fromkeys(self.kinds) if kind not in (Kind.VALUE, Kind.SIGNATURE)]
         return tuple(sorted(kinds, key=lambda kind: kind is Kind.RELATIONSHIP)) or ANY_KIND.open_kinds
 
@@ -78,20 +78,20 @@ _LONGEST = 40
 def label_of(text: str) -> Label | None:
     if len(text) > _LONGEST:
         return None
-    if label := _LABELS.get(_letters(text)):
+    if label := _LABELS.get(_keep_letters(text)):
         return label
-    parts = [_LABELS.get(_letters(part)) for part in _AND.split(text)]
+    parts = [_LABELS.get(_keep_letters(part)) for part in _AND.split(text)]
     if not all(parts):
         return None
     return Group(tuple(part for part in parts if isinstance(part, Kind)) or ANY_KIND.kinds)
 
 
 def misspelt(text: str) -> str | None:
-    """The heading that the text misses by a letter."""
-    word = None if any(map(str.isdigit, text)) else _SPELLINGS.meant(_letters(text))
+    """Finds the heading that the text is one typo away from, if any."""
+    word = None if any(map(str.isdigit, text)) else _SPELLINGS.meant(_keep_letters(text))
     label = _LABELS.get(word or "")
     return label.section if isinstance(label, Kind) else label.value if isinstance(label, Field) else None
 
 
-def _letters(text: str) -> str:
+def _keep_letters(text: str) -> str:
     return _NOT_LETTERS.sub("", text).casefold()

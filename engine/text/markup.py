@@ -1,7 +1,7 @@
-"""One line of a sheet without its decoration, and the quoting that keeps text exact.
+"""Stripping markdown and bullets from a line of a sheet, and keeping quoted text exact.
 
-What stands in quotes is hidden from every later pattern by spelling its bytes as lone surrogates,
-which tidy text never holds. `value` and `shown` bring it back.
+Text in quotes is hidden from every later pattern by encoding its bytes as lone surrogates, which tidied text
+never holds. `value` and `shown` decode it again.
 """
 
 import re
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from engine.core import limits, names
 
 LINE = 4000
-"""Room for the longest line that an export can hold, with every character a doubled quote."""
+"""The most characters on a line: enough for an export's longest, even if it is all doubled quotes."""
 
 _HIDE = {byte: 0xDC00 + byte for byte in range(256)}
 _SHOW = {hidden: byte for byte, hidden in _HIDE.items()}
@@ -32,7 +32,10 @@ _EMPHASIS = re.compile(r"[*_`]+")
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """`heading` is a line that markdown makes one; `bold` is emphasised from end to end."""
+    """One line of a sheet with its markup removed, and what that markup was.
+
+    `heading` is set if it was a markdown heading, and `bold` if it was bold from end to end.
+    """
 
     text: str
     indent: int = 0
@@ -41,7 +44,7 @@ class Line:
     bold: bool = False
 
     def is_under(self, other: "Line") -> bool:
-        """Whether this is set as a detail of `other`: further in, or with a bullet of another sort."""
+        """Whether this line is nested under `other`: it is indented further, or has a different bullet."""
         if self.indent != other.indent:
             return self.indent > other.indent
         return bool(self.bullet) and self.bullet != other.bullet
@@ -49,29 +52,29 @@ class Line:
 
 def undecorated(raw: str) -> Line:
     limits.check_count(len(raw), LINE, "characters on a line")
-    raw = _skipping(_QUOTE_BLOCK, _COLOUR.sub("", raw).lstrip("\ufeff\u200b")).expandtabs(4)
+    raw = _strip_prefix(_QUOTE_BLOCK, _COLOUR.sub("", raw).lstrip("\ufeff\u200b")).expandtabs(4)
     text = names.tidy(raw).strip("\u200b ")
     if _FENCE.fullmatch(text):
         return Line("")
     bullet = found[0].strip() if (found := _BULLET.match(text)) else ""
-    text = _skipping(_BULLET, text)
+    text = _strip_prefix(_BULLET, text)
     if heading := bool(_HASHES.match(text)):
-        text = _skipping(_BULLET, _skipping(_HASHES, text)).rstrip("#= ")
+        text = _strip_prefix(_BULLET, _strip_prefix(_HASHES, text)).rstrip("#= ")
     bold = text.startswith(("**", "__")) and text.endswith(("**", "__"))
     indent = len(raw) - len(raw.lstrip())
-    return Line(_plain(text), indent, "1." if bullet[-1:] in (".", ")") else bullet, heading, bold)
+    return Line(_strip_markup(text), indent, "1." if bullet[-1:] in (".", ")") else bullet, heading, bold)
 
 
 def value(text: str) -> str:
-    """A name, statement or note as it was meant: without the quotes that enclose the whole of it."""
+    """Returns a name, statement or note with its hidden text decoded, and any enclosing quotes removed."""
     text = text.strip()
     if _EXACT.fullmatch(text):
-        return names.tidy(_revealed(text[1:-1]).replace('""', '"'))
-    return names.tidy(_revealed(text[1:-1] if _IN_QUOTES.fullmatch(text) else text))
+        return names.tidy(_reveal(text[1:-1]).replace('""', '"'))
+    return names.tidy(_reveal(text[1:-1] if _IN_QUOTES.fullmatch(text) else text))
 
 
 def shown(text: str) -> str:
-    """Part of a line, to quote in a refusal."""
+    """Shortens part of a line and puts it in quotes, to show in a refusal."""
     return f"“{names.shorten(value(text))}”"
 
 
@@ -79,31 +82,31 @@ def quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
-def _plain(text: str) -> str:
-    text = _STRAIGHT.sub(lambda found: f'"{_hidden(found[1])}"', text)
-    text = _ESCAPE.sub(lambda found: _hidden(found[1]) if found[1] in "*_`" else found[1], text)
+def _strip_markup(text: str) -> str:
+    text = _STRAIGHT.sub(lambda found: f'"{_hide(found[1])}"', text)
+    text = _ESCAPE.sub(lambda found: _hide(found[1]) if found[1] in "*_`" else found[1], text)
     text = _TAG.sub("", _LINK.sub(lambda found: found[1] or found[2], text))
-    text = " ".join(_EMPHASIS.sub(_unemphasised, text).split())
-    text = _CURLY.sub(lambda found: _hidden(_revealed(found[0])), text)
+    text = " ".join(_EMPHASIS.sub(_strip_emphasis, text).split())
+    text = _CURLY.sub(lambda found: _hide(_reveal(found[0])), text)
     # The outer bars of a table's row.
     return text.strip("| ") if text.startswith("|") else text
 
 
-def _unemphasised(run: re.Match[str]) -> str:
+def _strip_emphasis(run: re.Match[str]) -> str:
     before, after = run.string[run.start() - 1 : run.start()], run.string[run.end() : run.end() + 1]
     if before.isalnum() and after.isalnum():
         return " " if run[0] == "**" else run[0]
     return run[0] if before == after == " " and len(run[0]) == 1 else ""
 
 
-def _skipping(pattern: re.Pattern[str], text: str) -> str:
+def _strip_prefix(pattern: re.Pattern[str], text: str) -> str:
     found = pattern.match(text)
     return text[found.end() :] if found else text
 
 
-def _hidden(text: str) -> str:
+def _hide(text: str) -> str:
     return text.encode().decode("latin-1").translate(_HIDE)
 
 
-def _revealed(text: str) -> str:
+def _reveal(text: str) -> str:
     return _HIDDEN.sub(lambda run: run[0].translate(_SHOW).encode("latin-1").decode(), text)

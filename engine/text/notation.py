@@ -47,7 +47,7 @@ def read_dice(text: str, traits: Sequence[Trait] = ()) -> Notation:
 
 def read_against(text: str) -> int | str:
     found = _AGAINST.fullmatch(names.key(text))
-    # A key has no spaces, and "1 0" is not ten.
+    # `names.key` drops spaces, but "1 0" must not be read as ten.
     if not found or re.search(r"\d\s++\d", text):
         raise Refusal(
             "A roll is against one number or Trouble, as in vs 10 or vs trouble, "
@@ -98,7 +98,7 @@ def _complete_last_name(text: str, tokens: list[Token], traits: Sequence[Trait])
 
 
 def _cut_head(text: str, earlier: list[Token], end: int) -> str:
-    """Cuts off the text to keep before a completion, adding a comma if its meaning could change."""
+    """Returns the typed text that a completion is appended to, with a comma if the two could run together."""
     head = text[:end]
     if not earlier:
         return head

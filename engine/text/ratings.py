@@ -26,7 +26,7 @@ def stands_out(rating: re.Match[str]) -> bool:
 
 
 def dice_in(text: str) -> Iterator[re.Match[str]]:
-    """The dice that could be ratings, which leaves out `add a d6` and `R2-D2`."""
+    """Yields the dice in a text that could be ratings, skipping those in `add a d6` and `R2-D2`."""
     for die in DIE.finditer(text):
         at = die.start()
         in_word = text[at - 1 : at] == "-" and text[at - 2 : at - 1].isalnum() and not _SIZE.fullmatch(die[0])
@@ -35,14 +35,17 @@ def dice_in(text: str) -> Iterator[re.Match[str]]:
 
 
 def number_in(text: str) -> re.Match[str] | None:
-    """The number that rates a name: the 3 of `Agent 47 3`, and of `3 Plasma Rifle`."""
+    """Finds the number that rates a name: the 3 of `Agent 47 3`, and of `3 Plasma Rifle`."""
     numbers = list(_NUMBER.finditer(text))
     after_name = (n for n in numbers if n.start() and stands_out(n) and not _ANOTHER.match(text, n.end()))
     return next(after_name, numbers[0] if numbers else None)
 
 
 def rating_in(text: str, kind: Kind | None, *, numbers: bool = True) -> re.Match[str] | None:
-    """`numbers` lets a bare 8 stand for d8. A Signature Trait's rating is always a number."""
+    """Finds the rating on a line that holds a Trait of this kind.
+
+    If `numbers` is set, a bare 8 may stand for d8. A Signature Trait's rating is always a number.
+    """
     die = next(dice_in(text), None)
     if kind in DRIVES and (word := _SHUTDOWN.search(text)) and (not die or word.start() < die.start()):
         return word
@@ -56,7 +59,7 @@ def rating_in(text: str, kind: Kind | None, *, numbers: bool = True) -> re.Match
 
 
 def pieces(text: str, kind: Kind | None) -> list[str]:
-    """A line cut into its Traits: `Genius d8, Ruiz 2d6 (Law, Gossip)` is two."""
+    """Splits a line into one text for each Trait: `Genius d8, Ruiz 2d6 (Law, Gossip)` gives two."""
     found: list[str] = []
     rated = False
     bare = not DIE.search(text)
@@ -71,7 +74,7 @@ def pieces(text: str, kind: Kind | None) -> list[str]:
             found.append(part)
         rated = rated or rating is not None
         limits.check_count(len(found), limits.TRAITS, "Traits on a sheet")
-    cut = [each.strip(" ,;|") for piece in found for each in _run_together(piece)]
+    cut = [each.strip(" ,;|") for piece in found for each in _split_at_dice(piece)]
     return [_AND.sub("", each) if at else each for at, each in enumerate(cut)]
 
 
@@ -92,7 +95,7 @@ def _require_no_text(before: str, part: str) -> None:
 
 
 def split_parts(text: str) -> Iterator[tuple[str, str]]:
-    """The stretches between separators outside brackets, each with the separator before it."""
+    """Splits text at commas and other separators outside brackets, and yields (separator, part) pairs."""
     depth, start, mark = 0, 0, ""
     for found in _BREAK.finditer(text):
         if found[0] in "([":
@@ -105,8 +108,8 @@ def split_parts(text: str) -> Iterator[tuple[str, str]]:
     yield mark, text[start:]
 
 
-def _run_together(text: str) -> list[str]:
-    """`Duty d8 Glory d4` and `d8 Duty d4 Glory`, where only spaces part the Traits."""
+def _split_at_dice(text: str) -> list[str]:
+    """Splits Traits that have only spaces between them, as in `Duty d8 Glory d4` or `d8 Duty d4 Glory`."""
     dice = list(dice_in(text))
     if len(dice) < 2 or not all(text[die.end() : die.end() + 1] in ("", " ", ".") for die in dice):
         return [text]

@@ -24,13 +24,13 @@ _CAPITALISED = re.compile(r"[^ ,;:!?\"“”()]+")
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """A Drive whose statement is known and whose name is not. `trait` has all but the name."""
+    """A Drive that was written as just a statement and a die. `trait` is complete except for its name."""
 
     trait: Trait
 
 
 def labelled_sentence(text: str) -> Sentence | Trait | None:
-    """`Relationship D6: Abel owes me an explanation.`"""
+    """Parses a Drive whose kind comes first, as in `Relationship D6: Abel owes me an explanation.`"""
     found = _KIND_FIRST.match(text)
     sentence = found and rated_sentence(text[found.end() :], Kind(found["kind"].lower()))
     if not sentence or not is_sentence(sentence.trait.text):
@@ -39,7 +39,7 @@ def labelled_sentence(text: str) -> Sentence | Trait | None:
 
 
 def rated_sentence(text: str, kind: Kind) -> Sentence | None:
-    """The line as words with one die before or after them."""
+    """Parses a line as a Drive's statement with one die before or after it. None if it is not that."""
     dice = list(dice_in(text))
     if len(dice) != 1:
         return None
@@ -53,7 +53,7 @@ def rated_sentence(text: str, kind: Kind) -> Sentence | None:
 
 
 def is_sentence(text: str) -> bool:
-    """Whether words read as more than a name."""
+    """Whether a text looks like a sentence and not just a name."""
     words = _WORD.findall(text)
     in_lower_case = any(word.islower() and not _PARTICLE.fullmatch(word) for word in words)
     return is_surely_sentence(text) or (in_lower_case and (len(words) > 2 or words[0].istitle()))
@@ -68,7 +68,7 @@ def is_surely_sentence(text: str) -> bool:
 
 
 def value_named(text: str, values: Sequence[str]) -> str | None:
-    """The one Value that a sentence names. Of several, the one in capitals."""
+    """Finds the Value that a statement names. If it names several, the one written in capitals is meant."""
     found = [name for name in values if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text, re.IGNORECASE)]
     capitals = [name for name in found if name.upper() in text]
     if len(capitals or found) > 1:
@@ -80,7 +80,7 @@ def value_named(text: str, values: Sequence[str]) -> str | None:
 
 
 def characters_named(text: str, characters: Sequence[str]) -> list[str]:
-    """Those whom a sentence names in full; or else by one word, with its capital."""
+    """Lists the characters that a statement names: first those in full, then by one capitalised word."""
     words = _WORD.findall(text)
     spaced = f" {' '.join(map(names.simplify, words))} "
     capitalised = {
@@ -95,7 +95,10 @@ def characters_named(text: str, characters: Sequence[str]) -> list[str]:
 
 
 def possible_names(text: str) -> list[str]:
-    """The runs of capitalised words. One that opens the sentence may have its capital for that alone."""
+    """Lists the runs of capitalised words in a statement, as possible names.
+
+    One that opens the statement comes last, since it would have a capital anyway.
+    """
     runs: list[list[str]] = [[]]
     for word in _CAPITALISED.findall(text):
         if word[0].isupper() and not re.match(r"I\b", word):

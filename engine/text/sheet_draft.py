@@ -40,7 +40,7 @@ _KEYS_A_LINE = 1000
 
 @dataclass(slots=True)
 class Entry:
-    """A Trait, and the details that are gathering under it."""
+    """A Trait read from line `number` of a sheet, with the Special Effects and notes found under it."""
 
     number: int
     trait: Trait
@@ -49,7 +49,10 @@ class Entry:
 
 
 class Draft:
-    """What has been read so far, and what is to be asked. `answers` are by the key of their question."""
+    """A Lead being built from sheet text, with the faults found and the questions for the player so far.
+
+    `answers` maps the `key` of each question to the player's answer.
+    """
 
     def __init__(self, settings: Settings, answers: Mapping[int, str] | None = None) -> None:
         self.settings, self.answers = settings, answers or {}
@@ -80,7 +83,7 @@ class Draft:
 
     @contextmanager
     def on_line(self, number: int, raw: str = "") -> Iterator[None]:
-        """Notes a refusal and goes on, so that all of a sheet's faults are reported at once."""
+        """Catches a Refusal as a fault on this line, so that all of a sheet's faults are reported at once."""
         raw = self._lines.setdefault(number, raw)
         try:
             yield
@@ -92,21 +95,24 @@ class Draft:
             self._unread.append(names.key(raw[: limits.TEXT]))
 
     def make_key(self, number: int) -> int:
-        """Gives a key for a question about a line. No answer about another line changes it."""
+        """Makes the id of a new question about line `number`. Answers about other lines never change it."""
         self._keys[number] += 1
         return (number + 1) * _KEYS_A_LINE + self._keys[number]
 
     def rekey_released_answers(self) -> dict[int, str]:
-        """Gives the answers by today's keys. Release 2 counted its questions from 0: kinds, then names."""
+        """Returns the answers, with any question ids from release 2 converted to today's.
+
+        That release numbered its questions from 0: first those about kinds, then those about names.
+        """
         keys = [*(each.key for each in self.questions if each.doubt is Doubt.KIND), *self.unnamed]
         return {keys[key] if 0 <= key < len(keys) else key: answer for key, answer in self.answers.items()}
 
     def choose(self, key: int, options: Sequence[str]) -> str:
-        """Gives the player's answer, or else the first option."""
+        """Returns the player's answer to the question with this key, or the first option if there is none."""
         return self.answers[key] if self.answers.get(key) in options else options[0]
 
     def ask(self, key: int, doubt: Doubt, trait: Trait, options: Sequence[str]) -> str:
-        """Notes a question for the player, and gives its answer so far."""
+        """Adds a question for the player, and returns their answer, or the first option if there is none."""
         answer = self.choose(key, options)
         self.questions.append(
             Question(key, key // _KEYS_A_LINE - 1, trait, tuple(options), answer, doubt=doubt)
@@ -128,7 +134,7 @@ class Draft:
         limits.check_count(len(self.entries) + 1, limits.TRAITS, "Traits on a sheet")
         self.stated.add(trait.kind)
         if trait.kind is Kind.VALUE:
-            trait = replace(trait, name=self._value_named(trait.name))
+            trait = replace(trait, name=self._match_value_name(trait.name))
         if other := self.entries.get(names.key(trait.name)):
             raise Refusal(f"{trait.name} is also on line {other.number}. Each Trait needs a name of its own.")
         for marks in (marks for marks in SOLE_MARKS if trait.mark in marks):
@@ -148,7 +154,7 @@ class Draft:
         return entry
 
     def keep(self, number: int, note: str, entry: Entry | None = None) -> None:
-        """Keeps a line as a note on a Trait, or else on the Lead."""
+        """Keeps line `number` as a note on the Trait in `entry`, or on the Lead if there is no entry."""
         if not note:
             return
         self.kept[number] = note
@@ -179,15 +185,15 @@ class Draft:
         self.stated.add(label)
 
     def name_from(self, top: dict[int, Line]) -> None:
-        """With no `Name:` line, takes the first line at the top that looks like one. Of several, asks."""
+        """Picks the Lead's name from the lines at the top of a sheet with no `Name:` line. Asks if unsure."""
         if self._lead.name:
             return
         short = [number for number in top if 0 < len(self.notes.get(number, "")) <= limits.NAME]
         if not short or not (self.entries or self.unnamed or self._stated or self._faults):
             self._faults.append((0, "The sheet has no name. Begin it with a line such as Name: Mara Voss."))
             return
-        best = max(_likeness(self.notes[at], top[at]) for at in short)
-        likely = {self.notes[at]: at for at in short if _likeness(self.notes[at], top[at]) == best}
+        best = max(_score_as_name(self.notes[at], top[at]) for at in short)
+        likely = {self.notes[at]: at for at in short if _score_as_name(self.notes[at], top[at]) == best}
         name, *others = list(likely)[:_MOST_NAMES]
         if others or not all(best[:-1]):
             rest = [self.notes[at] for at in short[:_MOST_NAMES]]
@@ -209,14 +215,14 @@ class Draft:
             self._lead = replace(self._lead, name=name)
 
     def missing_values(self) -> tuple[str, ...]:
-        """The Values that start at d4 because the sheet lacks them. A Minor Feature goes without."""
+        """Lists the Values that the sheet lacks, which start at d4. A Minor Feature is given none."""
         missing = (name for name in self.settings.values if names.key(name) not in self.entries)
         return () if self._lead.depth else tuple(missing)
 
     def lead(self) -> Lead:
         settings = self.settings
         entries = sorted(self.entries.values(), key=lambda entry: entry.number)
-        others = [self._finished(each) for each in entries if each.trait.kind is not Kind.VALUE]
+        others = [self._build_trait(each) for each in entries if each.trait.kind is not Kind.VALUE]
         allotted = settings.allotment(self._lead.side)
         points = {Field.PLOT: settings.plot_points, Field.WILD: allotted.wild, Field.HEART: allotted.heart}
         points |= self._points
@@ -225,7 +231,7 @@ class Draft:
             self._lead,
             feature=self._lead.feature or (bool(self._lead.depth) and Field.TYPE not in self.stated),
             notes=tuple(self.notes.values()),
-            traits=sort_in_sheet_order([*map(self._value, values), *others]),
+            traits=sort_in_sheet_order([*map(self._build_value, values), *others]),
             stress=tuple(self._stress[name] for name in settings.stresses if name in self._stress),
             growth=self._growth,
             plot=points[Field.PLOT],
@@ -243,7 +249,7 @@ class Draft:
                 raise Refusal(f"{stress.name} is listed twice. Give each kind of Stress one die.")
             self._stress[stress.name] = stress
 
-    def _value_named(self, typed: str) -> str:
+    def _match_value_name(self, typed: str) -> str:
         values = self.settings.values
         for name in values:
             if names.is_same(name, typed):
@@ -253,14 +259,14 @@ class Draft:
             f"{names.join(values)}. A GM can change them with the values setting of /campaign settings."
         )
 
-    def _value(self, name: str) -> Trait:
+    def _build_value(self, name: str) -> Trait:
         entry = self.entries.get(names.key(name))
         if entry and entry.trait.kind is not Kind.VALUE:
             with self.on_line(entry.number):
                 raise Refusal(f"{name} is one of this campaign's Values. Move it under Values, or rename it.")
-        return self._finished(entry) if entry else make_blank_value(name)
+        return self._build_trait(entry) if entry else make_blank_value(name)
 
-    def _finished(self, entry: Entry) -> Trait:
+    def _build_trait(self, entry: Entry) -> Trait:
         trait = replace(entry.trait, effects=tuple(entry.effects), notes=tuple(entry.notes))
         if trait.heritage is None:
             return trait
@@ -277,7 +283,7 @@ class Draft:
         return trait
 
 
-def _likeness(text: str, line: Line) -> tuple[bool, ...]:
-    """How much a line looks like a name, weightiest sign first."""
+def _score_as_name(text: str, line: Line) -> tuple[bool, ...]:
+    """Scores how much a line looks like a name, as a tuple of tests with the most important first."""
     sentence = ":" in text or len(text.split()) > 6 or (text.endswith((".", "!", "?")) and not text.istitle())
     return (not sentence, not _TITLE.search(text), any(map(str.isalpha, text)), line.heading)

@@ -25,7 +25,7 @@ _NO_STRESS = re.compile(r"(.{1,80}?)(?:[ :]{1,2}(?:none|n/a|0|[-–—])|:)", re
 
 
 def read_side(text: str) -> tuple[Side, bool]:
-    """The Side, and whether the Lead is heroic."""
+    """Parses the Side field into the side, and whether the Lead is heroic."""
     found = _SIDE.fullmatch(names.key(value(text)))
     if not found:
         raise Refusal(f"The Side is hero, villain or hero (not heroic), and not {shown(text)}.")
@@ -51,7 +51,7 @@ def read_points(text: str, field: Field) -> int:
 
 
 def read_growth(text: str, pool: tuple[Die, ...]) -> tuple[Die, ...]:
-    """The pool with the dice of the text added."""
+    """Parses the dice in a Growth field, and returns `pool` with them added."""
     if NOTHING.fullmatch(text) or text == "0":
         return pool
     for word in filter(None, _BETWEEN_DICE.split(value(text).lower())):
@@ -70,7 +70,7 @@ def read_stress(text: str, kinds: tuple[str, ...]) -> list[Stress]:
     parts = (
         part.strip() for piece in pieces(text, Kind.DISTINCTION) for part in _BETWEEN_STRESS.split(piece)
     )
-    return [_stress(part, kinds) for part in parts if part and not is_clear(part, kinds)]
+    return [_read_one_stress(part, kinds) for part in parts if part and not is_clear(part, kinds)]
 
 
 def is_clear(text: str, kinds: tuple[str, ...]) -> bool:
@@ -79,7 +79,7 @@ def is_clear(text: str, kinds: tuple[str, ...]) -> bool:
     return found is not None and any(names.is_same(found[1], kind) for kind in kinds)
 
 
-def _stress(text: str, kinds: tuple[str, ...]) -> Stress:
+def _read_one_stress(text: str, kinds: tuple[str, ...]) -> Stress:
     text, out = _OUT.subn("", text)
     rating = rating_in(text, Kind.DISTINCTION)
     die = _DICE.fullmatch(names.key(rating[0])) if rating else None

@@ -26,7 +26,10 @@ _COLUMN = re.compile(r"(?:die|dice|rating)(?: ?\|.*)?", re.IGNORECASE)
 
 @dataclass(frozen=True, slots=True)
 class Heading:
-    """`rest` follows the label on its line. An `aside` is a remark in brackets."""
+    """A section's heading or a field's label, found on a line of a sheet.
+
+    `rest` is the text after it on that line. `aside` is set if a remark in brackets follows it.
+    """
 
     label: Label
     rest: str = ""
@@ -34,13 +37,13 @@ class Heading:
 
 
 def headings_in(text: str, kind: Kind | None, stresses: tuple[str, ...], *, nested: bool) -> list[Heading]:
-    """None, one, or several as in `Plot Points: 3 | Wild Points: 10`."""
+    """Lists the headings and field labels on a line. `Plot Points: 3 | Wild Points: 10` has two."""
     cuts = [cut for cut in _NEXT_FIELD.finditer(text) if isinstance(label_of(cut[1]), Field)]
     spans = zip([0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(text)], strict=True)
-    several = [_heading(text[start:end].strip(), kind, stresses) for start, end in spans] if cuts else []
+    several = [_read_heading(text[start:end].strip(), kind, stresses) for start, end in spans] if cuts else []
     if several and all(each and isinstance(each.label, Field) for each in several):
         return list(filter(None, several))
-    heading = (None if nested else find_depth(text, kind)) or _heading(text, kind, stresses)
+    heading = (None if nested else find_depth(text, kind)) or _read_heading(text, kind, stresses)
     if heading is None or (nested and _is_a_remark(heading)):
         return []
     return [heading]
@@ -55,7 +58,10 @@ def require_spelling(text: str) -> None:
 
 
 def find_depth(text: str, kind: Kind | None) -> Heading | None:
-    """Finds a Depth line. `Depth d8` is a fair Distinction, and `Depth 2d6` under Extras a fair Extra."""
+    """Reads a line as a Minor Feature's Depth, unless it could be a Trait called Depth.
+
+    `Depth d8` could be a Distinction, and `Depth 2d6` under Extras could be an Extra.
+    """
     found = _DEPTH.fullmatch(text)
     if found is None:
         return None
@@ -66,7 +72,7 @@ def find_depth(text: str, kind: Kind | None) -> Heading | None:
     return Heading(Field.DEPTH, found["rest"]) if fits else None
 
 
-def _heading(text: str, kind: Kind | None, stresses: tuple[str, ...]) -> Heading | None:
+def _read_heading(text: str, kind: Kind | None, stresses: tuple[str, ...]) -> Heading | None:
     if label := label_of(text):
         return Heading(label)
     if (found := _LABELLED.fullmatch(text)) and (label := label_of(found[1])):
@@ -80,11 +86,11 @@ def _heading(text: str, kind: Kind | None, stresses: tuple[str, ...]) -> Heading
         is_count = found[2].isdigit() and kind is not Kind.SIGNATURE
         if not isinstance(label, Field) and (is_count or not _is_a_rating(found[2])):
             return Heading(label, aside=True)
-    return _bare_points(text, kind) or _bare_field(text, kind, stresses)
+    return _read_bare_points(text, kind) or _read_bare_field(text, kind, stresses)
 
 
 def _is_a_trait(label: Label, typed: str, rest: str, kind: Kind) -> bool:
-    """`Heritage: d8` and `Heart: d6` rate a Trait of that name."""
+    """Whether a line such as `Heritage: d8` or `Heart: d6` rates a Trait of that name, and is no heading."""
     if label is Field.GROWTH:
         return False
     if label in POINTS and not DIE.match(rest):
@@ -102,14 +108,14 @@ def _is_a_field(text: str) -> bool:
 
 
 def _is_a_remark(heading: Heading) -> bool:
-    """Under a Trait, `Location: the old barn` is a note."""
+    """Whether a heading-like line under a Trait is really a note, as `Location: the old barn` is."""
     rest = heading.rest
     if heading.label is Field.SIDE and rest.lower().startswith(("hero", "villain")):
         return False
     return heading.aside or (bool(rest) and not NOTHING.fullmatch(rest) and not any(map(str.isdigit, rest)))
 
 
-def _bare_points(text: str, kind: Kind | None) -> Heading | None:
+def _read_bare_points(text: str, kind: Kind | None) -> Heading | None:
     found = _BARE_POINTS.fullmatch(text) or _POINTS_FIRST.fullmatch(text)
     label = label_of(found["label"]) if found else None
     if not found or label is None or label not in POINTS:
@@ -118,8 +124,8 @@ def _bare_points(text: str, kind: Kind | None) -> Heading | None:
     return None if kind and one_word else Heading(label, found["rest"])
 
 
-def _bare_field(text: str, kind: Kind | None, stresses: tuple[str, ...]) -> Heading | None:
-    """A field with no colon. `Growth d8` is also a fair Ability, and `Stress Ball d4` fair Gear."""
+def _read_bare_field(text: str, kind: Kind | None, stresses: tuple[str, ...]) -> Heading | None:
+    """Reads a field written with no colon, unless it could be a Trait, such as `Stress Ball d4`."""
     found = _BARE.fullmatch(text)
     if not found or not (label := label_of(found[1])):
         return None

@@ -1,4 +1,4 @@
-"""What one line of a sheet is. The reader acts on the answer; the writer quotes what gets a wrong one."""
+"""Classifying one line of a sheet. The writer uses it too, to quote any text that would be misread."""
 
 import re
 from dataclasses import dataclass
@@ -31,15 +31,16 @@ _MISTYPED = re.compile(
 )
 _LISTED = re.compile(r"\)?[,;](?! [JS]r\b)(?![^(),]*+(?:,[^(),]*+){0,20}+\))")
 _NAME_APART = re.compile(r"""^["“]|[^0-9)](?:: | [-–—|] |—| ["“])(?![(\[]?d ?[0-9])""", re.IGNORECASE)
-"""A name in quotes, or set off from its statement."""
+"""Matches a Relationship whose name is in quotes, or is set off from its statement by punctuation."""
 _COLUMNS = re.compile(r"\|.*\b(?:die|dice|rating)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """Where a line stands. `nested` means that it is set as a detail of the Trait above it.
+    """Where in a sheet a line is. `kind` is the kind of Trait that its section holds, if known.
 
-    `among_traits` means that it is past the top of the sheet, where there may be any prose.
+    `nested` is set if it is indented or bulleted under a Trait. `among_traits` is set once past the top of
+    the sheet, where any prose is allowed.
     """
 
     kind: Kind | None
@@ -50,7 +51,7 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Note:
-    """`labelled` means that it says what it is, as `Limit: …` does."""
+    """A line that is kept as a note. `labelled` is set if it begins with a label such as `Limit:`."""
 
     text: str
     labelled: bool = False
@@ -58,7 +59,7 @@ class Note:
 
 @dataclass(frozen=True, slots=True)
 class Effects:
-    """With no names, it heads a list of them."""
+    """A line that names Special Effects. If `names` is empty, it heads a list of them on the lines below."""
 
     names: tuple[str, ...]
 
@@ -91,10 +92,10 @@ def read_line(line: Line, place: Place) -> list[Item]:
     if _is_table_head(text):
         return []
     if detail := _DETAIL.fullmatch(text):
-        return [_detail(detail)]
+        return [_read_detail(detail)]
     if not place.nested:
         require_spelling(text)
-    return read_traits(text, place) or [_note(text, place)]
+    return read_traits(text, place) or [_read_note(text, place)]
 
 
 def read_traits(text: str, place: Place) -> list[Item]:
@@ -110,7 +111,7 @@ def read_traits(text: str, place: Place) -> list[Item]:
 
 
 def read_list(text: str, place: Place) -> list[Item]:
-    """The Traits on a heading's own line, where a comma parts them and so each needs a rating."""
+    """Parses the Traits listed on a heading's own line. Commas separate them, so each needs a rating."""
     for piece in pieces(text, place.kind):
         rating = rating_in(piece, place.kind)
         if rating and (_LISTED.search(piece, 0, rating.start()) or _LISTED.match(piece, rating.end())):
@@ -136,7 +137,7 @@ def read_rated(text: str, kind: Kind | None) -> Trait | Unsorted | Sentence:
 
 
 def _is_prose(rating: re.Match[str], place: Place) -> bool:
-    """Whether the rating is only mentioned, as in a trigger, and rates nothing."""
+    """Whether a die or number on a line is only mentioned, as in a trigger, and is not a Trait's rating."""
     before, after = rating.string[: rating.start()].strip("([ "), rating.string[rating.end() :]
     if place.kind in DRIVES and not place.nested:
         return False
@@ -163,7 +164,7 @@ def _is_rule(text: str) -> bool:
 
 
 def _is_trigger(after: str) -> bool:
-    """Tells `d8: Add a d6 to Trouble` from `d8: Genius`."""
+    """Whether the text after a leading die is a trigger, as in `d8: Add a d6 to Trouble`, and not a name."""
     words = after.lstrip(")]:-–— ")
     name = re.split(r"[:(,;]| [-–—] ", words, maxsplit=1)[0]
     sentence = (len(name.split()) > 3 and not name.istitle()) or name.endswith((".", "…"))
@@ -175,7 +176,7 @@ def _is_table_head(text: str) -> bool:
     return len(text) < 80 and bool(_COLUMNS.search(text)) and not any(map(str.isdigit, text))
 
 
-def _detail(found: re.Match[str]) -> Item:
+def _read_detail(found: re.Match[str]) -> Item:
     rest = found["rest"]
     if found["effect"]:
         each = [] if NOTHING.fullmatch(rest) else rest.split(";") if found["several"] else [rest]
@@ -185,7 +186,7 @@ def _detail(found: re.Match[str]) -> Item:
     return Note(clean_note(value(found.string)), labelled=True)
 
 
-def _note(text: str, place: Place) -> Note:
+def _read_note(text: str, place: Place) -> Note:
     slip = None if place.nested or place.kind is None else _MISTYPED.search(text)
     if slip and text.count(" ", 0, slip.start()) < 4 and not _RULE_VERB.search(text, 0, slip.start()):
         raise Refusal(

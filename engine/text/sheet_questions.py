@@ -12,7 +12,7 @@ from engine.text.sentences import characters_named, is_surely_sentence, possible
 from engine.text.trigger_text import is_special_effect
 
 NOTE = "note"
-"""The answer that a line with no rating is no Trait."""
+"""The answer which says that a line with no rating is a note and not a Trait."""
 
 _PLACE = re.compile(
     r"\b(?:road|street|house|home|farm|barn|lab|office|school|hospital|station|bar|cafe|diner|shop|club|"
@@ -37,10 +37,12 @@ class Doubt(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """`options` are likeliest first. `answer` is the one given, or else the likeliest, if any is likely.
+    """A question for the player about one line of an imported sheet.
 
-    `key` stays the same while other questions are settled or answered.
-    `trait` is as read so far, and a question that `asks_name` takes any name for an answer.
+    `key` identifies it, and stays the same however other questions are answered.
+    `trait` is the Trait as read so far.
+    `options` are the possible answers, likeliest first. If `asks_name` is set, any other name will do too.
+    `answer` is the player's answer, or else the likeliest option, or None if none is likely.
     """
 
     key: int
@@ -55,7 +57,11 @@ class Question:
 def likeliest_kinds(
     trait: Trait, kinds: Sequence[Kind], sheet: Sequence[Trait], had: Lead | None
 ) -> list[Kind]:
-    """`trait` was read as the first of the kinds. `had` is the Lead that the sheet would replace."""
+    """Sorts the kinds that a Trait could be, likeliest first.
+
+    `trait` was parsed as the first of `kinds`. `sheet` holds the Traits read with it, and `had` is the Lead
+    that the sheet would replace.
+    """
     known = had.find(trait.name) if had else None
     attached = bool(trait.text and names.find(sheet, trait.text))
     has_power = any(map(_LIMIT_OR_EFFECT.match, trait.notes)) and not trait.text
@@ -70,7 +76,10 @@ def likeliest_kinds(
 
 
 def whom(key: int, line: int, trait: Trait, characters: Sequence[str], taken: set[str]) -> Question | str:
-    """The character whom a Relationship's statement names, or else the question. `taken` holds keys."""
+    """Works out whom a Relationship's statement is about, and returns that name, or a Question if unsure.
+
+    `taken` holds the normalised names that the sheet already uses.
+    """
     named = characters_named(trait.text, characters)
     if len(named) == 1 and names.key(named[0]) not in taken and is_surely_sentence(trait.text):
         return named[0]

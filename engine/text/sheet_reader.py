@@ -17,10 +17,13 @@ from engine.text.trigger_text import usables_of
 
 @dataclass(frozen=True, slots=True)
 class ReadSheet:
-    """`kept` is the number and text of each note that is no trigger. `added_values` were not listed.
+    """The result of parsing sheet text.
 
-    `stated` holds the fields and sections that the text has. `lead` follows the answers to `questions`.
-    `recognised` is the line and name of each Relationship that was named from its statement, unasked.
+    `lead` is the Lead that it describes, given the answers to `questions` so far.
+    `kept` has the line number and text of each line kept as a note, other than triggers.
+    `added_values` are the Values that the text did not list.
+    `stated` holds the fields and sections that the text has.
+    `recognised` has the line number and name of each Relationship named from its statement without asking.
     """
 
     lead: Lead
@@ -48,9 +51,10 @@ def read_sheet(
     answers: Mapping[int, str] | None = None,
     replaceable: Sequence[Lead] = (),
 ) -> ReadSheet:
-    """`cast` are the campaign's characters, and `replaceable` those that the sheet may be an update of.
+    """Parses sheet text into a Lead, with questions for the player about whatever is unclear.
 
-    `answers` are by the key of their question.
+    `cast` are the campaign's characters, and `replaceable` those that the sheet may be an update of.
+    `answers` maps the `key` of each question to the player's answer.
     """
     _require_size(len(text.encode(errors="replace")))
     draft = read_sections(text, settings, (), answers)
@@ -71,7 +75,7 @@ def read_sheet(
 
 
 def _guess_kinds(draft: Draft, had: Lead | None) -> list[Kind]:
-    """Gives the likeliest kind of each unsorted Trait, for its menu to start at."""
+    """Guesses the kind of each Trait that has no heading, as the default answer to its question."""
     sheet = [entry.trait for entry in draft.entries.values()]
     return [
         likeliest_kinds(replace(entry.trait, notes=tuple(entry.notes)), kinds, sheet, had)[0]
@@ -80,7 +84,10 @@ def _guess_kinds(draft: Draft, had: Lead | None) -> list[Kind]:
 
 
 def _name_relationships(draft: Draft, cast: Sequence[Lead], had: Lead | None) -> list[tuple[int, str]]:
-    """Names each Relationship that is only a statement, or asks. Gives the names that needed no question."""
+    """Gives a name to each Relationship written as only a statement, adding a question where unsure.
+
+    Returns the line number and name of those that needed no question.
+    """
     held = had.of_kind(Kind.RELATIONSHIP) if had else ()
     # A Relationship that the Lead has keeps its name, and with it any open challenge.
     characters = [each.name for each in held]

@@ -39,7 +39,10 @@ _UNFINISHED = re.compile(r"(?:,|\b(?:an?|the|to|your|of|or|and|when|with|for))$"
 def read_sections(
     text: str, settings: Settings, kinds: Sequence[Kind] = (), answers: Mapping[int, str] | None = None
 ) -> Draft:
-    """Reads each line into a draft. `kinds` are the likeliest for its unsorted Traits, in order."""
+    """Reads each line of a sheet into a Draft.
+
+    `kinds` are guesses for its Traits with no heading, in order.
+    """
     draft = Draft(settings, answers)
     reader = _Reader(draft, kinds)
     for number, raw in enumerate(text.splitlines(), start=1):
@@ -51,7 +54,7 @@ def read_sections(
 
 
 class _Reader:
-    """Keeps the place: which section a line is in, and which Trait it is under."""
+    """Reads a sheet line by line, tracking which section it is in and which Trait it is under."""
 
     def __init__(self, draft: Draft, kinds: Sequence[Kind]) -> None:
         self.draft, self._kinds = draft, kinds
@@ -79,22 +82,22 @@ class _Reader:
                 self._entry.notes[-1] = clean_note(f"{self._entry.notes[-1]} {value(line.text)}")
                 self.draft.kept[trigger], self._trigger = self._entry.notes[-1], trigger
                 return
-            for item in self._items(nested):
+            for item in self._read_items(nested):
                 self._take(item, nested)
         except Refusal:
-            self._carry_on()
+            self._recover_from_fault()
             raise
 
-    def _carry_on(self) -> None:
-        """After a fault, keeps the lines below from being reported for its sake."""
+    def _recover_from_fault(self) -> None:
+        """Resets the reader after a faulty line, so that the lines below are not reported as faults too."""
         text = self._line.text
         if misspelt(text):
             self._section, self._entry = ANY_KIND, None
         self._under_fault = any(map(str.isdigit, text))
 
     def _is_rest_of(self, trigger: str, nested: bool) -> bool:
-        """Whether this line goes on with a trigger that was wrapped."""
-        line, place = self._line, self._place(nested)
+        """Whether this line continues a trigger that was wrapped from the line above."""
+        line, place = self._line, self._make_place(nested)
         if trigger.endswith((".", "!", "…")) or line.bullet not in ("", self._entry_line.bullet):
             return False
         unfinished = bool(_UNFINISHED.search(trigger))
@@ -103,9 +106,12 @@ class _Reader:
         looks_like_an_end = line.text[0].islower() or line.text.endswith(".")
         return (unfinished or looks_like_an_end) and read_line(line, place) == [Note(value(line.text))]
 
-    def _items(self, nested: bool) -> list[Item]:
-        """What the line is; or, where it would be a Trait that nobody knows, a Value in a sentence."""
-        place = self._place(nested)
+    def _read_items(self, nested: bool) -> list[Item]:
+        """Parses the current line.
+
+        An unknown Trait whose words name a Value is read as that Value's statement.
+        """
+        place = self._make_place(nested)
         kinds = self._section.kinds if isinstance(self._section, Group) else (self._section,)
         if nested or Kind.VALUE not in kinds:
             return read_line(self._line, place)
@@ -114,17 +120,17 @@ class _Reader:
         try:
             items = read_line(self._line, place)
         except Refusal:
-            if found := self._value_in_sentence():
+            if found := self._find_value_in_sentence():
                 return [found]
             raise
         match items:
             case [Unsorted(text)] if not self._is_a_value(text):
-                return [self._value_in_sentence() or items[0]]
+                return [self._find_value_in_sentence() or items[0]]
             case [Trait(Kind.VALUE, name)] if not self._names_a_value(name):
-                return [self._value_in_sentence() or items[0]]
+                return [self._find_value_in_sentence() or items[0]]
         return items
 
-    def _value_in_sentence(self) -> Trait | None:
+    def _find_value_in_sentence(self) -> Trait | None:
         found = None if labelled_sentence(self._line.text) else rated_sentence(self._line.text, Kind.VALUE)
         if not found or self._is_a_value(self._line.text):
             return None
@@ -134,7 +140,7 @@ class _Reader:
         likely = len(text.split()) > 2 and is_sentence(text)
         return replace(found.trait, name=name, id=0) if name and (sure or likely) else None
 
-    def _place(self, nested: bool = False) -> Place:
+    def _make_place(self, nested: bool = False) -> Place:
         kind = self._section if isinstance(self._section, Kind) else None
         return Place(kind, self.draft.settings.stresses, nested, not self._at_top)
 
@@ -145,7 +151,7 @@ class _Reader:
         elif isinstance(item, Trait):
             self._add(item)
         elif isinstance(item, Unsorted):
-            self._sort(item.text)
+            self._add_unsorted(item.text)
         elif isinstance(item, Sentence) and item.trait.kind is Kind.VALUE:
             name = value_named(item.trait.text, self.draft.settings.values)
             self._add(replace(item.trait, name=name or item.trait.text, id=0))
@@ -159,9 +165,9 @@ class _Reader:
         elif isinstance(item, Statement) and entry and not entry.trait.text:
             entry.trait = replace(entry.trait, text=item.text)
         elif isinstance(item, Note):
-            self._note(item, nested)
+            self._take_note(item, nested)
         else:
-            self._note(Note(clean_note(value(self._line.text)), labelled=True), nested)
+            self._take_note(Note(clean_note(value(self._line.text)), labelled=True), nested)
 
     def _open(self, heading: Heading) -> None:
         label, above = heading.label, self._section
@@ -177,10 +183,10 @@ class _Reader:
             if heading.rest:
                 self._state(label, heading.rest)
         elif heading.rest and not NOTHING.fullmatch(heading.rest):
-            for item in read_list(heading.rest, self._place()):
+            for item in read_list(heading.rest, self._make_place()):
                 self._take(item)
             if isinstance(label, Kind) and label in ASSETS.kinds and self._entry:
-                # `Heritage: Moonborn d8` speaks for its own line, and perhaps no further.
+                # `Heritage: Moonborn d8` gives the kind of its own line, but perhaps not of those below.
                 self._section = above if above == ASSETS else Group((label, *ANY_KIND.kinds))
 
     def _state(self, label: Field, text: str) -> None:
@@ -214,13 +220,13 @@ class _Reader:
         self._listing_effects = self._at_top = self._under_fault = False
         return entry
 
-    def _sort(self, text: str) -> None:
-        """A Value is known by its name alone. The player is asked the kind of any other Trait."""
+    def _add_unsorted(self, text: str) -> None:
+        """Adds a Trait that has no heading. Unless it has a Value's name, the player is asked its kind."""
         if depth := find_depth(text, None):
             self.draft.state(self._number, Field.DEPTH, depth.rest)
             return
         if self._is_a_value(text):
-            for item in read_traits(text, replace(self._place(), kind=Kind.VALUE)):
+            for item in read_traits(text, replace(self._make_place(), kind=Kind.VALUE)):
                 self._take(item)
             return
         group = self._section if isinstance(self._section, Group) else ANY_KIND
@@ -247,7 +253,7 @@ class _Reader:
     def _names_a_value(self, name: str) -> bool:
         return any(names.is_same(name, each) for each in self.draft.settings.values)
 
-    def _note(self, note: Note, nested: bool) -> None:
+    def _take_note(self, note: Note, nested: bool) -> None:
         line = self._line
         if line.heading and not note.labelled:
             self._section, self._entry = ANY_KIND, None
@@ -289,7 +295,7 @@ class _Reader:
             self.top[self._number] = line
 
     def _find_ratings(self, note: Note) -> dict[str, str]:
-        """If this line could be a Trait, gives each rating that it could have and the line as it would be."""
+        """If this unrated line could be a Trait, maps each possible rating to the line so rated."""
         text, entry = self._line.text, self._entry
         if text.startswith(('"', "“")) or text.endswith(":") or is_trigger(text):
             return {}
@@ -310,12 +316,12 @@ class _Reader:
         if answer == NOTE:
             return False
         self._line = replace(self._line, text=rated[answer])
-        for item in self._items(nested=False):
-            self._take(read_rated(rated[answer], self._place().kind) if isinstance(item, Note) else item)
+        for item in self._read_items(nested=False):
+            self._take(read_rated(rated[answer], self._make_place().kind) if isinstance(item, Note) else item)
         return True
 
     def _is_as_exported(self) -> bool:
-        """Whether this line is set as an export sets a note: with a dash, under a Trait that has none."""
+        """Whether this line looks like an exported note: it has a dash, and the Trait above has none."""
         return self._line.bullet == "-" != self._entry_line.bullet and not self._line.indent
 
     def _is_statement_of(self, entry: Entry, note: Note) -> bool:

@@ -31,24 +31,24 @@ _AROUND_SHEET = 2048
 
 def write_sheet(lead: Lead, settings: Settings) -> str:
     blocks = [
-        "\n".join(_lead_note(note, settings.stresses) for note in lead.notes),
-        "\n".join(_identity(lead, settings)),
-        *_sections(lead, settings),
-        "\n".join(_counters(lead, settings)),
+        "\n".join(_write_lead_note(note, settings.stresses) for note in lead.notes),
+        "\n".join(_write_identity(lead, settings)),
+        *_write_sections(lead, settings),
+        "\n".join(_write_counters(lead, settings)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def most_bytes(lead: Lead) -> int:
-    """A size that the sheet cannot pass, found without writing it. Quoting at most doubles a text."""
+    """Gives an upper bound on a sheet's size as text, without writing it. Quoting at most doubles a text."""
     texts = [lead.name, *lead.notes, *(stress.name for stress in lead.stress)]
     for trait in lead.traits:
         texts += (trait.name + trait.text + (trait.heritage or ""), *trait.effects, *trait.notes)
     return _AROUND_SHEET + _AROUND_TEXT * len(texts) + 2 * len("".join(texts).encode())
 
 
-def _identity(lead: Lead, settings: Settings) -> Iterator[str]:
-    yield _name_line(lead.name)
+def _write_identity(lead: Lead, settings: Settings) -> Iterator[str]:
+    yield _write_name_line(lead.name)
     if lead.feature:
         yield f"{Field.TYPE}: feature"
     if lead.depth:
@@ -57,17 +57,19 @@ def _identity(lead: Lead, settings: Settings) -> Iterator[str]:
         yield f"{Field.SIDE}: {lead.side}{'' if lead.heroic else ' (not heroic)'}"
 
 
-def _sections(lead: Lead, settings: Settings) -> Iterator[str]:
+def _write_sections(lead: Lead, settings: Settings) -> Iterator[str]:
     for kind, group in groupby(lead.traits, key=lambda trait: trait.kind):
         traits = list(group)
         unplayed = kind is Kind.VALUE and not settings.smallville
         if not (unplayed and all(trait == make_blank_value(trait.name) for trait in traits)):
-            yield "\n".join([_SECTIONS[kind], *(_trait_lines(trait, settings.stresses) for trait in traits)])
+            yield "\n".join(
+                [_SECTIONS[kind], *(_write_trait_lines(trait, settings.stresses) for trait in traits)]
+            )
 
 
-def _counters(lead: Lead, settings: Settings) -> Iterator[str]:
+def _write_counters(lead: Lead, settings: Settings) -> Iterator[str]:
     if lead.stress:
-        yield f"{Field.STRESS}: {', '.join(map(_stress, lead.stress))}"
+        yield f"{Field.STRESS}: {', '.join(map(_write_stress, lead.stress))}"
     if lead.growth:
         yield f"{Field.GROWTH}: {spell_dice(lead.growth)}"
     allotted = settings.allotment(lead.side)
@@ -81,7 +83,7 @@ def _counters(lead: Lead, settings: Settings) -> Iterator[str]:
 
 
 @lru_cache(maxsize=_CACHED)
-def _stress(stress: Stress) -> str:
+def _write_stress(stress: Stress) -> str:
     words = stress.name.split()
     plain = len(words) < 4 and all(map(_ONE_WORD.fullmatch, words)) and "stressed" not in stress.name.lower()
     plain = plain and words[-1] not in ("a", "an", "your", "the", "another") and words[0] != "and"
@@ -90,31 +92,31 @@ def _stress(stress: Stress) -> str:
 
 
 @lru_cache(maxsize=_CACHED)
-def _name_line(name: str) -> str:
+def _write_name_line(name: str) -> str:
     line = f"{Field.NAME}: {name}"
-    match _read(line, Place(None, ())):
+    match _read_back(line, Place(None, ())):
         case [Heading(Field.NAME, rest)] if value(rest) == name:
             return line
     return f"{Field.NAME}: {quoted(name)}"
 
 
 @lru_cache(maxsize=_CACHED)
-def _lead_note(note: str, stresses: tuple[str, ...]) -> str:
+def _write_lead_note(note: str, stresses: tuple[str, ...]) -> str:
     return note if _is_note(note, note, Place(None, stresses)) else quoted(note)
 
 
 @lru_cache(maxsize=_CACHED)
-def _trait_lines(trait: Trait, stresses: tuple[str, ...]) -> str:
+def _write_trait_lines(trait: Trait, stresses: tuple[str, ...]) -> str:
     under = Place(trait.kind, stresses, nested=True)
-    lines = [_trait_line(trait, Place(trait.kind, stresses))]
+    lines = [_write_trait_line(trait, Place(trait.kind, stresses))]
     for effect in trait.effects:
-        plain = _read(f"- Effect: {effect}", under) == [Effects((effect,))]
+        plain = _read_back(f"- Effect: {effect}", under) == [Effects((effect,))]
         lines.append(f"- Effect: {effect if plain else quoted(effect)}")
     lines += (f"- {note if _is_note(f'- {note}', note, under) else quoted(note)}" for note in trait.notes)
     return "\n".join(lines)
 
 
-def _trait_line(trait: Trait, place: Place) -> str:
+def _write_trait_line(trait: Trait, place: Place) -> str:
     expected = [replace(trait, effects=(), notes=(), uses=0, advanced=False, out_of_action=False)]
     parts = (trait.name, trait.heritage or "", trait.text)
     for name, heritage, text in product(*((part, quoted(part)) if part else ("",) for part in parts)):
@@ -122,16 +124,16 @@ def _trait_line(trait: Trait, place: Place) -> str:
         mark = "" if trait.mark is Mark.NONE else trait.mark
         brackets = "".join(f" ({tag})" for tag in (mark, down, heritage) if tag)
         line = f"{name} {trait.rated}{brackets}{text and ': '}{text}"
-        if _read(line, place) == expected:
+        if _read_back(line, place) == expected:
             break
     return line
 
 
 def _is_note(line: str, note: str, place: Place) -> bool:
-    return _read(line, place) in ([Note(note)], [Note(note, labelled=True)])
+    return _read_back(line, place) in ([Note(note)], [Note(note, labelled=True)])
 
 
-def _read(raw: str, place: Place) -> list[Item]:
+def _read_back(raw: str, place: Place) -> list[Item]:
     try:
         line = undecorated(raw)
         return [] if line.heading else read_line(line, place)

@@ -29,14 +29,14 @@ _EXAMPLES = "Try 1d20+5, 4d6kh3, 3d6! or 5d10>=7, with any label after a #."
 
 def is_sum(text: str) -> bool:
     """Whether text typed in /roll is meant for /dice: it has a d20 or a d100, and names no Trait."""
-    dice, _ = _parts(text)
+    dice, _ = _split_label(text)
     return bool(_BIG_DIE.search(dice) and _NO_NAMES.fullmatch(dice))
 
 
 def read_sums(text: str, label: str | None = None) -> list[Sum]:
-    """Reads the rolls that semicolons part. They share one label."""
+    """Parses one or more /dice rolls separated by semicolons. They share one label."""
     limits.check_count(len(text), _LENGTH, "characters in a roll")
-    dice, trailing = _parts(text)
+    dice, trailing = _split_label(text)
     parts = [part.strip() for part in dice.split(";") if part.strip()] or [dice]
     sums = [read_sum(f"{part}#{trailing}", label) for part in parts]
     limits.check_count(
@@ -46,9 +46,9 @@ def read_sums(text: str, label: str | None = None) -> list[Sum]:
 
 
 def read_sum(text: str, label: str | None = None) -> Sum:
-    """`label` stands before any that the text ends with."""
+    """Parses one /dice roll. If the text ends with a label of its own, `label` is put before it."""
     limits.check_count(len(text), _LENGTH, "characters in a roll")
-    dice, trailing = _parts(text)
+    dice, trailing = _split_label(text)
     groups: list[DiceGroup] = []
     modifiers: list[int] = []
     at, keep, highest = 0, None, True
@@ -59,26 +59,26 @@ def read_sum(text: str, label: str | None = None) -> Sum:
         if term["number"]:
             modifiers.append(sign * limits.check_range(int(term["number"]), 0, limits.POINTS, "A modifier"))
         else:
-            groups.append(_group(term, sign))
+            groups.append(_read_group(term, sign))
         at = term.end()
         while groups and (switch := _SWITCH.match(dice, at)) and (term["sides"] or switch["advantage"]):
             if _keeps_across(groups, switch) and switch.end() == len(dice):
                 keep, highest = int(switch["kept"] or 1), not (switch["end"] or "").startswith("l")
             else:
-                groups[-1] = _switched(groups[-1], switch)
+                groups[-1] = _apply_switch(groups[-1], switch)
             at = switch.end()
     _check(groups, dice[at:].strip(" ,;."))
     words = ": ".join(filter(None, map(names.tidy, (label or "", trailing))))
     return Sum(tuple(groups), tuple(modifiers), names.clean_text(words, "a label"), keep, highest)
 
 
-def _parts(text: str) -> tuple[str, str]:
-    """The dice, in lower case with single spaces, and the label."""
+def _split_label(text: str) -> tuple[str, str]:
+    """Splits a typed roll into its dice, in lower case with single spaces, and its label."""
     dice, *label = _LABEL.split(text, maxsplit=1)
     return names.tidy(unicodedata.normalize("NFKC", dice).translate(_DASHES)).lower(), "".join(label)
 
 
-def _group(term: re.Match[str], sign: int) -> DiceGroup:
+def _read_group(term: re.Match[str], sign: int) -> DiceGroup:
     count, fate = int(term["count"] or 1), term["sides"] == "f"
     sides = FATE_SIDES if fate else 100 if term["sides"] == "%" else int(term["sides"])
     if not count:
@@ -89,7 +89,10 @@ def _group(term: re.Match[str], sign: int) -> DiceGroup:
 
 
 def _keeps_across(groups: list[DiceGroup], switch: re.Match[str]) -> bool:
-    """Whether a keep is for all the dice: it stands apart, and would leave out none of the last group."""
+    """Whether a "keep" applies to all the groups of dice, and not just to the last.
+
+    It does if a space comes before it, and it keeps at least as many dice as the last group has.
+    """
     kept = int(switch["kept"] or 1)
     adds = all(group.sign > 0 for group in groups)
     return (
@@ -97,7 +100,7 @@ def _keeps_across(groups: list[DiceGroup], switch: re.Match[str]) -> bool:
     )
 
 
-def _switched(group: DiceGroup, switch: re.Match[str]) -> DiceGroup:
+def _apply_switch(group: DiceGroup, switch: re.Match[str]) -> DiceGroup:
     word = switch[0].strip()
     before, group = group, replace(group, typed=f"{group.typed}{switch[0]}")
     if switch["advantage"] and group.count == 1 and group.keep is None:
@@ -109,16 +112,18 @@ def _switched(group: DiceGroup, switch: re.Match[str]) -> DiceGroup:
         highest = switch["end"].startswith("h") if switch["end"] else not drops
         return replace(group, keep=number, drops=drops, highest=highest)
     if switch["explode"] and group.explode is None and not group.fate:
-        faces = _faces(switch["from"] or "=", int(switch["face"] or group.sides), group.sides)
+        faces = _list_matching_faces(switch["from"] or "=", int(switch["face"] or group.sides), group.sides)
         if len(faces) == group.sides:
             raise Refusal(f"{group.typed} explodes on every face, so it would never end.")
         return replace(group, explode=faces)
     if switch["compare"] and group.succeed is None and not group.fate:
-        return replace(group, succeed=_faces(switch["compare"], int(switch["target"]), group.sides))
+        return replace(
+            group, succeed=_list_matching_faces(switch["compare"], int(switch["target"]), group.sides)
+        )
     raise Refusal(f"“{names.shorten(word)}” does not go with {before.typed}. {_EXAMPLES}")
 
 
-def _faces(compare: str, number: int, sides: int) -> range:
+def _list_matching_faces(compare: str, number: int, sides: int) -> range:
     lowest = {">": number + 1, ">=": number, "=": number}.get(compare, 1)
     highest = {"<": number - 1, "<=": number, "=": number}.get(compare, sides)
     return range(max(1, lowest), min(sides, highest) + 1)

@@ -27,7 +27,10 @@ _SPELLINGS = Spellings([*_MARKS, "challenged"])
 
 @dataclass(slots=True)
 class _Tags:
-    """What a Trait's brackets say. `rest` is a Heritage, specialties or a description."""
+    """What the brackets on a Trait's line say.
+
+    `rest` holds any that name a Heritage or are descriptive text.
+    """
 
     kind: Kind | None = None
     mark: Mark = Mark.NONE
@@ -36,11 +39,11 @@ class _Tags:
     rest: list[str] = field(default_factory=list)
 
     def add(self, bracket: str) -> None:
-        unknown = [tag for tag in bracket.split(",") if tag.strip() and not self._knows(tag)]
+        unknown = [tag for tag in bracket.split(",") if tag.strip() and not self._take_known_tag(tag)]
         if unknown:
             self.rest.append(",".join(unknown).strip())
 
-    def _knows(self, tag: str) -> bool:
+    def _take_known_tag(self, tag: str) -> bool:
         word = names.key(tag)
         if word in _MARKS:
             if self.mark not in (Mark.NONE, _MARKS[word]):
@@ -59,15 +62,15 @@ class _Tags:
 
 
 def stated_kind(text: str) -> Kind | None:
-    """The kind that a Trait gives in brackets, as in `Genius d8 (Distinction)`."""
-    return _tags_of(*_BRACKET.findall(text)).kind
+    """Finds the kind that a Trait's line gives in brackets, as in `Genius d8 (Distinction)`."""
+    return _read_tags(*_BRACKET.findall(text)).kind
 
 
 def read_trait(rating: re.Match[str], kind: Kind) -> Trait:
-    """The Trait on the line where `rating` was found. Its Heritage is as typed."""
-    name, brackets, text = _parts(rating, kind)
-    tags = _tags_of(*brackets)
-    if kind is Kind.SIGNATURE and text and not _tags_of(text).rest:
+    """Parses the Trait on the line in which `rating` was matched. Its Heritage is not yet checked."""
+    name, brackets, text = _split_trait(rating, kind)
+    tags = _read_tags(*brackets)
+    if kind is Kind.SIGNATURE and text and not _read_tags(text).rest:
         tags.add(text)
         text = ""
     if kind is Kind.SIGNATURE and tags.mark is Mark.NONE and _MARKS.get(names.key(name)) in LUCK:
@@ -88,14 +91,14 @@ def read_trait(rating: re.Match[str], kind: Kind) -> Trait:
     return trait
 
 
-def _tags_of(*brackets: str) -> _Tags:
+def _read_tags(*brackets: str) -> _Tags:
     tags = _Tags()
     for bracket in brackets:
         tags.add(bracket)
     return tags
 
 
-def _parts(rating: re.Match[str], kind: Kind) -> tuple[str, list[str], str]:
+def _split_trait(rating: re.Match[str], kind: Kind) -> tuple[str, list[str], str]:
     name, tail = rating.string[: rating.start()].rstrip(), rating.string[rating.end() :]
     if name.endswith(("(", "[")):
         name, tail = name[:-1], "(" + tail.lstrip(", ")
@@ -113,11 +116,11 @@ def _parts(rating: re.Match[str], kind: Kind) -> tuple[str, list[str], str]:
         brackets.append(found[1])
         tail = tail[found.end() :]
     text = _LEADS_IN.sub("", tail, count=1)
-    if tail.startswith((",", ";")) and kind not in (*DRIVES, *RESOURCES) and _tags_of(text).rest:
+    if tail.startswith((",", ";")) and kind not in (*DRIVES, *RESOURCES) and _read_tags(text).rest:
         raise Refusal(
             f"{shown(text)} has no rating. Give it one, or a colon before it if it is a description."
         )
-    if (last := _LAST_BRACKET.search(text)) and last[1] and not _tags_of(last[1]).rest:
+    if (last := _LAST_BRACKET.search(text)) and last[1] and not _read_tags(last[1]).rest:
         text, brackets = text[: last.start()], [*brackets, last[1]]
     if kind in DRIVES and not text and (found := _STATEMENT.search(name)):
         name, text = name[: found.start()], name[found.end() :]
@@ -125,11 +128,11 @@ def _parts(rating: re.Match[str], kind: Kind) -> tuple[str, list[str], str]:
 
 
 def _is_no_part_of_name(bracket: str, kind: Kind) -> bool:
-    return kind is Kind.ABILITY or (kind in RESOURCES and "," in bracket) or not _tags_of(bracket).rest
+    return kind is Kind.ABILITY or (kind in RESOURCES and "," in bracket) or not _read_tags(bracket).rest
 
 
 def _require_clear(name: str, text: str, tags: _Tags, kind: Kind) -> None:
-    """Refuses what would hide a second Trait, a heading or a mark inside this one."""
+    """Refuses a Trait whose name or text seems to hold a second Trait, a heading or a misspelt mark."""
     if not name:
         raise Refusal("This rating has no name. Put a Trait's name and rating on one line, as in Genius d8.")
     if ": " in name:

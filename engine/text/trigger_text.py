@@ -78,7 +78,7 @@ def is_special_effect(note: str) -> bool:
 
 
 def count_unpaid_points(usable: Usable) -> int:
-    """The Plot Points that a trigger or Special Effect asks for, if it is only quoted and so took none."""
+    """Counts the Plot Points that a player must pay by hand for a trigger whose text was not understood."""
     if usable.clauses:
         return 0
     found = re.search(rf"\b(?:spend|pay) {_POINTS}", usable.text.casefold())
@@ -86,13 +86,13 @@ def count_unpaid_points(usable: Usable) -> int:
 
 
 def strip_die(note: str) -> str:
-    """A trigger's words, without the die that unlocks it."""
+    """Removes the leading die, the one that unlocks it, from a trigger's text."""
     found = _UNLOCK.match(note)
     return note[found.end() :] if found else note
 
 
 def usables_of(trait: Trait, stresses: tuple[str, ...]) -> Iterator[Usable]:
-    """A Trait's triggers and Special Effects, each named by the Trait and its die or its words."""
+    """Yields a Trait's triggers and Special Effects, named as in "Genius d8" and "Flight: Carry a friend"."""
     triggers = list(filter(is_trigger, trait.notes)) if trait.kind in HOLD_TRIGGERS else []
     stated = [_UNLOCK.match(note) for note in triggers]
     # Those with no die of their own unlock at d4, d8 and d12, in order.
@@ -111,7 +111,10 @@ def usables_of(trait: Trait, stresses: tuple[str, ...]) -> Iterator[Usable]:
 
 
 def read(text: str, stresses: tuple[str, ...]) -> tuple[Clause, ...]:
-    """The costs, then the benefits. Nothing, if a word of the rules is there and cannot be made out."""
+    """Parses a trigger's text into its costs and then its benefits.
+
+    Empty if any rule in it is not understood.
+    """
     return _read_clauses(text, stresses) or ()
 
 
@@ -124,10 +127,10 @@ def _read_effect(text: str, stresses: tuple[str, ...]) -> tuple[Clause, ...]:
     return clauses if priced else (Clause(Word.SPEND), *clauses)
 
 
-# Room for all that one sheet can hold: a cache that is too small for a list never has its next line.
+# Large enough for a full sheet: its lines are read in order, so a smaller cache would miss every time.
 @lru_cache(maxsize=4096)
 def _read_clauses(text: str, stresses: tuple[str, ...]) -> tuple[Clause, ...] | None:
-    """Gives None if any word of the rules is left over once each known phrase is taken out."""
+    """Parses a trigger's costs and benefits. None if it has a game term outside any phrase that we know."""
     text = _REVEALED_AS.sub("gain ", text.casefold().replace("’", "'").replace("*", ""))
     if re.match(r"(?:spend|pay|add|give|exacerbate) ", text):
         text = _CONDITION_BEFORE_BENEFIT.sub("", text)
@@ -146,11 +149,11 @@ def _read_clauses(text: str, stresses: tuple[str, ...]) -> tuple[Clause, ...] | 
             return None
         while begun := re.search(rf"\b{opening}", unread):
             found = re.compile(rest).match(unread, begun.end())
-            clause = found and _clause(word, found.groupdict(), stresses)
+            clause = found and _make_clause(word, found.groupdict(), stresses)
             if not found or not clause or unread.endswith(" or ", 0, begun.start()):
                 return None
             if word is Word.GAIN and (other := _OR_GAIN.match(unread, found.end())):
-                clause, found = replace(clause, alternative=_clause(word, other.groupdict(), ())), other
+                clause, found = replace(clause, alternative=_make_clause(word, other.groupdict(), ())), other
             clauses.append(clause)
             unread = f"{unread[: begun.start()]}…{unread[found.end() :]}"
     if _RULE_WORD.search(unread) or re.search("… or ", unread):
@@ -161,8 +164,8 @@ def _read_clauses(text: str, stresses: tuple[str, ...]) -> tuple[Clause, ...] | 
     return tuple(sorted(clauses, key=lambda clause: list(Word).index(clause.word)))
 
 
-def _clause(word: Word, parts: dict[str, str | None], stresses: tuple[str, ...]) -> Clause | None:
-    kinds = _kinds(parts["stresses"] or "", stresses) if "stresses" in parts else ()
+def _make_clause(word: Word, parts: dict[str, str | None], stresses: tuple[str, ...]) -> Clause | None:
+    kinds = _read_stress_kinds(parts["stresses"] or "", stresses) if "stresses" in parts else ()
     if "stresses" in parts and not kinds:
         return None
     gained = parts.get("gained") or "detail"
@@ -172,8 +175,8 @@ def _clause(word: Word, parts: dict[str, str | None], stresses: tuple[str, ...])
     )
 
 
-def _kinds(text: str, stresses: tuple[str, ...]) -> tuple[str, ...]:
-    """Those that are named, or all if none is. Nothing, if one is not of this campaign."""
+def _read_stress_kinds(text: str, stresses: tuple[str, ...]) -> tuple[str, ...]:
+    """Parses the kinds of Stress that a trigger names: all if it names none, and none if one is unknown."""
     by_key = {names.key(name): name for name in stresses}
     named = [names.key(part) for part in re.split(r",|/|\bor\b|\band\b", text) if part.strip()]
     if not all(key in by_key for key in named):

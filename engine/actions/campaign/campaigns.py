@@ -16,10 +16,11 @@ from engine.core.refusal import Refusal
 
 @dataclass(frozen=True, slots=True)
 class Server:
-    """The names of a server's campaigns, as one member in one channel finds them.
+    """The names of a server's campaigns, as seen by one member in one channel.
 
-    The member can reach `campaigns` and not the `private` ones. `here` is the one linked to this very
-    channel, and `hidden_here` says that the channel is hidden from @everyone.
+    `campaigns` are those that the member has access to, and `private` the others.
+    `here` is the campaign linked to this channel, if any.
+    `hidden_here` is set if this channel is hidden from @everyone.
     """
 
     campaigns: Sequence[str] = ()
@@ -29,7 +30,10 @@ class Server:
 
 
 def start_campaign(server: Server, actor: Actor, name: str, game: Game = Game.BOTH) -> Outcome[bool]:
-    """Starts a campaign. Reports whether it covers the whole server, as a first, public one does."""
+    """Starts a campaign, and reports whether it covers the whole server.
+
+    It does if it is the server's first, and is started in a channel that is not hidden.
+    """
     name, every = names.clean_name(name), [*server.campaigns, *server.private]
     limits.check_count(
         len(every) + 1,
@@ -82,7 +86,10 @@ def set_away(campaign: Campaign, actor: Actor, member: str, *, away: bool) -> Ou
 
 
 def forget(campaign: Campaign, member: str, *, erase_leads: bool) -> Outcome[list[int]]:
-    """Removes every trace of a member's id. Their Leads stay unless erased; reports the erased ids."""
+    """Removes a member's id from the campaign, and deletes their Leads too if `erase_leads` is set.
+
+    Reports the ids of the deleted Leads.
+    """
     theirs = [lead for lead in campaign.leads if lead.player == member]
     erased = [lead.id for lead in theirs if erase_leads]
     doomed = [each for each in campaign.requests if each.asker == member or each.lead in erased]

@@ -1,4 +1,4 @@
-"""Whether a whole campaign holds together, for state that no action made: a file, or an undo."""
+"""Validating a whole campaign that came from a file or an undo, and so skipped the actions' checks."""
 
 from collections import Counter
 from dataclasses import replace
@@ -69,7 +69,7 @@ def check_campaign(campaign: Campaign) -> None:
 
 
 def check_season(campaign: Campaign) -> None:
-    """Checks the records of past episodes in an imported file, which must hold them all."""
+    """Validates an imported file's records of past episodes, which must follow one another with no gap."""
     episodes = (*(record.episode for record in campaign.season), campaign.episode)
     numbers = [(each.season, each.number) for each in episodes]
     in_order = min(numbers[0]) > 0 and all(

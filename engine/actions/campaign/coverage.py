@@ -1,4 +1,4 @@
-"""Which channels a campaign covers, and so who can reach it at all."""
+"""Which channels belong to a campaign, and so who has access to it."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ Channels = frozenset[int]
 
 @dataclass(frozen=True, slots=True)
 class Links:
-    """The id of the campaign that each linked channel of a server is in."""
+    """A server's linked channels. `campaigns` maps each channel's id to the id of its campaign."""
 
     campaigns: Mapping[int, int]
 
@@ -27,7 +27,10 @@ class Links:
         return frozenset(channel for channel, each in self.campaigns.items() if each == campaign)
 
     def home(self, campaign: int, here: int, room: Room | None) -> int | None:
-        """Finds the room id of a campaign with just one channel or thread. `room` is that of `here`."""
+        """Finds the room id of a campaign's only channel or thread. None if it covers more than one.
+
+        `here` is the current channel, and `room` is that channel's room.
+        """
         channels = self.of(campaign)
         if len(channels) != 1 or WHOLE_SERVER in channels:
             return None
@@ -35,7 +38,7 @@ class Links:
 
 
 def make_home_public(campaign: Campaign, home: int | None) -> Campaign:
-    """Marks as public, for an export or a page, what was done in the game's only room, `home`."""
+    """Marks all that was done in room `home`, the campaign's only one, as public, for an export or a page."""
 
     def kept(room: Room | None) -> Room | None:
         return None if room and room.id == home else room
@@ -52,9 +55,9 @@ def make_home_public(campaign: Campaign, home: int | None) -> Campaign:
 
 
 def can_reach(campaign: Campaign, channels: Collection[int], viewer: Viewer) -> bool:
-    """Whether a viewer may reach a campaign: they must be a GM, or see one of its channels.
+    """Whether a viewer has access to a campaign: they must be a GM, or see one of its channels.
 
-    If those have all been deleted, its players still may, and so may whoever could name a new GM.
+    If all its channels have been deleted, its players and those with Manage Server still have access.
     """
     if WHOLE_SERVER in channels or viewer.is_gm(campaign):
         return True
@@ -79,7 +82,7 @@ def set_ordinary(campaign: Campaign, actor: Actor, room: Room | None, *, ordinar
 
 
 def link(campaign: Campaign, actor: Actor, links: Links, channel: int) -> Outcome[Channels]:
-    """Adds a channel to the campaign. Like `unlink` and `cover`, reports all the channels now covered."""
+    """Adds a channel to the campaign, and reports all its channels, as `unlink` and `cover` also do."""
     require_gm(campaign, actor, "put a channel in it")
     if not actor.manages_channel:
         raise Refusal("Linking takes the Manage Channels permission in this channel. Ask a server admin.")

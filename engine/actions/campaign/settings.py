@@ -52,7 +52,7 @@ def change(campaign: Campaign, actor: Actor, new: Settings) -> Outcome[None]:
 
 
 def change_keeping_all(campaign: Campaign, actor: Actor, new: Settings) -> Outcome[None]:
-    """Like `change`, but raises WouldDelete if a sheet would lose anything."""
+    """Changes the settings, but raises WouldDelete if that would delete anything from a sheet."""
     outcome = change(campaign, actor, new)
     if losses := [*_describe_lost_names(campaign, new), *_describe_lost_points(campaign, outcome.campaign)]:
         raise WouldDelete(new, losses)
@@ -74,7 +74,10 @@ def _describe_lost_names(campaign: Campaign, new: Settings) -> Iterator[str]:
 
 
 def _describe_lost_points(before: Campaign, after: Campaign) -> Iterator[str]:
-    """Says who would lose points. A balance exchanged for the other kind is not lost."""
+    """Yields a line on whose points a change of settings deletes.
+
+    Points that only change kind do not count.
+    """
     pairs = zip(before.leads, after.leads, strict=True)
     poorer = [(was, now) for was, now in pairs if _count_points(now) < _count_points(was)]
     for currency in Currency:
@@ -91,7 +94,10 @@ def _name_or_count(leads: list[str]) -> str:
 
 
 def match_renames(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
-    """Maps each new name to its old one: itself if it stays, or else the next name that went."""
+    """Works out the renames between two lists of names, as a map from each new name to its old one.
+
+    A name in both lists maps to itself. The added names are paired, in order, with the removed ones.
+    """
     stays = {now: was for now in new for was in old if names.is_same(now, was)}
     came = (now for now in new if now not in stays)
     went = (was for was in old if was not in stays.values())
@@ -121,6 +127,7 @@ def _replace_stresses(lead: Lead, stresses: Sequence[str], was: dict[str, str]) 
 
 
 def _require_nothing_stranded(campaign: Campaign, new: Settings) -> None:
+    """Refuses settings that would make an open Wild Pool, request, Contest or offer impossible to end."""
     if campaign.pool_open and new.heart_points is not campaign.settings.heart_points:
         raise Refusal("The Wild Pool holds everyone's points. Use /wildpool close, then change heart_points.")
     if campaign.pool_open and not new.signature:

@@ -27,9 +27,12 @@ DAMAGED = "That file is damaged, so nothing was imported."
 
 
 def export_campaign(campaign: Campaign, actor: Actor) -> Campaign:
-    """Renumbers a campaign from 1, so that it always gives the same file. Load its past first."""
+    """Prepares a campaign for export. Ids are renumbered from 1, so that equal campaigns give equal files.
+
+    The caller must have loaded its past episodes and story.
+    """
     require_gm(campaign, actor, "export it")
-    # The ballots stay behind, and the agreement shown on them must not.
+    # Ballot messages are not exported, so the votes cast as reactions on them go into the requests.
     for request in campaign.requests:
         campaign = carry_votes(campaign, request.id).campaign
     return renumber_campaign(replace(campaign, id=0), 1)
@@ -49,7 +52,7 @@ def import_over(campaign: Campaign, server: Server, actor: Actor, file: Campaign
         file = replace(file, name=campaign.name)
     campaign, decisions = end_requests(campaign, campaign.requests, "The campaign was replaced from a file.")
     arrived = _prepare_import(file, actor, campaign.next_id)
-    # No undo restores the counts of rolls or the played scenes, so the old ones stay in case they come back.
+    # Undo does not restore roll counts or played scenes, so the old ones are kept in case this is undone.
     arrived = replace(arrived, played_scenes=campaign.played_scenes[-limits.UNDO :] + arrived.played_scenes)
     arrived = replace(arrived, id=campaign.id, times_rolled=campaign.times_rolled + arrived.times_rolled)
     return Outcome(arrived, None, decisions=decisions)
@@ -110,7 +113,7 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
         pathways=replace(campaign.pathways, id=campaign.pathways.id and new[campaign.pathways.id]),
         rolls=(),
         latest_rolls=(),
-        # Threads do not travel, so all that is open joins the channels' scene.
+        # Threads are not exported, so whatever is open in one moves to the channels' scene.
         scene=Scene(campaign.scene.number, campaign.scene.title, scene_id := next(counter)),
         played_scenes=(scene_id,) if campaign.scene.id in campaign.played_scenes else (),
         thread_scenes=(),
@@ -149,7 +152,7 @@ def _renumber_story(
             thread=None,
         )
         for each in story
-        # A blank title only marks when a scene began, for adding the messages that stay behind.
+        # A blank title only serves to place chat messages in a scene, and those are not exported.
         if each.text or each.kind is not PassageKind.TITLE
     )
 

@@ -22,9 +22,10 @@ WithDie = tuple[tuple[Die, Fraction], ...]
 
 @dataclass(frozen=True, slots=True)
 class AdvanceOdds:
-    """An advance that a Lead could try, and its chance. A new Trait has no name yet.
+    """An advance that a Lead could roll for, and the chance of winning it. A new Trait has no name yet.
 
-    `with_die` is the chance with each die that leaving a challenged Relationship would add.
+    Leaving a challenged Relationship adds its die to the roll. `with_die` pairs each such die with the chance
+    that the Lead would then have.
     """
 
     advance: Advance
@@ -47,7 +48,7 @@ def list_legal_advances(settings: Settings, lead: Lead) -> list[AdvanceOdds]:
     """Lists each legal advance with its odds: step-ups in sheet order, then new Traits."""
     extra = sorted({drive.die for drive in list_leavable(lead)})
 
-    # Most Traits on a sheet share their dice with another.
+    # Cached, since most Traits on a sheet would roll the same dice as another.
     @cache
     def chances(dice: tuple[Die, ...], theirs: tuple[Die, ...]) -> tuple[Fraction, WithDie]:
         return compute_advance_chance(dice, theirs), tuple(
@@ -68,7 +69,7 @@ def list_leavable(lead: Lead) -> list[Trait]:
 
 
 def list_open_advances(settings: Settings, lead: Lead) -> list[Advance]:
-    """Lists the advances that the sheet and the attempts left allow, with dice or without."""
+    """Lists the advances that a Lead's sheet and remaining attempts allow, even with no dice to roll."""
     advances = []
     if may_try(settings, lead, new=False):
         advances += [

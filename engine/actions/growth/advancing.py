@@ -1,4 +1,4 @@
-"""The roll to advance a Trait, and the offer that follows a loss."""
+"""The roll to advance a Trait, and the offer, after losing it, to pay by stepping another Trait back."""
 
 from dataclasses import dataclass, replace
 
@@ -25,7 +25,10 @@ class Attempted:
 
 @dataclass(frozen=True, slots=True)
 class OfferAnswered:
-    """The report of an answered offer. `paid` is the Trait before it stepped back; None if declined."""
+    """The report of a step-back offer that was accepted or declined.
+
+    `paid` is the Trait that was stepped back, at its old rating, or None if the offer was declined.
+    """
 
     lead: Lead
     advance: Advance
@@ -57,7 +60,7 @@ def build_player_pool(settings: Settings, lead: Lead, advance: Advance) -> list[
 
 
 def can_gain(settings: Settings, lead: Lead, advance: Advance) -> bool:
-    """Whether an attempt could come to anything: it has a die to win with, or a Trait that could pay."""
+    """Whether a Lead could get an advance at all: they have a die to roll, or a Trait to step back for it."""
     return bool(build_player_pool(settings, lead, advance) or _list_able_to_pay(settings, lead, advance))
 
 
@@ -92,7 +95,7 @@ def attempt_advance(
         if new is None:
             raise Refusal("effect is a new Ability's or Gear's free Special Effect. Buy others with /effect.")
         advance = replace(advance, effect=names.clean_text(effect, "a Special Effect"))
-    # Tried before the dice fall, so that no roll is thrown away for a limit.
+    # Checked before rolling, so that a winning roll is never refused for passing a limit.
     check_sheet(_apply_advance(lead, advance), settings)
     if not can_gain(settings, lead, advance):
         raise Refusal(explain_nothing_to_try(lead))

@@ -16,7 +16,10 @@ from engine.smallville import drives
 
 @dataclass(frozen=True, slots=True)
 class DriveChanged:
-    """The report of a Drive challenged, rewritten or left. `drive` is as it stood before."""
+    """The report of a Drive that was challenged, rewritten or left at its lower die.
+
+    `drive` is the Trait as it was before the change.
+    """
 
     lead: Lead
     drive: Trait
@@ -24,7 +27,10 @@ class DriveChanged:
 
 @dataclass(frozen=True, slots=True)
 class Placing:
-    """Where a left Value's lost steps go: `split_steps` to `split_with`, and the rest to `raise_value`."""
+    """Which other Values get the steps that a challenged Value gives up by staying at its lower die.
+
+    The Value named `split_with` gets `split_steps` of them, and the one named `raise_value` gets the rest.
+    """
 
     raise_value: str | None = None
     split_with: str | None = None
@@ -73,7 +79,7 @@ def leave(
 
 
 def list_placings(lead: Lead, drive: Trait) -> list[Placing]:
-    """Lists every legal way to leave a Drive. The last hands its steps to nobody."""
+    """Lists each legal way to hand a challenged Drive's lost steps to other Values. The last gives none."""
     if drive.shutdown:
         return []
     others = [
@@ -93,7 +99,7 @@ def list_placings(lead: Lead, drive: Trait) -> list[Placing]:
 
 
 def list_raised_values(lead: Lead, drive: Trait, placing: Placing) -> list[tuple[Trait, int]]:
-    """Lists the Values that a placing raises, each with its steps."""
+    """Lists the Values that get a challenged Value's lost steps, each with how many it gets."""
     if placing == Placing():
         return []
     if drive.kind is not Kind.VALUE:

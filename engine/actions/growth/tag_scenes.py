@@ -30,7 +30,7 @@ class Leave:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """The move of answering an offer: stepping back `payer`, or declining if that is None."""
+    """A Tag Scene move that answers a step-back offer. `payer` is the Trait to step back; None declines."""
 
     offer: Offer
     payer: Trait | None
@@ -53,7 +53,7 @@ def frame(
     if guests and (hidden := next((one for one in (lead, *guests) if one.hidden), None)):
         raise Refusal(f"{hidden.name}'s sheet is hidden, so they cannot share a Tag Scene.")
     scene_id = lead.scene.id
-    # Being invited binds nobody: a Lead who has not begun may still frame a scene of their own.
+    # A Lead who was only invited to another's Tag Scene may still frame one of their own.
     if scene_id is None or (
         framing is not None and not lead.scene.begun and _is_only_invited(campaign, lead)
     ):
@@ -62,7 +62,7 @@ def frame(
         one for one in guests if one.id != lead.id and one.scene.id and (one.scene.framing or one.scene.begun)
     ]
     if hosts and not any(one.id != lead.id for one in list_scene_leads(campaign, scene_id)):
-        # Whoever came first has the scene, even if they have finished, and this Lead joins it.
+        # A named Lead already has a Tag Scene, perhaps finished, so this Lead joins that one.
         scene_id = hosts[0].scene.id or scene_id
     for host in (one for one in hosts if one.scene.id != scene_id):
         raise Refusal(f"{host.name} already has another Tag Scene in this episode, and each Lead gets one.")

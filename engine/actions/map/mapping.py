@@ -1,4 +1,4 @@
-"""Drawing on the map. An arrow from a Lead's square is a Trait; the rest goes in the sketch."""
+"""Drawing on the map. An arrow from a Lead is stored as a Trait, and all else in `campaign.sketch`."""
 
 import re
 from dataclasses import dataclass, replace
@@ -23,7 +23,7 @@ _TRAIT_FOR = {ShapeKind.EXTRA: Kind.EXTRA, ShapeKind.LOCATION: Kind.LOCATION}
 
 @dataclass(frozen=True, slots=True)
 class ArrowDrawn:
-    """The report of an arrow drawn. `shared` are the Extras that two Leads now newly point at."""
+    """The report of an arrow drawn. `shared` lists the Extras that it made common to two or more Leads."""
 
     arrow: Arrow
     shared: list[Shape]

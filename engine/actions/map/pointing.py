@@ -13,7 +13,10 @@ from engine.core.traits import RESOURCES, Kind
 
 
 def keep_arrows_pointed(before: Campaign, after: Campaign) -> Campaign:
-    """Gives a Relationship its person's whole name, if a change has made its own name mean someone else."""
+    """Renames each Relationship that a change would point at someone else to its person's full name.
+
+    For example, "Theo" becomes "Theo Marsh" when a second Theo joins the map.
+    """
     if not _changes_names(before, after):
         return after
     was, now = build_table_map(before), build_table_map(after)
@@ -24,7 +27,7 @@ def keep_arrows_pointed(before: Campaign, after: Campaign) -> Campaign:
             continue
         target, person = (
             targets.get((arrow.source.lead, arrow.trait.name)),
-            _follow(arrow.target, now, renamed),
+            _find_after_change(arrow.target, now, renamed),
         )
         lead = by_id(after.leads, arrow.source.lead)
         if lead and target and person and target != person and not lead.find(person.name):
@@ -47,7 +50,7 @@ def _list_names(lead: Lead | None) -> list[str]:
 
 
 def _find_renamed_resources(before: Campaign, after: Campaign) -> dict[str, str]:
-    """Maps the key of each Resource's name that no sheet uses any more to the name that it took."""
+    """Maps the normalised old name of each renamed Resource to its new name, unless a sheet still uses it."""
     public = [lead for lead in after.leads if not lead.hidden]
     used = {names.key(trait.name) for lead in public for trait in lead.of_kind(*RESOURCES)}
     return {
@@ -59,6 +62,6 @@ def _find_renamed_resources(before: Campaign, after: Campaign) -> dict[str, str]
     }
 
 
-def _follow(shape: Shape, now: Map, renamed: dict[str, str]) -> Shape | None:
-    """Finds a shape of the old map on the new one, under whatever name it has there."""
+def _find_after_change(shape: Shape, now: Map, renamed: dict[str, str]) -> Shape | None:
+    """Finds a shape from before a change on the map after it, even if it was renamed."""
     return now.find(replace(shape, name=renamed.get(names.key(shape.name), shape.name)))

@@ -1,4 +1,4 @@
-"""Keeping the map whole when what it shows is renamed, deleted or renumbered."""
+"""Updating the stored map when the characters and Traits on it are renamed, deleted or renumbered."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -53,7 +53,7 @@ def follow_trait_renames(campaign: Campaign, lead: Lead, renamed: Mapping[str, s
 
 
 def follow_lead_rename(campaign: Campaign, old: str, new: str) -> Campaign:
-    """Renames the Relationships with a renamed character, so that it stays one shape."""
+    """Renames every Relationship with a renamed character, so that the map still shows one person."""
     for lead in campaign.leads:
         held = names.find(lead.of_kind(Kind.RELATIONSHIP), old)
         if held and held.name != new and lead.find(new) in (None, held):
@@ -62,7 +62,10 @@ def follow_lead_rename(campaign: Campaign, old: str, new: str) -> Campaign:
 
 
 def renumber_map(campaign: Campaign, new: Mapping[int, int]) -> Campaign:
-    """Gives the map the Leads' `new` ids. What points at any other is dropped, or points at nobody."""
+    """Replaces the Lead ids stored in the map, by `new`, which maps old ids to new ones.
+
+    An arrow at a Lead who is not in `new` is dropped. In Pathways progress, such a Lead gets the id 0.
+    """
     kept = replace(campaign, sketch=campaign.sketch.keeping(lambda end: end.lead is None or end.lead in new))
     return _replace_shapes(
         kept, lambda end: end if end.lead is None else replace(end, lead=new.get(end.lead, 0))

@@ -40,7 +40,10 @@ class QuestionAnswered:
 def answer_question(
     campaign: Campaign, actor: Actor, ref: LeadRef, choice: str, name: str = "", text: str = ""
 ) -> Outcome[QuestionAnswered]:
-    """Answers a Lead's current question. `name` is for a New answer; `text` is any label or statement."""
+    """Answers a Lead's current Pathways question with the option called `choice`.
+
+    `name` names the new Trait or shape, if the option makes one. `text` is its label or statement.
+    """
     lead, walk = get_lead_and_walk(campaign, actor, ref)
     asked = find_question(campaign, lead)
     if asked is None:
@@ -76,7 +79,10 @@ def take_back_answer(campaign: Campaign, actor: Actor, ref: LeadRef = None) -> O
 
 
 def can_go_back(campaign: Campaign, walk: Walk) -> bool:
-    """Whether the last answer can be taken back. An ended stage reopens until the group moves on."""
+    """Whether a Lead's last Pathways answer can be taken back.
+
+    One from a stage that the Lead has finished can, until the whole group has left that stage.
+    """
     if not walk.taken:
         return False
     stage, last = find_group_stage(campaign), walk.taken[-1].before.stage
@@ -152,6 +158,7 @@ def _record_answer(campaign: Campaign, lead: Lead, walk: Walk, taken: Taken, at:
 
 
 def _require_not_built_on(campaign: Campaign, lead: Lead, last: Taken) -> None:
+    """Refuses to take back an answer that made a shape, if another arrow now touches that shape."""
     if not last.new_shape:
         return
     drawn, held = build_table_map(campaign), last.now and lead.trait_with_id(last.now.id)

@@ -1,4 +1,4 @@
-"""What a sheet still lacks when its stages are walked: the words that go with its dice."""
+"""The statements, triggers and other text that a sheet still lacks after the last stage of Pathways."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -27,7 +27,10 @@ _PAST_TRAIT_IDS = 2**36
 
 @dataclass(frozen=True, slots=True)
 class Blank:
-    """A part of a Trait that has not been written. One that is no note goes by the Trait's name and id."""
+    """A piece of a Trait's text that has yet to be written, such as its statement or its d8 trigger.
+
+    A missing Limit or trigger has a `name` and `id` of its own. Any other blank uses its Trait's.
+    """
 
     trait: Trait
     part: Part
@@ -41,7 +44,7 @@ class Blank:
         return self.trait.id + (_PAST_TRAIT_IDS * (_NOTES.index(self.part) + 1) if self.part in _NOTES else 0)
 
     def fill(self, text: str) -> Trait:
-        """Gives the Trait with this part written."""
+        """Returns the Trait with `text` written into this blank."""
         trait = self.trait
         if self.part is Part.EFFECT:
             return replace(trait, effects=(text,))

@@ -10,10 +10,12 @@ ASSETS = (Kind.DISTINCTION, Kind.HERITAGE, Kind.ABILITY, Kind.GEAR)
 
 @dataclass(frozen=True, slots=True)
 class Grant:
-    """One step that a path gives a Lead, to be taken in any one of these ways.
+    """One improvement that a path gives a Lead. The player takes it in any one of these ways.
 
-    `up` steps up a Trait of those kinds, and `values` one of those Values. `new` adds a Trait at d4, as does
-    `first` for a Lead who has none of its kind.
+    `values` names the Values that may step up.
+    `up` lists the kinds of Trait that may step up.
+    `new` lists the kinds of Trait that may be added at d4.
+    `first` lists the kinds that may be added at d4 only if the Lead has none of that kind.
     """
 
     values: tuple[str, ...] = ()
@@ -58,7 +60,10 @@ class Path:
 
 @dataclass(frozen=True, slots=True)
 class Stage:
-    """One row of the chart. A path's place in `paths` is its column; if `free`, any may be taken."""
+    """One row of the Pathways chart, with its paths in column order.
+
+    If `free` is set, a Lead may take any path, and not only one next to their last.
+    """
 
     name: str
     prompt: str
@@ -77,7 +82,10 @@ class Chart:
     final_value_steps: int
 
     def open_paths(self, taken: tuple[str, ...]) -> list[Path]:
-        """Lists the paths open after those `taken`: the same column and its neighbours, wrapping around."""
+        """Lists the paths that a Lead may take next, given the names of those `taken` so far.
+
+        They are the path in the same column as the last one and its two neighbours, wrapping around.
+        """
         stage = self.stages[len(taken)]
         if not taken or stage.free:
             return list(stage.paths)

@@ -32,7 +32,10 @@ def read_grants(written: Sequence[str], values: Sequence[str]) -> tuple[Grant, .
 
 
 def _read_grant(text: str, values: Sequence[str]) -> Grant:
-    """Reads one grant. `new`, `up`, `any` or `first` holds for the alternatives up to the next one."""
+    """Parses one grant, such as `new Dist or Gear`.
+
+    The word "new", "up", "any" or "first" applies to each alternative after it, until the next such word.
+    """
     named: list[str] = []
     ways: dict[str, list[Kind]] = {"up": [], "new": [], "first": []}
     way = ""

@@ -52,9 +52,10 @@ class QuestionKind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class AnswerOption:
-    """One answer that a player can pick, by its `name`, to a Pathways question.
+    """One answer that a player can pick to a Pathways question.
 
-    A `new` Shape or Trait has no name yet. An answer with no `subject` just moves on.
+    `subject` is what the answer chooses, or None if it only moves on. If `new` is set, the subject is a Shape
+    or Trait that the player has yet to name.
     """
 
     name: str
@@ -69,7 +70,8 @@ MOVE_ON, FINISH = AnswerOption("Move on"), AnswerOption("Finish")
 class PathwaysQuestion:
     """What Pathways asks a Lead, with the legal answers.
 
-    `source` is where the arrow starts. `instead_of` is a grant that had no legal target.
+    `source` is the shape that the arrow being drawn starts from. `grant` is the improvement on offer. If that
+    replaces one that the Lead could not take, `instead_of` is the original.
     """
 
     asks: QuestionKind
@@ -88,13 +90,13 @@ def list_joined_leads(campaign: Campaign) -> list[Lead]:
 
 
 def find_group_stage(campaign: Campaign) -> int | None:
-    """Finds the stage of the slowest Lead that the others wait for, or None if there is none."""
+    """Finds the group's stage: that of its slowest Lead, not counting skipped or late ones. None if empty."""
     walks = (lead.walk for lead in campaign.leads if lead.walk and lead.player is not None)
     return min((walk.at.stage for walk in walks if walk.pace is Pace.TOGETHER), default=None)
 
 
 def has_group_finished(campaign: Campaign) -> bool:
-    """Whether all whom the group waits for have finished, though a skipped or late Lead may not have."""
+    """Whether every Lead has finished Pathways, not counting skipped or late ones."""
     walks = (lead.walk for lead in campaign.leads if lead.walk and lead.player is not None)
     return {walk.at.finished for walk in walks if walk.pace is Pace.TOGETHER} == {True}
 
@@ -138,12 +140,15 @@ def get_grants(chart: Chart, at: Progress) -> tuple[Grant, ...]:
 
 
 def list_blank_traits(lead: Lead) -> list[Trait]:
-    """Lists the Traits that still lack some of their words."""
+    """Lists the Traits that still lack a statement, a trigger or some other text."""
     return list(dict.fromkeys(blank.trait for blank in list_blanks(lead)))
 
 
 def list_granted_values(campaign: Campaign, grant: Grant) -> list[str]:
-    """Lists the Values that a grant offers, by this campaign's names; all, if one has been dropped."""
+    """Lists the Values that a grant can step up, by the names that they have in this campaign.
+
+    If the campaign has dropped one of them, any Value may be chosen.
+    """
     ours = campaign.settings.values
     now = {was: name for name, was in match_renames(get_chart(campaign).values, ours).items()}
     return [now[value] for value in grant.values] if set(grant.values) <= set(now) else list(ours)
@@ -162,7 +167,7 @@ def _ask_grant(campaign: Campaign, lead: Lead, granted: Grant) -> PathwaysQuesti
 
 
 def _can_step_up(trait: Trait) -> bool:
-    """Whether a Trait is in action and below d12, counting a challenged Drive at its full size."""
+    """Whether a Trait is below d12 and not Shutdown, counting a challenged Drive at its full size."""
     return not trait.shutdown and trait.rating + 2 * trait.down < Die.D12
 
 

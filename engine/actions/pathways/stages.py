@@ -63,7 +63,7 @@ def list_leads_outside(campaign: Campaign, actor: Actor) -> list[Lead]:
 
 
 def is_blank(campaign: Campaign, lead: Lead) -> bool:
-    """Whether a Lead's Traits are still as /lead create made them, so that it can walk Pathways."""
+    """Whether a Lead's Traits are still as /lead create made them, so that it can join Pathways."""
     return lead.traits == make_lead(lead.name, campaign.settings).traits
 
 
@@ -129,11 +129,11 @@ def check_pathways(campaign: Campaign) -> None:
         if walk := lead.walk:
             limits.check_count(len(walk.taken), 4 * limits.TRAITS, "answers in a stage of Pathways")
             places = (walk.at, *(each.before for each in walk.taken))
-            if chart is None or lead.feature or not all(_is_on(chart, at) for at in places):
+            if chart is None or lead.feature or not all(_is_valid_position(chart, at) for at in places):
                 raise Refusal(f"{lead.name} would be at no step of the Pathways chart.")
 
 
-def _is_on(chart: Chart, at: Progress) -> bool:
+def _is_valid_position(chart: Chart, at: Progress) -> bool:
     paths = [stage.path(name) for stage, name in zip(chart.stages, at.paths, strict=False)]
     if not (
         0 <= at.stage <= len(chart.stages) and at.step >= 0 and all(paths) and len(paths) == len(at.paths)

@@ -1,4 +1,4 @@
-"""What can be done to a roll once it has fallen. Each thing is for one person, and works once."""
+"""What can be done to a roll afterwards, such as adding a die, buying a 1 or revealing it."""
 
 from dataclasses import dataclass, replace
 
@@ -27,6 +27,7 @@ class DieAdded:
 
 
 def is_live(campaign: Campaign, roll: Roll) -> bool:
+    """Whether a roll's buttons work: it is of this episode, and is neither secret nor undone."""
     return (
         campaign.settings.smallville
         and not (roll.secret or roll.void)
@@ -35,7 +36,7 @@ def is_live(campaign: Campaign, roll: Roll) -> bool:
 
 
 def is_dead(campaign: Campaign, roll: Roll, restorable: set[int]) -> bool:
-    """Whether a roll's buttons can never work again, even if undo restores a `restorable` episode."""
+    """Whether a roll's buttons can never work again. `restorable` are the episodes that undo could reopen."""
     return not roll.secret and roll.episode not in {campaign.episode.id, *restorable}
 
 
@@ -59,7 +60,7 @@ def can_still_change(campaign: Campaign, roll: Roll) -> bool:
 
 
 def has_result(campaign: Campaign, roll: Roll, *, winning: bool) -> bool:
-    """Whether a roll outside a Contest has won or, if not `winning`, lost."""
+    """Whether a roll outside a Contest has won, if `winning` is set, or has lost, if it is not."""
     crowd = by_id(campaign.crowds, roll.crowd)
     if crowd is None or crowd.is_test:
         return roll.failed != winning
@@ -94,12 +95,12 @@ def make_aid_face(helper: Lead, roll: Roll) -> Face:
 
 
 def make_helper_alias(helper: Lead) -> str:
-    """Names the source of anonymous aid. Each helper gives one aid, so no two share an alias."""
+    """Makes the name shown for a hidden Feature's aid. It holds their id, so it differs for each helper."""
     return f"unseen helper {helper.id}"
 
 
 def can_add_die(campaign: Campaign, roll: Roll) -> bool:
-    """Whether a Plot Point could add a die to this roll's total. Never for aid, which is one face."""
+    """Whether a Plot Point could add a die to this roll's total. Never for aid, where only one die counts."""
     has_one = roll.lead is not None and roll.next_face is not None
     return has_one and roll.aiding is None and can_still_change(campaign, roll)
 
@@ -135,7 +136,10 @@ def can_buy_ones(campaign: Campaign, roll: Roll) -> bool:
 
 
 def find_removable_trouble(campaign: Campaign, roll: Roll) -> dict[Die, int]:
-    """Maps each size of Trouble die that could go to the position of the smallest 1 that allows it."""
+    """Finds the sizes of die that a player may take from Trouble because Trouble rolled 1s.
+
+    Each size maps to the position, in `roll.trouble`, of the smallest die whose 1 allows it.
+    """
     ones = reversed(roll.trouble_ones)
     return {
         die: at
@@ -145,7 +149,10 @@ def find_removable_trouble(campaign: Campaign, roll: Roll) -> dict[Die, int]:
 
 
 def add_die(campaign: Campaign, actor: Actor, roll_id: int, kept: int) -> Outcome[DieAdded]:
-    """Spends a Plot Point to count one more die. `kept` is how many counted when the button was drawn."""
+    """Spends a Plot Point to count one more die in a roll's total.
+
+    `kept` is how many dice counted when the button was shown, so that a second tap is refused.
+    """
     roll = get_live_roll(campaign, roll_id)
     if roll.lead is None or roll.next_face is None or kept != roll.kept:
         raise Refusal(USED)
@@ -159,7 +166,7 @@ def add_die(campaign: Campaign, actor: Actor, roll_id: int, kept: int) -> Outcom
 
 
 def spend_trouble(campaign: Campaign, actor: Actor, roll_id: int, kept: int) -> Outcome[DieAdded]:
-    """Adds Trouble's next highest die to its total. The die leaves Trouble if it came from there."""
+    """Adds Trouble's next highest die to its total. If the die came from the Trouble pool, it leaves it."""
     require_gm(campaign, actor, "spend a Trouble die")
     roll = get_live_roll(campaign, roll_id)
     face = roll.next_trouble_face
@@ -174,6 +181,7 @@ def spend_trouble(campaign: Campaign, actor: Actor, roll_id: int, kept: int) -> 
 
 
 def buy_one(campaign: Campaign, actor: Actor, roll_id: int, at: int) -> Outcome[tuple[Lead, Die]]:
+    """Pays the roller a Plot Point for the 1 at position `at`, and adds a die of its size to Trouble."""
     require_gm(campaign, actor, "buy a 1 for Trouble")
     roll = get_live_roll(campaign, roll_id)
     if roll.lead is None or at not in roll.ones_for_sale.values():
@@ -190,6 +198,7 @@ def buy_one(campaign: Campaign, actor: Actor, roll_id: int, at: int) -> Outcome[
 
 
 def ease_trouble(campaign: Campaign, actor: Actor, roll_id: int, at: int, die: Die) -> Outcome[None]:
+    """Takes a die from Trouble, or steps it back, for the 1 at position `at` of Trouble's roll."""
     roll = get_live_roll(campaign, roll_id)
     going = by_id(campaign.contests, roll.contest)
     if not roll.by_trouble:

@@ -41,7 +41,7 @@ def record_showdown_end(campaign: Campaign, crowd: Crowd) -> Campaign:
 
 
 def close_if_settled(campaign: Campaign, crowd: Crowd) -> Campaign:
-    """Stores a crowd, and ends it if it is a Showdown whose winner has nobody left to stress."""
+    """Stores a group Test or Showdown, and closes a Showdown whose winner has no Stress left to inflict."""
     if crowd.winner and not crowd.to_stress:
         return record_showdown_end(campaign, crowd).with_crowd(replace(crowd, closed=True))
     return campaign.with_crowd(crowd)

@@ -34,14 +34,14 @@ class Turn:
 
 @dataclass(frozen=True, slots=True)
 class ContestClosed:
-    """The report of a Contest that ended with no Stress. `paid`: giving in cost a Plot Point."""
+    """The report of a Contest that ended with no Stress. `paid` is set if giving in cost a Plot Point."""
 
     contest: Contest
     paid: bool = False
 
 
 class CannotPay(Refusal):
-    """Raised when a Lead has no Plot Point to give in with. Stepping back one of `drives` raises one."""
+    """Raised when a Lead has no Plot Point to give in with. They can get one by stepping back a Drive."""
 
     def __init__(self, lead: Lead, able: list[Trait]) -> None:
         super().__init__(f"{lead.name} has no Plot Point to give in with. Step back a Drive to raise one.")
@@ -59,7 +59,10 @@ def roll_in_contest(
     *,
     moves: bool = True,
 ) -> Outcome[Turn]:
-    """Opens a Contest, or answers the one these two are in. `moves` brings it to this channel."""
+    """Rolls to open a Contest with an opponent, or to answer the one that the two are already in.
+
+    If `moves` is set, the Contest moves to the channel or thread where this roll is made.
+    """
     stance = prepare_contest_roll(campaign, actor, ref, opponent)
     assert stance.contest is not None
     going = stance.contest.with_stakes(
@@ -76,7 +79,7 @@ def roll_in_contest(
 def prepare_contest_roll(
     campaign: Campaign, actor: Actor, ref: LeadRef, opponent: str | int | None
 ) -> RollContext:
-    """Sets a Lead up to roll in a new or open Contest with an opponent, or with Trouble for None."""
+    """Builds the context for a Lead's roll in a new or open Contest. An `opponent` of None is Trouble."""
     campaign.settings.require(Game.SMALLVILLE)
     other = _get_opponent(campaign, opponent)
     ref = ref or rolling.find_awaited_lead(campaign, actor, test=False, opponent=other.id if other else None)
@@ -135,7 +138,10 @@ def call_test(
 
 
 def read_opposition(vs: str | None, extra: str | None) -> tuple[int | None, Dice]:
-    """Reads what a Test is against: a number, or else None for Trouble, with any dice added to it."""
+    """Parses a Test's `vs` and `extra` options into the number to beat and the dice to add to Trouble's.
+
+    The number is None if the Test is against Trouble.
+    """
     against = read_against(vs or TROUBLE)
     if not isinstance(against, int):
         return None, tuple(
@@ -155,7 +161,7 @@ def require_standing(lead: Lead) -> None:
 
 
 def get_contest_at_turn(campaign: Campaign, contest_id: int, turn: int) -> Contest:
-    """Gets the Contest behind a button. Refuses if it has moved on since that turn."""
+    """Gets a Contest by id, and refuses if it is no longer at `turn`, as when an old button is tapped."""
     going = get_contest(campaign, contest_id)
     if going.turn != turn:
         raise Refusal(_MOVED_ON)
@@ -165,7 +171,10 @@ def get_contest_at_turn(campaign: Campaign, contest_id: int, turn: int) -> Conte
 def get_contest_to_move_in(
     campaign: Campaign, actor: Actor, contest_id: int, turn: int, *, decided: bool
 ) -> Contest:
-    """Gets a Contest for the side that must answer or, if it is `decided`, name the Stress."""
+    """Gets a Contest, and refuses unless it is at `turn` and the next move is the caller's.
+
+    That move must be to name the Stress if `decided` is set, and otherwise to answer the last roll.
+    """
     going = get_contest_at_turn(campaign, contest_id, turn)
     if going.decided != decided or going.stress or going.halted_by is not None:
         raise Refusal(_MOVED_ON)
@@ -183,7 +192,7 @@ def require_side(campaign: Campaign, actor: Actor, side: Contestant) -> None:
 def answer_contest(
     campaign: Campaign, actor: Actor, contest_id: int, turn: int, called: RollRequest, roll: Roller
 ) -> Outcome[Turn]:
-    """Rolls the next turn. On Trouble's turn its own dice are rolled, and `called` is ignored."""
+    """Rolls a Contest's next turn with the dice in `called` or, on Trouble's turn, with Trouble's dice."""
     going = get_contest_to_move_in(campaign, actor, contest_id, turn, decided=False)
     if going.other.lead is None:
         return _roll_troubles_turn(

@@ -27,7 +27,10 @@ _FINISHED_KEPT = 5
 
 
 def read_names(campaign: Campaign, typed: str) -> list[str | int]:
-    """Splits an option that may hold several names. `everyone` is every Lead who is not Stressed Out."""
+    """Splits typed text such as "Mara, Theo and June" into names.
+
+    The word "everyone" gives the ids of all the Leads who are not Stressed Out.
+    """
     if names.find(campaign.leads, typed):
         return [typed]
     if names.simplify(typed) in (EVERYONE, "everybody", "all"):
@@ -70,7 +73,7 @@ def call_group_test(
 def open_showdown(
     campaign: Campaign, actor: Actor, ref: LeadRef, opponents: list[str | int], stakes: str | None
 ) -> Outcome[Crowd]:
-    """Opens a Showdown between a character and several others. All of them are then awaited."""
+    """Opens a Showdown between a character and several others, which then waits for each of them to roll."""
     lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
     if any(
         names.is_same(str(each), TROUBLE) and not names.find(campaign.leads, str(each)) for each in opponents
@@ -107,7 +110,10 @@ def open_showdown_and_roll(
 def find_showdown_to_answer(
     campaign: Campaign, actor: Actor, ref: LeadRef, opponents: list[str | int]
 ) -> tuple[Crowd, int] | None:
-    """Finds a Showdown with all these opponents that waits here for the caller's roll, and who must roll."""
+    """Finds a Showdown in this scene that has all these opponents and waits for the caller to roll.
+
+    Returns it with the id of the caller's character who is to roll.
+    """
     unseen = find_unseen_items(campaign, actor.onlookers.channel)
     for crowd in campaign.crowds:
         if crowd.is_test or not crowd.to_roll or crowd.thread != actor.thread or crowd.id in unseen:
@@ -131,7 +137,10 @@ def get_crowd(campaign: Campaign, crowd_id: int) -> Crowd:
 
 
 def list_able_to_roll(campaign: Campaign, actor: Actor, crowd: Crowd) -> list[Lead]:
-    """Lists the awaited characters that the caller plays. A GM who plays none of them may roll for any."""
+    """Lists the caller's characters who have yet to roll in a group Test or Showdown.
+
+    A GM who plays none of them may roll for any.
+    """
     awaited = [campaign.lead(each) for each in crowd.to_roll]
     theirs = [lead for lead in awaited if actor.id in campaign.hands_of(lead)]
     if not (able := theirs or (awaited if is_gm(campaign, actor) else [])):
@@ -176,7 +185,7 @@ def get_showdown_won(campaign: Campaign, actor: Actor, crowd_id: int) -> Crowd:
 
 
 def make_loser(campaign: Campaign, crowd: Crowd, lead: int) -> Contestant:
-    """Makes a Showdown's loser into a Contest's, with their own and the winner's Increases and Decreases."""
+    """Makes a Contestant of a Showdown's loser, with the Increases and Decreases on their Stress."""
     assert crowd.winner is not None
     rolls = (by_id(campaign.rolls, each.roll) for each in (crowd.winner, crowd.entrant(lead)))
     return Contestant(lead, 0, adjustments=tuple(each for roll in rolls if roll for each in roll.adjustments))
@@ -215,7 +224,7 @@ def call_off(campaign: Campaign, actor: Actor, crowd_id: int) -> Outcome[Crowd]:
 def _make_crowd(
     campaign: Campaign, actor: Actor, leads: list[Lead], stakes: str | None, what: str
 ) -> tuple[Campaign, Crowd]:
-    """Makes a crowd of these characters, and forgets the oldest finished ones to make room."""
+    """Makes a group Test or Showdown of these characters, and drops the oldest finished ones."""
     for lead in leads:
         contests.require_standing(lead)
     require_room_to_wait(campaign)

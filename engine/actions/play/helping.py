@@ -26,7 +26,7 @@ def aid(
     call = rolling.parse_unopposed(stance, called, "Aid has no number to beat.")
     rolling.require_no_accidental_reveal(stance, actor, ref, call.pool)
     campaign, made = rolling.pay_and_roll(stance, call, roll, aided=False)
-    # Aid waits on a sheet that anyone can read.
+    # Aid is stored on the helped Lead's public sheet, so it must not name a helper who is secret.
     made = replace(made, anonymous=stance.lead.hidden and not is_open(actor.onlookers.room))
     lead = campaign.lead(helped)
     campaign = put_leads(
@@ -69,7 +69,7 @@ def interfere(
 
 
 def prepare_interference(campaign: Campaign, actor: Actor, ref: LeadRef, contest_id: int) -> RollContext:
-    """Sets a Lead up to interfere in a Contest, and pays its Plot Point."""
+    """Builds the context for a Lead's roll to interfere in a Contest, and pays the Plot Point for it."""
     lead, going = (
         get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE),
         contests.get_contest(campaign, contest_id),
@@ -131,7 +131,7 @@ def _list_sides_played(campaign: Campaign, actor: Actor, going: Contest) -> list
 
 
 def _pick_agreeing_side(campaign: Campaign, actor: Actor, going: Contest) -> Contestant:
-    """Picks the side that the caller agrees for.
+    """Picks the side for which the caller agrees to resume a halted Contest.
 
     A GM who plays a side agrees for that one only, so a second tap spends no player's point.
     """

@@ -17,11 +17,14 @@ from engine.smallville.rolls import Roll
 from engine.smallville.stress import Adjustment, adjust_stress_dice
 
 Blow = StressTaken | Contest
-"""The Stress taken, or else the Contest: one that waits for its loser, or one that Trouble lost."""
+"""The report of inflicting Stress: the Stress taken, or the Contest if none has been taken.
+
+None is taken while the loser is being asked whether to Decrease it, or if the loser is Trouble.
+"""
 
 
 def can_inflict(campaign: Campaign, roll: Roll) -> bool:
-    """Whether this roll can still deal Stress. Those of a Contest or Showdown cannot: it deals it."""
+    """Whether this roll can still inflict Stress. In a Contest or Showdown only the final winner does."""
     return roll.can_lead_to_stress and bool(list_targets(campaign, roll))
 
 
@@ -35,7 +38,10 @@ def list_targets(campaign: Campaign, roll: Roll) -> list[Lead]:
 
 
 def list_stress_kinds(campaign: Campaign, adjustments: tuple[Adjustment, ...]) -> list[str]:
-    """Lists the kinds of Stress that the winner may name: after an Increase, only those it was for."""
+    """Lists the kinds of Stress that a winner may inflict.
+
+    After an Increase, only the kinds that it named.
+    """
     increased = {kind for each in adjustments if each.increase for kind in each.kinds}
     every = campaign.settings.stresses
     return [kind for kind in every if kind in increased] or list(every)
@@ -75,7 +81,10 @@ def deal_stress(
     label: str,
     thread: int | None,
 ) -> Outcome[Blow]:
-    """Deals Stress outside a Contest, by way of one that is already lost, so that it can wait as one does."""
+    """Inflicts the Stress of a roll that was not part of a Contest.
+
+    It makes a Contest that is already lost, so that the loser can be asked about a Decrease in the usual way.
+    """
     lost = Contest(campaign.next_id, campaign.next_id + 1, loser, winner, label, test=True, thread=thread)
     campaign = replace(campaign, next_id=lost.turn + 1)
     outcome = _name_stress(campaign, lost, kind, dice)
@@ -135,7 +144,7 @@ def _name_stress(campaign: Campaign, going: Contest, kind: str, dice: Roller) ->
 
 
 def _get_winning_dice(campaign: Campaign, roll: Roll) -> Dice:
-    """Gets the dice that set the size of the Stress. After failing against a number, Trouble's."""
+    """Gets the dice that are rerolled to size a roll's Stress: the roller's, or Trouble's after a failure."""
     if not roll.failed:
         return roll.stress_pool
     return (

@@ -16,7 +16,7 @@ from engine.smallville.contests import Contest
 
 @dataclass(frozen=True, slots=True)
 class PlotMoved:
-    """The report of Plot Points that a Lead got, spent, or paid `to` another, and why."""
+    """The report of Plot Points that a Lead got, spent or paid. `to` is the character paid, if any."""
 
     lead: Lead
     points: int
@@ -84,7 +84,7 @@ def charge_plot(campaign: Campaign, lead: int, points: int, contest_id: int | No
 
 
 def find_latest_contest(campaign: Campaign, lead: int, thread: int | None = None) -> int | None:
-    """Finds the id of the Contest, of those that a Lead is in within one scene, that moved last."""
+    """Finds the id of the Lead's Contest that had the most recent turn, in a thread or in the channels."""
     theirs = [
         each for each in campaign.contests if lead in each.leads and not each.test and each.thread == thread
     ]

@@ -26,7 +26,10 @@ from engine.text.notation import Notation, UnknownTrait, read_dice
 
 @dataclass(frozen=True)
 class RollContext:
-    """Who is about to roll, and in which Contest or Test. With no Lead there are only plain dice."""
+    """Who is about to roll, and in which Contest, Test or Showdown.
+
+    If `lead` is None, only plain dice roll.
+    """
 
     campaign: Campaign
     lead: Lead | None
@@ -37,13 +40,13 @@ class RollContext:
 
     @property
     def scene_thread(self) -> int | None:
-        """The thread of the roll's scene. A Contest's rolls are in its scene, wherever it is tapped."""
+        """The thread whose scene the roll is in: its Contest's or crowd's, or else where it is rolled."""
         going = self.contest or self.crowd
         return going.thread if going else self.thread
 
     @property
     def aid(self) -> tuple[Face, ...]:
-        """The aid that waits for this roll."""
+        """The dice that helpers have rolled to aid this Lead's next roll in this scene."""
         return self.lead.aid_in(self.scene_thread) if self.lead and (self.sheet or self.depth) else ()
 
     @cached_property
@@ -62,7 +65,7 @@ class RollContext:
 
     @cached_property
     def challenged(self) -> list[Pick]:
-        """The Drives challenged in this Contest and not settled since, which go on rolling three dice."""
+        """The Drives challenged in this Contest and not yet resolved, which still roll three dice."""
         if self.lead is None or self.contest is None:
             return []
         each = (
@@ -74,12 +77,12 @@ class RollContext:
 
     @cached_property
     def sheet(self) -> list[Trait]:
-        """The Traits as they roll now: a challenged Drive at its old size, a Resource as it is shared."""
+        """The Lead's Traits for this roll: a Drive challenged in this Contest keeps its old die."""
         if self.lead is None or not self.campaign.settings.smallville:
             return []
         sizes = {pick.id: pick.die.value for pick in self.challenged}
         return [
-            replace(trait, rating=sizes[trait.id]) if trait.id in sizes else self._shared(trait)
+            replace(trait, rating=sizes[trait.id]) if trait.id in sizes else self._share_uses(trait)
             for trait in self.lead.traits
         ]
 
@@ -89,7 +92,7 @@ class RollContext:
 
     @cached_property
     def extras(self) -> list[Pick]:
-        """The picks on offer besides the sheet's own Traits and plain dice, such as Useful Details."""
+        """What can join the pool besides the Lead's own Traits and plain dice, such as Useful Details."""
         lead, others = self.lead, self.campaign.leads
         if lead is None or not (self.sheet or self.depth):
             return []
@@ -101,7 +104,7 @@ class RollContext:
             *(Pick(theirs, each.name, each.die) for other in others for each in other.details),
             *(Pick(Source.OWN_STRESS, f"my {each.name}", each.die) for each in lead.stress),
             *(
-                _make_pick(self._shared(trait), Source.BORROWED, other.id)
+                _make_pick(self._share_uses(trait), Source.BORROWED, other.id)
                 for other in self.campaign.cast
                 for trait in other.of_kind(*RESOURCES)
             ),
@@ -117,7 +120,7 @@ class RollContext:
 
     @property
     def last_pool(self) -> list[Pick]:
-        """This side's last pool in the Contest, as far as it can still be rolled for nothing."""
+        """This side's last pool in the Contest, less what is now unavailable or costs a Plot Point."""
         if self.lead is None or self.contest is None:
             return []
         now = {pick.identity: pick for pick in self.choices}
@@ -142,7 +145,7 @@ class RollContext:
         return any(has_limit(trait) for each in self.opponents for trait in each.traits)
 
     def list_picks_of(self, roll: Roll) -> list[Pick]:
-        """Lists the picks that would roll an earlier roll's pool again, as far as they are still on offer."""
+        """Lists the Traits and dice of an earlier roll that are still available, to roll them again."""
         named = {pick.name: pick for pick in self.choices}
         sources = dict.fromkeys(face.source for face in roll.all_faces)
         plain = Counter(Die(face.sides) for face in roll.faces if not face.source)
@@ -152,7 +155,7 @@ class RollContext:
         ]
 
     def tripling(self, challenge: str | None, limit: str | None) -> Pool:
-        """Builds a pool that holds only the Traits named to be tripled."""
+        """Starts a pool with just the Drive being challenged and the Trait being tripled against a Limit."""
         lead = self.lead
         drive = lead.drive(challenge) if lead and challenge is not None else None
         trait = lead.trait(limit) if lead and limit is not None else None
@@ -172,9 +175,10 @@ class RollContext:
         return {pick.identity for pick in (*self.challenged, pool.challenge, pool.limit) if pick}
 
     def price(self, pool: Pool) -> list[Pick]:
-        """Lists the picks that cost a Plot Point each. Of one sort, a tripled Trait is the free one.
+        """Lists the picks in a pool that cost a Plot Point each.
 
-        What a side has paid for once stays in for the rest of that Contest.
+        Where only one of several Traits is free, a tripled Trait is that one. What a side has paid for once
+        is free for the rest of that Contest.
         """
         tripled = self.tripled(pool)
         paid_for = self.contest.side_of(self.lead.id).paid_for if self.lead and self.contest else ()
@@ -183,7 +187,7 @@ class RollContext:
         return list_costly_picks(picks, by_the_book=self.campaign.settings.by_the_book)
 
     def depth_dice(self, pool: Pool) -> tuple[Die, ...]:
-        """Lists the Depth dice that join a Minor Feature's pool by themselves."""
+        """Lists the Depth dice that are added to a Minor Feature's pool automatically."""
         return (self.depth,) * count_depth_dice(self.whole(pool)) if self.depth else ()
 
     def dice(self, pool: Pool) -> tuple[Dice, tuple[Dice, ...]]:
@@ -199,8 +203,8 @@ class RollContext:
         dice += [("Given", die) for die in self.given]
         return tuple(dice), tuple(((p.name, p.die),) * p.count for p in picks if p.is_resource)
 
-    def _shared(self, trait: Trait) -> Trait:
-        """Gives a Resource its shared count of uses: by the book, all who list it share them."""
+    def _share_uses(self, trait: Trait) -> Trait:
+        """Gives a Resource its count of uses across all sheets, since by the book its holders share them."""
         if trait.kind not in RESOURCES or not self.campaign.settings.by_the_book:
             return trait
         return replace(trait, uses=self._uses[names.key(trait.name)])
@@ -220,7 +224,7 @@ class RollContext:
 def read_pool(
     stance: RollContext, text: str, challenge: str | None, limit: str | None
 ) -> tuple[Pool, Notation]:
-    """Parses typed dice into a pool. Nothing else does."""
+    """Parses typed dice into a pool. All typed pools are read here."""
     notation, named = _read_with_extras(stance, text)
     plain: Counter[tuple[str, Die]] = Counter()
     picks = []
@@ -265,9 +269,9 @@ def pay_for_pool(stance: RollContext, pool: Pool) -> Campaign:
 
 
 def _note_rolled(campaign: Campaign, roller: Lead, name: str) -> Campaign:
-    """Notes a Detail's or gained Trait's first roll on its holder's sheet.
+    """Marks a Useful Detail or gained Trait as rolled, on its holder's sheet.
 
-    That puts the roll in the way of undoing the purchase, so only a GM can take both back.
+    The roll then counts as a later change to that sheet, so a player cannot undo the purchase after using it.
     """
     for holder in (roller, *campaign.leads):
         if names.find(holder.details, name) or names.find(holder.gained, name):
@@ -300,9 +304,9 @@ def _require_legal(stance: RollContext, pool: Pool) -> None:
 
 
 def _read_with_extras(stance: RollContext, text: str) -> tuple[Notation, dict[str, Pick]]:
-    """Parses typed dice against the sheet, then the extras. Also returns the extras tried, by name."""
+    """Parses typed dice against the Lead's Traits, then `stance.extras`. Also returns the extras tried."""
 
-    # Depth joins a pool unasked, but may be named, as it must be to roll alone.
+    # Depth is added to a pool automatically, but can be typed, which is how it is rolled alone.
     depth = [Trait(Kind.EXTRA, DEPTH, stance.depth.value)] if stance.depth else []
 
     def read(extras: list[Pick]) -> tuple[Notation, dict[str, Pick]]:
@@ -318,7 +322,7 @@ def _read_with_extras(stance: RollContext, text: str) -> tuple[Notation, dict[st
             return read([])
         if not isinstance(why, UnknownTrait):
             raise
-    # A short name never reaches what always costs a point.
+    # What always costs a Plot Point must be named in full, so that a prefix never spends one.
     free = (Source.DETAIL, Source.GAINED, Source.THEIR_STRESS)
     return read([each for each in stance.extras if each in in_full or each.source in free])
 

@@ -27,7 +27,10 @@ _OWN = frozenset({Source.TRAIT, Source.GAINED, Source.DETAIL})
 
 @dataclass(frozen=True, slots=True)
 class RollRequest:
-    """A roll as it was asked for. `challenge` and `limit` are for typed dice: a Pool holds its own."""
+    """A roll as the player asked for it, before parsing. `dice` is typed text, or a Pool built by tapping.
+
+    `challenge` and `limit` name the Traits to triple in typed dice. A Pool carries those itself.
+    """
 
     dice: str | Pool
     challenge: str | None = None
@@ -104,9 +107,10 @@ def find_rolling_lead(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | 
 def find_awaited_lead(
     campaign: Campaign, actor: Actor, *, test: bool = True, opponent: int | None = None
 ) -> int | None:
-    """Finds which of the caller's characters a Test, or a Contest with `opponent`, waits for in this scene.
+    """Finds the id of the caller's character that a Test in this scene is waiting for.
 
-    If several are awaited it gives None, so that the Lead in use is meant.
+    If `test` is False, it looks at Contests against `opponent` instead. It gives None unless exactly one
+    character is awaited, and callers then fall back on the Lead in use.
     """
     theirs, unseen = (
         {lead.id for lead in list_played_by(campaign, actor)},
@@ -127,7 +131,10 @@ def find_awaited_lead(
 
 
 def find_unanswered_test(campaign: Campaign, roll: Roll) -> Contest | Crowd | None:
-    """Finds a Test that a secret roll or one in another scene left waiting, or a Showdown beside a roll."""
+    """Finds a Test or Showdown that still waits for the roller, because this roll did not count for it.
+
+    A roll does not answer a Test if it is secret or in another scene, and a plain one never joins a Showdown.
+    """
     tests, is_plain = _list_waiting_tests(campaign, roll.lead), roll.against is None
     missed = [each for each in tests if roll.secret or (each.thread != roll.thread and is_plain)]
     if is_plain and (roll.contest, roll.crowd) == (None, None):
@@ -147,7 +154,11 @@ def _list_waiting_tests(campaign: Campaign, lead: int | None) -> list[Contest | 
 def attach_waiting_test(
     stance: RollContext, against: int | str | None, *, secret: bool, channel: Viewer = ANYONE
 ) -> RollContext:
-    """Makes an open, unopposed roll answer a Test that waits for its Lead in this scene and in sight."""
+    """Adds to a roll's context the Test that waits for its Lead in this scene, so that the roll answers it.
+
+    A secret roll, or one with its own `against`, answers none. Nor does a Test count that `channel` cannot
+    see.
+    """
     if stance.lead is None or against is not None or secret:
         return stance
     unseen = find_unseen_items(stance.campaign, channel)
@@ -157,7 +168,10 @@ def attach_waiting_test(
 
 
 def resolve_test(campaign: Campaign, actor: Actor, test: Contest, made: Roll) -> Outcome[Roll]:
-    """Ends a Test. The answering roll takes over Trouble's dice, and what can still be done to them."""
+    """Records the roll that answers a Test, and ends the Test.
+
+    Trouble's dice move onto that roll, so that its buttons can still spend them and use their 1s.
+    """
     made = replace(made, number=test.last.total, label=made.label or test.stakes)
     if theirs := by_id(campaign.rolls, test.turn):
         made = replace(made, trouble=theirs.trouble, trouble_kept=theirs.trouble_kept, eased=theirs.eased)
@@ -167,7 +181,10 @@ def resolve_test(campaign: Campaign, actor: Actor, test: Contest, made: Roll) ->
 
 
 def record_crowd_roll(campaign: Campaign, actor: Actor, crowd: Crowd, made: Roll) -> Outcome[Roll]:
-    """Stores an entrant's roll. In a Test it gets a copy of Trouble's dice, with their 1s used up."""
+    """Stores one character's roll in a group Test or Showdown.
+
+    In a Test it gets a copy of Trouble's dice, whose 1s are marked as used so that each counts only once.
+    """
     label = made.label or (crowd.stakes if crowd.is_test else "")
     made = replace(made, number=crowd.to_beat, label=label, crowd=crowd.id)
     if theirs := by_id(campaign.rolls, crowd.id):
@@ -233,7 +250,7 @@ def parse_unopposed(stance: RollContext, called: RollRequest, why: str) -> Parse
 def pay_and_roll(
     stance: RollContext, call: ParsedRoll, roll: Roller, *, aided: bool = True
 ) -> tuple[Campaign, Roll]:
-    """Pays for the pool and rolls it. An `aided` roll takes the aid that waits for its Lead."""
+    """Pays for a pool and rolls it. If `aided` is set, it also uses up the aid given to its Lead."""
     pool, lead = call.pool, stance.lead
     campaign = pools.pay_for_pool(stance, pool)
     dice, resources = stance.dice(pool)

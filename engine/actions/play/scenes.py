@@ -18,7 +18,10 @@ _IN_PLAY = attrgetter("stress", "bonus", "deeds", "details", "gained", "aid")
 
 
 def start_next_scene(campaign: Campaign, actor: Actor, title: str | None = None) -> Outcome[None]:
-    """Ends the scene where the actor is, and starts the next. One with nothing played in it is only named."""
+    """Ends the scene where the actor is, and starts the next.
+
+    If nothing has been played in the current scene, that scene just gets the title.
+    """
     require_gm(campaign, actor, "start the next scene")
     title, thread = names.clean_name(title) if title else "", actor.thread
     campaign, scene = _open_scene(campaign, actor.onlookers)
@@ -37,7 +40,7 @@ def start_next_scene(campaign: Campaign, actor: Actor, title: str | None = None)
 
 
 def mark_played(campaign: Campaign, where: Readers) -> tuple[Campaign, Scene]:
-    """Notes that something has happened in the scene of a place, and gives that scene."""
+    """Marks the current scene of a channel or thread as having been played in, and returns that scene."""
     campaign, scene = _open_scene(campaign, where)
     if scene.id not in campaign.played_scenes:
         campaign = replace(campaign, played_scenes=(*campaign.played_scenes, scene.id))
@@ -45,7 +48,7 @@ def mark_played(campaign: Campaign, where: Readers) -> tuple[Campaign, Scene]:
 
 
 def is_play(before: Campaign, outcome: Outcome[object]) -> bool:
-    """Whether a change is something that happens in a scene, unlike setting up a sheet or the campaign."""
+    """Whether a change is play, such as a roll or Stress, and not setting up a sheet or the campaign."""
     after = outcome.campaign
     if (
         before.episode.id != after.episode.id
@@ -61,7 +64,7 @@ def is_play(before: Campaign, outcome: Outcome[object]) -> bool:
 
 
 def clear_scene_effects(lead: Lead) -> Lead:
-    """Takes from a sheet all that lasts for a scene, whichever scene that is."""
+    """Removes a sheet's aid, Useful Details and gained Traits, in every scene."""
     return replace(lead, aid=(), details=(), gained=(), held_in=(), rolled_in_scene=())
 
 
@@ -78,7 +81,7 @@ def _end_scene_for(lead: Lead, thread: int | None) -> Lead:
 
 
 def _open_scene(campaign: Campaign, where: Readers) -> tuple[Campaign, Scene]:
-    """Gets the scene of a place, and gives a thread its first one."""
+    """Gets the current scene of a channel or thread, and starts one if the thread has none yet."""
     scene = campaign.scene_at(where.thread)
     if where.thread is None or scene.id:
         return campaign, scene

@@ -20,10 +20,12 @@ from engine.smallville.stress import Stress, find_stress_size, worsen_stress
 
 @dataclass(frozen=True, slots=True)
 class StressTaken:
-    """The report of Stress taken. `die` is its size, and `reroll` the dice that set it, unless typed.
+    """The report of Stress taken.
 
-    `left` are the Contests and Tests that a Stressed Out Lead drops out of, and `ended` counts them. `passed`
-    counts the Plot Points that change sides as the lost Contest ends.
+    `stress` is the Lead's Stress of that kind afterwards, and `die` is the size that was inflicted.
+    `reroll` holds the winner's dice that set that size, or None if the size was typed.
+    `left` are the Contests and Tests that the Lead drops out of if Stressed Out, and `ended` counts them.
+    `passed` counts the Plot Points that change sides as the lost Contest ends.
     """
 
     lead: Lead
@@ -37,7 +39,11 @@ class StressTaken:
 
 @dataclass(frozen=True, slots=True)
 class StressRelieved:
-    """The report of Stress relieved. `stress` is as it was. It `fed_growth` unless it already had."""
+    """The report of Stress relieved.
+
+    `stress` is the Stress before the relief, and `by` names the helper. `fed_growth` is set if the Lead got a
+    Growth die for it.
+    """
 
     lead: Lead
     stress: Stress
@@ -120,7 +126,7 @@ def strike(campaign: Campaign, lead: Lead, kind: str, reroll: tuple[Face, ...]) 
 
 
 def apply_stress(campaign: Campaign, lead: Lead, stress: Stress) -> Campaign:
-    """Puts Stress on a sheet. If that Stresses the Lead Out, they drop out of what is undecided."""
+    """Puts Stress on a sheet. A Lead who is now Stressed Out leaves their undecided Contests and Tests."""
     campaign = put_leads(campaign, lead.stressed(campaign.settings, stress.name, stress))
     for going in campaign.contests if stress.out else ():
         if lead.id in going.leads and not going.decided:

@@ -1,4 +1,4 @@
-"""What each word of a trigger does. A word that does not fit the moment, or cannot be paid, refuses."""
+"""Carrying out each cost and benefit of a trigger. One that cannot apply now, or be paid, refuses."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -38,7 +38,7 @@ class AnswerNeeded(Refusal):
 
 @dataclass(slots=True)
 class TriggerUse:
-    """The working state of one use of a trigger, on the roll and Contest with the given ids."""
+    """One use of a trigger while it is being carried out. Each cost and benefit updates `campaign`."""
 
     campaign: Campaign
     lead_id: int
@@ -71,7 +71,7 @@ class TriggerUse:
 
     @property
     def choices(self) -> list[str | int]:
-        """The answers left that may pick a Stress or a die."""
+        """The unused answers that could choose a Stress or a die, which is all but the NameAnswers."""
         return [each for each in self.answers if not isinstance(each, NameAnswer)]
 
     def carry_out(self) -> None:
@@ -80,7 +80,7 @@ class TriggerUse:
                 word(self, clause)
 
     def stress_among(self, kinds: Sequence[str], question: str) -> str:
-        """Picks a kind of Stress by the next answer. An only kind needs none, but uses up one that agrees."""
+        """Picks a kind of Stress by the next answer. With only one kind, the answer is optional."""
         if len(kinds) == 1:
             agreeing = (
                 each for each in self.choices if isinstance(each, str) and names.is_same(each, kinds[0])
@@ -108,7 +108,7 @@ def filter_usable_now(
     campaign: Campaign, lead: Lead, among: Sequence[Usable], roll: int | None, contest: int | None
 ) -> list[Usable]:
     """Keeps the triggers and Special Effects that could be used now, found by a dry run of each."""
-    # Every run checks the sheet that it changes, and no word needs more of its Traits than their names.
+    # Each dry run validates the sheet, so the notes and effects, which none needs, are dropped for speed.
     bare = replace(lead, traits=tuple(replace(t, notes=(), effects=()) for t in lead.traits), notes=())
     campaign = replace(campaign, leads=put_by_id(campaign.leads, bare))
     used = {key for each in campaign.rolls for key in (*each.used, *(a.trigger for a in each.adjustments))}
@@ -116,7 +116,7 @@ def filter_usable_now(
     fits: dict[object, bool] = {}
     found = []
     for usable in (each for each in among if each.ready):
-        # Triggers that read alike fare alike, unless one has been used on a roll already.
+        # Triggers with equal clauses share one dry run, unless one has been used on a roll already.
         alike = (usable.clauses, usable.key in used and usable.key)
         if alike not in fits:
             fits[alike] = _can_carry_out(TriggerUse(campaign, lead.id, usable, roll, contest, lambda _: 1))
@@ -136,8 +136,9 @@ def describe_die(face: Face) -> str:
 
 
 def _can_carry_out(use: TriggerUse) -> bool:
-    """Whether a use works when each question gets its first option. A clause asks at most `count`."""
+    """Whether a trigger can be used, found by trying it with the first option for each of its questions."""
     answers = list[str | int]()
+    # A clause asks at most `count` + 1 questions.
     for asked_so_far in range(1 + sum(clause.count + 1 for clause in use.usable.clauses)):
         try:
             replace(use, answers=list(answers)).carry_out()
@@ -158,7 +159,7 @@ def _earn(use: TriggerUse, clause: Clause) -> None:
     use.campaign = plot.transfer_plot(use.campaign, None, use.lead_id, clause.count)
 
 
-def _add(use: TriggerUse, clause: Clause) -> None:
+def _add_to_trouble(use: TriggerUse, clause: Clause) -> None:
     """Adds a die to Trouble. A Feature instead removes the smallest die that is large enough."""
     held = use.campaign.trouble
     if use.lead.feature:
@@ -168,7 +169,7 @@ def _add(use: TriggerUse, clause: Clause) -> None:
     use.campaign = replace(use.campaign, trouble=held)
 
 
-def _give(use: TriggerUse, clause: Clause) -> None:
+def _give_die(use: TriggerUse, clause: Clause) -> None:
     going, roll = use.contest, use.roll
     if showdown := None if going else _find_showdown(use):
         entrant = _pick_entrant(use, showdown)
@@ -199,7 +200,7 @@ def _give(use: TriggerUse, clause: Clause) -> None:
 
 
 def _find_showdown(use: TriggerUse) -> Crowd | None:
-    """Finds the Showdown that a use is for: that of the Lead's roll, or one here that waits for that roll."""
+    """Finds the Showdown that the trigger's user rolled in, or has yet to roll in within this scene."""
     showdowns = (each for each in use.campaign.crowds if not each.is_test)
     rolled_in = use.roll.crowd if use.roll else None
     return next(
@@ -220,7 +221,7 @@ def _pick_entrant(use: TriggerUse, showdown: Crowd) -> Entrant:
 
 
 def _add_face(roll: Roll, face: tuple[Face, ...]) -> Roll:
-    """Adds a die to a roll's pool. Bought 1s are kept by position, so those of Resources shift by one."""
+    """Adds a die to a roll's pool, and shifts the stored positions of the bought 1s that come after it."""
     bought = tuple(at if at < len(roll.faces) else at + 1 for at in roll.bought)
     return replace(roll, faces=roll.faces + face, bought=bought)
 
@@ -284,7 +285,7 @@ def _pick_die(use: TriggerUse, faces: dict[int, Face]) -> int:
     return min(found, key=lambda at: faces[at].value)
 
 
-def _adjust(use: TriggerUse, clause: Clause) -> None:
+def _adjust_stress(use: TriggerUse, clause: Clause) -> None:
     """Notes an Increase by the winner, or a Decrease by the loser, for the Stress to come."""
     winning, going, roll = clause.word is Word.INCREASE, use.contest, use.roll
     kinds = clause.stresses
@@ -335,15 +336,15 @@ def _require_first_use(use: TriggerUse, used: Sequence[str]) -> None:
 
 _WORDS: dict[Word, Callable[[TriggerUse, Clause], None]] = {
     Word.SPEND: _spend,
-    Word.ADD: _add,
-    Word.GIVE: _give,
+    Word.ADD: _add_to_trouble,
+    Word.GIVE: _give_die,
     Word.EXACERBATE: _exacerbate,
     Word.EARN: _earn,
     Word.REROLL: _reroll,
-    Word.INCREASE: _adjust,
-    Word.INCREASE_OWN: _adjust,
-    Word.DECREASE: _adjust,
+    Word.INCREASE: _adjust_stress,
+    Word.INCREASE_OWN: _adjust_stress,
+    Word.DECREASE: _adjust_stress,
     Word.RECOVER: _recover,
     Word.GAIN: _gain,
 }
-"""The function that carries out each word. Choose and Reveal are story only, and have none."""
+"""The function that carries out each cost or benefit. Choose and Reveal are only story, and have none."""

@@ -27,9 +27,11 @@ class UseContext:
 
 @dataclass(frozen=True, slots=True)
 class TriggerUsed:
-    """The report of a trigger or Special Effect used.
+    """The report of a trigger or Special Effect that was used.
 
-    `rerolled` pairs each old face with its new one. `struck` is the Stress that waited for this use.
+    `given` are the dice that it added to the opposing roll.
+    `rerolled` pairs each rerolled die's old face with its new one.
+    `struck` is the Stress that the Lead then took, if this was the last Decrease that they could use on it.
     """
 
     lead: Lead
@@ -82,7 +84,7 @@ def list_usable_now(campaign: Campaign, lead: Lead, under: int | None = None) ->
 
 
 def get_lead_in_roll(campaign: Campaign, actor: Actor, under: int) -> Lead:
-    """Gets the caller's character in a roll or Contest turn, to use a trigger from its button."""
+    """Gets the caller's character in the roll or Contest turn with id `under`, to use their trigger."""
     going = next((each for each in campaign.contests if each.turn == under), None)
     roll = by_id(campaign.rolls, under)
     sides = [side.lead for side in (*going.awaited, *going.sides)] if going else [roll.lead if roll else None]

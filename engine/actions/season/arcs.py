@@ -13,7 +13,7 @@ from engine.core.traits import Trait, spell_rating
 
 @dataclass(frozen=True, slots=True)
 class TraitSnapshot:
-    """A Trait as an episode left it, and what was done to it there."""
+    """A Trait as it was at the end of one episode, with what happened to it in that episode."""
 
     episode: int
     trait: Trait
@@ -22,7 +22,10 @@ class TraitSnapshot:
 
 @dataclass(frozen=True, slots=True)
 class Rewording:
-    """A change to a Drive's statement. `rewritten`: it was made in a Tag Scene, not by an edit."""
+    """A change to a Drive's statement.
+
+    `rewritten` is set if it was made in a Tag Scene and not by an edit.
+    """
 
     episode: int
     was: str
@@ -42,12 +45,12 @@ class TraitArc:
 
     @property
     def opening(self) -> int | None:
-        """The rating before its first episode's deeds, or None if it was gained there."""
+        """The Trait's rating at the start of its first episode, or None if it was gained in that episode."""
         first = self.moments[0]
         deeds = [each for each in first.deeds if each.did is not Did.BOUGHT_EFFECT]
         if not deeds:
             return first.trait.rating
-        # A rewrite gives back all that was lost before it, in challenges that the reader may not see too.
+        # A rewrite restores the rating from before all challenges, even those hidden from the reader.
         resolved = next((each for each in deeds if each.did not in (Did.CHALLENGED, Did.STEPPED_BACK)), None)
         rated = resolved.after if resolved and resolved.did is Did.REWROTE else deeds[0].before
         if not rated:
@@ -65,13 +68,13 @@ class TraitArc:
         return list(self._rewordings()) if self.trait.is_drive else []
 
     def last(self, did: Did) -> int | None:
-        """The latest episode in which the Trait has a deed of this kind."""
+        """Finds the number of the last episode in which `did`, such as a challenge, happened to it."""
         return max(
             (deed.episode for each in self.moments for deed in each.deeds if deed.did is did), default=None
         )
 
     def _rewordings(self) -> Iterator[Rewording]:
-        # Filling in a blank statement is making the sheet, and no change of heart.
+        # Filling in a blank statement is part of making the sheet, and does not count.
         said = ""
         for moment in self.moments:
             for deed in (each for each in moment.deeds if each.statement_after):

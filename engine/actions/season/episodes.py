@@ -25,7 +25,12 @@ from engine.smallville.crowds import Crowd
 
 @dataclass(frozen=True, slots=True)
 class EpisodeStarted:
-    """The report of a new episode: the last one's unused attempts, unresolved Leads and open conflicts."""
+    """The report of a new episode, with what the last one left unfinished.
+
+    `unused` are the Leads who had Tag Scene attempts left.
+    `unresolved` are the Leads with a challenged Drive or an open step-back offer.
+    `contests` and `crowds` are the Contests, Tests and Showdowns that were still open.
+    """
 
     unused: list[Lead]
     unresolved: list[Lead]
@@ -94,7 +99,7 @@ def start_episode(
 
 
 def is_repeated_start(campaign: Campaign, title: str | None) -> bool:
-    """Whether starting an episode with this title is probably a slip, as one so named has only just begun."""
+    """Whether /episode start is probably being repeated by mistake: an unplayed episode has this title."""
     episode, played = campaign.episode, campaign.scene.id in campaign.played_scenes or campaign.thread_scenes
     return bool(
         title and episode.title and names.is_same(title, episode.title) and not (played or episode.ended)
@@ -120,7 +125,10 @@ def _renew_lead(campaign: Campaign, lead: Lead, clear_stress: bool) -> Lead:
 
 
 def _top_up_points(campaign: Campaign) -> Campaign:
-    """Refills Wild and Heart Points, but no frozen hero's while the Wild Pool may hold their share."""
+    """Refills everyone's Wild and Heart Points, or the Wild Pool if it is open.
+
+    While it is open, frozen Heart Points are not refilled, since the pool may still hold that hero's share.
+    """
     for currency in Currency:
         pooled = 0
         for lead in campaign.leads:

@@ -19,7 +19,11 @@ PACE = 3
 
 @dataclass(frozen=True, slots=True)
 class Wait:
-    """How long since something happened: in episode `last`, if ever, and `episodes` have ended since."""
+    """How long a Drive has gone unchallenged, or a Lead without an advance.
+
+    `last` is the number of the episode in which that last happened, or None if it never has. `episodes`
+    counts the episodes that have ended since.
+    """
 
     last: int | None
     episodes: int
@@ -27,7 +31,7 @@ class Wait:
 
 @dataclass(frozen=True, slots=True)
 class RollCount:
-    """How often a Lead has rolled: `lately` (in this episode and the last) and in all."""
+    """How many rolls a Lead has made. `lately` counts this episode and the last, and `in_all` every one."""
 
     lead: Lead
     lately: int

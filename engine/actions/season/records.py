@@ -19,7 +19,7 @@ _NUMBER = re.compile(r"(?:season [0-9]+,? )?(?:episode|ep\.?)? ?#?([0-9]{1,9})(?
 
 @dataclass(frozen=True)
 class Season:
-    """A campaign with one season's records, oldest first. The latest ends with the episode under way."""
+    """One season of a campaign, as a record of each episode, oldest first, including any under way."""
 
     campaign: Campaign
     episodes: tuple[EpisodeRecord, ...]
@@ -37,7 +37,7 @@ class Season:
 
     @property
     def map(self) -> Map:
-        """The map of the sheets as the season leaves them."""
+        """The map, built from the sheets as they are at the end of the season."""
         if not self.campaign.settings.smallville:
             return Map((), ())
         is_over = self.episodes[-1].episode != self.campaign.episode
@@ -45,7 +45,10 @@ class Season:
 
     @property
     def cast(self) -> list[Lead]:
-        """The Leads at its end, then those who led earlier. A deleted one must have done something."""
+        """The season's Leads: first those who are Leads at its end, then those who were Leads earlier in it.
+
+        A Lead who has been deleted is listed only if they have a deed or a line in the story.
+        """
         last = self.episodes[-1].sheets
         now = [sheet for sheet in last if not (sheet.feature or sheet.retired)]
         sheets = [sheet for record in self.episodes for sheet in record.sheets]
@@ -55,12 +58,15 @@ class Season:
         return [*now, *(sheet for sheet in latest.values() if self.list_led(sheet.id))]
 
     def has_begun(self, record: EpisodeRecord) -> bool:
-        """Whether anything is on record of an episode, on its sheets or in the story that is loaded."""
+        """Whether an episode has any deed, Tag Scene framing or line in the loaded story."""
         is_told = record.episode.id in self._in_story
         return is_told or any(sheet.deeds or sheet.scene.framing for sheet in record.sheets)
 
     def list_led(self, lead: int) -> list[int]:
-        """Lists the episodes in which a character was a Lead, with any that it played in and then left."""
+        """Lists the numbers of the episodes in which a character was a Lead.
+
+        That includes one in which they played and then retired or became a Feature.
+        """
         led, was_leading = [], lead in self.campaign.colour_order
         for record in self.episodes:
             if sheet := by_id(record.sheets, lead):
@@ -81,7 +87,10 @@ class Season:
 
 
 def build_season(campaign: Campaign, number: int | None = None) -> Season:
-    """Builds a season, by default the latest, from a loaded `campaign.season`, of only the games played."""
+    """Builds the season with this number, or the latest. The caller must have loaded `campaign.season`.
+
+    Traits and deeds of a game that the campaign does not play are left out.
+    """
     records, latest = (
         (*list_past_records(campaign), make_episode_record(campaign, 0)),
         campaign.episode.season,
@@ -111,7 +120,7 @@ def list_past_records(campaign: Campaign) -> tuple[EpisodeRecord, ...]:
 
 
 def make_episode_record(campaign: Campaign, next_episode: int) -> EpisodeRecord:
-    """Makes a record of the episode under way, without what only a button or a scene needs."""
+    """Makes a record of the episode under way, without open offers or what lasts only for a scene."""
     sheets = tuple(
         replace(
             clear_scene_effects(lead),
@@ -155,7 +164,10 @@ def parse_episode_number(episodes: Sequence[Episode], typed: str) -> int:
 
 
 def list_contests(record: EpisodeRecord) -> list[tuple[Lead, Deed]]:
-    """Lists an episode's Contests in order, each once: by the loser's deed, with the winner's stakes."""
+    """Lists an episode's Contests in order, each as one side's Lead and deed.
+
+    Both sides record a Contest. The loser's deed is the one listed, with the winner's stakes.
+    """
     noted = [(lead, deed) for lead in record.sheets for deed in lead.deeds if deed.did in OF_CONTESTS]
     noted.sort(key=lambda pair: (pair[1].order, pair[1].did is not Did.WON))
     found: list[tuple[Lead, Deed]] = []
@@ -175,7 +187,7 @@ def list_contests(record: EpisodeRecord) -> list[tuple[Lead, Deed]]:
 
 
 def list_tag_scenes(record: EpisodeRecord) -> list[list[Lead]]:
-    """Lists the Leads of each Tag Scene. One who used commands, and no guided scene, is alone."""
+    """Lists an episode's Tag Scenes, each as its Leads. A Lead who never used /tagscene is listed alone."""
     scenes: dict[int, list[Lead]] = {}
     for lead in record.sheets:
         if lead.scene.id is not None or lead.scene.begun:
@@ -186,7 +198,10 @@ def list_tag_scenes(record: EpisodeRecord) -> list[list[Lead]]:
 def forget_in_records(
     records: Iterable[EpisodeRecord], campaign: Campaign, member: str, erased: Collection[int], *, erase: bool
 ) -> list[EpisodeRecord]:
-    """Removes a member's id from records. `erase` also drops the `erased` and their deleted Leads."""
+    """Removes a member's id from the records of past episodes.
+
+    If `erase` is set, it also drops the sheets of the Leads in `erased`, and of the member's deleted Leads.
+    """
     records, present = list(records), {lead.id for lead in campaign.leads}
     theirs = {sheet.id for record in records for sheet in record.sheets if sheet.player == member}
     doomed = {*erased, *(theirs - present)} if erase else set()
@@ -223,7 +238,10 @@ def _keep_games_played(settings: Settings, record: EpisodeRecord) -> EpisodeReco
 
 
 def _recover_earlier_record(season: Season) -> list[EpisodeRecord]:
-    """Rebuilds the episode before the first record: format 1 kept only its deeds, on the sheets."""
+    """Rebuilds a record of the episode before the first recorded one, from the deeds on the sheets.
+
+    A campaign from format 1 has no records, only those deeds.
+    """
     campaign = season.campaign
     if campaign.episode.season > 1:
         return []

@@ -35,7 +35,10 @@ class WouldReplace(Refusal):
 
 @dataclass(frozen=True, slots=True)
 class SheetImported:
-    """The report of a sheet imported. `points_held_back`: its points were not taken as written."""
+    """The report of an imported sheet.
+
+    `points_held_back` is set if the Lead did not get the points it states.
+    """
 
     lead: Lead
     sheet: ReadSheet
@@ -54,7 +57,10 @@ class Preview:
 
 @dataclass(frozen=True, slots=True)
 class Casting:
-    """Whether a character is to be a Feature, and a hidden one. None leaves it as it is."""
+    """The `feature` and `hidden` options of a command.
+
+    An option that is None leaves the character unchanged.
+    """
 
     feature: bool | None = None
     hidden: bool | None = None
@@ -172,7 +178,7 @@ def edit_lead(
         campaign.settings.require(Game.SIGNATURE)
         lead = _change_side(campaign, actor, lead, side)
     if casting.hidden and lead.id in find_known_names(campaign, ANYONE):
-        campaign = put_leads(_take_off_the_board(campaign, lead), lead)
+        campaign = put_leads(_forget_introductions(campaign, lead), lead)
     else:
         campaign = sweep_into_pool(commit_lead(campaign, lead).campaign)
     if lead.name != former and not lead.hidden:
@@ -181,7 +187,7 @@ def edit_lead(
     return Outcome(campaign, campaign.lead(lead.id)).about(lead)
 
 
-def _take_off_the_board(campaign: Campaign, lead: Lead) -> Campaign:
+def _forget_introductions(campaign: Campaign, lead: Lead) -> Campaign:
     if any(lead.id in each.leads and each.id in campaign.waiting for each in campaign.conflicts):
         raise Refusal(f"{lead.name} is in a Contest or Test. Finish it or call it off, then hide them again.")
     campaign = replace(campaign, crowds=tuple(each for each in campaign.crowds if lead.id not in each.leads))
@@ -264,7 +270,7 @@ def _recast(campaign: Campaign, actor: Actor, lead: Lead, casting: Casting, play
 
 
 def _use_if_own(campaign: Campaign, actor: Actor, lead: Lead) -> Campaign:
-    """Puts a Lead made for oneself in use, or the next /trait edit would overwrite another."""
+    """Makes a Lead that the caller made for themself their Lead in use, so that later commands act on it."""
     in_use = find_own_lead(campaign, actor)
     if lead.player != actor.id or (in_use and in_use.id == lead.id):
         return campaign
@@ -314,7 +320,7 @@ def _build_replacement(
 
 
 def _take_stated_points(lead: Lead, sheet: ReadSheet) -> Lead:
-    """Takes the points that the sheet states, and keeps the Lead's own for the rest."""
+    """Gives a Lead the points that an imported sheet states, and keeps their own where it states none."""
     plot, wild, heart = (sheet.lead if field in sheet.stated else lead for field in POINTS)
     return replace(
         lead, plot=plot.plot, purse=replace(lead.purse, wild=wild.purse.wild, heart=heart.purse.heart)
@@ -322,7 +328,7 @@ def _take_stated_points(lead: Lead, sheet: ReadSheet) -> Lead:
 
 
 def _rename_helper(campaign: Campaign, old: str, new: str) -> Campaign:
-    """Renames a helper in all waiting aid, which is known by its helper's name."""
+    """Renames a helper on the aid that they have given, since aid is stored under the helper's name."""
     for lead in campaign.leads:
         aid = tuple(replace(face, source=new) if face.source == old else face for face in lead.aid)
         if aid != lead.aid:

@@ -40,7 +40,7 @@ def _set_note(campaign: Campaign, lead: Lead, trait: Trait, at: int, text: str |
 
 
 def _find_note(trait: Trait, typed: str | None) -> int:
-    """Finds a note's index by its number, or by words only it has. An only note need not be named."""
+    """Finds the index of a Trait's note by its number or by some of its words, or else of its only note."""
     if not trait.notes:
         raise Refusal(f"{trait.name} has no notes. Add one with /note add.")
     wanted, keys = names.key(typed or ""), [names.key(note) for note in trait.notes]

@@ -20,9 +20,9 @@ def is_taken(campaign: Campaign, model: Lead) -> bool:
 
 
 def take_ready_made(campaign: Campaign, actor: Actor, model: Lead, cast: Collection[Lead]) -> Outcome[Lead]:
-    """Makes the caller a Lead from `model`, one of `cast`, with a Relationship to each Lead who is there.
+    """Makes the caller a Lead from the ready-made sheet `model`, with a Relationship to each existing Lead.
 
-    Those of the cast who were taken before gain their own Relationship to the newcomer.
+    `cast` holds all the ready-made sheets. Leads made from those earlier gain a Relationship to the new one.
     """
     if is_taken(campaign, model):
         raise Refusal(f"{model.name} has been taken. Choose another.")
@@ -31,14 +31,17 @@ def take_ready_made(campaign: Campaign, actor: Actor, model: Lead, cast: Collect
     campaign, lead = made.campaign, _copy_traits(made.campaign, made.report, model)
     for other in others:
         theirs = names.find(cast, other.name)
-        lead = _relate(lead, model if theirs else None, other.name)
+        lead = _add_relationship(lead, model if theirs else None, other.name)
         if theirs:
-            campaign = put_leads(campaign, _relate(other, theirs, lead.name))
+            campaign = put_leads(campaign, _add_relationship(other, theirs, lead.name))
     return Outcome(put_leads(campaign, lead), lead).about(lead)
 
 
 def _copy_traits(campaign: Campaign, lead: Lead, model: Lead) -> Lead:
-    """Copies the Traits of the games that are played. A renamed Value takes a spare one's die."""
+    """Copies a ready-made sheet's Traits to a Lead, for the games that the campaign plays.
+
+    A Value that the sheet lacks takes the die of one of the sheet's Values that the campaign lacks.
+    """
     settings = campaign.settings
     values = lead.of_kind(Kind.VALUE)
     if settings.smallville:
@@ -55,8 +58,8 @@ def _copy_traits(campaign: Campaign, lead: Lead, model: Lead) -> Lead:
     return replace(lead, traits=sort_in_sheet_order([*values, *rest]))
 
 
-def _relate(lead: Lead, model: Lead | None, person: str) -> Lead:
-    """Adds the model's Relationship with a person, or else one at d4. A Lead that has one keeps it."""
+def _add_relationship(lead: Lead, model: Lead | None, person: str) -> Lead:
+    """Gives a Lead a Relationship with `person`, unless they have one: a copy of `model`'s, or else a d4."""
 
     def find_in(sheet: Lead | None) -> Trait | None:
         held = sheet.of_kind(Kind.RELATIONSHIP) if sheet else []

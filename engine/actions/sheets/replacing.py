@@ -18,7 +18,7 @@ def merge_sheet(old: Lead, sheet: ReadSheet) -> Lead:
     written = [trait for trait in new.traits if trait.name not in sheet.added_values]
     # A sheet with every Value is a full one, and takes the place of Depth.
     depth = new.depth if Field.DEPTH in sheet.stated or not sheet.added_values else old.depth
-    unstated = [t for t in old.traits if _outlasts(t, sheet) and not new.find(t.name)]
+    unstated = [t for t in old.traits if _survives_import(t, sheet) and not new.find(t.name)]
     listed = [t for t in new.traits if not depth or t in written or old.find(t.name)]
     heritages = {t.name for t in (*written, *unstated) if t.kind is Kind.HERITAGE}
     marks_given = {mark for marks in SOLE_MARKS if any(t.mark in marks for t in written) for mark in marks}
@@ -49,8 +49,11 @@ def merge_sheet(old: Lead, sheet: ReadSheet) -> Lead:
     )
 
 
-def _outlasts(trait: Trait, sheet: ReadSheet) -> bool:
-    """Whether a Trait that the sheet lacks is kept: a Value in use, or any of an unstated section."""
+def _survives_import(trait: Trait, sheet: ReadSheet) -> bool:
+    """Whether an existing Trait is kept when the imported sheet does not list it.
+
+    A Value is kept unless it is blank. Any other Trait is kept if the sheet has no section for its kind.
+    """
     if trait.kind is Kind.VALUE:
         return trait != make_blank_value(trait.name)
     return trait.kind not in sheet.stated

@@ -22,7 +22,7 @@ def set_retired(campaign: Campaign, lead: Lead, *, retired: bool) -> tuple[Campa
 
 
 def keep_colours(before: Campaign, after: Campaign) -> Campaign:
-    """Notes the order of the cast when a Lead is deleted or made a Feature, so that no colour shifts."""
+    """Stores the cast's order when a Lead is deleted or made a Feature, so the others keep their colours."""
     if before.leads is after.leads or before.episode.id != after.episode.id:
         return after
     order = list(dict.fromkeys((*before.colour_order, *after.colour_order)))

@@ -110,7 +110,7 @@ def _set_depth(campaign: Campaign, lead: Lead, details: TraitEdit) -> Outcome[Le
 
 
 def _add_missing_value(campaign: Campaign, lead: Lead, name: str) -> Lead:
-    """Gives a Minor Feature the named Value at d4, if it has gone without."""
+    """Gives a Minor Feature the named Value at d4, if it does not have it yet."""
     lacking = (each for each in campaign.settings.values if names.is_same(each, name) and not lead.find(name))
     value = next(lacking, None)
     return fit_values(lead.adding(make_blank_value(value)), campaign.settings) if value else lead
@@ -145,7 +145,7 @@ def _apply_edit(campaign: Campaign, lead: Lead, trait: Trait, details: TraitEdit
 
 
 def _move_sole_mark(lead: Lead, marked: Trait) -> Lead:
-    """Takes a mark that only one Trait may bear off all but the newly marked one."""
+    """Removes a one-per-sheet mark, such as Signature or Luck, from every Trait but the one just marked."""
     rivals = next((marks for marks in SOLE_MARKS if marked.mark in marks), ())
     for trait in lead.traits:
         if trait.mark in rivals and trait.name != marked.name:

@@ -17,7 +17,10 @@ from engine.signature.successes import Action, Strength, Tech, compute_strength
 
 @dataclass(frozen=True, slots=True)
 class ActionRequest:
-    """An action as typed. `chance` is Luck's Difficulty, if chance plays a part."""
+    """The options of /action, as typed.
+
+    `chance` is the Difficulty for Luck, or None if Luck plays no part.
+    """
 
     trait: str
     against: int | None = None

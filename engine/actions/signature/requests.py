@@ -84,7 +84,10 @@ def find_deadline(campaign: Campaign, request: Request) -> datetime | None:
 
 
 def renew_deadlines(before: Campaign, after: Campaign, now: datetime) -> Campaign:
-    """Gives a request the full voting time when a change at the table, not on its ballot, starts a vote."""
+    """Restarts the deadline of each request that was waiting for no voter before a change, and now is.
+
+    That happens when, for example, the Wild Pool opens or a player comes back.
+    """
     for was in before.requests:
         request = by_id(after.requests, was.id)
         # Reactions are not read while no vote is needed, so those on record may be gone.
@@ -115,7 +118,10 @@ def pick_request(campaign: Campaign, typed: str) -> Request:
 
 
 def tally(campaign: Campaign, request_id: int, seen: Reactions | None, now: datetime) -> Outcome[Request]:
-    """Counts a ballot afresh, and decides it if it can be. `seen` is None if it could not be read."""
+    """Recounts a request's votes, and decides it if it can be decided.
+
+    `seen` holds the reactions on its ballot message, or is None if they could not be read.
+    """
     return _count_votes(campaign, get_request(campaign, request_id), seen, now)
 
 
@@ -127,7 +133,7 @@ def vote(
         raise Refusal("Only Players vote: members who own a Lead in this campaign that has not retired.")
     if not needs_vote(campaign, request):
         raise Refusal("That request needs no vote. It waits only for a GM to approve it.")
-    # A reaction carries no time, but this vote is known to be late.
+    # A reaction has no timestamp and may have been in time, but this vote is known to be late.
     if now >= request.expires and (late := _count_votes(campaign, request, seen, now)).decisions:
         return late
     if not agree:
@@ -166,7 +172,10 @@ def withdraw(campaign: Campaign, actor: Actor, request_id: int) -> Outcome[Reque
 
 
 def carry_votes(campaign: Campaign, request_id: int) -> Outcome[Request]:
-    """Makes the ✅ reactions on a lost ballot permanent, so that nobody need agree again on a new one."""
+    """Stores the ✅ reactions on a request's ballot message as permanent votes.
+
+    It is for when that message is deleted or left behind, so that nobody has to agree again on a new one.
+    """
     request = get_request(campaign, request_id)
     said = tuple(dict.fromkeys(request.said + request.reacted))
     return _keep_waiting(campaign, replace(request, said=said, reacted=()))
@@ -175,7 +184,7 @@ def carry_votes(campaign: Campaign, request_id: int) -> Outcome[Request]:
 def end_requests(
     campaign: Campaign, requests: Iterable[Request], why: str
 ) -> tuple[Campaign, tuple[Decision, ...]]:
-    """Ends requests that another event has overtaken, giving `why` as the reason."""
+    """Ends requests with no verdict, as when their Lead is deleted. `why` is the reason shown."""
     decisions: tuple[Decision, ...] = ()
     for request in requests:
         outcome = _decide_request(campaign, request, Verdict.ENDED, why=why)
@@ -199,7 +208,7 @@ def _draft_request(
 
 
 def _submit_request(campaign: Campaign, request: Request, now: datetime) -> Outcome[Request]:
-    # Nobody is asked to agree to what could not be paid today.
+    # A dry run, so that nobody is asked to agree to a request that cannot be paid for.
     _grant_request(campaign, request)
     return _count_votes(campaign, request, None, now)
 

@@ -1,4 +1,4 @@
-"""Whether the story and the portraits in an imported file hold together."""
+"""Validating the story and the portraits in an imported file."""
 
 import base64
 import binascii

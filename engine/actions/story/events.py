@@ -41,7 +41,7 @@ def record_story(before: Campaign, outcome: Outcome[R], thread: int | None, now:
         return outcome
     story = [each for each in after.story if each.id]
     unplaced = [*(each for each in after.story if not each.id), *events]
-    for passage in (*(_place(before, after, each) for each in unplaced), *_list_titles(before, after)):
+    for passage in (*(_assign_scene(before, after, each) for each in unplaced), *_list_titles(before, after)):
         after, number = after.minted()
         is_public_title = passage.kind is PassageKind.TITLE and passage.thread is None
         room = None if is_public_title else passage.room or outcome.room
@@ -60,15 +60,18 @@ def _word_contest(name: str, deed: Deed) -> str:
     return f"{ending}, over “{deed.stakes}”" if deed.stakes else f"{ending}."
 
 
-def _place(before: Campaign, after: Campaign, passage: Passage) -> Passage:
-    """Puts a passage in the scene that its thread had when the change began, or that the change opened."""
+def _assign_scene(before: Campaign, after: Campaign, passage: Passage) -> Passage:
+    """Sets a passage's scene: the one that its thread had before the change, or that the change began."""
     scenes = (each.scene_at(passage.thread) for each in (before, after))
     scene = next((each for each in scenes if each.id and each.thread), before.scene)
     return replace(passage, episode=before.episode.id, scene=scene.id, thread=scene.thread)
 
 
 def _list_titles(before: Campaign, after: Campaign) -> Iterator[Passage]:
-    """Yields a title for each scene begun or named. A blank one still marks when its scene began."""
+    """Yields a title passage for each scene that a change began or renamed.
+
+    An untitled scene gets a blank one, which records when it began.
+    """
     for scene in (after.scene, *(() if after.thread_scenes is before.thread_scenes else after.thread_scenes)):
         was = before.scene_at(scene.thread)
         if scene.title != was.title or (scene.id != was.id and (was.id or scene.thread is None)):
@@ -101,7 +104,10 @@ def _list_events(before: Campaign, outcome: Outcome[object], thread: int | None)
 
 
 def _tell_challenges(was: Lead, now: Lead) -> Iterator[Passage]:
-    """Yields a line for each Drive challenged. A secret roll's is screened, and told again when revealed."""
+    """Yields a story line for each Drive that a change challenged.
+
+    A challenge in a secret roll gets a line that only GMs see, and a public one when the roll is revealed.
+    """
     still_secret = {deed.secret_roll for deed in now.deeds}
     revealed = [(deed, False) for deed in was.deeds if deed.secret_roll not in {0, *still_secret}]
     for deed, secret in (*revealed, *((deed, bool(deed.secret_roll)) for deed in _list_new_deeds(was, now))):
@@ -122,7 +128,7 @@ def _tell_test(campaign: Campaign, was: Roll | None, roll: Roll, room: Room | No
         return
     if roll.void or (was and not was.secret and (was.total, was.against) == (roll.total, roll.against)):
         return
-    result = f"{_name_in(campaign, lead, room)} {'fails' if roll.failed else 'succeeds'}"
+    result = f"{_get_known_name(campaign, lead, room)} {'fails' if roll.failed else 'succeeds'}"
     text = _add_quote(f"{result}, {roll.total} against {roll.against}", roll.label)
     yield Passage(PassageKind.TEST, text, leads=(lead.id,), subject=roll.id, thread=roll.thread)
 
@@ -138,7 +144,7 @@ def _tell_action(report: ActionTaken) -> Iterator[Passage]:
 
 
 def _tell_contests(before: Campaign, after: Campaign, sheets: tuple[Lead, ...]) -> Iterator[Passage]:
-    """Yields a line for each Contest, or pairing in a Showdown, whose end these sheets have just noted."""
+    """Yields a story line for each Contest that a change ended, and for each loser of a Showdown."""
     ended = (each for each in before.contests if not (each.test or by_id(after.contests, each.id)))
     suspects: list[Contest | Crowd] = [
         *ended,
@@ -150,7 +156,7 @@ def _tell_contests(before: Campaign, after: Campaign, sheets: tuple[Lead, ...]) 
     for lead, deed in list_contests(EpisodeRecord(0, before.episode, noted)):
         sides = {each.id for each in noted if any(other.order == deed.order for other in each.deeds)}
         thread = next((each.thread for each in suspects if sides <= set(each.leads)), None)
-        text = _word_contest(_name_in(after, lead, deed.room), deed)
+        text = _word_contest(_get_known_name(after, lead, deed.room), deed)
         yield Passage(PassageKind.CONTEST, text, leads=tuple(sorted(sides)), thread=thread, room=deed.room)
 
 
@@ -184,7 +190,10 @@ def _tell_decision(before: Campaign, decision: Decision) -> Iterator[Passage]:
 
 
 def _list_new_deeds(was: Lead, now: Lead) -> tuple[Deed, ...]:
-    """Lists the deeds that a change added. `now` may be a record's sheet, which has only this episode's."""
+    """Lists the deeds that a change added to a sheet.
+
+    Only the latest episode's are compared, since `now` may be from an episode's record, which has no others.
+    """
     episode = now.deeds[-1].episode if now.deeds else 0
     old, new = list_deeds(was, episode), list_deeds(now, episode)
     if len(now.deeds) < limits.DEEDS:
@@ -199,12 +208,12 @@ def _list_new_deeds(was: Lead, now: Lead) -> tuple[Deed, ...]:
 
 
 def _make_line(kind: PassageKind, text: str, *leads: Lead) -> Passage:
-    """Makes a line that tells of these characters' sheets, and so is screened if one of them is hidden."""
+    """Makes a story line about these characters. Only GMs see it if one of them is hidden."""
     ids = tuple(lead.id for lead in leads)
     return Passage(kind, text, leads=ids, screened=any(lead.hidden for lead in leads))
 
 
-def _name_in(campaign: Campaign, lead: Lead, room: Room | None) -> str:
+def _get_known_name(campaign: Campaign, lead: Lead, room: Room | None) -> str:
     """Gives the name by which a room knows a character."""
     return (
         find_known_names(campaign, make_room_viewer(room)).get(lead.id, UNNAMED) if lead.hidden else lead.name

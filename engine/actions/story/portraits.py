@@ -9,7 +9,7 @@ from engine.campaign.story import Portrait
 
 
 def add_portrait(campaign: Campaign, giver: str, jpeg: bytes) -> tuple[Campaign, str]:
-    """Adds a prepared picture, and gives the digest by which a sheet names it."""
+    """Adds a portrait to the campaign, and returns the digest that a sheet uses to refer to it."""
     campaign, number = campaign.minted()
     # The number keeps apart two uploads of one picture, of which /forgetme may delete only one.
     digest = blake2s(b"%d:%b" % (number, jpeg), digest_size=8).hexdigest()
@@ -18,6 +18,6 @@ def add_portrait(campaign: Campaign, giver: str, jpeg: bytes) -> tuple[Campaign,
 
 
 def list_digests(campaign: Campaign) -> set[str]:
-    """Lists the portraits that a campaign's sheets, and whatever is loaded of its past, call for."""
+    """Lists the digests of the portraits used by a campaign's sheets, and by its loaded records and story."""
     sheets = (*campaign.leads, *(sheet for record in campaign.season for sheet in record.sheets))
     return ({each.portrait for each in sheets} | {each.portrait for each in campaign.story}) - {""}

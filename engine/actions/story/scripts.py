@@ -37,7 +37,10 @@ class Script:
 
 
 def build_scripts(campaign: Campaign) -> dict[int, Script]:
-    """Builds the script of each episode in a loaded `campaign.story`, by its id, of only the games played."""
+    """Builds a script for each episode in `campaign.story`, which must be loaded, keyed by episode id.
+
+    Lines from a game that the campaign does not play are left out.
+    """
     summaries: dict[int, str] = {}
     # A scene that was named before stories were kept has its title only here.
     titles = {
@@ -66,7 +69,10 @@ def build_scripts(campaign: Campaign) -> dict[int, Script]:
 
 
 def drop_told_deeds(record: EpisodeRecord, script: Script) -> EpisodeRecord:
-    """Takes from a record's sheets the deeds that its script tells. Those from before it was kept stay."""
+    """Removes from an episode's record the deeds that its script also tells, so that none is shown twice.
+
+    Deeds from before the story was being recorded have no line in it, and stay.
+    """
     lines = Counter((lead, passage.kind) for passage in script.passages for lead in passage.leads)
 
     def untold(lead: Lead) -> Lead:
@@ -82,7 +88,10 @@ def drop_told_deeds(record: EpisodeRecord, script: Script) -> EpisodeRecord:
 
 
 def _keep_latest(story: Iterable[Passage]) -> Iterable[Passage]:
-    """Lists what happened and was said, with the latest word on each subject in the place of the first."""
+    """Lists the story's events and speeches.
+
+    A later passage on the same subject replaces the first in place.
+    """
     found: dict[object, Passage] = {}
     for at, passage in enumerate(story):
         if passage.kind not in (PassageKind.TITLE, PassageKind.SUMMARY):

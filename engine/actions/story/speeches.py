@@ -18,7 +18,7 @@ R = TypeVar("R")
 
 @dataclass(frozen=True, slots=True)
 class Message:
-    """A message in the chat, under the name that it shows. A bot's has no `author`."""
+    """A Discord message to add to the story. `name` is the name shown on it. A bot's has no `author`."""
 
     id: int
     text: str
@@ -49,7 +49,10 @@ def speak_with_roll(before: Campaign, rolled: Outcome[R], actor: Actor, text: st
 
 
 def find_speaker(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
-    """Finds who speaks, or None for the narrator. A hidden Feature has only the name that is known here."""
+    """Finds the character who speaks, or None for the narrator.
+
+    A hidden Feature is returned as a bare name: the one that this channel knows it by.
+    """
     if ref is None and is_gm(campaign, actor):
         return None
     lead = get_lead_to_change(campaign, actor, ref)
@@ -64,7 +67,7 @@ def find_speaker(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
 
 
 def add_message(campaign: Campaign, actor: Actor, message: Message, beside: Passage | None) -> Outcome[None]:
-    """Adds a message to the story: in the scene of the passage it was written `beside`, or else this one."""
+    """Adds a Discord message to the story, in the scene of the passage `beside`, or else the current one."""
     require_at_table(campaign, actor, "add to its story")
     require_keeper(campaign, actor, message.author)
     name = names.shorten(message.name)
@@ -109,7 +112,7 @@ def reword(speech: Passage, text: str) -> Passage:
 
 
 def get_longest(speech: Passage) -> int:
-    """Gets the limit on a speech's length. One that came with a roll has that roll as its subject."""
+    """Gets the most characters that a speech may have. The limit is lower for one that came with a roll."""
     return limits.SPEECH if speech.subject is None else limits.SPEECH_WITH_ROLL
 
 

@@ -22,7 +22,7 @@ from engine.smallville.rolls import Roll
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """The old values of the campaign's own fields that a change replaced; None for the rest."""
+    """The old values of the campaign-wide fields that a change replaced. An unchanged field is None."""
 
     name: str | None = None
     settings: Settings | None = None
@@ -44,10 +44,13 @@ class Table:
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """The old values, by id, that one action replaced, kept for undo; None for what it created.
+    """What one action replaced, kept so that it can be undone.
 
-    `asked` maps the requests that it opened to their Leads, and `renamed` the Complications whose Trait it
-    renamed to the old name. `decided`: dice or a vote were in it.
+    `leads`, `contests`, `crowds`, `rolls` and `thread_scenes` map ids to old values, or to None if new.
+    `decided` is set if the action rolled dice or ended a vote.
+    `asked` maps the id of each request that it opened to that request's Lead.
+    `involved` are the ids of all the Leads that it affected.
+    `renamed` maps the id of each Complication request whose Trait it renamed to the Trait's old name.
     """
 
     actor: str | None
@@ -64,7 +67,7 @@ class Change:
 
 
 def compute_change(before: Campaign, outcome: Outcome[object], actor: str | None) -> Change | None:
-    """Works out what undoing an action must restore. None if nothing, as with a plain roll or a vote."""
+    """Works out what undoing an action must restore, or None if there is nothing, as after a plain roll."""
     after = outcome.campaign
     parts = (part.name for part in fields(Table))
     table = Table(
@@ -129,7 +132,10 @@ def undo(campaign: Campaign, change: Change) -> Outcome[None]:
 
 
 def redo(campaign: Campaign, change: Change, reversal: Change) -> Outcome[None]:
-    """Redoes a change by undoing its undo, `reversal`. Refuses if what that restored has changed since."""
+    """Redoes a change by undoing `reversal`, the undo of it.
+
+    Refuses if what that put back has changed since.
+    """
     if _restore(campaign, change) != campaign:
         raise Refusal(
             "What that undo put back has changed since, and redoing would overwrite it. "

@@ -20,9 +20,12 @@ _SAME_MISTAKE = timedelta(minutes=1)
 class Footprint:
     """A summary of what a change touched, so that choosing what to undo need load no sheets.
 
-    `touched` holds ids, and the names of the campaign's own fields; it is empty if the change only opened the
-    requests in `asked`. A `sweeping` change altered something that every sheet rests on. `added` and
-    `deleted` are Leads. A `redone` change was made by /redo.
+    `touched` holds the ids and the campaign's field names that it changed; none if it only opened requests.
+    `involved` are the Leads that it affected, and `asked` the requests that it opened.
+    `added` are the ids of the Leads that it created, and `deleted` maps those it deleted to their names.
+    `decided` is set if it rolled dice or ended a vote.
+    `sweeping` is set if it affects every sheet: a new episode, new settings, or opening or closing the pool.
+    `redone` is set if /redo made it.
     """
 
     touched: tuple[int | str, ...] = ()
@@ -49,9 +52,9 @@ class UndoEntry:
 
 @dataclass(frozen=True, slots=True)
 class UndoableEntry:
-    """A history entry whose change can be undone or, once `undone`, redone.
+    """A history entry whose change can be undone or redone.
 
-    An `unseen` one is hidden from the member who is choosing.
+    `undone` is the entry that undid it, if any. `unseen` is set if the caller may not read it.
     """
 
     number: int
@@ -63,9 +66,11 @@ class UndoableEntry:
 
 @dataclass(frozen=True, slots=True)
 class UndoHistory:
-    """The undoable entries, newest first, and the number of the latest standing entry with dice.
+    """The part of the history that /undo and /redo choose from.
 
-    `spoke_after` is the last entry that was made before the caller's latest speech.
+    `kept` are the undoable entries, newest first.
+    `last_roll` is the number of the latest entry that rolled dice and has not been undone.
+    `spoke_after` is the number of the last entry made before the caller's latest speech.
     """
 
     kept: Sequence[UndoableEntry]
@@ -78,9 +83,13 @@ class UndoHistory:
 
 
 class AskFirst(Refusal):
-    """Raised when an undo needs confirming. `rival` is someone else who has just used /undo.
+    """Raised when undoing change `number` needs confirming. The other fields say why.
 
-    `passed_over` is the change that was asked for, when the caller's own latest is offered in its place.
+    `later_roll` is the entry of a roll made since the change.
+    `removed` names the Leads that the undo would delete.
+    `rival` is another member who has just used /undo.
+    `passed_over` is the change that was asked for, if the caller's own latest is offered in its place.
+    `spoke_since` is set if the caller has posted a speech since the change.
     """
 
     def __init__(
@@ -172,7 +181,8 @@ def choose_undo_or_ask(
 ) -> UndoableEntry:
     """Picks the change for /undo, or raises AskFirst if it may not be the one that the caller means.
 
-    A player who names no Lead, or their own, is most likely after their own latest change, whomever it hit.
+    A player who names no Lead, or their own, probably means their own latest change, whichever Lead it
+    affected.
     """
     own, asked_for = _find_own_latest(campaign, actor, past), None
     if (
@@ -219,7 +229,11 @@ def offer_own_latest(
 def require_unsurprising(
     campaign: Campaign, actor: Actor, past: UndoHistory, chosen: UndoableEntry, now: datetime
 ) -> None:
-    """Raises AskFirst if an undo skips a later roll or speech, removes a Lead, or follows another's /undo."""
+    """Raises AskFirst if an undo needs confirming.
+
+    It does if a roll or the caller's speech came after the change, if it would delete a Lead, or if someone
+    else has just used /undo.
+    """
     spoke_since = chosen.number <= past.spoke_after
     if any(doubts := _list_doubts(campaign, actor, past, chosen, now)) or spoke_since:
         raise AskFirst(chosen.number, *doubts, spoke_since=spoke_since)
@@ -247,7 +261,10 @@ def choose_redo_or_ask(
 def choose_redo(
     campaign: Campaign, actor: Actor, past: UndoHistory, entry: int | None = None
 ) -> UndoableEntry:
-    """Picks the change to redo: the one undone last, or number `entry` (its own or its undo's)."""
+    """Picks the change to redo: by default, the one undone last.
+
+    `entry` may be the history number of a change, or of the undo that took it back.
+    """
     undone = [(each.undone, each) for each in past.seen if each.undone]
     if entry is not None:
         undone = [(undoing, each) for undoing, each in undone if entry in (undoing.number, each.number)]
@@ -270,7 +287,7 @@ def choose_redo(
 
 
 def _is_in_force(campaign: Campaign, kept: UndoableEntry) -> bool:
-    """Whether a change is still in force. One that only opened a request is not, once that has ended."""
+    """Whether a change still has an effect: it is not undone, nor just a request that has since ended."""
     still_open = any(by_id(campaign.requests, request) for request in kept.footprint.asked)
     return not kept.undone and (still_open or bool(kept.footprint.touched))
 

@@ -28,10 +28,10 @@ def _accept_no_room(_room: Room) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Viewer:
-    """Whoever is looking: one member, or with no `member` all who can read a channel.
+    """Someone who will read a message: one member or, if `member` is None, everyone who can read a channel.
 
-    `sees` says whether they can see a room, or None if its channel is gone. `is_unknown` says that Discord
-    does not tell the bot who can.
+    `sees(room)` says whether they can read a room, and gives None if its channel has been deleted.
+    `is_unknown(room)` says whether Discord does not tell the bot who can read it.
     """
 
     member: str | None = None
@@ -51,7 +51,7 @@ class Viewer:
 
 
 ANYONE = Viewer()
-"""A viewer who sees every room, for a message that stays in the room of what it shows."""
+"""A viewer who sees every room, for a message posted in the same room as the things that it shows."""
 
 
 def make_room_viewer(room: Room | None) -> Viewer:
@@ -67,9 +67,11 @@ def is_open(room: Room | None) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Readers:
-    """Who gave a command, who can read the channel that it was given in, and that channel's room.
+    """Who will see the answer to a command, and where it was given.
 
-    `is_hidden`: the channel is hidden from @everyone. `thread` is the thread or forum post, if it is one.
+    `caller` is the member who gave it, and `channel` is everyone who can read its channel.
+    `is_hidden` is set if the channel is hidden from @everyone.
+    `thread` is the channel's id if it is a thread or forum post.
     """
 
     caller: Viewer = ANYONE
@@ -80,7 +82,7 @@ class Readers:
 
 
 def filter_campaign(campaign: Campaign, viewer: Viewer) -> Campaign:
-    """Strips a campaign of the Features, dice and doings in other rooms that a viewer may not see."""
+    """Removes what a viewer may not see: hidden Features, secret dice, and play in rooms they cannot read."""
     hidden = set() if viewer.is_gm(campaign) else {lead.id for lead in campaign.leads if lead.hidden}
     unseen = find_unseen_items(campaign, viewer)
     leads = drop_hidden_features(campaign, viewer).leads if hidden else campaign.leads
@@ -95,13 +97,13 @@ def filter_campaign(campaign: Campaign, viewer: Viewer) -> Campaign:
         thread_scenes=tuple(each for each in campaign.thread_scenes if viewer.may_read(campaign, each.room)),
         season=tuple(_filter_record(campaign, viewer, record, hidden) for record in campaign.season),
         story=filter_story(campaign, campaign.story, viewer),
-        # Pictures are fetched by the digests that are left in view.
+        # Portraits are fetched separately, by the digests on the sheets and passages that remain.
         portraits=(),
     )
 
 
 def filter_story(campaign: Campaign, story: tuple[Passage, ...], viewer: Viewer) -> tuple[Passage, ...]:
-    """Keeps the passages that a viewer may read, by the rules of the history."""
+    """Keeps the story passages that a viewer may read: those from rooms they see, less any for GMs only."""
     is_gm = viewer.is_gm(campaign)
     return tuple(
         each for each in story if (is_gm or not each.screened) and viewer.may_read(campaign, each.room)
@@ -114,7 +116,10 @@ def find_unseen_items(campaign: Campaign, viewer: Viewer) -> set[int]:
 
 
 def find_known_names(campaign: Campaign, viewer: Viewer) -> dict[int, str]:
-    """Maps each hidden Feature that the viewer has met to the name it went by. A public one wins."""
+    """Maps the id of each hidden Feature that the viewer has met to the name that they know it by.
+
+    A name used in public takes precedence over one used in a private room.
+    """
     met = {at: name for at, name, room in campaign.introduced_in if viewer.may_read(campaign, room)}
     known, hidden = met | dict(campaign.introduced), find_hidden_ids(campaign)
     return {at: name for at, name in known.items() if at in hidden}
@@ -144,7 +149,7 @@ def drop_hidden_features(campaign: Campaign, viewer: Viewer | None = None) -> Ca
 
 
 def reduce_to_names(campaign: Campaign, known: dict[int, str]) -> Campaign:
-    """Drops the hidden Features, except that those in `known` keep that name and the aid that waits."""
+    """Drops the hidden Features, except those in `known`, which keep only that name and their aid."""
     leads = tuple(
         Lead(known[lead.id], lead.id, feature=True, hidden=True, aid=lead.aid) if lead.hidden else lead
         for lead in campaign.leads

@@ -1,4 +1,4 @@
-"""The GM's screen: a rule runs without what its actor may not know, so no refusal can tell of it."""
+"""The GM's screen: a rule runs without the secrets its actor may not know, so no refusal can leak one."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -28,9 +28,10 @@ R = TypeVar("R")
 def hide_secrets(
     campaign: Campaign, actor: str | None, channel: Viewer, caller: Viewer | None = None
 ) -> Campaign:
-    """Strips a campaign, for a rule, of rolls its caller cannot see and, for a player, hidden sheets.
+    """Removes the rolls that the caller cannot see and, unless they are a GM, the hidden Features' sheets.
 
-    Every Contest stays, since rules must check them all. The bot's own doings have no actor, and get it all.
+    Every Contest stays, since rules must check them all. If `actor` is None the bot itself is acting, and
+    nothing is removed.
     """
     if actor is None:
         return campaign
@@ -104,7 +105,10 @@ def _is_screened(campaign: Campaign, actor: str | None) -> bool:
 
 
 def _restore_hidden(campaign: Campaign, real: Lead, shown: Lead | None) -> Campaign:
-    """Restores a hidden Feature, with the Stress, Plot Points, aid and deeds its stand-in was given."""
+    """Puts a hidden Feature's real sheet back after a rule ran on `shown`, its name-only stand-in.
+
+    The Stress, Plot Points, aid and deeds that the rule gave the stand-in are applied to the real sheet.
+    """
     now = by_id(campaign.leads, real.id)
     real = replace(real, name=_find_free_name(campaign, real))
     if shown is None or now is None or now == shown:

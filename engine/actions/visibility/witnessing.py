@@ -1,4 +1,4 @@
-"""After every change: noting where it was done, and which hidden Features it brought before the table."""
+"""After every change: recording the room it was made in, and which hidden Features that room has met."""
 
 from dataclasses import replace
 from typing import TypeVar
@@ -22,16 +22,16 @@ from engine.core.refusal import Refusal
 
 R = TypeVar("R")
 _PRIVATE_ITEMS_KEPT = 2 * limits.UNDO
-"""How many finished private items keep their room: a Contest and a roll for each undoable change."""
+"""How many finished private rolls and Contests have their room remembered: two for each undoable change."""
 
 
 def record_outcome_room(
     before: Campaign, outcome: Outcome[R], onlookers: Readers, *, restoring: bool = False
 ) -> Outcome[R]:
-    """Decides which room a change belongs to, and notes it on the outcome and on all that the change made.
+    """Decides which room a change belongs to, and records it on the outcome and on all that the change made.
 
-    That is where the command was given, unless it acted on something that cannot be read there. An undo or
-    a redo is `restoring`, and comes with the room of its change.
+    That is the room where the command was given, unless it acted on a roll or Contest that cannot be read
+    there. Set `restoring` for an undo or a redo, whose outcome comes with the room of the original change.
     """
     after = outcome.campaign
     rooms = dict(after.rooms)
@@ -61,9 +61,10 @@ def record_room(
     called: tuple[int, ...] = (),
     by_gm: bool = True,
 ) -> Campaign:
-    """Notes the room on all that a change made, and which hidden Features it introduced there.
+    """Records the room on a change's new rolls, Contests and deeds, and the hidden Features met there.
 
-    An undo or a redo is `restoring`: what it puts back on a sheet was noted when it was first done.
+    Set `restoring` for an undo or a redo, since what those put back already has its room. `called` are the
+    ids of the rolls and Contests that the change acted on.
     """
     after = _record_item_rooms(before, after, room, restoring)
     if find_hidden_ids(after) or after.introduced or after.introduced_in:
@@ -133,8 +134,9 @@ def _note_introductions(
 ) -> Campaign:
     """Records which rooms have now met which hidden Features, and by what name.
 
-    A room knows one by the name under which it last rolled there, and never its statements. Only a GM names
-    one: by its roll, by aid for it, or by a Contest or Test that was `called` against it.
+    A room knows a Feature by the name under which it last rolled there, and never sees its statements. Only a
+    GM can introduce one: by rolling for it, aiding it, or opening a Contest or Test with it whose id is in
+    `called`.
     """
     hidden = find_hidden_ids(after)
     for request in after.requests:
@@ -171,7 +173,7 @@ def find_introduced_ids(campaign: Campaign) -> set[int]:
 
 
 def keep_introductions(campaign: Campaign, leads: set[int]) -> Campaign:
-    """Forgets that anyone has met a hidden Feature, except for these."""
+    """Forgets who has met each hidden Feature, except for the Features with these ids."""
     return replace(
         campaign,
         introduced=tuple(each for each in campaign.introduced if each[0] in leads),
