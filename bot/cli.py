@@ -71,7 +71,7 @@ def _build_parser() -> argparse.ArgumentParser:
 
 
 def _parse_destination(typed: str) -> Path:
-    """Reads a backup's destination, refusing a folder that does not exist, as it would name a file."""
+    """Parses a backup's destination. A missing folder is refused, or its name would be taken for a file's."""
     if typed.endswith(("/", os.sep)) and not Path(typed).is_dir():
         raise argparse.ArgumentTypeError(f"there is no folder {typed}")
     return Path(typed)

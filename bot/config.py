@@ -107,8 +107,9 @@ def load_config() -> Config:
 
 
 def _check_lines(file: Path) -> None:
-    """Refuses a `.env` with an unreadable line. If that were DATABASE_URL, the bot would start on an empty
-    one.
+    """Refuses a `.env` with a line that cannot be parsed, or a misspelt setting.
+
+    If DATABASE_URL were skipped that way, the bot would start on an empty database.
     """
     if not file.is_file():
         return

@@ -1,4 +1,4 @@
-"""An outcome's whole announcement, and what the ledger keeps of it."""
+"""Building the announcement of a change for its readers, and the text that the history keeps of it."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -17,7 +17,7 @@ from engine.campaign.state import Campaign, by_id, diff_by_id
 
 R = TypeVar("R")
 Render = Callable[[Outcome[R]], News | Post]
-"""Words an outcome as News, or as a bare Post if there is nothing more to say."""
+"""A function that turns an outcome into News, or into a plain Post."""
 
 
 RenderWithBefore = Callable[[Campaign, Outcome[R]], News | Post]
@@ -31,11 +31,13 @@ _BEHIND_THE_SCREEN = "The GM makes a move behind the screen."
 
 @dataclass(frozen=True, slots=True)
 class Announcement:
-    """The post for a change, with what the history keeps of it.
+    """The post that announces a change, and what is stored with it.
 
-    `results` holds the result and the ballot's last words of each request that ended. `for_gms` is the
-    history's entry with its hidden Features, where those make a difference. `item` is the roll or other thing
-    whose Working includes the entry.
+    `summary` is the text of its history entry, or None for no entry.
+    `about` are the ids of the Leads that it concerns.
+    `results` maps each request that it ended to the result's text and the closed ballot's text.
+    `for_gms` is the GMs' version of the entry, if hidden Features make that differ.
+    `item` is the id of the roll or other live message whose Working button shows the entry.
     """
 
     post: Post
@@ -49,7 +51,7 @@ class Announcement:
 def prepare_announcement(
     views: LiveViews, tell: Render[R], onlookers: Readers = _UNATTENDED
 ) -> Callable[[Campaign, Outcome[R]], Announcement]:
-    """Makes the function that the store calls to word a change before it commits."""
+    """Makes the callback that the Store calls, before it commits, to write a change's announcement."""
     return lambda before, outcome: make_announcement(
         views, lambda _, seen: tell(seen), before, outcome, onlookers
     )
@@ -64,7 +66,10 @@ def make_announcement(
     *,
     screened: bool = False,
 ) -> Announcement:
-    """Words a change for those who may read it. A `screened` change is about hidden Features alone."""
+    """Writes the announcement of a change, for only those who may read it.
+
+    Set `screened` if the change concerns only hidden Features, so that the caller is told in private.
+    """
     room = outcome.room
     if room == onlookers.room or onlookers.channel.may_read(before, room):
         return _announce_here(views, tell, before, outcome, onlookers, screened)
@@ -110,7 +115,7 @@ def _announce_here(
 
 
 def make_private(post: Post) -> Post:
-    """Makes a post private. The bot cannot redraw it later, so its message is not remembered."""
+    """Returns a post for the caller alone, with no pings. It is not kept live, as the bot cannot edit it."""
     then = tuple(map(make_private, post.then))
     return replace(post, audience=Audience.CALLER, pings=(), shows=None, adds=None, then=then)
 
@@ -133,7 +138,7 @@ def _word_for(
     elsewhere = {each.id for each in before.requests} - {each.id for each in was.requests}
     verdicts = [words for at, words in decided.items() if at not in elsewhere]
     brief = differences.format_briefly(changes, news.about, news.covers)
-    body = _follow_with(lines(news.post.text, *verdicts), brief, in_brackets=not news.post.shows)
+    body = _append_changes(lines(news.post.text, *verdicts), brief, in_brackets=not news.post.shows)
     results = {
         each.request.id: (
             body if each.verdict is Verdict.PASSED else decided[each.request.id],
@@ -154,8 +159,11 @@ def _word_for(
     return Announcement(post, summary or None, about, results, item=item)
 
 
-def _follow_with(text: str, changes: str, *, in_brackets: bool) -> str:
-    """Puts the changes after a text. A few words go `in_brackets`, at the end of a lone sentence."""
+def _append_changes(text: str, changes: str, *, in_brackets: bool) -> str:
+    """Appends the list of changes to an announcement's text, usually on a new line.
+
+    If `in_brackets` is set and both are short, it goes in brackets instead, as in "… (2 Plot Points left)."
+    """
     is_short = changes.startswith(SMALL) and len(changes) <= _ASIDE and " · " not in changes
     if in_brackets and is_short and text.endswith(".") and "\n" not in text and changes[len(SMALL)].isdigit():
         return f"{text.removesuffix('.')} ({changes.removeprefix(SMALL)})."
@@ -163,7 +171,10 @@ def _follow_with(text: str, changes: str, *, in_brackets: bool) -> str:
 
 
 def _make_addition(views: LiveViews, before: Campaign, after: Campaign, item: int, post: Post) -> Post:
-    """Turns a post into an addition to a thing's message, and into the whole message in case that is gone."""
+    """Turns a post into an addition to the live message of `item`.
+
+    The post also gets that message's whole text, which is sent instead if the message has been deleted.
+    """
     was, now = views.draw_item(before, item), views.draw_item(after, item)
     adds = Addition(after.id, item, post.text)
     if now is None:
@@ -202,7 +213,7 @@ def point_to(views: LiveViews, before: Campaign, after: Campaign, waiting: int) 
 
 
 def _call_winners(views: LiveViews, before: Campaign, after: Campaign, besides: int | None) -> Iterator[Post]:
-    """Pings whoever a change has just made the winner of a Showdown, with a link to its message."""
+    """Yields a post that pings each Showdown winner whom a change has just decided, except in `besides`."""
     for at, was, now in diff_by_id(before.crowds, after.crowds):
         if (
             was
@@ -227,7 +238,11 @@ def _find_leads_concerned(before: Campaign, outcome: Outcome[object], news: News
 
 
 def _find_changes(before: Campaign, after: Campaign, skipped: set[int]) -> list[Difference]:
-    """Finds all the differences. `skipped` Features were hidden or revealed, not added or deleted."""
+    """Finds all the differences between two states of a campaign.
+
+    `skipped` are the ids of Features that were hidden or revealed, and must not be listed as added or
+    deleted.
+    """
     revealed = [
         f"{plain(lead.name)} is revealed: anyone can read their sheet"
         for lead in after.leads
@@ -243,7 +258,7 @@ def _find_changes(before: Campaign, after: Campaign, skipped: set[int]) -> list[
 
 
 def _list_hidden_again(before: Campaign, after: Campaign) -> list[str]:
-    """Gives a line for each Feature that the table had met, and that a GM has hidden again."""
+    """Lists a line for each Feature that the players had met, and that a GM has now hidden again."""
     gone = audience.find_known_names(before, ANYONE).keys() - audience.find_known_names(after, ANYONE).keys()
     return [
         f"{plain(lead.name)} is off the board again"
@@ -268,7 +283,7 @@ def _list_hidden_changes(before: Campaign, after: Campaign) -> list[str]:
 def _word_visible_effects(
     views: LiveViews, before: Campaign, after: Campaign, channel: Viewer
 ) -> tuple[Post, ...]:
-    """Tells the table how a change to hidden Features affected what they can see."""
+    """Makes the public posts for what a change to hidden Features did to things that the channel can see."""
     was, now = audience.filter_campaign(before, channel), audience.filter_campaign(after, channel)
     changes = differences.format_briefly(
         _find_changes(was, now, audience.find_hidden_ids(before, after)), None, ()

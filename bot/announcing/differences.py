@@ -26,15 +26,18 @@ from engine.core.traits import RESOURCE_USES, Mark, Trait
 from engine.signature.points import Currency
 
 _SMALL_PRINT = 200
-"""Differences that are longer than this together are set out as a list."""
+"""The most characters of differences shown as one line of small print. More become a bulleted list."""
 
 
 @dataclass(frozen=True, slots=True)
 class Difference:
-    """One change, in the game's words. `was` is what it replaced, for the history.
+    """One difference between two states of a campaign, as text.
 
-    An announcement that covers its `topic` shows only the `rest`, and one that covers "all" of the topic, as
-    in "all points", not even that. A `private` difference is for whoever made it.
+    `words` describes it, and `was` is the old value, which the history shows.
+    `topic` is a tag such as "points". An announcement that lists it in `News.covers` shows `rest` in place of
+    `words`, and one that lists "all points" shows nothing.
+    `private` is set if only the member who made the change is told.
+    `owner` is the Lead whose sheet it is on.
     """
 
     words: str
@@ -65,14 +68,14 @@ def list_differences(before: Campaign, after: Campaign, subject: int | None = No
 
 
 def list_in_full(found: Iterable[Difference], subject: int | None = None) -> list[str]:
-    """Sets differences out as a list, each with what it replaced."""
+    """Formats differences as a bulleted list, each with its old value."""
     shown = (each for each in found if each.topic != f"lead {subject}")
     full = (replace(each, words=f"{each.words} (was {each.was})") if each.was else each for each in shown)
     return bullets(_group_by_owner(full, subject, "; "))
 
 
 def format_briefly(found: Iterable[Difference], subject: int | None, covered: Collection[str]) -> str:
-    """Words what an announcement has not said already: in small print, or as a list if there is much."""
+    """Formats the differences whose topics are not `covered`: as small print or, if long, as a list."""
     covered = {*covered, f"lead {subject}"}
     left = [replace(each, words=each.rest) if each.topic in covered else each for each in found]
     left = [each for each in left if each.words and not each.private and f"all {each.topic}" not in covered]
@@ -81,7 +84,7 @@ def format_briefly(found: Iterable[Difference], subject: int | None, covered: Co
 
 
 def _group_by_owner(found: Iterable[Difference], subject: int | None, between: str) -> Iterator[str]:
-    """Puts each Lead's differences behind their name. The subject's need no name, and so come first."""
+    """Groups differences under each Lead's name. Those of the Lead `subject` come first, with no name."""
     ordered = sorted(found, key=lambda each: not (each.owner and each.owner.id == subject))
     for owner, group in groupby(ordered, lambda each: each.owner):
         words = [each.words for each in group]

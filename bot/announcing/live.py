@@ -1,6 +1,7 @@
 """Live messages: those of rolls, Contest turns, Tag Scenes, offers and requests, redrawn as play goes on.
 
-These things draw their ids from one counter. A Contest is shown by the message of its latest turn.
+Each is known by the id of the "item" that it shows, and all items take their ids from one counter. A Contest
+is shown by the message of its latest turn.
 """
 
 from collections.abc import Iterator
@@ -20,24 +21,27 @@ _UNDONE = "\x1e"
 
 
 class LiveViews(Protocol):
-    """The features' wording of live messages. The client hands it down to the lower layers."""
+    """The functions that write live messages.
+
+    The features implement them, and the client passes them down.
+    """
 
     def draw_item(self, campaign: Campaign, item: int) -> LiveMessage | None: ...
 
     def post_again(self, campaign: Campaign, waiting: int) -> Post: ...
 
     def word_decision(self, decision: Decision) -> tuple[str, str]:
-        """Gives a decided request's result, and its ballot's last words."""
+        """Returns two texts for a request that has ended: its result, and its closed ballot."""
 
 
 def find_item_id(campaign: Campaign, waiting: int) -> int:
-    """Gives the id under which the message of a waiting thing is stored: for a Contest, its latest turn."""
+    """Finds the id that an open item's message is stored under: its own, or a Contest's latest turn's."""
     contest = by_id(campaign.contests, waiting)
     return contest.turn if contest else waiting
 
 
 def list_outdated(views: LiveViews, before: Campaign, after: Campaign) -> list[int]:
-    """Lists the things that may have a message already, and that read differently after a change."""
+    """Lists the ids of the items whose live messages read differently after a change."""
     items = {find_item_id(before, each) for each in before.waiting} | {roll.id for roll in before.rolls}
     items |= {crowd.id for crowd in before.crowds}
     items |= {lead.scene.id for lead in before.leads if lead.scene.id}
@@ -48,7 +52,7 @@ def list_outdated(views: LiveViews, before: Campaign, after: Campaign) -> list[i
 
 
 def find_items_with(views: LiveViews, campaign: Campaign, control: Control) -> Iterator[int]:
-    """Finds the things that a control names, and whose messages still have that control."""
+    """Yields the id of each item that a control refers to, if its live message still has that control."""
     for item in control.item_ids:
         if drawn := views.draw_item(campaign, item):
             each = (
@@ -61,7 +65,7 @@ def find_items_with(views: LiveViews, campaign: Campaign, control: Control) -> I
 
 
 def compose(now: LiveMessage, above: str | None, below: str | None) -> str:
-    """Puts a live message's text together, from the thing as it is now and the message's own words."""
+    """Joins a live message's text: its heading, the item as it is `now`, its additions and its status."""
     heading = now.heading if now.stands_alone else above or now.heading
     return lines(attach(lines(heading, now.body), _show_additions(below)), now.status)
 
@@ -73,8 +77,9 @@ def _show_additions(below: str | None) -> str:
 def make_redraw(
     now: LiveMessage | None, posted: PostedMessage, *, controls: bool = True, may_cut: bool = True
 ) -> Edit:
-    """Makes the edit that updates a live message. If it has grown too long, its additions are cut short so
-    that its result stays true. Only its controls change if the new text is unknown or still too long.
+    """Makes the edit that brings a live message up to date.
+
+    If the new text is unknown or too long, only the controls change.
     """
     has_its_words = posted.above is not None or (now and now.stands_alone)
     if not (has_its_words and (now or posted.above)):
@@ -104,7 +109,10 @@ def mark_words(posted: PostedMessage, sentence: str, *, undone: bool) -> PostedM
 
 
 def render_pointer(adds: Addition, posted: PostedMessage, *, added: bool, seen: bool) -> Post:
-    """Makes the line that links to a message: for those who must move, or if its addition may go unseen."""
+    """Makes a short post that links to a live message, to ping whoever must move or to point out an addition.
+
+    `added` says whether the addition is on that message, and `seen` whether people will notice it there.
+    """
     words = "" if seen else lines(adds.words, adds.result)
     if added:
         words = " ".join(line for line in words.split("\n") if not line.startswith((SMALL, "- ")))
@@ -119,7 +127,7 @@ def render_campaign_deleted(posted: PostedMessage) -> Edit:
 
 
 def put_on_ballot(posted: PostedMessage, result: Post) -> Edit | None:
-    """Words a result to take its ballot's place, with the request's details. Gives None if it is too long."""
+    """Makes the edit that replaces a ballot with its result and the request's details. None if too long."""
     verdict, _, changes = result.text.partition("\n")
     details = (posted.closing or "").split("\n")[1:]
     text = lines(verdict, *(each for each in details if not each.startswith("Reason:")), changes)

@@ -1,4 +1,4 @@
-"""How a trigger was read, and whether it is locked."""
+"""Telling a player how the bot understood a trigger's text, and whether the trigger is locked."""
 
 from collections.abc import Iterator
 
@@ -31,7 +31,7 @@ def index_triggers(trait: Trait, stresses: tuple[str, ...]) -> dict[str, Usable]
 
 
 def list_readings(was: Trait | None, now: Trait, stresses: tuple[str, ...]) -> Iterator[str]:
-    """Says how each new trigger of a Trait was read."""
+    """Yields a line for each new trigger of a Trait, saying what the bot understood it to do."""
     old = index_triggers(was, stresses) if was else {}
     for note, trigger in index_triggers(now, stresses).items():
         if note not in old:

@@ -19,8 +19,9 @@ _INK, _MUTED, _RULE, _LINE = "#23262f", "#666c7a", "#e2e4ea", "#2f4b8f"
 
 
 class Mark(Enum):
-    """A symbol on the chart: its words in the key, its shape and its colour. Shapes differ, so colour is not
-    needed.
+    """A symbol on the chart, as its label in the legend, its shape and its colour.
+
+    The shapes differ, so that the chart can be read without colour.
     """
 
     ADVANCE = ("Advanced", "^", "#12805c")
@@ -71,14 +72,14 @@ def draw_chart(chart: Chart) -> bytes:
         figure = Figure(figsize=(_WIDTH, 1), dpi=_DPI)
         axes = figure.add_axes((0, 0, 1, 1), xlim=(0, _WIDTH))
         axes.set_axis_off()
-        height = _Sketch(axes, chart).draw()
+        height = _ChartPainter(axes, chart).draw()
         figure.set_figheight(height)
         axes.set_ylim(height, 0)
         figure.savefig(png := io.BytesIO(), format="png", metadata={"Software": None})
     return png.getvalue()
 
 
-class _Sketch:
+class _ChartPainter:
     """Draws a chart from the top down, measuring in inches."""
 
     def __init__(self, axes: Any, chart: Chart) -> None:
@@ -91,19 +92,21 @@ class _Sketch:
         """Draws the whole chart, and returns the height that it used."""
         chart, section = self._chart, None
         if chart.title:
-            self._fitted(self._top + 0.15, chart.title, _WIDTH - _MARGIN, size=14, weight="bold")
+            self._draw_name(self._top + 0.15, chart.title, _WIDTH - _MARGIN, size=14, weight="bold")
             self._top += 0.36
         for row in chart.rows:
             if row.section != section:
-                self._heading(section := row.section, numbered=row is chart.rows[0] or len(chart.columns) > 6)
-            self._row(row)
-        self._key()
+                self._draw_heading(
+                    section := row.section, numbered=row is chart.rows[0] or len(chart.columns) > 6
+                )
+            self._draw_row(row)
+        self._draw_legend()
         if chart.note:
             self._text(_MARGIN, self._top + 0.08, chart.note, size=8, color=_MUTED)
             self._top += 0.2
         return self._top + 0.08
 
-    def _heading(self, section: str, *, numbered: bool) -> None:
+    def _draw_heading(self, section: str, *, numbered: bool) -> None:
         columns, y = self._chart.columns, self._top + 0.17
         self._text(_MARGIN, y, section.upper(), size=7.5, weight="bold", color=_MUTED)
         for at in self._named if numbered else ():
@@ -111,7 +114,7 @@ class _Sketch:
         self._top += _HEADING
         self._axes.plot([_MARGIN, _WIDTH - _MARGIN], [self._top - 0.03] * 2, color=_RULE, lw=1)
 
-    def _row(self, row: Row) -> None:
+    def _draw_row(self, row: Row) -> None:
         rise = _STEP * max(point.level for point in row.points)
         height = _FLAT_ROW if row.is_flat else rise + 0.4
         base = self._top + height - 0.12
@@ -120,13 +123,13 @@ class _Sketch:
         guides = [self._x(at) for at in self._named]
         self._axes.vlines(guides, self._top - 0.03, self._top + height, color="#f0f1f5", lw=1, zorder=0)
         if row.is_flat:
-            self._fitted(base, row.name, _NAMES_END, size=9, color=_MUTED)
+            self._draw_name(base, row.name, _NAMES_END, size=9, color=_MUTED)
             self._axes.plot(xs, ys, color="#c9cdd8", lw=1.2)
             backing = {"facecolor": "white", "edgecolor": "none", "pad": 2}
             for x in {xs[0], xs[-1]}:
                 self._text(x, base, row.points[-1].label, size=8, color=_MUTED, ha="center", bbox=backing)
         else:
-            self._fitted(self._top + height / 2 + 0.04, row.name, _NAMES_END, size=9.5, weight="bold")
+            self._draw_name(self._top + height / 2 + 0.04, row.name, _NAMES_END, size=9.5, weight="bold")
             self._axes.plot(xs, ys, color=_LINE, lw=1.8, marker="o", ms=3.5 if self._gap > 0.15 else 0)
             self._annotate(row, xs, ys)
         self._top += height
@@ -140,18 +143,18 @@ class _Sketch:
                 self._text(x, y - 0.15, point.label, size=8.5, weight="bold", color=_LINE, ha="center")
                 labelled, label = x, point.label
             for at, mark in enumerate(point.marks):
-                self._mark(x + (at - (len(point.marks) - 1) / 2) * size / 62, y, mark, size)
+                self._draw_mark(x + (at - (len(point.marks) - 1) / 2) * size / 62, y, mark, size)
 
-    def _key(self) -> None:
+    def _draw_legend(self) -> None:
         used = {mark for row in self._chart.rows for point in row.points for mark in point.marks}
         marks = [mark for mark in Mark if mark in used]
         for at, mark in enumerate(marks):
             x, y = _MARGIN + 0.06 + at % 4 * 1.03, self._top + 0.22 + at // 4 * 0.2
-            self._mark(x, y, mark, 7.5)
+            self._draw_mark(x, y, mark, 7.5)
             self._text(x + 0.11, y, mark.value[0], size=8, color=_MUTED)
         self._top += 0.14 + 0.2 * math.ceil(len(marks) / 4) if marks else 0
 
-    def _mark(self, x: float, y: float, mark: Mark, size: float) -> None:
+    def _draw_mark(self, x: float, y: float, mark: Mark, size: float) -> None:
         _, shape, colour = mark.value
         size *= 0.82 if shape in "Ds" else 1.1
         self._axes.plot(x, y, marker=shape, ms=size, color=colour, mec="white", mew=0.6, zorder=4)
@@ -162,8 +165,8 @@ class _Sketch:
     def _text(self, x: float, y: float, text: str, **style: Any) -> Any:
         return self._axes.text(x, y, text, **{"va": "center", "color": _INK, **style})
 
-    def _fitted(self, y: float, text: str, end: float, **style: Any) -> None:
-        """Writes a name, smaller and then cut short if it would run into the lines."""
+    def _draw_name(self, y: float, text: str, end: float, **style: Any) -> None:
+        """Draws a name at the left, and shrinks and then shortens it until it ends before x = `end`."""
         # matplotlib cannot use a font of colour emoji, and would draw a box for each.
         text = (
             "".join(c for c in text if _find_font_with(c) or unicodedata.category(c) not in ("So", "Sk"))

@@ -25,7 +25,7 @@ SECONDS = 20.0
 
 
 class NotDrawn(Exception):
-    """Raised when a picture fails. Its text completes "The picture …"; show the text form instead."""
+    """Raised when a picture cannot be drawn. Its text completes the sentence "The picture …"."""
 
 
 class Drawer:
@@ -40,7 +40,11 @@ class Drawer:
         self._closed = False
 
     async def draw(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Runs a function in the worker. It and its data go by pickle, so its module should import little."""
+        """Runs a function in the worker process, and returns its result.
+
+        The function and its arguments are pickled, and the worker imports its module, so keep that module
+        light.
+        """
         if self._closed:
             raise NotDrawn("could not be drawn just now")
         job = pickle.dumps(partial(function, *args, **kwargs))
@@ -62,7 +66,7 @@ class Drawer:
         alarm = threading.Timer(self.seconds, self._interrupt, [late])
         alarm.start()
         try:
-            worker = self._started()
+            worker = self._start_worker()
             assert worker.stdin and worker.stdout
             pickle.dump(job, worker.stdin)
             worker.stdin.flush()
@@ -84,7 +88,7 @@ class Drawer:
             if worker := self._worker:
                 worker.kill()
 
-    def _started(self) -> subprocess.Popen[bytes]:
+    def _start_worker(self) -> subprocess.Popen[bytes]:
         with self._starting:
             if self._closed:
                 raise NotDrawn("could not be drawn just now")

@@ -27,7 +27,7 @@ _SIZES = {
 
 @dataclass(frozen=True, slots=True)
 class Node:
-    """A shape to draw. Columns count from the left, and one with no `colour` is drawn in outline."""
+    """A shape to draw. `column` counts from the left. If `colour` is None, the shape is not filled."""
 
     name: str
     outline: Outline

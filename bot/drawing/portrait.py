@@ -17,7 +17,10 @@ _MEMORY = 2**30
 
 
 def make_portrait(data: bytes, most_pixels: int) -> bytes | str:
-    """Turns a picture upright, crops it square, shrinks it and drops its metadata. Or else says why not."""
+    """Makes a small square JPEG of a picture, upright and without metadata.
+
+    If the picture cannot be used, it returns the reason as text instead.
+    """
     from PIL import Image, UnidentifiedImageError
 
     # The size is checked below, where the refusal can state the limit.
@@ -61,7 +64,7 @@ def _shrink(picture: "Picture") -> bytes:
 
 @contextmanager
 def _cap_memory() -> Iterator[None]:
-    """Limits what the process may take on top of what it has. Only Linux holds a process to such a limit."""
+    """Limits how much more memory the process may allocate within the block. It works only on Linux."""
     if sys.platform != "linux":
         yield
         return

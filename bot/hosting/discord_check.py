@@ -1,4 +1,4 @@
-"""`tagscene doctor --discord`: what only Discord can say of a set-up."""
+"""`tagscene doctor --discord`: the checks of a set-up that need a call to Discord."""
 
 from typing import Any
 
@@ -17,16 +17,19 @@ from engine.core import names
 _PAGE = 200
 
 
-class _Visitor(Tagscene):
+class _CheckingClient(Tagscene):
     async def setup_hook(self) -> None:
         """Does nothing, since a check neither upgrades the database nor registers commands."""
 
 
 async def check_discord(database_url: str, token: str) -> list[Finding]:
-    """Logs in and only reads. It opens no gateway session, so the bot may be running."""
+    """Logs in to Discord and checks the commands and each server, changing nothing.
+
+    It opens no gateway session, so the bot may be running.
+    """
     found: list[Finding] = []
     try:
-        async with _Visitor(database_url, lambda sides: sides) as bot:
+        async with _CheckingClient(database_url, lambda sides: sides) as bot:
             with explain_failures():
                 await retry(lambda: bot.login(token))
                 found += [Finding(f"Logged in as {bot.user}."), _check_endpoint(bot)]

@@ -28,7 +28,7 @@ async def answer(
     tap: Tap[Any] | None = None,
     origin: int | None = None,
 ) -> None:
-    """Runs a handler, and answers for it if it stops early."""
+    """Runs a handler, and replies for it if it raises: with its question, its refusal or an apology."""
     with get_services(interaction).scheduler.in_hand(interaction.id) as first:
         if not first:
             return
@@ -61,7 +61,7 @@ async def _run(
 
 
 async def _ask(outbox: Outbox, asked: Unanswered, tap: Tap[Any] | None) -> None:
-    """Opens a form, or shows a menu in the place of the question before it."""
+    """Asks a handler's question: opens a form, or shows a menu, in place of the previous question if any."""
     if isinstance(asked.question, Form):
         outbox.services.open_forms.add(str(asked.control), asked.question)
         await outbox.responder.ask(asked.question, str(asked.control))
@@ -72,7 +72,7 @@ async def _ask(outbox: Outbox, asked: Unanswered, tap: Tap[Any] | None) -> None:
 
 
 async def _refuse(reply: Reply, outbox: Outbox, why: Refusal, tap: Tap[Any] | None) -> None:
-    """Says why in private, redraws a stale message, and offers a refused form again with its text."""
+    """Sends a refusal in private, redraws a stale message, and offers to reopen a refused form."""
     redrawn = why.redraw(await reply.campaign()) if isinstance(why, Stale) and why.redraw else None
     if redrawn and outbox.on_a_private_message:
         await outbox.update(redrawn)

@@ -1,4 +1,4 @@
-"""A refused form opens again with its text. A form cannot answer a form, so the refusal has a button."""
+"""Reopening a refused form with its text. A form cannot open another, so the refusal has a button."""
 
 import json
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from bot.ui.controls import Control
 from bot.ui.post import Button, Field, Form
 
 ORIGIN = "@"
-"""Ends the id of a form that is tried again, before the public message that first opened it."""
+"""In a retried form's `custom_id`, this comes before the id of the public message that first opened it."""
 _LONGEST_ID = 100
 _LONGEST_TEXT = 4000
 

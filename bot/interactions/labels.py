@@ -34,7 +34,7 @@ def find_value(offers: Sequence[Suggestion], text: str) -> str | None:
 
 
 def strip_label(campaign: Campaign, text: str) -> str:
-    """Takes the dice and odds off a label that is not on offer, such as a new Trait's, leaving its name."""
+    """Strips the dice and odds from text that looks like a suggestion's label, as in "Genius d8 → d10"."""
     found, rated = _UNMISTAKABLE.fullmatch(text), _RATED.fullmatch(text)
     if not (found or rated) or any(lead.find(text) for lead in campaign.leads):
         return text

@@ -23,7 +23,11 @@ STANDS = "The change was saved, and `/history` has it."
 
 
 class Outbox:
-    """`control` is what was tapped. `origin` is the public message behind a form that is tried again."""
+    """Sends every message for one interaction.
+
+    `control` is the button or menu that was tapped, if any. For a retried form, `origin` is the id of the
+    public message that first opened it.
+    """
 
     def __init__(self, interaction: discord.Interaction, control: Control | None, origin: int | None) -> None:
         self.interaction, self._control, self._origin = interaction, control, origin
@@ -43,7 +47,10 @@ class Outbox:
 
     @property
     def redraws_in_private(self) -> bool:
-        """Whether a redraw goes on a private message. After a retried form it goes on the form's origin."""
+        """Whether a redraw would edit a private message.
+
+        After a retried form it edits the public `origin`.
+        """
         return self.on_a_private_message and not self._origin
 
     async def send(self, post: Post) -> int | None:
@@ -89,7 +96,10 @@ class Outbox:
         return message
 
     async def take_turn(self, *, counted: bool) -> None:
-        """Waits for the server's turn at heavy work, and keeps it until `end_turn`."""
+        """Waits until this server may run a heavy job, and holds that slot until `end_turn`.
+
+        If `counted` is set, the job counts toward the rate limits, and may be refused.
+        """
         if self._turn:
             return
         if counted:
@@ -103,7 +113,7 @@ class Outbox:
             await self._turn.aclose()
 
     async def finish(self) -> None:
-        """Does the slow work of the posts that were sent, now that nothing waits for it."""
+        """Runs the `later` work of each post sent, such as drawing a picture, and edits the result in."""
         for message, work in self._slow_work:
             # A picture that comes with play, as after a stage of Pathways, is never refused.
             await self.take_turn(counted=False)
@@ -120,7 +130,7 @@ class Outbox:
         return message
 
     async def _decide_tapped_ballot(self, written: Written[Announcement], post: Post) -> bool:
-        """Answers a tap that decided a request by writing the result on its ballot, if that is in view."""
+        """Answers a tap that decided a request by editing the result into its ballot, if that is recent."""
         tapped, decided = self.interaction.message, written.wording.results
         if not tapped or len(decided) != 1 or self._answered or not delivery.is_in_view(tapped.id):
             return False
@@ -135,7 +145,10 @@ class Outbox:
         return item in self._shown
 
     async def _add(self, adds: Addition) -> int | None:
-        """Adds to a live message, and posts a link to it if need be. Gives None if the message is gone."""
+        """Adds text to a live message, and posts a link if it needs pointing out.
+
+        None if the message is gone.
+        """
         async with self.services.locks.turn((adds.campaign, adds.item)):
             posted = await self.services.store.read(posted_messages.find, adds.campaign, adds.item)
             if posted is None or posted.message is None:
@@ -183,7 +196,7 @@ class Outbox:
                 await self.services.redraws.recognise(posted)
 
     async def _show(self, post: Post, shows: Showing) -> int | None:
-        """Sends the message of a roll, Contest, offer or request, and records it as that thing's own."""
+        """Sends a new live message, and records it as the one to keep up to date for its item."""
 
         def record(message: int) -> PostedMessage:
             where = (self.place.guild, shows.campaign, shows.item, self.place.channel, message)

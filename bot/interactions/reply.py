@@ -50,7 +50,7 @@ class Saved:
 
 @dataclass(frozen=True, slots=True)
 class Announcer(Generic[R]):
-    """Makes a whole announcement itself, for undo, whose readers depend on the change that is undone."""
+    """Wraps a function that builds a whole Announcement, for undo and redo, which pick their readers."""
 
     word: MakeAnnouncement[R, Announcement]
 
@@ -86,26 +86,26 @@ class Reply:
         self._outbox.responder.audience = Audience.CALLER
 
     def make_public(self) -> None:
-        """Says that a tap on a private message is answered in the channel, so `campaign` shows its view."""
+        """Answers a tap on a private message in the channel, so `campaign` is filtered for the channel."""
         self._answers_in_place = False
 
     def focus_on(self, *, campaign: int | None = None, roll: int = 0) -> None:
-        """Acts on another campaign than the channel's, or loads a roll that no tapped control names."""
+        """Points this reply at another `campaign` than the channel's, or has it load this `roll` too."""
         place = replace(self.place, campaign=campaign or self.place.campaign, ids=(*self.place.ids, roll))
         self.ticket = replace(self.ticket, place=place)
 
     async def take_turn(self) -> None:
-        """Marks the rest of the handler as heavy work: it waits its turn, or is refused past the rate."""
+        """Waits for a slot for heavy work, held until the handler ends. Refuses past the rate limit."""
         await self._outbox.take_turn(counted=True)
         require_running(self.interaction)
 
     async def campaign(
         self, *, for_caller: bool = False, about: LeadRef | EllipsisType = ..., with_season: bool = False
     ) -> Campaign:
-        """Loads the campaign as those who will read the answer may see it.
+        """Loads the campaign, filtered for whoever will read the answer.
 
-        `for_caller` loads the caller's own view, to ask them something; if that holds a secret, all that the
-        handler sends is private. An answer `about` a hidden Feature is private too.
+        Set `for_caller` to filter it for the caller instead. If that shows them a secret, all that the
+        handler sends becomes private. It also does if the Lead named in `about` is a hidden Feature.
         """
         whole = await self._store.whole(self.place)
         caller, channel = self.place.onlookers.caller, self.place.onlookers.channel
@@ -121,7 +121,7 @@ class Reply:
     async def read(
         self, query: Callable[Concatenate[Connection, P], R], *args: P.args, **options: P.kwargs
     ) -> R:
-        """Runs one of `bot.storage`'s queries, as in `reply.read(ledger.entry, campaign, number)`."""
+        """Runs one of `bot.storage`'s queries, as in `reply.read(ledger.read_entry, campaign, number)`."""
         return await self._store.read(query, *args, **options)
 
     async def change(
@@ -133,10 +133,12 @@ class Reply:
         close: Edit | None = None,
         upload: int | None = None,
     ) -> Saved:
-        """Applies a rule, commits it and announces it.
+        """Applies a rule, commits it, and announces it with `tell`.
 
-        `redraw` draws the tapped message again. `close` gives a private question its last words instead, and
-        makes a second tap on it a repeat. `upload` is a waiting file that the rule uses up.
+        `redraw` draws the tapped message again.
+        `close` instead replaces a private question with its final text, and a second tap on it is then
+        refused.
+        `upload` is the id of a stored file that the change uses up.
         """
         saved = await self.commit(rule, tell, closing=bool(close), upload=upload)
         await self.announce(saved, (lambda _: close) if close else redraw)
@@ -150,7 +152,7 @@ class Reply:
         closing: bool,
         upload: int | None = None,
     ) -> Saved:
-        """Does the first half of `change`. Call `announce` next."""
+        """Applies a rule and commits it, as `change` does, without announcing it. Call `announce` next."""
         once = self.interaction.message.id if closing and self.interaction.message else self.interaction.id
 
         def write(store: Store, ticket: Ticket, *rest: Any) -> Awaitable[Written[Announcement]]:
@@ -180,7 +182,10 @@ class Reply:
         return await self._outbox.announce(saved._written, saved.post, edit)
 
     async def announce_on_tapped(self, saved: Saved, *, prompt: str) -> None:
-        """Announces a change on the tapped message, if in view, in place of its `prompt` and buttons."""
+        """Announces a change by editing the tapped message, or in a new post if that is old or too long.
+
+        Either way, the message loses its buttons and the line `prompt`.
+        """
         message, post = self.interaction.message, saved.post
         assert message is not None and post is not None
         kept = lines(*(line for line in message.content.split("\n") if line != prompt))

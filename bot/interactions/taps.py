@@ -28,7 +28,7 @@ class Unanswered(Exception):
 
 
 class Stale(Refusal):
-    """What a control stood for has changed. `redraw` brings its message up to date."""
+    """Raised when a tapped control is out of date. `redraw`, if given, brings its message up to date."""
 
     def __init__(self, why: str, redraw: Redraw | None = None) -> None:
         super().__init__(why)
@@ -37,10 +37,13 @@ class Stale(Refusal):
 
 @dataclass(slots=True)
 class Tap(Generic[C]):
-    """A control as it was used. A command makes one too, to ask the same questions as its button.
+    """One use of a button, menu or form. A command makes one too, to ask the same questions as its button.
 
-    The value picked in a menu is the last of `control.answers`, and `page` is set if it was More….
-    `typed` holds the fields of a submitted form, and `shown` the first text of a Components V2 message.
+    The value picked in a menu is the last of `control.answers`.
+    `page` is set if the pick was a menu's More… option.
+    `typed` holds the fields of a submitted form.
+    `shown` is the first text of a Components V2 message.
+    `answers_a_question` is set if it came from a private menu or form.
     """
 
     control: C
@@ -84,12 +87,15 @@ class Tap(Generic[C]):
         self.control = replace(self.control, **changes)  # type: ignore[arg-type]
 
     def close_with(self, words: str) -> Edit | None:
-        """Gives the last words of the question that this tap answered, if it answered one."""
+        """Makes the edit that replaces the question this tap answered with `words`.
+
+        None if it answered none.
+        """
         return Edit(words) if self.answers_a_question else None
 
 
 def find_tapped(things: Iterable[T], matches: Callable[[T], bool], stale: Stale) -> T:
-    """Finds the thing that a token stands for, among those that are legal now."""
+    """Finds the first of `things` that `matches` the tapped control, and raises `stale` if none does."""
     for thing in things:
         if matches(thing):
             return thing

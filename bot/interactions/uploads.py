@@ -12,7 +12,7 @@ from engine.core.refusal import Refusal
 
 
 async def download(reply: Reply, file: discord.Attachment) -> bytes:
-    """Fetches an attachment. That, and whatever is then done with it, is heavy work."""
+    """Downloads an attachment, after waiting for a slot for heavy work."""
     await reply.take_turn()
     try:
         return await file.read()

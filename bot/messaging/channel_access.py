@@ -24,10 +24,10 @@ class Reader:
 
 @dataclass(frozen=True, slots=True)
 class Grant:
-    """Who has one permission in one channel. Each field overrules those above it, as in Discord.
+    """Who has one permission in one channel. Later fields overrule earlier ones, as in Discord.
 
-    `by_role` are the roles that have it throughout the server, unless this channel's setting for @everyone
-    overrules them. `shuts_everyone`: that setting denies it.
+    `everyone` is set if @everyone has it here, and `shuts_everyone` if this channel denies it to @everyone.
+    `by_role` are the roles that have it server-wide, and is empty if this channel sets it for @everyone.
     """
 
     everyone: bool
@@ -46,9 +46,9 @@ class Grant:
         return self.roles_denied.isdisjoint(roles) and (self.everyone or not self.by_role.isdisjoint(roles))
 
     def includes(self, other: "Grant", ignored: Ids) -> bool:
-        """Whether everyone who could hold `other` holds this too, the `ignored` roles and members aside.
+        """Whether every possible member who has `other` has this too, not counting the `ignored` ids.
 
-        An exception needs two roles at most: one to let them in there, and one to shut them out here.
+        Pairs of roles are enough to test, since a counterexample needs at most one to allow and one to deny.
         """
         roles = _pick_representatives((*self._roles, *other._roles), ignored)
         members = _pick_representatives((*self._members, *other._members), ignored)
@@ -59,7 +59,7 @@ class Grant:
         )
 
     def holders_among(self, roles: Ids) -> Ids:
-        """The roles that give the permission to a member who has no other."""
+        """Picks the roles that are each enough, alone, to give a member the permission."""
         return roles & ((roles if self.everyone else self.by_role) - self.roles_denied | self.roles_allowed)
 
     @property
@@ -94,7 +94,10 @@ class ServerAccess:
         return reader.is_admin or bool(grants and all(g.is_held_by(reader.id, reader.roles) for g in grants))
 
     def can_all_read(self, readers_of: int | None, channel: int) -> bool:
-        """Whether all who can read one channel can surely read another. Anybody may read an unknown one."""
+        """Whether everyone who can read the channel `readers_of` can surely read `channel`.
+
+        If `readers_of` is None or unknown, that means everyone on the server.
+        """
         wanted, held = self.channels.get(channel), self.channels.get(readers_of or _NOBODY) or _ANYBODY
         return wanted is not None and all(
             any(each.includes(other, self.ignored) for other in held) for each in wanted
@@ -106,10 +109,10 @@ class ServerAccess:
 
 
 def build_access(channels: Mapping[int, Grants | None], roles: Ids, ignored: Ids) -> ServerAccess:
-    """Works out which of a server's channels are ordinary.
+    """Builds a server's ServerAccess, working out which channels count as ordinary and not as private.
 
-    Those are the channels open to all, and the widest ones: each role that can read any channel can read
-    them, and they deny only whom the other widest ones deny too.
+    A channel is ordinary if every role that can read any channel can read it, and it denies only the roles
+    and members that all other such channels deny too.
     """
     known = {channel: grants for channel, grants in channels.items() if grants}
     candidates = roles - ignored | {_NOBODY}
@@ -137,6 +140,6 @@ def build_access(channels: Mapping[int, Grants | None], roles: Ids, ignored: Ids
 
 
 def _pick_representatives(groups: tuple[Set[int], ...], ignored: Ids) -> list[int]:
-    """One id for each way of being in some of these groups and not in the others."""
+    """Picks one id for each pattern of membership in these groups, since ids of one pattern act alike."""
     ids = _NONE.union(*groups) - ignored | {_NOBODY}
     return list({tuple(each in group for group in groups): each for each in ids}.values())

@@ -147,7 +147,10 @@ def get_message(client: discord.Client, channel: int, message: int) -> discord.P
 
 
 async def send_to(client: discord.Client, channel: int, post: Post, nonce: str) -> int:
-    """The first message's id. For a few minutes, sending again with the same nonce posts nothing twice."""
+    """Posts in a channel, and returns the first message's id.
+
+    For a few minutes, sending again with the same `nonce` posts nothing twice.
+    """
     target, sent = client.get_partial_messageable(channel), []
     post = await name_outsiders(client, channel, post)
     for at, part in enumerate(await split_post(post, can_attach=False)):
@@ -170,7 +173,7 @@ async def edit_words(client: discord.Client, channel: int, message: int, edit: E
 
 
 async def try_edit(client: discord.Client, channel: int, message: int, edit: Edit) -> bool:
-    """Edits a message, and gives whether that worked. A stale control explains itself when clicked."""
+    """Edits a message, and returns whether that worked. A failure is only logged."""
     try:
         await edit_message(client, channel, message, edit)
     except FAILURES as error:

@@ -42,12 +42,12 @@ class Responder:
         """Sends a post, and returns its message's id, or None if Discord would take it by no route."""
         if post.audience is Audience.CHANNEL:
             post = await self._name_outsiders(post)
-        await self._take_over()
+        await self._stop_deferral()
         lacks = permissions.list_lacking(self.interaction.app_permissions, "view_channel", "attach_files")
         if (post.files or post.later) and lacks:
             raise Refusal(f"To send a file I need the {lacks[0]} permission. Ask an admin, or try elsewhere.")
         parts = await delivery.split_post(post, can_attach=not lacks)
-        sent = [await self._by_any_route(part) for part in parts]
+        sent = [await self._send_by_any_route(part) for part in parts]
         if post.files and sent[0] is None:
             raise Refusal("Discord would not take the file. In a private thread, add me to it and try again.")
         return sent[0]
@@ -57,7 +57,7 @@ class Responder:
         interaction = self.interaction
         if not (interaction.message and interaction.message.flags.ephemeral):
             edit = await self._name_outsiders(edit)
-        await self._take_over()
+        await self._stop_deferral()
         first = not self._answered
         request: Any = interaction.response.edit_message if first else interaction.edit_original_response
         try:
@@ -83,7 +83,7 @@ class Responder:
                 await delivery.try_edit(interaction.client, interaction.channel_id or 0, message, edit)
 
     async def ask(self, form: Form, custom_id: str) -> None:
-        await self._take_over()
+        await self._stop_deferral()
         if self._answered:
             raise Refusal("I was too busy to open the form in time. Please try again.")
         await retry(lambda: self.interaction.response.send_modal(delivery.as_modal(form, custom_id)))
@@ -93,7 +93,10 @@ class Responder:
         return self._already_answered or self.interaction.response.is_done()
 
     async def _name_outsiders(self, shown: Shown) -> Shown:
-        """This may ask Discord, so call it while the clock that defers is still running."""
+        """Replaces mentions of members outside a private thread with their names.
+
+        It may ask Discord, so call it while the timer that defers the interaction is still running.
+        """
         interaction = self.interaction
         return await mentions.name_outsiders(
             interaction.client, interaction.channel_id or 0, shown, interaction
@@ -107,11 +110,11 @@ class Responder:
         except FAILURES as error:
             log.warning("Could not defer interaction %s: %s", interaction.id, error)
             if get_error_code(error) == Code.ALREADY_ANSWERED:
-                await self._first_answer()
+                await self._find_first_answer()
         else:
             self._placeholder = private if thinking else None
 
-    async def _first_answer(self) -> int | None:
+    async def _find_first_answer(self) -> int | None:
         """Finds the answer that Discord already has, from a retried request or a repeated interaction."""
         self._already_answered = True
         try:
@@ -122,28 +125,28 @@ class Responder:
         self._placeholder = message.flags.ephemeral if message.flags.loading else None
         return message.id
 
-    async def _take_over(self) -> None:
+    async def _stop_deferral(self) -> None:
         """Cancels the automatic deferral, or waits for it if it has begun."""
         self.stop_clock()
         if self._deferring:
             await self._deferring
 
-    async def _by_any_route(self, post: Post) -> int | None:
+    async def _send_by_any_route(self, post: Post) -> int | None:
         interaction = self.interaction
         # Others would see a follow-up to a private message as a reply to something that cannot be loaded.
         from_private = interaction.message and interaction.message.flags.ephemeral and self._answered
-        if from_private and not post.later and (sent := await self._to_channel(post)):
+        if from_private and not post.later and (sent := await self._send_to_channel(post)):
             return sent
         try:
             return await retry(lambda: self._respond(post))
         except FAILURES as error:
             log.warning("Could not answer interaction %s: %s", interaction.id, error)
             if get_error_code(error) == Code.ALREADY_ANSWERED:
-                first = await self._first_answer()
-                return first if self._placeholder is None else await self._by_any_route(post)
-        return await self._to_channel(post)
+                first = await self._find_first_answer()
+                return first if self._placeholder is None else await self._send_by_any_route(post)
+        return await self._send_to_channel(post)
 
-    async def _to_channel(self, post: Post) -> int | None:
+    async def _send_to_channel(self, post: Post) -> int | None:
         interaction = self.interaction
         try:
             if post.audience is Audience.CHANNEL and interaction.channel_id:

@@ -19,10 +19,10 @@ _NOTHING_KNOWN = ServerAccess({})
 
 @dataclass(frozen=True, slots=True)
 class _Outlook:
-    """A server as seen from one channel or thread.
+    """A server's permissions, as seen from one channel or thread.
 
-    `parents` gives each active public thread's channel, and None for a private thread. `here` is the channel
-    whose permissions apply, and `private_thread` the thread in it, if that is where we are.
+    `parents` maps each active thread to its channel, or to None if it is private. `here` is the current
+    channel, or the current thread's parent. `private_thread` is the current thread, if that is private.
     """
 
     access: ServerAccess
@@ -60,7 +60,11 @@ class _Outlook:
         return Standing.SOME_SHUT_OUT if access.lets_in_everyone(here) else Standing.HIDDEN
 
     def _find(self, room: Room) -> int | bool | None:
-        """The channel that decides who sees a room; True or False if none is needed; None if gone."""
+        """Finds the id of the channel whose permissions decide who sees a room.
+
+        It returns True or False if the answer is known without them, and None if the channel has been
+        deleted.
+        """
         if room.id in (self.here, self.private_thread):
             return True
         channel = self.parents.get(room.id, room.id)

@@ -23,9 +23,9 @@ _NEEDED_TO_READ = {
 }
 
 _Role = tuple[int, int, int | None]
-"""Its id, its permissions, and the bot whose own role it is."""
+"""A role's id, its permissions, and the id of the bot that it belongs to, if any."""
 _Channel = tuple[int, tuple[int, ...], tuple[_Overwrites, ...]]
-"""Its id, the permissions that reading it takes, and its overwrites."""
+"""A channel's id, the permissions needed to read it, and its overwrites."""
 
 
 def take_snapshot(guild: discord.Guild | None) -> ServerAccess | None:

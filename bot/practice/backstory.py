@@ -72,7 +72,7 @@ class _Table:
         return outcome.report
 
     def say(self, scene: str, part: str = "after") -> None:
-        """Speaks a part of a scene in `dialogue.toml`."""
+        """Adds to the story the speeches that `dialogue.toml` has for one part of a scene."""
         for line in self._dialogue[scene][part]:
             name, colon, text = line.partition(": ")
             self.do(speeches.speak, *((name, text) if colon else (None, line)))

@@ -37,7 +37,7 @@ def join(server: Server) -> Cast:
 
 
 async def seat(server: Server) -> Cast:
-    """Joins the cast, and imports their campaign as any GM could."""
+    """Adds the GM and four players to the server, and imports the sample campaign as any GM could."""
     cast = join(server)
     _, data = write_campaign(_build_campaign(cast))
     question = await cast.gm.slash(server.channel, "campaign import", file=("sample.json", data))

@@ -148,7 +148,7 @@ class Server:
                 ) from error
 
     def _list_rooms(self, viewers: list[Member]) -> list[dict[str, Any]]:
-        """Lists the rooms for the page's menu, each with those who can see it."""
+        """Lists the channels and threads for the page's menu, each with the viewers who can see it."""
         return [
             {
                 "id": str(at),
@@ -159,7 +159,10 @@ class Server:
         ]
 
     def _make_room_switcher(self, preview: Preview) -> Callable[..., Awaitable[Any]]:
-        """Lets each page move between rooms. simcord has one channel for all, so each action sets it."""
+        """Wraps simcord's action handler so that each browser page can be in its own channel or thread.
+
+        simcord has one current channel for all pages, so it is set again before each action.
+        """
         act = preview._action
 
         async def switch_and_act(context: str, body: Any) -> Any:
@@ -189,7 +192,7 @@ def _make_file_server(rooms: list[dict[str, Any]]) -> Callable[..., Awaitable[An
 
 
 def _make_scroller(preview: Preview) -> Callable[..., None]:
-    """Brings the bot's newest message into view, where simcord would leave it below the fold."""
+    """Wraps simcord's page update so that it scrolls to the bot's newest message."""
     publish = preview._publish
 
     def scroll_and_publish(page: Any, *, reason: Any = "action") -> None:

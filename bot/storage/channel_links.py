@@ -16,9 +16,12 @@ from engine.core.refusal import Refusal
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """Where something happens. A thread has a `parent`; a control names its `campaign` outright.
+    """Where an interaction happened, which decides the campaign to load.
 
+    `parent` is a thread's channel.
+    `campaign` is the id that a control carries. If it is set, the channel does not matter.
     `ids` are the items that the control names. Any roll among them is loaded with the campaign.
+    `onlookers` says who can read the channel.
     """
 
     guild: int
@@ -63,7 +66,7 @@ def make_condition(place: Place) -> tuple[ColumnElement[bool], dict[str, int]]:
 
 
 def lock_campaign(connection: Connection, place: Place) -> Place:
-    """Locks the campaign's row, and gives a place that names it. SQLite has locked the whole file."""
+    """Locks a campaign's row on PostgreSQL, and returns the place with its id. SQLite needs no row lock."""
     if connection.dialect.name != "postgresql":
         return place
     way, parameters = make_condition(place)
@@ -81,7 +84,7 @@ def explain_no_campaign(connection: Connection, place: Place) -> NoCampaign:
 
 
 def require_admitted(campaign: Campaign, channels: Channels, place: Place) -> None:
-    """Refuses a stranger to a private game, whom an old button could otherwise let in."""
+    """Refuses a member who cannot see any of a campaign's channels, and got there by an old button."""
     if not _is_admitted(campaign, channels, place):
         raise NoCampaign("That campaign is played in channels that you cannot see. Ask its GM to let you in.")
 
@@ -110,7 +113,7 @@ def find_home(connection: Connection, place: Place, campaign: int) -> int | None
 
 
 def cover(connection: Connection, guild: int, campaign: int, channels: Channels) -> None:
-    """Gives a campaign just these channels, whichever campaign had them."""
+    """Links a campaign to exactly these channels, taking them from any other campaign."""
     replaced = (links.c.campaign_id == campaign) | links.c.channel_id.in_(channels)
     connection.execute(delete(links).where(links.c.guild_id == guild, replaced))
     rows = [{"guild_id": guild, "channel_id": channel, "campaign_id": campaign} for channel in channels]

@@ -5,7 +5,7 @@ from sqlalchemy import Connection, bindparam, inspect, select, text, update
 from bot.storage.schema import campaigns
 
 GAP = 10_000
-"""Ids passed over at a restore, for what was posted after the backup and is now lost."""
+"""How many ids a restore skips, since buttons posted after the backup may still carry them."""
 
 _CAMPAIGN_IDS = "pg_get_serial_sequence('campaigns', 'id')"
 

@@ -45,13 +45,13 @@ class Database:
     """Runs work in transactions. Readers have connections of their own, and writes run side by side."""
 
     long_queue = 100
-    """About as many writes as it gets through in a second."""
+    """About as many writes as the database commits in a second. A longer queue makes replies defer."""
 
     def __init__(self, url: URL, reader: AsyncEngine, writer: AsyncEngine) -> None:
         self.url, self._reader, self._writer = url, reader, writer
 
     async def read(self, work: Work[T]) -> T:
-        """Runs the work on one moment's state, without waiting for any write."""
+        """Runs the work on a consistent snapshot, without waiting for any write."""
         return await self._transact(self._reader, work)
 
     async def write(self, work: Work[T]) -> T:

@@ -1,4 +1,4 @@
-"""Engine values as the JSON that their rows hold. A field that this version does not know is an error."""
+"""Converting engine values to and from the JSON in their rows. An unknown field is an error."""
 
 import json
 from collections.abc import Iterable

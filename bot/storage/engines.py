@@ -43,7 +43,7 @@ def _set_up_sqlite(engine: Engine, begin: str, *, foreign_keys: bool) -> None:
 
 
 def make_postgres_engine(url: URL, isolation: str, *, patient: bool = False) -> AsyncEngine:
-    """Makes an engine on asyncpg. Unless `patient`, it times out while a player is still there to be told."""
+    """Makes an engine on asyncpg. Locks and statements time out within seconds, unless `patient` is set."""
     limits = {} if patient else {"lock_timeout": "5s"}
     # asyncpg reads the address itself, so that options such as sslmode mean what they do to psql.
     dsn = url.set(drivername="postgresql", query={**limits, **url.query}).render_as_string(False)

@@ -65,7 +65,10 @@ def find_campaigns_with(connection: Connection, member: str, guild: int | None) 
 def scrub(
     connection: Connection, campaign: Campaign, member: str, erased_leads: Collection[int], *, erase: bool
 ) -> None:
-    """Takes a member out of a campaign's past, and out of the undo data that could bring them back."""
+    """Removes a member's id from a campaign's history, episode records, rolls, messages and undo data.
+
+    If `erase` is set, it also blanks their history entries and those about the `erased_leads`.
+    """
 
     def unnamed(text: ColumnElement[str]) -> ColumnElement[str]:
         return func.replace(text, f"<@{member}>", NOBODY)
@@ -97,7 +100,10 @@ def scrub(
 def scrub_story(
     connection: Connection, campaign: Campaign, member: str, erased: Sequence[Lead], *, erase: bool
 ) -> None:
-    """Takes a member out of the story and the portraits. Call it before `scrub` unsigns the records."""
+    """Removes a member from the story and the portraits.
+
+    Call it before `scrub`, which removes from the episode records which Leads were theirs.
+    """
     records = episode_records.load_season(connection, campaign).season if erase else ()
     past = [sheet for record in records for sheet in record.sheets]
     deleted = {each.id for each in past if each.player == member} - {lead.id for lead in campaign.leads}
@@ -121,7 +127,7 @@ def delete_uploads(connection: Connection, member: str, guild: int | None) -> No
 
 
 def mark_removed(connection: Connection, guild: int, at: datetime | None) -> None:
-    """Records when the bot was removed from a server, or with None that it is back."""
+    """Records when the bot was removed from a server or, if `at` is None, that it is back."""
     stamp = at and int(at.timestamp())
     theirs = update(campaigns).where(campaigns.c.guild_id == guild)
     if connection.execute(theirs.values(removed_at=stamp)).rowcount and at:

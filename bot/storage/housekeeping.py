@@ -11,7 +11,7 @@ from engine.actions.play.after_roll import is_dead
 from engine.campaign.state import Campaign
 
 _UNDO_DATA_EVERY, _THE_REST_EVERY = 10, 50
-"""In ledger entries."""
+"""How many ledger entries pass between two runs of each job."""
 
 
 def tidy_if_due(connection: Connection, number: int, before: Campaign, after: Campaign) -> None:

@@ -16,14 +16,12 @@ from engine.campaign.rooms import Privacy, Room
 from engine.campaign.state import Campaign
 
 _READ_AT_ONCE, _MOST_AT_ONCE = 100, 2000
-"""The event loop is free between one batch and the next."""
+"""Bounds on the entries read in one batch. Batches let the event loop do other work in between."""
 
 
 @dataclass(frozen=True, slots=True)
 class Ticket:
-    """Where, when and by whom a change is made. The bot's own changes, such as counting a ballot, have no
-    actor.
-    """
+    """Where, when and by whom a change is made. `actor` is None for the bot's own, such as a vote count."""
 
     place: Place
     at: datetime
@@ -45,8 +43,9 @@ class Entry:
     item: int | None = None
 
     def read_by(self, campaign: Campaign, viewer: Viewer) -> "Entry | None":
-        """Returns the entry as this viewer may read it, or None. Its actor may, if its channel's readers are
-        unknown.
+        """Returns the entry as this viewer may read it, or None if they may not.
+
+        If Discord does not say who can read the entry's channel, the member who made it still may.
         """
         summary = (viewer.is_gm(campaign) and self.for_gms) or self.summary
         is_their_own = self.actor == viewer.member and self.room and viewer.is_unknown(self.room)
@@ -56,7 +55,7 @@ class Entry:
 
 
 class Wording(Protocol):
-    """What is stored of an outcome's words. With no summary, the ledger gets no entry."""
+    """The parts of an Announcement that are stored. If `summary` is None, the ledger gets no entry."""
 
     @property
     def summary(self) -> str | None: ...
@@ -84,7 +83,7 @@ def append(
     room: Room | None,
     kept: Mapping[str, str | None],
 ) -> None:
-    """Adds an entry. `kept` are the columns that let it be undone. A secret roll is entered with no faces."""
+    """Adds an entry to the ledger. `kept` holds its undo columns. A secret roll's faces are not stored."""
     item = wording.item
     faces = [] if outcome.secret else [(face.sides, face.value) for face in outcome.faces]
     row = {
@@ -156,7 +155,7 @@ def read_visible(
 
 
 def read_about_item(connection: Connection, campaign: int, item: int) -> list[Entry]:
-    """Reads the entries of a roll or other thing, and of all that was added to it, oldest first."""
+    """Reads the entries about the roll or other item with this id, oldest first."""
     query = select(*_ENTRY).where(ledger.c.campaign_id == campaign, ledger.c.about.endswith(f",i{item},"))
     return [_parse_entry(row) for row in connection.execute(query.order_by(ledger.c.number))]
 

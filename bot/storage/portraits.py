@@ -16,7 +16,7 @@ _DELETE = delete(portraits).where(_OURS, _NAMED)
 
 
 def follow(connection: Connection, before: Campaign, after: Campaign) -> None:
-    """Stores the portraits that a change added. Past the limit, the oldest that no sheet has are deleted."""
+    """Stores the portraits that a change added. Past the limit, it deletes the oldest that no sheet uses."""
     if not after.portraits:
         return
     ours = {"owner": after.id}

@@ -1,4 +1,4 @@
-"""Where the bot's lasting messages are: one for each roll and each thing that waits, and each board."""
+"""The stored locations of the messages that the bot keeps editing: live messages and pinned boards."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,10 +13,12 @@ from engine.campaign.state import Campaign
 
 @dataclass(frozen=True, slots=True)
 class PostedMessage:
-    """Where a live message is. `message` is None until it has been posted.
+    """Where a live message is, and the text that its redraws must keep.
 
-    `result` and `closing` are a decided request's words. `above` and `below` are the words that a redraw
-    keeps; `above` is None if they are not on record. `said` is its roller's speech, where that is a quote.
+    `message` is None until it has been posted.
+    `result` and `closing` are a decided request's result and its closed ballot's text, until they are sent.
+    `above` is the message's own heading, or None if its text is not on record. `below` holds its additions.
+    `said` is the roller's speech, if it is shown as a quote and not as an embed.
     """
 
     guild: int
@@ -63,7 +65,7 @@ def follow(
     after: Campaign,
     results: Mapping[int, tuple[str, str]],
 ) -> None:
-    """Keeps a row for each request, and a decided one's words until they have been sent."""
+    """Adds a row for each request that a change opened, and stores the result of each that it ended."""
     was, now = ({request.id for request in each.requests} for each in (before, after))
     for item in now - was:
         connection.execute(_INSERT, {"campaign_id": before.id, "item_id": item, "channel_id": channel})
@@ -81,7 +83,7 @@ def find(connection: Connection, campaign: int, item: int) -> PostedMessage | No
 
 
 def find_waiting(connection: Connection, campaign: Campaign) -> dict[int, PostedMessage]:
-    """Finds the messages of all that waits, and of decided requests whose result has not been sent."""
+    """Finds the messages of all open items, and of decided requests whose result has not been sent."""
     items = campaign.waiting | {contest.turn for contest in campaign.contests}
     wanted = posted_messages.c.item_id.in_(items) | posted_messages.c.result.is_not(None)
     query = _POSTED.where(posted_messages.c.campaign_id == campaign.id, wanted)

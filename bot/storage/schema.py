@@ -135,7 +135,7 @@ posted_messages = Table(
     Column("said", Text),
 )
 
-# When each request, Contest and Test last moved, and where. A row goes once its reminder is sent.
+# When each request, Contest and Test last moved, and where. A row goes once the GMs have been told.
 silences = Table(
     "silences",
     metadata,

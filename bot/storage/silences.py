@@ -1,4 +1,4 @@
-"""Recording when each request, Contest and Test last moved, until the GMs are told of the silence."""
+"""Recording when each request, Contest and Test last moved, so that reminders can be sent."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -14,7 +14,10 @@ from engine.campaign.state import Campaign, diff_by_id
 
 @dataclass(frozen=True, slots=True)
 class Silence:
-    """The wait of one request, Contest or Test. `place` is where it last moved."""
+    """How long a request, Contest or Test has gone without a move.
+
+    `since` and `place` are when and where it last moved. `reminded` is when a reminder was sent, if one was.
+    """
 
     place: Place
     item: int
@@ -26,7 +29,10 @@ _ALL = select(campaigns.c.guild_id, silences).join_from(silences, campaigns).ord
 
 
 def follow(connection: Connection, ticket: Ticket, before: Campaign, after: Campaign) -> None:
-    """Restarts the wait for a reminder. A request gets one reminder in all, and a Contest one a move."""
+    """Restarts the reminder clock of each request, Contest or Test that a change touched.
+
+    A request gets one reminder in all, and a Contest one for each move.
+    """
     now, changed = int(ticket.at.timestamp()), diff_by_id(before.requests, after.requests)
     contests, crowds = diff_by_id(before.contests, after.contests), diff_by_id(before.crowds, after.crowds)
     for item, was, is_now in (*changed, *contests, *crowds):
@@ -72,7 +78,7 @@ def end(connection: Connection, campaign: int, silence: Silence) -> None:
 
 
 def _match_silence(campaign: int, silence: Silence) -> ColumnElement[bool]:
-    """Matches a silence's row, unless the thing has moved since and a new silence has begun."""
+    """Makes the SQL condition for a silence's row. It matches nothing if the item has moved since."""
     return _match_item(campaign, silence.item) & (silences.c.since == int(silence.since.timestamp()))
 
 

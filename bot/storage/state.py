@@ -38,9 +38,10 @@ from engine.signature.points import Purse
 
 @dataclass(frozen=True, slots=True)
 class Loaded:
-    """A campaign as it was loaded, with the ledger's last number and the `size` of its JSON in characters.
+    """A campaign as it was loaded for a transaction.
 
-    `repeated` says that the ledger has this interaction already.
+    `entries` is the ledger's last number. `repeated` is set if the ledger has this interaction already.
+    `size` is the characters of JSON that were read.
     """
 
     campaign: Campaign
@@ -130,7 +131,7 @@ def load_rolls(connection: Connection, campaign: Campaign, ids: Collection[int])
 
 
 def create(connection: Connection, guild: int, campaign: Campaign) -> Campaign:
-    """Inserts a new campaign's row, and returns it empty with its id. The caller then saves what it holds."""
+    """Inserts a new campaign's row, and returns the campaign with its id and no Leads, for `save` to fill."""
     empty = replace(campaign, leads=(), requests=(), contests=(), season=(), story=(), portraits=())
     row = insert(schema.campaigns).values(guild_id=guild, **_dump_campaign(empty))
     return replace(empty, id=connection.execute(row.returning(schema.campaigns.c.id)).scalar_one())

@@ -82,20 +82,20 @@ class Store:
 
     @property
     def is_behind(self) -> bool:
-        """Whether so many writes wait that one more would not be done in time for a first answer."""
+        """Whether so many writes are queued that one more would miss Discord's deadline to respond."""
         return self._backlog >= self.database.long_queue
 
     async def campaign(self, place: Place, viewer: Viewer = ANYONE) -> Campaign:
         return self._policy.filter_campaign(await self.whole(place), viewer)
 
     async def whole(self, place: Place) -> Campaign:
-        """Loads the campaign with all its secrets. Never word anything from it."""
+        """Loads the campaign unfiltered, with all its secrets. Never build a message from it."""
         return await self.database.read(lambda db: state.load(db, place, lock=False).campaign)
 
     async def read(
         self, query: Callable[Concatenate[Connection, P], R], *args: P.args, **options: P.kwargs
     ) -> R:
-        """Runs one of this package's queries, as in `store.read(ledger.entry, campaign, number)`."""
+        """Runs one of this package's queries, as in `store.read(ledger.read_entry, campaign, number)`."""
         return await self.database.read(lambda db: query(db, *args, **options))
 
     async def run(
@@ -112,7 +112,10 @@ class Store:
         *,
         upload: int | None = None,
     ) -> Written[W]:
-        """Loads the campaign, applies a rule, words the outcome and commits. Any `upload` is used up."""
+        """Loads the campaign, applies a rule, builds the announcement with `word`, and commits.
+
+        `upload` is the id of a stored file that the change uses up.
+        """
 
         def work(db: Connection) -> Written[W]:
             loaded = _load(db, ticket)
@@ -160,7 +163,10 @@ class Store:
         word: MakeAnnouncement[Channels, W],
         name: str | None = None,
     ) -> Written[W]:
-        """Changes the channels of the campaign of that name, or else of this channel's."""
+        """Changes which channels a campaign covers.
+
+        `name` picks the campaign; by default it is this channel's.
+        """
         place = ticket.place
 
         def work(db: Connection) -> Written[W]:
@@ -222,8 +228,9 @@ class Store:
         *,
         erase: bool,
     ) -> Written[W]:
-        """Removes a member. `erase` also blanks their entries, and those about the Leads in the rule's
-        report.
+        """Removes a member from a campaign and its history, for /forgetme.
+
+        If `erase` is set, it also blanks their entries, and those about the Leads whose ids the rule reports.
         """
 
         def work(db: Connection) -> Written[W]:

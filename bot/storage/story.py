@@ -18,7 +18,7 @@ from engine.campaign.story import Passage, PassageKind
 from engine.core.refusal import Refusal
 
 _AT_ONCE = 2000
-"""The event loop is free between one batch and the next."""
+"""The passages read or written in one batch. Batches let the event loop do other work in between."""
 _COLUMNS = passages.c["id", "episode_id", "scene_id", "thread_id", "at", "author", "doc"]
 _INSERT = insert(passages)
 _GROW = (
@@ -70,7 +70,10 @@ def follow(
 
 
 def follow_undo(connection: Connection, campaign: int, entry: int, rolls: Collection[int]) -> None:
-    """Hands to an entry being undone the lines of the rolls that it made: a reveal tells them later."""
+    """Ties later story lines about these rolls to the ledger entry being undone, so that they go with it.
+
+    A secret roll has such lines, since they are only written when it is revealed.
+    """
     if rolls:
         later = _STANDING.where(
             _of(campaign), passages.c.id > min(rolls), passages.c.entry > entry, passages.c.size == 0
@@ -80,7 +83,7 @@ def follow_undo(connection: Connection, campaign: int, entry: int, rolls: Collec
 
 
 def follow_redo(connection: Connection, campaign: int, entry: int, redo: int) -> None:
-    """Hands an undone entry's passages to the entry that redoes it, which puts them back in the story."""
+    """Moves an undone entry's passages to the entry that redoes it, which puts them back in the story."""
     connection.execute(update(passages).where(_of(campaign), passages.c.entry == entry).values(entry=redo))
 
 
@@ -111,7 +114,10 @@ def find_posted(connection: Connection, message: int) -> Posted | None:
 
 
 def find_beside(connection: Connection, campaign: Campaign, thread: int | None, at: int) -> Passage | None:
-    """Finds a passage of the scene that a thread, or the channels, had at a time. None means today's."""
+    """Finds a passage from the scene that was being played at time `at`, in a thread or in the channels.
+
+    If it finds none, callers use the current scene.
+    """
     told = [each.id for each in episode_records.list_episodes(connection, campaign)]
     ours = _STANDING.where(_of(campaign.id), passages.c.episode_id.in_(told)).limit(1)
     latest_first, earlier = (passages.c.at.desc(), passages.c.id.desc()), passages.c.at <= at
@@ -126,7 +132,10 @@ def find_beside(connection: Connection, campaign: Campaign, thread: int | None, 
 
 
 def find_entry_before_speech(connection: Connection, campaign: Campaign, member: str | None) -> int:
-    """Finds the ledger's last entry before a member's latest speech in this episode, by Discord's ids."""
+    """Finds the number of the ledger's last entry before a member's latest speech in this episode, or 0.
+
+    It orders them by interaction id, which rises with time.
+    """
     theirs = select(passages.c.interaction_id).where(
         _of(campaign.id),
         passages.c.episode_id == campaign.episode.id,
@@ -167,9 +176,9 @@ def remove(connection: Connection, campaign: int, passage: int) -> None:
 def forget(
     connection: Connection, campaign: Campaign, member: str, erased_leads: Collection[int], *, erase: bool
 ) -> None:
-    """Deletes a member's added messages, and unsigns their speeches.
+    """Deletes the messages that a member added to the story, and removes their id from their speeches.
 
-    `erase` deletes those as well, with all that tells of the erased Leads.
+    If `erase` is set, it deletes the speeches too, and every passage about the `erased_leads`.
     """
     theirs, ours = passages.c.author == member, delete(passages).where(_of(campaign.id))
     connection.execute(ours.where(theirs, passages.c.doc.contains(f'"kind":"{PassageKind.MESSAGE}"')))
@@ -185,7 +194,10 @@ def forget(
 
 
 def _follow_episode(connection: Connection, before: Campaign, after: Campaign) -> None:
-    """Keeps what was said in the story when an episode's start is undone or redone. Drops dead stories."""
+    """Moves passages between episodes when the start of one is undone or redone, so that none is lost.
+
+    It also deletes the passages of episodes that no undo or redo can bring back.
+    """
     was, now = before.episode.id, after.episode.id
     links = select(episodes.c.episode_id, episodes.c.id).where(
         episodes.c.campaign_id == after.id, episodes.c.id.in_((was, now))

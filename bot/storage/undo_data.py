@@ -61,7 +61,7 @@ def prune(connection: Connection, campaign: int) -> None:
 
 
 def read_past(connection: Connection, campaign: Campaign) -> UndoHistory:
-    """Reads what each change that can be undone touched. An entry of format 1 gets its footprint here."""
+    """Reads the footprint of each undoable change, first computing any that format 1 did not store."""
     prune(connection, campaign.id)
     kept = []
     for number, actor, marks, undone_as, by, at in connection.execute(_PAST, {"owner": campaign.id}).all():
@@ -108,7 +108,7 @@ def drop(connection: Connection, campaign: int, number: int) -> None:
 
 
 def forget(connection: Connection, campaign: Campaign, member: str, erased_leads: Collection[int]) -> None:
-    """Drops the changes that hold a member or an erased Lead, and older ones that overlap those."""
+    """Drops undo data that holds a member's id or an erased Lead, and older undo data that overlaps it."""
     # The search only spares reading the changes that cannot hold them.
     found = or_(ledger.c.undo.contains(member), ledger.c.redo.contains(member))
     query = select(ledger.c.number, ledger.c.redo.is_not(None)).where(*_KEPT, found)

@@ -36,7 +36,7 @@ def _link_last_roll(contest: dict[str, Any]) -> None:
 
 
 def _mark_scene_played(campaign: dict[str, Any]) -> None:
-    """Takes the one scene of format 2 to be under way, so that `/scene` ends it and does not just name it."""
+    """Marks a format 2 campaign's scene as played, so that `/scene` ends it and does not just title it."""
     campaign["played_scenes"] = [0]
 
 

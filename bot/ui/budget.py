@@ -11,7 +11,10 @@ _SHORT = 100
 
 
 def fit_layout(text: str, rows: Rows) -> Rows:
-    """The text and then the rows, within the limit. The text, which a tap may read back, is cut last."""
+    """Puts a message's text above its rows, and shortens all their text to fit Discord's limit.
+
+    The main text is cut last, since a tap may read it back.
+    """
     sizes = {at: size(row.text) for at, row in enumerate(rows) if isinstance(row, TextRow)}
     first = _shorten(text, LAYOUT - sum(min(each, _SHORT) for each in sizes.values()))
     room, fitted = LAYOUT - size(first), list(rows)
@@ -25,7 +28,7 @@ def fit_layout(text: str, rows: Rows) -> Rows:
 
 
 def _shorten(text: str, longest: int) -> str:
-    """Drops lines from the middle, since a text ends with its result: a price, a chance or a warning."""
+    """Shortens text by dropping lines from the middle, since its end holds a price, a chance or a warning."""
     if size(text) <= longest:
         return text
     every, end = text.split("\n"), ""

@@ -68,7 +68,7 @@ def _make_reader(kind: type) -> TypeAdapter[Any]:
 
 
 def make_token(*facts: str | int | None) -> str:
-    """Hashes facts that are too long for a control. If they change, the control goes stale."""
+    """Hashes values that are too long for a control's id. If they change, the old token no longer matches."""
     return blake2s(json.dumps(facts).encode(), digest_size=6).hexdigest()
 
 

@@ -38,7 +38,10 @@ class Menu:
 
 @dataclass(frozen=True, slots=True)
 class TextRow:
-    """Text among the controls. It makes the message Components V2 for good, with room for 40 parts."""
+    """Text among the controls.
+
+    A message with one is Components V2 for good, and holds up to 40 components.
+    """
 
     text: str
 
@@ -89,10 +92,12 @@ class Edit:
 
 @dataclass(frozen=True, slots=True)
 class Showing:
-    """The roll, Contest turn, offer or request that a message shows, so that it is kept up to date.
+    """Marks a post as the live message of `item`: a roll, Contest turn, offer or request.
 
-    `above` and `below` are the message's own words, which stay when the thing between them is redrawn. With
-    no `above`, the thing's own heading shows. `said` is a speech that stays at the very top.
+    `above` and `below` are text that stays when the item is redrawn. An empty `above` shows the item's
+    heading.
+    `ballot` is set for a request's message.
+    `said` is a quoted speech that stays at the very top.
     """
 
     campaign: int
@@ -105,10 +110,11 @@ class Showing:
 
 @dataclass(frozen=True, slots=True)
 class Addition:
-    """Words to add to the live message of `item`, in place of a new post.
+    """Text to add to the live message of `item`, in place of a new post.
 
-    `result` is the thing's new verdict, if that changed. `call` is its prompt, if that asks something new of
-    `pings`. A `quiet` addition gets no post however old the message is, and its handler does the answering.
+    `result` is the item's new verdict, if that changed.
+    `call` is its prompt, if that asks something new of the members in `pings`.
+    If `quiet` is set, no link is posted however old the message is, and the handler must answer the tap.
     """
 
     campaign: int
@@ -122,11 +128,12 @@ class Addition:
 
 @dataclass(frozen=True, slots=True)
 class Post:
-    """A message to send. `then` follows as more messages.
+    """A message to send.
 
-    `later` is slow work, such as drawing a picture. It runs once the change is committed and every
-    message sent, and this message is then edited with its result. A post that `adds` to a message is
-    sent only if that message is gone.
+    `shows` makes it a live message.
+    `then` are more messages to send after it.
+    `later` is slow work, such as drawing a picture. It runs after every message is sent, and gives an edit.
+    If `adds` is set, that is added to a live message, and this post is sent only if that message is gone.
     """
 
     text: str
@@ -145,12 +152,12 @@ class Post:
 class News:
     """The announcement of a change, and what the history records of it.
 
-    The differences go between the post's text and `tail`, which is not recorded. They leave out the topics
-    that the text `covers`. `about` is the Lead that the text names, so they need not. `adds_to` is the roll
-    or other thing whose message the text is added to.
-
-    The history keeps `working`, or else the text, with every difference in full. `summary` replaces that
-    whole entry, and an empty one makes none.
+    `post` comes first, then the list of differences, then `tail`, which the history does not keep.
+    `about` is the id of the Lead that the text names, so that the differences need not name them again.
+    `covers` are the `Difference` topics that the text already states.
+    `adds_to` is the id of the item whose live message gets the text, in place of a new post.
+    `working` is a fuller text for the history to keep in place of the post's.
+    `summary` replaces the whole history entry. If it is empty, no entry is made.
     """
 
     post: Post
@@ -165,10 +172,12 @@ class News:
 
 @dataclass(frozen=True, slots=True)
 class LiveMessage:
-    """How a roll, Contest turn, offer or request reads now. `status` says who is awaited, and for what.
+    """The current text and controls of a roll, Contest turn, offer or request.
 
-    If it `stands_alone`, it always shows its own `heading`. `asks` names the move that `pings` are awaited
-    for, so that they are pinged again only when it changes. `unfolded` are the rows that More… shows.
+    `status` says who is awaited, and for what.
+    If `stands_alone` is set, it always shows its own `heading`, and never one stored with the message.
+    `asks` names the move that `pings` are awaited for, so that they are pinged again only when it changes.
+    `unfolded` are the rows that More… shows.
     """
 
     body: str
@@ -183,7 +192,7 @@ class LiveMessage:
 
 @dataclass(frozen=True, slots=True)
 class Field:
-    """A field of a form. A `checkbox` comes back as some text if it is ticked, and as none if not."""
+    """A field of a form. A `checkbox` is submitted as non-empty text if ticked, and empty text if not."""
 
     name: str
     label: str

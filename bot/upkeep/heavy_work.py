@@ -17,7 +17,7 @@ FOR_A_MEMBER, FOR_A_SERVER = 30, 90
 IN_LINE = 10
 """The most jobs of one server that run or wait."""
 _AT_ONCE = 2
-"""One server's long job holds up no other's, and a connection is always left for play to read with."""
+"""Jobs that run at once: two, so one server's long job blocks no other, and play still has a connection."""
 _WHAT = "files, pictures, imports and looks back at the season"
 
 
@@ -47,7 +47,7 @@ class HeavyWork:
 
     @asynccontextmanager
     async def turn(self, server: int) -> AsyncIterator[None]:
-        """Waits for the server's earlier jobs, and then behind the other servers that are waiting."""
+        """Holds a slot for one heavy job. It waits for this server's earlier jobs, then for a free slot."""
         self._in_line[server] += 1
         try:
             async with self._locks.setdefault(server, asyncio.Lock()), self._running:

@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
 Key = tuple[int, int]
-"""A campaign's id, and the id of a thing in it."""
+"""A campaign's id, and the id of a roll, Contest turn, offer or request in it."""
 
 
 @dataclass
 class MessageLock:
-    """The lock that jobs on one message take in order.
+    """The lock that jobs on one live message take in turn.
 
-    For a request, `count_due` says that its ballot should be read again, and `replies` counts the commands
-    whose answer is about to carry its ballot or its result.
+    For a ballot, `count_due` is set when its reactions should be read again, and `replies` counts the
+    commands that are about to send it or its result in their own reply.
     """
 
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)

@@ -1,4 +1,4 @@
-"""Keeping the message of each roll, Contest turn and offer true, whatever change outdated it."""
+"""Keeping the live message of each roll, Contest turn and offer up to date."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -30,7 +30,10 @@ class Redraws:
         self._client, self._store, self._scheduler, self._locks = client, store, scheduler, locks
 
     async def adopt(self, posted: PostedMessage) -> None:
-        """Records a thing's new message, and takes the controls off its last. Call it in the thing's turn."""
+        """Records an item's new live message, and removes the controls from its old one.
+
+        Hold the item's lock.
+        """
         self._scheduler.cancel(("adopt", posted.key))
         await self._scheduler.now(("adopt", posted.key), partial(self._adopt, posted))
 
@@ -39,7 +42,7 @@ class Redraws:
             await self._draw(old, controls=False)
 
     async def recognise(self, posted: PostedMessage) -> None:
-        """Records a clicked message if its thing has none, as with the rolls that version 1 posted."""
+        """Records a tapped message as its item's live message if none is stored, as for a version 1 roll."""
         async with self._locks.turn(posted.key):
             if not await self._store.read(posted_messages.find, *posted.key):
                 await self.adopt(posted)
@@ -53,7 +56,10 @@ class Redraws:
                 await self._draw(posted, controls=True)
 
     async def add(self, posted: PostedMessage, words: str, show: Callable[[Edit], Awaitable[bool]]) -> bool:
-        """Adds words to a message for good, if they fit and `show` succeeds. Call it in the thing's turn."""
+        """Adds text to a live message and stores it, if it fits and `show` makes the edit.
+
+        Hold the item's lock.
+        """
         longer = live.add_words(posted, words)
         edit = live.make_redraw(await self._load(posted), longer, may_cut=not words)
         if edit.text is None or not await show(edit):
@@ -71,7 +77,7 @@ class Redraws:
             return True
 
     async def _load(self, posted: PostedMessage) -> LiveMessage | None:
-        """Draws a thing from the campaign as it is now, so the later of two changes always shows."""
+        """Draws an item from a fresh read of the campaign, so that the later of two changes always shows."""
         campaign = await self._store.campaign(replace(posted.place, ids=(posted.item,)))
         return self._views.draw_item(campaign, posted.item)
 

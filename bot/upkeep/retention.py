@@ -26,12 +26,15 @@ class Retention:
         await self._purge(shard)
 
     async def used(self, guild: int) -> None:
-        """Notes that a server is still in use, since it can have the commands without the bot user."""
+        """Notes that a server is still in use.
+
+        One can keep the commands without having the bot as a member.
+        """
         if self._client.get_guild(guild) is None and guild not in self._used_since_attendance:
             await self.removed(guild, None)
 
     async def removed(self, guild: int, at: datetime | None) -> None:
-        """Records when the bot was removed from a server, or with None that it is back."""
+        """Records when the bot was removed from a server or, if `at` is None, that it is back."""
 
         self._used_since_attendance.discard(guild)
 
@@ -54,5 +57,5 @@ class Retention:
     async def _purge(self, shard: Shard) -> None:
         now = discord.utils.utcnow()
         if due := await self._database.write(lambda db: erasing.purge(db, shard, now)):
-            # Attendance comes first again, so that one missed event cannot cost a server its campaigns.
+            # `resume` checks the servers again first, so that one missed event cannot cost any campaigns.
             self._scheduler.later(("purge", shard), (due - now).total_seconds(), partial(self.resume, shard))

@@ -24,7 +24,10 @@ class Scheduler:
 
     @contextmanager
     def in_hand(self, key: Hashable) -> Iterator[bool]:
-        """Marks work as running. Gives False if it is already, as when an interaction is delivered twice."""
+        """Marks the work with this key as running, so that closing waits for it.
+
+        It yields False if that work is running already, as when an interaction is delivered twice.
+        """
         if key in self._in_hand:
             yield False
             return

@@ -30,7 +30,7 @@ K = TypeVar("K", bound="Keeper")
 
 
 class Keeper(ABC):
-    """The part of a feature that works unasked, such as counting ballots or keeping a board current."""
+    """A feature's background work, such as counting ballots or keeping a pinned board up to date."""
 
     def __init__(self, services: "Services") -> None:
         self._services, self._client = services, services.client
@@ -45,7 +45,7 @@ class Keeper(ABC):
 
 
 class BallotKeeper(Keeper):
-    """What a reply needs of the feature that keeps ballots, whose results a reply may carry."""
+    """The methods of `Ballots` that a reply calls, declared here since this layer cannot import features."""
 
     @abstractmethod
     def announcing(self, keys: Collection[Key]) -> AbstractAsyncContextManager[None]: ...
@@ -89,10 +89,10 @@ class Services:
     async def follow(
         self, written: Written[Announcement], *, heard: bool, fresh: Collection[int] = ()
     ) -> None:
-        """Brings every message that a change has outdated up to date.
+        """Updates every live message that a change has outdated, and tells each Keeper of the change.
 
-        `heard`: the change has been announced, and with it the requests that it opened or ended.
-        `fresh` are the things whose message the announcement has posted or edited.
+        Set `heard` if the change has been announced, along with any requests that it opened or ended. `fresh`
+        are the ids of the items whose message the announcement has just posted or edited.
         """
         both = await self._load_repriced_rolls(written.before, written.outcome.campaign)
         before, after = (filter_campaign(each, ANYONE) for each in both)
@@ -110,7 +110,10 @@ class Services:
                 await self.ballots.review((after.id, request.id))
 
     async def _load_repriced_rolls(self, before: Campaign, after: Campaign) -> tuple[Campaign, Campaign]:
-        """Loads the latest rolls of each Lead who got a first Plot Point or spent a last, to redraw them."""
+        """Loads the latest rolls of each Lead whose Plot Points rose from 0 or fell to 0.
+
+        Their Spend a Plot Point button must appear or go, so they need redrawing.
+        """
         sheets = diff_by_id(before.leads, after.leads)
         leads = {at for at, was, now in sheets if was and now and bool(was.plot) != bool(now.plot)}
         latest = (*before.latest_rolls, *(each[1:] for each in before.latest_in_threads))

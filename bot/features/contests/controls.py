@@ -15,7 +15,10 @@ from engine.actions.play.rolling import RollRequest
 
 
 async def answer(reply: Reply, tap: Tap[AnswerContest]) -> None:
-    """Opens the pool builder, but Trouble rolls at once. A form is one that version 1 opened."""
+    """Handles Answer: opens the pool builder for a character, or rolls at once for Trouble.
+
+    It also takes typed dice, from a form that version 1 opened.
+    """
     contest, turn, typed = tap.control.contest, tap.control.turn, tap.typed or {}
     if tap.typed is None:
         campaign = await reply.campaign(for_caller=True)

@@ -15,11 +15,11 @@ class AnswerContest(TurnControl, verb="answer"):
 
 
 class GiveIn(TurnControl, verb="givein"):
-    """Its answer is the Drive to step back, for a Lead with no Plot Point."""
+    """Gives in. A Lead with no Plot Point is asked for a Drive to step back, whose id is then the answer."""
 
 
 class WinContest(TurnControl, verb="win"):
-    """Its answer is the kind of Stress, unless the loser is Trouble."""
+    """Claims a won Contest. Its answer is the kind of Stress to inflict, unless the loser is Trouble."""
 
 
 class TakeStress(TurnControl, verb="takeit"):
@@ -35,4 +35,4 @@ class LetItEnd(TurnControl, verb="letend"):
 
 
 class CallOff(TurnControl, verb="calloff"):
-    """A GM ends it with no Stress."""
+    """Lets a GM end a Contest or Test with no Stress."""

@@ -34,7 +34,7 @@ from engine.smallville.rolls import Roll
 
 
 def draw_turn(campaign: Campaign, turn: int) -> LiveMessage | None:
-    """Draws a roll, with its Contest's prompt and buttons while it is that Contest's latest."""
+    """Draws a roll's live message. A Contest's latest roll also gets the Contest's prompt and buttons."""
     if contest := next((each for each in campaign.contests if each.turn == turn), None):
         return _draw_latest_turn(campaign, contest)
     roll = by_id(campaign.rolls, turn)
@@ -58,7 +58,10 @@ def name_contest(campaign: Campaign, contest: Contest) -> str:
 
 
 def format_heading(campaign: Campaign, contest: Contest, *, afresh: bool = True) -> str:
-    """Words the headline of a Contest's latest turn. An answer repeats the stakes only if told `afresh`."""
+    """Writes the headline of a Contest's latest turn.
+
+    If `afresh` is False, it leaves out the stakes and challenged Drives that earlier turns have shown.
+    """
     last, other = (format_side_name(campaign, side) for side in contest.sides)
     stakes, roll = quote(contest.stakes) if contest.stakes else "", by_id(campaign.rolls, contest.turn)
     if contest.test and contest.decided:
@@ -122,7 +125,7 @@ def render_let_end(outcome: Outcome[ContestClosed]) -> News:
 
 
 def render_blow(outcome: Outcome[Blow], turn: int) -> News:
-    """Adds the Stress, or the win, to the message of the roll or `turn` that led to it."""
+    """Announces the Stress or the win, as an addition to the message of the roll with id `turn`."""
     campaign, report = outcome.campaign, outcome.report
     if isinstance(report, StressTaken):
         news, lost = growth.render_stress_taken(outcome.reporting(report)), by_id(campaign.rolls, turn)
@@ -182,7 +185,7 @@ def render_awaiting(campaign: Campaign, contest: Contest, above: str) -> News:
 
 
 def add_halted_contest(campaign: Campaign, roll: Roll, news: News) -> News:
-    """Follows a successful interference with a call to the sides of the Contest that it halts."""
+    """Adds to a roll's announcement a post that pings both sides, if the roll has halted their Contest."""
     halted = next((each for each in campaign.contests if each.turn == roll.interfering), None)
     if halted is None or roll.failed:
         return news
@@ -263,7 +266,7 @@ def _describe_next_move(campaign: Campaign, contest: Contest, roll: Roll | None)
 
 
 def _list_moves(campaign: Campaign, contest: Contest) -> tuple[list[Button], list[Button], list[Button]]:
-    """Lists a Contest's buttons in three lots: the awaited side's moves, Aid, and the least used."""
+    """Lists a Contest's buttons in three groups: the awaited side's moves, Aid, and the rarely used ones."""
 
     def button(label: str, kind: type[TurnControl], *, main: bool = False) -> Button:
         return Button(label, kind(campaign.id, contest.id, contest.turn), "primary" if main else "secondary")

@@ -47,7 +47,7 @@ async def open_showdown(
     called: RollRequest | None,
     say: str | None = None,
 ) -> Saved:
-    """Opens a Showdown. If the opener has `called` a roll, it is made at once, with what they `say`."""
+    """Opens a Showdown. If `called` holds dice, the opener rolls them at once, with the speech in `say`."""
     if called is None:
         return await reply.change(
             lambda c: crowds.open_showdown(c, reply.actor, lead, opponents, stakes), views.render_opening
@@ -76,7 +76,7 @@ async def give_in(reply: Reply, tap: Tap[GiveInToCrowd]) -> None:
 
 
 async def _choose_entrant(reply: Reply, tap: Tap[RollInCrowd] | Tap[GiveInToCrowd], question: str) -> Lead:
-    """Finds whom a tap is for. It asks unless just one is awaited that the tapper plays."""
+    """Finds which character a tap is for. Asks unless the tapper plays just one who has yet to roll."""
     campaign = await reply.campaign(for_caller=True)
     able = crowds.list_able_to_roll(campaign, reply.actor, crowds.get_crowd(campaign, tap.control.crowd))
     is_own = reply.actor.id in campaign.hands_of(able[0])

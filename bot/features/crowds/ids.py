@@ -8,15 +8,15 @@ class CrowdControl(Control):
 
 
 class RollInCrowd(CrowdControl, verb="crowdroll"):
-    """Opens the pool builder. Its answer is who rolls, if the tapper could roll for several."""
+    """Opens the pool builder. Its answer is the Lead's id, asked for if the tapper could roll for several."""
 
 
 class GiveInToCrowd(CrowdControl, verb="crowdgivein"):
-    """Its answer is who gives in, if the tapper could do so for several."""
+    """Gives in to a Showdown. Its answer is the Lead's id, asked for if the tapper could act for several."""
 
 
 class StressInCrowd(CrowdControl, verb="crowdstress"):
-    """Its answers are who takes the Stress, and its kind."""
+    """Lets a Showdown's winner inflict Stress. Its answers are the loser's id and the kind of Stress."""
 
 
 class SpareTheRest(CrowdControl, verb="crowdspare"):
@@ -24,4 +24,4 @@ class SpareTheRest(CrowdControl, verb="crowdspare"):
 
 
 class CallOffCrowd(CrowdControl, verb="crowdoff"):
-    """A GM ends it as it stands."""
+    """Lets a GM end a group Test or Showdown early."""

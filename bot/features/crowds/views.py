@@ -27,7 +27,7 @@ from engine.smallville.crowds import Crowd, Entrant
 from engine.smallville.rolls import Roll
 
 _NAMES = 250
-"""The room for one list of names, so that a crowd of any size fits in a message that can be redrawn."""
+"""The most characters in one list of names, so that a crowd of any size fits in one message."""
 
 
 def draw_crowd(campaign: Campaign, crowd: Crowd) -> LiveMessage:
@@ -46,7 +46,7 @@ def draw_crowd(campaign: Campaign, crowd: Crowd) -> LiveMessage:
 
 
 def name_crowd(campaign: Campaign, crowd: Crowd, marks: str = "") -> str:
-    """Names a crowd, as in "Showdown between Mara, Theo and Iris". `marks` go around the first word."""
+    """Names a crowd, as in "Showdown between Mara and Theo". `marks` is markdown for its first word."""
     who = _join_names(campaign, crowd.leads)
     if not crowd.is_test:
         return f"{marks}Showdown{marks} between {who}"
@@ -142,7 +142,7 @@ def _describe_next_move(campaign: Campaign, crowd: Crowd, awaited: tuple[str, ..
 
 
 def _list_moves(campaign: Campaign, crowd: Crowd) -> tuple[list[Button], list[Button]]:
-    """Lists the buttons for those who are awaited, and apart from them the GM's."""
+    """Lists a crowd's buttons in two groups: those for the awaited characters, and the GM's."""
 
     def button(label: str, kind: type[CrowdControl], *, main: bool = False) -> Button:
         return Button(label, kind(campaign.id, crowd.id), "primary" if main else "secondary")
@@ -167,6 +167,6 @@ def _join_names(campaign: Campaign, leads: Iterable[int]) -> str:
 
 
 def _keep_what_fits(listed: list[str]) -> list[str]:
-    """Keeps the first of a list that fit in its room, and at least one, and counts the rest."""
+    """Keeps the names that fit in `_NAMES` characters, at least one, and counts the rest as "3 more"."""
     kept = max(1, sum(used <= _NAMES for used in accumulate(size(each) + 2 for each in listed)))
     return [*listed[:kept], f"{len(listed) - kept} more"] if listed[kept:] else listed

@@ -14,7 +14,10 @@ class DeclineOffer(Control, verb="decline"):
 
 
 class TagSceneStep(Control, verb="guide"):
-    """Its answer is the token of a move, or "frame". With none it shows the guide; `lead` may then be 0."""
+    """Makes a move in a guided Tag Scene, or shows the next question if it has no answer.
+
+    Its answer is a token from `make_move_token`, or "frame". A `lead` of 0 means the tapper's own.
+    """
 
     scene: int
     lead: int

@@ -1,4 +1,4 @@
-"""The controls of the hand."""
+"""The controls of the hand, which is the private panel that /play opens."""
 
 from typing import Literal
 
@@ -7,17 +7,23 @@ from bot.ui.post import Button
 
 
 class HandMove(Control, verb="hand"):
-    """`lead` is 0 for whoever taps, and "who" on the menu that asks which of their Leads acts."""
+    """Makes the move called `move` from the /play panel.
+
+    `lead` is the acting Lead's id, 0 for the tapper's own, or "who" on the menu that asks which Lead acts.
+    """
 
     lead: int | Literal["who"]
     move: str
 
 
 class BuildAction(Control, verb="action"):
-    """A Signature action so far. A menu changes the field named in `setting`; the button has none.
+    """A menu or button of the Signature action panel, carrying the whole action so far.
 
-    `against` is the id of the `opponent`'s Trait, or with no opponent their Successes, or -1 for unopposed.
-    `technology` is 0 if even, 1 if ours doubles, and 2 if theirs. `chance` is Luck's Difficulty, or -1.
+    `setting` names the field that a menu changes, and is empty on the button that takes the action.
+    `against` is the id of the `opponent`'s Trait or, with no opponent, the opposing Successes, or -1 for
+    none.
+    `technology` is 0 if even, 1 if ours doubles, and 2 if theirs does.
+    `chance` is Luck's Difficulty, or -1 if Luck plays no part.
     """
 
     lead: int

@@ -8,7 +8,7 @@ class PromoteExtra(Control, verb="promote"):
 
 
 class ShowMapText(Control, verb="maptext"):
-    """`focus` is the token of the shape that the picture was drawn around."""
+    """Shows the map as text. `focus` is the token of the shape that the picture was centred on, if any."""
 
     focus: str | None = None
 

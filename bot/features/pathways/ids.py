@@ -16,11 +16,14 @@ class MyTurn(Control, verb="pathturn"):
 
 
 class PathwaysAnswer(Control, verb="pathanswer"):
-    """`turn` is a token of the question that was asked."""
+    """Answers a Lead's Pathways question.
+
+    `turn` identifies the question, so that an old button is refused.
+    """
 
     lead: int
     turn: str
 
 
 class EnterPathways(Control, verb="pathenter"):
-    """Starts Pathways for a GM. Once it is started, it joins, or shows the open question."""
+    """Starts Pathways if it has not been started. After that, it joins, or shows a joined Lead's question."""

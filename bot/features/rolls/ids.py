@@ -4,7 +4,10 @@ from bot.ui.controls import Control, ItemId
 
 
 class AddDie(Control, verb="plot"):
-    """`kept` is how many dice counted when the button was drawn, so that a second tap adds no second die."""
+    """Spends a Plot Point to count one more die.
+
+    `kept` is how many dice counted when the button was drawn, so that a second tap adds no second die.
+    """
 
     roll: ItemId
     kept: int
@@ -27,7 +30,10 @@ class EaseTrouble(Control, verb="ease"):
 
 
 class InflictStress(Control, verb="stress"):
-    """Its answers are who takes the Stress, and its kind. Version 1 kept a message's id in `unused`."""
+    """Inflicts a roll's Stress. Its answers are the target's id and the kind of Stress.
+
+    `unused` held a message's id in version 1.
+    """
 
     roll: ItemId
     unused: int = 0
@@ -42,7 +48,7 @@ class PeekAtRoll(Control, verb="peek"):
 
 
 class BuildPool(Control, verb="build"):
-    """A tap in the builder, with the whole pool so far. `Draft` gives the fields their meaning."""
+    """A button or menu of the pool builder, carrying the whole pool so far. `Draft.read` unpacks it."""
 
     mode: str
     lead: int

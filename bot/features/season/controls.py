@@ -44,13 +44,16 @@ _MOST_CHARTS = 20
 
 
 async def read_season(reply: Reply, number: int | None = None) -> Season:
-    """Loads a season, by default the latest, as the answer's readers may see it. It has no story yet."""
+    """Loads a season, by default the latest, filtered for whoever will read the reply, without its story."""
     await reply.take_turn()
     return build_season(await reply.campaign(with_season=True), number)
 
 
 async def read_story(reply: Reply, season: Season, episodes: Sequence[Episode], *, spoken: bool) -> Season:
-    """Adds the story of these episodes to a season, as the answer's readers may see it."""
+    """Adds the story of these episodes to a season, filtered for whoever will read the reply.
+
+    Speeches are loaded only if `spoken` is set.
+    """
     campaign = season.campaign
     story = await reply.read(story_rows.read, campaign.id, [each.id for each in episodes], spoken=spoken)
     story = await asyncio.to_thread(filter_story, campaign, story, reply.viewer)
@@ -106,7 +109,10 @@ async def make_prep_post(reply: Reply, page: int = 0) -> Post:
 
 
 async def make_page_post(reply: Reply, episode: str | None = None, number: int | None = None) -> Post:
-    """Makes the page of a season, or of one episode. If it is too large, scripts go first, then pictures."""
+    """Makes the post with the HTML page of a season, or of one episode.
+
+    If the page is too large, the oldest scripts are left out, and then the pictures.
+    """
     await reply.take_turn()
     campaign, largest = await reply.campaign(), reply.interaction.filesize_limit
     found = await fetch_members(reply, [*campaign.players, *campaign.gms])
@@ -161,7 +167,7 @@ async def _draw_map(reply: Reply, season: Season) -> Picture | None:
 
 
 async def _draw_charts(reply: Reply, cast: list[Arc]) -> dict[int, Picture]:
-    """Draws the Leads' charts one at a time, so that another server's picture can come between."""
+    """Draws each Lead's chart as a separate job, so that other servers' pictures need not wait for all."""
     charts = {}
     for arc in [each for each in cast if each.traits][:_MOST_CHARTS]:
         try:

@@ -4,7 +4,10 @@ from bot.ui.controls import Control
 
 
 class ConfirmStart(Control, verb="startagain"):
-    """Starts another episode with the title of the one whose id is `after`. The rest are the options."""
+    """Confirms starting another episode with the current one's title.
+
+    `after` is the current episode's id. The other fields are the options of `/episode start`.
+    """
 
     after: int
     force: bool

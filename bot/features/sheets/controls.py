@@ -32,7 +32,7 @@ from engine.text.sheet_reader import ReadSheet, read_sheet
 
 @dataclass(frozen=True, slots=True)
 class _Upload:
-    """A sheet as it waits in the database. `answers` are by the key of their question."""
+    """An imported sheet's text and options, stored until Confirm. `answers` maps question keys to answers."""
 
     text: str
     player: str | None
@@ -141,7 +141,10 @@ async def confirm_plain_text(reply: Reply, tap: Tap[ConfirmPlainSheet]) -> None:
 
 
 async def _preview(reply: Reply, upload: _Upload) -> Preview:
-    """Outside the transaction and off the event loop, since a long sheet is slow to read."""
+    """Parses an uploaded sheet, and works out what importing it would do.
+
+    The parsing runs in a thread and outside any transaction, since a long sheet is slow to read.
+    """
     await reply.take_turn()
     campaign = await reply.campaign(for_caller=True)
     # A Relationship that was matched to a hidden Feature would put its name on a public sheet.

@@ -34,7 +34,7 @@ class ConfirmPlainSheet(Control, verb="replace"):
 
 
 class TakeReadyMade(Control, verb="readymade"):
-    """With no `name`, it lists the ready-made Leads who are left."""
+    """Takes the ready-made Lead called `name` or, if that is None, lists those who are left."""
 
     name: str | None = None
 

@@ -22,6 +22,6 @@ class MarkBonusUsed(Control, verb="used"):
 
 
 class RetryComplication(Control, verb="complicate"):
-    """The form that holds the text of a refused `/complication`."""
+    """Submits the form in which a refused `/complication` is corrected and tried again."""
 
     kind: Currency | None = None

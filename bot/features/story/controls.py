@@ -30,7 +30,7 @@ R = TypeVar("R")
 
 
 def tell_nothing(_outcome: Outcome[object]) -> News:
-    """Words a change that only adds to the story, which gets no announcement and no entry in the history."""
+    """The `Render` for a change that only adds to the story, and so gets no post and no history entry."""
     return News(Post(""), summary="")
 
 
@@ -62,7 +62,10 @@ async def roll_saying(
     *,
     close: Edit | None = None,
 ) -> Saved:
-    """Makes a roll as `Reply.change` would. Any `text` joins its message and the story, as a speech."""
+    """Applies and announces a roll as `Reply.change` does.
+
+    Any `text` is added to it as the roller's speech.
+    """
     if not (text and text.strip()):
         return await reply.change(rule, tell, close=close)
     saved = await reply.commit(
@@ -148,7 +151,7 @@ async def _get_editable(reply: Reply, message: int) -> tuple[Campaign, Posted]:
 
 
 async def _show_instead(reply: Reply, posted: Posted, posts: Sequence[Post]) -> bool:
-    """Puts these posts in a speech's messages, and deletes those left over. False if Discord refuses."""
+    """Edits a speech's messages to show these posts, and deletes any left over. False if Discord refuses."""
     client, channel = reply.services.client, reply.place.channel
     try:
         for message, post in zip(posted.messages, posts, strict=False):
@@ -167,7 +170,7 @@ async def _show_instead(reply: Reply, posted: Posted, posts: Sequence[Post]) -> 
 
 
 async def _show_with_roll(reply: Reply, campaign: Campaign, posted: Posted, speech: Passage | None) -> bool:
-    """Changes the speech in a roll's message, or with None takes it out. False if that cannot be done."""
+    """Edits the speech in a roll's message, or removes it if `speech` is None. False if that fails."""
     client, channel, message = reply.services.client, reply.place.channel, posted.messages[0]
     was = views.quote_for_roll(posted.passage)
     try:

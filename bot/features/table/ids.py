@@ -1,4 +1,4 @@
-"""The controls of `/help`, and of what the GMs are told about a silence."""
+"""The controls of `/help`, and of the notice that tells the GMs a reminder went unanswered."""
 
 from bot.ui.controls import Control
 

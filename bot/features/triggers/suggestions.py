@@ -21,14 +21,14 @@ def usables(asking: SuggestionContext) -> list[Suggestion]:
 
 
 def _keep_the_end(label: str, name: str) -> str:
-    """Cuts a long label from the front of its trigger, since the story words come last."""
+    """Shortens a long label by cutting the start of the trigger's text, since its end tells it apart."""
     room = LONGEST - len(name) - len(": …")
     return label if len(label) <= LONGEST or room < 1 else f"{name}: …{label[-room:].partition(' ')[2]}"
 
 
 @smallville_only
 def choices(asking: SuggestionContext) -> list[Suggestion]:
-    """Kinds of Stress, and the dice of a Contest's roll. With no choice typed, a menu asks."""
+    """Suggests values for `/use choice`: the trigger's kinds of Stress, and the dice it could reroll."""
     campaign, lead = asking.campaign, asking.lead
     usable = using.pick_usable(campaign, lead, asking.filled.get("what") or "")
     roll = by_id(

@@ -58,7 +58,7 @@ def make_name_form(title: str) -> Form:
 
 
 def make_gains_form(usable: Usable, asked: AnswerNeeded) -> Form:
-    """Asks the name of each thing that is gained, since one form cannot open another."""
+    """Makes one form that asks for the name of everything a trigger gains, as a form cannot open another."""
     gains = [each.gained for each in usable.clauses if each.word is Word.GAIN]
     if len(gains) == 1:
         return make_name_form(asked.question)
@@ -67,7 +67,7 @@ def make_gains_form(usable: Usable, asked: AnswerNeeded) -> Form:
 
 
 def render_use(outcome: Outcome[TriggerUsed], under: int) -> News:
-    """Announces a use. One that bears on a roll or a Contest is added to its message, `under`."""
+    """Announces a trigger's use. If it affects a roll or a Contest, it is added to that one's message."""
     campaign, report = outcome.campaign, outcome.report
     lead, usable = report.lead, report.usable
     what = usable.name if usable.unlocks else f"a Special Effect of {usable.trait.name}"

@@ -60,7 +60,7 @@ def vacuum_into(live: sqlite3.Connection, path: Path) -> Path:
 
 
 def remove_partials(folder: Path, pattern: str, idle: float = 0) -> None:
-    """Deletes what killed backups left, of names that fit the pattern and not written for `idle` seconds."""
+    """Deletes the partial files of interrupted backups that match `pattern` and are `idle` seconds old."""
     for partial in folder.glob(f"{pattern}.*.partial*"):
         # Another process may be clearing up too, and a leftover is no reason to go without a backup.
         with suppress(OSError):

@@ -50,7 +50,7 @@ def require_intact(connection: Connection, subject: str) -> None:
 
 
 def read_campaigns(connection: Connection, subject: str) -> int:
-    """Loads each one as a command would, and says how many there are."""
+    """Loads every campaign as a command would, to check that it can be read, and returns their number."""
     if missing := metadata.tables.keys() - set(inspect(connection).get_table_names()):
         raise Unusable(f"{subject} is damaged (it lacks the table {min(missing)}).")
     rows = connection.execute(select(campaigns.c.guild_id, campaigns.c.id)).all()

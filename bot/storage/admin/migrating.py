@@ -22,8 +22,9 @@ _TRIES = 12
 
 @dataclass(frozen=True, slots=True)
 class Migrated:
-    """The revisions before and after a migration. `before` is None for an empty database, which gets no
-    backup.
+    """The schema revisions before and after a migration, and the backup that was made first.
+
+    For an empty database, `before` and `backup` are None.
     """
 
     before: str | None

@@ -49,9 +49,11 @@ async def restore(url: URL, backup: Path) -> Restored:
         campaigns = _stage(backup, staged)
         with faults.explain_faults(f"Nothing was restored: the database {describe_database(url)}"):
             if is_sqlite(url):
-                return Restored(campaigns, _into_sqlite(get_file(url), staged, keep_as))
+                return Restored(campaigns, _restore_into_sqlite(get_file(url), staged, keep_as))
             async with open_transaction(url, writing=True) as connection:
-                return Restored(campaigns, await connection.run_sync(_into_postgres, url, staged, keep_as))
+                return Restored(
+                    campaigns, await connection.run_sync(_restore_into_postgres, url, staged, keep_as)
+                )
 
 
 def _require_another_file(url: URL, backup: Path) -> None:
@@ -78,7 +80,7 @@ def _require_sqlite(backup: Path) -> None:
 
 
 def _stage(backup: Path, staged: Path) -> int:
-    """Checks and upgrades a copy, so that the backup itself is never written to."""
+    """Copies a backup to `staged`, checks and upgrades the copy, and returns its number of campaigns."""
     subject = f"Nothing was restored: {backup}"
     with faults.explain_faults(subject), _report_full_disk(staged):
         source = sqlite3.connect(f"{backup.absolute().as_uri()}?mode=ro", uri=True)
@@ -117,7 +119,7 @@ def _skip_used_ids(staged: Path, kept: Path | None) -> None:
         counters.leave_gap(copy)
 
 
-def _into_sqlite(file: Path, staged: Path, keep_as: Path) -> Path | None:
+def _restore_into_sqlite(file: Path, staged: Path, keep_as: Path) -> Path | None:
     kept = keep_as if file.exists() else None
     try:
         _overwrite(file, staged, kept)
@@ -149,7 +151,7 @@ def _set_aside(file: Path, keep_as: Path) -> None:
             shutil.move(part, f"{keep_as}{ending}")
 
 
-def _into_postgres(connection: Connection, url: URL, staged: Path, keep_as: Path) -> Path | None:
+def _restore_into_postgres(connection: Connection, url: URL, staged: Path, keep_as: Path) -> Path | None:
     lock_schema(connection)
     if connection.scalar(_OTHERS):
         raise Unusable(_IN_USE)

@@ -35,7 +35,7 @@ async def confirm(reply: Reply, tap: Tap[ConfirmSettings]) -> None:
     upload = tap.control.upload
     data = await reply.read(uploads.fetch, reply.ticket, upload)
     held = _JSON.validate_json(data)
-    # Only what was typed, so that another change made meanwhile stays.
+    # Only the settings that were typed are applied, so that any other changed meanwhile is kept.
     given = {name: getattr(held, name) for name in json.loads(data)}
     await reply.change(
         lambda c: house_rules.change(c, reply.actor, replace(c.settings, **given)),

@@ -1,4 +1,4 @@
-"""Linking and unlinking channels, and how a channel counts."""
+"""Messages about linking channels, and about whether a channel counts as private."""
 
 from collections.abc import Mapping
 
@@ -57,7 +57,7 @@ def render_ordinary_set(outcome: Outcome[bool]) -> Post:
 def describe_channel(
     standing: Standing, missing: Mapping[str, str], *, is_marked: bool, is_outside_thread: bool
 ) -> Post:
-    """Words `/campaign check`. `missing` gives each permission that the bot lacks, and what needs it."""
+    """Makes the answer to `/campaign check`. `missing` maps each permission that the bot lacks to its use."""
     lacks = list(bullets(f"{bold(name)}: needed for {use}." for name, use in missing.items()))
     if standing is Standing.NO_BOT_USER:
         needs = [

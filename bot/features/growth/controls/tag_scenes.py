@@ -54,7 +54,7 @@ async def decline(reply: Reply, tap: Tap[DeclineOffer]) -> None:
 
 
 async def start(reply: Reply, tap: Tap[Any], lead: Lead, campaign: Campaign) -> None:
-    """Asks for the framing, if the Lead's scene has none yet, and then starts or resumes the guide."""
+    """Starts or resumes a Lead's guided Tag Scene, first asking for its framing if it has none."""
     asks = growth_tag_scenes.needs_framing(campaign, lead) or tap.typed is not None
     typed = tap.fill_in(tag_scenes.make_framing_form()) if asks else {}
     framing, shared_with = (typed.get(name, "").strip() or None for name in ("framing", "shared_with"))
@@ -66,7 +66,10 @@ async def start(reply: Reply, tap: Tap[Any], lead: Lead, campaign: Campaign) -> 
 async def frame(
     reply: Reply, lead: LeadRef, framing: str | None, shared_with: str | None, *, in_place: bool = False
 ) -> None:
-    """Frames a Tag Scene, and shows its guide: anew, or `in_place` of the private message that was tapped."""
+    """Frames a Tag Scene, and shows the Lead's next question in private.
+
+    If `in_place` is set, the question replaces the private message that was tapped.
+    """
 
     def rule(campaign: Campaign) -> Outcome[Framed]:
         outcome = growth_tag_scenes.frame(campaign, reply.actor, lead, framing, shared_with)
@@ -126,7 +129,10 @@ async def take_step(reply: Reply, tap: Tap[TagSceneStep]) -> None:
 async def _announce_and_guide(
     reply: Reply, saved: Saved, lead: int, *, in_place: bool, otherwise: Redraw | None = None
 ) -> None:
-    """Announces a step, and asks the next question. `otherwise` redraws a tapped message that is public."""
+    """Announces a Tag Scene step, and shows the Lead's next question in private.
+
+    If `in_place` is set, the question replaces the tapped message. If not, `otherwise` redraws that message.
+    """
     campaign = saved.as_seen_by(reply.place.onlookers.caller)
     guide = tag_scenes.render_guide(campaign, campaign.lead(lead))
     await reply.announce(saved, (lambda _: guide) if in_place else otherwise)
@@ -167,7 +173,10 @@ def _make_move(
 
 
 def _render_move(outcome: Outcome[Any], scene: int) -> News:
-    """Words a step. A roll gets a post, an answer to its offer goes on that, and a Drive on the card."""
+    """Announces a Tag Scene step.
+
+    A roll gets a new post, the answer to its offer is added to that post, and a Drive to the scene's card.
+    """
     match outcome.report:
         case DriveChanged():
             return replace(growth.render_resolved_drive(outcome), tail="", adds_to=scene)

@@ -34,7 +34,11 @@ _OF_THE_SCENE = set(Did) - OF_CONTESTS - {Did.CHALLENGED, Did.BOUGHT_EFFECT, Did
 
 @dataclass(frozen=True, slots=True)
 class Framed:
-    """What `/tagscene` did: whether the `scene` is new, whom it brought in, and any new `framing`."""
+    """The report of `/tagscene`.
+
+    `is_new` is set if it opened the Tag Scene. `joined` are the ids of the Leads that it brought in.
+    `framing` is the new framing, or is empty if that did not change.
+    """
 
     lead: int
     scene: int
@@ -44,7 +48,10 @@ class Framed:
 
 
 def draw_card(campaign: Campaign, scene: int) -> LiveMessage | None:
-    """Draws a Tag Scene's card. Its framing and steps are additions, worded for its own readers."""
+    """Draws a Tag Scene's public card, which is just a heading and a Continue button.
+
+    The framing and each step are added to the message separately, so that only its own channel sees them.
+    """
     company = tag_scenes.list_scene_leads(campaign, scene)
     if not company:
         return None
@@ -117,7 +124,10 @@ def render_finish(outcome: Outcome[Lead]) -> News:
 
 
 def make_move_token(move: Move) -> str:
-    """Makes a token that stays the same for as long as the move would do what its label says."""
+    """Hashes a move into a token for its button.
+
+    The token changes if the move would now do something else.
+    """
     match move:
         case Rewrite(drive):
             return make_token("rewrite", *_list_facts(drive))
@@ -138,7 +148,7 @@ def _list_facts(trait: Trait) -> tuple[str, int, int, str]:
 
 
 def make_form(move: Move) -> Form | None:
-    """Makes the form for a move that needs words, or None for any other."""
+    """Makes the form for a move that needs typed text, or returns None for any other move."""
     if isinstance(move, Rewrite):
         field = Field("statement", "What do you believe now?", limits.TEXT, move.drive.text, paragraph=True)
         return Form(f"Rewrite {move.drive.name}", (field,))

@@ -26,7 +26,10 @@ from engine.core.dice import Die
 
 
 async def _test(move: Move) -> None:
-    """Calls for a Test. The opposition is a number, 0 for Trouble, or minus the size of a die to add."""
+    """Asks a GM whom to test and against what, and calls for the Test.
+
+    The answer about the opposition is a number to beat, 0 for Trouble, or -8 for Trouble and a d8.
+    """
     reply, campaign = move.reply, move.campaign
     picked = move.choose_one_or_several(ask.ask_whom_to_test(campaign), ask_for_several(campaign, None))
     targets = crowds.read_names(campaign, crowds.EVERYONE) if picked == [EVERYONE] else [*picked]
@@ -37,7 +40,7 @@ async def _test(move: Move) -> None:
 
 
 async def _change_trouble(move: Move) -> None:
-    """Rolls Trouble if the answer is 0, adds a die of that size, or removes one if it is negative."""
+    """Asks a GM what to do with Trouble, and does it: the answer 0 rolls it, 8 adds a d8, -8 removes one."""
     reply, size = move.reply, move.choose(ask.ask_about_trouble(move.campaign))
     if size == 0:
         await move.change(lambda c: trouble.roll_alone(c, reply.actor, reply.roll), rolls.render_roll)
@@ -97,7 +100,10 @@ async def _open_pool(move: Move) -> None:
 
 
 async def _close_pool(move: Move) -> None:
-    """Asks first, since Open and Close share a place in the hand, and closing ends the open draws."""
+    """Closes the Wild Pool, after asking to confirm.
+
+    It asks because Close appears just where Open was, and closing ends the open draws.
+    """
     if not move.answers:
         await move.reply.send(ask.ask_to_close_pool(move.campaign, replace(move.tap.control, answers=("1",))))
         return
@@ -118,7 +124,7 @@ async def _show_recap(move: Move) -> None:
 
 
 async def _start_next_scene(move: Move) -> None:
-    """Starts the next scene. The answer is the scene that the hand showed, so a second tap is stale."""
+    """Starts the next scene. The button carries the current scene's number, so a second tap is refused."""
     actor, (number,) = move.reply.actor, move.answers
     move.require_as_shown(move.campaign.scene_at(actor.thread).number == number)
     title = move.ask_for_text(
@@ -143,7 +149,10 @@ async def _end_episode(move: Move) -> None:
 
 
 async def _start_next_episode(move: Move) -> None:
-    """Starts the next episode. An answer is the id of the episode whose loose ends the GM has accepted."""
+    """Starts the next episode, after asking to confirm if that would cut anything short.
+
+    The Confirm button carries the current episode's id as its answer.
+    """
     actor, episode = move.reply.actor, move.campaign.episode
     access.require_gm(move.campaign, actor, "start an episode")
     move.require_as_shown(episode.ended and move.answers in ([], [episode.id]))

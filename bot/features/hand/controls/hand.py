@@ -1,4 +1,4 @@
-"""Opening a hand, and passing each tap on it to its move. A move does what a command does, by menus."""
+"""Opening the hand (the /play panel), and passing each tap on it to the function for that move."""
 
 from dataclasses import replace
 
@@ -22,11 +22,11 @@ from engine.actions.undo import choice
 from engine.campaign.state import Campaign
 
 _OPENS_A_FORM = frozenset({"say", "feature", "tagscene"})
-"""The moves in the hand's menu that may begin with a form, which must be the first answer to a tap."""
+"""The menu's moves that may open a form, which Discord allows only as the first response to a tap."""
 
 
 async def load_hand(reply: Reply, campaign: Campaign, lead: access.LeadRef) -> Post:
-    """Draws the hand of the named character. With none it is a GM's own, or a player's Lead in use."""
+    """Draws the /play panel for a character. If `lead` is None: a GM's own, or that of a player's Lead."""
     actor = reply.actor
     theirs, is_gm = access.list_played_by(campaign, actor), access.is_gm(campaign, actor)
     if not (theirs or is_gm or lead):

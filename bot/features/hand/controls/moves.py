@@ -26,7 +26,10 @@ R = TypeVar("R")
 
 @dataclass(slots=True)
 class Move:
-    """`campaign` is as the caller may see it. `lead_id` is 0 for whoever taps."""
+    """A move from the /play panel in progress, with helpers to ask its questions and apply it.
+
+    `campaign` is filtered for the caller. `lead_id` is the acting Lead's id, or 0 until it is known.
+    """
 
     reply: Reply
     tap: Tap[HandMove]
@@ -47,7 +50,10 @@ class Move:
         return [int(part) for each in self.tap.control.answers for part in each.split(",")]
 
     def find_lead(self, besides: tuple[int, ...] = ()) -> Lead:
-        """Finds who acts. Of several characters, the one in use is meant, or else the player is asked."""
+        """Finds the caller's character who makes the move, avoiding those in `besides`.
+
+        Of several, it takes the Lead in use, or else asks.
+        """
         campaign, actor = self.campaign, self.reply.actor
         if not self.lead_id:
             theirs = access.list_played_by(campaign, actor)
@@ -67,7 +73,10 @@ class Move:
         return int(self.tap.choose_unless_alone(question))
 
     def choose_one_or_several(self, one: FollowUp, several: FollowUp) -> list[int]:
-        """Asks for one character or, if the answer to that is `SEVERAL`, for as many as `several` allows."""
+        """Asks the question `one`, and returns the id picked.
+
+        If the pick is `SEVERAL`, it asks `several` too.
+        """
         first = self.choose(one)
         return [first] if first != SEVERAL else [int(each) for each in self.tap.choose(several).split(",")]
 
@@ -91,7 +100,10 @@ class Move:
         tell: Render[R],
         is_as_shown: Callable[[Campaign], bool] = lambda _: True,
     ) -> None:
-        """Applies a move that has no menu of its own, and draws the hand again."""
+        """Applies a rule and redraws the panel.
+
+        Refuses if `is_as_shown` finds that the panel was out of date.
+        """
 
         def apply_if_as_shown(campaign: Campaign) -> Outcome[R]:
             self.require_as_shown(is_as_shown(campaign))

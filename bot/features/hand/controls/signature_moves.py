@@ -25,7 +25,7 @@ from engine.signature.successes import Tech
 
 
 async def _take_action(move: Move) -> None:
-    """Asks for the Trait and the opposition, and then shows the panel that has the rest."""
+    """Asks for a Signature action's Trait and opposition, then shows the panel for its other options."""
     campaign, lead = move.campaign, move.find_lead()
     trait = move.choose_unless_alone(ask.ask_signature_trait(lead))
     against, opponent = move.choose(ask.ask_opposition(campaign, lead)), 0

@@ -51,7 +51,10 @@ def ask_whom_to_give(campaign: Campaign) -> FollowUp:
 
 
 def ask_which_point(campaign: Campaign, lead: Lead) -> FollowUp:
-    """Asks for the kind of point: `PLOT_POINT`, or a position among the Lead's currencies."""
+    """Asks which kind of point to give.
+
+    The answer is `PLOT_POINT`, or an index into the Lead's currencies.
+    """
     settings = campaign.settings
     currencies = settings.currencies(lead.side) if settings.signature else ()
     options = [Option("1 Plot Point", str(PLOT_POINT))] if settings.smallville else []
@@ -60,7 +63,7 @@ def ask_which_point(campaign: Campaign, lead: Lead) -> FollowUp:
 
 
 def ask_what_to_shut_down(campaign: Campaign) -> FollowUp:
-    """Asks for a Trait to shut down or bring back. A pick gives its Lead, its id, and 1 to bring it back."""
+    """Asks for a Trait to shut down or bring back. The answer is "lead id.trait id.1 to bring it back"."""
     options = [
         Option(
             f"{lead.name}: {trait.name}",
@@ -74,7 +77,7 @@ def ask_what_to_shut_down(campaign: Campaign) -> FollowUp:
 
 
 def ask_whose_standing(campaign: Campaign) -> FollowUp:
-    """Asks for a hero. A pick gives their id, and 1 if they are to be heroic."""
+    """Asks which hero becomes, or stops being, heroic. The answer is their id, a dot, and 1 for heroic."""
     options = [
         Option(
             f"{lead.name} is {'no longer heroic' if lead.heroic else 'heroic again'}",
@@ -93,7 +96,7 @@ def ask_to_close_pool(campaign: Campaign, confirm: Control) -> Post:
 
 
 def ask_about_loose_ends(campaign: Campaign, confirm: Control) -> Post | None:
-    """Lists what a new episode would cut short, and asks. Gives None if there is nothing."""
+    """Lists what a new episode would cut short, and asks to confirm. None if nothing is open."""
     waits, settings = describe_waits(campaign), campaign.settings
     ending = [waits[each.id] for each in campaign.conflicts if each.id in waits]
     ending += [

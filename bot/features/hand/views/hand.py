@@ -31,7 +31,10 @@ _ANSWERS, _ROW = 3, 5
 def render_hand(
     campaign: Campaign, actor: Actor, channel: Viewer, lead: Lead | None, links: dict[int, str]
 ) -> Post:
-    """Draws a member's hand. `channel` is where its moves are announced, and `links` lead to what waits."""
+    """Draws the /play panel for a Lead, or the GM's own if `lead` is None.
+
+    `channel` is who can read the channel. `links` maps the id of each waiting item to a link to its message.
+    """
     theirs = [item for item, members in pending.list_awaited_by_item(campaign).items() if actor.id in members]
     settings, waits = campaign.settings, describe_waits(campaign)
     has_scene = settings.smallville or campaign.scene_at(actor.thread).title
@@ -60,7 +63,7 @@ def _describe_tag_scene(campaign: Campaign, lead: Lead | None) -> str:
 
 
 def _make_answer_buttons(campaign: Campaign, channel: Viewer, theirs: list[int]) -> tuple[Button, ...]:
-    """Makes a button for each Contest or Showdown that waits here. Roll itself answers a Test."""
+    """Makes a button for each Contest or Showdown here that waits for the member. A Test needs only Roll."""
     elsewhere = screen.list_contests_elsewhere(campaign, channel)
     here = (each for each in campaign.contests if each.id in theirs and each not in elsewhere)
     open_ = [each for each in here if each.under_way and not each.test]

@@ -14,7 +14,10 @@ from engine.core.traits import HOLDS_EFFECTS, LUCK, Kind
 
 @dataclass(frozen=True, slots=True)
 class Offered:
-    """A move as the hand shows it. `hint` describes it in the menu, and `answers` come with its button."""
+    """A move as the /play panel offers it.
+
+    `hint` is its description in the menu, and `answers` are carried by its button.
+    """
 
     label: str
     move: str
@@ -24,7 +27,7 @@ class Offered:
 
 
 def list_lead_buttons(campaign: Campaign, lead: Lead) -> list[list[Offered]]:
-    """Lists a character's moves of the moment, as a row for each game that their sheet plays."""
+    """Lists the moves that get buttons on a character's panel now, in a row for each game played."""
     settings, rows = campaign.settings, []
     if settings.smallville:
         due = campaign.episode.ended and not (lead.feature or tag_scenes.is_done(settings, lead))
@@ -41,7 +44,7 @@ def list_lead_buttons(campaign: Campaign, lead: Lead) -> list[list[Offered]]:
 
 
 def list_gm_buttons(campaign: Campaign, actor: Actor) -> list[Offered]:
-    """Lists a GM's moves of the moment. A move that starts something new carries what it follows."""
+    """Lists the moves that get buttons on a GM's panel now."""
     settings, episode = campaign.settings, campaign.episode
     onward = Offered("Next episode", "start") if episode.ended else Offered("End episode", "end")
     scene = Offered("Next scene", "scene", answers=(str(campaign.scene_at(actor.thread).number),))

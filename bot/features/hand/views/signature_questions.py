@@ -30,7 +30,10 @@ def ask_signature_trait(lead: Lead) -> FollowUp:
 
 
 def ask_opposition(campaign: Campaign, lead: Lead) -> FollowUp:
-    """Asks what opposes an action: a number of Successes, `UNOPPOSED`, or that less a character's id."""
+    """Asks what opposes an action.
+
+    The answer is a number of Successes, -1 for nothing, or -1 minus a Lead's id.
+    """
     others = (each for each in campaign.active if each.id != lead.id and each.of_kind(Kind.SIGNATURE))
     options = [Option("Unopposed", str(UNOPPOSED))]
     options += [
@@ -41,7 +44,7 @@ def ask_opposition(campaign: Campaign, lead: Lead) -> FollowUp:
 
 
 def render_action_panel(lead: Lead, declared: ActionRequest, draft: BuildAction) -> Post:
-    """Draws an action that is ready to take, with a menu for each thing that may still be added."""
+    """Draws a Signature action's panel: menus for Modifier, technology and Luck, and a button to take it."""
 
     def make_menu(field: str, labels: dict[int, str]) -> Menu:
         options = (Option(label, str(at), chosen=at == getattr(draft, field)) for at, label in labels.items())
@@ -70,7 +73,10 @@ def ask_difficulty() -> FollowUp:
 
 
 def ask_how_many_points(campaign: Campaign, lead: Lead) -> FollowUp:
-    """Asks for a bonus. A pick gives the points, and a position among the Lead's currencies."""
+    """Asks how many points to spend on a bonus.
+
+    The answer is that number, a dot, and the currency's index.
+    """
     pooled = pays_from_pool(campaign, lead)
     most = POOL_BONUS if pooled else campaign.settings.max_bonus
     context = (

@@ -22,7 +22,7 @@ from engine.campaign.state import Campaign
 
 
 async def undo_or_ask(reply: Reply, choose: Choose) -> None:
-    """Undoes the change that `choose` picks, or shows the question that it raises."""
+    """Undoes the change that `choose` picks or, if that raises AskFirst, asks the caller to confirm."""
     try:
         await _announce(reply, await reply.save(Store.undo, choose, _make_announcer(reply, say.render_undo)))
     except AskFirst as why:
@@ -72,7 +72,7 @@ async def _announce(reply: Reply, saved: Saved, redraw: Redraw | None = None, *,
 
 
 def _make_announcer(reply: Reply, tell: Callable[[Campaign, Outcome[Entry], str], News]) -> Announcer[Entry]:
-    """Words an undo or a redo, for no more readers than its change had."""
+    """Makes the announcer of an undo or a redo, which tells nobody who could not read the original change."""
 
     def retell(before: Campaign, outcome: Outcome[Entry]) -> News:
         return tell(before, outcome, reply.actor.id)

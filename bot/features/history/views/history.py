@@ -39,7 +39,10 @@ class Names:
 
 
 def render_page(campaign: Campaign, lead: int, entries: Sequence[Entry], *, older: bool, first: bool) -> Post:
-    """Draws a page of history from as many `entries` as fit, nearest first. `lead` is 0 for everyone."""
+    """Draws a page of the history from as many `entries` as fit, taking them in the order given.
+
+    `lead` is the id of the Lead that it is about, or 0 for everyone. `older` is the direction of paging.
+    """
     shown: list[Entry] = []
     for entry in entries[:PER_PAGE]:
         if size(lines(*map(_format_entry, (*shown, entry)))) > PAGE - 200:
@@ -72,7 +75,10 @@ def list_members_named(campaign: Campaign, entries: Sequence[Entry]) -> list[str
 
 
 def render_file(campaign: Campaign, lead: int, entries: Sequence[Entry], largest: int, known: Names) -> Post:
-    """Writes the history as a file, oldest first. If even gzip cannot fit it in `largest`, the oldest go."""
+    """Writes the history as a text file, oldest first, in at most `largest` bytes.
+
+    A large file is gzipped. If it is still too large, the oldest entries are left out.
+    """
     subject = _name_subject(campaign, lead)
     head = lines(f"History of {plain(subject)}, oldest first", *_list_roles(campaign))
     text = _make_namer(campaign, known)("\n\n".join([head, *map(_format_entry_for_file, entries)]))

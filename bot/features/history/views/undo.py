@@ -77,14 +77,14 @@ def _quote_entry(entry: Entry) -> str:
 
 
 def _list_details(entry: Entry) -> list[str]:
-    """Quotes an entry's first few items, since its first line may only say that a sheet changed."""
+    """Quotes the first few bullet points of an entry, whose first line may only say that a sheet changed."""
     items = [line for line in entry.summary.splitlines()[1:] if line.startswith("- ")]
     shown = [f"> {cut(item, 150)}" for item in items[:_DETAILS]]
     return [*shown, "> …"] if len(items) > _DETAILS else shown
 
 
 def _repost_reopened(before: Campaign, after: Campaign) -> tuple[Post, ...]:
-    """Points to whatever can be acted on again, since its message may be far up the channel."""
+    """Makes a new post for each roll or Contest that an undo reopened, as its old one may be far up."""
     turned = {contest for contest, _, now in diff_by_id(before.contests, after.contests) if now}
     opened = sorted((after.waiting - before.waiting) | turned)
     turns = {contest.turn for contest in after.contests}

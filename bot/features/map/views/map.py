@@ -103,7 +103,7 @@ def ask_whose_part(campaign: Campaign) -> FollowUp:
 
 
 def _offer_closer_look(campaign: Campaign, whole: Map, focus: Shape | None) -> Post:
-    """Says what is hard to read in a picture, if anything, with buttons for the text and for a part."""
+    """Makes the hint under a map that is hard to read, with buttons for its text and for one Lead's part."""
     is_crowded = focus is None and len(whole.shapes) > _LEGIBLE
     faults = [
         *(["Long labels are cut short."] if graph.cuts_text(*lay_out(whole, focus)) else []),

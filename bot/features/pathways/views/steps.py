@@ -36,9 +36,9 @@ from engine.core.dice import step_rating
 from engine.core.traits import Trait, spell_rating
 
 WRITE, BACK = "write", "back"
-"""Stand in a control where an answer's token would."""
+"""What the Write and Back buttons carry in place of an answer's token."""
 NEW_LEAD, STAY_OUT = "new", "out"
-"""The ways to join that are not a Lead's id."""
+"""The answers to "How will you join?" other than the id of an existing Lead."""
 _EXAMPLES = {
     Part.STATEMENT: "I never walk away from a promise.",
     Part.SPECIALTIES: "Repairs, Gossip",
@@ -210,7 +210,7 @@ def _write_prompt(campaign: Campaign, lead: Lead, asked: PathwaysQuestion) -> st
 
 
 def _describe_blanks(lead: Lead, asked: PathwaysQuestion) -> str:
-    """Lists what is still to be written, with an example of each sort."""
+    """Lists the statements, triggers and other text that a sheet lacks, with an example of each kind."""
     open_ = [each.subject for each in asked.answers if isinstance(each.subject, Blank)]
     listed = plain(names.join([blank.name for blank in open_ or list_blanks(lead)]))
     if not listed:

@@ -54,7 +54,7 @@ def format_result(roll: Roll) -> str:
 
 
 def format_headline(who: str, roll: Roll, verb: str = "", *, known: Collection[str] = ()) -> str:
-    """Says who rolls and why, with the statement of a challenged Drive unless that is `known` already."""
+    """Says who rolls and why. It names and quotes each challenged Drive, except those in `known`."""
     drives, statements = [name for name in roll.challenged if name not in known], dict(roll.statements)
     if not drives:
         return f"{who} rolls: {plain(roll.label)}" if roll.label and not verb else f"{who} {verb or 'rolls'}."
@@ -91,7 +91,10 @@ def draw_roll(campaign: Campaign, roll: Roll) -> LiveMessage:
 def add_buttons(
     drawn: LiveMessage, campaign: Campaign, item: int, buttons: Sequence[Button], menus: Rows = ()
 ) -> LiveMessage:
-    """Gives a message one row of buttons, ending in Working. Those that do not fit wait behind More…."""
+    """Gives a live message one row of buttons, ending in Working.
+
+    A More… button shows any that do not fit.
+    """
     every = (*buttons, Button("Working", ShowWorking(campaign.id, item))) if drawn.body else tuple(buttons)
     unfolded = (*menus, *(every[at : at + _ROW] for at in range(0, len(every), _ROW)))
     if len(every) <= _ROW:
@@ -101,7 +104,7 @@ def add_buttons(
 
 
 def render_roll(outcome: Outcome[Roll], heading: str = "") -> News:
-    """Announces a roll. A `heading` replaces the roll's own for good."""
+    """Announces a roll. If `heading` is given, it is used in place of the roll's own, in redraws too."""
     campaign, roll = outcome.campaign, outcome.report
     drawn = draw_roll(campaign, roll)
     head = heading or drawn.heading
@@ -116,7 +119,7 @@ def render_roll(outcome: Outcome[Roll], heading: str = "") -> News:
 
 
 def list_covered(roll: Roll) -> tuple[str, ...]:
-    """Lists the topics of the differences that a roll's own words cover."""
+    """Lists the `Difference` topics that a roll's message already states, so that they are not repeated."""
     return ("aid", "bonus", "plot") if roll.interfering is not None else ("aid", "bonus")
 
 
@@ -145,7 +148,10 @@ def make_use_buttons(campaign: Campaign, under: int, leads: Iterable[int | None]
 
 
 def list_buttons(campaign: Campaign, roll: Roll, after_paying: Sequence[Button] = ()) -> list[Button]:
-    """Lists what can still be done to a roll, most pressing first. `after_paying` are a Contest's moves."""
+    """Lists the buttons for what can still be done to a roll, most urgent first.
+
+    The buttons in `after_paying` are placed just after those that spend a Plot Point or a Trouble die.
+    """
     if not after_roll.is_live(campaign, roll):
         return [*after_paying]
 

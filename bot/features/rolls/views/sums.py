@@ -33,7 +33,7 @@ def _show_total(result: RolledSum) -> str:
 
 
 def _show_group(rolled: RolledGroup) -> str:
-    """Bold marks the dice that counted, and ! those that exploded."""
+    """Formats one group's faces: bold if counted, struck out if dropped, and with ! if they exploded."""
     group, counting, shown = rolled.group, set(rolled.counted), []
     for at, value in enumerate(rolled.values):
         face = f"{value:+}" if group.fate and value else str(value)

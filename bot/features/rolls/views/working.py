@@ -28,9 +28,7 @@ def format_working(roll: Roll, heading: str) -> str:
 
 
 def render_working(entries: Sequence[Entry | None], as_it_stands: str) -> Post:
-    """Shows the history of a roll. An entry is None if the reader may not see it, and the roll
-    `as_it_stands` then follows. It is all that there is of one made by an earlier release.
-    """
+    """Shows a roll's history entries. One from an earlier release has none, and shows `as_it_stands`."""
     told = [lines("**Undone:**" if each.undone else "", each.summary) for each in entries if each]
     if as_it_stands and not (told and all(entries)):
         told.append(lines("**As it stands:**" if told else "", as_it_stands))

@@ -72,7 +72,7 @@ def _describe_rewording(change: Rewording) -> str:
 
 
 def _list_rating_changes(arc: Arc) -> list[str]:
-    """Describes each Trait that ends the season otherwise than it began."""
+    """Describes each Trait that was gained, lost or given another rating over the season."""
     moves = []
     for each in arc.traits:
         trait, first, last = each.trait, each.moments[0].episode, each.moments[-1].episode
@@ -102,9 +102,7 @@ def _build_row(arc: TraitArc, columns: dict[int, int]) -> Row:
 
 
 def _assign_levels(kind: Kind, ratings: set[int]) -> dict[int, int]:
-    """Gives each rating a height: a level for each step of a die, or only their order for Signature's
-    numbers.
-    """
+    """Maps each rating to a height on the chart: by die steps, or by rank for a Signature Trait's numbers."""
     if kind is Kind.SIGNATURE:
         return {rating: min(at, 5) for at, rating in enumerate(sorted(ratings))}
     return {rating: count_steps_to_d12(min(ratings)) - count_steps_to_d12(rating) for rating in ratings}

@@ -17,11 +17,11 @@ from engine.campaign.state import Episode
 from engine.core import limits
 
 _PER_SEASON = 10**7
-"""A page's button carries one number, which holds both the season and the episode."""
+"""A page button carries one number, so a recap packs it as (season - 1) * _PER_SEASON + episode."""
 
 
 def render_recap(season: Season, number: int | None = None, page: int = 0) -> Post:
-    """Tells an episode scene by scene, and then what else each Lead did. Load its story without speeches."""
+    """Tells an episode scene by scene, and then what else each Lead did. `season` must hold no speeches."""
     campaign, record = season.campaign, get_recap_record(season, number)
     episode, script = record.episode, build_scripts(campaign).get(record.episode.id, Script())
     # The episode that format 1 left on the sheets has no id, and no story.
@@ -52,7 +52,7 @@ def name_scene(scene: SceneScript, place: int) -> str:
 
 
 def open_with(summary: str) -> Callable[[Outcome[EpisodeStarted]], News]:
-    """Makes the wording of an episode's start, with the summary of the last one if it has any."""
+    """Makes the `Render` for an episode's start, which adds any `summary` of the last one as "Previously"."""
 
     def tell(outcome: Outcome[EpisodeStarted]) -> News:
         news = render_episode_start(outcome)

@@ -59,7 +59,7 @@ class Pictures:
 
 @dataclass(frozen=True, slots=True)
 class Contents:
-    """What a page tells. `members` has the names of the players and GMs, where known."""
+    """What goes on a season's page. `members` maps the players' and GMs' ids to their names, where known."""
 
     season: Season
     cast: Sequence[Arc]
@@ -69,7 +69,7 @@ class Contents:
 
 @dataclass(frozen=True, slots=True)
 class Page:
-    """A finished page, with its pictures and the number of episodes whose speeches it had no room for."""
+    """A finished HTML page, and the pictures on it. `abridged` counts the episode scripts left out to fit."""
 
     html: bytes
     pictures: Pictures

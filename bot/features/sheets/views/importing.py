@@ -23,14 +23,14 @@ from engine.text.sheet_questions import NOTE, Doubt, Question
 from engine.text.sheet_reader import ReadSheet
 
 _ASKED_AT_ONCE = 4
-"""A message has five rows, and the buttons take one."""
+"""How many questions are shown at once: a message has five rows, and the buttons take one."""
 TYPE_A_NAME = "\u2026"
 _STATEMENT = 70
 
 
 @dataclass(frozen=True, slots=True)
 class Waiting:
-    """Where a sheet waits, and which page of its questions is shown."""
+    """The id of a stored sheet that waits for Confirm, and which page of its questions is shown."""
 
     upload: int
     page: int = 0
@@ -48,7 +48,7 @@ def make_name_form(question: Question) -> Form:
 
 
 def render_review(preview: Preview, waiting: Waiting) -> Post:
-    """The menus for what the sheet leaves open, and what Confirm would change."""
+    """Shows an imported sheet for review: a menu for each open question, and what Confirm would change."""
     lead, sheet, upload = preview.report.lead, preview.report.sheet, waiting.upload
     before = preview.before
     page_count = max(1, -(-len(sheet.questions) // _ASKED_AT_ONCE))
@@ -83,7 +83,7 @@ def render_review(preview: Preview, waiting: Waiting) -> Post:
 
 
 def cut_to_one_message(text: str) -> str:
-    """An edit holds one message's worth. The question's first posting had room for every difference."""
+    """Cuts a review's text to fit one message, since an edit cannot overflow into more as a new post can."""
     return text if size(text) <= CONTENT else lines(split_pages(text)[0], "-# And more.")
 
 
@@ -124,7 +124,7 @@ def _describe_kept(old: Lead, sheet: ReadSheet) -> str:
 
 
 def _list_as_read(sheet: ReadSheet) -> list[str]:
-    """A new Lead's Traits by section, and its notes. A replacement shows its differences instead."""
+    """Lists a new Lead's Traits by section, and its notes, as they were read from the sheet."""
     listed = [trait for trait in sheet.lead.traits if trait.name not in sheet.added_values]
     sections = (
         f"- {kind.section}: {', '.join(f'{plain(trait.name)} {trait.rated}' for trait in traits)}"

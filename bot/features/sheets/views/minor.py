@@ -11,7 +11,7 @@ from engine.core.traits import Kind
 
 
 def make_feature_form(settings: Settings) -> Form:
-    """Makes the form for a Minor Feature. Signature alone has no Depth, so there it takes Traits."""
+    """Makes the form for a Minor Feature. A Signature-only campaign has no Depth, so it requires Traits."""
     example = "Duty d10, Watchful d8" if settings.smallville else "Riot Armour 3, Baton 2"
     fields = (
         Field("name", "Name", limits.NAME, placeholder="Night Watchman"),

@@ -47,7 +47,7 @@ class Ballots(BallotKeeper):
 
     @asynccontextmanager
     async def announcing(self, keys: Collection[Key]) -> AsyncIterator[None]:
-        """Holds back these requests' ballots and results while a command's own answer carries them."""
+        """Stops the bot posting these requests' ballots and results while a command's reply sends them."""
         locks = {key: self._locks[key] for key in keys}
         for lock in locks.values():
             lock.replies += 1
@@ -82,13 +82,17 @@ class Ballots(BallotKeeper):
             yield reading.seen if reading else None
 
     async def review(self, key: Key) -> None:
-        """Counts a ballot afresh. Events that pile up behind one count share the next."""
+        """Recounts a ballot. Calls that arrive during a count are served together by one more count."""
         await self._scheduler.now(("count", key), partial(self._review, key))
 
     async def close(
         self, key: Key, *, heard: bool, on_ballot: bool = False, post: Post | None = None
     ) -> None:
-        """Finishes a decided request. `heard`: the table has had its result already, perhaps `on_ballot`."""
+        """Announces a decided request's result, and closes its ballot.
+
+        Set `heard` if the result has been announced already, and `on_ballot` too if that was by editing the
+        ballot.
+        """
 
         async def tell(posted: PostedMessage) -> bool:
             if heard and not on_ballot:
@@ -98,7 +102,7 @@ class Ballots(BallotKeeper):
         await self._scheduler.now(("close", key), partial(self._close, key, tell))
 
     async def tell_if_untold(self, key: Key, send: Callable[[Post], Awaitable[int | None]]) -> None:
-        """Sends a result that its channel refused, as a command's answer, which Discord allows anywhere."""
+        """Sends a result that the bot could not post, as a reply to a command, which needs no permission."""
         if not self._locks[key].replies:
             await self._close(key, partial(results.announce_by, send, self._client))
 
@@ -164,7 +168,7 @@ class Ballots(BallotKeeper):
     async def _redraw(
         self, posted: PostedMessage, campaign: Campaign, request: Request, reading: BallotReading | None
     ) -> None:
-        post = ballots.render_ballot(campaign, request, self._obstacles(posted)).post
+        post = ballots.render_ballot(campaign, request, self._list_obstacles(posted)).post
         self._set_lapse(campaign, request)
         if posted.message is None:
             sent = await delivery.send_to(self._client, posted.channel, post, f"b{campaign.id}.{request.id}")
@@ -183,14 +187,14 @@ class Ballots(BallotKeeper):
     async def _offer_reactions(
         self, posted: PostedMessage, campaign: Campaign, ours: frozenset[str] = frozenset()
     ) -> None:
-        """Gives an open ballot the reactions to tap, and the alarm for its lapse."""
+        """Adds the ✅ and ❌ reactions to an open ballot, and schedules a recount for when it lapses."""
         if request := by_id(campaign.requests, posted.item):
             self._set_lapse(campaign, request)
-            if posted.message and requests.needs_vote(campaign, request) and not self._obstacles(posted):
+            if posted.message and requests.needs_vote(campaign, request) and not self._list_obstacles(posted):
                 await reactions.offer(self._client, posted.channel, posted.message, ours)
 
     async def _close(self, key: Key, tell: Callable[[PostedMessage], Awaitable[bool]]) -> None:
-        """Announces a result, and clears it from the database once `tell` says that it reached the table."""
+        """Announces a result with `tell`, and clears it from the database if `tell` returns True."""
         async with self._locks.turn(key):
             posted = await self._store.read(posted_messages.find, *key)
             if posted is None or posted.result is None:
@@ -207,7 +211,7 @@ class Ballots(BallotKeeper):
             key, seconds = (campaign.id, request.id), (lapses - discord.utils.utcnow()).total_seconds()
             self._scheduler.later(("lapse", key), seconds, partial(self.review, key))
 
-    def _obstacles(self, posted: PostedMessage) -> list[str]:
+    def _list_obstacles(self, posted: PostedMessage) -> list[str]:
         channel = self._client.get_channel(posted.channel)
         if not isinstance(channel, discord.abc.GuildChannel | discord.Thread) or not channel.guild.me:
             return []

@@ -45,7 +45,7 @@ async def read(client: discord.Client, posted: PostedMessage) -> BallotReading |
 
 
 async def offer(client: discord.Client, channel: int, message: int, ours: frozenset[str]) -> None:
-    """Adds the reactions to tap. A Player can add them too, so a failure stops nothing."""
+    """Adds the ✅ and ❌ reactions to a ballot. Players can add them too, so a failure is only logged."""
     ballot = get_message(client, channel, message)
     try:
         for emoji in (each for each in (YES, NO) if each not in ours):

@@ -1,4 +1,4 @@
-"""Getting a decided request's result to the table, when no command is there to carry it."""
+"""Announcing a request's result when a reaction or a deadline decided it, so there is no reply to use."""
 
 import logging
 from collections.abc import Awaitable, Callable
@@ -15,8 +15,9 @@ log = logging.getLogger(__name__)
 
 
 async def announce(client: discord.Client, posted: PostedMessage, result: Post | None) -> bool:
-    """Writes a result on its ballot while that is in view, and otherwise posts it. If Discord refuses one
-    way, it tries the other. Returns False if it refuses both; an outage raises.
+    """Announces a request's result: by editing its ballot if that is recent, or else in a new post.
+
+    If Discord refuses one way, it tries the other. It returns False if both are refused; an outage raises.
     """
     result = result or Post(posted.result or "")
     edit = live.put_on_ballot(posted, result) if delivery.is_in_view(posted.message or 0) else None

@@ -72,7 +72,7 @@ def render_request(outcome: Outcome[Request], obstacles: Sequence[str]) -> News:
 
 
 def render_count(outcome: Outcome[Request], *, had_a_ballot: bool = True) -> News:
-    """Announces a count of the votes. The words of any result are added from the outcome's decisions."""
+    """Makes the News for a count of votes. Its text is empty, as `make_announcement` adds any result."""
     campaign, request = outcome.campaign, outcome.report
     passed = any(each.verdict is Verdict.PASSED for each in outcome.decisions)
     if not passed:

@@ -25,9 +25,10 @@ DEBOUNCE = 8.0
 
 @dataclass(slots=True)
 class _Board:
-    """A pinned board. `shown` is the hash of its text, if known, and `remark` says why it is not pinned.
+    """A pinned board's message and its state.
 
-    A `lost` board can no longer be edited, so a new message takes its place.
+    `shown` is the hash of its text, if known. `remark` says why it could not be pinned, if so. `lost` is set
+    once the message can no longer be edited, so that a new one is posted.
     """
 
     posted: PostedMessage

@@ -1,4 +1,4 @@
-"""Pinging, once, whoever a Contest, Test, vote or Complication has waited for in silence; then the GMs."""
+"""Reminding whoever a Contest, Test or request has waited on for too long, and later telling the GMs."""
 
 import logging
 from datetime import timedelta
@@ -59,7 +59,7 @@ class Reminders(Keeper):
             self._scheduler.later(("remind", campaign_id), seconds, partial(self._review, campaign_id))
 
     async def _remind(self, campaign: Campaign, silence: Silence) -> bool:
-        """Pings those who are awaited or, if that has been done, the GMs. Says whether anyone was awaited."""
+        """Pings whoever is awaited or, if they were reminded already, the GMs. False if nobody is awaited."""
         members = actions_pending.list_members_to_remind(campaign, silence.item, discord.utils.utcnow())
         if silence.reminded:
             members = tuple(each for each in members if each not in campaign.gms)

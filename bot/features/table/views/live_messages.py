@@ -15,7 +15,10 @@ from engine.campaign.state import Campaign, by_id
 
 
 def draw_item(campaign: Campaign, item: int) -> LiveMessage | None:
-    """Draws a thing as it reads now, or gives None if it is over or is a roll that is not loaded."""
+    """Draws the live message of the item with this id.
+
+    None if it has ended, or is a roll that is not loaded.
+    """
     if request := by_id(campaign.requests, item):
         ballot = ballots.render_ballot(campaign, request).post
         return LiveMessage(ballot.text, rows=ballot.rows, pings=ballot.pings)
@@ -33,7 +36,10 @@ def draw_item(campaign: Campaign, item: int) -> LiveMessage | None:
 
 
 def post_again(campaign: Campaign, waiting: int, obstacles: Sequence[str] = ()) -> Post:
-    """Makes a new message for a roll or for something that waits. The old one then loses its controls."""
+    """Makes a new post for a roll, or an open request, Contest or offer.
+
+    Its old message loses its controls.
+    """
     if request := by_id(campaign.requests, waiting):
         return ballots.render_ballot(campaign, request, obstacles).post
     item = find_item_id(campaign, waiting)

@@ -65,7 +65,7 @@ def render_pending(
     again: Collection[int] = (),
     page: int = 0,
 ) -> Post:
-    """Lists all that waits, with links. `again` are the things about to be posted again."""
+    """Lists the open requests, Contests and offers, with links. `again` are those about to be reposted."""
     found = make_links(campaign, posted_messages)
     each = [
         f"- {line}. {'Posted again below.' if item in again else found[item]}"
