@@ -17,6 +17,7 @@ from bot.interactions.suggestions import Suggest, SuggestionContext
 from bot.storage import channel_links
 from bot.storage.channel_links import NoCampaign
 from bot.storage.database import Unavailable
+from bot.storage.offloading import work_on
 from bot.ui.menus import MENU
 from bot.ui.text import cut
 from engine.campaign.state import Campaign
@@ -118,12 +119,13 @@ class Named(AutocompletedOption):
         asking = await _make_context(interaction, typed)
         if self._labelled:
             asking = replace(asking, typed=labels.strip_label(asking.campaign, typed))
-        return suggestions.list_suggestions(self._suggest, asking)
+        return await work_on(asking.campaign, suggestions.list_suggestions, self._suggest, asking)
 
     async def value_meant(self, interaction: discord.Interaction, text: str) -> str:
         if not self._labelled:
             return text
-        return suggestions.resolve_label(self._suggest, await _make_context(interaction, text))
+        asking = await _make_context(interaction, text)
+        return await work_on(asking.campaign, suggestions.resolve_label, self._suggest, asking)
 
 
 async def _load_for_caller(interaction: discord.Interaction) -> Campaign:

@@ -1,17 +1,21 @@
-"""Running a transaction's pure steps in a thread, so that the event loop stays free for other servers."""
+"""Running a large campaign's pure steps in a thread, so that the event loop stays free for other servers."""
 
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import ParamSpec, TypeVar
 
 from sqlalchemy.util import await_only
 
+from engine.campaign.state import Campaign
+
+P = ParamSpec("P")
 T = TypeVar("T")
 
 HEAVY = 100_000
 """Characters of stored JSON. Working on less takes about as long as the hop to a thread and back."""
 
+_MANY_LINES = 1000
 # As many threads as there are connections, so that a transaction never waits for one.
 _THREADS = ThreadPoolExecutor(10, thread_name_prefix="transaction")
 
@@ -32,3 +36,11 @@ def compute(step: Callable[[], T], size: int = HEAVY) -> T:
             raise RuntimeError("the step raised StopIteration") from error
 
     return await_only(asyncio.get_running_loop().run_in_executor(_THREADS, run))
+
+
+async def work_on(campaign: Campaign, step: Callable[P, T], *args: P.args, **options: P.kwargs) -> T:
+    """Runs a pure step outside a transaction, off the loop if the campaign has many Traits or notes."""
+    lines = sum(1 + len(trait.notes) for lead in campaign.leads for trait in lead.traits)
+    if lines < _MANY_LINES:
+        return step(*args, **options)
+    return await asyncio.to_thread(step, *args, **options)

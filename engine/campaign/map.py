@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from engine.campaign.lead import Lead
 from engine.campaign.sketch import Line, Shape, ShapeKind
@@ -39,7 +40,7 @@ class Arrow:
         return bool(self.trait and self.trait.down)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Map:
     """All the shapes and arrows of a campaign's map. No two shapes have the same name.
 
@@ -59,9 +60,13 @@ class Map:
         return names.pick(self.nameable, typed, "The map has no shape")
 
     def find(self, stored: Shape) -> Shape | None:
-        if stored.lead is None:
-            return names.find(self.shapes, stored.name)
-        return next((shape for shape in self.shapes if shape.lead == stored.lead), None)
+        return self._index.get(names.key(stored.name) if stored.lead is None else stored.lead)
+
+    @cached_property
+    def _index(self) -> dict[str | int, Shape]:
+        """Each shape by the key of its name, and each character's by its id too."""
+        by_lead = {shape.lead: shape for shape in self.shapes if shape.lead is not None}
+        return dict([*((names.key(shape.name), shape) for shape in self.shapes), *by_lead.items()])
 
     def between(self, source: Shape, target: Shape) -> Arrow | None:
         return next((each for each in self.arrows if (each.source, each.target) == (source, target)), None)

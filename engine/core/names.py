@@ -59,6 +59,8 @@ def clean_name(text: str) -> str:
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """Normalises a name for comparing, ignoring case, spacing, apostrophe style and Unicode form."""
+    if name.isascii():
+        return "".join(name.replace("`", "'").lower().split())
     folded = unicodedata.normalize("NFKC", name.translate(_LOOKALIKES)).casefold()
     return _INVISIBLE.sub("", unicodedata.normalize("NFKC", folded))
 

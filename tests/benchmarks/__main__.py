@@ -15,17 +15,21 @@ from tests.benchmarks import (
     odds,
     postgres,
     season,
+    sharing,
     story,
     writes,
 )
 
 ROWS = {
-    "write": writes.against_the_first_release,
+    "write": writes.against_the_last_release,
     "database": writes.in_a_large_database,
     "campaign": writes.in_a_large_campaign,
     "burst": burst.measure,
     "postgres": postgres.measure,
-    "largest": largest.measure,
+    "sharing": sharing.measure,
+    "largest": largest.on_sqlite,
+    "largest-postgres": largest.on_postgres,
+    "undo": largest.undo,
     "age": age.measure,
     "odds": odds.measure,
     "map": map.measure,

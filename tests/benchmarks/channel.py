@@ -9,21 +9,20 @@ from pathlib import Path
 
 from tests.benchmarks import episode
 from tests.benchmarks.figures import Figure
-from tests.benchmarks.hosting import first_release, scratch
+from tests.benchmarks.hosting import RELEASED, last_release, scratch
 
-EARLIER = "6ac47c2"
 GOALS = {"Posts": 0.6, "Lines": 0.4, "Requests to Discord": 0.7}
 
 
 async def measure():
-    with first_release(EARLIER) as source:
+    with last_release() as source:
         then, now = await _play(source), await _play(Path.cwd())
     faults = [] if then["sheets"] == now["sheets"] else ["The two releases ended with different sheets."]
     figures = [
         Figure(
             f"{what} in the reference episode",
             f"{new / old:.2f} × ({new} against {old})",
-            f"at most {goal} × commit {EARLIER}",
+            f"at most {goal} × commit {RELEASED}",
             new <= goal * old,
             faults,
         )

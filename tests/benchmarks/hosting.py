@@ -10,7 +10,8 @@ from tests.support.standin import StandIn
 from tests.support.standin_group import LEADS, Group
 from tests.support.standin_process import BotProcess
 
-RELEASED = "206f596"
+RELEASED = "6ac47c2"
+"""The last release."""
 
 
 @contextmanager
@@ -21,9 +22,9 @@ def scratch():
 
 
 @contextmanager
-def first_release(commit=RELEASED):
-    """Its source, or that of another commit, from this repository's history."""
-    archive = subprocess.run(["git", "archive", commit], capture_output=True, check=True).stdout
+def last_release():
+    """Its source, from this repository's history."""
+    archive = subprocess.run(["git", "archive", RELEASED], capture_output=True, check=True).stdout
     with scratch() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder, filter="data")
         yield folder
@@ -38,7 +39,7 @@ async def hosted(*, servers=1, leads=LEADS, fresh=True, source=None, environment
             groups = [Group(standin) for _ in range(servers)]
             await bot.start()
             await bot.logs("is ready")
-            assert bool(standin.backend.find_command("play", groups[0].guild)) is (source is None)
+            assert bool(standin.backend.find_command("say", groups[0].guild)) is (source is None)
             for group in groups:
                 await group.begin(leads)
             try:

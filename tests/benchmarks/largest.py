@@ -1,90 +1,89 @@
-"""The largest campaign that the limits allow: how it stalls the loop, and the memory of an undo."""
+"""Every command and control, in the largest campaign that the limits allow and in one a tenth of its size."""
 
-import asyncio
-import gc
-from types import SimpleNamespace
-
-from bot.storage.campaign_file import write_campaign
+from bot.storage.database import open_database
 from tests.benchmarks.figures import Figure, ms
+from tests.benchmarks.full_campaign import LARGEST, import_campaign, make_campaign, pack
 from tests.benchmarks.hosting import hosted, megabytes
-from tests.conversations.test_largest_campaign import largest
+from tests.benchmarks.snapshots import Snapshots
+from tests.benchmarks.stalls import STALL, measure_cost
+from tests.benchmarks.walk import Walk
+from tests.benchmarks.walk_script import PARTS
+from tests.support.postgres import throwaway_server
 
-BLOCKED, UNDO_MB, KEPT = 0.1, 300, 30
-PING, PATIENCE = 0.01, 40
+TENTH = round(LARGEST / 10)
+GROWTH, NOTICEABLE = 15, 0.1
+"""Ten times the input may take ten times the work, and half again for noise, once it takes this long."""
+UNDO_MB, KEPT = 300, 30
 
 
-async def measure():
+async def on_sqlite():
+    return _report("SQLite", await take_walk(TENTH), await take_walk(LARGEST))
+
+
+async def on_postgres():
+    with throwaway_server(durable=True) as url:
+        tenth = await take_walk(TENTH, {"DATABASE_URL": url})
+    with throwaway_server(durable=True) as url:
+        return _report("PostgreSQL", tenth, await take_walk(LARGEST, {"DATABASE_URL": url}))
+
+
+async def take_walk(leads, environment=(), parts=PARTS):
+    async with hosted(leads=(), environment=environment) as (bot, [group]):
+        database, gm = open_database(bot.environment["DATABASE_URL"]), group.gm
+        walk, campaign = Walk(bot, group, Snapshots(database)), make_campaign(group, leads)
+        try:
+            await import_campaign(group, campaign)
+            async with walk.snapshots.rewinding():
+                await walk.run(gm, "campaign import", file=pack(campaign))
+            for part in parts:
+                async with walk.snapshots.rewinding():
+                    await part(walk.run, gm, *group.players[:2], walk)
+        finally:
+            await database.close()
+        walk.errors = [line for line in bot.log.splitlines() if " ERROR " in line]
+    return walk
+
+
+def _report(where, tenth, largest):
+    by_stall = sorted(largest.costs.items(), key=lambda each: -each[1].stall)
+    over = [each for each in by_stall if each[1].stall > STALL]
+    growth = {
+        name: cost.work / tenth.costs[name].work
+        for name, cost in largest.costs.items()
+        if name in tenth.reached & largest.reached and cost.work > NOTICEABLE
+    }
+    by_growth = sorted(growth.items(), key=lambda each: -each[1])
+    steep = [each for each in by_growth if each[1] > GROWTH]
+    unreached = largest.list_unreached()
+    return [
+        Figure(
+            f"The longest stalls of the loop in {len(by_stall)} steps, in the largest campaign on {where}",
+            "; ".join(f"{ms(cost.stall)} for {name}" for name, cost in over or by_stall[:3]),
+            f"at most {ms(STALL)}",
+            not over,
+            [*tenth.errors, *largest.errors],
+        ),
+        Figure(
+            "Their processor time, against a campaign a tenth of the size",
+            "; ".join(f"{times:.1f} × for {name}" for name, times in steep or by_growth[:3]),
+            f"at most {GROWTH} ×",
+            not steep,
+        ),
+        Figure("Commands and controls not reached", ", ".join(unreached) or "none", "none", not unreached),
+    ]
+
+
+async def undo():
     async with hosted(leads=()) as (bot, [group]):
-        campaign, gm, ann = _largest(group), group.gm, group.players[0]
-        mara, theo = (lead.name for lead in campaign.leads[:2])
-        stalls = {}
-
-        async def timed(name, command):
-            stalls[name] = max(stalls.get(name, 0), await longest_stall(group, command))
-            return command
-
-        async def run(member, name, **options):
-            return await timed(f"/{name}", group.command(member, name, **options))
-
-        asked = await run(gm, "campaign import", file=write_campaign(campaign)[1])
-        await timed("Confirm, of an import", group.click(gm, asked.messages[0], "Confirm"))
-        for name in ("sheet", "table", "odds", "play", "roll", "tagscene", "pending", "history"):
-            await run(ann, name)
-        for name in ("lead export", "map show", "season show", "season export"):
-            await run(ann, name)
-        await run(ann, "contest", opponent=theo, dice="100d12")
-        await run(gm, "plot give", points=1, lead=mara)
-        for name in ("season prep", "campaign export", "episode end", "wildpool close"):
-            await run(gm, name)
-        await run(gm, "episode start", force=True)
-        await run(gm, "episode recap")
+        await import_campaign(group, make_campaign(group))
         # Each of these changes every sheet, so its undo data holds them all.
         for at in range(KEPT):
-            await run(gm, "wildpool close" if at % 2 else "wildpool open")
+            await group.do(group.gm, "wildpool close" if at % 2 else "wildpool open")
         await bot.kill()
         await bot.start()
-        undone = await run(gm, "undo")
+        cost = await measure_cost(bot, undone := group.command(group.gm, "undo"))
         assert undone.announced, undone.text
-        return [_blocked(stalls), _undo(undone, stalls["/undo"], megabytes(bot.pid, "VmHWM"))]
-
-
-async def longest_stall(group, command):
-    """Sends a command. Gives the longest that a `/help`, which needs only the loop, waits meanwhile."""
-    # A pause of the stand-in's own, to search its many messages for garbage, would be timed as the bot's.
-    gc.disable()
-    command.send()
-    waits, afterwards = [], 0
-    async with asyncio.timeout(PATIENCE):
-        # What follows the answer, such as redrawing a board, counts too.
-        while afterwards < 20:
-            waits.append((await group.command(group.gm, "help").send().answer()).answered)
-            afterwards += 0 if command.answered is None else 1
-            await asyncio.sleep(PING)
-    gc.enable()
-    return max(waits)
-
-
-def _largest(group):
-    def member(number):
-        return SimpleNamespace(id=str(number), mention=f"<@{number}>")
-
-    return largest(
-        SimpleNamespace(gm=member(group.gm), players=list(map(member, group.players)), outsider=member(1))
-    )
-
-
-def _blocked(stalls):
-    worst = sorted(stalls.items(), key=lambda each: -each[1])
-    measured = "; ".join(f"{ms(wait)} for {name}" for name, wait in worst[:4])
-    what = f"The longest that one of {len(stalls)} commands blocks the loop, in the largest campaign"
-    return Figure(what, measured, f"at most {ms(BLOCKED)}", worst[0][1] <= BLOCKED)
-
-
-def _undo(undone, stall, peak):
-    measured = f"{ms(undone.answered)}; blocks the loop {ms(stall)}; the process peaks at {peak:.0f} MB"
-    return Figure(
-        f"/undo there, with {KEPT} changes of every sheet kept",
-        measured,
-        f"under {UNDO_MB} MB",
-        peak < UNDO_MB,
-    )
+        peak = megabytes(bot.pid, "VmHWM")
+    what = f"/undo in the largest campaign, with {KEPT} changes of every sheet kept"
+    measured = f"{ms(undone.answered)}; stalls the loop {ms(cost.stall)}; the process peaks at {peak:.0f} MB"
+    return [Figure(what, measured, f"under {UNDO_MB} MB", peak < UNDO_MB)]

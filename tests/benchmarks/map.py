@@ -15,7 +15,7 @@ SECONDS, SLOWER, LIMIT_MB = 1.5, 1.5, 150
 
 async def measure():
     async with hosted(servers=2) as (bot, [drawing, other]):
-        await _fill(drawing)
+        await fill_map(drawing)
         gifts, times, beside, usual = Gifts(bot, other), [], [], []
         for _ in range(ROUNDS):
             picture = asyncio.create_task(_picture(drawing))
@@ -46,7 +46,7 @@ async def measure():
     ]
 
 
-async def _fill(group):
+async def fill_map(group):
     """Adds to what the four sheets hold, until the map is of the stated size."""
     lines = (await group.do(group.gm, "map show", format="text")).text.splitlines()[1:]
     shapes = [line.split("**")[1] for line in lines if line.startswith("**")]

@@ -6,7 +6,7 @@ from contextlib import closing
 
 from tests.benchmarks.figures import Figure, ms
 from tests.benchmarks.hosting import hosted
-from tests.benchmarks.largest import BLOCKED, longest_stall
+from tests.benchmarks.stalls import STALL, measure_cost
 from tests.benchmarks.writes import ratio, rolls
 
 SPEECHES, SCENES, EPISODES = 50_000, 25, 20
@@ -28,7 +28,7 @@ async def measure():
         return [
             await ratio(f"/roll {size}", 1.2, rolls(ours), rolls(theirs)),
             await ratio(f"/say {size}", 1.2, _speeches(ours), _speeches(theirs)),
-            await _page(old),
+            await _page(bot, old),
         ]
 
 
@@ -48,12 +48,12 @@ async def _open_scene(group, number):
     return there
 
 
-async def _page(group):
+async def _page(bot, group):
     export = group.command(group.gm, "season export")
-    stall = await longest_stall(group, export)
+    stall = (await measure_cost(bot, export)).stall
     [file] = export.messages[0].attachments
     measured = f"{file['size'] / 2**20:.1f} MiB in {export.answered:.1f} s; blocks the loop {ms(stall)}"
-    return Figure("That season's page", measured, "off the loop", stall <= BLOCKED)
+    return Figure("That season's page", measured, "off the loop", stall <= STALL)
 
 
 def _lengthen_story(bot):

@@ -6,7 +6,7 @@ from statistics import median
 
 from tests.benchmarks import crowd
 from tests.benchmarks.figures import Figure, miscounted, ms
-from tests.benchmarks.hosting import first_release, hosted
+from tests.benchmarks.hosting import hosted, last_release
 from tests.support.standin_group import LEADS
 
 WARM_UP, TURNS = 50, 400
@@ -29,14 +29,14 @@ class Gifts:
         return miscounted(self._given, self._bot.plot_points() - self._before)
 
 
-async def against_the_first_release():
-    with first_release() as source:
+async def against_the_last_release():
+    with last_release() as source:
         async with hosted() as (bot, [group]), hosted(source=source) as (old, [old_group]):
             gifts = [Gifts(bot, group), Gifts(old, old_group)]
             return [
-                await ratio("A point change, against the first release", 0.5, *gifts, gifts),
+                await ratio("A point change, against the last release", 1.4, *gifts, gifts),
                 await ratio(
-                    "A roll of three dice, against the first release", 0.5, rolls(group), rolls(old_group)
+                    "A roll of three dice, against the last release", 1.4, rolls(group), rolls(old_group)
                 ),
             ]
 

@@ -33,7 +33,7 @@ class Gateway:
         self._backend, self._changed = backend, changed
         self._session = self._socket = self._outbox = None
         self._session_ids = count(1)
-        self._open = asyncio.Event()
+        self._open, self._pong = asyncio.Event(), asyncio.Event()
         self._open.set()
         backend.subscribers.append(self.dispatch)
 
@@ -55,12 +55,18 @@ class Gateway:
             self._session = None
         await self._socket.close(code=TRY_AGAIN)
 
+    async def ping(self):
+        """Waits for a WebSocket pong, which the bot's event loop sends as soon as it is free."""
+        self._pong.clear()
+        await self._socket.ping()
+        await self._pong.wait()
+
     def mend(self):
         self._open.set()
 
     async def serve(self, request):
         await self._open.wait()
-        socket, outbox = web.WebSocketResponse(), asyncio.Queue()
+        socket, outbox = web.WebSocketResponse(autoping=False), asyncio.Queue()
         await socket.prepare(request)
         outbox.put_nowait(json.dumps({"op": HELLO, "d": {"heartbeat_interval": 41250}}))
         sending = asyncio.create_task(_send(socket, outbox))
@@ -68,6 +74,8 @@ class Gateway:
             async for message in socket:
                 if message.type is WSMsgType.TEXT:
                     self._receive(socket, outbox, message.json())
+                elif message.type is WSMsgType.PONG:
+                    self._pong.set()
         finally:
             sending.cancel()
             if self._outbox is outbox:

@@ -95,32 +95,37 @@ class Group:
             for key, value in options.items()
         ]
         nested = interactions.nest_options(root, nesting, given)
-        record, payload = interactions.base_payload(
-            backend,
-            type=InteractionType(4 if typing else 2),
-            channel_id=self.channel,
-            guild_id=self.guild,
-            user_id=member,
-            data={"id": root["id"], "name": name, "type": 1, "options": nested, "resolved": resolved},
-        )
-        return Command(self.standin, record, payload)
+        data = {"id": root["id"], "name": name, "type": 1, "options": nested, "resolved": resolved}
+        return self._interact(member, InteractionType(4 if typing else 2), data)
 
     def click(self, member, message, label):
         """A tap on a button, not yet sent."""
-        backend, buttons = self.standin.backend, walk_components(message.components)
-        control = next(each["custom_id"] for each in buttons if each.get("label") == label)
-        record, payload = interactions.base_payload(
-            backend,
-            type=InteractionType.MESSAGE_COMPONENT,
-            channel_id=self.channel,
-            guild_id=self.guild,
-            user_id=member,
-            data={"custom_id": control, "component_type": 2},
+        buttons = walk_components(message.components)
+        return self.tap(member, message, next(b["custom_id"] for b in buttons if b.get("label") == label))
+
+    def tap(self, member, message, control, picked=None):
+        """A tap on a button, or with `picked` on a menu. Not yet sent."""
+        data = {"component_type": 2} if picked is None else {"component_type": 3, "values": [picked]}
+        return self._interact(
+            member, InteractionType.MESSAGE_COMPONENT, {"custom_id": control, **data}, message
         )
-        record.source_message_id = message.id
-        return Command(
-            self.standin, record, payload | {"message": dict(serializers.message_payload(backend, message))}
-        )
+
+    def submit(self, member, message, control, typed):
+        """A filled form, not yet sent. `message` is where it was opened, if not by a command."""
+        fields = [
+            {"type": 18, "component": {"type": 4, "custom_id": name, "value": text}}
+            for name, text in typed.items()
+        ]
+        data = {"custom_id": control, "components": fields}
+        return self._interact(member, InteractionType.MODAL_SUBMIT, data, message)
+
+    def use_app(self, member, name, message):
+        """A command from a message's menu, not yet sent."""
+        backend = self.standin.backend
+        resolved = {"messages": {str(message.id): dict(serializers.message_payload(backend, message))}}
+        data = {"id": backend.find_command(name, self.guild, 3)["id"], "name": name, "type": 3}
+        data |= {"target_id": str(message.id), "resolved": resolved}
+        return self._interact(member, InteractionType.APPLICATION_COMMAND, data)
 
     def gift(self, lead=LEADS[0]):
         """One Plot Point, not yet sent: a write whose every application can be counted."""
@@ -143,6 +148,16 @@ class Group:
 
     async def result(self, ballot):
         return (await self.standin.until(lambda: self.posts_after(ballot)))[0]
+
+    def _interact(self, member, kind, data, message=None):
+        backend = self.standin.backend
+        record, payload = interactions.base_payload(
+            backend, type=kind, channel_id=self.channel, guild_id=self.guild, user_id=member, data=data
+        )
+        if message:
+            record.source_message_id = message.id
+            payload["message"] = dict(serializers.message_payload(backend, message))
+        return Command(self.standin, record, payload)
 
     def _value(self, kind, value, resolved):
         backend = self.standin.backend

@@ -15,6 +15,7 @@ from bot.features.sheets.views import sheets
 from bot.interactions.reply import Reply, Saved
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Stale, Tap, find_tapped
+from bot.storage.offloading import work_on
 from bot.storage.store import R, Store
 from bot.ui.post import Edit, Form
 from engine.actions.map import mapping
@@ -27,6 +28,7 @@ from engine.actions.pathways.questions import (
     find_group_stage,
     find_question,
     has_group_finished,
+    is_asked,
     list_awaited_leads,
 )
 from engine.campaign.state import Campaign
@@ -75,7 +77,8 @@ async def begin(reply: Reply, _tap: Tap[BeginPathways] | None = None) -> None:
 
 async def show_question(reply: Reply, _tap: Tap[MyTurn] | None = None) -> None:
     campaign, message = await reply.campaign(), reply.interaction.message
-    post = steps.render_question(campaign, stages.get_lead_and_walk(campaign, reply.actor)[0])
+    lead = stages.get_lead_and_walk(campaign, reply.actor)[0]
+    post = await work_on(campaign, steps.render_question, campaign, lead)
     await (reply.update(post) if message and message.flags.ephemeral else reply.send(post))
 
 
@@ -108,9 +111,12 @@ async def answer_by_tap(reply: Reply, tap: Tap[PathwaysAnswer]) -> None:
         return
     campaign = check_turn(await reply.campaign())
     if tap.page is not None:
-        await reply.update(steps.render_question(campaign, campaign.lead(lead_id), page=tap.page))
+        await reply.update(
+            await work_on(campaign, steps.render_question, campaign, campaign.lead(lead_id), page=tap.page)
+        )
         return
-    typed = tap.fill_in(form) if (form := _choose_form(_require_question(campaign, lead_id), token)) else {}
+    form = await work_on(campaign, lambda: _choose_form(_require_question(campaign, lead_id), token))
+    typed = tap.fill_in(form) if form else {}
     await _change_in_private(reply, lead_id, apply_answers, steps.render_answer)
 
 
@@ -119,8 +125,8 @@ async def change_aloud(reply: Reply, rule: Callable[[Campaign], Outcome[R]], tel
     saved = await reply.change(rule, tell)
     lead = saved.after.lead(stages.get_lead_and_walk(saved.before, reply.actor)[0].id)
     await announce_milestones(reply, saved, lead.id)
-    if find_question(saved.after, lead):
-        await reply.send(steps.render_question(saved.after, lead))
+    if is_asked(saved.after, lead):
+        await reply.send(await work_on(saved.after, steps.render_question, saved.after, lead))
 
 
 async def _change_in_private(
@@ -130,10 +136,12 @@ async def _change_in_private(
     saved = await reply.save(Store.write, rule, tell)
     was, lead, post = saved.before.lead(lead_id), saved.after.lead(lead_id), None
     if was.walk and lead.walk and lead.walk.at.stage != was.walk.at.stage:
+        is_onward = lead.walk.at.stage > was.walk.at.stage
         post = (
-            steps.summarise_stage(saved.after, lead) if lead.walk.at.stage > was.walk.at.stage else saved.post
+            await work_on(saved.after, steps.summarise_stage, saved.after, lead) if is_onward else saved.post
         )
-    asking = steps.render_question(saved.after, lead, saved.post.text if saved.post else "")
+    above = saved.post.text if saved.post else ""
+    asking = await work_on(saved.after, steps.render_question, saved.after, lead, above)
     await reply.announce(replace(saved, post=post), lambda _: asking)
     await announce_milestones(reply, saved, lead_id)
 
@@ -149,19 +157,21 @@ def _choose_form(asked: PathwaysQuestion, token: str) -> Form | None:
 async def announce_milestones(reply: Reply, saved: Saved, lead_id: int | None = None) -> None:
     """Tells the table of an Extra to promote, a finished sheet, and the map after each stage."""
     before, after = saved.before, saved.after
-    posts = list(mapped.offer_promotions(after, mapping.list_newly_shared(before, after)))
+    posts = list(
+        mapped.offer_promotions(after, await work_on(after, mapping.list_newly_shared, before, after))
+    )
     if lead_id is not None and (walk := after.lead(lead_id).walk) and walk.at.finished:
         posts.append(sheets.render_sheet(after, after.lead(lead_id)))
     was, now = find_group_stage(before), find_group_stage(after)
     if was is not None and now is not None and now > was:
         posts += [
-            post_picture(reply, after),
+            await work_on(after, post_picture, reply, after),
             *([say.render_stage_opened(after)] if list_awaited_leads(after) else []),
         ]
     elif (before.in_pathways and not after.in_pathways) or (
         has_group_finished(after) and not has_group_finished(before)
     ):
-        posts += [post_picture(reply, after), say.render_ending(after)]
+        posts += [await work_on(after, post_picture, reply, after), say.render_ending(after)]
     for post in posts:
         await reply.send(post)
 

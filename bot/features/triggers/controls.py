@@ -6,6 +6,7 @@ from bot.features.triggers.ids import PayForQuoted, UseTrigger
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Stale, Tap, Unanswered, find_tapped
+from bot.storage.offloading import work_on
 from bot.ui.post import Edit
 from engine.actions.access import get_lead_to_change
 from engine.actions.play import plot, scenes, using
@@ -22,7 +23,9 @@ async def choose_and_use(reply: Reply, tap: Tap[UseTrigger]) -> None:
         lead = using.get_lead_in_roll(campaign, reply.actor, under)
     tap.amend(lead=lead.id)
     token = tap.take_answer() or tap.choose(
-        views.ask_what_to_use(lead, using.list_usable_now(campaign, lead, under))
+        await work_on(
+            campaign, lambda: views.ask_what_to_use(lead, using.list_usable_now(campaign, lead, under))
+        )
     )
     if token == views.DETAIL:
         name = tap.fill_in(views.make_name_form("A Useful Detail"))["name"]

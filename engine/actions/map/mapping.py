@@ -105,7 +105,7 @@ def can_promote(shape: Shape) -> bool:
 
 
 def list_newly_shared(before: Campaign, after: Campaign) -> list[Shape]:
-    already = build_table_map(before).shared_extras
+    already = set(build_table_map(before).shared_extras)
     return [extra for extra in build_table_map(after).shared_extras if extra not in already]
 
 

@@ -17,6 +17,8 @@ from bot.features.table.views import pending
 from bot.interactions.reply import Reply, Saved
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Stale, Tap, Unanswered
+from bot.storage.offloading import work_on
+from bot.ui.post import Post
 from engine.actions import access
 from engine.actions.access import Actor
 from engine.actions.outcome import Outcome
@@ -50,9 +52,14 @@ async def open_builder(
     """Shows the pool builder, anew or `in_place` of a question. `challenge` and `limit` start picked."""
     reply.make_private()
     campaign = await reply.campaign(for_caller=True)
-    building = _start_building(
-        campaign, reply.actor, replace(draft, label=names.clean_text(draft.label, "a label"))
+    draft = replace(draft, label=names.clean_text(draft.label, "a label"))
+    shown = await work_on(
+        campaign, _render_first, _start_building(campaign, reply.actor, draft), challenge, limit
     )
+    await (reply.update(shown) if in_place else reply.send(shown))
+
+
+def _render_first(building: Building, challenge: str | None, limit: str | None) -> Post:
     stance, draft = building.stance, building.draft
     picks = building.codes_of(stance.last_pool)[:MOST_PICKS]
     if stance.lead and stance.sheet and (challenge or limit):
@@ -62,8 +69,7 @@ async def open_builder(
         )
         draft = replace(draft, challenge=drive, limit=trait)
         picks = tuple(dict.fromkeys(filter(None, (drive, trait, *picks))))[:MOST_PICKS]
-    shown = say.render_builder(replace(building, draft=replace(draft, picks=picks)), Extras())
-    await (reply.update(shown) if in_place else reply.send(shown))
+    return say.render_builder(building.with_draft(replace(draft, picks=picks)), Extras())
 
 
 async def build(reply: Reply, tap: Tap[BuildPool]) -> None:
@@ -76,12 +82,14 @@ async def build(reply: Reply, tap: Tap[BuildPool]) -> None:
     if action == Action.TYPE and tap.typed is not None:
         await _roll_typed(reply, draft, tap.typed)
         return
-    building = _start_building(await reply.campaign(for_caller=True), reply.actor, draft)
+    campaign = await reply.campaign(for_caller=True)
+    building = _start_building(campaign, reply.actor, draft)
+    await work_on(campaign, lambda: building.choices)
     if action == Action.TYPE:
         raise Unanswered(say.make_dice_form(building), tap.control)
     is_last_pool = action == Action.LAST_POOL
     draft, extras = await _pick_last_pool(reply, building) if is_last_pool else _apply_tap(building, tap)
-    await reply.update(say.render_builder(replace(building, draft=draft), extras))
+    await reply.update(await work_on(campaign, say.render_builder, building.with_draft(draft), extras))
 
 
 async def _pick_last_pool(reply: Reply, building: Building) -> tuple[Draft, Extras]:

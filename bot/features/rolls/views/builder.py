@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from math import ceil
 
 from bot.announcing.formats import format_aid
@@ -225,13 +226,17 @@ def _lay_out_choices(building: Building, view: Extras, room: int) -> list[Row]:
     folded = {_MORE} if building.stance.sheet else set()
     # The Values are in nearly every pool, so they are the last to fold.
     order = sorted(groups, key=lambda name: (name == "Values", name != "Resources", -len(groups[name])))
+    folded |= {name for name, picks in groups.items() if len(picks) > room}
+
+    @cache
+    def make_rows(name: str, is_folded: bool, headed: bool) -> list[Row]:
+        return list(_make_group_rows(building, view, groups, name, is_folded, headed))
+
     for name in (None, *order):
         folded |= {name} if name else set()
         for headed in (True, False):
             rows = [
-                row
-                for each in groups
-                for row in _make_group_rows(building, view, groups, each, each in folded, headed)
+                row for each in groups for row in make_rows(each, each in folded, headed or each in folded)
             ]
             if _count_parts(rows) <= room:
                 return rows
@@ -249,11 +254,13 @@ def _make_group_rows(
     picks, at = groups[name], _GROUPS.index(name)
     picked = {*building.draft.picks, *building.codes_of(building.stance.challenged)}
     if folded:
+        leads = building.stance.campaign.leads
+        lent = {lead.id: f"{lead.name}'s Resource: you pay them a Plot Point" for lead in leads}
         options = [
             Option(
                 _label_pick(p),
                 code,
-                "Picked: choose again to drop" if code in picked else _describe_borrowing(building, p),
+                "Picked: choose again to drop" if code in picked else lent.get(p.owner),
             )
             for code, p in picks.items()
         ]
@@ -267,12 +274,6 @@ def _make_group_rows(
         for code, p in picks.items()
     ]
     yield from _split_evenly(buttons)
-
-
-def _describe_borrowing(building: Building, pick: Pick) -> str | None:
-    if pick.source is not Source.BORROWED:
-        return None
-    return f"{building.stance.campaign.lead(pick.owner).name}'s Resource: you pay them a Plot Point"
 
 
 def _ask_what_to_triple(building: Building, asking: Action | None) -> Iterator[Row]:

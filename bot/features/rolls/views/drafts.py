@@ -118,8 +118,14 @@ class Building:
             found[code] = pick
         return found
 
+    def with_draft(self, draft: Draft) -> "Building":
+        """Changes the draft, and keeps the choices, which do not depend on it and can be slow to list."""
+        changed = replace(self, draft=draft)
+        vars(changed)["choices"] = self.choices
+        return changed
+
     def codes_of(self, picks: list[Pick]) -> tuple[str, ...]:
-        codes = {pick.identity: code for code, pick in self.choices.items()}
+        codes = {pick.identity: code for code, pick in self.choices.items()} if picks else {}
         return tuple(codes[pick.identity] for pick in picks if pick.identity in codes)
 
     @cached_property

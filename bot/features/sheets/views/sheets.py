@@ -19,6 +19,7 @@ from engine.campaign.state import Campaign
 from engine.core.traits import Kind, Trait
 from engine.signature.points import Side
 from engine.signature.successes import get_villain_bonus
+from engine.smallville.triggers import Usable
 from engine.text.sheet_writer import write_sheet
 
 
@@ -127,16 +128,16 @@ def describe_joining(campaign: Campaign, lead: Lead) -> str:
     return f"{bold(lead.name)} joins {plain(campaign.name)} as {role}."
 
 
-def _format_note(campaign: Campaign, trait: Trait, note: str) -> str:
-    trigger = triggers.index_triggers(trait, campaign.settings.stresses).get(note)
+def _format_note(note: str, trigger: Usable | None) -> str:
     return f"{plain(note)} *({triggers.format_reading(trigger)})*" if trigger else plain(note)
 
 
 def _format_trait(campaign: Campaign, lead: Lead, trait: Trait) -> str:
     villain = get_villain_bonus(trait, lead.side, campaign.settings.heart_points)
     head = f"{plain(trait.name)} {format_rating(trait)}" + (f", +{villain} as a villain" if villain else "")
+    read = triggers.index_triggers(trait, campaign.settings.stresses)
     below = [
         *(f"Effect: {plain(effect)}" for effect in trait.effects),
-        *(_format_note(campaign, trait, note) for note in trait.notes),
+        *(_format_note(note, read.get(note)) for note in trait.notes),
     ]
     return lines(head + (f": *{plain(trait.text)}*" if trait.text else ""), *bullets(below))

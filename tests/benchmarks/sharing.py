@@ -1,0 +1,107 @@
+"""What one member's heaviest use costs another server."""
+
+import asyncio
+import time
+from statistics import median
+
+from tests.benchmarks.age import lengthen_history
+from tests.benchmarks.burst import DEADLINE
+from tests.benchmarks.figures import Figure, ms
+from tests.benchmarks.full_campaign import LARGEST, TRIGGERS, import_campaign, make_campaign
+from tests.benchmarks.hosting import hosted
+from tests.benchmarks.map import fill_map
+from tests.benchmarks.stalls import STALL, measure_cost
+from tests.benchmarks.walk_script import ANY_SHAPE
+from tests.benchmarks.writes import rolls
+
+ENTRIES, EPISODES = 5000, 500
+SLOWER, REST, USUAL = 2, 0.02, 100
+
+
+async def measure():
+    return [*await flood(), await _pathways(40, 100), await _pathways(LARGEST, 196), await _use()]
+
+
+async def flood():
+    async with hosted(servers=4) as (bot, [historic, seasoned, mapped, other]):
+        await fill_map(mapped)
+        for _ in range(EPISODES - 1):
+            await seasoned.do(seasoned.gm, "episode start", force=True)
+        await rolls(historic)()
+        lengthen_history(bot, ENTRIES, historic)
+        await _fetch_picture(other)
+        return [
+            await _beside(other, f"at {ENTRIES:,} entries", 30, historic, "history", file=True),
+            await _beside(other, f"at {EPISODES} episodes", 8, seasoned, "season export"),
+            await _beside(other, "of 40 shapes", 20, mapped, "map show"),
+        ]
+
+
+async def _beside(other, size, times, group, command, **options):
+    """Sends a command many times at once. Until the last file has come, another server plays."""
+    usual = [await _play(other) for _ in range(USUAL)]
+    sent = [group.command(group.players[0], command, **options).send() for _ in range(times)]
+    picture, during = asyncio.create_task(_fetch_picture(other)), []
+    while not all(each.answered and (_has_file(each) or "Try again" in each.text) for each in sent):
+        during.append(await _play(other))
+    drawn, refused = await picture, [each for each in sent if not _has_file(each)]
+    (was, _), (now, slowest), (_, suggestions) = (
+        (median(each), max(each)) for each in ([play for play, _ in usual], *zip(*during, strict=True))
+    )
+    return Figure(
+        f"Another server, while one member sends {times} × /{command} {size}",
+        f"/play {now / was:.2f} × ({ms(now)} against {ms(was)}), slowest {ms(slowest)}; "
+        f"slowest suggestion {ms(suggestions)}; its map in {ms(drawn)}; {len(refused)} refused",
+        f"/play at most {SLOWER} ×, no suggestion over {DEADLINE} s, and its picture",
+        now <= SLOWER * was and suggestions < DEADLINE,
+    )
+
+
+async def _play(group):
+    """Times `/play` and a suggestion."""
+    times = []
+    for name, options in (("play", {}), ("sheet", {"lead": "ma", "typing": "lead"})):
+        times.append((await group.command(group.players[0], name, **options).send().answer()).answered)
+        await asyncio.sleep(REST)
+    return times
+
+
+def _has_file(command):
+    return any(message.attachments for message in command.messages)
+
+
+async def _fetch_picture(group):
+    began, asked = time.perf_counter(), await group.do(group.gm, "map show")
+    await group.standin.until(lambda: _has_file(asked))
+    return time.perf_counter() - began
+
+
+async def _pathways(leads, traits):
+    async with hosted(leads=()) as (bot, [group]):
+        await import_campaign(group, make_campaign(group, leads, traits))
+        ann = group.players[0]
+        await group.do(group.gm, "pathways start", chart=ANY_SHAPE)
+        await group.do(ann, "pathways join", name="Ada")
+        await group.do(group.gm, "pathways begin")
+        steps = [
+            group.command(ann, "pathways step", **options)
+            for options in ({"choice": "New Extra", "name": "Tom"}, {"choice": "Tom"}, {"choice": "Mara"})
+        ]
+        stall = max([(await measure_cost(bot, step)).stall for step in steps])
+        assert "Tom → Mara" in steps[-1].text, steps[-1].text
+    what = f"A Pathways step to any shape, with {leads} Leads of {traits} Traits"
+    return _stalled(what, stall, max(step.answered for step in steps))
+
+
+async def _use():
+    async with hosted(leads=()) as (bot, [group]):
+        await import_campaign(group, make_campaign(group))
+        [roll] = (await group.do(group.players[0], "roll", dice="love, 3d8")).messages
+        cost = await measure_cost(bot, tap := group.click(group.players[0], roll, "Use…"))
+        assert "These fit this moment" in tap.text, tap.text
+    return _stalled(f"Use… with {TRIGGERS:,} triggers among {LARGEST} Leads", cost.stall, tap.answered)
+
+
+def _stalled(what, stall, answered):
+    measured = f"answered in {ms(answered)}; stalls the loop {ms(stall)}"
+    return Figure(what, measured, f"a stall of at most {ms(STALL)}", stall <= STALL)
