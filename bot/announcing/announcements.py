@@ -198,9 +198,10 @@ def _make_addition(views: LiveViews, before: Campaign, after: Campaign, item: in
 
 
 def point_to(views: LiveViews, before: Campaign, after: Campaign, waiting: int) -> Post:
-    """Redraws a thing that can be acted on anew, and links to it if it is old or someone must move.
+    """Makes the post for a roll, Contest or request that can be acted on again, as after an undo.
 
-    It is posted whole if its message is gone, as a ballot always is.
+    It redraws the item's live message, and links to it if that is old or someone must move. If the message is
+    gone, or is a ballot, the item is posted again in full.
     """
     whole, item = views.post_again(after, waiting), live.find_item_id(after, waiting)
     now = views.draw_item(after, item)

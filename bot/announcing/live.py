@@ -79,7 +79,8 @@ def make_redraw(
 ) -> Edit:
     """Makes the edit that brings a live message up to date.
 
-    If the new text is unknown or too long, only the controls change.
+    If the text is too long and `may_cut` is set, its additions are shortened so that its result stays true.
+    If the text is unknown, or is still too long, only the controls change.
     """
     has_its_words = posted.above is not None or (now and now.stands_alone)
     if not (has_its_words and (now or posted.above)):
@@ -97,7 +98,7 @@ def add_words(posted: PostedMessage, words: str) -> PostedMessage:
 
 
 def mark_words(posted: PostedMessage, sentence: str, *, undone: bool) -> PostedMessage:
-    """Hides the latest addition that begins with a sentence, or shows it again, if there is one."""
+    """Hides a live message's latest addition that begins with `sentence`, or shows it if not `undone`."""
     added, (was, now) = (posted.below or "").split(_BETWEEN_ADDITIONS), (_UNDONE, "")
     if undone:
         was, now = now, was

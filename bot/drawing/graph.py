@@ -61,7 +61,7 @@ def cuts_text(nodes: Sequence[Node], edges: Sequence[Edge]) -> bool:
 
 
 def _write_dot(nodes: Sequence[Node], edges: Sequence[Edge], format_: Format) -> Iterator[str]:
-    """Writes the graph as DOT, with nodes in the even ranks and labels in the odd ones between."""
+    """Writes the graph in Graphviz's DOT language. Shapes take the even columns, and labels the odd."""
     pixels = f"dpi={_DOTS_PER_INCH} size={_MOST_INCHES}" if format_ == "png" else ""
     yield "digraph map {"
     yield f'graph [rankdir=LR bgcolor="{_PAPER}" pad=0.3 nodesep=0.16 ranksep=0.36 outputorder=edgesfirst]'

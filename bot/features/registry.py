@@ -30,7 +30,7 @@ def list_commands(
 
 
 def _trim_group(group: app_commands.Group, games: Game) -> app_commands.Group:
-    """Leaves out a group's commands of the other game. It works on a copy, since bots share the group."""
+    """Returns a command group without the commands of a game not offered. It copies, as bots share groups."""
     kept = [each for each in group.commands if is_played(each.qualified_name, games)]
     if len(kept) == len(group.commands):
         return group

@@ -19,7 +19,7 @@ Command = app_commands.Command[Any, ..., None]
 def command(
     group: app_commands.Group | None = None, name: str | None = None, *, private: bool = False
 ) -> Callable[[Handler], Command]:
-    """Registers a handler that takes a Reply as a slash command. A `private` one answers the caller alone."""
+    """Registers a handler as a slash command. If `private` is set, only the caller sees its answer."""
 
     def define(handler: Handler) -> Command:
         @functools.wraps(handler)

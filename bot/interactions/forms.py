@@ -21,7 +21,7 @@ class ReopenForm(Control, verb="reopen"):
 
 
 async def keep(reply: Reply, form: Form, control: Control | str, typed: Mapping[str, str]) -> Button:
-    """Stores a form with what was typed in it, and gives the button that opens it, after a restart too."""
+    """Stores a form with what was typed in it, and returns a button that reopens it, even after a restart."""
     filled = replace(
         form, fields=tuple(replace(each, default=typed.get(each.name, "")) for each in form.fields)
     )

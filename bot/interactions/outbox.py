@@ -57,7 +57,7 @@ class Outbox:
         return await self._send(make_private(post) if self.read_secrets else post)
 
     async def update(self, shown: Post | Edit) -> None:
-        """Answers by changing the tapped message. What may be secret goes in a private message instead."""
+        """Answers by editing the tapped message, or in a new private one if the handler has read a secret."""
         if self.read_secrets and not self.on_a_private_message:
             await self.send(shown if isinstance(shown, Post) else Post(shown.text or "…", shown.rows))
             return

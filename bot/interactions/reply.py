@@ -161,7 +161,7 @@ class Reply:
         return await self.save(write, rule, tell)
 
     async def save(self, write: Write[RuleT, R], rule: RuleT, tell: Render[R] | Announcer[R]) -> Saved:
-        """Commits a change by a method of the Store, where `change` will not do. Call `announce` next."""
+        """Commits a change with `write`, a Store method such as `Store.undo`. Call `announce` next."""
         if self._store.is_behind:
             self._outbox.responder.defer_now()
         word = (

@@ -24,7 +24,7 @@ from engine.text.notation import TROUBLE
 
 @dataclass(frozen=True, slots=True)
 class SuggestionContext:
-    """Who is typing what. `filled` holds the command's other options, as far as they have been typed."""
+    """An autocomplete request: who is typing, and what. `filled` holds the command's other options."""
 
     campaign: Campaign
     actor: Actor
@@ -37,7 +37,7 @@ class SuggestionContext:
 
     @property
     def leads(self) -> Sequence[Lead]:
-        """The characters to offer. The retired come only once a part of a name has been typed."""
+        """The characters to suggest. Retired ones are included only once something has been typed."""
         return self.campaign.leads if self.typed else self.campaign.active
 
     def matching(self, each: Iterable[Suggestion]) -> list[Suggestion]:

@@ -79,9 +79,10 @@ _ANYBODY: Grants = (Grant(everyone=True),)
 
 @dataclass(frozen=True, slots=True)
 class ServerAccess:
-    """Who can read each channel of a server. `channels` holds None where Discord hides that from the bot.
+    """Who can read each channel of a server.
 
-    `ignored` are the roles and members that tell nothing of who is shut out: bots and administrators.
+    `channels` maps each channel's id to who can read it, or to None if Discord hides that from the bot.
+    `ignored` are the roles and members of bots and administrators, whose access does not make a channel open.
     `ordinary` are the channels that shut out nobody whom the server's other channels let in.
     """
 

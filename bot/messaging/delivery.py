@@ -45,7 +45,7 @@ def get_error_code(error: Exception) -> int:
 
 
 def is_temporary(error: Exception) -> bool:
-    """Whether trying again later could help. A refusal, such as a missing permission, will not pass."""
+    """Whether a failed request could succeed later: after an outage or a rate limit, but not a refusal."""
     return not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status == 429
 
 
@@ -142,7 +142,7 @@ def is_in_view(message: int) -> bool:
 
 
 def get_message(client: discord.Client, channel: int, message: int) -> discord.PartialMessage:
-    """Gives a handle on a message without the cache, which misses archived threads."""
+    """Makes a handle on a message without using discord.py's cache, which lacks archived threads."""
     return client.get_partial_messageable(channel).get_partial_message(message)
 
 

@@ -39,7 +39,7 @@ def list_lacking(held: discord.Permissions, *flags: str) -> list[str]:
 
 
 def find_missing(held: discord.Permissions, channel: object = None) -> list[Permission]:
-    """The permissions that the bot uses and lacks: in one channel, or with no channel on a whole server."""
+    """Lists the permissions that the bot needs and lacks in a channel or, if that is None, on a server."""
     used = PERMISSIONS.keys() - {"connect"} | {*_list_needed_to_read(channel)}
     if channel is not None:
         used.remove("send_messages" if isinstance(channel, discord.Thread) else "send_messages_in_threads")

@@ -20,7 +20,10 @@ PATIENCE = 1.5
 
 
 class Responder:
-    """Answers one interaction, and defers it if the answer is slow. `audience` is who sees a deferral."""
+    """Answers one interaction, and defers it if the answer is slow.
+
+    `audience` decides whether the "thinking…" placeholder of a deferral is public or private.
+    """
 
     def __init__(self, interaction: discord.Interaction) -> None:
         self.interaction = interaction
@@ -39,7 +42,7 @@ class Responder:
         self._clock.cancel()
 
     async def send(self, post: Post) -> int | None:
-        """Sends a post, and returns its message's id, or None if Discord would take it by no route."""
+        """Sends a post as a reply, or else straight to the channel. Returns its id, or None if both fail."""
         if post.audience is Audience.CHANNEL:
             post = await self._name_outsiders(post)
         await self._stop_deferral()
@@ -115,7 +118,7 @@ class Responder:
             self._placeholder = private if thinking else None
 
     async def _find_first_answer(self) -> int | None:
-        """Finds the answer that Discord already has, from a retried request or a repeated interaction."""
+        """Fetches the id of the response that Discord says this interaction already has."""
         self._already_answered = True
         try:
             message = await self.interaction.original_response()

@@ -93,7 +93,7 @@ def find_onlookers(interaction: discord.Interaction) -> Readers:
 
 
 def find_standing(interaction: discord.Interaction) -> Standing:
-    """Why the channel of an interaction counts as ordinary or as private."""
+    """Finds whether the channel of an interaction counts as ordinary or as private, and why."""
     return _look_from(interaction.guild, interaction.channel_id or 0, interaction.channel).standing
 
 

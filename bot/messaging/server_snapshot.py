@@ -29,7 +29,7 @@ _Channel = tuple[int, tuple[int, ...], tuple[_Overwrites, ...]]
 
 
 def take_snapshot(guild: discord.Guild | None) -> ServerAccess | None:
-    """Who can read each channel now. None if the bot is no member of the server, or it is in an outage."""
+    """Copies who can read each channel. None if the bot is not in the server, or during an outage."""
     if guild is None or guild.unavailable or guild.me is None or guild.get_role(guild.id) is None:
         return None
     roles = tuple([(r.id, r._permissions, r.tags.bot_id if r.tags else None) for r in guild._roles.values()])

@@ -122,7 +122,7 @@ class Server:
         return [part for part in walk_components(message.components) if "custom_id" in part]
 
     def handle(self, message: Message) -> ResponseMessage:
-        """The message in the form that a Member's `click`, `select` and `react` take."""
+        """Wraps a message in the form that a Member's `click`, `select` and `react` take."""
         return ResponseMessage(self._env, message)
 
     @asynccontextmanager

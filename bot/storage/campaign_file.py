@@ -35,7 +35,7 @@ class CampaignFile(BaseModel):
 
 
 def write_campaign(campaign: Campaign) -> tuple[str, bytes]:
-    """Writes a campaign file, and returns the ending of its name with its contents."""
+    """Writes a campaign file, and returns its extension, "json" or "json.gz", and its contents."""
     file = CampaignFile(format="tagscene-campaign", version=upgrades.FORMAT, campaign=campaign)
     exclude = {"campaign": set(_LEFT_OUT)}
     data = file.model_dump_json(exclude=exclude).encode()

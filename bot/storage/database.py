@@ -23,7 +23,8 @@ _SHARING_A_COMMIT = 25
 class Unavailable(Exception):
     """Raised when the database cannot do the work. The text completes "the database …", as in "is full".
 
-    Nothing was changed, unless `maybe_saved`: then the fault came during the commit, which may have landed.
+    Nothing was changed, unless `maybe_saved` is set: then the fault came during a commit, which may have
+    worked.
     """
 
     maybe_saved = False

@@ -58,7 +58,7 @@ def add(connection: Connection, before: Campaign, records: Sequence[EpisodeRecor
 def forget(
     connection: Connection, campaign: Campaign, member: str, erased_leads: Collection[int], *, erase: bool
 ) -> None:
-    """Removes a member from every record, even those out of the season, which a redo could bring back."""
+    """Removes a member's id from every episode record, including undone ones that a redo could restore."""
     docs = connection.scalars(select(episodes.c.doc).where(_OURS), {"owner": campaign.id})
     stored = docs.all()
     records = compute(lambda: [EPISODE_RECORD.load(doc) for doc in stored])

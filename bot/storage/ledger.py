@@ -31,7 +31,7 @@ class Ticket:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """One entry of the history. `for_gms` is its summary with the hidden Features left in."""
+    """One entry of the history. `for_gms` is the GMs' version of `summary`, if hidden Features change it."""
 
     number: int
     at: datetime

@@ -57,7 +57,7 @@ def has(connection: Connection, interaction: int | None) -> bool:
 def follow(
     connection: Connection, ticket: Ticket, before: Campaign, after: Campaign, entry: int | None
 ) -> None:
-    """Stores the passages that a change added. They leave the story while its ledger `entry` is undone."""
+    """Stores the passages that a change added, tied to its ledger `entry` so that undoing it hides them."""
     for start in range(0, len(after.story), _AT_ONCE):
         batch = after.story[start : start + _AT_ONCE]
         rows = compute(lambda: [_dump(after.id, each, entry) for each in batch], 100 * len(batch))  # noqa: B023
@@ -90,7 +90,7 @@ def follow_redo(connection: Connection, campaign: int, entry: int, redo: int) ->
 def read(
     connection: Connection, campaign: int, wanted: Collection[int], *, spoken: bool
 ) -> tuple[Passage, ...]:
-    """Reads the story of the episodes with these ids, in order. Without `spoken`, it reads no speeches."""
+    """Reads the story of the episodes with these ids, in order. Speeches are read only if `spoken` is set."""
     query = _STANDING.where(_of(campaign), passages.c.episode_id.in_(wanted))
     query = query if spoken else query.where(passages.c.size == 0)
     found: list[Passage] = []
@@ -104,7 +104,7 @@ def read(
 
 
 def find_posted(connection: Connection, message: int) -> Posted | None:
-    """Finds the speech that begins in a message, or the kept copy of that message."""
+    """Finds the speech that starts in this Discord message, or the message's copy if it was added."""
     query = select(passages).where(passages.c.message_id == message)
     if (row := connection.execute(query.limit(1)).first()) is None:
         return None

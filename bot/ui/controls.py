@@ -20,10 +20,12 @@ class _Frozen:
 
 
 class Control(_Frozen):
-    """What a button, menu or form does. Its `custom_id` is its verb, then its fields, with colons between.
+    """What a button, menu or form does, as a value that packs into its `custom_id`.
 
-    Messages outlive versions of the bot, so a verb and the order of its fields never change.
-    `campaign` is 0 for whichever campaign covers the channel. `answers` are to follow-up questions.
+    The id is the class's `verb` and then its fields, with colons between. Messages outlive versions of the
+    bot, so a verb and the order of its fields never change.
+    `campaign` is the campaign's id, or 0 for whichever covers the channel.
+    `answers` holds the answers given so far to follow-up questions.
     """
 
     verb: ClassVar[str]

@@ -64,7 +64,7 @@ def small(*each: str) -> str:
 
 
 def attach(text: str, more: str) -> str:
-    """Puts more lines under a text. Small print that follows small print continues its line."""
+    """Appends lines to a text. If small print follows small print, it continues on the same line."""
     if more.startswith(SMALL) and text.rpartition("\n")[2].startswith(SMALL):
         return f"{text} · {more.removeprefix(SMALL)}"
     return lines(text, more)

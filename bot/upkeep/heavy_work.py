@@ -22,7 +22,7 @@ _WHAT = "files, pictures, imports and looks back at the season"
 
 
 class HeavyWork:
-    """Runs one job of a server at a time, so that a server with more of them waits behind the others."""
+    """Queues slow jobs, one at a time for each server, so that a busy server cannot hold up the others."""
 
     def __init__(self) -> None:
         self._members = CooldownMapping[int](Cooldown(FOR_A_MEMBER, 60), lambda member: member)
@@ -32,7 +32,7 @@ class HeavyWork:
         self._running = asyncio.Semaphore(_AT_ONCE)
 
     def admit(self, server: int, member: int, at: datetime) -> None:
-        """Counts a job toward its member's and its server's rate, or refuses it and counts nothing."""
+        """Counts a job toward its member's and its server's rate limits. Refuses it if it is over either."""
         now, rates = at.timestamp(), {"member": (self._members, member), "server": (self._servers, server)}
         for whose, (buckets, key) in rates.items():
             if (bucket := buckets.get_bucket(key, now)) and (wait := bucket.get_retry_after(now)):

@@ -24,7 +24,7 @@ class MessageLock:
 
 
 class MessageLocks:
-    """Hands out the locks. Each lasts only while a job holds it; all that must last is in the database."""
+    """The lock of each live message, made on demand and dropped once no job holds it."""
 
     def __init__(self) -> None:
         self._busy: WeakValueDictionary[Key, MessageLock] = WeakValueDictionary()

@@ -68,7 +68,7 @@ class Redraws:
         return True
 
     async def mark(self, key: Key, sentence: str, *, undone: bool) -> bool:
-        """Hides an addition that was undone, or shows one that was redone. Gives whether there was one."""
+        """Hides the line that an undone change added to a live message, or restores it. False if none."""
         async with self._locks.turn(key):
             posted = await self._store.read(posted_messages.find, *key)
             if posted is None or (marked := live.mark_words(posted, sentence, undone=undone)) == posted:

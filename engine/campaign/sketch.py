@@ -27,7 +27,7 @@ class Shape:
 
     @property
     def stored(self) -> "Shape":
-        """The form in which a shape is saved: by id alone if it has a sheet, so that it follows a rename."""
+        """The shape as it is saved. A character with a sheet is saved by id alone, so a rename follows."""
         return self if self.lead is None else Shape(ShapeKind.LEAD, "", self.lead)
 
 

@@ -32,7 +32,7 @@ class Fairness:
 
     @property
     def unusual(self) -> bool | None:
-        """Whether fair dice would be this uneven under 1 time in 100. None if there are too few rolls."""
+        """Whether fair dice are this uneven less than 1 time in 100. None if there are too few rolls."""
         each = self.rolls / self.sides
         if each < _FEWEST_EACH:
             return None

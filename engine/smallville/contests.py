@@ -94,7 +94,7 @@ class Contest:
         return self.other if self.last.lead == lead else self.last
 
     def with_stakes(self, lead: int | None, stakes: str) -> "Contest":
-        """Returns the Contest with what one side wants. The first to say so gives the Contest its stakes."""
+        """Returns the Contest with one side's stakes set. The first side's stakes are also the Contest's."""
         side = self.side_of(lead)
         headline = stakes if self.stakes == side.stakes else self.stakes
         return replace(self.having(replace(side, stakes=stakes)), stakes=headline) if stakes else self

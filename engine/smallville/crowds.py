@@ -104,7 +104,10 @@ class Crowd:
         )
 
     def allows_change(self, roll: Roll) -> bool:
-        """Whether a roll can change: Trouble's until it is answered, a Showdown's until Stress is named."""
+        """Whether a roll in this crowd can still be changed, as by a Plot Point.
+
+        Trouble's can until someone answers it. A Showdown's can until Stress is inflicted.
+        """
         if roll.lead is None:
             return not self.closed and self.highest_total is None
         return not (self.closed or any(each.stressed for each in self.entrants))

@@ -78,7 +78,7 @@ class Detail:
 
 
 def count_depth_dice(picks: Iterable[Pick]) -> int:
-    """Counts a Minor Feature's Depth dice: one for each of the Value and Relationship that a pool lacks."""
+    """Counts a Minor Feature's Depth dice: one if its pool has no Value, and one if no Relationship."""
     return len(set(DRIVES) - {pick.kind for pick in picks})
 
 

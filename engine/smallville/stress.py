@@ -43,7 +43,7 @@ def recover_stress(had: Stress) -> Stress | None:
 
 
 def adjust_stress_dice(pool: Dice, adjustments: Iterable[Adjustment], kind: str) -> Dice:
-    """Applies each Increase and Decrease to a winner's dice. With none to reroll, starts from a d4."""
+    """Applies each Increase and Decrease to the dice that size Stress. An empty pool starts as a d4."""
     dice = list(pool) or [("", Die.D4)]
     for adjustment in (each for each in adjustments if kind in each.kinds):
         sizes = [die for _, die in dice]

@@ -47,7 +47,7 @@ class Clause:
 
     @property
     def gained(self) -> str:
-        """What a gain gives, as in "2d8 Extra"."""
+        """What a Gain clause gives, as in "2d8 Extra"."""
         if self.kind is None:
             return f"{self.die} Useful Detail"
         return f"{spell_rating(self.kind, self.die.value)} {self.kind.label}"

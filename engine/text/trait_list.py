@@ -43,7 +43,7 @@ def _find_depth(text: str) -> Die | None:
 
 
 def _read_listed(text: str, settings: Settings, cast: Sequence[Lead]) -> Trait:
-    """Reads one Trait. Its brackets may give its kind; otherwise its name and rating do."""
+    """Parses one Trait of a Minor Feature. Unless brackets give its kind, that is guessed."""
     stated, dice = stated_kind(text), rating_in(text, None)
     is_number = dice is None and settings.signature
     kind = stated or (Kind.SIGNATURE if is_number else Kind.DISTINCTION)

@@ -6,7 +6,7 @@ from engine.core import limits
 
 
 class Spellings:
-    """Known words, to look up by one wrong, missing, extra or swapped letter."""
+    """A set of known words, in which to look up a word with one wrong, missing, extra or swapped letter."""
 
     def __init__(self, words: Iterable[str]) -> None:
         self._by_slip = {slip: word for word in words for slip in _list_slips(word)}

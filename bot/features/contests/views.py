@@ -213,7 +213,7 @@ def _describe_beating_trouble(campaign: Campaign, contest: Contest) -> str:
 
 
 def _draw_latest_turn(campaign: Campaign, contest: Contest) -> LiveMessage:
-    """Draws a Contest's latest turn. A Test against a number has no roll, nor has an imported Contest."""
+    """Draws the live message of a Contest's latest turn: its roll, if one is stored, and the next move."""
     roll, awaited = by_id(campaign.rolls, contest.turn), pending.list_members_to_move(campaign, contest)
     drawn = LiveMessage(
         rolls.format_result(roll) if roll else "",

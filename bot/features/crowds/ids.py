@@ -20,7 +20,7 @@ class StressInCrowd(CrowdControl, verb="crowdstress"):
 
 
 class SpareTheRest(CrowdControl, verb="crowdspare"):
-    """The winner ends a Showdown with no more Stress."""
+    """Lets a Showdown's winner end it without inflicting any more Stress."""
 
 
 class CallOffCrowd(CrowdControl, verb="crowdoff"):

@@ -108,7 +108,7 @@ def ask_stress_kind(campaign: Campaign, crowd: Crowd, target: Lead) -> FollowUp:
 
 
 def _list_standings(campaign: Campaign, crowd: Crowd) -> list[str]:
-    """Words who has rolled what: those who passed and failed a Test, or a Showdown's totals and result."""
+    """Lists the results so far: who passed and failed a Test, or a Showdown's totals and winner."""
     rolled = sorted(
         (each for each in crowd.entrants if each.total is not None), key=lambda e: -(e.total or 0)
     )

@@ -37,7 +37,7 @@ def split_partners(asking: SuggestionContext) -> list[Suggestion]:
 
 @smallville_only
 def company(asking: SuggestionContext) -> list[Suggestion]:
-    """Suggests Leads to share a scene: it completes the last of several names, and keeps the earlier ones."""
+    """Suggests Leads to share a Tag Scene, completing the last name in a comma-separated list."""
     earlier, comma, last = asking.typed.rpartition(",")
     taken, kept = {names.key(name) for name in earlier.split(",")}, f"{earlier}, " if comma else ""
     found = (name for _, name in other_leads(replace(asking, typed=last)) if names.key(name) not in taken)
@@ -46,7 +46,7 @@ def company(asking: SuggestionContext) -> list[Suggestion]:
 
 
 def _may_share(asking: SuggestionContext, guests: str) -> bool:
-    """Checks whether these Leads could share the scene, by trying it and keeping nothing."""
+    """Whether these Leads could share the caller's Tag Scene, found by a dry run."""
     try:
         tag_scenes.frame(asking.campaign, asking.actor, asking.lead.id, asking.filled.get("framing"), guests)
     except Refusal:

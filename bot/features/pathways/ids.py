@@ -12,7 +12,7 @@ class BeginPathways(Control, verb="pathbegin"):
 
 
 class MyTurn(Control, verb="pathturn"):
-    """Shows whoever taps their open question."""
+    """Shows the tapper their Lead's current Pathways question."""
 
 
 class PathwaysAnswer(Control, verb="pathanswer"):

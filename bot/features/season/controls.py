@@ -74,7 +74,7 @@ async def make_recap_post(reply: Reply, episode: str | None, number: int | None,
 
 
 async def read_previously(reply: Reply) -> str:
-    """Reads the GM's summary of the episode that is ending, if all who can read this channel may."""
+    """Reads the GM's summary of the current episode. Empty unless this whole channel may read it."""
     campaign = await reply.campaign()
     story = await reply.read(story_rows.read, campaign.id, [campaign.episode.id], spoken=False)
     story = filter_story(campaign, story, reply.place.onlookers.channel)
@@ -82,7 +82,7 @@ async def read_previously(reply: Reply) -> str:
 
 
 async def make_arc_post(reply: Reply, lead: LeadRef) -> Post:
-    """Makes a Lead's season post. Its words are sent at once, and its picture joins them later."""
+    """Makes the post for `/season show`. Its text is sent at once, and its chart is added when drawn."""
     await reply.campaign(about=lead)
     season = await read_season(reply)
     arc = build_arc(season, get_lead_to_view(season.campaign, reply.actor, lead))
@@ -141,7 +141,7 @@ async def make_page_post(reply: Reply, episode: str | None = None, number: int |
 async def _read_for_page(
     reply: Reply, episode: str | None, number: int | None, players: Sequence[discord.Member]
 ) -> Season:
-    """Loads what a page shows. A page is passed around, so it holds only what every player may see."""
+    """Loads a season and its story for the HTML page, keeping only what every player may see."""
     season = await read_season(reply, number)
     listed = [each.episode for each in season.episodes]
     chosen = None if episode is None else parse_episode_number(listed, episode)

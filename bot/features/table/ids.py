@@ -8,7 +8,7 @@ class HelpTopic(Control, verb="help"):
 
 
 class GoOnWithout(Control, verb="without"):
-    """Moves on from a vote, a crowd or one turn of a Contest, without the silent player of a Lead."""
+    """Lets a GM move a vote, Test, Showdown or Contest past a Lead whose player is not answering."""
 
     item: int
     lead: int

@@ -27,7 +27,7 @@ def copy_all(source: Connection, target: Connection) -> None:
 
 
 def hold_writers(postgres: Connection) -> None:
-    """Blocks every other writer until the transaction ends, so that its copy is of one moment."""
+    """Blocks every other writer until the transaction ends, so that a copy made in it is consistent."""
     postgres.execute(text("LOCK TABLE campaigns IN EXCLUSIVE MODE"))
 
 

@@ -111,7 +111,7 @@ def _report_full_disk(staged: Path) -> Iterator[None]:
 
 
 def _skip_used_ids(staged: Path, kept: Path | None) -> None:
-    """Skips the ids given out since the backup, so that no old button comes to mean a new thing."""
+    """Moves the restored id counters past every id used since the backup, so no old button is reused."""
     with open_copy(staged) as copy:
         if kept:
             with open_copy(kept) as replaced:

@@ -105,7 +105,7 @@ def needs_framing(campaign: Campaign, lead: Lead) -> bool:
 
 
 def list_moves(settings: Settings, lead: Lead) -> Sequence[Move]:
-    """Lists what the Lead can do now, one Drive at a time; nothing once the scene is over."""
+    """Lists a Lead's legal Tag Scene moves: for one challenged Drive, or else an offer, or else advances."""
     if lead.challenged:
         # A Shutdown Value goes first, so that it can take another's steps once it is back.
         drive = min(lead.challenged, key=lambda each: not each.shutdown)

@@ -151,7 +151,7 @@ def _set_checked_label(trait: Trait, label: str) -> Trait:
 
 
 def _convert_to_relationship(extra: Trait) -> Trait:
-    """Turns an Extra into a Relationship, with its label as statement. Specialties go to the Feature."""
+    """Turns an Extra into a Relationship, whose statement is the label of the Extra's arrow."""
     statement = get_arrow_label(replace(extra, text=""))
     return replace(set_arrow_label(extra, ""), kind=Kind.RELATIONSHIP, text=statement, uses=0)
 

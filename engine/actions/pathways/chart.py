@@ -30,7 +30,7 @@ NEW_DISTINCTION = Grant(new=(Kind.DISTINCTION,))
 
 
 class ArrowEnd(StrEnum):
-    """What an arrow may start or end at, as a chart spells it."""
+    """The kinds of shape that a Pathways arrow may start or end at, as they are written in a chart."""
 
     MY_SQUARE = "my square"
     MY_CIRCLE = "my circle"

@@ -199,7 +199,7 @@ def _ask_arrow(campaign: Campaign, lead: Lead, step: MapStep, at: Progress) -> P
     ends, held = fitting(step.targets), {names.key(trait.name) for trait in lead.traits}
 
     def targets(source: Shape) -> Iterator[AnswerOption]:
-        """Yields the answers one by one, since the first is enough to show that a source has any."""
+        """Yields the legal targets of an arrow from `source`, lazily, as callers may need only one."""
         is_own, taken = source == own, {source, *joined[source]}
         if len(lead.traits) < limits.TRAITS if is_own else len(campaign.sketch.lines) < limits.SKETCHED:
             yield from new
@@ -223,7 +223,7 @@ def _is_allowed_end(end: ArrowEnd, shape: Shape, own: Shape, mine: set[Shape]) -
 
 
 def _make_answer(subject: Shape | Path | Trait | Blank) -> AnswerOption:
-    """Makes the answer for a subject, quoting a name like New York that could pass for another answer."""
+    """Makes the option for a shape, path or Trait. A name such as New York is quoted, to tell it from New."""
     key = names.key(subject.name)
     is_confusing = key.startswith(("new", '"')) or key == names.key(FINISH.name)
     return AnswerOption(f"“{subject.name}”" if is_confusing else subject.name, subject)

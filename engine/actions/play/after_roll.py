@@ -112,7 +112,7 @@ def can_pay_for_die(campaign: Campaign, roll: Roll) -> bool:
 
 
 def can_plot_turn_verdict(campaign: Campaign, roll: Roll) -> bool:
-    """Whether the dice that its Lead's Plot Points could add would turn a failed roll into a success."""
+    """Whether a failed roll would succeed if its Lead spent all their Plot Points on more dice."""
     lead = by_id(campaign.leads, roll.lead)
     more = 0 if lead is None else len(roll.faces) if lead.feature else lead.plot
     return roll.failed and not replace(roll, kept=roll.kept + more).failed
@@ -130,7 +130,7 @@ def can_spend_trouble(campaign: Campaign, roll: Roll) -> bool:
 
 
 def can_buy_ones(campaign: Campaign, roll: Roll) -> bool:
-    """Whether the GM may buy this roll's 1s. The GM pays a player, so never from a Feature."""
+    """Whether the GM may buy this roll's 1s for Trouble, which only a player's roll allows."""
     lead = by_id(campaign.leads, roll.lead)
     return lead is not None and not lead.feature
 

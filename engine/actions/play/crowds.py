@@ -165,7 +165,7 @@ def roll_in_crowd(
 
 
 def give_in(campaign: Campaign, actor: Actor, ref: LeadRef, crowd_id: int) -> Outcome[tuple[Lead, Crowd]]:
-    """Takes a character who has not rolled out of a Showdown, for free. From a Test, only a GM may."""
+    """Takes a character who has yet to roll out of a Showdown, for free. Only a GM can excuse a Test."""
     stance = prepare_crowd_roll(campaign, actor, ref, crowd_id)
     assert stance.lead is not None and stance.crowd is not None
     if stance.crowd.is_test:

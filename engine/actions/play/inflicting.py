@@ -114,7 +114,7 @@ def take_stress(
 
 
 def could_decrease(campaign: Campaign, going: Contest) -> bool:
-    """Whether to offer the loser a Decrease. Never a hidden Feature: that would give its trigger away."""
+    """Whether to ask the loser about a Decrease. A hidden Feature is not, to keep its triggers secret."""
     loser = by_id(campaign.leads, going.last.lead)
     return loser is not None and not loser.hidden and trigger_words.can_decrease(campaign, loser, going)
 

@@ -54,7 +54,7 @@ def pay_plot(
 
 
 def can_pay(lead: Lead, points: int) -> bool:
-    """Whether a character has that many Plot Points. A Feature always does: the GM's are unlimited."""
+    """Whether a character has that many Plot Points. A Feature always does, as the GM's are unlimited."""
     return lead.feature or lead.plot >= points
 
 
@@ -74,7 +74,7 @@ def transfer_plot(campaign: Campaign, giver: int | None, taker: int | None, poin
 
 
 def charge_plot(campaign: Campaign, lead: int, points: int, contest_id: int | None) -> Campaign:
-    """Takes Plot Points from a Lead. By the book, those spent in a Contest are kept for the opponent."""
+    """Takes Plot Points from a Lead. By the book, those spent in a Contest go to the opponent at its end."""
     campaign = transfer_plot(campaign, lead, None, points)
     contest = by_id(campaign.contests, contest_id)
     if contest is None or contest.test or not campaign.settings.by_the_book:

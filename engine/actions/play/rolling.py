@@ -98,7 +98,7 @@ def roll_dice(
 
 
 def find_rolling_lead(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
-    """Finds the Lead whose pool is about to be built, or None for someone with only plain dice."""
+    """Finds the Lead to open the pool builder for, or None if the caller has none and rolls plain dice."""
     ref = find_awaited_lead(campaign, actor) if ref is None else ref
     several = sum(lead.player == actor.id for lead in campaign.active) > 1
     return get_lead_to_change(campaign, actor, ref) if several else find_lead_to_change(campaign, actor, ref)

@@ -81,7 +81,7 @@ def relieve(
 
 
 def feeds_growth(campaign: Campaign, actor: Actor, stress: Stress) -> bool:
-    """Whether relieving a Stress here gives a Growth die. It does once in a scene, until more is taken."""
+    """Whether relieving this Stress gives a Growth die. It gives one in each scene, unless it rises again."""
     scene = campaign.scene_at(actor.thread)
     return not (scene.id in stress.fed_growth_in and (scene.id or actor.thread is None))
 

@@ -24,7 +24,7 @@ Answers = Sequence[str | int]
 
 
 class NameAnswer(str):
-    """An answer that can only be the name of what is gained, even if a Stress or a die is called the same."""
+    """An answer typed as the name of a gained Trait or Detail, and never to be read as a Stress or a die."""
 
 
 class AnswerNeeded(Refusal):
@@ -264,7 +264,7 @@ def _reroll(use: TriggerUse, clause: Clause) -> None:
 
 
 def _pick_die(use: TriggerUse, faces: dict[int, Face]) -> int:
-    """Picks the die to reroll by its source, size or face. Of dice from one source, the lowest."""
+    """Picks the die to reroll by the next answer: a source, size or face. If several fit, the lowest."""
     labels = {at: describe_die(face) for at, face in faces.items()}
     question, options = "Which die is rerolled?", list(labels.values())
     answer = use.answer(question, options) if len(faces) > 1 else 0

@@ -154,7 +154,7 @@ def edit_lead(
     portrait: bytes | None = None,
     retired: bool | None = None,
 ) -> Outcome[Lead]:
-    """Changes whatever is given. `portrait` is a prepared JPEG, or empty to take the portrait away."""
+    """Changes each property of a Lead that is not None. `portrait` is a JPEG, or empty to remove it."""
     lead = get_lead_to_change(campaign, actor, ref)
     if (name, player, side, portrait, retired) == (None,) * 5 and casting == AS_IT_IS:
         raise Refusal("Give at least one of name, player, side, feature, hidden, portrait or retired.")
@@ -214,7 +214,7 @@ def remove_lead(campaign: Campaign, lead_id: int) -> Campaign:
 
 
 def list_replaceable(campaign: Campaign, actor: Actor) -> list[Lead]:
-    """The characters whose sheets the caller may replace."""
+    """Lists the characters whose sheets the caller may replace by importing."""
     return [lead for lead in campaign.leads if lead.player == actor.id or is_gm(campaign, actor)]
 
 

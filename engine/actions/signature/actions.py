@@ -67,7 +67,10 @@ def act(
 
 
 def _find_acting_lead(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
-    """Finds who acts. A typed number needs no Lead, unless that would skip a bonus the caller holds."""
+    """Finds the Lead who takes an action, or None if the caller has none to use.
+
+    A caller with several Leads must say which if any holds a bonus, so that the bonus is not skipped.
+    """
     holding = any(lead.bonus for lead in campaign.leads if lead.player == actor.id)
     return get_lead_to_change(campaign, actor, ref) if holding else find_lead_to_change(campaign, actor, ref)
 

@@ -79,7 +79,7 @@ def list_awaited_voters(campaign: Campaign, request: Request) -> list[str]:
 
 
 def find_deadline(campaign: Campaign, request: Request) -> datetime | None:
-    """Finds when a request's vote lapses. None if no vote is awaited: a GM may take any time."""
+    """Finds when a request's vote lapses. None if it waits for no voter, since a GM has no deadline."""
     return request.expires if list_awaited_voters(campaign, request) else None
 
 

@@ -95,7 +95,10 @@ def add_message(campaign: Campaign, actor: Actor, message: Message, beside: Pass
 
 
 def require_keeper(campaign: Campaign, actor: Actor, author: str | None) -> None:
-    """Refuses all but a message's author and the GMs. Any Player may decide about a bot's message."""
+    """Refuses unless the actor may add this author's message to the story, or take it out.
+
+    Its author and the GMs may. If a bot wrote it, any Player may.
+    """
     if author != actor.id:
         require_at_table(campaign, actor, "change its story")
     if author not in (None, actor.id) and not is_gm(campaign, actor):

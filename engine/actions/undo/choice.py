@@ -139,10 +139,10 @@ def compute_footprint(change: Change, after: Campaign) -> Footprint:
 def filter_history(
     campaign: Campaign, past: UndoHistory, caller: Viewer, unreadable: Callable[[list[int]], set[int]]
 ) -> tuple[Campaign, UndoHistory]:
-    """Limits the campaign and history to what a member may choose an undo from.
+    """Limits the campaign and the history to what the caller may choose an undo from.
 
-    A GM gets every change; others get their own and those they can read. `unreadable` picks out, from some
-    entry numbers, those that the caller cannot read.
+    A GM gets every change. Others get their own, and those that they can read. `unreadable` takes entry
+    numbers, and returns those that the caller cannot read.
     """
     if caller.member is None or caller.is_gm(campaign):
         return campaign, past

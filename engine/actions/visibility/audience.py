@@ -55,7 +55,7 @@ ANYONE = Viewer()
 
 
 def make_room_viewer(room: Room | None) -> Viewer:
-    """Makes a viewer for a room's readers, who are taken to see only it and the open rooms."""
+    """Makes a viewer for all who read a room, assuming that they see only it and the open rooms."""
     return Viewer(
         sees=lambda other: other.privacy is Privacy.OPEN or (room is not None and other.id == room.id)
     )
@@ -207,7 +207,7 @@ def _list_report_fields(report: Any) -> list[tuple[str, Any]]:
 
 
 def _filter_sheet(campaign: Campaign, viewer: Viewer, lead: Lead, unseen: set[int]) -> Lead:
-    """Hides the deeds, framing and offer that a viewer may not read. The sheet's state is public."""
+    """Removes from a sheet the deeds, Tag Scene framing and offer that a viewer may not read."""
     scene = lead.scene
     if scene.offer and scene.offer.id in unseen:
         scene = replace(scene, offer=None)

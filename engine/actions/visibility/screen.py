@@ -52,7 +52,10 @@ def run_without_secrets(
     channel: Viewer,
     caller: Viewer | None = None,
 ) -> Outcome[R]:
-    """Runs a rule with secrets removed, then puts them back. Refuses acting on what cannot be seen."""
+    """Runs a rule on the campaign without its secrets, and then puts the secrets back into the outcome.
+
+    It refuses if the rule acted on a roll or Contest that the caller cannot see.
+    """
     shown = hide_secrets(campaign, actor, channel, caller)
     outcome = rule(shown)
     if not find_unseen_items(campaign, caller or channel).isdisjoint(outcome.items):
@@ -127,7 +130,7 @@ def _restore_hidden(campaign: Campaign, real: Lead, shown: Lead | None) -> Campa
 
 
 def _find_free_name(campaign: Campaign, hidden: Lead) -> str:
-    """Finds a hidden Feature a new name if a player took its own: refusing would give it away."""
+    """Picks a new name for a hidden Feature whose name a player just used, as refusing would reveal it."""
     others = drop_by_id(campaign.leads, hidden.id)
     if not names.find(others, hidden.name):
         return hidden.name

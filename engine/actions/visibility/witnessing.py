@@ -45,7 +45,7 @@ def record_outcome_room(
 
 
 def _must_hide_dice(before: Campaign, outcome: Outcome[object]) -> bool:
-    """Whether the dice are a hidden Feature's, and did not fall before the whole table."""
+    """Whether an outcome's dice must stay secret, as a hidden Feature's that were not rolled in public."""
     after = outcome.campaign
     rollers = {now.lead for _, _, now in diff_by_id(before.rolls, after.rolls) if now}
     in_private = not is_open(outcome.room) and not rollers.isdisjoint(find_hidden_ids(after))
@@ -86,7 +86,7 @@ def record_room(
 
 
 def find_vote_room(before: Campaign, after: Campaign) -> Room | None:
-    """Finds the room of a vote that was just counted or lapsed, when no command says where."""
+    """Finds the room of the request that a change counted or ended, for a change with no command."""
     rooms = dict(before.rooms)
     return next((rooms.get(item) for item, _, _ in diff_by_id(before.requests, after.requests)), None)
 

@@ -66,7 +66,7 @@ def make_continue_rows(campaign: Campaign, scene: int) -> Rows:
 
 
 def render_framing(outcome: Outcome[Framed], caller: str) -> News:
-    """Posts a new scene's card, or adds to the one there is. Guests are pinged as they are brought in."""
+    """Announces a Tag Scene's framing: posts its card, or adds to it, and pings the Leads just invited."""
     campaign, framed = outcome.campaign, outcome.report
     card, framing = draw_card(campaign, framed.scene), framed.framing and f"> {plain(framed.framing)}"
     assert card is not None
@@ -178,7 +178,7 @@ def _make_new_trait_form(advance: Advance) -> Form:
 
 
 def _make_rows(control: TagSceneStep, lead: Lead, moves: Sequence[Move], page: int) -> list[Row]:
-    """Makes a Lead's controls: buttons for a few moves and a menu for many, in one row or two."""
+    """Makes the controls for a Lead's Tag Scene moves: buttons if there are few, and otherwise a menu too."""
     if len(moves) <= _BUTTONS and not any(isinstance(move, AdvanceOdds) for move in moves):
         tapped, listed = moves, list[Move]()
     else:

@@ -63,7 +63,7 @@ async def _show_table(move: Move) -> None:
 
 
 async def _say(move: Move) -> None:
-    """Opens the form for a speech. From a GM's own hand, it is narration."""
+    """Opens the form for a speech, or for narration if this is a GM's own panel."""
     await say_by_form(move.reply, Tap(Say(move.campaign.id, move.lead_id)))
 
 

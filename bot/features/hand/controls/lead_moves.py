@@ -75,7 +75,10 @@ async def _relieve(move: Move) -> None:
 
 
 def _find_helper(move: Move, tapper: Lead | None, lead: Lead) -> str | None:
-    """Finds who relieves a Lead's Stress: the tapper's Lead if that is someone else, or whoever is named."""
+    """Finds the name of the character who relieves `lead`'s Stress.
+
+    That is the caller's own Lead, `tapper`, if it is another character. If not, the caller is asked.
+    """
     if tapper and tapper.id != lead.id:
         return tapper.name
     helper = move.choose(ask.ask_who_helped(move.campaign, lead))

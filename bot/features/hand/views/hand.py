@@ -83,7 +83,7 @@ def _make_answer_buttons(campaign: Campaign, channel: Viewer, theirs: list[int])
 
 
 def _make_move_rows(campaign: Campaign, actor: Actor, lead: Lead | None) -> list[Row]:
-    """Makes the rows of buttons, and one menu of all the moves that have none."""
+    """Makes the /play panel's rows of buttons, and a menu of the moves that have no button."""
     is_gm, mine = access.is_gm(campaign, actor), lead.id if lead else 0
     shown = moves.list_lead_buttons(campaign, lead) if lead else []
     if is_gm:

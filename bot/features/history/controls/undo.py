@@ -62,7 +62,7 @@ async def _read_entry(reply: Reply, number: int) -> tuple[Campaign, Entry]:
 
 
 async def _announce(reply: Reply, saved: Saved, redraw: Redraw | None = None, *, undone: bool = True) -> None:
-    """Announces an undo or a redo, and hides or restores the change's words on the message that had them."""
+    """Announces an undo or a redo. If the change added a line to a live message, it hides or restores it."""
     entry: Entry = saved.report
     key, redraws = (saved.after.id, entry.item or 0), reply.services.redraws
     marked = entry.item and entry.summary and await redraws.mark(key, say.find_sentence(entry), undone=undone)

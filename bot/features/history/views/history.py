@@ -68,7 +68,7 @@ def render_page(campaign: Campaign, lead: int, entries: Sequence[Entry], *, olde
 
 
 def list_members_named(campaign: Campaign, entries: Sequence[Entry]) -> list[str]:
-    """Lists the members whom a file would name, beginning with those at the table."""
+    """Lists the ids of the members whom a history file mentions, with the GMs and players first."""
     actors = (entry.actor for entry in entries if entry.actor)
     named = (number for entry in entries for sign, number in _MENTION.findall(entry.summary) if sign == "@")
     return [*campaign.gms, *campaign.players, *actors, *named]

@@ -68,7 +68,7 @@ def _render(before: Campaign, outcome: Outcome[Entry], opening: str, when: str, 
 
 
 def find_sentence(entry: Entry) -> str:
-    """Gives the first line of a change's own words, even from the entry of its redo."""
+    """Finds the first line of a change's announcement in its history entry, or in the entry of its redo."""
     return _REDO_HEADING.sub("", entry.summary).partition("\n")[0]
 
 
@@ -84,7 +84,7 @@ def _list_details(entry: Entry) -> list[str]:
 
 
 def _repost_reopened(before: Campaign, after: Campaign) -> tuple[Post, ...]:
-    """Makes a new post for each roll or Contest that an undo reopened, as its old one may be far up."""
+    """Makes a post that points to each item that an undo reopened, as its message may be far up."""
     turned = {contest for contest, _, now in diff_by_id(before.contests, after.contests) if now}
     opened = sorted((after.waiting - before.waiting) | turned)
     turns = {contest.turn for contest in after.contests}

@@ -49,7 +49,7 @@ def _list_leads(whole: Map) -> list[Shape]:
 
 
 def _assign_columns(whole: Map) -> dict[Shape, int]:
-    """Puts the Leads face to face in the middle, and other shapes outside, on their neighbours' side."""
+    """Assigns each shape a column: Leads the middle two, others the outer one nearer their neighbours."""
     columns = dict(zip(_list_leads(whole), cycle((_LEFT, _RIGHT))))
     for shape in whole.shapes:
         if shape not in columns:

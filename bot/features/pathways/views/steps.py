@@ -92,7 +92,7 @@ JOIN_FORM = Form("Join Pathways", (Field("name", "Your Lead's name", limits.NAME
 
 
 def ask_how_to_join(campaign: Campaign, made_before: list[Lead]) -> FollowUp:
-    """Tells a player who has a Lead already what they can do."""
+    """Asks a player who has a Lead already whether to join Pathways with it, with a new one, or not."""
     blank = [lead for lead in made_before if is_blank(campaign, lead)]
     options = [
         *(Option(f"Join with {lead.name}", str(lead.id), "The sheet is still blank") for lead in blank),

@@ -37,7 +37,7 @@ NAME_THE_STRESS = "Inflict Stress: name its kind"
 
 
 def format_result(roll: Roll) -> str:
-    """Words a roll's verdict, and under it every face by its source, with those that count in bold."""
+    """Formats a roll's verdict and, under it, every face by its source, with those that count in bold."""
     remarks = {group[0].source: " (Resource)" for group in roll.resources}
     if roll.exploiting:
         remarks[roll.exploiting] = " (against a Limit)"

@@ -15,7 +15,7 @@ _ONES = 300
 
 
 def format_working(roll: Roll, heading: str) -> str:
-    """Words a roll in full: the total and verdict, each die and its face, what counted, and the 1s."""
+    """Writes a roll out in full: the total and verdict, each die and its face, what counted, and the 1s."""
     if roll.by_trouble:
         return lines(heading, format_total(roll), _format_trouble(roll))
     return lines(
@@ -28,7 +28,11 @@ def format_working(roll: Roll, heading: str) -> str:
 
 
 def render_working(entries: Sequence[Entry | None], as_it_stands: str) -> Post:
-    """Shows a roll's history entries. One from an earlier release has none, and shows `as_it_stands`."""
+    """Shows a roll's history entries, for the Working button. An entry that the reader may not see is None.
+
+    `as_it_stands` is the roll's current working. It is added if any entry is hidden, or if there are none, as
+    for a roll from an earlier release.
+    """
     told = [lines("**Undone:**" if each.undone else "", each.summary) for each in entries if each]
     if as_it_stands and not (told and all(entries)):
         told.append(lines("**As it stands:**" if told else "", as_it_stands))

@@ -144,7 +144,7 @@ def _render(
 
 
 def render_download(contents: Contents, page: Page) -> Post:
-    """Makes the post that carries the page, and says what it lacks."""
+    """Makes the post with the season's page attached, and says what had to be left out of it."""
     season, name = contents.season, contents.season.campaign.name
     is_only = season.campaign.episode.season == 1
     which = "season" if is_only else f"season {season.number}"

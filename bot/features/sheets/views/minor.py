@@ -29,7 +29,7 @@ def make_feature_form(settings: Settings) -> Form:
 
 
 def render_created(outcome: Outcome[Lead]) -> News:
-    """Announces a Minor Feature, with the kind that each Trait was taken for."""
+    """Announces a Minor Feature, listing the kind that the bot guessed for each of its Traits."""
     lead = outcome.report
     given = [trait for trait in lead.traits if lead.depth or trait != make_blank_value(trait.name)]
     each = [f"{plain(trait.name)} {trait.rated}: {trait.kind.label}" for trait in given]

@@ -65,13 +65,13 @@ class Ballots(BallotKeeper):
             await self.review(key)
 
     async def adopt(self, posted: PostedMessage) -> None:
-        """Makes a message that has just been posted the request's one ballot."""
+        """Records a newly posted message as a request's ballot, in place of any earlier one."""
         self._scheduler.cancel(("adopt", posted.key))
         await self._scheduler.now(("adopt", posted.key), partial(self._adopt, posted))
 
     @asynccontextmanager
     async def counting(self, campaign: Campaign, request: Request) -> AsyncIterator[Reactions | None]:
-        """Reads a ballot's reactions, if they matter, and allows no other count until the block ends."""
+        """Yields a ballot's reactions, or None if it needs no vote, and blocks other counts until the end."""
         async with self._locks.turn((campaign.id, request.id)):
             posted = await self._store.read(posted_messages.find, campaign.id, request.id)
             try:
@@ -123,7 +123,10 @@ class Ballots(BallotKeeper):
             await self._offer_reactions(posted, await self._store.campaign(posted.place))
 
     async def _retire(self, posted: PostedMessage, last_words: Edit) -> None:
-        """Deletes a ballot that no longer counts, as its reactions would mislead, or else says so on it."""
+        """Deletes a replaced ballot, whose reactions would mislead.
+
+        If that fails, edits it to `last_words`.
+        """
         if posted.message:
             self._by_message.pop(posted.message, None)
             try:

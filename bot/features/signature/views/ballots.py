@@ -117,7 +117,7 @@ def describe_result(decision: Decision) -> str:
 
 
 def describe_closed_ballot(decision: Decision) -> str:
-    """Words what a ballot keeps once it is decided: what was asked, without the votes."""
+    """Writes the text of a decided ballot: what was asked, without the votes."""
     request = decision.request
     what = f"draw {request.currency.amount(request.points)} from the Wild Pool"
     if asked := request.complication:
@@ -129,7 +129,7 @@ def describe_closed_ballot(decision: Decision) -> str:
 
 
 def put_result_on_ballot(result: Post, permission: str | None) -> Edit:
-    """Words a result as an edit of its ballot, for when Discord refuses a new message."""
+    """Makes the edit that shows a result on its ballot, for when Discord refuses a new message."""
     why = f"I lack the {permission} permission here" if permission else "Discord refused it"
     remark = f"-# This result could not be a new message: {why}."
     return Edit(lines(cut(result.text, CONTENT - 1 - len(remark)), remark), result.rows)

@@ -45,7 +45,7 @@ async def pending(reply: Reply, repost: bool = False) -> None:
 async def _choose_reposts(
     reply: Reply, campaign: Campaign, found: Mapping[int, PostedMessage], *, every: bool
 ) -> list[int]:
-    """Chooses what to post again, oldest message first, so that a second `/pending` reaches the rest."""
+    """Chooses which open items to post again, oldest first, so that a second `/pending` gets the rest."""
     posted = {item: found.get(find_item_id(campaign, item)) for item in campaign.waiting}
     message_of = {item: each.message or 0 for item, each in posted.items() if each}
     again: list[int] = []

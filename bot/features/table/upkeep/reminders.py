@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 
 class Reminders(Keeper):
-    """Sends reminders. Each campaign has one alarm, set for the first of them that could be due."""
+    """Sends reminders. Each campaign has one timer, set for the earliest reminder that could be due."""
 
     async def resume(self, shard: Shard) -> None:
         for campaign in await self._store.read(silences.list_campaigns, shard):
