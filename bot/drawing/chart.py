@@ -18,7 +18,7 @@ _DPI = 200
 _INK, _MUTED, _RULE, _LINE = "#23262f", "#666c7a", "#e2e4ea", "#2f4b8f"
 
 
-class Mark(Enum):
+class ChartSymbol(Enum):
     """A symbol on the chart, as its label in the legend, its shape and its colour.
 
     The shapes differ, so that the chart can be read without colour.
@@ -38,7 +38,7 @@ class Point:
     column: int
     level: int
     label: str
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[ChartSymbol, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,14 +53,14 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
-class Chart:
+class SeasonChart:
     title: str
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
     note: str = ""
 
 
-def draw_chart(chart: Chart) -> bytes:
+def draw_chart(chart: SeasonChart) -> bytes:
     """Draws a chart as a PNG. It runs in the drawing worker."""
     import matplotlib
     from matplotlib.figure import Figure
@@ -82,7 +82,7 @@ def draw_chart(chart: Chart) -> bytes:
 class _ChartPainter:
     """Draws a chart from the top down, measuring in inches."""
 
-    def __init__(self, axes: Any, chart: Chart) -> None:
+    def __init__(self, axes: Any, chart: SeasonChart) -> None:
         self._axes, self._chart, self._top = axes, chart, 0.1
         self._gap = (_LAST - _FIRST) / max(1, len(chart.columns) - 1)
         steps = (step * 10**power for power in count() for step in (1, 2, 5))
@@ -147,14 +147,14 @@ class _ChartPainter:
 
     def _draw_legend(self) -> None:
         used = {mark for row in self._chart.rows for point in row.points for mark in point.marks}
-        marks = [mark for mark in Mark if mark in used]
+        marks = [mark for mark in ChartSymbol if mark in used]
         for at, mark in enumerate(marks):
             x, y = _MARGIN + 0.06 + at % 4 * 1.03, self._top + 0.22 + at // 4 * 0.2
             self._draw_mark(x, y, mark, 7.5)
             self._text(x + 0.11, y, mark.value[0], size=8, color=_MUTED)
         self._top += 0.14 + 0.2 * math.ceil(len(marks) / 4) if marks else 0
 
-    def _draw_mark(self, x: float, y: float, mark: Mark, size: float) -> None:
+    def _draw_mark(self, x: float, y: float, mark: ChartSymbol, size: float) -> None:
         _, shape, colour = mark.value
         size *= 0.82 if shape in "Ds" else 1.1
         self._axes.plot(x, y, marker=shape, ms=size, color=colour, mec="white", mew=0.6, zorder=4)

@@ -8,7 +8,7 @@ from bot.interactions.reply import Reply
 from bot.interactions.taps import Tap, Unanswered
 from bot.storage import uploads
 from bot.ui.controls import Control
-from bot.ui.post import Button, Field, Form
+from bot.ui.post import Button, Form, FormField
 
 ORIGIN = "@"
 """In a retried form's `custom_id`, this comes before the id of the public message that first opened it."""
@@ -34,7 +34,9 @@ async def keep(reply: Reply, form: Form, control: Control | str, typed: Mapping[
 async def keep_submitted(reply: Reply, typed: Mapping[str, str]) -> Button:
     control, message = reply.interaction.custom_id or "", reply.interaction.message
     # A submission has no title or labels. After a restart, the names of its fields stand in for them.
-    fields = (Field(name, name.capitalize(), _LONGEST_TEXT, required=False, paragraph=True) for name in typed)
+    fields = (
+        FormField(name, name.capitalize(), _LONGEST_TEXT, required=False, paragraph=True) for name in typed
+    )
     form = reply.services.open_forms.get(control) or Form("Try again", tuple(fields))
     if message and not message.flags.ephemeral:
         from_origin = f"{control}{ORIGIN}{message.id}"
@@ -44,4 +46,6 @@ async def keep_submitted(reply: Reply, typed: Mapping[str, str]) -> Button:
 
 async def reopen(reply: Reply, tap: Tap[ReopenForm]) -> None:
     form = json.loads(await reply.read(uploads.fetch_form, reply.ticket, tap.control.upload))
-    raise Unanswered(Form(form["title"], tuple(Field(**each) for each in form["fields"])), form["custom_id"])
+    raise Unanswered(
+        Form(form["title"], tuple(FormField(**each) for each in form["fields"])), form["custom_id"]
+    )

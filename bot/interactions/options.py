@@ -91,7 +91,10 @@ class AutocompletedOption(Transformer, ABC):
 
 @dataclass(frozen=True, slots=True)
 class _UnresolvedText:
-    """Text that may be a label. Finding out reads the database, so it waits until a reply can be deferred."""
+    """An option's text, which may be a suggestion's label and not its value.
+
+    Finding out reads the database, so it is put off until the reply can be deferred.
+    """
 
     option: AutocompletedOption
     text: str
@@ -109,8 +112,11 @@ async def resolve_labels(interaction: discord.Interaction, options: Mapping[str,
     return meant
 
 
-class Named(AutocompletedOption):
-    """Suggests names from the campaign. Unless `labelled`, each shows just its value, sparing a read."""
+class NameOption(AutocompletedOption):
+    """A text option that autocompletes with names from the campaign.
+
+    Set `labelled` to False if each label is the same as its value, which saves a database read.
+    """
 
     def __init__(self, suggest: Suggest, *, labelled: bool = True) -> None:
         self._suggest, self._labelled = suggest, labelled
@@ -162,11 +168,11 @@ def read_optional_id(member: discord.User | None) -> str | None:
     return read_member_id(member) if member else None
 
 
-OwnLead = Annotated[str, Named(suggestions.own_leads, labelled=False)]
-AnyLead = Annotated[str, Named(suggestions.any_lead, labelled=False)]
-OtherLead = Annotated[str, Named(suggestions.other_leads, labelled=False)]
-Heritage = Annotated[str, Named(suggestions.heritages)]
-Challengeable = Annotated[str, Named(suggestions.challengeable)]
+OwnLead = Annotated[str, NameOption(suggestions.own_leads, labelled=False)]
+AnyLead = Annotated[str, NameOption(suggestions.any_lead, labelled=False)]
+OtherLead = Annotated[str, NameOption(suggestions.other_leads, labelled=False)]
+Heritage = Annotated[str, NameOption(suggestions.heritages)]
+Challengeable = Annotated[str, NameOption(suggestions.challengeable)]
 AnyDie = Annotated[Die, one_of(*Die)]
 PointKind = Annotated[Currency, one_of(*Currency)]
 LuckMethod = Annotated[Method, one_of(*Method)]

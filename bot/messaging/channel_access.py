@@ -23,7 +23,7 @@ class Reader:
 
 
 @dataclass(frozen=True, slots=True)
-class Grant:
+class PermissionHolders:
     """Who has one permission in one channel. Later fields overrule earlier ones, as in Discord.
 
     `everyone` is set if @everyone has it here, and `shuts_everyone` if this channel denies it to @everyone.
@@ -45,7 +45,7 @@ class Grant:
             return True
         return self.roles_denied.isdisjoint(roles) and (self.everyone or not self.by_role.isdisjoint(roles))
 
-    def includes(self, other: "Grant", ignored: Ids) -> bool:
+    def includes(self, other: "PermissionHolders", ignored: Ids) -> bool:
         """Whether every possible member who has `other` has this too, not counting the `ignored` ids.
 
         Pairs of roles are enough to test, since a counterexample needs at most one to allow and one to deny.
@@ -71,10 +71,10 @@ class Grant:
         return self.members_denied, self.members_allowed
 
 
-Grants = tuple[Grant, ...]
+ChannelReaders = tuple[PermissionHolders, ...]
 """All that it takes to read a channel: View Channel, and in a voice channel Connect too."""
 
-_ANYBODY: Grants = (Grant(everyone=True),)
+_ANYBODY: ChannelReaders = (PermissionHolders(everyone=True),)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +86,7 @@ class ServerAccess:
     `ordinary` are the channels that shut out nobody whom the server's other channels let in.
     """
 
-    channels: Mapping[int, Grants | None]
+    channels: Mapping[int, ChannelReaders | None]
     ignored: Ids = _NONE
     ordinary: Ids = _NONE
 
@@ -109,7 +109,7 @@ class ServerAccess:
         return self.can_read(Reader(_NOBODY, _NONE), channel)
 
 
-def build_access(channels: Mapping[int, Grants | None], roles: Ids, ignored: Ids) -> ServerAccess:
+def build_access(channels: Mapping[int, ChannelReaders | None], roles: Ids, ignored: Ids) -> ServerAccess:
     """Builds a server's ServerAccess, working out which channels count as ordinary and not as private.
 
     A channel is ordinary if every role that can read any channel can read it, and it denies only the roles

@@ -15,7 +15,7 @@ from discord import ui
 
 from bot.messaging.mentions import name_outsiders
 from bot.ui.budget import fit_layout
-from bot.ui.post import Card, Edit, Field, File, Form, Menu, Post, Row, Rows, TextRow
+from bot.ui.post import Card, Edit, File, Form, FormField, Menu, Post, Row, Rows, TextRow
 from bot.ui.text import CONTENT, cut, lines, size, split_pages, strip_markup
 
 log = logging.getLogger(__name__)
@@ -123,7 +123,7 @@ def as_modal(form: Form, custom_id: str) -> ui.Modal:
     return modal
 
 
-def _make_input(field: Field) -> ui.Item[ui.Modal]:
+def _make_input(field: FormField) -> ui.Item[ui.Modal]:
     if field.checkbox:
         return ui.Checkbox(custom_id=field.name, default=bool(field.default))
     return ui.TextInput(

@@ -11,7 +11,14 @@ from types import MappingProxyType
 import discord
 from discord.abc import _Overwrites
 
-from bot.messaging.channel_access import Grant, Grants, Ids, Reader, ServerAccess, build_access
+from bot.messaging.channel_access import (
+    ChannelReaders,
+    Ids,
+    PermissionHolders,
+    Reader,
+    ServerAccess,
+    build_access,
+)
 
 _VIEW, _CONNECT = discord.Permissions.view_channel.flag, discord.Permissions.connect.flag
 _ADMINISTRATOR = discord.Permissions.administrator.flag
@@ -57,7 +64,7 @@ def _build(
         for flag in (_VIEW, _CONNECT, _ADMINISTRATOR)
     }
 
-    def read_grants(needed: tuple[int, ...], overwrites: tuple[_Overwrites, ...]) -> Grants | None:
+    def read_grants(needed: tuple[int, ...], overwrites: tuple[_Overwrites, ...]) -> ChannelReaders | None:
         grants = tuple(_read_grant(guild, flag, holders[flag], overwrites) for flag in needed)
         # Discord sends made-up overwrites for a channel that the bot cannot view.
         return grants if bot.is_admin or grants[0].is_held_by(bot.id, bot.roles) else None
@@ -70,7 +77,7 @@ def _build(
     )
 
 
-def _read_grant(guild: int, flag: int, holders: Ids, overwrites: Iterable[_Overwrites]) -> Grant:
+def _read_grant(guild: int, flag: int, holders: Ids, overwrites: Iterable[_Overwrites]) -> PermissionHolders:
     everyone: bool | None = None
     found: dict[tuple[bool, bool], list[int]] = {}
     for each in overwrites:
@@ -84,7 +91,7 @@ def _read_grant(guild: int, flag: int, holders: Ids, overwrites: Iterable[_Overw
     def pick(*, role: bool, allowed: bool) -> Ids:
         return frozenset(found.get((role, allowed), ()))
 
-    return Grant(
+    return PermissionHolders(
         everyone=guild in holders if everyone is None else everyone,
         shuts_everyone=everyone is False,
         by_role=holders if everyone is None and guild not in holders else frozenset(),

@@ -5,13 +5,13 @@ from collections.abc import Awaitable
 
 from bot.practice import transcript
 from bot.practice.sample import CAMPAIGN, Cast, seat
-from bot.practice.simulation import Member, Message, Server, open_server
+from bot.practice.simulation import Member, Message, PracticeServer, open_server
 
 
 class _Script:
     """Plays one move at a time, and prints it with the messages that it brought."""
 
-    def __init__(self, server: Server, faces: deque[int]) -> None:
+    def __init__(self, server: PracticeServer, faces: deque[int]) -> None:
         self._server, self._faces = server, faces
 
     def scene(self, title: str) -> None:

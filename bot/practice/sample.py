@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.features.sheets.cast import read_text
 from bot.practice.backstory import add_backstory
 from bot.practice.faces import draw_face
-from bot.practice.simulation import Member, Server
+from bot.practice.simulation import Member, PracticeServer
 from bot.storage.campaign_file import write_campaign
 from engine.actions.access import Actor
 from engine.actions.campaign import transfer
@@ -32,11 +32,11 @@ class Cast:
         return [self.wren, self.milo, self.june, self.cole]
 
 
-def join(server: Server) -> Cast:
+def join(server: PracticeServer) -> Cast:
     return Cast(*map(server.join, ("GM", "Wren", "Milo", "June", "Cole")))
 
 
-async def seat(server: Server) -> Cast:
+async def seat(server: PracticeServer) -> Cast:
     """Adds the GM and four players to the server, and imports the sample campaign as any GM could."""
     cast = join(server)
     _, data = write_campaign(_build_campaign(cast))

@@ -33,7 +33,7 @@ from bot.practice import mending
 from bot.ui.post import Post
 from engine.core.dice import Roller
 
-__all__ = ["Answer", "Member", "Message", "Server", "open_server"]
+__all__ = ["Answer", "Member", "Message", "PracticeServer", "open_server"]
 
 # Long enough to take in a pinned board's redrawing.
 _SHORT_WAIT = DEBOUNCE + 1
@@ -69,7 +69,7 @@ class _Discord(simcord.Env):
         return max(1e-6, min(waits, default=_SHORT_WAIT))
 
 
-class Server:
+class PracticeServer:
     """A server with one channel, and any side rooms that are added."""
 
     def __init__(self, env: simcord.Env, name: str) -> None:
@@ -223,12 +223,12 @@ def _end_lists(text: str) -> str:
 
 
 @asynccontextmanager
-async def open_server(name: str, roll: Roller | None = None) -> AsyncIterator[Server]:
+async def open_server(name: str, roll: Roller | None = None) -> AsyncIterator[PracticeServer]:
     """Starts the real bot on a simulated server, with a database that is deleted afterwards."""
     with TemporaryDirectory(prefix="tagscene-practice-") as folder:
         bot = create_bot(f"sqlite:///{Path(folder, 'practice.db')}", roll=roll)
         env = _Discord(bot)
-        server = Server(env, name)
+        server = PracticeServer(env, name)
         try:
             await env.start()
             yield server

@@ -5,7 +5,7 @@ import sys
 import textwrap
 import time
 
-from bot.practice.simulation import Message, Server
+from bot.practice.simulation import Message, PracticeServer
 
 _WIDTH = 100
 _INDENT = "    "
@@ -24,7 +24,7 @@ def say(text: str = "") -> None:
     print(text, flush=True)
 
 
-def show(server: Server, message: Message) -> None:
+def show(server: PracticeServer, message: Message) -> None:
     lines = _make_readable(server, message.content).splitlines()
     for part in message.components:
         if "content" in part:
@@ -36,7 +36,7 @@ def show(server: Server, message: Message) -> None:
     _print_indented(lines)
 
 
-def show_edit(server: Server, message: Message, before: str) -> None:
+def show_edit(server: PracticeServer, message: Message, before: str) -> None:
     """Prints the lines that an edit has brought to a message, if any."""
     new = [line for line in message.content.splitlines() if line not in before.splitlines()]
     if new:
@@ -49,7 +49,7 @@ def _print_indented(lines: list[str]) -> None:
     say()
 
 
-def _make_readable(server: Server, content: str) -> str:
+def _make_readable(server: PracticeServer, content: str) -> str:
     """Turns a message's markup into the words that Discord's own app would show."""
     text = re.sub(r"<@(\d+)>", lambda mention: f"@{server.name_of(int(mention[1]))}", content)
     text = re.sub(r"<t:(\d+)(?::\w)?>", lambda moment: _format_relative_time(int(moment[1])), text)

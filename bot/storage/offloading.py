@@ -13,7 +13,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 HEAVY = 100_000
-"""Characters of stored JSON. Working on less takes about as long as the hop to a thread and back."""
+"""The characters of stored JSON from which a step takes longer than the hop to a thread and back."""
 
 _MANY_LINES = 1000
 # As many threads as there are connections, so that a transaction never waits for one.
@@ -21,9 +21,9 @@ _THREADS = ThreadPoolExecutor(10, thread_name_prefix="transaction")
 
 
 def compute(step: Callable[[], T], size: int = HEAVY) -> T:
-    """Runs a step that uses no connection, off the loop if the JSON that it works on has a heavy `size`.
+    """Runs a step that uses no connection: in a thread if `size` is at least `HEAVY`, or else directly.
 
-    Call it only from the work of a transaction.
+    `size` is the characters of JSON that it works on. Call this only from within a transaction's work.
     """
     if size < HEAVY:
         return step()
@@ -39,7 +39,7 @@ def compute(step: Callable[[], T], size: int = HEAVY) -> T:
 
 
 async def work_on(campaign: Campaign, step: Callable[P, T], *args: P.args, **options: P.kwargs) -> T:
-    """Runs a pure step outside a transaction, off the loop if the campaign has many Traits or notes."""
+    """Runs a pure step outside a transaction, in a thread if the campaign has many Traits or notes."""
     lines = sum(1 + len(trait.notes) for lead in campaign.leads for trait in lead.traits)
     if lines < _MANY_LINES:
         return step(*args, **options)

@@ -191,7 +191,7 @@ class LiveMessage:
 
 
 @dataclass(frozen=True, slots=True)
-class Field:
+class FormField:
     """A field of a form. A `checkbox` is submitted as non-empty text if ticked, and empty text if not."""
 
     name: str
@@ -207,4 +207,4 @@ class Field:
 @dataclass(frozen=True, slots=True)
 class Form:
     title: str
-    fields: tuple[Field, ...]
+    fields: tuple[FormField, ...]

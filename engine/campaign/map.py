@@ -64,7 +64,7 @@ class Map:
 
     @cached_property
     def _index(self) -> dict[str | int, Shape]:
-        """Each shape by the key of its name, and each character's by its id too."""
+        """The shapes by normalised name. A character's shape is also listed under the character's id."""
         by_lead = {shape.lead: shape for shape in self.shapes if shape.lead is not None}
         return dict([*((names.key(shape.name), shape) for shape in self.shapes), *by_lead.items()])
 

@@ -9,10 +9,10 @@ from bot.features.crowds.controls import call_for_test, open_showdown
 from bot.features.rolls.controls.builder import open_builder
 from bot.features.rolls.suggestions import Against, Dice, Triplable
 from bot.features.rolls.views import rolls
-from bot.features.rolls.views.drafts import Draft, Purpose
+from bot.features.rolls.views.drafts import PoolDraft, Purpose
 from bot.features.story.controls import roll_saying
 from bot.interactions.commands import command
-from bot.interactions.options import Challengeable, Named, OtherLead, OwnLead, Speech
+from bot.interactions.options import Challengeable, NameOption, OtherLead, OwnLead, Speech
 from bot.interactions.reply import Reply
 from engine.actions import access
 from engine.actions.play import contests, crowds, helping
@@ -23,7 +23,7 @@ from engine.smallville.crowds import Crowd
 @command()
 async def contest(
     reply: Reply,
-    opponent: Annotated[str, Named(contest_suggestions.opponents, labelled=False)],
+    opponent: Annotated[str, NameOption(contest_suggestions.opponents, labelled=False)],
     dice: Dice | None = None,
     stakes: str | None = None,
     challenge: Challengeable | None = None,
@@ -46,7 +46,7 @@ async def contest(
     answering = crowds.find_showdown_to_answer(campaign, reply.actor, lead, others)
     called = None if dice is None else RollRequest(dice, challenge, limit=limit)
     if answering and called is None:
-        draft = Draft(Purpose.CROWD, answering[1], str(answering[0].id))
+        draft = PoolDraft(Purpose.CROWD, answering[1], str(answering[0].id))
         await open_builder(reply, replace(draft, speech=say or ""), challenge=challenge, limit=limit)
     elif answering and called:
         crowd, roller = answering
@@ -60,12 +60,12 @@ async def contest(
         opened = (await open_showdown(reply, lead, others, stakes, called, say)).report
         if isinstance(opened, Crowd) and (say or challenge or limit):
             # These belong to the opener's roll, so they wait for it in the builder.
-            draft = Draft(Purpose.CROWD, opened.leads[0], str(opened.id), speech=say or "")
+            draft = PoolDraft(Purpose.CROWD, opened.leads[0], str(opened.id), speech=say or "")
             await open_builder(reply, draft, challenge=challenge, limit=limit)
     elif called is None:
         stance = contests.prepare_contest_roll(campaign, reply.actor, lead, others[0])
         assert stance.lead is not None
-        draft = Draft(
+        draft = PoolDraft(
             Purpose.CONTEST,
             stance.lead.id,
             str(stance.opponent.id if stance.opponent else 0),
@@ -84,7 +84,7 @@ async def contest(
 @command(name="test")
 async def call_test(
     reply: Reply,
-    target: Annotated[str, Named(contest_suggestions.targets, labelled=False)],
+    target: Annotated[str, NameOption(contest_suggestions.targets, labelled=False)],
     vs: Against | None = None,
     label: str | None = None,
     extra: str | None = None,
@@ -120,7 +120,7 @@ async def aid(
     """
     if dice is None:
         campaign = await reply.campaign(for_caller=True)
-        draft = Draft(
+        draft = PoolDraft(
             Purpose.AID,
             access.get_lead_to_change(campaign, reply.actor, lead).id,
             str(campaign.lead(target).id),
@@ -136,7 +136,7 @@ async def aid(
 @command()
 async def interfere(
     reply: Reply,
-    contest: Annotated[str, Named(contest_suggestions.contests_under_way)],
+    contest: Annotated[str, NameOption(contest_suggestions.contests_under_way)],
     dice: Dice | None = None,
     challenge: Challengeable | None = None,
     say: Speech | None = None,
@@ -153,7 +153,7 @@ async def interfere(
     campaign = await reply.campaign(for_caller=True)
     going = helping.pick_contest(campaign, contest).id
     if dice is None:
-        draft = Draft(
+        draft = PoolDraft(
             Purpose.INTERFERE, access.get_lead_to_change(campaign, reply.actor, lead).id, str(going)
         )
         await open_builder(reply, replace(draft, speech=say or ""), challenge=challenge)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.features.contests import views
 from bot.features.contests.ids import AnswerContest, CallOff, GiveIn, GoOn, LetItEnd, TakeStress, WinContest
 from bot.features.rolls.controls.builder import open_builder
-from bot.features.rolls.views.drafts import Draft, Purpose
+from bot.features.rolls.views.drafts import PoolDraft, Purpose
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap, Unanswered
@@ -24,7 +24,7 @@ async def answer(reply: Reply, tap: Tap[AnswerContest]) -> None:
         campaign = await reply.campaign(for_caller=True)
         side = contests.get_contest_to_move_in(campaign, reply.actor, contest, turn, decided=False).other
         if side.lead is not None:
-            await open_builder(reply, Draft(Purpose.ANSWER, side.lead, str(turn)))
+            await open_builder(reply, PoolDraft(Purpose.ANSWER, side.lead, str(turn)))
             return
     called = RollRequest(typed.get("dice", ""), typed.get("challenge", "").strip() or None)
     await reply.change(

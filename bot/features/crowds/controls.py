@@ -10,7 +10,7 @@ from bot.features.crowds.ids import (
     StressInCrowd,
 )
 from bot.features.rolls.controls.builder import open_builder
-from bot.features.rolls.views.drafts import Draft, Purpose
+from bot.features.rolls.views.drafts import PoolDraft, Purpose
 from bot.features.story.controls import roll_saying
 from bot.interactions.reply import Reply, Saved
 from bot.interactions.routing import Handlers
@@ -62,7 +62,7 @@ async def open_showdown(
 
 async def roll(reply: Reply, tap: Tap[RollInCrowd]) -> None:
     lead = await _choose_entrant(reply, tap, "Who rolls?")
-    draft = Draft(Purpose.CROWD, lead.id, str(tap.control.crowd))
+    draft = PoolDraft(Purpose.CROWD, lead.id, str(tap.control.crowd))
     await open_builder(reply, draft, in_place=tap.answers_a_question)
 
 

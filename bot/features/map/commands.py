@@ -9,14 +9,14 @@ from bot.features.map.controls import post_picture
 from bot.features.map.suggestions import erasable, promotable, shapes, sources
 from bot.features.map.views import map as say
 from bot.interactions.commands import command
-from bot.interactions.options import Choices, Named, one_of
+from bot.interactions.options import Choices, NameOption, one_of
 from bot.interactions.reply import Reply
 from bot.ui.post import Post
 from engine.actions.map import mapping
 from engine.campaign.sketch import ShapeKind
 
 group = Group(name="map", description="See and draw the map of who matters to whom")
-AnyShape = Annotated[str, Named(shapes)]
+AnyShape = Annotated[str, NameOption(shapes)]
 Format = Annotated[str, Choices({word: word for word in ("picture", "text", "svg")})]
 
 
@@ -55,7 +55,9 @@ async def add(
 
 
 @command(group)
-async def arrow(reply: Reply, source: Annotated[str, Named(sources)], target: AnyShape, label: str) -> None:
+async def arrow(
+    reply: Reply, source: Annotated[str, NameOption(sources)], target: AnyShape, label: str
+) -> None:
     """Draw or relabel an arrow. One from your own Lead writes the Trait on its sheet.
 
     Args:
@@ -69,7 +71,7 @@ async def arrow(reply: Reply, source: Annotated[str, Named(sources)], target: An
 
 
 @command(group)
-async def erase(reply: Reply, what: Annotated[str, Named(erasable)]) -> None:
+async def erase(reply: Reply, what: Annotated[str, NameOption(erasable)]) -> None:
     """Erase a shape or an arrow. An arrow from a Lead takes its Trait off the sheet.
 
     Args:
@@ -79,7 +81,7 @@ async def erase(reply: Reply, what: Annotated[str, Named(erasable)]) -> None:
 
 
 @command(group)
-async def promote(reply: Reply, extra: Annotated[str, Named(promotable)]) -> None:
+async def promote(reply: Reply, extra: Annotated[str, NameOption(promotable)]) -> None:
     """GM: make an Extra a Feature. Each Lead's dice in it become a Relationship.
 
     Args:

@@ -11,7 +11,7 @@ from bot.features.pathways.controls import read_default_chart
 from bot.features.pathways.views import board as say
 from bot.features.pathways.views import steps
 from bot.interactions.commands import command
-from bot.interactions.options import Named, read_member_id
+from bot.interactions.options import NameOption, read_member_id
 from bot.interactions.reply import Reply
 from bot.interactions.uploads import download
 from bot.ui.post import Audience, File, Post
@@ -83,7 +83,7 @@ async def cancel(reply: Reply) -> None:
 @command(group)
 async def step(
     reply: Reply,
-    choice: Annotated[str, Named(suggestions.choices)] | None = None,
+    choice: Annotated[str, NameOption(suggestions.choices)] | None = None,
     name: str = "",
     text: str = "",
 ) -> None:

@@ -1,4 +1,4 @@
-"""Walking Pathways. Tapped answers stay in the player's own message until the stage is done."""
+"""The buttons of Pathways. Answers given by tapping stay private until the Lead finishes the stage."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -91,7 +91,7 @@ async def answer_by_tap(reply: Reply, tap: Tap[PathwaysAnswer]) -> None:
         return campaign
 
     def apply_answers(campaign: Campaign) -> Outcome[QuestionAnswered]:
-        """Applies the tapped answer, or each of the several in a form of blanks."""
+        """Applies the tapped answer or, for the form that fills in blanks, each of its fields."""
         campaign = first = check_turn(campaign)
         for each, text in (typed if token == steps.WRITE else {token: typed.get("text", "")}).items():
             chosen = _find_answer(_require_question(campaign, lead_id), each)
@@ -121,7 +121,7 @@ async def answer_by_tap(reply: Reply, tap: Tap[PathwaysAnswer]) -> None:
 
 
 async def change_aloud(reply: Reply, rule: Callable[[Campaign], Outcome[R]], tell: Render[R]) -> None:
-    """Applies a typed answer: the table hears it, and the caller gets the next question."""
+    """Applies an answer from a slash command, announces it, and sends the caller their next question."""
     saved = await reply.change(rule, tell)
     lead = saved.after.lead(stages.get_lead_and_walk(saved.before, reply.actor)[0].id)
     await announce_milestones(reply, saved, lead.id)
@@ -132,7 +132,7 @@ async def change_aloud(reply: Reply, rule: Callable[[Campaign], Outcome[R]], tel
 async def _change_in_private(
     reply: Reply, lead_id: int, rule: Callable[[Campaign], Outcome[R]], tell: Render[R]
 ) -> None:
-    """Applies a tapped answer. The table hears only when the Lead finishes a stage, or goes back into one."""
+    """Applies a tapped answer, and announces it only if the Lead finishes a stage or goes back into one."""
     saved = await reply.save(Store.write, rule, tell)
     was, lead, post = saved.before.lead(lead_id), saved.after.lead(lead_id), None
     if was.walk and lead.walk and lead.walk.at.stage != was.walk.at.stage:
@@ -155,7 +155,7 @@ def _choose_form(asked: PathwaysQuestion, token: str) -> Form | None:
 
 
 async def announce_milestones(reply: Reply, saved: Saved, lead_id: int | None = None) -> None:
-    """Tells the table of an Extra to promote, a finished sheet, and the map after each stage."""
+    """Posts the results of a Pathways change: an Extra to promote, a finished sheet, a stage's map."""
     before, after = saved.before, saved.after
     posts = list(
         mapped.offer_promotions(after, await work_on(after, mapping.list_newly_shared, before, after))

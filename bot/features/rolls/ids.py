@@ -48,7 +48,7 @@ class PeekAtRoll(Control, verb="peek"):
 
 
 class BuildPool(Control, verb="build"):
-    """A button or menu of the pool builder, carrying the whole pool so far. `Draft.read` unpacks it."""
+    """A button or menu of the pool builder, carrying the whole pool so far. `PoolDraft.read` unpacks it."""
 
     mode: str
     lead: int

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Annotated
 
 from bot.interactions.labels import Suggestion
-from bot.interactions.options import Named
+from bot.interactions.options import NameOption
 from bot.interactions.suggestions import SuggestionContext, suggest_traits_that
 from engine.actions.play import contests
 from engine.actions.play.pools import RollContext, convert_to_trait
@@ -34,10 +34,10 @@ def opposition(asking: SuggestionContext) -> list[Suggestion]:
     return asking.named([TROUBLE] if asking.campaign.settings.smallville else [])
 
 
-Dice = Annotated[str, Named(dice, labelled=False)]
+Dice = Annotated[str, NameOption(dice, labelled=False)]
 
 
-Against = Annotated[str, Named(opposition, labelled=False)]
+Against = Annotated[str, NameOption(opposition, labelled=False)]
 
 
-Triplable = Annotated[str, Named(triplable)]
+Triplable = Annotated[str, NameOption(triplable)]

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 
 from bot.ui.colours import pick_colour
-from bot.ui.post import Audience, Card, Field, File, Form, Post
+from bot.ui.post import Audience, Card, File, Form, FormField, Post
 from bot.ui.text import bold, cut, lines, plain, split_pages
 from engine.actions.story.speeches import get_longest
 from engine.campaign.lead import Lead
@@ -77,18 +77,20 @@ def make_picture(portrait: Portrait, name: str) -> File:
 
 def make_speech_form(speaker: Lead | None) -> Form:
     label = "What they say and do" if speaker else "What happens"
-    field = Field("text", label, limits.SPEECH, placeholder=_HINT, paragraph=True)
+    field = FormField("text", label, limits.SPEECH, placeholder=_HINT, paragraph=True)
     return Form(f"Speak as {speaker.name}" if speaker else "Narrate", (field,))
 
 
 def make_roll_form() -> Form:
-    field = Field("text", "What they say and do", limits.SPEECH_WITH_ROLL, placeholder=_HINT, paragraph=True)
+    field = FormField(
+        "text", "What they say and do", limits.SPEECH_WITH_ROLL, placeholder=_HINT, paragraph=True
+    )
     return Form("Say and roll", (field,))
 
 
 def make_editing_form(speech: Passage) -> Form:
     label = "Change it, or clear it to delete the post"
-    field = Field("text", label, get_longest(speech), speech.text, required=False, paragraph=True)
+    field = FormField("text", label, get_longest(speech), speech.text, required=False, paragraph=True)
     return Form("Edit post", (field,))
 
 

@@ -11,7 +11,7 @@ from bot.features.triggers import suggestions as trigger_suggestions
 from bot.features.triggers.ids import UseTrigger
 from bot.interactions import suggestions
 from bot.interactions.commands import command
-from bot.interactions.options import Named, OwnLead
+from bot.interactions.options import NameOption, OwnLead
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Tap
 from engine.actions import access
@@ -21,16 +21,16 @@ from engine.actions.visibility import screen
 from engine.campaign.settings import Game
 
 note_group = Group(name="note", description="Write a trigger, a Limit or any other note under a Trait")
-Noted = Annotated[str, Named(trigger_suggestions.noted)]
-Note = Annotated[str, Named(trigger_suggestions.notes)]
+Noted = Annotated[str, NameOption(trigger_suggestions.noted)]
+Note = Annotated[str, NameOption(trigger_suggestions.notes)]
 
 
 @command()
 async def use(
     reply: Reply,
-    what: Annotated[str, Named(trigger_suggestions.usables)],
-    target: Annotated[str, Named(suggestions.opponents, labelled=False)] | None = None,
-    choice: Annotated[str, Named(trigger_suggestions.choices)] | None = None,
+    what: Annotated[str, NameOption(trigger_suggestions.usables)],
+    target: Annotated[str, NameOption(suggestions.opponents, labelled=False)] | None = None,
+    choice: Annotated[str, NameOption(trigger_suggestions.choices)] | None = None,
     lead: OwnLead | None = None,
 ) -> None:
     """Use a trigger or a Special Effect: it pays the costs and applies the benefits.
@@ -58,7 +58,7 @@ async def use(
 @command()
 async def shutdown(
     reply: Reply,
-    trait: Annotated[str, Named(suggestions.effect_holders)],
+    trait: Annotated[str, NameOption(suggestions.effect_holders)],
     lift: bool = False,
     lead: OwnLead | None = None,
 ) -> None:
@@ -75,7 +75,10 @@ async def shutdown(
 
 @command(note_group)
 async def add(
-    reply: Reply, trait: Annotated[str, Named(suggestions.any_trait)], text: str, lead: OwnLead | None = None
+    reply: Reply,
+    trait: Annotated[str, NameOption(suggestions.any_trait)],
+    text: str,
+    lead: OwnLead | None = None,
 ) -> None:
     """Add a note to a Trait. Under a Distinction or Heritage, one that begins with a die is a trigger.
 

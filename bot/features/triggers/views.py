@@ -10,7 +10,7 @@ from bot.features.growth.views import growth
 from bot.features.triggers.ids import PayForQuoted
 from bot.ui.controls import make_letter_token
 from bot.ui.dice import name_die
-from bot.ui.post import Audience, Button, Field, Form, News, Option, Post
+from bot.ui.post import Audience, Button, Form, FormField, News, Option, Post
 from bot.ui.questions import FollowUp
 from bot.ui.text import PAGE, SMALL, bold, cut, lines, plain, small
 from engine.actions.outcome import Outcome
@@ -54,7 +54,7 @@ def ask_choice(usable: Usable, asked: AnswerNeeded) -> FollowUp:
 
 
 def make_name_form(title: str) -> Form:
-    return Form(title, (Field("name", "Its name", limits.NAME),))
+    return Form(title, (FormField("name", "Its name", limits.NAME),))
 
 
 def make_gains_form(usable: Usable, asked: AnswerNeeded) -> Form:
@@ -62,7 +62,7 @@ def make_gains_form(usable: Usable, asked: AnswerNeeded) -> Form:
     gains = [each.gained for each in usable.clauses if each.word is Word.GAIN]
     if len(gains) == 1:
         return make_name_form(asked.question)
-    fields = (Field(f"name{at}", f"The {gained}", limits.NAME) for at, gained in enumerate(gains))
+    fields = (FormField(f"name{at}", f"The {gained}", limits.NAME) for at, gained in enumerate(gains))
     return Form("What is each called?", tuple(islice(fields, _FIELDS)))
 
 

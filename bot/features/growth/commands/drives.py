@@ -9,7 +9,7 @@ from bot.features.growth.views import growth as say
 from bot.features.sheets.views import sheets
 from bot.interactions import suggestions
 from bot.interactions.commands import command
-from bot.interactions.options import AnyDie, AnyLead, Challengeable, Choices, Named, OwnLead
+from bot.interactions.options import AnyDie, AnyLead, Challengeable, Choices, NameOption, OwnLead
 from bot.interactions.reply import Reply
 from engine.actions.growth import drives, growth_pool
 from engine.actions.growth.drives import Placing
@@ -20,7 +20,7 @@ from engine.core.traits import MOST_STEPS_DOWN
 drive_group = Group(name="drive", description="Challenge, rewrite or leave a Value or Relationship")
 stress_group = Group(name="stress", description="Take, relieve or correct Stress")
 growth_group = Group(name="growth", description="Correct a Growth Pool")
-StressKind = Annotated[str, Named(growth_suggestions.stress_kinds, labelled=False)]
+StressKind = Annotated[str, NameOption(growth_suggestions.stress_kinds, labelled=False)]
 
 
 @command(drive_group)
@@ -36,7 +36,7 @@ async def challenge(reply: Reply, drive: Challengeable, lead: OwnLead | None = N
 @command(drive_group)
 async def rewrite(
     reply: Reply,
-    drive: Annotated[str, Named(growth_suggestions.rewritable)],
+    drive: Annotated[str, NameOption(growth_suggestions.rewritable)],
     statement: str,
     lead: OwnLead | None = None,
 ) -> None:
@@ -54,9 +54,9 @@ async def rewrite(
 @command(drive_group)
 async def leave(
     reply: Reply,
-    drive: Annotated[str, Named(growth_suggestions.leavable)],
-    raise_value: Annotated[str, Named(growth_suggestions.raisable)] | None = None,
-    split_with: Annotated[str, Named(growth_suggestions.split_partners)] | None = None,
+    drive: Annotated[str, NameOption(growth_suggestions.leavable)],
+    raise_value: Annotated[str, NameOption(growth_suggestions.raisable)] | None = None,
+    split_with: Annotated[str, NameOption(growth_suggestions.split_partners)] | None = None,
     split_steps: Range[int, 1, MOST_STEPS_DOWN] | None = None,
     lead: OwnLead | None = None,
 ) -> None:
@@ -88,10 +88,10 @@ async def add_stress(reply: Reply, kind: StressKind, die: AnyDie, lead: OwnLead 
 @command(stress_group)
 async def relieve(
     reply: Reply,
-    kind: Annotated[str, Named(growth_suggestions.stress_held)],
+    kind: Annotated[str, NameOption(growth_suggestions.stress_held)],
     lead: AnyLead | None = None,
     to: AnyDie | None = None,
-    by: Annotated[str, Named(growth_suggestions.helpers, labelled=False)] | None = None,
+    by: Annotated[str, NameOption(growth_suggestions.helpers, labelled=False)] | None = None,
 ) -> None:
     """Relieve Stress, which puts its die in that Lead's Growth Pool.
 
@@ -148,7 +148,7 @@ async def remove(reply: Reply, die: AnyDie, lead: OwnLead | None = None) -> None
 @command()
 async def effect(
     reply: Reply,
-    ability: Annotated[str, Named(suggestions.effect_holders)],
+    ability: Annotated[str, NameOption(suggestions.effect_holders)],
     name: str,
     die: AnyDie | None = None,
     lead: OwnLead | None = None,

@@ -5,7 +5,7 @@ from bot.features.growth.controls.tag_scenes import frame
 from bot.features.growth.views import advancing as say
 from bot.features.growth.views import tag_scenes
 from bot.interactions.commands import command
-from bot.interactions.options import AnyLead, Heritage, Named, OwnLead, one_of
+from bot.interactions.options import AnyLead, Heritage, NameOption, OwnLead, one_of
 from bot.interactions.reply import Reply
 from engine.actions.growth import advance_odds, advancing
 from engine.actions.growth import tag_scenes as growth_tag_scenes
@@ -18,7 +18,7 @@ from engine.smallville.advancement import SECOND_DIE
 async def tagscene(
     reply: Reply,
     framing: str | None = None,
-    shared_with: Annotated[str, Named(growth_suggestions.company, labelled=False)] | None = None,
+    shared_with: Annotated[str, NameOption(growth_suggestions.company, labelled=False)] | None = None,
     finish: bool = False,
     lead: OwnLead | None = None,
 ) -> None:
@@ -40,7 +40,7 @@ async def tagscene(
 @command()
 async def stepup(
     reply: Reply,
-    trait: Annotated[str, Named(growth_suggestions.advances)],
+    trait: Annotated[str, NameOption(growth_suggestions.advances)],
     new: Annotated[Kind, one_of(*SECOND_DIE)] | None = None,
     heritage: Heritage | None = None,
     text: str | None = None,
@@ -67,7 +67,7 @@ async def stepup(
 @command()
 async def stepback(
     reply: Reply,
-    trait: Annotated[str, Named(growth_suggestions.payers)] | None = None,
+    trait: Annotated[str, NameOption(growth_suggestions.payers)] | None = None,
     decline: bool = False,
     lead: OwnLead | None = None,
 ) -> None:

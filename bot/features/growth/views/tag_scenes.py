@@ -11,7 +11,7 @@ from bot.features.growth.views.prompts import write_prompt
 from bot.features.season.views.deeds import describe_deed
 from bot.ui.controls import make_token
 from bot.ui.menus import make_menu
-from bot.ui.post import Audience, Button, Field, Form, LiveMessage, News, Option, Post, Row, Rows, Showing
+from bot.ui.post import Audience, Button, Form, FormField, LiveMessage, News, Option, Post, Row, Rows, Showing
 from bot.ui.text import CONTENT, bold, cut, lines, mentions, plain
 from engine.actions.growth import drives, tag_scenes
 from engine.actions.growth.advance_odds import AdvanceOdds
@@ -88,8 +88,10 @@ def render_framing(outcome: Outcome[Framed], caller: str) -> News:
 
 
 def make_framing_form() -> Form:
-    framing = Field("framing", "Where is it, and what happens?", limits.TEXT, required=False, paragraph=True)
-    shared = Field(
+    framing = FormField(
+        "framing", "Where is it, and what happens?", limits.TEXT, required=False, paragraph=True
+    )
+    shared = FormField(
         "shared_with",
         "Other Leads who share it",
         limits.TEXT,
@@ -150,7 +152,9 @@ def _list_facts(trait: Trait) -> tuple[str, int, int, str]:
 def make_form(move: Move) -> Form | None:
     """Makes the form for a move that needs typed text, or returns None for any other move."""
     if isinstance(move, Rewrite):
-        field = Field("statement", "What do you believe now?", limits.TEXT, move.drive.text, paragraph=True)
+        field = FormField(
+            "statement", "What do you believe now?", limits.TEXT, move.drive.text, paragraph=True
+        )
         return Form(f"Rewrite {move.drive.name}", (field,))
     if isinstance(move, AdvanceOdds) and move.advance.is_new:
         return _make_new_trait_form(move.advance)
@@ -169,8 +173,8 @@ def describe_stale_choice(typed: Mapping[str, str]) -> str:
 def _make_new_trait_form(advance: Advance) -> Form:
     label = "Specialties" if advance.kind in RESOURCES else "Description"
     label = "Statement" if advance.kind is Kind.RELATIONSHIP else label
-    fields = (Field("name", "Name", limits.NAME), Field("text", label, limits.TEXT, required=False))
-    effect = Field("effect", "Its first Special Effect, which is free", limits.TEXT, required=False)
+    fields = (FormField("name", "Name", limits.NAME), FormField("text", label, limits.TEXT, required=False))
+    effect = FormField("effect", "Its first Special Effect, which is free", limits.TEXT, required=False)
     return Form(
         f"Roll for a new {advance.kind.label}",
         (*fields, effect) if advance.kind in HOLDS_EFFECTS else fields,

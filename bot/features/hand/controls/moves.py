@@ -9,7 +9,7 @@ from bot.features.hand.ids import HandMove
 from bot.features.hand.views.hand import render_hand
 from bot.features.hand.views.questions import SEVERAL, ask_who_acts
 from bot.features.rolls.controls.builder import open_builder
-from bot.features.rolls.views.drafts import Draft, Purpose
+from bot.features.rolls.views.drafts import PoolDraft, Purpose
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Stale, Tap, Unanswered
 from bot.ui.post import Form, Post
@@ -88,7 +88,7 @@ class Move:
 
     async def build(self, purpose: Purpose, lead: Lead, target: int | str = "") -> None:
         await open_builder(
-            self.reply, Draft(purpose, lead.id, str(target)), in_place=self.tap.answers_a_question
+            self.reply, PoolDraft(purpose, lead.id, str(target)), in_place=self.tap.answers_a_question
         )
 
     async def change(self, rule: Callable[[Campaign], Outcome[R]], tell: Render[R]) -> None:

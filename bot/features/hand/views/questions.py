@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.announcing.formats import format_stress
-from bot.ui.post import Field, Form, Option
+from bot.ui.post import Form, FormField, Option
 from bot.ui.questions import FollowUp
 from bot.ui.text import bold, plain
 from engine.actions import access
@@ -105,7 +105,7 @@ def make_text_form(
     title: str, label: str, longest: int, default: str = "", *, required: bool = False
 ) -> Form:
     """Makes a form with one field, called "text"."""
-    return Form(title, (Field("text", label, longest, default, required=required),))
+    return Form(title, (FormField("text", label, longest, default, required=required),))
 
 
 def add_context(context: str, question: str, options: Sequence[Option]) -> FollowUp:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.features.hand.ids import BuildAction
 from bot.features.hand.views.questions import add_context, offer_traits
-from bot.ui.post import Audience, Button, Field, Form, Menu, Option, Post
+from bot.ui.post import Audience, Button, Form, FormField, Menu, Option, Post
 from bot.ui.questions import FollowUp
 from bot.ui.text import bold, plain
 from engine.actions.play.paying import pays_from_pool
@@ -99,8 +99,8 @@ def ask_trait_to_turn(campaign: Campaign, lead: Lead) -> FollowUp:
 
 def make_complication_form(trait: Trait) -> Form:
     fields = (
-        Field("becomes", "Its new name", limits.NAME),
-        Field("problems", "The problems that it brings", limits.TEXT, paragraph=True),
-        Field("opportunities", "The opportunities that it opens", limits.TEXT, paragraph=True),
+        FormField("becomes", "Its new name", limits.NAME),
+        FormField("problems", "The problems that it brings", limits.TEXT, paragraph=True),
+        FormField("opportunities", "The opportunities that it opens", limits.TEXT, paragraph=True),
     )
     return Form(f"Turn {trait.name}", fields)

@@ -8,7 +8,7 @@ from bot.features.pathways.views.board import format_stage_title, make_turn_rows
 from bot.features.pathways.views.grants import WILD_KEY, describe_grant, summarise_grants
 from bot.ui.controls import make_letter_token
 from bot.ui.menus import make_menu
-from bot.ui.post import Audience, Button, Field, Form, News, Option, Post, Row
+from bot.ui.post import Audience, Button, Form, FormField, News, Option, Post, Row
 from bot.ui.questions import FollowUp
 from bot.ui.text import bold, bullets, cut, lines, plain
 from engine.actions.outcome import Outcome
@@ -88,7 +88,7 @@ def label_answer(asked: PathwaysQuestion, answer: AnswerOption) -> str:
     return answer.name
 
 
-JOIN_FORM = Form("Join Pathways", (Field("name", "Your Lead's name", limits.NAME),))
+JOIN_FORM = Form("Join Pathways", (FormField("name", "Your Lead's name", limits.NAME),))
 
 
 def ask_how_to_join(campaign: Campaign, made_before: list[Lead]) -> FollowUp:
@@ -107,11 +107,11 @@ def ask_how_to_join(campaign: Campaign, made_before: list[Lead]) -> FollowUp:
 
 def make_answer_form(asked: PathwaysQuestion, answer: AnswerOption) -> Form | None:
     """Makes the form for an answer's name and label, or None if there is nothing to type."""
-    fields = [Field("name", "Name", limits.NAME)] if answer.new else []
+    fields = [FormField("name", "Name", limits.NAME)] if answer.new else []
     if asked.asks is QuestionKind.TARGET:
         longest = limits.TEXT - len(LABEL_NOTE)
         fields.append(
-            Field("text", "Label for the arrow", longest, placeholder="owes a favour to", required=False)
+            FormField("text", "Label for the arrow", longest, placeholder="owes a favour to", required=False)
         )
     title = answer.name if answer.new or not asked.source else f"{asked.source.name} → {answer.name}"
     return Form(title, tuple(fields)) if fields else None
@@ -120,7 +120,7 @@ def make_answer_form(asked: PathwaysQuestion, answer: AnswerOption) -> Form | No
 def make_blanks_form(asked: PathwaysQuestion) -> Form:
     """Makes the form for what is still blank on the sheet. Each field is named by its answer's token."""
     fields = (
-        Field(
+        FormField(
             make_answer_token(each),
             f"{cut(each.subject.trait.name, 27)}: {each.subject.part}",
             limits.TEXT,

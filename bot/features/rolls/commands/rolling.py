@@ -4,7 +4,7 @@ from bot.features.rolls.commands.dice import answer_with_sum
 from bot.features.rolls.controls.builder import mention_unanswered_test, open_builder
 from bot.features.rolls.suggestions import Against, Dice, Triplable
 from bot.features.rolls.views import rolls
-from bot.features.rolls.views.drafts import Draft, Purpose
+from bot.features.rolls.views.drafts import PoolDraft, Purpose
 from bot.features.story.controls import roll_saying
 from bot.interactions.commands import command
 from bot.interactions.options import Challengeable, OwnLead, Speech
@@ -48,7 +48,7 @@ async def roll(
     if dice is None:
         campaign = await reply.campaign(for_caller=True)
         roller = rolling.find_rolling_lead(campaign, reply.actor, lead)
-        draft = Draft(
+        draft = PoolDraft(
             Purpose.ROLL,
             roller.id if roller else 0,
             str(read_against(vs)) if vs else "",

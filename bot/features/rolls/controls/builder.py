@@ -1,4 +1,4 @@
-"""The pool builder's taps. Only Roll, and typed dice, change anything."""
+"""Handling taps in the pool builder. Nothing is stored until the player rolls."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -10,7 +10,7 @@ from bot.features.rolls.ids import BuildPool
 from bot.features.rolls.views import builder as say
 from bot.features.rolls.views import rolls
 from bot.features.rolls.views.builder import Extras
-from bot.features.rolls.views.drafts import MOST_PICKS, Action, Building, Draft, Purpose, is_pick
+from bot.features.rolls.views.drafts import MOST_PICKS, BuilderAction, Building, PoolDraft, Purpose, is_pick
 from bot.features.story.controls import roll_saying
 from bot.features.story.views import make_roll_form
 from bot.features.table.views import pending
@@ -43,13 +43,16 @@ _TELL: dict[Purpose, Render[Any]] = {
 
 async def open_builder(
     reply: Reply,
-    draft: Draft,
+    draft: PoolDraft,
     *,
     challenge: str | None = None,
     limit: str | None = None,
     in_place: bool = False,
 ) -> None:
-    """Shows the pool builder, anew or `in_place` of a question. `challenge` and `limit` start picked."""
+    """Shows the pool builder, with the Traits named by `challenge` and `limit` already picked and tripled.
+
+    If `in_place` is set, it replaces the private message that was tapped.
+    """
     reply.make_private()
     campaign = await reply.campaign(for_caller=True)
     draft = replace(draft, label=names.clean_text(draft.label, "a label"))
@@ -73,27 +76,27 @@ def _render_first(building: Building, challenge: str | None, limit: str | None) 
 
 
 async def build(reply: Reply, tap: Tap[BuildPool]) -> None:
-    draft, action = Draft.read(tap.control, *say.read_words(tap.shown)), tap.control.action
-    if action.startswith((Action.ROLL, Action.SAY_AND_ROLL)) and not is_pick(action):
-        if action.startswith(Action.SAY_AND_ROLL):
+    draft, action = PoolDraft.read(tap.control, *say.read_words(tap.shown)), tap.control.action
+    if action.startswith((BuilderAction.ROLL, BuilderAction.SAY_AND_ROLL)) and not is_pick(action):
+        if action.startswith(BuilderAction.SAY_AND_ROLL):
             draft = replace(draft, speech=tap.fill_in(make_roll_form())["text"])
         await _roll(reply, draft, lambda building: _require_as_shown(building, reply.actor, action[1:]))
         return
-    if action == Action.TYPE and tap.typed is not None:
+    if action == BuilderAction.TYPE and tap.typed is not None:
         await _roll_typed(reply, draft, tap.typed)
         return
     campaign = await reply.campaign(for_caller=True)
     building = _start_building(campaign, reply.actor, draft)
     await work_on(campaign, lambda: building.choices)
-    if action == Action.TYPE:
+    if action == BuilderAction.TYPE:
         raise Unanswered(say.make_dice_form(building), tap.control)
-    is_last_pool = action == Action.LAST_POOL
+    is_last_pool = action == BuilderAction.LAST_POOL
     draft, extras = await _pick_last_pool(reply, building) if is_last_pool else _apply_tap(building, tap)
     await reply.update(await work_on(campaign, say.render_builder, building.with_draft(draft), extras))
 
 
-async def _pick_last_pool(reply: Reply, building: Building) -> tuple[Draft, Extras]:
-    """Picks what the Lead rolled last, in place of what is picked now."""
+async def _pick_last_pool(reply: Reply, building: Building) -> tuple[PoolDraft, Extras]:
+    """Replaces the pool builder's picks with the dice of the Lead's last roll."""
     roll_id = rolling.find_latest_roll_id(building.stance)
     reply.focus_on(roll=roll_id)
     roll = by_id((await reply.campaign(for_caller=True)).rolls, roll_id)
@@ -103,15 +106,15 @@ async def _pick_last_pool(reply: Reply, building: Building) -> tuple[Draft, Extr
     return replace(building.draft, picks=picks, challenge="", limit=""), Extras()
 
 
-def _apply_tap(building: Building, tap: Tap[BuildPool]) -> tuple[Draft, Extras]:
+def _apply_tap(building: Building, tap: Tap[BuildPool]) -> tuple[PoolDraft, Extras]:
     draft, action, chosen = building.draft, tap.control.action, tap.take_answer()
-    if action == Action.LABEL:
+    if action == BuilderAction.LABEL:
         stakes = tap.fill_in(say.make_stakes_form(building)).get("label", "")
         return replace(draft, label=names.clean_text(stakes, "the stakes")), Extras()
     if tap.page is not None:
         return draft, Extras(turned=(int(action[1:]), tap.page))
-    if not is_pick(action) and action[0] in (Action.CHALLENGE, Action.LIMIT):
-        return _toggle_tripling(building, Action(action[0]), chosen)
+    if not is_pick(action) and action[0] in (BuilderAction.CHALLENGE, BuilderAction.LIMIT):
+        return _toggle_tripling(building, BuilderAction(action[0]), chosen)
     code = chosen or action
     if code in building.codes_of(building.stance.challenged):
         return draft, Extras("A Drive challenged in this Contest is rolled on every turn.")
@@ -122,9 +125,11 @@ def _apply_tap(building: Building, tap: Tap[BuildPool]) -> tuple[Draft, Extras]:
     return draft.toggling(code), Extras()
 
 
-def _toggle_tripling(building: Building, action: Action, chosen: str | None) -> tuple[Draft, Extras]:
+def _toggle_tripling(
+    building: Building, action: BuilderAction, chosen: str | None
+) -> tuple[PoolDraft, Extras]:
     """Picks the Trait to triple, or unpicks it on a second tap. Asks if several could be meant."""
-    draft, challenging = building.draft, action is Action.CHALLENGE
+    draft, challenging = building.draft, action is BuilderAction.CHALLENGE
     options = list(say.list_triplable(building, action))
     if (draft.challenge if challenging else draft.limit) and chosen is None:
         chosen = ""
@@ -141,7 +146,7 @@ def _toggle_tripling(building: Building, action: Action, chosen: str | None) -> 
 
 
 def _require_as_shown(building: Building, actor: Actor, fingerprint: str) -> RollRequest:
-    """Gives the roll to make, unless the sheet, price or odds have changed since they were shown."""
+    """Returns the roll to make, or refuses if the sheet, price or odds changed since the player saw them."""
     if building.fingerprint != fingerprint:
         raise Stale(
             "",
@@ -150,7 +155,7 @@ def _require_as_shown(building: Building, actor: Actor, fingerprint: str) -> Rol
     return building.called
 
 
-async def _roll_typed(reply: Reply, draft: Draft, typed: Mapping[str, str]) -> None:
+async def _roll_typed(reply: Reply, draft: PoolDraft, typed: Mapping[str, str]) -> None:
     def called(building: Building) -> RollRequest:
         limit = building.pool.limit
         challenge = typed.get("challenge", "").strip() or None
@@ -164,7 +169,7 @@ async def _roll_typed(reply: Reply, draft: Draft, typed: Mapping[str, str]) -> N
     await _roll(reply, replace(draft, label=typed.get("label", "")), called)
 
 
-async def _roll(reply: Reply, draft: Draft, called: Callable[[Building], RollRequest]) -> None:
+async def _roll(reply: Reply, draft: PoolDraft, called: Callable[[Building], RollRequest]) -> None:
     actor, dice, lead = reply.actor, reply.roll, draft.lead or None
 
     def rule(campaign: Campaign) -> Outcome[Any]:
@@ -200,9 +205,10 @@ async def mention_unanswered_test(reply: Reply, saved: Saved) -> None:
             await reply.send(pending.render_unanswered_test(campaign, test))
 
 
-def _start_building(campaign: Campaign, actor: Actor, draft: Draft) -> Building:
-    """Reads a draft against the campaign. It refuses what the roll would be refused, so no pool is built in
-    vain.
+def _start_building(campaign: Campaign, actor: Actor, draft: PoolDraft) -> Building:
+    """Resolves a draft pool against the campaign as it is now.
+
+    It refuses whatever the roll itself would be refused for, so that nobody builds a pool in vain.
     """
     lead, vs = draft.lead or None, None
     match draft.purpose:

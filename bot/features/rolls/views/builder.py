@@ -9,9 +9,9 @@ from bot.announcing.formats import format_aid
 from bot.features.contests import views as contest_views
 from bot.features.growth.views.advancing import format_percent
 from bot.features.rolls.ids import BuildPool
-from bot.features.rolls.views.drafts import Action, Building, Purpose
+from bot.features.rolls.views.drafts import BuilderAction, Building, Purpose
 from bot.ui.menus import make_menu
-from bot.ui.post import Audience, Button, Edit, Field, Form, Option, Post, Row, TextRow
+from bot.ui.post import Audience, Button, Edit, Form, FormField, Option, Post, Row, TextRow
 from bot.ui.text import bold, cut, format_count, lines, plain, strip_markup
 from engine.actions.play import plot, rolling
 from engine.core import limits, names
@@ -27,7 +27,7 @@ _PARTS = 40
 _SAYING = "Saying: "
 _ROW = 5
 _PARTS_ABOVE = 4
-"""The title, the summary, and the row and menu that may ask what to triple."""
+"""The components kept free above the Traits: the title, the summary, and a row with a menu to triple one."""
 _STATEMENT, _ALL_STATEMENTS = 140, 1500
 _SCENE, _MORE = "Their Stress, and Details", "More dice"
 _GROUPS = ("Values", "Relationships", "Assets", "Resources", _SCENE, _MORE)
@@ -35,10 +35,14 @@ _GROUPS = ("Values", "Relationships", "Assets", "Resources", _SCENE, _MORE)
 
 @dataclass(frozen=True, slots=True)
 class Extras:
-    """What one drawing of the builder adds: a remark, asking which pick to triple, or a menu's page."""
+    """What the pool builder shows for one redraw only.
+
+    `remark` is a line of feedback. `asking` is set to ask which pick to challenge or triple. `turned` is the
+    index of a menu and the page that it was turned to.
+    """
 
     remark: str = ""
-    asking: Action | None = None
+    asking: BuilderAction | None = None
     turned: tuple[int, int] | None = None
 
 
@@ -58,12 +62,15 @@ def render_builder(building: Building, view: Extras) -> Post:
 
 
 def read_words(text: str) -> tuple[str, str]:
-    """Reads the label and the speech back out of the builder's text."""
+    """Parses the roll's label and the player's speech out of the pool builder's message text.
+
+    They are too long for a button's id, so the message is the only place where they are kept.
+    """
     head, _, speech = text.replace("@\u200b", "@").partition(f"\n{_SAYING}")
     return strip_markup(head.partition("\n> ")[2]), strip_markup(speech)
 
 
-def list_triplable(building: Building, action: Action) -> dict[str, Pick]:
+def list_triplable(building: Building, action: BuilderAction) -> dict[str, Pick]:
     """Lists the picks that Challenge, or Limit, could triple, by their codes."""
     tripled = building.stance.tripled(building.pool)
     picks = ((code, building.choices[code]) for code in building.draft.picks if code in building.choices)
@@ -71,7 +78,7 @@ def list_triplable(building: Building, action: Action) -> dict[str, Pick]:
         code: pick
         for code, pick in picks
         if pick.identity not in tripled
-        and (pick.can_be_challenged if action is Action.CHALLENGE else pick.can_be_tripled)
+        and (pick.can_be_challenged if action is BuilderAction.CHALLENGE else pick.can_be_tripled)
     }
 
 
@@ -82,16 +89,18 @@ def make_dice_form(building: Building) -> Form:
     )
     challenge, label = pool.challenge.name if pool.challenge else "", building.draft.label
     fields = (
-        Field("dice", "Traits and dice", limits.TEXT, cut(typed, limits.TEXT), "love, theo, genius, d6"),
-        Field("challenge", "A Drive to challenge, if any", limits.NAME, challenge, required=False),
-        *([Field("label", "What it is for", limits.TEXT, label, required=False)] if label else ()),
+        FormField("dice", "Traits and dice", limits.TEXT, cut(typed, limits.TEXT), "love, theo, genius, d6"),
+        FormField("challenge", "A Drive to challenge, if any", limits.NAME, challenge, required=False),
+        *([FormField("label", "What it is for", limits.TEXT, label, required=False)] if label else ()),
     )
     title = f"Beat {building.against}" if isinstance(building.against, int) else "Type your dice"
     return Form(title, fields)
 
 
 def make_stakes_form(building: Building) -> Form:
-    field = Field("label", "What do you want from them?", limits.TEXT, building.draft.label, required=False)
+    field = FormField(
+        "label", "What do you want from them?", limits.TEXT, building.draft.label, required=False
+    )
     return Form("The stakes", (field,))
 
 
@@ -132,7 +141,7 @@ def _list_statements(building: Building) -> dict[int, str]:
 
 
 def _list_context(building: Building) -> str:
-    """Gives what a player weighs before picking: the Drives' statements, and the stakes."""
+    """Writes the text above the pool builder's buttons: the Drives' statements, and the stakes."""
     going = building.stance.contest or building.stance.crowd
     stakes = going.stakes if going else ""
     if isinstance(going, Contest):
@@ -207,7 +216,10 @@ def _name_group(pick: Pick) -> str:
 
 
 def _group_choices(building: Building) -> dict[str, dict[str, Pick]]:
-    """Sorts the choices under their headings. Of equal plain dice it keeps those picked, and one more."""
+    """Groups the pool builder's choices under headings.
+
+    Each plain die is offered once more than is picked.
+    """
     groups: dict[str, dict[str, Pick]] = {name: {} for name in _GROUPS}
     offered = set()
     for code, pick in building.choices.items():
@@ -221,7 +233,10 @@ def _group_choices(building: Building) -> dict[str, dict[str, Pick]]:
 
 
 def _lay_out_choices(building: Building, view: Extras, room: int) -> list[Row]:
-    """Lays out buttons under headings. If they do not fit, the headings go, then groups fold into menus."""
+    """Lays out the pool builder's choices in at most `room` components.
+
+    It prefers buttons under headings. To fit, it drops the headings, and then turns groups into menus.
+    """
     groups = _group_choices(building)
     folded = {_MORE} if building.stance.sheet else set()
     # The Values are in nearly every pool, so they are the last to fold.
@@ -265,7 +280,7 @@ def _make_group_rows(
             for code, p in picks.items()
         ]
         page = view.turned[1] if view.turned and view.turned[0] == at else 0
-        yield make_menu(name, _make_control(building, f"{Action.MENU}{at}"), options, page)
+        yield make_menu(name, _make_control(building, f"{BuilderAction.MENU}{at}"), options, page)
         return
     if headed:
         yield TextRow(f"-# {name}")
@@ -276,27 +291,29 @@ def _make_group_rows(
     yield from _split_evenly(buttons)
 
 
-def _ask_what_to_triple(building: Building, asking: Action | None) -> Iterator[Row]:
+def _ask_what_to_triple(building: Building, asking: BuilderAction | None) -> Iterator[Row]:
     if asking:
         options = [Option(_label_pick(pick), code) for code, pick in list_triplable(building, asking).items()]
         question = (
-            "Which Drive do you challenge?" if asking is Action.CHALLENGE else "Which Trait is tripled?"
+            "Which Drive do you challenge?"
+            if asking is BuilderAction.CHALLENGE
+            else "Which Trait is tripled?"
         )
-        yield make_menu(question, _make_control(building, asking + Action.MENU), options)
+        yield make_menu(question, _make_control(building, asking + BuilderAction.MENU), options)
 
 
 def _make_action_rows(building: Building) -> list[Row]:
     stance, pool = building.stance, building.pool
-    buttons = [Button("Roll", _make_control(building, Action.ROLL + building.fingerprint), "primary")]
+    buttons = [Button("Roll", _make_control(building, BuilderAction.ROLL + building.fingerprint), "primary")]
     if stance.lead and not building.draft.speech:
         buttons.append(
-            Button("Say and roll", _make_control(building, Action.SAY_AND_ROLL + building.fingerprint))
+            Button("Say and roll", _make_control(building, BuilderAction.SAY_AND_ROLL + building.fingerprint))
         )
     if stance.lead and stance.sheet and not stance.lead.scene.begun:
         buttons.append(
             Button(
                 "Challenge",
-                _make_control(building, Action.CHALLENGE),
+                _make_control(building, BuilderAction.CHALLENGE),
                 "success" if pool.challenge else "secondary",
             )
         )
@@ -304,15 +321,15 @@ def _make_action_rows(building: Building) -> list[Row]:
         buttons.append(
             Button(
                 "Exploit a Limit",
-                _make_control(building, Action.LIMIT),
+                _make_control(building, BuilderAction.LIMIT),
                 "success" if pool.limit else "secondary",
             )
         )
     if building.draft.purpose is Purpose.CONTEST:
-        buttons.append(Button("Stakes", _make_control(building, Action.LABEL)))
+        buttons.append(Button("Stakes", _make_control(building, BuilderAction.LABEL)))
     if stance.lead and rolling.find_latest_roll_id(stance):
-        buttons.append(Button("Last pool", _make_control(building, Action.LAST_POOL)))
-    return _split_evenly([*buttons, Button("Type", _make_control(building, Action.TYPE))])
+        buttons.append(Button("Last pool", _make_control(building, BuilderAction.LAST_POOL)))
+    return _split_evenly([*buttons, Button("Type", _make_control(building, BuilderAction.TYPE))])
 
 
 def _split_evenly(buttons: list[Button]) -> list[Row]:

@@ -1,4 +1,4 @@
-"""A pool that is being built. All of it travels in the builder's controls, so a tap stores nothing."""
+"""A pool that is being built. It is all encoded in the pool builder's controls, so a tap stores nothing."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -27,8 +27,8 @@ class Purpose(StrEnum):
     CROWD = "g"
 
 
-class Action(StrEnum):
-    """The builder's own buttons. Each is shorter than a pick's code, which stands for tapping that pick."""
+class BuilderAction(StrEnum):
+    """The codes of the pool builder's own buttons. They are shorter than the three-letter code of a pick."""
 
     ROLL = "R"
     SAY_AND_ROLL = "W"
@@ -45,11 +45,11 @@ def is_pick(action: str) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
-    """The picks so far, as codes, and what the roll is for.
+class PoolDraft:
+    """The pool builder's state: what the roll is for, and the picks so far as three-letter codes.
 
-    `target` is an opponent, a Contest's turn, the Lead who is aided, a Contest or crowd, or a roll's `vs`.
-    The `label` and the `speech` are too long for a control, and are read back from the message.
+    `target` depends on `purpose`: the roll's `vs`, or the id of the opponent, turn, aided Lead, Contest or
+    crowd. `label` and `speech` are too long for a control, and are read back from the message.
     """
 
     purpose: Purpose
@@ -70,7 +70,7 @@ class Draft:
         return BuildPool(campaign, self.purpose + flags, self.lead, self.target, pool, action)
 
     @classmethod
-    def read(cls, control: BuildPool, label: str, speech: str = "") -> "Draft":
+    def read(cls, control: BuildPool, label: str, speech: str = "") -> "PoolDraft":
         mode, (codes, challenge, limit) = control.mode, control.pool.split("-")
         picks = tuple(codes[at : at + _CODE] for at in range(0, len(codes), _CODE))
         flags = ("s" in mode, "b" in mode)
@@ -87,7 +87,7 @@ class Draft:
             speech,
         )
 
-    def toggling(self, code: str) -> "Draft":
+    def toggling(self, code: str) -> "PoolDraft":
         if code not in self.picks:
             return replace(self, picks=(*self.picks, code))
         return replace(
@@ -100,15 +100,18 @@ class Draft:
 
 @dataclass(frozen=True)
 class Building:
-    """A draft, read against the campaign as it is now. Picks that can no longer be rolled are left out."""
+    """A draft pool resolved against the campaign as it is now, without picks that can no longer be rolled."""
 
     stance: RollContext
-    draft: Draft
+    draft: PoolDraft
     against: int | tuple[Die, ...] | None
 
     @cached_property
     def choices(self) -> dict[str, Pick]:
-        """All that can be picked, by a code made from what it is, so that codes outlast a sheet's edits."""
+        """All that can be picked, by code.
+
+        A code is a hash of the pick's identity, so it survives sheet edits.
+        """
         plain = (Pick(Source.PLAIN, "", die, id=at) for die in Die for at in range(_PLAIN_EACH))
         every = {pick.identity: pick for pick in (*self.stance.choices, *self.stance.last_pool, *plain)}
         found: dict[str, Pick] = {}
@@ -118,8 +121,8 @@ class Building:
             found[code] = pick
         return found
 
-    def with_draft(self, draft: Draft) -> "Building":
-        """Changes the draft, and keeps the choices, which do not depend on it and can be slow to list."""
+    def with_draft(self, draft: PoolDraft) -> "Building":
+        """Returns a copy with another draft pool. It reuses `choices`, which can be slow to work out."""
         changed = replace(self, draft=draft)
         vars(changed)["choices"] = self.choices
         return changed

@@ -1,6 +1,6 @@
 """A Lead's arc, as a chart to be drawn and as words."""
 
-from bot.drawing.chart import Chart, Mark, Point, Row
+from bot.drawing.chart import ChartSymbol, Point, Row, SeasonChart
 from bot.ui.paging import PagedView, paginate
 from bot.ui.post import Post
 from bot.ui.text import bold, bullets, cut, format_count, lines, plain, quote
@@ -13,22 +13,22 @@ from engine.core.traits import Kind, spell_rating
 _MOST_ROWS = 40
 _LONGEST_ALT = 1024
 _MARKS = {
-    Did.REWROTE: Mark.REWRITE,
-    Did.CHALLENGED: Mark.CHALLENGE,
-    Did.GAINED: Mark.ADVANCE,
-    Did.STEPPED_BACK: Mark.STEP_BACK,
-    Did.COMPLICATED: Mark.COMPLICATION,
+    Did.REWROTE: ChartSymbol.REWRITE,
+    Did.CHALLENGED: ChartSymbol.CHALLENGE,
+    Did.GAINED: ChartSymbol.ADVANCE,
+    Did.STEPPED_BACK: ChartSymbol.STEP_BACK,
+    Did.COMPLICATED: ChartSymbol.COMPLICATION,
 }
 
 
-def build_chart(arc: Arc, title: str = "") -> Chart:
+def build_chart(arc: Arc, title: str = "") -> SeasonChart:
     """Builds a Lead's season chart. If not all Traits fit, it keeps those that changed."""
     kept = {each.trait.id for each in sorted(arc.traits, key=lambda each: not each.moved)[:_MOST_ROWS]}
     columns = {number: at for at, number in enumerate(arc.episodes, start=1)}
     rows = tuple(_build_row(each, columns) for each in arc.traits if each.trait.id in kept)
     left_out = len(arc.traits) - len(rows)
     note = f"There is no room for {format_count(left_out, 'more Trait')}." if left_out else ""
-    return Chart(title, ("Start", *(f"Ep {number}" for number in arc.episodes)), rows, note)
+    return SeasonChart(title, ("Start", *(f"Ep {number}" for number in arc.episodes)), rows, note)
 
 
 def write_alt_text(arc: Arc) -> str:
@@ -108,7 +108,7 @@ def _assign_levels(kind: Kind, ratings: set[int]) -> dict[int, int]:
     return {rating: count_steps_to_d12(min(ratings)) - count_steps_to_d12(rating) for rating in ratings}
 
 
-def _list_marks(moment: TraitSnapshot) -> tuple[Mark, ...]:
+def _list_marks(moment: TraitSnapshot) -> tuple[ChartSymbol, ...]:
     done = {deed.did for deed in moment.deeds}
     # A rewrite says that there was a challenge.
     done -= {Did.CHALLENGED} if Did.REWROTE in done else set()

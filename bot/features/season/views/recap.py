@@ -7,7 +7,7 @@ from bot.features.season.views.deeds import describe_deed
 from bot.features.season.views.episodes import name_episode, render_episode_start
 from bot.features.story.views import escape_speech
 from bot.ui.paging import PagedView, paginate
-from bot.ui.post import Field, Form, News, Post
+from bot.ui.post import Form, FormField, News, Post
 from bot.ui.text import bold, bullets, lines, plain
 from engine.actions.outcome import Outcome
 from engine.actions.season.episodes import EpisodeStarted
@@ -65,8 +65,8 @@ def open_with(summary: str) -> Callable[[Outcome[EpisodeStarted]], News]:
 
 def make_ending_form(episode: Episode) -> Form:
     fields = (
-        Field("text", "Its title", limits.NAME, episode.title, required=False),
-        Field(
+        FormField("text", "Its title", limits.NAME, episode.title, required=False),
+        FormField(
             "summary", 'A summary, for the next "Previously"', limits.SUMMARY, required=False, paragraph=True
         ),
     )

@@ -10,7 +10,7 @@ from bot.features.sheets.ids import AnswerSheetQuestion, ConfirmSheet, TurnSheet
 from bot.features.sheets.views.sheets import describe_joining, describe_lead_in_use
 from bot.ui.controls import Control
 from bot.ui.menus import MENU
-from bot.ui.post import Audience, Button, Field, Form, Menu, News, Option, Post, Row
+from bot.ui.post import Audience, Button, Form, FormField, Menu, News, Option, Post, Row
 from bot.ui.questions import Cancel
 from bot.ui.text import CONTENT, bold, cut, format_count, lines, plain, quote, size, split_pages
 from engine.actions.outcome import Outcome
@@ -38,12 +38,12 @@ class Waiting:
 
 def make_paste_form() -> Form:
     example = "Name: Mara Voss\nValues\nLove d10: I keep the people I choose.\nDistinctions\nGenius d8"
-    field = Field("sheet", "Paste the sheet", 4000, placeholder=example, paragraph=True)
+    field = FormField("sheet", "Paste the sheet", 4000, placeholder=example, paragraph=True)
     return Form("Import a Lead", (field,))
 
 
 def make_name_form(question: Question) -> Form:
-    field = Field("name", "Whom is it with?", limits.NAME, placeholder=cut(question.trait.text, 100))
+    field = FormField("name", "Whom is it with?", limits.NAME, placeholder=cut(question.trait.text, 100))
     return Form("Name the Relationship", (field,))
 
 

@@ -1,7 +1,7 @@
 """A Minor Feature: its form, and what is said when one is made."""
 
 from bot.features.sheets.views.sheets import describe_joining
-from bot.ui.post import Field, Form, News, Post
+from bot.ui.post import Form, FormField, News, Post
 from bot.ui.text import bullets, lines, plain
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead, make_blank_value
@@ -14,16 +14,16 @@ def make_feature_form(settings: Settings) -> Form:
     """Makes the form for a Minor Feature. A Signature-only campaign has no Depth, so it requires Traits."""
     example = "Duty d10, Watchful d8" if settings.smallville else "Riot Armour 3, Baton 2"
     fields = (
-        Field("name", "Name", limits.NAME, placeholder="Night Watchman"),
-        *([Field("depth", "Depth", 10, default="2d6")] if settings.smallville else []),
-        Field(
+        FormField("name", "Name", limits.NAME, placeholder="Night Watchman"),
+        *([FormField("depth", "Depth", 10, default="2d6")] if settings.smallville else []),
+        FormField(
             "traits",
             "Traits, with commas between",
             1000,
             placeholder=example,
             required=not settings.smallville,
         ),
-        Field("hidden", "Hidden from the players", 0, required=False, checkbox=True),
+        FormField("hidden", "Hidden from the players", 0, required=False, checkbox=True),
     )
     return Form("New Feature", fields)
 

@@ -13,7 +13,7 @@ from bot.interactions.commands import command
 from bot.interactions.options import (
     Difficulty,
     LuckMethod,
-    Named,
+    NameOption,
     OtherLead,
     OwnLead,
     PointKind,
@@ -36,7 +36,7 @@ from engine.signature.successes import Tech
 @command()
 async def complication(
     reply: Reply,
-    trait: Annotated[str, Named(signature_suggestions.turnable)],
+    trait: Annotated[str, NameOption(signature_suggestions.turnable)],
     becomes: str,
     problems: str,
     opportunities: str,
@@ -86,10 +86,10 @@ async def luck(
 @command()
 async def action(
     reply: Reply,
-    trait: Annotated[str, Named(signature_suggestions.signature_traits)],
+    trait: Annotated[str, NameOption(signature_suggestions.signature_traits)],
     against: Range[int, 0, limits.NUMBER] | None = None,
     opponent: OtherLead | None = None,
-    opposing_trait: Annotated[str, Named(signature_suggestions.opposing_traits)] | None = None,
+    opposing_trait: Annotated[str, NameOption(signature_suggestions.opposing_traits)] | None = None,
     modifier: Signed = 0,
     tech: Annotated[Tech, one_of(*Tech)] | None = None,
     chance: Difficulty | None = None,

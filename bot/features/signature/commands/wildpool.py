@@ -7,7 +7,7 @@ from bot.features.signature.upkeep.ballots import Ballots
 from bot.features.signature.views import ballots, points
 from bot.features.table.views import board
 from bot.interactions.commands import command
-from bot.interactions.options import Named, OwnLead, PointKind
+from bot.interactions.options import NameOption, OwnLead, PointKind
 from bot.interactions.reply import Reply
 from bot.storage.store import Store
 from engine.actions.signature import requests, wildpool
@@ -45,7 +45,7 @@ async def draw(
 
 @command(group)
 async def vote(
-    reply: Reply, request: Annotated[str, Named(signature_suggestions.votes)], agree: bool
+    reply: Reply, request: Annotated[str, NameOption(signature_suggestions.votes)], agree: bool
 ) -> None:
     """Vote on a request, if you cannot react to it.
 

@@ -1,6 +1,6 @@
 """Luck and actions, with their arithmetic."""
 
-from bot.ui.post import Field, Form, News, Post
+from bot.ui.post import Form, FormField, News, Post
 from bot.ui.text import bold, format_count, lines, mention, plain, small
 from engine.actions.outcome import Outcome
 from engine.actions.signature.actions import ActionTaken
@@ -12,11 +12,11 @@ _ROOM_TO_EDIT = 4000
 COMPLICATION_FORM = Form(
     "Ask for a Complication",
     (
-        Field("trait", "The Trait to turn", _ROOM_TO_EDIT),
-        Field("becomes", "Its new name", _ROOM_TO_EDIT),
-        Field("problems", "The problems that it brings", _ROOM_TO_EDIT, paragraph=True),
-        Field("opportunities", "The opportunities that it opens", _ROOM_TO_EDIT, paragraph=True),
-        Field("lead", "Whose, if not your own Lead's", _ROOM_TO_EDIT, required=False),
+        FormField("trait", "The Trait to turn", _ROOM_TO_EDIT),
+        FormField("becomes", "Its new name", _ROOM_TO_EDIT),
+        FormField("problems", "The problems that it brings", _ROOM_TO_EDIT, paragraph=True),
+        FormField("opportunities", "The opportunities that it opens", _ROOM_TO_EDIT, paragraph=True),
+        FormField("lead", "Whose, if not your own Lead's", _ROOM_TO_EDIT, required=False),
     ),
 )
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.features.signature.ids import ApproveRequest, RejectRequest, WithdrawRequest
 from bot.features.signature.views.points import USING_A_BONUS, make_bonus_rows
 from bot.storage.posted_messages import PostedMessage
-from bot.ui.post import Button, Edit, Field, Form, News, Post, Showing
+from bot.ui.post import Button, Edit, Form, FormField, News, Post, Showing
 from bot.ui.text import (
     CONTENT,
     MENTIONS,
@@ -147,7 +147,7 @@ def render_overtaken(request: int) -> Edit:
 
 REJECTION_FORM = Form(
     "Reject the Complication",
-    (Field("reason", "Why? The player will see this.", limits.TEXT, paragraph=True),),
+    (FormField("reason", "Why? The player will see this.", limits.TEXT, paragraph=True),),
 )
 
 
