@@ -114,7 +114,7 @@ def render_pointer(adds: Addition, posted: PostedMessage, *, added: bool, seen: 
 
     `added` says whether the addition is on that message, and `seen` whether people will notice it there.
     """
-    words = "" if seen else lines(adds.words, adds.result)
+    words = "" if seen or (adds.call and not adds.words) else lines(adds.words, adds.result)
     if added:
         words = " ".join(line for line in words.split("\n") if not line.startswith((SMALL, "- ")))
     link = f"[Go to it](<{posted.link}>)"

@@ -4,6 +4,7 @@ from bot.announcing.live import make_redraw
 from bot.storage.posted_messages import PostedMessage
 from bot.ui.post import LiveMessage
 from tests.conversations.contests.test_contest import answered, opened
+from tests.support.table import PLAIN_SHEET
 
 PRIMARY = 1
 
@@ -75,7 +76,7 @@ async def test_undo_and_redo_change_the_rolls_own_message_and_print_it_no_second
         assert "Total 10" in roll and "spends" not in roll and "Spend a Plot Point: +3" in roll.buttons
         await table.restart()
         assert len((await table.ann.slash("redo")).posts) == 1 and roll.text == spent
-    assert "redoes" in (await table.ann.click(roll, "Working")).text.split("\n\n")[-1]
+    assert "Total 13" in (await table.ann.click(roll, "Working")).text.split("\n\n")[-1]
 
 
 async def test_an_undo_links_to_an_old_turn_and_pings_whoever_must_move_again(table):
@@ -110,3 +111,15 @@ def test_a_full_message_cuts_its_additions_rather_than_show_an_old_total():
     posted = PostedMessage(1, 1, 1, 1, 1, above="Mara rolls.", below="word " * 395)
     text = make_redraw(LiveMessage("**Total 13**", "Theo must beat 13."), posted).text
     assert len(text) <= 2000 and "Total 13" in text and text.endswith("…\nTheo must beat 13.")
+
+
+async def test_working_ends_on_the_true_total_after_a_hidden_features_reroll(table):
+    await table.begin(leads=2)
+    gm, sheet = table.gm, PLAIN_SHEET.format(name="Zod")
+    await gm.slash("lead import", file=("zod.txt", sheet), hidden=True)
+    await gm.slash("note add", lead="Zod", trait="Athletic", text="d4: Add a d6 to Trouble to Reroll a die.")
+    table.script(6, 4, 2)
+    turn = await gm.slash("contest", lead="Zod", opponent="Theo", dice="duty, athletic")
+    await gm.slash("use", lead="Zod", what="Athletic d4", choice="duty")
+    working = await table.ben.click(turn, "Working")
+    assert "Total 6" in turn and "Total 6" in working and "Reroll" not in working

@@ -13,7 +13,7 @@ from bot.features.rolls.ids import (
     SpendTrouble,
 )
 from bot.features.rolls.views import rolls
-from bot.features.rolls.views.working import render_working
+from bot.features.rolls.views.working import format_total, render_working
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap
@@ -87,7 +87,7 @@ async def show_working(reply: Reply, tap: Tap[ShowWorking]) -> None:
     ]
     roll = by_id(campaign.rolls, item)
     as_it_stands = rolls.format_in_full(campaign, roll) if roll and not roll.secret else ""
-    await reply.send(render_working(entries, as_it_stands))
+    await reply.send(render_working(entries, as_it_stands, format_total(roll) if roll else ""))
 
 
 async def show_more(reply: Reply, tap: Tap[ShowMore]) -> None:

@@ -27,14 +27,16 @@ def format_working(roll: Roll, heading: str) -> str:
     )
 
 
-def render_working(entries: Sequence[Entry | None], as_it_stands: str) -> Post:
+def render_working(entries: Sequence[Entry | None], as_it_stands: str, total: str) -> Post:
     """Shows a roll's history entries, for the Working button. An entry that the reader may not see is None.
 
-    `as_it_stands` is the roll's current working. It is added if any entry is hidden, or if there are none, as
-    for a roll from an earlier release.
+    `as_it_stands` is the roll's current working. It is added if any entry is hidden, or if none shows the roll's
+    current `total`, as after a reroll or for a roll from an earlier release.
     """
     told = [lines("**Undone:**" if each.undone else "", each.summary) for each in entries if each]
-    if as_it_stands and not (told and all(entries)):
+    is_whole = all(entries) and any(each and not each.undone and total in each.summary for each in entries)
+    is_void = bool(entries) and all(each and each.undone for each in entries)
+    if as_it_stands and not (is_whole or is_void):
         told.append(lines("**As it stands:**" if told else "", as_it_stands))
     return Post("\n\n".join(told) or "The history no longer has that.", audience=Audience.CALLER)
 
