@@ -30,8 +30,8 @@ def format_working(roll: Roll, heading: str) -> str:
 def render_working(entries: Sequence[Entry | None], as_it_stands: str, total: str) -> Post:
     """Shows a roll's history entries, for the Working button. An entry that the reader may not see is None.
 
-    `as_it_stands` is the roll's current working. It is added if any entry is hidden, or if none shows the roll's
-    current `total`, as after a reroll or for a roll from an earlier release.
+    `as_it_stands` is the roll's current working. It is added if any entry is hidden, or if none shows the
+    roll's current `total`, as after a reroll or for a roll from an earlier release.
     """
     told = [lines("**Undone:**" if each.undone else "", each.summary) for each in entries if each]
     is_whole = all(entries) and any(each and not each.undone and total in each.summary for each in entries)
