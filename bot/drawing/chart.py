@@ -135,7 +135,7 @@ class _ChartPainter:
         self._top += height
 
     def _annotate(self, row: Row, xs: list[float], ys: list[float]) -> None:
-        """Labels each change of rating that there is room for, and always the last point."""
+        """Writes the rating beside a Trait's line at its end, and at each change where there is room."""
         labelled, label, size = -math.inf, "", 8.5 if self._gap > 0.15 else 6
         for point, x, y in zip(row.points, xs, ys, strict=True):
             has_room = min(x - labelled, xs[-1] - x) >= _LABEL_ROOM

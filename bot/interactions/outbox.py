@@ -73,7 +73,10 @@ class Outbox:
     async def announce(
         self, written: Written[Announcement], post: Post | None, edit: Post | Edit | None
     ) -> int | None:
-        """Posts a change, edits the tapped message, and redraws all that is outdated. Gives the post's id."""
+        """Posts a change's announcement, edits the tapped message, and redraws outdated live messages.
+
+        It returns the id of the announcement's message.
+        """
         before, after = written.before, written.outcome.campaign
         opened_or_ended = {each.id for each in before.requests} ^ {each.id for each in after.requests}
         async with self.services.ballots.announcing([(after.id, item) for item in opened_or_ended]):

@@ -82,7 +82,7 @@ class Reply:
         return self._outbox.redraws_in_private
 
     def make_private(self) -> None:
-        """Says that the answer is for the caller alone, so `campaign` may show what only they can see."""
+        """Makes the answer private, so that `Reply.campaign` includes what only the caller may see."""
         self._outbox.responder.audience = Audience.CALLER
 
     def make_public(self) -> None:

@@ -87,9 +87,9 @@ class Tap(Generic[C]):
         self.control = replace(self.control, **changes)  # type: ignore[arg-type]
 
     def close_with(self, words: str) -> Edit | None:
-        """Makes the edit that replaces the question this tap answered with `words`.
+        """Makes the edit that replaces a private question with `words`, once this tap has answered it.
 
-        None if it answered none.
+        It returns None if the tap did not come from a question.
         """
         return Edit(words) if self.answers_a_question else None
 

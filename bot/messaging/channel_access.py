@@ -141,6 +141,6 @@ def build_access(channels: Mapping[int, ChannelReaders | None], roles: Ids, igno
 
 
 def _pick_representatives(groups: tuple[Set[int], ...], ignored: Ids) -> list[int]:
-    """Picks one id for each pattern of membership in these groups, since ids of one pattern act alike."""
+    """Picks a few ids to test in place of all: one for each combination of `groups` that an id is in."""
     ids = _NONE.union(*groups) - ignored | {_NOBODY}
     return list({tuple(each in group for group in groups): each for each in ids}.values())

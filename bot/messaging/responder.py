@@ -56,7 +56,10 @@ class Responder:
         return sent[0]
 
     async def update(self, edit: Edit) -> bool:
-        """Answers a button, menu or form by changing the message that it is on. Gives whether that worked."""
+        """Answers a button, menu or form by editing the message that it is on.
+
+        Returns whether that worked.
+        """
         interaction = self.interaction
         if not (interaction.message and interaction.message.flags.ephemeral):
             edit = await self._name_outsiders(edit)

@@ -37,7 +37,7 @@ def bring_up_to(connection: Connection, campaign: int, last_entry: int) -> None:
 
 
 def drop(connection: Connection, campaign: int) -> None:
-    """Deletes the running total, which can be counted again from the ledger."""
+    """Deletes a campaign's cached count of dice faces, which can be rebuilt from the ledger."""
     connection.execute(delete(dice_tallies).where(_OURS), {"owner": campaign})
 
 

@@ -137,7 +137,7 @@ def mark_removed(connection: Connection, guild: int, at: datetime | None) -> Non
 
 
 def take_attendance(connection: Connection, shard: Shard, present: Collection[int], now: datetime) -> None:
-    """Catches up on the servers that removed the bot, or took it back, while it was offline."""
+    """Records which servers removed the bot, or added it back, while it was offline."""
     known = select(campaigns.c.guild_id, campaigns.c.removed_at).where(shard.owns(campaigns.c.guild_id))
     for guild, removed_at in connection.execute(known.distinct()).all():
         if (guild in present) == (removed_at is not None):

@@ -91,7 +91,7 @@ def find_waiting(connection: Connection, campaign: Campaign) -> dict[int, Posted
 
 
 def remember(connection: Connection, posted: PostedMessage) -> PostedMessage | None:
-    """Records the message that shows a roll, Contest turn or offer. Gives the one that showed it before."""
+    """Records the message that shows a roll, Contest turn or offer, and returns the one it replaces."""
     if connection.scalar(_LOCK, {"owner": posted.campaign}) is None:
         return None
     old = find(connection, *posted.key)

@@ -60,7 +60,10 @@ def _select_part(name: str, *columns: Any) -> Select[Any]:
 
 
 def _select_campaign(way: ColumnElement[bool]) -> CompoundSelect[Any]:
-    """Builds one statement that reads a whole campaign, because a statement costs far more than a row."""
+    """Builds one SQL query for all the rows of the campaign that matches the condition `way`.
+
+    One query is much faster than one for each table.
+    """
     found, ledger = select(schema.campaigns).where(way).cte("found").c, schema.ledger.c
     owner = select(found.id).scalar_subquery()
 

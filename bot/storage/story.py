@@ -50,7 +50,7 @@ class Posted:
 
 
 def has(connection: Connection, interaction: int | None) -> bool:
-    """Whether an interaction that made no entry in the ledger has added to a story already."""
+    """Whether this interaction has already added to a story. It catches repeats that have no ledger entry."""
     return connection.scalar(_BY_INTERACTION, {"interaction": interaction}) is not None
 
 
@@ -70,9 +70,9 @@ def follow(
 
 
 def follow_undo(connection: Connection, campaign: int, entry: int, rolls: Collection[int]) -> None:
-    """Ties later story lines about these rolls to the ledger entry being undone, so that they go with it.
+    """Hides the story lines about `rolls` when ledger entry `entry`, which made those rolls, is undone.
 
-    A secret roll has such lines, since they are only written when it is revealed.
+    A secret roll's lines belong to the later entry that revealed it, so they are moved to `entry`.
     """
     if rolls:
         later = _STANDING.where(

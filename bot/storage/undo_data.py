@@ -108,7 +108,10 @@ def drop(connection: Connection, campaign: int, number: int) -> None:
 
 
 def forget(connection: Connection, campaign: Campaign, member: str, erased_leads: Collection[int]) -> None:
-    """Drops undo data that holds a member's id or an erased Lead, and older undo data that overlaps it."""
+    """Deletes the undo data that mentions a member or an erased Lead.
+
+    Older changes to the same things lose their undo data too.
+    """
     # The search only spares reading the changes that cannot hold them.
     found = or_(ledger.c.undo.contains(member), ledger.c.redo.contains(member))
     query = select(ledger.c.number, ledger.c.redo.is_not(None)).where(*_KEPT, found)
@@ -128,7 +131,7 @@ def forget(connection: Connection, campaign: Campaign, member: str, erased_leads
 
 
 def _list_strings(value: Any) -> Iterator[str]:
-    """Yields every string in a value, so that a new field that names a member is covered too."""
+    """Yields every string nested anywhere in a value, so that a member's id is found in any field."""
     if isinstance(value, str):
         yield value
     elif is_dataclass(value):

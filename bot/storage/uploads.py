@@ -14,12 +14,15 @@ _GONE = "That file has been used, replaced by a later upload, or has waited over
 
 
 def keep(connection: Connection, ticket: Ticket, data: bytes) -> None:
-    """Stores a file in place of the member's last on this server, so that files cannot pile up."""
+    """Stores an uploaded file. It replaces the member's previous one on this server, so none pile up."""
     _replace(connection, ticket, uploads.c.id > 0, ticket.interaction or 0, data)
 
 
 def keep_form(connection: Connection, ticket: Ticket, data: bytes) -> None:
-    """Stores a member's latest refused form. Its id is negated, to keep it apart from their waiting file."""
+    """Stores what a member typed in their latest refused form, so that it can be reopened.
+
+    Its id is negative, to tell it from the member's uploaded file.
+    """
     _replace(connection, ticket, uploads.c.id < 0, -(ticket.interaction or 0), data)
 
 
@@ -40,7 +43,7 @@ def fetch_form(connection: Connection, ticket: Ticket, submission: int) -> bytes
 
 
 def amend(connection: Connection, ticket: Ticket, upload: int, change: Callable[[bytes], bytes]) -> bytes:
-    """Changes a waiting file, and gives it as changed."""
+    """Applies `change` to the contents of a stored upload, and returns the new contents."""
     that_one = update(uploads).where(uploads.c.id == upload, _match_member(ticket))
     # Writing first takes the row's lock, so that two quick answers both count.
     connection.execute(that_one.values(at=uploads.c.at))

@@ -38,9 +38,10 @@ class Menu:
 
 @dataclass(frozen=True, slots=True)
 class TextRow:
-    """Text among the controls.
+    """A block of text placed between a message's rows of controls.
 
-    A message with one is Components V2 for good, and holds up to 40 components.
+    A message that has one uses Discord's Components V2 layout, which cannot be undone and allows 40
+    components.
     """
 
     text: str

@@ -26,9 +26,9 @@ class Retention:
         await self._purge(shard)
 
     async def used(self, guild: int) -> None:
-        """Notes that a server is still in use.
+        """Records that a server is still in use, so that its campaigns are not deleted.
 
-        One can keep the commands without having the bot as a member.
+        A server can keep the bot's commands without having the bot as a member.
         """
         if self._client.get_guild(guild) is None and guild not in self._used_since_attendance:
             await self.removed(guild, None)

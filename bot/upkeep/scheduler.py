@@ -66,7 +66,7 @@ class Scheduler:
             alarm.cancel()
 
     async def finish(self) -> None:
-        """Waits for running jobs. Alarms are dropped, and set again from the database at the next start."""
+        """Waits for running jobs and drops scheduled ones, which the next start reads from the database."""
         self._closing = True
         for key in list(self._alarms):
             self.cancel(key)

@@ -38,7 +38,7 @@ class Keeper(ABC):
 
     @abstractmethod
     async def resume(self, shard: Shard) -> None:
-        """Catches up on what happened while a shard was away."""
+        """Catches up on what happened while a shard was disconnected."""
 
     async def follow(self, before: Campaign, after: Campaign) -> None:  # noqa: B027
         """Takes note of a committed change."""

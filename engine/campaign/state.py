@@ -153,7 +153,7 @@ class Campaign:
 
     @property
     def waiting(self) -> set[int]:
-        """The ids of all that waits for someone: requests, Contests, crowds, offers and Pathways."""
+        """The ids of the open requests, Contests, group Tests, Showdowns, offers and Pathways."""
         offers = (lead.scene.offer for lead in self.leads if lead.scene.offer)
         pathways = [self.pathways] if self.in_pathways and self.pathways.id else []
         crowds = (each for each in self.crowds if each.awaited)

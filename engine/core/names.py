@@ -104,7 +104,7 @@ def match_name(options: Sequence[str], typed: str) -> str | None:
 
 
 def require_whole(typed: str, name: str, doing: str) -> None:
-    """Refuses unless the whole name was typed. For deleting, where a chance match must not be enough."""
+    """Refuses unless the whole name was typed, so that a partial match never deletes anything."""
     if simplify(typed) != simplify(name):
         raise Refusal(f"To {doing}, give the whole name. Did you mean {name}?")
 

@@ -60,7 +60,7 @@ class Contest:
 
     @property
     def decided(self) -> bool:
-        """Whether the last roll fell short, so that only the loser's Stress is left to roll."""
+        """Whether the last roll lost the Contest, so that only the loser's Stress is left to roll."""
         return self.other.total is not None and not beats(self.last.total or 0, self.other.total)
 
     @property

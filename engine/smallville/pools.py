@@ -38,7 +38,10 @@ class Pick:
 
     @property
     def identity(self) -> str:
-        """A key for this pick that survives a Trait's rename or new size, and a Detail being paid for."""
+        """A key for this pick.
+
+        It stays the same if its Trait is renamed or resized, or its Detail paid for.
+        """
         if self.source is Source.PLAIN:
             return f"{self.name} {self.die} {self.id}"
         source = Source.DETAIL if self.source is Source.THEIR_DETAIL else self.source

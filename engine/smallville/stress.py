@@ -57,7 +57,7 @@ def adjust_stress_dice(pool: Dice, adjustments: Iterable[Adjustment], kind: str)
 
 
 def find_stress_size(reroll: Iterable[Face]) -> Die:
-    """Finds the size of the die that rolled highest: the larger on a tie, and with no dice a d4."""
+    """Finds the size of the die that rolled highest. The larger wins a tie, and no dice give a d4."""
     return Die(max(reroll, key=lambda face: (face.value, face.sides), default=Face(4, 0)).sides)
 
 

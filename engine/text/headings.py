@@ -22,7 +22,7 @@ class Field(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    """A heading over several kinds, such as Assets, which does not say what kind a Trait is."""
+    """A sheet heading, such as Assets, that covers several kinds of Trait and so does not settle the kind."""
 
     kinds: tuple[Kind, ...]
 

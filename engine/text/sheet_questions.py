@@ -91,6 +91,6 @@ def whom(key: int, line: int, trait: Trait, characters: Sequence[str], taken: se
 
 
 def is_like(name: str, other: str) -> bool:
-    """Whether one name holds every word of the other, as Milo Tran holds Milo."""
+    """Whether one name contains every word of the other, as "Milo Tran" contains "Milo"."""
     one, two = (set(filter(None, map(names.simplify, each.split()))) for each in (name, other))
     return bool(one and two) and (one <= two or two <= one)

@@ -11,7 +11,7 @@ class TurnControl(Control):
 
 
 class AnswerContest(TurnControl, verb="answer"):
-    """Opens the pool builder."""
+    """Opens the pool builder, to answer a Contest's latest roll."""
 
 
 class GiveIn(TurnControl, verb="givein"):

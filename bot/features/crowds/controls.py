@@ -76,7 +76,10 @@ async def give_in(reply: Reply, tap: Tap[GiveInToCrowd]) -> None:
 
 
 async def _choose_entrant(reply: Reply, tap: Tap[RollInCrowd] | Tap[GiveInToCrowd], question: str) -> Lead:
-    """Finds which character a tap is for. Asks unless the tapper plays just one who has yet to roll."""
+    """Finds which character in a group Test or Showdown a tap is for.
+
+    It asks, unless the tapper plays exactly one who has yet to roll.
+    """
     campaign = await reply.campaign(for_caller=True)
     able = crowds.list_able_to_roll(campaign, reply.actor, crowds.get_crowd(campaign, tap.control.crowd))
     is_own = reply.actor.id in campaign.hands_of(able[0])

@@ -8,7 +8,10 @@ class CrowdControl(Control):
 
 
 class RollInCrowd(CrowdControl, verb="crowdroll"):
-    """Opens the pool builder. Its answer is the Lead's id, asked for if the tapper could roll for several."""
+    """Opens the pool builder for a group Test or Showdown.
+
+    Its answer is the Lead's id, asked for if the tapper could roll for several.
+    """
 
 
 class GiveInToCrowd(CrowdControl, verb="crowdgivein"):

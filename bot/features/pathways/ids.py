@@ -4,11 +4,11 @@ from bot.ui.controls import Control
 
 
 class JoinPathways(Control, verb="pathjoin"):
-    """Asks for a name, and makes the Lead."""
+    """Joins Pathways: asks for a name, and makes a Lead with it."""
 
 
 class BeginPathways(Control, verb="pathbegin"):
-    """Opens the first stage."""
+    """Opens the first stage of Pathways."""
 
 
 class MyTurn(Control, verb="pathturn"):

@@ -40,7 +40,7 @@ def escape_speech(text: str) -> str:
 
 
 def render_speech(campaign: Campaign, speech: Passage, look: Look) -> list[Post]:
-    """Makes the messages that show a speech: one, unless it is too long for that."""
+    """Makes the posts that show a speech. There is just one, unless the speech is too long for it."""
     text = escape_speech(speech.text)
     if not look.embeds:
         first, *rest = map(_quote, split_pages(text, _QUOTE))

@@ -4,7 +4,7 @@ from bot.ui.controls import Control
 
 
 class HelpTopic(Control, verb="help"):
-    """The menu of topics."""
+    """The menu that picks a topic of `/help`."""
 
 
 class GoOnWithout(Control, verb="without"):

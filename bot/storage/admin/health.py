@@ -40,7 +40,7 @@ async def examine(url: URL) -> Health:
 
 
 def require_intact(connection: Connection, subject: str) -> None:
-    """Checks a SQLite file's pages and foreign keys. PostgreSQL checks its own."""
+    """Refuses a SQLite file with damaged pages or broken foreign keys. PostgreSQL checks itself."""
     if connection.dialect.name != "sqlite":
         return
     if (verdict := connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar_one()) != "ok":

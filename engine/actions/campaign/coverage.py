@@ -38,7 +38,10 @@ class Links:
 
 
 def make_home_public(campaign: Campaign, home: int | None) -> Campaign:
-    """Marks all that was done in room `home`, the campaign's only one, as public, for an export or a page."""
+    """Marks everything done in room `home` as public, for an export or a season page.
+
+    `home` is the campaign's only channel or thread.
+    """
 
     def kept(room: Room | None) -> Room | None:
         return None if room and room.id == home else room

@@ -64,7 +64,7 @@ def list_legal_advances(settings: Settings, lead: Lead) -> list[AdvanceOdds]:
 
 
 def list_leavable(lead: Lead) -> list[Trait]:
-    """Lists the challenged Relationships that can stay at their lower die, which adds it to Growth."""
+    """Lists the challenged Relationships that a Lead can leave at their lower die, to gain a Growth die."""
     return [drive for drive in lead.challenged if drive.kind is Kind.RELATIONSHIP and not drive.shutdown]
 
 

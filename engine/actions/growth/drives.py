@@ -79,7 +79,10 @@ def leave(
 
 
 def list_placings(lead: Lead, drive: Trait) -> list[Placing]:
-    """Lists each legal way to hand a challenged Drive's lost steps to other Values. The last gives none."""
+    """Lists each legal way to give other Values the steps that a challenged Drive has lost.
+
+    The last in the list gives the steps to no Value.
+    """
     if drive.shutdown:
         return []
     others = [

@@ -105,7 +105,11 @@ def needs_framing(campaign: Campaign, lead: Lead) -> bool:
 
 
 def list_moves(settings: Settings, lead: Lead) -> Sequence[Move]:
-    """Lists a Lead's legal Tag Scene moves: for one challenged Drive, or else an offer, or else advances."""
+    """Lists what a Lead may do next in their Tag Scene.
+
+    Challenged Drives are resolved first, one at a time. Then any step-back offer must be answered. After
+    that, the Lead may roll for an advance or finish.
+    """
     if lead.challenged:
         # A Shutdown Value goes first, so that it can take another's steps once it is back.
         drive = min(lead.challenged, key=lambda each: not each.shutdown)

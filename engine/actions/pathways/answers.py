@@ -81,7 +81,7 @@ def take_back_answer(campaign: Campaign, actor: Actor, ref: LeadRef = None) -> O
 def can_go_back(campaign: Campaign, walk: Walk) -> bool:
     """Whether a Lead's last Pathways answer can be taken back.
 
-    One from a stage that the Lead has finished can, until the whole group has left that stage.
+    If that answer finished a stage, it can be taken back only until the whole group has left the stage.
     """
     if not walk.taken:
         return False

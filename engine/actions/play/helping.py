@@ -131,9 +131,10 @@ def _list_sides_played(campaign: Campaign, actor: Actor, going: Contest) -> list
 
 
 def _pick_agreeing_side(campaign: Campaign, actor: Actor, going: Contest) -> Contestant:
-    """Picks the side for which the caller agrees to resume a halted Contest.
+    """Picks the side of a halted Contest on whose behalf the caller agrees to resume it.
 
-    A GM who plays a side agrees for that one only, so a second tap spends no player's point.
+    A GM who plays one side can agree only for that side. Otherwise, a double tap would agree for the player
+    too, and spend their Plot Point.
     """
     theirs = _list_sides_played(campaign, actor, going)
     if not theirs and not is_gm(campaign, actor):

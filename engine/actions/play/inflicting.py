@@ -114,7 +114,10 @@ def take_stress(
 
 
 def could_decrease(campaign: Campaign, going: Contest) -> bool:
-    """Whether to ask the loser about a Decrease. A hidden Feature is not, to keep its triggers secret."""
+    """Whether to ask a loser if they will Decrease their Stress.
+
+    A hidden Feature is never asked, since that would give away its triggers.
+    """
     loser = by_id(campaign.leads, going.last.lead)
     return loser is not None and not loser.hidden and trigger_words.can_decrease(campaign, loser, going)
 

@@ -81,7 +81,10 @@ def relieve(
 
 
 def feeds_growth(campaign: Campaign, actor: Actor, stress: Stress) -> bool:
-    """Whether relieving this Stress gives a Growth die. It gives one in each scene, unless it rises again."""
+    """Whether relieving this Stress gives a Growth die.
+
+    It gives at most one in each scene, unless the Stress has risen again since.
+    """
     scene = campaign.scene_at(actor.thread)
     return not (scene.id in stress.fed_growth_in and (scene.id or actor.thread is None))
 
@@ -107,7 +110,7 @@ def _pick_helper(campaign: Campaign, lead: Lead, by: str) -> str:
 
 
 def _get_public_name(campaign: Campaign, actor: Actor, helper: str) -> str | None:
-    """Gets the name to show for a helper. For a hidden Feature, the one this channel knows, if any."""
+    """Gets the name to show for a helper. A hidden Feature goes by the name that this channel knows."""
     found = names.find(campaign.leads, helper)
     return (
         find_known_names(campaign, actor.onlookers.channel).get(found.id)

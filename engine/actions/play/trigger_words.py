@@ -286,7 +286,7 @@ def _pick_die(use: TriggerUse, faces: dict[int, Face]) -> int:
 
 
 def _adjust_stress(use: TriggerUse, clause: Clause) -> None:
-    """Notes an Increase by the winner, or a Decrease by the loser, for the Stress to come."""
+    """Records a winner's Increase or a loser's Decrease, to apply when the Stress is rolled."""
     winning, going, roll = clause.word is Word.INCREASE, use.contest, use.roll
     kinds = clause.stresses
     if use.choices:

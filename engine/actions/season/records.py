@@ -120,7 +120,7 @@ def list_past_records(campaign: Campaign) -> tuple[EpisodeRecord, ...]:
 
 
 def make_episode_record(campaign: Campaign, next_episode: int) -> EpisodeRecord:
-    """Makes a record of the episode under way, without open offers or what lasts only for a scene."""
+    """Makes a record of the episode under way, leaving out open offers and one-scene effects."""
     sheets = tuple(
         replace(
             clear_scene_effects(lead),
@@ -140,7 +140,10 @@ def list_deeds(lead: Lead, episode: int) -> list[Deed]:
 
 
 def get_recap_record(season: Season, number: int | None = None) -> EpisodeRecord:
-    """Gets an episode's record. By default this one's, or the last one's if nothing has happened yet."""
+    """Gets the record of episode `number`.
+
+    The default is the current episode or, if nothing has happened in that yet, the one before.
+    """
     records = [*_recover_earlier_record(season), *season.episodes]
     if number is None:
         told = (each for each in reversed(records[-2:]) if season.has_begun(each))

@@ -219,7 +219,7 @@ def list_replaceable(campaign: Campaign, actor: Actor) -> list[Lead]:
 
 
 def check_import(campaign: Campaign, actor: Actor, player: str | None, casting: Casting) -> None:
-    """Refuses an import that would fail whatever its sheet said."""
+    """Refuses, before any sheet is read, an import that could not succeed."""
     feature = bool(casting.feature or casting.hidden)
     if not list_replaceable(campaign, actor):
         _check_new(campaign, actor, Lead("", feature=feature), player)

@@ -50,7 +50,7 @@ def record_story(before: Campaign, outcome: Outcome[R], thread: int | None, now:
 
 
 def _word_contest(name: str, deed: Deed) -> str:
-    """Says how a Contest ended, from the deed of the character called `name`."""
+    """Writes the story line for how a Contest ended, from the deed of the character called `name`."""
     ending = {
         Did.WON: f"{name} wins against {deed.opponent}",
         Did.LOST: f"{deed.opponent} wins against {name}",
@@ -61,7 +61,10 @@ def _word_contest(name: str, deed: Deed) -> str:
 
 
 def _assign_scene(before: Campaign, after: Campaign, passage: Passage) -> Passage:
-    """Sets a passage's scene: the one that its thread had before the change, or that the change began."""
+    """Sets a passage's episode and scene to those that were current before the change.
+
+    If the change began the first scene of the passage's thread, the passage goes in that scene.
+    """
     scenes = (each.scene_at(passage.thread) for each in (before, after))
     scene = next((each for each in scenes if each.id and each.thread), before.scene)
     return replace(passage, episode=before.episode.id, scene=scene.id, thread=scene.thread)

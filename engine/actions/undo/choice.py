@@ -287,7 +287,10 @@ def choose_redo(
 
 
 def _is_in_force(campaign: Campaign, kept: UndoableEntry) -> bool:
-    """Whether a change still has an effect: it is not undone, nor just a request that has since ended."""
+    """Whether a change still has an effect that could be undone.
+
+    It has none if it is undone already, or if all it did was open requests that have since ended.
+    """
     still_open = any(by_id(campaign.requests, request) for request in kept.footprint.asked)
     return not kept.undone and (still_open or bool(kept.footprint.touched))
 

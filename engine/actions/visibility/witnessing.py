@@ -86,7 +86,10 @@ def record_room(
 
 
 def find_vote_room(before: Campaign, after: Campaign) -> Room | None:
-    """Finds the room of the request that a change counted or ended, for a change with no command."""
+    """Finds the room of the request whose vote a change counted or ended.
+
+    It is for changes that the bot makes by itself, which have no command to take a room from.
+    """
     rooms = dict(before.rooms)
     return next((rooms.get(item) for item, _, _ in diff_by_id(before.requests, after.requests)), None)
 

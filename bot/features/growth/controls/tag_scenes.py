@@ -173,9 +173,10 @@ def _make_move(
 
 
 def _render_move(outcome: Outcome[Any], scene: int) -> News:
-    """Announces a Tag Scene step.
+    """Announces a step of a Tag Scene.
 
-    A roll gets a new post, the answer to its offer is added to that post, and a Drive to the scene's card.
+    An advancement roll gets a new post, and the answer to its step-back offer is added to that post. A
+    resolved Drive is added to the Tag Scene's card.
     """
     match outcome.report:
         case DriveChanged():

@@ -26,7 +26,10 @@ _OPENS_A_FORM = frozenset({"say", "feature", "tagscene"})
 
 
 async def load_hand(reply: Reply, campaign: Campaign, lead: access.LeadRef) -> Post:
-    """Draws the /play panel for a character. If `lead` is None: a GM's own, or that of a player's Lead."""
+    """Draws the /play panel for a character.
+
+    If `lead` is None, a GM gets the GM's panel, and a player gets their own Lead's.
+    """
     actor = reply.actor
     theirs, is_gm = access.list_played_by(campaign, actor), access.is_gm(campaign, actor)
     if not (theirs or is_gm or lead):

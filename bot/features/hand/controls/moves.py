@@ -50,9 +50,9 @@ class Move:
         return [int(part) for each in self.tap.control.answers for part in each.split(",")]
 
     def find_lead(self, besides: tuple[int, ...] = ()) -> Lead:
-        """Finds the caller's character who makes the move, avoiding those in `besides`.
+        """Finds which of the caller's characters makes the move, avoiding those in `besides`.
 
-        Of several, it takes the Lead in use, or else asks.
+        If several could, it takes the one chosen with /lead use, or else asks.
         """
         campaign, actor = self.campaign, self.reply.actor
         if not self.lead_id:

@@ -106,7 +106,7 @@ def render_stage_opened(campaign: Campaign, above: str = "") -> Post:
 
 
 def render_ending(campaign: Campaign) -> Post:
-    """Says that play can begin, and who has yet to catch up."""
+    """Announces that Pathways is over and play can begin, naming any Leads who have yet to finish."""
     behind = [lead.name for lead in list_joined_leads(campaign) if lead.walk and not lead.walk.at.finished]
     ready = "Every Lead is ready."
     if behind:

@@ -161,7 +161,7 @@ def render_taken_back(outcome: Outcome[Lead]) -> News:
 
 
 def summarise_stage(campaign: Campaign, lead: Lead) -> Post:
-    """Sums up a finished stage for the table, which has not seen the answers that were tapped."""
+    """Makes the public summary of a stage that a Lead has finished by tapping in private."""
     assert lead.walk
     stage = get_chart(campaign).stages[lead.walk.at.stage - 1]
     done = filter(None, (_describe_step(campaign, lead, each) for each in lead.walk.taken))

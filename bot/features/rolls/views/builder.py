@@ -218,7 +218,7 @@ def _name_group(pick: Pick) -> str:
 def _group_choices(building: Building) -> dict[str, dict[str, Pick]]:
     """Groups the pool builder's choices under headings.
 
-    Each plain die is offered once more than is picked.
+    For each size of plain die, it includes those already picked and one more.
     """
     groups: dict[str, dict[str, Pick]] = {name: {} for name in _GROUPS}
     offered = set()
@@ -339,7 +339,7 @@ def _split_evenly(buttons: list[Button]) -> list[Row]:
 
 
 def _count_parts(rows: list[Row]) -> int:
-    """Counts components as Discord does, where a row of controls is one too."""
+    """Counts a message's components as Discord does: one for each control, text and row of controls."""
     return sum(
         1 if isinstance(row, TextRow) else 1 + (len(row) if isinstance(row, tuple) else 1) for row in rows
     )

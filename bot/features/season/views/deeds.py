@@ -7,7 +7,7 @@ from engine.campaign.scene import Deed, Did
 
 
 def describe_deed(lead: Lead, deed: Deed, escaped: Callable[[str], str] = str) -> str:
-    """Words a deed as a sentence. `escaped` is applied to all that a user typed."""
+    """Describes a Lead's deed in a sentence. `escaped` is the function that escapes users' text in it."""
     name, opponent = escaped(deed.trait), escaped(deed.opponent)
     is_out = deed.after == "shutdown"
     moved = f"{name} to {deed.after}"

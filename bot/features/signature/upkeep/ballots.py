@@ -71,7 +71,10 @@ class Ballots(BallotKeeper):
 
     @asynccontextmanager
     async def counting(self, campaign: Campaign, request: Request) -> AsyncIterator[Reactions | None]:
-        """Yields a ballot's reactions, or None if it needs no vote, and blocks other counts until the end."""
+        """Yields a ballot's reactions, or None if it needs no vote.
+
+        Other counts wait until the block ends.
+        """
         async with self._locks.turn((campaign.id, request.id)):
             posted = await self._store.read(posted_messages.find, campaign.id, request.id)
             try:

@@ -80,7 +80,7 @@ class Boards(Keeper):
         return kept.remark
 
     async def retire(self, campaign: int) -> bool:
-        """Takes a campaign's board down, and says whether it had one."""
+        """Takes down a campaign's pinned board, and returns whether it had one."""
         if campaign not in self._boards:
             return False
         await self._store.run(posted_messages.move_board, campaign, None)

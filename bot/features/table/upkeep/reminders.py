@@ -59,7 +59,10 @@ class Reminders(Keeper):
             self._scheduler.later(("remind", campaign_id), seconds, partial(self._review, campaign_id))
 
     async def _remind(self, campaign: Campaign, silence: Silence) -> bool:
-        """Pings whoever is awaited or, if they were reminded already, the GMs. False if nobody is awaited."""
+        """Pings the members whose move it is or, if they were reminded already, the GMs.
+
+        It returns False if it is nobody's move.
+        """
         members = actions_pending.list_members_to_remind(campaign, silence.item, discord.utils.utcnow())
         if silence.reminded:
             members = tuple(each for each in members if each not in campaign.gms)

@@ -32,7 +32,7 @@ def render_table(campaign: Campaign, page: int = 0) -> Post:
 
 
 def format_board(campaign: Campaign, remark: str = "") -> str:
-    """Words the pinned board. It has no pages, since everyone shares it."""
+    """Writes the pinned board's text. It is cut short and not paged, since everyone sees one message."""
     first, *rest = split_pages(_format_table(campaign), 1750)
     return lines(first, "`/table` shows the rest." if rest else "", f"{_FOOT} {remark}".strip())
 
