@@ -30,7 +30,7 @@ class Ticket:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LedgerEntry:
     """One entry of the history. `for_gms` is the GMs' version of `summary`, if hidden Features change it."""
 
     number: int
@@ -42,7 +42,7 @@ class Entry:
     room: Room | None = None
     item: int | None = None
 
-    def read_by(self, campaign: Campaign, viewer: Viewer) -> "Entry | None":
+    def read_by(self, campaign: Campaign, viewer: Viewer) -> "LedgerEntry | None":
         """Returns the entry as this viewer may read it, or None if they may not.
 
         If Discord does not say who can read the entry's channel, the member who made it still may.
@@ -109,7 +109,7 @@ def has(connection: Connection, interaction: int | None) -> bool:
     return connection.scalar(found, {"interaction": interaction}) is not None
 
 
-def read_entry(connection: Connection, campaign: int, number: int) -> Entry:
+def read_entry(connection: Connection, campaign: int, number: int) -> LedgerEntry:
     return read_entries(connection, campaign, None, 1, start=number)[0]
 
 
@@ -121,7 +121,7 @@ def read_entries(
     *,
     start: int | None = None,
     older: bool = True,
-) -> list[Entry]:
+) -> list[LedgerEntry]:
     """Reads up to `count` entries from number `start` on, going back or forward in time."""
     query = select(*_ENTRY).where(ledger.c.campaign_id == campaign).limit(count)
     if lead is not None:
@@ -141,9 +141,9 @@ def read_visible(
     *,
     start: int | None = None,
     older: bool = True,
-) -> list[Entry]:
+) -> list[LedgerEntry]:
     """Reads entries as `read_entries` does, keeping only those that the viewer may see."""
-    found: list[Entry] = []
+    found: list[LedgerEntry] = []
     wanted = min(max(count, _READ_AT_ONCE), _MOST_AT_ONCE)
     while len(found) < count:
         batch = read_entries(connection, campaign.id, lead, wanted, start=start, older=older)
@@ -154,20 +154,20 @@ def read_visible(
     return found[:count]
 
 
-def read_about_item(connection: Connection, campaign: int, item: int) -> list[Entry]:
+def read_about_item(connection: Connection, campaign: int, item: int) -> list[LedgerEntry]:
     """Reads the entries about the roll or other item with this id, oldest first."""
     query = select(*_ENTRY).where(ledger.c.campaign_id == campaign, ledger.c.about.endswith(f",i{item},"))
     return [_parse_entry(row) for row in connection.execute(query.order_by(ledger.c.number))]
 
 
-def read_numbered(connection: Connection, campaign: int, numbers: Collection[int]) -> list[Entry]:
+def read_numbered(connection: Connection, campaign: int, numbers: Collection[int]) -> list[LedgerEntry]:
     query = select(*_ENTRY).where(ledger.c.campaign_id == campaign, ledger.c.number.in_(numbers))
     return [_parse_entry(row) for row in connection.execute(query)]
 
 
-def _parse_entry(row: Row[*tuple[Any, ...]]) -> Entry:
+def _parse_entry(row: Row[*tuple[Any, ...]]) -> LedgerEntry:
     at, room = datetime.fromtimestamp(row.at, UTC), row.privacy and Room(row.room_id, Privacy(row.privacy))
     item = row.about.partition(",i")[2].rstrip(",")
-    return Entry(
+    return LedgerEntry(
         row.number, at, row.actor, row.summary, row.undone, row.for_gms, room, int(item) if item else None
     )

@@ -21,7 +21,7 @@ from bot.storage import (
 )
 from bot.storage.channel_links import Place
 from bot.storage.database import Database
-from bot.storage.ledger import Entry, Ticket, Wording
+from bot.storage.ledger import LedgerEntry, Ticket, Wording
 from bot.storage.offloading import HEAVY, compute
 from bot.storage.posted_messages import PostedMessage
 from bot.storage.state import Loaded
@@ -179,7 +179,9 @@ class Store:
 
         return await self.database.write(work)
 
-    async def undo(self, ticket: Ticket, choose: Choose, word: MakeAnnouncement[Entry, W]) -> Written[W]:
+    async def undo(
+        self, ticket: Ticket, choose: Choose, word: MakeAnnouncement[LedgerEntry, W]
+    ) -> Written[W]:
         """Undoes the change that `choose` picks, and keeps what that replaces for `redo`."""
 
         def work(db: Connection) -> Written[W]:
@@ -195,7 +197,9 @@ class Store:
 
         return await self.database.write(work)
 
-    async def redo(self, ticket: Ticket, choose: Choose, word: MakeAnnouncement[Entry, W]) -> Written[W]:
+    async def redo(
+        self, ticket: Ticket, choose: Choose, word: MakeAnnouncement[LedgerEntry, W]
+    ) -> Written[W]:
         """Redoes the change that `choose` picks. The redo gets an entry of its own, which can be undone."""
 
         def work(db: Connection) -> Written[W]:
@@ -308,7 +312,7 @@ def _load(db: Connection, ticket: Ticket) -> Loaded:
 
 def _load_chosen(
     db: Connection, ticket: Ticket, choose: Choose, policy: Policy
-) -> tuple[Loaded, Entry, Change]:
+) -> tuple[Loaded, LedgerEntry, Change]:
     """Loads the campaign, and the one change that `choose` picks to undo or redo."""
     loaded = _load(db, ticket)
     campaign, caller = loaded.campaign, ticket.place.onlookers.caller

@@ -3,7 +3,7 @@ import re
 from datetime import UTC, datetime
 
 from bot.features.history.views import history
-from bot.storage.ledger import Entry
+from bot.storage.ledger import LedgerEntry
 from engine.campaign.state import Campaign
 
 
@@ -88,7 +88,7 @@ async def test_a_secret_roll_reaches_the_history_only_when_revealed(table):
 
 def test_a_history_too_big_to_send_is_packed_and_then_loses_its_oldest_entries():
     at = datetime(2026, 1, 1, tzinfo=UTC)
-    entries = [Entry(number, at, None, f"Roll {number**7} <t:0:R>", False) for number in range(1, 401)]
+    entries = [LedgerEntry(number, at, None, f"Roll {number**7} <t:0:R>", False) for number in range(1, 401)]
 
     packed = history.render_file(Campaign("Long"), 0, entries, 10_000, history.Names({}, {}))
     text = gzip.decompress(packed.files[0].data).decode()

@@ -12,7 +12,7 @@ from bot.interactions.routing import Handlers
 from bot.interactions.taps import Redraw, Tap
 from bot.interactions.uploads import CONFIRMED
 from bot.storage import ledger
-from bot.storage.ledger import Entry
+from bot.storage.ledger import LedgerEntry
 from bot.storage.store import Choose, Store
 from bot.ui.post import News
 from engine.actions.outcome import Outcome
@@ -55,7 +55,7 @@ async def confirm_redo(reply: Reply, tap: Tap[ConfirmRedo]) -> None:
     await redo_or_ask(reply, tap.control.entry, lambda _: CONFIRMED)
 
 
-async def _read_entry(reply: Reply, number: int) -> tuple[Campaign, Entry]:
+async def _read_entry(reply: Reply, number: int) -> tuple[Campaign, LedgerEntry]:
     campaign = await reply.campaign(for_caller=True)
     entry = await reply.read(ledger.read_entry, campaign.id, number)
     return campaign, _show_to_caller(reply, campaign, entry)
@@ -63,7 +63,7 @@ async def _read_entry(reply: Reply, number: int) -> tuple[Campaign, Entry]:
 
 async def _announce(reply: Reply, saved: Saved, redraw: Redraw | None = None, *, undone: bool = True) -> None:
     """Announces an undo or a redo. If the change added a line to a live message, it hides or restores it."""
-    entry: Entry = saved.report
+    entry: LedgerEntry = saved.report
     key, redraws = (saved.after.id, entry.item or 0), reply.services.redraws
     marked = entry.item and entry.summary and await redraws.mark(key, say.find_sentence(entry), undone=undone)
     await reply.announce(saved, redraw)
@@ -71,13 +71,15 @@ async def _announce(reply: Reply, saved: Saved, redraw: Redraw | None = None, *,
         await redraws.redraw(key)
 
 
-def _make_announcer(reply: Reply, tell: Callable[[Campaign, Outcome[Entry], str], News]) -> Announcer[Entry]:
+def _make_announcer(
+    reply: Reply, tell: Callable[[Campaign, Outcome[LedgerEntry], str], News]
+) -> Announcer[LedgerEntry]:
     """Makes the announcer of an undo or a redo, which tells nobody who could not read the original change."""
 
-    def retell(before: Campaign, outcome: Outcome[Entry]) -> News:
+    def retell(before: Campaign, outcome: Outcome[LedgerEntry]) -> News:
         return tell(before, outcome, reply.actor.id)
 
-    def word(before: Campaign, outcome: Outcome[Entry]) -> Announcement:
+    def word(before: Campaign, outcome: Outcome[LedgerEntry]) -> Announcement:
         entry, onlookers = outcome.report, reply.place.onlookers
         is_here = onlookers.channel.may_read(before, entry.room)
         if not (entry.summary and is_here):
@@ -94,7 +96,7 @@ def _make_announcer(reply: Reply, tell: Callable[[Campaign, Outcome[Entry], str]
     return Announcer(word)
 
 
-def _show_to_caller(reply: Reply, campaign: Campaign, entry: Entry) -> Entry:
+def _show_to_caller(reply: Reply, campaign: Campaign, entry: LedgerEntry) -> LedgerEntry:
     read = entry.read_by(campaign, reply.place.onlookers.caller)
     return read or replace(entry, summary="A change that cannot be shown here.")
 

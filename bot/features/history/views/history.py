@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from bot.features.history.ids import HistoryFile, TurnHistory
-from bot.storage.ledger import Entry
+from bot.storage.ledger import LedgerEntry
 from bot.ui.post import Audience, Button, File, Post
 from bot.ui.text import (
     PAGE,
@@ -38,12 +38,14 @@ class Names:
     channels: Mapping[str, str]
 
 
-def render_page(campaign: Campaign, lead: int, entries: Sequence[Entry], *, older: bool, first: bool) -> Post:
+def render_page(
+    campaign: Campaign, lead: int, entries: Sequence[LedgerEntry], *, older: bool, first: bool
+) -> Post:
     """Draws a page of the history from as many `entries` as fit, taking them in the order given.
 
     `lead` is the id of the Lead that it is about, or 0 for everyone. `older` is the direction of paging.
     """
-    shown: list[Entry] = []
+    shown: list[LedgerEntry] = []
     for entry in entries[:PER_PAGE]:
         if size(lines(*map(_format_entry, (*shown, entry)))) > PAGE - 200:
             break
@@ -67,14 +69,16 @@ def render_page(campaign: Campaign, lead: int, entries: Sequence[Entry], *, olde
     return Post(lines(head, *map(_format_entry, shown)), rows=(buttons,), audience=Audience.CALLER)
 
 
-def list_members_named(campaign: Campaign, entries: Sequence[Entry]) -> list[str]:
+def list_members_named(campaign: Campaign, entries: Sequence[LedgerEntry]) -> list[str]:
     """Lists the ids of the members whom a history file mentions, with the GMs and players first."""
     actors = (entry.actor for entry in entries if entry.actor)
     named = (number for entry in entries for sign, number in _MENTION.findall(entry.summary) if sign == "@")
     return [*campaign.gms, *campaign.players, *actors, *named]
 
 
-def render_file(campaign: Campaign, lead: int, entries: Sequence[Entry], largest: int, known: Names) -> Post:
+def render_file(
+    campaign: Campaign, lead: int, entries: Sequence[LedgerEntry], largest: int, known: Names
+) -> Post:
     """Writes the history as a text file, oldest first, in at most `largest` bytes.
 
     A large file is gzipped. If it is still too large, the oldest entries are left out.
@@ -93,7 +97,7 @@ def render_file(campaign: Campaign, lead: int, entries: Sequence[Entry], largest
     )
 
 
-def _format_entry(entry: Entry) -> str:
+def _format_entry(entry: LedgerEntry) -> str:
     by = f" by {mention(entry.actor)}" if entry.actor else ""
     head = f"**#{entry.number}** {format_time(entry.at, 'f')}{by}{' (undone)' if entry.undone else ''}"
     body = lines(*(f"> {line.removeprefix('### ').removeprefix('> ')}" for line in entry.summary.split("\n")))
@@ -102,7 +106,7 @@ def _format_entry(entry: Entry) -> str:
     return lines(head, split_pages(body, _ENTRY)[0], "> … The file has the rest.")
 
 
-def _format_entry_for_file(entry: Entry) -> str:
+def _format_entry_for_file(entry: LedgerEntry) -> str:
     by = f" by {mention(entry.actor)}" if entry.actor else ""
     head = f"#{entry.number} {_format_date(entry.at)}{by}{' (undone)' if entry.undone else ''}"
     body = _MOMENT.sub(lambda found: _format_date(datetime.fromtimestamp(int(found[1]), UTC)), entry.summary)

@@ -7,7 +7,7 @@ from bot.features.history.ids import ConfirmRedo, ConfirmUndo
 from bot.features.rolls.views import rolls
 from bot.features.table.views import live_messages
 from bot.features.table.views.pending import POSTED_AT_ONCE
-from bot.storage.ledger import Entry
+from bot.storage.ledger import LedgerEntry
 from bot.ui.post import News, Post
 from bot.ui.questions import ask_to_confirm
 from bot.ui.text import bold, bullets, cut, lines, mention, plain
@@ -20,7 +20,7 @@ _REDO_HEADING = re.compile(r"\A.* redoes change #\d+:\n> ")
 _DETAILS = 4
 
 
-def ask_to_undo(campaign: Campaign, entry: Entry, why: AskFirst) -> Post:
+def ask_to_undo(campaign: Campaign, entry: LedgerEntry, why: AskFirst) -> Post:
     doubts = []
     if why.later_roll:
         doubts.append(f"This is not the roll at #{why.later_roll}, which came later and stays as it fell.")
@@ -35,26 +35,26 @@ def ask_to_undo(campaign: Campaign, entry: Entry, why: AskFirst) -> Post:
     return ask_to_confirm(_format_question("Undo", entry, doubts), ConfirmUndo(campaign.id, entry.number))
 
 
-def ask_to_redo(campaign: Campaign, entry: Entry, why: AskBeforeRedo) -> Post:
+def ask_to_redo(campaign: Campaign, entry: LedgerEntry, why: AskBeforeRedo) -> Post:
     doubt = f"It was {mention(why.undoer)} who undid it, perhaps as a mistake of their own."
     return ask_to_confirm(_format_question("Redo", entry, [doubt]), ConfirmRedo(campaign.id, entry.number))
 
 
-def _format_question(verb: str, entry: Entry, doubts: list[str]) -> str:
+def _format_question(verb: str, entry: LedgerEntry, doubts: list[str]) -> str:
     by = f" by {mention(entry.actor)}" if entry.actor else ""
     question = f"{verb} change #{entry.number}{by}?"
     return lines(question, _quote_entry(entry), *_list_details(entry), *bullets(doubts))
 
 
-def render_undo(before: Campaign, outcome: Outcome[Entry], member: str) -> News:
+def render_undo(before: Campaign, outcome: Outcome[LedgerEntry], member: str) -> News:
     return _render(before, outcome, f"{mention(member)} undoes", "before", "-# `/redo` takes back an undo.")
 
 
-def render_redo(before: Campaign, outcome: Outcome[Entry], member: str) -> News:
+def render_redo(before: Campaign, outcome: Outcome[LedgerEntry], member: str) -> News:
     return _render(before, outcome, f"{mention(member)} redoes", "after")
 
 
-def _render(before: Campaign, outcome: Outcome[Entry], opening: str, when: str, tail: str = "") -> News:
+def _render(before: Campaign, outcome: Outcome[LedgerEntry], opening: str, when: str, tail: str = "") -> News:
     entry, after = outcome.report, outcome.campaign
     was, now = ({lead.id for lead in each.leads} for each in (before, after))
     # Only an import swaps the whole cast, and a list would call each Lead both gone and back.
@@ -67,16 +67,16 @@ def _render(before: Campaign, outcome: Outcome[Entry], opening: str, when: str, 
     return News(Post(text, then=_repost_reopened(before, after)), tail, lists_changes=not swapped)
 
 
-def find_sentence(entry: Entry) -> str:
+def find_sentence(entry: LedgerEntry) -> str:
     """Finds the first line of a change's announcement in its history entry, or in the entry of its redo."""
     return _REDO_HEADING.sub("", entry.summary).partition("\n")[0]
 
 
-def _quote_entry(entry: Entry) -> str:
+def _quote_entry(entry: LedgerEntry) -> str:
     return f"> {cut(find_sentence(entry).removeprefix('### '), 400)}"
 
 
-def _list_details(entry: Entry) -> list[str]:
+def _list_details(entry: LedgerEntry) -> list[str]:
     """Quotes the first few bullet points of an entry, whose first line may only say that a sheet changed."""
     items = [line for line in entry.summary.splitlines()[1:] if line.startswith("- ")]
     shown = [f"> {cut(item, 150)}" for item in items[:_DETAILS]]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.storage.ledger import Entry
+from bot.storage.ledger import LedgerEntry
 from bot.ui.dice import format_by_source, format_inline, format_sum, name_die
 from bot.ui.post import Audience, Post
 from bot.ui.text import bullets, cut, lines, plain
@@ -27,7 +27,7 @@ def format_working(roll: Roll, heading: str) -> str:
     )
 
 
-def render_working(entries: Sequence[Entry | None], as_it_stands: str, total: str) -> Post:
+def render_working(entries: Sequence[LedgerEntry | None], as_it_stands: str, total: str) -> Post:
     """Shows a roll's history entries, for the Working button. An entry that the reader may not see is None.
 
     `as_it_stands` is the roll's current working. It is added if any entry is hidden, or if none shows the
