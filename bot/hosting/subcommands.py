@@ -35,6 +35,11 @@ async def run() -> None:
     )
     # What is loaded by now stays for good. Searching it for garbage would stall the loop for 0.1 s.
     gc.freeze()
+    # A large campaign's objects are many, and hold no cycles, so searching them all can be rare.
+    gc.set_threshold(5000, 10, 100)
+    # A command gives up the interpreter at each statement and request. While heavy work runs in a thread,
+    # it waits this long to get it back, and Python's default of 5 ms would make it many times as slow.
+    sys.setswitchinterval(0.00005)
     await stay_connected(bot, config.token)
 
 

@@ -55,7 +55,12 @@ _ONE = (posted_messages.c.campaign_id == bindparam("owner")) & (
 )
 _FIND, _INSERT = _POSTED.where(_ONE), insert(posted_messages)
 _UPDATE, _DELETE = update(posted_messages).where(_ONE), delete(posted_messages).where(_ONE)
-_LOCK = select(campaigns.c.id).where(campaigns.c.id == bindparam("owner")).with_for_update()
+_LOCK_AND_FIND = (
+    select(campaigns.c.guild_id, posted_messages)
+    .outerjoin_from(campaigns, posted_messages, _ONE)
+    .where(campaigns.c.id == bindparam("owner"))
+    .with_for_update(of=campaigns)
+)
 
 
 def follow(
@@ -92,9 +97,9 @@ def find_waiting(connection: Connection, campaign: Campaign) -> dict[int, Posted
 
 def remember(connection: Connection, posted: PostedMessage) -> PostedMessage | None:
     """Records the message that shows a roll, Contest turn or offer, and returns the one it replaces."""
-    if connection.scalar(_LOCK, {"owner": posted.campaign}) is None:
+    if (found := connection.execute(_LOCK_AND_FIND, _bind_item(*posted.key)).first()) is None:
         return None
-    old = find(connection, *posted.key)
+    old = None if found.item_id is None else PostedMessage(*found)
     if old:
         clear(connection, posted.campaign, posted.item)
     where = {"channel_id": posted.channel, "message_id": posted.message}

@@ -9,7 +9,7 @@ from engine.campaign.state import Campaign, by_id, put_by_id
 from engine.core import limits
 from engine.core.dice import Face
 from engine.core.refusal import Refusal
-from engine.text.sheet_writer import most_bytes, write_sheet
+from engine.text.sheet_writer import count_bytes, most_bytes
 
 R_co = TypeVar("R_co", covariant=True)
 S = TypeVar("S")
@@ -70,7 +70,7 @@ def commit_lead(campaign: Campaign, lead: Lead) -> Outcome[Lead]:
 def check_sheet(lead: Lead, settings: Settings, had: Lead | None = None) -> None:
     check_lead(lead, settings, had)
     if most_bytes(lead) > limits.SHEET_BYTES:
-        size = len(write_sheet(lead, settings).encode())
+        size = count_bytes(lead, settings)
         limits.check_count(
             size,
             limits.SHEET_BYTES,

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from engine.campaign.lead import Lead
-from engine.campaign.sketch import Line, Shape, ShapeKind
+from engine.campaign.sketch import Line, Shape, ShapeKind, Sketch
 from engine.campaign.state import Campaign
 from engine.core import names
 from engine.core.traits import RESOURCES, Kind, Trait
@@ -96,12 +96,23 @@ def make_lead_shape(lead: Lead) -> Shape:
 
 def build_map(campaign: Campaign) -> Map:
     """Builds the map from the sheets and the sketch, leaving out arrows to absent characters."""
-    sketch, sheets = campaign.sketch, {lead.id: names.key(lead.name) for lead in campaign.leads}
-    held = [(lead, trait) for lead in campaign.leads for trait in lead.of_kind(Kind.RELATIONSHIP, *RESOURCES)]
+    cast = tuple(
+        Lead(lead.name, lead.id, feature=lead.feature, depth=lead.depth, traits=lead.traits)
+        for lead in campaign.leads
+    )
+    ids = tuple(trait.id for lead in cast for trait in lead.traits)
+    return replace(_build_map(cast, campaign.sketch, ids), colour_order=campaign.colour_order)
+
+
+# One change asks for the same map several times. Traits compare without their ids, so the key has them too.
+@lru_cache(maxsize=4)
+def _build_map(leads: tuple[Lead, ...], sketch: Sketch, _ids: tuple[int, ...]) -> Map:
+    sheets = {lead.id: names.key(lead.name) for lead in leads}
+    held = [(lead, trait) for lead in leads for trait in lead.of_kind(Kind.RELATIONSHIP, *RESOURCES)]
     lines = [line for line in sketch.lines if {line.source.lead, line.target.lead} <= {None, *sheets}]
     shapes: dict[str, Shape] = {}
     for shape in (
-        *map(make_lead_shape, campaign.leads),
+        *map(make_lead_shape, leads),
         *(Shape(ShapeKind(trait.kind), trait.name) for _, trait in held if trait.kind in RESOURCES),
         *sketch.shapes,
         *(end for line in lines for end in (line.source, line.target) if end.lead is None),
@@ -123,10 +134,10 @@ def build_map(campaign: Campaign) -> Map:
         *(Arrow(end(line.source), end(line.target), line.label, line=line) for line in lines),
     )
     touched = {each.lead for arrow in arrows for each in (arrow.source, arrow.target)}
-    offstage = [make_lead_shape(lead) for lead in campaign.leads if lead.depth and lead.id not in touched]
+    offstage = [make_lead_shape(lead) for lead in leads if lead.depth and lead.id not in touched]
     unseen = {shape.lead for shape in offstage}
     onstage = tuple(shape for shape in shapes.values() if shape.lead not in unseen)
-    return Map(onstage, arrows, tuple(offstage), campaign.colour_order)
+    return Map(onstage, arrows, tuple(offstage))
 
 
 def get_arrow_label(trait: Trait) -> str:

@@ -112,6 +112,8 @@ def require_whole(typed: str, name: str, doing: str) -> None:
 @lru_cache(maxsize=4096)
 def simplify(name: str) -> str:
     """Normalises a name as `key` does, and also drops its accents and punctuation."""
+    if key(name).isascii() and key(name).isalnum():
+        return key(name)
     apart = unicodedata.normalize("NFD", key(name)).translate(_UNACCENTED)
     return unicodedata.normalize("NFC", "".join(c for c in apart if unicodedata.category(c)[0] != "P"))
 

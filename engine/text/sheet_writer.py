@@ -39,6 +39,18 @@ def write_sheet(lead: Lead, settings: Settings) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
+def count_bytes(lead: Lead, settings: Settings) -> int:
+    """Counts the bytes of a sheet's text. Its Traits and notes, which seldom change, are counted once."""
+    bare = replace(lead, traits=(), notes=())
+    return len(write_sheet(bare, settings).encode()) + _count_body(lead.traits, lead.notes, settings)
+
+
+@lru_cache(maxsize=256)
+def _count_body(traits: tuple[Trait, ...], notes: tuple[str, ...], settings: Settings) -> int:
+    full, bare = Lead("A", traits=traits, notes=notes), Lead("A")
+    return len(write_sheet(full, settings).encode()) - len(write_sheet(bare, settings).encode())
+
+
 def most_bytes(lead: Lead) -> int:
     """Gives an upper bound on a sheet's size as text, without writing it. Quoting at most doubles a text."""
     texts = [lead.name, *lead.notes, *(stress.name for stress in lead.stress)]

@@ -2,6 +2,7 @@
 
 import asyncio
 from operator import itemgetter
+from random import Random
 from statistics import median
 
 from tests.benchmarks.figures import Figure, miscounted, ms
@@ -14,17 +15,31 @@ KEYSTROKE = 0.1
 
 
 async def measure():
-    """One burst can take half as long again as the next, so each side's figure is its middle one."""
-    olds, news = [], []
+    """One burst can take half as long again as the next, so each figure is of the middle one."""
+    olds, news, mixed = [], [], []
     with last_release() as source:
         for _ in range(BURSTS):
             olds.append(await _burst(source))
             news.append(await _burst())
-    (now, figures), (then, _) = (sorted(each, key=itemgetter(0))[BURSTS // 2] for each in (news, olds))
-    faults = [fault for _, each in news for figure in each for fault in figure.faults]
-    what = "All of them applied, against the last release"
+            mixed.append(await _burst(mixed=True))
+    (then, _), (now, plain), (_, figures) = (
+        sorted(each, key=itemgetter(0))[BURSTS // 2] for each in (olds, news, mixed)
+    )
+    faults = [fault for _, each in (*news, *mixed) for figure in each for fault in figure.faults]
+    what = "All the point changes applied, against the last release"
     measured = f"{now / then:.2f} × ({ms(now)} against {ms(then)})"
-    return [*figures, Figure(what, measured, "measured", True, faults)]
+    return [*figures, plain[0], Figure(what, measured, "measured", True, faults)]
+
+
+async def prepare_burst(groups, count=COMMANDS):
+    """Opens a Showdown in a thread of each server. Gives gifts, and speeches and rolls there, unsent."""
+    others = []
+    for group in groups:
+        thread, (first, *rest) = group.in_new_thread(), group.players
+        await thread.do(first, "contest", opponent=", ".join(LEADS[1:]), dice="d8")
+        others += [thread.command(each, "contest", opponent=LEADS[0], dice="love, d8") for each in rest]
+        others += [thread.command(each, "say", text="Not today.") for each in group.players]
+    return gifts_for(groups, count - len(others)), others
 
 
 def gifts_for(groups, count=COMMANDS):
@@ -32,18 +47,22 @@ def gifts_for(groups, count=COMMANDS):
     return [groups[at % len(groups)].gift(LEADS[at // len(groups) % len(LEADS)]) for at in range(count)]
 
 
-async def _burst(source=None):
+def shuffle(*commands):
+    return Random(1).sample(commands, len(commands))
+
+
+async def _burst(source=None, *, mixed=False):
     async with hosted(servers=SERVERS, source=source) as (bot, groups):
-        before, gifts = bot.plot_points(), gifts_for(groups)
-        for gift in gifts:
-            gift.send()
-        done = asyncio.gather(*(gift.answer(patience=180) for gift in gifts))
-        waits, ahead = await _type(groups[0], done, lambda: COMMANDS - (bot.plot_points() - before))
+        gifts, others = await prepare_burst(groups) if mixed else (gifts_for(groups), [])
+        before, sent = bot.plot_points(), [each.send() for each in shuffle(*gifts, *others)]
+        done = asyncio.gather(*(each.answer(patience=180) for each in sent))
+        waits, ahead = await _type(groups[0], done, lambda: len(gifts) - bot.plot_points() + before)
         await done
         faults = miscounted(sum(gift.announced for gift in gifts), bot.plot_points() - before)
-        return max(gift.answered for gift in gifts), [
-            acknowledged(f"{COMMANDS:,} commands at once", gifts, faults),
-            _autocompleted(waits, ahead),
+        what = "point changes, speeches and Showdown rolls" if mixed else "point changes"
+        return max(each.answered for each in sent), [
+            acknowledged(f"{COMMANDS:,} {what} at once", sent, faults),
+            _autocompleted(waits, ahead, len(gifts)),
         ]
 
 
@@ -72,10 +91,10 @@ def acknowledged(what, gifts, faults):
     )
 
 
-def _autocompleted(waits, ahead):
+def _autocompleted(waits, ahead, gifts):
     return Figure(
         "Autocomplete during that burst",
-        f"median {ms(median(waits))}, slowest {ms(max(waits))}; the first overtook {ahead} waiting writes",
+        f"median {ms(median(waits))}, slowest {ms(max(waits))}; the first overtook {ahead} point changes",
         "does not wait for the writer",
-        ahead > COMMANDS / 2 and max(waits) < DEADLINE,
+        ahead > gifts / 2 and max(waits) < DEADLINE,
     )

@@ -27,6 +27,11 @@ EVENING = (
     ("plot give", {"points": 2}),
     ("detail", {"name": "Rope"}),
     ("use", {"what": "Weld"}),
+    ("say", {"text": "She sets the lamp down between them. *You knew,* she says."}),
+    ("contest", {"opponent": ", ".join(LEADS[1:3]), "dice": "d8", "lead": LEADS[0]}),
+    ("contest", {"opponent": LEADS[0], "dice": "d8", "lead": LEADS[1]}),
+    ("contest", {"opponent": LEADS[0], "dice": "d8", "lead": LEADS[2]}),
+    ("say", {"text": "Nobody answers."}),
     ("scene", {}),
     ("map show", {"format": "text"}),
 )
@@ -36,6 +41,8 @@ NO_LEAD = ("test", "scene", "map show")
 async def measure():
     evenings, sizes = COMMANDS // len(EVENING), []
     async with hosted(servers=SERVERS) as (bot, groups):
+        # Every other server plays in a thread.
+        groups = [group.in_new_thread() if at % 2 else group for at, group in enumerate(groups)]
         before = bot.plot_points()
         for _ in range(READINGS):
             shares = (groups[at::AT_ONCE] for at in range(AT_ONCE))
@@ -57,4 +64,5 @@ async def _play(groups, evenings):
                 options = options if command in NO_LEAD else {"lead": lead, **options}
                 done = await group.command(group.gm, command, **options).send().answer()
                 assert done.announced or done.messages[0].components, done.text
+            await group.end_showdown()
             group.standin.backend.messages[group.channel].clear()

@@ -6,7 +6,7 @@ from statistics import median
 
 import asyncpg
 
-from tests.benchmarks.burst import COMMANDS, SERVERS, acknowledged, gifts_for
+from tests.benchmarks.burst import COMMANDS, SERVERS, acknowledged, prepare_burst, shuffle
 from tests.benchmarks.figures import Figure, miscounted, ms
 from tests.benchmarks.hosting import hosted
 from tests.benchmarks.writes import REST, TURNS, WARM_UP
@@ -27,14 +27,15 @@ async def _with(processes):
                 _mark_ids(groups[0].standin.backend, worker)
             times = await asyncio.gather(*(_one_at_a_time(groups[0]) for groups in shares))
             before = await _plot_points(url)
-            gifts = [gift for groups in shares for gift in gifts_for(groups, COMMANDS // processes)]
-            await asyncio.gather(*(gift.send().answer(patience=180) for gift in gifts))
+            gifts, others = await prepare_burst([group for groups in shares for group in groups])
+            sent = shuffle(*gifts, *others)
+            await asyncio.gather(*(each.send().answer(patience=180) for each in sent))
             faults = miscounted(sum(gift.announced for gift in gifts), await _plot_points(url) - before)
     where = f"on PostgreSQL, from {'one process' if processes == 1 else 'two processes at once'}"
     write = Figure(
         f"A point change {where}", ms(median(each for share in times for each in share)), "measured", True
     )
-    return [write, acknowledged(f"{COMMANDS:,} commands at once {where}", gifts, faults)]
+    return [write, acknowledged(f"{COMMANDS:,} commands at once {where}", sent, faults)]
 
 
 def _mark_ids(backend, worker):

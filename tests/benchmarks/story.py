@@ -1,6 +1,5 @@
 """A play-by-post campaign with years of speeches, and many scenes open at once."""
 
-import copy
 import sqlite3
 from contextlib import closing
 
@@ -41,8 +40,7 @@ def _speeches(group):
 
 async def _open_scene(group, number):
     """The same group, in a new thread with a scene under way."""
-    there = copy.copy(group)
-    there.channel = group.standin.backend.create_thread(group.channel, f"scene {number}", group.gm).id
+    there = group.in_new_thread()
     await there.do(there.gm, "scene", title=f"The long night, part {number}")
     await rolls(there)()
     return there

@@ -88,11 +88,11 @@ class Walk:
             for each in members:
                 if name not in self.reached:
                     async with self.snapshots.rewinding():
-                        kept = message.content, message.components
+                        kept = dict(vars(message))
                         await self.step(
                             name, each, partial(group.tap, each, message, custom_id, picked), message
                         )
-                        message.content, message.components = kept
+                        vars(message).update(kept)
                         self._messages[message.id] = message
 
     async def _send(self, name, make):
@@ -131,7 +131,7 @@ def _list_taps(component):
         rolls = f"{action[0]} {fields['mode']}" if len(action) > 2 else action
         parts.append("pick" if is_pick(action) else rolls)
     if control.verb in ("guide", "pathanswer"):
-        parts += [fields.get("turn"), "Back" * (component.get("label") == "Back")]
+        parts += [control.campaign == 1 and fields.get("turn"), "Back" * (component.get("label") == "Back")]
         parts.append(control.verb == "guide" and component.get("label", "").partition(" ")[0])
     name = " ".join(map(str, filter(None, [*parts, len(control.answers)])))
     if "options" not in component:

@@ -38,7 +38,7 @@ async def look(run, gm, ann, ben, walk):
         await run(ann, command)
     for command in ("lead export", "map show", "pathways chart", "wildpool status", "say", "lead use"):
         await run(ann, command)
-    [part] = (await run(ann, "map show", focus="Deputy Ruiz")).messages
+    part = (await run(ann, "map show", focus="Deputy Ruiz")).messages[0]
     await walk.tap(ann, ShowMapPart(0), part)
     # Only the first release's messages have this button.
     ticket = Ticket(Place(walk.group.guild, 0), datetime.now(UTC), str(gm), interaction=1)
@@ -57,14 +57,6 @@ async def administer(run, gm, ann, ben, walk):
     await run(gm, "campaign gm", member=ben)
     await run(gm, "campaign away", member=ben, away=True)
     await run(gm, "campaign channel", ordinary=True)
-    await run(gm, "campaign cover", whole_server=False)
-    group, home = walk.group, walk.group.channel
-    group.channel = group.standin.backend.create_channel(group.guild, "side-table").id
-    async with walk.snapshots.rewinding():
-        await run(gm, "campaign start", name="Another")
-    await run(gm, "campaign link", campaign="Harvest")
-    group.channel = home
-    await run(gm, "campaign cover", whole_server=True)
     await run(gm, "table", pin=True)
     await run(gm, "plot give", points=1, lead="Mara")
 
@@ -98,12 +90,9 @@ async def edit_sheets(run, gm, ann, ben, walk):
 async def draw(run, gm, ann, ben, walk):
     await run(ann, "map add", name="Old Tom", kind="extra")
     for member, source in ((ann, "Mara"), (ben, "Ivo"), (gm, "Deputy Ruiz")):
-        await run(member, "map arrow", source=source, target="Old Tom", label="owes")
+        await run(member, "map arrow", source=source, target="Old Tom", label="owes " * 40)
     await run(gm, "map erase", what="Deputy Ruiz -> Old Tom")
     await run(gm, "map promote", extra="Deputy Ruiz")
-    for each in range(6):
-        await run(gm, "map add", name=f"Barn {each}", kind="location")
-        await run(gm, "map arrow", source="Old Tom", target=f"Barn {each}", label="hides " * 30)
     await run(ann, "map show", focus="Old Tom")
 
 
@@ -222,6 +211,15 @@ async def tell_the_story(run, gm, ann, ben, walk):
     await run(gm, "season prep")
 
 
+async def start_another(run, gm, ann, ben, walk):
+    """Comes last, so that the controls of a new campaign have been tried in the full one first."""
+    await run(gm, "campaign cover", whole_server=False)
+    walk.group.channel = walk.group.standin.backend.create_channel(walk.group.guild, "side-table").id
+    async with walk.snapshots.rewinding():
+        await run(gm, "campaign start", name="Another")
+    await run(gm, "campaign link", campaign="Harvest")
+
+
 PARTS = (
     look,
     administer,
@@ -235,4 +233,5 @@ PARTS = (
     grow,
     play_signature,
     tell_the_story,
+    start_another,
 )

@@ -1,7 +1,9 @@
 """A GM and four players on one of the stand-in's servers."""
 
 import asyncio
+import copy
 import time
+from functools import cached_property
 from pathlib import Path
 
 from simcord import interactions
@@ -77,6 +79,16 @@ class Group:
             await self.do(self.gm, "lead import", file=sheet, player=self.players[at % len(self.players)])
         return self
 
+    @cached_property
+    def in_thread(self):
+        return self.in_new_thread()
+
+    def in_new_thread(self):
+        """The same group, typing in a new thread of its channel."""
+        there = copy.copy(self)
+        there.channel = self.standin.backend.create_thread(self.channel, "a scene", self.gm).id
+        return there
+
     async def do(self, member, command, /, **options):
         """Runs a command that must succeed."""
         done = await self.command(member, command, **options).send().answer()
@@ -136,6 +148,14 @@ class Group:
         [ballot] = (await self.do(self.players[0], "wildpool draw", points=points)).messages
         await self.standin.until(lambda: len(ballot.reactions) == 2)
         return ballot
+
+    async def end_showdown(self):
+        """The GM taps the newest button that ends a Showdown, if there is one."""
+        for message in reversed(self.standin.backend.messages[self.channel].values()):
+            for control in (each.get("custom_id", "") for each in walk_components(message.components)):
+                if control.startswith(("crowdoff:", "crowdspare:")):
+                    await self.tap(self.gm, message, control).send().answer()
+                    return
 
     def agree(self, ballot, players):
         for player in players:

@@ -1,6 +1,7 @@
-"""One kill -9 in the middle of writes and a vote, and an audit of what is left."""
+"""One kill -9 amid writes, a vote, and a thread's speeches and Showdown, and an audit of what is left."""
 
 import asyncio
+import json
 
 WRITES = 12
 POOL = 40
@@ -10,6 +11,10 @@ async def kill_during_writes(group, bot, chance):
     """Needs an open Wild Pool of 40. Returns what is wrong, and how many writes were cut off."""
     plot, entries = bot.plot_points(), _last_entry(bot)
     await group.do(group.gm, "wild give", points=1, lead="Mara")
+    thread = group.in_thread
+    await thread.do(group.players[1], "contest", opponent="June, Okoro", dice="d8")
+    speeches = [thread.command(player, "say", text="Not today.") for player in group.players[1:]]
+    answers = [thread.command(player, "contest", opponent="Ivo", dice="d8") for player in group.players[2:]]
     ballot = await group.draw(1)
     group.agree(ballot, group.players[1:3])
     gifts = [group.gift() for _ in range(WRITES)]
@@ -24,6 +29,8 @@ async def kill_during_writes(group, bot, chance):
             group.agree(ballot, group.players[3:])
         if at < len(helping):
             helping[at].send()
+        if at < len(mixed := [speeches[0], answers[0], speeches[1], answers[1], speeches[2]]):
+            mixed[at].send()
         await gifts[at].answer()
         gifts[at + 3].send()
     await asyncio.sleep(chance.uniform(0, 0.004))
@@ -36,7 +43,9 @@ async def kill_during_writes(group, bot, chance):
         *_gift_faults(bot, gifts, plot, entries),
         *_vote_faults(bot),
         *_aid_faults(bot, helping, entries),
+        *_thread_faults(bot, thread, speeches, answers),
     ]
+    await thread.end_showdown()
     await group.do(group.gm, "scene")
     await group.do(group.players[0], "action", trait="Stargazer")
     if len(posts := group.posts_after(ballot)) != 1:
@@ -63,6 +72,21 @@ def _aid_faults(bot, helping, entries):
         a.announced and a.id not in stored for a in helping
     ):
         yield f"The sheets hold {held} aid, which is not what the ledger and the channel say."
+
+
+def _thread_faults(bot, thread, speeches, answers):
+    """A speech writes the story. An answer in a Showdown writes a roll, the Showdown and the ledger."""
+    told = {
+        row[0] for row in bot.query("SELECT interaction_id FROM passages WHERE thread_id = ?", thread.channel)
+    }
+    stored = {row[0] for row in bot.query("SELECT interaction_id FROM ledger")}
+    if lost := [each.id for each in (*speeches, *answers) if each.announced and each.id not in told | stored]:
+        yield f"Posted in the thread, but not stored: {lost}."
+    [(doc,)] = bot.query("SELECT doc FROM campaigns")
+    rolled = 1 + sum(each.id in stored for each in answers)
+    held = sum(each["total"] is not None for each in json.loads(doc)["crowds"][-1]["entrants"])
+    if held != rolled:
+        yield f"The ledger has {rolled} rolls in the Showdown, which holds {held}."
 
 
 def _vote_faults(bot):
