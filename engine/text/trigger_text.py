@@ -49,15 +49,23 @@ _PHRASES = {
     Word.RECOVER: ("recover ", _OWN_STRESS),
     Word.GAIN: (r"gain (?=\S* ?\d*d\d)", rf"{_A}2?{_DIE} {_GAINED}"),
 }
+_ANOTHER = (
+    r"(?:someone|(?:an?|any|another|your|the) (?:other )?(?:friend|ally|partner|lead|character|opponent))\b"
+)
 # Only the user pays and gains, and only their own dice can be rerolled.
 _FOR_ANOTHER = re.compile(
-    r"\b(?:force|make|let|have|allow) (?:\S+ ){1,4}(?:re-?roll|earn|spend|recover|gain (?:\S+ )?2?d\d)"
+    r"\b(?:force|make|let|have|allow|help) (?:\S+ ){1,4}(?:re-?roll|earn|spend|recover|gain (?:\S+ )?2?d\d)"
     r"|re-?roll (?:(?:an?|one|two|three|[1-3]|of|in|from|the|your|die|dice) )*"
     r"(?:opponent|opposition|opposing|trouble|ally|another|their|someone)"
+    r"|(?<!\byou )\b(?:may|can|must|will|never) (?:spend|pay|earn|re-?roll|recover|gain)\b"
+    rf"|\b(?:earn|re-?roll|recover|decrease)\b[^,.;]* (?:for|from) (?:you and )?{_ANOTHER}"
+    rf"|\bpay {_POINTS} to {_ANOTHER}"
 )
+_PRICE_IN_A_CONDITION = re.compile(rf"\bif you (?:spend|pay) {_POINTS}")
 _RULE_WORD = re.compile(
     r"\b(?:plot points?|pps?|\d*d\d+|dice|(?:an?|one|the|your|that) die|stress|(?:trouble|growth) pool"
-    r"|step (?:\S+ ){0,3}(?:up|back|down)|shutdown|increase|decrease|recover|exacerbate|re-?roll)\b"
+    r"|step (?:\S+ ){0,3}(?:up|back|down)|shutdown|increase|decrease|recover|exacerbate|re-?roll"
+    r"|by \S+ steps?|(?<=… )twice(?! (?:an?|per|each|in) ))\b"
 )
 _WHEN = r"\b(?:when|whenever|if|after|unless|cannot|not)\b"
 _CONDITION = re.compile(rf"{_WHEN}[^,.;]*")
@@ -136,7 +144,7 @@ def _read_clauses(text: str, stresses: tuple[str, ...]) -> tuple[Clause, ...] | 
         text = _CONDITION_BEFORE_BENEFIT.sub("", text)
     # What follows "when" says when it may be used, as in "when you spend a Plot Point on a friend".
     main = text if re.match(_WHEN, text) and "," not in text else _CONDITION.sub("", text)
-    if _FOR_ANOTHER.search(main):
+    if _FOR_ANOTHER.search(main) or _PRICE_IN_A_CONDITION.search(text):
         return None
     clauses, unread = [], main
     for word, (opening, rest) in _PHRASES.items():
