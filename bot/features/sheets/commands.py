@@ -21,6 +21,7 @@ from engine.actions.sheets import leads, traits
 from engine.actions.sheets.leads import Casting
 from engine.actions.sheets.traits import TraitEdit
 from engine.core import limits
+from engine.core.refusal import Refusal
 from engine.core.traits import Kind, Mark
 from engine.signature.points import Side
 from engine.text.sheet_reader import decode_sheet
@@ -128,6 +129,8 @@ async def edit(
         retired: True to take it out of votes, the Wild Pool, boards and menus; False to bring it back
     """
     who, casting = read_optional_id(player), Casting(feature, hidden)
+    if portrait and no_portrait:
+        raise Refusal("Give either portrait or no_portrait, not both.")
     jpeg = await read_upload(reply, lead, portrait) if portrait else b"" if no_portrait else None
     await reply.change(
         lambda c: leads.edit_lead(

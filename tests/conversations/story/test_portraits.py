@@ -48,6 +48,7 @@ async def test_what_is_no_portrait_is_refused_with_its_cause_and_the_largest_is_
         (bytes(limits.PICTURE_BYTES + 1), "10 MiB"),
     ):
         await table.ann.refused("lead edit", why, portrait=("photo.jpg", data))
+    await table.ann.refused("lead edit", "not both", portrait=make_picture(), no_portrait=True)
     await table.ben.refused("lead edit", "not your Lead", portrait=make_picture(), lead="Mara")
     assert (await table.ann.slash("lead edit", portrait=make_picture(0, (10_000, 5000), mode="1"))).public
 
