@@ -42,7 +42,7 @@ _PAGES = {
         "A GM's own characters are Features. **New Feature**, in `/play`, makes one from a line of Traits.",
         "`/table` shows everyone at a glance; with `pin` it stays current.",
         "For a second campaign, use `/campaign start` in its channel. `/campaign link` adds channels.",
-        "Threads and forum posts belong to the campaign of their channel.",
+        "Threads and forum posts belong to their channel's campaign. Each has a `/scene` of its own.",
     ),
     Topic.PATHWAYS: (
         "Make Leads together, and draw the map",
@@ -63,10 +63,11 @@ _PAGES = {
     ),
     Topic.ROLLING: (
         "Roll dice",
-        "`/play` has it all by tapping: **Roll**, then your dice, then **Roll**.",
+        "`/roll` with no dice lets you pick them by tapping. `/play` has every other move.",
         "Or type it: `/roll dice:d10 d8 d6`. The two highest count; 1s never do.",
         "Traits roll by name, in `/roll` and in `/contest`: `dice:love, theo, genius, d6`.",
         "A GM calls for a roll with `/test`. In a `/contest`, each side taps Answer or Give in, when ready.",
+        "`/test` takes several names, or `everyone`. Several in `/contest` make a Showdown: one roll each.",
         "`/aid` adds your highest die to someone's next total. `/interfere` tries to halt a Contest.",
         "A roll's buttons buy the next die, inflict Stress, and let the GM buy a 1. See also `/use`.",
         "`/dice` rolls for any other game: `1d20+5`, `4d6kh3`, `3d6!`, `5d10>=7`.",
