@@ -43,7 +43,7 @@ async def test_a_player_finishes_by_tapping_over_days_and_restarts(table):
     await later()
     assert "with the d6" in guide
     await ann.click(guide, "Leave at d6")
-    assert table.said()[-1] == card and "Duty rises to d10" in card and "leaves Theo at d6" in card
+    assert table.said()[-1] == card and "Duty rises to d10" in card and "Theo, so its die stays at d6" in card
     await later()
     lose(table, 8)
     await ann.select(guide, "Genius d8 → d10")
@@ -61,10 +61,10 @@ async def test_a_player_finishes_by_tapping_over_days_and_restarts(table):
     assert guide.plain.splitlines()[1:] == [
         "Mara Voss has finished. Growth Pool: empty",
         "- Rewrote Glory, back at d4: “Let them look.”",
-        "- Left Love at d6",
+        "- Kept the statement about Love, at d6",
         "- Raised Duty to d10",
         "- Raised Power to d8",
-        "- Left Theo at d6",
+        "- Kept the statement about Theo, at d6",
         "- Lost the roll for Genius d10",
         "- Stepped back Starborn to d6",
         "- Stepped up Genius to d10",
@@ -82,7 +82,7 @@ async def test_leads_share_one_card_and_each_is_asked_only_their_own_part(table)
     await table.refused(table.cal.click(card, "Continue"), "not your Lead")
     his = await ben.click(card, "Continue")
     await table.together(ann.click(hers, "Finish"), ben.click(his, "Leave at d6"))
-    assert is_over(hers) and "Theo Park leaves Mara at d6" in card
+    assert is_over(hers) and "Theo Park keeps the statement about Mara" in card
     lose(table, 2)
     await table.gm.select(await table.gm.click(card, "Continue"), "Athletic")
     await ben.click(await ben.click(table.said()[-1], "Continue"), "Decline")
@@ -181,7 +181,7 @@ async def test_a_guide_overtaken_by_commands_catches_up_and_gives_back_what_was_
     form = await table.ann.click(guide, "Rewrite Love")
     await table.ann.slash("drive leave", drive="Love")
     await table.refused(table.ann.submit(form, "Hard-won words"), "You typed “Hard-won words”")
-    assert guide.buttons == ["Finish"] and "Left Love at d8" in guide
+    assert guide.buttons == ["Finish"] and "Kept the statement about Love, at d8" in guide
 
 
 async def test_a_guide_works_in_a_thread_that_has_gone_to_sleep(table):

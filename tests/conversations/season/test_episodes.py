@@ -78,7 +78,11 @@ async def test_four_leads_play_two_episodes_with_restarts_between_steps(playing)
         await player.click(guide, "Finish")
     assert not card.buttons and not (await gm.slash("episode end")).pings
     recap = await ann.slash("episode recap")
-    assert "Episode 2: Frost" in recap and "Left Truth at d6" in recap and "Heat Vision" not in recap
+    assert (
+        "Episode 2: Frost" in recap
+        and "Kept the statement about Truth, at d6" in recap
+        and "Heat Vision" not in recap
+    )
 
     mara, theo, iris, jonah = (await table.campaign()).leads
     assert ratings(mara, "Love", "Truth", "Glory", "Heat Vision") == ["d10", "d6", "d6", "d8"]

@@ -20,7 +20,7 @@ def render_challenge(outcome: Outcome[DriveChanged]) -> News:
 def render_resolved_drive(outcome: Outcome[DriveChanged]) -> News:
     lead, drive = outcome.report.lead, outcome.report.drive
     name, now = plain(drive.name), lead.trait(drive.name)
-    text = f"leaves {name} at {now.rated}."
+    text = f"keeps the statement about {name}, so its die stays at {now.rated}."
     if now.text != drive.text:
         text = f"rewrites {name}, back at {now.rated}: *{plain(now.text)}*"
     left = plain(names.join([each.name for each in lead.challenged]))

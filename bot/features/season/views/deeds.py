@@ -19,7 +19,7 @@ def describe_deed(lead: Lead, deed: Deed, escaped: Callable[[str], str] = str) -
         Did.CHALLENGED: f"Challenged {name}, which {'shuts down' if is_out else f'drops to {deed.after}'}",
         Did.REWROTE: f"Rewrote {name}, back at {deed.after}"
         + (f": “{escaped(statement)}”" if statement else ""),
-        Did.LEFT: f"Left {name} shut down" if is_out else f"Left {name} at {deed.after}",
+        Did.LEFT: f"Kept the statement about {name}, {'shut down' if is_out else f'at {deed.after}'}",
         Did.RAISED: f"Raised {moved}",
         Did.GAINED: f"Stepped up {moved}" if deed.before else f"Gained {name} {deed.after}",
         Did.MISSED: f"Lost the roll for {name} {deed.after}",
