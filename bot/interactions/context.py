@@ -5,7 +5,7 @@ from typing import Protocol, cast
 import discord
 
 from bot.messaging import rooms
-from bot.storage.channel_links import Place
+from bot.storage.channel_links import DiscordPlace
 from bot.ui.controls import Control
 from bot.upkeep.services import Services
 from engine.actions.access import Actor
@@ -33,12 +33,14 @@ def require_running(interaction: discord.Interaction) -> None:
         raise Refusal("I am shutting down, so nothing was changed. Try again once I am back.")
 
 
-def read_place(interaction: discord.Interaction, control: Control | None = None) -> Place:
+def read_place(interaction: discord.Interaction, control: Control | None = None) -> DiscordPlace:
     channel = interaction.channel
     parent = channel.parent_id if isinstance(channel, discord.Thread) else None
     campaign, ids = (control.campaign or None, control.item_ids) if control else (None, ())
     guild = interaction.guild_id or 0
-    return Place(guild, interaction.channel_id or 0, parent, campaign, ids, rooms.find_onlookers(interaction))
+    return DiscordPlace(
+        guild, interaction.channel_id or 0, parent, campaign, ids, rooms.find_onlookers(interaction)
+    )
 
 
 def read_actor(interaction: discord.Interaction, onlookers: Readers) -> Actor:

@@ -14,7 +14,7 @@ from bot.interactions.taps import Redraw
 from bot.messaging import permissions
 from bot.messaging.delivery import is_in_view
 from bot.storage import episode_records
-from bot.storage.channel_links import Place
+from bot.storage.channel_links import DiscordPlace
 from bot.storage.database import Connection
 from bot.storage.ledger import Ticket
 from bot.storage.store import MakeAnnouncement, Store, Written
@@ -68,7 +68,7 @@ class Reply:
         self.ticket = Ticket(outbox.place, discord.utils.utcnow(), self.actor.id, self.interaction.id)
 
     @property
-    def place(self) -> Place:
+    def place(self) -> DiscordPlace:
         return self.ticket.place
 
     @property

@@ -15,7 +15,7 @@ from engine.core.refusal import Refusal
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class DiscordPlace:
     """Where an interaction happened, which decides the campaign to load.
 
     `parent` is a thread's channel.
@@ -57,7 +57,7 @@ BY_ID = (campaigns.c.id == bindparam("id")) & (campaigns.c.guild_id == bindparam
 _LOCK = {way: select(campaigns.c.id).where(way).with_for_update() for way in (BY_CHANNEL, BY_ID)}
 
 
-def make_condition(place: Place) -> tuple[ColumnElement[bool], dict[str, int]]:
+def make_condition(place: DiscordPlace) -> tuple[ColumnElement[bool], dict[str, int]]:
     """Gives the SQL condition that picks a place's campaign, and its parameters."""
     if place.campaign is not None:
         return BY_ID, {"guild": place.guild, "id": place.campaign}
@@ -65,7 +65,7 @@ def make_condition(place: Place) -> tuple[ColumnElement[bool], dict[str, int]]:
     return BY_CHANNEL, {"guild": place.guild, "channel": place.channel, "parent": parent}
 
 
-def lock_campaign(connection: Connection, place: Place) -> Place:
+def lock_campaign(connection: Connection, place: DiscordPlace) -> DiscordPlace:
     """Locks a campaign's row on PostgreSQL, and returns the place with its id. SQLite needs no row lock."""
     if connection.dialect.name != "postgresql":
         return place
@@ -75,7 +75,7 @@ def lock_campaign(connection: Connection, place: Place) -> Place:
     return replace(place, campaign=campaign)
 
 
-def explain_no_campaign(connection: Connection, place: Place) -> NoCampaign:
+def explain_no_campaign(connection: Connection, place: DiscordPlace) -> NoCampaign:
     if place.campaign is not None:
         return NoCampaign("That campaign has been deleted, so its buttons no longer work.")
     others = read_server(connection, place).campaigns
@@ -83,19 +83,19 @@ def explain_no_campaign(connection: Connection, place: Place) -> NoCampaign:
     return NoCampaign(f"There is no campaign in this channel yet. Start one with /campaign start{linking}.")
 
 
-def require_admitted(campaign: Campaign, channels: Channels, place: Place) -> None:
+def require_admitted(campaign: Campaign, channels: Channels, place: DiscordPlace) -> None:
     """Refuses a member who cannot see any of a campaign's channels, and got there by an old button."""
     if not _is_admitted(campaign, channels, place):
         raise NoCampaign("That campaign is played in channels that you cannot see. Ask its GM to let you in.")
 
 
-def read_server(connection: Connection, place: Place) -> Server:
+def read_server(connection: Connection, place: DiscordPlace) -> Server:
     here = read_links(connection, place.guild).campaigns.get(place.channel)
     reached, private = _list_campaigns(connection, place)
     return Server(list(reached.values()), None if here is None else reached[here], private)
 
 
-def find_by_name(connection: Connection, place: Place, name: str) -> int:
+def find_by_name(connection: Connection, place: DiscordPlace, name: str) -> int:
     ids = {each: campaign for campaign, each in _list_campaigns(connection, place)[0].items()}
     try:
         return ids[names.pick_name(list(ids), name, "This server has no campaign")]
@@ -108,7 +108,7 @@ def read_links(connection: Connection, guild: int) -> Links:
     return Links({row.channel_id: row.campaign_id for row in connection.execute(query)})
 
 
-def find_home(connection: Connection, place: Place, campaign: int) -> int | None:
+def find_home(connection: Connection, place: DiscordPlace, campaign: int) -> int | None:
     return read_links(connection, place.guild).home(campaign, place.channel, place.onlookers.room)
 
 
@@ -126,7 +126,7 @@ def lock_server(connection: Connection, guild: int) -> None:
         connection.execute(select(func.pg_advisory_xact_lock(bindparam(None, guild, links.c.guild_id.type))))
 
 
-def _list_campaigns(connection: Connection, place: Place) -> tuple[dict[int, str], list[str]]:
+def _list_campaigns(connection: Connection, place: DiscordPlace) -> tuple[dict[int, str], list[str]]:
     """Lists a server's campaigns: those that the caller can reach, by id, and the names of the rest."""
     linked, reached, private = read_links(connection, place.guild), {}, []
     query = select(campaigns).where(campaigns.c.guild_id == place.guild).order_by(campaigns.c.id)
@@ -138,7 +138,7 @@ def _list_campaigns(connection: Connection, place: Place) -> tuple[dict[int, str
     return reached, private
 
 
-def _is_admitted(campaign: Campaign, channels: Channels, place: Place) -> bool:
+def _is_admitted(campaign: Campaign, channels: Channels, place: DiscordPlace) -> bool:
     caller = place.onlookers.caller
     is_here = place.channel in channels or place.parent in channels
     return is_here or caller.member is None or can_reach(campaign, channels, caller)

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, upd
 
 from bot.storage import dice_tallies, episode_records, housekeeping, story, undo_data
 from bot.storage import portraits as portrait_rows
-from bot.storage.channel_links import Place
+from bot.storage.channel_links import DiscordPlace
 from bot.storage.documents import ROLL
 from bot.storage.schema import (
     campaigns,
@@ -38,7 +38,7 @@ def delete_campaign(connection: Connection, campaign: int) -> None:
     connection.execute(delete(campaigns).where(campaigns.c.id == campaign))
 
 
-def find_campaigns_with(connection: Connection, member: str, guild: int | None) -> list[Place]:
+def find_campaigns_with(connection: Connection, member: str, guild: int | None) -> list[DiscordPlace]:
     """Finds the campaigns that hold a member's id, on one server or on all."""
     quoted = f'"{member}"'
     traces = {
@@ -59,7 +59,7 @@ def find_campaigns_with(connection: Connection, member: str, guild: int | None) 
     query = select(campaigns.c.guild_id, campaigns.c.id).where(or_(campaigns.c.doc.contains(quoted), *held))
     if guild is not None:
         query = query.where(campaigns.c.guild_id == guild)
-    return [Place(row.guild_id, 0, campaign=row.id) for row in connection.execute(query)]
+    return [DiscordPlace(row.guild_id, 0, campaign=row.id) for row in connection.execute(query)]
 
 
 def scrub(

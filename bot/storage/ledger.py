@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from sqlalchemy import Connection, Row, bindparam, insert, select
 
-from bot.storage.channel_links import Place
+from bot.storage.channel_links import DiscordPlace
 from bot.storage.schema import ledger
 from engine.actions.outcome import Outcome
 from engine.actions.visibility.audience import Viewer
@@ -23,7 +23,7 @@ _READ_AT_ONCE, _MOST_AT_ONCE = 100, 2000
 class Ticket:
     """Where, when and by whom a change is made. `actor` is None for the bot's own, such as a vote count."""
 
-    place: Place
+    place: DiscordPlace
     at: datetime
     actor: str | None = None
     interaction: int | None = None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from bot.storage.channel_links import Place
+from bot.storage.channel_links import DiscordPlace
 from bot.storage.schema import campaigns, posted_messages, requests
 from bot.storage.shards import Shard
 from engine.campaign.state import Campaign
@@ -41,8 +41,8 @@ class PostedMessage:
         return f"https://discord.com/channels/{self.guild}/{self.channel}/{self.message}"
 
     @property
-    def place(self) -> Place:
-        return Place(self.guild, self.channel, campaign=self.campaign)
+    def place(self) -> DiscordPlace:
+        return DiscordPlace(self.guild, self.channel, campaign=self.campaign)
 
 
 _POSTED = (

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
-from bot.storage.channel_links import Place
+from bot.storage.channel_links import DiscordPlace
 from bot.storage.ledger import Ticket
 from bot.storage.schema import campaigns, silences
 from bot.storage.shards import Shard
@@ -19,7 +19,7 @@ class Silence:
     `since` and `place` are when and where it last moved. `reminded` is when a reminder was sent, if one was.
     """
 
-    place: Place
+    place: DiscordPlace
     item: int
     since: datetime
     reminded: datetime | None
@@ -54,7 +54,7 @@ def follow(connection: Connection, ticket: Ticket, before: Campaign, after: Camp
 def list_silences(connection: Connection, campaign: int) -> list[Silence]:
     return [
         Silence(
-            Place(row.guild_id, row.channel_id, campaign=campaign),
+            DiscordPlace(row.guild_id, row.channel_id, campaign=campaign),
             row.item_id,
             datetime.fromtimestamp(row.since, UTC),
             datetime.fromtimestamp(row.reminded, UTC) if row.reminded else None,

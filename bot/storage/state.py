@@ -28,7 +28,7 @@ from sqlalchemy import (
 )
 
 from bot.storage import channel_links, episode_records, schema
-from bot.storage.channel_links import Place
+from bot.storage.channel_links import DiscordPlace
 from bot.storage.documents import CAMPAIGN, CONTEST, IN_OTHER_TABLES, LEAD, REQUEST, ROLL
 from bot.storage.offloading import compute
 from engine.campaign.lead import Lead
@@ -93,7 +93,9 @@ _UPDATE = {table: update(table).where(_ONE[table]) for table in _TABLES}
 _in_its_own_row = attrgetter(*(each.name for each in fields(Campaign) if each.name not in IN_OTHER_TABLES))
 
 
-def load(connection: Connection, place: Place, *, lock: bool, interaction: int | None = None) -> Loaded:
+def load(
+    connection: Connection, place: DiscordPlace, *, lock: bool, interaction: int | None = None
+) -> Loaded:
     way, parameters = channel_links.make_condition(
         channel_links.lock_campaign(connection, place) if lock else place
     )

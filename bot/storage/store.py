@@ -19,7 +19,7 @@ from bot.storage import (
     undo_data,
     uploads,
 )
-from bot.storage.channel_links import Place
+from bot.storage.channel_links import DiscordPlace
 from bot.storage.database import Database
 from bot.storage.ledger import LedgerEntry, Ticket, Wording
 from bot.storage.offloading import HEAVY, compute
@@ -85,10 +85,10 @@ class Store:
         """Whether so many writes are queued that one more would miss Discord's deadline to respond."""
         return self._backlog >= self.database.long_queue
 
-    async def campaign(self, place: Place, viewer: Viewer = ANYONE) -> Campaign:
+    async def campaign(self, place: DiscordPlace, viewer: Viewer = ANYONE) -> Campaign:
         return self._policy.filter_campaign(await self.whole(place), viewer)
 
-    async def whole(self, place: Place) -> Campaign:
+    async def whole(self, place: DiscordPlace) -> Campaign:
         """Loads the campaign unfiltered, with all its secrets. Never build a message from it."""
         return await self.database.read(lambda db: state.load(db, place, lock=False).campaign)
 

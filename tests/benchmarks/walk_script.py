@@ -11,7 +11,7 @@ from bot.features.map.ids import ShowMapPart
 from bot.features.sheets.ids import ConfirmPlainSheet
 from bot.features.table.ids import GoOnWithout
 from bot.storage import uploads
-from bot.storage.channel_links import Place
+from bot.storage.channel_links import DiscordPlace
 from bot.storage.ledger import Ticket
 from bot.storage.state import load
 from engine.text.sheet_writer import write_sheet
@@ -41,7 +41,7 @@ async def look(run, gm, ann, ben, walk):
     part = (await run(ann, "map show", focus="Deputy Ruiz")).messages[0]
     await walk.tap(ann, ShowMapPart(0), part)
     # Only the first release's messages have this button.
-    ticket = Ticket(Place(walk.group.guild, 0), datetime.now(UTC), str(gm), interaction=1)
+    ticket = Ticket(DiscordPlace(walk.group.guild, 0), datetime.now(UTC), str(gm), interaction=1)
     await walk.snapshots.database.write(lambda db: uploads.keep(db, ticket, b"Name: Old\nValues\nDuty d8"))
     await walk.tap(gm, ConfirmPlainSheet(0, 1, None, None), part)
     await run(ann, "history", file=True)
@@ -185,7 +185,7 @@ async def play_signature(run, gm, ann, ben, walk):
     await run(gm, "wildpool open")
     [ballot] = (await run(ben, "wildpool draw", points=2)).messages
     campaign = await walk.snapshots.database.read(
-        lambda db: load(db, Place(walk.group.guild, 0), lock=False).campaign
+        lambda db: load(db, DiscordPlace(walk.group.guild, 0), lock=False).campaign
     )
     request = campaign.requests[-1].id
     # Its own message comes only after days of silence.

@@ -11,7 +11,7 @@ from bot import policy
 from bot.storage import ledger, schema
 from bot.storage.address import get_file, parse_url
 from bot.storage.admin.migrating import migrate
-from bot.storage.channel_links import Place
+from bot.storage.channel_links import DiscordPlace
 from bot.storage.database import open_database
 from bot.storage.ledger import Ticket
 from bot.storage.store import Store
@@ -25,7 +25,7 @@ from engine.actions.undo import choice
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
 # As large as Discord's own ids, which do not fit in 32 bits.
 GUILD, CHANNEL = 1_300_000_000_000_000_000, 1_310_000_000_000_000_000
-HERE = Place(GUILD, CHANNEL)
+HERE = DiscordPlace(GUILD, CHANNEL)
 GM, ANN, BEN = Actor("900", manages_channel=True), Actor("901"), Actor("902")
 _interactions = itertools.count(1_400_000_000_000_000_000)
 

@@ -7,7 +7,7 @@ from bot.storage.address import parse_url
 from bot.storage.admin import copying
 from bot.storage.admin.backups import back_up
 from bot.storage.admin.restoring import Restored, restore
-from bot.storage.channel_links import Place
+from bot.storage.channel_links import DiscordPlace
 from bot.storage.faults import Unusable
 from tests.storage.play import CHANNEL, GUILD, opened, outsider, sqlite_url
 from tests.support.databases import sqlite_only
@@ -23,7 +23,7 @@ async def fill(play):
     await play.roll()
     await play.ask_for_a_draw()
     await play.write(uploads.keep, play.ticket(), bytes(range(256)))
-    elsewhere = play.at(Place(GUILD + 1, CHANNEL))
+    elsewhere = play.at(DiscordPlace(GUILD + 1, CHANNEL))
     deleted = await elsewhere.start()
     await elsewhere.delete()
     return deleted.id
@@ -62,14 +62,14 @@ async def test_a_sqlite_database_moves_to_an_empty_one_and_plays_on(url, databas
         assert but_for_counters(await moved.rows()) == but_for_counters(rows)
         await moved.undo()
         assert await moved.plot() == 3
-        assert (await moved.at(Place(GUILD + 2, CHANNEL)).start()).id > deleted
+        assert (await moved.at(DiscordPlace(GUILD + 2, CHANNEL)).start()).id > deleted
 
 
 async def ids_given_out(play, guild):
     """The id of the next thing in the campaign, and of the next campaign."""
     item = (await play.campaign()).next_id
     await play.roll()
-    return item, (await play.at(Place(guild, CHANNEL)).start()).id
+    return item, (await play.at(DiscordPlace(guild, CHANNEL)).start()).id
 
 
 async def test_no_id_is_given_out_twice_however_often_a_backup_is_restored(play, url):
@@ -96,7 +96,7 @@ async def test_ids_from_a_database_that_was_lost_are_not_given_out_again(url, da
 async def test_a_backup_remembers_the_ids_of_deleted_campaigns(play, url):
     deleted = await fill(play)
     async with opened(sqlite_url(await back_up(url))) as copy:
-        assert (await copy.at(Place(GUILD + 2, CHANNEL)).start()).id > deleted
+        assert (await copy.at(DiscordPlace(GUILD + 2, CHANNEL)).start()).id > deleted
 
 
 async def test_a_backup_made_during_play_is_of_one_moment(play, url):

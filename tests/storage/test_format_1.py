@@ -9,7 +9,7 @@ import pytest
 from bot.storage.address import parse_url
 from bot.storage.admin.restoring import restore
 from bot.storage.campaign_file import read_campaign
-from bot.storage.channel_links import Place
+from bot.storage.channel_links import DiscordPlace
 from tests.storage import released
 from tests.storage.play import opened
 from tests.storage.released import gist, resume
@@ -39,7 +39,7 @@ async def resumed(table, tmp_path):
 async def test_the_database_and_the_export_hold_the_same_whole_campaign(database_url):
     await restore(parse_url(database_url), FOLDER / "database.sqlite")
     async with opened(database_url) as play:
-        stored = await play.at(Place(int(DISCORD["ids"]["server"]), 1)).campaign()
+        stored = await play.at(DiscordPlace(int(DISCORD["ids"]["server"]), 1)).campaign()
         rows = await play.rows()
         assert all(rows[name] for name in FIRST_TABLES)
     assert gist(stored) == gist(read_campaign((FOLDER / "campaign.json").read_bytes()))

@@ -4,7 +4,7 @@ import pytest
 
 from bot.client import create_bot
 from bot.storage import erasing
-from bot.storage.channel_links import Place
+from bot.storage.channel_links import DiscordPlace
 from tests.storage.play import CHANNEL, GUILD, NOW, Play
 from tests.support.table import open_table
 
@@ -63,7 +63,7 @@ async def test_each_bot_purges_its_own_servers_and_takes_no_other_for_gone(split
     for channel in split.channels.values():
         await split.gm.at(channel).slash("campaign start", name="Harvest Moon")
     for guild in left:
-        await play.at(Place(guild, CHANNEL)).start()
+        await play.at(DiscordPlace(guild, CHANNEL)).start()
         await play.write(erasing.mark_removed, guild, NOW)
     split.shard_ids[:] = [(left[0] >> 22) % 2]
     await split.restart()

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from bot.storage import erasing, posted_messages, uploads
-from bot.storage.channel_links import Place
+from bot.storage.channel_links import DiscordPlace
 from bot.storage.shards import Shard
 from engine.actions.campaign import campaigns
 from engine.actions.play import contests, rolling
@@ -41,7 +41,7 @@ async def test_a_decided_request_keeps_its_words_until_they_are_cleared(play):
 async def test_each_server_belongs_to_the_one_shard_that_discord_gives_it(empty):
     guilds = [GUILD + (n << 22) + n for n in range(4)]
     for guild in guilds:
-        play = await empty.at(Place(guild, CHANNEL)).begin()
+        play = await empty.at(DiscordPlace(guild, CHANNEL)).begin()
         await play.ask_for_a_draw()
         campaign = (await play.campaign()).id
         await play.write(

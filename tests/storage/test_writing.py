@@ -7,7 +7,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.util import await_only
 
 from bot.storage import dice_tallies, ledger, schema, state
-from bot.storage.channel_links import NoCampaign, Place
+from bot.storage.channel_links import DiscordPlace, NoCampaign
 from bot.storage.store import Repeated
 from engine.actions.campaign import campaigns
 from engine.actions.play import plot
@@ -158,15 +158,19 @@ async def test_a_roll_is_loaded_only_when_asked_for(play):
 
 
 async def test_a_thread_follows_its_parent_and_a_parent_its_server(play):
-    await play.at(Place(GUILD, CHANNEL + 1)).start("Side Story")
-    places = [Place(GUILD, 5, CHANNEL + 1), Place(GUILD, CHANNEL + 1), Place(GUILD, 5, CHANNEL)]
+    await play.at(DiscordPlace(GUILD, CHANNEL + 1)).start("Side Story")
+    places = [
+        DiscordPlace(GUILD, 5, CHANNEL + 1),
+        DiscordPlace(GUILD, CHANNEL + 1),
+        DiscordPlace(GUILD, 5, CHANNEL),
+    ]
     names = [(await play.at(place).campaign()).name for place in places]
     assert names == ["Side Story", "Side Story", "Harvest Moon"]
 
 
 async def test_another_server_cannot_reach_a_campaign_even_by_its_id(play):
     with pytest.raises(NoCampaign):
-        await play.at(Place(GUILD + 1, CHANNEL, campaign=(await play.campaign()).id)).give()
+        await play.at(DiscordPlace(GUILD + 1, CHANNEL, campaign=(await play.campaign()).id)).give()
 
 
 async def test_a_reader_neither_waits_for_a_writer_nor_sees_half_its_work(play):

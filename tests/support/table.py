@@ -34,7 +34,7 @@ from bot import policy
 from bot.client import create_bot
 from bot.messaging.permissions import NEEDED
 from bot.storage import schema
-from bot.storage.channel_links import Place
+from bot.storage.channel_links import DiscordPlace
 from bot.storage.database import open_database
 from bot.storage.store import Store
 from tests.support import openapi
@@ -127,7 +127,7 @@ class Table:
         """The stored Campaign of the channel. Raises NoCampaign if there is none."""
         channel = channel or self.channel
         parent = self.backend.get_channel(channel.id).parent_id if channel.is_thread else None
-        return await self.store.whole(Place(channel.guild.id, channel.id, parent))
+        return await self.store.whole(DiscordPlace(channel.guild.id, channel.id, parent))
 
     async def lead(self, name="Mara Voss", channel=None):
         return (await self.campaign(channel)).lead(name)

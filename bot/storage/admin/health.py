@@ -7,7 +7,7 @@ from sqlalchemy import URL, Connection, func, inspect, select, update
 from bot.storage import state
 from bot.storage.address import describe_database, get_file, is_sqlite
 from bot.storage.admin import revisions
-from bot.storage.channel_links import Place
+from bot.storage.channel_links import DiscordPlace
 from bot.storage.engines import open_transaction
 from bot.storage.faults import Unusable, explain_faults
 from bot.storage.schema import campaigns, metadata
@@ -56,7 +56,7 @@ def read_campaigns(connection: Connection, subject: str) -> int:
     rows = connection.execute(select(campaigns.c.guild_id, campaigns.c.id)).all()
     for guild, campaign in rows:
         try:
-            state.load(connection, Place(guild, 0, campaign=campaign), lock=False)
+            state.load(connection, DiscordPlace(guild, 0, campaign=campaign), lock=False)
         except ValueError:
             where = f"campaign {campaign} of server {guild}"
             raise Unusable(f"{subject} is damaged ({where} cannot be read).") from None

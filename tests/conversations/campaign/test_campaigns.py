@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 from bot.announcing.announcements import prepare_announcement
 from bot.features.campaign.views import campaigns as say
 from bot.features.table.views import live_messages
-from bot.storage.channel_links import Place
+from bot.storage.channel_links import DiscordPlace
 from bot.storage.ledger import Ticket
 from engine.actions.access import Actor
 from engine.actions.campaign import campaigns
@@ -154,7 +154,7 @@ async def test_a_server_holds_100_campaigns_and_deleting_one_makes_room(table):
     )
     await table.begin(leads=0)
     for at in range(1, limits.CAMPAIGNS - 1):
-        ticket = Ticket(Place(table.server.id, at), datetime(2026, 1, 1, tzinfo=UTC))
+        ticket = Ticket(DiscordPlace(table.server.id, at), datetime(2026, 1, 1, tzinfo=UTC))
         await table.store.start(
             ticket, lambda server, at=at: campaigns.start_campaign(server, actor, f"G{at}"), word
         )

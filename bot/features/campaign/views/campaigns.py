@@ -7,7 +7,7 @@ from bot.features.campaign.ids import DeleteCampaign, ForgetMember, ImportCampai
 from bot.features.campaign.views import coverage
 from bot.features.hand.ids import make_play_rows
 from bot.features.sheets.views.starting import describe_ways, make_start_buttons
-from bot.storage.channel_links import Place
+from bot.storage.channel_links import DiscordPlace
 from bot.ui.post import Audience, Button, File, News, Post
 from bot.ui.questions import ask_to_confirm
 from bot.ui.text import bold, bullets, format_count, lines, make_file_name, mention, mentions
@@ -18,7 +18,7 @@ from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign
 
 
-def render_started(outcome: Outcome[bool], place: Place, standing: Standing) -> News:
+def render_started(outcome: Outcome[bool], place: DiscordPlace, standing: Standing) -> News:
     campaign = outcome.campaign
     covers = "every channel of this server" if outcome.report else coverage.name_channel(place)
     private = ""

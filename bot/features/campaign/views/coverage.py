@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.storage.channel_links import Place
+from bot.storage.channel_links import DiscordPlace
 from bot.ui.post import Audience, Post
 from bot.ui.text import bold, bullets, cut, lines
 from engine.actions.campaign.coverage import WHOLE_SERVER, Channels
@@ -21,15 +21,15 @@ _WHY = {
 }
 
 
-def name_channel(place: Place) -> str:
+def name_channel(place: DiscordPlace) -> str:
     return f"<#{place.channel}>" + ("" if place.parent else " and its threads")
 
 
-def render_linked(outcome: Outcome[Channels], place: Place) -> Post:
+def render_linked(outcome: Outcome[Channels], place: DiscordPlace) -> Post:
     return Post(f"{bold(outcome.campaign.name)} now covers {name_channel(place)}.")
 
 
-def render_unlinked(outcome: Outcome[Channels], place: Place) -> Post:
+def render_unlinked(outcome: Outcome[Channels], place: DiscordPlace) -> Post:
     name = bold(outcome.campaign.name)
     if WHOLE_SERVER in outcome.report:
         return Post(
