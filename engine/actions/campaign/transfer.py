@@ -24,6 +24,8 @@ from engine.smallville.contests import Contestant
 from engine.smallville.crowds import Crowd
 
 DAMAGED = "That file is damaged, so nothing was imported."
+_LEFT_BEHIND = -1
+"""Stands for a secret roll that is not in the file. A later roll could get its real id, and reveal it."""
 
 
 def export_campaign(campaign: Campaign, actor: Actor) -> Campaign:
@@ -69,6 +71,8 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
         offer = offer and replace(offer, id=new[offer.id], thread=None)
         scene = replace(scene, id=None if scene.id is None else new[scene.id], offer=offer)
         each = replace(each, aid=tuple(replace(face, thread=None) for face in each.aid), held_in=())
+        deeds = (replace(deed, secret_roll=_LEFT_BEHIND) if deed.secret_roll else deed for deed in each.deeds)
+        each = replace(each, deeds=tuple(deeds))
         return replace(each, id=new[each.id], scene=scene, bonus_id=next(counter) if each.bonus else 0)
 
     def side(each: Contestant) -> Contestant:

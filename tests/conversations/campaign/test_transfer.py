@@ -163,3 +163,15 @@ async def test_cancelling_one_question_leaves_a_waiting_file_alone(table):
     question = await table.gm.slash("campaign import", file=file)
     await table.gm.click(await table.gm.slash("campaign delete"), "Cancel")
     assert "imported" in await table.gm.click(question, "Confirm")
+
+
+async def test_no_later_roll_reveals_a_secret_challenge_that_was_imported(table):
+    await table.begin(leads=2)
+    for _ in range(8):
+        await table.ben.slash("roll", dice="d6")
+    await table.ann.slash("roll", dice="love", challenge="Love", secret=True)
+    file, elsewhere = await export(table.gm), await table.new_server()
+    await table.gm.at(elsewhere).slash("campaign import", file=file)
+    for _ in range(12):
+        await table.ben.at(elsewhere).slash("roll", dice="d6")
+    assert (await table.lead(channel=elsewhere)).deeds[0].secret_roll
