@@ -171,7 +171,7 @@ async def test_no_later_roll_reveals_a_secret_challenge_that_was_imported(table)
         await table.ben.slash("roll", dice="d6")
     await table.ann.slash("roll", dice="love", challenge="Love", secret=True)
     file, elsewhere = await export(table.gm), await table.new_server()
-    await table.gm.at(elsewhere).slash("campaign import", file=file)
+    await table.gm.click(await table.gm.at(elsewhere).slash("campaign import", file=file), "Confirm")
     for _ in range(12):
         await table.ben.at(elsewhere).slash("roll", dice="d6")
     assert (await table.lead(channel=elsewhere)).deeds[0].secret_roll
