@@ -30,8 +30,8 @@ def apply_rule(rule: Callable[[Campaign], Outcome[R]], campaign: Campaign, ticke
 def settle(before: Campaign, outcome: Outcome[R], ticket: Ticket, *, restoring: bool) -> Outcome[R]:
     """Applies what follows from every change, after its own rule has run.
 
-    It renews vote deadlines, keeps the map's arrows and the Leads' colours, marks the scene as played, and
-    records the change's room and its story lines. Set `restoring` for an undo or a redo.
+    It renews vote deadlines, stops the map's arrows and the Leads' colours from shifting, and marks the scene
+    as played. It also records the change's room and story lines. Set `restoring` for an undo or a redo.
     """
     outcome = replace(outcome, campaign=renew_deadlines(before, outcome.campaign, ticket.at))
     if not restoring:

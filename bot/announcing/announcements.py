@@ -214,7 +214,10 @@ def point_to(views: LiveViews, before: Campaign, after: Campaign, waiting: int) 
 
 
 def _call_winners(views: LiveViews, before: Campaign, after: Campaign, besides: int | None) -> Iterator[Post]:
-    """Yields a post that pings each Showdown winner whom a change has just decided, except in `besides`."""
+    """Yields a post that pings each Showdown winner whom a change has just decided.
+
+    The Showdown with id `besides` is left out, since the announcement itself pings its winner.
+    """
     for at, was, now in diff_by_id(before.crowds, after.crowds):
         if (
             was

@@ -178,7 +178,10 @@ def _name_role(lead: Lead) -> str:
 
 
 def _compare_stress(was: Lead, now: Lead, former: Mapping[str, str]) -> Iterator[Difference]:
-    """Lists the changes in Stress. `former` maps each kind to the name that it had before."""
+    """Lists the changes in a Lead's Stress.
+
+    `former` maps each kind of Stress to its name before any rename.
+    """
     if was.stress == now.stress:
         return
     pairs = [(was.stress_of(old_name), now.stress_of(name)) for name, old_name in former.items()]

@@ -50,7 +50,10 @@ class Saved:
 
 @dataclass(frozen=True, slots=True)
 class Announcer(Generic[R]):
-    """Wraps a function that builds a whole Announcement, for undo and redo, which pick their readers."""
+    """A function that builds a change's whole Announcement itself, in place of the usual steps.
+
+    Undo and redo need this, since who may read them depends on the original change.
+    """
 
     word: MakeAnnouncement[R, Announcement]
 

@@ -46,9 +46,10 @@ class PermissionHolders:
         return self.roles_denied.isdisjoint(roles) and (self.everyone or not self.by_role.isdisjoint(roles))
 
     def includes(self, other: "PermissionHolders", ignored: Ids) -> bool:
-        """Whether every possible member who has `other` has this too, not counting the `ignored` ids.
+        """Whether every possible member who has the permission `other` has this one too.
 
-        Pairs of roles are enough to test, since a counterexample needs at most one to allow and one to deny.
+        Roles and members in `ignored` are left out. It is enough to try each pair of roles, since a
+        counterexample needs at most one role that allows and one that denies.
         """
         roles = _pick_representatives((*self._roles, *other._roles), ignored)
         members = _pick_representatives((*self._members, *other._members), ignored)
@@ -141,6 +142,9 @@ def build_access(channels: Mapping[int, ChannelReaders | None], roles: Ids, igno
 
 
 def _pick_representatives(groups: tuple[Set[int], ...], ignored: Ids) -> list[int]:
-    """Picks a few ids to test in place of all: one for each combination of `groups` that an id is in."""
+    """Picks one id for each combination of `groups` that some id belongs to.
+
+    Ids in the same groups behave alike, so testing these few is as good as testing all.
+    """
     ids = _NONE.union(*groups) - ignored | {_NOBODY}
     return list({tuple(each in group for group in groups): each for each in ids}.values())

@@ -178,7 +178,10 @@ class PracticeServer:
 
 
 def _make_file_server(rooms: list[dict[str, Any]]) -> Callable[..., Awaitable[Any]]:
-    """Serves simcord's files with our patches, and gives its script the list of rooms."""
+    """Makes the handler that serves the practice page's CSS and JavaScript.
+
+    It adds the files in `page/` to simcord's own, and passes the page the list of channels and threads.
+    """
     serve = PreviewServer._static
 
     async def serve_patched(server: PreviewServer, request: Any) -> Any:
@@ -205,7 +208,7 @@ def _make_scroller(preview: Preview) -> Callable[..., None]:
 
 
 def _project_with_icon(page: Any, message: Message, embed: dict[str, Any], *rest: Any) -> dict[str, Any]:
-    """Shows an attached file as an embed's icon, as Discord does. simcord finds one only as a thumbnail."""
+    """Wraps simcord's rendering of an embed so that an attached file can be its icon, as on Discord."""
     if not (icon := embed.get("author", {}).get("icon_url")):
         return _embed_projection(page, message, embed, *rest)
     shown = _embed_projection(page, message, {**embed, "thumbnail": {"url": icon}}, *rest)

@@ -110,7 +110,7 @@ def drop(connection: Connection, campaign: int, number: int) -> None:
 def forget(connection: Connection, campaign: Campaign, member: str, erased_leads: Collection[int]) -> None:
     """Deletes the undo data that mentions a member or an erased Lead.
 
-    Older changes to the same things lose their undo data too.
+    Earlier changes to the same sheets or fields lose theirs too, since they can be undone only in order.
     """
     # The search only spares reading the changes that cannot hold them.
     found = or_(ledger.c.undo.contains(member), ledger.c.redo.contains(member))

@@ -11,9 +11,9 @@ _SHORT = 100
 
 
 def fit_layout(text: str, rows: Rows) -> Rows:
-    """Puts a message's text above its rows, and shortens all their text to fit Discord's limit.
+    """Puts a message's text above its rows of controls, and shortens all its text to fit Discord's limit.
 
-    The main text is cut last, since a tap may read it back.
+    The main text is cut last, since the pool builder keeps a roll's label and speech there.
     """
     sizes = {at: size(row.text) for at, row in enumerate(rows) if isinstance(row, TextRow)}
     first = _shorten(text, LAYOUT - sum(min(each, _SHORT) for each in sizes.values()))

@@ -132,7 +132,10 @@ async def change_aloud(reply: Reply, rule: Callable[[Campaign], Outcome[R]], tel
 async def _change_in_private(
     reply: Reply, lead_id: int, rule: Callable[[Campaign], Outcome[R]], tell: Render[R]
 ) -> None:
-    """Applies a tapped answer, and announces it only if the Lead finishes a stage or goes back into one."""
+    """Applies a Pathways answer that was tapped in private.
+
+    The channel is told only when the Lead finishes a stage, or takes back the answer that finished one.
+    """
     saved = await reply.save(Store.write, rule, tell)
     was, lead, post = saved.before.lead(lead_id), saved.after.lead(lead_id), None
     if was.walk and lead.walk and lead.walk.at.stage != was.walk.at.stage:

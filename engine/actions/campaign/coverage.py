@@ -27,9 +27,9 @@ class Links:
         return frozenset(channel for channel, each in self.campaigns.items() if each == campaign)
 
     def home(self, campaign: int, here: int, room: Room | None) -> int | None:
-        """Finds the room id of a campaign's only channel or thread. None if it covers more than one.
+        """Finds the room id of a campaign's only channel or thread, or None if it covers more than one.
 
-        `here` is the current channel, and `room` is that channel's room.
+        `here` is the id of the channel where the command was given, and `room` is that channel's room.
         """
         channels = self.of(campaign)
         if len(channels) != 1 or WHOLE_SERVER in channels:

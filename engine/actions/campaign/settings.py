@@ -127,7 +127,7 @@ def _replace_stresses(lead: Lead, stresses: Sequence[str], was: dict[str, str]) 
 
 
 def _require_nothing_stranded(campaign: Campaign, new: Settings) -> None:
-    """Refuses settings that would make an open Wild Pool, request, Contest or offer impossible to end."""
+    """Refuses new settings under which an open Wild Pool, request, Contest or offer could not be finished."""
     if campaign.pool_open and new.heart_points is not campaign.settings.heart_points:
         raise Refusal("The Wild Pool holds everyone's points. Use /wildpool close, then change heart_points.")
     if campaign.pool_open and not new.signature:

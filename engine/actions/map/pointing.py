@@ -50,7 +50,10 @@ def _list_names(lead: Lead | None) -> list[str]:
 
 
 def _find_renamed_resources(before: Campaign, after: Campaign) -> dict[str, str]:
-    """Maps the normalised old name of each renamed Resource to its new name, unless a sheet still uses it."""
+    """Maps the normalised old name of each renamed Extra or Location to its new name.
+
+    A name that another sheet still uses is left out.
+    """
     public = [lead for lead in after.leads if not lead.hidden]
     used = {names.key(trait.name) for lead in public for trait in lead.of_kind(*RESOURCES)}
     return {

@@ -90,13 +90,16 @@ def list_joined_leads(campaign: Campaign) -> list[Lead]:
 
 
 def find_group_stage(campaign: Campaign) -> int | None:
-    """Finds the group's stage: that of its slowest Lead, not counting skipped or late ones. None if empty."""
+    """Finds the Pathways stage that the group is at, which is that of its slowest Lead.
+
+    Leads whom the GM skipped, or who joined late, do not count. It gives None if no Lead counts.
+    """
     walks = (lead.walk for lead in campaign.leads if lead.walk and lead.player is not None)
     return min((walk.at.stage for walk in walks if walk.pace is Pace.TOGETHER), default=None)
 
 
 def has_group_finished(campaign: Campaign) -> bool:
-    """Whether every Lead has finished Pathways, not counting skipped or late ones."""
+    """Whether every Lead has finished Pathways, apart from any whom the GM skipped or who joined late."""
     walks = (lead.walk for lead in campaign.leads if lead.walk and lead.player is not None)
     return {walk.at.finished for walk in walks if walk.pace is Pace.TOGETHER} == {True}
 

@@ -36,7 +36,10 @@ def is_live(campaign: Campaign, roll: Roll) -> bool:
 
 
 def is_dead(campaign: Campaign, roll: Roll, restorable: set[int]) -> bool:
-    """Whether a roll's buttons can never work again. `restorable` are the episodes that undo could reopen."""
+    """Whether a roll's buttons can never work again, because its episode is over for good.
+
+    `restorable` are the ids of the episodes that an undo could still bring back.
+    """
     return not roll.secret and roll.episode not in {campaign.episode.id, *restorable}
 
 
@@ -100,7 +103,10 @@ def make_helper_alias(helper: Lead) -> str:
 
 
 def can_add_die(campaign: Campaign, roll: Roll) -> bool:
-    """Whether a Plot Point could add a die to this roll's total. Never for aid, where only one die counts."""
+    """Whether a Plot Point could add a die to this roll's total.
+
+    A roll made to aid someone cannot take one.
+    """
     has_one = roll.lead is not None and roll.next_face is not None
     return has_one and roll.aiding is None and can_still_change(campaign, roll)
 

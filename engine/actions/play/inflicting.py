@@ -24,7 +24,7 @@ None is taken while the loser is being asked whether to Decrease it, or if the l
 
 
 def can_inflict(campaign: Campaign, roll: Roll) -> bool:
-    """Whether this roll can still inflict Stress. In a Contest or Showdown only the final winner does."""
+    """Whether this roll has its own Inflict Stress button. A Contest's or Showdown's rolls never do."""
     return roll.can_lead_to_stress and bool(list_targets(campaign, roll))
 
 

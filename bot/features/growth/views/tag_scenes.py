@@ -50,7 +50,7 @@ class Framed:
 def draw_card(campaign: Campaign, scene: int) -> LiveMessage | None:
     """Draws a Tag Scene's public card, which is just a heading and a Continue button.
 
-    The framing and each step are added to the message separately, so that only its own channel sees them.
+    The framing and each step are additions to the card's message, so they are not drawn here.
     """
     company = tag_scenes.list_scene_leads(campaign, scene)
     if not company:

@@ -25,7 +25,10 @@ def fits_a_picture(shown: Map) -> bool:
 
 
 def lay_out(whole: Map, focus: Shape | None = None) -> tuple[list[Node], list[Edge]]:
-    """Turns the map into the nodes and edges for `graph.draw`. A Lead keeps its colour whatever the focus."""
+    """Turns the map into the nodes and edges for `graph.draw`.
+
+    A Lead has the same colour whether the whole map is drawn or only a part.
+    """
     shown = whole.around(focus) if focus else whole
     colours = {each: pick_colour(whole.colour_order, each.lead) for each in _list_leads(whole)}
     columns = {each: 0 if each == focus else 1 for each in shown.shapes} if focus else _assign_columns(whole)

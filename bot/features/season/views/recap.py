@@ -42,7 +42,7 @@ def render_recap(season: Season, number: int | None = None, page: int = 0) -> Po
 
 
 def unpack_subject(subject: int) -> tuple[str | None, int]:
-    """Unpacks the episode and season numbers from the one number that a recap's page button carries."""
+    """Unpacks the episode and season numbers, which a recap's page button carries as one number."""
     earlier_seasons, episode = divmod(subject, _PER_SEASON)
     return str(episode) if episode else None, earlier_seasons + 1
 

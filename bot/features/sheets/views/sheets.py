@@ -24,7 +24,7 @@ from engine.text.sheet_writer import write_sheet
 
 
 def render_line(words: str, tail: str = "") -> Callable[[Outcome[Lead]], News]:
-    """Makes a `Render` that says the Lead's name and these words, before the list of changes."""
+    """Makes a function that announces a change to a Lead as the Lead's name followed by these words."""
 
     def tell(outcome: Outcome[Lead]) -> News:
         gap = "" if words.startswith("'") else " "

@@ -47,7 +47,10 @@ class Ballots(BallotKeeper):
 
     @asynccontextmanager
     async def announcing(self, keys: Collection[Key]) -> AsyncIterator[None]:
-        """Stops the bot posting these requests' ballots and results while a command's reply sends them."""
+        """Stops the bot from posting these requests' ballots and results by itself, for the length of the block.
+
+        A command uses it while its own reply carries them, so that none is posted twice.
+        """
         locks = {key: self._locks[key] for key in keys}
         for lock in locks.values():
             lock.replies += 1

@@ -45,7 +45,10 @@ async def pending(reply: Reply, repost: bool = False) -> None:
 async def _choose_reposts(
     reply: Reply, campaign: Campaign, found: Mapping[int, PostedMessage], *, every: bool
 ) -> list[int]:
-    """Chooses which open items to post again, oldest first, so that a second `/pending` gets the rest."""
+    """Chooses which open items to post again: those whose message is gone, or all if `every` is set.
+
+    It takes at most `POSTED_AT_ONCE`, oldest message first, so that repeating `/pending` reaches the others.
+    """
     posted = {item: found.get(find_item_id(campaign, item)) for item in campaign.waiting}
     message_of = {item: each.message or 0 for item, each in posted.items() if each}
     again: list[int] = []
