@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from bot.upkeep.heavy_work import FOR_A_MEMBER, FOR_A_SERVER, IN_LINE
 from engine.campaign.settings import RANGES, Settings
 from engine.core import limits
 from engine.core.traits import MOST_STEPS_DOWN
@@ -32,4 +33,4 @@ def test_the_rules_page_lists_every_limit():
     rows = re.findall(r"^\| ([0-9,]+) ?(\w*) \|", PAGE.partition("## Limits")[2], re.M)
     listed = [int(number.replace(",", "")) * UNITS[unit] for number, unit in rows]
     stated = [value for name, value in vars(limits).items() if name.isupper()]
-    assert sorted(listed) == sorted([*stated, MOST_STEPS_DOWN])
+    assert sorted(listed) == sorted([*stated, MOST_STEPS_DOWN, FOR_A_MEMBER, FOR_A_SERVER, IN_LINE])
