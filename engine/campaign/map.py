@@ -95,7 +95,10 @@ def make_lead_shape(lead: Lead) -> Shape:
 
 
 def build_map(campaign: Campaign) -> Map:
-    """Builds the map from the sheets and the sketch, leaving out arrows to absent characters."""
+    """Builds the map from the sheets and from the shapes and arrows in `campaign.sketch`.
+
+    An arrow to a character who is not in `campaign.leads`, such as a hidden Feature, is left out.
+    """
     cast = tuple(
         Lead(lead.name, lead.id, feature=lead.feature, depth=lead.depth, traits=lead.traits)
         for lead in campaign.leads

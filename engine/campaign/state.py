@@ -179,7 +179,10 @@ class Campaign:
         return found
 
     def scene_at(self, thread: int | None) -> Scene:
-        """Gets the scene of a thread, or of the channels. A thread that has none yet gets one with no id."""
+        """Gets the scene of a thread or, for None, of the channels.
+
+        For a thread that has no scene yet, it gives a blank one whose id is 0.
+        """
         if thread is None:
             return self.scene
         return next((each for each in self.thread_scenes if each.thread == thread), Scene(thread=thread))

@@ -47,9 +47,9 @@ def _compute_winning_share(ours: Counter[int], theirs: Counter[int]) -> Fraction
 
 @lru_cache(maxsize=64)
 def _count_ways_to_total(dice: tuple[Die, ...]) -> Counter[int]:
-    """Counts, for each result, the ways that the dice can fall to give it.
+    """Counts, for each possible total, the ways that the dice can fall to give it.
 
-    Faces below 2 count as nothing, so level 1 stands for "no die here", and is worth 0.
+    A 1 is worth nothing, so it is counted as if the die were missing.
     """
     sizes = Counter(dice)
 

@@ -77,7 +77,10 @@ class Roll:
 
     @property
     def counted(self) -> list[int]:
-        """The positions in `all_faces` of the dice that make the total. For aid, only the highest counts."""
+        """The positions in `all_faces` of the dice that make the total.
+
+        If the roll was made to aid someone, only its highest die counts.
+        """
         if self.aiding is not None:
             return results.rank_faces(self.all_faces)[:1]
         counted = results.rank_faces(self.faces)[: self.kept]

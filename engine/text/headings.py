@@ -28,7 +28,10 @@ class Group:
 
     @property
     def open_kinds(self) -> tuple[Kind, ...]:
-        """The kinds to offer for a Trait under this heading: no Value or Signature, Relationship last."""
+        """The kinds of Trait to offer for a line under this heading, with Relationship last.
+
+        Value and Signature Trait are never offered.
+        """
         kinds = [kind for kind in dict.fromkeys(self.kinds) if kind not in (Kind.VALUE, Kind.SIGNATURE)]
         return tuple(sorted(kinds, key=lambda kind: kind is Kind.RELATIONSHIP)) or ANY_KIND.open_kinds
 

@@ -295,7 +295,10 @@ class _Reader:
             self.top[self._number] = line
 
     def _find_ratings(self, note: Note) -> dict[str, str]:
-        """If this unrated line could be a Trait, maps each possible rating to the line so rated."""
+        """Lists the ratings that this line could be given, if it looks like a Trait that lacks one.
+
+        It maps each such rating to the line's text with that rating added.
+        """
         text, entry = self._line.text, self._entry
         if text.startswith(('"', "“")) or text.endswith(":") or is_trigger(text):
             return {}
@@ -321,7 +324,10 @@ class _Reader:
         return True
 
     def _is_as_exported(self) -> bool:
-        """Whether this line looks like an exported note: it has a dash, and the Trait above has none."""
+        """Whether this line looks like a note in an exported sheet.
+
+        Such a note starts with a dash, and its Trait's line does not.
+        """
         return self._line.bullet == "-" != self._entry_line.bullet and not self._line.indent
 
     def _is_statement_of(self, entry: Entry, note: Note) -> bool:

@@ -103,10 +103,7 @@ def make_helper_alias(helper: Lead) -> str:
 
 
 def can_add_die(campaign: Campaign, roll: Roll) -> bool:
-    """Whether a Plot Point could add a die to this roll's total.
-
-    A roll made to aid someone cannot take one.
-    """
+    """Whether a Plot Point could add a die to this roll's total. A roll made to aid someone takes none."""
     has_one = roll.lead is not None and roll.next_face is not None
     return has_one and roll.aiding is None and can_still_change(campaign, roll)
 

@@ -204,7 +204,10 @@ class RollContext:
         return tuple(dice), tuple(((p.name, p.die),) * p.count for p in picks if p.is_resource)
 
     def _share_uses(self, trait: Trait) -> Trait:
-        """Gives a Resource its count of uses across all sheets, since by the book its holders share them."""
+        """Returns a Resource with its uses counted on every sheet.
+
+        By the book, all who list a Resource share its uses.
+        """
         if trait.kind not in RESOURCES or not self.campaign.settings.by_the_book:
             return trait
         return replace(trait, uses=self._uses[names.key(trait.name)])
@@ -304,7 +307,10 @@ def _require_legal(stance: RollContext, pool: Pool) -> None:
 
 
 def _read_with_extras(stance: RollContext, text: str) -> tuple[Notation, dict[str, Pick]]:
-    """Parses typed dice against the Lead's Traits, then `stance.extras`. Also returns the extras tried."""
+    """Parses typed dice against the Lead's Traits and, if need be, Useful Details and the like.
+
+    It also returns those other picks that it tried, by name.
+    """
 
     # Depth is added to a pool automatically, but can be typed, which is how it is rolled alone.
     depth = [Trait(Kind.EXTRA, DEPTH, stance.depth.value)] if stance.depth else []

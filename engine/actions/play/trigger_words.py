@@ -80,7 +80,10 @@ class TriggerUse:
                 word(self, clause)
 
     def stress_among(self, kinds: Sequence[str], question: str) -> str:
-        """Picks a kind of Stress by the next answer. With only one kind, the answer is optional."""
+        """Picks one of `kinds` of Stress by the player's next answer.
+
+        If there is only one, no answer is needed.
+        """
         if len(kinds) == 1:
             agreeing = (
                 each for each in self.choices if isinstance(each, str) and names.is_same(each, kinds[0])
@@ -264,7 +267,10 @@ def _reroll(use: TriggerUse, clause: Clause) -> None:
 
 
 def _pick_die(use: TriggerUse, faces: dict[int, Face]) -> int:
-    """Picks the die to reroll by the next answer: a source, size or face. If several fit, the lowest."""
+    """Picks the die to reroll by the player's next answer, which is its source, size or face.
+
+    If several dice from one source fit, it picks the lowest.
+    """
     labels = {at: describe_die(face) for at, face in faces.items()}
     question, options = "Which die is rerolled?", list(labels.values())
     answer = use.answer(question, options) if len(faces) > 1 else 0

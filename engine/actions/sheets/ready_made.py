@@ -40,7 +40,7 @@ def take_ready_made(campaign: Campaign, actor: Actor, model: Lead, cast: Collect
 def _copy_traits(campaign: Campaign, lead: Lead, model: Lead) -> Lead:
     """Copies a ready-made sheet's Traits to a Lead, for the games that the campaign plays.
 
-    A Value that the sheet lacks takes the die of one of the sheet's Values that the campaign lacks.
+    If the campaign has renamed some Values, they take the dice of the sheet's Values that it no longer has.
     """
     settings = campaign.settings
     values = lead.of_kind(Kind.VALUE)

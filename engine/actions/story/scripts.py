@@ -88,9 +88,9 @@ def drop_told_deeds(record: EpisodeRecord, script: Script) -> EpisodeRecord:
 
 
 def _keep_latest(story: Iterable[Passage]) -> Iterable[Passage]:
-    """Lists the story's events and speeches.
+    """Lists the story's events and speeches in order.
 
-    A later passage on the same subject replaces the first in place.
+    Where two passages have the same kind and subject, the later one takes the place of the earlier.
     """
     found: dict[object, Passage] = {}
     for at, passage in enumerate(story):

@@ -132,9 +132,9 @@ def undo(campaign: Campaign, change: Change) -> Outcome[None]:
 
 
 def redo(campaign: Campaign, change: Change, reversal: Change) -> Outcome[None]:
-    """Redoes a change by undoing `reversal`, the undo of it.
+    """Redoes a change by undoing its undo, which is `reversal`.
 
-    Refuses if what that put back has changed since.
+    It refuses if anything that the undo put back has changed since.
     """
     if _restore(campaign, change) != campaign:
         raise Refusal(

@@ -149,7 +149,11 @@ def drop_hidden_features(campaign: Campaign, viewer: Viewer | None = None) -> Ca
 
 
 def reduce_to_names(campaign: Campaign, known: dict[int, str]) -> Campaign:
-    """Drops the hidden Features, except those in `known`, which keep only that name and their aid."""
+    """Removes the hidden Features from a campaign, leaving a stand-in for each whose id is in `known`.
+
+    A stand-in has only the name that `known` gives it, and any dice that helpers have rolled for its next
+    roll.
+    """
     leads = tuple(
         Lead(known[lead.id], lead.id, feature=True, hidden=True, aid=lead.aid) if lead.hidden else lead
         for lead in campaign.leads

@@ -47,7 +47,7 @@ class Ballots(BallotKeeper):
 
     @asynccontextmanager
     async def announcing(self, keys: Collection[Key]) -> AsyncIterator[None]:
-        """Stops the bot from posting these requests' ballots and results by itself, for the length of the block.
+        """Stops the bot from posting these requests' ballots and results by itself, during the block.
 
         A command uses it while its own reply carries them, so that none is posted twice.
         """
