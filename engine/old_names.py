@@ -56,7 +56,8 @@ actions.plot: actions.play.plot Moved=PlotMoved give=give_plot spend=spend_plot 
     with_plot=adjust_plot paid=transfer_plot spent=charge_plot contest_of=find_latest_contest
     settled_up=end_contest
 actions.points: actions.signature.points spend=spend_points give=give_points receiver=get_receiver
-actions.pools: actions.play.pools Stance=RollContext as_trait=convert_to_trait paid_for=pay_for_pool
+actions.pools: actions.play.pools Stance=RollContext as_trait=convert_to_trait
+    paid_for=actions.play.pool_costs.pay_for_pool
 actions.prep: actions.season.prep Rolled=RollCount prep=build_prep
 actions.replacing: actions.sheets.replacing overlaid=merge_sheet
 actions.requests: actions.signature.requests awaited=list_awaited_voters deadline=find_deadline
@@ -83,8 +84,9 @@ actions.tagscenes: actions.growth.tag_scenes company=list_scene_leads member=get
 actions.traits: actions.sheets.traits Details=TraitEdit add=add_trait edit=edit_trait remove=remove_trait
     following=propagate_renames
 actions.transfer: actions.campaign.transfer exported=export_campaign renumbered=renumber_campaign
-actions.trigger_words: actions.play.trigger_words Question=AnswerNeeded Use=TriggerUse usables=list_usables
-    fitting=filter_usable_now die_option=describe_die
+actions.trigger_words: actions.play.trigger_words Question=AnswerNeeded Use=TriggerUse die_option=describe_die
+    usables=actions.play.usables.list_usables fitting=actions.play.usables.filter_usable_now
+    can_decrease=actions.play.usables.can_decrease
 actions.trouble: actions.play.trouble add=add_trouble_die remove=remove_trouble_die
 actions.undo: actions.undo.changes change_of=compute_change
 actions.undo_choice: actions.undo.choice Undoing=UndoEntry Kept=UndoableEntry Past=UndoHistory

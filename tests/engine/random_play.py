@@ -23,7 +23,7 @@ from engine.actions.play import (
     trouble,
     using,
 )
-from engine.actions.play.trigger_words import list_usables
+from engine.actions.play.usables import list_usables
 from engine.actions.season import episodes
 from engine.actions.sheets import leads, notes, ready_made, traits
 from engine.actions.signature import actions, points, requests, wildpool

@@ -10,7 +10,8 @@ from bot.storage.offloading import work_on
 from bot.ui.post import Edit
 from engine.actions.access import get_lead_to_change
 from engine.actions.play import plot, scenes, using
-from engine.actions.play.trigger_words import AnswerNeeded, Answers, NameAnswer, list_usables
+from engine.actions.play.trigger_words import AnswerNeeded, Answers, NameAnswer
+from engine.actions.play.usables import list_usables
 from engine.campaign.settings import Game
 from engine.smallville.triggers import Usable
 

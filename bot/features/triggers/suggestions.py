@@ -3,6 +3,7 @@
 from bot.interactions.labels import LONGEST, Suggestion
 from bot.interactions.suggestions import SuggestionContext, smallville_only, suggest_traits_that
 from engine.actions.play import trigger_words, using
+from engine.actions.play.usables import list_usables
 from engine.campaign.state import by_id
 from engine.smallville.triggers import Word
 from engine.text.trigger_text import strip_die
@@ -12,7 +13,7 @@ noted = suggest_traits_that(lambda trait: trait.notes)
 
 @smallville_only
 def usables(asking: SuggestionContext) -> list[Suggestion]:
-    each = (one for one in trigger_words.list_usables(asking.campaign, asking.lead) if one.ready)
+    each = (one for one in list_usables(asking.campaign, asking.lead) if one.ready)
     found = asking.matching(
         (f"{one.name}: {strip_die(one.text)}" if one.unlocks else one.name, one.name[:LONGEST].strip())
         for one in each

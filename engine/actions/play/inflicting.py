@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engine.actions.access import Actor, require_gm
 from engine.actions.outcome import Outcome, require_room_to_wait
-from engine.actions.play import after_roll, contests, plot, stress, trigger_words
+from engine.actions.play import after_roll, contests, plot, stress, usables
 from engine.actions.play.stress import StressTaken
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
@@ -119,7 +119,7 @@ def could_decrease(campaign: Campaign, going: Contest) -> bool:
     A hidden Feature is never asked, since that would give away its triggers.
     """
     loser = by_id(campaign.leads, going.last.lead)
-    return loser is not None and not loser.hidden and trigger_words.can_decrease(campaign, loser, going)
+    return loser is not None and not loser.hidden and usables.can_decrease(campaign, loser, going)
 
 
 def roll_stress(campaign: Campaign, going: Contest, dice: Roller) -> Outcome[StressTaken]:

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from engine.actions.access import Actor, LeadRef, find_lead_to_change, get_lead_to_change, list_played_by
 from engine.actions.outcome import Outcome, put_leads
-from engine.actions.play import pools
+from engine.actions.play import pool_costs, pools
 from engine.actions.play.pools import RollContext
 from engine.actions.visibility.audience import ANYONE, Viewer, find_known_names, find_unseen_items
 from engine.campaign.lead import Lead
@@ -252,7 +252,7 @@ def pay_and_roll(
 ) -> tuple[Campaign, Roll]:
     """Pays for a pool and rolls it. If `aided` is set, it also uses up the aid given to its Lead."""
     pool, lead = call.pool, stance.lead
-    campaign = pools.pay_for_pool(stance, pool)
+    campaign = pool_costs.pay_for_pool(stance, pool)
     dice, resources = stance.dice(pool)
     aid = stance.aid if aided else ()
     if lead and aid:

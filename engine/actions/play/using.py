@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 from engine.actions.access import Actor, LeadRef, get_lead_to_change, is_gm, list_played_by
 from engine.actions.outcome import Outcome
-from engine.actions.play import inflicting, trigger_words
+from engine.actions.play import inflicting
 from engine.actions.play.stress import StressTaken
-from engine.actions.play.trigger_words import Answers, TriggerUse, list_usables
+from engine.actions.play.trigger_words import Answers, TriggerUse
+from engine.actions.play.usables import filter_usable_now, list_usables
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign, by_id
@@ -78,9 +79,7 @@ def use_trigger(
 
 def list_usable_now(campaign: Campaign, lead: Lead, under: int | None = None) -> list[Usable]:
     now = find_use_context(campaign, lead, under)
-    return trigger_words.filter_usable_now(
-        campaign, lead, list_usables(campaign, lead), now.roll, now.contest
-    )
+    return filter_usable_now(campaign, lead, list_usables(campaign, lead), now.roll, now.contest)
 
 
 def get_lead_in_roll(campaign: Campaign, actor: Actor, under: int) -> Lead:

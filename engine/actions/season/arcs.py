@@ -68,7 +68,7 @@ class TraitArc:
         return list(self._rewordings()) if self.trait.is_drive else []
 
     def last(self, did: Did) -> int | None:
-        """Finds the number of the last episode with a deed of this kind, such as a challenge, on the Trait."""
+        """Finds the number of the last episode in which the Trait had a deed of the kind `did`."""
         return max(
             (deed.episode for each in self.moments for deed in each.deeds if deed.did is did), default=None
         )
