@@ -64,7 +64,7 @@ class Roll:
 
     @property
     def by_trouble(self) -> bool:
-        """Whether Trouble rolled alone, to set a number or to answer in a Contest."""
+        """Whether only Trouble's dice were rolled, to set a Test's number or to answer a Contest."""
         return not (self.faces or self.resources)
 
     @property

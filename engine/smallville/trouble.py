@@ -12,9 +12,10 @@ def is_at_minimum(trouble: tuple[Die, ...]) -> bool:
 
 
 def list_removable(trouble: tuple[Die, ...], rolled_one: Die) -> list[Die]:
-    """Lists the sizes of die that a player may take from Trouble when a die of size `rolled_one` shows a 1.
+    """Lists the sizes of die that a player may take from Trouble after one of its dice has shown a 1.
 
-    With only two dice left, one steps back instead of leaving, which a d4 cannot do.
+    They are the sizes in Trouble up to that die's size, `rolled_one`. When Trouble has only two dice, the
+    chosen die shrinks instead of leaving, so a d4 is not listed.
     """
     sizes = {die for die in trouble if die <= rolled_one} - ({Die.D4} if is_at_minimum(trouble) else set())
     return sorted(sizes, reverse=True)

@@ -10,9 +10,9 @@ _IN_A_NAME = (Sort.WORD, Sort.TRAIT, Sort.NUMBER)
 
 
 def resolve_short_names(phrase: list[Token], traits: Sequence[Trait]) -> list[Token]:
-    """Replaces each run of words that fits one Trait with that Trait.
+    """Replaces shortened names with their Traits, so that `heat` becomes Heat Vision.
 
-    Words beside a die are its label, so only a phrase with no die is read this way.
+    A phrase that has a die is left alone, since the words in `rope d8` are that die's label.
     """
     sorts = {token.sort for token in phrase}
     if Sort.WORD not in sorts or not sorts.issubset(_IN_A_NAME):

@@ -48,7 +48,10 @@ def read_terms(tokens: Sequence[Token], traits: Sequence[Trait]) -> Iterator[Ter
 
 
 def _split_phrases(tokens: Sequence[Token]) -> Iterator[list[Token]]:
-    """Splits tokens at separators. `and` is one, except inside a label such as Smoke and Mirrors."""
+    """Splits a typed roll's tokens into phrases at commas, plus signs and the word `and`.
+
+    An `and` between two words that are no Trait does not split, as in the label Smoke and Mirrors.
+    """
     tokens = [token for token in tokens if token.sort not in _SILENT]
     phrase: list[Token] = []
     for at, token in enumerate(tokens):
@@ -67,9 +70,10 @@ def _split_phrases(tokens: Sequence[Token]) -> Iterator[list[Token]]:
 def _read_plain_dice(
     last: Trait | None, run: list[Token], then: Trait | None, labels: "_Labels"
 ) -> Iterator[Term]:
-    """Parses the tokens in `run` as plain dice with labels.
+    """Parses dice that are not Traits of the sheet, such as `rope d8` or `2d6`, from the tokens in `run`.
 
-    `last` and `then` are the Traits named just before and after them, or None at either end of a phrase.
+    `last` and `then` are the Traits typed just before and after those tokens, if any. A die straight after
+    `last`, as in `Genius d8`, is taken as its rating and adds no die.
     """
     if last and run and run[0].sort in _ROLLED:
         _require_rating(last, run[0])
@@ -94,7 +98,7 @@ def _read_plain_dice(
 
 
 def _split_parts(run: list[Token]) -> Iterator[list[Token]]:
-    """Splits tokens into labels and groups of dice. A number among words is part of the label."""
+    """Splits tokens into runs of words and single dice terms: `room 12 2d6 d8` gives three parts."""
     for is_dice, group in groupby(run, key=lambda token: token.sort is Sort.DICE):
         tokens = list(group)
         if not is_dice and _is_label(tokens):
@@ -108,7 +112,10 @@ def _is_label(part: list[Token]) -> bool:
 
 
 def _attach_labels(parts: list[list[Token]], labels: "_Labels") -> Iterator[Term]:
-    """Pairs dice with their labels. A label comes before its die, unless the last thing typed is a label."""
+    """Pairs dice with the words typed beside them, as in `rope d8 torch d6` or `d8 rope d6 torch`.
+
+    The words are taken to follow their dice only if the phrase ends in words.
+    """
     after = bool(parts) and _is_label(parts[-1])
     if after and _is_label(parts[0]):
         raise labels.unknown(parts[-1])

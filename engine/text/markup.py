@@ -66,7 +66,10 @@ def undecorated(raw: str) -> Line:
 
 
 def value(text: str) -> str:
-    """Returns a name, statement or note with its hidden text decoded, and any enclosing quotes removed."""
+    """Returns a name, statement or note as it should be stored, without any quotes around the whole of it.
+
+    It also restores the characters that were masked while the line's markup was being removed.
+    """
     text = text.strip()
     if _EXACT.fullmatch(text):
         return names.tidy(_reveal(text[1:-1]).replace('""', '"'))

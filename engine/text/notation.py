@@ -98,7 +98,11 @@ def _complete_last_name(text: str, tokens: list[Token], traits: Sequence[Trait])
 
 
 def _cut_head(text: str, earlier: list[Token], end: int) -> str:
-    """Returns the typed text that a completion is appended to, with a comma if the two could run together."""
+    """Returns the text up to `end`, ready for a suggested Trait's name to be appended.
+
+    `earlier` are the tokens in that text. Unless they end in a separator, a comma is added: `love` gives
+    `love, `.
+    """
     head = text[:end]
     if not earlier:
         return head
@@ -122,7 +126,7 @@ def _spell_name(trait: Trait) -> str:
 
 
 def _try_read_terms(text: str, traits: Sequence[Trait]) -> tuple[Term, ...]:
-    """Parses the text's terms, giving none if it would be refused."""
+    """Parses typed dice into terms, and returns an empty tuple if they are not valid."""
     try:
         return read_dice(text, traits).terms
     except Refusal:

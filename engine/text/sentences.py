@@ -80,7 +80,10 @@ def value_named(text: str, values: Sequence[str]) -> str | None:
 
 
 def characters_named(text: str, characters: Sequence[str]) -> list[str]:
-    """Lists the characters that a statement names: first those in full, then by one capitalised word."""
+    """Lists the characters that a statement mentions.
+
+    Those named in full, as in `Milo Tran`, come before those named by one capitalised word, as in `Milo`.
+    """
     words = _WORD.findall(text)
     spaced = f" {' '.join(map(names.simplify, words))} "
     capitalised = {

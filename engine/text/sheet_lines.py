@@ -111,7 +111,7 @@ def read_traits(text: str, place: Place) -> list[Item]:
 
 
 def read_list(text: str, place: Place) -> list[Item]:
-    """Parses the Traits listed on a heading's own line. Commas separate them, so each needs a rating."""
+    """Parses the Traits that follow a heading on its own line, as in `Values: Duty d8, Love d10`."""
     for piece in pieces(text, place.kind):
         rating = rating_in(piece, place.kind)
         if rating and (_LISTED.search(piece, 0, rating.start()) or _LISTED.match(piece, rating.end())):

@@ -107,9 +107,10 @@ class _Reader:
         return (unfinished or looks_like_an_end) and read_line(line, place) == [Note(value(line.text))]
 
     def _read_items(self, nested: bool) -> list[Item]:
-        """Parses the current line.
+        """Parses the current line into Traits, notes or statements.
 
-        An unknown Trait whose words name a Value is read as that Value's statement.
+        Under Values, a line such as `d8: The TRUTH will out` is read as the statement of the Value that it
+        names.
         """
         place = self._make_place(nested)
         kinds = self._section.kinds if isinstance(self._section, Group) else (self._section,)
@@ -194,7 +195,7 @@ class _Reader:
         self._section = label if label in (Field.STRESS, Field.GROWTH) else ANY_KIND
 
     def _continues(self, label: Field) -> bool:
-        """Whether this line holds the value of the field above it, or more of its list."""
+        """Whether this line belongs to the field named on the line above, as `d8 d6` does under `Growth:`."""
         text, stresses = self._line.text, self.draft.settings.stresses
         if headings_in(text, None, stresses, nested=False) or labelled_sentence(text):
             return False

@@ -89,9 +89,10 @@ def _read_group(term: re.Match[str], sign: int) -> DiceGroup:
 
 
 def _keeps_across(groups: list[DiceGroup], switch: re.Match[str]) -> bool:
-    """Whether a "keep" applies to all the groups of dice, and not just to the last.
+    """Whether a keep such as `k2` applies to all the groups of dice, as in `1d6+1d8+1d12 k2`.
 
-    It does if a space comes before it, and it keeps at least as many dice as the last group has.
+    It does if a space comes before it, and it keeps at least as many dice as the last group has. Otherwise it
+    applies only to the last group.
     """
     kept = int(switch["kept"] or 1)
     adds = all(group.sign > 0 for group in groups)

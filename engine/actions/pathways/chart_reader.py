@@ -34,7 +34,7 @@ _TEXT_OR_COMMENT = re.compile(
 
 
 class _Fault(Refusal):
-    """A refusal of a chart that already says where the fault is, so it is not wrapped again."""
+    """A refusal whose text already names the place in the chart, so `_locate_faults` adds no other."""
 
 
 @lru_cache(maxsize=32)
