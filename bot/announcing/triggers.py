@@ -8,7 +8,7 @@ from engine.core import names
 from engine.core.traits import Trait
 from engine.smallville.advancement import Advance
 from engine.smallville.triggers import COSTS, Clause, Usable, Word
-from engine.text.trigger_text import usables_of
+from engine.text.trigger_text import list_triggers, usables_of
 
 _UNREAD = "nothing that the bot can do, so using it only quotes it"
 
@@ -49,9 +49,7 @@ def list_lock_changes(was: Trait | None, now: Trait, stresses: tuple[str, ...]) 
 def describe_unlocks(lead: Lead, advance: Advance) -> str:
     """Quotes the triggers that a step-up would unlock, in plain text."""
     trait = lead.find(advance.name)
-    return (
-        "; ".join(each.text for each in usables_of(trait, ()) if each.unlocks is advance.to) if trait else ""
-    )
+    return "; ".join(note for note, die in list_triggers(trait) if die is advance.to) if trait else ""
 
 
 def _describe_clause(clause: Clause) -> str:

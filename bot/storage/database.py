@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 from sqlalchemy import URL
 from sqlalchemy import Connection as Connection
 from sqlalchemy.ext.asyncio import AsyncEngine
+from sqlalchemy.util import greenlet_spawn
 
 from bot.storage import faults
 from bot.storage.address import is_sqlite, parse_url
-from bot.storage.engines import make_postgres_engine, make_sqlite_engine
+from bot.storage.engines import make_postgres_engine, make_sqlite_engine, run_without_cursor
 
 T = TypeVar("T")
 Work = Callable[[Connection], T]
@@ -69,10 +70,17 @@ class Database:
 
     async def _transact(self, engine: AsyncEngine, work: Work[T]) -> T:
         committing = False
-        try:
-            async with engine.begin() as connection:
-                result = await connection.run_sync(work)
+
+        def transact() -> T:
+            nonlocal committing
+            with engine.sync_engine.begin() as connection:
+                result = work(connection)
                 committing = engine is self._writer
+            return result
+
+        try:
+            # This is what `run_sync` does, but once for the whole transaction and not for each of its steps.
+            return await greenlet_spawn(transact)
         except Exception as error:
             if (cause := faults.find_cause(error)) is None:
                 raise
@@ -82,7 +90,6 @@ class Database:
             unavailable = Unavailable(cause)
             unavailable.maybe_saved = committing and cause in (faults.UNREACHABLE, faults.DISK_FAULT)
             raise unavailable from error
-        return result
 
 
 @dataclass(slots=True)
@@ -148,7 +155,7 @@ def _run_batch(connection: Connection, batch: list[_QueuedWrite]) -> None:
         return
     for write in batch:
         # The commit releases the savepoints, which spares each write a statement.
-        connection.exec_driver_sql("SAVEPOINT one_write")
+        run_without_cursor(connection, "SAVEPOINT one_write")
         try:
             write.result = write.work(connection)
         except Exception as error:

@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy.util import await_only
 
 from bot.storage.address import get_file, is_sqlite
 from bot.storage.faults import Unusable, find_cause, get_detail
@@ -39,7 +40,13 @@ def _set_up_sqlite(engine: Engine, begin: str, *, foreign_keys: bool) -> None:
 
     @event.listens_for(engine, "begin")
     def start(connection: Connection) -> None:
-        connection.exec_driver_sql(begin)
+        run_without_cursor(connection, begin)
+
+
+def run_without_cursor(connection: Connection, statement: str) -> None:
+    """Runs a statement on SQLite in one hop to aiosqlite's thread. With a cursor it would take three."""
+    driver: Any = connection.connection.driver_connection
+    await_only(driver.execute_fetchall(statement))
 
 
 def make_postgres_engine(url: URL, isolation: str, *, patient: bool = False) -> AsyncEngine:

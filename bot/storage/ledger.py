@@ -4,17 +4,21 @@ import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, Protocol
 
 from sqlalchemy import Connection, Row, bindparam, insert, select
 
 from bot.storage.channel_links import DiscordPlace
+from bot.storage.offloading import compute
 from bot.storage.schema import ledger
 from engine.actions.outcome import Outcome
 from engine.actions.visibility.audience import Viewer
 from engine.campaign.rooms import Privacy, Room
 from engine.campaign.state import Campaign
 
+_ENTRY_SIZE = 400
+"""About how many characters an entry has."""
 _READ_AT_ONCE, _MOST_AT_ONCE = 100, 2000
 """Bounds on the entries read in one batch. Batches let the event loop do other work in between."""
 
@@ -128,8 +132,8 @@ def read_entries(
         query = query.where(ledger.c.about.contains(f",{lead},"))
     if start is not None:
         query = query.where(ledger.c.number <= start if older else ledger.c.number >= start)
-    query = query.order_by(ledger.c.number.desc() if older else ledger.c.number)
-    return [_parse_entry(row) for row in connection.execute(query)]
+    rows = connection.execute(query.order_by(ledger.c.number.desc() if older else ledger.c.number)).all()
+    return compute(lambda: list(map(_parse_entry, rows)), _ENTRY_SIZE * len(rows))
 
 
 def read_visible(
@@ -147,7 +151,8 @@ def read_visible(
     wanted = min(max(count, _READ_AT_ONCE), _MOST_AT_ONCE)
     while len(found) < count:
         batch = read_entries(connection, campaign.id, lead, wanted, start=start, older=older)
-        found += filter(None, (each.read_by(campaign, viewer) for each in batch))
+        visible = filter(None, (each.read_by(campaign, viewer) for each in batch))
+        found += compute(partial(list, visible), _ENTRY_SIZE * len(batch))
         if len(batch) < wanted:
             break
         start = batch[-1].number + (-1 if older else 1)

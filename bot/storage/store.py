@@ -187,7 +187,7 @@ class Store:
         def work(db: Connection) -> Written[W]:
             loaded, entry, change = _load_chosen(db, ticket, choose, self._policy)
             outcome = compute(lambda: changes.undo(loaded.campaign, change), loaded.size).reporting(entry)
-            reversal = changes.compute_change(loaded.campaign, outcome, None)
+            reversal = compute(lambda: changes.compute_change(loaded.campaign, outcome, None), loaded.size)
             made = [roll for roll, was in change.rolls.items() if was is None]
             story.follow_undo(db, loaded.campaign.id, entry.number, made)
             undo_data.mark_undone(db, loaded.campaign.id, entry.number, loaded.entries + 1, reversal)

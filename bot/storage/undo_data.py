@@ -99,7 +99,7 @@ def mark_undone(
         number,
         undone=True,
         undone_as=undone_as,
-        redo=reversal and CHANGE.dump(reversal),
+        redo=reversal and compute(lambda: CHANGE.dump(reversal)),
     )
 
 

@@ -99,15 +99,20 @@ def strip_die(note: str) -> str:
     return note[found.end() :] if found else note
 
 
-def usables_of(trait: Trait, stresses: tuple[str, ...]) -> Iterator[Usable]:
-    """Yields a Trait's triggers and Special Effects, named as in "Genius d8" and "Flight: Carry a friend"."""
+def list_triggers(trait: Trait) -> list[tuple[str, Die]]:
+    """Lists a Trait's triggers, unread, each with the die that unlocks it."""
     triggers = list(filter(is_trigger, trait.notes)) if trait.kind in HOLD_TRIGGERS else []
     stated = [_UNLOCK.match(note) for note in triggers]
     # Those with no die of their own unlock at d4, d8 and d12, in order.
     free = (size for size in (4, 8, 12) if size not in {int(each["die"]) for each in stated if each})
+    dice = (Die(int(found["die"]) if found else next(free, 12)) for found in stated)
+    return list(zip(triggers, dice, strict=True))
+
+
+def usables_of(trait: Trait, stresses: tuple[str, ...]) -> Iterator[Usable]:
+    """Yields a Trait's triggers and Special Effects, named as in "Genius d8" and "Flight: Carry a friend"."""
     taken: Counter[str] = Counter()
-    for note, found in zip(triggers, stated, strict=True):
-        die = Die(int(found["die"]) if found else next(free, 12))
+    for note, die in list_triggers(trait):
         name = f"{trait.name} {die}"
         twins = taken[name]
         taken[name] += 1

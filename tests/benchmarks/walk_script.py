@@ -43,7 +43,7 @@ async def look(run, gm, ann, ben, walk):
     # Only the first release's messages have this button.
     ticket = Ticket(DiscordPlace(walk.group.guild, 0), datetime.now(UTC), str(gm), interaction=1)
     await walk.snapshots.database.write(lambda db: uploads.keep(db, ticket, b"Name: Old\nValues\nDuty d8"))
-    await walk.tap(gm, ConfirmPlainSheet(0, 1, None, None), part)
+    await walk.tap(gm, ConfirmPlainSheet(0, 1, 0, str(gm)), part)
     await run(ann, "history", file=True)
     for command in ("play", "campaign check", "campaign settings", "campaign export", "campaign delete"):
         await run(gm, command)
@@ -180,7 +180,9 @@ async def play_signature(run, gm, ann, ben, walk):
     await run(ann, "action", trait="Plasma Rifle", opponent="Ivo", opposing_trait="Stargazer")
     await run(ann, "luck", difficulty=1)
     await run(gm, "heart standing", heroic=False, lead="Mara")
-    await run(ann, "complication", **CURSE | {"trait": "Nothing"})
+    [refusal] = (await run(ann, "complication", **CURSE | {"trait": "Nothing"})).messages
+    again = partial(walk.group.click, ann, refusal, "Edit and try again")
+    await walk.step("ReopenForm of a Complication", ann, again, refusal, {"trait": "Plasma Rifle"})
     await run(ann, "complication", **CURSE)
     await run(gm, "wildpool open")
     [ballot] = (await run(ben, "wildpool draw", points=2)).messages

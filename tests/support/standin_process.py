@@ -44,12 +44,12 @@ class BotProcess:
     def log(self):
         return (self.folder / "bot.log").read_text()
 
-    def launch(self, *, pragmas=False, arguments=("run",)):
+    def launch(self, *, pragmas=False, **options):
         where = (self.standin.port, self.folder, self.environment)
         self._process = self._context.Process(
             target=standin_launcher.launch,
             args=where,
-            kwargs={"pragmas": pragmas, "arguments": arguments},
+            kwargs={"pragmas": pragmas, **options},
             daemon=True,
         )
         # A new interpreter is handed this one's import path.

@@ -16,6 +16,7 @@ from bot.interactions.commands import command
 from bot.interactions.options import AnyLead, Heritage, NameOption, OwnLead, one_of, read_optional_id
 from bot.interactions.reply import Reply
 from bot.interactions.uploads import download
+from bot.storage.offloading import work_on
 from engine.actions import access
 from engine.actions.sheets import leads, traits
 from engine.actions.sheets.leads import Casting
@@ -166,7 +167,8 @@ async def sheet(reply: Reply, private: bool = False, lead: AnyLead | None = None
     campaign = await reply.campaign(about=lead)
     shown = access.get_lead_to_view(campaign, reply.actor, lead)
     picture = await fetch_picture(reply, campaign, shown.portrait, shown.name)
-    await reply.send(replace(sheets.render_sheet(campaign, shown), files=(picture,) if picture else ()))
+    post = await work_on(campaign, sheets.render_sheet, campaign, shown)
+    await reply.send(replace(post, files=(picture,) if picture else ()))
 
 
 @command(trait_group)

@@ -16,6 +16,7 @@ from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap, remove_controls
 from bot.storage import posted_messages
 from bot.storage.database import Unavailable
+from bot.storage.offloading import work_on
 from bot.storage.store import Store
 from bot.ui.paging import PagedView, TurnPage
 from bot.ui.post import Post
@@ -30,7 +31,7 @@ async def turn_page(reply: Reply, tap: Tap[TurnPage]) -> None:
     campaign, subject, page = await reply.campaign(), tap.control.subject, tap.control.page
     match tap.control.view:
         case PagedView.SHEET:
-            post = sheets.render_sheet(campaign, campaign.lead(subject), page)
+            post = await work_on(campaign, sheets.render_sheet, campaign, campaign.lead(subject), page)
         case PagedView.TABLE:
             post = board.render_table(campaign, page)
         case PagedView.ODDS:

@@ -16,6 +16,7 @@ from engine.core.dice import Face, Roller
 from engine.core.refusal import Refusal
 from engine.smallville import trouble
 from engine.smallville.triggers import Usable, Word
+from engine.text.trigger_text import usables_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +96,7 @@ def get_lead_in_roll(campaign: Campaign, actor: Actor, under: int) -> Lead:
 
 
 def has_usables(campaign: Campaign, lead: Lead) -> bool:
-    return any(each.ready for each in list_usables(campaign, lead))
+    return any(each.ready for trait in lead.traits for each in usables_of(trait, campaign.settings.stresses))
 
 
 def pick_usable(campaign: Campaign, lead: Lead, typed: str) -> Usable:

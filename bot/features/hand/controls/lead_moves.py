@@ -13,6 +13,7 @@ from bot.features.signature.views.points import render_plot_spent
 from bot.features.triggers.controls import choose_and_use
 from bot.features.triggers.ids import UseTrigger
 from bot.interactions.taps import Tap
+from bot.storage.offloading import work_on
 from bot.ui.post import Audience
 from engine.actions import access
 from engine.actions.growth import growth_pool
@@ -128,7 +129,8 @@ async def _start_tag_scene(move: Move) -> None:
 
 
 async def _show_sheet(move: Move) -> None:
-    await move.show(replace(sheets.render_sheet(move.campaign, move.find_lead()), audience=Audience.CALLER))
+    post = await work_on(move.campaign, sheets.render_sheet, move.campaign, move.find_lead())
+    await move.show(replace(post, audience=Audience.CALLER))
 
 
 MOVES: Moves = {
