@@ -18,7 +18,7 @@ IN_LINE = 10
 """The most jobs of one server that run or wait."""
 _AT_ONCE = 2
 """Jobs that run at once: two, so one server's long job blocks no other, and play still has a connection."""
-_WHAT = "files, pictures, imports and looks back at the season"
+_WHAT = "files, pictures, imports and recaps"
 
 
 class HeavyWork:

@@ -76,7 +76,7 @@ class Group:
         await self.do(self.gm, "campaign start", name="Harvest")
         for at, name in enumerate(leads):
             sheet = SHEET.replace("Mara Voss", name).encode()
-            await self.do(self.gm, "lead import", file=sheet, player=self.players[at % len(self.players)])
+            await self.do(self.players[at % len(self.players)], "lead import", file=sheet)
         return self
 
     @cached_property
