@@ -16,8 +16,10 @@ class PostedMessage:
     """Where a live message is, and the text that its redraws must keep.
 
     `message` is None until it has been posted.
-    `result` and `closing` are a decided request's result and its closed ballot's text, until they are sent.
-    `above` is the message's own heading, or None if its text is not on record. `below` holds its additions.
+    `result` is the announcement of a decided request, kept until it has been sent.
+    `closing` is the text that its ballot is to be left with.
+    `above` is the message's heading. It is None if unknown, and a redraw then changes only the controls.
+    `below` holds the additions made to the message since it was posted.
     `said` is the roller's speech, if it is shown as a quote and not as an embed.
     """
 

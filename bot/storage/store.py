@@ -250,7 +250,7 @@ class Store:
     async def delete(
         self, ticket: Ticket, require: Callable[[Campaign], None]
     ) -> tuple[Campaign, list[PostedMessage]]:
-        """Deletes the campaign, and returns it as it was, with the messages of what was waiting in it."""
+        """Deletes the campaign, and returns it as it was, with the messages of its open items."""
 
         def work(db: Connection) -> tuple[Campaign, list[PostedMessage]]:
             campaign = _load(db, ticket).campaign

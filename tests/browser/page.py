@@ -129,6 +129,14 @@ class TablePage:
         self.option(name).click()
         self.page.locator(".command-suggestion").filter(has_text=label).first.click()
 
+    def press_key(self, key):
+        """Presses a key once the page has caught up with the last one."""
+        self._idle()
+        self.page.keyboard.press(key)
+        self.page.evaluate(
+            "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+        )
+
     def send(self):
         with self._acting("run_command"):
             self.require_send_on_screen()

@@ -23,7 +23,7 @@ def test_a_newcomer_taps_to_a_roll_and_types_with_enter(tmp_path):
         table.option("drive").click()
         expect(table.page.locator(".command-suggestion")).to_have_count(6)
         for key in ("ArrowDown", "Enter", "Enter"):
-            table.page.keyboard.press(key)
+            table.press_key(key)
         table.shows("Glory")
 
         table.pick("wild spend")

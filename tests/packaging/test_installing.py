@@ -116,7 +116,7 @@ def test_an_install_from_git_plays_the_demo_in_a_windows_code_page(source, tmp_p
     run("git", "add", *SOURCE, cwd=source)
     run("git", *author, "commit", "--message", "Release", cwd=source)
     scripts = installed(f"git+{source.as_uri()}", tmp_path / "env")
-    assert "Lightning d6 -> d8" in migrate_and_demo(scripts, tmp_path / "home", "cp1252")
+    assert "Love d10 x3: 9, 4, 1 | Milo d8" in migrate_and_demo(scripts, tmp_path / "home", "cp1252")
 
 
 def test_the_sdist_holds_no_secrets(source):

@@ -26,4 +26,7 @@ class PathwaysAnswer(Control, verb="pathanswer"):
 
 
 class EnterPathways(Control, verb="pathenter"):
-    """Starts Pathways if it has not been started. After that, it joins, or shows a joined Lead's question."""
+    """The Pathways button offered to newcomers.
+
+    It starts Pathways if that has not been done. Otherwise it shows the tapper's question, or lets them join.
+    """

@@ -29,7 +29,8 @@ class Links:
     def home(self, campaign: int, here: int, room: Room | None) -> int | None:
         """Finds the room id of a campaign's only channel or thread, or None if it covers more than one.
 
-        `here` is the id of the channel where the command was given, and `room` is that channel's room.
+        A public thread's room is its parent channel, which the links do not record. So the caller passes the
+        current channel, `here`, with its `room`, to be used if the campaign covers just that one.
         """
         channels = self.of(campaign)
         if len(channels) != 1 or WHOLE_SERVER in channels:

@@ -201,7 +201,10 @@ def buy_one(campaign: Campaign, actor: Actor, roll_id: int, at: int) -> Outcome[
 
 
 def ease_trouble(campaign: Campaign, actor: Actor, roll_id: int, at: int, die: Die) -> Outcome[None]:
-    """Takes a die from Trouble, or steps it back, for the 1 at position `at` of Trouble's roll."""
+    """Uses the 1 at position `at` of Trouble's roll to remove a die from Trouble.
+
+    If Trouble has only two dice, that die shrinks by a size instead.
+    """
     roll = get_live_roll(campaign, roll_id)
     going = by_id(campaign.contests, roll.contest)
     if not roll.by_trouble:
