@@ -9,6 +9,7 @@ from datetime import datetime
 from weakref import WeakValueDictionary
 
 from discord.ext.commands import Cooldown, CooldownMapping
+from discord.utils import utcnow
 
 from engine.core.refusal import Refusal
 
@@ -18,6 +19,7 @@ IN_LINE = 10
 """The most jobs of one server that run or wait."""
 _AT_ONCE = 2
 """Jobs that run at once: two, so one server's long job blocks no other, and play still has a connection."""
+_LONGEST_REST = 10
 _WHAT = "files, pictures, imports and recaps"
 
 
@@ -50,7 +52,12 @@ class HeavyWork:
         """Holds a slot for one heavy job. It waits for this server's earlier jobs, then for a free slot."""
         self._in_line[server] += 1
         try:
-            async with self._locks.setdefault(server, asyncio.Lock()), self._running:
-                yield
+            async with self._locks.setdefault(server, asyncio.Lock()):
+                async with self._running:
+                    began = utcnow()
+                    yield
+                # A job slows all play a little, so one server's queue gets only half of the time.
+                if self._in_line[server] > 1:
+                    await asyncio.sleep(min((utcnow() - began).total_seconds(), _LONGEST_REST))
         finally:
             self._in_line -= Counter([server])

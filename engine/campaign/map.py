@@ -108,7 +108,7 @@ def build_map(campaign: Campaign) -> Map:
 
 
 # One change asks for the same map several times. Traits compare without their ids, so the key has them too.
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=2)
 def _build_map(leads: tuple[Lead, ...], sketch: Sketch, _ids: tuple[int, ...]) -> Map:
     sheets = {lead.id: names.key(lead.name) for lead in leads}
     held = [(lead, trait) for lead in leads for trait in lead.of_kind(Kind.RELATIONSHIP, *RESOURCES)]

@@ -42,7 +42,9 @@ def write_sheet(lead: Lead, settings: Settings) -> str:
 def count_bytes(lead: Lead, settings: Settings) -> int:
     """Counts the bytes of a sheet's text. Its Traits and notes, which seldom change, are counted once."""
     bare = replace(lead, traits=(), notes=())
-    return len(write_sheet(bare, settings).encode()) + _count_body(lead.traits, lead.notes, settings)
+    # Only these two settings bear on how Traits and notes are written.
+    spelling = Settings(game=settings.game, stresses=settings.stresses)
+    return len(write_sheet(bare, settings).encode()) + _count_body(lead.traits, lead.notes, spelling)
 
 
 @lru_cache(maxsize=256)

@@ -28,7 +28,9 @@ async def flood():
         for _ in range(EPISODES - 1):
             await seasoned.do(seasoned.gm, "episode start", force=True)
         await rolls(historic)()
+        await bot.kill()
         lengthen_history(bot, ENTRIES, historic)
+        await bot.start()
         await _fetch_picture(other)
         return [
             await _beside(other, f"at {ENTRIES:,} entries", 30, historic, "history", file=True),
