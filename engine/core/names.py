@@ -22,6 +22,8 @@ _UNACCENTED = str.maketrans("øłđħı", "oldhi", "".join(map(chr, range(0x300,
 _WORD = re.compile(r"[^\s.,/(“\"‐–—-]+")
 _LISTED = 12
 _COMPARED = 8
+_CACHED = limits.LEADS * limits.TRAITS
+"""Room for the largest campaign's names. A smaller cache would drop each one before it is wanted again."""
 
 
 class Named(Protocol):
@@ -56,7 +58,7 @@ def clean_name(text: str) -> str:
     return name
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_CACHED)
 def key(name: str) -> str:
     """Normalises a name for comparing, ignoring case, spacing, apostrophe style and Unicode form."""
     if name.isascii():
@@ -109,7 +111,7 @@ def require_whole(typed: str, name: str, doing: str) -> None:
         raise Refusal(f"To {doing}, give the whole name. Did you mean {name}?")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_CACHED)
 def simplify(name: str) -> str:
     """Normalises a name as `key` does, and also drops its accents and punctuation."""
     if key(name).isascii() and key(name).isalnum():
@@ -118,7 +120,7 @@ def simplify(name: str) -> str:
     return unicodedata.normalize("NFC", "".join(c for c in apart if unicodedata.category(c)[0] != "P"))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_CACHED)
 def _list_tails(name: str) -> tuple[str, ...]:
     """Lists a name from each of its words onward, simplified: "Mara Voss" gives "maravoss" and "voss"."""
     return tuple(simplify(name[word.start() :]) for word in _WORD.finditer(name))

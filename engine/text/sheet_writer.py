@@ -25,8 +25,8 @@ from engine.text.sheet_lines import Effects, Item, Note, Place, read_line
 _SECTIONS = {kind: kind.section for kind in Kind}
 _ONE_WORD = re.compile(r"[^\W\d_]+")
 _CACHED = 8192
-_AROUND_TEXT = 64
-_AROUND_SHEET = 2048
+_HEADINGS_AND_POINTS = 400
+"""More bytes than all of a sheet's headings, labels and points take."""
 
 
 def write_sheet(lead: Lead, settings: Settings) -> str:
@@ -54,11 +54,14 @@ def _count_body(traits: tuple[Trait, ...], notes: tuple[str, ...], settings: Set
 
 
 def most_bytes(lead: Lead) -> int:
-    """Gives an upper bound on a sheet's size as text, without writing it. Quoting at most doubles a text."""
-    texts = [lead.name, *lead.notes, *(stress.name for stress in lead.stress)]
+    """Gives an upper bound on a sheet's size as text, by quoting every part and reading nothing back."""
+    lines = [quoted(lead.name), spell_dice(lead.growth), *map(quoted, lead.notes)]
+    lines += (f"{quoted(stress.name)} {stress.die} (stressed out)," for stress in lead.stress)
     for trait in lead.traits:
-        texts += (trait.name + trait.text + (trait.heritage or ""), *trait.effects, *trait.notes)
-    return _AROUND_SHEET + _AROUND_TEXT * len(texts) + 2 * len("".join(texts).encode())
+        lines.append(_join_trait_line(trait, *(part and quoted(part) for part in _list_parts(trait))))
+        lines += (f"- Effect: {quoted(effect)}" for effect in trait.effects)
+        lines += (f"- {quoted(note)}" for note in trait.notes)
+    return _HEADINGS_AND_POINTS + len("\n".join(lines).encode())
 
 
 def _write_identity(lead: Lead, settings: Settings) -> Iterator[str]:
@@ -132,15 +135,22 @@ def _write_trait_lines(trait: Trait, stresses: tuple[str, ...]) -> str:
 
 def _write_trait_line(trait: Trait, place: Place) -> str:
     expected = [replace(trait, effects=(), notes=(), uses=0, advanced=False, out_of_action=False)]
-    parts = (trait.name, trait.heritage or "", trait.text)
-    for name, heritage, text in product(*((part, quoted(part)) if part else ("",) for part in parts)):
-        down = f"challenged, down {trait.down}" if trait.down else ""
-        mark = "" if trait.mark is Mark.NONE else trait.mark
-        brackets = "".join(f" ({tag})" for tag in (mark, down, heritage) if tag)
-        line = f"{name} {trait.rated}{brackets}{text and ': '}{text}"
+    for parts in product(*((part, quoted(part)) if part else ("",) for part in _list_parts(trait))):
+        line = _join_trait_line(trait, *parts)
         if _read_back(line, place) == expected:
             break
     return line
+
+
+def _list_parts(trait: Trait) -> tuple[str, str, str]:
+    return trait.name, trait.heritage or "", trait.text
+
+
+def _join_trait_line(trait: Trait, name: str, heritage: str, text: str) -> str:
+    down = f"challenged, down {trait.down}" if trait.down else ""
+    mark = "" if trait.mark is Mark.NONE else trait.mark
+    brackets = "".join(f" ({tag})" for tag in (mark, down, heritage) if tag)
+    return f"{name} {trait.rated}{brackets}{text and ': '}{text}"
 
 
 def _is_note(line: str, note: str, place: Place) -> bool:

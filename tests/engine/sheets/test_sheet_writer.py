@@ -5,12 +5,13 @@ import pytest
 
 from engine.campaign.lead import make_lead
 from engine.campaign.settings import Game, Settings
+from engine.core import limits
 from engine.core.dice import Die
 from engine.core.traits import Kind, Trait
 from engine.signature.points import Purse, Side
 from engine.smallville.stress import Stress
 from engine.text.sheet_reader import read_sheet
-from engine.text.sheet_writer import write_sheet
+from engine.text.sheet_writer import most_bytes, write_sheet
 
 RULES = Settings()
 BLANK = make_lead("Mara", RULES)
@@ -72,3 +73,23 @@ def test_the_other_game_is_written_where_it_holds_something(game):
     lead = replace(BLANK, side=Side.VILLAIN, plot=1, purse=Purse(2, 4))
     lead = lead.changing(lead.trait("Love"), Trait(Kind.VALUE, "Love", 4, "Go."))
     assert write_sheet(lead, Settings(game=game)) == write_sheet(lead, RULES)
+
+
+def test_the_quick_bound_on_size_is_close_above_a_sheet_with_every_heading():
+    awkward, most = '*"é" d6*', limits.POINTS
+    traits = [Trait(kind, awkward, 8, awkward, effects=(awkward,), notes=("Genius d8",)) for kind in Kind]
+    lead = replace(
+        BLANK,
+        name=awkward,
+        traits=tuple(traits),
+        feature=True,
+        depth=Die.D12,
+        side=Side.VILLAIN,
+        heroic=False,
+        stress=(Stress(awkward, Die.D12, True),),
+        growth=(Die.D12,) * limits.DICE,
+        plot=most,
+        purse=Purse(most, most),
+    )
+    written = len(write_sheet(lead, RULES).encode())
+    assert written <= most_bytes(lead) < written + 300
