@@ -84,7 +84,7 @@ class Outbox:
             if edit and edit.text is not None and not self._origin:
                 await self.responder.update(_as_edit(edit))
                 edit, self._answered = None, True
-            await self._recognise_tapped(filter_campaign(before, ANYONE))
+            await self._recognise_tapped(before)
             if post and await self._decide_tapped_ballot(written, post):
                 post = None
             message = await self._send(post) if post else None
@@ -194,7 +194,8 @@ class Outbox:
     async def _recognise_tapped(self, campaign: Campaign) -> None:
         message, place = self.interaction.message, self.place
         if self._control and message and not message.flags.ephemeral:
-            for item in live.find_items_with(self.services.views, campaign, self._control):
+            seen = filter_campaign(campaign, ANYONE)
+            for item in live.find_items_with(self.services.views, seen, self._control):
                 posted = PostedMessage(place.guild, campaign.id, item, place.channel, message.id)
                 await self.services.redraws.recognise(posted)
 

@@ -116,7 +116,7 @@ def load(
 def _parse(parts: defaultdict[str, list[Any]]) -> Campaign:
     [(campaign_id, doc, _, next_id, wild, heart)] = parts["campaign"]
     return replace(
-        CAMPAIGN.load(doc),
+        _parse_campaign(doc),
         id=campaign_id,
         next_id=next_id,
         pool=Purse(wild, heart),
@@ -178,7 +178,12 @@ def _parse_lead(lead_id: int, doc: str, player: str | None, plot: int, wild: int
     return replace(_parse_sheet(doc), id=lead_id, player=player, plot=plot, purse=Purse(wild, heart))
 
 
-# Keyed by the stored text, so it cannot go stale: it only spares parsing the sheets that did not change.
+# Both caches are keyed by the stored text, so they cannot go stale: they only spare parsing it again.
+@lru_cache(maxsize=32)
+def _parse_campaign(doc: str) -> Campaign:
+    return CAMPAIGN.load(doc)
+
+
 @lru_cache(maxsize=256)
 def _parse_sheet(doc: str) -> Lead:
     return LEAD.load(doc)
