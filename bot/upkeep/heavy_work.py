@@ -36,12 +36,14 @@ class HeavyWork:
     def admit(self, server: int, member: int, at: datetime) -> None:
         """Counts a job toward its member's and its server's rate limits. Refuses it if it is over either."""
         now, rates = at.timestamp(), {"member": (self._members, member), "server": (self._servers, server)}
-        for whose, (buckets, key) in rates.items():
-            if (bucket := buckets.get_bucket(key, now)) and (wait := bucket.get_retry_after(now)):
-                limit = f"The limit for one {whose} is {bucket.rate} {_WHAT} in a minute"
-                raise Refusal(
-                    f"{limit}. Try again in {max(2, math.ceil(wait))} seconds. Play is not limited."
-                )
+        reached = [
+            (wait, f"The limit for one {whose} is {bucket.rate} {_WHAT} in a minute")
+            for whose, (buckets, key) in rates.items()
+            if (bucket := buckets.get_bucket(key, now)) and (wait := bucket.get_retry_after(now))
+        ]
+        if reached:
+            wait, limit = max(reached, key=lambda each: each[0])
+            raise Refusal(f"{limit}. Try again in {max(2, math.ceil(wait))} seconds. Play is not limited.")
         if self._in_line[server] >= IN_LINE:
             raise Refusal(f"This server has {IN_LINE} {_WHAT} on the way. Try again in a minute.")
         for buckets, key in rates.values():

@@ -108,3 +108,16 @@ async def test_the_map_that_ends_pathways_comes_to_a_member_past_the_rate(low_ra
     for choice in ("B", "Duty", "Finish"):
         await table.ann.slash("pathways step", choice=choice)
     assert any("map.png" in each.attachments for each in table.said())
+
+
+async def test_a_member_past_both_rates_is_told_the_longer_wait(low_rates, table):
+    await table.begin(leads=0)
+    await use_up(table.ben, 1)
+    await table.wait(seconds=50)
+    await use_up(table.ann, 1)
+    await table.wait(seconds=20)
+    await use_up(table.ann, 2)
+    await use_up(table.ben, 3)
+    await table.ann.refused("history", "Try again in 60 seconds", file=True)
+    await table.wait(seconds=60)
+    await use_up(table.ann, 1)
