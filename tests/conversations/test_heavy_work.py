@@ -121,3 +121,13 @@ async def test_a_member_past_both_rates_is_told_the_longer_wait(low_rates, table
     await table.ann.refused("history", "Try again in 60 seconds", file=True)
     await table.wait(seconds=60)
     await use_up(table.ann, 1)
+
+
+async def test_one_leads_part_of_the_map_counts_once(low_rates, table):
+    await table.begin(leads=1)
+    for number in range(14):
+        await table.gm.slash("map add", name=f"Farm {number}", kind="location")
+    picture = await table.gm.slash("map show")
+    await use_up(table.ben, 2)
+    part = await table.ben.select(await table.ben.click(picture, "One Lead's part"), "Mara")
+    assert "map.png" in part.attachments

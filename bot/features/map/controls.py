@@ -31,6 +31,7 @@ def post_picture(
 
 async def show_text(reply: Reply, tap: Tap[ShowMapText]) -> None:
     reply.make_private()
+    await reply.take_turn()
     campaign, token = await _load_as_drawn(reply), tap.control.focus
     focus = _find_shape(campaign, token, "/map show draws the map as it is now.") if token else None
     await reply.send(await asyncio.to_thread(say.render_text, campaign, focus))
@@ -38,6 +39,9 @@ async def show_text(reply: Reply, tap: Tap[ShowMapText]) -> None:
 
 async def show_part(reply: Reply, tap: Tap[ShowMapPart]) -> None:
     reply.make_private()
+    # The first tap only asks whose part.
+    if not tap.has_no_answer_left:
+        await reply.take_turn()
     campaign = await _load_as_drawn(reply)
     focus = make_lead_shape(campaign.lead(int(tap.choose(say.ask_whose_part(campaign)))))
     await reply.send(await asyncio.to_thread(post_picture, reply, campaign, focus))
@@ -53,7 +57,6 @@ async def promote(reply: Reply, tap: Tap[PromoteExtra]) -> None:
 
 async def _load_as_drawn(reply: Reply) -> Campaign:
     """Loads the campaign without hidden Features, which are off the map even in a GM's private answer."""
-    await reply.take_turn()
     campaign = await reply.campaign()
     campaign.settings.require(Game.SMALLVILLE)
     return drop_hidden_features(campaign)
