@@ -44,6 +44,7 @@ class Tap(Generic[C]):
     `typed` holds the fields of a submitted form.
     `shown` is the first text of a Components V2 message.
     `answers_a_question` is set if it came from a private menu or form.
+    `prompt` is the placeholder of the menu that was used.
     """
 
     control: C
@@ -51,6 +52,7 @@ class Tap(Generic[C]):
     typed: Mapping[str, str] | None = None
     shown: str = ""
     answers_a_question: bool = False
+    prompt: str = ""
     _read: int = 0
 
     @property

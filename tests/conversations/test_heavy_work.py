@@ -131,3 +131,15 @@ async def test_one_leads_part_of_the_map_counts_once(low_rates, table):
     await use_up(table.ben, 2)
     part = await table.ben.select(await table.ben.click(picture, "One Lead's part"), "Mara")
     assert "map.png" in part.attachments
+
+
+async def test_an_imports_form_opens_while_another_job_runs(table):
+    await table.begin(leads=0)
+    sheet = "Name: Bo\nRelationships\nI would do anything for her d8"
+    asked = await table.ann.slash("lead import", file=("bo.txt", sheet))
+    async with table.bot.services.heavy_work.turn(table.server.id):
+        opened = await table.ann.select(asked, "Type a name")
+    [(_, field)] = opened.fields
+    assert field["placeholder"] == "I would do anything for her"
+    await table.ann.submit(opened, "Nadia")
+    assert "with Nadia" in asked

@@ -105,10 +105,10 @@ async def answer_question(reply: Reply, tap: Tap[AnswerSheetQuestion]) -> None:
     upload_id, page, at, chosen = tap.control.upload, tap.control.page, tap.control.key, tap.take_answer()
     upload = _Upload.load(await fetch_held(reply, upload_id))
     if chosen in (say.TYPE_A_NAME, None):
-        preview = await _preview(reply, upload)
-        if not (questions := [each for each in preview.report.sheet.questions if each.key == at]):
+        # Asked before the sheet is read, since a form cannot open after a wait for a turn.
+        chosen = tap.fill_in(say.make_name_form(tap.prompt))["name"]
+        if all(each.key != at for each in (await _preview(reply, upload)).report.sheet.questions):
             raise Refusal("The campaign has changed, and that question is settled. Tap Confirm.")
-        chosen = tap.fill_in(say.make_name_form(questions[0]))["name"]
     answer = names.clean_name(chosen or "")
     # Tried first, so that an answer which the sheet cannot take is not kept.
     await _preview(reply, upload.answered(at, answer))

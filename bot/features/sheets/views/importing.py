@@ -26,6 +26,7 @@ _ASKED_AT_ONCE = 4
 """How many questions are shown at once: a message has five rows, and the buttons take one."""
 TYPE_A_NAME = "\u2026"
 _STATEMENT = 70
+_WITH_WHOM = "With whom? "
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +43,9 @@ def make_paste_form() -> Form:
     return Form("Import a Lead", (field,))
 
 
-def make_name_form(question: Question) -> Form:
-    field = FormField("name", "Whom is it with?", limits.NAME, placeholder=cut(question.trait.text, 100))
+def make_name_form(prompt: str) -> Form:
+    """Makes the form that names a Relationship. Its hint is the statement in its menu's `prompt`."""
+    field = FormField("name", "Whom is it with?", limits.NAME, placeholder=prompt.removeprefix(_WITH_WHOM))
     return Form("Name the Relationship", (field,))
 
 
@@ -173,7 +175,7 @@ def _make_menu(control: Control, question: Question) -> Menu:
     if question.asks_name:
         typed = Option("Type a name…", TYPE_A_NAME)
         return Menu(
-            f"With whom? {cut(question.trait.text, _STATEMENT)}", control, (*options[: MENU - 1], typed)
+            f"{_WITH_WHOM}{cut(question.trait.text, _STATEMENT)}", control, (*options[: MENU - 1], typed)
         )
     # A menu shows its chosen option in place of its question, so each option says what it is about.
     described = tuple(replace(option, description=about) for option in options)
