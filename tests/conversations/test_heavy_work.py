@@ -50,6 +50,7 @@ async def test_every_heavy_command_and_button_counts(low_rates, table):
         "episode recap": {},
         "campaign export": {},
         "campaign import": {"file": ("c.json", file)},
+        "lead export": {"lead": "Mara"},
         "lead import": {"file": sheet},
         "lead edit": {"lead": "Mara", "portrait": ("face.png", b"any")},
         "pathways start": {"chart": ("chart.toml", "any")},

@@ -1,5 +1,6 @@
 """Leads, their Traits, and the sheet."""
 
+import asyncio
 from dataclasses import replace
 from typing import Annotated
 
@@ -90,8 +91,10 @@ async def import_(
 @command(lead_group, private=True)
 async def export(reply: Reply, lead: AnyLead | None = None) -> None:
     """Get a sheet as a text file."""
+    await reply.take_turn()
     campaign = await reply.campaign()
-    await reply.send(sheets.render_export(campaign, access.get_lead_to_view(campaign, reply.actor, lead)))
+    shown = access.get_lead_to_view(campaign, reply.actor, lead)
+    await reply.send(await asyncio.to_thread(sheets.render_export, campaign, shown))
 
 
 @command(lead_group, private=True)
