@@ -42,7 +42,8 @@ class SuggestionContext:
 
     def matching(self, each: Iterable[Suggestion]) -> list[Suggestion]:
         """Keeps the suggestions that hold what is typed, with those that begin with it first."""
-        wanted = names.simplify(self.typed)
+        if not (wanted := names.simplify(self.typed)):
+            return list(each)
         found = [one for one in each if wanted in names.simplify(one[0]) or wanted in names.simplify(one[1])]
         return sorted(found, key=lambda one: not names.simplify(one[1]).startswith(wanted))
 
