@@ -9,6 +9,7 @@ _NEW_TAB = 'link.rel = "noopener noreferrer";'
 
 _ON_ENTER = "if (active instanceof HTMLElement) { active.click(); return true; }"
 _ON_VIEWER = 'ui.viewer.addEventListener("change", () => dispatch("viewer", { viewer_id: ui.viewer.value }));'
+_DISPATCH = "function dispatch(kind, extra = {}, metadata = null) {"
 _ON_SNAPSHOT = "  state.viewerId = nextViewer;"
 _ON_REVISION = "    state.publishedRevision = snapshot.publishedRevision;"
 _AFTER_CHANNEL_NAME = '<p id="channel-topic" class="channel-topic"></p>\n                </div>'
@@ -20,6 +21,8 @@ _REPLACED: dict[str, dict[str, str]] = {
     "/app.js": {
         _ON_VIEWER: (_PAGE / "channels.js").read_text(encoding="utf-8"),
         _ON_SNAPSHOT: f"{_ON_SNAPSHOT} listChannels(snapshot);",
+        'dispatch("run_command", body, {': "runAfterSuggestions(body, {",
+        _DISPATCH: (_PAGE / "sending.js").read_text(encoding="utf-8") + _DISPATCH,
     },
     "/commands.js": {
         # Suggestions show on a tap, and follow the options that are filled in already.

@@ -33,6 +33,32 @@ def test_a_newcomer_taps_to_a_roll_and_types_with_enter(tmp_path):
             assert points.evaluate("field => field.scrollWidth <= field.clientWidth")
 
 
+def test_enter_sends_once_while_suggestions_are_on_their_way(tmp_path):
+    with practice_table(tmp_path, width=390) as table:
+        table.become("Wren")
+        table.pick("roll")
+        field, held = table.option("dice"), []
+
+        def hold_suggestions(route):
+            if "d8 d6 d4" in route.request.post_data and "autocomplete_command" in route.request.post_data:
+                held.append(route)
+            else:
+                route.continue_()
+
+        table.page.route("**/api/action", hold_suggestions)
+        field.fill("d8 d6 d4")
+        while not held:
+            table.page.wait_for_event("request")
+        before = table.messages.filter(has_text="d4").count()
+        for _ in range(2):
+            table.page.keyboard.press("Enter")
+        held[0].continue_()
+        table.shows("d4")
+        table.type("/dice roll: 1d20")
+        table.shows("d20")
+        expect(table.messages.filter(has_text="d4")).to_have_count(before + 1)
+
+
 def test_a_menu_does_not_keep_the_choice_made_in_the_one_before(tmp_path):
     with practice_table(tmp_path, width=390) as table:
         table.become("GM")
