@@ -9,7 +9,6 @@ _NEW_TAB = 'link.rel = "noopener noreferrer";'
 
 _ON_ENTER = "if (active instanceof HTMLElement) { active.click(); return true; }"
 _ON_VIEWER = 'ui.viewer.addEventListener("change", () => dispatch("viewer", { viewer_id: ui.viewer.value }));'
-_DISPATCH = "function dispatch(kind, extra = {}, metadata = null) {"
 _ON_SNAPSHOT = "  state.viewerId = nextViewer;"
 _ON_REVISION = "    state.publishedRevision = snapshot.publishedRevision;"
 _AFTER_CHANNEL_NAME = '<p id="channel-topic" class="channel-topic"></p>\n                </div>'
@@ -22,7 +21,6 @@ _REPLACED: dict[str, dict[str, str]] = {
         _ON_VIEWER: (_PAGE / "channels.js").read_text(encoding="utf-8"),
         _ON_SNAPSHOT: f"{_ON_SNAPSHOT} listChannels(snapshot);",
         'dispatch("run_command", body, {': "runAfterSuggestions(body, {",
-        _DISPATCH: (_PAGE / "sending.js").read_text(encoding="utf-8") + _DISPATCH,
     },
     "/commands.js": {
         # Suggestions show on a tap, and follow the options that are filled in already.
@@ -45,7 +43,10 @@ _REPLACED: dict[str, dict[str, str]] = {
     },
     "/text.js": {_NEW_TAB: f"{_NEW_TAB}\n{(_PAGE / 'links.js').read_text(encoding='utf-8')}"},
 }
-_APPENDED = {"/preview.css": (_PAGE / "narrow.css").read_text(encoding="utf-8")}
+_APPENDED = {
+    "/app.js": (_PAGE / "sending.js").read_text(encoding="utf-8"),
+    "/preview.css": (_PAGE / "narrow.css").read_text(encoding="utf-8"),
+}
 PATHS = {*_REPLACED, *_APPENDED}
 
 

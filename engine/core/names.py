@@ -23,7 +23,7 @@ _WORD = re.compile(r"[^\s.,/(“\"‐–—-]+")
 _LISTED = 12
 _COMPARED = 8
 _CACHED = limits.LEADS * limits.TRAITS
-"""Room for the largest campaign's names. A smaller cache would drop each one before it is wanted again."""
+"""Room for every Trait's name. A smaller cache would drop each one before it is wanted again."""
 
 
 class Named(Protocol):

@@ -1,4 +1,4 @@
-// Goes inside simcord's app.js, and uses its variables.
+// Goes at the end of simcord's app.js, and uses its variables.
 
 // simcord drops a command that is sent while it waits for suggestions.
 let waitingToRun = null;
