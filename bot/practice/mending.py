@@ -37,6 +37,8 @@ _REPLACED: dict[str, dict[str, str]] = {
     "/select-drafts.js": {
         # The same choice can be made again, as after its form was cancelled.
         "has(key) && changed)": "has(key) && (changed || !dropdown.multi))",
+        # A redraw can push a menu off the screen for a moment, which would close it as it opens.
+        "rect.bottom <= 0 || rect.top >= viewportHeight": "false",
         # A menu starts from what the bot sent, and not from the choice made in the one before it.
         _ON_REVISION: "if (state.publishedRevision !== snapshot.publishedRevision) for (const key of "
         "state.drafts.keys()) if (key !== state.dropdown?.key) state.drafts.delete(key);\n" + _ON_REVISION,

@@ -69,6 +69,17 @@ def test_a_menu_does_not_keep_the_choice_made_in_the_one_before(tmp_path):
         expect(table.channel.locator(".select-trigger")).to_have_text(["Distinction"], use_inner_text=True)
 
 
+def test_a_menu_opens_under_a_picture(tmp_path):
+    with practice_table(tmp_path, width=390) as table:
+        table.become("GM")
+        for name in ("Mill", "Pond"):
+            table.type(f"/map add name: {name} kind: location")
+        table.type("/map show")
+        table.press("One Lead's part")
+        table.choose("Milo")
+        table.shows("Milo Tran")
+
+
 def test_threads_have_their_own_scenes_and_the_private_channel_its_own_readers(tmp_path):
     with practice_table(tmp_path, width=390) as table:
         picker = table.page.get_by_label("Go to", exact=True)
