@@ -38,7 +38,8 @@ class Outbox:
         """The handler has been shown more than the channel may see, so what it sends is private."""
         self._shown: set[int] = set()
         self._answered = False
-        self._turn: AsyncExitStack | None = None
+        self._turn = AsyncExitStack()
+        self._free_slot: Callable[[], Awaitable[None]] | None = None
         self._slow_work: list[tuple[int | None, Callable[[], Awaitable[Edit]]]] = []
 
     @property
@@ -99,31 +100,40 @@ class Outbox:
         return message
 
     async def take_turn(self, *, counted: bool) -> None:
-        """Waits until this server may run a heavy job, and holds that slot until `end_turn`.
+        """Waits until this server may run a heavy job, and holds that slot until it has a file to send.
 
         If `counted` is set, the job counts toward the rate limits, and may be refused.
         """
-        if self._turn:
+        if self._free_slot:
             return
         if counted:
             interaction = self.interaction
             self.services.heavy_work.admit(self.place.guild, interaction.user.id, interaction.created_at)
-        self._turn = AsyncExitStack()
-        await self._turn.enter_async_context(self.services.heavy_work.turn(self.place.guild))
+        turn = self.services.heavy_work.turn(self.place.guild)
+        self._free_slot = await self._turn.enter_async_context(turn)
 
     async def end_turn(self) -> None:
-        if self._turn:
-            await self._turn.aclose()
+        await self._turn.aclose()
 
     async def finish(self) -> None:
         """Runs the `later` work of each post sent, such as drawing a picture, and edits the result in."""
-        for message, work in self._slow_work:
-            # A picture that comes with play, as after a stage of Pathways, is never refused.
-            await self.take_turn(counted=False)
-            edit = await work()
+        if not self._slow_work:
+            return
+        # A picture that comes with play, as after a stage of Pathways, is never refused.
+        await self.take_turn(counted=False)
+        edits = [(message, await work()) for message, work in self._slow_work]
+        await self._let_other_servers_work()
+        for message, edit in edits:
             await (self.responder.amend(message, edit) if message else self.responder.update(edit))
 
+    async def _let_other_servers_work(self) -> None:
+        """Frees the slot for heavy work, since sending a file is slow but takes no computing."""
+        if self._free_slot:
+            await self._free_slot()
+
     async def _send(self, post: Post) -> int | None:
+        if post.files and not post.later:
+            await self._let_other_servers_work()
         message = post.adds and await self._add(post.adds)
         message = message or await (self._show(post, post.shows) if post.shows else self.responder.send(post))
         if message and post.later:

@@ -3,8 +3,8 @@
 import asyncio
 import math
 from collections import Counter
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import datetime
 from weakref import WeakValueDictionary
 
@@ -50,14 +50,18 @@ class HeavyWork:
             buckets.update_rate_limit(key, now)
 
     @asynccontextmanager
-    async def turn(self, server: int) -> AsyncIterator[None]:
-        """Holds a slot for one heavy job. It waits for this server's earlier jobs, then for a free slot."""
+    async def turn(self, server: int) -> AsyncIterator[Callable[[], Awaitable[None]]]:
+        """Holds a slot for one heavy job. It waits for this server's earlier jobs, then for a free slot.
+
+        It yields a function that frees the slot early, for other servers. This server's next job still waits.
+        """
         self._in_line[server] += 1
         try:
             async with self._locks.setdefault(server, asyncio.Lock()):
-                async with self._running:
+                async with AsyncExitStack() as slot:
+                    await slot.enter_async_context(self._running)
                     began = utcnow()
-                    yield
+                    yield slot.aclose
                 # A job slows all play a little, so one server's queue gets only half of the time.
                 if self._in_line[server] > 1:
                     await asyncio.sleep(min((utcnow() - began).total_seconds(), _LONGEST_REST))

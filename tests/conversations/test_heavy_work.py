@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from bot.features.history.controls import reading
+from bot.messaging.responder import Responder
 from bot.upkeep import heavy_work
 from tests.support.table import MARA, PLAIN_SHEET
 
@@ -144,3 +145,25 @@ async def test_an_imports_form_opens_while_another_job_runs(table):
     assert field["placeholder"] == "I would do anything for her"
     await table.ann.submit(opened, "Nadia")
     assert "with Nadia" in asked
+
+
+@pytest.mark.parametrize(
+    "command, options, sender", [("history", {"file": True}, "send"), ("map show", {}, "amend")]
+)
+async def test_files_on_their_way_to_discord_hold_up_no_other_server(
+    table, monkeypatch, command, options, sender
+):
+    await table.begin(leads=1)
+    gms = [table.gm, *[table.gm.at(await table.new_server(name)) for name in ("Gotham", "Star City")]]
+    for gm in gms[1:]:
+        await gm.slash("campaign start", name="Daily Planet")
+        await gm.slash("map add", name="Mill", kind="location")
+    all_are_sending, send = asyncio.Barrier(len(gms)), getattr(Responder, sender)
+
+    async def send_slowly(*arguments):
+        await all_are_sending.wait()
+        return await send(*arguments)
+
+    monkeypatch.setattr(Responder, sender, send_slowly)
+    answers = await table.together(*(gm.slash(command, **options) for gm in gms))
+    assert all(each.attachments for each in answers)
