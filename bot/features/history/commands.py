@@ -26,7 +26,7 @@ async def history(reply: Reply, lead: AnyLead | None = None, file: bool = False)
     campaign = await reply.campaign()
     about = 0 if lead is None else campaign.lead(lead).id
     if file:
-        await reply.send(await reading.make_history_file(reply, campaign, about))
+        await reply.send(await reading.make_history_file(reply, about))
     else:
         await reply.send(await reading.load_history_page(reply, campaign, about, None, older=True))
 

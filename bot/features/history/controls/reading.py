@@ -30,8 +30,10 @@ async def load_history_page(
     return history.render_page(campaign, lead, entries, older=older, first=start is None)
 
 
-async def make_history_file(reply: Reply, campaign: Campaign, lead: int) -> Post:
+async def make_history_file(reply: Reply, lead: int) -> Post:
     await reply.take_turn()
+    # Loaded after the wait, in which the caller may have stopped being a GM.
+    campaign = await reply.campaign()
     entries = await reply.read(ledger.read_visible, campaign, reply.viewer, lead or None, _MOST_IN_A_FILE)
     largest = reply.interaction.filesize_limit
     members = await fetch_member_names(
@@ -49,7 +51,7 @@ async def turn_history(reply: Reply, tap: Tap[TurnHistory]) -> None:
 
 
 async def send_history(reply: Reply, tap: Tap[HistoryFile]) -> None:
-    await reply.send(await make_history_file(reply, await reply.campaign(), tap.control.lead))
+    await reply.send(await make_history_file(reply, tap.control.lead))
 
 
 HANDLERS: Handlers = {TurnHistory: turn_history, HistoryFile: send_history}
