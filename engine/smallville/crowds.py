@@ -71,6 +71,16 @@ class Crowd:
         return best[0] if all_in and len(best) == 1 and not self.is_test else None
 
     @property
+    def tied(self) -> list[int]:
+        """The characters who share a Showdown's highest total, once all have rolled. Empty if one has won."""
+        if self.is_test or self.closed or self.to_roll:
+            return []
+        best = [
+            each.lead for each in self.entrants if each.total == self.highest_total and not each.dropped_out
+        ]
+        return best if len(best) > 1 else []
+
+    @property
     def to_stress(self) -> list[int]:
         """The characters who rolled lower than the winner, and on whom Stress can still be inflicted."""
         if self.closed or (winner := self.winner) is None:

@@ -17,7 +17,7 @@ from engine.campaign.rooms import Room
 from engine.campaign.scene import Deed, Did
 from engine.campaign.state import Campaign, EpisodeRecord, by_id, diff_by_id
 from engine.campaign.story import Passage, PassageKind
-from engine.core import limits
+from engine.core import limits, names
 from engine.core.traits import Kind
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
@@ -57,7 +57,7 @@ def _word_contest(name: str, deed: Deed) -> str:
         Did.GAVE_IN: f"{name} gives in to {deed.opponent}",
         Did.HALTED: f"{name} and {deed.opponent} are halted",
     }[deed.did]
-    return f"{ending}, over “{deed.stakes}”" if deed.stakes else f"{ending}."
+    return _add_stakes(ending, deed.stakes)
 
 
 def _assign_scene(before: Campaign, after: Campaign, passage: Passage) -> Passage:
@@ -98,6 +98,7 @@ def _list_events(before: Campaign, outcome: Outcome[object], thread: int | None)
     if isinstance(report, ActionTaken):
         yield from (replace(each, thread=thread) for each in _tell_action(report))
     yield from _tell_contests(before, after, tuple(now for _, now in sheets))
+    yield from _tell_ties(before, after)
     # Any other change to Stress is the correction of a sheet.
     for was, now in sheets if isinstance(report, StressTaken | StressRelieved | TriggerUsed) else ():
         helper = report.by if isinstance(report, StressRelieved) else None
@@ -163,6 +164,16 @@ def _tell_contests(before: Campaign, after: Campaign, sheets: tuple[Lead, ...]) 
         yield Passage(PassageKind.CONTEST, text, leads=tuple(sorted(sides)), thread=thread, room=deed.room)
 
 
+def _tell_ties(before: Campaign, after: Campaign) -> Iterator[Passage]:
+    """Yields a story line for each Showdown that a change left tied."""
+    for _, was, now in diff_by_id(before.crowds, after.crowds):
+        if now and now.tied and not (was and was.tied):
+            room = dict(after.rooms).get(now.id)
+            who = names.join([_get_known_name(after, after.lead(each), room) for each in now.tied])
+            text = _add_stakes(f"{who} are evenly matched", now.stakes)
+            yield Passage(PassageKind.CONTEST, text, leads=tuple(now.tied), thread=now.thread, room=room)
+
+
 def _tell_stress(was: Lead, now: Lead, helper: str | None) -> Iterator[Passage]:
     for kind in dict.fromkeys(each.name for each in (*was.stress, *now.stress)):
         old, new = was.stress_of(kind), now.stress_of(kind)
@@ -221,6 +232,10 @@ def _get_known_name(campaign: Campaign, lead: Lead, room: Room | None) -> str:
     return (
         find_known_names(campaign, make_room_viewer(room)).get(lead.id, UNNAMED) if lead.hidden else lead.name
     )
+
+
+def _add_stakes(sentence: str, stakes: str) -> str:
+    return f"{sentence}, over “{stakes}”" if stakes else f"{sentence}."
 
 
 def _add_quote(sentence: str, quoted: str) -> str:

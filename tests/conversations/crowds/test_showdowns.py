@@ -55,6 +55,7 @@ async def test_a_tie_stresses_nobody_until_a_plot_point_breaks_it_and_that_point
     hers = await ann.slash("contest", opponent="theo, iris", dice="love, theo, genius")
     await ben.slash("contest", opponent="everyone", dice="justice")
     assert "tie" in showdown and not (await table.campaign()).waiting
+    assert await told(table) == ["Mara Voss and Theo Park are evenly matched, over “The last seat”"]
 
     await ann.click(hers, "Plot Point")
     await ann.click(showdown, "Spare them")

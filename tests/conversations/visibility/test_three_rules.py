@@ -170,3 +170,28 @@ async def test_rules_see_a_test_that_waits_in_a_private_channel(table):
         struck = await gm.slash("stress add", kind="Angry", die="d12", lead="Mara")
     assert "Stressed Out" in struck and "Test" not in struck and not (await table.campaign()).contests
     await table.refused(table.ann.click(roll), "is over")
+
+
+async def test_an_import_warns_before_it_moves_a_private_contest(table):
+    _, opened = await private_contest(table)
+    gm = table.gm
+
+    async def offer_own_export():
+        (file,) = (await gm.slash("campaign export")).attachments.values()
+        return await gm.slash("campaign import", file=("c.json", file))
+
+    asked = await offer_own_export()
+    assert asked.private and "private channel" in asked and "vault" not in in_public(table)
+    await gm.click(opened, "Call off")
+    assert "private channel" not in await offer_own_export()
+
+
+async def test_a_tied_showdown_is_told_only_in_its_room(table):
+    await table.begin(leads=3)
+    aside = await table.new_private_channel(table.gm, table.ann, table.ben, table.cal)
+    table.script(4, 4, 1)
+    await table.ann.at(aside).slash("contest", opponent="theo, iris", dice="d6", stakes="the vault")
+    for member in (table.ben, table.cal):
+        await member.at(aside).slash("contest", opponent="Mara", dice="d6")
+    assert "vault" in await table.gm.at(aside).slash("episode recap")
+    assert "vault" not in await table.gm.slash("episode recap")

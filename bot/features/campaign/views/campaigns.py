@@ -100,6 +100,12 @@ def ask_to_import(file: Campaign, over: Campaign | None, upload: int) -> Post:
             "The history stays, and `/undo` brings the old sheets back. Open requests end for good.",
             "To keep both campaigns, cancel, use `/campaign start` in another channel, and import there.",
         )
+    if file.requests or file.conflicts:
+        question = lines(
+            question,
+            "Its waiting requests, Tests and Contests move here, even from a private channel. "
+            "All who read this channel can then see their stakes.",
+        )
     return ask_to_confirm(question, ImportCampaign(over.id if over else 0, upload), upload)
 
 
