@@ -161,7 +161,7 @@ def choose_undo(
         if chosen.actor != actor.id:
             raise Refusal(f"Change #{chosen.number} is not yours, and players undo only their own. Ask a GM.")
         if chosen.footprint.decided:
-            raise Refusal("A roll or a vote depends on that change, so only a GM can undo it.")
+            raise Refusal("Dice or a vote were in that change, so only a GM can undo it.")
     for later in standing[: standing.index(chosen)]:
         if (
             later.footprint.sweeping
