@@ -28,8 +28,8 @@ class Passage:
 
     `name` and `portrait` are the speaker's at the time. Narration has neither.
     `author` is the member who wrote it.
-    `subject` is the id of the roll or message that it is about. It replaces an earlier passage of the same
-    kind and subject.
+    `subject` is the id of the roll, tied Showdown or message that it is about. It replaces an earlier passage
+    of the same kind and subject.
     `screened` is set if only GMs may read it.
     `at` is the time, in seconds since 1970.
     """

@@ -165,13 +165,15 @@ def _tell_contests(before: Campaign, after: Campaign, sheets: tuple[Lead, ...]) 
 
 
 def _tell_ties(before: Campaign, after: Campaign) -> Iterator[Passage]:
-    """Yields a story line for each Showdown that a change left tied."""
+    """Yields a story line for each Showdown that a change left tied. It replaces that of an earlier tie."""
     for _, was, now in diff_by_id(before.crowds, after.crowds):
-        if now and now.tied and not (was and was.tied):
+        if now and now.tied and not (was and was.tied == now.tied):
             room = dict(after.rooms).get(now.id)
             who = names.join([_get_known_name(after, after.lead(each), room) for each in now.tied])
             text = _add_stakes(f"{who} are evenly matched", now.stakes)
-            yield Passage(PassageKind.CONTEST, text, leads=tuple(now.tied), thread=now.thread, room=room)
+            yield Passage(
+                PassageKind.CONTEST, text, leads=tuple(now.tied), subject=now.id, thread=now.thread, room=room
+            )
 
 
 def _tell_stress(was: Lead, now: Lead, helper: str | None) -> Iterator[Passage]:

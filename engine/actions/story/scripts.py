@@ -73,7 +73,9 @@ def drop_told_deeds(record: EpisodeRecord, script: Script) -> EpisodeRecord:
 
     Deeds from before the story was being recorded have no line in it, and stay.
     """
-    lines = Counter((lead, passage.kind) for passage in script.passages for lead in passage.leads)
+    # A Contest's line has a subject only if it is a tie, which leaves no deed.
+    told = (each for each in script.passages if each.kind is not PassageKind.CONTEST or each.subject is None)
+    lines = Counter((lead, passage.kind) for passage in told for lead in passage.leads)
 
     def untold(lead: Lead) -> Lead:
         kept: list[Deed] = []

@@ -145,3 +145,21 @@ async def test_a_new_episode_names_the_crowds_that_it_ends_here_and_keeps_a_show
     await gm.undo()
     assert not any("against 13" in each for each in table.said())
     assert len((await table.campaign()).waiting) == 3 and not await told(table)
+
+
+async def test_a_tie_has_one_story_line_that_follows_who_is_tied_and_survives_an_export(table):
+    await table.begin(leads=3)
+    gm = table.gm
+    table.script(3, 3, 2)
+    hers = await table.ann.slash("contest", opponent="theo, iris", dice="d6 d6 d6")
+    for member in (table.ben, table.cal):
+        table.script(4, 4)
+        await member.slash("contest", opponent="Mara", dice="d6 d6")
+    assert await told(table) == ["Theo Park and Iris Bell are evenly matched."]
+
+    await table.ann.click(hers, "Plot Point")
+    all_three = ["Mara Voss, Theo Park and Iris Bell are evenly matched."]
+    assert await told(table) == all_three
+    (file,) = (await gm.slash("campaign export")).attachments.values()
+    await gm.click(await gm.slash("campaign import", file=("c.json", file)), "Confirm")
+    assert await told(table) == all_three
