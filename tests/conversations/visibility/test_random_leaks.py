@@ -234,6 +234,9 @@ async def test_no_marked_word_leaks_in_random_play(table, seed):
         await game.slash(table.ann, "history", file=True)
         await table.wait(minutes=1)
         game.check_everything()
+        # Whatever play has led to, its export must open again.
+        (file,) = (await table.gm.slash("campaign export")).attachments.values()
+        assert "Confirm" in (await table.gm.slash("campaign import", file=("c.json", file))).buttons
     finally:
         print("\n".join(game.log))
     assert "Vormqzx" in game.met and any(mark.startswith("story") for mark in game.met)
