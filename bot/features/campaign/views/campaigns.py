@@ -103,7 +103,7 @@ def ask_to_import(file: Campaign, over: Campaign | None, upload: int) -> Post:
     if file.requests or file.conflicts:
         question = lines(
             question,
-            "Its waiting requests, Tests and Contests move here, even from a private channel. "
+            "The file's own requests, Tests and Contests move here, even from a private channel. "
             "All who read this channel can then see their stakes.",
         )
     return ask_to_confirm(question, ImportCampaign(over.id if over else 0, upload), upload)
