@@ -90,6 +90,7 @@ class AskFirst(Refusal):
     `rival` is another member who has just used /undo.
     `passed_over` is the change that was asked for, if the caller's own latest is offered in its place.
     `spoke_since` is set if the caller has posted a speech since the change.
+    `restores` is set if the undo brings back sheets that the change deleted or replaced.
     """
 
     def __init__(
@@ -100,10 +101,11 @@ class AskFirst(Refusal):
         rival: str | None,
         passed_over: int | None = None,
         spoke_since: bool = False,
+        restores: bool = False,
     ) -> None:
         super().__init__(f"Confirm that you mean to undo change #{number}.")
         self.number, self.later_roll, self.removed, self.rival = number, later_roll, removed, rival
-        self.passed_over, self.spoke_since = passed_over, spoke_since
+        self.passed_over, self.spoke_since, self.restores = passed_over, spoke_since, restores
 
 
 class AskBeforeRedo(Refusal):
@@ -236,7 +238,9 @@ def require_unsurprising(
     """
     spoke_since = chosen.number <= past.spoke_after
     if any(doubts := _list_doubts(campaign, actor, past, chosen, now)) or spoke_since:
-        raise AskFirst(chosen.number, *doubts, spoke_since=spoke_since)
+        raise AskFirst(
+            chosen.number, *doubts, spoke_since=spoke_since, restores=bool(chosen.footprint.deleted)
+        )
 
 
 def _list_doubts(

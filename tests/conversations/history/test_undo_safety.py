@@ -10,6 +10,7 @@ async def test_undo_after_a_plain_roll_asks_before_it_removes_the_lead_and_redo_
     await ann.slash("roll", dice="love, theo")
     question = await table.refused(ann.slash("undo"), "Undo change #2")
     assert "not the roll at #3" in question and "removes Mara Voss" in question
+    assert "brings back" not in question
     confirm = question.button("Confirm")
     await table.restart()
     assert "Mara Voss is gone" in await ann.click(confirm)
@@ -112,3 +113,12 @@ async def test_erasing_a_lead_deletes_its_rolls_whoever_made_them_and_no_others(
     await table.ben.slash("roll", dice="love", label="His")
     await table.ann.click(await table.ann.slash("forgetme", erase_leads=True), "Confirm")
     assert [ROLL.load(row.doc).label for row in (await table.rows())["rolls"]] == ["His"]
+
+
+async def test_undoing_an_import_says_that_the_old_sheets_come_back(table):
+    await table.begin(leads=1)
+    gm, mara = table.gm, await table.lead()
+    (file,) = (await gm.slash("campaign export")).attachments.values()
+    await gm.click(await gm.slash("campaign import", file=("c.json", file)), "Confirm")
+    await gm.click(await gm.refused("undo", "brings back"), "Confirm")
+    assert await table.lead() == mara

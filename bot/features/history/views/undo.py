@@ -27,7 +27,8 @@ def ask_to_undo(campaign: Campaign, entry: LedgerEntry, why: AskFirst) -> Post:
     if why.spoke_since:
         doubts.append("Your later speech stays. To change it, hold it and choose Apps, then **Edit post**.")
     if why.removed:
-        doubts.append(f"It removes {cut(plain(names.join(why.removed)), 600)} from the campaign.")
+        back = ", and brings back the sheets from before" if why.restores else ""
+        doubts.append(f"It removes {cut(plain(names.join(why.removed)), 600)} from the campaign{back}.")
     if why.rival:
         doubts.append(f"{mention(why.rival)} has just used `/undo`, perhaps on the same mistake.")
     if why.passed_over:
