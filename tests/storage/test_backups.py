@@ -100,7 +100,9 @@ async def test_a_backup_remembers_the_ids_of_deleted_campaigns(play, url):
 
 
 async def test_a_backup_made_during_play_is_of_one_moment(play, url):
-    backing_up, given = asyncio.create_task(back_up(url)), 0
+    # One gift comes first, since the backup may take its moment before any that runs beside it.
+    await play.give()
+    backing_up, given = asyncio.create_task(back_up(url)), 1
     while not backing_up.done():
         await play.give()
         given += 1
