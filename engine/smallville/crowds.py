@@ -63,22 +63,24 @@ class Crowd:
         return max((each.total for each in self.entrants if each.total is not None), default=None)
 
     @property
+    def _highest(self) -> list[Entrant]:
+        """Those with a Showdown's highest total, or the last one left. Empty while a roll is missing."""
+        left = [each for each in self.entrants if not each.dropped_out]
+        if self.is_test or (len(left) > 1 and any(each.total is None for each in left)):
+            return []
+        return [each for each in left if each.total == self.highest_total]
+
+    @property
     def winner(self) -> Entrant | None:
         """Who has won a Showdown. Nobody has while a roll is missing, or if the highest totals tie."""
-        left = [each for each in self.entrants if not each.dropped_out]
-        best = [each for each in left if each.total == self.highest_total]
-        all_in = len(left) == 1 or all(each.total is not None for each in left)
-        return best[0] if all_in and len(best) == 1 and not self.is_test else None
+        best = self._highest
+        return best[0] if len(best) == 1 else None
 
     @property
     def tied(self) -> list[int]:
         """The characters who share a Showdown's highest total, once all have rolled. Empty if one has won."""
-        if self.is_test or self.closed or self.to_roll:
-            return []
-        best = [
-            each.lead for each in self.entrants if each.total == self.highest_total and not each.dropped_out
-        ]
-        return best if len(best) > 1 else []
+        best = self._highest
+        return [each.lead for each in best] if len(best) > 1 and not self.closed else []
 
     @property
     def to_stress(self) -> list[int]:
