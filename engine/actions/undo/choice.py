@@ -225,7 +225,8 @@ def offer_own_latest(
     if own is None:
         raise Refusal(f"You have made no change that could be undone. {_KEPT}")
     chosen = choose_undo(campaign, actor, past, entry=own.number)
-    raise AskFirst(chosen.number, *_list_doubts(campaign, actor, past, chosen, now), passed_over)
+    doubts = _list_doubts(campaign, actor, past, chosen, now)
+    raise AskFirst(chosen.number, *doubts, passed_over, restores=bool(chosen.footprint.deleted))
 
 
 def require_unsurprising(

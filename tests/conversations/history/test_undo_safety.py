@@ -2,6 +2,7 @@
 
 from bot.storage import undo_data
 from bot.storage.documents import ROLL
+from tests.conversations.campaign.test_transfer import export, imported
 
 
 async def test_undo_after_a_plain_roll_asks_before_it_removes_the_lead_and_redo_brings_it_back(table):
@@ -118,7 +119,7 @@ async def test_erasing_a_lead_deletes_its_rolls_whoever_made_them_and_no_others(
 async def test_undoing_an_import_says_that_the_old_sheets_come_back(table):
     await table.begin(leads=1)
     gm, mara = table.gm, await table.lead()
-    (file,) = (await gm.slash("campaign export")).attachments.values()
-    await gm.click(await gm.slash("campaign import", file=("c.json", file)), "Confirm")
+    await imported(gm, await export(gm))
+    assert "brings back" in await gm.move("Undo")
     await gm.click(await gm.refused("undo", "brings back"), "Confirm")
     assert await table.lead() == mara
