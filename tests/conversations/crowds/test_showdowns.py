@@ -2,6 +2,7 @@
 
 from engine.campaign.scene import Did
 from engine.core.dice import Die
+from tests.conversations.campaign.test_transfer import export, imported
 from tests.conversations.story.telling import told
 
 GIVE = "d4: Give your opposition a d8 to Earn a Plot Point."
@@ -160,6 +161,5 @@ async def test_a_tie_has_one_story_line_that_follows_who_is_tied_and_survives_an
     await table.ann.click(hers, "Plot Point")
     all_three = ["Mara Voss, Theo Park and Iris Bell are evenly matched."]
     assert await told(table) == all_three
-    (file,) = (await gm.slash("campaign export")).attachments.values()
-    await gm.click(await gm.slash("campaign import", file=("c.json", file)), "Confirm")
+    await imported(gm, await export(gm))
     assert await told(table) == all_three

@@ -12,6 +12,7 @@ import random
 import pytest
 from discord import AppCommandOptionType as Type
 
+from tests.conversations.campaign.test_transfer import export
 from tests.conversations.visibility.test_no_secret_leaks import MARK, every_command, words_in
 from tests.support.messages import TEXT_INPUT
 from tests.support.table import PLAIN_SHEET
@@ -235,8 +236,8 @@ async def test_no_marked_word_leaks_in_random_play(table, seed):
         await table.wait(minutes=1)
         game.check_everything()
         # Whatever play has led to, its export must open again.
-        (file,) = (await table.gm.slash("campaign export")).attachments.values()
-        assert "Confirm" in (await table.gm.slash("campaign import", file=("c.json", file))).buttons
+        file = await export(table.gm)
+        assert "Confirm" in (await table.gm.slash("campaign import", file=file)).buttons
     finally:
         print("\n".join(game.log))
     assert "Vormqzx" in game.met and any(mark.startswith("story") for mark in game.met)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.conversations.campaign.test_transfer import export
 from tests.conversations.visibility.test_no_secret_leaks import words_in
 from tests.conversations.visibility.test_secrets import aloud, with_villain
 
@@ -175,15 +176,10 @@ async def test_rules_see_a_test_that_waits_in_a_private_channel(table):
 async def test_an_import_warns_before_it_moves_a_private_contest(table):
     _, opened = await private_contest(table)
     gm = table.gm
-
-    async def offer_own_export():
-        (file,) = (await gm.slash("campaign export")).attachments.values()
-        return await gm.slash("campaign import", file=("c.json", file))
-
-    asked = await offer_own_export()
+    asked = await gm.slash("campaign import", file=await export(gm))
     assert asked.private and "private channel" in asked and "vault" not in in_public(table)
     await gm.click(opened, "Call off")
-    assert "private channel" not in await offer_own_export()
+    assert "private channel" not in await gm.slash("campaign import", file=await export(gm))
 
 
 async def test_a_tied_showdown_is_told_only_in_its_room(table):
