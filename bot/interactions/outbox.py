@@ -100,7 +100,7 @@ class Outbox:
         return message
 
     async def take_turn(self, *, counted: bool) -> None:
-        """Waits until this server may run a heavy job, and holds that slot until it has a file to send.
+        """Waits for a slot for a heavy job, and holds it until there is a file to send, or `end_turn`.
 
         If `counted` is set, the job counts toward the rate limits, and may be refused.
         """

@@ -98,7 +98,7 @@ class Reply:
         self.ticket = replace(self.ticket, place=place)
 
     async def take_turn(self) -> None:
-        """Waits for a slot for heavy work, held until a file is sent. Refuses past the rate limit."""
+        """Waits for a slot for heavy work, which sending a file frees. Refuses past the rate limit."""
         await self._outbox.take_turn(counted=True)
         require_running(self.interaction)
 
