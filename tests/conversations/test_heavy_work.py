@@ -81,16 +81,24 @@ async def test_a_server_with_a_full_line_is_refused_and_holds_up_no_other(table,
     await table.begin(leads=0)
     elsewhere = await table.new_server()
     await table.gm.at(elsewhere).slash("campaign start", name="Daily Planet")
-    started, other_has_started = [], asyncio.Event()
+    started, other_has_started, one_was_answered = [], asyncio.Event(), asyncio.Event()
+    send = Responder.send
 
     async def fetch_slowly(reply, _members):
         started.append(reply.place.guild)
         if reply.place.guild == elsewhere.guild.id:
             other_has_started.set()
+        # No job ends before the refusal, or the line could shorten while the last asker is on the way.
         await other_has_started.wait()
+        await one_was_answered.wait()
         return {}
 
+    async def send_and_tell(*arguments):
+        one_was_answered.set()
+        return await send(*arguments)
+
     monkeypatch.setattr(reading, "fetch_member_names", fetch_slowly)
+    monkeypatch.setattr(Responder, "send", send_and_tell)
     askers = [table.ann] * (heavy_work.IN_LINE + 1) + [table.ben.at(elsewhere)]
     *ours, theirs = await table.together(*(each.slash("history", file=True) for each in askers))
 
