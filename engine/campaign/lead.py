@@ -13,6 +13,8 @@ from engine.signature.points import Currency, Purse, Side
 from engine.smallville.pools import Detail
 from engine.smallville.stress import Stress
 
+UNMET = "Someone unmet"
+"""The name of the stand-in for a hidden Feature whose Contest the rules must check, unknown to the caller."""
 _SECTION = {kind: at for at, kind in enumerate(Kind)}
 
 

@@ -1,7 +1,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
-from engine.campaign.lead import Lead
+from engine.campaign.lead import UNMET, Lead
 from engine.campaign.requests import Request
 from engine.campaign.rooms import Room
 from engine.campaign.settings import Settings
@@ -123,6 +123,11 @@ class Campaign:
         return [lead for lead in self.leads if not lead.retired]
 
     @property
+    def nameable(self) -> list[Lead]:
+        """The Leads and Features that a typed name can mean: all but stand-ins for unmet hidden Features."""
+        return [lead for lead in self.leads if not (lead.is_name_only and lead.name == UNMET)]
+
+    @property
     def colour_order(self) -> tuple[int, ...]:
         """The ids of all who are or were Leads, in the order in which they take colours."""
         return tuple(dict.fromkeys((*self.cast_order, *(each.id for each in self.leads if not each.feature))))
@@ -172,7 +177,7 @@ class Campaign:
     def lead(self, ref: str | int) -> Lead:
         """Gets a Lead or Feature by its typed name, or by the id that a button carries."""
         if isinstance(ref, str):
-            return names.pick(self.leads, ref, "This campaign has no Lead or Feature")
+            return names.pick(self.nameable, ref, "This campaign has no Lead or Feature")
         found = by_id(self.leads, ref)
         if found is None:
             raise Refusal("That Lead is no longer in the campaign. /table shows who is.")

@@ -40,7 +40,7 @@ def read_names(campaign: Campaign, typed: str) -> list[str | int]:
     parts = [part.strip() for part in _BETWEEN_NAMES.split(typed) if part.strip()]
     limits.check_count(len(parts), limits.LEADS, "names")
     # Two parts can name one character, as "salt and pep" does Salt and Pepper.
-    every = [lead.name for lead in campaign.leads]
+    every = [lead.name for lead in campaign.nameable]
     return [*{names.match_name(every, part) or part: part for part in parts}.values()] or [typed]
 
 
@@ -118,7 +118,7 @@ def find_showdown_to_answer(
     for crowd in campaign.crowds:
         if crowd.is_test or not crowd.to_roll or crowd.thread != actor.thread or crowd.id in unseen:
             continue
-        every = [lead.name for lead in campaign.leads]
+        every = [lead.name for lead in campaign.nameable]
         named = [each if isinstance(each, int) else names.match_name(every, each) for each in opponents]
         against = {campaign.lead(each).id if each else None for each in named}
         able = list_played_by(campaign, actor) if ref is None else [get_lead_to_change(campaign, actor, ref)]

@@ -8,14 +8,13 @@ from typing import TypeVar
 from engine.actions.outcome import Outcome, put_leads
 from engine.actions.play import stress, using
 from engine.actions.visibility.audience import (
-    UNNAMED,
     Viewer,
     find_hidden_ids,
     find_known_names,
     find_unseen_items,
     reduce_to_names,
 )
-from engine.campaign.lead import Lead
+from engine.campaign.lead import UNMET, Lead
 from engine.campaign.state import Campaign, by_id, drop_by_id, put_by_id
 from engine.core import limits, names
 from engine.core.refusal import Refusal
@@ -41,7 +40,7 @@ def hide_secrets(
         campaign = replace(campaign, rolls=tuple(roll for roll in campaign.rolls if roll.id not in unseen))
     if not _is_screened(campaign, actor):
         return campaign
-    contesting = {lead: UNNAMED for each in campaign.conflicts for lead in each.leads}
+    contesting = {lead: UNMET for each in campaign.conflicts for lead in each.leads}
     return reduce_to_names(campaign, contesting | find_known_names(campaign, caller))
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from engine.campaign.lead import UNMET
 from tests.conversations.campaign.test_transfer import export
 from tests.conversations.visibility.test_no_secret_leaks import words_in
 from tests.conversations.visibility.test_secrets import aloud, with_villain
@@ -191,3 +192,19 @@ async def test_a_tied_showdown_is_told_only_in_its_room(table):
         await member.at(aside).slash("contest", opponent="Mara", dice="d6")
     assert "vault" in await table.gm.at(aside).slash("episode recap")
     assert "vault" not in await table.gm.slash("episode recap")
+
+
+async def test_a_hidden_features_private_test_changes_nothing_that_a_player_is_told(table):
+    await table.begin(leads=2)
+    gm, ben = table.gm, table.ben
+    await gm.slash("lead create", name="Sonia", feature=True)
+    await gm.slash("lead create", name="Zod", traits="Depth 2d6, Duty d10", hidden=True)
+
+    async def mistype():
+        typed = ("Nobody", "Someone unseen", UNMET)
+        return [(await ben.refused("aid", target=name, dice="d6")).text for name in typed]
+
+    before = await mistype()
+    await gm.at(await table.new_private_channel(gm)).slash("test", target="Zod", vs="9")
+    assert await mistype() == before
+    assert "Sonia" in await ben.slash("contest", opponent="So, Mara", dice="d6")
