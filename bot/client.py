@@ -91,6 +91,7 @@ class Tagscene(discord.AutoShardedClient):
         self.closing = True
         # First, so that a picture still being drawn gives way to its text.
         self.services.drawer.close()
+        self.services.heavy_work.close()
         await self.services.scheduler.finish()
         try:
             # discord.py cannot close a sharded client that never began to log in.

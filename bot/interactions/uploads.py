@@ -1,5 +1,7 @@
 """Members' files: fetching them, and keeping them in the database until a Confirm button is tapped."""
 
+import asyncio
+
 import discord
 
 from bot.interactions.reply import Reply
@@ -10,12 +12,16 @@ from bot.ui.post import Edit
 from bot.ui.questions import Cancel
 from engine.core.refusal import Refusal
 
+_SECONDS = 60
+"""The longest wait for a download, which holds a slot that other servers may be waiting for."""
+
 
 async def download(reply: Reply, file: discord.Attachment) -> bytes:
     """Downloads an attachment, after waiting for a slot for heavy work."""
     await reply.take_turn()
     try:
-        return await file.read()
+        async with asyncio.timeout(_SECONDS):
+            return await file.read()
     except FAILURES:
         raise Refusal("Discord would not give me that file. Attach it again.") from None
 

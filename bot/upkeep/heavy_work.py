@@ -4,7 +4,7 @@ import asyncio
 import math
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import datetime
 from weakref import WeakValueDictionary
 
@@ -32,6 +32,11 @@ class HeavyWork:
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._in_line: Counter[int] = Counter()
         self._running = asyncio.Semaphore(_AT_ONCE)
+        self._closing = asyncio.Event()
+
+    def close(self) -> None:
+        """Ends the rests between jobs, so that those in line are answered before the bot stops."""
+        self._closing.set()
 
     def admit(self, server: int, member: int, at: datetime) -> None:
         """Counts a job toward its member's and its server's rate limits. Refuses it if it is over either."""
@@ -64,6 +69,8 @@ class HeavyWork:
                     yield slot.aclose
                 # A job slows all play a little, so one server's queue gets only half of the time.
                 if self._in_line[server] > 1:
-                    await asyncio.sleep(min((utcnow() - began).total_seconds(), _LONGEST_REST))
+                    with suppress(TimeoutError):
+                        async with asyncio.timeout(min((utcnow() - began).total_seconds(), _LONGEST_REST)):
+                            await self._closing.wait()
         finally:
             self._in_line -= Counter([server])

@@ -1,12 +1,18 @@
 """Files, pictures and imports have a rate and take turns. Play has neither."""
 
 import asyncio
+from datetime import UTC, datetime, timedelta
+from itertools import count
 
+import discord
 import pytest
 
 from bot.features.history.controls import reading
+from bot.interactions import uploads
+from bot.interactions.outbox import Outbox
 from bot.messaging.responder import Responder
 from bot.upkeep import heavy_work
+from tests.support.simulation import PATIENCE
 from tests.support.table import MARA, PLAIN_SHEET
 
 
@@ -175,3 +181,60 @@ async def test_files_on_their_way_to_discord_hold_up_no_other_server(
     monkeypatch.setattr(Responder, sender, send_slowly)
     answers = await table.together(*(gm.slash(command, **options) for gm in gms))
     assert all(each.attachments for each in answers)
+
+
+async def test_a_download_that_stalls_is_refused_and_frees_the_line(table, monkeypatch):
+    await table.begin(leads=0)
+    monkeypatch.setattr(uploads, "_SECONDS", 0)
+    monkeypatch.setattr(discord.Attachment, "read", lambda _file: asyncio.Event().wait())
+    await table.ann.refused("lead import", "Attach it again", file=("sheet.txt", MARA))
+    assert not (await table.campaign()).leads
+    await use_up(table.ann, 1)
+
+
+async def test_closing_ends_a_rest_so_that_the_jobs_in_line_get_their_answer(table, monkeypatch):
+    work, hours, done = table.bot.services.heavy_work, count(), []
+    monkeypatch.setattr(heavy_work, "_LONGEST_REST", 3600)
+    monkeypatch.setattr(heavy_work, "utcnow", lambda: datetime.now(UTC) + timedelta(hours=next(hours)))
+
+    async def run_job(number):
+        async with work.turn(table.server.id):
+            await asyncio.sleep(0)
+            done.append(number)
+
+    jobs = asyncio.gather(*map(run_job, range(3)))
+    await table.begin(leads=0)
+    assert done == [0]
+    await table.restart()
+    await asyncio.wait_for(jobs, PATIENCE)
+    assert done == [0, 1, 2]
+
+
+async def test_a_gm_who_is_removed_while_a_file_waits_gets_no_secret_in_it(table, monkeypatch):
+    await table.begin(leads=1)
+    gm, ann = table.gm, table.ann
+    await gm.slash("campaign gm", member=ann)
+    await gm.slash("lead create", name="Zod", feature=True, hidden=True)
+    [as_gm] = (await ann.slash("history", file=True)).attachments.values()
+
+    is_in_line, was_removed = asyncio.Event(), asyncio.Event()
+    take_turn, write = Outbox.take_turn, table.bot.store.write
+
+    async def wait_in_line(outbox, **options):
+        is_in_line.set()
+        await was_removed.wait()
+        await take_turn(outbox, **options)
+
+    async def remove_meanwhile(*arguments, **options):
+        await is_in_line.wait()
+        written = await write(*arguments, **options)
+        was_removed.set()
+        return written
+
+    monkeypatch.setattr(Outbox, "take_turn", wait_in_line)
+    monkeypatch.setattr(table.bot.store, "write", remove_meanwhile)
+    late, _ = await table.together(
+        ann.slash("history", file=True), gm.slash("campaign gm", member=ann, remove=True)
+    )
+    [as_player] = late.attachments.values()
+    assert b"Zod" in as_gm and b"Zod" not in as_player and b"Mara" in as_player
