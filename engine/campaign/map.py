@@ -110,12 +110,12 @@ def build_map(campaign: Campaign) -> Map:
 # One change asks for the same map several times. Traits compare without their ids, so the key has them too.
 @lru_cache(maxsize=2)
 def _build_map(leads: tuple[Lead, ...], sketch: Sketch, _ids: tuple[int, ...]) -> Map:
-    sheets = {lead.id: names.key(lead.name) for lead in leads}
+    sheets = {lead.id: make_lead_shape(lead) for lead in leads}
     held = [(lead, trait) for lead in leads for trait in lead.of_kind(Kind.RELATIONSHIP, *RESOURCES)]
     lines = [line for line in sketch.lines if {line.source.lead, line.target.lead} <= {None, *sheets}]
     shapes: dict[str, Shape] = {}
     for shape in (
-        *map(make_lead_shape, leads),
+        *sheets.values(),
         *(Shape(ShapeKind(trait.kind), trait.name) for _, trait in held if trait.kind in RESOURCES),
         *sketch.shapes,
         *(end for line in lines for end in (line.source, line.target) if end.lead is None),
@@ -124,20 +124,17 @@ def _build_map(leads: tuple[Lead, ...], sketch: Sketch, _ids: tuple[int, ...]) -
     meant = _add_people(shapes, [pair for pair in held if pair[1].kind is Kind.RELATIONSHIP])
 
     def end(stored: Shape) -> Shape:
-        return shapes[names.key(stored.name) if stored.lead is None else sheets[stored.lead]]
+        return shapes[names.key((stored if stored.lead is None else sheets[stored.lead]).name)]
 
     def target(lead: Lead, trait: Trait) -> Shape:
         return shapes[meant.get((lead.id, trait.name), names.key(trait.name))]
 
     arrows = (
-        *(
-            Arrow(make_lead_shape(lead), target(lead, trait), get_arrow_label(trait), trait)
-            for lead, trait in held
-        ),
+        *(Arrow(sheets[lead.id], target(lead, trait), get_arrow_label(trait), trait) for lead, trait in held),
         *(Arrow(end(line.source), end(line.target), line.label, line=line) for line in lines),
     )
     touched = {each.lead for arrow in arrows for each in (arrow.source, arrow.target)}
-    offstage = [make_lead_shape(lead) for lead in leads if lead.depth and lead.id not in touched]
+    offstage = [sheets[lead.id] for lead in leads if lead.depth and lead.id not in touched]
     unseen = {shape.lead for shape in offstage}
     onstage = tuple(shape for shape in shapes.values() if shape.lead not in unseen)
     return Map(onstage, arrows, tuple(offstage))

@@ -22,8 +22,8 @@ _UNACCENTED = str.maketrans("øłđħı", "oldhi", "".join(map(chr, range(0x300,
 _WORD = re.compile(r"[^\s.,/(“\"‐–—-]+")
 _LISTED = 12
 _COMPARED = 8
-_CACHED = limits.LEADS * limits.TRAITS
-"""Room for every Trait's name. A smaller cache would drop each one before it is wanted again."""
+_CACHED = 2 * (limits.LEADS * limits.TRAITS + limits.SKETCHED)
+"""Room for every Trait's name and its arrow's. A smaller cache would drop each before it is wanted again."""
 
 
 class Named(Protocol):
