@@ -5,7 +5,7 @@ from tests.benchmarks.figures import Figure, ms
 from tests.benchmarks.full_campaign import LARGEST, import_campaign, make_campaign, pack
 from tests.benchmarks.hosting import hosted, megabytes
 from tests.benchmarks.snapshots import Snapshots
-from tests.benchmarks.stalls import STALL, measure_cost
+from tests.benchmarks.stalls import STALL, Cost, measure_cost
 from tests.benchmarks.walk import Walk
 from tests.benchmarks.walk_script import PARTS
 from tests.support.postgres import throwaway_server
@@ -17,14 +17,28 @@ UNDO_MB, KEPT = 300, 30
 
 
 async def on_sqlite():
-    return _report("SQLite", await take_walk(TENTH), await take_walk(LARGEST))
+    return _report("SQLite", *[await _walk_twice(take_walk, leads) for leads in (TENTH, LARGEST)])
 
 
 async def on_postgres():
-    with throwaway_server(durable=True) as url:
-        tenth = await take_walk(TENTH, {"DATABASE_URL": url})
-    with throwaway_server(durable=True) as url:
-        return _report("PostgreSQL", tenth, await take_walk(LARGEST, {"DATABASE_URL": url}))
+    async def walk(leads):
+        with throwaway_server(durable=True) as url:
+            return await take_walk(leads, {"DATABASE_URL": url})
+
+    return _report("PostgreSQL", *[await _walk_twice(walk, leads) for leads in (TENTH, LARGEST)])
+
+
+async def _walk_twice(walk, leads):
+    """Gives each step its longer stall and its shorter processor time, since one reading can be far out."""
+    first, second = await walk(leads), await walk(leads)
+    for name, cost in second.costs.items():
+        other = first.costs.get(name, cost)
+        # The dice differ, so a step may be refused in one walk, which takes next to no work.
+        done = [each for each, at in ((other, first), (cost, second)) if name in at.reached] or [cost]
+        first.costs[name] = Cost(max(cost.stall, other.stall), min(each.work for each in done))
+    first.reached |= second.reached
+    first.errors += second.errors
+    return first
 
 
 async def take_walk(leads, environment=(), parts=PARTS):
