@@ -35,7 +35,7 @@ class HeavyWork:
         self._closing = asyncio.Event()
 
     def close(self) -> None:
-        """Ends the rests between jobs, so that those in line are answered before the bot stops."""
+        """Ends the rests between jobs, so that they do not use up the time that closing allows."""
         self._closing.set()
 
     def admit(self, server: int, member: int, at: datetime) -> None:

@@ -120,12 +120,12 @@ class Campaign:
     @property
     def active(self) -> list[Lead]:
         """The Leads and Features who have not retired."""
-        return [lead for lead in self.leads if not lead.retired]
+        return [lead for lead in self.nameable if not lead.retired]
 
     @property
     def nameable(self) -> list[Lead]:
         """The Leads and Features that a typed name can mean: all but stand-ins for unmet hidden Features."""
-        return [lead for lead in self.leads if not (lead.is_name_only and lead.name == UNMET)]
+        return [lead for lead in self.leads if not (lead.name == UNMET and lead.is_name_only)]
 
     @property
     def colour_order(self) -> tuple[int, ...]:

@@ -149,7 +149,7 @@ def _is_only_invited(campaign: Campaign, lead: Lead) -> bool:
 def _parse_leads(campaign: Campaign, typed: str) -> list[Lead]:
     """Finds the Leads in a comma-separated list. A name may hold commas, so the longest fit wins."""
     parts, found = [part for part in typed.replace(";", ",").split(",") if part.strip()], []
-    by_key = {names.key(lead.name).replace(";", "").replace(",", ""): lead for lead in campaign.leads}
+    by_key = {names.key(lead.name).replace(";", "").replace(",", ""): lead for lead in campaign.nameable}
     while parts:
         joined = ((count, names.key("".join(parts[:count]))) for count in range(min(len(parts), 40), 1, -1))
         count, key = next(((n, key) for n, key in joined if key in by_key), (1, names.key(parts[0])))

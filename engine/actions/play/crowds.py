@@ -31,7 +31,7 @@ def read_names(campaign: Campaign, typed: str) -> list[str | int]:
 
     The word "everyone" gives the ids of all the Leads who are not Stressed Out.
     """
-    if names.find(campaign.leads, typed):
+    if names.find(campaign.nameable, typed):
         return [typed]
     if names.simplify(typed) in (EVERYONE, "everybody", "all"):
         if standing := [lead.id for lead in campaign.cast if not lead.stressed_out]:

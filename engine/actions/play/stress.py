@@ -111,7 +111,7 @@ def _pick_helper(campaign: Campaign, lead: Lead, by: str) -> str:
 
 def _get_public_name(campaign: Campaign, actor: Actor, helper: str) -> str | None:
     """Gets the name to show for a helper. A hidden Feature goes by the name that this channel knows."""
-    found = names.find(campaign.leads, helper)
+    found = names.find(campaign.nameable, helper)
     return (
         find_known_names(campaign, actor.onlookers.channel).get(found.id)
         if found and found.hidden

@@ -199,12 +199,23 @@ async def test_a_hidden_features_private_test_changes_nothing_that_a_player_is_t
     gm, ben = table.gm, table.ben
     await gm.slash("lead create", name="Sonia", feature=True)
     await gm.slash("lead create", name="Zod", traits="Depth 2d6, Duty d10", hidden=True)
+    await ben.slash("stress add", kind="Angry", die="d6")
 
     async def mistype():
-        typed = ("Nobody", "Someone unseen", UNMET)
-        return [(await ben.refused("aid", target=name, dice="d6")).text for name in typed]
+        return [
+            (await ben.refused(command, **options)).text
+            for name in ("Nobody", "Someone", UNMET)
+            for command, options in (
+                ("aid", {"target": name, "dice": "d6"}),
+                ("contest", {"opponent": f"Mara, {name}", "dice": "d6"}),
+                ("stress relieve", {"kind": "Angry", "by": name}),
+                ("tagscene", {"shared_with": name}),
+            )
+        ]
 
     before = await mistype()
     await gm.at(await table.new_private_channel(gm)).slash("test", target="Zod", vs="9")
     assert await mistype() == before
     assert "Sonia" in await ben.slash("contest", opponent="So, Mara", dice="d6")
+    await ben.slash("lead edit", name=UNMET)
+    assert (await table.lead(UNMET)).player == ben.id
