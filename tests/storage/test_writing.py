@@ -56,6 +56,8 @@ async def test_a_cancelled_write_leaves_the_database_free(play):
     await asyncio.sleep(0)
     cancelled.cancel()
     await play.give()
+    # On PostgreSQL writes run side by side, so the cancelled one may still be giving up its connection.
+    await asyncio.wait([cancelled], timeout=20)
     assert cancelled.cancelled() and await play.plot() == 4
 
 
