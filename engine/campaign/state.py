@@ -123,9 +123,9 @@ class Campaign:
         return [lead for lead in self.nameable if not lead.retired]
 
     @property
-    def nameable(self) -> list[Lead]:
+    def nameable(self) -> tuple[Lead, ...]:
         """The Leads and Features that a typed name can mean: all but stand-ins for unmet hidden Features."""
-        return [lead for lead in self.leads if not (lead.name == UNMET and lead.is_name_only)]
+        return tuple(lead for lead in self.leads if not (lead.name == UNMET and lead.is_name_only))
 
     @property
     def colour_order(self) -> tuple[int, ...]:

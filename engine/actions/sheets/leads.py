@@ -285,7 +285,7 @@ def _set_in_use(campaign: Campaign, actor: Actor, lead: Lead) -> Campaign:
 
 
 def _require_free(campaign: Campaign, lead: Lead) -> None:
-    if taken := names.find((each for each in campaign.nameable if each.id != lead.id), lead.name):
+    if taken := names.find(drop_by_id(campaign.nameable, lead.id), lead.name):
         raise Refusal(f"{taken.name} is already in this campaign. Choose another name.")
 
 
