@@ -30,12 +30,12 @@ async def on_postgres():
 
 async def _walk_twice(walk, leads):
     """Gives each step its longer stall and its shorter processor time, since one reading can be far out."""
-    first, second = await walk(leads), await walk(leads)
-    for name, cost in second.costs.items():
-        other = first.costs.get(name, cost)
+    first, second = walks = await walk(leads), await walk(leads)
+    for name in first.costs | second.costs:
+        tried = [each.costs[name] for each in walks if name in each.costs]
         # The dice differ, so a step may be refused in one walk, which takes next to no work.
-        done = [each for each, at in ((other, first), (cost, second)) if name in at.reached] or [cost]
-        first.costs[name] = Cost(max(cost.stall, other.stall), min(each.work for each in done))
+        done = [each.costs[name] for each in walks if name in each.reached] or tried
+        first.costs[name] = Cost(max(cost.stall for cost in tried), min(cost.work for cost in done))
     first.reached |= second.reached
     first.errors += second.errors
     return first
