@@ -12,6 +12,7 @@ import random
 import pytest
 from discord import AppCommandOptionType as Type
 
+from engine.campaign.lead import UNMET
 from tests.conversations.campaign.test_transfer import export
 from tests.conversations.visibility.test_no_secret_leaks import MARK, every_command, words_in
 from tests.support.messages import TEXT_INPUT
@@ -210,6 +211,7 @@ class Game:
         self.check(words_in(message), [each for each in present if stored.visible_to(each.actor.id)])
 
     def check(self, text, readers):
+        assert UNMET not in text, f"An unmet Feature's stand-in reached {readers}: {text}"
         marks = set(MARK.findall(text.replace("\\n", " "))) - self.told
         self.met |= marks
         if any(each not in self.insiders for each in readers):
