@@ -99,14 +99,6 @@ class Draft:
         self._keys[number] += 1
         return (number + 1) * _KEYS_A_LINE + self._keys[number]
 
-    def rekey_released_answers(self) -> dict[int, str]:
-        """Returns the answers, with any question ids from release 2 converted to today's.
-
-        That release numbered its questions from 0: first those about kinds, then those about names.
-        """
-        keys = [*(each.key for each in self.questions if each.doubt is Doubt.KIND), *self.unnamed]
-        return {keys[key] if 0 <= key < len(keys) else key: answer for key, answer in self.answers.items()}
-
     def choose(self, key: int, options: Sequence[str]) -> str:
         """Returns the player's answer to the question with this key, or the first option if there is none."""
         return self.answers[key] if self.answers.get(key) in options else options[0]

@@ -62,7 +62,7 @@ def read_sheet(
     had = names.find([*cast, *replaceable], draft.name)
     if draft.unsorted or draft.unnamed:
         # A Trait's kind decides what its brackets and the lines under it mean.
-        draft = read_sections(text, settings, _guess_kinds(draft, had), draft.rekey_released_answers())
+        draft = read_sections(text, settings, _guess_kinds(draft, had), answers)
         draft.match_name(cast, replaceable)
     recognised = _name_relationships(draft, cast, had)
     lead = draft.lead()

@@ -11,6 +11,8 @@ from engine.core.dice import Die
 from engine.core.traits import HOLDS_EFFECTS, Kind, Trait
 from engine.smallville.triggers import COSTS, HOLD_TRIGGERS, Clause, Usable, Word
 
+EFFECT_LABEL = re.compile(r"^(?:(?:special ?)?effects?|s?fx) ?: ?", re.IGNORECASE)
+
 _DIE = r"d(?P<die>4|6|8|10|12)\b"
 _A = r"(?:an? |one |1 ?)?"
 _COUNT = r"(?P<count>an?|one|two|three|[1-3])"
@@ -81,8 +83,8 @@ def is_trigger(note: str) -> bool:
 
 
 def is_special_effect(note: str) -> bool:
-    """Whether a line under an Ability or Gear begins by spending a Plot Point."""
-    return bool(re.match(rf"(?:spend|pay) {_POINTS}", note, re.IGNORECASE))
+    """Whether a line under an Ability or Gear says that it is one, or begins by spending a Plot Point."""
+    return bool(EFFECT_LABEL.match(note) or re.match(rf"(?:spend|pay) {_POINTS}", note, re.IGNORECASE))
 
 
 def count_unpaid_points(usable: Usable) -> int:

@@ -1,18 +1,14 @@
 """The commands of the walk. Each part starts from the same campaign, and the walk finds the controls."""
 
 import io
-from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
 from PIL import Image
 
 from bot.features.map.ids import ShowMapPart
-from bot.features.sheets.ids import ConfirmPlainSheet
 from bot.features.table.ids import GoOnWithout
-from bot.storage import uploads
 from bot.storage.channel_links import DiscordPlace
-from bot.storage.ledger import Ticket
 from bot.storage.state import load
 from engine.text.sheet_writer import write_sheet
 from tests.benchmarks.full_campaign import SETTINGS, make_sheet
@@ -40,10 +36,6 @@ async def look(run, gm, ann, ben, walk):
         await run(ann, command)
     part = (await run(ann, "map show", focus="Deputy Ruiz")).messages[0]
     await walk.tap(ann, ShowMapPart(0), part)
-    # Only the first release's messages have this button.
-    ticket = Ticket(DiscordPlace(walk.group.guild, 0), datetime.now(UTC), str(gm), interaction=1)
-    await walk.snapshots.database.write(lambda db: uploads.keep(db, ticket, b"Name: Old\nValues\nDuty d8"))
-    await walk.tap(gm, ConfirmPlainSheet(0, 1, 0, str(gm)), part)
     await run(ann, "history", file=True)
     for command in ("play", "campaign check", "campaign settings", "campaign export", "campaign delete"):
         await run(gm, command)

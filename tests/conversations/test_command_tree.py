@@ -145,7 +145,7 @@ plot:1:2:3 buy:1:2:0 ease:1:2:0:6 stress:1:2:0 stress:1:2:987654321:4 reveal:1:2
 givein:1:2:3 win:1:2:3 calloff:1:2:3 spendtrouble:1:2:2 takeit:1:2:3 goon:1:2:3 letend:1:2:3
 build:1:rs:2::abcdef-abc-:Rxyzxyz hand:1:0:open hand:1:who:aid:4 hand:1:2:test:3:-8 use:1:0:2
 use:1:2:3:abcdefgh:0:1 book:1 page:1:sheet:2:1 history:1:0:40:1 historyfile:1:0 help:0 paste:1 paste:1::1:0
-replace:1:2:3:44 import:0:2 delete:1 forget:0:1:0 cancel:0 cancel:0:2 undo:1:2 sheetanswer:1:2:0:3
+import:0:2 delete:1 forget:0:1:0 cancel:0 cancel:0:2 undo:1:2 sheetanswer:1:2:0:3
 sheetpage:1:2:1 sheetconfirm:1:2:0 reopen:0:2 settings:1:2 promote:1:abcdefghij pathjoin:1 pathbegin:1
 pathturn:1 pathanswer:1:2:abcdef pathanswer:1:2:abcdef:back
 """

@@ -63,8 +63,7 @@ async def test_all_that_waited_in_the_database_can_be_finished_with_its_old_butt
     assert (campaign.waiting, campaign.pool.wild, campaign.lead("Mara Voss").bonus) == (set(), 36, 2)
     assert campaign.lead("Jonah Reed").trait("Athletic").rating == 10
     assert campaign.lead("Iris Bell").find("Light Fingers")
-    assert (await ann.click(old_message(resumed, "upload"), "Confirm")).public
-    assert (await resumed.lead()).growth != campaign.lead("Mara Voss").growth
+    await resumed.refused(ann.click(old_message(resumed, "upload"), "Confirm"))
 
 
 async def test_every_change_in_the_database_can_be_undone(resumed):

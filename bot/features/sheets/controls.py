@@ -7,7 +7,6 @@ from dataclasses import asdict, dataclass, field, replace
 from bot.features.sheets.cast import read_ready_made
 from bot.features.sheets.ids import (
     AnswerSheetQuestion,
-    ConfirmPlainSheet,
     ConfirmSheet,
     NewFeature,
     PasteSheet,
@@ -134,12 +133,6 @@ async def confirm(reply: Reply, tap: Tap[ConfirmSheet]) -> None:
         await _redraw(reply, upload, Waiting(upload_id))
 
 
-async def confirm_plain_text(reply: Reply, tap: Tap[ConfirmPlainSheet]) -> None:
-    upload_id, replacing, player = tap.control.upload, tap.control.replacing, tap.control.player
-    upload = _Upload((await fetch_held(reply, upload_id)).decode(), player)
-    await _import(reply, (await _preview(reply, upload)).report.sheet, upload, replacing, upload_id)
-
-
 async def _preview(reply: Reply, upload: _Upload) -> Preview:
     """Parses an uploaded sheet, and works out what importing it would do.
 
@@ -181,5 +174,4 @@ HANDLERS: Handlers = {
     AnswerSheetQuestion: answer_question,
     TurnSheetQuestions: turn_page,
     ConfirmSheet: confirm,
-    ConfirmPlainSheet: confirm_plain_text,
 }

@@ -25,14 +25,6 @@ class ConfirmSheet(Control, verb="sheetconfirm"):
     replacing: int
 
 
-class ConfirmPlainSheet(Control, verb="replace"):
-    """The Confirm button of version 1, whose upload is the sheet's text alone."""
-
-    upload: int
-    replacing: int
-    player: str | None = None
-
-
 class TakeReadyMade(Control, verb="readymade"):
     """Takes the ready-made Lead called `name` or, if that is None, lists those who are left."""
 

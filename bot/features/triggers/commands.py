@@ -93,7 +93,7 @@ async def add(
 async def edit(
     reply: Reply, trait: Noted, text: str, note: Note | None = None, lead: OwnLead | None = None
 ) -> None:
-    """Rewrite one note or trigger.
+    """Rewrite one note, trigger or Special Effect.
 
     Args:
         trait: Which Trait
@@ -107,7 +107,7 @@ async def edit(
 
 @command(note_group)
 async def remove(reply: Reply, trait: Noted, note: Note | None = None, lead: OwnLead | None = None) -> None:
-    """Take one note or trigger off a Trait.
+    """Take one note, trigger or Special Effect off a Trait.
 
     Args:
         trait: Which Trait

@@ -4,11 +4,12 @@ from bot.interactions.labels import LONGEST, Suggestion
 from bot.interactions.suggestions import SuggestionContext, smallville_only, suggest_traits_that
 from engine.actions.play import trigger_words, using
 from engine.actions.play.usables import list_usables
+from engine.actions.sheets.notes import list_lines
 from engine.campaign.state import by_id
 from engine.smallville.triggers import Word
 from engine.text.trigger_text import strip_die
 
-noted = suggest_traits_that(lambda trait: trait.notes)
+noted = suggest_traits_that(list_lines)
 
 
 @smallville_only
@@ -45,4 +46,4 @@ def choices(asking: SuggestionContext) -> list[Suggestion]:
 
 def notes(asking: SuggestionContext) -> list[Suggestion]:
     trait = asking.lead.trait(asking.filled.get("trait") or "")
-    return asking.matching((note, note[:LONGEST].strip()) for note in trait.notes)
+    return asking.matching((note, note[:LONGEST].strip()) for note in list_lines(trait))

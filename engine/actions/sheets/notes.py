@@ -1,4 +1,4 @@
-"""A Trait's notes, among them its triggers and Limits, changed one at a time."""
+"""The lines under a Trait, changed one at a time: its triggers, Limits, other notes and Special Effects."""
 
 from dataclasses import replace
 
@@ -8,13 +8,14 @@ from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.core import names
 from engine.core.refusal import Refusal
-from engine.core.traits import Trait, clean_note
+from engine.core.traits import HOLDS_EFFECTS, Trait, clean_note
+from engine.text.trigger_text import EFFECT_LABEL, list_triggers, strip_die
 
 
 def add_note(campaign: Campaign, actor: Actor, ref: LeadRef, name: str, text: str) -> Outcome[Lead]:
     lead = get_lead_to_change(campaign, actor, ref)
     trait = lead.trait(name)
-    return _set_note(campaign, lead, trait, len(trait.notes), text)
+    return commit_lead(campaign, lead.changing(trait, write_line(trait, None, text)))
 
 
 def edit_note(
@@ -22,33 +23,69 @@ def edit_note(
 ) -> Outcome[Lead]:
     lead = get_lead_to_change(campaign, actor, ref)
     trait = lead.trait(name)
-    return _set_note(campaign, lead, trait, _find_note(trait, note), text)
+    return commit_lead(campaign, lead.changing(trait, write_line(trait, _find_line(trait, note), text)))
 
 
 def remove_note(campaign: Campaign, actor: Actor, ref: LeadRef, name: str, note: str | None) -> Outcome[Lead]:
     lead = get_lead_to_change(campaign, actor, ref)
     trait = lead.trait(name)
-    return _set_note(campaign, lead, trait, _find_note(trait, note), None)
+    return commit_lead(campaign, lead.changing(trait, write_line(trait, _find_line(trait, note), None)))
 
 
-def _set_note(campaign: Campaign, lead: Lead, trait: Trait, at: int, text: str | None) -> Outcome[Lead]:
-    new = () if text is None else (clean_note(text.strip().removeprefix("- ")),)
-    notes = (*trait.notes[:at], *new, *trait.notes[at + 1 :])
-    if new and notes.count(new[0]) > 1:
-        raise Refusal(f"{trait.name} has that note already.")
-    return commit_lead(campaign, lead.changing(trait, replace(trait, notes=notes)))
+def list_lines(trait: Trait) -> list[str]:
+    """Lists the lines under a Trait in the order that they are numbered: notes, then Special Effects."""
+    return [*trait.notes, *(f"Effect: {effect}" for effect in trait.effects)]
 
 
-def _find_note(trait: Trait, typed: str | None) -> int:
-    """Finds the index of a Trait's note by its number or by some of its words, or else of its only note."""
-    if not trait.notes:
+def write_line(trait: Trait, at: int | None, text: str | None) -> Trait:
+    """Rewrites the line at index `at` of `list_lines`. No index adds a line, and no text removes one.
+
+    A Special Effect stays one, and a line that begins with "Effect:" becomes one.
+    """
+    notes, effects = list(trait.notes), list(trait.effects)
+    was_effect = at is not None and at >= len(notes)
+    if at is not None:
+        at -= len(notes) if was_effect else 0
+        del (effects if was_effect else notes)[at]
+    if text is not None:
+        text = text.strip().removeprefix("- ")
+        is_effect = was_effect or bool(EFFECT_LABEL.match(text))
+        if is_effect and trait.kind not in HOLDS_EFFECTS:
+            raise Refusal(
+                f"Only an Ability or Gear holds Special Effects, and {trait.name} is neither. "
+                "Add it to one of those, or leave out “Effect:” to keep it as a note."
+            )
+        line = names.clean_text(EFFECT_LABEL.sub("", text)) if is_effect else clean_note(text)
+        held = effects if is_effect else notes
+        if line in held:
+            raise Refusal(f"{trait.name} has that {'Special Effect' if is_effect else 'note'} already.")
+        held.insert(at if at is not None and is_effect == was_effect else len(held), line)
+    return _keep_trigger_dice(trait, replace(trait, notes=tuple(notes), effects=tuple(effects)))
+
+
+def _keep_trigger_dice(was: Trait, now: Trait) -> Trait:
+    """Writes out the die of triggers that had it from their order, if the change would give them another."""
+    had = dict(list_triggers(was))
+    if all(had.get(note, die) == die for note, die in list_triggers(now)):
+        return now
+    notes = (
+        f"{had[note]}: {note}" if note in had and strip_die(note) == note else note for note in now.notes
+    )
+    return replace(now, notes=tuple(notes))
+
+
+def _find_line(trait: Trait, typed: str | None) -> int:
+    """Finds the index of a Trait's line by its number or by some of its words, or else of its only line."""
+    lines = list_lines(trait)
+    if not lines:
         raise Refusal(f"{trait.name} has no notes. Add one with /note add.")
-    wanted, keys = names.key(typed or ""), [names.key(note) for note in trait.notes]
-    found = [at for at, key in enumerate(keys) if wanted in (str(at + 1), key)]
+    wanted, keys = names.key(typed or ""), [names.key(line) for line in lines]
+    found = [at for at in range(len(keys)) if wanted == str(at + 1)]
+    found = found or [at for at, key in enumerate(keys) if wanted == key]
     found = found or [at for at, key in enumerate(keys) if key.startswith(wanted)]
     found = found or [at for at, key in enumerate(keys) if wanted in key]
     if len(found) != 1:
-        each = [f"{at} ({names.shorten(note)})" for at, note in enumerate(trait.notes, 1)]
+        each = [f"{at} ({names.shorten(line)})" for at, line in enumerate(lines, 1)]
         raise Refusal(
             f"Which note of {trait.name}? Give its number in the note option: {names.join(each, 'or')}."
         )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from engine.actions.access import Actor, LeadRef, get_lead_to_change
 from engine.actions.map.sketching import follow_trait_renames
 from engine.actions.outcome import Outcome, commit_lead
+from engine.actions.sheets.notes import write_line
 from engine.campaign.lead import Lead, fit_values, make_blank_value
 from engine.campaign.requests import Request
 from engine.campaign.settings import Game
@@ -13,7 +14,7 @@ from engine.campaign.state import Campaign
 from engine.core import names
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
-from engine.core.traits import DEPTH, SOLE_MARKS, Kind, Mark, Trait, clean_note, read_rating
+from engine.core.traits import DEPTH, SOLE_MARKS, Kind, Mark, Trait, read_rating
 from engine.smallville.contests import Contestant
 from engine.smallville.drives import correct_rating
 from engine.text.sheet_fields import read_depth
@@ -138,7 +139,7 @@ def _apply_edit(campaign: Campaign, lead: Lead, trait: Trait, details: TraitEdit
         trait = replace(trait, mark=details.mark)
     if details.note is not None:
         clear = names.is_same(details.note, CLEAR)
-        trait = replace(trait, notes=() if clear else (*trait.notes, clean_note(details.note)))
+        trait = replace(trait, notes=()) if clear else write_line(trait, None, details.note)
     if details.effect:
         trait = replace(trait, effects=(*trait.effects, names.clean_text(details.effect, "a Special Effect")))
     return trait

@@ -95,11 +95,6 @@ def test_an_answer_decides_what_the_lines_under_a_trait_mean():
     assert lead.trait("Mum").text == "I would die for her"
 
 
-def test_answers_given_to_release_2_still_count():
-    body = "Assets\nVan d6\nRels\nI would die for her d8"
-    assert read(body, {0: "gear", 1: "Mum"}).lead == answered(body, "gear", "Mum").lead
-
-
 @pytest.mark.parametrize("form", FORMS)
 def test_a_sheet_copied_from_a_table(form):
     sheet = read_sheet(FORMS[form]((SHEETS / "from-a-table.txt").read_text(encoding="utf-8")), Settings())

@@ -1,13 +1,13 @@
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 
 import pytest
 
-from engine.campaign.lead import make_lead
+from engine.campaign.lead import Lead, make_lead
 from engine.campaign.settings import Game, Settings
 from engine.core import limits
 from engine.core.dice import Die
-from engine.core.traits import Kind, Trait
+from engine.core.traits import Kind, Mark, Trait
 from engine.signature.points import Purse, Side
 from engine.smallville.stress import Stress
 from engine.text.sheet_reader import read_sheet
@@ -93,3 +93,53 @@ def test_the_quick_bound_on_size_is_close_above_a_sheet_with_every_heading():
     )
     written = len(write_sheet(lead, RULES).encode())
     assert written <= most_bytes(lead) < written + 300
+
+
+# Another value for each field, which sheet text must carry.
+WRITTEN = {
+    Lead: {
+        "name": "Someone",
+        "feature": False,
+        "side": Side.VILLAIN,
+        "heroic": False,
+        "notes": ("Born at sea.",),
+        "traits": BLANK.traits,
+        "stress": (Stress("Angry", Die.D8),),
+        "growth": (Die.D12,),
+        "plot": 9,
+        "purse": Purse(9, 8),
+        "depth": Die.D6,
+    },
+    Trait: {
+        "kind": Kind.GEAR,
+        "name": "Something",
+        "rating": 12,
+        "text": "Some words",
+        "down": 1,
+        "heritage": "Starborn",
+        "mark": Mark.COMPLICATION,
+        "effects": ("Hover",),
+        "notes": ("Limit: Lead",),
+    },
+}
+# What belongs to one campaign, or lasts an episode at most. docs/sheet-text.md says so.
+LEFT_OUT = {
+    Lead: {"id", "player", "hidden", "retired", "portrait", "walk", "deeds", "scene", "bonus", "bonus_id"}
+    | {"aid", "details", "gained", "held_in", "rolled_in_scene"},
+    Trait: {"id", "uses", "advanced", "out_of_action"},
+}
+
+
+@pytest.mark.parametrize("kind", WRITTEN)
+def test_every_field_is_in_sheet_text_or_left_out_on_purpose(kind):
+    new = {each.name for each in fields(kind)} - set(WRITTEN[kind]) - LEFT_OUT[kind]
+    assert not new, f"Write and read {new} in engine/text/ and add it to WRITTEN, or else to LEFT_OUT"
+
+
+@pytest.mark.parametrize(("kind", "name"), [(kind, name) for kind in WRITTEN for name in WRITTEN[kind]])
+def test_a_written_field_is_read_back(kind, name):
+    change, flight = {name: WRITTEN[kind][name]}, Trait(Kind.ABILITY, "Flight", 6)
+    plain = replace(BLANK, feature=True).adding(Trait(Kind.HERITAGE, "Starborn", 8)).adding(flight)
+    old = plain.trait("Love") if name == "down" else flight
+    lead = replace(plain, **change) if kind is Lead else plain.changing(old, replace(old, **change))
+    assert read_sheet(write_sheet(lead, RULES), RULES).lead == lead != plain
