@@ -15,6 +15,7 @@ from discord import app_commands
 
 from bot import policy
 from bot.features import registry
+from bot.features.hand.controls.hand import OUTDATED
 from bot.features.signature.upkeep.ballots import Ballots
 from bot.features.signature.upkeep.reactions import normalise_emoji
 from bot.features.signature.views.ballots import NO, YES
@@ -107,7 +108,7 @@ class Tagscene(discord.AutoShardedClient):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
-            await route(interaction, self._control_handlers)
+            await route(interaction, self._control_handlers, OUTDATED)
         if interaction.guild_id and not self.closing:
             await self.services.retention.used(interaction.guild_id)
 

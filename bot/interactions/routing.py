@@ -12,26 +12,23 @@ from bot.interactions.reply import Reply
 from bot.interactions.taps import Tap
 from bot.ui.controls import Control
 from bot.ui.menus import read_page_request
-from engine.core.refusal import Refusal
+from bot.ui.post import Post
 
 Handlers = Mapping[type[Control], Callable[[Reply, Tap[Any]], Awaitable[None]]]
 
 
-async def route(interaction: discord.Interaction, handlers: Handlers) -> None:
+async def route(interaction: discord.Interaction, handlers: Handlers, outdated: Post) -> None:
+    """Runs the handler of a tapped control, or answers with `outdated` if it is not understood."""
     custom_id, _, origin = (interaction.custom_id or "").partition(forms.ORIGIN)
     verb = custom_id.partition(":")[0]
     try:
         kind = next(each for each in handlers if each.verb == verb)
         control = kind.unpack(custom_id)
     except (StopIteration, ValueError):
-        await answer(interaction, _refuse_unknown)
+        await answer(interaction, lambda reply: reply.send(outdated))
         return
     tap = _read_tap(interaction, control)
     await answer(interaction, lambda reply: handlers[kind](reply, tap), tap, int(origin) if origin else None)
-
-
-async def _refuse_unknown(_reply: Reply) -> None:
-    raise Refusal("I do not know that button. Use its command again for a new one.")
 
 
 def _read_tap(interaction: discord.Interaction, control: Control) -> Tap[Control]:

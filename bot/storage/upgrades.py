@@ -1,7 +1,7 @@
 """The one chain of upgrades over stored JSON: database rows, undo data and campaign files all pass it.
 
 A new field with a default needs nothing here, since JSON that lacks it takes the default. Any other change of
-shape needs a step in `_STEPS`. After a release, list its fields in `released_fields.py` and raise `FORMAT`.
+shape needs a step in `_STEPS`, and the first such change after a release raises `FORMAT`.
 """
 
 from collections.abc import Callable, Iterator
@@ -13,7 +13,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 from bot.storage.released_fields import RELEASED_FIELDS
 from engine.core.traits import Kind, Trait
 
-FORMAT = 3
+FORMAT = 4
 
 Step = Callable[[dict[str, Any]], None]
 
@@ -51,24 +51,26 @@ def upgrade(kind: Any, data: Any, written_in: int) -> None:
     """Brings the parsed JSON of a `kind` up to today's format, in place."""
     for format_ in range(written_in, FORMAT):
         for each, node, _ in _walk_objects(kind, data):
-            if step := _STEPS[format_].get(each.__name__):
+            if step := _STEPS.get(format_, {}).get(each.__name__):
                 step(node)
 
 
 def find_missing_field(kind: Any, data: Any, written_in: int, left_out: frozenset[str]) -> str | None:
     """Finds the path of the first field that JSON of that format should hold, and does not."""
     for each, node, path in _walk_objects(kind, data):
-        for name in list_field_names(each, written_in):
+        for name in _list_required_fields(each, written_in):
             if name not in node and path + name not in left_out:
                 return path + name
     return None
 
 
 @cache
-def list_field_names(kind: Any, format_: int) -> tuple[str, ...]:
-    if format_ == FORMAT:
-        return tuple(each.name for each in fields(kind))
-    return tuple(RELEASED_FIELDS[format_].get(kind.__name__, "").split())
+def _list_required_fields(kind: Any, format_: int) -> tuple[str, ...]:
+    """Lists the fields that a format was released with. Any that were added since may be missing."""
+    if format_ in RELEASED_FIELDS:
+        return tuple(RELEASED_FIELDS[format_].get(kind.__name__, "").split())
+    earlier = _list_required_fields(kind, format_ - 1)
+    return tuple(each.name for each in fields(kind) if each.name in earlier)
 
 
 @cache

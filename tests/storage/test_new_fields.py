@@ -1,10 +1,13 @@
 """Guides whoever adds a field: it must be announced and undone, or be listed here as left out on purpose."""
 
-from dataclasses import fields, replace
+import json
+from dataclasses import fields, make_dataclass, replace
 
 import pytest
 
 from bot.announcing.differences import list_differences
+from bot.storage import upgrades
+from bot.storage.documents import Document
 from engine.actions.undo.changes import Change, Table
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Settings
@@ -126,3 +129,17 @@ def test_a_change_to_an_announced_field_gets_a_line(kind, name):
 def test_undo_keeps_every_field_of_a_campaign():
     new = names(Campaign) - names(Table) - names(Change) - NEVER_UNDONE
     assert not new, f"Add {new} to Table in engine/actions/undo/changes.py"
+
+
+@pytest.mark.parametrize("version", [3, upgrades.FORMAT])
+def test_a_new_field_with_a_default_needs_nothing_else(version):
+    today = make_dataclass("Purse", [("wild", int), ("heart", int), ("luck", int, 7)])
+    stored = {"wild": 1, "heart": 2}
+    assert upgrades.find_missing_field(today, stored, version, frozenset()) is None
+    assert Document(today).load(json.dumps({"format": version, **stored})) == today(1, 2, 7)
+    assert upgrades.find_missing_field(today, {"wild": 1}, version, frozenset()) == "heart"
+
+
+def test_raising_the_format_needs_no_step(monkeypatch):
+    monkeypatch.setattr(upgrades, "FORMAT", upgrades.FORMAT + 1)
+    assert Document(Purse).load('{"format":3,"wild":1,"heart":2}') == Purse(1, 2)

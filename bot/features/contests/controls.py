@@ -15,20 +15,14 @@ from engine.actions.play.rolling import RollRequest
 
 
 async def answer(reply: Reply, tap: Tap[AnswerContest]) -> None:
-    """Handles Answer: opens the pool builder for a character, or rolls at once for Trouble.
-
-    It also takes typed dice, from a form that version 1 opened.
-    """
-    contest, turn, typed = tap.control.contest, tap.control.turn, tap.typed or {}
-    if tap.typed is None:
-        campaign = await reply.campaign(for_caller=True)
-        side = contests.get_contest_to_move_in(campaign, reply.actor, contest, turn, decided=False).other
-        if side.lead is not None:
-            await open_builder(reply, PoolDraft(Purpose.ANSWER, side.lead, str(turn)))
-            return
-    called = RollRequest(typed.get("dice", ""), typed.get("challenge", "").strip() or None)
+    """Handles Answer: opens the pool builder for a character, or rolls at once for Trouble."""
+    contest, turn, campaign = tap.control.contest, tap.control.turn, await reply.campaign(for_caller=True)
+    side = contests.get_contest_to_move_in(campaign, reply.actor, contest, turn, decided=False).other
+    if side.lead is not None:
+        await open_builder(reply, PoolDraft(Purpose.ANSWER, side.lead, str(turn)))
+        return
     await reply.change(
-        lambda c: contests.answer_contest(c, reply.actor, contest, turn, called, reply.roll),
+        lambda c: contests.answer_contest(c, reply.actor, contest, turn, RollRequest(""), reply.roll),
         views.render_turn,
     )
 

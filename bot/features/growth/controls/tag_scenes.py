@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from bot.features.growth.controls import old_tokens
 from bot.features.growth.ids import DeclineOffer, PayForAdvance, TagSceneStep
 from bot.features.growth.views import advancing as say
 from bot.features.growth.views import growth, tag_scenes
 from bot.features.growth.views.tag_scenes import Framed
 from bot.interactions.reply import Reply, Saved
 from bot.interactions.routing import Handlers
-from bot.interactions.taps import Redraw, Stale, Tap, find_tapped, remove_controls
+from bot.interactions.taps import Stale, Tap, find_tapped
 from bot.storage.store import Store
 from bot.ui.post import Edit, News, Post
 from engine.actions.access import LeadRef, get_lead_to_change
@@ -32,9 +31,7 @@ async def step_back(reply: Reply, tap: Tap[PayForAdvance]) -> None:
     def pay(campaign: Campaign) -> Outcome[OfferAnswered]:
         lead, _ = advancing.get_open_offer(campaign, reply.actor, lead_id, offer_id)
         changed = Stale("That Trait has changed since this menu was drawn. Use /stepback instead.")
-        payer = find_tapped(
-            lead.traits, lambda t: chosen in (say.make_payer_token(t), old_tokens.hash_payer(t)), changed
-        )
+        payer = find_tapped(lead.traits, lambda t: chosen == say.make_payer_token(t), changed)
         return advancing.step_back(campaign, reply.actor, lead_id, payer.name, offer_id=offer_id)
 
     if tap.page is None:
@@ -89,17 +86,19 @@ async def frame(
 
 async def take_step(reply: Reply, tap: Tap[TagSceneStep]) -> None:
     scene, lead_id, token = tap.control.scene, tap.control.lead, tap.take_answer()
-    # Earlier releases posted the guide in the channel, and its controls still work.
     in_private = reply.redraws_in_private
+    if token not in (None, tag_scenes.FRAME) and not in_private:
+        # Moves are made only in the private guide, so any other control opens that.
+        token = None
 
-    def redraw(now: Campaign) -> Post | Edit:
-        return tag_scenes.render_guide(now, now.lead(lead_id)) if in_private else Edit()
+    def redraw(now: Campaign) -> Post:
+        return tag_scenes.render_guide(now, now.lead(lead_id))
 
     def find_move(campaign: Campaign) -> Move:
         lead = growth_tag_scenes.get_scene_lead(campaign, reply.actor, scene, lead_id)
         return find_tapped(
             growth_tag_scenes.list_moves(campaign.settings, lead),
-            lambda move: token in (tag_scenes.make_move_token(move), old_tokens.hash_move(move)),
+            lambda move: token == tag_scenes.make_move_token(move),
             Stale(tag_scenes.describe_stale_choice(tap.typed or {}), redraw),
         )
 
@@ -123,19 +122,17 @@ async def take_step(reply: Reply, tap: Tap[TagSceneStep]) -> None:
     if isinstance(saved.report, Lead):
         # Finishing tells the table nothing new, so the card only loses its button.
         saved = replace(saved, post=None)
-    await _announce_and_guide(reply, saved, lead_id, in_place=in_private, otherwise=remove_controls)
+    await _announce_and_guide(reply, saved, lead_id, in_place=True)
 
 
-async def _announce_and_guide(
-    reply: Reply, saved: Saved, lead: int, *, in_place: bool, otherwise: Redraw | None = None
-) -> None:
+async def _announce_and_guide(reply: Reply, saved: Saved, lead: int, *, in_place: bool) -> None:
     """Announces a Tag Scene step, and shows the Lead's next question in private.
 
-    If `in_place` is set, the question replaces the tapped message. If not, `otherwise` redraws that message.
+    If `in_place` is set, the question replaces the tapped message.
     """
     campaign = saved.as_seen_by(reply.place.onlookers.caller)
     guide = tag_scenes.render_guide(campaign, campaign.lead(lead))
-    await reply.announce(saved, (lambda _: guide) if in_place else otherwise)
+    await reply.announce(saved, (lambda _: guide) if in_place else None)
     if not in_place:
         await reply.send(guide)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.features.hand.controls import gm_moves, lead_moves, signature_moves
 from bot.features.hand.controls.moves import Move, Moves
-from bot.features.hand.ids import HandMove
+from bot.features.hand.ids import HandMove, make_play_rows
 from bot.features.hand.views import hand as say
 from bot.features.hand.views.questions import ask_whom_to_play
 from bot.features.history.controls.undo import undo_or_ask
@@ -21,6 +21,12 @@ from engine.actions import access
 from engine.actions.undo import choice
 from engine.campaign.state import Campaign
 
+OUTDATED = Post(
+    "That button is too old for me. Tap **Play** for fresh ones. `/pending` lists all that is waiting.",
+    make_play_rows(0),
+    audience=Audience.CALLER,
+)
+"""The answer to a control that is no longer understood."""
 _OPENS_A_FORM = frozenset({"say", "feature", "tagscene"})
 """The menu's moves that may open a form, which Discord allows only as the first response to a tap."""
 
