@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from engine.core import names
 from engine.core.dice import SIZES
@@ -24,6 +25,10 @@ _SWITCHES = frozenset(
     {"keep", "drop", "explode", "exploding", "reroll", "adv", "advantage", "disadvantage", "twice", "times"}
 )
 _COUNTS = frozenset({"two", "three", "four", "five", "six", "double", "triple", "minus", "or"})
+# Other bots' switches that are also short words. They are a label only as part of a longer one.
+_LONE_SWITCH = re.compile(
+    r"(?:k[hlm]?|d[hlm]|r[aor]?|[ex]|m[ai]|c[fs]|dis|mid(?:dle)?|median|highest|lowest)[0-9]*+"
+)
 _SUM = re.compile(r"[0-9+]++")
 
 
@@ -45,6 +50,7 @@ def check_tokens(tokens: Sequence[Token]) -> None:
         elif token.sort is Sort.NUMBER and not summed:
             _check_number(before, token, after)
     _check_keep(tokens)
+    _check_after_bracket(tokens)
 
 
 def _check_word(before: Token, word: Token, after: Token) -> None:
@@ -58,7 +64,8 @@ def _check_word(before: Token, word: Token, after: Token) -> None:
     if _ODD_DIE.fullmatch(key):
         raise Refusal(f"{quote_tokens(word)} is not a plain die. The dice are {SIZES}. {_NO_SWITCHES}")
     follows_dice = before.sort in (Sort.DICE, Sort.CLOSE)
-    if (key in _SWITCHES and follows_dice) or (key in _COUNTS and after.sort is Sort.DICE):
+    is_switch = key in _SWITCHES or (_LONE_SWITCH.fullmatch(key) and after.sort is not Sort.WORD)
+    if (is_switch and follows_dice) or (key in _COUNTS and after.sort is Sort.DICE):
         raise Refusal(
             f"{quote_tokens(word)} would change the dice. {_NO_SWITCHES} A label can go in double quotes."
         )
@@ -94,6 +101,17 @@ def _check_keep(tokens: Sequence[Token]) -> None:
                 f"A roll always keeps the two highest of all its dice. Leave out {quote_tokens(token)}. "
                 f"{OTHER_GAMES}"
             )
+
+
+def _check_after_bracket(tokens: Sequence[Token]) -> None:
+    """Refuses words after a bracket of several dice, where other bots put what to do with them."""
+    words = list(takewhile(lambda token: token.sort is Sort.WORD, reversed(tokens)))[::-1]
+    pool = tokens[: len(tokens) - len(words)]
+    if words and sum(token.sort is Sort.DICE for token in pool) > 1 and _is_one_bracket(pool):
+        raise Refusal(
+            f"A roll always keeps the two highest of all its dice. Leave out {quote_tokens(*words)}, "
+            f"or put a # before it if it is a label. {OTHER_GAMES}"
+        )
 
 
 def _is_one_bracket(tokens: Sequence[Token]) -> bool:

@@ -22,6 +22,11 @@ _SWITCH = re.compile(
     |(?P<compare>>=?|<=?|=)\ ?(?P<target>[0-9]++))""",
     re.VERBOSE,
 )
+_BRACKETED = re.compile(
+    r"[(\[{] ?(?P<dice>[^()\[\]{}]*?) ?[)\]}] ?"
+    r"(?:(?P<keep>keep|k) ?(?P<end>highest|lowest|h|l)? ?(?P<kept>[0-9]++)?)?"
+    r"(?P<modifiers>(?: ?[-+] ?[0-9]++)*+)"
+)
 _BIG_DIE = re.compile(r"d(?:20|100|%)(?![0-9])")
 _NO_NAMES = re.compile(r"(?:[^a-z]|keep|drop|highest|lowest|advantage|adv|dis|[defhkl])*+")
 _EXAMPLES = "Try 1d20+5, 4d6kh3, 3d6! or 5d10>=7, with any label after a #."
@@ -49,6 +54,9 @@ def read_sum(text: str, label: str | None = None) -> Sum:
     """Parses one /dice roll. If the text ends with a label of its own, `label` is put before it."""
     limits.check_count(len(text), _LENGTH, "characters in a roll")
     dice, trailing = _split_label(text)
+    if bracketed := _BRACKETED.fullmatch(dice):
+        called = read_sum(f"{bracketed['dice']}{bracketed['modifiers']}#{trailing}", label)
+        return _keep_from_bracket(called, bracketed) if bracketed["keep"] else called
     groups: list[DiceGroup] = []
     modifiers: list[int] = []
     at, keep, highest = 0, None, True
@@ -70,6 +78,13 @@ def read_sum(text: str, label: str | None = None) -> Sum:
     _check(groups, dice[at:].strip(" ,;."))
     words = ": ".join(filter(None, map(names.tidy, (label or "", trailing))))
     return Sum(tuple(groups), tuple(modifiers), names.clean_text(words, "a label"), keep, highest)
+
+
+def _keep_from_bracket(called: Sum, bracketed: re.Match[str]) -> Sum:
+    kept, count = int(bracketed["kept"] or 1), sum(group.count for group in called.groups)
+    if called.keep or not 0 < kept <= count or any(group.sign < 0 for group in called.groups):
+        raise Refusal(f"({names.shorten(bracketed['dice'])}) cannot keep {kept:,} of its dice.")
+    return replace(called, keep=kept, highest=not (bracketed["end"] or "").startswith("l"))
 
 
 def _split_label(text: str) -> tuple[str, str]:

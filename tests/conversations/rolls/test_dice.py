@@ -29,6 +29,11 @@ MORE = [
     "d6>3 + d6\t\trefused: target",
     "2d6+3d8 k2\t1 1 2 3 4\tTotal 9",
     "d6 d8 d10 kl1\t5 2 9\tTotal 2",
+    "(2d6, d8, d10)k2\t6 1 3 9\tTotal 15",
+    "{d6 + d8} kl1 + 2\t4 3\tTotal 5",
+    "(2d6+1)\t4 3\tTotal 8",
+    "(d6, d8)k3\t\trefused: cannot keep 3",
+    "(d6, d8, d12) km\t\trefused: cannot read",
     "60d6; 60d6\t\trefused: the limit",
     "7\t\trefused: no dice",
 ]

@@ -98,6 +98,8 @@ def test_the_longest_name_wins_whatever_it_holds():
             "modifier",
         ),
         (["3d8kh3", "3d8kl2", "3d8 keep 1", "d6 3d8kh2", "(d6)+(3d8)k2", "3d8k2 d6"], "two highest"),
+        (["(1d6,1d8,1d12) km", "d6 d8 d12 km", "3d8 dl", "3d8 lowest", "2d6 ro1, d8", "d8 mi2"], "multiply"),
+        (["(d6, d8, d12) best", "{2d6, d8} take middle vs 9"], "two highest"),
         (
             ["d6!", "d6r1", "d8*2", "d8 x2", "2x d8", "4(d6)", "two d6", "d6 twice", "d8/d6", "4dF", "d%"],
             "multiply",
