@@ -115,7 +115,7 @@ async def test_nothing_below_the_first_button_changes_as_traits_are_picked(table
     builder = await table.ann.click(table.said()[-1], "Answer")
     assert "Tell the sheriff" in builder and "I keep the people I choose." in builder
     before = list_from_first_button(builder)
-    for label in ("Love d10", "Theo d8", "Duty d8", "Challenge", "Genius d8"):
+    for label in ("Love d10", "Theo d8", "Duty d8", "Genius d8"):
         await table.ann.click(builder, label)
         assert list_from_first_button(builder) == before, label
 
@@ -126,3 +126,18 @@ async def test_last_pool_picks_what_the_lead_rolled_last(table):
     await table.ann.at(await table.new_thread()).slash("roll", dice="love, theo, d6, d6")
     await table.ann.tap_dice(await table.ann.slash("roll"), "Duty d8", "Last pool")
     assert [sides for sides, _ in table.dice.rolled] == [10, 8, 6, 6] * 2
+
+
+async def test_the_challenge_question_is_beside_its_button_and_roll_waits_for_it(table):
+    await table.begin(leads=1)
+    ann, builder = table.ann, await table.ann.slash("roll")
+    for label in ("Love d10", "Theo d8", "Challenge", "Genius d8"):
+        await ann.click(builder, label)
+    rows = [row.get("components", [{}])[0] for row in builder.message.stored.components]
+    roll_at = [each.get("label") for each in rows].index("Roll")
+    assert rows[roll_at - 1]["placeholder"] == "Which Drive do you challenge?"
+    for label in ("Roll", "Say and roll"):
+        await table.refused(ann.click(builder, label), "Which Drive do you challenge?")
+    await ann.click(builder, "Challenge")
+    await ann.click(builder, "Roll")
+    assert [sides for sides, _ in table.dice.rolled] == [10, 8, 8]

@@ -10,7 +10,15 @@ from bot.features.rolls.ids import BuildPool
 from bot.features.rolls.views import builder as say
 from bot.features.rolls.views import rolls
 from bot.features.rolls.views.builder import Extras
-from bot.features.rolls.views.drafts import MOST_PICKS, BuilderAction, Building, PoolDraft, Purpose, is_pick
+from bot.features.rolls.views.drafts import (
+    ASKING,
+    MOST_PICKS,
+    BuilderAction,
+    Building,
+    PoolDraft,
+    Purpose,
+    is_pick,
+)
 from bot.features.story.controls import roll_saying
 from bot.features.story.views import make_roll_form
 from bot.features.table.views import pending
@@ -78,6 +86,8 @@ def _render_first(building: Building, challenge: str | None, limit: str | None) 
 async def build(reply: Reply, tap: Tap[BuildPool]) -> None:
     draft, action = PoolDraft.read(tap.control, *say.read_words(tap.shown)), tap.control.action
     if action.startswith((BuilderAction.ROLL, BuilderAction.SAY_AND_ROLL)) and not is_pick(action):
+        if draft.asking:
+            say.require_answered(_start_building(await reply.campaign(for_caller=True), reply.actor, draft))
         if action.startswith(BuilderAction.SAY_AND_ROLL):
             draft = replace(draft, speech=tap.fill_in(make_roll_form())["text"])
         await _roll(reply, draft, lambda building: _require_as_shown(building, reply.actor, action[1:]))
@@ -138,9 +148,7 @@ def _toggle_tripling(
             f"Pick the {'Value or Relationship' if challenging else 'Trait'} to triple first."
         )
     elif chosen not in options:
-        if len(options) > 1:
-            return draft, Extras(asking=action)
-        chosen = options[0]
+        chosen = ASKING if len(options) > 1 else options[0]
     assert chosen is not None
     return (replace(draft, challenge=chosen) if challenging else replace(draft, limit=chosen)), Extras()
 

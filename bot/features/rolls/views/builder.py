@@ -16,6 +16,7 @@ from bot.ui.text import bold, cut, format_count, lines, plain, strip_markup
 from engine.actions.play import plot, rolling
 from engine.core import limits, names
 from engine.core.dice import spell_dice
+from engine.core.refusal import Refusal
 from engine.core.traits import DRIVES, Kind
 from engine.smallville.contests import Contest
 from engine.smallville.pools import Pick, Source
@@ -26,9 +27,13 @@ ROLLED = Edit("Rolled.", (TextRow("-# The result is in the channel."),))
 _PARTS = 40
 _SAYING = "Saying: "
 _ROW = 5
-_PARTS_ABOVE = 4
-"""The components kept free above the Traits: the title, the summary, and a row with a menu to triple one."""
+_PARTS_KEPT = 4
+"""The components kept free: the title, the summary, and a row with a menu to triple one."""
 _STATEMENT, _ALL_STATEMENTS = 140, 1500
+_QUESTIONS = {
+    BuilderAction.CHALLENGE: ("Which Drive do you challenge?", "Challenge"),
+    BuilderAction.LIMIT: ("Which Trait is tripled?", "Exploit a Limit"),
+}
 _SCENE, _MORE = "Their Stress, and Details", "More dice"
 _GROUPS = ("Values", "Relationships", "Assets", "Resources", _SCENE, _MORE)
 
@@ -37,27 +42,28 @@ _GROUPS = ("Values", "Relationships", "Assets", "Resources", _SCENE, _MORE)
 class Extras:
     """What the pool builder shows for one redraw only.
 
-    `remark` is a line of feedback. `asking` is set to ask which pick to challenge or triple. `turned` is the
-    index of a menu and the page that it was turned to.
+    `remark` is a line of feedback. `turned` is the index of a menu and the page that it was turned to.
     """
 
     remark: str = ""
-    asking: BuilderAction | None = None
     turned: tuple[int, int] | None = None
 
 
 def render_builder(building: Building, view: Extras) -> Post:
-    # A chat is anchored at the bottom, so whatever grows goes above the buttons, where it moves none of them.
-    above = [
-        TextRow(lines(_list_context(building), _summarise(building, view))),
-        *_ask_what_to_triple(building, view.asking),
-    ]
+    # A chat is anchored at the bottom, so what grows with each pick goes on top, where it moves no button.
+    # A phone may not show the top, so a question or a remark goes beside the buttons at the bottom.
+    remark = view.remark and f"**{view.remark}**"
+    question = _ask_what_to_triple(building)
+    summary = TextRow(lines(_list_context(building), _summarise(building), remark if question else ""))
+    prompt = question or ([TextRow(remark)] if remark else [])
     actions = _make_action_rows(building)
-    choices = _lay_out_choices(building, view, _PARTS - _PARTS_ABOVE - _count_parts(actions))
+    choices = _lay_out_choices(building, view, _PARTS - _PARTS_KEPT - _count_parts(actions))
     label = building.draft.label and f"> {plain(building.draft.label)}"
     speech = building.draft.speech and _SAYING + plain(building.draft.speech)
     return Post(
-        lines(_format_title(building), label, speech), (*above, *choices, *actions), audience=Audience.CALLER
+        lines(_format_title(building), label, speech),
+        (summary, *choices, *prompt, *actions),
+        audience=Audience.CALLER,
     )
 
 
@@ -149,7 +155,7 @@ def _list_context(building: Building) -> str:
     return lines(*_list_statements(building).values(), stakes and f"Stakes: {plain(stakes)}")
 
 
-def _summarise(building: Building, view: Extras) -> str:
+def _summarise(building: Building) -> str:
     stance, pool = building.stance, building.pool
     lead, price = stance.lead, stance.price(pool)
     picks = lines(*(f"- {_describe_pick(building, pick)}" for pick in stance.whole(pool)))
@@ -174,7 +180,6 @@ def _summarise(building: Building, view: Extras) -> str:
         f"Held bonus: +{building.bonus}" if building.bonus else "",
         cost,
         _describe_odds(building),
-        view.remark and f"**{view.remark}**",
     )
 
 
@@ -291,15 +296,19 @@ def _make_group_rows(
     yield from _split_evenly(buttons)
 
 
-def _ask_what_to_triple(building: Building, asking: BuilderAction | None) -> Iterator[Row]:
-    if asking:
-        options = [Option(_label_pick(pick), code) for code, pick in list_triplable(building, asking).items()]
-        question = (
-            "Which Drive do you challenge?"
-            if asking is BuilderAction.CHALLENGE
-            else "Which Trait is tripled?"
-        )
-        yield make_menu(question, _make_control(building, asking + BuilderAction.MENU), options)
+def _ask_what_to_triple(building: Building) -> list[Row]:
+    asking = building.draft.asking
+    if not (asking and (picks := list_triplable(building, asking))):
+        return []
+    options = [Option(_label_pick(pick), code) for code, pick in picks.items()]
+    return [make_menu(_QUESTIONS[asking][0], _make_control(building, asking + BuilderAction.MENU), options)]
+
+
+def require_answered(building: Building) -> None:
+    """Refuses to roll while the builder is asking which pick to triple."""
+    if building.draft.asking and _ask_what_to_triple(building):
+        question, button = _QUESTIONS[building.draft.asking]
+        raise Refusal(f"{question} Pick it in the menu above Roll, or tap {button} again to go without.")
 
 
 def _make_action_rows(building: Building) -> list[Row]:

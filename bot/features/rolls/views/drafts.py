@@ -14,6 +14,9 @@ from engine.smallville.pools import Pick, Pool, Source
 MOST_PICKS = 14
 """The most picks that fit in a control's 100 characters."""
 
+ASKING = "?"
+"""Stands in a draft for the pick to challenge or triple, until the player has said which."""
+
 _CODE = 3
 _PLAIN_EACH = 4
 
@@ -86,6 +89,13 @@ class PoolDraft:
             "x" in mode,
             speech,
         )
+
+    @property
+    def asking(self) -> BuilderAction | None:
+        """The button whose question has yet to be answered."""
+        if ASKING not in (self.challenge, self.limit):
+            return None
+        return BuilderAction.CHALLENGE if self.challenge == ASKING else BuilderAction.LIMIT
 
     def toggling(self, code: str) -> "PoolDraft":
         if code not in self.picks:
