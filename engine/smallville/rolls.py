@@ -141,6 +141,10 @@ class Roll:
         """The dice that the roller rerolls to inflict Stress: the pool without its 1s or Resources."""
         return results.drop_ones(self.trouble if self.by_trouble else self.faces)
 
+    def list_adjustments(self, *, own: bool) -> tuple[Adjustment, ...]:
+        """Lists the Increases and Decreases for the roller's own Stress, or else for their opponent's."""
+        return tuple(each for each in self.adjustments if each.own in (own, None))
+
     def renaming(self, renamed: Mapping[str, str]) -> "Roll":
         """Returns the roll with its Traits under their new names."""
 

@@ -22,11 +22,13 @@ class Adjustment:
     """An Increase or Decrease of the dice that set the size of Stress.
 
     `kinds` are the kinds of Stress that it applies to, and `trigger` identifies the trigger that made it.
+    `own` says whose Stress it is for: its user's, or else their opponent's. Format 3 did not record that.
     """
 
     increase: bool
     kinds: tuple[str, ...]
     trigger: str
+    own: bool | None = None
 
 
 def worsen_stress(had: Stress | None, name: str, die: Die) -> Stress:

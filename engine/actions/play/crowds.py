@@ -188,7 +188,8 @@ def make_loser(campaign: Campaign, crowd: Crowd, lead: int) -> Contestant:
     """Makes a Contestant of a Showdown's loser, with the Increases and Decreases on their Stress."""
     assert crowd.winner is not None
     rolls = (by_id(campaign.rolls, each.roll) for each in (crowd.winner, crowd.entrant(lead)))
-    return Contestant(lead, 0, adjustments=tuple(each for roll in rolls if roll for each in roll.adjustments))
+    made = (each for roll in rolls if roll for each in roll.list_adjustments(own=roll.lead == lead))
+    return Contestant(lead, 0, adjustments=tuple(made))
 
 
 def inflict(

@@ -66,7 +66,7 @@ def inflict(
         raise Refusal("That roll has a different winner now. Tap Inflict Stress on it again.")
     winner = Contestant(None if roll.failed else roll.lead, 0, reroll=_get_winning_dice(campaign, roll))
     loser, campaign = (
-        Contestant(target, 0, adjustments=roll.adjustments),
+        Contestant(target, 0, adjustments=roll.list_adjustments(own=roll.failed)),
         campaign.with_roll(replace(roll, inflicted=True)),
     )
     return deal_stress(campaign, winner, loser, kind, dice, roll.label, roll.thread).acting_on(roll.id)

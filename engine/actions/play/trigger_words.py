@@ -250,7 +250,7 @@ def _adjust_stress(use: TriggerUse, clause: Clause) -> None:
     kinds = clause.stresses
     if use.choices:
         kinds = (use.stress_among(kinds, "Which Stress?"),)
-    made = Adjustment(clause.word is not Word.DECREASE, kinds, use.usable.key)
+    made = Adjustment(clause.word is not Word.DECREASE, kinds, use.usable.key, own=not winning)
     if going and going.decided and going.last.lead is not None:
         entitled = going.other if winning else going.last
         if entitled.lead == use.lead_id and going.stress in ("", *kinds):

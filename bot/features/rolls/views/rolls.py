@@ -224,7 +224,7 @@ def ask_stress_kind(campaign: Campaign, roll: Roll, target: Lead) -> FollowUp:
     text = f"Which Stress does {bold(target.name)} take? Picking one {dice} for its size."
     # The winner's moment to Increase. A loser who could Decrease is asked afterwards.
     use = () if roll.failed else tuple(make_use_buttons(campaign, roll.id, [roll.lead]))
-    options = list_stress_options(campaign, roll.adjustments)
+    options = list_stress_options(campaign, roll.list_adjustments(own=roll.failed))
     return FollowUp(NAME_THE_STRESS, options, text=text, below=(use,) if use else ())
 
 
