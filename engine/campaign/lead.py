@@ -60,6 +60,8 @@ class Lead:
     retired: bool = False
     depth: Die | None = None
     """The size of a Minor Feature's two Depth dice. A sheet with Depth need not have every Value."""
+    hearts_pooled: int | None = None
+    """The Heart Points that this hero has put into the open Wild Pool. Format 3 did not record them."""
 
     @property
     def is_name_only(self) -> bool:

@@ -135,6 +135,8 @@ def _top_up_points(campaign: Campaign) -> Campaign:
             allotted = campaign.settings.allotment(lead.side)[currency]
             if has_pool_share(campaign, lead, currency):
                 pooled += allotted
+                if currency is Currency.HEART and (lead.hearts_pooled or 0) < allotted:
+                    campaign = put_leads(campaign, replace(lead, hearts_pooled=allotted))
             elif lead.purse[currency] < allotted and not pays_from_pool(campaign, lead):
                 campaign = put_leads(campaign, replace(lead, purse=lead.purse.holding(currency, allotted)))
         campaign = replace(

@@ -250,6 +250,8 @@ def _add_lead(campaign: Campaign, actor: Actor, lead: Lead, player: str | None) 
     _check_new(campaign, actor, lead, player)
     campaign, lead_id = campaign.minted()
     lead = replace(lead, id=lead_id, player=player if lead.feature else player or actor.id)
+    if campaign.pool_open:
+        lead = replace(lead, hearts_pooled=0)
     _require_free(campaign, lead)
     return _use_if_own(sweep_into_pool(put_leads(campaign, lead)), actor, lead)
 

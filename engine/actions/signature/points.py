@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.actions.access import Actor, LeadRef, get_lead_to_change, require_gm
 from engine.actions.outcome import Outcome, commit_lead
 from engine.actions.play import paying
-from engine.actions.signature.wildpool import has_pool_share, pay_out_share, sweep_into_pool
+from engine.actions.signature.wildpool import add_to_pool, has_pool_share, sweep_into_pool, take_hearts_back
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
@@ -35,9 +35,7 @@ def give_points(
     if currency is Currency.HEART:
         paying.require_hero(campaign, lead)
     if has_pool_share(campaign, lead, currency):
-        return Outcome(
-            replace(campaign, pool=campaign.pool.plus(currency, points, "The Wild Pool")), lead
-        ).about(lead)
+        return Outcome(add_to_pool(campaign, lead, currency, points), lead).about(lead)
     return commit_lead(campaign, replace(lead, purse=lead.purse.plus(currency, points, lead.name)))
 
 
@@ -54,8 +52,8 @@ def set_standing(campaign: Campaign, actor: Actor, ref: LeadRef, *, heroic: bool
     require_gm(campaign, actor, "say who is heroic")
     lead = get_lead_to_change(campaign, actor, ref, Game.SIGNATURE)
     paying.require_hero(campaign, lead)
-    if not heroic:
-        campaign = pay_out_share(campaign, lead, Currency.HEART)
+    if not heroic and has_pool_share(campaign, lead, Currency.HEART):
+        campaign = take_hearts_back(campaign, lead)
     campaign = sweep_into_pool(commit_lead(campaign, replace(campaign.lead(lead.id), heroic=heroic)).campaign)
     return Outcome(campaign, campaign.lead(lead.id)).about(lead)
 

@@ -22,11 +22,16 @@ def sweep_into_pool(campaign: Campaign) -> Campaign:
     for currency in Currency:
         for lead in campaign.leads:
             if lead.purse[currency] and has_pool_share(campaign, lead, currency):
-                pool = campaign.pool.plus(currency, lead.purse[currency], "The Wild Pool")
-                campaign = put_leads(
-                    replace(campaign, pool=pool), replace(lead, purse=lead.purse.holding(currency, 0))
-                )
+                emptied = replace(lead, purse=lead.purse.holding(currency, 0))
+                campaign = add_to_pool(campaign, emptied, currency, lead.purse[currency])
     return campaign
+
+
+def add_to_pool(campaign: Campaign, lead: Lead, currency: Currency, points: int) -> Campaign:
+    """Adds points to the Wild Pool in a Lead's name, or takes them out if `points` is negative."""
+    if currency is Currency.HEART and lead.hearts_pooled is not None:
+        lead = replace(lead, hearts_pooled=max(0, lead.hearts_pooled + points))
+    return replace(put_leads(campaign, lead), pool=campaign.pool.plus(currency, points, "The Wild Pool"))
 
 
 def open_pool(campaign: Campaign, actor: Actor) -> Outcome[None]:
@@ -36,6 +41,8 @@ def open_pool(campaign: Campaign, actor: Actor) -> Outcome[None]:
         raise Refusal("The Wild Pool is already open. /wildpool status shows it.")
     if not campaign.cast:
         raise Refusal("There are no Leads yet, so there are no points to pool. Start with /lead create.")
+    if campaign.settings.hearts:
+        campaign = put_leads(campaign, *(replace(lead, hearts_pooled=0) for lead in campaign.leads))
     return Outcome(sweep_into_pool(replace(campaign, pool_open=True)), None)
 
 
@@ -52,9 +59,12 @@ def close_pool(campaign: Campaign, actor: Actor) -> Outcome[None]:
     return Outcome(replace(campaign, pool_open=False), None, decisions=decisions)
 
 
-def pay_out_share(campaign: Campaign, lead: Lead, currency: Currency) -> Campaign:
-    """Gives one Lead what closing the pool now would give them."""
-    return _pay_out(campaign, currency, {lead.id: _compute_shares(campaign, currency).get(lead.id, 0)})
+def take_hearts_back(campaign: Campaign, lead: Lead) -> Campaign:
+    """Gives a falling hero their share of the pool's Heart Points, but never more than they put in."""
+    share = _compute_shares(campaign, Currency.HEART).get(lead.id, 0)
+    if lead.hearts_pooled is not None:
+        share = min(share, lead.hearts_pooled)
+    return _pay_out(put_leads(campaign, replace(lead, hearts_pooled=0)), Currency.HEART, {lead.id: share})
 
 
 def _compute_shares(campaign: Campaign, currency: Currency) -> dict[int, int]:

@@ -67,3 +67,36 @@ async def test_the_pool_counts_hearts_apart_and_only_heroes_in_good_standing_sha
     ).pool.heart == 8
     await table.gm.slash("wildpool close")
     assert [lead.purse.heart for lead in (await table.campaign()).leads] == [8, 10]
+
+
+async def fall(table):
+    """Mara falls. Returns her Heart Points and the pool's."""
+    await table.gm.slash("heart standing", heroic=False, lead="Mara Voss")
+    return (await table.lead()).purse.heart, (await table.campaign()).pool.heart
+
+
+async def test_a_falling_hero_takes_back_no_more_than_they_put_in(table):
+    await table.begin(leads=3)
+    await table.gm.slash("campaign settings", heart_points="extra")
+    await table.ann.slash("heart spend", points=2)
+    await table.gm.slash("wildpool open")
+    assert await fall(table) == (8, 20)
+    await table.gm.slash("heart standing", heroic=True, lead="Mara Voss")
+    await table.gm.slash("heart give", points=1, lead="Mara Voss")
+    assert await fall(table) == (9, 20)
+    await table.gm.slash("heart standing", heroic=True, lead="Mara Voss")
+    await table.gm.slash("heart give", points=-9, lead="Theo Park")
+    assert await fall(table) == (7, 13)
+
+
+async def test_a_menu_of_points_is_outdated_once_the_pool_opens_or_closes(table):
+    await table.begin(leads=2)
+    ann, gm = table.ann, table.gm
+    spending = await ann.move("Spend")
+    await gm.slash("wildpool open")
+    await table.refused(ann.select(spending, "3 Wild"), "outdated: the Wild Pool is open")
+    drawing, form = await ann.move("Draw"), await ann.move("Draw", "2 Wild")
+    await gm.slash("wildpool close")
+    await table.refused(ann.select(drawing, "3 Wild"), "outdated: the Wild Pool is closed")
+    await table.refused(ann.submit(form, "The jump"), "outdated")
+    assert "Spend" in drawing.buttons

@@ -109,14 +109,14 @@ class Move:
             self.require_as_shown(is_as_shown(campaign))
             return rule(campaign)
 
-        await self.reply.change(apply_if_as_shown, tell, self._redraw_hand)
+        await self.reply.change(apply_if_as_shown, tell, self.redraw_hand)
 
     def require_as_shown(self, is_as_shown: bool) -> None:
         if not is_as_shown:
             why = "Play had moved on since your hand was drawn, so nothing was done. It is current now."
-            raise Stale(why, self._redraw_hand)
+            raise Stale(why, self.redraw_hand)
 
-    def _redraw_hand(self, campaign: Campaign) -> Post:
+    def redraw_hand(self, campaign: Campaign) -> Post:
         lead, channel = by_id(campaign.leads, self.lead_id), self.reply.place.onlookers.channel
         return render_hand(campaign, self.reply.actor, channel, lead, {})
 

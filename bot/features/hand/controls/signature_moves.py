@@ -11,7 +11,7 @@ from bot.features.signature.views import ballots
 from bot.features.signature.views.points import render_spent
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
-from bot.interactions.taps import Tap
+from bot.interactions.taps import Stale, Tap
 from bot.ui.post import Edit
 from engine.actions import access
 from engine.actions.play.paying import pays_from_pool
@@ -21,6 +21,7 @@ from engine.campaign.state import Campaign
 from engine.core import limits
 from engine.signature.complications import Complication
 from engine.signature.luck import Method
+from engine.signature.points import Currency
 from engine.signature.successes import Tech
 
 
@@ -77,9 +78,11 @@ async def _buy_bonus(move: Move) -> None:
     """Spends the Lead's own points on a bonus or, while the Wild Pool is open, asks for a draw."""
     reply, lead = move.reply, move.find_lead()
     count = move.choose(ask.ask_how_many_points(move.campaign, lead))
-    currencies = move.campaign.settings.currencies(lead.side)
-    currency = currencies[min(int(move.tap.take_answer() or 0), len(currencies) - 1)]
-    if not pays_from_pool(move.campaign, lead):
+    currency, pooled = list(Currency)[int(move.tap.take_answer() or 0)], pays_from_pool(move.campaign, lead)
+    if move.tap.take_answer() != f"{pooled:d}":
+        why = f"That menu is outdated: the Wild Pool is {'open' if pooled else 'closed'} now."
+        raise Stale(why, move.redraw_hand)
+    if not pooled:
         await move.change(
             lambda c: points.spend_points(c, reply.actor, lead.id, currency, count),
             lambda o: render_spent(o, currency.amount(count)),

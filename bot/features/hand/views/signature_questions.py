@@ -15,7 +15,7 @@ from engine.core import limits
 from engine.core.traits import LUCK, Kind, Trait
 from engine.signature.complications import can_turn
 from engine.signature.luck import DIFFICULTIES
-from engine.signature.points import POOL_BONUS
+from engine.signature.points import POOL_BONUS, Currency
 
 UNOPPOSED = -1
 _MOST_SUCCESSES, _LARGEST_MODIFIER = 20, 10
@@ -75,7 +75,7 @@ def ask_difficulty() -> FollowUp:
 def ask_how_many_points(campaign: Campaign, lead: Lead) -> FollowUp:
     """Asks how many points to spend on a bonus.
 
-    The answer is that number, a dot, and the currency's index.
+    The answer is that number, the currency's index, and 1 if they come from the pool, with dots between.
     """
     pooled = pays_from_pool(campaign, lead)
     most = POOL_BONUS if pooled else campaign.settings.max_bonus
@@ -83,8 +83,8 @@ def ask_how_many_points(campaign: Campaign, lead: Lead) -> FollowUp:
         "The other Players vote on a draw." if pooled else "These are your own points, so there is no vote."
     )
     options = [
-        Option(f"{currency.amount(n)}, for +{n}", f"{n}.{at}")
-        for at, currency in enumerate(campaign.settings.currencies(lead.side))
+        Option(f"{currency.amount(n)}, for +{n}", f"{n}.{list(Currency).index(currency)}.{pooled:d}")
+        for currency in campaign.settings.currencies(lead.side)
         for n in range(1, most + 1)
     ]
     return add_context(context, "How many points?", options)
