@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image as Picture
 
 SIDE = 256
-_FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "AVIF")
+_ORIENTATION = 0x0112
 _MEMORY = 2**30
 """The bytes that one picture may take. The largest WebP that is allowed needs most of it."""
 
@@ -34,11 +35,11 @@ def make_portrait(data: bytes, most_pixels: int) -> bytes | str:
                 )
             return _shrink(picture)
     except UnidentifiedImageError:
-        what = "a HEIC or AVIF picture, or a video" if data[4:8] == b"ftyp" else "no picture that I can read"
-        return f"That file is {what}. Send a PNG, JPEG, WebP or GIF."
+        what = "a HEIC picture, or a video" if data[4:8] == b"ftyp" else "no picture that I can read"
+        return f"That file is {what}. Send an AVIF, PNG, JPEG, WebP or GIF."
     except MemoryError:
         return "That picture takes too much memory to open. Send a smaller one."
-    except (OSError, ValueError, SyntaxError, EOFError):
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
         return "That picture is damaged or cut short. Save it again, and send that."
 
 
@@ -46,10 +47,8 @@ def _shrink(picture: "Picture") -> bytes:
     from PIL import Image, ImageOps
 
     picture.draft("RGB", (2 * SIDE, 2 * SIDE))
-    side = min(picture.size)
-    left, top = (picture.width - side) // 2, (picture.height - side) // 2
-    # The middle square is the same whichever way up it is, so turning can wait until it is small.
-    # A rough first shrinking spares every later step a full-size copy.
+    side, (left, top) = min(picture.size), _find_corner(picture)
+    # A rough first shrinking spares every later step, turning included, a full-size copy.
     rough = min(side, 8 * SIDE)
     square = picture.resize((rough, rough), Image.Resampling.NEAREST, (left, top, left + side, top + side))
     if square.mode.startswith("I"):
@@ -60,6 +59,22 @@ def _shrink(picture: "Picture") -> bytes:
     flat.paste(small, mask=small)
     flat.save(jpeg := io.BytesIO(), "JPEG", quality=82)
     return jpeg.getvalue()
+
+
+def _find_corner(picture: "Picture") -> tuple[int, int]:
+    """Finds the corner of the square to keep: a wide picture's middle, or near a tall one's top."""
+    side = min(picture.size)
+    spare_width, spare_height = picture.width - side, picture.height - side
+    margin = min(spare_width + spare_height, side) // 20
+    # A phone stores a picture as it was held, and notes which edge is the top.
+    match picture.getexif().get(_ORIENTATION):
+        case 3 | 4:
+            return spare_width // 2, max(0, spare_height - margin)
+        case 5 | 6:
+            return min(margin, spare_width), spare_height // 2
+        case 7 | 8:
+            return max(0, spare_width - margin), spare_height // 2
+    return spare_width // 2, min(margin, spare_height)
 
 
 @contextmanager
