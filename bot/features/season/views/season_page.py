@@ -1,19 +1,16 @@
 """The season as one HTML page. It holds its own pictures, and Jinja escapes all that users typed."""
 
 import base64
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from html import escape
 from typing import TYPE_CHECKING
-
-from markupsafe import Markup
 
 from bot.features.season.views import arcs
 from bot.features.season.views.deeds import describe_deed
 from bot.features.season.views.episodes import name_episode
 from bot.features.season.views.recap import name_scene
+from bot.features.season.views.speech_html import mark_up
 from bot.ui.colours import pick_colour
 from bot.ui.post import File, Post
 from bot.ui.text import bold, format_count, lines, make_file_name
@@ -30,11 +27,6 @@ if TYPE_CHECKING:
     from jinja2 import Template
 
 _MARKUP_BYTES = 120
-# Each group is named for its tag.
-_EMPHASIS = re.compile(
-    r"\*\*(?P<b>(?:[^*]|\*[^*]++\*)++)\*\*|\*(?P<i>[^*\s][^*]*+)\*|(?<!\w)__(?P<u>[^_]++)__(?!\w)"
-    r"|(?<!\w)_(?P<em>[^_]++)_(?!\w)|~~(?P<s>[^~]++)~~|\|\|(?P<mark>[^|]++)\|\|"
-)
 _IN_PLAY = {Did.CHALLENGED, Did.COMPLICATED, Did.BOUGHT_EFFECT}
 
 
@@ -164,19 +156,6 @@ def render_download(contents: Contents, page: Page) -> Post:
         else "",
     )
     return Post(text, files=(File(make_file_name(f"{name} {which}", "html"), page.html),))
-
-
-def mark_up(text: str) -> Markup:
-    """Turns a speech's paragraphs and emphasis into HTML, and escapes all the rest."""
-
-    def emphasise(found: re.Match[str]) -> str:
-        tag = found.lastgroup or ""
-        return f"<{tag}>{_EMPHASIS.sub(emphasise, found[tag])}</{tag}>"
-
-    each = (
-        _EMPHASIS.sub(emphasise, escape(paragraph)).replace("\n", "<br>") for paragraph in text.split("\n\n")
-    )
-    return Markup("".join(f'<p dir="auto">{paragraph}</p>' for paragraph in each))
 
 
 def _describe_contest(lead: Lead, deed: Deed) -> str:
