@@ -9,9 +9,11 @@ import discord
 
 from bot.interactions import forms
 from bot.interactions.context import get_services, require_running
+from bot.interactions.member_names import name_mentions
 from bot.interactions.outbox import STANDS, Outbox
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Stale, Tap, Unanswered
+from bot.messaging.permissions import require_may_post
 from bot.storage.database import Unavailable
 from bot.storage.store import Repeated
 from bot.ui.controls import Control
@@ -52,6 +54,9 @@ async def _run(
     handle: Callable[[Reply], Awaitable[Any]], reply: Reply, outbox: Outbox, tap: Tap[Any] | None
 ) -> None:
     try:
+        if tap and tap.typed and any(tap.typed.values()):
+            require_may_post(reply.interaction)
+            tap.typed = {field: await name_mentions(reply, text) for field, text in tap.typed.items()}
         await handle(reply)
         await outbox.finish()
     except Unanswered as asked:
@@ -63,6 +68,8 @@ async def _run(
 async def _ask(outbox: Outbox, asked: Unanswered, tap: Tap[Any] | None) -> None:
     """Asks a handler's question: opens a form, or shows a menu, in place of the previous question if any."""
     if isinstance(asked.question, Form):
+        if any(field.required for field in asked.question.fields):
+            require_may_post(outbox.interaction)
         outbox.services.open_forms.add(str(asked.control), asked.question)
         await outbox.responder.ask(asked.question, str(asked.control))
         return

@@ -9,6 +9,7 @@ import discord
 from discord import app_commands
 
 from bot.interactions.answering import answer
+from bot.interactions.member_names import name_mentions
 from bot.interactions.options import resolve_labels
 from bot.interactions.reply import Reply
 
@@ -27,7 +28,12 @@ def command(
             async def handle(reply: Reply) -> None:
                 if private or options.get("private"):
                     reply.make_private()
-                await handler(reply, **await resolve_labels(interaction, options))
+                meant = await resolve_labels(interaction, options)
+                # Only typed text is a bare str. A choice is a member of an enum.
+                named = {
+                    key: await name_mentions(reply, text) for key, text in meant.items() if type(text) is str
+                }
+                await handler(reply, **meant | named)
 
             await answer(interaction, handle)
 

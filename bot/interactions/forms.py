@@ -6,13 +6,13 @@ from dataclasses import asdict, replace
 
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Tap, Unanswered
+from bot.messaging.responder import read_control_id
 from bot.storage import uploads
-from bot.ui.controls import Control
+from bot.ui.controls import LONGEST_ID, Control
 from bot.ui.post import Button, Form, FormField
 
 ORIGIN = "@"
 """In a retried form's `custom_id`, this comes before the id of the public message that first opened it."""
-_LONGEST_ID = 100
 _LONGEST_TEXT = 4000
 
 
@@ -32,7 +32,7 @@ async def keep(reply: Reply, form: Form, control: Control | str, typed: Mapping[
 
 
 async def keep_submitted(reply: Reply, typed: Mapping[str, str]) -> Button:
-    control, message = reply.interaction.custom_id or "", reply.interaction.message
+    control, message = read_control_id(reply.interaction), reply.interaction.message
     # A submission has no title or labels. After a restart, the names of its fields stand in for them.
     fields = (
         FormField(name, name.capitalize(), _LONGEST_TEXT, required=False, paragraph=True) for name in typed
@@ -40,7 +40,7 @@ async def keep_submitted(reply: Reply, typed: Mapping[str, str]) -> Button:
     form = reply.services.open_forms.get(control) or Form("Try again", tuple(fields))
     if message and not message.flags.ephemeral:
         from_origin = f"{control}{ORIGIN}{message.id}"
-        control = from_origin if len(from_origin) <= _LONGEST_ID else control
+        control = from_origin if len(from_origin) <= LONGEST_ID else control
     return await keep(reply, form, control, typed)
 
 

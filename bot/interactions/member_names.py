@@ -1,6 +1,7 @@
-"""Asking Discord for members' names, for a file, where a mention would be a bare id. None is stored."""
+"""Asking Discord for names, for a file or for typed text, where a mention would be a bare id."""
 
 import asyncio
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
@@ -12,6 +13,24 @@ from bot.messaging.delivery import FAILURES
 
 _MOST = 40
 _SECONDS = 5
+_MENTION = re.compile(r"<(@&|@!?|#)([0-9]{1,20})>")
+
+
+async def name_mentions(reply: Reply, text: str) -> str:
+    """Writes out each member, role and channel that a text mentions, as the caller sees them."""
+    if not (mentions := _MENTION.findall(text)):
+        return text
+    guild = reply.interaction.guild
+    members = await fetch_member_names(reply, (each for sign, each in mentions if sign in ("@", "@!")))
+    roles = {str(role.id): role.name.removeprefix("@") for role in guild.roles} if guild else {}
+    channels = list_channel_names(reply)
+
+    def name(mention: re.Match[str]) -> str:
+        if mention[1] == "#":
+            return f"#{channels.get(mention[2], 'unknown')}"
+        return f"@{(roles if mention[1] == '@&' else members).get(mention[2], 'unknown')}"
+
+    return _MENTION.sub(name, text)
 
 
 async def fetch_member_names(reply: Reply, members: Iterable[str]) -> dict[str, str]:
@@ -35,8 +54,10 @@ async def fetch_members(reply: Reply, members: Iterable[str]) -> dict[str, disco
 
 
 def list_channel_names(reply: Reply) -> dict[str, str]:
-    """Maps the id of each channel that the caller can see to its name."""
+    """Maps the id of each channel and thread that the caller can see to its name."""
     guild, caller = reply.interaction.guild, reply.interaction.user
     if guild is None or not isinstance(caller, discord.Member):
         return {}
-    return {str(each.id): each.name for each in guild.channels if each.permissions_for(caller).view_channel}
+    threads = (each for each in guild.threads if each.parent and not each.is_private())
+    every: list[discord.abc.GuildChannel | discord.Thread] = [*guild.channels, *threads]
+    return {str(each.id): each.name for each in every if each.permissions_for(caller).view_channel}

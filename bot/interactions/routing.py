@@ -10,6 +10,7 @@ from bot.interactions import forms
 from bot.interactions.answering import answer
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Tap
+from bot.messaging.responder import read_control_id
 from bot.ui.controls import Control
 from bot.ui.menus import read_page_request
 from bot.ui.post import Post
@@ -19,7 +20,7 @@ Handlers = Mapping[type[Control], Callable[[Reply, Tap[Any]], Awaitable[None]]]
 
 async def route(interaction: discord.Interaction, handlers: Handlers, outdated: Post) -> None:
     """Runs the handler of a tapped control, or answers with `outdated` if it is not understood."""
-    custom_id, _, origin = (interaction.custom_id or "").partition(forms.ORIGIN)
+    custom_id, _, origin = read_control_id(interaction).partition(forms.ORIGIN)
     verb = custom_id.partition(":")[0]
     try:
         kind = next(each for each in handlers if each.verb == verb)

@@ -7,13 +7,14 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import timedelta
 from enum import IntEnum
+from functools import partial
 from typing import Any, TypeVar
 
 import aiohttp
 import discord
 from discord import ui
 
-from bot.messaging.mentions import name_outsiders
+from bot.messaging.mentions import Shown, name_outsiders
 from bot.ui.budget import fit_layout
 from bot.ui.post import Card, Edit, File, Form, FormField, Menu, Post, Row, Rows, TextRow
 from bot.ui.text import CONTENT, cut, lines, size, split_pages, strip_markup
@@ -34,10 +35,12 @@ _MOST_WITHOUT_FILES = 10
 
 
 class Code(IntEnum):
+    EXPLICIT_CONTENT = 20009
     PINS_FULL = 30003
     ALREADY_ANSWERED = 40060
     NO_PERMISSION = 50013
     THREAD_ARCHIVED = 50083
+    UPLOADS_LIMITED = 400001
 
 
 def get_error_code(error: Exception) -> int:
@@ -59,6 +62,20 @@ async def retry(request: Callable[[], Awaitable[T]]) -> T:
                 raise
         await asyncio.sleep(pause)
     return await request()
+
+
+async def deliver(request: Callable[[Shown], Awaitable[T]], shown: Shown) -> T:
+    """Sends a post or an edit with `request`. If Discord refuses an optional file, it goes again without."""
+    try:
+        return await retry(lambda: request(shown))
+    except discord.HTTPException as error:
+        needed = tuple(each for each in shown.files or () if not each.optional)
+        if error.code not in (Code.EXPLICIT_CONTENT, Code.UPLOADS_LIMITED) or needed == (shown.files or ()):
+            raise
+    bare = replace(shown, files=needed)
+    if shown.cards:
+        bare = replace(bare, cards=tuple(replace(card, picture="") for card in shown.cards))
+    return await retry(lambda: request(bare))
 
 
 async def split_post(post: Post, *, can_attach: bool) -> list[Post]:
@@ -123,6 +140,13 @@ def as_modal(form: Form, custom_id: str) -> ui.Modal:
     return modal
 
 
+def copy_controls(message: discord.Message) -> ui.View | ui.LayoutView:
+    kind = ui.LayoutView if message.flags.components_v2 else ui.View
+    view = kind.from_message(message, timeout=None)
+    view.stop()
+    return view
+
+
 def _make_input(field: FormField) -> ui.Item[ui.Modal]:
     if field.checkbox:
         return ui.Checkbox(custom_id=field.name, default=bool(field.default))
@@ -154,22 +178,20 @@ async def send_to(client: discord.Client, channel: int, post: Post, nonce: str) 
     target, sent = client.get_partial_messageable(channel), []
     post = await name_outsiders(client, channel, post)
     for at, part in enumerate(await split_post(post, can_attach=False)):
-        sent.append(await retry(lambda: target.send(nonce=f"{nonce}.{at}"[-25:], **as_message(part))))  # noqa: B023
+        send = partial(target.send, nonce=f"{nonce}.{at}"[-25:])
+        sent.append(await deliver(lambda each: send(**as_message(each)), part))  # noqa: B023
     return sent[0].id
 
 
 async def edit_message(client: discord.Client, channel: int, message: int, edit: Edit) -> None:
     edit = await name_outsiders(client, channel, edit)
-    await retry(lambda: get_message(client, channel, message).edit(**as_edit(edit)))
+    await deliver(lambda each: get_message(client, channel, message).edit(**as_edit(each)), edit)
 
 
 async def edit_words(client: discord.Client, channel: int, message: int, edit: Edit) -> None:
     """Edits a message's text, files and cards, and leaves its controls as they are."""
-    await retry(
-        lambda: get_message(client, channel, message).edit(
-            **{k: v for k, v in as_edit(edit).items() if k != "view"}
-        )
-    )
+    target = get_message(client, channel, message)
+    await deliver(lambda each: target.edit(**{k: v for k, v in as_edit(each).items() if k != "view"}), edit)
 
 
 async def try_edit(client: discord.Client, channel: int, message: int, edit: Edit) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import discord
 
 from engine.core import names
+from engine.core.refusal import Refusal
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,8 +72,17 @@ def list_obstacles_to_reactions(
 
 
 def name_posting_permission(channel: object) -> str:
-    flag = "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages"
-    return PERMISSIONS[flag].name
+    return PERMISSIONS[_get_posting_flag(channel)].name
+
+
+def require_may_post(interaction: discord.Interaction) -> None:
+    """Refuses to post the words of a member who could not post them here. Anyone can tap a button."""
+    if lacks := list_lacking(interaction.permissions, _get_posting_flag(interaction.channel)):
+        raise Refusal(f"You lack the {lacks[0]} permission here, so I cannot post your words. Try elsewhere.")
+
+
+def _get_posting_flag(channel: object) -> str:
+    return "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages"
 
 
 def _list_needed_to_read(channel: object) -> tuple[str, ...]:

@@ -8,8 +8,9 @@ from typing import Any
 import discord
 
 from bot.messaging import delivery, mentions, permissions
-from bot.messaging.delivery import FAILURES, Code, as_edit, as_message, get_error_code, retry
+from bot.messaging.delivery import FAILURES, Code, as_edit, as_message, deliver, get_error_code, retry
 from bot.messaging.mentions import Shown
+from bot.ui.controls import LONGEST_ID, make_letter_token
 from bot.ui.post import Audience, Edit, Form, Post
 from engine.core.refusal import Refusal
 
@@ -17,6 +18,12 @@ log = logging.getLogger(__name__)
 
 PATIENCE = 1.5
 """Seconds before deferring. Discord allows 3, of which the network takes its share both ways."""
+_FROM_A_MENU, _FROM_ELSEWHERE = "^", "~"
+
+
+def read_control_id(interaction: discord.Interaction) -> str:
+    """Reads the id of the control that was used, without what `Responder.ask` adds to a form's."""
+    return (interaction.custom_id or "").partition(_FROM_A_MENU)[0].partition(_FROM_ELSEWHERE)[0]
 
 
 class Responder:
@@ -32,11 +39,14 @@ class Responder:
         self._placeholder: bool | None = None
         self._deferring: asyncio.Task[None] | None = None
         self._already_answered = False
+        is_private = bool(interaction.message and interaction.message.flags.ephemeral)
+        picked = "values" in (interaction.data or {}) or _FROM_A_MENU in (interaction.custom_id or "")
+        self._menu_shows_pick = is_private and picked
         self._clock = asyncio.get_running_loop().call_later(PATIENCE, self.defer_now)
 
     def defer_now(self) -> None:
         if not (self._deferring or self._clock.cancelled()):
-            self._deferring = asyncio.create_task(self._defer())
+            self._deferring = asyncio.create_task(self._defer(self.audience))
 
     def stop_clock(self) -> None:
         self._clock.cancel()
@@ -45,13 +55,14 @@ class Responder:
         """Sends a post as a reply, or else straight to the channel. Returns its id, or None if both fail."""
         if post.audience is Audience.CHANNEL:
             post = await self._name_outsiders(post)
-        await self._stop_deferral()
+        await self._clear_menu()
         lacks = permissions.list_lacking(self.interaction.app_permissions, "view_channel", "attach_files")
         if (post.files or post.later) and lacks:
             raise Refusal(f"To send a file I need the {lacks[0]} permission. Ask an admin, or try elsewhere.")
         parts = await delivery.split_post(post, can_attach=not lacks)
+        await self._stop_deferral(before=parts[0])
         sent = [await self._send_by_any_route(part) for part in parts]
-        if post.files and sent[0] is None:
+        if sent[0] is None and _needs_upload(parts[0]):
             raise Refusal("Discord would not take the file. In a private thread, add me to it and try again.")
         return sent[0]
 
@@ -63,11 +74,12 @@ class Responder:
         interaction = self.interaction
         if not (interaction.message and interaction.message.flags.ephemeral):
             edit = await self._name_outsiders(edit)
-        await self._stop_deferral()
+        await self._stop_deferral(before=edit)
+        self._menu_shows_pick = False
         first = not self._answered
         request: Any = interaction.response.edit_message if first else interaction.edit_original_response
         try:
-            await retry(lambda: request(**as_edit(edit)))
+            await deliver(lambda each: request(**as_edit(each)), edit)
         except FAILURES as error:
             self._already_answered |= get_error_code(error) == Code.ALREADY_ANSWERED
             log.warning("Could not update the message of interaction %s: %s", interaction.id, error)
@@ -92,7 +104,27 @@ class Responder:
         await self._stop_deferral()
         if self._answered:
             raise Refusal("I was too busy to open the form in time. Please try again.")
+        # A phone shows whatever contents it first saw under a form's id, so each contents get their own.
+        mark = _FROM_A_MENU if self._menu_shows_pick else _FROM_ELSEWHERE
+        custom_id = f"{custom_id}{mark}{make_letter_token(repr(form), 4)}"[:LONGEST_ID]
         await retry(lambda: self.interaction.response.send_modal(delivery.as_modal(form, custom_id)))
+        # In case the form is closed unsent. Discord does not promise this edit, so submitting makes it too.
+        await self._clear_menu()
+
+    async def _clear_menu(self) -> None:
+        """Redraws a private menu that was used, since picking the entry that it still shows sends nothing."""
+        interaction = self.interaction
+        if not (self._menu_shows_pick and interaction.message):
+            return
+        self._menu_shows_pick, view = False, delivery.copy_controls(interaction.message)
+        await self._stop_deferral()
+        request: Any = (
+            interaction.edit_original_response if self._answered else interaction.response.edit_message
+        )
+        try:
+            await request(view=view)
+        except FAILURES as error:
+            log.info("Could not clear the menu of interaction %s: %s", interaction.id, error)
 
     @property
     def _answered(self) -> bool:
@@ -108,8 +140,8 @@ class Responder:
             interaction.client, interaction.channel_id or 0, shown, interaction
         )
 
-    async def _defer(self) -> None:
-        interaction, private = self.interaction, self.audience is Audience.CALLER
+    async def _defer(self, audience: Audience) -> None:
+        interaction, private = self.interaction, audience is Audience.CALLER
         thinking = interaction.message is None
         try:
             await retry(lambda: interaction.response.defer(ephemeral=private, thinking=thinking))
@@ -131,9 +163,15 @@ class Responder:
         self._placeholder = message.flags.ephemeral if message.flags.loading else None
         return message.id
 
-    async def _stop_deferral(self) -> None:
-        """Cancels the automatic deferral, or waits for it if it has begun."""
+    async def _stop_deferral(self, before: Post | Edit | None = None) -> None:
+        """Cancels the automatic deferral, or waits for it if it has begun.
+
+        It defers at once `before` a file, since the time that uploading takes counts toward Discord's limit.
+        """
         self.stop_clock()
+        if before and _needs_upload(before) and not (self._deferring or self._answered):
+            audience = before.audience if isinstance(before, Post) else self.audience
+            self._deferring = asyncio.create_task(self._defer(audience))
         if self._deferring:
             await self._deferring
 
@@ -144,7 +182,7 @@ class Responder:
         if from_private and not post.later and (sent := await self._send_to_channel(post)):
             return sent
         try:
-            return await retry(lambda: self._respond(post))
+            return await deliver(self._respond, post)
         except FAILURES as error:
             log.warning("Could not answer interaction %s: %s", interaction.id, error)
             if get_error_code(error) == Code.ALREADY_ANSWERED:
@@ -192,3 +230,7 @@ class Responder:
             ephemeral=post.audience is Audience.CALLER, wait=True, **as_message(post)
         )
         return sent.id
+
+
+def _needs_upload(shown: Post | Edit) -> bool:
+    return any(not each.optional for each in shown.files or ())

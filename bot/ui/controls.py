@@ -9,6 +9,7 @@ from typing import Annotated, Any, ClassVar, Self, dataclass_transform
 
 from pydantic import TypeAdapter
 
+LONGEST_ID = 100
 ItemId = Annotated[int, "item"]
 """The id of a roll, a Contest's turn or an offer. A roll that a control names is loaded for its handler."""
 

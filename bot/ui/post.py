@@ -53,11 +53,15 @@ Rows = tuple[Row, ...]
 
 @dataclass(frozen=True, slots=True)
 class File:
-    """An attachment. `alt` describes a picture for a screen reader."""
+    """An attachment. `alt` describes a picture for a screen reader.
+
+    A message is sent without an `optional` file, such as a portrait, if Discord refuses that.
+    """
 
     name: str
     data: bytes
     alt: str | None = None
+    optional: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -93,7 +93,7 @@ UNANNOUNCED = {
         "crowds",
         "rolls",
     },
-    Lead: {"id", "bonus_id", "walk", "held_in", "rolled_in_scene", "scene", "deeds"},
+    Lead: {"id", "bonus_id", "walk", "held_in", "rolled_in_scene", "hearts_pooled", "scene", "deeds"},
     Trait: {"id", "advanced"},
 }
 # No id is given out twice, no vote reopens,

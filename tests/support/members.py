@@ -77,7 +77,14 @@ class Member:
         options = [(option["label"], option["value"]) for option in control.data["options"]]
         least, most = control.data.get("min_values", 1), control.data.get("max_values", 1)
         assert least <= len(labels) <= most, f"This menu takes {least} to {most} choices."
-        return await self._use(control, values=[one_of(options, label, "option") for label in labels])
+        values = [one_of(options, label, "option") for label in labels]
+        shown = self._table.strictness.picks.setdefault(control.message.id, {})
+        menu_id = (self.id, control.data["custom_id"])
+        # Picks that are made `together` come from two devices.
+        is_new = shown.get(menu_id) != values or self._table.env.holding
+        assert is_new, "The menu still shows that pick, so Discord would send nothing."
+        shown[menu_id] = values
+        return await self._use(control, values=values)
 
     async def move(self, label, *picks, hand=None):
         """`move("Give a point", "Mara")` makes a move by a hand's button or menu, and picks these answers.

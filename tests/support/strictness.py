@@ -28,6 +28,11 @@ class Strictness:
         self.bursts = set()
         self.pings = {}
         self.made_to_fail = set()
+        self.refuses_uploads_with = None
+        """The code with which every upload is refused, if any."""
+        self.picks = {}
+        """What a menu still shows as picked, by message and then by member and `custom_id`."""
+        self._forms = {}
         self._nonces = {}
         self._thread_texts = {}
 
@@ -36,6 +41,9 @@ class Strictness:
             self._check_limits(method, path, json, files)
             self._check_permissions(path, json, files)
             self._check_thread(method, path)
+            if files and self.refuses_uploads_with:
+                raise BackendError(403, self.refuses_uploads_with, "The upload was refused")
+            self._show_first_form(path, json)
             answer = self._answer(forward, method, path, json, params)
         except BackendError as error:
             if error.code == MALFORMED:
@@ -44,6 +52,13 @@ class Strictness:
             if "injected by test" in error.message and (token := _TOKEN.match(path)):
                 self.made_to_fail.add(token[1])
             raise
+        if method == "PATCH" and "components" in answer:
+            self.picks.pop(int(answer["id"]), None)
+        elif (
+            path.endswith("/callback")
+            and json["type"] == discord.InteractionResponseType.message_update.value
+        ):
+            self.picks.pop(int(answer["resource"]["message"]["id"]), None)
         self._note_pings()
         self._check_thread_mentions()
         return answer
@@ -82,6 +97,12 @@ class Strictness:
             body["embeds"] = []
             if not (body.get("content") or files):
                 self._require(self._channel_of(path), "embed_links")
+
+    def _show_first_form(self, path, json):
+        """A phone shows a form as it was when it first saw that `custom_id`."""
+        if path.endswith("/callback") and json["type"] == discord.InteractionResponseType.modal.value:
+            member = self.backend.interactions[int(path.split("/")[2])].user_id
+            json["data"] = self._forms.setdefault((member, json["data"]["custom_id"]), json["data"])
 
     def _check_thread(self, method, path):
         match = _MESSAGES.fullmatch(path)

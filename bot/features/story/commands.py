@@ -6,6 +6,7 @@ from discord.app_commands import Range
 from bot.features.story import controls, views
 from bot.features.story.ids import EditSpeech, Say
 from bot.interactions.commands import command, message_command
+from bot.interactions.member_names import fetch_member_names, name_mentions
 from bot.interactions.options import OwnLead
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Tap, Unanswered
@@ -52,12 +53,31 @@ async def add_to_story(reply: Reply, message: discord.Message) -> None:
     if message.flags.ephemeral:
         raise Refusal("Only you can see that message, so it cannot go into the story.")
     written = int(message.created_at.timestamp())
-    kept = speeches.Message(message.id, message.clean_content, message.author.display_name, author, written)
+    name, text = await _read_message(reply, message)
+    kept = speeches.Message(message.id, text, name, author, written)
     beside = await reply.read(story.find_beside, await reply.campaign(), reply.actor.thread, written)
-    await reply.save(
+    saved = await reply.save(
         Store.write, lambda c: speeches.add_message(c, reply.actor, kept, beside), controls.tell_nothing
     )
-    await reply.send(views.render_added(kept.name))
+    await reply.send(views.render_added(saved.report.name))
+
+
+async def _read_message(reply: Reply, message: discord.Message) -> tuple[str, str]:
+    """Reads the name that a message shows, and its words. Some bots put both in an embed."""
+    writer = message.author
+    cards = [each for each in message.embeds if writer.bot and each.type == "rich"]
+    parts = [message.content]
+    for card in cards:
+        parts += [
+            card.title or "",
+            card.description or "",
+            *(f"{each.name}: {each.value}" for each in card.fields),
+        ]
+    name = None if message.content else next((card.author.name for card in cards), None)
+    if not (name or message.webhook_id):
+        # The message comes without its writer's nickname.
+        name = (await fetch_member_names(reply, [str(writer.id)])).get(str(writer.id))
+    return name or writer.display_name, await name_mentions(reply, "\n\n".join(filter(None, parts)))
 
 
 async def _take_out_or_put_back(reply: Reply, posted: Posted, author: str | None) -> None:

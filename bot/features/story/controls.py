@@ -35,6 +35,7 @@ def tell_nothing(_outcome: Outcome[object]) -> News:
 
 
 async def speak(reply: Reply, lead: LeadRef, text: str) -> None:
+    permissions.require_may_post(reply.interaction)
     saved = await reply.save(Store.write, lambda c: speeches.speak(c, reply.actor, lead, text), tell_nothing)
     campaign, (speech,) = saved.after, saved.after.story
     sent: list[int] = []
@@ -68,6 +69,7 @@ async def roll_saying(
     """
     if not (text and text.strip()):
         return await reply.change(rule, tell, close=close)
+    permissions.require_may_post(reply.interaction)
     saved = await reply.commit(
         lambda c: speeches.speak_with_roll(c, rule(c), reply.actor, text), tell, closing=bool(close)
     )

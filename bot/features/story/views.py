@@ -16,8 +16,7 @@ from engine.core import limits
 _CARD = 4096
 _QUOTE = 1800
 _QUOTE_WITH_ROLL = 1200
-_ESCAPED = re.compile(r"\\(<a?:\w+:[0-9]+>|.)")
-_EMPHASIS = "*_~|"
+_SPARED = re.compile(r"(^>(?= )|\\[*_~|\\]|[*_~|]|<a?:\w+:[0-9]+>|<t:-?[0-9]+(?::[a-zA-Z])?>)")
 _HINT = "*italics* and **bold** work."
 
 
@@ -30,13 +29,15 @@ class Look:
 
 
 def escape_speech(text: str) -> str:
-    """Escapes a speech so that only its paragraphs, emphasis and the server's emoji take effect."""
+    """Escapes a speech so that only its paragraphs, quotes, emphasis, emoji and timestamps take effect."""
 
-    def spare(found: re.Match[str]) -> str:
-        return found[1] if found[1] in _EMPHASIS or len(found[1]) > 1 else found[0]
+    def escape(line: str) -> str:
+        # Without its cache, which is for short names.
+        return "".join(
+            each if at % 2 else plain.__wrapped__(each) for at, each in enumerate(_SPARED.split(line))
+        )
 
-    # Without its cache, which is for short names.
-    return "\n".join(_ESCAPED.sub(spare, plain.__wrapped__(line)) for line in text.split("\n"))
+    return "\n".join(map(escape, text.split("\n")))
 
 
 def render_speech(campaign: Campaign, speech: Passage, look: Look) -> list[Post]:
@@ -72,7 +73,7 @@ def quote_for_roll(speech: Passage) -> str:
 
 
 def make_picture(portrait: Portrait, name: str) -> File:
-    return File("portrait.jpg", base64.b64decode(portrait.jpeg), f"Portrait of {name}")
+    return File("portrait.jpg", base64.b64decode(portrait.jpeg), f"Portrait of {name}", optional=True)
 
 
 def make_speech_form(speaker: Lead | None) -> Form:

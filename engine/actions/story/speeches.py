@@ -1,5 +1,6 @@
 """Speaking as a character, narrating, and adding a message to the story."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -14,6 +15,8 @@ from engine.core import limits, names
 from engine.core.refusal import Refusal
 
 R = TypeVar("R")
+_AROUND_A_NAME = re.compile(r"[^\w\s.'’-]| - ")
+"""What sets a character's name apart from pronouns or a tag, as in Theo Park | he/him."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,16 +69,19 @@ def find_speaker(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
     )
 
 
-def add_message(campaign: Campaign, actor: Actor, message: Message, beside: Passage | None) -> Outcome[None]:
+def add_message(
+    campaign: Campaign, actor: Actor, message: Message, beside: Passage | None
+) -> Outcome[Passage]:
     """Adds a Discord message to the story, in the scene of the passage `beside`, or else the current one."""
     require_at_table(campaign, actor, "add to its story")
     require_keeper(campaign, actor, message.author)
-    name = names.shorten(message.name)
-    lead = names.find([each for each in campaign.leads if not each.hidden], name)
+    known = [each for each in campaign.leads if not each.hidden]
+    found = (names.find(known, part) for part in (message.name, *_AROUND_A_NAME.split(message.name)))
+    lead = next(filter(None, found), None)
     kept = Passage(
         PassageKind.MESSAGE,
         clean_speech(message.text, blank="That message has no text to keep."),
-        name,
+        lead.name if lead else names.shorten(message.name),
         (lead.id,) if lead else (),
         lead.portrait if lead else "",
         message.author or actor.id,
@@ -90,7 +96,7 @@ def add_message(campaign: Campaign, actor: Actor, message: Message, beside: Pass
         kept = replace(kept, episode=campaign.episode.id, scene=scene.id)
     campaign, number = campaign.minted()
     return Outcome(
-        add_passage(campaign, replace(kept, id=number, room=actor.onlookers.room)), None, final=True
+        add_passage(campaign, replace(kept, id=number, room=actor.onlookers.room)), kept, final=True
     )
 
 
