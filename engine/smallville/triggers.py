@@ -1,5 +1,6 @@
 """Triggers and Special Effects: a few costs and benefits, from one small table of words."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -7,6 +8,7 @@ from engine.core.dice import Die
 from engine.core.traits import Kind, Trait, spell_rating
 
 HOLD_TRIGGERS = (Kind.DISTINCTION, Kind.HERITAGE)
+LIMIT_LABEL = re.compile(r"^limits?\b(?: [0-9]\b)? ?[:–—=-]? ?", re.IGNORECASE)
 
 
 class Word(StrEnum):
@@ -84,5 +86,9 @@ class Usable:
         return any(clause.word is word for clause in self.clauses)
 
 
+def is_limit(note: str) -> bool:
+    return bool(LIMIT_LABEL.match(note))
+
+
 def has_limit(trait: Trait) -> bool:
-    return any(note.casefold().startswith("limit") for note in trait.notes)
+    return any(map(is_limit, trait.notes))

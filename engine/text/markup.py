@@ -20,9 +20,9 @@ _CURLY = re.compile(r"(?<=[“„«])[^“”„«»]++(?=[”“»])")
 _IN_QUOTES = re.compile("[“„«][\udc00-\udcff]+[”“»]|‘[^‘]+’|'(?:[^']|(?<=\\w)'(?=\\w))++'")
 _EXACT = re.compile('"[\udc00-\udcff]+"')
 _FENCE = re.compile(r"(?:`{3,}+|~{3,}+)[a-z]*+|[-–—=_*~+|:#─━═•· ]++")
-_COLOUR = re.compile(r"\x1b\[[0-9;]*+m")
 _QUOTE_BLOCK = re.compile(r"(?:>++ ?)*+")
 _BULLET = re.compile(r"(?:(?:-#|[-*+–—>]|\(?[0-9]{1,3}[.)]|[a-z]\)) |[•◦▪▫‣⁃●○■□·→➤\uf0b7] ?|-(?=[^\W\d]))++")
+_WORD_BULLET = re.compile(r"^(\s*+)[o§\uf0a7](?:\t|\s{2,}+)")
 _HASHES = re.compile(r"#{1,6}+(?![0-9]) ?|={2,6}+ ?")
 _ESCAPE = re.compile(r"\\([-*_`#+.!()\[\]<>~|=&])")
 _LINK = re.compile(r"\[([^\[\]]++)\]\(https?://[^()\[\] ]++\)|\[\[([^\[\]]++)\]\]")
@@ -52,7 +52,8 @@ class Line:
 
 def undecorated(raw: str) -> Line:
     limits.check_count(len(raw), LINE, "characters on a line")
-    raw = _strip_prefix(_QUOTE_BLOCK, _COLOUR.sub("", raw).lstrip("\ufeff\u200b")).expandtabs(4)
+    raw = _strip_prefix(_QUOTE_BLOCK, raw.lstrip("\ufeff\u200b"))
+    raw = _WORD_BULLET.sub(r"\1◦ ", raw).expandtabs(4)
     text = names.tidy(raw).strip("\u200b ")
     if _FENCE.fullmatch(text):
         return Line("")

@@ -5,15 +5,17 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import chain, repeat
 
 from engine.campaign.lead import Lead, check_lead, make_blank_value, sort_in_sheet_order
 from engine.campaign.settings import Settings
 from engine.core import limits, names
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
-from engine.core.traits import SOLE_MARKS, Kind, Mark, Trait
+from engine.core.traits import SOLE_MARKS, Kind, Mark, Trait, clean_note
 from engine.signature.points import Purse, Side
 from engine.smallville.stress import Stress
+from engine.smallville.triggers import HOLD_TRIGGERS
 from engine.text.headings import POINTS, Field
 from engine.text.markup import Line, value
 from engine.text.sheet_fields import (
@@ -26,8 +28,9 @@ from engine.text.sheet_fields import (
     read_stress,
 )
 from engine.text.sheet_questions import Doubt, Question, is_like
+from engine.text.trigger_text import is_trigger, strip_die
 
-_TITLE = re.compile(
+TITLE = re.compile(
     r"\b(?:sheets?|character|campaign|season|episode|session|smallville|cortex|rpg|exported|updated|draft)\b",
     re.IGNORECASE,
 )
@@ -40,12 +43,16 @@ _KEYS_A_LINE = 1000
 
 @dataclass(slots=True)
 class Entry:
-    """A Trait read from line `number` of a sheet, with the Special Effects and notes found under it."""
+    """A Trait read from line `number` of a sheet, with the Special Effects and notes found under it.
+
+    `sentences` are those of its notes that are triggers if no other trigger of the Trait states its die.
+    """
 
     number: int
     trait: Trait
     effects: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    sentences: set[str] = field(default_factory=set)
 
 
 class Draft:
@@ -59,7 +66,7 @@ class Draft:
         self.questions: list[Question] = []
         self.entries: dict[str, Entry] = {}
         self.notes: dict[int, str] = {}
-        self.kept: dict[int, str] = {}
+        self.left_out: list[str] = []
         self.stated: set[Field | Kind] = set()
         self.unsorted: list[tuple[Entry, tuple[Kind, ...]]] = []
         self.unnamed: dict[int, Entry] = {}
@@ -76,6 +83,9 @@ class Draft:
     @property
     def name(self) -> str:
         return self._lead.name
+
+    def is_value(self, name: str) -> bool:
+        return any(names.is_same(name, each) for each in self.settings.values)
 
     @property
     def is_hopeless(self) -> bool:
@@ -147,13 +157,10 @@ class Draft:
 
     def keep(self, number: int, note: str, entry: Entry | None = None) -> None:
         """Keeps line `number` as a note on the Trait in `entry`, or on the Lead if there is no entry."""
-        if not note:
-            return
-        self.kept[number] = note
-        if entry:
+        if note and entry:
             entry.notes.append(note)
-        else:
-            self.notes[number] = note
+        elif note:
+            self.notes[number] = clean_note(f"{self.notes.get(number, '')} {note}")
 
     def state(self, number: int, label: Field, text: str) -> None:
         if label is Field.GROWTH:
@@ -192,7 +199,6 @@ class Draft:
             options = list(dict.fromkeys([name, *others, *rest]))
             name = self.ask(self.make_key(0), Doubt.NAME, Trait(Kind.DISTINCTION, name, 0), options)
         number = next(at for at in short if self.notes[at] == name)
-        del self.kept[number]
         with self.on_line(number):
             self.state(number, Field.NAME, top[number].text)
         del self.notes[number]
@@ -260,6 +266,7 @@ class Draft:
 
     def _build_trait(self, entry: Entry) -> Trait:
         trait = replace(entry.trait, effects=tuple(entry.effects), notes=tuple(entry.notes))
+        trait = _make_triggers(trait, entry.sentences)
         if trait.heritage is None:
             return trait
         heritage = self.entries.get(names.key(trait.heritage))
@@ -275,7 +282,19 @@ class Draft:
         return trait
 
 
+def _make_triggers(trait: Trait, sentences: set[str]) -> Trait:
+    """Makes triggers of the sentences under a Distinction, whatever their words, by writing in their dice."""
+    if trait.kind not in HOLD_TRIGGERS or any(strip_die(note) != note for note in trait.notes):
+        return trait
+    triggers = (note for note in trait.notes if note in sentences or is_trigger(note))
+    dice = dict(zip(triggers, chain((Die.D4, Die.D8), repeat(Die.D12)), strict=False))
+    notes = (
+        f"{dice[note]}: {note}" if note in dice and not is_trigger(note) else note for note in trait.notes
+    )
+    return replace(trait, notes=tuple(notes))
+
+
 def _score_as_name(text: str, line: Line) -> tuple[bool, ...]:
     """Scores how much a line looks like a name, as a tuple of tests with the most important first."""
     sentence = ":" in text or len(text.split()) > 6 or (text.endswith((".", "!", "?")) and not text.istitle())
-    return (not sentence, not _TITLE.search(text), any(map(str.isalpha, text)), line.heading)
+    return (not sentence, not TITLE.search(text), any(map(str.isalpha, text)), line.heading)

@@ -30,7 +30,9 @@ _MISTYPED = re.compile(
     re.IGNORECASE,
 )
 _LISTED = re.compile(r"\)?[,;](?! [JS]r\b)(?![^(),]*+(?:,[^(),]*+){0,20}+\))")
-_NAME_APART = re.compile(r"""^["“]|[^0-9)](?:: | [-–—|] |—| ["“])(?![(\[]?d ?[0-9])""", re.IGNORECASE)
+_NAME_APART = re.compile(
+    r"""^["“]|[^0-9)](?:: | [-–—|] |—| ["“])(?![(\[]?d ?[0-9])|^d[0-9]++ (?:[^ (]++ ){1,4}\(""", re.IGNORECASE
+)
 """Matches a Relationship whose name is in quotes, or is set off from its statement by punctuation."""
 _COLUMNS = re.compile(r"\|.*\b(?:die|dice|rating)\b", re.IGNORECASE)
 
@@ -89,10 +91,10 @@ def read_line(line: Line, place: Place) -> list[Item]:
         return [drive]
     if headings := headings_in(text, place.kind, place.stresses, nested=place.nested and not line.heading):
         return list(headings)
-    if _is_table_head(text):
+    if is_table_head(text):
         return []
-    if detail := _DETAIL.fullmatch(text):
-        return [_read_detail(detail)]
+    if detail := read_detail(text):
+        return [detail]
     if not place.nested:
         require_spelling(text)
     return read_traits(text, place) or [_read_note(text, place)]
@@ -172,11 +174,14 @@ def _is_trigger(after: str) -> bool:
     return _is_rule(words) or (set_off and (sentence or bool(_RULE_VERB.match(words))))
 
 
-def _is_table_head(text: str) -> bool:
+def is_table_head(text: str) -> bool:
     return len(text) < 80 and bool(_COLUMNS.search(text)) and not any(map(str.isdigit, text))
 
 
-def _read_detail(found: re.Match[str]) -> Item:
+def read_detail(text: str) -> Effects | Statement | Note | None:
+    """Reads a line that begins with a label such as `Limit:`, `Effect:` or `Statement:`."""
+    if not (found := _DETAIL.fullmatch(text)):
+        return None
     rest = found["rest"]
     if found["effect"]:
         each = [] if NOTHING.fullmatch(rest) else rest.split(";") if found["several"] else [rest]

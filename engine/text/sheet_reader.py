@@ -1,5 +1,6 @@
 """Sheet text, as exported or as people type and paste it, read into a Lead."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,11 +9,28 @@ from engine.campaign.settings import Settings
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
+from engine.smallville.triggers import HOLD_TRIGGERS, is_limit
 from engine.text.headings import Field
 from engine.text.sheet_draft import Draft
 from engine.text.sheet_questions import Question, is_like, likeliest_kinds, whom
 from engine.text.sheet_sections import read_sections
-from engine.text.trigger_text import usables_of
+from engine.text.trigger_text import is_trigger
+
+_OTHER_KIND = "That is {}, and I read only plain text. Open it, copy its text and paste it into /lead import."
+_BY_ENDING = {
+    "pdf": "a PDF",
+    "rtf": "an RTF file",
+    "json": "a JSON file",
+    **dict.fromkeys(("doc", "docx", "odt"), "a Word file"),
+    **dict.fromkeys(("xls", "xlsx", "ods"), "a spreadsheet's own file"),
+}
+_BY_BEGINNING = {
+    "a PDF": rb"%PDF-[0-9]",
+    "an RTF file": rb"\{\\rtf[0-9]",
+    "a JSON file": rb'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:',
+    "a Word or spreadsheet file": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+}
+_HEAD = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,21 +38,33 @@ class ReadSheet:
     """The result of parsing sheet text.
 
     `lead` is the Lead that it describes, given the answers to `questions` so far.
-    `kept` has the line number and text of each line kept as a note, other than triggers.
+    `left_out` are the lines that are no part of the Lead, such as column titles.
     `added_values` are the Values that the text did not list.
     `stated` holds the fields and sections that the text has.
-    `recognised` has the line number and name of each Relationship named from its statement without asking.
     """
 
     lead: Lead
-    kept: tuple[tuple[int, str], ...]
+    left_out: tuple[str, ...]
     added_values: tuple[str, ...]
     stated: frozenset[Field | Kind]
     questions: tuple[Question, ...]
-    recognised: tuple[tuple[int, str], ...]
+
+
+def check_file(name: str, size: int) -> None:
+    """Refuses a file that cannot be a sheet, before it is fetched."""
+    if kind := _BY_ENDING.get(name.rpartition(".")[2].lower()):
+        raise Refusal(_OTHER_KIND.format(kind))
+    _require_size(size)
+
+
+def _refuse_other_kinds(head: bytes) -> None:
+    for kind, beginning in _BY_BEGINNING.items():
+        if re.match(beginning, head):
+            raise Refusal(_OTHER_KIND.format(kind))
 
 
 def decode_sheet(data: bytes) -> str:
+    _refuse_other_kinds(data[:_HEAD])
     _require_size(len(data))
     try:
         return data.decode("utf-8-sig")
@@ -57,6 +87,7 @@ def read_sheet(
     `answers` maps the `key` of each question to the player's answer.
     """
     _require_size(len(text.encode(errors="replace")))
+    _refuse_other_kinds(text[:_HEAD].encode(errors="replace"))
     draft = read_sections(text, settings, (), answers)
     draft.match_name(cast, replaceable)
     had = names.find([*cast, *replaceable], draft.name)
@@ -64,14 +95,33 @@ def read_sheet(
         # A Trait's kind decides what its brackets and the lines under it mean.
         draft = read_sections(text, settings, _guess_kinds(draft, had), answers)
         draft.match_name(cast, replaceable)
-    recognised = _name_relationships(draft, cast, had)
+    _name_relationships(draft, cast, had)
     lead = draft.lead()
-    usable = {each.text for trait in lead.traits for each in usables_of(trait, ())}
-    kept = tuple((number, note) for number, note in draft.kept.items() if note not in usable)
     questions = tuple(sorted(draft.questions, key=lambda question: question.key))
-    return ReadSheet(
-        lead, kept, draft.missing_values(), frozenset(draft.stated), questions, tuple(recognised)
+    return ReadSheet(lead, tuple(draft.left_out), draft.missing_values(), frozenset(draft.stated), questions)
+
+
+def require_traits(sheet: ReadSheet, *, replaces: bool) -> None:
+    """Refuses a sheet with no Traits, unless it updates part of a Lead or is the export of a blank one."""
+    has_traits = sheet.lead.depth or len(sheet.lead.traits) > len(sheet.added_values)
+    has_traits = has_traits or any(question.asks_name for question in sheet.questions)
+    is_an_export = {Field.SIDE, Field.WILD} <= sheet.stated
+    if not (has_traits or is_an_export or (replaces and sheet.stated - {Field.NAME})):
+        raise Refusal(
+            "I found no Traits on that sheet. Give each a line or a row with its name and rating, "
+            "as in Genius d8 or Rapier: 2."
+        )
+
+
+def list_kept_notes(lead: Lead) -> list[tuple[str, str]]:
+    """Lists the lines that were read as mere notes, each after the name of its Trait or Lead."""
+    under_traits = (
+        (trait.name, note)
+        for trait in lead.traits
+        for note in trait.notes
+        if not (is_limit(note) or (trait.kind in HOLD_TRIGGERS and is_trigger(note)))
     )
+    return [*((lead.name, note) for note in lead.notes), *under_traits]
 
 
 def _guess_kinds(draft: Draft, had: Lead | None) -> list[Kind]:
@@ -83,11 +133,8 @@ def _guess_kinds(draft: Draft, had: Lead | None) -> list[Kind]:
     ]
 
 
-def _name_relationships(draft: Draft, cast: Sequence[Lead], had: Lead | None) -> list[tuple[int, str]]:
-    """Gives a name to each Relationship written as only a statement, adding a question where unsure.
-
-    Returns the line number and name of those that needed no question.
-    """
+def _name_relationships(draft: Draft, cast: Sequence[Lead], had: Lead | None) -> None:
+    """Gives a name to each Relationship written as only a statement, adding a question where unsure."""
     held = had.of_kind(Kind.RELATIONSHIP) if had else ()
     # A Relationship that the Lead has keeps its name, and with it any open challenge.
     characters = [each.name for each in held]
@@ -96,7 +143,6 @@ def _name_relationships(draft: Draft, cast: Sequence[Lead], had: Lead | None) ->
         for each in cast
         if each is not had and not any(is_like(each.name, own.name) for own in held)
     ]
-    recognised = []
     # Answers are left out of this, so that giving one never changes which questions are asked.
     taken = {*draft.entries, *map(names.key, draft.settings.values)}
     for key, entry in draft.unnamed.items():
@@ -106,7 +152,6 @@ def _name_relationships(draft: Draft, cast: Sequence[Lead], had: Lead | None) ->
         )
         if isinstance(found, str):
             name: str | None = found
-            recognised.append((entry.number, found))
             taken.add(names.key(found))
         else:
             name = draft.answers.get(key, found.answer)
@@ -114,7 +159,6 @@ def _name_relationships(draft: Draft, cast: Sequence[Lead], had: Lead | None) ->
             taken.add(names.key(found.answer or ""))
         if name:
             draft.give_name(entry, name)
-    return recognised
 
 
 def _require_size(size: int) -> None:

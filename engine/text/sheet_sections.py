@@ -9,11 +9,12 @@ from engine.core import limits, names
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
 from engine.core.traits import HOLDS_EFFECTS, RESOURCES, Kind, Trait, clean_note
+from engine.smallville.triggers import HOLD_TRIGGERS
 from engine.text.headings import ANY_KIND, ASSETS, Field, Group, Label, misspelt
 from engine.text.markup import Line, shown, undecorated, value
 from engine.text.ratings import DIE, dice_in, rating_in
 from engine.text.sentences import Sentence, is_sentence, labelled_sentence, rated_sentence, value_named
-from engine.text.sheet_draft import Draft, Entry
+from engine.text.sheet_draft import TITLE, Draft, Entry
 from engine.text.sheet_fields import NOTHING, is_clear
 from engine.text.sheet_labels import Heading, find_depth, headings_in
 from engine.text.sheet_lines import (
@@ -23,16 +24,29 @@ from engine.text.sheet_lines import (
     Place,
     Statement,
     Unsorted,
+    is_table_head,
+    read_detail,
     read_line,
     read_list,
     read_rated,
     read_traits,
 )
 from engine.text.sheet_questions import NOTE, Doubt
+from engine.text.sheet_rows import SheetLine, list_lines
+from engine.text.trait_line import LINE_LABEL, is_mark
 from engine.text.trigger_text import is_special_effect, is_trigger
 
 _AFTER_NAME = re.compile(r":| [-–—|(] ?|$")
-_LIMITS = re.compile(r"limits?:", re.IGNORECASE)
+_HOLD_RULES = (*HOLD_TRIGGERS, *HOLDS_EFFECTS)
+_BETWEEN_RULES = re.compile(rf"\n|(?:[;,]|(?<=\.)) (?={LINE_LABEL.pattern})", re.IGNORECASE)
+_ABOUT = re.compile(
+    r"notes:?|(?:about|bio|biography|background|backstory)(?::(?P<rest> (?!d?[0-9]+$).*)?)?", re.IGNORECASE
+)
+_NUMBERED = re.compile(
+    r"(?P<name>[^:]{1,80}?)(?::| [-–—=])? \(?\+?(?P<number>[0-9]{1,3})\)?(?:$|:|,| [-–—(])"
+)
+_BRACKETED = re.compile(r"\(([^()]*+)\)")
+_LIKELY_RATING = 10
 _UNFINISHED = re.compile(r"(?:,|\b(?:an?|the|to|your|of|or|and|when|with|for))$")
 
 
@@ -44,11 +58,16 @@ def read_sections(
     `kinds` are guesses for its Traits with no heading, in order.
     """
     draft = Draft(settings, answers)
-    reader = _Reader(draft, kinds)
-    for number, raw in enumerate(text.splitlines(), start=1):
-        if raw and not draft.is_hopeless:
-            with draft.on_line(number, raw):
-                reader.read(number, undecorated(raw))
+    lines = list_lines(text)
+    reader = _Reader(draft, kinds, lines)
+    for line in lines:
+        if line.is_left_out:
+            draft.left_out.append(names.shorten(line.text))
+        elif not draft.is_hopeless:
+            with draft.on_line(line.number, line.text):
+                reader.read(line.number, undecorated(line.text))
+                for cell in line.cells:
+                    reader.read_cell(cell)
     draft.name_from(reader.top)
     return draft
 
@@ -56,9 +75,14 @@ def read_sections(
 class _Reader:
     """Reads a sheet line by line, tracking which section it is in and which Trait it is under."""
 
-    def __init__(self, draft: Draft, kinds: Sequence[Kind]) -> None:
+    def __init__(self, draft: Draft, kinds: Sequence[Kind], lines: Sequence[SheetLine]) -> None:
         self.draft, self._kinds = draft, kinds
-        self._trigger: int | None = None
+        # What stands above the name is prose, where an export puts it.
+        named = (line.number for line in lines if line.text.startswith(f"{Field.NAME}: "))
+        self._name_line = next(named, lines[0].number if lines else 0)
+        self._has_dice = any(DIE.search(line.text) for line in lines)
+        self._has_heading = self._in_about = False
+        self._after_trigger = False
         self._under_fault = False
         self.top: dict[int, Line] = {}
         self._at_top = True
@@ -76,13 +100,20 @@ class _Reader:
             self._state(self._section, line.text)
             return
         nested = self._entry is not None and line.is_under(self._entry_line)
-        trigger, self._trigger = self._trigger, None
+        after_trigger, self._after_trigger = self._after_trigger, False
         try:
-            if self._entry and trigger and self._is_rest_of(self._entry.notes[-1], nested):
+            if self._entry and after_trigger and self._is_rest_of(self._entry.notes[-1], nested):
                 self._entry.notes[-1] = clean_note(f"{self._entry.notes[-1]} {value(line.text)}")
-                self.draft.kept[trigger], self._trigger = self._entry.notes[-1], trigger
+                self._after_trigger = True
                 return
-            for item in self._read_items(nested):
+            if not nested and not self._at_top and (about := _ABOUT.fullmatch(line.text)):
+                self._section, self._entry, self._in_about = ANY_KIND, None, True
+                self.draft.keep(number, value(line.text) if about["rest"] else "")
+                return
+            items = self._read_items(nested)
+            if not items and is_table_head(line.text):
+                self.draft.left_out.append(names.shorten(value(line.text)))
+            for item in items:
                 self._take(item, nested)
         except Refusal:
             self._recover_from_fault()
@@ -125,9 +156,11 @@ class _Reader:
                 return [found]
             raise
         match items:
+            case [Note(labelled=False)] if not self._in_about:
+                return self._read_numbered() or items
             case [Unsorted(text)] if not self._is_a_value(text):
                 return [self._find_value_in_sentence() or items[0]]
-            case [Trait(Kind.VALUE, name)] if not self._names_a_value(name):
+            case [Trait(Kind.VALUE, name)] if not self.draft.is_value(name):
                 return [self._find_value_in_sentence() or items[0]]
         return items
 
@@ -173,6 +206,7 @@ class _Reader:
     def _open(self, heading: Heading) -> None:
         label, above = heading.label, self._section
         self._section, self._entry = label, None
+        self._has_heading, self._in_about = label == ANY_KIND, False
         self._at_top, self._under_fault = self._at_top and isinstance(label, Field), False
         if isinstance(label, Kind):
             self.draft.stated.add(label)
@@ -208,17 +242,74 @@ class _Reader:
         return rating_in(text, Kind.DISTINCTION) is not None
 
     def _add(self, trait: Trait) -> Entry:
-        # `Pager d4 Limits: gear` has a note. After a colon it is the Trait's text, as in an export.
-        before = self._line.text.removesuffix(trait.text)
-        if _LIMITS.match(trait.text) and not trait.is_drive and re.search("[^:] $", before):
-            entry = self.draft.add(self._number, replace(trait, text=""))
-            self.draft.keep(self._number, trait.text, entry)
-            return self._enter(entry)
-        return self._enter(self.draft.add(self._number, trait))
+        # `Pager d4 Limits: gear` has a Limit. After a colon it is the Trait's text, as in an export.
+        is_as_exported = self._line.text.endswith('"') or value(self._line.text).endswith(f": {trait.text}")
+        has_rules = LINE_LABEL.search(trait.text) or is_trigger(trait.text)
+        if is_as_exported or not has_rules or trait.kind not in _HOLD_RULES:
+            return self._enter(self.draft.add(self._number, trait))
+        entry = self._enter(self.draft.add(self._number, replace(trait, text="")))
+        self.read_cell(trait.text)
+        return entry
+
+    def read_cell(self, cell: str) -> None:
+        """Reads what stands beside the Trait on this line: its statement, or its triggers and Limit."""
+        entry = self._entry if self._entry and self._entry.number == self._number else None
+        holds_rules = entry and entry.trait.kind in _HOLD_RULES
+        for part in _BETWEEN_RULES.split(cell) if holds_rules else [cell]:
+            text = undecorated(part).text
+            item, words = read_detail(text), clean_note(value(text))
+            if not words or NOTHING.fullmatch(words):
+                continue
+            if entry is None:
+                self.draft.keep(self._number, words)
+            elif isinstance(item, Effects) and entry.trait.kind in HOLDS_EFFECTS:
+                entry.effects += item.names
+            elif isinstance(item, Effects | Note):
+                entry.notes.append(words)
+            elif holds_rules and (is_trigger(words) or _is_sentence(text)):
+                self._add_rule(entry, words)
+            elif entry.trait.kind is Kind.ABILITY and self._is_a_heritage(words):
+                entry.trait = replace(entry.trait, heritage=words)
+            elif not entry.trait.text:
+                entry.trait = replace(entry.trait, text=item.text if item else names.clean_text(words))
+            elif entry.trait.kind in RESOURCES:
+                entry.trait = replace(entry.trait, text=names.clean_text(f"{entry.trait.text}, {words}"))
+            else:
+                entry.notes.append(words)
+
+    def _is_a_heritage(self, name: str) -> bool:
+        entry = self.draft.entries.get(names.key(name))
+        return entry is not None and entry.trait.kind is Kind.HERITAGE
+
+    def _add_rule(self, entry: Entry, text: str) -> None:
+        """Adds a sentence under an Asset as its Special Effect, or as its trigger."""
+        if entry.trait.kind in HOLDS_EFFECTS:
+            entry.effects.append(names.clean_text(text))
+        else:
+            entry.notes.append(text)
+            entry.sentences.add(text)
+
+    def _read_numbered(self) -> list[Item]:
+        """Reads a name and a bare number under no heading: a Value's die, or a Trait of Signature."""
+        text, found = self._line.text, _NUMBERED.match(self._line.text)
+        if not found or self._section != ANY_KIND or self._number <= self._name_line or DIE.search(text):
+            return []
+        if self.draft.is_value(value(found["name"])) and self.draft.settings.smallville:
+            return read_traits(text, replace(self._make_place(), kind=Kind.VALUE))
+        is_listed = self._has_heading or any(map(is_mark, _BRACKETED.findall(text)))
+        could_be_a_fact = int(found["number"]) > _LIKELY_RATING or TITLE.search(text)
+        if not self.draft.settings.signature or (could_be_a_fact and not is_listed):
+            return []
+        if self._has_dice and not is_listed:
+            about = Trait(Kind.SIGNATURE, names.shorten(value(text)), 0)
+            key = self.draft.make_key(self._number)
+            if self.draft.ask(key, Doubt.RATING, about, [NOTE, found["number"]]) == NOTE:
+                return [Note(clean_note(value(text)), labelled=True)]
+        return read_traits(text, replace(self._make_place(), kind=Kind.SIGNATURE))
 
     def _enter(self, entry: Entry) -> Entry:
         self._entry, self._entry_line = entry, self._line
-        self._listing_effects = self._at_top = self._under_fault = False
+        self._listing_effects = self._at_top = self._under_fault = self._in_about = False
         return entry
 
     def _add_unsorted(self, text: str) -> None:
@@ -249,10 +340,7 @@ class _Reader:
         rating = rating_in(text, None)
         name = (text[: rating.start()] or text[rating.end() :]) if rating else text
         name = value(name.partition(":")[0].partition(" - ")[0].strip(" -–—|(["))
-        return self._names_a_value(name)
-
-    def _names_a_value(self, name: str) -> bool:
-        return any(names.is_same(name, each) for each in self.draft.settings.values)
+        return self.draft.is_value(name)
 
     def _take_note(self, note: Note, nested: bool) -> None:
         line = self._line
@@ -264,7 +352,9 @@ class _Reader:
             entry.effects.append(names.clean_text(note.text))
             return
         unrated_value = self._section is Kind.VALUE and not nested and self._is_a_value(line.text)
-        doubtful = not (nested or note.labelled or unrated_value or self._at_top or line.heading)
+        doubtful = not (
+            nested or note.labelled or unrated_value or self._at_top or line.heading or self._in_about
+        )
         if doubtful and (rated := self._find_ratings(note)):
             if self._ask_rating(rated):
                 return
@@ -274,13 +364,8 @@ class _Reader:
         elif entry and self._is_statement_of(entry, note):
             entry.trait = replace(entry.trait, text=names.clean_text(note.text))
             return
-        elif (
-            entry
-            and entry.trait.kind in HOLDS_EFFECTS
-            and is_special_effect(note.text)
-            and not self._is_as_exported()
-        ):
-            entry.effects.append(names.clean_text(note.text))
+        elif entry and self._is_rule_of(entry, note):
+            self._add_rule(entry, clean_note(note.text))
             return
         if (
             doubtful
@@ -290,8 +375,7 @@ class _Reader:
             # It may be a heading of some other game, so the kinds of the Traits below are asked.
             self._section = ANY_KIND
         self.draft.keep(self._number, clean_note(note.text), entry)
-        if entry and is_trigger(note.text):
-            self._trigger = self._number
+        self._after_trigger = bool(entry) and is_trigger(note.text)
         if self._at_top:
             self.top[self._number] = line
 
@@ -324,6 +408,14 @@ class _Reader:
             self._take(read_rated(rated[answer], self._make_place().kind) if isinstance(item, Note) else item)
         return True
 
+    def _is_rule_of(self, entry: Entry, note: Note) -> bool:
+        """Whether this line is a Special Effect or a trigger of the Asset above it, in whatever words."""
+        if note.labelled or self._is_as_exported() or entry.trait.kind not in _HOLD_RULES:
+            return False
+        if entry.trait.kind in HOLDS_EFFECTS and is_special_effect(note.text):
+            return True
+        return _is_sentence(self._line.text) and not is_trigger(note.text)
+
     def _is_as_exported(self) -> bool:
         """Whether this line looks like a note in an exported sheet.
 
@@ -339,6 +431,10 @@ class _Reader:
         return (
             not self._is_as_exported() and " " in note.text and (not like_a_heading or is_sentence(note.text))
         )
+
+
+def _is_sentence(text: str) -> bool:
+    return text.endswith((".", "!")) and " " in text
 
 
 def _is_pair(text: str) -> bool:

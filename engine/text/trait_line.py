@@ -12,6 +12,7 @@ from engine.text.markup import shown, value
 from engine.text.ratings import SEPARATORS, dice_in, stands_out
 from engine.text.typos import Spellings
 
+LINE_LABEL = re.compile(r"(?:limits?|(?:special )?effects?|sfx): ", re.IGNORECASE)
 _BRACKET = re.compile(r" ?[(\[]([^()\[\]]*+)[)\]]")
 _LAST_BRACKET = re.compile(r"[(\[]([^()\[\]]*+)[)\]]$")
 _NAME_ENDS = re.compile(r':| [-–—|=] |—| [(\["“]')
@@ -66,6 +67,11 @@ def stated_kind(text: str) -> Kind | None:
     return _read_tags(*_BRACKET.findall(text)).kind
 
 
+def is_mark(text: str) -> bool:
+    """Whether a text is only what goes in brackets after a rating, as `signature` and `(Starborn)` are."""
+    return bool(_BRACKET.fullmatch(text)) or not _read_tags(text).rest
+
+
 def read_trait(rating: re.Match[str], kind: Kind) -> Trait:
     """Parses the Trait on the line in which `rating` was matched. Its Heritage is not yet checked."""
     name, brackets, text = _split_trait(rating, kind)
@@ -76,7 +82,8 @@ def read_trait(rating: re.Match[str], kind: Kind) -> Trait:
     if kind is Kind.SIGNATURE and tags.mark is Mark.NONE and _MARKS.get(names.key(name)) in LUCK:
         tags.add(name)
     _require_clear(name, text, tags, kind)
-    heritage = value(tags.rest.pop(0)) if kind is Kind.ABILITY and tags.rest else None
+    is_attached = kind is Kind.ABILITY and tags.rest and not LINE_LABEL.match(tags.rest[0])
+    heritage = value(tags.rest.pop(0)) if is_attached else None
     shutdown = tags.shutdown or rating[0][0] in "sS"
     trait = Trait(
         kind,

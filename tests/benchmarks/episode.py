@@ -26,7 +26,7 @@ class Episode:
         for member, name in zip(
             [*self.table.players, self.gm], ["wren", "milo", "june", "cole", "dunmore"], strict=True
         ):
-            await member.slash("lead import", file=("sheet.txt", (CAST / f"{name}.txt").read_text("utf-8")))
+            await self.table.import_sheet(member, (CAST / f"{name}.txt").read_text("utf-8"))
 
     # Tapping
 

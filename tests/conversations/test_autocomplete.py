@@ -96,6 +96,6 @@ async def test_company_completes_a_list_with_leads_who_could_share(playing):
 async def test_a_trait_past_the_first_25_is_found_by_typing(table):
     await table.begin(0)
     gear = "".join(f"Gadget {number} {'x' * 70} d6\n" for number in range(40))
-    await table.ann.slash("lead import", file=("sheet.txt", MARA.replace("Gear\n", f"Gear\n{gear}")))
+    await table.import_sheet(table.ann, MARA.replace("Gear\n", f"Gear\n{gear}"))
     assert len(await offered(table.ann, "stepup", "trait")) == 25
     assert await offered(table.ann, "stepup", "trait", "gadget 39") == [f"Gadget 39 {'x' * 70}"]

@@ -43,6 +43,7 @@ async def test_a_member_past_the_rate_is_told_when_to_try_again_and_can_still_pl
 
 async def test_every_heavy_command_and_button_counts(low_rates, table):
     await table.begin(leads=2)
+    await table.wait(minutes=2)
     gm, sheet = table.gm, ("sheet.txt", MARA)
     (file,) = (await gm.slash("campaign export")).attachments.values()
     campaign_asked = await gm.slash("campaign import", file=("c.json", file))
@@ -141,6 +142,7 @@ async def test_a_member_past_both_rates_is_told_the_longer_wait(low_rates, table
 
 async def test_one_leads_part_of_the_map_counts_once(low_rates, table):
     await table.begin(leads=1)
+    await table.wait(minutes=2)
     for number in range(14):
         await table.gm.slash("map add", name=f"Farm {number}", kind="location")
     picture = await table.gm.slash("map show")

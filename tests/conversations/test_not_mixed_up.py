@@ -72,9 +72,9 @@ async def test_joining_pathways_takes_up_ones_own_blank_lead_and_nobody_elses(ta
 
 async def test_prep_compares_the_statements_of_leads_and_not_of_features(table):
     await table.begin(leads=2)
-    await table.gm.slash("lead import", feature=True, file=("sheet.txt", PLAIN_SHEET.format(name="Lex")))
+    await table.import_sheet(table.gm, PLAIN_SHEET.format(name="Lex"), feature=True)
     assert "hiding something" not in await table.gm.slash("season prep")
-    await table.cal.slash("lead import", file=("sheet.txt", PLAIN_SHEET.format(name="Iris Bell")))
+    await table.import_sheet(table.cal, PLAIN_SHEET.format(name="Iris Bell"))
     assert "hiding something" in await table.gm.slash("season prep")
 
 

@@ -85,7 +85,7 @@ async def test_the_export_is_imported_and_played_on(table):
 async def test_the_sheet_is_imported_whole_and_played_on(table):
     sheet = (FOLDER / "sheet.txt").read_bytes()
     await table.begin(leads=0, heart_points="extra")
-    await table.gm.slash("lead import", file=("old.txt", sheet), player=table.ann)
+    await table.import_sheet(table.gm, sheet, player=table.ann)
     assert list((await table.ann.slash("lead export")).attachments.values()) == [sheet]
     challenged = (await table.lead()).trait("Love").rating
     await table.ann.slash("drive rewrite", drive="Love", statement="I let people in.")

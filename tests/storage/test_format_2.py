@@ -94,5 +94,5 @@ async def test_pathways_goes_on_from_an_export(table):
 async def test_the_sheet_is_imported_whole(table):
     sheet = (FOLDER / "sheet.txt").read_bytes()
     await table.begin(leads=0, heart_points="extra")
-    await table.gm.slash("lead import", file=("old.txt", sheet), player=table.ann)
+    await table.import_sheet(table.gm, sheet, player=table.ann)
     assert list((await table.ann.slash("lead export")).attachments.values()) == [sheet]

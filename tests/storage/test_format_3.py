@@ -78,7 +78,5 @@ async def test_the_exports_are_imported_whole(table):
 async def test_a_sheet_is_imported_whole(table, name, lead):
     sheet = (FOLDER / name).read_bytes()
     await table.begin(leads=0, heart_points="extra")
-    await table.gm.slash(
-        "lead import", file=("old.txt", sheet), **{"player": table.ann} if lead == "Mara" else {}
-    )
+    await table.import_sheet(table.gm, sheet, **{"player": table.ann} if lead == "Mara" else {})
     assert list((await table.gm.slash("lead export", lead=lead)).attachments.values()) == [sheet]

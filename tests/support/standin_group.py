@@ -76,8 +76,13 @@ class Group:
         await self.do(self.gm, "campaign start", name="Harvest")
         for at, name in enumerate(leads):
             sheet = SHEET.replace("Mara Voss", name).encode()
-            await self.do(self.players[at % len(self.players)], "lead import", file=sheet)
+            await self.import_sheet(self.players[at % len(self.players)], sheet)
         return self
+
+    async def import_sheet(self, member, sheet):
+        [review] = (await self.command(member, "lead import", file=sheet).send().answer()).messages
+        confirmed = await self.click(member, review, "Confirm").send().answer()
+        await self.standin.until(lambda: confirmed.record.followup_ids or self.posts_after(review))
 
     @cached_property
     def in_thread(self):

@@ -116,8 +116,16 @@ class Table:
             replies.append(await self.gm.slash("campaign settings", **settings))
         sheets = [MARA, *(PLAIN_SHEET.format(name=name) for name in OTHERS)]
         for player, sheet in zip(self.players, sheets[:leads], strict=False):
-            replies.append(await player.slash("lead import", file=("sheet.txt", sheet)))
+            replies.append(await self.import_sheet(player, sheet))
         assert not any(reply.private for reply in replies), replies
+
+    async def import_sheet(self, member, sheet, **options):
+        """/lead import, and Confirm. The Reply holds the announcement."""
+        reply = await member.click(
+            await member.slash("lead import", file=("sheet.txt", sheet), **options), "Confirm"
+        )
+        reply.result = None
+        return reply
 
     def script(self, *faces):
         """Queues the next faces, in the order that the bot rolls. `dice.rolled` shows that order."""

@@ -22,11 +22,10 @@ from engine.actions import access
 from engine.actions.sheets import leads, traits
 from engine.actions.sheets.leads import Casting
 from engine.actions.sheets.traits import TraitEdit
-from engine.core import limits
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind, Mark
 from engine.signature.points import Side
-from engine.text.sheet_reader import decode_sheet
+from engine.text.sheet_reader import check_file, decode_sheet
 
 lead_group = Group(name="lead", description="Make, import and hand over Leads")
 trait_group = Group(name="trait", description="Set up and correct a sheet's Traits")
@@ -75,7 +74,7 @@ async def import_(
     """Read a Lead from a text file, or with no file from a sheet that you paste.
 
     Args:
-        file: A sheet as a .txt file
+        file: A sheet as a .txt, .csv or .tsv file
         player: GM: who plays it, if not you
         feature: GM: True for a character of your own
         hidden: GM: True for a Feature that only GMs can see
@@ -84,7 +83,7 @@ async def import_(
     if file is None:
         await open_paste_form(reply, who, casting)
         return
-    limits.check_count(file.size, limits.SHEET_BYTES, "bytes (64 KiB) of sheet text")
+    check_file(file.filename, file.size)
     await import_sheet(reply, decode_sheet(await download(reply, file)), who, casting)
 
 

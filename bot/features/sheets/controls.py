@@ -1,4 +1,4 @@
-"""Making a character by tapping. A sheet imports at once if it is clear and new, or else after Confirm."""
+"""Making a character by tapping. An imported sheet is shown as it was read, and saved on Confirm."""
 
 import asyncio
 import json
@@ -26,7 +26,7 @@ from engine.actions.sheets import leads, ready_made
 from engine.actions.sheets.leads import AS_IT_IS, Casting, Preview, WouldReplace
 from engine.core import names
 from engine.core.refusal import Refusal
-from engine.text.sheet_reader import ReadSheet, read_sheet
+from engine.text.sheet_reader import read_sheet, require_traits
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,10 +54,8 @@ class _Upload:
 async def import_sheet(reply: Reply, text: str, player: str | None, casting: Casting) -> None:
     upload = _Upload(text, player, casting=casting)
     preview = await _preview(reply, upload)
-    if not (preview.report.replaced or preview.report.sheet.questions):
-        await _import(reply, preview.report.sheet, upload)
-        return
-    await reply.send(say.render_review(preview, Waiting(await hold(reply, upload.dump()))))
+    waiting = Waiting(await hold(reply, upload.dump()))
+    await reply.send(await asyncio.to_thread(say.render_review, preview, waiting))
 
 
 async def open_paste_form(reply: Reply, player: str | None, casting: Casting) -> None:
@@ -118,16 +116,21 @@ async def answer_question(reply: Reply, tap: Tap[AnswerSheetQuestion]) -> None:
 
 
 async def turn_page(reply: Reply, tap: Tap[TurnSheetQuestions]) -> None:
-    waiting = Waiting(tap.control.upload, tap.control.page)
+    waiting = Waiting(tap.control.upload, tap.control.page, tap.control.part or 0)
     await _redraw(reply, _Upload.load(await fetch_held(reply, waiting.upload)), waiting)
 
 
 async def confirm(reply: Reply, tap: Tap[ConfirmSheet]) -> None:
     upload_id, replacing = tap.control.upload, tap.control.replacing
     upload = _Upload.load(await fetch_held(reply, upload_id))
-    preview = await _preview(reply, upload)
+    sheet = (await _preview(reply, upload)).report.sheet
     try:
-        await _import(reply, preview.report.sheet, upload, replacing, upload_id)
+        await reply.change(
+            lambda c: leads.import_sheet(c, reply.actor, sheet, upload.player, replacing, upload.casting),
+            say.render_imported,
+            close=CONFIRMED,
+            upload=upload_id,
+        )
     except WouldReplace:
         # A Lead of that name has come since the question was put.
         await _redraw(reply, upload, Waiting(upload_id))
@@ -144,27 +147,13 @@ async def _preview(reply: Reply, upload: _Upload) -> Preview:
     known = [lead for lead in campaign.leads if not lead.hidden]
     theirs = leads.list_replaceable(campaign, reply.actor)
     sheet = await asyncio.to_thread(read_sheet, upload.text, campaign.settings, known, upload.answers, theirs)
-    return leads.preview_import(campaign, reply.actor, sheet, upload.player, upload.casting)
+    preview = leads.preview_import(campaign, reply.actor, sheet, upload.player, upload.casting)
+    require_traits(sheet, replaces=preview.report.replaced)
+    return preview
 
 
 async def _redraw(reply: Reply, upload: _Upload, waiting: Waiting) -> None:
-    post = say.render_review(await _preview(reply, upload), waiting)
-    await reply.update(replace(post, text=say.cut_to_one_message(post.text)))
-
-
-async def _import(
-    reply: Reply,
-    sheet: ReadSheet,
-    upload: _Upload,
-    replacing: int | None = None,
-    upload_id: int | None = None,
-) -> None:
-    await reply.change(
-        lambda c: leads.import_sheet(c, reply.actor, sheet, upload.player, replacing, upload.casting),
-        lambda outcome: say.render_imported(outcome, reply.actor.id),
-        close=CONFIRMED if upload_id else None,
-        upload=upload_id,
-    )
+    await reply.update(await asyncio.to_thread(say.render_review, await _preview(reply, upload), waiting))
 
 
 HANDLERS: Handlers = {

@@ -16,8 +16,11 @@ class AnswerSheetQuestion(Control, verb="sheetanswer"):
 
 
 class TurnSheetQuestions(Control, verb="sheetpage"):
+    """Turns a review to this `page` of its questions, and this `part` of its text."""
+
     upload: int
     page: int
+    part: int | None = None
 
 
 class ConfirmSheet(Control, verb="sheetconfirm"):

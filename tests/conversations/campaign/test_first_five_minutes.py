@@ -76,7 +76,9 @@ async def test_signature_alone_offers_no_pathways_and_no_dice(table):
 
 async def test_the_other_two_buttons_lead_to_a_lead(table):
     started = await table.gm.slash("campaign start", name="Harrow")
-    await table.ann.submit(await table.ann.click(started, "Paste a sheet"), MARA)
+    await table.ann.click(
+        await table.ann.submit(await table.ann.click(started, "Paste a sheet"), MARA), "Confirm"
+    )
     await table.refused(table.ben.click(started, "Pathways"), "Only a GM")
     board = await table.gm.click(started, "Pathways")
     await table.ben.submit(await table.ben.click(started, "Pathways"), "Bo")

@@ -111,7 +111,7 @@ async def test_renamed_values_and_stress_work_everywhere_on_a_lead_that_exists(t
         )
     recap = await ann.slash("episode recap")
     assert "challenges Love" in recap and "Rewrote Heart" in recap
-    await table.ben.slash("lead import", file=("sheet.txt", text.replace(b"Mara Voss", b"Twin")))
+    await table.import_sheet(table.ben, text.replace(b"Mara Voss", b"Twin"))
     assert (await table.lead("Twin")).trait("Heart").text == "Anew."
 
 

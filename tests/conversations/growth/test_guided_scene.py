@@ -129,7 +129,7 @@ async def test_five_leads_with_long_words_can_all_finish(table):
         sheet = PLAIN_SHEET.format(name=name).replace(
             "Duty d6: I finish", f"Duty d6 (challenged, down 1): {'*' * 400}"
         )
-        await table.gm.slash("lead import", file=("sheet.txt", sheet))
+        await table.import_sheet(table.gm, sheet)
     await table.gm.slash("tagscene", framing="word " * 100, shared_with=", ".join(names[1:]), lead=names[0])
     card = table.said()[-1]
     for _ in names:
@@ -142,7 +142,7 @@ async def test_five_leads_with_long_words_can_all_finish(table):
 async def test_more_than_25_traits_are_reached_by_turning_the_menu(table):
     await table.begin(0)
     gear = "".join(f"Gadget {number:02} d6\n" for number in range(50))
-    await table.ann.slash("lead import", file=("sheet.txt", MARA.replace("Gear\n", f"Gear\n{gear}")))
+    await table.import_sheet(table.ann, MARA.replace("Gear\n", f"Gear\n{gear}"))
     await table.ann.slash("tagscene")
     guide = table.guide()
     seen = set()

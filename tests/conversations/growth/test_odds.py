@@ -60,7 +60,7 @@ async def test_the_odds_promised_for_leaving_a_relationship_are_the_odds_after_i
 async def test_odds_are_paged_and_end_with_the_attempts(table):
     await table.begin(0)
     gear = "".join(f"Gadget {number} d6\n" for number in range(60))
-    await table.ann.slash("lead import", file=("sheet.txt", MARA.replace("Gear\n", f"Gear\n{gear}")))
+    await table.import_sheet(table.ann, MARA.replace("Gear\n", f"Gear\n{gear}"))
     odds = await table.ann.slash("odds")
     assert "Gadget 0 " in odds and "Gadget 59" in await table.ann.click(odds, "Next")
     await table.ann.slash("tagscene", finish=True)

@@ -140,7 +140,7 @@ async def test_a_menu_never_takes_another_rating_than_it_shows(table):
 async def test_an_offer_pages_through_more_than_25_traits(table):
     await table.begin(0)
     gear = "".join(f"Gadget {number:02} d6\n" for number in range(30))
-    await table.ann.slash("lead import", file=("sheet.txt", MARA.replace("Gear\n", f"Gear\n{gear}")))
+    await table.import_sheet(table.ann, MARA.replace("Gear\n", f"Gear\n{gear}"))
     offer = await lose(table)
     told = offer.text
     await table.ann.select(offer, "More…")

@@ -58,7 +58,7 @@ async def test_a_tapped_relief_always_has_a_helper(table):
 async def test_a_signature_scene_is_played_by_tapping(table):
     await table.begin(leads=1, game="signature", heart_points="extra")
     gm, ann, ben = table.gm, table.ann, table.ben
-    await ben.slash("lead import", file=("lou.txt", LUCKY))
+    await table.import_sheet(ben, LUCKY)
     await ben.move("Spend", "2 Heart Points")
     assert (await table.lead("Lou")).bonus == 2
     panel = await ben.move("Action", "Card Sharp", "Mara Voss", "Plasma Rifle")

@@ -116,7 +116,7 @@ def test_a_full_message_cuts_its_additions_rather_than_show_an_old_total():
 async def test_working_ends_on_the_true_total_after_a_hidden_features_reroll(table):
     await table.begin(leads=2)
     gm, sheet = table.gm, PLAIN_SHEET.format(name="Zod")
-    await gm.slash("lead import", file=("zod.txt", sheet), hidden=True)
+    await table.import_sheet(gm, sheet, hidden=True)
     await gm.slash("note add", lead="Zod", trait="Athletic", text="d4: Add a d6 to Trouble to Reroll a die.")
     table.script(6, 4, 2)
     turn = await gm.slash("contest", lead="Zod", opponent="Theo", dice="duty, athletic")

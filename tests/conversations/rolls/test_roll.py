@@ -215,7 +215,7 @@ async def test_a_roll_too_long_for_a_message_keeps_its_total_in_sight_and_shows_
     await table.gm.slash("campaign start", name="Harvest Moon")
     friends = [f"Friend {chr(65 + at // 26)}x{chr(97 + at % 26)}" for at in range(100)]
     more = "".join(f"{friend} d6: {'So much to say. ' * 20}\n" for friend in friends)
-    await table.ann.slash("lead import", file=("a.txt", MARA.replace("Theo d8", more + "Theo d8")))
+    await table.import_sheet(table.ann, MARA.replace("Theo d8", more + "Theo d8"))
     await table.ben.slash("lead create", name="Theo Park")
     table.script(*[1] * 98, 5, 6)
     reply = await table.ann.slash("roll", dice=", ".join(friends))

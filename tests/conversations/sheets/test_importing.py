@@ -26,7 +26,8 @@ async def test_a_sheet_as_found_is_asked_about_with_menus_and_imported_on_confir
     assert "name of its own" in clash
     await ann.submit(await ann.select(asked, "Type a name", menu="Nadia"), "Nadia Okafor")
     assert "Quick Healing d6: Gear" in asked and "with Nadia Okafor" in asked
-    assert "Line 10 is the Relationship with Abel Marsh" in await ann.click(asked, "Confirm")
+    assert "Abel Marsh d6" in asked
+    await ann.click(asked, "Confirm")
     ines = await table.lead("Ines Harrow")
     assert (ines.trait("Quick Healing").kind, ines.find("Nadia Okafor").rating) == ("gear", 10)
 
@@ -72,7 +73,8 @@ async def test_a_refused_form_opens_again_with_its_text_even_after_a_restart(tab
     await table.restart()
     form = await ann.click(await ann.submit(form, "Gear"), "Edit and try again")
     assert form.form == {"Sheet": "Gear"}
-    assert (await ann.submit(form, MARA)).public and await table.lead()
+    await ann.click(await ann.submit(form, MARA), "Confirm")
+    assert await table.lead()
     await table.refused(ann.click(refusal, "Edit and try again"), "no longer have")
 
 
@@ -92,15 +94,15 @@ async def test_a_sheet_from_a_table_is_shown_as_read_and_its_triggers_can_be_use
     ann = table.ann
     text = (CASES / "sheets" / "from-a-table.txt").read_text(encoding="utf-8")
     asked = await ann.submit(await ann.slash("lead import"), text)
-    assert "Heritages: Moonborn d8" in asked and asked.menu("name").options == [
+    assert "Heritages\nMoonborn d8" in asked and asked.menu("name").options == [
         "Ines Harrow",
         "Played by Sam",
     ]
     await ann.click(asked, "More questions")
     await ann.select(asked, "A Trait at d6", menu="Big Sister")
     assert not (await table.campaign()).leads
-    told = await ann.click(asked, "Confirm")
-    assert "Paramedic d8 trigger" in told and "kept as a note: Earn" not in told
+    assert "d8: Add a D6 to Trouble" in asked and "note on Paramedic" not in asked
+    await ann.click(asked, "Confirm")
     assert (await table.lead("Ines Harrow")).trait("Big Sister").rating == 6
     await ann.slash("use", what="hide from the sun")
     assert (await table.lead("Ines Harrow")).plot == 4

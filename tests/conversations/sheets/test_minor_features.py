@@ -29,7 +29,7 @@ async def test_a_minor_feature_contests_and_is_on_the_board_only_with_stress(tab
     assert "Night Watchman" in await ann.slash("table")
 
 
-async def test_its_export_imports_again_at_once(table):
+async def test_its_export_imports_again(table):
     await table.begin(0)
     gm = table.gm
     await gm.slash("lead create", name="Guard", traits=WATCHMAN)
@@ -37,7 +37,7 @@ async def test_its_export_imports_again_at_once(table):
     [text] = (await gm.slash("lead export", lead="Guard")).attachments.values()
     assert "Depth now 2d8" in await gm.slash("trait edit", trait="Depth", rating="2d8", lead="Guard")
     await gm.slash("lead delete", lead="Guard")
-    assert (await gm.slash("lead import", file=("guard.txt", text))).public
+    assert (await table.import_sheet(gm, text)).public
     after = await table.lead("Guard")
     assert (after.traits, after.depth, after.feature) == (before.traits, Die.D6, True)
 

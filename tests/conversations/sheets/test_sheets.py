@@ -20,8 +20,7 @@ async def test_every_way_of_writing_the_sheet_exports_as_the_clean_one(table):
     forms = [path.read_bytes() for path in [CASES / "clean.txt", *sorted(CASES.glob("same-*.txt"))]]
     assert len(forms) >= 3
     for form in [*forms, MARA.replace("\n", "\r\n").encode("utf-8-sig"), f"```\n{MARA}```".encode()]:
-        imported = await table.ann.slash("lead import", file=("sheet.txt", form))
-        assert imported.public and "Read 18 Traits" in imported
+        assert (await table.import_sheet(table.ann, form)).public
         assert await exported(table.ann) == MARA
         await table.ann.slash("lead delete")
 
@@ -30,7 +29,7 @@ async def test_a_form_opened_before_a_restart_imports_for_the_player_named(table
     await table.begin(0)
     form = await table.gm.slash("lead import", player=table.ben)
     await table.restart()
-    assert (await table.gm.submit(form, MARA)).public
+    await table.gm.click(await table.gm.submit(form, MARA), "Confirm")
     assert (await table.lead()).player == table.ben.id
     assert await exported(table.cal, lead="Mara Voss") == MARA
     await table.refused(table.ann.submit(await table.ann.slash("lead import"), MARA), "not your Lead")
@@ -39,12 +38,12 @@ async def test_a_form_opened_before_a_restart_imports_for_the_player_named(table
 async def test_an_existing_name_is_replaced_once_on_confirm_even_after_a_restart(table):
     await table.begin(1)
     question = await table.ann.slash("lead import", file=("sheet.txt", STRONGER))
-    assert question.private and await exported(table.ann) == MARA
+    assert question.private and "a GM gives points" in question and await exported(table.ann) == MARA
     confirm = question.button("Confirm")
     await table.restart()
     await table.ann.click(confirm)
     replaced = table.said()[-1]
-    assert "Genius rises to d12" in replaced and "a GM gives points" in replaced
+    assert "Genius rises to d12" in replaced
     assert (await table.lead()).purse.wild == 10 and not question.buttons
     await table.refused(table.ann.click(confirm))
 
@@ -69,7 +68,10 @@ async def test_lines_kept_as_notes_are_listed_shown_and_exported(table):
     await table.begin(0)
     text = "The girl from the quarry\nName: Mara Voss\nAbilities\nFlight d8\nLimit: only at night\n"
     imported = await table.ann.slash("lead import", file=("sheet.txt", text))
-    assert "Line 5 was kept as a note: Limit: only at night" in imported and "set to d4: Duty" in imported
+    first, _, whole = imported.text.partition("###")
+    assert "Kept as a note on Mara Voss: “The girl from the quarry”" in first and "set to d4: Duty" in first
+    assert imported.private and "Limit: only at night" in whole and not (await table.campaign()).leads
+    await table.ann.click(imported, "Confirm")
     for shown in (await table.ann.slash("sheet"), await exported(table.ann)):
         assert "The girl from the quarry" in shown and "- Limit: only at night" in shown
 
@@ -83,6 +85,8 @@ async def test_a_sheet_that_cannot_be_read_is_refused_with_its_cause(table):
         ("Name: Zoë".encode("latin-1"), "UTF-8"),
         (MARA + "\n" * 70_000, "64 KiB"),
         ("\n", "name"),
+        ("Name: Mara\nShe is brave.", "no Traits"),
+        ('{"name": "Mara"}', "copy its text and paste it"),
     ]:
         await table.ann.refused("lead import", cause, file=("sheet.txt", data))
     await table.ann.refused("lead import", "Only a GM", file=("sheet.txt", MARA), player=table.ben)
@@ -106,7 +110,10 @@ async def test_a_long_sheet_is_paged_whole(table):
     await table.begin(0)
     gear = [f"Gadget {number} d6" for number in range(40)]
     text = "Name: Mara Voss\nGear\n" + "\n".join(f"{each}: {'word ' * 20}" for each in gear)
-    await table.ann.slash("lead import", file=("sheet.txt", text))
+    review = await table.ann.slash("lead import", file=("sheet.txt", text))
+    read = [review.text, *[(await table.ann.click(review, "Read on")).text for _ in range(2)]]
+    assert all(each in "".join(read) for each in gear)
+    await table.ann.click(review, "Confirm")
     sheet = await table.ann.slash("sheet")
     pages = [sheet.text]
     while "Next" in sheet.buttons:

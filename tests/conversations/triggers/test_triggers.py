@@ -125,7 +125,7 @@ async def test_a_note_shows_its_reading_and_a_step_up_says_what_it_unlocks(table
     ann = table.ann
     added = await ann.slash("note add", trait="genius", text="- d10: Spend a PP to reroll a die")
     assert "Locked until d10. Read as: spend a Plot Point → reroll a die" in added
-    assert "Locked until d10" in await ann.slash("sheet")
+    assert "reroll a die *(locked)*" in await ann.slash("sheet")
     await ann.refused("use", "locked", what="Genius")
     assert list((await ann.autocomplete("use", "what")).values()) == ["Heat Vision: Weld a door shut"]
     assert "Genius at d10 would unlock" in await ann.slash("tagscene")

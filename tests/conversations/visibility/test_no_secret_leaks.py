@@ -52,7 +52,7 @@ async def plant(table):
     gm, behind = table.gm, table.gm.at(backstage)
     await gm.slash("table", pin=True)
     for name in ("Vormqzx", "Masked Man"):
-        await gm.slash("lead import", file=("sheet.txt", SECRETS.format(name=name)), hidden=True)
+        await table.import_sheet(gm, SECRETS.format(name=name), hidden=True)
         await gm.slash("drive challenge", drive="Allyqzx", lead=name)
         await gm.slash("lead edit", portrait=FACE, lead=name)
     await behind.slash("drive challenge", drive="Glory", lead="Theo Park")

@@ -72,7 +72,7 @@ class Game:
         self.backstage = await table.new_private_channel(*self.insiders)
         self.open_rooms = [table.channel, table.channel, await table.new_thread()]
         await table.ben.slash("note add", trait="Athletic", text=TRIGGER)
-        await gm.slash("lead import", file=("sheet.txt", SHEET), hidden=True)
+        await table.import_sheet(gm, SHEET, hidden=True)
         await gm.slash("lead create", name="Guardqzx", traits="Depth 2d6, Duty d8: sheetqzx", hidden=True)
         await gm.slash("lead use", lead="Vormqzx")
         await gm.slash("table", pin=True)
@@ -96,7 +96,7 @@ class Game:
         gm = self.table.gm.at(member.channel)
         hidden = [lead.name for lead in (await self.table.campaign()).leads if lead.hidden]
         if not hidden:
-            await self.slash(gm, "lead import", file=("sheet.txt", SHEET), hidden=True)
+            await self.table.import_sheet(gm, SHEET, hidden=True)
             return
         command, options = self.random.choice(
             [("edit", {"name": self.mark("Name")}), ("edit", {"hidden": True}), ("use", {}), ("delete", {})]

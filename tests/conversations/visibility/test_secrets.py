@@ -10,7 +10,7 @@ def aloud(reply):
 async def with_villain(table, leads=1):
     await table.begin(leads=leads)
     form = await table.gm.slash("lead import", hidden=True)
-    made = await table.gm.submit(form, PLAIN_SHEET.format(name="Lex Crane"))
+    made = await table.gm.click(await table.gm.submit(form, PLAIN_SHEET.format(name="Lex Crane")), "Confirm")
     assert made.private and "hidden Feature" in made
 
 

@@ -16,7 +16,7 @@ from engine.signature.points import Side
 from engine.text.sheet_questions import Doubt
 from engine.text.sheet_reader import read_sheet
 from engine.text.trigger_text import usables_of
-from tests.engine.sheets.test_sheet_reader import FORMS, SHEETS
+from tests.engine.sheets.test_sheet_reader import FORMS, SHEETS, kept
 from tests.engine.stage import ANN, BO, GM, MARA, Stage, import_text
 
 AS_FOUND = (Path(__file__).parents[2] / "cases" / "players-sheets" / "as-found.txt").read_text(
@@ -111,12 +111,8 @@ def test_a_sheet_copied_from_a_table(form):
     usable = [each.name for trait in lead.traits for each in usables_of(trait, Settings().stresses)]
     assert usable[:3] == ["Paramedic d4", "Paramedic d8", "Moonborn d4"]
     assert lead.trait("Quick healing").effects == ("Spend a plot point to recover your Injured stress.",)
-    assert [note for _, note in sheet.kept] == [
-        "Played by Sam",
-        "Limits: silver, daylight",
-        "Big Sister",
-        "Limits: gear",
-    ]
+    assert kept(sheet) == ["Played by Sam", "Big Sister"]
+    assert lead.trait("Pager").notes == ("Limits: gear",)
     assert [each.trait.name for each in sheet.questions if each.doubt is Doubt.RATING] == ["Big Sister"]
 
 

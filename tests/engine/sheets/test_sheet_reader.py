@@ -1,17 +1,19 @@
+import csv
+import io
 import re
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from engine.campaign.settings import Settings
+from engine.campaign.settings import Game, Settings
 from engine.core import limits
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind, Mark, Trait
 from engine.signature.points import HeartPoints, Purse
-from engine.text.sheet_reader import decode_sheet, read_sheet
+from engine.text.sheet_reader import check_file, decode_sheet, list_kept_notes, read_sheet
 from engine.text.sheet_writer import write_sheet
-from engine.text.trigger_text import is_trigger
+from engine.text.trigger_text import is_trigger, list_triggers, strip_die
 
 SHEETS = Path(__file__).parents[2] / "cases" / "sheets"
 CLEAN = (SHEETS / "clean.txt").read_text(encoding="utf-8")
@@ -21,6 +23,10 @@ MARA = read_sheet(CLEAN, RULES).lead
 
 def read(body, rules=RULES):
     return read_sheet(f"Name: Mara\n{body}", rules)
+
+
+def kept(sheet):
+    return [note for _, note in list_kept_notes(sheet.lead)]
 
 
 def lines_of(body):
@@ -56,7 +62,7 @@ FORMS = {
 @pytest.mark.parametrize("file", ["clean.txt", "same-markdown.txt", "same-typed.txt"])
 def test_every_form_of_the_sheet_is_the_same_lead(file, form):
     sheet = read_sheet(FORMS[form]((SHEETS / file).read_text(encoding="utf-8")), RULES)
-    assert (sheet.lead, sheet.kept, sheet.added_values) == (MARA, (), ())
+    assert (sheet.lead, sheet.left_out, sheet.added_values) == (MARA, (), ())
 
 
 def test_the_parts_of_a_trait_land_in_their_fields():
@@ -143,7 +149,7 @@ def test_a_list_of_traits_is_read_however_it_is_set_out(body):
 )
 def test_lines_as_people_type_them(body, last):
     assert lines_of(body)[-1] == last
-    assert read(body).kept == ()
+    assert not kept(read(body))
 
 
 @pytest.mark.parametrize(
@@ -162,7 +168,7 @@ def test_lines_as_people_type_them(body, last):
 @pytest.mark.parametrize("bullet", ["", "- ", "    "])
 def test_triggers_and_limits_are_kept_as_notes_and_exported_again(note, bullet):
     sheet = read(f"Distinctions\nGenius d8\n{bullet}{note}\nBrave d6")
-    assert sheet.kept == (() if is_trigger(note) else ((4, note),))
+    assert kept(sheet) == ([] if is_trigger(note) or note.startswith("Limit") else [note])
     assert [trait.notes for trait in sheet.lead.of_kind(Kind.DISTINCTION)] == [(note,), ()]
     assert note in write_sheet(sheet.lead, RULES)
 
@@ -172,12 +178,12 @@ def test_a_title_and_prose_on_top_are_the_leads_notes(file):
     top = ("Character Sheet", "Written for Tuesday's game.")
     sheet = read_sheet("\n".join([*top, (SHEETS / file).read_text(encoding="utf-8")]), RULES)
     assert sheet.lead == replace(MARA, notes=top)
-    assert sheet.kept == tuple(enumerate(top, start=1))
+    assert kept(sheet) == list(top)
 
 
 def test_prose_after_the_sections_is_the_leads_notes():
     sheet = read("Gear\nRope d4\n## Background\nRaised on a farm.")
-    assert sheet.lead.notes == ("Background", "Raised on a farm.")
+    assert sheet.lead.notes == ("Raised on a farm.",)
 
 
 def test_what_a_sheet_leaves_out_starts_as_the_campaign_says():
@@ -259,3 +265,141 @@ def test_the_size_limit_counts_bytes():
         decode_sheet(b"x" * (limits.SHEET_BYTES + 1))
     with pytest.raises(Refusal, match="64 KiB"):
         read("é\n" * (limits.SHEET_BYTES // 3))
+
+
+ODILE = """Duty d8: The ferry runs on time.
+Glory d4: Not for me.
+Justice d6: Debts get paid, always.
+Love d10: Family first.
+Power d6: It’s a tide.
+Truth d8: I write it down.
+Piet d8: Piet owes me.
+Nimble d8
+Old Tam 2d4: boats, knots"""
+TRIP = "Earn a Plot Point when you trip."
+
+
+def describe(text, rules=RULES):
+    """The Lead's name and notes, and a line for each Trait that the sheet lists."""
+    sheet = read_sheet(text, rules)
+    listed = (trait for trait in sheet.lead.traits if trait.name not in sheet.added_values)
+    lines = [f"{each.name} {each.rated}{each.text and ': '}{each.text}" for each in listed]
+    return sheet.lead.name, sheet.lead.notes, "\n".join(lines)
+
+
+def odile(file):
+    return (SHEETS / "odile" / file).read_text(encoding="utf-8")
+
+
+def rules_of(trait):
+    return [f"{die}: {strip_die(note)}" for note, die in list_triggers(trait)] or list(trait.effects)
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("file", ["sheet.csv", "column-titles.txt", "statement-first.txt"])
+@pytest.mark.parametrize("margin", [[], [""]])
+def test_rows_of_cells_are_read_by_any_delimiter(file, delimiter, margin):
+    rows = csv.reader(odile(file).splitlines(), delimiter="," if file.endswith("csv") else "\t")
+    csv.writer(saved := io.StringIO(), delimiter=delimiter).writerows([*margin, *row] for row in rows)
+    assert describe(saved.getvalue()) == ("Odile Marsh", (), ODILE)
+    assert not read_sheet(saved.getvalue(), RULES).questions
+
+
+@pytest.mark.parametrize(
+    ("text", "traits"),
+    [
+        (
+            odile("side-by-side.txt"),
+            "Duty d8: The ferry runs on time.\nLove d10: Family first.\nTruth d8: I write it down.\n"
+            "Piet d8: Piet owes me.\nAunt Ro d6: She worries.",
+        ),
+        (odile("die-first.txt"), "Duty d8\nPiet d8: He owes me\nAunt Ro d6: worries too much"),
+        (odile("word-bullets.txt"), "Duty d8: The ferry runs on time.\nNimble d8\nMouthy d6"),
+        ("Name,Odile Marsh\nKind,Name,Die\nGear,Rope,d6\n,Oar,d4\nExtra,Tam,2d4", "Rope d6\nOar d4\nTam 2d4"),
+        ("Name,Odile Marsh\nValues\nDuty,d8,Love,d6", "Duty d8\nLove d6"),
+        ("Name;Odile Marsh\nValues\nStatement;Trait;Die\nI stay.;Duty;8", "Duty d8: I stay."),
+        ('Name,Odile Marsh\nValues\nDuty,d8,"I stay,\nalways."', "Duty d8: I stay, always."),
+        ('Odile Marsh\nValues\nDuty\td8\t"Stay," she said.\nLove\td6', 'Duty d8: "Stay," she said.\nLove d6'),
+    ],
+)
+def test_other_layouts(text, traits):
+    assert describe(text) == ("Odile Marsh", (), traits)
+
+
+def test_two_traits_on_a_row_with_no_headings_above_are_refused():
+    with pytest.raises(Refusal, match=r"Line 2 .* side by side"):
+        read_sheet("Name,Bo\nDuty,d8,I stay.,Piet,d8,He owes me.", RULES)
+
+
+def test_triggers_are_found_in_columns_under_bullets_and_in_any_words():
+    def rules_in(file, name):
+        return rules_of(read_sheet(odile(file), RULES).lead.trait(name))
+
+    assert rules_in("word-bullets.txt", "Nimble") == [f"d4: {TRIP}"]
+    assert rules_in("trigger-columns.txt", "Nimble") == [
+        f"d4: {TRIP}",
+        "d8: Spend a Plot Point to Reroll a die on a roof.",
+    ]
+    found = {name: rules_in("generator.txt", name) for name in ("Nimble", "Mouthy", "Fog", "Brass")}
+    assert {name: [" ".join(each.split()[:2]) for each in rules] for name, rules in found.items()} == {
+        "Nimble": ["d4: Reroll", "d8: Spend"],
+        "Mouthy": ["d4: Earn", "d8: When", "d12: Spend"],
+        "Fog": ["Hide a", "Fill a"],
+        "Brass": ["Point to"],
+    }
+
+
+def test_a_sentence_stays_a_note_in_an_export_and_beside_triggers_that_state_their_dice():
+    for body in ("- She is quick.", f"She is quick.\nd4: {TRIP}"):
+        assert kept(read(f"Distinctions\nNimble d8\n{body}")) == ["She is quick."]
+
+
+def test_a_sheet_typed_on_a_phone():
+    lead = read_sheet(odile("typed.txt"), RULES).lead
+    flight, speed = lead.of_kind(Kind.ABILITY)
+    assert [each.rating for each in lead.of_kind(Kind.VALUE)] == [6, 8, 10, 4, 6, 8]
+    assert rules_of(lead.trait("Hacker")) == ["d4: earn a plot point when you read what you should not"]
+    assert (flight.notes, flight.heritage) == (("limit: lead",), None)
+    assert (speed.text, speed.effects, speed.notes) == ("", ("run on water.",), ("Limit: needs sugar",))
+    assert lead.notes == ("Grew up above the ferry office.",)
+
+
+@pytest.mark.parametrize("game", [Game.BOTH, Game.SIGNATURE])
+@pytest.mark.parametrize("top", ["Jack", "Name: Jack", "Jack\nTraits", "Jack\nTraits:"])
+@pytest.mark.parametrize(
+    "body", ["Card Sharp: 4 (signature)\nRapier: 2", "Card Sharp\t4\tsignature\nRapier\t2"]
+)
+def test_signatures_own_notation_needs_no_heading(game, top, body):
+    sheet = read_sheet(f"{top}\n{body}", Settings(game=game))
+    assert (sheet.lead.name, sheet.lead.notes, sheet.questions) == ("Jack", (), ())
+    assert sheet.lead.of_kind(Kind.SIGNATURE) == [
+        Trait(Kind.SIGNATURE, "Card Sharp", 4, mark=Mark.SIGNATURE),
+        Trait(Kind.SIGNATURE, "Rapier", 2),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text", ["Rapier: 2\nName: Jack\nOar: 1", "Jack\nAge: 17\nOar: 1", "Jack\nGrade: 9\nDuty d8"]
+)
+def test_a_number_above_the_name_or_among_dice_or_too_large_for_a_rating_is_a_note(text):
+    _, notes, traits = describe(text)
+    assert len(notes) == len(traits.splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    ("data", "kind"),
+    [
+        (b"%PDF-1.7\n\xe2\xe3", "PDF"),
+        (b"PK\x03\x04\x14", "Word"),
+        (rb"{\rtf1\ansi Duty d8}", "RTF"),
+        (b'{\n  "name": "Mara"}', "JSON"),
+    ],
+)
+def test_another_kind_of_file_is_refused_by_its_kind(data, kind):
+    with pytest.raises(Refusal, match=f"{kind}.*copy its text and paste it"):
+        decode_sheet(data)
+
+
+def test_a_large_file_is_refused_by_its_kind_before_its_size():
+    with pytest.raises(Refusal, match="a PDF"):
+        check_file("Mara.PDF", 2_000_000)

@@ -2,39 +2,40 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 
-from bot.announcing import triggers
 from bot.announcing.differences import list_differences
+from bot.features.hand.ids import make_play_rows
 from bot.features.sheets.ids import AnswerSheetQuestion, ConfirmSheet, TurnSheetQuestions
-from bot.features.sheets.views.sheets import describe_joining, describe_lead_in_use
+from bot.features.sheets.views.sheets import describe_joining, format_sheet
 from bot.ui.controls import Control
 from bot.ui.menus import MENU
-from bot.ui.post import Audience, Button, Form, FormField, Menu, News, Option, Post, Row
+from bot.ui.post import Audience, Button, Form, FormField, Menu, News, Option, Post
 from bot.ui.questions import Cancel
-from bot.ui.text import CONTENT, bold, cut, format_count, lines, plain, quote, size, split_pages
+from bot.ui.text import PAGE, bold, bullets, cut, lines, plain, quote, size, split_pages
 from engine.actions.outcome import Outcome
 from engine.actions.sheets.leads import Preview, SheetImported
-from engine.campaign.lead import Lead
+from engine.campaign.lead import Lead, make_blank_value
 from engine.core import limits, names
 from engine.core.traits import Kind
 from engine.text import headings
 from engine.text.sheet_questions import NOTE, Doubt, Question
-from engine.text.sheet_reader import ReadSheet
+from engine.text.sheet_reader import ReadSheet, list_kept_notes
 
 _ASKED_AT_ONCE = 4
 """How many questions are shown at once: a message has five rows, and the buttons take one."""
 TYPE_A_NAME = "\u2026"
-_STATEMENT = 70
+_STATEMENT, _ANSWER = 70, 170
+_BESIDE_QUESTIONS = PAGE - _ASKED_AT_ONCE * _ANSWER
 _WITH_WHOM = "With whom? "
 
 
 @dataclass(frozen=True, slots=True)
 class Waiting:
-    """The id of a stored sheet that waits for Confirm, and which page of its questions is shown."""
+    """The id of a stored sheet that waits for Confirm, and the page of questions and `part` of text shown."""
 
     upload: int
     page: int = 0
+    part: int = 0
 
 
 def make_paste_form() -> Form:
@@ -50,66 +51,71 @@ def make_name_form(prompt: str) -> Form:
 
 
 def render_review(preview: Preview, waiting: Waiting) -> Post:
-    """Shows an imported sheet for review: a menu for each open question, and what Confirm would change."""
+    """Shows an imported sheet as it was read, after what may surprise, with a menu for each open question."""
     lead, sheet, upload = preview.report.lead, preview.report.sheet, waiting.upload
-    before = preview.before
+    campaign, replacing = preview.before.id, lead.id if preview.report.replaced else 0
     page_count = max(1, -(-len(sheet.questions) // _ASKED_AT_ONCE))
     page = waiting.page % page_count
     asked = sheet.questions[page * _ASKED_AT_ONCE :][:_ASKED_AT_ONCE]
-    rows: list[Row] = [
-        _make_menu(AnswerSheetQuestion(before.id, upload, page, each.key), each) for each in asked
-    ]
-    replacing = lead.id if preview.report.replaced else 0
-    buttons = [
-        Button(
-            "Confirm",
-            ConfirmSheet(before.id, upload, replacing),
-            "danger" if replacing else "success",
-        ),
-        Button("Cancel", Cancel(0, upload)),
-    ]
-    if page_count > 1:
-        turn = TurnSheetQuestions(before.id, upload, page + 1)
-        buttons.insert(0, Button(f"More questions ({page + 1} of {page_count})", turn, "primary"))
-    head = f"{bold(lead.name)} is ready to import."
-    kept, changes = "", _list_as_read(sheet)
-    if replacing:
-        head = f"Replace {bold(lead.name)}? They are already in this campaign."
-        kept = _describe_kept(before.lead(lead.id), sheet)
-        found = list_differences(before, preview.after, lead.id)
-        changes = ["This would change:", *found] if found else ["This would change nothing."]
-    intro = "The sheet leaves these open. Correct any with its menu, then tap **Confirm**." if asked else ""
-    text = lines(head, intro, *map(_describe_answer, asked), kept, *changes)
-    rows.append(tuple(buttons))
-    return Post(text, rows=tuple(rows), audience=Audience.CALLER)
-
-
-def cut_to_one_message(text: str) -> str:
-    """Cuts a review's text to fit one message, since an edit cannot overflow into more as a new post can."""
-    return text if size(text) <= CONTENT else lines(split_pages(text)[0], "-# And more.")
-
-
-def render_imported(outcome: Outcome[SheetImported], importer: str) -> News:
-    campaign, report = outcome.campaign, outcome.report
-    lead, read = report.lead, report.sheet
-    head = f"{bold(lead.name)}'s sheet is replaced." if report.replaced else describe_joining(campaign, lead)
-    added = read.added_values if campaign.settings.smallville and not report.replaced else ()
-    remarks = [
-        f"Read {format_count(len(read.lead.traits) - len(read.added_values), 'Trait')}. `/sheet` shows them.",
-        describe_lead_in_use(lead, importer),
-        f"Not on the sheet, so set to d4: {plain(names.join(added))}." if added else "",
-        "The sheet's points were not taken as written: a GM gives points." if report.points_held_back else "",
-        *(f"Line {number} is the Relationship with {plain(name)}." for number, name in read.recognised),
-        *(f"Line {number} was kept as a note: {plain(text)}" for number, text in read.kept),
-        # A replacement's own before-and-after lines give the readings of its new triggers.
+    parts = split_pages(_write_review(preview), _BESIDE_QUESTIONS if asked else PAGE)
+    part = waiting.part % len(parts)
+    turns = (
+        (f"Read on ({part + 1} of {len(parts)})", len(parts), page, part + 1),
+        (f"More questions ({page + 1} of {page_count})", page_count, page + 1, part),
+    )
+    buttons = (
         *(
-            line
-            for trait in lead.traits
-            if not report.replaced
-            for line in triggers.list_readings(None, trait, campaign.settings.stresses)
+            Button(label, TurnSheetQuestions(campaign, upload, *to), "primary")
+            for label, count, *to in turns
+            if count > 1
         ),
+        Button("Confirm", ConfirmSheet(campaign, upload, replacing), "danger" if replacing else "success"),
+        Button("Cancel", Cancel(0, upload)),
+    )
+    menus = (_make_menu(AnswerSheetQuestion(campaign, upload, page, each.key), each) for each in asked)
+    ending = "**Confirm** saves it, and **Edit** can then change any part."
+    if asked:
+        ending = "The sheet leaves these open. Correct any with its menu, then tap **Confirm**."
+    text = lines(parts[part], f"\n{ending}", *(cut(_describe_answer(each), _ANSWER) for each in asked))
+    return Post(text, rows=(*menus, buttons), audience=Audience.CALLER)
+
+
+def _write_review(preview: Preview) -> str:
+    report, settings = preview.report, preview.after.settings
+    lead, sheet = report.lead, report.sheet
+    added = sheet.added_values if settings.smallville and not report.replaced else ()
+    unplayed = [
+        trait.name
+        for trait in sheet.lead.traits
+        if not settings.plays(trait.kind) and trait != make_blank_value(trait.name)
     ]
-    return News(Post(head), lines(*remarks), about=lead.id)
+    notes = [(holder, quote(cut(note, _STATEMENT))) for holder, note in list_kept_notes(sheet.lead)]
+    left_out = list(dict.fromkeys(sheet.left_out))
+    remarks = [
+        added and f"Not on the sheet, so set to d4: {plain(names.join(added))}.",
+        *(f"Kept as a note on {plain(holder)}: {note}" for holder, note in notes),
+        left_out and f"Left out: {names.join([quote(line) for line in left_out])}.",
+        unplayed and f"Kept, but not used in this campaign's game: {plain(names.join(unplayed))}.",
+        report.points_held_back and "The sheet's points are not taken as written: a GM gives points.",
+    ]
+    head, changes = f"This is how I read {bold(lead.name)}.", list[str]()
+    if report.replaced:
+        head = f"Replace {bold(lead.name)}? They are already in this campaign."
+        found = list_differences(preview.before, preview.after, lead.id)
+        changes = [
+            _describe_kept(preview.before.lead(lead.id), sheet),
+            *(["This would change:", *found] if found else ["This would change nothing."]),
+        ]
+    return lines(
+        head, *bullets(str(each) for each in remarks if each), *changes, format_sheet(preview.after, lead)
+    )
+
+
+def render_imported(outcome: Outcome[SheetImported]) -> News:
+    campaign, lead = outcome.campaign, outcome.report.lead
+    replaced = f"{bold(lead.name)}'s sheet is replaced."
+    head = replaced if outcome.report.replaced else describe_joining(campaign, lead)
+    return News(Post(head, make_play_rows(campaign.id)), about=lead.id)
 
 
 def _describe_kept(old: Lead, sheet: ReadSheet) -> str:
@@ -123,18 +129,6 @@ def _describe_kept(old: Lead, sheet: ReadSheet) -> str:
     if not kept:
         return ""
     return f"Not on this sheet, so kept: {names.join(kept)}. A line such as `{kept[-1]}: none` empties one."
-
-
-def _list_as_read(sheet: ReadSheet) -> list[str]:
-    """Lists a new Lead's Traits by section, and its notes, as they were read from the sheet."""
-    listed = [trait for trait in sheet.lead.traits if trait.name not in sheet.added_values]
-    sections = (
-        f"- {kind.section}: {', '.join(f'{plain(trait.name)} {trait.rated}' for trait in traits)}"
-        for kind, traits in groupby(listed, key=lambda trait: trait.kind)
-    )
-    notes = (f"- Note: {plain(cut(text, _STATEMENT))}" for _, text in sheet.kept)
-    depth = [f"- Depth: 2{sheet.lead.depth}"] if sheet.lead.depth else []
-    return ["As it was read:", *depth, *sections, *notes]
 
 
 def _describe_answer(question: Question) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from bot.announcing import triggers
 from bot.announcing.formats import (
     format_aid,
     format_pool,
@@ -16,11 +15,12 @@ from bot.ui.text import bold, bullets, lines, make_file_name, mention, plain
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
+from engine.core.dice import Die
 from engine.core.traits import Kind, Trait
 from engine.signature.points import Side
 from engine.signature.successes import get_villain_bonus
-from engine.smallville.triggers import Usable
 from engine.text.sheet_writer import write_sheet
+from engine.text.trigger_text import list_triggers, strip_die
 
 
 def render_line(words: str, tail: str = "") -> Callable[[Outcome[Lead]], News]:
@@ -37,14 +37,18 @@ render_correction = render_line("'s sheet is changed.")
 
 
 def render_sheet(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
+    return paginate(format_sheet(campaign, lead), campaign.id, PagedView.SHEET, lead.id, page)
+
+
+def format_sheet(campaign: Campaign, lead: Lead) -> str:
     parts = [f"### {plain(lead.name)}", describe_player(campaign, lead), *list_holdings(campaign, lead)]
     parts += [f"*{plain(note)}*" for note in lead.notes]
     if lead.depth and campaign.settings.smallville:
         parts.append(f"\n**Depth** 2{lead.depth}")
     for kind in filter(campaign.settings.plays, Kind):
         if traits := lead.of_kind(kind):
-            parts += [f"\n**{kind.section}**", *(_format_trait(campaign, lead, trait) for trait in traits)]
-    return paginate(lines(*parts), campaign.id, PagedView.SHEET, lead.id, page)
+            parts += [f"\n**{kind.section}**", *(format_trait(campaign, lead, trait) for trait in traits)]
+    return lines(*parts)
 
 
 def describe_player(campaign: Campaign, lead: Lead) -> str:
@@ -128,16 +132,18 @@ def describe_joining(campaign: Campaign, lead: Lead) -> str:
     return f"{bold(lead.name)} joins {plain(campaign.name)} as {role}."
 
 
-def _format_note(note: str, trigger: Usable | None) -> str:
-    return f"{plain(note)} *({triggers.format_reading(trigger)})*" if trigger else plain(note)
+def _format_note(trait: Trait, note: str, unlocks: Die | None) -> str:
+    if unlocks is None:
+        return plain(note)
+    return f"{unlocks}: {plain(strip_die(note))}" + (" *(locked)*" if trait.rating < unlocks else "")
 
 
-def _format_trait(campaign: Campaign, lead: Lead, trait: Trait) -> str:
+def format_trait(campaign: Campaign, lead: Lead, trait: Trait) -> str:
     villain = get_villain_bonus(trait, lead.side, campaign.settings.heart_points)
     head = f"{plain(trait.name)} {format_rating(trait)}" + (f", +{villain} as a villain" if villain else "")
-    read = triggers.index_triggers(trait, campaign.settings.stresses)
+    dice = dict(list_triggers(trait))
     below = [
         *(f"Effect: {plain(effect)}" for effect in trait.effects),
-        *(_format_note(note, read.get(note)) for note in trait.notes),
+        *(_format_note(trait, note, dice.get(note)) for note in trait.notes),
     ]
     return lines(head + (f": *{plain(trait.text)}*" if trait.text else ""), *bullets(below))
