@@ -13,6 +13,7 @@ from engine.smallville.triggers import HOLD_TRIGGERS, is_limit
 from engine.text.headings import Field
 from engine.text.sheet_draft import Draft
 from engine.text.sheet_questions import Question, is_like, likeliest_kinds, whom
+from engine.text.sheet_rows import is_an_export
 from engine.text.sheet_sections import read_sections
 from engine.text.trigger_text import is_trigger
 
@@ -64,11 +65,11 @@ def _refuse_other_kinds(head: bytes) -> None:
 
 
 def decode_sheet(data: bytes) -> str:
-    _refuse_other_kinds(data[:_HEAD])
     _require_size(len(data))
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
+        _refuse_other_kinds(data[:_HEAD])
         raise Refusal(
             "That file is not UTF-8 text. Save it as UTF-8 plain text, and import it again."
         ) from None
@@ -87,7 +88,8 @@ def read_sheet(
     `answers` maps the `key` of each question to the player's answer.
     """
     _require_size(len(text.encode(errors="replace")))
-    _refuse_other_kinds(text[:_HEAD].encode(errors="replace"))
+    if not is_an_export(text):
+        _refuse_other_kinds(text[:_HEAD].encode(errors="replace"))
     draft = read_sections(text, settings, (), answers)
     draft.match_name(cast, replaceable)
     had = names.find([*cast, *replaceable], draft.name)
@@ -105,8 +107,8 @@ def require_traits(sheet: ReadSheet, *, replaces: bool) -> None:
     """Refuses a sheet with no Traits, unless it updates part of a Lead or is the export of a blank one."""
     has_traits = sheet.lead.depth or len(sheet.lead.traits) > len(sheet.added_values)
     has_traits = has_traits or any(question.asks_name for question in sheet.questions)
-    is_an_export = {Field.SIDE, Field.WILD} <= sheet.stated
-    if not (has_traits or is_an_export or (replaces and sheet.stated - {Field.NAME})):
+    is_blank_export = {Field.SIDE, Field.WILD} <= sheet.stated
+    if not (has_traits or is_blank_export or (replaces and sheet.stated - {Field.NAME})):
         raise Refusal(
             "I found no Traits on that sheet. Give each a line or a row with its name and rating, "
             "as in Genius d8 or Rapier: 2."

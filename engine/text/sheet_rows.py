@@ -11,6 +11,7 @@ from engine.core.refusal import Refusal
 from engine.core.traits import Kind
 from engine.text.headings import Field, Group, label_of
 from engine.text.ratings import DIE, dice_in, stands_out
+from engine.text.sheet_fields import NOTHING
 from engine.text.trait_line import is_mark
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*+m")
@@ -21,7 +22,8 @@ _TITLE = re.compile(
 )
 _LABELS_ITS_CELLS = re.compile(r"limits?|(?:special )?effects?|sfx|notes?", re.IGNORECASE)
 _KIND_TITLES = ("kind", "type", "category", "section")
-_EXPORTED = re.compile(r"^Name: .*^(?:Plot|Wild) Points: [0-9]+\r?$", re.MULTILINE | re.DOTALL)
+_NAME_LINE = re.compile(r"^Name: ", re.MULTILINE)
+_POINTS_LINE = re.compile(r"^(?:Plot|Wild) Points: [0-9]+\r?$", re.MULTILINE)
 _Row = tuple[int, list[str]]
 
 
@@ -42,12 +44,17 @@ def list_lines(text: str) -> list[SheetLine]:
     """Lists a sheet's lines. If it is a table, by tab, comma or semicolon, they are made from its rows."""
     text = _COLOUR.sub("", text)
     # With no space anywhere, tabs stand between words. An export's commas are part of its sentences.
-    delimiters = "\t" * (" " in text) + ",;" * (not _EXPORTED.match(text, max(0, text.find("Name: "))))
+    delimiters = "\t" * (" " in text) + ",;" * (not is_an_export(text))
     tables = [_split_cells(text, each) for each in delimiters if each in text]
     rows = max(tables, key=_score_as_table, default=[])
     if _score_as_table(rows) <= 0:
         return [SheetLine(number, line) for number, line in enumerate(text.splitlines(), start=1) if line]
     return list(_write_lines(_unstack(rows)))
+
+
+def is_an_export(text: str) -> bool:
+    name = _NAME_LINE.search(text)
+    return bool(name and _POINTS_LINE.search(text, name.end()))
 
 
 def _split_cells(text: str, delimiter: str, *, quoted: bool = True) -> list[_Row]:
@@ -106,8 +113,11 @@ def _write_lines(rows: list[_Row]) -> Iterator[SheetLine]:
     for number, row in rows:
         if not (cells := list(filter(None, row))):
             continue
-        if len(cells) > 1 and any(map(_TITLE.fullmatch, cells[1:])) and not _find_ratings(cells):
-            titles, is_headed = row, _is_a_section(cells[0])
+        is_headed, beside = _is_a_section(cells[0]), " ".join(cells[1:])
+        is_a_remark = is_headed and beside and not any(map(str.isdigit, beside))
+        has_titles = any(map(_TITLE.fullmatch, cells[1:])) and not _find_ratings(cells)
+        if has_titles or (is_a_remark and not NOTHING.fullmatch(beside)) or cells[0].startswith("sep="):
+            titles = row
             yield from [SheetLine(number, cells[0])] * is_headed
             yield SheetLine(number, ", ".join(cells[is_headed:]), is_left_out=True)
         else:
@@ -154,13 +164,19 @@ def _write_rated_row(
     kinds = [at for at, cell in cells.items() if _is_a_section(cell) and len(cells) > 1]
     for at in (at for at in kinds[:1] if at == min(cells) or names.key(titled[at]) in _KIND_TITLES):
         yield SheetLine(number, cells.pop(at))
-    named = next((at for at in cells if names.key(titled[at]) in ("name", "trait")), min(cells))
+    named = min(
+        cells, key=lambda at: (names.key(titled[at]) not in ("name", "trait"), ends_a_sentence(cells[at]), at)
+    )
     name = names.tidy(cells.pop(named))
     marks = [cells.pop(at).strip("()") for at, cell in list(cells.items()) if is_mark(cell)]
     # A die before a sentence may be the one that unlocks a trigger.
-    line = f"{rating}: {name}" if ratings[0] < named and name.endswith(".") else f"{name} {rating}"
+    line = f"{rating}: {name}" if ratings[0] < named and ends_a_sentence(name) else f"{name} {rating}"
     others = (
         f"{titled[at]}: {cell}" if _LABELS_ITS_CELLS.fullmatch(titled[at]) else cell
         for at, cell in cells.items()
     )
     yield SheetLine(number, "\t" * named + line + "".join(f" ({mark})" for mark in marks), tuple(others))
+
+
+def ends_a_sentence(text: str) -> bool:
+    return text.endswith((".", "!")) and " " in text and not text.istitle()

@@ -32,7 +32,7 @@ from engine.text.sheet_lines import (
     read_traits,
 )
 from engine.text.sheet_questions import NOTE, Doubt
-from engine.text.sheet_rows import SheetLine, list_lines
+from engine.text.sheet_rows import SheetLine, ends_a_sentence, list_lines
 from engine.text.trait_line import LINE_LABEL, is_mark
 from engine.text.trigger_text import is_special_effect, is_trigger
 
@@ -266,7 +266,7 @@ class _Reader:
                 entry.effects += item.names
             elif isinstance(item, Effects | Note):
                 entry.notes.append(words)
-            elif holds_rules and (is_trigger(words) or _is_sentence(text)):
+            elif holds_rules and (is_trigger(words) or ends_a_sentence(text)):
                 self._add_rule(entry, words)
             elif entry.trait.kind is Kind.ABILITY and self._is_a_heritage(words):
                 entry.trait = replace(entry.trait, heritage=words)
@@ -414,7 +414,7 @@ class _Reader:
             return False
         if entry.trait.kind in HOLDS_EFFECTS and is_special_effect(note.text):
             return True
-        return _is_sentence(self._line.text) and not is_trigger(note.text)
+        return ends_a_sentence(self._line.text) and not is_trigger(note.text)
 
     def _is_as_exported(self) -> bool:
         """Whether this line looks like a note in an exported sheet.
@@ -431,10 +431,6 @@ class _Reader:
         return (
             not self._is_as_exported() and " " in note.text and (not like_a_heading or is_sentence(note.text))
         )
-
-
-def _is_sentence(text: str) -> bool:
-    return text.endswith((".", "!")) and " " in text
 
 
 def _is_pair(text: str) -> bool:

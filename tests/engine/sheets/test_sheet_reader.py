@@ -316,6 +316,7 @@ def test_rows_of_cells_are_read_by_any_delimiter(file, delimiter, margin):
         (odile("die-first.txt"), "Duty d8\nPiet d8: He owes me\nAunt Ro d6: worries too much"),
         (odile("word-bullets.txt"), "Duty d8: The ferry runs on time.\nNimble d8\nMouthy d6"),
         ("Name,Odile Marsh\nKind,Name,Die\nGear,Rope,d6\n,Oar,d4\nExtra,Tam,2d4", "Rope d6\nOar d4\nTam 2d4"),
+        ("sep=,\nName,Odile Marsh\nValues,what I stand for\nI stay.,Duty,d8", "Duty d8: I stay."),
         ("Name,Odile Marsh\nValues\nDuty,d8,Love,d6", "Duty d8\nLove d6"),
         ("Name;Odile Marsh\nValues\nStatement;Trait;Die\nI stay.;Duty;8", "Duty d8: I stay."),
         ('Name,Odile Marsh\nValues\nDuty,d8,"I stay,\nalways."', "Duty d8: I stay, always."),
@@ -390,14 +391,14 @@ def test_a_number_above_the_name_or_among_dice_or_too_large_for_a_rating_is_a_no
     ("data", "kind"),
     [
         (b"%PDF-1.7\n\xe2\xe3", "PDF"),
-        (b"PK\x03\x04\x14", "Word"),
+        (b"PK\x03\x04\x14\xff", "Word"),
         (rb"{\rtf1\ansi Duty d8}", "RTF"),
         (b'{\n  "name": "Mara"}', "JSON"),
     ],
 )
 def test_another_kind_of_file_is_refused_by_its_kind(data, kind):
     with pytest.raises(Refusal, match=f"{kind}.*copy its text and paste it"):
-        decode_sheet(data)
+        read_sheet(decode_sheet(data), RULES)
 
 
 def test_a_large_file_is_refused_by_its_kind_before_its_size():
