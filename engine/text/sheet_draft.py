@@ -28,7 +28,8 @@ from engine.text.sheet_fields import (
     read_stress,
 )
 from engine.text.sheet_questions import Doubt, Question, is_like
-from engine.text.trigger_text import is_trigger, strip_die
+from engine.text.trait_line import LINE_LABEL
+from engine.text.trigger_text import EFFECT_LABEL, is_trigger, strip_die
 
 TITLE = re.compile(
     r"\b(?:sheets?|character|campaign|season|episode|session|smallville|cortex|rpg|exported|updated|draft)\b",
@@ -272,6 +273,11 @@ class Draft:
         heritage = self.entries.get(names.key(trait.heritage))
         if heritage and heritage.trait.kind is Kind.HERITAGE:
             return replace(trait, heritage=heritage.trait.name)
+        if LINE_LABEL.match(trait.heritage):
+            # The brackets of `Flight d8 (limit: lead)`.
+            if effect := EFFECT_LABEL.match(trait.heritage):
+                return replace(trait, heritage=None, effects=(trait.heritage[effect.end() :], *trait.effects))
+            return replace(trait, heritage=None, notes=(trait.heritage, *trait.notes))
         # The Heritage's own line may be among those that could not be read.
         if not any(names.key(trait.heritage) in line for line in self._unread):
             with self.on_line(entry.number):

@@ -82,8 +82,7 @@ def read_trait(rating: re.Match[str], kind: Kind) -> Trait:
     if kind is Kind.SIGNATURE and tags.mark is Mark.NONE and _MARKS.get(names.key(name)) in LUCK:
         tags.add(name)
     _require_clear(name, text, tags, kind)
-    is_attached = kind is Kind.ABILITY and tags.rest and not LINE_LABEL.match(tags.rest[0])
-    heritage = value(tags.rest.pop(0)) if is_attached else None
+    heritage = value(tags.rest.pop(0)) if kind is Kind.ABILITY and tags.rest else None
     shutdown = tags.shutdown or rating[0][0] in "sS"
     trait = Trait(
         kind,
