@@ -65,7 +65,7 @@ async def test_a_second_tap_on_roll_rolls_nothing_and_a_changed_sheet_redraws(ta
 async def test_a_sheet_of_200_traits_is_reached_through_menus(table):
     await table.begin(leads=0)
     gear = "".join(f"Gadget {number:03} d6\n" for number in range(182))
-    await table.ann.slash("lead import", file=("sheet.txt", MARA.replace("Gear\n", f"Gear\n{gear}")))
+    await table.import_sheet(table.ann, MARA.replace("Gear\n", f"Gear\n{gear}"))
     builder = await table.ann.slash("roll")
     while not any("Gadget 181" in each for each in builder.menu("Assets").options):
         await table.ann.select(builder, "More…", menu="Assets")
