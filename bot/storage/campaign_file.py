@@ -1,15 +1,18 @@
-"""The campaign export: versioned JSON, gzipped when large."""
+"""The campaign export: versioned JSON, gzipped when large, and in several parts when larger still."""
 
 import gzip
+import hashlib
 import io
 import json
 import math
 import re
+import zipfile
 import zlib
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import from_json
 
 from bot.storage import upgrades
@@ -21,7 +24,20 @@ from engine.core.refusal import Refusal
 
 _GZIP_OVER = 1024 * 1024
 _LEFT_OUT = frozenset({"id", "next_id", "rolls"})
+_SHARED_OUT = ("season", "story", "portraits")
+_FOR_ITS_NUMBER = 200
+"""The bytes that are kept free in a file, to say which part it is."""
 _MEMBER = re.compile("[1-9][0-9]{0,18}")
+
+
+class Part(BaseModel):
+    """Which file this is, of an export that takes several. `export` is the same in all of them."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    export: str = Field(pattern="^[0-9a-f]{16}$")
+    number: int = Field(ge=1, le=limits.CAMPAIGN_PARTS)
+    of: int = Field(ge=2, le=limits.CAMPAIGN_PARTS)
 
 
 class CampaignFile(BaseModel):
@@ -31,12 +47,13 @@ class CampaignFile(BaseModel):
 
     format: Literal["tagscene-campaign"]
     version: int
+    part: Part | None = None
     campaign: Campaign
 
 
-def write_campaign(campaign: Campaign) -> tuple[str, bytes]:
+def write_campaign(campaign: Campaign, part: Part | None = None) -> tuple[str, bytes]:
     """Writes a campaign file, and returns its extension, "json" or "json.gz", and its contents."""
-    file = CampaignFile(format="tagscene-campaign", version=upgrades.FORMAT, campaign=campaign)
+    file = CampaignFile(format="tagscene-campaign", version=upgrades.FORMAT, part=part, campaign=campaign)
     exclude = {"campaign": set(_LEFT_OUT)}
     data = file.model_dump_json(exclude=exclude).encode()
     if len(data) > _GZIP_OVER:
@@ -44,19 +61,68 @@ def write_campaign(campaign: Campaign) -> tuple[str, bytes]:
     return "json", file.model_dump_json(exclude=exclude, indent=1).encode()
 
 
-def write_within(campaign: Campaign, largest: int) -> tuple[Campaign, str, bytes]:
-    """Writes a campaign file, leaving out the oldest story and then episodes if it is too large."""
+def write_parts(campaign: Campaign, largest: int) -> list[tuple[str, bytes]]:
+    """Writes a campaign as one file or, if that would be over `largest` bytes or the limit, as several."""
+    pieces = list(_split(campaign, largest))
+    if len(pieces) == 1:
+        return [written for _, written in pieces]
+    remedy = "The bot's host can keep it with tagscene backup."
+    limits.check_count(len(pieces), limits.CAMPAIGN_PARTS, "files in an export", remedy)
+    export = hashlib.sha256(b"".join(data for _, (_, data) in pieces)).hexdigest()[:16]
+    return [
+        write_campaign(piece, Part(export=export, number=number, of=len(pieces)))
+        for number, (piece, _) in enumerate(pieces, start=1)
+    ]
+
+
+def _split(campaign: Campaign, largest: int) -> Iterator[tuple[Campaign, tuple[str, bytes]]]:
+    """Yields copies of a campaign that each fit a file, with its season, story and portraits shared out."""
     ending, data = write_campaign(campaign)
     unpacked = len(gzip.decompress(data) if ending.endswith("gz") else data)
-    share = min(largest / len(data), limits.CAMPAIGN_BYTES / unpacked)
-    if share >= 1 or not (campaign.season or campaign.story):
-        return campaign, ending, data
-    if campaign.story:
-        # A tenth at least, or a season that is too long by itself would be written over and over.
-        dropped = math.ceil(len(campaign.story) * (1 - share)) + len(campaign.story) // 10
-        return write_within(replace(campaign, story=campaign.story[dropped:]), largest)
-    dropped = math.ceil(len(campaign.season) * (1 - share))
-    return write_within(replace(campaign, season=campaign.season[dropped:]), largest)
+    filled = max(
+        (len(data) + _FOR_ITS_NUMBER) / largest, (unpacked + _FOR_ITS_NUMBER) / limits.CAMPAIGN_BYTES
+    )
+    longest = max(len(getattr(campaign, name)) for name in _SHARED_OUT)
+    if filled <= 1 or longest <= 1:
+        limits.check_count(len(data), largest, "bytes for a file on this Discord server")
+        yield campaign, (ending, data)
+        return
+    # With a tenth to spare, since the shares are of one length but not of one size.
+    count = min(longest, math.ceil(filled * 1.1))
+    for at in range(count):
+        wholes = {name: getattr(campaign, name) for name in _SHARED_OUT}
+        share = {
+            name: each[len(each) * at // count : len(each) * (at + 1) // count]
+            for name, each in wholes.items()
+        }
+        yield from _split(replace(campaign, **share), largest)
+
+
+def gather(held: bytes, data: bytes, part: Part) -> tuple[bytes, list[int]]:
+    """Adds one part of an export to those of it in the zip `held`. Returns it, and the parts it lacks."""
+    here = {name: each for name, each in _unzip(held).items() if name.startswith(part.export)}
+    here[f"{part.export}-{part.number}"] = data
+    wanted = {number: f"{part.export}-{number}" for number in range(1, part.of + 1)}
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as parts:
+        for name in filter(here.__contains__, wanted.values()):
+            parts.writestr(name, here[name])
+    return packed.getvalue(), [number for number, name in wanted.items() if name not in here]
+
+
+def read_campaign(held: bytes) -> Campaign:
+    """Reads a whole campaign: from one file, or from all the parts that `gather` has zipped."""
+    pieces = [read_file(each).campaign for each in _unzip(held).values() or [held]]
+    joined: dict[str, Any] = {
+        name: tuple(each for piece in pieces for each in getattr(piece, name)) for name in _SHARED_OUT
+    }
+    return replace(pieces[0], **joined)
+
+
+def _unzip(held: bytes) -> dict[str, bytes]:
+    if not held.startswith(b"PK"):
+        return {}
+    with zipfile.ZipFile(io.BytesIO(held)) as parts:
+        return {name: parts.read(name) for name in parts.namelist()}
 
 
 def require_size(size: int) -> None:
@@ -66,7 +132,7 @@ def require_size(size: int) -> None:
         )
 
 
-def read_campaign(data: bytes) -> Campaign:
+def read_file(data: bytes) -> CampaignFile:
     if data.startswith(SQLITE_HEADER):
         raise Refusal("That is a backup of a whole database. The bot's host uses it with tagscene restore.")
     try:
@@ -94,7 +160,9 @@ def read_campaign(data: bytes) -> Campaign:
         path = ".".join(names.shorten(str(part)) for part in first["loc"])
         raise Refusal(f"{DAMAGED} At {path}{_name_owner(given, path)}: {first['msg']}.") from None
     _require_members(file.campaign)
-    return file.campaign
+    if file.part and file.part.number > file.part.of:
+        raise Refusal(f"{DAMAGED} It calls itself part {file.part.number} of {file.part.of}.")
+    return file
 
 
 def _name_owner(given: Any, path: str) -> str:

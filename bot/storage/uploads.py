@@ -35,6 +35,11 @@ def fetch(connection: Connection, ticket: Ticket, upload: int, gone: str = _GONE
     return data
 
 
+def fetch_latest(connection: Connection, ticket: Ticket) -> bytes:
+    """Fetches the member's waiting file on this server, which is empty if there is none."""
+    return connection.scalar(select(uploads.c.data).where(uploads.c.id > 0, _match_member(ticket))) or b""
+
+
 def fetch_form(connection: Connection, ticket: Ticket, submission: int) -> bytes:
     gone = (
         "I no longer have that text: I keep only your latest refused form, for a week. Open the form afresh."

@@ -4,6 +4,8 @@ import gzip
 import json
 from dataclasses import replace
 
+import pytest
+
 from engine.core import limits
 from tests.support import table as support
 
@@ -175,3 +177,30 @@ async def test_no_later_roll_reveals_a_secret_challenge_that_was_imported(table)
     for _ in range(12):
         await table.ben.at(elsewhere).slash("roll", dice="d6")
     assert (await table.lead(channel=elsewhere)).deeds[0].secret_roll
+
+
+@pytest.mark.parametrize(("module", "limit"), [(limits, "CAMPAIGN_BYTES"), (support, "FILE_LIMIT")])
+async def test_a_campaign_too_large_for_a_file_comes_whole_in_parts(table, monkeypatch, module, limit):
+    await table.begin(leads=1)
+    gm, far = table.gm, table.gm.at(await table.new_server())
+    for episode in range(4):
+        for speech in range(3):
+            await table.ann.slash("say", text=f"{episode}.{speech} " + "я" * 3000)
+        await gm.slash("episode start")
+    whole = await export(gm)
+    with monkeypatch.context() as smaller:
+        smaller.setattr(module, limit, len(whole[1]) // 2)
+        first, *middle, last = (await gm.slash("campaign export")).attachments.items()
+        assert first[0] == "harvest-moon-part-1-of-3.json" and len(middle) == 1
+        assert all(len(data) <= len(whole[1]) // 2 for _, data in (first, *middle, last))
+        await table.ann.refused("campaign import", "Only a GM", file=first)
+        await table.ann.slash("say", text="Later")
+        later = [*(await gm.slash("campaign export")).attachments.items()]
+
+    assert "parts 1 and 3" in await far.slash("campaign import", file=later[1])
+    assert "parts 1 and 2" in await far.slash("campaign import", file=last)
+    await table.restart()
+    for _ in range(2):
+        assert "with part 2." in await far.slash("campaign import", file=first)
+    await imported(far, *middle)
+    assert await export(far) == whole

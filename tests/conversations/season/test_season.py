@@ -7,7 +7,6 @@ from html.parser import HTMLParser
 import pytest
 
 from bot.drawing.drawer import NotDrawn
-from bot.storage import campaign_file
 from bot.ui.text import plain
 
 PNG = b"\x89PNG"
@@ -170,19 +169,6 @@ async def test_the_file_carries_the_season_and_undoing_an_import_brings_back_the
         spoilt = json.loads(file[1])
         spoil(spoilt["campaign"]["season"][0])
         await gm.refused("campaign import", why, file=("c.json", json.dumps(spoilt)))
-
-
-async def test_a_season_too_long_for_a_file_loses_its_oldest_episodes_and_says_so(table, monkeypatch):
-    await table.begin(1)
-    for _ in range(4):
-        await table.gm.slash("episode start")
-    [whole] = (await table.gm.slash("campaign export")).attachments.values()
-    monkeypatch.setattr(campaign_file.limits, "CAMPAIGN_BYTES", len(whole) - 1)
-    export = await table.gm.slash("campaign export")
-    [file] = export.attachments.items()
-    assert "lacks its 1 oldest episode" in export
-    await table.gm.click(await table.gm.slash("campaign import", file=file), "Confirm")
-    await table.gm.refused("episode recap", "Episodes 2 to 5", episode="1")
 
 
 async def test_forgetme_and_deleting_the_campaign_reach_the_records(table):

@@ -2,7 +2,6 @@
 
 import json
 
-from bot.storage import campaign_file
 from tests.conversations.story.telling import read_script, told
 from tests.support import asking
 
@@ -97,9 +96,7 @@ async def test_undoing_the_start_of_an_episode_loses_nothing_that_was_said_in_it
     assert await told(table) == ["New"]
 
 
-async def test_the_file_carries_the_story_and_a_replaced_one_goes_once_it_cannot_come_back(
-    table, monkeypatch
-):
+async def test_the_file_carries_the_story_and_a_replaced_one_goes_once_it_cannot_come_back(table):
     await table.begin(1)
     gm, ann = table.gm, table.ann
     await gm.at(thread := await table.new_thread()).slash("scene", title="The cliff")
@@ -130,10 +127,6 @@ async def test_the_file_carries_the_story_and_a_replaced_one_goes_once_it_cannot
         await gm.slash("plot give", points=1, lead="Mara")
     await gm.slash("episode start")
     assert "Later" not in str((await table.rows())["passages"])
-    [whole] = (await gm.slash("campaign export")).attachments.values()
-    monkeypatch.setattr(campaign_file.limits, "CAMPAIGN_BYTES", len(whole) - 1)
-    export = await gm.slash("campaign export")
-    assert "oldest part" in export and "oldest episode" not in export
 
 
 async def test_a_showdown_has_a_line_for_each_pairing_in_its_own_scene(table):

@@ -19,7 +19,7 @@ from bot.interactions.options import CampaignNames, one_of, read_member_id
 from bot.interactions.reply import Reply
 from bot.interactions.uploads import download, hold
 from bot.messaging import permissions, rooms
-from bot.storage import campaign_file, channel_links, episode_records, portraits, story
+from bot.storage import campaign_file, channel_links, episode_records, portraits, story, uploads
 from bot.storage.channel_links import NoCampaign
 from bot.storage.store import Store
 from engine.actions import access
@@ -30,7 +30,6 @@ from engine.actions.outcome import Outcome
 from engine.actions.story.portraits import list_digests
 from engine.campaign.settings import RANGES, Advances, Game, GrowthSpent, PlotRules, Refresh, StepBack
 from engine.campaign.state import Campaign
-from engine.core import limits
 from engine.signature.points import HeartPoints
 
 group = Group(name="campaign", description="Start and run a campaign")
@@ -255,17 +254,8 @@ async def export(reply: Reply) -> None:
     file = await asyncio.to_thread(
         lambda: transfer.export_campaign(coverage.make_home_public(whole, home), reply.actor)
     )
-    written, ending, data = await asyncio.to_thread(campaign_file.write_within, file, largest)
-    limits.check_count(len(data), largest, "bytes for a file on this Discord server")
-    await reply.send(
-        say.render_export(
-            written,
-            ending,
-            data,
-            len(file.season) - len(written.season),
-            len(file.story) - len(written.story),
-        )
-    )
+    parts = await asyncio.to_thread(campaign_file.write_parts, file, largest)
+    await reply.send(say.render_export(file, parts))
 
 
 @command(group, "import", private=True)
@@ -273,17 +263,30 @@ async def import_(reply: Reply, file: discord.Attachment) -> None:
     """GM: start a campaign from a file, or replace this one. It asks first.
 
     Args:
-        file: A file from /campaign export
+        file: A file from /campaign export; if it gave several, each in turn
     """
     campaign_file.require_size(file.size)
     data = await download(reply, file)
-    read = await asyncio.to_thread(campaign_file.read_campaign, data)
+    sent = await asyncio.to_thread(campaign_file.read_file, data)
+    read = sent.campaign
     server = await reply.read(channel_links.read_server, reply.place)
     # Tried now, so that nobody confirms what would then be refused.
     try:
         over = await reply.campaign()
     except NoCampaign:
         over = None
+    if sent.part:
+        if over:
+            access.require_gm(over, reply.actor, "replace it from a file")
+        else:
+            campaigns.start_campaign(server, reply.actor, read.name)
+        held = await reply.read(uploads.fetch_latest, reply.ticket)
+        data, lacking = await asyncio.to_thread(campaign_file.gather, held, data, sent.part)
+        if lacking:
+            await hold(reply, data)
+            await reply.send(say.ask_for_parts(read, lacking))
+            return
+        read = await asyncio.to_thread(campaign_file.read_campaign, data)
     if over:
         await asyncio.to_thread(transfer.import_over, over, server, reply.actor, read)
     else:

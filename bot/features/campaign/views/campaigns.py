@@ -1,6 +1,7 @@
 """Starting, setting up, moving and deleting a campaign."""
 
-from dataclasses import fields
+from collections.abc import Sequence
+from dataclasses import fields, replace
 
 from bot.announcing.formats import format_setting
 from bot.features.campaign.ids import DeleteCampaign, ForgetMember, ImportCampaign, PlayByTheBook
@@ -16,6 +17,7 @@ from engine.actions.visibility.audience import find_hidden_ids
 from engine.campaign.rooms import Standing
 from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign
+from engine.core import names
 
 
 def render_started(outcome: Outcome[bool], place: DiscordPlace, standing: Standing) -> News:
@@ -73,22 +75,26 @@ def render_away_set(outcome: Outcome[None], member: str) -> News:
     return News(Post(f"{mention(member)} is {state}."), lists_changes=False)
 
 
-def render_export(
-    campaign: Campaign, ending: str, data: bytes, episodes_left_out: int, passages_left_out: int
-) -> Post:
-    oldest = format_count(episodes_left_out, "oldest episode")
-    too_long = (
-        f"The story is too long, so this file lacks its {format_count(passages_left_out, 'oldest part')}."
-        " `/season export episode:` gives each episode's script."
-    )
+def render_export(campaign: Campaign, parts: Sequence[tuple[str, bytes]]) -> Post:
+    """Makes the posts that carry an export, one for each of its files."""
     text = lines(
         f"{bold(campaign.name)} as it stands. `/campaign import` reads it, on this server or another.",
         "It holds the hidden Features too, so keep it from the players." if find_hidden_ids(campaign) else "",
         "The history is not in it: `/history file:True` gives that.",
-        f"The season is too long for one file, so this lacks its {oldest}." if episodes_left_out else "",
-        too_long if passages_left_out else "",
+        f"It takes {len(parts)} files. Keep them all, and import them one by one." if parts[1:] else "",
     )
-    return Post(text, files=(File(make_file_name(campaign.name, ending), data),), audience=Audience.CALLER)
+    posts = []
+    for number, (ending, data) in enumerate(parts, start=1):
+        which = f"Part {number} of {len(parts)}" if parts[1:] else ""
+        file = File(make_file_name(f"{campaign.name} {which}", ending), data)
+        posts.append(Post(which, files=(file,), audience=Audience.CALLER))
+    return replace(posts[0], text=text, then=tuple(posts[1:]))
+
+
+def ask_for_parts(file: Campaign, lacking: Sequence[int]) -> Post:
+    which = f"part{'s' if lacking[1:] else ''} {names.join([*map(str, lacking)])}"
+    text = f"I have that part of {bold(file.name)}. Now use `/campaign import` with {which}."
+    return Post(f"{text} Nothing changes until I have them all.", audience=Audience.CALLER)
 
 
 def ask_to_import(file: Campaign, over: Campaign | None, upload: int) -> Post:
