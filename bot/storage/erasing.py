@@ -4,7 +4,7 @@ import logging
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, or_, select, update
 
 from bot.storage import dice_tallies, episode_records, housekeeping, story, undo_data
 from bot.storage import portraits as portrait_rows
@@ -15,6 +15,7 @@ from bot.storage.schema import (
     episodes,
     leads,
     ledger,
+    memberships,
     passages,
     portraits,
     posted_messages,
@@ -128,6 +129,8 @@ def delete_uploads(connection: Connection, member: str, guild: int | None) -> No
 
 def mark_removed(connection: Connection, guild: int, at: datetime | None) -> None:
     """Records when the bot was removed from a server or, if `at` is None, that it is back."""
+    if at:
+        connection.execute(delete(memberships).where(memberships.c.guild_id == guild))
     stamp = at and int(at.timestamp())
     theirs = update(campaigns).where(campaigns.c.guild_id == guild)
     if connection.execute(theirs.values(removed_at=stamp)).rowcount and at:
@@ -136,12 +139,32 @@ def mark_removed(connection: Connection, guild: int, at: datetime | None) -> Non
         )
 
 
-def take_attendance(connection: Connection, shard: Shard, present: Collection[int], now: datetime) -> None:
-    """Records which servers removed the bot, or added it back, while it was offline."""
-    known = select(campaigns.c.guild_id, campaigns.c.removed_at).where(shard.owns(campaigns.c.guild_id))
-    for guild, removed_at in connection.execute(known.distinct()).all():
-        if (guild in present) == (removed_at is not None):
-            mark_removed(connection, guild, None if guild in present else now)
+def mark_joined(connection: Connection, bot: int, *guilds: int) -> None:
+    """Records that a bot account is a member of some servers, which keeps their campaigns."""
+    if rows := [{"guild": guild} for guild in guilds]:
+        guild = bindparam("guild", type_=memberships.c.guild_id.type)
+        connection.execute(delete(memberships).where(memberships.c.guild_id == guild), rows)
+        connection.execute(insert(memberships).values(guild_id=guild, bot_id=bot), rows)
+        connection.execute(
+            update(campaigns).where(campaigns.c.guild_id == guild).values(removed_at=None), rows
+        )
+
+
+def take_attendance(
+    connection: Connection, shard: Shard, bot: int, present: Collection[int], now: datetime
+) -> None:
+    """Records which servers removed this bot account, or added it, while it was offline.
+
+    A server that it was never in has not removed it: that one has only the commands, or another account.
+    """
+    ours = select(memberships.c.guild_id).where(
+        shard.owns(memberships.c.guild_id), memberships.c.bot_id == bot
+    )
+    before = set(connection.scalars(ours))
+    for guild in before - set(present):
+        mark_removed(connection, guild, now)
+    new = set(present) - before
+    mark_joined(connection, bot, *(guild for guild in new if Shard.of(guild, shard.count) == shard))
 
 
 def purge(connection: Connection, shard: Shard, now: datetime) -> datetime | None:

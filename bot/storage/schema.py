@@ -48,6 +48,14 @@ campaigns = Table(
     sqlite_autoincrement=True,
 )
 
+# The servers that have the bot as a member, with the id of its account. Only such a server can remove it.
+memberships = Table(
+    "memberships",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("bot_id", BigInteger, nullable=False),
+)
+
 links = Table(
     "links",
     metadata,

@@ -17,10 +17,15 @@ class Retention:
         self._resumed: set[Shard] = set()
         self._used_since_attendance: set[int] = set()
 
+    @property
+    def _bot_id(self) -> int:
+        assert self._client.user
+        return self._client.user.id
+
     async def resume(self, shard: Shard) -> None:
         # Servers in an outage are listed too, as unavailable.
         present, now = {guild.id for guild in self._client.guilds}, discord.utils.utcnow()
-        await self._database.write(lambda db: erasing.take_attendance(db, shard, present, now))
+        await self._database.write(lambda db: erasing.take_attendance(db, shard, self._bot_id, present, now))
         self._used_since_attendance.clear()
         self._resumed.add(shard)
         await self._purge(shard)
@@ -39,7 +44,10 @@ class Retention:
         self._used_since_attendance.discard(guild)
 
         async def mark() -> None:
-            await self._database.write(lambda db: erasing.mark_removed(db, guild, at))
+            if at is None and self._client.get_guild(guild):
+                await self._database.write(lambda db: erasing.mark_joined(db, self._bot_id, guild))
+            else:
+                await self._database.write(lambda db: erasing.mark_removed(db, guild, at))
             if at is None:
                 self._used_since_attendance.add(guild)
             await self.set_alarm(guild)

@@ -93,7 +93,7 @@ async def test_a_drive_corrected_upward_is_not_restored_twice(playing):
     await ann.refused("drive rewrite", "not been challenged", drive="Glory", statement="Anew.")
 
 
-async def test_a_server_without_the_bot_user_keeps_a_campaign_that_is_in_use(playing):
+async def test_a_server_without_the_bot_user_keeps_its_campaign_however_idle(playing):
     await playing.happen(playing.backend.emit, "GUILD_DELETE", {"id": str(playing.server.id)})
     assert playing.bot.get_guild(playing.server.id) is None
     for _ in range(4):
@@ -102,8 +102,8 @@ async def test_a_server_without_the_bot_user_keeps_a_campaign_that_is_in_use(pla
         with playing.env._bot_scope():
             playing.bot.dispatch("shard_ready", 0)
         await playing.settle()
-    await playing.wait(days=31)
-    assert not (await playing.rows())["campaigns"]
+    await playing.wait(days=400)
+    assert "Mara Voss" in await playing.ann.slash("sheet")
 
 
 async def test_deleting_a_lead_says_truly_who_can_bring_it_back(playing):

@@ -15,6 +15,7 @@ from engine.core.refusal import Refusal
 from tests.storage.play import ANN, BEN, CHANNEL, GUILD, NOW, worded
 
 ALL = Shard(0, 1)
+BOT = 7
 
 
 async def forget(play, member, *, erase_leads=False):
@@ -57,8 +58,9 @@ async def test_each_server_belongs_to_the_one_shard_that_discord_gives_it(empty)
 
 async def test_a_server_is_purged_thirty_days_after_removing_the_bot(play, caplog):
     caplog.set_level("INFO", "bot")
-    await play.write(erasing.take_attendance, ALL, set(), NOW)
-    await play.write(erasing.take_attendance, ALL, set(), NOW + timedelta(days=20))
+    await play.write(erasing.take_attendance, ALL, BOT, {GUILD}, NOW)
+    await play.write(erasing.take_attendance, ALL, BOT, set(), NOW)
+    await play.write(erasing.take_attendance, ALL, BOT, set(), NOW + timedelta(days=20))
     due = NOW + timedelta(days=30)
     assert await play.write(erasing.purge, ALL, due - timedelta(seconds=1)) == due
     assert await play.plot() == 3
@@ -70,16 +72,30 @@ async def test_a_server_is_purged_thirty_days_after_removing_the_bot(play, caplo
     ]
 
 
+async def test_only_the_account_that_was_in_a_server_can_have_left_it(play):
+    async def start_as(bot, *present):
+        await play.write(erasing.take_attendance, ALL, bot, present, NOW)
+        return await play.write(erasing.purge, ALL, NOW)
+
+    assert await start_as(BOT) is None
+    await start_as(BOT, GUILD)
+    assert await start_as(BOT + 1) is None
+    await start_as(BOT + 1, GUILD)
+    assert await start_as(BOT) is None
+    assert await start_as(BOT + 1) == NOW + timedelta(days=30)
+
+
 async def test_a_server_that_takes_the_bot_back_keeps_everything(play):
     await play.write(erasing.mark_removed, GUILD, NOW)
-    await play.write(erasing.take_attendance, ALL, {GUILD}, NOW + timedelta(days=40))
+    await play.write(erasing.take_attendance, ALL, BOT, {GUILD}, NOW + timedelta(days=40))
     assert await play.write(erasing.purge, ALL, NOW + timedelta(days=4000)) is None
     assert await play.plot() == 3
 
 
 async def test_a_shard_neither_marks_nor_purges_the_servers_of_another(play):
     other = Shard(((GUILD >> 22) + 1) % 2, 2)
-    await play.write(erasing.take_attendance, other, set(), NOW)
+    await play.write(erasing.mark_joined, BOT, GUILD)
+    await play.write(erasing.take_attendance, other, BOT, set(), NOW)
     assert (await play.rows())["campaigns"][0].removed_at is None
     await play.write(erasing.mark_removed, GUILD, NOW)
     assert await play.write(erasing.purge, other, NOW + timedelta(days=40)) is None

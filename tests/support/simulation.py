@@ -42,6 +42,16 @@ class Simulation(simcord.Env):
         self.real_under = 0.1
         self.holding = False
 
+    def create_guild(self, *arguments, **options):
+        """Discord leaves out `unavailable` when the bot joins a server; with it, an outage has ended."""
+        describe = serializers.guild_create_payload
+
+        def as_joined(*about):
+            return {name: value for name, value in describe(*about).items() if name != "unavailable"}
+
+        with mock.patch.object(serializers, "guild_create_payload", as_joined):
+            return super().create_guild(*arguments, **options)
+
     def _schedule_timer(self, record, *rest):
         if record.when - self._virtual_time < self.real_under:
             super()._schedule_timer(record, *rest)
