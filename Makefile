@@ -7,10 +7,13 @@ HAS_GRAPHVIZ := $(INSTALL) --dry-run --only-binary :all: pygraphviz 2>/dev/null
 ALL_BUT_GRAPHVIZ := $(BIN)/python -c 'import tomllib; p = tomllib.load(open("pyproject.toml", "rb"))["project"]; x = p["optional-dependencies"]; \
 	print(*(r for r in p["dependencies"] + x["postgres"] + x["practice"] if "pygraphviz" not in r), sep="\n")'
 
-.PHONY: run quick test check test-postgres coverage leaks bench docs
+.PHONY: run setup quick test check test-postgres coverage leaks bench docs
 
 run: .venv/installed-run
 	@$(BIN)/tagscene
+
+setup: .venv/installed-run
+	@$(BIN)/tagscene setup
 
 # The rules and one whole episode; or, with FEATURE=pathways, that feature's own tests.
 QUICK := $(if $(FEATURE),$(wildcard tests/*/$(FEATURE)),tests/engine tests/conversations/hand --ignore tests/engine/test_random_play.py)

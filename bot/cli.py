@@ -24,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except (Misconfigured, Unusable, OSError) as error:
         print(error, file=sys.stderr)
         status = 2 if isinstance(error, Misconfigured | WrongSchema) else 1
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, EOFError):
         # Ctrl-C is how the practice table is meant to end; anything else was cut short.
         status = 0 if subcommand in (subcommands.practice, subcommands.run_or_practice) else 130
     except Exception:
@@ -38,7 +38,7 @@ def _build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="tagscene",
         description="A Discord bot that keeps the books for Smallville and Signature tables.",
-        epilog="With no command: run if DISCORD_TOKEN is set, otherwise practice. Settings come from .env.",
+        epilog="With no command: run if there is a token, otherwise practice. For Discord, begin with setup.",
     )
     parser.add_argument("--version", action="version", version=f"tagscene {version('tagscene')}")
     parser.set_defaults(subcommand=subcommands.run_or_practice)
@@ -51,6 +51,7 @@ def _build_parser() -> argparse.ArgumentParser:
         choice.set_defaults(subcommand=subcommand)
         return choice
 
+    add(subcommands.setup)
     add(subcommands.run)
     practice = add(subcommands.practice)
     practice.add_argument("--port", type=_parse_port, help="on this computer; default: any free one")

@@ -34,11 +34,13 @@ from bot.syncing import sync_if_changed
 from bot.upkeep.services import Services
 from engine.campaign.settings import Game
 from engine.core.dice import Roller
+from engine.core.names import tidy
 from engine.core.refusal import Refusal
 
 log = logging.getLogger(__name__)
 
 _CONNECTIONS = 100
+_TO_BEGIN = "To begin a game, type /campaign start in the channel where you play."
 
 
 class Tree(app_commands.CommandTree["Tagscene"]):
@@ -101,9 +103,19 @@ class Tagscene(discord.AutoShardedClient):
         finally:
             await self.store.database.close()
 
+    async def on_ready(self) -> None:
+        if not self.guilds:
+            log.info(
+                "The bot is online as %s, and is in no server yet. tagscene invite prints the link.",
+                self.user,
+            )
+            return
+        where = f"“{tidy(self.guilds[0].name)}”" if len(self.guilds) == 1 else f"{len(self.guilds):,} servers"
+        log.info("The bot is online as %s, in %s. %s", self.user, where, _TO_BEGIN)
+
     async def on_shard_ready(self, shard_id: int) -> None:
         """Catches up on missed events, at start-up and after a failed RESUME."""
-        log.info("Shard %d is ready", shard_id)
+        log.info("%s is ready", "Tagscene" if self.shard_count == 1 else f"Shard {shard_id}")
         await self.services.resume(Shard(shard_id, self.shard_count or 1))
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
@@ -139,6 +151,7 @@ class Tagscene(discord.AutoShardedClient):
         await self.services.retention.removed(guild.id, discord.utils.utcnow())
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
+        log.info("The bot has joined the server “%s”. %s", tidy(guild.name), _TO_BEGIN)
         await self.services.retention.removed(guild.id, None)
 
 

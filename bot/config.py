@@ -1,16 +1,20 @@
-"""The host's settings, from the environment or from `.env` in the working folder."""
+"""The host's settings, from the environment, `.env` in the working folder, or the file that setup saved."""
 
+import os
 import re
 from difflib import get_close_matches
+from io import StringIO
 from pathlib import Path
 from typing import Annotated, Self
 
+import platformdirs
 from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from engine.campaign.settings import Game
 
+ENV_FILE = Path(".env")
 _LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR")
 _SHARD_RUN = re.compile(r"([0-9]{1,5})(?:-([0-9]{1,5}))?")
 
@@ -22,7 +26,7 @@ class Misconfigured(Exception):
 class Config(BaseSettings):
     # Notepad may begin the file with a byte order mark.
     model_config = SettingsConfigDict(
-        env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore", frozen=True
+        env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore", frozen=True
     )
 
     discord_token: SecretStr | None = None
@@ -31,6 +35,7 @@ class Config(BaseSettings):
     shard_ids: Annotated[list[int] | None, NoDecode] = None
     log_level: str = "INFO"
     games: Game = Game.BOTH
+    backups: bool = True
 
     @property
     def token(self) -> str | None:
@@ -39,10 +44,7 @@ class Config(BaseSettings):
     @field_validator("discord_token", mode="before")
     @classmethod
     def _read_token(cls, typed: str | None) -> str | None:
-        token = _strip_quotes(typed).removeprefix("Bot ")
-        if not re.fullmatch("[!-~]*", token):
-            raise ValueError("has a space or a character that no token has. Copy it again")
-        return token or None
+        return clean_token(typed)
 
     @field_validator("database_url", mode="before")
     @classmethod
@@ -79,6 +81,22 @@ class Config(BaseSettings):
             raise ValueError(f"must be one of {', '.join(Game)}")
         return games
 
+    @field_validator("backups", mode="before")
+    @classmethod
+    def _read_switch(cls, typed: str | bool) -> str:
+        if (switch := _strip_quotes(typed).lower()) not in (
+            "on",
+            "off",
+            "true",
+            "false",
+            "yes",
+            "no",
+            "1",
+            "0",
+        ):
+            raise ValueError("must be on or off")
+        return switch
+
     @model_validator(mode="after")
     def _shards_exist(self) -> Self:
         if self.shard_ids is None:
@@ -93,17 +111,36 @@ class Config(BaseSettings):
         return self
 
 
-def load_config() -> Config:
-    # From None, because pydantic's own message repeats what was typed, which may be the token.
+def load_config(*, saved: bool = True) -> Config:
+    """Reads the settings. Those that setup saved count only if nothing else gives a token."""
+    config = _read(ENV_FILE)
+    return _read(get_saved_file(), ENV_FILE) if saved and config.token is None else config
+
+
+def get_saved_file() -> Path:
+    return platformdirs.user_data_path("tagscene", appauthor=False) / "settings.env"
+
+
+def clean_token(typed: str | None) -> str | None:
+    token = _strip_quotes(typed).removeprefix("Bot ")
+    if not re.fullmatch("[!-~]*", token):
+        raise ValueError("has a space or a character that no token has. Copy it again")
+    return token or None
+
+
+def _read(*files: Path) -> Config:
+    """Reads settings files. A later one wins over an earlier, and the environment over all."""
+    # Path.exists would raise for a home folder that is closed to this user.
+    found = [file for file in files if os.access(file, os.F_OK) and not file.is_dir()]
+    for file in found:
+        _check_lines(file)
     try:
-        _check_lines(Path(".env"))
-        return Config()
+        return Config(_env_file=found)  # type: ignore[call-arg]
     except ValidationError as error:
         first = error.errors()[0]
         words = (*(str(name).upper() for name in first["loc"]), first["msg"].removeprefix("Value error, "))
+        # From None, because pydantic's own message repeats what was typed, which may be the token.
         raise Misconfigured(f"{' '.join(words)}.") from None
-    except UnicodeDecodeError:
-        raise Misconfigured(".env is not UTF-8 text. Save it again with the encoding UTF-8.") from None
 
 
 def _check_lines(file: Path) -> None:
@@ -111,22 +148,24 @@ def _check_lines(file: Path) -> None:
 
     If DATABASE_URL were skipped that way, the bot would start on an empty database.
     """
-    if not file.is_file():
-        return
     names = [name.upper() for name in Config.model_fields]
-    with file.open(encoding="utf-8-sig") as stream:
+    try:
+        content = file.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise Misconfigured(f"{file} is not UTF-8 text. Save it again with the encoding UTF-8.") from None
+    with StringIO(content) as stream:
         for line in parse_stream(stream):
             text = line.original.string
             # The parser counts the blank lines before a line as part of it.
             number = line.original.line + text.removesuffix(text.lstrip()).count("\n")
             if line.error or (line.key and (line.value is None or not re.fullmatch(r"[\w.-]+", line.key))):
                 raise Misconfigured(
-                    f"Line {number} of .env cannot be read. Write it as NAME=value, close any quotes, "
+                    f"Line {number} of {file} cannot be read. Write it as NAME=value, close any quotes, "
                     "or begin it with # to leave it out."
                 )
             typed = (line.key or "").upper()
             if typed not in names and (meant := get_close_matches(typed, names, 1, cutoff=0.9)):
-                raise Misconfigured(f"Line {number} of .env sets {typed}. Did you mean {meant[0]}?")
+                raise Misconfigured(f"Line {number} of {file} sets {typed}. Did you mean {meant[0]}?")
 
 
 def _strip_quotes(typed: object) -> str:

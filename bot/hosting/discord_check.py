@@ -5,7 +5,7 @@ from typing import Any
 import discord
 
 from bot.client import Tagscene
-from bot.config import Misconfigured
+from bot.config import Config, Misconfigured
 from bot.hosting.doctor import Finding
 from bot.hosting.running import explain_failures
 from bot.messaging import permissions
@@ -22,14 +22,14 @@ class _CheckingClient(Tagscene):
         """Does nothing, since a check neither upgrades the database nor registers commands."""
 
 
-async def check_discord(database_url: str, token: str) -> list[Finding]:
+async def check_discord(config: Config, token: str) -> list[Finding]:
     """Logs in to Discord and checks the commands and each server, changing nothing.
 
     It opens no gateway session, so the bot may be running.
     """
     found: list[Finding] = []
     try:
-        async with _CheckingClient(database_url, lambda sides: sides) as bot:
+        async with _CheckingClient(config.database_url, lambda sides: sides, config.games) as bot:
             with explain_failures():
                 await retry(lambda: bot.login(token))
                 found += [Finding(f"Logged in as {bot.user}."), _check_endpoint(bot)]

@@ -2,16 +2,18 @@
 
 import os
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from importlib.util import find_spec
 
 from bot.config import Config
-from bot.hosting.inviting import NOT_A_TOKEN, read_application_id
+from bot.hosting.inviting import NOT_A_TOKEN, explain_missing_token, read_application_id
 from bot.hosting.logs import start_logging
 from bot.storage.address import Address, describe_database, get_backup_folder, get_file, is_sqlite, parse_url
-from bot.storage.admin import revisions
-from bot.storage.admin.health import examine
+from bot.storage.admin import daily_backups, revisions
+from bot.storage.admin.health import Health, examine
 from bot.storage.faults import Unusable
+
+_OVERDUE = daily_backups.EVERY + timedelta(hours=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,14 +30,18 @@ async def run_checks(config: Config) -> list[Finding]:
     try:
         url = parse_url(config.database_url)
         start_logging(config)
-        return [*found, await _check_database(url), _check_backups(url)]
+        if is_sqlite(url) and not os.access(folder := get_file(url).parent, os.W_OK):
+            raise Unusable(f"This user cannot write in {folder}, the database's folder.")
+        health = await examine(url)
+        found.append(_check_database(url, health))
+        return [*found, _check_backups(url, health, daily=config.backups and is_sqlite(url))]
     except Unusable as error:
         return [*found, Finding(str(error), problem=True)]
 
 
 def _check_token(token: str | None) -> Finding:
     if token is None:
-        return Finding("DISCORD_TOKEN is not set. docs/discord-setup.md shows how to get one.", problem=True)
+        return Finding(explain_missing_token(), problem=True)
     if (application := read_application_id(token)) is None:
         return Finding(NOT_A_TOKEN, problem=True)
     return Finding(f"The token is for application {application}. doctor --discord asks if it is valid.")
@@ -55,10 +61,8 @@ def _check_graphviz() -> Finding:
     return Finding("pygraphviz, which draws the map, is installed.")
 
 
-async def _check_database(url: Address) -> Finding:
-    if is_sqlite(url) and not os.access(folder := get_file(url).parent, os.W_OK):
-        return Finding(f"This user cannot write in {folder}, the database's folder.", problem=True)
-    health, subject = await examine(url), f"The database {describe_database(url)}"
+def _check_database(url: Address, health: Health) -> Finding:
+    subject = f"The database {describe_database(url)}"
     if health.revision is None:
         return Finding(f"{subject} will be set up at the first start.")
     if health.campaigns is None:
@@ -71,11 +75,23 @@ async def _check_database(url: Address) -> Finding:
     return Finding(sound)
 
 
-def _check_backups(url: Address) -> Finding:
+def _check_backups(url: Address, health: Health, *, daily: bool) -> Finding:
     folder = get_backup_folder(url)
     if not os.access(folder if folder.exists() else folder.parent, os.W_OK):
-        return Finding(f"This user cannot write in {folder}, and an upgrade needs a backup.", problem=True)
-    latest = max((backup.stat().st_mtime for backup in folder.glob("*.db")), default=None)
-    if latest is None:
-        return Finding(f"There is no backup in {folder} yet. tagscene backup makes one.")
-    return Finding(f"The latest backup in {folder} is from {datetime.fromtimestamp(latest, UTC):%F %R} UTC.")
+        return Finding(f"This user cannot write in {folder}, where backups go.", problem=True)
+    now = datetime.now(UTC)
+    latest = daily_backups.find_latest(url, now)
+    said = (
+        f"The latest backup in {folder} is from {latest:%F %R} UTC." if latest else f"{folder} has no backup."
+    )
+    if not daily:
+        why = "BACKUPS is off" if is_sqlite(url) else "On PostgreSQL the bot makes none by itself"
+        return Finding(f"{said} {why}; tagscene backup makes one.")
+    daily_backups.require_room(url)
+    if (now - latest > _OVERDUE) if latest else health.campaigns:
+        return Finding(
+            f"A backup is overdue. {said} Start the bot, which makes one, or type tagscene backup. "
+            "If the bot is running, its log says what went wrong.",
+            problem=True,
+        )
+    return Finding(f"{said} The bot makes one each day that it runs.")

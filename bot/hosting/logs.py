@@ -16,8 +16,8 @@ _INTERACTION_TOKEN = re.compile(
 
 
 class RedactingFormatter(logging.Formatter):
-    def __init__(self, secrets: Iterable[str]) -> None:
-        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+    def __init__(self, secrets: Iterable[str], *, plain: bool = False) -> None:
+        super().__init__("%(message)s" if plain else "%(asctime)s %(levelname)s %(name)s: %(message)s")
         forms = {form for secret in secrets if secret for form in _list_spellings(secret)}
         self._secrets = sorted(forms, key=len, reverse=True)
 
@@ -28,16 +28,18 @@ class RedactingFormatter(logging.Formatter):
         return _INTERACTION_TOKEN.sub(rf"\1{HIDDEN}", line)
 
 
-def start_logging(config: Config) -> None:
+def start_logging(config: Config, *, plain: bool = False) -> None:
+    """Starts the log. A `plain` one is for someone watching: bare sentences, none about the gateway."""
     url = parse_url(config.database_url)
     handler = logging.StreamHandler()
     secrets = [config.token or "", url.password or "", *url.normalized_query.get("password", ())]
-    handler.setFormatter(RedactingFormatter(secrets))
+    handler.setFormatter(RedactingFormatter(secrets, plain=plain))
     # Other libraries stay at warnings: at DEBUG the database drivers would log every row.
     level = logging.getLevelNamesMapping()[config.log_level]
     logging.basicConfig(handlers=[handler], level=max(level, logging.WARNING), force=True)
     logging.captureWarnings(True)
-    for name in ("bot", "discord.gateway", "discord.shard", *(["discord"] if level < logging.INFO else [])):
+    gateway = [] if plain else ["discord.gateway", "discord.shard"]
+    for name in ("bot", *gateway, *(["discord"] if level < logging.INFO else [])):
         logging.getLogger(name).setLevel(level)
     # The client warns that it cannot play sound, which Tagscene never does.
     logging.getLogger("discord.client").addFilter(lambda record: "voice will NOT" not in str(record.msg))

@@ -1,21 +1,33 @@
-"""Keeping the bot connected until it is told to stop."""
+"""Keeping the bot connected and backed up until it is told to stop."""
 
 import asyncio
 import logging
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 
 import aiohttp
 import discord
 
+from bot.client import Tagscene
 from bot.config import Misconfigured
+from bot.messaging.delivery import is_temporary
+from bot.storage.address import Address, is_sqlite
+from bot.storage.admin.daily_backups import back_up_if_due
+from bot.storage.faults import Unusable
 
 log = logging.getLogger(__name__)
 
+FIRST_PAUSE, LONGEST_PAUSE = 2.0, 60.0
+"""Seconds between tries to reach Discord. Each pause is twice the last."""
+LOOK_AGAIN = 600.0
+"""Seconds between looks at the time of day, since a sleep's own clock stops while a laptop sleeps."""
+_SPARE_LOGINS = 20
+
 _BAD_TOKEN = (
     "Discord refused DISCORD_TOKEN. In the Developer Portal, open your application's Bot page, "
-    "choose Reset Token, and put the new one in .env."
+    "choose Reset Token, and give the new one to tagscene setup, or put it in .env if you use that."
 )
 _CLOSE_CODES = {
     4004: _BAD_TOKEN,
@@ -24,12 +36,12 @@ _CLOSE_CODES = {
 }
 
 
-async def stay_connected(bot: discord.Client, token: str) -> None:
+async def stay_connected(bot: Tagscene, token: str, *, backups: bool) -> None:
     """Runs the bot until SIGTERM or Ctrl-C, and returns once it has closed."""
     stopping = asyncio.create_task(_listen_for_stop().wait())
     # Leaving the block calls bot.close(), while the connection is still up for the commands in hand.
     async with bot:
-        playing = asyncio.create_task(bot.start(token))
+        playing = asyncio.create_task(_play(bot, token, backups=backups))
         await asyncio.wait([playing, stopping], return_when=asyncio.FIRST_COMPLETED)
         if playing.done():
             with explain_failures():
@@ -43,6 +55,64 @@ async def stay_connected(bot: discord.Client, token: str) -> None:
     playing.cancel()
     with suppress(asyncio.CancelledError):
         await playing
+
+
+async def _play(bot: Tagscene, token: str, *, backups: bool) -> None:
+    await _log_in(bot, token)
+    # Logging in has upgraded the database, so there is one to back up.
+    url = bot.store.database.url
+    backing_up = asyncio.create_task(_keep_backed_up(url)) if backups and is_sqlite(url) else None
+    try:
+        await bot.connect()
+    finally:
+        if backing_up:
+            backing_up.cancel()
+
+
+async def _log_in(bot: Tagscene, token: str) -> None:
+    """Logs in, waiting for as long as Discord is out of reach or allows too few more connections."""
+    pause = FIRST_PAUSE
+    while True:
+        try:
+            with explain_failures():
+                await bot.login(token)
+                return await _wait_for_logins(bot)
+        except ConnectionError as error:
+            log.warning("%s Trying again in %d seconds.", error, pause)
+        # Each login opens a session of its own.
+        await bot.http.close()
+        await asyncio.sleep(pause)
+        pause = min(2 * pause, LONGEST_PAUSE)
+
+
+async def _wait_for_logins(bot: Tagscene) -> None:
+    """Keeps a loop of restarts from using up the day's logins, upon which Discord resets the token."""
+    while True:
+        advised_shards, _, logins = await bot.http.get_bot_gateway()
+        bot.shard_count = bot.shard_count or advised_shards
+        if logins["remaining"] >= len(bot.shard_ids or range(bot.shard_count)) + _SPARE_LOGINS:
+            return
+        seconds = logins["reset_after"] / 1000
+        log.warning(
+            "Only %d of the day's %d logins to Discord are left, so the bot waits %d minutes for more. "
+            "Something may have been restarting it.",
+            logins["remaining"],
+            logins["total"],
+            seconds // 60 + 1,
+        )
+        await asyncio.sleep(min(seconds + FIRST_PAUSE, LOOK_AGAIN))
+
+
+async def _keep_backed_up(url: Address) -> None:
+    while True:
+        try:
+            if made := await asyncio.to_thread(back_up_if_due, url, datetime.now(UTC)):
+                log.info("Backed up the campaigns to %s", made)
+        except (Unusable, OSError) as error:
+            log.warning("No backup was made, and the bot will try again. %s", error)
+        except Exception:
+            log.exception("The backup failed")
+        await asyncio.sleep(LOOK_AGAIN)
 
 
 def _listen_for_stop() -> asyncio.Event:
@@ -71,7 +141,9 @@ def explain_failures() -> Iterator[None]:
         if error.code in _CLOSE_CODES:
             raise Misconfigured(_CLOSE_CODES[error.code]) from None
         raise ConnectionError(f"Discord closed the connection with code {error.code}.") from None
-    except discord.DiscordServerError as error:
-        raise ConnectionError(f"Discord is having trouble (HTTP {error.status}). Try again later.") from None
-    except (aiohttp.ClientConnectionError, discord.GatewayNotFound, TimeoutError) as error:
+    except discord.HTTPException as error:
+        if not is_temporary(error):
+            raise
+        raise ConnectionError(f"Discord is having trouble (HTTP {error.status}).") from None
+    except (aiohttp.ClientError, discord.GatewayNotFound, TimeoutError) as error:
         raise ConnectionError(f"Discord cannot be reached ({error}). Check the network.") from None

@@ -5,28 +5,42 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from bot.config import Misconfigured, load_config
+from bot.config import Config, Misconfigured, load_config
+from bot.hosting.inviting import NOT_A_TOKEN, explain_missing_token, make_invite_link, read_application_id
 from bot.hosting.logs import start_logging
 from bot.storage.address import Address, describe_database, parse_url
 from bot.storage.admin import backups, migrating, restoring
-
-_GET_A_TOKEN = "Put it in a file named .env in this folder; docs/discord-setup.md shows how to get one."
 
 
 async def run_or_practice() -> None:
     if load_config().token:
         return await run()
-    print(f"Playing on Discord takes a DISCORD_TOKEN. {_GET_A_TOKEN}", flush=True)
-    print("There is none yet, so this is the practice table.", flush=True)
+    print(explain_missing_token(), "Until then, this is the practice table.", sep="\n", flush=True)
     return await practice()
+
+
+async def setup() -> None:
+    """Put the bot on your Discord server: it asks for a token, saves it, and starts."""
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise Misconfigured(
+            "tagscene setup asks questions, and there is no terminal here. Set DISCORD_TOKEN, and "
+            "DATABASE_URL if you wish, in the environment or in .env. Then use tagscene run."
+        )
+    from bot.hosting.first_start import set_up
+
+    await set_up()
+    await _play(load_config(), plain=True)
 
 
 async def run() -> None:
     """Connect to Discord and play, until Ctrl-C or SIGTERM."""
-    config = load_config()
+    await _play(load_config())
+
+
+async def _play(config: Config, *, plain: bool = False) -> None:
     if config.token is None:
-        raise Misconfigured(f"DISCORD_TOKEN is not set. {_GET_A_TOKEN}")
-    start_logging(config)
+        raise Misconfigured(explain_missing_token())
+    start_logging(config, plain=plain)
     from bot.client import create_bot
     from bot.hosting.running import stay_connected
 
@@ -40,7 +54,7 @@ async def run() -> None:
     # A command gives up the interpreter at each statement and request. While heavy work runs in a thread,
     # it waits this long to get it back, and Python's default of 5 ms would make it many times as slow.
     sys.setswitchinterval(0.00005)
-    await stay_connected(bot, config.token)
+    await stay_connected(bot, config.token, backups=config.backups)
 
 
 async def practice(port: int | None = None, empty: bool = False) -> None:
@@ -61,11 +75,9 @@ async def demo() -> None:
 
 async def invite(application_id: int | None = None) -> None:
     """Print the link that adds the bot to a server."""
-    from bot.hosting.inviting import NOT_A_TOKEN, make_invite_link, read_application_id
-
     if application_id is None:
         if (token := load_config().token) is None:
-            raise Misconfigured(f"The link needs --application-id, or a DISCORD_TOKEN. {_GET_A_TOKEN}")
+            raise Misconfigured(f"The link needs --application-id, or a token. {explain_missing_token()}")
         if (application_id := read_application_id(token)) is None:
             raise Misconfigured(NOT_A_TOKEN)
     print(make_invite_link(application_id))
@@ -80,7 +92,7 @@ async def doctor(discord: bool = False) -> int:
     if discord and config.token:
         from bot.hosting.discord_check import check_discord
 
-        found += await check_discord(config.database_url, config.token)
+        found += await check_discord(config, config.token)
     print(*found, sep="\n")
     return int(any(finding.problem for finding in found))
 

@@ -11,6 +11,7 @@ from bot.ui.post import Post, TextRow
 _HOW = """\
 For a command, tap one below and send it, or type / and pick one. \
 "Viewing as", at the top, changes who you are, and the menu under it opens a thread or a private channel."""
+_THE_REST = "`/help` has the rest. To play on Discord, type `tagscene setup` in a terminal."
 
 GREETING = f"**Welcome to {CAMPAIGN}.**"
 TO_PLAY = "You are Wren. Tap **Play** to roll, start a Contest or use a trigger, with no typing."
@@ -27,7 +28,7 @@ opportunities: I glow`. As the GM, tap **Approve**.
 6. As Milo, `/stepup trait: Storm Tracker`. As Wren, end your episode with `/tagscene`.
 7. Three episodes came before this one. See them with `/season show` and `/season export`.
 
-`/help` has the rest."""
+{_THE_REST}"""
 
 _THREADS = ("The quarry", "The diner")
 _IN_A_THREAD = "Each thread has a scene of its own. Try `/play`, or as the GM `/scene title: Midnight`."
@@ -41,7 +42,7 @@ You are the GM, and there is no campaign yet. {_HOW}
 2. As a player, tap **Ready-made Lead**, and then **Play**.
 3. Or make the Leads together: tap **Pathways** as the GM, **Join** as each player, and **Begin** as the GM.
 
-`/help` has the rest."""
+{_THE_REST}"""
 
 
 async def serve(port: int | None, open_browser: bool, *, empty: bool = False) -> None:

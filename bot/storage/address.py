@@ -41,6 +41,16 @@ def get_file(url: URL) -> Path:
     return Path(url.database or "").absolute()
 
 
+def make_file_url(file: Path, options_from: URL | None = None) -> str:
+    query = options_from.query if options_from else {}
+    return URL.create("sqlite", database=file.absolute().as_posix(), query=query).render_as_string()
+
+
+def list_files(file: Path) -> list[Path]:
+    """Lists those of a SQLite database's files that exist: itself, its log and the log's index."""
+    return [part for ending in ("", "-wal", "-shm") if (part := Path(f"{file.resolve()}{ending}")).is_file()]
+
+
 def get_backup_folder(url: URL) -> Path:
     return (get_file(url).parent if is_sqlite(url) else Path.cwd()) / "backups"
 

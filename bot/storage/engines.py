@@ -1,8 +1,9 @@
 """How each kind of database is connected to."""
 
+import logging
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
-from contextlib import aclosing, asynccontextmanager, contextmanager
+from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,25 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 from sqlalchemy.util import await_only
 
-from bot.storage.address import get_file, is_sqlite
+from bot.storage.address import get_file, is_sqlite, list_files
 from bot.storage.faults import Unusable, find_cause, get_detail
+
+log = logging.getLogger(__name__)
+
+
+def make_private(file: Path) -> None:
+    """Creates a SQLite file if need be, and closes it to other users. SQLite gives new logs the same mode."""
+    # It must not open a file that exists: closing that would drop this process's locks on it.
+    with suppress(OSError):
+        file.resolve().touch(mode=0o600, exist_ok=False)
+    for part in list_files(file):
+        try:
+            if (mode := part.stat().st_mode) & 0o077:
+                part.chmod(mode & 0o700)
+        except FileNotFoundError:
+            continue  # Another process has just closed the database, and its log with it.
+        except OSError as error:
+            log.warning("Other users of this computer may be able to read %s (%s).", part, error.strerror)
 
 
 def make_sqlite_engine(

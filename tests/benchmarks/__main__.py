@@ -6,6 +6,7 @@ import sys
 
 from tests.benchmarks import (
     age,
+    backup,
     burst,
     channel,
     kills,
@@ -24,6 +25,7 @@ ROWS = {
     "write": writes.against_the_last_release,
     "database": writes.in_a_large_database,
     "campaign": writes.in_a_large_campaign,
+    "backup": backup.measure,
     "burst": burst.measure,
     "postgres": postgres.measure,
     "sharing": sharing.measure,

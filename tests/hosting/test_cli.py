@@ -1,4 +1,5 @@
 import base64
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -37,9 +38,22 @@ def test_run_without_a_token_says_where_to_get_one(tagscene):
     assert list(Path().iterdir()) == []
 
 
+def test_setup_with_no_terminal_refuses_and_names_the_settings(tagscene):
+    assert_one_line(tagscene("setup"), 2, "Set DISCORD_TOKEN, and DATABASE_URL")
+
+
+@pytest.mark.parametrize("command", [[], ["run"], ["invite"], ["doctor"]])
+def test_env_txt_is_named_as_the_cause_of_a_missing_token(tagscene, serve, command):
+    Path(".env.txt").write_text(f"DISCORD_TOKEN={TOKEN}")
+    result = tagscene(*command)
+    assert "named .env.txt" in result.out + result.err
+    Path(".env").touch()
+    assert ".env.txt" not in repr(tagscene(*command))
+
+
 def test_with_no_command_and_no_token_it_practises_and_says_how_to_get_one(tagscene, serve):
     result = tagscene()
-    assert result.status == 0 and "docs/discord-setup.md" in result.out
+    assert result.status == 0 and "tagscene setup" in result.out
     serve.assert_awaited_once_with(None, False, empty=False)
 
 
@@ -116,6 +130,15 @@ def test_doctor_counts_the_campaigns_that_wait_to_be_deleted(tagscene):
     with closing(sqlite3.connect("tagscene.db")) as database, database:
         database.execute("UPDATE campaigns SET removed_at = 1")
     assert "invite the bot back: 1." in tagscene("doctor").out
+
+
+def test_the_upgrade_cancels_a_deletion_that_an_earlier_release_may_have_set_by_mistake(tagscene):
+    shutil.copy(Path(__file__).parents[1] / "fixtures" / "format-3" / "database.sqlite", "tagscene.db")
+    with closing(sqlite3.connect("tagscene.db")) as database, database:
+        database.execute("UPDATE campaigns SET removed_at = 1")
+    tagscene("migrate")
+    report = tagscene("doctor").out
+    assert "is sound" in report and "To be deleted" not in report
 
 
 def test_doctor_hides_secrets_in_an_unexpected_error(tagscene, monkeypatch):

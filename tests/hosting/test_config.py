@@ -21,6 +21,20 @@ def test_the_example_has_every_setting_at_its_default():
     assert from_file(example).model_dump() == defaults.model_dump()
 
 
+def test_what_setup_saved_counts_only_when_nothing_else_gives_a_token(monkeypatch, tmp_path):
+    monkeypatch.setattr("bot.config.get_saved_file", lambda: tmp_path / "saved")
+    Path("saved").write_text("DISCORD_TOKEN=saved\nDATABASE_URL=sqlite:///saved.db")
+    for text, token, file in [
+        ("DISCORD_TOKEN=\nDATABASE_URL=", "saved", "saved.db"),
+        ("DATABASE_URL=sqlite:///mine.db", "saved", "mine.db"),
+        ("DISCORD_TOKEN=mine", "mine", "tagscene.db"),
+    ]:
+        config = from_file(text)
+        assert (config.token, config.database_url) == (token, f"sqlite:///{file}")
+    monkeypatch.setenv("DISCORD_TOKEN", "mine")
+    assert from_file("").database_url == "sqlite:///tagscene.db"
+
+
 def test_the_hosting_page_has_every_setting():
     assert re.findall(r"(?m)^\| `([A-Z_]+)` \|", (ROOT / "docs" / "hosting.md").read_text()) == NAMES
 
@@ -70,6 +84,7 @@ def test_auto_lets_discord_choose_the_shards():
         ("DATABASE_URL:sqlite:///sesame.db?timeout=5", "Line 1 of .env cannot be read"),
         ("LOG_LEVEL=INFO\r\nsesame.sesame.sesame", "Line 2 of .env cannot be read"),
         ("databse_url=sqlite:///sesame.db", "Line 1 of .env sets DATABSE_URL. Did you mean DATABASE_URL?"),
+        ("BACKUPS=weekly", "BACKUPS must be on or off"),
         ("LOG_LEVEL=loud", "LOG_LEVEL must be one of DEBUG"),
         ("DISCORD_TOKEN=sesame sesame", "DISCORD_TOKEN has a space"),
     ],

@@ -4,8 +4,8 @@ import asyncio
 import logging
 import signal
 from types import SimpleNamespace
+from unittest.mock import AsyncMock, Mock
 
-import aiohttp
 import discord
 import pytest
 
@@ -20,8 +20,13 @@ def run(tagscene, monkeypatch):
         steps, options = [], {}
 
         class Bot(discord.Client):
-            async def start(self, token):
+            store, shard_ids = Mock(), None
+
+            async def login(self, token):
                 steps.append(token)
+                self.http.get_bot_gateway = AsyncMock(return_value=(1, "", {"remaining": 1000}))
+
+            async def connect(self):
                 try:
                     await script(self)
                 finally:
@@ -78,8 +83,7 @@ def test_with_no_command_and_a_token_it_runs_with_the_settings(run):
         (discord.LoginFailure(), 2, "Reset Token"),
         (discord.ConnectionClosed(None, shard_id=0, code=4004), 2, "Reset Token"),
         (discord.ConnectionClosed(None, shard_id=0, code=4011), 2, "SHARD_COUNT"),
-        (discord.DiscordServerError(SimpleNamespace(status=503, reason=""), ""), 1, "HTTP 503"),
-        (aiohttp.ClientOSError("no route"), 1, "cannot be reached"),
+        (discord.ConnectionClosed(None, shard_id=0, code=4012), 1, "code 4012"),
     ],
 )
 def test_a_failed_start_is_one_line_and_says_whether_to_try_again(run, error, status, saying):

@@ -47,7 +47,8 @@ class StandIn:
         self.backend = Backend(clock=SimpleNamespace(now=lambda: datetime.now(UTC)))
         self.gateway = Gateway(self.backend, self._wake)
         self.watchers = {}
-        self.endpoint_url = None
+        self.endpoint_url, self.port = None, 0
+        self.logins = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
         self._faults, self._nonces = [], {}
         self._changed = asyncio.Event()
 
@@ -58,13 +59,18 @@ class StandIn:
         app.router.add_route("*", API + "/{path:.*}", self._serve)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
-        await web.TCPSite(self._runner, HOST, 0, backlog=4096).start()
-        self.port = self._runner.addresses[0][1]
+        await self.listen()
         self.gateway.url = f"ws://{HOST}:{self.port}/gateway"
         return self
 
     async def __aexit__(self, *_):
         await self._runner.cleanup()
+
+    async def listen(self):
+        """Opens the port, or opens it again after `site.stop()`."""
+        self.site = web.TCPSite(self._runner, HOST, self.port, backlog=4096)
+        await self.site.start()
+        self.port = self._runner.addresses[0][1]
 
     def fail(self, method, path, status, **how):
         self._faults.append(fault := Fault(method, path, status, **how))
@@ -123,8 +129,7 @@ class StandIn:
         if not _by_token(path) and request.headers.get("Authorization") != f"Bot {TOKEN}":
             return _json({"code": 0, "message": "401: Unauthorized"}, 401)
         if path == "/gateway/bot":
-            limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
-            return _json({"url": self.gateway.url, "shards": 1, "session_start_limit": limit})
+            return _json({"url": self.gateway.url, "shards": 1, "session_start_limit": self.logins})
         # Discord answers a repeated nonce with the message that it already has.
         nonce = body["nonce"] if isinstance(body, dict) and body.get("enforce_nonce") else None
         if nonce in self._nonces:

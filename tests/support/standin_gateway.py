@@ -35,7 +35,13 @@ class Gateway:
         self._session_ids = count(1)
         self._open, self._pong = asyncio.Event(), asyncio.Event()
         self._open.set()
-        backend.subscribers.append(self.dispatch)
+        backend.subscribers.append(self._relay)
+
+    def _relay(self, event, payload):
+        if event == "GUILD_CREATE":
+            # Discord leaves this field out when the bot joins a server; with it, an outage has ended.
+            payload = {name: value for name, value in payload.items() if name != "unavailable"}
+        self.dispatch(event, payload)
 
     def dispatch(self, event, payload):
         session, intent = self._session, required_intent(event, payload)

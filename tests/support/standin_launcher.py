@@ -3,6 +3,7 @@
 import asyncio
 import os
 import sys
+import webbrowser
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -13,19 +14,23 @@ import yarl
 from sqlalchemy import Pool, event
 
 from bot import cli
+from bot.hosting import running
 from bot.upkeep import scheduler
 
 HOST = "127.0.0.1"
 PRAGMA_FILE = "pragma.sql"
 
 
-def launch(port, folder, environment, *, pragmas, arguments=("run",)):
+def launch(port, folder, environment, *, pragmas, arguments=("run",), terminal=None):
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
     with Path("bot.log").open("ab") as log:
         os.dup2(log.fileno(), 1)
         os.dup2(log.fileno(), 2)
+    if terminal:
+        _attach(terminal)
+    webbrowser.open = _note_page
     confine(port, yarl.URL(environment.get("DATABASE_URL", "")).explicit_port)
     discord.http.Route.BASE = f"http://{HOST}:{port}/api/v10"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{HOST}:{port}/gateway")
@@ -34,6 +39,20 @@ def launch(port, folder, environment, *, pragmas, arguments=("run",)):
     if pragmas:
         event.listen(Pool, "checkout", _run_pragma)
     cli.main(arguments)
+
+
+def _attach(terminal):
+    """Leaves the developer's own terminal, where a password would be asked for, for a pseudo-terminal."""
+    os.setsid()
+    handle = os.open(terminal, os.O_RDWR)
+    for standard in range(3):
+        os.dup2(handle, standard)
+    sys.stdin, sys.stdout, sys.stderr = (os.fdopen(at, mode, 1, "utf-8") for at, mode in enumerate("rww"))
+
+
+def _note_page(link):
+    with Path("opened.txt").open("a") as opened:
+        print(link, file=opened)
 
 
 def confine(port, database_port=None):
@@ -53,8 +72,9 @@ def confine(port, database_port=None):
 
 
 def _shorten_waits():
-    """The pauses before a retry, before a new session, and for more servers to arrive."""
-    scheduler.RETRY = 0.2
+    """The pauses before a retry, a new session or a look at the backups, and for more servers to arrive."""
+    scheduler.RETRY = running.FIRST_PAUSE = running.LONGEST_PAUSE = 0.2
+    running.LOOK_AGAIN = 1.0
     hasty = SimpleNamespace(**{**vars(asyncio), "sleep": lambda seconds: asyncio.sleep(min(seconds, 0.05))})
     for module in (discord.http, discord.webhook.async_, discord.client, discord.shard):
         module.asyncio = hasty

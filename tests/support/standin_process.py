@@ -25,6 +25,7 @@ class BotProcess:
     def __init__(self, standin, folder, *, fresh=False, source=None):
         self.standin, self.folder, self._source = standin, folder, source
         self.database = folder / "tagscene.db"
+        self.user_folder = folder / "home" / "tagscene"
         self.environment = {"DISCORD_TOKEN": TOKEN, "DATABASE_URL": f"sqlite:///{self.database}"}
         self._context = multiprocessing.get_context("spawn" if fresh else "forkserver")
         self._process = None
@@ -45,7 +46,9 @@ class BotProcess:
         return (self.folder / "bot.log").read_text()
 
     def launch(self, *, pragmas=False, **options):
-        where = (self.standin.port, self.folder, self.environment)
+        home = {"XDG_DATA_HOME": str(self.user_folder.parent)}
+        where = (self.standin.port, self.folder, self.environment | home)
+        (self.folder / "bot.log").touch()
         self._process = self._context.Process(
             target=standin_launcher.launch,
             args=where,

@@ -43,6 +43,17 @@ async def test_every_server_is_listed_with_what_the_bot_lacks_there(standin, bot
     assert "Add Reactions" not in problem
 
 
+async def test_the_commands_of_one_game_are_all_that_games_asks_for(standin, bot):
+    add_server(standin, "Table", NEEDED)
+    bot.environment["GAMES"] = "signature"
+    await bot.start()
+    await bot.kill()
+    assert await doctor(bot) == []
+    bot.environment["GAMES"] = "both"
+    (problem,) = await doctor(bot)
+    assert "/tagscene" in problem
+
+
 async def test_a_refused_token_or_an_outage_is_one_problem(standin, bot):
     standin.fail("GET", "/users/@me", 500, times=5)
     (problem,) = await doctor(bot)

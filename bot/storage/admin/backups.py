@@ -19,7 +19,7 @@ from bot.storage.engines import open_copy, open_transaction
 from bot.storage.faults import Unusable, explain_faults
 
 SQLITE_HEADER = b"SQLite format 3\0"
-_ABANDONED_AFTER = 3600
+ABANDONED_AFTER = 3600
 """Seconds without a write, after which a half-written backup is taken to be abandoned."""
 
 
@@ -46,7 +46,7 @@ def write(connection: Connection, url: URL, path: Path) -> Path:
         # On a second connection, since VACUUM cannot run in a transaction.
         with closing(sqlite3.connect(get_file(url))) as live:
             return vacuum_into(live, path)
-    with _write_atomically(path) as partial, open_copy(partial) as copy:
+    with write_atomically(path) as partial, open_copy(partial) as copy:
         revisions.upgrade(copy, revision)
         copying.copy_all(connection, copy)
     return path
@@ -54,7 +54,7 @@ def write(connection: Connection, url: URL, path: Path) -> Path:
 
 def vacuum_into(live: sqlite3.Connection, path: Path) -> Path:
     """Copies a live SQLite database. A plain file copy would miss what is still in the write-ahead log."""
-    with _write_atomically(path) as partial:
+    with write_atomically(path) as partial:
         live.execute("VACUUM INTO ?", [str(partial)])
     return path
 
@@ -83,12 +83,12 @@ def _make_empty_error(url: URL) -> Unusable:
 
 
 @contextmanager
-def _write_atomically(path: Path) -> Iterator[Path]:
+def write_atomically(path: Path) -> Iterator[Path]:
     """Gives a temporary file that only its owner can read, and renames it once it is all on disk."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         for pattern in ("tagscene-*.db", escape(path.name)):
-            remove_partials(path.parent, pattern, _ABANDONED_AFTER)
+            remove_partials(path.parent, pattern, ABANDONED_AFTER)
         handle, name = tempfile.mkstemp(".partial", f"{path.name}.", path.parent)
     except OSError as error:
         raise Unusable(f"No backup can be written in {path.parent} ({error.strerror}).") from error

@@ -8,9 +8,9 @@ from pathlib import Path
 from sqlalchemy import URL, Connection, func, select
 
 from bot.storage import faults
-from bot.storage.address import describe_database, get_backup_folder, is_sqlite, parse_url
+from bot.storage.address import describe_database, get_backup_folder, get_file, is_sqlite, parse_url
 from bot.storage.admin import backups, copying, revisions
-from bot.storage.engines import open_transaction
+from bot.storage.engines import make_private, open_transaction
 from bot.storage.faults import WrongSchema
 
 log = logging.getLogger(__name__)
@@ -34,6 +34,8 @@ class Migrated:
 
 async def migrate(url: str | URL) -> Migrated:
     url = parse_url(url)
+    if is_sqlite(url):
+        make_private(get_file(url))
     with faults.explain_faults(f"The database {describe_database(url)}"):
         # Another process may hold SQLite's lock for a long migration of its own.
         for _ in range(_TRIES - 1):

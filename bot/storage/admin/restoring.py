@@ -17,7 +17,7 @@ from bot.storage.address import describe_database, get_backup_folder, get_file, 
 from bot.storage.admin import backups, copying, health, revisions
 from bot.storage.admin.backups import SQLITE_HEADER
 from bot.storage.admin.migrating import lock_schema
-from bot.storage.engines import open_copy, open_transaction
+from bot.storage.engines import make_private, open_copy, open_transaction
 from bot.storage.faults import Unusable, WrongSchema
 
 _IN_USE = "The database is in use, so nothing was restored. Stop the bot, and anything else that has it open."
@@ -134,6 +134,7 @@ def _restore_into_sqlite(file: Path, staged: Path, keep_as: Path) -> Path | None
 
 
 def _overwrite(file: Path, staged: Path, keep_as: Path | None) -> None:
+    make_private(file)
     with closing(sqlite3.connect(file, timeout=0)) as live, closing(sqlite3.connect(staged)) as source:
         # This lock is refused while anyone has the file open, even idly, and is held until the close.
         live.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
