@@ -153,8 +153,6 @@ def _word_for(
     if news.adds_to:
         post = _make_addition(views, was, seen.campaign, news.adds_to, post)
     post = replace(post, then=(*post.then, *_call_winners(views, was, seen.campaign, besides=news.adds_to)))
-    if readings := differences.list_in_full((each for each in changes if each.private), news.about):
-        post = replace(post, then=(*post.then, Post(lines(*readings), audience=Audience.CALLER)))
     about, item = _find_leads_concerned(before, outcome, news), shows.item if shows else news.adds_to
     return Announcement(post, summary or None, about, results, item=item)
 

@@ -36,7 +36,6 @@ class Difference:
     `words` describes it, and `was` is the old value, which the history shows.
     `topic` is a tag such as "points". An announcement that lists it in `News.covers` shows `rest` in place of
     `words`, and one that lists "all points" shows nothing.
-    `private` is set if only the member who made the change is told.
     `owner` is the Lead whose sheet it is on.
     """
 
@@ -44,7 +43,6 @@ class Difference:
     was: str = ""
     topic: str = ""
     rest: str = ""
-    private: bool = False
     owner: Lead | None = None
 
 
@@ -78,7 +76,7 @@ def format_briefly(found: Iterable[Difference], subject: int | None, covered: Co
     """Formats the differences whose topics are not `covered`: as small print or, if long, as a list."""
     covered = {*covered, f"lead {subject}"}
     left = [replace(each, words=each.rest) if each.topic in covered else each for each in found]
-    left = [each for each in left if each.words and not each.private and f"all {each.topic}" not in covered]
+    left = [each for each in left if each.words and f"all {each.topic}" not in covered]
     line = small(*_group_by_owner(left, subject, ", "))
     return line if size(line) <= _SMALL_PRINT else lines(*bullets(_group_by_owner(left, subject, "; ")))
 
@@ -158,6 +156,8 @@ def _compare_leads(was: Lead, now: Lead, stresses: Mapping[str, str]) -> Iterato
     if was.traits is not now.traits:
         yield from _compare_traits(was.traits, now.traits, tuple(stresses))
     yield from _compare_notes(plain(now.name), "note", was.notes, now.notes)
+    if was.meanings != now.meanings:
+        yield from _compare_meanings(was, now)
     yield from _compare_stress(was, now, stresses)
     yield from _compare_pools("Growth", was.growth, now.growth, "growth")
     yield from _compare_points("Plot Point", was.plot, now.plot, "plot")
@@ -171,6 +171,15 @@ def _compare_leads(was: Lead, now: Lead, stresses: Mapping[str, str]) -> Iterato
     if was.bonus != now.bonus:
         holds = f"Holds a +{now.bonus} bonus" if now.bonus else "Holds no bonus now"
         yield Difference(holds, f"+{was.bonus}" if was.bonus else "", "bonus")
+
+
+def _compare_meanings(was: Lead, now: Lead) -> Iterator[Difference]:
+    had = set(was.meanings)
+    new = [each for each in now.meanings if each not in had]
+    for each in new:
+        yield Difference(f"{quote(each.words)} now means: {plain(triggers.describe_clauses(each.clauses))}")
+    if not new and len(now.meanings) < len(was.meanings):
+        yield Difference("A trigger's meaning is no longer confirmed")
 
 
 def _name_role(lead: Lead) -> str:
@@ -213,9 +222,6 @@ def _compare_traits(
             gone = [each for each in gone if each is not former]
             yield from _compare_trait(former, trait)
         yield from map(Difference, triggers.list_lock_changes(former, trait, stresses))
-        yield from (
-            Difference(each, private=True) for each in triggers.list_readings(former, trait, stresses)
-        )
     for trait in gone:
         yield Difference(f"{trait.kind.label} removed: {_format_trait(trait)}")
 

@@ -1,6 +1,6 @@
-"""Telling a player how the bot understood a trigger's text, and whether the trigger is locked."""
+"""Saying what a trigger costs and does, and whether it is locked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bot.ui.text import plain, quote
 from engine.campaign.lead import Lead
@@ -10,32 +10,23 @@ from engine.smallville.advancement import Advance
 from engine.smallville.triggers import COSTS, Clause, Usable, Word
 from engine.text.trigger_text import list_triggers, usables_of
 
-_UNREAD = "nothing that the bot can do, so using it only quotes it"
-
 
 def describe_trigger(usable: Usable) -> str:
-    """Says in plain text what a trigger does, as in "add a d6 to Trouble → reroll 1 die"."""
-    costs = [_describe_clause(each) for each in usable.clauses if each.word in COSTS]
-    benefits = [_describe_clause(each) for each in usable.clauses if each.word not in COSTS]
-    return " → ".join(", ".join(part) for part in (costs, benefits) if part) or _UNREAD
+    """Says in plain text what a trigger does, as in "add a d6 to Trouble → reroll a die"."""
+    return (
+        describe_clauses(usable.clauses) if usable.confirmed else "You confirm what it does, the first time"
+    )
 
 
-def format_reading(usable: Usable) -> str:
-    locked = f"Locked until {usable.unlocks}. " if usable.locked else ""
-    return f"{locked}Read as: {plain(describe_trigger(usable))}"
+def describe_clauses(clauses: Sequence[Clause]) -> str:
+    costs = [describe_clause(each) for each in clauses if each.word in COSTS]
+    benefits = [describe_clause(each) for each in clauses if each.word not in COSTS]
+    return " → ".join(", ".join(part) for part in (costs, benefits) if part) or "story only"
 
 
 def index_triggers(trait: Trait, stresses: tuple[str, ...]) -> dict[str, Usable]:
     """Maps each note of a Trait that is a trigger to that trigger."""
     return {each.text: each for each in usables_of(trait, stresses) if each.unlocks}
-
-
-def list_readings(was: Trait | None, now: Trait, stresses: tuple[str, ...]) -> Iterator[str]:
-    """Yields a line for each new trigger of a Trait, saying what the bot understood it to do."""
-    old = index_triggers(was, stresses) if was else {}
-    for note, trigger in index_triggers(now, stresses).items():
-        if note not in old:
-            yield f"{plain(trigger.name)} trigger. {format_reading(trigger)}"
 
 
 def list_lock_changes(was: Trait | None, now: Trait, stresses: tuple[str, ...]) -> Iterator[str]:
@@ -52,9 +43,9 @@ def describe_unlocks(lead: Lead, advance: Advance) -> str:
     return "; ".join(note for note, die in list_triggers(trait) if die is advance.to) if trait else ""
 
 
-def _describe_clause(clause: Clause) -> str:
+def describe_clause(clause: Clause) -> str:
     points = "a Plot Point" if clause.count == 1 else f"{clause.count} Plot Points"
-    stress = f"{names.join(clause.stresses, 'or')} Stress"
+    stress = f"{names.join(clause.stresses, 'or')} Stress".strip()
     gained = " or a ".join(each.gained for each in (clause, clause.alternative) if each)
     return {
         Word.SPEND: f"spend {points}",
@@ -66,8 +57,8 @@ def _describe_clause(clause: Clause) -> str:
         Word.EARN: f"earn {points}",
         Word.REVEAL: "reveal (story only)",
         Word.REROLL: "reroll a die" if clause.count == 1 else f"reroll {clause.count} dice",
-        Word.INCREASE: f"increase their {stress}",
-        Word.DECREASE: f"decrease your {stress}",
+        Word.INCREASE: f"increase your opponent's {stress}",
+        Word.DECREASE: f"decrease the {stress} that you take",
         Word.RECOVER: f"recover {stress}",
         Word.GAIN: f"gain a {gained}",
     }[clause.word]

@@ -148,6 +148,8 @@ def copy_controls(message: discord.Message) -> ui.View | ui.LayoutView:
 
 
 def _make_input(field: FormField) -> ui.Item[ui.Modal]:
+    if field.upload:
+        return ui.FileUpload(custom_id=field.name, required=field.required)
     if field.checkbox:
         return ui.Checkbox(custom_id=field.name, default=bool(field.default))
     return ui.TextInput(

@@ -1,6 +1,6 @@
 """The sample campaign: four Leads and a Feature, three episodes into their season."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.features.sheets.cast import read_text
 from bot.practice.backstory import add_backstory
@@ -10,6 +10,7 @@ from bot.storage.campaign_file import write_campaign
 from engine.actions.access import Actor
 from engine.actions.campaign import transfer
 from engine.actions.sheets import leads
+from engine.actions.sheets.notes import confirm_proposals
 from engine.campaign.settings import PlotRules, Settings
 from engine.campaign.state import Campaign
 from engine.text.sheet_reader import read_sheet
@@ -54,6 +55,7 @@ def _build_campaign(cast: Cast) -> Campaign:
     campaign = Campaign(CAMPAIGN, settings=Settings(plot_rules=PlotRules.BOOK), gms=(gm.id,))
     for name, player in [*((each.name.lower(), str(each.id)) for each in cast.players), ("dunmore", None)]:
         sheet = read_sheet(read_text(name), campaign.settings, campaign.leads)
+        sheet = replace(sheet, lead=confirm_proposals(sheet.lead, campaign.settings.stresses))
         campaign = leads.import_sheet(campaign, gm, sheet, player).campaign
         face = draw_face(sheet.lead.name.split()[0])
         campaign = leads.edit_lead(campaign, gm, sheet.lead.name, portrait=face).campaign

@@ -207,6 +207,7 @@ class FormField:
     required: bool = True
     paragraph: bool = False
     checkbox: bool = False
+    upload: bool = False
 
 
 @dataclass(frozen=True, slots=True)

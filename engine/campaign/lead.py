@@ -12,6 +12,7 @@ from engine.core.traits import DEPTH, DRIVES, SOLE_MARKS, Kind, Trait, check_tra
 from engine.signature.points import Currency, Purse, Side
 from engine.smallville.pools import Detail
 from engine.smallville.stress import Stress
+from engine.smallville.triggers import Meaning, check_meaning
 
 UNMET = "Someone unmet"
 """The name of the stand-in for a hidden Feature whose Contest the rules must check, unknown to the caller."""
@@ -60,6 +61,7 @@ class Lead:
     retired: bool = False
     depth: Die | None = None
     """The size of a Minor Feature's two Depth dice. A sheet with Depth need not have every Value."""
+    meanings: tuple[Meaning, ...] = ()
     hearts_pooled: int | None = None
     """The Heart Points that this hero has put into the open Wild Pool. Format 3 did not record them."""
 
@@ -241,6 +243,8 @@ def check_lead(lead: Lead, settings: Settings, had: Lead | None = None) -> None:
         )
     if had is None or had.traits is not lead.traits:
         _check_traits(lead)
+    for meaning in lead.meanings if had is None or had.meanings is not lead.meanings else ():
+        check_meaning(meaning)
     if lead.depth and not lead.feature:
         raise Refusal(f"{lead.name} is a Lead, and only a Feature has Depth.")
     if lead.depth and lead.find(DEPTH):

@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
+from engine.core import limits
 from engine.core.dice import Die
-from engine.core.traits import Kind, Trait, spell_rating
+from engine.core.refusal import Refusal
+from engine.core.traits import RESOURCES, Kind, Trait, spell_rating
 
 HOLD_TRIGGERS = (Kind.DISTINCTION, Kind.HERITAGE)
 LIMIT_LABEL = re.compile(r"^limits?\b(?: [0-9]\b)? ?[:–—=-]? ?", re.IGNORECASE)
@@ -30,6 +32,9 @@ class Word(StrEnum):
 
 
 COSTS = (Word.SPEND, Word.ADD, Word.GIVE, Word.EXACERBATE, Word.INCREASE_OWN, Word.CHOOSE)
+OF_STRESS = (Word.EXACERBATE, Word.INCREASE_OWN, Word.INCREASE, Word.DECREASE, Word.RECOVER)
+MOST_IN_A_CLAUSE = 3
+_MOST_CLAUSES = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,18 +61,40 @@ class Clause:
 
 
 @dataclass(frozen=True, slots=True)
-class Usable:
-    """A trigger or a Special Effect, parsed from its text.
+class Meaning:
+    """What its owner has confirmed that the trigger or Special Effect with these words costs and does.
 
-    `clauses` is empty if the text could not be parsed. `unlocks` is the rating that a trigger's Trait needs,
-    and is None for a Special Effect.
+    A clause of Stress that names no kind takes any kind.
+    """
+
+    words: str
+    clauses: tuple[Clause, ...] = ()
+
+
+def check_meaning(meaning: Meaning) -> None:
+    limits.check_count(len(meaning.words), limits.TEXT, "characters in a trigger")
+    limits.check_count(len(meaning.clauses), _MOST_CLAUSES, "costs and benefits in a trigger")
+    for clause in filter(None, (one for each in meaning.clauses for one in (each, each.alternative))):
+        limits.check_range(clause.count, 1, MOST_IN_A_CLAUSE, "A trigger's Plot Points or rerolled dice")
+        if clause.kind not in (None, Kind.RELATIONSHIP, *RESOURCES):
+            raise Refusal("A trigger gains only a Relationship, an Extra, a Location or a Useful Detail.")
+
+
+@dataclass(frozen=True, slots=True)
+class Usable:
+    """A trigger or a Special Effect. `words` are its `text` without the die that may begin it.
+
+    `unlocks` is the rating that a trigger's Trait needs, and is None for a Special Effect.
+    `clauses` are only a proposal unless it is `confirmed`.
     """
 
     trait: Trait
     name: str
     text: str
-    clauses: tuple[Clause, ...]
+    words: str
     unlocks: Die | None = None
+    clauses: tuple[Clause, ...] = ()
+    confirmed: bool = False
 
     @property
     def key(self) -> str:

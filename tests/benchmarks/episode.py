@@ -27,6 +27,7 @@ class Episode:
             [*self.table.players, self.gm], ["wren", "milo", "june", "cole", "dunmore"], strict=True
         ):
             await self.table.import_sheet(member, (CAST / f"{name}.txt").read_text("utf-8"))
+        await self.table.confirm_triggers()
 
     # Tapping
 

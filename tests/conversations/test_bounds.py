@@ -23,6 +23,7 @@ async def roll_with_trigger(table, trigger, stress=None):
             "campaign settings", stresses=f"Afraid, Angry, Exhausted, Injured, Insecure, {stress}"
         )
     await table.ann.slash("note add", trait="Genius", text=f"d4: {trigger}")
+    await table.confirm_triggers()
     table.script(2, 3)
     return await table.ann.slash("roll", dice="love, theo")
 

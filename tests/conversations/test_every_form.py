@@ -24,6 +24,7 @@ async def open_forms_of_play(table):
         yield ann, await ann.click(await ann.slash("contest", opponent="Theo"), label)
     yield ann, await ann.move("Use…", "Useful Detail")
     await ann.slash("note add", trait="Genius", text=TWO_GAINS)
+    await table.confirm_triggers()
     yield ann, await ann.move("Use…", "Genius d4")
     yield ann, await ann.move("Complication", "Stargazer")
     yield (
@@ -51,6 +52,15 @@ async def open_forms_of_sheets(table):
     yield ann, await ann.select(await ann.slash("tagscene"), "New Gear")
 
 
+async def open_forms_of_edit(table):
+    ann = table.ann
+    panel = await ann.click(await ann.slash("sheet"), "Edit")
+    yield ann, await ann.click(panel, "About")
+    await ann.select(panel, "Heat Vision")
+    for label in ("Name, die", "Effect: Weld", "Add a Limit"):
+        yield ann, await ann.click(panel, label)
+
+
 async def open_forms_of_pathways(table):
     cal = table.cal
     board = await table.gm.slash("pathways start", chart=("chart.toml", SHORT))
@@ -70,7 +80,7 @@ async def open_forms_of_pathways(table):
     raise AssertionError("The finishing touches had no form.")
 
 
-WALKS = {open_forms_of_play: 13, open_forms_of_sheets: 5, open_forms_of_pathways: 3}
+WALKS = {open_forms_of_play: 13, open_forms_of_sheets: 5, open_forms_of_edit: 4, open_forms_of_pathways: 3}
 """Each walk, and how many different forms it opens."""
 
 

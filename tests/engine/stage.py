@@ -19,7 +19,7 @@ from engine.text.sheet_reader import read_sheet
 CASES = Path(__file__).parents[1] / "cases"
 MARA = (CASES / "sheets" / "clean.txt").read_text(encoding="utf-8")
 TRIGGER_CASES = [
-    line.split("\t") for line in (CASES / "triggers.tsv").read_text(encoding="utf-8").splitlines()[2:]
+    line.split("\t") for line in (CASES / "triggers.tsv").read_text(encoding="utf-8").splitlines()[3:]
 ]
 TRIGGERS = [line for line, *_ in TRIGGER_CASES]
 # Mara with every trigger of the cases, all unlocked, and a Limit.

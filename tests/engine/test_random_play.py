@@ -21,7 +21,7 @@ from engine.actions.campaign import settings as changing
 from engine.actions.campaign.consistency import check_campaign
 from engine.actions.growth import advancing, drives, tag_scenes
 from engine.actions.map import mapping
-from engine.actions.outcome import Outcome, commit_lead
+from engine.actions.outcome import Outcome, commit_lead, put_leads
 from engine.actions.pathways import answers, stages
 from engine.actions.play import (
     after_roll,
@@ -36,7 +36,7 @@ from engine.actions.play import (
     using,
 )
 from engine.actions.season import episodes, records
-from engine.actions.sheets import leads, ready_made, traits
+from engine.actions.sheets import leads, notes, ready_made, traits
 from engine.actions.signature import points
 from engine.actions.story import events, speeches
 from engine.actions.undo import changes
@@ -74,7 +74,11 @@ def cast(rng):
     )
     for name in ("Bram", "Cleo"):
         stage.do(import_text, GM, GIFTED.replace("Mara Voss", name), None, stage.lead(name).id)
-    return stage.campaign
+    confirmed = (
+        notes.confirm_proposals(stage.lead(name), stage.campaign.settings.stresses)
+        for name in ("Bram", "Cleo")
+    )
+    return put_leads(stage.campaign, *confirmed)
 
 
 def play(rng, campaign, theme):
@@ -129,6 +133,9 @@ def test_random_play_knows_every_action_of_the_engine():
         speeches.add_message,
         speeches.speak,
         absence.go_on_without,
+        notes.write_about,
+        notes.confirm_meaning,
+        ready_made.swap_ready_made,
     }
     assert import_text in random_play.ACTIONS
     assert found - parts_of_others - tested_below - tested_in_conversation == set(random_play.ACTIONS) - {

@@ -16,6 +16,7 @@ from engine.core.dice import Face
 from engine.core.traits import Kind, Mark, Trait
 from engine.signature.points import Purse, Side
 from engine.smallville.pools import Detail
+from engine.smallville.triggers import Meaning
 from tests.engine.stage import D12, Stage
 
 # Another value for each field, which bot/announcing/differences.py must notice.
@@ -46,6 +47,7 @@ ANNOUNCED = {
         "stress": (),
         "growth": (D12,),
         "depth": D12,
+        "meanings": (Meaning("Try again"),),
         "plot": 9,
         "purse": Purse(99),
         "bonus": 1,

@@ -172,4 +172,6 @@ class Member:
 
 
 def _chosen(menu, label):
+    if "options" not in menu:
+        return [label]  # A file, as (name, content).
     return [one_of([(option["label"], option["value"]) for option in menu["options"]], label, "option")]

@@ -31,12 +31,17 @@ from pathlib import Path
 import discord
 
 from bot import policy
+from bot.announcing.announcements import Announcement
 from bot.client import create_bot
 from bot.messaging.permissions import NEEDED
 from bot.storage import schema
 from bot.storage.channel_links import DiscordPlace
 from bot.storage.database import open_database
+from bot.storage.ledger import Ticket
 from bot.storage.store import Store
+from bot.ui.post import Post
+from engine.actions.outcome import Outcome, put_leads
+from engine.actions.sheets.notes import confirm_proposals
 from tests.support import openapi
 from tests.support.members import Member
 from tests.support.messages import Latest, Message, Reply
@@ -126,6 +131,17 @@ class Table:
         )
         reply.result = None
         return reply
+
+    async def confirm_triggers(self):
+        """Confirms the proposed meaning of every trigger and Special Effect, with no entry in the history."""
+
+        def rule(campaign):
+            confirmed = (confirm_proposals(lead, campaign.settings.stresses) for lead in campaign.leads)
+            return Outcome(put_leads(campaign, *confirmed), None)
+
+        ticket = Ticket(DiscordPlace(self.server.id, self.channel.id), discord.utils.utcnow(), self.gm.id)
+        silence = Announcement(Post(""), None, set(), {})
+        await self.store.write(ticket, rule, lambda *_: silence)
 
     def script(self, *faces):
         """Queues the next faces, in the order that the bot rolls. `dice.rolled` shows that order."""

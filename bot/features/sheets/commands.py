@@ -8,7 +8,7 @@ import discord
 from discord.app_commands import Group
 
 from bot.features.pathways import controls as pathways_controls
-from bot.features.sheets.controls import import_sheet, open_paste_form
+from bot.features.sheets.controls.making import import_sheet, open_paste_form
 from bot.features.sheets.views import minor, sheets
 from bot.features.story.controls import fetch_picture
 from bot.features.story.portraits import read_upload

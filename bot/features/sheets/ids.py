@@ -1,6 +1,7 @@
-"""The controls of making a Lead or a Feature."""
+"""The controls of making and editing a Lead or a Feature."""
 
 from bot.ui.controls import Control
+from bot.ui.post import Button
 
 
 class PasteSheet(Control, verb="paste"):
@@ -29,9 +30,25 @@ class ConfirmSheet(Control, verb="sheetconfirm"):
 
 
 class TakeReadyMade(Control, verb="readymade"):
-    """Takes the ready-made Lead called `name` or, if that is None, lists those who are left."""
+    """Takes the ready-made Lead called `name` or, if that is None, lists those who are left.
+
+    `swapping` is the id of the Lead whose place it takes, if any.
+    """
 
     name: str | None = None
+    swapping: int | None = None
+
+
+class EditSheet(Control, verb="edit"):
+    """Shows or changes one `part` of the Trait with the id `trait`, or of the Lead itself if that is 0."""
+
+    lead: int
+    trait: int
+    part: str
+
+
+def make_edit_button(campaign: int, lead: int) -> Button:
+    return Button("Edit", EditSheet(campaign, lead, 0, "open"))
 
 
 class NewFeature(Control, verb="newfeature"):

@@ -6,9 +6,9 @@ from typing import Annotated
 from discord.app_commands import Group
 
 from bot.features.sheets.views import sheets
-from bot.features.triggers import controls, views
+from bot.features.triggers import controls
 from bot.features.triggers import suggestions as trigger_suggestions
-from bot.features.triggers.ids import UseTrigger
+from bot.features.triggers.ids import UseTrigger, make_token
 from bot.interactions import suggestions
 from bot.interactions.commands import command
 from bot.interactions.options import NameOption, OwnLead
@@ -51,7 +51,7 @@ async def use(
     )
     reply.focus_on(roll=under)
     answers = [part.strip() for part in re.split("[,;]", choice or "") if part.strip()]
-    tap = Tap(UseTrigger(campaign.id, user.id, under, answers=(views.make_token(usable),)))
+    tap = Tap(UseTrigger(campaign.id, user.id, under, answers=(make_token(usable),)))
     await controls.use(reply, tap, usable, answers)
 
 

@@ -1,19 +1,24 @@
 """Use…: the menu of triggers and Special Effects that fit a moment, and the questions that they ask."""
 
-from bot.features.signature.views.points import render_plot_spent
-from bot.features.triggers import views
-from bot.features.triggers.ids import PayForQuoted, UseTrigger
+from dataclasses import replace
+
+from bot.features.sheets.views.editing import render_trait
+from bot.features.sheets.views.sheets import render_correction
+from bot.features.triggers.ids import SetMeaning, UseTrigger, make_token
+from bot.features.triggers.views import meanings
+from bot.features.triggers.views import using as views
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Stale, Tap, Unanswered, find_tapped
 from bot.storage.offloading import work_on
-from bot.ui.post import Edit
 from engine.actions.access import get_lead_to_change
-from engine.actions.play import plot, scenes, using
+from engine.actions.play import scenes, using
 from engine.actions.play.trigger_words import AnswerNeeded, Answers, NameAnswer
 from engine.actions.play.usables import list_usables
+from engine.actions.sheets import notes
 from engine.campaign.settings import Game
-from engine.smallville.triggers import Usable
+from engine.campaign.state import Campaign
+from engine.smallville.triggers import Meaning, Usable
 
 
 async def choose_and_use(reply: Reply, tap: Tap[UseTrigger]) -> None:
@@ -37,7 +42,7 @@ async def choose_and_use(reply: Reply, tap: Tap[UseTrigger]) -> None:
         )
         return
     changed = Stale("That has changed since this menu was drawn. Tap Use… again.")
-    usable = find_tapped(list_usables(campaign, lead), lambda each: views.make_token(each) == token, changed)
+    usable = find_tapped(list_usables(campaign, lead), lambda each: make_token(each) == token, changed)
     await use(
         reply,
         tap,
@@ -49,6 +54,13 @@ async def choose_and_use(reply: Reply, tap: Tap[UseTrigger]) -> None:
 async def use(reply: Reply, tap: Tap[UseTrigger], usable: Usable, answers: Answers) -> None:
     """Uses a trigger or a Special Effect, or asks the next question that it needs answered."""
     lead, under = tap.control.lead, tap.control.under
+    if usable.ready and not usable.confirmed:
+        stresses = (await reply.campaign()).settings.stresses
+        code = meanings.pack(usable.clauses, stresses)
+        asking = SetMeaning(tap.control.campaign, lead, under, True, make_token(usable), code, "ask")
+        post = meanings.render_meaning(usable, asking, stresses)
+        await (reply.update(post) if tap.answers_a_question else reply.send(post))
+        return
     try:
         await reply.change(
             lambda c: using.use_trigger(c, reply.actor, lead, usable.name, reply.roll, answers, under),
@@ -63,11 +75,45 @@ async def use(reply: Reply, tap: Tap[UseTrigger], usable: Usable, answers: Answe
         raise Unanswered(question, tap.control) from None
 
 
-async def pay_for_quoted(reply: Reply, tap: Tap[PayForQuoted]) -> None:
-    lead, points = tap.control.lead, tap.control.points
-    await reply.change(
-        lambda c: plot.spend_plot(c, reply.actor, lead, points), render_plot_spent, close=Edit()
-    )
+async def set_meaning(reply: Reply, tap: Tap[SetMeaning]) -> None:
+    campaign, control, picked = await reply.campaign(for_caller=True), tap.control, tap.take_answer()
+    lead = get_lead_to_change(campaign, reply.actor, control.lead, Game.SMALLVILLE)
+    if tap.page is not None and (trait := lead.trait_with_id(int(control.code))):
+        await reply.update(render_trait(campaign, lead, trait, tap.page))
+        return
+    stresses, token = campaign.settings.stresses, picked if control.step == "pick" else control.token
+    changed = Stale("Those words have changed since this was drawn, so nothing was done.")
+    usable = find_tapped(list_usables(campaign, lead), lambda each: make_token(each) == token, changed)
+    if control.step == "confirm":
+        await _confirm(reply, tap, replace(usable, clauses=meanings.unpack(control.code, stresses)), campaign)
+        return
+    if control.step == "pick":
+        control = replace(control, token=make_token(usable), code=meanings.pack(usable.clauses, stresses))
+    elif picked:
+        control = replace(
+            control, code=meanings.apply_picks(control.code, control.step, picked.split(",")), step="change"
+        )
+    await reply.update(meanings.render_meaning(usable, control, stresses))
 
 
-HANDLERS: Handlers = {UseTrigger: choose_and_use, PayForQuoted: pay_for_quoted}
+async def _confirm(reply: Reply, tap: Tap[SetMeaning], usable: Usable, campaign: Campaign) -> None:
+    """Stores a meaning, which only the history is told, and then uses it or goes back to Edit."""
+    control = tap.control
+    if Meaning(usable.words, usable.clauses) not in campaign.lead(control.lead).meanings:
+        saved = await reply.commit(
+            lambda c: notes.confirm_meaning(c, reply.actor, control.lead, usable.words, usable.clauses),
+            render_correction,
+            closing=False,
+        )
+        await reply.announce(replace(saved, post=None))
+        campaign = saved.as_seen_by(reply.place.onlookers.caller)
+    if not control.then_use:
+        await reply.update(render_trait(campaign, campaign.lead(control.lead), usable.trait))
+        return
+    # What the trigger asks next takes the place of this question.
+    tap.answers_a_question = True
+    onward = UseTrigger(control.campaign, control.lead, control.under, answers=(control.token,))
+    await use(reply, Tap(onward, answers_a_question=True), replace(usable, confirmed=True), ())
+
+
+HANDLERS: Handlers = {UseTrigger: choose_and_use, SetMeaning: set_meaning}

@@ -1,6 +1,7 @@
 """The controls of **Use…**."""
 
-from bot.ui.controls import Control, ItemId
+from bot.ui.controls import Control, ItemId, make_letter_token
+from engine.smallville.triggers import Usable
 
 
 class UseTrigger(Control, verb="use"):
@@ -13,8 +14,20 @@ class UseTrigger(Control, verb="use"):
     under: ItemId
 
 
-class PayForQuoted(Control, verb="use-pay"):
-    """Spends the Plot Points for a trigger whose text the bot could not parse, and so only quoted."""
+class SetMeaning(Control, verb="means"):
+    """Shows, changes or confirms the meaning in `code` for the trigger or Special Effect with this `token`.
+
+    If `then_use` is set, confirming it goes on to use it on `under`.
+    On Edit's menu, whose `step` is "pick", the answer is the token, and `code` is the Trait's id.
+    """
 
     lead: int
-    points: int
+    under: ItemId
+    then_use: bool
+    token: str = ""
+    code: str = ""
+    step: str = ""
+
+
+def make_token(usable: Usable) -> str:
+    return make_letter_token(usable.key, 8)

@@ -20,8 +20,8 @@ class Part(StrEnum):
     D12_TRIGGER = "d12 trigger"
 
 
-_UNLOCKS = {Part.D4_TRIGGER: Die.D4, Part.D8_TRIGGER: Die.D8, Part.D12_TRIGGER: Die.D12}
-_NOTES = (Part.LIMIT, *_UNLOCKS)
+UNLOCKS = {Part.D4_TRIGGER: Die.D4, Part.D8_TRIGGER: Die.D8, Part.D12_TRIGGER: Die.D12}
+_NOTES = (Part.LIMIT, *UNLOCKS)
 _PAST_TRAIT_IDS = 2**36
 
 
@@ -50,8 +50,8 @@ class Blank:
             return replace(trait, effects=(text,))
         if self.part is Part.LIMIT:
             note = text if text.casefold().startswith(("limit:", "limits:")) else f"Limit: {text}"
-        elif self.part in _UNLOCKS:
-            note = f"{_UNLOCKS[self.part]}: {strip_die(text)}"
+        elif self.part in UNLOCKS:
+            note = f"{UNLOCKS[self.part]}: {strip_die(text)}"
         else:
             return replace(trait, text=text)
         return replace(trait, notes=(*trait.notes, clean_note(note)))
@@ -64,7 +64,7 @@ def list_blanks(lead: Lead) -> list[Blank]:
 def _list_missing(trait: Trait) -> list[Part]:
     if trait.kind in HOLD_TRIGGERS:
         written = {each.unlocks for each in usables_of(trait, ())}
-        return [part for part, die in _UNLOCKS.items() if die <= trait.rating and die not in written]
+        return [part for part, die in UNLOCKS.items() if die <= trait.rating and die not in written]
     if trait.kind in HOLDS_EFFECTS:
         held = {Part.EFFECT: any(usables_of(trait, ())), Part.LIMIT: has_limit(trait)}
         return [part for part, is_there in held.items() if not is_there]

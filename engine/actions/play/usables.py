@@ -13,7 +13,8 @@ from engine.text.trigger_text import usables_of
 
 
 def list_usables(campaign: Campaign, lead: Lead) -> list[Usable]:
-    return [usable for trait in lead.traits for usable in usables_of(trait, campaign.settings.stresses)]
+    stresses = campaign.settings.stresses
+    return [usable for trait in lead.traits for usable in usables_of(trait, stresses, lead.meanings)]
 
 
 def filter_usable_now(

@@ -59,6 +59,10 @@ def use_trigger(
     usable.trait.require_in_action()
     if usable.locked:
         raise Refusal(f"That trigger is locked: it needs {usable.trait.name} at {usable.unlocks}.")
+    if not usable.confirmed:
+        raise Refusal(
+            f"What {names.shorten(usable.name)} costs and does is not yet confirmed. Tap Use… again."
+        )
     done = TriggerUse(
         campaign, lead.id, usable, now.roll, now.contest, dice, list(answers), thread=actor.thread
     )
@@ -79,8 +83,11 @@ def use_trigger(
 
 
 def list_usable_now(campaign: Campaign, lead: Lead, under: int | None = None) -> list[Usable]:
-    now = find_use_context(campaign, lead, under)
-    return filter_usable_now(campaign, lead, list_usables(campaign, lead), now.roll, now.contest)
+    """Lists what fits this moment, and all that is not yet confirmed, whose proposal may be wrong."""
+    now, every = find_use_context(campaign, lead, under), list_usables(campaign, lead)
+    confirmed = [each for each in every if each.confirmed]
+    fitting = filter_usable_now(campaign, lead, confirmed, now.roll, now.contest)
+    return [*fitting, *(each for each in every if each.ready and not each.confirmed)]
 
 
 def get_lead_in_roll(campaign: Campaign, actor: Actor, under: int) -> Lead:
@@ -103,9 +110,7 @@ def pick_usable(campaign: Campaign, lead: Lead, typed: str) -> Usable:
     """Finds a trigger or Special Effect by name or by its words; a locked one only if no other fits."""
     every = list_usables(campaign, lead)
     if not every:
-        raise Refusal(
-            f"{lead.name} has no trigger or Special Effect. Add one with /note add, or buy one with /effect."
-        )
+        raise Refusal(f"{lead.name} has no trigger or Special Effect. Add one with Edit, on the sheet.")
     wanted = names.key(typed)
     found = [each for each in every if wanted == names.key(each.name)]
     found = found or [each for each in every if wanted == names.key(each.trait.name)]

@@ -1,15 +1,19 @@
-"""The lines under a Trait, changed one at a time: its triggers, Limits, other notes and Special Effects."""
+"""The words on a sheet: the lines under a Trait, what its triggers mean, and the Lead's About."""
 
+import textwrap
+from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.actions.access import Actor, LeadRef, get_lead_to_change
 from engine.actions.outcome import Outcome, commit_lead
 from engine.campaign.lead import Lead
+from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
-from engine.core import names
+from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.core.traits import HOLDS_EFFECTS, Trait, clean_note
-from engine.text.trigger_text import EFFECT_LABEL, list_triggers, strip_die
+from engine.smallville.triggers import Clause, Meaning, Word
+from engine.text.trigger_text import EFFECT_LABEL, list_triggers, strip_die, usables_of
 
 
 def add_note(campaign: Campaign, actor: Actor, ref: LeadRef, name: str, text: str) -> Outcome[Lead]:
@@ -30,6 +34,33 @@ def remove_note(campaign: Campaign, actor: Actor, ref: LeadRef, name: str, note:
     lead = get_lead_to_change(campaign, actor, ref)
     trait = lead.trait(name)
     return commit_lead(campaign, lead.changing(trait, write_line(trait, _find_line(trait, note), None)))
+
+
+def write_about(campaign: Campaign, actor: Actor, ref: LeadRef, text: str) -> Outcome[Lead]:
+    """Rewrites a Lead's own notes, one for each paragraph. A paragraph too long for one makes several."""
+    lead = get_lead_to_change(campaign, actor, ref)
+    paragraphs = map(names.tidy, text.splitlines())
+    notes = (note for each in paragraphs for note in textwrap.wrap(each, limits.TEXT, break_on_hyphens=False))
+    return commit_lead(campaign, replace(lead, notes=tuple(notes)))
+
+
+def confirm_meaning(
+    campaign: Campaign, actor: Actor, ref: LeadRef, words: str, clauses: Sequence[Clause]
+) -> Outcome[Lead]:
+    """Stores what the trigger or Special Effect with these words costs and does."""
+    lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
+    written = {each.words for trait in lead.traits for each in usables_of(trait, ())}
+    if words not in written:
+        raise Refusal(f"{lead.name}'s sheet no longer has those words.")
+    others = (each for each in lead.meanings if each.words in written and each.words != words)
+    meaning = Meaning(words, tuple(sorted(clauses, key=lambda clause: list(Word).index(clause.word))))
+    return commit_lead(campaign, replace(lead, meanings=(*others, meaning)))
+
+
+def confirm_proposals(lead: Lead, stresses: tuple[str, ...]) -> Lead:
+    """Confirms every proposed meaning, for a sheet that ships with the bot and whose readings are tested."""
+    usables = (each for trait in lead.traits for each in usables_of(trait, stresses))
+    return replace(lead, meanings=tuple(Meaning(each.words, each.clauses) for each in usables))
 
 
 def list_lines(trait: Trait) -> list[str]:

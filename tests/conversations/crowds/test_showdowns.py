@@ -69,7 +69,9 @@ async def test_triggers_work_as_in_a_contest(table):
     await table.begin(leads=3)
     ann, ben, cal = table.ann, table.ben, table.cal
     await ben.slash("note add", trait="Athletic", text=GIVE)
+    await table.confirm_triggers()
     await cal.slash("note add", trait="Athletic", text=DECREASE)
+    await table.confirm_triggers()
     showdown = await open_showdown(table, 2, dice="love")
     table.script(7)
     await ben.slash("use", what="Athletic", choice="Mara")

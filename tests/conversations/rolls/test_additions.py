@@ -42,6 +42,7 @@ async def test_a_plot_point_is_highlighted_only_if_those_in_hand_could_turn_the_
 async def test_an_addition_to_a_deleted_message_posts_the_roll_again(table):
     await table.begin(leads=1)
     await table.ann.slash("note add", trait="Genius", text="d4: Add a d6 to Trouble to Reroll a die.")
+    await table.confirm_triggers()
     await table.delete(await rolled(table))
     table.script(9)
     again = await table.ann.slash("use", what="Genius d4", choice="love")
@@ -57,13 +58,6 @@ async def test_working_has_every_step_for_anyone_even_after_the_episode(table):
     working = await table.outsider.click(roll, "Working")
     assert working.private and "6 (Love) + 4 (Theo)" in working and "10 + 3 = 13" in working
     assert "Plot Points drop to 2 (was 3)" in working
-
-
-async def test_how_a_trigger_was_read_is_told_to_its_writer_alone(table):
-    await table.begin(leads=1)
-    text = "d4: Add a d6 to Trouble to Reroll a die."
-    told, aside = (await table.ann.slash("note add", trait="Genius", text=text)).messages
-    assert told.public and "Read as" not in told and aside.private and "Read as" in aside
 
 
 async def test_undo_and_redo_change_the_rolls_own_message_and_print_it_no_second_time(table):
@@ -100,6 +94,7 @@ async def test_an_undo_typed_in_private_leaves_a_public_roll_its_buttons(table):
 async def test_working_ends_on_the_true_total_when_a_step_was_taken_in_private(table):
     await table.begin(leads=1)
     await table.ann.slash("note add", trait="Genius", text="d4: Add a d6 to Trouble to Reroll a die.")
+    await table.confirm_triggers()
     roll, backstage = await rolled(table), await table.new_private_channel(table.ann)
     table.script(9)
     await table.ann.at(backstage).slash("use", what="Genius d4", choice="love")
@@ -118,6 +113,7 @@ async def test_working_ends_on_the_true_total_after_a_hidden_features_reroll(tab
     gm, sheet = table.gm, PLAIN_SHEET.format(name="Zod")
     await table.import_sheet(gm, sheet, hidden=True)
     await gm.slash("note add", lead="Zod", trait="Athletic", text="d4: Add a d6 to Trouble to Reroll a die.")
+    await table.confirm_triggers()
     table.script(6, 4, 2)
     turn = await gm.slash("contest", lead="Zod", opponent="Theo", dice="duty, athletic")
     await gm.slash("use", lead="Zod", what="Athletic d4", choice="duty")

@@ -85,6 +85,7 @@ async def test_points_and_triggers_reach_only_the_contest_and_roll_of_their_own_
     cliff, office = await open_two_threads(table, plot_rules="book")
     ann = table.ann
     await ann.slash("note add", trait="Genius", text="d4: Add a d6 to Trouble to Reroll a die.")
+    await table.confirm_triggers()
     table.script(3)
     await ann.at(cliff).slash("contest", opponent="Theo", dice="love")
     await ann.at(office).slash("detail", name="Keys")

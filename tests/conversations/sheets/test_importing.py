@@ -59,7 +59,7 @@ async def test_the_advice_after_making_a_lead_acts_on_that_lead(table):
     assert "commands now act on Bo" in await table.ann.slash("lead create", name="Bo")
     await table.ann.slash("trait edit", trait="Love", rating="d6")
     assert [(await table.lead(name)).trait("Love").rating for name in ("Mara Voss", "Bo")] == [10, 6]
-    assert "lead option" in await table.gm.slash("lead create", name="Lex", feature=True)
+    assert "commands now" not in await table.gm.slash("lead create", name="Lex", feature=True)
 
 
 async def test_a_refused_form_opens_again_with_its_text_even_after_a_restart(table):
@@ -104,7 +104,7 @@ async def test_a_sheet_from_a_table_is_shown_as_read_and_its_triggers_can_be_use
     assert "d8: Add a D6 to Trouble" in asked and "note on Paramedic" not in asked
     await ann.click(asked, "Confirm")
     assert (await table.lead("Ines Harrow")).trait("Big Sister").rating == 6
-    await ann.slash("use", what="hide from the sun")
+    await ann.click(await ann.slash("use", what="hide from the sun"), "Confirm")
     assert (await table.lead("Ines Harrow")).plot == 4
 
 

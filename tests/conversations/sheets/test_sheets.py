@@ -98,7 +98,7 @@ async def test_a_sheet_that_cannot_be_read_is_refused_with_its_cause(table):
 async def test_a_sheet_shows_every_trait_to_anyone_in_public_or_in_private(table):
     await table.begin(1)
     sheet = await table.ann.slash("sheet")
-    assert sheet.public and not sheet.pings and not sheet.buttons
+    assert sheet.public and not sheet.pings and sheet.buttons == ["Edit"]
     assert all(f"{trait.name} {trait.rated}" in sheet for trait in (await table.lead()).traits)
     assert "Effect: Weld a door shut" in sheet and "Stress: Angry d8, Insecure d6" in sheet
     private = await table.outsider.slash("sheet", lead="Mara Voss", private=True)

@@ -8,7 +8,8 @@ from tests.engine.stage import GIFTED
 async def seated(table, **settings):
     """Mara has every trigger of the cases."""
     await table.begin(leads=2, **settings)
-    await table.ann.click(await table.ann.slash("lead import", file=("mara.txt", GIFTED)), "Confirm")
+    await table.import_sheet(table.ann, GIFTED)
+    await table.confirm_triggers()
 
 
 async def points(table):
@@ -63,7 +64,7 @@ async def test_a_typed_reroll_turns_a_verdict_and_is_undone_whole(table):
     table.script(2, 3, 4, 4)
     roll = await ann.slash("roll", dice="love, theo", vs="trouble")
     await ann.refused("use", "Which one", what="genius")
-    await ann.refused("use", "no one die", what="in a lab", choice="truth")
+    await ann.refused("use", "no one die", what="a die in a lab", choice="truth")
     await table.restart()
     before = await table.campaign()
     table.script(9, 8)
@@ -113,18 +114,18 @@ async def test_what_is_gained_lasts_a_scene_and_never_reaches_the_sheets_text(ta
         await ann.slash("lead export")
     ).attachments == sheet and "For this scene: Smith" in await ann.slash("sheet")
     quoted = await ann.slash("use", what="the dog")
-    assert "only quotes it" in quoted and "→" not in quoted
+    assert quoted.public and "the dog finds it first" in quoted
     await ann.slash("stress set", kind="Injured", die="d4")
     assert "No longer Injured" in await ann.slash("use", what="hot meal")
     await table.gm.slash("scene")
     await ann.refused("roll", "no Trait", dice="Smith")
 
 
-async def test_a_note_shows_its_reading_and_a_step_up_says_what_it_unlocks(table):
+async def test_a_trigger_is_locked_until_its_die_and_a_step_up_says_what_it_unlocks(table):
     await table.begin(leads=1)
     ann = table.ann
     added = await ann.slash("note add", trait="genius", text="- d10: Spend a PP to reroll a die")
-    assert "Locked until d10. Read as: spend a Plot Point → reroll a die" in added
+    assert added.public and "Read as" not in added
     assert "reroll a die *(locked)*" in await ann.slash("sheet")
     await ann.refused("use", "locked", what="Genius")
     assert list((await ann.autocomplete("use", "what")).values()) == ["Heat Vision: Weld a door shut"]
@@ -132,8 +133,9 @@ async def test_a_note_shows_its_reading_and_a_step_up_says_what_it_unlocks(table
     table.script(1, 1, 5, 5, 5)
     assert "Genius unlocks" in await ann.slash("stepup", trait="Genius")
     await ann.slash("note add", trait="genius", text="Limit: Riddles")
+    await table.confirm_triggers()
     await ann.refused("note remove", "Which note", trait="genius")
-    assert "earn a Plot Point" in await ann.slash(
+    assert "Earn a Plot Point" in await ann.slash(
         "note edit", trait="genius", note="reroll", text="d4: Earn a Plot Point"
     )
     await ann.slash("note remove", trait="genius", note="2")
@@ -170,6 +172,7 @@ async def test_points_are_paid_a_feature_never_runs_out_and_a_borrowed_resource_
     await gm.slash(
         "note add", trait="Mean", text="d4: Add a d6 to Trouble to Reveal a rumour.", lead="Sheriff"
     )
+    await table.confirm_triggers()
     used = await gm.slash("use", what="Mean", lead="Sheriff")
     assert "takes a die out of Trouble instead" in used and (await table.campaign()).trouble == (6,)
 
@@ -203,6 +206,7 @@ async def test_with_no_point_left_a_drive_is_stepped_back_to_give_in(table):
 async def test_a_die_given_before_the_other_side_rolls_is_shown_to_them(table):
     await seated(table)
     await table.ann.slash("note add", trait="Starborn", text="d8: Give your opposition a d8 to Reveal a plan")
+    await table.confirm_triggers()
     turn = await opened(table, 3, 2)
     await table.ann.slash("use", what="a plan")
     assert "Theo Park, given d8 to roll, must beat 5" in turn
@@ -235,23 +239,15 @@ async def test_the_hand_brings_no_contest_out_of_a_private_channel(table):
     assert str(aside.id) in hand and "Answer Mara Voss" not in hand.buttons
     assert "Answer Mara Voss" in (await table.ben.at(aside).slash("play")).buttons
     assert "Genius d8" not in (await ann.click(await ann.slash("play"), "Use…")).menu().options
-    await ann.refused("use", "no roll in hand", what="in a lab", choice="love")
-    assert "is rerolled" in await ann.at(aside).slash("use", what="in a lab", choice="love")
+    await ann.refused("use", "no roll in hand", what="a die in a lab", choice="love")
+    assert "is rerolled" in await ann.at(aside).slash("use", what="a die in a lab", choice="love")
 
 
 async def with_trigger(table, text):
     """Mara's only trigger is Genius d4."""
     await table.begin(leads=2)
     await table.ann.slash("note add", trait="Genius", text=f"d4: {text}")
-
-
-async def test_a_trigger_that_is_only_quoted_is_paid_for_in_one_tap(table):
-    await with_trigger(table, "Spend a Plot Point to Reroll any driving roll.")
-    quoted = await table.ann.slash("use", what="Genius d4")
-    assert await points(table) == [3, 3]
-    await table.refused(table.ben.click(quoted, "Spend a Plot Point"), "not your Lead")
-    await table.ann.click(quoted, "Spend a Plot Point")
-    assert await points(table) == [2, 3] and not quoted.buttons and "driving" in quoted
+    await table.confirm_triggers()
 
 
 async def test_an_increase_that_earns_a_point_falls_on_its_user(table):
@@ -275,6 +271,7 @@ async def test_a_choice_of_gains_is_asked_and_each_gain_is_named(table):
     ann = table.ann
     await ann.submit(await ann.select(await ann.slash("use", what="Genius d4"), "d8 Relationship"), "Docker")
     await ann.slash("note edit", trait="Genius", text="d4: Gain a d6 Extra and Gain a d6 Location.")
+    await table.confirm_triggers()
     table.script(3)
     await ann.submit(await use(ann, await ann.slash("roll", dice="love"), "Genius d4"), "Sal", "Pier")
     gained = [(each.kind, each.name) for each in (await table.lead()).gained]
@@ -292,4 +289,5 @@ async def test_suggestions_match_and_show_a_triggers_story_words(table):
 async def test_the_list_of_triggers_gives_each_ones_die_once(table):
     await table.begin(leads=1)
     await table.ann.slash("note add", trait="Genius", text="d4: Earn a Plot Point when you show off.")
+    await table.confirm_triggers()
     assert "Genius d4 · Earn a Plot Point" in await table.ann.click(await table.ann.slash("play"), "Use…")

@@ -10,6 +10,7 @@ EVERY_KIND = ["Afraid", "Angry", "Exhausted", "Injured", "Insecure"]
 async def seated(table, trigger):
     await table.begin(leads=3)
     await table.ann.slash("note add", trait="Genius", text=trigger)
+    await table.confirm_triggers()
 
 
 async def rolled(table, member, command, *faces, **options):

@@ -15,6 +15,7 @@ from discord import app_commands
 from bot.drawing.portrait import make_portrait
 from bot.features import registry
 from tests.conversations.story.telling import make_picture
+from tests.support.messages import TEXT_INPUT
 from tests.support.table import PLAIN_SHEET
 
 MARK = re.compile(r"\w*qzx\w*", re.IGNORECASE)
@@ -169,7 +170,8 @@ class Walk:
         self.read += map(words_in, messages)
         if getattr(shown, "form", None):
             self.read.append(json.dumps(shown.result.modal))
-            await self.follow(await self.member.submit(shown, *["d6"] * len(shown.fields)), depth - 1)
+            texts = ["d6" for _, field in shown.fields if field["type"] == TEXT_INPUT]
+            await self.follow(await self.member.submit(shown, *texts), depth - 1)
         for control in [control for each in messages for control in each._controls()] if depth > 0 else ():
             verb, label = control.data["custom_id"].split(":")[0], control.data.get("label")
             kind = (verb, re.sub(r".* d\d+$", "a die", label or control.data.get("placeholder") or ""))

@@ -72,6 +72,7 @@ class Game:
         self.backstage = await table.new_private_channel(*self.insiders)
         self.open_rooms = [table.channel, table.channel, await table.new_thread()]
         await table.ben.slash("note add", trait="Athletic", text=TRIGGER)
+        await table.confirm_triggers()
         await table.import_sheet(gm, SHEET, hidden=True)
         await gm.slash("lead create", name="Guardqzx", traits="Depth 2d6, Duty d8: sheetqzx", hidden=True)
         await gm.slash("lead use", lead="Vormqzx")

@@ -7,6 +7,7 @@ from fractions import Fraction
 from bot.announcing.formats import format_pool
 from bot.announcing.triggers import describe_unlocks
 from bot.features.growth.ids import DeclineOffer, PayForAdvance
+from bot.features.sheets.views.editing import offer_to_write
 from bot.ui.controls import make_token
 from bot.ui.dice import format_by_source, format_each, format_inline, format_sum
 from bot.ui.menus import make_menu
@@ -70,7 +71,8 @@ def render_attempt(outcome: Outcome[Attempted]) -> News:
         result,
     )
     if lead.scene.offer is None:
-        return News(Post(text), about=lead.id, working=working)
+        writing = offer_to_write(campaign, lead.id, advance)
+        return News(Post(text, then=writing), about=lead.id, working=working)
     offer = draw_offer(campaign, lead, lead.scene.offer)
     shows = Showing(campaign.id, lead.scene.offer.id, above=text)
     return News(Post(text, offer.rows, shows=shows), offer.status, about=lead.id, working=working)
@@ -105,7 +107,8 @@ def render_offer_answer(outcome: Outcome[OfferAnswered]) -> News:
     text = f"declines to step back a Trait, so {plain(advance.name)} {stays}."
     if paid:
         text = f"steps back {plain(paid.name)} to pay for {plain(advance.name)}."
-    return News(Post(f"{bold(lead.name)} {text}"), about=lead.id, adds_to=outcome.report.offer)
+    writing = offer_to_write(outcome.campaign, lead.id, advance)
+    return News(Post(f"{bold(lead.name)} {text}", then=writing), about=lead.id, adds_to=outcome.report.offer)
 
 
 def render_odds(campaign: Campaign, lead: Lead, found: Sequence[AdvanceOdds], page: int = 0) -> Post:

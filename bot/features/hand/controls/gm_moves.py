@@ -11,7 +11,7 @@ from bot.features.season.controls import make_recap_post, read_previously
 from bot.features.season.ids import PostRecap
 from bot.features.season.views import episodes as say_episode
 from bot.features.season.views import recap
-from bot.features.sheets.controls import make_feature
+from bot.features.sheets.controls.making import make_feature
 from bot.features.sheets.ids import NewFeature
 from bot.features.sheets.views import sheets
 from bot.features.signature.views import points as say_points

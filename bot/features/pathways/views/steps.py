@@ -120,17 +120,21 @@ def make_answer_form(asked: PathwaysQuestion, answer: AnswerOption) -> Form | No
 def make_blanks_form(asked: PathwaysQuestion) -> Form:
     """Makes the form for what is still blank on the sheet. Each field is named by its answer's token."""
     fields = (
-        FormField(
+        make_text_field(
             make_answer_token(each),
             f"{cut(each.subject.trait.name, 27)}: {each.subject.part}",
-            limits.TEXT,
-            placeholder=f"Such as: {_EXAMPLES[each.subject.part]}",
-            required=False,
+            each.subject.part,
         )
         for each in asked.answers[:_FIELDS]
         if isinstance(each.subject, Blank)
     )
     return Form("Leave blank what can wait", tuple(fields))
+
+
+def make_text_field(name: str, label: str, part: Part | None, text: str = "") -> FormField:
+    """Makes the field for a statement, a trigger or other words of a Trait, with an example of that part."""
+    example = f"Such as: {_EXAMPLES[part]}" if part else ""
+    return FormField(name, label, limits.TEXT, text, example, required=False, paragraph=True)
 
 
 def render_answer(outcome: Outcome[QuestionAnswered]) -> News:
@@ -215,7 +219,7 @@ def _describe_blanks(lead: Lead, asked: PathwaysQuestion) -> str:
     listed = plain(names.join([blank.name for blank in open_ or list_blanks(lead)]))
     if not listed:
         return "That is everything. **Finish** shows the sheet to the table."
-    later = "`/trait edit` and `/note add` can add them later."
+    later = "**Edit**, on the sheet, can add them later."
     if not open_:
         return lines(f"Left blank for now: {listed}.", f"{later} **Finish** shows the sheet to the table.")
     parts = dict.fromkeys(blank.part for blank in open_)

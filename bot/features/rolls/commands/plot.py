@@ -5,7 +5,7 @@ from discord.app_commands import Group
 from bot.features.rolls.views import rolls
 from bot.features.season.views import episodes
 from bot.features.signature.views import points as say
-from bot.features.triggers import views as trigger_views
+from bot.features.triggers.views import using as trigger_views
 from bot.interactions.commands import command
 from bot.interactions.options import AnyDie, OtherLead, OwnLead, Points, Signed
 from bot.interactions.reply import Reply

@@ -3,6 +3,7 @@
 from functools import cache
 from importlib.resources import files
 
+from engine.actions.sheets.notes import confirm_proposals
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Settings
 from engine.text.sheet_reader import read_sheet
@@ -22,4 +23,7 @@ def read_text(name: str) -> str:
 
 @cache
 def read_ready_made() -> dict[str, Lead]:
-    return {name: read_sheet(read_text(name), Settings()).lead for name in PITCHES}
+    rules = Settings()
+    return {
+        name: confirm_proposals(read_sheet(read_text(name), rules).lead, rules.stresses) for name in PITCHES
+    }

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.announcing.differences import list_differences
-from bot.features.hand.ids import make_play_rows
 from bot.features.sheets.ids import AnswerSheetQuestion, ConfirmSheet, TurnSheetQuestions
-from bot.features.sheets.views.sheets import describe_joining, format_sheet
+from bot.features.sheets.views.sheets import describe_joining, format_sheet, make_lead_rows
 from bot.ui.controls import Control
 from bot.ui.menus import MENU
 from bot.ui.post import Audience, Button, Form, FormField, Menu, News, Option, Post
@@ -115,7 +114,7 @@ def render_imported(outcome: Outcome[SheetImported]) -> News:
     campaign, lead = outcome.campaign, outcome.report.lead
     replaced = f"{bold(lead.name)}'s sheet is replaced."
     head = replaced if outcome.report.replaced else describe_joining(campaign, lead)
-    return News(Post(head, make_play_rows(campaign.id)), about=lead.id)
+    return News(Post(head, make_lead_rows(campaign, lead)), about=lead.id)
 
 
 def _describe_kept(old: Lead, sheet: ReadSheet) -> str:

@@ -1,6 +1,7 @@
 """A sheet, and what is said when one is made or corrected."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from bot.announcing.formats import (
     format_aid,
@@ -9,8 +10,10 @@ from bot.announcing.formats import (
     format_scene_gains,
     format_stress,
 )
+from bot.features.hand.ids import make_play_rows
+from bot.features.sheets.ids import make_edit_button
 from bot.ui.paging import PagedView, paginate
-from bot.ui.post import Audience, File, News, Post
+from bot.ui.post import Audience, File, News, Post, Rows
 from bot.ui.text import bold, bullets, lines, make_file_name, mention, plain
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead
@@ -37,7 +40,13 @@ render_correction = render_line("'s sheet is changed.")
 
 
 def render_sheet(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
-    return paginate(format_sheet(campaign, lead), campaign.id, PagedView.SHEET, lead.id, page)
+    post = paginate(format_sheet(campaign, lead), campaign.id, PagedView.SHEET, lead.id, page)
+    return replace(post, rows=(*post.rows, (make_edit_button(campaign.id, lead.id),)))
+
+
+def make_lead_rows(campaign: Campaign, lead: Lead) -> Rows:
+    """Makes Play and Edit, for the announcement of a new sheet."""
+    return ((*make_play_rows(campaign.id)[0], make_edit_button(campaign.id, lead.id)),)
 
 
 def format_sheet(campaign: Campaign, lead: Lead) -> str:
@@ -87,13 +96,9 @@ def list_holdings(campaign: Campaign, lead: Lead) -> list[str]:
 
 def render_created(outcome: Outcome[Lead], maker: str) -> News:
     campaign, lead = outcome.campaign, outcome.report
-    tail = "Add Traits with `/trait add`, and see the sheet with `/sheet`."
-    if campaign.settings.smallville:
-        tail = f"The Values start at d4: set them with `/trait edit`. {tail}"
-    whose_commands = (
-        describe_lead_in_use(lead, maker) or f"For that, name {plain(lead.name)} in the `lead` option."
-    )
-    return News(Post(describe_joining(campaign, lead)), lines(tail, whose_commands), about=lead.id)
+    at_d4 = "The Values start at d4. " if campaign.settings.smallville else ""
+    tail = lines(f"{at_d4}Tap **Edit** to fill in the sheet.", describe_lead_in_use(lead, maker))
+    return News(Post(describe_joining(campaign, lead), make_lead_rows(campaign, lead)), tail, about=lead.id)
 
 
 def render_deleted(outcome: Outcome[Lead]) -> News:

@@ -1,10 +1,9 @@
 """The ways to a first Lead, and the ready-made ones."""
 
-from bot.features.hand.ids import make_play_rows
 from bot.features.pathways.ids import EnterPathways
 from bot.features.sheets.cast import PITCHES, read_ready_made
 from bot.features.sheets.ids import PasteSheet, TakeReadyMade
-from bot.features.sheets.views.sheets import describe_joining
+from bot.features.sheets.views.sheets import describe_joining, make_lead_rows
 from bot.ui.post import Audience, Button, News, Post
 from bot.ui.text import bold, bullets, lines
 from engine.actions.outcome import Outcome
@@ -45,18 +44,25 @@ def render_ways_to_a_lead(campaign: Campaign, member: str | None) -> Post:
     return Post(text, (make_start_buttons(campaign),), audience=Audience.CALLER)
 
 
-def render_cast(campaign: Campaign) -> Post:
+def render_cast(campaign: Campaign, swapping: int | None = None) -> Post:
     """Offers the ready-made Leads who have not been taken."""
     left = {name: model for name, model in read_ready_made().items() if not is_taken(campaign, model)}
     if not left:
         raise Refusal("Every ready-made Lead is taken. Paste a sheet, or use /lead create for a blank one.")
     each = bullets(f"{bold(model.name)}. {PITCHES[name]}" for name, model in left.items())
-    buttons = tuple(Button(model.name, TakeReadyMade(campaign.id, name)) for name, model in left.items())
-    text = lines("Whom will you play? You can change the name and the sheet later.", *each)
+    buttons = tuple(
+        Button(model.name, TakeReadyMade(campaign.id, name, swapping)) for name, model in left.items()
+    )
+    question = "Whom will you play? **Edit** can change the name and the sheet later."
+    if swapping:
+        question = (
+            f"Who takes the place of {bold(campaign.lead(swapping).name)}? That sheet goes, with any edits."
+        )
+    text = lines(question, *each)
     return Post(text, (buttons,), audience=Audience.CALLER)
 
 
 def render_taken(outcome: Outcome[Lead]) -> News:
     campaign, lead = outcome.campaign, outcome.report
-    post = Post(describe_joining(campaign, lead), make_play_rows(campaign.id))
+    post = Post(describe_joining(campaign, lead), make_lead_rows(campaign, lead))
     return News(post, "Tap **Play** to roll, or to see the sheet.", about=lead.id)

@@ -7,10 +7,9 @@ from itertools import islice
 from bot.announcing import triggers
 from bot.features.contests import views as contest_views
 from bot.features.growth.views import growth
-from bot.features.triggers.ids import PayForQuoted
-from bot.ui.controls import make_letter_token
+from bot.features.triggers.ids import make_token
 from bot.ui.dice import name_die
-from bot.ui.post import Audience, Button, Form, FormField, News, Option, Post
+from bot.ui.post import Form, FormField, News, Option, Post
 from bot.ui.questions import FollowUp
 from bot.ui.text import PAGE, SMALL, bold, cut, lines, plain, small
 from engine.actions.outcome import Outcome
@@ -20,15 +19,10 @@ from engine.campaign.lead import Lead
 from engine.campaign.state import by_id
 from engine.core import limits
 from engine.smallville.triggers import Usable, Word
-from engine.text.trigger_text import count_unpaid_points, strip_die
 
 DETAIL = "detail"
 _FIELDS = 5
 _BEAR_ON_A_ROLL = (Word.GIVE, Word.REROLL, Word.INCREASE, Word.INCREASE_OWN, Word.DECREASE)
-
-
-def make_token(usable: Usable) -> str:
-    return make_letter_token(usable.key, 8)
 
 
 def ask_what_to_use(lead: Lead, offered: Sequence[Usable]) -> FollowUp:
@@ -38,18 +32,17 @@ def ask_what_to_use(lead: Lead, offered: Sequence[Usable]) -> FollowUp:
     }
     options[DETAIL] = Option("A Useful Detail", DETAIL, "spend a Plot Point → a d6 to roll all scene")
     texts = (
-        f"- {bold(each.name if each.unlocks else each.trait.name)} · {plain(strip_die(each.text))}"
-        for each in offered
+        f"- {bold(each.name if each.unlocks else each.trait.name)} · {plain(each.words)}" for each in offered
     )
-    fit = "These fit this moment." if offered else "No trigger or Special Effect fits this moment."
-    head = f"What does {bold(lead.name)} use? {fit} Plot Points: {lead.plot}"
+    fit = "" if offered else "No trigger or Special Effect fits this moment. "
+    head = f"What does {bold(lead.name)} use? {fit}Plot Points: {lead.plot}"
     text = cut(lines(head, *texts), PAGE)
     return FollowUp("Use…", list(options.values()), text=text)
 
 
 def ask_choice(usable: Usable, asked: AnswerNeeded) -> FollowUp:
     options = [Option(label, str(at)) for at, label in enumerate(asked.options)]
-    text = lines(f"> {plain(usable.text)}", triggers.format_reading(usable), f"**{asked.question}**")
+    text = lines(f"> {plain(usable.text)}", f"**{asked.question}**")
     return FollowUp(asked.question, options, text=text)
 
 
@@ -71,7 +64,7 @@ def render_use(outcome: Outcome[TriggerUsed], under: int) -> News:
     campaign, report = outcome.campaign, outcome.report
     lead, usable = report.lead, report.usable
     what = usable.name if usable.unlocks else f"a Special Effect of {usable.trait.name}"
-    said = f"{bold(lead.name)} uses {plain(what)}: *{plain(strip_die(usable.text))}*"
+    said = f"{bold(lead.name)} uses {plain(what)}: *{plain(usable.words)}*"
     effects = small(
         "A Feature takes a die out of Trouble instead" if lead.feature and usable.does(Word.ADD) else "",
         *(f"The opposition gains a d{face.sides}, which rolls {face.value}" for face in report.given),
@@ -80,7 +73,9 @@ def render_use(outcome: Outcome[TriggerUsed], under: int) -> News:
     news = News(
         Post(lines(said, effects)),
         about=lead.id,
-        working=lines(said, triggers.format_reading(usable), effects.removeprefix(SMALL)),
+        working=lines(
+            said, f"It means: {plain(triggers.describe_trigger(usable))}", effects.removeprefix(SMALL)
+        ),
     )
     if report.struck:
         blow = growth.render_stress_taken(outcome.reporting(report.struck))
@@ -92,13 +87,6 @@ def render_use(outcome: Outcome[TriggerUsed], under: int) -> News:
             return replace(news, adds_to=contest.turn)
         if roll:
             return contest_views.add_halted_contest(campaign, roll, replace(news, adds_to=roll.id))
-    if not usable.clauses and usable.unlocks:
-        reading = Post(triggers.format_reading(usable), audience=Audience.CALLER)
-        news = replace(news, post=replace(news.post, then=(reading,)))
-    if points := count_unpaid_points(usable):
-        label = "Spend a Plot Point" if points == 1 else f"Spend {points} Plot Points"
-        pay = Button(label, PayForQuoted(campaign.id, lead.id, points))
-        return replace(news, post=replace(news.post, rows=((pay,),)))
     return news
 
 

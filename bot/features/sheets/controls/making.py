@@ -87,12 +87,16 @@ async def make_feature(reply: Reply, tap: Tap[NewFeature]) -> None:
 
 
 async def take_ready_made(reply: Reply, tap: Tap[TakeReadyMade]) -> None:
-    cast = read_ready_made()
+    cast, swapping = read_ready_made(), tap.control.swapping
     if (model := cast.get(tap.control.name or "")) is None:
-        await reply.send(starting.render_cast(await reply.campaign()))
+        await reply.send(starting.render_cast(await reply.campaign(), swapping))
         return
     await reply.change(
-        lambda c: ready_made.take_ready_made(c, reply.actor, model, cast.values()),
+        lambda c: (
+            ready_made.swap_ready_made(c, reply.actor, swapping, model, cast.values())
+            if swapping
+            else ready_made.take_ready_made(c, reply.actor, model, cast.values())
+        ),
         starting.render_taken,
         close=Edit(f"You play {model.name}."),
     )

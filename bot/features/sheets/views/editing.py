@@ -1,0 +1,222 @@
+"""Edit: the private panel for changing a sheet by tapping, and its forms."""
+
+from dataclasses import dataclass, replace
+
+from bot.announcing.triggers import describe_trigger
+from bot.features.pathways.views.steps import make_text_field
+from bot.features.sheets.cast import read_ready_made
+from bot.features.sheets.ids import EditSheet, TakeReadyMade
+from bot.features.sheets.views.sheets import format_trait
+from bot.features.triggers.ids import SetMeaning, make_token
+from bot.ui.controls import make_letter_token
+from bot.ui.menus import make_menu
+from bot.ui.post import Audience, Button, Form, FormField, Option, Post, Row, Style
+from bot.ui.text import PAGE, bold, cut, lines, plain, size
+from engine.actions.pathways.blanks import UNLOCKS, Part
+from engine.actions.sheets import notes, ready_made
+from engine.actions.sheets.traits import CLEAR
+from engine.campaign.lead import Lead
+from engine.campaign.state import Campaign
+from engine.core import limits
+from engine.core.refusal import Refusal
+from engine.core.traits import HOLDS_EFFECTS, RESOURCES, Kind, Mark, Trait
+from engine.smallville.advancement import Advance
+from engine.smallville.triggers import HOLD_TRIGGERS, LIMIT_LABEL, has_limit, is_limit
+from engine.text.trigger_text import EFFECT_LABEL, list_triggers, strip_die, usables_of
+
+_ROW, _ROWS, _LABEL, _LONGEST_FIELD = 5, 5, 30, 4000
+_TRIGGER_PARTS = {die: part for part, die in UNLOCKS.items()}
+
+
+@dataclass(frozen=True, slots=True)
+class LineToEdit:
+    """A line under a Trait, at index `at` among them, or one that could be added, if `at` is None.
+
+    The player sees and types only its `words`. `prefix` goes before them, as "d8: " or "Limit: " does.
+    """
+
+    what: str
+    prefix: str
+    example: Part | None
+    words: str = ""
+    at: int | None = None
+
+    @property
+    def token(self) -> str:
+        return make_letter_token(self.prefix + self.words, 6)
+
+    @property
+    def label(self) -> str:
+        return f"Add a {self.what}" if self.at is None else cut(self.prefix + self.words, _LABEL)
+
+    def with_words(self, typed: str) -> str:
+        """Makes the whole line. A die or a label that the player typed is not given twice."""
+        has_prefix = {
+            Part.EFFECT: EFFECT_LABEL.match(typed),
+            Part.LIMIT: is_limit(typed) and ":" in typed,
+        }.get(self.example or Part.STATEMENT, strip_die(typed) != typed)
+        return typed if has_prefix else self.prefix + typed
+
+
+def list_lines_to_edit(trait: Trait) -> list[LineToEdit]:
+    dice, found = dict(list_triggers(trait)), []
+    for at, line in enumerate(notes.list_lines(trait)):
+        if die := dice.get(line):
+            example = _TRIGGER_PARTS.get(die, Part.D8_TRIGGER)
+            found.append(LineToEdit(f"{die} trigger", f"{die}: ", example, strip_die(line), at))
+        elif EFFECT_LABEL.match(line) and trait.kind in HOLDS_EFFECTS:
+            found.append(replace(_NEW_EFFECT, words=EFFECT_LABEL.sub("", line), at=at))
+        elif is_limit(line) and (words := LIMIT_LABEL.sub("", line)):
+            found.append(replace(_NEW_LIMIT, words=words, at=at))
+        else:
+            found.append(LineToEdit("note", "", None, line, at))
+    if trait.kind in HOLD_TRIGGERS:
+        found += (_make_new_trigger(part) for part, die in UNLOCKS.items() if die not in dice.values())
+    if trait.kind in HOLDS_EFFECTS:
+        found.append(_NEW_EFFECT)
+    if trait.kind in (*HOLDS_EFFECTS, Kind.HERITAGE) and not has_limit(trait):
+        found.append(_NEW_LIMIT)
+    return list({each.token: each for each in (*found, LineToEdit("note", "", None))}.values())
+
+
+_NEW_EFFECT = LineToEdit(Part.EFFECT, "Effect: ", Part.EFFECT)
+_NEW_LIMIT = LineToEdit(Part.LIMIT, "Limit: ", Part.LIMIT)
+
+
+def _make_new_trigger(part: Part) -> LineToEdit:
+    return LineToEdit(part, f"{UNLOCKS[part]}: ", part)
+
+
+def render_editor(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
+    def button(label: str, part: str, style: Style = "secondary") -> Button:
+        return Button(label, EditSheet(campaign.id, lead.id, 0, part), style)
+
+    options = [
+        Option(f"{trait.name} {trait.rated}", str(trait.id), trait.text or trait.kind.label)
+        for trait in lead.traits
+        if campaign.settings.plays(trait.kind)
+    ]
+    menu = make_menu("Change a Trait", EditSheet(campaign.id, lead.id, 0, "pick"), options, page)
+    buttons = [button("Add a Trait", "add", "primary")]
+    buttons += [button(part.capitalize(), part) for part in ("name", "about", "portrait")]
+    if lead.depth:
+        buttons.append(button("Depth", "depth"))
+    elif ready_made.can_swap(campaign, lead, read_ready_made().values()):
+        buttons.append(Button("Swap for another", TakeReadyMade(campaign.id, None, lead.id)))
+    about = cut(plain(" ".join(lead.notes)), limits.TEXT)
+    text = lines(f"### Edit {plain(lead.name)}", about and f"*{about}*", "The table is told of each change.")
+    return Post(text, (*([menu] if options else []), tuple(buttons)), audience=Audience.CALLER)
+
+
+def render_kinds(campaign: Campaign, lead: Lead) -> Post:
+    """Asks what kind of Trait to add. Only a Minor Feature can lack a Value."""
+    kinds = [kind for kind in filter(campaign.settings.plays, Kind) if kind is not Kind.VALUE or lead.depth]
+    buttons = [
+        Button(kind.label, EditSheet(campaign.id, lead.id, 0, "new", answers=(kind,))) for kind in kinds
+    ]
+    rows = _split_rows([*buttons, Button("Back", EditSheet(campaign.id, lead.id, 0, "top"))])
+    return Post(f"What kind of Trait does {bold(lead.name)} gain?", tuple(rows), audience=Audience.CALLER)
+
+
+def render_trait(campaign: Campaign, lead: Lead, trait: Trait, page: int = 0) -> Post:
+    """Shows one Trait, with a control for each of its parts."""
+
+    def control(part: str, *answers: str) -> EditSheet:
+        return EditSheet(campaign.id, lead.id, trait.id, part, answers=answers)
+
+    menus: list[Row] = []
+    if usables := list(usables_of(trait, campaign.settings.stresses, lead.meanings)):
+        options = {make_token(u): Option(u.name, make_token(u), describe_trigger(u)) for u in usables}
+        setting = SetMeaning(campaign.id, lead.id, 0, False, "", str(trait.id), "pick")
+        menus.append(make_menu("Set what one costs and does", setting, list(options.values()), page))
+    if trait.kind is Kind.ABILITY and (heritages := lead.of_kind(Kind.HERITAGE)):
+        sources = [Option(f"From {each.name}", str(each.id)) for each in heritages]
+        sources.append(Option("From no Heritage", CLEAR))
+        menus.append(make_menu("Attach it to a Heritage", control("heritage"), sources, page))
+    if trait.kind is Kind.SIGNATURE or (trait.mark is not Mark.NONE and campaign.settings.signature):
+        legal = list(Mark) if trait.kind is Kind.SIGNATURE else [Mark.NONE, Mark.COMPLICATION]
+        marks = [Option(_label_mark(mark), mark.name) for mark in legal if mark is not trait.mark]
+        menus.append(make_menu("Mark it: Signature, Luck or Complication", control("mark"), marks))
+    each_line = list_lines_to_edit(trait)
+    # Buttons where they fit, since a menu cannot open the same form twice running.
+    parts: list[Row] = _split_rows([Button(each.label, control("line", each.token)) for each in each_line])
+    if len(parts) + len(menus) >= _ROWS:
+        offered = [Option(each.label, each.token, each.words or None) for each in each_line]
+        parts = [make_menu("Write or rewrite a line", control("line"), offered, page)]
+    labels = [each.label.lower() for each in make_trait_form(trait.kind, trait).fields]
+    whole = Button(", ".join(labels).capitalize(), control("trait", str(trait.rating)), "primary")
+    can_remove = trait.kind is not Kind.VALUE or lead.depth
+    removing = [Button("Remove", control("remove"), "danger")] if can_remove else []
+    first = (whole, *removing, Button("Back", EditSheet(campaign.id, lead.id, 0, "top")))
+    text = lines(f"### {plain(lead.name)}: {trait.kind.label}", format_trait(campaign, lead, trait))
+    return Post(cut(text, PAGE), (first, *parts, *menus), audience=Audience.CALLER)
+
+
+def ask_to_remove(campaign: Campaign, lead: Lead, trait: Trait) -> Post:
+    buttons = (
+        Button("Confirm", EditSheet(campaign.id, lead.id, trait.id, "removed"), "danger"),
+        Button("Back", EditSheet(campaign.id, lead.id, trait.id, "show")),
+    )
+    text = lines(f"Take this off {bold(lead.name)}'s sheet?", format_trait(campaign, lead, trait))
+    return Post(cut(text, PAGE), (buttons,), audience=Audience.CALLER)
+
+
+def offer_to_write(campaign: Campaign, lead_id: int, advance: Advance) -> tuple[Post, ...]:
+    """Makes the private offer to write the trigger that an advance has unlocked, if it is not yet written."""
+    trait, part = campaign.lead(lead_id).find(advance.name), _TRIGGER_PARTS.get(advance.to)
+    if not (trait and part and trait.rating == advance.to):
+        return ()
+    if (line := _make_new_trigger(part)) not in list_lines_to_edit(trait):
+        return ()
+    control = EditSheet(campaign.id, lead_id, trait.id, "line", answers=(line.token,))
+    text = f"{bold(trait.name)} has unlocked its {part}, which is not yet written."
+    return (Post(text, ((Button("Write it", control, "primary"),),), audience=Audience.CALLER),)
+
+
+def make_trait_form(kind: Kind, trait: Trait | None = None) -> Form:
+    """Makes the form for a new Trait of this kind, or the filled one for a Trait that is on the sheet."""
+    shown = trait or Trait(kind, "", 1 if kind is Kind.SIGNATURE else 4)
+    part = Part.STATEMENT if shown.is_drive else Part.SPECIALTIES if kind in RESOURCES else None
+    label = "Statement" if shown.is_drive else "Specialties" if part else "Description"
+    fields = (
+        FormField("name", "Name", limits.NAME, shown.name),
+        FormField("rating", "Rating" if kind is Kind.SIGNATURE else "Die", 10, shown.rated),
+        make_text_field("text", label, part, shown.text),
+    )
+    # Everyone has the same Values, so they keep their names.
+    return Form(shown.name or f"New {kind.label}", fields[1:] if trait and kind is Kind.VALUE else fields)
+
+
+def make_line_form(trait: Trait, line: LineToEdit) -> Form:
+    what = line.what[0].upper() + line.what[1:] if line.what == "note" else line.what
+    field = make_text_field("text", what, line.example, line.words)
+    if line.at is None:
+        return Form(trait.name, (replace(field, required=True),))
+    longest = max(field.longest, size(line.words))
+    return Form(trait.name, (replace(field, label=f"{what} (empty it to remove it)", longest=longest),))
+
+
+def make_lead_form(lead: Lead, part: str) -> Form:
+    about = "\n".join(lead.notes)
+    if part == "about" and size(about) > _LONGEST_FIELD:
+        raise Refusal(f"{lead.name}'s About is too long for a form. Use /lead export, then /lead import.")
+    hint = "Who they are, in a few lines. The season page shows it."
+    removing = FormField("remove", "Take the portrait away", 0, required=False, checkbox=True)
+    fields = {
+        "name": [FormField("name", "Name", limits.NAME, lead.name)],
+        "depth": [FormField("depth", "Depth", 10, f"2{lead.depth}")],
+        "about": [FormField("about", "About", _LONGEST_FIELD, about, hint, required=False, paragraph=True)],
+        "portrait": [
+            FormField("picture", "A picture, up to 10 MiB", 0, required=False, upload=True),
+            *([removing] if lead.portrait else []),
+        ],
+    }
+    return Form(lead.name, tuple(fields[part]))
+
+
+def _label_mark(mark: Mark) -> str:
+    return {Mark.NONE: "No mark", Mark.SIGNATURE: "The Signature Trait"}.get(mark, mark.title())
+
+
+def _split_rows(buttons: list[Button]) -> list[Row]:
+    return [tuple(buttons[at : at + _ROW]) for at in range(0, len(buttons), _ROW)]
