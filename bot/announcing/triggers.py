@@ -24,6 +24,10 @@ def describe_clauses(clauses: Sequence[Clause]) -> str:
     return " → ".join(", ".join(part) for part in (costs, benefits) if part) or "story only"
 
 
+def describe_limit(limit: str) -> str:
+    return f"the Limit of {plain(names.shorten(limit))}" if limit else "a Limit"
+
+
 def index_triggers(trait: Trait, stresses: tuple[str, ...]) -> dict[str, Usable]:
     """Maps each note of a Trait that is a trigger to that trigger."""
     return {each.text: each for each in usables_of(trait, stresses) if each.unlocks}

@@ -46,6 +46,8 @@ class Roll:
     void: bool = False
     challenged: tuple[str, ...] = ()
     exploiting: str = ""
+    exploited: str = ""
+    """The Limit against which the Trait `exploiting` was tripled, if that is known."""
     aid: tuple[Face, ...] = ()
     aiding: int | None = None
     interfering: int | None = None

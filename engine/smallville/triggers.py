@@ -119,3 +119,9 @@ def is_limit(note: str) -> bool:
 
 def has_limit(trait: Trait) -> bool:
     return any(map(is_limit, trait.notes))
+
+
+def list_limits(trait: Trait) -> list[str]:
+    """Lists a Trait's Limits without their label, leaving out one that says that there is none."""
+    written = (LIMIT_LABEL.sub("", note) for note in trait.notes if is_limit(note))
+    return [each for each in written if each.casefold().strip(" .-–—()") not in ("", "none", "n/a")]

@@ -17,7 +17,7 @@ from engine.smallville.drives import CHALLENGE_DICE
 from engine.smallville.pools import Pick, Pool, Source, count_depth_dice, list_costly_picks
 from engine.smallville.rolls import Roll
 from engine.smallville.stress import Stress
-from engine.smallville.triggers import has_limit
+from engine.smallville.triggers import list_limits
 from engine.text.notation import Notation, UnknownTrait, read_dice
 
 
@@ -137,9 +137,11 @@ class RollContext:
             return self.crowd.entrant(self.lead.id).given
         return self.contest.side_of(self.lead.id).given if self.lead and self.contest else ()
 
-    @property
-    def faces_a_limit(self) -> bool:
-        return any(has_limit(trait) for each in self.opponents for trait in each.traits)
+    @cached_property
+    def opposing_limits(self) -> list[str]:
+        """The opponents' Limits, each after its Trait's name. Those of a hidden Feature are its secret."""
+        traits = (trait for each in self.opponents if not each.hidden for trait in each.traits)
+        return list(dict.fromkeys(f"{trait.name}: {each}" for trait in traits for each in list_limits(trait)))
 
     def list_picks_of(self, roll: Roll) -> list[Pick]:
         """Lists the Traits and dice of an earlier roll that are still available, to roll them again."""

@@ -30,6 +30,7 @@ class RollRequest:
     """A roll as the player asked for it, before parsing. `dice` is typed text, or a Pool built by tapping.
 
     `challenge` and `limit` name the Traits to triple in typed dice. A Pool carries those itself.
+    `exploited` is the Limit that is exploited, where the opponents have several.
     """
 
     dice: str | Pool
@@ -40,6 +41,7 @@ class RollRequest:
     bonus: bool = False
     limit: str | None = None
     blind: bool = False
+    exploited: str = ""
 
     @property
     def is_secret(self) -> bool:
@@ -53,6 +55,7 @@ class ParsedRoll:
     pool: Pool
     against: int | str | None
     label: str
+    exploited: str = ""
 
 
 def roll_plain(called: RollRequest, roll: Roller) -> Roll:
@@ -236,7 +239,9 @@ def parse_roll(stance: RollContext, called: RollRequest) -> ParsedRoll:
         typed, against = against, read_against(called.vs)
         if typed not in (None, against):
             raise Refusal(f"The dice say vs {typed} and the vs option says {against}. Give just one.")
-    return ParsedRoll(pool, against, names.clean_text(label or "", "a label"))
+    facing = stance.opposing_limits if pool.limit else []
+    exploited = facing[0] if len(facing) == 1 else called.exploited if called.exploited in facing else ""
+    return ParsedRoll(pool, against, names.clean_text(label or "", "a label"), exploited)
 
 
 def parse_unopposed(stance: RollContext, called: RollRequest, why: str) -> ParsedRoll:
@@ -270,6 +275,7 @@ def pay_and_roll(
         lead=lead.id if lead else None,
         challenged=tuple(dict.fromkeys(challenged)),
         exploiting=pool.limit.name if pool.limit else "",
+        exploited=call.exploited,
         aid=aid,
         thread=stance.scene_thread,
     )

@@ -141,3 +141,34 @@ async def test_the_challenge_question_is_beside_its_button_and_roll_waits_for_it
     await ann.click(builder, "Challenge")
     await ann.click(builder, "Roll")
     assert [sides for sides, _ in table.dice.rolled] == [10, 8, 8]
+
+
+async def test_exploiting_shows_the_opponents_limits_and_the_roll_names_the_one_used(table):
+    await table.begin(leads=2)
+    ann, ben = table.ann, table.ben
+    for text in ("Limit: none", "Limitless in the dark"):
+        await ann.slash("note add", trait="Heat Vision", text=text)
+    assert "Exploit a Limit" not in (await ben.slash("contest", opponent="Mara")).buttons
+    await ann.slash("note add", trait="Starborn", text="Limit: Green rocks")
+    await ann.slash("note add", trait="Signal Watch", text="Limit: Water")
+    builder = await ben.slash("contest", opponent="Mara")
+    assert "Their Limits: Starborn: Green rocks; Signal Watch: Water" in builder
+    for label in ("Justice d10", "Athletic d8", "Exploit a Limit"):
+        await ben.click(builder, label)
+    await table.refused(ben.click(builder, "Roll"), "Which Limit")
+    await ben.select(builder, "Water", menu="Which Limit")
+    await ben.select(builder, "Athletic", menu="Which Trait")
+    table.script(2, 3, 4, 5)
+    await ben.click(builder, "Roll")
+    assert "against the Limit of Signal Watch: Water" in table.said()[-1]
+
+
+async def test_a_typed_roll_names_the_only_limit_unless_its_feature_is_hidden(table):
+    await table.begin(leads=2)
+    gm = table.gm
+    await table.import_sheet(gm, "Name: Zod\nAbilities\nFlight d8\nLimit: Lead", hidden=True)
+    await table.ann.slash("note add", trait="Starborn", text="Limit: Green rocks")
+    told = await table.ben.slash("contest", opponent="Mara", dice="justice", limit="Athletic")
+    assert "against the Limit of Starborn: Green rocks" in told
+    told = await gm.slash("contest", lead="Theo Park", opponent="Zod", dice="justice", limit="Athletic")
+    assert "against a Limit" in told and "Flight" not in told

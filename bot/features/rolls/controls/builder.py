@@ -142,13 +142,16 @@ def _toggle_tripling(
     draft, challenging = building.draft, action is BuilderAction.CHALLENGE
     options = list(say.list_triplable(building, action))
     if (draft.challenge if challenging else draft.limit) and chosen is None:
-        chosen = ""
+        chosen, draft = "", draft if challenging else replace(draft, exploited=0)
     elif not options:
         return draft, Extras(
             f"Pick the {'Value or Relationship' if challenging else 'Trait'} to triple first."
         )
     elif chosen not in options:
-        chosen = ASKING if len(options) > 1 else options[0]
+        if chosen and chosen.isdigit():
+            draft = replace(draft, exploited=int(chosen))
+        must_ask = not challenging and building.with_draft(draft).needs_a_limit
+        chosen = ASKING if must_ask or len(options) > 1 else options[0]
     assert chosen is not None
     return (replace(draft, challenge=chosen) if challenging else replace(draft, limit=chosen)), Extras()
 

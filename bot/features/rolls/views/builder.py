@@ -6,11 +6,12 @@ from functools import cache
 from math import ceil
 
 from bot.announcing.formats import format_aid
+from bot.announcing.triggers import describe_limit
 from bot.features.contests import views as contest_views
 from bot.features.growth.views.advancing import format_percent
 from bot.features.rolls.ids import BuildPool
 from bot.features.rolls.views.drafts import BuilderAction, Building, Purpose
-from bot.ui.menus import make_menu
+from bot.ui.menus import MENU, make_menu
 from bot.ui.post import Audience, Button, Edit, Form, FormField, Option, Post, Row, TextRow
 from bot.ui.text import bold, cut, format_count, lines, plain, strip_markup
 from engine.actions.play import plot, rolling
@@ -29,11 +30,12 @@ _SAYING = "Saying: "
 _ROW = 5
 _PARTS_KEPT = 4
 """The components kept free: the title, the summary, and a row with a menu to triple one."""
-_STATEMENT, _ALL_STATEMENTS = 140, 1500
+_STATEMENT, _ALL_STATEMENTS, _ALL_LIMITS = 140, 1500, 300
 _QUESTIONS = {
     BuilderAction.CHALLENGE: ("Which Drive do you challenge?", "Challenge"),
     BuilderAction.LIMIT: ("Which Trait is tripled?", "Exploit a Limit"),
 }
+_WHICH_LIMIT = "Which Limit do you exploit?"
 _SCENE, _MORE = "Their Stress, and Details", "More dice"
 _GROUPS = ("Values", "Relationships", "Assets", "Resources", _SCENE, _MORE)
 
@@ -152,7 +154,12 @@ def _list_context(building: Building) -> str:
     stakes = going.stakes if going else ""
     if isinstance(going, Contest):
         stakes = going.last.stakes or stakes
-    return lines(*_list_statements(building).values(), stakes and f"Stakes: {plain(stakes)}")
+    facing = cut(plain("; ".join(building.stance.opposing_limits)), _ALL_LIMITS)
+    return lines(
+        *_list_statements(building).values(),
+        facing and f"-# Their Limits: {facing}",
+        stakes and f"Stakes: {plain(stakes)}",
+    )
 
 
 def _summarise(building: Building) -> str:
@@ -198,7 +205,9 @@ def _describe_pick(building: Building, pick: Pick) -> str:
     stance, pool = building.stance, building.pool
     words = plain(_label_pick(pick))
     if pick.identity in stance.tripled(pool):
-        words += " ×3, against a Limit" if pick == pool.limit else " ×3, challenged"
+        words += (
+            f" ×3, against {describe_limit(building.exploited)}" if pick == pool.limit else " ×3, challenged"
+        )
     drive = stance.lead.trait_with_id(pick.id) if stance.lead and pick.can_be_challenged else None
     if drive and drive.text and drive.id not in _list_statements(building):
         return f"{words} · *{plain(cut(drive.text, _STATEMENT))}*"
@@ -301,13 +310,23 @@ def _ask_what_to_triple(building: Building) -> list[Row]:
     if not (asking and (picks := list_triplable(building, asking))):
         return []
     options = [Option(_label_pick(pick), code) for code, pick in picks.items()]
-    return [make_menu(_QUESTIONS[asking][0], _make_control(building, asking + BuilderAction.MENU), options)]
+    if _word_question(building, asking) == _WHICH_LIMIT:
+        options = [Option(each, str(at)) for at, each in enumerate(building.stance.opposing_limits[:MENU], 1)]
+    control = _make_control(building, asking + BuilderAction.MENU)
+    return [make_menu(_word_question(building, asking), control, options)]
+
+
+def _word_question(building: Building, asking: BuilderAction) -> str:
+    return _WHICH_LIMIT if asking is BuilderAction.LIMIT and building.needs_a_limit else _QUESTIONS[asking][0]
 
 
 def require_answered(building: Building) -> None:
     """Refuses to roll while the builder is asking which pick to triple."""
     if building.draft.asking and _ask_what_to_triple(building):
-        question, button = _QUESTIONS[building.draft.asking]
+        question, button = (
+            _word_question(building, building.draft.asking),
+            _QUESTIONS[building.draft.asking][1],
+        )
         raise Refusal(f"{question} Pick it in the menu above Roll, or tap {button} again to go without.")
 
 
@@ -326,7 +345,7 @@ def _make_action_rows(building: Building) -> list[Row]:
                 "success" if pool.challenge else "secondary",
             )
         )
-    if stance.faces_a_limit or pool.limit:
+    if stance.opposing_limits or pool.limit:
         buttons.append(
             Button(
                 "Exploit a Limit",

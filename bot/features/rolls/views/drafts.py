@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from string import ascii_letters
 
 from bot.features.rolls.ids import BuildPool
 from bot.ui.controls import make_letter_token
@@ -53,6 +54,7 @@ class PoolDraft:
 
     `target` depends on `purpose`: the roll's `vs`, or the id of the opponent, turn, aided Lead, Contest or
     crowd. `label` and `speech` are too long for a control, and are read back from the message.
+    `exploited` is the number of the opponents' Limit that was picked, from 1, or 0 for none yet.
     """
 
     purpose: Purpose
@@ -66,9 +68,11 @@ class PoolDraft:
     label: str = ""
     blind: bool = False
     speech: str = ""
+    exploited: int = 0
 
     def control(self, campaign: int, action: str) -> BuildPool:
         flags = ("s" if self.secret else "") + ("b" if self.bonus else "") + ("x" if self.blind else "")
+        flags += str(self.exploited or "")
         pool = "-".join(("".join(self.picks), self.challenge, self.limit))
         return BuildPool(campaign, self.purpose + flags, self.lead, self.target, pool, action)
 
@@ -88,6 +92,7 @@ class PoolDraft:
             label,
             "x" in mode,
             speech,
+            int(mode.lstrip(ascii_letters) or 0),
         )
 
     @property
@@ -148,6 +153,16 @@ class Building:
         return Pool(picks, choices.get(draft.challenge), choices.get(draft.limit))
 
     @property
+    def exploited(self) -> str:
+        """The Limit that was picked, or the opponents' only one."""
+        facing, picked = self.stance.opposing_limits, self.draft.exploited
+        return facing[0] if len(facing) == 1 else facing[picked - 1] if 0 < picked <= len(facing) else ""
+
+    @property
+    def needs_a_limit(self) -> bool:
+        return bool(self.stance.opposing_limits) and not self.exploited
+
+    @property
     def bonus(self) -> int:
         return self.stance.lead.bonus if self.stance.lead and self.draft.bonus else 0
 
@@ -157,7 +172,13 @@ class Building:
         vs = draft.target if draft.purpose is Purpose.ROLL else ""
         label = None if draft.purpose is Purpose.CONTEST else draft.label
         return rolling.RollRequest(
-            self.pool, vs=vs or None, label=label, secret=draft.secret, bonus=draft.bonus, blind=draft.blind
+            self.pool,
+            vs=vs or None,
+            label=label,
+            secret=draft.secret,
+            bonus=draft.bonus,
+            blind=draft.blind,
+            exploited=self.exploited,
         )
 
     @property
@@ -166,6 +187,5 @@ class Building:
         stance, pool = self.stance, self.pool
         sheet = [(trait.name, trait.rating, trait.can_roll) for trait in stance.sheet]
         aid = [face.value for face in stance.aid]
-        return make_letter_token(
-            str((sheet, stance.dice(pool), len(stance.price(pool)), self.against, aid, self.bonus)), 6
-        )
+        seen = str((sheet, stance.dice(pool), len(stance.price(pool)), self.against, aid, self.bonus))
+        return make_letter_token(seen + (self.exploited if pool.limit else ""), 6)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from bot.announcing.triggers import describe_limit
 from bot.features.rolls.ids import (
     AddDie,
     BuyOne,
@@ -40,7 +41,7 @@ def format_result(roll: Roll) -> str:
     """Formats a roll's verdict and, under it, every face by its source, with those that count in bold."""
     remarks = {group[0].source: " (Resource)" for group in roll.resources}
     if roll.exploiting:
-        remarks[roll.exploiting] = " (against a Limit)"
+        remarks[roll.exploiting] = f" (against {describe_limit(roll.exploited)})"
     dice = [
         words + remarks.get(source, "") for source, words in format_by_source(roll.all_faces, roll.counted)
     ]

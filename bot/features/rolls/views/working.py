@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.announcing.triggers import describe_limit
 from bot.storage.ledger import LedgerEntry
 from bot.ui.dice import format_by_source, format_inline, format_sum, name_die
 from bot.ui.post import Audience, Post
@@ -54,7 +55,7 @@ def _list_dice(roll: Roll) -> list[str]:
     remarks = {drive: f"*{plain(statement)}*" for drive, statement in roll.statements}
     remarks |= {group[0].source: "a Resource, which adds its best die" for group in roll.resources}
     if roll.exploiting:
-        remarks[roll.exploiting] = "tripled against a Limit"
+        remarks[roll.exploiting] = f"tripled against {describe_limit(roll.exploited)}"
     dice = [
         f"{words} · {remarks[source]}" if source in remarks else words
         for source, words in format_by_source(roll.all_faces, roll.counted)
