@@ -11,7 +11,7 @@ from bot.ui.post import Post, TextRow
 _HOW = """\
 For a command, tap one below and send it, or type / and pick one. \
 "Viewing as", at the top, changes who you are, and the menu under it opens a thread or a private channel."""
-_THE_REST = "`/help` has the rest. To play on Discord, type `tagscene setup` in a terminal."
+_THE_REST = "`/help` has the rest. To play on Discord, type **tagscene setup** in a terminal."
 
 GREETING = f"**Welcome to {CAMPAIGN}.**"
 TO_PLAY = "You are Wren. Tap **Play** to roll, start a Contest or use a trigger, with no typing."
