@@ -2,6 +2,7 @@
 
 from bot.practice.faces import draw_face
 from engine.core.traits import Kind, Mark, Trait
+from tests.support.messages import Latest
 
 
 async def test_note_edit_asks_which_line_and_corrects_a_special_effect(table):
@@ -38,8 +39,17 @@ async def test_removing_a_trigger_leaves_the_others_at_their_dice(table):
     assert (await table.lead()).trait("Genius").notes == ("d8: Spend a Plot Point to Reroll a die.",)
 
 
-async def open_editor(member, trait=None, **options):
-    panel = await member.click(await member.slash("sheet", **options), "Edit")
+class Panel(Latest):
+    """Edit's panel, which moves below each announcement."""
+
+    @property
+    def message(self):
+        return [each for each in self._table._messages() if each.private and each.buttons][-1]
+
+
+async def open_editor(member, trait=None, sheet=None):
+    await member.click(sheet or await member.slash("sheet"), "Edit")
+    panel = Panel(member._table, "")
     if trait:
         await member.select(panel, trait)
     return panel
@@ -71,7 +81,7 @@ async def test_only_its_player_or_a_gm_edits_a_sheet_and_a_hidden_one_in_private
     await table.refused(table.ben.click(sheet, "Edit"), "not your Lead")
     assert (await table.gm.click(sheet, "Edit")).private
     made = await table.gm.slash("lead create", name="Zod", hidden=True)
-    panel, said = await table.gm.click(made, "Edit"), table.said()
+    panel, said = await open_editor(table.gm, sheet=made), table.said()
     await table.gm.submit(await table.gm.click(panel, "About"), "A general.")
     assert table.said() == said and (await table.lead("Zod")).notes == ("A general.",)
 
@@ -90,7 +100,7 @@ async def test_a_form_left_open_does_not_take_back_a_challenge_and_a_bad_die_cha
 async def test_a_blank_lead_is_built_with_edit(table):
     await table.begin(0)
     ann = table.ann
-    panel = await ann.click(await ann.slash("lead create", name="Bo"), "Edit")
+    panel = await open_editor(ann, sheet=await ann.slash("lead create", name="Bo"))
 
     async def add(kind, *texts):
         await ann.click(panel, "Add a Trait")
@@ -107,11 +117,11 @@ async def test_a_blank_lead_is_built_with_edit(table):
     assert list(typo.form.values()) == ["Dvie"]
     await ann.submit(typo, "Dive")
     await ann.submit(await ann.click(panel, "Effect: Hover"), "")
-    await table.refused(ann.submit(typo, "Dive again"), "has changed since")
     await ann.click(panel, "Back")
     await add("Extra", "Tam", "2d6", "Boats, Knots")
     await ann.click(panel, "Back")
     await ann.submit(await ann.click(panel, "Name"), "Bo Lind")
+    await table.refused(ann.submit(typo, "Dive again"), "has changed since")
     bo = await table.lead("Bo Lind")
     assert bo.traits[6:] == (
         Trait(Kind.HERITAGE, "Elf", 8, notes=("d8: The trees tell you.",)),
@@ -151,11 +161,11 @@ async def test_a_portrait_is_attached_in_a_form_and_taken_away(table):
     await table.begin(1)
     ann = table.ann
     panel = await open_editor(ann)
-    await table.refused(ann.submit(await ann.click(panel, "Portrait"), ("face.png", b"no picture")))
     await ann.submit(await ann.click(panel, "Portrait"), ("face.png", draw_face("Wren")))
     assert (await table.lead()).portrait
     await ann.submit(await ann.click(panel, "Portrait"), away=True)
     assert not (await table.lead()).portrait
+    await table.refused(ann.submit(await ann.click(panel, "Portrait"), ("face.png", b"no picture")))
 
 
 async def test_a_step_up_offers_to_write_the_trigger_that_it_unlocks(table):

@@ -13,7 +13,7 @@ from bot.features.story.portraits import read_upload
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap
-from bot.ui.post import Post
+from bot.ui.post import Edit
 from engine.actions.access import get_lead_to_change
 from engine.actions.outcome import Outcome
 from engine.actions.sheets import leads, notes, traits
@@ -129,14 +129,15 @@ def _write_line(
 
 
 async def _change(reply: Reply, lead: Lead, rule: Rule, shown: int | str = 0) -> None:
-    """Applies a change. The panel then shows the Trait with the id or name `shown`, or else the Lead."""
+    """Applies a change, and then shows the Trait with the id or name `shown`, or else the Lead.
 
-    def redraw(campaign: Campaign) -> Post:
-        now = campaign.lead(lead.id)
-        trait = now.find(shown) if isinstance(shown, str) else now.trait_with_id(shown)
-        return say.render_trait(campaign, now, trait) if trait else say.render_editor(campaign, now)
-
-    await reply.change(rule, render_correction, redraw)
+    The panel is sent again below the announcement, since a few of those would push it off a phone's screen.
+    """
+    saved = await reply.change(rule, render_correction, lambda _: Edit("-# Saved."))
+    campaign = saved.as_seen_by(reply.place.onlookers.caller)
+    now = campaign.lead(lead.id)
+    trait = now.find(shown) if isinstance(shown, str) else now.trait_with_id(shown)
+    await reply.send(say.render_trait(campaign, now, trait) if trait else say.render_editor(campaign, now))
 
 
 def _get_trait(lead: Lead, trait_id: int) -> Trait:

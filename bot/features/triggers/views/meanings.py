@@ -39,8 +39,19 @@ _MENUS = {
     "benefits": [piece for piece, clause in _CLAUSES.items() if clause.word not in (*COSTS, Word.GAIN)],
     "gains": [*_list_clauses(Word.GAIN), _EITHER],
 }
-_PROMPTS = {"costs": "What it costs", "benefits": "What it does", "gains": "What it gains for the scene"}
+_PROMPTS = {
+    "costs": ("What it costs", "Costs nothing"),
+    "benefits": ("What it does", "Does nothing"),
+    "gains": ("What it gains for the scene", "Gains nothing"),
+}
 _MOST_GAINS = 3
+_VERBS = {
+    Word.EXACERBATE: "step up",
+    Word.INCREASE_OWN: "take more of",
+    Word.INCREASE: "increase",
+    Word.DECREASE: "decrease",
+    Word.RECOVER: "recover",
+}
 
 
 def pack(clauses: Sequence[Clause], stresses: Sequence[str]) -> str:
@@ -125,18 +136,11 @@ def render_meaning(usable: Usable, control: SetMeaning, stresses: Sequence[str])
     return Post(text, (*filter(None, rows), tuple(buttons)), audience=Audience.CALLER)
 
 
-_VERBS = {
-    Word.EXACERBATE: "step up",
-    Word.INCREASE_OWN: "take more of",
-    Word.INCREASE: "increase",
-    Word.DECREASE: "decrease",
-    Word.RECOVER: "recover",
-}
-
-
 def _make_menu(menu: str, control: SetMeaning, pieces: dict[str, str]) -> Menu:
+    prompt, nothing = _PROMPTS[menu]
+
     def list_options() -> Iterator[Option]:
-        yield Option("Nothing", _NOTHING, chosen=pieces.keys().isdisjoint(_MENUS[menu]))
+        yield Option(nothing, _NOTHING, chosen=pieces.keys().isdisjoint(_MENUS[menu]))
         for piece in _MENUS[menu]:
             words = (
                 "only one of two, picked each time" if piece == _EITHER else describe_clause(_CLAUSES[piece])
@@ -144,4 +148,4 @@ def _make_menu(menu: str, control: SetMeaning, pieces: dict[str, str]) -> Menu:
             yield Option(words[0].upper() + words[1:], piece, chosen=piece in pieces)
 
     options = tuple(list_options())
-    return Menu(_PROMPTS[menu], control, options, most=_MOST_GAINS if menu == "gains" else len(options))
+    return Menu(prompt, control, options, most=_MOST_GAINS if menu == "gains" else len(options))
