@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from engine.core import names
+from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
 from engine.text.headings import Field, Group, label_of
@@ -24,6 +24,7 @@ _LABELS_ITS_CELLS = re.compile(r"limits?|(?:special )?effects?|sfx|notes?", re.I
 _KIND_TITLES = ("kind", "type", "category", "section")
 _NAME_LINE = re.compile(r"^Name: ", re.MULTILINE)
 _POINTS_LINE = re.compile(r"^(?:Plot|Wild) Points: [0-9]+\r?$", re.MULTILINE)
+_MOST_ABREAST = 12
 _Row = tuple[int, list[str]]
 
 
@@ -95,9 +96,10 @@ def _unstack(rows: list[_Row]) -> list[_Row]:
     for top, (_, row) in enumerate(rows):
         headings = [at for at, cell in enumerate(row) if cell and _is_a_section(cell)]
         if len(headings) > 1 and (cuts := [at for at in headings[1:] if first < at <= last]):
+            limits.check_count(len(cuts) + 1, _MOST_ABREAST, "sections side by side")
             spans = list(zip([0, *cuts], [*cuts, None], strict=True))
             below = (
-                (n, cells[start:end]) for start, end in spans for n, cells in rows[top:] if cells[start:]
+                (n, cells[start:end]) for start, end in spans for n, cells in rows[top:] if len(cells) > start
             )
             return [*rows[:top], *below]
     return rows

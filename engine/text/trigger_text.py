@@ -77,19 +77,22 @@ def usables_of(trait: Trait, stresses: tuple[str, ...], meanings: Sequence[Meani
 
     Each has the meaning among `meanings` that was confirmed for its words, or else a proposed one.
     """
+    confirmed = {each.words: each.clauses for each in meanings} if trait.notes or trait.effects else {}
     taken: Counter[str] = Counter()
     for note, die in list_triggers(trait):
         name = f"{trait.name} {die}"
         taken[name] += 1
         name += f" ({taken[name]})" if taken[name] > 1 else ""
-        yield _give_meaning(Usable(trait, name, note, strip_die(note), die), stresses, meanings)
+        yield _give_meaning(Usable(trait, name, note, strip_die(note), die), stresses, confirmed)
     noted = filter(is_special_effect, trait.notes) if trait.kind in HOLDS_EFFECTS else ()
     for effect in (*trait.effects, *(EFFECT_LABEL.sub("", note) for note in noted)):
-        yield _give_meaning(Usable(trait, f"{trait.name}: {effect}", effect, effect), stresses, meanings)
+        yield _give_meaning(Usable(trait, f"{trait.name}: {effect}", effect, effect), stresses, confirmed)
 
 
-def _give_meaning(usable: Usable, stresses: tuple[str, ...], meanings: Sequence[Meaning]) -> Usable:
-    stored = next((each.clauses for each in meanings if each.words == usable.words), None)
+def _give_meaning(
+    usable: Usable, stresses: tuple[str, ...], confirmed: dict[str, tuple[Clause, ...]]
+) -> Usable:
+    stored = confirmed.get(usable.words)
     # A meaning that names a kind of Stress which has since been renamed is asked for again.
     if stored is not None and all(kind in stresses for clause in stored for kind in clause.stresses):
         usable, clauses = replace(usable, confirmed=True), stored

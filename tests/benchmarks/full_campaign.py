@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import cycle, islice, product
 
 from bot.storage.campaign_file import write_campaign
+from engine.actions.sheets.notes import confirm_proposals
 from engine.campaign.lead import sort_in_sheet_order
 from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign
@@ -46,7 +47,7 @@ def make_sheet(name, number, count=limits.TRAITS - ROOM):
     lead = replace(lead, traits=sort_in_sheet_order(traits))
     room = limits.SHEET_BYTES - len(write_sheet(lead, SETTINGS).encode()) - 1500
     notes = (noise.randbytes(limits.TEXT // 2).hex() for _ in range(room // (limits.TEXT + 4)))
-    return replace(lead, notes=tuple(notes))
+    return confirm_proposals(replace(lead, notes=tuple(notes)), SETTINGS.stresses)
 
 
 def _make_triggers():
@@ -54,7 +55,7 @@ def _make_triggers():
     yield "d4: Spend a Plot Point to step up a d6."
     costs = [f"{verb} {kind}" for verb, kind in product(_VERBS, SETTINGS.stresses)]
     for cost, size, gained in product(costs, (4, 6, 8, 10, 12), ("Extra", "Detail")):
-        yield f"d4 {cost}. Gain d{size} {gained}"
+        yield f"d4 {cost}; gain a d{size} {gained}"
     yield from (f"d4 Reroll a die {at}" for at in range(TRIGGERS))
 
 

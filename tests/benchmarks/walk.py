@@ -126,6 +126,8 @@ def _list_taps(component):
     control = CONTROLS[component["custom_id"].partition(":")[0]].unpack(component["custom_id"])
     fields = vars(control)
     parts = [type(control).__name__, *(fields.get(each) for each in ("move", "view", "setting"))]
+    if control.verb in ("edit", "means"):
+        parts.append(fields.get("part") or fields["step"])
     if action := fields.get("action"):
         # Roll is the one button that does something else for each purpose.
         rolls = f"{action[0]} {fields['mode']}" if len(action) > 2 else action

@@ -332,6 +332,11 @@ def test_two_traits_on_a_row_with_no_headings_above_are_refused():
         read_sheet("Name,Bo\nDuty,d8,I stay.,Piet,d8,He owes me.", RULES)
 
 
+def test_too_many_sections_side_by_side_are_refused():
+    with pytest.raises(Refusal, match="12 sections side by side"):
+        read_sheet("Rope,d8," + "Gear," * 20 + "d8", RULES)
+
+
 def test_triggers_are_found_in_columns_under_bullets_and_in_any_words():
     def rules_in(file, name):
         return rules_of(read_sheet(odile(file), RULES).lead.trait(name))

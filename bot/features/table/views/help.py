@@ -56,7 +56,7 @@ _PAGES = {
     Topic.SHEETS: (
         "Make or change a sheet",
         "`/lead import` takes a text file, or with no file a pasted sheet. `/lead export` writes one.",
-        "`/sheet` shows it. `/trait add`, `/trait edit` and `/trait remove` correct it.",
+        "`/sheet` shows it, and its **Edit** changes any part. So do `/trait edit` and `/note edit`.",
         "Import it again to update it: what the new sheet does not state is kept.",
         "With several Leads, `/lead use` picks the one that your commands mean.",
         "`/lead edit` renames a Lead, hands it to another player, or retires it.",
@@ -75,7 +75,7 @@ _PAGES = {
     Topic.TRIGGERS: (
         "Use triggers and Plot Points",
         "Tap **Use…** under a roll or in `/play`, or type `/use`. It pays the costs and gives the gains.",
-        "A trigger is a Distinction's note: `/note add` with `d8: Add a d6 to Trouble to Reroll a die`.",
+        "Write triggers with **Edit**, on your sheet. The first time, you confirm what each costs and does.",
         "`/detail` buys a d6 to roll all scene. A GM ends the scene with `/scene`.",
         "`/plot pay` pays another character. `/plot spend`, `/plot give` and `/trouble add` cover the rest.",
         "`/shutdown` takes an Ability or Gear out of play until the next episode.",
