@@ -49,6 +49,8 @@ class StandIn:
         self.watchers = {}
         self.endpoint_url, self.port = None, 0
         self.logins = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        self.bits_per_second = None
+        """The speed of the bot's line to Discord, if it is a slow one."""
         self._faults, self._nonces = [], {}
         self._changed = asyncio.Event()
 
@@ -109,6 +111,8 @@ class StandIn:
             body, files = await _read(request)
         except ConnectionError:
             return web.Response(status=400)
+        if self.bits_per_second:
+            await asyncio.sleep(8 * (request.content_length or 0) / self.bits_per_second)
         arrived, path = time.perf_counter(), request.rel_url.raw_path.removeprefix(API)
         fault = self._fault(request.method, path)
         if fault is None or fault.applied:

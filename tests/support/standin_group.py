@@ -28,7 +28,10 @@ class Command:
         # The benchmark times the 3-second limit. A test on a busy machine must not trip over it.
         record.initial_response_deadline = None
 
-    def send(self):
+    def send(self, *, timed=False):
+        """If `timed`, Discord refuses a first response that arrives after 3 seconds."""
+        if timed:
+            self.record.initial_response_deadline = self._standin.backend.iso_after(3)
         self._standin.watchers[self.record.token] = self._heard
         self._sent = time.perf_counter()
         self._standin.gateway.dispatch("INTERACTION_CREATE", self._payload)

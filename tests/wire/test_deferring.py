@@ -1,4 +1,4 @@
-"""Replies that have to wait for the database."""
+"""Replies that have to wait for the database, or for a slow line."""
 
 
 async def test_a_deferral_that_arrived_despite_an_error_still_gets_its_result(standin, bot, group):
@@ -28,3 +28,13 @@ async def test_a_long_queue_is_deferred_and_each_command_applied_once(standin, b
         await gift.answer()
     assert sorted(int(gift.text.rpartition("(")[2].split()[0]) for gift in gifts) == list(range(4, 124))
     assert bot.plot_points() == 132
+
+
+async def test_a_file_that_takes_over_three_seconds_to_upload_arrives(standin, group):
+    for _ in range(4):
+        await group.do(group.gm, "say", text="word " * 800)
+    standin.bits_per_second = 8 * 5000
+    export = await group.command(group.gm, "campaign export").send(timed=True).answer()
+    [message] = export.messages
+    assert message.is_ephemeral and message.attachments[0]["size"] > 3 * 5000
+    assert export.acknowledged < 3 < export.answered
