@@ -65,6 +65,7 @@ say: [text] [lead]
 episode end: [title] [summary]
 episode start: [title] [force] [clear_stress] [new_season]
 episode recap: [episode] [season]
+episode cut: [words]
 season show: [lead]
 season export: [episode] [season]
 season prep:

@@ -1,5 +1,6 @@
 """Posting a speech, and editing or deleting one."""
 
+import asyncio
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -7,12 +8,12 @@ from typing import TypeVar
 
 from bot.announcing.announcements import Render
 from bot.features.story import views
-from bot.features.story.ids import DeleteSpeech, EditSpeech, Say
+from bot.features.story.ids import CutSpeech, DeleteSpeech, EditSpeech, Say
 from bot.interactions.reply import Reply, Saved
 from bot.interactions.routing import Handlers
-from bot.interactions.taps import Tap
+from bot.interactions.taps import Tap, Unanswered
 from bot.messaging import delivery, permissions
-from bot.storage import portraits, posted_messages, story
+from bot.storage import episode_records, portraits, posted_messages, story
 from bot.storage.store import Store
 from bot.storage.story import Posted
 from bot.ui.post import Edit, File, News, Post, Showing
@@ -21,7 +22,7 @@ from bot.ui.text import CONTENT, size
 from engine.actions.access import LeadRef
 from engine.actions.outcome import Outcome
 from engine.actions.story import speeches
-from engine.campaign.state import Campaign
+from engine.campaign.state import Campaign, by_id
 from engine.campaign.story import Passage, PassageKind
 from engine.core.refusal import Refusal
 
@@ -141,11 +142,39 @@ async def delete_speech(reply: Reply, tap: Tap[DeleteSpeech]) -> None:
     await reply.update(Edit(_describe_fate("Deleted", shown=shown)))
 
 
+async def offer_speeches_to_cut(reply: Reply, words: str) -> None:
+    """Finds speeches by their words, which reaches those whose messages are gone."""
+    await reply.take_turn()
+    campaign = await reply.campaign()
+    episodes = [each.id for each in await reply.read(episode_records.list_episodes, campaign)]
+    found = await _read_cuttable(reply, campaign, episodes, words)
+    raise Unanswered(views.ask_which_to_cut(found, words), CutSpeech(campaign.id))
+
+
+async def cut_speech(reply: Reply, tap: Tap[CutSpeech]) -> None:
+    campaign, (episode, wanted) = await reply.campaign(), map(int, tap.control.answers[0].split("."))
+    speech = by_id(await _read_cuttable(reply, campaign, [episode]), wanted)
+    if speech is None:
+        raise Refusal("That speech is no longer there. Use /episode cut again.")
+    if not tap.control.confirmed:
+        await reply.update(views.ask_to_cut(speech, replace(tap.control, confirmed=True)))
+        return
+    await reply.services.store.run(story.remove, campaign.id, speech.id)
+    await reply.update(Edit("Taken out of the story."))
+
+
+async def _read_cuttable(
+    reply: Reply, campaign: Campaign, episodes: Sequence[int], words: str = ""
+) -> tuple[Passage, ...]:
+    told = await reply.read(story.read, campaign.id, episodes, spoken=True)
+    return await asyncio.to_thread(speeches.list_cuttable, replace(campaign, story=told), reply.actor, words)
+
+
 async def _get_editable(reply: Reply, message: int) -> tuple[Campaign, Posted]:
     reply.make_private()
     posted = await reply.read(story.find_posted, message)
     if posted is None or posted.passage.kind is not PassageKind.SPEECH:
-        raise Refusal("Edit post works on a speech: on its first message, if it has several.")
+        raise Refusal("Edit post works on a speech's first message. If that is gone, use /episode cut.")
     reply.focus_on(campaign=posted.campaign)
     campaign = await reply.campaign()
     speeches.require_editor(campaign, reply.actor, posted.passage)
@@ -201,4 +230,9 @@ def _describe_fate(done: str, *, shown: bool) -> str:
     return f"{done}." if shown else f"{done} in the story, but Discord would not let me change its message."
 
 
-HANDLERS: Handlers = {Say: say_by_form, EditSpeech: edit_speech, DeleteSpeech: delete_speech}
+HANDLERS: Handlers = {
+    Say: say_by_form,
+    EditSpeech: edit_speech,
+    DeleteSpeech: delete_speech,
+    CutSpeech: cut_speech,
+}

@@ -1,4 +1,4 @@
-"""The controls of speeches. A speech is named by its first message's id."""
+"""The controls of speeches. A posted speech is named by its first message's id."""
 
 from bot.ui.controls import Control
 
@@ -15,3 +15,9 @@ class EditSpeech(Control, verb="editspeech"):
 
 class DeleteSpeech(Control, verb="deletespeech"):
     message: int
+
+
+class CutSpeech(Control, verb="cutspeech"):
+    """The menu and Confirm button of `/episode cut`. Its answer is `episode.speech`, by their ids."""
+
+    confirmed: bool = False

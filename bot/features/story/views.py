@@ -2,16 +2,20 @@
 
 import base64
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.ui.colours import pick_colour
-from bot.ui.post import Audience, Card, File, Form, FormField, Post
+from bot.ui.controls import Control
+from bot.ui.menus import MENU
+from bot.ui.post import Audience, Card, File, Form, FormField, Option, Post
+from bot.ui.questions import FollowUp, ask_to_confirm
 from bot.ui.text import bold, cut, lines, plain, split_pages
 from engine.actions.story.speeches import get_longest
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.campaign.story import Passage, Portrait
-from engine.core import limits
+from engine.core import limits, names
 
 _CARD = 4096
 _QUOTE = 1800
@@ -93,6 +97,23 @@ def make_editing_form(speech: Passage) -> Form:
     label = "Change it, or clear it to delete the post"
     field = FormField("text", label, get_longest(speech), speech.text, required=False, paragraph=True)
     return Form("Edit post", (field,))
+
+
+def ask_which_to_cut(found: Sequence[Passage], words: str) -> FollowUp:
+    """Offers the latest of these speeches, newest first."""
+    options = [
+        Option(names.tidy(each.text), f"{each.episode}.{each.id}", each.name or "Narration")
+        for each in reversed(found[-MENU:])
+    ]
+    more = f"These are the latest {MENU} of {len(found):,}. Give some `words` of an older one to find it."
+    question = "Which speech leaves the story?"
+    missing = f"The story has no speech that you may cut{' with those words in it' if words else ''}."
+    return FollowUp(question, options, missing, lines(question, more if len(found) > MENU else ""))
+
+
+def ask_to_cut(speech: Passage, control: Control) -> Post:
+    question = "Take this out of the story for good? If its message is still in Discord, that stays."
+    return ask_to_confirm(lines(question, speech.name and bold(speech.name), quote_for_roll(speech)), control)
 
 
 def render_note(text: str) -> Post:

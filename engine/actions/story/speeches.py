@@ -7,7 +7,7 @@ from typing import TypeVar
 from engine.actions.access import Actor, LeadRef, get_lead_to_change, is_gm, require_at_table
 from engine.actions.outcome import Outcome
 from engine.actions.play.scenes import mark_played
-from engine.actions.visibility.audience import find_known_names
+from engine.actions.visibility.audience import filter_story, find_known_names
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id, diff_by_id
 from engine.campaign.story import Passage, PassageKind
@@ -84,7 +84,7 @@ def add_message(
         lead.name if lead else names.shorten(message.name),
         (lead.id,) if lead else (),
         lead.portrait if lead else "",
-        message.author or actor.id,
+        message.author,
         message.id,
         thread=actor.thread,
         at=message.at,
@@ -114,6 +114,18 @@ def require_keeper(campaign: Campaign, actor: Actor, author: str | None) -> None
 def require_editor(campaign: Campaign, actor: Actor, speech: Passage) -> None:
     if speech.author != actor.id and not is_gm(campaign, actor):
         raise Refusal("Only whoever wrote that, or a GM, can edit it or take it out of the story.")
+
+
+def list_cuttable(campaign: Campaign, actor: Actor, words: str) -> tuple[Passage, ...]:
+    """Lists the speeches with all these words that the actor wrote or, as a GM, can read."""
+    wanted = words.casefold().split()
+    spoken = (each for each in campaign.story if each.is_spoken)
+    found = tuple(
+        each for each in spoken if all(word in f"{each.name} {each.text}".casefold() for word in wanted)
+    )
+    readable = filter_story(campaign, found, actor.onlookers.caller) if is_gm(campaign, actor) else ()
+    ids = {each.id for each in readable}
+    return tuple(each for each in found if each.author == actor.id or each.id in ids)
 
 
 def reword(speech: Passage, text: str) -> Passage:

@@ -192,3 +192,38 @@ async def test_undo_after_a_speech_asks_before_it_takes_back_something_else(tabl
     await table.gm.refused("undo", "Edit post")
     await table.gm.slash("plot give", points=1, lead="Mara")
     assert (await table.gm.slash("undo")).public
+
+
+async def test_its_author_or_a_gm_cuts_a_speech_whose_message_is_gone(table):
+    await table.begin(2)
+    ann, ben, gm, thread = table.ann, table.ben, table.gm, await table.new_thread()
+    await ann.at(thread).slash("say", text="In a THREAD, long ago")
+    await table.delete(thread)
+    await gm.slash("episode start", force=True)
+    await ben.at(await table.new_private_channel(ben)).slash("say", text="Aside")
+    missed = await ben.slash("say", text="While the bot was off")
+    async with table.offline():
+        table.backend.delete_message(table.channel.id, missed.message.id)
+
+    await ben.refused("episode cut", "no speech", words="thread")
+    question = await ann.slash("episode cut", words="ago thread")
+    await ann.select(question, "In a THREAD")
+    confirm = question.button("Confirm")
+    assert question.private and "THREAD" in str((await table.rows())["passages"])
+    await ann.click(confirm)
+    assert "THREAD" not in str((await table.rows())["passages"])
+    await table.refused(ann.click(confirm), "no longer there")
+
+    question = await gm.slash("episode cut")
+    assert question.menu().options == ["While the bot was off"]
+    await gm.click(await gm.select(question, "While"), "Confirm")
+    assert await told(table) == ["Aside"]
+
+
+async def test_forgetme_leaves_a_proxy_post_that_the_member_only_added(table):
+    await table.begin(2)
+    proxy = table.backend.make_user("Theo Park", bot=True)
+    post = Message(table, table.backend.create_message(table.channel.id, proxy.id, "I saw it too."))
+    await table.ann.use_app("Add to story", post)
+    await table.ann.click(await table.ann.slash("forgetme", erase_leads=True), "Confirm")
+    assert await told(table) == ["I saw it too."]

@@ -4,6 +4,7 @@ from bot.features.season import controls
 from bot.features.season.ids import ConfirmStart
 from bot.features.season.suggestions import AnyEpisode, SeasonNumber
 from bot.features.season.views import episodes as say
+from bot.features.story.controls import offer_speeches_to_cut
 from bot.interactions.commands import command
 from bot.interactions.reply import Reply
 from engine.actions.season import episodes
@@ -55,6 +56,16 @@ async def recap(reply: Reply, episode: AnyEpisode | None = None, season: SeasonN
         episode: An earlier episode, by number or title
     """
     await reply.send(await controls.make_recap_post(reply, episode, season))
+
+
+@command(group, private=True)
+async def cut(reply: Reply, words: Range[str, 1, limits.TEXT] | None = None) -> None:
+    """Take your speech, or as a GM anyone's, out of the story, even if its message is gone.
+
+    Args:
+        words: Some words of the speech, or its speaker's name; leave it out for the latest
+    """
+    await offer_speeches_to_cut(reply, words or "")
 
 
 COMMANDS = (group,)
