@@ -203,6 +203,7 @@ async def tell_the_story(run, gm, ann, ben, walk):
     for command in ("episode recap", "season show", "season export"):
         await run(ann, command)
     await run(gm, "season prep")
+    await run(gm, "episode cut", words="waits")
 
 
 async def start_another(run, gm, ann, ben, walk):

@@ -127,7 +127,7 @@ async def edit(
         side: Hero or villain, for Heart Points
         feature: GM: True to make it a character of your own; False to make it a Lead
         hidden: GM: True to hide a Feature from the players; False to reveal it
-        portrait: A PNG, JPEG, WebP or GIF, up to 10 MiB; it is cropped square
+        portrait: A PNG, JPEG, WebP, AVIF or GIF, up to 10 MiB; it is cropped square
         no_portrait: True to take the portrait away
         retired: True to take it out of votes, the Wild Pool, boards and menus; False to bring it back
     """
