@@ -63,6 +63,8 @@ async def edit_sheets(run, gm, ann, ben, walk):
     await run(ann, "note add", trait="Starborn", text="Far from home")
     await run(ann, "note edit", trait="Starborn", text="Far, far from home")
     await run(ann, "note remove", trait="Starborn")
+    await run(ben, "note add", trait="Genius", text="d4: Earn a Plot Point.")
+    await run(ben, "use", what="Genius d4")
     await run(ann, "lead edit", name="Marian")
     await run(ann, "lead import", file=write_sheet(make_sheet("Marian", 0), SETTINGS).encode())
     await run(ann, "lead import", file=AS_FOUND)
