@@ -38,7 +38,7 @@ coverage: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto --dist worksteal --cov --cov-report term-missing:skip-covered
 
 leaks: .venv/installed-dev
-	LEAKS_GAMES=40 LEAKS_STEPS=500 $(BIN)/pytest --numprocesses auto tests/conversations/visibility/test_random_leaks.py
+	LEAKS_GAMES=40 LEAKS_STEPS=500 $(BIN)/pytest --numprocesses auto tests/conversations/*/test_random_*.py
 
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.benchmarks

@@ -15,6 +15,7 @@ from discord import app_commands
 
 from bot import policy
 from bot.features import registry
+from bot.features.asides.upkeep import Asides
 from bot.features.hand.controls.hand import OUTDATED
 from bot.features.signature.upkeep.ballots import Ballots
 from bot.features.signature.upkeep.reactions import normalise_emoji
@@ -68,7 +69,7 @@ class Tagscene(discord.AutoShardedClient):
         )
         self.closing, self.games = False, games
         self.store = Store(open_database(database_url), policy)
-        self.services = Services(self, self.store, roll, live_messages, (Boards, Ballots, Reminders))
+        self.services = Services(self, self.store, roll, live_messages, (Boards, Ballots, Reminders, Asides))
         self.tree = Tree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
@@ -146,6 +147,16 @@ class Tagscene(discord.AutoShardedClient):
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
         for message in event.message_ids:
             self.services.get(Boards).deleted(message)
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        is_private = event.thread_type is discord.ChannelType.private_thread
+        await self.services.get(Asides).review_server(event.guild_id, event.thread_id if is_private else None)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self.services.get(Asides).review_server(channel.guild.id)
+
+    async def on_guild_channel_update(self, _before: object, channel: discord.abc.GuildChannel) -> None:
+        await self.services.get(Asides).review_server(channel.guild.id)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await self.services.retention.removed(guild.id, discord.utils.utcnow())

@@ -12,7 +12,7 @@ from engine.actions.sheets.retiring import keep_colours
 from engine.actions.signature.requests import renew_deadlines
 from engine.actions.story.events import record_story
 from engine.actions.undo.choice import filter_history
-from engine.actions.visibility import screen
+from engine.actions.visibility import asides, screen
 from engine.actions.visibility.audience import filter_campaign
 from engine.actions.visibility.witnessing import record_outcome_room
 from engine.campaign.state import Campaign
@@ -22,22 +22,26 @@ R = TypeVar("R")
 
 
 def apply_rule(rule: Callable[[Campaign], Outcome[R]], campaign: Campaign, ticket: Ticket) -> Outcome[R]:
-    """Runs a rule on what its actor may see of the campaign."""
-    onlookers = ticket.place.onlookers
-    return screen.run_without_secrets(rule, campaign, ticket.actor, onlookers.channel, onlookers.caller)
+    """Runs a rule in its actor's scene, on what they may see of the campaign."""
+    where = ticket.place.onlookers
+    outcome = screen.run_without_secrets(rule, scenes.enter_scene(campaign, where), ticket.actor, where)
+    if campaign.episode.id == outcome.campaign.episode.id:
+        asides.require_all_present(campaign, outcome.campaign, where)
+    return outcome
 
 
 def settle(before: Campaign, outcome: Outcome[R], ticket: Ticket, *, restoring: bool) -> Outcome[R]:
     """Applies what follows from every change, after its own rule has run.
 
     It renews vote deadlines, stops the map's arrows and the Leads' colours from shifting, and marks the scene
-    as played. It also records the change's room and story lines. Set `restoring` for an undo or a redo.
+    as played. It also records the change's aside and story lines. Set `restoring` for an undo or a redo.
     """
-    outcome = replace(outcome, campaign=renew_deadlines(before, outcome.campaign, ticket.at))
+    where, after = ticket.place.onlookers, renew_deadlines(before, outcome.campaign, ticket.at)
     if not restoring:
-        outcome = replace(outcome, campaign=keep_arrows_pointed(before, outcome.campaign))
-    if ticket.actor and not restoring and scenes.is_play(before, outcome):
-        outcome = replace(outcome, campaign=scenes.mark_played(outcome.campaign, ticket.place.onlookers)[0])
-    outcome = record_outcome_room(before, outcome, ticket.place.onlookers, restoring=restoring)
-    outcome = replace(outcome, campaign=keep_colours(before, outcome.campaign))
-    return outcome if restoring else record_story(before, outcome, ticket.place.onlookers.thread, ticket.at)
+        after = asides.share_older_play(keep_arrows_pointed(before, after), where)
+        if ticket.actor and scenes.is_play(before, outcome):
+            after = scenes.mark_played(after, where)[0]
+        after = scenes.leave_scene(before, after, where)
+    outcome = replace(outcome, campaign=keep_colours(before, after))
+    outcome = record_outcome_room(before, outcome, where, restoring=restoring)
+    return outcome if restoring else record_story(before, outcome, where.venue_in(after), ticket.at)

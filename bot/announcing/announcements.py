@@ -25,7 +25,7 @@ RenderWithBefore = Callable[[Campaign, Outcome[R]], News | Post]
 
 _UNATTENDED = Readers()
 _ASIDE = 40
-_ELSEWHERE = "-# Only you see this, as it belongs to a private room. There, `/pending` posts what waits."
+_ELSEWHERE = "-# Only you see this, as it belongs to an aside."
 _BEHIND_THE_SCREEN = "The GM makes a move behind the screen."
 
 
@@ -71,7 +71,7 @@ def make_announcement(
     Set `screened` if the change concerns only hidden Features, so that the caller is told in private.
     """
     room = outcome.room
-    if room == onlookers.room or onlookers.channel.may_read(before, room):
+    if onlookers.channel.may_read(before, room):
         return _announce_here(views, tell, before, outcome, onlookers, screened)
     # It belongs to a room that this channel cannot read: word it as for that room, and tell the caller alone.
     readers = audience.make_room_viewer(room if onlookers.caller.may_read(before, room) else None)

@@ -14,12 +14,14 @@ from bot.interactions.outbox import STANDS, Outbox
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Stale, Tap, Unanswered
 from bot.messaging.permissions import require_may_post
+from bot.storage import posted_messages
 from bot.storage.database import Unavailable
 from bot.storage.store import Repeated
 from bot.ui.controls import Control
 from bot.ui.post import Audience, Form, Post, Rows
 from bot.ui.text import plain
 from engine.core.refusal import Refusal
+from engine.core.rooms import Elsewhere
 
 log = logging.getLogger(__name__)
 
@@ -86,10 +88,18 @@ async def _refuse(reply: Reply, outbox: Outbox, why: Refusal, tap: Tap[Any] | No
     rows: Rows = ()
     if tap and tap.typed and any(tap.typed.values()) and not (outbox.committed or redrawn):
         rows = ((await forms.keep_submitted(reply, tap.typed),),)
+    link = await _find_link(reply, why) if isinstance(why, Elsewhere) else ""
     if str(why):
-        await outbox.send(Post(plain(str(why)), rows, audience=Audience.CALLER))
+        await outbox.send(Post(plain(str(why)) + link, rows, audience=Audience.CALLER))
     if redrawn and not outbox.on_a_private_message:
         await outbox.edit_tapped(redrawn)
+
+
+async def _find_link(reply: Reply, why: Elsewhere) -> str:
+    posted = await reply.read(posted_messages.find, (await reply.campaign()).id, why.item)
+    if posted and posted.message:
+        return f" [Go to it](<{posted.link}>)"
+    return f" Go to <#{why.venue.channel}>." if why.venue.channel else ""
 
 
 def _word_apology(outbox: Outbox, error: Exception) -> str:

@@ -28,6 +28,7 @@ def command(
             async def handle(reply: Reply) -> None:
                 if private or options.get("private"):
                     reply.make_private()
+                reply.guard_options(options)
                 meant = await resolve_labels(interaction, options)
                 # Only typed text is a bare str. A choice is a member of an enum.
                 named = {

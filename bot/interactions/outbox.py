@@ -117,6 +117,7 @@ class Outbox:
 
     async def finish(self) -> None:
         """Runs the `later` work of each post sent, such as drawing a picture, and edits the result in."""
+        await self.responder.finish()
         if not self._slow_work:
             return
         # A picture that comes with play, as after a stage of Pathways, is never refused.

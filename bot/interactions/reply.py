@@ -1,6 +1,7 @@
 """All that the handler of a command or a control needs: read the campaign, change it, and answer."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from types import EllipsisType
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
@@ -11,10 +12,10 @@ from bot.announcing.announcements import Announcement, Render, make_private, pre
 from bot.interactions.context import read_actor, require_running
 from bot.interactions.outbox import Outbox
 from bot.interactions.taps import Redraw
-from bot.messaging import permissions
+from bot.messaging import permissions, rooms
 from bot.messaging.delivery import is_in_view
 from bot.storage import episode_records
-from bot.storage.channel_links import DiscordPlace
+from bot.storage.channel_links import DiscordPlace, NoCampaign
 from bot.storage.database import Connection
 from bot.storage.ledger import Ticket
 from bot.storage.store import MakeAnnouncement, Store, Written
@@ -22,12 +23,16 @@ from bot.ui.post import Audience, Edit, Post
 from bot.ui.text import CONTENT, lines, size
 from engine.actions.access import LeadRef, get_lead_to_view
 from engine.actions.outcome import Outcome
-from engine.actions.visibility.audience import Viewer, filter_campaign
+from engine.actions.visibility.asides import admit_to_what_waits
+from engine.actions.visibility.audience import Viewer, filter_campaign, names_hidden_feature
 from engine.campaign.state import Campaign
+from engine.core.rooms import Privacy
 
 P = ParamSpec("P")
 R = TypeVar("R")
 RuleT = TypeVar("RuleT")
+_NAMING_OPTIONS = ("lead", "opponent", "target", "to", "by", "contest", "shared_with", "source")
+"""The options in which a character can be named, even by a few letters."""
 Write = Callable[[Store, Ticket, RuleT, MakeAnnouncement[R, Announcement]], Awaitable[Written[Announcement]]]
 
 
@@ -88,6 +93,20 @@ class Reply:
         """Makes the answer private, so that `Reply.campaign` includes what only the caller may see."""
         self._outbox.responder.audience = Audience.CALLER
 
+    def guard_options(self, options: Mapping[str, object]) -> None:
+        """Keeps a command's options from the channel if they are secret, or until the campaign can tell."""
+        if any(options.get(name) for name in ("secret", "blind", "hidden")):
+            self._outbox.responder.hides_options = True
+        elif any(options.get(name) for name in _NAMING_OPTIONS):
+            self._outbox.responder.hides_options = None
+
+    def _check_options(self, whole: Campaign) -> None:
+        responder = self._outbox.responder
+        if self.interaction.command and not responder.hides_options:
+            typed = {name: text for name, text in self.interaction.namespace if isinstance(text, str)}
+            named = [text for name, text in typed.items() if name in _NAMING_OPTIONS]
+            responder.hides_options = names_hidden_feature(whole, self.actor.id, named, typed.values())
+
     def make_public(self) -> None:
         """Answers a tap on a private message in the channel, so `campaign` is filtered for the channel."""
         self._answers_in_place = False
@@ -111,15 +130,29 @@ class Reply:
         handler sends becomes private. It also does if the Lead named in `about` is a hidden Feature.
         """
         whole = await self._store.whole(self.place)
+        self._check_options(whole)
         caller, channel = self.place.onlookers.caller, self.place.onlookers.channel
         if with_season:
             whole = await self.read(episode_records.load_season, whole)
         if about is not ... and get_lead_to_view(filter_campaign(whole, caller), self.actor, about).hidden:
             self.make_private()
         viewer = caller if for_caller else self.viewer
-        view = filter_campaign(whole, viewer)
+        view = filter_campaign(whole, viewer if viewer is channel else admit_to_what_waits(whole, viewer))
         self._outbox.read_secrets |= viewer is not channel and view != filter_campaign(whole, channel)
         return view
+
+    async def find_absent(self) -> tuple[str, ...]:
+        """Finds the players and GMs who cannot see this channel. Only in an aside does it ask Discord."""
+        where = self.place.onlookers
+        if where.absent is None and where.room and where.room.privacy is not Privacy.OPEN:
+            with suppress(NoCampaign):
+                whole = await self._store.whole(self.place)
+                others = {*whole.voters, *whole.gms} - {self.actor.id}
+                absent = await rooms.find_absent(self.interaction.guild, where.venue_in(whole), others)
+                self.ticket = replace(
+                    self.ticket, place=replace(self.place, onlookers=replace(where, absent=absent))
+                )
+        return self.place.onlookers.absent or ()
 
     async def read(
         self, query: Callable[Concatenate[Connection, P], R], *args: P.args, **options: P.kwargs
@@ -167,6 +200,7 @@ class Reply:
         """Commits a change with `write`, a Store method such as `Store.undo`. Call `announce` next."""
         if self._store.is_behind:
             self._outbox.responder.defer_now()
+        await self.find_absent()
         word = (
             tell.word
             if isinstance(tell, Announcer)
@@ -174,6 +208,7 @@ class Reply:
         )
         written = await write(self._store, self.ticket, rule, word)
         self._outbox.committed = True
+        self._check_options(written.before)
         before, after = (
             filter_campaign(each, self.place.onlookers.channel)
             for each in (written.before, written.outcome.campaign)

@@ -30,11 +30,15 @@ class Responder:
     """Answers one interaction, and defers it if the answer is slow.
 
     `audience` decides whether the "thinking…" placeholder of a deferral is public or private.
+
+    Discord shows everyone the options of a command whose answer is public. So if `hides_options` is set the
+    answer is private, and public posts are sent apart from it. It is None until that is known.
     """
 
     def __init__(self, interaction: discord.Interaction) -> None:
         self.interaction = interaction
         self.audience = Audience.CHANNEL
+        self.hides_options: bool | None = False
         self._original: int | None = None
         self._placeholder: bool | None = None
         self._deferring: asyncio.Task[None] | None = None
@@ -46,7 +50,8 @@ class Responder:
 
     def defer_now(self) -> None:
         if not (self._deferring or self._clock.cancelled()):
-            self._deferring = asyncio.create_task(self._defer(self.audience))
+            audience = self.audience if self.hides_options is False else Audience.CALLER
+            self._deferring = asyncio.create_task(self._defer(audience))
 
     def stop_clock(self) -> None:
         self._clock.cancel()
@@ -60,6 +65,8 @@ class Responder:
         if (post.files or post.later) and lacks:
             raise Refusal(f"To send a file I need the {lacks[0]} permission. Ask an admin, or try elsewhere.")
         parts = await delivery.split_post(post, can_attach=not lacks)
+        if self.hides_options and post.audience is Audience.CHANNEL:
+            self.defer_now()
         await self._stop_deferral(before=parts[0])
         sent = [await self._send_by_any_route(part) for part in parts]
         if sent[0] is None and _needs_upload(parts[0]):
@@ -85,6 +92,16 @@ class Responder:
             log.warning("Could not update the message of interaction %s: %s", interaction.id, error)
             return False
         return True
+
+    async def finish(self) -> None:
+        """Fills in the private answer to a command whose only posts were public, and sent apart from it."""
+        if self.hides_options and self._placeholder:
+            await self.send(
+                Post(
+                    "Posted apart from your command, so that nobody sees what you typed.",
+                    audience=Audience.CALLER,
+                )
+            )
 
     async def amend(self, message: int, edit: Edit) -> None:
         """Edits a message that `send` posted. A private one can be reached only through the interaction."""
@@ -179,7 +196,8 @@ class Responder:
         interaction = self.interaction
         # Others would see a follow-up to a private message as a reply to something that cannot be loaded.
         from_private = interaction.message and interaction.message.flags.ephemeral and self._answered
-        if from_private and not post.later and (sent := await self._send_to_channel(post)):
+        apart = self.hides_options or (from_private and not post.later)
+        if apart and (sent := await self._send_to_channel(post)):
             return sent
         try:
             return await deliver(self._respond, post)

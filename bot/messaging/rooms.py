@@ -3,16 +3,18 @@
 Call these functions on the event loop. What they return is frozen, so the database's threads may use it.
 """
 
-from collections.abc import Mapping, Sequence
+import asyncio
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import discord
 
 from bot.messaging.channel_access import Reader, ServerAccess
+from bot.messaging.delivery import FAILURES
 from bot.messaging.server_snapshot import as_reader, take_snapshot
 from engine.actions.visibility.audience import Readers, Viewer
-from engine.campaign.rooms import Privacy, Room, Standing
+from engine.core.rooms import Privacy, Room, Standing, Venue
 
 _NOTHING_KNOWN = ServerAccess({})
 
@@ -39,6 +41,17 @@ class _Outlook:
         return (
             found if found is None or isinstance(found, bool) else self.access.can_all_read(self.here, found)
         )
+
+    def can_all_read(self, readers_of: Room | None, room: Room) -> bool:
+        """Whether all who can read one room, or for None the whole server, can surely read another."""
+        source, target = self._get_channel(readers_of) if readers_of else None, self._get_channel(room)
+        if target is None or (readers_of and source is None):
+            return False
+        return source == target or self.access.can_all_read(source, target)
+
+    def _get_channel(self, room: Room) -> int | None:
+        """Gets the channel whose permissions decide who reads a room. A private thread has none."""
+        return None if room.privacy is Privacy.PRIVATE_THREAD else self.parents.get(room.id, room.id)
 
     def is_unknown(self, room: Room) -> bool:
         found = self._find(room)
@@ -89,6 +102,11 @@ def find_onlookers(interaction: discord.Interaction) -> Readers:
         Room(outlook.private_thread or outlook.here or 0, standing.privacy),
         standing.is_hidden,
         interaction.channel_id if isinstance(interaction.channel, discord.Thread) else None,
+        # Discord makes up a name for a channel that the bot cannot view.
+        "An aside"
+        if standing is Standing.UNREADABLE and not outlook.private_thread
+        else getattr(interaction.channel, "name", ""),
+        outlook.can_all_read,
     )
 
 
@@ -117,6 +135,45 @@ def narrow_to(viewer: Viewer, members: Sequence[discord.Member]) -> Viewer:
         )
 
     return Viewer(sees=sees)
+
+
+async def find_absent(guild: discord.Guild | None, venue: Venue, members: Iterable[str]) -> tuple[str, ...]:
+    """Asks Discord which of these members cannot see an aside. If it will not say, they are present."""
+    access = take_snapshot(guild)
+    if guild is None or access is None or venue.aside is None:
+        return ()
+    room, thread = venue.aside, None
+    if room.privacy is Privacy.PRIVATE_THREAD:
+        try:
+            thread = guild.get_thread(room.id) or await guild.fetch_channel(room.id)
+        except (*FAILURES, discord.InvalidData):
+            return ()
+    channel = thread.parent_id if isinstance(thread, discord.Thread) else room.id
+    grants = access.channels.get(channel)
+
+    async def is_absent(member: int) -> bool:
+        try:
+            if isinstance(thread, discord.Thread):
+                await thread.fetch_member(member)
+            if not grants or all(member in each.members_allowed for each in grants):
+                return False
+            return not access.can_read(as_reader(await guild.fetch_member(member)), channel)
+        except FAILURES as error:
+            return isinstance(error, discord.NotFound)
+
+    asked = sorted(set(members))
+    answers = await asyncio.gather(*(is_absent(int(each)) for each in asked))
+    return tuple(member for member, absent in zip(asked, answers, strict=True) if absent)
+
+
+async def is_deleted(guild: discord.Guild | None, channel: int, *, is_thread: bool) -> bool:
+    """Whether a channel or thread is surely not on this server. An archived thread is not in the cache."""
+    if guild is None or take_snapshot(guild) is None or guild.get_channel_or_thread(channel):
+        return False
+    try:
+        return not (is_thread and await guild.fetch_channel(channel))
+    except (*FAILURES, discord.InvalidData) as error:
+        return isinstance(error, discord.NotFound | discord.InvalidData)
 
 
 def _look_at(guild: discord.Guild | None) -> _Outlook:

@@ -18,6 +18,7 @@ from engine.actions.story import speeches
 from engine.actions.story.events import record_story
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
+from engine.core.rooms import TABLE
 from engine.core.traits import Kind
 
 _AT_FIRST: dict[str, dict[str, int | str | tuple[int, str] | None]] = {
@@ -68,7 +69,7 @@ class _Table:
 
     def do(self, action: Callable[..., Outcome[Any]], *args: Any, **options: Any) -> Any:
         outcome = action(self.campaign, Actor(self.campaign.gms[0]), *args, **options)
-        self.campaign = record_story(self.campaign, outcome, None, _LONG_AGO).campaign
+        self.campaign = record_story(self.campaign, outcome, TABLE, _LONG_AGO).campaign
         return outcome.report
 
     def say(self, scene: str, part: str = "after") -> None:

@@ -23,7 +23,7 @@ from engine.core import limits, names
 from engine.core.refusal import Refusal
 
 _GZIP_OVER = 1024 * 1024
-_LEFT_OUT = frozenset({"id", "next_id", "rolls"})
+_LEFT_OUT = frozenset({"id", "next_id", "rolls", "channels"})
 _SHARED_OUT = ("season", "story", "portraits")
 _FOR_ITS_NUMBER = 200
 """The bytes that are kept free in a file, to say which part it is."""
@@ -150,7 +150,7 @@ def read_file(data: bytes) -> CampaignFile:
     if version < upgrades.FORMAT:
         try:
             upgrades.upgrade(Campaign, given.get("campaign"), version)
-        except (AttributeError, TypeError, ValueError):
+        except (AttributeError, LookupError, TypeError, ValueError):
             raise Refusal(f"{DAMAGED} A part of it does not have the shape of version {version}.") from None
         text = json.dumps(given)
     try:

@@ -7,9 +7,9 @@ from sqlalchemy import ColumnElement, Connection, bindparam, case, delete, func,
 from bot.storage.documents import CAMPAIGN
 from bot.storage.schema import campaigns, links
 from engine.actions.campaign.campaigns import Server
-from engine.actions.campaign.coverage import WHOLE_SERVER, Channels, Links, can_reach
+from engine.actions.campaign.coverage import Channels, Links, can_reach
 from engine.actions.visibility.audience import Readers
-from engine.campaign.state import Campaign
+from engine.campaign.state import WHOLE_SERVER, Campaign
 from engine.core import names
 from engine.core.refusal import Refusal
 
@@ -106,10 +106,6 @@ def find_by_name(connection: Connection, place: DiscordPlace, name: str) -> int:
 def read_links(connection: Connection, guild: int) -> Links:
     query = select(links.c.channel_id, links.c.campaign_id).where(links.c.guild_id == guild)
     return Links({row.channel_id: row.campaign_id for row in connection.execute(query)})
-
-
-def find_home(connection: Connection, place: DiscordPlace, campaign: int) -> int | None:
-    return read_links(connection, place.guild).home(campaign, place.channel, place.onlookers.room)
 
 
 def cover(connection: Connection, guild: int, campaign: int, channels: Channels) -> None:

@@ -43,7 +43,7 @@ class Document(Generic[T]):
         return self._adapter.validate_json(json.dumps(data), extra="forbid")
 
 
-IN_OTHER_TABLES = ("leads", "requests", "contests", "rolls", "season", "story", "portraits")
+IN_OTHER_TABLES = ("leads", "requests", "contests", "rolls", "season", "story", "portraits", "channels")
 CAMPAIGN = Document(Campaign, ("id", "next_id", "pool", *IN_OTHER_TABLES))
 LEAD = Document(Lead, ("id", "player", "plot", "purse"))
 REQUEST = Document(Request)

@@ -14,8 +14,8 @@ from bot.storage.offloading import compute
 from bot.storage.schema import ledger
 from engine.actions.outcome import Outcome
 from engine.actions.visibility.audience import Viewer
-from engine.campaign.rooms import Privacy, Room
 from engine.campaign.state import Campaign
+from engine.core.rooms import Privacy, Room
 
 _ENTRY_SIZE = 400
 """About how many characters an entry has."""
@@ -75,7 +75,9 @@ class Wording(Protocol):
 
 
 _APPEND = insert(ledger)
-_ENTRY = ledger.c["number", "at", "actor", "summary", "undone", "for_gms", "room_id", "privacy", "about"]
+_ENTRY = ledger.c[
+    "number", "at", "actor", "summary", "undone", "for_gms", "room_id", "privacy", "scene_id", "about"
+]
 
 
 def append(
@@ -100,6 +102,7 @@ def append(
         "for_gms": wording.for_gms,
         "room_id": room and room.id,
         "privacy": room and room.privacy.value,
+        "scene_id": room and room.scene,
         "about": "".join(f",{lead}" for lead in sorted(wording.about)) + (f",i{item}," if item else ","),
         "faces": json.dumps(faces) if outcome.faces else None,
         "undone": False,
@@ -148,10 +151,13 @@ def read_visible(
 ) -> list[LedgerEntry]:
     """Reads entries as `read_entries` does, keeping only those that the viewer may see."""
     found: list[LedgerEntry] = []
+    screened = not viewer.is_gm(campaign) and any(each.id == lead and each.feature for each in campaign.leads)
     wanted = min(max(count, _READ_AT_ONCE), _MOST_AT_ONCE)
     while len(found) < count:
         batch = read_entries(connection, campaign.id, lead, wanted, start=start, older=older)
-        visible = filter(None, (each.read_by(campaign, viewer) for each in batch))
+        # Listing a move behind the screen under a Feature would say whose move it was.
+        shown = [each for each in batch if not (screened and each.for_gms)]
+        visible = filter(None, (each.read_by(campaign, viewer) for each in shown))
         found += compute(partial(list, visible), _ENTRY_SIZE * len(batch))
         if len(batch) < wanted:
             break
@@ -171,7 +177,10 @@ def read_numbered(connection: Connection, campaign: int, numbers: Collection[int
 
 
 def _parse_entry(row: Row[*tuple[Any, ...]]) -> LedgerEntry:
-    at, room = datetime.fromtimestamp(row.at, UTC), row.privacy and Room(row.room_id, Privacy(row.privacy))
+    at, room = (
+        datetime.fromtimestamp(row.at, UTC),
+        row.privacy and Room(row.room_id, Privacy(row.privacy), row.scene_id or 0),
+    )
     item = row.about.partition(",i")[2].rstrip(",")
     return LedgerEntry(
         row.number, at, row.actor, row.summary, row.undone, row.for_gms, room, int(item) if item else None

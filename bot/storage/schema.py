@@ -96,6 +96,7 @@ episodes = Table(
 
 # The story. A passage is out of it while its ledger `entry` is undone, or it is `left_out`. `size` counts
 # toward the limit. `more_messages` lists the ids of the messages over which a long speech runs on.
+# `ahead` is by how many episodes a passage has been moved back, since their start was undone.
 passages = Table(
     "passages",
     metadata,
@@ -113,6 +114,7 @@ passages = Table(
     Column("more_messages", Text),
     Column("size", Integer, nullable=False),
     Column("doc", Text, nullable=False),
+    Column("ahead", Integer, nullable=False, server_default="0"),
     Index("ix_passages_episode", "campaign_id", "episode_id", "id"),
 )
 
@@ -157,6 +159,7 @@ silences = Table(
 # `about` lists Leads' ids as ",3,5,", and may end with the id of a roll or other thing, as ",i12,".
 # `undo` is what the change replaced, while it can be taken back,
 # and `footprint` what it touched. `undone_as` is the number of its undo, and `redo` what that replaced.
+# `room_id`, `privacy` and `scene_id` are its aside, if it was made in one.
 # `for_gms` is the entry with its hidden Features, where those make a difference; `summary` may then be empty.
 ledger = Table(
     "ledger",
@@ -177,6 +180,7 @@ ledger = Table(
     Column("for_gms", Text),
     Column("room_id", BigInteger),
     Column("privacy", Text),
+    Column("scene_id", Integer),
     Index(
         "ix_ledger_undoable",
         "campaign_id",

@@ -108,7 +108,7 @@ def load(
     size = sum(len(columns[1] or "") for part in parts.values() for columns in part)
     campaign = compute(lambda: _parse(parts), size)
     if place.campaign is not None:
-        channel_links.require_admitted(campaign, frozenset(row[0] for row in parts["links"]), place)
+        channel_links.require_admitted(campaign, frozenset(campaign.channels), place)
     campaign = load_rolls(connection, campaign, {*place.ids, *campaign.rolls_in_play})
     return Loaded(campaign, parts["entries"][0][0] or 0, bool(parts["repeated"]), size)
 
@@ -120,6 +120,7 @@ def _parse(parts: defaultdict[str, list[Any]]) -> Campaign:
         id=campaign_id,
         next_id=next_id,
         pool=Purse(wild, heart),
+        channels=tuple(sorted(columns[0] for columns in parts["links"])),
         leads=tuple(_parse_lead(*columns) for columns in sorted(parts["leads"])),
         requests=tuple(REQUEST.load(columns[1]) for columns in sorted(parts["requests"])),
         contests=tuple(CONTEST.load(columns[1]) for columns in sorted(parts["contests"])),

@@ -26,13 +26,13 @@ from bot.storage.offloading import HEAVY, compute
 from bot.storage.posted_messages import PostedMessage
 from bot.storage.state import Loaded
 from engine.actions.campaign.campaigns import Server
-from engine.actions.campaign.coverage import WHOLE_SERVER, Channels, Links
+from engine.actions.campaign.coverage import Channels, Links
 from engine.actions.outcome import Outcome
 from engine.actions.undo import changes
 from engine.actions.undo.changes import Change
 from engine.actions.undo.choice import UndoableEntry, UndoHistory
 from engine.actions.visibility.audience import ANYONE, Viewer
-from engine.campaign.state import Campaign
+from engine.campaign.state import WHOLE_SERVER, Campaign
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -46,6 +46,7 @@ class Written(Generic[W]):
     before: Campaign
     outcome: Outcome[Any]
     wording: W
+    place: DiscordPlace
 
 
 class Repeated(Exception):
@@ -151,7 +152,9 @@ class Store:
             empty = state.create(db, place.guild, outcome.campaign)
             channels = frozenset([WHOLE_SERVER if outcome.report else place.channel])
             channel_links.cover(db, place.guild, empty.id, channels)
-            outcome = replace(outcome, campaign=replace(outcome.campaign, id=empty.id))
+            outcome = replace(
+                outcome, campaign=replace(outcome.campaign, id=empty.id, channels=tuple(channels))
+            )
             return self._save(db, ticket, Loaded(empty, 0, repeated=False, size=size), outcome, word)
 
         return await self.database.write(work)
@@ -161,20 +164,18 @@ class Store:
         ticket: Ticket,
         rule: Callable[[Campaign, Links], Outcome[Channels]],
         word: MakeAnnouncement[Channels, W],
-        name: str | None = None,
     ) -> Written[W]:
-        """Changes which channels a campaign covers.
-
-        `name` picks the campaign; by default it is this channel's.
-        """
+        """Changes which channels a campaign covers."""
         place = ticket.place
 
         def work(db: Connection) -> Written[W]:
             channel_links.lock_server(db, place.guild)
-            named = None if name is None else channel_links.find_by_name(db, place, name)
-            loaded = _load(db, replace(ticket, place=replace(place, campaign=named)))
+            loaded = _load(db, ticket)
             outcome = rule(loaded.campaign, channel_links.read_links(db, place.guild))
             channel_links.cover(db, place.guild, loaded.campaign.id, outcome.report)
+            outcome = replace(
+                outcome, campaign=replace(outcome.campaign, channels=tuple(sorted(outcome.report)))
+            )
             return self._save(db, ticket, loaded, outcome, word)
 
         return await self.database.write(work)
@@ -282,10 +283,12 @@ class Store:
                 if wording.summary is None
                 else redone or changes.compute_change(before, settled, ticket.actor)
             )
+            venues = (each.request.venue for each in settled.decisions if ticket.actor is None)
+            venue = next(venues, ticket.place.onlookers.venue_in(settled.campaign))
             return (
                 settled,
                 wording,
-                undo_data.dump_columns(change, settled.campaign, redone=redone is not None),
+                undo_data.dump_columns(change, settled.campaign, venue, redone=redone is not None),
             )
 
         outcome, wording, kept = compute(finish, loaded.size)
@@ -298,9 +301,9 @@ class Store:
         entry = None if wording.summary is None else loaded.entries + 1
         if outcome.campaign.story and entry is None and story.has(db, ticket.interaction):
             raise Repeated
-        story.follow(db, ticket, before, outcome.campaign, entry)
+        story.follow(db, ticket, before, outcome.campaign, entry, restoring=restoring)
         portraits.follow(db, before, outcome.campaign)
-        return Written(before, outcome, wording)
+        return Written(before, outcome, wording, replace(ticket.place, campaign=before.id))
 
 
 def _load(db: Connection, ticket: Ticket) -> Loaded:

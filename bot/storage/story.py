@@ -5,7 +5,19 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, insert, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    bindparam,
+    case,
+    delete,
+    func,
+    insert,
+    or_,
+    select,
+    update,
+)
 
 from bot.storage import episode_records, undo_data
 from bot.storage.documents import PASSAGE
@@ -55,7 +67,13 @@ def has(connection: Connection, interaction: int | None) -> bool:
 
 
 def follow(
-    connection: Connection, ticket: Ticket, before: Campaign, after: Campaign, entry: int | None
+    connection: Connection,
+    ticket: Ticket,
+    before: Campaign,
+    after: Campaign,
+    entry: int | None,
+    *,
+    restoring: bool,
 ) -> None:
     """Stores the passages that a change added, tied to its ledger `entry` so that undoing it hides them."""
     for start in range(0, len(after.story), _AT_ONCE):
@@ -64,9 +82,11 @@ def follow(
         rows[0]["interaction_id"] = None if entry or start else ticket.interaction
         connection.execute(_INSERT, rows)
     if before.episode.id != after.episode.id:
-        _follow_episode(connection, before, after)
+        _follow_episode(connection, before, after, restoring=restoring)
     else:
         _grow(connection, after.id, sum(each.size for each in after.story))
+    if restoring or before.episode.id != after.episode.id:
+        _follow_scenes(connection, before, after)
 
 
 def follow_undo(connection: Connection, campaign: int, entry: int, rolls: Collection[int]) -> None:
@@ -101,6 +121,23 @@ def read(
         if len(rows) < _AT_ONCE:
             break
     return compute(lambda: tuple(sorted(found, key=lambda each: each.at)), 10 * len(found))
+
+
+def read_asides(connection: Connection, campaign: int, episodes: Collection[int]) -> tuple[Passage, ...]:
+    """Reads the passages of these episodes that were recorded in a private room."""
+    private = passages.c.doc.contains('"privacy":"private')
+    query = _STANDING.where(_of(campaign), passages.c.episode_id.in_(episodes), private).order_by(
+        passages.c.id
+    )
+    rows = connection.execute(query).all()
+    return compute(lambda: tuple(map(_parse, rows)), 400 * len(rows))
+
+
+def was_played_in(connection: Connection, campaign: int, thread: int) -> bool:
+    """Whether a campaign's story or history has anything from this thread."""
+    told = select(passages.c.id).where(_of(campaign), passages.c.thread_id == thread)
+    done = select(ledger.c.number).where(ledger.c.campaign_id == campaign, ledger.c.room_id == thread)
+    return bool(connection.scalar(select(told.exists() | done.exists())))
 
 
 def find_posted(connection: Connection, message: int) -> Posted | None:
@@ -193,8 +230,22 @@ def forget(
     _recount(connection, campaign)
 
 
-def _follow_episode(connection: Connection, before: Campaign, after: Campaign) -> None:
-    """Moves passages between episodes when the start of one is undone or redone, so that none is lost.
+def _follow_scenes(connection: Connection, before: Campaign, after: Campaign) -> None:
+    """Moves what was said in a scene whose start is undone into the one before it, and back on a redo."""
+    earlier = {scene.venue.key: scene.id for scene in before.scenes}
+    for scene in after.scenes:
+        if (was := earlier.get(scene.venue.key, scene.id)) != scene.id:
+            move = update(passages).where(
+                _of(after.id), passages.c.episode_id == after.episode.id, passages.c.scene_id == was
+            )
+            if before.episode.id == after.episode.id:
+                # Ids only rise, so these were written after the scene first began.
+                move = move.where(passages.c.id > scene.id)
+            connection.execute(move.values(scene_id=scene.id))
+
+
+def _follow_episode(connection: Connection, before: Campaign, after: Campaign, *, restoring: bool) -> None:
+    """Moves passages between episodes when the start of one is undone, redone or made afresh.
 
     It also deletes the passages of episodes that no undo or redo can bring back.
     """
@@ -205,10 +256,18 @@ def _follow_episode(connection: Connection, before: Campaign, after: Campaign) -
     follows = {(earlier, later) for earlier, later in connection.execute(links)}
     move = update(passages).where(_of(after.id), passages.c.episode_id == was).values(episode_id=now)
     if (now, was) in follows:
-        connection.execute(move)
+        connection.execute(move.values(ahead=passages.c.ahead + 1))
     elif (was, now) in follows:
-        # Ids only rise, so these scenes began after that episode first did.
-        connection.execute(move.where(passages.c.scene_id >= now))
+        spoken = select(passages.c.ahead).where(
+            _of(after.id), passages.c.episode_id == was, passages.c.size > 0
+        )
+        # If the old episode went on being spoken in, moving them would put the story out of order.
+        if restoring or connection.scalar(spoken.order_by(passages.c.id.desc()).limit(1)) != 0:
+            # Format 3 kept no count. There, ids that only rise tell which scenes began after the episode did.
+            waiting = or_(passages.c.ahead > 0, passages.c.scene_id >= now)
+            connection.execute(
+                move.where(waiting).values(ahead=case((passages.c.ahead > 0, passages.c.ahead - 1), else_=0))
+            )
     stored = set(connection.scalars(select(passages.c.episode_id).where(_of(after.id)).distinct()))
     dead = stored - {each.id for each in episode_records.list_episodes(connection, after)}
     for episode in undo_data.list_restorable_episodes(connection, after) if dead else ():

@@ -14,6 +14,7 @@ from engine.actions.undo.changes import Change
 from engine.actions.undo.choice import Footprint, UndoableEntry, UndoEntry, UndoHistory, compute_footprint
 from engine.campaign.state import Campaign, Episode
 from engine.core import limits
+from engine.core.rooms import Venue
 
 _NOTHING = {"undo": None, "footprint": None, "redo": None, "undone_as": None}
 _OURS = ledger.c.campaign_id == bindparam("owner")
@@ -48,11 +49,13 @@ _LAST_ROLL = (
 )
 
 
-def dump_columns(change: Change | None, after: Campaign, *, redone: bool = False) -> dict[str, str | None]:
+def dump_columns(
+    change: Change | None, after: Campaign, venue: Venue, *, redone: bool = False
+) -> dict[str, str | None]:
     """Gives the undo columns of a new ledger entry."""
     if change is None:
         return {"undo": None, "footprint": None}
-    marks = replace(compute_footprint(change, after), redone=redone)
+    marks = replace(compute_footprint(change, after), redone=redone, venue=venue)
     return {"undo": CHANGE.dump(change), "footprint": FOOTPRINT.dump(marks)}
 
 

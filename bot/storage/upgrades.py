@@ -4,6 +4,7 @@ A new field with a default needs nothing here, since JSON that lacks it takes th
 shape needs a step in `_STEPS`, and the first such change after a release raises `FORMAT`.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import fields, is_dataclass
 from functools import cache
@@ -40,9 +41,62 @@ def _mark_scene_played(campaign: dict[str, Any]) -> None:
     campaign["played_scenes"] = [0]
 
 
+def _make_venue(thread: int | None, room: dict[str, Any] | None) -> dict[str, Any]:
+    aside = room if room and room["privacy"] != "open" else None
+    return {"channel": thread or (room["id"] if room else 0), "is_thread": bool(thread), "aside": aside}
+
+
+def _give_venue(node: dict[str, Any]) -> None:
+    """Turns a thread and a room into a venue. The migration has copied each row's room onto it."""
+    node["venue"] = _make_venue(node.pop("thread", None), node.pop("room", None))
+    node.pop("anonymous", None)
+
+
+def _give_aid_a_venue(face: dict[str, Any]) -> None:
+    if thread := face.pop("thread", None):
+        face["venue"] = _make_venue(thread, None)
+    if unseen := re.fullmatch("unseen helper ([0-9]+)", face.get("source", "")):
+        face.update(source="an unseen helper", helper=int(unseen[1]))
+
+
+def _give_details_a_venue(lead: dict[str, Any]) -> None:
+    lead["held_in"] = [(name, _make_venue(thread, None)) for name, thread in lead.get("held_in", ())]
+
+
+def _gather_scenes(campaign: dict[str, Any]) -> None:
+    """Moves what a format 3 campaign kept in tables of its own onto its scenes and crowds."""
+    rooms, played = dict(campaign.pop("rooms", ())), campaign.pop("played_scenes", ())
+    latest = [(None, *pair) for pair in campaign.pop("latest_rolls", ())] + campaign.pop(
+        "latest_in_threads", []
+    )
+    campaign["scenes"] = [campaign.pop("scene", {}), *campaign.pop("thread_scenes", ())]
+    campaign["scenes"].sort(key=lambda scene: scene.get("thread") or 0)
+    for scene in campaign["scenes"]:
+        scene["played"] = scene.get("id", 0) in played
+        scene["latest_rolls"] = [
+            (lead, roll)
+            for thread, lead, roll in latest
+            if thread == scene.get("thread") and (thread or not _make_venue(None, rooms.get(roll))["aside"])
+        ]
+    for crowd in campaign.get("crowds", ()):
+        crowd["room"] = rooms.get(crowd["id"])
+
+
+def _gather_ended_scenes(change: dict[str, Any]) -> None:
+    ended = (change.get("table", {}).pop("scene", None), *change.pop("thread_scenes", {}).values())
+    change["scenes"] = [scene | {"played": True} for scene in ended if scene is not None]
+
+
 _STEPS: dict[int, dict[str, Step]] = {
     1: {"Contest": _link_last_roll, "Contestant": _turn_text_into_pool},
     2: {"Campaign": _mark_scene_played},
+    3: {
+        "Campaign": _gather_scenes,
+        "Change": _gather_ended_scenes,
+        "Face": _give_aid_a_venue,
+        "Lead": _give_details_a_venue,
+        **dict.fromkeys(("Scene", "Roll", "Contest", "Crowd", "Request", "Offer"), _give_venue),
+    },
 }
 """For each earlier format, what changes a class's JSON, in place, into that of the next format."""
 

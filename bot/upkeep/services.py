@@ -13,6 +13,7 @@ from bot.announcing import live
 from bot.announcing.announcements import Announcement
 from bot.drawing.drawer import Drawer
 from bot.storage import state
+from bot.storage.channel_links import DiscordPlace
 from bot.storage.posted_messages import PostedMessage
 from bot.storage.shards import Shard
 from bot.storage.store import Store, Written
@@ -40,7 +41,7 @@ class Keeper(ABC):
     async def resume(self, shard: Shard) -> None:
         """Catches up on what happened while a shard was disconnected."""
 
-    async def follow(self, before: Campaign, after: Campaign) -> None:  # noqa: B027
+    async def follow(self, place: DiscordPlace, before: Campaign, after: Campaign) -> None:  # noqa: B027
         """Takes note of a committed change."""
 
 
@@ -97,7 +98,7 @@ class Services:
         both = await self._load_repriced_rolls(written.before, written.outcome.campaign)
         before, after = (filter_campaign(each, ANYONE) for each in both)
         for keeper in self._keepers:
-            await keeper.follow(before, after)
+            await keeper.follow(written.place, before, after)
         for item in live.list_outdated(self.views, before, after):
             if by_id(after.requests, item):
                 await self.ballots.review((after.id, item))
@@ -116,7 +117,7 @@ class Services:
         """
         sheets = diff_by_id(before.leads, after.leads)
         leads = {at for at, was, now in sheets if was and now and bool(was.plot) != bool(now.plot)}
-        latest = (*before.latest_rolls, *(each[1:] for each in before.latest_in_threads))
+        latest = (pair for scene in before.scenes for pair in scene.latest_rolls)
         if not (ids := [roll for lead, roll in latest if lead in leads and not by_id(before.rolls, roll)]):
             return before, after
         loaded = await self.store.read(state.load_rolls, after, ids)

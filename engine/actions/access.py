@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from engine.actions.visibility.audience import Readers
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
-from engine.campaign.state import Campaign, by_id
+from engine.campaign.state import Campaign, Item, by_id
 from engine.core import names
 from engine.core.refusal import Refusal
+from engine.core.rooms import Elsewhere, Venue
+from engine.smallville.contests import Contest
 
 LeadRef = str | int | None
 """A way to name a Lead: its name as typed, its id from a button, or None for the caller's own."""
@@ -28,10 +30,8 @@ class Actor:
     manages_channel: bool = False
     onlookers: Readers = field(default=Readers(), compare=False)
 
-    @property
-    def thread(self) -> int | None:
-        """The id of the thread that the member is acting in, or None in an ordinary channel."""
-        return self.onlookers.thread
+    def venue_in(self, campaign: Campaign) -> Venue:
+        return self.onlookers.venue_in(campaign)
 
 
 def is_gm(campaign: Campaign, actor: Actor) -> bool:
@@ -46,6 +46,17 @@ def require_gm(campaign: Campaign, actor: Actor, doing: str) -> None:
 def require_at_table(campaign: Campaign, actor: Actor, doing: str) -> None:
     if not is_gm(campaign, actor) and actor.id not in campaign.players:
         raise Refusal(f"Only a Player or a GM of {campaign.name} can {doing}. /lead create makes a Lead.")
+
+
+def is_in_scene(campaign: Campaign, where: Readers, item: Item) -> bool:
+    return where.room is None or item.venue.shares_scene(where.venue_in(campaign))
+
+
+def require_in_scene(campaign: Campaign, where: Readers, item: Item) -> None:
+    """Refuses a move on a roll, Contest or request from outside the scene where it began."""
+    if not is_in_scene(campaign, where, item):
+        shown_by = item.turn if isinstance(item, Contest) else item.id
+        raise Elsewhere("That belongs to another scene, so make your move there.", item.venue, shown_by)
 
 
 def may_act_on(campaign: Campaign, actor: Actor, lead: Lead) -> bool:

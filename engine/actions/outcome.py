@@ -3,12 +3,12 @@ from typing import Generic, Self, TypeVar, cast
 
 from engine.campaign.lead import Lead, check_lead, make_ids_distinct
 from engine.campaign.requests import Decision
-from engine.campaign.rooms import Room
 from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign, by_id, put_by_id
 from engine.core import limits
 from engine.core.dice import Face
 from engine.core.refusal import Refusal
+from engine.core.rooms import Room
 from engine.text.sheet_writer import count_bytes, most_bytes
 
 R_co = TypeVar("R_co", covariant=True)
@@ -24,7 +24,7 @@ class Outcome(Generic[R_co]):
     If `final` is set, the action cannot be undone.
     `leads` are the ids of the Leads whose sheets the report describes, and `items` the ids of the rolls and
     Contests acted on. Together they decide who may be told of it.
-    `room` is the channel or thread that the action belongs to, which `record_outcome_room` sets.
+    `room` is the aside that the action belongs to, if any, which `record_outcome_room` sets.
     """
 
     campaign: Campaign

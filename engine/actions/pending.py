@@ -1,10 +1,12 @@
 """Whom each open request, Contest, Test, offer and Pathways waits for."""
 
 from datetime import datetime
+from itertools import chain
 
 from engine.actions.pathways.questions import is_asked
 from engine.actions.signature import requests
 from engine.campaign.state import Campaign, by_id
+from engine.core.rooms import Venue
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
 
@@ -14,7 +16,7 @@ def list_awaited_by_item(campaign: Campaign) -> dict[int, tuple[str, ...]]:
     found = {
         each.id: (
             *requests.list_awaited_voters(campaign, each),
-            *(campaign.gms if requests.needs_gm(each) else ()),
+            *(_keep_present(campaign, campaign.gms, each.venue) if requests.needs_gm(each) else ()),
         )
         for each in campaign.requests
     }
@@ -24,17 +26,32 @@ def list_awaited_by_item(campaign: Campaign) -> dict[int, tuple[str, ...]]:
         asked = (lead.player for lead in campaign.leads if lead.player and is_asked(campaign, lead))
         found[campaign.pathways.id] = tuple(dict.fromkeys(asked))
     return found | {
-        lead.scene.offer.id: campaign.hands_of(lead) for lead in campaign.leads if lead.scene.offer
+        lead.scene.offer.id: _keep_present(campaign, campaign.hands_of(lead), lead.scene.offer.venue)
+        for lead in campaign.leads
+        if lead.scene.offer
     }
 
 
 def list_members_to_move(campaign: Campaign, contest: Contest) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(hand for side in contest.awaited for hand in campaign.hands_of_side(side)))
+    each = (_keep_present(campaign, campaign.hands_of_side(side), contest.venue) for side in contest.awaited)
+    return tuple(dict.fromkeys(chain(*each)))
 
 
 def list_members_in_crowd(campaign: Campaign, crowd: Crowd) -> tuple[str, ...]:
     """Lists the members whose move it is in a group Test or a Showdown."""
-    return tuple(dict.fromkeys(hand for at in crowd.awaited for hand in campaign.hands_of(campaign.lead(at))))
+    each = (
+        _keep_present(campaign, campaign.hands_of(campaign.lead(at)), crowd.venue) for at in crowd.awaited
+    )
+    return tuple(dict.fromkeys(chain(*each)))
+
+
+def _keep_present(campaign: Campaign, members: tuple[str, ...], venue: Venue) -> tuple[str, ...]:
+    """Keeps the members who can see a venue. If none of them can, the move falls to the GMs."""
+    if venue.aside is None:
+        return members
+    absent = campaign.scene_at(venue).absent
+    present = (tuple(each for each in group if each not in absent) for group in (members, campaign.gms))
+    return next(filter(None, present), members)
 
 
 def list_members_to_remind(campaign: Campaign, item: int, now: datetime) -> tuple[str, ...]:

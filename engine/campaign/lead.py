@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -8,14 +8,13 @@ from engine.campaign.walk import Walk
 from engine.core import limits, names
 from engine.core.dice import Die, Face, make_pool
 from engine.core.refusal import Refusal
+from engine.core.rooms import TABLE, Venue
 from engine.core.traits import DEPTH, DRIVES, SOLE_MARKS, Kind, Trait, check_trait, clean_note
 from engine.signature.points import Currency, Purse, Side
 from engine.smallville.pools import Detail
 from engine.smallville.stress import Stress
 from engine.smallville.triggers import Meaning, check_meaning
 
-UNMET = "Someone unmet"
-"""The name of the stand-in for a hidden Feature whose Contest the rules must check, unknown to the caller."""
 _SECTION = {kind: at for at, kind in enumerate(Kind)}
 
 
@@ -53,8 +52,8 @@ class Lead:
     gained: tuple[Trait, ...] = ()
     hidden: bool = False
     walk: Walk | None = None
-    held_in: tuple[tuple[str, int], ...] = ()
-    """The name of each Useful Detail or gained Trait that lasts for a thread's scene, with that thread."""
+    held_in: tuple[tuple[str, Venue], ...] = ()
+    """The name of each Useful Detail or gained Trait, with the venue whose scene it belongs to."""
     rolled_in_scene: tuple[str, ...] = ()
     """The names of the Details and gained Traits that someone has rolled."""
     portrait: str = ""
@@ -130,12 +129,28 @@ class Lead:
         if taken := names.find(self.details, name) or names.find(self.gained, name):
             raise Refusal(f"{self.name} has {taken.name} for this scene already. Choose another name.")
 
-    def aid_in(self, thread: int | None) -> tuple[Face, ...]:
-        return tuple(face for face in self.aid if face.thread == thread)
+    def aid_in(self, venue: Venue) -> tuple[Face, ...]:
+        return tuple(face for face in self.aid if venue.shares_scene(face.venue or TABLE))
 
-    def holding_in(self, thread: int | None, name: str) -> "Lead":
-        """Returns the Lead with a Detail or gained Trait noted as lasting for that thread's scene."""
-        return self if thread is None else replace(self, held_in=(*self.held_in, (name, thread)))
+    def keeping_effects(self, is_kept: Callable[[Venue], bool]) -> "Lead":
+        """Returns the Lead with only the aid, Useful Details and gained Traits of certain venues' scenes."""
+        if not (self.aid or self.details or self.gained):
+            return self
+        venues = dict(self.held_in)
+        kept = {each.name for each in self.details} | {each.name for each in self.gained}
+        kept = {name for name in kept if is_kept(venues.get(name, TABLE))}
+        return replace(
+            self,
+            aid=tuple(face for face in self.aid if is_kept(face.venue or TABLE)),
+            details=tuple(each for each in self.details if each.name in kept),
+            gained=tuple(each for each in self.gained if each.name in kept),
+            held_in=tuple(pair for pair in self.held_in if pair[0] in kept),
+            rolled_in_scene=tuple(name for name in self.rolled_in_scene if name in kept),
+        )
+
+    def holding_in(self, venue: Venue, name: str) -> "Lead":
+        """Returns the Lead with a Detail or gained Trait noted as belonging to that venue's scene."""
+        return self if venue == TABLE else replace(self, held_in=(*self.held_in, (name, venue)))
 
     def with_detail(self, name: str, die: Die) -> "Lead":
         return replace(self, details=(*self.details, Detail(name, die)))

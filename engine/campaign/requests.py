@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum, auto
 
+from engine.core.rooms import TABLE, Venue
 from engine.signature.complications import Complication
 from engine.signature.points import Currency
 
@@ -28,7 +29,7 @@ class Request:
     approver: str | None = None
     reacted: tuple[str, ...] = ()
     said: tuple[str, ...] = ()
-    thread: int | None = None
+    venue: Venue = TABLE
 
     @property
     def agreed(self) -> set[str]:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from engine.campaign.rooms import Room
 from engine.core.dice import Die
+from engine.core.rooms import TABLE, Room, Venue
 from engine.core.traits import Trait
 from engine.smallville.advancement import Advance
 
@@ -15,7 +15,7 @@ class Offer:
 
     id: int
     advance: Advance
-    thread: int | None = None
+    venue: Venue = TABLE
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,9 @@ class TagScene:
     spent: tuple[Die, ...] = ()
     offer: Offer | None = None
     room: Room | None = None
-    """The room in which the Tag Scene was framed."""
+    """The aside in which the Tag Scene was framed, if any."""
+    during: int | None = None
+    """The id of the scene in which it was last moved on. What its Leads say there belongs to it."""
 
 
 class Did(StrEnum):

@@ -1,9 +1,9 @@
 from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
-from engine.campaign.lead import UNMET, Lead
+from engine.campaign.lead import Lead
 from engine.campaign.requests import Request
-from engine.campaign.rooms import Room
+from engine.campaign.scene import Offer
 from engine.campaign.settings import Settings
 from engine.campaign.sketch import Sketch
 from engine.campaign.story import Passage, Portrait
@@ -11,6 +11,7 @@ from engine.campaign.walk import Pathways
 from engine.core import names
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
+from engine.core.rooms import TABLE, Privacy, Room, Venue
 from engine.signature.points import Purse
 from engine.smallville import trouble
 from engine.smallville.contests import Contest, Contestant
@@ -44,17 +45,38 @@ class EpisodeRecord:
 
 @dataclass(frozen=True, slots=True)
 class Scene:
-    """The current scene of one thread or, if `thread` is None, the one that a campaign's channels share.
+    """The scene now being played at a venue: the table's channels, a thread, or a channel that is an aside.
 
-    In each episode, `number` counts from 1, separately for each thread and for the channels. `room` decides
-    who may read the title of a thread's scene.
+    Its rolls, Contests, requests, Details and aid each carry that venue, and its story carries its id.
+    In each episode, `number` counts from 1 at each venue.
     """
 
     number: int = 1
     title: str = ""
     id: int = 0
-    thread: int | None = None
-    room: Room | None = None
+    venue: Venue = TABLE
+    venue_name: str = ""
+    """The name of its thread or aside channel."""
+    played: bool = False
+    latest_rolls: tuple[tuple[int, int], ...] = ()
+    """Pairs each Lead with the id of its last roll at this venue."""
+    absent: tuple[str, ...] = ()
+    """The players and GMs who are known to be unable to see this aside."""
+
+    @property
+    def untitled_name(self) -> str:
+        if not self.venue_name:
+            return f"Scene {self.number}"
+        return self.venue_name if self.number == 1 else f"{self.venue_name}, scene {self.number}"
+
+    @property
+    def heading(self) -> tuple[int, int, str]:
+        """The part of a scene that /scene changes, and that play does not."""
+        return self.id, self.number, self.title
+
+
+WHOLE_SERVER = 0
+"""A stand-in channel id for every channel that has no link of its own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +87,6 @@ class Campaign:
     `using` pairs each member with the Lead that they chose with /lead use.
     `rolls` holds only the rolls of open Contests and any that a tapped button names. The rest stay in
     storage.
-    `latest_rolls` pairs each Lead with the id of its last roll.
     `times_rolled` pairs each Lead with the number of rolls that it has ever made.
     `season` holds the records of past episodes, and is loaded only by commands that look back.
     """
@@ -85,12 +106,10 @@ class Campaign:
     requests: tuple[Request, ...] = ()
     contests: tuple[Contest, ...] = ()
     rolls: tuple[Roll, ...] = ()
-    scene: Scene = field(default_factory=Scene)
-    latest_rolls: tuple[tuple[int, int], ...] = ()
+    scenes: tuple[Scene, ...] = (Scene(),)
+    """The table's scene, and then that of each thread or aside that has one in this episode."""
     times_rolled: tuple[tuple[int, int], ...] = ()
     season: tuple[EpisodeRecord, ...] = ()
-    rooms: tuple[tuple[int, Room], ...] = ()
-    """The room of each waiting item, roll in play and recent private roll, by the item's id."""
     ordinary_channels: tuple[int, ...] = ()
     """The channels that a GM has said hold no secrets, whatever their permissions."""
     introduced: tuple[tuple[int, str], ...] = ()
@@ -99,18 +118,20 @@ class Campaign:
     pathways: Pathways = field(default_factory=Pathways)
     introduced_in: tuple[tuple[int, str, Room], ...] = ()
     """The hidden Features seen in a private room, each with the name that it went by and that room."""
-    thread_scenes: tuple[Scene, ...] = ()
-    """The scene of each thread that has one in this episode. `scene` is the one that the channels share."""
-    played_scenes: tuple[int, ...] = ()
-    """The ids of the scenes in which something has happened: this episode's, and a few more for undo."""
-    latest_in_threads: tuple[tuple[int, int, int], ...] = ()
-    """A thread, a Lead, and the id of that Lead's last roll there. `latest_rolls` is for the channels."""
     story: tuple[Passage, ...] = ()
     """The story, loaded only by commands that look back. In play it holds just the passages being added."""
     portraits: tuple[Portrait, ...] = ()
     cast_order: tuple[int, ...] = ()
     """The Leads' ids as they stood when one last left the cast, so that nobody's colour changes."""
     crowds: tuple[Crowd, ...] = ()
+    channels: tuple[int, ...] = ()
+    """The channels that are linked to the campaign, which may include `WHOLE_SERVER`."""
+    home: Room | None = None
+    """Where the game began. Unless it covers the whole server, its table is whoever can read that."""
+    shared: tuple[tuple[int, int], ...] = ()
+    """The asides that have become part of the table's story, each as its room's id and its scene's."""
+    deleted_threads: tuple[int, ...] = ()
+    """The private threads that held an aside, and are known to be gone."""
 
     @property
     def cast(self) -> list[Lead]:
@@ -120,12 +141,7 @@ class Campaign:
     @property
     def active(self) -> list[Lead]:
         """The Leads and Features who have not retired."""
-        return [lead for lead in self.nameable if not lead.retired]
-
-    @property
-    def nameable(self) -> tuple[Lead, ...]:
-        """The Leads and Features that a typed name can mean: all but stand-ins for unmet hidden Features."""
-        return tuple(lead for lead in self.leads if not (lead.name == UNMET and lead.is_name_only))
+        return [lead for lead in self.leads if not lead.retired]
 
     @property
     def colour_order(self) -> tuple[int, ...]:
@@ -177,26 +193,46 @@ class Campaign:
     def lead(self, ref: str | int) -> Lead:
         """Gets a Lead or Feature by its typed name, or by the id that a button carries."""
         if isinstance(ref, str):
-            return names.pick(self.nameable, ref, "This campaign has no Lead or Feature")
+            return names.pick(self.leads, ref, "This campaign has no Lead or Feature")
         found = by_id(self.leads, ref)
         if found is None:
             raise Refusal("That Lead is no longer in the campaign. /table shows who is.")
         return found
 
-    def scene_at(self, thread: int | None) -> Scene:
-        """Gets the scene of a thread or, for None, of the channels.
+    @property
+    def scene(self) -> Scene:
+        """The scene that the table's channels share."""
+        return self.scenes[0]
 
-        For a thread that has no scene yet, it gives a blank one whose id is 0.
-        """
-        if thread is None:
-            return self.scene
-        return next((each for each in self.thread_scenes if each.thread == thread), Scene(thread=thread))
+    def scene_at(self, venue: Venue) -> Scene:
+        """Gets a venue's scene or, if it has none yet, a blank one whose id is 0."""
+        return next((each for each in self.scenes if each.venue.key == venue.key), Scene(venue=venue))
 
-    def latest_rolls_in(self, thread: int | None) -> dict[int, int]:
-        """Maps each Lead to the id of its last roll in a thread, or in the channels."""
-        if thread is None:
-            return dict(self.latest_rolls)
-        return {lead: roll for where, lead, roll in self.latest_in_threads if where == thread}
+    def with_scene(self, scene: Scene) -> "Campaign":
+        """Returns the campaign with this scene in place of the one at its venue."""
+        scenes = {each.venue.key: each for each in (*self.scenes, scene)}
+        return replace(self, scenes=tuple(sorted(scenes.values(), key=lambda each: each.venue.key or 0)))
+
+    @property
+    def items(self) -> "list[Item]":
+        """All that has an id and a venue: the requests, Contests, crowds, offers and loaded rolls."""
+        offers = (lead.scene.offer for lead in self.leads if lead.scene.offer)
+        return [*self.requests, *self.contests, *self.crowds, *offers, *self.rolls]
+
+    @property
+    def has_play(self) -> bool:
+        """Whether anything has been played in this episode."""
+        tag_scenes = any(lead.scene.id or lead.scene.begun for lead in self.leads)
+        return tag_scenes or any(scene.played or scene.number > 1 for scene in self.scenes)
+
+    def find_item(self, item: int | None) -> "Item | None":
+        return next((each for each in self.items if each.id == item), None)
+
+    def is_aside(self, room: Room | None) -> bool:
+        """Whether what was recorded with this room is still kept from the table."""
+        if room is None or room.privacy is Privacy.OPEN or room.id in self.ordinary_channels:
+            return False
+        return (room.id, room.scene) not in self.shared
 
     def hands_of(self, lead: Lead) -> tuple[str, ...]:
         """Lists the members who act for a character: its player, or else the GMs."""
@@ -222,6 +258,9 @@ class Campaign:
     def minted(self) -> tuple["Campaign", int]:
         """Takes the next unused id, and returns it with the campaign whose counter has moved on."""
         return replace(self, next_id=self.next_id + 1), self.next_id
+
+
+Item = Request | Contest | Crowd | Offer | Roll
 
 
 class Identified(Protocol):

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from engine.campaign.rooms import Room
 from engine.core import limits
+from engine.core.rooms import Room
 
 
 class PassageKind(StrEnum):
@@ -31,6 +31,8 @@ class Passage:
     `subject` is the id of the roll, tied Showdown or message that it is about. It replaces an earlier passage
     of the same kind and subject.
     `screened` is set if only GMs may read it.
+    `thread` is the `Venue.key` of where it was played, and `room` is set if that was an aside.
+    `scene_name` is what its scene is called if that has no title.
     `at` is the time, in seconds since 1970.
     """
 
@@ -48,6 +50,8 @@ class Passage:
     thread: int | None = None
     room: Room | None = None
     at: int = 0
+    scene_name: str = ""
+    in_tag_scene: bool = False
 
     @property
     def is_spoken(self) -> bool:

@@ -12,7 +12,7 @@ class Pathways:
     """The campaign's run of Pathways.
 
     `chart` is the chart as TOML text, or empty if Pathways has not been started. `id` identifies its progress
-    board, and is 0 for a viewer who may not see the board but can still answer questions.
+    board.
     """
 
     id: int = 0

@@ -4,6 +4,7 @@ from enum import IntEnum
 
 from engine.core import limits
 from engine.core.refusal import Refusal
+from engine.core.rooms import Venue
 
 Roller = Callable[[int], int]
 """A function from a number of sides to a random face: the only source of chance. A coin has two."""
@@ -37,13 +38,14 @@ _LADDER = (SHUTDOWN, *(die.value for die in Die))
 class Face:
     """One rolled die. `source` names the Trait or pool that it came from, and is empty for a plain die.
 
-    `thread` is set only on aid given in a thread, which counts only in that thread's scene.
+    Aid also has the id of its `helper`, and the `venue` in whose scene it counts.
     """
 
     sides: int
     value: int
     source: str = ""
-    thread: int | None = None
+    helper: int = 0
+    venue: Venue | None = None
 
 
 def get_die(sides: int) -> Die:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from engine.core.dice import Dice, Die
+from engine.core.rooms import TABLE, Venue
 from engine.smallville.pools import Pick
 from engine.smallville.results import beats
 from engine.smallville.stress import Adjustment
@@ -55,8 +56,7 @@ class Contest:
     test: bool = False
     halted_by: int | None = None
     stress: str = ""
-    thread: int | None = None
-    """The thread whose scene it is in, or None for the channels' scene."""
+    venue: Venue = TABLE
 
     @property
     def decided(self) -> bool:

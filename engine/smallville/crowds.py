@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from engine.core.dice import Dice, Die
+from engine.core.rooms import TABLE, Venue
 from engine.smallville.rolls import Roll
 
 
@@ -40,7 +41,7 @@ class Crowd:
     stakes: str = ""
     to_beat: int | None = None
     closed: bool = False
-    thread: int | None = None
+    venue: Venue = TABLE
 
     @property
     def is_test(self) -> bool:

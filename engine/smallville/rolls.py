@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from engine.core.dice import Dice, Die, Face
+from engine.core.rooms import TABLE, Venue
 from engine.smallville import results
 from engine.smallville.stress import Adjustment
 
@@ -18,8 +19,7 @@ class Roll:
     `number` is the number to beat, if there is one.
     `kept` and `trouble_kept` are how many dice count in each side's total.
     `bought` and `eased` are the positions of the 1s already used, in `all_faces` and in `trouble`.
-    `aid` has one die from each helper. If this roll is itself aid, `aiding` is the Lead that it helps, and
-    `anonymous` is set if it must not show the helper's name.
+    `aid` has one die from each helper. If this roll is itself aid, `aiding` is the Lead that it helps.
     `interfering` is the turn of the Contest that it tries to halt.
     `used` holds the `key` of each trigger that has rerolled it.
     `void` is set if it was undone, so that it can be seen but not acted on.
@@ -55,8 +55,7 @@ class Roll:
     used: tuple[str, ...] = ()
     adjustments: tuple[Adjustment, ...] = ()
     blind: bool = False
-    anonymous: bool = False
-    thread: int | None = None
+    venue: Venue = TABLE
     crowd: int | None = None
     """The id of the group Test or Showdown that this roll is part of."""
 

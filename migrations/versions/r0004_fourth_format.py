@@ -1,5 +1,8 @@
 """The tables of format 4."""
 
+import json
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -8,6 +11,7 @@ down_revision = "0003"
 
 
 def upgrade() -> None:
+    _keep_asides()
     _note_memberships()
 
 
@@ -19,3 +23,73 @@ def _note_memberships() -> None:
     )
     # Earlier releases also marked servers that never had the bot, and nothing tells those from the rest.
     op.execute("UPDATE campaigns SET removed_at = NULL")
+
+
+def _keep_asides() -> None:
+    op.add_column("ledger", sa.Column("scene_id", sa.Integer))
+    op.add_column("passages", sa.Column("ahead", sa.Integer, nullable=False, server_default="0"))
+    for campaign, doc in _run("SELECT id, doc FROM campaigns").all():
+        data = json.loads(doc)
+        if home := _find_home(campaign):
+            data["home"] = home
+            # In a game that is kept to its own channels, what was played where it began was at the table.
+            if not _run(
+                "SELECT 1 FROM links WHERE campaign_id = :at AND channel_id = 0", at=campaign
+            ).first():
+                data["shared"] = [[home["id"], 0]]
+                at_table = {"id": home["id"], "privacy": "open"}
+                data["rooms"] = [
+                    [item, at_table if room["id"] == home["id"] else room]
+                    for item, room in data.get("rooms", ())
+                ]
+        _run("UPDATE campaigns SET doc = :doc WHERE id = :at", doc=_dump(data), at=campaign)
+        if rooms := dict(data.get("rooms", ())):
+            _copy_rooms(campaign, rooms)
+
+
+def _find_home(campaign: int) -> dict[str, Any] | None:
+    """Finds where a game began: the room of its first entry, unless it has left that channel since."""
+    links = set(_run("SELECT channel_id FROM links WHERE campaign_id = :at", at=campaign).scalars())
+    query = "SELECT room_id, privacy FROM ledger WHERE campaign_id = :at AND {} ORDER BY number LIMIT 1"
+    first = _run(query.format("number = 1 AND room_id IS NOT NULL"), at=campaign).first()
+    if not (first and links & {0, first.room_id}) and len(links) == 1:
+        first = _run(query.format("room_id = :room"), at=campaign, room=min(links)).first() or first
+    elif first and not links & {0, first.room_id}:
+        return None
+    return {"id": first.room_id, "privacy": first.privacy} if first else None
+
+
+def _copy_rooms(campaign: int, rooms: dict[int, Any]) -> None:
+    """Copies each item's room from the campaign's row onto the item, wherever that is stored."""
+
+    def copy(item: Any) -> None:
+        if item and (room := rooms.get(item.get("id")) or rooms.get(item.get("contest"))):
+            item["room"] = room
+
+    def copy_to_offer(lead: Any) -> None:
+        copy(lead and lead.get("scene", {}).get("offer"))
+
+    def copy_to_change(change: Any) -> None:
+        for group in ("contests", "crowds", "rolls", "leads"):
+            for each in change.get(group, {}).values():
+                (copy_to_offer if group == "leads" else copy)(each)
+
+    for table, key, column, change in (
+        *((table, "id", "doc", copy) for table in ("requests", "contests", "rolls")),
+        ("leads", "id", "doc", copy_to_offer),
+        *(("ledger", "number", column, copy_to_change) for column in ("undo", "redo")),
+    ):
+        ours = f"campaign_id = :at AND {column} IS NOT NULL"
+        for row, doc in _run(f"SELECT {key}, {column} FROM {table} WHERE {ours}", at=campaign).all():
+            change(data := json.loads(doc))
+            if data != json.loads(doc):
+                update = f"UPDATE {table} SET {column} = :doc WHERE {ours} AND {key} = :row"
+                _run(update, doc=_dump(data), at=campaign, row=row)
+
+
+def _run(statement: str, **values: object) -> sa.CursorResult[*tuple[Any, ...]]:
+    return op.get_bind().execute(sa.text(statement), values)
+
+
+def _dump(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"))

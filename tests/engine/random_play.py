@@ -32,6 +32,7 @@ from engine.campaign.requests import Reactions
 from engine.campaign.settings import Advances, Game, GrowthSpent, PlotRules, Refresh, StepBack
 from engine.campaign.sketch import ShapeKind
 from engine.core.dice import Die
+from engine.core.rooms import TABLE
 from engine.core.traits import Kind, Mark, Trait
 from engine.signature.complications import Complication
 from engine.signature.luck import Method
@@ -219,7 +220,7 @@ def _use(w):
         w.among(lead and list_usables(w.campaign, lead)),
         w.roll,
         answers,
-        lead and using.find_latest_roll(w.campaign, lead),
+        lead and using.find_latest_roll(w.campaign, lead, TABLE),
     )
 
 

@@ -40,11 +40,12 @@ from engine.actions.sheets import leads, notes, ready_made, traits
 from engine.actions.signature import points
 from engine.actions.story import events, speeches
 from engine.actions.undo import changes
-from engine.actions.visibility import audience, screen, witnessing
+from engine.actions.visibility import asides, audience, screen, witnessing
 from engine.campaign.requests import Verdict
 from engine.campaign.settings import PlotRules
 from engine.campaign.state import Campaign, by_id
 from engine.core.refusal import Refusal
+from engine.core.rooms import TABLE
 from engine.core.traits import Kind
 from engine.signature.points import HeartPoints
 from engine.smallville.triggers import Word
@@ -136,6 +137,9 @@ def test_random_play_knows_every_action_of_the_engine():
         notes.write_about,
         notes.confirm_meaning,
         ready_made.swap_ready_made,
+        asides.call_off,
+        asides.follow_channels,
+        asides.share,
     }
     assert import_text in random_play.ACTIONS
     assert found - parts_of_others - tested_below - tested_in_conversation == set(random_play.ACTIONS) - {
@@ -231,9 +235,9 @@ def made_by_rule(step):
         case plot.give_plot:
             return report.points
         case plot.spend_plot:
-            return gone(report.points, plot.find_latest_contest(before, report.lead.id))
+            return gone(report.points, plot.find_latest_contest(before, report.lead.id, TABLE))
         case scenes.buy_detail:
-            return gone(1, plot.find_latest_contest(before, report.id))
+            return gone(1, plot.find_latest_contest(before, report.id, TABLE))
         case after_roll.add_die:
             return gone(1, report.roll.contest)
         case after_roll.buy_one:
@@ -361,9 +365,12 @@ def restorable(campaign, now):
     requests = (each for each in campaign.requests if by_id(now.requests, each.id))
     requests = tuple(replace(each, expires=NOW, reacted=(), said=(), approver=None) for each in requests)
     campaign = replace(
-        campaign, season=records.list_past_records(campaign), times_rolled=(), played_scenes=()
+        campaign,
+        season=records.list_past_records(campaign),
+        times_rolled=(),
+        scenes=[each.heading for each in campaign.scenes],
     )
-    return replace(campaign, next_id=0, latest_rolls=(), using=(), requests=requests, rolls=())
+    return replace(campaign, next_id=0, using=(), requests=requests, rolls=())
 
 
 class UndoAndTransfer(RuleBasedStateMachine):
@@ -424,7 +431,7 @@ class UndoAndTransfer(RuleBasedStateMachine):
         exported = transfer.export_campaign(self.campaign, GM)
         _, data = write_campaign(exported)
         imported = transfer.import_new(campaigns.Server(), GM, read_campaign(data)).campaign
-        assert imported == exported
+        assert imported == replace(exported, home=None)
         assert write_campaign(transfer.export_campaign(imported, GM))[1] == data
         for was, now in zip(self.campaign.leads, imported.leads, strict=True):
             assert replace(now, id=was.id, bonus_id=was.bonus_id, scene=was.scene) == was

@@ -13,17 +13,17 @@ from tests.fixtures.make import ids_of
 from tests.support.messages import Message
 
 
-def on_this_table(text, table, discord):
+def on_this_table(text, table, discord, rooms=None):
     """Swaps the ids of the server, channel and members for those of today's simulation."""
-    now = ids_of(table)
+    now = ids_of(table) | {name: str(room.id) for name, room in (rooms or {}).items()}
     swaps = {old: now[name] for name, old in discord["ids"].items()}
     return re.sub("|".join(swaps), lambda found: swaps[found[0]], text)
 
 
-async def resume(table, tmp_path, database, discord):
+async def resume(table, tmp_path, database, discord, rooms=None):
     """The table an hour later, on the old database."""
     with closing(sqlite3.connect(f"{database.as_uri()}?immutable=1", uri=True)) as old:
-        dump = on_this_table("\n".join(old.iterdump()), table, discord)
+        dump = on_this_table("\n".join(old.iterdump()), table, discord, rooms)
     with closing(sqlite3.connect(tmp_path / "old.db")) as copy:
         copy.executescript(dump)
     await table.wait(hours=1)
@@ -33,14 +33,19 @@ async def resume(table, tmp_path, database, discord):
     return table
 
 
-def old_message(table, name, discord):
+def old_message(table, name, discord, channel=None):
     backend = table.backend
     controls = discord["controls"][name]
     content, flags = name, 0
     if any(part["type"] != ComponentType.action_row.value for part in controls):
         content, flags = None, MessageFlags(components_v2=True).value
     stored = backend.create_message(
-        table.channel.id, backend.bot_user.id, content, components=controls, flags=flags, broadcast=False
+        (channel or table.channel).id,
+        backend.bot_user.id,
+        content,
+        components=controls,
+        flags=flags,
+        broadcast=False,
     )
     return Message(table, stored)
 

@@ -46,7 +46,7 @@ async def test_the_database_and_the_export_hold_the_same_whole_campaign(database
     assert (len(stored.leads), len(stored.waiting), stored.pool.wild, stored.pool.heart) == (5, 4, 39, 30)
 
 
-async def test_all_that_waited_in_the_database_can_be_finished_with_its_old_buttons(resumed):
+async def test_all_that_waited_in_the_database_can_be_finished(resumed):
     gm, ann, ben, cal, dee = resumed.gm, *resumed.players
     assert "Theo Park" in await gm.slash("history")
     await gm.slash("undo")
@@ -54,7 +54,8 @@ async def test_all_that_waited_in_the_database_can_be_finished_with_its_old_butt
     assert "Total 11" in await ben.click(old_message(resumed, "roll"), "Plot Point")
     assert "Total 7" in await gm.click(old_message(resumed, "secret"), "Reveal")
     await ben.click(old_message(resumed, "contest"), "Give in")
-    await dee.select(old_message(resumed, "offer"), "Mara")
+    assert "/stepback" in await dee.select(old_message(resumed, "offer"), "Mara")
+    await dee.slash("stepback", trait="Mara")
     await cal.slash("wildpool vote", request="Mara Voss", agree=True)
     await gm.click(old_message(resumed, "complication"), "Approve")
     for player in (ann, ben):

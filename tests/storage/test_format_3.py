@@ -36,7 +36,7 @@ async def check_what_format_3_added(table):
 async def test_the_database_and_the_export_hold_the_same_whole_campaign(resumed):
     export = read_campaign(file_for(resumed, "campaign.json")[1].encode())
     campaign = await resumed.campaign()
-    assert gist(campaign) == gist(export) and [each.title for each in campaign.thread_scenes] == ["The cliff"]
+    assert gist(campaign) == gist(export) and [each.title for each in campaign.scenes[1:]] == ["The cliff"]
     assert (len(export.leads), len(export.waiting), len(export.season)) == (7, 7, 1)
     await check_what_format_3_added(resumed)
 

@@ -25,7 +25,7 @@ ANNOUNCED = {
         "name": "Elsewhere",
         "settings": Settings(plot_points=9),
         "episode": Episode(9),
-        "scene": Scene(9),
+        "scenes": (Scene(9),),
         "gms": ("9",),
         "away": ("9",),
         "pool_open": True,
@@ -77,14 +77,13 @@ UNANNOUNCED = {
         "sketch",
         "pathways",
         "using",
-        "latest_rolls",
-        "rooms",
+        "channels",
+        "home",
+        "shared",
+        "deleted_threads",
         "ordinary_channels",
         "introduced",
         "introduced_in",
-        "thread_scenes",
-        "played_scenes",
-        "latest_in_threads",
         "times_rolled",
         "season",
         "story",
@@ -100,8 +99,8 @@ UNANNOUNCED = {
 }
 # No id is given out twice, no vote reopens,
 # and what the table has seen stays seen. An episode's record follows the episode's id.
-NEVER_UNDONE = {"id", "next_id", "latest_rolls", "rooms", "introduced", "times_rolled", "season", "requests"}
-NEVER_UNDONE |= {"ordinary_channels", "introduced_in", "played_scenes", "latest_in_threads"}
+NEVER_UNDONE = {"id", "next_id", "introduced", "times_rolled", "season", "requests"}
+NEVER_UNDONE |= {"ordinary_channels", "introduced_in", "channels", "home", "shared", "deleted_threads"}
 NEVER_UNDONE |= {"story", "portraits", "cast_order"}
 
 

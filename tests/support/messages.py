@@ -150,7 +150,13 @@ class Reply(Shown):
     def messages(self):
         answers = [self.result.response, *self.result.followups] if self.result else []
         own = [Message(self._table, answer._message) for answer in answers if answer]
-        return [message for message in dict.fromkeys([*own, *self.posts, *self.decided]) if message.exists]
+        said = [message for message in dict.fromkeys([*own, *self.posts, *self.decided]) if message.exists]
+        if self.deferred and said and said[0].private and any(each.public for each in said):
+            # A command that hides its options answers in private last, after what it posts apart.
+            said = sorted(
+                (each for each in said if "Posted apart" not in each), key=lambda each: each.private
+            )
+        return said
 
     @property
     def message(self):

@@ -69,8 +69,8 @@ def campaign_schema():
     schema = CampaignFile.model_json_schema()
     shapes = schema["$defs"]
     # A file holds no rolls and no ids of the database, and must state every other field.
-    del shapes["Roll"], shapes["Face"]
-    for field in ("id", "next_id", "rolls"):
+    del shapes["Roll"]
+    for field in ("id", "next_id", "rolls", "channels"):
         del shapes["Campaign"]["properties"][field]
     for shape in shapes.values():
         if "properties" in shape:

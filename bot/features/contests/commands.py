@@ -42,7 +42,7 @@ async def contest(
         say: What your character says and does, shown with the result
     """
     campaign = await reply.campaign(for_caller=True)
-    others = crowds.read_names(campaign, opponent)
+    others = crowds.read_names(campaign, opponent, await reply.find_absent())
     answering = crowds.find_showdown_to_answer(campaign, reply.actor, lead, others)
     called = None if dice is None else RollRequest(dice, challenge, limit=limit)
     if answering and called is None:
@@ -97,7 +97,7 @@ async def call_test(
         label: What the Test is for
         extra: Dice to add to Trouble's for this roll, such as d8
     """
-    targets = crowds.read_names(await reply.campaign(for_caller=True), target)
+    targets = crowds.read_names(await reply.campaign(for_caller=True), target, await reply.find_absent())
     await call_for_test(reply, targets, vs, label, extra)
 
 

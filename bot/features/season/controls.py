@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-import discord
-
 from bot.drawing import graph
 from bot.drawing.chart import draw_chart
 from bot.drawing.drawer import NotDrawn
+from bot.features.asides.controls import ask_about_summary, note_asides
 from bot.features.map.views.picture import fits_a_picture, lay_out
 from bot.features.season.ids import ConfirmStart, PostRecap
 from bot.features.season.views import arcs, recap, season_page
@@ -17,26 +16,32 @@ from bot.features.season.views.episodes import format_episode_title
 from bot.features.season.views.prep import render_prep as say_prep
 from bot.features.season.views.season_page import Picture, Pictures
 from bot.interactions.member_names import fetch_members
-from bot.interactions.reply import Reply
+from bot.interactions.reply import Reply, Saved
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Stale, Tap, remove_controls
 from bot.messaging import rooms
-from bot.storage import channel_links, portraits
+from bot.storage import portraits
 from bot.storage import story as story_rows
 from bot.ui.post import Audience, Edit, File, Post
 from bot.ui.questions import ask_to_confirm
 from bot.ui.text import CONTENT, lines, make_file_name, size
 from engine.actions.access import LeadRef, get_lead_to_view
-from engine.actions.campaign import coverage
 from engine.actions.outcome import Outcome
 from engine.actions.season import episodes, prep
 from engine.actions.season.arcs import Arc, build_arc
 from engine.actions.season.episodes import EpisodeStarted
-from engine.actions.season.records import Season, build_season, keep_one_episode, parse_episode_number
+from engine.actions.season.records import (
+    Season,
+    build_season,
+    get_recap_record,
+    keep_one_episode,
+    parse_episode_number,
+)
 from engine.actions.story.portraits import list_digests
 from engine.actions.story.scripts import Script, build_scripts
-from engine.actions.visibility.audience import filter_campaign, filter_story
+from engine.actions.visibility.audience import Viewer, filter_campaign, filter_story
 from engine.campaign.state import Campaign, Episode
+from engine.campaign.story import PassageKind
 from engine.core import limits
 from engine.core.refusal import Refusal
 
@@ -70,7 +75,9 @@ async def make_recap_post(reply: Reply, episode: str | None, number: int | None,
     is_blank = len(listed) == 1 and not season.has_begun(season.episodes[0])
     if (episode, number) == (None, None) and is_blank and season.campaign.season:
         return await make_recap_post(reply, None, season.campaign.season[-1].episode.season)
-    return await asyncio.to_thread(recap.render_recap, season, chosen, page)
+    post = await asyncio.to_thread(recap.render_recap, season, chosen, page)
+    told = [get_recap_record(season, chosen).episode.id]
+    return post if page else replace(post, then=await note_asides(reply, told, reply.viewer))
 
 
 async def read_previously(reply: Reply) -> str:
@@ -86,7 +93,8 @@ async def make_arc_post(reply: Reply, lead: LeadRef) -> Post:
     await reply.campaign(about=lead)
     season = await read_season(reply)
     arc = build_arc(season, get_lead_to_view(season.campaign, reply.actor, lead))
-    post = arcs.render_arc(season.campaign, arc)
+    left_out = await note_asides(reply, [each.episode.id for each in season.episodes], reply.viewer)
+    post = replace(arcs.render_arc(season.campaign, arc), then=left_out)
 
     async def draw() -> Edit:
         try:
@@ -116,9 +124,8 @@ async def make_page_post(reply: Reply, episode: str | None = None, number: int |
     await reply.take_turn()
     campaign, largest = await reply.campaign(), reply.interaction.filesize_limit
     found = await fetch_members(reply, [*campaign.players, *campaign.gms])
-    season = await _read_for_page(
-        reply, episode, number, [found[at] for at in campaign.players if at in found]
-    )
+    readers = rooms.narrow_to(reply.viewer, [found[at] for at in campaign.voters if at in found])
+    season = await _read_for_page(reply, episode, number, readers)
     cast = await asyncio.to_thread(lambda: [build_arc(season, lead) for lead in season.cast])
     digests = await asyncio.to_thread(list_digests, season.campaign)
     pictures = Pictures({}, None, await reply.read(portraits.read, campaign.id, digests))
@@ -135,24 +142,19 @@ async def make_page_post(reply: Reply, episode: str | None = None, number: int |
         "bytes for a file on this Discord server",
         "/episode recap tells each episode.",
     )
-    return season_page.render_download(contents, page)
+    left_out = await note_asides(reply, [each.episode.id for each in season.episodes], readers)
+    return replace(season_page.render_download(contents, page), then=left_out)
 
 
-async def _read_for_page(
-    reply: Reply, episode: str | None, number: int | None, players: Sequence[discord.Member]
-) -> Season:
-    """Loads a season and its story for the HTML page, keeping only what every player may see."""
+async def _read_for_page(reply: Reply, episode: str | None, number: int | None, readers: Viewer) -> Season:
+    """Loads a season and its story for the HTML page, keeping only what `readers` may see."""
     season = await read_season(reply, number)
     listed = [each.episode for each in season.episodes]
     chosen = None if episode is None else parse_episode_number(listed, episode)
     season = await read_story(
         reply, season, [each for each in listed if chosen in (None, each.number)], spoken=True
     )
-    home = await reply.read(channel_links.find_home, reply.place, season.campaign.id)
-    readers = rooms.narrow_to(reply.viewer, players)
-    shared = await asyncio.to_thread(
-        lambda: filter_campaign(coverage.make_home_public(season.campaign, home), readers)
-    )
+    shared = await asyncio.to_thread(lambda: filter_campaign(season.campaign, readers))
     season = build_season(shared, number)
     return season if chosen is None else keep_one_episode(season, chosen)
 
@@ -176,6 +178,13 @@ async def _draw_charts(reply: Reply, cast: list[Arc]) -> dict[int, Picture]:
             break
         charts[arc.lead.id] = Picture(png, arcs.write_alt_text(arc))
     return charts
+
+
+async def ask_if_summary_is_aside(reply: Reply, saved: Saved) -> None:
+    """Asks a GM who ended an episode in an aside whether the table may read the summary."""
+    for passage in saved.after.story:
+        if passage.kind is PassageKind.SUMMARY and passage.room:
+            await reply.send(ask_about_summary(saved.after, passage.room))
 
 
 async def start_episode(reply: Reply, title: str | None, options: ConfirmStart, *, confirmed: bool) -> None:

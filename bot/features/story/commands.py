@@ -55,7 +55,8 @@ async def add_to_story(reply: Reply, message: discord.Message) -> None:
     written = int(message.created_at.timestamp())
     name, text = await _read_message(reply, message)
     kept = speeches.Message(message.id, text, name, author, written)
-    beside = await reply.read(story.find_beside, await reply.campaign(), reply.actor.thread, written)
+    campaign = await reply.campaign()
+    beside = await reply.read(story.find_beside, campaign, reply.actor.venue_in(campaign).key, written)
     saved = await reply.save(
         Store.write, lambda c: speeches.add_message(c, reply.actor, kept, beside), controls.tell_nothing
     )

@@ -6,7 +6,7 @@ from bot.features.growth.views import advancing
 from bot.features.season import controls as season_controls
 from bot.features.season.views import arcs, recap
 from bot.features.sheets.views import sheets
-from bot.features.table.ids import GoOnWithout, HelpTopic
+from bot.features.table.ids import CallOffAnywhere, GoOnWithout, HelpTopic
 from bot.features.table.views import board, pending
 from bot.features.table.views.absence import render_going_on
 from bot.features.table.views.help import Topic, render_help
@@ -21,8 +21,10 @@ from bot.storage.store import Store
 from bot.ui.paging import PagedView, TurnPage
 from bot.ui.post import Post
 from engine.actions import absence
+from engine.actions.access import require_gm
 from engine.actions.growth import advance_odds
 from engine.actions.season.arcs import build_arc
+from engine.actions.visibility import asides
 from engine.campaign.settings import Game
 from engine.core.refusal import Refusal
 
@@ -75,4 +77,22 @@ async def go_on_without(reply: Reply, tap: Tap[GoOnWithout]) -> None:
     await reply.announce(saved, None if item in saved.after.waiting else remove_controls)
 
 
-HANDLERS: Handlers = {GoOnWithout: go_on_without, HelpTopic: turn_help, TurnPage: turn_page}
+async def call_off_anywhere(reply: Reply, tap: Tap[CallOffAnywhere]) -> None:
+    seen, guild = await reply.campaign(for_caller=True), reply.interaction.guild
+    require_gm(seen, reply.actor, "call that off")
+    waiting = asides.list_waiting(await reply.services.store.whole(reply.place))
+    channels = {each.id: f"In {each.name}" for each in (*guild.channels, *guild.threads)} if guild else {}
+    item = int(tap.choose(pending.ask_what_to_call_off(seen, waiting, channels)))
+    await reply.change(
+        lambda c: asides.call_off(c, reply.actor, item),
+        pending.render_called_off,
+        close=tap.close_with("Called off."),
+    )
+
+
+HANDLERS: Handlers = {
+    CallOffAnywhere: call_off_anywhere,
+    GoOnWithout: go_on_without,
+    HelpTopic: turn_help,
+    TurnPage: turn_page,
+}

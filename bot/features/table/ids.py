@@ -12,3 +12,7 @@ class GoOnWithout(Control, verb="without"):
 
     item: int
     lead: int
+
+
+class CallOffAnywhere(Control, verb="endwait"):
+    """Lets a GM end a Contest, Test or request in any scene. Its answer is the id of the one picked."""

@@ -17,7 +17,6 @@ from bot.interactions.taps import Tap
 from engine.actions import access
 from engine.actions.play import scenes, using
 from engine.actions.sheets import notes
-from engine.actions.visibility import screen
 from engine.campaign.settings import Game
 
 note_group = Group(name="note", description="Write a trigger, a Limit or any other note under a Trait")
@@ -43,12 +42,7 @@ async def use(
     campaign = await reply.campaign(for_caller=True)
     user = access.get_lead_to_change(campaign, reply.actor, lead, Game.SMALLVILLE)
     usable = using.pick_usable(campaign, user, what)
-    under = (
-        screen.find_latest_roll_here(
-            campaign, reply.place.onlookers.channel, user, target, reply.actor.thread
-        )
-        or 0
-    )
+    under = using.find_latest_roll(campaign, user, reply.actor.venue_in(campaign), target) or 0
     reply.focus_on(roll=under)
     answers = [part.strip() for part in re.split("[,;]", choice or "") if part.strip()]
     tap = Tap(UseTrigger(campaign.id, user.id, under, answers=(make_token(usable),)))

@@ -36,7 +36,7 @@ def choices(asking: SuggestionContext) -> list[Suggestion]:
     roll = by_id(
         campaign.rolls,
         using.find_use_context(
-            campaign, lead, using.find_latest_roll(campaign, lead, thread=asking.actor.thread)
+            campaign, lead, using.find_latest_roll(campaign, lead, asking.actor.venue_in(campaign))
         ).roll,
     )
     faces = roll.all_faces if roll and usable.does(Word.REROLL) else ()

@@ -55,7 +55,7 @@ def start_campaign(server: Server, actor: Actor, name: str, game: Game = Game.BO
             "Starting another takes the Manage Channels permission in its channel. "
             "To join one, use /lead create."
         )
-    campaign = Campaign(name, settings=Settings(game=game), gms=(actor.id,))
+    campaign = Campaign(name, settings=Settings(game=game), gms=(actor.id,), home=actor.onlookers.room)
     return Outcome(campaign, not (every or server.hidden_here), final=True)
 
 
@@ -114,6 +114,9 @@ def forget(campaign: Campaign, member: str, *, erase_leads: bool) -> Outcome[lis
         using=tuple(pair for pair in campaign.using if pair[0] != member),
         leads=tuple(drop_contest_deeds(each, gone) for each in staying),
         requests=requests,
+        scenes=tuple(
+            replace(each, absent=_set_membership(each.absent, member, on=False)) for each in campaign.scenes
+        ),
     )
     return Outcome(campaign, erased, decisions=decisions, final=True)
 

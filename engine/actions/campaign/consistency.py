@@ -38,8 +38,11 @@ def check_campaign(campaign: Campaign) -> None:
         names.clean_name(campaign.name),
         campaign.name,
         campaign.episode.title,
-        campaign.scene.title,
+        *(name for scene in campaign.scenes for name in (scene.title, scene.venue_name)),
     )
+    venues = [scene.venue.key for scene in campaign.scenes]
+    if venues[:1] != [None] or len(set(venues)) < len(venues):
+        raise Refusal("Its scenes must be the table's first, and then one at most for each thread or aside.")
     _require_tidy(limits.NAME, *(name for _, name in campaign.introduced))
     _require_tidy(limits.NAME, *(name for _, name, _ in campaign.introduced_in))
     make_pool(campaign.trouble)

@@ -6,13 +6,9 @@ from dataclasses import dataclass, replace
 from engine.actions.access import Actor, require_gm
 from engine.actions.outcome import Outcome
 from engine.actions.visibility.audience import Viewer
-from engine.campaign.lead import Lead
-from engine.campaign.rooms import Privacy, Room
-from engine.campaign.state import Campaign
+from engine.campaign.state import WHOLE_SERVER, Campaign
 from engine.core.refusal import Refusal
-
-WHOLE_SERVER = 0
-"""A stand-in channel id for every channel that has no link of its own."""
+from engine.core.rooms import Privacy, Room
 
 Channels = frozenset[int]
 
@@ -26,36 +22,19 @@ class Links:
     def of(self, campaign: int) -> Channels:
         return frozenset(channel for channel, each in self.campaigns.items() if each == campaign)
 
-    def home(self, campaign: int, here: int, room: Room | None) -> int | None:
-        """Finds the room id of a campaign's only channel or thread, or None if it covers more than one.
 
-        A public thread's room is its parent channel, which the links do not record. So the caller passes the
-        current channel, `here`, with its `room`, to be used if the campaign covers just that one.
-        """
-        channels = self.of(campaign)
-        if len(channels) != 1 or WHOLE_SERVER in channels:
-            return None
-        return room.id if room and here in channels else min(channels)
-
-
-def make_home_public(campaign: Campaign, home: int | None) -> Campaign:
-    """Marks everything done in room `home` as public, for an export or a season page.
-
-    `home` is the campaign's only channel or thread.
-    """
-
-    def kept(room: Room | None) -> Room | None:
-        return None if room and room.id == home else room
-
-    def sheet(lead: Lead) -> Lead:
-        deeds = tuple(replace(deed, room=kept(deed.room)) for deed in lead.deeds)
-        return replace(lead, deeds=deeds, scene=replace(lead.scene, room=kept(lead.scene.room)))
-
-    if home is None:
-        return campaign
-    season = tuple(replace(record, sheets=tuple(map(sheet, record.sheets))) for record in campaign.season)
-    story = tuple(replace(each, room=kept(each.room)) for each in campaign.story)
-    return replace(campaign, leads=tuple(map(sheet, campaign.leads)), season=season, story=story)
+def would_show_story(campaign: Campaign, actor: Actor, channel: Room | None) -> bool:
+    """Whether adding a channel, or for None the whole server, would let more people read a private game."""
+    where = actor.onlookers
+    home = where.find_home(campaign)
+    has_story = (
+        campaign.has_play
+        or campaign.scene.title
+        or (campaign.episode.season, campaign.episode.number) > (1, 1)
+    )
+    if home is None or home.privacy is Privacy.OPEN or not has_story:
+        return False
+    return not (channel and channel.id == home.id) and not where.all_read(channel, home)
 
 
 def can_reach(campaign: Campaign, channels: Collection[int], viewer: Viewer) -> bool:
@@ -107,7 +86,8 @@ def unlink(campaign: Campaign, actor: Actor, links: Links, channel: int) -> Outc
         )
     if channels == {channel}:
         raise Refusal(f"This is the only channel of {campaign.name}. Link another with /campaign link first.")
-    return Outcome(campaign, channels - {channel}, final=True)
+    home = None if campaign.home and campaign.home.id == channel else campaign.home
+    return Outcome(replace(campaign, home=home), channels - {channel}, final=True)
 
 
 def cover(
@@ -120,7 +100,8 @@ def cover(
         covered = "the whole server" if whole_server else "only its linked channels"
         raise Refusal(f"{campaign.name} already covers {covered}.")
     if not whole_server:
-        return Outcome(campaign, channels - {WHOLE_SERVER} | {here}, final=True)
+        narrowed = replace(campaign, home=actor.onlookers.room)
+        return Outcome(narrowed, channels - {WHOLE_SERVER} | {here}, final=True)
     if WHOLE_SERVER in links.campaigns:
         raise Refusal("Another campaign covers the whole server. Add single channels with /campaign link.")
     if not actor.manages_channel and set(links.campaigns.values()) != {campaign.id}:

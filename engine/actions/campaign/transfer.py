@@ -1,7 +1,7 @@
 """Exporting a campaign to a file, and importing one."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 
@@ -14,12 +14,15 @@ from engine.actions.outcome import Outcome
 from engine.actions.season.records import list_past_records
 from engine.actions.signature.requests import carry_votes, end_requests
 from engine.actions.story.checking import check_story
+from engine.actions.visibility.asides import share_older_play
+from engine.actions.visibility.audience import find_known_names, make_room_viewer
 from engine.campaign.lead import Lead
-from engine.campaign.state import Campaign, EpisodeRecord, Scene
+from engine.campaign.state import Campaign, EpisodeRecord
 from engine.campaign.story import Passage, PassageKind
 from engine.core import limits, names
 from engine.core.dice import make_pool
 from engine.core.refusal import Refusal
+from engine.core.rooms import TABLE, Privacy, Room, Venue
 from engine.smallville.contests import Contestant
 from engine.smallville.crowds import Crowd
 
@@ -37,13 +40,17 @@ def export_campaign(campaign: Campaign, actor: Actor) -> Campaign:
     # Ballot messages are not exported, so the votes cast as reactions on them go into the requests.
     for request in campaign.requests:
         campaign = carry_votes(campaign, request.id).campaign
-    return renumber_campaign(replace(campaign, id=0), 1)
+    # The file says where its table was, so that an import can tell whether more people would read it.
+    where = actor.onlookers
+    here = where.room.id if where.room and _list_private_threads(campaign) else 0
+    home = where.find_home(campaign) or Room(here, Privacy.OPEN)
+    return replace(renumber_campaign(share_older_play(campaign, where), 1), id=0, home=home, channels=())
 
 
 def import_new(server: Server, actor: Actor, file: Campaign) -> Outcome[bool]:
     """Starts a campaign from a file. It is allowed wherever starting an empty one would be."""
     started = campaigns.start_campaign(server, actor, file.name)
-    return replace(started, campaign=_prepare_import(file, actor, 1))
+    return replace(started, campaign=replace(_prepare_import(file, actor, 1), home=started.campaign.home))
 
 
 def import_over(campaign: Campaign, server: Server, actor: Actor, file: Campaign) -> Outcome[None]:
@@ -54,25 +61,61 @@ def import_over(campaign: Campaign, server: Server, actor: Actor, file: Campaign
         file = replace(file, name=campaign.name)
     campaign, decisions = end_requests(campaign, campaign.requests, "The campaign was replaced from a file.")
     arrived = _prepare_import(file, actor, campaign.next_id)
-    # Undo does not restore roll counts or played scenes, so the old ones are kept in case this is undone.
-    arrived = replace(arrived, played_scenes=campaign.played_scenes[-limits.UNDO :] + arrived.played_scenes)
-    arrived = replace(arrived, id=campaign.id, times_rolled=campaign.times_rolled + arrived.times_rolled)
+    # The channels are this server's affair. Undo restores none of these, so they are kept in case it is used.
+    arrived = replace(
+        arrived,
+        id=campaign.id,
+        channels=campaign.channels,
+        home=campaign.home,
+        ordinary_channels=campaign.ordinary_channels,
+        shared=campaign.shared,
+        deleted_threads=tuple(sorted({*campaign.deleted_threads, *arrived.deleted_threads})),
+        times_rolled=campaign.times_rolled + arrived.times_rolled,
+    )
     return Outcome(arrived, None, decisions=decisions)
 
 
+def would_show_story(file: Campaign, over: Campaign | None, actor: Actor) -> bool:
+    """Whether more people could read a private game's story here than where it was played."""
+    where = actor.onlookers
+    if file.home is None or file.home.privacy is Privacy.OPEN:
+        return False
+    table = where.find_home(over) if over else where.room if where.is_hidden else None
+    return not (table and table.id == file.home.id) and not where.all_read(table, file.home)
+
+
 def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
+    """Gives everything new ids. An aside stays one, and whatever is open at the table joins its one scene."""
     counter = count(first)
     new: defaultdict[int, int] = defaultdict(lambda: next(counter))
     for group in (campaign.leads, campaign.requests, campaign.contests):
         new.update({each.id: new[each.id] for each in group})
 
+    scenes: defaultdict[int, int] = defaultdict(lambda: next(counter))
+    is_aside = campaign.is_aside
+
+    def room(each: Room | None) -> Room | None:
+        if each is None or not is_aside(each):
+            return None
+        return replace(each, scene=scenes[each.scene]) if each.scene > 0 else each
+
+    def venue(each: Venue | None) -> Venue:
+        return replace(each, aside=room(each.aside)) if each and is_aside(each.aside) else TABLE
+
     def lead(each: Lead) -> Lead:
         scene, offer = each.scene, each.scene.offer
-        offer = offer and replace(offer, id=new[offer.id], thread=None)
+        offer = offer and replace(offer, id=new[offer.id], venue=venue(offer.venue))
         scene = replace(scene, id=None if scene.id is None else new[scene.id], offer=offer)
-        each = replace(each, aid=tuple(replace(face, thread=None) for face in each.aid), held_in=())
+        during = scenes[scene.during] if scene.during == campaign.scene.id else None
+        scene = replace(scene, room=room(scene.room), during=during)
+        aid = (
+            replace(face, helper=face.helper and new[face.helper], venue=venue(face.venue))
+            for face in each.aid
+        )
+        held_in = tuple((name, venue(held)) for name, held in each.held_in if is_aside(held.aside))
+        each = replace(each, aid=tuple(aid), held_in=held_in)
         deeds = (replace(deed, secret_roll=_LEFT_BEHIND) if deed.secret_roll else deed for deed in each.deeds)
-        each = replace(each, deeds=tuple(deeds))
+        each = replace(each, deeds=tuple(replace(deed, room=room(deed.room)) for deed in deeds))
         return replace(each, id=new[each.id], scene=scene, bonus_id=next(counter) if each.bonus else 0)
 
     def side(each: Contestant) -> Contestant:
@@ -80,7 +123,7 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
 
     def crowd(each: Crowd) -> Crowd:
         entrants = tuple(replace(one, lead=new[one.lead], roll=0) for one in each.entrants)
-        return replace(each, id=new[each.id], entrants=entrants, thread=None)
+        return replace(each, id=new[each.id], entrants=entrants, venue=venue(each.venue))
 
     def counts(pairs: tuple[tuple[int, int], ...], sheets: tuple[Lead, ...]) -> tuple[tuple[int, int], ...]:
         times = dict(pairs)
@@ -90,7 +133,8 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
         sheets, episode = tuple(map(lead, each.sheets)), replace(each.episode, id=episodes[each.episode.id])
         return EpisodeRecord(episodes[each.id], episode, sheets, counts(each.times_rolled, each.sheets))
 
-    present, old_scene = {each.id for each in campaign.leads}, campaign.scene.id
+    present = {each.id for each in campaign.leads}
+    known_to_all = find_known_names(campaign, make_room_viewer(None))
     campaign = renumber_map(campaign, {each: new[each] for each in present})
     episodes: defaultdict[int, int] = defaultdict(lambda: next(counter))
     campaign = replace(
@@ -99,7 +143,8 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
         using=tuple((member, new[chosen]) for member, chosen in campaign.using if chosen in present),
         episode=replace(campaign.episode, id=episodes[campaign.episode.id]),
         requests=tuple(
-            replace(each, id=new[each.id], lead=new[each.lead], thread=None) for each in campaign.requests
+            replace(each, id=new[each.id], lead=new[each.lead], venue=venue(each.venue))
+            for each in campaign.requests
         ),
         contests=tuple(
             replace(
@@ -109,29 +154,30 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
                 last=side(each.last),
                 other=side(each.other),
                 halted_by=each.halted_by and new[each.halted_by],
-                thread=None,
+                venue=venue(each.venue),
             )
             for each in campaign.contests
         ),
         crowds=tuple(crowd(each) for each in campaign.crowds if each.awaited),
         pathways=replace(campaign.pathways, id=campaign.pathways.id and new[campaign.pathways.id]),
         rolls=(),
-        latest_rolls=(),
-        # Threads are not exported, so whatever is open in one moves to the channels' scene.
-        scene=Scene(campaign.scene.number, campaign.scene.title, scene_id := next(counter)),
-        played_scenes=(scene_id,) if campaign.scene.id in campaign.played_scenes else (),
-        thread_scenes=(),
-        latest_in_threads=(),
-        rooms=(),
+        scenes=tuple(
+            replace(each, id=scenes[each.id], venue=venue(each.venue), latest_rolls=(), absent=())
+            for each in campaign.scenes
+            if each.venue.key is None or is_aside(each.venue.aside)
+        ),
+        shared=(),
         ordinary_channels=(),
-        introduced=tuple((new[each], name) for each, name in campaign.introduced if each in present),
+        introduced=tuple((new[each], name) for each, name in known_to_all.items() if each in present),
         introduced_in=tuple(
-            (new[at], name, room) for at, name, room in campaign.introduced_in if at in present
+            (new[at], name, aside)
+            for at, name, met in campaign.introduced_in
+            if at in present and (aside := room(met))
         ),
         times_rolled=counts(campaign.times_rolled, campaign.leads),
         season=tuple(map(record, list_past_records(campaign))),
     )
-    story = _renumber_story(campaign.story, counter, new, episodes, {old_scene: scene_id})
+    story = _renumber_story(campaign.story, counter, new, episodes, scenes, room)
     order = tuple(new[each] for each in campaign.cast_order)
     return replace(campaign, story=story, cast_order=order, next_id=next(counter))
 
@@ -141,9 +187,9 @@ def _renumber_story(
     counter: Iterator[int],
     leads: Mapping[int, int],
     episodes: Mapping[int, int],
-    known_scenes: Mapping[int, int],
+    scenes: Mapping[int, int],
+    room: Callable[[Room | None], Room | None],
 ) -> tuple[Passage, ...]:
-    scenes = defaultdict(lambda: next(counter), known_scenes)
     subjects: defaultdict[int, int] = defaultdict(lambda: next(counter))
     return tuple(
         replace(
@@ -153,12 +199,18 @@ def _renumber_story(
             subject=None if each.subject is None else subjects[each.subject],
             episode=episodes[each.episode],
             scene=scenes[each.scene],
-            thread=None,
+            room=room(each.room),
         )
         for each in story
         # A blank title only serves to place chat messages in a scene, and those are not exported.
         if each.text or each.kind is not PassageKind.TITLE
     )
+
+
+def _list_private_threads(campaign: Campaign) -> set[int]:
+    return {
+        each.room.id for each in campaign.story if each.room and each.room.privacy is Privacy.PRIVATE_THREAD
+    }
 
 
 def _prepare_import(file: Campaign, actor: Actor, first: int) -> Campaign:
@@ -169,4 +221,9 @@ def _prepare_import(file: Campaign, actor: Actor, first: int) -> Campaign:
     except Refusal as why:
         raise Refusal(f"{DAMAGED} {why}") from None
     gms = file.gms if actor.id in file.gms else (*file.gms[: limits.GMS - 1], actor.id)
+    if file.home is None or actor.onlookers.channel.sees(file.home) is None:
+        # It may come from another server, where Discord will not say what became of its private threads.
+        file = replace(
+            file, deleted_threads=tuple(sorted({*file.deleted_threads, *_list_private_threads(file)}))
+        )
     return renumber_campaign(replace(file, gms=gms, trouble=make_pool(file.trouble)), first)

@@ -106,7 +106,7 @@ def attempt_advance(
         lead = _gain_advance(campaign, lead, advance)
     else:
         campaign, offer_id = campaign.minted()
-        lead = _set_offer(lead, Offer(offer_id, advance, actor.thread)).having_done(
+        lead = _set_offer(lead, Offer(offer_id, advance, actor.venue_in(campaign))).having_done(
             _make_deed(campaign, Did.MISSED, advance)
         )
     return Outcome(

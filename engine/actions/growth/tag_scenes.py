@@ -1,6 +1,6 @@
 """The guided Tag Scene: who is in it, and what each Lead can do next."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from engine.actions.access import Actor, LeadRef, get_lead_to_change
@@ -11,7 +11,7 @@ from engine.actions.outcome import Outcome, put_leads
 from engine.campaign.lead import Lead
 from engine.campaign.scene import Offer
 from engine.campaign.settings import Game, Settings
-from engine.campaign.state import Campaign
+from engine.campaign.state import Campaign, diff_by_id, put_by_id
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.core.traits import Trait
@@ -79,6 +79,29 @@ def frame(
 
 def list_scene_leads(campaign: Campaign, scene_id: int) -> list[Lead]:
     return [lead for lead in campaign.leads if lead.scene.id == scene_id]
+
+
+def note_scene(before: Campaign, after: Campaign, scene: int) -> Campaign:
+    """Notes the `scene` in which a change moved a Tag Scene on, on each Lead whose Tag Scene that is."""
+    for _, was, now in diff_by_id(before.leads, after.leads):
+        if was and now and was.scene != now.scene and (now.scene.id or now.scene.begun):
+            after = replace(
+                after, leads=put_by_id(after.leads, replace(now, scene=replace(now.scene, during=scene)))
+            )
+    return after
+
+
+def find_company(campaign: Campaign, scene: int, leads: Collection[int], *, narrating: bool) -> list[Lead]:
+    """Finds the Leads of the Tag Scene that a passage about `leads` belongs to, if one is on in this scene.
+
+    If `narrating` is set, what the GM or a Feature says belongs to the latest Tag Scene that is unfinished.
+    """
+    here = [lead for lead in campaign.cast if lead.scene.during == scene]
+    unfinished = [lead for lead in here if not is_done(campaign.settings, lead)]
+    own = [lead for lead in (here if campaign.episode.ended else unfinished) if lead.id in leads]
+    if narrating and not any(lead.id in leads for lead in campaign.cast):
+        own = sorted(unfinished, key=lambda lead: -(lead.scene.id or 0))
+    return list_scene_leads(campaign, own[0].scene.id) if own and own[0].scene.id else own[:1]
 
 
 def get_scene_lead(campaign: Campaign, actor: Actor, scene_id: int, lead_id: int) -> Lead:
@@ -149,7 +172,7 @@ def _is_only_invited(campaign: Campaign, lead: Lead) -> bool:
 def _parse_leads(campaign: Campaign, typed: str) -> list[Lead]:
     """Finds the Leads in a comma-separated list. A name may hold commas, so the longest fit wins."""
     parts, found = [part for part in typed.replace(";", ",").split(",") if part.strip()], []
-    by_key = {names.key(lead.name).replace(";", "").replace(",", ""): lead for lead in campaign.nameable}
+    by_key = {names.key(lead.name).replace(";", "").replace(",", ""): lead for lead in campaign.leads}
     while parts:
         joined = ((count, names.key("".join(parts[:count]))) for count in range(min(len(parts), 40), 1, -1))
         count, key = next(((n, key) for n, key in joined if key in by_key), (1, names.key(parts[0])))

@@ -36,6 +36,7 @@ def view_map(campaign: Campaign) -> Map:
 
 def add_shape(campaign: Campaign, actor: Actor, name: str, kind: ShapeKind) -> Outcome[Shape]:
     shape = make_shape(_get_map_to_draw_on(campaign, actor), name, kind)
+    _require_no_secret(names.find(campaign.leads, name))
     sketch = campaign.sketch
     return Outcome(set_sketch(campaign, replace(sketch, shapes=(*sketch.shapes, shape))), shape)
 
@@ -43,6 +44,10 @@ def add_shape(campaign: Campaign, actor: Actor, name: str, kind: ShapeKind) -> O
 def draw_arrow(campaign: Campaign, actor: Actor, source: str, target: str, label: str) -> Outcome[ArrowDrawn]:
     """Draws an arrow between two shapes, or relabels the one that is there."""
     drawn = _get_map_to_draw_on(campaign, actor)
+    for typed in (source, target):
+        if not names.match_name([shape.name for shape in drawn.nameable], typed):
+            meant = names.match_name([lead.name for lead in campaign.leads], typed)
+            _require_no_secret(campaign.lead(meant) if meant else None)
     start, end = drawn.shape(source), _get_target(drawn, target)
     if start == end:
         raise Refusal("An arrow joins two shapes. Choose another target.")
@@ -134,6 +139,15 @@ def add_line(campaign: Campaign, line: Line) -> Campaign:
 def _get_map_to_draw_on(campaign: Campaign, actor: Actor) -> Map:
     require_at_table(campaign, actor, "draw on its map")
     return view_map(campaign)
+
+
+def _require_no_secret(lead: Lead | None) -> None:
+    if lead and lead.hidden and not lead.is_name_only:
+        raise Refusal(
+            f"{lead.name} is hidden, and everyone can read the map. To put them on it, reveal them first "
+            f"with "
+            "/lead edit, setting hidden to False."
+        )
 
 
 def _get_target(drawn: Map, typed: str) -> Shape:

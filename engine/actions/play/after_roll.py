@@ -49,7 +49,10 @@ def can_still_change(campaign: Campaign, roll: Roll) -> bool:
         return False
     if roll.aiding is not None:
         helped, helper = by_id(campaign.leads, roll.aiding), by_id(campaign.leads, roll.lead)
-        return bool(helped and helper and make_aid_face(helper, roll) in helped.aid)
+        waiting = helped.aid_in(roll.venue) if helped else ()
+        return any(
+            helper and is_aid_from(helper, face) and face.value == roll.highest.value for face in waiting
+        )
     if roll.interfering is not None:
         target = _find_interfered_contest(campaign, roll)
         return bool(roll.failed and target and target.under_way and target.last.total == roll.number)
@@ -74,11 +77,9 @@ def update_roll(campaign: Campaign, roll: Roll) -> Campaign:
     """Stores a changed roll, and updates the aid, Contest or crowd that depends on it."""
     campaign = campaign.with_crowd_roll(roll)
     if roll.aiding is not None and roll.lead is not None:
-        helped, given = campaign.lead(roll.aiding), make_aid_face(campaign.lead(roll.lead), roll)
-        aid = tuple(
-            given if (face.source, face.thread) == (given.source, given.thread) else face
-            for face in helped.aid
-        )
+        helped, helper = campaign.lead(roll.aiding), campaign.lead(roll.lead)
+        given = [face for face in helped.aid_in(roll.venue) if is_aid_from(helper, face)]
+        aid = tuple(make_aid_face(helper, roll) if face in given else face for face in helped.aid)
         return put_leads(campaign, replace(helped, aid=aid))
     if not roll.failed and (target := _find_interfered_contest(campaign, roll)):
         return campaign.with_contest(replace(target, halted_by=roll.lead))
@@ -93,13 +94,12 @@ def update_roll(campaign: Campaign, roll: Roll) -> Campaign:
 
 
 def make_aid_face(helper: Lead, roll: Roll) -> Face:
-    source = make_helper_alias(helper) if roll.anonymous else helper.name
-    return replace(roll.highest, source=source, thread=roll.thread)
+    return replace(roll.highest, source=helper.name, helper=helper.id, venue=roll.venue)
 
 
-def make_helper_alias(helper: Lead) -> str:
-    """Makes the name shown for a hidden Feature's aid. It holds their id, so it differs for each helper."""
-    return f"unseen helper {helper.id}"
+def is_aid_from(helper: Lead, face: Face) -> bool:
+    # Aid from before format 4 has only the helper's name.
+    return face.helper == helper.id if face.helper else face.source == helper.name
 
 
 def can_add_die(campaign: Campaign, roll: Roll) -> bool:

@@ -15,7 +15,7 @@ def record_contest_end(campaign: Campaign, contest: Contest) -> Campaign:
     """Records a Contest's end on the sheet of each character in it. Tests are not recorded."""
     if contest.test:
         return campaign
-    room = dict(campaign.rooms).get(contest.id)
+    room = contest.venue.aside
     known = find_known_names(campaign, make_room_viewer(room))
     order = 1 + max((deed.order for lead in campaign.leads for deed in lead.deeds), default=0)
     for side, did in zip(contest.sides, _judge_sides(campaign, contest), strict=True):
@@ -36,7 +36,9 @@ def record_showdown_end(campaign: Campaign, crowd: Crowd) -> Campaign:
         if each.lead != winner.lead:
             loser = Contestant(each.lead, each.total)
             last, other = (winner, loser) if each.total is None else (loser, winner)
-            campaign = record_contest_end(campaign, Contest(crowd.id, 0, last, other, crowd.stakes))
+            campaign = record_contest_end(
+                campaign, Contest(crowd.id, 0, last, other, crowd.stakes, venue=crowd.venue)
+            )
     return campaign
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from engine.actions.access import Actor, LeadRef, get_lead_to_change, require_gm
+from engine.actions.access import Actor, LeadRef, get_lead_to_change, require_gm, require_in_scene
 from engine.actions.growth.drives import change_and_record
 from engine.actions.outcome import Outcome, put_leads, require_room_to_wait
 from engine.actions.play import plot, rolling
@@ -56,24 +56,15 @@ def roll_in_contest(
     called: RollRequest,
     stakes: str | None,
     roll: Roller,
-    *,
-    moves: bool = True,
 ) -> Outcome[Turn]:
-    """Rolls to open a Contest with an opponent, or to answer the one that the two are already in.
-
-    If `moves` is set, the Contest moves to the channel or thread where this roll is made.
-    """
+    """Rolls to open a Contest with an opponent, or to answer the one that the two are already in."""
     stance = prepare_contest_roll(campaign, actor, ref, opponent)
     assert stance.contest is not None
     going = stance.contest.with_stakes(
         stance.contest.other.lead, names.clean_text(stakes or "", "the stakes")
     )
-    going = replace(going, thread=actor.thread) if moves else going
     rolling.require_no_accidental_reveal(stance, actor, ref, rolling.parse_roll(stance, called).pool)
-    rooms = tuple(pair for pair in campaign.rooms if not (moves and pair[0] == going.id))
-    return _roll_leads_turn(
-        replace(stance.campaign, rooms=rooms).with_contest(going), actor, going, called, roll
-    )
+    return _roll_leads_turn(stance.campaign.with_contest(going), actor, going, called, roll)
 
 
 def prepare_contest_roll(
@@ -90,6 +81,7 @@ def prepare_contest_roll(
     for going in campaign.contests:
         if going.test or {side.lead for side in going.sides} != {lead.id, other_id}:
             continue
+        require_in_scene(campaign, actor.onlookers, going)
         if going.halted_by is not None:
             campaign = plot.end_contest(campaign, going)
         elif going.last.lead == lead.id and going.stress:
@@ -108,7 +100,9 @@ def prepare_contest_roll(
         require_standing(each)
     require_room_to_wait(campaign)
     campaign, contest_id = campaign.minted()
-    opening = Contest(contest_id, 0, Contestant(other_id), Contestant(lead.id), thread=actor.thread)
+    opening = Contest(
+        contest_id, 0, Contestant(other_id), Contestant(lead.id), venue=actor.venue_in(campaign)
+    )
     return RollContext(campaign, campaign.lead(lead.id), opening)
 
 
@@ -129,7 +123,9 @@ def call_test(
     require_standing(lead)
     require_room_to_wait(campaign)
     campaign, test_id = campaign.minted()
-    test = Contest(test_id, 0, Contestant(lead.id), Contestant(None), label, test=True, thread=actor.thread)
+    test = Contest(
+        test_id, 0, Contestant(lead.id), Contestant(None), label, test=True, venue=actor.venue_in(campaign)
+    )
     if number is None:
         return _roll_troubles_turn(campaign, actor, test, added, roll)
     campaign, turn = campaign.minted()
@@ -179,6 +175,7 @@ def get_contest_to_move_in(
     if going.decided != decided or going.stress or going.halted_by is not None:
         raise Refusal(_MOVED_ON)
     require_side(campaign, actor, going.other)
+    require_in_scene(campaign, actor.onlookers, going)
     return going
 
 
@@ -266,7 +263,7 @@ def _roll_troubles_turn(
 ) -> Outcome[Turn]:
     dice = rolling.get_trouble_dice(campaign) + more
     limits.check_count(len(dice), limits.DICE, "dice in a roll")
-    outcome = _record_turn(campaign, actor, going, Roll((), trouble=throw(dice, roll), thread=going.thread))
+    outcome = _record_turn(campaign, actor, going, Roll((), trouble=throw(dice, roll), venue=going.venue))
     going, made = outcome.report.contest, outcome.report.roll
     # Trouble takes no Stress, so once it has fallen short with no die to spend there is nothing to wait for.
     if going.decided and made and made.next_trouble_face is None:

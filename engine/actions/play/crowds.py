@@ -1,15 +1,24 @@
 """Group Tests and Showdowns: opening one, rolling in it, giving in, and the Stress that the winner deals."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 
-from engine.actions.access import Actor, LeadRef, get_lead_to_change, is_gm, list_played_by, require_gm
+from engine.actions.access import (
+    Actor,
+    LeadRef,
+    get_lead_to_change,
+    is_gm,
+    is_in_scene,
+    list_played_by,
+    require_gm,
+    require_in_scene,
+)
 from engine.actions.outcome import Outcome, require_room_to_wait
 from engine.actions.play import contests, inflicting, rolling
 from engine.actions.play.contest_deeds import close_if_settled, record_showdown_end
 from engine.actions.play.pools import RollContext
 from engine.actions.play.rolling import RollRequest
-from engine.actions.visibility.audience import find_unseen_items
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign, by_id
@@ -26,21 +35,24 @@ _BETWEEN_NAMES = re.compile(r"[,;&+]|\band\b", re.IGNORECASE)
 _FINISHED_KEPT = 5
 
 
-def read_names(campaign: Campaign, typed: str) -> list[str | int]:
+def read_names(campaign: Campaign, typed: str, absent: Collection[str] = ()) -> list[str | int]:
     """Splits typed text such as "Mara, Theo and June" into names.
 
-    The word "everyone" gives the ids of all the Leads who are not Stressed Out.
+    The word "everyone" gives the ids of all the Leads who are not Stressed Out, and whose player is not
+    `absent`.
     """
-    if names.find(campaign.nameable, typed):
+    if names.find(campaign.leads, typed):
         return [typed]
     if names.simplify(typed) in (EVERYONE, "everybody", "all"):
-        if standing := [lead.id for lead in campaign.cast if not lead.stressed_out]:
+        if standing := [
+            lead.id for lead in campaign.cast if not (lead.stressed_out or lead.player in absent)
+        ]:
             return [*standing]
         raise Refusal("There is no Lead who could roll. Name a character instead.")
     parts = [part.strip() for part in _BETWEEN_NAMES.split(typed) if part.strip()]
     limits.check_count(len(parts), limits.LEADS, "names")
     # Two parts can name one character, as "salt and pep" does Salt and Pepper.
-    every = [lead.name for lead in campaign.nameable]
+    every = [lead.name for lead in campaign.leads]
     return [*{names.match_name(every, part) or part: part for part in parts}.values()] or [typed]
 
 
@@ -66,7 +78,7 @@ def call_group_test(
     dice = rolling.get_trouble_dice(campaign) + added
     limits.check_count(len(dice), limits.DICE, "dice in a roll")
     made = Roll((), trouble=throw(dice, roll), id=crowd.id, episode=campaign.episode.id, roller=actor.id)
-    campaign = campaign.with_crowd(crowd).with_crowd_roll(replace(made, thread=crowd.thread, crowd=crowd.id))
+    campaign = campaign.with_crowd(crowd).with_crowd_roll(replace(made, venue=crowd.venue, crowd=crowd.id))
     return Outcome(campaign, get_crowd(campaign, crowd.id), made.trouble).acting_on(crowd.id)
 
 
@@ -87,10 +99,10 @@ def open_showdown(
     campaign, crowd = _make_crowd(campaign, actor, everyone, stakes, "the stakes")
     if len(crowd.entrants) < 2:
         raise Refusal(f"{lead.name} needs someone else to contest. Name another Lead or a Feature.")
-    if any(
-        set(each.leads) == set(crowd.leads) and each.to_roll and not each.is_test for each in campaign.crowds
-    ):
-        raise Refusal("Those characters are in a Showdown already. /pending has the link.")
+    for other in campaign.crowds:
+        if set(other.leads) == set(crowd.leads) and other.to_roll and not other.is_test:
+            require_in_scene(campaign, actor.onlookers, other)
+            raise Refusal("Those characters are in a Showdown already. /pending has the link.")
     return Outcome(campaign.with_crowd(crowd), crowd).acting_on(crowd.id)
 
 
@@ -114,11 +126,10 @@ def find_showdown_to_answer(
 
     Returns it with the id of the caller's character who is to roll.
     """
-    unseen = find_unseen_items(campaign, actor.onlookers.channel)
     for crowd in campaign.crowds:
-        if crowd.is_test or not crowd.to_roll or crowd.thread != actor.thread or crowd.id in unseen:
+        if crowd.is_test or not crowd.to_roll or not is_in_scene(campaign, actor.onlookers, crowd):
             continue
-        every = [lead.name for lead in campaign.nameable]
+        every = [lead.name for lead in campaign.leads]
         named = [each if isinstance(each, int) else names.match_name(every, each) for each in opponents]
         against = {campaign.lead(each).id if each else None for each in named}
         able = list_played_by(campaign, actor) if ref is None else [get_lead_to_change(campaign, actor, ref)]
@@ -152,6 +163,7 @@ def prepare_crowd_roll(campaign: Campaign, actor: Actor, ref: LeadRef, crowd_id:
     crowd, lead = get_crowd(campaign, crowd_id), get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
     if lead.id not in crowd.to_roll:
         raise Refusal(f"That no longer waits for {lead.name}. Each rolls once.")
+    require_in_scene(campaign, actor.onlookers, crowd)
     return RollContext(campaign, lead, crowd=crowd)
 
 
@@ -205,7 +217,7 @@ def inflict(
         make_loser(campaign, crowd, target),
     )
     campaign = close_if_settled(campaign, crowd.having(replace(crowd.entrant(target), stressed=True)))
-    return inflicting.deal_stress(campaign, winner, loser, kind, dice, crowd.stakes, crowd.thread).acting_on(
+    return inflicting.deal_stress(campaign, winner, loser, kind, dice, crowd.stakes, crowd.venue).acting_on(
         crowd.id
     )
 
@@ -234,7 +246,9 @@ def _make_crowd(
         campaign, crowds=tuple(c for c in campaign.crowds if c not in finished)
     ).minted()
     entrants = tuple(Entrant(each) for each in dict.fromkeys(lead.id for lead in leads))
-    return campaign, Crowd(crowd_id, entrants, names.clean_text(stakes or "", what), thread=actor.thread)
+    return campaign, Crowd(
+        crowd_id, entrants, names.clean_text(stakes or "", what), venue=actor.venue_in(campaign)
+    )
 
 
 def _close(campaign: Campaign, crowd: Crowd) -> Campaign:

@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from engine.actions.access import Actor, LeadRef, get_lead_to_change, is_gm
+from engine.actions.access import Actor, LeadRef, get_lead_to_change, is_gm, require_in_scene
 from engine.actions.outcome import Outcome, put_leads
 from engine.actions.play import after_roll, contests, plot, rolling
 from engine.actions.play.contests import ContestClosed
 from engine.actions.play.pools import RollContext
 from engine.actions.play.rolling import RollRequest
-from engine.actions.visibility.audience import is_open
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign, by_id
 from engine.core import limits, names
@@ -26,8 +25,6 @@ def aid(
     call = rolling.parse_unopposed(stance, called, "Aid has no number to beat.")
     rolling.require_no_accidental_reveal(stance, actor, ref, call.pool)
     campaign, made = rolling.pay_and_roll(stance, call, roll, aided=False)
-    # Aid is stored on the helped Lead's public sheet, so it must not name a helper who is secret.
-    made = replace(made, anonymous=stance.lead.hidden and not is_open(actor.onlookers.room))
     lead = campaign.lead(helped)
     campaign = put_leads(
         campaign, replace(lead, aid=(*lead.aid, after_roll.make_aid_face(stance.lead, made)))
@@ -39,15 +36,13 @@ def prepare_aid(campaign: Campaign, actor: Actor, ref: LeadRef, target: str | in
     lead, helped = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE), campaign.lead(target)
     if lead.id == helped.id:
         raise Refusal(f"{lead.name} cannot aid themself. Another character has to help.")
-    if any(
-        face.source in (lead.name, after_roll.make_helper_alias(lead)) for face in helped.aid_in(actor.thread)
-    ):
+    if any(after_roll.is_aid_from(lead, face) for face in helped.aid_in(actor.venue_in(campaign))):
         raise Refusal(
             f"{lead.name} has already aided {helped.name}'s next roll, and each helper gives one aid."
         )
     contests.require_standing(lead)
     limits.check_count(len(helped.aid) + 1, limits.LEADS, "helpers on one roll")
-    return RollContext(campaign, lead, thread=actor.thread)
+    return RollContext(campaign, lead, venue=actor.venue_in(campaign))
 
 
 def interfere(
@@ -78,9 +73,10 @@ def prepare_interference(campaign: Campaign, actor: Actor, ref: LeadRef, contest
         raise Refusal(f"{lead.name} is in that Contest, and only a third character can interfere.")
     if going.test or not going.under_way:
         raise Refusal("Only a Contest that waits for an answer can be halted. To help someone, use /aid.")
+    require_in_scene(campaign, actor.onlookers, going)
     contests.require_standing(lead)
     campaign = plot.transfer_plot(campaign, lead.id, None, 1)
-    return RollContext(campaign, campaign.lead(lead.id), thread=going.thread)
+    return RollContext(campaign, campaign.lead(lead.id), venue=going.venue)
 
 
 def pick_contest(campaign: Campaign, typed: str) -> Contest:

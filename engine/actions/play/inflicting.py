@@ -11,6 +11,7 @@ from engine.campaign.state import Campaign, by_id
 from engine.core import names
 from engine.core.dice import Dice, Roller, throw
 from engine.core.refusal import Refusal
+from engine.core.rooms import Venue
 from engine.smallville import results, trouble
 from engine.smallville.contests import Contest, Contestant
 from engine.smallville.rolls import Roll
@@ -69,7 +70,7 @@ def inflict(
         Contestant(target, 0, adjustments=roll.list_adjustments(own=roll.failed)),
         campaign.with_roll(replace(roll, inflicted=True)),
     )
-    return deal_stress(campaign, winner, loser, kind, dice, roll.label, roll.thread).acting_on(roll.id)
+    return deal_stress(campaign, winner, loser, kind, dice, roll.label, roll.venue).acting_on(roll.id)
 
 
 def deal_stress(
@@ -79,13 +80,13 @@ def deal_stress(
     kind: str,
     dice: Roller,
     label: str,
-    thread: int | None,
+    venue: Venue,
 ) -> Outcome[Blow]:
     """Inflicts the Stress of a roll that was not part of a Contest.
 
     It makes a Contest that is already lost, so that the loser can be asked about a Decrease in the usual way.
     """
-    lost = Contest(campaign.next_id, campaign.next_id + 1, loser, winner, label, test=True, thread=thread)
+    lost = Contest(campaign.next_id, campaign.next_id + 1, loser, winner, label, test=True, venue=venue)
     campaign = replace(campaign, next_id=lost.turn + 1)
     outcome = _name_stress(campaign, lost, kind, dice)
     if isinstance(outcome.report, Contest):

@@ -11,6 +11,7 @@ from engine.campaign.settings import Game
 from engine.campaign.state import Campaign, by_id, drop_by_id
 from engine.core import limits, names
 from engine.core.refusal import Refusal
+from engine.core.rooms import Venue
 from engine.smallville.contests import Contest
 
 
@@ -36,7 +37,9 @@ def spend_plot(
 ) -> Outcome[PlotMoved]:
     lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
     limits.check_range(points, 1, limits.NUMBER, "The points to spend")
-    after = charge_plot(campaign, lead.id, points, find_latest_contest(campaign, lead.id, actor.thread))
+    after = charge_plot(
+        campaign, lead.id, points, find_latest_contest(campaign, lead.id, actor.venue_in(campaign))
+    )
     return Outcome(after, PlotMoved(lead, points, _clean_reason(reason))).about(lead)
 
 
@@ -83,10 +86,12 @@ def charge_plot(campaign: Campaign, lead: int, points: int, contest_id: int | No
     return campaign.with_contest(contest.having(replace(side, spent=side.spent + points)))
 
 
-def find_latest_contest(campaign: Campaign, lead: int, thread: int | None = None) -> int | None:
-    """Finds the id of the Lead's Contest that had the most recent turn, in a thread or in the channels."""
+def find_latest_contest(campaign: Campaign, lead: int, venue: Venue) -> int | None:
+    """Finds the id of the Lead's Contest that had the most recent turn, in this venue's scene."""
     theirs = [
-        each for each in campaign.contests if lead in each.leads and not each.test and each.thread == thread
+        each
+        for each in campaign.contests
+        if lead in each.leads and not each.test and each.venue.shares_scene(venue)
     ]
     return max(theirs, key=lambda each: each.turn).id if theirs else None
 

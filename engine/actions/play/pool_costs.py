@@ -34,7 +34,7 @@ def pay_for_pool(stance: RollContext, pool: Pool) -> Campaign:
         campaign = plot.charge_plot(campaign, lead.id, 1, stance.contest.id if stance.contest else None)
         if pick.source is Source.THEIR_DETAIL:
             paid_for = campaign.lead(lead.id).with_detail(pick.name, pick.die)
-            campaign = put_leads(campaign, paid_for.holding_in(stance.scene_thread, pick.name))
+            campaign = put_leads(campaign, paid_for.holding_in(stance.scene_venue, pick.name))
     return campaign
 
 

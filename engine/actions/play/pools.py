@@ -10,6 +10,7 @@ from engine.campaign.state import Campaign, by_id
 from engine.core import names
 from engine.core.dice import Dice, Die, Face
 from engine.core.refusal import Refusal
+from engine.core.rooms import TABLE, Venue
 from engine.core.traits import DEPTH, RESOURCE_USES, RESOURCES, Kind, Trait
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
@@ -31,20 +32,19 @@ class RollContext:
     campaign: Campaign
     lead: Lead | None
     contest: Contest | None = None
-    thread: int | None = None
-    """The thread in which the dice are rolled."""
+    venue: Venue = TABLE
     crowd: Crowd | None = None
 
     @property
-    def scene_thread(self) -> int | None:
-        """The thread whose scene the roll is in: its Contest's or crowd's, or else where it is rolled."""
+    def scene_venue(self) -> Venue:
+        """The venue whose scene the roll is in: its Contest's or crowd's, or else where it is rolled."""
         going = self.contest or self.crowd
-        return going.thread if going else self.thread
+        return going.venue if going else self.venue
 
     @property
     def aid(self) -> tuple[Face, ...]:
         """The dice that helpers have rolled to aid this Lead's next roll in this scene."""
-        return self.lead.aid_in(self.scene_thread) if self.lead and (self.sheet or self.depth) else ()
+        return self.lead.aid_in(self.scene_venue) if self.lead and (self.sheet or self.depth) else ()
 
     @cached_property
     def opponent(self) -> Lead | None:
@@ -90,9 +90,10 @@ class RollContext:
     @cached_property
     def extras(self) -> list[Pick]:
         """What can join the pool besides the Lead's own Traits and plain dice, such as Useful Details."""
-        lead, others = self.lead, self.campaign.leads
-        if lead is None or not (self.sheet or self.depth):
+        if self.lead is None or not (self.sheet or self.depth):
             return []
+        is_here = self.scene_venue.shares_scene
+        lead, *others = (each.keeping_effects(is_here) for each in (self.lead, *self.campaign.leads))
         theirs = Source.THEIR_DETAIL if self.campaign.settings.by_the_book else Source.DETAIL
         found = [
             *(_make_pick(trait, Source.GAINED) for trait in lead.gained),

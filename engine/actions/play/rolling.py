@@ -8,7 +8,7 @@ from engine.actions.access import Actor, LeadRef, find_lead_to_change, get_lead_
 from engine.actions.outcome import Outcome, put_leads
 from engine.actions.play import pool_costs, pools
 from engine.actions.play.pools import RollContext
-from engine.actions.visibility.audience import ANYONE, Viewer, find_known_names, find_unseen_items
+from engine.actions.visibility.audience import find_known_names
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign, by_id, drop_by_id
@@ -77,17 +77,17 @@ def roll_dice(
     if ref is None and called.vs is None and not called.is_secret:
         ref = find_awaited_lead(campaign, actor)
     stance, call = _parse_with_lead(campaign, actor, ref, called)
-    stance = attach_waiting_test(
-        stance, call.against, secret=called.is_secret, channel=actor.onlookers.channel
-    )
+    stance = attach_waiting_test(stance, call.against, secret=called.is_secret)
     is_meant = isinstance(ref, str) or (ref is not None and stance.depth)
     if not (is_meant or stance.contest or stance.crowd or called.bonus) and _would_reveal_name(
         stance, actor, call.pool
     ):
-        stance = RollContext(campaign, None, thread=actor.thread)
+        stance = RollContext(campaign, None, venue=actor.venue_in(campaign))
     opposing = get_trouble_dice(campaign) if call.against == TROUBLE else ()
     bonus = _get_held_bonus(campaign, actor, ref) if called.bonus else 0
-    campaign, made = pay_and_roll(stance, call, roll)
+    if called.is_secret:
+        require_no_trace(stance, call.pool, bonus=called.bonus)
+    campaign, made = pay_and_roll(stance, call, roll, aided=not called.is_secret)
     if stance.lead and bonus:
         campaign = put_leads(campaign, replace(campaign.lead(stance.lead.id), bonus=0))
     made = replace(
@@ -98,6 +98,22 @@ def roll_dice(
     if stance.crowd:
         return record_crowd_roll(campaign, actor, stance.crowd, made)
     return record_roll(campaign, actor, made)
+
+
+def require_no_trace(stance: RollContext, pool: Pool, *, bonus: bool) -> None:
+    """Refuses a secret roll that would change a sheet which others can read, and so give itself away."""
+    lead, picks = stance.lead, stance.whole(pool)
+    if lead is None or (lead.hidden and all(pick.source is not Source.BORROWED for pick in picks)):
+        return
+    traces = [f"challenging {pool.challenge.name}"] if pool.challenge else []
+    traces += (f"using {pick.name}" for pick in picks if pick.is_resource)
+    traces += (f"paying for {pick.name}" for pick in stance.price(pool) if not pick.is_resource)
+    traces += ["spending the bonus"] if bonus else []
+    if traces:
+        raise Refusal(
+            f"Everyone can read {lead.name}'s sheet, so {names.join(traces)} would give a secret roll away. "
+            "Leave that out, or roll in the open."
+        )
 
 
 def find_rolling_lead(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
@@ -115,21 +131,16 @@ def find_awaited_lead(
     If `test` is False, it looks at Contests against `opponent` instead. It gives None unless exactly one
     character is awaited, and callers then fall back on the Lead in use.
     """
-    theirs, unseen = (
-        {lead.id for lead in list_played_by(campaign, actor)},
-        find_unseen_items(campaign, actor.onlookers.channel),
-    )
+    theirs, venue = {lead.id for lead in list_played_by(campaign, actor)}, actor.venue_in(campaign)
     awaited = {
         each.other.lead
         for each in campaign.contests
-        if each.under_way and each.thread == actor.thread and each.id not in unseen
+        if each.under_way and each.venue.shares_scene(venue)
         if (each.test, each.last.lead) == (test, opponent) and each.other.lead in theirs
     }
     if test:
-        tests = (each for each in campaign.crowds if each.is_test and each.id not in unseen)
-        awaited |= {
-            at for each in tests if each.thread == actor.thread for at in each.to_roll if at in theirs
-        }
+        tests = (each for each in campaign.crowds if each.is_test and each.venue.shares_scene(venue))
+        awaited |= {at for each in tests for at in each.to_roll if at in theirs}
     return awaited.pop() if len(awaited) == 1 else None
 
 
@@ -139,9 +150,9 @@ def find_unanswered_test(campaign: Campaign, roll: Roll) -> Contest | Crowd | No
     A roll does not answer a Test if it is secret or in another scene, and a plain one never joins a Showdown.
     """
     tests, is_plain = _list_waiting_tests(campaign, roll.lead), roll.against is None
-    missed = [each for each in tests if roll.secret or (each.thread != roll.thread and is_plain)]
+    missed = [each for each in tests if roll.secret or (is_plain and not each.venue.shares_scene(roll.venue))]
     if is_plain and (roll.contest, roll.crowd) == (None, None):
-        here = (each for each in campaign.crowds if each.thread == roll.thread)
+        here = (each for each in campaign.crowds if each.venue.shares_scene(roll.venue))
         missed += (each for each in here if not each.is_test and roll.lead in each.to_roll)
     return next(iter(missed), None)
 
@@ -154,19 +165,15 @@ def _list_waiting_tests(campaign: Campaign, lead: int | None) -> list[Contest | 
     return sorted(tests, key=lambda each: each.id)
 
 
-def attach_waiting_test(
-    stance: RollContext, against: int | str | None, *, secret: bool, channel: Viewer = ANYONE
-) -> RollContext:
+def attach_waiting_test(stance: RollContext, against: int | str | None, *, secret: bool) -> RollContext:
     """Adds to a roll's context the Test that waits for its Lead in this scene, so that the roll answers it.
 
-    A secret roll, or one with its own `against`, answers none. Nor does a Test count that `channel` cannot
-    see.
+    A secret roll, or one with its own `against`, answers none.
     """
     if stance.lead is None or against is not None or secret:
         return stance
-    unseen = find_unseen_items(stance.campaign, channel)
     tests = _list_waiting_tests(stance.campaign, stance.lead.id)
-    test = next((each for each in tests if each.thread == stance.thread and each.id not in unseen), None)
+    test = next((each for each in tests if each.venue.shares_scene(stance.venue)), None)
     return replace(stance, crowd=test) if isinstance(test, Crowd) else replace(stance, contest=test)
 
 
@@ -206,7 +213,7 @@ def get_trouble_dice(campaign: Campaign) -> Dice:
 def find_latest_roll_id(stance: RollContext) -> int:
     """Finds the id of the last roll that a Lead made in any scene, or 0."""
     campaign = stance.campaign
-    every = (*campaign.latest_rolls, *(each[1:] for each in campaign.latest_in_threads))
+    every = (pair for scene in campaign.scenes for pair in scene.latest_rolls)
     return max((roll for lead, roll in every if stance.lead and lead == stance.lead.id), default=0)
 
 
@@ -277,7 +284,7 @@ def pay_and_roll(
         exploiting=pool.limit.name if pool.limit else "",
         exploited=call.exploited,
         aid=aid,
-        thread=stance.scene_thread,
+        venue=stance.scene_venue,
     )
 
 
@@ -292,26 +299,25 @@ def record_roll(campaign: Campaign, actor: Actor, made: Roll) -> Outcome[Roll]:
 
 
 def _note_latest(campaign: Campaign, lead: int, roll: Roll) -> Campaign:
-    if roll.thread is None:
-        return replace(
-            campaign, latest_rolls=tuple(sorted((dict(campaign.latest_rolls) | {lead: roll.id}).items()))
-        )
-    others = (each for each in campaign.latest_in_threads if each[:2] != (roll.thread, lead))
-    return replace(campaign, latest_in_threads=(*others, (roll.thread, lead, roll.id)))
+    scene = campaign.scene_at(roll.venue)
+    if not scene.id and roll.venue.key:
+        return campaign
+    latest = tuple(sorted((dict(scene.latest_rolls) | {lead: roll.id}).items()))
+    return campaign.with_scene(replace(scene, latest_rolls=latest))
 
 
 def _parse_with_lead(
     campaign: Campaign, actor: Actor, ref: LeadRef, called: RollRequest
 ) -> tuple[RollContext, ParsedRoll]:
     """Parses a roll and finds who makes it. Plain dice need no Lead, and work in either game."""
-    stance = RollContext(campaign, find_lead_to_change(campaign, actor, ref), thread=actor.thread)
+    stance = RollContext(campaign, find_lead_to_change(campaign, actor, ref), venue=actor.venue_in(campaign))
     if not stance.sheet and called.challenge is None and called.limit is None:
         try:
             return stance, parse_roll(stance, called)
         except UnknownTrait:
             pass
     stance = RollContext(
-        campaign, get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE), thread=actor.thread
+        campaign, get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE), venue=actor.venue_in(campaign)
     )
     return stance, parse_roll(stance, called)
 

@@ -85,8 +85,8 @@ def feeds_growth(campaign: Campaign, actor: Actor, stress: Stress) -> bool:
 
     It gives at most one in each scene, unless the Stress has risen again since.
     """
-    scene = campaign.scene_at(actor.thread)
-    return not (scene.id in stress.fed_growth_in and (scene.id or actor.thread is None))
+    scene = campaign.scene_at(actor.venue_in(campaign))
+    return not (scene.id in stress.fed_growth_in and (scene.id or scene.venue.key is None))
 
 
 def correct(campaign: Campaign, actor: Actor, ref: LeadRef, kind: str, die: Die | None) -> Outcome[Lead]:
@@ -111,7 +111,7 @@ def _pick_helper(campaign: Campaign, lead: Lead, by: str) -> str:
 
 def _get_public_name(campaign: Campaign, actor: Actor, helper: str) -> str | None:
     """Gets the name to show for a helper. A hidden Feature goes by the name that this channel knows."""
-    found = names.find(campaign.nameable, helper)
+    found = names.find(campaign.leads, helper)
     return (
         find_known_names(campaign, actor.onlookers.channel).get(found.id)
         if found and found.hidden
@@ -131,10 +131,14 @@ def strike(campaign: Campaign, lead: Lead, kind: str, reroll: tuple[Face, ...]) 
 def apply_stress(campaign: Campaign, lead: Lead, stress: Stress) -> Campaign:
     """Puts Stress on a sheet. A Lead who is now Stressed Out leaves their undecided Contests and Tests."""
     campaign = put_leads(campaign, lead.stressed(campaign.settings, stress.name, stress))
-    for going in campaign.contests if stress.out else ():
+    return leave_conflicts(campaign, lead) if stress.out else campaign
+
+
+def leave_conflicts(campaign: Campaign, lead: Lead) -> Campaign:
+    for going in campaign.contests:
         if lead.id in going.leads and not going.decided:
             campaign = plot.end_contest(campaign, going)
-    for crowd in campaign.crowds if stress.out else ():
+    for crowd in campaign.crowds:
         if lead.id in crowd.to_roll:
             dropped = replace(crowd.entrant(lead.id), dropped_out=True)
             campaign = close_if_settled(campaign, crowd.having(dropped))

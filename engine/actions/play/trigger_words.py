@@ -10,6 +10,7 @@ from engine.campaign.state import Campaign, by_id
 from engine.core import limits, names
 from engine.core.dice import Die, Face, Roller, make_pool, remove_die, throw
 from engine.core.refusal import Refusal
+from engine.core.rooms import TABLE, Venue
 from engine.core.traits import Trait
 from engine.smallville import trouble
 from engine.smallville.contests import Contest
@@ -48,7 +49,7 @@ class TriggerUse:
     answers: list[str | int] = field(default_factory=list)
     given: list[Face] = field(default_factory=list)
     rerolled: list[tuple[Face, Face]] = field(default_factory=list)
-    thread: int | None = None
+    venue: Venue = TABLE
 
     @property
     def lead(self) -> Lead:
@@ -160,7 +161,11 @@ def _find_showdown(use: TriggerUse) -> Crowd | None:
     showdowns = (each for each in use.campaign.crowds if not each.is_test)
     rolled_in = use.roll.crowd if use.roll else None
     return next(
-        (c for c in showdowns if c.id == rolled_in or (c.thread == use.thread and use.lead_id in c.to_roll)),
+        (
+            c
+            for c in showdowns
+            if c.id == rolled_in or (c.venue.shares_scene(use.venue) and use.lead_id in c.to_roll)
+        ),
         None,
     )
 
@@ -285,7 +290,7 @@ def _gain(use: TriggerUse, clause: Clause) -> None:
         lead = lead.with_detail(name, clause.die)
     else:
         lead = replace(lead, gained=(*lead.gained, Trait(clause.kind, name, clause.die.value)))
-    use.campaign = put_leads(use.campaign, lead.holding_in(use.thread, name))
+    use.campaign = put_leads(use.campaign, lead.holding_in(use.venue, name))
 
 
 def _require_first_use(use: TriggerUse, used: Sequence[str]) -> None:

@@ -25,7 +25,9 @@ def roll_alone(campaign: Campaign, actor: Actor, roll: Roller) -> Outcome[Roll]:
     """Rolls Trouble's dice by themselves, to set a number for a player to beat."""
     _require_watchtower(campaign, actor)
     return rolling.record_roll(
-        campaign, actor, Roll((), trouble=throw(rolling.get_trouble_dice(campaign), roll))
+        campaign,
+        actor,
+        Roll((), trouble=throw(rolling.get_trouble_dice(campaign), roll), venue=actor.venue_in(campaign)),
     )
 
 

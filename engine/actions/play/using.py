@@ -14,6 +14,7 @@ from engine.campaign.state import Campaign, by_id
 from engine.core import names
 from engine.core.dice import Face, Roller
 from engine.core.refusal import Refusal
+from engine.core.rooms import Venue
 from engine.smallville import trouble
 from engine.smallville.triggers import Usable, Word
 from engine.text.trigger_text import usables_of
@@ -64,7 +65,7 @@ def use_trigger(
             f"What {names.shorten(usable.name)} costs and does is not yet confirmed. Tap Use… again."
         )
     done = TriggerUse(
-        campaign, lead.id, usable, now.roll, now.contest, dice, list(answers), thread=actor.thread
+        campaign, lead.id, usable, now.roll, now.contest, dice, list(answers), venue=actor.venue_in(campaign)
     )
     done.carry_out()
     report = TriggerUsed(lead, usable, now, tuple(done.given), tuple(done.rerolled))
@@ -128,12 +129,10 @@ def pick_usable(campaign: Campaign, lead: Lead, typed: str) -> Usable:
     return found[0]
 
 
-def find_latest_roll(
-    campaign: Campaign, lead: Lead, target: str | None = None, thread: int | None = None
-) -> int | None:
+def find_latest_roll(campaign: Campaign, lead: Lead, venue: Venue, target: str | None = None) -> int | None:
     """Finds the id of the Lead's latest roll or Contest turn in one scene (against `target`, if given)."""
-    theirs = [each for each in campaign.contests if lead.id in each.leads and each.thread == thread]
-    own = campaign.latest_rolls_in(thread).get(lead.id, 0)
+    theirs = [each for each in campaign.contests if lead.id in each.leads and each.venue.shares_scene(venue)]
+    own = dict(campaign.scene_at(venue).latest_rolls).get(lead.id, 0)
     if target is None:
         return max((own, *(each.turn for each in theirs))) or None
     other = None if names.is_same(target, trouble.NAME) else campaign.lead(target).id

@@ -14,8 +14,8 @@ from engine.actions.story.speeches import summarise
 from engine.campaign.lead import Lead
 from engine.campaign.scene import TagScene
 from engine.campaign.settings import Refresh
-from engine.campaign.state import Campaign, Episode, Scene
-from engine.core import limits, names
+from engine.campaign.state import Campaign, Episode
+from engine.core import names
 from engine.core.refusal import Refusal
 from engine.signature.points import Currency
 from engine.smallville import trouble
@@ -30,12 +30,14 @@ class EpisodeStarted:
     `unused` are the Leads who had Tag Scene attempts left.
     `unresolved` are the Leads with a challenged Drive or an open step-back offer.
     `contests` and `crowds` are the Contests, Tests and Showdowns that were still open.
+    `only_named` is set if nothing had been played in the current episode, which just got the title.
     """
 
     unused: list[Lead]
     unresolved: list[Lead]
     contests: tuple[Contest, ...]
     crowds: tuple[Crowd, ...] = ()
+    only_named: bool = False
 
 
 def end_episode(
@@ -58,7 +60,10 @@ def start_episode(
     new_season: bool = False,
 ) -> Outcome[EpisodeStarted]:
     require_gm(campaign, actor, "start an episode")
-    settings = campaign.settings
+    settings, episode = campaign.settings, campaign.episode
+    if title and not (new_season or episode.title or episode.ended or campaign.has_play):
+        named = replace(episode, title=names.clean_name(title))
+        return Outcome(replace(campaign, episode=named), EpisodeStarted([], [], (), only_named=True))
     cast = campaign.cast if settings.smallville else []
     unresolved = [lead for lead in cast if lead.challenged or lead.scene.offer]
     if unresolved and not force:
@@ -86,12 +91,9 @@ def start_episode(
         campaign,
         episode=episode,
         trouble=trouble.START,
-        scene=Scene(id=episode_id),
+        scenes=(replace(campaign.scene, number=1, title="", id=episode_id, played=False),),
         contests=(),
         crowds=crowds,
-    )
-    campaign = replace(
-        campaign, thread_scenes=(), played_scenes=campaign.played_scenes[-limits.UNDO :], latest_in_threads=()
     )
     if settings.signature and settings.refresh is Refresh.EPISODE:
         campaign = _top_up_points(campaign)
@@ -100,7 +102,7 @@ def start_episode(
 
 def is_repeated_start(campaign: Campaign, title: str | None) -> bool:
     """Whether /episode start is probably being repeated by mistake: an unplayed episode has this title."""
-    episode, played = campaign.episode, campaign.scene.id in campaign.played_scenes or campaign.thread_scenes
+    episode, played = campaign.episode, campaign.has_play
     return bool(
         title and episode.title and names.is_same(title, episode.title) and not (played or episode.ended)
     )

@@ -120,7 +120,7 @@ def import_sheet(
 def preview_import(
     campaign: Campaign, actor: Actor, sheet: ReadSheet, player: str | None, casting: Casting = AS_IT_IS
 ) -> Preview:
-    old = names.find(campaign.nameable, sheet.lead.name)
+    old = names.find(campaign.leads, sheet.lead.name)
     if old is None:
         lead = sheet.lead if is_gm(campaign, actor) else _cap_points(sheet.lead, campaign.settings)
         feature = lead.feature if casting.feature is None else casting.feature
@@ -287,7 +287,7 @@ def _set_in_use(campaign: Campaign, actor: Actor, lead: Lead) -> Campaign:
 
 
 def _require_free(campaign: Campaign, lead: Lead) -> None:
-    if taken := names.find(drop_by_id(campaign.nameable, lead.id), lead.name):
+    if taken := names.find(drop_by_id(campaign.leads, lead.id), lead.name):
         raise Refusal(f"{taken.name} is already in this campaign. Choose another name.")
 
 

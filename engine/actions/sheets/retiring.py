@@ -11,14 +11,18 @@ def set_retired(campaign: Campaign, lead: Lead, *, retired: bool) -> tuple[Campa
     """Retires a character or brings it back. The caller puts the changed sheet into the campaign."""
     if not retired:
         return campaign, replace(lead, retired=False)
+    require_free_to_retire(campaign, lead)
+    using = tuple(pair for pair in campaign.using if pair[1] != lead.id)
+    return replace(campaign, using=using), replace(lead, retired=True, walk=None)
+
+
+def require_free_to_retire(campaign: Campaign, lead: Lead) -> None:
     is_contesting = any(lead.id in each.leads and each.id in campaign.waiting for each in campaign.conflicts)
     if is_contesting or lead.scene.offer or any(request.lead == lead.id for request in campaign.requests):
         raise Refusal(
             f"{lead.name} is in a Contest, a Test, a request or a step-back offer. Finish it or call it off "
             "first; /pending has the link."
         )
-    using = tuple(pair for pair in campaign.using if pair[1] != lead.id)
-    return replace(campaign, using=using), replace(lead, retired=True, walk=None)
 
 
 def keep_colours(before: Campaign, after: Campaign) -> Campaign:

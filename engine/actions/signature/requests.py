@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from engine.actions.access import Actor, LeadRef, get_lead_to_change, require_gm
+from engine.actions.access import Actor, LeadRef, get_lead_to_change, require_gm, require_in_scene
 from engine.actions.growth.drives import change_and_record
 from engine.actions.outcome import Outcome, put_leads, require_room_to_wait
 from engine.actions.play import paying
@@ -131,6 +131,7 @@ def vote(
     request = get_request(campaign, request_id)
     if actor.id not in campaign.voters:
         raise Refusal("Only Players vote: members who own a Lead in this campaign that has not retired.")
+    require_in_scene(campaign, actor.onlookers, request)
     if not needs_vote(campaign, request):
         raise Refusal("That request needs no vote. It waits only for a GM to approve it.")
     # A reaction has no timestamp and may have been in time, but this vote is known to be late.
@@ -161,7 +162,9 @@ def reject(campaign: Campaign, actor: Actor, request_id: int, reason: str) -> Ou
 
 def get_request_to_judge(campaign: Campaign, actor: Actor, request_id: int) -> Request:
     require_gm(campaign, actor, "approve or reject a Complication")
-    return get_request(campaign, request_id)
+    request = get_request(campaign, request_id)
+    require_in_scene(campaign, actor.onlookers, request)
+    return request
 
 
 def withdraw(campaign: Campaign, actor: Actor, request_id: int) -> Outcome[Request]:
@@ -203,7 +206,13 @@ def _draft_request(
     campaign, request_id = campaign.minted()
     currency = currency or campaign.settings.currencies(lead.side)[0]
     return campaign, Request(
-        request_id, lead.id, actor.id, currency, points, _compute_deadline(campaign, now), thread=actor.thread
+        request_id,
+        lead.id,
+        actor.id,
+        currency,
+        points,
+        _compute_deadline(campaign, now),
+        venue=actor.venue_in(campaign),
     )
 
 

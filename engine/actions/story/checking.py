@@ -40,6 +40,7 @@ def check_size(size: int) -> None:
 def _check_passage(passage: Passage) -> None:
     limits.check_count(len(passage.text), limits.SPEECH, "characters in a part of the story")
     limits.check_count(len(passage.name), limits.NAME, "characters in a speaker's name")
+    limits.check_count(len(passage.scene_name), limits.TEXT, "characters in a scene's name")
     limits.check_count(len(passage.leads), limits.LEADS, "characters in one line of the story")
     limits.check_range(passage.at, 0, _LATEST, "The time of a part of the story")
     if passage.text != names.tidy_paragraphs(passage.text) or passage.name != names.tidy(passage.name):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import TypeVar
 
+from engine.actions.growth import tag_scenes
 from engine.actions.outcome import Outcome
 from engine.actions.play.stress import StressRelieved, StressTaken
 from engine.actions.play.using import TriggerUsed
@@ -13,11 +14,11 @@ from engine.actions.signature.actions import ActionTaken
 from engine.actions.visibility.audience import UNNAMED, find_known_names, make_room_viewer
 from engine.campaign.lead import Lead
 from engine.campaign.requests import Decision, Verdict
-from engine.campaign.rooms import Room
 from engine.campaign.scene import Deed, Did
 from engine.campaign.state import Campaign, EpisodeRecord, by_id, diff_by_id
 from engine.campaign.story import Passage, PassageKind
 from engine.core import limits, names
+from engine.core.rooms import Room, Venue
 from engine.core.traits import Kind
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
@@ -26,14 +27,15 @@ from engine.smallville.rolls import Roll
 R = TypeVar("R")
 
 
-def record_story(before: Campaign, outcome: Outcome[R], thread: int | None, now: datetime) -> Outcome[R]:
+def record_story(before: Campaign, outcome: Outcome[R], venue: Venue, now: datetime) -> Outcome[R]:
     """Adds a line for each event in a change, and gives each new passage its id, scene, room and time.
 
-    `thread` is where the change was made. Call it once the outcome has its room.
+    `venue` is where the change was made. Call it once the outcome has its room.
     """
     after = outcome.campaign
     if after.episode.id == before.episode.id:
-        events = list(_list_events(before, outcome, thread))
+        after = tag_scenes.note_scene(before, after, after.scene_at(venue).id)
+        events = list(_list_events(before, outcome, venue.key))
     elif after.season and after.season[-1].episode == before.episode:
         events = list(_tell_contests(before, after, after.season[-1].sheets))
     else:
@@ -41,12 +43,16 @@ def record_story(before: Campaign, outcome: Outcome[R], thread: int | None, now:
         return outcome
     story = [each for each in after.story if each.id]
     unplaced = [*(each for each in after.story if not each.id), *events]
-    for passage in (*(_assign_scene(before, after, each) for each in unplaced), *_list_titles(before, after)):
+    placed = (
+        _assign_scene(before, after, replace(each, room=each.room or outcome.room)) for each in unplaced
+    )
+    for passage in (*placed, *_list_titles(before, after)):
         after, number = after.minted()
-        is_public_title = passage.kind is PassageKind.TITLE and passage.thread is None
-        room = None if is_public_title else passage.room or outcome.room
-        story.append(replace(passage, id=number, room=room, at=int(now.timestamp())))
-    return replace(outcome, campaign=replace(after, story=tuple(story))) if story else outcome
+        if passage.kind is PassageKind.SUMMARY and passage.room:
+            # A summary is an aside by itself, so that it can be shared without the scene around it.
+            passage = replace(passage, room=replace(passage.room, scene=number))
+        story.append(replace(passage, id=number, at=int(now.timestamp())))
+    return replace(outcome, campaign=replace(after, story=tuple(story)))
 
 
 def _word_contest(name: str, deed: Deed) -> str:
@@ -61,36 +67,37 @@ def _word_contest(name: str, deed: Deed) -> str:
 
 
 def _assign_scene(before: Campaign, after: Campaign, passage: Passage) -> Passage:
-    """Sets a passage's episode and scene to those that were current before the change.
-
-    If the change began the first scene of the passage's thread, the passage goes in that scene.
-    """
-    scenes = (each.scene_at(passage.thread) for each in (before, after))
-    scene = next((each for each in scenes if each.id and each.thread), before.scene)
-    return replace(passage, episode=before.episode.id, scene=scene.id, thread=scene.thread)
+    """Files a passage under the scene of its change, or under a Tag Scene that is being played there."""
+    # A Contest that /scene or /episode start ends belongs to the scene before, which was played.
+    states = (after, before) if after.episode.id == before.episode.id else (before,)
+    scenes = [scene for each in states for scene in each.scenes if scene.venue.key == passage.thread]
+    scene = next((each for each in scenes if each.played), scenes[0] if scenes else before.scene)
+    passage = replace(passage, episode=before.episode.id, thread=scene.venue.key)
+    if company := tag_scenes.find_company(after, scene.id, passage.leads, narrating=passage.is_spoken):
+        name = f"Tag Scene: {names.join([lead.name for lead in company])}"
+        return replace(passage, scene=company[0].id, scene_name=name, in_tag_scene=True)
+    return replace(passage, scene=scene.id, scene_name=scene.untitled_name)
 
 
 def _list_titles(before: Campaign, after: Campaign) -> Iterator[Passage]:
     """Yields a title passage for each scene that a change began or renamed.
 
-    An untitled scene gets a blank one, which records when it began.
+    An untitled scene that /scene began gets a blank one, which records when it began.
     """
-    for scene in (after.scene, *(() if after.thread_scenes is before.thread_scenes else after.thread_scenes)):
-        was = before.scene_at(scene.thread)
-        if scene.title != was.title or (scene.id != was.id and (was.id or scene.thread is None)):
-            title = Passage(PassageKind.TITLE, scene.title, thread=scene.thread, room=scene.room)
-            yield replace(title, episode=after.episode.id, scene=scene.id)
+    earlier = {scene.venue.key: scene for scene in before.scenes}
+    for scene in after.scenes:
+        was = earlier.get(scene.venue.key, replace(scene, title=""))
+        if scene.heading != was.heading and (scene.title or not scene.played):
+            title = Passage(PassageKind.TITLE, scene.title, thread=scene.venue.key, room=scene.venue.aside)
+            yield replace(title, episode=after.episode.id, scene=scene.id, scene_name=scene.untitled_name)
 
 
 def _list_events(before: Campaign, outcome: Outcome[object], thread: int | None) -> Iterator[Passage]:
     after, report = outcome.campaign, outcome.report
     sheets = [(was, now) for _, was, now in diff_by_id(before.leads, after.leads) if was and now]
     rolls = [(was, now) for _, was, now in diff_by_id(before.rolls, after.rolls) if now]
-    acted_on = [
-        by_id(before.contests, item) or by_id(before.crowds, item) or by_id(before.rolls, item)
-        for item in outcome.items
-    ]
-    thread = next((each.thread for each in (*acted_on, *(now for _, now in rolls)) if each), thread)
+    acted_on = map(before.find_item, outcome.items)
+    thread = next((each.venue.key for each in (*acted_on, *(now for _, now in rolls)) if each), thread)
     for was, now in sheets:
         yield from (replace(each, thread=thread) for each in _tell_challenges(was, now))
     for earlier, roll in rolls:
@@ -134,7 +141,7 @@ def _tell_test(campaign: Campaign, was: Roll | None, roll: Roll, room: Room | No
         return
     result = f"{_get_known_name(campaign, lead, room)} {'fails' if roll.failed else 'succeeds'}"
     text = _add_quote(f"{result}, {roll.total} against {roll.against}", roll.label)
-    yield Passage(PassageKind.TEST, text, leads=(lead.id,), subject=roll.id, thread=roll.thread)
+    yield Passage(PassageKind.TEST, text, leads=(lead.id,), subject=roll.id, thread=roll.venue.key)
 
 
 def _tell_action(report: ActionTaken) -> Iterator[Passage]:
@@ -159,7 +166,7 @@ def _tell_contests(before: Campaign, after: Campaign, sheets: tuple[Lead, ...]) 
     noted = tuple(replace(each, deeds=_list_new_deeds(before.lead(each.id), each)) for each in sheets)
     for lead, deed in list_contests(EpisodeRecord(0, before.episode, noted)):
         sides = {each.id for each in noted if any(other.order == deed.order for other in each.deeds)}
-        thread = next((each.thread for each in suspects if sides <= set(each.leads)), None)
+        thread = next((each.venue.key for each in suspects if sides <= set(each.leads)), None)
         text = _word_contest(_get_known_name(after, lead, deed.room), deed)
         yield Passage(PassageKind.CONTEST, text, leads=tuple(sorted(sides)), thread=thread, room=deed.room)
 
@@ -168,11 +175,16 @@ def _tell_ties(before: Campaign, after: Campaign) -> Iterator[Passage]:
     """Yields a story line for each Showdown that a change left tied. It replaces that of an earlier tie."""
     for _, was, now in diff_by_id(before.crowds, after.crowds):
         if now and now.tied and not (was and was.tied == now.tied):
-            room = dict(after.rooms).get(now.id)
+            room = now.venue.aside
             who = names.join([_get_known_name(after, after.lead(each), room) for each in now.tied])
             text = _add_stakes(f"{who} are evenly matched", now.stakes)
             yield Passage(
-                PassageKind.CONTEST, text, leads=tuple(now.tied), subject=now.id, thread=now.thread, room=room
+                PassageKind.CONTEST,
+                text,
+                leads=tuple(now.tied),
+                subject=now.id,
+                thread=now.venue.key,
+                room=room,
             )
 
 
@@ -201,8 +213,7 @@ def _tell_decision(before: Campaign, decision: Decision) -> Iterator[Passage]:
         text = _add_quote(f"The table {answer} {name}'s {wish}", request.reason)
     else:
         return
-    room = dict(before.rooms).get(request.id)
-    yield Passage(kind, text, leads=(request.lead,), thread=request.thread, room=room)
+    yield Passage(kind, text, leads=(request.lead,), thread=request.venue.key, room=request.venue.aside)
 
 
 def _list_new_deeds(was: Lead, now: Lead) -> tuple[Deed, ...]:

@@ -1,6 +1,6 @@
 """An episode's story as a script: its passages sorted into scenes."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -22,6 +22,7 @@ _TOLD_AS = {
 class SceneScript:
     title: str
     passages: tuple[Passage, ...]
+    untitled_name: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,31 +42,41 @@ def build_scripts(campaign: Campaign) -> dict[int, Script]:
 
     Lines from a game that the campaign does not play are left out.
     """
-    summaries: dict[int, str] = {}
-    # A scene that was named before stories were kept has its title only here.
-    titles = {
-        (campaign.episode.id, each.id): each.title for each in (campaign.scene, *campaign.thread_scenes)
-    }
-    episodes: dict[int, dict[int, list[Passage]]] = {}
-    for passage in campaign.story:
-        scenes = episodes.setdefault(passage.episode, {})
-        if passage.kind is PassageKind.SUMMARY:
-            summaries[passage.episode] = passage.text
-        elif passage.kind is not PassageKind.TITLE:
-            scenes.setdefault(passage.scene, [])
-        elif passage.text:
-            scenes.setdefault(passage.scene, [])
-            titles[passage.episode, passage.scene] = passage.text
     settings = campaign.settings
     unplayed = (() if settings.smallville else _OF_SMALLVILLE) + (() if settings.signature else _OF_SIGNATURE)
+    summaries: dict[int, str] = {}
+    # A scene that was named before stories were kept has its title only here.
+    titles = {(campaign.episode.id, each.id): each.title for each in campaign.scenes}
+    episodes: dict[int, dict[tuple[int, int], list[Passage]]] = {}
+    tag_scenes: defaultdict[tuple[int, int | None], set[int]] = defaultdict(set)
     for passage in _keep_latest(each for each in campaign.story if each.kind not in unplayed):
-        episodes[passage.episode][passage.scene].append(passage)
+        scenes, begun_here = (
+            episodes.setdefault(passage.episode, {}),
+            tag_scenes[passage.episode, passage.thread],
+        )
+        if passage.kind is PassageKind.SUMMARY:
+            summaries[passage.episode] = passage.text
+        elif passage.in_tag_scene:
+            begun_here.add(passage.scene)
+            scenes.setdefault((passage.scene, 0), []).append(passage)
+        elif passage.text:
+            # A scene that goes on after a Tag Scene is headed again, so that the story keeps its order.
+            scenes.setdefault((passage.scene, len(begun_here)), []).append(passage)
+            if passage.kind is PassageKind.TITLE:
+                titles[passage.episode, passage.scene] = passage.text
 
-    def build(episode: int, scenes: dict[int, list[Passage]]) -> Script:
-        each = ((titles.get((episode, scene), ""), tuple(told)) for scene, told in scenes.items())
-        return Script(summaries.get(episode, ""), tuple(SceneScript(*one) for one in each if any(one)))
+    def build(episode: int, scene: int, passages: list[Passage]) -> SceneScript:
+        told = tuple(each for each in passages if each.kind is not PassageKind.TITLE)
+        name = next((each.scene_name for each in passages if each.scene_name), "")
+        return SceneScript(titles.get((episode, scene), ""), told, name)
 
-    return {episode: build(episode, scenes) for episode, scenes in episodes.items()}
+    return {
+        episode: Script(
+            summaries.get(episode, ""),
+            tuple(build(episode, scene, told) for (scene, _), told in scenes.items()),
+        )
+        for episode, scenes in episodes.items()
+    }
 
 
 def drop_told_deeds(record: EpisodeRecord, script: Script) -> EpisodeRecord:
@@ -90,14 +101,14 @@ def drop_told_deeds(record: EpisodeRecord, script: Script) -> EpisodeRecord:
 
 
 def _keep_latest(story: Iterable[Passage]) -> Iterable[Passage]:
-    """Lists the story's events and speeches in order.
-
-    Where two passages have the same kind and subject, the later one takes the place of the earlier.
-    """
+    """Lists the story in order. A passage takes the place of an earlier one of its kind and subject."""
     found: dict[object, Passage] = {}
     for at, passage in enumerate(story):
-        if passage.kind not in (PassageKind.TITLE, PassageKind.SUMMARY):
-            key = at if passage.subject is None else (passage.kind, passage.subject)
-            first = found.get(key)
-            found[key] = replace(passage, episode=first.episode, scene=first.scene) if first else passage
+        key = at if passage.subject is None else (passage.kind, passage.subject)
+        first = found.get(key)
+        found[key] = (
+            replace(passage, episode=first.episode, scene=first.scene, in_tag_scene=first.in_tag_scene)
+            if first
+            else passage
+        )
     return found.values()

@@ -33,7 +33,8 @@ class Message:
 def speak(campaign: Campaign, actor: Actor, ref: LeadRef, text: str) -> Outcome[Passage]:
     """Adds a speech to the scene where the actor is. A GM who names no character narrates."""
     speech = _make_speech(actor, find_speaker(campaign, actor, ref), text)
-    return Outcome(add_passage(mark_played(campaign, actor.onlookers)[0], speech), speech, final=True)
+    campaign, scene = mark_played(campaign, actor.onlookers)
+    return Outcome(add_passage(campaign, replace(speech, thread=scene.venue.key)), speech, final=True)
 
 
 def speak_with_roll(before: Campaign, rolled: Outcome[R], actor: Actor, text: str) -> Outcome[R]:
@@ -48,7 +49,9 @@ def speak_with_roll(before: Campaign, rolled: Outcome[R], actor: Actor, text: st
         # The roll itself tells the room its name.
         lead = Lead(lead.name, lead.id)
     speech = _make_speech(actor, lead, text, limits.SPEECH_WITH_ROLL)
-    return replace(rolled, campaign=add_passage(after, replace(speech, thread=roll.thread, subject=roll.id)))
+    return replace(
+        rolled, campaign=add_passage(after, replace(speech, thread=roll.venue.key, subject=roll.id))
+    )
 
 
 def find_speaker(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
@@ -86,17 +89,23 @@ def add_message(
         lead.portrait if lead else "",
         message.author,
         message.id,
-        thread=actor.thread,
+        thread=actor.venue_in(campaign).key,
         at=message.at,
     )
     if beside:
-        kept = replace(kept, episode=beside.episode, scene=beside.scene)
+        kept = replace(
+            kept,
+            episode=beside.episode,
+            scene=beside.scene,
+            scene_name=beside.scene_name,
+            in_tag_scene=beside.in_tag_scene,
+        )
     else:
         campaign, scene = mark_played(campaign, actor.onlookers)
-        kept = replace(kept, episode=campaign.episode.id, scene=scene.id)
+        kept = replace(kept, episode=campaign.episode.id, scene=scene.id, scene_name=scene.untitled_name)
     campaign, number = campaign.minted()
     return Outcome(
-        add_passage(campaign, replace(kept, id=number, room=actor.onlookers.room)), kept, final=True
+        add_passage(campaign, replace(kept, id=number, room=actor.venue_in(campaign).aside)), kept, final=True
     )
 
 
@@ -160,5 +169,5 @@ def clean_speech(
 
 
 def _make_speech(actor: Actor, lead: Lead | None, text: str, longest: int = limits.SPEECH) -> Passage:
-    speech = Passage(PassageKind.SPEECH, clean_speech(text, longest), author=actor.id, thread=actor.thread)
+    speech = Passage(PassageKind.SPEECH, clean_speech(text, longest), author=actor.id)
     return replace(speech, name=lead.name, leads=(lead.id,), portrait=lead.portrait) if lead else speech

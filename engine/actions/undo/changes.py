@@ -1,5 +1,6 @@
 """Taking back a change, by putting back exactly what it replaced."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
@@ -33,7 +34,6 @@ class Table:
     pool_open: bool | None = None
     pool: Purse | None = None
     trouble: tuple[Die, ...] | None = None
-    scene: Scene | None = None
     sketch: Sketch | None = None
     pathways: Pathways | None = None
 
@@ -46,7 +46,8 @@ class Table:
 class Change:
     """What one action replaced, kept so that it can be undone.
 
-    `leads`, `contests`, `crowds`, `rolls` and `thread_scenes` map ids to old values, or to None if new.
+    `leads`, `contests`, `crowds` and `rolls` map ids to old values, or to None if new.
+    `scenes` are the scenes that it ended or gave a title, as they were.
     `decided` is set if the action rolled dice or ended a vote.
     `asked` maps the id of each request that it opened to that request's Lead.
     `involved` are the ids of all the Leads that it affected.
@@ -62,7 +63,7 @@ class Change:
     asked: dict[int, int] = field(default_factory=dict)
     involved: tuple[int, ...] = ()
     renamed: dict[int, str] = field(default_factory=dict)
-    thread_scenes: dict[int, Scene | None] = field(default_factory=dict)
+    scenes: tuple[Scene, ...] = ()
     crowds: dict[int, Crowd | None] = field(default_factory=dict)
 
 
@@ -79,13 +80,7 @@ def compute_change(before: Campaign, outcome: Outcome[object], actor: str | None
     )
     crowds = _collect_old_values(before.crowds, after.crowds)
     asked = {each.id: each.lead for each in after.requests if not by_id(before.requests, each.id)}
-    # A scene that play itself opened is no change, or every first roll in a thread would be one.
-    scenes = _collect_old_values(before.thread_scenes, after.thread_scenes)
-    scenes = {
-        at: was
-        for at, was in scenes.items()
-        if was or at not in set(after.played_scenes) - set(before.played_scenes)
-    }
+    scenes = tuple(_list_replaced_scenes(before, after))
     if outcome.final or not (
         table.replaced()
         or scenes
@@ -122,7 +117,7 @@ def undo(campaign: Campaign, change: Change) -> Outcome[None]:
     opened = [each for each in campaign.requests if each.id in change.asked or each.lead in gone]
     campaign, decisions = end_requests(campaign, opened, "It was undone.")
     if change.table.episode and change.table.episode.id != campaign.episode.id:
-        campaign = replace(campaign, thread_scenes=())
+        campaign = replace(campaign, scenes=(campaign.scene,))
     campaign = _restore(campaign, change)
     try:
         check_campaign(campaign)
@@ -145,6 +140,14 @@ def redo(campaign: Campaign, change: Change, reversal: Change) -> Outcome[None]:
 
 
 def _restore(campaign: Campaign, change: Change) -> Campaign:
+    for scene in change.scenes:
+        # What has been played and rolled stays so.
+        now = campaign.scene_at(scene.venue)
+        if now.id == scene.id:
+            scene = replace(now, number=scene.number, title=scene.title)
+        elif now in campaign.scenes:
+            scene = replace(scene, latest_rolls=now.latest_rolls, absent=now.absent)
+        campaign = campaign.with_scene(scene)
     rolls = dict(change.rolls)
     for roll in campaign.rolls:
         if roll.id in rolls:
@@ -161,8 +164,21 @@ def _restore(campaign: Campaign, change: Change) -> Campaign:
         contests=_put_back(campaign.contests, change.contests),
         crowds=_put_back(campaign.crowds, change.crowds),
         rolls=_put_back(campaign.rolls, rolls),
-        thread_scenes=_put_back(campaign.thread_scenes, change.thread_scenes),
     )
+
+
+def _list_replaced_scenes(before: Campaign, after: Campaign) -> Iterator[Scene]:
+    if before.episode.id != after.episode.id:
+        yield from before.scenes
+        return
+    earlier = {scene.venue.key: scene for scene in before.scenes}
+    for scene in after.scenes:
+        was = earlier.get(scene.venue.key)
+        if was is None or before.is_aside(was.venue.aside) != after.is_aside(scene.venue.aside):
+            # A scene that play itself began is no change, or every first roll in a thread would be one.
+            was = replace(scene, title="")
+        if was.heading != scene.heading:
+            yield was
 
 
 def _find_renamed_traits(before: Campaign, after: Campaign) -> dict[int, str]:

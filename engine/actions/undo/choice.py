@@ -11,6 +11,7 @@ from engine.actions.visibility.audience import Viewer, drop_hidden_features
 from engine.campaign.state import Campaign, by_id
 from engine.core import limits, names
 from engine.core.refusal import Refusal
+from engine.core.rooms import Venue
 
 _KEPT = f"The last {limits.UNDO} changes are kept for undo."
 _SAME_MISTAKE = timedelta(minutes=1)
@@ -25,7 +26,7 @@ class Footprint:
     `added` are the ids of the Leads that it created, and `deleted` maps those it deleted to their names.
     `decided` is set if it rolled dice or ended a vote.
     `sweeping` is set if it affects every sheet: a new episode, new settings, or opening or closing the pool.
-    `redone` is set if /redo made it.
+    `redone` is set if /redo made it. `venue` is where it was made, if that is known.
     """
 
     touched: tuple[int | str, ...] = ()
@@ -36,6 +37,7 @@ class Footprint:
     decided: bool = False
     sweeping: bool = False
     redone: bool = False
+    venue: Venue | None = None
 
     def overlaps(self, other: "Footprint") -> bool:
         return not {*self.touched, *self.involved}.isdisjoint((*other.touched, *other.involved))
@@ -91,6 +93,7 @@ class AskFirst(Refusal):
     `passed_over` is the change that was asked for, if the caller's own latest is offered in its place.
     `spoke_since` is set if the caller has posted a speech since the change.
     `restores` is set if the undo brings back sheets that the change deleted or replaced.
+    `elsewhere` is a change of another scene: this one, or a later one that would stay.
     """
 
     def __init__(
@@ -102,10 +105,12 @@ class AskFirst(Refusal):
         passed_over: int | None = None,
         spoke_since: bool = False,
         restores: bool = False,
+        elsewhere: UndoableEntry | None = None,
     ) -> None:
         super().__init__(f"Confirm that you mean to undo change #{number}.")
         self.number, self.later_roll, self.removed, self.rival = number, later_roll, removed, rival
         self.passed_over, self.spoke_since, self.restores = passed_over, spoke_since, restores
+        self.elsewhere = elsewhere
 
 
 class AskBeforeRedo(Refusal):
@@ -127,7 +132,7 @@ def compute_footprint(change: Change, after: Campaign) -> Footprint:
             *change.contests,
             *change.crowds,
             *change.rolls,
-            *change.thread_scenes,
+            *(scene.venue.key or "scene" for scene in change.scenes),
         ),
         change.involved,
         tuple(change.asked),
@@ -197,11 +202,33 @@ def choose_undo_or_ask(
         if asked_for != own and _can_undo(campaign, actor, past, own):
             passed_over = asked_for.number if asked_for and asked_for.actor == actor.id else None
             offer_own_latest(campaign, actor, past, now, passed_over)
+    if entry is None:
+        _require_of_this_scene(campaign, actor, past, ref, now)
     chosen = choose_undo(campaign, actor, past, ref, entry)
     require_unsurprising(campaign, actor, past, chosen, now)
     if asked_for not in (None, own):
         raise AskFirst(chosen.number, None, [], None)
     return chosen
+
+
+def _require_of_this_scene(
+    campaign: Campaign, actor: Actor, past: UndoHistory, ref: LeadRef, now: datetime
+) -> None:
+    """Raises AskFirst if the latest change was made in another scene. It offers this scene's, if it can."""
+    in_force = _list_in_force(campaign, past, ref)
+    if not (in_force and _is_elsewhere(campaign, actor, in_force[0])):
+        return
+    here = next((each for each in in_force if not _is_elsewhere(campaign, actor, each)), None)
+    chosen = (
+        here if here and _can_undo(campaign, actor, past, here) else choose_undo(campaign, actor, past, ref)
+    )
+    doubts = _list_doubts(campaign, actor, past, chosen, now)
+    raise AskFirst(chosen.number, *doubts, restores=bool(chosen.footprint.deleted), elsewhere=in_force[0])
+
+
+def _is_elsewhere(campaign: Campaign, actor: Actor, kept: UndoableEntry) -> bool:
+    venue = kept.footprint.venue
+    return venue is not None and not venue.shares_scene(actor.venue_in(campaign))
 
 
 def _names_nobody_else(campaign: Campaign, actor: Actor, past: UndoHistory, ref: LeadRef) -> bool:
@@ -226,7 +253,10 @@ def offer_own_latest(
         raise Refusal(f"You have made no change that could be undone. {_KEPT}")
     chosen = choose_undo(campaign, actor, past, entry=own.number)
     doubts = _list_doubts(campaign, actor, past, chosen, now)
-    raise AskFirst(chosen.number, *doubts, passed_over, restores=bool(chosen.footprint.deleted))
+    elsewhere = chosen if _is_elsewhere(campaign, actor, chosen) else None
+    raise AskFirst(
+        chosen.number, *doubts, passed_over, restores=bool(chosen.footprint.deleted), elsewhere=elsewhere
+    )
 
 
 def require_unsurprising(

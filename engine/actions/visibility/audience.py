@@ -1,14 +1,15 @@
 """Who sees what. Code that shows a campaign gets it from `filter_campaign`, and hides nothing itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any, TypeVar
 
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead
-from engine.campaign.rooms import Privacy, Room
-from engine.campaign.state import Campaign, EpisodeRecord, by_id, diff_by_id
+from engine.campaign.state import WHOLE_SERVER, Campaign, EpisodeRecord, by_id, diff_by_id
 from engine.campaign.story import Passage
+from engine.core import names
+from engine.core.rooms import TABLE, Privacy, Room, Venue
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
 from engine.smallville.rolls import Roll
@@ -22,7 +23,7 @@ def _accept_any_room(_room: Room) -> bool:
     return True
 
 
-def _accept_no_room(_room: Room) -> bool:
+def _accept_no_room(*_rooms: Room | None) -> bool:
     return False
 
 
@@ -32,22 +33,24 @@ class Viewer:
 
     `sees(room)` says whether they can read a room, and gives None if its channel has been deleted.
     `is_unknown(room)` says whether Discord does not tell the bot who can read it.
+    `awaited_by` are the ids of the items that wait for them in rooms whose readers cannot be told from here.
     """
 
     member: str | None = None
     sees: Callable[[Room], bool | None] = _accept_any_room
     manages_server: bool = False
     is_unknown: Callable[[Room], bool] = _accept_no_room
+    awaited_by: frozenset[int] = frozenset()
 
     def is_gm(self, campaign: Campaign) -> bool:
         return self.member in campaign.gms
 
     def may_read(self, campaign: Campaign, room: Room | None) -> bool:
-        """Whether this viewer may read what was done in a room. Older data has no room, and is public."""
-        if room is None or room.id in campaign.ordinary_channels:
+        """Whether this viewer may read what was recorded with a room. Once that is gone, only a GM may."""
+        if room is None or not campaign.is_aside(room):
             return True
         seen = self.sees(room)
-        return (room.privacy is Privacy.OPEN or self.is_gm(campaign)) if seen is None else seen
+        return bool(seen) or ((seen is None or room.id in campaign.deleted_threads) and self.is_gm(campaign))
 
 
 ANYONE = Viewer()
@@ -55,14 +58,12 @@ ANYONE = Viewer()
 
 
 def make_room_viewer(room: Room | None) -> Viewer:
-    """Makes a viewer for all who read a room, assuming that they see only it and the open rooms."""
-    return Viewer(
-        sees=lambda other: other.privacy is Privacy.OPEN or (room is not None and other.id == room.id)
-    )
+    """Makes a viewer for all who read a room, assuming that they see only it and the table."""
+    return Viewer(sees=lambda other: room is not None and other.id == room.id)
 
 
-def is_open(room: Room | None) -> bool:
-    return room is None or room.privacy is Privacy.OPEN
+NO_SCENE = -1
+"""The `Room.scene` of what is done in an aside that has no scene yet."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +72,9 @@ class Readers:
 
     `caller` is the member who gave it, and `channel` is everyone who can read its channel.
     `is_hidden` is set if the channel is hidden from @everyone.
-    `thread` is the channel's id if it is a thread or forum post.
+    `thread` is the channel's id if it is a thread or forum post, and `name` is what it is called.
+    `all_read(a, b)` says whether all who can read the room `a`, or for None the server, can read `b`.
+    `absent` are the players and GMs who cannot see the channel, or None if Discord has not been asked.
     """
 
     caller: Viewer = ANYONE
@@ -79,6 +82,46 @@ class Readers:
     room: Room | None = None
     is_hidden: bool = False
     thread: int | None = None
+    name: str = ""
+    all_read: Callable[[Room | None, Room], bool] = _accept_no_room
+    absent: tuple[str, ...] | None = None
+
+    def venue_in(self, campaign: Campaign) -> Venue:
+        """Decides where a command is given: at the table or in an aside, and in which channel or thread."""
+        if self.room is None:
+            return TABLE
+        venue = Venue(self.thread or self.room.id, self.thread is not None)
+        if self.is_at_table(campaign, self.room):
+            return venue
+        scene = campaign.scene_at(replace(venue, aside=self.room))
+        return replace(venue, aside=replace(self.room, scene=scene.id or NO_SCENE))
+
+    def is_at_table(self, campaign: Campaign, room: Room) -> bool:
+        """Whether all who can read the game's own channels can read this room now."""
+        if room.privacy is Privacy.OPEN or room.id in campaign.ordinary_channels:
+            return True
+        home = self.find_home(campaign)
+        return home is not None and (home.id == room.id or self.all_read(home, room))
+
+    def find_home(self, campaign: Campaign) -> Room | None:
+        """Finds the room whose readers are a game's table. None if the game covers the whole server.
+
+        That is where it began or, once that is gone, its oldest channel. One that shuts out some who can read
+        another of its private channels is passed over, since it is likely to be the GMs' own.
+        """
+        if WHOLE_SERVER in campaign.channels:
+            return None
+        home = campaign.home
+        if home and home.id not in campaign.deleted_threads and self.channel.sees(home) is not None:
+            return home
+        linked = (Room(channel, Privacy.PRIVATE) for channel in sorted(campaign.channels))
+        left = [room for room in linked if self.channel.sees(room) is not None]
+        private = [room for room in left if not self.all_read(None, room)]
+
+        def is_narrower(room: Room) -> bool:
+            return any(self.all_read(room, other) and not self.all_read(other, room) for other in private)
+
+        return next((room for room in left if not is_narrower(room)), None)
 
 
 def filter_campaign(campaign: Campaign, viewer: Viewer) -> Campaign:
@@ -92,9 +135,8 @@ def filter_campaign(campaign: Campaign, viewer: Viewer) -> Campaign:
         requests=tuple(each for each in campaign.requests if each.id not in unseen),
         contests=tuple(each for each in campaign.contests if each.id not in unseen),
         crowds=tuple(each for each in campaign.crowds if each.id not in unseen),
-        pathways=replace(campaign.pathways, id=0) if campaign.pathways.id in unseen else campaign.pathways,
         rolls=tuple(_filter_roll(campaign, viewer, roll) for roll in campaign.rolls if roll.id not in unseen),
-        thread_scenes=tuple(each for each in campaign.thread_scenes if viewer.may_read(campaign, each.room)),
+        scenes=tuple(each for each in campaign.scenes if viewer.may_read(campaign, each.venue.aside)),
         season=tuple(_filter_record(campaign, viewer, record, hidden) for record in campaign.season),
         story=filter_story(campaign, campaign.story, viewer),
         # Portraits are fetched separately, by the digests on the sheets and passages that remain.
@@ -112,7 +154,8 @@ def filter_story(campaign: Campaign, story: tuple[Passage, ...], viewer: Viewer)
 
 def find_unseen_items(campaign: Campaign, viewer: Viewer) -> set[int]:
     """Finds the ids of the rolls, Contests and other items in rooms that the viewer cannot read."""
-    return {item for item, room in campaign.rooms if not viewer.may_read(campaign, room)}
+    unseen = {each.id for each in campaign.items if not viewer.may_read(campaign, each.venue.aside)}
+    return unseen - viewer.awaited_by
 
 
 def find_known_names(campaign: Campaign, viewer: Viewer) -> dict[int, str]:
@@ -120,7 +163,13 @@ def find_known_names(campaign: Campaign, viewer: Viewer) -> dict[int, str]:
 
     A name used in public takes precedence over one used in a private room.
     """
-    met = {at: name for at, name, room in campaign.introduced_in if viewer.may_read(campaign, room)}
+    facing = (each for each in campaign.conflicts if each.id in viewer.awaited_by)
+    called_to = {each.venue.aside.id for each in facing if each.venue.aside}
+    met = {
+        at: name
+        for at, name, room in campaign.introduced_in
+        if room.id in called_to or viewer.may_read(campaign, room)
+    }
     known, hidden = met | dict(campaign.introduced), find_hidden_ids(campaign)
     return {at: name for at, name in known.items() if at in hidden}
 
@@ -166,6 +215,16 @@ def find_hidden_ids(*states: Campaign) -> set[int]:
     return {lead.id for state in states for lead in state.leads if lead.hidden}
 
 
+def names_hidden_feature(campaign: Campaign, member: str, named: Iterable[str], texts: Iterable[str]) -> bool:
+    """Whether a GM has typed a hidden Feature's name: in part among `named`, or whole within `texts`."""
+    hidden = [names.key(lead.name) for lead in campaign.leads if lead.hidden]
+    if not hidden or member not in campaign.gms:
+        return False
+    every = [lead.name for lead in campaign.leads]
+    meant = (names.match_name(every, part) or "" for text in named for part in (text, *text.split(",")))
+    return any(name in names.key(text) for text in (*meant, *texts) for name in hidden)
+
+
 def is_behind_the_screen(before: Campaign, outcome: Outcome[object], channel: Viewer = ANYONE) -> bool:
     """Whether a change is about a hidden Feature's sheet, so that its report is not for the channel."""
     after = outcome.campaign
@@ -196,9 +255,8 @@ def _keep_public_part(campaign: Campaign, hidden: set[int]) -> Campaign:
         using=(),
         introduced=(),
         introduced_in=(),
-        rooms=(),
-        thread_scenes=(),
-        played_scenes=(),
+        scenes=(replace(campaign.scene, played=False, venue=TABLE),),
+        shared=(),
         story=(),
         portraits=(),
     )
@@ -211,7 +269,8 @@ def _list_report_fields(report: Any) -> list[tuple[str, Any]]:
 
 
 def _filter_sheet(campaign: Campaign, viewer: Viewer, lead: Lead, unseen: set[int]) -> Lead:
-    """Removes from a sheet the deeds, Tag Scene framing and offer that a viewer may not read."""
+    """Removes from a sheet the deeds, Details, aid, framing and offer that a viewer may not read."""
+    lead = lead.keeping_effects(lambda venue: viewer.may_read(campaign, venue.aside))
     scene = lead.scene
     if scene.offer and scene.offer.id in unseen:
         scene = replace(scene, offer=None)
@@ -232,7 +291,14 @@ def _filter_roll(campaign: Campaign, viewer: Viewer, roll: Roll) -> Roll:
     if not roll.secret or is_theirs or viewer.is_gm(campaign):
         return roll
     return Roll(
-        (), id=roll.id, roller=roll.roller, lead=roll.lead, secret=True, blind=roll.blind, void=roll.void
+        (),
+        id=roll.id,
+        roller=roll.roller,
+        lead=roll.lead,
+        secret=True,
+        blind=roll.blind,
+        void=roll.void,
+        venue=roll.venue,
     )
 
 

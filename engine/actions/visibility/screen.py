@@ -5,60 +5,64 @@ from dataclasses import replace
 from itertools import count
 from typing import TypeVar
 
-from engine.actions.outcome import Outcome, put_leads
-from engine.actions.play import stress, using
+from engine.actions.access import require_in_scene
+from engine.actions.outcome import Outcome, check_waiting, put_leads
+from engine.actions.play import stress
+from engine.actions.sheets.leads import remove_lead
+from engine.actions.sheets.retiring import require_free_to_retire
 from engine.actions.visibility.audience import (
+    Readers,
     Viewer,
     find_hidden_ids,
     find_known_names,
     find_unseen_items,
     reduce_to_names,
 )
-from engine.campaign.lead import UNMET, Lead
-from engine.campaign.state import Campaign, by_id, drop_by_id, put_by_id
+from engine.campaign.lead import Lead
+from engine.campaign.state import Campaign, by_id, diff_by_id, drop_by_id, put_by_id
 from engine.core import limits, names
 from engine.core.refusal import Refusal
-from engine.smallville.contests import Contest
 from engine.smallville.stress import worsen_stress
 
 R = TypeVar("R")
 
 
-def hide_secrets(
-    campaign: Campaign, actor: str | None, channel: Viewer, caller: Viewer | None = None
-) -> Campaign:
+def hide_secrets(campaign: Campaign, actor: str | None, caller: Viewer) -> Campaign:
     """Removes the rolls that the caller cannot see and, unless they are a GM, the hidden Features' sheets.
 
-    Every Contest stays, since rules must check them all. If `actor` is None the bot itself is acting, and
-    nothing is removed.
+    A Feature that they have not met is left out altogether, with its Contests, so that no rule can name it.
+    If `actor` is None the bot itself is acting, and nothing is removed.
     """
     if actor is None:
         return campaign
-    caller = caller or channel
     unseen = find_unseen_items(campaign, caller)
     if any(roll.id in unseen for roll in campaign.rolls):
         campaign = replace(campaign, rolls=tuple(roll for roll in campaign.rolls if roll.id not in unseen))
     if not _is_screened(campaign, actor):
         return campaign
-    contesting = {lead: UNMET for each in campaign.conflicts for lead in each.leads}
-    return reduce_to_names(campaign, contesting | find_known_names(campaign, caller))
+    known = find_known_names(campaign, caller)
+    unmet = find_hidden_ids(campaign) - known.keys()
+    return replace(
+        reduce_to_names(campaign, known),
+        contests=tuple(each for each in campaign.contests if unmet.isdisjoint(each.leads)),
+        crowds=tuple(each for each in campaign.crowds if unmet.isdisjoint(each.leads)),
+    )
 
 
 def run_without_secrets(
-    rule: Callable[[Campaign], Outcome[R]],
-    campaign: Campaign,
-    actor: str | None,
-    channel: Viewer,
-    caller: Viewer | None = None,
+    rule: Callable[[Campaign], Outcome[R]], campaign: Campaign, actor: str | None, where: Readers
 ) -> Outcome[R]:
     """Runs a rule on the campaign without its secrets, and then puts the secrets back into the outcome.
 
-    It refuses if the rule acted on a roll or Contest that the caller cannot see.
+    It refuses if the rule acted on a roll or Contest of another scene. Only a GM's calling one off is
+    allowed.
     """
-    shown = hide_secrets(campaign, actor, channel, caller)
+    shown = hide_secrets(campaign, actor, where.caller)
     outcome = rule(shown)
-    if not find_unseen_items(campaign, caller or channel).isdisjoint(outcome.items):
-        raise Refusal("That is in a channel or thread that you cannot see from here. Go there, or ask a GM.")
+    ended = campaign.waiting - outcome.campaign.waiting if actor in campaign.gms else set()
+    for item in filter(None, map(campaign.find_item, outcome.items)):
+        if item.id not in ended or outcome.faces:
+            require_in_scene(campaign, where, item)
     if shown is campaign:
         return outcome
     after = outcome.campaign
@@ -70,36 +74,35 @@ def run_without_secrets(
     for lead in campaign.leads:
         if lead.hidden:
             after = _restore_hidden(after, lead, by_id(shown.leads, lead.id))
+    after = _restore_conflicts(campaign, shown, after)
     limits.check_count(
         len(after.leads), limits.LEADS, "Leads and Features in a campaign", "Ask a GM to make room."
     )
     # The report holds only a bare name, which is no secret if this channel knows it too.
     no_secret = (
-        find_known_names(campaign, channel).items() & find_known_names(campaign, caller or channel).items()
+        find_known_names(campaign, where.channel).items() & find_known_names(campaign, where.caller).items()
     )
     leads = tuple(at for at in outcome.leads if at not in dict(no_secret))
     return replace(outcome, campaign=after, leads=leads)
 
 
-def list_contests_elsewhere(campaign: Campaign, channel: Viewer) -> list[Contest]:
-    """Lists the Contests and Tests in rooms that not all the readers of this channel can see."""
-    unseen = find_unseen_items(campaign, channel)
-    return [each for each in campaign.contests if each.id in unseen]
-
-
-def find_latest_roll_here(
-    campaign: Campaign, channel: Viewer, lead: Lead, target: str | None = None, thread: int | None = None
-) -> int | None:
-    """Finds the id of the Lead's latest roll or Contest turn that this channel can see."""
-    unseen = find_unseen_items(campaign, channel)
-    # A roll from before rolls had rooms is where its Contest is.
-    unseen |= {side.roll for each in list_contests_elsewhere(campaign, channel) for side in each.sides}
-    here = replace(
-        campaign,
-        contests=tuple(each for each in campaign.contests if each.id not in unseen),
-        latest_rolls=tuple((who, roll) for who, roll in campaign.latest_rolls if roll not in unseen),
-    )
-    return using.find_latest_roll(here, lead, target, thread)
+def _restore_conflicts(whole: Campaign, shown: Campaign, after: Campaign) -> Campaign:
+    """Puts back the Contests and crowds that a rule was not shown, and applies to them what it did."""
+    if len(shown.conflicts) == len(whole.conflicts):
+        return after
+    for _, contest, _ in diff_by_id(whole.contests, shown.contests):
+        after = after.with_contest(contest) if contest else after
+    for _, crowd, _ in diff_by_id(whole.crowds, shown.crowds):
+        after = after.with_crowd(crowd) if crowd else after
+    for lead, was, now in diff_by_id(whole.leads, after.leads):
+        if now is None:
+            after = remove_lead(after, lead)
+        elif was and now.retired and not was.retired:
+            require_free_to_retire(after, now)
+        elif now.stressed_out:
+            after = stress.leave_conflicts(after, now)
+    check_waiting(after, "Finish one that /pending lists.")
+    return after
 
 
 def _is_screened(campaign: Campaign, actor: str | None) -> bool:

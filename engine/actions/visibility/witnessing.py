@@ -1,4 +1,4 @@
-"""After every change: recording the room it was made in, and which hidden Features that room has met."""
+"""After every change: recording its aside, if any, and which hidden Features have been met there."""
 
 from dataclasses import replace
 from typing import TypeVar
@@ -10,36 +10,37 @@ from engine.actions.visibility.audience import (
     find_hidden_ids,
     find_known_names,
     is_behind_the_screen,
-    is_open,
     make_room_viewer,
 )
 from engine.campaign.lead import Lead
-from engine.campaign.rooms import Room
 from engine.campaign.scene import Deed
 from engine.campaign.state import Campaign, by_id, diff_by_id
 from engine.core import limits
 from engine.core.refusal import Refusal
+from engine.core.rooms import Room
 
 R = TypeVar("R")
-_PRIVATE_ITEMS_KEPT = 2 * limits.UNDO
-"""How many finished private rolls and Contests have their room remembered: two for each undoable change."""
 
 
 def record_outcome_room(
     before: Campaign, outcome: Outcome[R], onlookers: Readers, *, restoring: bool = False
 ) -> Outcome[R]:
-    """Decides which room a change belongs to, and records it on the outcome and on all that the change made.
+    """Decides whether a change belongs to an aside, and records that on the outcome and on its deeds.
 
-    That is the room where the command was given, unless it acted on a roll or Contest that cannot be read
-    there. Set `restoring` for an undo or a redo, whose outcome comes with the room of the original change.
+    It belongs where the command was given, unless it acted on something that cannot be read there. Set
+    `restoring` for an undo or a redo, whose outcome comes with the room of the original change.
     """
     after = outcome.campaign
-    rooms = dict(after.rooms)
-    concerned = (outcome.room, *map(rooms.get, outcome.items))
-    elsewhere = (each for each in concerned if not onlookers.channel.may_read(before, each))
-    room = next(elsewhere, onlookers.room or find_vote_room(before, after))
+    acted_on = [each.venue.aside for each in map(before.find_item, outcome.items) if each]
+    if onlookers.room is None:
+        # The bot acts by itself, as in counting a vote, so there is no command to take a room from.
+        asked = (was.venue.aside for _, was, _ in diff_by_id(before.requests, after.requests) if was)
+        room = next(filter(None, (*acted_on, *asked)), None)
+    else:
+        unread = (each for each in (outcome.room, *acted_on) if not onlookers.channel.may_read(before, each))
+        room = next(unread, onlookers.venue_in(after).aside)
     by_gm = onlookers.caller.member is None or onlookers.caller.is_gm(before)
-    after = record_room(before, after, room, restoring=restoring, called=outcome.items, by_gm=by_gm)
+    after = _record_room(before, after, room, restoring=restoring, called=outcome.items, by_gm=by_gm)
     outcome = replace(outcome, campaign=after, room=room)
     return replace(outcome, secret=True) if outcome.faces and _must_hide_dice(before, outcome) else outcome
 
@@ -48,25 +49,24 @@ def _must_hide_dice(before: Campaign, outcome: Outcome[object]) -> bool:
     """Whether an outcome's dice must stay secret, as a hidden Feature's that were not rolled in public."""
     after = outcome.campaign
     rollers = {now.lead for _, _, now in diff_by_id(before.rolls, after.rolls) if now}
-    in_private = not is_open(outcome.room) and not rollers.isdisjoint(find_hidden_ids(after))
+    in_private = after.is_aside(outcome.room) and not rollers.isdisjoint(find_hidden_ids(after))
     return in_private or is_behind_the_screen(before, outcome)
 
 
-def record_room(
+def _record_room(
     before: Campaign,
     after: Campaign,
     room: Room | None,
     *,
-    restoring: bool = False,
-    called: tuple[int, ...] = (),
-    by_gm: bool = True,
+    restoring: bool,
+    called: tuple[int, ...],
+    by_gm: bool,
 ) -> Campaign:
-    """Records the room on a change's new rolls, Contests and deeds, and the hidden Features met there.
+    """Records the room on a change's new deeds, and the hidden Features met there.
 
     Set `restoring` for an undo or a redo, since what those put back already has its room. `called` are the
     ids of the rolls and Contests that the change acted on.
     """
-    after = _record_item_rooms(before, after, room, restoring)
     if find_hidden_ids(after) or after.introduced or after.introduced_in:
         after = _note_introductions(before, after, room, called, by_gm)
     rolled = (now for _, was, now in diff_by_id(before.rolls, after.rolls) if now and now.secret and not was)
@@ -83,37 +83,6 @@ def record_room(
         return lead
 
     return replace(after, leads=tuple(map(noted, after.leads)))
-
-
-def find_vote_room(before: Campaign, after: Campaign) -> Room | None:
-    """Finds the room of the request whose vote a change counted or ended.
-
-    It is for changes that the bot makes by itself, which have no command to take a room from.
-    """
-    rooms = dict(before.rooms)
-    return next((rooms.get(item) for item, _, _ in diff_by_id(before.requests, after.requests)), None)
-
-
-def _record_item_rooms(before: Campaign, after: Campaign, room: Room | None, restoring: bool) -> Campaign:
-    """Notes the room of each new roll, and of each Contest's latest turn. An undo keeps the old rooms."""
-    waiting, rooms = after.waiting, dict(before.rooms)
-    rolled, turned = diff_by_id(before.rolls, after.rolls), diff_by_id(before.contests, after.contests)
-    turns = {at: now.turn for at, was, now in turned if now and not (was and was.turn == now.turn)}
-    new = {at for at, was, _ in rolled if not was} | waiting - before.waiting | set(turns.values())
-    if room:
-        rooms |= dict.fromkeys(sorted(new - rooms.keys()), room)
-    for contest, turn in turns.items():
-        if turn in rooms and (turn in dict(before.rooms) or not restoring):
-            rooms[contest] = rooms[turn]
-    for item in (at for at, _, _ in (*rolled, *turned) if at in rooms):
-        # The order is that of last use, so the oldest are forgotten first.
-        rooms[item] = rooms.pop(item)
-    in_play = waiting | {roll for _, roll in after.latest_rolls} | {each.id for each in after.crowds}
-    in_play |= {entrant.roll for each in after.crowds for entrant in each.entrants}
-    in_play |= {at for each in after.contests for at in (each.turn, each.last.roll, each.other.roll)}
-    over = [item for item in rooms if item not in in_play and not is_open(rooms[item])]
-    kept = in_play.union(over[-_PRIVATE_ITEMS_KEPT:])
-    return replace(after, rooms=tuple(pair for pair in rooms.items() if pair[0] in kept))
 
 
 def _record_deed_rooms(was: Lead, lead: Lead, room: Room | None, secret_roll: int) -> Lead:
@@ -155,10 +124,7 @@ def _note_introductions(
             if roll.lead in hidden:
                 after = _introduce(after, roll.lead, after.lead(roll.lead).name, room)
                 after = after.with_roll(replace(roll, statements=()))
-    rooms = dict(after.rooms)
-    spoken_of += (
-        (at, rooms.get(each.id), each.id in called) for each in after.conflicts for at in each.leads
-    )
+    spoken_of += ((at, each.venue.aside, each.id in called) for each in after.conflicts for at in each.leads)
     for at, where, on_purpose in spoken_of:
         if at in hidden and at not in find_known_names(after, make_room_viewer(where)):
             if on_purpose and not by_gm:
@@ -185,7 +151,7 @@ def keep_introductions(campaign: Campaign, leads: set[int]) -> Campaign:
 
 
 def _introduce(campaign: Campaign, lead: int, name: str, room: Room | None) -> Campaign:
-    if room is None or is_open(room):
+    if room is None or not campaign.is_aside(room):
         return replace(campaign, introduced=tuple(sorted((dict(campaign.introduced) | {lead: name}).items())))
     others = (each for each in campaign.introduced_in if (each[0], each[2].id) != (lead, room.id))
     return replace(campaign, introduced_in=(*others, (lead, name, room)))

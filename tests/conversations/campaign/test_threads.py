@@ -32,7 +32,7 @@ async def test_a_thread_that_was_archived_before_the_bot_started_still_knows_its
     assert "Kit" in await ann.slash("sheet")
 
 
-async def test_a_ballot_in_an_archived_thread_can_be_decided_elsewhere_and_lapses_aloud(table):
+async def test_a_ballot_in_an_archived_thread_is_linked_to_from_elsewhere_and_lapses_aloud(table):
     await table.begin(leads=2)
     await table.gm.slash("wildpool open")
     thread = await table.new_thread()
@@ -41,7 +41,8 @@ async def test_a_ballot_in_an_archived_thread_can_be_decided_elsewhere_and_lapse
     await table.archive(thread)
     assert f"/{thread.id}/{ballot.message.id}" in await table.ben.slash("pending")
     (request,) = (await table.campaign()).requests
-    await table.ben.slash("wildpool vote", request=str(request.id), agree=True)
+    await table.ben.refused("wildpool vote", f"/{thread.id}/", request=str(request.id), agree=True)
+    await table.ben.at(thread).slash("wildpool vote", request=str(request.id), agree=True)
     assert (await table.lead()).bonus == 2
 
     await ann.slash("wildpool draw", points=1)

@@ -96,11 +96,7 @@ async def test_replacing_asks_first_happens_once_and_can_be_undone(table):
 
     undone = await gm.undo()
     assert "as it was before the import" in undone and "is gone" not in undone
-    assert (
-        replace(after := await table.campaign(), next_id=before.next_id, played_scenes=before.played_scenes)
-        == before
-    )
-    assert set(before.played_scenes) <= set(after.played_scenes)
+    assert replace(await table.campaign(), next_id=before.next_id) == before
 
 
 async def test_confirm_checks_again_who_asks_and_a_file_waits_only_a_week(table):
@@ -165,18 +161,6 @@ async def test_cancelling_one_question_leaves_a_waiting_file_alone(table):
     question = await table.gm.slash("campaign import", file=file)
     await table.gm.click(await table.gm.slash("campaign delete"), "Cancel")
     assert "imported" in await table.gm.click(question, "Confirm")
-
-
-async def test_no_later_roll_reveals_a_secret_challenge_that_was_imported(table):
-    await table.begin(leads=2)
-    for _ in range(8):
-        await table.ben.slash("roll", dice="d6")
-    await table.ann.slash("roll", dice="love", challenge="Love", secret=True)
-    file, elsewhere = await export(table.gm), await table.new_server()
-    await table.gm.click(await table.gm.at(elsewhere).slash("campaign import", file=file), "Confirm")
-    for _ in range(12):
-        await table.ben.at(elsewhere).slash("roll", dice="d6")
-    assert (await table.lead(channel=elsewhere)).deeds[0].secret_roll
 
 
 @pytest.mark.parametrize(("module", "limit"), [(limits, "CAMPAIGN_BYTES"), (support, "FILE_LIMIT")])

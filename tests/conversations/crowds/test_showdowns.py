@@ -139,7 +139,9 @@ async def test_a_new_episode_names_the_crowds_that_it_ends_here_and_keeps_a_show
     await table.ben.slash("contest", opponent="Mara", dice="duty")
     await table.cal.click(showdown, "Give in")
     test = await gm.slash("test", target="mara, theo", vs="7")
-    await gm.at(await table.new_private_channel(gm)).slash("test", target="theo, iris", vs="13")
+    await gm.at(await table.new_private_channel(gm, table.ben, table.cal)).slash(
+        "test", target="theo, iris", vs="13"
+    )
     start = await gm.slash("episode start")
     assert "Showdown between" in start and "against 7" in start and "against 13" not in start
     assert "must beat" not in test and "may inflict" not in showdown and "Roll" not in test.buttons

@@ -10,7 +10,10 @@ COMPLICATION = {"trait": "Plasma Rifle", "becomes": "Scorched", "problems": "Hot
 async def state(table):
     """Ids are never given out twice, so their counter alone does not go back."""
     return replace(
-        await table.campaign(), next_id=0, latest_rolls=(), times_rolled=(), rooms=(), played_scenes=()
+        campaign := await table.campaign(),
+        next_id=0,
+        times_rolled=(),
+        scenes=[each.heading for each in campaign.scenes],
     )
 
 

@@ -87,13 +87,12 @@ async def test_redo_overwrites_nothing_and_reaches_an_older_undo_by_number(table
 async def test_a_redone_roll_has_its_dice_and_buttons_and_is_still_the_gms_to_undo(table):
     await table.begin(leads=1)
     table.script(9, 5, 4)
-    secret = await table.ann.slash("roll", dice="love", challenge="Love", secret=True)
+    rolled = await table.ann.slash("roll", dice="love", challenge="Love")
     await table.gm.slash("undo")
-    await table.ann.click(secret, "Reveal")
     again = await table.gm.slash("redo")
-    assert "Love drops to d8" in again and "Total 14" in secret.message and len(table.dice.rolled) == 3
+    assert "Love drops to d8" in again and "Total 14" in rolled.message and len(table.dice.rolled) == 3
     await table.ann.refused("undo", "not yours")
-    assert "Total 18" in await table.ann.click(secret, "Plot Point")
+    assert "Total 18" in await table.ann.click(rolled, "Plot Point")
 
 
 async def test_being_forgotten_leaves_the_undo_data_of_others(table):

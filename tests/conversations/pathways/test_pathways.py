@@ -102,15 +102,14 @@ async def test_a_faulty_chart_starts_nothing(table):
         await table.gm.refused("pathways start", saying, chart=("chart.toml", data))
 
 
-async def test_pathways_started_in_a_private_channel_is_listed_only_there(table):
+async def test_pathways_started_in_a_private_channel_can_be_found_by_all_whom_it_awaits(table):
     await table.gm.slash("campaign start", name="Harrow")
     aside = await table.new_private_channel(table.gm, table.ann)
     board = await table.gm.at(aside).slash("pathways start", chart=("ours.toml", SHORT))
     await table.ann.at(aside).slash("pathways join", name="Ada")
     await table.gm.click(board, "Begin")
     assert "Pathways: waiting" in await table.ann.at(aside).slash("pending")
-    assert "Nothing is pending" in await table.ann.slash("pending", repost=True)
-    assert "Pathways" not in await table.outsider.slash("table")
+    assert "Pathways: waiting" in await table.ann.slash("pending")
 
     await table.ann.slash("pathways step", choice="New Extra", name="Coach")
     question = await table.ann.slash("pathways step", choice="Way")

@@ -91,17 +91,6 @@ async def test_an_undo_typed_in_private_leaves_a_public_roll_its_buttons(table):
     assert "Total 10" in roll and "Spend a Plot Point: +3" in roll.buttons
 
 
-async def test_working_ends_on_the_true_total_when_a_step_was_taken_in_private(table):
-    await table.begin(leads=1)
-    await table.ann.slash("note add", trait="Genius", text="d4: Add a d6 to Trouble to Reroll a die.")
-    await table.confirm_triggers()
-    roll, backstage = await rolled(table), await table.new_private_channel(table.ann)
-    table.script(9)
-    await table.ann.at(backstage).slash("use", what="Genius d4", choice="love")
-    working = await table.outsider.click(roll, "Working")
-    assert "Total 13" in roll and "Total 13" in working and "uses" not in working
-
-
 def test_a_full_message_cuts_its_additions_rather_than_show_an_old_total():
     posted = PostedMessage(1, 1, 1, 1, 1, above="Mara rolls.", below="word " * 395)
     text = make_redraw(LiveMessage("**Total 13**", "Theo must beat 13."), posted).text

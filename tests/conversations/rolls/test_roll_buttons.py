@@ -117,11 +117,12 @@ async def test_undoing_a_button_gives_it_back_once(table):
 
 async def test_undo_neither_shows_nor_buries_a_secret_roll(table):
     await table.begin(leads=1)
-    table.script(9, 5, 4)
-    secret = await table.ann.slash("roll", dice="love", challenge="Love", secret=True)
-    assert secret.message.plain == "Mara Voss rolls in secret."
-    undone, aside = (await table.gm.slash("undo")).messages
-    assert "Love" not in undone and "Total" not in undone
-    assert aside.private and "Love rises to d10" in aside and "Total" not in aside
-    shown = await table.gm.click(secret, "Reveal")
-    assert "Total 14" in shown and "has been undone" in shown and shown.buttons == ["Working"]
+    gm = table.gm
+    await gm.slash("lead create", name="Zod", traits="Depth 2d6, Duty d10", hidden=True)
+    await gm.slash("roll", dice="duty", lead="Zod")
+    secret = await gm.slash("roll", dice="duty", challenge="Duty", secret=True, lead="Zod")
+    assert secret.message.plain == "Zod rolls in secret."
+    await gm.undo()
+    assert not any("challenges" in each for each in table.said()) and not (await table.lead("Zod")).challenged
+    shown = await gm.click(secret, "Reveal")
+    assert "Total" in shown and "has been undone" in shown

@@ -16,19 +16,20 @@ async def test_a_scene_ends_only_where_it_is_typed_and_undo_puts_just_that_back(
     await ben.at(cliff).slash("aid", target="Mara", dice="duty")
     await ann.at(office).slash("detail", name="Keys")
     await ann.slash("detail", name="Torch")
-    assert "Rope d6" in await ben.at(office).slash("roll", dice="rope")
+    await ben.at(office).refused("roll", "no Trait called", dice="rope")
+    assert "Rope d6" in await ben.at(cliff).slash("roll", dice="rope")
 
     await gm.at(office).slash("scene", title="After hours")
     campaign, mara = await table.campaign(), await table.lead()
     assert [each.name for each in mara.details] == ["Rope", "Torch"] and len(mara.aid) == 1
-    assert [(each.number, each.title) for each in campaign.thread_scenes] == [
+    assert [(each.number, each.title) for each in campaign.scenes[1:]] == [
         (1, "The cliff"),
         (2, "After hours"),
     ]
 
     await gm.at(office).undo()
     assert [each.name for each in (await table.lead()).details] == ["Rope", "Keys", "Torch"]
-    assert (await table.campaign()).scene_at(office.id).number == 1
+    assert (await table.campaign()).scenes[2].number == 1
 
     dice_channel = await table.new_channel()
     await gm.at(dice_channel).slash("scene")
@@ -36,10 +37,10 @@ async def test_a_scene_ends_only_where_it_is_typed_and_undo_puts_just_that_back(
 
     await gm.slash("episode start")
     campaign, mara = await table.campaign(), await table.lead()
-    assert not (campaign.thread_scenes or mara.details or mara.aid or mara.held_in)
+    assert not (campaign.scenes[1:] or mara.details or mara.aid or mara.held_in)
     await ann.at(cliff).slash("roll", dice="love")
     await gm.undo()
-    assert [each.title for each in (await table.campaign()).thread_scenes] == ["The cliff", ""]
+    assert [each.title for each in (await table.campaign()).scenes[1:]] == ["The cliff", ""]
 
 
 async def test_an_episode_opens_on_scene_one_and_a_plain_roll_in_a_thread_is_nothing_to_undo(playing):
@@ -52,7 +53,7 @@ async def test_an_episode_opens_on_scene_one_and_a_plain_roll_in_a_thread_is_not
     await playing.ann.at(thread).slash("roll", dice="love")
     await gm.undo()
     campaign = await playing.campaign()
-    assert campaign.scene.title == "" and campaign.scene_at(thread.id).id in campaign.played_scenes
+    assert campaign.scene.title == "" and campaign.scenes[1].played
 
 
 async def test_a_test_and_aid_wait_in_their_own_scene_and_a_roll_that_misses_the_test_says_so(table):
@@ -69,7 +70,6 @@ async def test_a_test_and_aid_wait_in_their_own_scene_and_a_roll_that_misses_the
         rolled = await missing
         assert [each.private for each in rolled.messages if "did not answer the Test" in each] == [True]
         assert len((await table.campaign()).contests) == 1
-    await table.cal.at(cliff).slash("aid", target="Mara", dice="duty")
     await ann.at(office).slash("roll", dice="truth")
     assert len((await table.lead()).aid) == 1
 

@@ -134,6 +134,7 @@ async def test_the_recap_uses_a_traits_name_of_the_time_and_the_chart_still_foll
 async def test_one_title_sent_twice_in_a_row_starts_one_episode_and_asks(table):
     await table.begin(leads=1)
     gm = table.gm
+    await table.ann.slash("roll", dice="love")
     first, second = await table.together(*(gm.slash("episode start", title="The Mine") for _ in range(2)))
     assert first.public and second.private and (await table.campaign()).episode.number == 2
     twin = await table.refused(gm.slash("episode start", title="the mine"), "only just begun")
@@ -151,4 +152,9 @@ async def test_a_recap_posted_from_the_hand_holds_only_what_the_channel_may_read
     await table.ben.slash("roll", dice="duty", vs="3", label="An open door")
     recap = await table.gm.move("Recap")
     posted = await table.gm.click(recap, "Post it here")
-    assert "secret errand" in recap and posted.public and "open door" in posted and "errand" not in posted
+    assert (
+        "secret errand" in recap
+        and posted.message.public
+        and "open door" in posted
+        and "errand" not in posted
+    )

@@ -228,5 +228,6 @@ async def test_a_game_that_covers_only_a_private_thread_has_its_story_on_the_pag
     await ann.slash("lead create", name="Ada")
     await ann.slash("tagscene", framing="On the porch")
     assert "On the porch" in await page_of(ann)
-    await table.gm.slash("campaign link", campaign="Night Shift")
-    assert "On the porch" not in await page_of(ann)
+    asked = await table.gm.refused("campaign link", "story so far will show", campaign="Night Shift")
+    await table.gm.click(asked, "Confirm")
+    assert "On the porch" in await page_of(ann)

@@ -87,7 +87,7 @@ async def test_a_ballot_in_an_archived_thread_is_still_counted_and_still_lapses(
     listed = await table.cal.slash("pending")
     assert len(listed.posts) == 1 and f"/{thread.id}/{passing.id}" in listed
     assert (
-        "passed" in await table.cal.slash("wildpool vote", request=number(passing), agree=True)
+        "passed" in await table.cal.at(thread).slash("wildpool vote", request=number(passing), agree=True)
         and (await table.campaign()).pool.wild == 28
     )
 
@@ -96,7 +96,7 @@ async def test_a_ballot_in_an_archived_thread_is_still_counted_and_still_lapses(
     await table.archive(thread)
     assert (await table.wait(hours=48)).posts == results(table, "lapsed", thread) != []
     assert "(lapsed)" in lapsing
-    await table.refused(table.ann.click(passing, "Withdraw"), "already been decided")
+    assert "Withdraw" not in passing.buttons
 
 
 async def test_a_count_that_discord_fails_is_made_again(table):

@@ -75,8 +75,8 @@ async def plant(table):
     await gm.slash("trait edit", trait="Duty", rating="d6", text="Still the oathqzx.", lead="Truenameqzx")
     await gm.slash("say", text="You know me not.", lead="Truenameqzx")
     await gm.slash("wildpool open")
-    await table.ben.at(backstage).slash("wildpool draw", points=1, reason="the heistqzx")
-    await behind.slash("test", target="Mara Voss", vs="9", label="the ambushqzx")
+    await table.ben.at(backstage).slash("contest", opponent="Trouble", dice="d6", stakes="the heistqzx")
+    await behind.slash("test", target="Theo Park", vs="9", label="the ambushqzx")
     await behind.slash("plot give", points=1, reason="the bribeqzx", lead="Mara Voss")
     await table.ben.at(await table.new_thread(private=True)).slash(
         "plot spend", points=1, reason="a whisperqzx"

@@ -12,7 +12,6 @@ import random
 import pytest
 from discord import AppCommandOptionType as Type
 
-from engine.campaign.lead import UNMET
 from tests.conversations.campaign.test_transfer import export
 from tests.conversations.visibility.test_no_secret_leaks import MARK, every_command, words_in
 from tests.support.messages import TEXT_INPUT
@@ -61,7 +60,7 @@ class Game:
         self.commands = {
             each.qualified_name: each for each in every_command() if each.qualified_name not in NEVER
         }
-        self.controls, self.log, self.told, self.met = {}, [], set(), set()
+        self.controls, self.log, self.met = {}, [], set()
         self.marked = set()
         """The messages that have held a mark."""
 
@@ -78,8 +77,8 @@ class Game:
         await gm.slash("lead use", lead="Vormqzx")
         await gm.slash("table", pin=True)
         there = gm.at(self.backstage)
-        await self.slash(there, "contest", opponent="Mara Voss", dice="duty, cunning", stakes=self.mark())
-        await self.slash(there, "contest", opponent="Mara Voss", dice="d6", stakes=self.mark(), lead="Theo")
+        await self.slash(there, "contest", opponent="Theo Park", dice="duty, cunning", stakes=self.mark())
+        await self.slash(there, "contest", opponent="Trouble", dice="d6", stakes=self.mark(), lead="Theo")
 
     async def step(self):
         member = self.random.choice([*self.everyone, self.table.outsider])
@@ -154,7 +153,7 @@ class Game:
 
     async def slash(self, member, name, /, **options):
         self.log.append(f"{member} in {member.channel.name}: /{name} {options}")
-        await self.see(await member.slash(name, **options), moves_contest=name == "contest")
+        await self.see(await member.slash(name, **options))
 
     async def tap(self, member):
         usable = [each for each in self.controls.values() if self.may_tap(member, each)]
@@ -181,20 +180,17 @@ class Game:
         stored = control.message.stored
         if not (control.message.exists and stored.visible_to(member.actor.id)):
             return False
+        if control.data["custom_id"].startswith("share:"):
+            # A GM who shares an aside means to tell it.
+            return False
         if stored.channel_id == self.backstage.id:
             return member in self.insiders
         # In the open, a GM who rolls a pool built for the hidden Feature, or reveals its roll, names it.
         rolls = control.data["custom_id"].split(":")[0] in ("build", "reveal")
         return not (member == self.table.gm and rolls and stored.id in self.marked)
 
-    async def see(self, reply, *, moves_contest=False):
+    async def see(self, reply):
         for message in reply.messages:
-            if moves_contest and message.stored.channel_id != self.backstage.id:
-                # A turn that is typed in the open moves its Contest there, with its stakes.
-                stakes = (
-                    line for line in message.text.splitlines() if " over “" in line or "stakes are" in line
-                )
-                self.told.update(MARK.findall(" ".join(stakes)))
             self.check_message(message)
             for control in message._controls():
                 if "qzx" in message.text:
@@ -212,8 +208,7 @@ class Game:
         self.check(words_in(message), [each for each in present if stored.visible_to(each.actor.id)])
 
     def check(self, text, readers):
-        assert UNMET not in text, f"An unmet Feature's stand-in reached {readers}: {text}"
-        marks = set(MARK.findall(text.replace("\\n", " "))) - self.told
+        marks = set(MARK.findall(text.replace("\\n", " ")))
         self.met |= marks
         if any(each not in self.insiders for each in readers):
             assert not marks, f"{marks} reached {readers}: {text}"

@@ -6,7 +6,7 @@ import discord
 import pytest
 
 from bot.messaging import rooms
-from engine.campaign.rooms import Privacy, Room
+from engine.core.rooms import Privacy, Room
 from tests.support.asking import draw, open_pool
 
 VIEW = discord.Permissions(view_channel=True).value
@@ -17,7 +17,7 @@ async def contest(member, stakes):
 
 
 async def shows_contest(member):
-    return "Nothing is pending" not in await member.slash("pending")
+    return any(each.public and "Contest" in each for each in (await member.slash("pending")).messages)
 
 
 @pytest.mark.parametrize("has_bot_user", [True, False])
@@ -67,6 +67,7 @@ async def test_reading_a_voice_channel_takes_connect(table):
         await table.overwrite(voice, member, connect=True)
     await contest(table.ann.at(voice), "the vault")
     assert "vault" in await table.gm.slash("history") and "vault" not in await table.ben.slash("history")
+    await table.overwrite(voice, table.ben, connect=True)
     assert "Connect permission" in await draw(table.ann.at(voice))
     assert "**Connect**" in (await table.gm.at(voice).slash("campaign check")).text
 
@@ -76,12 +77,12 @@ async def test_a_private_thread_mentions_only_its_members_and_names_the_rest(tab
     thread = await table.new_thread(private=True, members=[table.gm, table.ann, table.ben])
     ann = table.ann.at(thread)
     await table.gm.at(thread).slash("table", pin=True)
+    for outsider in (table.cal, table.dee):
+        await table.gm.at(thread).slash("campaign away", member=outsider, away=True)
     ballot = await draw(ann)
-    assert table.ben.mention in ballot.text and "Cal" in ballot
-    await ann.slash("contest", opponent="Iris", dice="d6 d6")
-    await table.ben.react(ballot)
-    reminders = await table.wait(hours=2)
-    assert "Cal" in reminders.text
+    assert table.ben.mention in ballot.text
+    await table.wait(hours=2)
+    assert "Cal" in table.said(thread)[0]
     assert not any(table.cal.mention in each.text for each in table.said(thread))
     await table.gm.at(thread).refused("campaign channel", "always counts as private", ordinary=True)
 
@@ -165,7 +166,7 @@ async def test_no_rule_or_wording_reads_the_cache_from_another_thread(table, mon
     for name in ("get_channel", "get_channel_or_thread", "get_role"):
         watch(discord.Guild, name)
     await open_pool(table, leads=2)
-    await contest(table.ann.at(await table.new_private_channel(table.ann)), "the vault")
+    await contest(table.ann.at(await table.new_private_channel(table.gm, table.ann)), "the vault")
     await draw(table.ann.at(await table.new_thread(private=True)))
     await table.ben.slash("history")
     await table.gm.undo()

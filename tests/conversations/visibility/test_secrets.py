@@ -101,10 +101,13 @@ async def test_a_private_channels_doings_are_shown_only_to_those_who_can_see_it(
     await there.slash("drive challenge", drive="Love")
     await there.slash("contest", opponent="Trouble", dice="d6 d6", stakes="the vault")
     assert "vault" in await ann.slash("history") and "vault" not in await table.ben.slash("history")
-    assert "Nothing is pending" in await ann.slash("pending") and "Contest" in await there.slash("pending")
+    assert (await ann.slash("pending")).private and "Contest" in await there.slash("pending")
+    assert "Nothing is pending" in await table.ben.slash("pending")
     assert "Love" not in await ann.slash("episode recap") and "Love" in await there.slash("episode recap")
     assert "Love d8 (challenged" in await table.ben.slash("sheet", lead="Mara")
-    assert (await table.gm.undo()).private and "undoes" not in await table.ben.slash("history")
+    assert (
+        await table.gm.undo(entry=(await table.rows())["ledger"][-1].number)
+    ).private and "undoes" not in await table.ben.slash("history")
 
     thread = await table.new_thread(private=True)
     await ann.at(thread).slash("plot spend", points=1, reason="a whisper")
@@ -119,12 +122,12 @@ async def test_a_vote_that_lapses_in_a_private_channel_stays_there_and_a_deleted
 ):
     await table.begin(leads=2)
     await table.gm.slash("wildpool open")
-    await table.ann.at(await table.new_private_channel(table.ann)).slash("wildpool draw", points=1)
+    await table.ann.at(await table.new_private_channel(table.ann, table.ben)).slash("wildpool draw", points=1)
     side = await table.new_channel()
     await table.ann.at(side).slash("plot spend", points=1, reason="in the open")
     await table.delete(side)
     await table.wait(hours=73)
-    history = await table.ben.slash("history")
+    history = await table.outsider.slash("history")
     assert (
         "in the open" in history and "lapsed" not in history and "lapsed" in await table.ann.slash("history")
     )
@@ -168,13 +171,13 @@ async def test_a_blind_roll_is_the_gms_to_peek_at_and_reveal(table):
 
 async def test_a_secret_roll_names_no_trait_until_it_is_revealed(table):
     await table.begin(leads=1)
-    rolled = await table.ann.slash("roll", dice="love, deputy ruiz", challenge="Love", secret=True)
-    assert aloud(rolled) == "Mara Voss rolls in secret." and "one use left" in rolled
+    rolled = await table.ann.slash("roll", dice="love, genius", vs="4", label="Sneak", secret=True)
+    assert aloud(rolled) == "Mara Voss rolls in secret." and "Genius" in rolled
     for command in ("history", "episode recap"):
         told = await table.ben.slash(command)
-        assert "Love" not in told and "Ruiz" not in told
+        assert "Love" not in told and "Sneak" not in told
     await table.ann.click(rolled, "Reveal")
-    assert "challenges Love" in await table.ben.slash("episode recap")
+    assert "Sneak" in await table.ben.slash("episode recap")
 
 
 async def test_an_import_does_not_call_a_hidden_feature_gone_and_back(table):

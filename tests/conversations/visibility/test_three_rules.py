@@ -1,9 +1,5 @@
 """What is said stays in its room, nobody acts on what they cannot see, and only a GM names a Feature."""
 
-import pytest
-
-from engine.campaign.lead import UNMET
-from tests.conversations.campaign.test_transfer import export
 from tests.conversations.visibility.test_no_secret_leaks import words_in
 from tests.conversations.visibility.test_secrets import aloud, with_villain
 
@@ -24,34 +20,15 @@ async def private_contest(table, leads=2):
     )
 
 
-@pytest.mark.parametrize("label", ["Call off", "Give in", "Let it end"])
-async def test_a_button_on_the_private_copy_of_a_contest_is_answered_in_private(table, label):
+async def test_the_private_copy_of_an_asides_contest_only_links_to_it_or_calls_it_off(table):
     aside, opened = await private_contest(table)
     gm = table.gm
-    if label == "Let it end":
-        await gm.at(aside).slash("lead create", name="Guard", feature=True)
-        table.script(6, 6)
-        await gm.at(aside).slash("interfere", contest="Mara", dice="d6 d6", lead="Guard")
     await gm.click(opened, "Call off")
-    ended = await gm.click(await gm.undo(), label)
-    assert ended.private and not (await table.campaign()).contests
+    copy = await gm.undo(entry=(await table.rows())["ledger"][-1].number)
+    for label in ("Answer", "Give in"):
+        await table.refused(gm.click(copy, label), f"/{aside.id}/")
+    assert (await gm.click(copy, "Call off")).private and not (await table.campaign()).contests
     assert "vault" not in in_public(table) and "vault" not in await table.outsider.slash("history")
-
-
-async def test_an_answer_from_the_private_copy_leaves_the_contest_in_its_room(table):
-    aside, opened = await private_contest(table)
-    await table.gm.click(opened, "Call off")
-    builder = await table.gm.click(await table.gm.undo(), "Answer")
-    assert (await table.gm.type_dice(builder, "love, theo")).private
-    assert "Nothing is pending" in await table.gm.slash("pending")
-    assert "vault" in await table.gm.at(aside).slash("pending")
-
-
-async def test_the_hand_leaves_a_private_contest_in_its_room(table):
-    await private_contest(table)
-    ann = table.ann
-    builder = await ann.select(await ann.click(await ann.slash("play"), "Contest"), "Theo")
-    assert (await ann.tap_dice(builder, "Love")).private and "vault" not in in_public(table)
 
 
 async def test_a_use_in_public_leaves_a_private_roll_alone(table):
@@ -63,7 +40,7 @@ async def test_a_use_in_public_leaves_a_private_roll_alone(table):
     await ben.refused("use", what="Athletic d4")
     await ben.at(aside).slash("use", what="Athletic d4", choice="Sneak")
     assert "is rerolled" in table.said(aside)[-1]
-    assert (await table.gm.undo()).private
+    assert (await table.gm.undo(entry=(await table.rows())["ledger"][-1].number)).private
     assert "vault" not in in_public(table) and "Sneak" not in in_public(table)
 
 
@@ -86,7 +63,7 @@ async def test_a_private_contest_is_not_for_an_outsider_to_halt_or_answer(table)
         await table.cal.refused("interfere", "Pick the Contest", contest=typed, dice="d12 d12")
         await table.cal.refused("interfere", "Pick the Contest", contest=typed)
     await table.overwrite(aside, table.ann, view_channel=False)
-    await table.ann.refused("contest", "cannot see", opponent="Theo", dice="d6 d6")
+    await table.ann.refused("contest", "another scene", opponent="Theo", dice="d6 d6")
     halted = await table.gm.slash("interfere", contest="Mara", dice="d12 d12", lead="Iris")
     assert halted.private
 
@@ -128,7 +105,7 @@ async def test_a_hidden_feature_is_known_only_in_the_room_where_it_rolled(table)
     await gm.at(aside).slash("aid", target="Mara", dice="duty", lead="Lex")
     await gm.at(aside).slash("contest", opponent="Theo", dice="duty", lead="Lex")
     assert "Lex" in await ben.at(aside).slash("table")
-    await ben.refused("contest", "only a GM", opponent="Lex", dice="d6 d6")
+    await ben.refused("aid", "only a GM", target="Lex", dice="d6 d6")
     await ann.slash("roll", dice="love")
     for command in ("table", "sheet", "history"):
         assert "Lex" not in await ann.slash(command)
@@ -176,15 +153,6 @@ async def test_rules_see_a_test_that_waits_in_a_private_channel(table):
     await table.refused(table.ann.click(roll), "is over")
 
 
-async def test_an_import_warns_before_it_moves_a_private_contest(table):
-    _, opened = await private_contest(table)
-    gm = table.gm
-    asked = await gm.slash("campaign import", file=await export(gm))
-    assert asked.private and "private channel" in asked and "vault" not in in_public(table)
-    await gm.click(opened, "Call off")
-    assert "private channel" not in await gm.slash("campaign import", file=await export(gm))
-
-
 async def test_a_tied_showdown_is_told_only_in_its_room(table):
     await table.begin(leads=3)
     aside = await table.new_private_channel(table.gm, table.ann, table.ben, table.cal)
@@ -206,7 +174,7 @@ async def test_a_hidden_features_private_test_changes_nothing_that_a_player_is_t
     async def mistype():
         return [
             (await ben.refused(command, **options)).text
-            for name in ("Nobody", "Someone", UNMET)
+            for name in ("Nobody", "Someone", "Zod")
             for command, options in (
                 ("aid", {"target": name, "dice": "d6"}),
                 ("contest", {"opponent": f"Mara, {name}", "dice": "d6"}),
@@ -219,5 +187,3 @@ async def test_a_hidden_features_private_test_changes_nothing_that_a_player_is_t
     await gm.at(await table.new_private_channel(gm)).slash("test", target="Zod", vs="9")
     assert await mistype() == before
     assert "Sonia" in await ben.slash("contest", opponent="So, Mara", dice="d6")
-    await ben.slash("lead edit", name=UNMET)
-    assert (await table.lead(UNMET)).player == ben.id

@@ -125,7 +125,7 @@ WRITTEN = {
 # What belongs to one campaign, or lasts an episode at most. docs/sheet-text.md says so.
 LEFT_OUT = {
     Lead: {"id", "player", "hidden", "retired", "portrait", "walk", "deeds", "scene", "bonus", "bonus_id"}
-    | {"aid", "details", "gained", "held_in", "rolled_in_scene", "meanings"},
+    | {"aid", "details", "gained", "held_in", "rolled_in_scene", "meanings", "hearts_pooled"},
     Trait: {"id", "uses", "advanced", "out_of_action"},
 }
 

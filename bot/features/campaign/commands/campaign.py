@@ -1,5 +1,4 @@
 import asyncio
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any
@@ -8,11 +7,10 @@ import discord
 from discord.app_commands import Group
 from discord.app_commands.transformers import RangeTransformer
 
-from bot.announcing.announcements import Render
+from bot.features.campaign.controls import channels
 from bot.features.campaign.controls.settings import change as change_settings
 from bot.features.campaign.views import campaigns as say
 from bot.features.campaign.views import coverage as say_coverage
-from bot.features.table.upkeep.boards import Boards
 from bot.interactions.commands import command
 from bot.interactions.context import get_hosted_games
 from bot.interactions.options import CampaignNames, one_of, read_member_id
@@ -25,11 +23,8 @@ from bot.storage.store import Store
 from engine.actions import access
 from engine.actions.campaign import campaigns, coverage, transfer
 from engine.actions.campaign import settings as house_rules
-from engine.actions.campaign.coverage import Channels, Links
-from engine.actions.outcome import Outcome
 from engine.actions.story.portraits import list_digests
 from engine.campaign.settings import RANGES, Advances, Game, GrowthSpent, PlotRules, Refresh, StepBack
-from engine.campaign.state import Campaign
 from engine.signature.points import HeartPoints
 
 group = Group(name="campaign", description="Start and run a campaign")
@@ -162,21 +157,8 @@ async def link(reply: Reply, campaign: CampaignName, parent: bool = False, remov
         parent: In a forum post or a thread: True to link its whole forum or channel
         remove: True to take this channel out of the campaign
     """
-    place = reply.place
-    if parent:
-        # Nobody can type a command in a forum itself, only in its posts.
-        place = replace(place, channel=place.parent or place.channel, parent=None)
-    rule, tell = (
-        (coverage.unlink, say_coverage.render_unlinked)
-        if remove
-        else (coverage.link, say_coverage.render_linked)
-    )
-    await _cover(
-        reply,
-        campaign,
-        lambda c, links: rule(c, reply.actor, links, place.channel),
-        partial(tell, place=place),
-    )
+    named = await reply.read(channel_links.find_by_name, reply.place, campaign)
+    await channels.link(reply, channels.LinkChannel(named, parent), remove=remove)
 
 
 @command(group)
@@ -186,19 +168,12 @@ async def cover(reply: Reply, whole_server: bool) -> None:
     Args:
         whole_server: True for every channel; False for this channel and any that are linked
     """
-    room = reply.place.onlookers.room
-    here = room.id if room else reply.place.channel
-    await _cover(
-        reply,
-        None,
-        lambda c, links: coverage.cover(c, reply.actor, links, here, whole_server=whole_server),
-        say_coverage.render_covered,
-    )
+    await channels.cover(reply, whole_server=whole_server)
 
 
 @command(group, private=True)
 async def check(reply: Reply) -> None:
-    """GM: see whether this channel counts as private and why, and which permissions the bot lacks here."""
+    """GM: see whether this channel is at the table or an aside, and which permissions the bot lacks here."""
     campaign, asked, room = await reply.campaign(), reply.interaction, reply.place.onlookers.room
     access.require_gm(campaign, reply.actor, "use /campaign check")
     standing, held = rooms.find_standing(asked), asked.app_permissions
@@ -208,6 +183,7 @@ async def check(reply: Reply) -> None:
             standing,
             missing,
             is_marked=room is not None and room.id in campaign.ordinary_channels,
+            is_at_table=reply.actor.venue_in(campaign).aside is None,
             is_outside_thread=permissions.is_outside_thread(asked.client, asked.channel, held),
         )
     )
@@ -227,17 +203,6 @@ async def channel(reply: Reply, ordinary: bool) -> None:
     )
 
 
-async def _cover(
-    reply: Reply,
-    name: str | None,
-    rule: Callable[[Campaign, Links], Outcome[Channels]],
-    tell: Render[Channels],
-) -> None:
-    saved = await reply.save(partial(Store.cover, name=name), rule, tell)
-    await reply.announce(saved)
-    await reply.services.get(Boards).retire_unless_in(saved.after.id, saved.report)
-
-
 @command(group, private=True)
 async def export(reply: Reply) -> None:
     """GM: get the whole campaign as a file, to keep or to move to another server."""
@@ -247,13 +212,8 @@ async def export(reply: Reply) -> None:
     episodes = [whole.episode.id, *(record.episode.id for record in whole.season)]
     whole = replace(whole, story=await reply.read(story.read, whole.id, episodes, spoken=True))
     whole = replace(whole, portraits=await reply.read(portraits.read, whole.id, list_digests(whole)))
-    home, largest = (
-        await reply.read(channel_links.find_home, reply.place, whole.id),
-        reply.interaction.filesize_limit,
-    )
-    file = await asyncio.to_thread(
-        lambda: transfer.export_campaign(coverage.make_home_public(whole, home), reply.actor)
-    )
+    largest = reply.interaction.filesize_limit
+    file = await asyncio.to_thread(lambda: transfer.export_campaign(whole, reply.actor))
     parts = await asyncio.to_thread(campaign_file.write_parts, file, largest)
     await reply.send(say.render_export(file, parts))
 
@@ -291,7 +251,11 @@ async def import_(reply: Reply, file: discord.Attachment) -> None:
         await asyncio.to_thread(transfer.import_over, over, server, reply.actor, read)
     else:
         await asyncio.to_thread(transfer.import_new, server, reply.actor, read)
-    await reply.send(say.ask_to_import(read, over, await hold(reply, data)))
+    await reply.send(
+        say.ask_to_import(
+            read, over, await hold(reply, data), widens=transfer.would_show_story(read, over, reply.actor)
+        )
+    )
 
 
 @command(group, private=True)

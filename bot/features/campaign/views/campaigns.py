@@ -14,10 +14,10 @@ from bot.ui.questions import ask_to_confirm
 from bot.ui.text import bold, bullets, format_count, lines, make_file_name, mention, mentions
 from engine.actions.outcome import Outcome
 from engine.actions.visibility.audience import find_hidden_ids
-from engine.campaign.rooms import Standing
 from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign
 from engine.core import names
+from engine.core.rooms import Standing
 
 
 def render_started(outcome: Outcome[bool], place: DiscordPlace, standing: Standing) -> News:
@@ -97,7 +97,7 @@ def ask_for_parts(file: Campaign, lacking: Sequence[int]) -> Post:
     return Post(f"{text} Nothing changes until I have them all.", audience=Audience.CALLER)
 
 
-def ask_to_import(file: Campaign, over: Campaign | None, upload: int) -> Post:
+def ask_to_import(file: Campaign, over: Campaign | None, upload: int, *, widens: bool) -> Post:
     what = f"{bold(file.name)} ({_describe_size(file)})"
     question = f"Start {what} here, with you as a GM?"
     if over:
@@ -106,7 +106,12 @@ def ask_to_import(file: Campaign, over: Campaign | None, upload: int) -> Post:
             "The history stays, and `/undo` brings the old sheets back. Open requests end for good.",
             "To keep both campaigns, cancel, use `/campaign start` in another channel, and import there.",
         )
-    if file.requests or file.conflicts:
+    if widens:
+        question = lines(
+            question, "That game was private, and more people may read this one. Its story will show here."
+        )
+    # A file from before format 4 has no home, and does not say where its Contests were played.
+    if file.home is None and (file.requests or file.conflicts):
         question = lines(
             question,
             "The file's own requests, Tests and Contests move here, even from a private channel. "

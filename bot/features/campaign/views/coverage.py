@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from bot.storage.channel_links import DiscordPlace
 from bot.ui.post import Audience, Post
 from bot.ui.text import bold, bullets, cut, lines
-from engine.actions.campaign.coverage import WHOLE_SERVER, Channels
+from engine.actions.campaign.coverage import Channels
 from engine.actions.outcome import Outcome
-from engine.campaign.rooms import Privacy, Standing
+from engine.campaign.state import WHOLE_SERVER
+from engine.core.rooms import Privacy, Standing
 
 ONLY_THOSE_WHO_SEE = "Only members who can see one of its channels can read it or join it."
 _WHY = {
@@ -51,11 +52,18 @@ def render_ordinary_set(outcome: Outcome[bool]) -> Post:
         return Post(
             "This channel now counts as ordinary: all that is and was done here shows in every channel."
         )
-    return Post("This channel is judged by its permissions again. `/campaign check` says how it counts.")
+    return Post(
+        "From now on, this channel is judged by its permissions again. `/campaign check` says how it counts."
+    )
 
 
 def describe_channel(
-    standing: Standing, missing: Mapping[str, str], *, is_marked: bool, is_outside_thread: bool
+    standing: Standing,
+    missing: Mapping[str, str],
+    *,
+    is_marked: bool,
+    is_at_table: bool,
+    is_outside_thread: bool,
 ) -> Post:
     """Makes the answer to `/campaign check`. `missing` maps each permission that the bot lacks to its use."""
     lacks = list(bullets(f"{bold(name)}: needed for {use}." for name, use in missing.items()))
@@ -70,10 +78,10 @@ def describe_channel(
         needs = ["I have every permission that I need here."]
     if is_outside_thread:
         needs.append("Mention me to add me to this thread. Until then I cannot count reactions, pin or ping.")
-    return Post(lines(*_explain_standing(standing, is_marked), *needs), audience=Audience.CALLER)
+    return Post(lines(*_explain_standing(standing, is_marked, is_at_table), *needs), audience=Audience.CALLER)
 
 
-def _explain_standing(standing: Standing, is_marked: bool) -> list[str]:
+def _explain_standing(standing: Standing, is_marked: bool, is_at_table: bool) -> list[str]:
     if is_marked:
         return [
             "This channel counts as **ordinary**, because a GM said so. What is done here shows everywhere.",
@@ -82,6 +90,12 @@ def _explain_standing(standing: Standing, is_marked: bool) -> list[str]:
     if standing.privacy is Privacy.OPEN:
         return [f"This channel counts as **ordinary**, because {_WHY[standing]}."]
     private = f"This channel counts as **private**, because {_WHY[standing]}."
+    if is_at_table:
+        return [
+            private,
+            "So is the game, and all its players can read this, so what is played here is at the table.",
+        ]
+    private += " What is played here is an aside."
     if standing is Standing.PRIVATE_THREAD:
         return [private, "What is done here shows only here, and I mention only the thread's members."]
     is_unknown = standing in (Standing.UNREADABLE, Standing.NO_BOT_USER)

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from bot.features.asides.controls import PickAside, pick_aside
 from bot.features.crowds.controls import call_for_test
 from bot.features.hand.controls.moves import Move, Moves, get_trait
 from bot.features.hand.views import gm_questions as ask
 from bot.features.hand.views.questions import EVERYONE, ask_for_several, make_text_form
 from bot.features.rolls.views import rolls
-from bot.features.season.controls import make_recap_post, read_previously
+from bot.features.season.controls import ask_if_summary_is_aside, make_recap_post, read_previously
 from bot.features.season.ids import PostRecap
 from bot.features.season.views import episodes as say_episode
 from bot.features.season.views import recap
@@ -32,7 +33,11 @@ async def _test(move: Move) -> None:
     """
     reply, campaign = move.reply, move.campaign
     picked = move.choose_one_or_several(ask.ask_whom_to_test(campaign), ask_for_several(campaign, None))
-    targets = crowds.read_names(campaign, crowds.EVERYONE) if picked == [EVERYONE] else [*picked]
+    targets = (
+        crowds.read_names(campaign, crowds.EVERYONE, await reply.find_absent())
+        if picked == [EVERYONE]
+        else [*picked]
+    )
     against = move.choose(ask.ask_opposition(campaign))
     vs, extra = str(against) if against > 0 else None, f"d{-against}" if against < 0 else None
     label = move.ask_for_text(make_text_form("A Test", "What is it for?", limits.TEXT))
@@ -123,17 +128,21 @@ async def _show_recap(move: Move) -> None:
     await move.reply.send(replace(post, rows=(*post.rows, (share,))))
 
 
+async def _share_aside(move: Move) -> None:
+    await pick_aside(move.reply, Tap(PickAside(move.campaign.id)))
+
+
 async def _start_next_scene(move: Move) -> None:
     """Starts the next scene. The button carries the current scene's number, so a second tap is refused."""
     actor, (number,) = move.reply.actor, move.answers
-    move.require_as_shown(move.campaign.scene_at(actor.thread).number == number)
+    move.require_as_shown(move.campaign.scene_at(actor.venue_in(move.campaign)).number == number)
     title = move.ask_for_text(
         make_text_form("The next scene", "Its title: where, or about what?", limits.NAME)
     )
     await move.change_and_redraw(
         lambda c: scenes.start_next_scene(c, actor, title.strip()),
-        lambda o: say_episode.render_scene_start(o, actor.thread),
-        lambda c: c.scene_at(actor.thread).number == number,
+        say_episode.render_scene_start,
+        lambda c: c.scene_at(actor.venue_in(c)).number == number,
     )
 
 
@@ -141,11 +150,12 @@ async def _end_episode(move: Move) -> None:
     actor, episode = move.reply.actor, move.campaign.episode
     move.require_as_shown(not episode.ended)
     typed = move.tap.fill_in(recap.make_ending_form(episode))
-    await move.change_and_redraw(
+    saved = await move.change_and_redraw(
         lambda c: episodes.end_episode(c, actor, typed["text"].strip(), typed.get("summary", "").strip()),
         say_episode.render_episode_end,
         lambda c: not c.episode.ended,
     )
+    await ask_if_summary_is_aside(move.reply, saved)
 
 
 async def _start_next_episode(move: Move) -> None:
@@ -178,6 +188,7 @@ MOVES: Moves = {
     "openpool": _open_pool,
     "closepool": _close_pool,
     "recap": _show_recap,
+    "share": _share_aside,
     "scene": _start_next_scene,
     "end": _end_episode,
     "start": _start_next_episode,

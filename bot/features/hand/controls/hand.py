@@ -42,8 +42,8 @@ async def load_hand(reply: Reply, campaign: Campaign, lead: access.LeadRef) -> P
         return render_ways_to_a_lead(campaign, actor.id)
     shown = access.find_lead_to_change(campaign, actor, lead or None) or next(iter(theirs), None)
     posted = await reply.read(posted_messages.find_waiting, campaign) if campaign.waiting else {}
-    channel, links = reply.place.onlookers.channel, pending.make_links(campaign, posted)
-    return say.render_hand(campaign, actor, channel, None if is_gm and not lead else shown, links)
+    links = pending.make_links(campaign, posted)
+    return say.render_hand(campaign, actor, None if is_gm and not lead else shown, links)
 
 
 async def make_move(reply: Reply, tap: Tap[HandMove]) -> None:

@@ -17,8 +17,7 @@ from bot.storage.offloading import work_on
 from bot.ui.post import Audience
 from engine.actions import access
 from engine.actions.growth import growth_pool
-from engine.actions.play import contests, crowds, plot, stress
-from engine.actions.visibility import screen
+from engine.actions.play import contests, crowds, plot, stress, using
 from engine.campaign.lead import Lead
 from engine.core import limits
 from engine.core.dice import Die
@@ -55,8 +54,7 @@ async def _interfere(move: Move) -> None:
 
 async def _use(move: Move) -> None:
     reply, lead = move.reply, move.find_lead()
-    channel = reply.place.onlookers.channel
-    under = screen.find_latest_roll_here(move.campaign, channel, lead, thread=reply.actor.thread) or 0
+    under = using.find_latest_roll(move.campaign, lead, reply.actor.venue_in(move.campaign)) or 0
     reply.focus_on(roll=under)
     await choose_and_use(reply, Tap(UseTrigger(move.campaign.id, lead.id, under)))
 

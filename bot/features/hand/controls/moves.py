@@ -10,7 +10,7 @@ from bot.features.hand.views.hand import render_hand
 from bot.features.hand.views.questions import SEVERAL, ask_who_acts
 from bot.features.rolls.controls.builder import open_builder
 from bot.features.rolls.views.drafts import PoolDraft, Purpose
-from bot.interactions.reply import Reply
+from bot.interactions.reply import Reply, Saved
 from bot.interactions.taps import Stale, Tap, Unanswered
 from bot.ui.post import Form, Post
 from bot.ui.questions import FollowUp
@@ -99,7 +99,7 @@ class Move:
         rule: Callable[[Campaign], Outcome[R]],
         tell: Render[R],
         is_as_shown: Callable[[Campaign], bool] = lambda _: True,
-    ) -> None:
+    ) -> Saved:
         """Applies a rule and redraws the panel.
 
         Refuses if `is_as_shown` finds that the panel was out of date.
@@ -109,7 +109,7 @@ class Move:
             self.require_as_shown(is_as_shown(campaign))
             return rule(campaign)
 
-        await self.reply.change(apply_if_as_shown, tell, self.redraw_hand)
+        return await self.reply.change(apply_if_as_shown, tell, self.redraw_hand)
 
     def require_as_shown(self, is_as_shown: bool) -> None:
         if not is_as_shown:
@@ -117,8 +117,7 @@ class Move:
             raise Stale(why, self.redraw_hand)
 
     def redraw_hand(self, campaign: Campaign) -> Post:
-        lead, channel = by_id(campaign.leads, self.lead_id), self.reply.place.onlookers.channel
-        return render_hand(campaign, self.reply.actor, channel, lead, {})
+        return render_hand(campaign, self.reply.actor, by_id(campaign.leads, self.lead_id), {})
 
 
 Moves = dict[str, Callable[[Move], Awaitable[None]]]

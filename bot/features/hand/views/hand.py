@@ -19,26 +19,25 @@ from bot.ui.menus import make_menu
 from bot.ui.post import Audience, Button, Option, Post, Row
 from bot.ui.text import PAGE, bullets, cut, lines, plain
 from engine.actions import access, pending
-from engine.actions.access import Actor
-from engine.actions.visibility import screen
-from engine.actions.visibility.audience import Viewer, find_unseen_items
+from engine.actions.access import Actor, is_in_scene
+from engine.actions.play import scenes
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 
 _ANSWERS, _ROW = 3, 5
 
 
-def render_hand(
-    campaign: Campaign, actor: Actor, channel: Viewer, lead: Lead | None, links: dict[int, str]
-) -> Post:
+def render_hand(campaign: Campaign, actor: Actor, lead: Lead | None, links: dict[int, str]) -> Post:
     """Draws the /play panel for a Lead, or the GM's own if `lead` is None.
 
-    `channel` is who can read the channel. `links` maps the id of each waiting item to a link to its message.
+    `links` maps the id of each waiting item to a link to its message.
     """
     theirs = [item for item, members in pending.list_awaited_by_item(campaign).items() if actor.id in members]
     settings, waits = campaign.settings, describe_waits(campaign)
-    has_scene = settings.smallville or campaign.scene_at(actor.thread).title
-    scene = f" · {format_scene_title(campaign, actor.thread)}" if has_scene else ""
+    venue = actor.venue_in(campaign)
+    here = scenes.open_scene(campaign, venue, actor.onlookers.name)[1]
+    scene = f" · {format_scene_title(here)}" if settings.smallville or here.title else ""
+    scene += " (an aside)" if venue.aside else ""
     text = lines(
         f"### {plain(lead.name)}{' (hidden)' if lead.hidden else ''}" if lead else "### The GM's hand",
         f"-# {format_episode_title(campaign)}{scene}",
@@ -49,7 +48,7 @@ def render_hand(
         "**Waiting for you**" if theirs else "",
         *bullets(f"{waits[item]}. {links.get(item, '')}".strip() for item in theirs),
     )
-    rows = (_make_answer_buttons(campaign, channel, theirs), *_make_move_rows(campaign, actor, lead))
+    rows = (_make_answer_buttons(campaign, actor, theirs), *_make_move_rows(campaign, actor, lead))
     return Post(cut(text, PAGE), tuple(row for row in rows if row), audience=Audience.CALLER)
 
 
@@ -62,11 +61,14 @@ def _describe_tag_scene(campaign: Campaign, lead: Lead | None) -> str:
     )
 
 
-def _make_answer_buttons(campaign: Campaign, channel: Viewer, theirs: list[int]) -> tuple[Button, ...]:
+def _make_answer_buttons(campaign: Campaign, actor: Actor, theirs: list[int]) -> tuple[Button, ...]:
     """Makes a button for each Contest or Showdown here that waits for the member. A Test needs only Roll."""
-    elsewhere = screen.list_contests_elsewhere(campaign, channel)
-    here = (each for each in campaign.contests if each.id in theirs and each not in elsewhere)
-    open_ = [each for each in here if each.under_way and not each.test]
+    here = {
+        each.id
+        for each in campaign.conflicts
+        if each.id in theirs and is_in_scene(campaign, actor.onlookers, each)
+    }
+    open_ = [each for each in campaign.contests if each.id in here and each.under_way and not each.test]
     buttons = (
         Button(
             f"Answer {contest_views.get_side_name(campaign, each.last)}",
@@ -75,8 +77,7 @@ def _make_answer_buttons(campaign: Campaign, channel: Viewer, theirs: list[int])
         )
         for each in open_[:_ANSWERS]
     )
-    unseen = find_unseen_items(campaign, channel)
-    showdowns = (each for each in campaign.crowds if each.id in theirs and each.id not in unseen)
+    showdowns = (each for each in campaign.crowds if each.id in here)
     crowd = next((each for each in showdowns if each.to_roll and not each.is_test), None)
     joining = [Button("Roll in the Showdown", RollInCrowd(campaign.id, crowd.id), "success")] if crowd else []
     return (*buttons, *joining)

@@ -47,7 +47,7 @@ def list_gm_buttons(campaign: Campaign, actor: Actor) -> list[Offered]:
     """Lists the moves that get buttons on a GM's panel now."""
     settings, episode = campaign.settings, campaign.episode
     onward = Offered("Next episode", "start") if episode.ended else Offered("End episode", "end")
-    scene = Offered("Next scene", "scene", answers=(str(campaign.scene_at(actor.thread).number),))
+    scene = Offered("Next scene", "scene", answers=(str(campaign.scene_at(actor.venue_in(campaign)).number),))
     if not settings.smallville:
         return [Offered("Give a point", "give"), _offer_pool(campaign), scene, onward]
     return [Offered("Test", "test"), Offered("Give a point", "give"), scene, onward]
@@ -60,7 +60,7 @@ def list_other_moves(campaign: Campaign, actor: Actor, lead: Lead | None) -> lis
     return [
         *([Offered("Relieve Stress", "relieve", "A friend's, or your own with help")] if stressed else []),
         *(_list_lead_moves(campaign, lead) if lead else [Offered("Narrate", "say", "Tell what happens")]),
-        *(_list_gm_moves(campaign) if access.is_gm(campaign, actor) else ()),
+        *(_list_gm_moves(campaign, actor) if access.is_gm(campaign, actor) else ()),
         Offered("The table", "table", "Everyone's Stress and points, and what waits"),
         Offered("Undo", "undo", "Names your latest change, and asks"),
     ]
@@ -85,7 +85,7 @@ def _list_lead_moves(campaign: Campaign, lead: Lead) -> list[Offered]:
     return moves
 
 
-def _list_gm_moves(campaign: Campaign) -> list[Offered]:
+def _list_gm_moves(campaign: Campaign, actor: Actor) -> list[Offered]:
     settings, moves = campaign.settings, [Offered("New Feature", "feature", "An opponent, from a few Traits")]
     if settings.smallville:
         moves += [
@@ -96,6 +96,8 @@ def _list_gm_moves(campaign: Campaign) -> list[Offered]:
         moves.append(_offer_pool(campaign))
     if settings.hearts:
         moves.append(Offered("Heroic or not", "standing", "Freezes or frees a hero's Heart Points"))
+    if actor.venue_in(campaign).aside:
+        moves.append(Offered("Share with the table", "share", "Puts an aside into the story for all to read"))
     return [*moves, Offered("Recap", "recap", "The story of the episode so far")]
 
 

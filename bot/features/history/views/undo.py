@@ -22,6 +22,14 @@ _DETAILS = 4
 
 def ask_to_undo(campaign: Campaign, entry: LedgerEntry, why: AskFirst) -> Post:
     doubts = []
+    if why.elsewhere and (venue := why.elsewhere.footprint.venue):
+        place, number = f"<#{venue.channel}>" if venue.channel else "another channel", why.elsewhere.number
+        doubts.append(
+            f"That was in another scene, in {place}."
+            if number == entry.number
+            else f"This is the latest here. A later one in {place} stays; for that, use `/undo "
+            f"entry:{number}`."
+        )
     if why.later_roll:
         doubts.append(f"This is not the roll at #{why.later_roll}, which came later and stays as it fell.")
     if why.spoke_since:

@@ -93,7 +93,7 @@ async def scene(reply: Reply, title: str | None = None) -> None:
     """
     await reply.change(
         lambda c: scenes.start_next_scene(c, reply.actor, title),
-        lambda o: episodes.render_scene_start(o, reply.actor.thread),
+        episodes.render_scene_start,
     )
 
 

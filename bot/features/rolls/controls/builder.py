@@ -191,7 +191,7 @@ async def _roll(reply: Reply, draft: PoolDraft, called: Callable[[Building], Rol
                 return rolling.roll_dice(campaign, actor, lead, call, dice)
             case Purpose.CONTEST:
                 return contests.roll_in_contest(
-                    campaign, actor, lead, int(draft.target) or None, call, draft.label, dice, moves=False
+                    campaign, actor, lead, int(draft.target) or None, call, draft.label, dice
                 )
             case Purpose.ANSWER:
                 assert going is not None
@@ -228,11 +228,9 @@ def _start_building(campaign: Campaign, actor: Actor, draft: PoolDraft) -> Build
             stance = RollContext(
                 campaign,
                 access.get_lead_to_change(campaign, actor, lead) if lead else None,
-                thread=actor.thread,
+                venue=actor.venue_in(campaign),
             )
-            stance = rolling.attach_waiting_test(
-                stance, vs, secret=draft.secret or draft.blind, channel=actor.onlookers.channel
-            )
+            stance = rolling.attach_waiting_test(stance, vs, secret=draft.secret or draft.blind)
         case Purpose.CONTEST:
             stance = contests.prepare_contest_roll(campaign, actor, lead, int(draft.target) or None)
         case Purpose.ANSWER:

@@ -23,7 +23,10 @@ async def end(
         title: A title for the episode that is ending, or a better one
         summary: The episode in a paragraph of your own; it opens the next one as "Previously"
     """
-    await reply.change(lambda c: episodes.end_episode(c, reply.actor, title, summary), say.render_episode_end)
+    saved = await reply.change(
+        lambda c: episodes.end_episode(c, reply.actor, title, summary), say.render_episode_end
+    )
+    await controls.ask_if_summary_is_aside(reply, saved)
 
 
 @command(group)

@@ -9,7 +9,7 @@ from engine.actions.growth import tag_scenes
 from engine.actions.outcome import Outcome
 from engine.actions.season.episodes import EpisodeStarted
 from engine.campaign.lead import Lead
-from engine.campaign.state import Campaign, Episode
+from engine.campaign.state import Campaign, Episode, Scene
 from engine.core import names
 
 
@@ -69,7 +69,9 @@ def render_episode_start(outcome: Outcome[EpisodeStarted]) -> News:
         ("Challenged Drives carry over for", carried),
         ("Step-back offers ended for", lapsed),
     )
-    renewed = " Tag Scene attempts are renewed." if campaign.settings.smallville else ""
+    renewed = (
+        " Tag Scene attempts are renewed." if campaign.settings.smallville and not report.only_named else ""
+    )
     each = (f"{what}: {plain(', '.join(who))}." for what, who in remarks if who)
     ended = [
         f"Ended, with no Stress: {contest_views.name_contest(campaign, going)}." for going in report.contests
@@ -79,11 +81,10 @@ def render_episode_start(outcome: Outcome[EpisodeStarted]) -> News:
     return News(Post(text), covers=("episode",))
 
 
-def format_scene_title(campaign: Campaign, thread: int | None = None) -> str:
-    scene = campaign.scene_at(thread)
-    return f"Scene {scene.number}" + (f": {plain(scene.title)}" if scene.title else "")
+def format_scene_title(scene: Scene) -> str:
+    return plain(f"Scene {scene.number}: {scene.title}" if scene.title else scene.untitled_name)
 
 
-def render_scene_start(outcome: Outcome[None], thread: int | None = None) -> News:
-    text = f"### {format_scene_title(outcome.campaign, thread)}"
+def render_scene_start(outcome: Outcome[Scene]) -> News:
+    text = f"### {format_scene_title(outcome.report)}"
     return News(Post(text, make_play_rows(outcome.campaign.id)), covers=("scene",))

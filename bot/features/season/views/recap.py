@@ -48,7 +48,7 @@ def unpack_subject(subject: int) -> tuple[str | None, int]:
 
 
 def name_scene(scene: SceneScript, place: int) -> str:
-    return scene.title or f"Scene {place}"
+    return scene.title or scene.untitled_name or f"Scene {place}"
 
 
 def open_with(summary: str) -> Callable[[Outcome[EpisodeStarted]], News]:

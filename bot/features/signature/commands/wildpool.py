@@ -53,7 +53,7 @@ async def vote(
         request: Which request, by its number
         agree: True to agree; False ends the request
     """
-    campaign, actor = await reply.campaign(), reply.actor
+    campaign, actor = await reply.campaign(for_caller=True), reply.actor
     named = requests.pick_request(campaign, request)
     async with reply.services.get(Ballots).counting(campaign, named) as seen:
         saved = await reply.save(

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import discord
 
 from bot.announcing.live import find_item_id
+from bot.features.asides.upkeep import Asides
 from bot.features.signature.upkeep.ballots import Ballots
 from bot.features.table.views import live_messages
 from bot.features.table.views import pending as listing
@@ -13,8 +14,12 @@ from bot.interactions.reply import Reply
 from bot.messaging import delivery
 from bot.storage import posted_messages
 from bot.storage.posted_messages import PostedMessage
+from bot.ui.post import Post
 from engine.actions import access
+from engine.actions.visibility import asides
+from engine.actions.visibility.audience import filter_campaign
 from engine.campaign.state import Campaign
+from engine.core.rooms import Privacy, Room
 
 
 @command()
@@ -22,17 +27,21 @@ async def pending(reply: Reply, repost: bool = False) -> None:
     """List the votes, approvals, Contests and offers that wait. Deleted ones are posted again.
 
     Args:
-        repost: True to move them here, deleted or not; up to 10 at a time
+        repost: True to post this scene's again here, deleted or not; up to 10 at a time
     """
+    await reply.services.get(Asides).review(reply.place)
     campaign = await reply.campaign()
     if repost:
         access.require_at_table(campaign, reply.actor, "move what is pending")
     found = await reply.read(posted_messages.find_waiting, campaign)
     again = await _choose_reposts(reply, campaign, found, every=repost)
-    await reply.send(listing.render_pending(campaign, found, again))
-    rooms = dict(campaign.rooms)
+    aside = await _list_asides(reply, campaign)
+    if campaign.waiting or not aside:
+        await reply.send(listing.render_pending(campaign, found, again))
+    if aside:
+        await reply.send(aside)
     for posted in found.values():
-        if posted.result and reply.viewer.may_read(campaign, rooms.get(posted.item)):
+        if posted.result and reply.viewer.sees(Room(posted.channel, Privacy.PRIVATE)) is not False:
             await reply.services.get(Ballots).tell_if_untold(posted.key, reply.send)
     for item in again:
         # Posting takes a while, and play goes on meanwhile.
@@ -42,17 +51,33 @@ async def pending(reply: Reply, repost: bool = False) -> None:
                 await reply.send(live_messages.post_again(campaign, item, reply.obstacles_to_reactions))
 
 
+async def _list_asides(reply: Reply, shown: Campaign) -> Post | None:
+    """Lists in private what waits where this channel cannot read it, as far as the caller may know."""
+    whole, caller = await reply.services.store.whole(reply.place), reply.place.onlookers.caller
+    if whole.waiting == shown.waiting:
+        return None
+    seen, is_gm = filter_campaign(whole, asides.admit_to_what_waits(whole, caller)), caller.is_gm(whole)
+    unseen = [each.venue for each in asides.list_waiting(whole) if is_gm and each.id not in seen.waiting]
+    if not (unseen or seen.waiting - shown.waiting):
+        return None
+    found = await reply.read(posted_messages.find_waiting, seen)
+    return listing.render_pending_aside(seen, seen.waiting - shown.waiting, unseen, found, is_gm=is_gm)
+
+
 async def _choose_reposts(
     reply: Reply, campaign: Campaign, found: Mapping[int, PostedMessage], *, every: bool
 ) -> list[int]:
-    """Chooses which open items to post again: those whose message is gone, or all if `every` is set.
+    """Chooses which of this scene's items to post again: those whose message is gone, or `every` one.
 
     It takes at most `POSTED_AT_ONCE`, oldest message first, so that repeating `/pending` reaches the others.
     """
     posted = {item: found.get(find_item_id(campaign, item)) for item in campaign.waiting}
     message_of = {item: each.message or 0 for item, each in posted.items() if each}
+    elsewhere = {
+        each.id for each in campaign.items if not access.is_in_scene(campaign, reply.actor.onlookers, each)
+    }
     again: list[int] = []
-    for item in sorted(campaign.waiting, key=lambda item: (message_of.get(item, 0), item)):
+    for item in sorted(campaign.waiting - elsewhere, key=lambda item: (message_of.get(item, 0), item)):
         if len(again) < listing.POSTED_AT_ONCE and (every or await _is_gone(reply, posted[item])):
             again.append(item)
     return again

@@ -11,13 +11,13 @@ from bot.features.table.views import board
 from bot.messaging import delivery, mentions, rooms
 from bot.messaging.delivery import FAILURES, Code, get_error_code
 from bot.storage import posted_messages
-from bot.storage.channel_links import NoCampaign
+from bot.storage.channel_links import DiscordPlace, NoCampaign
 from bot.storage.posted_messages import PostedMessage
 from bot.storage.shards import Shard
 from bot.ui.post import Edit, Post
 from bot.upkeep.services import Keeper, Services
-from engine.actions.campaign.coverage import WHOLE_SERVER, Channels
-from engine.campaign.state import Campaign
+from engine.actions.campaign.coverage import Channels
+from engine.campaign.state import WHOLE_SERVER, Campaign
 
 log = logging.getLogger(__name__)
 DEBOUNCE = 8.0
@@ -54,7 +54,7 @@ class Boards(Keeper):
             refresh = partial(self._refresh, posted.campaign)
             self._scheduler.later(("resumed board", posted.campaign), DEBOUNCE + at / 2, refresh)
 
-    async def follow(self, before: Campaign, after: Campaign) -> None:
+    async def follow(self, place: DiscordPlace, before: Campaign, after: Campaign) -> None:
         self.touch(after.id)
 
     def touch(self, campaign: int) -> None:

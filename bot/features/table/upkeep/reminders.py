@@ -10,6 +10,7 @@ from bot.announcing import live
 from bot.features.table.views import pending
 from bot.messaging import delivery
 from bot.storage import posted_messages, silences
+from bot.storage.channel_links import DiscordPlace
 from bot.storage.shards import Shard
 from bot.storage.silences import Silence
 from bot.upkeep.services import Keeper
@@ -26,7 +27,7 @@ class Reminders(Keeper):
         for campaign in await self._store.read(silences.list_campaigns, shard):
             await self._scheduler.now(("remind", campaign), partial(self._review, campaign))
 
-    async def follow(self, before: Campaign, after: Campaign) -> None:
+    async def follow(self, place: DiscordPlace, before: Campaign, after: Campaign) -> None:
         key, review, hours = (
             ("remind", after.id),
             partial(self._review, after.id),

@@ -67,7 +67,7 @@ def _format_table(campaign: Campaign) -> str:
         f"### {plain(campaign.name)}",
         format_episode_title(campaign)
         + (", Tag Scenes" if campaign.episode.ended and settings.smallville else ""),
-        format_scene_title(campaign) if campaign.scene.number > 1 or campaign.scene.title else "",
+        format_scene_title(campaign.scene) if campaign.scene.number > 1 or campaign.scene.title else "",
         f"Trouble: {format_pool(campaign.trouble)}" if settings.smallville else "",
         describe_pool(campaign) if settings.signature and campaign.pool_open else "",
         *(_format_lead(campaign, lead) for lead in sorted(shown, key=lambda lead: lead.feature)),

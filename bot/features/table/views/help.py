@@ -132,8 +132,9 @@ _PAGES = {
         "`hidden:True` on `/lead create`, `/lead import` or `/lead edit` makes a Feature that only GMs see. "
         "Roll with it in public, and the table learns its name and dice. `hidden:False` reveals it.",
         "`/roll secret:True` shows the dice to you, and `blind:True` to nobody. GMs can tap Peek or Reveal.",
-        "What is done in a private channel stays out of others' history, recaps and `/pending`. "
-        "Sheets themselves are public.",
+        "Play in a private channel or thread is an aside: it stays out of others' history and recaps, "
+        "until a "
+        "GM taps Share with the table. Sheets themselves are public.",
         "A game started in a private channel is for those who can see it. `/campaign cover` and "
         "`/campaign link` narrow or widen a game. `/campaign check` says how a channel counts.",
     ),

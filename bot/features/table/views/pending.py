@@ -1,6 +1,6 @@
 """What waits for someone: votes, approvals, Contests and step-back offers."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from bot.announcing.live import find_item_id
 from bot.features.contests import views as contest_views
@@ -10,15 +10,19 @@ from bot.features.crowds.ids import RollInCrowd
 from bot.features.pathways.views import board
 from bot.features.season.views.episodes import format_scene_title
 from bot.features.signature.views import ballots
-from bot.features.table.ids import GoOnWithout
+from bot.features.table.ids import CallOffAnywhere, GoOnWithout
 from bot.storage.posted_messages import PostedMessage
 from bot.ui.paging import PagedView, paginate
-from bot.ui.post import Audience, Button, Post
-from bot.ui.text import MENTIONS, cut, lines, mentions, plain
+from bot.ui.post import Audience, Button, Option, Post
+from bot.ui.questions import FollowUp
+from bot.ui.text import MENTIONS, bullets, cut, lines, mentions, plain, strip_markup
 from engine.actions import absence
+from engine.actions.outcome import Outcome
+from engine.actions.visibility.asides import list_waiting
 from engine.campaign.requests import Request
 from engine.campaign.scene import Offer
-from engine.campaign.state import Campaign, by_id
+from engine.campaign.state import Campaign, Item, by_id
+from engine.core.rooms import Venue
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
 
@@ -43,20 +47,19 @@ def describe_waits(campaign: Campaign) -> dict[int, str]:
             found[offer.id] = f"{what}: waiting for {mentions(campaign.hands_of(lead))}"
     if campaign.pathways.id in campaign.waiting:
         found[campaign.pathways.id] = board.describe_wait(campaign)
-    if campaign.thread_scenes:
-        offers = (lead.scene.offer for lead in campaign.leads if lead.scene.offer)
-        waiting: list[Request | Contest | Crowd | Offer] = [*campaign.requests, *campaign.conflicts, *offers]
-        for each in (each for each in waiting if each.id in found):
-            found[each.id] += f", in {name_scene(campaign, each.thread)}"
+    waiting = list_waiting(campaign)
+    if campaign.scenes[1:] or any(each.venue.key for each in waiting):
+        for each in waiting:
+            found[each.id] += f", in {name_scene(campaign, each.venue)}"
     return found
 
 
-def name_scene(campaign: Campaign, thread: int | None) -> str:
-    """Names a scene by its title, with a link to its thread."""
-    if thread is None:
-        return format_scene_title(campaign)
-    title = campaign.scene_at(thread).title
-    return f"{plain(title)} (<#{thread}>)" if title else f"<#{thread}>"
+def name_scene(campaign: Campaign, venue: Venue) -> str:
+    """Names a scene by its title, with a link to its thread or aside."""
+    if venue.key is None:
+        return format_scene_title(campaign.scene)
+    title = campaign.scene_at(venue).title
+    return f"{plain(title)} (<#{venue.key}>)" if title else f"<#{venue.key}>"
 
 
 def render_pending(
@@ -77,6 +80,50 @@ def render_pending(
         PagedView.PENDING,
         page=page,
     )
+
+
+def render_pending_aside(
+    campaign: Campaign,
+    items: Collection[int],
+    unseen: Collection[Venue],
+    posted_messages: Mapping[int, PostedMessage],
+    *,
+    is_gm: bool,
+) -> Post:
+    """Lists in private the `items` that wait in asides. For a GM, `unseen` are where others wait, unread."""
+    links, waits = make_links(campaign, posted_messages), describe_waits(campaign)
+    each = [f"{waits[item]}. {links[item]}" for item in waits if item in items]
+    each += dict.fromkeys(
+        f"Something waits in <#{venue.channel}>, which you cannot read from here." for venue in unseen
+    )
+    rows = ((Button("Call off", CallOffAnywhere(campaign.id)),),) if is_gm else ()
+    return Post(lines("**Pending in asides**", *bullets(each)), rows, audience=Audience.CALLER)
+
+
+def ask_what_to_call_off(seen: Campaign, waiting: Iterable[Item], channels: Mapping[int, str]) -> FollowUp:
+    """Asks a GM which of the `waiting` to call off. Of those that are not in `seen`, it says only where."""
+
+    def describe(item: Item) -> str:
+        match seen.find_item(item.id):
+            case Request() as request:
+                return ballots.describe_request(seen.lead(request.lead).name, request)
+            case Contest() as contest:
+                return strip_markup(contest_views.name_contest(seen, contest))
+            case Crowd() as crowd:
+                return strip_markup(crowd_views.name_crowd(seen, crowd))
+        return "Something that you cannot read from here"
+
+    options = [
+        Option(describe(each), str(each.id), channels.get(each.venue.channel))
+        for each in waiting
+        if not isinstance(each, Offer)
+    ]
+    return FollowUp("Call off which? Nobody takes Stress or pays", options, "There is nothing to call off.")
+
+
+def render_called_off(outcome: Outcome[Item]) -> Post:
+    channel = outcome.report.venue.channel
+    return Post(f"The GM calls off what waited{f' in <#{channel}>' if channel else ''}.")
 
 
 def render_reminder(
@@ -113,7 +160,7 @@ def make_links(campaign: Campaign, posted_messages: Mapping[int, PostedMessage])
 
 def _make_link(posted: PostedMessage | None) -> str:
     if posted is None or posted.message is None:
-        return "`/pending` posts it again."
+        return "`/pending`, in its scene, posts it again."
     return f"[Go to it](<{posted.link}>)"
 
 
@@ -121,7 +168,7 @@ def render_unanswered_test(campaign: Campaign, test: Contest | Crowd) -> Post:
     if isinstance(test, Crowd) and not test.is_test:
         text = "That roll is not part of the Showdown, which still waits. Tap **Roll** on its message."
         return Post(text, audience=Audience.CALLER)
-    where = name_scene(campaign, test.thread)
+    where = name_scene(campaign, test.venue)
     text = f"That roll did not answer the Test that waits in {where}. "
     text += "Only an open roll there does, or its **Roll** button."
     return Post(text, audience=Audience.CALLER)

@@ -1,0 +1,129 @@
+"""Telling a GM what is an aside, and sharing one with the table."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from bot.features.asides.upkeep import Asides
+from bot.interactions.reply import Reply
+from bot.interactions.routing import Handlers
+from bot.interactions.taps import Tap
+from bot.storage import episode_records, story
+from bot.ui.controls import Control
+from bot.ui.post import Audience, Button, Edit, News, Option, Post
+from bot.ui.questions import Cancel, FollowUp, ask_to_confirm
+from bot.ui.text import bold, bullets, lines
+from engine.actions.access import require_gm
+from engine.actions.visibility import asides
+from engine.actions.visibility.audience import Viewer
+from engine.campaign.state import Campaign
+from engine.core.rooms import Privacy, Room
+
+SHARE = "Share with the table"
+_MOST_LISTED = 10
+
+
+class PickAside(Control, verb="asides"):
+    """Asks which aside to share with the table, and then whether to."""
+
+
+class ShareAside(Control, verb="share"):
+    room: int
+    privacy: Privacy
+    scene: int
+
+
+async def _read_asides(reply: Reply, episodes: Collection[int] | None) -> tuple[Campaign, dict[Room, str]]:
+    """Loads the whole campaign and, for a GM, the asides of these episodes or of them all."""
+    whole = await reply.services.store.whole(reply.place)
+    if reply.actor.id not in whole.gms:
+        return whole, {}
+    whole = await reply.read(episode_records.load_season, whole)
+    episodes = episodes or [whole.episode.id, *(record.episode.id for record in whole.season)]
+    found = asides.list_asides(
+        replace(whole, story=await reply.read(story.read_asides, whole.id, episodes)), episodes
+    )
+    unread = (room for room in found if not reply.place.onlookers.caller.may_read(whole, room))
+    if threads := {room.id for room in unread if room.privacy is Privacy.PRIVATE_THREAD}:
+        await reply.services.get(Asides).review(reply.place, threads)
+        whole = await reply.services.store.whole(reply.place)
+    return whole, found
+
+
+async def note_asides(reply: Reply, episodes: Collection[int], readers: Viewer) -> tuple[Post, ...]:
+    """Makes the private note that tells a GM which asides of these episodes `readers` are not being shown."""
+    campaign, found = await _read_asides(reply, episodes)
+    if not found:
+        return ()
+    caller, left_out = (
+        reply.place.onlookers.caller,
+        [room for room in found if not readers.may_read(campaign, room)],
+    )
+    listed = [
+        f"{bold(found[room])}, in <#{room.id}>"
+        if caller.may_read(campaign, room)
+        else f"Something in <#{room.id}>. To read or share it, use `/episode recap` there."
+        for room in left_out or found
+    ]
+    listed = list(dict.fromkeys(listed))
+    text = lines(
+        "That leaves out what was played aside:" if left_out else "That includes what the table cannot read:",
+        *bullets(listed[-_MOST_LISTED:]),
+        f"There are {len(listed) - _MOST_LISTED} more." if len(listed) > _MOST_LISTED else "",
+    )
+    can_share = any(caller.may_read(campaign, room) for room in found)
+    rows = ((Button(SHARE, PickAside(campaign.id)),),) if can_share else ()
+    return (Post(text, rows, audience=Audience.CALLER),)
+
+
+def ask_about_summary(campaign: Campaign, room: Room) -> Post:
+    buttons = (Button(SHARE, _make_control(campaign, room), "primary"), Button("Keep it here", Cancel(0)))
+    text = (
+        "You wrote that summary where the table cannot read it. May they? It would open the next episode as "
+        "“Previously”, and go on the recap and the season's page."
+    )
+    return Post(text, (buttons,), audience=Audience.CALLER)
+
+
+async def pick_aside(reply: Reply, tap: Tap[PickAside]) -> None:
+    reply.make_private()
+    campaign, found = await _read_asides(reply, None)
+    require_gm(campaign, reply.actor, "share an aside with the table")
+    caller = reply.place.onlookers.caller
+    readable: Mapping[str, Room] = {
+        f"{room.id}.{room.scene}": room for room in reversed(found) if caller.may_read(campaign, room)
+    }
+    options = [Option(found[room], value, _name_room(reply, room)) for value, room in readable.items()]
+    none = "There is no aside that you can share from here."
+    room = readable.get(tap.choose_unless_alone(FollowUp("Which aside?", options, none)))
+    if room is None:
+        await reply.update(Edit("That is part of the table's story already."))
+        return
+    question = (
+        f"Share {bold(found[room])}, from <#{room.id}>, with the table? All that was said and done in it "
+        f"goes on "
+        "the recap, the season's page and the history. That cannot be taken back. Later play there stays "
+        "an aside."
+    )
+    post = ask_to_confirm(question, _make_control(campaign, room))
+    await (reply.update(post) if tap.answers_a_question else reply.send(post))
+
+
+def _name_room(reply: Reply, room: Room) -> str:
+    guild = reply.interaction.guild
+    channel = guild.get_channel_or_thread(room.id) if guild else None
+    return f"In {channel.name}" if channel else "Its channel is closed or gone"
+
+
+def _make_control(campaign: Campaign, room: Room) -> ShareAside:
+    return ShareAside(campaign.id, room.id, room.privacy, room.scene)
+
+
+async def share(reply: Reply, tap: Tap[ShareAside]) -> None:
+    room = Room(tap.control.room, tap.control.privacy, tap.control.scene)
+    done = Edit("It is part of the table's story now. `/episode recap` and `/season export` have it.")
+    news = News(Post(""), summary="The GM shares an aside with the table.", lists_changes=False)
+    saved = await reply.commit(lambda c: asides.share(c, reply.actor, room), lambda _: news, closing=True)
+    await reply.announce(replace(saved, post=None), lambda _: done)
+
+
+HANDLERS: Handlers = {PickAside: pick_aside, ShareAside: share}

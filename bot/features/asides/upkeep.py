@@ -1,0 +1,76 @@
+"""Following deleted channels and changed permissions, so that nothing waits where nobody can answer it."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from functools import partial
+
+import discord
+
+from bot.announcing.announcements import prepare_announcement
+from bot.messaging import rooms
+from bot.storage import channel_links, posted_messages, silences, story
+from bot.storage.channel_links import DiscordPlace, NoCampaign
+from bot.storage.ledger import Ticket
+from bot.storage.shards import Shard
+from bot.ui.post import News, Post
+from bot.upkeep.services import Keeper
+from engine.actions import pending
+from engine.actions.outcome import Outcome
+from engine.actions.visibility import asides
+from engine.campaign.state import Campaign, Item
+
+
+class Asides(Keeper):
+    async def resume(self, shard: Shard) -> None:
+        for campaign in await self._store.read(silences.list_campaigns, shard):
+            for silence in (await self._store.read(silences.list_silences, campaign))[:1]:
+                await self._scheduler.now(("asides", campaign), partial(self.review, silence.place))
+
+    async def follow(self, place: DiscordPlace, before: Campaign, after: Campaign) -> None:
+        """Looks again when a change made elsewhere, such as an undo, alters who is awaited."""
+        here = place.onlookers.venue_in(after)
+        away = [each.id for each in asides.list_waiting(after) if each.venue.key not in (None, here.key)]
+        if away:
+            was, now = map(pending.list_awaited_by_item, (before, after))
+            if any(was.get(item) != now.get(item) for item in away):
+                await self._scheduler.now(("asides", after.id), partial(self.review, place))
+
+    async def review_server(self, guild: int, deleted_thread: int | None = None) -> None:
+        for campaign in set((await self._store.read(channel_links.read_links, guild)).campaigns.values()):
+            threads = []
+            if deleted_thread and await self._store.read(story.was_played_in, campaign, deleted_thread):
+                threads.append(deleted_thread)
+            review = partial(self.review, DiscordPlace(guild, 0, campaign=campaign), threads)
+            await self._scheduler.now(("asides", campaign, deleted_thread), review)
+
+    async def review(self, place: DiscordPlace, threads: Collection[int] = ()) -> None:
+        """Asks Discord about each venue where something waits, and about these private `threads`."""
+        with suppress(NoCampaign):
+            campaign, guild = await self._store.whole(place), self._client.get_guild(place.guild)
+            deleted, absent = [], {}
+            for venue in {each.venue.key: each.venue for each in asides.list_waiting(campaign)}.values():
+                if venue.key and await rooms.is_deleted(guild, venue.key, is_thread=venue.is_thread):
+                    deleted.append(venue.key)
+                elif venue.aside:
+                    absent[venue.channel] = await rooms.find_absent(
+                        guild, venue, (*campaign.voters, *campaign.gms)
+                    )
+            gone = [each for each in threads if await rooms.is_deleted(guild, each, is_thread=True)]
+            rule = partial(asides.follow_channels, deleted=[*deleted, *gone], absent=absent, threads=gone)
+            if rule(campaign).campaign != campaign:
+                ticket = Ticket(
+                    DiscordPlace(place.guild, place.channel, campaign=campaign.id), discord.utils.utcnow()
+                )
+                written = await self._store.write(
+                    ticket, rule, prepare_announcement(self._services.views, _render_ended)
+                )
+                for each in written.outcome.decisions:
+                    if each.request.venue.key in deleted:
+                        await self._store.run(posted_messages.clear, campaign.id, each.request.id)
+                await self._services.follow(written, heard=False)
+
+
+def _render_ended(outcome: Outcome[list[Item]]) -> News:
+    places = " and ".join(dict.fromkeys(f"<#{each.venue.channel}>" for each in outcome.report))
+    summary = places and f"What waited in {places} is called off, since it can no longer be answered there."
+    return News(Post(""), summary=summary, lists_changes=False)

@@ -1,0 +1,336 @@
+"""A scene is at the table or an aside, what begins in it stays there, and the story stays whole."""
+
+import pytest
+
+from tests.conversations.campaign.test_transfer import export
+from tests.conversations.story.telling import list_texts, read_page, read_script, skip_charts, told
+from tests.conversations.visibility.test_secrets import with_villain
+
+SHARE = "Share with the table"
+
+
+def in_public(table):
+    return " ".join(message.plain for message in table.said())
+
+
+async def make_room(table, kind, *members):
+    if kind == "channel":
+        return await table.new_private_channel(table.gm, *members)
+    return await table.new_thread(private=kind == "private thread", members=[table.gm, *members])
+
+
+async def test_a_scene_in_a_private_channel_leaves_the_tables_scene_alone(table):
+    await table.begin(leads=2)
+    skip_charts(table)
+    gm, ann, aside = table.gm, table.ann, await make_room(table, "channel", table.ann)
+    await ann.slash("detail", name="Torch")
+    await table.ben.slash("aid", target="Mara", dice="duty")
+    await gm.slash("test", target="Mara", vs="5")
+    await gm.at(aside).slash("scene", title="Vesper corners Wren")
+    await ann.at(aside).slash("detail", name="Dagger")
+    assert "against 5" not in await ann.at(aside).slash("roll", dice="love, dagger")
+
+    mara = await table.lead()
+    assert mara.details[0].name == "Torch" and mara.aid and (await table.campaign()).contests
+    shown = [(await table.ben.slash(each)).text for each in ("play", "table", "episode recap", "history")]
+    shown += [(await table.ben.slash("sheet", lead="Mara")).text, await read_page(table.ben)]
+    assert not [each for each in shown if "Vesper" in each or "Dagger" in each]
+    assert "Vesper corners Wren (an aside)" in await ann.at(aside).slash("play")
+
+
+@pytest.mark.parametrize("kind", ["thread", "private thread", "channel"])
+async def test_a_contest_is_answered_only_in_its_scene_and_anywhere_else_gives_a_link(table, kind):
+    await table.begin(leads=2)
+    ann, room = table.ann, await make_room(table, kind, table.ann, table.ben)
+    opened = await table.ben.at(room).slash("contest", opponent="Mara", dice="d6", stakes="the vault")
+    link = f"/{room.id}/{opened.message.id}"
+    for command in ("play", "pending"):
+        assert link in (listed := await ann.slash(command)).text and "Answer" not in " ".join(listed.buttons)
+    await ann.refused("contest", link, opponent="Theo", dice="love")
+    await ann.refused("contest", link, opponent="Theo")
+    assert link in (await ann.move("Contest", "Theo")).text
+    await ann.slash("pending", repost=True)
+    assert "vault" not in in_public(table)
+    assert (await ann.at(room).slash("contest", opponent="Theo", dice="love")).public
+
+
+async def test_a_contest_can_be_finished_in_its_channel_after_the_permissions_change(table):
+    await table.begin(leads=2)
+    await table.new_channel()
+    opened = await table.ben.slash("contest", opponent="Mara", dice="d6")
+    await table.overwrite(table.channel, table.outsider, view_channel=False)
+    assert (await table.ann.click(opened, "Give in")).public and not (await table.campaign()).contests
+
+
+async def test_a_thread_that_turns_private_keeps_its_old_story_and_hides_its_new(table):
+    await table.begin(leads=1)
+    skip_charts(table)
+    side = await table.new_channel()
+    thread = await table.new_thread(side)
+    await table.ann.at(thread).slash("say", text="For all")
+    await table.overwrite(side, table.outsider, view_channel=False)
+    await table.ann.at(thread).slash("say", text="For some")
+    page = await read_page(table.outsider)
+    assert "For all" in page and "For some" not in page
+
+
+@pytest.mark.parametrize("upheaval", ["retire", "delete", "delete home", "move"])
+async def test_a_private_games_story_outlasts_its_players_channels_and_server(table, upheaval):
+    skip_charts(table)
+    home, second = [await table.new_private_channel(table.gm, table.ann, table.ben) for _ in range(2)]
+    gm, reader = table.gm.at(home), table.gm.at(home)
+    await gm.slash("campaign start", name="Night Shift")
+    assert (await gm.at(second).slash("campaign link", campaign="Night Shift")).public
+    for player, name, room in ((table.ann, "Ada", home), (table.ben, "Bo", second)):
+        await player.at(room).slash("lead create", name=name)
+        await player.at(room).slash("say", text=f"{name} speaks")
+    await gm.at(second).slash("episode end", summary="All is well")
+    if upheaval == "retire":
+        await gm.slash("lead edit", lead="Bo", retired=True)
+        for room in (home, second):
+            await table.overwrite(room, table.ben, view_channel=False)
+    elif upheaval == "move":
+        reader = gm.at(await table.new_server())
+        asked = await reader.slash("campaign import", file=await export(gm))
+        assert "story will show here" in asked
+        await reader.click(asked, "Confirm")
+    else:
+        await table.delete(home if upheaval == "delete home" else second)
+        reader = gm.at(second if upheaval == "delete home" else home)
+    await reader.slash("say", text="And on")
+    assert not (await table.campaign(reader.channel)).scenes[1:]
+    page = await read_page(reader)
+    assert all(words in page for words in ("Ada speaks", "Bo speaks", "All is well", "And on"))
+
+
+async def test_the_gms_own_channel_does_not_become_the_table_when_the_first_is_deleted(table):
+    screen = await table.new_private_channel(table.gm)
+    home, second = [await table.new_private_channel(table.gm, table.ann) for _ in range(2)]
+    await table.gm.at(home).slash("campaign start", name="Night Shift")
+    for room in (screen, second):
+        await table.gm.at(room).slash("campaign link", campaign="Night Shift")
+    await table.delete(home)
+    await table.gm.at(screen).slash("scene", title="The twist")
+    await table.gm.at(second).slash("scene", title="The porch")
+    recap = await table.ann.at(second).slash("episode recap")
+    assert "The porch" in recap and "twist" not in recap
+
+
+async def test_widening_a_private_game_asks_first(table):
+    home = await table.new_private_channel(table.gm)
+    gm = table.gm.at(home)
+    await gm.slash("campaign start", name="Night Shift")
+    await gm.slash("scene", title="The porch")
+    asked = await gm.refused("campaign cover", "story so far will show", whole_server=True)
+    await table.outsider.refused("episode recap", "no campaign")
+    await gm.click(asked, "Confirm")
+    assert "The porch" in await table.outsider.slash("episode recap")
+
+
+@pytest.mark.parametrize("kind", ["private thread", "channel"])
+async def test_nothing_in_an_aside_waits_for_an_outsider(table, kind):
+    await table.begin(leads=3)
+    await table.gm.slash("wildpool open")
+    await table.ann.slash("roll", dice="d6")
+    room = await make_room(table, kind, table.ann, table.ben)
+    gm, ann, ben = table.gm.at(room), table.ann.at(room), table.ben.at(room)
+    refusal = await ann.refused("wildpool draw", "Iris Bell's player", points=1)
+    assert f"<#{table.channel.id}>" in refusal.text
+    await ben.refused(
+        "complication", "cannot see", trait="Quick Hands", becomes="Thief", problems="a", opportunities="b"
+    )
+    await ann.refused("contest", "cannot see", opponent="Iris", dice="d6")
+    await gm.refused("test", "cannot see", target="Mara, Iris", vs="4")
+    called = await gm.slash("test", target="everyone", vs="4")
+    assert set(called.message.notified) == {table.ann, table.ben}
+    assert "Nothing is pending" in await table.cal.slash("pending")
+
+
+async def test_a_move_falls_to_the_gm_when_its_player_is_shut_out_and_a_vote_ends(table):
+    await table.begin(leads=2)
+    await table.gm.slash("wildpool open")
+    room = await make_room(table, "channel", table.ann, table.ben)
+    await table.ben.at(room).slash("contest", opponent="Mara", dice="d6")
+    await table.ben.at(room).slash("wildpool draw", points=1)
+    await table.overwrite(room, table.ann, view_channel=False)
+    assert not (await table.campaign()).requests and "cannot see it" in table.said(room)[-1]
+    assert "Waiting for you" in await table.gm.slash("play") and "Waiting" not in await table.ann.slash(
+        "play"
+    )
+    await table.overwrite(room, table.ann, view_channel=True)
+    assert "Waiting for you" in await table.ann.slash("play")
+
+
+@pytest.mark.parametrize("heard", [True, False])
+@pytest.mark.parametrize("kind", ["private thread", "channel"])
+async def test_deleting_an_aside_calls_off_its_contest_and_leaves_its_story_to_the_gms(table, kind, heard):
+    await table.begin(leads=2)
+    room = await make_room(table, kind, table.ann, table.ben)
+    await table.ben.at(room).slash("roll", dice="d6", vs="1", label="the safe")
+    await table.ben.at(room).slash("contest", opponent="Mara", dice="d6")
+    if heard:
+        await table.delete(room)
+    else:
+        async with table.offline():
+            table.backend.delete_channel(room.id)
+    assert not (await table.campaign()).contests
+    assert (await table.ann.slash("contest", opponent="Theo", dice="d6")).public
+    assert SHARE in (await table.gm.slash("episode recap")).buttons
+    assert "the safe" in await table.gm.slash("history") and "the safe" not in await table.ann.slash(
+        "history"
+    )
+
+
+async def test_a_gm_can_call_off_what_waits_where_they_cannot_read(table):
+    await table.begin(leads=2)
+    room = await table.new_thread(private=True, members=[table.ann, table.ben])
+    opened = await table.ben.at(room).slash("contest", opponent="Mara", dice="d6", stakes="the vault")
+    listed = await table.gm.slash("pending")
+    assert listed.private and f"<#{room.id}>" in listed.text and "Mara" not in listed
+    done = await table.gm.select(await table.gm.click(listed, "Call off"), "Something")
+    assert "vault" not in done and not (await table.campaign()).contests and "Answer" not in opened.buttons
+
+
+async def test_an_import_keeps_a_private_contest_private_or_calls_it_off(table):
+    await table.begin(leads=2)
+    gm, room = table.gm, await make_room(table, "channel", table.ann, table.ben)
+    await table.ben.at(room).slash("contest", opponent="Mara", dice="d6", stakes="the vault")
+    file, far = await export(gm), await table.new_server()
+    for importer in (gm, gm.at(far)):
+        await importer.click(await importer.slash("campaign import", file=file), "Confirm")
+        await importer.slash("pending")
+    assert "vault" not in in_public(table) and not (await table.campaign(far)).contests
+    await table.ann.click(await table.ann.at(room).slash("pending"), "Give in")
+    assert not (await table.campaign()).contests
+
+
+async def test_a_gm_is_told_what_is_left_out_and_shares_one_scene_after_a_question(table):
+    await table.begin(leads=2)
+    skip_charts(table)
+    gm, room = table.gm, await make_room(table, "channel", table.ann)
+    for title in ("The confession", "The plot"):
+        await gm.at(room).slash("scene", title=title)
+        await table.ann.at(room).slash("say", text=f"Words of {title}")
+    assert SHARE not in (await table.ben.slash("episode recap")).buttons
+    public, note = (await gm.slash("season export")).messages
+    assert public.public and note.private and "The confession" in note and "The plot" in note
+    asked = await table.refused(gm.select(await gm.click(note, SHARE), "The plot"), "cannot be taken back")
+    await gm.click(asked, "Confirm")
+    await table.ann.at(room).slash("say", text="Said later")
+    page = await read_page(table.ben)
+    assert "Words of The plot" in page and "confession" not in page and "Said later" not in page
+    assert "Which aside?" in await gm.at(room).move(SHARE)
+
+
+async def test_a_summary_written_in_an_aside_asks_whether_the_table_may_read_it(table):
+    await table.begin(leads=1)
+    gm = table.gm.at(await make_room(table, "channel"))
+    await gm.slash("roll", dice="d6", vs="1", label="the twist", lead="Mara")
+    asked = (await gm.slash("episode end", summary="The barn burned.")).messages[-1]
+    assert asked.private and "barn" not in await table.ann.slash("episode recap")
+    await gm.click(asked, SHARE)
+    assert "twist" not in await table.ann.slash("episode recap")
+    assert "The barn burned." in await table.gm.slash("episode start")
+
+
+async def test_undo_asks_before_it_takes_back_another_scenes_change(table):
+    await table.begin(leads=2)
+    gm, cliff, office = table.gm, await table.new_thread(), await table.new_thread()
+    await table.ben.at(cliff).slash("contest", opponent="Trouble", dice="d6")
+    await gm.at(office).refused("undo", f"another scene, in <#{cliff.id}>")
+    await table.ann.at(office).slash("detail", name="Keys")
+    await gm.click(await gm.at(cliff).refused("undo", f"later one in <#{office.id}> stays"), "Confirm")
+    assert (await table.lead()).details and not (await table.campaign()).contests
+
+
+async def test_the_story_keeps_its_order_and_its_episode_through_undo(table):
+    await table.begin(leads=1)
+    gm, ann = table.gm, table.ann
+    await ann.slash("say", text="One")
+    await gm.slash("scene", title="A slip")
+    await ann.slash("say", text="Two")
+    await gm.undo()
+    await ann.slash("say", text="Three")
+    assert await told(table) == ["One", "Two", "Three"]
+    await gm.slash("redo")
+    assert [len(scene.passages) for scene in (await read_script(table)).scenes] == [1, 2]
+
+    await gm.slash("plot give", points=1, lead="Mara")
+    await gm.slash("episode start")
+    await ann.slash("say", text="Four")
+    for _ in range(2):
+        await gm.undo()
+    assert await told(table) == ["One", "Two", "Three", "Four"]
+    await gm.slash("episode start")
+    await ann.slash("say", text="Five")
+    assert await told(table) == ["Four", "Five"] and len((await read_script(table)).scenes) == 1
+
+
+async def test_a_scene_has_one_name_everywhere_and_a_tag_scene_its_own_heading(table):
+    await table.begin(leads=2)
+    skip_charts(table)
+    gm, ann, pier = table.gm, table.ann, await table.new_thread(name="The pier")
+    await ann.slash("say", text="Only talk")
+    await ann.at(pier).slash("roll", dice="d6", vs="1")
+    assert "Scene 2" in await gm.slash("scene")
+    await ann.slash("roll", dice="d6", vs="1")
+    assert "The pier, scene 2" in await gm.at(pier).slash("scene")
+    await ann.at(pier).slash("roll", dice="d6", vs="1")
+    await gm.slash("episode end")
+    await ann.slash("tagscene", framing="On the porch")
+    await ann.slash("say", text="At last")
+    await gm.slash("say", text="Rain falls")
+
+    names = ["The pier", "Scene 2", "The pier, scene 2"]
+    recap = (await ann.slash("episode recap")).text
+    assert all(f"**{name}**" in recap for name in names) and "Scene 3" not in recap
+    page = list_texts(await read_page(ann))
+    expected = ["Scene 1", "Only talk", *names, "Tag Scene: Mara Voss", "At last", "Rain falls"]
+    assert [text for text in page if text in expected] == expected
+
+
+async def test_a_title_before_any_play_names_the_first_episode(playing):
+    assert "Episode 1: Pilot" in await playing.gm.slash("episode start", title="Pilot")
+    await playing.ann.slash("roll", dice="d6")
+    assert "Episode 2: Next" in await playing.gm.slash("episode start", title="Next")
+
+
+@pytest.mark.parametrize("options", [{"dice": "love", "challenge": "Love"}, {"dice": "love, deputy ruiz"}])
+async def test_a_secret_roll_that_would_show_on_the_sheet_is_refused(table, options):
+    await table.begin(leads=1)
+    for kind in ("secret", "blind"):
+        await table.ann.refused("roll", "would give a secret roll away", **options, **{kind: True})
+
+
+async def test_a_command_that_holds_a_secret_is_answered_in_private_and_posted_apart(table):
+    await with_villain(table)
+    gm = table.gm
+    await gm.slash("contest", opponent="Mara", dice="duty", lead="Lex")
+    await gm.slash("lead edit", name="Her Father", lead="Lex")
+    for step in (
+        table.ann.slash("roll", dice="love", secret=True),
+        table.ann.slash("roll", dice="love", blind=True),
+        gm.slash("say", text="Boo", lead="her fa"),
+        gm.slash("test", target="Mara, Her Father", vs="4"),
+    ):
+        reply = await step
+        assert reply.result.response._message.is_ephemeral and not any(
+            each._message.is_ephemeral is False for each in reply.result.followups
+        )
+        assert any(each.public for each in reply.messages)
+    assert not (await gm.slash("say", text="Rain")).result.response._message.is_ephemeral
+
+
+async def test_the_map_and_the_history_give_no_hidden_feature_away(table):
+    await with_villain(table)
+    gm = table.gm
+    await gm.slash("note add", trait="Duty", text="x", lead="Lex")
+    for command, options in (
+        ("map arrow", {"source": "Mara", "target": "Lex", "label": "fears"}),
+        ("map add", {"name": "Lex Crane", "kind": "extra"}),
+    ):
+        assert "/map add" not in await gm.refused(command, "is hidden", **options)
+    await gm.slash("roll", dice="duty", lead="Lex")
+    await gm.slash("plot pay", to="Mara", points=1, lead="Lex")
+    assert "behind the screen" in await table.ann.slash("history")
+    assert "behind the screen" not in await table.ann.slash("history", lead="Lex")
