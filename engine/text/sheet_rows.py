@@ -136,6 +136,8 @@ def _write_row(number: int, row: list[str], titles: list[str]) -> Iterator[Sheet
     elif isinstance(label, Field) and rest and not _DIE.fullmatch(rest[0]):
         yield SheetLine(number, f"{label}: {rest[0]}")
         yield from _write_row(number, rest[1:], []) if rest[1:] else ()
+    elif len(rest) == 1 and label_of(rest[0]) is Field.NAME and not _find_ratings(row):
+        yield SheetLine(number, f"{Field.NAME}: {first}")
     elif rest and (ratings := _find_ratings(row)):
         yield from _write_rated_row(number, row, ratings, titles)
     else:

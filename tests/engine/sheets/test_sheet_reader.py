@@ -317,6 +317,7 @@ def test_rows_of_cells_are_read_by_any_delimiter(file, delimiter, margin):
         (odile("word-bullets.txt"), "Duty d8: The ferry runs on time.\nNimble d8\nMouthy d6"),
         ("Name,Odile Marsh\nKind,Name,Die\nGear,Rope,d6\n,Oar,d4\nExtra,Tam,2d4", "Rope d6\nOar d4\nTam 2d4"),
         ("sep=,\nName,Odile Marsh\nValues,what I stand for\nI stay.,Duty,d8", "Duty d8: I stay."),
+        (",Odile Marsh,Name\n,,Values\nI stay.,d8,Duty", "Duty d8: I stay."),
         ("Name,Odile Marsh\nValues\nDuty,d8,Love,d6", "Duty d8\nLove d6"),
         ("Name;Odile Marsh\nValues\nStatement;Trait;Die\nI stay.;Duty;8", "Duty d8: I stay."),
         ('Name,Odile Marsh\nValues\nDuty,d8,"I stay,\nalways."', "Duty d8: I stay, always."),
