@@ -31,6 +31,8 @@ from engine.core.refusal import Refusal
 
 _AT_ONCE = 2000
 """The passages read or written in one batch. Batches let the event loop do other work in between."""
+_POSTING = 60
+"""The most seconds between storing a speech and posting it."""
 _COLUMNS = passages.c["id", "episode_id", "scene_id", "thread_id", "at", "author", "doc"]
 _INSERT = insert(passages)
 _GROW = (
@@ -42,12 +44,9 @@ _GROW = (
 _BY_INTERACTION = select(passages.c.id).where(passages.c.interaction_id == bindparam("interaction"))
 _ONE = (passages.c.campaign_id == bindparam("owner")) & (passages.c.id == bindparam("passage"))
 _UPDATE = update(passages).where(_ONE)
+_ITS_ENTRY = (ledger.c.campaign_id == passages.c.campaign_id) & (ledger.c.number == passages.c.entry)
 _STANDING = (
-    select(*_COLUMNS)
-    .outerjoin(
-        ledger, (ledger.c.campaign_id == passages.c.campaign_id) & (ledger.c.number == passages.c.entry)
-    )
-    .where(~passages.c.left_out, ledger.c.undone.is_not(True))
+    select(*_COLUMNS).outerjoin(ledger, _ITS_ENTRY).where(~passages.c.left_out, ledger.c.undone.is_not(True))
 )
 
 
@@ -76,9 +75,14 @@ def follow(
     restoring: bool,
 ) -> None:
     """Stores the passages that a change added, tied to its ledger `entry` so that undoing it hides them."""
+    is_import = before.episode.id != after.episode.id and any(each.is_spoken for each in after.story)
+    links = _read_links(connection, before) if is_import else {}
     for start in range(0, len(after.story), _AT_ONCE):
         batch = after.story[start : start + _AT_ONCE]
         rows = compute(lambda: [_dump(after.id, each, entry) for each in batch], 100 * len(batch))  # noqa: B023
+        for row, passage in zip(rows, batch, strict=True):
+            if found := links.get(passage.identity):
+                row.update(found.pop())
         rows[0]["interaction_id"] = None if entry or start else ticket.interaction
         connection.execute(_INSERT, rows)
     if before.episode.id != after.episode.id:
@@ -141,13 +145,25 @@ def was_played_in(connection: Connection, campaign: int, thread: int) -> bool:
 
 
 def find_posted(connection: Connection, message: int) -> Posted | None:
-    """Finds the speech that starts in this Discord message, or the message's copy if it was added."""
-    query = select(passages).where(passages.c.message_id == message)
+    """Finds the speech that starts in this Discord message, or the message's copy if it was added.
+
+    An import stores a speech again, and keeps the old row for undo. The latest that stands is the one found.
+    """
+    query = select(passages).outerjoin(ledger, _ITS_ENTRY).where(passages.c.message_id == message)
+    query = query.order_by(ledger.c.undone.is_(True), passages.c.id.desc())
     if (row := connection.execute(query.limit(1)).first()) is None:
         return None
     return Posted(
         row.campaign_id, _parse(row), (message, *json.loads(row.more_messages or "[]")), row.left_out
     )
+
+
+def list_unposted(connection: Connection, campaign: Campaign, at: int) -> list[Passage]:
+    """Lists the speeches from around time `at` that are tied to no message, as those from a file are."""
+    told = [each.id for each in episode_records.list_episodes(connection, campaign)]
+    query = _STANDING.where(_of(campaign.id), passages.c.episode_id.in_(told), passages.c.size > 0)
+    query = query.where(passages.c.message_id.is_(None), passages.c.at.between(at - _POSTING, at + _POSTING))
+    return [_parse(row) for row in connection.execute(query.order_by(func.abs(passages.c.at - at)))]
 
 
 def find_beside(connection: Connection, campaign: Campaign, thread: int | None, at: int) -> Passage | None:
@@ -198,14 +214,20 @@ def reword(connection: Connection, campaign: int, speech: Passage) -> None:
     if (size := connection.scalar(select(passages.c.size).where(_ONE).with_for_update(), one)) is None:
         raise Refusal("That speech has been deleted since.")
     connection.execute(_UPDATE, {**one, "doc": PASSAGE.dump(speech), "size": speech.size})
+    for twin in _list_twins(connection, campaign, speech.id):
+        doc = PASSAGE.dump(replace(twin, text=speech.text))
+        connection.execute(_UPDATE, {**one, "passage": twin.id, "doc": doc, "size": speech.size})
     _grow(connection, campaign, speech.size - size)
 
 
 def set_left_out(connection: Connection, campaign: int, passage: int, *, left_out: bool) -> None:
-    connection.execute(_UPDATE, {"owner": campaign, "passage": passage, "left_out": left_out})
+    for each in (passage, *(twin.id for twin in _list_twins(connection, campaign, passage))):
+        connection.execute(_UPDATE, {"owner": campaign, "passage": each, "left_out": left_out})
 
 
 def remove(connection: Connection, campaign: int, passage: int) -> None:
+    for twin in _list_twins(connection, campaign, passage):
+        connection.execute(delete(passages).where(_ONE), {"owner": campaign, "passage": twin.id})
     gone = delete(passages).where(_ONE).returning(passages.c.size)
     _grow(connection, campaign, -sum(connection.scalars(gone, {"owner": campaign, "passage": passage})))
 
@@ -213,21 +235,49 @@ def remove(connection: Connection, campaign: int, passage: int) -> None:
 def forget(
     connection: Connection, campaign: Campaign, member: str, erased_leads: Collection[int], *, erase: bool
 ) -> None:
-    """Deletes the messages that a member added to the story, and removes their id from their speeches.
+    """Deletes a member's own messages from the story, and removes their id from their speeches.
 
-    If `erase` is set, it deletes the speeches too, and every passage about the `erased_leads`.
+    If `erase` is set, it deletes the speeches too, and the bot's lines about the `erased_leads`. What
+    other members wrote as those Leads stays.
     """
     theirs, ours = passages.c.author == member, delete(passages).where(_of(campaign.id))
     connection.execute(ours.where(theirs, passages.c.doc.contains(f'"kind":"{PassageKind.MESSAGE}"')))
     if erase:
-        # A passage names one character or two.
-        shapes = ('"leads":[%d]', '"leads":[%d,', ',%d],"portrait"')
-        about = (passages.c.doc.contains(shape % lead) for lead in erased_leads for shape in shapes)
-        connection.execute(ours.where(or_(theirs, *about)))
+        connection.execute(ours.where(theirs))
+        rows = connection.execute(select(*_COLUMNS).where(_of(campaign.id), passages.c.size == 0)).all()
+        lines = compute(lambda: list(map(_parse, rows)), 400 * len(rows))
+        about = [each.id for each in lines if not set(each.leads).isdisjoint(erased_leads)]
+        for start in range(0, len(about), _AT_ONCE):
+            connection.execute(ours.where(passages.c.id.in_(about[start : start + _AT_ONCE])))
     connection.execute(
         update(passages).where(_of(campaign.id), theirs).values(author=None, interaction_id=None)
     )
     _recount(connection, campaign)
+
+
+def _read_links(connection: Connection, campaign: Campaign) -> dict[object, list[dict[str, Any]]]:
+    """Reads the columns that tie each speech to its messages, by its `identity`, with the earliest last."""
+    told = [each.id for each in episode_records.list_episodes(connection, campaign)]
+    query = select(passages).where(_of(campaign.id), passages.c.episode_id.in_(told), passages.c.size > 0)
+    rows = connection.execute(query.order_by(passages.c.id.desc())).all()
+
+    def gather() -> dict[object, list[dict[str, Any]]]:
+        links: dict[object, list[dict[str, Any]]] = {}
+        for row in rows:
+            link = {name: getattr(row, name) for name in ("message_id", "more_messages", "left_out")}
+            links.setdefault(_parse(row).identity, []).append(link)
+        return links
+
+    return compute(gather, 400 * len(rows))
+
+
+def _list_twins(connection: Connection, campaign: int, passage: int) -> list[Passage]:
+    """Lists a speech's other rows, which undoing or redoing an import would put in its place."""
+    message = connection.scalar(
+        select(passages.c.message_id).where(_ONE), {"owner": campaign, "passage": passage}
+    )
+    query = select(*_COLUMNS).where(_of(campaign), passages.c.message_id == message, passages.c.id != passage)
+    return [_parse(row) for row in connection.execute(query)] if message else []
 
 
 def _follow_scenes(connection: Connection, before: Campaign, after: Campaign) -> None:
@@ -268,6 +318,10 @@ def _follow_episode(connection: Connection, before: Campaign, after: Campaign, *
             connection.execute(
                 move.where(waiting).values(ahead=case((passages.c.ahead > 0, passages.c.ahead - 1), else_=0))
             )
+    elif restoring:
+        # An import is undone or redone. What has been said since it was made stays in the story.
+        since = (passages.c.id > max(was, now), passages.c.entry.is_(None), passages.c.size > 0)
+        connection.execute(move.where(*since))
     stored = set(connection.scalars(select(passages.c.episode_id).where(_of(after.id)).distinct()))
     dead = stored - {each.id for each in episode_records.list_episodes(connection, after)}
     for episode in undo_data.list_restorable_episodes(connection, after) if dead else ():
@@ -313,6 +367,7 @@ def _dump(campaign: int, passage: Passage, entry: int | None) -> dict[str, Any]:
         "at": passage.at,
         "interaction_id": None,
         "message_id": passage.subject if is_added else None,
+        "more_messages": None,
         "size": passage.size,
         "doc": PASSAGE.dump(passage),
     }

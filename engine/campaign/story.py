@@ -58,6 +58,11 @@ class Passage:
         return self.kind in (PassageKind.SPEECH, PassageKind.MESSAGE)
 
     @property
+    def identity(self) -> tuple[PassageKind, int, str, str]:
+        """What tells it from the other passages even after an import, which changes every id."""
+        return self.kind, self.at, self.name, self.text
+
+    @property
     def size(self) -> int:
         """How much it counts toward the limit on a campaign's story."""
         return max(len(self.text), limits.SHORTEST_SPEECH) if self.is_spoken else 0

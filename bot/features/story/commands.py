@@ -10,12 +10,12 @@ from bot.interactions.member_names import fetch_member_names, name_mentions
 from bot.interactions.options import OwnLead
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Tap, Unanswered
-from bot.storage import story
+from bot.storage import episode_records, story
 from bot.storage.store import Store
 from bot.storage.story import Posted
 from engine.actions.story import speeches
 from engine.campaign.story import PassageKind
-from engine.core import limits
+from engine.core import limits, names
 from engine.core.refusal import Refusal
 
 
@@ -40,6 +40,7 @@ async def say(
 @message_command("Edit post")
 async def edit_post(reply: Reply, message: discord.Message) -> None:
     """Change a speech or delete it. For its author, or a GM."""
+    await _find_posted(reply, message)
     await controls.edit_speech(reply, Tap(EditSpeech(0, message.id)))
 
 
@@ -47,7 +48,7 @@ async def edit_post(reply: Reply, message: discord.Message) -> None:
 async def add_to_story(reply: Reply, message: discord.Message) -> None:
     """Keep a message in the story, or take it out again. For its author or a GM; a bot's, for any Player."""
     author = None if message.author.bot else str(message.author.id)
-    if posted := await reply.read(story.find_posted, message.id):
+    if posted := await _find_posted(reply, message):
         await _take_out_or_put_back(reply, posted, author)
         return
     if message.flags.ephemeral:
@@ -61,6 +62,31 @@ async def add_to_story(reply: Reply, message: discord.Message) -> None:
         Store.write, lambda c: speeches.add_message(c, reply.actor, kept, beside), controls.tell_nothing
     )
     await reply.send(views.render_added(saved.report.name))
+
+
+async def _find_posted(reply: Reply, message: discord.Message) -> Posted | None:
+    """Finds a message in the present story. One that came in a file is known by its time and its words."""
+    posted = await reply.read(story.find_posted, message.id)
+    if posted:
+        reply.focus_on(campaign=posted.campaign)
+    campaign = await reply.campaign()
+    if posted:
+        told = {each.id for each in await reply.read(episode_records.list_episodes, campaign)}
+        return posted if posted.passage.episode in told else None
+    written = int(message.created_at.timestamp())
+    for passage in await reply.read(story.list_unposted, campaign, written):
+        if passage.kind is PassageKind.MESSAGE:
+            _, text = await _read_message(reply, message)
+            is_same = (passage.at, passage.text) == (written, names.tidy_paragraphs(text))
+        else:
+            is_ours = message.author == reply.interaction.client.user
+            is_same = is_ours and [each.description for each in message.embeds] == [
+                views.escape_speech(passage.text)
+            ]
+        if is_same:
+            await reply.services.store.run(story.remember, campaign.id, passage.id, [message.id])
+            return Posted(campaign.id, passage, (message.id,), left_out=False)
+    return None
 
 
 async def _read_message(reply: Reply, message: discord.Message) -> tuple[str, str]:
@@ -82,7 +108,6 @@ async def _read_message(reply: Reply, message: discord.Message) -> tuple[str, st
 
 
 async def _take_out_or_put_back(reply: Reply, posted: Posted, author: str | None) -> None:
-    reply.focus_on(campaign=posted.campaign)
     campaign, passage, store = await reply.campaign(), posted.passage, reply.services.store
     if passage.kind is PassageKind.MESSAGE:
         speeches.require_keeper(campaign, reply.actor, author)

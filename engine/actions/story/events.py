@@ -109,7 +109,11 @@ def _list_events(before: Campaign, outcome: Outcome[object], thread: int | None)
     # Any other change to Stress is the correction of a sheet.
     for was, now in sheets if isinstance(report, StressTaken | StressRelieved | TriggerUsed) else ():
         helper = report.by if isinstance(report, StressRelieved) else None
-        yield from (replace(each, thread=thread) for each in _tell_stress(was, now, helper))
+        # The line must go if the helper is erased. A Relationship may name them by one word.
+        others = (lead for lead in after.cast if lead.id != now.id)
+        helpers = tuple(lead.id for lead in others if helper in (lead.name, *lead.name.split()))
+        for line in _tell_stress(was, now, helper):
+            yield replace(line, thread=thread, leads=line.leads + helpers)
     for decision in outcome.decisions:
         yield from _tell_decision(before, decision)
 

@@ -1,5 +1,4 @@
 import asyncio
-from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any
 
@@ -8,6 +7,7 @@ from discord.app_commands import Group
 from discord.app_commands.transformers import RangeTransformer
 
 from bot.features.campaign.controls import channels
+from bot.features.campaign.controls.confirming import read_whole, send_export
 from bot.features.campaign.controls.settings import change as change_settings
 from bot.features.campaign.views import campaigns as say
 from bot.features.campaign.views import coverage as say_coverage
@@ -17,13 +17,12 @@ from bot.interactions.options import CampaignNames, one_of, read_member_id
 from bot.interactions.reply import Reply
 from bot.interactions.uploads import download, hold
 from bot.messaging import permissions, rooms
-from bot.storage import campaign_file, channel_links, episode_records, portraits, story, uploads
+from bot.storage import campaign_file, channel_links, uploads
 from bot.storage.channel_links import NoCampaign
 from bot.storage.store import Store
 from engine.actions import access
-from engine.actions.campaign import campaigns, coverage, transfer
+from engine.actions.campaign import campaigns, copies, coverage, transfer
 from engine.actions.campaign import settings as house_rules
-from engine.actions.story.portraits import list_digests
 from engine.campaign.settings import RANGES, Advances, Game, GrowthSpent, PlotRules, Refresh, StepBack
 from engine.signature.points import HeartPoints
 
@@ -207,15 +206,7 @@ async def channel(reply: Reply, ordinary: bool) -> None:
 async def export(reply: Reply) -> None:
     """GM: get the whole campaign as a file, to keep or to move to another server."""
     await reply.take_turn()
-    whole = await reply.read(episode_records.load_season, await reply.services.store.whole(reply.place))
-    access.require_gm(whole, reply.actor, "export it")
-    episodes = [whole.episode.id, *(record.episode.id for record in whole.season)]
-    whole = replace(whole, story=await reply.read(story.read, whole.id, episodes, spoken=True))
-    whole = replace(whole, portraits=await reply.read(portraits.read, whole.id, list_digests(whole)))
-    largest = reply.interaction.filesize_limit
-    file = await asyncio.to_thread(lambda: transfer.export_campaign(whole, reply.actor))
-    parts = await asyncio.to_thread(campaign_file.write_parts, file, largest)
-    await reply.send(say.render_export(file, parts))
+    await send_export(reply, await read_whole(reply, "export it"))
 
 
 @command(group, "import", private=True)
@@ -247,15 +238,17 @@ async def import_(reply: Reply, file: discord.Attachment) -> None:
             await reply.send(say.ask_for_parts(read, lacking))
             return
         read = await asyncio.to_thread(campaign_file.read_campaign, data)
+    fate = ""
     if over:
         await asyncio.to_thread(transfer.import_over, over, server, reply.actor, read)
+        present = await read_whole(reply, "replace it from a file")
+        fate = say.describe_story_fate(
+            present, is_copy=await asyncio.to_thread(copies.is_copy, read, present)
+        )
     else:
         await asyncio.to_thread(transfer.import_new, server, reply.actor, read)
-    await reply.send(
-        say.ask_to_import(
-            read, over, await hold(reply, data), widens=transfer.would_show_story(read, over, reply.actor)
-        )
-    )
+    widens = transfer.would_show_story(read, over, reply.actor)
+    await reply.send(say.ask_to_import(read, over, await hold(reply, data), fate, widens=widens))
 
 
 @command(group, private=True)

@@ -1,7 +1,8 @@
-"""The Confirm buttons for importing or deleting a campaign, and for being forgotten."""
+"""Sending an export, and the Confirm buttons of an import, a deletion and /forgetme."""
 
 import asyncio
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from bot.announcing import live
@@ -15,14 +16,35 @@ from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap
 from bot.interactions.uploads import CONFIRMED, fetch_held
 from bot.messaging import delivery
-from bot.storage import channel_links, erasing
-from bot.storage.campaign_file import read_campaign
+from bot.storage import channel_links, episode_records, erasing, portraits, story
+from bot.storage.campaign_file import read_campaign, write_parts
 from bot.storage.channel_links import NoCampaign
 from bot.storage.database import Unavailable
 from bot.storage.ledger import Ticket
 from bot.storage.store import Store
 from bot.ui.post import Edit
-from engine.actions.campaign import campaigns, transfer
+from engine.actions.access import require_gm
+from engine.actions.campaign import campaigns, copies, transfer
+from engine.actions.outcome import Outcome
+from engine.actions.story.portraits import list_digests
+from engine.campaign.state import Campaign
+from engine.core.refusal import Refusal
+
+
+async def read_whole(reply: Reply, doing: str) -> Campaign:
+    """Loads a campaign for its GM, with its season, story and portraits. It is unfiltered."""
+    whole = await reply.services.store.whole(reply.place)
+    require_gm(whole, reply.actor, doing)
+    whole = await reply.read(episode_records.load_season, whole)
+    episodes = [whole.episode.id, *(record.episode.id for record in whole.season)]
+    whole = replace(whole, story=await reply.read(story.read, whole.id, episodes, spoken=True))
+    return replace(whole, portraits=await reply.read(portraits.read, whole.id, list_digests(whole)))
+
+
+async def send_export(reply: Reply, whole: Campaign) -> None:
+    file = await asyncio.to_thread(transfer.export_campaign, whole, reply.actor)
+    parts = await asyncio.to_thread(write_parts, file, reply.interaction.filesize_limit)
+    await reply.send(say.render_export(file, parts))
 
 
 async def import_campaign(reply: Reply, tap: Tap[ImportCampaign]) -> None:
@@ -37,12 +59,18 @@ async def import_campaign(reply: Reply, tap: Tap[ImportCampaign]) -> None:
         await reply.announce(saved, lambda _: CONFIRMED)
         return
     server = await reply.read(channel_links.read_server, reply.place)
-    await reply.change(
-        lambda c: transfer.import_over(c, server, actor, file),
-        say.render_imported,
-        close=CONFIRMED,
-        upload=upload,
-    )
+    present = await read_whole(reply, "replace it from a file")
+    is_copy = await asyncio.to_thread(copies.is_copy, file, present)
+    if not is_copy and (present.leads or present.story):
+        await send_export(reply, present)
+
+    def replace_campaign(campaign: Campaign) -> Outcome[None]:
+        if campaign.next_id != present.next_id:
+            raise Refusal("Someone played just then, and that would be lost. Tap Confirm again.")
+        done = transfer.import_over(campaign, server, actor, file)
+        return replace(done, campaign=copies.keep_story(done.campaign, present, actor)) if is_copy else done
+
+    await reply.change(replace_campaign, say.render_imported, close=CONFIRMED, upload=upload)
 
 
 async def delete_campaign(reply: Reply, _tap: Tap[DeleteCampaign]) -> None:

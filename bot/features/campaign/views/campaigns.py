@@ -97,12 +97,25 @@ def ask_for_parts(file: Campaign, lacking: Sequence[int]) -> Post:
     return Post(f"{text} Nothing changes until I have them all.", audience=Audience.CALLER)
 
 
-def ask_to_import(file: Campaign, over: Campaign | None, upload: int, *, widens: bool) -> Post:
+def describe_story_fate(present: Campaign, *, is_copy: bool) -> str:
+    """Says what an import would do to the present story."""
+    if is_copy:
+        return "That is a copy of this campaign, so the story stays, with all that has been written since."
+    if not (present.leads or present.story):
+        return ""
+    speeches = sum(each.is_spoken for each in present.story)
+    others = sum(bool(each.text) for each in present.story) - speeches
+    counts = f"{format_count(speeches, 'speech', 'speeches')} and {format_count(others, 'other line')}"
+    return f"That is another campaign, so this story goes: {counts}. I will send you an export first."
+
+
+def ask_to_import(file: Campaign, over: Campaign | None, upload: int, fate: str, *, widens: bool) -> Post:
     what = f"{bold(file.name)} ({_describe_size(file)})"
     question = f"Start {what} here, with you as a GM?"
     if over:
         question = lines(
             f"Replace {bold(over.name)} ({_describe_size(over)}) with {what}?",
+            fate,
             "The history stays, and `/undo` brings the old sheets back. Open requests end for good.",
             "To keep both campaigns, cancel, use `/campaign start` in another channel, and import there.",
         )
