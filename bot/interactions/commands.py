@@ -30,11 +30,11 @@ def command(
                     reply.make_private()
                 reply.guard_options(options)
                 meant = await resolve_labels(interaction, options)
-                # Only typed text is a bare str. A choice is a member of an enum.
-                named = {
-                    key: await name_mentions(reply, text) for key, text in meant.items() if type(text) is str
-                }
-                await handler(reply, **meant | named)
+                # An option with suggestions names something that is stored, and must match it as typed.
+                for option in defined.parameters:
+                    if type(text := meant.get(option.name)) is str and not option.autocomplete:
+                        meant[option.name] = await name_mentions(reply, text)
+                await handler(reply, **meant)
 
             await answer(interaction, handle)
 

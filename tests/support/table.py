@@ -16,8 +16,9 @@ The fixture `table` has no campaign, and `playing` is the same after `begin()`. 
 
 A step fails on a logged error, an interaction left unanswered or thinking, a scripted face that its die does
 not have, a ping of everyone, a mention that would add someone to a private thread, or a request that
-Discord would call malformed. The end of a test fails on scripted faces left over, or a request that does
-not fit Discord's OpenAPI description.
+Discord would call malformed. So does picking the entry that a menu still shows. As on a phone, a form keeps
+the contents first seen under its id. The end of a test fails on scripted faces left over, or a request that
+does not fit Discord's OpenAPI description.
 
 The clock stands at 2026-01-01, and the bot's timers (a debounce, a lapse) fire only in `wait()`.
 """
