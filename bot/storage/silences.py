@@ -34,8 +34,7 @@ def follow(connection: Connection, ticket: Ticket, before: Campaign, after: Camp
     A request gets one reminder in all, and a Contest one for each move.
     """
     now, changed = int(ticket.at.timestamp()), diff_by_id(before.requests, after.requests)
-    contests, crowds = diff_by_id(before.contests, after.contests), diff_by_id(before.crowds, after.crowds)
-    for item, was, is_now in (*changed, *contests, *crowds):
+    for item, was, is_now in (*changed, *diff_by_id(tuple(before.conflicts), tuple(after.conflicts))):
         if was and is_now and any(item == request for request, _, _ in changed):
             connection.execute(update(silences).where(_match_item(before.id, item)).values(since=now))
             continue

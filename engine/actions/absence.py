@@ -4,7 +4,7 @@ from engine.actions.access import Actor, require_gm
 from engine.actions.campaign import campaigns
 from engine.actions.outcome import Outcome
 from engine.actions.play import contests, crowds, inflicting
-from engine.actions.signature import requests
+from engine.actions.signature import actions, requests
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
 from engine.core.dice import Roller
@@ -12,7 +12,7 @@ from engine.core.refusal import Refusal
 
 
 def list_silent_leads(campaign: Campaign, item: int, members: tuple[str, ...]) -> list[Lead]:
-    """Lists the Leads of `members` that the vote, Contest or crowd with id `item` is waiting for.
+    """Lists the Leads of `members` that the vote, Contest, crowd or action with id `item` is waiting for.
 
     A vote waits for members and not for Leads, so it gives one Lead for each member.
     """
@@ -21,6 +21,8 @@ def list_silent_leads(campaign: Campaign, item: int, members: tuple[str, ...]) -
         return [lead for lead in theirs if lead.id in (side.lead for side in contest.awaited)]
     if crowd := by_id(campaign.crowds, item):
         return [lead for lead in theirs if lead.id in crowd.awaited]
+    if clash := by_id(campaign.clashes, item):
+        return [lead for lead in theirs if lead.id == clash.defender]
     return list({lead.player: lead for lead in theirs}.values())
 
 
@@ -29,7 +31,7 @@ def go_on_without(campaign: Campaign, actor: Actor, item: int, lead: int, dice: 
 
     In a vote, the player is marked away. In a group Test or a Showdown the Lead drops out or, if they won,
     inflicts no more Stress. A Contest is called off, unless all that is left is for the Lead to take its
-    Stress.
+    Stress. An action is called off.
     """
     require_gm(campaign, actor, "go on without someone")
     player, request, crowd = (
@@ -43,6 +45,8 @@ def go_on_without(campaign: Campaign, actor: Actor, item: int, lead: int, dice: 
         if crowd.to_stress:
             return crowds.spare_the_rest(campaign, actor, item)
         return crowds.give_in(campaign, actor, lead, item)
+    if (clash := by_id(campaign.clashes, item)) and clash.waits:
+        return actions.call_off(campaign, actor, item)
     for going in campaign.contests:
         if going.turn == item and lead in (side.lead for side in going.awaited):
             if going.stress:

@@ -87,4 +87,5 @@ def require_room_to_wait(campaign: Campaign) -> None:
 def check_waiting(campaign: Campaign, remedy: str = "Use fewer.", *, more: int = 0) -> None:
     waiting = len(campaign.requests) + len(campaign.contests) + more
     waiting += sum(bool(each.awaited) for each in campaign.crowds)
+    waiting += sum(each.waits for each in campaign.clashes)
     limits.check_count(waiting, limits.OPEN_REQUESTS, "open requests and Contests in a campaign", remedy)

@@ -1,12 +1,14 @@
-"""Whom each open request, Contest, Test, offer and Pathways waits for."""
+"""Whom each open request, Contest, Test, action, offer and Pathways waits for."""
 
 from datetime import datetime
 from itertools import chain
 
 from engine.actions.pathways.questions import is_asked
 from engine.actions.signature import requests
+from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
 from engine.core.rooms import Venue
+from engine.signature.successes import Clash
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
 
@@ -22,6 +24,7 @@ def list_awaited_by_item(campaign: Campaign) -> dict[int, tuple[str, ...]]:
     }
     found |= {each.id: list_members_to_move(campaign, each) for each in campaign.contests}
     found |= {each.id: list_members_in_crowd(campaign, each) for each in campaign.crowds if each.awaited}
+    found |= {each.id: list_defenders(campaign, each) for each in campaign.clashes if each.waits}
     if campaign.pathways.id in campaign.waiting:
         asked = (lead.player for lead in campaign.leads if lead.player and is_asked(campaign, lead))
         found[campaign.pathways.id] = tuple(dict.fromkeys(asked))
@@ -43,6 +46,21 @@ def list_members_in_crowd(campaign: Campaign, crowd: Crowd) -> tuple[str, ...]:
         _keep_present(campaign, campaign.hands_of(campaign.lead(at)), crowd.venue) for at in crowd.awaited
     )
     return tuple(dict.fromkeys(chain(*each)))
+
+
+def list_defenders(campaign: Campaign, clash: Clash) -> tuple[str, ...]:
+    return list_present_for(campaign, by_id(campaign.leads, clash.defender), clash.venue)
+
+
+def list_wounders(campaign: Campaign, clash: Clash) -> tuple[str, ...]:
+    """Lists who is asked to name an action's wound. Only a GM writes on a hidden Feature's sheet."""
+    winner, loser = (by_id(campaign.leads, each) for each in (clash.winner, clash.loser))
+    return list_present_for(campaign, winner if loser and not loser.hidden else None, clash.venue)
+
+
+def list_present_for(campaign: Campaign, lead: Lead | None, venue: Venue) -> tuple[str, ...]:
+    """Lists the members who act for a character at a venue or, for None, the GMs there."""
+    return _keep_present(campaign, campaign.hands_of(lead) if lead else campaign.gms, venue)
 
 
 def _keep_present(campaign: Campaign, members: tuple[str, ...], venue: Venue) -> tuple[str, ...]:

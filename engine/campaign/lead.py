@@ -81,6 +81,11 @@ class Lead:
     def trait(self, name: str) -> Trait:
         return names.pick(self.traits, name, f"{self.name} has no Trait")
 
+    def played_trait(self, name: str, settings: Settings) -> Trait:
+        """Gets the named Trait, from among those of the games that the campaign plays."""
+        played = [trait for trait in self.traits if settings.plays(trait.kind)]
+        return names.pick(played, name, f"{self.name} has no Trait")
+
     def trait_among(self, name: str, kinds: Sequence[Kind], what: str) -> Trait:
         """Gets the named Trait, and refuses unless it is of one of `kinds`.
 
@@ -119,9 +124,9 @@ class Lead:
     def require_free(self, name: str, besides: Trait | None = None) -> None:
         taken = self.find(name)
         if taken and taken is not besides:
+            where = "" if taken.kind is Kind.SIGNATURE else f", under {taken.kind.section}"
             raise Refusal(
-                f"{self.name} already has {taken.name}, under {taken.kind.section}. "
-                "Each Trait on a sheet needs a name of its own."
+                f"{self.name} already has {taken.name}{where}. Each Trait on a sheet needs a name of its own."
             )
 
     def require_free_for_scene(self, name: str) -> None:

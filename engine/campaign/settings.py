@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
 
 from engine.core import limits, names
@@ -25,6 +25,13 @@ class Game(StrEnum):
         if Game.BOTH not in (self, hosted) and self is not hosted:
             raise Refusal(f"This bot offers only {hosted.capitalize()}. Its host can change that with GAMES.")
         return self if hosted is Game.BOTH else hosted
+
+
+_GAME_OF = {
+    **dict.fromkeys(("advances", "growth_spent", "step_back", "heritage_helps_itself"), Game.SMALLVILLE),
+    **dict.fromkeys(("values", "stresses", "plot_points", "plot_rules"), Game.SMALLVILLE),
+    **dict.fromkeys(("wild_points", "max_bonus", "refresh", "heart_points", "vote_hours"), Game.SIGNATURE),
+}
 
 
 class Advances(StrEnum):
@@ -86,15 +93,29 @@ class Settings:
     def hearts(self) -> bool:
         return self.signature and self.heart_points is not HeartPoints.OFF
 
+    @property
+    def names_in_play(self) -> list[str]:
+        """The names of the settings that matter to the games played."""
+        return [
+            each.name
+            for each in fields(self)
+            if self.game is Game.BOTH or _GAME_OF.get(each.name, self.game) is self.game
+        ]
+
     def plays(self, kind: Kind) -> bool:
         return self.signature if kind is Kind.SIGNATURE else self.smallville
 
     def require(self, game: Game) -> None:
         if self.game not in (game, Game.BOTH):
             raise Refusal(
-                f"That belongs to {game.capitalize()}, and this campaign plays {self.game.capitalize()}. "
+                f"That is not part of {self.game.capitalize()}, which this campaign plays. "
                 "A GM can change the game setting with /campaign settings."
             )
+
+    def require_unreserved(self, name: str) -> None:
+        """Refuses a Value's name for a Trait where Values are not shown, as every sheet still has them."""
+        if not self.smallville and any(names.is_same(name, value) for value in self.values):
+            raise Refusal(f"I cannot call a Trait just “{name}”. Add a word, as in “Raw {name}”.")
 
     def currencies(self, side: Side) -> tuple[Currency, ...]:
         return list_currencies(side, self.heart_points)

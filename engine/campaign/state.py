@@ -13,6 +13,7 @@ from engine.core.dice import Die
 from engine.core.refusal import Refusal
 from engine.core.rooms import TABLE, Privacy, Room, Venue
 from engine.signature.points import Purse
+from engine.signature.successes import Clash
 from engine.smallville import trouble
 from engine.smallville.contests import Contest, Contestant
 from engine.smallville.crowds import Crowd
@@ -124,6 +125,8 @@ class Campaign:
     cast_order: tuple[int, ...] = ()
     """The Leads' ids as they stood when one last left the cast, so that nobody's colour changes."""
     crowds: tuple[Crowd, ...] = ()
+    clashes: tuple[Clash, ...] = ()
+    """The Signature actions that wait for a defender, and the results that may still lead to a wound."""
     channels: tuple[int, ...] = ()
     """The channels that are linked to the campaign, which may include `WHOLE_SERVER`."""
     home: Room | None = None
@@ -158,9 +161,9 @@ class Campaign:
         return list(dict.fromkeys(lead.player for lead in self.leads if lead.player is not None))
 
     @property
-    def conflicts(self) -> list[Contest | Crowd]:
-        """The Contests, Tests and Showdowns."""
-        return [*self.contests, *self.crowds]
+    def conflicts(self) -> list[Contest | Crowd | Clash]:
+        """The Contests, Tests, Showdowns, and actions against another character."""
+        return [*self.contests, *self.crowds, *self.clashes]
 
     @property
     def rolls_in_play(self) -> set[int]:
@@ -174,13 +177,13 @@ class Campaign:
 
     @property
     def waiting(self) -> set[int]:
-        """The ids of the open requests, Contests, group Tests, Showdowns, offers and Pathways."""
+        """The ids of the open requests, Contests, group Tests, Showdowns, actions, offers and Pathways."""
         offers = (lead.scene.offer for lead in self.leads if lead.scene.offer)
         pathways = [self.pathways] if self.in_pathways and self.pathways.id else []
         crowds = (each for each in self.crowds if each.awaited)
-        return {
-            each.id for group in (self.requests, self.contests, crowds, offers, pathways) for each in group
-        }
+        clashes = (each for each in self.clashes if each.waits)
+        groups = (self.requests, self.contests, crowds, clashes, offers, pathways)
+        return {each.id for group in groups for each in group}
 
     @property
     def in_pathways(self) -> bool:
@@ -215,9 +218,9 @@ class Campaign:
 
     @property
     def items(self) -> "list[Item]":
-        """All that has an id and a venue: the requests, Contests, crowds, offers and loaded rolls."""
+        """All that has an id and a venue: the requests, conflicts, offers and loaded rolls."""
         offers = (lead.scene.offer for lead in self.leads if lead.scene.offer)
-        return [*self.requests, *self.contests, *self.crowds, *offers, *self.rolls]
+        return [*self.requests, *self.conflicts, *offers, *self.rolls]
 
     @property
     def has_play(self) -> bool:
@@ -247,6 +250,9 @@ class Campaign:
     def with_crowd(self, crowd: Crowd) -> "Campaign":
         return replace(self, crowds=put_by_id(self.crowds, crowd))
 
+    def with_clash(self, clash: Clash) -> "Campaign":
+        return replace(self, clashes=put_by_id(self.clashes, clash))
+
     def with_crowd_roll(self, roll: Roll) -> "Campaign":
         """Stores a new or changed roll, and its result in the crowd that it is part of, if any."""
         crowd = by_id(self.crowds, roll.crowd)
@@ -260,7 +266,7 @@ class Campaign:
         return replace(self, next_id=self.next_id + 1), self.next_id
 
 
-Item = Request | Contest | Crowd | Offer | Roll
+Item = Request | Contest | Crowd | Clash | Offer | Roll
 
 
 class Identified(Protocol):

@@ -20,6 +20,9 @@ class PassageKind(StrEnum):
     RELIEF = "relief"
     VOTE = "vote"
     COMPLICATION = "complication"
+    WOUND = "wound"
+    STANDING = "standing"
+    """A hero's fall, or their return."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,8 +31,8 @@ class Passage:
 
     `name` and `portrait` are the speaker's at the time. Narration has neither.
     `author` is the member who wrote it.
-    `subject` is the id of the roll, tied Showdown or message that it is about. It replaces an earlier passage
-    of the same kind and subject.
+    `subject` is the id of the roll, action, tied Showdown or message that it is about. It replaces an
+    earlier passage of the same kind and subject.
     `screened` is set if only GMs may read it.
     `thread` is the `Venue.key` of where it was played, and `room` is set if that was an aside.
     `scene_name` is what its scene is called if that has no title.

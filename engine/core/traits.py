@@ -25,7 +25,7 @@ class Kind(StrEnum):
 
     @property
     def label(self) -> str:
-        return "Signature Trait" if self is Kind.SIGNATURE else self.value.capitalize()
+        return "Trait" if self is Kind.SIGNATURE else self.value.capitalize()
 
     @property
     def section(self) -> str:
@@ -61,7 +61,7 @@ _RATING = re.compile(r"(?:([0-9]{1,4})?(d))?([0-9]{1,9})")
 class Trait:
     """One rated entry on a sheet.
 
-    `rating` is the sides of its die, or 0 if it is Shutdown, or a Signature Trait's number.
+    `rating` is the sides of its die, or 0 if it is Shutdown, or in Signature its number.
     `text` is a Drive's statement, a Resource's specialties, or a description.
     `down` counts the steps that a challenged Drive has lost.
     `uses` counts a Resource's uses in this episode.
@@ -107,7 +107,7 @@ class Trait:
     @property
     def die(self) -> Die:
         if self.kind is Kind.SIGNATURE:
-            raise Refusal(f"{self.name} is a Signature Trait, rated in Successes and not dice. Use /action.")
+            raise Refusal(f"{self.name} is rated in Successes and not dice. Use /action.")
         if self.shutdown:
             raise Refusal(f"{self.name} is Shutdown. Use /drive rewrite in the Tag Scene to bring it back.")
         return Die(self.rating)
@@ -126,13 +126,13 @@ def spell_rating(kind: Kind, rating: int) -> str:
 
 
 def read_rating(kind: Kind, typed: str) -> int:
-    """Parses a typed rating: `d8`, `8`, `2d8` for a Resource, `3` for a Signature Trait."""
+    """Parses a typed rating: `d8`, `8`, `2d8` for a Resource, `3` in Signature."""
     match = _RATING.fullmatch(names.key(typed))
     quoted = f"“{names.shorten(typed)}”"
     if kind is Kind.SIGNATURE:
         if not match or match[2]:
-            raise Refusal(f"A Signature Trait is rated with a whole number, such as 3, not {quoted}.")
-        return limits.check_range(int(match[3]), 0, limits.NUMBER, "A Signature Trait's rating")
+            raise Refusal(f"This Trait is rated with a whole number, such as 3, not {quoted}.")
+        return limits.check_range(int(match[3]), 0, limits.NUMBER, "A Trait's rating")
     if not match:
         raise Refusal(f"{quoted} is not a die. The dice are {SIZES}.")
     die = get_die(int(match[3]))
@@ -174,4 +174,4 @@ def check_trait(trait: Trait) -> None:
     if trait.mark is Mark.COMPLICATION and trait.kind is Kind.VALUE:
         raise Refusal(f"{name} is a Value, and a Value cannot be a Complication.")
     if trait.mark not in (Mark.NONE, Mark.COMPLICATION) and trait.kind is not Kind.SIGNATURE:
-        raise Refusal(f"Only a Signature Trait can be marked {trait.mark}, and {name} is not one.")
+        raise Refusal(f"Only a Trait with a number can be marked {trait.mark}, and {name} has a die.")

@@ -1,12 +1,13 @@
-"""Counting the Successes of a Signature action."""
+"""Counting the Successes of a Signature action, and what is kept of one against another character."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from engine.core.refusal import Refusal
+from engine.core.rooms import TABLE, Venue
 from engine.core.traits import Kind, Mark, Trait
 from engine.signature.luck import Luck
-from engine.signature.points import HeartPoints, Side
+from engine.signature.points import HeartPoints, Purse, Side
 
 
 class Tech(StrEnum):
@@ -35,11 +36,14 @@ class Strength:
 
 @dataclass(frozen=True, slots=True)
 class Action:
+    """The sums of an action. `bonus` is that of the side that acts, and `their_bonus` the defender's."""
+
     ours: Strength
     theirs: Strength | None = None
     modifier: int = 0
     bonus: int = 0
     luck: Luck | None = None
+    their_bonus: int = 0
 
     @property
     def successes(self) -> int:
@@ -47,8 +51,55 @@ class Action:
         return max(0, self.ours.successes + self.modifier + self.bonus + luck)
 
     @property
+    def opposition(self) -> int:
+        return self.theirs.successes + self.their_bonus if self.theirs else 0
+
+    @property
     def net(self) -> int | None:
-        return self.successes - self.theirs.successes if self.theirs else None
+        return self.successes - self.opposition if self.theirs else None
+
+
+@dataclass(frozen=True, slots=True)
+class Clash:
+    """An action against another character. It waits for them until `action.theirs` is known.
+
+    `lead` is the id of the character who acts, or None if Successes were typed with no sheet.
+    `defended` is set once the defender has had their say, and `paid` holds the points that they spent on it.
+    `wound` is the Trait that the loser was given.
+    """
+
+    id: int
+    lead: int | None
+    defender: int
+    action: Action
+    tech: Tech | None = None
+    defended: bool = False
+    paid: Purse = field(default_factory=Purse)
+    wound: Trait | None = None
+    called_off: bool = False
+    venue: Venue = TABLE
+
+    @property
+    def leads(self) -> tuple[int, ...]:
+        return (self.defender,) if self.lead is None else (self.lead, self.defender)
+
+    @property
+    def waits(self) -> bool:
+        return self.action.theirs is None and not self.called_off
+
+    @property
+    def margin(self) -> int:
+        return abs(self.action.net or 0)
+
+    @property
+    def winner(self) -> int | None:
+        net = self.action.net
+        return None if not net else self.lead if net > 0 else self.defender
+
+    @property
+    def loser(self) -> int | None:
+        net = self.action.net
+        return None if not net else self.defender if net > 0 else self.lead
 
 
 def get_villain_bonus(trait: Trait, side: Side, heart_points: HeartPoints) -> int:
@@ -57,7 +108,5 @@ def get_villain_bonus(trait: Trait, side: Side, heart_points: HeartPoints) -> in
 
 def compute_strength(trait: Trait, side: Side, heart_points: HeartPoints) -> Strength:
     if trait.kind is not Kind.SIGNATURE:
-        raise Refusal(
-            f"{trait.name} is rated in dice. Name a Signature Trait or type a number, or use /roll for dice."
-        )
+        raise Refusal(f"{trait.name} is rated in dice. Name a Trait that has a number, or type a number.")
     return Strength(trait.rating, trait.name, get_villain_bonus(trait, side, heart_points))

@@ -95,7 +95,7 @@ def advance_trait(advance: Advance, trait: Trait | None) -> Trait:
 
 def explain_cannot_pay(trait: Trait, advance: Advance, *, same_kind: bool) -> str | None:
     if trait.kind not in SECOND_DIE:
-        return f"it is a {trait.kind.label}"
+        return "it is a Value" if trait.kind is Kind.VALUE else "it has no die"
     if trait.name == advance.name:
         return "it is the Trait that would advance"
     if trait.advanced:
@@ -113,6 +113,5 @@ def step_trait_back(trait: Trait) -> Trait:
 
 def _require_advancing(kind: Kind) -> None:
     if kind not in SECOND_DIE:
-        raise Refusal(
-            f"A {kind.label} never advances in a Tag Scene. Pick an Asset, a Resource or a Relationship."
-        )
+        what = "Value" if kind is Kind.VALUE else "Trait with no die"
+        raise Refusal(f"A {what} never advances in a Tag Scene. Pick an Asset, a Resource or a Relationship.")

@@ -30,7 +30,7 @@ class Group:
     def open_kinds(self) -> tuple[Kind, ...]:
         """The kinds of Trait to offer for a line under this heading, with Relationship last.
 
-        Value and Signature Trait are never offered.
+        A Value or a Trait with a number is never offered.
         """
         kinds = [kind for kind in dict.fromkeys(self.kinds) if kind not in (Kind.VALUE, Kind.SIGNATURE)]
         return tuple(sorted(kinds, key=lambda kind: kind is Kind.RELATIONSHIP)) or ANY_KIND.open_kinds

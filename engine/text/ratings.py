@@ -44,7 +44,7 @@ def number_in(text: str) -> re.Match[str] | None:
 def rating_in(text: str, kind: Kind | None, *, numbers: bool = True) -> re.Match[str] | None:
     """Finds the rating on a line that holds a Trait of this kind.
 
-    If `numbers` is set, a bare 8 may stand for d8. A Signature Trait's rating is always a number.
+    If `numbers` is set, a bare 8 may stand for d8. In Signature a rating is always a number.
     """
     die = next(dice_in(text), None)
     if kind in DRIVES and (word := _SHUTDOWN.search(text)) and (not die or word.start() < die.start()):

@@ -8,7 +8,7 @@ from engine.campaign.settings import Game, Settings
 from engine.core import limits, names
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
-from engine.core.traits import DEPTH, RESOURCES, Kind, Trait
+from engine.core.traits import DEPTH, LUCK, RESOURCES, Kind, Mark, Trait
 from engine.text.markup import shown, undecorated
 from engine.text.ratings import pieces, rating_in, split_parts
 from engine.text.sheet_fields import read_depth
@@ -19,9 +19,7 @@ from engine.text.trait_line import read_trait, stated_kind
 def read_minor_feature(name: str, text: str, settings: Settings, cast: Sequence[Lead]) -> Lead:
     """Makes a Feature from a list of Traits. `cast` are those whom a Relationship could be with."""
     lead = replace(make_lead(name, settings), feature=True, traits=())
-    parts = (part for line in text.splitlines() for _, part in split_parts(undecorated(line).text))
-    listed = [piece for part in parts if part.strip() for piece in pieces(part.strip(), None)]
-    limits.check_count(len(listed), limits.TRAITS, "Traits on a sheet")
+    listed = _split_list(text)
     for piece in listed:
         if depth := _find_depth(piece):
             settings.require(Game.SMALLVILLE)
@@ -36,6 +34,36 @@ def read_minor_feature(name: str, text: str, settings: Settings, cast: Sequence[
     return fit_values(lead, settings)
 
 
+def read_signature_lead(name: str, signature: str, others: str, luck: str, settings: Settings) -> Lead:
+    """Makes a Lead from the fields of New Lead, such as `Card Sharp 4`, `Rapier 2, Charm 1` and `Good 2`."""
+    lead, numbers_only = make_lead(name, settings), replace(settings, game=Game.SIGNATURE)
+    best, rest, lucks = (
+        [_read_listed(piece, numbers_only, ()) for piece in _split_list(text)]
+        for text in (signature, others, luck)
+    )
+    if len(best) != 1 or best[0].mark not in (Mark.NONE, Mark.SIGNATURE):
+        raise Refusal("Give one Signature Trait, as in Card Sharp 4. The rest go under Other Traits or Luck.")
+    for trait in (replace(best[0], mark=Mark.SIGNATURE), *rest, *map(_mark_luck, lucks)):
+        lead = lead.adding(trait)
+    return lead
+
+
+def _mark_luck(trait: Trait) -> Trait:
+    for mark in LUCK:
+        if names.is_same(f"{trait.name} luck", mark):
+            return Trait(trait.kind, mark.title(), trait.rating, mark=mark)
+    if trait.mark not in LUCK:
+        raise Refusal("Say which kind of Luck it is: Good Luck 2, Bad Luck 2 or Interesting Luck 2.")
+    return trait
+
+
+def _split_list(text: str) -> list[str]:
+    parts = (part for line in text.splitlines() for _, part in split_parts(undecorated(line).text))
+    listed = [piece for part in parts if part.strip() for piece in pieces(part.strip(), None)]
+    limits.check_count(len(listed), limits.TRAITS, "Traits on a sheet")
+    return listed
+
+
 def _find_depth(text: str) -> Die | None:
     rating = rating_in(text, Kind.EXTRA)
     rest = text[: rating.start()] + text[rating.end() :] if rating else ""
@@ -45,6 +73,8 @@ def _find_depth(text: str) -> Die | None:
 def _read_listed(text: str, settings: Settings, cast: Sequence[Lead]) -> Trait:
     """Parses one Trait of a Minor Feature. Unless brackets give its kind, that is guessed."""
     stated, dice = stated_kind(text), rating_in(text, None)
+    if dice and not settings.smallville:
+        raise Refusal(f"Rate {shown(text)} with a plain number, as in Riot Armour 3.")
     is_number = dice is None and settings.signature
     kind = stated or (Kind.SIGNATURE if is_number else Kind.DISTINCTION)
     if dice and not stated and dice[0].startswith("2"):
@@ -54,6 +84,7 @@ def _read_listed(text: str, settings: Settings, cast: Sequence[Lead]) -> Trait:
         raise Refusal(f"{shown(text)} has no rating. Put one after the name, as in {example}.")
     settings.require(Game.SIGNATURE if kind is Kind.SIGNATURE else Game.SMALLVILLE)
     trait = read_trait(rating, kind)
+    settings.require_unreserved(trait.name)
     if value := next((each for each in settings.values if names.is_same(each, trait.name)), None):
         if kind not in (Kind.VALUE, Kind.DISTINCTION) or stated is Kind.DISTINCTION:
             raise Refusal(f"{value} is one of this campaign's Values. Give it one die, as in {value} d8.")

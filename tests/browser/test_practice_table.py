@@ -17,12 +17,12 @@ from tests.browser.page import practice_table
 def test_what_the_welcome_says_works_as_shown(tmp_path, width):
     with practice_table(tmp_path, width=width) as table:
         shown = table.messages.first.locator("code").all_inner_texts()
-        players = ("Wren", "Wren", "Wren", "Wren", "GM", "Wren", "Milo", *["Wren"] * 4)
+        players = ("Wren", "Wren", "Wren", "Cole", "GM", "Wren", "Milo", *["Wren"] * 4)
         answers = (
             "Meteor Scar",
             "Love drops to d8",
             "Sheriff",
-            "Living Battery",
+            "tap Defend",
             "39 Wild Points in the pool",
             "Request",
         )
@@ -32,7 +32,17 @@ def test_what_the_welcome_says_works_as_shown(tmp_path, width):
             table.messages.first.get_by_text(command, exact=True).click()
             table.send()
             expect(table.messages.last).to_contain_text(answer)
-            if command.startswith("/complication"):
+            if command.startswith("/action"):
+                table.become("June")
+                table.press("Defend")
+                table.choose("Wolf Bite")
+                table.choose("No bonus")
+                table.become("Cole")
+                table.press("Wound")
+                table.submit("Cracked Rib")
+                table.become("June")
+                table.press("Complication")
+                table.submit("Iron Brace", "It creaks", "It stops a knife")
                 table.become("GM")
                 table.press("Approve")
             if command.startswith("/wildpool draw"):

@@ -89,6 +89,7 @@ class Whim:
         self.request = self.any(campaign.requests)
         self.contest = self.any(campaign.contests)
         self.crowd = self.any([each for each in campaign.crowds if each.awaited])
+        self.clash = self.any(campaign.clashes[-2:])
         self.rolled = self.any(campaign.rolls[-3:])
         busy = [lead for lead in campaign.leads if lead.challenged or lead.scene.offer or lead.bonus]
         self.lead = self.any([*campaign.leads, *busy * 3])
@@ -203,10 +204,13 @@ def _roll(w):
     return w.ref, replace(w.called(), vs=vs, secret=w.flag(0.15), bonus=w.flag(0.1)), w.roll
 
 
+def _boost(w):
+    return actions.Boost(w.flag(), w.any([0, 0, 1, 2]), w.any(Currency))
+
+
 def _declared(w):
-    opposed = w.any(
-        [{}, {"against": w.number()}, {"opponent": w.among(w.campaign.leads), "opposing_trait": "3"}]
-    )
+    facing = {"opponent": w.among(w.campaign.leads)}
+    opposed = w.any([{}, {"against": w.number()}, facing, facing, {**facing, "opposing_trait": "1"}])
     trait = w.any(["2", w.trait(Kind.SIGNATURE)])
     return actions.ActionRequest(trait, tech=w.maybe(w.any(Tech)), chance=w.maybe(w.number()), **opposed)
 
@@ -254,7 +258,10 @@ ARGUMENTS = {
     after_roll.ease_trouble: _ease,
     inflicting.inflict: lambda w: (_id(w.rolled), _id(w.lead), w.stress(), w.roll),
     after_roll.reveal: lambda w: (_id(w.any([roll for roll in w.campaign.rolls if roll.secret])),),
-    after_roll.spend_trouble: lambda w: (_id(w.rolled), 2),
+    after_roll.spend_trouble: lambda w: (
+        _id(w.any([roll for roll in w.campaign.rolls if roll.next_trouble_face][-1:]) or w.rolled),
+        2,
+    ),
     contests.call_test: lambda w: (
         w.ref or "",
         w.roll,
@@ -316,6 +323,7 @@ ARGUMENTS = {
     leads.create: lambda w: ((w.name(), w.maybe(w.member(), 0.6)), {"feature": w.flag(0.3)}),
     import_text: lambda w: (w.sheet(), w.maybe(w.member()), _id(w.lead)),
     ready_made.take_ready_made: lambda w: (w.any(CAST), CAST),
+    leads.create_for_signature: lambda w: (w.name(), "Card Sharp 4", f"{w.name()} 2", w.any(["", "Good 1"])),
     leads.create_minor: lambda w: (w.name(), w.any(["Depth 2d6", f"Depth 2d8, Love d8, {w.name()} d6"])),
     leads.use_lead: lambda w: (w.ref,),
     leads.edit_lead: lambda w: (
@@ -363,6 +371,10 @@ ARGUMENTS = {
     settings.change_keeping_all: lambda w: (w.rules(),),
     actions.try_luck: lambda w: (w.ref, w.number(), w.any(Method), w.roll),
     actions.act: lambda w: (w.ref, _declared(w), w.roll),
+    actions.defend: lambda w: (_id(w.clash), w.maybe(w.trait(Kind.SIGNATURE)), _boost(w)),
+    actions.add_bonus: lambda w: (_id(w.clash), _boost(w)),
+    actions.wound: lambda w: (_id(w.clash), w.name()),
+    actions.call_off: lambda w: (_id(w.clash),),
     stress.add_stress: lambda w: (w.ref, w.stress(), w.any(Die)),
     stress.relieve: lambda w: (
         w.ref,
@@ -456,6 +468,7 @@ THEMES = [
         contests.give_in,
         after_roll.add_die,
     ],
+    [actions.act, actions.act, actions.defend, actions.wound, actions.add_bonus, actions.call_off],
     [wildpool.open_pool, requests.draw, requests.complicate, requests.vote, requests.tally, requests.approve],
     [
         points.spend_points,

@@ -37,7 +37,7 @@ from engine.actions.play import (
 )
 from engine.actions.season import episodes, records
 from engine.actions.sheets import leads, notes, ready_made, traits
-from engine.actions.signature import points
+from engine.actions.signature import actions, points
 from engine.actions.story import events, speeches
 from engine.actions.undo import changes
 from engine.actions.visibility import asides, audience, screen, witnessing
@@ -54,7 +54,7 @@ from engine.text.sheet_writer import count_bytes, most_bytes, write_sheet
 from tests.engine import random_play
 from tests.engine.stage import GIFTED, GM, NOW, Stage, import_text, undone
 
-GAMES, ATTEMPTS = 44, 220
+GAMES, ATTEMPTS = 48, 220
 
 
 @dataclass
@@ -178,6 +178,7 @@ def test_wild_and_heart_points_are_conserved(steps):
         mapping.promote,
         leads.create,
         leads.create_minor,
+        leads.create_for_signature,
         ready_made.take_ready_made,
         import_text,
         leads.edit_lead,
@@ -189,6 +190,8 @@ def test_wild_and_heart_points_are_conserved(steps):
         if step.action is points.spend_points:
             lead = step.outcome.report
             assert sorted(lost) == [0, lead.bonus - step.before.lead(lead.id).bonus]
+        elif step.action in (actions.defend, actions.add_bonus):
+            assert lost == [step.outcome.report.paid.wild, step.outcome.report.paid.heart]
         else:
             assert lost == [
                 sum(r.points for r in paid if r.currency == kind) for kind in ("wild", "heart")
@@ -261,6 +264,7 @@ def made_by_rule(step):
 def test_plot_points_are_made_and_destroyed_only_where_a_rule_says(steps):
     allotting = {episodes.start_episode, leads.create, import_text, leads.delete, campaigns.forget}
     allotting |= {stages.join_pathways, mapping.promote, leads.create_minor, ready_made.take_ready_made}
+    allotting.add(leads.create_for_signature)
     checked = Counter()
     for step in (step for step in steps if step.action not in allotting):
         # The GM's supply has no end, so nothing is conserved in dealings with a Feature or with Trouble.

@@ -92,6 +92,7 @@ UNANNOUNCED = {
         "requests",
         "contests",
         "crowds",
+        "clashes",
         "rolls",
     },
     Lead: {"id", "bonus_id", "walk", "held_in", "rolled_in_scene", "hearts_pooled", "scene", "deeds"},

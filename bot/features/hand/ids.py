@@ -20,8 +20,7 @@ class BuildAction(Control, verb="action"):
     """A menu or button of the Signature action panel, carrying the whole action so far.
 
     `setting` names the field that a menu changes, and is empty on the button that takes the action.
-    `against` is the id of the `opponent`'s Trait or, with no opponent, the opposing Successes, or -1 for
-    none.
+    `against` is the opposing Successes, or -1 for none. It is not read if there is an `opponent`.
     `technology` is 0 if even, 1 if ours doubles, and 2 if theirs does.
     `chance` is Luck's Difficulty, or -1 if Luck plays no part.
     """

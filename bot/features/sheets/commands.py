@@ -147,7 +147,7 @@ async def edit(
             portrait=jpeg,
             retired=retired,
         ),
-        sheets.render_correction,
+        sheets.render_side_changed if side else sheets.render_correction,
     )
 
 
@@ -190,7 +190,7 @@ async def add(
     Args:
         kind: What kind of Trait
         name: Its name
-        rating: d8, 2d6 for a Resource, or a number for a Signature Trait; the lowest, unless you say
+        rating: d8, 2d6 for a Resource, or a number in Signature; the lowest, unless you say
         text: A Relationship's statement, a Resource's specialties, or a description
         heritage: The Heritage that an Ability is attached to
         mark: Marks it as the Signature Trait, as Luck, or as a Complication

@@ -53,3 +53,7 @@ def make_edit_button(campaign: int, lead: int) -> Button:
 
 class NewFeature(Control, verb="newfeature"):
     """Opens the form for a Minor Feature."""
+
+
+class NewLead(Control, verb="newlead"):
+    """Opens the form for a Signature Lead."""

@@ -1,22 +1,29 @@
-"""The buttons of a ballot, and of the bonus that a draw buys."""
+"""The buttons of a ballot, of the bonus that a draw buys, and of an action against another character."""
 
 from bot.features.signature.ids import (
+    AddBonus,
     ApproveRequest,
+    CallOffAction,
+    Defend,
     MarkBonusUsed,
     RejectRequest,
     RetryComplication,
     WithdrawRequest,
+    Wound,
 )
 from bot.features.signature.upkeep.ballots import Ballots
+from bot.features.signature.views import actions as say
 from bot.features.signature.views import ballots
-from bot.features.signature.views.actions import COMPLICATION_FORM
 from bot.features.signature.views.points import USING_A_BONUS, render_bonus_used
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
-from bot.interactions.taps import Tap
+from bot.interactions.taps import Stale, Tap, remove_controls
 from bot.storage.store import Store
-from engine.actions.signature import points, requests
+from engine.actions.signature import actions, points, requests
+from engine.campaign.state import Campaign, by_id
+from engine.core.refusal import Refusal
 from engine.signature.complications import Complication
+from engine.signature.successes import Clash
 
 
 async def approve(reply: Reply, tap: Tap[ApproveRequest]) -> None:
@@ -52,7 +59,7 @@ async def mark_used(reply: Reply, tap: Tap[MarkBonusUsed]) -> None:
 
 
 async def ask_for_complication(reply: Reply, tap: Tap[RetryComplication]) -> None:
-    typed, kind = tap.fill_in(COMPLICATION_FORM), tap.control.kind
+    typed, kind = tap.fill_in(say.COMPLICATION_FORM), tap.control.kind
     asked = Complication(typed["trait"], typed["becomes"], typed["problems"], typed["opportunities"])
     await reply.change(
         lambda c: requests.complicate(
@@ -63,7 +70,55 @@ async def ask_for_complication(reply: Reply, tap: Tap[RetryComplication]) -> Non
     )
 
 
+async def _load_clash(reply: Reply, clash_id: int) -> tuple[Campaign, Clash]:
+    campaign = await reply.campaign(for_caller=True)
+    if not by_id(campaign.clashes, clash_id):
+        raise Stale(actions.OVER, remove_controls)
+    return campaign, actions.get_clash(campaign, reply.actor, clash_id)
+
+
+async def defend(reply: Reply, tap: Tap[Defend]) -> None:
+    campaign, clash = await _load_clash(reply, tap.control.clash)
+    lead = actions.get_defender(campaign, reply.actor, clash)
+    picked = int(tap.choose(say.ask_defence(campaign, clash, lead)))
+    if (trait := lead.trait_with_id(picked)) is None and picked:
+        raise Refusal(f"That Trait is no longer on {lead.name}'s sheet. Tap Defend again.")
+    boost = say.read_boost(tap.choose_unless_alone(say.ask_boost(campaign, lead, may_pass=True)))
+    await reply.change(
+        lambda c: actions.defend(c, reply.actor, clash.id, trait.name if trait else None, boost),
+        say.render_answer,
+        close=tap.close_with("Done."),
+    )
+
+
+async def add_bonus(reply: Reply, tap: Tap[AddBonus]) -> None:
+    campaign, clash = await _load_clash(reply, tap.control.clash)
+    lead = actions.get_defender(campaign, reply.actor, clash)
+    boost = say.read_boost(tap.choose(say.ask_boost(campaign, lead, may_pass=False)))
+    await reply.change(
+        lambda c: actions.add_bonus(c, reply.actor, clash.id, boost),
+        say.render_answer,
+        close=tap.close_with("Done."),
+    )
+
+
+async def wound(reply: Reply, tap: Tap[Wound]) -> None:
+    campaign, clash = await _load_clash(reply, tap.control.clash)
+    name = tap.fill_in(say.make_wound_form(actions.get_victim(campaign, reply.actor, clash), clash))["name"]
+    await reply.change(lambda c: actions.wound(c, reply.actor, clash.id, name), say.render_wound)
+    await reply.services.redraws.redraw((campaign.id, clash.id))
+
+
+async def call_off_action(reply: Reply, tap: Tap[CallOffAction]) -> None:
+    _, clash = await _load_clash(reply, tap.control.clash)
+    await reply.change(lambda c: actions.call_off(c, reply.actor, clash.id), say.render_action_ended)
+
+
 HANDLERS: Handlers = {
+    Defend: defend,
+    AddBonus: add_bonus,
+    Wound: wound,
+    CallOffAction: call_off_action,
     RetryComplication: ask_for_complication,
     ApproveRequest: approve,
     RejectRequest: reject,

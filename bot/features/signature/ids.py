@@ -1,6 +1,6 @@
-"""The controls of a ballot, and of a held bonus."""
+"""The controls of a ballot, of a held bonus, and of an action against another character."""
 
-from bot.ui.controls import Control
+from bot.ui.controls import Control, ItemId
 from engine.signature.points import Currency
 
 
@@ -25,3 +25,19 @@ class RetryComplication(Control, verb="complicate"):
     """Submits the form in which a refused `/complication` is corrected and tried again."""
 
     kind: Currency | None = None
+
+
+class Defend(Control, verb="defend"):
+    clash: ItemId
+
+
+class AddBonus(Control, verb="addbonus"):
+    clash: ItemId
+
+
+class Wound(Control, verb="wound"):
+    clash: ItemId
+
+
+class CallOffAction(Control, verb="endaction"):
+    clash: ItemId

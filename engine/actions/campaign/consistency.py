@@ -16,9 +16,10 @@ from engine.campaign.state import Campaign, EpisodeRecord
 from engine.core import limits, names
 from engine.core.dice import get_die, make_pool
 from engine.core.refusal import Refusal
-from engine.core.traits import Kind
+from engine.core.traits import Kind, check_trait
 from engine.signature.complications import COST
 from engine.signature.points import POOL_BONUS, Currency
+from engine.signature.successes import Clash
 from engine.smallville.advancement import SECOND_DIE
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
@@ -69,6 +70,8 @@ def check_campaign(campaign: Campaign) -> None:
         _check_contest(contest)
     for crowd in campaign.crowds:
         _check_crowd(crowd)
+    for clash in campaign.clashes:
+        _check_clash(clash)
 
 
 def check_season(campaign: Campaign) -> None:
@@ -175,6 +178,20 @@ def _check_crowd(crowd: Crowd) -> None:
         for number in (each.total, crowd.to_beat):
             limits.check_range(number or 0, 0, limits.POINTS, "A Showdown's or a Test's results")
         limits.check_count(len(each.reroll) + len(each.given), 2 * limits.DICE, "dice in a Showdown")
+
+
+def _check_clash(clash: Clash) -> None:
+    action, luck = clash.action, clash.action.luck
+    if clash.lead == clash.defender or (clash.wound and not clash.loser):
+        raise Refusal("An action needs two sides, and its wound needs a loser.")
+    sides = [action.ours, *filter(None, [action.theirs])]
+    _require_tidy(limits.NAME, *(side.name for side in sides))
+    numbers = [abs(action.modifier), action.bonus, action.their_bonus, clash.paid.wild, clash.paid.heart]
+    numbers += [number for side in sides for number in (side.rating, side.villain)]
+    for number in (*numbers, luck.difficulty if luck else 0):
+        limits.check_range(number, 0, limits.POINTS, "An action's numbers")
+    for trait in filter(None, (clash.wound, luck.trait if luck else None)):
+        check_trait(trait)
 
 
 def _require_tidy(limit: int, *texts: str) -> None:

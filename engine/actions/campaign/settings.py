@@ -133,6 +133,7 @@ def _require_nothing_stranded(campaign: Campaign, new: Settings) -> None:
     if campaign.pool_open and not new.signature:
         raise Refusal("The Wild Pool holds everyone's points. Use /wildpool close, then change the game.")
     offers = any(lead.scene.offer for lead in campaign.leads)
-    contested = offers or any(each.id in campaign.waiting for each in campaign.conflicts)
-    if (campaign.requests and not new.signature) or (contested and not new.smallville):
+    contested = offers or campaign.contests or any(each.awaited for each in campaign.crowds)
+    asked = campaign.requests or any(each.waits for each in campaign.clashes)
+    if (asked and not new.signature) or (contested and not new.smallville):
         raise Refusal("Something of the other game is still waiting. Finish what /pending lists first.")

@@ -23,6 +23,7 @@ from engine.core import limits, names
 from engine.core.dice import make_pool
 from engine.core.refusal import Refusal
 from engine.core.rooms import TABLE, Privacy, Room, Venue
+from engine.signature.successes import Clash
 from engine.smallville.contests import Contestant
 from engine.smallville.crowds import Crowd
 
@@ -125,6 +126,10 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
         entrants = tuple(replace(one, lead=new[one.lead], roll=0) for one in each.entrants)
         return replace(each, id=new[each.id], entrants=entrants, venue=venue(each.venue))
 
+    def clash(each: Clash) -> Clash:
+        sides = replace(each, lead=each.lead and new[each.lead], defender=new[each.defender])
+        return replace(sides, id=new[each.id], venue=venue(each.venue))
+
     def counts(pairs: tuple[tuple[int, int], ...], sheets: tuple[Lead, ...]) -> tuple[tuple[int, int], ...]:
         times = dict(pairs)
         return tuple((new[each.id], times[each.id]) for each in sheets if each.id in times)
@@ -159,6 +164,7 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
             for each in campaign.contests
         ),
         crowds=tuple(crowd(each) for each in campaign.crowds if each.awaited),
+        clashes=tuple(clash(each) for each in campaign.clashes if each.waits),
         pathways=replace(campaign.pathways, id=campaign.pathways.id and new[campaign.pathways.id]),
         rolls=(),
         scenes=tuple(

@@ -33,10 +33,13 @@ def start_next_scene(campaign: Campaign, actor: Actor, title: str | None = None)
         if contest.halted_by is not None and contest.venue.shares_scene(venue):
             campaign = plot.end_contest(campaign, contest)
     crowds = tuple(each for each in campaign.crowds if each.awaited or not each.venue.shares_scene(venue))
+    clashes = tuple(each for each in campaign.clashes if each.waits or not each.venue.shares_scene(venue))
     ended = (
         (lead, lead.keeping_effects(lambda held: not held.shares_scene(venue))) for lead in campaign.leads
     )
-    campaign = put_leads(replace(campaign, crowds=crowds), *(now for was, now in ended if now != was))
+    campaign = put_leads(
+        replace(campaign, crowds=crowds, clashes=clashes), *(now for was, now in ended if now != was)
+    )
     campaign, scene = _begin_scene(campaign, replace(scene, number=scene.number + 1, title=title), venue)
     return Outcome(campaign, scene)
 

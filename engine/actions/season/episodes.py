@@ -85,7 +85,8 @@ def start_episode(
     season, number = (last.season + 1, 1) if new_season else (last.season, last.number + 1)
     episode = Episode(number, episode_id, title, season=season)
     campaign = put_leads(campaign, *(_renew_lead(campaign, lead, clear_stress) for lead in campaign.leads))
-    # A crowd that is cut short is kept a while, so that its message can be drawn without its prompt.
+    # A crowd or action that is cut short is kept a while, so that its message can be drawn without its
+    # prompt.
     crowds = tuple(replace(each, closed=True) for each in waiting)
     campaign = replace(
         campaign,
@@ -94,6 +95,7 @@ def start_episode(
         scenes=(replace(campaign.scene, number=1, title="", id=episode_id, played=False),),
         contests=(),
         crowds=crowds,
+        clashes=tuple(replace(each, called_off=True) for each in campaign.clashes if each.waits),
     )
     if settings.signature and settings.refresh is Refresh.EPISODE:
         campaign = _top_up_points(campaign)

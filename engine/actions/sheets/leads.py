@@ -17,10 +17,11 @@ from engine.campaign.settings import Game, Settings
 from engine.campaign.state import Campaign, drop_by_id
 from engine.core import limits, names
 from engine.core.refusal import Refusal
+from engine.core.traits import Kind, Mark
 from engine.signature.points import Currency, Purse, Side, exchange_points
 from engine.text.headings import POINTS, Field
 from engine.text.sheet_reader import ReadSheet
-from engine.text.trait_list import read_minor_feature
+from engine.text.trait_list import read_minor_feature, read_signature_lead
 
 _NO_PLAYER = "A Feature is the GM's, and has no player. Leave out either feature or player."
 
@@ -91,12 +92,37 @@ def create_minor(
     player: str | None = None,
     *,
     hidden: bool = False,
+    villain: bool = False,
 ) -> Outcome[Lead]:
     """Makes a Minor Feature from one line of Traits. It has no player, so naming one is refused."""
     require_gm(campaign, actor, "add a Feature")
     known = [each for each in campaign.leads if not each.hidden]
     lead = read_minor_feature(name, traits, campaign.settings, known)
+    if villain:
+        lead = _make_villain(campaign.settings, lead)
     campaign = _add_lead(campaign, actor, replace(lead, hidden=hidden), player)
+    return Outcome(campaign, campaign.leads[-1]).about(campaign.leads[-1])
+
+
+def _make_villain(settings: Settings, lead: Lead) -> Lead:
+    """Makes a new Feature a villain. Unless one is marked, its first Trait becomes its Signature Trait."""
+    settings.require(Game.SIGNATURE)
+    lead = replace(lead, side=Side.VILLAIN, purse=settings.allotment(Side.VILLAIN))
+    if any(trait.mark is Mark.SIGNATURE for trait in lead.traits):
+        return lead
+    first = next((trait for trait in lead.of_kind(Kind.SIGNATURE) if trait.mark is Mark.NONE), None)
+    if first is None:
+        raise Refusal("A villain needs a Trait with a number for their +1, as in Full Plate 3.")
+    return lead.changing(first, replace(first, mark=Mark.SIGNATURE))
+
+
+def create_for_signature(
+    campaign: Campaign, actor: Actor, name: str, signature: str, others: str, luck: str
+) -> Outcome[Lead]:
+    """Makes the caller a Lead from a Signature Trait, a list of other Traits, and Luck, each as typed."""
+    campaign.settings.require(Game.SIGNATURE)
+    lead = read_signature_lead(name, signature, others, luck, campaign.settings)
+    campaign = _add_lead(campaign, actor, lead, None)
     return Outcome(campaign, campaign.leads[-1]).about(campaign.leads[-1])
 
 
@@ -189,8 +215,12 @@ def edit_lead(
 
 def _forget_introductions(campaign: Campaign, lead: Lead) -> Campaign:
     if any(lead.id in each.leads and each.id in campaign.waiting for each in campaign.conflicts):
-        raise Refusal(f"{lead.name} is in a Contest or Test. Finish it or call it off, then hide them again.")
-    campaign = replace(campaign, crowds=tuple(each for each in campaign.crowds if lead.id not in each.leads))
+        raise Refusal(f"Finish or call off what /pending lists for {lead.name}, and then hide them again.")
+    campaign = replace(
+        campaign,
+        crowds=tuple(each for each in campaign.crowds if lead.id not in each.leads),
+        clashes=tuple(each for each in campaign.clashes if lead.id not in each.leads),
+    )
     return keep_introductions(campaign, find_introduced_ids(campaign) - {lead.id})
 
 
@@ -210,7 +240,10 @@ def remove_lead(campaign: Campaign, lead_id: int) -> Campaign:
         replace(crowd, entrants=tuple(each for each in crowd.entrants if each.lead != lead_id))
         for crowd in campaign.crowds
     )
-    return replace(campaign, leads=drop_by_id(campaign.leads, lead_id), contests=contests, crowds=crowds)
+    clashes = tuple(each for each in campaign.clashes if lead_id not in each.leads)
+    return replace(
+        campaign, leads=drop_by_id(campaign.leads, lead_id), contests=contests, crowds=crowds, clashes=clashes
+    )
 
 
 def list_replaceable(campaign: Campaign, actor: Actor) -> list[Lead]:

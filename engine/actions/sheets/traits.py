@@ -52,7 +52,7 @@ def edit_trait(
     if lead.depth and names.is_same(name, DEPTH):
         return _set_depth(campaign, lead, details)
     lead = _add_missing_value(campaign, lead, name)
-    old = lead.trait(name)
+    old = lead.find(name) or lead.played_trait(name, campaign.settings)
     campaign.settings.require(_get_game(old.kind))
     if details == TraitEdit():
         raise Refusal("Give at least one of name, rating, text, heritage, mark or note.")
@@ -69,7 +69,7 @@ def remove_trait(campaign: Campaign, actor: Actor, ref: LeadRef, name: str) -> O
     lead = get_lead_to_change(campaign, actor, ref)
     if lead.depth and names.is_same(name, DEPTH):
         return commit_lead(campaign, fit_values(replace(lead, depth=None), campaign.settings))
-    trait = lead.trait(name)
+    trait = lead.played_trait(name, campaign.settings)
     if trait.kind is Kind.VALUE and not lead.depth:
         raise Refusal("Everyone has the same Values. A GM changes the list with /campaign settings values.")
     names.require_whole(name, trait.name, "remove a Trait")
@@ -124,6 +124,7 @@ def _get_game(kind: Kind) -> Game:
 def _apply_edit(campaign: Campaign, lead: Lead, trait: Trait, details: TraitEdit) -> Trait:
     if details.name is not None:
         trait = replace(trait, name=names.clean_name(details.name))
+        campaign.settings.require_unreserved(trait.name)
     if details.rating is not None:
         trait = correct_rating(trait, read_rating(trait.kind, details.rating))
     if details.text is not None:

@@ -1,18 +1,33 @@
-"""Trying Luck, and taking an action."""
+"""Trying Luck, taking an action, defending against one, and the wound that may follow."""
 
+import re
 from dataclasses import dataclass, replace
 
-from engine.actions.access import Actor, LeadRef, find_lead_to_change, get_lead_to_change
-from engine.actions.outcome import Outcome, put_leads
+from engine.actions.access import (
+    Actor,
+    LeadRef,
+    find_lead_to_change,
+    get_lead_to_change,
+    is_gm,
+    may_act_on,
+    require_at_table,
+    require_gm,
+    require_in_scene,
+)
+from engine.actions.outcome import Outcome, put_leads, require_room_to_wait
+from engine.actions.signature import points
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
-from engine.campaign.state import Campaign
+from engine.campaign.state import Campaign, by_id
 from engine.core import limits, names
 from engine.core.dice import Face, Roller
 from engine.core.refusal import Refusal
-from engine.core.traits import LUCK
+from engine.core.traits import LUCK, Kind, Trait
 from engine.signature.luck import Luck, Method, resolve_luck
-from engine.signature.successes import Action, Strength, Tech, compute_strength
+from engine.signature.points import Currency, Purse
+from engine.signature.successes import Action, Clash, Strength, Tech, compute_strength
+
+OVER = "That action is over. To give a wound now, tap Edit on the sheet."
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +49,21 @@ class ActionRequest:
 
 @dataclass(frozen=True, slots=True)
 class ActionTaken:
+    """The report of an action. `clash` is its id, if it is kept for a defence or a wound."""
+
     lead: Lead | None
     opponent: Lead | None
     action: Action
+    clash: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Boost:
+    """A defender's bonus: whether the one that they hold is used, and the points that they spend on top."""
+
+    held: bool = False
+    points: int = 0
+    currency: Currency = Currency.WILD
 
 
 def try_luck(
@@ -63,7 +90,150 @@ def act(
     action = Action(ours, theirs, declared.modifier, lead.bonus if lead else 0, luck)
     if lead and lead.bonus:
         campaign = put_leads(campaign, replace(lead, bonus=0))
-    return Outcome(campaign, ActionTaken(lead, opponent, action), _list_flips(luck)).about(lead, opponent)
+    outcome = Outcome(campaign, ActionTaken(lead, opponent, action), _list_flips(luck))
+    # A hidden Feature's action stays behind the screen, unless someone must answer it.
+    if opponent is None or (theirs and (opponent == lead or opponent.hidden or (lead and lead.hidden))):
+        return outcome.about(lead, opponent)
+    if opponent == lead:
+        raise Refusal(f"To set {opponent.name} against themself, name the other Trait in opposing_trait.")
+    require_at_table(campaign, actor, "act against a character")
+    if theirs is None:
+        _require_able_to_defend(campaign, opponent)
+    campaign, clash_id = _drop_oldest_results(campaign).minted()
+    venue = actor.venue_in(campaign)
+    clash = Clash(clash_id, lead.id if lead else None, opponent.id, action, declared.tech, venue=venue)
+    return replace(_keep(campaign, clash), faces=outcome.faces).reporting(
+        replace(outcome.report, clash=clash_id)
+    )
+
+
+def get_clash(campaign: Campaign, actor: Actor, clash_id: int) -> Clash:
+    clash = by_id(campaign.clashes, clash_id)
+    if clash is None or clash.called_off:
+        raise Refusal(OVER)
+    require_in_scene(campaign, actor.onlookers, clash)
+    campaign.settings.require(Game.SIGNATURE)
+    return clash
+
+
+def get_defender(campaign: Campaign, actor: Actor, clash: Clash) -> Lead:
+    """Gets the character who may still answer an action, with a Trait or a bonus. Refuses anyone else."""
+    lead = get_lead_to_change(campaign, actor, clash.defender)
+    if not can_answer(campaign, clash):
+        raise Refusal(f"{lead.name} has already answered that action.")
+    return lead
+
+
+def can_answer(campaign: Campaign, clash: Clash) -> bool:
+    """Whether the defender may still answer. They may not once its wound has been healed or changed."""
+    victim = by_id(campaign.leads, clash.loser)
+    is_as_dealt = clash.wound is None or (victim is not None and clash.wound in victim.traits)
+    return is_as_dealt and not (clash.defended or clash.called_off)
+
+
+def defend(
+    campaign: Campaign, actor: Actor, clash_id: int, trait: str | None, boost: Boost
+) -> Outcome[Clash]:
+    """Answers an action that waits, with a Trait or with none."""
+    clash = get_clash(campaign, actor, clash_id)
+    lead = get_defender(campaign, actor, clash)
+    if not clash.waits:
+        raise Refusal(f"{lead.name}'s Trait was named with that action. Only a bonus can be added.")
+    theirs = _get_strength(campaign, lead, trait) if trait else Strength(0)
+    action = replace(clash.action, theirs=replace(theirs, doubled=bool(trait) and clash.tech is Tech.THEIRS))
+    return _keep(*_apply_boost(campaign, actor, replace(clash, action=action), boost))
+
+
+def add_bonus(campaign: Campaign, actor: Actor, clash_id: int, boost: Boost) -> Outcome[Clash]:
+    """Adds the defender's bonus to an action that named their Trait. Any wound follows the new net."""
+    was = get_clash(campaign, actor, clash_id)
+    lead = get_defender(campaign, actor, was)
+    if was.waits:
+        raise Refusal(f"That action waits for {lead.name}'s Trait. Tap Defend.")
+    campaign, clash = _apply_boost(campaign, actor, was, boost)
+    if not clash.action.their_bonus:
+        raise Refusal(f"{lead.name} holds no bonus to add.")
+    if was.wound and was.loser:
+        victim = campaign.lead(was.loser)
+        wound = replace(was.wound, rating=_rate_wound(clash)) if clash.loser == was.loser else None
+        victim = victim.changing(was.wound, wound) if wound else victim.removing(was.wound)
+        campaign, clash = put_leads(campaign, victim), replace(clash, wound=wound)
+    return _keep(campaign, clash)
+
+
+def get_victim(campaign: Campaign, actor: Actor, clash: Clash) -> Lead:
+    """Gets the character who lost an action. Refuses all but the winner's player and the GMs."""
+    winner, victim = by_id(campaign.leads, clash.winner), by_id(campaign.leads, clash.loser)
+    if victim is None:
+        raise Refusal("Nobody has lost that action, so there is nobody to wound.")
+    if clash.wound:
+        raise Refusal(f"That action has dealt its wound already: {clash.wound.name}.")
+    if not (may_act_on(campaign, actor, winner) if winner and not victim.hidden else is_gm(campaign, actor)):
+        who = f"{winner.name}'s player or a GM" if winner and winner.player and not victim.hidden else "a GM"
+        raise Refusal(f"Only {who} can name that wound.")
+    return victim
+
+
+def wound(campaign: Campaign, actor: Actor, clash_id: int, name: str) -> Outcome[Clash]:
+    """Gives the loser of an action a Trait of this name, rated at the net."""
+    clash = get_clash(campaign, actor, clash_id)
+    victim, rating = get_victim(campaign, actor, clash), _rate_wound(clash)
+    # The source writes a wound with its rating, and people will type it so.
+    name = names.clean_name(re.sub(rf"(?<=\S):? {rating}$", "", names.tidy(name)))
+    campaign.settings.require_unreserved(name)
+    campaign = put_leads(campaign, victim.adding(Trait(Kind.SIGNATURE, name, rating)))
+    return _keep(campaign, replace(clash, wound=campaign.lead(victim.id).trait(name)))
+
+
+def call_off(campaign: Campaign, actor: Actor, clash_id: int) -> Outcome[Clash]:
+    clash = get_clash(campaign, actor, clash_id)
+    lead = by_id(campaign.leads, clash.lead)
+    if not (lead and lead.player == actor.id):
+        require_gm(campaign, actor, "call off someone else's action")
+    if not clash.waits:
+        raise Refusal("That action has been answered. /undo takes back an answer.")
+    return _keep(end_unanswered(campaign, clash), replace(clash, called_off=True))
+
+
+def end_unanswered(campaign: Campaign, clash: Clash) -> Campaign:
+    """Ends an action that waits, and gives back the bonus that it used, as far as the cap allows."""
+    if (lead := by_id(campaign.leads, clash.lead)) and (used := clash.action.bonus):
+        cap = max(campaign.settings.max_bonus, lead.bonus, used)
+        campaign = put_leads(campaign, replace(lead, bonus=min(cap, lead.bonus + used)))
+    return campaign.with_clash(replace(clash, called_off=True))
+
+
+def _keep(campaign: Campaign, clash: Clash) -> Outcome[Clash]:
+    # A hidden Feature is left out, since the table is told only its name and the Trait that it used.
+    shown = (lead for lead in map(campaign.lead, clash.leads) if not lead.hidden)
+    return Outcome(campaign.with_clash(clash), clash).about(*shown).acting_on(clash.id)
+
+
+def _drop_oldest_results(campaign: Campaign) -> Campaign:
+    """Makes room for one more action. Those that are dropped only lose their buttons."""
+    oldest = [each for each in campaign.clashes if not each.waits][: 1 - limits.OPEN_REQUESTS]
+    return replace(campaign, clashes=tuple(each for each in campaign.clashes if each not in oldest))
+
+
+def _require_able_to_defend(campaign: Campaign, defender: Lead) -> None:
+    if defender.retired:
+        raise Refusal(f"{defender.name} is retired, and takes no part in an action.")
+    require_room_to_wait(campaign)
+
+
+def _apply_boost(campaign: Campaign, actor: Actor, clash: Clash, boost: Boost) -> tuple[Campaign, Clash]:
+    if boost.points:
+        campaign = points.spend_points(campaign, actor, clash.defender, boost.currency, boost.points).campaign
+    lead = campaign.lead(clash.defender)
+    bonus = lead.bonus if boost.held else boost.points
+    if bonus:
+        campaign = put_leads(campaign, replace(lead, bonus=lead.bonus - bonus))
+    action, paid = replace(clash.action, their_bonus=bonus), Purse().holding(boost.currency, boost.points)
+    return campaign, replace(clash, action=action, paid=paid, defended=True)
+
+
+def _rate_wound(clash: Clash) -> int:
+    return min(clash.margin, limits.NUMBER)
 
 
 def _find_acting_lead(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
@@ -83,13 +253,15 @@ def _read_opposition(campaign: Campaign, declared: ActionRequest) -> tuple[Lead 
                 limits.check_range(declared.against, 0, limits.NUMBER, "against"), doubled=doubled
             )
         if doubled:
-            raise Refusal("Their technology has nothing to double. Give against, or an opponent and Trait.")
+            raise Refusal("Their technology has nothing to double. Give against, or an opponent.")
         return None, None
     if declared.against is not None:
-        raise Refusal("Give the opposition once: a number in against, or an opponent and opposing_trait.")
-    if declared.opponent is None or declared.opposing_trait is None:
-        raise Refusal("opponent and opposing_trait go together: name the character, then their Trait.")
+        raise Refusal("Give the opposition once: a number in against, or an opponent.")
+    if declared.opponent is None:
+        raise Refusal("Whose Trait is that? Name the character in opponent too.")
     opponent = campaign.lead(declared.opponent)
+    if declared.opposing_trait is None:
+        return opponent, None
     theirs = _read_successes(opponent, declared.opposing_trait) or _get_strength(
         campaign, opponent, declared.opposing_trait
     )
@@ -105,17 +277,20 @@ def _read_successes(lead: Lead | None, typed: str) -> Strength | None:
 
 
 def _get_strength(campaign: Campaign, lead: Lead, name: str) -> Strength:
-    return compute_strength(lead.trait(name), lead.side, campaign.settings.heart_points)
+    return compute_strength(
+        lead.played_trait(name, campaign.settings), lead.side, campaign.settings.heart_points
+    )
 
 
 def _test_luck(lead: Lead, difficulty: int, method: Method, roll: Roller) -> Luck:
     trait = next((trait for trait in lead.traits if trait.mark in LUCK), None)
     if trait is None:
         raise Refusal(
-            f"{lead.name} has no Luck Trait. Use /trait add or /trait edit to mark a Signature Trait "
-            "as good luck, bad luck or interesting luck."
+            f"{lead.name} has no Luck Trait. Tap Edit on the sheet, pick a Trait, and mark it "
+            "as Good Luck, Bad Luck or Interesting Luck."
         )
-    return resolve_luck(trait, difficulty, method, roll)
+    # An action keeps this Trait, and must keep none of a hidden sheet's words.
+    return resolve_luck(replace(trait, text="", notes=()), difficulty, method, roll)
 
 
 def _list_flips(luck: Luck | None) -> tuple[Face, ...]:

@@ -11,7 +11,7 @@ from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
 from engine.core import limits
 from engine.core.refusal import Refusal
-from engine.signature.points import Currency
+from engine.signature.points import POOL_BONUS, Currency, Side
 
 
 def spend_points(
@@ -25,6 +25,20 @@ def spend_points(
         raise Refusal("While the Wild Pool is open nobody spends alone. Ask the table with /wildpool draw.")
     campaign = paying.buy_bonus(campaign, lead, currency, points, campaign.settings.max_bonus)
     return Outcome(campaign, campaign.lead(lead.id)).about(lead)
+
+
+def count_spendable(campaign: Campaign, lead: Lead) -> dict[Currency, int]:
+    """Counts each kind of point that a character could pay with now, from their own or the Wild Pool's."""
+    purse = campaign.pool if paying.pays_from_pool(campaign, lead) else lead.purse
+    kinds = Currency if campaign.settings.hearts else [Currency.WILD]
+    return {kind: purse[kind] for kind in kinds if purse[kind] and lead.may_use(kind)}
+
+
+def list_purchases(campaign: Campaign, lead: Lead) -> list[tuple[Currency, int]]:
+    """Lists each kind and number of points that a character could now add to their held bonus."""
+    cap = POOL_BONUS if paying.pays_from_pool(campaign, lead) else campaign.settings.max_bonus
+    able = count_spendable(campaign, lead).items()
+    return [(kind, count) for kind, has in able for count in range(1, min(has, cap - lead.bonus) + 1)]
 
 
 def give_points(
@@ -64,3 +78,9 @@ def get_receiver(campaign: Campaign, actor: Actor, ref: LeadRef, game: Game, poi
     if not limits.check_range(points, -limits.NUMBER, limits.NUMBER, "The points to give"):
         raise Refusal("Giving 0 points changes nothing. Give a positive number, or a negative one to take.")
     return get_lead_to_change(campaign, actor, ref)
+
+
+def list_fallen(campaign: Campaign) -> list[Lead]:
+    """Lists the heroes whose Heart Points are frozen."""
+    heroes = (lead for lead in campaign.active if lead.side is Side.HERO and campaign.settings.hearts)
+    return [lead for lead in heroes if not lead.heroic]

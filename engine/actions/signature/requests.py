@@ -46,7 +46,7 @@ def complicate(
 ) -> Outcome[Request]:
     lead = get_lead_to_change(campaign, actor, ref, Game.SIGNATURE)
     asked = Complication(
-        lead.trait(typed.trait).name,
+        lead.played_trait(typed.trait, campaign.settings).name,
         names.clean_name(typed.becomes),
         names.clean_text(typed.problems, "its problems"),
         names.clean_text(typed.opportunities, "its opportunities"),

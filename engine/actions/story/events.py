@@ -20,6 +20,7 @@ from engine.campaign.story import Passage, PassageKind
 from engine.core import limits, names
 from engine.core.rooms import Room, Venue
 from engine.core.traits import Kind
+from engine.signature.successes import Action, Clash
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
 from engine.smallville.rolls import Roll
@@ -102,8 +103,18 @@ def _list_events(before: Campaign, outcome: Outcome[object], thread: int | None)
         yield from (replace(each, thread=thread) for each in _tell_challenges(was, now))
     for earlier, roll in rolls:
         yield from _tell_test(after, earlier, roll, outcome.room)
-    if isinstance(report, ActionTaken):
+    if isinstance(report, ActionTaken) and report.clash is None:
         yield from (replace(each, thread=thread) for each in _tell_action(report))
+    for _, earlier_clash, clash in diff_by_id(before.clashes, after.clashes):
+        yield from _tell_clash(after, earlier_clash, clash) if clash else ()
+    for was, now in sheets if isinstance(report, Lead) else ():
+        if was.heroic != now.heroic:
+            text = (
+                f"{now.name} is a hero again."
+                if now.heroic
+                else f"{now.name} falls, and is a hero no longer."
+            )
+            yield replace(_make_line(PassageKind.STANDING, text, now), thread=thread)
     yield from _tell_contests(before, after, tuple(now for _, now in sheets))
     yield from _tell_ties(before, after)
     # Any other change to Stress is the correction of a sheet.
@@ -149,13 +160,37 @@ def _tell_test(campaign: Campaign, was: Roll | None, roll: Roll, room: Room | No
 
 
 def _tell_action(report: ActionTaken) -> Iterator[Passage]:
-    """Yields the line of a Signature action that was opposed."""
-    lead, opponent, action = report.lead, report.opponent, report.action
-    if lead and action.theirs:
-        using = f"uses {action.ours.name}" if action.ours.name else "acts"
-        facing = f" on {opponent.name}" if opponent else ""
-        text = f"{lead.name} {using}{facing}, {action.successes} against {action.theirs.successes}."
+    """Yields the line of an opposed Signature action that is not kept as a `Clash`."""
+    lead, opponent = report.lead, report.opponent
+    if lead and report.action.theirs:
+        text = _word_action(report.action, lead.name, opponent.name if opponent else "")
         yield _make_line(PassageKind.TEST, text, lead, *filter(None, [opponent]))
+
+
+def _tell_clash(campaign: Campaign, was: Clash | None, now: Clash) -> Iterator[Passage]:
+    """Yields the lines of an action's result and its wound. Each replaces what a late bonus made untrue."""
+    room = now.venue.aside
+    known: dict[int | None, str] = {
+        at: _get_known_name(campaign, campaign.lead(at), room) for at in now.leads
+    }
+    line = Passage(PassageKind.TEST, "", leads=now.leads, subject=now.id, thread=now.venue.key, room=room)
+    if now.action.theirs and not (was and was.action == now.action):
+        yield replace(
+            line, text=_word_action(now.action, known.get(now.lead, "The opposition"), known[now.defender])
+        )
+    if was and was.wound and not now.wound:
+        yield replace(line, kind=PassageKind.WOUND, text=f"{known[was.loser]} escapes {was.wound.name}.")
+    elif now.wound and not (was and was.wound == now.wound):
+        text = f"{known[now.loser]} takes {now.wound.name} {now.wound.rated}."
+        yield replace(line, kind=PassageKind.WOUND, text=text)
+
+
+def _word_action(action: Action, name: str, opponent: str) -> str:
+    using = f"uses {action.ours.name}" if action.ours.name else "acts"
+    defence = f"'s {action.theirs.name}" if action.theirs and action.theirs.name else ""
+    facing, net = f" against {opponent}{defence}" if opponent else "", action.net or 0
+    result = f"{'wins' if net > 0 else 'loses'} by {abs(net)}" if net else "neither side wins"
+    return f"{name} {using}{facing}, and {result}."
 
 
 def _tell_contests(before: Campaign, after: Campaign, sheets: tuple[Lead, ...]) -> Iterator[Passage]:
@@ -211,8 +246,12 @@ def _tell_decision(before: Campaign, decision: Decision) -> Iterator[Passage]:
         text = (
             f"{name}'s {asked.trait} becomes {asked.becomes}: “{asked.problems}” Yet: “{asked.opportunities}”"
         )
-    elif verdict in (Verdict.PASSED, Verdict.VETOED, Verdict.LAPSED):
-        answer = {Verdict.PASSED: "grants", Verdict.VETOED: "refuses"}.get(verdict, "never answers")
+    elif verdict is Verdict.PASSED:
+        purpose = f": “{request.reason}”" if request.reason else "."
+        agreed = "" if request.agreed == {request.asker} else " Everyone agreed."
+        text = f"{name} draws {request.points} from the Wild Pool{purpose}{agreed}"
+    elif verdict in (Verdict.VETOED, Verdict.LAPSED):
+        answer = "refuses" if verdict is Verdict.VETOED else "never answers"
         wish = f"Complication, {asked.becomes}" if asked else f"draw of {request.points} from the Wild Pool"
         text = _add_quote(f"The table {answer} {name}'s {wish}", request.reason)
     else:

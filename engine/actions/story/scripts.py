@@ -10,7 +10,7 @@ from engine.campaign.state import Campaign, EpisodeRecord
 from engine.campaign.story import Passage, PassageKind
 
 _OF_SMALLVILLE = (PassageKind.CONTEST, PassageKind.CHALLENGE, PassageKind.STRESS, PassageKind.RELIEF)
-_OF_SIGNATURE = (PassageKind.VOTE, PassageKind.COMPLICATION)
+_OF_SIGNATURE = (PassageKind.VOTE, PassageKind.COMPLICATION, PassageKind.WOUND, PassageKind.STANDING)
 _TOLD_AS = {
     Did.CHALLENGED: PassageKind.CHALLENGE,
     Did.COMPLICATED: PassageKind.COMPLICATION,

@@ -16,6 +16,7 @@ from engine.campaign.walk import Pathways
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
 from engine.signature.points import Purse
+from engine.signature.successes import Clash
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
 from engine.smallville.rolls import Roll
@@ -46,7 +47,7 @@ class Table:
 class Change:
     """What one action replaced, kept so that it can be undone.
 
-    `leads`, `contests`, `crowds` and `rolls` map ids to old values, or to None if new.
+    `leads`, `contests`, `crowds`, `clashes` and `rolls` map ids to old values, or to None if new.
     `scenes` are the scenes that it ended or gave a title, as they were.
     `decided` is set if the action rolled dice or ended a vote.
     `asked` maps the id of each request that it opened to that request's Lead.
@@ -65,6 +66,7 @@ class Change:
     renamed: dict[int, str] = field(default_factory=dict)
     scenes: tuple[Scene, ...] = ()
     crowds: dict[int, Crowd | None] = field(default_factory=dict)
+    clashes: dict[int, Clash | None] = field(default_factory=dict)
 
 
 def compute_change(before: Campaign, outcome: Outcome[object], actor: str | None) -> Change | None:
@@ -79,6 +81,7 @@ def compute_change(before: Campaign, outcome: Outcome[object], actor: str | None
         _collect_old_values(before.contests, after.contests),
     )
     crowds = _collect_old_values(before.crowds, after.crowds)
+    clashes = _collect_old_values(before.clashes, after.clashes)
     asked = {each.id: each.lead for each in after.requests if not by_id(before.requests, each.id)}
     scenes = tuple(_list_replaced_scenes(before, after))
     if outcome.final or not (
@@ -87,13 +90,14 @@ def compute_change(before: Campaign, outcome: Outcome[object], actor: str | None
         or leads
         or contests
         or crowds
+        or clashes
         or asked
         or _has_changed_rolls(before, after)
     ):
         return None
-    sides = (lead for each in before.contests + after.contests if each.id in contests for lead in each.leads)
-    entrants = (lead for each in before.crowds + after.crowds if each.id in crowds for lead in each.leads)
-    involved = tuple(sorted({*leads, *asked.values(), *sides, *entrants}))
+    changed = {*contests, *crowds, *clashes}
+    sides = (lead for each in before.conflicts + after.conflicts if each.id in changed for lead in each.leads)
+    involved = tuple(sorted({*leads, *asked.values(), *sides}))
     decided = bool(outcome.faces or outcome.decisions)
     rolls = _collect_old_values(before.rolls, after.rolls)
     return Change(
@@ -108,6 +112,7 @@ def compute_change(before: Campaign, outcome: Outcome[object], actor: str | None
         _find_renamed_traits(before, after),
         scenes,
         crowds,
+        clashes,
     )
 
 
@@ -163,6 +168,7 @@ def _restore(campaign: Campaign, change: Change) -> Campaign:
         ),
         contests=_put_back(campaign.contests, change.contests),
         crowds=_put_back(campaign.crowds, change.crowds),
+        clashes=_put_back(campaign.clashes, change.clashes),
         rolls=_put_back(campaign.rolls, rolls),
     )
 

@@ -131,6 +131,7 @@ def compute_footprint(change: Change, after: Campaign) -> Footprint:
             *change.leads,
             *change.contests,
             *change.crowds,
+            *change.clashes,
             *change.rolls,
             *(scene.venue.key or "scene" for scene in change.scenes),
         ),

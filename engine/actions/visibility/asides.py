@@ -8,7 +8,7 @@ from engine.actions.access import Actor, is_in_scene, require_gm
 from engine.actions.outcome import Outcome, put_leads
 from engine.actions.play.scenes import open_scene
 from engine.actions.season.records import make_episode_record
-from engine.actions.signature import requests
+from engine.actions.signature import actions, requests
 from engine.actions.visibility.audience import Readers, Viewer
 from engine.campaign.requests import Request
 from engine.campaign.scene import Offer
@@ -17,12 +17,13 @@ from engine.campaign.story import PassageKind
 from engine.core import names
 from engine.core.refusal import Refusal
 from engine.core.rooms import TABLE, Elsewhere, Privacy, Room
+from engine.signature.successes import Clash
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
 
 
 def list_waiting(campaign: Campaign) -> list[Item]:
-    """Lists the open requests, Contests, crowds and offers. Trouble's roll for a group Test is not one."""
+    """Lists the open requests, conflicts and offers. Trouble's roll for a group Test is not one."""
     waiting = campaign.waiting
     return list({each.id: each for each in reversed(campaign.items) if each.id in waiting}.values())[::-1]
 
@@ -59,6 +60,10 @@ def _require_present(campaign: Campaign, item: Item, absent: Collection[str]) ->
         against_trouble = isinstance(item, Contest) and len(leads) == 1
         needs_gm = against_trouble or any(lead.player is None for lead in leads)
         what = "Play it at the table, or let them in first."
+    elif isinstance(item, Clash):
+        defender = campaign.lead(item.defender)
+        missing, needs_gm = [defender] if defender.player in absent else [], defender.player is None
+        what = "Play it at the table, or let them in first."
     else:
         return
     who = [f"{lead.name}'s player" for lead in missing]
@@ -71,7 +76,7 @@ def _require_present(campaign: Campaign, item: Item, absent: Collection[str]) ->
 
 
 def call_off(campaign: Campaign, actor: Actor, item: int) -> Outcome[Item]:
-    """Lets a GM end a Contest, Test or request from anywhere, even one that they cannot see."""
+    """Lets a GM end a Contest, Test, action or request from anywhere, even one that they cannot see."""
     require_gm(campaign, actor, "call that off")
     found = campaign.find_item(item)
     if found is None or isinstance(found, Offer) or item not in campaign.waiting:
@@ -135,6 +140,8 @@ def _move_to_table(campaign: Campaign, item: Item) -> Campaign:
     if isinstance(moved, Offer):
         lead = next(each for each in campaign.leads if each.scene.offer == item)
         return put_leads(campaign, replace(lead, scene=replace(lead.scene, offer=moved)))
+    if isinstance(moved, Clash):
+        return campaign.with_clash(moved)
     assert isinstance(moved, Contest | Crowd)
     return campaign.with_crowd(moved) if isinstance(moved, Crowd) else campaign.with_contest(moved)
 
@@ -144,6 +151,8 @@ def _end(outcome: Outcome[object], item: Item, why: str) -> Outcome[object]:
     if isinstance(item, Request):
         campaign, ended = requests.end_requests(campaign, [item], why)
         decisions += ended
+    elif isinstance(item, Clash):
+        campaign = actions.end_unanswered(campaign, item)
     elif isinstance(item, Crowd):
         campaign = campaign.with_crowd(replace(item, closed=True))
     else:

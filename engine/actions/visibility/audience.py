@@ -10,6 +10,7 @@ from engine.campaign.state import WHOLE_SERVER, Campaign, EpisodeRecord, by_id, 
 from engine.campaign.story import Passage
 from engine.core import names
 from engine.core.rooms import TABLE, Privacy, Room, Venue
+from engine.signature.successes import Clash
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
 from engine.smallville.rolls import Roll
@@ -135,6 +136,7 @@ def filter_campaign(campaign: Campaign, viewer: Viewer) -> Campaign:
         requests=tuple(each for each in campaign.requests if each.id not in unseen),
         contests=tuple(each for each in campaign.contests if each.id not in unseen),
         crowds=tuple(each for each in campaign.crowds if each.id not in unseen),
+        clashes=tuple(each for each in campaign.clashes if each.id not in unseen),
         rolls=tuple(_filter_roll(campaign, viewer, roll) for roll in campaign.rolls if roll.id not in unseen),
         scenes=tuple(each for each in campaign.scenes if viewer.may_read(campaign, each.venue.aside)),
         season=tuple(_filter_record(campaign, viewer, record, hidden) for record in campaign.season),
@@ -263,7 +265,7 @@ def _keep_public_part(campaign: Campaign, hidden: set[int]) -> Campaign:
 
 
 def _list_report_fields(report: Any) -> list[tuple[str, Any]]:
-    if not is_dataclass(report) or isinstance(report, Lead | Roll | Contest | Crowd):
+    if not is_dataclass(report) or isinstance(report, Lead | Roll | Contest | Crowd | Clash):
         return []
     return [(each.name, getattr(report, each.name)) for each in fields(report)]
 

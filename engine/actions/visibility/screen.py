@@ -46,6 +46,7 @@ def hide_secrets(campaign: Campaign, actor: str | None, caller: Viewer) -> Campa
         reduce_to_names(campaign, known),
         contests=tuple(each for each in campaign.contests if unmet.isdisjoint(each.leads)),
         crowds=tuple(each for each in campaign.crowds if unmet.isdisjoint(each.leads)),
+        clashes=tuple(each for each in campaign.clashes if unmet.isdisjoint(each.leads)),
     )
 
 
@@ -87,13 +88,15 @@ def run_without_secrets(
 
 
 def _restore_conflicts(whole: Campaign, shown: Campaign, after: Campaign) -> Campaign:
-    """Puts back the Contests and crowds that a rule was not shown, and applies to them what it did."""
+    """Puts back the conflicts that a rule was not shown, and applies to them what it did."""
     if len(shown.conflicts) == len(whole.conflicts):
         return after
     for _, contest, _ in diff_by_id(whole.contests, shown.contests):
         after = after.with_contest(contest) if contest else after
     for _, crowd, _ in diff_by_id(whole.crowds, shown.crowds):
         after = after.with_crowd(crowd) if crowd else after
+    for _, clash, _ in diff_by_id(whole.clashes, shown.clashes):
+        after = after.with_clash(clash) if clash else after
     for lead, was, now in diff_by_id(whole.leads, after.leads):
         if now is None:
             after = remove_lead(after, lead)

@@ -65,7 +65,10 @@ async def test_a_ready_made_lead_fits_the_campaigns_values_and_leads(table):
 
 async def test_signature_alone_offers_no_pathways_and_no_dice(table):
     started = await table.gm.slash("campaign start", name="Harrow", game="signature")
-    assert started.buttons == ["Paste a sheet", "Ready-made Lead", "Play"] and "Pathways" not in started
+    assert (
+        started.buttons == ["New Lead", "Paste a sheet", "Ready-made Lead", "Play"]
+        and "Pathways" not in started
+    )
     await take(table.ann, started, "Wren")
     await take(table.ben, started, "Milo")
     assert {each.kind for each in (await table.lead("Milo")).traits if each.text or each.rating != 4} == {

@@ -61,7 +61,7 @@ async def test_a_signature_scene_is_played_by_tapping(table):
     await table.import_sheet(ben, LUCKY)
     await ben.move("Spend", "2 Heart Points")
     assert (await table.lead("Lou")).bonus == 2
-    panel = await ben.move("Action", "Card Sharp", "Mara Voss", "Plasma Rifle")
+    panel = await ben.move("Action", "Card Sharp", "Mara Voss")
     for menu, pick in (("Modifier", "Modifier -2"), ("Technology", "Our"), ("Chance", "pure luck")):
         await ben.select(panel, pick, menu=menu)
     await table.restart()
@@ -71,7 +71,6 @@ async def test_a_signature_scene_is_played_by_tapping(table):
     await ben.undo()
     options = {
         "opponent": "Mara",
-        "opposing_trait": "Plasma Rifle",
         "modifier": -2,
         "tech": "ours",
         "chance": 0,
@@ -79,7 +78,7 @@ async def test_a_signature_scene_is_played_by_tapping(table):
     assert (await ben.slash("action", trait="Card Sharp", **options)).text == tapped
 
     await ben.move("Luck", "Pure luck")
-    assert "Good Luck" in table.said()[-1]
+    assert "Good luck" in table.said()[-1]
     await ann.submit(await ann.move("Complication", "Stargazer"), "Star Cursed", "No sleep", "Warnings")
     await gm.click(table.said()[-1], "Approve")
     await gm.move("Give a point", "Lou", "Heart")

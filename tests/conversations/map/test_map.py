@@ -89,7 +89,7 @@ async def test_a_file_that_discord_will_not_take_leaves_words_in_its_place(table
 async def test_a_signature_campaign_has_no_map(table):
     await table.gm.slash("campaign start", name="Harrow", game="signature")
     for options in ({}, {"format": "text"}, {"focus": "Mara"}):
-        await table.gm.refused("map show", "belongs to Smallville", **options)
+        await table.gm.refused("map show", "not part of Signature", **options)
 
 
 async def pointed_at(table):

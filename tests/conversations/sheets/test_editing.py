@@ -136,9 +136,7 @@ async def test_signature_traits_are_added_marked_and_removed(table):
     ann = table.ann
     panel = await open_editor(ann)
     assert not any("Duty" in each for each in panel.menu().options)
-    await ann.click(panel, "Add a Trait")
-    assert len(panel.buttons) == 2
-    await ann.submit(await ann.click(panel, panel.buttons[0]), "Black Cat", "3")
+    await ann.submit(await ann.click(panel, "Add a Trait"), "Black Cat", "3")
     await ann.select(panel, "Bad Luck")
     mara = await table.lead()
     assert [mara.trait(name).mark for name in ("Black Cat", "Lucky Penny")] == [Mark.BAD_LUCK, Mark.NONE]

@@ -6,15 +6,18 @@ async def test_advanced_technology_doubles_before_the_modifier(table):
     ann, rifle = table.ann, {"trait": "plasma rifle"}
     acted = await ann.slash("action", **rifle, against=3, tech="ours")
     assert acted.public and len(acted.requests) == 1
-    assert "6 Successes against 3: net 3" in acted
+    assert "Mara Voss wins by 3: 6 Successes against 3" in acted
 
     acted = await ann.slash("action", **rifle, tech="ours", modifier=2)
-    assert "Plasma Rifle 3 × 2 for Advanced Technology + 2 Modifier = 8" in acted and "net" not in acted
+    assert "Plasma Rifle 3 × 2 for Advanced Technology + 2 Modifier = 8" in acted and "wins" not in acted
 
     acted = await ann.slash(
         "action", **rifle, opponent="Theo Park", opposing_trait="Quick Hands", tech="theirs"
     )
-    assert "Against Theo Park's Quick Hands 3 × 2 for Advanced Technology = 6" in acted and "net -3" in acted
+    assert (
+        "Against Theo Park's Quick Hands 3 × 2 for Advanced Technology = 6" in acted
+        and "Theo Park wins by 3" in acted
+    )
 
 
 async def test_an_action_uses_up_the_held_bonus_unless_it_is_refused(table):
@@ -24,7 +27,7 @@ async def test_an_action_uses_up_the_held_bonus_unless_it_is_refused(table):
     await ann.slash("wild spend", points=3)
     await ann.refused("action", "rated in dice", trait="Genius")
     await ann.refused("action", "nothing to double", trait="Stargazer", tech="theirs")
-    await ann.refused("action", "go together", trait="Stargazer", opponent="Mara Voss")
+    await ann.refused("action", "against themself", trait="Stargazer", opponent="Mara Voss")
 
     table.script(5)
     acted = await ann.slash("action", trait="Stargazer", chance=1, method="die")
@@ -37,7 +40,7 @@ async def test_a_typed_number_needs_no_sheet_and_never_goes_below_zero(table):
     await table.begin(leads=0)
     otto = table.outsider
     acted = await otto.slash("action", trait="2", modifier=-5, against=0)
-    assert f"{otto.mention} acts" in acted and "= 0 (never below 0)" in acted and "net 0" in acted
+    assert f"{otto.mention} acts" in acted and "= 0 (never below 0)" in acted and "Neither wins" in acted
     assert "never below" not in await otto.slash("action", trait="2", modifier=-2)
     await otto.refused("action", "no Lead", trait="Stargazer")
 

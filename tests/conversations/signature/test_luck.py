@@ -7,11 +7,11 @@ async def test_luck_is_its_rating_less_the_difficulty(table):
     await table.ben.refused("luck", "no Luck Trait", difficulty=0)
     for difficulty, effect in enumerate(["+2 Successes", "+1 Success", "0 Successes", "0 Successes"]):
         tried = await ann.slash("luck", difficulty=difficulty)
-        assert tried.public and tried.plain.splitlines()[1] == f"Good Luck: {effect}"
-    assert "Lucky Penny 2, less Difficulty 3 (pure skill), leaves 0" in tried
+        assert tried.public and f"tries their luck: {effect}." in tried
+    assert "Good luck. Luck 2 − Difficulty 3 leaves nothing." in tried
 
     await ann.slash("trait edit", trait="Lucky Penny", mark="bad luck")
-    assert "Bad Luck: -2 Successes" in await table.gm.slash("luck", difficulty=0, lead="Mara Voss")
+    assert "luck: −2 Successes" in await table.gm.slash("luck", difficulty=0, lead="Mara Voss")
     assert not table.dice.rolled
 
 
@@ -20,9 +20,9 @@ async def test_interesting_luck_shows_its_coin_or_die(table):
     ann = table.ann
     await ann.slash("trait edit", trait="Lucky Penny", mark="interesting luck")
     table.script(1, 2, 4, 3)
-    assert "The coin shows heads: Good Luck" in await ann.slash("luck", difficulty=0)
-    assert "The coin shows tails: Bad Luck" in await ann.slash("luck", difficulty=0, method="coin")
-    assert "The d6 shows 4, even: Good Luck" in await ann.slash("luck", difficulty=0, method="die")
-    assert "The d6 shows 3, odd: Bad Luck" in await ann.slash("luck", difficulty=0, method="die")
+    assert "Heads: good luck. Luck 2 − Difficulty 1 = +1." in await ann.slash("luck", difficulty=1)
+    assert "Tails: bad luck" in await ann.slash("luck", difficulty=0, method="coin")
+    assert "The d6 shows 4, even: good luck" in await ann.slash("luck", difficulty=0, method="die")
+    assert "The d6 shows 3, odd: bad luck" in await ann.slash("luck", difficulty=0, method="die")
     assert [sides for sides, _ in table.dice.rolled] == [2, 2, 6, 6]
     assert "The d6 shows 3" in await ann.slash("history")

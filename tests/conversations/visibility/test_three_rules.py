@@ -132,7 +132,7 @@ async def test_hiding_a_feature_again_takes_it_off_the_board(table):
     await with_villain(table)
     gm, ann = table.gm, table.ann
     opened = await gm.slash("contest", opponent="Mara", dice="duty", lead="Lex")
-    await gm.refused("lead edit", "in a Contest", hidden=True, lead="Lex")
+    await gm.refused("lead edit", "Finish or call off", hidden=True, lead="Lex")
     await gm.click(opened, "Call off")
     assert "Lex" in await ann.slash("table")
     hidden = await gm.slash("lead edit", hidden=True, lead="Lex")

@@ -86,9 +86,9 @@ def test_a_new_trait_is_rolled_for_against_a_d4_and_starts_at_d4_or_2d4(kind, se
     ("name", "options", "why"),
     [
         ("love", {}, "Value never advances"),
-        ("stargazer", {}, "Signature Trait never advances"),
+        ("stargazer", {}, "no die never advances"),
         ("Honor", {"new": Kind.VALUE}, "Value never advances"),
-        ("Sword", {"new": Kind.SIGNATURE}, "Signature Trait never advances"),
+        ("Sword", {"new": Kind.SIGNATURE}, "no die never advances"),
         ("theo", {}, "nothing goes above d12"),
         ("GENIUS", {"new": Kind.GEAR}, "already has Genius"),
         ("genuis", {}, "Did you mean Genius"),
@@ -220,7 +220,7 @@ def test_declining_changes_no_trait_and_the_attempt_stays_used():
     ("payer", "why"),
     [
         ("love", "it is a Value"),
-        ("stargazer", "it is a Signature Trait"),
+        ("stargazer", "it has no die"),
         ("signal watch", "already d4"),
         ("genius", "the Trait that would advance"),
         (None, "Either name a Trait"),

@@ -115,7 +115,7 @@ def test_the_longest_name_wins_whatever_it_holds():
         (["Rope 8 d6", "8 Rope d6"], "could be a die"),
         (["Love Potion d6", "d6 True Love", "theo's knife d4"], "runs into"),
         (["lvoe d10", "d6 loev", "theo lvoe"], "Did you mean Love?"),
-        (["stargazer"], "Signature Trait"),
+        (["stargazer"], "rated in Successes"),
         (["x" * 40 + " " + "y" * 40 + " d6"], "80 characters"),
         (["d6" + " " * 6000], "6,000 characters"),
     ],

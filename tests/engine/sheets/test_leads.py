@@ -208,7 +208,7 @@ def test_forgetting_a_member_leaves_no_trace_of_their_id(erase, left):
         (Kind.GEAR, TraitEdit("Rope", "d7"), "no d7"),
         (Kind.GEAR, TraitEdit("Rope", "2d6"), "Rate this Gear as d6"),
         (Kind.SIGNATURE, TraitEdit("Sword", "d6"), "whole number"),
-        (Kind.GEAR, TraitEdit("Rope", mark=Mark.GOOD_LUCK), "Only a Signature Trait"),
+        (Kind.GEAR, TraitEdit("Rope", mark=Mark.GOOD_LUCK), "Only a Trait with a number"),
         (Kind.VALUE, TraitEdit("Honor"), "this campaign's Values"),
         (Kind.GEAR, TraitEdit("\u200b"), "cannot be blank"),
     ],

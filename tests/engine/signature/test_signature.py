@@ -84,7 +84,7 @@ def test_a_roll_takes_the_held_bonus_only_if_it_asks_for_it():
         (ActionRequest("genius"), "rated in dice"),
         (ActionRequest("3", tech=Tech.THEIRS), "nothing to double"),
         (ActionRequest("3", against=1, opponent="bram", opposing_trait="2"), "opposition once"),
-        (ActionRequest("3", opponent="bram"), "go together"),
+        (ActionRequest("3", opposing_trait="2"), "Whose Trait"),
         (ActionRequest("3", chance=4), "from 0 to 3"),
     ],
 )

@@ -13,6 +13,7 @@ from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap
 from bot.interactions.uploads import CONFIRMED, hold
 from bot.storage import uploads
+from bot.ui.post import Edit
 from engine.actions.campaign import settings as house_rules
 from engine.actions.campaign.settings import WouldDelete
 from engine.campaign.settings import PlotRules, Settings
@@ -20,11 +21,12 @@ from engine.campaign.settings import PlotRules, Settings
 _JSON = TypeAdapter(Settings)
 
 
-async def change(reply: Reply, given: dict[str, Any]) -> None:
+async def change(reply: Reply, given: dict[str, Any], close: Edit | None = None) -> None:
     try:
         await reply.change(
             lambda c: house_rules.change_keeping_all(c, reply.actor, replace(c.settings, **given)),
             campaigns.render_settings_changed,
+            close=close,
         )
     except WouldDelete as question:
         upload = await hold(reply, _JSON.dump_json(Settings(**given), include=set(given)))

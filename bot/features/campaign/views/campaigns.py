@@ -1,7 +1,7 @@
 """Starting, setting up, moving and deleting a campaign."""
 
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 
 from bot.announcing.formats import format_setting
 from bot.features.campaign.ids import DeleteCampaign, ForgetMember, ImportCampaign, PlayByTheBook
@@ -14,7 +14,6 @@ from bot.ui.questions import ask_to_confirm
 from bot.ui.text import bold, bullets, format_count, lines, make_file_name, mention, mentions
 from engine.actions.outcome import Outcome
 from engine.actions.visibility.audience import find_hidden_ids
-from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign
 from engine.core import names
 from engine.core.rooms import Standing
@@ -53,7 +52,7 @@ def render_started(outcome: Outcome[bool], place: DiscordPlace, standing: Standi
 
 
 def render_settings(campaign: Campaign) -> Post:
-    each = (f"{part.name}: {format_setting(campaign.settings, part.name)}" for part in fields(Settings))
+    each = (f"{name}: {format_setting(campaign.settings, name)}" for name in campaign.settings.names_in_play)
     tail = "To change one, give it as an option of `/campaign settings`."
     return Post(lines(f"Settings of {bold(campaign.name)}", *bullets(each), tail), audience=Audience.CALLER)
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.features.asides.controls import PickAside, pick_aside
+from bot.features.campaign.controls import settings
 from bot.features.crowds.controls import call_for_test
 from bot.features.hand.controls.moves import Move, Moves, get_trait
 from bot.features.hand.views import gm_questions as ask
@@ -24,6 +25,7 @@ from engine.actions.season import episodes
 from engine.actions.signature import points, wildpool
 from engine.core import limits
 from engine.core.dice import Die
+from engine.signature.points import HeartPoints
 
 
 async def _test(move: Move) -> None:
@@ -94,6 +96,12 @@ async def _set_standing(move: Move) -> None:
     await move.change(
         lambda c: points.set_standing(c, actor, lead, heroic=heroic), say_points.render_standing
     )
+
+
+async def _set_heart_points(move: Move) -> None:
+    access.require_gm(move.campaign, move.reply.actor, "change how Heart Points work")
+    chosen = list(HeartPoints)[move.choose(ask.ask_about_heart_points(move.campaign))]
+    await settings.change(move.reply, {"heart_points": chosen}, move.tap.close_with("Done."))
 
 
 async def _open_pool(move: Move) -> None:
@@ -185,6 +193,7 @@ MOVES: Moves = {
     "feature": _make_feature,
     "shutdown": _shut_down,
     "standing": _set_standing,
+    "hearts": _set_heart_points,
     "openpool": _open_pool,
     "closepool": _close_pool,
     "recap": _show_recap,

@@ -9,6 +9,7 @@ from bot.features.hand.controls.moves import Move, Moves, get_trait
 from bot.features.hand.views import questions as ask
 from bot.features.rolls.views.drafts import Purpose
 from bot.features.sheets.views import sheets
+from bot.features.sheets.views.editing import render_editor
 from bot.features.signature.views.points import render_plot_spent
 from bot.features.triggers.controls import choose_and_use
 from bot.features.triggers.ids import UseTrigger
@@ -131,7 +132,12 @@ async def _show_sheet(move: Move) -> None:
     await move.show(replace(post, audience=Audience.CALLER))
 
 
+async def _edit_sheet(move: Move) -> None:
+    await move.show(render_editor(move.campaign, move.find_lead()))
+
+
 MOVES: Moves = {
+    "edit": _edit_sheet,
     "roll": _roll,
     "contest": _contest,
     "aid": _aid,

@@ -19,7 +19,8 @@ from engine.actions.signature import actions, points, requests
 from engine.actions.signature.actions import ActionRequest
 from engine.campaign.state import Campaign
 from engine.core import limits
-from engine.signature.complications import Complication
+from engine.core.refusal import Refusal
+from engine.signature.complications import Complication, can_turn
 from engine.signature.luck import Method
 from engine.signature.points import Currency
 from engine.signature.successes import Tech
@@ -31,8 +32,7 @@ async def _take_action(move: Move) -> None:
     trait = move.choose_unless_alone(ask.ask_signature_trait(lead))
     against, opponent = move.choose(ask.ask_opposition(campaign, lead)), 0
     if against < ask.UNOPPOSED:
-        opponent = ask.UNOPPOSED - against
-        against = move.choose_unless_alone(ask.ask_signature_trait(campaign.lead(opponent)))
+        opponent, against = ask.UNOPPOSED - against, ask.UNOPPOSED
     draft = BuildAction(campaign.id, lead.id, trait, opponent, against)
     await move.show(ask.render_action_panel(lead, _read_action(campaign, draft), draft))
 
@@ -61,8 +61,7 @@ def _read_action(campaign: Campaign, draft: BuildAction) -> ActionRequest:
     )
     if not draft.opponent:
         return replace(declared, against=None if draft.against == ask.UNOPPOSED else draft.against)
-    opponent = campaign.lead(draft.opponent)
-    return replace(declared, opponent=opponent.name, opposing_trait=get_trait(opponent, draft.against).name)
+    return replace(declared, opponent=campaign.lead(draft.opponent).name)
 
 
 async def _try_luck(move: Move) -> None:
@@ -98,10 +97,13 @@ async def _buy_bonus(move: Move) -> None:
 async def _ask_for_complication(move: Move) -> None:
     reply, lead = move.reply, move.find_lead()
     trait = get_trait(lead, move.choose(ask.ask_trait_to_turn(move.campaign, lead)))
+    if not can_turn(trait):
+        raise Refusal(f"{trait.name} is a Complication already.")
+    kind = list(Currency)[move.choose_unless_alone(ask.ask_which_kind_pays(move.campaign, lead))]
     typed = move.tap.fill_in(ask.make_complication_form(trait))
     asked = Complication(trait.name, typed["becomes"], typed["problems"], typed["opportunities"])
     await move.change(
-        lambda c: requests.complicate(c, reply.actor, lead.id, asked, reply.ticket.at),
+        lambda c: requests.complicate(c, reply.actor, lead.id, asked, reply.ticket.at, kind),
         lambda o: ballots.render_request(o, reply.obstacles_to_reactions),
     )
 

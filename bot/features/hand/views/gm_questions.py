@@ -13,7 +13,7 @@ from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.core.dice import Die
 from engine.core.traits import HOLDS_EFFECTS
-from engine.signature.points import Side
+from engine.signature.points import HeartPoints, Side
 from engine.smallville import trouble
 
 PLOT_POINT = -1
@@ -74,6 +74,20 @@ def ask_what_to_shut_down(campaign: Campaign) -> FollowUp:
         for trait in lead.of_kind(*HOLDS_EFFECTS)
     ]
     return FollowUp("Which Trait is shut down?", options, "Nobody has an Ability or Gear.")
+
+
+def ask_about_heart_points(campaign: Campaign) -> FollowUp:
+    """Asks how Heart Points are to work. The answer is an index into `HeartPoints`."""
+    labels = {
+        HeartPoints.OFF: "No Heart Points",
+        HeartPoints.EXTRA: "As well as Wild Points",
+        HeartPoints.INSTEAD: "Instead of Wild Points",
+    }
+    others = ((at, each) for at, each in enumerate(HeartPoints) if each is not campaign.settings.heart_points)
+    context = (
+        "Heroes spend Heart Points only while they act selflessly. Villains get +1 to their Signature Trait."
+    )
+    return add_context(context, "Do heroes get them?", [Option(labels[each], str(at)) for at, each in others])
 
 
 def ask_whose_standing(campaign: Campaign) -> FollowUp:

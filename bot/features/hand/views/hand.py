@@ -13,6 +13,7 @@ from bot.features.season.views.episodes import (
     format_scene_title,
 )
 from bot.features.sheets.views.sheets import list_holdings
+from bot.features.signature.ids import Defend
 from bot.features.signature.views.points import describe_pool
 from bot.features.table.views.pending import describe_waits
 from bot.ui.menus import make_menu
@@ -21,8 +22,10 @@ from bot.ui.text import PAGE, bullets, cut, lines, plain
 from engine.actions import access, pending
 from engine.actions.access import Actor, is_in_scene
 from engine.actions.play import scenes
+from engine.actions.signature.points import list_fallen
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
+from engine.core import names
 
 _ANSWERS, _ROW = 3, 5
 
@@ -38,12 +41,14 @@ def render_hand(campaign: Campaign, actor: Actor, lead: Lead | None, links: dict
     here = scenes.open_scene(campaign, venue, actor.onlookers.name)[1]
     scene = f" · {format_scene_title(here)}" if settings.smallville or here.title else ""
     scene += " (an aside)" if venue.aside else ""
+    fallen = [each.name for each in list_fallen(campaign)]
     text = lines(
         f"### {plain(lead.name)}{' (hidden)' if lead.hidden else ''}" if lead else "### The GM's hand",
         f"-# {format_episode_title(campaign)}{scene}",
         " · ".join(list_holdings(campaign, lead)) if lead else "",
         f"Trouble: {format_pool(campaign.trouble)}" if settings.smallville else "",
         describe_pool(campaign) if settings.signature and campaign.pool_open else "",
+        f"Fallen, with Heart Points frozen: {plain(names.join(fallen))}" if fallen else "",
         _describe_tag_scene(campaign, lead),
         "**Waiting for you**" if theirs else "",
         *bullets(f"{waits[item]}. {links.get(item, '')}".strip() for item in theirs),
@@ -62,7 +67,7 @@ def _describe_tag_scene(campaign: Campaign, lead: Lead | None) -> str:
 
 
 def _make_answer_buttons(campaign: Campaign, actor: Actor, theirs: list[int]) -> tuple[Button, ...]:
-    """Makes a button for each Contest or Showdown here that waits for the member. A Test needs only Roll."""
+    """Makes a button for each Contest, Showdown or action here that waits for the member."""
     here = {
         each.id
         for each in campaign.conflicts
@@ -80,7 +85,12 @@ def _make_answer_buttons(campaign: Campaign, actor: Actor, theirs: list[int]) ->
     showdowns = (each for each in campaign.crowds if each.id in here)
     crowd = next((each for each in showdowns if each.to_roll and not each.is_test), None)
     joining = [Button("Roll in the Showdown", RollInCrowd(campaign.id, crowd.id), "success")] if crowd else []
-    return (*buttons, *joining)
+    defending = (
+        Button(f"Defend as {campaign.lead(each.defender).name}", Defend(campaign.id, each.id), "success")
+        for each in campaign.clashes
+        if each.id in here
+    )
+    return (*buttons, *joining, *defending)[:_ROW]
 
 
 def _make_move_rows(campaign: Campaign, actor: Actor, lead: Lead | None) -> list[Row]:

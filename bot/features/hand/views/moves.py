@@ -38,7 +38,8 @@ def list_lead_buttons(campaign: Campaign, lead: Lead) -> list[list[Offered]]:
     if settings.signature and (lead.of_kind(Kind.SIGNATURE) or not settings.smallville):
         action = Offered("Action", "action", style="secondary" if settings.smallville else "primary")
         turning = [] if settings.smallville else [Offered("Complication", "complication")]
-        rows.append([action, *_offer_luck(lead), _offer_bonus(campaign, lead), *turning])
+        able = [action, *_offer_luck(lead), _offer_bonus(campaign, lead), *turning]
+        rows.append(able if lead.of_kind(Kind.SIGNATURE) else [Offered("Edit", "edit", style="primary")])
     rows[0].append(Offered("Say", "say"))
     return rows
 
@@ -61,13 +62,14 @@ def list_other_moves(campaign: Campaign, actor: Actor, lead: Lead | None) -> lis
         *([Offered("Relieve Stress", "relieve", "A friend's, or your own with help")] if stressed else []),
         *(_list_lead_moves(campaign, lead) if lead else [Offered("Narrate", "say", "Tell what happens")]),
         *(_list_gm_moves(campaign, actor) if access.is_gm(campaign, actor) else ()),
-        Offered("The table", "table", "Everyone's Stress and points, and what waits"),
+        Offered("The table", "table", "Everyone at a glance, and what waits"),
         Offered("Undo", "undo", "Names your latest change, and asks"),
     ]
 
 
 def _list_lead_moves(campaign: Campaign, lead: Lead) -> list[Offered]:
     settings, moves = campaign.settings, [Offered("Sheet", "sheet"), Offered("Roll", "roll", "Plain dice")]
+    moves.append(Offered("Edit", "edit", "Add, change or remove a Trait"))
     if settings.smallville:
         moves += [
             Offered("Contest", "contest"),
@@ -93,7 +95,8 @@ def _list_gm_moves(campaign: Campaign, actor: Actor) -> list[Offered]:
             Offered("Shut down a Trait", "shutdown", "An Ability or Gear, or bring one back"),
         ]
     if settings.signature:
-        moves.append(_offer_pool(campaign))
+        hint = "Change how they work" if settings.hearts else "Turn them on: for heroes, with +1 for villains"
+        moves += [_offer_pool(campaign), Offered("Heart Points", "hearts", hint)]
     if settings.hearts:
         moves.append(Offered("Heroic or not", "standing", "Freezes or frees a hero's Heart Points"))
     if actor.venue_in(campaign).aside:

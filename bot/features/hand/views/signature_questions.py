@@ -8,14 +8,15 @@ from bot.ui.post import Audience, Button, Form, FormField, Menu, Option, Post
 from bot.ui.questions import FollowUp
 from bot.ui.text import bold, plain
 from engine.actions.play.paying import pays_from_pool
+from engine.actions.signature import points
 from engine.actions.signature.actions import ActionRequest
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.core import limits
 from engine.core.traits import LUCK, Kind, Trait
-from engine.signature.complications import can_turn
+from engine.signature.complications import COST, can_turn
 from engine.signature.luck import DIFFICULTIES
-from engine.signature.points import POOL_BONUS, Currency
+from engine.signature.points import Currency
 
 UNOPPOSED = -1
 _MOST_SUCCESSES, _LARGEST_MODIFIER = 20, 10
@@ -23,7 +24,7 @@ _TECHNOLOGY = ("Technology is even", "Our technology doubles", "Their technology
 
 
 def ask_signature_trait(lead: Lead) -> FollowUp:
-    missing = f"{lead.name} has no Signature Trait. Add one with /trait add, or give /action a number."
+    missing = f"{lead.name} has no Trait to act with. Tap Edit in your hand to add one."
     return FollowUp(
         f"With which of {lead.name}'s Traits?", offer_traits(lead.of_kind(Kind.SIGNATURE)), missing
     )
@@ -34,7 +35,12 @@ def ask_opposition(campaign: Campaign, lead: Lead) -> FollowUp:
 
     The answer is a number of Successes, -1 for nothing, or -1 minus a Lead's id.
     """
-    others = (each for each in campaign.active if each.id != lead.id and each.of_kind(Kind.SIGNATURE))
+    others = (
+        each
+        for each in campaign.active
+        if each.id != lead.id
+        and (each.of_kind(Kind.SIGNATURE) or not campaign.settings.smallville or each.is_name_only)
+    )
     options = [Option("Unopposed", str(UNOPPOSED))]
     options += [
         Option(each.name, str(UNOPPOSED - each.id), "Hidden" if each.hidden else None) for each in others
@@ -57,10 +63,12 @@ def render_action_panel(lead: Lead, declared: ActionRequest, draft: BuildAction)
     if any(trait.mark in LUCK for trait in lead.traits):
         chances = {at: f"Chance: {meaning}" for at, meaning in enumerate(DIFFICULTIES)}
         menus.append(make_menu("chance", {-1: "Chance plays no part", **chances}))
-    theirs = f"{declared.opponent}'s {declared.opposing_trait}" if declared.opponent else declared.against
+    theirs = f"{declared.opponent}, who will pick their own Trait" if declared.opponent else declared.against
     text = f"{bold(lead.name)} acts with {plain(declared.trait)}"
     text += f", against {plain(str(theirs))}." if opposed else ", unopposed."
     text += f" The held bonus of +{lead.bonus} is added." if lead.bonus else ""
+    if lead.hidden and declared.opponent:
+        text += f" Those here will learn {plain(lead.name)}'s name, and see this Trait."
     act = Button("Take the action", replace(draft, setting="", answers=()), "primary")
     return Post(text, (*menus, (act,)), audience=Audience.CALLER)
 
@@ -78,16 +86,31 @@ def ask_how_many_points(campaign: Campaign, lead: Lead) -> FollowUp:
     The answer is that number, the currency's index, and 1 if they come from the pool, with dots between.
     """
     pooled = pays_from_pool(campaign, lead)
-    most = POOL_BONUS if pooled else campaign.settings.max_bonus
     context = (
         "The other Players vote on a draw." if pooled else "These are your own points, so there is no vote."
     )
     options = [
         Option(f"{currency.amount(n)}, for +{n}", f"{n}.{list(Currency).index(currency)}.{pooled:d}")
-        for currency in campaign.settings.currencies(lead.side)
-        for n in range(1, most + 1)
+        for currency, n in points.list_purchases(campaign, lead)
     ]
-    return add_context(context, "How many points?", options)
+    full = f"{lead.name} already holds +{lead.bonus}, the most for one action. Use that first."
+    missing = full if points.count_spendable(campaign, lead) else _explain_no_points(campaign, lead)
+    return replace(add_context(context, "How many points?", options), if_empty=missing)
+
+
+def ask_which_kind_pays(campaign: Campaign, lead: Lead) -> FollowUp:
+    """Asks which kind of point pays for a Complication. The answer is the currency's index."""
+    where = "in the pool" if pays_from_pool(campaign, lead) else "to spend"
+    options = [
+        Option(kind.amount(COST), str(list(Currency).index(kind)), f"{has} {where}")
+        for kind, has in points.count_spendable(campaign, lead).items()
+    ]
+    return FollowUp("Pay with which point?", options, _explain_no_points(campaign, lead))
+
+
+def _explain_no_points(campaign: Campaign, lead: Lead) -> str:
+    frozen = " Their Heart Points are frozen." if lead in points.list_fallen(campaign) else ""
+    return f"{lead.name} has no point to spend.{frozen} A GM can give one."
 
 
 def ask_trait_to_turn(campaign: Campaign, lead: Lead) -> FollowUp:

@@ -95,6 +95,7 @@ def _list_details(entry: LedgerEntry) -> list[str]:
 def _repost_reopened(before: Campaign, after: Campaign) -> tuple[Post, ...]:
     """Makes a post that points to each item that an undo reopened, as its message may be far up."""
     turned = {contest for contest, _, now in diff_by_id(before.contests, after.contests) if now}
+    turned |= {clash for clash, was, now in diff_by_id(before.clashes, after.clashes) if was and now}
     opened = sorted((after.waiting - before.waiting) | turned)
     turns = {contest.turn for contest in after.contests}
     for at, _, roll in diff_by_id(before.rolls, after.rolls):

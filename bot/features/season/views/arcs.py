@@ -102,7 +102,7 @@ def _build_row(arc: TraitArc, columns: dict[int, int]) -> Row:
 
 
 def _assign_levels(kind: Kind, ratings: set[int]) -> dict[int, int]:
-    """Maps each rating to a height on the chart: by die steps, or by rank for a Signature Trait's numbers."""
+    """Maps each rating to a height on the chart: by die steps, or by rank for Signature's numbers."""
     if kind is Kind.SIGNATURE:
         return {rating: min(at, 5) for at, rating in enumerate(sorted(ratings))}
     return {rating: count_steps_to_d12(min(ratings)) - count_steps_to_d12(rating) for rating in ratings}

@@ -9,6 +9,7 @@ from bot.features.sheets.ids import (
     AnswerSheetQuestion,
     ConfirmSheet,
     NewFeature,
+    NewLead,
     PasteSheet,
     TakeReadyMade,
     TurnSheetQuestions,
@@ -24,6 +25,7 @@ from bot.storage import uploads
 from bot.ui.post import Edit
 from engine.actions.sheets import leads, ready_made
 from engine.actions.sheets.leads import AS_IT_IS, Casting, Preview, WouldReplace
+from engine.campaign.settings import Game
 from engine.core import names
 from engine.core.refusal import Refusal
 from engine.text.sheet_reader import read_sheet, require_traits
@@ -62,7 +64,10 @@ async def open_paste_form(reply: Reply, player: str | None, casting: Casting) ->
     """Opens the form for a sheet, unless the import is certain to be refused."""
     campaign = await reply.campaign()
     leads.check_import(campaign, reply.actor, player, casting)
-    raise Unanswered(say.make_paste_form(), PasteSheet(campaign.id, player, casting.feature, casting.hidden))
+    raise Unanswered(
+        say.make_paste_form(campaign.settings),
+        PasteSheet(campaign.id, player, casting.feature, casting.hidden),
+    )
 
 
 async def paste(reply: Reply, tap: Tap[PasteSheet]) -> None:
@@ -80,10 +85,24 @@ async def make_feature(reply: Reply, tap: Tap[NewFeature]) -> None:
     depth = f"Depth {typed['depth']}\n" if typed.get("depth") else ""
     await reply.change(
         lambda c: leads.create_minor(
-            c, reply.actor, typed["name"], depth + typed["traits"], hidden=bool(typed.get("hidden"))
+            c,
+            reply.actor,
+            typed["name"],
+            depth + typed["traits"],
+            hidden=bool(typed.get("hidden")),
+            villain=bool(typed.get("villain")),
         ),
         minor.render_created,
     )
+
+
+async def make_lead(reply: Reply, tap: Tap[NewLead]) -> None:
+    campaign = await reply.campaign()
+    campaign.settings.require(Game.SIGNATURE)
+    leads.check_import(campaign, reply.actor, None, AS_IT_IS)
+    typed = tap.fill_in(starting.NEW_LEAD_FORM)
+    given = [typed.get(field.name, "") for field in starting.NEW_LEAD_FORM.fields]
+    await reply.change(lambda c: leads.create_for_signature(c, reply.actor, *given), starting.render_made)
 
 
 async def take_ready_made(reply: Reply, tap: Tap[TakeReadyMade]) -> None:
@@ -163,6 +182,7 @@ async def _redraw(reply: Reply, upload: _Upload, waiting: Waiting) -> None:
 HANDLERS: Handlers = {
     PasteSheet: paste,
     NewFeature: make_feature,
+    NewLead: make_lead,
     TakeReadyMade: take_ready_made,
     AnswerSheetQuestion: answer_question,
     TurnSheetQuestions: turn_page,

@@ -97,7 +97,13 @@ def render_editor(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
         if campaign.settings.plays(trait.kind)
     ]
     menu = make_menu("Change a Trait", EditSheet(campaign.id, lead.id, 0, "pick"), options, page)
-    buttons = [button("Add a Trait", "add", "primary")]
+    # Signature has one kind of Trait, so there is nothing to ask before the form.
+    adding = EditSheet(campaign.id, lead.id, 0, "new", answers=(Kind.SIGNATURE,))
+    buttons = [
+        button("Add a Trait", "add", "primary")
+        if campaign.settings.smallville
+        else Button("Add a Trait", adding, "primary")
+    ]
     buttons += [button(part.capitalize(), part) for part in ("name", "about", "portrait")]
     if lead.depth:
         buttons.append(button("Depth", "depth"))
@@ -112,7 +118,11 @@ def render_kinds(campaign: Campaign, lead: Lead) -> Post:
     """Asks what kind of Trait to add. Only a Minor Feature can lack a Value."""
     kinds = [kind for kind in filter(campaign.settings.plays, Kind) if kind is not Kind.VALUE or lead.depth]
     buttons = [
-        Button(kind.label, EditSheet(campaign.id, lead.id, 0, "new", answers=(kind,))) for kind in kinds
+        Button(
+            "Trait with a number" if kind is Kind.SIGNATURE else kind.label,
+            EditSheet(campaign.id, lead.id, 0, "new", answers=(kind,)),
+        )
+        for kind in kinds
     ]
     rows = _split_rows([*buttons, Button("Back", EditSheet(campaign.id, lead.id, 0, "top"))])
     return Post(f"What kind of Trait does {bold(lead.name)} gain?", tuple(rows), audience=Audience.CALLER)

@@ -14,6 +14,7 @@ from bot.ui.text import PAGE, bold, bullets, cut, lines, plain, quote, size, spl
 from engine.actions.outcome import Outcome
 from engine.actions.sheets.leads import Preview, SheetImported
 from engine.campaign.lead import Lead, make_blank_value
+from engine.campaign.settings import Settings
 from engine.core import limits, names
 from engine.core.traits import Kind
 from engine.text import headings
@@ -37,8 +38,10 @@ class Waiting:
     part: int = 0
 
 
-def make_paste_form() -> Form:
+def make_paste_form(settings: Settings) -> Form:
     example = "Name: Mara Voss\nValues\nLove d10: I keep the people I choose.\nDistinctions\nGenius d8"
+    if not settings.smallville:
+        example = "Name: Mara Voss\nCard Sharp: 4 (signature)\nRapier: 2\nGood Luck: 1"
     field = FormField("sheet", "Paste the sheet", 4000, placeholder=example, paragraph=True)
     return Form("Import a Lead", (field,))
 

@@ -1,6 +1,7 @@
 """A Minor Feature: its form, and what is said when one is made."""
 
-from bot.features.sheets.views.sheets import describe_joining
+from bot.announcing.formats import format_rating
+from bot.features.sheets.views.sheets import describe_joining, describe_villain
 from bot.ui.post import Form, FormField, News, Post
 from bot.ui.text import bullets, lines, plain
 from engine.actions.outcome import Outcome
@@ -13,9 +14,16 @@ from engine.core.traits import Kind
 def make_feature_form(settings: Settings) -> Form:
     """Makes the form for a Minor Feature. A Signature-only campaign has no Depth, so it requires Traits."""
     example = "Duty d10, Watchful d8" if settings.smallville else "Riot Armour 3, Baton 2"
+    villain = FormField(
+        "villain", "A villain, with +1 to their first Trait", 0, required=False, checkbox=True
+    )
     fields = (
         FormField("name", "Name", limits.NAME, placeholder="Night Watchman"),
-        *([FormField("depth", "Depth", 10, default="2d6")] if settings.smallville else []),
+        *(
+            [FormField("depth", "Depth", 10, default="2d6", required=not settings.signature)]
+            if settings.smallville
+            else []
+        ),
         FormField(
             "traits",
             "Traits, with commas between",
@@ -24,6 +32,7 @@ def make_feature_form(settings: Settings) -> Form:
             required=not settings.smallville,
         ),
         FormField("hidden", "Hidden from the players", 0, required=False, checkbox=True),
+        *([villain] if settings.signature else []),
     )
     return Form("New Feature", fields)
 
@@ -32,11 +41,21 @@ def render_created(outcome: Outcome[Lead]) -> News:
     """Announces a Minor Feature, listing the kind that the bot guessed for each of its Traits."""
     lead = outcome.report
     given = [trait for trait in lead.traits if lead.depth or trait != make_blank_value(trait.name)]
-    each = [f"{plain(trait.name)} {trait.rated}: {trait.kind.label}" for trait in given]
+    each = [
+        f"{plain(trait.name)} {format_rating(trait)}"
+        + ("" if trait.kind is Kind.SIGNATURE else f": {trait.kind.label}")
+        for trait in given
+    ]
     depth = [f"Depth 2{lead.depth}: a die for each of the Value and Relationship that a pool lacks"]
     is_guessed = any(trait.kind not in (Kind.VALUE, Kind.SIGNATURE) for trait in given)
     return News(
-        Post(lines(describe_joining(outcome.campaign, lead), *bullets((depth if lead.depth else []) + each))),
+        Post(
+            lines(
+                describe_joining(outcome.campaign, lead),
+                *bullets((depth if lead.depth else []) + each),
+                describe_villain(outcome.campaign, lead),
+            )
+        ),
         "-# For another kind, `/undo` and put it in brackets: `Torch d6 (Gear)`." if is_guessed else "",
         about=lead.id,
     )

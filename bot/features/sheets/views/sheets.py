@@ -19,7 +19,7 @@ from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.core.dice import Die
-from engine.core.traits import Kind, Trait
+from engine.core.traits import Kind, Mark, Trait
 from engine.signature.points import Side
 from engine.signature.successes import get_villain_bonus
 from engine.text.sheet_writer import write_sheet
@@ -39,6 +39,22 @@ def render_line(words: str, tail: str = "") -> Callable[[Outcome[Lead]], News]:
 render_correction = render_line("'s sheet is changed.")
 
 
+def render_side_changed(outcome: Outcome[Lead]) -> News:
+    return replace(render_correction(outcome), tail=describe_villain(outcome.campaign, outcome.report))
+
+
+def describe_villain(campaign: Campaign, lead: Lead) -> str:
+    """Says which of a villain's Traits has the +1, or why none has. Empty for a hero."""
+    if lead.side is not Side.VILLAIN:
+        return ""
+    best = next((trait for trait in lead.traits if trait.mark is Mark.SIGNATURE), None)
+    if best is None:
+        return "A villain's +1 goes to their Signature Trait, and none is marked. **Edit** can mark one."
+    if campaign.settings.hearts:
+        return f"As a villain, they get +1 to their Signature Trait, {plain(best.name)}."
+    return f"As a villain, they get +1 to {plain(best.name)} once a GM turns on **Heart Points**, in `/play`."
+
+
 def render_sheet(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
     post = paginate(format_sheet(campaign, lead), campaign.id, PagedView.SHEET, lead.id, page)
     return replace(post, rows=(*post.rows, (make_edit_button(campaign.id, lead.id),)))
@@ -56,7 +72,8 @@ def format_sheet(campaign: Campaign, lead: Lead) -> str:
         parts.append(f"\n**Depth** 2{lead.depth}")
     for kind in filter(campaign.settings.plays, Kind):
         if traits := lead.of_kind(kind):
-            parts += [f"\n**{kind.section}**", *(format_trait(campaign, lead, trait) for trait in traits)]
+            heading = kind.section if campaign.settings.smallville else "Traits"
+            parts += [f"\n**{heading}**", *(format_trait(campaign, lead, trait) for trait in traits)]
     return lines(*parts)
 
 
@@ -87,8 +104,8 @@ def list_holdings(campaign: Campaign, lead: Lead) -> list[str]:
         ]
     if settings.signature:
         held += [f"Wild Points: {lead.purse.wild}"]
-        if settings.hearts or lead.purse.heart:
-            held.append(f"Heart Points: {lead.purse.heart}")
+        if (settings.hearts and lead.side is Side.HERO) or lead.purse.heart:
+            held.append(f"Heart Points: {lead.purse.heart}{'' if lead.heroic else ' (frozen)'}")
         if lead.bonus:
             held.append(f"Held bonus: +{lead.bonus}")
     return held

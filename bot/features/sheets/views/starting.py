@@ -2,22 +2,41 @@
 
 from bot.features.pathways.ids import EnterPathways
 from bot.features.sheets.cast import PITCHES, read_ready_made
-from bot.features.sheets.ids import PasteSheet, TakeReadyMade
-from bot.features.sheets.views.sheets import describe_joining, make_lead_rows
-from bot.ui.post import Audience, Button, News, Post
-from bot.ui.text import bold, bullets, lines
+from bot.features.sheets.ids import NewLead, PasteSheet, TakeReadyMade
+from bot.features.sheets.views.sheets import describe_joining, format_trait, make_lead_rows
+from bot.ui.post import Audience, Button, Form, FormField, News, Post
+from bot.ui.text import bold, bullets, lines, small
 from engine.actions.outcome import Outcome
 from engine.actions.sheets.ready_made import is_taken
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
+from engine.core import limits
 from engine.core.refusal import Refusal
+from engine.core.traits import Kind
+
+NEW_LEAD_FORM = Form(
+    "New Lead",
+    (
+        FormField("name", "Name", limits.NAME),
+        FormField("signature", "Signature Trait, with its rating", 100, placeholder="Card Sharp 4"),
+        FormField(
+            "others",
+            "Other Traits, with commas between",
+            1000,
+            placeholder="Rapier 2, Charm 3",
+            required=False,
+        ),
+        FormField("luck", "Luck: Good, Bad or Interesting", 100, placeholder="Good Luck 2", required=False),
+    ),
+)
 
 
 def make_start_buttons(campaign: Campaign) -> tuple[Button, ...]:
-    """Makes a button for each way to get a Lead. Pathways belongs to Smallville."""
+    """Makes a button for each way to get a Lead in the games played."""
     pathways = [Button("Pathways", EnterPathways(campaign.id))] if campaign.settings.smallville else []
     return (
         *pathways,
+        *([Button("New Lead", NewLead(campaign.id), "primary")] if campaign.settings.signature else []),
         Button("Paste a sheet", PasteSheet(campaign.id)),
         Button("Ready-made Lead", TakeReadyMade(campaign.id), "success"),
     )
@@ -29,6 +48,11 @@ def describe_ways(campaign: Campaign) -> list[str]:
     return bullets(
         [
             *(pathways if campaign.settings.smallville else []),
+            *(
+                ["**New Lead** makes one from a Signature Trait and a few more."]
+                if campaign.settings.signature
+                else []
+            ),
             "**Paste a sheet** reads one that you have. `/lead create` makes a blank one.",
             "**Ready-made Lead** lets you play at once.",
         ]
@@ -65,4 +89,12 @@ def render_cast(campaign: Campaign, swapping: int | None = None) -> Post:
 def render_taken(outcome: Outcome[Lead]) -> News:
     campaign, lead = outcome.campaign, outcome.report
     post = Post(describe_joining(campaign, lead), make_lead_rows(campaign, lead))
-    return News(post, "Tap **Play** to roll, or to see the sheet.", about=lead.id)
+    return News(post, "Tap **Play** to make a move, or to see the sheet.", about=lead.id)
+
+
+def render_made(outcome: Outcome[Lead]) -> News:
+    campaign, lead = outcome.campaign, outcome.report
+    traits = small(*(format_trait(campaign, lead, trait) for trait in lead.of_kind(Kind.SIGNATURE)))
+    return News(
+        Post(lines(describe_joining(campaign, lead), traits), make_lead_rows(campaign, lead)), about=lead.id
+    )

@@ -99,10 +99,10 @@ async def action(
     """Work out an action's Successes, using up your held bonus.
 
     Args:
-        trait: A Signature Trait, or the number of Successes that you rolled yourself
+        trait: A Trait, or the number of Successes that you rolled yourself
         against: The opposition's Successes
         opponent: The character who opposes you, instead of a number
-        opposing_trait: The Trait that they use
+        opposing_trait: The Trait that they use; without it, the action waits for them to pick one
         modifier: A Modifier, added after any doubling
         tech: Whose technology is the more advanced, and so doubles
         chance: If chance plays a part: the Difficulty for your Luck Trait

@@ -1,14 +1,28 @@
-"""Luck and actions, with their arithmetic."""
+"""Luck and actions, with their arithmetic, and the defence and the wound that may follow."""
 
-from bot.ui.post import Form, FormField, News, Post
-from bot.ui.text import bold, format_count, lines, mention, plain, small
+from bot.features.hand.ids import HandMove
+from bot.features.sheets.ids import make_edit_button
+from bot.features.signature.ids import AddBonus, CallOffAction, Defend, Wound
+from bot.ui.post import Button, Form, FormField, LiveMessage, News, Option, Post, Showing
+from bot.ui.questions import FollowUp
+from bot.ui.text import attach, bold, format_count, lines, mention, mentions, plain, small
+from engine.actions import pending
 from engine.actions.outcome import Outcome
-from engine.actions.signature.actions import ActionTaken
+from engine.actions.play.paying import pays_from_pool
+from engine.actions.signature import actions, points
+from engine.actions.signature.actions import ActionTaken, Boost
+from engine.actions.visibility.audience import UNNAMED
 from engine.campaign.lead import Lead
-from engine.signature.luck import DIFFICULTIES, Luck
-from engine.signature.successes import Strength
+from engine.campaign.state import Campaign, by_id
+from engine.core import limits
+from engine.core.traits import Kind
+from engine.signature.luck import Luck
+from engine.signature.points import Currency
+from engine.signature.successes import Action, Clash, Strength, Tech
 
 _ROOM_TO_EDIT = 4000
+_NO_SHEET = "The opposition"
+_DRAW_FIRST = "For a bonus from the Wild Pool, first tap Draw in /play."
 COMPLICATION_FORM = Form(
     "Ask for a Complication",
     (
@@ -23,32 +37,158 @@ COMPLICATION_FORM = Form(
 
 def render_luck(outcome: Outcome[tuple[Lead, Luck]]) -> News:
     lead, luck = outcome.report
-    sign = "" if not luck.size else "+" if luck.good else "-"
-    verdict = f"**{_name_luck(luck)}: {sign}{_format_successes(luck.size)}**"
-    text = lines(f"{bold(lead.name)} tries their luck.", verdict, small(*_explain_luck(luck)))
-    return News(Post(text), about=lead.id)
+    sign = "" if not luck.size else "+" if luck.good else "−"
+    head = f"{bold(lead.name)} tries their luck: **{sign}{_format_successes(luck.size)}**."
+    return News(Post(lines(head, small(_explain_luck(luck)))), about=lead.id)
 
 
 def render_action(outcome: Outcome[ActionTaken], member: str) -> News:
-    lead, opponent, action = outcome.report.lead, outcome.report.opponent, outcome.report.action
+    campaign, report = outcome.campaign, outcome.report
+    lead, opponent = report.lead, report.opponent
+    if clash := by_id(campaign.clashes, report.clash):
+        now = draw_action(campaign, clash)
+        pings = tuple(each for each in now.pings if each != member)
+        post = Post(lines(now.heading, now.body), now.rows, pings=pings, shows=Showing(campaign.id, clash.id))
+        return News(post, now.status, about=clash.lead, covers=("bonus",))
+    who = bold(lead.name) if lead else mention(member)
+    against = f" against {plain(opponent.name)}" if opponent else ""
+    ours, theirs = plain(lead.name) if lead else who, plain(opponent.name) if opponent else _NO_SHEET
+    text = lines(f"{who} acts{against}.", _format_result(report.action, ours, theirs))
+    return News(Post(text), about=lead.id if lead else None, covers=("bonus",))
+
+
+def draw_action(campaign: Campaign, clash: Clash) -> LiveMessage:
+    """Draws an action against another character: waiting for its defence, called off, or with its result."""
+    ours, theirs = (plain(_get_name(campaign, each)) for each in (clash.lead, clash.defender))
+    heading, ids = f"**{ours}** acts against **{theirs}**.", (campaign.id, clash.id)
+    if clash.called_off:
+        return LiveMessage("It is called off.", heading=heading, stands_alone=True)
+    body = _format_result(clash.action, ours, theirs)
+    body = attach(
+        body,
+        small(*(f"{theirs} spent {kind.amount(clash.paid[kind])}" for kind in Currency if clash.paid[kind])),
+    )
+    loser, defender = plain(_get_name(campaign, clash.loser)), by_id(campaign.leads, clash.defender)
+    buttons: list[Button] = []
+    pings: tuple[str, ...] = ()
+    status = asks = ""
+    if clash.waits:
+        pings, asks = pending.list_defenders(campaign, clash), "defend"
+        ahead = " Your technology is ahead, so it doubles." if clash.tech is Tech.THEIRS else ""
+        status = f"{mentions(pings)}: tap **Defend** to pick {theirs}'s Trait.{ahead}"
+        buttons = [Button("Defend", Defend(*ids), "primary"), Button("Call off", CallOffAction(*ids))]
+    elif clash.wound:
+        status = f"{loser} takes {plain(clash.wound.name)} {clash.wound.rated}."
+    elif clash.loser:
+        buttons = [Button("Wound", Wound(*ids), "danger")]
+        if clash.defended:
+            pings, asks = pending.list_wounders(campaign, clash), "wound"
+            status = f"{mentions(pings)}: {loser} loses by {clash.margin}. If that hurts, tap **Wound**."
+    if defender and not clash.waits and actions.can_answer(campaign, clash):
+        buttons.append(Button("Add bonus", AddBonus(*ids)))
+        if defender.player:
+            pings, asks = pending.list_defenders(campaign, clash), "bonus"
+            status = lines(status, f"{mentions(pings)}: you may still add a bonus for {theirs}.")
+    rows = (tuple(buttons),) if buttons else ()
+    return LiveMessage(body, status, rows, pings, stands_alone=True, heading=heading, asks=asks)
+
+
+def render_answer(outcome: Outcome[Clash]) -> News:
+    """Redraws an action that was answered. It adds no words, since the action's message says it all."""
+    clash, now = outcome.report, draw_action(outcome.campaign, outcome.report)
+    working = lines(f"{bold(_get_name(outcome.campaign, clash.defender))} defends.", now.body)
+    covers = ("all points", "all bonus")
+    return News(Post(""), about=clash.defender, covers=covers, adds_to=clash.id, working=working)
+
+
+def render_action_ended(outcome: Outcome[Clash]) -> News:
+    text = f"{plain(name_action(outcome.campaign, outcome.report))} is called off."
+    return News(Post(text), about=outcome.report.lead)
+
+
+def render_wound(outcome: Outcome[Clash]) -> News:
+    campaign, clash = outcome.campaign, outcome.report
+    victim, wound = by_id(campaign.leads, clash.loser), clash.wound
+    assert wound is not None
+    by = f" from {plain(_get_name(campaign, clash.winner))}" if clash.winner else ""
+    text = f"{bold(_get_name(campaign, clash.loser))} takes **{plain(wound.name)} {wound.rated}**{by}."
+    if victim is None or victim.hidden:
+        return News(Post(text), lists_changes=False)
+    turning = HandMove(campaign.id, victim.id, "complication", answers=(str(wound.id),))
+    rows = ((Button("Complication", turning), make_edit_button(campaign.id, victim.id)),)
+    pings = pending.list_present_for(campaign, victim, clash.venue) if victim.player else ()
+    tail = f"{mentions(pings)}: for a point, **Complication** turns it into something new. **Edit** heals it."
+    return News(Post(text, rows, pings=pings), tail if pings else "", about=victim.id, lists_changes=False)
+
+
+def name_action(campaign: Campaign, clash: Clash) -> str:
+    return f"{_get_name(campaign, clash.lead)}'s action against {_get_name(campaign, clash.defender)}"
+
+
+def ask_defence(campaign: Campaign, clash: Clash, lead: Lead) -> FollowUp:
+    """Asks which Trait a character defends with. The answer is its id, or 0 for none."""
+    options = [Option(f"{each.name} {each.rated}", str(each.id)) for each in lead.of_kind(Kind.SIGNATURE)]
+    question = f"What does {lead.name} defend with?"
+    text = lines(
+        f"{plain(question)} It is against {_format_successes(clash.action.successes)}.",
+        small(_DRAW_FIRST) if pays_from_pool(campaign, lead) and not lead.bonus else "",
+    )
+    return FollowUp(question, [*options, Option("Nothing", "0", "0 Successes")], text=text)
+
+
+def ask_boost(campaign: Campaign, lead: Lead, *, may_pass: bool) -> FollowUp:
+    """Asks what bonus a defender adds. `read_boost` reads the answer."""
+    held, pooled = lead.bonus, pays_from_pool(campaign, lead)
+    options = [Option(f"Use the held +{held}", "1.0.wild")] if held else []
+    if may_pass:
+        options.append(Option("Keep it for later" if held else "No bonus", "0.0.wild"))
+    for kind, count in [] if pooled else points.list_purchases(campaign, lead):
+        label = f"Spend {kind.amount(count)}, for +{held + count}{' in all' if held else ''}"
+        options.append(Option(label, f"{bool(held):d}.{count}.{kind}"))
+    missing = f"{lead.name} holds no bonus. {_DRAW_FIRST if pooled else 'They have no point to spend.'}"
+    return FollowUp(f"Does {lead.name} add a bonus?", options, missing)
+
+
+def read_boost(answer: str) -> Boost:
+    held, count, kind = answer.split(".")
+    return Boost(held == "1", int(count), Currency(kind))
+
+
+def make_wound_form(victim: Lead, clash: Clash) -> Form:
+    label = f"Its name. It will be a Trait rated {clash.margin}"
+    return Form(f"Wound {victim.name}", (FormField("name", label, limits.NAME, placeholder="Werewolf Bite"),))
+
+
+def _get_name(campaign: Campaign, lead: int | None) -> str:
+    found = by_id(campaign.leads, lead)
+    return found.name if found else UNNAMED if lead else _NO_SHEET
+
+
+def _format_result(action: Action, ours: str, theirs: str) -> str:
+    """Says who wins and by how much, over the sums. The two names must be escaped already."""
     terms = [(action.modifier, "Modifier"), (action.bonus, "held bonus")]
     terms += [(action.luck.successes, _name_luck(action.luck))] if action.luck else []
     added = "".join(f" {'+' if amount > 0 else '−'} {abs(amount)} {what}" for amount, what in terms if amount)
     floor = " (never below 0)" if action.ours.successes + sum(amount for amount, _ in terms) < 0 else ""
     working = [
-        *(_explain_luck(action.luck) if action.luck else ()),
-        f"{_format_strength(action.ours)}{added} = {action.successes}{floor}",
+        _explain_luck(action.luck) if action.luck else "",
+        _format_sum(action.ours, added, action.successes) + floor,
     ]
-    verdict = f"**{_format_successes(action.successes)}**"
-    if action.theirs:
-        whose = f"{plain(opponent.name)}'s " if opponent and action.theirs.name else ""
-        sum_ = f" = {action.theirs.successes}" if action.theirs.successes != action.theirs.rating else ""
-        working.append(f"Against {whose}{_format_strength(action.theirs)}{sum_}")
-        verdict += f" against {action.theirs.successes}: **net {action.net}**"
-    who = bold(lead.name) if lead else mention(member)
-    against = f" against {plain(opponent.name)}" if opponent else ""
-    text = lines(f"{who} acts{against}.", verdict, small(*working))
-    return News(Post(text), about=lead.id if lead else None, covers=("bonus",))
+    successes = _format_successes(action.successes)
+    if not action.theirs:
+        return lines(f"**{successes}**", small(*working))
+    bonus = f" + {action.their_bonus} bonus" if action.their_bonus else ""
+    whose = f"{theirs}'s " if action.theirs.name else ""
+    if whose or bonus or action.theirs.doubled:
+        working.append(f"Against {whose}{_format_sum(action.theirs, bonus, action.opposition)}")
+    net = action.net or 0
+    verdict = f"{ours if net > 0 else theirs} wins by {abs(net)}" if net else "Neither wins"
+    return lines(f"**{verdict}**: {successes} against {action.opposition}.", small(*working))
+
+
+def _format_sum(strength: Strength, added: str, total: int) -> str:
+    is_plain = not (added or strength.villain or strength.doubled)
+    return _format_strength(strength) + ("" if is_plain else f"{added} = {total}")
 
 
 def _format_successes(count: int) -> str:
@@ -59,20 +199,23 @@ def _name_luck(luck: Luck) -> str:
     return "Good Luck" if luck.good else "Bad Luck"
 
 
-def _explain_luck(luck: Luck) -> list[str]:
-    difficulty = f"Difficulty {luck.difficulty} ({DIFFICULTIES[luck.difficulty]})"
-    working = [f"{plain(luck.trait.name)} {luck.trait.rating}, less {difficulty}, leaves {luck.size}"]
-    if luck.flip and luck.flip.sides == 2:
-        working.append(f"The coin shows {'heads' if luck.good else 'tails'}: {_name_luck(luck)}")
-    elif luck.flip:
-        working.append(
-            f"The d6 shows {luck.flip.value}, {'even' if luck.good else 'odd'}: {_name_luck(luck)}"
-        )
-    return working
+def _explain_luck(luck: Luck) -> str:
+    """Explains Luck, as in "Heads: good luck. Luck 2 − Difficulty 1 = +1."."""
+    kind = _name_luck(luck).lower()
+    if luck.flip is None:
+        decided = kind.capitalize()
+    elif luck.flip.sides == 2:
+        decided = f"{'Heads' if luck.good else 'Tails'}: {kind}"
+    else:
+        decided = f"The d6 shows {luck.flip.value}, {'even' if luck.good else 'odd'}: {kind}"
+    result = f" = +{luck.size}" if luck.good else f" = {luck.size}, taken away"
+    difference = f"Luck {luck.trait.rating} − Difficulty {luck.difficulty}"
+    return f"{decided}. {difference}{result if luck.size else ' leaves nothing'}."
 
 
 def _format_strength(strength: Strength) -> str:
     words = f"{plain(strength.name)} {strength.rating}".strip()
     if strength.villain:
-        words = f"({words} + {strength.villain} as a villain)"
+        words = f"{words} + {strength.villain} as a villain"
+        words = f"({words})" if strength.doubled else words
     return f"{words} × 2 for Advanced Technology" if strength.doubled else words

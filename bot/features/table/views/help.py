@@ -32,13 +32,16 @@ _GAME_OF = {
     **dict.fromkeys((Topic.PATHWAYS, Topic.TRIGGERS, Topic.GROWTH, Topic.TAG_SCENE), Game.SMALLVILLE),
     Topic.SIGNATURE: Game.SIGNATURE,
 }
-_PAGES = {
+_Step = str | tuple[Game, str]
+"""A line of help, with its game if no command in it gives that away."""
+_PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
     Topic.START: (
         "Set up a campaign",
         "`/campaign start` makes you GM. A first campaign in a public channel covers the whole server.",
         "`/campaign gm` adds a co-GM, and `/campaign settings` shows the house rules.",
         "`/play` offers a newcomer a ready-made Lead. `/lead create` and `/lead import` make others.",
         "`/pathways start` makes the Leads together.",
+        (Game.SIGNATURE, "**New Lead** makes one from a Signature Trait, other Traits and Luck."),
         "A GM's own characters are Features. **New Feature**, in `/play`, makes one from a line of Traits.",
         "`/table` shows everyone at a glance; with `pin` it stays current.",
         "For a second campaign, use `/campaign start` in its channel. `/campaign link` adds channels.",
@@ -63,13 +66,23 @@ _PAGES = {
     ),
     Topic.ROLLING: (
         "Roll dice",
-        "`/roll` with no dice lets you pick them by tapping. `/play` has every other move.",
-        "Or type it: `/roll dice:d10 d8 d6`. The two highest count; 1s never do.",
+        (
+            Game.SMALLVILLE,
+            "`/roll` with no dice lets you pick them by tapping. `/play` has every other move.",
+        ),
+        (Game.SMALLVILLE, "Or type it: `/roll dice:d10 d8 d6`. The two highest count; 1s never do."),
         "Traits roll by name, in `/roll` and in `/contest`: `dice:love, theo, genius, d6`.",
         "A GM calls for a roll with `/test`. In a `/contest`, each side taps Answer or Give in, when ready.",
         "`/test` takes several names, or `everyone`. Several in `/contest` make a Showdown: one roll each.",
         "`/aid` adds your highest die to someone's next total. `/interfere` tries to halt a Contest.",
-        "A roll's buttons buy the next die, inflict Stress, and let the GM buy a 1. See also `/use`.",
+        (
+            Game.SMALLVILLE,
+            "A roll's buttons buy the next die, inflict Stress, and let the GM buy a 1. See also `/use`.",
+        ),
+        (
+            Game.SIGNATURE,
+            "An **Action**, in `/play`, needs no dice. `/action` also takes Successes you rolled.",
+        ),
         "`/dice` rolls for any other game: `1d20+5`, `4d6kh3`, `3d6!`, `5d10>=7`.",
     ),
     Topic.TRIGGERS: (
@@ -106,18 +119,21 @@ _PAGES = {
     Topic.SEASON: (
         "Look back on the season",
         "I keep every sheet as it stood when each episode ended. `/episode end title:` names an episode.",
-        "`/season show` charts a Lead's dice across the episodes, with each statement as it was and became.",
+        "`/season show` charts a Lead's Traits across the episodes.",
+        (Game.SMALLVILLE, "It also shows each statement as it was and became."),
         "`/season export` posts the whole season as one page, to keep or print.",
         "`/episode recap` tells any episode. `/episode start new_season:True` begins the next season.",
         "`/season prep` privately shows a GM whose views clash, and who is owed a challenge or an advance.",
     ),
     Topic.SIGNATURE: (
-        "Use Wild Points, Luck and Complications",
+        "Act, wound and complicate",
+        "**Action**, in `/play`, sets your Trait against a number, or a character who then taps **Defend**.",
+        "The winner may tap **Wound**, and name a Trait for the loser. **Edit** heals it.",
         "`/wild spend` and `/heart spend` buy a held bonus, which your next `/action` uses.",
         "After `/wildpool open`, ask with `/wildpool draw`. Players react, or use `/wildpool vote`.",
         "`/campaign away` stops votes waiting for someone.",
         "`/complication` turns a Trait into a Complication, if a GM approves.",
-        "`/luck` works out a Luck Trait.",
+        "`/luck` works out a Luck Trait. **Heart Points**, in a GM's `/play`, sets heroes against villains.",
     ),
     Topic.MISTAKES: (
         "Fix a mistake, or find something",
@@ -155,7 +171,9 @@ def render_help(topic: Topic | None, game: Game = Game.BOTH) -> Post:
     rows = (make_menu("What do you want to do?", HelpTopic(0), options),)
     if topic in topics:
         task, *steps = _PAGES[topic]
-        played = (step for step in steps if all(is_played(name, game) for name in _COMMAND.findall(step)))
+        each = (step if isinstance(step, tuple) else (game, step) for step in steps)
+        ours = (words for of, words in each if game in (of, Game.BOTH))
+        played = (words for words in ours if all(is_played(name, game) for name in _COMMAND.findall(words)))
         return Post(lines(f"### {task}", *bullets(played)), rows=rows, audience=Audience.CALLER)
     games = "Smallville and Signature" if game is Game.BOTH else game.capitalize()
     intro = (
@@ -163,6 +181,6 @@ def render_help(topic: Topic | None, game: Game = Game.BOTH) -> Post:
         "No game here yet? `/campaign start`."
     )
     if topic:
-        intro = f"That topic belongs to {_GAME_OF[topic].capitalize()}, and only {games} is played here."
+        intro = f"That topic is not part of {games}, which is played here."
     tasks = (f"{_PAGES[each][0]} ({each})" for each in topics)
     return Post(lines(intro, "Pick a topic below:", *bullets(tasks)), rows=rows, audience=Audience.CALLER)

@@ -9,6 +9,7 @@ from bot.features.crowds import views as crowd_views
 from bot.features.growth.views import advancing, tag_scenes
 from bot.features.pathways.views import board
 from bot.features.signature.views import ballots
+from bot.features.signature.views.actions import draw_action
 from bot.ui.post import LiveMessage, Post, Showing
 from engine.campaign.requests import Decision
 from engine.campaign.state import Campaign, by_id
@@ -29,6 +30,8 @@ def draw_item(campaign: Campaign, item: int) -> LiveMessage | None:
             return advancing.draw_offer(campaign, lead, offer)
     if crowd := by_id(campaign.crowds, item):
         return crowd_views.draw_crowd(campaign, crowd)
+    if clash := by_id(campaign.clashes, item):
+        return draw_action(campaign, clash)
     if (roll := by_id(campaign.rolls, item)) and roll.crowd == item:
         # Trouble's roll for a group Test that is no longer kept. Its message stays as it was last drawn.
         return None

@@ -9,7 +9,9 @@ from bot.features.crowds import views as crowd_views
 from bot.features.crowds.ids import RollInCrowd
 from bot.features.pathways.views import board
 from bot.features.season.views.episodes import format_scene_title
+from bot.features.signature.ids import Defend
 from bot.features.signature.views import ballots
+from bot.features.signature.views.actions import name_action
 from bot.features.table.ids import CallOffAnywhere, GoOnWithout
 from bot.storage.posted_messages import PostedMessage
 from bot.ui.paging import PagedView, paginate
@@ -18,11 +20,13 @@ from bot.ui.questions import FollowUp
 from bot.ui.text import MENTIONS, bullets, cut, lines, mentions, plain, strip_markup
 from engine.actions import absence
 from engine.actions.outcome import Outcome
+from engine.actions.pending import list_defenders
 from engine.actions.visibility.asides import list_waiting
 from engine.campaign.requests import Request
 from engine.campaign.scene import Offer
 from engine.campaign.state import Campaign, Item, by_id
 from engine.core.rooms import Venue
+from engine.signature.successes import Clash
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
 
@@ -41,6 +45,9 @@ def describe_waits(campaign: Campaign) -> dict[int, str]:
         found[contest.id] = contest_views.describe_wait(campaign, contest)
     for crowd in (each for each in campaign.crowds if each.awaited):
         found[crowd.id] = crowd_views.describe_wait(campaign, crowd)
+    for clash in (each for each in campaign.clashes if each.waits):
+        awaited = mentions(list_defenders(campaign, clash))
+        found[clash.id] = f"{plain(name_action(campaign, clash))}: waiting for {awaited} to defend"
     for lead in campaign.leads:
         if offer := lead.scene.offer:
             what = f"{plain(lead.name)}'s step-back offer for {plain(offer.advance.name)}"
@@ -111,6 +118,8 @@ def ask_what_to_call_off(seen: Campaign, waiting: Iterable[Item], channels: Mapp
                 return strip_markup(contest_views.name_contest(seen, contest))
             case Crowd() as crowd:
                 return strip_markup(crowd_views.name_crowd(seen, crowd))
+            case Clash() as clash:
+                return name_action(seen, clash)
         return "Something that you cannot read from here"
 
     options = [
@@ -118,7 +127,9 @@ def ask_what_to_call_off(seen: Campaign, waiting: Iterable[Item], channels: Mapp
         for each in waiting
         if not isinstance(each, Offer)
     ]
-    return FollowUp("Call off which? Nobody takes Stress or pays", options, "There is nothing to call off.")
+    return FollowUp(
+        "Call off which? Nobody is hurt, and nobody pays", options, "There is nothing to call off."
+    )
 
 
 def render_called_off(outcome: Outcome[Item]) -> Post:
@@ -140,13 +151,17 @@ def render_notice_for_gms(
 ) -> Post:
     """Tells the GMs of a reminder that went unanswered, with buttons to go on without each silent member."""
     buttons, contest = [], by_id(campaign.contests, item)
+    clash = by_id(campaign.clashes, item)
     for lead in absence.list_silent_leads(campaign, item, members)[:_BUTTONS]:
-        label = "Call it off" if contest and not contest.stress else f"Go on without {cut(lead.name, 60)}"
+        is_ended = clash or (contest and not contest.stress)
+        label = "Call it off" if is_ended else f"Go on without {cut(lead.name, 60)}"
         buttons.append(Button(label, GoOnWithout(campaign.id, find_item_id(campaign, item), lead.id)))
     if contest and contest.under_way:
         buttons.append(Button("Roll for them", AnswerContest(campaign.id, contest.id, contest.turn)))
     elif (crowd := by_id(campaign.crowds, item)) and crowd.to_roll:
         buttons.append(Button("Roll for them", RollInCrowd(campaign.id, crowd.id)))
+    elif clash:
+        buttons.append(Button("Defend for them", Defend(campaign.id, clash.id)))
     rows = tuple(tuple(buttons[at : at + _ROW]) for at in range(0, len(buttons), _ROW))
     head = f"{mentions(campaign.gms)}: a reminder has gone unanswered."
     return Post(
