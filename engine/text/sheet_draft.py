@@ -262,6 +262,7 @@ class Draft:
         entry = self.entries.get(names.key(name))
         if entry and entry.trait.kind is not Kind.VALUE:
             with self.on_line(entry.number):
+                self.settings.require_unreserved(name)
                 raise Refusal(f"{name} is one of this campaign's Values. Move it under Values, or rename it.")
         return self._build_trait(entry) if entry else make_blank_value(name)
 

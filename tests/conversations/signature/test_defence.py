@@ -67,6 +67,17 @@ async def test_a_wound_is_a_trait_at_the_net_that_can_be_turned_or_healed(duel):
     assert not (await duel.lead("Theo Park")).find("Werewolf")
 
 
+async def test_a_gm_attacks_with_a_number_and_an_open_pool_lets_nobody_spend_alone(duel):
+    await duel.gm.slash("wildpool open")
+    acted = await duel.gm.slash("action", trait="5", opponent="Theo")
+    asked = await duel.ben.click(acted, "Defend")
+    assert "first tap Draw" in asked
+    await duel.ben.select(asked, "Quick Hands")
+    assert "The opposition wins by 2" in acted
+    await duel.refused(duel.ann.click(acted, "Wound"), "Only a GM")
+    assert "Theo Park takes Burn 2." in await wound(duel.gm, acted)
+
+
 async def test_a_tie_wounds_nobody_and_the_better_technology_may_be_the_defenders(duel):
     acted = await duel.ann.slash("action", **RIFLE, tech="theirs", modifier=3)
     await defend(duel.ben, acted)

@@ -8,7 +8,7 @@ async def test_luck_is_its_rating_less_the_difficulty(table):
     for difficulty, effect in enumerate(["+2 Successes", "+1 Success", "0 Successes", "0 Successes"]):
         tried = await ann.slash("luck", difficulty=difficulty)
         assert tried.public and f"tries their luck: {effect}." in tried
-    assert "Good luck. Luck 2 − Difficulty 3 leaves nothing." in tried
+    assert "Good luck. Lucky Penny 2 − Difficulty 3 leaves nothing." in tried
 
     await ann.slash("trait edit", trait="Lucky Penny", mark="bad luck")
     assert "luck: −2 Successes" in await table.gm.slash("luck", difficulty=0, lead="Mara Voss")
@@ -18,7 +18,7 @@ async def test_luck_is_its_rating_less_the_difficulty(table):
 async def test_interesting_luck_shows_its_coin_or_die(table):
     await table.begin(leads=1)
     ann = table.ann
-    await ann.slash("trait edit", trait="Lucky Penny", mark="interesting luck")
+    await ann.slash("trait edit", trait="Lucky Penny", name="Interesting Luck", mark="interesting luck")
     table.script(1, 2, 4, 3)
     assert "Heads: good luck. Luck 2 − Difficulty 1 = +1." in await ann.slash("luck", difficulty=1)
     assert "Tails: bad luck" in await ann.slash("luck", difficulty=0, method="coin")

@@ -54,6 +54,11 @@ async def test_the_sources_notation_imports_as_traits(table, started, heading):
     assert await list_traits(table, "Mara") == [("Card Sharp", 4, "signature"), ("Rapier", 2, "none")]
 
 
+async def test_an_import_refuses_a_reserved_name_without_speaking_of_values(table, started):
+    refusal = await table.ann.refused("lead import", "Raw Power", file=("mara.txt", "Name: Mara\nPower: 3"))
+    assert "Value" not in refusal
+
+
 async def test_a_blank_leads_hand_adds_a_trait(table, started):
     ann = table.ann
     await ann.slash("lead create", name="Mara")

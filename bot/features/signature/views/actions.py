@@ -14,7 +14,7 @@ from engine.actions.signature.actions import ActionTaken, Boost
 from engine.actions.visibility.audience import UNNAMED
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
-from engine.core import limits
+from engine.core import limits, names
 from engine.core.traits import Kind
 from engine.signature.luck import Luck
 from engine.signature.points import Currency
@@ -170,9 +170,10 @@ def _format_result(action: Action, ours: str, theirs: str) -> str:
     terms += [(action.luck.successes, _name_luck(action.luck))] if action.luck else []
     added = "".join(f" {'+' if amount > 0 else '−'} {abs(amount)} {what}" for amount, what in terms if amount)
     floor = " (never below 0)" if action.ours.successes + sum(amount for amount, _ in terms) < 0 else ""
+    is_bare_number = not (action.ours.name or added or action.ours.doubled)
     working = [
         _explain_luck(action.luck) if action.luck else "",
-        _format_sum(action.ours, added, action.successes) + floor,
+        "" if is_bare_number else _format_sum(action.ours, added, action.successes) + floor,
     ]
     successes = _format_successes(action.successes)
     if not action.theirs:
@@ -209,7 +210,8 @@ def _explain_luck(luck: Luck) -> str:
     else:
         decided = f"The d6 shows {luck.flip.value}, {'even' if luck.good else 'odd'}: {kind}"
     result = f" = +{luck.size}" if luck.good else f" = {luck.size}, taken away"
-    difference = f"Luck {luck.trait.rating} − Difficulty {luck.difficulty}"
+    name = "Luck" if names.is_same(luck.trait.name, luck.trait.mark) else plain(luck.trait.name)
+    difference = f"{name} {luck.trait.rating} − Difficulty {luck.difficulty}"
     return f"{decided}. {difference}{result if luck.size else ' leaves nothing'}."
 
 
