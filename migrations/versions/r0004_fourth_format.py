@@ -30,7 +30,7 @@ def _keep_asides() -> None:
     op.add_column("passages", sa.Column("ahead", sa.Integer, nullable=False, server_default="0"))
     for campaign, doc in _run("SELECT id, doc FROM campaigns").all():
         data = json.loads(doc)
-        if home := _find_home(campaign):
+        if home := _find_home(campaign, data.get("gms", ())):
             data["home"] = home
             # In a game that is kept to its own channels, what was played where it began was at the table.
             if not _run(
@@ -47,7 +47,7 @@ def _keep_asides() -> None:
             _copy_rooms(campaign, rooms)
 
 
-def _find_home(campaign: int) -> dict[str, Any] | None:
+def _find_home(campaign: int, gms: list[str]) -> dict[str, Any] | None:
     """Finds where a game began: the room of its first entry, unless it has left that channel since."""
     links = set(_run("SELECT channel_id FROM links WHERE campaign_id = :at", at=campaign).scalars())
     query = "SELECT room_id, privacy FROM ledger WHERE campaign_id = :at AND {} ORDER BY number LIMIT 1"
@@ -56,7 +56,22 @@ def _find_home(campaign: int) -> dict[str, Any] | None:
         first = _run(query.format("room_id = :room"), at=campaign, room=min(links)).first() or first
     elif first and not links & {0, first.room_id}:
         return None
+    if first and 0 not in links:
+        first = _find_players_room(campaign, gms, links, first.room_id) or first
     return {"id": first.room_id, "privacy": first.privacy} if first else None
+
+
+def _find_players_room(
+    campaign: int, gms: list[str], links: set[int], began: int
+) -> sa.Row[*tuple[Any, ...]] | None:
+    """Finds the first channel that a player acted in, unless one ever did where the game `began`."""
+    entries = _run(
+        "SELECT room_id, privacy, actor FROM ledger WHERE campaign_id = :at AND actor IS NOT NULL "
+        "GROUP BY room_id, privacy, actor ORDER BY MIN(number)",
+        at=campaign,
+    )
+    played = [each for each in entries if each.room_id in links and each.actor not in gms]
+    return played[0] if played and all(each.room_id != began for each in played) else None
 
 
 def _copy_rooms(campaign: int, rooms: dict[int, Any]) -> None:

@@ -1,6 +1,9 @@
 """Threads, private Contests and a private game from release 3. fixtures/make_asides.py played them."""
 
 import json
+import shutil
+import sqlite3
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -78,3 +81,25 @@ async def test_the_story_of_an_old_private_game_is_the_tables_for_good(table, ro
     await table.delete(rooms.den)
     page = await read_page(table.ann)
     assert "In the den." in page and "In the annex." in page
+
+
+async def test_an_old_game_begun_in_the_gms_channel_keeps_that_channel_secret(table, tmp_path):
+    prepared = shutil.copy(FOLDER / "asides.sqlite", tmp_path / "prepared.sqlite")
+    with closing(sqlite3.connect(prepared)) as old, old:
+        move = "UPDATE ledger SET room_id = :annex WHERE room_id = :den AND actor = :Ann"
+        assert old.execute(move, DISCORD["ids"]).rowcount
+    made = await make_rooms(table)
+    await table.overwrite(made["den"], table.ann, view_channel=False)
+    await resume(table, tmp_path, prepared, DISCORD, made)
+    skip_charts(table)
+    await table.gm.at(made["den"]).slash("say", text="The twist")
+    page = await read_page(table.ann.at(made["annex"]))
+    assert "In the annex." in page and "In the den." not in page and "twist" not in page
+
+
+async def test_narrowing_a_game_in_the_wrong_channel_shares_none_of_its_old_play(table, rooms):
+    gm = table.gm.at(rooms.backstage)
+    await gm.slash("campaign cover", whole_server=False)
+    await gm.click(await gm.slash("campaign cover", whole_server=True), "Confirm")
+    page = await read_page(table.ann)
+    assert "At the table." in page and "Behind the scenes." not in page

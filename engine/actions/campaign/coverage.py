@@ -72,6 +72,19 @@ def link(campaign: Campaign, actor: Actor, links: Links, channel: int) -> Outcom
     return Outcome(campaign, links.of(campaign.id) | {channel}, final=True)
 
 
+def move_table(campaign: Campaign, actor: Actor, room: Room, shut_out: Collection[str]) -> Campaign:
+    """Moves the table to a wider channel that is being linked, if no player can read where the game began.
+
+    A GM who prepares a game in a channel of their own expects that channel to stay a secret. `shut_out` are
+    the players who cannot read it.
+    """
+    where = actor.onlookers
+    home = where.find_home(campaign)
+    is_wider = home is not None and where.all_read(home, room) and not where.all_read(room, home)
+    is_the_gms = set(campaign.players) <= {*shut_out, *campaign.gms}
+    return replace(campaign, home=room) if is_wider and is_the_gms else campaign
+
+
 def unlink(campaign: Campaign, actor: Actor, links: Links, channel: int) -> Outcome[Channels]:
     require_gm(campaign, actor, "take a channel out of it")
     channels = links.of(campaign.id)

@@ -51,7 +51,8 @@ def export_campaign(campaign: Campaign, actor: Actor) -> Campaign:
 def import_new(server: Server, actor: Actor, file: Campaign) -> Outcome[bool]:
     """Starts a campaign from a file. It is allowed wherever starting an empty one would be."""
     started = campaigns.start_campaign(server, actor, file.name)
-    return replace(started, campaign=replace(_prepare_import(file, actor, 1), home=started.campaign.home))
+    arrived, begun = _prepare_import(file, actor, 1), started.campaign
+    return replace(started, campaign=replace(arrived, home=begun.home, shared=begun.shared))
 
 
 def import_over(campaign: Campaign, server: Server, actor: Actor, file: Campaign) -> Outcome[None]:

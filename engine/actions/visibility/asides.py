@@ -189,7 +189,14 @@ def share(campaign: Campaign, actor: Actor, room: Room) -> Outcome[None]:
 
 
 def share_older_play(campaign: Campaign, where: Readers) -> Campaign:
-    """Counts play from before format 4 as the table's, in each linked channel that is at the table."""
+    """Counts play from before format 4 as the table's, in each linked channel that is at the table.
+
+    That cannot be taken back, so it is done only while the game is at the table where it began. Its place may
+    have been taken by the GMs' own channel, through a slip or a deletion.
+    """
+    home = campaign.home
+    if home is None or (home.id, 0) not in campaign.shared or where.find_home(campaign) != home:
+        return campaign
     linked = (Room(channel, Privacy.PRIVATE) for channel in campaign.channels if channel)
     found = [(room.id, 0) for room in linked if campaign.is_aside(room) and where.is_at_table(campaign, room)]
     return replace(campaign, shared=(*campaign.shared, *found)) if found else campaign

@@ -10,6 +10,7 @@ from bot.features.table.upkeep.boards import Boards
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.uploads import CONFIRMED
+from bot.messaging import rooms
 from bot.storage.store import Store
 from bot.ui.controls import Control
 from bot.ui.questions import ask_to_confirm
@@ -19,7 +20,7 @@ from engine.actions.campaign.coverage import Channels, Links
 from engine.actions.outcome import Outcome
 from engine.campaign.state import Campaign
 from engine.core.refusal import Refusal
-from engine.core.rooms import Privacy, Room
+from engine.core.rooms import Privacy, Room, Venue
 
 
 class LinkChannel(Control, verb="link"):
@@ -43,16 +44,20 @@ async def link(reply: Reply, control: LinkChannel, *, remove: bool = False, conf
     if control.parent and place.parent:
         # Nobody can type a command in a forum itself, only in its posts.
         room, place = Room(place.parent, Privacy.PRIVATE), replace(place, channel=place.parent, parent=None)
+    before = await reply.services.store.whole(reply.place)
+    home = None if remove else place.onlookers.find_home(before)
+    shut_out = await rooms.find_absent(reply.interaction.guild, Venue(aside=home), before.players)
 
     def rule(campaign: Campaign, links: Links) -> Outcome[Channels]:
         outcome = (coverage.unlink if remove else coverage.link)(campaign, reply.actor, links, place.channel)
         if not (remove or confirmed) and coverage.would_show_story(campaign, reply.actor, room):
             raise _WouldShowStory(campaign, control)
+        if room and not remove:
+            return replace(outcome, campaign=coverage.move_table(campaign, reply.actor, room, shut_out))
         return outcome
 
-    await _change(
-        reply, rule, partial(say.render_unlinked if remove else say.render_linked, place=place), confirmed
-    )
+    tell = say.render_unlinked if remove else partial(say.render_linked, former=before.home)
+    await _change(reply, rule, partial(tell, place=place), confirmed)
 
 
 async def cover(reply: Reply, *, whole_server: bool, confirmed: bool = False) -> None:

@@ -8,7 +8,7 @@ from bot.ui.text import bold, bullets, cut, lines
 from engine.actions.campaign.coverage import Channels
 from engine.actions.outcome import Outcome
 from engine.campaign.state import WHOLE_SERVER
-from engine.core.rooms import Privacy, Standing
+from engine.core.rooms import Privacy, Room, Standing
 
 ONLY_THOSE_WHO_SEE = "Only members who can see one of its channels can read it or join it."
 _WHY = {
@@ -26,8 +26,12 @@ def name_channel(place: DiscordPlace) -> str:
     return f"<#{place.channel}>" + ("" if place.parent else " and its threads")
 
 
-def render_linked(outcome: Outcome[Channels], place: DiscordPlace) -> Post:
-    return Post(f"{bold(outcome.campaign.name)} now covers {name_channel(place)}.")
+def render_linked(outcome: Outcome[Channels], place: DiscordPlace, former: Room | None) -> Post:
+    """`former` is where the game's table was before."""
+    text = f"{bold(outcome.campaign.name)} now covers {name_channel(place)}."
+    if former and outcome.campaign.home != former:
+        text += f" Its table is here. From now on, what is played in <#{former.id}> is an aside."
+    return Post(text)
 
 
 def render_unlinked(outcome: Outcome[Channels], place: DiscordPlace) -> Post:
