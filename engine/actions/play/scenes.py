@@ -15,7 +15,7 @@ from engine.core.dice import Die
 from engine.core.rooms import Venue
 from engine.core.traits import HOLDS_EFFECTS
 
-_IN_PLAY = attrgetter("stress", "bonus", "deeds", "details", "gained", "aid")
+_IN_PLAY = attrgetter("stress", "bonus", "deeds", "details", "gained", "aid", "scene")
 
 
 def start_next_scene(campaign: Campaign, actor: Actor, title: str | None = None) -> Outcome[Scene]:

@@ -1,12 +1,12 @@
 """Who sees what. Code that shows a campaign gets it from `filter_campaign`, and hides nothing itself."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any, TypeVar
 
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead
-from engine.campaign.state import WHOLE_SERVER, Campaign, EpisodeRecord, by_id, diff_by_id
+from engine.campaign.state import WHOLE_SERVER, Campaign, EpisodeRecord, Scene, by_id, diff_by_id
 from engine.campaign.story import Passage
 from engine.core import names
 from engine.core.rooms import TABLE, Privacy, Room, Venue
@@ -138,12 +138,22 @@ def filter_campaign(campaign: Campaign, viewer: Viewer) -> Campaign:
         crowds=tuple(each for each in campaign.crowds if each.id not in unseen),
         clashes=tuple(each for each in campaign.clashes if each.id not in unseen),
         rolls=tuple(_filter_roll(campaign, viewer, roll) for roll in campaign.rolls if roll.id not in unseen),
-        scenes=tuple(each for each in campaign.scenes if viewer.may_read(campaign, each.venue.aside)),
+        scenes=tuple(_filter_scenes(campaign, viewer)),
         season=tuple(_filter_record(campaign, viewer, record, hidden) for record in campaign.season),
         story=filter_story(campaign, campaign.story, viewer),
         # Portraits are fetched separately, by the digests on the sheets and passages that remain.
         portraits=(),
     )
+
+
+def _filter_scenes(campaign: Campaign, viewer: Viewer) -> Iterator[Scene]:
+    """Keeps the scenes that a viewer may read. Of one that only waits for them, it keeps who is absent."""
+    called_to = {each.venue.key for each in map(campaign.find_item, viewer.awaited_by) if each}
+    for scene in campaign.scenes:
+        if viewer.may_read(campaign, scene.venue.aside):
+            yield scene
+        elif scene.venue.key in called_to:
+            yield Scene(venue=scene.venue, absent=scene.absent)
 
 
 def filter_story(campaign: Campaign, story: tuple[Passage, ...], viewer: Viewer) -> tuple[Passage, ...]:

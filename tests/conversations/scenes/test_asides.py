@@ -334,3 +334,50 @@ async def test_the_map_and_the_history_give_no_hidden_feature_away(table):
     await gm.slash("plot pay", to="Mara", points=1, lead="Lex")
     assert "behind the screen" in await table.ann.slash("history")
     assert "behind the screen" not in await table.ann.slash("history", lead="Lex")
+
+
+@pytest.mark.parametrize("player", ["none yet", "shut out", "let in"])
+async def test_a_game_prepared_in_the_gms_channel_moves_its_table_to_the_one_linked(table, player):
+    began = await table.new_private_channel(table.gm, *[table.ann] * (player == "let in"))
+    gm = table.gm.at(began)
+    await gm.slash("campaign start", name="Night Shift")
+    if player != "none yet":
+        await gm.slash("lead create", name="Ada", player=table.ann)
+    linked = await table.gm.slash("campaign link", campaign="Night Shift")
+    await gm.slash("scene", title="The twist")
+    is_at_table = player == "let in"
+    assert ("is an aside" not in linked) == ("twist" in await table.ann.slash("table")) == is_at_table
+
+
+async def test_a_tag_scene_framed_in_an_aside_is_shared_alone(table):
+    await table.begin(leads=2)
+    skip_charts(table)
+    gm, room = table.gm, await make_room(table, "channel", table.ann, table.ben)
+    await gm.slash("episode end")
+    await table.ann.at(room).slash("tagscene", framing="On the porch")
+    await gm.click(await gm.click(await gm.slash("episode recap"), SHARE), "Confirm")
+    await table.ben.at(room).slash("tagscene", framing="In the cellar")
+    history = await table.cal.slash("history")
+    assert "On the porch" in history and "cellar" not in history
+
+
+async def test_a_tag_scene_in_a_new_thread_has_what_is_said_there_and_no_more(table):
+    await table.begin(leads=1)
+    porch = await table.new_thread(name="The porch")
+    await table.gm.slash("episode end")
+    await table.ann.at(porch).slash("tagscene", framing="At dusk")
+    await table.ann.at(porch).slash("say", text="At last")
+    await table.gm.slash("say", text="Meanwhile")
+    scenes = (await read_script(table)).scenes
+    headings = {passage.text: scene.untitled_name for scene in scenes for passage in scene.passages}
+    assert headings == {"At last": "Tag Scene: Mara Voss", "Meanwhile": "Scene 1"}
+
+
+async def test_a_move_that_falls_to_the_gm_in_a_private_thread_is_in_their_hand(table):
+    await table.begin(leads=2)
+    room = await make_room(table, "private thread", table.ann, table.ben)
+    opened = await table.ben.at(room).slash("contest", opponent="Mara", dice="d6")
+    await table.gm.slash("lead edit", lead="Mara", player=table.cal)
+    hand = await table.gm.slash("play")
+    assert "Waiting for you" in hand and str(opened.message.id) in hand.text
+    assert str(table.cal.id) not in hand.text
