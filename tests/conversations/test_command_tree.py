@@ -196,7 +196,7 @@ async def test_every_command_answers_where_there_is_no_campaign(table):
         assert reply.private, name
         needs_none = ("help", "forgetme", "roll", "dice", "campaign import", "campaign link")
         assert name in needs_none or "/campaign start" in reply
-    assert not any((await table.rows()).values())
+    assert [name for name, rows in (await table.rows()).items() if rows] == ["memberships"]
 
 
 async def test_commands_are_registered_again_only_when_they_have_changed(table):

@@ -45,7 +45,9 @@ class Command:
     @property
     def messages(self):
         channel = self._standin.backend.messages[self.record.channel_id]
-        return [channel[at] for at in (self.record.message_id, *self.record.followup_ids) if at in channel]
+        sent = (channel[at] for at in (self.record.message_id, *self.record.followup_ids) if at in channel)
+        # A placeholder of the wrong visibility reads “…” while a follow-up takes its place.
+        return [message for message in sent if message.content != "…"]
 
     @property
     def text(self):
@@ -55,9 +57,14 @@ class Command:
     def announced(self):
         return self.answered is not None and not any(message.is_ephemeral for message in self.messages)
 
+    def _awaits_follow_up(self):
+        first = self._standin.backend.messages[self.record.channel_id].get(self.record.message_id)
+        return first is not None and first.content == "…" and not self.record.followup_ids
+
     def _heard(self, arrived):
         # A deferred tap shows no “thinking”, so whatever comes next is its answer.
         waiting = self.record.deferred if self.acknowledged is None else self.record.loading
+        waiting = waiting or (self.acknowledged is not None and self._awaits_follow_up())
         if self.record.responded and self.acknowledged is None:
             self.acknowledged = arrived - self._sent
         if self.record.responded and not waiting and self.answered is None:
