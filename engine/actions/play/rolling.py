@@ -293,9 +293,13 @@ def record_roll(campaign: Campaign, actor: Actor, made: Roll) -> Outcome[Roll]:
     campaign, roll_id = campaign.minted()
     made = replace(made, id=roll_id, episode=campaign.episode.id, roller=actor.id)
     if made.lead is not None:
-        times = Counter(dict(campaign.times_rolled)) + Counter([made.lead])
-        campaign = _note_latest(replace(campaign, times_rolled=tuple(sorted(times.items()))), made.lead, made)
+        campaign = _note_latest(count_roll(campaign, made.lead), made.lead, made)
     return Outcome(campaign.with_crowd_roll(made), made, made.all_faces + made.trouble, secret=made.secret)
+
+
+def count_roll(campaign: Campaign, lead: int) -> Campaign:
+    times = Counter(dict(campaign.times_rolled)) + Counter([lead])
+    return replace(campaign, times_rolled=tuple(sorted(times.items())))
 
 
 def _note_latest(campaign: Campaign, lead: int, roll: Roll) -> Campaign:

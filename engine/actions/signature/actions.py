@@ -15,6 +15,7 @@ from engine.actions.access import (
     require_in_scene,
 )
 from engine.actions.outcome import Outcome, put_leads, require_room_to_wait
+from engine.actions.play.rolling import count_roll
 from engine.actions.signature import points
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
@@ -90,6 +91,8 @@ def act(
     action = Action(ours, theirs, declared.modifier, lead.bonus if lead else 0, luck)
     if lead and lead.bonus:
         campaign = put_leads(campaign, replace(lead, bonus=0))
+    if lead and not lead.feature:
+        campaign = count_roll(campaign, lead.id)
     outcome = Outcome(campaign, ActionTaken(lead, opponent, action), _list_flips(luck))
     # A hidden Feature's action stays behind the screen, unless someone must answer it.
     if opponent is None or (theirs and (opponent == lead or opponent.hidden or (lead and lead.hidden))):

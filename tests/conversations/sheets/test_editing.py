@@ -1,5 +1,7 @@
 """Correcting a sheet, by command and by tapping."""
 
+import pytest
+
 from bot.practice.faces import draw_face
 from engine.core.traits import Kind, Mark, Trait
 from tests.support.messages import Latest
@@ -177,7 +179,8 @@ async def test_a_step_up_offers_to_write_the_trigger_that_it_unlocks(table):
     assert (await table.lead()).trait("Genius").notes == ("d8: You knew all along.",)
 
 
-async def test_a_ready_made_lead_is_swapped_until_it_has_played(table):
+@pytest.mark.parametrize(("move", "options"), [("roll", {"dice": "truth"}), ("action", {"trait": "3"})])
+async def test_a_ready_made_lead_is_swapped_until_it_has_played(table, move, options):
     await table.begin(0)
     ann, ben, start = table.ann, table.ben, table.said()[0]
     for member, name in ((ben, "Milo"), (ann, "Wren")):
@@ -188,6 +191,6 @@ async def test_a_ready_made_lead_is_swapped_until_it_has_played(table):
     assert (june.name, june.player) == ("June Okafor", ann.id)
     assert [each.name for each in milo.of_kind(Kind.RELATIONSHIP)] == ["June Okafor"]
     others = await ann.click(await open_editor(ann), "Swap")
-    await ann.slash("roll", dice="truth")
+    await ann.slash(move, **options)
     await table.refused(ann.click(others, "Cole"), "too late")
     assert "Swap for another" not in (await open_editor(ann)).buttons

@@ -110,7 +110,8 @@ def render_editor(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
     elif ready_made.can_swap(campaign, lead, read_ready_made().values()):
         buttons.append(Button("Swap for another", TakeReadyMade(campaign.id, None, lead.id)))
     about = cut(plain(" ".join(lead.notes)), limits.TEXT)
-    text = lines(f"### Edit {plain(lead.name)}", about and f"*{about}*", "The table is told of each change.")
+    told = "" if lead.hidden else "The table is told of each change."
+    text = lines(f"### Edit {plain(lead.name)}", about and f"*{about}*", told)
     return Post(text, (*([menu] if options else []), tuple(buttons)), audience=Audience.CALLER)
 
 
