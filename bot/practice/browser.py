@@ -23,7 +23,7 @@ TO_TRY = f"""\
 3. Start a Contest: `/contest opponent: Sheriff Dunmore dice: justice, stubborn`. As the GM, tap **Answer**, \
 some Traits, and **Roll**.
 4. Signature: as Cole, `/action trait: Tackling opponent: June Okafor`. As June, tap **Defend**, and pick
-Wolf Bite. As Cole, tap \\ **Wound**. As June, turn it into a **Complication**. As the GM, tap **Approve**.
+Wolf Bite. As Cole, tap **Wound**. As June, turn it into a **Complication**. As the GM, tap **Approve**.
 5. As the GM, `/wildpool open`. As Wren, `/wildpool draw points: 2`. Tap ✅ as Milo, June and Cole.
 6. As Milo, `/stepup trait: Storm Tracker`. As Wren, end your episode with `/tagscene`.
 7. Three episodes came before this one. See them with `/season show` and `/season export`.
@@ -42,7 +42,7 @@ You are the GM, and there is no campaign yet. {_HOW}
 2. As a player, tap **Ready-made Lead**, and then **Play**.
 3. Or make the Leads together: tap **Pathways** as the GM, **Join** as each player, and **Begin** as the GM.
 4. Or play Signature: tap **New Lead** as two players. Then **Play** and **Action** as one, **Defend** as
-the other, \\ **Wound** as the winner, and **Complication** as the loser.
+the other, **Wound** as the winner, and **Complication** as the loser.
 
 {_THE_REST}"""
 
