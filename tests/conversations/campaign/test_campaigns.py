@@ -115,6 +115,9 @@ async def test_every_setting_can_be_changed_and_is_then_shown(table):
         and (await table.lead()).find("Honor")
         and (await table.campaign()).settings.plot_points == 0
     )
+    assert "wild_points" not in await table.gm.slash("campaign settings")
+    wanted["game"] = "both"
+    await table.gm.slash("campaign settings", game="both")
     shown = await table.gm.slash("campaign settings")
     assert shown.private
     for name, value in wanted.items():

@@ -36,7 +36,10 @@ async def test_every_setting_is_announced_kept_and_shown(table):
         assert changed.public and describe_setting((await table.campaign()).settings, name) in changed
         assert "_" not in changed
     await table.restart()
-    shown = await table.gm.slash("campaign settings")
+    # Each game shows only its own settings.
+    shown = (await table.gm.slash("campaign settings")).plain
+    await table.gm.slash("campaign settings", game="smallville")
+    shown += (await table.gm.slash("campaign settings")).plain
     assert all(f"{name}: {spelled(other)}" in shown for name, (_, other) in CHANGES.items())
     await table.gm.slash("campaign settings", **{name: default for name, (default, _) in CHANGES.items()})
     assert (await table.campaign()).settings == Settings()

@@ -114,14 +114,15 @@ async def test_a_correction_is_announced(table):
 async def test_typed_text_pings_nobody_and_is_not_read_as_markdown(table):
     await table.begin(0)
     name = f"**@everyone** {table.ben.mention}"
+    stored = "||**@everyone** @Ben"
     replies = [
         await table.ann.slash("lead create", name=name),
         await table.ann.slash("trait add", kind="relationship", name=f"||{name}", rating="d8", text="# `x`"),
-        await table.ann.slash("drive challenge", drive=f"||{name}"),
+        await table.ann.slash("drive challenge", drive=stored),
         (await table.ann.slash("tagscene", framing=f"```{name}")).message,
-        await table.ann.slash("drive leave", drive=f"||{name}"),
+        await table.ann.slash("drive leave", drive=stored),
         await table.ann.slash("odds"),
-        await table.ann.slash("stepup", trait=f"||{name}"),
+        await table.ann.slash("stepup", trait=stored),
         await table.ann.slash("episode recap"),
         await table.ann.slash("sheet"),
     ]
