@@ -10,6 +10,7 @@ from engine.actions.outcome import Outcome
 from engine.actions.play import scenes
 from engine.actions.sheets.retiring import keep_colours
 from engine.actions.signature.requests import renew_deadlines
+from engine.actions.story.cues import settle_cues
 from engine.actions.story.events import record_story
 from engine.actions.undo.choice import filter_history
 from engine.actions.visibility import asides, screen
@@ -44,4 +45,7 @@ def settle(before: Campaign, outcome: Outcome[R], ticket: Ticket, *, restoring: 
         after = scenes.leave_scene(before, after, where)
     outcome = replace(outcome, campaign=keep_colours(before, after))
     outcome = record_outcome_room(before, outcome, where, restoring=restoring)
-    return outcome if restoring else record_story(before, outcome, where.venue_in(after), ticket.at)
+    if restoring:
+        return outcome
+    venue = where.venue_in(after)
+    return settle_cues(before, record_story(before, outcome, venue, ticket.at), ticket.actor, venue)

@@ -55,5 +55,7 @@ def _find_prompt(parts: Sequence[discord.Component], custom_id: str | None) -> s
 def _read_fields(node: Any) -> Iterator[tuple[str, str]]:
     if "value" in node:
         yield node["custom_id"], str(node["value"] or "")
+    elif node.get("type") == discord.ComponentType.string_select.value:
+        yield node["custom_id"], ",".join(node.get("values", ()))
     for child in (*node.get("components", ()), *([node["component"]] if "component" in node else ())):
         yield from _read_fields(child)

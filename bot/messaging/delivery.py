@@ -150,6 +150,21 @@ def copy_controls(message: discord.Message) -> ui.View | ui.LayoutView:
 def _make_input(field: FormField) -> ui.Item[ui.Modal]:
     if field.upload:
         return ui.FileUpload(custom_id=field.name, required=field.required)
+    if field.options:
+        picked = field.default.split(",") if field.most > 1 else [field.default]
+        options = [
+            discord.SelectOption(label=cut(label, 100), value=value, default=value in picked)
+            for label, value in field.options
+        ]
+        most = min(field.most, len(options))
+        return ui.Select(
+            custom_id=field.name,
+            options=options,
+            min_values=0,
+            max_values=most,
+            required=False,
+            placeholder=field.placeholder or None,
+        )
     if field.checkbox:
         return ui.Checkbox(custom_id=field.name, default=bool(field.default))
     return ui.TextInput(

@@ -14,6 +14,7 @@ from bot.messaging.channel_access import Reader, ServerAccess
 from bot.messaging.delivery import FAILURES
 from bot.messaging.server_snapshot import as_reader, take_snapshot
 from engine.actions.visibility.audience import Readers, Viewer
+from engine.core.refusal import Refusal
 from engine.core.rooms import Privacy, Room, Standing, Venue
 
 _NOTHING_KNOWN = ServerAccess({})
@@ -164,6 +165,23 @@ async def find_absent(guild: discord.Guild | None, venue: Venue, members: Iterab
     asked = sorted(set(members))
     answers = await asyncio.gather(*(is_absent(int(each)) for each in asked))
     return tuple(member for member, absent in zip(asked, answers, strict=True) if absent)
+
+
+async def is_in_private_thread(interaction: discord.Interaction, thread: int) -> bool:
+    """Asks Discord whether the caller is surely in a private thread. Refuses if it does not answer."""
+    guild, member = interaction.guild, interaction.user
+    if guild is None or not isinstance(member, discord.Member):
+        return False
+    try:
+        found = guild.get_thread(thread) or await guild.fetch_channel(thread)
+        if not isinstance(found, discord.Thread):
+            return False
+        await found.fetch_member(member.id)
+    except (*FAILURES, discord.InvalidData) as error:
+        if isinstance(error, discord.NotFound | discord.Forbidden | discord.InvalidData):
+            return False
+        raise Refusal("Discord did not say who is in a private thread. Try again in a moment.") from None
+    return bool(find_onlookers(interaction).caller.sees(Room(found.parent_id, Privacy.PRIVATE)))
 
 
 async def is_deleted(guild: discord.Guild | None, channel: int, *, is_thread: bool) -> bool:

@@ -12,7 +12,7 @@ from engine.actions.undo.choice import Footprint
 from engine.campaign.lead import Lead
 from engine.campaign.requests import Request
 from engine.campaign.state import Campaign, EpisodeRecord
-from engine.campaign.story import Passage
+from engine.campaign.story import GmNote, Passage
 from engine.smallville.contests import Contest
 from engine.smallville.rolls import Roll
 
@@ -43,7 +43,17 @@ class Document(Generic[T]):
         return self._adapter.validate_json(json.dumps(data), extra="forbid")
 
 
-IN_OTHER_TABLES = ("leads", "requests", "contests", "rolls", "season", "story", "portraits", "channels")
+IN_OTHER_TABLES = (
+    "leads",
+    "requests",
+    "contests",
+    "rolls",
+    "season",
+    "story",
+    "portraits",
+    "channels",
+    "gm_notes",
+)
 CAMPAIGN = Document(Campaign, ("id", "next_id", "pool", *IN_OTHER_TABLES))
 LEAD = Document(Lead, ("id", "player", "plot", "purse"))
 REQUEST = Document(Request)
@@ -51,5 +61,6 @@ CONTEST = Document(Contest)
 ROLL = Document(Roll)
 EPISODE_RECORD = Document(EpisodeRecord)
 PASSAGE = Document(Passage, ("id", "episode", "scene", "thread", "at", "author"))
+GM_NOTE = Document(GmNote)
 CHANGE = Document(Change)
 FOOTPRINT = Document(Footprint)

@@ -11,6 +11,7 @@ from bot.storage import portraits as portrait_rows
 from bot.storage.channel_links import DiscordPlace
 from bot.storage.documents import ROLL
 from bot.storage.schema import (
+    bookmarks,
     campaigns,
     episodes,
     leads,
@@ -48,6 +49,7 @@ def find_campaigns_with(connection: Connection, member: str, guild: int | None) 
         episodes: episodes.c.doc.contains(quoted),
         passages: passages.c.author == member,
         portraits: portraits.c.giver == member,
+        bookmarks: bookmarks.c.member == member,
         ledger: or_(
             ledger.c.actor == member,
             ledger.c.summary.contains(f"<@{member}>"),
@@ -117,6 +119,9 @@ def scrub_story(
             posted_messages.c.campaign_id == campaign.id, posted_messages.c.message_id.in_(theirs)
         )
         connection.execute(quoting.values(said=None))
+    connection.execute(
+        delete(bookmarks).where(bookmarks.c.campaign_id == campaign.id, bookmarks.c.member == member)
+    )
     story.forget(connection, campaign, member, doomed, erase=erase)
     faces = {each.portrait for each in (*erased, *past) if each.id in doomed}
     portrait_rows.forget(connection, campaign.id, member, faces)

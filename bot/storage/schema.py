@@ -80,6 +80,17 @@ leads = Table(
 requests = _documents("requests")
 contests = _documents("contests")
 rolls = _documents("rolls")
+gm_notes = _documents("gm_notes")
+
+# A member has followed the story up to the id `passage`. `shown` lists the later ones that they have read.
+bookmarks = Table(
+    "bookmarks",
+    metadata,
+    _of_campaign(),
+    Column("member", Text, primary_key=True),
+    Column("passage", Integer, nullable=False),
+    Column("shown", Text, nullable=False),
+)
 
 # The record of an ended episode. `id` is the id of the episode after it, and `episode_id` its own.
 episodes = Table(

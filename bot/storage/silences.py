@@ -33,6 +33,7 @@ def follow(connection: Connection, ticket: Ticket, before: Campaign, after: Camp
 
     A request gets one reminder in all, and a Contest one for each move.
     """
+    _follow_cues(connection, ticket, before, after)
     now, changed = int(ticket.at.timestamp()), diff_by_id(before.requests, after.requests)
     for item, was, is_now in (*changed, *diff_by_id(tuple(before.conflicts), tuple(after.conflicts))):
         if was and is_now and any(item == request for request, _, _ in changed):
@@ -48,6 +49,15 @@ def follow(connection: Connection, ticket: Ticket, before: Campaign, after: Camp
                 "since": now,
             }
             connection.execute(insert(silences), row)
+
+
+def _follow_cues(connection: Connection, ticket: Ticket, before: Campaign, after: Campaign) -> None:
+    """A speech's reminder goes to where it was made, even if an undo elsewhere brings its wait back."""
+    for item, _, cue in diff_by_id(before.cues, after.cues):
+        connection.execute(delete(silences).where(_match_item(before.id, item)))
+        if cue:
+            row = {"item_id": item, "channel_id": cue.venue.channel, "since": int(ticket.at.timestamp())}
+            connection.execute(insert(silences), {"campaign_id": before.id, **row})
 
 
 def list_silences(connection: Connection, campaign: int) -> list[Silence]:

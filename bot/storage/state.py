@@ -27,7 +27,7 @@ from sqlalchemy import (
     update,
 )
 
-from bot.storage import channel_links, episode_records, schema
+from bot.storage import channel_links, episode_records, gm_notes, schema
 from bot.storage.channel_links import DiscordPlace
 from bot.storage.documents import CAMPAIGN, CONTEST, IN_OTHER_TABLES, LEAD, REQUEST, ROLL
 from bot.storage.offloading import compute
@@ -138,7 +138,9 @@ def load_rolls(connection: Connection, campaign: Campaign, ids: Collection[int])
 
 def create(connection: Connection, guild: int, campaign: Campaign) -> Campaign:
     """Inserts a new campaign's row, and returns the campaign with its id and no Leads, for `save` to fill."""
-    empty = replace(campaign, leads=(), requests=(), contests=(), season=(), story=(), portraits=())
+    empty = replace(
+        campaign, leads=(), requests=(), contests=(), season=(), story=(), portraits=(), gm_notes=()
+    )
     row = insert(schema.campaigns).values(guild_id=guild, **_dump_campaign(empty))
     return replace(empty, id=connection.execute(row.returning(schema.campaigns.c.id)).scalar_one())
 
@@ -152,6 +154,7 @@ def save(connection: Connection, before: Campaign, after: Campaign, size: int = 
     _save(connection, owner, schema.contests, before.contests, after.contests, CONTEST.columns)
     _save(connection, owner, schema.rolls, before.rolls, after.rolls, ROLL.columns)
     episode_records.add(connection, before, after.season[len(before.season) :])
+    gm_notes.follow(connection, before, after)
 
 
 def _save(

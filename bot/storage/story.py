@@ -19,12 +19,13 @@ from sqlalchemy import (
     update,
 )
 
-from bot.storage import episode_records, undo_data
-from bot.storage.documents import PASSAGE
+from bot.storage import bookmarks, episode_records, undo_data
+from bot.storage.documents import CAMPAIGN, PASSAGE
 from bot.storage.ledger import Ticket
 from bot.storage.offloading import compute
 from bot.storage.schema import campaigns, episodes, ledger, passages
 from engine.actions.story.checking import check_size
+from engine.actions.story.cues import drop_cues
 from engine.campaign.state import Campaign
 from engine.campaign.story import Passage, PassageKind
 from engine.core.refusal import Refusal
@@ -48,6 +49,42 @@ _ITS_ENTRY = (ledger.c.campaign_id == passages.c.campaign_id) & (ledger.c.number
 _STANDING = (
     select(*_COLUMNS).outerjoin(ledger, _ITS_ENTRY).where(~passages.c.left_out, ledger.c.undone.is_not(True))
 )
+_STRETCH = 100
+"""The most passages that Catch up reads at a time, and sorts into scenes."""
+_OURS = passages.c.campaign_id == bindparam("owner")
+_NEXT = _STANDING.where(_OURS, passages.c.id > bindparam("after")).order_by(passages.c.id).limit(_STRETCH)
+_WHOLE = _NEXT.add_columns(passages.c.message_id)
+_OPENING = (
+    _STANDING.add_columns(passages.c.size)
+    .where(_OURS, passages.c.episode_id == bindparam("episode"), passages.c.scene_id == bindparam("scene"))
+    .where(passages.c.id.between(bindparam("scene"), bindparam("last")))
+    .order_by(passages.c.id)
+    .limit(10)
+)
+# Most of a story is speeches at the table, which anyone may read, so counting them needs only their ids.
+_NEEDS_A_LOOK = or_(
+    passages.c.size == 0,
+    passages.c.doc.contains('"privacy":"private'),
+    passages.c.doc.contains('"screened":true'),
+)
+_BRIEF = _NEXT.with_only_columns(passages.c.id, case((_NEEDS_A_LOOK, passages.c.doc)))
+
+
+@dataclass(frozen=True, slots=True)
+class Stretch:
+    """The passages after a member's bookmark, which stands at the id `after`. They are not filtered.
+
+    `shown` are the ids of those that Catch up has shown. `messages` maps speeches' ids to their messages'.
+    `uncopied` counts the speeches that were left out of `passages`, to save time. `end` is the last id.
+    """
+
+    after: int
+    end: int
+    shown: frozenset[int]
+    passages: tuple[Passage, ...]
+    messages: dict[int, int]
+    is_full: bool
+    uncopied: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +112,7 @@ def follow(
     restoring: bool,
 ) -> None:
     """Stores the passages that a change added, tied to its ledger `entry` so that undoing it hides them."""
+    bookmarks.follow(connection, ticket, before, after)
     is_import = before.episode.id != after.episode.id and any(each.is_spoken for each in after.story)
     links = _read_links(connection, before) if is_import else {}
     for start in range(0, len(after.story), _AT_ONCE):
@@ -125,6 +163,32 @@ def read(
         if len(rows) < _AT_ONCE:
             break
     return compute(lambda: tuple(sorted(found, key=lambda each: each.at)), 10 * len(found))
+
+
+def read_stretch(connection: Connection, campaign: Campaign, member: str, *, brief: bool = False) -> Stretch:
+    """Reads what follows a member's bookmark. If `brief`, it is only to be counted."""
+    if found := bookmarks.find(connection, campaign.id, member):
+        after, shown = found
+    else:
+        # Someone who has never played starts with this episode.
+        first = select(passages.c.id).where(_OURS, passages.c.episode_id == campaign.episode.id)
+        start = connection.scalar(first.order_by(passages.c.id).limit(1), {"owner": campaign.id})
+        after, shown = (start or campaign.next_id) - 1, frozenset()
+    rows = connection.execute(_BRIEF if brief else _WHOLE, {"owner": campaign.id, "after": after}).all()
+    end, is_full = rows[-1][0] if rows else after, len(rows) == _STRETCH
+    if brief:
+        looked_at = tuple(PASSAGE.load(doc) for at, doc in rows if doc and at not in shown)
+        uncopied = sum(doc is None and at not in shown for at, doc in rows)
+        return Stretch(after, end, frozenset(), looked_at, {}, is_full, uncopied)
+    messages = {row.id: row.message_id for row in rows if row.message_id}
+    return Stretch(after, end, shown, tuple(map(_parse, rows)), messages, is_full)
+
+
+def find_title(connection: Connection, campaign: int, passage: Passage) -> str:
+    """Finds the title of a passage's scene, if any. Titles come before a scene's play, so it reads little."""
+    place = {"owner": campaign, "episode": passage.episode, "scene": passage.scene, "last": passage.id}
+    events = (_parse(row) for row in connection.execute(_OPENING, place) if not row.size)
+    return ["", *(each.text for each in events if each.kind is PassageKind.TITLE)][-1]
 
 
 def read_asides(connection: Connection, campaign: int, episodes: Collection[int]) -> tuple[Passage, ...]:
@@ -215,9 +279,14 @@ def reword(connection: Connection, campaign: int, speech: Passage) -> None:
         raise Refusal("That speech has been deleted since.")
     connection.execute(_UPDATE, {**one, "doc": PASSAGE.dump(speech), "size": speech.size})
     for twin in _list_twins(connection, campaign, speech.id):
-        doc = PASSAGE.dump(replace(twin, text=speech.text))
+        doc = PASSAGE.dump(replace(twin, text=speech.text, **_take_speaker(twin, speech)))
         connection.execute(_UPDATE, {**one, "passage": twin.id, "doc": doc, "size": speech.size})
     _grow(connection, campaign, speech.size - size)
+
+
+def _take_speaker(twin: Passage, speech: Passage) -> dict[str, Any]:
+    """A twin's characters have other ids, so it takes only a new speaker's name and face."""
+    return {} if twin.name == speech.name else {"name": speech.name, "portrait": speech.portrait, "leads": ()}
 
 
 def set_left_out(connection: Connection, campaign: int, passage: int, *, left_out: bool) -> None:
@@ -226,10 +295,19 @@ def set_left_out(connection: Connection, campaign: int, passage: int, *, left_ou
 
 
 def remove(connection: Connection, campaign: int, passage: int) -> None:
+    _stop_waiting_for_answers(connection, campaign, passage)
     for twin in _list_twins(connection, campaign, passage):
         connection.execute(delete(passages).where(_ONE), {"owner": campaign, "passage": twin.id})
     gone = delete(passages).where(_ONE).returning(passages.c.size)
     _grow(connection, campaign, -sum(connection.scalars(gone, {"owner": campaign, "passage": passage})))
+
+
+def _stop_waiting_for_answers(connection: Connection, campaign: int, speech: int) -> None:
+    ours = campaigns.c.id == campaign
+    if doc := connection.scalar(select(campaigns.c.doc).where(ours).with_for_update()):
+        was = CAMPAIGN.load(doc)
+        if (now := drop_cues(was, lambda cue: cue.speech == speech)) != was:
+            connection.execute(update(campaigns).where(ours).values(doc=CAMPAIGN.dump(now)))
 
 
 def forget(

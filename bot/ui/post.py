@@ -208,6 +208,9 @@ class FormField:
     paragraph: bool = False
     checkbox: bool = False
     upload: bool = False
+    options: tuple[tuple[str, str], ...] = ()
+    """Labels and values that make it a menu. Up to `most` are submitted, with commas between."""
+    most: int = 1
 
 
 @dataclass(frozen=True, slots=True)

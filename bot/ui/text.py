@@ -39,9 +39,11 @@ def mention(member: str | None) -> str:
     return f"<@{member}>" if member else "nobody"
 
 
-def mentions(members: Sequence[str]) -> str:
+def mentions(members: Sequence[str], away: Sequence[str] = ()) -> str:
+    """Mentions these members, and marks those who are among the `away`."""
     more = f" and {len(members) - MENTIONS} more" if len(members) > MENTIONS else ""
-    return ", ".join(map(mention, members[:MENTIONS])) + more or "nobody"
+    each = (mention(member) + (" (away)" if member in away else "") for member in members[:MENTIONS])
+    return ", ".join(each) + more or "nobody"
 
 
 def format_time(at: datetime, style: str = "R") -> str:

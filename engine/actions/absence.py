@@ -1,10 +1,12 @@
 """Going on without a player who has fallen silent."""
 
+from engine.actions import pending
 from engine.actions.access import Actor, require_gm
 from engine.actions.campaign import campaigns
 from engine.actions.outcome import Outcome
 from engine.actions.play import contests, crowds, inflicting
 from engine.actions.signature import actions, requests
+from engine.actions.story import cues
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
 from engine.core.dice import Roller
@@ -23,7 +25,19 @@ def list_silent_leads(campaign: Campaign, item: int, members: tuple[str, ...]) -
         return [lead for lead in theirs if lead.id in crowd.awaited]
     if clash := by_id(campaign.clashes, item):
         return [lead for lead in theirs if lead.id == clash.defender]
+    if cue := by_id(campaign.cues, item):
+        return [lead for lead in theirs if lead.id == cue.lead]
     return list({lead.player: lead for lead in theirs}.values())
+
+
+def list_waits_on_the_away(campaign: Campaign) -> dict[int, tuple[str, ...]]:
+    """Maps the id of each Contest, Test, action or speech that waits for members who are away, to them."""
+    passable = {each.id for each in (*campaign.conflicts, *campaign.cues)} if campaign.away else ()
+    awaited = pending.list_awaited_by_item(campaign) if passable else {}
+    found = {
+        item: tuple(each for each in awaited.get(item, ()) if each in campaign.away) for item in passable
+    }
+    return {item: found[item] for item in sorted(found) if found[item]}
 
 
 def go_on_without(campaign: Campaign, actor: Actor, item: int, lead: int, dice: Roller) -> Outcome[object]:
@@ -31,7 +45,7 @@ def go_on_without(campaign: Campaign, actor: Actor, item: int, lead: int, dice: 
 
     In a vote, the player is marked away. In a group Test or a Showdown the Lead drops out or, if they won,
     inflicts no more Stress. A Contest is called off, unless all that is left is for the Lead to take its
-    Stress. An action is called off.
+    Stress. An action is called off, and a speech needs no answer.
     """
     require_gm(campaign, actor, "go on without someone")
     player, request, crowd = (
@@ -47,6 +61,8 @@ def go_on_without(campaign: Campaign, actor: Actor, item: int, lead: int, dice: 
         return crowds.give_in(campaign, actor, lead, item)
     if (clash := by_id(campaign.clashes, item)) and clash.waits:
         return actions.call_off(campaign, actor, item)
+    if cue := by_id(campaign.cues, item):
+        return cues.go_on(campaign, actor, cue)
     for going in campaign.contests:
         if going.turn == item and lead in (side.lead for side in going.awaited):
             if going.stress:

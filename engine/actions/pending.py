@@ -1,4 +1,4 @@
-"""Whom each open request, Contest, Test, action, offer and Pathways waits for."""
+"""Whom each open request, Contest, Test, action, offer, speech and Pathways waits for."""
 
 from datetime import datetime
 from itertools import chain
@@ -25,6 +25,9 @@ def list_awaited_by_item(campaign: Campaign) -> dict[int, tuple[str, ...]]:
     found |= {each.id: list_members_to_move(campaign, each) for each in campaign.contests}
     found |= {each.id: list_members_in_crowd(campaign, each) for each in campaign.crowds if each.awaited}
     found |= {each.id: list_defenders(campaign, each) for each in campaign.clashes if each.waits}
+    found |= {
+        each.id: list_present_for(campaign, campaign.lead(each.lead), each.venue) for each in campaign.cues
+    }
     if campaign.pathways.id in campaign.waiting:
         asked = (lead.player for lead in campaign.leads if lead.player and is_asked(campaign, lead))
         found[campaign.pathways.id] = tuple(dict.fromkeys(asked))

@@ -6,7 +6,7 @@ from engine.campaign.requests import Request
 from engine.campaign.scene import Offer
 from engine.campaign.settings import Settings
 from engine.campaign.sketch import Sketch
-from engine.campaign.story import Passage, Portrait
+from engine.campaign.story import Cue, GmNote, Passage, Portrait
 from engine.campaign.walk import Pathways
 from engine.core import names
 from engine.core.dice import Die
@@ -63,6 +63,7 @@ class Scene:
     """Pairs each Lead with the id of its last roll at this venue."""
     absent: tuple[str, ...] = ()
     """The players and GMs who are known to be unable to see this aside."""
+    cues: tuple[Cue, ...] = ()
 
     @property
     def untitled_name(self) -> str:
@@ -135,6 +136,8 @@ class Campaign:
     """The asides that have become part of the table's story, each as its room's id and its scene's."""
     deleted_threads: tuple[int, ...] = ()
     """The private threads that held an aside, and are known to be gone."""
+    gm_notes: tuple[GmNote, ...] = ()
+    """The GMs' notes. They are here only on their way to or from a campaign file."""
 
     @property
     def cast(self) -> list[Lead]:
@@ -184,6 +187,13 @@ class Campaign:
         clashes = (each for each in self.clashes if each.waits)
         groups = (self.requests, self.contests, crowds, clashes, offers, pathways)
         return {each.id for group in groups for each in group}
+
+    @property
+    def cues(self) -> tuple[Cue, ...]:
+        """The posts that the scenes wait for. They have no message of their own, and hold nothing up."""
+        every = [cue for scene in self.scenes for cue in scene.cues]
+        active = {lead.id for lead in self.active} if every else ()
+        return tuple(cue for cue in every if cue.lead in active)
 
     @property
     def in_pathways(self) -> bool:

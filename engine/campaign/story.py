@@ -1,10 +1,10 @@
-"""The story that is kept, and the portraits of those in it. Play loads neither."""
+"""The story that is kept, the portraits of those in it, who is to post next, and the GMs' notes."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
 from engine.core import limits
-from engine.core.rooms import Room
+from engine.core.rooms import Room, Venue
 
 
 class PassageKind(StrEnum):
@@ -37,6 +37,7 @@ class Passage:
     `thread` is the `Venue.key` of where it was played, and `room` is set if that was an aside.
     `scene_name` is what its scene is called if that has no title.
     `at` is the time, in seconds since 1970.
+    `to` names the characters to whom a speech is addressed.
     """
 
     kind: PassageKind
@@ -55,6 +56,7 @@ class Passage:
     at: int = 0
     scene_name: str = ""
     in_tag_scene: bool = False
+    to: tuple[str, ...] = ()
 
     @property
     def is_spoken(self) -> bool:
@@ -78,3 +80,40 @@ class Portrait:
     digest: str
     jpeg: str
     giver: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    """A scene's wait for a post from `lead`, to whom the passage with the id `speech` was addressed."""
+
+    id: int
+    lead: int
+    speaker: str
+    venue: Venue
+    speech: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class NoteTopic:
+    """What a GM's note is on: a character, an episode by its numbers, or with neither the campaign."""
+
+    lead: int = 0
+    name: str = ""
+    season: int = 0
+    episode: int = 0
+
+    @property
+    def key(self) -> str:
+        return f"{self.lead}.{self.season}.{self.episode}"
+
+    @property
+    def label(self) -> tuple[str, int, int]:
+        """What tells it from the other topics even after an import, which changes every id."""
+        return self.name, self.season, self.episode
+
+
+@dataclass(frozen=True, slots=True)
+class GmNote:
+    text: str
+    topic: NoteTopic
+    id: int = 0

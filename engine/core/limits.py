@@ -31,6 +31,10 @@ MAP_STEPS = 10
 SPEECH = 4000
 SPEECH_WITH_ROLL = 1000
 SUMMARY = 1500
+ADDRESSED = 25
+CUES = 100
+GM_NOTE = 3000
+GM_NOTES = 500
 STORY = 20_000_000
 """Characters of speeches and added messages in a campaign. Each counts as `SHORTEST_SPEECH` at least."""
 SHORTEST_SPEECH = 200

@@ -11,6 +11,7 @@ down_revision = "0003"
 
 
 def upgrade() -> None:
+    _add_notes_and_bookmarks()
     _keep_asides()
     _note_memberships()
 
@@ -108,3 +109,23 @@ def _run(statement: str, **values: object) -> sa.CursorResult[*tuple[Any, ...]]:
 
 def _dump(data: object) -> str:
     return json.dumps(data, separators=(",", ":"))
+
+
+def _add_notes_and_bookmarks() -> None:
+    def of_campaign() -> sa.Column[Any]:
+        key = sa.ForeignKey("campaigns.id", ondelete="CASCADE")
+        return sa.Column("campaign_id", sa.Integer, key, primary_key=True)
+
+    op.create_table(
+        "gm_notes",
+        of_campaign(),
+        sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("doc", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "bookmarks",
+        of_campaign(),
+        sa.Column("member", sa.Text, primary_key=True),
+        sa.Column("passage", sa.Integer, nullable=False),
+        sa.Column("shown", sa.Text, nullable=False),
+    )

@@ -13,7 +13,7 @@ SPEECH = "She sets the lamp down between them. *You knew,* she says. *All this t
 
 
 async def measure():
-    async with hosted() as (bot, [old]), hosted() as (_, [new]):
+    async with hosted() as (bot, [old]), hosted() as (new_bot, [new]):
         for number in range(EPISODES):
             if number:
                 await old.do(old.gm, "episode start", force=True)
@@ -24,9 +24,22 @@ async def measure():
         threads = [await _open_scene(old, number) for number in range(SCENES)]
         ours, theirs = threads[0], await _open_scene(new, 0)
         size = f"with {SPEECHES:,} speeches and {SCENES} open scenes, against a new campaign"
+        _rewind(bot, ours.players[1])
         return [
+            await ratio(
+                f"/play, with half of the story unread, {size}",
+                1.2,
+                _hands(ours, "100+ new"),
+                _hands(theirs, "Catch up"),
+            ),
             await ratio(f"/roll {size}", 1.2, rolls(ours), rolls(theirs)),
             await ratio(f"/say {size}", 1.2, _speeches(ours), _speeches(theirs)),
+            await ratio(
+                f"A page of Catch up {size} of 450 speeches",
+                1.2,
+                await _catching_up(bot, ours),
+                await _catching_up(new_bot, theirs),
+            ),
             await _page(bot, old),
         ]
 
@@ -36,6 +49,36 @@ def _speeches(group):
         return (await group.do(group.players[0], "say", text=SPEECH)).answered
 
     return say
+
+
+def _hands(group, showing):
+    async def play():
+        hand = await group.command(group.players[1], "play").send().answer()
+        assert showing in hand.text, hand.text
+        return hand.answered
+
+    return play
+
+
+async def _catching_up(bot, group):
+    """Shows the same full page each time."""
+    reader = group.players[1]
+    hand = await group.command(reader, "play").send().answer()
+
+    async def catch_up():
+        _rewind(bot, reader)
+        page = await group.click(reader, hand.messages[0], "Catch up").send().answer()
+        assert "lamp" in page.text, page.text
+        return page.answered
+
+    return catch_up
+
+
+def _rewind(bot, reader):
+    """Puts a member's bookmark in the middle of the story."""
+    place = "SELECT id FROM passages ORDER BY id LIMIT 1 OFFSET (SELECT count(*) / 2 FROM passages)"
+    with closing(sqlite3.connect(bot.database)) as db, db:
+        db.execute(f"UPDATE bookmarks SET passage = ({place}), shown = '[]' WHERE member = ?", (str(reader),))
 
 
 async def _open_scene(group, number):

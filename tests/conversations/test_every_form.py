@@ -37,6 +37,9 @@ async def open_forms_of_play(table):
     yield gm, await gm.move("Next scene")
     yield gm, await gm.move("End episode")
     yield gm, await gm.move("New Feature")
+    yield gm, await gm.click(await gm.move("Notes"), "Add a note")
+    whose = await gm.click(await gm.slash("season prep"), "Write a Wedge")
+    yield gm, await gm.select(await gm.select(whose, "Mara Voss: Duty"), "Theo Park: Duty")
     yield table.cal, await table.cal.move("New Lead")
     won = await ann.slash("action", trait="Stargazer", opponent="Theo", opposing_trait="Quick Hands")
     yield ann, await ann.click(won, "Wound")
@@ -83,7 +86,7 @@ async def open_forms_of_pathways(table):
     raise AssertionError("The finishing touches had no form.")
 
 
-WALKS = {open_forms_of_play: 15, open_forms_of_sheets: 5, open_forms_of_edit: 4, open_forms_of_pathways: 3}
+WALKS = {open_forms_of_play: 17, open_forms_of_sheets: 5, open_forms_of_edit: 4, open_forms_of_pathways: 3}
 """Each walk, and how many different forms it opens."""
 
 

@@ -27,6 +27,7 @@ from engine.actions.play.usables import list_usables
 from engine.actions.season import episodes
 from engine.actions.sheets import leads, notes, ready_made, traits
 from engine.actions.signature import actions, points, requests, wildpool
+from engine.actions.story import speeches
 from engine.campaign.map import build_map
 from engine.campaign.requests import Reactions
 from engine.campaign.settings import Advances, Game, GrowthSpent, PlotRules, Refresh, StepBack
@@ -240,7 +241,14 @@ def _ease(w):
 
 
 # What each action takes after the campaign and the actor: arguments, or arguments and options.
+def address(campaign, actor, ref, text, to):
+    """Speaks to a character. The store would take the speech out of the campaign, and leave its cue."""
+    said = speeches.speak(campaign, actor, ref, text, to)
+    return replace(said, campaign=replace(said.campaign, story=()))
+
+
 ARGUMENTS = {
+    address: lambda w: (w.ref, w.name(), w.among(w.campaign.leads)),
     advancing.attempt_advance: lambda w: (
         ((w.ref, w.trait(*list(Kind)[1:]), w.roll), {})
         if w.flag()

@@ -38,7 +38,7 @@ from engine.actions.play import (
 from engine.actions.season import episodes, records
 from engine.actions.sheets import leads, notes, ready_made, traits
 from engine.actions.signature import actions, points
-from engine.actions.story import events, speeches
+from engine.actions.story import cues, events, speeches
 from engine.actions.undo import changes
 from engine.actions.visibility import asides, audience, screen, witnessing
 from engine.campaign.requests import Verdict
@@ -124,6 +124,8 @@ def test_random_play_knows_every_action_of_the_engine():
         inflicting.deal_stress,
         leads.import_sheet,
         events.record_story,
+        cues.settle_cues,
+        cues.go_on,
         speeches.speak_with_roll,
     }
     tested_below = {campaigns.start_campaign, transfer.import_new, changes.undo, changes.redo}
@@ -143,7 +145,8 @@ def test_random_play_knows_every_action_of_the_engine():
     }
     assert import_text in random_play.ACTIONS
     assert found - parts_of_others - tested_below - tested_in_conversation == set(random_play.ACTIONS) - {
-        import_text
+        import_text,
+        random_play.address,
     }
 
 

@@ -88,6 +88,7 @@ UNANNOUNCED = {
         "season",
         "story",
         "portraits",
+        "gm_notes",
         "cast_order",
         "requests",
         "contests",
@@ -102,7 +103,7 @@ UNANNOUNCED = {
 # and what the table has seen stays seen. An episode's record follows the episode's id.
 NEVER_UNDONE = {"id", "next_id", "introduced", "times_rolled", "season", "requests"}
 NEVER_UNDONE |= {"ordinary_channels", "introduced_in", "channels", "home", "shared", "deleted_threads"}
-NEVER_UNDONE |= {"story", "portraits", "cast_order"}
+NEVER_UNDONE |= {"story", "portraits", "cast_order", "gm_notes"}
 
 
 def names(kind):

@@ -106,6 +106,9 @@ class Member:
         """
         fields = opened.fields
         values = {each["custom_id"]: each["value"] for _, each in fields if each.get("value")}
+        for _, each in fields:
+            if picked := [option["value"] for option in each.get("options", ()) if option.get("default")]:
+                values[each["custom_id"]] = picked
         given = [(fields[at][1], text) for at, text in enumerate(texts)]
         given += [(one_of(fields, label, "field"), text) for label, text in by_label.items()]
         for field, text in given:
@@ -174,4 +177,5 @@ class Member:
 def _chosen(menu, label):
     if "options" not in menu:
         return [label]  # A file, as (name, content).
-    return [one_of([(option["label"], option["value"]) for option in menu["options"]], label, "option")]
+    options = [(option["label"], option["value"]) for option in menu["options"]]
+    return [one_of(options, each, "option") for each in ([label] if isinstance(label, str) else label)]

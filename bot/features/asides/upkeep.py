@@ -48,7 +48,10 @@ class Asides(Keeper):
         with suppress(NoCampaign):
             campaign, guild = await self._store.whole(place), self._client.get_guild(place.guild)
             deleted, absent = [], {}
-            for venue in {each.venue.key: each.venue for each in asides.list_waiting(campaign)}.values():
+            venues = [each.venue for each in asides.list_waiting(campaign)] + [
+                each.venue for each in campaign.cues
+            ]
+            for venue in {each.key: each for each in venues}.values():
                 if venue.key and await rooms.is_deleted(guild, venue.key, is_thread=venue.is_thread):
                     deleted.append(venue.key)
                 elif venue.aside:

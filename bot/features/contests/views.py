@@ -90,7 +90,8 @@ def describe_wait(campaign: Campaign, contest: Contest) -> str:
     elif contest.decided:
         move = "claim the win" if contest.last.lead is None else "name the Stress"
     what = name_contest(campaign, contest).replace("Contest:", "Contest,", 1)
-    return f"{what}: waiting for {mentions(pending.list_members_to_move(campaign, contest))} to {move}"
+    awaited = mentions(pending.list_members_to_move(campaign, contest), campaign.away)
+    return f"{what}: waiting for {awaited} to {move}"
 
 
 def render_turn(outcome: Outcome[Turn]) -> News:
@@ -217,7 +218,7 @@ def _draw_latest_turn(campaign: Campaign, contest: Contest) -> LiveMessage:
     roll, awaited = by_id(campaign.rolls, contest.turn), pending.list_members_to_move(campaign, contest)
     drawn = LiveMessage(
         rolls.format_result(roll) if roll else "",
-        f"{mentions(awaited)}: {_describe_next_move(campaign, contest, roll)}",
+        f"{mentions(awaited, campaign.away)}: {_describe_next_move(campaign, contest, roll)}",
         pings=awaited,
         heading=format_heading(campaign, contest),
         asks="go on"

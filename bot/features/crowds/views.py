@@ -56,7 +56,7 @@ def name_crowd(campaign: Campaign, crowd: Crowd, marks: str = "") -> str:
 
 
 def describe_wait(campaign: Campaign, crowd: Crowd) -> str:
-    awaited = mentions(pending.list_members_in_crowd(campaign, crowd))
+    awaited = mentions(pending.list_members_in_crowd(campaign, crowd), campaign.away)
     move = "name the Stress" if crowd.to_stress else "roll"
     return f"{name_crowd(campaign, crowd)}: waiting for {awaited} to {move}"
 
@@ -138,7 +138,7 @@ def _describe_next_move(campaign: Campaign, crowd: Crowd, awaited: tuple[str, ..
         move = f"{_join_names(campaign, crowd.to_roll)} must beat {crowd.to_beat}."
     else:
         move = f"{_join_names(campaign, crowd.to_roll)} must roll once, or give in for free."
-    return f"{mentions(awaited)}: {move}"
+    return f"{mentions(awaited, campaign.away)}: {move}"
 
 
 def _list_moves(campaign: Campaign, crowd: Crowd) -> tuple[list[Button], list[Button]]:

@@ -10,6 +10,7 @@ from bot.drawing.chart import draw_chart
 from bot.drawing.drawer import NotDrawn
 from bot.features.asides.controls import ask_about_summary, note_asides
 from bot.features.map.views.picture import fits_a_picture, lay_out
+from bot.features.notes.controls import send_episode_notes
 from bot.features.season.ids import ConfirmStart, PostRecap
 from bot.features.season.views import arcs, recap, season_page
 from bot.features.season.views.episodes import format_episode_title
@@ -71,7 +72,7 @@ async def make_recap_post(reply: Reply, episode: str | None, number: int | None,
     listed = [each.episode for each in season.episodes]
     chosen = None if episode is None else parse_episode_number(listed, episode)
     wanted = listed[-2:] if chosen is None else [each for each in listed if each.number == chosen]
-    season = await read_story(reply, season, wanted, spoken=False)
+    season = await read_story(reply, season, wanted, spoken=True)
     is_blank = len(listed) == 1 and not season.has_begun(season.episodes[0])
     if (episode, number) == (None, None) and is_blank and season.campaign.season:
         return await make_recap_post(reply, None, season.campaign.season[-1].episode.season)
@@ -208,6 +209,7 @@ async def start_episode(reply: Reply, title: str | None, options: ConfirmStart, 
     try:
         tell = recap.open_with(await read_previously(reply))
         await reply.change(start, tell, close=Edit("Confirmed.") if confirmed else None)
+        await send_episode_notes(reply)
     except _StartedAlready as asked:
         campaign = asked.campaign
         question = (

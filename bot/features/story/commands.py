@@ -5,15 +5,17 @@ from discord.app_commands import Range
 
 from bot.features.story import controls, views
 from bot.features.story.ids import EditSpeech, Say
+from bot.features.story.suggestions import Listeners, Voice
 from bot.interactions.commands import command, message_command
 from bot.interactions.member_names import fetch_member_names, name_mentions
-from bot.interactions.options import OwnLead
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Tap, Unanswered
 from bot.storage import episode_records, story
 from bot.storage.store import Store
 from bot.storage.story import Posted
 from engine.actions.story import speeches
+from engine.actions.story.cues import find_listeners
+from engine.actions.story.voices import find_voice
 from engine.campaign.story import PassageKind
 from engine.core import limits, names
 from engine.core.refusal import Refusal
@@ -21,20 +23,29 @@ from engine.core.refusal import Refusal
 
 @command()
 async def say(
-    reply: Reply, text: Range[str, 1, limits.SPEECH] | None = None, lead: OwnLead | None = None
+    reply: Reply,
+    text: Range[str, 1, limits.SPEECH] | None = None,
+    lead: Voice | None = None,
+    to: Listeners | None = None,
 ) -> None:
     """Speak as your character, or as a GM narrate. It is kept in the story.
 
     Args:
         text: What they say and do; leave it out for a form with room for paragraphs
-        lead: Who speaks, if not your own Lead; a GM who names nobody narrates
+        lead: Who speaks, if not the Lead you are using: another character, an Extra or the Narrator
+        to: Whose post is next, with commas between names; their players are pinged
     """
     if text is not None:
-        await controls.speak(reply, lead, text)
+        await controls.speak(reply, lead, text, to or ())
         return
     campaign = await reply.campaign(for_caller=True)
-    speaker = speeches.find_speaker(campaign, reply.actor, lead)
-    raise Unanswered(views.make_speech_form(speaker), Say(campaign.id, speaker.id if speaker else 0))
+    voice, listeners = (
+        find_voice(campaign, reply.actor, lead),
+        find_listeners(campaign, reply.actor, to or ()),
+    )
+    raise Unanswered(
+        views.make_speech_form(campaign, reply.actor, voice, listeners), Say(campaign.id, voice.id)
+    )
 
 
 @message_command("Edit post")

@@ -1,6 +1,7 @@
 """Posting a speech, and editing or deleting one."""
 
 import asyncio
+import json
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,12 +9,12 @@ from typing import TypeVar
 
 from bot.announcing.announcements import Render
 from bot.features.story import views
-from bot.features.story.ids import CutSpeech, DeleteSpeech, EditSpeech, Say
+from bot.features.story.ids import CutSpeech, DeleteSpeech, EditSpeech, Introduce, Say
 from bot.interactions.reply import Reply, Saved
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap, Unanswered
 from bot.messaging import delivery, permissions
-from bot.storage import episode_records, portraits, posted_messages, story
+from bot.storage import episode_records, portraits, posted_messages, story, uploads
 from bot.storage.store import Store
 from bot.storage.story import Posted
 from bot.ui.post import Edit, File, News, Post, Showing
@@ -21,7 +22,7 @@ from bot.ui.questions import ask_to_confirm
 from bot.ui.text import CONTENT, size
 from engine.actions.access import LeadRef
 from engine.actions.outcome import Outcome
-from engine.actions.story import speeches
+from engine.actions.story import speeches, voices
 from engine.campaign.state import Campaign, by_id
 from engine.campaign.story import Passage, PassageKind
 from engine.core.refusal import Refusal
@@ -35,9 +36,26 @@ def tell_nothing(_outcome: Outcome[object]) -> News:
     return News(Post(""), summary="")
 
 
-async def speak(reply: Reply, lead: LeadRef, text: str) -> None:
+async def speak(
+    reply: Reply, lead: LeadRef, text: str, to: str | Sequence[int] = (), *, introducing: bool = False
+) -> None:
+    """Posts a speech. If it is a hidden Feature's first here, it keeps the words and asks first."""
     permissions.require_may_post(reply.interaction)
-    saved = await reply.save(Store.write, lambda c: speeches.speak(c, reply.actor, lead, text), tell_nothing)
+    try:
+        saved = await reply.save(
+            Store.write,
+            lambda c: speeches.speak(c, reply.actor, lead, text, to, introducing=introducing),
+            tell_nothing,
+        )
+    except voices.Unmet as unmet:
+        await reply.services.store.run(
+            uploads.keep_form, reply.ticket, json.dumps([unmet.lead.id, text, to]).encode()
+        )
+        await reply.services.retention.set_alarm(reply.place.guild)
+        await reply.send(
+            views.ask_to_introduce(unmet.lead, Introduce(reply.place.campaign or 0, reply.interaction.id))
+        )
+        return
     campaign, (speech,) = saved.after, saved.after.story
     sent: list[int] = []
     try:
@@ -103,17 +121,31 @@ async def fetch_picture(reply: Reply, campaign: Campaign, digest: str, name: str
 
 
 async def say_by_form(reply: Reply, tap: Tap[Say]) -> None:
-    lead = tap.control.lead or None
     if tap.typed is None:
-        speaker = speeches.find_speaker(await reply.campaign(for_caller=True), reply.actor, lead)
-        tap.fill_in(views.make_speech_form(speaker))
-    else:
-        await speak(reply, lead, tap.typed["text"])
+        campaign = await reply.campaign(for_caller=True)
+        voice = voices.find_voice(campaign, reply.actor, tap.control.lead)
+        raise Unanswered(views.make_speech_form(campaign, reply.actor, voice), tap.control)
+    speaker = views.unpack_voice(tap.typed.get("speaker") or str(tap.control.lead))
+    to = [int(each) for each in tap.typed.get("to", "").split(",") if each.isdecimal()]
+    await speak(reply, speaker, tap.typed["text"], to)
+
+
+async def introduce(reply: Reply, tap: Tap[Introduce]) -> None:
+    lead, text, to = json.loads(await reply.read(uploads.fetch_form, reply.ticket, tap.control.speech))
+    if not await reply.services.store.run(uploads.discard, -tap.control.speech):
+        raise Refusal("That has been posted already.")
+    await reply.update(Edit("Confirmed."))
+    try:
+        await speak(reply, lead, text, to, introducing=True)
+    except Refusal:
+        await reply.send(views.render_note(f"You wrote:\n{views.escape_speech(text)}"))
+        raise
 
 
 async def edit_speech(reply: Reply, tap: Tap[EditSpeech]) -> None:
     campaign, posted = await _get_editable(reply, tap.control.message)
-    text = tap.fill_in(views.make_editing_form(posted.passage))["text"]
+    typed = tap.fill_in(views.make_editing_form(campaign, reply.actor, posted.passage))
+    text = typed["text"]
     if not text.strip():
         question = "Delete that speech, from the channel and the story? This cannot be undone."
         await reply.send(ask_to_confirm(question, DeleteSpeech(campaign.id, tap.control.message)))
@@ -124,6 +156,10 @@ async def edit_speech(reply: Reply, tap: Tap[EditSpeech]) -> None:
         shown = await _show_with_roll(reply, campaign, posted, speech)
         await reply.send(views.render_note(_describe_fate("Changed", shown=shown)))
         return
+    if speaker := typed.get("speaker"):
+        speech = speeches.recast(
+            speech, voices.find_speaker(campaign, reply.actor, views.unpack_voice(speaker))
+        )
     posts = views.render_speech(campaign, speech, await choose_look(reply, campaign, speech))
     if len(posts) > len(posted.messages):
         raise Refusal("That no longer fits in its message. Shorten it, and post the rest with /say.")
@@ -232,6 +268,7 @@ def _describe_fate(done: str, *, shown: bool) -> str:
 
 HANDLERS: Handlers = {
     Say: say_by_form,
+    Introduce: introduce,
     EditSpeech: edit_speech,
     DeleteSpeech: delete_speech,
     CutSpeech: cut_speech,

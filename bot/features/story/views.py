@@ -2,15 +2,18 @@
 
 import base64
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.ui.colours import pick_colour
 from bot.ui.controls import Control
 from bot.ui.menus import MENU
-from bot.ui.post import Audience, Card, File, Form, FormField, Option, Post
-from bot.ui.questions import FollowUp, ask_to_confirm
-from bot.ui.text import bold, cut, lines, plain, split_pages
+from bot.ui.post import Audience, Button, Card, File, Form, FormField, Option, Post
+from bot.ui.questions import Cancel, FollowUp, ask_to_confirm
+from bot.ui.text import MENTIONS, bold, cut, lines, mentions, plain, size, small, split_pages
+from engine.actions.access import Actor
+from engine.actions.pending import list_awaited_by_item
+from engine.actions.story import cues, voices
 from engine.actions.story.speeches import get_longest
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
@@ -20,6 +23,7 @@ from engine.core import limits, names
 _CARD = 4096
 _QUOTE = 1800
 _QUOTE_WITH_ROLL = 1200
+_NAMES = 300
 _SPARED = re.compile(r"(^>(?= )|\\[*_~|\\]|[*_~|]|<a?:\w+:[0-9]+>|<t:-?[0-9]+(?::[a-zA-Z])?>)")
 _HINT = "*italics* and **bold** work."
 
@@ -47,16 +51,27 @@ def escape_speech(text: str) -> str:
 def render_speech(campaign: Campaign, speech: Passage, look: Look) -> list[Post]:
     """Makes the posts that show a speech. There is just one, unless the speech is too long for it."""
     text = escape_speech(speech.text)
+    call, pings = _address(campaign, speech)
     if not look.embeds:
-        first, *rest = map(_quote, split_pages(text, _QUOTE))
-        return [Post(lines(speech.name and bold(speech.name), first)), *map(Post, rest)]
+        first, *rest = map(_quote, split_pages(text, _QUOTE - size(call)))
+        return [Post(lines(call, speech.name and bold(speech.name), first), pings=pings), *map(Post, rest)]
     colour = pick_colour(campaign.colour_order, speech.leads[0]) if speech.leads else ""
     first, *rest = split_pages(text, _CARD)
     card = Card(first, speech.name, colour, look.picture.name if look.picture else "")
     return [
-        Post("", files=(look.picture,) if look.picture else (), cards=(card,)),
+        Post(call, files=(look.picture,) if look.picture else (), pings=pings, cards=(card,)),
         *(Post("", cards=(Card(each, colour=colour),)) for each in rest if each.strip()),
     ]
+
+
+def _address(campaign: Campaign, speech: Passage) -> tuple[str, tuple[str, ...]]:
+    """Writes the line that says whom a speech is to, and lists the members to ping for it."""
+    awaited = list_awaited_by_item(campaign) if speech.to else {}
+    called = (member for cue in campaign.cues if cue.speech == speech.id for member in awaited[cue.id])
+    members = list(dict.fromkeys(called))[:MENTIONS]
+    to = speech.to and f"To {cut(plain(names.join(speech.to)), _NAMES)}"
+    line = small(to or "", mentions(members, campaign.away) if members else "")
+    return line, tuple(each for each in members if each not in campaign.away)
 
 
 def add_to_roll(post: Post, campaign: Campaign, speech: Passage, look: Look) -> Post:
@@ -80,10 +95,52 @@ def make_picture(portrait: Portrait, name: str) -> File:
     return File("portrait.jpg", base64.b64decode(portrait.jpeg), f"Portrait of {name}", optional=True)
 
 
-def make_speech_form(speaker: Lead | None) -> Form:
-    label = "What they say and do" if speaker else "What happens"
-    field = FormField("text", label, limits.SPEECH, placeholder=_HINT, paragraph=True)
-    return Form(f"Speak as {speaker.name}" if speaker else "Narrate", (field,))
+def make_speech_form(campaign: Campaign, actor: Actor, voice: Lead, to: Sequence[Lead] = ()) -> Form:
+    """Makes the Say form, with menus for whom it is to and for another speaker, where there are any."""
+    narrating = voice is voices.NARRATOR
+    label = "What happens" if narrating else "What they say and do"
+    fields = [FormField("text", label, limits.SPEECH, placeholder=_HINT, paragraph=True)]
+    others = (each for each in cues.list_listeners(campaign, actor) if each.id != voice.id)
+    if options := tuple(dict.fromkeys((each.name, str(each.id)) for each in (*to, *others)))[:MENU]:
+        picked = ",".join(str(each.id) for each in to)
+        fields.append(
+            FormField(
+                "to",
+                "To whom? They are pinged",
+                0,
+                picked,
+                "Nobody in particular",
+                required=False,
+                options=options,
+                most=MENU,
+            )
+        )
+    if len(offered := {each.name: each for each in (voice, *voices.list_voices(campaign, actor))}) > 1:
+        fields.append(_make_speaker_menu(offered.values(), _pack_voice(voice), voice.name))
+    return Form("Narrate" if narrating else f"Speak as {voice.name}", tuple(fields))
+
+
+def _make_speaker_menu(offered: Iterable[Lead], picked: str, unchanged: str) -> FormField:
+    options = tuple((each.name, _pack_voice(each)) for each in offered)[:MENU]
+    return FormField("speaker", "Who speaks", 0, picked, unchanged, required=False, options=options)
+
+
+def _pack_voice(voice: Lead) -> str:
+    """A character is named by id, and an Extra, who has none, by name."""
+    return str(voice.id) if voice.id or voice is voices.NARRATOR else f"Extra {voice.name}"
+
+
+def unpack_voice(value: str) -> int | str:
+    return int(value) if value.isdecimal() else value.removeprefix("Extra ")
+
+
+def ask_to_introduce(feature: Lead, control: Control) -> Post:
+    question = (
+        f"{bold(feature.name)} is hidden, and nobody here has met them. Post this, and introduce them? "
+        "Everyone here learns the name. The sheet stays hidden."
+    )
+    buttons = (Button("Introduce them", control, "primary"), Button("Cancel", Cancel(0)))
+    return Post(question, (buttons,), audience=Audience.CALLER)
 
 
 def make_roll_form() -> Form:
@@ -93,10 +150,16 @@ def make_roll_form() -> Form:
     return Form("Say and roll", (field,))
 
 
-def make_editing_form(speech: Passage) -> Form:
+def make_editing_form(campaign: Campaign, actor: Actor, speech: Passage) -> Form:
     label = "Change it, or clear it to delete the post"
     field = FormField("text", label, get_longest(speech), speech.text, required=False, paragraph=True)
-    return Form("Edit post", (field,))
+    others = [each for each in voices.list_voices(campaign, actor) if (each.id,) != speech.leads]
+    others = [each for each in others if each.name != (speech.name or voices.NARRATOR.name)]
+    # What is said with a roll is the roller's.
+    menus = (
+        [_make_speaker_menu(others, "", speech.name or "Narrator")] if others and not speech.subject else []
+    )
+    return Form("Edit post", (field, *menus))
 
 
 def ask_which_to_cut(found: Sequence[Passage], words: str) -> FollowUp:

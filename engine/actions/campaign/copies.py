@@ -33,8 +33,10 @@ def keep_story(copy: Campaign, present: Campaign, actor: Actor) -> Campaign:
     """
     present = renumber_campaign(share_older_play(present, actor.onlookers), copy.next_id)
     twins, ours, theirs = _pair_up(present.story, copy.story, lambda each: each.identity)
-    edited, _, only_in_copy = _pair_up(ours, theirs, _identify_despite_edits)
+    edited, ours, theirs = _pair_up(ours, theirs, _identify_despite_edits)
     twins += edited
+    # What is left may be a speech that Edit post has given to another speaker.
+    _, _, only_in_copy = _pair_up(ours, theirs, lambda each: (each.kind, each.at, each.author, each.text))
     by_number = {(each.season, each.number): each.id for each in _list_episodes(copy)}
     episodes = {each.id: each for each in _list_episodes(present)}
     leads, scenes = _match_leads(present, copy, twins), _match_scenes(present, copy, twins)

@@ -14,6 +14,7 @@ from engine.actions.outcome import Outcome
 from engine.actions.season.records import list_past_records
 from engine.actions.signature.requests import carry_votes, end_requests
 from engine.actions.story.checking import check_story
+from engine.actions.story.gm_notes import check_notes
 from engine.actions.visibility.asides import share_older_play
 from engine.actions.visibility.audience import find_known_names, make_room_viewer
 from engine.campaign.lead import Lead
@@ -169,7 +170,7 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
         pathways=replace(campaign.pathways, id=campaign.pathways.id and new[campaign.pathways.id]),
         rolls=(),
         scenes=tuple(
-            replace(each, id=scenes[each.id], venue=venue(each.venue), latest_rolls=(), absent=())
+            replace(each, id=scenes[each.id], venue=venue(each.venue), latest_rolls=(), absent=(), cues=())
             for each in campaign.scenes
             if each.venue.key is None or is_aside(each.venue.aside)
         ),
@@ -186,7 +187,13 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
     )
     story = _renumber_story(campaign.story, counter, new, episodes, scenes, room)
     order = tuple(new[each] for each in campaign.cast_order)
-    return replace(campaign, story=story, cast_order=order, next_id=next(counter))
+    notes = tuple(
+        replace(
+            each, id=next(counter), topic=replace(each.topic, lead=each.topic.lead and new[each.topic.lead])
+        )
+        for each in campaign.gm_notes
+    )
+    return replace(campaign, story=story, cast_order=order, gm_notes=notes, next_id=next(counter))
 
 
 def _renumber_story(
@@ -225,6 +232,7 @@ def _prepare_import(file: Campaign, actor: Actor, first: int) -> Campaign:
         check_campaign(file)
         check_season(file)
         check_story(file)
+        check_notes(file)
     except Refusal as why:
         raise Refusal(f"{DAMAGED} {why}") from None
     gms = file.gms if actor.id in file.gms else (*file.gms[: limits.GMS - 1], actor.id)

@@ -57,7 +57,7 @@ def open_scene(campaign: Campaign, venue: Venue, name: str = "") -> tuple[Campai
 def _begin_scene(campaign: Campaign, scene: Scene, venue: Venue) -> tuple[Campaign, Scene]:
     campaign, scene_id = campaign.minted()
     venue = replace(venue, aside=venue.aside and replace(venue.aside, scene=scene_id))
-    scene = replace(scene, id=scene_id, venue=venue, played=False)
+    scene = replace(scene, id=scene_id, venue=venue, played=False, cues=())
     return campaign.with_scene(scene), scene
 
 

@@ -92,7 +92,7 @@ def start_episode(
         campaign,
         episode=episode,
         trouble=trouble.START,
-        scenes=(replace(campaign.scene, number=1, title="", id=episode_id, played=False),),
+        scenes=(replace(campaign.scene, number=1, title="", id=episode_id, played=False, cues=()),),
         contests=(),
         crowds=crowds,
         clashes=tuple(replace(each, called_off=True) for each in campaign.clashes if each.waits),

@@ -10,6 +10,7 @@ from engine.campaign.map import build_map
 from engine.campaign.scene import Did
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign, by_id
+from engine.core import names
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind, Trait
 
@@ -46,6 +47,7 @@ class Prep:
     unchallenged: list[tuple[Lead, list[tuple[Trait, Wait]]]]
     rolled: list[RollCount]
     advances: list[tuple[Lead, Wait]]
+    values: dict[str, list[tuple[Lead, Trait]]]
 
 
 def build_prep(season: Season, actor: Actor) -> Prep:
@@ -64,7 +66,31 @@ def build_prep(season: Season, actor: Actor) -> Prep:
             key=lambda each: (each.lately, each.in_all),
         ),
         sorted(advances, key=lambda pair: -pair[1].episodes),
+        _group_values(campaign),
     )
+
+
+def list_statements(
+    campaign: Campaign, against: tuple[Lead, Trait] | None = None
+) -> list[tuple[Lead, Trait]]:
+    """Lists the Leads' Drives that have a statement, Values first.
+
+    To go `against` one Lead's Drive, it lists the other Leads', beginning with those of the same name.
+    """
+    found = [(lead, each) for lead in campaign.cast for each in lead.traits if each.is_drive and each.text]
+    found.sort(key=lambda pair: (pair[1].kind is not Kind.VALUE, names.key(pair[1].name)))
+    if against is None:
+        return found
+    others = (pair for pair in found if pair[0].id != against[0].id)
+    return sorted(others, key=lambda pair: not names.is_same(pair[1].name, against[1].name))
+
+
+def _group_values(campaign: Campaign) -> dict[str, list[tuple[Lead, Trait]]]:
+    values: dict[str, list[tuple[Lead, Trait]]] = {}
+    for lead, drive in list_statements(campaign):
+        if drive.kind is Kind.VALUE:
+            values.setdefault(drive.name, []).append((lead, drive))
+    return values
 
 
 def _group_statements(campaign: Campaign) -> dict[str, list[tuple[Lead, Trait]]]:

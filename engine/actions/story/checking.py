@@ -42,6 +42,8 @@ def _check_passage(passage: Passage) -> None:
     limits.check_count(len(passage.name), limits.NAME, "characters in a speaker's name")
     limits.check_count(len(passage.scene_name), limits.TEXT, "characters in a scene's name")
     limits.check_count(len(passage.leads), limits.LEADS, "characters in one line of the story")
+    limits.check_count(len(passage.to), limits.ADDRESSED, "characters addressed in one speech")
+    limits.check_count(max(map(len, passage.to), default=0), limits.NAME, "characters in a name")
     limits.check_range(passage.at, 0, _LATEST, "The time of a part of the story")
     if passage.text != names.tidy_paragraphs(passage.text) or passage.name != names.tidy(passage.name):
         raise Refusal(f"“{names.shorten(passage.text)}” has stray spaces or line breaks.")

@@ -79,6 +79,14 @@ def build_scripts(campaign: Campaign) -> dict[int, Script]:
     }
 
 
+def sort_for_catching_up(story: Iterable[Passage]) -> list[Passage]:
+    """Sorts passages by scene, with the scenes in the order in which they first come up."""
+    scenes: dict[int, list[Passage]] = {}
+    for passage in _keep_latest(each for each in story if each.text):
+        scenes.setdefault(passage.scene, []).append(passage)
+    return [passage for scene in scenes.values() for passage in scene]
+
+
 def drop_told_deeds(record: EpisodeRecord, script: Script) -> EpisodeRecord:
     """Removes from an episode's record the deeds that its script also tells, so that none is shown twice.
 

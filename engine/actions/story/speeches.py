@@ -1,13 +1,17 @@
 """Speaking as a character, narrating, and adding a message to the story."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from engine.actions.access import Actor, LeadRef, get_lead_to_change, is_gm, require_at_table
+from engine.actions.access import Actor, LeadRef, is_gm, require_at_table
 from engine.actions.outcome import Outcome
 from engine.actions.play.scenes import mark_played
-from engine.actions.visibility.audience import filter_story, find_known_names
+from engine.actions.story import cues
+from engine.actions.story.voices import find_speaker, find_voice
+from engine.actions.visibility.audience import filter_story
+from engine.actions.visibility.witnessing import introduce
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id, diff_by_id
 from engine.campaign.story import Passage, PassageKind
@@ -30,11 +34,28 @@ class Message:
     at: int
 
 
-def speak(campaign: Campaign, actor: Actor, ref: LeadRef, text: str) -> Outcome[Passage]:
-    """Adds a speech to the scene where the actor is. A GM who names no character narrates."""
-    speech = _make_speech(actor, find_speaker(campaign, actor, ref), text)
+def speak(
+    campaign: Campaign,
+    actor: Actor,
+    ref: LeadRef,
+    text: str,
+    to: str | Sequence[int] = (),
+    *,
+    introducing: bool = False,
+) -> Outcome[Passage]:
+    """Adds a speech to the scene where the actor is, which then waits for those whom it is `to`.
+
+    If `introducing` is set, a hidden Feature who speaks becomes known here by name.
+    """
     campaign, scene = mark_played(campaign, actor.onlookers)
-    return Outcome(add_passage(campaign, replace(speech, thread=scene.venue.key)), speech, final=True)
+    if introducing and (voice := find_voice(campaign, actor, ref)).hidden:
+        campaign = introduce(campaign, voice.id, voice.name, actor.venue_in(campaign).aside)
+    listeners = cues.find_listeners(campaign, actor, to, scene.absent)
+    speech = _make_speech(actor, find_speaker(campaign, actor, ref), text)
+    listeners = [lead for lead in listeners if lead.id not in speech.leads]
+    speech = replace(speech, thread=scene.venue.key, to=tuple(lead.name for lead in listeners))
+    campaign = cues.give_cues(campaign, actor, speech.name, listeners)
+    return Outcome(add_passage(campaign, speech), speech, final=True)
 
 
 def speak_with_roll(before: Campaign, rolled: Outcome[R], actor: Actor, text: str) -> Outcome[R]:
@@ -44,31 +65,13 @@ def speak_with_roll(before: Campaign, rolled: Outcome[R], actor: Actor, text: st
     roll = max((now for _, was, now in diff_by_id(before.rolls, after.rolls) if now), key=lambda r: r.id)
     lead = by_id(after.leads, roll.lead)
     if lead is None or roll.secret:
-        lead = find_speaker(after, actor, roll.lead)
+        lead = find_speaker(after, actor, roll.lead or 0)
     elif lead.hidden:
         # The roll itself tells the room its name.
         lead = Lead(lead.name, lead.id)
     speech = _make_speech(actor, lead, text, limits.SPEECH_WITH_ROLL)
     return replace(
         rolled, campaign=add_passage(after, replace(speech, thread=roll.venue.key, subject=roll.id))
-    )
-
-
-def find_speaker(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
-    """Finds the character who speaks, or None for the narrator.
-
-    A hidden Feature is returned as a bare name: the one that this channel knows it by.
-    """
-    if ref is None and is_gm(campaign, actor):
-        return None
-    lead = get_lead_to_change(campaign, actor, ref)
-    if not lead.hidden:
-        return lead
-    if known := find_known_names(campaign, actor.onlookers.channel).get(lead.id):
-        return Lead(known, lead.id)
-    raise Refusal(
-        f"{lead.name} is hidden, and nobody here has met them. Leave out lead to narrate, bring them in "
-        "with a roll, or reveal them with /lead edit."
     )
 
 
@@ -141,6 +144,12 @@ def reword(speech: Passage, text: str) -> Passage:
     return replace(speech, text=clean_speech(text, get_longest(speech)))
 
 
+def recast(speech: Passage, speaker: Lead | None) -> Passage:
+    """Gives a speech to this speaker, or for None to the narrator."""
+    lead = speaker or Lead("", 0)
+    return replace(speech, name=lead.name, leads=(lead.id,) if lead.id else (), portrait=lead.portrait)
+
+
 def get_longest(speech: Passage) -> int:
     """Gets the most characters that a speech may have. The limit is lower for one that came with a roll."""
     return limits.SPEECH if speech.subject is None else limits.SPEECH_WITH_ROLL
@@ -169,5 +178,4 @@ def clean_speech(
 
 
 def _make_speech(actor: Actor, lead: Lead | None, text: str, longest: int = limits.SPEECH) -> Passage:
-    speech = Passage(PassageKind.SPEECH, clean_speech(text, longest), author=actor.id)
-    return replace(speech, name=lead.name, leads=(lead.id,), portrait=lead.portrait) if lead else speech
+    return recast(Passage(PassageKind.SPEECH, clean_speech(text, longest), author=actor.id), lead)

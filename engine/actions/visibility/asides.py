@@ -9,11 +9,12 @@ from engine.actions.outcome import Outcome, put_leads
 from engine.actions.play.scenes import open_scene
 from engine.actions.season.records import make_episode_record
 from engine.actions.signature import actions, requests
+from engine.actions.story.cues import drop_cues
 from engine.actions.visibility.audience import Readers, Viewer
 from engine.campaign.requests import Request
 from engine.campaign.scene import Offer
 from engine.campaign.state import Campaign, Item, drop_by_id, put_by_id
-from engine.campaign.story import PassageKind
+from engine.campaign.story import Cue, PassageKind
 from engine.core import names
 from engine.core.refusal import Refusal
 from engine.core.rooms import TABLE, Elsewhere, Privacy, Room
@@ -30,9 +31,10 @@ def list_waiting(campaign: Campaign) -> list[Item]:
 
 def admit_to_what_waits(campaign: Campaign, viewer: Viewer) -> Viewer:
     """Lets a member see what waits for them in private threads, whose members permissions do not show."""
+    waits: list[Item | Cue] = [*campaign.items, *campaign.cues]
     unlisted = [
         each
-        for each in campaign.items
+        for each in waits
         if (room := each.venue.aside) and (room.privacy is Privacy.PRIVATE_THREAD or viewer.is_unknown(room))
     ]
     awaited = pending.list_awaited_by_item(campaign) if unlisted else {}
@@ -114,7 +116,7 @@ def follow_channels(
         else:
             continue
         ended.append(item)
-    after = outcome.campaign
+    after = drop_cues(outcome.campaign, lambda cue: cue.venue.key in deleted)
     kept = (lead.keeping_effects(lambda venue: venue.key not in deleted) for lead in after.leads)
     after = replace(
         after, leads=tuple(kept), deleted_threads=tuple(sorted({*after.deleted_threads, *threads}))

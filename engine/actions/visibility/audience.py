@@ -139,6 +139,7 @@ def filter_campaign(campaign: Campaign, viewer: Viewer) -> Campaign:
         clashes=tuple(each for each in campaign.clashes if each.id not in unseen),
         rolls=tuple(_filter_roll(campaign, viewer, roll) for roll in campaign.rolls if roll.id not in unseen),
         scenes=tuple(_filter_scenes(campaign, viewer)),
+        gm_notes=campaign.gm_notes if viewer.is_gm(campaign) else (),
         season=tuple(_filter_record(campaign, viewer, record, hidden) for record in campaign.season),
         story=filter_story(campaign, campaign.story, viewer),
         # Portraits are fetched separately, by the digests on the sheets and passages that remain.
@@ -152,8 +153,9 @@ def _filter_scenes(campaign: Campaign, viewer: Viewer) -> Iterator[Scene]:
     for scene in campaign.scenes:
         if viewer.may_read(campaign, scene.venue.aside):
             yield scene
-        elif scene.venue.key in called_to:
-            yield Scene(venue=scene.venue, absent=scene.absent)
+        elif scene.venue.key in called_to or not viewer.awaited_by.isdisjoint(cue.id for cue in scene.cues):
+            cues = tuple(each for each in scene.cues if each.id in viewer.awaited_by)
+            yield Scene(venue=scene.venue, absent=scene.absent, cues=cues)
 
 
 def filter_story(campaign: Campaign, story: tuple[Passage, ...], viewer: Viewer) -> tuple[Passage, ...]:

@@ -122,7 +122,7 @@ def _note_introductions(
         if roll and not roll.secret and (was is None or was.secret):
             spoken_of.append((roll.aiding, room, True))
             if roll.lead in hidden:
-                after = _introduce(after, roll.lead, after.lead(roll.lead).name, room)
+                after = introduce(after, roll.lead, after.lead(roll.lead).name, room)
                 after = after.with_roll(replace(roll, statements=()))
     spoken_of += ((at, each.venue.aside, each.id in called) for each in after.conflicts for at in each.leads)
     for at, where, on_purpose in spoken_of:
@@ -131,7 +131,7 @@ def _note_introductions(
                 raise Refusal("Not everyone here has met that character, and only a GM can bring them in.")
             was_visible = (old := by_id(before.leads, at)) and not old.hidden
             name = old.name if old and was_visible else after.lead(at).name if on_purpose else UNNAMED
-            after = _introduce(after, at, name, where)
+            after = introduce(after, at, name, where)
     # A deleted Feature's name is kept for a while, in case the deletion is undone.
     deleted = {at for at in find_introduced_ids(after) if not by_id(after.leads, at)}
     return keep_introductions(after, hidden.union(sorted(deleted)[-limits.LEADS :]))
@@ -150,7 +150,7 @@ def keep_introductions(campaign: Campaign, leads: set[int]) -> Campaign:
     )
 
 
-def _introduce(campaign: Campaign, lead: int, name: str, room: Room | None) -> Campaign:
+def introduce(campaign: Campaign, lead: int, name: str, room: Room | None) -> Campaign:
     if room is None or not campaign.is_aside(room):
         return replace(campaign, introduced=tuple(sorted((dict(campaign.introduced) | {lead: name}).items())))
     others = (each for each in campaign.introduced_in if (each[0], each[2].id) != (lead, room.id))

@@ -196,7 +196,7 @@ async def test_prep_tells_the_gm_whom_to_write_for(table):
         await table.cal.slash("roll", dice="d6")
     await table.ann.refused("season prep", "Only a GM")
     prep = await table.gm.slash("season prep")
-    _, views, drives, rolled, waiting = prep.plain.split("###")
+    _, views, drives, rolled, waiting, _values = prep.plain.split("###")
     assert prep.private and "On Mara Voss:\n- Theo Park (d8): “Mara is hiding something.”\n- Iris" in views
     assert "Love" not in drives and "Theo Park: Justice d10 (never)" in drives
     assert "Theo Park: 0 rolls, 0 in all\n- Mara Voss: 0 rolls, 1 in all\n- Iris Bell: 2 rolls" in rolled

@@ -56,7 +56,8 @@ async def test_three_scenes_interleave_over_a_week_with_a_restart_and_a_dropout(
     require_in_order(list_texts(await read_page(ann)), "Retired after Episode 1", "fell", *script)
     require_in_order(list_texts(await read_page(ann, episode="three")), "fell", *script)
     recap = [line.removeprefix("- ") for line in (await ben.slash("episode recap")).plain.splitlines()]
-    assert recap[1:] == ["Mara *fell*.", *(script[at] for at in (0, 3, 4, 8, 9, 12, 14))]
+    told = [script[at] for at in (0, 3, 4, 8, 9, 12, 14)]
+    assert recap[1:] == ["Mara *fell*.", *told, "Played by Mara Voss, in 1 post."]
 
 
 async def test_what_is_said_and_shown_in_private_stays_there(table):

@@ -56,7 +56,7 @@ async def test_the_author_or_a_gm_edits_a_speech_and_deleting_asks_first(table):
     await table.refused(ann.use_app("Edit post", await ann.slash("sheet")), "works on a speech")
 
     form = await ann.use_app("Edit post", speech)
-    assert list(form.form.values()) == ["Helo"]
+    assert list(form.form.values()) == ["Helo", ""]
     await table.restart()
     assert (await ann.submit(form, "Hello")).private
     assert "Hello" in speech and await told(table) == ["Hello"]
@@ -135,7 +135,8 @@ async def test_a_hidden_feature_speaks_only_under_a_name_that_the_table_has_met(
     await table.begin(1)
     gm = table.gm
     await gm.slash("lead create", name="Masked Man", hidden=True)
-    await gm.refused("say", "nobody here has met", text="Boo", lead="Masked")
+    asked = await gm.slash("say", text="Boo", lead="Masked")
+    assert asked.private and "nobody here has met" in asked
     await gm.slash("roll", dice="duty", lead="Masked")
     await gm.slash("lead edit", name="Lex", lead="Masked")
     said = await gm.slash("say", text="Boo", lead="Lex")
@@ -178,7 +179,7 @@ async def test_the_hand_has_say_and_a_gms_narrates_and_sums_up(table, game):
     gm, ann = table.gm, table.ann
     said = await ann.submit(await ann.click(await ann.slash("play"), "Say"), "Hello")
     hand = await gm.slash("play")
-    await gm.submit(await gm.select(hand, "Narrate"), "Night falls.")
+    await gm.submit(await gm.click(hand, "Narrate"), "Night falls.")
     await gm.submit(await gm.click(hand, "End episode"), "Pilot", "It began.")
     script = await read_script(table)
     assert said.public and [each.name for each in script.passages] == ["Mara Voss", ""]

@@ -97,13 +97,13 @@ async def test_no_button_posts_the_words_of_a_member_who_may_not_send_messages(t
 
 async def test_the_same_menu_entry_works_again_after_its_form_or_a_refusal(table):
     await table.begin(1)
-    gm, hand = table.gm, await table.gm.slash("play")
+    gm, hand = table.gm, await table.gm.slash("play", lead="Mara")
     for text in ("Night falls.", "Dawn breaks."):
         await gm.submit(await gm.select(hand, "Narrate"), text)
     assert await told(table) == ["Night falls.", "Dawn breaks."]
 
-    await table.ann.slash("wild spend", points=3)
     question = await table.ann.move("Spend")
+    await table.ann.slash("wild spend", points=3)
     await table.refused(table.ann.select(question, "1 Wild"), "cap")
     await table.ann.slash("wild used")
     await table.ann.select(question, "1 Wild")
@@ -114,4 +114,4 @@ async def test_a_phone_shows_a_forms_present_contents(table):
     await table.begin(1)
     speech = await table.ann.slash("say", text="Helo")
     await table.ann.submit(await table.ann.use_app("Edit post", speech), "Hello")
-    assert [*(await table.ann.use_app("Edit post", speech)).form.values()] == ["Hello"]
+    assert [*(await table.ann.use_app("Edit post", speech)).form.values()] == ["Hello", ""]

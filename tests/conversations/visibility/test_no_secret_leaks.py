@@ -49,7 +49,7 @@ Rayqzx 4 (signature)
 async def plant(table):
     """The Masked Man is hidden too, but has been met in a Contest."""
     await table.begin(leads=2)
-    backstage = await table.new_private_channel(table.gm, table.ben)
+    backstage = table.backstage = await table.new_private_channel(table.gm, table.ben)
     gm, behind = table.gm, table.gm.at(backstage)
     await gm.slash("table", pin=True)
     for name in ("Vormqzx", "Masked Man"):
@@ -82,6 +82,11 @@ async def plant(table):
         "plot spend", points=1, reason="a whisperqzx"
     )
     await table.ann.slash("roll", dice="love, Sneakqzx d12", label="the blindqzx", blind=True)
+    await behind.slash("say", text="An orderqzx", to="Theo Park")
+    for topic, words in ((None, "plotqzx"), ("Episode 3", "twistqzx"), ("Mara Voss", "birthqzx")):
+        notes = await gm.move("Notes")
+        notes = await gm.select(notes, topic, menu="Notes on") if topic else notes
+        await gm.submit(await gm.click(notes, "Add a note"), f"The {words}")
     await gm.slash("lead delete", lead="Vormqzx")
     await gm.undo()
 
@@ -195,11 +200,23 @@ async def test_no_marked_word_reaches_a_player_or_a_stranger(table, who):
 
     exported = words_in((await table.gm.slash("campaign export")).message)
     assert {"speechqzx", "messageqzx", "summaryqzx", "faceqzx"} <= set(MARK.findall(exported))
+    assert {"plotqzx", "twistqzx", "birthqzx", "orderqzx"} <= set(MARK.findall(exported))
 
     read = await Walk(table, getattr(table, who), table.channel).run()
     for proof in ("Masked Man", "History of", "<html"):
         assert any(proof in each for each in read)
     assert not marked(read)
+
+
+async def test_no_marked_word_is_in_catch_up(table):
+    await plant(table)
+    await table.gm.at(table.backstage).slash("say", text="An afterthoughtqzx", to="Theo")
+    await table.gm.slash("drive challenge", drive="Duty", lead="Vormqzx")
+    await table.gm.slash("say", text="Meanwhile, it rains.")
+    hand = await table.ann.slash("play")
+    missed = await table.ann.click(hand, "Catch up")
+    assert "1 new" in hand and "it rains" in missed
+    assert not marked(map(words_in, [*hand.messages, *missed.messages]))
 
 
 async def test_no_marked_word_is_in_what_a_gm_reads_aloud(table):

@@ -16,7 +16,7 @@ from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap
 from bot.interactions.uploads import CONFIRMED, fetch_held
 from bot.messaging import delivery
-from bot.storage import channel_links, episode_records, erasing, portraits, story
+from bot.storage import channel_links, episode_records, erasing, gm_notes, portraits, story
 from bot.storage.campaign_file import read_campaign, write_parts
 from bot.storage.channel_links import NoCampaign
 from bot.storage.database import Unavailable
@@ -32,12 +32,13 @@ from engine.core.refusal import Refusal
 
 
 async def read_whole(reply: Reply, doing: str) -> Campaign:
-    """Loads a campaign for its GM, with its season, story and portraits. It is unfiltered."""
+    """Loads a campaign for its GM, with its season, story, notes and portraits. It is unfiltered."""
     whole = await reply.services.store.whole(reply.place)
     require_gm(whole, reply.actor, doing)
     whole = await reply.read(episode_records.load_season, whole)
     episodes = [whole.episode.id, *(record.episode.id for record in whole.season)]
     whole = replace(whole, story=await reply.read(story.read, whole.id, episodes, spoken=True))
+    whole = replace(whole, gm_notes=await reply.read(gm_notes.read, whole))
     return replace(whole, portraits=await reply.read(portraits.read, whole.id, list_digests(whole)))
 
 

@@ -79,7 +79,7 @@ def render_attempt(outcome: Outcome[Attempted]) -> News:
 
 
 def format_offer_heading(campaign: Campaign, lead: Lead, offer: Offer) -> str:
-    hands = mentions(campaign.hands_of(lead))
+    hands = mentions(campaign.hands_of(lead), campaign.away)
     return f"{bold(lead.name)} lost the roll for {plain(offer.advance.name)}. Waiting for {hands}."
 
 

@@ -73,7 +73,11 @@ def render_framing(outcome: Outcome[Framed], caller: str) -> News:
     guests = [campaign.lead(each) for each in framed.joined if each != framed.lead]
     waited = (lead.player for lead in guests if not tag_scenes.is_done(campaign.settings, lead))
     pings = tuple(player for player in waited if player and player != caller)
-    call = f"{mentions(pings)}: you share this Tag Scene. Tap Continue for your part." if pings else ""
+    call = (
+        f"{mentions(pings, campaign.away)}: you share this Tag Scene. Tap Continue for your part."
+        if pings
+        else ""
+    )
     if framed.is_new:
         shows = Showing(campaign.id, framed.scene, card.heading, framing)
         return News(

@@ -8,6 +8,7 @@ from bot.features.crowds.controls import call_for_test
 from bot.features.hand.controls.moves import Move, Moves, get_trait
 from bot.features.hand.views import gm_questions as ask
 from bot.features.hand.views.questions import EVERYONE, ask_for_several, make_text_form
+from bot.features.notes.controls import load_notes, send_episode_notes
 from bot.features.rolls.views import rolls
 from bot.features.season.controls import ask_if_summary_is_aside, make_recap_post, read_previously
 from bot.features.season.ids import PostRecap
@@ -17,12 +18,14 @@ from bot.features.sheets.controls.making import make_feature
 from bot.features.sheets.ids import NewFeature
 from bot.features.sheets.views import sheets
 from bot.features.signature.views import points as say_points
+from bot.features.table.views.pending import render_waits_on_the_away
 from bot.interactions.taps import Tap
 from bot.ui.post import Button
 from engine.actions import access
 from engine.actions.play import crowds, plot, scenes, trouble
 from engine.actions.season import episodes
 from engine.actions.signature import points, wildpool
+from engine.campaign.story import NoteTopic
 from engine.core import limits
 from engine.core.dice import Die
 from engine.signature.points import HeartPoints
@@ -184,6 +187,15 @@ async def _start_next_episode(move: Move) -> None:
         recap.open_with(await read_previously(move.reply)),
         lambda c: c.episode.ended and c.episode.id == episode.id,
     )
+    await send_episode_notes(move.reply)
+
+
+async def _show_notes(move: Move) -> None:
+    await move.reply.send(await load_notes(move.reply, NoteTopic(move.lead_id).key))
+
+
+async def _offer_to_go_on(move: Move) -> None:
+    await move.reply.send(render_waits_on_the_away(move.campaign))
 
 
 MOVES: Moves = {
@@ -196,6 +208,8 @@ MOVES: Moves = {
     "hearts": _set_heart_points,
     "openpool": _open_pool,
     "closepool": _close_pool,
+    "notes": _show_notes,
+    "without": _offer_to_go_on,
     "recap": _show_recap,
     "share": _share_aside,
     "scene": _start_next_scene,

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+from bot.features.catching_up.controls import count_unread
 from bot.features.hand.controls import gm_moves, lead_moves, signature_moves
 from bot.features.hand.controls.moves import Move, Moves
 from bot.features.hand.ids import HandMove, make_play_rows
 from bot.features.hand.views import hand as say
 from bot.features.hand.views.questions import ask_whom_to_play
 from bot.features.history.controls.undo import undo_or_ask
+from bot.features.notes.controls import read_notes_on
 from bot.features.sheets.views.starting import render_ways_to_a_lead
 from bot.features.story.controls import say_by_form
 from bot.features.story.ids import Say
@@ -18,6 +20,7 @@ from bot.interactions.taps import Tap
 from bot.storage import posted_messages
 from bot.ui.post import Audience, Post
 from engine.actions import access
+from engine.actions.story.gm_notes import topic_of_lead
 from engine.actions.undo import choice
 from engine.campaign.state import Campaign
 
@@ -27,7 +30,7 @@ OUTDATED = Post(
     audience=Audience.CALLER,
 )
 """The answer to a control that is no longer understood."""
-_OPENS_A_FORM = frozenset({"say", "feature", "tagscene"})
+_OPENS_A_FORM = frozenset({"say", "narrate", "feature", "tagscene"})
 """The menu's moves that may open a form, which Discord allows only as the first response to a tap."""
 
 
@@ -43,7 +46,9 @@ async def load_hand(reply: Reply, campaign: Campaign, lead: access.LeadRef) -> P
     shown = access.find_lead_to_change(campaign, actor, lead or None) or next(iter(theirs), None)
     posted = await reply.read(posted_messages.find_waiting, campaign) if campaign.waiting else {}
     links = pending.make_links(campaign, posted)
-    return say.render_hand(campaign, actor, None if is_gm and not lead else shown, links)
+    shown = None if is_gm and not lead else shown
+    notes = await read_notes_on(reply, campaign, topic_of_lead(shown)) if shown else []
+    return say.render_hand(campaign, actor, shown, links, await count_unread(reply, campaign), notes)
 
 
 async def make_move(reply: Reply, tap: Tap[HandMove]) -> None:
@@ -76,6 +81,10 @@ async def _say(move: Move) -> None:
     await say_by_form(move.reply, Tap(Say(move.campaign.id, move.lead_id)))
 
 
+async def _narrate(move: Move) -> None:
+    await say_by_form(move.reply, Tap(Say(move.campaign.id)))
+
+
 async def _undo(move: Move) -> None:
     reply = move.reply
     await undo_or_ask(reply, lambda c, past: choice.offer_own_latest(c, reply.actor, past, reply.ticket.at))
@@ -87,6 +96,7 @@ _MOVES: Moves = {
     "table": _show_table,
     "undo": _undo,
     "say": _say,
+    "narrate": _narrate,
     **lead_moves.MOVES,
     **signature_moves.MOVES,
     **gm_moves.MOVES,

@@ -26,6 +26,10 @@ class Offered:
     answers: tuple[str, ...] = ()
 
 
+NARRATE = Offered("Narrate", "narrate", "Tell what happens")
+NOTES = Offered("Notes", "notes", "Private notes, for GMs only")
+
+
 def list_lead_buttons(campaign: Campaign, lead: Lead) -> list[list[Offered]]:
     """Lists the moves that get buttons on a character's panel now, in a row for each game played."""
     settings, rows = campaign.settings, []
@@ -60,7 +64,7 @@ def list_other_moves(campaign: Campaign, actor: Actor, lead: Lead | None) -> lis
     stressed = smallville and any(each.stress for each in campaign.active)
     return [
         *([Offered("Relieve Stress", "relieve", "A friend's, or your own with help")] if stressed else []),
-        *(_list_lead_moves(campaign, lead) if lead else [Offered("Narrate", "say", "Tell what happens")]),
+        *(_list_lead_moves(campaign, lead) if lead else ()),
         *(_list_gm_moves(campaign, actor) if access.is_gm(campaign, actor) else ()),
         Offered("The table", "table", "Everyone at a glance, and what waits"),
         Offered("Undo", "undo", "Names your latest change, and asks"),
@@ -101,7 +105,7 @@ def _list_gm_moves(campaign: Campaign, actor: Actor) -> list[Offered]:
         moves.append(Offered("Heroic or not", "standing", "Freezes or frees a hero's Heart Points"))
     if actor.venue_in(campaign).aside:
         moves.append(Offered("Share with the table", "share", "Puts an aside into the story for all to read"))
-    return [*moves, Offered("Recap", "recap", "The story of the episode so far")]
+    return [*moves, NARRATE, NOTES, Offered("Recap", "recap", "The story of the episode so far")]
 
 
 def _offer_luck(lead: Lead) -> list[Offered]:

@@ -42,7 +42,7 @@ def draw_board(campaign: Campaign) -> LiveMessage:
     heading = (
         format_stage_title(campaign, stage) if stage is not None and list_awaited_leads(campaign) else ""
     )
-    status = f"Waiting for {mentions(_list_awaited_players(campaign))}." if heading else ""
+    status = f"Waiting for {mentions(_list_awaited_players(campaign), campaign.away)}." if heading else ""
     if has_group_finished(campaign):
         status = "The group has finished. The rest can catch up."
     return LiveMessage(lines(title, heading, *each), status, ((*make_turn_rows(campaign)[0], join),))
@@ -51,7 +51,8 @@ def draw_board(campaign: Campaign) -> LiveMessage:
 def describe_wait(campaign: Campaign) -> str:
     if not campaign.pathways.begun:
         return "Pathways: waiting for players to join, and for a GM to begin"
-    return f"Pathways: waiting for {mentions(pending.list_awaited_by_item(campaign)[campaign.pathways.id])}"
+    awaited = pending.list_awaited_by_item(campaign)[campaign.pathways.id]
+    return f"Pathways: waiting for {mentions(awaited, campaign.away)}"
 
 
 def make_turn_rows(campaign: Campaign) -> tuple[tuple[Button, ...]]:
@@ -93,7 +94,7 @@ def render_stage_opened(campaign: Campaign, above: str = "") -> Post:
     stage, stages = find_group_stage(campaign) or 0, get_chart(campaign).stages
     prompt = plain(stages[stage].prompt) if stage < len(stages) else ""
     call = (
-        f"{mentions(_list_awaited_players(campaign))}: tap **My turn**."
+        f"{mentions(_list_awaited_players(campaign), campaign.away)}: tap **My turn**."
         if list_awaited_leads(campaign)
         else ""
     )

@@ -1,9 +1,13 @@
 """/season prep."""
 
+from dataclasses import replace
+
+from bot.features.notes.ids import WriteWedge
 from bot.ui.paging import PagedView, paginate
-from bot.ui.post import Post
+from bot.ui.post import Button, Post
 from bot.ui.text import bold, bullets, format_count, lines, plain, quote
 from engine.actions.season.prep import PACE, Prep, Wait
+from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.core.traits import Trait
 
@@ -11,13 +15,7 @@ _DRIVES_EACH = 3
 
 
 def render_prep(campaign: Campaign, found: Prep, page: int = 0) -> Post:
-    views = [
-        lines(
-            f"On {bold(person)}:",
-            *bullets(f"{plain(lead.name)} ({tie.rated}): {quote(tie.text)}" for lead, tie in ties),
-        )
-        for person, ties in found.views.items()
-    ]
+    views = _set_side_by_side(found.views)
     drives = (
         f"{bold(lead.name)}: {', '.join(_describe_drive(*each) for each in waits[:_DRIVES_EACH])}"
         for lead, waits in found.unchallenged
@@ -38,8 +36,21 @@ def render_prep(campaign: Campaign, found: Prep, page: int = 0) -> Post:
         "### Who has waited longest to advance",
         f"-# The source's pace is one advance in {PACE} episodes.",
         *bullets(f"{bold(lead.name)}: {_describe_wait(wait)}" for lead, wait in found.advances),
+        "### Values, side by side" if found.values else "",
+        *_set_side_by_side(found.values),
     )
-    return paginate(text, campaign.id, PagedView.PREP, page=page)
+    shown = paginate(text, campaign.id, PagedView.PREP, page=page)
+    return replace(shown, rows=(*shown.rows, (Button("Write a Wedge", WriteWedge(campaign.id)),)))
+
+
+def _set_side_by_side(statements: dict[str, list[tuple[Lead, Trait]]]) -> list[str]:
+    return [
+        lines(
+            f"On {bold(subject)}:",
+            *bullets(f"{plain(lead.name)} ({drive.rated}): {quote(drive.text)}" for lead, drive in each),
+        )
+        for subject, each in statements.items()
+    ]
 
 
 def _describe_drive(drive: Trait, wait: Wait) -> str:

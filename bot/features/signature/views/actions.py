@@ -75,7 +75,7 @@ def draw_action(campaign: Campaign, clash: Clash) -> LiveMessage:
     if clash.waits:
         pings, asks = pending.list_defenders(campaign, clash), "defend"
         ahead = " Your technology is ahead, so it doubles." if clash.tech is Tech.THEIRS else ""
-        status = f"{mentions(pings)}: tap **Defend** to pick {theirs}'s Trait.{ahead}"
+        status = f"{mentions(pings, campaign.away)}: tap **Defend** to pick {theirs}'s Trait.{ahead}"
         buttons = [Button("Defend", Defend(*ids), "primary"), Button("Call off", CallOffAction(*ids))]
     elif clash.wound:
         status = f"{loser} takes {plain(clash.wound.name)} {clash.wound.rated}."
@@ -83,12 +83,15 @@ def draw_action(campaign: Campaign, clash: Clash) -> LiveMessage:
         buttons = [Button("Wound", Wound(*ids), "danger")]
         if clash.defended:
             pings, asks = pending.list_wounders(campaign, clash), "wound"
-            status = f"{mentions(pings)}: {loser} loses by {clash.margin}. If that hurts, tap **Wound**."
+            awaited = mentions(pings, campaign.away)
+            status = f"{awaited}: {loser} loses by {clash.margin}. If that hurts, tap **Wound**."
     if defender and not clash.waits and actions.can_answer(campaign, clash):
         buttons.append(Button("Add bonus", AddBonus(*ids)))
         if defender.player:
             pings, asks = pending.list_defenders(campaign, clash), "bonus"
-            status = lines(status, f"{mentions(pings)}: you may still add a bonus for {theirs}.")
+            status = lines(
+                status, f"{mentions(pings, campaign.away)}: you may still add a bonus for {theirs}."
+            )
     rows = (tuple(buttons),) if buttons else ()
     return LiveMessage(body, status, rows, pings, stands_alone=True, heading=heading, asks=asks)
 

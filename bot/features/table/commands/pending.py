@@ -36,7 +36,7 @@ async def pending(reply: Reply, repost: bool = False) -> None:
     found = await reply.read(posted_messages.find_waiting, campaign)
     again = await _choose_reposts(reply, campaign, found, every=repost)
     aside = await _list_asides(reply, campaign)
-    if campaign.waiting or not aside:
+    if campaign.waiting or campaign.cues or not aside:
         await reply.send(listing.render_pending(campaign, found, again))
     if aside:
         await reply.send(aside)
@@ -54,14 +54,15 @@ async def pending(reply: Reply, repost: bool = False) -> None:
 async def _list_asides(reply: Reply, shown: Campaign) -> Post | None:
     """Lists in private what waits where this channel cannot read it, as far as the caller may know."""
     whole, caller = await reply.services.store.whole(reply.place), reply.place.onlookers.caller
-    if whole.waiting == shown.waiting:
+    if (whole.waiting, whole.cues) == (shown.waiting, shown.cues):
         return None
     seen, is_gm = filter_campaign(whole, asides.admit_to_what_waits(whole, caller)), caller.is_gm(whole)
     unseen = [each.venue for each in asides.list_waiting(whole) if is_gm and each.id not in seen.waiting]
-    if not (unseen or seen.waiting - shown.waiting):
+    items = (seen.waiting - shown.waiting) | {each.id for each in seen.cues if each not in shown.cues}
+    if not (unseen or items):
         return None
     found = await reply.read(posted_messages.find_waiting, seen)
-    return listing.render_pending_aside(seen, seen.waiting - shown.waiting, unseen, found, is_gm=is_gm)
+    return listing.render_pending_aside(seen, items, unseen, found, is_gm=is_gm)
 
 
 async def _choose_reposts(

@@ -35,7 +35,7 @@ class Reminders(Keeper):
         )
         if hours != before.settings.remind_hours:
             await self._scheduler.now(key, review)
-        elif hours and (after.requests or after.conflicts) and not self._scheduler.is_set(key):
+        elif hours and (after.requests or after.conflicts or after.cues) and not self._scheduler.is_set(key):
             self._scheduler.later(key, timedelta(hours=hours).total_seconds(), review)
 
     async def _review(self, campaign_id: int) -> None:

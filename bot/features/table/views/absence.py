@@ -4,11 +4,14 @@ from bot.features.campaign.views.campaigns import render_away_set
 from bot.features.contests import views as contest_views
 from bot.features.crowds import views as crowd_views
 from bot.features.signature.views.actions import render_action_ended
-from bot.ui.post import News
+from bot.ui.post import News, Post
+from bot.ui.text import bold
 from engine.actions.outcome import Outcome
 from engine.actions.play.contests import ContestClosed
 from engine.actions.play.stress import StressTaken
 from engine.campaign.lead import Lead
+from engine.campaign.state import by_id
+from engine.campaign.story import Cue
 from engine.signature.successes import Clash
 from engine.smallville.crowds import Crowd
 
@@ -17,6 +20,9 @@ def render_going_on(outcome: Outcome[object], item: int) -> News:
     match outcome.report:
         case str(member):
             return render_away_set(outcome.reporting(None), member)
+        case Cue() as cue:
+            lead = by_id(outcome.campaign.leads, cue.lead)
+            return News(Post(f"The scene goes on without {bold(lead.name) if lead else 'an answer'}."))
         case Crowd() as crowd:
             return crowd_views.render_sparing(outcome.reporting(crowd))
         case (Lead() as lead, Crowd() as crowd):

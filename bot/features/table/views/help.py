@@ -110,7 +110,10 @@ _PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
     ),
     Topic.STORY: (
         "Speak in character, and keep the story",
-        "`/say` speaks as your Lead; with no text it opens a form. A GM who names no Lead narrates.",
+        "`/say` speaks as your Lead; with no text it opens a form. A GM narrates, or speaks as the "
+        "character chosen with `/lead use`. Its `lead` can be an Extra.",
+        "`/say to:` names whose post is next. They are pinged, and it waits in their hand.",
+        "**Catch up**, in `/play`, shows you what has happened since you last played.",
         "The `say` option of `/roll` and `/contest` puts your words with the result.",
         "`/lead edit portrait:` gives your Lead a face.",
         "Hold a message and choose Apps: **Edit post** changes a speech, and **Add to story** keeps a post.",
@@ -124,6 +127,7 @@ _PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
         "`/season export` posts the whole season as one page, to keep or print.",
         "`/episode recap` tells any episode. `/episode start new_season:True` begins the next season.",
         "`/season prep` privately shows a GM whose views clash, and who is owed a challenge or an advance.",
+        "**Notes**, in a GM's `/play`, keeps private notes on the campaign, an episode or a character.",
     ),
     Topic.SIGNATURE: (
         "Act, wound and complicate",

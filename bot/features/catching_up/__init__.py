@@ -1,0 +1,1 @@
+"""Catch up: the story that a member has missed."""

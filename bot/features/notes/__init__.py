@@ -1,0 +1,1 @@
+"""The GMs' private notes."""

@@ -1,0 +1,98 @@
+"""The GMs' notes, and the forms in which they are written."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from bot.features.notes.ids import OpenNotes, WriteNote
+from bot.features.story.views import escape_speech
+from bot.ui.menus import make_menu
+from bot.ui.post import Audience, Button, Form, FormField, Option, Post, Row
+from bot.ui.questions import FollowUp
+from bot.ui.text import format_count, lines, plain, small, split_pages
+from engine.actions.story import gm_notes
+from engine.campaign.lead import Lead
+from engine.campaign.state import Campaign, by_id
+from engine.campaign.story import GmNote, NoteTopic
+from engine.core import limits, names
+from engine.core.traits import Trait
+
+_PAGE = 1700
+
+
+def render_notes(
+    campaign: Campaign, every: Sequence[GmNote], topic: NoteTopic, page: int = 0, menu_page: int = 0
+) -> Post:
+    """Shows the notes on one topic, with controls to change them and to go to another."""
+    notes, counts = [each for each in every if each.topic == topic], Counter(each.topic for each in every)
+    pages = split_pages(format_notes(notes) or "Nothing yet.", _PAGE)
+    page = min(page, len(pages) - 1)
+    text = lines(
+        f"### Notes on {plain(name_topic(campaign, topic))}",
+        pages[page],
+        small("Only GMs see these", f"Page {page + 1} of {len(pages)}" if pages[1:] else ""),
+    )
+    turns = (("Previous", page - 1), ("Next", page + 1))
+    buttons = (
+        Button("Add a note", WriteNote(campaign.id, topic.key), "primary"),
+        *(
+            Button(label, OpenNotes(campaign.id, topic.key, to))
+            for label, to in turns
+            if 0 <= to < len(pages)
+        ),
+    )
+    topics = [
+        Option(
+            name_topic(campaign, each), each.key, format_count(counts[each], "note") if counts[each] else None
+        )
+        for each in gm_notes.list_topics(campaign, every)
+        if each != topic
+    ]
+    rows: list[Row] = [
+        buttons,
+        make_menu("Notes on…", OpenNotes(campaign.id, topic.key, -1), topics, menu_page),
+    ]
+    if notes:
+        options = [Option(names.tidy(each.text), str(each.id)) for each in notes]
+        control = WriteNote(campaign.id, topic.key, answers=("old",))
+        rows.insert(1, make_menu("Change or delete a note", control, options, menu_page))
+    return Post(text, tuple(rows), audience=Audience.CALLER)
+
+
+def format_notes(notes: Sequence[GmNote]) -> str:
+    return "\n\n".join(escape_speech(each.text) for each in notes)
+
+
+def name_topic(campaign: Campaign, topic: NoteTopic) -> str:
+    if topic.lead:
+        return topic.name if by_id(campaign.leads, topic.lead) else f"{topic.name} (deleted)"
+    if not topic.episode:
+        return "the campaign"
+    season = "" if topic.season == campaign.episode.season else f"Season {topic.season}, "
+    when = {gm_notes.topic_of_episode(campaign): " (now)", gm_notes.topic_of_episode(campaign, 1): " (next)"}
+    return f"{season}Episode {topic.episode}{when.get(topic, '')}"
+
+
+def make_note_form(campaign: Campaign, note: GmNote) -> Form:
+    label = "Change it, or clear it to delete it" if note.id else "Your note"
+    field = FormField("text", label, limits.GM_NOTE, note.text, required=not note.id, paragraph=True)
+    return Form(f"A note on {name_topic(campaign, note.topic)}", (field,))
+
+
+def ask_for_statement(question: str, statements: Sequence[tuple[Lead, Trait]]) -> FollowUp:
+    options = [
+        Option(f"{lead.name}: {drive.name} {drive.rated}", f"{lead.id}.{drive.id}", drive.text)
+        for lead, drive in statements
+    ]
+    return FollowUp(question, options, "A Wedge needs two Leads who have written statements.")
+
+
+def name_wedge(*sides: tuple[Lead, Trait]) -> str:
+    return "Wedge: " + " against ".join(
+        f"{lead.name}'s {drive.name}, “{drive.text}”" for lead, drive in sides
+    )
+
+
+def make_wedge_form(heading: str) -> Form:
+    longest = limits.GM_NOTE - len(heading) - 1
+    field = FormField("text", "What sets them against each other?", longest, paragraph=True)
+    return Form("A Wedge for the next episode", (field,))
