@@ -34,7 +34,15 @@ async def leave_traces(table):
     await ann.slash("campaign away", member=ann, away=True)
     await gm.slash("undo")
     await ann.slash("lead import", file=("mara.txt", MARA))
-    assert await holding(table, ann.id) == {"campaigns", "leads", "requests", "rolls", "ledger", "uploads"}
+    assert await holding(table, ann.id) == {
+        "campaigns",
+        "leads",
+        "requests",
+        "rolls",
+        "ledger",
+        "uploads",
+        "bookmarks",
+    }
     return ballot
 
 
