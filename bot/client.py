@@ -13,7 +13,6 @@ import certifi
 import discord
 from discord import app_commands
 
-from bot import policy
 from bot.features import registry
 from bot.features.asides.upkeep import Asides
 from bot.features.hand.controls.hand import OUTDATED
@@ -22,7 +21,6 @@ from bot.features.signature.upkeep.reactions import normalise_emoji
 from bot.features.signature.views.ballots import NO, YES
 from bot.features.table.upkeep.boards import Boards
 from bot.features.table.upkeep.reminders import Reminders
-from bot.features.table.views import live_messages
 from bot.interactions.answering import answer
 from bot.interactions.reply import Reply
 from bot.interactions.routing import route
@@ -68,8 +66,8 @@ class Tagscene(discord.AutoShardedClient):
             **shards,
         )
         self.closing, self.games = False, games
-        self.store = Store(open_database(database_url), policy)
-        self.services = Services(self, self.store, roll, live_messages, (Boards, Ballots, Reminders, Asides))
+        self.store = Store(open_database(database_url))
+        self.services = Services(self, self.store, roll, (Boards, Ballots, Reminders, Asides))
         self.tree = Tree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),

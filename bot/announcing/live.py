@@ -1,37 +1,59 @@
-"""Live messages: those of rolls, Contest turns, Tag Scenes, offers and requests, redrawn as play goes on.
+"""Live messages: those of rolls, Contest turns, crowds, Tag Scenes, offers, requests and held bonuses.
 
-Each is known by the id of the "item" that it shows, and all items take their ids from one counter. A Contest
-is shown by the message of its latest turn.
+Each is known by the id of the "item" that it shows, and all items take their ids from one counter. It is
+drawn afresh from that item and the captions that the history's standing entries have for it.
 """
 
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import Protocol
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
 
-from bot.storage.posted_messages import PostedMessage
-from bot.ui.controls import Control
-from bot.ui.post import Addition, Edit, LiveMessage, Post, TextRow
-from bot.ui.text import CONTENT, PAGE, SMALL, attach, cut, lines, size
-from engine.campaign.requests import Decision
-from engine.campaign.state import Campaign, by_id
+from bot.ui.post import LiveMessage, Rows
+from bot.ui.text import CONTENT, attach, cut, lines, size
+from engine.actions.outcome import Outcome
+from engine.actions.visibility.audience import ANYONE, Viewer, filter_campaign
+from engine.campaign.state import Campaign, by_id, diff_by_id
 
-_BETWEEN_ADDITIONS = "\n\n"
-_UNDONE = "\x1e"
-"""Marks an addition that is not shown while its change is undone."""
+UNDONE = "-# This has been undone."
 
 
-class LiveViews(Protocol):
-    """The functions that write live messages.
+@dataclass(frozen=True, slots=True)
+class Caption:
+    """What one entry of the history puts on an item's message: a `heading`, a `line` below, or both.
 
-    The features implement them, and the client passes them down.
+    The latest heading stays when the item itself is gone. A line is left out while its entry is `undone`.
+    The rest is not stored: `words` point the change out, and must reach `asker` if one waits for them.
     """
 
-    def draw_item(self, campaign: Campaign, item: int) -> LiveMessage | None: ...
+    item: int
+    heading: str = ""
+    line: str = ""
+    undone: bool = False
+    words: str = ""
+    asker: str | None = None
 
-    def post_again(self, campaign: Campaign, waiting: int) -> Post: ...
 
-    def word_decision(self, decision: Decision) -> tuple[str, str]:
-        """Returns two texts for a request that has ended: its result, and its closed ballot."""
+Draw = Callable[[Campaign, int], LiveMessage | None]
+MakeCaptions = Callable[[Outcome[object]], Iterable[Caption]]
+_DRAWERS: list[Draw] = []
+CAPTIONERS: list[MakeCaptions] = []
+
+
+def draws_live(draw: Draw) -> Draw:
+    """Registers a function that draws one kind of item by its id, and gives None for any other id."""
+    _DRAWERS.append(draw)
+    return draw
+
+
+def captions_any_change(make: MakeCaptions) -> MakeCaptions:
+    """Registers a function that captions the items which a change of any kind can end."""
+    CAPTIONERS.append(make)
+    return make
+
+
+def draw_item(campaign: Campaign, item: int) -> LiveMessage | None:
+    """Draws the item with this id. None if it has ended, or is a roll that is not loaded."""
+    return next(filter(None, (draw(campaign, item) for draw in _DRAWERS)), None)
 
 
 def find_item_id(campaign: Campaign, waiting: int) -> int:
@@ -40,96 +62,104 @@ def find_item_id(campaign: Campaign, waiting: int) -> int:
     return contest.turn if contest else waiting
 
 
-def list_outdated(views: LiveViews, before: Campaign, after: Campaign) -> list[int]:
-    """Lists the ids of the items whose live messages read differently after a change."""
-    items = {find_item_id(before, each) for each in before.waiting} | {roll.id for roll in before.rolls}
-    items |= {crowd.id for crowd in before.crowds}
-    items |= {lead.scene.id for lead in before.leads if lead.scene.id}
-    if before.pathways.chart and (after.in_pathways or after.pathways != before.pathways):
-        # A finished board wakes for a newcomer, and loses its button to a new one.
-        items.add(before.pathways.id)
-    return [item for item in sorted(items) if views.draw_item(before, item) != views.draw_item(after, item)]
+def list_live_items(campaign: Campaign) -> set[int]:
+    """Lists the items whose messages are kept current. An older roll's button explains itself when tapped."""
+    items = {find_item_id(campaign, each) for each in campaign.waiting} | {campaign.pathways.id}
+    items |= {each.id for group in (campaign.rolls, campaign.crowds, campaign.clashes) for each in group}
+    items |= {lead.bonus_id for lead in campaign.leads if lead.bonus}
+    return (items | {lead.scene.id or 0 for lead in campaign.leads}) - {0}
 
 
-def find_items_with(views: LiveViews, campaign: Campaign, control: Control) -> Iterator[int]:
-    """Yields the id of each item that a control refers to, if its live message still has that control."""
-    for item in control.item_ids:
-        if drawn := views.draw_item(campaign, item):
-            each = (
-                part
-                for row in drawn.unfolded or drawn.rows
-                for part in (row if isinstance(row, tuple) else [row])
-            )
-            if any(not isinstance(part, TextRow) and part.control == control for part in each):
-                yield item
+def list_affected_rolls(before: Campaign, after: Campaign) -> list[int]:
+    """Lists the latest rolls whose buttons a change may alter, which must be loaded to be redrawn."""
+    changed = {lead for lead, _, _ in diff_by_id(before.leads, after.leads)}
+    everyone = before.trouble != after.trouble or before.settings != after.settings
+    latest = (pair for each in (before, after) for scene in each.scenes for pair in scene.latest_rolls)
+    return [roll for lead, roll in latest if (everyone or lead in changed) and roll > after.episode.id]
 
 
-def compose(now: LiveMessage, above: str | None, below: str | None) -> str:
-    """Joins a live message's text: its heading, the item as it is `now`, its additions and its status."""
-    heading = now.heading if now.stands_alone else above or now.heading
-    return lines(attach(lines(heading, now.body), _show_additions(below)), now.status)
+@dataclass(frozen=True, slots=True)
+class Update:
+    """A live message as it should now be. `text` is all that is known of it, and may be just its last lines.
 
-
-def _show_additions(below: str | None) -> str:
-    return lines(*(each for each in (below or "").split(_BETWEEN_ADDITIONS) if not each.startswith(_UNDONE)))
-
-
-def make_redraw(
-    now: LiveMessage | None, posted: PostedMessage, *, controls: bool = True, may_cut: bool = True
-) -> Edit:
-    """Makes the edit that brings a live message up to date.
-
-    If the text is too long and `may_cut` is set, its additions are shortened so that its result stays true.
-    If the text is unknown, or is still too long, only the controls change.
+    `news` are the words for a new line that points to it, and `urgent` is set if someone waits for them.
+    `called` are the members who have a new move to make, which `status` tells them.
+    `aside` is the id of the room that it was drawn for, if that is an aside.
     """
-    has_its_words = posted.above is not None or (now and now.stands_alone)
-    if not (has_its_words and (now or posted.above)):
-        return Edit(rows=now.rows if now and controls else ())
-    now = now or LiveMessage("")
-    now = now if controls else replace(now, status="", rows=())
-    text, added = lines(posted.said, compose(now, posted.above, posted.below)), _show_additions(posted.below)
-    if may_cut and 0 < (excess := size(text) - CONTENT) < size(added):
-        text = lines(posted.said, compose(now, posted.above, cut(added, size(added) - excess)))
-    return Edit(text if size(text) <= CONTENT else None, now.rows)
+
+    item: int
+    text: str
+    is_whole: bool
+    drawn: LiveMessage
+    is_new: bool = False
+    news: str = ""
+    urgent: bool = False
+    asker: str | None = None
+    called: tuple[str, ...] = ()
+    aside: int | None = None
+
+    @property
+    def rows(self) -> Rows:
+        return self.drawn.rows
 
 
-def add_words(posted: PostedMessage, words: str) -> PostedMessage:
-    return replace(posted, below=_BETWEEN_ADDITIONS.join(filter(None, (posted.below, words))))
+def compose(campaign: Campaign, item: int, captions: Sequence[Caption]) -> Update:
+    """Draws an item's whole message. If it would be too long, the oldest of its lines give way."""
+    drawn, standing = draw_item(campaign, item), [each for each in captions if not each.undone]
+    heading, added = _find_heading(standing), [each.line for each in standing if each.line]
+    if drawn is None:
+        is_undone = bool(captions) and not heading and (not standing or bool(_find_heading(captions)))
+        drawn = LiveMessage(UNDONE if is_undone else "", heading=_find_heading(captions))
+    heading = heading or drawn.heading
+    top = lines(heading, drawn.body)
+
+    def join() -> str:
+        return lines(reduce(attach, added, top), drawn.status)
+
+    while size(join()) > CONTENT and added[1:]:
+        del added[0]
+    if added and 0 < (excess := size(join()) - CONTENT) < size(added[0]):
+        added = [cut(added[0], size(added[0]) - excess)]
+    # Only the start of a text that is still too long is sure to be shown, and who is awaited must be in that.
+    text = join() if size(join()) <= CONTENT else lines(heading, drawn.status, drawn.body, *added)
+    return Update(item, text, bool(top), drawn)
 
 
-def mark_words(posted: PostedMessage, sentence: str, *, undone: bool) -> PostedMessage:
-    """Hides a live message's latest addition that begins with `sentence`, or shows it if not `undone`."""
-    added, (was, now) = (posted.below or "").split(_BETWEEN_ADDITIONS), (_UNDONE, "")
-    if undone:
-        was, now = now, was
-    for at in reversed(range(len(added))):
-        if added[at].startswith(was + sentence.rstrip(".…")):
-            added[at] = now + added[at].removeprefix(was)
-            return replace(posted, below=_BETWEEN_ADDITIONS.join(added))
-    return posted
+def _find_heading(captions: Sequence[Caption]) -> str:
+    return next((each.heading for each in reversed(captions) if each.heading), "")
 
 
-def render_pointer(adds: Addition, posted: PostedMessage, *, added: bool, seen: bool) -> Post:
-    """Makes a short post that links to a live message, to ping whoever must move or to point out an addition.
+def compose_for_room(whole: Campaign, item: int, captions: Sequence[Caption], aside: int | None) -> Update:
+    """Draws an item's message for its readers: the table, and those in the room with the id `aside`."""
+    own = whole.find_item(next((each.id for each in whole.contests if each.turn == item), item))
+    rooms = {aside, own.venue.aside.id if own and own.venue.aside else None}
+    seen = filter_campaign(whole, Viewer(sees=lambda room: room.id in rooms))
+    return replace(compose(seen, item, captions), aside=next(filter(None, rooms), None))
 
-    `added` says whether the addition is on that message, and `seen` whether people will notice it there.
-    """
-    words = "" if seen or (adds.call and not adds.words) else lines(adds.words, adds.result)
-    if added:
-        words = " ".join(line for line in words.split("\n") if not line.startswith((SMALL, "- ")))
-    link = f"[Go to it](<{posted.link}>)"
-    return Post(
-        (" " if added else "\n").join(filter(None, (words, f"{adds.call} {link}".strip()))), pings=adds.pings
+
+def find_outdated(
+    before: Campaign, after: Campaign, captioned: Collection[int]
+) -> dict[int, LiveMessage | None]:
+    """Finds the items whose messages a change outdates, each with how it was drawn before."""
+    was, now = (filter_campaign(each, ANYONE) for each in (before, after))
+    items = sorted({*list_live_items(was), *list_live_items(now), *captioned})
+    drawings = {item: draw_item(was, item) for item in items}
+    return {item: old for item, old in drawings.items() if item in captioned or old != draw_item(now, item)}
+
+
+def add_news(update: Update, was: LiveMessage | None, caption: Caption | None) -> Update:
+    """Works out what is new on a message, and who must hear of it."""
+    now = update.drawn
+    asked = was.pings if was and was.asks == now.asks else ()
+    turned = was is not None and now.verdict is not None and was.verdict != now.verdict
+    changed = was is not None and now.result != was.result
+    # A message that can no longer be drawn whole does not show its new line, so the news must.
+    words = "" if caption is None else caption.words if update.is_whole else caption.line
+    return replace(
+        update,
+        is_new=was is None,
+        news=f"{words} {now.result}".strip() if turned or (caption and changed) else words,
+        urgent=turned or bool(caption and caption.asker) or (was is None and bool(now.pings)),
+        asker=(caption.asker if caption else None) or (now.asker if turned else None),
+        called=tuple(member for member in now.pings if member not in asked),
     )
-
-
-def render_campaign_deleted(posted: PostedMessage) -> Edit:
-    return Edit(lines(cut(posted.above or "", PAGE), "This has ended, because its campaign was deleted."))
-
-
-def put_on_ballot(posted: PostedMessage, result: Post) -> Edit | None:
-    """Makes the edit that replaces a ballot with its result and the request's details. None if too long."""
-    verdict, _, changes = result.text.partition("\n")
-    details = (posted.closing or "").split("\n")[1:]
-    text = lines(verdict, *(each for each in details if not each.startswith("Reason:")), changes)
-    return Edit(text, result.rows) if size(text) <= CONTENT else None

@@ -10,8 +10,7 @@ import discord
 from bot.interactions import forms
 from bot.interactions.context import get_services, require_running
 from bot.interactions.member_names import name_mentions
-from bot.interactions.outbox import STANDS, Outbox
-from bot.interactions.reply import Reply
+from bot.interactions.reply import STANDS, Reply
 from bot.interactions.taps import Stale, Tap, Unanswered
 from bot.messaging.permissions import require_may_post
 from bot.storage import posted_messages
@@ -36,63 +35,60 @@ async def answer(
     with get_services(interaction).scheduler.in_hand(interaction.id) as first:
         if not first:
             return
-        outbox = Outbox(interaction, tap.control if tap else None, origin)
-        reply = Reply(outbox)
+        reply = Reply(interaction, tap.control if tap else None, origin)
         try:
             if interaction.guild_id is None:
                 raise Refusal("I work in a server's channels, not in direct messages.")
             require_running(interaction)
-            await _run(handle, reply, outbox, tap)
+            await _run(handle, reply, tap)
         except Refusal as why:
-            await outbox.send(Post(plain(str(why)), audience=Audience.CALLER))
+            await reply.send(Post(plain(str(why)), audience=Audience.CALLER))
         except Exception as error:
-            await outbox.send(Post(_word_apology(outbox, error), audience=Audience.CALLER))
+            await reply.send(Post(_word_apology(reply, error), audience=Audience.CALLER))
         finally:
-            outbox.responder.stop_clock()
-            await outbox.end_turn()
+            reply.responder.stop_clock()
+            await reply.end_turn()
 
 
-async def _run(
-    handle: Callable[[Reply], Awaitable[Any]], reply: Reply, outbox: Outbox, tap: Tap[Any] | None
-) -> None:
+async def _run(handle: Callable[[Reply], Awaitable[Any]], reply: Reply, tap: Tap[Any] | None) -> None:
     try:
         if tap and tap.typed and any(tap.typed.values()):
             require_may_post(reply.interaction)
             tap.typed = {field: await name_mentions(reply, text) for field, text in tap.typed.items()}
         await handle(reply)
-        await outbox.finish()
+        await reply.finish()
     except Unanswered as asked:
-        await _ask(outbox, asked, tap)
+        await _ask(reply, asked, tap)
     except Refusal as why:
-        await _refuse(reply, outbox, why, tap)
+        await _refuse(reply, why, tap)
 
 
-async def _ask(outbox: Outbox, asked: Unanswered, tap: Tap[Any] | None) -> None:
+async def _ask(reply: Reply, asked: Unanswered, tap: Tap[Any] | None) -> None:
     """Asks a handler's question: opens a form, or shows a menu, in place of the previous question if any."""
     if isinstance(asked.question, Form):
         if any(field.required for field in asked.question.fields):
-            require_may_post(outbox.interaction)
-        outbox.services.open_forms.add(str(asked.control), asked.question)
-        await outbox.responder.ask(asked.question, str(asked.control))
+            require_may_post(reply.interaction)
+        reply.services.open_forms.add(str(asked.control), asked.question)
+        await reply.responder.ask(asked.question, str(asked.control))
         return
     assert isinstance(asked.control, Control)
     post = asked.question.render(asked.control, (tap and tap.page) or 0)
-    await (outbox.update(post) if tap and tap.answers_a_question else outbox.send(post))
+    await (reply.update(post) if tap and tap.answers_a_question else reply.send(post))
 
 
-async def _refuse(reply: Reply, outbox: Outbox, why: Refusal, tap: Tap[Any] | None) -> None:
+async def _refuse(reply: Reply, why: Refusal, tap: Tap[Any] | None) -> None:
     """Sends a refusal in private, redraws a stale message, and offers to reopen a refused form."""
     redrawn = why.redraw(await reply.campaign()) if isinstance(why, Stale) and why.redraw else None
-    if redrawn and outbox.on_a_private_message:
-        await outbox.update(redrawn)
+    if redrawn and reply.on_a_private_message:
+        await reply.update(redrawn)
     rows: Rows = ()
-    if tap and tap.typed and any(tap.typed.values()) and not (outbox.committed or redrawn):
+    if tap and tap.typed and any(tap.typed.values()) and not (reply.committed or redrawn):
         rows = ((await forms.keep_submitted(reply, tap.typed),),)
     link = await _find_link(reply, why) if isinstance(why, Elsewhere) else ""
     if str(why):
-        await outbox.send(Post(plain(str(why)) + link, rows, audience=Audience.CALLER))
-    if redrawn and not outbox.on_a_private_message:
-        await outbox.edit_tapped(redrawn)
+        await reply.send(Post(plain(str(why)) + link, rows, audience=Audience.CALLER))
+    if redrawn and not reply.on_a_private_message:
+        await reply.edit_tapped(redrawn)
 
 
 async def _find_link(reply: Reply, why: Elsewhere) -> str:
@@ -102,12 +98,12 @@ async def _find_link(reply: Reply, why: Elsewhere) -> str:
     return f" Go to <#{why.venue.channel}>." if why.venue.channel else ""
 
 
-def _word_apology(outbox: Outbox, error: Exception) -> str:
+def _word_apology(reply: Reply, error: Exception) -> str:
     if isinstance(error, Repeated):
         return "That has been done already. `/history` has it."
     if isinstance(error, Unavailable):
-        log.warning("Interaction %s: the database %s (%s)", outbox.interaction.id, error, error.__cause__)
-        if outbox.committed:
+        log.warning("Interaction %s: the database %s (%s)", reply.interaction.id, error, error.__cause__)
+        if reply.committed:
             return (
                 f"{STANDS} But then the database failed: it {error}. `/pending` mends anything left waiting."
             )
@@ -115,6 +111,6 @@ def _word_apology(outbox: Outbox, error: Exception) -> str:
             return f"The database {error}, so I cannot tell if that was saved. Check `/history` first."
         return f"Nothing was changed: the database {error}. Try again soon, or tell whoever hosts this bot."
     reference = secrets.token_hex(4)
-    log.error("Reference %s: interaction %s failed", reference, outbox.interaction.id, exc_info=error)
-    fate = STANDS if outbox.committed else "Nothing was changed."
+    log.error("Reference %s: interaction %s failed", reference, reply.interaction.id, exc_info=error)
+    fate = STANDS if reply.committed else "Nothing was changed."
     return f"Something went wrong on my side. {fate} Give whoever hosts this bot the reference `{reference}`."

@@ -33,6 +33,10 @@ def find_value(offers: Sequence[Suggestion], text: str) -> str | None:
     return found.pop() if len(found) == 1 else None
 
 
+def has_figures(text: str) -> bool:
+    return bool(_FIGURE.search(text))
+
+
 def strip_label(campaign: Campaign, text: str) -> str:
     """Strips the dice and odds from text that looks like a suggestion's label, as in "Genius d8 → d10"."""
     found, rated = _UNMISTAKABLE.fullmatch(text), _RATED.fullmatch(text)

@@ -134,6 +134,13 @@ class NameOption(AutocompletedOption):
         return await work_on(asking.campaign, suggestions.resolve_label, self._suggest, asking)
 
 
+class TraitOption(NameOption):
+    """An option whose labels add dice or odds to a Trait's name. A bare name needs no campaign to be read."""
+
+    async def value_meant(self, interaction: discord.Interaction, text: str) -> str:
+        return await super().value_meant(interaction, text) if labels.has_figures(text) else text
+
+
 async def _load_for_caller(interaction: discord.Interaction) -> Campaign:
     place = read_place(interaction)
     return await get_services(interaction).store.campaign(place, place.onlookers.caller)
@@ -171,8 +178,8 @@ def read_optional_id(member: discord.User | None) -> str | None:
 OwnLead = Annotated[str, NameOption(suggestions.own_leads, labelled=False)]
 AnyLead = Annotated[str, NameOption(suggestions.any_lead, labelled=False)]
 OtherLead = Annotated[str, NameOption(suggestions.other_leads, labelled=False)]
-Heritage = Annotated[str, NameOption(suggestions.heritages)]
-Challengeable = Annotated[str, NameOption(suggestions.challengeable)]
+Heritage = Annotated[str, TraitOption(suggestions.heritages)]
+Challengeable = Annotated[str, TraitOption(suggestions.challengeable)]
 AnyDie = Annotated[Die, one_of(*Die)]
 PointKind = Annotated[Currency, one_of(*Currency)]
 LuckMethod = Annotated[Method, one_of(*Method)]

@@ -1,26 +1,26 @@
 """All that the handler of a command or a control needs: read the campaign, change it, and answer."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
+from functools import partial
 from types import EllipsisType
-from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, overload
 
 import discord
 
-from bot.announcing.announcements import Announcement, Render, make_private, prepare_announcement
-from bot.interactions.context import read_actor, require_running
-from bot.interactions.outbox import Outbox
+from bot.announcing.announcements import Render, make_private
+from bot.interactions.context import get_services, read_actor, read_place, require_running
 from bot.interactions.taps import Redraw
-from bot.messaging import permissions, rooms
-from bot.messaging.delivery import is_in_view
+from bot.messaging import delivery, permissions, rooms
+from bot.messaging.responder import Responder
 from bot.storage import episode_records
 from bot.storage.channel_links import DiscordPlace, NoCampaign
 from bot.storage.database import Connection
 from bot.storage.ledger import Ticket
-from bot.storage.store import MakeAnnouncement, Store, Written
+from bot.storage.store import Store, Written
+from bot.ui.controls import Control
 from bot.ui.post import Audience, Edit, Post
-from bot.ui.text import CONTENT, lines, size
 from engine.actions.access import LeadRef, get_lead_to_view
 from engine.actions.outcome import Outcome
 from engine.actions.visibility.asides import admit_to_what_waits
@@ -33,47 +33,37 @@ R = TypeVar("R")
 RuleT = TypeVar("RuleT")
 _NAMING_OPTIONS = ("lead", "opponent", "target", "to", "by", "contest", "shared_with", "source")
 """The options in which a character can be named, even by a few letters."""
-Write = Callable[[Store, Ticket, RuleT, MakeAnnouncement[R, Announcement]], Awaitable[Written[Announcement]]]
-
-
-@dataclass(frozen=True, slots=True)
-class Saved:
-    """A committed change. `before` and `after` are as the channel may see them, and `post` announces it."""
-
-    before: Campaign
-    after: Campaign
-    post: Post | None
-    _written: Written[Announcement]
-
-    def as_seen_by(self, viewer: Viewer) -> Campaign:
-        return filter_campaign(self._written.outcome.campaign, viewer)
-
-    @property
-    def report(self) -> Any:
-        return self._written.outcome.report
-
-
-@dataclass(frozen=True, slots=True)
-class Announcer(Generic[R]):
-    """A function that builds a change's whole Announcement itself, in place of the usual steps.
-
-    Undo and redo need this, since who may read them depends on the original change.
-    """
-
-    word: MakeAnnouncement[R, Announcement]
+Dress = Callable[[Written], Awaitable[Post]]
+STANDS = "The change was saved, and `/history` has it."
 
 
 class Reply:
-    def __init__(self, outbox: Outbox) -> None:
-        self._outbox, self._store = outbox, outbox.services.store
-        self.interaction, self.services = outbox.interaction, outbox.services
-        self.actor = read_actor(self.interaction, outbox.place.onlookers)
-        self.roll, self._answers_in_place = self.services.roll, outbox.on_a_private_message
-        # Worked out now, since wording may run in a thread, which must not read discord.py's cache.
-        self.obstacles_to_reactions = permissions.list_obstacles_to_reactions(
-            self.interaction.client, self.interaction.channel, self.interaction.app_permissions
+    """Reads, changes and answers for one interaction.
+
+    `control` is the button or menu that was tapped, if any. For a retried form, `origin` is the id of the
+    public message that first opened it.
+    """
+
+    def __init__(self, interaction: discord.Interaction, control: Control | None, origin: int | None) -> None:
+        self.interaction, self.services, self._origin = interaction, get_services(interaction), origin
+        self.responder, self._store, self.roll = (
+            Responder(interaction),
+            self.services.store,
+            self.services.roll,
         )
-        self.ticket = Ticket(outbox.place, discord.utils.utcnow(), self.actor.id, self.interaction.id)
+        place, message = read_place(interaction, control), interaction.message
+        self.actor = read_actor(interaction, place.onlookers)
+        self.on_a_private_message = self._answers_in_place = bool(message and message.flags.ephemeral)
+        tapped = message.id if message and not message.flags.ephemeral else None
+        self.ticket = Ticket(place, discord.utils.utcnow(), self.actor.id, interaction.id, tapped)
+        self.committed = False
+        self.announcement: int | None = None
+        """The id of the message that announced the latest change."""
+        self.read_secrets = False
+        """The handler has been shown more than the channel may see, so what it sends is private."""
+        self._turn = AsyncExitStack()
+        self._free_slot: Callable[[], Awaitable[None]] | None = None
+        self._slow_work: list[tuple[int | None, Callable[[], Awaitable[Edit]]]] = []
 
     @property
     def place(self) -> DiscordPlace:
@@ -82,26 +72,32 @@ class Reply:
     @property
     def viewer(self) -> Viewer:
         """Who will read the answer."""
-        private = self._outbox.responder.audience is Audience.CALLER or self._answers_in_place
+        private = self.responder.audience is Audience.CALLER or self._answers_in_place
         return self.place.onlookers.caller if private else self.place.onlookers.channel
 
     @property
     def redraws_in_private(self) -> bool:
-        return self._outbox.redraws_in_private
+        """Whether a redraw would edit a private message. After a retried form it edits the public one."""
+        return self.on_a_private_message and not self._origin
+
+    @property
+    def obstacles_to_reactions(self) -> list[str]:
+        used = self.interaction
+        return permissions.list_obstacles_to_reactions(used.client, used.channel, used.app_permissions)
 
     def make_private(self) -> None:
         """Makes the answer private, so that `Reply.campaign` includes what only the caller may see."""
-        self._outbox.responder.audience = Audience.CALLER
+        self.responder.audience = Audience.CALLER
 
     def guard_options(self, options: Mapping[str, object]) -> None:
         """Keeps a command's options from the channel if they are secret, or until the campaign can tell."""
         if any(options.get(name) for name in ("secret", "blind", "hidden")):
-            self._outbox.responder.hides_options = True
+            self.responder.hides_options = True
         elif any(options.get(name) for name in _NAMING_OPTIONS):
-            self._outbox.responder.hides_options = None
+            self.responder.hides_options = None
 
     def _check_options(self, whole: Campaign) -> None:
-        responder = self._outbox.responder
+        responder = self.responder
         if self.interaction.command and not responder.hides_options:
             typed = {name: text for name, text in self.interaction.namespace if isinstance(text, str)}
             named = [text for name, text in typed.items() if name in _NAMING_OPTIONS]
@@ -116,10 +112,18 @@ class Reply:
         place = replace(self.place, campaign=campaign or self.place.campaign, ids=(*self.place.ids, roll))
         self.ticket = replace(self.ticket, place=place)
 
-    async def take_turn(self) -> None:
-        """Waits for a slot for heavy work, which sending a file frees. Refuses past the rate limit."""
-        await self._outbox.take_turn(counted=True)
-        require_running(self.interaction)
+    async def take_turn(self, *, counted: bool = True) -> None:
+        """Waits for a slot for heavy work, which sending a file frees. If `counted`, it may be refused."""
+        if not self._free_slot:
+            heavy_work, guild = self.services.heavy_work, self.place.guild
+            if counted:
+                heavy_work.admit(guild, self.interaction.user.id, self.interaction.created_at)
+            self._free_slot = await self._turn.enter_async_context(heavy_work.turn(guild))
+        if counted:
+            require_running(self.interaction)
+
+    async def end_turn(self) -> None:
+        await self._turn.aclose()
 
     async def campaign(
         self, *, for_caller: bool = False, about: LeadRef | EllipsisType = ..., with_season: bool = False
@@ -138,7 +142,7 @@ class Reply:
             self.make_private()
         viewer = caller if for_caller else self.viewer
         view = filter_campaign(whole, viewer if viewer is channel else admit_to_what_waits(whole, viewer))
-        self._outbox.read_secrets |= viewer is not channel and view != filter_campaign(whole, channel)
+        self.read_secrets |= viewer is not channel and view != filter_campaign(whole, channel)
         return view
 
     async def find_absent(self) -> tuple[str, ...]:
@@ -160,6 +164,7 @@ class Reply:
         """Runs one of `bot.storage`'s queries, as in `reply.read(ledger.read_entry, campaign, number)`."""
         return await self._store.read(query, *args, **options)
 
+    @overload
     async def change(
         self,
         rule: Callable[[Campaign], Outcome[R]],
@@ -167,78 +172,119 @@ class Reply:
         redraw: Redraw | None = None,
         *,
         close: Edit | None = None,
-        upload: int | None = None,
-    ) -> Saved:
-        """Applies a rule, commits it, and announces it with `tell`.
+        dress: Dress | None = None,
+    ) -> Written: ...
 
-        `redraw` draws the tapped message again.
-        `close` instead replaces a private question with its final text, and a second tap on it is then
-        refused.
-        `upload` is the id of a stored file that the change uses up.
-        """
-        saved = await self.commit(rule, tell, closing=bool(close), upload=upload)
-        await self.announce(saved, (lambda _: close) if close else redraw)
-        return saved
-
-    async def commit(
+    @overload
+    async def change(
         self,
-        rule: Callable[[Campaign], Outcome[R]],
+        rule: RuleT,
         tell: Render[R],
+        redraw: Redraw | None = None,
         *,
-        closing: bool,
-        upload: int | None = None,
-    ) -> Saved:
-        """Applies a rule and commits it, as `change` does, without announcing it. Call `announce` next."""
-        once = self.interaction.message.id if closing and self.interaction.message else self.interaction.id
+        close: Edit | None = None,
+        write: Callable[[Store, Ticket, RuleT, Render[R]], Awaitable[Written]],
+    ) -> Written: ...
 
-        def write(store: Store, ticket: Ticket, *rest: Any) -> Awaitable[Written[Announcement]]:
-            return store.write(replace(ticket, interaction=once), *rest, upload=upload)
+    async def change(
+        self,
+        rule: Any,
+        tell: Render[R],
+        redraw: Redraw | None = None,
+        *,
+        close: Edit | None = None,
+        write: Callable[..., Awaitable[Written]] | None = None,
+        dress: Dress | None = None,
+    ) -> Written:
+        """Applies a rule, commits it, announces it with `tell`, and updates the messages that it outdates.
 
-        return await self.save(write, rule, tell)
-
-    async def save(self, write: Write[RuleT, R], rule: RuleT, tell: Render[R] | Announcer[R]) -> Saved:
-        """Commits a change with `write`, a Store method such as `Store.undo`. Call `announce` next."""
-        if self._store.is_behind:
-            self._outbox.responder.defer_now()
-        await self.find_absent()
-        word = (
-            tell.word
-            if isinstance(tell, Announcer)
-            else prepare_announcement(self.services.views, tell, self.place.onlookers)
-        )
-        written = await write(self._store, self.ticket, rule, word)
-        self._outbox.committed = True
-        self._check_options(written.before)
-        before, after = (
-            filter_campaign(each, self.place.onlookers.channel)
-            for each in (written.before, written.outcome.campaign)
-        )
-        return Saved(before, after, written.wording.post, written)
-
-    async def announce(self, saved: Saved, redraw: Redraw | None = None) -> int | None:
-        edit = redraw(saved.as_seen_by(self.viewer)) if redraw else None
-        return await self._outbox.announce(saved._written, saved.post, edit)
-
-    async def announce_on_tapped(self, saved: Saved, *, prompt: str) -> None:
-        """Announces a change by editing the tapped message, or in a new post if that is old or too long.
-
-        Either way, the message loses its buttons and the line `prompt`.
+        `redraw` draws the tapped message again. `close` instead replaces a private question with its final
+        text, and a second tap on it is then refused. `write` is another way to store it, such as
+        `Store.undo`.
+        `dress` remakes the announcement's post, to give it what must be fetched.
         """
-        message, post = self.interaction.message, saved.post
-        assert message is not None and post is not None
-        kept = lines(*(line for line in message.content.split("\n") if line != prompt))
-        is_public = post.audience is Audience.CHANNEL and not message.flags.ephemeral
-        fits = is_public and not post.then and size(lines(kept, post.text)) <= CONTENT
-        if fits and is_in_view(message.id):
-            await self.announce(replace(saved, post=None), lambda _: Edit(lines(kept, post.text)))
-        else:
-            await self.announce(saved, lambda _: Edit(kept))
+        if self._store.is_behind:
+            self.responder.defer_now()
+        await self.find_absent()
+        once = self.interaction.message.id if close and self.interaction.message else self.interaction.id
+        writing = partial(write, self._store) if write else self._store.write
+        written = await writing(replace(self.ticket, interaction=once), rule, tell)
+        self.committed = True
+        self._check_options(written.outcome.before)
+        if dress:
+            written = replace(written, announcement=replace(written.announcement, post=await dress(written)))
+        live_messages, told = self.services.live_messages, written.announcement
+        jobs = live_messages.plan(written, self.responder)
+
+        edit = close or (redraw and redraw(written.as_seen_by(self.viewer)))
+        # New words for the tapped message are the answer itself; new buttons alone can follow it.
+        if edit and edit.text is not None and not self._origin:
+            await self.responder.update(_as_edit(edit))
+            edit = None
+        if told.shown_on or not told.quiet:
+            own = (
+                live_messages.carry_out(jobs.pop(0))
+                if told.shown_on
+                else self._send(replace(told.post, then=()))
+            )
+            self.announcement = await own
+            if not self.announcement:
+                await self.send(
+                    Post(f"Discord would not take my announcement. {STANDS}", audience=Audience.CALLER)
+                )
+            for post in told.post.then:
+                await self._send(post)
+        if edit:
+            await self.edit_tapped(edit)
+        await self.services.follow(written, jobs)
+        return written
 
     async def send(self, post: Post) -> int | None:
         """Sends a message that changes nothing, and returns its id."""
-        private = self._outbox.responder.audience is Audience.CALLER and not self._outbox.committed
-        return await self._outbox.send(make_private(post) if private else post)
+        is_private = self.read_secrets or (self.responder.audience is Audience.CALLER and not self.committed)
+        return await self._send(make_private(post) if is_private else post)
 
     async def update(self, shown: Post | Edit) -> None:
-        """Answers by changing the tapped message."""
-        await self._outbox.update(shown)
+        """Answers by editing the tapped message, or in a new private one if the handler has read a secret."""
+        if self.read_secrets and not self.on_a_private_message:
+            await self.send(shown if isinstance(shown, Post) else Post(shown.text or "…", shown.rows))
+            return
+        await self.responder.update(_as_edit(shown))
+        if isinstance(shown, Post) and shown.later:
+            self._slow_work.append((None, shown.later))
+
+    async def edit_tapped(self, shown: Post | Edit) -> None:
+        """Changes a public message that was tapped, after something else has answered the tap."""
+        if message := self._origin or (self.interaction.message and self.interaction.message.id):
+            await delivery.try_edit(self.interaction.client, self.place.channel, message, _as_edit(shown))
+
+    async def finish(self) -> None:
+        """Runs the `later` work of each post sent, such as drawing a picture, and edits the result in."""
+        await self.responder.finish()
+        if not self._slow_work:
+            return
+        # A picture that comes with play, as after a stage of Pathways, is never refused.
+        await self.take_turn(counted=False)
+        edits = [(message, await work()) for message, work in self._slow_work]
+        await self._let_other_servers_work()
+        for message, edit in edits:
+            await (self.responder.amend(message, edit) if message else self.responder.update(edit))
+
+    async def _let_other_servers_work(self) -> None:
+        """Frees the slot for heavy work, since sending a file is slow but takes no computing."""
+        if self._free_slot:
+            await self._free_slot()
+
+    async def _send(self, post: Post) -> int | None:
+        if post.files and not post.later:
+            await self._let_other_servers_work()
+        message = await self.responder.send(post)
+        if message and post.later:
+            self._slow_work.append((message, post.later))
+        for more in post.then:
+            await self._send(more)
+        return message
+
+
+def _as_edit(shown: Post | Edit) -> Edit:
+    return shown if isinstance(shown, Edit) else Edit(shown.text, shown.rows, shown.files or None)

@@ -39,6 +39,8 @@ class Responder:
         self.interaction = interaction
         self.audience = Audience.CHANNEL
         self.hides_options: bool | None = False
+        self.has_spoken = False
+        """Whether anything has been sent or edited as the answer."""
         self._original: int | None = None
         self._placeholder: bool | None = None
         self._deferring: asyncio.Task[None] | None = None
@@ -71,6 +73,7 @@ class Responder:
         sent = [await self._send_by_any_route(part) for part in parts]
         if sent[0] is None and _needs_upload(parts[0]):
             raise Refusal("Discord would not take the file. In a private thread, add me to it and try again.")
+        self.has_spoken = True
         return sent[0]
 
     async def update(self, edit: Edit) -> bool:
@@ -91,7 +94,13 @@ class Responder:
             self._already_answered |= get_error_code(error) == Code.ALREADY_ANSWERED
             log.warning("Could not update the message of interaction %s: %s", interaction.id, error)
             return False
+        self.has_spoken = True
         return True
+
+    def awaits_update_of(self, message: int | None) -> bool:
+        """Whether this is a tap on that message, which editing it would answer."""
+        tapped = self.interaction.message
+        return tapped is not None and tapped.id == message and not self.has_spoken
 
     async def finish(self) -> None:
         """Fills in the private answer to a command whose only posts were public, and sent apart from it."""

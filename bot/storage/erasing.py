@@ -13,6 +13,7 @@ from bot.storage.documents import ROLL
 from bot.storage.schema import (
     bookmarks,
     campaigns,
+    captions,
     episodes,
     leads,
     ledger,
@@ -86,13 +87,18 @@ def scrub(
     dice_tallies.drop(connection, campaign.id)
     undo_data.forget(connection, campaign, member, erased_leads)
     episode_records.forget(connection, campaign, member, erased_leads, erase=erase)
-    results = update(posted_messages).where(posted_messages.c.campaign_id == campaign.id)
+    posted = update(posted_messages).where(posted_messages.c.campaign_id == campaign.id)
+    connection.execute(posted.values(result=unnamed(posted_messages.c.result)))
+    connection.execute(posted.where(posted_messages.c.asker == member).values(asker=None))
+    ours = captions.c.campaign_id == campaign.id
     connection.execute(
-        results.values(result=unnamed(posted_messages.c.result), closing=unnamed(posted_messages.c.closing))
+        update(captions)
+        .where(ours)
+        .values(heading=unnamed(captions.c.heading), line=unnamed(captions.c.line))
     )
-    words = posted_messages.c.above + posted_messages.c.below
-    naming = results if erased_leads else results.where(words.contains(f"<@{member}>"))
-    connection.execute(naming.values(above=None, below=None, said=None))
+    if erased_leads:
+        connection.execute(posted.values(said=None))
+        connection.execute(delete(captions).where(ours))
     stored = connection.scalars(select(rolls.c.doc).where(rolls.c.campaign_id == campaign.id))
     theirs = [
         each.id for each in map(ROLL.load, stored) if each.roller == member or each.lead in erased_leads

@@ -5,10 +5,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any, Protocol
+from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, insert, select
 
+from bot.announcing.announcements import Announcement
 from bot.storage.channel_links import DiscordPlace
 from bot.storage.offloading import compute
 from bot.storage.schema import ledger
@@ -31,6 +32,8 @@ class Ticket:
     at: datetime
     actor: str | None = None
     interaction: int | None = None
+    tapped: int | None = None
+    """The id of the public message whose control was used, if any."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +47,7 @@ class LedgerEntry:
     undone: bool
     for_gms: str | None = None
     room: Room | None = None
-    item: int | None = None
+    redoes: int | None = None
 
     def read_by(self, campaign: Campaign, viewer: Viewer) -> "LedgerEntry | None":
         """Returns the entry as this viewer may read it, or None if they may not.
@@ -58,25 +61,9 @@ class LedgerEntry:
         return replace(self, summary=summary, for_gms=None)
 
 
-class Wording(Protocol):
-    """The parts of an Announcement that are stored. If `summary` is None, the ledger gets no entry."""
-
-    @property
-    def summary(self) -> str | None: ...
-    @property
-    def for_gms(self) -> str | None: ...
-    @property
-    def about(self) -> Collection[int]: ...
-    @property
-    def item(self) -> int | None: ...
-
-    @property
-    def results(self) -> Mapping[int, tuple[str, str]]: ...
-
-
 _APPEND = insert(ledger)
 _ENTRY = ledger.c[
-    "number", "at", "actor", "summary", "undone", "for_gms", "room_id", "privacy", "scene_id", "about"
+    "number", "at", "actor", "summary", "undone", "for_gms", "room_id", "privacy", "scene_id", "redoes"
 ]
 
 
@@ -85,12 +72,11 @@ def append(
     ticket: Ticket,
     number: int,
     outcome: Outcome[object],
-    wording: Wording,
-    room: Room | None,
-    kept: Mapping[str, str | None],
+    announcement: Announcement,
+    kept: Mapping[str, object],
 ) -> None:
     """Adds an entry to the ledger. `kept` holds its undo columns. A secret roll's faces are not stored."""
-    item = wording.item
+    item, room = announcement.item, outcome.room
     faces = [] if outcome.secret else [(face.sides, face.value) for face in outcome.faces]
     row = {
         "campaign_id": outcome.campaign.id,
@@ -98,12 +84,12 @@ def append(
         "interaction_id": ticket.interaction,
         "actor": ticket.actor,
         "at": int(ticket.at.timestamp()),
-        "summary": wording.summary,
-        "for_gms": wording.for_gms,
+        "summary": announcement.summary,
+        "for_gms": announcement.for_gms,
         "room_id": room and room.id,
         "privacy": room and room.privacy.value,
         "scene_id": room and room.scene,
-        "about": "".join(f",{lead}" for lead in sorted(wording.about)) + (f",i{item}," if item else ","),
+        "about": "".join(f",{lead}" for lead in sorted(announcement.about)) + (f",i{item}," if item else ","),
         "faces": json.dumps(faces) if outcome.faces else None,
         "undone": False,
         **kept,
@@ -117,7 +103,13 @@ def has(connection: Connection, interaction: int | None) -> bool:
 
 
 def read_entry(connection: Connection, campaign: int, number: int) -> LedgerEntry:
-    return read_entries(connection, campaign, None, 1, start=number)[0]
+    """Reads an entry. A redo reads as the change that it brought back, under its own number."""
+    entry = read_entries(connection, campaign, None, 1, start=number)[0]
+    if entry.redoes is None:
+        return entry
+    return replace(
+        read_entry(connection, campaign, entry.redoes), number=number, actor=entry.actor, redoes=entry.redoes
+    )
 
 
 def read_entries(
@@ -181,7 +173,4 @@ def _parse_entry(row: Row[*tuple[Any, ...]]) -> LedgerEntry:
         datetime.fromtimestamp(row.at, UTC),
         row.privacy and Room(row.room_id, Privacy(row.privacy), row.scene_id or 0),
     )
-    item = row.about.partition(",i")[2].rstrip(",")
-    return LedgerEntry(
-        row.number, at, row.actor, row.summary, row.undone, row.for_gms, room, int(item) if item else None
-    )
+    return LedgerEntry(row.number, at, row.actor, row.summary, row.undone, row.for_gms, room, row.redoes)

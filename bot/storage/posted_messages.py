@@ -1,27 +1,23 @@
-"""The stored locations of the messages that the bot keeps editing: live messages and pinned boards."""
+"""The messages that the bot keeps editing, and what it draws them from: live messages and pinned boards."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
+from bot.announcing import live
+from bot.announcing.live import Caption, Update
 from bot.storage.channel_links import DiscordPlace
-from bot.storage.schema import campaigns, posted_messages, requests
+from bot.storage.documents import REQUEST
+from bot.storage.schema import campaigns, captions, ledger, posted_messages, requests
 from bot.storage.shards import Shard
 from engine.campaign.state import Campaign
 
 
 @dataclass(frozen=True, slots=True)
 class PostedMessage:
-    """Where a live message is, and the text that its redraws must keep.
-
-    `message` is None until it has been posted.
-    `result` is the announcement of a decided request, kept until it has been sent.
-    `closing` is the text that its ballot is to be left with.
-    `above` is the message's heading. It is None if unknown, and a redraw then changes only the controls.
-    `below` holds the additions made to the message since it was posted.
-    `said` is the roller's speech, if it is shown as a quote and not as an embed.
-    """
+    """Where a live message is. `schema.py` says what the later fields hold."""
 
     guild: int
     campaign: int
@@ -29,10 +25,9 @@ class PostedMessage:
     channel: int
     message: int | None = None
     result: str | None = None
-    closing: str | None = None
-    above: str | None = None
-    below: str | None = None
     said: str | None = None
+    asker: str | None = None
+    aside: int | None = None
 
     @property
     def key(self) -> tuple[int, int]:
@@ -65,23 +60,57 @@ _LOCK_AND_FIND = (
 )
 
 
-def follow(
-    connection: Connection,
-    channel: int,
-    before: Campaign,
-    after: Campaign,
-    results: Mapping[int, tuple[str, str]],
-) -> None:
-    """Adds a row for each request that a change opened, and stores the result of each that it ended."""
-    was, now = ({request.id for request in each.requests} for each in (before, after))
-    for item in now - was:
-        connection.execute(_INSERT, {"campaign_id": before.id, "item_id": item, "channel_id": channel})
-    for item in was - now:
-        if item in results:
-            result, closing = results[item]
-            connection.execute(_UPDATE, _bind_item(before.id, item) | {"result": result, "closing": closing})
-        else:
-            clear(connection, before.id, item)
+_CAPTIONS = (
+    select(captions.c.item_id, captions.c.heading, captions.c.line, ledger.c.undone)
+    .outerjoin(
+        ledger, (ledger.c.campaign_id == captions.c.campaign_id) & (ledger.c.number == captions.c.entry)
+    )
+    .where(
+        captions.c.campaign_id == bindparam("owner"),
+        captions.c.item_id.in_(bindparam("items", expanding=True)),
+    )
+    .order_by(captions.c.entry)
+)
+_FIND_ALL = _POSTED.where(
+    posted_messages.c.campaign_id == bindparam("owner"),
+    posted_messages.c.item_id.in_(bindparam("items", expanding=True)),
+)
+_ADD_CAPTION = insert(captions)
+
+
+def add_captions(connection: Connection, campaign: int, entry: int, added: Iterable[Caption]) -> None:
+    """Stores an entry's captions, and each result that someone waits for, so that a crash loses none."""
+    for each in added:
+        ids = {"campaign_id": campaign, "item_id": each.item, "entry": entry}
+        connection.execute(_ADD_CAPTION, ids | {"heading": each.heading, "line": each.line})
+        if each.asker:
+            connection.execute(
+                _UPDATE, _bind_item(campaign, each.item) | {"result": each.words, "asker": each.asker}
+            )
+
+
+def list_captioned(connection: Connection, campaign: int, entry: int) -> list[int]:
+    query = select(captions.c.item_id).where(captions.c.campaign_id == campaign, captions.c.entry == entry)
+    return list(connection.scalars(query))
+
+
+def draw(
+    connection: Connection, whole: Campaign, items: Collection[int], aside: int | None
+) -> list[tuple[Update, PostedMessage | None]]:
+    """Draws these items' messages, each with where it is. One that has none is drawn for the room `aside`."""
+    if not items:
+        return []
+    wanted, told = {"owner": whole.id, "items": list(items)}, defaultdict(list)
+    found = {row.item_id: PostedMessage(*row) for row in connection.execute(_FIND_ALL, wanted)}
+    for item, heading, line, undone in connection.execute(_CAPTIONS, wanted):
+        told[item].append(Caption(item, heading, line, bool(undone)))
+    return [
+        (
+            live.compose_for_room(whole, item, told[item], found[item].aside if item in found else aside),
+            found.get(item),
+        )
+        for item in items
+    ]
 
 
 def find(connection: Connection, campaign: int, item: int) -> PostedMessage | None:
@@ -98,42 +127,49 @@ def find_waiting(connection: Connection, campaign: Campaign) -> dict[int, Posted
 
 
 def remember(connection: Connection, posted: PostedMessage) -> PostedMessage | None:
-    """Records the message that shows a roll, Contest turn or offer, and returns the one it replaces."""
+    """Records the message that shows an item, and returns the one it replaces."""
     if (found := connection.execute(_LOCK_AND_FIND, _bind_item(*posted.key)).first()) is None:
         return None
     old = None if found.item_id is None else PostedMessage(*found)
     if old:
-        clear(connection, posted.campaign, posted.item)
-    where = {"channel_id": posted.channel, "message_id": posted.message}
-    row = {
-        "campaign_id": posted.campaign,
-        "item_id": posted.item,
-        "above": posted.above,
-        "below": posted.below,
-        "said": posted.said,
-    }
-    connection.execute(_INSERT, row | where)
+        connection.execute(_DELETE, _bind_item(*posted.key))
+    ids = {"campaign_id": posted.campaign, "item_id": posted.item, "aside_id": posted.aside}
+    connection.execute(
+        _INSERT, ids | {"channel_id": posted.channel, "message_id": posted.message, "said": posted.said}
+    )
     return old
 
 
-def list_ballots(connection: Connection, shard: Shard) -> list[PostedMessage]:
-    """Lists a shard's open requests, and the decided ones that have not been announced."""
-    is_open = select(requests).where(
-        requests.c.campaign_id == posted_messages.c.campaign_id, requests.c.id == posted_messages.c.item_id
+def list_requests(connection: Connection, shard: Shard) -> list[PostedMessage]:
+    """Lists a shard's open requests. One whose ballot was never posted has no message."""
+    ballot = (posted_messages.c.campaign_id == requests.c.campaign_id) & (
+        posted_messages.c.item_id == requests.c.id
     )
-    query = _POSTED.where(
-        shard.owns(campaigns.c.guild_id), is_open.exists() | posted_messages.c.result.is_not(None)
+    query = select(campaigns.c.guild_id, requests, posted_messages.c.channel_id, posted_messages.c.message_id)
+    query = (
+        query.join_from(requests, campaigns)
+        .outerjoin(posted_messages, ballot)
+        .where(shard.owns(campaigns.c.guild_id))
     )
+    return [
+        PostedMessage(
+            row.guild_id,
+            row.campaign_id,
+            row.id,
+            row.channel_id or REQUEST.load(row.doc).venue.channel,
+            row.message_id,
+        )
+        for row in connection.execute(query.order_by(requests.c.id))
+    ]
+
+
+def list_untold(connection: Connection, shard: Shard) -> list[PostedMessage]:
+    query = _POSTED.where(shard.owns(campaigns.c.guild_id), posted_messages.c.result.is_not(None))
     return [PostedMessage(*row) for row in connection.execute(query)]
 
 
-def move(connection: Connection, posted: PostedMessage) -> None:
-    where = {"channel_id": posted.channel, "message_id": posted.message}
-    connection.execute(_UPDATE, _bind_item(*posted.key) | where)
-
-
-def reword(connection: Connection, posted: PostedMessage) -> None:
-    connection.execute(_UPDATE, _bind_item(*posted.key) | {"below": posted.below})
+def mark_told(connection: Connection, campaign: int, item: int) -> None:
+    connection.execute(_UPDATE, _bind_item(campaign, item) | {"result": None, "asker": None})
 
 
 def requote(connection: Connection, campaign: int, message: int, said: str) -> None:
@@ -144,10 +180,6 @@ def requote(connection: Connection, campaign: int, message: int, said: str) -> N
         .where(table.campaign_id == campaign, table.message_id == message)
         .values(said=said)
     )
-
-
-def clear(connection: Connection, campaign: int, item: int) -> None:
-    connection.execute(_DELETE, _bind_item(campaign, item))
 
 
 def list_boards(connection: Connection, shard: Shard) -> list[PostedMessage]:

@@ -140,8 +140,9 @@ portraits = Table(
     Column("jpeg", Text, nullable=False),
 )
 
-# The message that shows each roll, Contest turn, offer and request. A decided request's row stays, holding
-# its result and its ballot's last words, until the channel has been told.
+# The live message of each item. `aside_id` is its room, if that is an aside. `result` is a result that
+# `asker`
+# waits for, until they have been told. `said` is a speech that is quoted at its top.
 posted_messages = Table(
     "posted_messages",
     metadata,
@@ -150,10 +151,20 @@ posted_messages = Table(
     Column("channel_id", BigInteger, nullable=False),
     Column("message_id", BigInteger),
     Column("result", Text),
-    Column("closing", Text),
-    Column("above", Text),
-    Column("below", Text),
     Column("said", Text),
+    Column("asker", Text),
+    Column("aside_id", BigInteger),
+)
+
+# What each ledger `entry` puts on an item's live message. Entry 0 holds the text of one from before format 4.
+captions = Table(
+    "captions",
+    metadata,
+    _of_campaign(),
+    Column("item_id", Integer, primary_key=True, autoincrement=False),
+    Column("entry", Integer, primary_key=True, autoincrement=False),
+    Column("heading", Text, nullable=False),
+    Column("line", Text, nullable=False),
 )
 
 # When each request, Contest and Test last moved, and where. A row goes once the GMs have been told.
@@ -171,6 +182,7 @@ silences = Table(
 # `undo` is what the change replaced, while it can be taken back,
 # and `footprint` what it touched. `undone_as` is the number of its undo, and `redo` what that replaced.
 # `room_id`, `privacy` and `scene_id` are its aside, if it was made in one.
+# `redoes` is the number of the entry that a redo brings back.
 # `for_gms` is the entry with its hidden Features, where those make a difference; `summary` may then be empty.
 ledger = Table(
     "ledger",
@@ -192,6 +204,7 @@ ledger = Table(
     Column("room_id", BigInteger),
     Column("privacy", Text),
     Column("scene_id", Integer),
+    Column("redoes", Integer),
     Index(
         "ix_ledger_undoable",
         "campaign_id",

@@ -1,11 +1,15 @@
-"""The write path: load, apply a synchronous rule, save and append to the ledger, in one transaction."""
+"""The write path: load, apply a rule, word it, save it and draw what it outdates, in one transaction."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
+from itertools import count
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
 
+from bot.announcing import live
+from bot.announcing.announcements import Announcement, Render, make_announcement
+from bot.announcing.live import Update
 from bot.storage import (
     channel_links,
     erasing,
@@ -21,65 +25,62 @@ from bot.storage import (
 )
 from bot.storage.channel_links import DiscordPlace
 from bot.storage.database import Database
-from bot.storage.ledger import LedgerEntry, Ticket, Wording
+from bot.storage.ledger import LedgerEntry, Ticket
 from bot.storage.offloading import HEAVY, compute
 from bot.storage.posted_messages import PostedMessage
 from bot.storage.state import Loaded
+from engine.actions import changing
 from engine.actions.campaign.campaigns import Server
 from engine.actions.campaign.coverage import Channels, Links
 from engine.actions.outcome import Outcome
 from engine.actions.undo import changes
 from engine.actions.undo.changes import Change
-from engine.actions.undo.choice import UndoableEntry, UndoHistory
-from engine.actions.visibility.audience import ANYONE, Viewer
-from engine.campaign.state import WHOLE_SERVER, Campaign
+from engine.actions.undo.choice import UndoableEntry, UndoHistory, filter_history
+from engine.actions.visibility.audience import ANYONE, Viewer, filter_campaign
+from engine.campaign.state import WHOLE_SERVER, Campaign, by_id
 
 P = ParamSpec("P")
 R = TypeVar("R")
-W = TypeVar("W", bound=Wording)
 Choose = Callable[[Campaign, UndoHistory], UndoableEntry]
-MakeAnnouncement = Callable[[Campaign, Outcome[R]], W]
 
 
 @dataclass(frozen=True, slots=True)
-class Written(Generic[W]):
-    before: Campaign
+class Written:
+    """A committed change: its outcome, its announcement, and the live messages that it has outdated.
+
+    `order` rises with each change, so that a slow edit never lands on top of a later one.
+    """
+
+    ticket: Ticket
     outcome: Outcome[Any]
-    wording: W
-    place: DiscordPlace
+    announcement: Announcement
+    updates: list[tuple[Update, PostedMessage | None]]
+    order: int
+
+    @property
+    def report(self) -> Any:
+        return self.outcome.report
+
+    @property
+    def before(self) -> Campaign:
+        """The campaign as it was, as the channel may see it."""
+        return filter_campaign(self.outcome.before, self.ticket.place.onlookers.channel)
+
+    @property
+    def after(self) -> Campaign:
+        return self.as_seen_by(self.ticket.place.onlookers.channel)
+
+    def as_seen_by(self, viewer: Viewer) -> Campaign:
+        return filter_campaign(self.outcome.campaign, viewer)
 
 
 class Repeated(Exception):
     """Raised when an interaction has been applied already, as when Discord delivers it twice."""
 
 
-class Policy(Protocol):
-    """Who may see what, and what follows from every change. `bot/policy.py` implements it."""
-
-    def filter_campaign(self, campaign: Campaign, viewer: Viewer) -> Campaign: ...
-
-    def apply_rule(
-        self, rule: Callable[[Campaign], Outcome[R]], campaign: Campaign, ticket: Ticket
-    ) -> Outcome[R]: ...
-
-    def settle(
-        self, before: Campaign, outcome: Outcome[R], ticket: Ticket, *, restoring: bool
-    ) -> Outcome[R]: ...
-
-    def filter_history(
-        self,
-        campaign: Campaign,
-        past: UndoHistory,
-        caller: Viewer,
-        unreadable: Callable[[list[int]], set[int]],
-        /,
-    ) -> tuple[Campaign, UndoHistory]: ...
-
-
 class Store:
-    def __init__(self, database: Database, policy: Policy) -> None:
-        self.database, self._policy = database, policy
-        self._backlog = 0
+    def __init__(self, database: Database) -> None:
+        self.database, self._backlog, self._changes = database, 0, count()
 
     @property
     def is_behind(self) -> bool:
@@ -87,7 +88,7 @@ class Store:
         return self._backlog >= self.database.long_queue
 
     async def campaign(self, place: DiscordPlace, viewer: Viewer = ANYONE) -> Campaign:
-        return self._policy.filter_campaign(await self.whole(place), viewer)
+        return filter_campaign(await self.whole(place), viewer)
 
     async def whole(self, place: DiscordPlace) -> Campaign:
         """Loads the campaign unfiltered, with all its secrets. Never build a message from it."""
@@ -109,21 +110,24 @@ class Store:
         self,
         ticket: Ticket,
         rule: Callable[[Campaign], Outcome[R]],
-        word: MakeAnnouncement[R, W],
+        tell: Render[R],
         *,
         upload: int | None = None,
-    ) -> Written[W]:
-        """Loads the campaign, applies a rule, builds the announcement with `word`, and commits.
+    ) -> Written:
+        """Loads the campaign, applies a rule, builds the announcement with `tell`, and commits.
 
         `upload` is the id of a stored file that the change uses up.
         """
 
-        def work(db: Connection) -> Written[W]:
+        def work(db: Connection) -> Written:
             loaded = _load(db, ticket)
             uploads.use_up(db, upload)
             loaded = replace(loaded, size=HEAVY) if upload else loaded
-            outcome = compute(lambda: self._policy.apply_rule(rule, loaded.campaign, ticket), loaded.size)
-            return self._save(db, ticket, loaded, outcome, word)
+            outcome = compute(
+                lambda: changing.apply_rule(rule, loaded.campaign, ticket.actor, ticket.place.onlookers),
+                loaded.size,
+            )
+            return self._save(db, ticket, loaded, outcome, tell)
 
         self._backlog += 1
         try:
@@ -135,13 +139,13 @@ class Store:
         self,
         ticket: Ticket,
         rule: Callable[[Server], Outcome[bool]],
-        word: MakeAnnouncement[bool, W],
+        tell: Render[bool],
         upload: int | None = None,
-    ) -> Written[W]:
+    ) -> Written:
         """Creates a campaign. The rule's report says whether it covers the whole server."""
         place = ticket.place
 
-        def work(db: Connection) -> Written[W]:
+        def work(db: Connection) -> Written:
             channel_links.lock_server(db, place.guild)
             if ledger.has(db, ticket.interaction):
                 raise Repeated
@@ -155,7 +159,7 @@ class Store:
             outcome = replace(
                 outcome, campaign=replace(outcome.campaign, id=empty.id, channels=tuple(channels))
             )
-            return self._save(db, ticket, Loaded(empty, 0, repeated=False, size=size), outcome, word)
+            return self._save(db, ticket, Loaded(empty, 0, repeated=False, size=size), outcome, tell)
 
         return await self.database.write(work)
 
@@ -163,12 +167,12 @@ class Store:
         self,
         ticket: Ticket,
         rule: Callable[[Campaign, Links], Outcome[Channels]],
-        word: MakeAnnouncement[Channels, W],
-    ) -> Written[W]:
+        tell: Render[Channels],
+    ) -> Written:
         """Changes which channels a campaign covers."""
         place = ticket.place
 
-        def work(db: Connection) -> Written[W]:
+        def work(db: Connection) -> Written:
             channel_links.lock_server(db, place.guild)
             loaded = _load(db, ticket)
             outcome = rule(loaded.campaign, channel_links.read_links(db, place.guild))
@@ -176,50 +180,54 @@ class Store:
             outcome = replace(
                 outcome, campaign=replace(outcome.campaign, channels=tuple(sorted(outcome.report)))
             )
-            return self._save(db, ticket, loaded, outcome, word)
+            return self._save(db, ticket, loaded, outcome, tell)
 
         return await self.database.write(work)
 
-    async def undo(
-        self, ticket: Ticket, choose: Choose, word: MakeAnnouncement[LedgerEntry, W]
-    ) -> Written[W]:
+    async def undo(self, ticket: Ticket, choose: Choose, tell: Render[LedgerEntry]) -> Written:
         """Undoes the change that `choose` picks, and keeps what that replaces for `redo`."""
 
-        def work(db: Connection) -> Written[W]:
-            loaded, entry, change = _load_chosen(db, ticket, choose, self._policy)
+        def work(db: Connection) -> Written:
+            loaded, entry, change = _load_chosen(db, ticket, choose)
             outcome = compute(lambda: changes.undo(loaded.campaign, change), loaded.size).reporting(entry)
             reversal = compute(lambda: changes.compute_change(loaded.campaign, outcome, None), loaded.size)
             made = [roll for roll, was in change.rolls.items() if was is None]
-            story.follow_undo(db, loaded.campaign.id, entry.number, made)
+            first = entry.redoes or entry.number
+            story.follow_undo(db, loaded.campaign.id, first, made)
+            undo_data.set_undone(db, loaded.campaign.id, first, undone=True)
             undo_data.mark_undone(db, loaded.campaign.id, entry.number, loaded.entries + 1, reversal)
             return self._save(
-                db, ticket, loaded, replace(outcome, final=True, room=entry.room), word, restoring=True
+                db,
+                ticket,
+                loaded,
+                replace(outcome, final=True, room=entry.room, screened=not entry.summary),
+                tell,
+                first,
             )
 
         return await self.database.write(work)
 
-    async def redo(
-        self, ticket: Ticket, choose: Choose, word: MakeAnnouncement[LedgerEntry, W]
-    ) -> Written[W]:
+    async def redo(self, ticket: Ticket, choose: Choose, tell: Render[LedgerEntry]) -> Written:
         """Redoes the change that `choose` picks. The redo gets an entry of its own, which can be undone."""
 
-        def work(db: Connection) -> Written[W]:
-            loaded, entry, change = _load_chosen(db, ticket, choose, self._policy)
+        def work(db: Connection) -> Written:
+            loaded, entry, change = _load_chosen(db, ticket, choose)
             reversal = undo_data.read_change(db, loaded.campaign.id, entry.number, "redo")
             loaded = _load_rolls_of(db, loaded, reversal)
             outcome = compute(lambda: changes.redo(loaded.campaign, change, reversal), loaded.size).reporting(
                 entry
             )
             undo_data.drop(db, loaded.campaign.id, entry.number)
-            story.follow_redo(db, loaded.campaign.id, entry.number, loaded.entries + 1)
+            first = entry.redoes or entry.number
+            undo_data.set_undone(db, loaded.campaign.id, first, undone=False)
             return self._save(
                 db,
                 ticket,
                 loaded,
-                replace(outcome, room=entry.room),
-                word,
+                replace(outcome, room=entry.room, screened=not entry.summary),
+                tell,
+                first,
                 replace(change, actor=ticket.actor, asked={}),
-                restoring=True,
             )
 
         return await self.database.write(work)
@@ -229,18 +237,18 @@ class Store:
         ticket: Ticket,
         member: str,
         rule: Callable[[Campaign], Outcome[list[int]]],
-        word: MakeAnnouncement[list[int], W],
+        tell: Render[list[int]],
         *,
         erase: bool,
-    ) -> Written[W]:
+    ) -> Written:
         """Removes a member from a campaign and its history, for /forgetme.
 
         If `erase` is set, it also blanks their entries, and those about the Leads whose ids the rule reports.
         """
 
-        def work(db: Connection) -> Written[W]:
+        def work(db: Connection) -> Written:
             loaded = _load(db, ticket)
-            written = self._save(db, ticket, loaded, rule(loaded.campaign), word)
+            written = self._save(db, ticket, loaded, rule(loaded.campaign), tell)
             erased = [loaded.campaign.lead(each) for each in written.outcome.report]
             erasing.scrub_story(db, loaded.campaign, member, erased, erase=erase)
             erasing.scrub(db, written.outcome.campaign, member, written.outcome.report, erase=erase)
@@ -262,48 +270,86 @@ class Store:
 
         return await self.database.write(work)
 
+    async def draw(self, place: DiscordPlace, item: int) -> tuple[Update, PostedMessage | None]:
+        """Draws an item's live message from the record as it stands, and says where it is."""
+
+        def work(db: Connection) -> tuple[Update, PostedMessage | None]:
+            whole = state.load(db, replace(place, ids=(item,)), lock=False).campaign
+            return posted_messages.draw(db, whole, [item], None)[0]
+
+        return await self.database.read(work)
+
     def _save(
         self,
         db: Connection,
         ticket: Ticket,
         loaded: Loaded,
         outcome: Outcome[R],
-        word: MakeAnnouncement[R, W],
+        tell: Render[R],
+        restored: int | None = None,
         redone: Change | None = None,
-        *,
-        restoring: bool = False,
-    ) -> Written[W]:
-        before = loaded.campaign
+    ) -> Written:
+        """Words and stores a change. It undoes the entry `restored` or, with `redone`, redoes it."""
+        before, where, entry = loaded.campaign, ticket.place.onlookers, loaded.entries + 1
+        restoring = restored is not None
 
-        def finish() -> tuple[Outcome[R], W, dict[str, str | None]]:
-            settled = self._policy.settle(before, outcome, ticket, restoring=restoring)
-            wording = word(before, settled)
+        def finish() -> tuple[Outcome[R], Announcement, dict[str, str | None]]:
+            settled = changing.settle(before, outcome, ticket.actor, where, ticket.at, restoring=restoring)
+            told = make_announcement(tell, settled, where)
             change = (
                 None
-                if wording.summary is None
+                if told.summary is None
                 else redone or changes.compute_change(before, settled, ticket.actor)
             )
             venues = (each.request.venue for each in settled.decisions if ticket.actor is None)
-            venue = next(venues, ticket.place.onlookers.venue_in(settled.campaign))
+            venue = next(venues, where.venue_in(settled.campaign))
             return (
                 settled,
-                wording,
+                told,
                 undo_data.dump_columns(change, settled.campaign, venue, redone=redone is not None),
             )
 
-        outcome, wording, kept = compute(finish, loaded.size)
-        state.save(db, before, outcome.campaign, loaded.size)
-        posted_messages.follow(db, ticket.place.channel, before, outcome.campaign, wording.results)
-        silences.follow(db, ticket, before, outcome.campaign)
-        if wording.summary is not None:
-            ledger.append(db, ticket, loaded.entries + 1, outcome, wording, outcome.room, kept)
-            housekeeping.tidy_if_due(db, loaded.entries + 1, before, outcome.campaign)
-        entry = None if wording.summary is None else loaded.entries + 1
-        if outcome.campaign.story and entry is None and story.has(db, ticket.interaction):
+        outcome, told, kept = compute(finish, loaded.size)
+        after = outcome.campaign
+        state.save(db, before, after, loaded.size)
+        silences.follow(db, ticket, before, after)
+        if told.summary is not None:
+            ledger.append(db, ticket, entry, outcome, told, {**kept, "redoes": redone and restored})
+            posted_messages.add_captions(db, after.id, entry, told.captions)
+        elif after.story and story.has(db, ticket.interaction):
             raise Repeated
-        story.follow(db, ticket, before, outcome.campaign, entry, restoring=restoring)
-        portraits.follow(db, before, outcome.campaign)
-        return Written(before, outcome, wording, replace(ticket.place, campaign=before.id))
+        story.follow(db, ticket, before, after, None if told.summary is None else entry, restoring=restoring)
+        portraits.follow(db, before, after)
+        # A new campaign has no messages yet.
+        updates = _list_updates(db, ticket, outcome, told, restored, loaded.size) if loaded.entries else []
+        if told.summary is not None:
+            housekeeping.tidy_if_due(db, entry, before, after)
+        ticket = replace(ticket, place=replace(ticket.place, campaign=before.id))
+        return Written(ticket, outcome, told, updates, next(self._changes))
+
+
+def _list_updates(
+    db: Connection, ticket: Ticket, outcome: Outcome[R], told: Announcement, restored: int | None, size: int
+) -> list[tuple[Update, PostedMessage | None]]:
+    """Compares each live message as it should now be with how it was, and lists those that differ."""
+    before, after, captions = outcome.before, outcome.campaign, {each.item: each for each in told.captions}
+    captioned = {*captions, *(posted_messages.list_captioned(db, after.id, restored) if restored else ())}
+    wanted = {*live.list_affected_rolls(before, after), *(captioned if restored else ())}
+    whole = state.load_rolls(db, after, wanted)
+    before = replace(
+        before, rolls=(*before.rolls, *(roll for roll in whole.rolls if not by_id(after.rolls, roll.id)))
+    )
+    outdated = compute(lambda: live.find_outdated(before, whole, captioned), size)
+    aside = ticket.place.onlookers.venue_in(after).aside
+    room, updates = aside.id if aside else None, []
+    for update, posted in posted_messages.draw(db, whole, outdated, room):
+        item, place = update.item, ticket.place
+        if posted is None and ticket.tapped and item in place.ids and outdated[item]:
+            # Its message was never recorded, as when the bot stopped just after posting it.
+            posted = PostedMessage(place.guild, after.id, item, place.channel, ticket.tapped, aside=room)
+            posted_messages.remember(db, posted)
+        updates.append((live.add_news(update, outdated[item], captions.get(item)), posted))
+    return updates
 
 
 def _load(db: Connection, ticket: Ticket) -> Loaded:
@@ -313,9 +359,7 @@ def _load(db: Connection, ticket: Ticket) -> Loaded:
     return loaded
 
 
-def _load_chosen(
-    db: Connection, ticket: Ticket, choose: Choose, policy: Policy
-) -> tuple[Loaded, LedgerEntry, Change]:
+def _load_chosen(db: Connection, ticket: Ticket, choose: Choose) -> tuple[Loaded, LedgerEntry, Change]:
     """Loads the campaign, and the one change that `choose` picks to undo or redo."""
     loaded = _load(db, ticket)
     campaign, caller = loaded.campaign, ticket.place.onlookers.caller
@@ -331,7 +375,7 @@ def _load_chosen(
         undo_data.read_past(db, campaign),
         spoke_after=story.find_entry_before_speech(db, campaign, ticket.actor),
     )
-    number = choose(*policy.filter_history(campaign, past, caller, unreadable)).number
+    number = choose(*filter_history(campaign, past, caller, unreadable)).number
     change = undo_data.read_change(db, campaign.id, number)
     return _load_rolls_of(db, loaded, change), ledger.read_entry(db, campaign.id, number), change
 

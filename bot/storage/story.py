@@ -144,11 +144,6 @@ def follow_undo(connection: Connection, campaign: int, entry: int, rolls: Collec
         connection.execute(update(passages).where(_of(campaign), passages.c.id.in_(told)).values(entry=entry))
 
 
-def follow_redo(connection: Connection, campaign: int, entry: int, redo: int) -> None:
-    """Moves an undone entry's passages to the entry that redoes it, which puts them back in the story."""
-    connection.execute(update(passages).where(_of(campaign), passages.c.entry == entry).values(entry=redo))
-
-
 def read(
     connection: Connection, campaign: int, wanted: Collection[int], *, spoken: bool
 ) -> tuple[Passage, ...]:

@@ -106,6 +106,10 @@ def mark_undone(
     )
 
 
+def set_undone(connection: Connection, campaign: int, number: int, *, undone: bool) -> None:
+    _set(connection, campaign, number, undone=undone)
+
+
 def drop(connection: Connection, campaign: int, number: int) -> None:
     _set(connection, campaign, number, **_NOTHING)
 

@@ -96,49 +96,12 @@ class Edit:
 
 
 @dataclass(frozen=True, slots=True)
-class Showing:
-    """Marks a post as the live message of `item`: a roll, Contest turn, offer or request.
-
-    `above` and `below` are text that stays when the item is redrawn. An empty `above` shows the item's
-    heading.
-    `ballot` is set for a request's message.
-    `said` is a quoted speech that stays at the very top.
-    """
-
-    campaign: int
-    item: int
-    above: str = ""
-    below: str = ""
-    ballot: bool = False
-    said: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Addition:
-    """Text to add to the live message of `item`, in place of a new post.
-
-    `result` is the item's new verdict, if that changed.
-    `call` is its prompt, if that asks something new of the members in `pings`.
-    If `quiet` is set, no link is posted however old the message is, and the handler must answer the tap.
-    """
-
-    campaign: int
-    item: int
-    words: str
-    result: str = ""
-    call: str = ""
-    pings: tuple[str, ...] = ()
-    quiet: bool = False
-
-
-@dataclass(frozen=True, slots=True)
 class Post:
     """A message to send.
 
-    `shows` makes it a live message.
+    `said` is a quoted speech that stays at the top of a live message.
     `then` are more messages to send after it.
     `later` is slow work, such as drawing a picture. It runs after every message is sent, and gives an edit.
-    If `adds` is set, that is added to a live message, and this post is sent only if that message is gone.
     """
 
     text: str
@@ -146,11 +109,10 @@ class Post:
     files: tuple[File, ...] = ()
     pings: tuple[str, ...] = ()
     audience: Audience = Audience.CHANNEL
-    shows: Showing | None = None
     then: tuple["Post", ...] = ()
+    said: str = ""
     later: Callable[[], Awaitable[Edit]] | None = None
     cards: tuple[Card, ...] = ()
-    adds: Addition | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,7 +122,9 @@ class News:
     `post` comes first, then the list of differences, then `tail`, which the history does not keep.
     `about` is the id of the Lead that the text names, so that the differences need not name them again.
     `covers` are the `Difference` topics that the text already states.
-    `adds_to` is the id of the item whose live message gets the text, in place of a new post.
+    `item` is the id of the item whose live message shows the change. The post's text is then a line on that
+    message, and `heading`, if given, heads it from now on.
+    If `quiet` is set, only the history is told, and the handler must answer.
     `working` is a fuller text for the history to keep in place of the post's.
     `summary` replaces the whole history entry. If it is empty, no entry is made.
     """
@@ -171,28 +135,33 @@ class News:
     lists_changes: bool = True
     summary: str | None = None
     covers: tuple[str, ...] = ()
-    adds_to: int | None = None
+    item: int | None = None
+    heading: str = ""
+    quiet: bool = False
     working: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class LiveMessage:
-    """The current text and controls of a roll, Contest turn, offer or request.
+    """What the message of an item, such as a roll or a request, shows of it now.
 
-    `status` says who is awaited, and for what.
-    If `stands_alone` is set, it always shows its own `heading`, and never one stored with the message.
-    `asks` names the move that `pings` are awaited for, so that they are pinged again only when it changes.
-    `unfolded` are the rows that More… shows.
+    `status` says who is awaited, and for what. `asks` names the move that `pings` are awaited for, so that
+    they are pinged again only when it changes. `unfolded` are the rows that More… shows.
+    `result` is how it stands. When `verdict` changes, that is pointed out to `asker`.
+    If `quiet` is set, no other change is ever pointed out.
     """
 
     body: str
     status: str = ""
     rows: Rows = ()
     pings: tuple[str, ...] = ()
-    stands_alone: bool = False
     heading: str = ""
     asks: str = ""
     unfolded: Rows = field(default=(), compare=False)
+    result: str = ""
+    verdict: object = None
+    asker: str | None = None
+    quiet: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from engine.text.sheet_writer import count_bytes, most_bytes
 
 R_co = TypeVar("R_co", covariant=True)
 S = TypeVar("S")
+_NO_CAMPAIGN = Campaign("")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,8 @@ class Outcome(Generic[R_co]):
     `leads` are the ids of the Leads whose sheets the report describes, and `items` the ids of the rolls and
     Contests acted on. Together they decide who may be told of it.
     `room` is the aside that the action belongs to, if any, which `record_outcome_room` sets.
+    `screened` is set if it undoes or redoes something that only the GMs could read.
+    `before` is the campaign as it was, which `settle` sets.
     """
 
     campaign: Campaign
@@ -36,6 +39,8 @@ class Outcome(Generic[R_co]):
     leads: tuple[int, ...] = ()
     items: tuple[int, ...] = ()
     room: Room | None = None
+    screened: bool = False
+    before: Campaign = _NO_CAMPAIGN
 
     def reporting(self, report: S) -> "Outcome[S]":
         return replace(cast("Outcome[S]", self), report=report)

@@ -12,6 +12,7 @@ down_revision = "0003"
 
 def upgrade() -> None:
     _add_notes_and_bookmarks()
+    _caption_messages()
     _keep_asides()
     _note_memberships()
 
@@ -26,8 +27,36 @@ def _note_memberships() -> None:
     op.execute("UPDATE campaigns SET removed_at = NULL")
 
 
+def _caption_messages() -> None:
+    captions = op.create_table(
+        "captions",
+        sa.Column(
+            "campaign_id", sa.Integer, sa.ForeignKey("campaigns.id", ondelete="CASCADE"), primary_key=True
+        ),
+        sa.Column("item_id", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("entry", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("heading", sa.Text, nullable=False),
+        sa.Column("line", sa.Text, nullable=False),
+    )
+    rows = []
+    for row in _run("SELECT campaign_id, item_id, above, below, closing FROM posted_messages"):
+        # Format 3 marked an undone line with this character. A Tag Scene's card is now drawn from its sheets.
+        line = "\n".join(each for each in (row.below or "").split("\n\n") if not each.startswith("\x1e"))
+        heading = row.closing or row.above or ""
+        if (heading or line) and not heading.startswith("**Tag Scene: "):
+            ids = {"campaign_id": row.campaign_id, "item_id": row.item_id, "entry": 0}
+            rows.append({**ids, "heading": heading, "line": line})
+    op.bulk_insert(captions, rows)
+    for column in ("above", "below", "closing"):
+        op.drop_column("posted_messages", column)
+    op.add_column("posted_messages", sa.Column("asker", sa.Text))
+    op.add_column("posted_messages", sa.Column("aside_id", sa.BigInteger))
+    op.execute("UPDATE posted_messages SET aside_id = channel_id WHERE result IS NOT NULL")
+
+
 def _keep_asides() -> None:
     op.add_column("ledger", sa.Column("scene_id", sa.Integer))
+    op.add_column("ledger", sa.Column("redoes", sa.Integer))
     op.add_column("passages", sa.Column("ahead", sa.Integer, nullable=False, server_default="0"))
     for campaign, doc in _run("SELECT id, doc FROM campaigns").all():
         data = json.loads(doc)

@@ -22,7 +22,7 @@ from tests.benchmarks import (
 )
 
 ROWS = {
-    "write": writes.against_the_last_release,
+    "write": writes.against_a_bare_transaction,
     "database": writes.in_a_large_database,
     "campaign": writes.in_a_large_campaign,
     "backup": backup.measure,

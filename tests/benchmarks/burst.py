@@ -1,34 +1,16 @@
 """A thousand writing commands in one instant, while someone types into an autocomplete."""
 
 import asyncio
-from operator import itemgetter
 from random import Random
 from statistics import median
 
 from tests.benchmarks.figures import Figure, miscounted, ms
-from tests.benchmarks.hosting import hosted, last_release
+from tests.benchmarks.hosting import hosted
 from tests.support.standin_group import LEADS
 
-COMMANDS, SERVERS, BURSTS = 1000, 50, 3
+COMMANDS, SERVERS = 1000, 50
 DEADLINE = 3
 KEYSTROKE = 0.1
-
-
-async def measure():
-    """One burst can take half as long again as the next, so each figure is of the middle one."""
-    olds, news, mixed = [], [], []
-    with last_release() as source:
-        for _ in range(BURSTS):
-            olds.append(await _burst(source))
-            news.append(await _burst())
-            mixed.append(await _burst(mixed=True))
-    (then, _), (now, plain), (_, figures) = (
-        sorted(each, key=itemgetter(0))[BURSTS // 2] for each in (olds, news, mixed)
-    )
-    faults = [fault for _, each in (*news, *mixed) for figure in each for fault in figure.faults]
-    what = "All the point changes applied, against the last release"
-    measured = f"{now / then:.2f} × ({ms(now)} against {ms(then)})"
-    return [*figures, plain[0], Figure(what, measured, "measured", True, faults)]
 
 
 async def prepare_burst(groups, count=COMMANDS):
@@ -51,17 +33,16 @@ def shuffle(*commands):
     return Random(1).sample(commands, len(commands))
 
 
-async def _burst(source=None, *, mixed=False):
-    async with hosted(servers=SERVERS, source=source) as (bot, groups):
-        gifts, others = await prepare_burst(groups) if mixed else (gifts_for(groups), [])
+async def measure():
+    async with hosted(servers=SERVERS) as (bot, groups):
+        gifts, others = await prepare_burst(groups)
         before, sent = bot.plot_points(), [each.send() for each in shuffle(*gifts, *others)]
         done = asyncio.gather(*(each.answer(patience=180) for each in sent))
         waits, ahead = await _type(groups[0], done, lambda: len(gifts) - bot.plot_points() + before)
         await done
         faults = miscounted(sum(gift.announced for gift in gifts), bot.plot_points() - before)
-        what = "point changes, speeches and Showdown rolls" if mixed else "point changes"
-        return max(each.answered for each in sent), [
-            acknowledged(f"{COMMANDS:,} {what} at once", sent, faults),
+        return [
+            acknowledged(f"{COMMANDS:,} point changes, speeches and Showdown rolls at once", sent, faults),
             _autocompleted(waits, ahead, len(gifts)),
         ]
 

@@ -1,12 +1,5 @@
-"""The reference episode. `python episode.py FILE` plays it on the code in the current folder, and counts.
+"""The reference episode. The players only tap and fill in forms, and the GM types what needs a title."""
 
-It runs on earlier releases too, so it finds each control by its label, wherever that release has put it.
-The players only tap and fill in forms. The GM types what needs a title.
-"""
-
-import asyncio
-import json
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -209,22 +202,17 @@ class Episode:
         await self.tap(june, "Finish")
 
     async def frame(self, member, framing):
-        """Taps Tag Scene on the call. A release with no such button takes the framing only by command."""
-        if any(each.public and "Tag Scene" in each.buttons for each in self.table.said()):
-            await self.fill_in(member, await self.tap(member, "Tag Scene"), framing)
-        else:
-            await member.slash("tagscene", framing=framing)
+        await self.fill_in(member, await self.tap(member, "Tag Scene"), framing)
 
 
 async def play():
-    """Plays the episode, and gives what it left in the channel, what it cost, and the sheets at its end."""
+    """Plays the episode, and gives what it left in the channel and what it cost."""
     with TemporaryDirectory() as folder:
         async with open_table(f"sqlite:///{folder}/episode.db") as table:
             episode = Episode(table)
             await episode.begin()
             posted, asked = len(table.said()), len(table.backend.http_requests)
             await episode.play()
-            leads = (await table.campaign()).leads
             return {
                 "posts": [
                     {"text": each.text, "rows": each.stored.components} for each in table.said()[posted:]
@@ -235,19 +223,4 @@ async def play():
                 ),
                 "quiet_taps": episode.taps,
                 "members": dict(zip((each.id for each in (table.gm, *table.players)), NAMES, strict=True)),
-                "sheets": [
-                    repr(
-                        (
-                            [(t.name, t.rating, t.text) for t in each.traits],
-                            [(stress.name, stress.die) for stress in each.stress],
-                            each.growth,
-                            each.plot,
-                        )
-                    )
-                    for each in leads
-                ],
             }
-
-
-if __name__ == "__main__":
-    Path(sys.argv[1]).write_text(json.dumps(asyncio.run(play())))

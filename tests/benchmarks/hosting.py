@@ -1,7 +1,4 @@
-import io
 import re
-import subprocess
-import tarfile
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,9 +6,6 @@ from tempfile import TemporaryDirectory
 from tests.support.standin import StandIn
 from tests.support.standin_group import LEADS, Group
 from tests.support.standin_process import BotProcess
-
-RELEASED = "6ac47c2"
-"""The last release."""
 
 
 @contextmanager
@@ -21,25 +15,15 @@ def scratch():
         yield Path(folder)
 
 
-@contextmanager
-def last_release():
-    """Its source, from this repository's history."""
-    archive = subprocess.run(["git", "archive", RELEASED], capture_output=True, check=True).stdout
-    with scratch() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(folder, filter="data")
-        yield folder
-
-
 @asynccontextmanager
-async def hosted(*, servers=1, leads=LEADS, fresh=True, source=None, environment=()):
+async def hosted(*, servers=1, leads=LEADS, fresh=True, environment=()):
     """A running bot with a stand-in and a database of its own, and a campaign on each server."""
     with scratch() as folder:
-        async with StandIn() as standin, BotProcess(standin, folder, fresh=fresh, source=source) as bot:
+        async with StandIn() as standin, BotProcess(standin, folder, fresh=fresh) as bot:
             bot.environment.update(environment)
             groups = [Group(standin) for _ in range(servers)]
             await bot.start()
             await bot.logs("is ready")
-            assert bool(standin.backend.find_command("say", groups[0].guild)) is (source is None)
             for group in groups:
                 await group.begin(leads)
             try:

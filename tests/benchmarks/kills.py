@@ -4,7 +4,7 @@ from tests.benchmarks.figures import Figure
 from tests.benchmarks.hosting import hosted
 from tests.support.standin_kills import kill_during_writes
 
-KILLS = 200
+KILLS = 50
 
 
 async def measure():

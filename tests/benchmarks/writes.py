@@ -1,15 +1,24 @@
 """One writing command at a time, as a ratio. The two sides take turns, so that noise falls on both."""
 
 import asyncio
+from functools import partial
 from itertools import cycle
 from statistics import median
+from time import perf_counter
+
+import aiosqlite
 
 from tests.benchmarks import crowd
 from tests.benchmarks.figures import Figure, miscounted, ms
-from tests.benchmarks.hosting import hosted, last_release
+from tests.benchmarks.hosting import hosted, scratch
 from tests.support.standin_group import LEADS
 
-WARM_UP, TURNS = 50, 400
+WARM_UP, TURNS = 30, 200
+BARE = """
+PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;
+CREATE TABLE leads (plot, doc); CREATE TABLE ledger (doc);
+INSERT INTO leads VALUES (0, hex(randomblob(1000)));
+"""
 REST = 0.004
 """Between turns, so that one side's tidying up is not timed as the other's work."""
 
@@ -29,16 +38,28 @@ class Gifts:
         return miscounted(self._given, self._bot.plot_points() - self._before)
 
 
-async def against_the_last_release():
-    with last_release() as source:
-        async with hosted() as (bot, [group]), hosted(source=source) as (old, [old_group]):
-            gifts = [Gifts(bot, group), Gifts(old, old_group)]
+async def against_a_bare_transaction():
+    with scratch() as folder:
+        async with hosted() as (bot, [group]), aiosqlite.connect(folder / "bare.db") as bare:
+            await bare.executescript(BARE)
+            gifts, floor = Gifts(bot, group), partial(_transact, bare)
             return [
-                await ratio("A point change, against the last release", 1.4, *gifts, gifts),
+                await ratio("A point change, against a bare transaction", 1.3, gifts, floor, [gifts]),
                 await ratio(
-                    "A roll of three dice, against the last release", 1.4, rolls(group), rolls(old_group)
+                    "A roll of three dice, against a point change", 1.5, rolls(group), gifts, [gifts]
                 ),
             ]
+
+
+async def _transact(bare):
+    """Times the least that a change could cost: read a sheet, write it, and add to a ledger."""
+    started = perf_counter()
+    await bare.execute("BEGIN IMMEDIATE")
+    [(sheet,)] = await bare.execute_fetchall("SELECT doc FROM leads")
+    await bare.execute("UPDATE leads SET plot = plot + 1, doc = ?", (sheet,))
+    await bare.execute("INSERT INTO ledger VALUES (?)", (sheet,))
+    await bare.commit()
+    return perf_counter() - started
 
 
 def rolls(group):

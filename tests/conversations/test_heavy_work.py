@@ -9,7 +9,7 @@ import pytest
 
 from bot.features.history.controls import reading
 from bot.interactions import uploads
-from bot.interactions.outbox import Outbox
+from bot.interactions.reply import Reply as Answer
 from bot.messaging.responder import Responder
 from bot.upkeep import heavy_work
 from tests.support.simulation import PATIENCE
@@ -220,12 +220,12 @@ async def test_a_gm_who_is_removed_while_a_file_waits_gets_no_secret_in_it(table
     [as_gm] = (await ann.slash("history", file=True)).attachments.values()
 
     is_in_line, was_removed = asyncio.Event(), asyncio.Event()
-    take_turn, write = Outbox.take_turn, table.bot.store.write
+    take_turn, write = Answer.take_turn, table.bot.store.write
 
-    async def wait_in_line(outbox, **options):
+    async def wait_in_line(answer, **options):
         is_in_line.set()
         await was_removed.wait()
-        await take_turn(outbox, **options)
+        await take_turn(answer, **options)
 
     async def remove_meanwhile(*arguments, **options):
         await is_in_line.wait()
@@ -233,7 +233,7 @@ async def test_a_gm_who_is_removed_while_a_file_waits_gets_no_secret_in_it(table
         was_removed.set()
         return written
 
-    monkeypatch.setattr(Outbox, "take_turn", wait_in_line)
+    monkeypatch.setattr(Answer, "take_turn", wait_in_line)
     monkeypatch.setattr(table.bot.store, "write", remove_meanwhile)
     late, _ = await table.together(
         ann.slash("history", file=True), gm.slash("campaign gm", member=ann, remove=True)

@@ -5,9 +5,7 @@ import sqlite3
 from contextlib import asynccontextmanager, closing
 from dataclasses import replace
 from datetime import UTC, datetime
-from types import SimpleNamespace
 
-from bot import policy
 from bot.storage import ledger, schema
 from bot.storage.address import get_file, parse_url
 from bot.storage.admin.migrating import migrate
@@ -15,6 +13,7 @@ from bot.storage.channel_links import DiscordPlace
 from bot.storage.database import open_database
 from bot.storage.ledger import Ticket
 from bot.storage.store import Store
+from bot.ui.post import News, Post
 from engine.actions.access import Actor
 from engine.actions.campaign import campaigns
 from engine.actions.play import plot, rolling
@@ -30,17 +29,13 @@ GM, ANN, BEN = Actor("900", manages_channel=True), Actor("901"), Actor("902")
 _interactions = itertools.count(1_400_000_000_000_000_000)
 
 
-def worded(summary="A change.", about=()):
-    def word(_before, outcome):
-        results = {each.request.id: (each.verdict.name, "Closed.") for each in outcome.decisions}
-        return SimpleNamespace(summary=summary, for_gms=None, about=about, results=results, item=None)
-
-    return word
+def worded(summary="A change.", about=None):
+    return lambda _: News(Post(""), summary=summary, about=about)
 
 
 class Play:
     def __init__(self, database, place=HERE):
-        self.database, self.store, self.place = database, Store(database, policy), place
+        self.database, self.store, self.place = database, Store(database), place
 
     def at(self, place):
         return Play(self.database, place)

@@ -9,7 +9,7 @@ from bot.storage import erasing, posted_messages, uploads
 from bot.storage.channel_links import DiscordPlace
 from bot.storage.shards import Shard
 from engine.actions.campaign import campaigns
-from engine.actions.play import contests, rolling
+from engine.actions.play import contests, plot, rolling
 from engine.actions.signature import requests
 from engine.core.refusal import Refusal
 from tests.storage.play import ANN, BEN, CHANNEL, GUILD, NOW, worded
@@ -27,16 +27,16 @@ async def forget(play, member, *, erase_leads=False):
     )
 
 
-async def test_a_decided_request_keeps_its_words_until_they_are_cleared(play):
+async def test_a_decided_request_keeps_its_result_until_that_is_told(play):
     draw = await play.ask_for_a_draw()
-    [posted] = await play.read(posted_messages.list_ballots, ALL)
+    [posted] = await play.read(posted_messages.list_requests, ALL)
     assert (posted.guild, posted.item, posted.channel, posted.message) == (GUILD, draw.id, CHANNEL, None)
-    await play.write(posted_messages.move, replace(posted, message=CHANNEL + 9))
+    await play.write(posted_messages.remember, replace(posted, message=CHANNEL + 9))
     await play.do(requests.withdraw, draw.id, by=ANN)
-    decided = replace(posted, message=CHANNEL + 9, result="WITHDRAWN", closing="Closed.")
-    assert await play.read(posted_messages.list_ballots, ALL) == [decided]
-    await play.write(posted_messages.clear, posted.campaign, posted.item)
-    assert await play.read(posted_messages.find, *posted.key) is None
+    [decided] = await play.read(posted_messages.list_untold, ALL)
+    assert "withdrew" in decided.result and (decided.asker, decided.message) == (ANN.id, CHANNEL + 9)
+    await play.write(posted_messages.mark_told, *posted.key)
+    assert await play.read(posted_messages.list_untold, ALL) == []
 
 
 async def test_each_server_belongs_to_the_one_shard_that_discord_gives_it(empty):
@@ -52,7 +52,7 @@ async def test_each_server_belongs_to_the_one_shard_that_discord_gives_it(empty)
         )
     for shard in range(3):
         ours = [guild for guild in guilds if (guild >> 22) % 3 == shard]
-        for listing in (posted_messages.list_ballots, posted_messages.list_boards):
+        for listing in (posted_messages.list_requests, posted_messages.list_boards):
             assert sorted(posted.guild for posted in await empty.read(listing, Shard(shard, 3))) == ours
 
 
@@ -126,9 +126,9 @@ async def test_a_forgotten_member_is_in_no_row(play, erase_leads):
 
 
 async def test_erasing_a_lead_erases_its_history_and_no_other(play):
-    mara, theo = (lead.id for lead in (await play.campaign()).leads)
-    await play.give(word=worded("About Mara.", [mara]))
-    await play.give(word=worded("About Theo.", [theo, mara * 10 + 1]))
+    mara, _ = (lead.id for lead in (await play.campaign()).leads)
+    await play.give(word=worded("About Mara.", mara))
+    await play.do(plot.give_plot, "Theo", 1, word=worded("About Theo.", mara * 10 + 1))
     await forget(play, ANN, erase_leads=True)
     assert [entry.summary for entry in await play.entries()][3:5] == [erasing.ERASED, "About Theo."]
 

@@ -39,7 +39,7 @@ def line(ballot, beginning):
 
 
 def results(table, verdict="passed", channel=None):
-    return [each for each in table.said(channel) if f" {verdict}**" in each]
+    return [each for each in table.said(channel) if f" {verdict}**" in each and "Go to it" not in each]
 
 
 async def pool(table):

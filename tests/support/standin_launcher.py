@@ -4,8 +4,6 @@ import asyncio
 import os
 import sys
 import webbrowser
-from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -35,7 +33,6 @@ def launch(port, folder, environment, *, pragmas, arguments=("run",), terminal=N
     discord.http.Route.BASE = f"http://{HOST}:{port}/api/v10"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{HOST}:{port}/gateway")
     _shorten_waits()
-    _age_ballots()
     if pragmas:
         event.listen(Pool, "checkout", _run_pragma)
     cli.main(arguments)
@@ -80,12 +77,6 @@ def _shorten_waits():
         module.asyncio = hasty
     create = discord.Client.__init__
     discord.Client.__init__ = lambda self, **options: create(self, **options, guild_ready_timeout=0.05)
-
-
-def _age_ballots():
-    """Makes every result a new post, as for an old ballot. A post can be doubled; an edit cannot."""
-    with suppress(ImportError):  # An earlier release has no such module, and posts them all.
-        import_module("bot.announcing.live").put_on_ballot = lambda *_: None
 
 
 def _run_pragma(connection, _record, _proxy):

@@ -3,9 +3,7 @@
 import asyncio
 import multiprocessing
 import sqlite3
-import sys
 from contextlib import closing, contextmanager
-from unittest import mock
 
 from tests.support import standin_launcher
 from tests.support.standin import PATIENCE, TOKEN
@@ -17,13 +15,10 @@ multiprocessing.set_forkserver_preload(
 
 
 class BotProcess:
-    """`fresh` starts a new interpreter, as a host would, where the default forks one.
+    """`fresh` starts a new interpreter, as a host would, where the default forks one."""
 
-    `source` is another checkout of the project for that interpreter to run.
-    """
-
-    def __init__(self, standin, folder, *, fresh=False, source=None):
-        self.standin, self.folder, self._source = standin, folder, source
+    def __init__(self, standin, folder, *, fresh=False):
+        self.standin, self.folder = standin, folder
         self.database = folder / "tagscene.db"
         self.user_folder = folder / "home" / "tagscene"
         self.environment = {"DISCORD_TOKEN": TOKEN, "DATABASE_URL": f"sqlite:///{self.database}"}
@@ -55,9 +50,7 @@ class BotProcess:
             kwargs={"pragmas": pragmas, **options},
             daemon=True,
         )
-        # A new interpreter is handed this one's import path.
-        with mock.patch.object(sys, "path", [str(self._source), *sys.path] if self._source else sys.path):
-            self._process.start()
+        self._process.start()
 
     async def start(self, **options):
         greetings = self.standin.gateway.greetings

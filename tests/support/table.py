@@ -31,8 +31,6 @@ from pathlib import Path
 
 import discord
 
-from bot import policy
-from bot.announcing.announcements import Announcement
 from bot.client import create_bot
 from bot.messaging.permissions import NEEDED
 from bot.storage import schema
@@ -40,7 +38,7 @@ from bot.storage.channel_links import DiscordPlace
 from bot.storage.database import open_database
 from bot.storage.ledger import Ticket
 from bot.storage.store import Store
-from bot.ui.post import Post
+from bot.ui.post import News, Post
 from engine.actions.outcome import Outcome, put_leads
 from engine.actions.sheets.notes import confirm_proposals
 from tests.support import openapi
@@ -92,7 +90,7 @@ class Table:
         self.env = Simulation(self._new_bot())
         self.backend = self.env.backend
         self.strictness = Strictness(self.backend)
-        self.store = Store(open_database(database_url), policy)
+        self.store = Store(open_database(database_url))
         self.members, self.servers, self._actors = {}, {}, {}
         self._waiting, self._error_cursor, self.has_failed = [], 0, False
         self._owner = self.env.create_user("Owner")
@@ -141,8 +139,7 @@ class Table:
             return Outcome(put_leads(campaign, *confirmed), None)
 
         ticket = Ticket(DiscordPlace(self.server.id, self.channel.id), discord.utils.utcnow(), self.gm.id)
-        silence = Announcement(Post(""), None, set(), {})
-        await self.store.write(ticket, rule, lambda *_: silence)
+        await self.store.write(ticket, rule, lambda _: News(Post(""), summary=""))
 
     def script(self, *faces):
         """Queues the next faces, in the order that the bot rolls. `dice.rolled` shows that order."""

@@ -121,9 +121,8 @@ def _make_control(campaign: Campaign, room: Room) -> ShareAside:
 async def share(reply: Reply, tap: Tap[ShareAside]) -> None:
     room = Room(tap.control.room, tap.control.privacy, tap.control.scene)
     done = Edit("It is part of the table's story now. `/episode recap` and `/season export` have it.")
-    news = News(Post(""), summary="The GM shares an aside with the table.", lists_changes=False)
-    saved = await reply.commit(lambda c: asides.share(c, reply.actor, room), lambda _: news, closing=True)
-    await reply.announce(replace(saved, post=None), lambda _: done)
+    news = News(Post(""), summary="The GM shares an aside with the table.", lists_changes=False, quiet=True)
+    await reply.change(lambda c: asides.share(c, reply.actor, room), lambda _: news, close=done)
 
 
 HANDLERS: Handlers = {PickAside: pick_aside, ShareAside: share}

@@ -6,9 +6,8 @@ from functools import partial
 
 import discord
 
-from bot.announcing.announcements import prepare_announcement
 from bot.messaging import rooms
-from bot.storage import channel_links, posted_messages, silences, story
+from bot.storage import channel_links, silences, story
 from bot.storage.channel_links import DiscordPlace, NoCampaign
 from bot.storage.ledger import Ticket
 from bot.storage.shards import Shard
@@ -64,13 +63,7 @@ class Asides(Keeper):
                 ticket = Ticket(
                     DiscordPlace(place.guild, place.channel, campaign=campaign.id), discord.utils.utcnow()
                 )
-                written = await self._store.write(
-                    ticket, rule, prepare_announcement(self._services.views, _render_ended)
-                )
-                for each in written.outcome.decisions:
-                    if each.request.venue.key in deleted:
-                        await self._store.run(posted_messages.clear, campaign.id, each.request.id)
-                await self._services.follow(written, heard=False)
+                await self._services.follow(await self._store.write(ticket, rule, _render_ended))
 
 
 def _render_ended(outcome: Outcome[list[Item]]) -> News:

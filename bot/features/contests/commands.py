@@ -162,7 +162,7 @@ async def interfere(
     await roll_saying(
         reply,
         lambda c: helping.interfere(c, reply.actor, lead, going, called, reply.roll),
-        contest_views.render_interference,
+        rolls.render_roll,
         say,
     )
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.announcing.live import draws_live
 from bot.features.contests.ids import (
     AnswerContest,
     CallOff,
@@ -17,9 +18,9 @@ from bot.features.hand.ids import HandMove
 from bot.features.rolls.views import rolls
 from bot.features.rolls.views.working import format_working
 from bot.ui.menus import make_menu
-from bot.ui.post import Addition, Button, LiveMessage, News, Option, Post, Rows, Showing
+from bot.ui.post import Button, LiveMessage, News, Option, Post, Rows
 from bot.ui.questions import FollowUp
-from bot.ui.text import PAGE, bold, lines, mentions, plain, quote, size
+from bot.ui.text import bold, lines, mentions, plain, quote
 from engine.actions import pending
 from engine.actions.outcome import Outcome
 from engine.actions.play import after_roll, plot
@@ -33,12 +34,14 @@ from engine.smallville.contests import Contest, Contestant
 from engine.smallville.rolls import Roll
 
 
+@draws_live
 def draw_turn(campaign: Campaign, turn: int) -> LiveMessage | None:
     """Draws a roll's live message. A Contest's latest roll also gets the Contest's prompt and buttons."""
     if contest := next((each for each in campaign.contests if each.turn == turn), None):
         return _draw_latest_turn(campaign, contest)
     roll = by_id(campaign.rolls, turn)
-    return rolls.draw_roll(campaign, roll) if roll else None
+    # Trouble's roll for a group Test is on that Test's message.
+    return rolls.draw_roll(campaign, roll) if roll and roll.crowd != turn else None
 
 
 def get_side_name(campaign: Campaign, side: Contestant) -> str:
@@ -107,22 +110,18 @@ def render_turn(outcome: Outcome[Turn]) -> News:
     )
 
 
-def render_interference(outcome: Outcome[Roll]) -> News:
-    return add_halted_contest(outcome.campaign, outcome.report, rolls.render_roll(outcome))
-
-
 def render_going_on(outcome: Outcome[Contest]) -> News:
     campaign, contest = outcome.campaign, outcome.report
     if willing := next((side for side in contest.sides if side.goes_on), None):
-        return News(Post(f"**{format_side_name(campaign, willing)}** would go on."), adds_to=contest.turn)
+        return News(Post(f"**{format_side_name(campaign, willing)}** would go on."), item=contest.turn)
     said = "Both sides pay the interferer a Plot Point, and go on."
-    return News(Post(said), covers=("plot",), adds_to=contest.turn)
+    return News(Post(said), covers=("plot",), item=contest.turn)
 
 
 def render_let_end(outcome: Outcome[ContestClosed]) -> News:
     contest = outcome.report.contest
     said = f"The {_describe_sides(outcome.campaign, contest)} stays halted, and ends with no Stress."
-    return News(Post(lines(said, growth.describe_points_passed(contest.spent))), adds_to=contest.turn)
+    return News(Post(lines(said, growth.describe_points_passed(contest.spent))), item=contest.turn)
 
 
 def render_blow(outcome: Outcome[Blow], turn: int) -> News:
@@ -135,14 +134,14 @@ def render_blow(outcome: Outcome[Blow], turn: int) -> News:
             (f"{rolls.name_roller(campaign, each)} wins. " for each in rivals if each.lead != report.lead.id),
             "",
         )
-        return replace(news, post=Post(won + news.post.text), working=won + news.working, adds_to=turn)
+        return replace(news, post=Post(won + news.post.text), working=won + news.working, item=turn)
     if report.last.lead is None:
-        return News(Post(_describe_beating_trouble(campaign, report)), adds_to=turn)
+        return News(Post(_describe_beating_trouble(campaign, report)), item=turn)
     if report.turn != turn:
         return render_awaiting(campaign, report, format_heading(campaign, report))
     return News(
         Post(f"**{format_side_name(campaign, report.other)}** names {plain(report.stress)} Stress."),
-        adds_to=turn,
+        item=turn,
     )
 
 
@@ -151,7 +150,7 @@ def render_giving_in(outcome: Outcome[ContestClosed]) -> News:
     winner, giver = (format_side_name(campaign, side) for side in contest.sides)
     text = f"**{giver}** gives in to {winner}{', and pays them a Plot Point' if paid else ''}."
     post = Post(lines(text, growth.describe_points_passed(contest.spent)))
-    return News(post, about=contest.other.lead, covers=("plot",) if paid else (), adds_to=contest.turn)
+    return News(post, about=contest.other.lead, covers=("plot",) if paid else (), item=contest.turn)
 
 
 def ask_which_drive(lacking: CannotPay) -> FollowUp:
@@ -169,39 +168,15 @@ def ask_which_drive(lacking: CannotPay) -> FollowUp:
 def render_called_off(outcome: Outcome[ContestClosed]) -> News:
     contest = outcome.report.contest
     said = f"The GM calls off the {_describe_sides(outcome.campaign, contest)}. Nobody takes Stress."
-    return News(Post(said), adds_to=contest.turn)
+    return News(Post(said), item=contest.turn)
 
 
-def render_awaiting(campaign: Campaign, contest: Contest, above: str) -> News:
-    """Shows the Contest as it stands, in a new message that pings whoever must move."""
-    drawn = _draw_latest_turn(campaign, contest)
-    text, call = lines(above, drawn.body), drawn.status
-    # A long text ends in a file, where a mention would notify nobody.
-    text, tail = (lines(call, text), "") if size(text) > PAGE else (text, call)
-    post = Post(text, drawn.rows, pings=drawn.pings, shows=Showing(campaign.id, contest.turn, above))
+def render_awaiting(campaign: Campaign, contest: Contest, heading: str) -> News:
+    """Announces a Contest's new turn, whose message pings whoever must move."""
+    news = News(Post(""), about=contest.last.lead, item=contest.turn, heading=heading)
     if roll := by_id(campaign.rolls, contest.turn):
-        working = format_working(roll, above)
-        return News(post, tail, contest.last.lead, covers=rolls.list_covered(roll), working=working)
-    return News(post, tail, contest.last.lead)
-
-
-def add_halted_contest(campaign: Campaign, roll: Roll, news: News) -> News:
-    """Adds to a roll's announcement a post that pings both sides, if the roll has halted their Contest."""
-    halted = next((each for each in campaign.contests if each.turn == roll.interfering), None)
-    if halted is None or roll.failed:
-        return news
-    drawn, said = (
-        _draw_latest_turn(campaign, halted),
-        f"{rolls.name_roller(campaign, roll)} interferes.",
-    )
-    call = Post(
-        lines(drawn.heading, drawn.body, said, drawn.status),
-        drawn.rows,
-        pings=drawn.pings,
-        shows=Showing(campaign.id, halted.turn, drawn.heading, said),
-        adds=Addition(campaign.id, halted.turn, said, call=drawn.status, pings=drawn.pings),
-    )
-    return replace(news, post=replace(news.post, then=(call,)))
+        return replace(news, covers=rolls.list_covered(roll), working=format_working(roll, heading))
+    return news
 
 
 def _describe_sides(campaign: Campaign, contest: Contest) -> str:
@@ -217,7 +192,7 @@ def _draw_latest_turn(campaign: Campaign, contest: Contest) -> LiveMessage:
     """Draws the live message of a Contest's latest turn: its roll, if one is stored, and the next move."""
     roll, awaited = by_id(campaign.rolls, contest.turn), pending.list_members_to_move(campaign, contest)
     drawn = LiveMessage(
-        rolls.format_result(roll) if roll else "",
+        "",
         f"{mentions(awaited, campaign.away)}: {_describe_next_move(campaign, contest, roll)}",
         pings=awaited,
         heading=format_heading(campaign, contest),
@@ -231,7 +206,7 @@ def _draw_latest_turn(campaign: Campaign, contest: Contest) -> LiveMessage:
     )
     moves, helping, last = _list_moves(campaign, contest)
     if roll:
-        others = rolls.list_buttons(campaign, roll, helping)
+        drawn, others = rolls.add_result(drawn, roll), rolls.list_buttons(campaign, roll, helping)
     else:
         others = helping + rolls.make_use_buttons(campaign, contest.turn, contest.leads)
     menus: Rows = ()

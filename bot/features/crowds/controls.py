@@ -11,10 +11,12 @@ from bot.features.crowds.ids import (
 )
 from bot.features.rolls.controls.builder import open_builder
 from bot.features.rolls.views.drafts import PoolDraft, Purpose
+from bot.features.rolls.views.rolls import render_roll
 from bot.features.story.controls import roll_saying
-from bot.interactions.reply import Reply, Saved
+from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap
+from bot.storage.store import Written
 from bot.ui.post import Edit
 from engine.actions.access import LeadRef
 from engine.actions.play import contests, crowds
@@ -46,7 +48,7 @@ async def open_showdown(
     stakes: str | None,
     called: RollRequest | None,
     say: str | None = None,
-) -> Saved:
+) -> Written:
     """Opens a Showdown. If `called` holds dice, the opener rolls them at once, with the speech in `say`."""
     if called is None:
         return await reply.change(
@@ -55,7 +57,7 @@ async def open_showdown(
     return await roll_saying(
         reply,
         lambda c: crowds.open_showdown_and_roll(c, reply.actor, lead, opponents, stakes, called, reply.roll),
-        views.render_opening_roll,
+        render_roll,
         say,
     )
 

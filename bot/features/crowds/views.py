@@ -1,9 +1,9 @@
 """The one message that follows a group Test or a Showdown."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import accumulate
 
+from bot.announcing.live import draws_live
 from bot.features.crowds.ids import (
     CallOffCrowd,
     CrowdControl,
@@ -14,7 +14,7 @@ from bot.features.crowds.ids import (
 )
 from bot.features.hand.ids import HandMove
 from bot.features.rolls.views import rolls
-from bot.ui.post import Button, LiveMessage, News, Option, Post, Showing
+from bot.ui.post import Button, LiveMessage, News, Option, Post
 from bot.ui.questions import FollowUp
 from bot.ui.text import MENTIONS, bold, cut, lines, mentions, plain, quote, size
 from engine.actions import pending
@@ -24,13 +24,16 @@ from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
 from engine.core import names
 from engine.smallville.crowds import Crowd, Entrant
-from engine.smallville.rolls import Roll
 
 _NAMES = 250
 """The most characters in one list of names, so that a crowd of any size fits in one message."""
 
 
-def draw_crowd(campaign: Campaign, crowd: Crowd) -> LiveMessage:
+@draws_live
+def draw_crowd(campaign: Campaign, item: int) -> LiveMessage | None:
+    if not (crowd := by_id(campaign.crowds, item)):
+        return None
+    verdict = _describe_verdict(campaign, crowd)
     awaited, roll = pending.list_members_in_crowd(campaign, crowd), by_id(campaign.rolls, crowd.id)
     stakes = f": {quote(cut(crowd.stakes, _NAMES))}" if crowd.stakes else ""
     drawn = LiveMessage(
@@ -39,6 +42,8 @@ def draw_crowd(campaign: Campaign, crowd: Crowd) -> LiveMessage:
         pings=awaited[:MENTIONS],
         heading=f"{name_crowd(campaign, crowd, '**')}{stakes}",
         asks="win" if crowd.to_stress else "roll",
+        result="" if awaited else verdict,
+        verdict=verdict or None,
     )
     moves, last = _list_moves(campaign, crowd)
     buttons = [*moves, *(rolls.list_buttons(campaign, roll) if roll else ()), *last]
@@ -62,37 +67,24 @@ def describe_wait(campaign: Campaign, crowd: Crowd) -> str:
 
 
 def render_opening(outcome: Outcome[Crowd]) -> News:
-    campaign, crowd = outcome.campaign, outcome.report
-    drawn = draw_crowd(campaign, crowd)
-    post = Post(
-        lines(drawn.heading, drawn.body), drawn.rows, pings=drawn.pings, shows=Showing(campaign.id, crowd.id)
-    )
-    return News(post, drawn.status)
-
-
-def render_opening_roll(outcome: Outcome[Roll]) -> News:
-    """Announces the roll that opens a Showdown, and after it the Showdown's own message."""
-    campaign, news = outcome.campaign, rolls.render_roll(outcome)
-    opening = render_opening(outcome.reporting(crowds.get_crowd(campaign, outcome.report.crowd or 0)))
-    call = replace(opening.post, text=lines(opening.post.text, opening.tail))
-    return replace(news, post=replace(news.post, then=(*news.post.then, call)))
+    return News(Post(""), item=outcome.report.id)
 
 
 def render_giving_in(outcome: Outcome[tuple[Lead, Crowd]]) -> News:
     lead, crowd = outcome.report
     said = f"{bold(lead.name)} {'is excused' if crowd.is_test else 'gives in'}."
-    return News(Post(said), about=lead.id, adds_to=crowd.id)
+    return News(Post(said), about=lead.id, item=crowd.id)
 
 
 def render_sparing(outcome: Outcome[Crowd]) -> News:
     campaign, crowd = outcome.campaign, outcome.report
     winner, spared = _join_names(campaign, crowd.awaited), _join_names(campaign, crowd.to_stress)
-    return News(Post(f"**{winner}** spares {spared}."), adds_to=crowd.id)
+    return News(Post(f"**{winner}** spares {spared}."), item=crowd.id)
 
 
 def render_called_off(outcome: Outcome[Crowd]) -> News:
     what = "Test" if outcome.report.is_test else "Showdown"
-    return News(Post(f"The GM calls off the rest of the {what}."), adds_to=outcome.report.id)
+    return News(Post(f"The GM calls off the rest of the {what}."), item=outcome.report.id)
 
 
 def ask_who(question: str, leads: Iterable[Lead]) -> FollowUp:
@@ -120,12 +112,15 @@ def _list_standings(campaign: Campaign, crowd: Crowd) -> list[str]:
     if crowd.is_test:
         passed = [each for each in rolled if not each.failed]
         return [list_totals("Passed", passed), list_totals("Failed", [e for e in rolled if e.failed])]
-    if crowd.awaited or (crowd.closed and not crowd.winner):
-        return [list_totals("Totals", rolled)]
-    verdict = (
+    return [list_totals("Totals", rolled), "" if crowd.awaited else _describe_verdict(campaign, crowd)]
+
+
+def _describe_verdict(campaign: Campaign, crowd: Crowd) -> str:
+    if crowd.is_test or crowd.to_roll or (crowd.closed and not crowd.winner):
+        return ""
+    return (
         f"**{_name(campaign, crowd.winner.lead)} wins.**" if crowd.winner else "A tie: nobody takes Stress."
     )
-    return [list_totals("Totals", rolled), verdict]
 
 
 def _describe_next_move(campaign: Campaign, crowd: Crowd, awaited: tuple[str, ...]) -> str:

@@ -5,18 +5,18 @@ from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
-from bot.announcing.announcements import Render
+from bot.announcing.announcements import Render, as_news
 from bot.features.map.controls import post_picture
 from bot.features.map.views import map as mapped
 from bot.features.pathways.ids import BeginPathways, EnterPathways, JoinPathways, MyTurn, PathwaysAnswer
 from bot.features.pathways.views import board as say
 from bot.features.pathways.views import steps
 from bot.features.sheets.views import sheets
-from bot.interactions.reply import Reply, Saved
+from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Stale, Tap, find_tapped
 from bot.storage.offloading import work_on
-from bot.storage.store import R, Store
+from bot.storage.store import R, Written
 from bot.ui.post import Edit, Form
 from engine.actions.map import mapping
 from engine.actions.outcome import Outcome
@@ -136,16 +136,14 @@ async def _change_in_private(
 
     The channel is told only when the Lead finishes a stage, or takes back the answer that finished one.
     """
-    saved = await reply.save(Store.write, rule, tell)
-    was, lead, post = saved.before.lead(lead_id), saved.after.lead(lead_id), None
+    saved = await reply.change(rule, lambda outcome: replace(as_news(tell(outcome)), quiet=True))
+    was, lead, said = saved.before.lead(lead_id), saved.after.lead(lead_id), saved.announcement.post
+    await reply.update(await work_on(saved.after, steps.render_question, saved.after, lead, said.text))
     if was.walk and lead.walk and lead.walk.at.stage != was.walk.at.stage:
         is_onward = lead.walk.at.stage > was.walk.at.stage
-        post = (
-            await work_on(saved.after, steps.summarise_stage, saved.after, lead) if is_onward else saved.post
+        await reply.send(
+            await work_on(saved.after, steps.summarise_stage, saved.after, lead) if is_onward else said
         )
-    above = saved.post.text if saved.post else ""
-    asking = await work_on(saved.after, steps.render_question, saved.after, lead, above)
-    await reply.announce(replace(saved, post=post), lambda _: asking)
     await announce_milestones(reply, saved, lead_id)
 
 
@@ -157,7 +155,7 @@ def _choose_form(asked: PathwaysQuestion, token: str) -> Form | None:
     return steps.make_blanks_form(asked)
 
 
-async def announce_milestones(reply: Reply, saved: Saved, lead_id: int | None = None) -> None:
+async def announce_milestones(reply: Reply, saved: Written, lead_id: int | None = None) -> None:
     """Posts the results of a Pathways change: an Extra to promote, a finished sheet, a stage's map."""
     before, after = saved.before, saved.after
     posts = list(

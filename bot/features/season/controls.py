@@ -17,12 +17,13 @@ from bot.features.season.views.episodes import format_episode_title
 from bot.features.season.views.prep import render_prep as say_prep
 from bot.features.season.views.season_page import Picture, Pictures
 from bot.interactions.member_names import fetch_members
-from bot.interactions.reply import Reply, Saved
+from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Stale, Tap, remove_controls
 from bot.messaging import rooms
 from bot.storage import portraits
 from bot.storage import story as story_rows
+from bot.storage.store import Written
 from bot.ui.post import Audience, Edit, File, Post
 from bot.ui.questions import ask_to_confirm
 from bot.ui.text import CONTENT, lines, make_file_name, size
@@ -181,7 +182,7 @@ async def _draw_charts(reply: Reply, cast: list[Arc]) -> dict[int, Picture]:
     return charts
 
 
-async def ask_if_summary_is_aside(reply: Reply, saved: Saved) -> None:
+async def ask_if_summary_is_aside(reply: Reply, saved: Written) -> None:
     """Asks a GM who ended an episode in an aside whether the table may read the summary."""
     for passage in saved.after.story:
         if passage.kind is PassageKind.SUMMARY and passage.room:

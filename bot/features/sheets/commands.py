@@ -14,7 +14,14 @@ from bot.features.story.controls import fetch_picture
 from bot.features.story.portraits import read_upload
 from bot.interactions import suggestions
 from bot.interactions.commands import command
-from bot.interactions.options import AnyLead, Heritage, NameOption, OwnLead, one_of, read_optional_id
+from bot.interactions.options import (
+    AnyLead,
+    Heritage,
+    OwnLead,
+    TraitOption,
+    one_of,
+    read_optional_id,
+)
 from bot.interactions.reply import Reply
 from bot.interactions.uploads import download
 from bot.storage.offloading import work_on
@@ -205,7 +212,7 @@ async def add(
 @command(trait_group, "edit")
 async def edit_trait(
     reply: Reply,
-    trait: Annotated[str, NameOption(suggestions.any_trait)],
+    trait: Annotated[str, TraitOption(suggestions.any_trait)],
     name: str | None = None,
     rating: str | None = None,
     text: str | None = None,
@@ -233,7 +240,7 @@ async def edit_trait(
 
 @command(trait_group)
 async def remove(
-    reply: Reply, trait: Annotated[str, NameOption(suggestions.removable)], lead: OwnLead | None = None
+    reply: Reply, trait: Annotated[str, TraitOption(suggestions.removable)], lead: OwnLead | None = None
 ) -> None:
     """Take a Trait off a sheet.
 

@@ -1,5 +1,7 @@
 """The buttons of a ballot, of the bonus that a draw buys, and of an action against another character."""
 
+from functools import partial
+
 from bot.features.signature.ids import (
     AddBonus,
     ApproveRequest,
@@ -14,11 +16,10 @@ from bot.features.signature.ids import (
 from bot.features.signature.upkeep.ballots import Ballots
 from bot.features.signature.views import actions as say
 from bot.features.signature.views import ballots
-from bot.features.signature.views.points import USING_A_BONUS, render_bonus_used
+from bot.features.signature.views.points import render_bonus_used
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Stale, Tap, remove_controls
-from bot.storage.store import Store
 from engine.actions.signature import actions, points, requests
 from engine.campaign.state import Campaign, by_id
 from engine.core.refusal import Refusal
@@ -27,16 +28,13 @@ from engine.signature.successes import Clash
 
 
 async def approve(reply: Reply, tap: Tap[ApproveRequest]) -> None:
-    request, actor, campaign = tap.control.request, reply.actor, await reply.campaign()
-    async with reply.services.get(Ballots).counting(
-        campaign, requests.get_request_to_judge(campaign, actor, request)
-    ) as seen:
-        saved = await reply.save(
-            Store.write,
-            lambda c: requests.approve(c, actor, request, seen, reply.ticket.at),
-            lambda outcome: ballots.render_agreement(outcome, actor.id, "approves"),
-        )
-    await reply.announce(saved)
+    actor, campaign = reply.actor, await reply.campaign()
+    request = requests.get_request_to_judge(campaign, actor, tap.control.request)
+    await reply.change(
+        lambda c, seen: requests.approve(c, actor, request.id, seen, reply.ticket.at),
+        ballots.render_approval,
+        write=partial(reply.services.get(Ballots).write_counted, campaign, request),
+    )
 
 
 async def reject(reply: Reply, tap: Tap[RejectRequest]) -> None:
@@ -51,11 +49,8 @@ async def withdraw(reply: Reply, tap: Tap[WithdrawRequest]) -> None:
 
 
 async def mark_used(reply: Reply, tap: Tap[MarkBonusUsed]) -> None:
-    held = tap.control
-    saved = await reply.save(
-        Store.write, lambda c: points.mark_used(c, reply.actor, held.lead, held.bonus), render_bonus_used
-    )
-    await reply.announce_on_tapped(saved, prompt=USING_A_BONUS)
+    lead, bonus = tap.control.lead, tap.control.bonus
+    await reply.change(lambda c: points.mark_used(c, reply.actor, lead, bonus), render_bonus_used)
 
 
 async def ask_for_complication(reply: Reply, tap: Tap[RetryComplication]) -> None:
@@ -106,7 +101,6 @@ async def wound(reply: Reply, tap: Tap[Wound]) -> None:
     campaign, clash = await _load_clash(reply, tap.control.clash)
     name = tap.fill_in(say.make_wound_form(actions.get_victim(campaign, reply.actor, clash), clash))["name"]
     await reply.change(lambda c: actions.wound(c, reply.actor, clash.id, name), say.render_wound)
-    await reply.services.redraws.redraw((campaign.id, clash.id))
 
 
 async def call_off_action(reply: Reply, tap: Tap[CallOffAction]) -> None:

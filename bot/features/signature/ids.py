@@ -18,7 +18,7 @@ class WithdrawRequest(Control, verb="withdraw"):
 
 class MarkBonusUsed(Control, verb="used"):
     lead: int
-    bonus: int
+    bonus: ItemId
 
 
 class RetryComplication(Control, verb="complicate"):

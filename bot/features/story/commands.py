@@ -11,7 +11,6 @@ from bot.interactions.member_names import fetch_member_names, name_mentions
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Tap, Unanswered
 from bot.storage import episode_records, story
-from bot.storage.store import Store
 from bot.storage.story import Posted
 from engine.actions.story import speeches
 from engine.actions.story.cues import find_listeners
@@ -69,8 +68,8 @@ async def add_to_story(reply: Reply, message: discord.Message) -> None:
     kept = speeches.Message(message.id, text, name, author, written)
     campaign = await reply.campaign()
     beside = await reply.read(story.find_beside, campaign, reply.actor.venue_in(campaign).key, written)
-    saved = await reply.save(
-        Store.write, lambda c: speeches.add_message(c, reply.actor, kept, beside), controls.tell_nothing
+    saved = await reply.change(
+        lambda c: speeches.add_message(c, reply.actor, kept, beside), controls.tell_nothing
     )
     await reply.send(views.render_added(saved.report.name))
 

@@ -10,16 +10,16 @@ from typing import TypeVar
 from bot.announcing.announcements import Render
 from bot.features.story import views
 from bot.features.story.ids import CutSpeech, DeleteSpeech, EditSpeech, Introduce, Say
-from bot.interactions.reply import Reply, Saved
+from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap, Unanswered
 from bot.messaging import delivery, permissions
 from bot.storage import episode_records, portraits, posted_messages, story, uploads
-from bot.storage.store import Store
+from bot.storage.store import Written
 from bot.storage.story import Posted
-from bot.ui.post import Edit, File, News, Post, Showing
+from bot.ui.post import Edit, File, News, Post
 from bot.ui.questions import ask_to_confirm
-from bot.ui.text import CONTENT, size
+from bot.ui.text import CONTENT, lines, size
 from engine.actions.access import LeadRef
 from engine.actions.outcome import Outcome
 from engine.actions.story import speeches, voices
@@ -33,7 +33,7 @@ R = TypeVar("R")
 
 def tell_nothing(_outcome: Outcome[object]) -> News:
     """The `Render` for a change that only adds to the story, and so gets no post and no history entry."""
-    return News(Post(""), summary="")
+    return News(Post(""), summary="", quiet=True)
 
 
 async def speak(
@@ -42,8 +42,7 @@ async def speak(
     """Posts a speech. If it is a hidden Feature's first here, it keeps the words and asks first."""
     permissions.require_may_post(reply.interaction)
     try:
-        saved = await reply.save(
-            Store.write,
+        saved = await reply.change(
             lambda c: speeches.speak(c, reply.actor, lead, text, to, introducing=introducing),
             tell_nothing,
         )
@@ -81,7 +80,7 @@ async def roll_saying(
     text: str | None,
     *,
     close: Edit | None = None,
-) -> Saved:
+) -> Written:
     """Applies and announces a roll as `Reply.change` does.
 
     Any `text` is added to it as the roller's speech.
@@ -89,18 +88,22 @@ async def roll_saying(
     if not (text and text.strip()):
         return await reply.change(rule, tell, close=close)
     permissions.require_may_post(reply.interaction)
-    saved = await reply.commit(
-        lambda c: speeches.speak_with_roll(c, rule(c), reply.actor, text), tell, closing=bool(close)
+
+    def find_speech(saved: Written) -> Passage | None:
+        # A roll that belongs to a private room is answered in private, and so is what is said with it.
+        return next((e for e in saved.as_seen_by(reply.place.onlookers.caller).story if e.is_spoken), None)
+
+    async def add_speech(saved: Written) -> Post:
+        post, speech = saved.announcement.post, find_speech(saved)
+        if speech is None:
+            return post
+        return views.add_to_roll(post, saved.after, speech, await choose_look(reply, saved.after, speech))
+
+    saved = await reply.change(
+        lambda c: speeches.speak_with_roll(c, rule(c), reply.actor, text), tell, close=close, dress=add_speech
     )
-    # A roll that belongs to a private room is answered in private, and so is what is said with it.
-    seen = saved.as_seen_by(reply.place.onlookers.caller)
-    speech = next((each for each in seen.story if each.is_spoken), None)
-    if speech and saved.post:
-        post = views.add_to_roll(saved.post, seen, speech, await choose_look(reply, seen, speech))
-        saved = replace(saved, post=post)
-    message = await reply.announce(saved, (lambda _: close) if close else None)
-    if speech and message:
-        await reply.services.store.run(story.remember, seen.id, speech.id, [message])
+    if (speech := find_speech(saved)) and reply.announcement:
+        await reply.services.store.run(story.remember, saved.after.id, speech.id, [reply.announcement])
     return saved
 
 
@@ -238,24 +241,17 @@ async def _show_instead(reply: Reply, posted: Posted, posts: Sequence[Post]) -> 
 
 async def _show_with_roll(reply: Reply, campaign: Campaign, posted: Posted, speech: Passage | None) -> bool:
     """Edits the speech in a roll's message, or removes it if `speech` is None. False if that fails."""
-    client, channel, message = reply.services.client, reply.place.channel, posted.messages[0]
-    was = views.quote_for_roll(posted.passage)
+    store, channel, message, post = reply.services.store, reply.place.channel, posted.messages[0], Post("")
+    if speech:
+        post = views.add_to_roll(post, campaign, speech, await choose_look(reply, campaign, speech))
+    update, live = await store.draw(reply.place, posted.passage.subject or 0)
+    text = lines(post.said, update.text) if live and live.message == message and update.is_whole else None
+    if size(text or "") > CONTENT or (text is None and (post.said or (live and live.said))):
+        return False
+    await store.run(posted_messages.requote, campaign.id, message, post.said)
     try:
-        async with reply.services.locks.turn((campaign.id, posted.passage.subject or 0)):
-            content = (await delivery.retry(delivery.get_message(client, channel, message).fetch)).content
-            roll = Post(content.removeprefix(f"{was}\n"), shows=Showing(campaign.id, 0))
-            post = (
-                views.add_to_roll(roll, campaign, speech, await choose_look(reply, campaign, speech))
-                if speech
-                else roll
-            )
-            if size(post.text) > CONTENT:
-                return False
-            said = (post.shows and post.shows.said) or ""
-            await reply.services.store.run(posted_messages.requote, campaign.id, message, said)
-            await delivery.edit_words(
-                client, channel, message, Edit(post.text, files=post.files, cards=post.cards)
-            )
+        edit = Edit(text, files=post.files, cards=post.cards)
+        await delivery.edit_words(reply.services.client, channel, message, edit)
     except delivery.FAILURES as error:
         log.info("Could not change a roll's speech in channel %s: %s", channel, error)
         return False

@@ -78,11 +78,9 @@ def add_to_roll(post: Post, campaign: Campaign, speech: Passage, look: Look) -> 
     """Puts a speech in the message of its roll: as an embed, or else as a quote above the result."""
     if look.embeds:
         spoken = render_speech(campaign, speech, look)[0]
-        return replace(post, files=post.files + spoken.files, cards=spoken.cards, adds=None)
+        return replace(post, files=post.files + spoken.files, cards=spoken.cards)
     said = quote_for_roll(speech)
-    return replace(
-        post, text=lines(said, post.text), shows=post.shows and replace(post.shows, said=said), adds=None
-    )
+    return replace(post, text=lines(said, post.text), said=said)
 
 
 def quote_for_roll(speech: Passage) -> str:

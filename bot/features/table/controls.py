@@ -13,13 +13,12 @@ from bot.features.table.views.help import Topic, render_help
 from bot.interactions.context import get_hosted_games
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
-from bot.interactions.taps import Tap, remove_controls
+from bot.interactions.taps import Tap
 from bot.storage import posted_messages
 from bot.storage.database import Unavailable
 from bot.storage.offloading import work_on
-from bot.storage.store import Store
 from bot.ui.paging import PagedView, TurnPage
-from bot.ui.post import Post
+from bot.ui.post import Edit, Post
 from engine.actions import absence
 from engine.actions.access import require_gm
 from engine.actions.growth import advance_odds
@@ -68,13 +67,13 @@ async def turn_help(reply: Reply, tap: Tap[HelpTopic]) -> None:
 
 async def go_on_without(reply: Reply, tap: Tap[GoOnWithout]) -> None:
     item, lead = tap.control.item, tap.control.lead
-    saved = await reply.save(
-        Store.write,
+    saved = await reply.change(
         lambda c: absence.go_on_without(c, reply.actor, item, lead, reply.roll),
         lambda o: render_going_on(o, item),
     )
     # The notice keeps its buttons for as long as anyone else is awaited.
-    await reply.announce(saved, None if item in saved.after.waiting else remove_controls)
+    if item not in saved.after.waiting:
+        await reply.edit_tapped(Edit())
 
 
 async def call_off_anywhere(reply: Reply, tap: Tap[CallOffAnywhere]) -> None:

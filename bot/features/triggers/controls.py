@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.announcing.announcements import as_news
 from bot.features.sheets.views.editing import render_trait
 from bot.features.sheets.views.sheets import render_correction
 from bot.features.triggers.ids import SetMeaning, UseTrigger, make_token
@@ -100,12 +101,10 @@ async def _confirm(reply: Reply, tap: Tap[SetMeaning], usable: Usable, campaign:
     """Stores a meaning, which only the history is told, and then uses it or goes back to Edit."""
     control = tap.control
     if Meaning(usable.words, usable.clauses) not in campaign.lead(control.lead).meanings:
-        saved = await reply.commit(
+        saved = await reply.change(
             lambda c: notes.confirm_meaning(c, reply.actor, control.lead, usable.words, usable.clauses),
-            render_correction,
-            closing=False,
+            lambda outcome: replace(as_news(render_correction(outcome)), quiet=True),
         )
-        await reply.announce(replace(saved, post=None))
         campaign = saved.as_seen_by(reply.place.onlookers.caller)
     if not control.then_use:
         await reply.update(render_trait(campaign, campaign.lead(control.lead), usable.trait))

@@ -248,7 +248,9 @@ def _grant_request(campaign: Campaign, request: Request) -> Campaign:
             raise Refusal(f"{lead.name} is {what}, with no share in the Wild Pool. Use /wild spend.")
         if not campaign.pool_open:
             raise Refusal("The Wild Pool is not open. Use /wild spend, or ask a GM for /wildpool open.")
-        return paying.buy_bonus(campaign, lead, request.currency, request.points, POOL_BONUS)
+        campaign = paying.buy_bonus(campaign, lead, request.currency, request.points, POOL_BONUS)
+        # With the request's id, the bonus is shown on its ballot.
+        return put_leads(campaign, replace(campaign.lead(lead.id), bonus_id=request.id))
     old = lead.find(request.complication.trait)
     if old is None:
         raise Refusal(

@@ -62,7 +62,6 @@ def _word_contest(name: str, deed: Deed) -> str:
         Did.WON: f"{name} wins against {deed.opponent}",
         Did.LOST: f"{deed.opponent} wins against {name}",
         Did.GAVE_IN: f"{name} gives in to {deed.opponent}",
-        Did.HALTED: f"{name} and {deed.opponent} are halted",
     }[deed.did]
     return _add_stakes(ending, deed.stakes)
 
@@ -117,6 +116,7 @@ def _list_events(before: Campaign, outcome: Outcome[object], thread: int | None)
             yield replace(_make_line(PassageKind.STANDING, text, now), thread=thread)
     yield from _tell_contests(before, after, tuple(now for _, now in sheets))
     yield from _tell_ties(before, after)
+    yield from _tell_interference(before, after)
     # Any other change to Stress is the correction of a sheet.
     for was, now in sheets if isinstance(report, StressTaken | StressRelieved | TriggerUsed) else ():
         helper = report.by if isinstance(report, StressRelieved) else None
@@ -204,16 +204,29 @@ def _tell_contests(before: Campaign, after: Campaign, sheets: tuple[Lead, ...]) 
         return
     noted = tuple(replace(each, deeds=_list_new_deeds(before.lead(each.id), each)) for each in sheets)
     for lead, deed in list_contests(EpisodeRecord(0, before.episode, noted)):
+        if deed.did is Did.HALTED:
+            continue
         sides = {each.id for each in noted if any(other.order == deed.order for other in each.deeds)}
         thread = next((each.venue.key for each in suspects if sides <= set(each.leads)), None)
         text = _word_contest(_get_known_name(after, lead, deed.room), deed)
         yield Passage(PassageKind.CONTEST, text, leads=tuple(sorted(sides)), thread=thread, room=deed.room)
 
 
+def _tell_interference(before: Campaign, after: Campaign) -> Iterator[Passage]:
+    for _, was, now in diff_by_id(before.contests, after.contests):
+        if was and now and now.halted_by and not was.halted_by:
+            room, leads = now.venue.aside, (now.halted_by, *now.leads)
+            who, *sides = (_get_known_name(after, after.lead(each), room) for each in leads)
+            text = _add_stakes(f"{who} comes between {names.join([*sides, 'Trouble'][:2])}", now.stakes)
+            yield Passage(PassageKind.CONTEST, text, leads=leads, thread=now.venue.key, room=room)
+
+
 def _tell_ties(before: Campaign, after: Campaign) -> Iterator[Passage]:
-    """Yields a story line for each Showdown that a change left tied. It replaces that of an earlier tie."""
+    """Yields a story line for each Showdown that a change left tied. A blank one takes back a tie's line."""
     for _, was, now in diff_by_id(before.crowds, after.crowds):
-        if now and now.tied and not (was and was.tied == now.tied):
+        if was and was.tied and now and now.winner:
+            yield Passage(PassageKind.CONTEST, "", subject=now.id, thread=now.venue.key, room=now.venue.aside)
+        elif now and now.tied and not (was and was.tied == now.tied):
             room = now.venue.aside
             who = names.join([_get_known_name(after, after.lead(each), room) for each in now.tied])
             text = _add_stakes(f"{who} are evenly matched", now.stakes)

@@ -56,7 +56,7 @@ def build_scripts(campaign: Campaign) -> dict[int, Script]:
         )
         if passage.kind is PassageKind.SUMMARY:
             summaries[passage.episode] = passage.text
-        elif passage.in_tag_scene:
+        elif passage.in_tag_scene and passage.text:
             begun_here.add(passage.scene)
             scenes.setdefault((passage.scene, 0), []).append(passage)
         elif passage.text:

@@ -12,6 +12,7 @@ from engine.campaign.requests import Request
 from engine.campaign.settings import Settings
 from engine.campaign.sketch import Sketch
 from engine.campaign.state import Campaign, Episode, Scene, T, by_id, diff_by_id, drop_by_id, put_by_id
+from engine.campaign.story import PassageKind
 from engine.campaign.walk import Pathways
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
@@ -76,6 +77,9 @@ def compute_change(before: Campaign, outcome: Outcome[object], actor: str | None
     table = Table(
         **{name: getattr(before, name) for name in parts if getattr(before, name) != getattr(after, name)}
     )
+    if any(each.kind is PassageKind.SUMMARY for each in after.story):
+        # A corrected summary changes nothing else, and is still what /undo should take back.
+        table = replace(table, episode=before.episode)
     leads, contests = (
         _collect_old_values(before.leads, after.leads),
         _collect_old_values(before.contests, after.contests),

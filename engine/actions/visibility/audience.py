@@ -188,8 +188,9 @@ def find_known_names(campaign: Campaign, viewer: Viewer) -> dict[int, str]:
     return {at: name for at, name in known.items() if at in hidden}
 
 
-def filter_outcome(before: Campaign, outcome: Outcome[R], viewer: Viewer) -> tuple[Campaign, Outcome[R]]:
-    """Filters the campaign before a change, and the outcome with its report, for a viewer."""
+def filter_outcome(outcome: Outcome[R], viewer: Viewer) -> Outcome[R]:
+    """Filters an outcome for a viewer: the campaign before and after, and the report."""
+    before = outcome.before
     was, now = filter_campaign(before, viewer), filter_campaign(outcome.campaign, viewer)
     unseen = {each.id for each in before.conflicts} - {each.id for each in was.conflicts}
 
@@ -203,7 +204,7 @@ def filter_outcome(before: Campaign, outcome: Outcome[R], viewer: Viewer) -> tup
     report = seen(outcome.report)
     if changed := {name: seen(part) for name, part in _list_report_fields(report) if seen(part) != part}:
         report = replace(report, **changed)
-    return was, replace(outcome, campaign=now, report=report)
+    return replace(outcome, before=was, campaign=now, report=report)
 
 
 def drop_hidden_features(campaign: Campaign, viewer: Viewer | None = None) -> Campaign:

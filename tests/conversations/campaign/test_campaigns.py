@@ -1,8 +1,6 @@
 from datetime import UTC, datetime
 
-from bot.announcing.announcements import prepare_announcement
 from bot.features.campaign.views import campaigns as say
-from bot.features.table.views import live_messages
 from bot.storage.channel_links import DiscordPlace
 from bot.storage.ledger import Ticket
 from engine.actions.access import Actor
@@ -153,7 +151,7 @@ async def test_a_lead_handed_over_takes_its_points_and_its_buttons_along(table):
 async def test_a_server_holds_100_campaigns_and_deleting_one_makes_room(table):
     actor, word = (
         Actor(table.gm.id, manages_channel=True),
-        prepare_announcement(live_messages, say.render_settings_changed),
+        say.render_settings_changed,
     )
     await table.begin(leads=0)
     for at in range(1, limits.CAMPAIGNS - 1):

@@ -43,5 +43,5 @@ async def test_play_goes_on_without_a_permission(table, permission):
     mara = await table.lead()
     assert (mara.plot, mara.bonus, mara.scene.tried_step_up) == (2, 2, True)
     named = [flag for flag, name in NAMED.items() if f"{name} permission" in "\n".join(seen)]
-    # Speeches lose only their look, which is not worth a word.
-    assert named == ([] if permission == "embed_links" else [permission])
+    # Speeches lose only their look, and a result is still on its ballot, which is not worth a word.
+    assert named == ([] if permission == "embed_links" or "send_" in permission else [permission])

@@ -144,7 +144,7 @@ async def test_nobody_is_reminded_of_a_vote_as_it_lapses(table):
     await table.begin(leads=2, vote_hours=24)
     await table.gm.slash("wildpool open")
     await table.ann.slash("wildpool draw", points=1)
-    [lapsed] = (await table.wait(hours=24)).posts
+    [lapsed] = (await table.wait(hours=24)).messages
     assert "lapsed" in lapsed
 
 

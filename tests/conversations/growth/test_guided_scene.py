@@ -37,13 +37,13 @@ async def test_a_player_finishes_by_tapping_over_days_and_restarts(table):
     await later()
     await table.refused(ann.submit(form), "different")
     await ann.submit(form, "Let them look.")
-    assert "rewrites Glory, back at d4: *Let them look.*" in card
+    assert "Rewrote Glory, back at d4: “Let them look.”" in card
     await later()
     await ann.select(guide, "Leave, and raise Duty d8 → d10, Power d6 → d8")
     await later()
     assert "with the d6" in guide
     await ann.click(guide, "Leave at d6")
-    assert table.said()[-1] == card and "Duty rises to d10" in card and "Theo, so its die stays at d6" in card
+    assert table.said()[-1] == card and "Raised Duty to d10" in card and "about Theo, at d6" in card
     await later()
     lose(table, 8)
     await ann.select(guide, "Genius d8 → d10")
@@ -82,10 +82,10 @@ async def test_leads_share_one_card_and_each_is_asked_only_their_own_part(table)
     await table.refused(table.cal.click(card, "Continue"), "not your Lead")
     his = await ben.click(card, "Continue")
     await table.together(ann.click(hers, "Finish"), ben.click(his, "Leave at d6"))
-    assert is_over(hers) and "Theo Park keeps the statement about Mara" in card
+    assert is_over(hers) and "Theo Park: Kept the statement about Mara" in card
     lose(table, 2)
     await table.gm.select(await table.gm.click(card, "Continue"), "Athletic")
-    await ben.click(await ben.click(table.said()[-1], "Continue"), "Decline")
+    await ben.click(table.said()[-1], "Decline")
     await ben.click(await ben.click(card, "Continue"), "Finish")
     assert is_over(card) and "Tap Continue" not in card
 
@@ -136,7 +136,7 @@ async def test_five_leads_with_long_words_can_all_finish(table):
         guide = await table.gm.click(card, "Continue")
         await table.gm.submit(await table.gm.click(guide, "Rewrite Duty"), "long " * 100)
         await table.gm.click(guide, "Finish")
-    assert is_over(card) and sum(each.text.count("rewrites Duty") for each in table.said()) == 5
+    assert is_over(card) and sum(each.text.count("Rewrote Duty") for each in table.said()) == 5
 
 
 async def test_more_than_25_traits_are_reached_by_turning_the_menu(table):

@@ -112,7 +112,7 @@ async def test_an_old_offers_button_does_not_answer_the_next_offer(table):
     await table.ann.refused("stepback", "Either", trait="Genius", decline=True)
     stale = offer.button("Decline")
     paid = await table.ann.slash("stepback", trait="genius")
-    assert "Genius drops to d6" in paid and "New Gear: Rope d4" in paid
+    assert "Genius drops to d6" in offer and "New Gear: Rope d4" in offer and paid.private
     assert not offer.buttons and "can still" not in offer and "steps back Genius" in offer
     await table.refused(table.ann.click(stale), "has been answered")
 

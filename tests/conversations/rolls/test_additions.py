@@ -1,8 +1,6 @@
 """What happens to a roll afterwards goes on the roll's own message."""
 
-from bot.announcing.live import make_redraw
-from bot.storage.posted_messages import PostedMessage
-from bot.ui.post import LiveMessage
+from bot.announcing.live import Caption, compose
 from tests.conversations.contests.test_contest import answered, opened
 from tests.support.table import PLAIN_SHEET
 
@@ -17,6 +15,7 @@ async def rolled(table, vs="12"):
 async def test_a_roll_over_ten_minutes_old_gets_one_line_that_links_to_it(table):
     await table.begin(leads=1)
     roll = await rolled(table)
+    await table.ann.slash("say", text="Well?")
     await table.wait(minutes=11)
     [line] = (await table.ann.click(roll, "Plot Point")).posts
     assert "\n" not in line.text and str(roll.message.id) in line and "Total 13" in line and not line.pings
@@ -66,10 +65,11 @@ async def test_undo_and_redo_change_the_rolls_own_message_and_print_it_no_second
     await table.ann.click(roll, "Plot Point")
     spent = roll.text
     for _ in range(2):
-        assert len((await table.ann.undo()).posts) == 1
+        _, verdict = (await table.ann.undo()).posts
+        assert "Total 10 against 12: fails" in verdict and not verdict.buttons
         assert "Total 10" in roll and "spends" not in roll and "Spend a Plot Point: +3" in roll.buttons
         await table.restart()
-        assert len((await table.ann.slash("redo")).posts) == 1 and roll.text == spent
+        assert len((await table.ann.slash("redo")).posts) == 2 and roll.text == spent
     assert "Total 13" in (await table.ann.click(roll, "Working")).text.split("\n\n")[-1]
 
 
@@ -91,10 +91,13 @@ async def test_an_undo_typed_in_private_leaves_a_public_roll_its_buttons(table):
     assert "Total 10" in roll and "Spend a Plot Point: +3" in roll.buttons
 
 
-def test_a_full_message_cuts_its_additions_rather_than_show_an_old_total():
-    posted = PostedMessage(1, 1, 1, 1, 1, above="Mara rolls.", below="word " * 395)
-    text = make_redraw(LiveMessage("**Total 13**", "Theo must beat 13."), posted).text
-    assert len(text) <= 2000 and "Total 13" in text and text.endswith("…\nTheo must beat 13.")
+async def test_a_full_message_cuts_its_additions_rather_than_show_an_old_total(table):
+    await table.begin(leads=2)
+    await opened(table, 6, 4)
+    campaign = await table.campaign()
+    turn = campaign.contests[0].turn
+    text = compose(campaign, turn, [Caption(turn, line="word " * 395)]).text
+    assert len(text) <= 2000 and "Total 10" in text and "…\n" in text and "must beat 10" in text
 
 
 async def test_working_ends_on_the_true_total_after_a_hidden_features_reroll(table):

@@ -56,7 +56,7 @@ async def test_a_roll_whose_message_is_not_on_record_still_has_its_buttons_mende
     roll = await table.ann.slash("roll", dice="love, theo, genius")
     await table.store.database.write(lambda db: db.execute(schema.posted_messages.delete()))
     await table.ann.click(roll, "Plot Point")
-    assert roll.buttons == ["Use…", "Working"] and "Total 10" in roll
+    assert roll.buttons == ["Use…", "Working"] and "Total 13" in roll
 
 
 async def test_slow_work_follows_the_reply_and_puts_its_file_on_the_message(table, monkeypatch):

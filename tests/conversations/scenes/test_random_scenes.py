@@ -17,6 +17,7 @@ from engine.actions.visibility.asides import list_waiting
 from engine.actions.visibility.audience import filter_story, make_room_viewer
 from tests.conversations.campaign.test_transfer import export
 from tests.conversations.story.telling import read_page, skip_charts
+from tests.support.freshness import check_live_messages
 from tests.support.table import PLAIN_SHEET
 
 GAMES, STEPS = int(os.environ.get("LEAKS_GAMES", "2")), int(os.environ.get("LEAKS_STEPS", "90"))
@@ -28,7 +29,7 @@ class Game:
     def __init__(self, table, seed):
         self.table, self.random, self.is_private = table, random.Random(seed), seed % 2
         self.leads = {table.ann: "Ada", table.ben: "Bo", table.cal: "Cy"}
-        self.log, self.spoken, self.checked = [], [], 0
+        self.log, self.spoken, self.checked, self.compared = [], [], 0, 0
 
     async def begin(self):
         table, gm, everyone = self.table, self.table.gm, [self.table.gm, *self.leads]
@@ -59,6 +60,7 @@ class Game:
             assert await self.list_other_scenes(room) == before
         await self.check_the_awaited()
         await self.check_the_story()
+        self.compared += await check_live_messages(self.table, self.home)
 
     async def slash(self, member, command, **options):
         self.log.append(f"  {member}: /{command} {options}")
@@ -181,4 +183,4 @@ async def test_scenes_keep_to_themselves_and_the_tables_story_stays_whole(table,
         game.check_order(SPEECH.findall(await read_page(table.gm.at(game.home))))
     finally:
         print("\n".join(game.log))
-    assert game.spoken and game.checked
+    assert game.spoken and game.checked and game.compared

@@ -86,7 +86,7 @@ async def test_a_form_tried_again_still_moves_the_guide_on(table):
     guide = table.guide()
     refusal = await ann.submit(await ann.click(guide, "Rewrite"), (await table.lead()).trait("Love").text)
     told = await ann.submit(await ann.click(refusal, "Edit and try again"), "People choose me.")
-    assert told.private and guide.buttons == ["Finish"] and "rewrites Love" in table.said()[-1]
+    assert told.private and guide.buttons == ["Finish"] and "Rewrote Love" in table.said()[-1]
 
 
 async def test_a_sheet_from_a_table_is_shown_as_read_and_its_triggers_can_be_used(table):

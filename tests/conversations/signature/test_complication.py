@@ -85,7 +85,7 @@ async def test_with_the_pool_open_the_gm_and_the_players_agree_in_either_order(t
     asked = await complicate(table.ann)
     assert (asked.pings, asked.reactions) == ({table.gm, table.ben}, ["✅", "❌"])
     approve = asked.button("Approve")
-    assert f"Still waiting for {table.ben.mention}" in await table.gm.click(approve)
+    assert f"Waiting for: {table.ben.mention}" in await table.gm.click(approve)
     assert f"Approved by {table.gm.mention}" in asked and asked.buttons == ["Reject", "Withdraw"]
     await table.refused(table.gm.click(approve), "approved already")
     await table.restart()
@@ -157,6 +157,7 @@ async def test_the_longest_complication_is_shown_whole_and_can_be_voted_on(table
         "complication", **CURSE | {"problems": "*" * 500, "opportunities": "|" * 500}
     )
     assert (asked.text.count("\\*"), asked.text.count("\\|")) == (500, 500)
+    assert table.ben.mention in line(asked.message, "Waiting for:")
     await table.ben.react(asked)
-    assert table.ben.mention in line(asked.message, "Agreed")
+    assert "Waiting for:" not in asked.message
     assert "passed" in await table.gm.click(asked, "Approve") and (await table.campaign()).pool.wild == 19

@@ -9,11 +9,12 @@ async def test_spent_points_are_a_held_bonus_until_it_is_marked_used(table):
     first = await ann.slash("wild spend", points=2)
     assert (await table.lead()).purse.wild == 8 and "holds a +2 bonus" in first and len(first.requests) == 1
     await ann.refused("wild spend", "cap of +3", points=2)
-    second = await ann.slash("wild spend", points=1)
+    stale, second = first.button("Mark used"), await ann.slash("wild spend", points=1)
+    assert not first.buttons
     await table.restart()
 
     used = second.button("Mark used")
-    await table.refused(ann.click(first, "Mark used"), "has changed since")
+    await table.refused(ann.click(stale), "has changed since")
     await table.refused(table.ben.click(used), "not your Lead")
     assert "uses their held bonus" in await ann.click(used)
     assert not second.buttons

@@ -23,14 +23,14 @@ async def test_a_draw_is_paid_once_every_player_has_agreed(playing):
     assert await pool(playing) == 40
 
     result = await dee.react(ballot)
-    assert result.message == ballot.message and not result.posts
-    assert "passed" in result and (await playing.campaign()).pool.wild == 38 and "Holds a +2 bonus" in result
+    assert result.pings == {ann} and "passed" in result
+    assert (await playing.campaign()).pool.wild == 38 and "Holds a +2 bonus" in ballot
     assert ballot.buttons == ["Mark used"]
     assert "Mara Voss holds +2" in await ann.slash("wildpool status")
 
     assert not (await dee.unreact(ballot)).requests
     assert not (await dee.react(ballot)).requests
-    await ann.click(result, "Mark used")
+    await ann.click(ballot, "Mark used")
     assert ((await playing.lead()).bonus, await pool(playing)) == (0, 38)
 
 
@@ -91,8 +91,8 @@ async def test_a_player_can_vote_by_command(table):
     await cal.refused("wildpool vote", "already been decided", request=first, agree=True)
 
     refusal = await cal.slash("wildpool vote", request=second, agree=False)
-    assert results(table, "voted down") == refusal.posts
-    assert "(voted down)" in other
+    assert results(table, "voted down") == [other] and refusal.pings == {ben}
+    assert "voted down" in other
 
 
 async def test_a_player_marked_away_is_not_waited_for(table):
@@ -138,7 +138,7 @@ async def test_closing_ends_open_draws_and_loses_no_point(table):
 
     closed = await table.gm.slash("wildpool close")
     assert len(closed.posts) == 1 and "The Wild Pool was closed" in closed
-    assert "(ended)" in ballot and not ballot.buttons
+    assert "ended" in ballot and not ballot.buttons
     assert [lead.purse.wild for lead in (await table.campaign()).leads] == [10, 9]
     assert "Wild Pool: 0 (closed)" in await table.ann.slash("wildpool status")
 
@@ -151,4 +151,4 @@ async def test_a_ballot_follows_its_lead_and_ends_with_it(table):
     assert "Theodore asks" in ballot
 
     await table.gm.slash("lead delete", lead="Theodore")
-    assert "(ended)" in ballot and len(results(table, "ended")) == 1
+    assert results(table, "ended") == [ballot, table.said()[-1]]

@@ -68,7 +68,7 @@ async def test_reading_a_voice_channel_takes_connect(table):
     await contest(table.ann.at(voice), "the vault")
     assert "vault" in await table.gm.slash("history") and "vault" not in await table.ben.slash("history")
     await table.overwrite(voice, table.ben, connect=True)
-    assert "Connect permission" in await draw(table.ann.at(voice))
+    assert "Connect permission" in await table.ann.at(voice).slash("wildpool draw", points=1)
     assert "**Connect**" in (await table.gm.at(voice).slash("campaign check")).text
 
 

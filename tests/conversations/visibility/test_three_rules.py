@@ -20,14 +20,11 @@ async def private_contest(table, leads=2):
     )
 
 
-async def test_the_private_copy_of_an_asides_contest_only_links_to_it_or_calls_it_off(table):
-    aside, opened = await private_contest(table)
-    gm = table.gm
-    await gm.click(opened, "Call off")
-    copy = await gm.undo(entry=(await table.rows())["ledger"][-1].number)
-    for label in ("Answer", "Give in"):
-        await table.refused(gm.click(copy, label), f"/{aside.id}/")
-    assert (await gm.click(copy, "Call off")).private and not (await table.campaign()).contests
+async def test_an_asides_contest_that_is_reopened_from_the_table_goes_on_in_the_aside(table):
+    _, opened = await private_contest(table)
+    await table.gm.click(opened, "Call off")
+    undone = await table.gm.undo(entry=(await table.rows())["ledger"][-1].number)
+    assert undone.message.private and not undone.message.buttons and "Answer" in opened.buttons
     assert "vault" not in in_public(table) and "vault" not in await table.outsider.slash("history")
 
 

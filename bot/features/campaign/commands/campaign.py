@@ -46,9 +46,8 @@ async def start(reply: Reply, name: str, game: GameChoice = Game.BOTH) -> None:
     """
     game = game.within(get_hosted_games(reply.interaction))
     tell = partial(say.render_started, place=reply.place, standing=rooms.find_standing(reply.interaction))
-    await reply.announce(
-        await reply.save(Store.start, lambda s: campaigns.start_campaign(s, reply.actor, name, game), tell)
-    )
+    rule = partial(campaigns.start_campaign, actor=reply.actor, name=name, game=game)
+    await reply.change(rule, tell, write=Store.start)
 
 
 @command(group)

@@ -80,7 +80,7 @@ async def _change(
     confirmed: bool,
 ) -> None:
     try:
-        saved = await reply.save(Store.cover, rule, tell)
+        saved = await reply.change(rule, tell, close=CONFIRMED if confirmed else None, write=Store.cover)
     except _WouldShowStory as asked:
         who = (
             "the whole server" if isinstance(asked.control, CoverServer) else "all who can read this channel"
@@ -92,7 +92,6 @@ async def _change(
         )
         await reply.send(ask_to_confirm(question, asked.control))
         return
-    await reply.announce(saved, (lambda _: CONFIRMED) if confirmed else None)
     await reply.services.get(Boards).retire_unless_in(saved.after.id, saved.report)
 
 

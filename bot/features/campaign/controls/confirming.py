@@ -5,12 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from bot.announcing import live
-from bot.announcing.announcements import prepare_announcement
 from bot.features.campaign.ids import DeleteCampaign, ForgetMember, ImportCampaign
 from bot.features.campaign.views import campaigns as say
 from bot.features.table.upkeep.boards import Boards
-from bot.features.table.views import live_messages
 from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap
@@ -54,10 +51,8 @@ async def import_campaign(reply: Reply, tap: Tap[ImportCampaign]) -> None:
     file = await asyncio.to_thread(read_campaign, await fetch_held(reply, upload))
     if reply.place.campaign is None:
         start = partial(Store.start, upload=upload)
-        saved = await reply.save(
-            start, lambda server: transfer.import_new(server, actor, file), say.render_imported
-        )
-        await reply.announce(saved, lambda _: CONFIRMED)
+        rule = partial(transfer.import_new, actor=actor, file=file)
+        await reply.change(rule, say.render_imported, close=CONFIRMED, write=start)
         return
     server = await reply.read(channel_links.read_server, reply.place)
     present = await read_whole(reply, "replace it from a file")
@@ -71,7 +66,9 @@ async def import_campaign(reply: Reply, tap: Tap[ImportCampaign]) -> None:
         done = transfer.import_over(campaign, server, actor, file)
         return replace(done, campaign=copies.keep_story(done.campaign, present, actor)) if is_copy else done
 
-    await reply.change(replace_campaign, say.render_imported, close=CONFIRMED, upload=upload)
+    await reply.change(
+        replace_campaign, say.render_imported, close=CONFIRMED, write=partial(Store.write, upload=upload)
+    )
 
 
 async def delete_campaign(reply: Reply, _tap: Tap[DeleteCampaign]) -> None:
@@ -83,9 +80,8 @@ async def delete_campaign(reply: Reply, _tap: Tap[DeleteCampaign]) -> None:
     await reply.services.get(Boards).discard(campaign.id)
     for posted in waiting:
         if posted.message:
-            await delivery.try_edit(
-                reply.services.client, posted.channel, posted.message, live.render_campaign_deleted(posted)
-            )
+            ended = Edit("This has ended, because its campaign was deleted.")
+            await delivery.try_edit(reply.services.client, posted.channel, posted.message, ended)
 
 
 async def forget(reply: Reply, tap: Tap[ForgetMember]) -> None:
@@ -96,7 +92,7 @@ async def forget(reply: Reply, tap: Tap[ForgetMember]) -> None:
     knowing = await store.read(erasing.find_campaigns_with, member, guild)
     rule, word = (
         partial(campaigns.forget, member=member, erase_leads=erase),
-        prepare_announcement(live_messages, say.render_forget_entry),
+        say.render_forget_entry,
     )
     done = []
     try:
@@ -113,7 +109,7 @@ async def forget(reply: Reply, tap: Tap[ForgetMember]) -> None:
     else:
         await reply.update(Edit(say.describe_forgotten(len(done))))
     for written in done:
-        await reply.services.follow(written, heard=False)
+        await reply.services.follow(written)
 
 
 HANDLERS: Handlers = {ImportCampaign: import_campaign, DeleteCampaign: delete_campaign, ForgetMember: forget}

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -13,6 +14,7 @@ from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap
 from bot.interactions.uploads import CONFIRMED, hold
 from bot.storage import uploads
+from bot.storage.store import Store
 from bot.ui.post import Edit
 from engine.actions.campaign import settings as house_rules
 from engine.actions.campaign.settings import WouldDelete
@@ -43,7 +45,7 @@ async def confirm(reply: Reply, tap: Tap[ConfirmSettings]) -> None:
         lambda c: house_rules.change(c, reply.actor, replace(c.settings, **given)),
         campaigns.render_settings_changed,
         close=CONFIRMED,
-        upload=upload,
+        write=partial(Store.write, upload=upload),
     )
 
 

@@ -9,7 +9,7 @@ from bot.features.growth.views import growth as say
 from bot.features.sheets.views import sheets
 from bot.interactions import suggestions
 from bot.interactions.commands import command
-from bot.interactions.options import AnyDie, AnyLead, Challengeable, Choices, NameOption, OwnLead
+from bot.interactions.options import AnyDie, AnyLead, Challengeable, Choices, NameOption, OwnLead, TraitOption
 from bot.interactions.reply import Reply
 from engine.actions.growth import drives, growth_pool
 from engine.actions.growth.drives import Placing
@@ -36,7 +36,7 @@ async def challenge(reply: Reply, drive: Challengeable, lead: OwnLead | None = N
 @command(drive_group)
 async def rewrite(
     reply: Reply,
-    drive: Annotated[str, NameOption(growth_suggestions.rewritable)],
+    drive: Annotated[str, TraitOption(growth_suggestions.rewritable)],
     statement: str,
     lead: OwnLead | None = None,
 ) -> None:
@@ -54,7 +54,7 @@ async def rewrite(
 @command(drive_group)
 async def leave(
     reply: Reply,
-    drive: Annotated[str, NameOption(growth_suggestions.leavable)],
+    drive: Annotated[str, TraitOption(growth_suggestions.leavable)],
     raise_value: Annotated[str, NameOption(growth_suggestions.raisable)] | None = None,
     split_with: Annotated[str, NameOption(growth_suggestions.split_partners)] | None = None,
     split_steps: Range[int, 1, MOST_STEPS_DOWN] | None = None,
@@ -148,7 +148,7 @@ async def remove(reply: Reply, die: AnyDie, lead: OwnLead | None = None) -> None
 @command()
 async def effect(
     reply: Reply,
-    ability: Annotated[str, NameOption(suggestions.effect_holders)],
+    ability: Annotated[str, TraitOption(suggestions.effect_holders)],
     name: str,
     die: AnyDie | None = None,
     lead: OwnLead | None = None,

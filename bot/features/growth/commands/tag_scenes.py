@@ -5,7 +5,7 @@ from bot.features.growth.controls.tag_scenes import frame
 from bot.features.growth.views import advancing as say
 from bot.features.growth.views import tag_scenes
 from bot.interactions.commands import command
-from bot.interactions.options import AnyLead, Heritage, NameOption, OwnLead, one_of
+from bot.interactions.options import AnyLead, Heritage, NameOption, OwnLead, TraitOption, one_of
 from bot.interactions.reply import Reply
 from engine.actions.growth import advance_odds, advancing
 from engine.actions.growth import tag_scenes as growth_tag_scenes
@@ -40,7 +40,7 @@ async def tagscene(
 @command()
 async def stepup(
     reply: Reply,
-    trait: Annotated[str, NameOption(growth_suggestions.advances)],
+    trait: Annotated[str, TraitOption(growth_suggestions.advances)],
     new: Annotated[Kind, one_of(*SECOND_DIE)] | None = None,
     heritage: Heritage | None = None,
     text: str | None = None,
@@ -67,7 +67,7 @@ async def stepup(
 @command()
 async def stepback(
     reply: Reply,
-    trait: Annotated[str, NameOption(growth_suggestions.payers)] | None = None,
+    trait: Annotated[str, TraitOption(growth_suggestions.payers)] | None = None,
     decline: bool = False,
     lead: OwnLead | None = None,
 ) -> None:

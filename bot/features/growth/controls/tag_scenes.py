@@ -6,12 +6,11 @@ from typing import Any
 
 from bot.features.growth.ids import DeclineOffer, PayForAdvance, TagSceneStep
 from bot.features.growth.views import advancing as say
-from bot.features.growth.views import growth, tag_scenes
+from bot.features.growth.views import tag_scenes
 from bot.features.growth.views.tag_scenes import Framed
-from bot.interactions.reply import Reply, Saved
+from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Stale, Tap, find_tapped
-from bot.storage.store import Store
 from bot.ui.post import Edit, News, Post
 from engine.actions.access import LeadRef, get_lead_to_change
 from engine.actions.growth import advancing, drives
@@ -75,13 +74,14 @@ async def frame(
         company = growth_tag_scenes.list_scene_leads(outcome.campaign, outcome.report)
         joined, now = tuple(each.id for each in company if each.id not in had), outcome.campaign.lead(was.id)
         words = now.scene.framing if not had or now.scene.framing != was.scene.framing else ""
-        return outcome.reporting(Framed(was.id, outcome.report, not had, joined, words))
+        return outcome.reporting(Framed(was.id, outcome.report, joined, words))
 
-    saved = await reply.save(Store.write, rule, lambda o: tag_scenes.render_framing(o, reply.actor.id))
-    framed: Framed = saved.report
-    if not (framed.is_new or framed.joined or framed.framing):
-        saved = replace(saved, post=None)
-    await _announce_and_guide(reply, saved, framed.lead, in_place=in_place)
+    def draw_guide(campaign: Campaign) -> Post:
+        return tag_scenes.render_guide(campaign, get_lead_to_change(campaign, reply.actor, lead))
+
+    saved = await reply.change(rule, tag_scenes.render_framing, draw_guide if in_place else None)
+    if not in_place:
+        await reply.send(draw_guide(saved.as_seen_by(reply.place.onlookers.caller)))
 
 
 async def take_step(reply: Reply, tap: Tap[TagSceneStep]) -> None:
@@ -114,27 +114,9 @@ async def take_step(reply: Reply, tap: Tap[TagSceneStep]) -> None:
             )
         return
     typed = tap.fill_in(form) if (form := tag_scenes.make_form(find_move(campaign))) else {}
-    saved = await reply.save(
-        Store.write,
-        lambda c: _make_move(reply, c, lead_id, find_move(c), typed),
-        lambda o: _render_move(o, scene),
+    await reply.change(
+        lambda c: _make_move(reply, c, lead_id, find_move(c), typed), lambda o: _render_move(o, scene), redraw
     )
-    if isinstance(saved.report, Lead):
-        # Finishing tells the table nothing new, so the card only loses its button.
-        saved = replace(saved, post=None)
-    await _announce_and_guide(reply, saved, lead_id, in_place=True)
-
-
-async def _announce_and_guide(reply: Reply, saved: Saved, lead: int, *, in_place: bool) -> None:
-    """Announces a Tag Scene step, and shows the Lead's next question in private.
-
-    If `in_place` is set, the question replaces the tapped message.
-    """
-    campaign = saved.as_seen_by(reply.place.onlookers.caller)
-    guide = tag_scenes.render_guide(campaign, campaign.lead(lead))
-    await reply.announce(saved, (lambda _: guide) if in_place else None)
-    if not in_place:
-        await reply.send(guide)
 
 
 def _make_move(
@@ -170,22 +152,15 @@ def _make_move(
 
 
 def _render_move(outcome: Outcome[Any], scene: int) -> News:
-    """Announces a step of a Tag Scene.
-
-    An advancement roll gets a new post, and the answer to its step-back offer is added to that post. A
-    resolved Drive is added to the Tag Scene's card.
-    """
     match outcome.report:
         case DriveChanged():
-            return replace(growth.render_resolved_drive(outcome), tail="", adds_to=scene)
+            return tag_scenes.render_resolved_drive(outcome, scene)
         case Attempted():
-            # The guide holds an offer's controls, and using a second set would leave it out of date.
-            news = say.render_attempt(outcome)
-            rows = tag_scenes.make_continue_rows(outcome.campaign, scene) if news.post.rows else ()
-            return replace(news, post=replace(news.post, rows=rows))
+            return say.render_attempt(outcome)
         case OfferAnswered():
             return say.render_offer_answer(outcome)
-    return tag_scenes.render_finish(outcome)
+    # Finishing tells the table nothing new, so the card only loses its button.
+    return replace(tag_scenes.render_finish(outcome), quiet=True)
 
 
 HANDLERS: Handlers = {PayForAdvance: step_back, DeclineOffer: decline, TagSceneStep: take_step}

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from bot.announcing.formats import format_pool
+from bot.announcing.live import draws_live
 from bot.announcing.triggers import describe_unlocks
 from bot.features.growth.ids import DeclineOffer, PayForAdvance
 from bot.features.sheets.views.editing import offer_to_write
@@ -12,7 +13,7 @@ from bot.ui.controls import make_token
 from bot.ui.dice import format_by_source, format_each, format_inline, format_sum
 from bot.ui.menus import make_menu
 from bot.ui.paging import PagedView, paginate
-from bot.ui.post import Button, LiveMessage, News, Option, Post, Rows, Showing
+from bot.ui.post import Button, LiveMessage, News, Option, Post, Rows
 from bot.ui.text import bold, bullets, cut, lines, mentions, plain, quote, small
 from engine.actions.growth import advance_odds, advancing
 from engine.actions.growth.advance_odds import AdvanceOdds
@@ -73,9 +74,7 @@ def render_attempt(outcome: Outcome[Attempted]) -> News:
     if lead.scene.offer is None:
         writing = offer_to_write(campaign, lead.id, advance)
         return News(Post(text, then=writing), about=lead.id, working=working)
-    offer = draw_offer(campaign, lead, lead.scene.offer)
-    shows = Showing(campaign.id, lead.scene.offer.id, above=text)
-    return News(Post(text, offer.rows, shows=shows), offer.status, about=lead.id, working=working)
+    return News(Post(""), about=lead.id, item=lead.scene.offer.id, heading=text, working=working)
 
 
 def format_offer_heading(campaign: Campaign, lead: Lead, offer: Offer) -> str:
@@ -83,7 +82,11 @@ def format_offer_heading(campaign: Campaign, lead: Lead, offer: Offer) -> str:
     return f"{bold(lead.name)} lost the roll for {plain(offer.advance.name)}. Waiting for {hands}."
 
 
-def draw_offer(campaign: Campaign, lead: Lead, offer: Offer) -> LiveMessage:
+@draws_live
+def draw_offer(campaign: Campaign, item: int) -> LiveMessage | None:
+    lead = next((each for each in campaign.leads if each.scene.offer and each.scene.offer.id == item), None)
+    if not (lead and (offer := lead.scene.offer)):
+        return None
     status = describe_offer(campaign.settings, lead, offer.advance)
     rows, heading = make_offer_rows(campaign, lead, offer), format_offer_heading(campaign, lead, offer)
     return LiveMessage("", status, rows, campaign.hands_of(lead), heading=heading)
@@ -108,7 +111,7 @@ def render_offer_answer(outcome: Outcome[OfferAnswered]) -> News:
     if paid:
         text = f"steps back {plain(paid.name)} to pay for {plain(advance.name)}."
     writing = offer_to_write(outcome.campaign, lead.id, advance)
-    return News(Post(f"{bold(lead.name)} {text}", then=writing), about=lead.id, adds_to=outcome.report.offer)
+    return News(Post(f"{bold(lead.name)} {text}", then=writing), about=lead.id, item=outcome.report.offer)
 
 
 def render_odds(campaign: Campaign, lead: Lead, found: Sequence[AdvanceOdds], page: int = 0) -> Post:

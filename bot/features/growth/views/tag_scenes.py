@@ -4,17 +4,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bot.announcing.formats import format_pool
+from bot.announcing.live import draws_live
 from bot.announcing.triggers import describe_unlocks
 from bot.features.growth.ids import TagSceneStep
+from bot.features.growth.views import growth
 from bot.features.growth.views.advancing import describe_goal, describe_payment, format_percent
 from bot.features.growth.views.prompts import write_prompt
 from bot.features.season.views.deeds import describe_deed
 from bot.ui.controls import make_token
 from bot.ui.menus import make_menu
-from bot.ui.post import Audience, Button, Form, FormField, LiveMessage, News, Option, Post, Row, Rows, Showing
+from bot.ui.post import Audience, Button, Form, FormField, LiveMessage, News, Option, Post, Row
 from bot.ui.text import CONTENT, bold, cut, lines, mentions, plain
 from engine.actions.growth import drives, tag_scenes
 from engine.actions.growth.advance_odds import AdvanceOdds
+from engine.actions.growth.drives import DriveChanged
 from engine.actions.growth.tag_scenes import Answer, Finish, Leave, Move, Rewrite
 from engine.actions.outcome import Outcome
 from engine.actions.season.records import list_deeds
@@ -29,6 +32,7 @@ from engine.smallville.drives import raise_value_by
 
 FRAME = "frame"
 _BUTTONS = 3
+_ROOM_FOR_DEEDS = 1000
 _OF_THE_SCENE = set(Did) - OF_CONTESTS - {Did.CHALLENGED, Did.BOUGHT_EFFECT, Did.COMPLICATED}
 
 
@@ -36,59 +40,62 @@ _OF_THE_SCENE = set(Did) - OF_CONTESTS - {Did.CHALLENGED, Did.BOUGHT_EFFECT, Did
 class Framed:
     """The report of `/tagscene`.
 
-    `is_new` is set if it opened the Tag Scene. `joined` are the ids of the Leads that it brought in.
+    `joined` are the ids of the Leads that it brought in.
     `framing` is the new framing, or is empty if that did not change.
     """
 
     lead: int
     scene: int
-    is_new: bool
     joined: tuple[int, ...]
     framing: str
 
 
+@draws_live
 def draw_card(campaign: Campaign, scene: int) -> LiveMessage | None:
-    """Draws a Tag Scene's public card, which is just a heading and a Continue button.
-
-    The framing and each step are additions to the card's message, so they are not drawn here.
-    """
+    """Draws a Tag Scene's public card: its framing, and all that its Leads have done in it."""
     company = tag_scenes.list_scene_leads(campaign, scene)
     if not company:
         return None
-    heading = f"**Tag Scene: {plain(names.join([lead.name for lead in company]))}**"
-    going = not all(tag_scenes.is_done(campaign.settings, lead) for lead in company)
-    rows = make_continue_rows(campaign, scene) if going else ()
-    return LiveMessage("", rows=rows, stands_alone=True, heading=heading)
-
-
-def make_continue_rows(campaign: Campaign, scene: int) -> Rows:
-    return ((Button("Continue", TagSceneStep(campaign.id, scene, 0)),),)
-
-
-def render_framing(outcome: Outcome[Framed], caller: str) -> News:
-    """Announces a Tag Scene's framing: posts its card, or adds to it, and pings the Leads just invited."""
-    campaign, framed = outcome.campaign, outcome.report
-    card, framing = draw_card(campaign, framed.scene), framed.framing and f"> {plain(framed.framing)}"
-    assert card is not None
-    guests = [campaign.lead(each) for each in framed.joined if each != framed.lead]
-    waited = (lead.player for lead in guests if not tag_scenes.is_done(campaign.settings, lead))
-    pings = tuple(player for player in waited if player and player != caller)
-    call = (
-        f"{mentions(pings, campaign.away)}: you share this Tag Scene. Tap Continue for your part."
-        if pings
-        else ""
+    framings = dict.fromkeys(f"> {plain(lead.scene.framing)}" for lead in company if lead.scene.framing)
+    done = [
+        f"- {plain(lead.name)}: {deed}" if company[1:] else f"- {deed}"
+        for lead in company
+        for deed in _describe_deeds(campaign, lead)
+    ]
+    unfinished = [lead for lead in company if not tag_scenes.is_done(campaign.settings, lead)]
+    called = tuple(dict.fromkeys(lead.player for lead in unfinished if lead.player and company[1:]))
+    return LiveMessage(
+        lines(*framings, *(cut(each, _ROOM_FOR_DEEDS // len(done)) for each in done)),
+        f"{mentions(called, campaign.away)}: you share this Tag Scene. Tap Continue for your part."
+        if called
+        else "",
+        ((Button("Continue", TagSceneStep(campaign.id, scene, 0)),),) if unfinished else (),
+        called,
+        f"**Tag Scene: {plain(names.join([lead.name for lead in company]))}**",
+        quiet=True,
     )
-    if framed.is_new:
-        shows = Showing(campaign.id, framed.scene, card.heading, framing)
-        return News(
-            Post(lines(card.heading, framing), card.rows, pings=pings, shows=shows), call, framed.lead
-        )
-    if not (framing or framed.joined):
-        return News(Post(""), summary="")
-    then = (Post(lines(card.heading, call), card.rows, pings=pings),) if pings else ()
-    joined = plain(names.join([campaign.lead(each).name for each in framed.joined]))
-    said = lines(framing, joined and f"-# {joined} joined the scene.")
-    return News(Post(said, then=then), about=framed.lead, adds_to=framed.scene)
+
+
+def _describe_deeds(campaign: Campaign, lead: Lead) -> list[str]:
+    deeds = list_deeds(lead, campaign.episode.number)
+    return [describe_deed(lead, deed, plain) for deed in deeds if deed.did in _OF_THE_SCENE]
+
+
+def render_framing(outcome: Outcome[Framed]) -> News:
+    campaign, framed = outcome.campaign, outcome.report
+    if not (framed.framing or framed.joined):
+        return News(Post(""), summary="", quiet=True)
+    company = tag_scenes.list_scene_leads(campaign, framed.scene)
+    heading = f"**Tag Scene: {plain(names.join([lead.name for lead in company]))}**"
+    working = lines(heading, framed.framing and f"> {plain(framed.framing)}")
+    return News(Post(""), about=framed.lead, item=framed.scene, working=working)
+
+
+def render_resolved_drive(outcome: Outcome[DriveChanged], scene: int) -> News:
+    """Announces a Drive that was resolved in the guide. The card shows it, so it gets no post."""
+    news, traits = growth.render_resolved_drive(outcome), outcome.report.lead.traits
+    covers = (*news.covers, *(f"rating {trait.name}" for trait in traits))
+    return News(Post(""), covers=covers, item=scene, working=news.post.text)
 
 
 def make_framing_form() -> Form:
@@ -108,8 +115,7 @@ def make_framing_form() -> Form:
 def render_guide(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
     """Asks a Lead's next question in private, or sums the scene up once it is over."""
     moves = tag_scenes.list_moves(campaign.settings, lead)
-    deeds = (deed for deed in list_deeds(lead, campaign.episode.number) if deed.did in _OF_THE_SCENE)
-    done = [f"- {describe_deed(lead, deed, plain)}" for deed in deeds]
+    done = [f"- {deed}" for deed in _describe_deeds(campaign, lead)]
     head, growth = f"### Tag Scene: {plain(lead.name)}", f"Growth Pool: {cut(format_pool(lead.growth), 200)}"
     if not moves:
         text = lines(head, f"{bold(lead.name)} has finished. {growth}", *done or ["Nothing changed."])

@@ -10,8 +10,9 @@ from bot.features.hand.views.hand import render_hand
 from bot.features.hand.views.questions import SEVERAL, ask_who_acts
 from bot.features.rolls.controls.builder import open_builder
 from bot.features.rolls.views.drafts import PoolDraft, Purpose
-from bot.interactions.reply import Reply, Saved
+from bot.interactions.reply import Reply
 from bot.interactions.taps import Stale, Tap, Unanswered
+from bot.storage.store import Written
 from bot.ui.post import Form, Post
 from bot.ui.questions import FollowUp
 from engine.actions import access
@@ -99,7 +100,7 @@ class Move:
         rule: Callable[[Campaign], Outcome[R]],
         tell: Render[R],
         is_as_shown: Callable[[Campaign], bool] = lambda _: True,
-    ) -> Saved:
+    ) -> Written:
         """Applies a rule and redraws the panel.
 
         Refuses if `is_as_shown` finds that the panel was out of date.

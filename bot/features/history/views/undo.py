@@ -1,22 +1,15 @@
 """Undo and redo: the question beforehand, and the announcement."""
 
-import re
-
-from bot.announcing.announcements import point_to
 from bot.features.history.ids import ConfirmRedo, ConfirmUndo
-from bot.features.rolls.views import rolls
-from bot.features.table.views import live_messages
-from bot.features.table.views.pending import POSTED_AT_ONCE
 from bot.storage.ledger import LedgerEntry
 from bot.ui.post import News, Post
 from bot.ui.questions import ask_to_confirm
 from bot.ui.text import bold, bullets, cut, lines, mention, plain
 from engine.actions.outcome import Outcome
 from engine.actions.undo.choice import AskBeforeRedo, AskFirst
-from engine.campaign.state import Campaign, diff_by_id
+from engine.campaign.state import Campaign
 from engine.core import names
 
-_REDO_HEADING = re.compile(r"\A.* redoes change #\d+:\n> ")
 _DETAILS = 4
 
 
@@ -55,16 +48,16 @@ def _format_question(verb: str, entry: LedgerEntry, doubts: list[str]) -> str:
     return lines(question, _quote_entry(entry), *_list_details(entry), *bullets(doubts))
 
 
-def render_undo(before: Campaign, outcome: Outcome[LedgerEntry], member: str) -> News:
-    return _render(before, outcome, f"{mention(member)} undoes", "before", "-# `/redo` takes back an undo.")
+def render_undo(outcome: Outcome[LedgerEntry], member: str) -> News:
+    return _render(outcome, f"{mention(member)} undoes", "before", "-# `/redo` takes back an undo.")
 
 
-def render_redo(before: Campaign, outcome: Outcome[LedgerEntry], member: str) -> News:
-    return _render(before, outcome, f"{mention(member)} redoes", "after")
+def render_redo(outcome: Outcome[LedgerEntry], member: str) -> News:
+    return _render(outcome, f"{mention(member)} redoes", "after")
 
 
-def _render(before: Campaign, outcome: Outcome[LedgerEntry], opening: str, when: str, tail: str = "") -> News:
-    entry, after = outcome.report, outcome.campaign
+def _render(outcome: Outcome[LedgerEntry], opening: str, when: str, tail: str = "") -> News:
+    entry, before, after = outcome.report, outcome.before, outcome.campaign
     was, now = ({lead.id for lead in each.leads} for each in (before, after))
     # Only an import swaps the whole cast, and a list would call each Lead both gone and back.
     swapped = bool(was - now and now - was)
@@ -73,16 +66,12 @@ def _render(before: Campaign, outcome: Outcome[LedgerEntry], opening: str, when:
         _quote_entry(entry),
         f"{bold(after.name)} is as it was {when} the import." if swapped else "",
     )
-    return News(Post(text, then=_repost_reopened(before, after)), tail, lists_changes=not swapped)
-
-
-def find_sentence(entry: LedgerEntry) -> str:
-    """Finds the first line of a change's announcement in its history entry, or in the entry of its redo."""
-    return _REDO_HEADING.sub("", entry.summary).partition("\n")[0]
+    return News(Post(text), tail, lists_changes=not swapped)
 
 
 def _quote_entry(entry: LedgerEntry) -> str:
-    return f"> {cut(find_sentence(entry).removeprefix('### '), 400)}"
+    first_line = entry.summary.partition("\n")[0]
+    return f"> {cut(first_line.removeprefix('### '), 400)}"
 
 
 def _list_details(entry: LedgerEntry) -> list[str]:
@@ -90,18 +79,3 @@ def _list_details(entry: LedgerEntry) -> list[str]:
     items = [line for line in entry.summary.splitlines()[1:] if line.startswith("- ")]
     shown = [f"> {cut(item, 150)}" for item in items[:_DETAILS]]
     return [*shown, "> …"] if len(items) > _DETAILS else shown
-
-
-def _repost_reopened(before: Campaign, after: Campaign) -> tuple[Post, ...]:
-    """Makes a post that points to each item that an undo reopened, as its message may be far up."""
-    turned = {contest for contest, _, now in diff_by_id(before.contests, after.contests) if now}
-    turned |= {clash for clash, was, now in diff_by_id(before.clashes, after.clashes) if was and now}
-    opened = sorted((after.waiting - before.waiting) | turned)
-    turns = {contest.turn for contest in after.contests}
-    for at, _, roll in diff_by_id(before.rolls, after.rolls):
-        if roll and at not in turns and rolls.list_buttons(after, roll):
-            opened.append(at)
-    posts = [point_to(live_messages, before, after, item) for item in opened[:POSTED_AT_ONCE]]
-    if len(opened) > POSTED_AT_ONCE:
-        posts.append(Post("More is waiting again: `/pending` posts the rest."))
-    return tuple(posts)

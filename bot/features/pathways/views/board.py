@@ -1,9 +1,12 @@
 """What the whole table sees of Pathways: its board, and its announcements."""
 
+from dataclasses import replace
+
+from bot.announcing.live import draws_live
 from bot.features.hand.ids import make_play_rows
 from bot.features.pathways.ids import BeginPathways, JoinPathways, MyTurn
 from bot.features.sheets.views.sheets import describe_lead_in_use
-from bot.ui.post import Button, LiveMessage, News, Post, Rows, Showing
+from bot.ui.post import Button, LiveMessage, News, Post, Rows
 from bot.ui.text import bold, bullets, lines, mention, mentions, plain
 from engine.actions import pending
 from engine.actions.outcome import Outcome
@@ -24,7 +27,13 @@ from engine.core.traits import Kind
 _LISTED = 12
 
 
-def draw_board(campaign: Campaign) -> LiveMessage:
+@draws_live
+def draw_board(campaign: Campaign, item: int) -> LiveMessage | None:
+    is_ours = campaign.pathways.chart and campaign.pathways.id == item
+    return replace(_draw_progress(campaign), quiet=True) if is_ours else None
+
+
+def _draw_progress(campaign: Campaign) -> LiveMessage:
     title = f"### Pathways: {plain(campaign.name)}"
     join = Button("Join", JoinPathways(campaign.id), "success")
     each = bullets(_describe_progress(campaign, lead) for lead in list_joined_leads(campaign))
@@ -67,9 +76,7 @@ def format_stage_title(campaign: Campaign, stage: int) -> str:
 
 
 def render_started(outcome: Outcome[None]) -> News:
-    campaign, now = outcome.campaign, draw_board(outcome.campaign)
-    post = Post(now.body, now.rows, shows=Showing(campaign.id, campaign.pathways.id))
-    return News(post, now.status, summary="Pathways is started.")
+    return News(Post(""), item=outcome.campaign.pathways.id, summary="Pathways is started.")
 
 
 def render_joined(outcome: Outcome[Lead]) -> News:

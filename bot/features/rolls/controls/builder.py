@@ -22,10 +22,11 @@ from bot.features.rolls.views.drafts import (
 from bot.features.story.controls import roll_saying
 from bot.features.story.views import make_roll_form
 from bot.features.table.views import pending
-from bot.interactions.reply import Reply, Saved
+from bot.interactions.reply import Reply
 from bot.interactions.routing import Handlers
 from bot.interactions.taps import Stale, Tap, Unanswered
 from bot.storage.offloading import work_on
+from bot.storage.store import Written
 from bot.ui.post import Post
 from engine.actions import access
 from engine.actions.access import Actor
@@ -45,7 +46,7 @@ _TELL: dict[Purpose, Render[Any]] = {
     Purpose.ANSWER: contest_views.render_turn,
     Purpose.AID: rolls.render_roll,
     Purpose.CROWD: rolls.render_roll,
-    Purpose.INTERFERE: contest_views.render_interference,
+    Purpose.INTERFERE: rolls.render_roll,
 }
 
 
@@ -208,7 +209,7 @@ async def _roll(reply: Reply, draft: PoolDraft, called: Callable[[Building], Rol
     )
 
 
-async def mention_unanswered_test(reply: Reply, saved: Saved) -> None:
+async def mention_unanswered_test(reply: Reply, saved: Written) -> None:
     """Tells a roller in private if a Test still waits for them, in case they meant this roll to answer it."""
     if isinstance(saved.report, Roll) and saved.report.aiding is None:
         campaign = saved.as_seen_by(reply.place.onlookers.caller)

@@ -27,7 +27,7 @@ from engine.core.dice import Die
 async def add_die(reply: Reply, tap: Tap[AddDie]) -> None:
     await reply.change(
         lambda c: after_roll.add_die(c, reply.actor, tap.control.roll, tap.control.kept),
-        lambda o: contest_views.add_halted_contest(o.campaign, o.report.roll, rolls.render_added_die(o)),
+        rolls.render_added_die,
     )
 
 

@@ -19,7 +19,7 @@ from bot.features.rolls.views.working import format_term, format_total, format_w
 from bot.features.triggers.ids import UseTrigger
 from bot.ui.controls import Control
 from bot.ui.dice import format_by_source, format_sum
-from bot.ui.post import Audience, Button, LiveMessage, News, Option, Post, Rows, Showing
+from bot.ui.post import Audience, Button, LiveMessage, News, Option, Post, Rows
 from bot.ui.questions import FollowUp
 from bot.ui.text import bold, lines, mention, plain, quote, small
 from engine.actions.outcome import Outcome
@@ -85,8 +85,13 @@ def draw_roll(campaign: Campaign, roll: Roll) -> LiveMessage:
         )
         how = "in secret, blind: only a GM can see the dice" if roll.blind else "in secret"
         return LiveMessage("", status, (buttons,), heading=f"{name_roller(campaign, roll)} rolls {how}.")
-    drawn = LiveMessage(format_result(roll), status, heading=_describe_roll(campaign, roll))
-    return add_buttons(drawn, campaign, roll.id, list_buttons(campaign, roll))
+    drawn = LiveMessage("", status, heading=_describe_roll(campaign, roll))
+    return add_buttons(add_result(drawn, roll), campaign, roll.id, list_buttons(campaign, roll))
+
+
+def add_result(drawn: LiveMessage, roll: Roll) -> LiveMessage:
+    result, verdict = format_total(roll), None if roll.against is None else roll.failed
+    return replace(drawn, body=format_result(roll), result=result, verdict=verdict, asker=roll.roller)
 
 
 def add_buttons(
@@ -105,18 +110,17 @@ def add_buttons(
 
 
 def render_roll(outcome: Outcome[Roll], heading: str = "") -> News:
-    """Announces a roll. If `heading` is given, it is used in place of the roll's own, in redraws too."""
+    """Announces a roll. If `heading` is given, its message has that in place of the roll's own."""
     campaign, roll = outcome.campaign, outcome.report
-    drawn = draw_roll(campaign, roll)
-    head = heading or drawn.heading
-    post = Post(lines(head, drawn.body), drawn.rows, shows=Showing(campaign.id, roll.id, heading))
+    news = News(Post(""), about=roll.lead, item=roll.id, heading=heading)
     if not roll.secret:
-        return News(post, about=roll.lead, covers=list_covered(roll), working=format_working(roll, head))
-    if roll.all_faces and not roll.blind:
-        hint = "-# Only you see this. Reveal, on the message above, shows it to everyone."
-        dice = format_in_full(campaign, roll)
-        post = replace(post, then=(Post(lines(dice, hint), audience=Audience.CALLER),))
-    return News(post, about=roll.lead)
+        working = format_working(roll, heading or _describe_roll(campaign, roll))
+        return replace(news, covers=list_covered(roll), working=working)
+    if roll.blind or not roll.all_faces:
+        return news
+    hint = "-# Only you see this. Reveal, on the message above, shows it to everyone."
+    dice = Post(lines(format_in_full(campaign, roll), hint), audience=Audience.CALLER)
+    return replace(news, post=Post("", then=(dice,)))
 
 
 def list_covered(roll: Roll) -> tuple[str, ...]:
@@ -137,7 +141,7 @@ def render_reveal(outcome: Outcome[Roll]) -> News:
     campaign, roll = outcome.campaign, outcome.report
     said = f"{name_roller(campaign, roll)}'s secret roll is revealed."
     return News(
-        Post(said), about=roll.lead, adds_to=roll.id, working=lines(said, format_in_full(campaign, roll))
+        Post(said), about=roll.lead, item=roll.id, working=lines(said, format_in_full(campaign, roll))
     )
 
 
@@ -185,7 +189,7 @@ def render_added_die(outcome: Outcome[DieAdded]) -> News:
     said = f"{name_roller(outcome.campaign, roll)} spends a Plot Point to add {face.value}."
     summed = f"Adding {format_term(face)}: {format_sum([roll.total - face.value, face.value])}"
     working = lines(said, summed, format_total(roll))
-    return News(Post(said), about=roll.lead, covers=("plot",), adds_to=roll.id, working=working)
+    return News(Post(said), about=roll.lead, covers=("plot",), item=roll.id, working=working)
 
 
 def render_spent_trouble(outcome: Outcome[DieAdded]) -> News:
@@ -194,13 +198,13 @@ def render_spent_trouble(outcome: Outcome[DieAdded]) -> News:
     working = lines(
         said, f"Trouble: {format_sum([roll.trouble_total - face.value, face.value])}", format_total(roll)
     )
-    return News(Post(said), covers=("trouble",), adds_to=roll.id, working=working)
+    return News(Post(said), covers=("trouble",), item=roll.id, working=working)
 
 
 def render_one_bought(outcome: Outcome[tuple[Lead, Die]], roll: int) -> News:
     lead, die = outcome.report
     text = f"Trouble gains a {die}: the GM buys a 1 from {bold(lead.name)} for a Plot Point."
-    return News(Post(text), about=lead.id, covers=("plot", "trouble"), adds_to=roll)
+    return News(Post(text), about=lead.id, covers=("plot", "trouble"), item=roll)
 
 
 def render_trouble_added(die: Die) -> News:
@@ -212,7 +216,7 @@ def render_trouble_removed(die: Die) -> News:
 
 
 def render_trouble_eased(member: str, roll: int) -> News:
-    return News(Post(f"{mention(member)} weakens Trouble, which rolled a 1."), adds_to=roll)
+    return News(Post(f"{mention(member)} weakens Trouble, which rolled a 1."), item=roll)
 
 
 def ask_stress_target(targets: Iterable[Lead]) -> FollowUp:

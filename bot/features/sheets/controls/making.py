@@ -3,6 +3,7 @@
 import asyncio
 import json
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 
 from bot.features.sheets.cast import read_ready_made
 from bot.features.sheets.ids import (
@@ -22,6 +23,7 @@ from bot.interactions.routing import Handlers
 from bot.interactions.taps import Tap, Unanswered
 from bot.interactions.uploads import CONFIRMED, fetch_held, hold
 from bot.storage import uploads
+from bot.storage.store import Store
 from bot.ui.post import Edit
 from engine.actions.sheets import leads, ready_made
 from engine.actions.sheets.leads import AS_IT_IS, Casting, Preview, WouldReplace
@@ -152,7 +154,7 @@ async def confirm(reply: Reply, tap: Tap[ConfirmSheet]) -> None:
             lambda c: leads.import_sheet(c, reply.actor, sheet, upload.player, replacing, upload.casting),
             say.render_imported,
             close=CONFIRMED,
-            upload=upload_id,
+            write=partial(Store.write, upload=upload_id),
         )
     except WouldReplace:
         # A Lead of that name has come since the question was put.

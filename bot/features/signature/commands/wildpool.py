@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Annotated
 
 from discord.app_commands import Group, Range
@@ -9,7 +10,6 @@ from bot.features.table.views import board
 from bot.interactions.commands import command
 from bot.interactions.options import NameOption, OwnLead, PointKind
 from bot.interactions.reply import Reply
-from bot.storage.store import Store
 from engine.actions.signature import requests, wildpool
 from engine.signature.points import POOL_BONUS
 
@@ -55,13 +55,11 @@ async def vote(
     """
     campaign, actor = await reply.campaign(for_caller=True), reply.actor
     named = requests.pick_request(campaign, request)
-    async with reply.services.get(Ballots).counting(campaign, named) as seen:
-        saved = await reply.save(
-            Store.write,
-            lambda c: requests.vote(c, actor, named.id, seen, reply.ticket.at, agree=agree),
-            lambda outcome: ballots.render_agreement(outcome, actor.id, "agrees to"),
-        )
-    await reply.announce(saved)
+    await reply.change(
+        lambda c, seen: requests.vote(c, actor, named.id, seen, reply.ticket.at, agree=agree),
+        lambda outcome: ballots.render_vote(outcome, actor.id),
+        write=partial(reply.services.get(Ballots).write_counted, campaign, named),
+    )
 
 
 @command(group)

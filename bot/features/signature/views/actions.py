@@ -1,9 +1,12 @@
 """Luck and actions, with their arithmetic, and the defence and the wound that may follow."""
 
+from dataclasses import replace
+
+from bot.announcing.live import draws_live
 from bot.features.hand.ids import HandMove
 from bot.features.sheets.ids import make_edit_button
 from bot.features.signature.ids import AddBonus, CallOffAction, Defend, Wound
-from bot.ui.post import Button, Form, FormField, LiveMessage, News, Option, Post, Showing
+from bot.ui.post import Button, Form, FormField, LiveMessage, News, Option, Post
 from bot.ui.questions import FollowUp
 from bot.ui.text import attach, bold, format_count, lines, mention, mentions, plain, small
 from engine.actions import pending
@@ -46,10 +49,7 @@ def render_action(outcome: Outcome[ActionTaken], member: str) -> News:
     campaign, report = outcome.campaign, outcome.report
     lead, opponent = report.lead, report.opponent
     if clash := by_id(campaign.clashes, report.clash):
-        now = draw_action(campaign, clash)
-        pings = tuple(each for each in now.pings if each != member)
-        post = Post(lines(now.heading, now.body), now.rows, pings=pings, shows=Showing(campaign.id, clash.id))
-        return News(post, now.status, about=clash.lead, covers=("bonus",))
+        return News(Post(""), about=clash.lead, covers=("bonus",), item=clash.id)
     who = bold(lead.name) if lead else mention(member)
     against = f" against {plain(opponent.name)}" if opponent else ""
     ours, theirs = plain(lead.name) if lead else who, plain(opponent.name) if opponent else _NO_SHEET
@@ -57,15 +57,18 @@ def render_action(outcome: Outcome[ActionTaken], member: str) -> News:
     return News(Post(text), about=lead.id if lead else None, covers=("bonus",))
 
 
-def draw_action(campaign: Campaign, clash: Clash) -> LiveMessage:
+@draws_live
+def draw_action(campaign: Campaign, item: int) -> LiveMessage | None:
     """Draws an action against another character: waiting for its defence, called off, or with its result."""
+    if not (clash := by_id(campaign.clashes, item)):
+        return None
     ours, theirs = (plain(_get_name(campaign, each)) for each in (clash.lead, clash.defender))
     heading, ids = f"**{ours}** acts against **{theirs}**.", (campaign.id, clash.id)
     if clash.called_off:
-        return LiveMessage("It is called off.", heading=heading, stands_alone=True)
-    body = _format_result(clash.action, ours, theirs)
+        return LiveMessage("It is called off.", heading=heading)
+    result = _format_result(clash.action, ours, theirs)
     body = attach(
-        body,
+        result,
         small(*(f"{theirs} spent {kind.amount(clash.paid[kind])}" for kind in Currency if clash.paid[kind])),
     )
     loser, defender = plain(_get_name(campaign, clash.loser)), by_id(campaign.leads, clash.defender)
@@ -93,15 +96,22 @@ def draw_action(campaign: Campaign, clash: Clash) -> LiveMessage:
                 status, f"{mentions(pings, campaign.away)}: you may still add a bonus for {theirs}."
             )
     rows = (tuple(buttons),) if buttons else ()
-    return LiveMessage(body, status, rows, pings, stands_alone=True, heading=heading, asks=asks)
+    drawn = LiveMessage(body, status, rows, pings, heading, asks)
+    if clash.waits:
+        return drawn
+    attacker = by_id(campaign.leads, clash.lead)
+    return replace(
+        drawn, result=result, verdict=clash.loser or 0, asker=attacker.player if attacker else None
+    )
 
 
 def render_answer(outcome: Outcome[Clash]) -> News:
     """Redraws an action that was answered. It adds no words, since the action's message says it all."""
-    clash, now = outcome.report, draw_action(outcome.campaign, outcome.report)
-    working = lines(f"{bold(_get_name(outcome.campaign, clash.defender))} defends.", now.body)
+    campaign, clash = outcome.campaign, outcome.report
+    ours, theirs = (plain(_get_name(campaign, each)) for each in (clash.lead, clash.defender))
+    working = lines(f"**{theirs}** defends.", _format_result(clash.action, ours, theirs))
     covers = ("all points", "all bonus")
-    return News(Post(""), about=clash.defender, covers=covers, adds_to=clash.id, working=working)
+    return News(Post(""), about=clash.defender, covers=covers, item=clash.id, working=working)
 
 
 def render_action_ended(outcome: Outcome[Clash]) -> News:

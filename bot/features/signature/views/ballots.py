@@ -1,28 +1,25 @@
 """Draws and Complications: the ballot while it waits, and its result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from bot.announcing.live import Caption, captions_any_change, draws_live
 from bot.features.signature.ids import ApproveRequest, RejectRequest, WithdrawRequest
-from bot.features.signature.views.points import USING_A_BONUS, make_bonus_rows
 from bot.storage.posted_messages import PostedMessage
-from bot.ui.post import Button, Edit, Form, FormField, News, Post, Showing
+from bot.ui.post import Button, Edit, Form, FormField, LiveMessage, News, Post
 from bot.ui.text import (
-    CONTENT,
     MENTIONS,
     bold,
-    cut,
     format_time,
     lines,
     mention,
     mentions,
     plain,
     quote,
-    size,
 )
 from engine.actions.outcome import Outcome
 from engine.actions.signature import requests
 from engine.campaign.requests import Decision, Request, Verdict
-from engine.campaign.state import Campaign
+from engine.campaign.state import Campaign, by_id
 from engine.core import limits
 from engine.core.traits import Mark
 
@@ -45,52 +42,80 @@ def describe_request(lead: str, request: Request) -> str:
     return f"{lead}'s draw of {request.currency.amount(request.points)}"
 
 
-def render_ballot(campaign: Campaign, request: Request, obstacles: Sequence[str] = ()) -> News:
-    """Makes a request's ballot. `obstacles` are the reasons why reactions cannot be used here."""
-    awaited = requests.list_awaited_voters(campaign, request)[:MENTIONS]
-    gms = campaign.gms if requests.needs_gm(request) else ()
-    head, details = _format_heading(campaign, request), _format_details(request)
-    status = lines(_describe_approval(campaign, request), _describe_votes(campaign, request, obstacles))
-    # An edit holds one message's worth, and who is awaited must be in it.
-    fits = size(lines(head, details, status)) <= CONTENT
-    return News(
-        Post(
-            lines(head, details, status) if fits else lines(head, status, details),
-            pings=(*awaited, *gms),
-            rows=(_make_buttons(campaign, request),),
-            shows=Showing(campaign.id, request.id, ballot=True),
+@draws_live
+def draw_ballot(campaign: Campaign, item: int) -> LiveMessage | None:
+    if not (request := by_id(campaign.requests, item)):
+        return None
+    awaited, gms = requests.list_awaited_voters(campaign, request), requests.needs_gm(request)
+    rule = "Approve it if its problems and opportunities roughly balance."
+    approved = f"Approved by {mention(request.approver)}." if request.approver else ""
+    return LiveMessage(
+        lines(_format_details(request), approved, _describe_votes(campaign, request)),
+        lines(
+            f"Waiting for a GM: {mentions(campaign.gms)}. {rule}" if gms else "",
+            f"Waiting for: {mentions(awaited)}" if awaited else "",
         ),
-        about=request.lead,
-        summary=lines(head, details),
+        (_make_buttons(campaign, request),),
+        (*awaited[:MENTIONS], *(campaign.gms if gms else ())),
+        _format_heading(campaign, request),
+        result=approved and _describe_agreement(campaign, request, request.approver, "approves", waits=True),
+        verdict=request.approver,
+        asker=request.asker,
     )
 
 
+@captions_any_change
+def caption_decisions(outcome: Outcome[object]) -> Iterator[Caption]:
+    for each in outcome.decisions:
+        request, result = each.request, _describe_result(each)
+        heading = lines(result, _format_details(request) if request.complication else "")
+        yield Caption(request.id, heading, words=result, asker=request.asker)
+
+
 def render_request(outcome: Outcome[Request], obstacles: Sequence[str]) -> News:
+    """Announces a new request. `obstacles` are the reasons why reactions cannot be used here."""
+    campaign, request = outcome.campaign, outcome.report
     if outcome.decisions:
         return render_count(outcome, had_a_ballot=False)
-    return render_ballot(outcome.campaign, outcome.report, obstacles)
+    how = f"Players: vote with `/wildpool vote request:{request.id}`, since {' and '.join(obstacles)}."
+    then = (Post(how),) if obstacles and requests.needs_vote(campaign, request) else ()
+    working = lines(_format_heading(campaign, request), _format_details(request))
+    return News(Post("", then=then), about=request.lead, item=request.id, working=working)
 
 
 def render_count(outcome: Outcome[Request], *, had_a_ballot: bool = True) -> News:
-    """Makes the News for a count of votes. Its text is empty, as `make_announcement` adds any result."""
+    """Announces a count of votes. It has no text of its own, as the caption of a decision says it all."""
+    request, asked = outcome.report, outcome.report.complication
+    if not outcome.decisions:
+        return News(Post(""), about=request.lead, quiet=True)
+    covers: tuple[str, ...] = ("pool",)
+    if asked:
+        covers = (f"rating {asked.becomes}", "gains note", *(["gains complication"] if had_a_ballot else []))
+    return News(Post(""), about=request.lead, covers=covers, item=request.id)
+
+
+def render_vote(outcome: Outcome[Request], member: str) -> News:
     campaign, request = outcome.campaign, outcome.report
-    passed = any(each.verdict is Verdict.PASSED for each in outcome.decisions)
-    if not passed:
-        return News(Post(""), about=request.lead)
-    if asked := request.complication:
-        on_ballot = (f"rating {asked.becomes}", "gains note", "gains complication") if had_a_ballot else ()
-        return News(Post(""), about=request.lead, covers=on_ballot)
-    rows = make_bonus_rows(campaign, campaign.lead(request.lead))
-    return News(Post("", rows=rows), USING_A_BONUS, about=request.lead, covers=("pool",))
-
-
-def render_agreement(outcome: Outcome[Request], member: str, verb: str) -> News:
     if outcome.decisions:
         return render_count(outcome)
+    said = Post(_describe_agreement(campaign, request, member, "agrees to"))
+    return News(said, f"Still waiting for {name_awaited(campaign, request)}.", about=request.lead)
+
+
+def render_approval(outcome: Outcome[Request]) -> News:
     campaign, request = outcome.campaign, outcome.report
+    if outcome.decisions:
+        return render_count(outcome)
+    working = _describe_agreement(campaign, request, request.approver, "approves")
+    return News(Post(""), about=request.lead, item=request.id, working=working)
+
+
+def _describe_agreement(
+    campaign: Campaign, request: Request, member: str | None, verb: str, *, waits: bool = False
+) -> str:
     what = plain(describe_request(campaign.lead(request.lead).name, request))
-    tail = f"Still waiting for {name_awaited(campaign, request)}."
-    return News(Post(f"{mention(member)} {verb} request #{request.id}, {what}."), tail, about=request.lead)
+    said = f"{mention(member)} {verb} request #{request.id}, {what}."
+    return f"{said} Still waiting for {name_awaited(campaign, request)}." if waits else said
 
 
 def name_awaited(campaign: Campaign, request: Request) -> str:
@@ -99,7 +124,7 @@ def name_awaited(campaign: Campaign, request: Request) -> str:
     return " and ".join(filter(None, each))
 
 
-def describe_result(decision: Decision) -> str:
+def _describe_result(decision: Decision) -> str:
     request, by = decision.request, mention(decision.by)
     alone = request.agreed == {request.asker}
     unanimous = "There was nobody else to wait for." if alone else "Everyone agreed."
@@ -116,33 +141,10 @@ def describe_result(decision: Decision) -> str:
     return f"**Request #{request.id} {_VERDICTS[decision.verdict]}**: {what}. {how}{paid}"
 
 
-def describe_closed_ballot(decision: Decision) -> str:
-    """Writes the text of a decided ballot: what was asked, without the votes."""
-    request = decision.request
-    what = f"draw {request.currency.amount(request.points)} from the Wild Pool"
-    if asked := request.complication:
-        what = f"turn {plain(asked.trait)} into the Complication {plain(asked.becomes)}"
-    head = (
-        f"**Request #{request.id}** ({_VERDICTS[decision.verdict]}): {bold(decision.lead)} asked to {what}."
-    )
-    return lines(head, _format_details(request))
-
-
-def put_result_on_ballot(result: Post, permission: str | None) -> Edit:
-    """Makes the edit that shows a result on its ballot, for when Discord refuses a new message."""
-    why = f"I lack the {permission} permission here" if permission else "Discord refused it"
-    remark = f"-# This result could not be a new message: {why}."
-    return Edit(lines(cut(result.text, CONTENT - 1 - len(remark)), remark), result.rows)
-
-
 def render_moved(new: PostedMessage) -> Edit:
     link = f"[Go to its new ballot](<{new.link}>)"
     back = f"Reactions here no longer count: to take back your agreement, react {NO} there."
     return Edit(f"Request #{new.item} has moved, with its votes. {back} {link}")
-
-
-def render_overtaken(request: int) -> Edit:
-    return Edit(f"Request #{request} is closed: it ended while this ballot was being posted.")
 
 
 REJECTION_FORM = Form(
@@ -169,16 +171,7 @@ def _format_details(request: Request) -> str:
     return f"Reason: {plain(request.reason)}" if request.reason else ""
 
 
-def _describe_approval(campaign: Campaign, request: Request) -> str:
-    if request.approver:
-        return f"Approved by {mention(request.approver)}."
-    if not request.complication:
-        return ""
-    rule = "Approve it if its problems and opportunities roughly balance."
-    return f"Waiting for a GM: {mentions(campaign.gms)}. {rule}"
-
-
-def _describe_votes(campaign: Campaign, request: Request, obstacles: Sequence[str]) -> str:
+def _describe_votes(campaign: Campaign, request: Request) -> str:
     if not requests.needs_vote(campaign, request):
         return ""
     awaited, command = (
@@ -186,16 +179,14 @@ def _describe_votes(campaign: Campaign, request: Request, obstacles: Sequence[st
         f"`/wildpool vote request:{request.id}`",
     )
     how = f"Players: react {YES} to agree or {NO} to refuse, or use {command}."
-    if obstacles:
-        how = f"Players: vote with {command}, since {' and '.join(obstacles)}."
-    elif request.said:
+    if request.said:
         how += f" If you agreed by command or on an earlier ballot, only {NO} takes that back."
     agreed = [player for player in campaign.players if player in request.agreed]
     so_far = f"Agreed: {mentions(agreed) if len(agreed) <= 10 else f'{len(agreed)} Players'}"
     if not awaited:
         return so_far
     lapses = f"One refusal ends the request, and it lapses {format_time(request.expires)}."
-    return lines(so_far, f"Waiting for: {mentions(awaited)}", f"{how} {lapses}")
+    return lines(f"{how} {lapses}", so_far)
 
 
 def _make_buttons(campaign: Campaign, request: Request) -> tuple[Button, ...]:

@@ -2,34 +2,40 @@
 
 from dataclasses import replace
 
+from bot.announcing.live import draws_live
 from bot.features.sheets.views.sheets import render_line
 from bot.features.signature.ids import MarkBonusUsed
-from bot.ui.post import Button, News, Post, Rows
-from bot.ui.text import MENTIONS, bold, format_count, lines, mentions, plain
+from bot.ui.post import Button, LiveMessage, News, Post
+from bot.ui.text import bold, format_count, lines, plain
 from engine.actions.outcome import Outcome
 from engine.actions.play.plot import PlotMoved
-from engine.actions.signature import requests
 from engine.actions.signature.wildpool import has_pool_share
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.signature.points import Currency
 
-USING_A_BONUS = "-# The next `/action` uses the bonus. If you roll your own dice, tap **Mark used**."
+_USING_A_BONUS = "-# The next `/action` uses the bonus. If you roll your own dice, tap **Mark used**."
 
 
-def make_bonus_rows(campaign: Campaign, lead: Lead) -> Rows:
-    return ((Button("Mark used", MarkBonusUsed(campaign.id, lead.id, lead.bonus_id)),),)
+@draws_live
+def draw_held_bonus(campaign: Campaign, item: int) -> LiveMessage | None:
+    for lead in campaign.leads:
+        if lead.bonus and lead.bonus_id == item:
+            button = Button("Mark used", MarkBonusUsed(campaign.id, lead.id, item))
+            return LiveMessage("", _USING_A_BONUS, ((button,),))
+    return None
 
 
 def render_spent(outcome: Outcome[Lead], amount: str) -> News:
     lead = outcome.report
     text = f"{bold(lead.name)} spends {amount}, and holds a +{lead.bonus} bonus."
-    post = Post(text, rows=make_bonus_rows(outcome.campaign, lead))
-    return News(post, USING_A_BONUS, lead.id, covers=("points", "bonus"))
+    covers = ("points", "bonus")
+    return News(Post(""), about=lead.id, covers=covers, item=lead.bonus_id, heading=text, working=text)
 
 
 def render_bonus_used(outcome: Outcome[Lead]) -> News:
-    return replace(render_line("uses their held bonus.")(outcome), covers=("bonus",))
+    bonus = outcome.before.lead(outcome.report.id).bonus_id
+    return replace(render_line("uses their held bonus.")(outcome), covers=("bonus",), item=bonus)
 
 
 def render_given(outcome: Outcome[Lead], amount: str, points: int) -> News:
@@ -73,20 +79,12 @@ def render_standing(outcome: Outcome[Lead]) -> News:
     return replace(render_line(words)(outcome), covers=("standing",))
 
 
-def render_pool_opened(outcome: Outcome[None]) -> News:
-    """Announces the open pool, and pings the voters that any waiting Complication now needs."""
-    campaign = outcome.campaign
-    voters = [
-        *dict.fromkeys(
-            each for asked in campaign.requests for each in requests.list_awaited_voters(campaign, asked)
-        )
-    ]
-    tail = lines(
+def render_pool_opened(_outcome: Outcome[None]) -> News:
+    return News(
+        Post("**The Wild Pool opens**, with every Lead's points in it."),
         "-# Ask for 1 to 3 points with `/wildpool draw`; every Player must agree.",
-        f"{mentions(voters)}: a waiting Complication now needs your vote. See `/pending`." if voters else "",
+        covers=("all points", "pool", "pool open"),
     )
-    post = Post("**The Wild Pool opens**, with every Lead's points in it.", pings=tuple(voters[:MENTIONS]))
-    return News(post, tail, covers=("all points", "pool", "pool open"))
 
 
 def render_pool_closed(outcome: Outcome[None]) -> News:

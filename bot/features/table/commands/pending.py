@@ -1,13 +1,12 @@
 """Finding what waits for an answer, and posting it again."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import discord
 
 from bot.announcing.live import find_item_id
 from bot.features.asides.upkeep import Asides
-from bot.features.signature.upkeep.ballots import Ballots
-from bot.features.table.views import live_messages
 from bot.features.table.views import pending as listing
 from bot.interactions.commands import command
 from bot.interactions.reply import Reply
@@ -19,7 +18,6 @@ from engine.actions import access
 from engine.actions.visibility import asides
 from engine.actions.visibility.audience import filter_campaign
 from engine.campaign.state import Campaign
-from engine.core.rooms import Privacy, Room
 
 
 @command()
@@ -40,15 +38,14 @@ async def pending(reply: Reply, repost: bool = False) -> None:
         await reply.send(listing.render_pending(campaign, found, again))
     if aside:
         await reply.send(aside)
+    reply.focus_on(campaign=campaign.id)
+    mend = partial(reply.services.live_messages.mend, reply.place, responder=reply.responder)
     for posted in found.values():
-        if posted.result and reply.viewer.sees(Room(posted.channel, Privacy.PRIVATE)) is not False:
-            await reply.services.get(Ballots).tell_if_untold(posted.key, reply.send)
+        # A reply needs no permission, so it can carry a result that the bot could not post by itself.
+        if posted.result and (posted.aside is None or posted.channel == reply.place.channel):
+            await mend(posted.item)
     for item in again:
-        # Posting takes a while, and play goes on meanwhile.
-        campaign = await reply.campaign()
-        if item in campaign.waiting:
-            async with reply.services.ballots.announcing([(campaign.id, item)]):
-                await reply.send(live_messages.post_again(campaign, item, reply.obstacles_to_reactions))
+        await mend(find_item_id(campaign, item), new=Post(""))
 
 
 async def _list_asides(reply: Reply, shown: Campaign) -> Post | None:

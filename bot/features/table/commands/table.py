@@ -35,7 +35,7 @@ async def _put_up_board(reply: Reply, campaign: Campaign) -> None:
     text = board.format_board(campaign)
     message = await reply.send(Post(text, make_play_rows(campaign.id)))
     posted = PostedMessage(reply.place.guild, campaign.id, 0, reply.place.channel, message)
-    if message and (why := await reply.services.get(Boards).adopt(posted, text)):
+    if message and (why := await reply.services.get(Boards).pin(posted, text)):
         await reply.send(board.render_unpinned(why))
 
 

@@ -66,7 +66,7 @@ class Boards(Keeper):
             kept.lost = True
             self.touch(kept.posted.campaign)
 
-    async def adopt(self, posted: PostedMessage, text: str) -> str:
+    async def pin(self, posted: PostedMessage, text: str) -> str:
         """Makes a message the campaign's board, and pins it. Gives the reason if it could not be pinned."""
         await self._store.run(posted_messages.move_board, posted.campaign, posted)
         old = self._boards.get(posted.campaign)
@@ -135,7 +135,7 @@ class Boards(Keeper):
                 self._client, posted.channel, Post(text, make_play_rows(campaign.id)), f"t{posted.message}"
             )
             if self._is_current(kept):
-                await self.adopt(replace(posted, message=sent), text)
+                await self.pin(replace(posted, message=sent), text)
             else:
                 await delivery.get_message(self._client, posted.channel, sent).delete()
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import islice
 
 from bot.announcing import triggers
-from bot.features.contests import views as contest_views
 from bot.features.growth.views import growth
 from bot.features.triggers.ids import make_token
 from bot.ui.dice import name_die
@@ -80,13 +79,13 @@ def render_use(outcome: Outcome[TriggerUsed], under: int) -> News:
     if report.struck:
         blow = growth.render_stress_taken(outcome.reporting(report.struck))
         post, working = Post(lines(news.post.text, blow.post.text)), lines(news.working, blow.working)
-        return replace(news, post=post, working=working, covers=blow.covers, adds_to=under)
+        return replace(news, post=post, working=working, covers=blow.covers, item=under)
     roll, contest = by_id(campaign.rolls, report.moment.roll), by_id(campaign.contests, report.moment.contest)
     if any(map(usable.does, _BEAR_ON_A_ROLL)):
         if contest:
-            return replace(news, adds_to=contest.turn)
+            return replace(news, item=contest.turn)
         if roll:
-            return contest_views.add_halted_contest(campaign, roll, replace(news, adds_to=roll.id))
+            return replace(news, item=roll.id)
     return news
 
 

@@ -1,10 +1,10 @@
-"""The rules that surround every change, which the Store is handed: who sees what, and time to vote."""
+"""What surrounds every change: its rule runs in a scene and without secrets, and then its effects follow."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import datetime
 from typing import TypeVar
 
-from bot.storage.ledger import Ticket
 from engine.actions.map.pointing import keep_arrows_pointed
 from engine.actions.outcome import Outcome
 from engine.actions.play import scenes
@@ -12,40 +12,47 @@ from engine.actions.sheets.retiring import keep_colours
 from engine.actions.signature.requests import renew_deadlines
 from engine.actions.story.cues import settle_cues
 from engine.actions.story.events import record_story
-from engine.actions.undo.choice import filter_history
 from engine.actions.visibility import asides, screen
-from engine.actions.visibility.audience import filter_campaign
+from engine.actions.visibility.audience import Readers
 from engine.actions.visibility.witnessing import record_outcome_room
 from engine.campaign.state import Campaign
 
-__all__ = ["apply_rule", "filter_campaign", "filter_history", "settle"]
 R = TypeVar("R")
 
 
-def apply_rule(rule: Callable[[Campaign], Outcome[R]], campaign: Campaign, ticket: Ticket) -> Outcome[R]:
+def apply_rule(
+    rule: Callable[[Campaign], Outcome[R]], campaign: Campaign, actor: str | None, where: Readers
+) -> Outcome[R]:
     """Runs a rule in its actor's scene, on what they may see of the campaign."""
-    where = ticket.place.onlookers
-    outcome = screen.run_without_secrets(rule, scenes.enter_scene(campaign, where), ticket.actor, where)
+    outcome = screen.run_without_secrets(rule, scenes.enter_scene(campaign, where), actor, where)
     if campaign.episode.id == outcome.campaign.episode.id:
         asides.require_all_present(campaign, outcome.campaign, where)
     return outcome
 
 
-def settle(before: Campaign, outcome: Outcome[R], ticket: Ticket, *, restoring: bool) -> Outcome[R]:
+def settle(
+    before: Campaign,
+    outcome: Outcome[R],
+    actor: str | None,
+    where: Readers,
+    now: datetime,
+    *,
+    restoring: bool,
+) -> Outcome[R]:
     """Applies what follows from every change, after its own rule has run.
 
     It renews vote deadlines, stops the map's arrows and the Leads' colours from shifting, and marks the scene
     as played. It also records the change's aside and story lines. Set `restoring` for an undo or a redo.
     """
-    where, after = ticket.place.onlookers, renew_deadlines(before, outcome.campaign, ticket.at)
+    after = renew_deadlines(before, outcome.campaign, now)
     if not restoring:
         after = asides.share_older_play(keep_arrows_pointed(before, after), where)
-        if ticket.actor and scenes.is_play(before, outcome):
+        if actor and scenes.is_play(before, outcome):
             after = scenes.mark_played(after, where)[0]
         after = scenes.leave_scene(before, after, where)
-    outcome = replace(outcome, campaign=keep_colours(before, after))
+    outcome = replace(outcome, campaign=keep_colours(before, after), before=before)
     outcome = record_outcome_room(before, outcome, where, restoring=restoring)
     if restoring:
         return outcome
     venue = where.venue_in(after)
-    return settle_cues(before, record_story(before, outcome, venue, ticket.at), ticket.actor, venue)
+    return settle_cues(before, record_story(before, outcome, venue, now), actor, venue)
