@@ -1,4 +1,4 @@
-"""The Discord client: it wires events to the parts that handle them."""
+"""The bot itself: `create_bot`, its events, and sending its commands to Discord."""
 
 import asyncio
 import logging
@@ -16,20 +16,18 @@ from discord import app_commands
 from bot.features import registry
 from bot.features.asides.upkeep import Asides
 from bot.features.hand.controls.hand import OUTDATED
-from bot.features.signature.upkeep.ballots import Ballots
-from bot.features.signature.upkeep.reactions import normalise_emoji
+from bot.features.signature.upkeep import Ballots, normalise_emoji
 from bot.features.signature.views.ballots import NO, YES
-from bot.features.table.upkeep.boards import Boards
-from bot.features.table.upkeep.reminders import Reminders
+from bot.features.table.upkeep import Boards, Reminders
 from bot.interactions.answering import answer
 from bot.interactions.reply import Reply
 from bot.interactions.routing import route
+from bot.messaging.delivery import retry
 from bot.storage import story
 from bot.storage.admin.migrating import migrate
+from bot.storage.channel_links import Shard
 from bot.storage.database import Unavailable, open_database
-from bot.storage.shards import Shard
 from bot.storage.store import Store
-from bot.syncing import sync_if_changed
 from bot.upkeep.services import Services
 from engine.campaign.settings import Game
 from engine.core.dice import Roller
@@ -37,6 +35,41 @@ from engine.core.names import tidy
 from engine.core.refusal import Refusal
 
 log = logging.getLogger(__name__)
+
+# Discord adds fields of its own, and leaves out those at their default.
+_COMPARED = ("name", "type", "description", "required", "autocomplete", "min_length", "max_length", "nsfw")
+_ZERO_MATTERS = ("value", "min_value", "max_value")
+_UNORDERED = ("contexts", "integration_types", "channel_types")
+
+
+async def sync_if_changed(tree: app_commands.CommandTree[Any]) -> None:
+    if await find_outdated(tree):
+        await retry(tree.sync)
+        log.info("Registered %d commands", len(tree.get_commands()))
+
+
+async def find_outdated(tree: app_commands.CommandTree[Any]) -> list[str]:
+    """The names of the commands that Discord lacks, has in another form, or should no longer have."""
+    client = tree.client
+    # Not the public `fetch_commands`, whose objects lose context 0: servers, the only one used here.
+    registered = await retry(lambda: client.http.get_global_commands(client.application_id))
+    theirs = {each["name"]: _summarise(each) for each in registered}
+    ours = {each.name: _summarise(each.to_dict(tree)) for each in tree.get_commands()}
+    return sorted(name for name in theirs | ours if theirs.get(name) != ours.get(name))
+
+
+def _summarise(spec: Any) -> object:
+    return (
+        [spec.get(field) or None for field in _COMPARED],
+        [spec.get(field) for field in _ZERO_MATTERS],
+        # We send a number, and Discord gives back a string.
+        str(spec.get("default_member_permissions")),
+        [set(spec.get(field) or ()) for field in _UNORDERED],
+        [_summarise(each) for field in ("options", "choices") for each in spec.get(field) or ()],
+    )
+
+
+# The Discord client: it wires events to the parts that handle them.
 
 _CONNECTIONS = 100
 _TO_BEGIN = "To begin a game, type /campaign start in the channel where you play."
@@ -73,7 +106,6 @@ class Tagscene(discord.AutoShardedClient):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
-        self._control_handlers = registry.list_handlers()
         for command in registry.list_commands(games):
             self.tree.add_command(command)
 
@@ -119,7 +151,7 @@ class Tagscene(discord.AutoShardedClient):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
-            await route(interaction, self._control_handlers, OUTDATED)
+            await route(interaction, OUTDATED)
         if interaction.guild_id and not self.closing:
             await self.services.retention.used(interaction.guild_id)
 

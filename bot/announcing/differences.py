@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import groupby
 
-from bot.announcing import triggers
+from bot.announcing import formats
 from bot.announcing.formats import (
     describe_setting,
     format_aid,
@@ -177,7 +177,7 @@ def _compare_meanings(was: Lead, now: Lead) -> Iterator[Difference]:
     had = set(was.meanings)
     new = [each for each in now.meanings if each not in had]
     for each in new:
-        yield Difference(f"{quote(each.words)} now means: {plain(triggers.describe_clauses(each.clauses))}")
+        yield Difference(f"{quote(each.words)} now means: {plain(formats.describe_clauses(each.clauses))}")
     if not new and len(now.meanings) < len(was.meanings):
         yield Difference("A trigger's meaning is no longer confirmed")
 
@@ -221,7 +221,7 @@ def _compare_traits(
         else:
             gone = [each for each in gone if each is not former]
             yield from _compare_trait(former, trait)
-        yield from map(Difference, triggers.list_lock_changes(former, trait, stresses))
+        yield from map(Difference, formats.list_lock_changes(former, trait, stresses))
     for trait in gone:
         yield Difference(f"{trait.kind.label} removed: {_format_trait(trait)}")
 

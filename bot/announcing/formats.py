@@ -1,14 +1,21 @@
-"""Parts of a sheet, and settings, as text."""
+"""Parts of a sheet, triggers, deeds and settings, as text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from bot.ui.text import plain
+from bot.ui.text import plain, quote
 from engine.campaign.lead import Lead
+from engine.campaign.scene import Deed, Did
 from engine.campaign.settings import Settings
+from engine.campaign.state import Campaign, Scene
+from engine.core import names
 from engine.core.dice import Die, spell_dice
+from engine.core.rooms import Venue
 from engine.core.traits import RESOURCE_USES, RESOURCES, Mark, Trait
 from engine.smallville import results
+from engine.smallville.advancement import Advance
 from engine.smallville.stress import Stress
+from engine.smallville.triggers import COSTS, Clause, Usable, Word
+from engine.text.trigger_text import list_triggers, usables_of
 
 _SETTINGS: dict[str, str | dict[str, str]] = {
     "game": {
@@ -97,3 +104,105 @@ def format_setting(settings: Settings, name: str) -> str:
 def format_uses(trait: Trait) -> str:
     left = RESOURCE_USES - trait.uses if trait.kind in RESOURCES else 0
     return ("spent", "one use left", "two uses left")[left]
+
+
+def format_scene_title(scene: Scene) -> str:
+    return plain(f"Scene {scene.number}: {scene.title}" if scene.title else scene.untitled_name)
+
+
+def name_scene(campaign: Campaign, venue: Venue) -> str:
+    """Names a scene by its title, with a link to its thread or aside."""
+    if venue.key is None:
+        return format_scene_title(campaign.scene)
+    title = campaign.scene_at(venue).title
+    return f"{plain(title)} (<#{venue.key}>)" if title else f"<#{venue.key}>"
+
+
+# Saying what a trigger costs and does, and whether it is locked.
+
+
+def describe_trigger(usable: Usable) -> str:
+    """Says in plain text what a trigger does, as in "add a d6 to Trouble → reroll a die"."""
+    return (
+        describe_clauses(usable.clauses) if usable.confirmed else "You confirm what it does, the first time"
+    )
+
+
+def describe_clauses(clauses: Sequence[Clause]) -> str:
+    costs = [describe_clause(each) for each in clauses if each.word in COSTS]
+    benefits = [describe_clause(each) for each in clauses if each.word not in COSTS]
+    return " → ".join(", ".join(part) for part in (costs, benefits) if part) or "story only"
+
+
+def describe_limit(limit: str) -> str:
+    return f"the Limit of {plain(names.shorten(limit))}" if limit else "a Limit"
+
+
+def index_triggers(trait: Trait, stresses: tuple[str, ...]) -> dict[str, Usable]:
+    """Maps each note of a Trait that is a trigger to that trigger."""
+    return {each.text: each for each in usables_of(trait, stresses) if each.unlocks}
+
+
+def list_lock_changes(was: Trait | None, now: Trait, stresses: tuple[str, ...]) -> Iterator[str]:
+    """Says which triggers a change of rating unlocks or locks."""
+    old = index_triggers(was, stresses) if was else {}
+    for note, trigger in index_triggers(now, stresses).items():
+        if note in old and old[note].locked != trigger.locked:
+            yield f"{plain(now.name)} {'locks' if trigger.locked else 'unlocks'} {quote(note)}"
+
+
+def describe_unlocks(lead: Lead, advance: Advance) -> str:
+    """Quotes the triggers that a step-up would unlock, in plain text."""
+    trait = lead.find(advance.name)
+    return "; ".join(note for note, die in list_triggers(trait) if die is advance.to) if trait else ""
+
+
+def describe_clause(clause: Clause) -> str:
+    points = "a Plot Point" if clause.count == 1 else f"{clause.count} Plot Points"
+    stress = f"{names.join(clause.stresses, 'or')} Stress".strip()
+    gained = " or a ".join(each.gained for each in (clause, clause.alternative) if each)
+    return {
+        Word.SPEND: f"spend {points}",
+        Word.ADD: f"add a {clause.die} to Trouble",
+        Word.GIVE: f"give the opposition a {clause.die}",
+        Word.EXACERBATE: f"step up your {stress}",
+        Word.INCREASE_OWN: f"increase the {stress} that you take",
+        Word.CHOOSE: "choose (story only)",
+        Word.EARN: f"earn {points}",
+        Word.REVEAL: "reveal (story only)",
+        Word.REROLL: "reroll a die" if clause.count == 1 else f"reroll {clause.count} dice",
+        Word.INCREASE: f"increase your opponent's {stress}",
+        Word.DECREASE: f"decrease the {stress} that you take",
+        Word.RECOVER: f"recover {stress}",
+        Word.GAIN: f"gain a {gained}",
+    }[clause.word]
+
+
+# A deed as a sentence, for a message or for the season's page.
+
+
+def describe_deed(lead: Lead, deed: Deed, escaped: Callable[[str], str] = str) -> str:
+    """Describes a Lead's deed in a sentence. `escaped` is the function that escapes users' text in it."""
+    name, opponent = escaped(deed.trait), escaped(deed.opponent)
+    is_out = deed.after == "shutdown"
+    moved = f"{name} to {deed.after}"
+    trait = next((each for each in lead.traits if deed.is_about(each)), None)
+    # A deed from format 1 has no statement of its own.
+    statement = deed.statement_after or (trait.text if trait else "")
+    stakes = f": “{escaped(deed.stakes)}”" if deed.stakes else ""
+    return {
+        Did.CHALLENGED: f"Challenged {name}, which {'shuts down' if is_out else f'drops to {deed.after}'}",
+        Did.REWROTE: f"Rewrote {name}, back at {deed.after}"
+        + (f": “{escaped(statement)}”" if statement else ""),
+        Did.LEFT: f"Kept the statement about {name}, {'shut down' if is_out else f'at {deed.after}'}",
+        Did.RAISED: f"Raised {moved}",
+        Did.GAINED: f"Stepped up {moved}" if deed.before else f"Gained {name} {deed.after}",
+        Did.MISSED: f"Lost the roll for {name} {deed.after}",
+        Did.STEPPED_BACK: f"Stepped back {moved}",
+        Did.BOUGHT_EFFECT: f"Bought a Special Effect for {name}",
+        Did.COMPLICATED: f"Took the Complication {name} {deed.after}",
+        Did.WON: f"Won a Contest with {opponent}{stakes}",
+        Did.LOST: f"Lost a Contest with {opponent}{stakes}",
+        Did.GAVE_IN: f"Gave in to {opponent}{stakes}",
+        Did.HALTED: f"Was halted in a Contest with {opponent}{stakes}",
+    }[deed.did]

@@ -1,31 +1,56 @@
-"""Collecting every feature's commands and handlers, for the client."""
+"""Every module of commands and controls. Importing one registers its handlers."""
 
-from collections.abc import Iterator
+# ruff: noqa: F401
+
 from copy import copy
-from importlib import import_module
-from pkgutil import walk_packages
-from types import ModuleType
-from typing import Any
 
 from discord import app_commands
 
-from bot import features
+import bot.features.asides.controls
+import bot.features.campaign.commands
+import bot.features.campaign.controls
+import bot.features.catching_up.controls
+import bot.features.growth.commands
+import bot.features.growth.controls
+import bot.features.hand.commands
+import bot.features.hand.controls.hand
+import bot.features.hand.controls.lead_moves
+import bot.features.history.commands
+import bot.features.history.controls
+import bot.features.map.commands
+import bot.features.map.controls
+import bot.features.notes.controls
+import bot.features.pathways.commands
+import bot.features.pathways.controls
+import bot.features.play.commands.contests
+import bot.features.play.commands.plot
+import bot.features.play.commands.rolling
+import bot.features.play.commands.triggers
+import bot.features.play.controls.builder
+import bot.features.play.controls.crowds
+import bot.features.play.controls.rolls
+import bot.features.play.controls.triggers
+import bot.features.season.commands
+import bot.features.season.controls
+import bot.features.sheets.commands
+import bot.features.sheets.controls
+import bot.features.signature.commands
+import bot.features.signature.controls
+import bot.features.story.commands
+import bot.features.story.controls
+import bot.features.table.commands
+import bot.features.table.controls
 from bot.features.games import is_played
-from bot.interactions import forms, uploads
-from bot.interactions.routing import Handlers
-from bot.ui.questions import Cancel
+from bot.interactions.commands import COMMANDS, TopLevel
 from engine.campaign.settings import Game
 
 
-def list_commands(
-    games: Game = Game.BOTH,
-) -> list[app_commands.Command[Any, ..., None] | app_commands.Group | app_commands.ContextMenu]:
-    """Lists the `COMMANDS` of every feature's command modules, less those of a game that is not offered."""
-    every = (command for module in _import_layer("commands") for command in getattr(module, "COMMANDS", ()))
+def list_commands(games: Game = Game.BOTH) -> list[TopLevel]:
+    """Lists the commands by name, less those of a game that is not offered."""
     return [
         _trim_group(command, games) if isinstance(command, app_commands.Group) else command
-        for command in every
-        if is_played(command.name, games)
+        for name, command in sorted(COMMANDS.items())
+        if is_played(name, games)
     ]
 
 
@@ -38,17 +63,3 @@ def _trim_group(group: app_commands.Group, games: Game) -> app_commands.Group:
     for each in kept:
         trimmed.add_command(copy(each))
     return trimmed
-
-
-def list_handlers() -> Handlers:
-    """Merges the `HANDLERS` of every feature's control modules with those that all features share."""
-    found: Handlers = {forms.ReopenForm: forms.reopen, Cancel: uploads.cancel}
-    for module in _import_layer("controls"):
-        found = {**found, **getattr(module, "HANDLERS", {})}
-    return found
-
-
-def _import_layer(layer: str) -> Iterator[ModuleType]:
-    for module in walk_packages(features.__path__, "bot.features."):
-        if layer in module.name.split("."):
-            yield import_module(module.name)

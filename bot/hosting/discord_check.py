@@ -4,14 +4,13 @@ from typing import Any
 
 import discord
 
-from bot.client import Tagscene
+from bot.client import Tagscene, find_outdated
 from bot.config import Config, Misconfigured
 from bot.hosting.doctor import Finding
 from bot.hosting.running import explain_failures
 from bot.messaging import permissions
 from bot.messaging.delivery import retry
 from bot.storage.faults import Unusable
-from bot.syncing import find_outdated
 from engine.core import names
 
 _PAGE = 200

@@ -1,19 +1,62 @@
-"""What can be checked of a set-up without calling Discord."""
+"""`tagscene doctor`, and the link that invites the bot."""
 
+import base64
 import os
+import re
+import shutil
+import sys
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from importlib.util import find_spec
+from pathlib import Path
 
-from bot.config import Config
-from bot.hosting.inviting import NOT_A_TOKEN, explain_missing_token, read_application_id
-from bot.hosting.logs import start_logging
+import discord
+
+from bot.config import ENV_FILE, Config
+from bot.hosting.running import start_logging
+from bot.messaging.permissions import NEEDED
 from bot.storage.address import Address, describe_database, get_backup_folder, get_file, is_sqlite, parse_url
-from bot.storage.admin import daily_backups, revisions
+from bot.storage.admin import backups, revisions
 from bot.storage.admin.health import Health, examine
 from bot.storage.faults import Unusable
 
-_OVERDUE = daily_backups.EVERY + timedelta(hours=1)
+_TOKEN = re.compile(r"([A-Za-z0-9]{20,27})\.[\w-]+\.[\w-]+")
+NOT_A_TOKEN = (
+    "DISCORD_TOKEN does not look like a bot's token, which has three parts joined by dots. "
+    "Take it from the Bot page; the Client Secret and the Public Key are something else."
+)
+
+
+def name_command() -> str:
+    """Says what to type for `tagscene`, which is not on the PATH after `make run`."""
+    script = Path(sys.argv[0]).absolute()
+    if script.stem != "tagscene" or shutil.which("tagscene"):
+        return "tagscene"
+    return f'"{script}"' if " " in str(script) else str(script)
+
+
+def explain_missing_token() -> str:
+    if Path(".env.txt").is_file() and not ENV_FILE.exists():
+        return "DISCORD_TOKEN is not set, because the file here is named .env.txt. Rename it to .env."
+    return f"DISCORD_TOKEN is not set. To get a token and play on Discord, type: {name_command()} setup"
+
+
+def read_application_id(token: str) -> int | None:
+    """Reads the bot's id from its token, whose first part is that id in base64."""
+    found = _TOKEN.fullmatch(token)
+    if found is None or len(found[1]) % 4 == 1:
+        return None
+    digits = base64.b64decode(f"{found[1]}==")
+    return int(digits) if digits.isdigit() else None
+
+
+def make_invite_link(application: int) -> str:
+    return discord.utils.oauth_url(application, permissions=NEEDED, scopes=("bot", "applications.commands"))
+
+
+# What can be checked of a set-up without calling Discord.
+
+_OVERDUE = backups.EVERY + timedelta(hours=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,14 +123,14 @@ def _check_backups(url: Address, health: Health, *, daily: bool) -> Finding:
     if not os.access(folder if folder.exists() else folder.parent, os.W_OK):
         return Finding(f"This user cannot write in {folder}, where backups go.", problem=True)
     now = datetime.now(UTC)
-    latest = daily_backups.find_latest(url, now)
+    latest = backups.find_latest(url, now)
     said = (
         f"The latest backup in {folder} is from {latest:%F %R} UTC." if latest else f"{folder} has no backup."
     )
     if not daily:
         why = "BACKUPS is off" if is_sqlite(url) else "On PostgreSQL the bot makes none by itself"
         return Finding(f"{said} {why}; tagscene backup makes one.")
-    daily_backups.require_room(url)
+    backups.require_room(url)
     if (now - latest > _OVERDUE) if latest else health.campaigns:
         return Finding(
             f"A backup is overdue. {said} Start the bot, which makes one, or type tagscene backup. "

@@ -13,9 +13,8 @@ from pydantic import SecretStr
 
 from bot.client import load_certificates
 from bot.config import ENV_FILE, Config, Misconfigured, clean_token, get_saved_file, load_config
-from bot.hosting.inviting import NOT_A_TOKEN, make_invite_link, name_command, read_application_id
-from bot.hosting.logs import start_logging
-from bot.hosting.running import explain_failures
+from bot.hosting.doctor import NOT_A_TOKEN, make_invite_link, name_command, read_application_id
+from bot.hosting.running import explain_failures, start_logging
 from bot.storage.address import describe_database, get_file, is_sqlite, make_file_url, parse_url
 from bot.storage.faults import Unusable
 

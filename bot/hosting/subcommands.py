@@ -6,8 +6,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from bot.config import Config, Misconfigured, load_config
-from bot.hosting.inviting import NOT_A_TOKEN, explain_missing_token, make_invite_link, read_application_id
-from bot.hosting.logs import start_logging
+from bot.hosting.doctor import NOT_A_TOKEN, explain_missing_token, make_invite_link, read_application_id
+from bot.hosting.running import start_logging
 from bot.storage.address import Address, describe_database, parse_url
 from bot.storage.admin import backups, migrating, restoring
 

@@ -15,6 +15,8 @@ from bot.interactions.reply import Reply
 
 Handler = Callable[..., Coroutine[Any, Any, None]]
 Command = app_commands.Command[Any, ..., None]
+TopLevel = Command | app_commands.Group | app_commands.ContextMenu
+COMMANDS: dict[str, TopLevel] = {}
 
 
 def command(
@@ -42,6 +44,8 @@ def command(
             app_commands.describe(lead="Whose sheet, if not your own Lead's")(callback)
         register: Any = group.command if group else app_commands.command
         defined: Command = register(name=name or handler.__name__)(callback)
+        top = defined.root_parent or defined
+        COMMANDS[top.name] = top
         return defined
 
     return define
@@ -61,6 +65,7 @@ def message_command(
             await answer(interaction, handle)
 
         callback.__doc__ = handler.__doc__
-        return app_commands.ContextMenu(name=name, callback=callback)
+        COMMANDS[name] = defined = app_commands.ContextMenu(name=name, callback=callback)
+        return defined
 
     return define

@@ -39,13 +39,11 @@ def read_place(interaction: discord.Interaction, control: Control | None = None)
     campaign, ids = (control.campaign or None, control.item_ids) if control else (None, ())
     guild = interaction.guild_id or 0
     return DiscordPlace(
-        guild, interaction.channel_id or 0, parent, campaign, ids, rooms.find_onlookers(interaction)
+        guild, interaction.channel_id or 0, parent, campaign, ids, rooms.find_readers(interaction)
     )
 
 
-def read_actor(interaction: discord.Interaction, onlookers: Readers) -> Actor:
+def read_actor(interaction: discord.Interaction, readers: Readers) -> Actor:
     held = interaction.permissions
     admin = held.administrator
-    return Actor(
-        str(interaction.user.id), admin or held.manage_guild, admin or held.manage_channels, onlookers
-    )
+    return Actor(str(interaction.user.id), admin or held.manage_guild, admin or held.manage_channels, readers)

@@ -1,5 +1,6 @@
 """The kinds of option: fixed choices, and names with autocomplete."""
 
+import asyncio
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -10,22 +11,20 @@ from typing import Annotated, Any
 import discord
 from discord.app_commands import Choice, Range, Transformer
 
-from bot.interactions import labels, suggestions
+from bot.interactions import suggestions
 from bot.interactions.context import get_services, read_actor, read_place
-from bot.interactions.labels import LONGEST, Suggestion
-from bot.interactions.suggestions import Suggest, SuggestionContext
+from bot.interactions.suggestions import LONGEST, Suggest, Suggestion, SuggestionContext
 from bot.storage import channel_links
 from bot.storage.channel_links import NoCampaign
 from bot.storage.database import Unavailable
-from bot.storage.offloading import work_on
-from bot.ui.menus import MENU
+from bot.ui.questions import MENU
 from bot.ui.text import cut
 from engine.campaign.state import Campaign
 from engine.core import limits, names
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
-from engine.signature.luck import DIFFICULTIES, Method
 from engine.signature.points import Currency
+from engine.signature.successes import DIFFICULTIES, Method
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +68,7 @@ class AutocompletedOption(Transformer, ABC):
 
     async def value_meant(self, interaction: discord.Interaction, text: str) -> str:
         """Turns a suggestion's label into its value, since clients often send the one for the other."""
-        return labels.find_value(await self.suggestions(interaction, ""), text) or text
+        return suggestions.find_value(await self.suggestions(interaction, ""), text) or text
 
     async def transform(self, interaction: discord.Interaction, value: Any, /) -> Any:
         return _UnresolvedText(self, value)
@@ -124,36 +123,36 @@ class NameOption(AutocompletedOption):
     async def suggestions(self, interaction: discord.Interaction, typed: str) -> list[Suggestion]:
         asking = await _make_context(interaction, typed)
         if self._labelled:
-            asking = replace(asking, typed=labels.strip_label(asking.campaign, typed))
-        return await work_on(asking.campaign, suggestions.list_suggestions, self._suggest, asking)
+            asking = replace(asking, typed=suggestions.strip_label(asking.campaign, typed))
+        return await asyncio.to_thread(suggestions.list_suggestions, self._suggest, asking)
 
     async def value_meant(self, interaction: discord.Interaction, text: str) -> str:
         if not self._labelled:
             return text
         asking = await _make_context(interaction, text)
-        return await work_on(asking.campaign, suggestions.resolve_label, self._suggest, asking)
+        return await asyncio.to_thread(suggestions.resolve_label, self._suggest, asking)
 
 
 class TraitOption(NameOption):
     """An option whose labels add dice or odds to a Trait's name. A bare name needs no campaign to be read."""
 
     async def value_meant(self, interaction: discord.Interaction, text: str) -> str:
-        return await super().value_meant(interaction, text) if labels.has_figures(text) else text
+        return await super().value_meant(interaction, text) if suggestions.has_figures(text) else text
 
 
 async def _load_for_caller(interaction: discord.Interaction) -> Campaign:
     place = read_place(interaction)
-    return await get_services(interaction).store.campaign(place, place.onlookers.caller)
+    return await get_services(interaction).store.campaign(place, place.readers.caller)
 
 
 async def _make_context(interaction: discord.Interaction, typed: str) -> SuggestionContext:
     campaign = await _load_for_caller(interaction)
     filled = {
-        name: labels.strip_label(campaign, sent) if isinstance(sent, str) and name != "lead" else sent
+        name: suggestions.strip_label(campaign, sent) if isinstance(sent, str) and name != "lead" else sent
         for name, sent in interaction.namespace
     }
     return SuggestionContext(
-        campaign, read_actor(interaction, read_place(interaction).onlookers), typed, filled
+        campaign, read_actor(interaction, read_place(interaction).readers), typed, filled
     )
 
 

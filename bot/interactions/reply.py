@@ -52,7 +52,7 @@ class Reply:
             self.services.roll,
         )
         place, message = read_place(interaction, control), interaction.message
-        self.actor = read_actor(interaction, place.onlookers)
+        self.actor = read_actor(interaction, place.readers)
         self.on_a_private_message = self._answers_in_place = bool(message and message.flags.ephemeral)
         tapped = message.id if message and not message.flags.ephemeral else None
         self.ticket = Ticket(place, discord.utils.utcnow(), self.actor.id, interaction.id, tapped)
@@ -73,7 +73,7 @@ class Reply:
     def viewer(self) -> Viewer:
         """Who will read the answer."""
         private = self.responder.audience is Audience.CALLER or self._answers_in_place
-        return self.place.onlookers.caller if private else self.place.onlookers.channel
+        return self.place.readers.caller if private else self.place.readers.channel
 
     @property
     def redraws_in_private(self) -> bool:
@@ -135,7 +135,7 @@ class Reply:
         """
         whole = await self._store.whole(self.place)
         self._check_options(whole)
-        caller, channel = self.place.onlookers.caller, self.place.onlookers.channel
+        caller, channel = self.place.readers.caller, self.place.readers.channel
         if with_season:
             whole = await self.read(episode_records.load_season, whole)
         if about is not ... and get_lead_to_view(filter_campaign(whole, caller), self.actor, about).hidden:
@@ -147,16 +147,16 @@ class Reply:
 
     async def find_absent(self) -> tuple[str, ...]:
         """Finds the players and GMs who cannot see this channel. Only in an aside does it ask Discord."""
-        where = self.place.onlookers
+        where = self.place.readers
         if where.absent is None and where.room and where.room.privacy is not Privacy.OPEN:
             with suppress(NoCampaign):
                 whole = await self._store.whole(self.place)
                 others = {*whole.voters, *whole.gms} - {self.actor.id}
                 absent = await rooms.find_absent(self.interaction.guild, where.venue_in(whole), others)
                 self.ticket = replace(
-                    self.ticket, place=replace(self.place, onlookers=replace(where, absent=absent))
+                    self.ticket, place=replace(self.place, readers=replace(where, absent=absent))
                 )
-        return self.place.onlookers.absent or ()
+        return self.place.readers.absent or ()
 
     async def read(
         self, query: Callable[Concatenate[Connection, P], R], *args: P.args, **options: P.kwargs

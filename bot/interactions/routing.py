@@ -1,35 +1,49 @@
 """Finding the handler of a control by its `custom_id` alone, so that it works after any restart."""
 
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import discord
 
-from bot.interactions import forms
+from bot.interactions import forms, uploads
 from bot.interactions.answering import answer
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Tap
 from bot.messaging.responder import read_control_id
 from bot.ui.controls import Control
-from bot.ui.menus import read_page_request
 from bot.ui.post import Post
+from bot.ui.questions import Cancel, read_page_request
 
-Handlers = Mapping[type[Control], Callable[[Reply, Tap[Any]], Awaitable[None]]]
+Handler = TypeVar("Handler", bound=Callable[[Reply, Tap[Any]], Awaitable[None]])
+HANDLERS: dict[type[Control], Callable[[Reply, Tap[Any]], Awaitable[None]]] = {
+    forms.ReopenForm: forms.reopen,
+    Cancel: uploads.cancel,
+}
 
 
-async def route(interaction: discord.Interaction, handlers: Handlers, outdated: Post) -> None:
+def handles(*kinds: type[Control]) -> Callable[[Handler], Handler]:
+    """Registers the handler of these kinds of button, menu or form."""
+
+    def register(handler: Handler) -> Handler:
+        HANDLERS.update(dict.fromkeys(kinds, handler))
+        return handler
+
+    return register
+
+
+async def route(interaction: discord.Interaction, outdated: Post) -> None:
     """Runs the handler of a tapped control, or answers with `outdated` if it is not understood."""
     custom_id, _, origin = read_control_id(interaction).partition(forms.ORIGIN)
     verb = custom_id.partition(":")[0]
     try:
-        kind = next(each for each in handlers if each.verb == verb)
+        kind = next(each for each in HANDLERS if each.verb == verb)
         control = kind.unpack(custom_id)
     except (StopIteration, ValueError):
         await answer(interaction, lambda reply: reply.send(outdated))
         return
     tap = _read_tap(interaction, control)
-    await answer(interaction, lambda reply: handlers[kind](reply, tap), tap, int(origin) if origin else None)
+    await answer(interaction, lambda reply: HANDLERS[kind](reply, tap), tap, int(origin) if origin else None)
 
 
 def _read_tap(interaction: discord.Interaction, control: Control) -> Tap[Control]:

@@ -15,9 +15,8 @@ import discord
 from discord import ui
 
 from bot.messaging.mentions import Shown, name_outsiders
-from bot.ui.budget import fit_layout
 from bot.ui.post import Card, Edit, File, Form, FormField, Menu, Post, Row, Rows, TextRow
-from bot.ui.text import CONTENT, cut, lines, size, split_pages, strip_markup
+from bot.ui.text import CONTENT, cut, fit_layout, lines, size, split_pages, strip_markup
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")

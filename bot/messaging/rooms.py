@@ -10,9 +10,8 @@ from functools import cache, partial
 
 import discord
 
-from bot.messaging.channel_access import Reader, ServerAccess
+from bot.messaging.channel_access import Reader, ServerAccess, as_reader, take_snapshot
 from bot.messaging.delivery import FAILURES
-from bot.messaging.server_snapshot import as_reader, take_snapshot
 from engine.actions.visibility.audience import Readers, Viewer
 from engine.core.refusal import Refusal
 from engine.core.rooms import Privacy, Room, Standing, Venue
@@ -89,7 +88,7 @@ class _Outlook:
         return channel if channel in self.access.channels or self.access is _NOTHING_KNOWN else None
 
 
-def find_onlookers(interaction: discord.Interaction) -> Readers:
+def find_readers(interaction: discord.Interaction) -> Readers:
     """Works out who gave a command, and who can read the channel that it was given in."""
     member, held = interaction.user, interaction.permissions
     if not isinstance(member, discord.Member):
@@ -116,7 +115,7 @@ def find_standing(interaction: discord.Interaction) -> Standing:
     return _look_from(interaction.guild, interaction.channel_id or 0, interaction.channel).standing
 
 
-def find_readers(client: discord.Client, guild_id: int, channel_id: int) -> Viewer:
+def find_viewer(client: discord.Client, guild_id: int, channel_id: int) -> Viewer:
     """Works out who can read a channel, for a message that the bot updates with no interaction."""
     guild = client.get_guild(guild_id)
     outlook = _look_from(guild, channel_id, guild.get_channel_or_thread(channel_id) if guild else None)
@@ -181,7 +180,7 @@ async def is_in_private_thread(interaction: discord.Interaction, thread: int) ->
         if isinstance(error, discord.NotFound | discord.Forbidden | discord.InvalidData):
             return False
         raise Refusal("Discord did not say who is in a private thread. Try again in a moment.") from None
-    return bool(find_onlookers(interaction).caller.sees(Room(found.parent_id, Privacy.PRIVATE)))
+    return bool(find_readers(interaction).caller.sees(Room(found.parent_id, Privacy.PRIVATE)))
 
 
 async def is_deleted(guild: discord.Guild | None, channel: int, *, is_thread: bool) -> bool:

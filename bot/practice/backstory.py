@@ -1,25 +1,34 @@
-"""The sample campaign's first three episodes. They are played on the engine itself, which takes no time."""
+"""The practice table's sample campaign, and the episodes played before a visitor arrives."""
 
 import tomllib
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from importlib.resources import files
 from typing import Any
 
+from bot.features.sheets.cast import read_text
+from bot.practice.faces import draw_face
+from bot.practice.simulation import Member, PracticeServer
+from bot.storage.campaign_file import write_campaign
 from engine.actions.access import Actor
+from engine.actions.campaign import transfer
 from engine.actions.growth import advancing, drives, tag_scenes
 from engine.actions.growth.drives import Placing
 from engine.actions.outcome import Outcome
 from engine.actions.play import contests, inflicting, rolling, scenes
 from engine.actions.play.rolling import RollRequest
 from engine.actions.season import episodes
+from engine.actions.sheets import leads
+from engine.actions.sheets.notes import confirm_proposals
 from engine.actions.story import speeches
 from engine.actions.story.events import record_story
 from engine.campaign.lead import Lead
+from engine.campaign.settings import PlotRules, Settings
 from engine.campaign.state import Campaign
 from engine.core.rooms import TABLE
 from engine.core.traits import Kind
+from engine.text.sheet_reader import read_sheet
 
 _AT_FIRST: dict[str, dict[str, int | str | tuple[int, str] | None]] = {
     "Wren": {
@@ -84,18 +93,18 @@ class _Table:
 
     def contest(self, winner: str, loser: str, stakes: str, kind: str | None = None) -> None:
         """Plays a Contest to its end. With no `kind` of Stress, the loser gives in."""
-        going = self.do(
+        contest = self.do(
             contests.roll_in_contest, winner, loser, RollRequest("power, truth"), stakes, _roll_high
         ).contest
         if kind is None:
-            self.do(contests.give_in, going.id, going.turn)
+            self.do(contests.give_in, contest.id, contest.turn)
             return
-        going = self.do(
-            contests.answer_contest, going.id, going.turn, RollRequest("duty, love"), _roll_low
+        contest = self.do(
+            contests.answer_contest, contest.id, contest.turn, RollRequest("duty, love"), _roll_low
         ).contest
-        self.do(inflicting.win, going.id, going.turn, kind, _roll_low)
+        self.do(inflicting.win, contest.id, contest.turn, kind, _roll_low)
         if self.campaign.contests:
-            self.do(inflicting.take_stress, going.id, going.turn, _roll_low)
+            self.do(inflicting.take_stress, contest.id, contest.turn, _roll_low)
 
     def rewrite(self, lead: str, drive: str, to: Campaign) -> None:
         """Rewrites a Drive to the statement that its sheet has today."""
@@ -227,3 +236,52 @@ def _roll_high(sides: int) -> int:
 
 def _roll_low(_sides: int) -> int:
     return 2
+
+
+# The sample campaign: four Leads and a Feature, three episodes into their season.
+
+CAMPAIGN = "Harrow Falls"
+
+
+@dataclass(frozen=True, slots=True)
+class Cast:
+    """The GM and four players. Each goes by their Lead's first name, to be easy to tell apart."""
+
+    gm: Member
+    wren: Member
+    milo: Member
+    june: Member
+    cole: Member
+
+    @property
+    def players(self) -> list[Member]:
+        return [self.wren, self.milo, self.june, self.cole]
+
+
+def join(server: PracticeServer) -> Cast:
+    return Cast(*map(server.join, ("GM", "Wren", "Milo", "June", "Cole")))
+
+
+async def seat(server: PracticeServer) -> Cast:
+    """Adds the GM and four players to the server, and imports the sample campaign as any GM could."""
+    cast = join(server)
+    _, data = write_campaign(_build_campaign(cast))
+    question = await cast.gm.slash(server.channel, "campaign import", file=("sample.json", data))
+    assert question.response is not None
+    await cast.gm.click(question.response, label="Confirm")
+    if server.messages[-1].is_ephemeral:
+        raise RuntimeError(f"The sample campaign was not accepted: {server.messages[-1].content}")
+    server.clear()
+    return cast
+
+
+def _build_campaign(cast: Cast) -> Campaign:
+    gm = Actor(str(cast.gm.id))
+    campaign = Campaign(CAMPAIGN, settings=Settings(plot_rules=PlotRules.BOOK), gms=(gm.id,))
+    for name, player in [*((each.name.lower(), str(each.id)) for each in cast.players), ("dunmore", None)]:
+        sheet = read_sheet(read_text(name), campaign.settings, campaign.leads)
+        sheet = replace(sheet, lead=confirm_proposals(sheet.lead, campaign.settings.stresses))
+        campaign = leads.import_sheet(campaign, gm, sheet, player).campaign
+        face = draw_face(sheet.lead.name.split()[0])
+        campaign = leads.edit_lead(campaign, gm, sheet.lead.name, portrait=face).campaign
+    return transfer.export_campaign(add_backstory(campaign), gm)

@@ -3,8 +3,8 @@
 import asyncio
 import webbrowser
 
-from bot.features.hand.ids import make_play_rows
-from bot.practice.sample import CAMPAIGN, join, seat
+from bot.features.ids import make_play_rows
+from bot.practice.backstory import CAMPAIGN, join, seat
 from bot.practice.simulation import open_server
 from bot.ui.post import Post, TextRow
 

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Awaitable
 
 from bot.practice import transcript
-from bot.practice.sample import CAMPAIGN, Cast, seat
+from bot.practice.backstory import CAMPAIGN, Cast, seat
 from bot.practice.simulation import Member, Message, PracticeServer, open_server
 
 

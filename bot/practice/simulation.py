@@ -27,7 +27,7 @@ from simcord.results import ResponseMessage
 
 from bot.client import create_bot
 from bot.config import Misconfigured
-from bot.features.table.upkeep.boards import DEBOUNCE
+from bot.features.table.upkeep import DEBOUNCE
 from bot.messaging.delivery import as_message
 from bot.practice import mending
 from bot.ui.post import Post

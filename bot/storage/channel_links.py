@@ -1,8 +1,18 @@
-"""Which campaign a channel belongs to."""
+"""Which campaign a channel belongs to, and which shard a server does."""
 
 from dataclasses import dataclass, field, replace
 
-from sqlalchemy import ColumnElement, Connection, bindparam, case, delete, func, insert, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    bindparam,
+    case,
+    delete,
+    func,
+    insert,
+    literal_column,
+    select,
+)
 
 from bot.storage.documents import CAMPAIGN
 from bot.storage.schema import campaigns, links
@@ -21,7 +31,7 @@ class DiscordPlace:
     `parent` is a thread's channel.
     `campaign` is the id that a control carries. If it is set, the channel does not matter.
     `ids` are the items that the control names. Any roll among them is loaded with the campaign.
-    `onlookers` says who can read the channel.
+    `readers` says who can read the channel.
     """
 
     guild: int
@@ -29,7 +39,7 @@ class DiscordPlace:
     parent: int | None = None
     campaign: int | None = None
     ids: tuple[int, ...] = ()
-    onlookers: Readers = field(default_factory=Readers, compare=False)
+    readers: Readers = field(default_factory=Readers, compare=False)
 
 
 class NoCampaign(Refusal):
@@ -135,6 +145,24 @@ def _list_campaigns(connection: Connection, place: DiscordPlace) -> tuple[dict[i
 
 
 def _is_admitted(campaign: Campaign, channels: Channels, place: DiscordPlace) -> bool:
-    caller = place.onlookers.caller
+    caller = place.readers.caller
     is_here = place.channel in channels or place.parent in channels
     return is_here or caller.member is None or can_reach(campaign, channels, caller)
+
+
+_SHIFT = 22
+
+
+@dataclass(frozen=True, slots=True)
+class Shard:
+    """One of `count` shares of the servers, split as Discord splits them."""
+
+    id: int
+    count: int
+
+    @classmethod
+    def of(cls, guild: int, count: int) -> "Shard":
+        return cls((guild >> _SHIFT) % count, count)
+
+    def owns(self, guild_id: ColumnElement[int]) -> ColumnElement[bool]:
+        return guild_id.bitwise_rshift(literal_column(str(_SHIFT))) % self.count == self.id

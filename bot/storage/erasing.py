@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, or_, select, update
 
-from bot.storage import dice_tallies, episode_records, housekeeping, story, undo_data
+from bot.storage import episode_records, housekeeping, story, undo_data
 from bot.storage import portraits as portrait_rows
-from bot.storage.channel_links import DiscordPlace
+from bot.storage.channel_links import DiscordPlace, Shard
 from bot.storage.documents import ROLL
 from bot.storage.schema import (
     bookmarks,
@@ -25,7 +25,6 @@ from bot.storage.schema import (
     rolls,
     uploads,
 )
-from bot.storage.shards import Shard
 from bot.storage.uploads import KEPT_FOR
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
@@ -84,7 +83,7 @@ def scrub(
         connection.execute(theirs_or_about.values(summary=ERASED, for_gms=None))
     connection.execute(entries.where(ledger.c.actor == member).values(actor=None, interaction_id=None))
     connection.execute(entries.values(summary=unnamed(ledger.c.summary), for_gms=unnamed(ledger.c.for_gms)))
-    dice_tallies.drop(connection, campaign.id)
+    housekeeping.drop(connection, campaign.id)
     undo_data.forget(connection, campaign, member, erased_leads)
     episode_records.forget(connection, campaign, member, erased_leads, erase=erase)
     posted = update(posted_messages).where(posted_messages.c.campaign_id == campaign.id)

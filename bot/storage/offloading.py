@@ -3,19 +3,15 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import ParamSpec, TypeVar
+from typing import TypeVar
 
 from sqlalchemy.util import await_only
 
-from engine.campaign.state import Campaign
-
-P = ParamSpec("P")
 T = TypeVar("T")
 
 HEAVY = 100_000
 """The characters of stored JSON from which a step takes longer than the hop to a thread and back."""
 
-_MANY_LINES = 1000
 # As many threads as there are connections, so that a transaction never waits for one.
 _THREADS = ThreadPoolExecutor(10, thread_name_prefix="transaction")
 
@@ -36,11 +32,3 @@ def compute(step: Callable[[], T], size: int = HEAVY) -> T:
             raise RuntimeError("the step raised StopIteration") from error
 
     return await_only(asyncio.get_running_loop().run_in_executor(_THREADS, run))
-
-
-async def work_on(campaign: Campaign, step: Callable[P, T], *args: P.args, **options: P.kwargs) -> T:
-    """Runs a pure step outside a transaction, in a thread if the campaign has many Traits or notes."""
-    lines = sum(1 + len(trait.notes) for lead in campaign.leads for trait in lead.traits)
-    if lines < _MANY_LINES:
-        return step(*args, **options)
-    return await asyncio.to_thread(step, *args, **options)

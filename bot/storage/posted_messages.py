@@ -8,10 +8,9 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from bot.announcing import live
 from bot.announcing.live import Caption, Update
-from bot.storage.channel_links import DiscordPlace
+from bot.storage.channel_links import DiscordPlace, Shard
 from bot.storage.documents import REQUEST
 from bot.storage.schema import campaigns, captions, ledger, posted_messages, requests
-from bot.storage.shards import Shard
 from engine.campaign.state import Campaign
 
 

@@ -5,10 +5,9 @@ from datetime import UTC, datetime
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
-from bot.storage.channel_links import DiscordPlace
+from bot.storage.channel_links import DiscordPlace, Shard
 from bot.storage.ledger import Ticket
 from bot.storage.schema import campaigns, silences
-from bot.storage.shards import Shard
 from engine.campaign.state import Campaign, diff_by_id
 
 

@@ -64,11 +64,11 @@ class Written:
     @property
     def before(self) -> Campaign:
         """The campaign as it was, as the channel may see it."""
-        return filter_campaign(self.outcome.before, self.ticket.place.onlookers.channel)
+        return filter_campaign(self.outcome.before, self.ticket.place.readers.channel)
 
     @property
     def after(self) -> Campaign:
-        return self.as_seen_by(self.ticket.place.onlookers.channel)
+        return self.as_seen_by(self.ticket.place.readers.channel)
 
     def as_seen_by(self, viewer: Viewer) -> Campaign:
         return filter_campaign(self.outcome.campaign, viewer)
@@ -124,7 +124,7 @@ class Store:
             uploads.use_up(db, upload)
             loaded = replace(loaded, size=HEAVY) if upload else loaded
             outcome = compute(
-                lambda: changing.apply_rule(rule, loaded.campaign, ticket.actor, ticket.place.onlookers),
+                lambda: changing.apply_rule(rule, loaded.campaign, ticket.actor, ticket.place.readers),
                 loaded.size,
             )
             return self._save(db, ticket, loaded, outcome, tell)
@@ -150,7 +150,7 @@ class Store:
             if ledger.has(db, ticket.interaction):
                 raise Repeated
             uploads.use_up(db, upload)
-            server = replace(channel_links.read_server(db, place), hidden_here=place.onlookers.is_hidden)
+            server = replace(channel_links.read_server(db, place), hidden_here=place.readers.is_hidden)
             size = HEAVY if upload else 0
             outcome = compute(lambda: rule(server), size)
             empty = state.create(db, place.guild, outcome.campaign)
@@ -290,7 +290,7 @@ class Store:
         redone: Change | None = None,
     ) -> Written:
         """Words and stores a change. It undoes the entry `restored` or, with `redone`, redoes it."""
-        before, where, entry = loaded.campaign, ticket.place.onlookers, loaded.entries + 1
+        before, where, entry = loaded.campaign, ticket.place.readers, loaded.entries + 1
         restoring = restored is not None
 
         def finish() -> tuple[Outcome[R], Announcement, dict[str, str | None]]:
@@ -340,7 +340,7 @@ def _list_updates(
         before, rolls=(*before.rolls, *(roll for roll in whole.rolls if not by_id(after.rolls, roll.id)))
     )
     outdated = compute(lambda: live.find_outdated(before, whole, captioned), size)
-    aside = ticket.place.onlookers.venue_in(after).aside
+    aside = ticket.place.readers.venue_in(after).aside
     room, updates = aside.id if aside else None, []
     for update, posted in posted_messages.draw(db, whole, outdated, room):
         item, place = update.item, ticket.place
@@ -362,7 +362,7 @@ def _load(db: Connection, ticket: Ticket) -> Loaded:
 def _load_chosen(db: Connection, ticket: Ticket, choose: Choose) -> tuple[Loaded, LedgerEntry, Change]:
     """Loads the campaign, and the one change that `choose` picks to undo or redo."""
     loaded = _load(db, ticket)
-    campaign, caller = loaded.campaign, ticket.place.onlookers.caller
+    campaign, caller = loaded.campaign, ticket.place.readers.caller
 
     def unreadable(numbers: list[int]) -> set[int]:
         return {

@@ -1,13 +1,35 @@
-"""What the bot asks a member in private before it acts."""
+"""Menus, follow-up questions and pages."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from bot.ui.controls import Control
-from bot.ui.menus import make_menu
-from bot.ui.post import Audience, Button, Option, Post, Rows
-from bot.ui.text import plain
+from bot.ui.post import Audience, Button, Menu, Option, Post, Rows
+from bot.ui.text import CONTENT, lines, plain, size, split_pages
 from engine.core.refusal import Refusal
+
+MENU = 25
+
+
+_MORE = "more:"
+
+
+def make_menu(placeholder: str, control: Control, options: Sequence[Option], page: int = 0) -> Menu:
+    """Makes a menu. If it has more options than Discord allows, the last one turns the page."""
+    if len(options) <= MENU:
+        return Menu(placeholder, control, tuple(options))
+    count = -(-len(options) // (MENU - 1))
+    page %= count
+    more = Option("More…", f"{_MORE}{page + 1}", f"Go to page {(page + 1) % count + 1} of {count}")
+    return Menu(placeholder, control, (*options[page * (MENU - 1) :][: MENU - 1], more))
+
+
+def read_page_request(value: str) -> int | None:
+    return int(value.removeprefix(_MORE)) if value.startswith(_MORE) else None
+
+
+# What the bot asks a member in private before it acts.
 
 
 class Cancel(Control, verb="cancel"):
@@ -41,3 +63,34 @@ def ask_to_confirm(question: str, control: Control, upload: int | None = None) -
     """Asks with Confirm and Cancel buttons. Cancel discards the upload, if there is one."""
     buttons = (Button("Confirm", control, "danger"), Button("Cancel", Cancel(0, upload)))
     return Post(question, rows=(buttons,), audience=Audience.CALLER)
+
+
+# Long text as pages, with buttons to turn them.
+
+
+class PagedView(StrEnum):
+    SHEET = "sheet"
+    TABLE = "table"
+    ODDS = "odds"
+    RECAP = "recap"
+    PENDING = "pending"
+    SEASON = "season"
+    PREP = "prep"
+
+
+class TurnPage(Control, verb="page"):
+    view: PagedView
+    subject: int
+    page: int
+
+
+def paginate(text: str, campaign: int, view: PagedView, subject: int = 0, page: int = 0) -> Post:
+    if size(text) <= CONTENT:
+        return Post(text)
+    each = split_pages(text)
+    page = min(page, len(each) - 1)
+    turns = (("Previous", page - 1), ("Next", page + 1))
+    buttons = tuple(
+        Button(label, TurnPage(campaign, view, subject, to)) for label, to in turns if 0 <= to < len(each)
+    )
+    return Post(lines(each[page], f"-# Page {page + 1} of {len(each)}"), rows=(buttons,))

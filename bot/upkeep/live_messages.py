@@ -14,9 +14,8 @@ from bot.announcing.live import Update, find_item_id
 from bot.messaging import delivery, mentions
 from bot.messaging.responder import Responder
 from bot.storage import posted_messages
-from bot.storage.channel_links import DiscordPlace, NoCampaign
+from bot.storage.channel_links import DiscordPlace, NoCampaign, Shard
 from bot.storage.posted_messages import PostedMessage
-from bot.storage.shards import Shard
 from bot.storage.store import Store, Written
 from bot.ui.controls import make_letter_token
 from bot.ui.post import Audience, Edit, Post
@@ -230,7 +229,7 @@ def _make_edit(update: Update, posted: PostedMessage) -> Edit:
 
 def _list_opened_here(written: Written) -> Collection[int]:
     """Lists the items that a change has left waiting in this scene, and that did not wait before."""
-    before, after, where = written.outcome.before, written.after, written.ticket.place.onlookers
+    before, after, where = written.outcome.before, written.after, written.ticket.place.readers
     if before.episode.id != after.episode.id:
         return ()
     here = {find_item_id(after, each.id) for each in list_waiting(after) if is_in_scene(after, where, each)}

@@ -6,8 +6,8 @@ from functools import partial
 import discord
 
 from bot.storage import erasing
+from bot.storage.channel_links import Shard
 from bot.storage.database import Database
-from bot.storage.shards import Shard
 from bot.upkeep.scheduler import Scheduler
 
 

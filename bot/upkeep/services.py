@@ -8,17 +8,35 @@ from typing import TypeVar
 import discord
 
 from bot.drawing.drawer import Drawer
-from bot.storage.channel_links import DiscordPlace
+from bot.storage.channel_links import DiscordPlace, Shard
 from bot.storage.posted_messages import PostedMessage
-from bot.storage.shards import Shard
 from bot.storage.store import Store, Written
+from bot.ui.post import Form
 from bot.upkeep.heavy_work import HeavyWork
 from bot.upkeep.live_messages import Job, LiveMessages
-from bot.upkeep.open_forms import OpenForms
 from bot.upkeep.retention import Retention
 from bot.upkeep.scheduler import Scheduler
 from engine.campaign.state import Campaign
 from engine.core.dice import Roller
+
+_MOST = 1000
+
+
+class OpenForms:
+    def __init__(self) -> None:
+        self._by_id: dict[str, Form] = {}
+
+    def add(self, custom_id: str, form: Form) -> None:
+        self._by_id.pop(custom_id, None)
+        self._by_id[custom_id] = form
+        if len(self._by_id) > _MOST:
+            del self._by_id[next(iter(self._by_id))]
+
+    def get(self, custom_id: str) -> Form | None:
+        return self._by_id.get(custom_id)
+
+
+# The long-lived objects that handlers use, and the upkeep that follows each committed change.
 
 K = TypeVar("K", bound="Keeper")
 

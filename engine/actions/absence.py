@@ -63,9 +63,9 @@ def go_on_without(campaign: Campaign, actor: Actor, item: int, lead: int, dice: 
         return actions.call_off(campaign, actor, item)
     if cue := by_id(campaign.cues, item):
         return cues.go_on(campaign, actor, cue)
-    for going in campaign.contests:
-        if going.turn == item and lead in (side.lead for side in going.awaited):
-            if going.stress:
-                return inflicting.take_stress(campaign, actor, going.id, item, dice)
-            return contests.call_off(campaign, actor, going.id)
+    for contest in campaign.contests:
+        if contest.turn == item and lead in (side.lead for side in contest.awaited):
+            if contest.stress:
+                return inflicting.take_stress(campaign, actor, contest.id, item, dice)
+            return contests.call_off(campaign, actor, contest.id)
     raise Refusal("That no longer waits for them. /pending shows what still does.")

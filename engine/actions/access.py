@@ -23,15 +23,15 @@ class WhichLead(Refusal):
 
 @dataclass(frozen=True, slots=True)
 class Actor:
-    """The member who is acting, with their Discord permissions. `onlookers` says who can see them act."""
+    """The member who is acting, with their Discord permissions. `readers` says who can see them act."""
 
     id: str
     manages_server: bool = False
     manages_channel: bool = False
-    onlookers: Readers = field(default=Readers(), compare=False)
+    readers: Readers = field(default=Readers(), compare=False)
 
     def venue_in(self, campaign: Campaign) -> Venue:
-        return self.onlookers.venue_in(campaign)
+        return self.readers.venue_in(campaign)
 
 
 def is_gm(campaign: Campaign, actor: Actor) -> bool:

@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import datetime
 from typing import TypeVar
 
-from engine.actions.map.pointing import keep_arrows_pointed
+from engine.actions.map.sketching import keep_arrows_pointed
 from engine.actions.outcome import Outcome
 from engine.actions.play import scenes
-from engine.actions.sheets.retiring import keep_colours
+from engine.actions.sheets.leads import keep_colours
 from engine.actions.signature.requests import renew_deadlines
 from engine.actions.story.cues import settle_cues
 from engine.actions.story.events import record_story

@@ -80,9 +80,9 @@ def list_members_to_remind(campaign: Campaign, item: int, now: datetime) -> tupl
 
     Members who are away are left out. Nobody is reminded of a halted Contest or a lapsed vote.
     """
-    going, request = by_id(campaign.contests, item), by_id(campaign.requests, item)
+    contest, request = by_id(campaign.contests, item), by_id(campaign.requests, item)
     lapses = requests.find_deadline(campaign, request) if request else None
-    if (going and going.halted_by is not None) or (lapses and lapses <= now):
+    if (contest and contest.halted_by is not None) or (lapses and lapses <= now):
         return ()
     return tuple(
         member for member in list_awaited_by_item(campaign).get(item, ()) if member not in campaign.away

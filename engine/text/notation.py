@@ -8,8 +8,7 @@ from itertools import islice
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.core.traits import RESOURCE_USES, Kind, Trait
-from engine.text.dice_checks import check_tokens
-from engine.text.dice_terms import Term, UnknownTrait, read_terms
+from engine.text.dice_terms import Term, UnknownTrait, check_tokens, read_terms
 from engine.text.dice_tokens import LENGTH, NAME_TOKENS, Sort, Token, is_plain, tokenize
 
 __all__ = ["Notation", "Term", "UnknownTrait", "list_completions", "read_against", "read_dice"]

@@ -18,7 +18,7 @@ from engine.smallville.stress import Stress
 from engine.smallville.triggers import HOLD_TRIGGERS
 from engine.text.headings import POINTS, Field
 from engine.text.markup import Line, value
-from engine.text.sheet_fields import (
+from engine.text.sheet_labels import (
     NOTHING,
     is_feature,
     read_depth,

@@ -10,8 +10,7 @@ from engine.core.traits import DRIVES, Kind, Trait, clean_note
 from engine.text.markup import Line, shown, value
 from engine.text.ratings import DIE, pieces, rating_in, stands_out
 from engine.text.sentences import Sentence, is_sentence, labelled_sentence, rated_sentence
-from engine.text.sheet_fields import NOTHING
-from engine.text.sheet_labels import Heading, headings_in, require_spelling
+from engine.text.sheet_labels import NOTHING, Heading, headings_in, require_spelling
 from engine.text.trait_line import read_trait, stated_kind
 
 _DETAIL = re.compile(

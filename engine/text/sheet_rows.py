@@ -11,7 +11,7 @@ from engine.core.refusal import Refusal
 from engine.core.traits import Kind
 from engine.text.headings import Field, Group, label_of
 from engine.text.ratings import DIE, dice_in, stands_out
-from engine.text.sheet_fields import NOTHING
+from engine.text.sheet_labels import NOTHING
 from engine.text.trait_line import is_mark
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*+m")

@@ -15,8 +15,7 @@ from engine.text.markup import Line, shown, undecorated, value
 from engine.text.ratings import DIE, dice_in, rating_in
 from engine.text.sentences import Sentence, is_sentence, labelled_sentence, rated_sentence, value_named
 from engine.text.sheet_draft import TITLE, Draft, Entry
-from engine.text.sheet_fields import NOTHING, is_clear
-from engine.text.sheet_labels import Heading, find_depth, headings_in
+from engine.text.sheet_labels import NOTHING, Heading, find_depth, headings_in, is_clear
 from engine.text.sheet_lines import (
     Effects,
     Item,

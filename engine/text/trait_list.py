@@ -11,7 +11,7 @@ from engine.core.refusal import Refusal
 from engine.core.traits import DEPTH, LUCK, RESOURCES, Kind, Mark, Trait
 from engine.text.markup import shown, undecorated
 from engine.text.ratings import pieces, rating_in, split_parts
-from engine.text.sheet_fields import read_depth
+from engine.text.sheet_labels import read_depth
 from engine.text.sheet_questions import is_like, likeliest_kinds
 from engine.text.trait_line import read_trait, stated_kind
 

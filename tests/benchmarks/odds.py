@@ -4,7 +4,7 @@ import time
 from itertools import cycle, islice
 from statistics import median
 
-from engine.actions.growth.advance_odds import list_legal_advances
+from engine.actions.growth.advancing import list_legal_advances
 from engine.campaign.lead import check_lead, make_lead
 from engine.campaign.settings import Settings
 from engine.core import limits

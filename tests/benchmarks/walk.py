@@ -8,11 +8,12 @@ from discord import app_commands
 from simcord.components import walk_components
 
 from bot.features import registry
-from bot.features.rolls.views.drafts import is_pick
+from bot.features.play.views.drafts import is_pick
+from bot.interactions import routing
 from tests.benchmarks.stalls import measure_cost
 from tests.support.standin_group import SHEET
 
-CONTROLS = {kind.verb: kind for kind in registry.list_handlers()}
+CONTROLS = {kind.verb: kind for kind in routing.HANDLERS}
 COMMANDS = {
     each.qualified_name: each
     for root in registry.list_commands()

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from bot.features.map.ids import ShowMapPart
-from bot.features.table.ids import GoOnWithout
+from bot.features.ids import GoOnWithout, ShowMapPart
 from bot.storage.channel_links import DiscordPlace
 from bot.storage.state import load
 from engine.text.sheet_writer import write_sheet

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import sync_playwright
 
-from bot.practice.sample import CAMPAIGN, seat
+from bot.practice.backstory import CAMPAIGN, seat
 from bot.practice.simulation import open_server
 from tests.browser.page import QUIET, chromium
 

@@ -5,7 +5,7 @@ import re
 
 import jsonschema
 
-from bot.features import registry
+from bot.interactions import routing
 from bot.ui.controls import Control
 from tests.support import reference
 from tests.support.limits import command_problems
@@ -153,7 +153,7 @@ pathturn:1 pathanswer:1:2:abcdef pathanswer:1:2:abcdef:back
 
 
 def test_every_released_control_is_read_and_packed_as_it_was():
-    kinds = {kind.verb: kind for kind in registry.list_handlers()}
+    kinds = {kind.verb: kind for kind in routing.HANDLERS}
     for custom_id in RELEASED_CONTROLS.split():
         assert str(kinds[custom_id.split(":")[0]].unpack(custom_id)) == custom_id
 
@@ -162,7 +162,7 @@ def test_every_control_has_a_handler_and_a_verb_of_its_own():
     def descendants(kind):
         return {each for child in kind.__subclasses__() for each in (child, *descendants(child))}
 
-    handled = registry.list_handlers()
+    handled = routing.HANDLERS
     assert set(handled) == {kind for kind in descendants(Control) if kind.verb}
     assert len({kind.verb for kind in handled}) == len(handled)
 

@@ -3,7 +3,7 @@
 import re
 
 from bot.interactions import commands
-from bot.interactions.labels import find_value
+from bot.interactions.suggestions import find_value
 from engine.core.refusal import Refusal
 from tests.support import reference
 

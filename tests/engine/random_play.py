@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from bot.features.sheets.cast import read_ready_made
 from engine.actions.campaign import campaigns, coverage, settings, transfer
-from engine.actions.growth import advancing, drives, growth_pool, tag_scenes
+from engine.actions.growth import advancing, drives, tag_scenes
 from engine.actions.map import mapping
 from engine.actions.pathways import answers as pathways_answers
 from engine.actions.pathways import stages
@@ -26,7 +26,7 @@ from engine.actions.play import (
 from engine.actions.play.usables import list_usables
 from engine.actions.season import episodes
 from engine.actions.sheets import leads, notes, ready_made, traits
-from engine.actions.signature import actions, points, requests, wildpool
+from engine.actions.signature import actions, points, requests
 from engine.actions.story import speeches
 from engine.campaign.map import build_map
 from engine.campaign.requests import Reactions
@@ -36,9 +36,8 @@ from engine.core.dice import Die
 from engine.core.rooms import TABLE
 from engine.core.traits import Kind, Mark, Trait
 from engine.signature.complications import Complication
-from engine.signature.luck import Method
 from engine.signature.points import Currency, HeartPoints, Side
-from engine.signature.successes import Tech
+from engine.signature.successes import Method, Tech
 from engine.text.sheet_writer import write_sheet
 from tests.engine.stage import ANN, BO, CHART, CY, DI, GM, MARA, NOW, STRANGER, TRIGGERS, import_text
 
@@ -320,9 +319,9 @@ ARGUMENTS = {
         (w.maybe(w.name()),),
         {"force": w.flag(), "clear_stress": w.flag(), "new_season": w.flag(0.2)},
     ),
-    growth_pool.add_growth_die: lambda w: (w.ref, w.any(Die)),
-    growth_pool.remove_growth_die: lambda w: (w.ref, w.any(Die)),
-    growth_pool.buy_effect: lambda w: (
+    drives.add_growth_die: lambda w: (w.ref, w.any(Die)),
+    drives.remove_growth_die: lambda w: (w.ref, w.any(Die)),
+    drives.buy_effect: lambda w: (
         w.ref,
         w.trait(Kind.ABILITY, Kind.GEAR),
         w.name(),
@@ -400,8 +399,8 @@ ARGUMENTS = {
     trouble.add_trouble_die: lambda w: (w.any(Die),),
     trouble.remove_trouble_die: lambda w: (w.any(Die),),
     trouble.roll_alone: lambda w: (w.roll,),
-    wildpool.open_pool: lambda w: (),
-    wildpool.close_pool: lambda w: (),
+    points.open_pool: lambda w: (),
+    points.close_pool: lambda w: (),
 }
 # The bot's own doings, which have no actor.
 UNPROMPTED = {
@@ -477,14 +476,14 @@ THEMES = [
         after_roll.add_die,
     ],
     [actions.act, actions.act, actions.defend, actions.wound, actions.add_bonus, actions.call_off],
-    [wildpool.open_pool, requests.draw, requests.complicate, requests.vote, requests.tally, requests.approve],
+    [points.open_pool, requests.draw, requests.complicate, requests.vote, requests.tally, requests.approve],
     [
         points.spend_points,
         points.set_standing,
         leads.edit_lead,
         leads.edit_lead,
         import_text,
-        wildpool.close_pool,
+        points.close_pool,
     ],
     [
         requests.complicate,

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.storage.address import parse_url
-from bot.storage.admin.daily_backups import back_up_if_due
+from bot.storage.admin.backups import back_up_if_due
 from bot.storage.faults import Unusable
 
 OLD = Path(__file__).parents[1] / "fixtures" / "format-1" / "database.sqlite"

@@ -18,7 +18,7 @@ from engine.actions.access import Actor
 from engine.actions.campaign import campaigns
 from engine.actions.play import plot, rolling
 from engine.actions.sheets import leads
-from engine.actions.signature import requests, wildpool
+from engine.actions.signature import points, requests
 from engine.actions.undo import choice
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
@@ -72,7 +72,7 @@ class Play:
         )
 
     async def ask_for_a_draw(self):
-        await self.do(wildpool.open_pool)
+        await self.do(points.open_pool)
         return await self.do(requests.draw, None, 2, NOW, by=ANN)
 
     async def undo(self):

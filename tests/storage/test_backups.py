@@ -4,7 +4,7 @@ import pytest
 
 from bot.storage import uploads
 from bot.storage.address import parse_url
-from bot.storage.admin import copying
+from bot.storage.admin import backups
 from bot.storage.admin.backups import back_up
 from bot.storage.admin.restoring import Restored, restore
 from bot.storage.channel_links import DiscordPlace
@@ -39,7 +39,7 @@ async def rows_in(backup):
 
 
 async def test_restore_gives_back_what_was_backed_up_and_keeps_what_it_replaced(play, url, monkeypatch):
-    monkeypatch.setattr(copying, "_BATCH", 2)
+    monkeypatch.setattr(backups, "_BATCH", 2)
     await fill(play)
     then, backup = await play.rows(), await back_up(url)
     await play.give()

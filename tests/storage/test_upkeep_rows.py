@@ -6,8 +6,7 @@ from datetime import timedelta
 import pytest
 
 from bot.storage import erasing, posted_messages, uploads
-from bot.storage.channel_links import DiscordPlace
-from bot.storage.shards import Shard
+from bot.storage.channel_links import DiscordPlace, Shard
 from engine.actions.campaign import campaigns
 from engine.actions.play import contests, plot, rolling
 from engine.actions.signature import requests

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.features.asides.upkeep import Asides
 from bot.interactions.reply import Reply
-from bot.interactions.routing import Handlers
+from bot.interactions.routing import handles
 from bot.interactions.taps import Tap
 from bot.storage import episode_records, story
 from bot.ui.controls import Control
@@ -42,7 +42,7 @@ async def _read_asides(reply: Reply, episodes: Collection[int] | None) -> tuple[
     found = asides.list_asides(
         replace(whole, story=await reply.read(story.read_asides, whole.id, episodes)), episodes
     )
-    unread = (room for room in found if not reply.place.onlookers.caller.may_read(whole, room))
+    unread = (room for room in found if not reply.place.readers.caller.may_read(whole, room))
     if threads := {room.id for room in unread if room.privacy is Privacy.PRIVATE_THREAD}:
         await reply.services.get(Asides).review(reply.place, threads)
         whole = await reply.services.store.whole(reply.place)
@@ -55,7 +55,7 @@ async def note_asides(reply: Reply, episodes: Collection[int], readers: Viewer) 
     if not found:
         return ()
     caller, left_out = (
-        reply.place.onlookers.caller,
+        reply.place.readers.caller,
         [room for room in found if not readers.may_read(campaign, room)],
     )
     listed = [
@@ -84,11 +84,12 @@ def ask_about_summary(campaign: Campaign, room: Room) -> Post:
     return Post(text, (buttons,), audience=Audience.CALLER)
 
 
+@handles(PickAside)
 async def pick_aside(reply: Reply, tap: Tap[PickAside]) -> None:
     reply.make_private()
     campaign, found = await _read_asides(reply, None)
     require_gm(campaign, reply.actor, "share an aside with the table")
-    caller = reply.place.onlookers.caller
+    caller = reply.place.readers.caller
     readable: Mapping[str, Room] = {
         f"{room.id}.{room.scene}": room for room in reversed(found) if caller.may_read(campaign, room)
     }
@@ -118,11 +119,9 @@ def _make_control(campaign: Campaign, room: Room) -> ShareAside:
     return ShareAside(campaign.id, room.id, room.privacy, room.scene)
 
 
+@handles(ShareAside)
 async def share(reply: Reply, tap: Tap[ShareAside]) -> None:
     room = Room(tap.control.room, tap.control.privacy, tap.control.scene)
     done = Edit("It is part of the table's story now. `/episode recap` and `/season export` have it.")
     news = News(Post(""), summary="The GM shares an aside with the table.", lists_changes=False, quiet=True)
     await reply.change(lambda c: asides.share(c, reply.actor, room), lambda _: news, close=done)
-
-
-HANDLERS: Handlers = {PickAside: pick_aside, ShareAside: share}

@@ -8,9 +8,8 @@ import discord
 
 from bot.messaging import rooms
 from bot.storage import channel_links, silences, story
-from bot.storage.channel_links import DiscordPlace, NoCampaign
+from bot.storage.channel_links import DiscordPlace, NoCampaign, Shard
 from bot.storage.ledger import Ticket
-from bot.storage.shards import Shard
 from bot.ui.post import News, Post
 from bot.upkeep.services import Keeper
 from engine.actions import pending
@@ -27,7 +26,7 @@ class Asides(Keeper):
 
     async def follow(self, place: DiscordPlace, before: Campaign, after: Campaign) -> None:
         """Looks again when a change made elsewhere, such as an undo, alters who is awaited."""
-        here = place.onlookers.venue_in(after)
+        here = place.readers.venue_in(after)
         away = [each.id for each in asides.list_waiting(after) if each.venue.key not in (None, here.key)]
         if away:
             was, now = map(pending.list_awaited_by_item, (before, after))

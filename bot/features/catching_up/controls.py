@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import groupby
 
 from bot.features.catching_up import views
-from bot.features.catching_up.ids import CatchUp
+from bot.features.ids import CatchUp
 from bot.features.table.views import pending
 from bot.interactions.reply import Reply
-from bot.interactions.routing import Handlers
+from bot.interactions.routing import handles
 from bot.interactions.taps import Tap
 from bot.messaging import rooms
 from bot.storage import bookmarks, posted_messages, story
@@ -30,6 +30,7 @@ async def count_unread(reply: Reply, campaign: Campaign) -> str:
     return ""
 
 
+@handles(CatchUp)
 async def catch_up(reply: Reply, _tap: Tap[CatchUp]) -> None:
     reply.make_private()
     campaign = await reply.campaign()
@@ -64,7 +65,7 @@ async def _read_unread(reply: Reply, campaign: Campaign, *, brief: bool) -> tupl
 
 async def _keep_readable(reply: Reply, campaign: Campaign, told: tuple[Passage, ...]) -> tuple[Passage, ...]:
     """Filters passages for the caller. Permissions do not show who is in a private thread, so it asks."""
-    caller, asides = reply.place.onlookers.caller, {each.room for each in told if each.room}
+    caller, asides = reply.place.readers.caller, {each.room for each in told if each.room}
     threads = {
         room.id
         for room in asides
@@ -78,6 +79,3 @@ async def _keep_readable(reply: Reply, campaign: Campaign, told: tuple[Passage, 
 
 def _format_count(stretch: Stretch, count: int) -> str:
     return f"{count}{'+' if stretch.is_full else ''}" if count else ""
-
-
-HANDLERS: Handlers = {CatchUp: catch_up}

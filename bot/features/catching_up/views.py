@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from bot.features.catching_up.ids import CatchUp
-from bot.features.hand.ids import make_play_rows
+from bot.features.ids import CatchUp, make_play_rows
 from bot.features.story.views import escape_speech
 from bot.ui.post import Audience, Button, Post
 from bot.ui.text import PAGE, bold, lines, plain, size, small, split_pages

@@ -4,10 +4,15 @@ from dataclasses import replace
 from itertools import islice
 
 from bot.features.growth.views import advancing as say
-from bot.interactions.labels import Suggestion
-from bot.interactions.suggestions import SuggestionContext, other_leads, smallville_only, suggest_traits_that
-from bot.ui.menus import MENU
-from engine.actions.growth import advance_odds, advancing, drives, tag_scenes
+from bot.interactions.suggestions import (
+    Suggestion,
+    SuggestionContext,
+    other_leads,
+    smallville_only,
+    suggest_traits_that,
+)
+from bot.ui.questions import MENU
+from engine.actions.growth import advancing, drives, tag_scenes
 from engine.actions.play import stress
 from engine.core import names
 from engine.core.refusal import Refusal
@@ -77,7 +82,7 @@ def helpers(asking: SuggestionContext) -> list[Suggestion]:
 def advances(asking: SuggestionContext) -> list[Suggestion]:
     """Suggests each step-up with its odds; or, for a new Trait, the name as typed with its odds."""
     lead, new, name = asking.lead, asking.filled.get("new"), names.tidy(asking.typed)
-    found = advance_odds.list_legal_advances(asking.campaign.settings, lead)
+    found = advancing.list_legal_advances(asking.campaign.settings, lead)
     if not new:
         old = (each for each in found if not each.advance.is_new)
         return asking.matching(

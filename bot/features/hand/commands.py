@@ -10,6 +10,3 @@ from bot.interactions.reply import Reply
 async def play(reply: Reply, lead: OwnLead | None = None) -> None:
     """Open your hand: buttons for all that you can do now."""
     await reply.send(await load_hand(reply, await reply.campaign(), lead))
-
-
-COMMANDS = (play,)

@@ -3,13 +3,12 @@
 import discord
 from discord.app_commands import Range
 
-from bot.features.history.controls import reading
-from bot.features.history.controls import undo as undoing
-from bot.features.history.views.dice_stats import render_dice_stats
+from bot.features.history import controls
+from bot.features.history.views import render_dice_stats
 from bot.interactions.commands import command
 from bot.interactions.options import AnyLead, read_optional_id
 from bot.interactions.reply import Reply
-from bot.storage import dice_tallies
+from bot.storage import housekeeping
 from engine.actions.undo import choice
 
 EntryNumber = Range[int, 1, 2**31 - 1]
@@ -26,9 +25,9 @@ async def history(reply: Reply, lead: AnyLead | None = None, file: bool = False)
     campaign = await reply.campaign()
     about = 0 if lead is None else campaign.lead(lead).id
     if file:
-        await reply.send(await reading.make_history_file(reply, about))
+        await reply.send(await controls.make_history_file(reply, about))
     else:
-        await reply.send(await reading.load_history_page(reply, campaign, about, None, older=True))
+        await reply.send(await controls.load_history_page(reply, campaign, about, None, older=True))
 
 
 @command()
@@ -39,7 +38,7 @@ async def undo(reply: Reply, lead: AnyLead | None = None, entry: EntryNumber | N
         lead: Take back this Lead's latest change instead
         entry: Take back the change with this number in /history instead
     """
-    await undoing.undo_or_ask(
+    await controls.undo_or_ask(
         reply, lambda c, past: choice.choose_undo_or_ask(c, reply.actor, past, lead, entry, reply.ticket.at)
     )
 
@@ -51,7 +50,7 @@ async def redo(reply: Reply, entry: EntryNumber | None = None) -> None:
     Args:
         entry: Redo the undone change with this number in /history instead
     """
-    await undoing.redo_or_ask(reply, entry)
+    await controls.redo_or_ask(reply, entry)
 
 
 @command()
@@ -62,8 +61,5 @@ async def dicestats(reply: Reply, member: discord.User | None = None) -> None:
         member: Only the rolls that this member made
     """
     campaign, who = await reply.campaign(), read_optional_id(member)
-    faces = await reply.read(dice_tallies.count_faces, campaign.id, who)
+    faces = await reply.read(housekeeping.count_faces, campaign.id, who)
     await reply.send(render_dice_stats(campaign, faces, who))
-
-
-COMMANDS = (history, undo, redo, dicestats)

@@ -1,19 +1,50 @@
-"""The map of who matters to whom."""
+"""/map, and what it suggests."""
 
 import asyncio
 from typing import Annotated
 
 from discord.app_commands import Group
 
+from bot.features.map import views as say
 from bot.features.map.controls import post_picture
-from bot.features.map.suggestions import erasable, promotable, shapes, sources
-from bot.features.map.views import map as say
 from bot.interactions.commands import command
 from bot.interactions.options import Choices, NameOption, one_of
 from bot.interactions.reply import Reply
+from bot.interactions.suggestions import Suggestion, SuggestionContext
 from bot.ui.post import Post
+from engine.actions.access import may_act_on
 from engine.actions.map import mapping
-from engine.campaign.sketch import ShapeKind
+from engine.campaign.sketch import Shape, ShapeKind
+
+
+def shapes(asking: SuggestionContext) -> list[Suggestion]:
+    return asking.named(shape.name for shape in mapping.view_map(asking.campaign).nameable)
+
+
+def sources(asking: SuggestionContext) -> list[Suggestion]:
+    each = mapping.view_map(asking.campaign).nameable
+    return asking.named(s.name for s in each if s.kind is not ShapeKind.LEAD or _may_change(asking, s))
+
+
+def erasable(asking: SuggestionContext) -> list[Suggestion]:
+    drawn = mapping.view_map(asking.campaign)
+    fixed = [arrow for arrow in drawn.arrows if arrow.trait and not _may_change(asking, arrow.source)]
+    held, stuck = {arrow.target for arrow in fixed}, set(fixed)
+    loose = (shape.name for shape in drawn.shapes if shape.lead is None and shape not in held)
+    return asking.named([*loose, *(arrow.name for arrow in drawn.arrows if arrow not in stuck)])
+
+
+def promotable(asking: SuggestionContext) -> list[Suggestion]:
+    drawn = mapping.view_map(asking.campaign)
+    each = dict.fromkeys([*drawn.shared_extras, *filter(mapping.can_promote, drawn.shapes)])
+    return asking.named(shape.name for shape in each)
+
+
+def _may_change(asking: SuggestionContext, shape: Shape) -> bool:
+    return shape.lead is None or may_act_on(asking.campaign, asking.actor, asking.campaign.lead(shape.lead))
+
+
+# The map of who matters to whom.
 
 group = Group(name="map", description="See and draw the map of who matters to whom")
 AnyShape = Annotated[str, NameOption(shapes)]
@@ -88,6 +119,3 @@ async def promote(reply: Reply, extra: Annotated[str, NameOption(promotable)]) -
         extra: Which Extra
     """
     await reply.change(lambda c: mapping.promote(c, reply.actor, extra), say.render_promoted)
-
-
-COMMANDS = (group,)

@@ -3,10 +3,10 @@
 import asyncio
 
 from bot.drawing.graph import Format
-from bot.features.map.ids import PromoteExtra, ShowMapPart, ShowMapText
-from bot.features.map.views import map as say
+from bot.features.ids import PromoteExtra, ShowMapPart, ShowMapText
+from bot.features.map import views as say
 from bot.interactions.reply import Reply
-from bot.interactions.routing import Handlers
+from bot.interactions.routing import handles
 from bot.interactions.taps import Stale, Tap, find_tapped, remove_controls
 from bot.messaging import permissions
 from bot.ui.post import Post
@@ -29,6 +29,7 @@ def post_picture(
     return say.render_picture(campaign, reply.services.drawer, focus, format_)
 
 
+@handles(ShowMapText)
 async def show_text(reply: Reply, tap: Tap[ShowMapText]) -> None:
     reply.make_private()
     await reply.take_turn()
@@ -37,6 +38,7 @@ async def show_text(reply: Reply, tap: Tap[ShowMapText]) -> None:
     await reply.send(await asyncio.to_thread(say.render_text, campaign, focus))
 
 
+@handles(ShowMapPart)
 async def show_part(reply: Reply, tap: Tap[ShowMapPart]) -> None:
     reply.make_private()
     # The first tap only asks whose part.
@@ -47,6 +49,7 @@ async def show_part(reply: Reply, tap: Tap[ShowMapPart]) -> None:
     await reply.send(await asyncio.to_thread(post_picture, reply, campaign, focus))
 
 
+@handles(PromoteExtra)
 async def promote(reply: Reply, tap: Tap[PromoteExtra]) -> None:
     def rule(campaign: Campaign) -> Outcome[Lead]:
         shape = _find_shape(campaign, tap.control.shape, "/map promote lists the Extras.")
@@ -65,6 +68,3 @@ async def _load_as_drawn(reply: Reply) -> Campaign:
 def _find_shape(campaign: Campaign, token: str, remedy: str) -> Shape:
     gone = Stale(f"That shape has been renamed or erased. {remedy}")
     return find_tapped(mapping.view_map(campaign).shapes, lambda s: say.make_shape_token(s) == token, gone)
-
-
-HANDLERS: Handlers = {ShowMapText: show_text, ShowMapPart: show_part, PromoteExtra: promote}

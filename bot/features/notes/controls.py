@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from bot.features.ids import DeleteNote, OpenNotes, WriteNote, WriteWedge
 from bot.features.notes import views
-from bot.features.notes.ids import DeleteNote, OpenNotes, WriteNote, WriteWedge
 from bot.interactions.reply import Reply
-from bot.interactions.routing import Handlers
+from bot.interactions.routing import handles
 from bot.interactions.taps import Stale, Tap, find_tapped
 from bot.storage import gm_notes as note_rows
 from bot.ui.post import Post
@@ -50,11 +50,13 @@ async def _load(reply: Reply, key: str) -> tuple[Campaign, tuple[GmNote, ...], N
     return campaign, every, next((each for each in topics if each.key == key), NoteTopic())
 
 
+@handles(OpenNotes)
 async def open_notes(reply: Reply, tap: Tap[OpenNotes]) -> None:
     key, page = tap.take_answer() or tap.control.topic, max(tap.control.page, 0)
     await reply.update(await load_notes(reply, key, page, tap.page or 0))
 
 
+@handles(WriteNote)
 async def write_note(reply: Reply, tap: Tap[WriteNote]) -> None:
     campaign, every, topic = await _load(reply, tap.control.topic)
     if tap.page is not None:
@@ -79,12 +81,14 @@ async def _save(reply: Reply, campaign: Campaign, note: GmNote) -> None:
     await reply.update(await load_notes(reply, note.topic.key, 0 if note.id else _LAST_PAGE))
 
 
+@handles(DeleteNote)
 async def delete_note(reply: Reply, tap: Tap[DeleteNote]) -> None:
     campaign, _, topic = await _load(reply, tap.control.topic)
     await reply.services.store.run(note_rows.remove, campaign.id, tap.control.note)
     await reply.update(await load_notes(reply, topic.key))
 
 
+@handles(WriteWedge)
 async def write_wedge(reply: Reply, tap: Tap[WriteWedge]) -> None:
     """Asks for two Leads' statements, and keeps a note on them for the next episode."""
     campaign, _, _ = await _load(reply, "")
@@ -99,11 +103,3 @@ async def write_wedge(reply: Reply, tap: Tap[WriteWedge]) -> None:
     heading = views.name_wedge(first, pick("Against which?", first))
     text = tap.fill_in(views.make_wedge_form(heading))["text"]
     await _save(reply, campaign, GmNote(f"{heading}\n{text}", gm_notes.topic_of_episode(campaign, 1)))
-
-
-HANDLERS: Handlers = {
-    OpenNotes: open_notes,
-    WriteNote: write_note,
-    DeleteNote: delete_note,
-    WriteWedge: write_wedge,
-}

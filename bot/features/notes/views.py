@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from bot.features.notes.ids import OpenNotes, WriteNote
+from bot.features.ids import OpenNotes, WriteNote
 from bot.features.story.views import escape_speech
-from bot.ui.menus import make_menu
 from bot.ui.post import Audience, Button, Form, FormField, Option, Post, Row
-from bot.ui.questions import FollowUp
+from bot.ui.questions import FollowUp, make_menu
 from bot.ui.text import format_count, lines, plain, small, split_pages
 from engine.actions.story import gm_notes
 from engine.campaign.lead import Lead

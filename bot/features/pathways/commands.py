@@ -1,4 +1,4 @@
-"""Making the Leads together."""
+"""/pathways, and what it suggests."""
 
 import asyncio
 from typing import Annotated
@@ -6,18 +6,32 @@ from typing import Annotated
 import discord
 from discord.app_commands import Group
 
-from bot.features.pathways import controls, suggestions
+from bot.features.pathways import controls
 from bot.features.pathways.controls import read_default_chart
 from bot.features.pathways.views import board as say
 from bot.features.pathways.views import steps
 from bot.interactions.commands import command
 from bot.interactions.options import NameOption, read_member_id
 from bot.interactions.reply import Reply
+from bot.interactions.suggestions import Suggestion, SuggestionContext
 from bot.interactions.uploads import download
 from bot.ui.post import Audience, File, Post
 from engine.actions.pathways import answers, stages
 from engine.actions.pathways.chart_reader import decode_chart, read_chart, require_chart_size
+from engine.actions.pathways.questions import find_question
 from engine.core.refusal import Refusal
+
+
+def choices(asking: SuggestionContext) -> list[Suggestion]:
+    asked = find_question(asking.campaign, stages.get_lead_and_walk(asking.campaign, asking.actor)[0])
+    return (
+        asking.matching((steps.label_answer(asked, each), each.name) for each in asked.answers)
+        if asked
+        else []
+    )
+
+
+# Making the Leads together.
 
 group = Group(name="pathways", description="Make your Leads together, stage by stage")
 
@@ -83,7 +97,7 @@ async def cancel(reply: Reply) -> None:
 @command(group)
 async def step(
     reply: Reply,
-    choice: Annotated[str, NameOption(suggestions.choices)] | None = None,
+    choice: Annotated[str, NameOption(choices)] | None = None,
     name: str = "",
     text: str = "",
 ) -> None:
@@ -115,6 +129,3 @@ async def back(reply: Reply) -> None:
     await controls.change_aloud(
         reply, lambda c: answers.take_back_answer(c, reply.actor), steps.render_taken_back
     )
-
-
-COMMANDS = (group,)

@@ -1,21 +1,21 @@
 """The buttons of Pathways. Answers given by tapping stay private until the Lead finishes the stage."""
 
+import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
 from bot.announcing.announcements import Render, as_news
+from bot.features.ids import BeginPathways, EnterPathways, JoinPathways, MyTurn, PathwaysAnswer
+from bot.features.map import views as map_views
 from bot.features.map.controls import post_picture
-from bot.features.map.views import map as mapped
-from bot.features.pathways.ids import BeginPathways, EnterPathways, JoinPathways, MyTurn, PathwaysAnswer
 from bot.features.pathways.views import board as say
 from bot.features.pathways.views import steps
 from bot.features.sheets.views import sheets
 from bot.interactions.reply import Reply
-from bot.interactions.routing import Handlers
+from bot.interactions.routing import handles
 from bot.interactions.taps import Stale, Tap, find_tapped
-from bot.storage.offloading import work_on
 from bot.storage.store import R, Written
 from bot.ui.post import Edit, Form
 from engine.actions.map import mapping
@@ -44,6 +44,7 @@ def read_default_chart() -> str:
     return (files("bot.features.pathways") / "pathways.toml").read_text(encoding="utf-8")
 
 
+@handles(EnterPathways)
 async def enter(reply: Reply, tap: Tap[EnterPathways]) -> None:
     campaign = await reply.campaign()
     if not campaign.pathways.chart:
@@ -55,6 +56,7 @@ async def enter(reply: Reply, tap: Tap[EnterPathways]) -> None:
         await join(reply, tap)
 
 
+@handles(JoinPathways)
 async def join(reply: Reply, tap: Tap[JoinPathways] | Tap[EnterPathways]) -> None:
     campaign, choice = await reply.campaign(), steps.NEW_LEAD
     stages.require_joinable(campaign, reply.actor)
@@ -71,17 +73,20 @@ async def join(reply: Reply, tap: Tap[JoinPathways] | Tap[EnterPathways]) -> Non
     )
 
 
+@handles(BeginPathways)
 async def begin(reply: Reply, _tap: Tap[BeginPathways] | None = None) -> None:
     await reply.change(lambda c: stages.begin(c, reply.actor), say.render_begun)
 
 
+@handles(MyTurn)
 async def show_question(reply: Reply, _tap: Tap[MyTurn] | None = None) -> None:
     campaign, message = await reply.campaign(), reply.interaction.message
     lead = stages.get_lead_and_walk(campaign, reply.actor)[0]
-    post = await work_on(campaign, steps.render_question, campaign, lead)
+    post = await asyncio.to_thread(steps.render_question, campaign, lead)
     await (reply.update(post) if message and message.flags.ephemeral else reply.send(post))
 
 
+@handles(PathwaysAnswer)
 async def answer_by_tap(reply: Reply, tap: Tap[PathwaysAnswer]) -> None:
     lead_id, actor, token = tap.control.lead, reply.actor, tap.take_answer() or ""
 
@@ -112,10 +117,10 @@ async def answer_by_tap(reply: Reply, tap: Tap[PathwaysAnswer]) -> None:
     campaign = check_turn(await reply.campaign())
     if tap.page is not None:
         await reply.update(
-            await work_on(campaign, steps.render_question, campaign, campaign.lead(lead_id), page=tap.page)
+            await asyncio.to_thread(steps.render_question, campaign, campaign.lead(lead_id), page=tap.page)
         )
         return
-    form = await work_on(campaign, lambda: _choose_form(_require_question(campaign, lead_id), token))
+    form = await asyncio.to_thread(lambda: _choose_form(_require_question(campaign, lead_id), token))
     typed = tap.fill_in(form) if form else {}
     await _change_in_private(reply, lead_id, apply_answers, steps.render_answer)
 
@@ -126,7 +131,7 @@ async def change_aloud(reply: Reply, rule: Callable[[Campaign], Outcome[R]], tel
     lead = saved.after.lead(stages.get_lead_and_walk(saved.before, reply.actor)[0].id)
     await announce_milestones(reply, saved, lead.id)
     if is_asked(saved.after, lead):
-        await reply.send(await work_on(saved.after, steps.render_question, saved.after, lead))
+        await reply.send(await asyncio.to_thread(steps.render_question, saved.after, lead))
 
 
 async def _change_in_private(
@@ -138,11 +143,11 @@ async def _change_in_private(
     """
     saved = await reply.change(rule, lambda outcome: replace(as_news(tell(outcome)), quiet=True))
     was, lead, said = saved.before.lead(lead_id), saved.after.lead(lead_id), saved.announcement.post
-    await reply.update(await work_on(saved.after, steps.render_question, saved.after, lead, said.text))
+    await reply.update(await asyncio.to_thread(steps.render_question, saved.after, lead, said.text))
     if was.walk and lead.walk and lead.walk.at.stage != was.walk.at.stage:
         is_onward = lead.walk.at.stage > was.walk.at.stage
         await reply.send(
-            await work_on(saved.after, steps.summarise_stage, saved.after, lead) if is_onward else said
+            await asyncio.to_thread(steps.summarise_stage, saved.after, lead) if is_onward else said
         )
     await announce_milestones(reply, saved, lead_id)
 
@@ -159,20 +164,20 @@ async def announce_milestones(reply: Reply, saved: Written, lead_id: int | None 
     """Posts the results of a Pathways change: an Extra to promote, a finished sheet, a stage's map."""
     before, after = saved.before, saved.after
     posts = list(
-        mapped.offer_promotions(after, await work_on(after, mapping.list_newly_shared, before, after))
+        map_views.offer_promotions(after, await asyncio.to_thread(mapping.list_newly_shared, before, after))
     )
     if lead_id is not None and (walk := after.lead(lead_id).walk) and walk.at.finished:
         posts.append(sheets.render_sheet(after, after.lead(lead_id)))
     was, now = find_group_stage(before), find_group_stage(after)
     if was is not None and now is not None and now > was:
         posts += [
-            await work_on(after, post_picture, reply, after),
+            await asyncio.to_thread(post_picture, reply, after),
             *([say.render_stage_opened(after)] if list_awaited_leads(after) else []),
         ]
     elif (before.in_pathways and not after.in_pathways) or (
         has_group_finished(after) and not has_group_finished(before)
     ):
-        posts += [await work_on(after, post_picture, reply, after), say.render_ending(after)]
+        posts += [await asyncio.to_thread(post_picture, reply, after), say.render_ending(after)]
     for post in posts:
         await reply.send(post)
 
@@ -186,12 +191,3 @@ def _require_question(campaign: Campaign, lead_id: int) -> PathwaysQuestion:
 
 def _find_answer(asked: PathwaysQuestion, token: str) -> AnswerOption:
     return find_tapped(asked.answers, lambda each: steps.make_answer_token(each) == token, Stale(_STALE))
-
-
-HANDLERS: Handlers = {
-    EnterPathways: enter,
-    JoinPathways: join,
-    BeginPathways: begin,
-    MyTurn: show_question,
-    PathwaysAnswer: answer_by_tap,
-}

@@ -9,16 +9,17 @@ from bot.drawing import graph
 from bot.drawing.chart import draw_chart
 from bot.drawing.drawer import NotDrawn
 from bot.features.asides.controls import ask_about_summary, note_asides
-from bot.features.map.views.picture import fits_a_picture, lay_out
+from bot.features.ids import ConfirmStart, PostRecap
+from bot.features.map.views import fits_a_picture, lay_out
 from bot.features.notes.controls import send_episode_notes
-from bot.features.season.ids import ConfirmStart, PostRecap
-from bot.features.season.views import arcs, recap, season_page
+from bot.features.season.views import arcs, season_page
+from bot.features.season.views import episodes as episode_views
+from bot.features.season.views.arcs import render_prep as say_prep
 from bot.features.season.views.episodes import format_episode_title
-from bot.features.season.views.prep import render_prep as say_prep
 from bot.features.season.views.season_page import Picture, Pictures
 from bot.interactions.member_names import fetch_members
 from bot.interactions.reply import Reply
-from bot.interactions.routing import Handlers
+from bot.interactions.routing import handles
 from bot.interactions.taps import Stale, Tap, remove_controls
 from bot.messaging import rooms
 from bot.storage import portraits
@@ -39,8 +40,8 @@ from engine.actions.season.records import (
     keep_one_episode,
     parse_episode_number,
 )
-from engine.actions.story.portraits import list_digests
 from engine.actions.story.scripts import Script, build_scripts
+from engine.actions.story.speeches import list_digests
 from engine.actions.visibility.audience import Viewer, filter_campaign, filter_story
 from engine.campaign.state import Campaign, Episode
 from engine.campaign.story import PassageKind
@@ -77,7 +78,7 @@ async def make_recap_post(reply: Reply, episode: str | None, number: int | None,
     is_blank = len(listed) == 1 and not season.has_begun(season.episodes[0])
     if (episode, number) == (None, None) and is_blank and season.campaign.season:
         return await make_recap_post(reply, None, season.campaign.season[-1].episode.season)
-    post = await asyncio.to_thread(recap.render_recap, season, chosen, page)
+    post = await asyncio.to_thread(episode_views.render_recap, season, chosen, page)
     told = [get_recap_record(season, chosen).episode.id]
     return post if page else replace(post, then=await note_asides(reply, told, reply.viewer))
 
@@ -86,7 +87,7 @@ async def read_previously(reply: Reply) -> str:
     """Reads the GM's summary of the current episode. Empty unless this whole channel may read it."""
     campaign = await reply.campaign()
     story = await reply.read(story_rows.read, campaign.id, [campaign.episode.id], spoken=False)
-    story = filter_story(campaign, story, reply.place.onlookers.channel)
+    story = filter_story(campaign, story, reply.place.readers.channel)
     return build_scripts(replace(campaign, story=story)).get(campaign.episode.id, Script()).summary
 
 
@@ -208,7 +209,7 @@ async def start_episode(reply: Reply, title: str | None, options: ConfirmStart, 
         return outcome
 
     try:
-        tell = recap.open_with(await read_previously(reply))
+        tell = episode_views.open_with(await read_previously(reply))
         await reply.change(start, tell, close=Edit("Confirmed.") if confirmed else None)
         await send_episode_notes(reply)
     except _StartedAlready as asked:
@@ -227,13 +228,12 @@ class _StartedAlready(Refusal):
         self.campaign = campaign
 
 
+@handles(ConfirmStart)
 async def confirm_start(reply: Reply, tap: Tap[ConfirmStart]) -> None:
     await start_episode(reply, (await reply.campaign()).episode.title, tap.control, confirmed=True)
 
 
+@handles(PostRecap)
 async def post_recap(reply: Reply, _tap: Tap[PostRecap]) -> None:
     reply.make_public()
     await reply.send(await make_recap_post(reply, None, None))
-
-
-HANDLERS: Handlers = {ConfirmStart: confirm_start, PostRecap: post_recap}

@@ -8,23 +8,14 @@ import discord
 from discord.app_commands import Group
 
 from bot.features.pathways import controls as pathways_controls
-from bot.features.sheets.controls.making import import_sheet, open_paste_form
-from bot.features.sheets.views import minor, sheets
-from bot.features.story.controls import fetch_picture
-from bot.features.story.portraits import read_upload
+from bot.features.sheets.controls import import_sheet, open_paste_form
+from bot.features.sheets.views import sheets
+from bot.features.story.controls import fetch_picture, read_upload
 from bot.interactions import suggestions
 from bot.interactions.commands import command
-from bot.interactions.options import (
-    AnyLead,
-    Heritage,
-    OwnLead,
-    TraitOption,
-    one_of,
-    read_optional_id,
-)
+from bot.interactions.options import AnyLead, Heritage, OwnLead, TraitOption, one_of, read_optional_id
 from bot.interactions.reply import Reply
 from bot.interactions.uploads import download
-from bot.storage.offloading import work_on
 from engine.actions import access
 from engine.actions.sheets import leads, traits
 from engine.actions.sheets.leads import Casting
@@ -61,7 +52,7 @@ async def create(
     if traits is not None:
         await reply.change(
             lambda c: leads.create_minor(c, reply.actor, name, traits, who, hidden=hidden),
-            minor.render_created,
+            sheets.render_minor_created,
         )
         return
     await reply.change(
@@ -176,7 +167,7 @@ async def sheet(reply: Reply, private: bool = False, lead: AnyLead | None = None
     campaign = await reply.campaign(about=lead)
     shown = access.get_lead_to_view(campaign, reply.actor, lead)
     picture = await fetch_picture(reply, campaign, shown.portrait, shown.name)
-    post = await work_on(campaign, sheets.render_sheet, campaign, shown)
+    post = await asyncio.to_thread(sheets.render_sheet, campaign, shown)
     await reply.send(replace(post, files=(picture,) if picture else ()))
 
 
@@ -248,6 +239,3 @@ async def remove(
         trait: Which Trait
     """
     await reply.change(lambda c: traits.remove_trait(c, reply.actor, lead, trait), sheets.render_correction)
-
-
-COMMANDS = (lead_group, trait_group, sheet)

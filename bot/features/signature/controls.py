@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.features.signature.ids import (
+from bot.features.ids import (
     AddBonus,
     ApproveRequest,
     CallOffAction,
@@ -13,12 +13,12 @@ from bot.features.signature.ids import (
     WithdrawRequest,
     Wound,
 )
-from bot.features.signature.upkeep.ballots import Ballots
+from bot.features.signature.upkeep import Ballots
 from bot.features.signature.views import actions as say
 from bot.features.signature.views import ballots
 from bot.features.signature.views.points import render_bonus_used
 from bot.interactions.reply import Reply
-from bot.interactions.routing import Handlers
+from bot.interactions.routing import handles
 from bot.interactions.taps import Stale, Tap, remove_controls
 from engine.actions.signature import actions, points, requests
 from engine.campaign.state import Campaign, by_id
@@ -27,6 +27,7 @@ from engine.signature.complications import Complication
 from engine.signature.successes import Clash
 
 
+@handles(ApproveRequest)
 async def approve(reply: Reply, tap: Tap[ApproveRequest]) -> None:
     actor, campaign = reply.actor, await reply.campaign()
     request = requests.get_request_to_judge(campaign, actor, tap.control.request)
@@ -37,6 +38,7 @@ async def approve(reply: Reply, tap: Tap[ApproveRequest]) -> None:
     )
 
 
+@handles(RejectRequest)
 async def reject(reply: Reply, tap: Tap[RejectRequest]) -> None:
     request = tap.control.request
     requests.get_request_to_judge(await reply.campaign(), reply.actor, request)
@@ -44,15 +46,18 @@ async def reject(reply: Reply, tap: Tap[RejectRequest]) -> None:
     await reply.change(lambda c: requests.reject(c, reply.actor, request, reason), ballots.render_count)
 
 
+@handles(WithdrawRequest)
 async def withdraw(reply: Reply, tap: Tap[WithdrawRequest]) -> None:
     await reply.change(lambda c: requests.withdraw(c, reply.actor, tap.control.request), ballots.render_count)
 
 
+@handles(MarkBonusUsed)
 async def mark_used(reply: Reply, tap: Tap[MarkBonusUsed]) -> None:
     lead, bonus = tap.control.lead, tap.control.bonus
     await reply.change(lambda c: points.mark_used(c, reply.actor, lead, bonus), render_bonus_used)
 
 
+@handles(RetryComplication)
 async def ask_for_complication(reply: Reply, tap: Tap[RetryComplication]) -> None:
     typed, kind = tap.fill_in(say.COMPLICATION_FORM), tap.control.kind
     asked = Complication(typed["trait"], typed["becomes"], typed["problems"], typed["opportunities"])
@@ -72,6 +77,7 @@ async def _load_clash(reply: Reply, clash_id: int) -> tuple[Campaign, Clash]:
     return campaign, actions.get_clash(campaign, reply.actor, clash_id)
 
 
+@handles(Defend)
 async def defend(reply: Reply, tap: Tap[Defend]) -> None:
     campaign, clash = await _load_clash(reply, tap.control.clash)
     lead = actions.get_defender(campaign, reply.actor, clash)
@@ -86,6 +92,7 @@ async def defend(reply: Reply, tap: Tap[Defend]) -> None:
     )
 
 
+@handles(AddBonus)
 async def add_bonus(reply: Reply, tap: Tap[AddBonus]) -> None:
     campaign, clash = await _load_clash(reply, tap.control.clash)
     lead = actions.get_defender(campaign, reply.actor, clash)
@@ -97,25 +104,14 @@ async def add_bonus(reply: Reply, tap: Tap[AddBonus]) -> None:
     )
 
 
+@handles(Wound)
 async def wound(reply: Reply, tap: Tap[Wound]) -> None:
     campaign, clash = await _load_clash(reply, tap.control.clash)
     name = tap.fill_in(say.make_wound_form(actions.get_victim(campaign, reply.actor, clash), clash))["name"]
     await reply.change(lambda c: actions.wound(c, reply.actor, clash.id, name), say.render_wound)
 
 
+@handles(CallOffAction)
 async def call_off_action(reply: Reply, tap: Tap[CallOffAction]) -> None:
     _, clash = await _load_clash(reply, tap.control.clash)
     await reply.change(lambda c: actions.call_off(c, reply.actor, clash.id), say.render_action_ended)
-
-
-HANDLERS: Handlers = {
-    Defend: defend,
-    AddBonus: add_bonus,
-    Wound: wound,
-    CallOffAction: call_off_action,
-    RetryComplication: ask_for_complication,
-    ApproveRequest: approve,
-    RejectRequest: reject,
-    WithdrawRequest: withdraw,
-    MarkBonusUsed: mark_used,
-}

@@ -1,23 +1,46 @@
 """/say, and the two commands on a message's own menu."""
 
+from dataclasses import replace
+from typing import Annotated
+
 import discord
 from discord.app_commands import Range
 
+from bot.features.ids import EditSpeech, Say
 from bot.features.story import controls, views
-from bot.features.story.ids import EditSpeech, Say
-from bot.features.story.suggestions import Listeners, Voice
 from bot.interactions.commands import command, message_command
 from bot.interactions.member_names import fetch_member_names, name_mentions
+from bot.interactions.options import NameOption
 from bot.interactions.reply import Reply
+from bot.interactions.suggestions import Suggestion, SuggestionContext
 from bot.interactions.taps import Tap, Unanswered
 from bot.storage import episode_records, story
 from bot.storage.story import Posted
-from engine.actions.story import speeches
+from engine.actions.story import cues, speeches, voices
 from engine.actions.story.cues import find_listeners
 from engine.actions.story.voices import find_voice
 from engine.campaign.story import PassageKind
 from engine.core import limits, names
 from engine.core.refusal import Refusal
+
+
+def _suggest_voices(asking: SuggestionContext) -> list[Suggestion]:
+    return asking.named(each.name for each in voices.list_voices(asking.campaign, asking.actor))
+
+
+def _suggest_listeners(asking: SuggestionContext) -> list[Suggestion]:
+    """Completes the last of several names."""
+    earlier, comma, last = asking.typed.rpartition(",")
+    known = (each.name for each in cues.list_listeners(asking.campaign, asking.actor))
+    found = replace(asking, typed=last).named(name for name in known if name not in earlier)
+    return [(whole := f"{earlier}, {name}" if comma else name, whole) for name, _ in found]
+
+
+Voice = Annotated[str, NameOption(_suggest_voices, labelled=False)]
+Listeners = Annotated[str, NameOption(_suggest_listeners, labelled=False)]
+
+
+# /say, and the two commands on a message's own menu.
 
 
 @command()
@@ -127,6 +150,3 @@ async def _take_out_or_put_back(reply: Reply, posted: Posted, author: str | None
         await store.run(story.set_left_out, campaign.id, passage.id, left_out=not posted.left_out)
     done = "Put back into" if posted.left_out else "Taken out of"
     await reply.send(views.render_note(f"{done} the story. **Add to story** on it again reverses that."))
-
-
-COMMANDS = (say, edit_post, add_to_story)

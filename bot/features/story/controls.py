@@ -1,4 +1,4 @@
-"""Posting a speech, and editing or deleting one."""
+"""Posting a speech, editing or deleting one, and reading a portrait."""
 
 import asyncio
 import json
@@ -7,12 +7,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+import discord
+
 from bot.announcing.announcements import Render
+from bot.drawing.drawer import NotDrawn
+from bot.drawing.portrait import make_portrait
+from bot.features.ids import CutSpeech, DeleteSpeech, EditSpeech, Introduce, Say
 from bot.features.story import views
-from bot.features.story.ids import CutSpeech, DeleteSpeech, EditSpeech, Introduce, Say
 from bot.interactions.reply import Reply
-from bot.interactions.routing import Handlers
+from bot.interactions.routing import handles
 from bot.interactions.taps import Tap, Unanswered
+from bot.interactions.uploads import download
 from bot.messaging import delivery, permissions
 from bot.storage import episode_records, portraits, posted_messages, story, uploads
 from bot.storage.store import Written
@@ -20,11 +25,12 @@ from bot.storage.story import Posted
 from bot.ui.post import Edit, File, News, Post
 from bot.ui.questions import ask_to_confirm
 from bot.ui.text import CONTENT, lines, size
-from engine.actions.access import LeadRef
+from engine.actions.access import LeadRef, get_lead_to_change
 from engine.actions.outcome import Outcome
 from engine.actions.story import speeches, voices
 from engine.campaign.state import Campaign, by_id
 from engine.campaign.story import Passage, PassageKind
+from engine.core import limits
 from engine.core.refusal import Refusal
 
 log = logging.getLogger(__name__)
@@ -91,7 +97,7 @@ async def roll_saying(
 
     def find_speech(saved: Written) -> Passage | None:
         # A roll that belongs to a private room is answered in private, and so is what is said with it.
-        return next((e for e in saved.as_seen_by(reply.place.onlookers.caller).story if e.is_spoken), None)
+        return next((e for e in saved.as_seen_by(reply.place.readers.caller).story if e.is_spoken), None)
 
     async def add_speech(saved: Written) -> Post:
         post, speech = saved.announcement.post, find_speech(saved)
@@ -123,6 +129,7 @@ async def fetch_picture(reply: Reply, campaign: Campaign, digest: str, name: str
     return views.make_picture(found[0], name) if found else None
 
 
+@handles(Say)
 async def say_by_form(reply: Reply, tap: Tap[Say]) -> None:
     if tap.typed is None:
         campaign = await reply.campaign(for_caller=True)
@@ -133,6 +140,7 @@ async def say_by_form(reply: Reply, tap: Tap[Say]) -> None:
     await speak(reply, speaker, tap.typed["text"], to)
 
 
+@handles(Introduce)
 async def introduce(reply: Reply, tap: Tap[Introduce]) -> None:
     lead, text, to = json.loads(await reply.read(uploads.fetch_form, reply.ticket, tap.control.speech))
     if not await reply.services.store.run(uploads.discard, -tap.control.speech):
@@ -145,6 +153,7 @@ async def introduce(reply: Reply, tap: Tap[Introduce]) -> None:
         raise
 
 
+@handles(EditSpeech)
 async def edit_speech(reply: Reply, tap: Tap[EditSpeech]) -> None:
     campaign, posted = await _get_editable(reply, tap.control.message)
     typed = tap.fill_in(views.make_editing_form(campaign, reply.actor, posted.passage))
@@ -171,6 +180,7 @@ async def edit_speech(reply: Reply, tap: Tap[EditSpeech]) -> None:
     await reply.send(views.render_note(_describe_fate("Changed", shown=shown)))
 
 
+@handles(DeleteSpeech)
 async def delete_speech(reply: Reply, tap: Tap[DeleteSpeech]) -> None:
     campaign, posted = await _get_editable(reply, tap.control.message)
     await reply.services.store.run(story.remove, campaign.id, posted.passage.id)
@@ -190,6 +200,7 @@ async def offer_speeches_to_cut(reply: Reply, words: str) -> None:
     raise Unanswered(views.ask_which_to_cut(found, words), CutSpeech(campaign.id))
 
 
+@handles(CutSpeech)
 async def cut_speech(reply: Reply, tap: Tap[CutSpeech]) -> None:
     campaign, (episode, wanted) = await reply.campaign(), map(int, tap.control.answers[0].split("."))
     speech = by_id(await _read_cuttable(reply, campaign, [episode]), wanted)
@@ -262,10 +273,19 @@ def _describe_fate(done: str, *, shown: bool) -> str:
     return f"{done}." if shown else f"{done} in the story, but Discord would not let me change its message."
 
 
-HANDLERS: Handlers = {
-    Say: say_by_form,
-    Introduce: introduce,
-    EditSpeech: edit_speech,
-    DeleteSpeech: delete_speech,
-    CutSpeech: cut_speech,
-}
+# Turning an uploaded picture into a portrait.
+
+
+async def read_upload(reply: Reply, lead: LeadRef, file: discord.Attachment) -> bytes:
+    """Downloads a picture for a Lead that the caller may change, and makes a portrait of it."""
+    get_lead_to_change(await reply.campaign(about=lead), reply.actor, lead)
+    limits.check_count(file.size, limits.PICTURE_BYTES, "bytes (10 MiB) for a picture", "Send a smaller one.")
+    try:
+        made = await reply.services.drawer.draw(
+            make_portrait, await download(reply, file), limits.PICTURE_PIXELS
+        )
+    except NotDrawn as why:
+        raise Refusal(f"The portrait {why}. Try again, or send a smaller picture.") from None
+    if isinstance(made, str):
+        raise Refusal(made)
+    return made

@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 
 from bot.ui.colours import pick_colour
 from bot.ui.controls import Control
-from bot.ui.menus import MENU
 from bot.ui.post import Audience, Button, Card, File, Form, FormField, Option, Post
-from bot.ui.questions import Cancel, FollowUp, ask_to_confirm
+from bot.ui.questions import MENU, Cancel, FollowUp, ask_to_confirm
 from bot.ui.text import MENTIONS, bold, cut, lines, mentions, plain, size, small, split_pages
 from engine.actions.access import Actor
 from engine.actions.pending import list_awaited_by_item

@@ -1,46 +1,47 @@
 """Turning the pages of a long view, each drawn afresh, and going on without a silent player."""
 
+import asyncio
 from contextlib import suppress
 
 from bot.features.growth.views import advancing
+from bot.features.ids import CallOffAnywhere, GoOnWithout, HelpTopic
 from bot.features.season import controls as season_controls
-from bot.features.season.views import arcs, recap
+from bot.features.season.views import arcs, episodes
 from bot.features.sheets.views import sheets
-from bot.features.table.ids import CallOffAnywhere, GoOnWithout, HelpTopic
 from bot.features.table.views import board, pending
-from bot.features.table.views.absence import render_going_on
 from bot.features.table.views.help import Topic, render_help
+from bot.features.table.views.pending import render_going_on
 from bot.interactions.context import get_hosted_games
 from bot.interactions.reply import Reply
-from bot.interactions.routing import Handlers
+from bot.interactions.routing import handles
 from bot.interactions.taps import Tap
 from bot.storage import posted_messages
 from bot.storage.database import Unavailable
-from bot.storage.offloading import work_on
-from bot.ui.paging import PagedView, TurnPage
 from bot.ui.post import Edit, Post
+from bot.ui.questions import PagedView, TurnPage
 from engine.actions import absence
 from engine.actions.access import require_gm
-from engine.actions.growth import advance_odds
+from engine.actions.growth import advancing as growth_advancing
 from engine.actions.season.arcs import build_arc
 from engine.actions.visibility import asides
 from engine.campaign.settings import Game
 from engine.core.refusal import Refusal
 
 
+@handles(TurnPage)
 async def turn_page(reply: Reply, tap: Tap[TurnPage]) -> None:
     campaign, subject, page = await reply.campaign(), tap.control.subject, tap.control.page
     match tap.control.view:
         case PagedView.SHEET:
-            post = await work_on(campaign, sheets.render_sheet, campaign, campaign.lead(subject), page)
+            post = await asyncio.to_thread(sheets.render_sheet, campaign, campaign.lead(subject), page)
         case PagedView.TABLE:
             post = board.render_table(campaign, page)
         case PagedView.ODDS:
             post = advancing.render_odds(
-                campaign, *advance_odds.get_advance_odds(campaign, reply.actor, subject), page
+                campaign, *growth_advancing.get_advance_odds(campaign, reply.actor, subject), page
             )
         case PagedView.RECAP:
-            post = await season_controls.make_recap_post(reply, *recap.unpack_subject(subject), page)
+            post = await season_controls.make_recap_post(reply, *episodes.unpack_subject(subject), page)
         case PagedView.SEASON:
             read = await season_controls.read_season(reply)
             post = arcs.render_arc(read.campaign, build_arc(read, read.campaign.lead(subject)), page)
@@ -61,10 +62,12 @@ async def make_help_post(reply: Reply, topic: Topic | None) -> Post:
     return render_help(topic, game)
 
 
+@handles(HelpTopic)
 async def turn_help(reply: Reply, tap: Tap[HelpTopic]) -> None:
     await reply.update(await make_help_post(reply, Topic(tap.take_answer() or "")))
 
 
+@handles(GoOnWithout)
 async def go_on_without(reply: Reply, tap: Tap[GoOnWithout]) -> None:
     item, lead = tap.control.item, tap.control.lead
     saved = await reply.change(
@@ -76,6 +79,7 @@ async def go_on_without(reply: Reply, tap: Tap[GoOnWithout]) -> None:
         await reply.edit_tapped(Edit())
 
 
+@handles(CallOffAnywhere)
 async def call_off_anywhere(reply: Reply, tap: Tap[CallOffAnywhere]) -> None:
     seen, guild = await reply.campaign(for_caller=True), reply.interaction.guild
     require_gm(seen, reply.actor, "call that off")
@@ -87,11 +91,3 @@ async def call_off_anywhere(reply: Reply, tap: Tap[CallOffAnywhere]) -> None:
         pending.render_called_off,
         close=tap.close_with("Called off."),
     )
-
-
-HANDLERS: Handlers = {
-    CallOffAnywhere: call_off_anywhere,
-    GoOnWithout: go_on_without,
-    HelpTopic: turn_help,
-    TurnPage: turn_page,
-}

@@ -1,22 +1,62 @@
-"""Making backups. Each is one SQLite file, whichever database it is of, and the bot may be running."""
+"""Backing up the database, by command and every day."""
 
 import os
+import re
+import shutil
 import sqlite3
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from glob import escape
 from itertools import count
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import URL, Connection
+from sqlalchemy import URL, Connection, MetaData, Table, delete, insert, inspect, select, text, tuple_
 
-from bot.storage.address import describe_database, get_backup_folder, get_file, is_sqlite
-from bot.storage.admin import copying, revisions
+from bot.storage import counters
+from bot.storage.address import describe_database, get_backup_folder, get_file, is_sqlite, list_files
+from bot.storage.admin import revisions
+from bot.storage.admin.health import require_intact
 from bot.storage.engines import open_copy, open_transaction
 from bot.storage.faults import Unusable, explain_faults
+
+_BATCH = 500
+
+
+def copy_all(source: Connection, target: Connection) -> None:
+    """Copies every row of the source database, in place of what the target holds."""
+    # The tables are read from the databases, since a backup before a migration predates schema.py.
+    file = source if source.dialect.name == "sqlite" else target
+    found = MetaData()
+    found.reflect(
+        target, only=[name for name in inspect(file).get_table_names() if name != "alembic_version"]
+    )
+    for table in reversed(found.sorted_tables):
+        target.execute(delete(table))
+    for table in found.sorted_tables:
+        for rows in _read_batches(source, table):
+            target.execute(insert(table), rows)
+    counters.set_last_campaign(target, counters.read_last_campaign(source))
+
+
+def hold_writers(postgres: Connection) -> None:
+    """Blocks every other writer until the transaction ends, so that a copy made in it is consistent."""
+    postgres.execute(text("LOCK TABLE campaigns IN EXCLUSIVE MODE"))
+
+
+def _read_batches(source: Connection, table: Table) -> Iterator[list[dict[str, Any]]]:
+    # By key and not by cursor: PostgreSQL will not alter a table on which a cursor is open.
+    key = list(table.primary_key)
+    query = first = select(table).order_by(*key).limit(_BATCH)
+    while rows := [dict(row) for row in source.execute(query).mappings()]:
+        yield rows
+        query = first.where(tuple_(*key) > tuple(rows[-1][column.name] for column in key))
+
+
+# Making backups. Each is one SQLite file, whichever database it is of, and the bot may be running.
 
 SQLITE_HEADER = b"SQLite format 3\0"
 ABANDONED_AFTER = 3600
@@ -48,7 +88,7 @@ def write(connection: Connection, url: URL, path: Path) -> Path:
             return vacuum_into(live, path)
     with write_atomically(path) as partial, open_copy(partial) as copy:
         revisions.upgrade(copy, revision)
-        copying.copy_all(connection, copy)
+        copy_all(connection, copy)
     return path
 
 
@@ -100,3 +140,66 @@ def write_atomically(path: Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+# The backups that the bot makes of a SQLite database unasked: when one is due, and which are kept.
+
+EVERY = timedelta(days=1)
+DAILY, WEEKLY = 7, 4
+_LEFT_FREE = 200_000_000
+"""The bytes that a backup leaves free on the disk, for play and for everything else there."""
+_STAMP, _ENDING = "%Y%m%d-%H%M%S", "-auto.db"
+
+
+def back_up_if_due(url: URL, now: datetime) -> Path | None:
+    """Makes and checks a backup if the last is a day old, and only then deletes the old ones. It blocks."""
+    if any(now - made < EVERY for made in _list_own(url, now)):
+        return None
+    file, folder = get_file(url), get_backup_folder(url)
+    path = folder / f"{file.stem}-{now:{_STAMP}}{_ENDING}"
+    remove_partials(folder, f"{escape(file.stem)}-*{_ENDING}", ABANDONED_AFTER)
+    require_room(url)
+    with explain_faults(f"The database {file}, or its disk,"), write_atomically(path) as partial:
+        # Not the default mode, which would make an empty database if the file had been moved away.
+        with closing(sqlite3.connect(f"{file.as_uri()}?mode=rw", uri=True)) as live:
+            live.execute("VACUUM INTO ?", [str(partial)])
+        with open_copy(partial) as copy:
+            require_intact(copy, f"The copy of {file}")
+    _prune(_list_own(url, now))
+    return path
+
+
+def require_room(url: URL) -> None:
+    file, folder = get_file(url), get_backup_folder(url)
+    needed = _LEFT_FREE + sum(each.stat().st_size for each in list_files(file))
+    if (free := shutil.disk_usage(folder if folder.exists() else folder.parent).free) < needed:
+        raise Unusable(
+            f"The disk of {folder} has {free // 10**6:,} MB free, and a backup waits for "
+            f"{needed // 10**6:,} MB, so as not to fill it."
+        )
+
+
+def find_latest(url: URL, now: datetime) -> datetime | None:
+    """Finds the time of the database's latest backup, whoever asked for it."""
+    asked_for = (each for each in get_backup_folder(url).glob("*.db") if not each.name.endswith(_ENDING))
+    times = [datetime.fromtimestamp(each.stat().st_mtime, UTC) for each in asked_for]
+    return max([*times, *_list_own(url, now)], default=None)
+
+
+def _list_own(url: URL, now: datetime) -> dict[datetime, Path]:
+    """Lists this database's daily backups by the time in their names, which copying the folder keeps."""
+    name, found = rf"{re.escape(get_file(url).stem)}-(\d{{8}}-\d{{6}}){re.escape(_ENDING)}", {}
+    for path in get_backup_folder(url).glob("*.db"):
+        if match := re.fullmatch(name, path.name):
+            with suppress(ValueError):
+                found[datetime.strptime(match[1], _STAMP).replace(tzinfo=UTC)] = path
+    # One from a clock that ran ahead must not put off the next, nor push out a good one.
+    return {made: path for made, path in found.items() if made <= now}
+
+
+def _prune(own: dict[datetime, Path]) -> None:
+    """Keeps the latest few and, of those before them, the first of each of the last few weeks."""
+    older = sorted(own, reverse=True)[DAILY:]
+    first_of_week = {made.isocalendar()[:2]: made for made in older}
+    for made in set(older) - set(list(first_of_week.values())[:WEEKLY]):
+        own[made].unlink(missing_ok=True)

@@ -9,7 +9,7 @@ from sqlalchemy import URL, Connection, func, select
 
 from bot.storage import faults
 from bot.storage.address import describe_database, get_backup_folder, get_file, is_sqlite, parse_url
-from bot.storage.admin import backups, copying, revisions
+from bot.storage.admin import backups, revisions
 from bot.storage.engines import make_private, open_transaction
 from bot.storage.faults import WrongSchema
 
@@ -73,7 +73,7 @@ def _upgrade(connection: Connection, url: URL, latest: str) -> Migrated:
         return Migrated(latest, latest)
     if before is not None:
         if not is_sqlite(url):
-            copying.hold_writers(connection)
+            backups.hold_writers(connection)
         # No other upgrade is under way while this one holds the lock.
         backups.remove_partials(get_backup_folder(url), "tagscene-*-before-*.db")
         backup = backups.choose_name(get_backup_folder(url), f"before-{latest}")

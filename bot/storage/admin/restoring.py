@@ -14,7 +14,7 @@ from sqlalchemy.exc import DBAPIError
 
 from bot.storage import counters, faults
 from bot.storage.address import describe_database, get_backup_folder, get_file, is_sqlite
-from bot.storage.admin import backups, copying, health, revisions
+from bot.storage.admin import backups, health, revisions
 from bot.storage.admin.backups import SQLITE_HEADER
 from bot.storage.admin.migrating import lock_schema
 from bot.storage.engines import make_private, open_copy, open_transaction
@@ -158,10 +158,10 @@ def _restore_into_postgres(connection: Connection, url: URL, staged: Path, keep_
         raise Unusable(_IN_USE)
     kept = None
     if revisions.read_current(connection) is not None:
-        copying.hold_writers(connection)
+        backups.hold_writers(connection)
         kept = backups.write(connection, url, keep_as)
     revisions.upgrade(connection)
     _skip_used_ids(staged, kept)
     with open_copy(staged) as source:
-        copying.copy_all(source, connection)
+        backups.copy_all(source, connection)
     return kept

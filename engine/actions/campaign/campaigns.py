@@ -55,7 +55,7 @@ def start_campaign(server: Server, actor: Actor, name: str, game: Game = Game.BO
             "Starting another takes the Manage Channels permission in its channel. "
             "To join one, use /lead create."
         )
-    home, covers_server = actor.onlookers.room, not (every or server.hidden_here)
+    home, covers_server = actor.readers.room, not (every or server.hidden_here)
     shared = ((home.id, 0),) if home and not covers_server else ()
     campaign = Campaign(name, settings=Settings(game=game), gms=(actor.id,), home=home, shared=shared)
     return Outcome(campaign, covers_server, final=True)

@@ -8,7 +8,7 @@ from engine.actions.map.sketching import check_sketch
 from engine.actions.outcome import check_sheet, check_waiting
 from engine.actions.pathways.stages import check_pathways
 from engine.actions.season.records import list_past_records
-from engine.actions.signature.wildpool import sweep_into_pool
+from engine.actions.signature.points import sweep_into_pool
 from engine.campaign.lead import Lead, check_lead
 from engine.campaign.requests import Request
 from engine.campaign.settings import Settings, check_settings

@@ -31,7 +31,7 @@ def keep_story(copy: Campaign, present: Campaign, actor: Actor) -> Campaign:
 
     Episodes that the copy has not reached are told within its latest one.
     """
-    present = renumber_campaign(share_older_play(present, actor.onlookers), copy.next_id)
+    present = renumber_campaign(share_older_play(present, actor.readers), copy.next_id)
     twins, ours, theirs = _pair_up(present.story, copy.story, lambda each: each.identity)
     edited, ours, theirs = _pair_up(ours, theirs, _identify_despite_edits)
     twins += edited

@@ -25,7 +25,7 @@ class Links:
 
 def would_show_story(campaign: Campaign, actor: Actor, channel: Room | None) -> bool:
     """Whether adding a channel, or for None the whole server, would let more people read a private game."""
-    where = actor.onlookers
+    where = actor.readers
     home = where.find_home(campaign)
     has_story = (
         campaign.has_play
@@ -78,7 +78,7 @@ def move_table(campaign: Campaign, actor: Actor, room: Room, shut_out: Collectio
     A GM who prepares a game in a channel of their own expects that channel to stay a secret. `shut_out` are
     the players who cannot read it.
     """
-    where = actor.onlookers
+    where = actor.readers
     home = where.find_home(campaign)
     is_wider = home is not None and where.all_read(home, room) and not where.all_read(room, home)
     is_the_gms = set(campaign.players) <= {*shut_out, *campaign.gms}
@@ -113,7 +113,7 @@ def cover(
         covered = "the whole server" if whole_server else "only its linked channels"
         raise Refusal(f"{campaign.name} already covers {covered}.")
     if not whole_server:
-        narrowed = replace(campaign, home=actor.onlookers.room)
+        narrowed = replace(campaign, home=actor.readers.room)
         return Outcome(narrowed, channels - {WHOLE_SERVER} | {here}, final=True)
     if WHOLE_SERVER in links.campaigns:
         raise Refusal("Another campaign covers the whole server. Add single channels with /campaign link.")

@@ -43,7 +43,7 @@ def export_campaign(campaign: Campaign, actor: Actor) -> Campaign:
     for request in campaign.requests:
         campaign = carry_votes(campaign, request.id).campaign
     # The file says where its table was, so that an import can tell whether more people would read it.
-    where = actor.onlookers
+    where = actor.readers
     here = where.room.id if where.room and _list_private_threads(campaign) else 0
     home = where.find_home(campaign) or Room(here, Privacy.OPEN)
     return replace(renumber_campaign(share_older_play(campaign, where), 1), id=0, home=home, channels=())
@@ -80,7 +80,7 @@ def import_over(campaign: Campaign, server: Server, actor: Actor, file: Campaign
 
 def would_show_story(file: Campaign, over: Campaign | None, actor: Actor) -> bool:
     """Whether more people could read a private game's story here than where it was played."""
-    where = actor.onlookers
+    where = actor.readers
     if file.home is None or file.home.privacy is Privacy.OPEN:
         return False
     table = where.find_home(over) if over else where.room if where.is_hidden else None
@@ -236,7 +236,7 @@ def _prepare_import(file: Campaign, actor: Actor, first: int) -> Campaign:
     except Refusal as why:
         raise Refusal(f"{DAMAGED} {why}") from None
     gms = file.gms if actor.id in file.gms else (*file.gms[: limits.GMS - 1], actor.id)
-    if file.home is None or actor.onlookers.channel.sees(file.home) is None:
+    if file.home is None or actor.readers.channel.sees(file.home) is None:
         # It may come from another server, where Discord will not say what became of its private threads.
         file = replace(
             file, deleted_threads=tuple(sorted({*file.deleted_threads, *_list_private_threads(file)}))

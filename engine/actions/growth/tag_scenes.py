@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from engine.actions.access import Actor, LeadRef, get_lead_to_change
 from engine.actions.growth import advancing, drives
-from engine.actions.growth.advance_odds import AdvanceOdds, list_legal_advances
+from engine.actions.growth.advancing import AdvanceOdds, list_legal_advances
 from engine.actions.growth.drives import Placing
 from engine.actions.outcome import Outcome, put_leads
 from engine.campaign.lead import Lead

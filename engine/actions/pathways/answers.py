@@ -6,10 +6,10 @@ from engine.actions.access import Actor, LeadRef
 from engine.actions.map import mapping
 from engine.actions.map.sketching import build_table_map
 from engine.actions.outcome import Outcome, put_leads
-from engine.actions.pathways.blanks import Blank
 from engine.actions.pathways.chart import Path
 from engine.actions.pathways.questions import (
     AnswerOption,
+    Blank,
     PathwaysQuestion,
     QuestionKind,
     find_group_stage,

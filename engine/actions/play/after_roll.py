@@ -61,8 +61,8 @@ def can_still_change(campaign: Campaign, roll: Roll) -> bool:
         return crowd is not None and crowd.allows_change(roll)
     if roll.contest is None:
         return True
-    going = by_id(campaign.contests, roll.contest)
-    return bool(going and going.turn == roll.id and not going.stress and going.halted_by is None)
+    contest = by_id(campaign.contests, roll.contest)
+    return bool(contest and contest.turn == roll.id and not contest.stress and contest.halted_by is None)
 
 
 def has_result(campaign: Campaign, roll: Roll, *, winning: bool) -> bool:
@@ -83,14 +83,14 @@ def update_roll(campaign: Campaign, roll: Roll) -> Campaign:
         return put_leads(campaign, replace(helped, aid=aid))
     if not roll.failed and (target := _find_interfered_contest(campaign, roll)):
         return campaign.with_contest(replace(target, halted_by=roll.lead))
-    going = by_id(campaign.contests, roll.contest)
-    if going is None:
+    contest = by_id(campaign.contests, roll.contest)
+    if contest is None:
         return campaign
-    side = replace(going.side_of(roll.lead), total=roll.total, reroll=roll.stress_pool)
-    if going.turn != roll.id and (answer := by_id(campaign.rolls, going.turn)):
+    side = replace(contest.side_of(roll.lead), total=roll.total, reroll=roll.stress_pool)
+    if contest.turn != roll.id and (answer := by_id(campaign.rolls, contest.turn)):
         campaign = campaign.with_roll(replace(answer, number=roll.total))
-    going = going.having(side)
-    return campaign.with_contest(going if going.decided else replace(going, stress=""))
+    contest = contest.having(side)
+    return campaign.with_contest(contest if contest.decided else replace(contest, stress=""))
 
 
 def make_aid_face(helper: Lead, roll: Roll) -> Face:
@@ -206,11 +206,11 @@ def ease_trouble(campaign: Campaign, actor: Actor, roll_id: int, at: int, die: D
     If Trouble has only two dice, that die shrinks by a size instead.
     """
     roll = get_live_roll(campaign, roll_id)
-    going = by_id(campaign.contests, roll.contest)
+    contest = by_id(campaign.contests, roll.contest)
     if not roll.by_trouble:
         require_roller(campaign, actor, roll)
-    elif going:
-        get_lead_to_change(campaign, actor, going.facing(None).lead)
+    elif contest:
+        get_lead_to_change(campaign, actor, contest.facing(None).lead)
     else:
         require_at_table(campaign, actor, "take a die from Trouble")
     if at not in roll.trouble_ones:

@@ -53,18 +53,18 @@ def roll_in_contest(
     actor: Actor,
     ref: LeadRef,
     opponent: str | int | None,
-    called: RollRequest,
+    request: RollRequest,
     stakes: str | None,
     roll: Roller,
 ) -> Outcome[Turn]:
     """Rolls to open a Contest with an opponent, or to answer the one that the two are already in."""
-    stance = prepare_contest_roll(campaign, actor, ref, opponent)
-    assert stance.contest is not None
-    going = stance.contest.with_stakes(
-        stance.contest.other.lead, names.clean_text(stakes or "", "the stakes")
+    context = prepare_contest_roll(campaign, actor, ref, opponent)
+    assert context.contest is not None
+    contest = context.contest.with_stakes(
+        context.contest.other.lead, names.clean_text(stakes or "", "the stakes")
     )
-    rolling.require_no_accidental_reveal(stance, actor, ref, rolling.parse_roll(stance, called).pool)
-    return _roll_leads_turn(stance.campaign.with_contest(going), actor, going, called, roll)
+    rolling.require_no_accidental_reveal(context, actor, ref, rolling.parse_roll(context, request).pool)
+    return _roll_leads_turn(context.campaign.with_contest(contest), actor, contest, request, roll)
 
 
 def prepare_contest_roll(
@@ -78,24 +78,24 @@ def prepare_contest_roll(
     if other and other.id == lead.id:
         raise Refusal(f"{lead.name} needs someone else to contest. Name another Lead or a Feature.")
     name, other_id = (other.name, other.id) if other else (trouble.NAME, None)
-    for going in campaign.contests:
-        if going.test or {side.lead for side in going.sides} != {lead.id, other_id}:
+    for contest in campaign.contests:
+        if contest.test or {side.lead for side in contest.sides} != {lead.id, other_id}:
             continue
-        require_in_scene(campaign, actor.onlookers, going)
-        if going.halted_by is not None:
-            campaign = plot.end_contest(campaign, going)
-        elif going.last.lead == lead.id and going.stress:
+        require_in_scene(campaign, actor.readers, contest)
+        if contest.halted_by is not None:
+            campaign = plot.end_contest(campaign, contest)
+        elif contest.last.lead == lead.id and contest.stress:
             raise Refusal(
                 f"{lead.name} has lost a Contest with {name}, and must first Decrease its Stress or Pass. "
                 "/pending has the link."
             )
-        elif going.last.lead == lead.id:
-            wait = "to name the Stress" if going.decided else "to answer"
+        elif contest.last.lead == lead.id:
+            wait = "to name the Stress" if contest.decided else "to answer"
             raise Refusal(
                 f"{lead.name} is already in a Contest, and it is {name}'s turn {wait}. /pending has the link."
             )
-        elif not going.decided:
-            return RollContext(campaign, campaign.lead(lead.id), going)
+        elif not contest.decided:
+            return RollContext(campaign, campaign.lead(lead.id), contest)
     for each in filter(None, (lead, other)):
         require_standing(each)
     require_room_to_wait(campaign)
@@ -158,10 +158,10 @@ def require_standing(lead: Lead) -> None:
 
 def get_contest_at_turn(campaign: Campaign, contest_id: int, turn: int) -> Contest:
     """Gets a Contest by id, and refuses if it is no longer at `turn`, as when an old button is tapped."""
-    going = get_contest(campaign, contest_id)
-    if going.turn != turn:
+    contest = get_contest(campaign, contest_id)
+    if contest.turn != turn:
         raise Refusal(_MOVED_ON)
-    return going
+    return contest
 
 
 def get_contest_to_move_in(
@@ -171,12 +171,12 @@ def get_contest_to_move_in(
 
     That move must be to name the Stress if `decided` is set, and otherwise to answer the last roll.
     """
-    going = get_contest_at_turn(campaign, contest_id, turn)
-    if going.decided != decided or going.stress or going.halted_by is not None:
+    contest = get_contest_at_turn(campaign, contest_id, turn)
+    if contest.decided != decided or contest.stress or contest.halted_by is not None:
         raise Refusal(_MOVED_ON)
-    require_side(campaign, actor, going.other)
-    require_in_scene(campaign, actor.onlookers, going)
-    return going
+    require_side(campaign, actor, contest.other)
+    require_in_scene(campaign, actor.readers, contest)
+    return contest
 
 
 def require_side(campaign: Campaign, actor: Actor, side: Contestant) -> None:
@@ -187,23 +187,23 @@ def require_side(campaign: Campaign, actor: Actor, side: Contestant) -> None:
 
 
 def answer_contest(
-    campaign: Campaign, actor: Actor, contest_id: int, turn: int, called: RollRequest, roll: Roller
+    campaign: Campaign, actor: Actor, contest_id: int, turn: int, request: RollRequest, roll: Roller
 ) -> Outcome[Turn]:
-    """Rolls a Contest's next turn with the dice in `called` or, on Trouble's turn, with Trouble's dice."""
-    going = get_contest_to_move_in(campaign, actor, contest_id, turn, decided=False)
-    if going.other.lead is None:
+    """Rolls a Contest's next turn with the dice in `request` or, on Trouble's turn, with Trouble's dice."""
+    contest = get_contest_to_move_in(campaign, actor, contest_id, turn, decided=False)
+    if contest.other.lead is None:
         return _roll_troubles_turn(
-            campaign, actor, going, tuple(("Given", die) for die in going.other.given), roll
+            campaign, actor, contest, tuple(("Given", die) for die in contest.other.given), roll
         )
-    return _roll_leads_turn(campaign, actor, going, called, roll)
+    return _roll_leads_turn(campaign, actor, contest, request, roll)
 
 
 def give_in(
     campaign: Campaign, actor: Actor, contest_id: int, turn: int, drive: int | None = None
 ) -> Outcome[ContestClosed]:
     """Gives in to the other side. `drive` is the id of a Drive to step back if no Plot Point is left."""
-    going = get_contest_to_move_in(campaign, actor, contest_id, turn, decided=False)
-    giver, paid = by_id(campaign.leads, going.other.lead), going.other.total is not None
+    contest = get_contest_to_move_in(campaign, actor, contest_id, turn, decided=False)
+    giver, paid = by_id(campaign.leads, contest.other.lead), contest.other.total is not None
     if paid and giver and not plot.can_pay(giver, 1):
         able = [each for each in giver.of_kind(*DRIVES) if not each.shutdown]
         if (chosen := by_id(tuple(able), drive)) is None:
@@ -211,23 +211,23 @@ def give_in(
         lowered = change_and_record(campaign, giver, Did.STEPPED_BACK, chosen, drives.challenge_drive(chosen))
         campaign = put_leads(campaign, plot.adjust_plot(lowered, 1))
     if paid:
-        campaign = plot.transfer_plot(campaign, going.other.lead, going.last.lead, 1)
-    return Outcome(plot.end_contest(campaign, going), ContestClosed(going, paid)).acting_on(going.id)
+        campaign = plot.transfer_plot(campaign, contest.other.lead, contest.last.lead, 1)
+    return Outcome(plot.end_contest(campaign, contest), ContestClosed(contest, paid)).acting_on(contest.id)
 
 
 def call_off(campaign: Campaign, actor: Actor, contest_id: int) -> Outcome[ContestClosed]:
     require_gm(campaign, actor, "call off a Contest or a Test")
-    going = get_contest(campaign, contest_id)
+    contest = get_contest(campaign, contest_id)
     return Outcome(
-        replace(campaign, contests=drop_by_id(campaign.contests, going.id)), ContestClosed(going)
-    ).acting_on(going.id)
+        replace(campaign, contests=drop_by_id(campaign.contests, contest.id)), ContestClosed(contest)
+    ).acting_on(contest.id)
 
 
 def get_contest(campaign: Campaign, contest_id: int) -> Contest:
-    going = by_id(campaign.contests, contest_id)
-    if going is None:
+    contest = by_id(campaign.contests, contest_id)
+    if contest is None:
         raise Refusal("That Contest or Test is over. /pending shows what still waits.")
-    return going
+    return contest
 
 
 def _get_opponent(campaign: Campaign, ref: str | int | None) -> Lead | None:
@@ -239,41 +239,45 @@ def _get_opponent(campaign: Campaign, ref: str | int | None) -> Lead | None:
 
 
 def _roll_leads_turn(
-    campaign: Campaign, actor: Actor, going: Contest, called: RollRequest, roll: Roller
+    campaign: Campaign, actor: Actor, contest: Contest, request: RollRequest, roll: Roller
 ) -> Outcome[Turn]:
-    stance = RollContext(campaign, by_id(campaign.leads, going.other.lead), going)
-    call = rolling.parse_unopposed(stance, called, "The number to beat is the other side's last result.")
-    campaign, made = rolling.pay_and_roll(stance, call, roll)
-    if going.test:
-        ended = rolling.resolve_test(campaign, actor, going, made)
-        return ended.reporting(Turn(going, ended.report))
-    pool, going = call.pool, get_contest(campaign, going.id)
+    context = RollContext(campaign, by_id(campaign.leads, contest.other.lead), contest)
+    call = rolling.parse_unopposed(context, request, "The number to beat is the other side's last result.")
+    campaign, made = rolling.pay_and_roll(context, call, roll)
+    if contest.test:
+        ended = rolling.resolve_test(campaign, actor, contest, made)
+        return ended.reporting(Turn(contest, ended.report))
+    pool, contest = call.pool, get_contest(campaign, contest.id)
     picks = tuple(pick for pick in pool.picks if not pick.is_resource)
-    challenged = {pick.id: pick for pick in (*stance.challenged, pool.challenge) if pick}
+    challenged = {pick.id: pick for pick in (*context.challenged, pool.challenge) if pick}
     paid_for = (
-        *going.other.paid_for,
-        *(pick.identity for pick in stance.price(pool) if not pick.is_resource),
+        *contest.other.paid_for,
+        *(pick.identity for pick in context.price(pool) if not pick.is_resource),
     )
-    side = replace(going.other, picks=picks, challenged=tuple(challenged.values()), paid_for=paid_for)
-    return _record_turn(campaign, actor, going.having(side), made)
+    side = replace(contest.other, picks=picks, challenged=tuple(challenged.values()), paid_for=paid_for)
+    return _record_turn(campaign, actor, contest.having(side), made)
 
 
 def _roll_troubles_turn(
-    campaign: Campaign, actor: Actor, going: Contest, more: Dice, roll: Roller
+    campaign: Campaign, actor: Actor, contest: Contest, more: Dice, roll: Roller
 ) -> Outcome[Turn]:
     dice = rolling.get_trouble_dice(campaign) + more
     limits.check_count(len(dice), limits.DICE, "dice in a roll")
-    outcome = _record_turn(campaign, actor, going, Roll((), trouble=throw(dice, roll), venue=going.venue))
-    going, made = outcome.report.contest, outcome.report.roll
+    outcome = _record_turn(campaign, actor, contest, Roll((), trouble=throw(dice, roll), venue=contest.venue))
+    contest, made = outcome.report.contest, outcome.report.roll
     # Trouble takes no Stress, so once it has fallen short with no die to spend there is nothing to wait for.
-    if going.decided and made and made.next_trouble_face is None:
-        return replace(outcome, campaign=plot.end_contest(outcome.campaign, going))
+    if contest.decided and made and made.next_trouble_face is None:
+        return replace(outcome, campaign=plot.end_contest(outcome.campaign, contest))
     return outcome
 
 
-def _record_turn(campaign: Campaign, actor: Actor, going: Contest, made: Roll) -> Outcome[Turn]:
-    rolled = rolling.record_roll(campaign, actor, replace(made, contest=going.id, number=going.last.total))
+def _record_turn(campaign: Campaign, actor: Actor, contest: Contest, made: Roll) -> Outcome[Turn]:
+    rolled = rolling.record_roll(
+        campaign, actor, replace(made, contest=contest.id, number=contest.last.total)
+    )
     made = rolled.report
-    side = replace(going.other, total=made.total, roll=made.id, reroll=made.stress_pool, given=())
-    going = replace(going, turn=made.id, last=side, other=going.last)
-    return Outcome(rolled.campaign.with_contest(going), Turn(going, made), rolled.faces).acting_on(going.id)
+    side = replace(contest.other, total=made.total, roll=made.id, reroll=made.stress_pool, given=())
+    contest = replace(contest, turn=made.id, last=side, other=contest.last)
+    return Outcome(rolled.campaign.with_contest(contest), Turn(contest, made), rolled.faces).acting_on(
+        contest.id
+    )

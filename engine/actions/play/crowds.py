@@ -101,7 +101,7 @@ def open_showdown(
         raise Refusal(f"{lead.name} needs someone else to contest. Name another Lead or a Feature.")
     for other in campaign.crowds:
         if set(other.leads) == set(crowd.leads) and other.to_roll and not other.is_test:
-            require_in_scene(campaign, actor.onlookers, other)
+            require_in_scene(campaign, actor.readers, other)
             raise Refusal("Those characters are in a Showdown already. /pending has the link.")
     return Outcome(campaign.with_crowd(crowd), crowd).acting_on(crowd.id)
 
@@ -112,11 +112,11 @@ def open_showdown_and_roll(
     ref: LeadRef,
     opponents: list[str | int],
     stakes: str | None,
-    called: RollRequest,
+    request: RollRequest,
     roll: Roller,
 ) -> Outcome[Roll]:
     opened = open_showdown(campaign, actor, ref, opponents, stakes)
-    return roll_in_crowd(opened.campaign, actor, opened.report.leads[0], opened.report.id, called, roll)
+    return roll_in_crowd(opened.campaign, actor, opened.report.leads[0], opened.report.id, request, roll)
 
 
 def find_showdown_to_answer(
@@ -127,7 +127,7 @@ def find_showdown_to_answer(
     Returns it with the id of the caller's character who is to roll.
     """
     for crowd in campaign.crowds:
-        if crowd.is_test or not crowd.to_roll or not is_in_scene(campaign, actor.onlookers, crowd):
+        if crowd.is_test or not crowd.to_roll or not is_in_scene(campaign, actor.readers, crowd):
             continue
         every = [lead.name for lead in campaign.leads]
         named = [each if isinstance(each, int) else names.match_name(every, each) for each in opponents]
@@ -163,28 +163,28 @@ def prepare_crowd_roll(campaign: Campaign, actor: Actor, ref: LeadRef, crowd_id:
     crowd, lead = get_crowd(campaign, crowd_id), get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
     if lead.id not in crowd.to_roll:
         raise Refusal(f"That no longer waits for {lead.name}. Each rolls once.")
-    require_in_scene(campaign, actor.onlookers, crowd)
+    require_in_scene(campaign, actor.readers, crowd)
     return RollContext(campaign, lead, crowd=crowd)
 
 
 def roll_in_crowd(
-    campaign: Campaign, actor: Actor, ref: LeadRef, crowd_id: int, called: RollRequest, roll: Roller
+    campaign: Campaign, actor: Actor, ref: LeadRef, crowd_id: int, request: RollRequest, roll: Roller
 ) -> Outcome[Roll]:
-    stance = prepare_crowd_roll(campaign, actor, ref, crowd_id)
-    call = rolling.parse_unopposed(stance, called, "The number to beat is the opposition's result.")
-    campaign, made = rolling.pay_and_roll(stance, call, roll)
+    context = prepare_crowd_roll(campaign, actor, ref, crowd_id)
+    call = rolling.parse_unopposed(context, request, "The number to beat is the opposition's result.")
+    campaign, made = rolling.pay_and_roll(context, call, roll)
     return rolling.record_crowd_roll(campaign, actor, get_crowd(campaign, crowd_id), made)
 
 
 def give_in(campaign: Campaign, actor: Actor, ref: LeadRef, crowd_id: int) -> Outcome[tuple[Lead, Crowd]]:
     """Takes a character who has yet to roll out of a Showdown, for free. Only a GM can excuse a Test."""
-    stance = prepare_crowd_roll(campaign, actor, ref, crowd_id)
-    assert stance.lead is not None and stance.crowd is not None
-    if stance.crowd.is_test:
+    context = prepare_crowd_roll(campaign, actor, ref, crowd_id)
+    assert context.lead is not None and context.crowd is not None
+    if context.crowd.is_test:
         require_gm(campaign, actor, "excuse someone from a Test")
-    crowd = stance.crowd.having(replace(stance.crowd.entrant(stance.lead.id), dropped_out=True))
+    crowd = context.crowd.having(replace(context.crowd.entrant(context.lead.id), dropped_out=True))
     campaign = close_if_settled(campaign, crowd)
-    return Outcome(campaign, (stance.lead, crowd)).acting_on(crowd.id)
+    return Outcome(campaign, (context.lead, crowd)).acting_on(crowd.id)
 
 
 def get_showdown_won(campaign: Campaign, actor: Actor, crowd_id: int) -> Crowd:

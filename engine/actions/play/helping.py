@@ -18,16 +18,16 @@ from engine.smallville.rolls import Roll
 
 
 def aid(
-    campaign: Campaign, actor: Actor, ref: LeadRef, target: str | int, called: RollRequest, roll: Roller
+    campaign: Campaign, actor: Actor, ref: LeadRef, target: str | int, request: RollRequest, roll: Roller
 ) -> Outcome[Roll]:
-    stance, helped = prepare_aid(campaign, actor, ref, target), campaign.lead(target).id
-    assert stance.lead is not None
-    call = rolling.parse_unopposed(stance, called, "Aid has no number to beat.")
-    rolling.require_no_accidental_reveal(stance, actor, ref, call.pool)
-    campaign, made = rolling.pay_and_roll(stance, call, roll, aided=False)
+    context, helped = prepare_aid(campaign, actor, ref, target), campaign.lead(target).id
+    assert context.lead is not None
+    call = rolling.parse_unopposed(context, request, "Aid has no number to beat.")
+    rolling.require_no_accidental_reveal(context, actor, ref, call.pool)
+    campaign, made = rolling.pay_and_roll(context, call, roll, aided=False)
     lead = campaign.lead(helped)
     campaign = put_leads(
-        campaign, replace(lead, aid=(*lead.aid, after_roll.make_aid_face(stance.lead, made)))
+        campaign, replace(lead, aid=(*lead.aid, after_roll.make_aid_face(context.lead, made)))
     )
     return rolling.record_roll(campaign, actor, replace(made, aiding=helped))
 
@@ -46,47 +46,47 @@ def prepare_aid(campaign: Campaign, actor: Actor, ref: LeadRef, target: str | in
 
 
 def interfere(
-    campaign: Campaign, actor: Actor, ref: LeadRef, contest_id: int, called: RollRequest, roll: Roller
+    campaign: Campaign, actor: Actor, ref: LeadRef, contest_id: int, request: RollRequest, roll: Roller
 ) -> Outcome[Roll]:
-    stance, going = (
+    context, contest = (
         prepare_interference(campaign, actor, ref, contest_id),
         contests.get_contest(campaign, contest_id),
     )
-    call = rolling.parse_unopposed(stance, called, "The number to beat is the Contest's standing result.")
-    rolling.require_no_accidental_reveal(stance, actor, ref, call.pool)
-    campaign, made = rolling.pay_and_roll(stance, call, roll)
+    call = rolling.parse_unopposed(context, request, "The number to beat is the Contest's standing result.")
+    rolling.require_no_accidental_reveal(context, actor, ref, call.pool)
+    campaign, made = rolling.pay_and_roll(context, call, roll)
     rolled = rolling.record_roll(
-        campaign, actor, replace(made, number=going.last.total, interfering=going.turn)
+        campaign, actor, replace(made, number=contest.last.total, interfering=contest.turn)
     )
     return replace(rolled, campaign=after_roll.update_roll(rolled.campaign, rolled.report)).acting_on(
-        going.id
+        contest.id
     )
 
 
 def prepare_interference(campaign: Campaign, actor: Actor, ref: LeadRef, contest_id: int) -> RollContext:
     """Builds the context for a Lead's roll to interfere in a Contest, and pays the Plot Point for it."""
-    lead, going = (
+    lead, contest = (
         get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE),
         contests.get_contest(campaign, contest_id),
     )
-    if lead.id in going.leads:
+    if lead.id in contest.leads:
         raise Refusal(f"{lead.name} is in that Contest, and only a third character can interfere.")
-    if going.test or not going.under_way:
+    if contest.test or not contest.under_way:
         raise Refusal("Only a Contest that waits for an answer can be halted. To help someone, use /aid.")
-    require_in_scene(campaign, actor.onlookers, going)
+    require_in_scene(campaign, actor.readers, contest)
     contests.require_standing(lead)
     campaign = plot.transfer_plot(campaign, lead.id, None, 1)
-    return RollContext(campaign, campaign.lead(lead.id), venue=going.venue)
+    return RollContext(campaign, campaign.lead(lead.id), venue=contest.venue)
 
 
 def pick_contest(campaign: Campaign, typed: str) -> Contest:
     """Finds a Contest by its number, or by the name of a character who is in just one."""
     campaign.settings.require(Game.SMALLVILLE)
-    going = [each for each in campaign.contests if not each.test]
-    found = [each for each in going if names.key(typed).lstrip("#") == str(each.id)]
-    if going and not found and not typed.lstrip("#").isdigit():
+    contest = [each for each in campaign.contests if not each.test]
+    found = [each for each in contest if names.key(typed).lstrip("#") == str(each.id)]
+    if contest and not found and not typed.lstrip("#").isdigit():
         lead = campaign.lead(typed)
-        found = [each for each in going if lead.id in each.leads]
+        found = [each for each in contest if lead.id in each.leads]
     if len(found) != 1:
         raise Refusal("Pick the Contest from the list. /pending shows the open ones.")
     return found[0]
@@ -94,48 +94,48 @@ def pick_contest(campaign: Campaign, typed: str) -> Contest:
 
 def go_on(campaign: Campaign, actor: Actor, contest_id: int, turn: int) -> Outcome[Contest]:
     """Agrees, for one side, to resume a halted Contest. Once both have, each pays the interferer."""
-    going = _get_halted_contest(campaign, contest_id, turn)
-    side = _pick_agreeing_side(campaign, actor, going)
+    contest = _get_halted_contest(campaign, contest_id, turn)
+    side = _pick_agreeing_side(campaign, actor, contest)
     if lead := by_id(campaign.leads, side.lead):
         plot.adjust_plot(lead, -1)
-    going = going.having(replace(side, goes_on=True))
-    if not going.awaited:
-        for each in going.sides:
-            campaign = plot.transfer_plot(campaign, each.lead, going.halted_by, 1)
-            going = going.having(replace(each, goes_on=False))
-        going = replace(going, halted_by=None)
-    return Outcome(campaign.with_contest(going), going).acting_on(going.id)
+    contest = contest.having(replace(side, goes_on=True))
+    if not contest.awaited:
+        for each in contest.sides:
+            campaign = plot.transfer_plot(campaign, each.lead, contest.halted_by, 1)
+            contest = contest.having(replace(each, goes_on=False))
+        contest = replace(contest, halted_by=None)
+    return Outcome(campaign.with_contest(contest), contest).acting_on(contest.id)
 
 
 def let_it_end(campaign: Campaign, actor: Actor, contest_id: int, turn: int) -> Outcome[ContestClosed]:
     """Ends a halted Contest. Either side, or a GM, may do so."""
-    going = _get_halted_contest(campaign, contest_id, turn)
-    if not is_gm(campaign, actor) and not _list_sides_played(campaign, actor, going):
+    contest = _get_halted_contest(campaign, contest_id, turn)
+    if not is_gm(campaign, actor) and not _list_sides_played(campaign, actor, contest):
         raise Refusal("Only the two sides of that Contest, or a GM, can end it.")
-    return Outcome(plot.end_contest(campaign, going), ContestClosed(going)).acting_on(going.id)
+    return Outcome(plot.end_contest(campaign, contest), ContestClosed(contest)).acting_on(contest.id)
 
 
 def _get_halted_contest(campaign: Campaign, contest_id: int, turn: int) -> Contest:
-    going = contests.get_contest_at_turn(campaign, contest_id, turn)
-    if going.halted_by is None:
+    contest = contests.get_contest_at_turn(campaign, contest_id, turn)
+    if contest.halted_by is None:
         raise Refusal("That Contest is going on again. Use its latest message; /pending has the link.")
-    return going
+    return contest
 
 
-def _list_sides_played(campaign: Campaign, actor: Actor, going: Contest) -> list[Contestant]:
-    return [side for side in going.sides if actor.id in campaign.hands_of_side(side)]
+def _list_sides_played(campaign: Campaign, actor: Actor, contest: Contest) -> list[Contestant]:
+    return [side for side in contest.sides if actor.id in campaign.hands_of_side(side)]
 
 
-def _pick_agreeing_side(campaign: Campaign, actor: Actor, going: Contest) -> Contestant:
+def _pick_agreeing_side(campaign: Campaign, actor: Actor, contest: Contest) -> Contestant:
     """Picks the side of a halted Contest on whose behalf the caller agrees to resume it.
 
     A GM who plays one side can agree only for that side. Otherwise, a double tap would agree for the player
     too, and spend their Plot Point.
     """
-    theirs = _list_sides_played(campaign, actor, going)
+    theirs = _list_sides_played(campaign, actor, contest)
     if not theirs and not is_gm(campaign, actor):
         raise Refusal("Only the two sides of that Contest, or a GM, can go on with it.")
-    for side in going.awaited:
+    for side in contest.awaited:
         if side in theirs or not theirs:
             return side
     raise Refusal("You have agreed to go on already. It waits for the other side.")

@@ -97,53 +97,53 @@ def deal_stress(
 def win(
     campaign: Campaign, actor: Actor, contest_id: int, turn: int, kind: str, dice: Roller
 ) -> Outcome[Blow]:
-    going = contests.get_contest_to_move_in(campaign, actor, contest_id, turn, decided=True)
-    if going.last.lead is None:
-        return Outcome(plot.end_contest(campaign, going), going).acting_on(going.id)
-    return _name_stress(campaign, going, kind, dice)
+    contest = contests.get_contest_to_move_in(campaign, actor, contest_id, turn, decided=True)
+    if contest.last.lead is None:
+        return Outcome(plot.end_contest(campaign, contest), contest).acting_on(contest.id)
+    return _name_stress(campaign, contest, kind, dice)
 
 
 def take_stress(
     campaign: Campaign, actor: Actor, contest_id: int, turn: int, dice: Roller
 ) -> Outcome[StressTaken]:
     """Takes the Stress that was named, passing up the Decrease. The loser or a GM may."""
-    going = contests.get_contest_at_turn(campaign, contest_id, turn)
-    if not going.stress:
+    contest = contests.get_contest_at_turn(campaign, contest_id, turn)
+    if not contest.stress:
         raise Refusal("No Stress has been named there. Use the latest message; /pending has the link.")
-    contests.require_side(campaign, actor, going.last)
-    return roll_stress(campaign, going, dice)
+    contests.require_side(campaign, actor, contest.last)
+    return roll_stress(campaign, contest, dice)
 
 
-def could_decrease(campaign: Campaign, going: Contest) -> bool:
+def could_decrease(campaign: Campaign, contest: Contest) -> bool:
     """Whether to ask a loser if they will Decrease their Stress.
 
     A hidden Feature is never asked, since that would give away its triggers.
     """
-    loser = by_id(campaign.leads, going.last.lead)
-    return loser is not None and not loser.hidden and usables.can_decrease(campaign, loser, going)
+    loser = by_id(campaign.leads, contest.last.lead)
+    return loser is not None and not loser.hidden and usables.can_decrease(campaign, loser, contest)
 
 
-def roll_stress(campaign: Campaign, going: Contest, dice: Roller) -> Outcome[StressTaken]:
+def roll_stress(campaign: Campaign, contest: Contest, dice: Roller) -> Outcome[StressTaken]:
     """Rolls the Stress that has been named, and ends the Contest."""
-    assert going.last.lead is not None
-    campaign = plot.end_contest(campaign, going)
-    pool = adjust_stress_dice(going.other.reroll, going.last.adjustments, going.stress)
-    reroll = throw(pool, dice) if going.other.reroll or going.last.adjustments else ()
-    blow = stress.strike(campaign, campaign.lead(going.last.lead), going.stress, reroll)
-    return blow.reporting(replace(blow.report, passed=going.spent)).acting_on(going.id)
+    assert contest.last.lead is not None
+    campaign = plot.end_contest(campaign, contest)
+    pool = adjust_stress_dice(contest.other.reroll, contest.last.adjustments, contest.stress)
+    reroll = throw(pool, dice) if contest.other.reroll or contest.last.adjustments else ()
+    blow = stress.strike(campaign, campaign.lead(contest.last.lead), contest.stress, reroll)
+    return blow.reporting(replace(blow.report, passed=contest.spent)).acting_on(contest.id)
 
 
-def _name_stress(campaign: Campaign, going: Contest, kind: str, dice: Roller) -> Outcome[Blow]:
-    allowed = list_stress_kinds(campaign, going.last.adjustments)
+def _name_stress(campaign: Campaign, contest: Contest, kind: str, dice: Roller) -> Outcome[Blow]:
+    allowed = list_stress_kinds(campaign, contest.last.adjustments)
     kind = stress.pick_stress_kind(campaign, kind)
     if kind not in allowed:
         raise Refusal(f"The Increase was for {names.join(allowed, 'or')} Stress, so name that.")
-    going = replace(going, stress=kind)
-    waiting = campaign.with_contest(going)
+    contest = replace(contest, stress=kind)
+    waiting = campaign.with_contest(contest)
     return (
-        Outcome(waiting, going).acting_on(going.id)
-        if could_decrease(waiting, going)
-        else roll_stress(campaign, going, dice)
+        Outcome(waiting, contest).acting_on(contest.id)
+        if could_decrease(waiting, contest)
+        else roll_stress(campaign, contest, dice)
     )
 
 

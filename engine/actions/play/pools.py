@@ -1,13 +1,16 @@
-"""What a character can put in a pool, what it would cost, and reading one from typed text."""
+"""Putting a pool of dice together, and what it costs."""
 
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from engine.actions.growth.drives import apply_challenge
+from engine.actions.outcome import put_leads
+from engine.actions.play import plot
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
-from engine.core import names
+from engine.core import limits, names
 from engine.core.dice import Dice, Die, Face
 from engine.core.refusal import Refusal
 from engine.core.rooms import TABLE, Venue
@@ -38,8 +41,8 @@ class RollContext:
     @property
     def scene_venue(self) -> Venue:
         """The venue whose scene the roll is in: its Contest's or crowd's, or else where it is rolled."""
-        going = self.contest or self.crowd
-        return going.venue if going else self.venue
+        contest = self.contest or self.crowd
+        return contest.venue if contest else self.venue
 
     @property
     def aid(self) -> tuple[Face, ...]:
@@ -225,21 +228,21 @@ class RollContext:
 
 
 def read_pool(
-    stance: RollContext, text: str, challenge: str | None, limit: str | None
+    context: RollContext, text: str, challenge: str | None, limit: str | None
 ) -> tuple[Pool, Notation]:
     """Parses typed dice into a pool. All typed pools are read here."""
-    notation, named = _read_with_extras(stance, text)
+    notation, named = _read_with_extras(context, text)
     plain: Counter[tuple[str, Die]] = Counter()
     picks = []
     for term in notation.terms:
-        if stance.depth and names.is_same(term.trait.name if term.trait else term.label, DEPTH):
+        if context.depth and names.is_same(term.trait.name if term.trait else term.label, DEPTH):
             continue
         if term.trait:
             picks.append(named.get(term.trait.name) or _make_pick(term.trait))
         else:
             picks.append(Pick(Source.PLAIN, term.label, term.die, id=plain[term.label, term.die]))
             plain[term.label, term.die] += 1
-    return replace(stance.tripling(challenge, limit), picks=tuple(picks)), notation
+    return replace(context.tripling(challenge, limit), picks=tuple(picks)), notation
 
 
 def convert_to_trait(pick: Pick) -> Trait:
@@ -247,20 +250,20 @@ def convert_to_trait(pick: Pick) -> Trait:
     return Trait(pick.kind or Kind.GEAR, pick.name, pick.die.value)
 
 
-def _read_with_extras(stance: RollContext, text: str) -> tuple[Notation, dict[str, Pick]]:
+def _read_with_extras(context: RollContext, text: str) -> tuple[Notation, dict[str, Pick]]:
     """Parses typed dice against the Lead's Traits and, if need be, Useful Details and the like.
 
     It also returns those other picks that it tried, by name.
     """
 
     # Depth is added to a pool automatically, but can be typed, which is how it is rolled alone.
-    depth = [Trait(Kind.EXTRA, DEPTH, stance.depth.value)] if stance.depth else []
+    depth = [Trait(Kind.EXTRA, DEPTH, context.depth.value)] if context.depth else []
 
     def read(extras: list[Pick]) -> tuple[Notation, dict[str, Pick]]:
-        traits = [*stance.sheet, *depth, *map(convert_to_trait, extras)]
+        traits = [*context.sheet, *depth, *map(convert_to_trait, extras)]
         return read_dice(text, traits), {each.name: each for each in extras}
 
-    in_full = [each for each in stance.extras if names.key(each.name) in names.key(text)]
+    in_full = [each for each in context.extras if names.key(each.name) in names.key(text)]
     try:
         return read(in_full)
     except Refusal as why:
@@ -271,10 +274,84 @@ def _read_with_extras(stance: RollContext, text: str) -> tuple[Notation, dict[st
             raise
     # What always costs a Plot Point must be named in full, so that a prefix never spends one.
     free = (Source.DETAIL, Source.GAINED, Source.THEIR_STRESS)
-    return read([each for each in stance.extras if each in in_full or each.source in free])
+    return read([each for each in context.extras if each in in_full or each.source in free])
 
 
 def _make_pick(trait: Trait, source: Source = Source.TRAIT, owner: int = 0) -> Pick:
     trait.require_in_action()
     count = RESOURCE_USES - trait.uses if trait.kind in RESOURCES else 1
     return Pick(source, trait.name, trait.die, trait.kind, trait.id, owner, count)
+
+
+# Paying for a pool: its Plot Points, its challenge, and the uses of its Resources.
+
+
+def pay_for_pool(context: RollContext, pool: Pool) -> Campaign:
+    """Pays a pool's Plot Points, challenges its Drive and marks its Resources as used."""
+    _require_legal(context, pool)
+    campaign, lead = context.campaign, context.lead
+    if lead is None:
+        return campaign
+    if pool.challenge and all(pool.challenge.id != each.id for each in context.challenged):
+        campaign = put_leads(campaign, apply_challenge(campaign, lead, lead.trait(pool.challenge.name)))
+    for pick in pool.picks:
+        if pick.is_resource:
+            campaign = _use_resource(campaign, pick.owner or lead.id, pick)
+        if pick.source in (Source.DETAIL, Source.THEIR_DETAIL, Source.GAINED):
+            campaign = _note_rolled(campaign, campaign.lead(lead.id), pick.name)
+    for pick in context.price(pool):
+        if pick.source is Source.BORROWED:
+            campaign = plot.transfer_plot(campaign, lead.id, pick.owner, 1)
+            continue
+        campaign = plot.charge_plot(campaign, lead.id, 1, context.contest.id if context.contest else None)
+        if pick.source is Source.THEIR_DETAIL:
+            paid_for = campaign.lead(lead.id).with_detail(pick.name, pick.die)
+            campaign = put_leads(campaign, paid_for.holding_in(context.scene_venue, pick.name))
+    return campaign
+
+
+def _note_rolled(campaign: Campaign, roller: Lead, name: str) -> Campaign:
+    """Marks a Useful Detail or gained Trait as rolled, on its holder's sheet.
+
+    The roll then counts as a later change to that sheet, so a player cannot undo the purchase after using it.
+    """
+    for holder in (roller, *campaign.leads):
+        if names.find(holder.details, name) or names.find(holder.gained, name):
+            is_new = name not in holder.rolled_in_scene
+            noted = replace(holder, rolled_in_scene=(*holder.rolled_in_scene, name))
+            return put_leads(campaign, noted) if is_new else campaign
+    return campaign
+
+
+def _require_legal(context: RollContext, pool: Pool) -> None:
+    dice, resources = context.dice(pool)
+    limits.check_count(len(dice) + sum(map(len, resources)), limits.DICE, "dice in a roll")
+    for pick in pool.picks:
+        if not pick.count:
+            raise Refusal(
+                f"{pick.name} has been used twice, and is spent until the next episode. Roll without it."
+            )
+    if not (dice or resources):
+        raise Refusal("There are no dice in that pool. Pick a Trait or two first.")
+    if pool.limit and not pool.limit.can_be_tripled:
+        raise Refusal(f"{pool.limit.name} is a Resource, which is rolled apart. Triple another Trait.")
+    if pool.limit and pool.limit.identity in context.tripled(replace(pool, limit=None)):
+        raise Refusal(f"{pool.limit.name} is challenged, and so tripled already. Triple another Trait.")
+    price = [pick.name for pick in context.price(pool)]
+    if context.lead and not plot.can_pay(context.lead, len(price)):
+        raise Refusal(
+            f"That pool costs a Plot Point for {'each of ' if price[1:] else ''}{names.join(price)}, "
+            f"and {context.lead.name} has {context.lead.plot}. Leave something out."
+        )
+
+
+def _use_resource(campaign: Campaign, owner: int, pick: Pick) -> Campaign:
+    uses = RESOURCE_USES - pick.count + 1
+    if pick.source is Source.GAINED:
+        lead = campaign.lead(owner)
+        gained = tuple(replace(each, uses=uses) if each.id == pick.id else each for each in lead.gained)
+        return put_leads(campaign, replace(lead, gained=gained))
+    for lead in campaign.leads if campaign.settings.by_the_book else [campaign.lead(owner)]:
+        if (listed := lead.find(pick.name)) and listed.kind in RESOURCES:
+            campaign = put_leads(campaign, lead.changing(listed, replace(listed, uses=uses)))
+    return campaign

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from engine.actions.access import Actor, LeadRef, find_lead_to_change, get_lead_to_change, list_played_by
 from engine.actions.outcome import Outcome, put_leads
-from engine.actions.play import pool_costs, pools
+from engine.actions.play import pools
 from engine.actions.play.pools import RollContext
 from engine.actions.visibility.audience import find_known_names
 from engine.campaign.lead import Lead
@@ -58,56 +58,56 @@ class ParsedRoll:
     exploited: str = ""
 
 
-def roll_plain(called: RollRequest, roll: Roller) -> Roll:
+def roll_plain(request: RollRequest, roll: Roller) -> Roll:
     """Rolls plain dice in a channel that has no campaign."""
     needs = "needs a campaign. A GM starts one with /campaign start; plain dice such as d8 d6 work without."
-    stance = RollContext(Campaign(""), None)
+    context = RollContext(Campaign(""), None)
     try:
-        call = parse_roll(stance, called)
+        call = parse_roll(context, request)
     except UnknownTrait as unknown:
         raise Refusal(f"{unknown} Rolling from a sheet {needs}") from None
-    if called.challenge or called.limit or called.is_secret or called.bonus or call.against == TROUBLE:
+    if request.challenge or request.limit or request.is_secret or request.bonus or call.against == TROUBLE:
         raise Refusal(f"A challenge, a Limit, a bonus, a secret roll, a blind roll or Trouble {needs}")
-    return pay_and_roll(stance, call, roll)[1]
+    return pay_and_roll(context, call, roll)[1]
 
 
 def roll_dice(
-    campaign: Campaign, actor: Actor, ref: LeadRef, called: RollRequest, roll: Roller
+    campaign: Campaign, actor: Actor, ref: LeadRef, request: RollRequest, roll: Roller
 ) -> Outcome[Roll]:
-    if ref is None and called.vs is None and not called.is_secret:
+    if ref is None and request.vs is None and not request.is_secret:
         ref = find_awaited_lead(campaign, actor)
-    stance, call = _parse_with_lead(campaign, actor, ref, called)
-    stance = attach_waiting_test(stance, call.against, secret=called.is_secret)
-    is_meant = isinstance(ref, str) or (ref is not None and stance.depth)
-    if not (is_meant or stance.contest or stance.crowd or called.bonus) and _would_reveal_name(
-        stance, actor, call.pool
+    context, call = _parse_with_lead(campaign, actor, ref, request)
+    context = attach_waiting_test(context, call.against, secret=request.is_secret)
+    is_meant = isinstance(ref, str) or (ref is not None and context.depth)
+    if not (is_meant or context.contest or context.crowd or request.bonus) and _would_reveal_name(
+        context, actor, call.pool
     ):
-        stance = RollContext(campaign, None, venue=actor.venue_in(campaign))
+        context = RollContext(campaign, None, venue=actor.venue_in(campaign))
     opposing = get_trouble_dice(campaign) if call.against == TROUBLE else ()
-    bonus = _get_held_bonus(campaign, actor, ref) if called.bonus else 0
-    if called.is_secret:
-        require_no_trace(stance, call.pool, bonus=called.bonus)
-    campaign, made = pay_and_roll(stance, call, roll, aided=not called.is_secret)
-    if stance.lead and bonus:
-        campaign = put_leads(campaign, replace(campaign.lead(stance.lead.id), bonus=0))
+    bonus = _get_held_bonus(campaign, actor, ref) if request.bonus else 0
+    if request.is_secret:
+        require_no_trace(context, call.pool, bonus=request.bonus)
+    campaign, made = pay_and_roll(context, call, roll, aided=not request.is_secret)
+    if context.lead and bonus:
+        campaign = put_leads(campaign, replace(campaign.lead(context.lead.id), bonus=0))
     made = replace(
-        made, bonus=bonus, trouble=throw(opposing, roll), secret=called.is_secret, blind=called.blind
+        made, bonus=bonus, trouble=throw(opposing, roll), secret=request.is_secret, blind=request.blind
     )
-    if stance.contest:
-        return resolve_test(campaign, actor, stance.contest, made)
-    if stance.crowd:
-        return record_crowd_roll(campaign, actor, stance.crowd, made)
+    if context.contest:
+        return resolve_test(campaign, actor, context.contest, made)
+    if context.crowd:
+        return record_crowd_roll(campaign, actor, context.crowd, made)
     return record_roll(campaign, actor, made)
 
 
-def require_no_trace(stance: RollContext, pool: Pool, *, bonus: bool) -> None:
+def require_no_trace(context: RollContext, pool: Pool, *, bonus: bool) -> None:
     """Refuses a secret roll that would change a sheet which others can read, and so give itself away."""
-    lead, picks = stance.lead, stance.whole(pool)
+    lead, picks = context.lead, context.whole(pool)
     if lead is None or (lead.hidden and all(pick.source is not Source.BORROWED for pick in picks)):
         return
     traces = [f"challenging {pool.challenge.name}"] if pool.challenge else []
     traces += (f"using {pick.name}" for pick in picks if pick.is_resource)
-    traces += (f"paying for {pick.name}" for pick in stance.price(pool) if not pick.is_resource)
+    traces += (f"paying for {pick.name}" for pick in context.price(pool) if not pick.is_resource)
     traces += ["spending the bonus"] if bonus else []
     if traces:
         raise Refusal(
@@ -165,16 +165,16 @@ def _list_waiting_tests(campaign: Campaign, lead: int | None) -> list[Contest | 
     return sorted(tests, key=lambda each: each.id)
 
 
-def attach_waiting_test(stance: RollContext, against: int | str | None, *, secret: bool) -> RollContext:
+def attach_waiting_test(context: RollContext, against: int | str | None, *, secret: bool) -> RollContext:
     """Adds to a roll's context the Test that waits for its Lead in this scene, so that the roll answers it.
 
     A secret roll, or one with its own `against`, answers none.
     """
-    if stance.lead is None or against is not None or secret:
-        return stance
-    tests = _list_waiting_tests(stance.campaign, stance.lead.id)
-    test = next((each for each in tests if each.venue.shares_scene(stance.venue)), None)
-    return replace(stance, crowd=test) if isinstance(test, Crowd) else replace(stance, contest=test)
+    if context.lead is None or against is not None or secret:
+        return context
+    tests = _list_waiting_tests(context.campaign, context.lead.id)
+    test = next((each for each in tests if each.venue.shares_scene(context.venue)), None)
+    return replace(context, crowd=test) if isinstance(test, Crowd) else replace(context, contest=test)
 
 
 def resolve_test(campaign: Campaign, actor: Actor, test: Contest, made: Roll) -> Outcome[Roll]:
@@ -210,69 +210,69 @@ def get_trouble_dice(campaign: Campaign) -> Dice:
     return tuple((trouble.NAME, die) for die in campaign.trouble)
 
 
-def find_latest_roll_id(stance: RollContext) -> int:
+def find_latest_roll_id(context: RollContext) -> int:
     """Finds the id of the last roll that a Lead made in any scene, or 0."""
-    campaign = stance.campaign
+    campaign = context.campaign
     every = (pair for scene in campaign.scenes for pair in scene.latest_rolls)
-    return max((roll for lead, roll in every if stance.lead and lead == stance.lead.id), default=0)
+    return max((roll for lead, roll in every if context.lead and lead == context.lead.id), default=0)
 
 
-def find_opposition(stance: RollContext, vs: int | str | None = None) -> int | tuple[Die, ...] | None:
+def find_opposition(context: RollContext, vs: int | str | None = None) -> int | tuple[Die, ...] | None:
     """Finds what a pool is up against: a number, or Trouble's dice if they have yet to be rolled."""
-    going = stance.contest
-    if stance.crowd:
-        return stance.crowd.to_beat if stance.crowd.is_test else stance.crowd.highest_total
-    if going is None:
-        return stance.campaign.trouble if vs == TROUBLE else vs if isinstance(vs, int) else None
-    opening_against_trouble = going.last.total is None and going.last.lead is None
-    return stance.campaign.trouble if opening_against_trouble else going.last.total
+    contest = context.contest
+    if context.crowd:
+        return context.crowd.to_beat if context.crowd.is_test else context.crowd.highest_total
+    if contest is None:
+        return context.campaign.trouble if vs == TROUBLE else vs if isinstance(vs, int) else None
+    opening_against_trouble = contest.last.total is None and contest.last.lead is None
+    return context.campaign.trouble if opening_against_trouble else contest.last.total
 
 
 def compute_pool_chance(
-    stance: RollContext, pool: Pool, against: int | tuple[Die, ...], bonus: int = 0
+    context: RollContext, pool: Pool, against: int | tuple[Die, ...], bonus: int = 0
 ) -> Fraction:
-    dice, resources = stance.dice(pool)
-    aid = results.sum_all(stance.aid)
+    dice, resources = context.dice(pool)
+    aid = results.sum_all(context.aid)
     apart = [[die for _, die in group] for group in resources]
     return odds.compute_chance_to_beat(against, [die for _, die in dice], apart, aid + bonus)
 
 
-def parse_roll(stance: RollContext, called: RollRequest) -> ParsedRoll:
-    pool, against, label = called.dice, None, called.label
+def parse_roll(context: RollContext, request: RollRequest) -> ParsedRoll:
+    pool, against, label = request.dice, None, request.label
     if isinstance(pool, str):
-        pool, notation = pools.read_pool(stance, pool, called.challenge, called.limit)
+        pool, notation = pools.read_pool(context, pool, request.challenge, request.limit)
         against, label = notation.against, label or notation.label
-    if called.vs is not None:
-        typed, against = against, read_against(called.vs)
+    if request.vs is not None:
+        typed, against = against, read_against(request.vs)
         if typed not in (None, against):
             raise Refusal(f"The dice say vs {typed} and the vs option says {against}. Give just one.")
-    facing = stance.opposing_limits if pool.limit else []
-    exploited = facing[0] if len(facing) == 1 else called.exploited if called.exploited in facing else ""
+    facing = context.opposing_limits if pool.limit else []
+    exploited = facing[0] if len(facing) == 1 else request.exploited if request.exploited in facing else ""
     return ParsedRoll(pool, against, names.clean_text(label or "", "a label"), exploited)
 
 
-def parse_unopposed(stance: RollContext, called: RollRequest, why: str) -> ParsedRoll:
+def parse_unopposed(context: RollContext, request: RollRequest, why: str) -> ParsedRoll:
     """Parses a roll that must have no `vs`. `why` begins the refusal if it has one."""
-    call = parse_roll(stance, called)
+    call = parse_roll(context, request)
     if call.against is not None:
         raise Refusal(f"{why} Leave out the vs.")
     return call
 
 
 def pay_and_roll(
-    stance: RollContext, call: ParsedRoll, roll: Roller, *, aided: bool = True
+    context: RollContext, call: ParsedRoll, roll: Roller, *, aided: bool = True
 ) -> tuple[Campaign, Roll]:
     """Pays for a pool and rolls it. If `aided` is set, it also uses up the aid given to its Lead."""
-    pool, lead = call.pool, stance.lead
-    campaign = pool_costs.pay_for_pool(stance, pool)
-    dice, resources = stance.dice(pool)
-    aid = stance.aid if aided else ()
+    pool, lead = call.pool, context.lead
+    campaign = pools.pay_for_pool(context, pool)
+    dice, resources = context.dice(pool)
+    aid = context.aid if aided else ()
     if lead and aid:
         elsewhere = tuple(face for face in lead.aid if face not in aid)
         campaign = put_leads(campaign, replace(campaign.lead(lead.id), aid=elsewhere))
-    drives = {trait.id: trait.text for trait in stance.sheet if trait.is_drive and trait.text}
-    own = [pick for pick in stance.whole(pool) if pick.source is Source.TRAIT]
-    challenged = (pick.name for pick in (*stance.challenged, pool.challenge) if pick)
+    drives = {trait.id: trait.text for trait in context.sheet if trait.is_drive and trait.text}
+    own = [pick for pick in context.whole(pool) if pick.source is Source.TRAIT]
+    challenged = (pick.name for pick in (*context.challenged, pool.challenge) if pick)
     return campaign, Roll(
         throw(dice, roll),
         tuple(throw(group, roll) for group in resources),
@@ -284,7 +284,7 @@ def pay_and_roll(
         exploiting=pool.limit.name if pool.limit else "",
         exploited=call.exploited,
         aid=aid,
-        venue=stance.scene_venue,
+        venue=context.scene_venue,
     )
 
 
@@ -311,37 +311,37 @@ def _note_latest(campaign: Campaign, lead: int, roll: Roll) -> Campaign:
 
 
 def _parse_with_lead(
-    campaign: Campaign, actor: Actor, ref: LeadRef, called: RollRequest
+    campaign: Campaign, actor: Actor, ref: LeadRef, request: RollRequest
 ) -> tuple[RollContext, ParsedRoll]:
     """Parses a roll and finds who makes it. Plain dice need no Lead, and work in either game."""
-    stance = RollContext(campaign, find_lead_to_change(campaign, actor, ref), venue=actor.venue_in(campaign))
-    if not stance.sheet and called.challenge is None and called.limit is None:
+    context = RollContext(campaign, find_lead_to_change(campaign, actor, ref), venue=actor.venue_in(campaign))
+    if not context.sheet and request.challenge is None and request.limit is None:
         try:
-            return stance, parse_roll(stance, called)
+            return context, parse_roll(context, request)
         except UnknownTrait:
             pass
-    stance = RollContext(
+    context = RollContext(
         campaign, get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE), venue=actor.venue_in(campaign)
     )
-    return stance, parse_roll(stance, called)
+    return context, parse_roll(context, request)
 
 
-def require_no_accidental_reveal(stance: RollContext, actor: Actor, ref: LeadRef, pool: Pool) -> None:
+def require_no_accidental_reveal(context: RollContext, actor: Actor, ref: LeadRef, pool: Pool) -> None:
     """Refuses a roll that would give away a hidden Feature's name, unless the GM named the Feature."""
-    if stance.lead and ref is None and _would_reveal_name(stance, actor, pool):
-        name = stance.lead.name
+    if context.lead and ref is None and _would_reveal_name(context, actor, pool):
+        name = context.lead.name
         raise Refusal(
             f"That would tell this channel of {name}. If you mean to, name them in the lead option."
         )
 
 
-def _would_reveal_name(stance: RollContext, actor: Actor, pool: Pool) -> bool:
+def _would_reveal_name(context: RollContext, actor: Actor, pool: Pool) -> bool:
     """Whether a roll would reveal a hidden Feature's name here while using nothing from its sheet."""
-    lead = stance.lead
-    picks = stance.whole(pool)
+    lead = context.lead
+    picks = context.whole(pool)
     if lead is None or not lead.hidden or not picks or any(pick.source in _OWN for pick in picks):
         return False
-    return find_known_names(stance.campaign, actor.onlookers.channel).get(lead.id) != lead.name
+    return find_known_names(context.campaign, actor.readers.channel).get(lead.id) != lead.name
 
 
 def _get_held_bonus(campaign: Campaign, actor: Actor, ref: LeadRef) -> int:

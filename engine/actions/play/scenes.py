@@ -25,7 +25,7 @@ def start_next_scene(campaign: Campaign, actor: Actor, title: str | None = None)
     """
     require_gm(campaign, actor, "start the next scene")
     title, venue = names.clean_name(title) if title else "", actor.venue_in(campaign)
-    campaign, scene = open_scene(campaign, venue, actor.onlookers.name)
+    campaign, scene = open_scene(campaign, venue, actor.readers.name)
     if not scene.played:
         scene = replace(scene, title=title or scene.title)
         return Outcome(campaign.with_scene(scene), scene)

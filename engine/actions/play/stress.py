@@ -74,7 +74,7 @@ def relieve(
         raise Refusal(f"{lead.name} is {kind} {had.die}. Choose a smaller die, or leave out to and clear it.")
     helper = None if by is None else _get_public_name(campaign, actor, _pick_helper(campaign, lead, by))
     feeds = feeds_growth(campaign, actor, had)
-    campaign, scene = scenes.mark_played(campaign, actor.onlookers)
+    campaign, scene = scenes.mark_played(campaign, actor.readers)
     left = Stress(kind, to, fed_growth_in=(*had.fed_growth_in, scene.id)) if to else None
     lead = lead.stressed(campaign.settings, kind, left).growing(*([had.die] if feeds else []))
     return Outcome(put_leads(campaign, lead), StressRelieved(lead, had, helper, feeds)).about(lead)
@@ -113,9 +113,7 @@ def _get_public_name(campaign: Campaign, actor: Actor, helper: str) -> str | Non
     """Gets the name to show for a helper. A hidden Feature goes by the name that this channel knows."""
     found = names.find(campaign.leads, helper)
     return (
-        find_known_names(campaign, actor.onlookers.channel).get(found.id)
-        if found and found.hidden
-        else helper
+        find_known_names(campaign, actor.readers.channel).get(found.id) if found and found.hidden else helper
     )
 
 
@@ -135,9 +133,9 @@ def apply_stress(campaign: Campaign, lead: Lead, stress: Stress) -> Campaign:
 
 
 def leave_conflicts(campaign: Campaign, lead: Lead) -> Campaign:
-    for going in campaign.contests:
-        if lead.id in going.leads and not going.decided:
-            campaign = plot.end_contest(campaign, going)
+    for contest in campaign.contests:
+        if lead.id in contest.leads and not contest.decided:
+            campaign = plot.end_contest(campaign, contest)
     for crowd in campaign.crowds:
         if lead.id in crowd.to_roll:
             dropped = replace(crowd.entrant(lead.id), dropped_out=True)

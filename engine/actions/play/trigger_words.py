@@ -127,8 +127,8 @@ def _add_to_trouble(use: TriggerUse, clause: Clause) -> None:
 
 
 def _give_die(use: TriggerUse, clause: Clause) -> None:
-    going, roll = use.contest, use.roll
-    if showdown := None if going else _find_showdown(use):
+    contest, roll = use.contest, use.roll
+    if showdown := None if contest else _find_showdown(use):
         entrant = _pick_entrant(use, showdown)
         roll = by_id(use.campaign.rolls, entrant.roll)
         if entrant.total is None:
@@ -136,16 +136,20 @@ def _give_die(use: TriggerUse, clause: Clause) -> None:
             given = replace(entrant, given=(*entrant.given, clause.die))
             use.campaign = use.campaign.with_crowd(showdown.having(given))
             return
-    if going:
-        side = going.facing(use.lead_id)
+    if contest:
+        side = contest.facing(use.lead_id)
         roll = by_id(use.campaign.rolls, side.roll)
-        if roll is None and going.under_way and not going.test:
+        if roll is None and contest.under_way and not contest.test:
             limits.check_count(len(side.given) + 1, limits.DICE, "dice in a roll")
             use.campaign = use.campaign.with_contest(
-                going.having(replace(side, given=(*side.given, clause.die)))
+                contest.having(replace(side, given=(*side.given, clause.die)))
             )
             return
-    if roll is None or not (going or showdown or roll.trouble) or (going and going.halted_by is not None):
+    if (
+        roll is None
+        or not (contest or showdown or roll.trouble)
+        or (contest and contest.halted_by is not None)
+    ):
         raise Refusal(
             "That gives a die to the opposing pool, so it needs a Contest or a roll against Trouble."
         )
@@ -251,17 +255,17 @@ def _pick_die(use: TriggerUse, faces: dict[int, Face]) -> int:
 
 def _adjust_stress(use: TriggerUse, clause: Clause) -> None:
     """Records a winner's Increase or a loser's Decrease, to apply when the Stress is rolled."""
-    winning, going, roll = clause.word is Word.INCREASE, use.contest, use.roll
+    winning, contest, roll = clause.word is Word.INCREASE, use.contest, use.roll
     kinds = clause.stresses
     if use.choices:
         kinds = (use.stress_among(kinds, "Which Stress?"),)
     made = Adjustment(clause.word is not Word.DECREASE, kinds, use.usable.key, own=not winning)
-    if going and going.decided and going.last.lead is not None:
-        entitled = going.other if winning else going.last
-        if entitled.lead == use.lead_id and going.stress in ("", *kinds):
-            _require_first_use(use, [each.trigger for each in going.last.adjustments])
-            loser = replace(going.last, adjustments=(*going.last.adjustments, made))
-            use.campaign = use.campaign.with_contest(going.having(loser))
+    if contest and contest.decided and contest.last.lead is not None:
+        entitled = contest.other if winning else contest.last
+        if entitled.lead == use.lead_id and contest.stress in ("", *kinds):
+            _require_first_use(use, [each.trigger for each in contest.last.adjustments])
+            loser = replace(contest.last, adjustments=(*contest.last.adjustments, made))
+            use.campaign = use.campaign.with_contest(contest.having(loser))
             return
     elif roll and roll.can_lead_to_stress and after_roll.has_result(use.campaign, roll, winning=winning):
         _require_first_use(use, [each.trigger for each in roll.adjustments])

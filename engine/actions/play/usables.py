@@ -18,29 +18,31 @@ def list_usables(campaign: Campaign, lead: Lead) -> list[Usable]:
 
 
 def filter_usable_now(
-    campaign: Campaign, lead: Lead, among: Sequence[Usable], roll: int | None, contest: int | None
+    campaign: Campaign, lead: Lead, among: Sequence[Usable], roll: int | None, contest_id: int | None
 ) -> list[Usable]:
     """Keeps the triggers and Special Effects that could be used now, found by a dry run of each."""
     # Each dry run validates the sheet, so the notes and effects, which none needs, are dropped for speed.
     bare = replace(lead, traits=tuple(replace(t, notes=(), effects=()) for t in lead.traits), notes=())
     campaign = replace(campaign, leads=put_by_id(campaign.leads, bare))
     used = {key for each in campaign.rolls for key in (*each.used, *(a.trigger for a in each.adjustments))}
-    used |= {each.trigger for going in campaign.contests for side in going.sides for each in side.adjustments}
+    used |= {
+        each.trigger for contest in campaign.contests for side in contest.sides for each in side.adjustments
+    }
     fits: dict[object, bool] = {}
     found = []
     for usable in (each for each in among if each.ready):
         # Triggers with equal clauses share one dry run, unless one has been used on a roll already.
         alike = (usable.clauses, usable.key in used and usable.key)
         if alike not in fits:
-            fits[alike] = _can_carry_out(TriggerUse(campaign, lead.id, usable, roll, contest, lambda _: 1))
+            fits[alike] = _can_carry_out(TriggerUse(campaign, lead.id, usable, roll, contest_id, lambda _: 1))
         if fits[alike]:
             found.append(usable)
     return found
 
 
-def can_decrease(campaign: Campaign, loser: Lead, going: Contest) -> bool:
+def can_decrease(campaign: Campaign, loser: Lead, contest: Contest) -> bool:
     decreases = [each for each in list_usables(campaign, loser) if each.does(Word.DECREASE)]
-    return bool(filter_usable_now(campaign, loser, decreases, None, going.id))
+    return bool(filter_usable_now(campaign, loser, decreases, None, contest.id))
 
 
 def _can_carry_out(use: TriggerUse) -> bool:

@@ -69,14 +69,14 @@ def use_trigger(
     )
     done.carry_out()
     report = TriggerUsed(lead, usable, now, tuple(done.given), tuple(done.rerolled))
-    faces, going = (*done.given, *(new for _, new in done.rerolled)), done.contest
+    faces, contest = (*done.given, *(new for _, new in done.rerolled)), done.contest
     if (
         usable.does(Word.DECREASE)
-        and going
-        and going.stress
-        and not inflicting.could_decrease(done.campaign, going)
+        and contest
+        and contest.stress
+        and not inflicting.could_decrease(done.campaign, contest)
     ):
-        blow = inflicting.roll_stress(done.campaign, going, dice)
+        blow = inflicting.roll_stress(done.campaign, contest, dice)
         outcome = Outcome(blow.campaign, replace(report, struck=blow.report), faces + blow.faces)
     else:
         outcome = Outcome(done.campaign, report, faces)
@@ -93,9 +93,13 @@ def list_usable_now(campaign: Campaign, lead: Lead, under: int | None = None) ->
 
 def get_lead_in_roll(campaign: Campaign, actor: Actor, under: int) -> Lead:
     """Gets the caller's character in the roll or Contest turn with id `under`, to use their trigger."""
-    going = next((each for each in campaign.contests if each.turn == under), None)
+    contest = next((each for each in campaign.contests if each.turn == under), None)
     roll = by_id(campaign.rolls, under)
-    sides = [side.lead for side in (*going.awaited, *going.sides)] if going else [roll.lead if roll else None]
+    sides = (
+        [side.lead for side in (*contest.awaited, *contest.sides)]
+        if contest
+        else [roll.lead if roll else None]
+    )
     theirs = {lead.id for lead in list_played_by(campaign, actor)}
     first = next((lead for lead in sides if lead in theirs), None)
     if first is None and is_gm(campaign, actor):
@@ -141,7 +145,7 @@ def find_latest_roll(campaign: Campaign, lead: Lead, venue: Venue, target: str |
 
 def find_use_context(campaign: Campaign, lead: Lead, under: int | None) -> UseContext:
     roll = by_id(campaign.rolls, under)
-    for going in campaign.contests:
-        if lead.id in going.leads and (going.turn == under or (roll and roll.contest == going.id)):
-            return UseContext(going.side_of(lead.id).roll or None, going.id)
+    for contest in campaign.contests:
+        if lead.id in contest.leads and (contest.turn == under or (roll and roll.contest == contest.id)):
+            return UseContext(contest.side_of(lead.id).roll or None, contest.id)
     return UseContext(under)

@@ -1,4 +1,4 @@
-"""Making, importing, changing and deleting Leads and Features."""
+"""Making, changing, retiring and deleting Leads and Features."""
 
 from dataclasses import dataclass, replace
 
@@ -6,15 +6,14 @@ from engine.actions.access import Actor, LeadRef, find_own_lead, get_lead_to_cha
 from engine.actions.map.sketching import follow_lead_rename
 from engine.actions.outcome import Outcome, commit_lead, put_leads
 from engine.actions.sheets.replacing import merge_sheet
-from engine.actions.sheets.retiring import set_retired
+from engine.actions.signature.points import sweep_into_pool
 from engine.actions.signature.requests import end_requests
-from engine.actions.signature.wildpool import sweep_into_pool
-from engine.actions.story.portraits import add_portrait
+from engine.actions.story.speeches import add_portrait
 from engine.actions.visibility.audience import ANYONE, find_known_names
 from engine.actions.visibility.witnessing import find_introduced_ids, keep_introductions
 from engine.campaign.lead import Lead, fit_values, make_lead
 from engine.campaign.settings import Game, Settings
-from engine.campaign.state import Campaign, drop_by_id
+from engine.campaign.state import Campaign, by_id, drop_by_id
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind, Mark
@@ -22,6 +21,41 @@ from engine.signature.points import Currency, Purse, Side, exchange_points
 from engine.text.headings import POINTS, Field
 from engine.text.sheet_reader import ReadSheet
 from engine.text.trait_list import read_minor_feature, read_signature_lead
+
+
+def set_retired(campaign: Campaign, lead: Lead, *, retired: bool) -> tuple[Campaign, Lead]:
+    """Retires a character or brings it back. The caller puts the changed sheet into the campaign."""
+    if not retired:
+        return campaign, replace(lead, retired=False)
+    require_free_to_retire(campaign, lead)
+    using = tuple(pair for pair in campaign.using if pair[1] != lead.id)
+    return replace(campaign, using=using), replace(lead, retired=True, walk=None)
+
+
+def require_free_to_retire(campaign: Campaign, lead: Lead) -> None:
+    is_contesting = any(lead.id in each.leads and each.id in campaign.waiting for each in campaign.conflicts)
+    if is_contesting or lead.scene.offer or any(request.lead == lead.id for request in campaign.requests):
+        raise Refusal(
+            f"{lead.name} is part of something that still waits. Finish it or call it off first; "
+            "/pending has the link."
+        )
+
+
+def keep_colours(before: Campaign, after: Campaign) -> Campaign:
+    """Stores the cast's order when a Lead is deleted or made a Feature, so the others keep their colours."""
+    if before.leads is after.leads or before.episode.id != after.episode.id:
+        return after
+    order = list(dict.fromkeys((*before.colour_order, *after.colour_order)))
+    # The newest Lead's colour is free again once it is deleted.
+    while order and not by_id(after.leads, order[-1]) and order[-1] not in before.cast_order:
+        order.pop()
+    is_as_listed = order == [lead.id for lead in after.leads if not lead.feature]
+    if is_as_listed:
+        return replace(after, cast_order=()) if after.cast_order else after
+    return after if tuple(order) == after.colour_order else replace(after, cast_order=tuple(order))
+
+
+# Making, importing, changing and deleting Leads and Features.
 
 _NO_PLAYER = "A Feature is the GM's, and has no player. Leave out either feature or player."
 

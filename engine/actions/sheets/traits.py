@@ -17,7 +17,7 @@ from engine.core.refusal import Refusal
 from engine.core.traits import DEPTH, SOLE_MARKS, Kind, Mark, Trait, read_rating
 from engine.smallville.contests import Contestant
 from engine.smallville.drives import correct_rating
-from engine.text.sheet_fields import read_depth
+from engine.text.sheet_labels import read_depth
 
 CLEAR = "none"
 """The word that a player types to clear a Trait's text or Heritage."""

@@ -24,9 +24,17 @@ from engine.core import limits, names
 from engine.core.dice import Face, Roller
 from engine.core.refusal import Refusal
 from engine.core.traits import LUCK, Kind, Trait
-from engine.signature.luck import Luck, Method, resolve_luck
 from engine.signature.points import Currency, Purse
-from engine.signature.successes import Action, Clash, Strength, Tech, compute_strength
+from engine.signature.successes import (
+    Action,
+    Clash,
+    Luck,
+    Method,
+    Strength,
+    Tech,
+    compute_strength,
+    resolve_luck,
+)
 
 OVER = "That action is over. To give a wound now, tap Edit on the sheet."
 
@@ -114,7 +122,7 @@ def get_clash(campaign: Campaign, actor: Actor, clash_id: int) -> Clash:
     clash = by_id(campaign.clashes, clash_id)
     if clash is None or clash.called_off:
         raise Refusal(OVER)
-    require_in_scene(campaign, actor.onlookers, clash)
+    require_in_scene(campaign, actor.readers, clash)
     campaign.settings.require(Game.SIGNATURE)
     return clash
 

@@ -131,7 +131,7 @@ def vote(
     request = get_request(campaign, request_id)
     if actor.id not in campaign.voters:
         raise Refusal("Only Players vote: members who own a Lead in this campaign that has not retired.")
-    require_in_scene(campaign, actor.onlookers, request)
+    require_in_scene(campaign, actor.readers, request)
     if not needs_vote(campaign, request):
         raise Refusal("That request needs no vote. It waits only for a GM to approve it.")
     # A reaction has no timestamp and may have been in time, but this vote is known to be late.
@@ -163,7 +163,7 @@ def reject(campaign: Campaign, actor: Actor, request_id: int, reason: str) -> Ou
 def get_request_to_judge(campaign: Campaign, actor: Actor, request_id: int) -> Request:
     require_gm(campaign, actor, "approve or reject a Complication")
     request = get_request(campaign, request_id)
-    require_in_scene(campaign, actor.onlookers, request)
+    require_in_scene(campaign, actor.readers, request)
     return request
 
 

@@ -4,7 +4,7 @@ import base64
 import binascii
 import re
 
-from engine.actions.story.portraits import list_digests
+from engine.actions.story.speeches import list_digests
 from engine.campaign.state import Campaign
 from engine.campaign.story import Passage, Portrait
 from engine.core import limits, names

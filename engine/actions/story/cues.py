@@ -21,9 +21,7 @@ R = TypeVar("R")
 
 def list_listeners(campaign: Campaign, actor: Actor) -> list[Lead]:
     """Lists the characters who can be addressed here, Leads first, by the names that this channel knows."""
-    return sorted(
-        drop_hidden_features(campaign, actor.onlookers.channel).active, key=lambda each: each.feature
-    )
+    return sorted(drop_hidden_features(campaign, actor.readers.channel).active, key=lambda each: each.feature)
 
 
 def find_listeners(

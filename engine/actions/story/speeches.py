@@ -1,8 +1,10 @@
-"""Speaking as a character, narrating, and adding a message to the story."""
+"""Speeches, and the portraits that go with them."""
 
+import base64
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from hashlib import blake2s
 from typing import TypeVar
 
 from engine.actions.access import Actor, LeadRef, is_gm, require_at_table
@@ -14,7 +16,7 @@ from engine.actions.visibility.audience import filter_story
 from engine.actions.visibility.witnessing import introduce
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id, diff_by_id
-from engine.campaign.story import Passage, PassageKind
+from engine.campaign.story import Passage, PassageKind, Portrait
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 
@@ -47,7 +49,7 @@ def speak(
 
     If `introducing` is set, a hidden Feature who speaks becomes known here by name.
     """
-    campaign, scene = mark_played(campaign, actor.onlookers)
+    campaign, scene = mark_played(campaign, actor.readers)
     if introducing and (voice := find_voice(campaign, actor, ref)).hidden:
         campaign = introduce(campaign, voice.id, voice.name, actor.venue_in(campaign).aside)
     listeners = cues.find_listeners(campaign, actor, to, scene.absent)
@@ -104,7 +106,7 @@ def add_message(
             in_tag_scene=beside.in_tag_scene,
         )
     else:
-        campaign, scene = mark_played(campaign, actor.onlookers)
+        campaign, scene = mark_played(campaign, actor.readers)
         kept = replace(kept, episode=campaign.episode.id, scene=scene.id, scene_name=scene.untitled_name)
     campaign, number = campaign.minted()
     return Outcome(
@@ -135,7 +137,7 @@ def list_cuttable(campaign: Campaign, actor: Actor, words: str) -> tuple[Passage
     found = tuple(
         each for each in spoken if all(word in f"{each.name} {each.text}".casefold() for word in wanted)
     )
-    readable = filter_story(campaign, found, actor.onlookers.caller) if is_gm(campaign, actor) else ()
+    readable = filter_story(campaign, found, actor.readers.caller) if is_gm(campaign, actor) else ()
     ids = {each.id for each in readable}
     return tuple(each for each in found if each.author == actor.id or each.id in ids)
 
@@ -179,3 +181,21 @@ def clean_speech(
 
 def _make_speech(actor: Actor, lead: Lead | None, text: str, longest: int = limits.SPEECH) -> Passage:
     return recast(Passage(PassageKind.SPEECH, clean_speech(text, longest), author=actor.id), lead)
+
+
+# Giving a character a portrait.
+
+
+def add_portrait(campaign: Campaign, giver: str, jpeg: bytes) -> tuple[Campaign, str]:
+    """Adds a portrait to the campaign, and returns the digest that a sheet uses to refer to it."""
+    campaign, number = campaign.minted()
+    # The number keeps apart two uploads of one picture, of which /forgetme may delete only one.
+    digest = blake2s(b"%d:%b" % (number, jpeg), digest_size=8).hexdigest()
+    portrait = Portrait(digest, base64.b64encode(jpeg).decode(), giver)
+    return replace(campaign, portraits=(*campaign.portraits, portrait)), digest
+
+
+def list_digests(campaign: Campaign) -> set[str]:
+    """Lists the digests of the portraits used by a campaign's sheets, and by its loaded records and story."""
+    sheets = (*campaign.leads, *(sheet for record in campaign.season for sheet in record.sheets))
+    return ({each.portrait for each in sheets} | {each.portrait for each in campaign.story}) - {""}

@@ -59,6 +59,6 @@ def find_speaker(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
     lead = find_voice(campaign, actor, ref)
     if not lead.hidden:
         return None if lead is NARRATOR else lead
-    if known := find_known_names(campaign, actor.onlookers.channel).get(lead.id):
+    if known := find_known_names(campaign, actor.readers.channel).get(lead.id):
         return Lead(known, lead.id)
     raise Unmet(lead)

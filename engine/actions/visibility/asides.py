@@ -180,7 +180,7 @@ def require_shareable(campaign: Campaign, actor: Actor, room: Room) -> None:
     require_gm(campaign, actor, "share an aside with the table")
     if not campaign.is_aside(room):
         raise Refusal("That is part of the table's story already.")
-    if not actor.onlookers.caller.may_read(campaign, room):
+    if not actor.readers.caller.may_read(campaign, room):
         raise Refusal("You cannot read that aside from here. Go to it, and use /episode recap there.")
 
 

@@ -8,8 +8,7 @@ from typing import TypeVar
 from engine.actions.access import require_in_scene
 from engine.actions.outcome import Outcome, check_waiting, put_leads
 from engine.actions.play import stress
-from engine.actions.sheets.leads import remove_lead
-from engine.actions.sheets.retiring import require_free_to_retire
+from engine.actions.sheets.leads import remove_lead, require_free_to_retire
 from engine.actions.visibility.audience import (
     Readers,
     Viewer,

@@ -23,7 +23,7 @@ R = TypeVar("R")
 
 
 def record_outcome_room(
-    before: Campaign, outcome: Outcome[R], onlookers: Readers, *, restoring: bool = False
+    before: Campaign, outcome: Outcome[R], readers: Readers, *, restoring: bool = False
 ) -> Outcome[R]:
     """Decides whether a change belongs to an aside, and records that on the outcome and on its deeds.
 
@@ -32,14 +32,14 @@ def record_outcome_room(
     """
     after = outcome.campaign
     acted_on = [each.venue.aside for each in map(before.find_item, outcome.items) if each]
-    if onlookers.room is None:
+    if readers.room is None:
         # The bot acts by itself, as in counting a vote, so there is no command to take a room from.
         asked = (was.venue.aside for _, was, _ in diff_by_id(before.requests, after.requests) if was)
         room = next(filter(None, (*acted_on, *asked)), None)
     else:
-        unread = (each for each in (outcome.room, *acted_on) if not onlookers.channel.may_read(before, each))
-        room = next(unread, onlookers.venue_in(after).aside)
-    by_gm = onlookers.caller.member is None or onlookers.caller.is_gm(before)
+        unread = (each for each in (outcome.room, *acted_on) if not readers.channel.may_read(before, each))
+        room = next(unread, readers.venue_in(after).aside)
+    by_gm = readers.caller.member is None or readers.caller.is_gm(before)
     after = _record_room(before, after, room, restoring=restoring, called=outcome.items, by_gm=by_gm)
     outcome = replace(outcome, campaign=after, room=room)
     return replace(outcome, secret=True) if outcome.faces and _must_hide_dice(before, outcome) else outcome

@@ -1,6 +1,6 @@
 from datetime import UTC, datetime
 
-from bot.features.campaign.views import campaigns as say
+from bot.features.campaign import views as say
 from bot.storage.channel_links import DiscordPlace
 from bot.storage.ledger import Ticket
 from engine.actions.access import Actor

@@ -1,6 +1,6 @@
 """/campaign delete, /forgetme, and what becomes of a server's data when the bot leaves it."""
 
-from bot.features.table.upkeep.boards import DEBOUNCE
+from bot.features.table.upkeep import DEBOUNCE
 from bot.storage.database import Unavailable
 from tests.support.table import MARA
 

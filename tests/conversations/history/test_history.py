@@ -2,7 +2,7 @@ import gzip
 import re
 from datetime import UTC, datetime
 
-from bot.features.history.views import history
+from bot.features.history import views as history_views
 from bot.storage.ledger import LedgerEntry
 from engine.campaign.state import Campaign
 
@@ -90,12 +90,12 @@ def test_a_history_too_big_to_send_is_packed_and_then_loses_its_oldest_entries()
     at = datetime(2026, 1, 1, tzinfo=UTC)
     entries = [LedgerEntry(number, at, None, f"Roll {number**7} <t:0:R>", False) for number in range(1, 401)]
 
-    packed = history.render_file(Campaign("Long"), 0, entries, 10_000, history.Names({}, {}))
+    packed = history_views.render_file(Campaign("Long"), 0, entries, 10_000, history_views.Names({}, {}))
     text = gzip.decompress(packed.files[0].data).decode()
     assert packed.files[0].name == "long-history.txt.gz" and text.count("1970-01-01 00:00 UTC") == 400
 
-    halved = history.render_file(
-        Campaign("Long"), 0, entries, len(packed.files[0].data) - 1, history.Names({}, {})
+    halved = history_views.render_file(
+        Campaign("Long"), 0, entries, len(packed.files[0].data) - 1, history_views.Names({}, {})
     )
     assert "from entry #201 on" in halved.text and "#400 " in gzip.decompress(halved.files[0].data).decode()
 

@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from bot.features.map.views import picture as views_picture
+from bot.features.map import views as map_views
 from engine.actions.map.sketching import build_table_map
 from engine.campaign.map import build_map
 
@@ -58,7 +58,7 @@ async def test_the_map_comes_as_text_when_there_can_be_no_picture(playing, monke
     playing.bot.services.drawer.seconds = 0.02
     late = await playing.ann.slash("map show")
     assert "took too long to draw" in late and "→ Mara Voss" in late and not late.attachments
-    monkeypatch.setattr(views_picture, "MOST_SHAPES", 3)
+    monkeypatch.setattr(map_views, "MOST_SHAPES", 3)
     assert "`focus` draws one part" in (await playing.ann.slash("map show")).text
     await playing.deny("attach_files")
     assert "Attach Files" in (bare := await playing.ann.slash("map show")) and "→ Mara Voss" in bare

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from unittest.mock import AsyncMock
 
-from bot.features.table.commands import help as helping
+from bot.features.table import commands as table_commands
 from bot.storage import schema
 from bot.ui.post import Audience, Edit, File, Menu, Option, Post
 from tests.conversations.contests.test_contest import answered, opened
@@ -66,7 +66,7 @@ async def test_slow_work_follows_the_reply_and_puts_its_file_on_the_message(tabl
         return Edit("Drawn", (menu,), (File("map.png", b"picture", "A map"),))
 
     post = Post("Drawing", audience=Audience.CALLER, later=draw)
-    monkeypatch.setattr(helping, "make_help_post", AsyncMock(return_value=replace(post, then=(post,))))
+    monkeypatch.setattr(table_commands, "make_help_post", AsyncMock(return_value=replace(post, then=(post,))))
     reply = await table.ann.slash("help")
     assert reply.private and len(reply.messages) == 2
     for message in reply.messages:

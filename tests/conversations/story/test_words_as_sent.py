@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.features.season.views.speech_html import mark_up
+from bot.features.season.views.season_page import mark_up
 from bot.features.story.views import escape_speech
 from tests.conversations.story.telling import list_texts, read_page, read_script, skip_charts, told
 from tests.support.messages import Message

@@ -2,7 +2,7 @@ import asyncio
 
 import discord
 
-from bot.features.table.upkeep.boards import DEBOUNCE
+from bot.features.table.upkeep import DEBOUNCE
 from bot.upkeep.scheduler import RETRY
 
 PINS = "/channels/*/messages/pins/*"

@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.announcing.triggers import describe_trigger
+from bot.announcing.formats import describe_trigger
+from bot.features.play.views import triggers
 from bot.features.sheets.cast import read_ready_made
-from bot.features.triggers.views import meanings
 from engine.campaign.settings import Settings
 from engine.core.traits import Kind, Trait
 from engine.text.trigger_text import usables_of
@@ -86,20 +86,20 @@ async def test_the_first_use_goes_on_to_ask_what_is_gained(table):
 @pytest.mark.parametrize("line", TRIGGERS)
 def test_every_proposal_can_be_set_from_the_menus(line):
     [usable] = usables_of(Trait(Kind.ABILITY, "Any", 6, effects=(line,)), STRESSES)
-    wanted, code = meanings.pack(usable.clauses, STRESSES), ""
+    wanted, code = triggers.pack(usable.clauses, STRESSES), ""
     pieces = dict(each.partition("-")[::2] for each in wanted.split("."))
     for menu in ("costs", "benefits", "gains"):
-        code = meanings.apply_picks(code, menu, list(pieces))
+        code = triggers.apply_picks(code, menu, list(pieces))
     for piece, bits in pieces.items():
         if bits:
-            code = meanings.apply_picks(code, piece, [str(at) for at in range(5) if int(bits, 16) >> at & 1])
+            code = triggers.apply_picks(code, piece, [str(at) for at in range(5) if int(bits, 16) >> at & 1])
 
     def list_parts(clauses):
         each = filter(None, (one for clause in clauses for one in (clause, clause.alternative)))
         parts = {(c.word, c.die, c.count, c.kind, frozenset(c.stresses or STRESSES)) for c in each}
         return parts, any(clause.alternative for clause in clauses)
 
-    assert list_parts(meanings.unpack(code, STRESSES)) == list_parts(usable.clauses)
+    assert list_parts(triggers.unpack(code, STRESSES)) == list_parts(usable.clauses)
 
 
 def test_the_ready_made_leads_come_with_their_meanings():

@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 import discord
 
-from bot.messaging.server_snapshot import as_reader, take_snapshot
+from bot.messaging.channel_access import as_reader, take_snapshot
 from tests.support.simulation import Overwrite, OverwriteType
 
 VIEW = discord.Permissions(view_channel=True).value

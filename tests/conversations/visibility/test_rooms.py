@@ -144,12 +144,12 @@ async def test_a_restriction_that_the_whole_server_shares_leaves_its_channels_or
 
 async def test_who_can_see_what_is_frozen_when_it_is_asked(table):
     aside = await table.new_private_channel(table.gm)
-    readers = rooms.find_readers(table.bot, table.server.id, table.channel.id)
+    readers = rooms.find_viewer(table.bot, table.server.id, table.channel.id)
     # As discord.py leaves it in the middle of an update.
     table.bot.get_channel(aside.id)._overwrites = []
     room = Room(aside.id, Privacy.PRIVATE)
     assert readers.sees(room) is False
-    assert rooms.find_readers(table.bot, table.server.id, table.channel.id).sees(room)
+    assert rooms.find_viewer(table.bot, table.server.id, table.channel.id).sees(room)
 
 
 async def test_no_rule_or_wording_reads_the_cache_from_another_thread(table, monkeypatch):

@@ -4,12 +4,12 @@ import pytest
 
 from engine.actions.access import Actor
 from engine.actions.campaign import campaigns
-from engine.actions.growth import advance_odds, advancing, drives, growth_pool, tag_scenes
+from engine.actions.growth import advancing, drives, tag_scenes
 from engine.actions.outcome import Outcome, check_sheet, put_leads
 from engine.actions.play import contests, rolling, trouble
 from engine.actions.sheets import leads, traits
 from engine.actions.sheets.traits import TraitEdit
-from engine.actions.signature import points, requests, wildpool
+from engine.actions.signature import points, requests
 from engine.campaign.lead import Lead, sort_in_sheet_order
 from engine.campaign.settings import Settings
 from engine.core.refusal import Refusal
@@ -54,9 +54,7 @@ def test_200_traits_on_a_sheet_and_no_roll_or_odds_for_one_more():
     stage.refuses(
         "limit is 200 Traits", advancing.attempt_advance, ANN, None, "Rope", scripted(), new=Kind.GEAR
     )
-    assert not any(
-        each.advance.is_new for each in advance_odds.get_advance_odds(stage.campaign, ANN, None)[1]
-    )
+    assert not any(each.advance.is_new for each in advancing.get_advance_odds(stage.campaign, ANN, None)[1])
 
 
 @pytest.mark.parametrize("note", ["x" * 400, '"' * 200, "🎲" * 100, "d8"])
@@ -74,7 +72,7 @@ def test_64_kib_of_sheet_text(note):
 
 def test_100_dice_in_a_growth_pool_in_trouble_and_in_a_roll():
     stage = with_mara(growth=(D6,) * 100)
-    stage.refuses("limit is 100 dice", growth_pool.add_growth_die, ANN, None, D6)
+    stage.refuses("limit is 100 dice", drives.add_growth_die, ANN, None, D6)
     stage.refuses("limit is 100 dice", drives.challenge, ANN, None, "love")
     stage.campaign = replace(stage.campaign, trouble=(D6,) * 100)
     stage.refuses("limit is 100 dice", trouble.add_trouble_die, GM, D6)
@@ -95,7 +93,7 @@ def test_80_characters_in_a_name_and_500_in_a_statement():
 
 def test_25_open_requests_and_contests():
     stage, called = Stage(), rolling.RollRequest("d6")
-    stage.do(wildpool.open_pool, GM)
+    stage.do(points.open_pool, GM)
     stage.do(contests.roll_in_contest, ANN, None, "bram", called, None, scripted(2))
     for _ in range(24):
         stage.do(requests.draw, ANN, None, 1, NOW)

@@ -5,7 +5,7 @@ from engine.actions.growth import advancing, drives
 from engine.actions.play import contests, plot, rolling, stress, trouble
 from engine.actions.season import episodes
 from engine.actions.sheets import leads, traits
-from engine.actions.signature import actions, points, requests, wildpool
+from engine.actions.signature import actions, points, requests
 from engine.campaign.settings import RANGES, Game
 from engine.core.traits import Kind
 from engine.signature.complications import Complication
@@ -28,7 +28,7 @@ OF_GAME = {
         (actions.act, ANN, None, actions.ActionRequest("3"), scripted()),
         (requests.complicate, ANN, None, Complication("stargazer", "Moonstruck", "a", "b"), NOW),
         (traits.add_trait, ANN, None, Kind.SIGNATURE, traits.TraitEdit("Sword")),
-        (wildpool.open_pool, GM),
+        (points.open_pool, GM),
     ],
 }
 
@@ -97,7 +97,7 @@ def test_changing_heart_points_swaps_grants_or_removes_balances(path, purse):
 
 def test_heart_points_stay_as_they_are_while_the_pool_is_open():
     stage = Stage()
-    stage.do(wildpool.open_pool, GM)
+    stage.do(points.open_pool, GM)
     stage.refuses("/wildpool close", settings.change, GM, stage.rules(heart_points=EXTRA))
 
 

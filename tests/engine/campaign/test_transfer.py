@@ -7,7 +7,7 @@ from engine.actions.campaign.campaigns import Server
 from engine.actions.growth import advancing
 from engine.actions.play import contests, rolling
 from engine.actions.sheets import leads
-from engine.actions.signature import requests, wildpool
+from engine.actions.signature import points, requests
 from engine.campaign.requests import Verdict
 from engine.core.refusal import Refusal
 from engine.signature.points import Purse
@@ -19,7 +19,7 @@ def busy():
     stage.do(leads.delete, GM, "dax")
     stage.do(contests.roll_in_contest, BO, None, "cleo", rolling.RollRequest("d8"), None, scripted(5))
     stage.do(advancing.attempt_advance, ANN, None, "genius", scripted_loss())
-    stage.do(wildpool.open_pool, GM)
+    stage.do(points.open_pool, GM)
     stage.do(requests.draw, BO, None, 2, NOW)
     return stage
 

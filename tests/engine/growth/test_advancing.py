@@ -1,6 +1,6 @@
 import pytest
 
-from engine.actions.growth import advancing, growth_pool
+from engine.actions.growth import advancing, drives
 from engine.actions.growth.advancing import attempt_advance, step_back
 from engine.actions.play import stress
 from engine.actions.season import episodes
@@ -281,17 +281,17 @@ def test_an_offer_is_for_the_trait_as_it_was_rolled_for():
 @pytest.mark.parametrize("holder", ["Heat Vision", "Signal Watch"])
 def test_a_special_effect_costs_the_smallest_growth_die_unless_one_is_picked(holder, die, left):
     stage = Stage()
-    stage.do(growth_pool.buy_effect, ANN, None, holder, "Blind a crowd", die)
+    stage.do(drives.buy_effect, ANN, None, holder, "Blind a crowd", die)
     assert (stage.mara.trait(holder).effects[-1], stage.mara.growth) == ("Blind a crowd", left)
     assert not stage.mara.scene.begun
 
 
 def test_a_fourth_special_effect_is_remarked_on_and_allowed():
     stage = Stage()
-    stage.do(growth_pool.add_growth_die, ANN, None, D4)
-    bought = [stage.do(growth_pool.buy_effect, ANN, None, "heat vision", name) for name in "abc"]
+    stage.do(drives.add_growth_die, ANN, None, D4)
+    bought = [stage.do(drives.buy_effect, ANN, None, "heat vision", name) for name in "abc"]
     assert [each.unusually_many for each in bought] == [False, False, True]
-    stage.refuses("Growth Pool is empty", growth_pool.buy_effect, ANN, None, "heat vision", "d")
+    stage.refuses("Growth Pool is empty", drives.buy_effect, ANN, None, "heat vision", "d")
 
 
 @pytest.mark.parametrize(
@@ -304,4 +304,4 @@ def test_a_fourth_special_effect_is_remarked_on_and_allowed():
     ],
 )
 def test_a_special_effect_needs_a_holder_a_new_name_and_a_die(arguments, why):
-    Stage().refuses(why, growth_pool.buy_effect, ANN, None, *arguments)
+    Stage().refuses(why, drives.buy_effect, ANN, None, *arguments)

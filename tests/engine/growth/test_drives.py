@@ -1,6 +1,6 @@
 import pytest
 
-from engine.actions.growth import advancing, drives, growth_pool
+from engine.actions.growth import advancing, drives
 from engine.actions.growth.drives import Placing
 from engine.actions.play import rolling
 from engine.actions.season import episodes
@@ -12,7 +12,7 @@ def challenged(*names, **ratings):
     for name, rating in ratings.items():
         stage.edit(name, rating=rating)
     for die in stage.mara.growth:
-        stage.do(growth_pool.remove_growth_die, ANN, None, die)
+        stage.do(drives.remove_growth_die, ANN, None, die)
     for name in names:
         stage.do(drives.challenge, ANN, None, name)
     return stage

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.actions.growth import advance_odds, advancing, drives
+from engine.actions.growth import advancing, drives
 from engine.campaign.settings import Advances
 from engine.core.dice import Die
 from engine.core.traits import Kind
@@ -49,7 +49,7 @@ def test_odds_are_exact_for_a_full_pool():
 def test_every_legal_advance_is_listed_with_the_odds_of_its_own_dice():
     stage = Stage()
     stage.edit("theo", rating="d12")
-    _, found = advance_odds.get_advance_odds(stage.campaign, BO, "mara voss")
+    _, found = advancing.get_advance_odds(stage.campaign, BO, "mara voss")
     old = {each.advance.name: each.chance for each in found if not each.advance.is_new}
     assert list(old) == [
         "Dr. O'Neil",
@@ -68,18 +68,18 @@ def test_every_legal_advance_is_listed_with_the_odds_of_its_own_dice():
 def test_odds_show_what_leaving_a_relationship_would_add():
     stage = Stage()
     stage.do(drives.challenge, ANN, None, "theo")
-    before = advance_odds.list_legal_advances(stage.campaign.settings, stage.mara)
+    before = advancing.list_legal_advances(stage.campaign.settings, stage.mara)
     stage.do(drives.leave, ANN, None, "theo", drives.Placing())
-    after = advance_odds.list_legal_advances(stage.campaign.settings, stage.mara)
+    after = advancing.list_legal_advances(stage.campaign.settings, stage.mara)
     assert [each.with_die for each in before] == [((D6, each.chance),) for each in after]
 
 
 def test_a_used_attempt_has_no_odds():
     stage = Stage()
     stage.do(advancing.attempt_advance, ANN, None, "genius", scripted_win())
-    assert all(each.advance.is_new for each in advance_odds.get_advance_odds(stage.campaign, ANN, None)[1])
+    assert all(each.advance.is_new for each in advancing.get_advance_odds(stage.campaign, ANN, None)[1])
     stage.set(advances=Advances.ONE)
-    stage.refuses("nothing left to try", advance_odds.get_advance_odds, ANN, None)
+    stage.refuses("nothing left to try", advancing.get_advance_odds, ANN, None)
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -1,11 +1,11 @@
 import pytest
 
 from engine.actions.campaign import settings
-from engine.actions.growth import advancing, drives, growth_pool
+from engine.actions.growth import advancing, drives
 from engine.actions.play import after_roll, rolling
 from engine.actions.season import episodes
 from engine.actions.sheets import leads, traits
-from engine.actions.signature import points, requests, wildpool
+from engine.actions.signature import points, requests
 from engine.campaign.requests import Reactions, Verdict
 from engine.signature.complications import Complication
 from engine.signature.points import Currency
@@ -33,7 +33,7 @@ def test_undo_takes_back_the_latest_change_and_can_be_repeated():
 def test_a_player_undoes_only_their_own_change_and_names_their_lead_to_reach_past_others():
     stage = Stage()
     stage.do(drives.challenge, ANN, None, "love")
-    stage.do(growth_pool.add_growth_die, BO, None, D6)
+    stage.do(drives.add_growth_die, BO, None, D6)
     cannot_undo(stage, "not yours", ANN)
     cannot_undo(stage, "not yours", ANN, "bram")
     stage.undo(ANN, "mara voss")
@@ -52,7 +52,7 @@ def test_only_a_gm_undoes_dice_so_a_player_gets_no_attempt_back():
 
 def test_only_a_gm_undoes_a_vote_and_it_is_not_reopened():
     stage = Stage()
-    stage.do(wildpool.open_pool, GM)
+    stage.do(points.open_pool, GM)
     request = stage.do(requests.draw, ANN, None, 3, NOW).id
     stage.do(requests.vote, DI, request, Reactions(frozenset([BO.id, CY.id])), NOW, agree=True)
     cannot_undo(stage, "only a GM", DI)
@@ -78,7 +78,7 @@ def test_undoing_a_request_ends_it():
 )
 def test_one_leads_change_is_not_undone_past_a_later_one_that_touched_the_same(later):
     stage = Stage()
-    stage.do(wildpool.open_pool, GM)
+    stage.do(points.open_pool, GM)
     request = stage.do(requests.draw, ANN, None, 3, NOW).id
     stage.take(requests.tally(stage.campaign, request, Reactions(frozenset([BO.id, CY.id, DI.id])), NOW))
     later(stage)
@@ -87,8 +87,8 @@ def test_one_leads_change_is_not_undone_past_a_later_one_that_touched_the_same(l
 
 def test_a_later_change_to_the_pool_alone_does_not_bar_a_leads_undo():
     stage = Stage()
-    stage.do(wildpool.open_pool, GM)
-    stage.do(growth_pool.add_growth_die, BO, None, D6)
+    stage.do(points.open_pool, GM)
+    stage.do(drives.add_growth_die, BO, None, D6)
     stage.do(points.give_points, GM, "mara voss", Currency.WILD, 2)
     stage.undo(BO, "bram")
     assert (stage.lead("Bram").growth, stage.campaign.pool.wild) == ((), 42)

@@ -4,7 +4,7 @@ from engine.actions.growth import advancing, drives, tag_scenes
 from engine.actions.growth.tag_scenes import Answer, Finish, Leave, Rewrite
 from engine.actions.play import plot, rolling, trouble
 from engine.actions.season import episodes, records
-from engine.actions.signature import points, wildpool
+from engine.actions.signature import points
 from engine.campaign.scene import Did
 from engine.campaign.settings import Refresh
 from engine.signature.points import Currency
@@ -121,7 +121,7 @@ def test_a_new_episode_tops_wild_points_up_and_never_down(rules, balance):
 @pytest.mark.parametrize(("given", "pool"), [(-7, 40), (5, 45)])
 def test_with_the_pool_open_a_new_episode_tops_up_the_pool(given, pool):
     stage = Stage()
-    stage.do(wildpool.open_pool, GM)
+    stage.do(points.open_pool, GM)
     stage.do(points.give_points, GM, "bram", Currency.WILD, given)
     stage.do(episodes.start_episode, GM)
     assert (stage.campaign.pool.wild, stage.mara.purse.wild) == (pool, 0)

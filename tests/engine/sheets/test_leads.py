@@ -4,12 +4,12 @@ from engine.actions import access
 from engine.actions.access import Actor
 from engine.actions.campaign import campaigns, coverage, settings, transfer
 from engine.actions.campaign.campaigns import Server
-from engine.actions.growth import advancing, drives, growth_pool, tag_scenes
+from engine.actions.growth import advancing, drives, tag_scenes
 from engine.actions.play import plot, rolling, stress, trouble
 from engine.actions.season import episodes
 from engine.actions.sheets import leads, traits
 from engine.actions.sheets.traits import TraitEdit
-from engine.actions.signature import actions, points, requests, wildpool
+from engine.actions.signature import actions, points, requests
 from engine.campaign.requests import Verdict
 from engine.campaign.settings import Settings
 from engine.core import names
@@ -39,9 +39,9 @@ RICH = (
 MAD = Complication("genius", "Mad", "a", "b")
 ON_A_LEAD = [
     (drives.challenge, "love"),
-    (growth_pool.add_growth_die, D6),
-    (growth_pool.remove_growth_die, D8),
-    (growth_pool.buy_effect, "heat vision", "Melt"),
+    (drives.add_growth_die, D6),
+    (drives.remove_growth_die, D8),
+    (drives.buy_effect, "heat vision", "Melt"),
     (stress.add_stress, "angry", D6),
     (stress.correct, "angry", D6),
     (advancing.attempt_advance, "genius", lambda sides: 2),
@@ -61,8 +61,8 @@ ON_A_LEAD = [
 FOR_A_GM = [
     (episodes.start_episode,),
     (episodes.end_episode,),
-    (wildpool.open_pool,),
-    (wildpool.close_pool,),
+    (points.open_pool,),
+    (points.close_pool,),
     (points.give_points, None, Currency.WILD, 1),
     (plot.give_plot, None, 1),
     (trouble.add_trouble_die, D6),
@@ -190,7 +190,7 @@ def test_forgetting_a_member_leaves_no_trace_of_their_id(erase, left):
     stage.do(leads.edit_lead, GM, "dax", player=member.id)
     stage.do(campaigns.set_gm, GM, member.id)
     stage.do(leads.use_lead, member, None)
-    stage.do(wildpool.open_pool, GM)
+    stage.do(points.open_pool, GM)
     request = stage.do(requests.complicate, ANN, None, MAD, NOW).id
     stage.do(requests.vote, member, request, None, NOW, agree=True)
     stage.do(requests.approve, member, request, None, NOW)

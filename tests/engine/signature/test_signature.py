@@ -5,14 +5,13 @@ import pytest
 from engine.actions.play import rolling
 from engine.actions.season import episodes
 from engine.actions.sheets import leads, traits
-from engine.actions.signature import actions, points, requests, wildpool
+from engine.actions.signature import actions, points, requests
 from engine.actions.signature.actions import ActionRequest
 from engine.campaign.requests import Reactions, Verdict
 from engine.core.traits import Kind, Mark
 from engine.signature.complications import Complication
-from engine.signature.luck import Method
 from engine.signature.points import Currency, HeartPoints, Purse, Side
-from engine.signature.successes import Tech
+from engine.signature.successes import Method, Tech
 from engine.text.sheet_reader import read_sheet
 from engine.text.sheet_writer import write_sheet
 from tests.engine.stage import ANN, BO, CY, DI, GM, NOW, Stage, import_text, scripted
@@ -166,26 +165,26 @@ def test_only_heroes_in_good_standing_pool_heart_points_or_get_them_back():
     stage = Stage(heart_points=EXTRA)
     stage.do(points.set_standing, GM, "bram", heroic=False)
     stage.do(leads.edit_lead, CY, None, side=Side.VILLAIN)
-    stage.do(wildpool.open_pool, GM)
+    stage.do(points.open_pool, GM)
     assert stage.campaign.pool == Purse(40, 20)
     stage.refuses("frozen", requests.draw, BO, None, 1, NOW, None, HEART)
     request = stage.do(requests.draw, ANN, None, 2, NOW, None, HEART)
     stage.take(requests.tally(stage.campaign, request.id, EVERYONE, NOW))
-    stage.do(wildpool.close_pool, GM)
+    stage.do(points.close_pool, GM)
     assert [lead.purse.heart for lead in stage.campaign.leads] == [9, 10, 0, 9]
 
 
 def test_standing_regained_while_the_pool_is_open_brings_the_frozen_points_in():
     stage = Stage(heart_points=INSTEAD)
     stage.do(points.set_standing, GM, "bram", heroic=False)
-    stage.do(wildpool.open_pool, GM)
+    stage.do(points.open_pool, GM)
     assert stage.do(points.set_standing, GM, "bram", heroic=True).purse == Purse()
     assert stage.campaign.pool == Purse(0, 40)
 
 
 def test_losing_standing_over_a_new_episode_adds_nothing_to_an_open_pool():
     stage = Stage(heart_points=INSTEAD)
-    stage.do(wildpool.open_pool, GM)
+    stage.do(points.open_pool, GM)
     stage.do(points.set_standing, GM, "bram", heroic=False)
     stage.do(episodes.start_episode, GM)
     stage.do(points.set_standing, GM, "bram", heroic=True)
@@ -275,7 +274,7 @@ def test_the_point_is_checked_again_on_approval():
 @pytest.mark.parametrize("gm_first", [True, False])
 def test_with_the_pool_open_a_complication_needs_the_players_and_a_gm_in_either_order(gm_first):
     stage = bitten()
-    stage.do(wildpool.open_pool, GM)
+    stage.do(points.open_pool, GM)
     request = asking(stage)
     first, second = [
         lambda: stage.take(requests.tally(stage.campaign, request, EVERYONE, NOW)),
@@ -292,7 +291,7 @@ def test_only_votes_lapse_and_opening_the_pool_gives_a_waiting_complication_its_
     request = asking(stage)
     stage.take(requests.tally(stage.campaign, request, Reactions(no=EVERYONE.yes), later))
     assert stage.verdicts == []
-    opened = requests.renew_deadlines(stage.campaign, wildpool.open_pool(stage.campaign, GM).campaign, later)
+    opened = requests.renew_deadlines(stage.campaign, points.open_pool(stage.campaign, GM).campaign, later)
     assert requests.find_deadline(opened, opened.requests[0]) == later + timedelta(hours=72)
     assert requests.renew_deadlines(opened, opened, later + timedelta(hours=1)) == opened
 
@@ -339,5 +338,5 @@ def test_a_refusal_about_points_says_what_to_do_next():
     stage.refuses("Add no more than 1", points.spend_points, ANN, None, WILD, 2)
     stage.do(points.spend_points, ANN, None, WILD, 1)
     stage.refuses("Use that bonus first", points.spend_points, ANN, None, WILD, 1)
-    stage.do(wildpool.open_pool, GM)
+    stage.do(points.open_pool, GM)
     stage.refuses("does not use Heart Points", points.spend_points, ANN, None, HEART, 1)

@@ -5,7 +5,7 @@ import pytest
 from engine.actions.campaign import campaigns
 from engine.actions.play import plot
 from engine.actions.sheets import leads
-from engine.actions.signature import points, requests, wildpool
+from engine.actions.signature import points, requests
 from engine.campaign.requests import Reactions, Verdict
 from engine.signature.points import Currency
 from tests.engine.stage import ANN, BO, CY, DI, GM, MARA, NOW, STRANGER, Stage, import_text
@@ -16,7 +16,7 @@ LATE = NOW + timedelta(hours=72)
 
 def pooled(**rules):
     stage = Stage(**rules)
-    stage.do(wildpool.open_pool, GM)
+    stage.do(points.open_pool, GM)
     return stage
 
 
@@ -72,13 +72,13 @@ def test_marking_a_bonus_used_works_once_and_only_on_the_bonus_it_was_for():
 def test_four_leads_make_a_pool_of_40():
     stage = pooled()
     assert (stage.campaign.pool.wild, [lead.purse.wild for lead in stage.campaign.leads]) == (40, [0] * 4)
-    stage.refuses("already open", wildpool.open_pool, GM)
+    stage.refuses("already open", points.open_pool, GM)
 
 
 def test_a_second_lead_brings_its_own_points_and_no_second_vote():
     stage = Stage()
     stage.do(leads.create, BO, "Second")
-    stage.do(wildpool.open_pool, GM)
+    stage.do(points.open_pool, GM)
     stage.do(requests.draw, ANN, None, 1, NOW)
     assert (stage.campaign.pool.wild, awaited(stage)) == (50, [BO.id, CY.id, DI.id])
 
@@ -88,7 +88,7 @@ def test_a_feature_has_no_share_in_the_pool_and_spends_its_own_points():
     stage.do(leads.create, GM, "Sheriff", feature=True)
     stage.refuses("no share in the Wild Pool", requests.draw, GM, "sheriff", 1, NOW)
     assert stage.do(points.spend_points, GM, "sheriff", WILD, 2).purse.wild == 8
-    stage.do(wildpool.close_pool, GM)
+    stage.do(points.close_pool, GM)
     assert [lead.purse.wild for lead in stage.campaign.leads] == [10, 10, 10, 10, 8]
 
 
@@ -112,7 +112,7 @@ def test_closing_ends_open_draws_and_shares_what_is_left_as_evenly_as_it_goes():
     stage, request = drawing(2)
     tally(stage, request, [BO, CY, DI])
     stage.do(requests.draw, BO, None, 1, NOW)
-    stage.do(wildpool.close_pool, GM)
+    stage.do(points.close_pool, GM)
     assert stage.verdicts == [Verdict.ENDED]
     assert (stage.campaign.pool.wild, [lead.purse.wild for lead in stage.campaign.leads]) == (
         0,
@@ -125,9 +125,9 @@ def test_a_closed_pool_keeps_the_points_that_nobody_can_take():
     stage = pooled()
     for lead in stage.campaign.leads:
         stage.do(leads.delete, GM, lead.id)
-    stage.do(wildpool.close_pool, GM)
+    stage.do(points.close_pool, GM)
     stage.do(leads.create, ANN, "Heir")
-    stage.do(wildpool.open_pool, GM)
+    stage.do(points.open_pool, GM)
     assert stage.campaign.pool.wild == 50
 
 

@@ -4,20 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from bot.announcing.formats import format_pool
+from bot.announcing.formats import describe_unlocks, format_pool
 from bot.announcing.live import draws_live
-from bot.announcing.triggers import describe_unlocks
-from bot.features.growth.ids import DeclineOffer, PayForAdvance
+from bot.features.ids import DeclineOffer, PayForAdvance
 from bot.features.sheets.views.editing import offer_to_write
 from bot.ui.controls import make_token
 from bot.ui.dice import format_by_source, format_each, format_inline, format_sum
-from bot.ui.menus import make_menu
-from bot.ui.paging import PagedView, paginate
 from bot.ui.post import Button, LiveMessage, News, Option, Post, Rows
+from bot.ui.questions import PagedView, make_menu, paginate
 from bot.ui.text import bold, bullets, cut, lines, mentions, plain, quote, small
-from engine.actions.growth import advance_odds, advancing
-from engine.actions.growth.advance_odds import AdvanceOdds
-from engine.actions.growth.advancing import Attempted, OfferAnswered
+from engine.actions.growth import advancing
+from engine.actions.growth.advancing import AdvanceOdds, Attempted, OfferAnswered
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead
 from engine.campaign.scene import Offer
@@ -121,7 +118,7 @@ def render_odds(campaign: Campaign, lead: Lead, found: Sequence[AdvanceOdds], pa
     )
     leaving = (
         f"Leaving {plain(each.name)} would add a {each.die} to the Growth Pool."
-        for each in advance_odds.list_leavable(lead)
+        for each in advancing.list_leavable(lead)
     )
     first = plain(names.join([drive.name for drive in lead.challenged]))
     text = lines(

@@ -3,8 +3,7 @@
 from bot.ui.dice import format_by_source
 from bot.ui.post import News, Post
 from bot.ui.text import SMALL, attach, bold, format_count, lines, plain, small
-from engine.actions.growth.drives import DriveChanged
-from engine.actions.growth.growth_pool import EffectBought
+from engine.actions.growth.drives import DriveChanged, EffectBought
 from engine.actions.outcome import Outcome
 from engine.actions.play.stress import StressRelieved, StressTaken
 from engine.core import names

@@ -2,33 +2,100 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
-from bot.announcing.formats import format_pool
+from bot.announcing.formats import describe_deed, describe_unlocks, format_pool
 from bot.announcing.live import draws_live
-from bot.announcing.triggers import describe_unlocks
-from bot.features.growth.ids import TagSceneStep
 from bot.features.growth.views import growth
-from bot.features.growth.views.advancing import describe_goal, describe_payment, format_percent
-from bot.features.growth.views.prompts import write_prompt
-from bot.features.season.views.deeds import describe_deed
+from bot.features.growth.views.advancing import (
+    describe_goal,
+    describe_offer,
+    describe_payment,
+    format_odds_with_die,
+    format_percent,
+    list_unlocks,
+)
+from bot.features.ids import TagSceneStep
 from bot.ui.controls import make_token
-from bot.ui.menus import make_menu
 from bot.ui.post import Audience, Button, Form, FormField, LiveMessage, News, Option, Post, Row
-from bot.ui.text import CONTENT, bold, cut, lines, mentions, plain
-from engine.actions.growth import drives, tag_scenes
-from engine.actions.growth.advance_odds import AdvanceOdds
+from bot.ui.questions import make_menu
+from bot.ui.text import CONTENT, bold, cut, lines, mentions, plain, quote
+from engine.actions.growth import advancing, drives, tag_scenes
+from engine.actions.growth.advancing import AdvanceOdds
 from engine.actions.growth.drives import DriveChanged
 from engine.actions.growth.tag_scenes import Answer, Finish, Leave, Move, Rewrite
 from engine.actions.outcome import Outcome
 from engine.actions.season.records import list_deeds
 from engine.campaign.lead import Lead
 from engine.campaign.scene import OF_CONTESTS, Did
+from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign
 from engine.core import limits, names
 from engine.core.dice import spell_dice
-from engine.core.traits import HOLDS_EFFECTS, RESOURCES, Kind, Trait
+from engine.core.traits import HOLDS_EFFECTS, RESOURCES, Kind, Trait, spell_rating
 from engine.smallville.advancement import Advance
-from engine.smallville.drives import raise_value_by
+from engine.smallville.drives import get_full_rating, raise_value_by
+
+_STATEMENT = 160
+_EXAMPLES = 2
+_UNLOCKS = 3
+
+
+def write_prompt(settings: Settings, lead: Lead, moves: Sequence[Move]) -> str:
+    match moves[0]:
+        case Rewrite(drive):
+            return _prompt_to_resolve(settings, lead, drive)
+        case Answer(offer):
+            return f"The roll fell short. {describe_offer(settings, lead, offer.advance)}"
+    return _prompt_to_advance(settings, lead, [move for move in moves if isinstance(move, AdvanceOdds)])
+
+
+def _prompt_to_resolve(settings: Settings, lead: Lead, drive: Trait) -> str:
+    statement = f": {quote(cut(drive.text, _STATEMENT))}" if drive.text else "."
+    opening = f"You challenged {plain(drive.name)}{statement}"
+    rewrite = (
+        f"- Rewrite its statement, and it returns to {spell_rating(drive.kind, get_full_rating(drive))}."
+    )
+    if drive.shutdown:
+        return lines(opening, f"{rewrite} It is Shutdown, so there is no other way.")
+    leave = f"- Or leave it at {drive.rated}"
+    if drive.kind is Kind.VALUE:
+        return lines(opening, rewrite, f"{leave}, and give what it lost to other Values.")
+    adds = f"{leave}, and add a {drive.rated} to your Growth Pool."
+    return lines(opening, rewrite, adds + _describe_odds_of_leaving(settings, lead, drive))
+
+
+def _describe_odds_of_leaving(settings: Settings, lead: Lead, drive: Trait) -> str:
+    others = [
+        each for each in advancing.list_legal_advances(settings, lead) if each.advance.name != drive.name
+    ]
+    shown = (
+        replace(each, with_die=tuple(pair for pair in each.with_die if pair[0] is drive.die))
+        for each in others[:_EXAMPLES]
+    )
+    odds = "; ".join(
+        f"{format_percent(each.chance)}{format_odds_with_die(each)} for {plain(describe_goal(each.advance))}"
+        for each in shown
+    )
+    return odds and f" Your odds: {odds}. `/odds` has the rest."
+
+
+def _prompt_to_advance(settings: Settings, lead: Lead, found: Sequence[AdvanceOdds]) -> str:
+    if not found and advancing.list_open_advances(settings, lead):
+        return f"{plain(advancing.explain_nothing_to_try(lead))} Or tap Finish."
+    if not found:
+        return "Nothing on your sheet can advance, so tap Finish."
+    aims = dict.fromkeys("gain a new Trait" if p.advance.is_new else "step up a Trait" for p in found)
+    joiner = " and once to " if advancing.count_attempts_left(settings, lead) > 1 else " or "
+    spent = spell_dice(lead.scene.spent)
+    return lines(
+        f"You may try once to {joiner.join(aims)}. Choosing from the menu rolls against Watchtower.",
+        spent and f"You still roll the Growth dice that your first attempt spent: {spent}.",
+        *islice(list_unlocks(lead, found), _UNLOCKS),
+    )
+
+
+# The guided Tag Scene: a card that the table sees fill in, and each Lead's next step, asked in private.
 
 FRAME = "frame"
 _BUTTONS = 3

@@ -3,19 +3,17 @@
 from dataclasses import replace
 
 from bot.features.asides.controls import PickAside, pick_aside
-from bot.features.campaign.controls import settings
-from bot.features.crowds.controls import call_for_test
+from bot.features.campaign import controls as campaign_controls
 from bot.features.hand.controls.moves import Move, Moves, get_trait
-from bot.features.hand.views import gm_questions as ask
+from bot.features.hand.views import questions
 from bot.features.hand.views.questions import EVERYONE, ask_for_several, make_text_form
+from bot.features.ids import NewFeature, PostRecap
 from bot.features.notes.controls import load_notes, send_episode_notes
-from bot.features.rolls.views import rolls
+from bot.features.play.controls.crowds import call_for_test
+from bot.features.play.views import rolls
 from bot.features.season.controls import ask_if_summary_is_aside, make_recap_post, read_previously
-from bot.features.season.ids import PostRecap
 from bot.features.season.views import episodes as say_episode
-from bot.features.season.views import recap
-from bot.features.sheets.controls.making import make_feature
-from bot.features.sheets.ids import NewFeature
+from bot.features.sheets.controls import make_feature
 from bot.features.sheets.views import sheets
 from bot.features.signature.views import points as say_points
 from bot.features.table.views.pending import render_waits_on_the_away
@@ -24,7 +22,7 @@ from bot.ui.post import Button
 from engine.actions import access
 from engine.actions.play import crowds, plot, scenes, trouble
 from engine.actions.season import episodes
-from engine.actions.signature import points, wildpool
+from engine.actions.signature import points
 from engine.campaign.story import NoteTopic
 from engine.core import limits
 from engine.core.dice import Die
@@ -37,13 +35,13 @@ async def _test(move: Move) -> None:
     The answer about the opposition is a number to beat, 0 for Trouble, or -8 for Trouble and a d8.
     """
     reply, campaign = move.reply, move.campaign
-    picked = move.choose_one_or_several(ask.ask_whom_to_test(campaign), ask_for_several(campaign, None))
+    picked = move.choose_one_or_several(questions.ask_whom_to_test(campaign), ask_for_several(campaign, None))
     targets = (
         crowds.read_names(campaign, crowds.EVERYONE, await reply.find_absent())
         if picked == [EVERYONE]
         else [*picked]
     )
-    against = move.choose(ask.ask_opposition(campaign))
+    against = move.choose(questions.ask_opposition(campaign))
     vs, extra = str(against) if against > 0 else None, f"d{-against}" if against < 0 else None
     label = move.ask_for_text(make_text_form("A Test", "What is it for?", limits.TEXT))
     await call_for_test(reply, [*targets], vs, label, extra, close=move.tap.close_with("Done."))
@@ -51,7 +49,7 @@ async def _test(move: Move) -> None:
 
 async def _change_trouble(move: Move) -> None:
     """Asks a GM what to do with Trouble, and does it: the answer 0 rolls it, 8 adds a d8, -8 removes one."""
-    reply, size = move.reply, move.choose(ask.ask_about_trouble(move.campaign))
+    reply, size = move.reply, move.choose(questions.ask_about_trouble(move.campaign))
     if size == 0:
         await move.change(lambda c: trouble.roll_alone(c, reply.actor, reply.roll), rolls.render_roll)
     elif size > 0:
@@ -68,9 +66,9 @@ async def _change_trouble(move: Move) -> None:
 
 async def _give_point(move: Move) -> None:
     actor, campaign = move.reply.actor, move.campaign
-    lead = campaign.lead(move.choose(ask.ask_whom_to_give(campaign)))
-    kind = move.choose_unless_alone(ask.ask_which_point(campaign, lead))
-    if kind == ask.PLOT_POINT:
+    lead = campaign.lead(move.choose(questions.ask_whom_to_give(campaign)))
+    kind = move.choose_unless_alone(questions.ask_which_point(campaign, lead))
+    if kind == questions.PLOT_POINT:
         await move.change(lambda c: plot.give_plot(c, actor, lead.id, 1), say_points.render_plot_given)
         return
     currencies = campaign.settings.currencies(lead.side)
@@ -86,7 +84,7 @@ async def _make_feature(move: Move) -> None:
 
 
 async def _shut_down(move: Move) -> None:
-    actor, which = move.reply.actor, ask.ask_what_to_shut_down(move.campaign)
+    actor, which = move.reply.actor, questions.ask_what_to_shut_down(move.campaign)
     lead = move.campaign.lead(move.choose(which))
     trait, lift = get_trait(lead, move.choose(which)), bool(move.choose(which))
     tell = sheets.render_line("has a Trait back in action." if lift else "has a Trait shut down.")
@@ -94,7 +92,7 @@ async def _shut_down(move: Move) -> None:
 
 
 async def _set_standing(move: Move) -> None:
-    actor, whose = move.reply.actor, ask.ask_whose_standing(move.campaign)
+    actor, whose = move.reply.actor, questions.ask_whose_standing(move.campaign)
     lead, heroic = move.choose(whose), bool(move.choose(whose))
     await move.change(
         lambda c: points.set_standing(c, actor, lead, heroic=heroic), say_points.render_standing
@@ -103,13 +101,13 @@ async def _set_standing(move: Move) -> None:
 
 async def _set_heart_points(move: Move) -> None:
     access.require_gm(move.campaign, move.reply.actor, "change how Heart Points work")
-    chosen = list(HeartPoints)[move.choose(ask.ask_about_heart_points(move.campaign))]
-    await settings.change(move.reply, {"heart_points": chosen}, move.tap.close_with("Done."))
+    chosen = list(HeartPoints)[move.choose(questions.ask_about_heart_points(move.campaign))]
+    await campaign_controls.change(move.reply, {"heart_points": chosen}, move.tap.close_with("Done."))
 
 
 async def _open_pool(move: Move) -> None:
     await move.change_and_redraw(
-        lambda c: wildpool.open_pool(c, move.reply.actor),
+        lambda c: points.open_pool(c, move.reply.actor),
         say_points.render_pool_opened,
         lambda c: not c.pool_open,
     )
@@ -121,10 +119,12 @@ async def _close_pool(move: Move) -> None:
     It asks because Close appears just where Open was, and closing ends the open draws.
     """
     if not move.answers:
-        await move.reply.send(ask.ask_to_close_pool(move.campaign, replace(move.tap.control, answers=("1",))))
+        await move.reply.send(
+            questions.ask_to_close_pool(move.campaign, replace(move.tap.control, answers=("1",)))
+        )
         return
     await move.change_and_redraw(
-        lambda c: wildpool.close_pool(c, move.reply.actor),
+        lambda c: points.close_pool(c, move.reply.actor),
         say_points.render_pool_closed,
         lambda c: c.pool_open,
     )
@@ -160,7 +160,7 @@ async def _start_next_scene(move: Move) -> None:
 async def _end_episode(move: Move) -> None:
     actor, episode = move.reply.actor, move.campaign.episode
     move.require_as_shown(not episode.ended)
-    typed = move.tap.fill_in(recap.make_ending_form(episode))
+    typed = move.tap.fill_in(say_episode.make_ending_form(episode))
     saved = await move.change_and_redraw(
         lambda c: episodes.end_episode(c, actor, typed["text"].strip(), typed.get("summary", "").strip()),
         say_episode.render_episode_end,
@@ -178,13 +178,13 @@ async def _start_next_episode(move: Move) -> None:
     access.require_gm(move.campaign, actor, "start an episode")
     move.require_as_shown(episode.ended and move.answers in ([], [episode.id]))
     confirm = replace(move.tap.control, answers=(str(episode.id),))
-    if not move.answers and (question := ask.ask_about_loose_ends(move.campaign, confirm)):
+    if not move.answers and (question := questions.ask_about_loose_ends(move.campaign, confirm)):
         await move.reply.send(question)
         return
     title = move.ask_for_text(make_text_form("The next episode", "Its title", limits.NAME))
     await move.change_and_redraw(
         lambda c: episodes.start_episode(c, actor, title.strip(), force=bool(move.answers)),
-        recap.open_with(await read_previously(move.reply)),
+        say_episode.open_with(await read_previously(move.reply)),
         lambda c: c.episode.ended and c.episode.id == episode.id,
     )
     await send_episode_notes(move.reply)

@@ -3,19 +3,18 @@
 from dataclasses import replace
 
 from bot.features.catching_up.controls import count_unread
-from bot.features.hand.controls import gm_moves, lead_moves, signature_moves
+from bot.features.hand.controls import gm_moves, lead_moves
 from bot.features.hand.controls.moves import Move, Moves
-from bot.features.hand.ids import HandMove, make_play_rows
 from bot.features.hand.views import hand as say
 from bot.features.hand.views.questions import ask_whom_to_play
-from bot.features.history.controls.undo import undo_or_ask
+from bot.features.history.controls import undo_or_ask
+from bot.features.ids import HandMove, Say, make_play_rows
 from bot.features.notes.controls import read_notes_on
 from bot.features.sheets.views.starting import render_ways_to_a_lead
 from bot.features.story.controls import say_by_form
-from bot.features.story.ids import Say
 from bot.features.table.views import board, pending
 from bot.interactions.reply import Reply
-from bot.interactions.routing import Handlers
+from bot.interactions.routing import handles
 from bot.interactions.taps import Tap
 from bot.storage import posted_messages
 from bot.ui.post import Audience, Post
@@ -51,6 +50,7 @@ async def load_hand(reply: Reply, campaign: Campaign, lead: access.LeadRef) -> P
     return say.render_hand(campaign, actor, shown, links, await count_unread(reply, campaign), notes)
 
 
+@handles(HandMove)
 async def make_move(reply: Reply, tap: Tap[HandMove]) -> None:
     from_the_menu = tap.control.move == "more"
     if from_the_menu:
@@ -98,8 +98,6 @@ _MOVES: Moves = {
     "say": _say,
     "narrate": _narrate,
     **lead_moves.MOVES,
-    **signature_moves.MOVES,
+    **lead_moves.SIGNATURE_MOVES,
     **gm_moves.MOVES,
 }
-
-HANDLERS: Handlers = {HandMove: make_move}

@@ -1,28 +1,40 @@
-"""The hand's moves for a character in Smallville."""
+"""The moves in a Lead's hand, in both games."""
 
+import asyncio
 from dataclasses import replace
 
-from bot.features.crowds.views import render_opening
-from bot.features.growth.controls import tag_scenes as guiding
+from bot.features.growth import controls as growth_controls
 from bot.features.growth.views import growth
 from bot.features.hand.controls.moves import Move, Moves, get_trait
 from bot.features.hand.views import questions as ask
-from bot.features.rolls.views.drafts import Purpose
+from bot.features.hand.views.questions import make_text_form
+from bot.features.ids import BuildAction, UseTrigger
+from bot.features.play.controls.triggers import choose_and_use
+from bot.features.play.views.crowds import render_opening
+from bot.features.play.views.drafts import Purpose
 from bot.features.sheets.views import sheets
 from bot.features.sheets.views.editing import render_editor
-from bot.features.signature.views.points import render_plot_spent
-from bot.features.triggers.controls import choose_and_use
-from bot.features.triggers.ids import UseTrigger
-from bot.interactions.taps import Tap
-from bot.storage.offloading import work_on
-from bot.ui.post import Audience
+from bot.features.signature.views import actions as say
+from bot.features.signature.views import ballots
+from bot.features.signature.views.points import render_plot_spent, render_spent
+from bot.interactions.reply import Reply
+from bot.interactions.routing import handles
+from bot.interactions.taps import Stale, Tap
+from bot.ui.post import Audience, Edit
 from engine.actions import access
-from engine.actions.growth import growth_pool
+from engine.actions.growth import drives
 from engine.actions.play import contests, crowds, plot, stress, using
+from engine.actions.play.paying import pays_from_pool
+from engine.actions.signature import actions, points, requests
+from engine.actions.signature.actions import ActionRequest
 from engine.campaign.lead import Lead
+from engine.campaign.state import Campaign
 from engine.core import limits
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
+from engine.signature.complications import Complication, can_turn
+from engine.signature.points import Currency
+from engine.signature.successes import Method, Tech
 
 
 async def _roll(move: Move) -> None:
@@ -49,8 +61,8 @@ async def _aid(move: Move) -> None:
 
 
 async def _interfere(move: Move) -> None:
-    going = contests.get_contest(move.campaign, move.answers[0])
-    await move.build(Purpose.INTERFERE, move.find_lead(besides=going.leads), going.id)
+    contest = contests.get_contest(move.campaign, move.answers[0])
+    await move.build(Purpose.INTERFERE, move.find_lead(besides=contest.leads), contest.id)
 
 
 async def _use(move: Move) -> None:
@@ -119,16 +131,16 @@ async def _buy_effect(move: Move) -> None:
     form = ask.make_text_form(trait.name, "What does the Special Effect do?", limits.TEXT, required=True)
     name = move.ask_for_text(form)
     await move.change(
-        lambda c: growth_pool.buy_effect(c, actor, lead.id, trait.name, name), growth.render_effect_bought
+        lambda c: drives.buy_effect(c, actor, lead.id, trait.name, name), growth.render_effect_bought
     )
 
 
 async def _start_tag_scene(move: Move) -> None:
-    await guiding.start(move.reply, move.tap, move.find_lead(), move.campaign)
+    await growth_controls.start(move.reply, move.tap, move.find_lead(), move.campaign)
 
 
 async def _show_sheet(move: Move) -> None:
-    post = await work_on(move.campaign, sheets.render_sheet, move.campaign, move.find_lead())
+    post = await asyncio.to_thread(sheets.render_sheet, move.campaign, move.find_lead())
     await move.show(replace(post, audience=Audience.CALLER))
 
 
@@ -149,4 +161,98 @@ MOVES: Moves = {
     "effect": _buy_effect,
     "tagscene": _start_tag_scene,
     "sheet": _show_sheet,
+}
+
+
+# The hand's moves for a character in Signature.
+
+
+async def _take_action(move: Move) -> None:
+    """Asks for a Signature action's Trait and opposition, then shows the panel for its other options."""
+    campaign, lead = move.campaign, move.find_lead()
+    trait = move.choose_unless_alone(ask.ask_signature_trait(lead))
+    against, opponent = move.choose(ask.ask_action_opposition(campaign, lead)), 0
+    if against < ask.UNOPPOSED:
+        opponent, against = ask.UNOPPOSED - against, ask.UNOPPOSED
+    draft = BuildAction(campaign.id, lead.id, trait, opponent, against)
+    await move.show(ask.render_action_panel(lead, _read_action(campaign, draft), draft))
+
+
+@handles(BuildAction)
+async def build_action(reply: Reply, tap: Tap[BuildAction]) -> None:
+    draft, campaign = tap.control, await reply.campaign(for_caller=True)
+    lead = access.get_lead_to_change(campaign, reply.actor, draft.lead)
+    if draft.setting:
+        tap.amend(**{draft.setting: int(draft.answers[0])})
+        await reply.update(ask.render_action_panel(lead, _read_action(campaign, draft), tap.control))
+        return
+    declared = _read_action(campaign, draft)
+    await reply.change(
+        lambda c: actions.act(c, reply.actor, lead.id, declared, reply.roll),
+        lambda o: say.render_action(o, reply.actor.id),
+        close=Edit("Done."),
+    )
+
+
+def _read_action(campaign: Campaign, draft: BuildAction) -> ActionRequest:
+    declared = ActionRequest(
+        get_trait(campaign.lead(draft.lead), draft.trait).name,
+        modifier=draft.modifier,
+        tech=(None, Tech.OURS, Tech.THEIRS)[draft.technology],
+        chance=None if draft.chance < 0 else draft.chance,
+    )
+    if not draft.opponent:
+        return replace(declared, against=None if draft.against == ask.UNOPPOSED else draft.against)
+    return replace(declared, opponent=campaign.lead(draft.opponent).name)
+
+
+async def _try_luck(move: Move) -> None:
+    reply, lead = move.reply, move.find_lead()
+    difficulty = move.choose(ask.ask_difficulty())
+    await move.change(
+        lambda c: actions.try_luck(c, reply.actor, lead.id, difficulty, Method.COIN, reply.roll),
+        say.render_luck,
+    )
+
+
+async def _buy_bonus(move: Move) -> None:
+    """Spends the Lead's own points on a bonus or, while the Wild Pool is open, asks for a draw."""
+    reply, lead = move.reply, move.find_lead()
+    count = move.choose(ask.ask_how_many_points(move.campaign, lead))
+    currency, pooled = list(Currency)[int(move.tap.take_answer() or 0)], pays_from_pool(move.campaign, lead)
+    if move.tap.take_answer() != f"{pooled:d}":
+        why = f"That menu is outdated: the Wild Pool is {'open' if pooled else 'closed'} now."
+        raise Stale(why, move.redraw_hand)
+    if not pooled:
+        await move.change(
+            lambda c: points.spend_points(c, reply.actor, lead.id, currency, count),
+            lambda o: render_spent(o, currency.amount(count)),
+        )
+        return
+    why = move.ask_for_text(make_text_form(f"Draw {currency.amount(count)}", "What is it for?", limits.TEXT))
+    await move.change(
+        lambda c: requests.draw(c, reply.actor, lead.id, count, reply.ticket.at, why, currency),
+        lambda o: ballots.render_request(o, reply.obstacles_to_reactions),
+    )
+
+
+async def _ask_for_complication(move: Move) -> None:
+    reply, lead = move.reply, move.find_lead()
+    trait = get_trait(lead, move.choose(ask.ask_trait_to_turn(move.campaign, lead)))
+    if not can_turn(trait):
+        raise Refusal(f"{trait.name} is a Complication already.")
+    kind = list(Currency)[move.choose_unless_alone(ask.ask_which_kind_pays(move.campaign, lead))]
+    typed = move.tap.fill_in(ask.make_complication_form(trait))
+    asked = Complication(trait.name, typed["becomes"], typed["problems"], typed["opportunities"])
+    await move.change(
+        lambda c: requests.complicate(c, reply.actor, lead.id, asked, reply.ticket.at, kind),
+        lambda o: ballots.render_request(o, reply.obstacles_to_reactions),
+    )
+
+
+SIGNATURE_MOVES: Moves = {
+    "action": _take_action,
+    "luck": _try_luck,
+    "draw": _buy_bonus,
+    "complication": _ask_for_complication,
 }

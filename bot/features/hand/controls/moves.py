@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from bot.announcing.announcements import Render
-from bot.features.hand.ids import HandMove
 from bot.features.hand.views.hand import render_hand
 from bot.features.hand.views.questions import SEVERAL, ask_who_acts
-from bot.features.rolls.controls.builder import open_builder
-from bot.features.rolls.views.drafts import PoolDraft, Purpose
+from bot.features.ids import HandMove
+from bot.features.play.controls.builder import open_builder
+from bot.features.play.views.drafts import PoolDraft, Purpose
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Stale, Tap, Unanswered
 from bot.storage.store import Written

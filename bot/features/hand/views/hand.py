@@ -1,36 +1,143 @@
-"""The hand: a private panel with what a Lead, or a GM, can do now."""
+"""A member's hand: the moves that fit the moment, for a Lead or a GM."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from bot.announcing.formats import format_pool
-from bot.features.catching_up.ids import CatchUp
-from bot.features.contests import views as contest_views
-from bot.features.contests.ids import AnswerContest
-from bot.features.crowds.ids import RollInCrowd
-from bot.features.hand.ids import HandMove
-from bot.features.hand.views import moves
-from bot.features.hand.views.moves import Offered
+from bot.announcing.formats import format_pool, format_scene_title
+from bot.features.ids import AnswerContest, CatchUp, Defend, HandMove, RollInCrowd
 from bot.features.notes.views import format_notes
-from bot.features.season.views.episodes import (
-    describe_tag_scene_progress,
-    format_episode_title,
-    format_scene_title,
-)
+from bot.features.play.views import contests
+from bot.features.season.views.episodes import describe_tag_scene_progress, format_episode_title
 from bot.features.sheets.views.sheets import list_holdings
-from bot.features.signature.ids import Defend
 from bot.features.signature.views.points import describe_pool
 from bot.features.table.views.pending import list_waiting_for
-from bot.ui.menus import make_menu
-from bot.ui.post import Audience, Button, Option, Post, Row
+from bot.ui.post import Audience, Button, Option, Post, Row, Style
+from bot.ui.questions import make_menu
 from bot.ui.text import PAGE, cut, lines, plain
 from engine.actions import absence, access, pending
 from engine.actions.access import Actor, is_in_scene
+from engine.actions.growth import tag_scenes
 from engine.actions.play import scenes
+from engine.actions.play.paying import pays_from_pool
 from engine.actions.signature.points import list_fallen
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.campaign.story import GmNote
 from engine.core import names
+from engine.core.traits import HOLDS_EFFECTS, LUCK, Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Offered:
+    """A move as the /play panel offers it.
+
+    `hint` is its description in the menu, and `answers` are carried by its button.
+    """
+
+    label: str
+    move: str
+    hint: str = ""
+    style: Style = "secondary"
+    answers: tuple[str, ...] = ()
+
+
+NARRATE = Offered("Narrate", "narrate", "Tell what happens")
+NOTES = Offered("Notes", "notes", "Private notes, for GMs only")
+
+
+def list_lead_buttons(campaign: Campaign, lead: Lead) -> list[list[Offered]]:
+    """Lists the moves that get buttons on a character's panel now, in a row for each game played."""
+    settings, rows = campaign.settings, []
+    if settings.smallville:
+        due = campaign.episode.ended and not (lead.feature or tag_scenes.is_done(settings, lead))
+        first = Offered("Roll", "roll", style="primary")
+        rows.append([first, Offered("Contest", "contest"), Offered("Aid", "aid"), Offered("Use…", "use")])
+        if due or (lead.scene.id is not None and not tag_scenes.is_done(settings, lead)):
+            rows[0] = [Offered("Tag Scene", "tagscene", style="success"), first]
+    if settings.signature and (lead.of_kind(Kind.SIGNATURE) or not settings.smallville):
+        action = Offered("Action", "action", style="secondary" if settings.smallville else "primary")
+        turning = [] if settings.smallville else [Offered("Complication", "complication")]
+        able = [action, *_offer_luck(lead), _offer_bonus(campaign, lead), *turning]
+        rows.append(able if lead.of_kind(Kind.SIGNATURE) else [Offered("Edit", "edit", style="primary")])
+    rows[0].append(Offered("Say", "say"))
+    return rows
+
+
+def list_gm_buttons(campaign: Campaign, actor: Actor) -> list[Offered]:
+    """Lists the moves that get buttons on a GM's panel now."""
+    settings, episode = campaign.settings, campaign.episode
+    onward = Offered("Next episode", "start") if episode.ended else Offered("End episode", "end")
+    scene = Offered("Next scene", "scene", answers=(str(campaign.scene_at(actor.venue_in(campaign)).number),))
+    if not settings.smallville:
+        return [Offered("Give a point", "give"), _offer_pool(campaign), scene, onward]
+    return [Offered("Test", "test"), Offered("Give a point", "give"), scene, onward]
+
+
+def list_other_moves(campaign: Campaign, actor: Actor, lead: Lead | None) -> list[Offered]:
+    """Lists every move that the member could make, in the order of the menu. Some have a button instead."""
+    smallville = campaign.settings.smallville
+    stressed = smallville and any(each.stress for each in campaign.active)
+    return [
+        *([Offered("Relieve Stress", "relieve", "A friend's, or your own with help")] if stressed else []),
+        *(_list_lead_moves(campaign, lead) if lead else ()),
+        *(_list_gm_moves(campaign, actor) if access.is_gm(campaign, actor) else ()),
+        Offered("The table", "table", "Everyone at a glance, and what waits"),
+        Offered("Undo", "undo", "Names your latest change, and asks"),
+    ]
+
+
+def _list_lead_moves(campaign: Campaign, lead: Lead) -> list[Offered]:
+    settings, moves = campaign.settings, [Offered("Sheet", "sheet"), Offered("Roll", "roll", "Plain dice")]
+    moves.append(Offered("Edit", "edit", "Add, change or remove a Trait"))
+    if settings.smallville:
+        moves += [
+            Offered("Contest", "contest"),
+            Offered("Aid", "aid"),
+            Offered("Use…", "use", "A trigger, a Special Effect or a Useful Detail"),
+            Offered("Spend or pay a Plot Point", "pay", "For anything that has no button of its own"),
+            Offered("Take Stress", "stress", "When the story calls for it, without a roll"),
+        ]
+        if lead.growth and lead.of_kind(*HOLDS_EFFECTS):
+            moves.append(Offered("Buy a Special Effect", "effect", "For your smallest Growth die"))
+        if not lead.feature:
+            moves.append(Offered("Tag Scene", "tagscene", "Settle your Drives, and try to advance"))
+    if settings.signature:
+        moves += [_offer_bonus(campaign, lead), Offered("Complication", "complication", "Turn a Trait")]
+    return moves
+
+
+def _list_gm_moves(campaign: Campaign, actor: Actor) -> list[Offered]:
+    settings, moves = campaign.settings, [Offered("New Feature", "feature", "An opponent, from a few Traits")]
+    if settings.smallville:
+        moves += [
+            Offered("Trouble", "trouble", "Roll it, or add or remove a die"),
+            Offered("Shut down a Trait", "shutdown", "An Ability or Gear, or bring one back"),
+        ]
+    if settings.signature:
+        hint = "Change how they work" if settings.hearts else "Turn them on: for heroes, with +1 for villains"
+        moves += [_offer_pool(campaign), Offered("Heart Points", "hearts", hint)]
+    if settings.hearts:
+        moves.append(Offered("Heroic or not", "standing", "Freezes or frees a hero's Heart Points"))
+    if actor.venue_in(campaign).aside:
+        moves.append(Offered("Share with the table", "share", "Puts an aside into the story for all to read"))
+    return [*moves, NARRATE, NOTES, Offered("Recap", "recap", "The story of the episode so far")]
+
+
+def _offer_luck(lead: Lead) -> list[Offered]:
+    return [Offered("Luck", "luck")] if any(trait.mark in LUCK for trait in lead.traits) else []
+
+
+def _offer_bonus(campaign: Campaign, lead: Lead) -> Offered:
+    return Offered("Draw" if pays_from_pool(campaign, lead) else "Spend", "draw", "Points, for a bonus")
+
+
+def _offer_pool(campaign: Campaign) -> Offered:
+    if campaign.pool_open:
+        return Offered("Close the Wild Pool", "closepool", "Shares out what is left")
+    return Offered("Open the Wild Pool", "openpool", "Pools every Lead's points")
+
+
+# The hand: a private panel with what a Lead, or a GM, can do now.
 
 _ANSWERS, _ROW = 3, 5
 
@@ -51,7 +158,7 @@ def render_hand(
     theirs = [item for item, members in pending.list_awaited_by_item(campaign).items() if actor.id in members]
     settings = campaign.settings
     venue = actor.venue_in(campaign)
-    here = scenes.open_scene(campaign, venue, actor.onlookers.name)[1]
+    here = scenes.open_scene(campaign, venue, actor.readers.name)[1]
     scene = f" · {format_scene_title(here)}" if settings.smallville or here.title else ""
     scene += " (an aside)" if venue.aside else ""
     fallen = [each.name for each in list_fallen(campaign)]
@@ -89,12 +196,12 @@ def _make_answer_buttons(campaign: Campaign, actor: Actor, theirs: list[int]) ->
     here = {
         each.id
         for each in campaign.conflicts
-        if each.id in theirs and is_in_scene(campaign, actor.onlookers, each)
+        if each.id in theirs and is_in_scene(campaign, actor.readers, each)
     }
     open_ = [each for each in campaign.contests if each.id in here and each.under_way and not each.test]
     buttons = (
         Button(
-            f"Answer {contest_views.get_side_name(campaign, each.last)}",
+            f"Answer {contests.get_side_name(campaign, each.last)}",
             AnswerContest(campaign.id, each.id, each.turn),
             "success",
         )
@@ -114,16 +221,16 @@ def _make_answer_buttons(campaign: Campaign, actor: Actor, theirs: list[int]) ->
 def _make_move_rows(campaign: Campaign, actor: Actor, lead: Lead | None) -> list[Row]:
     """Makes the /play panel's rows of buttons, and a menu of the moves that have no button."""
     is_gm, mine = access.is_gm(campaign, actor), lead.id if lead else 0
-    shown = moves.list_lead_buttons(campaign, lead) if lead else []
+    shown = list_lead_buttons(campaign, lead) if lead else []
     if is_gm:
-        shown.append(moves.list_gm_buttons(campaign, actor))
-        shown += [] if lead else [[moves.NARRATE, moves.NOTES]]
+        shown.append(list_gm_buttons(campaign, actor))
+        shown += [] if lead else [[NARRATE, NOTES]]
     if any(each != lead for each in access.list_played_by(campaign, actor)) or (is_gm and lead):
         if len(shown[-1]) == _ROW:
             shown.append([])
         shown[-1].append(Offered("Play as…", "switch"))
     with_buttons = {each.move for row in shown for each in row}
-    others = [each for each in moves.list_other_moves(campaign, actor, lead) if each.move not in with_buttons]
+    others = [each for each in list_other_moves(campaign, actor, lead) if each.move not in with_buttons]
     options = [Option(each.label, each.move, each.hint or None) for each in others]
 
     def make_button(each: Offered) -> Button:

@@ -1,17 +1,30 @@
-"""What the hand asks before a character's move: each question with its legal answers."""
+"""The questions that the moves in a hand ask."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from bot.announcing.formats import format_stress
-from bot.ui.post import Form, FormField, Option
-from bot.ui.questions import FollowUp
-from bot.ui.text import bold, plain
+from bot.announcing.formats import format_pool, format_stress
+from bot.features.ids import BuildAction
+from bot.features.season.views.episodes import describe_tag_scene_progress, format_episode_title
+from bot.features.table.views.pending import describe_waits
+from bot.ui.controls import Control
+from bot.ui.post import Audience, Button, Form, FormField, Menu, Option, Post
+from bot.ui.questions import FollowUp, ask_to_confirm
+from bot.ui.text import PAGE, bold, bullets, cut, format_count, lines, plain
 from engine.actions import access
 from engine.actions.access import Actor
+from engine.actions.growth import tag_scenes
+from engine.actions.play.paying import pays_from_pool
+from engine.actions.signature import points
+from engine.actions.signature.actions import ActionRequest
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
+from engine.core import limits
 from engine.core.dice import Die
-from engine.core.traits import HOLDS_EFFECTS, Trait
+from engine.core.traits import HOLDS_EFFECTS, LUCK, Kind, Trait
+from engine.signature.complications import COST, can_turn
+from engine.signature.points import Currency, HeartPoints, Side
+from engine.signature.successes import DIFFICULTIES
 from engine.smallville import trouble
 from engine.smallville.stress import Stress
 
@@ -122,3 +135,234 @@ def offer_leads(leads: Sequence[Lead]) -> list[Option]:
 
 def offer_traits(traits: Sequence[Trait]) -> list[Option]:
     return [Option(f"{trait.name} {trait.rated}", str(trait.id)) for trait in traits]
+
+
+# What the hand asks before a GM's move.
+
+PLOT_POINT = -1
+_NUMBERS = range(2, 21)
+
+
+def ask_whom_to_test(campaign: Campaign) -> FollowUp:
+    able = offer_leads(list_able_leads(campaign, None))
+    everyone = [Option("Everyone", str(EVERYONE), "All the Leads")] if campaign.cast[1:] else []
+    several = [Option("Several…", str(SEVERAL))] if able[2:] else []
+    return FollowUp(
+        "Who is tested?",
+        [*everyone, *able, *several],
+        "There is nobody to test yet. /lead create makes a Lead.",
+    )
+
+
+def ask_opposition(campaign: Campaign) -> FollowUp:
+    options = [Option(trouble.NAME, "0", f"Rolls {format_pool(campaign.trouble)}")]
+    options += [Option(f"Trouble and a {die}", str(-die)) for die in Die]
+    return FollowUp("What is the Test against?", [*options, *(Option(str(n), str(n)) for n in _NUMBERS)])
+
+
+def ask_about_trouble(campaign: Campaign) -> FollowUp:
+    options = [Option("Roll Trouble", "0", "Sets a number to beat")]
+    options += [Option(f"Add a {die}", str(die.value)) for die in Die]
+    options += [Option(f"Remove a {die}", str(-die)) for die in sorted(set(campaign.trouble))]
+    return add_context(f"Trouble: {format_pool(campaign.trouble)}.", "What do you do with it?", options)
+
+
+def ask_whom_to_give(campaign: Campaign) -> FollowUp:
+    return FollowUp(
+        "Who gets a point?", offer_leads(campaign.cast), "There is no Lead yet to give a point to."
+    )
+
+
+def ask_which_point(campaign: Campaign, lead: Lead) -> FollowUp:
+    """Asks which kind of point to give.
+
+    The answer is `PLOT_POINT`, or an index into the Lead's currencies.
+    """
+    settings = campaign.settings
+    currencies = settings.currencies(lead.side) if settings.signature else ()
+    options = [Option("1 Plot Point", str(PLOT_POINT))] if settings.smallville else []
+    options += [Option(each.amount(1), str(at)) for at, each in enumerate(currencies)]
+    return FollowUp(f"What does {lead.name} get?", options)
+
+
+def ask_what_to_shut_down(campaign: Campaign) -> FollowUp:
+    """Asks for a Trait to shut down or bring back. The answer is "lead id.trait id.1 to bring it back"."""
+    options = [
+        Option(
+            f"{lead.name}: {trait.name}",
+            f"{lead.id}.{trait.id}.{int(trait.out_of_action)}",
+            "Shut down now: this brings it back" if trait.out_of_action else None,
+        )
+        for lead in campaign.active
+        for trait in lead.of_kind(*HOLDS_EFFECTS)
+    ]
+    return FollowUp("Which Trait is shut down?", options, "Nobody has an Ability or Gear.")
+
+
+def ask_about_heart_points(campaign: Campaign) -> FollowUp:
+    """Asks how Heart Points are to work. The answer is an index into `HeartPoints`."""
+    labels = {
+        HeartPoints.OFF: "No Heart Points",
+        HeartPoints.EXTRA: "As well as Wild Points",
+        HeartPoints.INSTEAD: "Instead of Wild Points",
+    }
+    others = ((at, each) for at, each in enumerate(HeartPoints) if each is not campaign.settings.heart_points)
+    context = (
+        "Heroes spend Heart Points only while they act selflessly. Villains get +1 to their Signature Trait."
+    )
+    return add_context(context, "Do heroes get them?", [Option(labels[each], str(at)) for at, each in others])
+
+
+def ask_whose_standing(campaign: Campaign) -> FollowUp:
+    """Asks which hero becomes, or stops being, heroic. The answer is their id, a dot, and 1 for heroic."""
+    options = [
+        Option(
+            f"{lead.name} is {'no longer heroic' if lead.heroic else 'heroic again'}",
+            f"{lead.id}.{int(not lead.heroic)}",
+        )
+        for lead in campaign.cast
+        if lead.side is Side.HERO
+    ]
+    return FollowUp("Whose standing changes?", options, "There is no hero in this campaign.")
+
+
+def ask_to_close_pool(campaign: Campaign, confirm: Control) -> Post:
+    draws = sum(each.complication is None for each in campaign.requests)
+    ending = f" That ends {format_count(draws, 'open draw')}." if draws else ""
+    return ask_to_confirm(f"Close the Wild Pool, and share out what is left?{ending}", confirm)
+
+
+def ask_about_loose_ends(campaign: Campaign, confirm: Control) -> Post | None:
+    """Lists what a new episode would cut short, and asks to confirm. None if nothing is open."""
+    waits, settings = describe_waits(campaign), campaign.settings
+    ending = [waits[each.id] for each in campaign.conflicts if each.id in waits]
+    ending += [
+        f"{plain(lead.name)}'s Tag Scene: still {describe_tag_scene_progress(campaign, lead)}"
+        for lead in (campaign.cast if settings.smallville else ())
+        if not tag_scenes.is_done(settings, lead)
+    ]
+    votes = [waits[each.id] for each in campaign.requests]
+    if not (ending or votes):
+        return None
+    listed = lines(
+        "The next episode would end these:" if ending else "",
+        *bullets(ending),
+        "These would stay open:" if votes else "",
+        *bullets(votes),
+    )
+    return ask_to_confirm(
+        lines(cut(listed, PAGE - 200), f"Leave {format_episode_title(campaign)} anyway?"), confirm
+    )
+
+
+# What the hand asks before a move in Signature, and the panel on which an action is put together.
+
+UNOPPOSED = -1
+_MOST_SUCCESSES, _LARGEST_MODIFIER = 20, 10
+_TECHNOLOGY = ("Technology is even", "Our technology doubles", "Their technology doubles")
+
+
+def ask_signature_trait(lead: Lead) -> FollowUp:
+    missing = f"{lead.name} has no Trait to act with. Tap Edit in your hand to add one."
+    return FollowUp(
+        f"With which of {lead.name}'s Traits?", offer_traits(lead.of_kind(Kind.SIGNATURE)), missing
+    )
+
+
+def ask_action_opposition(campaign: Campaign, lead: Lead) -> FollowUp:
+    """Asks what opposes an action.
+
+    The answer is a number of Successes, -1 for nothing, or -1 minus a Lead's id.
+    """
+    others = (
+        each
+        for each in campaign.active
+        if each.id != lead.id
+        and (each.of_kind(Kind.SIGNATURE) or not campaign.settings.smallville or each.is_name_only)
+    )
+    options = [Option("Unopposed", str(UNOPPOSED))]
+    options += [
+        Option(each.name, str(UNOPPOSED - each.id), "Hidden" if each.hidden else None) for each in others
+    ]
+    options += [Option(str(n), str(n)) for n in range(1, _MOST_SUCCESSES + 1)]
+    return FollowUp("Against whom, or how many Successes?", options)
+
+
+def render_action_panel(lead: Lead, declared: ActionRequest, draft: BuildAction) -> Post:
+    """Draws a Signature action's panel: menus for Modifier, technology and Luck, and a button to take it."""
+
+    def make_menu(field: str, labels: dict[int, str]) -> Menu:
+        options = (Option(label, str(at), chosen=at == getattr(draft, field)) for at, label in labels.items())
+        return Menu(field.capitalize(), replace(draft, setting=field, answers=()), tuple(options))
+
+    sizes = range(_LARGEST_MODIFIER, -_LARGEST_MODIFIER - 1, -1)
+    menus = [make_menu("modifier", {n: f"Modifier {n:+}" if n else "No Modifier" for n in sizes})]
+    opposed = declared.opponent or declared.against is not None
+    menus.append(make_menu("technology", dict(enumerate(_TECHNOLOGY if opposed else _TECHNOLOGY[:2]))))
+    if any(trait.mark in LUCK for trait in lead.traits):
+        chances = {at: f"Chance: {meaning}" for at, meaning in enumerate(DIFFICULTIES)}
+        menus.append(make_menu("chance", {-1: "Chance plays no part", **chances}))
+    theirs = f"{declared.opponent}, who will pick their own Trait" if declared.opponent else declared.against
+    text = f"{bold(lead.name)} acts with {plain(declared.trait)}"
+    text += f", against {plain(str(theirs))}." if opposed else ", unopposed."
+    text += f" The held bonus of +{lead.bonus} is added." if lead.bonus else ""
+    if lead.hidden and declared.opponent:
+        text += f" Those here will learn {plain(lead.name)}'s name, and see this Trait."
+    act = Button("Take the action", replace(draft, setting="", answers=()), "primary")
+    return Post(text, (*menus, (act,)), audience=Audience.CALLER)
+
+
+def ask_difficulty() -> FollowUp:
+    options = [
+        Option(meaning.capitalize(), str(at), f"Difficulty {at}") for at, meaning in enumerate(DIFFICULTIES)
+    ]
+    return FollowUp("How much of it is luck?", options)
+
+
+def ask_how_many_points(campaign: Campaign, lead: Lead) -> FollowUp:
+    """Asks how many points to spend on a bonus.
+
+    The answer is that number, the currency's index, and 1 if they come from the pool, with dots between.
+    """
+    pooled = pays_from_pool(campaign, lead)
+    context = (
+        "The other Players vote on a draw." if pooled else "These are your own points, so there is no vote."
+    )
+    options = [
+        Option(f"{currency.amount(n)}, for +{n}", f"{n}.{list(Currency).index(currency)}.{pooled:d}")
+        for currency, n in points.list_purchases(campaign, lead)
+    ]
+    full = f"{lead.name} already holds +{lead.bonus}, the most for one action. Use that first."
+    missing = full if points.count_spendable(campaign, lead) else _explain_no_points(campaign, lead)
+    return replace(add_context(context, "How many points?", options), if_empty=missing)
+
+
+def ask_which_kind_pays(campaign: Campaign, lead: Lead) -> FollowUp:
+    """Asks which kind of point pays for a Complication. The answer is the currency's index."""
+    where = "in the pool" if pays_from_pool(campaign, lead) else "to spend"
+    options = [
+        Option(kind.amount(COST), str(list(Currency).index(kind)), f"{has} {where}")
+        for kind, has in points.count_spendable(campaign, lead).items()
+    ]
+    return FollowUp("Pay with which point?", options, _explain_no_points(campaign, lead))
+
+
+def _explain_no_points(campaign: Campaign, lead: Lead) -> str:
+    frozen = " Their Heart Points are frozen." if lead in points.list_fallen(campaign) else ""
+    return f"{lead.name} has no point to spend.{frozen} A GM can give one."
+
+
+def ask_trait_to_turn(campaign: Campaign, lead: Lead) -> FollowUp:
+    able = [trait for trait in lead.traits if can_turn(trait) and campaign.settings.plays(trait.kind)]
+    return FollowUp(
+        "Which Trait becomes a Complication?", offer_traits(able), f"{lead.name} has no Trait to turn."
+    )
+
+
+def make_complication_form(trait: Trait) -> Form:
+    fields = (
+        FormField("becomes", "Its new name", limits.NAME),
+        FormField("problems", "The problems that it brings", limits.TEXT, paragraph=True),
+        FormField("opportunities", "The opportunities that it opens", limits.TEXT, paragraph=True),
+    )
+    return Form(f"Turn {trait.name}", fields)

@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from bot.announcing.live import draws_live
-from bot.features.hand.ids import make_play_rows
-from bot.features.pathways.ids import BeginPathways, JoinPathways, MyTurn
+from bot.features.ids import BeginPathways, JoinPathways, MyTurn, make_play_rows
 from bot.features.sheets.views.sheets import describe_lead_in_use
 from bot.ui.post import Button, LiveMessage, News, Post, Rows
 from bot.ui.text import bold, bullets, lines, mention, mentions, plain

@@ -1,29 +1,32 @@
-"""A player's own question in Pathways, with its buttons and forms, and what is said of the answer."""
+"""Each question of Pathways, and what its answer gave."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.features.map.views.map import format_arrow
-from bot.features.pathways.ids import PathwaysAnswer
+from bot.features.ids import PathwaysAnswer
+from bot.features.map.views import format_arrow
 from bot.features.pathways.views.board import format_stage_title, make_turn_rows
-from bot.features.pathways.views.grants import WILD_KEY, describe_grant, summarise_grants
+from bot.features.sheets.views.editing import EXAMPLES, make_text_field
 from bot.ui.controls import make_letter_token
-from bot.ui.menus import make_menu
 from bot.ui.post import Audience, Button, Form, FormField, News, Option, Post, Row
-from bot.ui.questions import FollowUp
+from bot.ui.questions import FollowUp, make_menu
 from bot.ui.text import bold, bullets, cut, lines, plain
 from engine.actions.outcome import Outcome
 from engine.actions.pathways.answers import QuestionAnswered, can_go_back
-from engine.actions.pathways.blanks import Blank, Part, list_blanks
-from engine.actions.pathways.chart import Path
+from engine.actions.pathways.chart import ASSETS, WILD, Grant, Path
 from engine.actions.pathways.questions import (
     FINISH,
     MOVE_ON,
     AnswerOption,
+    Blank,
     PathwaysQuestion,
     QuestionKind,
     find_question,
     get_chart,
     get_grants,
+    list_blanks,
+    list_granted_values,
 )
 from engine.actions.pathways.stages import explain_not_asked, is_blank
 from engine.campaign.lead import Lead
@@ -33,21 +36,55 @@ from engine.campaign.state import Campaign
 from engine.campaign.walk import Taken
 from engine.core import limits, names
 from engine.core.dice import step_rating
-from engine.core.traits import Trait, spell_rating
+from engine.core.traits import RESOURCES, Kind, Trait, spell_rating
+
+WILD_KEY = "Each is one step up, or a new Trait at d4. Wild steps up a Relationship, Asset or Resource."
+
+
+def describe_grant(campaign: Campaign, grant: Grant) -> str:
+    """Words one grant in full, as in "take a new Ability, or step up any Heritage"."""
+    kinds = ["Relationship", "Asset", "Resource"] if grant == WILD else [kind.label for kind in grant.up]
+    raised, new = _name_values(campaign, grant), _name_new(grant.new, grant.first)
+    if kinds:
+        raised.append(f"any {names.join(kinds, 'or')}")
+    ways = (("take a", new), ("step up", raised))
+    return ", or ".join(f"{verb} {names.join(what, 'or')}" for verb, what in ways if what)
+
+
+def summarise_grants(campaign: Campaign, grants: Sequence[Grant]) -> str:
+    """Words a path's grants briefly, as in "Duty/Power ×2 · new Distinction · Resource · wild"."""
+    counts = Counter(_summarise(campaign, grant) for grant in grants)
+    return " · ".join(words if count == 1 else f"{words} ×{count}" for words, count in counts.items())
+
+
+def _summarise(campaign: Campaign, grant: Grant) -> str:
+    if grant == WILD:
+        return "wild"
+    if grant == Grant(up=RESOURCES):
+        return "Resource"
+    # A Heritage goes without saying wherever a Distinction steps up.
+    up = [kind for kind in grant.up if kind is not Kind.HERITAGE or Kind.DISTINCTION not in grant.up]
+    raised = (
+        f"raise {kind.label}" if kind in ASSETS and kind not in grant.new else kind.label for kind in up
+    )
+    new = _name_new([kind for kind in grant.new if kind not in up], grant.first)
+    return "/".join([*_name_values(campaign, grant), *raised, *new])
+
+
+def _name_values(campaign: Campaign, grant: Grant) -> list[str]:
+    return [plain(value) for value in list_granted_values(campaign, grant)]
+
+
+def _name_new(new: Sequence[Kind], first: Sequence[Kind]) -> list[str]:
+    return [*(f"new {kind.label}" for kind in new), *(f"first {kind.label}" for kind in first)]
+
+
+# A player's own question in Pathways, with its buttons and forms, and what is said of the answer.
 
 WRITE, BACK = "write", "back"
 """What the Write and Back buttons carry in place of an answer's token."""
 NEW_LEAD, STAY_OUT = "new", "out"
 """The answers to "How will you join?" other than the id of an existing Lead."""
-_EXAMPLES = {
-    Part.STATEMENT: "I never walk away from a promise.",
-    Part.SPECIALTIES: "Repairs, Gossip",
-    Part.EFFECT: "Light up a whole room",
-    Part.LIMIT: "Fails in the cold",
-    Part.D4_TRIGGER: "Earn a Plot Point when you Choose to speak out of turn.",
-    Part.D8_TRIGGER: "Add a d6 to Trouble to Reroll a die in a crowd.",
-    Part.D12_TRIGGER: "Spend a Plot Point to Reveal that you planned for this.",
-}
 _BUTTONS, _ROW, _FIELDS = 15, 5, 5
 
 
@@ -129,12 +166,6 @@ def make_blanks_form(asked: PathwaysQuestion) -> Form:
         if isinstance(each.subject, Blank)
     )
     return Form("Leave blank what can wait", tuple(fields))
-
-
-def make_text_field(name: str, label: str, part: Part | None, text: str = "") -> FormField:
-    """Makes the field for a statement, a trigger or other words of a Trait, with an example of that part."""
-    example = f"Such as: {_EXAMPLES[part]}" if part else ""
-    return FormField(name, label, limits.TEXT, text, example, required=False, paragraph=True)
 
 
 def render_answer(outcome: Outcome[QuestionAnswered]) -> News:
@@ -223,7 +254,7 @@ def _describe_blanks(lead: Lead, asked: PathwaysQuestion) -> str:
     if not open_:
         return lines(f"Left blank for now: {listed}.", f"{later} **Finish** shows the sheet to the table.")
     parts = dict.fromkeys(blank.part for blank in open_)
-    examples = (f"-# {part[0].upper()}{part[1:]}, such as: {_EXAMPLES[part]}" for part in parts)
+    examples = (f"-# {part[0].upper()}{part[1:]}, such as: {EXAMPLES[part]}" for part in parts)
     return lines(f"Still blank: {cut(listed, 600)}.", *examples, f"Tap **Write**. {later}")
 
 

@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-from bot.announcing.triggers import describe_trigger
-from bot.features.pathways.views.steps import make_text_field
+from bot.announcing.formats import describe_trigger
+from bot.features.ids import EditSheet, SetMeaning, TakeReadyMade, make_token
 from bot.features.sheets.cast import read_ready_made
-from bot.features.sheets.ids import EditSheet, TakeReadyMade
 from bot.features.sheets.views.sheets import format_trait
-from bot.features.triggers.ids import SetMeaning, make_token
 from bot.ui.controls import make_letter_token
-from bot.ui.menus import make_menu
 from bot.ui.post import Audience, Button, Form, FormField, Option, Post, Row, Style
+from bot.ui.questions import make_menu
 from bot.ui.text import PAGE, bold, cut, lines, plain, size
-from engine.actions.pathways.blanks import UNLOCKS, Part
+from engine.actions.pathways.questions import UNLOCKS, Part
 from engine.actions.sheets import notes, ready_made
 from engine.actions.sheets.traits import CLEAR
 from engine.campaign.lead import Lead
@@ -231,3 +229,20 @@ def _label_mark(mark: Mark) -> str:
 
 def _split_rows(buttons: list[Button]) -> list[Row]:
     return [tuple(buttons[at : at + _ROW]) for at in range(0, len(buttons), _ROW)]
+
+
+def make_text_field(name: str, label: str, part: Part | None, text: str = "") -> FormField:
+    """Makes the field for a statement, a trigger or other words of a Trait, with an example of that part."""
+    example = f"Such as: {EXAMPLES[part]}" if part else ""
+    return FormField(name, label, limits.TEXT, text, example, required=False, paragraph=True)
+
+
+EXAMPLES = {
+    Part.STATEMENT: "I never walk away from a promise.",
+    Part.SPECIALTIES: "Repairs, Gossip",
+    Part.EFFECT: "Light up a whole room",
+    Part.LIMIT: "Fails in the cold",
+    Part.D4_TRIGGER: "Earn a Plot Point when you Choose to speak out of turn.",
+    Part.D8_TRIGGER: "Add a d6 to Trouble to Reroll a die in a crowd.",
+    Part.D12_TRIGGER: "Spend a Plot Point to Reveal that you planned for this.",
+}

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.announcing.differences import list_differences
-from bot.features.sheets.ids import AnswerSheetQuestion, ConfirmSheet, TurnSheetQuestions
+from bot.features.ids import AnswerSheetQuestion, ConfirmSheet, TurnSheetQuestions
 from bot.features.sheets.views.sheets import describe_joining, format_sheet, make_lead_rows
 from bot.ui.controls import Control
-from bot.ui.menus import MENU
 from bot.ui.post import Audience, Button, Form, FormField, Menu, News, Option, Post
-from bot.ui.questions import Cancel
+from bot.ui.questions import MENU, Cancel
 from bot.ui.text import PAGE, bold, bullets, cut, lines, plain, quote, size, split_pages
 from engine.actions.outcome import Outcome
 from engine.actions.sheets.leads import Preview, SheetImported

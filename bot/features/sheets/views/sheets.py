@@ -1,23 +1,18 @@
-"""A sheet, and what is said when one is made or corrected."""
+"""A sheet, for a Lead or a minor Feature, and what is said when one changes."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.announcing.formats import (
-    format_aid,
-    format_pool,
-    format_rating,
-    format_scene_gains,
-    format_stress,
-)
-from bot.features.hand.ids import make_play_rows
-from bot.features.sheets.ids import make_edit_button
-from bot.ui.paging import PagedView, paginate
-from bot.ui.post import Audience, File, News, Post, Rows
+from bot.announcing.formats import format_aid, format_pool, format_rating, format_scene_gains, format_stress
+from bot.features.ids import make_edit_button, make_play_rows
+from bot.ui.post import Audience, File, Form, FormField, News, Post, Rows
+from bot.ui.questions import PagedView, paginate
 from bot.ui.text import bold, bullets, lines, make_file_name, mention, plain
 from engine.actions.outcome import Outcome
-from engine.campaign.lead import Lead
+from engine.campaign.lead import Lead, make_blank_value
+from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign
+from engine.core import limits
 from engine.core.dice import Die
 from engine.core.traits import Kind, Mark, Trait
 from engine.signature.points import Side
@@ -169,3 +164,56 @@ def format_trait(campaign: Campaign, lead: Lead, trait: Trait) -> str:
         *(_format_note(trait, note, dice.get(note)) for note in trait.notes),
     ]
     return lines(head + (f": *{plain(trait.text)}*" if trait.text else ""), *bullets(below))
+
+
+# A Minor Feature: its form, and what is said when one is made.
+
+
+def make_feature_form(settings: Settings) -> Form:
+    """Makes the form for a Minor Feature. A Signature-only campaign has no Depth, so it requires Traits."""
+    example = "Duty d10, Watchful d8" if settings.smallville else "Riot Armour 3, Baton 2"
+    villain = FormField(
+        "villain", "A villain, with +1 to their first Trait", 0, required=False, checkbox=True
+    )
+    fields = (
+        FormField("name", "Name", limits.NAME, placeholder="Night Watchman"),
+        *(
+            [FormField("depth", "Depth", 10, default="2d6", required=not settings.signature)]
+            if settings.smallville
+            else []
+        ),
+        FormField(
+            "traits",
+            "Traits, with commas between",
+            1000,
+            placeholder=example,
+            required=not settings.smallville,
+        ),
+        FormField("hidden", "Hidden from the players", 0, required=False, checkbox=True),
+        *([villain] if settings.signature else []),
+    )
+    return Form("New Feature", fields)
+
+
+def render_minor_created(outcome: Outcome[Lead]) -> News:
+    """Announces a Minor Feature, listing the kind that the bot guessed for each of its Traits."""
+    lead = outcome.report
+    given = [trait for trait in lead.traits if lead.depth or trait != make_blank_value(trait.name)]
+    each = [
+        f"{plain(trait.name)} {format_rating(trait)}"
+        + ("" if trait.kind is Kind.SIGNATURE else f": {trait.kind.label}")
+        for trait in given
+    ]
+    depth = [f"Depth 2{lead.depth}: a die for each of the Value and Relationship that a pool lacks"]
+    is_guessed = any(trait.kind not in (Kind.VALUE, Kind.SIGNATURE) for trait in given)
+    return News(
+        Post(
+            lines(
+                describe_joining(outcome.campaign, lead),
+                *bullets((depth if lead.depth else []) + each),
+                describe_villain(outcome.campaign, lead),
+            )
+        ),
+        "-# For another kind, `/undo` and put it in brackets: `Torch d6 (Gear)`." if is_guessed else "",
+        about=lead.id,
+    )

@@ -1,8 +1,7 @@
 """The ways to a first Lead, and the ready-made ones."""
 
-from bot.features.pathways.ids import EnterPathways
+from bot.features.ids import EnterPathways, NewLead, PasteSheet, TakeReadyMade
 from bot.features.sheets.cast import PITCHES, read_ready_made
-from bot.features.sheets.ids import NewLead, PasteSheet, TakeReadyMade
 from bot.features.sheets.views.sheets import describe_joining, format_trait, make_lead_rows
 from bot.ui.post import Audience, Button, Form, FormField, News, Post
 from bot.ui.text import bold, bullets, lines, small

@@ -3,9 +3,7 @@
 from dataclasses import replace
 
 from bot.announcing.live import draws_live
-from bot.features.hand.ids import HandMove
-from bot.features.sheets.ids import make_edit_button
-from bot.features.signature.ids import AddBonus, CallOffAction, Defend, Wound
+from bot.features.ids import AddBonus, CallOffAction, Defend, HandMove, Wound, make_edit_button
 from bot.ui.post import Button, Form, FormField, LiveMessage, News, Option, Post
 from bot.ui.questions import FollowUp
 from bot.ui.text import attach, bold, format_count, lines, mention, mentions, plain, small
@@ -19,9 +17,8 @@ from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
 from engine.core import limits, names
 from engine.core.traits import Kind
-from engine.signature.luck import Luck
 from engine.signature.points import Currency
-from engine.signature.successes import Action, Clash, Strength, Tech
+from engine.signature.successes import Action, Clash, Luck, Strength, Tech
 
 _ROOM_TO_EDIT = 4000
 _NO_SHEET = "The opposition"

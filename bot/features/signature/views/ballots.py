@@ -3,19 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from bot.announcing.live import Caption, captions_any_change, draws_live
-from bot.features.signature.ids import ApproveRequest, RejectRequest, WithdrawRequest
+from bot.features.ids import ApproveRequest, RejectRequest, WithdrawRequest
 from bot.storage.posted_messages import PostedMessage
 from bot.ui.post import Button, Edit, Form, FormField, LiveMessage, News, Post
-from bot.ui.text import (
-    MENTIONS,
-    bold,
-    format_time,
-    lines,
-    mention,
-    mentions,
-    plain,
-    quote,
-)
+from bot.ui.text import MENTIONS, bold, format_time, lines, mention, mentions, plain, quote
 from engine.actions.outcome import Outcome
 from engine.actions.signature import requests
 from engine.campaign.requests import Decision, Request, Verdict

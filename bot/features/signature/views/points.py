@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from bot.announcing.live import draws_live
+from bot.features.ids import MarkBonusUsed
 from bot.features.sheets.views.sheets import render_line
-from bot.features.signature.ids import MarkBonusUsed
 from bot.ui.post import Button, LiveMessage, News, Post
 from bot.ui.text import bold, format_count, lines, plain
 from engine.actions.outcome import Outcome
 from engine.actions.play.plot import PlotMoved
-from engine.actions.signature.wildpool import has_pool_share
+from engine.actions.signature.points import has_pool_share
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.signature.points import Currency

@@ -2,18 +2,14 @@
 
 from dataclasses import replace
 
-from bot.announcing.formats import format_pool
-from bot.features.hand.ids import make_play_rows
-from bot.features.season.views.episodes import (
-    describe_tag_scene_progress,
-    format_episode_title,
-    format_scene_title,
-)
+from bot.announcing.formats import format_pool, format_scene_title
+from bot.features.ids import make_play_rows
+from bot.features.season.views.episodes import describe_tag_scene_progress, format_episode_title
 from bot.features.sheets.views.sheets import describe_player, list_holdings
 from bot.features.signature.views.points import describe_pool
 from bot.features.table.views.pending import describe_waits
-from bot.ui.paging import PagedView, paginate
 from bot.ui.post import Audience, Post
+from bot.ui.questions import PagedView, paginate
 from bot.ui.text import bold, bullets, lines, mention, plain, split_pages
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game

@@ -4,9 +4,9 @@ import re
 from enum import StrEnum
 
 from bot.features.games import is_played
-from bot.features.table.ids import HelpTopic
-from bot.ui.menus import make_menu
+from bot.features.ids import HelpTopic
 from bot.ui.post import Audience, Option, Post
+from bot.ui.questions import make_menu
 from bot.ui.text import bullets, lines
 from engine.campaign.settings import Game
 

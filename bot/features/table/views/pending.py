@@ -1,32 +1,30 @@
-"""What waits for someone: votes, approvals, Contests and step-back offers."""
+"""What waits for an answer, reminders of it, and going on without someone."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
+from bot.announcing.formats import name_scene
 from bot.announcing.live import find_item_id
-from bot.features.catching_up.ids import CatchUp
-from bot.features.contests import views as contest_views
-from bot.features.contests.ids import AnswerContest
-from bot.features.crowds import views as crowd_views
-from bot.features.crowds.ids import RollInCrowd
+from bot.features.ids import AnswerContest, CallOffAnywhere, CatchUp, Defend, GoOnWithout, RollInCrowd
 from bot.features.pathways.views import board
-from bot.features.season.views.episodes import format_scene_title
-from bot.features.signature.ids import Defend
+from bot.features.play.views import contests, crowds
 from bot.features.signature.views import ballots
-from bot.features.signature.views.actions import name_action
-from bot.features.table.ids import CallOffAnywhere, GoOnWithout
+from bot.features.signature.views.actions import name_action, render_action_ended
 from bot.storage.posted_messages import PostedMessage
-from bot.ui.paging import PagedView, paginate
-from bot.ui.post import Audience, Button, Option, Post, Rows
-from bot.ui.questions import FollowUp
-from bot.ui.text import MENTIONS, PAGE, bullets, cut, lines, mentions, plain, strip_markup
+from bot.ui.post import Audience, Button, News, Option, Post, Rows
+from bot.ui.questions import FollowUp, PagedView, paginate
+from bot.ui.text import MENTIONS, PAGE, bold, bullets, cut, lines, mention, mentions, plain, strip_markup
 from engine.actions import absence
 from engine.actions.outcome import Outcome
 from engine.actions.pending import list_awaited_by_item, list_defenders, list_present_for
+from engine.actions.play.contests import ContestClosed
+from engine.actions.play.stress import StressTaken
 from engine.actions.visibility.asides import list_waiting
+from engine.campaign.lead import Lead
 from engine.campaign.requests import Request
 from engine.campaign.scene import Offer
 from engine.campaign.state import Campaign, Item, by_id
+from engine.campaign.story import Cue
 from engine.core.rooms import Venue
 from engine.signature.successes import Clash
 from engine.smallville.contests import Contest
@@ -44,9 +42,9 @@ def describe_waits(campaign: Campaign) -> dict[int, str]:
             f"Request #{request.id}, {what}: waiting for {ballots.name_awaited(campaign, request)}"
         )
     for contest in campaign.contests:
-        found[contest.id] = contest_views.describe_wait(campaign, contest)
+        found[contest.id] = contests.describe_wait(campaign, contest)
     for crowd in (each for each in campaign.crowds if each.awaited):
-        found[crowd.id] = crowd_views.describe_wait(campaign, crowd)
+        found[crowd.id] = crowds.describe_wait(campaign, crowd)
     for clash in (each for each in campaign.clashes if each.waits):
         awaited = mentions(list_defenders(campaign, clash), campaign.away)
         found[clash.id] = f"{plain(name_action(campaign, clash))}: waiting for {awaited} to defend"
@@ -74,14 +72,6 @@ def list_waiting_for(campaign: Campaign, member: str, links: Mapping[int, str]) 
     waits = describe_waits(campaign) if theirs else {}
     each = bullets(f"{waits[item]}. {links.get(item, '')}".strip() for item in theirs)
     return lines("**Waiting for you**", *each) if each else ""
-
-
-def name_scene(campaign: Campaign, venue: Venue) -> str:
-    """Names a scene by its title, with a link to its thread or aside."""
-    if venue.key is None:
-        return format_scene_title(campaign.scene)
-    title = campaign.scene_at(venue).title
-    return f"{plain(title)} (<#{venue.key}>)" if title else f"<#{venue.key}>"
 
 
 def render_pending(
@@ -159,9 +149,9 @@ def _name_item(seen: Campaign, item: Item) -> str:
         case Request() as request:
             return ballots.describe_request(seen.lead(request.lead).name, request)
         case Contest() as contest:
-            return strip_markup(contest_views.name_contest(seen, contest))
+            return strip_markup(contests.name_contest(seen, contest))
         case Crowd() as crowd:
-            return strip_markup(crowd_views.name_crowd(seen, crowd))
+            return strip_markup(crowds.name_crowd(seen, crowd))
         case Clash() as clash:
             return name_action(seen, clash)
     return "Something that you cannot read from here"
@@ -231,11 +221,29 @@ def _make_link(posted: PostedMessage | None) -> str:
     return f"[Go to it](<{posted.link}>)"
 
 
-def render_unanswered_test(campaign: Campaign, test: Contest | Crowd) -> Post:
-    if isinstance(test, Crowd) and not test.is_test:
-        text = "That roll is not part of the Showdown, which still waits. Tap **Roll** on its message."
-        return Post(text, audience=Audience.CALLER)
-    where = name_scene(campaign, test.venue)
-    text = f"That roll did not answer the Test that waits in {where}. "
-    text += "Only an open roll there does, or its **Roll** button."
-    return Post(text, audience=Audience.CALLER)
+# Announcing that a GM has gone on without a silent player.
+
+
+def render_going_on(outcome: Outcome[object], item: int) -> News:
+    match outcome.report:
+        case str(member):
+            return render_away_set(outcome.reporting(None), member)
+        case Cue() as cue:
+            lead = by_id(outcome.campaign.leads, cue.lead)
+            return News(Post(f"The scene goes on without {bold(lead.name) if lead else 'an answer'}."))
+        case Crowd() as crowd:
+            return crowds.render_sparing(outcome.reporting(crowd))
+        case (Lead() as lead, Crowd() as crowd):
+            return crowds.render_giving_in(outcome.reporting((lead, crowd)))
+        case Clash() as clash:
+            return render_action_ended(outcome.reporting(clash))
+        case StressTaken() as taken:
+            return contests.render_blow(outcome.reporting(taken), item)
+    assert isinstance(outcome.report, ContestClosed)
+    return contests.render_called_off(outcome.reporting(outcome.report))
+
+
+def render_away_set(outcome: Outcome[None], member: str) -> News:
+    away = member in outcome.campaign.away
+    state = "away. Votes do not wait for them" if away else "back. Votes wait for them again"
+    return News(Post(f"{mention(member)} is {state}."), lists_changes=False)

@@ -1,0 +1,251 @@
+"""Changing a campaign's settings and channels, and importing, exporting or deleting it."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from bot.announcing.announcements import Render
+from bot.features.campaign import views as say
+from bot.features.ids import ConfirmSettings, DeleteCampaign, ForgetMember, ImportCampaign, PlayByTheBook
+from bot.features.table.upkeep import Boards
+from bot.interactions.reply import Reply
+from bot.interactions.routing import handles
+from bot.interactions.taps import Tap
+from bot.interactions.uploads import CONFIRMED, fetch_held, hold
+from bot.messaging import delivery, rooms
+from bot.storage import channel_links, episode_records, erasing, gm_notes, portraits, story, uploads
+from bot.storage.campaign_file import read_campaign, write_parts
+from bot.storage.channel_links import NoCampaign
+from bot.storage.database import Unavailable
+from bot.storage.ledger import Ticket
+from bot.storage.store import Store
+from bot.ui.controls import Control
+from bot.ui.post import Edit
+from bot.ui.questions import ask_to_confirm
+from bot.ui.text import bold
+from engine.actions.access import require_gm
+from engine.actions.campaign import campaigns, copies, coverage, transfer
+from engine.actions.campaign import settings as house_rules
+from engine.actions.campaign.coverage import Channels, Links
+from engine.actions.campaign.settings import WouldDelete
+from engine.actions.outcome import Outcome
+from engine.actions.story.speeches import list_digests
+from engine.campaign.settings import PlotRules, Settings
+from engine.campaign.state import Campaign
+from engine.core.refusal import Refusal
+from engine.core.rooms import Privacy, Room, Venue
+
+
+class LinkChannel(Control, verb="link"):
+    """Confirms linking this channel or, if `parent` is set, this thread's channel."""
+
+    parent: bool
+
+
+class CoverServer(Control, verb="cover"):
+    """Confirms opening a private game to the whole server."""
+
+
+class _WouldShowStory(Refusal):
+    def __init__(self, campaign: Campaign, control: Control) -> None:
+        self.campaign, self.control = campaign, replace(control, campaign=campaign.id)
+
+
+async def link(reply: Reply, control: LinkChannel, *, remove: bool = False, confirmed: bool = False) -> None:
+    reply.focus_on(campaign=control.campaign)
+    place, room = reply.place, reply.place.readers.room
+    if control.parent and place.parent:
+        # Nobody can type a command in a forum itself, only in its posts.
+        room, place = Room(place.parent, Privacy.PRIVATE), replace(place, channel=place.parent, parent=None)
+    before = await reply.services.store.whole(reply.place)
+    home = None if remove else place.readers.find_home(before)
+    shut_out = await rooms.find_absent(reply.interaction.guild, Venue(aside=home), before.players)
+
+    def rule(campaign: Campaign, links: Links) -> Outcome[Channels]:
+        outcome = (coverage.unlink if remove else coverage.link)(campaign, reply.actor, links, place.channel)
+        if not (remove or confirmed) and coverage.would_show_story(campaign, reply.actor, room):
+            raise _WouldShowStory(campaign, control)
+        if room and not remove:
+            return replace(outcome, campaign=coverage.move_table(campaign, reply.actor, room, shut_out))
+        return outcome
+
+    tell = say.render_unlinked if remove else partial(say.render_linked, former=before.home)
+    await _change(reply, rule, partial(tell, place=place), confirmed)
+
+
+async def cover(reply: Reply, *, whole_server: bool, confirmed: bool = False) -> None:
+    room = reply.place.readers.room
+    here = room.id if room else reply.place.channel
+
+    def rule(campaign: Campaign, links: Links) -> Outcome[Channels]:
+        outcome = coverage.cover(campaign, reply.actor, links, here, whole_server=whole_server)
+        if whole_server and not confirmed and coverage.would_show_story(campaign, reply.actor, None):
+            raise _WouldShowStory(campaign, CoverServer(0))
+        return outcome
+
+    await _change(reply, rule, say.render_covered, confirmed)
+
+
+async def _change(
+    reply: Reply,
+    rule: Callable[[Campaign, Links], Outcome[Channels]],
+    tell: Render[Channels],
+    confirmed: bool,
+) -> None:
+    try:
+        saved = await reply.change(rule, tell, close=CONFIRMED if confirmed else None, write=Store.cover)
+    except _WouldShowStory as asked:
+        who = (
+            "the whole server" if isinstance(asked.control, CoverServer) else "all who can read this channel"
+        )
+        question = (
+            f"{bold(asked.campaign.name)} is a private game. Open it to {who}? Its story so far will show "
+            f"there, "
+            "with its sheets and history. Only its asides stay private."
+        )
+        await reply.send(ask_to_confirm(question, asked.control))
+        return
+    await reply.services.get(Boards).retire_unless_in(saved.after.id, saved.report)
+
+
+@handles(LinkChannel)
+async def confirm_link_channel(reply: Reply, tap: Tap[LinkChannel]) -> None:
+    await link(reply, tap.control, confirmed=True)
+
+
+@handles(CoverServer)
+async def confirm_cover_server(reply: Reply, _tap: Tap[CoverServer]) -> None:
+    await cover(reply, whole_server=True, confirmed=True)
+
+
+# Sending an export, and the Confirm buttons of an import, a deletion and /forgetme.
+
+
+async def read_whole(reply: Reply, doing: str) -> Campaign:
+    """Loads a campaign for its GM, with its season, story, notes and portraits. It is unfiltered."""
+    whole = await reply.services.store.whole(reply.place)
+    require_gm(whole, reply.actor, doing)
+    whole = await reply.read(episode_records.load_season, whole)
+    episodes = [whole.episode.id, *(record.episode.id for record in whole.season)]
+    whole = replace(whole, story=await reply.read(story.read, whole.id, episodes, spoken=True))
+    whole = replace(whole, gm_notes=await reply.read(gm_notes.read, whole))
+    return replace(whole, portraits=await reply.read(portraits.read, whole.id, list_digests(whole)))
+
+
+async def send_export(reply: Reply, whole: Campaign) -> None:
+    file = await asyncio.to_thread(transfer.export_campaign, whole, reply.actor)
+    parts = await asyncio.to_thread(write_parts, file, reply.interaction.filesize_limit)
+    await reply.send(say.render_export(file, parts))
+
+
+@handles(ImportCampaign)
+async def import_campaign(reply: Reply, tap: Tap[ImportCampaign]) -> None:
+    upload, actor = tap.control.upload, reply.actor
+    await reply.take_turn()
+    file = await asyncio.to_thread(read_campaign, await fetch_held(reply, upload))
+    if reply.place.campaign is None:
+        start = partial(Store.start, upload=upload)
+        rule = partial(transfer.import_new, actor=actor, file=file)
+        await reply.change(rule, say.render_imported, close=CONFIRMED, write=start)
+        return
+    server = await reply.read(channel_links.read_server, reply.place)
+    present = await read_whole(reply, "replace it from a file")
+    is_copy = await asyncio.to_thread(copies.is_copy, file, present)
+    if not is_copy and (present.leads or present.story):
+        await send_export(reply, present)
+
+    def replace_campaign(campaign: Campaign) -> Outcome[None]:
+        if campaign.next_id != present.next_id:
+            raise Refusal("Someone played just then, and that would be lost. Tap Confirm again.")
+        done = transfer.import_over(campaign, server, actor, file)
+        return replace(done, campaign=copies.keep_story(done.campaign, present, actor)) if is_copy else done
+
+    await reply.change(
+        replace_campaign, say.render_imported, close=CONFIRMED, write=partial(Store.write, upload=upload)
+    )
+
+
+@handles(DeleteCampaign)
+async def delete_campaign(reply: Reply, _tap: Tap[DeleteCampaign]) -> None:
+    campaign, waiting = await reply.services.store.delete(
+        reply.ticket, lambda c: campaigns.require_deletable(c, reply.actor)
+    )
+    await reply.update(CONFIRMED)
+    await reply.send(say.render_deleted(campaign, reply.actor.id))
+    await reply.services.get(Boards).discard(campaign.id)
+    for posted in waiting:
+        if posted.message:
+            ended = Edit("This has ended, because its campaign was deleted.")
+            await delivery.try_edit(reply.services.client, posted.channel, posted.message, ended)
+
+
+@handles(ForgetMember)
+async def forget(reply: Reply, tap: Tap[ForgetMember]) -> None:
+    everywhere, erase = tap.control.everywhere, tap.control.erase_leads
+    member, store = reply.actor.id, reply.services.store
+    guild = None if everywhere else reply.place.guild
+    await store.run(erasing.delete_uploads, member, guild)
+    knowing = await store.read(erasing.find_campaigns_with, member, guild)
+    rule, word = (
+        partial(campaigns.forget, member=member, erase_leads=erase),
+        say.render_forget_entry,
+    )
+    done = []
+    try:
+        for place in knowing:
+            with suppress(NoCampaign):
+                # With no actor or interaction, the ledger's entry for this cannot name them.
+                done.append(
+                    await store.forget(Ticket(place, reply.ticket.at), member, rule, word, erase=erase)
+                )
+    except Unavailable as error:
+        if not done:
+            raise
+        await reply.send(say.render_half_forgotten(len(done), len(knowing), str(error)))
+    else:
+        await reply.update(Edit(say.describe_forgotten(len(done))))
+    for written in done:
+        await reply.services.follow(written)
+
+
+# Changing settings, which asks first if that would delete anything from a sheet.
+
+_JSON = TypeAdapter(Settings)
+
+
+async def change(reply: Reply, given: dict[str, Any], close: Edit | None = None) -> None:
+    try:
+        await reply.change(
+            lambda c: house_rules.change_keeping_all(c, reply.actor, replace(c.settings, **given)),
+            say.render_settings_changed,
+            close=close,
+        )
+    except WouldDelete as question:
+        upload = await hold(reply, _JSON.dump_json(Settings(**given), include=set(given)))
+        await reply.send(say.ask_to_drop_traits(await reply.campaign(), question, upload))
+
+
+@handles(ConfirmSettings)
+async def confirm(reply: Reply, tap: Tap[ConfirmSettings]) -> None:
+    upload = tap.control.upload
+    data = await reply.read(uploads.fetch, reply.ticket, upload)
+    held = _JSON.validate_json(data)
+    # Only the settings that were typed are applied, so that any other changed meanwhile is kept.
+    given = {name: getattr(held, name) for name in json.loads(data)}
+    await reply.change(
+        lambda c: house_rules.change(c, reply.actor, replace(c.settings, **given)),
+        say.render_settings_changed,
+        close=CONFIRMED,
+        write=partial(Store.write, upload=upload),
+    )
+
+
+@handles(PlayByTheBook)
+async def play_by_the_book(reply: Reply, _tap: Tap[PlayByTheBook]) -> None:
+    await change(reply, {"plot_rules": PlotRules.BOOK})

@@ -1,0 +1,307 @@
+"""What is said of a campaign as a whole: its start, settings, channels, export and end."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from bot.announcing.formats import format_setting
+from bot.features.ids import (
+    ConfirmSettings,
+    DeleteCampaign,
+    ForgetMember,
+    ImportCampaign,
+    PlayByTheBook,
+    make_play_rows,
+)
+from bot.features.sheets.views.starting import describe_ways, make_start_buttons
+from bot.storage.channel_links import DiscordPlace
+from bot.ui.post import Audience, Button, File, News, Post
+from bot.ui.questions import ask_to_confirm
+from bot.ui.text import bold, bullets, cut, format_count, lines, make_file_name, mention, mentions, plain
+from engine.actions.campaign.coverage import Channels
+from engine.actions.campaign.settings import WouldDelete, match_renames
+from engine.actions.outcome import Outcome
+from engine.actions.visibility.audience import find_hidden_ids
+from engine.campaign.state import WHOLE_SERVER, Campaign
+from engine.core import names
+from engine.core.rooms import Privacy, Room, Standing
+
+ONLY_THOSE_WHO_SEE = "Only members who can see one of its channels can read it or join it."
+_WHY = {
+    Standing.OPEN: "everyone on the server can read it",
+    Standing.AS_OPEN_AS_ANY: "whoever it shuts out is shut out of the server's other channels too",
+    Standing.SOME_SHUT_OUT: "it shuts out some roles or members that other channels let in",
+    Standing.HIDDEN: "it is hidden from @everyone, and only some roles or members are let in",
+    Standing.UNREADABLE: "I cannot view it, so Discord does not tell me who can",
+    Standing.NO_BOT_USER: "I am not a member of this server, so Discord does not tell me who can read it",
+    Standing.PRIVATE_THREAD: "it is a private thread",
+}
+
+
+def name_channel(place: DiscordPlace) -> str:
+    return f"<#{place.channel}>" + ("" if place.parent else " and its threads")
+
+
+def render_linked(outcome: Outcome[Channels], place: DiscordPlace, former: Room | None) -> Post:
+    """`former` is where the game's table was before."""
+    text = f"{bold(outcome.campaign.name)} now covers {name_channel(place)}."
+    if former and outcome.campaign.home != former:
+        text += f" Its table is here. From now on, what is played in <#{former.id}> is an aside."
+    return Post(text)
+
+
+def render_unlinked(outcome: Outcome[Channels], place: DiscordPlace) -> Post:
+    name = bold(outcome.campaign.name)
+    if WHOLE_SERVER in outcome.report:
+        return Post(
+            f"{name_channel(place)}: no longer linked to {name}, which still covers the whole server."
+        )
+    return Post(f"{name} no longer covers {name_channel(place)}.")
+
+
+def render_covered(outcome: Outcome[Channels]) -> Post:
+    name = bold(outcome.campaign.name)
+    if WHOLE_SERVER in outcome.report:
+        return Post(f"{name} now covers every channel of this server that has no other campaign.")
+    each = cut(", ".join(f"<#{each}>" for each in sorted(outcome.report)), 1500)
+    return Post(lines(f"{name} now covers only {each}.", f"{ONLY_THOSE_WHO_SEE} `/campaign link` adds one."))
+
+
+def render_ordinary_set(outcome: Outcome[bool]) -> Post:
+    if outcome.report:
+        return Post(
+            "This channel now counts as ordinary: all that is and was done here shows in every channel."
+        )
+    return Post(
+        "From now on, this channel is judged by its permissions again. `/campaign check` says how it counts."
+    )
+
+
+def describe_channel(
+    standing: Standing,
+    missing: Mapping[str, str],
+    *,
+    is_marked: bool,
+    is_at_table: bool,
+    is_outside_thread: bool,
+) -> Post:
+    """Makes the answer to `/campaign check`. `missing` maps each permission that the bot lacks to its use."""
+    lacks = list(bullets(f"{bold(name)}: needed for {use}." for name, use in missing.items()))
+    if standing is Standing.NO_BOT_USER:
+        needs = [
+            "Until I am a member, there is no voting by reaction, no board and no reminders. "
+            "Ask whoever hosts me for the link from `tagscene invite`."
+        ]
+    elif lacks:
+        needs = ["I lack these permissions here. An admin can give them under **Edit Channel**.", *lacks]
+    else:
+        needs = ["I have every permission that I need here."]
+    if is_outside_thread:
+        needs.append("Mention me to add me to this thread. Until then I cannot count reactions, pin or ping.")
+    return Post(lines(*_explain_standing(standing, is_marked, is_at_table), *needs), audience=Audience.CALLER)
+
+
+def _explain_standing(standing: Standing, is_marked: bool, is_at_table: bool) -> list[str]:
+    if is_marked:
+        return [
+            "This channel counts as **ordinary**, because a GM said so. What is done here shows everywhere.",
+            "`/campaign channel ordinary:False` takes that back.",
+        ]
+    if standing.privacy is Privacy.OPEN:
+        return [f"This channel counts as **ordinary**, because {_WHY[standing]}."]
+    private = f"This channel counts as **private**, because {_WHY[standing]}."
+    if is_at_table:
+        return [
+            private,
+            "So is the game, and all its players can read this, so what is played here is at the table.",
+        ]
+    private += " What is played here is an aside."
+    if standing is Standing.PRIVATE_THREAD:
+        return [private, "What is done here shows only here, and I mention only the thread's members."]
+    is_unknown = standing in (Standing.UNREADABLE, Standing.NO_BOT_USER)
+    readers = "here, and in the history of whoever did it" if is_unknown else "to those who can read it"
+    return [
+        f"{private} What is done here shows only {readers}.",
+        "If it holds no secrets, say so with `/campaign channel ordinary:True`. "
+        "`/campaign cover whole_server:True` lets the game be played in other channels.",
+    ]
+
+
+# Starting, setting up, moving and deleting a campaign.
+
+
+def render_started(outcome: Outcome[bool], place: DiscordPlace, standing: Standing) -> News:
+    campaign = outcome.campaign
+    covers = "every channel of this server" if outcome.report else name_channel(place)
+    private = ""
+    if standing.is_hidden:
+        covers += " alone"
+        private = (
+            f"This channel counts as private, so the game is too. {ONLY_THOSE_WHO_SEE} "
+            "`/campaign check` says why, and `/campaign cover whole_server:True` opens the game to all."
+        )
+    [buttons] = make_play_rows(campaign.id)
+    book = ""
+    if campaign.settings.smallville:
+        buttons += (Button("Play by the book", PlayByTheBook(campaign.id)),)
+        book = " **Play by the book** charges for extra Traits, and passes spent points to the opponent."
+    return News(
+        Post(
+            f"{bold(campaign.name)} has begun, with {mentions(campaign.gms)} as GM. Episode 1 is under way. "
+            f"It covers {covers}.",
+            (make_start_buttons(campaign), buttons),
+        ),
+        lines(
+            private,
+            "Each player needs a Lead:",
+            *describe_ways(campaign),
+            "Then tap **Play**, or use `/play`, for all that you can do. `/help` explains the rest.",
+            f"The house rules are in `/campaign settings`.{book}",
+            "" if outcome.report else "To give this channel to another campaign, use `/campaign link`.",
+        ),
+    )
+
+
+def render_settings(campaign: Campaign) -> Post:
+    each = (f"{name}: {format_setting(campaign.settings, name)}" for name in campaign.settings.names_in_play)
+    tail = "To change one, give it as an option of `/campaign settings`."
+    return Post(lines(f"Settings of {bold(campaign.name)}", *bullets(each), tail), audience=Audience.CALLER)
+
+
+def render_settings_changed(outcome: Outcome[None]) -> Post:
+    return Post(f"The settings of {bold(outcome.campaign.name)} are changed.")
+
+
+def render_gm_set(outcome: Outcome[None], member: str) -> News:
+    state = "now" if member in outcome.campaign.gms else "no longer"
+    return News(
+        Post(f"{mention(member)} is {state} a GM of {bold(outcome.campaign.name)}."), lists_changes=False
+    )
+
+
+def render_export(campaign: Campaign, parts: Sequence[tuple[str, bytes]]) -> Post:
+    """Makes the posts that carry an export, one for each of its files."""
+    text = lines(
+        f"{bold(campaign.name)} as it stands. `/campaign import` reads it, on this server or another.",
+        "It holds the hidden Features too, so keep it from the players." if find_hidden_ids(campaign) else "",
+        "The history is not in it: `/history file:True` gives that.",
+        f"It takes {len(parts)} files. Keep them all, and import them one by one." if parts[1:] else "",
+    )
+    posts = []
+    for number, (ending, data) in enumerate(parts, start=1):
+        which = f"Part {number} of {len(parts)}" if parts[1:] else ""
+        file = File(make_file_name(f"{campaign.name} {which}", ending), data)
+        posts.append(Post(which, files=(file,), audience=Audience.CALLER))
+    return replace(posts[0], text=text, then=tuple(posts[1:]))
+
+
+def ask_for_parts(file: Campaign, lacking: Sequence[int]) -> Post:
+    which = f"part{'s' if lacking[1:] else ''} {names.join([*map(str, lacking)])}"
+    text = f"I have that part of {bold(file.name)}. Now use `/campaign import` with {which}."
+    return Post(f"{text} Nothing changes until I have them all.", audience=Audience.CALLER)
+
+
+def describe_story_fate(present: Campaign, *, is_copy: bool) -> str:
+    """Says what an import would do to the present story."""
+    if is_copy:
+        return "That is a copy of this campaign, so the story stays, with all that has been written since."
+    if not (present.leads or present.story):
+        return ""
+    speeches = sum(each.is_spoken for each in present.story)
+    others = sum(bool(each.text) for each in present.story) - speeches
+    counts = f"{format_count(speeches, 'speech', 'speeches')} and {format_count(others, 'other line')}"
+    return f"That is another campaign, so this story goes: {counts}. I will send you an export first."
+
+
+def ask_to_import(file: Campaign, over: Campaign | None, upload: int, fate: str, *, widens: bool) -> Post:
+    what = f"{bold(file.name)} ({_describe_size(file)})"
+    question = f"Start {what} here, with you as a GM?"
+    if over:
+        question = lines(
+            f"Replace {bold(over.name)} ({_describe_size(over)}) with {what}?",
+            fate,
+            "The history stays, and `/undo` brings the old sheets back. Open requests end for good.",
+            "To keep both campaigns, cancel, use `/campaign start` in another channel, and import there.",
+        )
+    if widens:
+        question = lines(
+            question, "That game was private, and more people may read this one. Its story will show here."
+        )
+    # A file from before format 4 has no home, and does not say where its Contests were played.
+    if file.home is None and (file.requests or file.conflicts):
+        question = lines(
+            question,
+            "The file's own requests, Tests and Contests move here, even from a private channel. "
+            "All who read this channel can then see their stakes.",
+        )
+    return ask_to_confirm(question, ImportCampaign(over.id if over else 0, upload), upload)
+
+
+def render_imported(outcome: Outcome[object]) -> News:
+    campaign = outcome.campaign
+    tail = "Some things were waiting: `/pending` posts them here." if campaign.waiting else ""
+    text = f"{bold(campaign.name)} is imported from a file: {_describe_size(campaign)}."
+    text += f" GMs: {mentions(campaign.gms)}."
+    return News(Post(text), tail, lists_changes=False)
+
+
+def ask_to_delete(campaign: Campaign) -> Post:
+    question = lines(
+        f"Delete {bold(campaign.name)} ({_describe_size(campaign)}) and all its history?",
+        "This cannot be undone. To keep a copy, use `/campaign export` first.",
+    )
+    return ask_to_confirm(question, DeleteCampaign(campaign.id))
+
+
+def render_deleted(campaign: Campaign, member: str) -> Post:
+    return Post(f"{mention(member)} deleted {bold(campaign.name)}, with its sheets and history.")
+
+
+def ask_to_forget(*, everywhere: bool, erase_leads: bool) -> Post:
+    question = lines(
+        f"Remove your Discord id from every campaign {'on every' if everywhere else 'on this'} server?",
+        "Your Leads and your speeches are deleted, from the season too, and their history entries erased."
+        if erase_leads
+        else "Your Leads and speeches stay, without a player. Set `erase_leads` to delete them too.",
+        "Portraits that you uploaded, and your own messages in the story, are deleted.",
+        "Where you are a GM, you stop being one. Anyone with Manage Server can name another.",
+        "This is final, and earlier changes that name you can no longer be undone. Messages in Discord stay.",
+    )
+    return ask_to_confirm(question, ForgetMember(0, everywhere, erase_leads))
+
+
+def render_forget_entry(_outcome: Outcome[list[int]]) -> News:
+    return News(
+        Post(""), summary="A member used /forgetme. Earlier changes that named them can no longer be undone."
+    )
+
+
+def describe_forgotten(campaigns: int) -> str:
+    if not campaigns:
+        return "Done. No campaign held anything about you."
+    return f"Done. You are forgotten in {format_count(campaigns, 'campaign')}."
+
+
+def render_half_forgotten(done: int, wanted: int, fault: str) -> Post:
+    text = f"You are forgotten in {done} of {wanted} campaigns, but then the database {fault}."
+    return Post(f"{text} Tap Confirm again for the rest.", audience=Audience.CALLER)
+
+
+def _describe_size(campaign: Campaign) -> str:
+    return f"episode {campaign.episode.number}, {format_count(len(campaign.leads), 'sheet')}"
+
+
+# The question before a change of settings that deletes something.
+
+
+def ask_to_drop_traits(campaign: Campaign, asked: WouldDelete, upload: int) -> Post:
+    old, new = campaign.settings, asked.settings
+    renamed = match_renames(old.values, new.values) | match_renames(old.stresses, new.stresses)
+    effects = [*asked.losses, *(f"{was} is renamed “{now}”" for now, was in renamed.items() if now != was)]
+    question = lines(
+        "Change the settings? Nothing has changed yet.",
+        *bullets(map(plain, effects)),
+        "`values` and `stresses` take the whole list: name all that you want to keep, with commas between."
+        if (old.values, old.stresses) != (new.values, new.stresses)
+        else "",
+    )
+    return ask_to_confirm(question, ConfirmSettings(campaign.id, upload), upload)

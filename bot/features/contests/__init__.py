@@ -1,1 +1,0 @@
-"""Contests, Tests, aid and interference."""

@@ -1,0 +1,257 @@
+"""The commands for Drives, Stress, Growth and Tag Scenes."""
+
+from typing import Annotated
+
+from discord.app_commands import Group, Range
+
+from bot.features.growth import suggestions as growth_suggestions
+from bot.features.growth.controls import frame
+from bot.features.growth.views import advancing, tag_scenes
+from bot.features.growth.views import growth as say
+from bot.features.sheets.views import sheets
+from bot.interactions import suggestions
+from bot.interactions.commands import command
+from bot.interactions.options import (
+    AnyDie,
+    AnyLead,
+    Challengeable,
+    Choices,
+    Heritage,
+    NameOption,
+    OwnLead,
+    TraitOption,
+    one_of,
+)
+from bot.interactions.reply import Reply
+from engine.actions.growth import advancing as growth_advancing
+from engine.actions.growth import drives
+from engine.actions.growth import tag_scenes as growth_tag_scenes
+from engine.actions.growth.drives import Placing
+from engine.actions.play import stress
+from engine.core.dice import Die
+from engine.core.refusal import Refusal
+from engine.core.traits import MOST_STEPS_DOWN, Kind
+from engine.smallville.advancement import SECOND_DIE
+
+drive_group = Group(name="drive", description="Challenge, rewrite or leave a Value or Relationship")
+stress_group = Group(name="stress", description="Take, relieve or correct Stress")
+growth_group = Group(name="growth", description="Correct a Growth Pool")
+StressKind = Annotated[str, NameOption(growth_suggestions.stress_kinds, labelled=False)]
+
+
+@command(drive_group)
+async def challenge(reply: Reply, drive: Challengeable, lead: OwnLead | None = None) -> None:
+    """Challenge a Drive while rolling real dice: it feeds the Growth Pool and steps back.
+
+    Args:
+        drive: A Value or a Relationship
+    """
+    await reply.change(lambda c: drives.challenge(c, reply.actor, lead, drive), say.render_challenge)
+
+
+@command(drive_group)
+async def rewrite(
+    reply: Reply,
+    drive: Annotated[str, TraitOption(growth_suggestions.rewritable)],
+    statement: str,
+    lead: OwnLead | None = None,
+) -> None:
+    """Give a challenged Drive a new statement, and get its lost steps back.
+
+    Args:
+        drive: A Drive that you challenged
+        statement: What your Lead believes now
+    """
+    await reply.change(
+        lambda c: drives.rewrite(c, reply.actor, lead, drive, statement), say.render_resolved_drive
+    )
+
+
+@command(drive_group)
+async def leave(
+    reply: Reply,
+    drive: Annotated[str, TraitOption(growth_suggestions.leavable)],
+    raise_value: Annotated[str, NameOption(growth_suggestions.raisable)] | None = None,
+    split_with: Annotated[str, NameOption(growth_suggestions.split_partners)] | None = None,
+    split_steps: Range[int, 1, MOST_STEPS_DOWN] | None = None,
+    lead: OwnLead | None = None,
+) -> None:
+    """Keep a challenged Drive's statement, and its lowered die.
+
+    Args:
+        drive: A Drive that you challenged
+        raise_value: For a Value: another Value that takes its lost steps
+        split_with: A second Value that takes some of the steps
+        split_steps: How many go to the second Value; 1, unless you say
+    """
+    placing = Placing(raise_value, split_with, split_steps)
+    await reply.change(
+        lambda c: drives.leave(c, reply.actor, lead, drive, placing), say.render_resolved_drive
+    )
+
+
+@command(stress_group, "add")
+async def add_stress(reply: Reply, kind: StressKind, die: AnyDie, lead: OwnLead | None = None) -> None:
+    """Take Stress. If you have that much already, yours steps up.
+
+    Args:
+        kind: Which Stress
+        die: Its size
+    """
+    await reply.change(lambda c: stress.add_stress(c, reply.actor, lead, kind, die), say.render_stress_taken)
+
+
+@command(stress_group)
+async def relieve(
+    reply: Reply,
+    kind: Annotated[str, NameOption(growth_suggestions.stress_held)],
+    lead: AnyLead | None = None,
+    to: AnyDie | None = None,
+    by: Annotated[str, NameOption(growth_suggestions.helpers, labelled=False)] | None = None,
+) -> None:
+    """Relieve Stress, which puts its die in that Lead's Growth Pool.
+
+    Args:
+        kind: Which Stress
+        lead: Who has the Stress, if not your own Lead
+        to: The die that is left; none, unless you say
+        by: The character who helped
+    """
+    await reply.change(lambda c: stress.relieve(c, reply.actor, lead, kind, to, by), say.render_relief)
+
+
+@command(stress_group, "set")
+async def set_stress(
+    reply: Reply,
+    kind: StressKind,
+    die: Annotated[int, Choices({**{str(die): die for die in Die}, "none": 0})],
+    lead: OwnLead | None = None,
+) -> None:
+    """Correct Stress, without feeding the Growth Pool.
+
+    Args:
+        kind: Which Stress
+        die: Its size, or none
+    """
+    size = Die(die) if die else None
+    await reply.change(lambda c: stress.correct(c, reply.actor, lead, kind, size), sheets.render_correction)
+
+
+@command(growth_group, "add")
+async def add_growth(reply: Reply, die: AnyDie, lead: OwnLead | None = None) -> None:
+    """Put a die in a Growth Pool, as a correction.
+
+    Args:
+        die: Its size
+    """
+    await reply.change(lambda c: drives.add_growth_die(c, reply.actor, lead, die), sheets.render_correction)
+
+
+@command(growth_group)
+async def remove(reply: Reply, die: AnyDie, lead: OwnLead | None = None) -> None:
+    """Take a die out of a Growth Pool, as a correction.
+
+    Args:
+        die: Its size
+    """
+    await reply.change(
+        lambda c: drives.remove_growth_die(c, reply.actor, lead, die), sheets.render_correction
+    )
+
+
+@command()
+async def effect(
+    reply: Reply,
+    ability: Annotated[str, TraitOption(suggestions.effect_holders)],
+    name: str,
+    die: AnyDie | None = None,
+    lead: OwnLead | None = None,
+) -> None:
+    """Spend a Growth die on a Special Effect, in any scene.
+
+    Args:
+        ability: The Ability or Gear that gains it
+        name: What the Special Effect does
+        die: The Growth die to spend; the smallest, unless you say
+    """
+    await reply.change(
+        lambda c: drives.buy_effect(c, reply.actor, lead, ability, name, die), say.render_effect_bought
+    )
+
+
+@command()
+async def tagscene(
+    reply: Reply,
+    framing: str | None = None,
+    shared_with: Annotated[str, NameOption(growth_suggestions.company, labelled=False)] | None = None,
+    finish: bool = False,
+    lead: OwnLead | None = None,
+) -> None:
+    """Play your Tag Scene step by step: resolve your Drives, then try to advance.
+
+    Args:
+        framing: Where the scene is, and what happens in it
+        shared_with: Other Leads who share the scene, separated by commas
+        finish: True to end your Tag Scene now, giving up the attempts that are left
+    """
+    if finish and (framing or shared_with):
+        raise Refusal("finish ends a Tag Scene, so it takes no framing or shared_with. Use it alone.")
+    if finish:
+        await reply.change(lambda c: growth_tag_scenes.finish(c, reply.actor, lead), tag_scenes.render_finish)
+        return
+    await frame(reply, lead, framing, shared_with)
+
+
+@command()
+async def stepup(
+    reply: Reply,
+    trait: Annotated[str, TraitOption(growth_suggestions.advances)],
+    new: Annotated[Kind, one_of(*SECOND_DIE)] | None = None,
+    heritage: Heritage | None = None,
+    text: str | None = None,
+    effect: str | None = None,
+    lead: OwnLead | None = None,
+) -> None:
+    """Roll your Growth Pool against Watchtower, to step up a Trait or gain a new one.
+
+    Args:
+        trait: The Trait to step up, or the name of a new one
+        new: For a new Trait: its kind
+        heritage: For a new Ability: the Heritage that it is attached to
+        text: For a new Trait: its statement, specialties or description
+        effect: For a new Ability or Gear: its first Special Effect, which is free
+    """
+    await reply.change(
+        lambda c: growth_advancing.attempt_advance(
+            c, reply.actor, lead, trait, reply.roll, new=new, heritage=heritage, text=text, effect=effect
+        ),
+        advancing.render_attempt,
+    )
+
+
+@command()
+async def stepback(
+    reply: Reply,
+    trait: Annotated[str, TraitOption(growth_suggestions.payers)] | None = None,
+    decline: bool = False,
+    lead: OwnLead | None = None,
+) -> None:
+    """After a lost attempt, advance anyway by stepping back another Trait, or decline.
+
+    Args:
+        trait: The Trait that pays
+        decline: True to let the advance go
+    """
+    await reply.change(
+        lambda c: growth_advancing.step_back(c, reply.actor, lead, trait, decline=decline),
+        advancing.render_offer_answer,
+    )
+
+
+@command()
+async def odds(reply: Reply, lead: AnyLead | None = None) -> None:
+    """Show the exact chance of every advance that a Lead could try."""
+    campaign = await reply.campaign(about=lead)
+    await reply.send(
+        advancing.render_odds(campaign, *growth_advancing.get_advance_odds(campaign, reply.actor, lead))
+    )

@@ -1,0 +1,122 @@
+"""Reading the history, and undoing or redoing a change."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot.announcing.announcements import Render
+from bot.features.history import views as say
+from bot.features.ids import ConfirmRedo, ConfirmUndo, HistoryFile, TurnHistory
+from bot.interactions.member_names import fetch_member_names, list_channel_names
+from bot.interactions.reply import Reply
+from bot.interactions.routing import handles
+from bot.interactions.taps import Redraw, Tap
+from bot.interactions.uploads import CONFIRMED
+from bot.storage import ledger
+from bot.storage.ledger import LedgerEntry
+from bot.storage.store import Choose, Store
+from bot.ui.post import News, Post
+from engine.actions.outcome import Outcome
+from engine.actions.undo import choice
+from engine.actions.undo.choice import AskBeforeRedo, AskFirst, UndoableEntry, UndoHistory
+from engine.campaign.state import Campaign
+
+_MOST_IN_A_FILE = 200_000
+
+
+async def load_history_page(
+    reply: Reply, campaign: Campaign, lead: int, start: int | None, *, older: bool
+) -> Post:
+    entries = await reply.read(
+        ledger.read_visible,
+        campaign,
+        reply.viewer,
+        lead or None,
+        say.PER_PAGE + 1,
+        start=start,
+        older=older,
+    )
+    return say.render_page(campaign, lead, entries, older=older, first=start is None)
+
+
+async def make_history_file(reply: Reply, lead: int) -> Post:
+    await reply.take_turn()
+    # Loaded after the wait, in which the caller may have stopped being a GM.
+    campaign = await reply.campaign()
+    entries = await reply.read(ledger.read_visible, campaign, reply.viewer, lead or None, _MOST_IN_A_FILE)
+    largest = reply.interaction.filesize_limit
+    members = await fetch_member_names(
+        reply, await asyncio.to_thread(say.list_members_named, campaign, entries)
+    )
+    known = say.Names(members, list_channel_names(reply))
+    return await asyncio.to_thread(say.render_file, campaign, lead, entries[::-1], largest, known)
+
+
+@handles(TurnHistory)
+async def turn_history(reply: Reply, tap: Tap[TurnHistory]) -> None:
+    to = tap.control
+    await reply.update(
+        await load_history_page(reply, await reply.campaign(), to.lead, to.start, older=to.older)
+    )
+
+
+@handles(HistoryFile)
+async def send_history(reply: Reply, tap: Tap[HistoryFile]) -> None:
+    await reply.send(await make_history_file(reply, tap.control.lead))
+
+
+# Undoing a change, at once or from its Confirm button, and redoing one.
+
+
+async def undo_or_ask(reply: Reply, choose: Choose) -> None:
+    """Undoes the change that `choose` picks or, if that raises AskFirst, asks the caller to confirm."""
+    try:
+        await reply.change(choose, _retell(reply, say.render_undo), write=Store.undo)
+    except AskFirst as why:
+        await reply.send(say.ask_to_undo(*await _read_entry(reply, why.number), why))
+
+
+@handles(ConfirmUndo)
+async def confirm(reply: Reply, tap: Tap[ConfirmUndo]) -> None:
+    def choose(campaign: Campaign, past: UndoHistory) -> UndoableEntry:
+        return choice.choose_undo(campaign, reply.actor, past, entry=tap.control.entry)
+
+    await reply.change(choose, _retell(reply, say.render_undo), lambda _: CONFIRMED, write=Store.undo)
+
+
+async def redo_or_ask(reply: Reply, entry: int | None, redraw: Redraw | None = None) -> None:
+    def choose(campaign: Campaign, past: UndoHistory) -> UndoableEntry:
+        return choice.choose_redo_or_ask(campaign, reply.actor, past, entry)
+
+    try:
+        await reply.change(choose, _retell(reply, say.render_redo), redraw, write=Store.redo)
+    except AskBeforeRedo as why:
+        await reply.send(say.ask_to_redo(*await _read_entry(reply, why.number), why))
+
+
+@handles(ConfirmRedo)
+async def confirm_redo(reply: Reply, tap: Tap[ConfirmRedo]) -> None:
+    await redo_or_ask(reply, tap.control.entry, lambda _: CONFIRMED)
+
+
+async def _read_entry(reply: Reply, number: int) -> tuple[Campaign, LedgerEntry]:
+    campaign = await reply.campaign(for_caller=True)
+    entry = await reply.read(ledger.read_entry, campaign.id, number)
+    return campaign, _show_to_caller(reply, campaign, entry)
+
+
+def _retell(reply: Reply, tell: Callable[[Outcome[LedgerEntry], str], News]) -> Render[LedgerEntry]:
+    """Makes the `Render` of an undo or a redo, which tells nobody who could not read the original change."""
+
+    def render(outcome: Outcome[LedgerEntry]) -> News:
+        entry, before = outcome.report, outcome.before
+        if not (entry.summary and reply.place.readers.channel.may_read(before, entry.room)):
+            entry = _show_to_caller(reply, before, replace(entry, for_gms=None) if entry.summary else entry)
+        return tell(outcome.reporting(entry), reply.actor.id)
+
+    return render
+
+
+def _show_to_caller(reply: Reply, campaign: Campaign, entry: LedgerEntry) -> LedgerEntry:
+    read = entry.read_by(campaign, reply.place.readers.caller)
+    return read or replace(entry, summary="A change that cannot be shown here.")

@@ -1,0 +1,223 @@
+"""The map as text and as a picture, and what is said of a change to it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from itertools import cycle
+
+from bot.drawing import graph
+from bot.drawing.drawer import Drawer, NotDrawn
+from bot.drawing.graph import Edge, Node, Outline
+from bot.features.ids import PromoteExtra, ShowMapPart, ShowMapText
+from bot.ui.colours import GREY, pick_colour
+from bot.ui.controls import make_letter_token
+from bot.ui.post import Button, Edit, File, News, Option, Post
+from bot.ui.questions import MENU, FollowUp
+from bot.ui.text import CONTENT, bold, bullets, format_count, lines, plain, quote, size, strip_markup
+from engine.actions.map.mapping import ArrowDrawn
+from engine.actions.outcome import Outcome
+from engine.campaign.lead import Lead
+from engine.campaign.map import Arrow, Map, build_map
+from engine.campaign.sketch import Shape, ShapeKind
+from engine.campaign.state import Campaign
+from engine.core import names
+
+MOST_SHAPES, MOST_ARROWS = 60, 120
+"""Past these a picture cannot be read, and needs a focus."""
+
+_OUTLINES: dict[ShapeKind, Outline] = {
+    ShapeKind.LEAD: "square",
+    ShapeKind.FEATURE: "doublecircle",
+    ShapeKind.EXTRA: "circle",
+    ShapeKind.LOCATION: "diamond",
+}
+_FAR_LEFT, _LEFT, _RIGHT, _FAR_RIGHT = range(4)
+
+
+def fits_a_picture(shown: Map) -> bool:
+    return len(shown.shapes) <= MOST_SHAPES and len(shown.arrows) <= MOST_ARROWS
+
+
+def lay_out(whole: Map, focus: Shape | None = None) -> tuple[list[Node], list[Edge]]:
+    """Turns the map into the nodes and edges for `graph.draw`.
+
+    A Lead has the same colour whether the whole map is drawn or only a part.
+    """
+    shown = whole.around(focus) if focus else whole
+    colours = {each: pick_colour(whole.colour_order, each.lead) for each in _list_leads(whole)}
+    columns = {each: 0 if each == focus else 1 for each in shown.shapes} if focus else _assign_columns(whole)
+    place = {shape: at for at, shape in enumerate(shown.shapes)}
+    nodes = [Node(each.name, _OUTLINES[each.kind], columns[each], colours.get(each)) for each in shown.shapes]
+    edges = [
+        Edge(
+            place[each.source],
+            place[each.target],
+            _format_arrow_label(each),
+            colours.get(each.source, GREY),
+            each.challenged,
+        )
+        for each in shown.arrows
+    ]
+    return nodes, edges
+
+
+def _list_leads(whole: Map) -> list[Shape]:
+    return [shape for shape in whole.shapes if shape.kind is ShapeKind.LEAD]
+
+
+def _assign_columns(whole: Map) -> dict[Shape, int]:
+    """Assigns each shape a column: Leads the middle two, others the outer one nearer their neighbours."""
+    columns = dict(zip(_list_leads(whole), cycle((_LEFT, _RIGHT))))
+    for shape in whole.shapes:
+        if shape not in columns:
+            arrows = whole.touching(shape)
+            # A Lead that has it on its sheet counts double.
+            ends = (end for a in arrows for end in (a.source, a.target, *([a.source] if a.trait else [])))
+            near = Counter(columns[end] <= _LEFT for end in ends if end in columns)
+            filled = Counter(columns.values())
+            is_left = (near[True], filled[_FAR_RIGHT]) > (near[False], filled[_FAR_LEFT])
+            columns[shape] = _FAR_LEFT if is_left else _FAR_RIGHT
+    return columns
+
+
+def _format_arrow_label(arrow: Arrow) -> str:
+    rated = f"{arrow.rated} (challenged)" if arrow.challenged else arrow.rated
+    return ": ".join(filter(None, (rated, arrow.label)))
+
+
+# The map in words and as a picture, and what is said when it is drawn on.
+
+_KEY = "-# Square: Lead. Double circle: Feature. Circle: Extra. Diamond: Location. Dashed: challenged."
+_LEGIBLE = 10
+"""The most shapes whose labels can be read at a phone's width."""
+_EMPTY = "The map is empty. `/pathways start` makes the Leads around it, and `/map add` draws a shape."
+
+
+def render_text(campaign: Campaign, focus: Shape | None = None, why: str = "") -> Post:
+    """Shows the map in words. `why` explains the lack of a picture."""
+    whole = build_map(campaign)
+    if not (whole.shapes or focus):
+        return Post(_EMPTY)
+    return Post(
+        lines(_format_title(campaign, focus), why, describe_map(whole.around(focus) if focus else whole))
+    )
+
+
+def render_picture(
+    campaign: Campaign, drawer: Drawer, focus: Shape | None = None, format_: graph.Format = "png"
+) -> Post:
+    whole = build_map(campaign)
+    shown = whole.around(focus) if focus else whole
+    if not shown.shapes:
+        return Post(_EMPTY)
+    if not fits_a_picture(shown):
+        most = f"A picture holds up to {MOST_SHAPES} shapes and {MOST_ARROWS} arrows, so here it is as text."
+        return render_text(campaign, focus, most if focus else f"{most} `focus` draws one part.")
+    title = _format_title(campaign, focus)
+    later = partial(_draw, drawer, title, whole, focus, format_, _offer_closer_look(campaign, whole, focus))
+    return Post(lines(title, "-# Drawing…"), later=later)
+
+
+def describe_map(shown: Map) -> str:
+    """Lists each shape, with the arrows that leave it."""
+    leaving: dict[Shape, list[str]] = {shape: [] for shape in shown.shapes}
+    for arrow in shown.arrows:
+        leaving[arrow.source].append(f"→ {plain(arrow.target.name)}{_format_label(arrow)}")
+    return lines(*(lines(_format_shape(shape), *bullets(arrows)) for shape, arrows in leaving.items()))
+
+
+def format_arrow(arrow: Arrow) -> str:
+    return f"{plain(arrow.source.name)} → {plain(arrow.target.name)}{_format_label(arrow)}"
+
+
+def render_added(outcome: Outcome[Shape]) -> News:
+    return News(Post(f"{_format_shape(outcome.report)} is on the map."), "Join it up with `/map arrow`.")
+
+
+def render_arrow_drawn(outcome: Outcome[ArrowDrawn]) -> Post:
+    offers = offer_promotions(outcome.campaign, outcome.report.shared)
+    return Post(f"On the map: {format_arrow(outcome.report.arrow)}", then=offers)
+
+
+def render_erased(outcome: Outcome[Shape | Arrow]) -> News:
+    gone = outcome.report
+    what = f"{_format_shape(gone)}, with any arrows" if isinstance(gone, Shape) else format_arrow(gone)
+    return News(Post(f"Erased from the map: {what}"), "If that was a mistake, `/undo` brings it back.")
+
+
+def render_promoted(outcome: Outcome[Lead]) -> News:
+    feature = outcome.report
+    tail = f"A GM fills in its sheet with `/trait edit`, naming {plain(feature.name)} in the `lead` option."
+    return News(Post(f"{bold(feature.name)} is now a Feature."), tail, about=feature.id)
+
+
+def offer_promotions(campaign: Campaign, shared: Sequence[Shape]) -> tuple[Post, ...]:
+    def offer(extra: Shape) -> Post:
+        button = Button("Promote", PromoteExtra(campaign.id, make_shape_token(extra)))
+        text = f"{bold(extra.name)} has arrows from two Leads. A GM may promote this Extra to a Feature."
+        return Post(text, rows=((button,),))
+
+    return tuple(map(offer, shared[:MENU]))
+
+
+def make_shape_token(shape: Shape) -> str:
+    return make_letter_token(names.key(shape.name), 10)
+
+
+def ask_whose_part(campaign: Campaign) -> FollowUp:
+    options = [Option(lead.name, str(lead.id)) for lead in campaign.cast]
+    return FollowUp("Whose part of the map?", options, "There is no Lead yet.")
+
+
+def _offer_closer_look(campaign: Campaign, whole: Map, focus: Shape | None) -> Post:
+    """Makes the hint under a map that is hard to read, with buttons for its text and for one Lead's part."""
+    is_crowded = focus is None and len(whole.shapes) > _LEGIBLE
+    faults = [
+        *(["Long labels are cut short."] if graph.cuts_text(*lay_out(whole, focus)) else []),
+        *([f"{len(whole.shapes)} shapes are small on a phone."] if is_crowded else []),
+    ]
+    if not faults:
+        return Post("")
+    buttons = [Button("As text", ShowMapText(campaign.id, make_shape_token(focus) if focus else None))]
+    if focus is None and campaign.cast:
+        buttons.append(Button("One Lead's part", ShowMapPart(campaign.id)))
+    return Post(f"-# {' '.join(faults)}", (tuple(buttons),))
+
+
+async def _draw(
+    drawer: Drawer, title: str, whole: Map, focus: Shape | None, format_: graph.Format, hint: Post
+) -> Edit:
+    shown = whole.around(focus) if focus else whole
+    try:
+        data = await drawer.draw(graph.draw, *lay_out(whole, focus), format_)
+    except NotDrawn as why:
+        heading, text = lines(title, f"The picture {why}, so here it is as text."), describe_map(shown)
+        if size(lines(heading, text)) <= CONTENT:
+            return Edit(lines(heading, text))
+        return Edit(heading, files=(File("map.txt", strip_markup(text).encode()),))
+    unsent = lines(title, "Discord would not take the picture, so here it is as text.", describe_map(shown))
+    if size(unsent) > CONTENT:
+        unsent = lines(title, "Discord would not take the picture. `/map show format:text` has it all.")
+    file = File(f"map.{format_}", data, write_alt_text(shown))
+    return Edit(lines(title, _KEY, hint.text), hint.rows, files=(file,), without_files=unsent)
+
+
+def write_alt_text(shown: Map) -> str:
+    counts = f"{format_count(len(shown.shapes), 'shape')} and {format_count(len(shown.arrows), 'arrow')}"
+    leads = names.join([shape.name for shape in shown.shapes if shape.kind is ShapeKind.LEAD])
+    arrows = (f"{arrow.source.name} to {arrow.target.name}." for arrow in shown.arrows)
+    start = f"A map of {counts}{f', around {leads}' if leads else ''}. /map show format:text reads it all."
+    return " ".join([start, *arrows])
+
+
+def _format_title(campaign: Campaign, focus: Shape | None) -> str:
+    return f"**The map of {plain(campaign.name)}**" + (f", around {plain(focus.name)}" if focus else "")
+
+
+def _format_shape(shape: Shape) -> str:
+    return f"{bold(shape.name)} ({shape.kind.capitalize()})"
+
+
+def _format_label(arrow: Arrow) -> str:
+    rated = f" {arrow.rated}{' (challenged)' if arrow.challenged else ''}".rstrip()
+    return f"{rated}: {quote(arrow.label)}" if arrow.label else rated

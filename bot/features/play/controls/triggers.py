@@ -1,0 +1,118 @@
+"""Use…: the menu of triggers and Special Effects that fit a moment, and the questions that they ask."""
+
+import asyncio
+from dataclasses import replace
+
+from bot.announcing.announcements import as_news
+from bot.features.ids import SetMeaning, UseTrigger, make_token
+from bot.features.play.views import triggers
+from bot.features.sheets.views.editing import render_trait
+from bot.features.sheets.views.sheets import render_correction
+from bot.interactions.reply import Reply
+from bot.interactions.routing import handles
+from bot.interactions.taps import Stale, Tap, Unanswered, find_tapped
+from engine.actions.access import get_lead_to_change
+from engine.actions.play import scenes, using
+from engine.actions.play.trigger_words import AnswerNeeded, Answers, NameAnswer
+from engine.actions.play.usables import list_usables
+from engine.actions.sheets import notes
+from engine.campaign.settings import Game
+from engine.campaign.state import Campaign
+from engine.smallville.triggers import Meaning, Usable
+
+
+@handles(UseTrigger)
+async def choose_and_use(reply: Reply, tap: Tap[UseTrigger]) -> None:
+    campaign, under = await reply.campaign(for_caller=True), tap.control.under
+    if tap.control.lead:
+        lead = get_lead_to_change(campaign, reply.actor, tap.control.lead, Game.SMALLVILLE)
+    else:
+        lead = using.get_lead_in_roll(campaign, reply.actor, under)
+    tap.amend(lead=lead.id)
+    token = tap.take_answer() or tap.choose(
+        await asyncio.to_thread(
+            lambda: triggers.ask_what_to_use(lead, using.list_usable_now(campaign, lead, under))
+        )
+    )
+    if token == triggers.DETAIL:
+        name = tap.fill_in(triggers.make_name_form("A Useful Detail"))["name"]
+        await reply.change(
+            lambda c: scenes.buy_detail(c, reply.actor, lead.id, name),
+            triggers.render_detail_bought,
+            close=tap.close_with("Used."),
+        )
+        return
+    changed = Stale("That has changed since this menu was drawn. Tap Use… again.")
+    usable = find_tapped(list_usables(campaign, lead), lambda each: make_token(each) == token, changed)
+    await use(
+        reply,
+        tap,
+        usable,
+        [*map(int, tap.control.answers[1:]), *map(NameAnswer, filter(None, (tap.typed or {}).values()))],
+    )
+
+
+async def use(reply: Reply, tap: Tap[UseTrigger], usable: Usable, answers: Answers) -> None:
+    """Uses a trigger or a Special Effect, or asks the next question that it needs answered."""
+    lead, under = tap.control.lead, tap.control.under
+    if usable.ready and not usable.confirmed:
+        stresses = (await reply.campaign()).settings.stresses
+        code = triggers.pack(usable.clauses, stresses)
+        asking = SetMeaning(tap.control.campaign, lead, under, True, make_token(usable), code, "ask")
+        post = triggers.render_meaning(usable, asking, stresses)
+        await (reply.update(post) if tap.answers_a_question else reply.send(post))
+        return
+    try:
+        await reply.change(
+            lambda c: using.use_trigger(c, reply.actor, lead, usable.name, reply.roll, answers, under),
+            lambda o: triggers.render_use(o, under),
+            close=tap.close_with("Used."),
+        )
+    except AnswerNeeded as asked:
+        # Typed answers do not fit in a control, so the command is told what it still lacks.
+        if any(isinstance(each, str) for each in answers) or not (asked.options or tap.answers_a_question):
+            raise
+        question = (
+            triggers.ask_choice(usable, asked) if asked.options else triggers.make_gains_form(usable, asked)
+        )
+        raise Unanswered(question, tap.control) from None
+
+
+@handles(SetMeaning)
+async def set_meaning(reply: Reply, tap: Tap[SetMeaning]) -> None:
+    campaign, control, picked = await reply.campaign(for_caller=True), tap.control, tap.take_answer()
+    lead = get_lead_to_change(campaign, reply.actor, control.lead, Game.SMALLVILLE)
+    if tap.page is not None and (trait := lead.trait_with_id(int(control.code))):
+        await reply.update(render_trait(campaign, lead, trait, tap.page))
+        return
+    stresses, token = campaign.settings.stresses, picked if control.step == "pick" else control.token
+    changed = Stale("Those words have changed since this was drawn, so nothing was done.")
+    usable = find_tapped(list_usables(campaign, lead), lambda each: make_token(each) == token, changed)
+    if control.step == "confirm":
+        await _confirm(reply, tap, replace(usable, clauses=triggers.unpack(control.code, stresses)), campaign)
+        return
+    if control.step == "pick":
+        control = replace(control, token=make_token(usable), code=triggers.pack(usable.clauses, stresses))
+    elif picked:
+        control = replace(
+            control, code=triggers.apply_picks(control.code, control.step, picked.split(",")), step="change"
+        )
+    await reply.update(triggers.render_meaning(usable, control, stresses))
+
+
+async def _confirm(reply: Reply, tap: Tap[SetMeaning], usable: Usable, campaign: Campaign) -> None:
+    """Stores a meaning, which only the history is told, and then uses it or goes back to Edit."""
+    control = tap.control
+    if Meaning(usable.words, usable.clauses) not in campaign.lead(control.lead).meanings:
+        saved = await reply.change(
+            lambda c: notes.confirm_meaning(c, reply.actor, control.lead, usable.words, usable.clauses),
+            lambda outcome: replace(as_news(render_correction(outcome)), quiet=True),
+        )
+        campaign = saved.as_seen_by(reply.place.readers.caller)
+    if not control.then_use:
+        await reply.update(render_trait(campaign, campaign.lead(control.lead), usable.trait))
+        return
+    # What the trigger asks next takes the place of this question.
+    tap.answers_a_question = True
+    onward = UseTrigger(control.campaign, control.lead, control.under, answers=(control.token,))
+    await use(reply, Tap(onward, answers_a_question=True), replace(usable, confirmed=True), ())

@@ -1,0 +1,268 @@
+"""A Contest, turn by turn, and a Test, which is a Contest of one answer."""
+
+from dataclasses import replace
+
+from bot.announcing.live import draws_live
+from bot.features.growth.views import growth
+from bot.features.ids import (
+    AnswerContest,
+    CallOff,
+    GiveIn,
+    GoOn,
+    HandMove,
+    LetItEnd,
+    TakeStress,
+    TurnControl,
+    WinContest,
+)
+from bot.features.play.views import rolls
+from bot.features.play.views.sums import format_working
+from bot.ui.post import Button, LiveMessage, News, Option, Post, Rows
+from bot.ui.questions import FollowUp, make_menu
+from bot.ui.text import bold, lines, mentions, plain, quote
+from engine.actions import pending
+from engine.actions.outcome import Outcome
+from engine.actions.play import after_roll, plot
+from engine.actions.play.contests import CannotPay, ContestClosed, Turn
+from engine.actions.play.inflicting import Blow
+from engine.actions.play.stress import StressTaken
+from engine.campaign.state import Campaign, by_id
+from engine.core.dice import spell_dice
+from engine.smallville import drives, trouble
+from engine.smallville.contests import Contest, Contestant
+from engine.smallville.rolls import Roll
+
+
+@draws_live
+def draw_turn(campaign: Campaign, turn: int) -> LiveMessage | None:
+    """Draws a roll's live message. A Contest's latest roll also gets the Contest's prompt and buttons."""
+    if contest := next((each for each in campaign.contests if each.turn == turn), None):
+        return _draw_latest_turn(campaign, contest)
+    roll = by_id(campaign.rolls, turn)
+    # Trouble's roll for a group Test is on that Test's message.
+    return rolls.draw_roll(campaign, roll) if roll and roll.crowd != turn else None
+
+
+def get_side_name(campaign: Campaign, side: Contestant) -> str:
+    return trouble.NAME if side.lead is None else campaign.lead(side.lead).name
+
+
+def format_side_name(campaign: Campaign, side: Contestant) -> str:
+    return plain(get_side_name(campaign, side))
+
+
+def name_contest(campaign: Campaign, contest: Contest) -> str:
+    """Names a Contest, as in "Contest: Mara against Theo"."""
+    last, other = (format_side_name(campaign, side) for side in contest.sides)
+    if not contest.test:
+        return f"Contest: {last} against {other}"
+    return f"Stress for {last}" if contest.decided else f"Test for {other}"
+
+
+def format_heading(campaign: Campaign, contest: Contest, *, afresh: bool = True) -> str:
+    """Writes the headline of a Contest's latest turn.
+
+    If `afresh` is False, it leaves out the stakes and challenged Drives that earlier turns have shown.
+    """
+    last, other = (format_side_name(campaign, side) for side in contest.sides)
+    stakes, roll = quote(contest.stakes) if contest.stakes else "", by_id(campaign.rolls, contest.turn)
+    if contest.test and contest.decided:
+        return f"**{last}** has lost{stakes and f' at {stakes}'}."
+    if contest.test:
+        against = "" if roll else f" against {contest.last.total}"
+        return f"**Test** for **{other}**{against}{stakes and f': {stakes}'}"
+    opening = contest.other.total is None
+    verb = f"{'contests' if opening else 'answers'} {other}"
+    verb += f" over {stakes}" if stakes and (opening or afresh) else ""
+    if contest.last.stakes not in ("", contest.stakes):
+        verb += f", wanting {quote(contest.last.stakes)}"
+    if roll is None:
+        return f"**{last}** {verb}."
+    earlier = (each for each in campaign.rolls if (each.contest, each.lead) == (contest.id, roll.lead))
+    known = [name for each in earlier if each.id < roll.id and not afresh for name in each.challenged]
+    return rolls.format_headline(f"**{last}**", roll, verb, known=known)
+
+
+def describe_wait(campaign: Campaign, contest: Contest) -> str:
+    move = f"beat {contest.last.total}"
+    if contest.halted_by is not None:
+        move = "go on, or let it end"
+    elif contest.stress:
+        move = "Decrease the Stress, or take it"
+    elif contest.decided:
+        move = "claim the win" if contest.last.lead is None else "name the Stress"
+    what = name_contest(campaign, contest).replace("Contest:", "Contest,", 1)
+    awaited = mentions(pending.list_members_to_move(campaign, contest), campaign.away)
+    return f"{what}: waiting for {awaited} to {move}"
+
+
+def render_turn(outcome: Outcome[Turn]) -> News:
+    campaign, contest, roll = outcome.campaign, outcome.report.contest, outcome.report.roll
+    head = format_heading(campaign, contest, afresh=False)
+    if by_id(campaign.contests, contest.id):
+        return render_awaiting(campaign, contest, head)
+    assert roll is not None
+    if contest.test:
+        return rolls.render_roll(outcome.reporting(roll))
+    return rolls.render_roll(
+        outcome.reporting(roll), f"{head} {_describe_beating_trouble(campaign, contest)}"
+    )
+
+
+def render_going_on(outcome: Outcome[Contest]) -> News:
+    campaign, contest = outcome.campaign, outcome.report
+    if willing := next((side for side in contest.sides if side.goes_on), None):
+        return News(Post(f"**{format_side_name(campaign, willing)}** would go on."), item=contest.turn)
+    said = "Both sides pay the interferer a Plot Point, and go on."
+    return News(Post(said), covers=("plot",), item=contest.turn)
+
+
+def render_let_end(outcome: Outcome[ContestClosed]) -> News:
+    contest = outcome.report.contest
+    said = f"The {_describe_sides(outcome.campaign, contest)} stays halted, and ends with no Stress."
+    return News(Post(lines(said, growth.describe_points_passed(contest.spent))), item=contest.turn)
+
+
+def render_blow(outcome: Outcome[Blow], turn: int) -> News:
+    """Announces the Stress or the win, as an addition to the message of the roll with id `turn`."""
+    campaign, report = outcome.campaign, outcome.report
+    if isinstance(report, StressTaken):
+        news, lost = growth.render_stress_taken(outcome.reporting(report)), by_id(campaign.rolls, turn)
+        rivals = (each for each in campaign.rolls if lost and lost.contest and each.contest == lost.contest)
+        won = next(
+            (f"{rolls.name_roller(campaign, each)} wins. " for each in rivals if each.lead != report.lead.id),
+            "",
+        )
+        return replace(news, post=Post(won + news.post.text), working=won + news.working, item=turn)
+    if report.last.lead is None:
+        return News(Post(_describe_beating_trouble(campaign, report)), item=turn)
+    if report.turn != turn:
+        return render_awaiting(campaign, report, format_heading(campaign, report))
+    return News(
+        Post(f"**{format_side_name(campaign, report.other)}** names {plain(report.stress)} Stress."),
+        item=turn,
+    )
+
+
+def render_giving_in(outcome: Outcome[ContestClosed]) -> News:
+    campaign, contest, paid = outcome.campaign, outcome.report.contest, outcome.report.paid
+    winner, giver = (format_side_name(campaign, side) for side in contest.sides)
+    text = f"**{giver}** gives in to {winner}{', and pays them a Plot Point' if paid else ''}."
+    post = Post(lines(text, growth.describe_points_passed(contest.spent)))
+    return News(post, about=contest.other.lead, covers=("plot",) if paid else (), item=contest.turn)
+
+
+def ask_which_drive(lacking: CannotPay) -> FollowUp:
+    options = [
+        Option(f"{each.name} {each.rated} → {drives.challenge_drive(each).rated}", str(each.id))
+        for each in lacking.drives
+    ]
+    text = (
+        f"{bold(lacking.lead.name)} has no Plot Point to give in with. You can raise one by stepping back a "
+        "Drive. You settle it in your Tag Scene, and it gives no Growth die."
+    )
+    return FollowUp("Step back a Drive, and give in", options, str(lacking), text)
+
+
+def render_called_off(outcome: Outcome[ContestClosed]) -> News:
+    contest = outcome.report.contest
+    said = f"The GM calls off the {_describe_sides(outcome.campaign, contest)}. Nobody takes Stress."
+    return News(Post(said), item=contest.turn)
+
+
+def render_awaiting(campaign: Campaign, contest: Contest, heading: str) -> News:
+    """Announces a Contest's new turn, whose message pings whoever must move."""
+    news = News(Post(""), about=contest.last.lead, item=contest.turn, heading=heading)
+    if roll := by_id(campaign.rolls, contest.turn):
+        return replace(news, covers=rolls.list_covered(roll), working=format_working(roll, heading))
+    return news
+
+
+def _describe_sides(campaign: Campaign, contest: Contest) -> str:
+    last, other = (format_side_name(campaign, side) for side in contest.sides)
+    return name_contest(campaign, contest) if contest.test else f"Contest between {last} and {other}"
+
+
+def _describe_beating_trouble(campaign: Campaign, contest: Contest) -> str:
+    return f"**{format_side_name(campaign, contest.other)} wins** against Trouble."
+
+
+def _draw_latest_turn(campaign: Campaign, contest: Contest) -> LiveMessage:
+    """Draws the live message of a Contest's latest turn: its roll, if one is stored, and the next move."""
+    roll, awaited = by_id(campaign.rolls, contest.turn), pending.list_members_to_move(campaign, contest)
+    drawn = LiveMessage(
+        "",
+        f"{mentions(awaited, campaign.away)}: {_describe_next_move(campaign, contest, roll)}",
+        pings=awaited,
+        heading=format_heading(campaign, contest),
+        asks="go on"
+        if contest.halted_by
+        else "pass"
+        if contest.stress
+        else "win"
+        if contest.decided
+        else "roll",
+    )
+    moves, helping, last = _list_moves(campaign, contest)
+    if roll:
+        drawn, others = rolls.add_result(drawn, roll), rolls.list_buttons(campaign, roll, helping)
+    else:
+        others = helping + rolls.make_use_buttons(campaign, contest.turn, contest.leads)
+    menus: Rows = ()
+    if not moves:
+        kinds = rolls.list_stress_options(campaign, contest.last.adjustments)
+        menus = (make_menu(rolls.NAME_THE_STRESS, WinContest(campaign.id, contest.id, contest.turn), kinds),)
+    return rolls.add_buttons(drawn, campaign, contest.turn, moves + others + last, menus)
+
+
+def _describe_next_move(campaign: Campaign, contest: Contest, roll: Roll | None) -> str:
+    last, other = (format_side_name(campaign, side) for side in contest.sides)
+    if contest.halted_by is not None:
+        by = by_id(campaign.leads, contest.halted_by)
+        # A hidden Feature may have interfered from a room that this message's readers cannot see.
+        who = plain(by.name) if by and not by.hidden else "the interferer"
+        return f"The Contest is halted, and goes on only if each side pays {who} a Plot Point."
+    if contest.stress:
+        coming = f"{last} is about to take {plain(contest.stress)} Stress"
+        return f"{coming}, and could Decrease it. Tap Use… or Pass."
+    if contest.test:
+        return f"{other} must beat {contest.last.total}."
+    if not contest.decided:
+        cost = "for free" if contest.other.total is None else "for a Plot Point"
+        given = f", given {spell_dice(contest.other.given)} to roll," if contest.other.given else ""
+        return f"{other}{given} must beat {contest.last.total}, or give in {cost}."
+    if contest.last.lead is None:
+        return f"Trouble falls short, so {other} wins, unless the GM spends a Trouble die first."
+    won = f"{other} wins, and names the Stress."
+    can_add = (
+        roll and after_roll.can_add_die(campaign, roll) and after_roll.can_plot_turn_verdict(campaign, roll)
+    )
+    return f"{won} Until then, Plot Points could save {last}." if can_add else won
+
+
+def _list_moves(campaign: Campaign, contest: Contest) -> tuple[list[Button], list[Button], list[Button]]:
+    """Lists a Contest's buttons in three groups: the awaited side's moves, Aid, and the rarely used ones."""
+
+    def button(label: str, kind: type[TurnControl], *, main: bool = False) -> Button:
+        return Button(label, kind(campaign.id, contest.id, contest.turn), "primary" if main else "secondary")
+
+    last = [button("Call off", CallOff)]
+    if contest.halted_by is not None:
+        payers = (by_id(campaign.leads, side.lead) for side in contest.awaited)
+        go_on = [button("Go on", GoOn)] if all(plot.can_pay(each, 1) for each in payers if each) else []
+        return [*go_on, button("Let it end", LetItEnd)], [], last
+    if contest.stress:
+        return [button("Pass", TakeStress)], [], last
+    if contest.decided:
+        return [button("Claim the win", WinContest, main=True)] if contest.last.lead is None else [], [], last
+    moves, aid = [button("Roll" if contest.test else "Answer", AnswerContest, main=True)], []
+    thirds = [lead for lead in campaign.active if lead.id not in contest.leads]
+    if contest.other.lead is not None and (contest.test or thirds):
+        aid.append(Button("Aid", HandMove(campaign.id, 0, "aid", answers=(str(contest.other.lead),))))
+    if not contest.test:
+        moves.append(button("Give in", GiveIn))
+        if any(plot.can_pay(lead, 1) for lead in thirds):
+            last.insert(
+                0, Button("Interfere", HandMove(campaign.id, 0, "interfere", answers=(str(contest.id),)))
+            )
+    return moves, aid, last

@@ -1,0 +1,179 @@
+"""The one message that follows a group Test or a Showdown."""
+
+from collections.abc import Iterable
+from itertools import accumulate
+
+from bot.announcing.formats import name_scene
+from bot.announcing.live import draws_live
+from bot.features.ids import (
+    CallOffCrowd,
+    CrowdControl,
+    GiveInToCrowd,
+    HandMove,
+    RollInCrowd,
+    SpareTheRest,
+    StressInCrowd,
+)
+from bot.features.play.views import rolls
+from bot.ui.post import Audience, Button, LiveMessage, News, Option, Post
+from bot.ui.questions import FollowUp
+from bot.ui.text import MENTIONS, bold, cut, lines, mentions, plain, quote, size
+from engine.actions import pending
+from engine.actions.outcome import Outcome
+from engine.actions.play import crowds
+from engine.campaign.lead import Lead
+from engine.campaign.state import Campaign, by_id
+from engine.core import names
+from engine.smallville.contests import Contest
+from engine.smallville.crowds import Crowd, Entrant
+
+_NAMES = 250
+"""The most characters in one list of names, so that a crowd of any size fits in one message."""
+
+
+@draws_live
+def draw_crowd(campaign: Campaign, item: int) -> LiveMessage | None:
+    if not (crowd := by_id(campaign.crowds, item)):
+        return None
+    verdict = _describe_verdict(campaign, crowd)
+    awaited, roll = pending.list_members_in_crowd(campaign, crowd), by_id(campaign.rolls, crowd.id)
+    stakes = f": {quote(cut(crowd.stakes, _NAMES))}" if crowd.stakes else ""
+    drawn = LiveMessage(
+        lines(rolls.format_result(roll) if roll else "", *_list_standings(campaign, crowd)),
+        _describe_next_move(campaign, crowd, awaited),
+        pings=awaited[:MENTIONS],
+        heading=f"{name_crowd(campaign, crowd, '**')}{stakes}",
+        asks="win" if crowd.to_stress else "roll",
+        result="" if awaited else verdict,
+        verdict=verdict or None,
+    )
+    moves, last = _list_moves(campaign, crowd)
+    buttons = [*moves, *(rolls.list_buttons(campaign, roll) if roll else ()), *last]
+    return rolls.add_buttons(drawn, campaign, crowd.id, buttons)
+
+
+def name_crowd(campaign: Campaign, crowd: Crowd, marks: str = "") -> str:
+    """Names a crowd, as in "Showdown between Mara and Theo". `marks` is markdown for its first word."""
+    who = _join_names(campaign, crowd.leads)
+    if not crowd.is_test:
+        return f"{marks}Showdown{marks} between {who}"
+    return f"{marks}Test{marks} for {who}" + (
+        "" if by_id(campaign.rolls, crowd.id) else f" against {crowd.to_beat}"
+    )
+
+
+def describe_wait(campaign: Campaign, crowd: Crowd) -> str:
+    awaited = mentions(pending.list_members_in_crowd(campaign, crowd), campaign.away)
+    move = "name the Stress" if crowd.to_stress else "roll"
+    return f"{name_crowd(campaign, crowd)}: waiting for {awaited} to {move}"
+
+
+def render_opening(outcome: Outcome[Crowd]) -> News:
+    return News(Post(""), item=outcome.report.id)
+
+
+def render_giving_in(outcome: Outcome[tuple[Lead, Crowd]]) -> News:
+    lead, crowd = outcome.report
+    said = f"{bold(lead.name)} {'is excused' if crowd.is_test else 'gives in'}."
+    return News(Post(said), about=lead.id, item=crowd.id)
+
+
+def render_sparing(outcome: Outcome[Crowd]) -> News:
+    campaign, crowd = outcome.campaign, outcome.report
+    winner, spared = _join_names(campaign, crowd.awaited), _join_names(campaign, crowd.to_stress)
+    return News(Post(f"**{winner}** spares {spared}."), item=crowd.id)
+
+
+def render_called_off(outcome: Outcome[Crowd]) -> News:
+    what = "Test" if outcome.report.is_test else "Showdown"
+    return News(Post(f"The GM calls off the rest of the {what}."), item=outcome.report.id)
+
+
+def ask_who(question: str, leads: Iterable[Lead]) -> FollowUp:
+    return FollowUp(question, [Option(lead.name, str(lead.id)) for lead in leads])
+
+
+def ask_stress_kind(campaign: Campaign, crowd: Crowd, target: Lead) -> FollowUp:
+    assert crowd.winner is not None
+    options = rolls.list_stress_options(campaign, crowds.make_loser(campaign, crowd, target.id).adjustments)
+    text = f"Which Stress does {bold(target.name)} take? Picking one rerolls the winning dice for its size."
+    use = tuple(rolls.make_use_buttons(campaign, crowd.winner.roll, [crowd.winner.lead]))
+    return FollowUp(rolls.NAME_THE_STRESS, options, text=text, below=(use,) if use else ())
+
+
+def _list_standings(campaign: Campaign, crowd: Crowd) -> list[str]:
+    """Lists the results so far: who passed and failed a Test, or a Showdown's totals and winner."""
+    rolled = sorted(
+        (each for each in crowd.entrants if each.total is not None), key=lambda e: -(e.total or 0)
+    )
+
+    def list_totals(label: str, entrants: list[Entrant]) -> str:
+        totals = ", ".join(_keep_what_fits([f"{_name(campaign, e.lead)} {e.total}" for e in entrants]))
+        return totals and f"{label}: {totals}"
+
+    if crowd.is_test:
+        passed = [each for each in rolled if not each.failed]
+        return [list_totals("Passed", passed), list_totals("Failed", [e for e in rolled if e.failed])]
+    return [list_totals("Totals", rolled), "" if crowd.awaited else _describe_verdict(campaign, crowd)]
+
+
+def _describe_verdict(campaign: Campaign, crowd: Crowd) -> str:
+    if crowd.is_test or crowd.to_roll or (crowd.closed and not crowd.winner):
+        return ""
+    return (
+        f"**{_name(campaign, crowd.winner.lead)} wins.**" if crowd.winner else "A tie: nobody takes Stress."
+    )
+
+
+def _describe_next_move(campaign: Campaign, crowd: Crowd, awaited: tuple[str, ...]) -> str:
+    if not awaited:
+        return ""
+    if crowd.to_stress:
+        winner, losers = _join_names(campaign, crowd.awaited), _join_names(campaign, crowd.to_stress)
+        move = f"{winner} wins, and may inflict Stress on {losers}."
+    elif crowd.is_test:
+        move = f"{_join_names(campaign, crowd.to_roll)} must beat {crowd.to_beat}."
+    else:
+        move = f"{_join_names(campaign, crowd.to_roll)} must roll once, or give in for free."
+    return f"{mentions(awaited, campaign.away)}: {move}"
+
+
+def _list_moves(campaign: Campaign, crowd: Crowd) -> tuple[list[Button], list[Button]]:
+    """Lists a crowd's buttons in two groups: those for the awaited characters, and the GM's."""
+
+    def button(label: str, kind: type[CrowdControl], *, main: bool = False) -> Button:
+        return Button(label, kind(campaign.id, crowd.id), "primary" if main else "secondary")
+
+    if crowd.to_stress:
+        return [button("Inflict Stress", StressInCrowd, main=True), button("Spare them", SpareTheRest)], []
+    if not crowd.to_roll:
+        return [], []
+    moves = [
+        button("Roll", RollInCrowd, main=True),
+        *([] if crowd.is_test else [button("Give in", GiveInToCrowd)]),
+    ]
+    return [*moves, Button("Aid", HandMove(campaign.id, 0, "aid"))], [button("Call off", CallOffCrowd)]
+
+
+def _name(campaign: Campaign, lead: int) -> str:
+    return plain(campaign.lead(lead).name)
+
+
+def _join_names(campaign: Campaign, leads: Iterable[int]) -> str:
+    return names.join(_keep_what_fits([_name(campaign, each) for each in leads]))
+
+
+def _keep_what_fits(listed: list[str]) -> list[str]:
+    """Keeps the names that fit in `_NAMES` characters, at least one, and counts the rest as "3 more"."""
+    kept = max(1, sum(used <= _NAMES for used in accumulate(size(each) + 2 for each in listed)))
+    return [*listed[:kept], f"{len(listed) - kept} more"] if listed[kept:] else listed
+
+
+def render_unanswered_test(campaign: Campaign, test: Contest | Crowd) -> Post:
+    if isinstance(test, Crowd) and not test.is_test:
+        text = "That roll is not part of the Showdown, which still waits. Tap **Roll** on its message."
+        return Post(text, audience=Audience.CALLER)
+    where = name_scene(campaign, test.venue)
+    text = f"That roll did not answer the Test that waits in {where}. "
+    text += "Only an open roll there does, or its **Roll** button."
+    return Post(text, audience=Audience.CALLER)

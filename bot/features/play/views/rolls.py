@@ -1,0 +1,249 @@
+"""A roll, its buttons, and what they do."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+from bot.announcing.formats import describe_limit
+from bot.features.ids import (
+    AddDie,
+    BuyOne,
+    EaseTrouble,
+    InflictStress,
+    PeekAtRoll,
+    RevealRoll,
+    ShowMore,
+    ShowWorking,
+    SpendTrouble,
+    UseTrigger,
+)
+from bot.features.play.views.sums import format_term, format_total, format_working
+from bot.ui.controls import Control
+from bot.ui.dice import format_by_source, format_sum
+from bot.ui.post import Audience, Button, LiveMessage, News, Option, Post, Rows
+from bot.ui.questions import FollowUp
+from bot.ui.text import bold, lines, mention, plain, quote, small
+from engine.actions.outcome import Outcome
+from engine.actions.play import after_roll, inflicting, using
+from engine.actions.play.after_roll import DieAdded
+from engine.campaign.lead import Lead
+from engine.campaign.state import Campaign, by_id
+from engine.core import names
+from engine.core.dice import Die
+from engine.smallville import results, trouble
+from engine.smallville.rolls import Roll
+from engine.smallville.stress import Adjustment
+
+_ROW = 5
+NAME_THE_STRESS = "Inflict Stress: name its kind"
+
+
+def format_result(roll: Roll) -> str:
+    """Formats a roll's verdict and, under it, every face by its source, with those that count in bold."""
+    remarks = {group[0].source: " (Resource)" for group in roll.resources}
+    if roll.exploiting:
+        remarks[roll.exploiting] = f" (against {describe_limit(roll.exploited)})"
+    dice = [
+        words + remarks.get(source, "") for source, words in format_by_source(roll.all_faces, roll.counted)
+    ]
+    dice += (f"Aid from {plain(face.source)}: **+{results.sum_all([face])}**" for face in roll.aid)
+    dice += [f"Held bonus: **+{roll.bonus}**"] if roll.bonus else []
+    # The answer to a Test has Trouble's dice too, but the Test's own message shows them.
+    if roll.by_trouble or roll.number is None:
+        kept = results.rank_faces(roll.trouble)[: roll.trouble_kept]
+        dice += (words for _, words in format_by_source(roll.trouble, kept))
+    return lines(format_total(roll), small(*dice))
+
+
+def format_headline(who: str, roll: Roll, verb: str = "", *, known: Collection[str] = ()) -> str:
+    """Says who rolls and why. It names and quotes each challenged Drive, except those in `known`."""
+    drives, statements = [name for name in roll.challenged if name not in known], dict(roll.statements)
+    if not drives:
+        return f"{who} rolls: {plain(roll.label)}" if roll.label and not verb else f"{who} {verb or 'rolls'}."
+    verb = verb or (f"rolls {quote(roll.label)}" if roll.label else "")
+    said = " ".join(f"*{plain(statements[name])}*" for name in drives if name in statements)
+    challenges = f"challenges {plain(names.join(drives))}{f': {said}' if said else '.'}"
+    return f"{who} {verb}, and {challenges}" if verb else f"{who} {challenges}"
+
+
+def render_plain_roll(roll: Roll, member: str) -> Post:
+    return Post(lines(format_headline(mention(member), roll), format_result(roll)))
+
+
+def name_roller(campaign: Campaign, roll: Roll) -> str:
+    lead = by_id(campaign.leads, roll.lead)
+    if lead is None and roll.by_trouble and not roll.secret:
+        return bold(trouble.NAME)
+    return bold(lead.name) if lead else mention(roll.roller)
+
+
+def draw_roll(campaign: Campaign, roll: Roll) -> LiveMessage:
+    status = "-# This roll has been undone." if roll.void else ""
+    if roll.secret:
+        buttons = (
+            Button("Reveal", RevealRoll(campaign.id, roll.id)),
+            Button("Peek", PeekAtRoll(campaign.id, roll.id)),
+        )
+        how = "in secret, blind: only a GM can see the dice" if roll.blind else "in secret"
+        return LiveMessage("", status, (buttons,), heading=f"{name_roller(campaign, roll)} rolls {how}.")
+    drawn = LiveMessage("", status, heading=_describe_roll(campaign, roll))
+    return add_buttons(add_result(drawn, roll), campaign, roll.id, list_buttons(campaign, roll))
+
+
+def add_result(drawn: LiveMessage, roll: Roll) -> LiveMessage:
+    result, verdict = format_total(roll), None if roll.against is None else roll.failed
+    return replace(drawn, body=format_result(roll), result=result, verdict=verdict, asker=roll.roller)
+
+
+def add_buttons(
+    drawn: LiveMessage, campaign: Campaign, item: int, buttons: Sequence[Button], menus: Rows = ()
+) -> LiveMessage:
+    """Gives a live message one row of buttons, ending in Working.
+
+    A More… button shows any that do not fit.
+    """
+    every = (*buttons, Button("Working", ShowWorking(campaign.id, item))) if drawn.body else tuple(buttons)
+    unfolded = (*menus, *(every[at : at + _ROW] for at in range(0, len(every), _ROW)))
+    if len(every) <= _ROW:
+        return replace(drawn, rows=unfolded, unfolded=())
+    row = (*every[: _ROW - 1], Button("More…", ShowMore(campaign.id, item)))
+    return replace(drawn, rows=(*menus, row), unfolded=unfolded[:_ROW])
+
+
+def render_roll(outcome: Outcome[Roll], heading: str = "") -> News:
+    """Announces a roll. If `heading` is given, its message has that in place of the roll's own."""
+    campaign, roll = outcome.campaign, outcome.report
+    news = News(Post(""), about=roll.lead, item=roll.id, heading=heading)
+    if not roll.secret:
+        working = format_working(roll, heading or _describe_roll(campaign, roll))
+        return replace(news, covers=list_covered(roll), working=working)
+    if roll.blind or not roll.all_faces:
+        return news
+    hint = "-# Only you see this. Reveal, on the message above, shows it to everyone."
+    dice = Post(lines(format_in_full(campaign, roll), hint), audience=Audience.CALLER)
+    return replace(news, post=Post("", then=(dice,)))
+
+
+def list_covered(roll: Roll) -> tuple[str, ...]:
+    """Lists the `Difference` topics that a roll's message already states, so that they are not repeated."""
+    return ("aid", "bonus", "plot") if roll.interfering is not None else ("aid", "bonus")
+
+
+def format_in_full(campaign: Campaign, roll: Roll) -> str:
+    return format_working(roll, _describe_roll(campaign, roll))
+
+
+def render_peek(campaign: Campaign, roll: Roll) -> Post:
+    hint = "-# Only you see this. Reveal shows it to everyone." if roll.secret else ""
+    return Post(lines(format_in_full(campaign, roll), hint), audience=Audience.CALLER)
+
+
+def render_reveal(outcome: Outcome[Roll]) -> News:
+    campaign, roll = outcome.campaign, outcome.report
+    said = f"{name_roller(campaign, roll)}'s secret roll is revealed."
+    return News(
+        Post(said), about=roll.lead, item=roll.id, working=lines(said, format_in_full(campaign, roll))
+    )
+
+
+def make_use_buttons(campaign: Campaign, under: int, leads: Iterable[int | None]) -> list[Button]:
+    """Makes the Use… button, if any of these Leads has a trigger or Special Effect to use."""
+    present = filter(None, (by_id(campaign.leads, lead) for lead in leads))
+    usable = any(using.has_usables(campaign, lead) for lead in present)
+    return [Button("Use…", UseTrigger(campaign.id, 0, under))] if usable else []
+
+
+def list_buttons(campaign: Campaign, roll: Roll, after_paying: Sequence[Button] = ()) -> list[Button]:
+    """Lists the buttons for what can still be done to a roll, most urgent first.
+
+    The buttons in `after_paying` are placed just after those that spend a Plot Point or a Trouble die.
+    """
+    if not after_roll.is_live(campaign, roll):
+        return [*after_paying]
+
+    def button(label: str, control: Control, turns_it: bool = False) -> Button:
+        return Button(label, control, "primary" if turns_it else "secondary")
+
+    ids, found = (campaign.id, roll.id), []
+    if after_roll.can_pay_for_die(campaign, roll) and roll.next_face:
+        label = f"Spend a Plot Point: +{roll.next_face.value}"
+        found.append(button(label, AddDie(*ids, roll.kept), after_roll.can_plot_turn_verdict(campaign, roll)))
+    if after_roll.can_spend_trouble(campaign, roll):
+        spend = SpendTrouble(*ids, roll.trouble_kept)
+        found.append(button("Spend a Trouble die", spend, after_roll.can_trouble_turn_verdict(roll)))
+    found += after_paying
+    if inflicting.can_inflict(campaign, roll):
+        found.append(button("GM: Inflict Stress" if roll.failed else "Inflict Stress", InflictStress(*ids)))
+    if contest := next((each for each in campaign.contests if each.turn == roll.id), None):
+        found += make_use_buttons(campaign, roll.id, contest.leads)
+    elif after_roll.can_still_change(campaign, roll):
+        found += make_use_buttons(campaign, roll.id, [roll.lead])
+    ones = roll.ones_for_sale if after_roll.can_buy_ones(campaign, roll) else {}
+    found += (button(f"GM: Buy a 1 ({die})", BuyOne(*ids, at)) for die, at in sorted(ones.items()))
+    how = "Step back" if trouble.is_at_minimum(campaign.trouble) else "Remove"
+    easings = sorted(after_roll.find_removable_trouble(campaign, roll).items())
+    return found + [button(f"{how} Trouble {die}", EaseTrouble(*ids, at, die.value)) for die, at in easings]
+
+
+def render_added_die(outcome: Outcome[DieAdded]) -> News:
+    roll, face = outcome.report.roll, outcome.report.face
+    said = f"{name_roller(outcome.campaign, roll)} spends a Plot Point to add {face.value}."
+    summed = f"Adding {format_term(face)}: {format_sum([roll.total - face.value, face.value])}"
+    working = lines(said, summed, format_total(roll))
+    return News(Post(said), about=roll.lead, covers=("plot",), item=roll.id, working=working)
+
+
+def render_spent_trouble(outcome: Outcome[DieAdded]) -> News:
+    roll, face = outcome.report.roll, outcome.report.face
+    said = f"The GM spends Trouble's d{face.sides} to add {face.value}."
+    working = lines(
+        said, f"Trouble: {format_sum([roll.trouble_total - face.value, face.value])}", format_total(roll)
+    )
+    return News(Post(said), covers=("trouble",), item=roll.id, working=working)
+
+
+def render_one_bought(outcome: Outcome[tuple[Lead, Die]], roll: int) -> News:
+    lead, die = outcome.report
+    text = f"Trouble gains a {die}: the GM buys a 1 from {bold(lead.name)} for a Plot Point."
+    return News(Post(text), about=lead.id, covers=("plot", "trouble"), item=roll)
+
+
+def render_trouble_added(die: Die) -> News:
+    return News(Post(f"The GM adds a {die} to Trouble."), covers=("trouble",))
+
+
+def render_trouble_removed(die: Die) -> News:
+    return News(Post(f"The GM takes a {die} from Trouble."), covers=("trouble",))
+
+
+def render_trouble_eased(member: str, roll: int) -> News:
+    return News(Post(f"{mention(member)} weakens Trouble, which rolled a 1."), item=roll)
+
+
+def ask_stress_target(targets: Iterable[Lead]) -> FollowUp:
+    options = [Option(lead.name, str(lead.id)) for lead in targets]
+    return FollowUp("Who takes the Stress?", options, text="Who lost, and takes the Stress?")
+
+
+def ask_stress_kind(campaign: Campaign, roll: Roll, target: Lead) -> FollowUp:
+    dice = "rolls Trouble's dice" if roll.failed and not roll.trouble else "rerolls the winning dice"
+    text = f"Which Stress does {bold(target.name)} take? Picking one {dice} for its size."
+    # The winner's moment to Increase. A loser who could Decrease is asked afterwards.
+    use = () if roll.failed else tuple(make_use_buttons(campaign, roll.id, [roll.lead]))
+    options = list_stress_options(campaign, roll.list_adjustments(own=roll.failed))
+    return FollowUp(NAME_THE_STRESS, options, text=text, below=(use,) if use else ())
+
+
+def list_stress_options(campaign: Campaign, adjustments: tuple[Adjustment, ...]) -> list[Option]:
+    return [Option(kind, kind) for kind in inflicting.list_stress_kinds(campaign, adjustments)]
+
+
+def _describe_roll(campaign: Campaign, roll: Roll) -> str:
+    verb = ""
+    if helped := by_id(campaign.leads, roll.aiding):
+        verb = f"aids {plain(helped.name)}"
+    elif roll.interfering is not None:
+        verb = "pays a Plot Point to interfere"
+    elif roll.is_in_showdown:
+        verb = "rolls in the Showdown"
+    verb += f" with {quote(roll.label)}" if verb and roll.label else ""
+    return format_headline(name_roller(campaign, roll), roll, verb)

@@ -1,0 +1,129 @@
+"""A roll's arithmetic, die by die, and the sums of /dice."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.announcing.formats import describe_limit
+from bot.storage.ledger import LedgerEntry
+from bot.ui.dice import format_by_source, format_inline, format_sum, name_die
+from bot.ui.post import Audience, Post
+from bot.ui.text import PAGE, bullets, cut, format_count, lines, mention, plain, size
+from engine.core.dice import Face
+from engine.core.sums import MOST_EXPLOSIONS, RolledGroup, RolledSum
+from engine.smallville import results, trouble
+from engine.smallville.rolls import Roll
+
+_ONES = 300
+
+
+def format_working(roll: Roll, heading: str) -> str:
+    """Writes a roll out in full: the total and verdict, each die and its face, what counted, and the 1s."""
+    if roll.by_trouble:
+        return lines(heading, format_total(roll), _format_trouble(roll))
+    return lines(
+        heading,
+        format_total(roll),
+        *bullets(_list_dice(roll)),
+        _format_counted(roll),
+        _format_trouble(roll) if roll.trouble else "",
+    )
+
+
+def render_working(entries: Sequence[LedgerEntry | None], as_it_stands: str, total: str) -> Post:
+    """Shows a roll's history entries, for the Working button. An entry that the reader may not see is None.
+
+    `as_it_stands` is the roll's current working. It is added if any entry is hidden, or if none shows the
+    roll's current `total`, as after a reroll or for a roll from an earlier release.
+    """
+    told = [lines("**Undone:**" if each.undone else "", each.summary) for each in entries if each]
+    is_whole = all(entries) and any(each and not each.undone and total in each.summary for each in entries)
+    is_void = bool(entries) and all(each and each.undone for each in entries)
+    if as_it_stands and not (is_whole or is_void):
+        told.append(lines("**As it stands:**" if told else "", as_it_stands))
+    return Post("\n\n".join(told) or "The history no longer has that.", audience=Audience.CALLER)
+
+
+def format_total(roll: Roll) -> str:
+    if roll.aiding is not None:
+        return f"**Aid +{results.sum_all([roll.highest])}** for their next total"
+    if roll.against is None:
+        return f"**Total {roll.total}**" + (" to beat" if roll.by_trouble else "")
+    verdict = "a tie, which fails" if roll.total == roll.against else "fails" if roll.failed else "succeeds"
+    return f"**Total {roll.total}** against {roll.against}: {verdict}"
+
+
+def _list_dice(roll: Roll) -> list[str]:
+    remarks = {drive: f"*{plain(statement)}*" for drive, statement in roll.statements}
+    remarks |= {group[0].source: "a Resource, which adds its best die" for group in roll.resources}
+    if roll.exploiting:
+        remarks[roll.exploiting] = f"tripled against {describe_limit(roll.exploited)}"
+    dice = [
+        f"{words} · {remarks[source]}" if source in remarks else words
+        for source, words in format_by_source(roll.all_faces, roll.counted)
+    ]
+    return [*dice, *(f"Aid from {plain(face.source)}: +{results.sum_all([face])}" for face in roll.aid)]
+
+
+def _format_counted(roll: Roll) -> str:
+    faces = roll.all_faces
+    terms = [format_term(faces[at]) for at in roll.counted]
+    terms += [
+        f"{amount} ({what})"
+        for amount, what in ((results.sum_all(roll.aid), "aid"), (roll.bonus, "held bonus"))
+        if amount
+    ]
+    ones = ", ".join(dict.fromkeys(name_die(face) for face in faces if face.value == 1))
+    return lines(
+        f"Counted: {' + '.join(terms) or 'nothing'}",
+        ones and f"Rolled a 1, which never counts: {cut(ones, _ONES)}",
+    )
+
+
+def format_term(face: Face) -> str:
+    return f"{face.value} ({plain(face.source) or name_die(face)})"
+
+
+def _format_trouble(roll: Roll) -> str:
+    kept = results.rank_faces(roll.trouble)[: roll.trouble_kept]
+    dice = format_inline(
+        [replace(f, source="") if f.source == trouble.NAME else f for f in roll.trouble], kept
+    )
+    return f"Trouble rolls {dice}. Counted: {format_sum([roll.trouble[at].value for at in kept])}"
+
+
+# A roll of /dice, with its working.
+
+
+def render_sums(results: Sequence[RolledSum], member: str, *, secret: bool = False) -> Post:
+    label = results[0].called.label
+    head = f"{mention(member)} rolls{' in secret' if secret else ''}{f': {plain(label)}' if label else '.'}"
+    workings, totals = map(_show_working, results), list(map(_show_total, results))
+    text = lines(head, *map(lines, workings, totals))
+    if size(text) > PAGE:
+        # What overflows goes to more messages, and that should not be a total.
+        text = lines(head, *totals, *map(_show_working, results))
+    return Post(text, audience=Audience.CALLER if secret else Audience.CHANNEL)
+
+
+def _show_working(result: RolledSum) -> str:
+    modifiers = " ".join(f"{each:+}" for each in result.called.modifiers)
+    return lines(
+        *bullets(map(_show_group, result.groups)),
+        modifiers and f"- Modifier: {modifiers}",
+        f"The dice stopped exploding after {MOST_EXPLOSIONS} more." if result.cut_short else "",
+    )
+
+
+def _show_total(result: RolledSum) -> str:
+    successes = format_count(result.total, "Success", "Successes")
+    return f"**{successes}**" if result.counts_successes else f"**Total {result.total}**"
+
+
+def _show_group(rolled: RolledGroup) -> str:
+    """Formats one group's faces: bold if counted, struck out if dropped, and with ! if they exploded."""
+    group, counting, shown = rolled.group, set(rolled.counted), []
+    for at, value in enumerate(rolled.values):
+        face = f"{value:+}" if group.fate and value else str(value)
+        face += "!" if group.explode and value in group.explode else ""
+        shown.append(f"**{face}**" if at in counting else face if at in rolled.kept else f"~~{face}~~")
+    return f"{'minus ' if group.sign < 0 else ''}{plain(group.typed)}: {', '.join(shown)}"

@@ -1,1 +1,0 @@
-"""Rolling dice, the pool builder, Plot Points and Trouble."""

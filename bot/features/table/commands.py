@@ -1,0 +1,147 @@
+"""/table, /pending and /help."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Annotated
+
+import discord
+
+from bot.announcing.live import find_item_id
+from bot.features.asides.upkeep import Asides
+from bot.features.ids import make_play_rows
+from bot.features.signature.commands import group as wildpool_group
+from bot.features.table.controls import make_help_post
+from bot.features.table.upkeep import Boards
+from bot.features.table.views import board
+from bot.features.table.views import pending as listing
+from bot.features.table.views.help import Topic
+from bot.interactions.commands import command
+from bot.interactions.options import one_of
+from bot.interactions.reply import Reply
+from bot.messaging import delivery, permissions
+from bot.storage import posted_messages
+from bot.storage.posted_messages import PostedMessage
+from bot.ui.post import Post
+from engine.actions import access
+from engine.actions.visibility import asides
+from engine.actions.visibility.audience import filter_campaign
+from engine.campaign.state import Campaign
+from engine.core.refusal import Refusal
+
+
+@command(name="help", private=True)
+async def help_(reply: Reply, topic: Annotated[Topic, one_of(*Topic)] | None = None) -> None:
+    """Find out how to do something.
+
+    Args:
+        topic: What you want to do
+    """
+    await reply.send(await make_help_post(reply, topic))
+
+
+# Finding what waits for an answer, and posting it again.
+
+
+@command()
+async def pending(reply: Reply, repost: bool = False) -> None:
+    """List the votes, approvals, Contests and offers that wait. Deleted ones are posted again.
+
+    Args:
+        repost: True to post this scene's again here, deleted or not; up to 10 at a time
+    """
+    await reply.services.get(Asides).review(reply.place)
+    campaign = await reply.campaign()
+    if repost:
+        access.require_at_table(campaign, reply.actor, "move what is pending")
+    found = await reply.read(posted_messages.find_waiting, campaign)
+    again = await _choose_reposts(reply, campaign, found, every=repost)
+    aside = await _list_asides(reply, campaign)
+    if campaign.waiting or campaign.cues or not aside:
+        await reply.send(listing.render_pending(campaign, found, again))
+    if aside:
+        await reply.send(aside)
+    reply.focus_on(campaign=campaign.id)
+    mend = partial(reply.services.live_messages.mend, reply.place, responder=reply.responder)
+    for posted in found.values():
+        # A reply needs no permission, so it can carry a result that the bot could not post by itself.
+        if posted.result and (posted.aside is None or posted.channel == reply.place.channel):
+            await mend(posted.item)
+    for item in again:
+        await mend(find_item_id(campaign, item), new=Post(""))
+
+
+async def _list_asides(reply: Reply, shown: Campaign) -> Post | None:
+    """Lists in private what waits where this channel cannot read it, as far as the caller may know."""
+    whole, caller = await reply.services.store.whole(reply.place), reply.place.readers.caller
+    if (whole.waiting, whole.cues) == (shown.waiting, shown.cues):
+        return None
+    seen, is_gm = filter_campaign(whole, asides.admit_to_what_waits(whole, caller)), caller.is_gm(whole)
+    unseen = [each.venue for each in asides.list_waiting(whole) if is_gm and each.id not in seen.waiting]
+    items = (seen.waiting - shown.waiting) | {each.id for each in seen.cues if each not in shown.cues}
+    if not (unseen or items):
+        return None
+    found = await reply.read(posted_messages.find_waiting, seen)
+    return listing.render_pending_aside(seen, items, unseen, found, is_gm=is_gm)
+
+
+async def _choose_reposts(
+    reply: Reply, campaign: Campaign, found: Mapping[int, PostedMessage], *, every: bool
+) -> list[int]:
+    """Chooses which of this scene's items to post again: those whose message is gone, or `every` one.
+
+    It takes at most `POSTED_AT_ONCE`, oldest message first, so that repeating `/pending` reaches the others.
+    """
+    posted = {item: found.get(find_item_id(campaign, item)) for item in campaign.waiting}
+    message_of = {item: each.message or 0 for item, each in posted.items() if each}
+    elsewhere = {
+        each.id for each in campaign.items if not access.is_in_scene(campaign, reply.actor.readers, each)
+    }
+    again: list[int] = []
+    for item in sorted(campaign.waiting - elsewhere, key=lambda item: (message_of.get(item, 0), item)):
+        if len(again) < listing.POSTED_AT_ONCE and (every or await _is_gone(reply, posted[item])):
+            again.append(item)
+    return again
+
+
+async def _is_gone(reply: Reply, posted: PostedMessage | None) -> bool:
+    if posted is None or posted.message is None:
+        return True
+    try:
+        await delivery.get_message(reply.interaction.client, posted.channel, posted.message).fetch()
+    except delivery.FAILURES as error:
+        return isinstance(error, discord.NotFound)
+    return False
+
+
+@command()
+async def table(reply: Reply, pin: bool | None = None) -> None:
+    """Show everyone's Growth, Stress and points, the pools, and what is pending.
+
+    Args:
+        pin: True pins a board here that follows play; False takes the board down
+    """
+    campaign = await reply.campaign()
+    if pin is not None:
+        access.require_at_table(campaign, reply.actor, "put up or take down the board")
+    if pin:
+        await _put_up_board(reply, campaign)
+    elif pin is False and await reply.services.get(Boards).retire(campaign.id):
+        await reply.send(board.render_taken_down(reply.actor.id))
+    else:
+        await reply.send(board.render_table(campaign))
+
+
+async def _put_up_board(reply: Reply, campaign: Campaign) -> None:
+    if permissions.list_lacking(reply.interaction.app_permissions, "view_channel"):
+        raise Refusal("To keep a board current I need the View Channel permission here. Ask an admin for it.")
+    text = board.format_board(campaign)
+    message = await reply.send(Post(text, make_play_rows(campaign.id)))
+    posted = PostedMessage(reply.place.guild, campaign.id, 0, reply.place.channel, message)
+    if message and (why := await reply.services.get(Boards).pin(posted, text)):
+        await reply.send(board.render_unpinned(why))
+
+
+@command(wildpool_group)
+async def status(reply: Reply) -> None:
+    """Show what the Wild Pool holds, and the open requests."""
+    await reply.send(board.render_pool_status(await reply.campaign()))
