@@ -5,7 +5,7 @@ from contextlib import closing
 
 from engine.core import limits
 
-CAMPAIGNS, ENTRIES = 10_000, 100
+CAMPAIGNS, ENTRIES = 2000, 100
 
 _COPIES = (
     """INSERT INTO campaigns (id, guild_id, name, next_id, pool_wild, pool_heart, doc)

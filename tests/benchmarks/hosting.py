@@ -16,11 +16,10 @@ def scratch():
 
 
 @asynccontextmanager
-async def hosted(*, servers=1, leads=LEADS, fresh=True, environment=()):
+async def hosted(*, servers=1, leads=LEADS, fresh=True):
     """A running bot with a stand-in and a database of its own, and a campaign on each server."""
     with scratch() as folder:
         async with StandIn() as standin, BotProcess(standin, folder, fresh=fresh) as bot:
-            bot.environment.update(environment)
             groups = [Group(standin) for _ in range(servers)]
             await bot.start()
             await bot.logs("is ready")

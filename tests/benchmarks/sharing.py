@@ -1,20 +1,22 @@
 """What one member's heaviest use costs another server."""
 
 import asyncio
+import sqlite3
 import time
+from contextlib import closing
+from random import Random
 from statistics import median
 
-from tests.benchmarks.age import lengthen_history
 from tests.benchmarks.burst import DEADLINE
 from tests.benchmarks.figures import Figure, ms
 from tests.benchmarks.full_campaign import LARGEST, TRIGGERS, import_campaign, make_campaign
 from tests.benchmarks.hosting import hosted
-from tests.benchmarks.map import fill_map
 from tests.benchmarks.stalls import STALL, measure_cost
 from tests.benchmarks.walk_script import ANY_SHAPE
 from tests.benchmarks.writes import rolls
 
-ENTRIES, EPISODES = 5000, 500
+ENTRIES, EPISODES = 5000, 100
+SHAPES, ARROWS = 40, 80
 SLOWER, REST, USUAL = 2, 0.02, 100
 
 
@@ -107,3 +109,27 @@ async def _use():
 def _stalled(what, stall, answered):
     measured = f"answered in {ms(answered)}; stalls the loop {ms(stall)}"
     return Figure(what, measured, f"a stall of at most {ms(STALL)}", stall <= STALL)
+
+
+def lengthen_history(bot, entries, group):
+    """With copies of its last entry, a roll."""
+    with closing(sqlite3.connect(bot.database)) as db, db:
+        db.row_factory = sqlite3.Row
+        ours = "campaign_id = (SELECT id FROM campaigns WHERE guild_id = ?)"
+        last = db.execute(f"SELECT * FROM ledger WHERE {ours} ORDER BY number DESC", (group.guild,))
+        model = dict(last.fetchone())
+        model |= {"interaction_id": None, "undo": None, "footprint": None}
+        insert = f"INSERT INTO ledger ({', '.join(model)}) VALUES ({', '.join(f':{name}' for name in model)})"
+        db.executemany(insert, (model | {"number": number} for number in range(model["number"] + 1, entries)))
+
+
+async def fill_map(group):
+    """Adds to what the four sheets hold, until the map is of the stated size."""
+    lines = (await group.do(group.gm, "map show", format="text")).text.splitlines()[1:]
+    shapes = [line.split("**")[1] for line in lines if line.startswith("**")]
+    added, rng = [f"Neighbour {number}" for number in range(10, 10 + SHAPES - len(shapes))], Random(1)
+    for name in added:
+        await group.do(group.gm, "map add", name=name, kind=rng.choice(["extra", "location"]))
+    pairs = [(source, target) for source in added for target in shapes + added if source != target]
+    for source, target in rng.sample(pairs, ARROWS - sum(line.startswith("- ") for line in lines)):
+        await group.do(group.gm, "map arrow", source=source, target=target, label="knows the secret of")

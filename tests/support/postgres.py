@@ -30,7 +30,7 @@ def free_port():
 
 
 @contextmanager
-def throwaway_server(*, durable=False):
+def throwaway_server():
     # PostgreSQL will not run as root, so root borrows the user that Debian's package made.
     owner = {"user": "postgres", "group": "postgres", "extra_groups": []} if os.geteuid() == 0 else {}
     binaries, port, password = programs(), free_port(), secrets.token_hex()
@@ -46,7 +46,7 @@ def throwaway_server(*, durable=False):
                 shutil.chown(path, "postgres", "postgres")
         login = ["--username=tagscene", "--pwfile=password", "--auth=scram-sha-256"]
         call("initdb", *login, "--encoding=UTF8", "--no-locale", "--no-sync")
-        options = f"-h 127.0.0.1 -p {port} -k '' -c fsync={durable} -c max_connections=500"
+        options = f"-h 127.0.0.1 -p {port} -k '' -c fsync=off -c max_connections=500"
         call("pg_ctl", "start", "--wait", "--log=log", "-o", options)
         try:
             yield f"postgresql://tagscene:{password}@127.0.0.1:{port}/postgres"
