@@ -15,6 +15,8 @@ Outline = Literal["square", "doublecircle", "circle", "diamond"]
 _PAPER, _INK = "#faf7f0", "#1f2328"
 _FONT = "Helvetica"
 _DOTS_PER_INCH, _MOST_INCHES = 96, 42
+_WIDEST_LEGIBLE = 880
+"""In pixels. At this width, a label's 17 points come to 10 pixels on a screen 390 wide."""
 _NAME_BOX, _LABEL_BOX = (9, 4), (17, 6)
 """The width in letters, and the most lines."""
 _SIZES = {
@@ -52,6 +54,13 @@ def draw(nodes: Sequence[Node], edges: Sequence[Edge], format_: Format) -> bytes
 
     graph = pygraphviz.AGraph(string="\n".join(_write_dot(nodes, edges, format_)))
     return bytes(graph.draw(format=format_, prog="dot"))
+
+
+def is_legible(png: bytes) -> bool:
+    """Whether a picture's labels can be read once it is shrunk to a phone's width."""
+    width, height = (int.from_bytes(png[at : at + 4]) for at in (16, 20))
+    # A picture as tall as the limit was shrunk to fit it.
+    return width <= _WIDEST_LEGIBLE and height < (_MOST_INCHES - 1) * _DOTS_PER_INCH
 
 
 def cuts_text(nodes: Sequence[Node], edges: Sequence[Edge]) -> bool:

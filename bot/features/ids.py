@@ -317,7 +317,7 @@ class BuildPool(Control, verb="build"):
     action: str = ""
 
 
-class ShowWorking(Control, verb="working"):
+class ShowBreakdown(Control, verb="working"):
     item: ItemId
 
 

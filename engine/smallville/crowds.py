@@ -12,6 +12,7 @@ class Entrant:
     """One character in a group Test or Showdown.
 
     `total` is None until they have rolled, and `roll` is that roll's id.
+    `against` is what they had to beat in a Test, which a trigger or a Trouble die can raise for them alone.
     `reroll` are the dice that would set the size of the Stress if they win.
     `given` are dice that others' triggers have added to their roll.
     `dropped_out` is set if they gave in, or were Stressed Out before rolling.
@@ -26,6 +27,7 @@ class Entrant:
     given: tuple[Die, ...] = ()
     dropped_out: bool = False
     stressed: bool = False
+    against: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +111,7 @@ class Crowd:
             return replace(self, to_beat=roll.total)
         if roll.lead not in self.leads:
             return self
-        was = self.entrant(roll.lead)
+        was = replace(self.entrant(roll.lead), against=roll.against)
         return self.having(
             replace(
                 was, total=roll.total, roll=roll.id, failed=roll.failed, reroll=roll.stress_pool, given=()

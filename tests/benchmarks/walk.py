@@ -21,7 +21,7 @@ COMMANDS = {
 }
 _TYPED = {"sheet": SHEET.replace("Mara Voss", "Pasted"), "dice": "love, 3d8", "traits": "Duty d10"}
 _ONLY_TELL = (
-    "ShowWorking",
+    "ShowBreakdown",
     "PeekAtRoll",
     "/campaign check",
     "/pending",

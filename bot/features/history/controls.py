@@ -18,7 +18,7 @@ from bot.storage.store import Choose, Store
 from bot.ui.post import News, Post
 from engine.actions.outcome import Outcome
 from engine.actions.undo import choice
-from engine.actions.undo.choice import AskBeforeRedo, AskFirst, UndoableEntry, UndoHistory
+from engine.actions.undo.choice import AskBeforeRedo, AskFirst, RefusedChange, UndoableEntry, UndoHistory
 from engine.campaign.state import Campaign
 
 _MOST_IN_A_FILE = 200_000
@@ -68,12 +68,24 @@ async def send_history(reply: Reply, tap: Tap[HistoryFile]) -> None:
 # Undoing a change, at once or from its Confirm button, and redoing one.
 
 
-async def undo_or_ask(reply: Reply, choose: Choose) -> None:
+async def undo_or_ask(reply: Reply, choose: Choose, redraw: Redraw | None = None) -> None:
     """Undoes the change that `choose` picks or, if that raises AskFirst, asks the caller to confirm."""
+    can_redo = True
+
+    def pick(campaign: Campaign, past: UndoHistory) -> UndoableEntry:
+        nonlocal can_redo
+        chosen = choose(campaign, past)
+        can_redo = bool(chosen.footprint.touched)
+        return chosen
+
+    tell = _retell(reply, lambda outcome, member: say.render_undo(outcome, member, can_redo=can_redo))
     try:
-        await reply.change(choose, _retell(reply, say.render_undo), write=Store.undo)
+        await reply.change(pick, tell, redraw, write=Store.undo)
     except AskFirst as why:
-        await reply.send(say.ask_to_undo(*await _read_entry(reply, why.number), why))
+        others = (why.later_roll, why.passed_over, why.elsewhere.number if why.elsewhere else None)
+        await reply.send(say.ask_to_undo(*await _read_entries(reply, why.number, *filter(None, others)), why))
+    except RefusedChange as why:
+        await _refuse(reply, why)
 
 
 @handles(ConfirmUndo)
@@ -81,7 +93,7 @@ async def confirm(reply: Reply, tap: Tap[ConfirmUndo]) -> None:
     def choose(campaign: Campaign, past: UndoHistory) -> UndoableEntry:
         return choice.choose_undo(campaign, reply.actor, past, entry=tap.control.entry)
 
-    await reply.change(choose, _retell(reply, say.render_undo), lambda _: CONFIRMED, write=Store.undo)
+    await undo_or_ask(reply, choose, lambda _: CONFIRMED)
 
 
 async def redo_or_ask(reply: Reply, entry: int | None, redraw: Redraw | None = None) -> None:
@@ -91,7 +103,9 @@ async def redo_or_ask(reply: Reply, entry: int | None, redraw: Redraw | None = N
     try:
         await reply.change(choose, _retell(reply, say.render_redo), redraw, write=Store.redo)
     except AskBeforeRedo as why:
-        await reply.send(say.ask_to_redo(*await _read_entry(reply, why.number), why))
+        await reply.send(say.ask_to_redo(*await _read_entries(reply, why.number), why))
+    except RefusedChange as why:
+        await _refuse(reply, why)
 
 
 @handles(ConfirmRedo)
@@ -99,14 +113,19 @@ async def confirm_redo(reply: Reply, tap: Tap[ConfirmRedo]) -> None:
     await redo_or_ask(reply, tap.control.entry, lambda _: CONFIRMED)
 
 
-async def _read_entry(reply: Reply, number: int) -> tuple[Campaign, LedgerEntry]:
+async def _refuse(reply: Reply, why: RefusedChange) -> None:
+    _, entries = await _read_entries(reply, *why.numbers)
+    await reply.send(say.render_refusal(why, entries))
+
+
+async def _read_entries(reply: Reply, *numbers: int) -> tuple[Campaign, dict[int, LedgerEntry]]:
     campaign = await reply.campaign(for_caller=True)
-    entry = await reply.read(ledger.read_entry, campaign.id, number)
-    return campaign, _show_to_caller(reply, campaign, entry)
+    entries = {number: await reply.read(ledger.read_entry, campaign.id, number) for number in numbers}
+    return campaign, {number: _show_to_caller(reply, campaign, each) for number, each in entries.items()}
 
 
 def _retell(reply: Reply, tell: Callable[[Outcome[LedgerEntry], str], News]) -> Render[LedgerEntry]:
-    """Makes the `Render` of an undo or a redo, which tells nobody who could not read the original change."""
+    """Announces an undo or a redo only to those who could see the original."""
 
     def render(outcome: Outcome[LedgerEntry]) -> News:
         entry, before = outcome.report, outcome.before

@@ -27,7 +27,7 @@ from bot.ui.text import (
     strip_markup,
 )
 from engine.actions.outcome import Outcome
-from engine.actions.undo.choice import AskBeforeRedo, AskFirst
+from engine.actions.undo.choice import AskBeforeRedo, AskFirst, RefusedChange
 from engine.campaign.state import Campaign
 from engine.core import names
 from engine.core.fairness import Fairness, measure_fairness
@@ -184,18 +184,27 @@ def _name_subject(campaign: Campaign, lead: int) -> str:
 _DETAILS = 4
 
 
-def ask_to_undo(campaign: Campaign, entry: LedgerEntry, why: AskFirst) -> Post:
-    doubts = []
+def render_refusal(why: RefusedChange, entries: Mapping[int, LedgerEntry]) -> Post:
+    quoted = (f"> #{number}: {_format_first_line(entries[number])}" for number in why.numbers)
+    return Post(lines(plain(str(why)), *quoted), audience=Audience.CALLER)
+
+
+def ask_to_undo(campaign: Campaign, entries: Mapping[int, LedgerEntry], why: AskFirst) -> Post:
+    entry, doubts = entries[why.number], []
+
+    def point_to(number: int) -> str:
+        return f"#{number}: {_format_first_line(entries[number], 150)}"
+
     if why.elsewhere and (venue := why.elsewhere.footprint.venue):
         place, number = f"<#{venue.channel}>" if venue.channel else "another channel", why.elsewhere.number
         doubts.append(
             f"That was in another scene, in {place}."
             if number == entry.number
-            else f"This is the latest here. A later one in {place} stays; for that, use `/undo "
-            f"entry:{number}`."
+            else f"A later change in {place} stays, unless you use `/undo entry:{number}`. That is "
+            f"{point_to(number)}"
         )
     if why.later_roll:
-        doubts.append(f"This is not the roll at #{why.later_roll}, which came later and stays as it fell.")
+        doubts.append(f"A later roll stays as it fell. That is {point_to(why.later_roll)}")
     if why.spoke_since:
         doubts.append("Your later speech stays. To change it, hold it and choose Apps, then **Edit post**.")
     if why.removed:
@@ -204,23 +213,26 @@ def ask_to_undo(campaign: Campaign, entry: LedgerEntry, why: AskFirst) -> Post:
     if why.rival:
         doubts.append(f"{mention(why.rival)} has just used `/undo`, perhaps on the same mistake.")
     if why.passed_over:
-        doubts.append(f"This is your latest. For your Lead's own, use `/undo entry:{why.passed_over}`.")
+        theirs = why.passed_over
+        doubts.append(
+            f"For your Lead's latest change, use `/undo entry:{theirs}`. That is {point_to(theirs)}"
+        )
     return ask_to_confirm(_format_question("Undo", entry, doubts), ConfirmUndo(campaign.id, entry.number))
 
 
-def ask_to_redo(campaign: Campaign, entry: LedgerEntry, why: AskBeforeRedo) -> Post:
-    doubt = f"It was {mention(why.undoer)} who undid it, perhaps as a mistake of their own."
+def ask_to_redo(campaign: Campaign, entries: Mapping[int, LedgerEntry], why: AskBeforeRedo) -> Post:
+    entry, doubt = entries[why.number], f"{mention(why.undoer)} undid it, and may have meant to."
     return ask_to_confirm(_format_question("Redo", entry, [doubt]), ConfirmRedo(campaign.id, entry.number))
 
 
 def _format_question(verb: str, entry: LedgerEntry, doubts: list[str]) -> str:
     by = f" by {mention(entry.actor)}" if entry.actor else ""
-    question = f"{verb} change #{entry.number}{by}?"
-    return lines(question, _quote_entry(entry), *_list_details(entry), *bullets(doubts))
+    question = f"{verb} this change{by} (#{entry.number})?"
+    return lines(question, f"> {_format_first_line(entry)}", *_list_details(entry), *bullets(doubts))
 
 
-def render_undo(outcome: Outcome[LedgerEntry], member: str) -> News:
-    return _render(outcome, f"{mention(member)} undoes", "before", "-# `/redo` takes back an undo.")
+def render_undo(outcome: Outcome[LedgerEntry], member: str, *, can_redo: bool) -> News:
+    return _render(outcome, f"{mention(member)} undoes", "before", "-# `/redo` brings it back." * can_redo)
 
 
 def render_redo(outcome: Outcome[LedgerEntry], member: str) -> News:
@@ -234,15 +246,14 @@ def _render(outcome: Outcome[LedgerEntry], opening: str, when: str, tail: str = 
     swapped = bool(was - now and now - was)
     text = lines(
         f"{opening} change #{entry.number}:",
-        _quote_entry(entry),
+        f"> {_format_first_line(entry)}",
         f"{bold(after.name)} is as it was {when} the import." if swapped else "",
     )
     return News(Post(text), tail, lists_changes=not swapped)
 
 
-def _quote_entry(entry: LedgerEntry) -> str:
-    first_line = entry.summary.partition("\n")[0]
-    return f"> {cut(first_line.removeprefix('### '), 400)}"
+def _format_first_line(entry: LedgerEntry, longest: int = 400) -> str:
+    return cut(entry.summary.partition("\n")[0].removeprefix("### "), longest)
 
 
 def _list_details(entry: LedgerEntry) -> list[str]:

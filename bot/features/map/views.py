@@ -88,8 +88,6 @@ def _format_arrow_label(arrow: Arrow) -> str:
 # The map in words and as a picture, and what is said when it is drawn on.
 
 _KEY = "-# Square: Lead. Double circle: Feature. Circle: Extra. Diamond: Location. Dashed: challenged."
-_LEGIBLE = 10
-"""The most shapes whose labels can be read at a phone's width."""
 _EMPTY = "The map is empty. `/pathways start` makes the Leads around it, and `/map add` draws a shape."
 
 
@@ -114,7 +112,7 @@ def render_picture(
         most = f"A picture holds up to {MOST_SHAPES} shapes and {MOST_ARROWS} arrows, so here it is as text."
         return render_text(campaign, focus, most if focus else f"{most} `focus` draws one part.")
     title = _format_title(campaign, focus)
-    later = partial(_draw, drawer, title, whole, focus, format_, _offer_closer_look(campaign, whole, focus))
+    later = partial(_draw, drawer, campaign, whole, focus, format_)
     return Post(lines(title, "-# Drawing…"), later=later)
 
 
@@ -169,27 +167,21 @@ def ask_whose_part(campaign: Campaign) -> FollowUp:
     return FollowUp("Whose part of the map?", options, "There is no Lead yet.")
 
 
-def _offer_closer_look(campaign: Campaign, whole: Map, focus: Shape | None) -> Post:
+def _offer_closer_look(campaign: Campaign, focus: Shape | None) -> Post:
     """Makes the hint under a map that is hard to read, with buttons for its text and for one Lead's part."""
-    is_crowded = focus is None and len(whole.shapes) > _LEGIBLE
-    faults = [
-        *(["Long labels are cut short."] if graph.cuts_text(*lay_out(whole, focus)) else []),
-        *([f"{len(whole.shapes)} shapes are small on a phone."] if is_crowded else []),
-    ]
-    if not faults:
-        return Post("")
     buttons = [Button("As text", ShowMapText(campaign.id, make_shape_token(focus) if focus else None))]
     if focus is None and campaign.cast:
         buttons.append(Button("One Lead's part", ShowMapPart(campaign.id)))
-    return Post(f"-# {' '.join(faults)}", (tuple(buttons),))
+    return Post("-# Hard to read? Tap **As text**.", (tuple(buttons),))
 
 
 async def _draw(
-    drawer: Drawer, title: str, whole: Map, focus: Shape | None, format_: graph.Format, hint: Post
+    drawer: Drawer, campaign: Campaign, whole: Map, focus: Shape | None, format_: graph.Format
 ) -> Edit:
-    shown = whole.around(focus) if focus else whole
+    shown, title = whole.around(focus) if focus else whole, _format_title(campaign, focus)
+    nodes, edges = lay_out(whole, focus)
     try:
-        data = await drawer.draw(graph.draw, *lay_out(whole, focus), format_)
+        data = await drawer.draw(graph.draw, nodes, edges, format_)
     except NotDrawn as why:
         heading, text = lines(title, f"The picture {why}, so here it is as text."), describe_map(shown)
         if size(lines(heading, text)) <= CONTENT:
@@ -199,6 +191,8 @@ async def _draw(
     if size(unsent) > CONTENT:
         unsent = lines(title, "Discord would not take the picture. `/map show format:text` has it all.")
     file = File(f"map.{format_}", data, write_alt_text(shown))
+    is_hard = graph.cuts_text(nodes, edges) or (format_ == "png" and not graph.is_legible(data))
+    hint = _offer_closer_look(campaign, focus) if is_hard else Post("")
     return Edit(lines(title, _KEY, hint.text), hint.rows, files=(file,), without_files=unsent)
 
 

@@ -27,7 +27,7 @@ from bot.features.sheets.views.sheets import render_correction
 from bot.features.story.controls import read_upload
 from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
-from bot.interactions.taps import Tap, Unanswered
+from bot.interactions.taps import Redraw, Tap, Unanswered
 from bot.interactions.uploads import CONFIRMED, fetch_held, hold
 from bot.storage import uploads
 from bot.storage.store import Store
@@ -228,7 +228,7 @@ async def paste(reply: Reply, tap: Tap[PasteSheet]) -> None:
 
 
 @handles(NewFeature)
-async def make_feature(reply: Reply, tap: Tap[NewFeature]) -> None:
+async def make_feature(reply: Reply, tap: Tap[Any], redraw: Redraw | None = None) -> None:
     campaign = await reply.campaign()
     leads.check_import(campaign, reply.actor, None, Casting(feature=True))
     typed = tap.fill_in(sheets.make_feature_form(campaign.settings))
@@ -243,6 +243,7 @@ async def make_feature(reply: Reply, tap: Tap[NewFeature]) -> None:
             villain=bool(typed.get("villain")),
         ),
         sheets.render_minor_created,
+        redraw,
     )
 
 

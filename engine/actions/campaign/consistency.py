@@ -175,7 +175,7 @@ def _check_crowd(crowd: Crowd) -> None:
         raise Refusal("A character is twice in one Test or Showdown.")
     _require_tidy(limits.TEXT, crowd.stakes, *(name for each in crowd.entrants for name, _ in each.reroll))
     for each in crowd.entrants:
-        for number in (each.total, crowd.to_beat):
+        for number in (each.total, each.against, crowd.to_beat):
             limits.check_range(number or 0, 0, limits.POINTS, "A Showdown's or a Test's results")
         limits.check_count(len(each.reroll) + len(each.given), 2 * limits.DICE, "dice in a Showdown")
 

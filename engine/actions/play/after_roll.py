@@ -115,9 +115,12 @@ def can_pay_for_die(campaign: Campaign, roll: Roll) -> bool:
 
 
 def can_plot_turn_verdict(campaign: Campaign, roll: Roll) -> bool:
-    """Whether a failed roll would succeed if its Lead spent all their Plot Points on more dice."""
+    """Whether all of its Lead's Plot Points would save a failed roll, or put it ahead in a Showdown."""
     lead = by_id(campaign.leads, roll.lead)
     more = 0 if lead is None else len(roll.faces) if lead.feature else lead.plot
+    if roll.is_in_showdown and (crowd := by_id(campaign.crowds, roll.crowd)):
+        rivals = (each.total for each in crowd.entrants if each.lead != roll.lead and each.total is not None)
+        roll = replace(roll, number=max(rivals, default=None))
     return roll.failed and not replace(roll, kept=roll.kept + more).failed
 
 

@@ -131,7 +131,7 @@ def undo(campaign: Campaign, change: Change) -> Outcome[None]:
     try:
         check_campaign(campaign)
     except Refusal as why:
-        raise Refusal(f"That cannot be put back by itself. {why} Undo the later changes first.") from None
+        raise Refusal(f"That cannot be undone by itself. {why} Undo the later changes first.") from None
     return Outcome(campaign, None, decisions=decisions)
 
 
@@ -142,7 +142,7 @@ def redo(campaign: Campaign, change: Change, reversal: Change) -> Outcome[None]:
     """
     if _restore(campaign, change) != campaign:
         raise Refusal(
-            "What that undo put back has changed since, and redoing would overwrite it. "
+            "Things have changed since that undo, and redoing it would overwrite them. "
             "Undo the later changes first, or redo the earlier ones; /history has their numbers."
         )
     return undo(campaign, reversal)

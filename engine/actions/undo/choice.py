@@ -13,7 +13,7 @@ from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.core.rooms import Venue
 
-_KEPT = f"The last {limits.UNDO} changes are kept for undo."
+_KEPT = f"Undo reaches back {limits.UNDO} changes."
 _SAME_MISTAKE = timedelta(minutes=1)
 
 
@@ -82,6 +82,14 @@ class UndoHistory:
     @property
     def seen(self) -> list[UndoableEntry]:
         return [each for each in self.kept if not each.unseen]
+
+
+class RefusedChange(Refusal):
+    """Refuses an undo or a redo. `numbers` are the changes that it speaks of, for the bot to quote."""
+
+    def __init__(self, why: str, *numbers: int) -> None:
+        super().__init__(why)
+        self.numbers = numbers
 
 
 class AskFirst(Refusal):
@@ -167,9 +175,11 @@ def choose_undo(
     chosen = _get_latest(campaign, past, ref) if entry is None else _get_numbered(campaign, past, entry, ref)
     if not is_gm(campaign, actor):
         if chosen.actor != actor.id:
-            raise Refusal(f"Change #{chosen.number} is not yours, and players undo only their own. Ask a GM.")
+            raise RefusedChange("That change is not yours. Ask a GM to undo it.", chosen.number)
         if chosen.footprint.decided:
-            raise Refusal("Dice or a vote were in that change, so only a GM can undo it.")
+            raise RefusedChange(
+                "That change had dice or a vote in it, so only a GM can undo it.", chosen.number
+            )
     for later in standing[: standing.index(chosen)]:
         if (
             later.footprint.sweeping
@@ -177,9 +187,11 @@ def choose_undo(
             or later.footprint.overlaps(chosen.footprint)
         ):
             may = is_gm(campaign, actor) or (later.actor == actor.id and not later.footprint.decided)
-            raise Refusal(
-                f"A later change touched what #{chosen.number} did, so it cannot be undone alone. "
-                f"{'Use' if may else 'Ask a GM to use'} /undo entry:{later.number} first."
+            raise RefusedChange(
+                f"A later change depends on that one. "
+                f"{'Use' if may else 'Ask a GM to use'} /undo entry:{later.number} first.",
+                chosen.number,
+                later.number,
             )
     return chosen
 
@@ -251,7 +263,7 @@ def offer_own_latest(
     """Raises AskFirst for the caller's own latest change, or a Refusal if they cannot undo it."""
     own = _find_own_latest(campaign, actor, past)
     if own is None:
-        raise Refusal(f"You have made no change that could be undone. {_KEPT}")
+        raise Refusal(f"You have nothing to undo. {_KEPT}")
     chosen = choose_undo(campaign, actor, past, entry=own.number)
     doubts = _list_doubts(campaign, actor, past, chosen, now)
     elsewhere = chosen if _is_elsewhere(campaign, actor, chosen) else None
@@ -307,18 +319,22 @@ def choose_redo(
     if not undone:
         raise Refusal(f"There is nothing to redo{f' at #{entry}' if entry else ''}. {_KEPT}")
     undoing, chosen = max(undone, key=lambda pair: pair[0].number)
-    other = "To redo another, give its number from /history in the entry option."
+    other = "To redo something else, give /redo its number from /history."
     if actor.id != undoing.actor and not is_gm(campaign, actor):
-        raise Refusal(f"Only a GM, or whoever undid it, can redo change #{chosen.number}. {other}")
+        raise RefusedChange(f"Only a GM, or whoever undid it, can redo that. {other}", chosen.number)
     if not chosen.footprint.touched:
-        raise Refusal(f"Change #{chosen.number} was a request, and no vote reopens. Ask again. {other}")
+        raise RefusedChange(f"A request cannot be reopened. Ask again. {other}", chosen.number)
     for later in past.kept:
         # Changes are redone oldest first, so one that was redone comes before this in the story.
         is_new = (
             later.number > undoing.number and not later.footprint.redone and _is_in_force(campaign, later)
         )
         if is_new and (later.footprint.sweeping or chosen.footprint.sweeping):
-            raise Refusal(f"A later change is in the way. A GM can /undo entry:{later.number} first.")
+            raise RefusedChange(
+                f"A later change is in the way. A GM can /undo entry:{later.number} first.",
+                chosen.number,
+                later.number,
+            )
     return chosen
 
 
@@ -354,14 +370,19 @@ def _get_numbered(campaign: Campaign, past: UndoHistory, entry: int, ref: LeadRe
         raise Refusal("Give either a lead or an entry, not both.")
     for each in past.seen:
         if each.undone and each.number == entry:
-            raise Refusal(f"Change #{entry} has been undone already. /redo brings it back.")
+            raise RefusedChange(
+                "That has been undone already." + " /redo brings it back." * bool(each.footprint.touched),
+                entry,
+            )
         if each.undone and each.undone.number == entry:
-            raise Refusal(f"Entry #{entry} is an undo. Use /redo entry:{each.number} to take it back.")
+            raise RefusedChange(
+                f"Entry #{entry} is an undo. Use /redo entry:{each.number} to take it back.", each.number
+            )
         if each.number == entry and _is_in_force(campaign, each):
             return each
     raise Refusal(
-        f"There is nothing to undo at #{entry}. /history has the numbers, and a plain roll or a vote cast "
-        f"changes nothing. {_KEPT}"
+        f"There is nothing to undo at #{entry}. Check the number in /history. Plain rolls and votes "
+        f"cannot be undone. {_KEPT}"
     )
 
 

@@ -21,7 +21,7 @@ async def test_a_contest_by_button_pings_whoever_is_next_and_outlives_days_and_r
     first = await opened(table, 6, 4, stakes="Stay out of the mine")
     assert first.pings == {table.ben} and first.buttons == ["Answer", "Give in", "Aid", "Use…", "More…"]
     assert len((await table.cal.click(first, "More…")).requests) == 1
-    assert first.buttons[4:] == ["Interfere", "Call off", "Working"]
+    assert first.buttons[4:] == ["Interfere", "Call off", "Breakdown"]
     assert "over “Stay out of the mine”" in first and "Theo Park must beat 10, or give in for free" in first
     await table.wait(days=9)
     await table.restart()
@@ -36,7 +36,7 @@ async def test_a_contest_by_button_pings_whoever_is_next_and_outlives_days_and_r
     table.script(7, 5)
     second = await table.ben.submit(form, "justice, mara")
     assert "Theo Park answers Mara Voss" in second and "Total 12 against 10: succeeds" in second
-    assert second.pings == {table.ann} and first.buttons == ["Working"]
+    assert second.pings == {table.ann} and first.buttons == []
     await table.refused(table.ben.submit(form, "justice, mara"), "done already")
 
     form = await table.ann.click(await table.ann.click(second, "Answer"), "Type")
@@ -68,7 +68,7 @@ async def test_a_contest_by_command_takes_turns_and_retires_the_old_buttons(tabl
     first = await opened(table, 6, 4)
     answer, give_in = first.button("Answer"), first.button("Give in")
     await table.ann.refused("contest", "Theo Park's turn", opponent="Theo Park", dice="love")
-    assert (await answered(table, 7, 5)).pings == {table.ann} and first.buttons == ["Working"]
+    assert (await answered(table, 7, 5)).pings == {table.ann} and first.buttons == []
     assert (await opened(table, 9, 8)).pings == {table.ben}
     for old in (answer, give_in):
         await table.refused(table.ben.click(old), "moved on")
@@ -100,7 +100,7 @@ async def test_giving_in_is_free_before_rolling_and_costs_a_plot_point_after(tab
         "gives in" in free
         and "The keys" in free
         and (await table.lead("Theo Park")).plot == 3
-        and first.buttons == ["Working"]
+        and first.buttons == []
     )
 
     await opened(table, 6, 4)
@@ -149,7 +149,7 @@ async def test_only_the_gm_calls_a_contest_off_and_its_buttons_reach_no_later_on
     first = await opened(table, 6, 4)
     buttons = [first.button(label) for label in WAITING[:3]]
     await table.refused(table.ann.click(first, "Call off"), "Only a GM")
-    assert "Nobody takes Stress" in await table.gm.click(first, "Call off") and first.buttons == ["Working"]
+    assert "Nobody takes Stress" in await table.gm.click(first, "Call off") and first.buttons == []
     await opened(table, 6, 4)
     for button in buttons:
         await table.refused(table.gm.click(button), "over")

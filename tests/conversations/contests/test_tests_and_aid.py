@@ -32,11 +32,7 @@ async def test_a_test_waits_for_its_player_takes_aid_and_hands_troubles_dice_on(
     assert (
         "Total 11 against 12: fails" in roll and "Aid from Theo Park: +6" in roll and "Hold the truck" in roll
     )
-    assert (
-        test.buttons == ["Working"]
-        and "Step back Trouble d8" in roll.buttons
-        and not (await table.lead()).aid
-    )
+    assert test.buttons == [] and "Step back Trouble d8" in roll.buttons and not (await table.lead()).aid
     table.script(2, 2, 6)
     await gm.select(await gm.click(roll, "Inflict Stress"), "Injured")
     assert (await table.lead()).stress_of("Injured").die is Die.D6
@@ -115,7 +111,7 @@ async def test_a_challenge_ends_when_its_drive_is_settled_and_a_contest_with_its
     again = await opened(table, 9, dice="love")
     assert "Love d10: 9" in again
     assert "Contest: Mara Voss against Theo Park" in await table.gm.slash("episode start")
-    assert again.buttons == ["Working"]
+    assert again.buttons == []
 
 
 async def test_whoever_is_awaited_is_reminded_once_after_a_silence(table):

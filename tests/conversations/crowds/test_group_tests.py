@@ -86,3 +86,15 @@ async def test_a_long_list_has_whole_names_and_counts_the_rest(table):
         await table.gm.slash("lead create", name=name, feature=True)
     test = await table.gm.slash("test", target="AAA, BBB, CCC, DDD, EEE", vs="5")
     assert f"{crowd[2]} and 2 more must beat 5" in test
+
+
+async def test_the_standings_say_who_faced_another_number(table):
+    await table.begin(leads=2)
+    table.script(4, 3, 2, 1)
+    test = await table.gm.slash("test", target="Everyone", extra="d8 d8")
+    await table.gm.click(test, "More…")
+    assert "Breakdown" in test.buttons
+    table.script(8, 8)
+    await table.ben.slash("roll", dice="justice")
+    await table.gm.click(await table.ann.slash("roll", dice="love"), "Spend a Trouble die")
+    assert "Passed: Theo Park 8\nFailed: Mara Voss 8 (against 9)" in test

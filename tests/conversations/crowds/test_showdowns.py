@@ -1,5 +1,8 @@
 """A Showdown: everyone rolls once or gives in, and the highest total deals the Stress."""
 
+import discord
+import pytest
+
 from engine.campaign.scene import Did
 from engine.core.dice import Die
 from tests.conversations.campaign.test_transfer import export, imported
@@ -167,3 +170,14 @@ async def test_a_tie_has_one_story_line_that_follows_who_is_tied_and_survives_an
     assert await told(table) == all_three
     await imported(gm, await export(gm))
     assert await told(table) == all_three
+
+
+@pytest.mark.parametrize(("rival", "is_highlighted"), [((5, 4), False), ((6, 5), True), ((9, 8), False)])
+async def test_a_plot_point_is_highlighted_when_it_would_take_the_lead(table, rival, is_highlighted):
+    await table.begin(leads=3)
+    await open_showdown(table)
+    table.script(6, 4, 3)
+    mine = await table.ann.slash("contest", opponent="Theo", dice="love, theo, genius")
+    table.script(*rival)
+    await table.cal.slash("contest", opponent="Mara", dice="justice, mara")
+    assert (mine.button("Plot Point").data["style"] == discord.ButtonStyle.primary.value) is is_highlighted

@@ -17,12 +17,24 @@ async def test_the_worked_example_shows_both_pools_die_by_die_in_one_request(tab
     assert [sides for sides, _ in table.dice.rolled] == [8, 12, 10, 8, 8, 8]
     assert result.plain.splitlines() == [
         "Mara Voss tries to step up Heat Vision to d8.",
-        "Total 17 against 15: wins",
-        "-# Growth d10: 9 · Growth d8: 8 · Angry d8: 5 · Starborn d8: 3 · Watchtower d8: 7 · "
-        "Watchtower d12: 8 · Heat Vision rises to d8 · Growth is emptied",
+        "-# Growth d10: 9 · Growth d8: 8 · Angry d8: 5 · Starborn d8: 3",
+        "-# Watchtower d8: 7 · Watchtower d12: 8",
+        "Total 17 against 15: succeeds",
+        "Mara Voss can't challenge any more Drives this episode.",
+        "-# Heat Vision rises to d8 · Growth is emptied",
     ]
     assert result.public and len(result.requests) == 1 and not result.buttons
     await table.ann.refused("stepup", "already used", trait="Genius")
+
+
+async def test_an_attempt_says_when_there_are_no_growth_dice_and_warns_only_in_mid_episode(table):
+    await table.begin(1)
+    for die in (await table.lead()).growth:
+        await table.ann.slash("growth remove", die=str(die))
+    await table.gm.slash("episode end")
+    table.script(4, 4, 2)
+    result = await table.ann.slash("stepup", trait="Genius")
+    assert "No Growth dice · Angry d8: 2" in result and "challenge" not in result
 
 
 async def test_each_result_takes_one_request(table):
@@ -86,7 +98,7 @@ async def test_a_tie_is_paid_for_by_menu_once_by_its_owner_after_a_restart(table
     await table.begin(2)
     table.script(4, 4, 4, 4, 1)
     offer = await table.ann.slash("stepup", trait="Genius")
-    assert "8 against 8: ties" in offer and "Genius can still become d10" in offer
+    assert "8 against 8: a tie" in offer and "Genius can still become d10" in offer
     menu, decline = offer.menu(), offer.button("Decline")
     assert "Theo d8 → d6" in menu.options and not any(
         "Love" in each or "Watch" in each for each in menu.options
@@ -154,5 +166,5 @@ async def test_an_offer_that_nothing_can_pay_for_can_only_be_declined(table):
     await table.ann.slash("growth add", die="d4")
     table.script(4, 8, 2)
     offer = await table.ann.slash("stepup", trait="Rope", new="gear")
-    assert "loses" in offer and "No other Trait" in offer and not offer.menus
+    assert "fails" in offer and "No other Trait" in offer and not offer.menus
     assert "Rope is not gained" in await table.ann.click(offer, "Decline")

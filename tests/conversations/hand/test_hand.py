@@ -172,3 +172,12 @@ async def test_a_player_who_returns_is_told_how_to_bring_their_lead_out_of_retir
     assert "Mara Voss is retired" in await table.ann.slash("play")
     await table.ann.slash("lead edit", retired=False)
     assert "Roll" in (await table.ann.slash("play")).buttons
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+async def test_the_open_hand_can_play_a_feature_that_it_has_just_made(table, hidden):
+    await table.begin(1)
+    hand = await table.gm.slash("play")
+    assert "Play as…" not in hand.buttons
+    made = await table.gm.submit(await table.gm.move("New Feature", hand=hand), "Guard", Hidden=hidden)
+    assert "Play as…" in hand.buttons and any(each.public for each in made.messages) is not hidden

@@ -9,8 +9,11 @@ async def test_undo_after_a_plain_roll_asks_before_it_removes_the_lead_and_redo_
     await table.begin(leads=1)
     ann, mara = table.ann, await table.lead()
     await ann.slash("roll", dice="love, theo")
-    question = await table.refused(ann.slash("undo"), "Undo change #2")
-    assert "not the roll at #3" in question and "removes Mara Voss" in question
+    question = await table.refused(ann.slash("undo"), "(#2)?")
+    assert (
+        "later roll stays as it fell. That is #3: Mara Voss rolls" in question
+        and "removes Mara Voss" in question
+    )
     assert "brings back" not in question
     confirm = question.button("Confirm")
     await table.restart()
@@ -74,14 +77,14 @@ async def test_redo_overwrites_nothing_and_reaches_an_older_undo_by_number(table
     await ann.slash("growth add", die="d4")
     await ann.slash("undo")
     await ann.slash("growth add", die="d6")
-    await ann.refused("redo", "has changed since")
+    await ann.refused("redo", "have changed since")
     await ann.slash("undo")
     assert "Growth gains a d4" in await ann.slash("redo", entry=4)
 
     await gm.slash("wildpool open")
     await ann.slash("wildpool draw", points=1)
     await ann.slash("undo")
-    await ann.refused("redo", "no vote reopens")
+    await ann.refused("redo", "cannot be reopened")
 
 
 async def test_a_redone_roll_has_its_dice_and_buttons_and_is_still_the_gms_to_undo(table):
@@ -122,3 +125,19 @@ async def test_undoing_an_import_says_that_the_old_sheets_come_back(table):
     assert "brings back" in await gm.move("Undo")
     await gm.click(await gm.refused("undo", "brings back"), "Confirm")
     assert await table.lead() == mara
+
+
+async def test_a_refusal_quotes_the_change_and_the_one_in_its_way(table):
+    await table.begin(1)
+    await table.ann.slash("stress add", kind="Afraid", die="d6")
+    await table.ann.slash("drive challenge", drive="Love")
+    refusal = await table.ann.refused("undo", "/undo entry:4 first", entry=3)
+    assert "#3: Mara Voss takes d6 Afraid" in refusal and "#4: Mara Voss challenges Love" in refusal
+
+
+async def test_an_undo_offers_redo_only_when_that_would_work(playing):
+    await playing.gm.slash("wildpool open")
+    await playing.ann.slash("wildpool draw", points=2)
+    request = await playing.gm.slash("undo")
+    assert "undoes" in request and "/redo" not in request
+    assert "/redo" in await playing.gm.slash("undo")

@@ -133,11 +133,11 @@ async def test_a_relationship_follows_a_renamed_extra_and_ignores_a_hidden_featu
 async def test_a_picture_that_is_hard_to_read_says_so_and_offers_a_closer_look(table):
     await table.begin(2)
     ann, label = table.ann, "who never forgets a face " * 8
-    assert not (await ann.slash("map show")).buttons
+    assert not (await ann.slash("map show", focus="Theo")).buttons
     await ann.slash("map arrow", source="Mara", target="Theo", label=label)
     await table.gm.slash("lead create", name="Lex", hidden=True)
     picture = await ann.slash("map show")
-    assert "cut short" in picture and "on a phone" not in picture
+    assert "Hard to read?" in picture
     text = await table.gm.click(picture, "As text")
     assert text.private and label.strip() in text and "Lex" not in text
     near = await ann.slash("map show", focus="Theo")
@@ -145,6 +145,14 @@ async def test_a_picture_that_is_hard_to_read_says_so_and_offers_a_closer_look(t
     for number in range(14 - len(build_table_map(await table.campaign()).shapes)):
         await ann.slash("map add", name=f"Farm {number}", kind="location")
     picture = await ann.slash("map show")
-    assert "14 shapes" in picture
+    assert "Hard to read?" in picture
     part = await table.ben.select(await table.ben.click(picture, "One Lead's part"), "Theo")
     assert part.private and "around Theo Park" in part and part.attachments["map.png"].startswith(b"\x89PNG")
+
+
+async def test_a_map_of_few_shapes_offers_one_leads_part_if_it_is_too_wide_for_a_phone(table):
+    await table.begin(4)
+    picture = await table.ann.slash("map show")
+    assert len(build_table_map(await table.campaign()).shapes) <= 10
+    assert int.from_bytes(picture.attachments["map.png"][16:20]) > 880
+    assert picture.buttons == ["As text", "One Lead's part"]

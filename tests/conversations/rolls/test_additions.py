@@ -45,7 +45,7 @@ async def test_an_addition_to_a_deleted_message_posts_the_roll_again(table):
     await table.delete(await rolled(table))
     table.script(9)
     again = await table.ann.slash("use", what="Genius d4", choice="love")
-    assert again.public and "Total 13" in again and "is rerolled" in again and "Working" in again.buttons
+    assert again.public and "Total 13" in again and "is rerolled" in again and "Breakdown" in again.buttons
 
 
 async def test_working_has_every_step_for_anyone_even_after_the_episode(table):
@@ -54,7 +54,7 @@ async def test_working_has_every_step_for_anyone_even_after_the_episode(table):
     await table.ann.click(roll, "Plot Point")
     await table.gm.slash("episode start")
     await table.restart()
-    working = await table.outsider.click(roll, "Working")
+    working = await table.outsider.click(roll, "Breakdown")
     assert working.private and "6 (Love) + 4 (Theo)" in working and "10 + 3 = 13" in working
     assert "Plot Points drop to 2 (was 3)" in working
 
@@ -70,7 +70,7 @@ async def test_undo_and_redo_change_the_rolls_own_message_and_print_it_no_second
         assert "Total 10" in roll and "spends" not in roll and "Spend a Plot Point: +3" in roll.buttons
         await table.restart()
         assert len((await table.ann.slash("redo")).posts) == 2 and roll.text == spent
-    assert "Total 13" in (await table.ann.click(roll, "Working")).text.split("\n\n")[-1]
+    assert "Total 13" in (await table.ann.click(roll, "Breakdown")).text.split("\n\n")[-1]
 
 
 async def test_an_undo_links_to_an_old_turn_and_pings_whoever_must_move_again(table):
@@ -109,5 +109,5 @@ async def test_working_ends_on_the_true_total_after_a_hidden_features_reroll(tab
     table.script(6, 4, 2)
     turn = await gm.slash("contest", lead="Zod", opponent="Theo", dice="duty, athletic")
     await gm.slash("use", lead="Zod", what="Athletic d4", choice="duty")
-    working = await table.ben.click(turn, "Working")
+    working = await table.ben.click(turn, "Breakdown")
     assert "Total 6" in turn and "Total 6" in working and "Reroll" not in working

@@ -19,7 +19,7 @@ async def test_a_plot_point_changes_the_verdict_on_the_roll_and_an_undo_changes_
     assert "Total 13 against 12: succeeds" in roll and "Love drops to d8" in roll and "fails" not in roll
     await table.ann.slash("undo")
     assert "Total 10 against 12: fails" in roll and "spends" not in roll
-    assert roll.buttons == ["Spend a Plot Point: +3", "GM: Inflict Stress", "Use…", "Working"]
+    assert roll.buttons == ["Spend a Plot Point: +3", "GM: Inflict Stress", "Use…", "Breakdown"]
 
 
 async def test_a_contests_turn_follows_a_rename_and_loses_its_prompt_when_answered_or_over(table):
@@ -31,14 +31,14 @@ async def test_a_contests_turn_follows_a_rename_and_loses_its_prompt_when_answer
     second = await answered(table, 7, 5)
     assert "must beat" not in first and "Total 10" in first
     assert "Teddy's Contest is over" in await table.gm.slash("lead delete", lead="Teddy")
-    assert "must beat" not in second and second.buttons == ["Working"]
+    assert "must beat" not in second and second.buttons == []
 
 
 async def test_giving_in_takes_the_contests_buttons_and_leaves_the_rolls_own(table):
     await table.begin(leads=2)
     first = await opened(table, 6, 1, 4, dice="love, theo, genius")
     await table.ben.click(first, "Give in")
-    assert first.buttons == ["GM: Buy a 1 (d8)", "Working"] and "gives in" in first
+    assert first.buttons == ["GM: Buy a 1 (d8)", "Breakdown"] and "gives in" in first
     assert "Trouble gains a d8" in await table.gm.click(first, "Buy a 1")
 
 
@@ -56,7 +56,7 @@ async def test_a_roll_whose_message_is_not_on_record_still_has_its_buttons_mende
     roll = await table.ann.slash("roll", dice="love, theo, genius")
     await table.store.database.write(lambda db: db.execute(schema.posted_messages.delete()))
     await table.ann.click(roll, "Plot Point")
-    assert roll.buttons == ["Use…", "Working"] and "Total 13" in roll
+    assert roll.buttons == ["Use…", "Breakdown"] and "Total 13" in roll
 
 
 async def test_slow_work_follows_the_reply_and_puts_its_file_on_the_message(table, monkeypatch):

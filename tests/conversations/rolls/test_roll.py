@@ -45,7 +45,7 @@ async def test_a_roll_shows_each_face_and_its_working_each_statement_what_counte
     table.script(9, 1, 5, 3)
     reply = await table.ann.slash("roll", dice="love, theo, genius, d6", label="Catch the truck")
     assert reply.plain.splitlines()[1:] == ["Total 14", "-# Love d10: 9 · Theo d8: 1 · Genius d8: 5 · d6: 3"]
-    working = await table.outsider.click(reply, "Working")
+    working = await table.outsider.click(reply, "Breakdown")
     assert working.private and working.plain.splitlines() == [
         "Mara Voss rolls: Catch the truck",
         "Total 14",
@@ -119,7 +119,7 @@ async def test_plain_dice_need_no_lead_and_work_in_either_game(table):
     await table.outsider.refused("roll", "not your Lead", dice="love", lead="Mara Voss")
     await table.gm.slash("campaign settings", game="signature")
     reply = await table.ann.slash("roll", dice="3d8")
-    assert "Total" in reply and reply.buttons == ["Working"]
+    assert "Total" in reply and reply.buttons == []
     await table.ann.refused("roll", "game", dice="love")
 
 
@@ -162,11 +162,7 @@ async def test_only_a_gm_rolls_a_feature_and_its_ones_are_not_for_sale(table):
     await table.gm.slash("trait add", kind="distinction", name="Mean", rating="d8", lead="Sheriff Cole")
     table.script(1, 7)
     reply = await table.gm.slash("roll", dice="power, mean", lead="Sheriff Cole")
-    assert (
-        "Sheriff Cole rolls." in reply
-        and "Total 7" in reply
-        and reply.buttons == ["Inflict Stress", "Working"]
-    )
+    assert "Sheriff Cole rolls." in reply and "Total 7" in reply and reply.buttons == ["Breakdown", "More…"]
     await table.ann.refused("roll", "not your Lead", dice="power, mean", lead="Sheriff Cole")
 
 

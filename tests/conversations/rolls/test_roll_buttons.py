@@ -13,25 +13,25 @@ async def test_a_plot_point_adds_the_next_die_for_the_roller_and_once(table):
     taps = await table.together(table.ann.click(spend), table.ann.click(spend))
     spent, again = sorted(taps, key=lambda tap: tap.private)
     assert "Total 13 against 12: succeeds" in spent and "10 + 3 = 13" in await table.ben.click(
-        roll, "Working"
+        roll, "Breakdown"
     )
     assert (await table.lead()).plot == 2 and again.private and "used already" in again
-    assert roll.buttons == ["Spend a Plot Point: +2", "Inflict Stress", "Use…", "Working"]
+    assert roll.buttons == ["Spend a Plot Point: +2", "Use…", "Breakdown", "More…"]
 
     spend = roll.button("Plot Point")
     await table.ann.slash("plot spend", points=2)
-    assert roll.buttons == ["Inflict Stress", "Use…", "Working"]
+    assert roll.buttons == ["Use…", "Breakdown", "More…"]
     await table.refused(table.ann.click(spend), "Plot Point")
     await table.gm.slash("plot give", points=1, lead="Mara Voss")
     assert "Total 15" in await table.ann.click(roll, "Plot Point")
-    assert roll.buttons == ["Inflict Stress", "Use…", "Working"]
+    assert roll.buttons == ["Use…", "Breakdown", "More…"]
 
 
 async def test_the_gm_buys_each_one_once(table):
     await table.begin(leads=1)
     table.script(1, 1, 1, 4)
     roll = await table.ann.slash("roll", dice="love, theo, genius, d6")
-    assert roll.buttons == ["Use…", "GM: Buy a 1 (d8)", "GM: Buy a 1 (d10)", "Working"]
+    assert roll.buttons == ["Use…", "GM: Buy a 1 (d8)", "GM: Buy a 1 (d10)", "Breakdown"]
     buy = roll.button("(d8)")
     await table.refused(table.ann.click(buy), "Only a GM")
     bought = await table.gm.click(buy)
@@ -39,7 +39,7 @@ async def test_the_gm_buys_each_one_once(table):
     await table.refused(table.gm.click(buy), "used already")
     await table.gm.click(roll, "(d8)")
     await table.gm.click(roll, "(d10)")
-    assert roll.buttons == ["Use…", "Working"] and (await table.lead()).plot == 6
+    assert roll.buttons == ["Use…", "Breakdown"] and (await table.lead()).plot == 6
     assert (await table.campaign()).trouble == (Die.D10, Die.D8, Die.D8, Die.D6, Die.D6)
 
 
@@ -47,6 +47,8 @@ async def test_the_roller_inflicts_stress_once_and_the_roll_then_loses_its_butto
     await table.begin(leads=3)
     table.script(6, 1, 4, 2)
     roll = await table.ann.slash("roll", dice="love, theo, genius, d6")
+    assert "Inflict Stress" not in roll.buttons
+    await table.ann.click(roll, "More…")
     inflict, spend = roll.button("Inflict Stress"), roll.button("Plot Point")
     await table.refused(table.ben.click(inflict), "not your Lead")
     question, twin = await table.ann.click(inflict), await table.ann.click(inflict)
@@ -57,7 +59,7 @@ async def test_the_roller_inflicts_stress_once_and_the_roll_then_loses_its_butto
     await table.ann.select(question, "Afraid")
     assert "Theo Park takes d8 Afraid Stress" in roll and table.said()[-1] == roll.message
     assert table.dice.rolled[-3:] == [(10, 2), (8, 7), (6, 3)]
-    assert roll.buttons == ["GM: Buy a 1 (d8)", "Working"] and not question.menus
+    assert roll.buttons == ["GM: Buy a 1 (d8)", "Breakdown"] and not question.menus
     await table.refused(table.ann.select(twin, "Iris Bell"), "used already")
     await table.refused(table.ann.click(inflict), "used already")
     await table.refused(table.ann.click(spend), "too late")
@@ -79,6 +81,7 @@ async def test_buttons_end_with_their_episode(table):
     await table.begin(leads=2)
     table.script(6, 1, 4, 2)
     roll = await table.ann.slash("roll", dice="love, theo, genius, d6")
+    await table.ann.click(roll, "More…")
     await table.gm.slash("episode start")
     for label in ("Plot Point", "Inflict Stress", "Buy a 1"):
         await table.refused(table.gm.click(roll, label), "another episode")
@@ -89,11 +92,12 @@ async def test_an_undone_roll_stays_on_record_and_its_buttons_reach_no_later_rol
     before = await table.lead()
     table.script(9, 1, 4, 3)
     roll = await table.ann.slash("roll", dice="love, genius", challenge="Love")
+    await table.ann.click(roll, "More…")
     buttons = [roll.button(label) for label in ("Plot Point", "Inflict Stress", "Buy a 1")]
     await table.ann.refused("undo", "only a GM")
     undone = await table.gm.slash("undo")
     assert "challenges Love" in undone and "Love rises to d10" in undone and await table.lead() == before
-    assert "This roll has been undone" in roll and "Total 13" in roll and roll.buttons == ["Working"]
+    assert "This roll has been undone" in roll and "Total 13" in roll and roll.buttons == []
     history = await table.ben.slash("history")
     assert "(undone)" in history and "Total 13" in history
     assert "d10: 3 rolls" in await table.ben.slash("dicestats")

@@ -28,7 +28,7 @@ async def test_trouble_rolled_alone_sets_a_number_and_any_player_may_use_its_one
     await table.refused(table.outsider.click(rolled, "Step back Trouble d6"), "Only a Player or a GM")
     await table.ann.click(rolled, "Step back Trouble d6")
     assert spell_dice((await table.campaign()).trouble) == "d6 d4"
-    assert rolled.buttons == ["Working"]
+    assert rolled.buttons == []
 
 
 async def test_troubles_one_lets_the_roller_remove_one_die_no_larger(table):
@@ -62,7 +62,7 @@ async def test_when_trouble_wins_the_gm_inflicts_its_stress_unless_a_plot_point_
     table.script(4, 3, 4, 4, 2, 5)
     lost = await table.ann.slash("roll", dice="love, theo", vs="trouble")
     await table.gm.select(await table.gm.click(lost, "GM: Inflict Stress"), "Angry")
-    assert (await table.lead()).stress_of("Angry").die is Die.D10 and lost.buttons == ["Working"]
+    assert (await table.lead()).stress_of("Angry").die is Die.D10 and lost.buttons == []
 
 
 async def test_the_gm_gives_plot_points_and_nobody_spends_more_than_they_have(table):

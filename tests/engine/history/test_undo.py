@@ -82,7 +82,7 @@ def test_one_leads_change_is_not_undone_past_a_later_one_that_touched_the_same(l
     request = stage.do(requests.draw, ANN, None, 3, NOW).id
     stage.take(requests.tally(stage.campaign, request, Reactions(frozenset([BO.id, CY.id, DI.id])), NOW))
     later(stage)
-    cannot_undo(stage, "A later change touched", GM, "mara voss")
+    cannot_undo(stage, "A later change depends", GM, "mara voss")
 
 
 def test_a_later_change_to_the_pool_alone_does_not_bar_a_leads_undo():

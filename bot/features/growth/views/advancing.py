@@ -52,16 +52,23 @@ def render_attempt(outcome: Outcome[Attempted]) -> News:
     goal = f"for a new {advance.kind.label}, {plain(advance.name)}"
     if not advance.is_new:
         goal = f"to step up {plain(advance.name)} to {advance.rated}"
-    short = "ties, which is not enough" if attempt.total == attempt.against else "loses"
-    verdict = "wins" if attempt.won else short
+    short = "a tie, which fails" if attempt.total == attempt.against else "fails"
+    verdict = "succeeds" if attempt.won else short
     head = f"{bold(lead.name)} tries {goal}."
     result = f"**Total {attempt.total}** against {attempt.against}: {verdict}"
     theirs = [replace(face, source="Watchtower") for face in attempt.watchtower]
-    dice = (*format_by_source(attempt.player, kept), *format_by_source(theirs, range(len(theirs))))
-    text = lines(head, result, small(*(words for _, words in dice)))
+    no_growth = "" if lead.growth or lead.scene.spent else "No Growth dice"
+    is_early = not (campaign.episode.ended or outcome.before.lead(lead.id).scene.begun)
+    text = lines(
+        head,
+        small(no_growth, *(words for _, words in format_by_source(attempt.player, kept))),
+        small(*(words for _, words in format_by_source(theirs, range(len(theirs))))),
+        result,
+        f"{plain(lead.name)} can't challenge any more Drives this episode." if is_early else "",
+    )
     working = lines(
         head,
-        f"Watchtower rolls {format_inline([replace(face, source='') for face in attempt.watchtower])}",
+        f"Watchtower rolls {format_inline([replace(face, source='') for face in theirs])}",
         f"Both count: {format_sum([face.value for face in attempt.watchtower])}",
         f"{plain(lead.name)} rolls" + (":" if attempt.player else " no dice."),
         *bullets(format_each(attempt.player, kept)),

@@ -7,7 +7,7 @@ from bot.features.campaign import controls as campaign_controls
 from bot.features.hand.controls.moves import Move, Moves, get_trait
 from bot.features.hand.views import questions
 from bot.features.hand.views.questions import EVERYONE, ask_for_several, make_text_form
-from bot.features.ids import NewFeature, PostRecap
+from bot.features.ids import PostRecap
 from bot.features.notes.controls import load_notes, send_episode_notes
 from bot.features.play.controls.crowds import call_for_test
 from bot.features.play.views import rolls
@@ -80,7 +80,7 @@ async def _give_point(move: Move) -> None:
 
 
 async def _make_feature(move: Move) -> None:
-    await make_feature(move.reply, Tap(NewFeature(move.campaign.id)))
+    await make_feature(move.reply, move.tap, move.redraw_hand)
 
 
 async def _shut_down(move: Move) -> None:

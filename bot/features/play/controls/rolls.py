@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.announcing.live import draw_item
 from bot.features.ids import (
     AddDie,
     AnswerContest,
@@ -14,8 +15,8 @@ from bot.features.ids import (
     LetItEnd,
     PeekAtRoll,
     RevealRoll,
+    ShowBreakdown,
     ShowMore,
-    ShowWorking,
     SpendTrouble,
     TakeStress,
     WinContest,
@@ -24,7 +25,7 @@ from bot.features.play.controls.builder import open_builder
 from bot.features.play.views import contests as contest_views
 from bot.features.play.views import rolls
 from bot.features.play.views.drafts import PoolDraft, Purpose
-from bot.features.play.views.sums import format_total, render_working
+from bot.features.play.views.sums import format_total, render_breakdown
 from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
 from bot.interactions.taps import Tap, Unanswered
@@ -98,8 +99,8 @@ async def peek(reply: Reply, tap: Tap[PeekAtRoll]) -> None:
     await reply.send(rolls.render_peek(campaign, after_roll.peek(campaign, reply.actor, tap.control.roll)))
 
 
-@handles(ShowWorking)
-async def show_working(reply: Reply, tap: Tap[ShowWorking]) -> None:
+@handles(ShowBreakdown)
+async def show_breakdown(reply: Reply, tap: Tap[ShowBreakdown]) -> None:
     reply.make_private()
     campaign, item = await reply.campaign(), tap.control.item
     entries = [
@@ -108,12 +109,12 @@ async def show_working(reply: Reply, tap: Tap[ShowWorking]) -> None:
     ]
     roll = by_id(campaign.rolls, item)
     as_it_stands = rolls.format_in_full(campaign, roll) if roll and not roll.secret else ""
-    await reply.send(render_working(entries, as_it_stands, format_total(roll) if roll else ""))
+    await reply.send(render_breakdown(entries, as_it_stands, format_total(roll) if roll else ""))
 
 
 @handles(ShowMore)
 async def show_more(reply: Reply, tap: Tap[ShowMore]) -> None:
-    drawn = contest_views.draw_turn(await reply.campaign(), tap.control.item)
+    drawn = draw_item(await reply.campaign(), tap.control.item)
     await reply.update(Edit(rows=drawn.unfolded or drawn.rows if drawn else ()))
 
 

@@ -107,8 +107,12 @@ def _list_standings(campaign: Campaign, crowd: Crowd) -> list[str]:
         (each for each in crowd.entrants if each.total is not None), key=lambda e: -(e.total or 0)
     )
 
+    def format_total(each: Entrant) -> str:
+        own_number = "" if each.against in (None, crowd.to_beat) else f" (against {each.against})"
+        return f"{_name(campaign, each.lead)} {each.total}{own_number}"
+
     def list_totals(label: str, entrants: list[Entrant]) -> str:
-        totals = ", ".join(_keep_what_fits([f"{_name(campaign, e.lead)} {e.total}" for e in entrants]))
+        totals = ", ".join(_keep_what_fits([*map(format_total, entrants)]))
         return totals and f"{label}: {totals}"
 
     if crowd.is_test:

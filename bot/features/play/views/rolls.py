@@ -11,8 +11,8 @@ from bot.features.ids import (
     InflictStress,
     PeekAtRoll,
     RevealRoll,
+    ShowBreakdown,
     ShowMore,
-    ShowWorking,
     SpendTrouble,
     UseTrigger,
 )
@@ -86,7 +86,10 @@ def draw_roll(campaign: Campaign, roll: Roll) -> LiveMessage:
         how = "in secret, blind: only a GM can see the dice" if roll.blind else "in secret"
         return LiveMessage("", status, (buttons,), heading=f"{name_roller(campaign, roll)} rolls {how}.")
     drawn = LiveMessage("", status, heading=_describe_roll(campaign, roll))
-    return add_buttons(add_result(drawn, roll), campaign, roll.id, list_buttons(campaign, roll))
+    moves = list_buttons(campaign, roll)
+    # Unless the roller failed, there is seldom anyone to take Stress.
+    rare = [each for each in moves if isinstance(each.control, InflictStress) and not roll.failed]
+    return add_buttons(add_result(drawn, roll), campaign, roll.id, moves, rare=rare)
 
 
 def add_result(drawn: LiveMessage, roll: Roll) -> LiveMessage:
@@ -95,17 +98,27 @@ def add_result(drawn: LiveMessage, roll: Roll) -> LiveMessage:
 
 
 def add_buttons(
-    drawn: LiveMessage, campaign: Campaign, item: int, buttons: Sequence[Button], menus: Rows = ()
+    drawn: LiveMessage,
+    campaign: Campaign,
+    item: int,
+    buttons: Sequence[Button],
+    menus: Rows = (),
+    rare: Sequence[Button] = (),
 ) -> LiveMessage:
-    """Gives a live message one row of buttons, ending in Working.
+    """Gives a live message one row of buttons, ending in Breakdown unless that would be its only control.
 
-    A More… button shows any that do not fit.
+    A More… button shows any that do not fit, and those of the `buttons` that are `rare`.
     """
-    every = (*buttons, Button("Working", ShowWorking(campaign.id, item))) if drawn.body else tuple(buttons)
+    every = tuple(buttons)
+    if drawn.body and (buttons or menus):
+        every += (Button("Breakdown", ShowBreakdown(campaign.id, item)),)
     unfolded = (*menus, *(every[at : at + _ROW] for at in range(0, len(every), _ROW)))
-    if len(every) <= _ROW:
+    if len(every) <= _ROW and not rare:
         return replace(drawn, rows=unfolded, unfolded=())
-    row = (*every[: _ROW - 1], Button("More…", ShowMore(campaign.id, item)))
+    row = (
+        *[each for each in every if each not in rare][: _ROW - 1],
+        Button("More…", ShowMore(campaign.id, item)),
+    )
     return replace(drawn, rows=(*menus, row), unfolded=unfolded[:_ROW])
 
 
@@ -221,7 +234,10 @@ def render_trouble_eased(member: str, roll: int) -> News:
 
 def ask_stress_target(targets: Iterable[Lead]) -> FollowUp:
     options = [Option(lead.name, str(lead.id)) for lead in targets]
-    return FollowUp("Who takes the Stress?", options, text="Who lost, and takes the Stress?")
+    return FollowUp(
+        "Who takes the Stress?",
+        options,
+    )
 
 
 def ask_stress_kind(campaign: Campaign, roll: Roll, target: Lead) -> FollowUp:

@@ -29,8 +29,8 @@ def format_working(roll: Roll, heading: str) -> str:
     )
 
 
-def render_working(entries: Sequence[LedgerEntry | None], as_it_stands: str, total: str) -> Post:
-    """Shows a roll's history entries, for the Working button. An entry that the reader may not see is None.
+def render_breakdown(entries: Sequence[LedgerEntry | None], as_it_stands: str, total: str) -> Post:
+    """Shows a roll's history entries, for the Breakdown button. An entry that the reader may not see is None.
 
     `as_it_stands` is the roll's current working. It is added if any entry is hidden, or if none shows the
     roll's current `total`, as after a reroll or for a roll from an earlier release.
