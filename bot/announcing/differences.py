@@ -214,7 +214,7 @@ def _compare_traits(
     for trait in now:
         former = old.get(trait.name) or next((each for each in gone if each.id == trait.id), None)
         if former is None:
-            yield Difference(f"New {trait.kind.label}: {_format_trait(trait)}")
+            yield Difference(f"New {trait.kind.label}: {_format_trait(trait)}", topic="trait")
             yield from _compare_notes(plain(trait.name), "Special Effect", (), trait.effects)
         elif former == trait:
             continue
@@ -223,7 +223,7 @@ def _compare_traits(
             yield from _compare_trait(former, trait)
         yield from map(Difference, formats.list_lock_changes(former, trait, stresses))
     for trait in gone:
-        yield Difference(f"{trait.kind.label} removed: {_format_trait(trait)}")
+        yield Difference(f"{trait.kind.label} removed: {_format_trait(trait)}", topic="trait")
 
 
 def _compare_trait(was: Trait, now: Trait) -> Iterator[Difference]:

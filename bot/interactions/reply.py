@@ -230,7 +230,7 @@ class Reply:
             self.announcement = await own
             if not self.announcement:
                 await self.send(
-                    Post(f"Discord would not take my announcement. {STANDS}", audience=Audience.CALLER)
+                    Post(f"Discord would not let me post that. {STANDS}", audience=Audience.CALLER)
                 )
             for post in told.post.then:
                 await self._send(post)

@@ -68,4 +68,4 @@ def go_on_without(campaign: Campaign, actor: Actor, item: int, lead: int, dice: 
             if contest.stress:
                 return inflicting.take_stress(campaign, actor, contest.id, item, dice)
             return contests.call_off(campaign, actor, contest.id)
-    raise Refusal("That no longer waits for them. /pending shows what still does.")
+    raise Refusal("That is no longer waiting for them. /pending shows what is.")

@@ -47,7 +47,7 @@ class Purse:
         if self[currency] + points < 0:
             has = currency.amount(self[currency])
             raise Refusal(
-                f"{holder} has {has}, and that takes {-points}. A GM gives more with /{currency} give."
+                f"{holder} has {has}, but that takes {-points}. A GM can give more with /{currency} give."
             )
         return self.holding(currency, self[currency] + points)
 
@@ -78,7 +78,7 @@ def raise_bonus(held: int, points: int, cap: int, holder: str) -> int:
     if held + points > cap:
         now = f"{holder} already holds +{held}, and " if held else ""
         remedy = f"Add no more than {cap - held}." if held < cap else "Use that bonus first, with /action."
-        raise Refusal(f"{now}+{held + points} would pass the cap of +{cap} on one action. {remedy}")
+        raise Refusal(f"{now}+{held + points} is over the cap of +{cap} for one action. {remedy}")
     return held + points
 
 

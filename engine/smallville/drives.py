@@ -44,7 +44,7 @@ def correct_rating(trait: Trait, rating: int) -> Trait:
 def leave_drive(drive: Trait) -> Trait:
     _require_challenged(drive)
     if drive.shutdown:
-        raise Refusal(f"{drive.name} is Shutdown, so it cannot be left as it is. Use /drive rewrite.")
+        raise Refusal(f"{drive.name} is Shutdown, so its statement must change. Use /drive rewrite.")
     return replace(drive, down=0)
 
 

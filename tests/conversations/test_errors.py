@@ -48,7 +48,7 @@ async def test_an_unexpected_error_gives_a_reference_that_is_in_the_log(table, m
     assert reference(replies[0]) != reference(replies[1])
 
     monkeypatch.undo()
-    assert "passed" in await table.gm.click(asked, "Approve")
+    assert "becomes the Complication" in await table.gm.click(asked, "Approve")
 
 
 async def test_an_error_after_the_commit_says_that_the_change_stands(table, monkeypatch):
@@ -91,7 +91,7 @@ async def test_a_deferred_ballot_still_pings_and_counts(table, monkeypatch):
     slow_down(table, monkeypatch)
     asked = await table.ann.slash("wildpool draw", points=1)
     assert asked.deferred and len(asked.posts) == 1 and asked.pings == {table.ben}
-    assert "passed" in await table.ben.react(asked.posts[0]) and (await table.campaign()).pool.wild == 19
+    assert "draws" in await table.ben.react(asked.posts[0]) and (await table.campaign()).pool.wild == 19
 
 
 async def test_a_deferred_click_leaves_its_message_alone_until_it_succeeds(table, monkeypatch):
@@ -104,4 +104,4 @@ async def test_a_deferred_click_leaves_its_message_alone_until_it_succeeds(table
         assert refusal.private and why in refusal and asked.text == text
 
     approved = await table.gm.click(asked, "Approve")
-    assert approved.deferred and "passed" in asked and (await table.lead()).purse.wild == 9
+    assert approved.deferred and "becomes the Complication" in asked and (await table.lead()).purse.wild == 9

@@ -59,7 +59,7 @@ async def test_wild_points_in_the_pool_can_be_drawn_where_heroes_have_hearts_ins
     await table.gm.slash("wildpool open")
     assert "kind:wild" in await table.gm.slash("wild give", points=2, lead="Mara Voss")
     assert (
-        "passed" in await table.ann.slash("wildpool draw", points=3, kind="wild")
+        "draws" in await table.ann.slash("wildpool draw", points=3, kind="wild")
         and (await table.campaign()).pool.wild == 0
     )
 
@@ -119,6 +119,6 @@ async def test_deleting_a_lead_says_truly_who_can_bring_it_back(playing):
 async def test_joining_pathways_with_a_second_lead_says_that_it_is_now_in_use(table):
     await table.begin(leads=1)
     await table.gm.slash("pathways start")
-    assert "now act on Kit" in await table.ann.slash("pathways join", name="Kit")
+    assert "now playing Kit" in await table.ann.slash("pathways join", name="Kit")
     assert "### Kit" in await table.ann.slash("sheet")
-    assert "now act on" not in await table.ben.slash("pathways join", name="Sam")
+    assert "now playing" not in await table.ben.slash("pathways join", name="Sam")

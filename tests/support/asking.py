@@ -1,5 +1,7 @@
 """Short ways to ask for a draw or a Complication, and to see what came of it."""
 
+import re
+
 POSTING = ("POST", "/channels/*/messages")
 CURSE = {
     "trait": "Stargazer",
@@ -30,7 +32,7 @@ async def complicate(member, **options):
 
 
 def number(ballot):
-    return ballot.plain.split("#")[1].split(":")[0].split()[0]
+    return re.search(r"request:(\d+)", ballot.plain)[1]
 
 
 def line(ballot, beginning):
@@ -39,7 +41,8 @@ def line(ballot, beginning):
 
 
 def results(table, verdict="passed", channel=None):
-    return [each for each in table.said(channel) if f" {verdict}**" in each and "Go to it" not in each]
+    words = r"\*\* draws \d|becomes the Complication" if verdict == "passed" else rf"\*\*{verdict}\*\*"
+    return [each for each in table.said(channel) if re.search(words, each.text) and "Go to it" not in each]
 
 
 async def pool(table):

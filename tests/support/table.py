@@ -351,7 +351,7 @@ class Table:
         ballots = [
             each
             for each in self._messages()
-            if each.stored.content.startswith("**Request") and "Withdraw" in each.buttons
+            if "** asks to " in each.stored.content and "Withdraw" in each.buttons
         ]
         reply = Reply(self, await action)
         if not self.env.holding:

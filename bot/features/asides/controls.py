@@ -66,7 +66,9 @@ async def note_asides(reply: Reply, episodes: Collection[int], readers: Viewer) 
     ]
     listed = list(dict.fromkeys(listed))
     text = lines(
-        "That leaves out what was played aside:" if left_out else "That includes what the table cannot read:",
+        "I left out these private asides:"
+        if left_out
+        else "That includes these asides, which the table cannot read:",
         *bullets(listed[-_MOST_LISTED:]),
         f"There are {len(listed) - _MOST_LISTED} more." if len(listed) > _MOST_LISTED else "",
     )
@@ -78,7 +80,7 @@ async def note_asides(reply: Reply, episodes: Collection[int], readers: Viewer) 
 def ask_about_summary(campaign: Campaign, room: Room) -> Post:
     buttons = (Button(SHARE, _make_control(campaign, room), "primary"), Button("Keep it here", Cancel(0)))
     text = (
-        "You wrote that summary where the table cannot read it. May they? It would open the next episode as "
+        "You wrote that summary where the table cannot read it. Share it? It would open the next episode as "
         "“Previously”, and go on the recap and the season's page."
     )
     return Post(text, (buttons,), audience=Audience.CALLER)

@@ -23,7 +23,7 @@ from bot.storage import campaign_file, channel_links, uploads
 from bot.storage.channel_links import NoCampaign
 from bot.storage.store import Store
 from engine.actions import access
-from engine.actions.campaign import campaigns, copies, coverage, transfer
+from engine.actions.campaign import campaigns, copies, transfer
 from engine.actions.campaign import settings as house_rules
 from engine.campaign.settings import RANGES, Advances, Game, GrowthSpent, PlotRules, Refresh, StepBack
 from engine.signature.points import HeartPoints
@@ -196,11 +196,7 @@ async def channel(reply: Reply, ordinary: bool) -> None:
     Args:
         ordinary: True to show all that is and was done here in every channel; False to go by permissions
     """
-    room = reply.place.readers.room
-    await reply.change(
-        lambda c: coverage.set_ordinary(c, reply.actor, room, ordinary=ordinary),
-        say.render_ordinary_set,
-    )
+    await controls.set_ordinary(reply, ordinary=ordinary)
 
 
 @command(group, private=True)

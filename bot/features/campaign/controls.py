@@ -52,6 +52,10 @@ class CoverServer(Control, verb="cover"):
     """Confirms opening a private game to the whole server."""
 
 
+class MarkOrdinary(Control, verb="ordinary"):
+    """Confirms showing this channel's asides to the table."""
+
+
 class _WouldShowStory(Refusal):
     def __init__(self, campaign: Campaign, control: Control) -> None:
         self.campaign, self.control = campaign, replace(control, campaign=campaign.id)
@@ -124,6 +128,25 @@ async def confirm_cover_server(reply: Reply, _tap: Tap[CoverServer]) -> None:
     await cover(reply, whole_server=True, confirmed=True)
 
 
+async def set_ordinary(reply: Reply, *, ordinary: bool, confirmed: bool = False) -> None:
+    rule = partial(coverage.set_ordinary, actor=reply.actor, room=reply.place.readers.room, ordinary=ordinary)
+    if confirmed or not ordinary:
+        await reply.change(rule, say.render_ordinary_set, close=CONFIRMED if confirmed else None)
+        return
+    # Tried now, so that nobody confirms what would then be refused.
+    campaign = rule(await reply.campaign()).campaign
+    question = (
+        "Make this channel ordinary? Everything played here, past and future, will show in every channel's "
+        "recaps and history. That includes its asides."
+    )
+    await reply.send(ask_to_confirm(question, MarkOrdinary(campaign.id)))
+
+
+@handles(MarkOrdinary)
+async def confirm_ordinary(reply: Reply, _tap: Tap[MarkOrdinary]) -> None:
+    await set_ordinary(reply, ordinary=True, confirmed=True)
+
+
 # Sending an export, and the Confirm buttons of an import, a deletion and /forgetme.
 
 
@@ -162,7 +185,9 @@ async def import_campaign(reply: Reply, tap: Tap[ImportCampaign]) -> None:
 
     def replace_campaign(campaign: Campaign) -> Outcome[None]:
         if campaign.next_id != present.next_id:
-            raise Refusal("Someone played just then, and that would be lost. Tap Confirm again.")
+            raise Refusal(
+                "Someone has just played, and their move would be lost. Tap Confirm again to go ahead."
+            )
         done = transfer.import_over(campaign, server, actor, file)
         return replace(done, campaign=copies.keep_story(done.campaign, present, actor)) if is_copy else done
 

@@ -53,7 +53,7 @@ def render_unlinked(outcome: Outcome[Channels], place: DiscordPlace) -> Post:
     name = bold(outcome.campaign.name)
     if WHOLE_SERVER in outcome.report:
         return Post(
-            f"{name_channel(place)}: no longer linked to {name}, which still covers the whole server."
+            f"{name} is no longer linked to {name_channel(place)}, but still covers the whole server."
         )
     return Post(f"{name} no longer covers {name_channel(place)}.")
 
@@ -69,10 +69,10 @@ def render_covered(outcome: Outcome[Channels]) -> Post:
 def render_ordinary_set(outcome: Outcome[bool]) -> Post:
     if outcome.report:
         return Post(
-            "This channel now counts as ordinary: all that is and was done here shows in every channel."
+            "This channel is now ordinary. Everything played here, past and future, shows in every channel."
         )
     return Post(
-        "From now on, this channel is judged by its permissions again. `/campaign check` says how it counts."
+        "I will go by this channel's permissions again. `/campaign check` says whether it is private."
     )
 
 
@@ -146,15 +146,15 @@ def render_started(outcome: Outcome[bool], place: DiscordPlace, standing: Standi
         book = " **Play by the book** charges for extra Traits, and passes spent points to the opponent."
     return News(
         Post(
-            f"{bold(campaign.name)} has begun, with {mentions(campaign.gms)} as GM. Episode 1 is under way. "
-            f"It covers {covers}.",
+            f"{bold(campaign.name)} has begun, with {mentions(campaign.gms)} as GM. "
+            f"Episode 1 is under way, and you can play in {covers}.",
             (make_start_buttons(campaign), buttons),
         ),
         lines(
             private,
             "Each player needs a Lead:",
             *describe_ways(campaign),
-            "Then tap **Play**, or use `/play`, for all that you can do. `/help` explains the rest.",
+            "Then tap **Play**, or use `/play`, to see what you can do. `/help` explains the rest.",
             f"The house rules are in `/campaign settings`.{book}",
             "" if outcome.report else "To give this channel to another campaign, use `/campaign link`.",
         ),
@@ -164,11 +164,13 @@ def render_started(outcome: Outcome[bool], place: DiscordPlace, standing: Standi
 def render_settings(campaign: Campaign) -> Post:
     each = (f"{name}: {format_setting(campaign.settings, name)}" for name in campaign.settings.names_in_play)
     tail = "To change one, give it as an option of `/campaign settings`."
-    return Post(lines(f"Settings of {bold(campaign.name)}", *bullets(each), tail), audience=Audience.CALLER)
+    return Post(
+        lines(f"House rules for {bold(campaign.name)}", *bullets(each), tail), audience=Audience.CALLER
+    )
 
 
 def render_settings_changed(outcome: Outcome[None]) -> Post:
-    return Post(f"The settings of {bold(outcome.campaign.name)} are changed.")
+    return Post(f"{bold(outcome.campaign.name)} has new house rules.")
 
 
 def render_gm_set(outcome: Outcome[None], member: str) -> News:
@@ -181,7 +183,7 @@ def render_gm_set(outcome: Outcome[None], member: str) -> News:
 def render_export(campaign: Campaign, parts: Sequence[tuple[str, bytes]]) -> Post:
     """Makes the posts that carry an export, one for each of its files."""
     text = lines(
-        f"{bold(campaign.name)} as it stands. `/campaign import` reads it, on this server or another.",
+        f"Here is {bold(campaign.name)}. `/campaign import` reads it back, on this server or another.",
         "It holds the hidden Features too, so keep it from the players." if find_hidden_ids(campaign) else "",
         "The history is not in it: `/history file:True` gives that.",
         f"It takes {len(parts)} files. Keep them all, and import them one by one." if parts[1:] else "",

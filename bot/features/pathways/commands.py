@@ -56,7 +56,7 @@ async def start(reply: Reply, chart: discord.Attachment | None = None) -> None:
 async def chart(reply: Reply) -> None:
     """Get the chart in use as a file, to read or to change."""
     file = File("pathways.toml", ((await reply.campaign()).pathways.chart or read_default_chart()).encode())
-    text = "The chart, as a text file. To use a changed one, a GM attaches it to `/pathways start`."
+    text = "Here is the chart. A GM can edit it, and attach it to `/pathways start`."
     await reply.send(Post(text, files=(file,), audience=Audience.CALLER))
 
 

@@ -34,9 +34,7 @@ from engine.actions.pathways.questions import (
 from engine.campaign.state import Campaign
 from engine.core.refusal import Refusal
 
-_STALE = (
-    "That question has been answered or has changed. Tap My turn, or use /pathways step, for the open one."
-)
+_STALE = "That question is out of date. Tap My turn, or use /pathways step, to see your next one."
 
 
 @cache

@@ -103,7 +103,7 @@ def make_speech_form(campaign: Campaign, actor: Actor, voice: Lead, to: Sequence
         fields.append(
             FormField(
                 "to",
-                "To whom? They are pinged",
+                "Who to? I will ping them",
                 0,
                 picked,
                 "Nobody in particular",
@@ -166,7 +166,7 @@ def ask_which_to_cut(found: Sequence[Passage], words: str) -> FollowUp:
         for each in reversed(found[-MENU:])
     ]
     more = f"These are the latest {MENU} of {len(found):,}. Give some `words` of an older one to find it."
-    question = "Which speech leaves the story?"
+    question = "Which speech should I cut?"
     missing = f"The story has no speech that you may cut{' with those words in it' if words else ''}."
     return FollowUp(question, options, missing, lines(question, more if len(found) > MENU else ""))
 

@@ -21,7 +21,7 @@ from engine.core.refusal import Refusal
 
 def start_pathways(campaign: Campaign, actor: Actor, chart: str) -> Outcome[None]:
     campaign.settings.require(Game.SMALLVILLE)
-    require_gm(campaign, actor, "start Pathways, in which the group makes its Leads together")
+    require_gm(campaign, actor, "start Pathways")
     if campaign.in_pathways:
         raise Refusal("Pathways is under way. /pending finds its board, and /pathways cancel ends it.")
     read_chart(chart)
@@ -117,7 +117,7 @@ def explain_not_asked(campaign: Campaign, lead: Lead) -> str:
     if not campaign.pathways.begun:
         return "Pathways has not begun. A GM uses /pathways begin once everyone has joined."
     if lead.walk and lead.walk.at.finished:
-        return f"{lead.name} is finished. /sheet shows the sheet, and /trait edit fills in what is blank."
+        return f"{lead.name} is finished. To fill in any blanks, use /sheet and tap Edit."
     others = names.join([each.name for each in list_awaited_leads(campaign)])
     return f"{lead.name} is done with this stage, and is waiting for {others}."
 

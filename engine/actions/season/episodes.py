@@ -68,7 +68,8 @@ def start_episode(
     unresolved = [lead for lead in cast if lead.challenged or lead.scene.offer]
     if unresolved and not force:
         raise Refusal(
-            f"Still unresolved: {names.join([_describe_unresolved(lead) for lead in unresolved])}. "
+            f"These Tag Scenes are not finished: "
+            f"{names.join([_describe_unresolved(lead) for lead in unresolved])}. "
             "Wait for them, or set force to True: challenged Drives then carry over, and "
             "step-back offers end."
         )

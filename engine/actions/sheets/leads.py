@@ -36,7 +36,7 @@ def require_free_to_retire(campaign: Campaign, lead: Lead) -> None:
     is_contesting = any(lead.id in each.leads and each.id in campaign.waiting for each in campaign.conflicts)
     if is_contesting or lead.scene.offer or any(request.lead == lead.id for request in campaign.requests):
         raise Refusal(
-            f"{lead.name} is part of something that still waits. Finish it or call it off first; "
+            f"{lead.name} is in the middle of something. Finish it or call it off first; "
             "/pending has the link."
         )
 

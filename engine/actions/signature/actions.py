@@ -160,7 +160,7 @@ def add_bonus(campaign: Campaign, actor: Actor, clash_id: int, boost: Boost) -> 
     was = get_clash(campaign, actor, clash_id)
     lead = get_defender(campaign, actor, was)
     if was.waits:
-        raise Refusal(f"That action waits for {lead.name}'s Trait. Tap Defend.")
+        raise Refusal(f"Pick {lead.name}'s Trait first: tap Defend.")
     campaign, clash = _apply_boost(campaign, actor, was, boost)
     if not clash.action.their_bonus:
         raise Refusal(f"{lead.name} holds no bonus to add.")
@@ -267,7 +267,7 @@ def _read_opposition(campaign: Campaign, declared: ActionRequest) -> tuple[Lead 
             raise Refusal("Their technology has nothing to double. Give against, or an opponent.")
         return None, None
     if declared.against is not None:
-        raise Refusal("Give the opposition once: a number in against, or an opponent.")
+        raise Refusal("Give either a number in against or an opponent, not both.")
     if declared.opponent is None:
         raise Refusal("Whose Trait is that? Name the character in opponent too.")
     opponent = campaign.lead(declared.opponent)

@@ -53,7 +53,7 @@ def close_pool(campaign: Campaign, actor: Actor) -> Outcome[None]:
     campaign.settings.require(Game.SIGNATURE)
     require_gm(campaign, actor, "close the Wild Pool")
     if not campaign.pool_open:
-        raise Refusal("The Wild Pool is not open. /wildpool open opens it.")
+        raise Refusal("The Wild Pool is not open, so there is nothing to close.")
     draws = [request for request in campaign.requests if request.complication is None]
     campaign, decisions = end_requests(campaign, draws, "The Wild Pool was closed.")
     for currency in Currency:
@@ -97,7 +97,7 @@ def spend_points(
     if currency is Currency.HEART:
         paying.require_hero(campaign, lead)
     if paying.pays_from_pool(campaign, lead):
-        raise Refusal("While the Wild Pool is open nobody spends alone. Ask the table with /wildpool draw.")
+        raise Refusal("Your points are in the Wild Pool. Ask the table with /wildpool draw.")
     campaign = paying.buy_bonus(campaign, lead, currency, points, campaign.settings.max_bonus)
     return Outcome(campaign, campaign.lead(lead.id)).about(lead)
 
@@ -131,9 +131,9 @@ def give_points(
 def mark_used(campaign: Campaign, actor: Actor, ref: LeadRef, bonus_id: int | None = None) -> Outcome[Lead]:
     lead = get_lead_to_change(campaign, actor, ref, Game.SIGNATURE)
     if not lead.bonus:
-        raise Refusal(f"{lead.name} holds no bonus now: it has been used already, or none was bought.")
+        raise Refusal(f"{lead.name} has no bonus left to use.")
     if bonus_id not in (None, lead.bonus_id):
-        raise Refusal(f"{lead.name}'s bonus has changed since, and is +{lead.bonus}. /wild used clears it.")
+        raise Refusal(f"{lead.name}'s bonus has changed to +{lead.bonus}. Clear it with /wild used.")
     return commit_lead(campaign, replace(lead, bonus=0))
 
 

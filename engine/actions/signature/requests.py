@@ -57,7 +57,9 @@ def complicate(
         raise Refusal(f"A Complication takes a new name. Say what {asked.trait} becomes.")
     for other in campaign.requests:
         if other.lead == lead.id and other.complication and other.complication.trait == asked.trait:
-            raise Refusal(f"{asked.trait} already waits to become a Complication. /pending has the request.")
+            raise Refusal(
+                f"You have already asked to make {asked.trait} a Complication. /pending has the link."
+            )
     campaign, request = _draft_request(campaign, actor, lead, currency, complications.COST, now)
     return _submit_request(campaign, replace(request, complication=asked), now)
 
@@ -101,7 +103,7 @@ def renew_deadlines(before: Campaign, after: Campaign, now: datetime) -> Campaig
 def get_request(campaign: Campaign, request_id: int) -> Request:
     request = by_id(campaign.requests, request_id)
     if request is None:
-        raise Refusal("That request has already been decided, or has ended. /pending shows what still waits.")
+        raise Refusal("That request has already been decided, or has ended. /pending shows the open ones.")
     return request
 
 
@@ -130,17 +132,17 @@ def vote(
 ) -> Outcome[Request]:
     request = get_request(campaign, request_id)
     if actor.id not in campaign.voters:
-        raise Refusal("Only Players vote: members who own a Lead in this campaign that has not retired.")
+        raise Refusal("Only Players vote, and you have no active Lead in this campaign.")
     require_in_scene(campaign, actor.readers, request)
     if not needs_vote(campaign, request):
-        raise Refusal("That request needs no vote. It waits only for a GM to approve it.")
+        raise Refusal("That request needs no vote. A GM just has to approve it.")
     # A reaction has no timestamp and may have been in time, but this vote is known to be late.
     if now >= request.expires and (late := _count_votes(campaign, request, seen, now)).decisions:
         return late
     if not agree:
         return _decide_request(campaign, request, Verdict.VETOED, actor.id)
     if actor.id in (request.asker, *request.said):
-        raise Refusal("You have already agreed to that request. /pending shows who is still awaited.")
+        raise Refusal("You have already agreed to that request. /pending shows who has yet to vote.")
     return _count_votes(campaign, replace(request, said=(*request.said, actor.id)), seen, now)
 
 
@@ -149,7 +151,7 @@ def approve(
 ) -> Outcome[Request]:
     request = get_request_to_judge(campaign, actor, request_id)
     if not needs_gm(request):
-        raise Refusal("That is approved already. It now waits for the Players' agreement.")
+        raise Refusal("That is approved already. Now the Players must agree.")
     return _count_votes(campaign, replace(request, approver=actor.id), seen, now)
 
 

@@ -257,7 +257,8 @@ def _tell_decision(before: Campaign, decision: Decision) -> Iterator[Passage]:
     if asked and verdict is Verdict.PASSED:
         kind = PassageKind.COMPLICATION
         text = (
-            f"{name}'s {asked.trait} becomes {asked.becomes}: “{asked.problems}” Yet: “{asked.opportunities}”"
+            f"{name}'s {asked.trait} becomes {asked.becomes}. "
+            f"The trouble: “{asked.problems}” The upside: “{asked.opportunities}”"
         )
     elif verdict is Verdict.PASSED:
         purpose = f": “{request.reason}”" if request.reason else "."

@@ -72,7 +72,7 @@ def _require_present(campaign: Campaign, item: Item, absent: Collection[str]) ->
     who += ["the GM"] if needs_gm and set(campaign.gms) <= set(absent) else []
     if who:
         raise Elsewhere(
-            f"That would wait for {names.join(who)}, who cannot see this channel. {what}",
+            f"That needs an answer from {names.join(who)}, who cannot see this channel. {what}",
             campaign.scene.venue,
         )
 
@@ -82,7 +82,7 @@ def call_off(campaign: Campaign, actor: Actor, item: int) -> Outcome[Item]:
     require_gm(campaign, actor, "call that off")
     found = campaign.find_item(item)
     if found is None or isinstance(found, Offer) or item not in campaign.waiting:
-        raise Refusal("That no longer waits. /pending shows what still does.")
+        raise Refusal("That is no longer waiting. /pending shows what is.")
     return _end(Outcome(campaign, found), found, "A GM called it off.").reporting(found)
 
 

@@ -39,7 +39,7 @@ async def test_two_players_tap_from_the_board_to_a_first_roll_across_a_restart(t
     board, begun = await seated(table, "Ada Lane", "Bo Chen")
     assert begun.pings == {table.ann, table.ben} and "Stage 1 of 5: Origin" in board
     done = await tap_through(table.ann, board)
-    assert "Ada Lane, Origin: Rich" in done.posts[0].plain and "waiting for Bo Chen" in done
+    assert "Ada Lane took the Rich path in Origin" in done.posts[0].plain and "waiting for Bo Chen" in done
     assert f"Waiting for {table.ben.mention}." in board and "Rich, ready" in board
     assert await table.ann.autocomplete("pathways step", "choice") == {}
     await table.restart()
@@ -69,7 +69,7 @@ async def test_typed_answers_mistakes_and_a_silent_player(table):
     question = await ann.slash("pathways step")
     drawn = await ann.slash("pathways step", choice="new extra", name="Coach", text="*taught* me")
     assert "Ada → Coach 2d4: “\\*taught\\* me”" in drawn.message.text and drawn.message.public
-    await table.refused(ann.click(question, "New Extra"), "has been answered")
+    await table.refused(ann.click(question, "New Extra"), "out of date")
     offer = await ben.slash("pathways step", choice="Coach")
     await ann.refused("pathways back", "another arrow at Coach")
     await table.refused(ben.click(offer, "Promote"), "Only a GM")
@@ -113,7 +113,7 @@ async def test_pathways_started_in_a_private_channel_can_be_found_by_all_whom_it
 
     await table.ann.slash("pathways step", choice="New Extra", name="Coach")
     question = await table.ann.slash("pathways step", choice="Way")
-    assert "Love rises to d6" in await table.ann.click(question, "Love")
+    assert "Love is now d6" in await table.ann.click(question, "Love")
     assert "Way" in board
     assert (await tap_through(table.ann, board)).plain.count("Ada is finished") == 1
 
@@ -151,7 +151,7 @@ async def test_finishing_touches_ask_for_triggers_limits_and_effects(table):
         "Rope: Limit",
         "Coach: two specialties",
     ]
-    assert "Left blank for now: Flight: Limit" in mine and "That is everything" not in mine
+    assert "Left blank for now: Flight's Limit" in mine and "That is everything" not in mine
     ada = await table.lead("Ada")
     assert ada.trait("Nosy").notes == ("d4: Earn a Plot Point", "d8: Earn a Plot Point")
     assert ada.trait("Rope").effects and ada.trait("Rope").notes == ("Limit: Earn a Plot Point",)

@@ -56,10 +56,10 @@ async def test_confirm_lists_the_differences_and_a_swap_is_no_rename(table):
 async def test_the_advice_after_making_a_lead_acts_on_that_lead(table):
     await table.begin(1)
     await table.ann.slash("lead use", lead="Mara Voss")
-    assert "commands now act on Bo" in await table.ann.slash("lead create", name="Bo")
+    assert "now playing Bo" in await table.ann.slash("lead create", name="Bo")
     await table.ann.slash("trait edit", trait="Love", rating="d6")
     assert [(await table.lead(name)).trait("Love").rating for name in ("Mara Voss", "Bo")] == [10, 6]
-    assert "commands now" not in await table.gm.slash("lead create", name="Lex", feature=True)
+    assert "now playing" not in await table.gm.slash("lead create", name="Lex", feature=True)
 
 
 async def test_a_refused_form_opens_again_with_its_text_even_after_a_restart(table):

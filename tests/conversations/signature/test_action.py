@@ -31,7 +31,7 @@ async def test_an_action_uses_up_the_held_bonus_unless_it_is_refused(table):
 
     table.script(5)
     acted = await ann.slash("action", trait="Stargazer", chance=1, method="die")
-    assert "The d6 shows 5" in acted and "Stargazer 4 + 3 held bonus − 1 Bad Luck = 6" in acted
+    assert "The d6 shows 5" in acted and "Stargazer 4 + 3 bonus − 1 Bad Luck = 6" in acted
     assert acted.public and not (await table.lead()).bonus
     assert "4 Successes" in await table.gm.slash("action", trait="Stargazer", lead="Mara Voss")
 

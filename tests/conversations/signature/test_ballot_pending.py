@@ -17,7 +17,7 @@ async def test_a_deleted_ballot_is_posted_again_with_its_votes(table):
     assert not listed.pings and ballot.pings == {table.cal}
     assert ballot.reactions == ["✅", "❌"] and table.ben.mention in line(ballot, "Agreed")
     assert len((await table.ann.slash("pending")).posts) == 1
-    assert "passed" in await table.cal.react(ballot) and (await table.campaign()).pool.wild == 28
+    assert "draws" in await table.cal.react(ballot) and (await table.campaign()).pool.wild == 28
 
 
 async def test_a_moved_ballot_that_cannot_be_deleted_says_so_and_only_the_new_one_counts(table):
@@ -39,7 +39,7 @@ async def test_a_moved_ballot_leaves_no_stub_and_says_how_a_carried_agreement_is
     old = await draw(table.ann)
     await table.ben.react(old)
     _, new = (await table.gm.slash("pending", repost=True)).posts
-    assert not old.exists and f"only {NO} takes that back" in new
+    assert not old.exists and f"take back a yes, react {NO}" in new
     assert "voted down" in await table.ben.react(new, NO) and await pool(table) == 30
 
 
@@ -48,7 +48,7 @@ async def test_two_people_mending_one_ballot_leave_one_that_counts(table):
     await table.delete(await draw(table.ann))
     await table.together(table.ann.slash("pending"), table.ben.slash("pending"))
     [ballot] = [message for message in table.said() if "Withdraw" in message.buttons]
-    assert "passed" in await table.ben.react(ballot) and (await table.campaign()).pool.wild == 18
+    assert "draws" in await table.ben.react(ballot) and (await table.campaign()).pool.wild == 18
 
 
 async def test_moving_more_than_ten_takes_a_second_go(table):

@@ -27,7 +27,7 @@ async def test_votes_cast_and_taken_back_while_the_bot_was_down_count_when_it_re
     assert results(table) + results(table, "voted down") == [passing, vetoed]
     assert await pool(table) == 28
     assert line(waiting, "Waiting for") == f"Waiting for: {ann.mention}"
-    assert "passed" in await ann.react(waiting) and (await table.campaign()).pool.wild == 26
+    assert "draws" in await ann.react(waiting) and (await table.campaign()).pool.wild == 26
 
 
 async def test_votes_missed_while_disconnected_count_on_reconnecting(table):
@@ -35,7 +35,7 @@ async def test_votes_missed_while_disconnected_count_on_reconnecting(table):
     ballot = await draw(table.ann)
     async with table.disconnected() as back:
         await table.ben.react(ballot)
-    assert "passed" in back and (await table.campaign()).pool.wild == 18
+    assert "draws" in back and (await table.campaign()).pool.wild == 18
 
 
 async def test_a_draw_lapses_on_time_with_or_without_a_restart(table):
@@ -44,11 +44,11 @@ async def test_a_draw_lapses_on_time_with_or_without_a_restart(table):
     await table.wait(hours=1)
     second = await draw(table.ben)
     assert not (await table.wait(minutes=59)).posts
-    assert "Mara Voss's draw" in await table.wait(minutes=1)
+    assert "Mara Voss's request to draw" in await table.wait(minutes=1)
     assert "lapsed" in first and "asked to" not in second
 
     assert not (await table.restart()).posts
-    assert "Theo Park's draw" in await table.wait(hours=1)
+    assert "Theo Park's request to draw" in await table.wait(hours=1)
     await table.ann.react(second)
     assert (len(results(table, "lapsed")), await pool(table)) == (2, 20)
 
@@ -64,7 +64,7 @@ async def test_where_the_bot_may_not_react_the_ballot_says_how_to_vote(table):
     assert line(ballot, "Waiting for") == f"Waiting for: {table.cal.mention}"
 
     await table.deny("add_reactions")
-    assert "passed" in await table.cal.react(ballot) and (await table.campaign()).pool.wild == 28
+    assert "draws" in await table.cal.react(ballot) and (await table.campaign()).pool.wild == 28
 
 
 async def test_in_a_private_thread_without_the_bot_the_ballot_says_how_to_vote_and_can_be_finished(table):
@@ -76,7 +76,7 @@ async def test_in_a_private_thread_without_the_bot_the_ballot_says_how_to_vote_a
     vote = {"request": number(ballot), "agree": True}
     assert "waiting for Cal" in await table.ben.at(thread).slash("wildpool vote", **vote)
     assert (
-        "passed" in await table.cal.at(thread).slash("wildpool vote", **vote)
+        "draws" in await table.cal.at(thread).slash("wildpool vote", **vote)
         and (await table.campaign()).pool.wild == 28
     )
 
@@ -92,7 +92,7 @@ async def test_a_ballot_in_an_archived_thread_is_still_counted_and_still_lapses(
     listed = await table.cal.slash("pending")
     assert len(listed.posts) == 1 and f"/{thread.id}/{passing.id}" in listed
     assert (
-        "passed" in await table.cal.at(thread).slash("wildpool vote", request=number(passing), agree=True)
+        "draws" in await table.cal.at(thread).slash("wildpool vote", request=number(passing), agree=True)
         and (await table.campaign()).pool.wild == 28
     )
 
@@ -110,7 +110,7 @@ async def test_a_count_that_discord_fails_is_made_again(table):
     table.fail("GET", f"/channels/*/messages/{ballot.id}", times=2)
     assert not (await table.ben.react(ballot)).posts
     await table.ben.refused("wildpool vote", "try again", request=number(ballot), agree=True)
-    assert "passed" in await table.wait(minutes=1) and (await table.campaign()).pool.wild == 18
+    assert "draws" in await table.wait(minutes=1) and (await table.campaign()).pool.wild == 18
 
 
 async def test_a_result_that_discord_fails_to_take_is_announced_later_and_once(table):
@@ -128,7 +128,7 @@ async def test_a_result_that_discord_fails_to_take_is_announced_later_and_once(t
     await table.ben.slash("say", text="Hmm.")
     table.fail(*POSTING)
     assert not (await table.ann.react(ballot)).posts
-    assert "passed" in await table.restart() and (await table.campaign()).pool.wild == 16
+    assert "draws" in await table.restart() and (await table.campaign()).pool.wild == 16
     await table.wait(minutes=5)
     await table.restart()
     assert len(lines_about(table, ballot)) == 1
@@ -156,7 +156,7 @@ async def test_where_the_bot_may_not_post_the_ballot_shows_the_result(table):
     await table.wait(minutes=11)
     await table.deny("send_messages")
     assert not (await table.ben.react(ballot)).posts
-    assert "passed" in ballot and (await table.campaign()).pool.wild == 18
+    assert "draws" in ballot and (await table.campaign()).pool.wild == 18
     assert ballot.buttons == ["Mark used"]
 
 
@@ -175,7 +175,7 @@ async def test_a_result_that_its_channel_refuses_outright_is_kept_until_it_can_b
     await table.together(table.ann.slash("pending"), table.ben.slash("pending"))
     await table.ann.slash("pending")
     [told] = [each for each in table.said() if "lapsed" in each]
-    assert "Theo Park's draw" in told
+    assert "Theo Park's request to draw" in told
 
 
 async def test_a_ballot_that_discord_fails_to_take_is_posted_later(table):
@@ -185,7 +185,7 @@ async def test_a_ballot_that_discord_fails_to_take_is_posted_later(table):
     assert "was saved" in await table.ann.slash("wildpool draw", points=2)
     [ballot] = (await table.wait(minutes=1)).posts
     assert (ballot.reactions, ballot.pings) == (["✅", "❌"], {table.ben})
-    assert "passed" in await table.ben.react(ballot) and (await table.campaign()).pool.wild == 18
+    assert "draws" in await table.ben.react(ballot) and (await table.campaign()).pool.wild == 18
 
 
 async def test_a_ballot_overtaken_while_it_is_being_posted_does_not_stay_open(table, monkeypatch):
@@ -220,7 +220,7 @@ async def test_a_result_gets_one_line_that_pings_its_asker_unless_its_ballot_is_
     if not is_last:
         await table.ben.slash("say", text="Hmm.")
     posts = (await table.ben.react(ballot)).posts
-    assert "passed" in ballot and posts == lines_about(table, ballot)
+    assert "draws" in ballot and posts == lines_about(table, ballot)
     assert [(each.pings, each.text.count("\n")) for each in posts] == [({table.ann}, 0)] * (not is_last)
 
 

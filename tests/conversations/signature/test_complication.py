@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.asking import CURSE, complicate, line, number, open_pool, pool, results
+from tests.support.asking import CURSE, complicate, line, open_pool, pool, results
 from tests.support.members import NO
 
 
@@ -25,8 +25,8 @@ async def test_a_gms_approval_turns_the_trait_and_is_paid_once(table, restart):
     answers = await table.together(table.gm.click(approve), table.dee.click(approve))
     [result] = results(table)
     assert sorted(answer.private for answer in answers) == [False, True]
-    assert "Stargazer into Star Cursed" in result and (await table.lead()).purse.wild == 9
-    assert "passed" in asked and "Problems:" in asked and not asked.buttons
+    assert "Stargazer becomes the Complication Star Cursed" in result and (await table.lead()).purse.wild == 9
+    assert "becomes the Complication" in asked and "Problems:" in asked and not asked.buttons
     await table.refused(table.gm.click(approve), "already been decided")
     assert CURSE["problems"] in await table.ann.slash("sheet")
 
@@ -40,7 +40,7 @@ async def test_a_rejection_needs_a_reason_and_its_form_outlives_a_restart(table)
     await table.refused(table.gm.submit(form, " "), "reason")
 
     result = await table.gm.submit(form, "No real problem, @everyone.")
-    assert result.public and "No real problem" in result and "No points were paid" in result
+    assert result.public and "No real problem" in result and "No points were spent" in result
     assert "rejected" in asked and not asked.buttons
     await table.refused(table.gm.submit(form, "Again"), "already been decided")
     lead = await table.lead()
@@ -67,8 +67,10 @@ async def test_only_traits_that_can_be_turned_are_offered_or_taken(table):
     await table.ben.refused("complication", "not your Lead", **CURSE, lead="Mara Voss")
 
     asked = await complicate(ann)
-    await ann.refused("complication", "already waits", **CURSE)
-    await table.ben.refused("wildpool vote", "needs no vote", request=number(asked), agree=False)
+    await ann.refused("complication", "already asked", **CURSE)
+    await table.ben.refused(
+        "wildpool vote", "needs no vote", request=str((await table.campaign()).requests[0].id), agree=False
+    )
     assert not (await table.ben.react(asked, NO)).posts
     assert "withdrawn" in await ann.click(asked, "Withdraw")
 
@@ -89,13 +91,16 @@ async def test_with_the_pool_open_the_gm_and_the_players_agree_in_either_order(t
     assert f"Approved by {table.gm.mention}" in asked and asked.buttons == ["Reject", "Withdraw"]
     await table.refused(table.gm.click(approve), "approved already")
     await table.restart()
-    assert "passed" in await table.ben.react(asked) and (await table.campaign()).pool.wild == 19
+    assert (
+        "becomes the Complication" in await table.ben.react(asked)
+        and (await table.campaign()).pool.wild == 19
+    )
 
     asked = await complicate(table.ann, trait="Genius", becomes="Obsessed")
     assert not (await table.ben.react(asked)).posts
     [only_post] = (await table.wait(days=30)).posts
     assert "Reminder" in only_post
-    assert "Genius into Obsessed" in await table.gm.click(asked, "Approve")
+    assert "Genius becomes the Complication Obsessed" in await table.gm.click(asked, "Approve")
 
     asked = await complicate(table.ben, trait="Athletic", becomes="Reckless")
     await table.together(table.gm.click(asked, "Approve"), table.ann.react(asked))
@@ -160,4 +165,7 @@ async def test_the_longest_complication_is_shown_whole_and_can_be_voted_on(table
     assert table.ben.mention in line(asked.message, "Waiting for:")
     await table.ben.react(asked)
     assert "Waiting for:" not in asked.message
-    assert "passed" in await table.gm.click(asked, "Approve") and (await table.campaign()).pool.wild == 19
+    assert (
+        "becomes the Complication" in await table.gm.click(asked, "Approve")
+        and (await table.campaign()).pool.wild == 19
+    )

@@ -7,21 +7,23 @@ async def test_spent_points_are_a_held_bonus_until_it_is_marked_used(table):
     await table.begin(leads=2)
     ann = table.ann
     first = await ann.slash("wild spend", points=2)
-    assert (await table.lead()).purse.wild == 8 and "holds a +2 bonus" in first and len(first.requests) == 1
+    assert (
+        (await table.lead()).purse.wild == 8 and "has a +2 bonus ready" in first and len(first.requests) == 1
+    )
     await ann.refused("wild spend", "cap of +3", points=2)
     stale, second = first.button("Mark used"), await ann.slash("wild spend", points=1)
     assert not first.buttons
     await table.restart()
 
     used = second.button("Mark used")
-    await table.refused(ann.click(stale), "has changed since")
+    await table.refused(ann.click(stale), "has changed to")
     await table.refused(table.ben.click(used), "not your Lead")
-    assert "uses their held bonus" in await ann.click(used)
+    assert "uses their bonus" in await ann.click(used)
     assert not second.buttons
-    await table.refused(ann.click(used), "holds no bonus")
+    await table.refused(ann.click(used), "has no bonus")
 
     await table.gm.slash("wild spend", points=1, lead="Mara Voss")
-    assert "uses their held bonus" in await ann.slash("wild used")
+    assert "uses their bonus" in await ann.slash("wild used")
 
 
 async def test_only_a_gm_gives_points_and_never_below_zero(table):
@@ -33,7 +35,7 @@ async def test_only_a_gm_gives_points_and_never_below_zero(table):
     await gm.refused("wild give", "lead option", points=1)
     await gm.refused("wild give", "changes nothing", points=0, lead="Mara Voss")
     await gm.refused("wild give", "has 10 Wild Points", points=-11, lead="Mara Voss")
-    assert "is given 1 Wild Point (11 Wild Points now)." in await gm.slash(
+    assert "gets 1 Wild Point (11 Wild Points now)." in await gm.slash(
         "wild give", points=1, lead="mara voss"
     )
     assert (await gm.slash("wild give", points=-11, lead="Mara Voss")).public and (

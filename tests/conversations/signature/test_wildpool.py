@@ -23,7 +23,7 @@ async def test_a_draw_is_paid_once_every_player_has_agreed(playing):
     assert await pool(playing) == 40
 
     result = await dee.react(ballot)
-    assert result.pings == {ann} and "passed" in result
+    assert result.pings == {ann} and "draws" in result
     assert (await playing.campaign()).pool.wild == 38 and "Holds a +2 bonus" in ballot
     assert ballot.buttons == ["Mark used"]
     assert "Mara Voss holds +2" in await ann.slash("wildpool status")
@@ -39,7 +39,7 @@ async def test_one_refusal_ends_a_draw_even_among_the_last_agreements(table):
     ballot = await draw(table.ann)
     await table.together(table.ben.react(ballot), table.cal.react(ballot), table.cal.react(ballot, NO))
     [result] = results(table, "voted down")
-    assert f"{table.cal.mention} said no" in result and "No points were paid" in result
+    assert f"{table.cal.mention} said no" in result and "No points were spent" in result
     assert not result.buttons and await pool(table) == 30
 
 
@@ -68,7 +68,7 @@ async def test_only_a_players_tick_or_cross_counts_and_a_super_reaction_is_one(t
     assert ballot.text == before
 
     await table.ben.react(ballot, burst=True)
-    assert "passed" in await table.cal.react(ballot, "✅\ufe0f") and (await table.campaign()).pool.wild == 28
+    assert "draws" in await table.cal.react(ballot, "✅\ufe0f") and (await table.campaign()).pool.wild == 28
     assert "voted down" in await table.cal.react(await draw(table.ben), NO, burst=True)
 
 
@@ -78,8 +78,8 @@ async def test_a_player_can_vote_by_command(table):
     ballot, other = await draw(ann), await draw(ben, 1)
     first, second = number(ballot), number(other)
     assert await cal.autocomplete("wildpool vote", "request") == {
-        f"#{first} Mara Voss's draw of 2 Wild Points": first,
-        f"#{second} Theo Park's draw of 1 Wild Point": second,
+        f"#{first} Mara Voss's request to draw 2 Wild Points": first,
+        f"#{second} Theo Park's request to draw 1 Wild Point": second,
     }
     await table.outsider.refused("wildpool vote", "Only Players", request=first, agree=False)
     await ben.refused("wildpool vote", "type its number", request="the bus one", agree=True)
@@ -87,7 +87,7 @@ async def test_a_player_can_vote_by_command(table):
     assert f"Still waiting for {cal.mention}" in await ben.slash("wildpool vote", request=first, agree=True)
     assert ben.mention in line(ballot, "Agreed")
     await ben.refused("wildpool vote", "already agreed", request=first, agree=True)
-    assert "passed" in await cal.react(ballot) and (await table.campaign()).pool.wild == 28
+    assert "draws" in await cal.react(ballot) and (await table.campaign()).pool.wild == 28
     await cal.refused("wildpool vote", "already been decided", request=first, agree=True)
 
     refusal = await cal.slash("wildpool vote", request=second, agree=False)
@@ -100,7 +100,7 @@ async def test_a_player_marked_away_is_not_waited_for(table):
     ballot = await draw(table.ann)
     await table.ben.react(ballot)
     await table.gm.slash("campaign away", member=table.cal, away=True)
-    assert "passed" in ballot and (await table.campaign()).pool.wild == 28
+    assert "draws" in ballot and (await table.campaign()).pool.wild == 28
 
     ballot = await draw(table.ben)
     assert ballot.pings == {table.ann}
@@ -112,7 +112,7 @@ async def test_a_player_marked_away_is_not_waited_for(table):
 async def test_with_nobody_else_to_ask_a_draw_passes_in_one_request(table):
     await open_pool(table, leads=1)
     result = await table.ann.slash("wildpool draw", points=3)
-    assert "nobody else" in result and "passed" in result and (await table.campaign()).pool.wild == 7
+    assert "agreed" not in result and "draws" in result and (await table.campaign()).pool.wild == 7
     assert (result.buttons, result.reactions, len(result.requests)) == (["Mark used"], [], 1)
     await table.ann.refused("wildpool draw", "cap of +3", points=1)
 
@@ -122,7 +122,7 @@ async def test_only_the_asker_or_a_gm_withdraws_a_draw(table):
     ballot = await draw(table.ann)
     withdraw = ballot.button("Withdraw")
     await table.refused(table.ben.click(withdraw), "not your Lead")
-    assert f"{table.ann.mention} withdrew it" in await table.ann.click(withdraw)
+    assert f"withdrawn by {table.ann.mention}" in await table.ann.click(withdraw)
     await table.refused(table.ann.click(withdraw), "already been decided")
     await table.together(table.ben.react(ballot), table.cal.react(ballot))
     assert await pool(table) == 30

@@ -22,8 +22,8 @@ async def test_of_two_draws_racing_for_the_last_points_one_is_paid_and_the_other
     await table.together(table.ben.react(anns), table.ann.react(bens))
 
     [paid], [unpaid] = results(table), results(table, "but not paid")
-    assert "passed" in paid and (await table.campaign()).pool.wild == 1
-    assert "The Wild Pool has 1 Wild Point, and that takes 3" in unpaid
+    assert "draws" in paid and (await table.campaign()).pool.wild == 1
+    assert "The Wild Pool has 1 Wild Point, but that takes 3" in unpaid
     assert sorted(lead.bonus for lead in (await table.campaign()).leads) == [0, 3]
 
 

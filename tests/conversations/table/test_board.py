@@ -13,7 +13,7 @@ def edits(reply):
 
 
 def boards(table, channel=None):
-    return [message for message in table.said(channel) if "This board follows play" in message]
+    return [message for message in table.said(channel) if "This board updates as you play" in message]
 
 
 async def pinned(table, channel=None):

@@ -40,7 +40,7 @@ def test_a_shutdown_drive_cannot_be_rolled_challenged_raised_or_left():
     )
     stage.refuses("Glory is Shutdown", drives.challenge, ANN, None, "glory")
     stage.refuses("Glory is Shutdown", drives.leave, ANN, None, "love", Placing("glory"))
-    stage.refuses("cannot be left", drives.leave, ANN, None, "glory", Placing())
+    stage.refuses("must change", drives.leave, ANN, None, "glory", Placing())
     assert drives.list_placings(stage.mara, stage.mara.trait("Glory")) == []
 
 

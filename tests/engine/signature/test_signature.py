@@ -82,7 +82,7 @@ def test_a_roll_takes_the_held_bonus_only_if_it_asks_for_it():
     [
         (ActionRequest("genius"), "rated in dice"),
         (ActionRequest("3", tech=Tech.THEIRS), "nothing to double"),
-        (ActionRequest("3", against=1, opponent="bram", opposing_trait="2"), "opposition once"),
+        (ActionRequest("3", against=1, opponent="bram", opposing_trait="2"), "not both"),
         (ActionRequest("3", opposing_trait="2"), "Whose Trait"),
         (ActionRequest("3", chance=4), "from 0 to 3"),
     ],
@@ -264,7 +264,7 @@ def test_a_turned_heritage_keeps_its_die_and_its_abilities():
 def test_the_point_is_checked_again_on_approval():
     stage = bitten()
     request = asking(stage)
-    stage.refuses("already waits", requests.complicate, ANN, None, WEREWOLF, NOW)
+    stage.refuses("already asked", requests.complicate, ANN, None, WEREWOLF, NOW)
     stage.do(points.give_points, GM, "mara voss", WILD, -10)
     stage.do(requests.approve, GM, request, None, NOW)
     assert (stage.verdicts, stage.mara.find("Werewolf")) == ([Verdict.UNPAID], None)

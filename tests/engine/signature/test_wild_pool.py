@@ -39,7 +39,7 @@ def test_points_spent_become_a_held_bonus_up_to_the_cap():
     stage = Stage()
     stage.do(points.spend_points, ANN, None, WILD, 2)
     stage.refuses(
-        r"already holds \+2, and \+4 would pass the cap of \+3", points.spend_points, ANN, None, WILD, 2
+        r"already holds \+2, and \+4 is over the cap of \+3", points.spend_points, ANN, None, WILD, 2
     )
     stage.do(points.spend_points, ANN, None, WILD, 1)
     assert (stage.mara.bonus, stage.mara.purse.wild) == (3, 7)
@@ -53,9 +53,9 @@ def test_max_bonus_sets_the_cap():
 
 def test_points_never_go_below_zero():
     stage = Stage()
-    stage.refuses("has 10 Wild Points, and that takes 11", points.give_points, GM, "mara voss", WILD, -11)
+    stage.refuses("has 10 Wild Points, but that takes 11", points.give_points, GM, "mara voss", WILD, -11)
     stage.do(points.give_points, GM, "mara voss", WILD, -9)
-    stage.refuses("has 1 Wild Point, and that takes 2", points.spend_points, ANN, None, WILD, 2)
+    stage.refuses("has 1 Wild Point, but that takes 2", points.spend_points, ANN, None, WILD, 2)
     stage.refuses("must be from 1", points.spend_points, ANN, None, WILD, -1)
     stage.refuses("has 3 Plot Points, and that takes 4", plot.spend_plot, ANN, None, 4)
 
@@ -64,9 +64,9 @@ def test_marking_a_bonus_used_works_once_and_only_on_the_bonus_it_was_for():
     stage = Stage()
     old = stage.do(points.spend_points, ANN, None, WILD, 1).bonus_id
     new = stage.do(points.spend_points, ANN, None, WILD, 1).bonus_id
-    stage.refuses("has changed since", points.mark_used, ANN, None, old)
+    stage.refuses("has changed to", points.mark_used, ANN, None, old)
     assert stage.do(points.mark_used, ANN, None, new).bonus == 0
-    stage.refuses("holds no bonus", points.mark_used, ANN, None, new)
+    stage.refuses("has no bonus", points.mark_used, ANN, None, new)
 
 
 def test_four_leads_make_a_pool_of_40():
@@ -94,7 +94,7 @@ def test_a_feature_has_no_share_in_the_pool_and_spends_its_own_points():
 
 def test_while_the_pool_is_open_nobody_spends_alone_and_only_a_gm_adds_a_lead():
     stage = pooled()
-    stage.refuses("nobody spends alone", points.spend_points, ANN, None, WILD, 1)
+    stage.refuses("are in the Wild Pool", points.spend_points, ANN, None, WILD, 1)
     stage.refuses("Only a GM", leads.create, STRANGER, "Late")
     stage.refuses("Only a GM", import_text, STRANGER, "Name: Late")
     stage.do(leads.create, GM, "Late", STRANGER.id)

@@ -237,7 +237,7 @@ def ask_about_loose_ends(campaign: Campaign, confirm: Control) -> Post | None:
     waits, settings = describe_waits(campaign), campaign.settings
     ending = [waits[each.id] for each in campaign.conflicts if each.id in waits]
     ending += [
-        f"{plain(lead.name)}'s Tag Scene: still {describe_tag_scene_progress(campaign, lead)}"
+        f"{plain(lead.name)}'s Tag Scene: {describe_tag_scene_progress(campaign, lead)}"
         for lead in (campaign.cast if settings.smallville else ())
         if not tag_scenes.is_done(settings, lead)
     ]

@@ -75,21 +75,21 @@ def format_stage_title(campaign: Campaign, stage: int) -> str:
 
 
 def render_started(outcome: Outcome[None]) -> News:
-    return News(Post(""), item=outcome.campaign.pathways.id, summary="Pathways is started.")
+    return News(Post(""), item=outcome.campaign.pathways.id, summary="Pathways is open to join.")
 
 
 def render_joined(outcome: Outcome[Lead]) -> News:
     campaign, lead = outcome.campaign, outcome.report
     text = f"{bold(lead.name)} joins Pathways as {mention(lead.player)}'s Lead."
     if lead.of_kind(Kind.RELATIONSHIP):
-        text += " Each pair of Leads starts with d4 Relationships."
+        text += " They and each other Lead start with a d4 Relationship."
     has_others = any(other.player == lead.player for other in campaign.leads if other.id != lead.id)
     is_in_use = (lead.player, lead.id) in campaign.using
     switched = describe_lead_in_use(lead, lead.player or "") if has_others and is_in_use else ""
     if not campaign.pathways.begun:
-        return News(Post(text), switched, about=lead.id)
-    tail = lines("The others have begun, so walk the stages at your own pace.", switched)
-    return News(Post(text, make_turn_rows(campaign)), tail, about=lead.id)
+        return News(Post(text), switched, about=lead.id, covers=("trait",))
+    tail = lines("The others have begun, so catch up at your own pace.", switched)
+    return News(Post(text, make_turn_rows(campaign)), tail, about=lead.id, covers=("trait",))
 
 
 def render_begun(outcome: Outcome[None]) -> Post:
@@ -124,12 +124,13 @@ def render_ending(campaign: Campaign) -> Post:
 
 
 def render_skipped(member: str) -> Post:
-    return Post(f"Pathways no longer waits for {mention(member)}, who can catch up with `/pathways step`.")
+    return Post(f"The group goes on without {mention(member)}, who can catch up with `/pathways step`.")
 
 
 def render_cancelled(_outcome: Outcome[None]) -> News:
     return News(
-        Post("Pathways is cancelled. The Leads and the map stay as they are."), "`/undo` takes it up again."
+        Post("Pathways is cancelled. The Leads and the map stay as they are."),
+        "If that was a mistake, use `/undo`.",
     )
 
 

@@ -8,13 +8,14 @@ from bot.features.ids import PathwaysAnswer
 from bot.features.map.views import format_arrow
 from bot.features.pathways.views.board import format_stage_title, make_turn_rows
 from bot.features.sheets.views.editing import EXAMPLES, make_text_field
+from bot.features.sheets.views.sheets import describe_edit
 from bot.ui.controls import make_letter_token
 from bot.ui.post import Audience, Button, Form, FormField, News, Option, Post, Row
 from bot.ui.questions import FollowUp, make_menu
 from bot.ui.text import bold, bullets, cut, lines, plain
 from engine.actions.outcome import Outcome
 from engine.actions.pathways.answers import QuestionAnswered, can_go_back
-from engine.actions.pathways.chart import ASSETS, WILD, Grant, Path
+from engine.actions.pathways.chart import WILD, Grant, Path
 from engine.actions.pathways.questions import (
     FINISH,
     MOVE_ON,
@@ -36,47 +37,36 @@ from engine.campaign.state import Campaign
 from engine.campaign.walk import Taken
 from engine.core import limits, names
 from engine.core.dice import step_rating
-from engine.core.traits import RESOURCES, Kind, Trait, spell_rating
-
-WILD_KEY = "Each is one step up, or a new Trait at d4. Wild steps up a Relationship, Asset or Resource."
+from engine.core.traits import Kind, Trait, spell_rating
 
 
 def describe_grant(campaign: Campaign, grant: Grant) -> str:
-    """Words one grant in full, as in "take a new Ability, or step up any Heritage"."""
-    kinds = ["Relationship", "Asset", "Resource"] if grant == WILD else [kind.label for kind in grant.up]
-    raised, new = _name_values(campaign, grant), _name_new(grant.new, grant.first)
-    if kinds:
-        raised.append(f"any {names.join(kinds, 'or')}")
-    ways = (("take a", new), ("step up", raised))
-    return ", or ".join(f"{verb} {names.join(what, 'or')}" for verb, what in ways if what)
+    """Words one grant, as in "raise a Heritage or gain an Ability"."""
+    if grant == WILD:
+        return "raise anything but a Value"
+    # A Heritage goes without saying wherever a Distinction steps up.
+    up = [kind for kind in grant.up if kind is not Kind.HERITAGE or Kind.DISTINCTION not in grant.up]
+    values = [plain(value) for value in list_granted_values(campaign, grant)]
+    ways = {
+        "gain or raise": [_name_one(kind) for kind in grant.new if kind in up],
+        "raise": values + [_name_one(kind) for kind in up if kind not in grant.new],
+        "gain": [_name_one(kind) for kind in grant.new if kind not in up],
+        "gain your first": [kind.label for kind in grant.first],
+    }
+    return " or ".join(f"{verb} {names.join(what, 'or')}" for verb, what in ways.items() if what)
 
 
 def summarise_grants(campaign: Campaign, grants: Sequence[Grant]) -> str:
-    """Words a path's grants briefly, as in "Duty/Power ×2 · new Distinction · Resource · wild"."""
-    counts = Counter(_summarise(campaign, grant) for grant in grants)
-    return " · ".join(words if count == 1 else f"{words} ×{count}" for words, count in counts.items())
-
-
-def _summarise(campaign: Campaign, grant: Grant) -> str:
-    if grant == WILD:
-        return "wild"
-    if grant == Grant(up=RESOURCES):
-        return "Resource"
-    # A Heritage goes without saying wherever a Distinction steps up.
-    up = [kind for kind in grant.up if kind is not Kind.HERITAGE or Kind.DISTINCTION not in grant.up]
-    raised = (
-        f"raise {kind.label}" if kind in ASSETS and kind not in grant.new else kind.label for kind in up
+    """Words a path's grants, as in "Raise Duty or Power twice; gain a Distinction."."""
+    counts = Counter(describe_grant(campaign, grant) for grant in grants)
+    text = "; ".join(
+        words + {1: "", 2: " twice"}.get(count, f" {count} times") for words, count in counts.items()
     )
-    new = _name_new([kind for kind in grant.new if kind not in up], grant.first)
-    return "/".join([*_name_values(campaign, grant), *raised, *new])
+    return f"{text[:1].upper()}{text[1:]}."
 
 
-def _name_values(campaign: Campaign, grant: Grant) -> list[str]:
-    return [plain(value) for value in list_granted_values(campaign, grant)]
-
-
-def _name_new(new: Sequence[Kind], first: Sequence[Kind]) -> list[str]:
-    return [*(f"new {kind.label}" for kind in new), *(f"first {kind.label}" for kind in first)]
+def _name_one(kind: Kind) -> str:
+    return kind.label if kind is Kind.GEAR else f"{'an' if kind.label[0] in 'AE' else 'a'} {kind.label}"
 
 
 # A player's own question in Pathways, with its buttons and forms, and what is said of the answer.
@@ -99,7 +89,7 @@ def render_question(campaign: Campaign, lead: Lead, above: str = "", page: int =
             return Post(why, audience=Audience.CALLER)
         return Post(lines(above, why), ((*make_turn_rows(campaign)[0], *last),), audience=Audience.CALLER)
     heading = f"{format_stage_title(campaign, at.stage)}, for {plain(lead.name)}"
-    text = lines(cut(above, 400), heading, cut(_write_prompt(campaign, lead, asked), 1300))
+    text = lines(cut(above, 300), heading, cut(_write_prompt(campaign, lead, asked), 1500))
     controls = _make_rows(campaign, lead, asked, page)
     return Post(text, (*controls, last) if last else controls, audience=Audience.CALLER)
 
@@ -138,7 +128,7 @@ def ask_how_to_join(campaign: Campaign, made_before: list[Lead]) -> FollowUp:
     ]
     text = f"You have {plain(names.join([lead.name for lead in made_before]))} already."
     if len(blank) < len(made_before):
-        text += " Pathways starts from a blank sheet: to walk it under the same name, `/lead delete` first."
+        text += " Pathways starts from a blank sheet. To use the same name, `/lead delete` first."
     return FollowUp("How will you join?", options, text=text)
 
 
@@ -173,9 +163,9 @@ def render_answer(outcome: Outcome[QuestionAnswered]) -> News:
     lead, subject = outcome.campaign.lead(report.lead), report.answer.subject
     assert lead.walk
     if report.answer == FINISH:
-        did = "is finished"
+        did = "is ready to play"
     elif isinstance(subject, Path):
-        did = f"takes the path {bold(subject.name)}"
+        did = f"takes the {bold(subject.name)} path"
     elif report.asked.asks is QuestionKind.TARGET:
         did = f"draws an arrow: {_describe_step(outcome.campaign, lead, lead.walk.taken[-1])}"
     elif isinstance(subject, Shape):
@@ -186,8 +176,10 @@ def render_answer(outcome: Outcome[QuestionAnswered]) -> News:
             if lead.traits != report.before.lead(lead.id).traits
             else "leaves that for later"
         )
+    elif subject:
+        return describe_edit(report.before.lead(lead.id), lead)
     else:
-        did = "takes a step" if subject else "moves on"
+        did = "moves on"
     return News(Post(f"{bold(lead.name)} {did}."), about=lead.id)
 
 
@@ -201,14 +193,17 @@ def summarise_stage(campaign: Campaign, lead: Lead) -> Post:
     stage = get_chart(campaign).stages[lead.walk.at.stage - 1]
     done = filter(None, (_describe_step(campaign, lead, each) for each in lead.walk.taken))
     return Post(
-        lines(f"{bold(lead.name)}, {plain(stage.name)}: {bold(lead.walk.at.paths[-1])}", *bullets(done))
+        lines(
+            f"{bold(lead.name)} took the {bold(lead.walk.at.paths[-1])} path in {plain(stage.name)}:",
+            *bullets(done),
+        )
     )
 
 
 def _describe_step(campaign: Campaign, lead: Lead, taken: Taken) -> str:
     was, now = taken.was, taken.now
     if was and now:
-        return f"{plain(now.name)} {was.rated} → {now.rated}"
+        return f"{plain(now.name)} rises to {now.rated}"
     for arrow in build_map(campaign).arrows if now or taken.line else ():
         is_that_trait = now and arrow.trait and (arrow.source.lead, arrow.trait.id) == (lead.id, now.id)
         if is_that_trait or (arrow.line and arrow.line == taken.line):
@@ -220,10 +215,10 @@ def _write_prompt(campaign: Campaign, lead: Lead, asked: PathwaysQuestion) -> st
     assert lead.walk
     chart, at = get_chart(campaign), lead.walk.at
     if asked.answers == (MOVE_ON,):
-        return "Nothing fits this step, so there is nothing to do."
+        return "This step has nothing for you, so move on."
     if asked.source:
         start = "your square" if asked.source.kind is ShapeKind.LEAD else bold(asked.source.name)
-        key = "-# An Extra is a minor character who can help you. A Location is a place that can."
+        key = "-# An Extra is a minor character who can help you. A Location is a useful place."
         return lines(f"Draw an arrow from {start}. Where does it point?", key if asked.answers[0].new else "")
     if asked.asks is QuestionKind.SOURCE:
         return "Draw an arrow between two shapes on the map. Where does it start?"
@@ -233,13 +228,14 @@ def _write_prompt(campaign: Campaign, lead: Lead, asked: PathwaysQuestion) -> st
             lines(f"{bold(p.name)}. {plain(p.prompt)}", f"-# {summarise_grants(campaign, p.grants)}")
             for p in paths
         )
-        return lines(f"{plain(chart.stages[at.stage].prompt)} Pick a path.".strip(), *each, WILD_KEY)
+        key = "A raise is one die size, and a new Trait starts at d4."
+        return lines(f"{plain(chart.stages[at.stage].prompt)} Pick a path.".strip(), *each, key)
     if asked.grant:
         place, steps = at.step + 1, chart.final_value_steps
         if at.stage < len(chart.stages):
             place, steps = at.step - len(chart.stages[at.stage].arrows), len(get_grants(chart, at))
         unfit = describe_grant(campaign, asked.instead_of) if asked.instead_of else ""
-        instead = unfit and f"-# In place of “{unfit}”, which nothing fits."
+        instead = unfit and f"-# You cannot {unfit} just now, so you get this instead."
         return lines(f"Step {place} of {steps}: {describe_grant(campaign, asked.grant)}.", instead)
     return _describe_blanks(lead, asked)
 
@@ -247,15 +243,19 @@ def _write_prompt(campaign: Campaign, lead: Lead, asked: PathwaysQuestion) -> st
 def _describe_blanks(lead: Lead, asked: PathwaysQuestion) -> str:
     """Lists the statements, triggers and other text that a sheet lacks, with an example of each kind."""
     open_ = [each.subject for each in asked.answers if isinstance(each.subject, Blank)]
-    listed = plain(names.join([blank.name for blank in open_ or list_blanks(lead)]))
+    listed = plain(names.join([_name_blank(blank) for blank in open_ or list_blanks(lead)]))
     if not listed:
         return "That is everything. **Finish** shows the sheet to the table."
-    later = "**Edit**, on the sheet, can add them later."
+    later = "You can also add them later, with **Edit** on your sheet."
     if not open_:
         return lines(f"Left blank for now: {listed}.", f"{later} **Finish** shows the sheet to the table.")
     parts = dict.fromkeys(blank.part for blank in open_)
-    examples = (f"-# {part[0].upper()}{part[1:]}, such as: {EXAMPLES[part]}" for part in parts)
-    return lines(f"Still blank: {cut(listed, 600)}.", *examples, f"Tap **Write**. {later}")
+    examples = (f"-# Example {part.removeprefix('two ')}: {EXAMPLES[part]}" for part in parts)
+    return lines(f"Still to write: {cut(listed, 600)}.", *examples, f"Tap **Write** to fill them in. {later}")
+
+
+def _name_blank(blank: Blank) -> str:
+    return blank.name if blank.name == blank.trait.name else f"{blank.trait.name}'s {blank.part}"
 
 
 def _make_rows(campaign: Campaign, lead: Lead, asked: PathwaysQuestion, page: int) -> tuple[Row, ...]:

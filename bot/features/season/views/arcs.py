@@ -145,7 +145,7 @@ def render_prep(campaign: Campaign, found: Prep, page: int = 0) -> Post:
         "-# In this episode and the last.",
         *bullets(rolled),
         "### Who has waited longest to advance",
-        f"-# The source's pace is one advance in {PACE} episodes.",
+        f"-# Leads usually advance every {PACE} episodes.",
         *bullets(f"{bold(lead.name)}: {_describe_wait(wait)}" for lead, wait in found.advances),
         "### Values, side by side" if found.values else "",
         *_set_side_by_side(found.values),

@@ -10,7 +10,7 @@ from bot.features.play.views.crowds import name_crowd
 from bot.features.story.views import escape_speech
 from bot.ui.post import Button, Form, FormField, News, Post
 from bot.ui.questions import PagedView, paginate
-from bot.ui.text import MENTIONS, bold, bullets, format_count, lines, mentions, plain, small
+from bot.ui.text import MENTIONS, bold, bullets, format_count, lines, mentions, plain
 from engine.actions.growth import tag_scenes
 from engine.actions.outcome import Outcome
 from engine.actions.season.episodes import EpisodeStarted
@@ -32,10 +32,8 @@ def format_episode_title(campaign: Campaign) -> str:
 
 def render_episode_end(outcome: Outcome[None]) -> News:
     campaign = outcome.campaign
-    head, onward = (
-        f"**{format_episode_title(campaign)}** is at its end.",
-        "The GM goes on with `/episode start`.",
-    )
+    head = f"That's the end of **{format_episode_title(campaign)}**."
+    onward = "-# When everyone is ready, the GM uses `/episode start`."
     if not campaign.settings.smallville:
         return News(Post(head), onward)
     owing = [lead for lead in campaign.cast if not tag_scenes.is_done(campaign.settings, lead)]
@@ -45,11 +43,9 @@ def render_episode_end(outcome: Outcome[None]) -> News:
     ]
     tail = lines(
         f"Time for Tag Scenes, {mentions(pings)}." if pings else "",
-        small(
-            *(_describe_owing(campaign, lead) for lead in owing),
-            f"Done: {plain(', '.join(done))}" if done else "",
-            onward,
-        ),
+        *bullets(_describe_owing(campaign, lead) for lead in owing),
+        f"Already done: {plain(', '.join(done))}." if done else "",
+        onward,
     )
     rows = ((Button("Tag Scene", HandMove(campaign.id, 0, "tagscene"), "primary"),),) if owing else ()
     return News(Post(head, rows, pings=tuple(pings[:MENTIONS])), tail)
@@ -57,15 +53,16 @@ def render_episode_end(outcome: Outcome[None]) -> News:
 
 def _describe_owing(campaign: Campaign, lead: Lead) -> str:
     away = " (away)" if lead.player in campaign.away else ""
-    return f"{plain(lead.name)}{away}: {describe_tag_scene_progress(campaign, lead)}"
+    return f"{plain(lead.name)}{away}: {describe_tag_scene_progress(campaign, lead)}."
 
 
 def describe_tag_scene_progress(campaign: Campaign, lead: Lead) -> str:
     if lead.challenged:
-        return f"to resolve {plain(names.join([drive.name for drive in lead.challenged]))}"
+        verb = "rewrite" if all(drive.shutdown for drive in lead.challenged) else "rewrite or keep"
+        return f"{verb} {plain(names.join([drive.name for drive in lead.challenged]))}"
     if lead.scene.offer:
-        return "to answer a step-back offer"
-    return "done" if tag_scenes.is_done(campaign.settings, lead) else "to try an advance"
+        return "step back a Trait to pay for the advance, or decline"
+    return "done" if tag_scenes.is_done(campaign.settings, lead) else "try for an advance"
 
 
 def render_episode_start(outcome: Outcome[EpisodeStarted]) -> News:
@@ -73,19 +70,17 @@ def render_episode_start(outcome: Outcome[EpisodeStarted]) -> News:
     carried = [lead.name for lead in report.unresolved if lead.challenged]
     lapsed = [lead.name for lead in report.unresolved if lead.scene.offer]
     remarks = (
-        ("Attempts left unused", [lead.name for lead in report.unused]),
-        ("Challenged Drives carry over for", carried),
-        ("Step-back offers ended for", lapsed),
+        ("{} had a Tag Scene attempt to spare.", [lead.name for lead in report.unused]),
+        ("Challenged Drives carry over for {}.", carried),
+        ("It is too late now for {} to step back a Trait.", lapsed),
     )
-    renewed = (
-        " Tag Scene attempts are renewed." if campaign.settings.smallville and not report.only_named else ""
-    )
-    each = (f"{what}: {plain(', '.join(who))}." for what, who in remarks if who)
+    each = (words.format(plain(names.join(who))) for words, who in remarks if who)
     ended = [
-        f"Ended, with no Stress: {contests.name_contest(campaign, contest)}." for contest in report.contests
+        f"This ends too, with no Stress: {contests.name_contest(campaign, contest)}."
+        for contest in report.contests
     ]
-    ended += [f"Ended, with no more Stress: {name_crowd(campaign, crowd)}." for crowd in report.crowds]
-    text = lines(f"**{format_episode_title(campaign)}** begins.{renewed}", *each, *ended)
+    ended += [f"The {name_crowd(campaign, crowd)} ends, with no more Stress." for crowd in report.crowds]
+    text = lines(f"**{format_episode_title(campaign)}** begins.", *each, *ended)
     return News(Post(text), covers=("episode",))
 
 

@@ -240,11 +240,11 @@ def render_download(contents: Contents, page: Page) -> Post:
         which, what, missing = f"{which} episode {episode.number}", bold(name_episode(episode)), 0
     text = lines(
         f"{what}, as one page. Download it, and open it in a browser.",
-        f"To fit this server, it lacks the {format_count(page.abridged, 'oldest script')}. "
+        f"To keep it small enough, I left out the {format_count(page.abridged, 'oldest script')}. "
         "`/season export episode:` gives each one."
         if page.abridged
         else "",
-        f"{format_count(missing, 'Lead')} could not be given a picture. `/season show` draws one."
+        f"I could not draw a chart for {format_count(missing, 'Lead')}. `/season show` draws one."
         if missing
         else "",
     )

@@ -108,7 +108,7 @@ def render_editor(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
     elif ready_made.can_swap(campaign, lead, read_ready_made().values()):
         buttons.append(Button("Swap for another", TakeReadyMade(campaign.id, None, lead.id)))
     about = cut(plain(" ".join(lead.notes)), limits.TEXT)
-    told = "" if lead.hidden else "The table is told of each change."
+    told = "" if lead.hidden else "Everyone will see what you change."
     text = lines(f"### Edit {plain(lead.name)}", about and f"*{about}*", told)
     return Post(text, (*([menu] if options else []), tuple(buttons)), audience=Audience.CALLER)
 
@@ -233,7 +233,7 @@ def _split_rows(buttons: list[Button]) -> list[Row]:
 
 def make_text_field(name: str, label: str, part: Part | None, text: str = "") -> FormField:
     """Makes the field for a statement, a trigger or other words of a Trait, with an example of that part."""
-    example = f"Such as: {EXAMPLES[part]}" if part else ""
+    example = f"For example: {EXAMPLES[part]}" if part else ""
     return FormField(name, label, limits.TEXT, text, example, required=False, paragraph=True)
 
 

@@ -76,7 +76,7 @@ def render_review(preview: Preview, waiting: Waiting) -> Post:
     menus = (_make_menu(AnswerSheetQuestion(campaign, upload, page, each.key), each) for each in asked)
     ending = "**Confirm** saves it, and **Edit** can then change any part."
     if asked:
-        ending = "The sheet leaves these open. Correct any with its menu, then tap **Confirm**."
+        ending = "I had to guess at these. Correct any with its menu, then tap **Confirm**."
     text = lines(parts[part], f"\n{ending}", *(cut(_describe_answer(each), _ANSWER) for each in asked))
     return Post(text, rows=(*menus, buttons), audience=Audience.CALLER)
 
@@ -97,7 +97,7 @@ def _write_review(preview: Preview) -> str:
         *(f"Kept as a note on {plain(holder)}: {note}" for holder, note in notes),
         left_out and f"Left out: {names.join([quote(line) for line in left_out])}.",
         unplayed and f"Kept, but not used in this campaign's game: {plain(names.join(unplayed))}.",
-        report.points_held_back and "The sheet's points are not taken as written: a GM gives points.",
+        report.points_held_back and "I ignored the sheet's points, since only a GM gives those.",
     ]
     head, changes = f"This is how I read {bold(lead.name)}.", list[str]()
     if report.replaced:

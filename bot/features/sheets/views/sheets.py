@@ -7,11 +7,11 @@ from bot.announcing.formats import format_aid, format_pool, format_rating, forma
 from bot.features.ids import make_edit_button, make_play_rows
 from bot.ui.post import Audience, File, Form, FormField, News, Post, Rows
 from bot.ui.questions import PagedView, paginate
-from bot.ui.text import bold, bullets, lines, make_file_name, mention, plain
+from bot.ui.text import bold, bullets, lines, make_file_name, mention, plain, quote
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead, make_blank_value
 from engine.campaign.settings import Settings
-from engine.campaign.state import Campaign
+from engine.campaign.state import Campaign, by_id, diff_by_id
 from engine.core import limits
 from engine.core.dice import Die
 from engine.core.traits import Kind, Mark, Trait
@@ -25,13 +25,30 @@ def render_line(words: str, tail: str = "") -> Callable[[Outcome[Lead]], News]:
     """Makes a function that announces a change to a Lead as the Lead's name followed by these words."""
 
     def tell(outcome: Outcome[Lead]) -> News:
-        gap = "" if words.startswith("'") else " "
-        return News(Post(f"{bold(outcome.report.name)}{gap}{words}"), tail, about=outcome.report.id)
+        return News(Post(f"{bold(outcome.report.name)} {words}"), tail, about=outcome.report.id)
 
     return tell
 
 
-render_correction = render_line("'s sheet is changed.")
+def render_correction(outcome: Outcome[Lead]) -> News:
+    lead = outcome.report
+    return describe_edit(by_id(outcome.before.leads, lead.id), by_id(outcome.campaign.leads, lead.id) or lead)
+
+
+def describe_edit(before: Lead | None, lead: Lead) -> News:
+    """Announces an edit to a sheet, in so many words if it adds, removes or rates just one Trait."""
+    words, covers = "'s sheet is updated.", ""
+    changed = diff_by_id(before.traits, lead.traits) if before and before.hidden == lead.hidden else ()
+    match [(was, now) for _, was, now in changed]:
+        case [(None, Trait() as trait) | (Trait() as trait, None)]:
+            kind = "" if trait.kind is Kind.SIGNATURE else f"the {trait.kind.label} "
+            verb, text = "gains" if trait in lead.traits else "loses", trait.text and quote(trait.text)
+            words = f" {verb} {kind}{plain(trait.name)} {format_rating(trait)}{f': {text}' if text else '.'}"
+            covers = "trait"
+        case [(Trait() as was, Trait() as now)] if replace(was, rating=now.rating) == now:
+            kind = "Relationship with " if now.kind is Kind.RELATIONSHIP else ""
+            words, covers = f"'s {kind}{plain(now.name)} is now {now.rated}.", f"rating {now.name}"
+    return News(Post(bold(lead.name) + words), about=lead.id, covers=(covers,) if covers else ())
 
 
 def render_side_changed(outcome: Outcome[Lead]) -> News:
@@ -121,24 +138,20 @@ def render_deleted(outcome: Outcome[Lead]) -> News:
 
 def describe_lead_in_use(lead: Lead, maker: str) -> str:
     """Says that the new Lead is the one in use, unless it was made for someone else."""
-    return (
-        f"Your commands now act on {bold(lead.name)}; `/lead use` changes that."
-        if lead.player == maker
-        else ""
-    )
+    return f"You are now playing {bold(lead.name)}. Switch with `/lead use`." if lead.player == maker else ""
 
 
 def render_export(campaign: Campaign, lead: Lead) -> Post:
     file = File(make_file_name(lead.name, "txt"), write_sheet(lead, campaign.settings).encode())
     return Post(
-        f"{bold(lead.name)} as sheet text. `/lead import` reads it back.",
+        f"Here is {bold(lead.name)}'s sheet as text. `/lead import` reads it back.",
         files=(file,),
         audience=Audience.CALLER,
     )
 
 
 def render_lead_chosen(outcome: Outcome[Lead]) -> News:
-    text = f"Your commands now act on {bold(outcome.report.name)}, unless they name another Lead."
+    text = f"You are now playing {bold(outcome.report.name)}."
     return News(Post(text, audience=Audience.CALLER), summary="")
 
 

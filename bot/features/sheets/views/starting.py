@@ -76,7 +76,7 @@ def render_cast(campaign: Campaign, swapping: int | None = None) -> Post:
     buttons = tuple(
         Button(model.name, TakeReadyMade(campaign.id, name, swapping)) for name, model in left.items()
     )
-    question = "Whom will you play? **Edit** can change the name and the sheet later."
+    question = "Who will you play? **Edit** can change the name and the sheet later."
     if swapping:
         question = (
             f"Who takes the place of {bold(campaign.lead(swapping).name)}? That sheet goes, with any edits."

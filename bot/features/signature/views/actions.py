@@ -84,7 +84,7 @@ def draw_action(campaign: Campaign, item: int) -> LiveMessage | None:
         if clash.defended:
             pings, asks = pending.list_wounders(campaign, clash), "wound"
             awaited = mentions(pings, campaign.away)
-            status = f"{awaited}: {loser} loses by {clash.margin}. If that hurts, tap **Wound**."
+            status = f"{awaited}: if that hurts {loser}, tap **Wound**."
     if defender and not clash.waits and actions.can_answer(campaign, clash):
         buttons.append(Button("Add bonus", AddBonus(*ids)))
         if defender.player:
@@ -127,7 +127,7 @@ def render_wound(outcome: Outcome[Clash]) -> News:
     turning = HandMove(campaign.id, victim.id, "complication", answers=(str(wound.id),))
     rows = ((Button("Complication", turning), make_edit_button(campaign.id, victim.id)),)
     pings = pending.list_present_for(campaign, victim, clash.venue) if victim.player else ()
-    tail = f"{mentions(pings)}: for a point, **Complication** turns it into something new. **Edit** heals it."
+    tail = f"{mentions(pings)}: spend a point to make it a **Complication**, or heal it with **Edit**."
     return News(Post(text, rows, pings=pings), tail if pings else "", about=victim.id, lists_changes=False)
 
 
@@ -140,7 +140,7 @@ def ask_defence(campaign: Campaign, clash: Clash, lead: Lead) -> FollowUp:
     options = [Option(f"{each.name} {each.rated}", str(each.id)) for each in lead.of_kind(Kind.SIGNATURE)]
     question = f"What does {lead.name} defend with?"
     text = lines(
-        f"{plain(question)} It is against {_format_successes(clash.action.successes)}.",
+        f"{plain(question)} The action has {_format_successes(clash.action.successes)}.",
         small(_DRAW_FIRST) if pays_from_pool(campaign, lead) and not lead.bonus else "",
     )
     return FollowUp(question, [*options, Option("Nothing", "0", "0 Successes")], text=text)
@@ -155,7 +155,7 @@ def ask_boost(campaign: Campaign, lead: Lead, *, may_pass: bool) -> FollowUp:
     for kind, count in [] if pooled else points.list_purchases(campaign, lead):
         label = f"Spend {kind.amount(count)}, for +{held + count}{' in all' if held else ''}"
         options.append(Option(label, f"{bool(held):d}.{count}.{kind}"))
-    missing = f"{lead.name} holds no bonus. {_DRAW_FIRST if pooled else 'They have no point to spend.'}"
+    missing = f"{lead.name} has no bonus ready. {_DRAW_FIRST if pooled else 'They have no points to spend.'}"
     return FollowUp(f"Does {lead.name} add a bonus?", options, missing)
 
 
@@ -165,7 +165,7 @@ def read_boost(answer: str) -> Boost:
 
 
 def make_wound_form(victim: Lead, clash: Clash) -> Form:
-    label = f"Its name. It will be a Trait rated {clash.margin}"
+    label = f"Name the wound (a Trait rated {clash.margin})"
     return Form(f"Wound {victim.name}", (FormField("name", label, limits.NAME, placeholder="Werewolf Bite"),))
 
 
@@ -176,7 +176,7 @@ def _get_name(campaign: Campaign, lead: int | None) -> str:
 
 def _format_result(action: Action, ours: str, theirs: str) -> str:
     """Says who wins and by how much, over the sums. The two names must be escaped already."""
-    terms = [(action.modifier, "Modifier"), (action.bonus, "held bonus")]
+    terms = [(action.modifier, "Modifier"), (action.bonus, "bonus")]
     terms += [(action.luck.successes, _name_luck(action.luck))] if action.luck else []
     added = "".join(f" {'+' if amount > 0 else '−'} {abs(amount)} {what}" for amount, what in terms if amount)
     floor = " (never below 0)" if action.ours.successes + sum(amount for amount, _ in terms) < 0 else ""
@@ -185,16 +185,16 @@ def _format_result(action: Action, ours: str, theirs: str) -> str:
         _explain_luck(action.luck) if action.luck else "",
         "" if is_bare_number else _format_sum(action.ours, added, action.successes) + floor,
     ]
-    successes = _format_successes(action.successes)
     if not action.theirs:
-        return lines(f"**{successes}**", small(*working))
+        return lines(f"**{_format_successes(action.successes)}**", small(*working))
     bonus = f" + {action.their_bonus} bonus" if action.their_bonus else ""
     whose = f"{theirs}'s " if action.theirs.name else ""
     if whose or bonus or action.theirs.doubled:
         working.append(f"Against {whose}{_format_sum(action.theirs, bonus, action.opposition)}")
     net = action.net or 0
     verdict = f"{ours if net > 0 else theirs} wins by {abs(net)}" if net else "Neither wins"
-    return lines(f"**{verdict}**: {successes} against {action.opposition}.", small(*working))
+    high, low = sorted((action.successes, action.opposition), reverse=True)
+    return lines(f"**{verdict}**: {_format_successes(high)} against {low}.", small(*working))
 
 
 def _format_sum(strength: Strength, added: str, total: int) -> str:
@@ -219,7 +219,7 @@ def _explain_luck(luck: Luck) -> str:
         decided = f"{'Heads' if luck.good else 'Tails'}: {kind}"
     else:
         decided = f"The d6 shows {luck.flip.value}, {'even' if luck.good else 'odd'}: {kind}"
-    result = f" = +{luck.size}" if luck.good else f" = {luck.size}, taken away"
+    result = f" = +{luck.size}" if luck.good else f" = {luck.size} to take off"
     name = "Luck" if names.is_same(luck.trait.name, luck.trait.mark) else plain(luck.trait.name)
     difference = f"{name} {luck.trait.rating} − Difficulty {luck.difficulty}"
     return f"{decided}. {difference}{result if luck.size else ' leaves nothing'}."

@@ -13,24 +13,16 @@ from engine.campaign.requests import Decision, Request, Verdict
 from engine.campaign.state import Campaign, by_id
 from engine.core import limits
 from engine.core.traits import Mark
+from engine.signature.points import Currency
 
 YES, NO = "\u2705", "\u274c"
-_VERDICTS = {
-    Verdict.PASSED: "passed",
-    Verdict.UNPAID: "agreed, but not paid",
-    Verdict.VETOED: "voted down",
-    Verdict.REJECTED: "rejected",
-    Verdict.WITHDRAWN: "withdrawn",
-    Verdict.LAPSED: "lapsed",
-    Verdict.ENDED: "ended",
-}
 
 
 def describe_request(lead: str, request: Request) -> str:
-    """Says in plain text what is asked, as in "Mara's draw of 2 Wild Points"."""
+    """Says in plain text what is asked, as in "Mara's request to draw 2 Wild Points"."""
     if asked := request.complication:
-        return f"{lead}'s Complication, {asked.trait} into {asked.becomes}"
-    return f"{lead}'s draw of {request.currency.amount(request.points)}"
+        return f"{lead}'s request to turn {asked.trait} into {asked.becomes}"
+    return f"{lead}'s request to draw {request.currency.amount(request.points)}"
 
 
 @draws_live
@@ -68,7 +60,7 @@ def render_request(outcome: Outcome[Request], obstacles: Sequence[str]) -> News:
     campaign, request = outcome.campaign, outcome.report
     if outcome.decisions:
         return render_count(outcome, had_a_ballot=False)
-    how = f"Players: vote with `/wildpool vote request:{request.id}`, since {' and '.join(obstacles)}."
+    how = f"Please vote with `/wildpool vote request:{request.id}`, since {' and '.join(obstacles)}."
     then = (Post(how),) if obstacles and requests.needs_vote(campaign, request) else ()
     working = lines(_format_heading(campaign, request), _format_details(request))
     return News(Post("", then=then), about=request.lead, item=request.id, working=working)
@@ -105,7 +97,7 @@ def _describe_agreement(
     campaign: Campaign, request: Request, member: str | None, verb: str, *, waits: bool = False
 ) -> str:
     what = plain(describe_request(campaign.lead(request.lead).name, request))
-    said = f"{mention(member)} {verb} request #{request.id}, {what}."
+    said = f"{mention(member)} {verb} {what}."
     return f"{said} Still waiting for {name_awaited(campaign, request)}." if waits else said
 
 
@@ -116,26 +108,35 @@ def name_awaited(campaign: Campaign, request: Request) -> str:
 
 
 def _describe_result(decision: Decision) -> str:
-    request, by = decision.request, mention(decision.by)
-    alone = request.agreed == {request.asker}
-    unanimous = "There was nobody else to wait for." if alone else "Everyone agreed."
-    how = {
-        Verdict.PASSED: f"Approved by {by}." if decision.by else unanimous,
-        Verdict.VETOED: f"{by} said no.",
-        Verdict.REJECTED: f"{by} says: {quote(decision.why)}",
-        Verdict.WITHDRAWN: f"{by} withdrew it.",
-        Verdict.LAPSED: "Time ran out before everyone agreed.",
-    }.get(decision.verdict, plain(decision.why))
-    paid = "" if decision.verdict is Verdict.PASSED else " No points were paid."
-    what = plain(describe_request(decision.lead, request))
-    what += f" for {quote(request.reason)}" if request.reason else ""
-    return f"**Request #{request.id} {_VERDICTS[decision.verdict]}**: {what}. {how}{paid}"
+    request, by, why = decision.request, mention(decision.by), plain(decision.why)
+    who, reason = bold(decision.lead), f" ({quote(request.reason)})" if request.reason else ""
+    if decision.verdict is not Verdict.PASSED:
+        fate = {
+            Verdict.UNPAID: f"was agreed, **but not paid**. {why}",
+            Verdict.VETOED: f"is **voted down**: {by} said no.",
+            Verdict.REJECTED: f"is **rejected**. {by} says: {quote(decision.why)}",
+            Verdict.WITHDRAWN: f"is **withdrawn** by {by}.",
+            Verdict.LAPSED: "has **lapsed**: time ran out before everyone agreed.",
+            Verdict.ENDED: f"has **ended**. {why}",
+        }[decision.verdict]
+        return f"{plain(describe_request(decision.lead, request))}{reason} {fate} No points were spent."
+    if asked := request.complication:
+        return (
+            f"{who}'s {plain(asked.trait)} becomes the Complication {bold(asked.becomes)}. {by} approved it."
+        )
+    agreed = "" if request.agreed == {request.asker} else " Everyone agreed."
+    return f"{who} draws {_format_draw(request)}{reason}.{agreed}"
+
+
+def _format_draw(request: Request) -> str:
+    amount = request.points if request.currency is Currency.WILD else request.currency.amount(request.points)
+    return f"{amount} from the Wild Pool"
 
 
 def render_moved(new: PostedMessage) -> Edit:
     link = f"[Go to its new ballot](<{new.link}>)"
-    back = f"Reactions here no longer count: to take back your agreement, react {NO} there."
-    return Edit(f"Request #{new.item} has moved, with its votes. {back} {link}")
+    back = f"If you have changed your mind, react {NO} there."
+    return Edit(f"This vote has moved, and the votes so far went with it. {back} {link}")
 
 
 REJECTION_FORM = Form(
@@ -151,9 +152,8 @@ def _format_heading(campaign: Campaign, request: Request) -> str:
         rated = f" {trait.rated}" if trait else ""
         turn = f"{plain(asked.trait)}{rated} into the Complication {plain(asked.becomes)}{rated}"
         loses = f" It would lose its **{trait.mark}** mark." if trait and trait.mark is not Mark.NONE else ""
-        return f"**Request #{request.id}**: {bold(lead.name)} asks to turn {turn}, for {cost}.{loses}"
-    draw = f"{cost} from the Wild Pool, for a +{request.points} bonus"
-    return f"**Request #{request.id}**: {bold(lead.name)} asks to draw {draw}."
+        return f"{bold(lead.name)} asks to turn {turn}, for {cost}.{loses}"
+    return f"{bold(lead.name)} asks to draw {_format_draw(request)}, for a +{request.points} bonus."
 
 
 def _format_details(request: Request) -> str:
@@ -165,19 +165,15 @@ def _format_details(request: Request) -> str:
 def _describe_votes(campaign: Campaign, request: Request) -> str:
     if not requests.needs_vote(campaign, request):
         return ""
-    awaited, command = (
-        requests.list_awaited_voters(campaign, request),
-        f"`/wildpool vote request:{request.id}`",
-    )
-    how = f"Players: react {YES} to agree or {NO} to refuse, or use {command}."
-    if request.said:
-        how += f" If you agreed by command or on an earlier ballot, only {NO} takes that back."
     agreed = [player for player in campaign.players if player in request.agreed]
     so_far = f"Agreed: {mentions(agreed) if len(agreed) <= 10 else f'{len(agreed)} Players'}"
-    if not awaited:
+    if not requests.list_awaited_voters(campaign, request):
         return so_far
-    lapses = f"One refusal ends the request, and it lapses {format_time(request.expires)}."
-    return lines(f"{how} {lapses}", so_far)
+    how = f"React {YES} to agree or {NO} to refuse. Every Player must agree."
+    if request.said:
+        how += f" To take back a yes, react {NO}."
+    closes = f"Voting closes {format_time(request.expires)}."
+    return lines(how, f"-# {closes} Can't react? Use `/wildpool vote request:{request.id}`.", so_far)
 
 
 def _make_buttons(campaign: Campaign, request: Request) -> tuple[Button, ...]:

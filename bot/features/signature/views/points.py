@@ -14,7 +14,7 @@ from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.signature.points import Currency
 
-_USING_A_BONUS = "-# The next `/action` uses the bonus. If you roll your own dice, tap **Mark used**."
+_USING_A_BONUS = "-# It goes on your next `/action`. If you roll your own dice, tap **Mark used** afterwards."
 
 
 @draws_live
@@ -28,23 +28,23 @@ def draw_held_bonus(campaign: Campaign, item: int) -> LiveMessage | None:
 
 def render_spent(outcome: Outcome[Lead], amount: str) -> News:
     lead = outcome.report
-    text = f"{bold(lead.name)} spends {amount}, and holds a +{lead.bonus} bonus."
+    text = f"{bold(lead.name)} spends {amount}, and has a +{lead.bonus} bonus ready."
     covers = ("points", "bonus")
     return News(Post(""), about=lead.id, covers=covers, item=lead.bonus_id, heading=text, working=text)
 
 
 def render_bonus_used(outcome: Outcome[Lead]) -> News:
     bonus = outcome.before.lead(outcome.report.id).bonus_id
-    return replace(render_line("uses their held bonus.")(outcome), covers=("bonus",), item=bonus)
+    return replace(render_line("uses their bonus.")(outcome), covers=("bonus",), item=bonus)
 
 
 def render_given(outcome: Outcome[Lead], amount: str, points: int) -> News:
-    news = render_line(f"is given {amount}." if points > 0 else f"loses {amount}.")(outcome)
+    news = render_line(f"gets {amount}." if points > 0 else f"loses {amount}.")(outcome)
     return replace(news, covers=("points",))
 
 
 def render_plot_given(outcome: Outcome[PlotMoved]) -> News:
-    return _render_plot(outcome.report, "is given" if outcome.report.points > 0 else "loses")
+    return _render_plot(outcome.report, "gets" if outcome.report.points > 0 else "loses")
 
 
 def render_plot_spent(outcome: Outcome[PlotMoved]) -> News:
@@ -65,7 +65,7 @@ def render_given_or_pooled(outcome: Outcome[Lead], currency: Currency, points: i
     moves = "gains" if points > 0 else "loses"
     usual = currency is outcome.campaign.settings.currencies(lead.side)[0]
     return News(
-        Post(f"The Wild Pool {moves} {amount}, since it holds {bold(lead.name)}'s points."),
+        Post(f"The Wild Pool {moves} {amount} for {bold(lead.name)}."),
         "" if usual or points < 0 else f"Ask for them with `/wildpool draw kind:{currency}`.",
         about=lead.id,
         covers=("pool",),
@@ -82,7 +82,7 @@ def render_standing(outcome: Outcome[Lead]) -> News:
 def render_pool_opened(_outcome: Outcome[None]) -> News:
     return News(
         Post("**The Wild Pool opens**, with every Lead's points in it."),
-        "-# Ask for 1 to 3 points with `/wildpool draw`; every Player must agree.",
+        "-# Ask for up to 3 points with `/wildpool draw`. Every Player must agree.",
         covers=("all points", "pool", "pool open"),
     )
 

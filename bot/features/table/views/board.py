@@ -19,7 +19,7 @@ from engine.core import names
 CANNOT_PIN = "I could not pin the board: that takes the Pin Messages permission here."
 PINS_FULL = "I could not pin the board: this channel's pins are full."
 PIN_FAILED = "I could not pin the board: Discord did not answer."
-_FOOT = "-# This board follows play. `/table pin:False` takes it down."
+_FOOT = "-# This board updates as you play. `/table pin:False` takes it down."
 
 
 def render_table(campaign: Campaign, page: int = 0) -> Post:
@@ -35,7 +35,7 @@ def format_board(campaign: Campaign, remark: str = "") -> str:
 
 def render_unpinned(why: str) -> Post:
     return Post(
-        f"{why} It still follows play. Pin it yourself, or use `/table pin:True` again.",
+        f"{why} It will still update. Pin it yourself, or use `/table pin:True` again.",
         audience=Audience.CALLER,
     )
 

@@ -60,7 +60,7 @@ _PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
         "Make or change a sheet",
         "`/lead import` takes a text file, or with no file a pasted sheet. `/lead export` writes one.",
         "`/sheet` shows it, and its **Edit** changes any part. So do `/trait edit` and `/note edit`.",
-        "Import it again to update it: what the new sheet does not state is kept.",
+        "Import it again to update it. Anything that the new sheet leaves out is kept.",
         "With several Leads, `/lead use` picks the one that your commands mean.",
         "`/lead edit` renames a Lead, hands it to another player, or retires it.",
     ),
@@ -103,9 +103,9 @@ _PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
     Topic.TAG_SCENE: (
         "Play a Tag Scene",
         "The GM calls for them with `/episode end`. `/tagscene` then leads you through yours by tapping.",
-        "First each challenged Drive is rewritten or left: `/drive rewrite`, `/drive leave`.",
+        "First rewrite each challenged Drive (`/drive rewrite`), or keep its statement (`/drive leave`).",
         "Then `/stepup` rolls your Growth Pool against Watchtower. `/odds` shows every chance first.",
-        "After a loss you may still advance by stepping back another Trait: `/stepback`.",
+        "If the attempt fails, you can still advance by stepping back another Trait: `/stepback`.",
         "`/episode recap` tells what changed, and `/episode start` begins the next.",
     ),
     Topic.STORY: (
@@ -144,7 +144,7 @@ _PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
         "`/undo` takes back the latest change; with `lead` or `entry`, an older one. Rolls stay on record.",
         "`/redo` takes back an undo.",
         "`/history` lists what happened, with the dice. `/dicestats` shows whether they are cursed.",
-        "`/pending` links to all that waits, and posts again whatever was deleted.",
+        "`/pending` links to everything that is waiting, and reposts any that was deleted.",
         "`/stress set`, `/growth add` and `/growth remove` correct a sheet directly.",
     ),
     Topic.SECRETS: (
@@ -160,7 +160,7 @@ _PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
     ),
     Topic.PRIVACY: (
         "Keep or delete your data",
-        "I store sheets, history, the story and members' ids. I read a message only if it is added to that.",
+        "I store sheets, history, the story and members' ids. I read no message unless you add it.",
         "`/campaign export` gives a GM the campaign as a file. `/campaign import` reads it on any server.",
         "`/forgetme` removes your id. `/campaign delete` deletes a campaign. Both are final.",
         "A server's campaigns are deleted 30 days after I am removed from it, and never for being idle.",

@@ -38,9 +38,7 @@ def describe_waits(campaign: Campaign) -> dict[int, str]:
     found = {}
     for request in campaign.requests:
         what = plain(ballots.describe_request(campaign.lead(request.lead).name, request))
-        found[request.id] = (
-            f"Request #{request.id}, {what}: waiting for {ballots.name_awaited(campaign, request)}"
-        )
+        found[request.id] = f"{what} (#{request.id}): waiting for {ballots.name_awaited(campaign, request)}"
     for contest in campaign.contests:
         found[contest.id] = contests.describe_wait(campaign, contest)
     for crowd in (each for each in campaign.crowds if each.awaited):
@@ -98,7 +96,7 @@ def render_pending(
 def render_waits_on_the_away(campaign: Campaign) -> Post:
     waits = describe_waits(campaign)
     each = bullets(f"{waits[item]}." for item in absence.list_waits_on_the_away(campaign))
-    text = cut(lines(*each), PAGE) or "Nothing waits for someone who is away."
+    text = cut(lines(*each), PAGE) or "Nothing is waiting for someone who is away."
     return Post(text, _make_rows_for_the_away(campaign), audience=Audience.CALLER)
 
 
@@ -125,7 +123,7 @@ def render_pending_aside(
     links, waits = make_links(campaign, posted_messages), describe_waits(campaign)
     each = [f"{waits[item]}. {links.get(item, '')}".strip() for item in waits if item in items]
     each += dict.fromkeys(
-        f"Something waits in <#{venue.channel}>, which you cannot read from here." for venue in unseen
+        f"Something is waiting in <#{venue.channel}>, which you cannot read from here." for venue in unseen
     )
     rows = ((Button("Call off", CallOffAnywhere(campaign.id)),),) if is_gm else ()
     return Post(lines("**Pending in asides**", *bullets(each)), rows, audience=Audience.CALLER)
@@ -139,9 +137,7 @@ def ask_what_to_call_off(seen: Campaign, waiting: Iterable[Item], channels: Mapp
         for each in waiting
         if not isinstance(each, Offer)
     ]
-    return FollowUp(
-        "Call off which? Nobody is hurt, and nobody pays", options, "There is nothing to call off."
-    )
+    return FollowUp("Which one? Nobody takes Stress or pays for it", options, "There is nothing to call off.")
 
 
 def _name_item(seen: Campaign, item: Item) -> str:
@@ -159,7 +155,7 @@ def _name_item(seen: Campaign, item: Item) -> str:
 
 def render_called_off(outcome: Outcome[Item]) -> Post:
     channel = outcome.report.venue.channel
-    return Post(f"The GM calls off what waited{f' in <#{channel}>' if channel else ''}.")
+    return Post(f"The GM calls off what was waiting{f' in <#{channel}>' if channel else ''}.")
 
 
 def render_reminder(
@@ -185,7 +181,7 @@ def render_notice_for_gms(
     elif clash:
         buttons.append(Button("Defend for them", Defend(campaign.id, clash.id)))
     rows = _make_rows(buttons)
-    head = f"{mentions(campaign.gms)}: a reminder has gone unanswered."
+    head = f"{mentions(campaign.gms)}: nobody has answered my reminder."
     return Post(lines(head, _describe_with_link(campaign, item, posted)), rows, pings=campaign.gms)
 
 
@@ -217,7 +213,7 @@ def make_links(campaign: Campaign, posted_messages: Mapping[int, PostedMessage])
 
 def _make_link(posted: PostedMessage | None) -> str:
     if posted is None or posted.message is None:
-        return "`/pending`, in its scene, posts it again."
+        return "Use `/pending` in its scene to post it again."
     return f"[Go to it](<{posted.link}>)"
 
 
@@ -245,5 +241,5 @@ def render_going_on(outcome: Outcome[object], item: int) -> News:
 
 def render_away_set(outcome: Outcome[None], member: str) -> News:
     away = member in outcome.campaign.away
-    state = "away. Votes do not wait for them" if away else "back. Votes wait for them again"
+    state = "away, so votes will go ahead without them" if away else "back, and has a vote again"
     return News(Post(f"{mention(member)} is {state}."), lists_changes=False)
