@@ -103,7 +103,7 @@ def make_speech_form(campaign: Campaign, actor: Actor, voice: Lead, to: Sequence
         fields.append(
             FormField(
                 "to",
-                "Who to? I will ping them",
+                "To whom? I will ping them",
                 0,
                 picked,
                 "Nobody in particular",

@@ -82,7 +82,7 @@ def render_joined(outcome: Outcome[Lead]) -> News:
     campaign, lead = outcome.campaign, outcome.report
     text = f"{bold(lead.name)} joins Pathways as {mention(lead.player)}'s Lead."
     if lead.of_kind(Kind.RELATIONSHIP):
-        text += " They and each other Lead start with a d4 Relationship."
+        text += " Every two Leads start with a d4 Relationship."
     has_others = any(other.player == lead.player for other in campaign.leads if other.id != lead.id)
     is_in_use = (lead.player, lead.id) in campaign.using
     switched = describe_lead_in_use(lead, lead.player or "") if has_others and is_in_use else ""
