@@ -104,10 +104,15 @@ class LiveMessages:
     ) -> None:
         """Draws an item from the record and sends that, with any result that is still untold.
 
-        If `new` is given it is posted afresh, unless the bot is acting by itself and it has a message
-        already.
+        If `new` is given it is posted afresh, unless the bot is acting alone and it has a message already.
         """
         turns = self._take_turns(place, item)
+        if turns.lock.locked() and not responder:
+            # A slow reply is carrying it, and the rest of catching up need not wait for that.
+            self._scheduler.later(
+                ("check", place.campaign, item), RETRY, partial(self.mend, place, item, new=new)
+            )
+            return
         with suppress(NoCampaign):
             async with turns.lock:
                 update, posted = await self._store.draw(place, item)

@@ -19,6 +19,7 @@ from engine.actions.access import Actor, is_gm
 from engine.actions.campaign import campaigns, coverage, transfer
 from engine.actions.campaign import settings as changing
 from engine.actions.campaign.consistency import check_campaign
+from engine.actions.changing import apply_rule, settle
 from engine.actions.growth import advancing, drives, tag_scenes
 from engine.actions.map import mapping
 from engine.actions.outcome import Outcome, commit_lead, put_leads
@@ -113,6 +114,8 @@ def test_random_play_knows_every_action_of_the_engine():
     }
     parts_of_others = {
         commit_lead,
+        apply_rule,
+        settle,
         screen.run_without_secrets,
         witnessing.record_outcome_room,
         audience.filter_outcome,

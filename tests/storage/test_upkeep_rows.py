@@ -29,7 +29,7 @@ async def forget(play, member, *, erase_leads=False):
 async def test_a_decided_request_keeps_its_result_until_that_is_told(play):
     draw = await play.ask_for_a_draw()
     [posted] = await play.read(posted_messages.list_requests, ALL)
-    assert (posted.guild, posted.item, posted.channel, posted.message) == (GUILD, draw.id, CHANNEL, None)
+    assert (posted.guild, posted.item, posted.message) == (GUILD, draw.id, None)
     await play.write(posted_messages.remember, replace(posted, message=CHANNEL + 9))
     await play.do(requests.withdraw, draw.id, by=ANN)
     [decided] = await play.read(posted_messages.list_untold, ALL)

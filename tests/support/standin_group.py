@@ -206,3 +206,7 @@ class Group:
             resolved.update(users={str(value): member["user"]}, members={str(value): member})
             return str(value)
         return value
+
+
+def is_decided(ballot):
+    return not any(each.get("label") == "Withdraw" for each in walk_components(ballot.components))

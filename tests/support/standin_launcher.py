@@ -13,7 +13,7 @@ from sqlalchemy import Pool, event
 
 from bot import cli
 from bot.hosting import running
-from bot.upkeep import scheduler
+from bot.upkeep import live_messages, scheduler
 
 HOST = "127.0.0.1"
 PRAGMA_FILE = "pragma.sql"
@@ -33,6 +33,7 @@ def launch(port, folder, environment, *, pragmas, arguments=("run",), terminal=N
     discord.http.Route.BASE = f"http://{HOST}:{port}/api/v10"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{HOST}:{port}/gateway")
     _shorten_waits()
+    _bury_ballots()
     if pragmas:
         event.listen(Pool, "checkout", _run_pragma)
     cli.main(arguments)
@@ -70,13 +71,18 @@ def confine(port, database_port=None):
 
 def _shorten_waits():
     """The pauses before a retry, a new session or a look at the backups, and for more servers to arrive."""
-    scheduler.RETRY = running.FIRST_PAUSE = running.LONGEST_PAUSE = 0.2
+    scheduler.RETRY = live_messages.RETRY = running.FIRST_PAUSE = running.LONGEST_PAUSE = 0.2
     running.LOOK_AGAIN = 1.0
     hasty = SimpleNamespace(**{**vars(asyncio), "sleep": lambda seconds: asyncio.sleep(min(seconds, 0.05))})
     for module in (discord.http, discord.webhook.async_, discord.client, discord.shard):
         module.asyncio = hasty
     create = discord.Client.__init__
     discord.Client.__init__ = lambda self, **options: create(self, **options, guild_ready_timeout=0.05)
+
+
+def _bury_ballots():
+    """Gives every result a new line, as after chat. A post can be doubled; an edit cannot."""
+    live_messages.LiveMessages._is_last = lambda *_: False
 
 
 def _run_pragma(connection, _record, _proxy):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.standin_group import is_decided
+
 REPLY, POST = ("POST", "/interactions/*/callback"), ("POST", "/channels/*/messages")
 EDIT, READ_VOTES = ("PATCH", "/channels/*/messages/*"), ("GET", "/channels/*/messages/*")
 
@@ -17,7 +19,7 @@ async def test_a_passing_error_delays_replies_and_votes_but_loses_none(standin, 
     faults += [standin.fail(*request, status) for request in (READ_VOTES, POST, EDIT)]
     group.agree(ballot, group.players[1:])
     await group.result(ballot)
-    await standin.until(lambda: all(fault.hits == fault.times for fault in faults) and not ballot.components)
+    await standin.until(lambda: all(fault.hits == fault.times for fault in faults) and is_decided(ballot))
     assert bot.wild_pool() == 38
     assert len(group.posts_after(ballot)) == 1
 
@@ -34,8 +36,8 @@ async def test_a_reply_that_arrived_despite_an_error_is_not_taken_for_a_failure(
     standin.fail(*REPLY, 500, applied=True)
     ballot = await group.draw(2)
     group.agree(ballot, group.players[1:])
-    await standin.until(lambda: not ballot.components)
-    assert bot.wild_pool() == 38
+    await group.result(ballot)
+    assert bot.wild_pool() == 38 and is_decided(ballot)
     assert len(group.posts_after(ballot)) == 1
 
 

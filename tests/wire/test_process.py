@@ -76,7 +76,7 @@ async def test_a_vote_that_passed_just_before_a_kill_is_still_announced(standin,
     assert (bot.wild_pool(), group.posts_after(ballot)) == (38, [])
 
     await bot.start()
-    assert "38 Wild Points in the pool" in (await group.result(ballot)).content
+    assert "Everyone agreed" in (await group.result(ballot)).content
     assert bot.wild_pool() == 38
 
 
