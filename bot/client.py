@@ -172,7 +172,7 @@ class Tagscene(discord.AutoShardedClient):
         # Once its message is gone, nobody could take a speech out of the story.
         with suppress(Unavailable):
             if not self.closing and (posted := await self.store.read(story.find_posted, event.message_id)):
-                await self.store.run(story.remove, posted.campaign, posted.passage.id)
+                await self.services.remove_passage(posted.campaign, posted.passage.id)
 
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
         for message in event.message_ids:

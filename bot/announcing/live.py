@@ -103,9 +103,14 @@ class Update:
         return self.drawn.rows
 
 
-def compose(campaign: Campaign, item: int, captions: Sequence[Caption]) -> Update:
-    """Draws an item's whole message. If it would be too long, the oldest of its lines give way."""
+def compose(campaign: Campaign, item: int, captions: Sequence[Caption], *, ending: bool = False) -> Update:
+    """Draws an item's whole message. If it would be too long, the oldest of its lines give way.
+
+    If `ending` is set, the item is about to go, so its message asks nothing of anyone.
+    """
     drawn, standing = draw_item(campaign, item), [each for each in captions if not each.undone]
+    if drawn and ending:
+        drawn = LiveMessage(drawn.body, heading=drawn.heading)
     heading, added = _find_heading(standing), [each.line for each in standing if each.line]
     if drawn is None:
         is_undone = bool(captions) and not heading and (not standing or bool(_find_heading(captions)))
@@ -129,12 +134,14 @@ def _find_heading(captions: Sequence[Caption]) -> str:
     return next((each.heading for each in reversed(captions) if each.heading), "")
 
 
-def compose_for_room(whole: Campaign, item: int, captions: Sequence[Caption], aside: int | None) -> Update:
+def compose_for_room(
+    whole: Campaign, item: int, captions: Sequence[Caption], aside: int | None, *, ending: bool = False
+) -> Update:
     """Draws an item's message for its readers: the table, and those in the room with the id `aside`."""
     own = whole.find_item(next((each.id for each in whole.contests if each.turn == item), item))
     rooms = {aside, own.venue.aside.id if own and own.venue.aside else None}
     seen = filter_campaign(whole, Viewer(sees=lambda room: room.id in rooms))
-    return replace(compose(seen, item, captions), aside=next(filter(None, rooms), None))
+    return replace(compose(seen, item, captions, ending=ending), aside=next(filter(None, rooms), None))
 
 
 def find_outdated(

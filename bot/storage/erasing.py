@@ -77,10 +77,13 @@ def scrub(
         return func.replace(text, f"<@{member}>", NOBODY)
 
     entries = update(ledger).where(ledger.c.campaign_id == campaign.id)
+    ours = captions.c.campaign_id == campaign.id
     if erase:
         about = (ledger.c.about.contains(f",{lead},") for lead in erased_leads)
-        theirs_or_about = entries.where(or_(ledger.c.actor == member, *about))
-        connection.execute(theirs_or_about.values(summary=ERASED, for_gms=None))
+        theirs_or_about = or_(ledger.c.actor == member, *about)
+        connection.execute(entries.where(theirs_or_about).values(summary=ERASED, for_gms=None))
+        erased = select(ledger.c.number).where(ledger.c.campaign_id == campaign.id, theirs_or_about)
+        connection.execute(delete(captions).where(ours, captions.c.entry.in_(erased)))
     connection.execute(entries.where(ledger.c.actor == member).values(actor=None, interaction_id=None))
     connection.execute(entries.values(summary=unnamed(ledger.c.summary), for_gms=unnamed(ledger.c.for_gms)))
     housekeeping.drop(connection, campaign.id)
@@ -89,7 +92,6 @@ def scrub(
     posted = update(posted_messages).where(posted_messages.c.campaign_id == campaign.id)
     connection.execute(posted.values(result=unnamed(posted_messages.c.result)))
     connection.execute(posted.where(posted_messages.c.asker == member).values(asker=None))
-    ours = captions.c.campaign_id == campaign.id
     connection.execute(
         update(captions)
         .where(ours)

@@ -94,7 +94,12 @@ def list_captioned(connection: Connection, campaign: int, entry: int) -> list[in
 
 
 def draw(
-    connection: Connection, whole: Campaign, items: Collection[int], aside: int | None
+    connection: Connection,
+    whole: Campaign,
+    items: Collection[int],
+    aside: int | None,
+    *,
+    ending: bool = False,
 ) -> list[tuple[Update, PostedMessage | None]]:
     """Draws these items' messages, each with where it is. One that has none is drawn for the room `aside`."""
     if not items:
@@ -103,11 +108,9 @@ def draw(
     found = {row.item_id: PostedMessage(*row) for row in connection.execute(_FIND_ALL, wanted)}
     for item, heading, line, undone in connection.execute(_CAPTIONS, wanted):
         told[item].append(Caption(item, heading, line, bool(undone)))
+    rooms = {item: found[item].aside if item in found else aside for item in items}
     return [
-        (
-            live.compose_for_room(whole, item, told[item], found[item].aside if item in found else aside),
-            found.get(item),
-        )
+        (live.compose_for_room(whole, item, told[item], rooms[item], ending=ending), found.get(item))
         for item in items
     ]
 

@@ -343,12 +343,19 @@ def _list_updates(
     aside = ticket.place.readers.venue_in(after).aside
     room, updates = aside.id if aside else None, []
     for update, posted in posted_messages.draw(db, whole, outdated, room):
-        item, place = update.item, ticket.place
-        if posted is None and ticket.tapped and item in place.ids and outdated[item]:
+        item, place, was = update.item, ticket.place, outdated[update.item]
+        if was and was.status and not (update.is_whole or item in captions):
+            # It is gone, as with a deleted character. Its last drawing stays, less whom it waited for.
+            update = posted_messages.draw(db, before, [item], room, ending=True)[0][0]
+        is_card = any(lead.scene.id == item for lead in after.leads)
+        if is_card and item == told.shown_on and posted and posted.aside not in (None, room):
+            # A Tag Scene that goes on outside its aside gets a new card, drawn for those who read this one.
+            update, posted, was = live.compose_for_room(whole, item, [captions[item]], room), None, None
+        elif posted is None and ticket.tapped and item in place.ids and was:
             # Its message was never recorded, as when the bot stopped just after posting it.
             posted = PostedMessage(place.guild, after.id, item, place.channel, ticket.tapped, aside=room)
             posted_messages.remember(db, posted)
-        updates.append((live.add_news(update, outdated[item], captions.get(item)), posted))
+        updates.append((live.add_news(update, was, captions.get(item)), posted))
     return updates
 
 

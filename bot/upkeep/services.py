@@ -8,6 +8,7 @@ from typing import TypeVar
 import discord
 
 from bot.drawing.drawer import Drawer
+from bot.storage import story
 from bot.storage.channel_links import DiscordPlace, Shard
 from bot.storage.posted_messages import PostedMessage
 from bot.storage.store import Store, Written
@@ -59,6 +60,9 @@ class Keeper(ABC):
     async def adopt(self, posted: PostedMessage, replaced: PostedMessage | None) -> None:  # noqa: B027
         """Takes note of an item's new live message."""
 
+    def touch(self, campaign: int) -> None:  # noqa: B027
+        """Takes note that a campaign has changed, though no rule was applied."""
+
 
 class Services:
     def __init__(
@@ -88,6 +92,12 @@ class Services:
             await self.live_messages.carry_out(job)
         for keeper in self._keepers:
             await keeper.follow(written.ticket.place, written.outcome.before, written.outcome.campaign)
+
+    async def remove_passage(self, campaign: int, passage: int) -> None:
+        """Deletes a passage of the story, and with it any wait for an answer."""
+        await self.store.run(story.remove, campaign, passage)
+        for keeper in self._keepers:
+            keeper.touch(campaign)
 
     async def _adopt(self, posted: PostedMessage, replaced: PostedMessage | None) -> None:
         for keeper in self._keepers:

@@ -1,7 +1,10 @@
 """A live message, and an event's line in the story, says what the record now does."""
 
+import pytest
+
 from tests.conversations.contests.test_contest import opened
 from tests.conversations.crowds.test_showdowns import open_showdown
+from tests.conversations.scenes.test_asides import make_room
 from tests.conversations.story.telling import told
 from tests.support.freshness import check_live_messages
 
@@ -63,3 +66,72 @@ async def test_an_interference_is_told_at_once_with_who_interfered(table):
     )
     assert halted.pings == {table.ann, table.ben} and "Go on" in turn.buttons
     assert "Iris Bell comes between" in (await told(table))[-1]
+
+
+@pytest.mark.parametrize("card_is_deleted", [True, False])
+async def test_a_tag_scene_that_leaves_its_aside_gets_a_card_without_what_was_framed_there(
+    table, card_is_deleted
+):
+    await table.begin(leads=2)
+    room = await make_room(table, "private thread", table.ann)
+    card = (await table.ann.at(room).slash("tagscene", framing="In the vault")).message
+    if card_is_deleted:
+        await table.delete(card)
+    shared = await table.ann.slash("tagscene", shared_with="Theo")
+    await table.ben.slash("tagscene", framing="On the roof")
+    assert table.ben in shared.pings and "Continue" in table.said()[-1].buttons and "roof" in table.said()[-1]
+    assert not any("vault" in each for each in table.said())
+    assert card_is_deleted or ("vault" in card and not card.buttons)
+
+
+async def test_an_action_that_is_undone_or_loses_its_defender_asks_nothing_of_anyone(table):
+    await table.begin(leads=2)
+    won = await table.ann.slash("action", trait="Plasma Rifle", opponent="Theo", opposing_trait="1")
+    waiting = await table.ann.slash("action", trait="Plasma Rifle", opponent="Theo")
+    await table.ann.undo()
+    assert "Defend" not in waiting and "undone" in waiting
+    await table.ann.slash("redo")
+    assert table.ben.mention in waiting.text and table.ben.mention in won.text
+    await table.gm.slash("lead delete", lead="Theo Park")
+    assert "3 Successes" in waiting and "wins by 2" in won
+    assert not any(table.ben.mention in each.text or each.buttons for each in (waiting, won))
+    await table.gm.undo()
+    assert "Defend" in waiting and await check_live_messages(table) == 2
+    await table.gm.slash("scene")
+    assert "wins by 2" in won and table.ben.mention not in won.text
+
+
+@pytest.mark.parametrize("by_edit_post", [True, False])
+async def test_the_pinned_board_drops_the_wait_of_a_deleted_speech(table, by_edit_post):
+    await table.begin(leads=2)
+    board = (await table.gm.slash("table", pin=True)).messages[0]
+    plea = (await table.ben.slash("say", text="Come home.", to="Mara")).message
+    await table.wait(minutes=1)
+    assert "spoke to" in board
+    if by_edit_post:
+        await table.ben.click(
+            await table.ben.submit(await table.ben.use_app("Edit post", plea), ""), "Confirm"
+        )
+    else:
+        await table.delete(plea)
+    await table.wait(minutes=1)
+    assert "spoke to" not in board
+
+
+async def test_erasing_takes_the_captions_of_a_member_who_has_no_lead(table):
+    await table.begin(leads=1)
+    await table.ann.slash("wild spend", points=1)
+    await table.ann.slash("lead delete", lead="Mara Voss")
+    assert "Mara" in str((await table.rows())["captions"])
+    await table.ann.click(await table.ann.slash("forgetme", erase_leads=True), "Confirm")
+    assert "Mara" not in str((await table.rows())["captions"])
+
+
+async def test_an_action_whose_defender_is_deleted_gives_its_bonus_back(table):
+    await table.begin(leads=2)
+    await table.ann.slash("wild spend", points=2)
+    await table.ann.slash("action", trait="Plasma Rifle", opponent="Theo")
+    await table.gm.slash("lead delete", lead="Theo Park")
+    assert (await table.lead()).bonus == 2
+    await table.gm.undo()
+    assert not (await table.lead()).bonus and (await table.campaign()).waiting

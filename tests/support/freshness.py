@@ -18,11 +18,18 @@ async def check_live_messages(table, channel=None):
     for posted in (posted_messages.PostedMessage(*row) for row in rows):
         if posted.campaign != campaign.id or posted.message not in shown:
             continue
+        # An older roll, which is drawn with its result, is not kept current.
         message, (fresh, _) = shown[posted.message], await table.store.draw(posted.place, posted.item)
-        if fresh.is_whole and (posted.item in list_live_items(campaign) or not fresh.rows):
+        if fresh.is_whole and (
+            posted.item in list_live_items(campaign) or not (fresh.rows or fresh.drawn.result)
+        ):
             wanted = await name_outsiders(table.bot, posted.channel, Post(lines(posted.said, fresh.text)))
-            assert message.stored.content == cut(wanted.text, CONTENT)
-            labels = [each.label for row in fresh.rows if isinstance(row, tuple) for each in row]
-            assert message.buttons == labels, message
+            assert message.stored.content == cut(wanted.text, CONTENT), (message, wanted.text)
+            labels = [_list_labels(rows) for rows in (fresh.rows, fresh.drawn.unfolded or fresh.rows)]
+            assert message.buttons in labels, (message, labels[0])
             compared += 1
     return compared
+
+
+def _list_labels(rows):
+    return [each.label for row in rows if isinstance(row, tuple) for each in row]

@@ -71,7 +71,7 @@ async def speak(
         if sent:
             await reply.services.store.run(story.remember, campaign.id, speech.id, sent)
         else:
-            await reply.services.store.run(story.remove, campaign.id, speech.id)
+            await reply.services.remove_passage(campaign.id, speech.id)
     if not sent:
         await reply.send(
             views.render_note("Discord would not post that, so it is not in the story. You wrote:")
@@ -183,7 +183,7 @@ async def edit_speech(reply: Reply, tap: Tap[EditSpeech]) -> None:
 @handles(DeleteSpeech)
 async def delete_speech(reply: Reply, tap: Tap[DeleteSpeech]) -> None:
     campaign, posted = await _get_editable(reply, tap.control.message)
-    await reply.services.store.run(story.remove, campaign.id, posted.passage.id)
+    await reply.services.remove_passage(campaign.id, posted.passage.id)
     is_alone = posted.passage.subject is None
     shown = await (
         _show_instead(reply, posted, []) if is_alone else _show_with_roll(reply, campaign, posted, None)
@@ -209,7 +209,7 @@ async def cut_speech(reply: Reply, tap: Tap[CutSpeech]) -> None:
     if not tap.control.confirmed:
         await reply.update(views.ask_to_cut(speech, replace(tap.control, confirmed=True)))
         return
-    await reply.services.store.run(story.remove, campaign.id, speech.id)
+    await reply.services.remove_passage(campaign.id, speech.id)
     await reply.update(Edit("Taken out of the story."))
 
 

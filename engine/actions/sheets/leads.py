@@ -6,6 +6,7 @@ from engine.actions.access import Actor, LeadRef, find_own_lead, get_lead_to_cha
 from engine.actions.map.sketching import follow_lead_rename
 from engine.actions.outcome import Outcome, commit_lead, put_leads
 from engine.actions.sheets.replacing import merge_sheet
+from engine.actions.signature.actions import end_unanswered
 from engine.actions.signature.points import sweep_into_pool
 from engine.actions.signature.requests import end_requests
 from engine.actions.story.speeches import add_portrait
@@ -268,6 +269,9 @@ def delete(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:
 
 
 def remove_lead(campaign: Campaign, lead_id: int) -> Campaign:
+    for clash in campaign.clashes:
+        if clash.waits and clash.defender == lead_id:
+            campaign = end_unanswered(campaign, clash)
     campaign = replace(campaign, sketch=campaign.sketch.keeping(lambda end: end.lead != lead_id))
     contests = tuple(contest for contest in campaign.contests if lead_id not in contest.leads)
     crowds = tuple(

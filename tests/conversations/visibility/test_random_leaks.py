@@ -14,6 +14,7 @@ from discord import AppCommandOptionType as Type
 
 from tests.conversations.campaign.test_transfer import export
 from tests.conversations.visibility.test_no_secret_leaks import MARK, every_command, words_in
+from tests.support.freshness import check_live_messages
 from tests.support.messages import TEXT_INPUT
 from tests.support.table import PLAIN_SHEET
 
@@ -228,6 +229,7 @@ async def test_no_marked_word_leaks_in_random_play(table, seed):
             await game.step()
             if step % 10 == 0:
                 game.check_everything()
+                await check_live_messages(table)
         for name in ("table", "pending", "episode recap", "season export"):
             await game.slash(table.gm, name)
         await game.slash(table.ann, "history", file=True)
