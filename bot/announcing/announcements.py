@@ -8,7 +8,7 @@ from bot.announcing import differences, live
 from bot.announcing.differences import Difference
 from bot.announcing.live import Caption
 from bot.ui.post import Audience, News, Post
-from bot.ui.text import SMALL, attach, lines, plain
+from bot.ui.text import SMALL, attach, bold, lines, plain
 from engine.actions.outcome import Outcome
 from engine.actions.visibility import audience
 from engine.actions.visibility.audience import ANYONE, Readers, Viewer
@@ -19,7 +19,7 @@ Render = Callable[[Outcome[R]], News | Post]
 """A function that turns an outcome into News, or into a plain Post."""
 
 
-_ASIDE = 40
+_ASIDE, _FEW = 40, 4
 _ELSEWHERE = "-# Only you see this, as it belongs to an aside."
 _BEHIND_THE_SCREEN = "The GM makes a move behind the screen."
 
@@ -104,6 +104,11 @@ def _word_for(
             set() if viewer.is_gm(seen.before) else audience.find_hidden_ids(outcome.before, outcome.campaign)
         )
         changes = _find_changes(seen.before, seen.campaign, skipped)
+    if news.is_stand_in and 0 < len(changes) <= _FEW and (owner := changes[0].owner):
+        first = changes.pop(0)
+        sentence, stop = first.as_sentence(bold(owner.name)), "" if first.words.endswith("”") else "."
+        working = f"{sentence} (was {first.was})." if first.was else ""
+        news = replace(news, post=replace(news.post, text=sentence + stop), working=working)
     brief = differences.format_briefly(changes, news.about, news.covers)
 
     captions = {each.item: each for make in live.CAPTIONERS for each in make(outcome)}

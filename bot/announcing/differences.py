@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from itertools import groupby
 
 from bot.announcing import formats
@@ -21,8 +22,9 @@ from engine.actions.campaign.settings import match_renames
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign, diff_by_id
+from engine.core import names
 from engine.core.dice import Die
-from engine.core.traits import RESOURCE_USES, Mark, Trait
+from engine.core.traits import RESOURCE_USES, Kind, Mark, Trait
 from engine.signature.points import Currency
 
 _SMALL_PRINT = 200
@@ -36,7 +38,8 @@ class Difference:
     `words` describes it, and `was` is the old value, which the history shows.
     `topic` is a tag such as "points". An announcement that lists it in `News.covers` shows `rest` in place of
     `words`, and one that lists "all points" shows nothing.
-    `owner` is the Lead whose sheet it is on.
+    `owner` is the Lead whose sheet it is on. `joiner` goes between their name and the words: a space if the
+    words begin with a verb, and nothing if they are a sentence without the name.
     """
 
     words: str
@@ -44,6 +47,14 @@ class Difference:
     topic: str = ""
     rest: str = ""
     owner: Lead | None = None
+    joiner: str = "'s "
+
+    def as_sentence(self, name: str) -> str:
+        return f"{name}{self.joiner}{self.words}" if self.joiner else self.words
+
+
+_does = partial(Difference, joiner=" ")
+_sentence = partial(Difference, joiner="")
 
 
 def find_differences(before: Campaign, after: Campaign) -> list[Difference]:
@@ -75,30 +86,37 @@ def list_in_full(found: Iterable[Difference], subject: int | None = None) -> lis
 def format_briefly(found: Iterable[Difference], subject: int | None, covered: Collection[str]) -> str:
     """Formats the differences whose topics are not `covered`: as small print or, if long, as a list."""
     covered = {*covered, f"lead {subject}"}
-    left = [replace(each, words=each.rest) if each.topic in covered else each for each in found]
+    left = [replace(each, words=each.rest, joiner=": ") if each.topic in covered else each for each in found]
     left = [each for each in left if each.words and f"all {each.topic}" not in covered]
     line = small(*_group_by_owner(left, subject, ", "))
     return line if size(line) <= _SMALL_PRINT else lines(*bullets(_group_by_owner(left, subject, "; ")))
 
 
 def _group_by_owner(found: Iterable[Difference], subject: int | None, between: str) -> Iterator[str]:
-    """Groups differences under each Lead's name. Those of the Lead `subject` come first, with no name."""
+    """Groups differences under each Lead's name. The Lead `subject` comes first, named only before a verb."""
     ordered = sorted(found, key=lambda each: not (each.owner and each.owner.id == subject))
     for owner, group in groupby(ordered, lambda each: each.owner):
-        words = [each.words for each in group]
-        yield from [f"{plain(owner.name)}: {between.join(words)}"] if owner and owner.id != subject else words
+        theirs, name = list(group), plain(owner.name) if owner else ""
+        if owner is None or owner.id == subject:
+            yield from (
+                each.as_sentence(name) if name and each.joiner == " " else each.words for each in theirs
+            )
+        elif all(each.joiner == " " for each in theirs):
+            yield f"{name} {names.join([each.words for each in theirs])}"
+        else:
+            listed = between.join(each.words for each in theirs)
+            yield f"{name}: {listed}" if theirs[1:] else theirs[0].as_sentence(name)
 
 
 def _compare(what: str, was: object, now: object, topic: str = "") -> Iterator[Difference]:
     if was != now:
-        yield Difference(f"{what} now {now}", str(was), topic)
+        yield Difference(f"{what} now {now}", str(was), topic, joiner=" " if what == "is" else "'s ")
 
 
 def _compare_points(one: str, was: int, now: int, topic: str, where: str = "") -> Iterator[Difference]:
     if was != now:
         rest = f"{format_count(now, one)} {where or ('left' if now < was else 'now')}"
-        moves = f"{one}s {where}".strip() + (" drop" if now < was else " rise")
-        yield Difference(f"{moves} to {now:,}", str(was), topic, rest)
+        yield _does(f"{'The pool ' if where else ''}now has {format_count(now, one)}", str(was), topic, rest)
 
 
 def _compare_pools(name: str, was: Sequence[Die], now: Sequence[Die], topic: str) -> Iterator[Difference]:
@@ -109,7 +127,7 @@ def _compare_pools(name: str, was: Sequence[Die], now: Sequence[Die], topic: str
         if dice
     )
     if moves:
-        yield Difference(f"{name} {moves if now else 'is emptied'}", format_pool(was), topic)
+        yield Difference(f"{name} {moves if now else 'is now empty'}", format_pool(was), topic)
 
 
 def _compare_campaigns(before: Campaign, after: Campaign) -> Iterator[Difference]:
@@ -141,45 +159,45 @@ def _compare_campaigns(before: Campaign, after: Campaign) -> Iterator[Difference
 
 def _compare_leads(was: Lead, now: Lead, stresses: Mapping[str, str]) -> Iterator[Difference]:
     if was.name != now.name:
-        yield Difference(f"{plain(was.name)} is now called {plain(now.name)}")
+        yield _sentence(f"{plain(was.name)} is now called {plain(now.name)}")
     if was.player != now.player:
-        yield Difference(f"Now played by {mention(now.player)}", mention(was.player))
-    yield from _compare("Is", _name_role(was), _name_role(now))
+        yield _does(f"is now played by {mention(now.player)}", mention(was.player))
+    yield from _compare("is", _name_role(was), _name_role(now))
     if was.retired != now.retired:
-        yield Difference("Retires" if now.retired else "Comes out of retirement")
+        yield _does("retires" if now.retired else "comes out of retirement")
     if was.portrait != now.portrait:
-        yield Difference("Has a new portrait" if now.portrait else "No longer has a portrait")
-    yield from _compare("Is", f"a {was.side}", f"a {now.side}")
+        yield _does("has a new portrait" if now.portrait else "no longer has a portrait")
+    yield from _compare("is", f"a {was.side}", f"a {now.side}")
     if was.heroic != now.heroic:
-        yield Difference("Is heroic again" if now.heroic else "Is no longer heroic", topic="standing")
-    yield from _compare("Depth", *(f"2{each.depth}" if each.depth else "none" for each in (was, now)))
+        yield _does("is heroic again" if now.heroic else "is no longer heroic", topic="standing")
+    yield from _compare("Depth is", *(f"2{each.depth}" if each.depth else "none" for each in (was, now)))
     if was.traits is not now.traits:
         yield from _compare_traits(was.traits, now.traits, tuple(stresses))
-    yield from _compare_notes(plain(now.name), "note", was.notes, now.notes)
+    yield from _compare_notes("", "note", was.notes, now.notes)
     if was.meanings != now.meanings:
         yield from _compare_meanings(was, now)
     yield from _compare_stress(was, now, stresses)
-    yield from _compare_pools("Growth", was.growth, now.growth, "growth")
+    yield from _compare_pools("Growth Pool", was.growth, now.growth, "growth")
     yield from _compare_points("Plot Point", was.plot, now.plot, "plot")
     for currency in Currency:
         yield from _compare_points(currency.label[:-1], was.purse[currency], now.purse[currency], "points")
     if (aid := format_aid(now)) != format_aid(was):
-        yield Difference(f"Next roll gets {aid}" if aid else "No aid is left", format_aid(was), "aid")
+        yield _does(f"gets {aid} on the next roll" if aid else "has no aid left", format_aid(was), "aid")
     had, has = list_scene_gains(was), list_scene_gains(now)
-    yield from (Difference(f"Has {each} for this scene", topic="gain") for each in has if each not in had)
-    yield from (Difference(f"No longer has {each}") for each in had if each not in has)
+    yield from (_does(f"has {each} for this scene", topic="gain") for each in has if each not in had)
+    yield from (_does(f"no longer has {each}") for each in had if each not in has)
     if was.bonus != now.bonus:
-        holds = f"Holds a +{now.bonus} bonus" if now.bonus else "Holds no bonus now"
-        yield Difference(holds, f"+{was.bonus}" if was.bonus else "", "bonus")
+        holds = f"holds a +{now.bonus} bonus" if now.bonus else "no longer holds a bonus"
+        yield _does(holds, f"+{was.bonus}" if was.bonus else "", "bonus")
 
 
 def _compare_meanings(was: Lead, now: Lead) -> Iterator[Difference]:
     had = set(was.meanings)
     new = [each for each in now.meanings if each not in had]
     for each in new:
-        yield Difference(f"{quote(each.words)} now means: {plain(formats.describe_clauses(each.clauses))}")
+        yield _sentence(f"{quote(each.words)} now means: {plain(formats.describe_clauses(each.clauses))}")
     if not new and len(now.meanings) < len(was.meanings):
-        yield Difference("A trigger's meaning is no longer confirmed")
+        yield _does("has a trigger to confirm again")
 
 
 def _name_role(lead: Lead) -> str:
@@ -203,7 +221,7 @@ def _compare_stress(was: Lead, now: Lead, former: Mapping[str, str]) -> Iterator
         elif new and new != old:
             yield Difference(f"{plain(new.name)} is now {format_stress(new)}", had, f"stress {new.name}")
         elif old and not new:
-            yield Difference(f"No longer {plain(old.name)}", had, f"stress {old.name}")
+            yield _does(f"is no longer {plain(old.name)}", had, f"stress {old.name}")
 
 
 def _compare_traits(
@@ -214,7 +232,7 @@ def _compare_traits(
     for trait in now:
         former = old.get(trait.name) or next((each for each in gone if each.id == trait.id), None)
         if former is None:
-            yield Difference(f"New {trait.kind.label}: {_format_trait(trait)}", topic="trait")
+            yield _does(f"gains {_format_trait(trait)}", topic="trait")
             yield from _compare_notes(plain(trait.name), "Special Effect", (), trait.effects)
         elif former == trait:
             continue
@@ -223,7 +241,7 @@ def _compare_traits(
             yield from _compare_trait(former, trait)
         yield from map(Difference, formats.list_lock_changes(former, trait, stresses))
     for trait in gone:
-        yield Difference(f"{trait.kind.label} removed: {_format_trait(trait)}", topic="trait")
+        yield _does(f"loses {_format_trait(trait)}", topic="trait")
 
 
 def _compare_trait(was: Trait, now: Trait) -> Iterator[Difference]:
@@ -265,8 +283,10 @@ def _compare_trait(was: Trait, now: Trait) -> Iterator[Difference]:
 def _compare_notes(holder: str, what: str, was: Sequence[str], now: Sequence[str]) -> Iterator[Difference]:
     for verb, these, others in (("gains", now, set(was)), ("loses", was, set(now))):
         for note in (each for each in these if each not in others):
-            yield Difference(f"{holder} {verb} the {what} {quote(note)}", topic=f"{verb} {what}")
+            words = f"{holder} {verb} the {what} {quote(note)}".lstrip()
+            yield Difference(words, topic=f"{verb} {what}", joiner="'s " if holder else " ")
 
 
 def _format_trait(trait: Trait) -> str:
-    return f"{plain(trait.name)} {format_rating(trait)}" + (f", {quote(trait.text)}" if trait.text else "")
+    kind = "" if trait.kind is Kind.SIGNATURE else f"the {trait.kind.label} "
+    return f"{kind}{plain(trait.name)} {format_rating(trait)}" + (trait.text and f": {quote(trait.text)}")

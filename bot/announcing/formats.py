@@ -20,15 +20,15 @@ from engine.text.trigger_text import list_triggers, usables_of
 _SETTINGS: dict[str, str | dict[str, str]] = {
     "game": {
         "both": "The campaign plays both games",
-        "smallville": "The campaign plays Smallville alone",
-        "signature": "The campaign plays Signature alone",
+        "smallville": "The campaign plays only Smallville",
+        "signature": "The campaign plays only Signature",
     },
     "advances": {
         "both": "A Tag Scene allows both a step-up and a new Trait",
         "one": "A Tag Scene allows one attempt",
     },
     "growth_spent": {
-        "on_win": "Only a won attempt spends the Growth Pool",
+        "on_win": "Only a successful attempt spends the Growth Pool",
         "always": "Every attempt spends the Growth Pool",
     },
     "step_back": {
@@ -44,7 +44,7 @@ _SETTINGS: dict[str, str | dict[str, str]] = {
     "values": "The Values are {}",
     "stresses": "The kinds of Stress are {}",
     "plot_points": "An episode starts with {} Plot Points each",
-    "wild_points": "A Lead's allotment is {} Wild Points",
+    "wild_points": "Each Lead gets {} Wild Points",
     "max_bonus": "The largest bonus is +{}",
     "heart_points": {
         "off": "There are no Heart Points",
@@ -123,9 +123,7 @@ def name_scene(campaign: Campaign, venue: Venue) -> str:
 
 def describe_trigger(usable: Usable) -> str:
     """Says in plain text what a trigger does, as in "add a d6 to Trouble → reroll a die"."""
-    return (
-        describe_clauses(usable.clauses) if usable.confirmed else "You confirm what it does, the first time"
-    )
+    return describe_clauses(usable.clauses) if usable.confirmed else "I will ask what it does the first time"
 
 
 def describe_clauses(clauses: Sequence[Clause]) -> str:
@@ -194,15 +192,15 @@ def describe_deed(lead: Lead, deed: Deed, escaped: Callable[[str], str] = str) -
         Did.CHALLENGED: f"Challenged {name}, which {'shuts down' if is_out else f'drops to {deed.after}'}",
         Did.REWROTE: f"Rewrote {name}, back at {deed.after}"
         + (f": “{escaped(statement)}”" if statement else ""),
-        Did.LEFT: f"Kept the statement about {name}, {'shut down' if is_out else f'at {deed.after}'}",
+        Did.LEFT: f"Stood by the statement about {name}, now {'shut down' if is_out else deed.after}",
         Did.RAISED: f"Raised {moved}",
         Did.GAINED: f"Stepped up {moved}" if deed.before else f"Gained {name} {deed.after}",
-        Did.MISSED: f"Lost the roll for {name} {deed.after}",
+        Did.MISSED: f"Tried for {name} {deed.after}, and failed",
         Did.STEPPED_BACK: f"Stepped back {moved}",
         Did.BOUGHT_EFFECT: f"Bought a Special Effect for {name}",
         Did.COMPLICATED: f"Took the Complication {name} {deed.after}",
         Did.WON: f"Won a Contest with {opponent}{stakes}",
         Did.LOST: f"Lost a Contest with {opponent}{stakes}",
         Did.GAVE_IN: f"Gave in to {opponent}{stakes}",
-        Did.HALTED: f"Was halted in a Contest with {opponent}{stakes}",
+        Did.HALTED: f"Was interrupted in a Contest with {opponent}{stakes}",
     }[deed.did]

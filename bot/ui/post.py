@@ -125,6 +125,7 @@ class News:
     `item` is the id of the item whose live message shows the change. The post's text is then a line on that
     message, and `heading`, if given, heads it from now on.
     If `quiet` is set, only the history is told, and the handler must answer.
+    If `is_stand_in` is set and the differences are few, the first of them is said in place of the text.
     `working` is a fuller text for the history to keep in place of the post's.
     `summary` replaces the whole history entry. If it is empty, no entry is made.
     """
@@ -139,6 +140,7 @@ class News:
     heading: str = ""
     quiet: bool = False
     working: str = ""
+    is_stand_in: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -103,7 +103,7 @@ def explain_cannot_pay(trait: Trait, advance: Advance, *, same_kind: bool) -> st
     if trait.rating <= Die.D4:
         return f"it is already {trait.rated}"
     if same_kind and trait.kind is not advance.kind:
-        return f"the step_back setting asks for another {advance.kind.label}"
+        return f"in this campaign it must be another {advance.kind.label}"
     return None
 
 

@@ -66,6 +66,6 @@ def raise_value_by(value: Trait, steps: int) -> Trait:
 def _require_challenged(drive: Trait) -> None:
     if not drive.down:
         raise Refusal(
-            f"{drive.name} has not been challenged, so there is nothing to resolve. "
+            f"{drive.name} has not been challenged, so there is nothing to rewrite or keep. "
             "To correct it, use /trait edit."
         )

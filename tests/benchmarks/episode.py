@@ -190,7 +190,7 @@ class Episode:
         await self.choose(wren, "Lightning d6 → d8")
         await self.tap(wren, "Finish")
         await self.frame(milo, "Milo takes the Storm Tracker apart, and does not sleep.")
-        await self.tap(milo, "Leave at d8")
+        await self.tap(milo, "Keep the statement")
         self.table.script(7, 8, 4, 3, 2, 5, 2)
         await self.choose(milo, "Storm Tracker d6 → d8")
         await self.tap(milo, "Decline")

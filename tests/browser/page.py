@@ -7,7 +7,7 @@
         table.choose("New Gear")
         table.submit(Name="Rope")
         table.press("Decline")
-        table.shows("Rope is not gained")
+        table.shows("goes without Rope")
 
 Each verb waits for the bot's answer, and acts on the latest message that has such a control.
 """

@@ -116,7 +116,7 @@ def test_an_episode_is_played_by_tapping_with_the_keyboard_only_for_the_story(tm
         from_the_hand(table, "June", "Relieve", in_menu=True)
         table.choose("Cole Hartley: Angry")
         table.choose("All of it")
-        table.shows("relieved by June Okafor")
+        table.shows("June Okafor relieves")
         from_the_hand(table, "GM", "End episode")
         table.submit("The roadblock")
         for player in ("Wren", "Milo", "June", "Cole"):

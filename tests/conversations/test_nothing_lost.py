@@ -17,7 +17,7 @@ async def test_a_setting_that_deletes_asks_first_and_keeps_other_changes(playing
     await gm.slash("campaign settings", plot_points=7)
     await playing.restart()
     confirm = asked.button("Confirm")
-    assert "No longer Insecure" in await gm.click(confirm)
+    assert "is no longer Insecure" in await gm.click(confirm)
     settings = (await playing.campaign()).settings
     assert (settings.stresses, settings.max_bonus, settings.plot_points) == (("Afraid", "Angry"), 5, 7)
     await playing.refused(gm.click(confirm))
@@ -48,7 +48,7 @@ async def test_a_hero_who_falls_while_the_pool_is_open_keeps_their_share(table):
     await table.gm.slash("wildpool open")
     await table.gm.slash("heart give", points=6, lead="Mara Voss")
     fell = await table.gm.slash("heart standing", heroic=False, lead="Theo Park")
-    assert "frozen, not lost" in fell and "Heart Points rise to 9" in fell
+    assert "frozen, not lost" in fell and "has 9 Heart Points" in fell
     await table.gm.slash("wildpool close")
     assert [lead.purse.heart for lead in (await table.campaign()).leads] == [9, 9, 9, 9]
 

@@ -41,23 +41,23 @@ def list_changes(was, now):
             )
             if old.uses != trait.uses or old.out_of_action != trait.out_of_action:
                 yield [(trait.name, word) for word in ("left", "spent", "shut down", "back in action")]
-    yield from ([(each.name, "removed")] for each in was.traits if not now.trait_with_id(each.id))
+    yield from ([(each.name, "loses")] for each in was.traits if not now.trait_with_id(each.id))
     yield from ([(each.name, str(each.die))] for each in now.stress if each not in was.stress)
     for gone in (each for each in was.stress if not now.stress_of(each.name)):
         yield [(f"no longer {gone.name}",), (gone.name, "relieved")]
     for die in (Counter(was.growth) - Counter(now.growth)) + (Counter(now.growth) - Counter(was.growth)):
-        yield [("growth", str(die)), ("growth is emptied",)]
+        yield [("growth", str(die)), ("growth pool is now empty",)]
     for name, old, new in (
         ("plot point", was.plot, now.plot),
         ("wild point", was.purse.wild, now.purse.wild),
         ("heart point", was.purse.heart, now.purse.heart),
     ):
         if old != new:
-            yield [(f"{new} {name}",), (f"{name}s rise to {new}",), (f"{name}s drop to {new}",)]
+            yield [(f"{new} {name}",)]
     if was.bonus != now.bonus:
         yield [(f"+{now.bonus} bonus",)] if now.bonus else [("bonus",)]
     if was.aid != now.aid:
-        yield [("aid",), ("next roll gets",), ("is rerolled",)]
+        yield [("aid",), ("on the next roll",), ("is rerolled",)]
     held = ({each.name for each in (*lead.details, *lead.gained)} for lead in (was, now))
     yield from ([(name,)] for name in set.symmetric_difference(*held))
 

@@ -195,7 +195,7 @@ async def tagscene(
         finish: True to end your Tag Scene now, giving up the attempts that are left
     """
     if finish and (framing or shared_with):
-        raise Refusal("finish ends a Tag Scene, so it takes no framing or shared_with. Use it alone.")
+        raise Refusal("The finish option ends your Tag Scene. Use it alone, without framing or shared_with.")
     if finish:
         await reply.change(lambda c: growth_tag_scenes.finish(c, reply.actor, lead), tag_scenes.render_finish)
         return
@@ -236,7 +236,7 @@ async def stepback(
     decline: bool = False,
     lead: OwnLead | None = None,
 ) -> None:
-    """After a lost attempt, advance anyway by stepping back another Trait, or decline.
+    """After a failed attempt, advance anyway by stepping back another Trait, or decline.
 
     Args:
         trait: The Trait that pays

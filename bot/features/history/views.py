@@ -39,7 +39,7 @@ def render_dice_stats(campaign: Campaign, faces: Counter[tuple[int, int]], membe
     if not each:
         return Post(f"{whose} {bold(campaign.name)} have not been rolled yet.")
     note = "-# Fair dice look unusual about 1 time in 100. Undone rolls count, and secret ones once revealed."
-    opposing = " So do the dice that I rolled against them." if member else ""
+    opposing = " Dice rolled against them count too." if member else ""
     return Post(lines(f"{whose} {bold(campaign.name)}", *map(_describe_die, each), note + opposing))
 
 
@@ -245,7 +245,7 @@ def _render(outcome: Outcome[LedgerEntry], opening: str, when: str, tail: str = 
     # Only an import swaps the whole cast, and a list would call each Lead both gone and back.
     swapped = bool(was - now and now - was)
     text = lines(
-        f"{opening} change #{entry.number}:",
+        f"{opening} this (#{entry.number}):",
         f"> {_format_first_line(entry)}",
         f"{bold(after.name)} is as it was {when} the import." if swapped else "",
     )

@@ -88,7 +88,7 @@ def _format_arrow_label(arrow: Arrow) -> str:
 # The map in words and as a picture, and what is said when it is drawn on.
 
 _KEY = "-# Square: Lead. Double circle: Feature. Circle: Extra. Diamond: Location. Dashed: challenged."
-_EMPTY = "The map is empty. `/pathways start` makes the Leads around it, and `/map add` draws a shape."
+_EMPTY = "The map is empty. Build it together with `/pathways start`, or draw on it with `/map add`."
 
 
 def render_text(campaign: Campaign, focus: Shape | None = None, why: str = "") -> Post:
@@ -110,7 +110,9 @@ def render_picture(
         return Post(_EMPTY)
     if not fits_a_picture(shown):
         most = f"A picture holds up to {MOST_SHAPES} shapes and {MOST_ARROWS} arrows, so here it is as text."
-        return render_text(campaign, focus, most if focus else f"{most} `focus` draws one part.")
+        return render_text(
+            campaign, focus, most if focus else f"{most} Use the `focus` option to draw one part."
+        )
     title = _format_title(campaign, focus)
     later = partial(_draw, drawer, campaign, whole, focus, format_)
     return Post(lines(title, "-# Drawing…"), later=later)
@@ -145,7 +147,7 @@ def render_erased(outcome: Outcome[Shape | Arrow]) -> News:
 
 def render_promoted(outcome: Outcome[Lead]) -> News:
     feature = outcome.report
-    tail = f"A GM fills in its sheet with `/trait edit`, naming {plain(feature.name)} in the `lead` option."
+    tail = f"GM: fill in the sheet with `/trait edit lead:` and pick {plain(feature.name)}."
     return News(Post(f"{bold(feature.name)} is now a Feature."), tail, about=feature.id)
 
 

@@ -96,7 +96,7 @@ def attempt_advance(
     )
     if effect:
         if new is None:
-            raise Refusal("effect is a new Ability's or Gear's free Special Effect. Buy others with /effect.")
+            raise Refusal("Only a new Ability or Gear gets a free Special Effect. Buy others with /effect.")
         advance = replace(advance, effect=names.clean_text(effect, "a Special Effect"))
     # Checked before rolling, so that a winning roll is never refused for passing a limit.
     check_sheet(_apply_advance(lead, advance), settings)
@@ -136,9 +136,11 @@ def get_open_offer(
     lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
     offer = lead.scene.offer
     if offer_id is not None and (offer is None or offer.id != offer_id):
-        raise Refusal("That offer has been answered, or has ended. /pending shows what still waits.")
+        raise Refusal("That offer has been answered, or has ended. /pending shows what is still open.")
     if offer is None:
-        raise Refusal(f"{lead.name} has no lost attempt to pay for. An offer follows a lost /stepup.")
+        raise Refusal(
+            f"{lead.name} has no failed attempt to pay for. You step back only after a /stepup fails."
+        )
     return lead, offer
 
 
@@ -165,13 +167,13 @@ def step_back(
 def require_resolved(lead: Lead) -> None:
     if lead.challenged:
         raise Refusal(
-            f"Drives come first: {lead.name} has yet to resolve "
+            f"Drives come first: {lead.name} must rewrite or keep "
             f"{names.join([drive.name for drive in lead.challenged])}. "
             "Use /drive rewrite or /drive leave, or let /tagscene guide you."
         )
     if lead.scene.offer:
         raise Refusal(
-            f"{lead.name} must first answer the offer for {lead.scene.offer.advance.name}: "
+            f"{lead.name} must first decide about {lead.scene.offer.advance.name}: "
             "use /stepback to pay for it or to decline."
         )
 
@@ -179,7 +181,7 @@ def require_resolved(lead: Lead) -> None:
 def _require_ready(settings: Settings, lead: Lead, *, new: bool) -> None:
     require_resolved(lead)
     if not count_attempts_left(settings, lead):
-        raise Refusal(f"{lead.name} has no attempt left in this episode. /episode start renews them.")
+        raise Refusal(f"{lead.name} has no attempt left in this episode. Try again next episode.")
     if not may_try(settings, lead, new=new):
         used = "try for a new Trait" if new else "step-up"
         left = "a step-up: leave out the new option" if new else "a new Trait: use the new option"
@@ -192,7 +194,9 @@ def _plan_step_up(lead: Lead, name: str, heritage: str | None, text: str | None)
     except Refusal as missing:
         raise Refusal(f"{missing} For a new Trait, give its kind in the new option.") from None
     if heritage is not None or text is not None:
-        raise Refusal(f"heritage and text are for a new Trait. To change {trait.name}'s, use /trait edit.")
+        raise Refusal(
+            f"The heritage and text options are for a new Trait. To change {trait.name}'s, use /trait edit."
+        )
     return advancement.plan_step_up(trait)
 
 
@@ -278,7 +282,7 @@ def get_advance_odds(campaign: Campaign, actor: Actor, ref: LeadRef) -> tuple[Le
     if not found and list_open_advances(campaign.settings, lead):
         raise Refusal(explain_nothing_to_try(lead))
     if not found:
-        raise Refusal(f"{lead.name} has nothing left to try for in this episode. /episode start renews that.")
+        raise Refusal(f"{lead.name} has nothing left to try for in this episode. Try again next episode.")
     return lead, found
 
 

@@ -107,7 +107,9 @@ def list_raised_values(lead: Lead, drive: Trait, placing: Placing) -> list[tuple
     if placing == Placing():
         return []
     if drive.kind is not Kind.VALUE:
-        raise Refusal(f"Only a Value hands on its steps. Leave {drive.name} with no other option.")
+        raise Refusal(
+            f"Only a Value passes its lost steps on. For {drive.name}, fill in just the drive option."
+        )
     if placing.raise_value is None or (placing.split_steps is not None and placing.split_with is None):
         raise Refusal("To split the steps, name two Values: one in raise_value and one in split_with.")
     first = _get_other_value(lead, drive, placing.raise_value)

@@ -75,7 +75,7 @@ def erase(campaign: Campaign, actor: Actor, what: str) -> Outcome[Shape | Arrow]
         return Outcome(set_sketch(after, replace(after.sketch, shapes=(*after.sketch.shapes, *ends))), one)
     shape = drawn.shape(what)
     if shape.lead is not None:
-        raise Refusal(f"{shape.name} has a sheet, and stays on the map until /lead delete deletes it.")
+        raise Refusal(f"{shape.name} has a sheet, so they stay on the map. Only /lead delete removes them.")
     names.require_whole(what, shape.name, "erase a shape")
     for each in drawn.touching(shape):
         campaign = _remove_arrow(campaign, actor, each)

@@ -14,8 +14,8 @@ from engine.smallville import trouble
 from engine.smallville.contests import Contest
 from engine.smallville.rolls import Roll
 
-USED = "That button has been used already, or the roll has changed since. Use the buttons that it has now."
-_TOO_LATE = "It is too late to add to that roll: it has been answered, or its Stress inflicted."
+USED = "That button has been used already, or the roll has changed since. Use its latest buttons."
+_TOO_LATE = "It is too late to add to that roll: someone has answered it, or taken Stress from it."
 
 
 @dataclass(frozen=True, slots=True)
@@ -193,7 +193,7 @@ def buy_one(campaign: Campaign, actor: Actor, roll_id: int, at: int) -> Outcome[
     if roll.lead is None or at not in roll.ones_for_sale.values():
         raise Refusal(USED)
     if not can_buy_ones(campaign, roll):
-        raise Refusal("A 1 is bought from a player, and no Lead of this campaign made that roll.")
+        raise Refusal("You can only buy a 1 from a Lead's roll.")
     lead, die = plot.adjust_plot(campaign.lead(roll.lead), 1), Die(roll.all_faces[at].sides)
     campaign = campaign.with_roll(replace(roll, bought=(*roll.bought, at)))
     return (
@@ -266,7 +266,7 @@ def require_roller(campaign: Campaign, actor: Actor, roll: Roll) -> None:
 def _get_stored_roll(campaign: Campaign, roll_id: int) -> Roll:
     roll = by_id(campaign.rolls, roll_id)
     if roll is None:
-        raise Refusal("That roll is no longer kept. Roll again with /roll.")
+        raise Refusal("I no longer have that roll. Roll again with /roll.")
     return roll
 
 

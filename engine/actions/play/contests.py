@@ -90,7 +90,7 @@ def prepare_contest_roll(
                 "/pending has the link."
             )
         elif contest.last.lead == lead.id:
-            wait = "to name the Stress" if contest.decided else "to answer"
+            wait = "to choose the Stress" if contest.decided else "to answer"
             raise Refusal(
                 f"{lead.name} is already in a Contest, and it is {name}'s turn {wait}. /pending has the link."
             )
@@ -144,16 +144,20 @@ def read_opposition(vs: str | None, extra: str | None) -> tuple[int | None, Dice
             (each.label or "Added", each.die) for each in read_dice(extra).terms
         ) if extra else ()
     if extra:
-        raise Refusal("extra adds dice to Trouble's, so it cannot go with a number. Leave out one of them.")
+        raise Refusal(
+            "The extra option adds dice to Trouble, so it cannot go with a number. Use one or the other."
+        )
     return against, ()
 
 
 def require_standing(lead: Lead) -> None:
     """Refuses a character who is out of the action: retired, or Stressed Out."""
     if lead.retired:
-        raise Refusal(f"{lead.name} is retired. /lead edit brings them back, with retired set to False.")
+        raise Refusal(f"{lead.name} is retired. Bring them back with /lead edit retired:False.")
     if lead.stressed_out:
-        raise Refusal(f"{lead.name} is Stressed Out, and out of the action until /stress relieve helps them.")
+        raise Refusal(
+            f"{lead.name} is Stressed Out, and out of the action until someone helps with /stress relieve."
+        )
 
 
 def get_contest_at_turn(campaign: Campaign, contest_id: int, turn: int) -> Contest:
@@ -169,7 +173,7 @@ def get_contest_to_move_in(
 ) -> Contest:
     """Gets a Contest, and refuses unless it is at `turn` and the next move is the caller's.
 
-    That move must be to name the Stress if `decided` is set, and otherwise to answer the last roll.
+    That move must be to choose the Stress if `decided` is set, and otherwise to answer the last roll.
     """
     contest = get_contest_at_turn(campaign, contest_id, turn)
     if contest.decided != decided or contest.stress or contest.halted_by is not None:
@@ -226,7 +230,7 @@ def call_off(campaign: Campaign, actor: Actor, contest_id: int) -> Outcome[Conte
 def get_contest(campaign: Campaign, contest_id: int) -> Contest:
     contest = by_id(campaign.contests, contest_id)
     if contest is None:
-        raise Refusal("That Contest or Test is over. /pending shows what still waits.")
+        raise Refusal("That Contest or Test is over. /pending shows what is still open.")
     return contest
 
 

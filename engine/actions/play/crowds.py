@@ -90,10 +90,10 @@ def open_showdown(
     if any(
         names.is_same(str(each), TROUBLE) and not names.find(campaign.leads, str(each)) for each in opponents
     ):
-        raise Refusal("Trouble cannot be in a Showdown. A GM makes a stand-in with New Feature, in /play.")
+        raise Refusal("Trouble cannot be in a Showdown. A GM can make a stand-in with New Feature, in /play.")
     if lead.hidden and ref is None:
         raise Refusal(
-            f"That would tell this channel of {lead.name}. If you mean to, name them in the lead option."
+            f"That would reveal {lead.name} to this channel. If you want that, name them in the lead option."
         )
     everyone = [lead, *(campaign.lead(each) for each in opponents)]
     campaign, crowd = _make_crowd(campaign, actor, everyone, stakes, "the stakes")
@@ -143,7 +143,7 @@ def find_showdown_to_answer(
 def get_crowd(campaign: Campaign, crowd_id: int) -> Crowd:
     crowd = by_id(campaign.crowds, crowd_id)
     if crowd is None or crowd.closed:
-        raise Refusal("That Test or Showdown is over. /pending shows what still waits.")
+        raise Refusal("That Test or Showdown is over. /pending shows what is still open.")
     return crowd
 
 
@@ -155,14 +155,14 @@ def list_able_to_roll(campaign: Campaign, actor: Actor, crowd: Crowd) -> list[Le
     awaited = [campaign.lead(each) for each in crowd.to_roll]
     theirs = [lead for lead in awaited if actor.id in campaign.hands_of(lead)]
     if not (able := theirs or (awaited if is_gm(campaign, actor) else [])):
-        raise Refusal("That waits for no character of yours. Each rolls once.")
+        raise Refusal("You have nobody left to roll for here. Everyone rolls once.")
     return able
 
 
 def prepare_crowd_roll(campaign: Campaign, actor: Actor, ref: LeadRef, crowd_id: int) -> RollContext:
     crowd, lead = get_crowd(campaign, crowd_id), get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
     if lead.id not in crowd.to_roll:
-        raise Refusal(f"That no longer waits for {lead.name}. Each rolls once.")
+        raise Refusal(f"{lead.name} has no roll to make here. Everyone rolls once.")
     require_in_scene(campaign, actor.readers, crowd)
     return RollContext(campaign, lead, crowd=crowd)
 
@@ -191,7 +191,7 @@ def get_showdown_won(campaign: Campaign, actor: Actor, crowd_id: int) -> Crowd:
     """Gets a Showdown whose Stress the caller may name now."""
     crowd = get_crowd(campaign, crowd_id)
     if crowd.winner is None or not crowd.to_stress:
-        raise Refusal("That Showdown has no winner now, so there is no Stress to name.")
+        raise Refusal("That Showdown has no winner now, so there is no Stress to inflict.")
     get_lead_to_change(campaign, actor, crowd.winner.lead, Game.SMALLVILLE)
     return crowd
 
@@ -211,7 +211,9 @@ def inflict(
     crowd = get_showdown_won(campaign, actor, crowd_id)
     assert crowd.winner is not None
     if target not in crowd.to_stress:
-        raise Refusal("That character did not roll lower, or has had their Stress. Tap Inflict Stress again.")
+        raise Refusal(
+            "That character did not roll lower, or has taken Stress already. Tap Inflict Stress again."
+        )
     winner, loser = (
         Contestant(crowd.winner.lead, 0, reroll=crowd.winner.reroll),
         make_loser(campaign, crowd, target),

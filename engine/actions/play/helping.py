@@ -72,7 +72,9 @@ def prepare_interference(campaign: Campaign, actor: Actor, ref: LeadRef, contest
     if lead.id in contest.leads:
         raise Refusal(f"{lead.name} is in that Contest, and only a third character can interfere.")
     if contest.test or not contest.under_way:
-        raise Refusal("Only a Contest that waits for an answer can be halted. To help someone, use /aid.")
+        raise Refusal(
+            "You can only interfere in a Contest that is waiting for an answer. To help someone, use /aid."
+        )
     require_in_scene(campaign, actor.readers, contest)
     contests.require_standing(lead)
     campaign = plot.transfer_plot(campaign, lead.id, None, 1)
@@ -138,4 +140,4 @@ def _pick_agreeing_side(campaign: Campaign, actor: Actor, contest: Contest) -> C
     for side in contest.awaited:
         if side in theirs or not theirs:
             return side
-    raise Refusal("You have agreed to go on already. It waits for the other side.")
+    raise Refusal("You have already agreed to go on. Now it is up to the other side.")

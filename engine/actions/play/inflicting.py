@@ -109,7 +109,7 @@ def take_stress(
     """Takes the Stress that was named, passing up the Decrease. The loser or a GM may."""
     contest = contests.get_contest_at_turn(campaign, contest_id, turn)
     if not contest.stress:
-        raise Refusal("No Stress has been named there. Use the latest message; /pending has the link.")
+        raise Refusal("Nobody has named any Stress there. Use the latest message; /pending has the link.")
     contests.require_side(campaign, actor, contest.last)
     return roll_stress(campaign, contest, dice)
 
@@ -130,14 +130,14 @@ def roll_stress(campaign: Campaign, contest: Contest, dice: Roller) -> Outcome[S
     pool = adjust_stress_dice(contest.other.reroll, contest.last.adjustments, contest.stress)
     reroll = throw(pool, dice) if contest.other.reroll or contest.last.adjustments else ()
     blow = stress.strike(campaign, campaign.lead(contest.last.lead), contest.stress, reroll)
-    return blow.reporting(replace(blow.report, passed=contest.spent)).acting_on(contest.id)
+    return blow.reporting(replace(blow.report, sides=contest.sides)).acting_on(contest.id)
 
 
 def _name_stress(campaign: Campaign, contest: Contest, kind: str, dice: Roller) -> Outcome[Blow]:
     allowed = list_stress_kinds(campaign, contest.last.adjustments)
     kind = stress.pick_stress_kind(campaign, kind)
     if kind not in allowed:
-        raise Refusal(f"The Increase was for {names.join(allowed, 'or')} Stress, so name that.")
+        raise Refusal(f"The Increase was for {names.join(allowed, 'or')} Stress, so choose that.")
     contest = replace(contest, stress=kind)
     waiting = campaign.with_contest(contest)
     return (

@@ -33,7 +33,7 @@ def pay_points(campaign: Campaign, lead: Lead, currency: Currency, points: int) 
         if not lead.heroic:
             raise Refusal(
                 f"{lead.name} is not heroic at present, so their Heart Points are frozen. "
-                "A GM restores that with /heart standing."
+                "A GM can change that with /heart standing."
             )
     elif currency not in campaign.settings.currencies(lead.side) and not purse.wild:
         raise Refusal(

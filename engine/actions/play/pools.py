@@ -334,9 +334,9 @@ def _require_legal(context: RollContext, pool: Pool) -> None:
     if not (dice or resources):
         raise Refusal("There are no dice in that pool. Pick a Trait or two first.")
     if pool.limit and not pool.limit.can_be_tripled:
-        raise Refusal(f"{pool.limit.name} is a Resource, which is rolled apart. Triple another Trait.")
+        raise Refusal(f"{pool.limit.name} is a Resource, so it cannot be tripled. Triple another Trait.")
     if pool.limit and pool.limit.identity in context.tripled(replace(pool, limit=None)):
-        raise Refusal(f"{pool.limit.name} is challenged, and so tripled already. Triple another Trait.")
+        raise Refusal(f"{pool.limit.name} is challenged, so it is tripled already. Triple another Trait.")
     price = [pick.name for pick in context.price(pool)]
     if context.lead and not plot.can_pay(context.lead, len(price)):
         raise Refusal(

@@ -206,7 +206,7 @@ def record_crowd_roll(campaign: Campaign, actor: Actor, crowd: Crowd, made: Roll
 def get_trouble_dice(campaign: Campaign) -> Dice:
     campaign.settings.require(Game.SMALLVILLE)
     if not campaign.trouble:
-        raise Refusal("Trouble holds no dice. A GM adds one with /trouble add.")
+        raise Refusal("Trouble has no dice. A GM can add one with /trouble add.")
     return tuple((trouble.NAME, die) for die in campaign.trouble)
 
 
@@ -331,7 +331,7 @@ def require_no_accidental_reveal(context: RollContext, actor: Actor, ref: LeadRe
     if context.lead and ref is None and _would_reveal_name(context, actor, pool):
         name = context.lead.name
         raise Refusal(
-            f"That would tell this channel of {name}. If you mean to, name them in the lead option."
+            f"That would reveal {name} to this channel. If you want that, name them in the lead option."
         )
 
 

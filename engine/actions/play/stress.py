@@ -14,7 +14,7 @@ from engine.core import names
 from engine.core.dice import Die, Face
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
-from engine.smallville.contests import Contest
+from engine.smallville.contests import Contest, Contestant
 from engine.smallville.stress import Stress, find_stress_size, worsen_stress
 
 
@@ -25,7 +25,7 @@ class StressTaken:
     `stress` is the Lead's Stress of that kind afterwards, and `die` is the size that was inflicted.
     `reroll` holds the winner's dice that set that size, or None if the size was typed.
     `left` are the Contests and Tests that the Lead drops out of if Stressed Out, and `ended` counts them.
-    `passed` counts the Plot Points that change sides as the lost Contest ends.
+    `sides` are those of the lost Contest, who get the Plot Points that each other spent.
     """
 
     lead: Lead
@@ -33,7 +33,7 @@ class StressTaken:
     die: Die
     reroll: tuple[Face, ...] | None = None
     ended: int = 0
-    passed: int = 0
+    sides: tuple[Contestant, ...] = ()
     left: tuple[Contest, ...] = ()
 
 
@@ -71,7 +71,7 @@ def relieve(
         has = names.join([f"{stress.name} {stress.die}" for stress in lead.stress]) or "none"
         raise Refusal(f"{lead.name} is not {kind}, so there is nothing to relieve. Their Stress: {has}.")
     if to is not None and to >= had.die and not had.out:
-        raise Refusal(f"{lead.name} is {kind} {had.die}. Choose a smaller die, or leave out to and clear it.")
+        raise Refusal(f"{lead.name} is {kind} {had.die}. Choose a smaller die, or none to clear it all.")
     helper = None if by is None else _get_public_name(campaign, actor, _pick_helper(campaign, lead, by))
     feeds = feeds_growth(campaign, actor, had)
     campaign, scene = scenes.mark_played(campaign, actor.readers)

@@ -195,7 +195,7 @@ def _exacerbate(use: TriggerUse, clause: Clause) -> None:
     lead, kind = use.lead, use.stress_among(clause.stresses, "Which Stress steps up?")
     had = lead.stress_of(kind)
     if had and had.out:
-        raise Refusal(f"{lead.name}'s {kind} Stress cannot go any higher, so that cannot be paid for.")
+        raise Refusal(f"{lead.name}'s {kind} Stress cannot go any higher, so they cannot pay for that.")
     use.campaign = stress.apply_stress(use.campaign, lead, worsen_stress(had, kind, Die.D4))
 
 
@@ -215,7 +215,7 @@ def _reroll(use: TriggerUse, clause: Clause) -> None:
     roll = use.roll
     if roll is None:
         raise Refusal(
-            f"{use.lead.name} has no roll in hand. A die is rerolled after you roll, "
+            f"{use.lead.name} has no roll to change. Reroll after you roll, "
             "and before the roll is answered or its Stress is named."
         )
     _require_first_use(use, roll.used)
@@ -234,7 +234,7 @@ def _pick_die(use: TriggerUse, faces: dict[int, Face]) -> int:
     If several dice from one source fit, it picks the lowest.
     """
     labels = {at: describe_die(face) for at, face in faces.items()}
-    question, options = "Which die is rerolled?", list(labels.values())
+    question, options = "Which die do you reroll?", list(labels.values())
     answer = use.answer(question, options) if len(faces) > 1 else 0
     if isinstance(answer, int):
         return list(faces)[answer]
@@ -248,7 +248,8 @@ def _pick_die(use: TriggerUse, faces: dict[int, Face]) -> int:
     found = found or [at for at in faces if typed in names.key(faces[at].source)]
     if len({(faces[at].source, faces[at].sides) for at in found}) != 1:
         raise Refusal(
-            f"“{names.shorten(answer)}” is no one die of that roll. Try {names.join(options, 'or')}."
+            f"“{names.shorten(answer)}” does not pick out one die of that roll. Try "
+            f"{names.join(options, 'or')}."
         )
     return min(found, key=lambda at: faces[at].value)
 
@@ -279,7 +280,7 @@ def _gain(use: TriggerUse, clause: Clause) -> None:
     is_last = clause is use.usable.clauses[-1]
     if clause.alternative:
         options = [clause.gained, clause.alternative.gained]
-        answer = use.answer("Which is gained?", options)
+        answer = use.answer("Which do you gain?", options)
         if isinstance(answer, str):
             answer = options.index(names.pick_name(options, answer, "It gains nothing"))
         clause = clause.alternative if answer else clause
@@ -299,7 +300,7 @@ def _gain(use: TriggerUse, clause: Clause) -> None:
 
 def _require_first_use(use: TriggerUse, used: Sequence[str]) -> None:
     if use.usable.key in used:
-        raise Refusal(f"{use.usable.name} has been used on this roll already, and works once on each.")
+        raise Refusal(f"{use.usable.name} works once per roll, and has been used on this one already.")
 
 
 _WORDS: dict[Word, Callable[[TriggerUse, Clause], None]] = {

@@ -61,9 +61,7 @@ def use_trigger(
     if usable.locked:
         raise Refusal(f"That trigger is locked: it needs {usable.trait.name} at {usable.unlocks}.")
     if not usable.confirmed:
-        raise Refusal(
-            f"What {names.shorten(usable.name)} costs and does is not yet confirmed. Tap Use… again."
-        )
+        raise Refusal(f"First confirm what {names.shorten(usable.name)} costs and does. Tap Use… again.")
     done = TriggerUse(
         campaign, lead.id, usable, now.roll, now.contest, dice, list(answers), venue=actor.venue_in(campaign)
     )

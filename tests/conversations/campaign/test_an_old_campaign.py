@@ -43,5 +43,5 @@ async def test_a_roll_is_pruned_once_no_undo_can_bring_its_buttons_back(table):
     await table.gm.slash("episode start", force=True)
     rows = await table.rows()
     assert (len(rows["rolls"]), len(rows["posted_messages"])) == (1, 1)
-    await table.refused(table.ann.click(spend), "no longer kept")
+    await table.refused(table.ann.click(spend), "no longer have that roll")
     assert "10" in await table.ann.click(reveal, "Reveal")

@@ -94,15 +94,15 @@ async def test_renamed_values_and_stress_work_everywhere_on_a_lead_that_exists(t
         "campaign settings", values="Duty, Glory, Justice, Heart, Power", stresses="Afraid, Furious"
     )
     renamed = await table.gm.click(asked, "Confirm")
-    assert "Love becomes Heart d8" in renamed and "Value removed: Truth d8" in renamed
-    assert "Angry is now Furious d8" in renamed and "No longer Insecure" in renamed
+    assert "Love becomes Heart d8" in renamed and "loses the Value Truth d8" in renamed
+    assert "Angry is now Furious d8" in renamed and "no longer Insecure" in renamed
     await table.restart()
     assert list((await ann.autocomplete("drive rewrite", "drive")).values()) == ["Heart"]
     assert list(await ann.autocomplete("stress add", "kind")) == ["Afraid", "Furious"]
     await ann.refused("drive challenge", "no Drive", drive="Love")
     await ann.refused("stress add", "no Stress", kind="Angry", die="d4")
     assert "Heart d8" in await ann.slash("roll", dice="heart, genius")
-    assert "steps theirs up to d10" in await ann.slash("stress add", kind="furious", die="d4")
+    assert "steps up to d10" in await ann.slash("stress add", kind="furious", die="d4")
     guide = await ann.slash("tagscene")
     await ann.submit(await ann.click(guide, "Rewrite Heart"), "Anew.")
     assert "Furious d10" in await ann.slash("stepup", trait="Genius")
@@ -137,5 +137,5 @@ async def test_a_table_of_one_game_sees_nothing_of_the_other(table):
 async def test_undoing_a_change_of_stresses_lists_the_stress_that_comes_back(table):
     await table.begin(leads=1)
     asked = await table.gm.slash("campaign settings", stresses="Afraid")
-    assert "No longer Angry" in await table.gm.click(asked, "Confirm")
+    assert "is no longer Angry" in await table.gm.click(asked, "Confirm")
     assert "Angry is now d8" in await table.gm.slash("undo")

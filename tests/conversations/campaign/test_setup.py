@@ -68,7 +68,7 @@ async def test_a_lead_is_renamed_handed_over_and_deleted(table):
     await table.ann.refused("lead edit", "at least one")
     edited = await table.ann.slash("lead edit", name="Mara Kent", side="villain", player=table.ben)
     assert "Mara Voss is now called Mara Kent" in edited and "now a villain" in edited
-    assert f"Now played by {table.ben.mention}" in edited and not edited.pings
+    assert f"is now played by {table.ben.mention}" in edited and not edited.pings
     await table.ann.refused("lead delete", "not your Lead", lead="Mara Kent")
     deleted = await table.ben.slash("lead delete")
     assert deleted.public and "Mara Kent is deleted" in deleted and "/undo" in deleted
@@ -79,13 +79,13 @@ async def test_every_kind_of_trait_is_added_with_its_details(table):
     await table.begin(0)
     await table.ann.slash("lead create", name="Mara Voss")
     for options, said in [
-        ({"kind": "relationship", "name": "Theo", "rating": "d8", "text": "Mine"}, "Theo d8, “Mine”"),
-        ({"kind": "distinction", "name": "Genius"}, "New Distinction: Genius d4"),
+        ({"kind": "relationship", "name": "Theo", "rating": "d8", "text": "Mine"}, "Theo d8: “Mine”"),
+        ({"kind": "distinction", "name": "Genius"}, "the Distinction Genius d4"),
         ({"kind": "heritage", "name": "Starborn", "rating": "10"}, "Starborn d10"),
         ({"kind": "ability", "name": "Flight", "heritage": "starborn"}, "Flight d4 (Starborn)"),
-        ({"kind": "gear", "name": "Watch", "rating": "D6"}, "New Gear: Watch d6"),
-        ({"kind": "extra", "name": "Ruiz", "rating": "2d6"}, "New Extra: Ruiz 2d6"),
-        ({"kind": "location", "name": "Quarry"}, "New Location: Quarry 2d4"),
+        ({"kind": "gear", "name": "Watch", "rating": "D6"}, "the Gear Watch d6"),
+        ({"kind": "extra", "name": "Ruiz", "rating": "2d6"}, "the Extra Ruiz 2d6"),
+        ({"kind": "location", "name": "Quarry"}, "the Location Quarry 2d4"),
         ({"kind": "signature", "name": "Penny", "rating": "2", "mark": "good luck"}, "Penny 2 (good luck)"),
     ]:
         assert said in await table.ann.slash("trait add", **options)
@@ -105,7 +105,7 @@ async def test_a_correction_is_announced(table):
     edit = await table.gm.slash("trait edit", trait="Stargazer", rating="5", mark="none", lead="Mara Voss")
     assert "Stargazer rises to 5" in edit
     assert (await table.lead()).trait("Stargazer").mark is Mark.NONE
-    assert "Distinction removed: Genius d8" in await table.ann.slash("trait remove", trait="Genius")
+    assert "loses the Distinction Genius d8" in await table.ann.slash("trait remove", trait="Genius")
     await table.ann.refused("trait remove", "same Values", trait="Love")
     await table.ann.refused("trait edit", "change nothing", trait="Love", rating="d12")
     await table.ben.refused("trait edit", "not your Lead", trait="Love", rating="d4", lead="Mara Voss")

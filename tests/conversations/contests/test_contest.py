@@ -44,7 +44,7 @@ async def test_a_contest_by_button_pings_whoever_is_next_and_outlives_days_and_r
     table.script(8, 4)
     third = await table.ann.submit(form)
     assert "a tie, which fails" in third and "Theo Park wins" in third and "Plot Point" not in third
-    assert third.pings == {table.ben} and "name the Stress" in await table.cal.slash("pending")
+    assert third.pings == {table.ben} and "choose the Stress" in await table.cal.slash("pending")
     await table.wait(days=30)
     await table.restart()
     kinds = third.menu()
@@ -119,7 +119,7 @@ async def test_a_plot_point_can_turn_a_lost_contest_until_the_stress_is_named(ta
     await table.begin(leads=2)
     await opened(table, 6, 4)
     short = await answered(table, 5, 4, 3, 2, dice="justice, mara, athletic, d6")
-    assert "Plot Points could save Theo Park" in short
+    assert "Theo Park could still turn it around" in short
     kinds = short.menu()
     turned = await table.ben.click(short, "Plot Point")
     assert (await table.campaign()).contests[0].last.total == 12 and turned.pings == {table.ann}

@@ -86,7 +86,7 @@ async def test_interference_halts_a_contest_until_both_sides_pay(table):
     assert [lead.plot for lead in (await table.campaign()).leads] == [2, 2, 3]
     table.script(10, 8)
     await cal.tap_dice(await cal.click(resumed, "Interfere"), "Justice d10", "Mara d8")
-    assert "no Stress" in await ben.click(turn, "Let it end")
+    assert "Nobody takes Stress" in await ben.click(turn, "Let it end")
     assert not (await table.campaign()).contests
 
 
@@ -94,7 +94,7 @@ async def test_a_loser_waits_for_their_stress_and_a_stressed_out_character_is_no
     await table.begin(leads=3)
     await opened(table, 6, 4)
     lost = await answered(table, 2, 2)
-    await table.ben.refused("contest", "to name the Stress", opponent="Mara Voss", dice="d12")
+    await table.ben.refused("contest", "to choose the Stress", opponent="Mara Voss", dice="d12")
     await table.ben.slash("stress set", kind="Angry", die="d12")
     test = await table.gm.slash("test", target="Theo Park", vs="5")
     await table.ann.select(lost, "Angry")

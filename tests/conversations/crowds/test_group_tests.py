@@ -11,12 +11,12 @@ async def test_trouble_rolls_once_and_each_answers_in_their_own_way(table):
     table.script(4, 3, 1)
     test = await gm.slash("test", target="Everyone", label="The bridge", extra="d8")
     assert test.pings == {ann, ben, cal} and "must beat 7" in test and len(test.posts) == 1
-    await table.refused(table.outsider.click(test, "Roll"), "no character of yours")
+    await table.refused(table.outsider.click(test, "Roll"), "nobody left to roll for")
 
     table.script(6, 9)
     await cal.slash("aid", target="Theo", dice="duty")
     await ann.slash("roll", dice="love")
-    await table.refused(ann.click(test, "Roll"), "Each rolls once")
+    await table.refused(ann.click(test, "Roll"), "Everyone rolls once")
     await table.restart()
     table.script(2)
     await ben.tap_dice(await ben.click(test, "Roll"), "Justice d10")

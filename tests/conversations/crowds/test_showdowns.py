@@ -131,7 +131,7 @@ async def test_a_plain_roll_beside_a_showdown_says_that_it_did_not_count(table):
     await table.begin(leads=3)
     await open_showdown(table)
     note = (await table.ben.slash("roll", dice="duty")).messages[-1]
-    assert note.private and "not part of the Showdown" in note
+    assert note.private and "did not count for the Showdown" in note
     assert (await table.ben.slash("contest", opponent="Mara", dice="duty")).public
 
 

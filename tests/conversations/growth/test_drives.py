@@ -8,7 +8,7 @@ async def challenge(member, *drives):
 async def test_a_challenge_feeds_growth_and_a_rewrite_brings_every_step_back(table):
     await table.begin(1)
     first, second, _ = await challenge(table.ann, "love", "Love", "Glory")
-    assert "roll 3d10" in first and "Love drops to d8" in first and "Growth gains a d10" in first
+    assert "roll 3d10" in first and "Love drops to d8" in first and "Growth Pool gains a d10" in first
     assert second.public and (await table.lead()).trait("Love").down == 2
     await table.ann.refused("drive challenge", "Shutdown", drive="Glory")
     await table.ann.refused("drive challenge", "no Drive", drive="Genius")
@@ -19,7 +19,7 @@ async def test_a_challenge_feeds_growth_and_a_rewrite_brings_every_step_back(tab
     )
     rewrite = await table.ann.slash("drive rewrite", drive="Love", statement="I let them go.")
     assert "rewrites Love, back at d10: *I let them go.*" in rewrite
-    assert "Still to resolve: Glory" in rewrite
+    assert "Still to rewrite or keep: Glory" in rewrite
     await table.ann.refused("drive challenge", "Tag Scene has begun", drive="Duty")
 
 
@@ -47,12 +47,12 @@ async def test_stress_steps_up_and_only_relief_feeds_growth(table):
     out = await table.ben.slash("stress add", kind="Afraid", die="d4")
     assert out.public and (await table.lead("Theo Park")).stressed_out
     relief = await table.ann.slash("stress relieve", kind="Afraid", to="d8", by="mara voss", lead="Theo Park")
-    assert "relieved by Mara Voss" in relief and "down to d8" in relief and "Growth gains its d12" in relief
+    assert "Mara Voss relieves" in relief and "down to d8" in relief and "adds a d12" in relief
     await table.ben.slash("stress set", kind="Afraid", die="d6")
     assert (await table.lead("Theo Park")).stress_of("Afraid").die == 6
     await table.outsider.refused("stress relieve", "Only a Player", kind="Afraid", lead="Theo Park")
     await table.ann.refused("stress set", "not your Lead", kind="Afraid", die="none", lead="Theo Park")
-    assert "No longer Afraid" in await table.ben.slash("stress set", kind="Afraid", die="none")
+    assert "no longer Afraid" in await table.ben.slash("stress set", kind="Afraid", die="none")
     assert (await table.lead("Theo Park")).growth == (12,)
     await table.ben.refused("stress relieve", "nothing to relieve", kind="Afraid")
     await table.ben.refused("stress add", "Did you mean Angry", kind="Angy", die="d6")

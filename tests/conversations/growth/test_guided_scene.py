@@ -39,11 +39,11 @@ async def test_a_player_finishes_by_tapping_over_days_and_restarts(table):
     await ann.submit(form, "Let them look.")
     assert "Rewrote Glory, back at d4: “Let them look.”" in card
     await later()
-    await ann.select(guide, "Leave, and raise Duty d8 → d10, Power d6 → d8")
+    await ann.select(guide, "Keep it, and raise Duty d8 → d10, Power d6 → d8")
     await later()
     assert "with the d6" in guide
-    await ann.click(guide, "Leave at d6")
-    assert table.said()[-1] == card and "Raised Duty to d10" in card and "about Theo, at d6" in card
+    await ann.click(guide, "Keep the statement")
+    assert table.said()[-1] == card and "Raised Duty to d10" in card and "about Theo, now d6" in card
     await later()
     lose(table, 8)
     await ann.select(guide, "Genius d8 → d10")
@@ -56,16 +56,16 @@ async def test_a_player_finishes_by_tapping_over_days_and_restarts(table):
     await table.refused(ann.submit(form, "Genius"), "already has Genius")
     win(table, 9)
     await ann.submit(form, "Flight", "Low and slow")
-    assert "Flight d4 (Starborn), “Low and slow”" in table.said()[-1]
+    assert "Flight d4 (Starborn): “Low and slow”" in table.said()[-1]
     assert is_over(guide) and is_over(card)
     assert guide.plain.splitlines()[1:] == [
         "Mara Voss has finished. Growth Pool: empty",
         "- Rewrote Glory, back at d4: “Let them look.”",
-        "- Kept the statement about Love, at d6",
+        "- Stood by the statement about Love, now d6",
         "- Raised Duty to d10",
         "- Raised Power to d8",
-        "- Kept the statement about Theo, at d6",
-        "- Lost the roll for Genius d10",
+        "- Stood by the statement about Theo, now d6",
+        "- Tried for Genius d10, and failed",
         "- Stepped back Starborn to d6",
         "- Stepped up Genius to d10",
         "- Gained Flight d4",
@@ -81,8 +81,8 @@ async def test_leads_share_one_card_and_each_is_asked_only_their_own_part(table)
     assert "Tag Scene: Mara Voss and Theo Park" in card and card.pings == {ben}
     await table.refused(table.cal.click(card, "Continue"), "not your Lead")
     his = await ben.click(card, "Continue")
-    await table.together(ann.click(hers, "Finish"), ben.click(his, "Leave at d6"))
-    assert is_over(hers) and "Theo Park: Kept the statement about Mara" in card
+    await table.together(ann.click(hers, "Finish"), ben.click(his, "Keep the statement"))
+    assert is_over(hers) and "Theo Park: Stood by the statement about Mara" in card
     lose(table, 2)
     await table.gm.select(await table.gm.click(card, "Continue"), "Athletic")
     await ben.click(table.said()[-1], "Decline")
@@ -117,7 +117,7 @@ async def test_an_undone_step_leaves_the_card(table):
     await table.begin(1)
     await challenge(table.ann, "Theo")
     card, guide = (await table.ann.slash("tagscene", framing="At the diner")).messages
-    await table.ann.click(guide, "Leave at d6")
+    await table.ann.click(guide, "Keep the statement")
     await table.ann.undo()
     assert card.plain == "Tag Scene: Mara Voss\n> At the diner"
 
@@ -163,13 +163,13 @@ async def test_a_second_click_changes_nothing(table):
     await challenge(table.ann, "Theo")
     await table.ann.slash("tagscene")
     guide = table.guide()
-    leave = guide.button("Leave at d6")
+    leave = guide.button("Keep the statement")
     await table.ann.click(leave)
-    await table.refused(table.ann.click(leave), "no longer open")
+    await table.refused(table.ann.click(leave), "chosen already")
     menu = guide.menu()
     win(table, 5)
     replies = await table.together(table.ann.select(menu, "Genius"), table.ann.select(menu, "Genius"))
-    assert sum("no longer open" in reply for reply in replies) == 1 and len(table.dice.rolled) == 7
+    assert sum("chosen already" in reply for reply in replies) == 1 and len(table.dice.rolled) == 7
     assert "You still roll the Growth dice that your first attempt spent: d10 d8 d8 d6" in guide
 
 
@@ -181,7 +181,7 @@ async def test_a_guide_overtaken_by_commands_catches_up_and_gives_back_what_was_
     form = await table.ann.click(guide, "Rewrite Love")
     await table.ann.slash("drive leave", drive="Love")
     await table.refused(table.ann.submit(form, "Hard-won words"), "You typed “Hard-won words”")
-    assert guide.buttons == ["Finish"] and "Kept the statement about Love, at d8" in guide
+    assert guide.buttons == ["Finish"] and "Stood by the statement about Love, now d8" in guide
 
 
 async def test_a_guide_works_in_a_thread_that_has_gone_to_sleep(table):

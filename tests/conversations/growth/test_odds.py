@@ -49,9 +49,9 @@ async def test_the_odds_promised_for_leaving_a_relationship_are_the_odds_after_i
     await table.begin(1)
     await table.ann.slash("drive challenge", drive="Theo")
     before, guide = await table.ann.slash("odds"), await table.ann.slash("tagscene")
-    assert "Resolve Theo before rolling" in before and "Leaving Theo would add a d6" in before
+    assert "Rewrite or keep Theo before" in before and "about Theo would add a d6" in before
     prompt = guide.plain
-    await table.ann.click(guide, "Leave at d6")
+    await table.ann.click(guide, "Keep the statement")
     (after,) = await table.ann.autocomplete("stepup", "trait", "Genius")
     promised = f"({after.split()[0]} with the d6)"
     assert f"Genius d8 → d10 {promised}" in before and f"{promised} for Genius" in prompt

@@ -21,7 +21,7 @@ async def test_the_worked_example_shows_both_pools_die_by_die_in_one_request(tab
         "-# Watchtower d8: 7 · Watchtower d12: 8",
         "Total 17 against 15: succeeds",
         "Mara Voss can't challenge any more Drives this episode.",
-        "-# Heat Vision rises to d8 · Growth is emptied",
+        "-# Heat Vision rises to d8 · Growth Pool is now empty",
     ]
     assert result.public and len(result.requests) == 1 and not result.buttons
     await table.ann.refused("stepup", "already used", trait="Genius")
@@ -78,7 +78,7 @@ async def test_a_new_ability_rolls_its_heritage_and_keeps_its_text(table):
     result = await table.gm.slash(
         "stepup", trait="Flight", new="ability", heritage="starborn", text="Low", lead="Mara Voss"
     )
-    assert "Starborn d8: 8" in result and "New Ability: Flight d4 (Starborn), “Low”" in result
+    assert "Starborn d8: 8" in result and "the Ability Flight d4 (Starborn): “Low”" in result
 
 
 async def test_a_wrong_trait_rolls_nothing(table):
@@ -88,7 +88,7 @@ async def test_a_wrong_trait_rolls_nothing(table):
     await table.ann.refused("stepup", "never advances", trait="Stargazer")
     await table.ann.refused("stepup", "already has Genius", trait="genius", new="gear")
     await table.ben.refused("stepup", "not your Lead", trait="Genius", lead="Mara Voss")
-    await table.ann.refused("stepback", "no lost attempt", decline=True)
+    await table.ann.refused("stepback", "no failed attempt", decline=True)
     await table.ann.slash("drive challenge", drive="Love")
     await table.ann.refused("stepup", "Drives come first", trait="Genius")
     assert not table.dice.rolled
@@ -98,7 +98,7 @@ async def test_a_tie_is_paid_for_by_menu_once_by_its_owner_after_a_restart(table
     await table.begin(2)
     table.script(4, 4, 4, 4, 1)
     offer = await table.ann.slash("stepup", trait="Genius")
-    assert "8 against 8: a tie" in offer and "Genius can still become d10" in offer
+    assert "8 against 8: a tie" in offer and "can still have Genius d10" in offer
     menu, decline = offer.menu(), offer.button("Decline")
     assert "Theo d8 → d6" in menu.options and not any(
         "Love" in each or "Watch" in each for each in menu.options
@@ -116,15 +116,15 @@ async def test_a_tie_is_paid_for_by_menu_once_by_its_owner_after_a_restart(table
 async def test_an_old_offers_button_does_not_answer_the_next_offer(table):
     await table.begin(1)
     decline = (await lose(table)).button("Decline")
-    await table.ann.refused("stepup", "first answer", trait="Rope", new="gear")
-    assert "Genius stays d8" in await table.ann.click(decline)
+    await table.ann.refused("stepup", "first decide", trait="Rope", new="gear")
+    assert "Genius stays at d8" in await table.ann.click(decline)
     offer = await lose(table, "Rope", new="gear")
     await table.refused(table.ann.click(decline), "has been answered")
     await table.ann.refused("stepback", "it is a Value", trait="Love")
     await table.ann.refused("stepback", "Either", trait="Genius", decline=True)
     stale = offer.button("Decline")
     paid = await table.ann.slash("stepback", trait="genius")
-    assert "Genius drops to d6" in offer and "New Gear: Rope d4" in offer and paid.private
+    assert "Genius drops to d6" in offer and "the Gear Rope d4" in offer and paid.private
     assert not offer.buttons and "can still" not in offer and "steps back Genius" in offer
     await table.refused(table.ann.click(stale), "has been answered")
 
@@ -146,7 +146,7 @@ async def test_a_menu_never_takes_another_rating_than_it_shows(table):
     await table.ann.slash("trait edit", trait="Theo", rating="d12")
     assert "Theo d12 → d10" in offer.menu().options
     await table.refused(table.ann.select(stale, "Theo d8 → d6"), "/stepback")
-    assert "declines" in await table.gm.slash("stepback", decline=True, lead="Mara Voss")
+    assert "lets it go" in await table.gm.slash("stepback", decline=True, lead="Mara Voss")
 
 
 async def test_an_offer_pages_through_more_than_25_traits(table):
@@ -167,4 +167,4 @@ async def test_an_offer_that_nothing_can_pay_for_can_only_be_declined(table):
     table.script(4, 8, 2)
     offer = await table.ann.slash("stepup", trait="Rope", new="gear")
     assert "fails" in offer and "No other Trait" in offer and not offer.menus
-    assert "Rope is not gained" in await table.ann.click(offer, "Decline")
+    assert "goes without Rope" in await table.ann.click(offer, "Decline")

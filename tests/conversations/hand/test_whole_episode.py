@@ -70,7 +70,7 @@ async def _resolving_drives(table, gm, ann, ben):
     await gm.slash("episode end")
     scene = await ann.slash("tagscene", framing="The water tower, at dawn")
     await ann.submit(await ann.click(scene, "Rewrite Love"), "The people I keep get a say.")
-    await ann.click(table.guide(), "Leave at d6")
+    await ann.click(table.guide(), "Keep the statement")
     await ben.slash("drive leave", drive="Justice", raise_value="Truth")
 
 

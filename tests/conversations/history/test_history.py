@@ -51,7 +51,7 @@ async def test_history_shows_the_dice_and_can_be_one_leads_alone_on_the_page_and
     assert "Love d10: 9" in everyone and "Total 14" in everyone and ann.mention in everyone
     assert "Theo *Quick* Park" in await ann.autocomplete("history", "lead", "theo")
     theo = await ann.slash("history", lead="theo *quick* park")
-    assert numbers(theo) == [6, 5, 3] and "Growth gains a d12 (was empty)" in theo
+    assert numbers(theo) == [6, 5, 3] and "Growth Pool gains a d12 (was empty)" in theo
 
     file = await ann.click(theo, "as a file")
     assert file.private and list(file.attachments) == ["theo-quick-park-history.txt"]
@@ -69,11 +69,11 @@ async def test_history_shows_the_dice_and_can_be_one_leads_alone_on_the_page_and
 
 async def test_a_long_entry_is_cut_on_the_page_and_whole_in_the_file(table):
     await table.begin(leads=1)
-    await table.ann.slash("trait edit", trait="Love", text="old " * 125)
+    await table.ann.slash("trait edit", trait="Love", text="old " * 124 + "end")
     await table.ann.slash("trait edit", trait="Love", text="new " * 124 + "end")
     page = await table.ann.slash("history")
-    assert numbers(page)[0] == 4 and "The file has the rest" in page and "new end" not in page
-    assert "new end" in filed(await table.ann.slash("history", file=True))
+    assert numbers(page)[0] == 4 and "The file has the rest" in page and page.text.count("old end") == 1
+    assert filed(await table.ann.slash("history", file=True)).count("old end") == 2
 
 
 async def test_a_secret_roll_reaches_the_history_only_when_revealed(table):

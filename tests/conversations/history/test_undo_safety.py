@@ -20,7 +20,7 @@ async def test_undo_after_a_plain_roll_asks_before_it_removes_the_lead_and_redo_
     assert "Mara Voss is gone" in await ann.click(confirm)
     await table.refused(ann.click(confirm), "undone already")
     await table.ben.refused("redo", "whoever undid it")
-    assert "redoes change #2" in await ann.slash("redo") and await table.lead() == mara
+    assert "redoes this (#2" in await ann.slash("redo") and await table.lead() == mara
     await table.refused(ann.click(confirm), "nothing to undo at #2")
     assert "> Mara Voss" in await ann.slash("undo"), "The question quotes the change, and not its redo."
 
@@ -32,7 +32,7 @@ async def test_a_secret_roll_is_not_passed_over_in_silence_and_confirm_is_bound_
     await ben.slash("roll", dice="love", secret=True)
     question, twin = await gm.slash("undo"), await gm.slash("undo")
     await ben.slash("growth add", die="d12")
-    assert "undoes change #4" in await gm.click(question, "Confirm")
+    assert "undoes this (#4" in await gm.click(question, "Confirm")
     assert (await table.lead("Theo Park")).growth == (12,)
     await table.refused(gm.click(twin, "Confirm"), "undone already")
 
@@ -44,7 +44,7 @@ async def test_two_people_undoing_one_mistake_undo_it_once(table):
     await ann.slash("growth add", die="d4")
     first, second = await table.together(ann.slash("undo"), gm.slash("undo"))
     assert first.public and second.private and f"{ann.mention} has just used" in second
-    assert "Growth gains a d12" in second, "The question says what would be lost."
+    assert "Growth Pool gains a d12" in second, "The question says what would be lost."
     assert (await table.lead("Theo Park")).growth == (12,)
     await table.wait(seconds=61)
     assert (await gm.slash("undo")).public
@@ -65,9 +65,9 @@ async def test_an_entry_is_undone_by_number_past_the_end_of_the_episode_reading_
     await ann.refused("undo", "not both", entry=5, lead="Mara Voss")
     read, load = [], undo_data.CHANGE.load
     monkeypatch.setattr(undo_data.CHANGE, "load", lambda doc: read.append(doc) or load(doc))
-    assert "undoes change #5" in await ann.slash("undo", entry=5) and len(read) == 1
+    assert "undoes this (#5" in await ann.slash("undo", entry=5) and len(read) == 1
     await ann.refused("undo", "/redo entry:5", entry=8)
-    assert "undoes change #4" in await ann.slash("undo", lead="Mara Voss")
+    assert "undoes this (#4" in await ann.slash("undo", lead="Mara Voss")
     assert (await table.campaign()).episode.ended
 
 
@@ -79,7 +79,7 @@ async def test_redo_overwrites_nothing_and_reaches_an_older_undo_by_number(table
     await ann.slash("growth add", die="d6")
     await ann.refused("redo", "have changed since")
     await ann.slash("undo")
-    assert "Growth gains a d4" in await ann.slash("redo", entry=4)
+    assert "Growth Pool gains a d4" in await ann.slash("redo", entry=4)
 
     await gm.slash("wildpool open")
     await ann.slash("wildpool draw", points=1)
@@ -107,7 +107,7 @@ async def test_being_forgotten_leaves_the_undo_data_of_others(table):
     for member in (table.outsider, ben):
         assert "forgotten in 1" in await member.click(await member.slash("forgetme"), "Confirm")
     await gm.refused("undo", "nothing to undo", lead="Theo Park")
-    assert "Growth loses a d4" in await ann.undo()
+    assert "Growth Pool loses a d4" in await ann.undo()
 
 
 async def test_erasing_a_lead_deletes_its_rolls_whoever_made_them_and_no_others(table):

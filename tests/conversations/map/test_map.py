@@ -27,7 +27,7 @@ async def test_drawing_and_erasing_change_the_sheet_and_can_be_undone(playing):
     await playing.outsider.refused("map add", "Only a Player or a GM", name="Mill", kind="location")
     await ben.refused("map arrow", "/map add", source="Theo", target="Mill", label="hides here")
     await ben.slash("map add", name="Mill", kind="location")
-    assert "New Location: Mill 2d4" in await ben.slash(
+    assert "the Location Mill 2d4" in await ben.slash(
         "map arrow", source="Theo", target="mill", label="hides here"
     )
     await ben.slash("map arrow", source="Mill", target="Iris", label="haunts")
@@ -36,7 +36,7 @@ async def test_drawing_and_erasing_change_the_sheet_and_can_be_undone(playing):
         "Mill → Iris Bell",
         "Theo Park → Mill",
     ]
-    assert "Location removed: Mill" in await ben.slash("map erase", what="Mill")
+    assert "loses the Location Mill" in await ben.slash("map erase", what="Mill")
     assert "Mill" not in await ben.slash("map show", format="text")
     await ben.undo()
     assert "→ Iris Bell: “haunts”" in await ben.slash("map show", format="text", focus="Mill")
@@ -59,7 +59,7 @@ async def test_the_map_comes_as_text_when_there_can_be_no_picture(playing, monke
     late = await playing.ann.slash("map show")
     assert "took too long to draw" in late and "→ Mara Voss" in late and not late.attachments
     monkeypatch.setattr(map_views, "MOST_SHAPES", 3)
-    assert "`focus` draws one part" in (await playing.ann.slash("map show")).text
+    assert "`focus` option to draw one part" in (await playing.ann.slash("map show")).text
     await playing.deny("attach_files")
     assert "Attach Files" in (bare := await playing.ann.slash("map show")) and "→ Mara Voss" in bare
 

@@ -55,7 +55,7 @@ async def test_a_second_tap_on_roll_rolls_nothing_and_a_changed_sheet_redraws(ta
     await table.ann.slash("trait edit", trait="Love", rating="d12")
     before = await table.rows()
     await table.ann.click(builder, "Roll")
-    assert "nothing was rolled" in builder and "Love d12 ×3" in builder and await table.rows() == before
+    assert "have not rolled" in builder and "Love d12 ×3" in builder and await table.rows() == before
     roll = builder.button("Roll")
     await table.together(table.ann.click(roll), table.ann.click(roll))
     assert [sides for sides, _ in table.dice.rolled] == [12, 12, 12, 6, 6]
@@ -82,7 +82,7 @@ async def test_by_the_book_the_builder_shows_the_price_and_keeps_what_was_paid_f
     for label in ("Genius d8", "Exploit a Limit", "Love d10", "Duty d8"):
         await table.ann.click(builder, label)
     await table.ann.select(builder, "my Angry d8")
-    assert "Price: 2 Plot Points, for Duty and my Angry. You have 3." in builder
+    assert "Costs 2 Plot Points, for Duty and my Angry. You have 3." in builder
     table.script(2, 2, 2, 2, 2, 2)
     await table.ann.click(builder, "Roll")
     turn = table.said()[-1]

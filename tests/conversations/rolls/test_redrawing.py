@@ -39,7 +39,7 @@ async def test_giving_in_takes_the_contests_buttons_and_leaves_the_rolls_own(tab
     first = await opened(table, 6, 1, 4, dice="love, theo, genius")
     await table.ben.click(first, "Give in")
     assert first.buttons == ["GM: Buy a 1 (d8)", "Breakdown"] and "gives in" in first
-    assert "Trouble gains a d8" in await table.gm.click(first, "Buy a 1")
+    assert "adds a d8 to Trouble" in await table.gm.click(first, "Buy a 1")
 
 
 async def test_deleting_a_campaign_ends_what_waits_in_it(table):

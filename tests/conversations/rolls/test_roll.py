@@ -68,7 +68,7 @@ async def test_a_challenge_names_its_drive_triples_it_feeds_growth_and_steps_it_
         "Mara Voss challenges Love: *I keep the people I choose.*" in reply
         and "Love d10 ×3: 9, 4, 7" in reply
     )
-    assert "Love drops to d8" in reply and "Growth gains a d10" in reply and "Total 16" in reply
+    assert "Love drops to d8" in reply and "Growth Pool gains a d10" in reply and "Total 16" in reply
     assert "Glory d4 ×3" in await table.ann.slash("roll", dice="genius", challenge="glory")
     await table.ann.refused("roll", "Shutdown", dice="glory, genius")
     await table.ann.refused("roll", "Genius", dice="love", challenge="Genius")

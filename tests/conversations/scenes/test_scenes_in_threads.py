@@ -68,7 +68,7 @@ async def test_a_test_and_aid_wait_in_their_own_scene_and_a_roll_that_misses_the
         ann.at(cliff).slash("roll", dice="truth", blind=True),
     ):
         rolled = await missing
-        assert [each.private for each in rolled.messages if "did not answer the Test" in each] == [True]
+        assert [each.private for each in rolled.messages if "did not count for your Test" in each] == [True]
         assert len((await table.campaign()).contests) == 1
     await ann.at(office).slash("roll", dice="truth")
     assert len((await table.lead()).aid) == 1
@@ -90,7 +90,7 @@ async def test_points_and_triggers_reach_only_the_contest_and_roll_of_their_own_
     await ann.at(cliff).slash("contest", opponent="Theo", dice="love")
     await ann.at(office).slash("detail", name="Keys")
     assert (await table.campaign()).contests[0].spent == 0
-    await ann.at(office).refused("use", "no roll in hand", what="Genius")
+    await ann.at(office).refused("use", "no roll to change", what="Genius")
 
     await ann.at(office).slash("roll", dice="truth")
     await ann.at(cliff).slash("detail", name="Rope")

@@ -25,7 +25,7 @@ async def test_four_leads_play_two_episodes_with_restarts_between_steps(playing)
     await ann.slash("tagscene", framing="On the porch", shared_with="Theo Park")
     hers, his = table.guide().message, await ben.click(table.said()[-1], "Continue")
     form = await ann.click(hers, "Rewrite Love")
-    await ben.click(his, "Leave at d6")
+    await ben.click(his, "Keep the statement")
     await table.restart()
     await ann.submit(form, "I let them choose.")
     table.script(7, 8, 9, 8, 5, 3)
@@ -67,7 +67,7 @@ async def test_four_leads_play_two_episodes_with_restarts_between_steps(playing)
     card = second.message
     guides = {player: await player.click(card, "Continue") for player in table.players}
     await table.restart()
-    await ann.select(guides[ann], "Leave, and raise Glory")
+    await ann.select(guides[ann], "Keep it, and raise Glory")
     await dee.submit(await dee.click(guides[dee], "Rewrite Glory"), "Nobody need know.")
     table.script(1, 1, 8, 8)
     await dee.select(guides[dee], "Athletic")
@@ -80,7 +80,7 @@ async def test_four_leads_play_two_episodes_with_restarts_between_steps(playing)
     recap = await ann.slash("episode recap")
     assert (
         "Episode 2: Frost" in recap
-        and "Kept the statement about Truth, at d6" in recap
+        and "Stood by the statement about Truth, now d6" in recap
         and "Heat Vision" not in recap
     )
 
@@ -106,7 +106,7 @@ async def test_force_carries_drives_over_and_ends_offers(table):
     assert not offer.buttons
     await table.refused(table.ben.click(decline), "has ended")
     assert "Rewrite Love" in (await table.ann.slash("tagscene")).buttons
-    assert "No longer Angry" in await table.gm.slash("episode start", force=True, clear_stress=True)
+    assert "no longer Angry" in await table.gm.slash("episode start", force=True, clear_stress=True)
 
 
 async def test_the_call_for_tag_scenes_pings_nobody_who_is_away(table):

@@ -20,7 +20,7 @@ async def test_a_minor_feature_contests_and_is_on_the_board_only_with_stress(tab
     table.script(8, 7)
     turn = await ann.slash("contest", opponent="Night", dice="love, theo")
     builder = await gm.click(turn, "Answer")
-    assert "Depth joins in" in builder
+    assert "Depth adds" in builder
     table.script(3, 2, 2)
     await gm.tap_dice(builder, "Duty", "Watchful")
     [going] = (await table.campaign()).contests
@@ -35,7 +35,7 @@ async def test_its_export_imports_again(table):
     await gm.slash("lead create", name="Guard", traits=WATCHMAN)
     before = await table.lead("Guard")
     [text] = (await gm.slash("lead export", lead="Guard")).attachments.values()
-    assert "Depth now 2d8" in await gm.slash("trait edit", trait="Depth", rating="2d8", lead="Guard")
+    assert "Depth is now 2d8" in await gm.slash("trait edit", trait="Depth", rating="2d8", lead="Guard")
     await gm.slash("lead delete", lead="Guard")
     assert (await table.import_sheet(gm, text)).public
     after = await table.lead("Guard")

@@ -24,7 +24,7 @@ async def test_a_draw_is_paid_once_every_player_has_agreed(playing):
 
     result = await dee.react(ballot)
     assert result.pings == {ann} and "draws" in result
-    assert (await playing.campaign()).pool.wild == 38 and "Holds a +2 bonus" in ballot
+    assert (await playing.campaign()).pool.wild == 38 and "holds a +2 bonus" in ballot
     assert ballot.buttons == ["Mark used"]
     assert "Mara Voss holds +2" in await ann.slash("wildpool status")
 

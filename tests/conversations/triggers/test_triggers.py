@@ -52,19 +52,19 @@ async def test_a_contest_is_played_by_tapping_and_every_point_is_where_the_book_
     assert table.said()[-1].menu().options == ["Angry", "Insecure"] and await points(table) == [1, 2]
     table.script(2, 3, 8)
     struck = await ann.select(table.said()[-1], "Angry")
-    assert "takes d8 Angry" in struck and "Plot Points that the other spent" in struck
+    assert "takes d8 Angry" in struck and "Theo Park gets the 3 Plot Points that Mara Voss spent" in struck
     assert table.dice.rolled[-1] == (8, 8) and await points(table) == [2, 5]
-    assert "No longer has Loose Wire d6" in await table.gm.slash("scene", title="Morning")
+    assert "no longer has Loose Wire d6" in await table.gm.slash("scene", title="Morning")
 
 
 async def test_a_typed_reroll_turns_a_verdict_and_is_undone_whole(table):
     await seated(table)
     ann = table.ann
-    await ann.refused("use", "no roll in hand", what="Genius d8", choice="love")
+    await ann.refused("use", "no roll to change", what="Genius d8", choice="love")
     table.script(2, 3, 4, 4)
     roll = await ann.slash("roll", dice="love, theo", vs="trouble")
     await ann.refused("use", "Which one", what="genius")
-    await ann.refused("use", "no one die", what="a die in a lab", choice="truth")
+    await ann.refused("use", "does not pick out one die", what="a die in a lab", choice="truth")
     await table.restart()
     before = await table.campaign()
     table.script(9, 8)
@@ -116,7 +116,7 @@ async def test_what_is_gained_lasts_a_scene_and_never_reaches_the_sheets_text(ta
     quoted = await ann.slash("use", what="the dog")
     assert quoted.public and "the dog finds it first" in quoted
     await ann.slash("stress set", kind="Injured", die="d4")
-    assert "No longer Injured" in await ann.slash("use", what="hot meal")
+    assert "Mara Voss is no longer Injured" in await ann.slash("use", what="hot meal")
     await table.gm.slash("scene")
     await ann.refused("roll", "no Trait", dice="Smith")
 
@@ -174,7 +174,7 @@ async def test_points_are_paid_a_feature_never_runs_out_and_a_borrowed_resource_
     )
     await table.confirm_triggers()
     used = await gm.slash("use", what="Mean", lead="Sheriff")
-    assert "takes a die out of Trouble instead" in used and (await table.campaign()).trouble == (6,)
+    assert "comes out of Trouble instead" in used and (await table.campaign()).trouble == (6,)
 
 
 async def test_by_the_book_resources_are_shared_and_calling_off_passes_nothing(table):
@@ -209,7 +209,7 @@ async def test_a_die_given_before_the_other_side_rolls_is_shown_to_them(table):
     await table.confirm_triggers()
     turn = await opened(table, 3, 2)
     await table.ann.slash("use", what="a plan")
-    assert "Theo Park, given d8 to roll, must beat 5" in turn
+    assert "Theo Park, with an extra d8, must beat 5" in turn
     assert "Given by the other side: d8" in await table.ben.click(turn, "Answer")
 
 
@@ -239,7 +239,7 @@ async def test_the_hand_brings_no_contest_out_of_a_private_channel(table):
     assert str(aside.id) in hand and "Answer Mara Voss" not in hand.buttons
     assert "Answer Mara Voss" in (await table.ben.at(aside).slash("play")).buttons
     assert "Genius d8" not in (await ann.click(await ann.slash("play"), "Use…")).menu().options
-    await ann.refused("use", "no roll in hand", what="a die in a lab", choice="love")
+    await ann.refused("use", "no roll to change", what="a die in a lab", choice="love")
     assert "is rerolled" in await ann.at(aside).slash("use", what="a die in a lab", choice="love")
 
 

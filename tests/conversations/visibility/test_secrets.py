@@ -63,14 +63,14 @@ async def test_a_contest_tells_a_hidden_features_name_and_dice_and_its_stress_la
     await ann.slash("plot pay", to="Lex", points=1)
     assert (await table.lead("Lex")).plot == 4
     started = await gm.slash("episode start", clear_stress=True)
-    assert "Lex" not in aloud(started) and "Lex Crane: No longer Angry" in started
+    assert "Lex" not in aloud(started) and "Lex Crane is no longer Angry" in started
     assert "Lex Crane" in await ann.slash("episode recap", episode="1")
 
 
 async def test_what_a_hidden_feature_does_to_the_table_is_told_without_it(table):
     await with_villain(table)
     paid = await table.gm.slash("plot pay", to="Mara", points=1, reason="a bribe", lead="Lex")
-    assert aloud(paid) == "The GM makes a move behind the screen.\n-# Mara Voss: Plot Points rise to 4"
+    assert aloud(paid) == "The GM makes a move behind the screen.\n-# Mara Voss now has 4 Plot Points"
     assert "Lex" not in aloud(await table.gm.undo())
     secret = await table.gm.slash("roll", dice="duty", secret=True, lead="Lex")
     assert secret.private and "Lex" not in await table.ann.slash("table")

@@ -213,7 +213,7 @@ def test_declining_changes_no_trait_and_the_attempt_stays_used():
     stage.do(step_back, ANN, None, None, decline=True)
     assert stage.mara.traits == Stage().mara.traits
     stage.refuses("already used", attempt_advance, ANN, None, "genius", scripted())
-    stage.refuses("no lost attempt", step_back, ANN, None, "theo")
+    stage.refuses("no failed attempt", step_back, ANN, None, "theo")
 
 
 @pytest.mark.parametrize(
@@ -249,7 +249,7 @@ def test_step_back_same_kind_asks_for_a_trait_of_the_same_kind():
 
 
 def test_an_offer_must_be_answered_before_a_second_attempt():
-    lost().refuses("first answer the offer", attempt_advance, ANN, None, "Rope", scripted(), new=Kind.GEAR)
+    lost().refuses("first decide about", attempt_advance, ANN, None, "Rope", scripted(), new=Kind.GEAR)
 
 
 def test_an_old_menu_cannot_answer_a_newer_offer():

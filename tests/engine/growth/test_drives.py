@@ -103,7 +103,7 @@ def test_a_value_left_hands_its_steps_to_one_value_or_two_or_none(placing, ratin
         ("love", Placing("power", "justice", 0), "from 1 to 2"),
         ("love", Placing(split_with="power"), "name two Values"),
         ("truth", Placing("power", "justice"), "cannot be split"),
-        ("theo", Placing("power"), "Only a Value hands on"),
+        ("theo", Placing("power"), "Only a Value passes"),
     ],
 )
 def test_steps_go_only_where_the_rules_allow(drive, placing, why):
@@ -154,4 +154,4 @@ def test_an_attempt_to_advance_begins_the_tag_scene_too():
 
 def test_drives_are_resolved_before_any_roll_to_advance():
     stage = challenged("love", "theo")
-    stage.refuses("yet to resolve Love and Theo", advancing.attempt_advance, ANN, None, "genius", scripted())
+    stage.refuses("rewrite or keep Love and Theo", advancing.attempt_advance, ANN, None, "genius", scripted())

@@ -103,7 +103,7 @@ def test_a_features_ones_are_not_for_sale():
     stage = Stage()
     stage.do(leads.create, GM, "Sheriff", feature=True)
     made = roll(stage, "d8", 1, by=GM, lead="sheriff")
-    stage.refuses("bought from a player", after_roll.buy_one, GM, made.id, 0)
+    stage.refuses("only buy a 1 from", after_roll.buy_one, GM, made.id, 0)
 
 
 def test_a_trouble_1_lets_the_player_remove_a_die_of_that_size_or_smaller():

@@ -83,7 +83,7 @@ def render_attempt(outcome: Outcome[Attempted]) -> News:
 
 def format_offer_heading(campaign: Campaign, lead: Lead, offer: Offer) -> str:
     hands = mentions(campaign.hands_of(lead), campaign.away)
-    return f"{bold(lead.name)} lost the roll for {plain(offer.advance.name)}. Waiting for {hands}."
+    return f"{bold(lead.name)} failed the attempt for {plain(offer.advance.name)}. Waiting for {hands}."
 
 
 @draws_live
@@ -110,10 +110,10 @@ def make_payer_token(trait: Trait) -> str:
 
 def render_offer_answer(outcome: Outcome[OfferAnswered]) -> News:
     lead, advance, paid = outcome.report.lead, outcome.report.advance, outcome.report.paid
-    stays = "is not gained" if advance.is_new else f"stays {advance.was}"
-    text = f"declines to step back a Trait, so {plain(advance.name)} {stays}."
+    name = plain(advance.name)
+    text = f"goes without {name}." if advance.is_new else f"lets it go. {name} stays at {advance.was}."
     if paid:
-        text = f"steps back {plain(paid.name)} to pay for {plain(advance.name)}."
+        text = f"steps back {plain(paid.name)} to pay for {name}."
     writing = offer_to_write(outcome.campaign, lead.id, advance)
     return News(Post(f"{bold(lead.name)} {text}", then=writing), about=lead.id, item=outcome.report.offer)
 
@@ -124,13 +124,13 @@ def render_odds(campaign: Campaign, lead: Lead, found: Sequence[AdvanceOdds], pa
         f", {plain(worst.name)} {worst.die}" if worst else ""
     )
     leaving = (
-        f"Leaving {plain(each.name)} would add a {each.die} to the Growth Pool."
+        f"Keeping the statement about {plain(each.name)} would add a {each.die} to the Growth Pool."
         for each in advancing.list_leavable(lead)
     )
     first = plain(names.join([drive.name for drive in lead.challenged]))
     text = lines(
         f"Odds for {bold(lead.name)} ({dice})",
-        first and f"Resolve {first} before rolling.",
+        first and f"Rewrite or keep {first} before you roll.",
         *leaving,
         *(
             f"{_draw_bar(each.chance)} {format_percent(each.chance)} {plain(describe_goal(each.advance))}"
@@ -160,6 +160,6 @@ def _draw_bar(chance: Fraction) -> str:
 
 def describe_offer(settings: Settings, lead: Lead, advance: Advance) -> str:
     if not advancing.list_payers(settings, lead):
-        return "No other Trait can be stepped back to pay for it. Decline, to go on."
-    prize = f"be gained at {advance.rated}" if advance.is_new else f"become {advance.rated}"
-    return f"{plain(advance.name)} can still {prize}: step back another Trait to pay for it, or decline."
+        return "No other Trait can be stepped back to pay for it. Tap Decline to go on."
+    prize = f"{plain(advance.name)} {advance.rated}"
+    return f"You can still have {prize} if you step back another Trait. Or decline."

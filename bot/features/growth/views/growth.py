@@ -1,12 +1,17 @@
 """Drives, Stress and Special Effects: what fills and spends the Growth Pool."""
 
+from collections.abc import Sequence
+from itertools import permutations
+
 from bot.ui.dice import format_by_source
 from bot.ui.post import News, Post
 from bot.ui.text import SMALL, attach, bold, format_count, lines, plain, small
 from engine.actions.growth.drives import DriveChanged, EffectBought
 from engine.actions.outcome import Outcome
 from engine.actions.play.stress import StressRelieved, StressTaken
+from engine.campaign.state import Campaign, by_id
 from engine.core import names
+from engine.smallville.contests import Contestant
 from engine.smallville.drives import CHALLENGE_DICE
 
 
@@ -19,13 +24,16 @@ def render_challenge(outcome: Outcome[DriveChanged]) -> News:
 def render_resolved_drive(outcome: Outcome[DriveChanged]) -> News:
     lead, drive = outcome.report.lead, outcome.report.drive
     name, now = plain(drive.name), lead.trait(drive.name)
-    text = f"keeps the statement about {name}, so its die stays at {now.rated}."
+    text = f"stands by their statement about {name}. It drops to {now.rated} for good."
     if now.text != drive.text:
         text = f"rewrites {name}, back at {now.rated}: *{plain(now.text)}*"
     left = plain(names.join([each.name for each in lead.challenged]))
     covers = (f"rating {drive.name}", f"text {drive.name}")
     return News(
-        Post(f"{bold(lead.name)} {text}"), left and f"Still to resolve: {left}.", lead.id, covers=covers
+        Post(f"{bold(lead.name)} {text}"),
+        left and f"Still to rewrite or keep: {left}.",
+        lead.id,
+        covers=covers,
     )
 
 
@@ -34,19 +42,19 @@ def render_stress_taken(outcome: Outcome[StressTaken]) -> News:
     lead, stress = report.lead, report.stress
     said = f"{bold(lead.name)} takes {report.die} {plain(stress.name)} Stress"
     if stress.out:
-        said += f", which is past {stress.die}: they are **Stressed Out** until relieved"
+        said += f", but was already at {stress.die}. {plain(lead.name)} is **Stressed Out** until relieved"
     elif stress.die > report.die:
-        said += f", which steps theirs up to {stress.die}"
+        said += f" on top of what they had, so it steps up to {stress.die}"
     left = format_count(len(report.left), "open Contest or Test", "open Contests and Tests")
     said += f". They drop out of {left}." if report.left else "."
     dice = " · ".join(words for _, words in format_by_source(report.reroll or ()))
-    why = dice and f"Rerolled: {dice}"
+    why = dice and f"Stress roll: {dice}"
     if report.reroll == ():
         why = "No die was left to reroll"
-    passed = describe_points_passed(report.passed)
+    passed = describe_points_passed(outcome.campaign, report.sides)
     working = lines(
         said,
-        why and f"{why}. So it is a {report.die}{', the size of the highest' if dice else ''}.",
+        why and f"{why}. {'The die that rolled highest is' if dice else 'So it is'} a {report.die}.",
         passed.removeprefix(SMALL),
     )
     return News(
@@ -57,19 +65,29 @@ def render_stress_taken(outcome: Outcome[StressTaken]) -> News:
     )
 
 
-def describe_points_passed(points: int) -> str:
-    return small("Each side gets the Plot Points that the other spent" if points else "")
+def describe_points_passed(campaign: Campaign, sides: Sequence[Contestant]) -> str:
+    """Says who gets the Plot Points that were spent in a Contest that has ended."""
+    passed = []
+    for giver, taker in permutations(sides, 2):
+        spender, gainer = by_id(campaign.leads, giver.lead), by_id(campaign.leads, taker.lead)
+        if giver.spent and gainer and not gainer.feature:
+            points = "the Plot Point" if giver.spent == 1 else f"the {giver.spent} Plot Points"
+            passed.append(
+                f"{plain(gainer.name)} gets {points} that {plain(spender.name) if spender else 'the GM'} "
+                f"spent"
+            )
+    return small(*passed)
 
 
 def render_relief(outcome: Outcome[StressRelieved]) -> News:
     lead, stress, by = outcome.report.lead, outcome.report.stress, outcome.report.by
-    helper, left = f" by {plain(by)}" if by else "", lead.stress_of(stress.name)
+    left, whose = lead.stress_of(stress.name), f"{bold(lead.name)}'s {plain(stress.name)} Stress"
     down = f", down to {left.die}" if left else ""
-    text = f"{bold(lead.name)}'s {plain(stress.name)} Stress is relieved{helper}{down}."
+    text = f"{plain(by)} relieves {whose}{down}." if by else f"{whose} is relieved{down}."
     covers = (f"stress {stress.name}", "growth")
-    gain = f"Growth gains its {stress.die}."
+    gain = f"{plain(lead.name)} adds a {stress.die} to the Growth Pool."
     if not outcome.report.fed_growth:
-        gain = "It has given its Growth die in this scene already."
+        gain = "No Growth die this time: that Stress already gave one this scene."
     return News(Post(f"{text} {gain}"), about=lead.id, covers=covers)
 
 

@@ -46,7 +46,7 @@ def write_prompt(settings: Settings, lead: Lead, moves: Sequence[Move]) -> str:
         case Rewrite(drive):
             return _prompt_to_resolve(settings, lead, drive)
         case Answer(offer):
-            return f"The roll fell short. {describe_offer(settings, lead, offer.advance)}"
+            return f"The attempt failed. {describe_offer(settings, lead, offer.advance)}"
     return _prompt_to_advance(settings, lead, [move for move in moves if isinstance(move, AdvanceOdds)])
 
 
@@ -57,10 +57,10 @@ def _prompt_to_resolve(settings: Settings, lead: Lead, drive: Trait) -> str:
         f"- Rewrite its statement, and it returns to {spell_rating(drive.kind, get_full_rating(drive))}."
     )
     if drive.shutdown:
-        return lines(opening, f"{rewrite} It is Shutdown, so there is no other way.")
-    leave = f"- Or leave it at {drive.rated}"
+        return lines(opening, f"{rewrite} It is Shutdown, so you must.")
+    leave = f"- Or keep the statement at {drive.rated}"
     if drive.kind is Kind.VALUE:
-        return lines(opening, rewrite, f"{leave}, and give what it lost to other Values.")
+        return lines(opening, rewrite, f"{leave}, and raise another Value instead.")
     adds = f"{leave}, and add a {drive.rated} to your Growth Pool."
     return lines(opening, rewrite, adds + _describe_odds_of_leaving(settings, lead, drive))
 
@@ -74,10 +74,10 @@ def _describe_odds_of_leaving(settings: Settings, lead: Lead, drive: Trait) -> s
         for each in others[:_EXAMPLES]
     )
     odds = "; ".join(
-        f"{format_percent(each.chance)}{format_odds_with_die(each)} for {plain(describe_goal(each.advance))}"
+        f"{plain(describe_goal(each.advance))}, {format_percent(each.chance)}{format_odds_with_die(each)}"
         for each in shown
     )
-    return odds and f" Your odds: {odds}. `/odds` has the rest."
+    return odds and f"\n-# Your odds of advancing: {odds}. `/odds` has the rest."
 
 
 def _prompt_to_advance(settings: Settings, lead: Lead, found: Sequence[AdvanceOdds]) -> str:
@@ -242,7 +242,7 @@ def describe_stale_choice(typed: Mapping[str, str]) -> str:
     """Words the refusal of an outdated choice. It quotes what was typed, since the form has closed."""
     words = ", ".join(f"“{text}”" for text in typed.values() if text)
     return (
-        "That choice is no longer open: it was made already, or the sheet has changed. "
+        "You have chosen already, or the sheet has changed. "
         "Carry on from the latest question, or use /tagscene to see it again."
     ) + (words and f" You typed {words}")
 
@@ -285,7 +285,7 @@ def _deserves_a_button(move: Move) -> bool:
 def _label_menu(listed: Sequence[Move]) -> str:
     move = listed[-1]
     if isinstance(move, Leave):
-        return f"Leave {move.drive.name}"
+        return "Keep the statement"
     return "Step back a Trait" if isinstance(move, Answer) else "Try to advance"
 
 
@@ -303,7 +303,7 @@ def _make_option(lead: Lead, move: Move) -> Option:
             raises = ", ".join(
                 f"{one.name} {one.rated} → {raise_value_by(one, steps).rated}" for one, steps in each
             )
-            label = f"Leave, and raise {raises}" if raises else f"Leave at {drive.rated}"
+            label = f"Keep it, and raise {raises}" if raises else "Keep the statement"
             return Option(
                 label, value, f"{drive.name} stays {drive.rated}" if raises else _describe_leaving(drive)
             )

@@ -87,8 +87,9 @@ async def _shut_down(move: Move) -> None:
     actor, which = move.reply.actor, questions.ask_what_to_shut_down(move.campaign)
     lead = move.campaign.lead(move.choose(which))
     trait, lift = get_trait(lead, move.choose(which)), bool(move.choose(which))
-    tell = sheets.render_line("has a Trait back in action." if lift else "has a Trait shut down.")
-    await move.change(lambda c: scenes.shut_down(c, actor, lead.id, trait.name, lift=lift), tell)
+    await move.change(
+        lambda c: scenes.shut_down(c, actor, lead.id, trait.name, lift=lift), sheets.render_correction
+    )
 
 
 async def _set_standing(move: Move) -> None:

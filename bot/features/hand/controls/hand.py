@@ -24,7 +24,7 @@ from engine.actions.undo import choice
 from engine.campaign.state import Campaign
 
 OUTDATED = Post(
-    "That button is too old for me. Tap **Play** for fresh ones. `/pending` lists all that is waiting.",
+    "That button is too old for me. Tap **Play** for fresh ones. `/pending` shows what is waiting.",
     make_play_rows(0),
     audience=Audience.CALLER,
 )

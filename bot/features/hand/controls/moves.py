@@ -114,7 +114,7 @@ class Move:
 
     def require_as_shown(self, is_as_shown: bool) -> None:
         if not is_as_shown:
-            why = "Play had moved on since your hand was drawn, so nothing was done. It is current now."
+            why = "Play has moved on, so I changed nothing. Your hand is up to date now."
             raise Stale(why, self.redraw_hand)
 
     def redraw_hand(self, campaign: Campaign) -> Post:

@@ -81,8 +81,8 @@ def list_other_moves(campaign: Campaign, actor: Actor, lead: Lead | None) -> lis
         *([Offered("Relieve Stress", "relieve", "A friend's, or your own with help")] if stressed else []),
         *(_list_lead_moves(campaign, lead) if lead else ()),
         *(_list_gm_moves(campaign, actor) if access.is_gm(campaign, actor) else ()),
-        Offered("The table", "table", "Everyone at a glance, and what waits"),
-        Offered("Undo", "undo", "Names your latest change, and asks"),
+        Offered("The table", "table", "Everyone at a glance, and whose move it is"),
+        Offered("Undo", "undo", "Take back your latest change"),
     ]
 
 
@@ -98,11 +98,14 @@ def _list_lead_moves(campaign: Campaign, lead: Lead) -> list[Offered]:
             Offered("Take Stress", "stress", "When the story calls for it, without a roll"),
         ]
         if lead.growth and lead.of_kind(*HOLDS_EFFECTS):
-            moves.append(Offered("Buy a Special Effect", "effect", "For your smallest Growth die"))
+            moves.append(Offered("Buy a Special Effect", "effect", "Costs your smallest Growth die"))
         if not lead.feature:
-            moves.append(Offered("Tag Scene", "tagscene", "Settle your Drives, and try to advance"))
+            moves.append(Offered("Tag Scene", "tagscene", "Rewrite or keep your Drives, and try to advance"))
     if settings.signature:
-        moves += [_offer_bonus(campaign, lead), Offered("Complication", "complication", "Turn a Trait")]
+        moves += [
+            _offer_bonus(campaign, lead),
+            Offered("Complication", "complication", "Turn a Trait into a Complication"),
+        ]
     return moves
 
 

@@ -31,7 +31,7 @@ from engine.smallville.stress import Stress
 
 def ask_who_acts(leads: Sequence[Lead]) -> FollowUp:
     return FollowUp(
-        "Who does it?", offer_leads(leads), "That takes a character of your own. /lead create makes one."
+        "Who does it?", offer_leads(leads), "You need a character for that. Make one with /lead create."
     )
 
 
@@ -44,7 +44,7 @@ def ask_opponent(campaign: Campaign, lead: Lead) -> FollowUp:
     able = offer_leads(list_able_leads(campaign, lead))
     showdown = [Option("Several at once…", str(SEVERAL), "A Showdown: each rolls once")] if able[1:] else []
     nobody = Option(trouble.NAME, "0", "For someone who has no sheet")
-    return FollowUp(f"Whom does {lead.name} contest?", [*able, *showdown, nobody])
+    return FollowUp(f"Who is {lead.name} up against?", [*able, *showdown, nobody])
 
 
 def ask_for_several(campaign: Campaign, besides: Lead | None) -> FollowUp:
@@ -54,7 +54,7 @@ def ask_for_several(campaign: Campaign, besides: Lead | None) -> FollowUp:
 
 def ask_whom_to_aid(campaign: Campaign, lead: Lead) -> FollowUp:
     return FollowUp(
-        f"Whose next roll does {lead.name} aid?",
+        f"Who is {lead.name} helping?",
         offer_leads(list_able_leads(campaign, lead)),
         "There is nobody else to aid.",
     )
@@ -76,11 +76,9 @@ def ask_how_much_relief(lead: Lead, stress: Stress, *, feeds_growth: bool) -> Fo
     smaller = [
         Option(f"Down to {die}", str(die.value)) for die in reversed(Die) if die < stress.die or stress.out
     ]
-    gain = (
-        f"{stress.die} goes into their Growth Pool" if feeds_growth else "Stress has given its die this scene"
-    )
-    question = f"How much {stress.name} is relieved?"
-    return add_context(f"{bold(lead.name)}'s {gain}.", question, [Option("All of it", "0"), *smaller])
+    gain = f"will add a {stress.die} to the Growth Pool" if feeds_growth else "gets no more Growth from it"
+    question = f"How much {stress.name} Stress is relieved?"
+    return add_context(f"{bold(lead.name)} {gain}.", question, [Option("All of it", "0"), *smaller])
 
 
 def ask_who_helped(campaign: Campaign, lead: Lead) -> FollowUp:
@@ -92,12 +90,12 @@ def ask_who_helped(campaign: Campaign, lead: Lead) -> FollowUp:
 def ask_whom_to_play(campaign: Campaign, actor: Actor, shown: int) -> FollowUp:
     others = offer_leads([each for each in access.list_played_by(campaign, actor) if each.id != shown])
     as_gm = [Option("The GM", "0")] if shown and access.is_gm(campaign, actor) else []
-    return FollowUp("Play as whom?", [*as_gm, *others], "You play nobody else.")
+    return FollowUp("Who do you want to play?", [*as_gm, *others], "You play nobody else.")
 
 
 def ask_whom_to_pay(campaign: Campaign, lead: Lead) -> FollowUp:
     others = offer_leads([each for each in campaign.active if each.id != lead.id])
-    return FollowUp(f"Who gets {lead.name}'s Plot Point?", [Option("Nobody: it is spent", "0"), *others])
+    return FollowUp(f"Who gets {lead.name}'s Plot Point?", [Option("Nobody: just spend it", "0"), *others])
 
 
 def ask_stress_kind(campaign: Campaign) -> FollowUp:
@@ -148,7 +146,7 @@ def ask_whom_to_test(campaign: Campaign) -> FollowUp:
     everyone = [Option("Everyone", str(EVERYONE), "All the Leads")] if campaign.cast[1:] else []
     several = [Option("Several…", str(SEVERAL))] if able[2:] else []
     return FollowUp(
-        "Who is tested?",
+        "Who takes the Test?",
         [*everyone, *able, *several],
         "There is nobody to test yet. /lead create makes a Lead.",
     )
@@ -191,7 +189,7 @@ def ask_what_to_shut_down(campaign: Campaign) -> FollowUp:
         Option(
             f"{lead.name}: {trait.name}",
             f"{lead.id}.{trait.id}.{int(trait.out_of_action)}",
-            "Shut down now: this brings it back" if trait.out_of_action else None,
+            "It is shut down. This brings it back" if trait.out_of_action else None,
         )
         for lead in campaign.active
         for trait in lead.of_kind(*HOLDS_EFFECTS)
@@ -223,7 +221,7 @@ def ask_whose_standing(campaign: Campaign) -> FollowUp:
         for lead in campaign.cast
         if lead.side is Side.HERO
     ]
-    return FollowUp("Whose standing changes?", options, "There is no hero in this campaign.")
+    return FollowUp("What has changed?", options, "There is no hero in this campaign.")
 
 
 def ask_to_close_pool(campaign: Campaign, confirm: Control) -> Post:
@@ -264,9 +262,7 @@ _TECHNOLOGY = ("Technology is even", "Our technology doubles", "Their technology
 
 def ask_signature_trait(lead: Lead) -> FollowUp:
     missing = f"{lead.name} has no Trait to act with. Tap Edit in your hand to add one."
-    return FollowUp(
-        f"With which of {lead.name}'s Traits?", offer_traits(lead.of_kind(Kind.SIGNATURE)), missing
-    )
+    return FollowUp(f"Which Trait does {lead.name} use?", offer_traits(lead.of_kind(Kind.SIGNATURE)), missing)
 
 
 def ask_action_opposition(campaign: Campaign, lead: Lead) -> FollowUp:
@@ -326,7 +322,7 @@ def ask_how_many_points(campaign: Campaign, lead: Lead) -> FollowUp:
     """
     pooled = pays_from_pool(campaign, lead)
     context = (
-        "The other Players vote on a draw." if pooled else "These are your own points, so there is no vote."
+        "The other Players will vote on it." if pooled else "These are your own points, so there is no vote."
     )
     options = [
         Option(f"{currency.amount(n)}, for +{n}", f"{n}.{list(Currency).index(currency)}.{pooled:d}")
@@ -355,7 +351,9 @@ def _explain_no_points(campaign: Campaign, lead: Lead) -> str:
 def ask_trait_to_turn(campaign: Campaign, lead: Lead) -> FollowUp:
     able = [trait for trait in lead.traits if can_turn(trait) and campaign.settings.plays(trait.kind)]
     return FollowUp(
-        "Which Trait becomes a Complication?", offer_traits(able), f"{lead.name} has no Trait to turn."
+        "Which Trait becomes a Complication?",
+        offer_traits(able),
+        f"{lead.name} has no Trait that could become a Complication.",
     )
 
 

@@ -114,7 +114,7 @@ async def _pick_last_pool(reply: Reply, building: Building) -> tuple[PoolDraft, 
     roll = by_id((await reply.campaign(for_caller=True)).rolls, roll_id)
     picks = building.codes_of(building.stance.list_picks_of(roll) if roll else [])[:MOST_PICKS]
     if not picks:
-        return building.draft, Extras("Nothing of your last roll can be picked again.")
+        return building.draft, Extras("None of your last roll's dice can be used now.")
     return replace(building.draft, picks=picks, challenge="", limit=""), Extras()
 
 
@@ -133,7 +133,7 @@ def _apply_tap(building: Building, tap: Tap[BuildPool]) -> tuple[PoolDraft, Extr
     if code not in building.choices:
         return draft, Extras("That can no longer be rolled.")
     if code not in draft.picks and len(draft.picks) >= MOST_PICKS:
-        return draft, Extras(f"Tapping picks up to {MOST_PICKS} things. For more, tap Type.")
+        return draft, Extras(f"You can tap up to {MOST_PICKS} dice. For more, tap Type.")
     return draft.toggling(code), Extras()
 
 

@@ -42,7 +42,7 @@ async def choose_and_use(reply: Reply, tap: Tap[UseTrigger]) -> None:
             close=tap.close_with("Used."),
         )
         return
-    changed = Stale("That has changed since this menu was drawn. Tap Use… again.")
+    changed = Stale("That has changed since this menu appeared. Tap Use… again.")
     usable = find_tapped(list_usables(campaign, lead), lambda each: make_token(each) == token, changed)
     await use(
         reply,
@@ -86,7 +86,7 @@ async def set_meaning(reply: Reply, tap: Tap[SetMeaning]) -> None:
         await reply.update(render_trait(campaign, lead, trait, tap.page))
         return
     stresses, token = campaign.settings.stresses, picked if control.step == "pick" else control.token
-    changed = Stale("Those words have changed since this was drawn, so nothing was done.")
+    changed = Stale("That has been reworded since, so I changed nothing.")
     usable = find_tapped(list_usables(campaign, lead), lambda each: make_token(each) == token, changed)
     if control.step == "confirm":
         await _confirm(reply, tap, replace(usable, clauses=triggers.unpack(control.code, stresses)), campaign)

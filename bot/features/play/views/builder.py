@@ -21,7 +21,7 @@ from engine.core.traits import DRIVES, Kind
 from engine.smallville.contests import Contest
 from engine.smallville.pools import Pick, Source
 
-CHANGED = "Something has changed since this was drawn, so nothing was rolled. Look again, then tap Roll."
+CHANGED = "Something has changed, so I have not rolled. Check your dice, then tap Roll again."
 ROLLED = Edit("Rolled.", (TextRow("-# The result is in the channel."),))
 
 _PARTS = 40
@@ -171,7 +171,7 @@ def _summarise(building: Building) -> str:
             f"You have {lead.plot}." if plot.can_pay(lead, len(price)) else f"**You have only {lead.plot}.**"
         )
         costly = cut(plain(names.join([pick.name for pick in price])), 200)
-        cost = f"Price: {format_count(len(price), 'Plot Point')}, for {costly}. {has}"
+        cost = f"Costs {format_count(len(price), 'Plot Point')}, for {costly}. {has}"
     aided = (
         lead
         and building.draft.purpose is not Purpose.AID
@@ -179,8 +179,8 @@ def _summarise(building: Building) -> str:
     )
     usual = ": usually a Value, a Relationship and an Asset" if context.sheet else ""
     return lines(
-        picks or f"Tap to pick, and again to drop{usual}.",
-        f"Depth joins in: {spell_dice(depth)}" if (depth := context.depth_dice(pool)) else "",
+        picks or f"Pick your dice{usual}. Tap one again to drop it.",
+        f"Depth adds: {spell_dice(depth)}" if (depth := context.depth_dice(pool)) else "",
         f"Given by the other side: {cut(spell_dice(context.given), 100)}" if context.given else "",
         f"Aid: {aided}" if aided else "",
         f"Held bonus: +{building.bonus}" if building.bonus else "",

@@ -67,7 +67,7 @@ def format_heading(campaign: Campaign, contest: Contest, *, afresh: bool = True)
     last, other = (format_side_name(campaign, side) for side in contest.sides)
     stakes, roll = quote(contest.stakes) if contest.stakes else "", by_id(campaign.rolls, contest.turn)
     if contest.test and contest.decided:
-        return f"**{last}** has lost{stakes and f' at {stakes}'}."
+        return f"**{last}** loses{(stakes and f': {stakes}') or '.'}"
     if contest.test:
         against = "" if roll else f" against {contest.last.total}"
         return f"**Test** for **{other}**{against}{stakes and f': {stakes}'}"
@@ -90,7 +90,7 @@ def describe_wait(campaign: Campaign, contest: Contest) -> str:
     elif contest.stress:
         move = "Decrease the Stress, or take it"
     elif contest.decided:
-        move = "claim the win" if contest.last.lead is None else "name the Stress"
+        move = "claim the win" if contest.last.lead is None else "choose the Stress"
     what = name_contest(campaign, contest).replace("Contest:", "Contest,", 1)
     awaited = mentions(pending.list_members_to_move(campaign, contest), campaign.away)
     return f"{what}: waiting for {awaited} to {move}"
@@ -112,15 +112,19 @@ def render_turn(outcome: Outcome[Turn]) -> News:
 def render_going_on(outcome: Outcome[Contest]) -> News:
     campaign, contest = outcome.campaign, outcome.report
     if willing := next((side for side in contest.sides if side.goes_on), None):
-        return News(Post(f"**{format_side_name(campaign, willing)}** would go on."), item=contest.turn)
+        return News(
+            Post(f"**{format_side_name(campaign, willing)}** is willing to go on."), item=contest.turn
+        )
     said = "Both sides pay the interferer a Plot Point, and go on."
     return News(Post(said), covers=("plot",), item=contest.turn)
 
 
 def render_let_end(outcome: Outcome[ContestClosed]) -> News:
     contest = outcome.report.contest
-    said = f"The {_describe_sides(outcome.campaign, contest)} stays halted, and ends with no Stress."
-    return News(Post(lines(said, growth.describe_points_passed(contest.spent))), item=contest.turn)
+    said = f"The {_describe_sides(outcome.campaign, contest)} ends there. Nobody takes Stress."
+    return News(
+        Post(lines(said, growth.describe_points_passed(outcome.campaign, contest.sides))), item=contest.turn
+    )
 
 
 def render_blow(outcome: Outcome[Blow], turn: int) -> News:
@@ -139,7 +143,7 @@ def render_blow(outcome: Outcome[Blow], turn: int) -> News:
     if report.turn != turn:
         return render_awaiting(campaign, report, format_heading(campaign, report))
     return News(
-        Post(f"**{format_side_name(campaign, report.other)}** names {plain(report.stress)} Stress."),
+        Post(f"**{format_side_name(campaign, report.other)}** chooses {plain(report.stress)} Stress."),
         item=turn,
     )
 
@@ -148,7 +152,7 @@ def render_giving_in(outcome: Outcome[ContestClosed]) -> News:
     campaign, contest, paid = outcome.campaign, outcome.report.contest, outcome.report.paid
     winner, giver = (format_side_name(campaign, side) for side in contest.sides)
     text = f"**{giver}** gives in to {winner}{', and pays them a Plot Point' if paid else ''}."
-    post = Post(lines(text, growth.describe_points_passed(contest.spent)))
+    post = Post(lines(text, growth.describe_points_passed(outcome.campaign, contest.sides)))
     return News(post, about=contest.other.lead, covers=("plot",) if paid else (), item=contest.turn)
 
 
@@ -158,8 +162,8 @@ def ask_which_drive(lacking: CannotPay) -> FollowUp:
         for each in lacking.drives
     ]
     text = (
-        f"{bold(lacking.lead.name)} has no Plot Point to give in with. You can raise one by stepping back a "
-        "Drive. You settle it in your Tag Scene, and it gives no Growth die."
+        f"{bold(lacking.lead.name)} has no Plot Point to give in with. You can step back a "
+        "Drive instead. It gives no Growth die, and you rewrite or keep it in your Tag Scene."
     )
     return FollowUp("Step back a Drive, and give in", options, str(lacking), text)
 
@@ -229,15 +233,15 @@ def _describe_next_move(campaign: Campaign, contest: Contest, roll: Roll | None)
         return f"{other} must beat {contest.last.total}."
     if not contest.decided:
         cost = "for free" if contest.other.total is None else "for a Plot Point"
-        given = f", given {spell_dice(contest.other.given)} to roll," if contest.other.given else ""
+        given = f", with an extra {spell_dice(contest.other.given)}," if contest.other.given else ""
         return f"{other}{given} must beat {contest.last.total}, or give in {cost}."
     if contest.last.lead is None:
         return f"Trouble falls short, so {other} wins, unless the GM spends a Trouble die first."
-    won = f"{other} wins, and names the Stress."
+    won = f"{other} wins, and chooses {last}'s Stress."
     can_add = (
         roll and after_roll.can_add_die(campaign, roll) and after_roll.can_plot_turn_verdict(campaign, roll)
     )
-    return f"{won} Until then, Plot Points could save {last}." if can_add else won
+    return f"{won} Until then, {last} could still turn it around with Plot Points." if can_add else won
 
 
 def _list_moves(campaign: Campaign, contest: Contest) -> tuple[list[Button], list[Button], list[Button]]:

@@ -64,7 +64,7 @@ def name_crowd(campaign: Campaign, crowd: Crowd, marks: str = "") -> str:
 
 def describe_wait(campaign: Campaign, crowd: Crowd) -> str:
     awaited = mentions(pending.list_members_in_crowd(campaign, crowd), campaign.away)
-    move = "name the Stress" if crowd.to_stress else "roll"
+    move = "choose the Stress" if crowd.to_stress else "roll"
     return f"{name_crowd(campaign, crowd)}: waiting for {awaited} to {move}"
 
 
@@ -96,7 +96,7 @@ def ask_who(question: str, leads: Iterable[Lead]) -> FollowUp:
 def ask_stress_kind(campaign: Campaign, crowd: Crowd, target: Lead) -> FollowUp:
     assert crowd.winner is not None
     options = rolls.list_stress_options(campaign, crowds.make_loser(campaign, crowd, target.id).adjustments)
-    text = f"Which Stress does {bold(target.name)} take? Picking one rerolls the winning dice for its size."
+    text = f"Which Stress does {bold(target.name)} take? I will reroll the winning dice to see how bad it is."
     use = tuple(rolls.make_use_buttons(campaign, crowd.winner.roll, [crowd.winner.lead]))
     return FollowUp(rolls.NAME_THE_STRESS, options, text=text, below=(use,) if use else ())
 
@@ -175,9 +175,8 @@ def _keep_what_fits(listed: list[str]) -> list[str]:
 
 def render_unanswered_test(campaign: Campaign, test: Contest | Crowd) -> Post:
     if isinstance(test, Crowd) and not test.is_test:
-        text = "That roll is not part of the Showdown, which still waits. Tap **Roll** on its message."
+        text = "That roll did not count for the Showdown. Tap **Roll** on the Showdown's message."
         return Post(text, audience=Audience.CALLER)
     where = name_scene(campaign, test.venue)
-    text = f"That roll did not answer the Test that waits in {where}. "
-    text += "Only an open roll there does, or its **Roll** button."
+    text = f"That roll did not count for your Test in {where}. Roll openly there, or tap its **Roll** button."
     return Post(text, audience=Audience.CALLER)

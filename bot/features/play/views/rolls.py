@@ -34,7 +34,7 @@ from engine.smallville.rolls import Roll
 from engine.smallville.stress import Adjustment
 
 _ROW = 5
-NAME_THE_STRESS = "Inflict Stress: name its kind"
+NAME_THE_STRESS = "Inflict Stress: choose which"
 
 
 def format_result(roll: Roll) -> str:
@@ -83,7 +83,7 @@ def draw_roll(campaign: Campaign, roll: Roll) -> LiveMessage:
             Button("Reveal", RevealRoll(campaign.id, roll.id)),
             Button("Peek", PeekAtRoll(campaign.id, roll.id)),
         )
-        how = "in secret, blind: only a GM can see the dice" if roll.blind else "in secret"
+        how = "blind: only a GM can see the dice" if roll.blind else "in secret"
         return LiveMessage("", status, (buttons,), heading=f"{name_roller(campaign, roll)} rolls {how}.")
     drawn = LiveMessage("", status, heading=_describe_roll(campaign, roll))
     moves = list_buttons(campaign, roll)
@@ -131,7 +131,7 @@ def render_roll(outcome: Outcome[Roll], heading: str = "") -> News:
         return replace(news, covers=list_covered(roll), working=working)
     if roll.blind or not roll.all_faces:
         return news
-    hint = "-# Only you see this. Reveal, on the message above, shows it to everyone."
+    hint = "-# Only you see this. Tap Reveal above to show everyone."
     dice = Post(lines(format_in_full(campaign, roll), hint), audience=Audience.CALLER)
     return replace(news, post=Post("", then=(dice,)))
 
@@ -216,7 +216,7 @@ def render_spent_trouble(outcome: Outcome[DieAdded]) -> News:
 
 def render_one_bought(outcome: Outcome[tuple[Lead, Die]], roll: int) -> News:
     lead, die = outcome.report
-    text = f"Trouble gains a {die}: the GM buys a 1 from {bold(lead.name)} for a Plot Point."
+    text = f"The GM gives {bold(lead.name)} a Plot Point for that 1, and adds a {die} to Trouble."
     return News(Post(text), about=lead.id, covers=("plot", "trouble"), item=roll)
 
 
@@ -229,7 +229,7 @@ def render_trouble_removed(die: Die) -> News:
 
 
 def render_trouble_eased(member: str, roll: int) -> News:
-    return News(Post(f"{mention(member)} weakens Trouble, which rolled a 1."), item=roll)
+    return News(Post(f"Trouble rolled a 1, so {mention(member)} weakens it."), item=roll)
 
 
 def ask_stress_target(targets: Iterable[Lead]) -> FollowUp:
@@ -241,8 +241,8 @@ def ask_stress_target(targets: Iterable[Lead]) -> FollowUp:
 
 
 def ask_stress_kind(campaign: Campaign, roll: Roll, target: Lead) -> FollowUp:
-    dice = "rolls Trouble's dice" if roll.failed and not roll.trouble else "rerolls the winning dice"
-    text = f"Which Stress does {bold(target.name)} take? Picking one {dice} for its size."
+    dice = "roll Trouble's dice" if roll.failed and not roll.trouble else "reroll the winning dice"
+    text = f"Which Stress does {bold(target.name)} take? I will {dice} to see how bad it is."
     # The winner's moment to Increase. A loser who could Decrease is asked afterwards.
     use = () if roll.failed else tuple(make_use_buttons(campaign, roll.id, [roll.lead]))
     options = list_stress_options(campaign, roll.list_adjustments(own=roll.failed))

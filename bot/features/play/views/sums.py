@@ -40,12 +40,12 @@ def render_breakdown(entries: Sequence[LedgerEntry | None], as_it_stands: str, t
     is_void = bool(entries) and all(each and each.undone for each in entries)
     if as_it_stands and not (is_whole or is_void):
         told.append(lines("**As it stands:**" if told else "", as_it_stands))
-    return Post("\n\n".join(told) or "The history no longer has that.", audience=Audience.CALLER)
+    return Post("\n\n".join(told) or "I no longer have the sums for that.", audience=Audience.CALLER)
 
 
 def format_total(roll: Roll) -> str:
     if roll.aiding is not None:
-        return f"**Aid +{results.sum_all([roll.highest])}** for their next total"
+        return f"**Aid +{results.sum_all([roll.highest])}** on their next roll"
     if roll.against is None:
         return f"**Total {roll.total}**" + (" to beat" if roll.by_trouble else "")
     verdict = "a tie, which fails" if roll.total == roll.against else "fails" if roll.failed else "succeeds"

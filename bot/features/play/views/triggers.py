@@ -12,7 +12,7 @@ from bot.features.ids import SetMeaning, make_token
 from bot.ui.dice import name_die
 from bot.ui.post import Audience, Button, Form, FormField, Menu, News, Option, Post, Row
 from bot.ui.questions import FollowUp
-from bot.ui.text import PAGE, SMALL, bold, cut, lines, plain, small
+from bot.ui.text import PAGE, SMALL, bold, cut, format_count, lines, plain, small
 from engine.actions.outcome import Outcome
 from engine.actions.play.trigger_words import AnswerNeeded
 from engine.actions.play.using import TriggerUsed
@@ -142,7 +142,7 @@ def render_meaning(usable: Usable, control: SetMeaning, stresses: Sequence[str])
         f"> {plain(usable.words)}",
         f"Costs: **{costs or 'nothing'}**",
         f"Does: **{benefits or 'nothing'}**" + ("" if benefits else ", besides what you tell the table"),
-        f"-# **Confirm** {'uses it now, and ' * control.then_use}keeps this until its words change.",
+        f"-# **Confirm** {'uses it now, and ' * control.then_use}saves this until you reword it.",
     )
     return Post(text, (*filter(None, rows), tuple(buttons)), audience=Audience.CALLER)
 
@@ -179,7 +179,7 @@ def ask_what_to_use(lead: Lead, offered: Sequence[Usable]) -> FollowUp:
         f"- {bold(each.name if each.unlocks else each.trait.name)} · {plain(each.words)}" for each in offered
     )
     fit = "" if offered else "No trigger or Special Effect fits this moment. "
-    head = f"What does {bold(lead.name)} use? {fit}Plot Points: {lead.plot}"
+    head = f"What does {bold(lead.name)} use? {fit}You have {format_count(lead.plot, 'Plot Point')}."
     text = cut(lines(head, *texts), PAGE)
     return FollowUp("Use…", list(options.values()), text=text)
 
@@ -210,7 +210,9 @@ def render_use(outcome: Outcome[TriggerUsed], under: int) -> News:
     what = usable.name if usable.unlocks else f"a Special Effect of {usable.trait.name}"
     said = f"{bold(lead.name)} uses {plain(what)}: *{plain(usable.words)}*"
     effects = small(
-        "A Feature takes a die out of Trouble instead" if lead.feature and usable.does(Word.ADD) else "",
+        "For a Feature, the die comes out of Trouble instead"
+        if lead.feature and usable.does(Word.ADD)
+        else "",
         *(f"The opposition gains a d{face.sides}, which rolls {face.value}" for face in report.given),
         *(f"{name_die(old)} is rerolled from {old.value} to {new.value}" for old, new in report.rerolled),
     )

@@ -7,7 +7,7 @@ from bot.announcing.formats import format_aid, format_pool, format_rating, forma
 from bot.features.ids import make_edit_button, make_play_rows
 from bot.ui.post import Audience, File, Form, FormField, News, Post, Rows
 from bot.ui.questions import PagedView, paginate
-from bot.ui.text import bold, bullets, lines, make_file_name, mention, plain, quote
+from bot.ui.text import bold, bullets, lines, make_file_name, mention, plain
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead, make_blank_value
 from engine.campaign.settings import Settings
@@ -36,19 +36,13 @@ def render_correction(outcome: Outcome[Lead]) -> News:
 
 
 def describe_edit(before: Lead | None, lead: Lead) -> News:
-    """Announces an edit to a sheet, in so many words if it adds, removes or rates just one Trait."""
-    words, covers = "'s sheet is updated.", ""
     changed = diff_by_id(before.traits, lead.traits) if before and before.hidden == lead.hidden else ()
     match [(was, now) for _, was, now in changed]:
-        case [(None, Trait() as trait) | (Trait() as trait, None)]:
-            kind = "" if trait.kind is Kind.SIGNATURE else f"the {trait.kind.label} "
-            verb, text = "gains" if trait in lead.traits else "loses", trait.text and quote(trait.text)
-            words = f" {verb} {kind}{plain(trait.name)} {format_rating(trait)}{f': {text}' if text else '.'}"
-            covers = "trait"
         case [(Trait() as was, Trait() as now)] if replace(was, rating=now.rating) == now:
             kind = "Relationship with " if now.kind is Kind.RELATIONSHIP else ""
-            words, covers = f"'s {kind}{plain(now.name)} is now {now.rated}.", f"rating {now.name}"
-    return News(Post(bold(lead.name) + words), about=lead.id, covers=(covers,) if covers else ())
+            text = f"{bold(lead.name)}'s {kind}{plain(now.name)} is now {now.rated}."
+            return News(Post(text), about=lead.id, covers=(f"rating {now.name}",))
+    return News(Post(f"{bold(lead.name)}'s sheet is updated."), about=lead.id, is_stand_in=True)
 
 
 def render_side_changed(outcome: Outcome[Lead]) -> News:
