@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from bot.announcing.formats import describe_setting
+from bot.announcing.formats import describe_setting, format_setting
 from bot.features.ids import (
     ConfirmSettings,
     DeleteCampaign,
@@ -162,10 +162,12 @@ def render_started(outcome: Outcome[bool], place: DiscordPlace, standing: Standi
 
 
 def render_settings(campaign: Campaign) -> Post:
+    settings, tail = campaign.settings, "To change one, give it as an option of `/campaign settings`."
     each = (
-        f"{describe_setting(campaign.settings, name)} (`{name}`)" for name in campaign.settings.names_in_play
+        f"{name}: {format_setting(settings, name)}"
+        + ("" if name in ("game", "values", "stresses") else f" · {describe_setting(settings, name)}")
+        for name in settings.names_in_play
     )
-    tail = "To change one, use `/campaign settings` with the option in brackets."
     return Post(
         lines(f"House rules for {bold(campaign.name)}", *bullets(each), tail), audience=Audience.CALLER
     )
