@@ -11,7 +11,7 @@ from bot.interactions import forms
 from bot.interactions.context import get_services, require_running
 from bot.interactions.member_names import name_mentions
 from bot.interactions.reply import STANDS, Reply
-from bot.interactions.taps import Stale, Tap, Unanswered
+from bot.interactions.taps import Stale, Tap, Unanswered, draw_again
 from bot.messaging.permissions import require_may_post
 from bot.storage import posted_messages
 from bot.storage.database import Unavailable
@@ -78,7 +78,8 @@ async def _ask(reply: Reply, asked: Unanswered, tap: Tap[Any] | None) -> None:
 
 async def _refuse(reply: Reply, why: Refusal, tap: Tap[Any] | None) -> None:
     """Sends a refusal in private, redraws a stale message, and offers to reopen a refused form."""
-    redrawn = why.redraw(await reply.campaign()) if isinstance(why, Stale) and why.redraw else None
+    redraw = why.redraw if isinstance(why, Stale) else None
+    redrawn = await draw_again(redraw, await reply.campaign()) if redraw else None
     if redrawn and reply.on_a_private_message:
         await reply.update(redrawn)
     rows: Rows = ()

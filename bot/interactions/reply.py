@@ -11,7 +11,7 @@ import discord
 
 from bot.announcing.announcements import Render, make_private
 from bot.interactions.context import get_services, read_actor, read_place, require_running
-from bot.interactions.taps import Redraw
+from bot.interactions.taps import Redraw, draw_again
 from bot.messaging import delivery, permissions, rooms
 from bot.messaging.responder import Responder
 from bot.storage import episode_records
@@ -216,7 +216,7 @@ class Reply:
         live_messages, told = self.services.live_messages, written.announcement
         jobs = live_messages.plan(written, self.responder)
 
-        edit = close or (redraw and redraw(written.as_seen_by(self.viewer)))
+        edit = close or (await draw_again(redraw, written.as_seen_by(self.viewer)) if redraw else None)
         # New words for the tapped message are the answer itself; new buttons alone can follow it.
         if edit and edit.text is not None and not self._origin:
             await self.responder.update(_as_edit(edit))

@@ -4,7 +4,7 @@ A handler runs from the top on every tap. `choose` and `fill_in` return an answe
 stop the handler to ask. Answers travel in the next control, so nothing is stored and a restart loses none.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
@@ -16,7 +16,7 @@ from engine.core.refusal import Refusal
 
 C = TypeVar("C", bound=Control)
 T = TypeVar("T")
-Redraw = Callable[[Campaign], Edit | Post]
+Redraw = Callable[[Campaign], Edit | Post | Awaitable[Post]]
 """Draws the tapped message again, from the campaign as it is now."""
 
 
@@ -25,6 +25,11 @@ class Unanswered(Exception):
 
     def __init__(self, question: FollowUp | Form, control: Control | str) -> None:
         self.question, self.control = question, control
+
+
+async def draw_again(redraw: Redraw, campaign: Campaign) -> Edit | Post:
+    drawn = redraw(campaign)
+    return drawn if isinstance(drawn, Edit | Post) else await drawn
 
 
 class Stale(Refusal):

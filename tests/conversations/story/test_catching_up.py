@@ -117,3 +117,11 @@ async def test_the_recap_says_who_played_a_scene_of_pure_dialogue(playing):
         await member.slash("say", text="Evening.")
     recap = await playing.cal.slash("episode recap")
     assert "The porch\n- Played by Mara Voss and Theo Park, in 3 posts." in recap and "Evening" not in recap
+
+
+async def test_a_hand_that_is_redrawn_after_a_move_still_offers_catch_up(table):
+    await table.begin(leads=2, game="signature")
+    await table.ben.slash("say", text="Anyone home?")
+    hand = await table.gm.slash("play")
+    await table.gm.click(hand, "Open the Wild Pool")
+    assert "Wild Pool: 20" in hand and "1 new" in hand and hand.buttons[0] == "Catch up"

@@ -2,24 +2,19 @@
 
 from dataclasses import replace
 
-from bot.features.catching_up.controls import count_unread
 from bot.features.hand.controls import gm_moves, lead_moves
-from bot.features.hand.controls.moves import Move, Moves
-from bot.features.hand.views import hand as say
+from bot.features.hand.controls.moves import Move, Moves, draw_hand
 from bot.features.hand.views.questions import ask_whom_to_play
 from bot.features.history.controls import undo_or_ask
 from bot.features.ids import HandMove, Say, make_play_rows
-from bot.features.notes.controls import read_notes_on
 from bot.features.sheets.views.starting import render_ways_to_a_lead
 from bot.features.story.controls import say_by_form
-from bot.features.table.views import board, pending
+from bot.features.table.views import board
 from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
 from bot.interactions.taps import Tap
-from bot.storage import posted_messages
 from bot.ui.post import Audience, Post
 from engine.actions import access
-from engine.actions.story.gm_notes import topic_of_lead
 from engine.actions.undo import choice
 from engine.campaign.state import Campaign
 
@@ -43,11 +38,7 @@ async def load_hand(reply: Reply, campaign: Campaign, lead: access.LeadRef) -> P
     if not (theirs or is_gm or lead):
         return render_ways_to_a_lead(campaign, actor.id)
     shown = access.find_lead_to_change(campaign, actor, lead or None) or next(iter(theirs), None)
-    posted = await reply.read(posted_messages.find_waiting, campaign) if campaign.waiting else {}
-    links = pending.make_links(campaign, posted)
-    shown = None if is_gm and not lead else shown
-    notes = await read_notes_on(reply, campaign, topic_of_lead(shown)) if shown else []
-    return say.render_hand(campaign, actor, shown, links, await count_unread(reply, campaign), notes)
+    return await draw_hand(reply, campaign, None if is_gm and not lead else shown)
 
 
 @handles(HandMove)

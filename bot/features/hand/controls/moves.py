@@ -5,18 +5,23 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from bot.announcing.announcements import Render
+from bot.features.catching_up.controls import count_unread
 from bot.features.hand.views.hand import render_hand
 from bot.features.hand.views.questions import SEVERAL, ask_who_acts
 from bot.features.ids import HandMove
+from bot.features.notes.controls import read_notes_on
 from bot.features.play.controls.builder import open_builder
 from bot.features.play.views.drafts import PoolDraft, Purpose
+from bot.features.table.views.pending import make_links
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Stale, Tap, Unanswered
+from bot.storage import posted_messages
 from bot.storage.store import Written
 from bot.ui.post import Form, Post
 from bot.ui.questions import FollowUp
 from engine.actions import access
 from engine.actions.outcome import Outcome
+from engine.actions.story.gm_notes import topic_of_lead
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
 from engine.core.refusal import Refusal
@@ -117,8 +122,19 @@ class Move:
             why = "Play has moved on, so I changed nothing. Your hand is up to date now."
             raise Stale(why, self.redraw_hand)
 
-    def redraw_hand(self, campaign: Campaign) -> Post:
-        return render_hand(campaign, self.reply.actor, by_id(campaign.leads, self.lead_id), {})
+    async def redraw_hand(self, campaign: Campaign) -> Post:
+        lead = by_id(campaign.leads, self.lead_id)
+        if not self.reply.redraws_in_private:
+            return render_hand(campaign, self.reply.actor, lead, {})
+        return await draw_hand(self.reply, campaign, lead)
+
+
+async def draw_hand(reply: Reply, campaign: Campaign, lead: Lead | None) -> Post:
+    """Draws a hand for a private message, with its links, what is unread, and a GM's notes."""
+    posted = await reply.read(posted_messages.find_waiting, campaign) if campaign.waiting else {}
+    notes = await read_notes_on(reply, campaign, topic_of_lead(lead)) if lead else []
+    links, unread = make_links(campaign, posted), await count_unread(reply, campaign)
+    return render_hand(campaign, reply.actor, lead, links, unread, notes)
 
 
 Moves = dict[str, Callable[[Move], Awaitable[None]]]
