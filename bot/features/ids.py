@@ -168,7 +168,7 @@ def make_play_rows(campaign: int) -> tuple[tuple[Button, ...]]:
 # The controls of the history, and of undo.
 
 
-class TurnHistory(Control, verb="history"):
+class HistoryPage(Control, verb="history"):
     lead: int
     start: int
     older: bool

@@ -54,7 +54,7 @@ class Keeper(ABC):
         """Catches up on what happened while a shard was disconnected."""
 
     @abstractmethod
-    async def follow(self, place: DiscordPlace, before: Campaign, after: Campaign) -> None:
+    async def on_change(self, place: DiscordPlace, before: Campaign, after: Campaign) -> None:
         """Takes note of a committed change. The campaigns are whole, so nothing is worded from them."""
 
     async def adopt(self, posted: PostedMessage, replaced: PostedMessage | None) -> None:  # noqa: B027
@@ -91,7 +91,7 @@ class Services:
         for job in self.live_messages.plan(written, None) if jobs is None else jobs:
             await self.live_messages.carry_out(job)
         for keeper in self._keepers:
-            await keeper.follow(written.ticket.place, written.outcome.before, written.outcome.campaign)
+            await keeper.on_change(written.ticket.place, written.outcome.before, written.outcome.campaign)
 
     async def remove_passage(self, campaign: int, passage: int) -> None:
         """Deletes a passage of the story, and with it any wait for an answer."""

@@ -65,7 +65,7 @@ def may_act_on(campaign: Campaign, actor: Actor, lead: Lead) -> bool:
 
 def list_played_by(campaign: Campaign, actor: Actor) -> list[Lead]:
     """Lists the characters a member plays: their own Leads, and for a GM those with no player."""
-    return [lead for lead in campaign.active if actor.id in campaign.hands_of(lead)]
+    return [lead for lead in campaign.active if actor.id in campaign.list_controllers(lead)]
 
 
 def find_own_lead(campaign: Campaign, actor: Actor) -> Lead | None:

@@ -32,21 +32,25 @@ def list_awaited_by_item(campaign: Campaign) -> dict[int, tuple[str, ...]]:
         asked = (lead.player for lead in campaign.leads if lead.player and is_asked(campaign, lead))
         found[campaign.pathways.id] = tuple(dict.fromkeys(asked))
     return found | {
-        lead.scene.offer.id: _keep_present(campaign, campaign.hands_of(lead), lead.scene.offer.venue)
+        lead.scene.offer.id: _keep_present(campaign, campaign.list_controllers(lead), lead.scene.offer.venue)
         for lead in campaign.leads
         if lead.scene.offer
     }
 
 
 def list_members_to_move(campaign: Campaign, contest: Contest) -> tuple[str, ...]:
-    each = (_keep_present(campaign, campaign.hands_of_side(side), contest.venue) for side in contest.awaited)
+    each = (
+        _keep_present(campaign, campaign.list_side_controllers(side), contest.venue)
+        for side in contest.awaited
+    )
     return tuple(dict.fromkeys(chain(*each)))
 
 
 def list_members_in_crowd(campaign: Campaign, crowd: Crowd) -> tuple[str, ...]:
     """Lists the members whose move it is in a group Test or a Showdown."""
     each = (
-        _keep_present(campaign, campaign.hands_of(campaign.lead(at)), crowd.venue) for at in crowd.awaited
+        _keep_present(campaign, campaign.list_controllers(campaign.lead(at)), crowd.venue)
+        for at in crowd.awaited
     )
     return tuple(dict.fromkeys(chain(*each)))
 
@@ -63,7 +67,7 @@ def list_wounders(campaign: Campaign, clash: Clash) -> tuple[str, ...]:
 
 def list_present_for(campaign: Campaign, lead: Lead | None, venue: Venue) -> tuple[str, ...]:
     """Lists the members who act for a character at a venue or, for None, the GMs there."""
-    return _keep_present(campaign, campaign.hands_of(lead) if lead else campaign.gms, venue)
+    return _keep_present(campaign, campaign.list_controllers(lead) if lead else campaign.gms, venue)
 
 
 def _keep_present(campaign: Campaign, members: tuple[str, ...], venue: Venue) -> tuple[str, ...]:

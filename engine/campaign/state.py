@@ -247,12 +247,12 @@ class Campaign:
             return False
         return (room.id, room.scene) not in self.shared
 
-    def hands_of(self, lead: Lead) -> tuple[str, ...]:
+    def list_controllers(self, lead: Lead) -> tuple[str, ...]:
         """Lists the members who act for a character: its player, or else the GMs."""
         return self.gms if lead.player is None else (lead.player,)
 
-    def hands_of_side(self, side: Contestant) -> tuple[str, ...]:
-        return self.gms if side.lead is None else self.hands_of(self.lead(side.lead))
+    def list_side_controllers(self, side: Contestant) -> tuple[str, ...]:
+        return self.gms if side.lead is None else self.list_controllers(self.lead(side.lead))
 
     def with_contest(self, contest: Contest) -> "Campaign":
         return replace(self, contests=put_by_id(self.contests, contest))
@@ -271,7 +271,7 @@ class Campaign:
     def with_roll(self, roll: Roll) -> "Campaign":
         return replace(self, rolls=put_by_id(self.rolls, roll))
 
-    def minted(self) -> tuple["Campaign", int]:
+    def take_id(self) -> tuple["Campaign", int]:
         """Takes the next unused id, and returns it with the campaign whose counter has moved on."""
         return replace(self, next_id=self.next_id + 1), self.next_id
 

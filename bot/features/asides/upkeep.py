@@ -24,7 +24,7 @@ class Asides(Keeper):
             for silence in (await self._store.read(silences.list_silences, campaign))[:1]:
                 await self._scheduler.now(("asides", campaign), partial(self.review, silence.place))
 
-    async def follow(self, place: DiscordPlace, before: Campaign, after: Campaign) -> None:
+    async def on_change(self, place: DiscordPlace, before: Campaign, after: Campaign) -> None:
         """Looks again when a change made elsewhere, such as an undo, alters who is awaited."""
         here = place.readers.venue_in(after)
         away = [each.id for each in asides.list_waiting(after) if each.venue.key not in (None, here.key)]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.announcing.announcements import Render
 from bot.features.history import views as say
-from bot.features.ids import ConfirmRedo, ConfirmUndo, HistoryFile, TurnHistory
+from bot.features.ids import ConfirmRedo, ConfirmUndo, HistoryFile, HistoryPage
 from bot.interactions.member_names import fetch_member_names, list_channel_names
 from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
@@ -52,8 +52,8 @@ async def make_history_file(reply: Reply, lead: int) -> Post:
     return await asyncio.to_thread(say.render_file, campaign, lead, entries[::-1], largest, known)
 
 
-@handles(TurnHistory)
-async def turn_history(reply: Reply, tap: Tap[TurnHistory]) -> None:
+@handles(HistoryPage)
+async def turn_history(reply: Reply, tap: Tap[HistoryPage]) -> None:
     to = tap.control
     await reply.update(
         await load_history_page(reply, await reply.campaign(), to.lead, to.start, older=to.older)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from bot.features.ids import ConfirmRedo, ConfirmUndo, HistoryFile, TurnHistory
+from bot.features.ids import ConfirmRedo, ConfirmUndo, HistoryFile, HistoryPage
 from bot.storage.ledger import LedgerEntry
 from bot.ui.post import Audience, Button, File, News, Post
 from bot.ui.questions import ask_to_confirm
@@ -93,7 +93,7 @@ def render_page(
     more, shown = len(entries) > len(shown), sorted(shown, key=lambda entry: -entry.number)
 
     def turn(label: str, start: int, back: bool) -> Button:
-        return Button(label, TurnHistory(campaign.id, lead, start, back))
+        return Button(label, HistoryPage(campaign.id, lead, start, back))
 
     has_newer, has_older = (not first, more) if older else (more, True)
     buttons = (

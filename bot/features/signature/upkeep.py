@@ -107,7 +107,7 @@ class Ballots(Keeper):
         for posted in found:
             await self._review(posted.key)
 
-    async def follow(self, place: DiscordPlace, before: Campaign, after: Campaign) -> None:
+    async def on_change(self, place: DiscordPlace, before: Campaign, after: Campaign) -> None:
         for ended in before.requests:
             if not by_id(after.requests, ended.id):
                 self._forget((after.id, ended.id))

@@ -57,7 +57,7 @@ class Boards(Keeper):
             refresh = partial(self._refresh, posted.campaign)
             self._scheduler.later(("resumed board", posted.campaign), DEBOUNCE + at / 2, refresh)
 
-    async def follow(self, place: DiscordPlace, before: Campaign, after: Campaign) -> None:
+    async def on_change(self, place: DiscordPlace, before: Campaign, after: Campaign) -> None:
         self.touch(after.id)
 
     def touch(self, campaign: int) -> None:
@@ -201,7 +201,7 @@ class Reminders(Keeper):
         for campaign in await self._store.read(silences.list_campaigns, shard):
             await self._scheduler.now(("remind", campaign), partial(self._review, campaign))
 
-    async def follow(self, place: DiscordPlace, before: Campaign, after: Campaign) -> None:
+    async def on_change(self, place: DiscordPlace, before: Campaign, after: Campaign) -> None:
         key, review, hours = (
             ("remind", after.id),
             partial(self._review, after.id),

@@ -108,7 +108,7 @@ def attempt_advance(
     if attempt.won:
         lead = _gain_advance(campaign, lead, advance)
     else:
-        campaign, offer_id = campaign.minted()
+        campaign, offer_id = campaign.take_id()
         lead = _set_offer(lead, Offer(offer_id, advance, actor.venue_in(campaign))).having_done(
             _make_deed(campaign, Did.MISSED, advance)
         )

@@ -57,7 +57,7 @@ def frame(
     if scene_id is None or (
         framing is not None and not lead.scene.begun and _is_only_invited(campaign, lead)
     ):
-        campaign, scene_id = campaign.minted()
+        campaign, scene_id = campaign.take_id()
     hosts = [
         one for one in guests if one.id != lead.id and one.scene.id and (one.scene.framing or one.scene.begun)
     ]
@@ -117,7 +117,7 @@ def get_lead_to_guide(campaign: Campaign, actor: Actor, scene_id: int) -> Lead:
     company = sorted(list_scene_leads(campaign, scene_id), key=lambda one: is_done(campaign.settings, one))
     if not company:
         raise Refusal("That Tag Scene is over. Use /tagscene for this episode's.")
-    theirs = [one for one in company if actor.id in campaign.hands_of(one)]
+    theirs = [one for one in company if actor.id in campaign.list_controllers(one)]
     return get_scene_lead(campaign, actor, scene_id, (theirs or company)[0].id)
 
 

@@ -122,7 +122,7 @@ def make_shape(drawn: Map, name: str, kind: ShapeKind) -> Shape:
 
 
 def make_arrow_trait(target: Shape, label: str) -> Trait:
-    """Makes the Trait that an arrow from a Lead's square writes on its sheet."""
+    """Turns a map arrow into a Relationship or Resource."""
     return _set_checked_label(
         Trait(_TRAIT_FOR.get(target.kind, Kind.RELATIONSHIP), target.name, Die.D4.value), label
     )

@@ -25,8 +25,8 @@ def start_pathways(campaign: Campaign, actor: Actor, chart: str) -> Outcome[None
     if campaign.in_pathways:
         raise Refusal("Pathways is under way. /pending finds its board, and /pathways cancel ends it.")
     read_chart(chart)
-    campaign, minted = _clear_pathways(campaign).minted()
-    return Outcome(replace(campaign, pathways=Pathways(minted, chart)), None)
+    campaign, board_id = _clear_pathways(campaign).take_id()
+    return Outcome(replace(campaign, pathways=Pathways(board_id, chart)), None)
 
 
 def join_pathways(campaign: Campaign, actor: Actor, name: str) -> Outcome[Lead]:

@@ -99,7 +99,7 @@ def prepare_contest_roll(
     for each in filter(None, (lead, other)):
         require_standing(each)
     require_room_to_wait(campaign)
-    campaign, contest_id = campaign.minted()
+    campaign, contest_id = campaign.take_id()
     opening = Contest(
         contest_id, 0, Contestant(other_id), Contestant(lead.id), venue=actor.venue_in(campaign)
     )
@@ -122,13 +122,13 @@ def call_test(
     label = names.clean_text(label or "", "a label")
     require_standing(lead)
     require_room_to_wait(campaign)
-    campaign, test_id = campaign.minted()
+    campaign, test_id = campaign.take_id()
     test = Contest(
         test_id, 0, Contestant(lead.id), Contestant(None), label, test=True, venue=actor.venue_in(campaign)
     )
     if number is None:
         return _roll_troubles_turn(campaign, actor, test, added, roll)
-    campaign, turn = campaign.minted()
+    campaign, turn = campaign.take_id()
     test = replace(test, turn=turn, last=Contestant(None, number), other=test.last)
     return Outcome(campaign.with_contest(test), Turn(test, None)).acting_on(test.id)
 

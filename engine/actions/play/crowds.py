@@ -153,7 +153,7 @@ def list_able_to_roll(campaign: Campaign, actor: Actor, crowd: Crowd) -> list[Le
     A GM who plays none of them may roll for any.
     """
     awaited = [campaign.lead(each) for each in crowd.to_roll]
-    theirs = [lead for lead in awaited if actor.id in campaign.hands_of(lead)]
+    theirs = [lead for lead in awaited if actor.id in campaign.list_controllers(lead)]
     if not (able := theirs or (awaited if is_gm(campaign, actor) else [])):
         raise Refusal("You have nobody left to roll for here. Everyone rolls once.")
     return able
@@ -246,7 +246,7 @@ def _make_crowd(
     finished = [each for each in campaign.crowds if not each.awaited][:-_FINISHED_KEPT]
     campaign, crowd_id = replace(
         campaign, crowds=tuple(c for c in campaign.crowds if c not in finished)
-    ).minted()
+    ).take_id()
     entrants = tuple(Entrant(each) for each in dict.fromkeys(lead.id for lead in leads))
     return campaign, Crowd(
         crowd_id, entrants, names.clean_text(stakes or "", what), venue=actor.venue_in(campaign)

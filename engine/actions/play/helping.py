@@ -125,7 +125,7 @@ def _get_halted_contest(campaign: Campaign, contest_id: int, turn: int) -> Conte
 
 
 def _list_sides_played(campaign: Campaign, actor: Actor, contest: Contest) -> list[Contestant]:
-    return [side for side in contest.sides if actor.id in campaign.hands_of_side(side)]
+    return [side for side in contest.sides if actor.id in campaign.list_side_controllers(side)]
 
 
 def _pick_agreeing_side(campaign: Campaign, actor: Actor, contest: Contest) -> Contestant:

@@ -45,6 +45,6 @@ def pay_points(campaign: Campaign, lead: Lead, currency: Currency, points: int) 
 
 
 def buy_bonus(campaign: Campaign, lead: Lead, currency: Currency, points: int, cap: int) -> Campaign:
-    campaign, bonus_id = pay_points(campaign, lead, currency, points).minted()
+    campaign, bonus_id = pay_points(campaign, lead, currency, points).take_id()
     bonus = raise_bonus(lead.bonus, points, cap, lead.name)
     return put_leads(campaign, replace(campaign.lead(lead.id), bonus=bonus, bonus_id=bonus_id))

@@ -290,7 +290,7 @@ def pay_and_roll(
 
 def record_roll(campaign: Campaign, actor: Actor, made: Roll) -> Outcome[Roll]:
     """Stores a roll under a new id, so that buttons can act on it."""
-    campaign, roll_id = campaign.minted()
+    campaign, roll_id = campaign.take_id()
     made = replace(made, id=roll_id, episode=campaign.episode.id, roller=actor.id)
     if made.lead is not None:
         campaign = _note_latest(count_roll(campaign, made.lead), made.lead, made)

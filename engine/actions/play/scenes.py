@@ -55,7 +55,7 @@ def open_scene(campaign: Campaign, venue: Venue, name: str = "") -> tuple[Campai
 
 
 def _begin_scene(campaign: Campaign, scene: Scene, venue: Venue) -> tuple[Campaign, Scene]:
-    campaign, scene_id = campaign.minted()
+    campaign, scene_id = campaign.take_id()
     venue = replace(venue, aside=venue.aside and replace(venue.aside, scene=scene_id))
     scene = replace(scene, id=scene_id, venue=venue, played=False, cues=())
     return campaign.with_scene(scene), scene

@@ -80,7 +80,7 @@ def start_episode(
         campaign = record_showdown_end(campaign, won)
     for over in (each for each in campaign.contests if not each.under_way):
         campaign = record_contest_end(campaign, over)
-    campaign, episode_id = campaign.minted()
+    campaign, episode_id = campaign.take_id()
     campaign = replace(campaign, season=(*campaign.season, make_episode_record(campaign, episode_id)))
     last, title = campaign.episode, names.clean_name(title) if title else ""
     season, number = (last.season + 1, 1) if new_season else (last.season, last.number + 1)

@@ -100,7 +100,7 @@ def build_season(campaign: Campaign, number: int | None = None) -> Season:
         first = records[0].episode.season
         kept = f"Season {latest}" if first == latest else f"Seasons {first} to {latest}"
         raise Refusal(f"There is no record of a Season {number}. I have {kept}.")
-    return Season(campaign, tuple(_keep_games_played(campaign.settings, record) for record in chosen))
+    return Season(campaign, tuple(_drop_unplayed_game_data(campaign.settings, record) for record in chosen))
 
 
 def keep_one_episode(season: Season, number: int) -> Season:
@@ -226,7 +226,7 @@ def drop_contest_deeds(lead: Lead, opponents: Collection[str]) -> Lead:
     return replace(lead, deeds=tuple(deed for deed in lead.deeds if deed.opponent not in opponents))
 
 
-def _keep_games_played(settings: Settings, record: EpisodeRecord) -> EpisodeRecord:
+def _drop_unplayed_game_data(settings: Settings, record: EpisodeRecord) -> EpisodeRecord:
     def played(deed: Deed) -> bool:
         return settings.signature if deed.did is Did.COMPLICATED else settings.smallville
 
@@ -252,5 +252,7 @@ def _recover_earlier_record(season: Season) -> list[EpisodeRecord]:
         replace(campaign, episode=Episode(season.episodes[0].episode.number - 1)), 0
     )
     return (
-        [_keep_games_played(campaign.settings, earlier)] if any(each.deeds for each in earlier.sheets) else []
+        [_drop_unplayed_game_data(campaign.settings, earlier)]
+        if any(each.deeds for each in earlier.sheets)
+        else []
     )

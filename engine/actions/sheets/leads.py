@@ -319,7 +319,7 @@ def _check_new(campaign: Campaign, actor: Actor, lead: Lead, player: str | None)
 
 def _add_lead(campaign: Campaign, actor: Actor, lead: Lead, player: str | None) -> Campaign:
     _check_new(campaign, actor, lead, player)
-    campaign, lead_id = campaign.minted()
+    campaign, lead_id = campaign.take_id()
     lead = replace(lead, id=lead_id, player=player if lead.feature else player or actor.id)
     if campaign.pool_open:
         lead = replace(lead, hearts_pooled=0)

@@ -110,7 +110,7 @@ def act(
     require_at_table(campaign, actor, "act against a character")
     if theirs is None:
         _require_able_to_defend(campaign, opponent)
-    campaign, clash_id = _drop_oldest_results(campaign).minted()
+    campaign, clash_id = _drop_oldest_results(campaign).take_id()
     venue = actor.venue_in(campaign)
     clash = Clash(clash_id, lead.id if lead else None, opponent.id, action, declared.tech, venue=venue)
     return replace(_keep(campaign, clash), faces=outcome.faces).reporting(

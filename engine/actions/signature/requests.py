@@ -205,7 +205,7 @@ def _draft_request(
     campaign: Campaign, actor: Actor, lead: Lead, currency: Currency | None, points: int, now: datetime
 ) -> tuple[Campaign, Request]:
     require_room_to_wait(campaign)
-    campaign, request_id = campaign.minted()
+    campaign, request_id = campaign.take_id()
     currency = currency or campaign.settings.currencies(lead.side)[0]
     return campaign, Request(
         request_id,

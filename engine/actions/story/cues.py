@@ -43,8 +43,8 @@ def find_listeners(
 def give_cues(campaign: Campaign, actor: Actor, speaker: str, listeners: Sequence[Lead]) -> Campaign:
     """Makes this scene wait for a post from each listener whom the actor does not play."""
     venue = actor.venue_in(campaign)
-    for lead in (each for each in listeners if actor.id not in campaign.hands_of(each)):
-        campaign, cue = campaign.minted()
+    for lead in (each for each in listeners if actor.id not in campaign.list_controllers(each)):
+        campaign, cue = campaign.take_id()
         scene = campaign.scene_at(venue)
         others = (each for each in scene.cues if each.lead != lead.id)
         campaign = campaign.with_scene(replace(scene, cues=(*others, Cue(cue, lead.id, speaker, venue))))
@@ -69,7 +69,7 @@ def settle_cues(before: Campaign, outcome: Outcome[R], actor: str | None, venue:
 
     def is_answered(cue: Cue) -> bool:
         lead = by_id(after.leads, cue.lead)
-        return lead is None or cue.lead in leads or not members.isdisjoint(after.hands_of(lead))
+        return lead is None or cue.lead in leads or not members.isdisjoint(after.list_controllers(lead))
 
     kept = [each for each in scene.cues if each.speech and not is_answered(each)]
     kept += (replace(each, speech=spoken[0].id) for each in scene.cues if spoken and not each.speech)

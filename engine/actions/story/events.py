@@ -48,7 +48,7 @@ def record_story(before: Campaign, outcome: Outcome[R], venue: Venue, now: datet
         _assign_scene(before, after, replace(each, room=each.room or outcome.room)) for each in unplaced
     )
     for passage in (*placed, *_list_titles(before, after)):
-        after, number = after.minted()
+        after, number = after.take_id()
         if passage.kind is PassageKind.SUMMARY and passage.room:
             # A summary is an aside by itself, so that it can be shared without the scene around it.
             passage = replace(passage, room=replace(passage.room, scene=number))

@@ -108,7 +108,7 @@ def add_message(
     else:
         campaign, scene = mark_played(campaign, actor.readers)
         kept = replace(kept, episode=campaign.episode.id, scene=scene.id, scene_name=scene.untitled_name)
-    campaign, number = campaign.minted()
+    campaign, number = campaign.take_id()
     return Outcome(
         add_passage(campaign, replace(kept, id=number, room=actor.venue_in(campaign).aside)), kept, final=True
     )
@@ -188,7 +188,7 @@ def _make_speech(actor: Actor, lead: Lead | None, text: str, longest: int = limi
 
 def add_portrait(campaign: Campaign, giver: str, jpeg: bytes) -> tuple[Campaign, str]:
     """Adds a portrait to the campaign, and returns the digest that a sheet uses to refer to it."""
-    campaign, number = campaign.minted()
+    campaign, number = campaign.take_id()
     # The number keeps apart two uploads of one picture, of which /forgetme may delete only one.
     digest = blake2s(b"%d:%b" % (number, jpeg), digest_size=8).hexdigest()
     portrait = Portrait(digest, base64.b64encode(jpeg).decode(), giver)

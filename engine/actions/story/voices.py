@@ -24,7 +24,7 @@ class Unmet(Refusal):
 def list_voices(campaign: Campaign, actor: Actor) -> list[Lead]:
     """Lists all as whom a member may speak. The Extras of a hidden Feature are not offered."""
     sheets = [lead for lead in campaign.active if may_act_on(campaign, actor, lead)]
-    sheets.sort(key=lambda lead: actor.id not in campaign.hands_of(lead))
+    sheets.sort(key=lambda lead: actor.id not in campaign.list_controllers(lead))
     extras = [each.name for lead in sheets if not lead.hidden for each in lead.of_kind(Kind.EXTRA)]
     if is_gm(campaign, actor):
         extras += (each.name for each in campaign.sketch.shapes if each.kind is ShapeKind.EXTRA)

@@ -82,7 +82,7 @@ def render_attempt(outcome: Outcome[Attempted]) -> News:
 
 
 def format_offer_heading(campaign: Campaign, lead: Lead, offer: Offer) -> str:
-    hands = mentions(campaign.hands_of(lead), campaign.away)
+    hands = mentions(campaign.list_controllers(lead), campaign.away)
     return f"{bold(lead.name)} failed the attempt for {plain(offer.advance.name)}. Waiting for {hands}."
 
 
@@ -93,7 +93,7 @@ def draw_offer(campaign: Campaign, item: int) -> LiveMessage | None:
         return None
     status = describe_offer(campaign.settings, lead, offer.advance)
     rows, heading = make_offer_rows(campaign, lead, offer), format_offer_heading(campaign, lead, offer)
-    return LiveMessage("", status, rows, campaign.hands_of(lead), heading=heading)
+    return LiveMessage("", status, rows, campaign.list_controllers(lead), heading=heading)
 
 
 def make_offer_rows(campaign: Campaign, lead: Lead, offer: Offer, page: int = 0) -> Rows:

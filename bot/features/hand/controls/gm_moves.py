@@ -93,7 +93,7 @@ async def _shut_down(move: Move) -> None:
 
 
 async def _set_standing(move: Move) -> None:
-    actor, whose = move.reply.actor, questions.ask_whose_standing(move.campaign)
+    actor, whose = move.reply.actor, questions.ask_who_is_heroic(move.campaign)
     lead, heroic = move.choose(whose), bool(move.choose(whose))
     await move.change(
         lambda c: points.set_standing(c, actor, lead, heroic=heroic), say_points.render_standing

@@ -211,7 +211,7 @@ def ask_about_heart_points(campaign: Campaign) -> FollowUp:
     return add_context(context, "Do heroes get them?", [Option(labels[each], str(at)) for at, each in others])
 
 
-def ask_whose_standing(campaign: Campaign) -> FollowUp:
+def ask_who_is_heroic(campaign: Campaign) -> FollowUp:
     """Asks which hero becomes, or stops being, heroic. The answer is their id, a dot, and 1 for heroic."""
     options = [
         Option(

@@ -81,7 +81,7 @@ async def _choose_entrant(reply: Reply, tap: Tap[RollInCrowd] | Tap[GiveInToCrow
     """
     campaign = await reply.campaign(for_caller=True)
     able = crowds.list_able_to_roll(campaign, reply.actor, crowds.get_crowd(campaign, tap.control.crowd))
-    is_own = reply.actor.id in campaign.hands_of(able[0])
+    is_own = reply.actor.id in campaign.list_controllers(able[0])
     return campaign.lead(
         int((tap.choose_unless_alone if is_own else tap.choose)(crowd_views.ask_who(question, able)))
     )

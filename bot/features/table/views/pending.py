@@ -49,7 +49,9 @@ def describe_waits(campaign: Campaign) -> dict[int, str]:
     for lead in campaign.leads:
         if offer := lead.scene.offer:
             what = f"{plain(lead.name)}'s step-back offer for {plain(offer.advance.name)}"
-            found[offer.id] = f"{what}: waiting for {mentions(campaign.hands_of(lead), campaign.away)}"
+            found[offer.id] = (
+                f"{what}: waiting for {mentions(campaign.list_controllers(lead), campaign.away)}"
+            )
     if campaign.pathways.id in campaign.waiting:
         found[campaign.pathways.id] = board.describe_wait(campaign)
     waiting = list_waiting(campaign)
