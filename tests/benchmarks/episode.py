@@ -194,6 +194,7 @@ class Episode:
         self.table.script(7, 8, 4, 3, 2, 5, 2)
         await self.choose(milo, "Storm Tracker d6 → d8")
         await self.tap(milo, "Decline")
+        await self.tap(milo, "Continue")
         await self.tap(milo, "Finish")
         await self.frame(june, "June writes the story, and locks it in a drawer.")
         await self.fill_in(june, await self.tap(june, "Rewrite Justice"), "Saying it is not enough.")

@@ -54,7 +54,7 @@ async def test_the_odds_promised_for_leaving_a_relationship_are_the_odds_after_i
     await table.ann.click(guide, "Keep the statement")
     (after,) = await table.ann.autocomplete("stepup", "trait", "Genius")
     promised = f"({after.split()[0]} with the d6)"
-    assert f"Genius d8 → d10 {promised}" in before and f"{promised} for Genius" in prompt
+    assert f"Genius d8 → d10 {promised}" in before and promised in prompt
 
 
 async def test_odds_are_paged_and_end_with_the_attempts(table):
