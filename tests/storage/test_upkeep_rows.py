@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from bot.features.signature.views import ballots
 from bot.storage import erasing, posted_messages, uploads
 from bot.storage.channel_links import DiscordPlace, Shard
 from engine.actions.campaign import campaigns
@@ -31,9 +32,9 @@ async def test_a_decided_request_keeps_its_result_until_that_is_told(play):
     [posted] = await play.read(posted_messages.list_requests, ALL)
     assert (posted.guild, posted.item, posted.message) == (GUILD, draw.id, None)
     await play.write(posted_messages.remember, replace(posted, message=CHANNEL + 9))
-    await play.do(requests.withdraw, draw.id, by=ANN)
+    await play.do(requests.withdraw, draw.id, by=ANN, word=ballots.render_count)
     [decided] = await play.read(posted_messages.list_untold, ALL)
-    assert "withdrew" in decided.result and (decided.asker, decided.message) == (ANN.id, CHANNEL + 9)
+    assert "withdrawn" in decided.result and (decided.asker, decided.message) == (ANN.id, CHANNEL + 9)
     await play.write(posted_messages.mark_told, *posted.key)
     assert await play.read(posted_messages.list_untold, ALL) == []
 
