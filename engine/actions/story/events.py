@@ -261,7 +261,7 @@ def _tell_decision(before: Campaign, decision: Decision) -> Iterator[Passage]:
             f"The trouble: “{asked.problems}” The upside: “{asked.opportunities}”"
         )
     elif verdict is Verdict.PASSED:
-        purpose = f": “{request.reason}”" if request.reason else "."
+        purpose = f", for “{request.reason}”." if request.reason else "."
         agreed = "" if request.agreed == {request.asker} else " Everyone agreed."
         text = f"{name} draws {request.points} from the Wild Pool{purpose}{agreed}"
     elif verdict in (Verdict.VETOED, Verdict.LAPSED):

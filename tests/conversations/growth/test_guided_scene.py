@@ -85,7 +85,7 @@ async def test_leads_share_one_card_and_each_is_asked_only_their_own_part(table)
     assert is_over(hers) and "Theo Park: Stood by the statement about Mara" in card
     lose(table, 2)
     await table.gm.select(await table.gm.click(card, "Continue"), "Athletic")
-    await ben.click(table.said()[-1], "Decline")
+    await ben.click(await ben.click(table.said()[-1], "Continue"), "Decline")
     await ben.click(await ben.click(card, "Continue"), "Finish")
     assert is_over(card) and "Tap Continue" not in card
 

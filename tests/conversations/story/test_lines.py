@@ -62,7 +62,7 @@ async def test_votes_complications_and_actions_are_told_in_the_scene_where_they_
 
     there, here = (await read_script(table)).scenes
     assert [each.text for each in there.passages] == [
-        "Mara Voss draws 2 from the Wild Pool: “Hold the dam” Everyone agreed.",
+        "Mara Voss draws 2 from the Wild Pool, for “Hold the dam”. Everyone agreed.",
         "The table never answers Mara Voss's draw of 1 from the Wild Pool.",
     ]
     assert [each.kind for each in here.passages] == ["test", "complication"]

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from bot.announcing.formats import describe_unlocks, format_pool
 from bot.announcing.live import draws_live
-from bot.features.ids import DeclineOffer, PayForAdvance
+from bot.features.ids import DeclineOffer, PayForAdvance, TagSceneStep
 from bot.features.sheets.views.editing import offer_to_write
 from bot.ui.controls import make_token
 from bot.ui.dice import format_by_source, format_each, format_inline, format_sum
@@ -93,6 +93,9 @@ def draw_offer(campaign: Campaign, item: int) -> LiveMessage | None:
         return None
     status = describe_offer(campaign.settings, lead, offer.advance)
     rows, heading = make_offer_rows(campaign, lead, offer), format_offer_heading(campaign, lead, offer)
+    if lead.scene.id:
+        # The Tag Scene's guide holds the offer's controls, and using a second set would leave it out of date.
+        rows = ((Button("Continue", TagSceneStep(campaign.id, lead.scene.id, 0)),),)
     return LiveMessage("", status, rows, campaign.list_controllers(lead), heading=heading)
 
 
