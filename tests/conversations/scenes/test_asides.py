@@ -239,7 +239,7 @@ async def test_undo_asks_before_it_takes_back_another_scenes_change(table):
     await table.ben.at(cliff).slash("contest", opponent="Trouble", dice="d6")
     await gm.at(office).refused("undo", f"another scene, in <#{cliff.id}>")
     await table.ann.at(office).slash("detail", name="Keys")
-    await gm.click(await gm.at(cliff).refused("undo", f"later one in <#{office.id}> stays"), "Confirm")
+    await gm.click(await gm.at(cliff).refused("undo", f"later change in <#{office.id}> stays"), "Confirm")
     assert (await table.lead()).details and not (await table.campaign()).contests
 
 
