@@ -142,7 +142,8 @@ def _compare_campaigns(before: Campaign, after: Campaign) -> Iterator[Difference
     if before.episode.id == after.episode.id:
         yield from _compare("It is", f"Scene {before.scene.number}", f"Scene {after.scene.number}", "scene")
     yield from _compare("The GMs are", mentions(before.gms), mentions(after.gms))
-    yield from _compare("Away", mentions(before.away), mentions(after.away))
+    if before.away != after.away:
+        yield Difference(f"Away: {mentions(after.away)}", mentions(before.away))
     if before.pool_open != after.pool_open:
         yield Difference(f"The Wild Pool is now {'open' if after.pool_open else 'closed'}", topic="pool open")
     for currency in Currency:
@@ -268,7 +269,8 @@ def _compare_trait(was: Trait, now: Trait) -> Iterator[Difference]:
             if mark is not Mark.NONE
         )
     if was.uses != now.uses:
-        yield Difference(f"{name} {'has' if now.uses < RESOURCE_USES else 'is'} {format_uses(now)}")
+        left = format_uses(now) if now.uses < RESOURCE_USES else "no uses left"
+        yield _does(f"has {left} of {name}")
     if was.out_of_action != now.out_of_action:
         yield Difference(
             f"{name} is {'shut down' if now.out_of_action else 'back in action'}", topic="shutdown"

@@ -68,4 +68,4 @@ def go_on_without(campaign: Campaign, actor: Actor, item: int, lead: int, dice: 
             if contest.stress:
                 return inflicting.take_stress(campaign, actor, contest.id, item, dice)
             return contests.call_off(campaign, actor, contest.id)
-    raise Refusal("That is no longer waiting for them. /pending shows what is.")
+    raise Refusal("We are no longer waiting for them there. /pending shows what is still open.")

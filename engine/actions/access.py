@@ -45,7 +45,7 @@ def require_gm(campaign: Campaign, actor: Actor, doing: str) -> None:
 
 def require_at_table(campaign: Campaign, actor: Actor, doing: str) -> None:
     if not is_gm(campaign, actor) and actor.id not in campaign.players:
-        raise Refusal(f"Only a Player or a GM of {campaign.name} can {doing}. /lead create makes a Lead.")
+        raise Refusal(f"Only a Player or a GM of {campaign.name} can {doing}. To join, use /lead create.")
 
 
 def is_in_scene(campaign: Campaign, where: Readers, item: Item) -> bool:

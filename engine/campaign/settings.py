@@ -135,4 +135,4 @@ def check_settings(settings: Settings) -> None:
         if any(each != names.clean_name(each) or "," in each or ";" in each for each in listed):
             raise Refusal(f"A name in the setting {name} has stray spaces, commas or semicolons.")
         if twice := names.find_repeat(listed):
-            raise Refusal(f"The setting {name} lists {twice} twice. Give each name once.")
+            raise Refusal(f"You listed {twice} twice in {name}. Give each name once.")

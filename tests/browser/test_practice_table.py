@@ -24,7 +24,7 @@ def test_what_the_welcome_says_works_as_shown(tmp_path, width):
             "Sheriff",
             "tap Defend",
             "39 Wild Points in the pool",
-            "Request",
+            "asks to draw",
         )
         answers += ("Watchtower d", "Rewrite Love", "Episodes 1 to 4", "as one page", "Pick a topic")
         for command, player, answer in zip(shown, players, answers, strict=True):

@@ -141,7 +141,7 @@ async def test_a_member_past_both_rates_is_told_the_longer_wait(low_rates, table
 
 
 async def test_one_leads_part_of_the_map_counts_once(low_rates, table):
-    await table.begin(leads=1)
+    await table.begin(leads=3)
     await table.wait(minutes=2)
     for number in range(14):
         await table.gm.slash("map add", name=f"Farm {number}", kind="location")

@@ -149,4 +149,4 @@ async def _take_out_or_put_back(reply: Reply, posted: Posted, author: str | None
         speeches.require_editor(campaign, reply.actor, passage)
         await store.run(story.set_left_out, campaign.id, passage.id, left_out=not posted.left_out)
     done = "Put back into" if posted.left_out else "Taken out of"
-    await reply.send(views.render_note(f"{done} the story. **Add to story** on it again reverses that."))
+    await reply.send(views.render_note(f"{done} the story. To reverse that, use **Add to story** again."))

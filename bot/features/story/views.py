@@ -181,7 +181,7 @@ def render_note(text: str) -> Post:
 
 
 def render_added(name: str) -> Post:
-    return render_note(f"Added to the story, under {bold(name)}. **Add to story** on it again takes it out.")
+    return render_note(f"Added to the story, under {bold(name)}. To take it out, use **Add to story** again.")
 
 
 def _quote(text: str) -> str:

@@ -136,4 +136,6 @@ def _require_nothing_stranded(campaign: Campaign, new: Settings) -> None:
     contested = offers or campaign.contests or any(each.awaited for each in campaign.crowds)
     asked = campaign.requests or any(each.waits for each in campaign.clashes)
     if (asked and not new.signature) or (contested and not new.smallville):
-        raise Refusal("Something from the other game is still waiting. Finish what /pending lists first.")
+        raise Refusal(
+            "The game that you are leaving still has something waiting. See /pending, and finish it."
+        )

@@ -55,17 +55,17 @@ def _require_present(campaign: Campaign, item: Item, absent: Collection[str]) ->
     if isinstance(item, Request):
         voters = requests.list_awaited_voters(campaign, item)
         missing = [lead for lead in campaign.active if lead.player in absent and lead.player in voters]
-        needs_gm, what = requests.needs_gm(item), "Ask at the table, where everyone can answer."
+        needs_gm, what = requests.needs_gm(item), "Ask in a channel that everyone can see."
     elif isinstance(item, Crowd) or (isinstance(item, Contest) and not item.decided):
         leads = [campaign.lead(each) for each in item.leads]
         missing = [lead for lead in leads if lead.player in absent]
         against_trouble = isinstance(item, Contest) and len(leads) == 1
         needs_gm = against_trouble or any(lead.player is None for lead in leads)
-        what = "Play it at the table, or let them in first."
+        what = "Try again in a channel that you share, or add them to this one."
     elif isinstance(item, Clash):
         defender = campaign.lead(item.defender)
         missing, needs_gm = [defender] if defender.player in absent else [], defender.player is None
-        what = "Play it at the table, or let them in first."
+        what = "Try again in a channel that you share, or add them to this one."
     else:
         return
     who = [f"{lead.name}'s player" for lead in missing]
@@ -112,7 +112,7 @@ def follow_channels(
         if venue.key in deleted:
             outcome = _end(outcome, item, "Its channel was deleted.")
         elif _waits_in_vain(outcome.campaign, item, absent.get(venue.channel, ()) if venue.aside else ()):
-            outcome = _end(outcome, item, "Someone who must answer cannot see it. Ask again at the table.")
+            outcome = _end(outcome, item, "Someone who must answer cannot see it. Ask in a shared channel.")
         else:
             continue
         ended.append(item)

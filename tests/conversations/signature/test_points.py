@@ -47,7 +47,7 @@ async def test_only_a_gm_gives_points_and_never_below_zero(table):
 async def test_points_given_while_the_pool_is_open_go_into_it(table):
     await open_pool(table, leads=1)
     given = await table.gm.slash("wild give", points=2, lead="Mara Voss")
-    assert "The Wild Pool gains 2 Wild Points" in given and (await table.campaign()).pool.wild == 12
+    assert "earns 2 Wild Points for the Wild Pool" in given and (await table.campaign()).pool.wild == 12
 
 
 async def test_plot_points_are_given_and_spent(table):

@@ -148,7 +148,7 @@ def ask_whom_to_test(campaign: Campaign) -> FollowUp:
     return FollowUp(
         "Who takes the Test?",
         [*everyone, *able, *several],
-        "There is nobody to test yet. /lead create makes a Lead.",
+        "There is nobody to test yet. Make a Lead with /lead create.",
     )
 
 
@@ -206,9 +206,11 @@ def ask_about_heart_points(campaign: Campaign) -> FollowUp:
     }
     others = ((at, each) for at, each in enumerate(HeartPoints) if each is not campaign.settings.heart_points)
     context = (
-        "Heroes spend Heart Points only while they act selflessly. Villains get +1 to their Signature Trait."
+        "Heart Points are spent only on selfless acts. With them, villains get +1 to their Signature Trait."
     )
-    return add_context(context, "Do heroes get them?", [Option(labels[each], str(at)) for at, each in others])
+    return add_context(
+        context, "Should heroes get Heart Points?", [Option(labels[each], str(at)) for at, each in others]
+    )
 
 
 def ask_who_is_heroic(campaign: Campaign) -> FollowUp:

@@ -82,7 +82,7 @@ def render_joined(outcome: Outcome[Lead]) -> News:
     campaign, lead = outcome.campaign, outcome.report
     text = f"{bold(lead.name)} joins Pathways as {mention(lead.player)}'s Lead."
     if lead.of_kind(Kind.RELATIONSHIP):
-        text += " Every two Leads start with a d4 Relationship."
+        text += " They start with a d4 Relationship with each of the other Leads."
     has_others = any(other.player == lead.player for other in campaign.leads if other.id != lead.id)
     is_in_use = (lead.player, lead.id) in campaign.using
     switched = describe_lead_in_use(lead, lead.player or "") if has_others and is_in_use else ""

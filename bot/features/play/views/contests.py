@@ -121,7 +121,7 @@ def render_going_on(outcome: Outcome[Contest]) -> News:
 
 def render_let_end(outcome: Outcome[ContestClosed]) -> News:
     contest = outcome.report.contest
-    said = f"The {_describe_sides(outcome.campaign, contest)} ends there. Nobody takes Stress."
+    said = f"The {describe_sides(outcome.campaign, contest)} ends there. Nobody takes Stress."
     return News(
         Post(lines(said, growth.describe_points_passed(outcome.campaign, contest.sides))), item=contest.turn
     )
@@ -170,7 +170,7 @@ def ask_which_drive(lacking: CannotPay) -> FollowUp:
 
 def render_called_off(outcome: Outcome[ContestClosed]) -> News:
     contest = outcome.report.contest
-    said = f"The GM calls off the {_describe_sides(outcome.campaign, contest)}. Nobody takes Stress."
+    said = f"The GM calls off the {describe_sides(outcome.campaign, contest)}. Nobody takes Stress."
     return News(Post(said), item=contest.turn)
 
 
@@ -182,7 +182,7 @@ def render_awaiting(campaign: Campaign, contest: Contest, heading: str) -> News:
     return news
 
 
-def _describe_sides(campaign: Campaign, contest: Contest) -> str:
+def describe_sides(campaign: Campaign, contest: Contest) -> str:
     last, other = (format_side_name(campaign, side) for side in contest.sides)
     return name_contest(campaign, contest) if contest.test else f"Contest between {last} and {other}"
 

@@ -70,13 +70,16 @@ def render_episode_start(outcome: Outcome[EpisodeStarted]) -> News:
     carried = [lead.name for lead in report.unresolved if lead.challenged]
     lapsed = [lead.name for lead in report.unresolved if lead.scene.offer]
     remarks = (
-        ("{} had a Tag Scene attempt to spare.", [lead.name for lead in report.unused]),
+        (
+            "{} passed up a chance to advance last episode. Unspent Growth dice carry over.",
+            [lead.name for lead in report.unused],
+        ),
         ("Challenged Drives carry over for {}.", carried),
         ("It is too late now for {} to step back a Trait.", lapsed),
     )
     each = (words.format(plain(names.join(who))) for words, who in remarks if who)
     ended = [
-        f"{contests.name_contest(campaign, contest)} is called off, with no Stress."
+        f"The {contests.describe_sides(campaign, contest)} is called off, with no Stress."
         for contest in report.contests
     ]
     ended += [f"The {name_crowd(campaign, crowd)} ends, with no more Stress." for crowd in report.crowds]

@@ -62,10 +62,12 @@ def render_given_or_pooled(outcome: Outcome[Lead], currency: Currency, points: i
     amount, lead = currency.amount(abs(points)), outcome.report
     if not has_pool_share(outcome.campaign, lead, currency):
         return render_given(outcome, amount, points)
-    moves = "gains" if points > 0 else "loses"
+    text = f"The GM takes {amount} out of the Wild Pool, because of {bold(lead.name)}."
+    if points > 0:
+        text = f"{bold(lead.name)} earns {amount} for the Wild Pool."
     usual = currency is outcome.campaign.settings.currencies(lead.side)[0]
     return News(
-        Post(f"The Wild Pool {moves} {amount} for {bold(lead.name)}."),
+        Post(text),
         "" if usual or points < 0 else f"Ask for them with `/wildpool draw kind:{currency}`.",
         about=lead.id,
         covers=("pool",),
