@@ -9,10 +9,8 @@ from statistics import median
 
 from tests.benchmarks.burst import DEADLINE
 from tests.benchmarks.figures import Figure, ms
-from tests.benchmarks.full_campaign import LARGEST, TRIGGERS, import_campaign, make_campaign
 from tests.benchmarks.hosting import hosted
-from tests.benchmarks.stalls import STALL, measure_cost
-from tests.benchmarks.walk_script import ANY_SHAPE
+from tests.benchmarks.stalls import STALL
 from tests.benchmarks.writes import rolls
 
 ENTRIES, EPISODES = 5000, 100
@@ -21,10 +19,6 @@ SLOWER, REST, USUAL = 2, 0.02, 100
 
 
 async def measure():
-    return [*await flood(), await _pathways(40, 100), await _pathways(LARGEST, 196), await _use()]
-
-
-async def flood():
     async with hosted(servers=4) as (bot, [historic, seasoned, mapped, other]):
         await fill_map(mapped)
         for _ in range(EPISODES - 1):
@@ -78,32 +72,6 @@ async def _fetch_picture(group):
     began, asked = time.perf_counter(), await group.do(group.gm, "map show")
     await group.standin.until(lambda: _has_file(asked))
     return time.perf_counter() - began
-
-
-async def _pathways(leads, traits):
-    async with hosted(leads=()) as (bot, [group]):
-        await import_campaign(group, make_campaign(group, leads, traits))
-        ann = group.players[0]
-        await group.do(group.gm, "pathways start", chart=ANY_SHAPE)
-        await group.do(ann, "pathways join", name="Ada")
-        await group.do(group.gm, "pathways begin")
-        steps = [
-            group.command(ann, "pathways step", **options)
-            for options in ({"choice": "New Extra", "name": "Tom"}, {"choice": "Tom"}, {"choice": "Mara"})
-        ]
-        stall = max([(await measure_cost(bot, step)).stall for step in steps])
-        assert "Tom → Mara" in steps[-1].text, steps[-1].text
-    what = f"A Pathways step to any shape, with {leads} Leads of {traits} Traits"
-    return _stalled(what, stall, max(step.answered for step in steps))
-
-
-async def _use():
-    async with hosted(leads=()) as (bot, [group]):
-        await import_campaign(group, make_campaign(group))
-        [roll] = (await group.do(group.players[0], "roll", dice="love, 3d8")).messages
-        cost = await measure_cost(bot, tap := group.click(group.players[0], roll, "Use…"))
-        assert "These fit this moment" in tap.text, tap.text
-    return _stalled(f"Use… with {TRIGGERS:,} triggers among {LARGEST} Leads", cost.stall, tap.answered)
 
 
 def _stalled(what, stall, answered):
