@@ -10,7 +10,6 @@ from statistics import median
 from tests.benchmarks.burst import DEADLINE
 from tests.benchmarks.figures import Figure, ms
 from tests.benchmarks.hosting import hosted
-from tests.benchmarks.stalls import STALL
 from tests.benchmarks.writes import rolls
 
 ENTRIES, EPISODES = 5000, 100
@@ -72,11 +71,6 @@ async def _fetch_picture(group):
     began, asked = time.perf_counter(), await group.do(group.gm, "map show")
     await group.standin.until(lambda: _has_file(asked))
     return time.perf_counter() - began
-
-
-def _stalled(what, stall, answered):
-    measured = f"answered in {ms(answered)}; stalls the loop {ms(stall)}"
-    return Figure(what, measured, f"a stall of at most {ms(STALL)}", stall <= STALL)
 
 
 def lengthen_history(bot, entries, group):

@@ -141,10 +141,10 @@ async def test_a_member_past_both_rates_is_told_the_longer_wait(low_rates, table
 
 
 async def test_one_leads_part_of_the_map_counts_once(low_rates, table):
-    await table.begin(leads=3)
+    await table.begin(leads=1)
     await table.wait(minutes=2)
-    for number in range(14):
-        await table.gm.slash("map add", name=f"Farm {number}", kind="location")
+    await table.gm.slash("map add", name="Farm", kind="location")
+    await table.gm.slash("map arrow", source="Farm", target="Mara Voss", label="never forgets a face " * 10)
     picture = await table.gm.slash("map show")
     await use_up(table.ben, 2)
     part = await table.ben.select(await table.ben.click(picture, "One Lead's part"), "Mara")

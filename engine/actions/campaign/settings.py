@@ -137,5 +137,5 @@ def _require_nothing_stranded(campaign: Campaign, new: Settings) -> None:
     asked = campaign.requests or any(each.waits for each in campaign.clashes)
     if (asked and not new.signature) or (contested and not new.smallville):
         raise Refusal(
-            "The game that you are leaving still has something waiting. See /pending, and finish it."
+            "Something is still waiting in the game that you are leaving. See /pending, and finish it."
         )

@@ -110,7 +110,7 @@ async def test_a_challenge_ends_when_its_drive_is_settled_and_a_contest_with_its
     await table.ann.slash("drive rewrite", drive="Love", statement="I let go.")
     again = await opened(table, 9, dice="love")
     assert "Love d10: 9" in again
-    assert "Contest: Mara Voss against Theo Park" in await table.gm.slash("episode start")
+    assert "Contest between Mara Voss and Theo Park" in await table.gm.slash("episode start")
     assert again.buttons == []
 
 

@@ -45,7 +45,7 @@ async def test_four_leads_play_two_episodes_with_restarts_between_steps(playing)
     await table.restart()
 
     start = await gm.slash("episode start", title="Frost")
-    assert "Episode 2: Frost" in start and "Iris Bell and Jonah Reed had a Tag Scene attempt" in start
+    assert "Episode 2: Frost" in start and "Iris Bell and Jonah Reed passed up a chance" in start
     assert (await playing.lead()).purse.wild == 10 and not (await table.lead()).bonus
     recap = await dee.slash("episode recap")
     for line in (
