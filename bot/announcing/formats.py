@@ -42,7 +42,7 @@ _SETTINGS: dict[str, str | dict[str, str]] = {
     "refresh": {"episode": "Each episode tops up Wild Points", "never": "Wild Points are never topped up"},
     "plot_rules": {"loose": "Plot Points are played loosely", "book": "Plot Points are played by the book"},
     "values": "The Values are {}",
-    "stresses": "The kinds of Stress are {}",
+    "stresses": "Stress can be: {}",
     "plot_points": "An episode starts with {} Plot Points each",
     "wild_points": "Each Lead gets {} Wild Points",
     "max_bonus": "The largest bonus is +{}",

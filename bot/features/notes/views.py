@@ -63,7 +63,7 @@ def format_notes(notes: Sequence[GmNote]) -> str:
 
 def name_topic(campaign: Campaign, topic: NoteTopic) -> str:
     if topic.lead:
-        return topic.name if by_id(campaign.leads, topic.lead) else f"{topic.name} (deleted)"
+        return topic.name if by_id(campaign.leads, topic.lead) else f"{topic.name} (no longer in play)"
     if not topic.episode:
         return "the campaign"
     season = "" if topic.season == campaign.episode.season else f"Season {topic.season}, "

@@ -52,7 +52,7 @@ async def pending(reply: Reply, repost: bool = False) -> None:
     await reply.services.get(Asides).review(reply.place)
     campaign = await reply.campaign()
     if repost:
-        access.require_at_table(campaign, reply.actor, "move what is pending")
+        access.require_at_table(campaign, reply.actor, "post these again")
     found = await reply.read(posted_messages.find_waiting, campaign)
     again = await _choose_reposts(reply, campaign, found, every=repost)
     aside = await _list_asides(reply, campaign)

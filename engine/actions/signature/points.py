@@ -133,7 +133,9 @@ def mark_used(campaign: Campaign, actor: Actor, ref: LeadRef, bonus_id: int | No
     if not lead.bonus:
         raise Refusal(f"{lead.name} has no bonus left to use.")
     if bonus_id not in (None, lead.bonus_id):
-        raise Refusal(f"{lead.name}'s bonus has changed to +{lead.bonus}. Clear it with /wild used.")
+        raise Refusal(
+            f"{lead.name}'s bonus has changed to +{lead.bonus}. If that is spent too, use /wild used."
+        )
     return commit_lead(campaign, replace(lead, bonus=0))
 
 

@@ -20,7 +20,7 @@ def check_story(campaign: Campaign) -> None:
     check_size(sum(passage.size for passage in campaign.story))
     for passage in campaign.story:
         if passage.episode not in episodes:
-            raise Refusal("A part of its story belongs to none of its episodes.")
+            raise Refusal("Some of its story is from an episode that it lacks. Try an earlier copy.")
         _check_passage(passage)
     limits.check_count(len(campaign.portraits), limits.PORTRAITS, "portraits in a campaign")
     if len({each.digest for each in campaign.portraits}) < len(campaign.portraits):

@@ -8,7 +8,7 @@ async def test_luck_is_its_rating_less_the_difficulty(table):
     for difficulty, effect in enumerate(["+2 Successes", "+1 Success", "0 Successes", "0 Successes"]):
         tried = await ann.slash("luck", difficulty=difficulty)
         assert tried.public and f"tries their luck: {effect}." in tried
-    assert "Good luck. Lucky Penny 2 − Difficulty 3 leaves nothing." in tried
+    assert "The luck is good. Lucky Penny 2 − Difficulty 3 leaves nothing." in tried
 
     await ann.slash("trait edit", trait="Lucky Penny", mark="bad luck")
     assert "luck: −2 Successes" in await table.gm.slash("luck", difficulty=0, lead="Mara Voss")

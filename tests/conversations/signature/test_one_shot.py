@@ -76,7 +76,7 @@ async def test_new_feature_makes_a_villain_and_says_where_the_bonus_goes(table, 
     made = await gm.submit(await gm.move("New Feature"), "Wolf", "Fur 1, Bite 3 (signature)", villain=True)
     assert "+1 to their Signature Trait, Bite" in made and not (await table.lead("Wolf")).purse.heart
     await gm.slash("lead create", name="Squire", traits="Dagger 1")
-    assert "none is marked" in await gm.slash("lead edit", lead="Squire", side="villain")
+    assert "To choose one" in await gm.slash("lead edit", lead="Squire", side="villain")
 
 
 async def test_the_hand_offers_only_points_that_can_be_spent_and_shows_who_has_fallen(table, started):

@@ -86,7 +86,7 @@ async def test_notes_travel_in_the_campaign_file_and_no_import_loses_one(playing
 async def test_a_deleted_characters_notes_stay(playing):
     await write(playing.gm, "Was adopted.", "Mara Voss")
     await playing.gm.slash("lead delete", lead="Mara Voss")
-    assert "Was adopted." in await open_notes(playing.gm, "Mara Voss (deleted)")
+    assert "Was adopted." in await open_notes(playing.gm, "Mara Voss (no longer in play)")
 
 
 async def test_the_limits_on_notes(playing, monkeypatch):

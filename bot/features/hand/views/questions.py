@@ -206,7 +206,7 @@ def ask_about_heart_points(campaign: Campaign) -> FollowUp:
     }
     others = ((at, each) for at, each in enumerate(HeartPoints) if each is not campaign.settings.heart_points)
     context = (
-        "Heart Points are spent only on selfless acts. With them, villains get +1 to their Signature Trait."
+        "Heart Points are for selfless acts. If they are in play, villains get +1 to their Signature Trait."
     )
     return add_context(
         context, "Should heroes get Heart Points?", [Option(labels[each], str(at)) for at, each in others]

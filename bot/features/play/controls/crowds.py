@@ -97,7 +97,7 @@ async def inflict(reply: Reply, tap: Tap[StressInCrowd]) -> None:
     await reply.change(
         lambda c: crowds.inflict(c, reply.actor, crowd.id, target.id, kind, reply.roll),
         lambda o: render_blow(o, crowd.id),
-        close=Edit("Stress named."),
+        close=Edit("Done. The roll's message shows the Stress."),
     )
 
 

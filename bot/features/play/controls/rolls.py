@@ -84,7 +84,7 @@ async def inflict(reply: Reply, tap: Tap[InflictStress]) -> None:
     await reply.change(
         lambda c: inflicting.inflict(c, reply.actor, roll.id, target.id, kind, reply.roll),
         lambda o: contest_views.render_blow(o, roll.id),
-        close=Edit("Stress named."),
+        close=Edit("Done. The roll's message shows the Stress."),
     )
 
 

@@ -209,7 +209,7 @@ def _draw_latest_turn(campaign: Campaign, contest: Contest) -> LiveMessage:
     )
     moves, helping, last = _list_moves(campaign, contest)
     if roll:
-        drawn, others = rolls.add_result(drawn, roll), rolls.list_buttons(campaign, roll, helping)
+        drawn, others = rolls.add_result(drawn, campaign, roll), rolls.list_buttons(campaign, roll, helping)
     else:
         others = helping + rolls.make_use_buttons(campaign, contest.turn, contest.leads)
     menus: Rows = ()

@@ -89,11 +89,12 @@ def draw_roll(campaign: Campaign, roll: Roll) -> LiveMessage:
     moves = list_buttons(campaign, roll)
     # Unless the roller failed, there is seldom anyone to take Stress.
     rare = [each for each in moves if isinstance(each.control, InflictStress) and not roll.failed]
-    return add_buttons(add_result(drawn, roll), campaign, roll.id, moves, rare=rare)
+    return add_buttons(add_result(drawn, campaign, roll), campaign, roll.id, moves, rare=rare)
 
 
-def add_result(drawn: LiveMessage, roll: Roll) -> LiveMessage:
-    result, verdict = format_total(roll), None if roll.against is None else roll.failed
+def add_result(drawn: LiveMessage, campaign: Campaign, roll: Roll) -> LiveMessage:
+    result = f"{name_roller(campaign, roll)} now has {format_total(roll)}."
+    verdict = None if roll.against is None else roll.failed
     return replace(drawn, body=format_result(roll), result=result, verdict=verdict, asker=roll.roller)
 
 

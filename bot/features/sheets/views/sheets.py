@@ -55,7 +55,7 @@ def describe_villain(campaign: Campaign, lead: Lead) -> str:
         return ""
     best = next((trait for trait in lead.traits if trait.mark is Mark.SIGNATURE), None)
     if best is None:
-        return "A villain's +1 goes to their Signature Trait, and none is marked. **Edit** can mark one."
+        return "Villains get +1 to their Signature Trait. To choose one, tap **Edit** on their `/sheet`."
     if campaign.settings.hearts:
         return f"As a villain, they get +1 to their Signature Trait, {plain(best.name)}."
     return f"As a villain, they get +1 to {plain(best.name)} once a GM turns on **Heart Points**, in `/play`."
@@ -211,7 +211,7 @@ def render_minor_created(outcome: Outcome[Lead]) -> News:
         + ("" if trait.kind is Kind.SIGNATURE else f": {trait.kind.label}")
         for trait in given
     ]
-    depth = [f"Depth 2{lead.depth}: a die for each of the Value and Relationship that a pool lacks"]
+    depth = [f"Depth 2{lead.depth}: one die stands in for a missing Value, and one for a Relationship"]
     is_guessed = any(trait.kind not in (Kind.VALUE, Kind.SIGNATURE) for trait in given)
     return News(
         Post(
@@ -221,6 +221,8 @@ def render_minor_created(outcome: Outcome[Lead]) -> News:
                 describe_villain(outcome.campaign, lead),
             )
         ),
-        "-# For another kind, `/undo` and put it in brackets: `Torch d6 (Gear)`." if is_guessed else "",
+        "-# If I guessed a Trait's kind wrong, `/undo` and give it, as in `Torch d6 (Gear)`."
+        if is_guessed
+        else "",
         about=lead.id,
     )

@@ -214,7 +214,7 @@ def _explain_luck(luck: Luck) -> str:
     """Explains Luck, as in "Heads: good luck. Luck 2 − Difficulty 1 = +1."."""
     kind = _name_luck(luck).lower()
     if luck.flip is None:
-        decided = kind.capitalize()
+        decided = f"The luck is {'good' if luck.good else 'bad'}"
     elif luck.flip.sides == 2:
         decided = f"{'Heads' if luck.good else 'Tails'}: {kind}"
     else:
