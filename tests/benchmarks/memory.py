@@ -63,6 +63,10 @@ async def _play(groups, evenings):
                 lead = LEADS[1 + evening % (len(LEADS) - 1)]
                 options = options if command in NO_LEAD else {"lead": lead, **options}
                 done = await group.command(group.gm, command, **options).send().answer()
+                if command == "use" and not done.announced:
+                    # The first use asks what the Special Effect means.
+                    await group.click(group.gm, done.messages[0], "Confirm").send().answer()
+                    continue
                 assert done.announced or done.messages[0].components, done.text
             await group.end_showdown()
             group.standin.backend.messages[group.channel].clear()
