@@ -71,10 +71,6 @@ def list_obstacles_to_reactions(
     return found
 
 
-def name_posting_permission(channel: object) -> str:
-    return PERMISSIONS[_get_posting_flag(channel)].name
-
-
 def require_may_post(interaction: discord.Interaction) -> None:
     """Refuses to post the words of a member who could not post them here. Anyone can tap a button."""
     if lacks := list_lacking(interaction.permissions, _get_posting_flag(interaction.channel)):

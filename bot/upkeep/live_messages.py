@@ -27,7 +27,7 @@ from engine.actions.visibility.asides import list_waiting
 log = logging.getLogger(__name__)
 Key = tuple[int, int]
 """A campaign's id, and the id of an item in it."""
-OnPosted = Callable[[PostedMessage, PostedMessage | None], Awaitable[None]]
+OnPosted = Callable[[PostedMessage], Awaitable[None]]
 
 
 @dataclass
@@ -173,7 +173,7 @@ class LiveMessages:
         old = await self._store.run(posted_messages.remember, posted)
         if old and old.message and old.message != posted.message:
             await delivery.try_edit(self._client, old.channel, old.message, Edit())
-        await self._on_posted(posted, old)
+        await self._on_posted(posted)
 
     async def _point_out(self, job: Job, posted: PostedMessage, *, edited: bool) -> int | None:
         """Posts a line with a link to an edited message, if the edit alone would go unnoticed."""

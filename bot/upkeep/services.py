@@ -57,7 +57,7 @@ class Keeper(ABC):
     async def on_change(self, place: DiscordPlace, before: Campaign, after: Campaign) -> None:
         """Takes note of a committed change. The campaigns are whole, so nothing is worded from them."""
 
-    async def adopt(self, posted: PostedMessage, replaced: PostedMessage | None) -> None:  # noqa: B027
+    async def adopt(self, posted: PostedMessage) -> None:  # noqa: B027
         """Takes note of an item's new live message."""
 
     def touch(self, campaign: int) -> None:  # noqa: B027
@@ -99,6 +99,6 @@ class Services:
         for keeper in self._keepers:
             keeper.touch(campaign)
 
-    async def _adopt(self, posted: PostedMessage, replaced: PostedMessage | None) -> None:
+    async def _adopt(self, posted: PostedMessage) -> None:
         for keeper in self._keepers:
-            await keeper.adopt(posted, replaced)
+            await keeper.adopt(posted)

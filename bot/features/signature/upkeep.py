@@ -128,7 +128,7 @@ class Ballots(Keeper):
                 # It was redone, or Discord refused its ballot. An imported one waits for /pending.
                 await self._review(key)
 
-    async def adopt(self, posted: PostedMessage, replaced: PostedMessage | None) -> None:
+    async def adopt(self, posted: PostedMessage) -> None:
         """Moves a request's votes to its new ballot, and deletes the old, whose reactions would mislead."""
         if ballot := self._open.get(posted.key):
             async with ballot.lock:
