@@ -68,7 +68,8 @@ def find_sheet_differences(before: Campaign, after: Campaign) -> Iterator[Differ
         if was and now:
             yield from (replace(each, owner=now) for each in _compare_leads(was, now, stresses))
         elif lead := was or now:
-            yield Difference(f"{bold(lead.name)} is {'gone' if was else 'back'}", topic=f"lead {lead_id}")
+            fate = "leaves" if was else "is back in"
+            yield Difference(f"{bold(lead.name)} {fate} the campaign", topic=f"lead {lead_id}")
 
 
 def list_differences(before: Campaign, after: Campaign, subject: int | None = None) -> list[str]:

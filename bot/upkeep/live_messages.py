@@ -22,7 +22,6 @@ from bot.ui.post import Audience, Edit, Post
 from bot.ui.text import CONTENT, MENTIONS, cut, lines, mention
 from bot.upkeep.scheduler import RETRY, Scheduler
 from engine.actions.access import is_in_scene
-from engine.actions.visibility.asides import list_waiting
 
 log = logging.getLogger(__name__)
 Key = tuple[int, int]
@@ -237,5 +236,5 @@ def _list_opened_here(written: Written) -> Collection[int]:
     before, after, where = written.outcome.before, written.after, written.ticket.place.readers
     if before.episode.id != after.episode.id:
         return ()
-    here = {find_item_id(after, each.id) for each in list_waiting(after) if is_in_scene(after, where, each)}
+    here = {find_item_id(after, each.id) for each in after.waiting_items if is_in_scene(after, where, each)}
     return here - {find_item_id(before, each) for each in before.waiting}

@@ -6,7 +6,7 @@ from engine.actions.campaign import campaigns
 from engine.actions.outcome import Outcome
 from engine.actions.play import contests, crowds, inflicting
 from engine.actions.signature import actions, requests
-from engine.actions.story import cues
+from engine.actions.story.cues import drop_cues
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
 from engine.core.dice import Roller
@@ -14,30 +14,24 @@ from engine.core.refusal import Refusal
 
 
 def list_silent_leads(campaign: Campaign, item: int, members: tuple[str, ...]) -> list[Lead]:
-    """Lists the Leads of `members` that the vote, Contest, crowd or action with id `item` is waiting for.
+    """Lists the Leads of `members` that the item or speech with this id is waiting for.
 
     A vote waits for members and not for Leads, so it gives one Lead for each member.
     """
     theirs = [lead for lead in campaign.leads if lead.player in members]
-    if contest := by_id(campaign.contests, item):
-        return [lead for lead in theirs if lead.id in (side.lead for side in contest.awaited)]
-    if crowd := by_id(campaign.crowds, item):
-        return [lead for lead in theirs if lead.id in crowd.awaited]
-    if clash := by_id(campaign.clashes, item):
-        return [lead for lead in theirs if lead.id == clash.defender]
-    if cue := by_id(campaign.cues, item):
-        return [lead for lead in theirs if lead.id == cue.lead]
+    if wait := by_id(tuple(campaign.conflicts), item) or by_id(campaign.cues, item):
+        return [lead for lead in theirs if lead.id in pending.list_leads_to_move(campaign, wait)]
     return list({lead.player: lead for lead in theirs}.values())
 
 
 def list_waits_on_the_away(campaign: Campaign) -> dict[int, tuple[str, ...]]:
     """Maps the id of each Contest, Test, action or speech that waits for members who are away, to them."""
-    passable = {each.id for each in (*campaign.conflicts, *campaign.cues)} if campaign.away else ()
-    awaited = pending.list_awaited_by_item(campaign) if passable else {}
-    found = {
-        item: tuple(each for each in awaited.get(item, ()) if each in campaign.away) for item in passable
-    }
-    return {item: found[item] for item in sorted(found) if found[item]}
+    passable = {each.id for each in (*campaign.conflicts, *campaign.cues)}
+    found = {}
+    for item, members in sorted(pending.list_awaited_by_item(campaign).items()) if campaign.away else ():
+        if item in passable and (away := tuple(each for each in members if each in campaign.away)):
+            found[item] = away
+    return found
 
 
 def go_on_without(campaign: Campaign, actor: Actor, item: int, lead: int, dice: Roller) -> Outcome[object]:
@@ -48,21 +42,17 @@ def go_on_without(campaign: Campaign, actor: Actor, item: int, lead: int, dice: 
     Stress. An action is called off, and a speech needs no answer.
     """
     require_gm(campaign, actor, "go on without someone")
-    player, request, crowd = (
-        campaign.lead(lead).player,
-        by_id(campaign.requests, item),
-        by_id(campaign.crowds, item),
-    )
+    player, request = campaign.lead(lead).player, by_id(campaign.requests, item)
     if request and player and player in requests.list_awaited_voters(campaign, request):
         return campaigns.set_away(campaign, actor, player, away=True).reporting(player)
-    if crowd and lead in crowd.awaited:
+    if (crowd := by_id(campaign.crowds, item)) and lead in crowd.awaited:
         if crowd.to_stress:
             return crowds.spare_the_rest(campaign, actor, item)
         return crowds.give_in(campaign, actor, lead, item)
     if (clash := by_id(campaign.clashes, item)) and clash.waits:
         return actions.call_off(campaign, actor, item)
     if cue := by_id(campaign.cues, item):
-        return cues.go_on(campaign, actor, cue)
+        return Outcome(drop_cues(campaign, lambda each: each == cue), cue, final=True)
     for contest in campaign.contests:
         if contest.turn == item and lead in (side.lead for side in contest.awaited):
             if contest.stress:

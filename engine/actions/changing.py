@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
-from typing import TypeVar
 
 from engine.actions.map.sketching import keep_arrows_pointed
-from engine.actions.outcome import Outcome
+from engine.actions.outcome import Outcome, R
 from engine.actions.play import scenes
 from engine.actions.sheets.leads import keep_colours
 from engine.actions.signature.requests import renew_deadlines
@@ -16,8 +15,6 @@ from engine.actions.visibility import asides, screen
 from engine.actions.visibility.audience import Readers
 from engine.actions.visibility.witnessing import record_outcome_room
 from engine.campaign.state import Campaign
-
-R = TypeVar("R")
 
 
 def apply_rule(

@@ -12,7 +12,7 @@ from engine.core.rooms import Room
 from engine.text.sheet_writer import count_bytes, most_bytes
 
 R_co = TypeVar("R_co", covariant=True)
-S = TypeVar("S")
+R = TypeVar("R")
 _NO_CAMPAIGN = Campaign("")
 
 
@@ -42,8 +42,8 @@ class Outcome(Generic[R_co]):
     screened: bool = False
     before: Campaign = _NO_CAMPAIGN
 
-    def reporting(self, report: S) -> "Outcome[S]":
-        return replace(cast("Outcome[S]", self), report=report)
+    def reporting(self, report: R) -> "Outcome[R]":
+        return replace(cast("Outcome[R]", self), report=report)
 
     def about(self, *leads: Lead | None) -> Self:
         """Returns a copy with these Leads added to those whose sheets the report describes."""
@@ -75,13 +75,8 @@ def commit_lead(campaign: Campaign, lead: Lead) -> Outcome[Lead]:
 def check_sheet(lead: Lead, settings: Settings, had: Lead | None = None) -> None:
     check_lead(lead, settings, had)
     if most_bytes(lead) > limits.SHEET_BYTES:
-        size = count_bytes(lead, settings)
-        limits.check_count(
-            size,
-            limits.SHEET_BYTES,
-            f"bytes (64 KiB) for {lead.name} as sheet text",
-            "Shorten or remove something first.",
-        )
+        what, remedy = f"bytes (64 KiB) for {lead.name} as sheet text", "Shorten or remove something first."
+        limits.check_count(count_bytes(lead, settings), limits.SHEET_BYTES, what, remedy)
 
 
 def require_room_to_wait(campaign: Campaign) -> None:
@@ -90,7 +85,5 @@ def require_room_to_wait(campaign: Campaign) -> None:
 
 
 def check_waiting(campaign: Campaign, remedy: str = "Use fewer.", *, more: int = 0) -> None:
-    waiting = len(campaign.requests) + len(campaign.contests) + more
-    waiting += sum(bool(each.awaited) for each in campaign.crowds)
-    waiting += sum(each.waits for each in campaign.clashes)
+    waiting = len(campaign.waiting_items) - len(campaign.offers) + more
     limits.check_count(waiting, limits.OPEN_REQUESTS, "open requests and Contests in a campaign", remedy)

@@ -1,12 +1,14 @@
 """Whom each open request, Contest, Test, action, offer, speech and Pathways waits for."""
 
+from collections.abc import Sequence
 from datetime import datetime
-from itertools import chain
 
 from engine.actions.pathways.questions import is_asked
 from engine.actions.signature import requests
 from engine.campaign.lead import Lead
-from engine.campaign.state import Campaign, by_id
+from engine.campaign.requests import Request
+from engine.campaign.state import Campaign, Item, by_id
+from engine.campaign.story import Cue
 from engine.core.rooms import Venue
 from engine.signature.successes import Clash
 from engine.smallville.contests import Contest
@@ -14,49 +16,37 @@ from engine.smallville.crowds import Crowd
 
 
 def list_awaited_by_item(campaign: Campaign) -> dict[int, tuple[str, ...]]:
-    """Lists the members that each open request, Contest, offer or Pathways waits for, by its id."""
-    found = {
-        each.id: (
-            *requests.list_awaited_voters(campaign, each),
-            *(_keep_present(campaign, campaign.gms, each.venue) if requests.needs_gm(each) else ()),
-        )
-        for each in campaign.requests
-    }
-    found |= {each.id: list_members_to_move(campaign, each) for each in campaign.contests}
-    found |= {each.id: list_members_in_crowd(campaign, each) for each in campaign.crowds if each.awaited}
-    found |= {each.id: list_defenders(campaign, each) for each in campaign.clashes if each.waits}
-    found |= {
-        each.id: list_present_for(campaign, campaign.lead(each.lead), each.venue) for each in campaign.cues
-    }
+    """Maps the id of everything that waits, Pathways too, to the members whom it waits for."""
+    waits: list[Item | Cue] = [*campaign.waiting_items, *campaign.cues]
+    found = {each.id: list_awaited(campaign, each) for each in waits}
     if campaign.pathways.id in campaign.waiting:
         asked = (lead.player for lead in campaign.leads if lead.player and is_asked(campaign, lead))
         found[campaign.pathways.id] = tuple(dict.fromkeys(asked))
-    return found | {
-        lead.scene.offer.id: _keep_present(campaign, campaign.list_controllers(lead), lead.scene.offer.venue)
-        for lead in campaign.leads
-        if lead.scene.offer
-    }
+    return found
 
 
-def list_members_to_move(campaign: Campaign, contest: Contest) -> tuple[str, ...]:
-    each = (
-        _keep_present(campaign, campaign.list_side_controllers(side), contest.venue)
-        for side in contest.awaited
-    )
-    return tuple(dict.fromkeys(chain(*each)))
+def list_awaited(campaign: Campaign, item: Item | Cue) -> tuple[str, ...]:
+    """Lists the members whose vote or move an item waits for."""
+    if isinstance(item, Request):
+        gms = list_present_for(campaign, None, item.venue) if requests.needs_gm(item) else ()
+        return (*requests.list_awaited_voters(campaign, item), *gms)
+    leads = (by_id(campaign.leads, each) for each in list_leads_to_move(campaign, item))
+    members = (member for lead in leads for member in list_present_for(campaign, lead, item.venue))
+    return tuple(dict.fromkeys(members))
 
 
-def list_members_in_crowd(campaign: Campaign, crowd: Crowd) -> tuple[str, ...]:
-    """Lists the members whose move it is in a group Test or a Showdown."""
-    each = (
-        _keep_present(campaign, campaign.list_controllers(campaign.lead(at)), crowd.venue)
-        for at in crowd.awaited
-    )
-    return tuple(dict.fromkeys(chain(*each)))
-
-
-def list_defenders(campaign: Campaign, clash: Clash) -> tuple[str, ...]:
-    return list_present_for(campaign, by_id(campaign.leads, clash.defender), clash.venue)
+def list_leads_to_move(campaign: Campaign, item: Item | Cue) -> Sequence[int | None]:
+    """Lists the ids of the characters whose move it is. None stands for the GM's side of a Contest."""
+    match item:
+        case Contest():
+            return [side.lead for side in item.awaited]
+        case Crowd():
+            return item.awaited
+        case Clash():
+            return [item.defender]
+        case Cue():
+            return [item.lead]
+    return [lead.id for lead in campaign.leads if lead.scene.offer == item]
 
 
 def list_wounders(campaign: Campaign, clash: Clash) -> tuple[str, ...]:
@@ -66,15 +56,12 @@ def list_wounders(campaign: Campaign, clash: Clash) -> tuple[str, ...]:
 
 
 def list_present_for(campaign: Campaign, lead: Lead | None, venue: Venue) -> tuple[str, ...]:
-    """Lists the members who act for a character at a venue or, for None, the GMs there."""
-    return _keep_present(campaign, campaign.list_controllers(lead) if lead else campaign.gms, venue)
+    """Lists the members who act for a character at a venue or, for None, the GMs there.
 
-
-def _keep_present(campaign: Campaign, members: tuple[str, ...], venue: Venue) -> tuple[str, ...]:
-    """Keeps the members who can see a venue. If none of them can, the move falls to the GMs."""
-    if venue.aside is None:
-        return members
-    absent = campaign.scene_at(venue).absent
+    If none of them can see the venue, the move falls to the GMs.
+    """
+    members = campaign.list_controllers(lead) if lead else campaign.gms
+    absent = campaign.scene_at(venue).absent if venue.aside else ()
     present = (tuple(each for each in group if each not in absent) for group in (members, campaign.gms))
     return next(filter(None, present), members)
 
@@ -88,6 +75,4 @@ def list_members_to_remind(campaign: Campaign, item: int, now: datetime) -> tupl
     lapses = requests.find_deadline(campaign, request) if request else None
     if (contest and contest.halted_by is not None) or (lapses and lapses <= now):
         return ()
-    return tuple(
-        member for member in list_awaited_by_item(campaign).get(item, ()) if member not in campaign.away
-    )
+    return tuple(each for each in list_awaited_by_item(campaign).get(item, ()) if each not in campaign.away)

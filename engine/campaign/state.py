@@ -179,14 +179,21 @@ class Campaign:
         }
 
     @property
-    def waiting(self) -> set[int]:
-        """The ids of the open requests, Contests, group Tests, Showdowns, actions, offers and Pathways."""
-        offers = (lead.scene.offer for lead in self.leads if lead.scene.offer)
-        pathways = [self.pathways] if self.in_pathways and self.pathways.id else []
+    def offers(self) -> list[Offer]:
+        return [lead.scene.offer for lead in self.leads if lead.scene.offer]
+
+    @property
+    def waiting_items(self) -> "list[Item]":
+        """The requests, Contests, group Tests, Showdowns, actions and offers that wait for an answer."""
         crowds = (each for each in self.crowds if each.awaited)
         clashes = (each for each in self.clashes if each.waits)
-        groups = (self.requests, self.contests, crowds, clashes, offers, pathways)
-        return {each.id for group in groups for each in group}
+        return [*self.requests, *self.contests, *crowds, *clashes, *self.offers]
+
+    @property
+    def waiting(self) -> set[int]:
+        """The ids of the waiting items, and of Pathways while that goes on."""
+        pathways = [self.pathways.id] if self.in_pathways and self.pathways.id else []
+        return {*(each.id for each in self.waiting_items), *pathways}
 
     @property
     def cues(self) -> tuple[Cue, ...]:
@@ -229,8 +236,7 @@ class Campaign:
     @property
     def items(self) -> "list[Item]":
         """All that has an id and a venue: the requests, conflicts, offers and loaded rolls."""
-        offers = (lead.scene.offer for lead in self.leads if lead.scene.offer)
-        return [*self.requests, *self.conflicts, *offers, *self.rolls]
+        return [*self.requests, *self.conflicts, *self.offers, *self.rolls]
 
     @property
     def has_play(self) -> bool:

@@ -92,4 +92,4 @@ async def test_past_the_limit_it_is_the_oldest_change_that_can_no_longer_be_undo
     for _ in range(limits.UNDO - 1):
         await table.gm.slash("plot give", points=1, lead="Mara Voss")
     await table.gm.refused("undo", "nothing to undo at #2", entry=2)
-    assert "Theo Park is gone" in await table.gm.undo(entry=3)
+    assert "Theo Park leaves the campaign" in await table.gm.undo(entry=3)

@@ -27,7 +27,7 @@ class Asides(Keeper):
     async def on_change(self, place: DiscordPlace, before: Campaign, after: Campaign) -> None:
         """Looks again when a change made elsewhere, such as an undo, alters who is awaited."""
         here = place.readers.venue_in(after)
-        away = [each.id for each in asides.list_waiting(after) if each.venue.key not in (None, here.key)]
+        away = [each.id for each in after.waiting_items if each.venue.key not in (None, here.key)]
         if away:
             was, now = map(pending.list_awaited_by_item, (before, after))
             if any(was.get(item) != now.get(item) for item in away):
@@ -46,9 +46,7 @@ class Asides(Keeper):
         with suppress(NoCampaign):
             campaign, guild = await self._store.whole(place), self._client.get_guild(place.guild)
             deleted, absent = [], {}
-            venues = [each.venue for each in asides.list_waiting(campaign)] + [
-                each.venue for each in campaign.cues
-            ]
+            venues = [each.venue for each in campaign.waiting_items] + [each.venue for each in campaign.cues]
             for venue in {each.key: each for each in venues}.values():
                 if venue.key and await rooms.is_deleted(guild, venue.key, is_thread=venue.is_thread):
                     deleted.append(venue.key)

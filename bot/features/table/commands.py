@@ -76,12 +76,12 @@ async def _list_asides(reply: Reply, shown: Campaign) -> Post | None:
     if (whole.waiting, whole.cues) == (shown.waiting, shown.cues):
         return None
     seen, is_gm = filter_campaign(whole, asides.admit_to_what_waits(whole, caller)), caller.is_gm(whole)
-    unseen = [each.venue for each in asides.list_waiting(whole) if is_gm and each.id not in seen.waiting]
+    unseen = [each.venue for each in whole.waiting_items if is_gm and each.id not in seen.waiting]
     items = (seen.waiting - shown.waiting) | {each.id for each in seen.cues if each not in shown.cues}
     if not (unseen or items):
         return None
-    found = await reply.read(posted_messages.find_waiting, seen)
-    return listing.render_pending_aside(seen, items, unseen, found, is_gm=is_gm)
+    links = listing.make_links(seen, await reply.read(posted_messages.find_waiting, seen))
+    return listing.render_pending_aside(seen, items, unseen, links, is_gm=is_gm)
 
 
 async def _choose_reposts(

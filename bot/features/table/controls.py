@@ -83,11 +83,11 @@ async def go_on_without(reply: Reply, tap: Tap[GoOnWithout]) -> None:
 async def call_off_anywhere(reply: Reply, tap: Tap[CallOffAnywhere]) -> None:
     seen, guild = await reply.campaign(for_caller=True), reply.interaction.guild
     require_gm(seen, reply.actor, "call that off")
-    waiting = asides.list_waiting(await reply.services.store.whole(reply.place))
+    waiting = (await reply.services.store.whole(reply.place)).waiting_items
     channels = {each.id: f"In {each.name}" for each in (*guild.channels, *guild.threads)} if guild else {}
     item = int(tap.choose(pending.ask_what_to_call_off(seen, waiting, channels)))
     await reply.change(
         lambda c: asides.call_off(c, reply.actor, item),
         pending.render_called_off,
-        close=tap.close_with("Called off."),
+        close=tap.close_with("I have called that off."),
     )

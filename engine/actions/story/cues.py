@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
-from engine.actions.access import Actor, require_gm
-from engine.actions.outcome import Outcome
+from engine.actions.access import Actor
+from engine.actions.outcome import Outcome, R
 from engine.actions.play.crowds import read_names
 from engine.actions.signature.actions import ActionTaken
 from engine.actions.visibility.audience import drop_hidden_features
@@ -15,8 +14,6 @@ from engine.campaign.story import Cue
 from engine.core import limits
 from engine.core.refusal import Refusal
 from engine.core.rooms import Venue
-
-R = TypeVar("R")
 
 
 def list_listeners(campaign: Campaign, actor: Actor) -> list[Lead]:
@@ -74,11 +71,6 @@ def settle_cues(before: Campaign, outcome: Outcome[R], actor: str | None, venue:
     kept = [each for each in scene.cues if each.speech and not is_answered(each)]
     kept += (replace(each, speech=spoken[0].id) for each in scene.cues if spoken and not each.speech)
     return replace(outcome, campaign=after.with_scene(replace(scene, cues=tuple(kept))))
-
-
-def go_on(campaign: Campaign, actor: Actor, cue: Cue) -> Outcome[Cue]:
-    require_gm(campaign, actor, "go on without someone")
-    return Outcome(drop_cues(campaign, lambda each: each == cue), cue, final=True)
 
 
 def drop_cues(campaign: Campaign, is_over: Callable[[Cue], bool]) -> Campaign:

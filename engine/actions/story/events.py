@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
-from typing import TypeVar
 
 from engine.actions.growth import tag_scenes
-from engine.actions.outcome import Outcome
+from engine.actions.outcome import Outcome, R
 from engine.actions.play.stress import StressRelieved, StressTaken
 from engine.actions.play.using import TriggerUsed
 from engine.actions.season.records import list_contests, list_deeds
@@ -24,8 +23,6 @@ from engine.signature.successes import Action, Clash
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
 from engine.smallville.rolls import Roll
-
-R = TypeVar("R")
 
 
 def record_story(before: Campaign, outcome: Outcome[R], venue: Venue, now: datetime) -> Outcome[R]:

@@ -5,10 +5,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2s
-from typing import TypeVar
 
 from engine.actions.access import Actor, LeadRef, is_gm, require_at_table
-from engine.actions.outcome import Outcome
+from engine.actions.outcome import Outcome, R
 from engine.actions.play.scenes import mark_played
 from engine.actions.story import cues
 from engine.actions.story.voices import find_speaker, find_voice
@@ -20,7 +19,6 @@ from engine.campaign.story import Passage, PassageKind, Portrait
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 
-R = TypeVar("R")
 _AROUND_A_NAME = re.compile(r"[^\w\s.'’-]| - ")
 """What sets a character's name apart from pronouns or a tag, as in Theo Park | he/him."""
 

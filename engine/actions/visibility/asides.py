@@ -23,12 +23,6 @@ from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
 
 
-def list_waiting(campaign: Campaign) -> list[Item]:
-    """Lists the open requests, conflicts and offers. Trouble's roll for a group Test is not one."""
-    waiting = campaign.waiting
-    return list({each.id: each for each in reversed(campaign.items) if each.id in waiting}.values())[::-1]
-
-
 def admit_to_what_waits(campaign: Campaign, viewer: Viewer) -> Viewer:
     """Lets a member see what waits for them in private threads, whose members permissions do not show."""
     waits: list[Item | Cue] = [*campaign.items, *campaign.cues]
@@ -46,7 +40,7 @@ def require_all_present(before: Campaign, after: Campaign, where: Readers) -> No
     """Refuses a change that opens a Contest, Test or request in an aside for someone who cannot see it."""
     if not where.absent:
         return
-    for item in list_waiting(after):
+    for item in after.waiting_items:
         if item.id not in before.waiting and is_in_scene(after, where, item):
             _require_present(after, item, where.absent)
 
@@ -101,7 +95,7 @@ def follow_channels(
     """
     outcome: Outcome[object] = Outcome(campaign, None)
     ended: list[Item] = []
-    for item in list_waiting(campaign):
+    for item in campaign.waiting_items:
         venue, now = item.venue, outcome.campaign
         if venue.aside and venue.channel in absent:
             now, scene = (now, now.scene_at(venue)) if now.scene_at(venue).id else open_scene(now, venue)

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields, is_dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
-from engine.actions.outcome import Outcome
+from engine.actions.outcome import Outcome, R
 from engine.campaign.lead import Lead
 from engine.campaign.state import WHOLE_SERVER, Campaign, EpisodeRecord, Scene, by_id, diff_by_id
 from engine.campaign.story import Passage
@@ -15,7 +15,6 @@ from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
 from engine.smallville.rolls import Roll
 
-R = TypeVar("R")
 UNNAMED = "Someone unseen"
 """What a hidden Feature is called where it must be spoken of, and no GM has named it."""
 

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
-from typing import TypeVar
 
 from engine.actions.access import require_in_scene
-from engine.actions.outcome import Outcome, check_waiting, put_leads
+from engine.actions.outcome import Outcome, R, check_waiting, put_leads
 from engine.actions.play import stress
 from engine.actions.sheets.leads import remove_lead, require_free_to_retire
 from engine.actions.visibility.audience import (
@@ -22,8 +21,6 @@ from engine.campaign.state import Campaign, by_id, diff_by_id, drop_by_id, put_b
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.smallville.stress import worsen_stress
-
-R = TypeVar("R")
 
 
 def hide_secrets(campaign: Campaign, actor: str | None, caller: Viewer) -> Campaign:

@@ -1,9 +1,8 @@
 """After every change: recording its aside, if any, and which hidden Features have been met there."""
 
 from dataclasses import replace
-from typing import TypeVar
 
-from engine.actions.outcome import Outcome
+from engine.actions.outcome import Outcome, R
 from engine.actions.visibility.audience import (
     UNNAMED,
     Readers,
@@ -18,8 +17,6 @@ from engine.campaign.state import Campaign, by_id, diff_by_id
 from engine.core import limits
 from engine.core.refusal import Refusal
 from engine.core.rooms import Room
-
-R = TypeVar("R")
 
 
 def record_outcome_room(

@@ -95,7 +95,7 @@ async def test_replacing_asks_first_happens_once_and_can_be_undone(table):
     await table.refused(ann.click(used))
 
     undone = await gm.undo()
-    assert "as it was before the import" in undone and "is gone" not in undone
+    assert "as it was before the import" in undone and "leaves the campaign" not in undone
     assert replace(await table.campaign(), next_id=before.next_id) == before
 
 

@@ -17,7 +17,7 @@ async def test_undo_after_a_plain_roll_asks_before_it_removes_the_lead_and_redo_
     assert "brings back" not in question
     confirm = question.button("Confirm")
     await table.restart()
-    assert "Mara Voss is gone" in await ann.click(confirm)
+    assert "Mara Voss leaves the campaign" in await ann.click(confirm)
     await table.refused(ann.click(confirm), "undone already")
     await table.ben.refused("redo", "whoever undid it")
     assert "redoes this (#2" in await ann.slash("redo") and await table.lead() == mara

@@ -43,7 +43,7 @@ async def test_two_players_tap_from_the_board_to_a_first_roll_across_a_restart(t
     assert f"Waiting for {table.ben.mention}." in board and "Rich, ready" in board
     assert await table.ann.autocomplete("pathways step", "choice") == {}
     await table.restart()
-    assert f"Pathways: waiting for {table.ben.mention}" in await table.gm.slash("pending")
+    assert f"Pathways is waiting for {table.ben.mention}" in await table.gm.slash("pending")
     await tap_through(table.ben, board)
     assert "Stage 2 of 5: Youth" in board
     for player in (table.ann, table.ben, table.ann, table.ben, table.ann):
@@ -108,8 +108,8 @@ async def test_pathways_started_in_a_private_channel_can_be_found_by_all_whom_it
     board = await table.gm.at(aside).slash("pathways start", chart=("ours.toml", SHORT))
     await table.ann.at(aside).slash("pathways join", name="Ada")
     await table.gm.click(board, "Begin")
-    assert "Pathways: waiting" in await table.ann.at(aside).slash("pending")
-    assert "Pathways: waiting" in await table.ann.slash("pending")
+    assert "Pathways is waiting" in await table.ann.at(aside).slash("pending")
+    assert "Pathways is waiting" in await table.ann.slash("pending")
 
     await table.ann.slash("pathways step", choice="New Extra", name="Coach")
     question = await table.ann.slash("pathways step", choice="Way")

@@ -13,7 +13,6 @@ import pytest
 from bot.storage import episode_records, story
 from engine.actions import pending
 from engine.actions.story.scripts import build_scripts
-from engine.actions.visibility.asides import list_waiting
 from engine.actions.visibility.audience import filter_story, make_room_viewer
 from tests.conversations.campaign.test_transfer import export
 from tests.conversations.story.telling import read_page, skip_charts
@@ -126,7 +125,7 @@ class Game:
         campaign, key = await self.table.campaign(self.home), self.find_scene(room)
         effects = [lead.keeping_effects(lambda venue: venue.key != key) for lead in campaign.leads]
         return (
-            [each for each in list_waiting(campaign) if each.venue.key != key],
+            [each for each in campaign.waiting_items if each.venue.key != key],
             [each.heading for each in campaign.scenes if each.venue.key != key],
             [(lead.aid, lead.details) for lead in effects],
             [
@@ -139,10 +138,10 @@ class Game:
     async def check_the_awaited(self):
         campaign, rooms = await self.table.campaign(self.home), {room.id: room for room in self.readers}
         awaited = pending.list_awaited_by_item(campaign)
-        for item in list_waiting(campaign):
+        for item in campaign.waiting_items:
             members = {self.table.members[int(each)] for each in awaited[item.id]}
             assert members <= self.readers[rooms[item.venue.key or self.home.id]], item
-        if waiting := [each for each in list_waiting(campaign) if awaited[each.id]]:
+        if waiting := [each for each in campaign.waiting_items if awaited[each.id]]:
             item = self.random.choice(waiting)
             member = self.table.members[int(self.random.choice(awaited[item.id]))]
             listed = await member.at(self.home).slash("pending")

@@ -13,7 +13,7 @@ async def test_a_deleted_ballot_is_posted_again_with_its_votes(table):
     await table.restart()
 
     listed, ballot = (await table.ann.slash("pending")).posts
-    assert "Posted again below" in listed and f"/{table.channel.id}/{kept.id}" in listed
+    assert "posted it again below" in listed and f"/{table.channel.id}/{kept.id}" in listed
     assert not listed.pings and ballot.pings == {table.cal}
     assert ballot.reactions == ["✅", "❌"] and table.ben.mention in line(ballot, "Agreed")
     assert len((await table.ann.slash("pending")).posts) == 1

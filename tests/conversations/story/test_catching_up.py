@@ -51,7 +51,8 @@ async def test_an_absent_player_follows_a_week_in_three_threads_from_catch_up_al
     assert "Iris Bell succeeds, 9 against 7" in read
     assert "Theo Park, to Mara Voss: Mara, please come home." in read and plea.pings == {ann}
     assert "must not know" not in read and "Back in a week" not in read
-    assert f"Theo Park spoke to Mara Voss: waiting for {ann.mention} to post, in The pier" in pages[-1]
+    assert "Theo Park spoke to Mara Voss in The pier" in pages[-1]
+    assert f"and is waiting for {ann.mention} to post" in pages[-1]
     assert "Catch up" not in (await ann.slash("play")).buttons
 
 

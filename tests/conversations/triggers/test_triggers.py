@@ -97,7 +97,7 @@ async def test_a_loser_who_could_decrease_is_asked_and_a_given_die_reaches_the_w
     table.script(6)
     roll = await table.ben.slash("roll", dice="justice")
     await table.ben.select(await table.ben.click(roll, "Inflict Stress"), "Injured")
-    assert "Stress for Mara Voss" in await table.ben.slash("pending")
+    assert "The roll against Mara Voss is waiting" in await table.ben.slash("pending")
     table.script(3)
     assert "takes d8 Injured" in await table.ann.slash("use", what="Starborn d4")
     assert not (await table.campaign()).contests

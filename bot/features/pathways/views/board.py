@@ -58,9 +58,9 @@ def _draw_progress(campaign: Campaign) -> LiveMessage:
 
 def describe_wait(campaign: Campaign) -> str:
     if not campaign.pathways.begun:
-        return "Pathways: waiting for players to join, and for a GM to begin"
+        return "Pathways is waiting for players to join, and for a GM to begin"
     awaited = pending.list_awaited_by_item(campaign)[campaign.pathways.id]
-    return f"Pathways: waiting for {mentions(awaited, campaign.away)}"
+    return f"Pathways is waiting for {mentions(awaited, campaign.away)}"
 
 
 def make_turn_rows(campaign: Campaign) -> tuple[tuple[Button, ...]]:

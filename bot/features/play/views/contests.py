@@ -52,10 +52,10 @@ def format_side_name(campaign: Campaign, side: Contestant) -> str:
 
 
 def name_contest(campaign: Campaign, contest: Contest) -> str:
-    """Names a Contest, as in "Contest: Mara against Theo"."""
+    """Names a Contest, as in "Contest between Mara and Theo"."""
     last, other = (format_side_name(campaign, side) for side in contest.sides)
     if not contest.test:
-        return f"Contest: {last} against {other}"
+        return f"Contest between {last} and {other}"
     return f"Stress for {last}" if contest.decided else f"Test for {other}"
 
 
@@ -83,19 +83,6 @@ def format_heading(campaign: Campaign, contest: Contest, *, afresh: bool = True)
     return rolls.format_headline(f"**{last}**", roll, verb, known=known)
 
 
-def describe_wait(campaign: Campaign, contest: Contest) -> str:
-    move = f"beat {contest.last.total}"
-    if contest.halted_by is not None:
-        move = "go on, or let it end"
-    elif contest.stress:
-        move = "Decrease the Stress, or take it"
-    elif contest.decided:
-        move = "claim the win" if contest.last.lead is None else "choose the Stress"
-    what = name_contest(campaign, contest).replace("Contest:", "Contest,", 1)
-    awaited = mentions(pending.list_members_to_move(campaign, contest), campaign.away)
-    return f"{what}: waiting for {awaited} to {move}"
-
-
 def render_turn(outcome: Outcome[Turn]) -> News:
     campaign, contest, roll = outcome.campaign, outcome.report.contest, outcome.report.roll
     head = format_heading(campaign, contest, afresh=False)
@@ -121,7 +108,7 @@ def render_going_on(outcome: Outcome[Contest]) -> News:
 
 def render_let_end(outcome: Outcome[ContestClosed]) -> News:
     contest = outcome.report.contest
-    said = f"The {describe_sides(outcome.campaign, contest)} ends there. Nobody takes Stress."
+    said = f"The {name_contest(outcome.campaign, contest)} ends there. Nobody takes Stress."
     return News(
         Post(lines(said, growth.describe_points_passed(outcome.campaign, contest.sides))), item=contest.turn
     )
@@ -170,7 +157,7 @@ def ask_which_drive(lacking: CannotPay) -> FollowUp:
 
 def render_called_off(outcome: Outcome[ContestClosed]) -> News:
     contest = outcome.report.contest
-    said = f"The GM calls off the {describe_sides(outcome.campaign, contest)}. Nobody takes Stress."
+    said = f"The GM calls off the {name_contest(outcome.campaign, contest)}. Nobody takes Stress."
     return News(Post(said), item=contest.turn)
 
 
@@ -182,18 +169,13 @@ def render_awaiting(campaign: Campaign, contest: Contest, heading: str) -> News:
     return news
 
 
-def describe_sides(campaign: Campaign, contest: Contest) -> str:
-    last, other = (format_side_name(campaign, side) for side in contest.sides)
-    return name_contest(campaign, contest) if contest.test else f"Contest between {last} and {other}"
-
-
 def _describe_beating_trouble(campaign: Campaign, contest: Contest) -> str:
     return f"**{format_side_name(campaign, contest.other)} wins** against Trouble."
 
 
 def _draw_latest_turn(campaign: Campaign, contest: Contest) -> LiveMessage:
     """Draws the live message of a Contest's latest turn: its roll, if one is stored, and the next move."""
-    roll, awaited = by_id(campaign.rolls, contest.turn), pending.list_members_to_move(campaign, contest)
+    roll, awaited = by_id(campaign.rolls, contest.turn), pending.list_awaited(campaign, contest)
     drawn = LiveMessage(
         "",
         f"{mentions(awaited, campaign.away)}: {_describe_next_move(campaign, contest, roll)}",

@@ -36,7 +36,7 @@ def draw_crowd(campaign: Campaign, item: int) -> LiveMessage | None:
     if not (crowd := by_id(campaign.crowds, item)):
         return None
     verdict = _describe_verdict(campaign, crowd)
-    awaited, roll = pending.list_members_in_crowd(campaign, crowd), by_id(campaign.rolls, crowd.id)
+    awaited, roll = pending.list_awaited(campaign, crowd), by_id(campaign.rolls, crowd.id)
     stakes = f": {quote(cut(crowd.stakes, _NAMES))}" if crowd.stakes else ""
     drawn = LiveMessage(
         lines(rolls.format_result(roll) if roll else "", *_list_standings(campaign, crowd)),
@@ -60,12 +60,6 @@ def name_crowd(campaign: Campaign, crowd: Crowd, marks: str = "") -> str:
     return f"{marks}Test{marks} for {who}" + (
         "" if by_id(campaign.rolls, crowd.id) else f" against {crowd.to_beat}"
     )
-
-
-def describe_wait(campaign: Campaign, crowd: Crowd) -> str:
-    awaited = mentions(pending.list_members_in_crowd(campaign, crowd), campaign.away)
-    move = "choose the Stress" if crowd.to_stress else "roll"
-    return f"{name_crowd(campaign, crowd)}: waiting for {awaited} to {move}"
 
 
 def render_opening(outcome: Outcome[Crowd]) -> News:

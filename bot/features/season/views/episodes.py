@@ -79,7 +79,7 @@ def render_episode_start(outcome: Outcome[EpisodeStarted]) -> News:
     )
     each = (words.format(plain(names.join(who))) for words, who in remarks if who)
     ended = [
-        f"The {contests.describe_sides(campaign, contest)} is called off, with no Stress."
+        f"The {contests.name_contest(campaign, contest)} is called off, with no Stress."
         for contest in report.contests
     ]
     ended += [f"The {name_crowd(campaign, crowd)} ends, with no more Stress." for crowd in report.crowds]

@@ -73,7 +73,7 @@ def draw_action(campaign: Campaign, item: int) -> LiveMessage | None:
     pings: tuple[str, ...] = ()
     status = asks = ""
     if clash.waits:
-        pings, asks = pending.list_defenders(campaign, clash), "defend"
+        pings, asks = pending.list_awaited(campaign, clash), "defend"
         ahead = " Your technology is ahead, so it doubles." if clash.tech is Tech.THEIRS else ""
         status = f"{mentions(pings, campaign.away)}: tap **Defend** to pick {theirs}'s Trait.{ahead}"
         buttons = [Button("Defend", Defend(*ids), "primary"), Button("Call off", CallOffAction(*ids))]
@@ -88,7 +88,7 @@ def draw_action(campaign: Campaign, item: int) -> LiveMessage | None:
     if defender and not clash.waits and actions.can_answer(campaign, clash):
         buttons.append(Button("Add bonus", AddBonus(*ids)))
         if defender.player:
-            pings, asks = pending.list_defenders(campaign, clash), "bonus"
+            pings, asks = pending.list_awaited(campaign, clash), "bonus"
             status = lines(
                 status, f"{mentions(pings, campaign.away)}: you may still add a bonus for {theirs}."
             )

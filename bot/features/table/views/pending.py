@@ -1,6 +1,6 @@
 """What waits for an answer, reminders of it, and going on without someone."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 from dataclasses import replace
 
 from bot.announcing.formats import name_scene
@@ -16,10 +16,9 @@ from bot.ui.questions import FollowUp, PagedView, paginate
 from bot.ui.text import MENTIONS, PAGE, bold, bullets, cut, lines, mention, mentions, plain, strip_markup
 from engine.actions import absence
 from engine.actions.outcome import Outcome
-from engine.actions.pending import list_awaited_by_item, list_defenders, list_present_for
+from engine.actions.pending import list_awaited, list_awaited_by_item
 from engine.actions.play.contests import ContestClosed
 from engine.actions.play.stress import StressTaken
-from engine.actions.visibility.asides import list_waiting
 from engine.campaign.lead import Lead
 from engine.campaign.requests import Request
 from engine.campaign.scene import Offer
@@ -35,69 +34,88 @@ _ROW, _BUTTONS = 5, 24
 
 
 def describe_waits(campaign: Campaign) -> dict[int, str]:
-    found = {}
-    for request in campaign.requests:
-        what = plain(ballots.describe_request(campaign.lead(request.lead).name, request))
-        found[request.id] = f"{what} (#{request.id}): waiting for {ballots.name_awaited(campaign, request)}"
-    for contest in campaign.contests:
-        found[contest.id] = contests.describe_wait(campaign, contest)
-    for crowd in (each for each in campaign.crowds if each.awaited):
-        found[crowd.id] = crowds.describe_wait(campaign, crowd)
-    for clash in (each for each in campaign.clashes if each.waits):
-        awaited = mentions(list_defenders(campaign, clash), campaign.away)
-        found[clash.id] = f"{plain(name_action(campaign, clash))}: waiting for {awaited} to defend"
-    for lead in campaign.leads:
-        if offer := lead.scene.offer:
-            what = f"{plain(lead.name)}'s step-back offer for {plain(offer.advance.name)}"
-            found[offer.id] = (
-                f"{what}: waiting for {mentions(campaign.list_controllers(lead), campaign.away)}"
-            )
+    """Maps the id of everything that waits to a sentence, less its full stop, that says for whom."""
+    found, items = {}, campaign.waiting_items
+    names_scenes = campaign.scenes[1:] or any(each.venue.key for each in items)
+    for item in items:
+        where = f", in {name_scene(campaign, item.venue)}" if names_scenes else ""
+        found[item.id] = _describe_wait(campaign, item) + where
     if campaign.pathways.id in campaign.waiting:
         found[campaign.pathways.id] = board.describe_wait(campaign)
-    waiting = list_waiting(campaign)
-    if campaign.scenes[1:] or any(each.venue.key for each in waiting):
-        for each in waiting:
-            found[each.id] += f", in {name_scene(campaign, each.venue)}"
     for cue in campaign.cues:
-        lead = campaign.lead(cue.lead)
-        said = f"{plain(cue.speaker or 'The narrator')} spoke to {plain(lead.name)}"
-        awaited = mentions(list_present_for(campaign, lead, cue.venue), campaign.away)
+        said = f"{plain(cue.speaker or 'The narrator')} spoke to {plain(campaign.lead(cue.lead).name)}"
         where = name_scene(campaign, cue.venue) if cue.venue.key else f"<#{cue.venue.channel}>"
-        found[cue.id] = f"{said}: waiting for {awaited} to post, in {where}"
+        awaited = mentions(list_awaited(campaign, cue), campaign.away)
+        found[cue.id] = f"{said} in {where}, and is waiting for {awaited} to post"
     return found
+
+
+def _describe_wait(campaign: Campaign, item: Item) -> str:
+    name = plain(_name_item(campaign, item))
+    if isinstance(item, Request):
+        return f"{name} (#{item.id}) is waiting for {ballots.name_awaited(campaign, item)}"
+    awaited = mentions(list_awaited(campaign, item), campaign.away)
+    return f"{name} is waiting for {awaited} to {_name_move(item)}"
+
+
+def _name_item(seen: Campaign, item: Item) -> str:
+    """Names an item in plain text, as the subject of a sentence, if it is in the campaign as `seen`."""
+    match seen.find_item(item.id):
+        case Request() as request:
+            return ballots.describe_request(seen.lead(request.lead).name, request)
+        case Contest() as contest if contest.test and contest.decided:
+            return f"The roll against {contests.get_side_name(seen, contest.last)}"
+        case Contest() as contest:
+            return f"The {strip_markup(contests.name_contest(seen, contest))}"
+        case Crowd() as crowd:
+            return f"The {strip_markup(crowds.name_crowd(seen, crowd))}"
+        case Clash() as clash:
+            return name_action(seen, clash)
+        case Offer() as offer:
+            lead = next(each for each in seen.leads if each.scene.offer == offer)
+            return f"{lead.name}'s step-back offer for {offer.advance.name}"
+    return "Something that you cannot read from here"
+
+
+def _name_move(item: Item) -> str:
+    match item:
+        case Contest() if item.halted_by is not None:
+            return "go on, or let it end"
+        case Contest() if item.stress:
+            return "Decrease the Stress, or take it"
+        case Contest() if item.decided:
+            return "claim the win" if item.last.lead is None else "choose the Stress"
+        case Contest():
+            return f"beat {item.last.total}"
+        case Crowd():
+            return "choose the Stress" if item.to_stress else "roll"
+    return "defend" if isinstance(item, Clash) else "take it or decline"
+
+
+def _list_waits(campaign: Campaign, links: Mapping[int, str], items: Container[int]) -> list[str]:
+    """Says what each of these items is waiting for, followed by its link if it has one."""
+    waits = describe_waits(campaign)
+    return [f"{waits[item]}. {links.get(item, '')}".strip() for item in waits if item in items]
 
 
 def list_waiting_for(campaign: Campaign, member: str, links: Mapping[int, str]) -> str:
     theirs = [item for item, members in list_awaited_by_item(campaign).items() if member in members]
-    waits = describe_waits(campaign) if theirs else {}
-    each = bullets(f"{waits[item]}. {links.get(item, '')}".strip() for item in theirs)
-    return lines("**Waiting for you**", *each) if each else ""
+    return lines("**Waiting for you**", *bullets(_list_waits(campaign, links, theirs))) if theirs else ""
 
 
 def render_pending(
-    campaign: Campaign,
-    posted_messages: Mapping[int, PostedMessage],
-    again: Collection[int] = (),
-    page: int = 0,
+    campaign: Campaign, posted: Mapping[int, PostedMessage], again: Collection[int] = (), page: int = 0
 ) -> Post:
-    """Lists the open requests, Contests and offers, with links. `again` are those about to be reposted."""
-    found = make_links(campaign, posted_messages)
-    each = [
-        f"- {line}. {'Posted again below.' if item in again else found.get(item, '')}".strip()
-        for item, line in describe_waits(campaign).items()
-    ]
-    shown = paginate(
-        lines("**Pending**", *each) if each else "Nothing is pending.",
-        campaign.id,
-        PagedView.PENDING,
-        page=page,
-    )
+    """Lists all that waits, with links. `again` are the items that are about to be reposted."""
+    links = make_links(campaign, posted) | dict.fromkeys(again, "I have posted it again below.")
+    each = bullets(_list_waits(campaign, links, list_awaited_by_item(campaign)))
+    text = lines("**Pending**", *each) if each else "Nothing is pending."
+    shown = paginate(text, campaign.id, PagedView.PENDING, page=page)
     return replace(shown, rows=(*shown.rows, *_make_rows_for_the_away(campaign)))
 
 
 def render_waits_on_the_away(campaign: Campaign) -> Post:
-    waits = describe_waits(campaign)
-    each = bullets(f"{waits[item]}." for item in absence.list_waits_on_the_away(campaign))
+    each = bullets(_list_waits(campaign, {}, absence.list_waits_on_the_away(campaign)))
     text = cut(lines(*each), PAGE) or "Nothing is waiting for someone who is away."
     return Post(text, _make_rows_for_the_away(campaign), audience=Audience.CALLER)
 
@@ -114,45 +132,26 @@ def _make_rows_for_the_away(campaign: Campaign) -> Rows:
 
 
 def render_pending_aside(
-    campaign: Campaign,
-    items: Collection[int],
-    unseen: Collection[Venue],
-    posted_messages: Mapping[int, PostedMessage],
-    *,
-    is_gm: bool,
+    seen: Campaign, items: Collection[int], unseen: Iterable[Venue], links: Mapping[int, str], *, is_gm: bool
 ) -> Post:
     """Lists in private the `items` that wait in asides. For a GM, `unseen` are where others wait, unread."""
-    links, waits = make_links(campaign, posted_messages), describe_waits(campaign)
-    each = [f"{waits[item]}. {links.get(item, '')}".strip() for item in waits if item in items]
+    each = _list_waits(seen, links, items)
     each += dict.fromkeys(
         f"Something is waiting in <#{venue.channel}>, which you cannot read from here." for venue in unseen
     )
-    rows = ((Button("Call off", CallOffAnywhere(campaign.id)),),) if is_gm else ()
+    rows = ((Button("Call off", CallOffAnywhere(seen.id)),),) if is_gm else ()
     return Post(lines("**Pending in asides**", *bullets(each)), rows, audience=Audience.CALLER)
 
 
 def ask_what_to_call_off(seen: Campaign, waiting: Iterable[Item], channels: Mapping[int, str]) -> FollowUp:
     """Asks a GM which of the `waiting` to call off. Of those that are not in `seen`, it says only where."""
-
     options = [
         Option(_name_item(seen, each), str(each.id), channels.get(each.venue.channel))
         for each in waiting
         if not isinstance(each, Offer)
     ]
-    return FollowUp("Which one? Nobody takes Stress or pays for it", options, "There is nothing to call off.")
-
-
-def _name_item(seen: Campaign, item: Item) -> str:
-    match seen.find_item(item.id):
-        case Request() as request:
-            return ballots.describe_request(seen.lead(request.lead).name, request)
-        case Contest() as contest:
-            return strip_markup(contests.name_contest(seen, contest))
-        case Crowd() as crowd:
-            return strip_markup(crowds.name_crowd(seen, crowd))
-        case Clash() as clash:
-            return name_action(seen, clash)
-    return "Something that you cannot read from here"
+    question = "Which one should I call off? Nobody will take Stress or pay for it."
+    return FollowUp(question, options, "There is nothing to call off.")
 
 
 def render_called_off(outcome: Outcome[Item]) -> Post:
@@ -182,9 +181,9 @@ def render_notice_for_gms(
         buttons.append(Button("Roll for them", RollInCrowd(campaign.id, crowd.id)))
     elif clash:
         buttons.append(Button("Defend for them", Defend(campaign.id, clash.id)))
-    rows = _make_rows(buttons)
     head = f"{mentions(campaign.gms)}: nobody has answered my reminder."
-    return Post(lines(head, _describe_with_link(campaign, item, posted)), rows, pings=campaign.gms)
+    text = lines(head, _describe_with_link(campaign, item, posted))
+    return Post(text, _make_rows(buttons), pings=campaign.gms)
 
 
 def _make_going_on_buttons(campaign: Campaign, item: int, members: tuple[str, ...]) -> list[Button]:
@@ -204,9 +203,7 @@ def _make_rows(buttons: list[Button]) -> Rows:
 
 
 def _describe_with_link(campaign: Campaign, item: int, posted: PostedMessage | None) -> str:
-    return (
-        f"{describe_waits(campaign)[item]}. {_make_link(posted) if item in campaign.waiting else ''}".strip()
-    )
+    return lines(*_list_waits(campaign, dict.fromkeys(campaign.waiting, _make_link(posted)), [item]))
 
 
 def make_links(campaign: Campaign, posted_messages: Mapping[int, PostedMessage]) -> dict[int, str]:
