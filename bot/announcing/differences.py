@@ -121,6 +121,8 @@ def _compare_points(one: str, was: int, now: int, topic: str, where: str = "") -
 
 
 def _compare_pools(name: str, was: Sequence[Die], now: Sequence[Die], topic: str) -> Iterator[Difference]:
+    if was == now:
+        return
     lost, gained = ([*(Counter(a) - Counter(b)).elements()] for a, b in ((was, now), (now, was)))
     moves = " and ".join(
         f"{verb} {'a ' * (len(dice) == 1)}{format_pool(dice)}"

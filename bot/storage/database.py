@@ -12,7 +12,7 @@ from sqlalchemy.util import greenlet_spawn
 
 from bot.storage import faults
 from bot.storage.address import is_sqlite, parse_url
-from bot.storage.engines import make_postgres_engine, make_sqlite_engine, run_without_cursor
+from bot.storage.engines import make_postgres_engine, make_sqlite_engine
 
 T = TypeVar("T")
 Work = Callable[[Connection], T]
@@ -155,7 +155,7 @@ def _run_batch(connection: Connection, batch: list[_QueuedWrite]) -> None:
         return
     for write in batch:
         # The commit releases the savepoints, which spares each write a statement.
-        run_without_cursor(connection, "SAVEPOINT one_write")
+        connection.exec_driver_sql("SAVEPOINT one_write")
         try:
             write.result = write.work(connection)
         except Exception as error:

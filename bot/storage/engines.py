@@ -2,20 +2,24 @@
 
 import logging
 import sqlite3
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
+import aiosqlite
+from sqlalchemy import URL, Connection, NullPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
-from sqlalchemy.util import await_only
 
 from bot.storage.address import get_file, is_sqlite, list_files
 from bot.storage.faults import Unusable, find_cause, get_detail
 
 log = logging.getLogger(__name__)
+
+# With secure_delete, what /forgetme deletes does not linger in free pages.
+_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
 
 
 def make_private(file: Path) -> None:
@@ -40,31 +44,48 @@ def make_sqlite_engine(
     engine = create_async_engine(
         url, pool_size=connections, max_overflow=0, pool_reset_on_return=None, hide_parameters=True
     )
-    _set_up_sqlite(engine.sync_engine, begin, foreign_keys=foreign_keys)
-    return engine
 
-
-def _set_up_sqlite(engine: Engine, begin: str, *, foreign_keys: bool) -> None:
-    @event.listens_for(engine, "connect")
+    @event.listens_for(engine.sync_engine, "connect")
     def prepare(connection: Any, _record: object) -> None:
         # The driver would begin only at the first write, after the read that it depends on.
         connection.isolation_level = None
-        cursor = connection.cursor()
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", f"foreign_keys={int(foreign_keys)}"):
-            cursor.execute(f"PRAGMA {pragma}")
-        # What /forgetme deletes must not linger in free pages.
-        cursor.execute("PRAGMA secure_delete=ON")
-        cursor.close()
+        connection.driver_connection.cursor = partial(_Cursor, connection.driver_connection)
+        for pragma in (*_PRAGMAS, f"foreign_keys={int(foreign_keys)}"):
+            connection.cursor().execute(f"PRAGMA {pragma}")
 
-    @event.listens_for(engine, "begin")
-    def start(connection: Connection) -> None:
-        run_without_cursor(connection, begin)
+    event.listen(engine.sync_engine, "begin", lambda connection: connection.exec_driver_sql(begin))
+    return engine
 
 
-def run_without_cursor(connection: Connection, statement: str) -> None:
-    """Runs a statement on SQLite in one hop to aiosqlite's thread. With a cursor it would take three."""
-    driver: Any = connection.connection.driver_connection
-    await_only(driver.execute_fetchall(statement))
+class _Cursor:
+    """Stands in for aiosqlite's cursor, which hops to its thread and back just to be opened or closed."""
+
+    def __init__(self, driver: aiosqlite.Connection) -> None:
+        self._driver, self._has_unread_rows = driver, False
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def execute(self, statement: str, parameters: Iterable[Any] = ()) -> None:
+        self._note_result(await self._driver.execute(statement, parameters))
+
+    async def executemany(self, statement: str, parameters: Iterable[Any]) -> None:
+        self._note_result(await self._driver.executemany(statement, parameters))
+
+    def _note_result(self, cursor: aiosqlite.Cursor) -> None:
+        self.description, self.rowcount = cursor.description, cursor.rowcount
+        self._cursor, self.lastrowid = cursor, cursor.lastrowid
+        self._has_unread_rows = bool(cursor.description)
+
+    async def fetchall(self) -> Iterable[sqlite3.Row]:
+        rows = await self._cursor.fetchall()
+        self._has_unread_rows = False
+        return rows
+
+    async def close(self) -> None:
+        # Only a query that was interrupted still holds anything.
+        if self._has_unread_rows:
+            await self._cursor.close()
 
 
 def make_postgres_engine(url: URL, isolation: str, *, patient: bool = False) -> AsyncEngine:

@@ -1,24 +1,21 @@
 """One writing command at a time, as a ratio. The two sides take turns, so that noise falls on both."""
 
 import asyncio
-from functools import partial
-from itertools import cycle
+from contextlib import asynccontextmanager
+from itertools import count, cycle
 from statistics import median
 from time import perf_counter
 
-import aiosqlite
+from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy.ext.asyncio import create_async_engine
 
+from bot.storage.schema import leads, ledger
 from tests.benchmarks import crowd
 from tests.benchmarks.figures import Figure, miscounted, ms
-from tests.benchmarks.hosting import hosted, scratch
+from tests.benchmarks.hosting import hosted
 from tests.support.standin_group import LEADS
 
 WARM_UP, TURNS = 30, 200
-BARE = """
-PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;
-CREATE TABLE leads (plot, doc); CREATE TABLE ledger (doc);
-INSERT INTO leads VALUES (0, hex(randomblob(1000)));
-"""
 REST = 0.004
 """Between turns, so that one side's tidying up is not timed as the other's work."""
 
@@ -39,27 +36,42 @@ class Gifts:
 
 
 async def against_a_bare_transaction():
-    with scratch() as folder:
-        async with hosted() as (bot, [group]), aiosqlite.connect(folder / "bare.db") as bare:
-            await bare.executescript(BARE)
-            gifts, floor = Gifts(bot, group), partial(_transact, bare)
+    async with hosted() as (bot, [group]), hosted() as (stopped, _):
+        await stopped.kill()
+        gifts = Gifts(bot, group)
+        async with _open_bare(stopped.database) as bare:
             return [
-                await ratio("A point change, against a bare transaction", 1.3, gifts, floor, [gifts]),
+                await ratio("A point change, against a bare transaction", 1.3, gifts, bare, [gifts]),
                 await ratio(
                     "A roll of three dice, against a point change", 1.5, rolls(group), gifts, [gifts]
                 ),
             ]
 
 
-async def _transact(bare):
-    """Times the least that a change could cost: read a sheet, write it, and add to a ledger."""
-    started = perf_counter()
-    await bare.execute("BEGIN IMMEDIATE")
-    [(sheet,)] = await bare.execute_fetchall("SELECT doc FROM leads")
-    await bare.execute("UPDATE leads SET plot = plot + 1, doc = ?", (sheet,))
-    await bare.execute("INSERT INTO ledger VALUES (?)", (sheet,))
-    await bare.commit()
-    return perf_counter() - started
+@asynccontextmanager
+async def _open_bare(database):
+    """Gives a function that times three plain statements, on SQLAlchemy and aiosqlite as they come."""
+    engine = create_async_engine(f"sqlite+aiosqlite:///{database}")
+    mara = (leads.c.campaign_id == 1) & (leads.c.id == bindparam("lead"))
+    read, change, append = select(leads).where(mara), update(leads).where(mara), insert(ledger)
+    entry = {"campaign_id": 1, "at": 0, "summary": "A Plot Point", "about": ",", "undone": False}
+    numbers = count(1000)
+
+    async def transact():
+        number, started = next(numbers), perf_counter()
+        async with engine.begin() as connection:
+            await connection.exec_driver_sql("BEGIN IMMEDIATE")
+            row = (await connection.execute(read, {"lead": 1})).one()
+            await connection.execute(change, {"lead": 1, "plot": row.plot + 1})
+            await connection.execute(append, {**entry, "number": number, "interaction_id": number})
+        return perf_counter() - started
+
+    try:
+        async with engine.connect() as connection:
+            await connection.exec_driver_sql("PRAGMA synchronous=FULL")
+        yield transact
+    finally:
+        await engine.dispose()
 
 
 def rolls(group):
