@@ -98,8 +98,8 @@ def scrub(
         .values(heading=unnamed(captions.c.heading), line=unnamed(captions.c.line))
     )
     if erased_leads:
-        connection.execute(posted.values(said=None))
-        connection.execute(delete(captions).where(ours))
+        # These are from before format 4, and nothing says whom they are about.
+        connection.execute(delete(captions).where(ours, captions.c.entry == 0))
     stored = connection.scalars(select(rolls.c.doc).where(rolls.c.campaign_id == campaign.id))
     theirs = [
         each.id for each in map(ROLL.load, stored) if each.roller == member or each.lead in erased_leads
@@ -118,18 +118,15 @@ def scrub_story(
     past = [sheet for record in records for sheet in record.sheets]
     deleted = {each.id for each in past if each.player == member} - {lead.id for lead in campaign.leads}
     doomed = deleted | {lead.id for lead in erased}
-    if erase:
-        theirs = select(passages.c.message_id).where(
-            passages.c.campaign_id == campaign.id, passages.c.author == member
-        )
-        quoting = update(posted_messages).where(
-            posted_messages.c.campaign_id == campaign.id, posted_messages.c.message_id.in_(theirs)
-        )
-        connection.execute(quoting.values(said=None))
     connection.execute(
         delete(bookmarks).where(bookmarks.c.campaign_id == campaign.id, bookmarks.c.member == member)
     )
     story.forget(connection, campaign, member, doomed, erase=erase)
+    if erase:
+        # A roll's message goes on quoting a speech only while the story has it.
+        spoken = select(passages).where(passages.c.message_id == posted_messages.c.message_id).exists()
+        quoting = update(posted_messages).where(posted_messages.c.campaign_id == campaign.id, ~spoken)
+        connection.execute(quoting.values(said=None))
     faces = {each.portrait for each in (*erased, *past) if each.id in doomed}
     portrait_rows.forget(connection, campaign.id, member, faces)
 

@@ -77,6 +77,19 @@ async def test_forgetme_can_erase_the_members_leads_and_their_history_too(table)
     assert "erased with /forgetme" in await table.gm.slash("history")
 
 
+async def test_erasing_a_lead_takes_nothing_from_the_rolls_of_others(table):
+    await table.begin(leads=2)
+    await table.ann.slash("roll", dice="love", say="Mine to forget.")
+    table.script(6, 4, 3)
+    roll = await table.ben.slash("roll", dice="duty, athletic, d6", vs="12", say="Hold the door.")
+    await table.ben.click(roll, "Plot Point")
+    before = roll.text
+    await confirmed(table.ann, "forgetme", erase_leads=True)
+    await table.gm.slash("plot give", lead="Theo Park", points=1)
+    assert roll.text == before and "Hold the door." in before and "Plot Point" in before
+    assert not await holding(table, "Mine to forget")
+
+
 async def test_forgetme_reaches_other_servers_only_when_asked(table):
     await table.begin(leads=1)
     ann, there = table.ann, await table.new_server()
