@@ -145,7 +145,7 @@ def read_file(data: bytes) -> CampaignFile:
         ) from None
     version = _read_version(given)
     # A field that has gone missing must not quietly take its default: that could lose a whole sheet.
-    if lacking := upgrades.find_missing_field(Campaign, given.get("campaign"), version, _LEFT_OUT):
+    if lacking := upgrades.find_missing_field(Campaign, given.get("campaign"), version):
         raise Refusal(f"{DAMAGED} It lacks campaign.{lacking}{_name_owner(given, lacking)}.")
     if version < upgrades.FORMAT:
         try:

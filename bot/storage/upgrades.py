@@ -6,12 +6,12 @@ shape needs a step in `_STEPS`, and the first such change after a release raises
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 from functools import cache
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from bot.storage.released_fields import RELEASED_FIELDS
+from bot.storage.released_fields import list_released_fields
 from engine.core.traits import Kind, Trait
 
 FORMAT = 4
@@ -109,22 +109,13 @@ def upgrade(kind: Any, data: Any, written_in: int) -> None:
                 step(node)
 
 
-def find_missing_field(kind: Any, data: Any, written_in: int, left_out: frozenset[str]) -> str | None:
+def find_missing_field(kind: Any, data: Any, written_in: int) -> str | None:
     """Finds the path of the first field that JSON of that format should hold, and does not."""
     for each, node, path in _walk_objects(kind, data):
-        for name in _list_required_fields(each, written_in):
-            if name not in node and path + name not in left_out:
+        for name in list_released_fields(each.__name__, written_in):
+            if name not in node:
                 return path + name
     return None
-
-
-@cache
-def _list_required_fields(kind: Any, format_: int) -> tuple[str, ...]:
-    """Lists the fields that a format was released with. Any that were added since may be missing."""
-    if format_ in RELEASED_FIELDS:
-        return tuple(RELEASED_FIELDS[format_].get(kind.__name__, "").split())
-    earlier = _list_required_fields(kind, format_ - 1)
-    return tuple(each.name for each in fields(kind) if each.name in earlier)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import fields, make_dataclass, replace
+from pathlib import Path
 
 import pytest
 
@@ -138,11 +139,30 @@ def test_undo_keeps_every_field_of_a_campaign():
 def test_a_new_field_with_a_default_needs_nothing_else(version):
     today = make_dataclass("Purse", [("wild", int), ("heart", int), ("luck", int, 7)])
     stored = {"wild": 1, "heart": 2}
-    assert upgrades.find_missing_field(today, stored, version, frozenset()) is None
+    assert upgrades.find_missing_field(today, stored, version) is None
     assert Document(today).load(json.dumps({"format": version, **stored})) == today(1, 2, 7)
-    assert upgrades.find_missing_field(today, {"wild": 1}, version, frozenset()) == "heart"
+    assert upgrades.find_missing_field(today, {"wild": 1}, version) == "heart"
 
 
 def test_raising_the_format_needs_no_step(monkeypatch):
     monkeypatch.setattr(upgrades, "FORMAT", upgrades.FORMAT + 1)
     assert Document(Purse).load('{"format":3,"wild":1,"heart":2}') == Purse(1, 2)
+
+
+def test_a_file_of_todays_format_may_lack_none_of_its_fields():
+    file = Path(__file__).parents[1] / "fixtures" / f"format-{upgrades.FORMAT}" / "campaign.json"
+    campaign, tried = json.loads(file.read_text(encoding="utf-8"))["campaign"], set()
+
+    def take_out_each(node):
+        for part in node if isinstance(node, list) else ():
+            take_out_each(part)
+        for name in list(node) if isinstance(node, dict) else ():
+            take_out_each(node[name])
+            if (key := (frozenset(node), name)) not in tried:
+                tried.add(key)
+                value = node.pop(name)
+                assert upgrades.find_missing_field(Campaign, campaign, upgrades.FORMAT), name
+                node[name] = value
+
+    take_out_each(campaign)
+    assert len(tried) > 100 and upgrades.find_missing_field(Campaign, campaign, upgrades.FORMAT) is None
