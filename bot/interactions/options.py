@@ -19,7 +19,6 @@ from bot.storage.channel_links import NoCampaign
 from bot.storage.database import Unavailable
 from bot.ui.questions import MENU
 from bot.ui.text import cut
-from engine.campaign.state import Campaign
 from engine.core import limits, names
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
@@ -140,20 +139,14 @@ class TraitOption(NameOption):
         return await super().value_meant(interaction, text) if suggestions.has_figures(text) else text
 
 
-async def _load_for_caller(interaction: discord.Interaction) -> Campaign:
-    place = read_place(interaction)
-    return await get_services(interaction).store.campaign(place, place.readers.caller)
-
-
 async def _make_context(interaction: discord.Interaction, typed: str) -> SuggestionContext:
-    campaign = await _load_for_caller(interaction)
+    place = read_place(interaction)
+    campaign = await get_services(interaction).store.campaign(place, place.readers.caller)
     filled = {
         name: suggestions.strip_label(campaign, sent) if isinstance(sent, str) and name != "lead" else sent
         for name, sent in interaction.namespace
     }
-    return SuggestionContext(
-        campaign, read_actor(interaction, read_place(interaction).readers), typed, filled
-    )
+    return SuggestionContext(campaign, read_actor(interaction, place.readers), typed, filled)
 
 
 class CampaignNames(AutocompletedOption):

@@ -1,1 +1,1 @@
-"""Talking to Discord: a handler's Reply, answering an interaction in time, and sending to a channel."""
+"""Talking to Discord: answering an interaction in time, sending to a channel, and who can read one."""

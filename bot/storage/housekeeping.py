@@ -55,8 +55,6 @@ def _tally(connection: Connection, campaign: int) -> Tally:
     return tally
 
 
-# Every few entries, within a write: dropping old undo data and dead rolls, and tallying the dice.
-
 _UNDO_DATA_EVERY, _THE_REST_EVERY = 10, 50
 """How many ledger entries pass between two runs of each job."""
 

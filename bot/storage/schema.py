@@ -141,8 +141,7 @@ portraits = Table(
 )
 
 # The live message of each item. `aside_id` is its room, if that is an aside. `result` is a result that
-# `asker`
-# waits for, until they have been told. `said` is a speech that is quoted at its top.
+# `asker` waits for, until they have been told. `said` is a speech that is quoted at its top.
 posted_messages = Table(
     "posted_messages",
     metadata,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, insert, select, update
 
 from bot.storage.channel_links import DiscordPlace, Shard
 from bot.storage.ledger import Ticket
@@ -25,38 +25,33 @@ class Silence:
 
 
 _ALL = select(campaigns.c.guild_id, silences).join_from(silences, campaigns).order_by(silences.c.item_id)
+_ONE = (silences.c.campaign_id == bindparam("owner")) & (silences.c.item_id == bindparam("item"))
+_INSERT, _UPDATE, _DELETE = insert(silences), update(silences).where(_ONE), delete(silences).where(_ONE)
 
 
 def follow(connection: Connection, ticket: Ticket, before: Campaign, after: Campaign) -> None:
-    """Restarts the reminder clock of each request, Contest or Test that a change touched.
+    """Restarts the reminder clock of each request, Contest, Test or awaited post that a change touched.
 
     A request gets one reminder in all, and a Contest one for each move.
     """
-    _follow_cues(connection, ticket, before, after)
-    now, changed = int(ticket.at.timestamp()), diff_by_id(before.requests, after.requests)
-    for item, was, is_now in (*changed, *diff_by_id(tuple(before.conflicts), tuple(after.conflicts))):
-        if was and is_now and any(item == request for request, _, _ in changed):
-            connection.execute(update(silences).where(_match_item(before.id, item)).values(since=now))
-            continue
-        if was:
-            connection.execute(delete(silences).where(_match_item(before.id, item)))
-        if item in after.waiting:
-            row = {
-                "campaign_id": before.id,
-                "item_id": item,
-                "channel_id": ticket.place.channel,
-                "since": now,
-            }
-            connection.execute(insert(silences), row)
+    now = int(ticket.at.timestamp())
 
+    def restart(item: int, channel: int | None) -> None:
+        connection.execute(_DELETE, {"owner": before.id, "item": item})
+        if channel is not None:
+            row = {"campaign_id": before.id, "item_id": item, "channel_id": channel, "since": now}
+            connection.execute(_INSERT, row)
 
-def _follow_cues(connection: Connection, ticket: Ticket, before: Campaign, after: Campaign) -> None:
-    """A speech's reminder goes to where it was made, even if an undo elsewhere brings its wait back."""
+    # A speech's reminder goes to where it was made, even if an undo elsewhere brings its wait back.
     for item, _, cue in diff_by_id(before.cues, after.cues):
-        connection.execute(delete(silences).where(_match_item(before.id, item)))
-        if cue:
-            row = {"item_id": item, "channel_id": cue.venue.channel, "since": int(ticket.at.timestamp())}
-            connection.execute(insert(silences), {"campaign_id": before.id, **row})
+        restart(item, cue.venue.channel if cue else None)
+    for item, _, _ in diff_by_id(tuple(before.conflicts), tuple(after.conflicts)):
+        restart(item, ticket.place.channel if item in after.waiting else None)
+    for item, was, request in diff_by_id(before.requests, after.requests):
+        if was and request:
+            connection.execute(_UPDATE, {"owner": before.id, "item": item, "since": now})
+        else:
+            restart(item, ticket.place.channel if request else None)
 
 
 def list_silences(connection: Connection, campaign: int) -> list[Silence]:
@@ -76,19 +71,13 @@ def list_campaigns(connection: Connection, shard: Shard) -> set[int]:
 
 
 def mark_reminded(connection: Connection, campaign: int, silence: Silence, now: datetime) -> None:
-    connection.execute(
-        update(silences).where(_match_silence(campaign, silence)).values(reminded=int(now.timestamp()))
-    )
+    reminded = _UPDATE.where(_has_not_moved(silence)).values(reminded=int(now.timestamp()))
+    connection.execute(reminded, {"owner": campaign, "item": silence.item})
 
 
 def end(connection: Connection, campaign: int, silence: Silence) -> None:
-    connection.execute(delete(silences).where(_match_silence(campaign, silence)))
+    connection.execute(_DELETE.where(_has_not_moved(silence)), {"owner": campaign, "item": silence.item})
 
 
-def _match_silence(campaign: int, silence: Silence) -> ColumnElement[bool]:
-    """Makes the SQL condition for a silence's row. It matches nothing if the item has moved since."""
-    return _match_item(campaign, silence.item) & (silences.c.since == int(silence.since.timestamp()))
-
-
-def _match_item(campaign: int, item: int) -> ColumnElement[bool]:
-    return (silences.c.campaign_id == campaign) & (silences.c.item_id == item)
+def _has_not_moved(silence: Silence) -> ColumnElement[bool]:
+    return silences.c.since == int(silence.since.timestamp())

@@ -3,18 +3,19 @@
 import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
     Connection,
     Row,
+    Select,
     bindparam,
     case,
     delete,
     func,
     insert,
-    or_,
     select,
     update,
 )
@@ -61,12 +62,9 @@ _OPENING = (
     .order_by(passages.c.id)
     .limit(10)
 )
+_IS_PRIVATE = passages.c.doc.contains('"privacy":"private')
 # Most of a story is speeches at the table, which anyone may read, so counting them needs only their ids.
-_NEEDS_A_LOOK = or_(
-    passages.c.size == 0,
-    passages.c.doc.contains('"privacy":"private'),
-    passages.c.doc.contains('"screened":true'),
-)
+_NEEDS_A_LOOK = (passages.c.size == 0) | _IS_PRIVATE | passages.c.doc.contains('"screened":true')
 _BRIEF = _NEXT.with_only_columns(passages.c.id, case((_NEEDS_A_LOOK, passages.c.doc)))
 
 
@@ -140,7 +138,7 @@ def follow_undo(connection: Connection, campaign: int, entry: int, rolls: Collec
         later = _STANDING.where(
             _of(campaign), passages.c.id > min(rolls), passages.c.entry > entry, passages.c.size == 0
         )
-        told = [each.id for each in map(_parse, connection.execute(later).all()) if each.subject in rolls]
+        told = [each.id for each in _read_all(connection, later) if each.subject in rolls]
         connection.execute(update(passages).where(_of(campaign), passages.c.id.in_(told)).values(entry=entry))
 
 
@@ -149,15 +147,19 @@ def read(
 ) -> tuple[Passage, ...]:
     """Reads the story of the episodes with these ids, in order. Speeches are read only if `spoken` is set."""
     query = _STANDING.where(_of(campaign), passages.c.episode_id.in_(wanted))
-    query = query if spoken else query.where(passages.c.size == 0)
+    found = _read_all(connection, query if spoken else query.where(passages.c.size == 0))
+    return compute(lambda: tuple(sorted(found, key=lambda each: each.at)), 10 * len(found))
+
+
+def _read_all(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[Passage]:
+    """Reads all the passages that a query selects, in order of their ids."""
     found: list[Passage] = []
     while True:
         onward = query.where(passages.c.id > (found[-1].id if found else 0))
         rows = connection.execute(onward.order_by(passages.c.id).limit(_AT_ONCE)).all()
-        found += compute(lambda: list(map(_parse, rows)), 400 * len(rows))  # noqa: B023
+        found += compute(partial(list, map(_parse, rows)), 400 * len(rows))
         if len(rows) < _AT_ONCE:
-            break
-    return compute(lambda: tuple(sorted(found, key=lambda each: each.at)), 10 * len(found))
+            return found
 
 
 def read_stretch(connection: Connection, campaign: Campaign, member: str, *, brief: bool = False) -> Stretch:
@@ -188,12 +190,8 @@ def find_title(connection: Connection, campaign: int, passage: Passage) -> str:
 
 def read_asides(connection: Connection, campaign: int, episodes: Collection[int]) -> tuple[Passage, ...]:
     """Reads the passages of these episodes that were recorded in a private room."""
-    private = passages.c.doc.contains('"privacy":"private')
-    query = _STANDING.where(_of(campaign), passages.c.episode_id.in_(episodes), private).order_by(
-        passages.c.id
-    )
-    rows = connection.execute(query).all()
-    return compute(lambda: tuple(map(_parse, rows)), 400 * len(rows))
+    query = _STANDING.where(_of(campaign), passages.c.episode_id.in_(episodes), _IS_PRIVATE)
+    return tuple(_read_all(connection, query))
 
 
 def was_played_in(connection: Connection, campaign: int, thread: int) -> bool:
@@ -219,8 +217,7 @@ def find_posted(connection: Connection, message: int) -> Posted | None:
 
 def list_unposted(connection: Connection, campaign: Campaign, at: int) -> list[Passage]:
     """Lists the speeches from around time `at` that are tied to no message, as those from a file are."""
-    told = [each.id for each in episode_records.list_episodes(connection, campaign)]
-    query = _STANDING.where(_of(campaign.id), passages.c.episode_id.in_(told), passages.c.size > 0)
+    query = _STANDING.where(_told(connection, campaign), passages.c.size > 0)
     query = query.where(passages.c.message_id.is_(None), passages.c.at.between(at - _POSTING, at + _POSTING))
     return [_parse(row) for row in connection.execute(query.order_by(func.abs(passages.c.at - at)))]
 
@@ -230,7 +227,7 @@ def find_beside(connection: Connection, campaign: Campaign, thread: int | None, 
 
     If it finds none, callers use the current scene.
     """
-    told = [each.id for each in episode_records.list_episodes(connection, campaign)]
+    told = _list_episode_ids(connection, campaign)
     ours = _STANDING.where(_of(campaign.id), passages.c.episode_id.in_(told)).limit(1)
     latest_first, earlier = (passages.c.at.desc(), passages.c.id.desc()), passages.c.at <= at
     last = connection.execute(ours.where(earlier).order_by(*latest_first)).first()
@@ -317,8 +314,7 @@ def forget(
     connection.execute(ours.where(theirs, passages.c.doc.contains(f'"kind":"{PassageKind.MESSAGE}"')))
     if erase:
         connection.execute(ours.where(theirs))
-        rows = connection.execute(select(*_COLUMNS).where(_of(campaign.id), passages.c.size == 0)).all()
-        lines = compute(lambda: list(map(_parse, rows)), 400 * len(rows))
+        lines = _read_all(connection, select(*_COLUMNS).where(_of(campaign.id), passages.c.size == 0))
         about = [each.id for each in lines if not set(each.leads).isdisjoint(erased_leads)]
         for start in range(0, len(about), _AT_ONCE):
             connection.execute(ours.where(passages.c.id.in_(about[start : start + _AT_ONCE])))
@@ -330,8 +326,7 @@ def forget(
 
 def _read_links(connection: Connection, campaign: Campaign) -> dict[object, list[dict[str, Any]]]:
     """Reads the columns that tie each speech to its messages, by its `identity`, with the earliest last."""
-    told = [each.id for each in episode_records.list_episodes(connection, campaign)]
-    query = select(passages).where(_of(campaign.id), passages.c.episode_id.in_(told), passages.c.size > 0)
+    query = select(passages).where(_told(connection, campaign), passages.c.size > 0)
     rows = connection.execute(query.order_by(passages.c.id.desc())).all()
 
     def gather() -> dict[object, list[dict[str, Any]]]:
@@ -387,7 +382,7 @@ def _follow_episode(connection: Connection, before: Campaign, after: Campaign, *
         # If the old episode went on being spoken in, moving them would put the story out of order.
         if restoring or connection.scalar(spoken.order_by(passages.c.id.desc()).limit(1)) != 0:
             # Format 3 kept no count. There, ids that only rise tell which scenes began after the episode did.
-            waiting = or_(passages.c.ahead > 0, passages.c.scene_id >= now)
+            waiting = (passages.c.ahead > 0) | (passages.c.scene_id >= now)
             connection.execute(
                 move.where(waiting).values(ahead=case((passages.c.ahead > 0, passages.c.ahead - 1), else_=0))
             )
@@ -396,11 +391,9 @@ def _follow_episode(connection: Connection, before: Campaign, after: Campaign, *
         since = (passages.c.id > max(was, now), passages.c.entry.is_(None), passages.c.size > 0)
         connection.execute(move.where(*since))
     stored = set(connection.scalars(select(passages.c.episode_id).where(_of(after.id)).distinct()))
-    dead = stored - {each.id for each in episode_records.list_episodes(connection, after)}
+    dead = stored.difference(_list_episode_ids(connection, after))
     for episode in undo_data.list_restorable_episodes(connection, after) if dead else ():
-        dead -= {
-            each.id for each in episode_records.list_episodes(connection, replace(after, episode=episode))
-        }
+        dead.difference_update(_list_episode_ids(connection, replace(after, episode=episode)))
     if dead:
         connection.execute(delete(passages).where(_of(after.id), passages.c.episode_id.in_(dead)))
     if follows.isdisjoint({(was, now), (now, was)}):
@@ -414,11 +407,17 @@ def _grow(connection: Connection, campaign: int, more: int) -> None:
 
 
 def _recount(connection: Connection, campaign: Campaign) -> None:
-    told = [each.id for each in episode_records.list_episodes(connection, campaign)]
-    size = connection.scalar(
-        select(func.sum(passages.c.size)).where(_of(campaign.id), passages.c.episode_id.in_(told))
-    )
+    size = connection.scalar(select(func.sum(passages.c.size)).where(_told(connection, campaign)))
     connection.execute(update(campaigns).where(campaigns.c.id == campaign.id).values(story_size=size or 0))
+
+
+def _list_episode_ids(connection: Connection, campaign: Campaign) -> list[int]:
+    return [each.id for each in episode_records.list_episodes(connection, campaign)]
+
+
+def _told(connection: Connection, campaign: Campaign) -> ColumnElement[bool]:
+    """Matches the passages of a campaign's episodes, and none that are kept only for an undo."""
+    return _of(campaign.id) & passages.c.episode_id.in_(_list_episode_ids(connection, campaign))
 
 
 def _of(campaign: int) -> ColumnElement[bool]:

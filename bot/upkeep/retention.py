@@ -7,13 +7,13 @@ import discord
 
 from bot.storage import erasing
 from bot.storage.channel_links import Shard
-from bot.storage.database import Database
+from bot.storage.store import Store
 from bot.upkeep.scheduler import Scheduler
 
 
 class Retention:
-    def __init__(self, client: discord.Client, database: Database, scheduler: Scheduler) -> None:
-        self._client, self._database, self._scheduler = client, database, scheduler
+    def __init__(self, client: discord.Client, store: Store, scheduler: Scheduler) -> None:
+        self._client, self._store, self._scheduler = client, store, scheduler
         self._resumed: set[Shard] = set()
         self._used_since_attendance: set[int] = set()
 
@@ -25,7 +25,7 @@ class Retention:
     async def resume(self, shard: Shard) -> None:
         # Servers in an outage are listed too, as unavailable.
         present, now = {guild.id for guild in self._client.guilds}, discord.utils.utcnow()
-        await self._database.write(lambda db: erasing.take_attendance(db, shard, self._bot_id, present, now))
+        await self._store.run(erasing.take_attendance, shard, self._bot_id, present, now)
         self._used_since_attendance.clear()
         self._resumed.add(shard)
         await self._purge(shard)
@@ -40,14 +40,13 @@ class Retention:
 
     async def removed(self, guild: int, at: datetime | None) -> None:
         """Records when the bot was removed from a server or, if `at` is None, that it is back."""
-
         self._used_since_attendance.discard(guild)
 
         async def mark() -> None:
             if at is None and self._client.get_guild(guild):
-                await self._database.write(lambda db: erasing.mark_joined(db, self._bot_id, guild))
+                await self._store.run(erasing.mark_joined, self._bot_id, guild)
             else:
-                await self._database.write(lambda db: erasing.mark_removed(db, guild, at))
+                await self._store.run(erasing.mark_removed, guild, at)
             if at is None:
                 self._used_since_attendance.add(guild)
             await self.set_alarm(guild)
@@ -64,6 +63,6 @@ class Retention:
 
     async def _purge(self, shard: Shard) -> None:
         now = discord.utils.utcnow()
-        if due := await self._database.write(lambda db: erasing.purge(db, shard, now)):
+        if due := await self._store.run(erasing.purge, shard, now):
             # `resume` checks the servers again first, so that one missed event cannot cost any campaigns.
             self._scheduler.later(("purge", shard), (due - now).total_seconds(), partial(self.resume, shard))

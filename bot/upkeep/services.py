@@ -24,6 +24,8 @@ _MOST = 1000
 
 
 class OpenForms:
+    """The latest forms that were opened, so that a refused one can be opened again with its labels."""
+
     def __init__(self) -> None:
         self._by_id: dict[str, Form] = {}
 
@@ -36,8 +38,6 @@ class OpenForms:
     def get(self, custom_id: str) -> Form | None:
         return self._by_id.get(custom_id)
 
-
-# The long-lived objects that handlers use, and the upkeep that follows each committed change.
 
 K = TypeVar("K", bound="Keeper")
 
@@ -72,7 +72,7 @@ class Services:
         self.scheduler, self.open_forms = Scheduler(), OpenForms()
         self.drawer, self.heavy_work = Drawer(), HeavyWork()
         self.live_messages = LiveMessages(client, store, self.scheduler, self._adopt)
-        self.retention = Retention(client, store.database, self.scheduler)
+        self.retention = Retention(client, store, self.scheduler)
         self._keepers = [make(self) for make in keepers]
 
     def get(self, kind: type[K]) -> K:
