@@ -9,7 +9,7 @@ from engine.core import limits
 from engine.core.dice import Face
 from engine.core.refusal import Refusal
 from engine.core.rooms import Room
-from engine.text.sheet_writer import count_bytes, most_bytes
+from engine.text.sheet_writer import most_bytes, write_sheet
 
 R_co = TypeVar("R_co", covariant=True)
 R = TypeVar("R")
@@ -76,7 +76,7 @@ def check_sheet(lead: Lead, settings: Settings, had: Lead | None = None) -> None
     check_lead(lead, settings, had)
     if most_bytes(lead) > limits.SHEET_BYTES:
         what, remedy = f"bytes (64 KiB) for {lead.name} as sheet text", "Shorten or remove something first."
-        limits.check_count(count_bytes(lead, settings), limits.SHEET_BYTES, what, remedy)
+        limits.check_count(len(write_sheet(lead, settings).encode()), limits.SHEET_BYTES, what, remedy)
 
 
 def require_room_to_wait(campaign: Campaign) -> None:

@@ -77,6 +77,11 @@ def find(items: Iterable[N], name: str) -> N | None:
     return next((item for item in items if key(item.name) == wanted), None)
 
 
+def find_name(options: Iterable[str], name: str) -> str | None:
+    """Finds the option that is this name, and returns it as it is spelt there."""
+    return next((option for option in options if is_same(option, name)), None)
+
+
 def pick(items: Sequence[N], name: str, missing: str) -> N:
     """Gets the item that a typed name means. `missing` begins the refusal, as in "Mara has no Drive"."""
     if found := find(items, name):
@@ -139,6 +144,18 @@ def suggest(name: str, options: Sequence[str]) -> str:
     if near:
         return f"Did you mean {by_key[near[0]]}?"
     return f"Choose from {join(options, 'or')}." if options else ""
+
+
+def find_misspelt(options: Iterable[str], typed: str) -> str | None:
+    """Finds the option from which `typed` differs by at most one wrong, missing, extra or swapped letter."""
+    # Slips seldom hit the first letter, and real words often differ there: Tower, Power.
+    near = (each for each in options if each[:1] == typed[:1] and abs(len(each) - len(typed)) < 2)
+    return next((each for each in near if _drop_a_letter(each) & _drop_a_letter(typed)), None)
+
+
+def _drop_a_letter(word: str) -> set[str]:
+    """Lists each spelling of a word with one letter left out, and the word itself."""
+    return {word[:at] + word[at + 1 :] for at in range(len(word) + 1)}
 
 
 def _shortlist(wanted: str, keys: Iterable[str]) -> list[str]:

@@ -1,13 +1,18 @@
-"""A roll's text cut into tokens. Nothing is refused here, so that half-typed text can be completed."""
+"""A roll's text cut into tokens, and the notation of other dice bots that this game refuses.
+
+Cutting refuses nothing, so that half-typed text can be completed.
+"""
 
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
+from itertools import takewhile
 
 from engine.core import names
+from engine.core.dice import SIZES
+from engine.core.refusal import Refusal
 from engine.core.traits import Trait
 
 LENGTH = 6000
@@ -119,10 +124,123 @@ class _Names:
         return None
 
 
-@lru_cache(maxsize=4096)
 def _fold(text: str) -> str:
     """Normalises text for matching names, with accents as separate characters.
 
     That way, normalising each word and joining the results gives the same as normalising the whole name.
     """
     return unicodedata.normalize("NFD", names.key(text))
+
+
+# Refusing notation from other dice bots that this game has no rule for, rather than skipping it.
+
+OTHER_GAMES = "/dice rolls sums, and the dice of other games."
+_NO_MODIFIERS = (
+    f"A roll has no modifiers: it is the two highest dice. Add a die such as d6, or use bonus. {OTHER_GAMES}"
+)
+_NO_SWITCHES = (
+    f"Dice here do not explode, reroll, drop or multiply. List each die, as in 2d8 d6. {OTHER_GAMES}"
+)
+_GERMAN_DIE = re.compile(r"[0-9]*+w(?:4|6|8|10|12|20|100)")
+_ODD_DIE = re.compile(
+    r"[0-9]*+d(?:[0-9].*|f|)|.*d(?:4|6|8|10|12)(?![0-9]).*|[0-9]++[x.][0-9]*+|x[0-9]*+|(?:k[hl]?|d[hl]|r[ro]?|e)[0-9]++"
+    r"|k[hl]",
+)
+_SWITCHES = frozenset(
+    {"keep", "drop", "explode", "exploding", "reroll", "adv", "advantage", "disadvantage", "twice", "times"}
+)
+_COUNTS = frozenset({"two", "three", "four", "five", "six", "double", "triple", "minus", "or"})
+# Other bots' switches that are also short words. They are a label only as part of a longer one.
+_LONE_SWITCH = re.compile(
+    r"(?:k[hlm]?|d[hlm]|r[aor]?|[ex]|m[ai]|c[fs]|dis|mid(?:dle)?|median|highest|lowest)[0-9]*+"
+)
+_SUM = re.compile(r"[0-9+]++")
+
+
+def quote_tokens(*tokens: Token) -> str:
+    return f"“{names.shorten(' '.join(token.text for token in tokens))}”"
+
+
+def check_tokens(tokens: Sequence[Token]) -> None:
+    all_numbers = _SUM.fullmatch("".join(token.text for token in tokens))
+    summed = all_numbers and all(token.sort is Sort.PLUS for token in tokens[1::2])
+    edge = Token(Sort.COMMA, "", -1)
+    for before, token, after in zip([edge, *tokens], tokens, [*tokens[1:], edge], strict=False):
+        if token.sort is Sort.OTHER:
+            raise Refusal(f"{quote_tokens(token)} means nothing in a roll. {_NO_SWITCHES}")
+        if token.sort in (Sort.WORD, Sort.QUOTED):
+            _check_word(before, token, after)
+        elif token.sort is Sort.DASH:
+            _check_dash(before, token, after)
+        elif token.sort is Sort.NUMBER and not summed:
+            _check_number(before, token, after)
+    _check_keep(tokens)
+    _check_after_bracket(tokens)
+
+
+def _check_word(before: Token, word: Token, after: Token) -> None:
+    key = names.key(word.text)
+    if word.sort is Sort.QUOTED and not re.search(r"d[0-9]", key):
+        return
+    if _GERMAN_DIE.fullmatch(key):
+        raise Refusal(f"Words such as {quote_tokens(word)} are not dice. Write them with a d, as in 2d6.")
+    if _ODD_DIE.fullmatch(key):
+        raise Refusal(f"{quote_tokens(word)} is not a plain die. The dice are {SIZES}. {_NO_SWITCHES}")
+    follows_dice = before.sort in (Sort.DICE, Sort.CLOSE)
+    is_switch = key in _SWITCHES or (_LONE_SWITCH.fullmatch(key) and after.sort is not Sort.WORD)
+    if (is_switch and follows_dice) or (key in _COUNTS and after.sort is Sort.DICE):
+        raise Refusal(
+            f"{quote_tokens(word)} would change the dice. {_NO_SWITCHES} A label can go in double quotes."
+        )
+
+
+def _check_dash(before: Token, dash: Token, after: Token) -> None:
+    """Refuses a dash unless it joins a name to its die, as in `Rope - d8`."""
+    named = (Sort.WORD, Sort.QUOTED, Sort.TRAIT)
+    even = (before.end == dash.start) == (dash.end == after.start)
+    joins = (before.sort in named and after.sort is Sort.DICE) or (
+        before.sort is Sort.DICE and after.sort in (Sort.WORD, Sort.QUOTED)
+    )
+    if not (even and joins):
+        raise Refusal(f"{quote_tokens(dash, after)} would take something away. {_NO_MODIFIERS}")
+
+
+def _check_number(before: Token, number: Token, after: Token) -> None:
+    if before.sort is Sort.PLUS or (after.sort is Sort.PLUS and before.sort is not Sort.WORD):
+        raise Refusal(f"“+{names.shorten(number.text)}” looks like a modifier. {_NO_MODIFIERS}")
+    if after.sort is Sort.OPEN and after.start == number.end and before.sort is not Sort.WORD:
+        raise Refusal(f"{quote_tokens(number)} before a bracket would multiply it. {_NO_SWITCHES}")
+
+
+def _check_keep(tokens: Sequence[Token]) -> None:
+    """Refuses any "keep" but a `kh2` over the whole pool, which is what a roll does anyway."""
+    for at, token in enumerate(tokens):
+        if token.sort is not Sort.KEEP:
+            continue
+        two = re.fullmatch(r"k(?!l)[a-z ]*2", token.text.lower())
+        attached = at > 1 and tokens[at - 1].end == token.start
+        if not two or at != len(tokens) - 1 or (attached and not _is_one_bracket(tokens[:at])):
+            raise Refusal(
+                f"A roll always keeps the two highest of all its dice. Leave out {quote_tokens(token)}. "
+                f"{OTHER_GAMES}"
+            )
+
+
+def _check_after_bracket(tokens: Sequence[Token]) -> None:
+    """Refuses words after a bracket of several dice, where other bots put what to do with them."""
+    words = list(takewhile(lambda token: token.sort is Sort.WORD, reversed(tokens)))[::-1]
+    pool = tokens[: len(tokens) - len(words)]
+    if words and sum(token.sort is Sort.DICE for token in pool) > 1 and _is_one_bracket(pool):
+        raise Refusal(
+            f"A roll always keeps the two highest of all its dice. Leave out {quote_tokens(*words)}, "
+            f"or put a # before it if it is a label. {OTHER_GAMES}"
+        )
+
+
+def _is_one_bracket(tokens: Sequence[Token]) -> bool:
+    depth = 0
+    for token in tokens[:-1]:
+        depth += (token.sort is Sort.OPEN) - (token.sort is Sort.CLOSE)
+        if depth < 1:
+            return False
+    return tokens[-1].sort is Sort.CLOSE

@@ -1,22 +1,44 @@
 """Parsing and autocompleting dice as people type them, mixed with the names of Traits."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice
 
 from engine.core import limits, names
+from engine.core.dice import SIZES, Die
 from engine.core.refusal import Refusal
-from engine.core.traits import RESOURCE_USES, Kind, Trait
-from engine.text.dice_terms import Term, UnknownTrait, check_tokens, read_terms
-from engine.text.dice_tokens import LENGTH, NAME_TOKENS, Sort, Token, is_plain, tokenize
-
-__all__ = ["Notation", "Term", "UnknownTrait", "list_completions", "read_against", "read_dice"]
+from engine.core.traits import RESOURCE_USES, RESOURCES, Kind, Trait
+from engine.text.dice_tokens import (
+    JOINERS,
+    LENGTH,
+    NAME_TOKENS,
+    OTHER_GAMES,
+    Sort,
+    Token,
+    check_tokens,
+    is_plain,
+    quote_tokens,
+    tokenize,
+)
 
 _AGAINST = re.compile(r"(?:vs|versus|v|against|dc|tn|difficulty|target)?\.?:?(?:([0-9]{1,9})|trouble)\.?")
 _SEPARATORS = (Sort.COMMA, Sort.PLUS, Sort.OPEN)
 
 TROUBLE = "trouble"
+
+
+class UnknownTrait(Refusal):
+    """Raised for words that are neither a Trait on the sheet nor the label of a die."""
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """A Trait from the sheet (a Resource is one Term), or one plain die with the label typed beside it."""
+
+    die: Die
+    label: str = ""
+    trait: Trait | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +56,7 @@ def read_dice(text: str, traits: Sequence[Trait] = ()) -> Notation:
     label = text[tokens.pop().start + 1 :] if tokens and tokens[-1].sort is Sort.LABEL else ""
     against = read_against(tokens.pop().text) if tokens and tokens[-1].sort is Sort.AGAINST else None
     check_tokens(tokens)
-    terms = tuple(islice(read_terms(tokens, traits), limits.DICE + 1))
+    terms = tuple(islice(_read_terms(tokens, traits), limits.DICE + 1))
     if len(terms) > limits.DICE:
         raise Refusal(f"The limit is {limits.DICE} dice in a roll. Leave some out.")
     if not terms:
@@ -48,10 +70,7 @@ def read_against(text: str) -> int | str:
     found = _AGAINST.fullmatch(names.key(text))
     # `names.key` drops spaces, but "1 0" must not be read as ten.
     if not found or re.search(r"\d\s++\d", text):
-        raise Refusal(
-            "A roll is against one number or Trouble, as in vs 10 or vs trouble, "
-            f"not “{names.shorten(text)}”."
-        )
+        raise Refusal(f"Roll against one number or Trouble, as in vs 10, not “{names.shorten(text)}”.")
     if found[1] is None:
         return TROUBLE
     return limits.check_range(int(found[1]), 0, limits.NUMBER, "The number to beat")
@@ -130,3 +149,197 @@ def _try_read_terms(text: str, traits: Sequence[Trait]) -> tuple[Term, ...]:
         return read_dice(text, traits).terms
     except Refusal:
         return ()
+
+
+# Grouping a roll's tokens into Terms: which die rates a Trait, and which words label a die.
+
+_WORDS = (Sort.WORD, Sort.QUOTED)
+_ROLLED = (Sort.DICE, Sort.NUMBER)
+_SILENT = (Sort.OPEN, Sort.CLOSE, Sort.DASH, Sort.KEEP)
+_DIGITS = 9
+
+
+def _read_terms(tokens: Sequence[Token], traits: Sequence[Trait]) -> Iterator[Term]:
+    for phrase in _split_phrases(tokens):
+        last: Trait | None = None
+        run: list[Token] = []
+        for token in _resolve_short_names(phrase, traits):
+            if token.trait is None:
+                run.append(token)
+                continue
+            yield from _read_plain_dice(last, run, token.trait, traits)
+            yield Term(token.trait.die, trait=token.trait)
+            last, run = token.trait, []
+        yield from _read_plain_dice(last, run, None, traits)
+
+
+def _split_phrases(tokens: Sequence[Token]) -> Iterator[list[Token]]:
+    """Splits a typed roll's tokens into phrases at commas, plus signs and the word `and`.
+
+    An `and` between two words that are no Trait does not split, as in the label Smoke and Mirrors.
+    """
+    tokens = [token for token in tokens if token.sort not in _SILENT]
+    phrase: list[Token] = []
+    for at, token in enumerate(tokens):
+        joiner = token.trait is None and token.text.lower() in JOINERS
+        neighbours = [each.sort for each in (*phrase[-1:], *tokens[at + 1 : at + 2])]
+        if joiner and neighbours == [Sort.WORD, Sort.WORD]:
+            phrase.append(Token(Sort.WORD, token.text, token.start))
+        elif joiner or token.sort in (Sort.COMMA, Sort.PLUS):
+            yield phrase
+            phrase = []
+        else:
+            phrase.append(token)
+    yield phrase
+
+
+def _resolve_short_names(phrase: list[Token], traits: Sequence[Trait]) -> Iterator[Token]:
+    """Replaces shortened names with their Traits, so that `heat` becomes Heat Vision.
+
+    A phrase that has a die is left alone, since the words in `rope d8` are that die's label.
+    """
+    at, could_be_names = 0, all(token.sort in (Sort.WORD, Sort.TRAIT, Sort.NUMBER) for token in phrase)
+    while could_be_names and at < len(phrase):
+        length, token = _match_longest_name(phrase[at : at + NAME_TOKENS], traits)
+        if token.sort is not Sort.WORD:
+            yield token
+        elif token.text.lower() not in JOINERS:
+            break  # The roll will be refused for this word, so the rest need not be looked up.
+        at += length
+    yield from phrase[at:]
+
+
+def _match_longest_name(tokens: list[Token], traits: Sequence[Trait]) -> tuple[int, Token]:
+    """Finds the longest run of leading tokens that names a Trait, and returns its length and a Trait token.
+
+    If there is none, it returns 1 and the first token.
+    """
+    by_name = {trait.name: trait for trait in traits if trait.kind is not Kind.SIGNATURE}
+    for length in range(len(tokens), 0, -1):
+        run = tokens[:length]
+        typed = " ".join(token.text for token in run)
+        if typed.lower() in JOINERS or not any(token.sort is Sort.WORD for token in run):
+            break
+        if name := names.match_name(list(by_name), typed):
+            return length, Token(Sort.TRAIT, typed, run[0].start, by_name[name])
+    return 1, tokens[0]
+
+
+def _read_plain_dice(
+    last: Trait | None, run: list[Token], then: Trait | None, traits: Sequence[Trait]
+) -> Iterator[Term]:
+    """Parses dice that are not Traits of the sheet, such as `rope d8` or `2d6`, from the tokens in `run`.
+
+    `last` and `then` are the Traits typed just before and after those tokens, if any. A die straight after
+    `last`, as in `Genius d8`, is taken as its rating and adds no die.
+    """
+    if last and run and run[0].sort in _ROLLED:
+        _require_rating(last, run[0])
+        last, run = None, run[1:]
+    parts = list(_split_parts(run))
+    words = [part for part in parts if _is_label(part)]
+    if words and len(words) == len(parts):
+        raise _make_unknown_error(words[0], traits)
+    for trait, part in ((last, parts[:1]), (then, parts[-1:])):
+        if trait and part and _is_label(part[0]):
+            raise UnknownTrait(
+                f"{quote_tokens(*part[0])} runs into the Trait {trait.name}. Put a comma between them, "
+                "or put the whole of a label in double quotes."
+            )
+    terms = list(_attach_labels(parts, traits))
+    if then and terms and not terms[-1].label and terms[-1].die == then.rating:
+        raise Refusal(
+            f"The {terms[-1].die} before {then.name} could be its rating or one more die. "
+            "Leave it out, or put a comma after it."
+        )
+    yield from terms
+
+
+def _split_parts(run: list[Token]) -> Iterator[list[Token]]:
+    """Splits tokens into runs of words and single dice terms: `room 12 2d6 d8` gives three parts."""
+    for is_dice, group in groupby(run, key=lambda token: token.sort is Sort.DICE):
+        tokens = list(group)
+        if not is_dice and _is_label(tokens):
+            yield tokens
+        else:
+            yield from ([token] for token in tokens)
+
+
+def _is_label(part: list[Token]) -> bool:
+    return any(token.sort in _WORDS for token in part)
+
+
+def _attach_labels(parts: list[list[Token]], traits: Sequence[Trait]) -> Iterator[Term]:
+    """Pairs dice with the words typed beside them, as in `rope d8 torch d6` or `d8 rope d6 torch`.
+
+    The words are taken to follow their dice only if the phrase ends in words.
+    """
+    after = bool(parts) and _is_label(parts[-1])
+    if after and _is_label(parts[0]):
+        raise _make_unknown_error(parts[-1], traits)
+    total = 0
+    for at, part in enumerate(parts):
+        if _is_label(part):
+            continue
+        beside = parts[at + 1 : at + 2] if after else parts[max(0, at - 1) : at]
+        label = _read_label(beside[0], traits) if beside and _is_label(beside[0]) else ""
+        count, die = _read_count_and_die(part[0])
+        total += count
+        limits.check_count(total, limits.DICE, "dice in a roll")
+        yield from [Term(die, label)] * count
+
+
+def _read_count_and_die(token: Token) -> tuple[int, Die]:
+    count, _, sides = token.text.lower().rpartition("d")
+    if len(count) > _DIGITS:
+        raise Refusal(f"The limit is {limits.DICE} dice in a roll, and {quote_tokens(token)} is far more.")
+    if len(sides) > _DIGITS or (token.sort is Sort.NUMBER and int(sides) not in list(Die)):
+        raise Refusal(f"{quote_tokens(token)} is not a die. The dice are {SIZES}. For several, write 2d6.")
+    if count and not int(count):
+        raise Refusal(f"{quote_tokens(token)} rolls no dice. Roll at least one, or leave it out.")
+    if int(sides) not in list(Die):
+        raise Refusal(f"There is no d{int(sides)} in this game. The dice are {SIZES}. {OTHER_GAMES}")
+    return int(count or 1), Die(int(sides))
+
+
+def _require_rating(trait: Trait, token: Token) -> None:
+    count, die = _read_count_and_die(token)
+    if die is not trait.die or count not in ((1, 2) if trait.kind in RESOURCES else (1,)):
+        raise Refusal(
+            f"{trait.name} is {trait.rated}, not {names.shorten(token.text)}. "
+            "To add a die, put a comma before it."
+        )
+
+
+def _read_label(part: list[Token], traits: Sequence[Trait]) -> str:
+    """Reads words that match no Trait as a label, unless they look like a misspelt Trait."""
+    label = names.tidy(" ".join(token.text.strip('"“”') for token in part))
+    limits.check_count(len(label), limits.NAME, "characters in a label")
+    for edge in (part[0], part[-1]):
+        if edge.sort is Sort.NUMBER and len(edge.text) < 3 and int(edge.text) <= Die.D12:
+            raise Refusal(
+                f"The {edge.text} in {quote_tokens(*part)} could be a die, a count or part of a label. "
+                "Write dice as in 2d8, or put the label in double quotes."
+            )
+    words = [token.text for token in part if token.sort is Sort.WORD]
+    for typed in ("".join(words), *words):
+        if meant := _find_misspelt_trait(typed, traits):
+            raise UnknownTrait(
+                f"There is no Trait called {quote_tokens(*part)}. Did you mean {meant}? "
+                "If it is a label, put it in double quotes."
+            )
+    return label
+
+
+def _make_unknown_error(part: list[Token], traits: Sequence[Trait]) -> UnknownTrait:
+    typed = " ".join(token.text for token in part)
+    meant = _find_misspelt_trait(typed, traits)
+    options = [trait.name for trait in traits]
+    hint = f"Did you mean {meant}?" if meant else names.suggest(typed, options)
+    unknown = f"There is no Trait called {quote_tokens(*part)}. {hint}".strip()
+    return UnknownTrait(f"{unknown} To roll a plain die or a Stress die, give its size, as in Rope d8.")
+
+
+def _find_misspelt_trait(typed: str, traits: Sequence[Trait]) -> str | None:
+    by_key = {key: trait.name for trait in traits if len(key := names.key(trait.name)) > 3}
+    return by_key.get(names.find_misspelt(by_key, names.key(typed)) or "")

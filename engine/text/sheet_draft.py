@@ -7,27 +7,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain, repeat
 
-from engine.campaign.lead import Lead, check_lead, make_blank_value, sort_in_sheet_order
+from engine.campaign.lead import Lead, check_lead, fit_values, sort_in_sheet_order
 from engine.campaign.settings import Settings
 from engine.core import limits, names
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
 from engine.core.traits import SOLE_MARKS, Kind, Mark, Trait, clean_note
-from engine.signature.points import Purse, Side
-from engine.smallville.stress import Stress
+from engine.signature.points import Purse
 from engine.smallville.triggers import HOLD_TRIGGERS
-from engine.text.headings import POINTS, Field
+from engine.text import sheet_labels
 from engine.text.markup import Line, value
-from engine.text.sheet_labels import (
-    NOTHING,
-    is_feature,
-    read_depth,
-    read_growth,
-    read_points,
-    read_side,
-    read_stress,
-)
-from engine.text.sheet_questions import Doubt, Question, is_like
+from engine.text.sheet_labels import NOTHING, POINTS, Field
+from engine.text.sheet_questions import KEYS_A_LINE, Doubt, Question, is_like, likeliest_kinds, whom
 from engine.text.trait_line import LINE_LABEL
 from engine.text.trigger_text import EFFECT_LABEL, is_trigger, strip_die
 
@@ -39,7 +30,6 @@ TITLE = re.compile(
 
 _MOST_FAULTS = 30
 _MOST_NAMES = 10
-_KEYS_A_LINE = 1000
 
 
 @dataclass(slots=True)
@@ -60,6 +50,7 @@ class Draft:
     """A Lead being built from sheet text, with the faults found and the questions for the player so far.
 
     `answers` maps the `key` of each question to the player's answer.
+    `stated` maps each field and section that the sheet has to the number of its line.
     """
 
     def __init__(self, settings: Settings, answers: Mapping[int, str] | None = None) -> None:
@@ -68,7 +59,7 @@ class Draft:
         self.entries: dict[str, Entry] = {}
         self.notes: dict[int, str] = {}
         self.left_out: list[str] = []
-        self.stated: set[Field | Kind] = set()
+        self.stated: dict[Field | Kind, int] = {}
         self.unsorted: list[tuple[Entry, tuple[Kind, ...]]] = []
         self.unnamed: dict[int, Entry] = {}
         self._keys: Counter[int] = Counter()
@@ -76,17 +67,14 @@ class Draft:
         self._faults: list[tuple[int, str]] = []
         self._unread: list[str] = []
         self._lead = Lead("")
-        self._stated: dict[Field, int] = {}
         self._points: dict[Field, int] = {}
-        self._stress: dict[str, Stress] = {}
-        self._growth: tuple[Die, ...] = ()
 
     @property
     def name(self) -> str:
         return self._lead.name
 
     def is_value(self, name: str) -> bool:
-        return any(names.is_same(name, each) for each in self.settings.values)
+        return names.find_name(self.settings.values, name) is not None
 
     @property
     def is_hopeless(self) -> bool:
@@ -100,61 +88,57 @@ class Draft:
             yield
         except Refusal as refusal:
             line = f"“{names.shorten(raw)}”"
-            self._faults.append(
-                (number, f"Line {number}: {'' if line in str(refusal) else f'{line} · '}{refusal}")
-            )
+            fault = str(refusal) if line in str(refusal) else f"{line} · {refusal}"
+            self._faults.append((number, f"Line {number}: {fault}"))
             self._unread.append(names.key(raw[: limits.TEXT]))
 
     def make_key(self, number: int) -> int:
         """Makes the id of a new question about line `number`. Answers about other lines never change it."""
         self._keys[number] += 1
-        return (number + 1) * _KEYS_A_LINE + self._keys[number]
+        return (number + 1) * KEYS_A_LINE + self._keys[number]
 
     def choose(self, key: int, options: Sequence[str]) -> str:
         """Returns the player's answer to the question with this key, or the first option if there is none."""
         return self.answers[key] if self.answers.get(key) in options else options[0]
 
-    def ask(self, key: int, doubt: Doubt, trait: Trait, options: Sequence[str]) -> str:
+    def ask(self, key: int, doubt: Doubt, about: str, options: Sequence[str]) -> str:
         """Adds a question for the player, and returns their answer, or the first option if there is none."""
         answer = self.choose(key, options)
-        self.questions.append(
-            Question(key, key // _KEYS_A_LINE - 1, trait, tuple(options), answer, doubt=doubt)
-        )
+        self.questions.append(Question(key, doubt, about, tuple(options), answer))
         return answer
 
-    def add_unnamed(self, number: int, trait: Trait) -> Entry:
-        limits.check_count(len(self.entries) + len(self.unnamed) + 1, limits.TRAITS, "Traits on a sheet")
-        entry = self.unnamed[self.make_key(number)] = Entry(number, trait)
-        return entry
-
-    def give_name(self, entry: Entry, name: str) -> None:
-        text = "" if name == entry.trait.text else entry.trait.text
-        with self.on_line(entry.number):
-            trait = replace(entry.trait, name=names.clean_name(name), text=text, id=0)
-            self.add(entry.number, trait).notes = entry.notes
-
     def add(self, number: int, trait: Trait) -> Entry:
-        limits.check_count(len(self.entries) + 1, limits.TRAITS, "Traits on a sheet")
-        self.stated.add(trait.kind)
-        if trait.kind is Kind.VALUE:
-            trait = replace(trait, name=self._match_value_name(trait.name))
-        if other := self.entries.get(names.key(trait.name)):
-            raise Refusal(f"{trait.name} is also on line {other.number}. Each Trait needs a name of its own.")
-        for marks in (marks for marks in SOLE_MARKS if trait.mark in marks):
-            if other := next((each for each in self.entries.values() if each.trait.mark in marks), None):
-                # A mark that comes only from a name, as in Good Luck 2, gives way.
-                if names.is_same(trait.name, trait.mark):
-                    trait = replace(trait, mark=Mark.NONE)
-                    break
-                if names.is_same(other.trait.name, other.trait.mark):
-                    other.trait = replace(other.trait, mark=Mark.NONE)
-                    break
-                raise Refusal(
-                    f"{trait.name} is marked {trait.mark}, and {other.trait.name} on line {other.number} "
-                    f"is marked {other.trait.mark}. Only one of them can keep its mark."
-                )
-        entry = self.entries[names.key(trait.name)] = Entry(number, trait)
+        """Adds a Trait. One with no name waits in `unnamed` for `name_relationships`."""
+        waiting = 0 if trait.name else len(self.unnamed)
+        limits.check_count(len(self.entries) + waiting + 1, limits.TRAITS, "Traits on a sheet")
+        entry = Entry(number, trait)
+        if not trait.name:
+            self.unnamed[self.make_key(number)] = entry
+            return entry
+        self.stated[trait.kind] = number
+        trait = entry.trait = replace(trait, name=self._check_name(trait))
+        rivals = next((marks for marks in SOLE_MARKS if trait.mark in marks), ())
+        if other := next((each for each in self.entries.values() if each.trait.mark in rivals), None):
+            _settle_mark(entry, other)
+        self.entries[names.key(trait.name)] = entry
         return entry
+
+    def _check_name(self, trait: Trait) -> str:
+        """Refuses a name that this Trait cannot have. Returns it, spelt as the campaign does if a Value's."""
+        values = self.settings.values
+        value_name = names.find_name(values, trait.name)
+        if trait.kind is Kind.VALUE and not value_name:
+            raise Refusal(
+                f"This campaign has no Value called “{names.shorten(trait.name)}”. Its Values are "
+                f"{names.join(values)}. A GM can change them with the values setting of /campaign settings."
+            )
+        name = value_name or trait.name
+        if other := self.entries.get(names.key(name)):
+            raise Refusal(f"{name} is also on line {other.number}. Each Trait needs a name of its own.")
+        if value_name and trait.kind is not Kind.VALUE:
+            self.settings.require_unreserved(name)
+            raise Refusal(f"{name} is one of this campaign's Values. Move it under Values, or rename it.")
+        return name
 
     def keep(self, number: int, note: str, entry: Entry | None = None) -> None:
         """Keeps line `number` as a note on the Trait in `entry`, or on the Lead if there is no entry."""
@@ -164,32 +148,36 @@ class Draft:
             self.notes[number] = clean_note(f"{self.notes.get(number, '')} {note}")
 
     def state(self, number: int, label: Field, text: str) -> None:
+        """Reads the text after a field's label. Growth and Stress may go on over several lines."""
+        lead, is_empty = self._lead, NOTHING.fullmatch(text) or text == "0"
         if label is Field.GROWTH:
-            self._growth = read_growth(text, self._growth)
+            lead = lead if is_empty else replace(lead, growth=sheet_labels.read_growth(text, lead.growth))
         elif label is Field.STRESS:
-            self._add_stress(text)
-        elif label in self._stated:
-            raise Refusal(f"{label} is also on line {self._stated[label]}. A sheet holds one Lead; keep one.")
+            for stress in [] if is_empty else sheet_labels.read_stress(text, self.settings.stresses):
+                if lead.stress_of(stress.name):
+                    raise Refusal(f"{stress.name} is listed twice. Give each kind of Stress one die.")
+                lead = lead.stressed(self.settings, stress.name, stress)
+        elif label in self.stated:
+            raise Refusal(f"{label} is also on line {self.stated[label]}. Import one Lead at a time.")
         elif label in POINTS:
-            self._points[label] = read_points(text, label)
+            self._points[label] = sheet_labels.read_points(text, label)
         elif label is Field.NAME:
-            self._lead = replace(self._lead, name=names.clean_name(value(text)))
+            lead = replace(lead, name=names.clean_name(value(text)))
         elif label is Field.DEPTH:
-            self._lead = replace(self._lead, depth=read_depth(text))
+            lead = replace(lead, depth=sheet_labels.read_depth(text))
         elif label is Field.TYPE:
-            self._lead = replace(self._lead, feature=is_feature(text))
+            lead = replace(lead, feature=sheet_labels.is_feature(text))
         else:
-            side, heroic = (Side.HERO, True) if NOTHING.fullmatch(text) else read_side(text)
-            self._lead = replace(self._lead, side=side, heroic=heroic)
-        self._stated[label] = number
-        self.stated.add(label)
+            side, heroic = sheet_labels.read_side(text)
+            lead = replace(lead, side=side, heroic=heroic)
+        self._lead, self.stated[label] = lead, number
 
     def name_from(self, top: dict[int, Line]) -> None:
         """Picks the Lead's name from the lines at the top of a sheet with no `Name:` line. Asks if unsure."""
         if self._lead.name:
             return
         short = [number for number in top if 0 < len(self.notes.get(number, "")) <= limits.NAME]
-        if not short or not (self.entries or self.unnamed or self._stated or self._faults):
+        if not short or not (self.stated or self.unnamed or self._faults):
             self._faults.append((0, "The sheet has no name. Begin it with a line such as Name: Mara Voss."))
             return
         best = max(_score_as_name(self.notes[at], top[at]) for at in short)
@@ -198,7 +186,7 @@ class Draft:
         if others or not all(best[:-1]):
             rest = [self.notes[at] for at in short[:_MOST_NAMES]]
             options = list(dict.fromkeys([name, *others, *rest]))
-            name = self.ask(self.make_key(0), Doubt.NAME, Trait(Kind.DISTINCTION, name, 0), options)
+            name = self.ask(self.make_key(0), Doubt.NAME, "The name", options)
         number = next(at for at in short if self.notes[at] == name)
         with self.on_line(number):
             self.state(number, Field.NAME, top[number].text)
@@ -209,62 +197,62 @@ class Draft:
         fitting = (each for each in replaceable if each.feature or not self._lead.depth)
         like = [each.name for each in fitting if is_like(each.name, self.name)][:_MOST_NAMES]
         if like and not names.find([*cast, *replaceable], self.name):
-            about = Trait(Kind.DISTINCTION, self.name, 0)
-            name = self.ask(self.make_key(0), Doubt.REPLACES, about, [*like, self.name])
+            name = self.ask(self.make_key(0), Doubt.REPLACES, self.name, [*like, self.name])
             self._lead = replace(self._lead, name=name)
 
-    def missing_values(self) -> tuple[str, ...]:
-        """Lists the Values that the sheet lacks, which start at d4. A Minor Feature is given none."""
-        missing = (name for name in self.settings.values if names.key(name) not in self.entries)
-        return () if self._lead.depth else tuple(missing)
+    def guess_kinds(self, had: Lead | None) -> list[Kind]:
+        """Guesses the kind of each Trait that has no heading. `had` is the Lead that would be replaced."""
+        sheet = [entry.trait for entry in self.entries.values()]
+        return [
+            likeliest_kinds(replace(entry.trait, notes=tuple(entry.notes)), kinds, sheet, had)[0]
+            for entry, kinds in self.unsorted
+        ]
+
+    def name_relationships(self, cast: Sequence[Lead], had: Lead | None) -> None:
+        """Gives a name to each Relationship written as only a statement, adding a question where unsure."""
+        held = had.of_kind(Kind.RELATIONSHIP) if had else []
+        # A Relationship that the Lead has keeps its name, and with it any open challenge.
+        own = [each.name for each in held]
+        others = (each.name for each in cast if each is not had)
+        characters = own + [name for name in others if not any(is_like(name, each) for each in own)]
+        # Answers are left out of this, so that giving one never changes which questions are asked.
+        taken = {*self.entries, *map(names.key, self.settings.values)}
+        for key, entry in self.unnamed.items():
+            statement = entry.trait.text
+            same = [each.name for each in held if names.is_same(each.text, statement)]
+            same = [name for name in same if names.key(name) not in taken]
+            found = same[0] if same else whom(key, statement, characters, taken)
+            name = guess = found if isinstance(found, str) else found.answer
+            if isinstance(found, Question):
+                name = self.answers.get(key, guess)
+                self.questions.append(replace(found, answer=name))
+            taken.add(names.key(guess or ""))
+            if name:
+                with self.on_line(entry.number):
+                    text = "" if name == statement else statement
+                    named = replace(entry.trait, name=names.clean_name(name), text=text, id=0)
+                    self.add(entry.number, named).notes = entry.notes
 
     def lead(self) -> Lead:
         settings = self.settings
         entries = sorted(self.entries.values(), key=lambda entry: entry.number)
-        others = [self._build_trait(each) for each in entries if each.trait.kind is not Kind.VALUE]
         allotted = settings.allotment(self._lead.side)
         points = {Field.PLOT: settings.plot_points, Field.WILD: allotted.wild, Field.HEART: allotted.heart}
         points |= self._points
-        values = [name for name in settings.values if names.key(name) in self.entries or not self._lead.depth]
         lead = replace(
             self._lead,
             feature=self._lead.feature or (bool(self._lead.depth) and Field.TYPE not in self.stated),
             notes=tuple(self.notes.values()),
-            traits=sort_in_sheet_order([*map(self._build_value, values), *others]),
-            stress=tuple(self._stress[name] for name in settings.stresses if name in self._stress),
-            growth=self._growth,
+            traits=sort_in_sheet_order([self._build_trait(entry) for entry in entries]),
             plot=points[Field.PLOT],
             purse=Purse(points[Field.WILD], points[Field.HEART]),
         )
         if self._faults:
             more = ["I stopped reading there."] if self.is_hopeless else []
             raise Refusal("\n".join([*(fault for _, fault in sorted(self._faults)), *more]))
+        lead = fit_values(lead, settings)
         check_lead(lead, settings)
         return lead
-
-    def _add_stress(self, text: str) -> None:
-        for stress in read_stress(text, self.settings.stresses):
-            if stress.name in self._stress:
-                raise Refusal(f"{stress.name} is listed twice. Give each kind of Stress one die.")
-            self._stress[stress.name] = stress
-
-    def _match_value_name(self, typed: str) -> str:
-        values = self.settings.values
-        for name in values:
-            if names.is_same(name, typed):
-                return name
-        raise Refusal(
-            f"This campaign has no Value called “{names.shorten(typed)}”. Its Values are "
-            f"{names.join(values)}. A GM can change them with the values setting of /campaign settings."
-        )
-
-    def _build_value(self, name: str) -> Trait:
-        entry = self.entries.get(names.key(name))
-        if entry and entry.trait.kind is not Kind.VALUE:
-            with self.on_line(entry.number):
-                self.settings.require_unreserved(name)
-                raise Refusal(f"{name} is one of this campaign's Values. Move it under Values, or rename it.")
-        return self._build_trait(entry) if entry else make_blank_value(name)
 
     def _build_trait(self, entry: Entry) -> Trait:
         trait = replace(entry.trait, effects=tuple(entry.effects), notes=tuple(entry.notes))
@@ -289,16 +277,26 @@ class Draft:
         return trait
 
 
+def _settle_mark(entry: Entry, other: Entry) -> None:
+    """Of two marks that exclude each other, drops one that comes only from a name, as in Good Luck 2."""
+    for each in (entry, other):
+        if names.is_same(each.trait.name, each.trait.mark):
+            each.trait = replace(each.trait, mark=Mark.NONE)
+            return
+    raise Refusal(
+        f"{entry.trait.name} is marked {entry.trait.mark}, and {other.trait.name} on line {other.number} "
+        f"is marked {other.trait.mark}. Only one of them can keep its mark."
+    )
+
+
 def _make_triggers(trait: Trait, sentences: set[str]) -> Trait:
     """Makes triggers of the sentences under a Distinction, whatever their words, by writing in their dice."""
     if trait.kind not in HOLD_TRIGGERS or any(strip_die(note) != note for note in trait.notes):
         return trait
     triggers = (note for note in trait.notes if note in sentences or is_trigger(note))
-    dice = dict(zip(triggers, chain((Die.D4, Die.D8), repeat(Die.D12)), strict=False))
-    notes = (
-        f"{dice[note]}: {note}" if note in dice and not is_trigger(note) else note for note in trait.notes
-    )
-    return replace(trait, notes=tuple(notes))
+    dice = zip(triggers, chain((Die.D4, Die.D8), repeat(Die.D12)), strict=False)
+    written = {note: f"{die}: {note}" for note, die in dice if not is_trigger(note)}
+    return replace(trait, notes=tuple(written.get(note, note) for note in trait.notes))
 
 
 def _score_as_name(text: str, line: Line) -> tuple[bool, ...]:

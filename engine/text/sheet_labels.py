@@ -1,116 +1,109 @@
-"""The labelled lines of a sheet, such as its name, points and Stress."""
+"""The words that head a section of a sheet or label a field, told apart from Traits with names like them."""
 
 import re
 from dataclasses import dataclass
+from enum import StrEnum
 
 from engine.core import limits, names
 from engine.core.dice import Die, get_die, make_pool
 from engine.core.refusal import Refusal
-from engine.core.traits import RESOURCES, Kind
+from engine.core.traits import DRIVES, RESOURCES, Kind
 from engine.signature.points import Side
 from engine.smallville.stress import Stress
-from engine.text.headings import POINTS, Field, Label, label_of, misspelt
 from engine.text.markup import shown, value
 from engine.text.ratings import DIE, SEPARATORS, pieces, rating_in, stands_out
 
-NOTHING = re.compile(r"[(\[]?(?:none(?: yet)?|n/a|nil|empty|nothing|[-–—]{1,3})\.?[)\]]?", re.IGNORECASE)
-_SIDE = re.compile(r"(hero|villain)[-,(\[]?(?:(not)?heroic)?[)\]]?\.?")
-_POINTS = re.compile(
-    r"[(\[]?([0-9]{1,3}(?:,[0-9]{3}){1,2}|-?[0-9]{1,9})(?:\.0+)?(?:(?:/|of)[0-9]{1,9})?[)\].]?"
-)
-_DICE = re.compile(r"(?:([0-9]{1,9})?d)?([0-9]{1,9})")
-_BETWEEN_DICE = re.compile(r"(?:[ ,;+|&/()\[\]]|\b(?:and|an?|plus)\b|\.$)+")
-_BETWEEN_STRESS = re.compile(r"[,;](?! ?stressed[ -]?out)", re.IGNORECASE)
-_OUT = re.compile(r"[(\[]?stressed[ -]?out[)\]]?", re.IGNORECASE)
-_NO_STRESS = re.compile(r"(.{1,80}?)(?:[ :]{1,2}(?:none|n/a|0|[-–—])|:)", re.IGNORECASE)
+
+class Field(StrEnum):
+    NAME = "Name"
+    TYPE = "Type"
+    DEPTH = "Depth"
+    SIDE = "Side"
+    STRESS = "Stress"
+    GROWTH = "Growth"
+    PLOT = "Plot Points"
+    WILD = "Wild Points"
+    HEART = "Heart Points"
 
 
-def read_side(text: str) -> tuple[Side, bool]:
-    """Parses the Side field into the side, and whether the Lead is heroic."""
-    found = _SIDE.fullmatch(names.key(value(text)))
-    if not found:
-        raise Refusal(f"The Side is hero, villain or hero (not heroic), and not {shown(text)}.")
-    return Side(found[1]), not found[2]
+@dataclass(frozen=True, slots=True)
+class Group:
+    """A sheet heading, such as Assets, that covers several kinds of Trait and so does not settle the kind."""
+
+    kinds: tuple[Kind, ...]
+
+    @property
+    def open_kinds(self) -> tuple[Kind, ...]:
+        """The kinds of Trait to offer for a line under this heading, with Relationship last.
+
+        A Value or a Trait with a number is never offered.
+        """
+        kinds = [kind for kind in dict.fromkeys(self.kinds) if kind not in (Kind.VALUE, Kind.SIGNATURE)]
+        return tuple(sorted(kinds, key=lambda kind: kind is Kind.RELATIONSHIP)) or ANY_KIND.open_kinds
 
 
-def is_feature(text: str) -> bool:
-    word = names.key(value(text))
-    if word not in ("feature", "lead"):
-        raise Refusal(
-            f"The Type is lead or feature, not {shown(text)}. To keep a note, put it in double quotes."
-        )
-    return word == "feature"
+Label = Kind | Field | Group
+ANY_KIND = Group(tuple(Kind))
+ASSETS = Group((Kind.DISTINCTION, Kind.HERITAGE, Kind.ABILITY, Kind.GEAR))
+POINTS = (Field.PLOT, Field.WILD, Field.HEART)
+
+_WORDS: dict[Label, str] = {
+    Kind.VALUE: "value, val",
+    Kind.RELATIONSHIP: "relationship, relation, rel",
+    Kind.DISTINCTION: "distinction, dist",
+    Kind.HERITAGE: "heritage, herit",
+    Kind.ABILITY: "ability, abilities, abil, powers, superpower",
+    Kind.GEAR: "gear, equipment",
+    Kind.EXTRA: "extra",
+    Kind.LOCATION: "location, loc",
+    Kind.SIGNATURE: "signature, signature trait, sig, sig trait",
+    Group(DRIVES): "drives",
+    ASSETS: "asset",
+    Group(RESOURCES): "resource",
+    ANY_KIND: "traits, points",
+    Field.NAME: "name, character, character name, lead, lead name",
+    Field.TYPE: "type",
+    Field.SIDE: "side",
+    Field.STRESS: "stress, stresses, stress track",
+    Field.GROWTH: "growth, growth pool, growth dice",
+    Field.PLOT: "plot point, plot pt, plot, pp",
+    Field.WILD: "wild point, wild pt, wild, wp",
+    Field.HEART: "heart point, heart pt, heart, hp",
+}
+_LABELS = {
+    word.replace(" ", "") + plural: label
+    for label, words in _WORDS.items()
+    for word in words.split(", ")
+    for plural in ("", "s")
+}
+_OFTEN_MISSPELT = {names.key(word): word for word in (*(k.section for k in Kind), *Field) if len(word) > 5}
+_NOT_LETTERS = re.compile(r"[^\w\udc00-\udcff]|_")
+_AND = re.compile(r" and |[&/+]", re.IGNORECASE)
+_LONGEST = 40
 
 
-def read_points(text: str, field: Field) -> int:
-    if NOTHING.fullmatch(text):
-        return 0
-    found = _POINTS.fullmatch(names.key(value(text)))
-    if not found:
-        raise Refusal(f"{field} takes a whole number, such as 3, not {shown(text)}.")
-    return limits.check_range(int(found[1].replace(",", "")), 0, limits.POINTS, field)
-
-
-def read_growth(text: str, pool: tuple[Die, ...]) -> tuple[Die, ...]:
-    """Parses the dice in a Growth field, and returns `pool` with them added."""
-    if NOTHING.fullmatch(text) or text == "0":
-        return pool
-    for word in filter(None, _BETWEEN_DICE.split(value(text).lower())):
-        found = _DICE.fullmatch(word)
-        if not found:
-            raise Refusal(f"{shown(word)} is not a die. List the Growth Pool's dice, as in Growth: d10 d8.")
-        count = int(found[1] or 1)
-        limits.check_count(len(pool) + count, limits.DICE, "dice in a pool")
-        pool = make_pool((*pool, *[get_die(int(found[2]))] * count))
-    return pool
-
-
-def read_stress(text: str, kinds: tuple[str, ...]) -> list[Stress]:
-    if NOTHING.fullmatch(text) or text == "0":
-        return []
-    parts = (
-        part.strip() for piece in pieces(text, Kind.DISTINCTION) for part in _BETWEEN_STRESS.split(piece)
-    )
-    return [_read_one_stress(part, kinds) for part in parts if part and not is_clear(part, kinds)]
-
-
-def is_clear(text: str, kinds: tuple[str, ...]) -> bool:
-    """Whether the text lists a kind of Stress as absent, as in `Afraid: none`."""
-    found = _NO_STRESS.fullmatch(text)
-    return found is not None and any(names.is_same(found[1], kind) for kind in kinds)
-
-
-def _read_one_stress(text: str, kinds: tuple[str, ...]) -> Stress:
-    text, out = _OUT.subn("", text)
-    rating = rating_in(text, Kind.DISTINCTION)
-    die = _DICE.fullmatch(names.key(rating[0])) if rating else None
-    if not rating or not die or int(die[1] or 1) != 1:
-        raise Refusal(f"{shown(text)} needs one die, as in Stress: {kinds[0]} d8.")
-    typed = value((text[: rating.start()] + text[rating.end() :]).strip(SEPARATORS + "()[]."))
-    name = next((kind for kind in kinds if names.is_same(kind, typed)), None)
-    if name is None:
-        raise Refusal(
-            f"This campaign has no Stress called “{names.shorten(typed)}”. It has {names.join(kinds)}. "
-            "A GM can change them with the stresses setting of /campaign settings."
-        )
-    stress = Stress(name, get_die(int(die[2])), bool(out))
-    if stress.out and stress.die is not Die.D12:
-        raise Refusal(f"{name} can only be stressed out at d12. Change the die, or leave those words out.")
-    return stress
-
-
-def read_depth(text: str) -> Die | None:
-    """Reads the size of a Minor Feature's Depth dice."""
-    if NOTHING.fullmatch(text):
+def label_of(text: str) -> Label | None:
+    if len(text) > _LONGEST:
         return None
-    found = _DICE.fullmatch(names.key(value(text)).strip("()[]."))
-    if not found or int(found[1] or 2) not in (1, 2):
-        raise Refusal(f"Depth is two dice of one size, such as 2d6, not {shown(text)}.")
-    return get_die(int(found[2]))
+    if label := _LABELS.get(_keep_letters(text)):
+        return label
+    parts = [_LABELS.get(_keep_letters(part)) for part in _AND.split(text)]
+    if not all(parts):
+        return None
+    return Group(tuple(part for part in parts if isinstance(part, Kind)) or ANY_KIND.kinds)
 
 
-# Lines that begin with a heading or a field's label, told apart from Traits with names like them.
+def misspelt(text: str) -> str | None:
+    """Finds the heading that the text is one typo away from, if any."""
+    word = None if any(map(str.isdigit, text)) else names.find_misspelt(_OFTEN_MISSPELT, _keep_letters(text))
+    return _OFTEN_MISSPELT.get(word or "")
 
+
+def _keep_letters(text: str) -> str:
+    return _NOT_LETTERS.sub("", text).casefold()
+
+
+NOTHING = re.compile(r"[(\[]?(?:none(?: yet)?|n/a|nil|empty|nothing|[-–—]{1,3})\.?[)\]]?", re.IGNORECASE)
 _LABELLED = re.compile(r"([^:：=|–—]{1,40}?)(?: ?[:：=|–—]| -(?: |$)) ?(.*)")
 _ASIDE = re.compile(r"([^(]{1,40})\(([^()]*+)\):?")
 _BARE_POINTS = re.compile(r"(?P<label>[a-z]{2,5}(?: [a-z]{2,6})?) (?P<rest>\(?[0-9]{1,9}\)?)", re.IGNORECASE)
@@ -144,17 +137,15 @@ def headings_in(text: str, kind: Kind | None, stresses: tuple[str, ...], *, nest
     if several and all(each and isinstance(each.label, Field) for each in several):
         return list(filter(None, several))
     heading = (None if nested else find_depth(text, kind)) or _read_heading(text, kind, stresses)
-    if heading is None or (nested and _is_a_remark(heading)):
-        return []
-    return [heading]
+    return [heading] if heading and not (nested and _is_a_remark(heading)) else []
 
 
 def require_spelling(text: str) -> None:
     """Refuses a misspelt heading, which would leave its Traits in the section above."""
     found = _LABELLED.fullmatch(text)
     label = found[1] if found else text
-    if (meant := misspelt(label)) and not (found and _is_a_rating(found[2]) and not _is_a_field(meant)):
-        raise Refusal(f"{shown(label)} is not a heading of a sheet. Did you mean {meant}?")
+    if (meant := misspelt(label)) and not (found and _is_a_rating(found[2]) and meant not in list(Field)):
+        raise Refusal(f"I do not know the heading {shown(label)}. Did you mean {meant}?")
 
 
 def find_depth(text: str, kind: Kind | None) -> Heading | None:
@@ -203,10 +194,6 @@ def _is_a_rating(text: str) -> bool:
     return found is not None and stands_out(found)
 
 
-def _is_a_field(text: str) -> bool:
-    return isinstance(label_of(text), Field)
-
-
 def _is_a_remark(heading: Heading) -> bool:
     """Whether a heading-like line under a Trait is really a note, as `Location: the old barn` is."""
     rest = heading.rest
@@ -239,3 +226,92 @@ def _read_bare_field(text: str, kind: Kind | None, stresses: tuple[str, ...]) ->
     else:
         fits = kind is None and (label is Field.NAME or rest.lower().startswith(("hero", "villain")))
     return Heading(label, rest) if fits else None
+
+
+# What follows the label of each field.
+
+_SIDE = re.compile(r"(hero|villain)[-,(\[]?(?:(not)?heroic)?[)\]]?\.?")
+_POINTS = re.compile(
+    r"[(\[]?([0-9]{1,3}(?:,[0-9]{3}){1,2}|-?[0-9]{1,9})(?:\.0+)?(?:(?:/|of)[0-9]{1,9})?[)\].]?"
+)
+_DICE = re.compile(r"(?:([0-9]{1,9})?d)?([0-9]{1,9})")
+_BETWEEN_DICE = re.compile(r"(?:[ ,;+|&/()\[\]]|\b(?:and|an?|plus)\b|\.$)+")
+_BETWEEN_STRESS = re.compile(r"[,;](?! ?stressed[ -]?out)", re.IGNORECASE)
+_OUT = re.compile(r"[(\[]?stressed[ -]?out[)\]]?", re.IGNORECASE)
+_NO_STRESS = re.compile(r"(.{1,80}?)(?:[ :]{1,2}(?:none|n/a|0|[-–—])|:)", re.IGNORECASE)
+
+
+def read_side(text: str) -> tuple[Side, bool]:
+    """Parses the Side field into the side, and whether the Lead is heroic."""
+    found = _SIDE.fullmatch("hero" if NOTHING.fullmatch(text) else names.key(value(text)))
+    if not found:
+        raise Refusal(f"Side can be hero, villain or hero (not heroic), but not {shown(text)}.")
+    return Side(found[1]), not found[2]
+
+
+def is_feature(text: str) -> bool:
+    word = names.key(value(text))
+    if word not in ("feature", "lead"):
+        raise Refusal(f"Type can be lead or feature, not {shown(text)}. Put a note in double quotes.")
+    return word == "feature"
+
+
+def read_points(text: str, field: Field) -> int:
+    if NOTHING.fullmatch(text):
+        return 0
+    found = _POINTS.fullmatch(names.key(value(text)))
+    if not found:
+        raise Refusal(f"{field} takes a whole number, such as 3, not {shown(text)}.")
+    return limits.check_range(int(found[1].replace(",", "")), 0, limits.POINTS, field)
+
+
+def read_growth(text: str, pool: tuple[Die, ...]) -> tuple[Die, ...]:
+    """Parses the dice in a Growth field, and returns `pool` with them added."""
+    for word in filter(None, _BETWEEN_DICE.split(value(text).lower())):
+        found = _DICE.fullmatch(word)
+        if not found:
+            raise Refusal(f"{shown(word)} is not a die. List the Growth Pool's dice, as in Growth: d10 d8.")
+        count = int(found[1] or 1)
+        limits.check_count(len(pool) + count, limits.DICE, "dice in a pool")
+        pool = make_pool((*pool, *[get_die(int(found[2]))] * count))
+    return pool
+
+
+def read_stress(text: str, kinds: tuple[str, ...]) -> list[Stress]:
+    parts = (part.strip() for each in pieces(text, Kind.DISTINCTION) for part in _BETWEEN_STRESS.split(each))
+    return [_read_one_stress(part, kinds) for part in parts if part and not is_clear(part, kinds)]
+
+
+def is_clear(text: str, kinds: tuple[str, ...]) -> bool:
+    """Whether the text lists a kind of Stress as absent, as in `Afraid: none`."""
+    found = _NO_STRESS.fullmatch(text)
+    return bool(found and names.find_name(kinds, found[1]))
+
+
+def _read_one_stress(text: str, kinds: tuple[str, ...]) -> Stress:
+    text, out = _OUT.subn("", text)
+    rating = rating_in(text, Kind.DISTINCTION)
+    die = _DICE.fullmatch(names.key(rating[0])) if rating else None
+    if not rating or not die or int(die[1] or 1) != 1:
+        raise Refusal(f"{shown(text)} needs one die, as in Stress: {kinds[0]} d8.")
+    typed = value((text[: rating.start()] + text[rating.end() :]).strip(SEPARATORS + "()[]."))
+    name = names.find_name(kinds, typed)
+    if name is None:
+        raise Refusal(
+            f"This campaign has no Stress called “{names.shorten(typed)}”. It has {names.join(kinds)}. "
+            "A GM can change them with the stresses setting of /campaign settings."
+        )
+    stress = Stress(name, get_die(int(die[2])), bool(out))
+    if stress.out and stress.die is not Die.D12:
+        raise Refusal(f"{name} can only be Stressed Out at d12. Change the die, or leave those words out.")
+    return stress
+
+
+def read_depth(text: str) -> Die | None:
+    """Reads the size of a Minor Feature's Depth dice."""
+    if NOTHING.fullmatch(text):
+        return None
+    found = _DICE.fullmatch(names.key(value(text)).strip("()[]."))
+    if not found or int(found[1] or 2) not in (1, 2):
+        raise Refusal(f"Depth is two dice of one size, such as 2d6, not {shown(text)}.")
+    return get_die(int(found[2]))

@@ -9,9 +9,8 @@ from engine.core.refusal import Refusal
 from engine.core.traits import DRIVES, Kind, Trait, clean_note
 from engine.text.markup import Line, shown, value
 from engine.text.ratings import DIE, pieces, rating_in, stands_out
-from engine.text.sentences import Sentence, is_sentence, labelled_sentence, rated_sentence
 from engine.text.sheet_labels import NOTHING, Heading, headings_in, require_spelling
-from engine.text.trait_line import read_trait, stated_kind
+from engine.text.trait_line import is_sentence, labelled_sentence, rated_sentence, read_trait, stated_kind
 
 _DETAIL = re.compile(
     r"(?:(?P<effect>(?:special ?)?effect(?P<several>s)?|s?fx)|(?P<text>statement|special(?:i?ty|i?ties))"
@@ -79,7 +78,7 @@ class Unsorted:
     text: str
 
 
-Item = Heading | Trait | Unsorted | Sentence | Effects | Statement | Note
+Item = Heading | Trait | Unsorted | Effects | Statement | Note
 
 
 def read_line(line: Line, place: Place) -> list[Item]:
@@ -123,7 +122,7 @@ def read_list(text: str, place: Place) -> list[Item]:
     return read_traits(text, place) or [Note(value(text))]
 
 
-def read_rated(text: str, kind: Kind | None) -> Trait | Unsorted | Sentence:
+def read_rated(text: str, kind: Kind | None) -> Trait | Unsorted:
     kind = kind or stated_kind(text)
     if kind is None:
         return Unsorted(text)
@@ -132,7 +131,7 @@ def read_rated(text: str, kind: Kind | None) -> Trait | Unsorted | Sentence:
         raise Refusal(f"{shown(text)} has no rating. Put one after the name, as in Genius d8.")
     if kind is Kind.RELATIONSHIP and not _NAME_APART.search(text):
         sentence = rated_sentence(text, kind)
-        if sentence and is_sentence(sentence.trait.text):
+        if sentence and is_sentence(sentence.text):
             return sentence
     return read_trait(rating, kind)
 
@@ -155,9 +154,8 @@ def _is_prose(rating: re.Match[str], place: Place) -> bool:
             f"In {shown(rating.string)}, {rating[0]} may be a rating. "
             "Put a colon after it if it is, or the line in double quotes if it is a note."
         )
-    return (
-        rating.re is not DIE or _is_rule(rating.string) or (len(before.split()) > 3 and before[-1].islower())
-    )
+    is_mid_sentence = len(before.split()) > 3 and before[-1].islower()
+    return rating.re is not DIE or _is_rule(rating.string) or is_mid_sentence
 
 
 def _is_rule(text: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Settings
@@ -10,9 +10,8 @@ from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
 from engine.smallville.triggers import HOLD_TRIGGERS, is_limit
-from engine.text.headings import Field
-from engine.text.sheet_draft import Draft
-from engine.text.sheet_questions import Question, is_like, likeliest_kinds, whom
+from engine.text.sheet_labels import Field
+from engine.text.sheet_questions import Doubt, Question
 from engine.text.sheet_rows import is_an_export
 from engine.text.sheet_sections import read_sections
 from engine.text.trigger_text import is_trigger
@@ -23,7 +22,7 @@ _BY_ENDING = {
     "rtf": "an RTF file",
     "json": "a JSON file",
     **dict.fromkeys(("doc", "docx", "odt"), "a Word file"),
-    **dict.fromkeys(("xls", "xlsx", "ods"), "a spreadsheet's own file"),
+    **dict.fromkeys(("xls", "xlsx", "ods"), "a spreadsheet"),
 }
 _BY_BEGINNING = {
     "a PDF": rb"%PDF-[0-9]",
@@ -36,9 +35,8 @@ _HEAD = 200
 
 @dataclass(frozen=True, slots=True)
 class ReadSheet:
-    """The result of parsing sheet text.
+    """The `lead` that a sheet's text describes, given the answers to `questions` so far.
 
-    `lead` is the Lead that it describes, given the answers to `questions` so far.
     `left_out` are the lines that are no part of the Lead, such as column titles.
     `added_values` are the Values that the text did not list.
     `stated` holds the fields and sections that the text has.
@@ -70,9 +68,7 @@ def decode_sheet(data: bytes) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         _refuse_other_kinds(data[:_HEAD])
-        raise Refusal(
-            "That file is not UTF-8 text. Save it as UTF-8 plain text, and import it again."
-        ) from None
+        raise Refusal("I cannot read that file. Save it as UTF-8 plain text, and import it again.") from None
 
 
 def read_sheet(
@@ -93,20 +89,21 @@ def read_sheet(
     draft = read_sections(text, settings, (), answers)
     draft.match_name(cast, replaceable)
     had = names.find([*cast, *replaceable], draft.name)
-    if draft.unsorted or draft.unnamed:
+    if draft.unsorted:
         # A Trait's kind decides what its brackets and the lines under it mean.
-        draft = read_sections(text, settings, _guess_kinds(draft, had), answers)
+        draft = read_sections(text, settings, draft.guess_kinds(had), answers)
         draft.match_name(cast, replaceable)
-    _name_relationships(draft, cast, had)
+    draft.name_relationships(cast, had)
     lead = draft.lead()
     questions = tuple(sorted(draft.questions, key=lambda question: question.key))
-    return ReadSheet(lead, tuple(draft.left_out), draft.missing_values(), frozenset(draft.stated), questions)
+    added = tuple(each.name for each in lead.of_kind(Kind.VALUE) if names.key(each.name) not in draft.entries)
+    return ReadSheet(lead, tuple(draft.left_out), added, frozenset(draft.stated), questions)
 
 
 def require_traits(sheet: ReadSheet, *, replaces: bool) -> None:
     """Refuses a sheet with no Traits, unless it updates part of a Lead or is the export of a blank one."""
     has_traits = sheet.lead.depth or len(sheet.lead.traits) > len(sheet.added_values)
-    has_traits = has_traits or any(question.asks_name for question in sheet.questions)
+    has_traits = has_traits or any(question.doubt is Doubt.WHOM for question in sheet.questions)
     is_blank_export = {Field.SIDE, Field.WILD} <= sheet.stated
     if not (has_traits or is_blank_export or (replaces and sheet.stated - {Field.NAME})):
         raise Refusal(
@@ -126,46 +123,6 @@ def list_kept_notes(lead: Lead) -> list[tuple[str, str]]:
     return [*((lead.name, note) for note in lead.notes), *under_traits]
 
 
-def _guess_kinds(draft: Draft, had: Lead | None) -> list[Kind]:
-    """Guesses the kind of each Trait that has no heading, as the default answer to its question."""
-    sheet = [entry.trait for entry in draft.entries.values()]
-    return [
-        likeliest_kinds(replace(entry.trait, notes=tuple(entry.notes)), kinds, sheet, had)[0]
-        for entry, kinds in draft.unsorted
-    ]
-
-
-def _name_relationships(draft: Draft, cast: Sequence[Lead], had: Lead | None) -> None:
-    """Gives a name to each Relationship written as only a statement, adding a question where unsure."""
-    held = had.of_kind(Kind.RELATIONSHIP) if had else ()
-    # A Relationship that the Lead has keeps its name, and with it any open challenge.
-    characters = [each.name for each in held]
-    characters += [
-        each.name
-        for each in cast
-        if each is not had and not any(is_like(each.name, own.name) for own in held)
-    ]
-    # Answers are left out of this, so that giving one never changes which questions are asked.
-    taken = {*draft.entries, *map(names.key, draft.settings.values)}
-    for key, entry in draft.unnamed.items():
-        same = (each.name for each in held if names.is_same(each.text, entry.trait.text))
-        found = next((name for name in same if names.key(name) not in taken), None) or whom(
-            key, entry.number, entry.trait, characters, taken
-        )
-        if isinstance(found, str):
-            name: str | None = found
-            taken.add(names.key(found))
-        else:
-            name = draft.answers.get(key, found.answer)
-            draft.questions.append(replace(found, answer=name))
-            taken.add(names.key(found.answer or ""))
-        if name:
-            draft.give_name(entry, name)
-
-
 def _require_size(size: int) -> None:
-    if size > limits.SHEET_BYTES:
-        raise Refusal(
-            f"The limit is {limits.SHEET_BYTES // 1024} KiB of sheet text, and this is {size:,} bytes. "
-            "Shorten its notes, and import one Lead at a time."
-        )
+    remedy = "Shorten its notes, and import one Lead at a time."
+    limits.check_count(size, limits.SHEET_BYTES, "bytes (64 KiB) of sheet text", remedy)

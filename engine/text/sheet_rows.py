@@ -5,13 +5,13 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
-from engine.text.headings import Field, Group, label_of
 from engine.text.ratings import DIE, dice_in, stands_out
-from engine.text.sheet_labels import NOTHING
+from engine.text.sheet_labels import NOTHING, Field, Group, label_of
 from engine.text.trait_line import is_mark
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*+m")
@@ -50,7 +50,7 @@ def list_lines(text: str) -> list[SheetLine]:
     rows = max(tables, key=_score_as_table, default=[])
     if _score_as_table(rows) <= 0:
         return [SheetLine(number, line) for number, line in enumerate(text.splitlines(), start=1) if line]
-    return list(_write_lines(_unstack(rows)))
+    return list(_write_lines(_unstack(_turn_columns(rows))))
 
 
 def is_an_export(text: str) -> bool:
@@ -89,6 +89,26 @@ def _find_ratings(cells: list[str]) -> list[int]:
     return dice or [at for at, cell in enumerate(cells) if _NUMBER.fullmatch(cell)][:1]
 
 
+def _turn_columns(rows: list[_Row]) -> list[_Row]:
+    """Gives a row each to Traits that are named across, with their dice and any statements below them."""
+    turned, at = [], 0
+    while at < len(rows):
+        number, row = rows[at]
+        below = [cells for _, cells in rows[at + 1 : at + 3]]
+        dice = [cell for cell in below[0] if cell and not _TITLE.fullmatch(cell)] if below else []
+        is_names = sum(map(bool, row)) >= len(dice) and not _find_ratings(row)
+        if len(dice) > 1 and all(map(_DIE.fullmatch, dice)) and is_names:
+            if _find_ratings(below[-1]) or not any(map(ends_a_sentence, below[-1])):
+                del below[1:]
+            for column in zip_longest(row, *below, fillvalue=""):
+                turned.append((number, list(column if _DIE.fullmatch(column[1]) else column[:1])))
+            at += len(below)
+        else:
+            turned.append(rows[at])
+        at += 1
+    return turned
+
+
 def _unstack(rows: list[_Row]) -> list[_Row]:
     """Puts sections that stand side by side one below the other."""
     rated = [at for _, row in rows for at, cell in enumerate(row) if _find_ratings([cell])]
@@ -97,11 +117,8 @@ def _unstack(rows: list[_Row]) -> list[_Row]:
         headings = [at for at, cell in enumerate(row) if cell and _is_a_section(cell)]
         if len(headings) > 1 and (cuts := [at for at in headings[1:] if first < at <= last]):
             limits.check_count(len(cuts) + 1, _MOST_ABREAST, "sections side by side")
-            spans = list(zip([0, *cuts], [*cuts, None], strict=True))
-            below = (
-                (n, cells[start:end]) for start, end in spans for n, cells in rows[top:] if len(cells) > start
-            )
-            return [*rows[:top], *below]
+            spans = zip([0, *cuts], [*cuts, None], strict=True)
+            return [*rows[:top], *((n, cells[start:end]) for start, end in spans for n, cells in rows[top:])]
     return rows
 
 
@@ -138,17 +155,16 @@ def _write_row(number: int, row: list[str], titles: list[str]) -> Iterator[Sheet
         yield from _write_row(number, rest[1:], []) if rest[1:] else ()
     elif len(rest) == 1 and label_of(rest[0]) is Field.NAME and not _find_ratings(row):
         yield SheetLine(number, f"{Field.NAME}: {first}")
-    elif rest and (ratings := _find_ratings(row)):
-        yield from _write_rated_row(number, row, ratings, titles)
+    elif rest and _find_ratings(row):
+        yield from _write_rated_row(number, row, titles)
     else:
         is_label = rest and first[1:][-1:].isalpha() and not DIE.search(" ".join([first, *rest]))
         text = " ".join([f"{first}:" if is_label else first, *rest])
         yield from (SheetLine(number, "\t" * row.index(first) + line) for line in text.splitlines())
 
 
-def _write_rated_row(
-    number: int, row: list[str], ratings: list[int], titles: list[str]
-) -> Iterator[SheetLine]:
+def _write_rated_row(number: int, row: list[str], titles: list[str]) -> Iterator[SheetLine]:
+    ratings = _find_ratings(row)
     rating = re.sub(r"[.,]0+$", "", row[ratings[0]])
     cells = {at: cell for at, cell in enumerate(row) if at not in ratings and any(map(str.isalnum, cell))}
     if cells and _NUMBER.fullmatch(cells[top := min(cells)]) and top < ratings[0] and len(cells) > 1:
@@ -168,18 +184,15 @@ def _write_rated_row(
     kinds = [at for at, cell in cells.items() if _is_a_section(cell) and len(cells) > 1]
     for at in (at for at in kinds[:1] if at == min(cells) or names.key(titled[at]) in _KIND_TITLES):
         yield SheetLine(number, cells.pop(at))
-    named = min(
-        cells, key=lambda at: (names.key(titled[at]) not in ("name", "trait"), ends_a_sentence(cells[at]), at)
-    )
+    under_name = [at for at in cells if names.key(titled[at]) in ("name", "trait")]
+    named = min(under_name or cells, key=lambda at: ends_a_sentence(cells[at]))
     name = names.tidy(cells.pop(named))
     marks = [cells.pop(at).strip("()") for at, cell in list(cells.items()) if is_mark(cell)]
     # A die before a sentence may be the one that unlocks a trigger.
     line = f"{rating}: {name}" if ratings[0] < named and ends_a_sentence(name) else f"{name} {rating}"
-    others = (
-        f"{titled[at]}: {cell}" if _LABELS_ITS_CELLS.fullmatch(titled[at]) else cell
-        for at, cell in cells.items()
-    )
-    yield SheetLine(number, "\t" * named + line + "".join(f" ({mark})" for mark in marks), tuple(others))
+    cells |= {at: f"{titled[at]}: {cells[at]}" for at in cells if _LABELS_ITS_CELLS.fullmatch(titled[at])}
+    line += "".join(f" ({mark})" for mark in marks)
+    yield SheetLine(number, "\t" * named + line, tuple(cells.values()))
 
 
 def ends_a_sentence(text: str) -> bool:

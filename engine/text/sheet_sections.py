@@ -10,29 +10,34 @@ from engine.core.dice import Die
 from engine.core.refusal import Refusal
 from engine.core.traits import HOLDS_EFFECTS, RESOURCES, Kind, Trait, clean_note
 from engine.smallville.triggers import HOLD_TRIGGERS
-from engine.text.headings import ANY_KIND, ASSETS, Field, Group, Label, misspelt
+from engine.text import sheet_lines
 from engine.text.markup import Line, shown, undecorated, value
 from engine.text.ratings import DIE, dice_in, rating_in
-from engine.text.sentences import Sentence, is_sentence, labelled_sentence, rated_sentence, value_named
 from engine.text.sheet_draft import TITLE, Draft, Entry
-from engine.text.sheet_labels import NOTHING, Heading, find_depth, headings_in, is_clear
-from engine.text.sheet_lines import (
-    Effects,
-    Item,
-    Note,
-    Place,
-    Statement,
-    Unsorted,
-    is_table_head,
-    read_detail,
-    read_line,
-    read_list,
-    read_rated,
-    read_traits,
+from engine.text.sheet_labels import (
+    ANY_KIND,
+    ASSETS,
+    NOTHING,
+    Field,
+    Group,
+    Heading,
+    Label,
+    find_depth,
+    headings_in,
+    is_clear,
+    misspelt,
 )
+from engine.text.sheet_lines import Effects, Item, Note, Place, Statement, Unsorted, read_line
 from engine.text.sheet_questions import NOTE, Doubt
 from engine.text.sheet_rows import SheetLine, ends_a_sentence, list_lines
-from engine.text.trait_line import LINE_LABEL, is_mark
+from engine.text.trait_line import (
+    LINE_LABEL,
+    is_mark,
+    is_sentence,
+    labelled_sentence,
+    rated_sentence,
+    value_named,
+)
 from engine.text.trigger_text import is_special_effect, is_trigger
 
 _AFTER_NAME = re.compile(r":| [-–—|(] ?|$")
@@ -52,10 +57,7 @@ _UNFINISHED = re.compile(r"(?:,|\b(?:an?|the|to|your|of|or|and|when|with|for))$"
 def read_sections(
     text: str, settings: Settings, kinds: Sequence[Kind] = (), answers: Mapping[int, str] | None = None
 ) -> Draft:
-    """Reads each line of a sheet into a Draft.
-
-    `kinds` are guesses for its Traits with no heading, in order.
-    """
+    """Reads each line of a sheet into a Draft. `kinds` are guesses for the Traits with no heading."""
     draft = Draft(settings, answers)
     lines = list_lines(text)
     reader = _Reader(draft, kinds, lines)
@@ -110,20 +112,16 @@ class _Reader:
                 self.draft.keep(number, value(line.text) if about["rest"] else "")
                 return
             items = self._read_items(nested)
-            if not items and is_table_head(line.text):
+            if not items and sheet_lines.is_table_head(line.text):
                 self.draft.left_out.append(names.shorten(value(line.text)))
             for item in items:
                 self._take(item, nested)
         except Refusal:
-            self._recover_from_fault()
+            # The lines below a faulty one are not to be reported as faults too.
+            if misspelt(self._line.text):
+                self._section, self._entry = ANY_KIND, None
+            self._under_fault = any(map(str.isdigit, self._line.text))
             raise
-
-    def _recover_from_fault(self) -> None:
-        """Resets the reader after a faulty line, so that the lines below are not reported as faults too."""
-        text = self._line.text
-        if misspelt(text):
-            self._section, self._entry = ANY_KIND, None
-        self._under_fault = any(map(str.isdigit, text))
 
     def _is_rest_of(self, trigger: str, nested: bool) -> bool:
         """Whether this line continues a trigger that was wrapped from the line above."""
@@ -159,7 +157,7 @@ class _Reader:
                 return self._read_numbered() or items
             case [Unsorted(text)] if not self._is_a_value(text):
                 return [self._find_value_in_sentence() or items[0]]
-            case [Trait(Kind.VALUE, name)] if not self.draft.is_value(name):
+            case [Trait(Kind.VALUE, name)] if name and not self.draft.is_value(name):
                 return [self._find_value_in_sentence() or items[0]]
         return items
 
@@ -167,11 +165,11 @@ class _Reader:
         found = None if labelled_sentence(self._line.text) else rated_sentence(self._line.text, Kind.VALUE)
         if not found or self._is_a_value(self._line.text):
             return None
-        text = found.trait.text
+        text = found.text
         name = value_named(text, self.draft.settings.values)
         sure = name and (self._section is Kind.VALUE or name.upper() in text) and not text.istitle()
         likely = len(text.split()) > 2 and is_sentence(text)
-        return replace(found.trait, name=name, id=0) if name and (sure or likely) else None
+        return replace(found, name=name, id=0) if name and (sure or likely) else None
 
     def _make_place(self, nested: bool = False) -> Place:
         kind = self._section if isinstance(self._section, Kind) else None
@@ -185,11 +183,6 @@ class _Reader:
             self._add(item)
         elif isinstance(item, Unsorted):
             self._add_unsorted(item.text)
-        elif isinstance(item, Sentence) and item.trait.kind is Kind.VALUE:
-            name = value_named(item.trait.text, self.draft.settings.values)
-            self._add(replace(item.trait, name=name or item.trait.text, id=0))
-        elif isinstance(item, Sentence):
-            self._enter(self.draft.add_unnamed(self._number, item.trait))
         elif self._under_fault:
             return
         elif isinstance(item, Effects) and entry and entry.trait.kind in HOLDS_EFFECTS:
@@ -208,16 +201,16 @@ class _Reader:
         self._has_heading, self._in_about = label == ANY_KIND, False
         self._at_top, self._under_fault = self._at_top and isinstance(label, Field), False
         if isinstance(label, Kind):
-            self.draft.stated.add(label)
+            self.draft.stated[label] = self._number
         elif isinstance(label, Group) and label != ANY_KIND:
-            self.draft.stated.update(label.kinds)
+            self.draft.stated |= dict.fromkeys(label.kinds, self._number)
         if heading.aside:
             self.draft.keep(self._number, clean_note(value(self._line.text)))
         if isinstance(label, Field):
             if heading.rest:
                 self._state(label, heading.rest)
         elif heading.rest and not NOTHING.fullmatch(heading.rest):
-            for item in read_list(heading.rest, self._make_place()):
+            for item in sheet_lines.read_list(heading.rest, self._make_place()):
                 self._take(item)
             if isinstance(label, Kind) and label in ASSETS.kinds and self._entry:
                 # `Heritage: Moonborn d8` gives the kind of its own line, but perhaps not of those below.
@@ -232,22 +225,24 @@ class _Reader:
         text, stresses = self._line.text, self.draft.settings.stresses
         if headings_in(text, None, stresses, nested=False) or labelled_sentence(text):
             return False
-        if label is Field.STRESS and (
-            is_clear(text, stresses) or any(names.is_same(text, s) for s in stresses)
-        ):
+        if label is Field.STRESS and (is_clear(text, stresses) or names.find_name(stresses, text)):
             return True
         if label in (Field.NAME, Field.TYPE, Field.SIDE):
             return ":" not in text
         return rating_in(text, Kind.DISTINCTION) is not None
 
     def _add(self, trait: Trait) -> Entry:
+        if trait.kind is Kind.VALUE and not trait.name:
+            name = value_named(trait.text, self.draft.settings.values)
+            trait = replace(trait, name=name or trait.text, id=0)
         # `Pager d4 Limits: gear` has a Limit. After a colon it is the Trait's text, as in an export.
         is_as_exported = self._line.text.endswith('"') or value(self._line.text).endswith(f": {trait.text}")
-        has_rules = LINE_LABEL.search(trait.text) or is_trigger(trait.text)
-        if is_as_exported or not has_rules or trait.kind not in _HOLD_RULES:
-            return self._enter(self.draft.add(self._number, trait))
-        entry = self._enter(self.draft.add(self._number, replace(trait, text="")))
-        self.read_cell(trait.text)
+        has_rules = trait.kind in _HOLD_RULES and (LINE_LABEL.search(trait.text) or is_trigger(trait.text))
+        rules = trait.text if has_rules and not is_as_exported else ""
+        entry = self.draft.add(self._number, replace(trait, text="") if rules else trait)
+        self._entry, self._entry_line = entry, self._line
+        self._listing_effects = self._at_top = self._under_fault = self._in_about = False
+        self.read_cell(rules)
         return entry
 
     def read_cell(self, cell: str) -> None:
@@ -256,7 +251,7 @@ class _Reader:
         holds_rules = entry and entry.trait.kind in _HOLD_RULES
         for part in _BETWEEN_RULES.split(cell) if holds_rules else [cell]:
             text = undecorated(part).text
-            item, words = read_detail(text), clean_note(value(text))
+            item, words = sheet_lines.read_detail(text), clean_note(value(text))
             if not words or NOTHING.fullmatch(words):
                 continue
             if entry is None:
@@ -294,22 +289,14 @@ class _Reader:
         if not found or self._section != ANY_KIND or self._number <= self._name_line or DIE.search(text):
             return []
         if self.draft.is_value(value(found["name"])) and self.draft.settings.smallville:
-            return read_traits(text, replace(self._make_place(), kind=Kind.VALUE))
+            return sheet_lines.read_traits(text, replace(self._make_place(), kind=Kind.VALUE))
         is_listed = self._has_heading or any(map(is_mark, _BRACKETED.findall(text)))
         could_be_a_fact = int(found["number"]) > _LIKELY_RATING or TITLE.search(text)
         if not self.draft.settings.signature or (could_be_a_fact and not is_listed):
             return []
-        if self._has_dice and not is_listed:
-            about = Trait(Kind.SIGNATURE, names.shorten(value(text)), 0)
-            key = self.draft.make_key(self._number)
-            if self.draft.ask(key, Doubt.RATING, about, [NOTE, found["number"]]) == NOTE:
-                return [Note(clean_note(value(text)), labelled=True)]
-        return read_traits(text, replace(self._make_place(), kind=Kind.SIGNATURE))
-
-    def _enter(self, entry: Entry) -> Entry:
-        self._entry, self._entry_line = entry, self._line
-        self._listing_effects = self._at_top = self._under_fault = self._in_about = False
-        return entry
+        if self._has_dice and not is_listed and self._ask_rating(found["number"]) == NOTE:
+            return [Note(clean_note(value(text)), labelled=True)]
+        return sheet_lines.read_traits(text, replace(self._make_place(), kind=Kind.SIGNATURE))
 
     def _add_unsorted(self, text: str) -> None:
         """Adds a Trait that has no heading. Unless it has a Value's name, the player is asked its kind."""
@@ -317,23 +304,19 @@ class _Reader:
             self.draft.state(self._number, Field.DEPTH, depth.rest)
             return
         if self._is_a_value(text):
-            for item in read_traits(text, replace(self._make_place(), kind=Kind.VALUE)):
+            for item in sheet_lines.read_traits(text, replace(self._make_place(), kind=Kind.VALUE)):
                 self._take(item)
             return
         group = self._section if isinstance(self._section, Group) else ANY_KIND
         key, kinds = self.draft.make_key(self._number), RESOURCES if _is_pair(text) else group.open_kinds
         likeliest = self._kinds[len(self.draft.unsorted) :][:1]
         options = [kind.value for kind in sorted(kinds, key=lambda kind: kind not in likeliest)]
-        item = read_rated(text, Kind(self.draft.choose(key, options)))
+        item = sheet_lines.read_rated(text, Kind(self.draft.choose(key, options)))
         assert not isinstance(item, Unsorted)
-        entry = (
-            self._add(item)
-            if isinstance(item, Trait)
-            else self._enter(self.draft.add_unnamed(self._number, item.trait))
-        )
-        if isinstance(item, Trait) or len(kinds) > 1:
+        entry = self._add(item)
+        if item.name or len(kinds) > 1:
             self.draft.unsorted.append((entry, kinds))
-            self.draft.ask(key, Doubt.KIND, entry.trait, options)
+            self.draft.ask(key, Doubt.KIND, f"{item.name or item.text} {item.rated}", options)
 
     def _is_a_value(self, text: str) -> bool:
         rating = rating_in(text, None)
@@ -351,11 +334,11 @@ class _Reader:
             entry.effects.append(names.clean_text(note.text))
             return
         unrated_value = self._section is Kind.VALUE and not nested and self._is_a_value(line.text)
-        doubtful = not (
-            nested or note.labelled or unrated_value or self._at_top or line.heading or self._in_about
-        )
+        is_surely_prose = nested or note.labelled or self._at_top or line.heading or self._in_about
+        doubtful = not (is_surely_prose or unrated_value)
         if doubtful and (rated := self._find_ratings(note)):
-            if self._ask_rating(rated):
+            if (answer := self._ask_rating(*rated)) != NOTE:
+                self._take_as_trait(rated[answer])
                 return
         elif isinstance(self._section, Kind) and (unrated_value or not (entry or note.labelled)):
             example = "Stargazer 4" if self._section is Kind.SIGNATURE else "Genius d8"
@@ -366,11 +349,8 @@ class _Reader:
         elif entry and self._is_rule_of(entry, note):
             self._add_rule(entry, clean_note(note.text))
             return
-        if (
-            doubtful
-            and not is_trigger(note.text)
-            and (line.bold or line.text.endswith(":") or line.text.isupper())
-        ):
+        like_a_heading = line.bold or line.text.endswith(":") or line.text.isupper()
+        if doubtful and like_a_heading and not is_trigger(note.text):
             # It may be a heading of some other game, so the kinds of the Traits below are asked.
             self._section = ANY_KIND
         self.draft.keep(self._number, clean_note(note.text), entry)
@@ -379,10 +359,7 @@ class _Reader:
             self.top[self._number] = line
 
     def _find_ratings(self, note: Note) -> dict[str, str]:
-        """Lists the ratings that this line could be given, if it looks like a Trait that lacks one.
-
-        It maps each such rating to the line's text with that rating added.
-        """
+        """If this line looks like a Trait that lacks a rating, maps each rating to the line with it added."""
         text, entry = self._line.text, self._entry
         if text.startswith(('"', "“")) or text.endswith(":") or is_trigger(text):
             return {}
@@ -396,16 +373,15 @@ class _Reader:
         ratings = range(1, 11) if self._section is Kind.SIGNATURE else Die
         return {str(rating): f"{name} {rating}{text[len(name) :]}" for rating in ratings}
 
-    def _ask_rating(self, rated: dict[str, str]) -> bool:
-        """Asks whether this line is a Trait, and with what rating. Adds it if the answer is yes."""
-        about = Trait(Kind.DISTINCTION, names.shorten(value(self._line.text)), 0)
-        answer = self.draft.ask(self.draft.make_key(self._number), Doubt.RATING, about, [NOTE, *rated])
-        if answer == NOTE:
-            return False
-        self._line = replace(self._line, text=rated[answer])
+    def _ask_rating(self, *ratings: str) -> str:
+        """Asks whether this line is a note, or a Trait with one of these ratings."""
+        about = names.shorten(value(self._line.text))
+        return self.draft.ask(self.draft.make_key(self._number), Doubt.RATING, about, [NOTE, *ratings])
+
+    def _take_as_trait(self, text: str) -> None:
+        self._line, kind = replace(self._line, text=text), self._make_place().kind
         for item in self._read_items(nested=False):
-            self._take(read_rated(rated[answer], self._make_place().kind) if isinstance(item, Note) else item)
-        return True
+            self._take(sheet_lines.read_rated(text, kind) if isinstance(item, Note) else item)
 
     def _is_rule_of(self, entry: Entry, note: Note) -> bool:
         """Whether this line is a Special Effect or a trigger of the Asset above it, in whatever words."""
@@ -416,10 +392,7 @@ class _Reader:
         return ends_a_sentence(self._line.text) and not is_trigger(note.text)
 
     def _is_as_exported(self) -> bool:
-        """Whether this line looks like a note in an exported sheet.
-
-        Such a note starts with a dash, and its Trait's line does not.
-        """
+        """Whether this line starts with a dash and its Trait's does not, as a note in an export does."""
         return self._line.bullet == "-" != self._entry_line.bullet and not self._line.indent
 
     def _is_statement_of(self, entry: Entry, note: Note) -> bool:
@@ -427,9 +400,8 @@ class _Reader:
         if not entry.trait.is_drive or entry.trait.text or entry.notes or note.labelled:
             return False
         like_a_heading = note.text.endswith(":") or note.text.istitle() or note.text.isupper()
-        return (
-            not self._is_as_exported() and " " in note.text and (not like_a_heading or is_sentence(note.text))
-        )
+        is_worded = " " in note.text and (not like_a_heading or is_sentence(note.text))
+        return is_worded and not self._is_as_exported()
 
 
 def _is_pair(text: str) -> bool:

@@ -12,19 +12,19 @@ from itertools import groupby, product
 
 from engine.campaign.lead import Lead, make_blank_value
 from engine.campaign.settings import Settings
+from engine.core import limits
 from engine.core.dice import spell_dice
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind, Mark, Trait
 from engine.signature.points import Side
 from engine.smallville.stress import Stress
-from engine.text.headings import Field
 from engine.text.markup import quoted, undecorated, value
-from engine.text.sheet_labels import Heading
+from engine.text.sheet_labels import Field, Heading
 from engine.text.sheet_lines import Effects, Item, Note, Place, read_line
 
-_SECTIONS = {kind: kind.section for kind in Kind}
 _ONE_WORD = re.compile(r"[^\W\d_]+")
-_CACHED = 8192
+_CACHED = limits.LEADS * limits.TRAITS
+"""A sheet near its size limit is written out to be measured at every change, so its lines are kept."""
 _HEADINGS_AND_POINTS = 400
 """More bytes than all of a sheet's headings, labels and points take."""
 
@@ -37,20 +37,6 @@ def write_sheet(lead: Lead, settings: Settings) -> str:
         "\n".join(_write_counters(lead, settings)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
-
-
-def count_bytes(lead: Lead, settings: Settings) -> int:
-    """Counts the bytes of a sheet's text. Its Traits and notes, which seldom change, are counted once."""
-    bare = replace(lead, traits=(), notes=())
-    # Only these two settings bear on how Traits and notes are written.
-    spelling = Settings(game=settings.game, stresses=settings.stresses)
-    return len(write_sheet(bare, settings).encode()) + _count_body(lead.traits, lead.notes, spelling)
-
-
-@lru_cache(maxsize=256)
-def _count_body(traits: tuple[Trait, ...], notes: tuple[str, ...], settings: Settings) -> int:
-    full, bare = Lead("A", traits=traits, notes=notes), Lead("A")
-    return len(write_sheet(full, settings).encode()) - len(write_sheet(bare, settings).encode())
 
 
 def most_bytes(lead: Lead) -> int:
@@ -79,9 +65,7 @@ def _write_sections(lead: Lead, settings: Settings) -> Iterator[str]:
         traits = list(group)
         unplayed = kind is Kind.VALUE and not settings.smallville
         if not (unplayed and all(trait == make_blank_value(trait.name) for trait in traits)):
-            yield "\n".join(
-                [_SECTIONS[kind], *(_write_trait_lines(trait, settings.stresses) for trait in traits)]
-            )
+            yield "\n".join([kind.section, *(_write_trait_lines(each, settings.stresses) for each in traits)])
 
 
 def _write_counters(lead: Lead, settings: Settings) -> Iterator[str]:
@@ -99,7 +83,6 @@ def _write_counters(lead: Lead, settings: Settings) -> Iterator[str]:
             yield f"{label}: {points}"
 
 
-@lru_cache(maxsize=_CACHED)
 def _write_stress(stress: Stress) -> str:
     words = stress.name.split()
     plain = len(words) < 4 and all(map(_ONE_WORD.fullmatch, words)) and "stressed" not in stress.name.lower()
@@ -108,7 +91,6 @@ def _write_stress(stress: Stress) -> str:
     return f"{name} {stress.die}{' (stressed out)' if stress.out else ''}"
 
 
-@lru_cache(maxsize=_CACHED)
 def _write_name_line(name: str) -> str:
     line = f"{Field.NAME}: {name}"
     match _read_back(line, Place(None, ())):

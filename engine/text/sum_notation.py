@@ -44,9 +44,8 @@ def read_sums(text: str, label: str | None = None) -> list[Sum]:
     dice, trailing = _split_label(text)
     parts = [part.strip() for part in dice.split(";") if part.strip()] or [dice]
     sums = [read_sum(f"{part}#{trailing}", label) for part in parts]
-    limits.check_count(
-        sum(group.count for each in sums for group in each.groups), limits.DICE, "dice in a roll"
-    )
+    count = sum(group.count for each in sums for group in each.groups)
+    limits.check_count(count, limits.DICE, "dice in a roll")
     return sums
 
 
@@ -97,7 +96,7 @@ def _read_group(term: re.Match[str], sign: int) -> DiceGroup:
     count, fate = int(term["count"] or 1), term["sides"] == "f"
     sides = FATE_SIDES if fate else 100 if term["sides"] == "%" else int(term["sides"])
     if not count:
-        raise Refusal("0 dice is no dice at all. Roll at least one.")
+        raise Refusal("That rolls no dice. Roll at least one.")
     if not 0 < sides <= MOST_SIDES:
         raise Refusal(f"A die needs sides: from 1 to {MOST_SIDES:,} of them.")
     return DiceGroup(f"{count}d{'F' if fate else sides}", count, sides, sign, fate)
@@ -110,10 +109,8 @@ def _keeps_across(groups: list[DiceGroup], switch: re.Match[str]) -> bool:
     applies only to the last group.
     """
     kept = int(switch["kept"] or 1)
-    adds = all(group.sign > 0 for group in groups)
-    return (
-        switch[0].startswith(" k") and adds and groups[-1].count <= kept < sum(each.count for each in groups)
-    )
+    spans_groups = groups[-1].count <= kept < sum(group.count for group in groups)
+    return switch[0].startswith(" k") and spans_groups and all(group.sign > 0 for group in groups)
 
 
 def _apply_switch(group: DiceGroup, switch: re.Match[str]) -> DiceGroup:
@@ -133,9 +130,8 @@ def _apply_switch(group: DiceGroup, switch: re.Match[str]) -> DiceGroup:
             raise Refusal(f"{group.typed} explodes on every face, so it would never end.")
         return replace(group, explode=faces)
     if switch["compare"] and group.succeed is None and not group.fate:
-        return replace(
-            group, succeed=_list_matching_faces(switch["compare"], int(switch["target"]), group.sides)
-        )
+        faces = _list_matching_faces(switch["compare"], int(switch["target"]), group.sides)
+        return replace(group, succeed=faces)
     raise Refusal(f"“{names.shorten(word)}” does not go with {before.typed}. {_EXAMPLES}")
 
 

@@ -1,16 +1,16 @@
 """One Trait from its words: name, rating, what is in brackets, and text."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from engine.core import names
 from engine.core.dice import SHUTDOWN
 from engine.core.refusal import Refusal
 from engine.core.traits import DRIVES, LUCK, RESOURCES, Kind, Mark, Trait, check_trait, read_rating
-from engine.text.headings import label_of
 from engine.text.markup import shown, value
-from engine.text.ratings import SEPARATORS, dice_in, stands_out
-from engine.text.typos import Spellings
+from engine.text.ratings import DIE, SEPARATORS, dice_in, stands_out
+from engine.text.sheet_labels import label_of
 
 LINE_LABEL = re.compile(r"(?:limits?|(?:special )?effects?|sfx): ", re.IGNORECASE)
 _BRACKET = re.compile(r" ?[(\[]([^()\[\]]*+)[)\]]")
@@ -19,19 +19,14 @@ _NAME_ENDS = re.compile(r':| [-–—|=] |—| [(\["“]')
 _STATEMENT = re.compile(r': | [-–—|] |—| (?=["“][^ ]++$)')
 _LEADS_IN = re.compile(r" ?(?:[:–—|=,;]|-++|\.(?= |$))? ?")
 _DOWN = re.compile(r"(?:challenged)?down([0-9]{1,3})|([0-9]{1,3})(?:steps?)?down")
-_MARKS = {names.key(mark): mark for mark in Mark if mark is not Mark.NONE} | {
-    "signaturetrait": Mark.SIGNATURE
-}
+_MARKS = {names.key(mark): mark for mark in Mark if mark is not Mark.NONE}
+_MARKS["signaturetrait"] = Mark.SIGNATURE
 _HALF_MARKS = ("luck", "good", "bad", "interesting", "sig")
-_SPELLINGS = Spellings([*_MARKS, "challenged"])
 
 
 @dataclass(slots=True)
 class _Tags:
-    """What the brackets on a Trait's line say.
-
-    `rest` holds any that name a Heritage or are descriptive text.
-    """
+    """What the brackets on a Trait's line say. `rest` holds any that name a Heritage or describe it."""
 
     kind: Kind | None = None
     mark: Mark = Mark.NONE
@@ -123,9 +118,7 @@ def _split_trait(rating: re.Match[str], kind: Kind) -> tuple[str, list[str], str
         tail = tail[found.end() :]
     text = _LEADS_IN.sub("", tail, count=1)
     if tail.startswith((",", ";")) and kind not in (*DRIVES, *RESOURCES) and _read_tags(text).rest:
-        raise Refusal(
-            f"{shown(text)} has no rating. Give it one, or a colon before it if it is a description."
-        )
+        raise Refusal(f"{shown(text)} has no rating. If it is a description, put a colon before it.")
     if (last := _LAST_BRACKET.search(text)) and last[1] and not _read_tags(last[1]).rest:
         text, brackets = text[: last.start()], [*brackets, last[1]]
     if kind in DRIVES and not text and (found := _STATEMENT.search(name)):
@@ -143,7 +136,7 @@ def _require_clear(name: str, text: str, tags: _Tags, kind: Kind) -> None:
         raise Refusal("This rating has no name. Put a Trait's name and rating on one line, as in Genius d8.")
     if ": " in name:
         raise Refusal(
-            f"{shown(name.partition(':')[0])} is not a heading of a sheet. "
+            f"I do not know the heading {shown(name.partition(':')[0])}. "
             "If the colon is part of the Trait's name, put the name in double quotes."
         )
     if "~~" in name or "~~" in text:
@@ -155,8 +148,66 @@ def _require_clear(name: str, text: str, tags: _Tags, kind: Kind) -> None:
                 "a line of its own, or put its text in double quotes."
             )
     if tags.kind not in (None, kind):
-        raise Refusal(f"{shown(name)} is under {kind.section} but says it is another kind. Move it.")
+        raise Refusal(f"{shown(name)} is under {kind.section}, but its brackets name another kind.")
     for word in (names.key(tag) for rest in tags.rest for tag in rest.split(",")):
-        if _SPELLINGS.meant(word) or (word in _HALF_MARKS and kind is Kind.SIGNATURE):
+        is_half_a_mark = kind is Kind.SIGNATURE and word in _HALF_MARKS
+        if is_half_a_mark or names.find_misspelt([*_MARKS, "challenged"], word):
             marks = names.join(["challenged", *list(Mark)[1:]], "or")
             raise Refusal(f"{shown(word)} is not a mark. Choose from {marks}.")
+
+
+# A Drive written as its statement and a die, as in `I have a DUTY to the night shift d10`.
+
+
+_KIND_FIRST = re.compile(r"(?P<kind>relationship|value):? \(?(?=d ?[0-9])", re.IGNORECASE)
+_AFTER_DIE = re.compile(r"[)\]]?((?: ?\([^()]*+\))*+)\.?")
+WORD = re.compile(r"[^\W_]+(?:['’-](?![sS]\b)[^\W_]+)*")
+_PARTICLE = re.compile(r"an?|and|the|of|in|at|from|van|von|de[lnr]?|d[aiu]|l[ae]|el|al|bin|s")
+_OF_A_SENTENCE = re.compile(r"\b(?:i|me|is|are|was|has|will|would|must|never|always)\b", re.IGNORECASE)
+
+
+def labelled_sentence(text: str) -> Trait | None:
+    """Parses a Drive whose kind comes first, as in `Relationship D6: Abel owes me an explanation.`"""
+    found = _KIND_FIRST.match(text)
+    drive = rated_sentence(text[found.end() :], Kind(found["kind"].lower())) if found else None
+    if drive and not is_sentence(drive.text):
+        return replace(drive, name=names.clean_name(drive.text), text="", id=0)
+    return drive
+
+
+def rated_sentence(text: str, kind: Kind) -> Trait | None:
+    """Parses a line as a Drive's statement with one die before or after it. The Drive has no name yet."""
+    dice = list(dice_in(text))
+    if len(dice) != 1:
+        return None
+    before, tail = text[: dice[0].start()].rstrip(SEPARATORS + "(["), _AFTER_DIE.match(text, dice[0].end())
+    assert tail is not None
+    after = text[tail.end() :].lstrip(SEPARATORS)
+    rating = DIE.search(f"Drive {dice[0][0]}{tail[1]}")
+    if bool(before) == bool(after) or not rating or (trait := read_trait(rating, kind)).text:
+        return None
+    return replace(trait, name="", text=names.clean_text(value(before or after)))
+
+
+def is_sentence(text: str) -> bool:
+    """Whether a text looks like a sentence and not just a name."""
+    words = WORD.findall(text)
+    in_lower_case = any(word.islower() and not _PARTICLE.fullmatch(word) for word in words)
+    return is_surely_sentence(text) or (in_lower_case and (len(words) > 2 or words[0].istitle()))
+
+
+def is_surely_sentence(text: str) -> bool:
+    words = text.split()
+    if text.istitle() and len(words) < 4:
+        return False
+    ends = text.endswith((".", "!", "?")) and not text.istitle()
+    return len(words) > 5 or (len(words) > 1 and (ends or bool(_OF_A_SENTENCE.search(text))))
+
+
+def value_named(text: str, values: Sequence[str]) -> str | None:
+    """Finds the Value that a statement names. If it names several, the one written in capitals is meant."""
+    found = [name for name in values if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text, re.IGNORECASE)]
+    capitals = [name for name in found if name.upper() in text]
+    if len(capitals or found) > 1:
+        raise Refusal(f"{shown(text)} names {names.join(capitals or found)}. Put the right one in capitals.")
+    return next(iter(capitals or found), None)

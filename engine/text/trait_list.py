@@ -24,7 +24,7 @@ def read_minor_feature(name: str, text: str, settings: Settings, cast: Sequence[
         if depth := _find_depth(piece):
             settings.require(Game.SMALLVILLE)
             if lead.depth:
-                raise Refusal("Depth is given twice. Keep one.")
+                raise Refusal("You gave Depth twice. Keep one.")
             lead = replace(lead, depth=depth)
         else:
             lead = lead.adding(_read_listed(piece, settings, cast))
@@ -85,7 +85,7 @@ def _read_listed(text: str, settings: Settings, cast: Sequence[Lead]) -> Trait:
     settings.require(Game.SIGNATURE if kind is Kind.SIGNATURE else Game.SMALLVILLE)
     trait = read_trait(rating, kind)
     settings.require_unreserved(trait.name)
-    if value := next((each for each in settings.values if names.is_same(each, trait.name)), None):
+    if value := names.find_name(settings.values, trait.name):
         if kind not in (Kind.VALUE, Kind.DISTINCTION) or stated is Kind.DISTINCTION:
             raise Refusal(f"{value} is one of this campaign's Values. Give it one die, as in {value} d8.")
         return replace(trait, kind=Kind.VALUE, name=value)

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 
 from engine.core.dice import Die
 from engine.core.traits import HOLDS_EFFECTS, Kind, Trait
@@ -125,9 +126,9 @@ def _make_clause(word: Word, parts: dict[str, str], stresses: tuple[str, ...]) -
 
 
 def _propose_gains(text: str) -> list[Clause]:
-    found = list(_GAIN.finditer(text))[:2]
-    kinds = (None if each["kind"].endswith("detail") else Kind(each["kind"]) for each in found)
-    gains = [
-        Clause(Word.GAIN, Die(int(each["die"])), kind=kind) for each, kind in zip(found, kinds, strict=True)
-    ]
-    return [replace(gains[0], alternative=gains[1])] if found[1:] and found[1]["how"] == "or" else gains
+    gains: list[Clause] = []
+    for found in islice(_GAIN.finditer(text), 2):
+        kind = None if found["kind"].endswith("detail") else Kind(found["kind"])
+        gain = Clause(Word.GAIN, Die(int(found["die"])), kind=kind)
+        gains = [replace(gains[0], alternative=gain)] if gains and found["how"] == "or" else [*gains, gain]
+    return gains

@@ -51,7 +51,7 @@ from engine.core.traits import Kind
 from engine.signature.points import HeartPoints
 from engine.smallville.triggers import Word
 from engine.text.sheet_reader import read_sheet
-from engine.text.sheet_writer import count_bytes, most_bytes, write_sheet
+from engine.text.sheet_writer import most_bytes, write_sheet
 from tests.engine import random_play
 from tests.engine.stage import GIFTED, GM, NOW, Stage, import_text, undone
 
@@ -367,7 +367,7 @@ def test_the_quick_bound_on_a_sheets_size_is_never_too_low(steps):
     for step in steps[::20]:
         for lead in step.after.leads:
             written = len(write_sheet(lead, step.after.settings).encode())
-            assert written == count_bytes(lead, step.after.settings) <= most_bytes(lead)
+            assert written <= most_bytes(lead)
 
 
 def restorable(campaign, now):

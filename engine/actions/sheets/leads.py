@@ -19,7 +19,7 @@ from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind, Mark
 from engine.signature.points import Currency, Purse, Side, exchange_points
-from engine.text.headings import POINTS, Field
+from engine.text.sheet_labels import POINTS, Field
 from engine.text.sheet_reader import ReadSheet
 from engine.text.trait_list import read_minor_feature, read_signature_lead
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.campaign.lead import Lead, make_blank_value, sort_in_sheet_order
 from engine.core.dice import step_rating
 from engine.core.traits import SOLE_MARKS, Kind, Mark, Trait
-from engine.text.headings import Field
+from engine.text.sheet_labels import Field
 from engine.text.sheet_reader import ReadSheet
 
 

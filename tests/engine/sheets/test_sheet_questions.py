@@ -113,7 +113,7 @@ def test_a_sheet_copied_from_a_table(form):
     assert lead.trait("Quick healing").effects == ("Spend a plot point to recover your Injured stress.",)
     assert kept(sheet) == ["Played by Sam", "Big Sister"]
     assert lead.trait("Pager").notes == ("Limits: gear",)
-    assert [each.trait.name for each in sheet.questions if each.doubt is Doubt.RATING] == ["Big Sister"]
+    assert [each.about for each in sheet.questions if each.doubt is Doubt.RATING] == ["Big Sister"]
 
 
 def test_a_trait_whose_die_was_forgotten_takes_the_die_given_and_the_lines_under_it():

@@ -210,7 +210,7 @@ def test_what_a_sheet_leaves_out_starts_as_the_campaign_says():
         ("Gear\n~~Rope d6~~", "struck out"),
         ("Gear\nRope d6\nrope d8", "also on line 3"),
         ("Gear\nRope d6\nAbilites", "Did you mean Abilities"),
-        ("Gear\nRope d6\nSkills: Running d8", "“Skills” is not a heading"),
+        ("Gear\nRope d6\nSkills: Running d8", "not know the heading “Skills”"),
         ("Gear\nLove d6", "one of this campaign's Values"),
         ("Gear\nRope d6 (challenged)", "Only a Value or a Relationship"),
         ("Values\nI love the truth d8", "names Love and Truth"),
@@ -251,6 +251,10 @@ def test_a_line_that_cannot_be_placed_is_refused_by_number_and_cause(body, cause
 def test_a_sheet_needs_a_name(text):
     with pytest.raises(Refusal, match="no name"):
         read_sheet(text, RULES)
+
+
+def test_a_bare_name_is_enough_above_a_section_that_is_emptied():
+    assert read_sheet("Mara\nGear: none", RULES).lead.name == "Mara"
 
 
 def test_a_file_must_be_utf8():
@@ -319,6 +323,9 @@ def test_rows_of_cells_are_read_by_any_delimiter(file, delimiter, margin):
         ("sep=,\nName,Odile Marsh\nValues,what I stand for\nI stay.,Duty,d8", "Duty d8: I stay."),
         (",Odile Marsh,Name\n,,Values\nI stay.,d8,Duty", "Duty d8: I stay."),
         ("Name,Odile Marsh\nValues\nDuty,d8,Love,d6", "Duty d8\nLove d6"),
+        ("Name,Odile Marsh\nDuty,Love\nd8,d6", "Duty d8\nLove d6"),
+        ("Name,Odile Marsh\nValues,Duty,Love\nDie,d8,d6\nGear\nOar,d4", "Duty d8\nLove d6\nOar d4"),
+        ("Odile Marsh\nValues\nDuty\tLove\nd8\td6\nI stay.\tI go.", "Duty d8: I stay.\nLove d6: I go."),
         ("Name;Odile Marsh\nValues\nStatement;Trait;Die\nI stay.;Duty;8", "Duty d8: I stay."),
         ('Name,Odile Marsh\nValues\nDuty,d8,"I stay,\nalways."', "Duty d8: I stay, always."),
         ('Odile Marsh\nValues\nDuty\td8\t"Stay," she said.\nLove\td6', 'Duty d8: "Stay," she said.\nLove d6'),

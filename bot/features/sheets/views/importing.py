@@ -1,7 +1,7 @@
 """Importing a sheet: its form, what is asked first, and what is said afterwards."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bot.announcing.differences import list_differences
 from bot.features.ids import AnswerSheetQuestion, ConfirmSheet, TurnSheetQuestions
@@ -16,7 +16,7 @@ from engine.campaign.lead import Lead, make_blank_value
 from engine.campaign.settings import Settings
 from engine.core import limits, names
 from engine.core.traits import Kind
-from engine.text import headings
+from engine.text.sheet_labels import Field
 from engine.text.sheet_questions import NOTE, Doubt, Question
 from engine.text.sheet_reader import ReadSheet, list_kept_notes
 
@@ -120,10 +120,10 @@ def render_imported(outcome: Outcome[SheetImported]) -> News:
 
 
 def _describe_kept(old: Lead, sheet: ReadSheet) -> str:
-    held: Sequence[tuple[Kind | headings.Field, object]] = [
+    held: Sequence[tuple[Kind | Field, object]] = [
         *((kind, old.of_kind(kind)) for kind in Kind if kind is not Kind.VALUE),
-        (headings.Field.STRESS, old.stress),
-        (headings.Field.GROWTH, old.growth),
+        (Field.STRESS, old.stress),
+        (Field.GROWTH, old.growth),
     ]
     unstated = [part for part, there in held if there and part not in sheet.stated]
     kept = [part.section if isinstance(part, Kind) else part.value for part in unstated]
@@ -133,17 +133,10 @@ def _describe_kept(old: Lead, sheet: ReadSheet) -> str:
 
 
 def _describe_answer(question: Question) -> str:
-    if question.asks_name:
+    if question.doubt is Doubt.WHOM:
         whom = bold(question.answer) if question.answer else "**whom?**"
-        return f"- {quote(cut(question.trait.text, _STATEMENT))} is a Relationship with {whom}"
-    return f"- {plain(_name_subject(question))}: {bold(_label_option(question, question.answer or ''))}"
-
-
-def _name_subject(question: Question) -> str:
-    trait = question.trait
-    if question.doubt is Doubt.KIND:
-        return f"{trait.name} {trait.rated}"
-    return "The name" if question.doubt is Doubt.NAME else trait.name
+        return f"- {quote(cut(question.about, _STATEMENT))} is a Relationship with {whom}"
+    return f"- {plain(question.about)}: {bold(_label_option(question, question.answer or ''))}"
 
 
 def _label_option(question: Question, option: str) -> str:
@@ -153,27 +146,19 @@ def _label_option(question: Question, option: str) -> str:
         case Doubt.RATING:
             return "A note" if option == NOTE else f"A Trait at {option}"
         case Doubt.REPLACES:
-            return f"A new Lead, {option}" if option == question.trait.name else f"Replace {option}"
+            return f"A new Lead, {option}" if option == question.about else f"Replace {option}"
     return option
 
 
 def _make_menu(control: Control, question: Question) -> Menu:
-    answer, about = question.answer, _name_subject(question)
-    offered = (
-        dict.fromkeys(filter(None, [answer, *question.options])) if question.asks_name else question.options
-    )
-    options = [
-        Option(_label_option(question, each), each, chosen=each == answer)
-        for each in offered
-        if size(each) <= 100
-    ]
-    if question.asks_name:
+    answer, about = question.answer, question.about
+    if question.doubt is Doubt.WHOM:
+        offered = dict.fromkeys(name for name in (answer, *question.options) if name and size(name) <= 100)
+        people = [Option(name, name, chosen=name == answer) for name in offered][: MENU - 1]
         typed = Option("Type a name…", TYPE_A_NAME)
-        return Menu(
-            f"{_WITH_WHOM}{cut(question.trait.text, _STATEMENT)}", control, (*options[: MENU - 1], typed)
-        )
+        return Menu(f"{_WITH_WHOM}{cut(about, _STATEMENT)}", control, (*people, typed))
     # A menu shows its chosen option in place of its question, so each option says what it is about.
-    described = tuple(replace(option, description=about) for option in options)
-    return Menu(
-        "Which is the name?" if question.doubt is Doubt.NAME else f"What is {about}?", control, described
-    )
+    fitting = (each for each in question.options if size(each) <= 100)
+    options = tuple(Option(_label_option(question, each), each, about, each == answer) for each in fitting)
+    prompt = "Which is the name?" if question.doubt is Doubt.NAME else f"What is {about}?"
+    return Menu(prompt, control, options)
