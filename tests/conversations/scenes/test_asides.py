@@ -381,3 +381,23 @@ async def test_a_move_that_falls_to_the_gm_in_a_private_thread_is_in_their_hand(
     hand = await table.gm.slash("play")
     assert "Waiting for you" in hand and str(opened.message.id) in hand.text
     assert str(table.cal.id) not in hand.text
+
+
+@pytest.mark.parametrize("shared_first", [False, True])
+async def test_undoing_a_scene_joins_its_words_to_the_aside_before_unless_that_is_shared(table, shared_first):
+    await table.begin(leads=1)
+    skip_charts(table)
+    gm = table.gm.at(await make_room(table, "channel", table.ann))
+    await gm.slash("scene", title="The plot")
+    await gm.slash("say", text="Before the slip")
+    await gm.slash("scene", title="A slip")
+    await gm.slash("say", text="After the slip")
+    if shared_first:
+        await gm.click(await gm.move(SHARE, "The plot"), "Confirm")
+    assert "undoes" in await gm.undo()
+    if not shared_first:
+        asked = await gm.move(SHARE)
+        assert "Share The plot" in asked, "There is one aside, so it does not ask which."
+        await gm.click(asked, "Confirm")
+    page = await read_page(table.outsider)
+    assert "Before the slip" in page and ("After the slip" in page) != shared_first
