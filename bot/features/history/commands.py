@@ -22,12 +22,9 @@ async def history(reply: Reply, lead: AnyLead | None = None, file: bool = False)
         lead: Only what concerns this Lead
         file: True to get all of it as a file
     """
-    campaign = await reply.campaign()
-    about = 0 if lead is None else campaign.lead(lead).id
-    if file:
-        await reply.send(await controls.make_history_file(reply, about))
-    else:
-        await reply.send(await controls.load_history_page(reply, campaign, about, None, older=True))
+    about = 0 if lead is None else (await reply.campaign()).lead(lead).id
+    load = controls.make_history_file if file else controls.load_history_page
+    await reply.send(await load(reply, about))
 
 
 @command()
@@ -50,7 +47,9 @@ async def redo(reply: Reply, entry: EntryNumber | None = None) -> None:
     Args:
         entry: Redo the undone change with this number in /history instead
     """
-    await controls.redo_or_ask(reply, entry)
+    await controls.undo_or_ask(
+        reply, lambda c, past: choice.choose_redo(c, reply.actor, past, entry), redoing=True
+    )
 
 
 @command()

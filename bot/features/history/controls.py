@@ -1,10 +1,9 @@
 """Reading the history, and undoing or redoing a change."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.announcing.announcements import Render
 from bot.features.history import views as say
 from bot.features.ids import ConfirmRedo, ConfirmUndo, HistoryFile, HistoryPage
 from bot.interactions.member_names import fetch_member_names, list_channel_names
@@ -18,23 +17,17 @@ from bot.storage.store import Choose, Store
 from bot.ui.post import News, Post
 from engine.actions.outcome import Outcome
 from engine.actions.undo import choice
-from engine.actions.undo.choice import AskBeforeRedo, AskFirst, RefusedChange, UndoableEntry, UndoHistory
+from engine.actions.undo.changes import RefusedChange
+from engine.actions.undo.choice import AskFirst, UndoableEntry, UndoHistory
 from engine.campaign.state import Campaign
 
 _MOST_IN_A_FILE = 200_000
 
 
-async def load_history_page(
-    reply: Reply, campaign: Campaign, lead: int, start: int | None, *, older: bool
-) -> Post:
+async def load_history_page(reply: Reply, lead: int, start: int | None = None, *, older: bool = True) -> Post:
+    campaign, most = await reply.campaign(), say.PER_PAGE + 1
     entries = await reply.read(
-        ledger.read_visible,
-        campaign,
-        reply.viewer,
-        lead or None,
-        say.PER_PAGE + 1,
-        start=start,
-        older=older,
+        ledger.read_visible, campaign, reply.viewer, lead or None, most, start=start, older=older
     )
     return say.render_page(campaign, lead, entries, older=older, first=start is None)
 
@@ -44,20 +37,16 @@ async def make_history_file(reply: Reply, lead: int) -> Post:
     # Loaded after the wait, in which the caller may have stopped being a GM.
     campaign = await reply.campaign()
     entries = await reply.read(ledger.read_visible, campaign, reply.viewer, lead or None, _MOST_IN_A_FILE)
+    named = await asyncio.to_thread(say.list_members_named, campaign, entries)
+    known = say.Names(await fetch_member_names(reply, named), list_channel_names(reply))
     largest = reply.interaction.filesize_limit
-    members = await fetch_member_names(
-        reply, await asyncio.to_thread(say.list_members_named, campaign, entries)
-    )
-    known = say.Names(members, list_channel_names(reply))
     return await asyncio.to_thread(say.render_file, campaign, lead, entries[::-1], largest, known)
 
 
 @handles(HistoryPage)
 async def turn_history(reply: Reply, tap: Tap[HistoryPage]) -> None:
     to = tap.control
-    await reply.update(
-        await load_history_page(reply, await reply.campaign(), to.lead, to.start, older=to.older)
-    )
+    await reply.update(await load_history_page(reply, to.lead, to.start, older=to.older))
 
 
 @handles(HistoryFile)
@@ -68,74 +57,52 @@ async def send_history(reply: Reply, tap: Tap[HistoryFile]) -> None:
 # Undoing a change, at once or from its Confirm button, and redoing one.
 
 
-async def undo_or_ask(reply: Reply, choose: Choose, redraw: Redraw | None = None) -> None:
-    """Undoes the change that `choose` picks or, if that raises AskFirst, asks the caller to confirm."""
-    can_redo = True
+async def undo_or_ask(
+    reply: Reply, choose: Choose, redraw: Redraw | None = None, *, redoing: bool = False
+) -> None:
+    """Undoes or redoes the change that `choose` picks or, if that raises AskFirst, asks the caller first."""
+    chosen: UndoableEntry
 
     def pick(campaign: Campaign, past: UndoHistory) -> UndoableEntry:
-        nonlocal can_redo
+        nonlocal chosen
         chosen = choose(campaign, past)
-        can_redo = bool(chosen.footprint.touched)
         return chosen
 
-    tell = _retell(reply, lambda outcome, member: say.render_undo(outcome, member, can_redo=can_redo))
-    try:
-        await reply.change(pick, tell, redraw, write=Store.undo)
-    except AskFirst as why:
-        others = (why.later_roll, why.passed_over, why.elsewhere.number if why.elsewhere else None)
-        await reply.send(say.ask_to_undo(*await _read_entries(reply, why.number, *filter(None, others)), why))
-    except RefusedChange as why:
-        await _refuse(reply, why)
-
-
-@handles(ConfirmUndo)
-async def confirm(reply: Reply, tap: Tap[ConfirmUndo]) -> None:
-    def choose(campaign: Campaign, past: UndoHistory) -> UndoableEntry:
-        return choice.choose_undo(campaign, reply.actor, past, entry=tap.control.entry)
-
-    await undo_or_ask(reply, choose, lambda _: CONFIRMED)
-
-
-async def redo_or_ask(reply: Reply, entry: int | None, redraw: Redraw | None = None) -> None:
-    def choose(campaign: Campaign, past: UndoHistory) -> UndoableEntry:
-        return choice.choose_redo_or_ask(campaign, reply.actor, past, entry)
-
-    try:
-        await reply.change(choose, _retell(reply, say.render_redo), redraw, write=Store.redo)
-    except AskBeforeRedo as why:
-        await reply.send(say.ask_to_redo(*await _read_entries(reply, why.number), why))
-    except RefusedChange as why:
-        await _refuse(reply, why)
-
-
-@handles(ConfirmRedo)
-async def confirm_redo(reply: Reply, tap: Tap[ConfirmRedo]) -> None:
-    await redo_or_ask(reply, tap.control.entry, lambda _: CONFIRMED)
-
-
-async def _refuse(reply: Reply, why: RefusedChange) -> None:
-    _, entries = await _read_entries(reply, *why.numbers)
-    await reply.send(say.render_refusal(why, entries))
-
-
-async def _read_entries(reply: Reply, *numbers: int) -> tuple[Campaign, dict[int, LedgerEntry]]:
-    campaign = await reply.campaign(for_caller=True)
-    entries = {number: await reply.read(ledger.read_entry, campaign.id, number) for number in numbers}
-    return campaign, {number: _show_to_caller(reply, campaign, each) for number, each in entries.items()}
-
-
-def _retell(reply: Reply, tell: Callable[[Outcome[LedgerEntry], str], News]) -> Render[LedgerEntry]:
-    """Announces an undo or a redo only to those who could see the original."""
-
-    def render(outcome: Outcome[LedgerEntry]) -> News:
+    def tell(outcome: Outcome[LedgerEntry]) -> News:
         entry, before = outcome.report, outcome.before
+        # It is announced only to those who could see the original.
         if not (entry.summary and reply.place.readers.channel.may_read(before, entry.room)):
             entry = _show_to_caller(reply, before, replace(entry, for_gms=None) if entry.summary else entry)
-        return tell(outcome.reporting(entry), reply.actor.id)
+        return say.render_undo(outcome.reporting(entry), reply.actor.id, chosen)
 
-    return render
+    try:
+        await reply.change(pick, tell, redraw, write=Store.redo if redoing else Store.undo)
+    except AskFirst as why:
+        others = (why.later_roll, why.passed_over, why.elsewhere.number if why.elsewhere else None)
+        campaign, entries = await _read_entries(reply, [why.change.number, *filter(None, others)])
+        await reply.send(say.ask_first(campaign, entries, why))
+    except RefusedChange as why:
+        _, entries = await _read_entries(reply, why.numbers or [chosen.number])
+        await reply.send(say.render_refusal(why, entries.values()))
+
+
+@handles(ConfirmUndo, ConfirmRedo)
+async def confirm(reply: Reply, tap: Tap[ConfirmUndo | ConfirmRedo]) -> None:
+    redoing = isinstance(tap.control, ConfirmRedo)
+
+    def choose(campaign: Campaign, past: UndoHistory) -> UndoableEntry:
+        pick = choice.choose_redo if redoing else choice.choose_undo
+        return pick(campaign, reply.actor, past, entry=tap.control.entry)
+
+    await undo_or_ask(reply, choose, lambda _: CONFIRMED, redoing=redoing)
+
+
+async def _read_entries(reply: Reply, numbers: Sequence[int]) -> tuple[Campaign, dict[int, LedgerEntry]]:
+    campaign = await reply.campaign(for_caller=True)
+    entries = [await reply.read(ledger.read_entry, campaign.id, number) for number in numbers]
+    return campaign, {each.number: _show_to_caller(reply, campaign, each) for each in entries}
 
 
 def _show_to_caller(reply: Reply, campaign: Campaign, entry: LedgerEntry) -> LedgerEntry:
     read = entry.read_by(campaign, reply.place.readers.caller)
-    return read or replace(entry, summary="A change that cannot be shown here.")
+    return read or replace(entry, summary="I cannot show that change here.")

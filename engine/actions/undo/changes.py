@@ -8,7 +8,6 @@ from engine.actions.campaign.consistency import check_campaign
 from engine.actions.outcome import Outcome
 from engine.actions.signature.requests import end_requests
 from engine.campaign.lead import Lead
-from engine.campaign.requests import Request
 from engine.campaign.settings import Settings
 from engine.campaign.sketch import Sketch
 from engine.campaign.state import Campaign, Episode, Scene, T, by_id, diff_by_id, drop_by_id, put_by_id
@@ -70,8 +69,18 @@ class Change:
     clashes: dict[int, Clash | None] = field(default_factory=dict)
 
 
+class RefusedChange(Refusal):
+    """Refuses an undo or a redo. The bot quotes the changes with these `numbers`, or else the one chosen."""
+
+    def __init__(self, why: str, *numbers: int) -> None:
+        super().__init__(why)
+        self.numbers = numbers
+
+
 def compute_change(before: Campaign, outcome: Outcome[object], actor: str | None) -> Change | None:
     """Works out what undoing an action must restore, or None if there is nothing, as after a plain roll."""
+    if outcome.final:
+        return None
     after = outcome.campaign
     parts = (part.name for part in fields(Table))
     table = Table(
@@ -80,44 +89,24 @@ def compute_change(before: Campaign, outcome: Outcome[object], actor: str | None
     if any(each.kind is PassageKind.SUMMARY for each in after.story):
         # A corrected summary changes nothing else, and is still what /undo should take back.
         table = replace(table, episode=before.episode)
-    leads, contests = (
-        _collect_old_values(before.leads, after.leads),
-        _collect_old_values(before.contests, after.contests),
-    )
-    crowds = _collect_old_values(before.crowds, after.crowds)
-    clashes = _collect_old_values(before.clashes, after.clashes)
-    asked = {each.id: each.lead for each in after.requests if not by_id(before.requests, each.id)}
-    scenes = tuple(_list_replaced_scenes(before, after))
-    if outcome.final or not (
-        table.replaced()
-        or scenes
-        or leads
-        or contests
-        or crowds
-        or clashes
-        or asked
-        or _has_changed_rolls(before, after)
-    ):
-        return None
-    changed = {*contests, *crowds, *clashes}
-    sides = (lead for each in before.conflicts + after.conflicts if each.id in changed for lead in each.leads)
-    involved = tuple(sorted({*leads, *asked.values(), *sides}))
-    decided = bool(outcome.faces or outcome.decisions)
-    rolls = _collect_old_values(before.rolls, after.rolls)
-    return Change(
+    change = Change(
         actor,
-        decided,
-        table,
-        leads,
-        contests,
-        rolls,
-        asked,
-        involved,
-        _find_renamed_traits(before, after),
-        scenes,
-        crowds,
-        clashes,
+        decided=bool(outcome.faces or outcome.decisions),
+        table=table,
+        leads=_collect_old_values(before.leads, after.leads),
+        contests=_collect_old_values(before.contests, after.contests),
+        crowds=_collect_old_values(before.crowds, after.crowds),
+        clashes=_collect_old_values(before.clashes, after.clashes),
+        rolls=_collect_old_values(before.rolls, after.rolls),
+        asked={each.id: each.lead for each in after.requests if not by_id(before.requests, each.id)},
+        renamed=_find_renamed_traits(before, after),
+        scenes=tuple(_list_replaced_scenes(before, after)),
     )
+    changed, old_rolls = {*change.contests, *change.crowds, *change.clashes}, any(change.rolls.values())
+    if not (table.replaced() or change.scenes or change.leads or change.asked or changed or old_rolls):
+        return None
+    sides = (lead for each in before.conflicts + after.conflicts if each.id in changed for lead in each.leads)
+    return replace(change, involved=tuple(sorted({*change.leads, *change.asked.values(), *sides})))
 
 
 def undo(campaign: Campaign, change: Change) -> Outcome[None]:
@@ -131,7 +120,7 @@ def undo(campaign: Campaign, change: Change) -> Outcome[None]:
     try:
         check_campaign(campaign)
     except Refusal as why:
-        raise Refusal(f"That cannot be undone by itself. {why} Undo the later changes first.") from None
+        raise RefusedChange(f"Later changes stand in the way of that one. {why} Undo them first.") from None
     return Outcome(campaign, None, decisions=decisions)
 
 
@@ -141,7 +130,7 @@ def redo(campaign: Campaign, change: Change, reversal: Change) -> Outcome[None]:
     It refuses if anything that the undo put back has changed since.
     """
     if _restore(campaign, change) != campaign:
-        raise Refusal(
+        raise RefusedChange(
             "Things have changed since that undo, and redoing it would overwrite them. "
             "Undo the later changes first, or redo the earlier ones; /history has their numbers."
         )
@@ -163,13 +152,16 @@ def _restore(campaign: Campaign, change: Change) -> Campaign:
             # A roll that the change made stays on record, and one that has been revealed stays so.
             was = rolls[roll.id]
             rolls[roll.id] = replace(was, secret=roll.secret) if was else replace(roll, void=True)
+    requests = {
+        each.id: replace(each, complication=replace(each.complication, trait=change.renamed[each.id]))
+        for each in campaign.requests
+        if each.complication and each.id in change.renamed
+    }
     return replace(
         campaign,
         **change.table.replaced(),
         leads=_put_back(campaign.leads, change.leads),
-        requests=tuple(
-            _set_complication_trait(each, change.renamed.get(each.id)) for each in campaign.requests
-        ),
+        requests=tuple(requests.get(each.id, each) for each in campaign.requests),
         contests=_put_back(campaign.contests, change.contests),
         crowds=_put_back(campaign.crowds, change.crowds),
         clashes=_put_back(campaign.clashes, change.clashes),
@@ -197,16 +189,6 @@ def _find_renamed_traits(before: Campaign, after: Campaign) -> dict[int, str]:
         for at, was, now in diff_by_id(before.requests, after.requests)
         if was and now and was.complication and was.complication != now.complication
     }
-
-
-def _set_complication_trait(request: Request, trait: str | None) -> Request:
-    if trait is None or request.complication is None:
-        return request
-    return replace(request, complication=replace(request.complication, trait=trait))
-
-
-def _has_changed_rolls(before: Campaign, after: Campaign) -> bool:
-    return any(was is not None for was in _collect_old_values(before.rolls, after.rolls).values())
 
 
 def _collect_old_values(before: tuple[T, ...], after: tuple[T, ...]) -> dict[int, T | None]:

@@ -6,14 +6,14 @@ from datetime import datetime, timedelta
 from typing import NoReturn
 
 from engine.actions.access import Actor, LeadRef, is_gm
-from engine.actions.undo.changes import Change
+from engine.actions.undo.changes import Change, RefusedChange
 from engine.actions.visibility.audience import Viewer, drop_hidden_features
 from engine.campaign.state import Campaign, by_id
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.core.rooms import Venue
 
-_KEPT = f"Undo reaches back {limits.UNDO} changes."
+_KEPT = f"I can go back {limits.UNDO} changes at most."
 _SAME_MISTAKE = timedelta(minutes=1)
 
 
@@ -84,71 +84,40 @@ class UndoHistory:
         return [each for each in self.kept if not each.unseen]
 
 
-class RefusedChange(Refusal):
-    """Refuses an undo or a redo. `numbers` are the changes that it speaks of, for the bot to quote."""
-
-    def __init__(self, why: str, *numbers: int) -> None:
-        super().__init__(why)
-        self.numbers = numbers
-
-
+@dataclass(eq=False)
 class AskFirst(Refusal):
-    """Raised when undoing change `number` needs confirming. The other fields say why.
+    """Raised when undoing `change`, or redoing it if it is undone, needs confirming. The rest say why.
 
     `later_roll` is the entry of a roll made since the change.
     `removed` names the Leads that the undo would delete.
     `rival` is another member who has just used /undo.
-    `passed_over` is the change that was asked for, if the caller's own latest is offered in its place.
     `spoke_since` is set if the caller has posted a speech since the change.
-    `restores` is set if the undo brings back sheets that the change deleted or replaced.
+    `passed_over` is the change that was asked for, if the caller's own latest is offered in its place.
     `elsewhere` is a change of another scene: this one, or a later one that would stay.
     """
 
-    def __init__(
-        self,
-        number: int,
-        later_roll: int | None,
-        removed: list[str],
-        rival: str | None,
-        passed_over: int | None = None,
-        spoke_since: bool = False,
-        restores: bool = False,
-        elsewhere: UndoableEntry | None = None,
-    ) -> None:
-        super().__init__(f"Confirm that you mean to undo change #{number}.")
-        self.number, self.later_roll, self.removed, self.rival = number, later_roll, removed, rival
-        self.passed_over, self.spoke_since, self.restores = passed_over, spoke_since, restores
-        self.elsewhere = elsewhere
-
-
-class AskBeforeRedo(Refusal):
-    """Raised when a redo would bring back a change that someone else, the `undoer`, took back."""
-
-    def __init__(self, number: int, undoer: str | None) -> None:
-        super().__init__(f"Confirm that you mean to redo change #{number}.")
-        self.number, self.undoer = number, undoer
+    change: UndoableEntry
+    later_roll: int | None = None
+    removed: Sequence[str] = ()
+    rival: str | None = None
+    spoke_since: bool = False
+    passed_over: int | None = None
+    elsewhere: UndoableEntry | None = None
 
 
 def compute_footprint(change: Change, after: Campaign) -> Footprint:
     table, present = change.table, {lead.id for lead in after.leads}
+    items = (*change.leads, *change.contests, *change.crowds, *change.clashes, *change.rolls)
     # Ending an episode only calls for Tag Scenes. Starting one gives it a new id.
     new_episode = table.episode is not None and table.episode.id != after.episode.id
     return Footprint(
-        (
-            *table.replaced(),
-            *change.leads,
-            *change.contests,
-            *change.crowds,
-            *change.clashes,
-            *change.rolls,
-            *(scene.venue.key or "scene" for scene in change.scenes),
-        ),
-        change.involved,
-        tuple(change.asked),
-        tuple(lead for lead, was in change.leads.items() if was is None),
-        {lead: was.name for lead, was in change.leads.items() if was and lead not in present},
-        change.decided,
-        new_episode or table.settings is not None or table.pool_open is not None,
+        touched=(*table.replaced(), *items, *(scene.venue.key or "scene" for scene in change.scenes)),
+        involved=change.involved,
+        asked=tuple(change.asked),
+        added=tuple(lead for lead, was in change.leads.items() if was is None),
+        deleted={lead: was.name for lead, was in change.leads.items() if was and lead not in present},
+        decided=change.decided,
+        sweeping=new_episode or table.settings is not None or table.pool_open is not None,
     )
 
 
@@ -171,29 +140,34 @@ def choose_undo(
     campaign: Campaign, actor: Actor, past: UndoHistory, ref: LeadRef = None, entry: int | None = None
 ) -> UndoableEntry:
     """Picks the change to undo: number `entry`, or the latest involving the Lead `ref`, or the latest."""
-    standing = [each for each in past.kept if _is_in_force(campaign, each)]
-    chosen = _get_latest(campaign, past, ref) if entry is None else _get_numbered(campaign, past, entry, ref)
-    if not is_gm(campaign, actor):
-        if chosen.actor != actor.id:
-            raise RefusedChange("That change is not yours. Ask a GM to undo it.", chosen.number)
-        if chosen.footprint.decided:
-            raise RefusedChange(
-                "That change had dice or a vote in it, so only a GM can undo it.", chosen.number
-            )
-    for later in standing[: standing.index(chosen)]:
-        if (
-            later.footprint.sweeping
-            or chosen.footprint.sweeping
-            or later.footprint.overlaps(chosen.footprint)
-        ):
-            may = is_gm(campaign, actor) or (later.actor == actor.id and not later.footprint.decided)
-            raise RefusedChange(
-                f"A later change depends on that one. "
-                f"{'Use' if may else 'Ask a GM to use'} /undo entry:{later.number} first.",
-                chosen.number,
-                later.number,
-            )
+    if entry is not None:
+        chosen = _get_numbered(campaign, past, entry, ref)
+    elif in_force := _list_in_force(campaign, past, ref):
+        chosen = in_force[0]
+    else:
+        whose = "" if ref is None else f" for {_identify_lead(campaign, ref, past)[1]}"
+        raise Refusal(f"There is nothing to undo{whose}. {_KEPT}")
+    if objection := _find_objection(campaign, actor, past, chosen):
+        raise objection
     return chosen
+
+
+def _find_objection(
+    campaign: Campaign, actor: Actor, past: UndoHistory, chosen: UndoableEntry
+) -> RefusedChange | None:
+    """Finds why the actor may not undo a change now, if there is a reason."""
+    by_gm, ours = is_gm(campaign, actor), chosen.footprint
+    if not by_gm and chosen.actor != actor.id:
+        return RefusedChange("That change is not yours. Ask a GM to undo it.", chosen.number)
+    if not by_gm and ours.decided:
+        return RefusedChange("That change had dice or a vote in it, so only a GM can undo it.", chosen.number)
+    for later in past.kept[: past.kept.index(chosen)]:
+        theirs = later.footprint
+        if _is_in_force(campaign, later) and (ours.sweeping or theirs.sweeping or ours.overlaps(theirs)):
+            use = "Use" if by_gm or (later.actor == actor.id and not theirs.decided) else "Ask a GM to use"
+            why = f"A later change depends on that one. {use} /undo entry:{later.number} first."
+            return RefusedChange(why, chosen.number, later.number)
+    return None
 
 
 def choose_undo_or_ask(
@@ -202,41 +176,23 @@ def choose_undo_or_ask(
     """Picks the change for /undo, or raises AskFirst if it may not be the one that the caller means.
 
     A player who names no Lead, or their own, probably means their own latest change, whichever Lead it
-    affected.
+    affected. Anyone probably means a change that was made in their own scene.
     """
-    own, asked_for = _find_own_latest(campaign, actor, past), None
-    if (
-        own
-        and entry is None
-        and not is_gm(campaign, actor)
-        and _names_nobody_else(campaign, actor, past, ref)
-    ):
-        asked_for = next(iter(_list_in_force(campaign, past, ref)), None)
-        if asked_for != own and _can_undo(campaign, actor, past, own):
-            passed_over = asked_for.number if asked_for and asked_for.actor == actor.id else None
-            offer_own_latest(campaign, actor, past, now, passed_over)
-    if entry is None:
-        _require_of_this_scene(campaign, actor, past, ref, now)
-    chosen = choose_undo(campaign, actor, past, ref, entry)
-    require_unsurprising(campaign, actor, past, chosen, now)
-    if asked_for not in (None, own):
-        raise AskFirst(chosen.number, None, [], None)
-    return chosen
-
-
-def _require_of_this_scene(
-    campaign: Campaign, actor: Actor, past: UndoHistory, ref: LeadRef, now: datetime
-) -> None:
-    """Raises AskFirst if the latest change was made in another scene. It offers this scene's, if it can."""
-    in_force = _list_in_force(campaign, past, ref)
-    if not (in_force and _is_elsewhere(campaign, actor, in_force[0])):
-        return
-    here = next((each for each in in_force if not _is_elsewhere(campaign, actor, each)), None)
-    chosen = (
-        here if here and _can_undo(campaign, actor, past, here) else choose_undo(campaign, actor, past, ref)
-    )
-    doubts = _list_doubts(campaign, actor, past, chosen, now)
-    raise AskFirst(chosen.number, *doubts, restores=bool(chosen.footprint.deleted), elsewhere=in_force[0])
+    in_force = _list_in_force(campaign, past, ref) if entry is None else []
+    latest, own = next(iter(in_force), None), _find_own_latest(campaign, actor, past)
+    skips_own = entry is None and own not in (None, latest) and _means_their_own(campaign, actor, past, ref)
+    if skips_own and own and not _find_objection(campaign, actor, past, own):
+        passed_over = latest.number if latest and latest.actor == actor.id else None
+        offer_own_latest(campaign, actor, past, now, passed_over)
+    if latest and _is_elsewhere(campaign, actor, latest):
+        here = next((each for each in in_force if not _is_elsewhere(campaign, actor, each)), None)
+        if here is None or _find_objection(campaign, actor, past, here):
+            here = choose_undo(campaign, actor, past, ref)
+        raise replace(_find_doubts(campaign, actor, past, here, now), elsewhere=latest)
+    doubts = _find_doubts(campaign, actor, past, choose_undo(campaign, actor, past, ref, entry), now)
+    if skips_own or doubts.later_roll or doubts.removed or doubts.rival or doubts.spoke_since:
+        raise doubts
+    return doubts.change
 
 
 def _is_elsewhere(campaign: Campaign, actor: Actor, kept: UndoableEntry) -> bool:
@@ -244,17 +200,10 @@ def _is_elsewhere(campaign: Campaign, actor: Actor, kept: UndoableEntry) -> bool
     return venue is not None and not venue.shares_scene(actor.venue_in(campaign))
 
 
-def _names_nobody_else(campaign: Campaign, actor: Actor, past: UndoHistory, ref: LeadRef) -> bool:
+def _means_their_own(campaign: Campaign, actor: Actor, past: UndoHistory, ref: LeadRef) -> bool:
+    """Whether the caller is a player who names no Lead but their own."""
     named = None if ref is None else by_id(campaign.leads, _identify_lead(campaign, ref, past)[0])
-    return ref is None or (named is not None and named.player == actor.id)
-
-
-def _can_undo(campaign: Campaign, actor: Actor, past: UndoHistory, kept: UndoableEntry) -> bool:
-    try:
-        choose_undo(campaign, actor, past, entry=kept.number)
-    except Refusal:
-        return False
-    return True
+    return not is_gm(campaign, actor) and (ref is None or (named is not None and named.player == actor.id))
 
 
 def offer_own_latest(
@@ -265,51 +214,26 @@ def offer_own_latest(
     if own is None:
         raise Refusal(f"You have nothing to undo. {_KEPT}")
     chosen = choose_undo(campaign, actor, past, entry=own.number)
-    doubts = _list_doubts(campaign, actor, past, chosen, now)
+    doubts = _find_doubts(campaign, actor, past, chosen, now)
     elsewhere = chosen if _is_elsewhere(campaign, actor, chosen) else None
-    raise AskFirst(
-        chosen.number, *doubts, passed_over, restores=bool(chosen.footprint.deleted), elsewhere=elsewhere
+    raise replace(doubts, passed_over=passed_over, elsewhere=elsewhere)
+
+
+def _find_doubts(
+    campaign: Campaign, actor: Actor, past: UndoHistory, chosen: UndoableEntry, now: datetime
+) -> AskFirst:
+    recent = (each.undone for each in past.seen if each.undone and now - each.undone.at <= _SAME_MISTAKE)
+    return AskFirst(
+        chosen,
+        later_roll=past.last_roll if past.last_roll > chosen.number else None,
+        removed=[lead.name for lead in campaign.leads if lead.id in chosen.footprint.added],
+        rival=next((each.actor for each in recent if each.actor != actor.id), None),
+        spoke_since=chosen.number <= past.spoke_after,
     )
 
 
-def require_unsurprising(
-    campaign: Campaign, actor: Actor, past: UndoHistory, chosen: UndoableEntry, now: datetime
-) -> None:
-    """Raises AskFirst if an undo needs confirming.
-
-    It does if a roll or the caller's speech came after the change, if it would delete a Lead, or if someone
-    else has just used /undo.
-    """
-    spoke_since = chosen.number <= past.spoke_after
-    if any(doubts := _list_doubts(campaign, actor, past, chosen, now)) or spoke_since:
-        raise AskFirst(
-            chosen.number, *doubts, spoke_since=spoke_since, restores=bool(chosen.footprint.deleted)
-        )
-
-
-def _list_doubts(
-    campaign: Campaign, actor: Actor, past: UndoHistory, chosen: UndoableEntry, now: datetime
-) -> tuple[int | None, list[str], str | None]:
-    later_roll = past.last_roll if past.last_roll > chosen.number else None
-    removed = [lead.name for lead in campaign.leads if lead.id in chosen.footprint.added]
-    recent = (each.undone for each in past.seen if each.undone and now - each.undone.at <= _SAME_MISTAKE)
-    return later_roll, removed, next((each.actor for each in recent if each.actor != actor.id), None)
-
-
-def choose_redo_or_ask(
-    campaign: Campaign, actor: Actor, past: UndoHistory, entry: int | None
-) -> UndoableEntry:
-    """Picks the change for /redo, or raises AskBeforeRedo if the latest undo was someone else's."""
-    chosen = choose_redo(campaign, actor, past, entry)
-    if entry is None and chosen.undone and chosen.undone.actor != actor.id:
-        raise AskBeforeRedo(chosen.number, chosen.undone.actor)
-    return chosen
-
-
-def choose_redo(
-    campaign: Campaign, actor: Actor, past: UndoHistory, entry: int | None = None
-) -> UndoableEntry:
-    """Picks the change to redo: by default, the one undone last.
+def choose_redo(campaign: Campaign, actor: Actor, past: UndoHistory, entry: int | None) -> UndoableEntry:
+    """Picks the change to redo: by default the one undone last, asking first if someone else undid it.
 
     `entry` may be the history number of a change, or of the undo that took it back.
     """
@@ -323,18 +247,16 @@ def choose_redo(
     if actor.id != undoing.actor and not is_gm(campaign, actor):
         raise RefusedChange(f"Only a GM, or whoever undid it, can redo that. {other}", chosen.number)
     if not chosen.footprint.touched:
-        raise RefusedChange(f"A request cannot be reopened. Ask again. {other}", chosen.number)
+        raise RefusedChange(f"A request cannot be reopened, so ask again. {other}", chosen.number)
     for later in past.kept:
         # Changes are redone oldest first, so one that was redone comes before this in the story.
-        is_new = (
-            later.number > undoing.number and not later.footprint.redone and _is_in_force(campaign, later)
-        )
-        if is_new and (later.footprint.sweeping or chosen.footprint.sweeping):
-            raise RefusedChange(
-                f"A later change is in the way. A GM can /undo entry:{later.number} first.",
-                chosen.number,
-                later.number,
-            )
+        is_new = later.number > undoing.number and not later.footprint.redone
+        sweeping = later.footprint.sweeping or chosen.footprint.sweeping
+        if is_new and sweeping and _is_in_force(campaign, later):
+            why = f"A later change is in the way. A GM can use /undo entry:{later.number} first."
+            raise RefusedChange(why, chosen.number, later.number)
+    if entry is None and undoing.actor != actor.id:
+        raise AskFirst(chosen)
     return chosen
 
 
@@ -358,26 +280,16 @@ def _find_own_latest(campaign: Campaign, actor: Actor, past: UndoHistory) -> Und
     return next((each for each in _list_in_force(campaign, past) if each.actor == actor.id), None)
 
 
-def _get_latest(campaign: Campaign, past: UndoHistory, ref: LeadRef) -> UndoableEntry:
-    if found := _list_in_force(campaign, past, ref):
-        return found[0]
-    whose = "" if ref is None else f" for {_identify_lead(campaign, ref, past)[1]}"
-    raise Refusal(f"There is nothing to undo{whose}. {_KEPT}")
-
-
 def _get_numbered(campaign: Campaign, past: UndoHistory, entry: int, ref: LeadRef) -> UndoableEntry:
     if ref is not None:
         raise Refusal("Give either a lead or an entry, not both.")
     for each in past.seen:
         if each.undone and each.number == entry:
-            raise RefusedChange(
-                "That has been undone already." + " /redo brings it back." * bool(each.footprint.touched),
-                entry,
-            )
+            hint = " /redo brings it back." if each.footprint.touched else ""
+            raise RefusedChange(f"That has been undone already.{hint}", entry)
         if each.undone and each.undone.number == entry:
-            raise RefusedChange(
-                f"Entry #{entry} is an undo. Use /redo entry:{each.number} to take it back.", each.number
-            )
+            why = f"Entry #{entry} is an undo. Use /redo entry:{each.number} to take it back."
+            raise RefusedChange(why, each.number)
         if each.number == entry and _is_in_force(campaign, each):
             return each
     raise Refusal(

@@ -77,7 +77,7 @@ async def test_redo_overwrites_nothing_and_reaches_an_older_undo_by_number(table
     await ann.slash("growth add", die="d4")
     await ann.slash("undo")
     await ann.slash("growth add", die="d6")
-    await ann.refused("redo", "have changed since")
+    assert "> #4: Mara Voss" in await ann.refused("redo", "have changed since")
     await ann.slash("undo")
     assert "Growth Pool gains a d4" in await ann.slash("redo", entry=4)
 
@@ -141,3 +141,11 @@ async def test_an_undo_offers_redo_only_when_that_would_work(playing):
     request = await playing.gm.slash("undo")
     assert "undoes" in request and "/redo" not in request
     assert "/redo" in await playing.gm.slash("undo")
+
+
+async def test_an_undo_that_would_break_the_campaign_is_refused_by_name(table):
+    await table.begin(leads=1)
+    gm = table.gm
+    await gm.slash("lead edit", lead="Mara Voss", name="Mara Quill")
+    await gm.slash("lead create", name="Mara Voss")
+    assert "> #3: Mara" in await gm.refused("undo", "Later changes stand in the way", entry=3)
