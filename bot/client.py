@@ -72,6 +72,7 @@ def _summarise(spec: Any) -> object:
 # The Discord client: it wires events to the parts that handle them.
 
 _CONNECTIONS = 100
+_TO_INVITE = "tagscene invite prints the link."
 _TO_BEGIN = "To begin a game, type /campaign start in the channel where you play."
 
 
@@ -136,10 +137,7 @@ class Tagscene(discord.AutoShardedClient):
 
     async def on_ready(self) -> None:
         if not self.guilds:
-            log.info(
-                "The bot is online as %s, and is in no server yet. tagscene invite prints the link.",
-                self.user,
-            )
+            log.info("The bot is online as %s, and is in no server yet. %s", self.user, _TO_INVITE)
             return
         where = f"“{tidy(self.guilds[0].name)}”" if len(self.guilds) == 1 else f"{len(self.guilds):,} servers"
         log.info("The bot is online as %s, in %s. %s", self.user, where, _TO_BEGIN)
@@ -164,19 +162,17 @@ class Tagscene(discord.AutoShardedClient):
     async def on_raw_reaction_clear(self, event: discord.RawReactionClearEvent) -> None:
         await self.services.get(Ballots).heard_of(event.message_id)
 
-    async def on_raw_reaction_clear_emoji(self, event: discord.RawReactionClearEmojiEvent) -> None:
-        await self.services.get(Ballots).heard_of(event.message_id)
+    on_raw_reaction_clear_emoji = on_raw_reaction_clear
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
-        self.services.get(Boards).deleted(event.message_id)
+        self.services.get(Boards).note_deletions([event.message_id])
         # Once its message is gone, nobody could take a speech out of the story.
         with suppress(Unavailable):
             if not self.closing and (posted := await self.store.read(story.find_posted, event.message_id)):
                 await self.services.remove_passage(posted.campaign, posted.passage.id)
 
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
-        for message in event.message_ids:
-            self.services.get(Boards).deleted(message)
+        self.services.get(Boards).note_deletions(event.message_ids)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         is_private = event.thread_type is discord.ChannelType.private_thread

@@ -4,6 +4,7 @@ from typing import Literal
 
 from bot.ui.controls import Control, ItemId, make_letter_token
 from bot.ui.post import Button
+from engine.core.rooms import Privacy
 from engine.signature.points import Currency
 from engine.smallville.triggers import Usable
 
@@ -31,7 +32,17 @@ class ForgetMember(Control, verb="forget"):
     erase_leads: bool
 
 
-# The control of Catch up.
+# The controls of asides, and of Catch up.
+
+
+class PickAside(Control, verb="asides"):
+    """Asks which aside to share with the table, and then whether to."""
+
+
+class ShareAside(Control, verb="share"):
+    room: int
+    privacy: Privacy
+    scene: int
 
 
 class CatchUp(Control, verb="catchup"):

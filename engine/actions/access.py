@@ -88,7 +88,7 @@ def get_lead_to_view(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead:
         raise WhichLead(f"You play {names.join(owned)}. {_NAME_ONE}")
     if is_gm(campaign, actor):
         if not campaign.leads:
-            raise Refusal(f"{campaign.name} has no Leads yet. /lead create and /lead import make them.")
+            raise Refusal(f"{campaign.name} has no Leads yet. Use /lead create or /lead import.")
         everyone = names.join([lead.name for lead in campaign.leads], "or")
         raise WhichLead(f"Whose sheet do you mean: {everyone}? {_NAME_ONE}")
     raise Refusal(

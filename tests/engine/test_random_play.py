@@ -14,7 +14,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 
 import engine.actions
 from bot.storage.campaign_file import read_campaign, write_campaign
-from engine.actions import absence
+from engine.actions import pending
 from engine.actions.access import Actor, is_gm
 from engine.actions.campaign import campaigns, coverage, transfer
 from engine.actions.campaign import settings as changing
@@ -138,7 +138,7 @@ def test_random_play_knows_every_action_of_the_engine():
         coverage.set_ordinary,
         speeches.add_message,
         speeches.speak,
-        absence.go_on_without,
+        pending.go_on_without,
         notes.write_about,
         notes.confirm_meaning,
         ready_made.swap_ready_made,

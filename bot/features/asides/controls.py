@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from bot.features.asides.upkeep import Asides
+from bot.features.ids import PickAside, ShareAside
 from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
 from bot.interactions.taps import Tap
 from bot.storage import episode_records, story
-from bot.ui.controls import Control
 from bot.ui.post import Audience, Button, Edit, News, Option, Post
 from bot.ui.questions import Cancel, FollowUp, ask_to_confirm
 from bot.ui.text import bold, bullets, lines
@@ -22,16 +22,6 @@ SHARE = "Share with the table"
 _MOST_LISTED = 10
 
 
-class PickAside(Control, verb="asides"):
-    """Asks which aside to share with the table, and then whether to."""
-
-
-class ShareAside(Control, verb="share"):
-    room: int
-    privacy: Privacy
-    scene: int
-
-
 async def _read_asides(reply: Reply, episodes: Collection[int] | None) -> tuple[Campaign, dict[Room, str]]:
     """Loads the whole campaign and, for a GM, the asides of these episodes or of them all."""
     whole = await reply.services.store.whole(reply.place)
@@ -39,9 +29,8 @@ async def _read_asides(reply: Reply, episodes: Collection[int] | None) -> tuple[
         return whole, {}
     whole = await reply.read(episode_records.load_season, whole)
     episodes = episodes or [whole.episode.id, *(record.episode.id for record in whole.season)]
-    found = asides.list_asides(
-        replace(whole, story=await reply.read(story.read_asides, whole.id, episodes)), episodes
-    )
+    told = await reply.read(story.read_asides, whole.id, episodes)
+    found = asides.list_asides(replace(whole, story=told), episodes)
     unread = (room for room in found if not reply.place.readers.caller.may_read(whole, room))
     if threads := {room.id for room in unread if room.privacy is Privacy.PRIVATE_THREAD}:
         await reply.services.get(Asides).review(reply.place, threads)
@@ -54,10 +43,8 @@ async def note_asides(reply: Reply, episodes: Collection[int], readers: Viewer) 
     campaign, found = await _read_asides(reply, episodes)
     if not found:
         return ()
-    caller, left_out = (
-        reply.place.readers.caller,
-        [room for room in found if not readers.may_read(campaign, room)],
-    )
+    caller = reply.place.readers.caller
+    left_out = [room for room in found if not readers.may_read(campaign, room)]
     listed = [
         f"{bold(found[room])}, in <#{room.id}>"
         if caller.may_read(campaign, room)
@@ -66,9 +53,7 @@ async def note_asides(reply: Reply, episodes: Collection[int], readers: Viewer) 
     ]
     listed = list(dict.fromkeys(listed))
     text = lines(
-        "I left out these private asides:"
-        if left_out
-        else "That includes these asides, which the table cannot read:",
+        f"{'I left out' if left_out else 'That includes'} these asides, which the table cannot read:",
         *bullets(listed[-_MOST_LISTED:]),
         f"There are {len(listed) - _MOST_LISTED} more." if len(listed) > _MOST_LISTED else "",
     )
@@ -103,9 +88,8 @@ async def pick_aside(reply: Reply, tap: Tap[PickAside]) -> None:
         return
     question = (
         f"Share {bold(found[room])}, from <#{room.id}>, with the table? All that was said and done in it "
-        f"goes on "
-        "the recap, the season's page and the history. That cannot be taken back. Later play there stays "
-        "an aside."
+        "goes on the recap, the season's page and the history. That cannot be taken back. "
+        "Later play there stays an aside."
     )
     post = ask_to_confirm(question, _make_control(campaign, room))
     await (reply.update(post) if tap.answers_a_question else reply.send(post))

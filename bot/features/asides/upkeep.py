@@ -16,6 +16,7 @@ from engine.actions import pending
 from engine.actions.outcome import Outcome
 from engine.actions.visibility import asides
 from engine.campaign.state import Campaign, Item
+from engine.campaign.story import Cue
 
 
 class Asides(Keeper):
@@ -46,20 +47,18 @@ class Asides(Keeper):
         with suppress(NoCampaign):
             campaign, guild = await self._store.whole(place), self._client.get_guild(place.guild)
             deleted, absent = [], {}
-            venues = [each.venue for each in campaign.waiting_items] + [each.venue for each in campaign.cues]
-            for venue in {each.key: each for each in venues}.values():
+            members = (*campaign.voters, *campaign.gms)
+            waits: list[Item | Cue] = [*campaign.waiting_items, *campaign.cues]
+            for venue in {each.venue.key: each.venue for each in waits}.values():
                 if venue.key and await rooms.is_deleted(guild, venue.key, is_thread=venue.is_thread):
                     deleted.append(venue.key)
                 elif venue.aside:
-                    absent[venue.channel] = await rooms.find_absent(
-                        guild, venue, (*campaign.voters, *campaign.gms)
-                    )
+                    absent[venue.channel] = await rooms.find_absent(guild, venue, members)
             gone = [each for each in threads if await rooms.is_deleted(guild, each, is_thread=True)]
             rule = partial(asides.follow_channels, deleted=[*deleted, *gone], absent=absent, threads=gone)
             if rule(campaign).campaign != campaign:
-                ticket = Ticket(
-                    DiscordPlace(place.guild, place.channel, campaign=campaign.id), discord.utils.utcnow()
-                )
+                unasked = DiscordPlace(place.guild, place.channel, campaign=campaign.id)
+                ticket = Ticket(unasked, discord.utils.utcnow())
                 await self._services.follow(await self._store.write(ticket, rule, _render_ended))
 
 

@@ -41,7 +41,7 @@ def render_page(
     """`headings` go above the passages with those ids. `left` counts what is still unread, if anything is."""
     story = (lines(headings.get(each.id), _format_passage(each)) for each in page)
     done = "**You are caught up.**" if page else "Nothing has happened since you last played or caught up."
-    end = small(f"{left} to go") if left else lines(done, waiting or "Nothing is waiting for you.")
+    end = small(f"{left} left to read") if left else lines(done, waiting or "Nothing is waiting for you.")
     rows = ((Button("Next", CatchUp(campaign.id), "primary"),),) if left else make_play_rows(campaign.id)
     *start, last = (Post(text, audience=Audience.CALLER) for text in split_pages(lines(*story, end)))
     first, *rest = (*start, replace(last, rows=rows))

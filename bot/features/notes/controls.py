@@ -99,7 +99,7 @@ async def write_wedge(reply: Reply, tap: Tap[WriteWedge]) -> None:
         stale = Stale("That statement is no longer on its sheet. Use /season prep again.")
         return find_tapped(statements, lambda each: f"{each[0].id}.{each[1].id}" == answer, stale)
 
-    first = pick("Whose statement?", None)
-    heading = views.name_wedge(first, pick("Against which?", first))
+    first = pick("Which statement is the Wedge about?", None)
+    heading = views.name_wedge(first, pick("Which one clashes with it?", first))
     text = tap.fill_in(views.make_wedge_form(heading))["text"]
     await _save(reply, campaign, GmNote(f"{heading}\n{text}", gm_notes.topic_of_episode(campaign, 1)))

@@ -22,38 +22,27 @@ def render_notes(
     campaign: Campaign, every: Sequence[GmNote], topic: NoteTopic, page: int = 0, menu_page: int = 0
 ) -> Post:
     """Shows the notes on one topic, with controls to change them and to go to another."""
-    notes, counts = [each for each in every if each.topic == topic], Counter(each.topic for each in every)
-    pages = split_pages(format_notes(notes) or "Nothing yet.", _PAGE)
+    notes = [each for each in every if each.topic == topic]
+    counts = {on: format_count(count, "note") for on, count in Counter(each.topic for each in every).items()}
+    pages = split_pages(format_notes(notes) or "You have no notes on this yet.", _PAGE)
     page = min(page, len(pages) - 1)
     text = lines(
         f"### Notes on {plain(name_topic(campaign, topic))}",
         pages[page],
         small("Only GMs see these", f"Page {page + 1} of {len(pages)}" if pages[1:] else ""),
     )
-    turns = (("Previous", page - 1), ("Next", page + 1))
-    buttons = (
-        Button("Add a note", WriteNote(campaign.id, topic.key), "primary"),
-        *(
-            Button(label, OpenNotes(campaign.id, topic.key, to))
-            for label, to in turns
-            if 0 <= to < len(pages)
-        ),
-    )
-    topics = [
-        Option(
-            name_topic(campaign, each), each.key, format_count(counts[each], "note") if counts[each] else None
-        )
-        for each in gm_notes.list_topics(campaign, every)
-        if each != topic
-    ]
-    rows: list[Row] = [
-        buttons,
-        make_menu("Notes on…", OpenNotes(campaign.id, topic.key, -1), topics, menu_page),
-    ]
+    buttons = [Button("Add a note", WriteNote(campaign.id, topic.key), "primary")]
+    for label, to in (("Previous", page - 1), ("Next", page + 1)):
+        if 0 <= to < len(pages):
+            buttons.append(Button(label, OpenNotes(campaign.id, topic.key, to)))
+    rows: list[Row] = [tuple(buttons)]
     if notes:
         options = [Option(names.tidy(each.text), str(each.id)) for each in notes]
         control = WriteNote(campaign.id, topic.key, answers=("old",))
-        rows.insert(1, make_menu("Change or delete a note", control, options, menu_page))
+        rows.append(make_menu("Change or delete a note", control, options, menu_page))
+    others = (each for each in gm_notes.list_topics(campaign, every) if each != topic)
+    topics = [Option(name_topic(campaign, each), each.key, counts.get(each)) for each in others]
+    rows.append(make_menu("Notes on…", OpenNotes(campaign.id, topic.key, -1), topics, menu_page))
     return Post(text, tuple(rows), audience=Audience.CALLER)
 
 
@@ -86,9 +75,8 @@ def ask_for_statement(question: str, statements: Sequence[tuple[Lead, Trait]]) -
 
 
 def name_wedge(*sides: tuple[Lead, Trait]) -> str:
-    return "Wedge: " + " against ".join(
-        f"{lead.name}'s {drive.name}, “{drive.text}”" for lead, drive in sides
-    )
+    each = (f"{lead.name}'s {drive.name}, “{drive.text}”" for lead, drive in sides)
+    return f"Wedge: {' against '.join(each)}"
 
 
 def make_wedge_form(heading: str) -> Form:

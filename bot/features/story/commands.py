@@ -16,16 +16,17 @@ from bot.interactions.suggestions import Suggestion, SuggestionContext
 from bot.interactions.taps import Tap, Unanswered
 from bot.storage import episode_records, story
 from bot.storage.story import Posted
-from engine.actions.story import cues, speeches, voices
-from engine.actions.story.cues import find_listeners
-from engine.actions.story.voices import find_voice
+from bot.ui.text import bold
+from engine.actions.story import cues, speeches
 from engine.campaign.story import PassageKind
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 
+_TO_REVERSE = "If you change your mind, use **Add to story** again."
+
 
 def _suggest_voices(asking: SuggestionContext) -> list[Suggestion]:
-    return asking.named(each.name for each in voices.list_voices(asking.campaign, asking.actor))
+    return asking.named(each.name for each in speeches.list_voices(asking.campaign, asking.actor))
 
 
 def _suggest_listeners(asking: SuggestionContext) -> list[Suggestion]:
@@ -38,9 +39,6 @@ def _suggest_listeners(asking: SuggestionContext) -> list[Suggestion]:
 
 Voice = Annotated[str, NameOption(_suggest_voices, labelled=False)]
 Listeners = Annotated[str, NameOption(_suggest_listeners, labelled=False)]
-
-
-# /say, and the two commands on a message's own menu.
 
 
 @command()
@@ -61,13 +59,10 @@ async def say(
         await controls.speak(reply, lead, text, to or ())
         return
     campaign = await reply.campaign(for_caller=True)
-    voice, listeners = (
-        find_voice(campaign, reply.actor, lead),
-        find_listeners(campaign, reply.actor, to or ()),
-    )
-    raise Unanswered(
-        views.make_speech_form(campaign, reply.actor, voice, listeners), Say(campaign.id, voice.id)
-    )
+    voice = speeches.find_voice(campaign, reply.actor, lead)
+    listeners = cues.find_listeners(campaign, reply.actor, to or ())
+    form = views.make_speech_form(campaign, reply.actor, voice, listeners)
+    raise Unanswered(form, Say(campaign.id, voice.id))
 
 
 @message_command("Edit post")
@@ -94,7 +89,8 @@ async def add_to_story(reply: Reply, message: discord.Message) -> None:
     saved = await reply.change(
         lambda c: speeches.add_message(c, reply.actor, kept, beside), controls.tell_nothing
     )
-    await reply.send(views.render_added(saved.report.name))
+    added = f"I have added that to the story, under {bold(saved.report.name)}."
+    await reply.send(views.render_note(f"{added} {_TO_REVERSE}"))
 
 
 async def _find_posted(reply: Reply, message: discord.Message) -> Posted | None:
@@ -113,9 +109,8 @@ async def _find_posted(reply: Reply, message: discord.Message) -> Posted | None:
             is_same = (passage.at, passage.text) == (written, names.tidy_paragraphs(text))
         else:
             is_ours = message.author == reply.interaction.client.user
-            is_same = is_ours and [each.description for each in message.embeds] == [
-                views.escape_speech(passage.text)
-            ]
+            shown = [each.description for each in message.embeds]
+            is_same = is_ours and shown == [views.escape_speech(passage.text)]
         if is_same:
             await reply.services.store.run(story.remember, campaign.id, passage.id, [message.id])
             return Posted(campaign.id, passage, (message.id,), left_out=False)
@@ -126,13 +121,9 @@ async def _read_message(reply: Reply, message: discord.Message) -> tuple[str, st
     """Reads the name that a message shows, and its words. Some bots put both in an embed."""
     writer = message.author
     cards = [each for each in message.embeds if writer.bot and each.type == "rich"]
-    parts = [message.content]
+    parts: list[str | None] = [message.content]
     for card in cards:
-        parts += [
-            card.title or "",
-            card.description or "",
-            *(f"{each.name}: {each.value}" for each in card.fields),
-        ]
+        parts += [card.title, card.description, *(f"{each.name}: {each.value}" for each in card.fields)]
     name = None if message.content else next((card.author.name for card in cards), None)
     if not (name or message.webhook_id):
         # The message comes without its writer's nickname.
@@ -148,5 +139,5 @@ async def _take_out_or_put_back(reply: Reply, posted: Posted, author: str | None
     else:
         speeches.require_editor(campaign, reply.actor, passage)
         await store.run(story.set_left_out, campaign.id, passage.id, left_out=not posted.left_out)
-    done = "Put back into" if posted.left_out else "Taken out of"
-    await reply.send(views.render_note(f"{done} the story. To reverse that, use **Add to story** again."))
+    done = "back in" if posted.left_out else "out of"
+    await reply.send(views.render_note(f"That is {done} the story now. {_TO_REVERSE}"))

@@ -5,7 +5,6 @@ import json
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import discord
 
@@ -26,15 +25,14 @@ from bot.ui.post import Edit, File, News, Post
 from bot.ui.questions import ask_to_confirm
 from bot.ui.text import CONTENT, lines, size
 from engine.actions.access import LeadRef, get_lead_to_change
-from engine.actions.outcome import Outcome
-from engine.actions.story import speeches, voices
+from engine.actions.outcome import Outcome, R
+from engine.actions.story import speeches
 from engine.campaign.state import Campaign, by_id
 from engine.campaign.story import Passage, PassageKind
 from engine.core import limits
 from engine.core.refusal import Refusal
 
 log = logging.getLogger(__name__)
-R = TypeVar("R")
 
 
 def tell_nothing(_outcome: Outcome[object]) -> News:
@@ -49,22 +47,19 @@ async def speak(
     permissions.require_may_post(reply.interaction)
     try:
         saved = await reply.change(
-            lambda c: speeches.speak(c, reply.actor, lead, text, to, introducing=introducing),
-            tell_nothing,
+            lambda c: speeches.speak(c, reply.actor, lead, text, to, introducing=introducing), tell_nothing
         )
-    except voices.Unmet as unmet:
-        await reply.services.store.run(
-            uploads.keep_form, reply.ticket, json.dumps([unmet.lead.id, text, to]).encode()
-        )
+    except speeches.Unmet as unmet:
+        held = json.dumps([unmet.lead.id, text, to]).encode()
+        await reply.services.store.run(uploads.keep_form, reply.ticket, held)
         await reply.services.retention.set_alarm(reply.place.guild)
-        await reply.send(
-            views.ask_to_introduce(unmet.lead, Introduce(reply.place.campaign or 0, reply.interaction.id))
-        )
+        control = Introduce(reply.place.campaign or 0, reply.interaction.id)
+        await reply.send(views.ask_to_introduce(unmet.lead, control))
         return
     campaign, (speech,) = saved.after, saved.after.story
     sent: list[int] = []
     try:
-        for post in views.render_speech(campaign, speech, await choose_look(reply, campaign, speech)):
+        for post in await _render(reply, campaign, speech):
             sent += filter(None, [await reply.send(post)])
     finally:
         # A speech with no message could never be edited or deleted.
@@ -87,10 +82,7 @@ async def roll_saying(
     *,
     close: Edit | None = None,
 ) -> Written:
-    """Applies and announces a roll as `Reply.change` does.
-
-    Any `text` is added to it as the roller's speech.
-    """
+    """Applies and announces a roll as `Reply.change` does, with any `text` as the roller's speech."""
     if not (text and text.strip()):
         return await reply.change(rule, tell, close=close)
     permissions.require_may_post(reply.interaction)
@@ -103,7 +95,7 @@ async def roll_saying(
         post, speech = saved.announcement.post, find_speech(saved)
         if speech is None:
             return post
-        return views.add_to_roll(post, saved.after, speech, await choose_look(reply, saved.after, speech))
+        return views.add_to_roll(post, saved.after, speech, await _choose_look(reply, saved.after, speech))
 
     saved = await reply.change(
         lambda c: speeches.speak_with_roll(c, rule(c), reply.actor, text), tell, close=close, dress=add_speech
@@ -113,7 +105,11 @@ async def roll_saying(
     return saved
 
 
-async def choose_look(reply: Reply, campaign: Campaign, speech: Passage) -> views.Look:
+async def _render(reply: Reply, campaign: Campaign, speech: Passage) -> list[Post]:
+    return views.render_speech(campaign, speech, await _choose_look(reply, campaign, speech))
+
+
+async def _choose_look(reply: Reply, campaign: Campaign, speech: Passage) -> views.Look:
     if permissions.list_lacking(reply.interaction.app_permissions, "embed_links"):
         return views.Look(embeds=False)
     return views.Look(True, await fetch_picture(reply, campaign, speech.portrait, speech.name))
@@ -121,11 +117,8 @@ async def choose_look(reply: Reply, campaign: Campaign, speech: Passage) -> view
 
 async def fetch_picture(reply: Reply, campaign: Campaign, digest: str, name: str) -> File | None:
     """Fetches a portrait as a file, if there is one and the bot may attach it here."""
-    if not digest or permissions.list_lacking(
-        reply.interaction.app_permissions, "view_channel", "attach_files"
-    ):
-        return None
-    found = await reply.read(portraits.read, campaign.id, [digest])
+    lacking = permissions.list_lacking(reply.interaction.app_permissions, "view_channel", "attach_files")
+    found = await reply.read(portraits.read, campaign.id, [digest]) if digest and not lacking else ()
     return views.make_picture(found[0], name) if found else None
 
 
@@ -133,11 +126,11 @@ async def fetch_picture(reply: Reply, campaign: Campaign, digest: str, name: str
 async def say_by_form(reply: Reply, tap: Tap[Say]) -> None:
     if tap.typed is None:
         campaign = await reply.campaign(for_caller=True)
-        voice = voices.find_voice(campaign, reply.actor, tap.control.lead)
+        voice = speeches.find_voice(campaign, reply.actor, tap.control.lead)
         raise Unanswered(views.make_speech_form(campaign, reply.actor, voice), tap.control)
-    speaker = views.unpack_voice(tap.typed.get("speaker") or str(tap.control.lead))
+    speaker = views.read_speaker(tap.typed)
     to = [int(each) for each in tap.typed.get("to", "").split(",") if each.isdecimal()]
-    await speak(reply, speaker, tap.typed["text"], to)
+    await speak(reply, tap.control.lead if speaker is None else speaker, tap.typed["text"], to)
 
 
 @handles(Introduce)
@@ -145,7 +138,7 @@ async def introduce(reply: Reply, tap: Tap[Introduce]) -> None:
     lead, text, to = json.loads(await reply.read(uploads.fetch_form, reply.ticket, tap.control.speech))
     if not await reply.services.store.run(uploads.discard, -tap.control.speech):
         raise Refusal("That has been posted already.")
-    await reply.update(Edit("Confirmed."))
+    await reply.update(Edit("I am introducing them."))
     try:
         await speak(reply, lead, text, to, introducing=True)
     except Refusal:
@@ -163,32 +156,20 @@ async def edit_speech(reply: Reply, tap: Tap[EditSpeech]) -> None:
         await reply.send(ask_to_confirm(question, DeleteSpeech(campaign.id, tap.control.message)))
         return
     speech = speeches.reword(posted.passage, text)
-    if speech.subject is not None:
-        await reply.services.store.run(story.reword, campaign.id, speech)
-        shown = await _show_with_roll(reply, campaign, posted, speech)
-        await reply.send(views.render_note(_describe_fate("Changed", shown=shown)))
-        return
-    if speaker := typed.get("speaker"):
-        speech = speeches.recast(
-            speech, voices.find_speaker(campaign, reply.actor, views.unpack_voice(speaker))
-        )
-    posts = views.render_speech(campaign, speech, await choose_look(reply, campaign, speech))
-    if len(posts) > len(posted.messages):
-        raise Refusal("That no longer fits in its message. Shorten it, and post the rest with /say.")
+    if speech.subject is None:
+        if (speaker := views.read_speaker(typed)) is not None:
+            speech = speeches.recast(speech, speeches.find_speaker(campaign, reply.actor, speaker))
+        if len(await _render(reply, campaign, speech)) > len(posted.messages):
+            raise Refusal("That no longer fits in its message. Shorten it, and post the rest with /say.")
     await reply.services.store.run(story.reword, campaign.id, speech)
-    shown = await _show_instead(reply, posted, posts)
-    await reply.send(views.render_note(_describe_fate("Changed", shown=shown)))
+    await reply.send(views.render_note(await _show_change(reply, campaign, posted, speech)))
 
 
 @handles(DeleteSpeech)
 async def delete_speech(reply: Reply, tap: Tap[DeleteSpeech]) -> None:
     campaign, posted = await _get_editable(reply, tap.control.message)
     await reply.services.remove_passage(campaign.id, posted.passage.id)
-    is_alone = posted.passage.subject is None
-    shown = await (
-        _show_instead(reply, posted, []) if is_alone else _show_with_roll(reply, campaign, posted, None)
-    )
-    await reply.update(Edit(_describe_fate("Deleted", shown=shown)))
+    await reply.update(Edit(await _show_change(reply, campaign, posted, None)))
 
 
 async def offer_speeches_to_cut(reply: Reply, words: str) -> None:
@@ -210,7 +191,7 @@ async def cut_speech(reply: Reply, tap: Tap[CutSpeech]) -> None:
         await reply.update(views.ask_to_cut(speech, replace(tap.control, confirmed=True)))
         return
     await reply.services.remove_passage(campaign.id, speech.id)
-    await reply.update(Edit("Taken out of the story."))
+    await reply.update(Edit("I have taken that out of the story."))
 
 
 async def _read_cuttable(
@@ -231,46 +212,46 @@ async def _get_editable(reply: Reply, message: int) -> tuple[Campaign, Posted]:
     return campaign, posted
 
 
-async def _show_instead(reply: Reply, posted: Posted, posts: Sequence[Post]) -> bool:
-    """Edits a speech's messages to show these posts, and deletes any left over. False if Discord refuses."""
-    client, channel = reply.services.client, reply.place.channel
+async def _show_change(reply: Reply, campaign: Campaign, posted: Posted, speech: Passage | None) -> str:
+    """Edits a posted speech to be `speech`, or for None removes it, and says how that went."""
+    done = f"I have {'changed' if speech else 'deleted'} that speech"
+    show = _show_alone if posted.passage.subject is None else _show_with_roll
     try:
-        for message, post in zip(posted.messages, posts, strict=False):
-            await delivery.edit_message(
-                client, channel, message, Edit(post.text, files=post.files, cards=post.cards)
-            )
-        for message in posted.messages[len(posts) :]:
-            await delivery.retry(delivery.get_message(client, channel, message).delete)
+        if await show(reply, campaign, posted, speech):
+            return f"{done}."
     except delivery.FAILURES as error:
-        log.info("Could not change a speech in channel %s: %s", channel, error)
-        return False
-    if 0 < len(posts) < len(posted.messages):
-        kept = posted.messages[: len(posts)]
-        await reply.services.store.run(story.remember, posted.campaign, posted.passage.id, kept)
+        log.info("Could not change a speech in channel %s: %s", reply.place.channel, error)
+    return f"{done} in the story, but Discord would not let me change its message."
+
+
+async def _show_alone(reply: Reply, campaign: Campaign, posted: Posted, speech: Passage | None) -> bool:
+    """Edits a speech's own messages, and deletes any that are left over."""
+    client, channel = reply.services.client, reply.place.channel
+    posts = await _render(reply, campaign, speech) if speech else []
+    kept, spare = posted.messages[: len(posts)], posted.messages[len(posts) :]
+    for message, post in zip(kept, posts, strict=True):
+        edit = Edit(post.text, files=post.files, cards=post.cards)
+        await delivery.edit_message(client, channel, message, edit)
+    for message in spare:
+        await delivery.retry(delivery.get_message(client, channel, message).delete)
+    if kept and spare:
+        await reply.services.store.run(story.remember, campaign.id, posted.passage.id, kept)
     return True
 
 
 async def _show_with_roll(reply: Reply, campaign: Campaign, posted: Posted, speech: Passage | None) -> bool:
-    """Edits the speech in a roll's message, or removes it if `speech` is None. False if that fails."""
-    store, channel, message, post = reply.services.store, reply.place.channel, posted.messages[0], Post("")
+    """Edits the speech in a roll's message. False if that message cannot be drawn again with it."""
+    store, message, post = reply.services.store, posted.messages[0], Post("")
     if speech:
-        post = views.add_to_roll(post, campaign, speech, await choose_look(reply, campaign, speech))
+        post = views.add_to_roll(post, campaign, speech, await _choose_look(reply, campaign, speech))
     update, live = await store.draw(reply.place, posted.passage.subject or 0)
     text = lines(post.said, update.text) if live and live.message == message and update.is_whole else None
     if size(text or "") > CONTENT or (text is None and (post.said or (live and live.said))):
         return False
     await store.run(posted_messages.requote, campaign.id, message, post.said)
-    try:
-        edit = Edit(text, files=post.files, cards=post.cards)
-        await delivery.edit_words(reply.services.client, channel, message, edit)
-    except delivery.FAILURES as error:
-        log.info("Could not change a roll's speech in channel %s: %s", channel, error)
-        return False
+    edit = Edit(text, files=post.files, cards=post.cards)
+    await delivery.edit_words(reply.services.client, reply.place.channel, message, edit)
     return True
-
-
-def _describe_fate(done: str, *, shown: bool) -> str:
-    return f"{done}." if shown else f"{done} in the story, but Discord would not let me change its message."
 
 
 # Turning an uploaded picture into a portrait.
@@ -280,10 +261,9 @@ async def read_upload(reply: Reply, lead: LeadRef, file: discord.Attachment) -> 
     """Downloads a picture for a Lead that the caller may change, and makes a portrait of it."""
     get_lead_to_change(await reply.campaign(about=lead), reply.actor, lead)
     limits.check_count(file.size, limits.PICTURE_BYTES, "bytes (10 MiB) for a picture", "Send a smaller one.")
+    picture = await download(reply, file)
     try:
-        made = await reply.services.drawer.draw(
-            make_portrait, await download(reply, file), limits.PICTURE_PIXELS
-        )
+        made = await reply.services.drawer.draw(make_portrait, picture, limits.PICTURE_PIXELS)
     except NotDrawn as why:
         raise Refusal(f"The portrait {why}. Try again, or send a smaller picture.") from None
     if isinstance(made, str):

@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bot.ui.colours import pick_colour
@@ -12,8 +12,7 @@ from bot.ui.questions import MENU, Cancel, FollowUp, ask_to_confirm
 from bot.ui.text import MENTIONS, bold, cut, lines, mentions, plain, size, small, split_pages
 from engine.actions.access import Actor
 from engine.actions.pending import list_awaited_by_item
-from engine.actions.story import cues, voices
-from engine.actions.story.speeches import get_longest
+from engine.actions.story import cues, speeches
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.campaign.story import Passage, Portrait
@@ -23,7 +22,9 @@ _CARD = 4096
 _QUOTE = 1800
 _QUOTE_WITH_ROLL = 1200
 _NAMES = 300
+_FIELDS = 5
 _SPARED = re.compile(r"(^>(?= )|\\[*_~|\\]|[*_~|]|<a?:\w+:[0-9]+>|<t:-?[0-9]+(?::[a-zA-Z])?>)")
+_SAY_AND_DO = "What they say and do"
 _HINT = "*italics* and **bold** work."
 
 
@@ -52,7 +53,7 @@ def render_speech(campaign: Campaign, speech: Passage, look: Look) -> list[Post]
     text = escape_speech(speech.text)
     call, pings = _address(campaign, speech)
     if not look.embeds:
-        first, *rest = map(_quote, split_pages(text, _QUOTE - size(call)))
+        first, *rest = (f">>> {page}" for page in split_pages(text, _QUOTE - size(call)))
         return [Post(lines(call, speech.name and bold(speech.name), first), pings=pings), *map(Post, rest)]
     colour = pick_colour(campaign.colour_order, speech.leads[0]) if speech.leads else ""
     first, *rest = split_pages(text, _CARD)
@@ -94,41 +95,38 @@ def make_picture(portrait: Portrait, name: str) -> File:
 
 def make_speech_form(campaign: Campaign, actor: Actor, voice: Lead, to: Sequence[Lead] = ()) -> Form:
     """Makes the Say form, with menus for whom it is to and for another speaker, where there are any."""
-    narrating = voice is voices.NARRATOR
-    label = "What happens" if narrating else "What they say and do"
+    narrating = voice is speeches.NARRATOR
+    label = "What happens" if narrating else _SAY_AND_DO
     fields = [FormField("text", label, limits.SPEECH, placeholder=_HINT, paragraph=True)]
     others = (each for each in cues.list_listeners(campaign, actor) if each.id != voice.id)
     if options := tuple(dict.fromkeys((each.name, str(each.id)) for each in (*to, *others)))[:MENU]:
         picked = ",".join(str(each.id) for each in to)
-        fields.append(
-            FormField(
-                "to",
-                "To whom? I will ping them",
-                0,
-                picked,
-                "Nobody in particular",
-                required=False,
-                options=options,
-                most=MENU,
-            )
-        )
-    if len(offered := {each.name: each for each in (voice, *voices.list_voices(campaign, actor))}) > 1:
-        fields.append(_make_speaker_menu(offered.values(), _pack_voice(voice), voice.name))
-    return Form("Narrate" if narrating else f"Speak as {voice.name}", tuple(fields))
+        label, nobody = "To whom? I will ping them", "Nobody in particular"
+        fields.append(FormField("to", label, 0, picked, nobody, required=False, options=options, most=MENU))
+    if len(offered := {each.name: each for each in (voice, *speeches.list_voices(campaign, actor))}) > 1:
+        fields += _make_speaker_menus(offered.values(), _pack_voice(voice), voice.name)
+    return Form("Narrate" if narrating else f"Speak as {voice.name}", tuple(fields[:_FIELDS]))
 
 
-def _make_speaker_menu(offered: Iterable[Lead], picked: str, unchanged: str) -> FormField:
-    options = tuple((each.name, _pack_voice(each)) for each in offered)[:MENU]
-    return FormField("speaker", "Who speaks", 0, picked, unchanged, required=False, options=options)
+def _make_speaker_menus(offered: Iterable[Lead], picked: str, unchanged: str) -> Iterator[FormField]:
+    """Makes as many menus as the speakers need, since a menu in a form cannot turn its page."""
+    options = tuple((each.name, _pack_voice(each)) for each in offered)
+    for at in range(0, len(options), MENU):
+        name, label = (f"speaker{at}", "Or someone else") if at else ("speaker", "Who speaks")
+        yield FormField(name, label, 0, picked, unchanged, required=False, options=options[at : at + MENU])
+
+
+def read_speaker(typed: Mapping[str, str]) -> int | str | None:
+    """Reads whom a form's menus name. The last pick counts, since the first menu comes with one made."""
+    picks = [value for name, value in typed.items() if name.startswith("speaker") and value]
+    if not picks:
+        return None
+    return int(picks[-1]) if picks[-1].isdecimal() else picks[-1].removeprefix("Extra ")
 
 
 def _pack_voice(voice: Lead) -> str:
     """A character is named by id, and an Extra, who has none, by name."""
-    return str(voice.id) if voice.id or voice is voices.NARRATOR else f"Extra {voice.name}"
-
-
-def unpack_voice(value: str) -> int | str:
-    return int(value) if value.isdecimal() else value.removeprefix("Extra ")
+    return str(voice.id) if voice.id or voice is speeches.NARRATOR else f"Extra {voice.name}"
 
 
 def ask_to_introduce(feature: Lead, control: Control) -> Post:
@@ -141,22 +139,18 @@ def ask_to_introduce(feature: Lead, control: Control) -> Post:
 
 
 def make_roll_form() -> Form:
-    field = FormField(
-        "text", "What they say and do", limits.SPEECH_WITH_ROLL, placeholder=_HINT, paragraph=True
-    )
+    field = FormField("text", _SAY_AND_DO, limits.SPEECH_WITH_ROLL, placeholder=_HINT, paragraph=True)
     return Form("Say and roll", (field,))
 
 
 def make_editing_form(campaign: Campaign, actor: Actor, speech: Passage) -> Form:
-    label = "Change it, or clear it to delete the post"
-    field = FormField("text", label, get_longest(speech), speech.text, required=False, paragraph=True)
-    others = [each for each in voices.list_voices(campaign, actor) if (each.id,) != speech.leads]
-    others = [each for each in others if each.name != (speech.name or voices.NARRATOR.name)]
+    label, longest = "Change it, or clear it to delete the post", speeches.get_longest(speech)
+    field = FormField("text", label, longest, speech.text, required=False, paragraph=True)
+    speaker = speech.name or speeches.NARRATOR.name
     # What is said with a roll is the roller's.
-    menus = (
-        [_make_speaker_menu(others, "", speech.name or "Narrator")] if others and not speech.subject else []
-    )
-    return Form("Edit post", (field, *menus))
+    voices = () if speech.subject else speeches.list_voices(campaign, actor)
+    others = (each for each in voices if (each.id,) != speech.leads and each.name != speaker)
+    return Form("Edit post", (field, *_make_speaker_menus(others, "", speaker))[:_FIELDS])
 
 
 def ask_which_to_cut(found: Sequence[Passage], words: str) -> FollowUp:
@@ -178,11 +172,3 @@ def ask_to_cut(speech: Passage, control: Control) -> Post:
 
 def render_note(text: str) -> Post:
     return Post(text, audience=Audience.CALLER)
-
-
-def render_added(name: str) -> Post:
-    return render_note(f"Added to the story, under {bold(name)}. To take it out, use **Add to story** again.")
-
-
-def _quote(text: str) -> str:
-    return f">>> {text}"

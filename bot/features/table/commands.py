@@ -8,7 +8,6 @@ import discord
 
 from bot.announcing.live import find_item_id
 from bot.features.asides.upkeep import Asides
-from bot.features.ids import make_play_rows
 from bot.features.signature.commands import group as wildpool_group
 from bot.features.table.controls import make_help_post
 from bot.features.table.upkeep import Boards
@@ -93,9 +92,8 @@ async def _choose_reposts(
     """
     posted = {item: found.get(find_item_id(campaign, item)) for item in campaign.waiting}
     message_of = {item: each.message or 0 for item, each in posted.items() if each}
-    elsewhere = {
-        each.id for each in campaign.items if not access.is_in_scene(campaign, reply.actor.readers, each)
-    }
+    here = reply.actor.readers
+    elsewhere = {each.id for each in campaign.items if not access.is_in_scene(campaign, here, each)}
     again: list[int] = []
     for item in sorted(campaign.waiting - elsewhere, key=lambda item: (message_of.get(item, 0), item)):
         if len(again) < listing.POSTED_AT_ONCE and (every or await _is_gone(reply, posted[item])):
@@ -134,10 +132,10 @@ async def table(reply: Reply, pin: bool | None = None) -> None:
 async def _put_up_board(reply: Reply, campaign: Campaign) -> None:
     if permissions.list_lacking(reply.interaction.app_permissions, "view_channel"):
         raise Refusal("To keep a board current I need the View Channel permission here. Ask an admin for it.")
-    text = board.format_board(campaign)
-    message = await reply.send(Post(text, make_play_rows(campaign.id)))
+    post = board.render_board(campaign)
+    message = await reply.send(post)
     posted = PostedMessage(reply.place.guild, campaign.id, 0, reply.place.channel, message)
-    if message and (why := await reply.services.get(Boards).pin(posted, text)):
+    if message and (why := await reply.services.get(Boards).pin(posted, post.text)):
         await reply.send(board.render_unpinned(why))
 
 

@@ -1,4 +1,4 @@
-"""Turning the pages of a long view, each drawn afresh, and going on without a silent player."""
+"""Turning the pages of help or of a long view, and ending a wait that is going nowhere."""
 
 import asyncio
 from contextlib import suppress
@@ -10,7 +10,6 @@ from bot.features.season.views import arcs, episodes
 from bot.features.sheets.views import sheets
 from bot.features.table.views import board, pending
 from bot.features.table.views.help import Topic, render_help
-from bot.features.table.views.pending import render_going_on
 from bot.interactions.context import get_hosted_games
 from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
@@ -19,9 +18,9 @@ from bot.storage import posted_messages
 from bot.storage.database import Unavailable
 from bot.ui.post import Edit, Post
 from bot.ui.questions import PagedView, TurnPage
-from engine.actions import absence
 from engine.actions.access import require_gm
-from engine.actions.growth import advancing as growth_advancing
+from engine.actions.growth.advancing import get_advance_odds
+from engine.actions.pending import go_on_without
 from engine.actions.season.arcs import build_arc
 from engine.actions.visibility import asides
 from engine.campaign.settings import Game
@@ -37,9 +36,7 @@ async def turn_page(reply: Reply, tap: Tap[TurnPage]) -> None:
         case PagedView.TABLE:
             post = board.render_table(campaign, page)
         case PagedView.ODDS:
-            post = advancing.render_odds(
-                campaign, *growth_advancing.get_advance_odds(campaign, reply.actor, subject), page
-            )
+            post = advancing.render_odds(campaign, *get_advance_odds(campaign, reply.actor, subject), page)
         case PagedView.RECAP:
             post = await season_controls.make_recap_post(reply, *episodes.unpack_subject(subject), page)
         case PagedView.SEASON:
@@ -68,11 +65,11 @@ async def turn_help(reply: Reply, tap: Tap[HelpTopic]) -> None:
 
 
 @handles(GoOnWithout)
-async def go_on_without(reply: Reply, tap: Tap[GoOnWithout]) -> None:
+async def go_on(reply: Reply, tap: Tap[GoOnWithout]) -> None:
     item, lead = tap.control.item, tap.control.lead
     saved = await reply.change(
-        lambda c: absence.go_on_without(c, reply.actor, item, lead, reply.roll),
-        lambda o: render_going_on(o, item),
+        lambda c: go_on_without(c, reply.actor, item, lead, reply.roll),
+        lambda o: pending.render_going_on(o, item),
     )
     # The notice keeps its buttons for as long as anyone else is awaited.
     if item not in saved.after.waiting:

@@ -1,6 +1,7 @@
 """What the bot does for the table unasked: pinned boards, and reminders."""
 
 import logging
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
@@ -8,7 +9,6 @@ from functools import partial
 import discord
 
 from bot.announcing import live
-from bot.features.ids import make_play_rows
 from bot.features.table.views import board, pending
 from bot.messaging import delivery, mentions, rooms
 from bot.messaging.delivery import FAILURES, Code, get_error_code
@@ -16,10 +16,10 @@ from bot.storage import posted_messages, silences
 from bot.storage.channel_links import DiscordPlace, NoCampaign, Shard
 from bot.storage.posted_messages import PostedMessage
 from bot.storage.silences import Silence
-from bot.ui.post import Edit, Post
+from bot.ui.post import Edit
 from bot.upkeep.services import Keeper, Services
-from engine.actions import pending as actions_pending
 from engine.actions.campaign.coverage import Channels
+from engine.actions.pending import list_members_to_remind
 from engine.campaign.state import WHOLE_SERVER, Campaign
 
 log = logging.getLogger(__name__)
@@ -46,7 +46,6 @@ class Boards(Keeper):
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         self._boards: dict[int, _Board] = {}
-        self._by_message: dict[int, _Board] = {}
 
     async def resume(self, shard: Shard) -> None:
         found = await self._store.read(posted_messages.list_boards, shard)
@@ -64,10 +63,11 @@ class Boards(Keeper):
         if campaign in self._boards and not self._scheduler.is_set(("board", campaign)):
             self._scheduler.later(("board", campaign), DEBOUNCE, partial(self._refresh, campaign))
 
-    def deleted(self, message: int) -> None:
-        if kept := self._by_message.get(message):
-            kept.lost = True
-            self.touch(kept.posted.campaign)
+    def note_deletions(self, messages: Container[int]) -> None:
+        for campaign, kept in self._boards.items():
+            if kept.posted.message in messages:
+                kept.lost = True
+                self.touch(campaign)
 
     async def pin(self, posted: PostedMessage, text: str) -> str:
         """Makes a message the campaign's board, and pins it. Gives the reason if it could not be pinned."""
@@ -99,7 +99,7 @@ class Boards(Keeper):
 
     async def discard(self, campaign: int) -> None:
         """Deletes the message of a board that the database no longer lists."""
-        if old := self._forget(campaign):
+        if old := self._boards.pop(campaign, None):
             await _remove(old)
 
     async def _refresh(self, campaign: int) -> None:
@@ -126,19 +126,17 @@ class Boards(Keeper):
         posted = kept.posted
         readers = rooms.find_viewer(self._client, posted.guild, posted.channel)
         campaign = await self._store.campaign(posted.place, readers)
-        text = board.format_board(campaign, kept.remark)
-        if self._is_current(kept) and not kept.lost and hash(text) != kept.shown:
-            if await _try_edit(self._client, kept.message, Edit(text, make_play_rows(campaign.id))):
-                kept.shown = hash(text)
+        post = board.render_board(campaign, kept.remark)
+        if self._is_current(kept) and not kept.lost and hash(post.text) != kept.shown:
+            if await _try_edit(self._client, kept.message, Edit(post.text, post.rows)):
+                kept.shown = hash(post.text)
             else:
                 kept.lost = True
         if self._is_current(kept) and kept.lost:
-            text = board.format_board(campaign)
-            sent = await delivery.send_to(
-                self._client, posted.channel, Post(text, make_play_rows(campaign.id)), f"t{posted.message}"
-            )
+            post = board.render_board(campaign)
+            sent = await delivery.send_to(self._client, posted.channel, post, f"t{posted.message}")
             if self._is_current(kept):
-                await self.pin(replace(posted, message=sent), text)
+                await self.pin(replace(posted, message=sent), post.text)
             else:
                 await delivery.get_message(self._client, posted.channel, sent).delete()
 
@@ -148,15 +146,9 @@ class Boards(Keeper):
 
     def _keep(self, posted: PostedMessage) -> _Board:
         assert posted.message is not None
-        self._forget(posted.campaign)
         kept = _Board(posted, delivery.get_message(self._client, posted.channel, posted.message))
-        self._boards[posted.campaign] = self._by_message[posted.message] = kept
+        self._boards[posted.campaign] = kept
         return kept
-
-    def _forget(self, campaign: int) -> _Board | None:
-        if old := self._boards.pop(campaign, None):
-            del self._by_message[old.message.id]
-        return old
 
 
 async def _try_edit(client: discord.Client, message: discord.PartialMessage, edit: Edit) -> bool:
@@ -202,11 +194,8 @@ class Reminders(Keeper):
             await self._scheduler.now(("remind", campaign), partial(self._review, campaign))
 
     async def on_change(self, place: DiscordPlace, before: Campaign, after: Campaign) -> None:
-        key, review, hours = (
-            ("remind", after.id),
-            partial(self._review, after.id),
-            after.settings.remind_hours,
-        )
+        key, review = ("remind", after.id), partial(self._review, after.id)
+        hours = after.settings.remind_hours
         if hours != before.settings.remind_hours:
             await self._scheduler.now(key, review)
         elif hours and (after.requests or after.conflicts or after.cues) and not self._scheduler.is_set(key):
@@ -229,7 +218,7 @@ class Reminders(Keeper):
             else:
                 await self._store.run(silences.end, campaign_id, silence)
         if waits:
-            # No later than `patience`, since `follow` sets no alarm for a new silence while this one is set.
+            # No later than `patience`, since `on_change` sets no alarm while this one is set.
             seconds = min(*waits, patience).total_seconds()
             self._scheduler.later(("remind", campaign_id), seconds, partial(self._review, campaign_id))
 
@@ -238,7 +227,7 @@ class Reminders(Keeper):
 
         It returns False if it is nobody's move.
         """
-        members = actions_pending.list_members_to_remind(campaign, silence.item, discord.utils.utcnow())
+        members = list_members_to_remind(campaign, silence.item, discord.utils.utcnow())
         if silence.reminded:
             members = tuple(each for each in members if each not in campaign.gms)
         if not members:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 
 from engine.actions.access import Actor
 from engine.actions.outcome import Outcome, R
@@ -9,7 +10,7 @@ from engine.actions.play.crowds import read_names
 from engine.actions.signature.actions import ActionTaken
 from engine.actions.visibility.audience import drop_hidden_features
 from engine.campaign.lead import Lead
-from engine.campaign.state import Campaign, by_id, diff_by_id
+from engine.campaign.state import Campaign, by_id
 from engine.campaign.story import Cue
 from engine.core import limits
 from engine.core.refusal import Refusal
@@ -45,7 +46,7 @@ def give_cues(campaign: Campaign, actor: Actor, speaker: str, listeners: Sequenc
         scene = campaign.scene_at(venue)
         others = (each for each in scene.cues if each.lead != lead.id)
         campaign = campaign.with_scene(replace(scene, cues=(*others, Cue(cue, lead.id, speaker, venue))))
-    remedy = "Leave out to, or ask a GM to end a scene."
+    remedy = "Speak to nobody in particular, or ask a GM to end a scene."
     limits.check_count(len(campaign.cues), limits.CUES, "awaited posts in a campaign", remedy)
     return campaign
 
@@ -60,9 +61,7 @@ def settle_cues(before: Campaign, outcome: Outcome[R], actor: str | None, venue:
     members, leads = {each.author for each in spoken}, {lead for each in spoken for lead in each.leads}
     if (outcome.faces and not outcome.secret) or isinstance(report, ActionTaken):
         members.add(actor)
-        leads.update(
-            now.lead or 0 for _, was, now in diff_by_id(before.rolls, after.rolls) if now and not was
-        )
+        leads.update(roll.lead or 0 for roll in after.rolls if not by_id(before.rolls, roll.id))
 
     def is_answered(cue: Cue) -> bool:
         lead = by_id(after.leads, cue.lead)
@@ -74,8 +73,5 @@ def settle_cues(before: Campaign, outcome: Outcome[R], actor: str | None, venue:
 
 
 def drop_cues(campaign: Campaign, is_over: Callable[[Cue], bool]) -> Campaign:
-    scenes = (
-        replace(scene, cues=tuple(each for each in scene.cues if not is_over(each)))
-        for scene in campaign.scenes
-    )
+    scenes = (replace(each, cues=tuple(filterfalse(is_over, each.cues))) for each in campaign.scenes)
     return replace(campaign, scenes=tuple(scenes))

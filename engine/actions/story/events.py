@@ -1,6 +1,6 @@
 """The story's line for each thing that happens, worked out from what a change did."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -14,7 +14,7 @@ from engine.actions.visibility.audience import UNNAMED, find_known_names, make_r
 from engine.campaign.lead import Lead
 from engine.campaign.requests import Decision, Verdict
 from engine.campaign.scene import Deed, Did
-from engine.campaign.state import Campaign, EpisodeRecord, by_id, diff_by_id
+from engine.campaign.state import Campaign, EpisodeRecord, Item, by_id, diff_by_id
 from engine.campaign.story import Passage, PassageKind
 from engine.core import limits, names
 from engine.core.rooms import Room, Venue
@@ -40,10 +40,8 @@ def record_story(before: Campaign, outcome: Outcome[R], venue: Venue, now: datet
         # An import brings its own story.
         return outcome
     story = [each for each in after.story if each.id]
-    unplaced = [*(each for each in after.story if not each.id), *events]
-    placed = (
-        _assign_scene(before, after, replace(each, room=each.room or outcome.room)) for each in unplaced
-    )
+    new = [*(each for each in after.story if not each.id), *events]
+    placed = (_assign_scene(before, after, replace(each, room=each.room or outcome.room)) for each in new)
     for passage in (*placed, *_list_titles(before, after)):
         after, number = after.take_id()
         if passage.kind is PassageKind.SUMMARY and passage.room:
@@ -51,16 +49,6 @@ def record_story(before: Campaign, outcome: Outcome[R], venue: Venue, now: datet
             passage = replace(passage, room=replace(passage.room, scene=number))
         story.append(replace(passage, id=number, at=int(now.timestamp())))
     return replace(outcome, campaign=replace(after, story=tuple(story)))
-
-
-def _word_contest(name: str, deed: Deed) -> str:
-    """Writes the story line for how a Contest ended, from the deed of the character called `name`."""
-    ending = {
-        Did.WON: f"{name} wins against {deed.opponent}",
-        Did.LOST: f"{deed.opponent} wins against {name}",
-        Did.GAVE_IN: f"{name} gives in to {deed.opponent}",
-    }[deed.did]
-    return _add_stakes(ending, deed.stakes)
 
 
 def _assign_scene(before: Campaign, after: Campaign, passage: Passage) -> Passage:
@@ -99,18 +87,16 @@ def _list_events(before: Campaign, outcome: Outcome[object], thread: int | None)
         yield from (replace(each, thread=thread) for each in _tell_challenges(was, now))
     for earlier, roll in rolls:
         yield from _tell_test(after, earlier, roll, outcome.room)
-    if isinstance(report, ActionTaken) and report.clash is None:
-        yield from (replace(each, thread=thread) for each in _tell_action(report))
+    if isinstance(report, ActionTaken) and report.clash is None and report.lead and report.action.theirs:
+        # An opposed action that is not kept as a Clash.
+        text = _word_action(report.action, report.lead.name, report.opponent.name if report.opponent else "")
+        yield replace(_make_line(PassageKind.TEST, text, report.lead, report.opponent), thread=thread)
     for _, earlier_clash, clash in diff_by_id(before.clashes, after.clashes):
         yield from _tell_clash(after, earlier_clash, clash) if clash else ()
     for was, now in sheets if isinstance(report, Lead) else ():
         if was.heroic != now.heroic:
-            text = (
-                f"{now.name} is a hero again."
-                if now.heroic
-                else f"{now.name} falls, and is a hero no longer."
-            )
-            yield replace(_make_line(PassageKind.STANDING, text, now), thread=thread)
+            fate = "is a hero again" if now.heroic else "falls, and is a hero no longer"
+            yield replace(_make_line(PassageKind.STANDING, f"{now.name} {fate}.", now), thread=thread)
     yield from _tell_contests(before, after, tuple(now for _, now in sheets))
     yield from _tell_ties(before, after)
     yield from _tell_interference(before, after)
@@ -123,7 +109,7 @@ def _list_events(before: Campaign, outcome: Outcome[object], thread: int | None)
         for line in _tell_stress(was, now, helper):
             yield replace(line, thread=thread, leads=line.leads + helpers)
     for decision in outcome.decisions:
-        yield from _tell_decision(before, decision)
+        yield from _tell_decision(decision)
 
 
 def _tell_challenges(was: Lead, now: Lead) -> Iterator[Passage]:
@@ -138,10 +124,8 @@ def _tell_challenges(was: Lead, now: Lead) -> Iterator[Passage]:
             drive = now.find(deed.trait)
             tie = "their Relationship with " if drive and drive.kind is Kind.RELATIONSHIP else ""
             text = _add_quote(f"{now.name} challenges {tie}{deed.trait}", drive.text if drive else "")
-            line = _make_line(PassageKind.CHALLENGE, text, now)
-            yield replace(
-                line, subject=deed.secret_roll or None, screened=secret or now.hidden, room=deed.room
-            )
+            line = replace(_make_line(PassageKind.CHALLENGE, text, now), room=deed.room)
+            yield replace(line, subject=deed.secret_roll or None, screened=secret or now.hidden)
 
 
 def _tell_test(campaign: Campaign, was: Roll | None, roll: Roll, room: Room | None) -> Iterator[Passage]:
@@ -156,30 +140,18 @@ def _tell_test(campaign: Campaign, was: Roll | None, roll: Roll, room: Room | No
     yield Passage(PassageKind.TEST, text, leads=(lead.id,), subject=roll.id, thread=roll.venue.key)
 
 
-def _tell_action(report: ActionTaken) -> Iterator[Passage]:
-    """Yields the line of an opposed Signature action that is not kept as a `Clash`."""
-    lead, opponent = report.lead, report.opponent
-    if lead and report.action.theirs:
-        text = _word_action(report.action, lead.name, opponent.name if opponent else "")
-        yield _make_line(PassageKind.TEST, text, lead, *filter(None, [opponent]))
-
-
 def _tell_clash(campaign: Campaign, was: Clash | None, now: Clash) -> Iterator[Passage]:
     """Yields the lines of an action's result and its wound. Each replaces what a late bonus made untrue."""
-    room = now.venue.aside
-    known: dict[int | None, str] = {
-        at: _get_known_name(campaign, campaign.lead(at), room) for at in now.leads
-    }
-    line = Passage(PassageKind.TEST, "", leads=now.leads, subject=now.id, thread=now.venue.key, room=room)
+    known: dict[int | None, str] = dict(zip(now.leads, _name_all(campaign, now.leads, now), strict=True))
     if now.action.theirs and not (was and was.action == now.action):
-        yield replace(
-            line, text=_word_action(now.action, known.get(now.lead, "The opposition"), known[now.defender])
-        )
+        text = _word_action(now.action, known.get(now.lead, "The opposition"), known[now.defender])
+        yield _make_line_about(now, PassageKind.TEST, text, now.leads, now.id)
     if was and was.wound and not now.wound:
-        yield replace(line, kind=PassageKind.WOUND, text=f"{known[was.loser]} escapes {was.wound.name}.")
+        text = f"{known[was.loser]} escapes {was.wound.name}."
+        yield _make_line_about(now, PassageKind.WOUND, text, now.leads, now.id)
     elif now.wound and not (was and was.wound == now.wound):
         text = f"{known[now.loser]} takes {now.wound.name} {now.wound.rated}."
-        yield replace(line, kind=PassageKind.WOUND, text=text)
+        yield _make_line_about(now, PassageKind.WOUND, text, now.leads, now.id)
 
 
 def _word_action(action: Action, name: str, opponent: str) -> str:
@@ -193,10 +165,8 @@ def _word_action(action: Action, name: str, opponent: str) -> str:
 def _tell_contests(before: Campaign, after: Campaign, sheets: tuple[Lead, ...]) -> Iterator[Passage]:
     """Yields a story line for each Contest that a change ended, and for each loser of a Showdown."""
     ended = (each for each in before.contests if not (each.test or by_id(after.contests, each.id)))
-    suspects: list[Contest | Crowd] = [
-        *ended,
-        *(each for each in reversed(before.crowds) if not each.is_test),
-    ]
+    showdowns = (each for each in reversed(before.crowds) if not each.is_test)
+    suspects: list[Contest | Crowd] = [*ended, *showdowns]
     if not suspects:
         return
     noted = tuple(replace(each, deeds=_list_new_deeds(before.lead(each.id), each)) for each in sheets)
@@ -205,36 +175,30 @@ def _tell_contests(before: Campaign, after: Campaign, sheets: tuple[Lead, ...]) 
             continue
         sides = {each.id for each in noted if any(other.order == deed.order for other in each.deeds)}
         thread = next((each.venue.key for each in suspects if sides <= set(each.leads)), None)
-        text = _word_contest(_get_known_name(after, lead, deed.room), deed)
+        name, other = _get_known_name(after, lead, deed.room), deed.opponent
+        endings = {Did.WON: f"{name} wins against {other}", Did.LOST: f"{other} wins against {name}"}
+        text = _add_stakes(endings.get(deed.did, f"{name} gives in to {other}"), deed.stakes)
         yield Passage(PassageKind.CONTEST, text, leads=tuple(sorted(sides)), thread=thread, room=deed.room)
 
 
 def _tell_interference(before: Campaign, after: Campaign) -> Iterator[Passage]:
     for _, was, now in diff_by_id(before.contests, after.contests):
         if was and now and now.halted_by and not was.halted_by:
-            room, leads = now.venue.aside, (now.halted_by, *now.leads)
-            who, *sides = (_get_known_name(after, after.lead(each), room) for each in leads)
+            leads = (now.halted_by, *now.leads)
+            who, *sides = _name_all(after, leads, now)
             text = _add_stakes(f"{who} comes between {names.join([*sides, 'Trouble'][:2])}", now.stakes)
-            yield Passage(PassageKind.CONTEST, text, leads=leads, thread=now.venue.key, room=room)
+            yield _make_line_about(now, PassageKind.CONTEST, text, leads)
 
 
 def _tell_ties(before: Campaign, after: Campaign) -> Iterator[Passage]:
     """Yields a story line for each Showdown that a change left tied. A blank one takes back a tie's line."""
     for _, was, now in diff_by_id(before.crowds, after.crowds):
         if was and was.tied and now and now.winner:
-            yield Passage(PassageKind.CONTEST, "", subject=now.id, thread=now.venue.key, room=now.venue.aside)
+            yield _make_line_about(now, PassageKind.CONTEST, "", (), now.id)
         elif now and now.tied and not (was and was.tied == now.tied):
-            room = now.venue.aside
-            who = names.join([_get_known_name(after, after.lead(each), room) for each in now.tied])
+            who = names.join(_name_all(after, now.tied, now))
             text = _add_stakes(f"{who} are evenly matched", now.stakes)
-            yield Passage(
-                PassageKind.CONTEST,
-                text,
-                leads=tuple(now.tied),
-                subject=now.id,
-                thread=now.venue.key,
-                room=room,
-            )
+            yield _make_line_about(now, PassageKind.CONTEST, text, now.tied, now.id)
 
 
 def _tell_stress(was: Lead, now: Lead, helper: str | None) -> Iterator[Passage]:
@@ -248,7 +212,7 @@ def _tell_stress(was: Lead, now: Lead, helper: str | None) -> Iterator[Passage]:
             yield _make_line(PassageKind.RELIEF, f"{who} is {'less' if new else 'no longer'} {kind}.", now)
 
 
-def _tell_decision(before: Campaign, decision: Decision) -> Iterator[Passage]:
+def _tell_decision(decision: Decision) -> Iterator[Passage]:
     request, name, asked = decision.request, decision.lead, decision.request.complication
     kind, verdict = PassageKind.VOTE, decision.verdict
     if asked and verdict is Verdict.PASSED:
@@ -267,7 +231,7 @@ def _tell_decision(before: Campaign, decision: Decision) -> Iterator[Passage]:
         text = _add_quote(f"The table {answer} {name}'s {wish}", request.reason)
     else:
         return
-    yield Passage(kind, text, leads=(request.lead,), thread=request.venue.key, room=request.venue.aside)
+    yield _make_line_about(request, kind, text, [request.lead])
 
 
 def _list_new_deeds(was: Lead, now: Lead) -> tuple[Deed, ...]:
@@ -288,17 +252,30 @@ def _list_new_deeds(was: Lead, now: Lead) -> tuple[Deed, ...]:
     return tuple(deed for deed in new if strip(deed) not in known)
 
 
-def _make_line(kind: PassageKind, text: str, *leads: Lead) -> Passage:
+def _make_line(kind: PassageKind, text: str, *about: Lead | None) -> Passage:
     """Makes a story line about these characters. Only GMs see it if one of them is hidden."""
+    leads = [lead for lead in about if lead]
     ids = tuple(lead.id for lead in leads)
     return Passage(kind, text, leads=ids, screened=any(lead.hidden for lead in leads))
 
 
+def _make_line_about(
+    item: Item, kind: PassageKind, text: str, leads: Sequence[int], subject: int | None = None
+) -> Passage:
+    """Makes a story line in the scene of a request, Contest or other item."""
+    venue = item.venue
+    return Passage(kind, text, leads=tuple(leads), subject=subject, thread=venue.key, room=venue.aside)
+
+
+def _name_all(campaign: Campaign, leads: Sequence[int], item: Item) -> list[str]:
+    return [_get_known_name(campaign, campaign.lead(each), item.venue.aside) for each in leads]
+
+
 def _get_known_name(campaign: Campaign, lead: Lead, room: Room | None) -> str:
     """Gives the name by which a room knows a character."""
-    return (
-        find_known_names(campaign, make_room_viewer(room)).get(lead.id, UNNAMED) if lead.hidden else lead.name
-    )
+    if not lead.hidden:
+        return lead.name
+    return find_known_names(campaign, make_room_viewer(room)).get(lead.id, UNNAMED)
 
 
 def _add_stakes(sentence: str, stakes: str) -> str:

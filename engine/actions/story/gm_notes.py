@@ -50,9 +50,8 @@ def carry_over(before: Campaign, after: Campaign, stored: Iterable[GmNote]) -> t
 
     def move(note: GmNote) -> GmNote:
         topic = note.topic
-        if topic.season == was.season and (
-            is_season_undone or (is_new_season and topic.episode > was.number)
-        ):
+        is_unreached = is_new_season and topic.episode > was.number
+        if topic.season == was.season and (is_unreached or is_season_undone):
             number = topic.episode + (now.number if is_season_undone else -was.number)
             return replace(note, topic=NoteTopic(season=now.season, episode=number))
         return note

@@ -1,7 +1,7 @@
 """An episode's story as a script: its passages sorted into scenes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from engine.campaign.lead import Lead
@@ -50,10 +50,8 @@ def build_scripts(campaign: Campaign) -> dict[int, Script]:
     episodes: dict[int, dict[tuple[int, int], list[Passage]]] = {}
     tag_scenes: defaultdict[tuple[int, int | None], set[int]] = defaultdict(set)
     for passage in _keep_latest(each for each in campaign.story if each.kind not in unplayed):
-        scenes, begun_here = (
-            episodes.setdefault(passage.episode, {}),
-            tag_scenes[passage.episode, passage.thread],
-        )
+        scenes = episodes.setdefault(passage.episode, {})
+        begun_here = tag_scenes[passage.episode, passage.thread]
         if passage.kind is PassageKind.SUMMARY:
             summaries[passage.episode] = passage.text
         elif passage.in_tag_scene and passage.text:
@@ -65,18 +63,13 @@ def build_scripts(campaign: Campaign) -> dict[int, Script]:
             if passage.kind is PassageKind.TITLE:
                 titles[passage.episode, passage.scene] = passage.text
 
-    def build(episode: int, scene: int, passages: list[Passage]) -> SceneScript:
-        told = tuple(each for each in passages if each.kind is not PassageKind.TITLE)
-        name = next((each.scene_name for each in passages if each.scene_name), "")
-        return SceneScript(titles.get((episode, scene), ""), told, name)
+    def build(episode: int) -> Iterator[SceneScript]:
+        for (scene, _), passages in episodes[episode].items():
+            told = tuple(each for each in passages if each.kind is not PassageKind.TITLE)
+            name = next((each.scene_name for each in passages if each.scene_name), "")
+            yield SceneScript(titles.get((episode, scene), ""), told, name)
 
-    return {
-        episode: Script(
-            summaries.get(episode, ""),
-            tuple(build(episode, scene, told) for (scene, _), told in scenes.items()),
-        )
-        for episode, scenes in episodes.items()
-    }
+    return {episode: Script(summaries.get(episode, ""), tuple(build(episode))) for episode in episodes}
 
 
 def sort_for_catching_up(story: Iterable[Passage]) -> list[Passage]:
@@ -113,10 +106,7 @@ def _keep_latest(story: Iterable[Passage]) -> Iterable[Passage]:
     found: dict[object, Passage] = {}
     for at, passage in enumerate(story):
         key = at if passage.subject is None else (passage.kind, passage.subject)
-        first = found.get(key)
-        found[key] = (
-            replace(passage, episode=first.episode, scene=first.scene, in_tag_scene=first.in_tag_scene)
-            if first
-            else passage
-        )
+        if old := found.get(key):
+            passage = replace(passage, episode=old.episode, scene=old.scene, in_tag_scene=old.in_tag_scene)
+        found[key] = passage
     return found.values()

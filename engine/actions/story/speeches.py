@@ -1,4 +1,4 @@
-"""Speeches, and the portraits that go with them."""
+"""Speeches, who may make them, and the portraits that go with them."""
 
 import base64
 import re
@@ -6,18 +6,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2s
 
-from engine.actions.access import Actor, LeadRef, is_gm, require_at_table
+from engine.actions.access import Actor, LeadRef, get_lead_to_change, is_gm, may_act_on, require_at_table
 from engine.actions.outcome import Outcome, R
 from engine.actions.play.scenes import mark_played
 from engine.actions.story import cues
-from engine.actions.story.voices import find_speaker, find_voice
-from engine.actions.visibility.audience import filter_story
+from engine.actions.visibility.audience import filter_story, find_known_names
 from engine.actions.visibility.witnessing import introduce
 from engine.campaign.lead import Lead
+from engine.campaign.sketch import ShapeKind
 from engine.campaign.state import Campaign, by_id, diff_by_id
 from engine.campaign.story import Passage, PassageKind, Portrait
 from engine.core import limits, names
 from engine.core.refusal import Refusal
+from engine.core.traits import Kind
 
 _AROUND_A_NAME = re.compile(r"[^\w\s.'’-]| - ")
 """What sets a character's name apart from pronouns or a tag, as in Theo Park | he/him."""
@@ -55,7 +56,7 @@ def speak(
     listeners = [lead for lead in listeners if lead.id not in speech.leads]
     speech = replace(speech, thread=scene.venue.key, to=tuple(lead.name for lead in listeners))
     campaign = cues.give_cues(campaign, actor, speech.name, listeners)
-    return Outcome(add_passage(campaign, speech), speech, final=True)
+    return Outcome(_add_passage(campaign, speech), speech, final=True)
 
 
 def speak_with_roll(before: Campaign, rolled: Outcome[R], actor: Actor, text: str) -> Outcome[R]:
@@ -70,9 +71,8 @@ def speak_with_roll(before: Campaign, rolled: Outcome[R], actor: Actor, text: st
         # The roll itself tells the room its name.
         lead = Lead(lead.name, lead.id)
     speech = _make_speech(actor, lead, text, limits.SPEECH_WITH_ROLL)
-    return replace(
-        rolled, campaign=add_passage(after, replace(speech, thread=roll.venue.key, subject=roll.id))
-    )
+    speech = replace(speech, thread=roll.venue.key, subject=roll.id)
+    return replace(rolled, campaign=_add_passage(after, speech))
 
 
 def add_message(
@@ -84,32 +84,30 @@ def add_message(
     known = [each for each in campaign.leads if not each.hidden]
     found = (names.find(known, part) for part in (message.name, *_AROUND_A_NAME.split(message.name)))
     lead = next(filter(None, found), None)
+    text = _clean_speech(message.text, blank="That message has no text to keep.")
+    if beside is None:
+        campaign, scene = mark_played(campaign, actor.readers)
+        beside = Passage(
+            PassageKind.TITLE, "", episode=campaign.episode.id, scene=scene.id, scene_name=scene.untitled_name
+        )
+    campaign, number = campaign.take_id()
+    venue = actor.venue_in(campaign)
     kept = Passage(
         PassageKind.MESSAGE,
-        clean_speech(message.text, blank="That message has no text to keep."),
-        lead.name if lead else names.shorten(message.name),
-        (lead.id,) if lead else (),
-        lead.portrait if lead else "",
-        message.author,
-        message.id,
-        thread=actor.venue_in(campaign).key,
+        text,
+        author=message.author,
+        subject=message.id,
+        id=number,
+        episode=beside.episode,
+        scene=beside.scene,
+        scene_name=beside.scene_name,
+        in_tag_scene=beside.in_tag_scene,
+        thread=venue.key,
+        room=venue.aside,
         at=message.at,
     )
-    if beside:
-        kept = replace(
-            kept,
-            episode=beside.episode,
-            scene=beside.scene,
-            scene_name=beside.scene_name,
-            in_tag_scene=beside.in_tag_scene,
-        )
-    else:
-        campaign, scene = mark_played(campaign, actor.readers)
-        kept = replace(kept, episode=campaign.episode.id, scene=scene.id, scene_name=scene.untitled_name)
-    campaign, number = campaign.take_id()
-    return Outcome(
-        add_passage(campaign, replace(kept, id=number, room=actor.venue_in(campaign).aside)), kept, final=True
-    )
+    kept = recast(kept, lead or Lead(names.shorten(message.name)))
+    return Outcome(_add_passage(campaign, kept), kept, final=True)
 
 
 def require_keeper(campaign: Campaign, actor: Actor, author: str | None) -> None:
@@ -131,17 +129,15 @@ def require_editor(campaign: Campaign, actor: Actor, speech: Passage) -> None:
 def list_cuttable(campaign: Campaign, actor: Actor, words: str) -> tuple[Passage, ...]:
     """Lists the speeches with all these words that the actor wrote or, as a GM, can read."""
     wanted = words.casefold().split()
-    spoken = (each for each in campaign.story if each.is_spoken)
-    found = tuple(
-        each for each in spoken if all(word in f"{each.name} {each.text}".casefold() for word in wanted)
-    )
+    spoken = ((each, f"{each.name} {each.text}".casefold()) for each in campaign.story if each.is_spoken)
+    found = tuple(each for each, text in spoken if all(word in text for word in wanted))
     readable = filter_story(campaign, found, actor.readers.caller) if is_gm(campaign, actor) else ()
     ids = {each.id for each in readable}
     return tuple(each for each in found if each.author == actor.id or each.id in ids)
 
 
 def reword(speech: Passage, text: str) -> Passage:
-    return replace(speech, text=clean_speech(text, get_longest(speech)))
+    return replace(speech, text=_clean_speech(text, get_longest(speech)))
 
 
 def recast(speech: Passage, speaker: Lead | None) -> Passage:
@@ -159,17 +155,15 @@ def summarise(campaign: Campaign, actor: Actor, text: str) -> Campaign:
     """Adds the GM's summary of the episode, in place of any earlier one."""
     text = names.tidy_paragraphs(text)
     limits.check_count(len(text), limits.SUMMARY, "characters in a summary")
-    return add_passage(campaign, Passage(PassageKind.SUMMARY, text, author=actor.id))
+    return _add_passage(campaign, Passage(PassageKind.SUMMARY, text, author=actor.id))
 
 
-def add_passage(campaign: Campaign, passage: Passage) -> Campaign:
+def _add_passage(campaign: Campaign, passage: Passage) -> Campaign:
     """Adds a passage. If it has no id, `events.record_story` gives it one, and its place and time."""
     return replace(campaign, story=(*campaign.story, passage))
 
 
-def clean_speech(
-    text: str, longest: int = limits.SPEECH, blank: str = "There is nothing to say in that."
-) -> str:
+def _clean_speech(text: str, longest: int = limits.SPEECH, blank: str = "That speech has no words.") -> str:
     text = names.tidy_paragraphs(text)
     limits.check_count(len(text), longest, "characters in a speech")
     if not names.key(text[: limits.TEXT]):
@@ -178,7 +172,64 @@ def clean_speech(
 
 
 def _make_speech(actor: Actor, lead: Lead | None, text: str, longest: int = limits.SPEECH) -> Passage:
-    return recast(Passage(PassageKind.SPEECH, clean_speech(text, longest), author=actor.id), lead)
+    return recast(Passage(PassageKind.SPEECH, _clean_speech(text, longest), author=actor.id), lead)
+
+
+# Who speaks: a Lead, a Feature, an Extra or the narrator.
+
+NARRATOR = Lead("Narrator", 0)
+"""A voice with no sheet has the id 0: this one, or an Extra."""
+
+
+class Unmet(Refusal):
+    """A hidden Feature would speak where nobody has met it."""
+
+    def __init__(self, lead: Lead) -> None:
+        super().__init__(f"{lead.name} is hidden, and nobody here has met them. /say can introduce them.")
+        self.lead = lead
+
+
+def list_voices(campaign: Campaign, actor: Actor) -> list[Lead]:
+    """Lists all as whom a member may speak. The Extras of a hidden Feature are not offered."""
+    sheets = [lead for lead in campaign.active if may_act_on(campaign, actor, lead)]
+    sheets.sort(key=lambda lead: actor.id not in campaign.list_controllers(lead))
+    extras = [each.name for lead in sheets if not lead.hidden for each in lead.of_kind(Kind.EXTRA)]
+    if is_gm(campaign, actor):
+        extras += (each.name for each in campaign.sketch.shapes if each.kind is ShapeKind.EXTRA)
+        sheets = sheets if names.find(campaign.leads, NARRATOR.name) else [NARRATOR, *sheets]
+    unique = {names.key(name): name for name in extras if not names.find((NARRATOR, *campaign.leads), name)}
+    return [*sheets, *(Lead(name, 0) for name in unique.values())]
+
+
+def find_voice(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead:
+    """Finds as whom a member means to speak. A GM who names nobody narrates, unless they used /lead use."""
+    if is_gm(campaign, actor) and not ref:
+        in_use = by_id(campaign.leads, dict(campaign.using).get(actor.id))
+        return in_use if in_use and ref is None else NARRATOR
+    if isinstance(ref, str) and not names.find(campaign.leads, ref):
+        voices = list_voices(campaign, actor)
+        # A hidden Feature's Extra takes its whole name, so that no slip of the keys gives it away.
+        secret = (each for lead in campaign.leads if lead.hidden for each in lead.of_kind(Kind.EXTRA))
+        if found := names.find(voices, ref):
+            return found
+        if is_gm(campaign, actor) and (extra := names.find(secret, ref)):
+            return Lead(extra.name, 0)
+        if name := names.match_name([each.name for each in voices], ref):
+            return next(each for each in voices if each.name == name)
+    return get_lead_to_change(campaign, actor, ref or None)
+
+
+def find_speaker(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
+    """Finds the speaker as this channel knows them, or None for the narrator.
+
+    A hidden Feature is returned as a bare name.
+    """
+    lead = find_voice(campaign, actor, ref)
+    if not lead.hidden:
+        return None if lead is NARRATOR else lead
+    if known := find_known_names(campaign, actor.readers.channel).get(lead.id):
+        return Lead(known, lead.id)
+    raise Unmet(lead)
 
 
 # Giving a character a portrait.

@@ -13,7 +13,7 @@ from engine.actions.story.cues import drop_cues
 from engine.actions.visibility.audience import Readers, Viewer
 from engine.campaign.requests import Request
 from engine.campaign.scene import Offer
-from engine.campaign.state import Campaign, Item, drop_by_id, put_by_id
+from engine.campaign.state import Campaign, Item, by_id, drop_by_id, put_by_id
 from engine.campaign.story import Cue, PassageKind
 from engine.core import names
 from engine.core.refusal import Refusal
@@ -38,44 +38,35 @@ def admit_to_what_waits(campaign: Campaign, viewer: Viewer) -> Viewer:
 
 def require_all_present(before: Campaign, after: Campaign, where: Readers) -> None:
     """Refuses a change that opens a Contest, Test or request in an aside for someone who cannot see it."""
-    if not where.absent:
-        return
     for item in after.waiting_items:
-        if item.id not in before.waiting and is_in_scene(after, where, item):
+        if where.absent and item.id not in before.waiting and is_in_scene(after, where, item):
             _require_present(after, item, where.absent)
 
 
 def _require_present(campaign: Campaign, item: Item, absent: Collection[str]) -> None:
+    what = "Try again in a channel that you share, or add them to this one."
     if isinstance(item, Request):
         voters = requests.list_awaited_voters(campaign, item)
-        missing = [lead for lead in campaign.active if lead.player in absent and lead.player in voters]
+        leads = [lead for lead in campaign.active if lead.player in voters]
         needs_gm, what = requests.needs_gm(item), "Ask in a channel that everyone can see."
-    elif isinstance(item, Crowd) or (isinstance(item, Contest) and not item.decided):
-        leads = [campaign.lead(each) for each in item.leads]
-        missing = [lead for lead in leads if lead.player in absent]
+    elif isinstance(item, Crowd | Clash) or (isinstance(item, Contest) and not item.decided):
+        leads = [campaign.lead(each) for each in ([item.defender] if isinstance(item, Clash) else item.leads)]
         against_trouble = isinstance(item, Contest) and len(leads) == 1
         needs_gm = against_trouble or any(lead.player is None for lead in leads)
-        what = "Try again in a channel that you share, or add them to this one."
-    elif isinstance(item, Clash):
-        defender = campaign.lead(item.defender)
-        missing, needs_gm = [defender] if defender.player in absent else [], defender.player is None
-        what = "Try again in a channel that you share, or add them to this one."
     else:
         return
-    who = [f"{lead.name}'s player" for lead in missing]
+    who = [f"{lead.name}'s player" for lead in leads if lead.player in absent]
     who += ["the GM"] if needs_gm and set(campaign.gms) <= set(absent) else []
     if who:
-        raise Elsewhere(
-            f"That needs an answer from {names.join(who)}, who cannot see this channel. {what}",
-            campaign.scene.venue,
-        )
+        why = f"That needs an answer from {names.join(who)}, who cannot see this channel. {what}"
+        raise Elsewhere(why, campaign.scene.venue)
 
 
 def call_off(campaign: Campaign, actor: Actor, item: int) -> Outcome[Item]:
     """Lets a GM end a Contest, Test, action or request from anywhere, even one that they cannot see."""
     require_gm(campaign, actor, "call that off")
-    found = campaign.find_item(item)
-    if found is None or isinstance(found, Offer) or item not in campaign.waiting:
+    found = by_id(tuple(campaign.waiting_items), item)
+    if found is None or isinstance(found, Offer):
         raise Refusal("That is no longer waiting. /pending shows what is.")
     return _end(Outcome(campaign, found), found, "A GM called it off.").reporting(found)
 
@@ -87,8 +78,7 @@ def follow_channels(
     *,
     threads: Collection[int] = (),
 ) -> Outcome[list[Item]]:
-    """Takes in what Discord says has changed, and ends what nobody can answer any more. Reports what it
-    ended.
+    """Takes in what Discord says has changed, and ends and reports what nobody can answer any more.
 
     `deleted` are the channels and threads that are gone, and `threads` are the private threads among them
     that hold a part of the story. `absent` maps each aside's channel to the members who cannot see it.
@@ -102,27 +92,24 @@ def follow_channels(
             outcome = replace(outcome, campaign=now.with_scene(replace(scene, absent=absent[venue.channel])))
         if venue.key in deleted and (isinstance(item, Offer) or not now.is_aside(venue.aside)):
             outcome = replace(outcome, campaign=_move_to_table(now, item))
-            continue
-        if venue.key in deleted:
+        elif venue.key in deleted:
             outcome = _end(outcome, item, "Its channel was deleted.")
+            ended.append(item)
         elif _waits_in_vain(outcome.campaign, item, absent.get(venue.channel, ()) if venue.aside else ()):
             outcome = _end(outcome, item, "Someone who must answer cannot see it. Ask in a shared channel.")
-        else:
-            continue
-        ended.append(item)
+            ended.append(item)
     after = drop_cues(outcome.campaign, lambda cue: cue.venue.key in deleted)
     kept = (lead.keeping_effects(lambda venue: venue.key not in deleted) for lead in after.leads)
-    after = replace(
-        after, leads=tuple(kept), deleted_threads=tuple(sorted({*after.deleted_threads, *threads}))
-    )
+    gone = tuple(sorted({*after.deleted_threads, *threads}))
+    after = replace(after, leads=tuple(kept), deleted_threads=gone)
     return replace(outcome, campaign=after, final=True).reporting(ended)
 
 
 def _waits_in_vain(campaign: Campaign, item: Item, absent: Collection[str]) -> bool:
     if isinstance(item, Request) and not set(absent).isdisjoint(requests.list_awaited_voters(campaign, item)):
         return True
-    awaited = pending.list_awaited_by_item(campaign).get(item.id)
-    return not isinstance(item, Offer) and bool(awaited) and set(awaited or ()) <= set(absent)
+    awaited = set(pending.list_awaited(campaign, item))
+    return not isinstance(item, Offer) and bool(awaited) and awaited <= set(absent)
 
 
 def _move_to_table(campaign: Campaign, item: Item) -> Campaign:
@@ -170,17 +157,13 @@ def list_asides(campaign: Campaign, episodes: Collection[int]) -> dict[Room, str
     return {room: found[room] if room.scene and found[room] else "Earlier play" for room in asides}
 
 
-def require_shareable(campaign: Campaign, actor: Actor, room: Room) -> None:
+def share(campaign: Campaign, actor: Actor, room: Room) -> Outcome[None]:
+    """Makes one scene of an aside part of the table's story, for good. Later play there is an aside again."""
     require_gm(campaign, actor, "share an aside with the table")
     if not campaign.is_aside(room):
         raise Refusal("That is part of the table's story already.")
     if not actor.readers.caller.may_read(campaign, room):
         raise Refusal("You cannot read that aside from here. Go to it, and use /episode recap there.")
-
-
-def share(campaign: Campaign, actor: Actor, room: Room) -> Outcome[None]:
-    """Makes one scene of an aside part of the table's story, for good. Later play there is an aside again."""
-    require_shareable(campaign, actor, room)
     return Outcome(replace(campaign, shared=(*campaign.shared, (room.id, room.scene))), None, final=True)
 
 

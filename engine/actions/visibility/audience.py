@@ -126,7 +126,7 @@ class Readers:
 
 def filter_campaign(campaign: Campaign, viewer: Viewer) -> Campaign:
     """Removes what a viewer may not see: hidden Features, secret dice, and play in rooms they cannot read."""
-    hidden = set() if viewer.is_gm(campaign) else {lead.id for lead in campaign.leads if lead.hidden}
+    hidden = set() if viewer.is_gm(campaign) else find_hidden_ids(campaign)
     unseen = find_unseen_items(campaign, viewer)
     leads = drop_hidden_features(campaign, viewer).leads if hidden else campaign.leads
     return replace(
@@ -214,8 +214,7 @@ def drop_hidden_features(campaign: Campaign, viewer: Viewer | None = None) -> Ca
 def reduce_to_names(campaign: Campaign, known: dict[int, str]) -> Campaign:
     """Removes the hidden Features from a campaign, leaving a stand-in for each whose id is in `known`.
 
-    A stand-in has only the name that `known` gives it, and any dice that helpers have rolled for its next
-    roll.
+    A stand-in has only the name that `known` gives it, and any aid for its next roll.
     """
     leads = tuple(
         Lead(known[lead.id], lead.id, feature=True, hidden=True, aid=lead.aid) if lead.hidden else lead
@@ -290,14 +289,12 @@ def _filter_sheet(campaign: Campaign, viewer: Viewer, lead: Lead, unseen: set[in
         scene = replace(scene, offer=None)
     if not viewer.may_read(campaign, scene.room):
         scene = replace(scene, framing="")
-    deeds = tuple(
-        deed
-        for deed in lead.deeds
-        if viewer.may_read(campaign, deed.room) and (viewer.is_gm(campaign) or not deed.secret_roll)
-    )
+    deeds = [deed for deed in lead.deeds if not deed.room or viewer.may_read(campaign, deed.room)]
+    if not viewer.is_gm(campaign):
+        deeds = [deed for deed in deeds if not deed.secret_roll]
     if scene is lead.scene and len(deeds) == len(lead.deeds):
         return lead
-    return replace(lead, scene=scene, deeds=deeds)
+    return replace(lead, scene=scene, deeds=tuple(deeds))
 
 
 def _filter_roll(campaign: Campaign, viewer: Viewer, roll: Roll) -> Roll:

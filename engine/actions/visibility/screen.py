@@ -51,8 +51,7 @@ def run_without_secrets(
 ) -> Outcome[R]:
     """Runs a rule on the campaign without its secrets, and then puts the secrets back into the outcome.
 
-    It refuses if the rule acted on a roll or Contest of another scene. Only a GM's calling one off is
-    allowed.
+    It refuses if the rule acted on a roll or Contest of another scene, unless a GM called it off.
     """
     shown = hide_secrets(campaign, actor, where.caller)
     outcome = rule(shown)
@@ -76,10 +75,8 @@ def run_without_secrets(
         len(after.leads), limits.LEADS, "Leads and Features in a campaign", "Ask a GM to make room."
     )
     # The report holds only a bare name, which is no secret if this channel knows it too.
-    no_secret = (
-        find_known_names(campaign, where.channel).items() & find_known_names(campaign, where.caller).items()
-    )
-    leads = tuple(at for at in outcome.leads if at not in dict(no_secret))
+    in_channel, to_caller = (find_known_names(campaign, each) for each in (where.channel, where.caller))
+    leads = tuple(at for at in outcome.leads if at not in in_channel or in_channel[at] != to_caller.get(at))
     return replace(outcome, campaign=after, leads=leads)
 
 
@@ -119,14 +116,12 @@ def _restore_hidden(campaign: Campaign, real: Lead, shown: Lead | None) -> Campa
         return replace(campaign, leads=put_by_id(campaign.leads, real))
     if replace(now, stress=(), plot=0, aid=shown.aid, deeds=()) != shown:
         raise Refusal(f"{shown.name} is the GM's Feature, so ask a GM to do that.")
-    campaign = put_leads(
-        campaign, replace(real, plot=real.plot + now.plot, aid=now.aid).having_done(*now.deeds)
-    )
+    real = replace(real, plot=real.plot + now.plot, aid=now.aid).having_done(*now.deeds)
+    campaign = put_leads(campaign, real)
     for blow in now.stress:
         lead = campaign.lead(real.id)
-        campaign = stress.apply_stress(
-            campaign, lead, worsen_stress(lead.stress_of(blow.name), blow.name, blow.die)
-        )
+        worse = worsen_stress(lead.stress_of(blow.name), blow.name, blow.die)
+        campaign = stress.apply_stress(campaign, lead, worse)
     return campaign
 
 

@@ -36,8 +36,10 @@ def record_outcome_room(
     else:
         unread = (each for each in (outcome.room, *acted_on) if not readers.channel.may_read(before, each))
         room = next(unread, readers.venue_in(after).aside)
-    by_gm = readers.caller.member is None or readers.caller.is_gm(before)
-    after = _record_room(before, after, room, restoring=restoring, called=outcome.items, by_gm=by_gm)
+    if find_hidden_ids(after) or after.introduced or after.introduced_in:
+        by_gm = readers.caller.member is None or readers.caller.is_gm(before)
+        after = _note_introductions(before, after, room, outcome.items, by_gm)
+    after = _mark_deeds(before, after, room, restoring=restoring)
     outcome = replace(outcome, campaign=after, room=room)
     return replace(outcome, secret=True) if outcome.faces and _must_hide_dice(before, outcome) else outcome
 
@@ -50,22 +52,8 @@ def _must_hide_dice(before: Campaign, outcome: Outcome[object]) -> bool:
     return in_private or is_behind_the_screen(before, outcome)
 
 
-def _record_room(
-    before: Campaign,
-    after: Campaign,
-    room: Room | None,
-    *,
-    restoring: bool,
-    called: tuple[int, ...],
-    by_gm: bool,
-) -> Campaign:
-    """Records the room on a change's new deeds, and the hidden Features met there.
-
-    Set `restoring` for an undo or a redo, since what those put back already has its room. `called` are the
-    ids of the rolls and Contests that the change acted on.
-    """
-    if find_hidden_ids(after) or after.introduced or after.introduced_in:
-        after = _note_introductions(before, after, room, called, by_gm)
+def _mark_deeds(before: Campaign, after: Campaign, room: Room | None, *, restoring: bool) -> Campaign:
+    """Marks new deeds with their room and secret roll, and unmarks those whose roll has been revealed."""
     rolled = (now for _, was, now in diff_by_id(before.rolls, after.rolls) if now and now.secret and not was)
     secret = next((roll.id for roll in rolled), 0)
     revealed = {roll.id for roll in after.rolls if not roll.secret}

@@ -26,7 +26,7 @@ async def test_a_draw_is_paid_once_every_player_has_agreed(playing):
     assert result.pings == {ann} and "draws" in result
     assert (await playing.campaign()).pool.wild == 38 and "holds a +2 bonus" in ballot
     assert ballot.buttons == ["Mark used"]
-    assert "Mara Voss holds +2" in await ann.slash("wildpool status")
+    assert "Mara Voss holds a +2 bonus" in await ann.slash("wildpool status")
 
     assert not (await dee.unreact(ballot)).requests
     assert not (await dee.react(ballot)).requests

@@ -60,7 +60,7 @@ async def test_it_remembers_where_a_member_stopped(playing):
     for number in range(4):
         await playing.ben.slash("say", text=f"Part {number}. " + "On and on. " * 130)
     first = await playing.ann.move("Catch up")
-    assert "Part 1" in first and "Part 2" not in first and "2 to go" in first
+    assert "Part 1" in first and "Part 2" not in first and "2 left to read" in first
     await playing.restart()
     hand = await playing.ann.slash("play")
     second = await playing.ann.click(hand, "Catch up")

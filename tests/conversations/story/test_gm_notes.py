@@ -25,7 +25,7 @@ async def test_a_note_is_written_changed_and_deleted_with_no_announcement_or_his
     notes = await gm.submit(form, "The vet did it.")
     assert "The vet" in notes and "mayor" not in notes
     asked = await gm.submit(await gm.select(notes, "The vet", menu="Change"), "")
-    assert "Nothing yet" in await gm.click(asked, "Confirm")
+    assert "no notes on this yet" in await gm.click(asked, "Confirm")
     assert (playing.said(), (await playing.rows())["ledger"]) == (said, history)
 
 

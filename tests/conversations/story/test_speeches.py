@@ -35,7 +35,7 @@ async def test_a_player_speaks_and_a_gm_narrates_and_neither_is_in_the_history(t
 
     await table.ann.refused("say", "not your Lead", text="Boo", lead="Theo")
     await table.outsider.refused("say", "no Lead")
-    await table.ann.refused("say", "nothing to say", text="\u200b")
+    await table.ann.refused("say", "has no words", text="\u200b")
 
 
 async def test_a_speech_pings_nobody_and_hides_no_link_in_discord_or_on_the_page(table):
@@ -228,3 +228,15 @@ async def test_forgetme_leaves_a_proxy_post_that_the_member_only_added(table):
     await table.ann.use_app("Add to story", post)
     await table.ann.click(await table.ann.slash("forgetme", erase_leads=True), "Confirm")
     assert await told(table) == ["I saw it too."]
+
+
+async def test_a_gm_with_more_voices_than_a_menu_holds_reaches_the_rest_in_another(table):
+    await table.begin(leads=1)
+    gm = table.gm
+    for at in range(26):
+        await gm.slash("lead create", name=f"Guard {at:02}", feature=True)
+    said = await gm.submit(await gm.slash("say"), "Halt!", **{"someone else": "Guard 25"})
+    assert (await read_script(table)).passages[-1].name == "Guard 25"
+    editing = await gm.use_app("Edit post", said)
+    assert "I have changed that speech." in await gm.submit(editing, **{"someone else": "Mara Voss"})
+    assert (await read_script(table)).passages[-1].name == "Mara Voss"

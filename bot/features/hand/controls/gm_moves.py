@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from bot.features.asides.controls import PickAside, pick_aside
+from bot.features.asides.controls import pick_aside
 from bot.features.campaign import controls as campaign_controls
 from bot.features.hand.controls.moves import Move, Moves, get_trait
 from bot.features.hand.views import questions
 from bot.features.hand.views.questions import EVERYONE, ask_for_several, make_text_form
-from bot.features.ids import PostRecap
+from bot.features.ids import PickAside, PostRecap
 from bot.features.notes.controls import load_notes, send_episode_notes
 from bot.features.play.controls.crowds import call_for_test
 from bot.features.play.views import rolls

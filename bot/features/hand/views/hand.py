@@ -14,7 +14,7 @@ from bot.features.table.views.pending import list_waiting_for
 from bot.ui.post import Audience, Button, Option, Post, Row, Style
 from bot.ui.questions import make_menu
 from bot.ui.text import PAGE, cut, lines, plain
-from engine.actions import absence, access, pending
+from engine.actions import access, pending
 from engine.actions.access import Actor, is_in_scene
 from engine.actions.growth import tag_scenes
 from engine.actions.play import scenes
@@ -179,7 +179,7 @@ def render_hand(
     )
     first = [Button("Catch up", CatchUp(campaign.id), "primary")] if unread else []
     first += _make_answer_buttons(campaign, actor, theirs)
-    if access.is_gm(campaign, actor) and absence.list_waits_on_the_away(campaign):
+    if access.is_gm(campaign, actor) and pending.list_waits_on_the_away(campaign):
         first.append(Button("Go on without…", HandMove(campaign.id, 0, "without")))
     rows = (tuple(first[:_ROW]), *_make_move_rows(campaign, actor, lead))
     return Post(cut(text, PAGE), tuple(row for row in rows if row), audience=Audience.CALLER)

@@ -27,17 +27,16 @@ def render_table(campaign: Campaign, page: int = 0) -> Post:
     return replace(shown, rows=shown.rows + make_play_rows(campaign.id))
 
 
-def format_board(campaign: Campaign, remark: str = "") -> str:
-    """Writes the pinned board's text. It is cut short and not paged, since everyone sees one message."""
+def render_board(campaign: Campaign, remark: str = "") -> Post:
+    """Draws the pinned board. It is cut short and not paged, since everyone sees one message."""
     first, *rest = split_pages(_format_table(campaign), 1750)
-    return lines(first, "`/table` shows the rest." if rest else "", f"{_FOOT} {remark}".strip())
+    text = lines(first, "`/table` shows the rest." if rest else "", f"{_FOOT} {remark}".strip())
+    return Post(text, make_play_rows(campaign.id))
 
 
 def render_unpinned(why: str) -> Post:
-    return Post(
-        f"{why} It will still update. Pin it yourself, or use `/table pin:True` again.",
-        audience=Audience.CALLER,
-    )
+    advice = "It will still update. Pin it yourself, or use `/table pin:True` again."
+    return Post(f"{why} {advice}", audience=Audience.CALLER)
 
 
 def render_taken_down(member: str) -> Post:
@@ -46,14 +45,11 @@ def render_taken_down(member: str) -> Post:
 
 def render_pool_status(campaign: Campaign) -> Post:
     campaign.settings.require(Game.SIGNATURE)
-    waiting = describe_waits(campaign)
-    bonuses = (f"{plain(lead.name)} holds +{lead.bonus}" for lead in campaign.active if lead.bonus)
+    waits = describe_waits(campaign)
+    bonuses = (f"{plain(lead.name)} holds a +{lead.bonus} bonus" for lead in campaign.active if lead.bonus)
     closed = "" if campaign.pool_open else "Leads spend their own points. A GM can use `/wildpool open`."
-    return Post(
-        lines(
-            describe_pool(campaign), closed, *bullets([*bonuses, *(waiting[r.id] for r in campaign.requests)])
-        )
-    )
+    requests = (waits[each.id] for each in campaign.requests)
+    return Post(lines(describe_pool(campaign), closed, *bullets([*bonuses, *requests])))
 
 
 def _format_table(campaign: Campaign) -> str:
@@ -67,7 +63,7 @@ def _format_table(campaign: Campaign) -> str:
         f"Trouble: {format_pool(campaign.trouble)}" if settings.smallville else "",
         describe_pool(campaign) if settings.signature and campaign.pool_open else "",
         *(_format_lead(campaign, lead) for lead in sorted(shown, key=lambda lead: lead.feature)),
-        "" if campaign.leads else "No Leads yet. `/lead create` makes one.",
+        "" if campaign.leads else "There are no Leads yet. Make one with `/lead create`.",
         "**Pending**" if waiting else "",
         *bullets(waiting.values()),
     )

@@ -66,23 +66,14 @@ _PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
     ),
     Topic.ROLLING: (
         "Roll dice",
-        (
-            Game.SMALLVILLE,
-            "`/roll` with no dice lets you pick them by tapping. `/play` has every other move.",
-        ),
+        (Game.SMALLVILLE, "`/roll` with no dice lets you pick them by tapping. `/play` has all other moves."),
         (Game.SMALLVILLE, "Or type it: `/roll dice:d10 d8 d6`. The two highest count; 1s never do."),
         "Traits roll by name, in `/roll` and in `/contest`: `dice:love, theo, genius, d6`.",
         "A GM calls for a roll with `/test`. In a `/contest`, each side taps Answer or Give in, when ready.",
         "`/test` takes several names, or `everyone`. Several in `/contest` make a Showdown: one roll each.",
         "`/aid` adds your highest die to someone's next total. `/interfere` tries to halt a Contest.",
-        (
-            Game.SMALLVILLE,
-            "A roll's buttons buy the next die, inflict Stress, and let the GM buy a 1. See also `/use`.",
-        ),
-        (
-            Game.SIGNATURE,
-            "An **Action**, in `/play`, needs no dice. `/action` also takes Successes you rolled.",
-        ),
+        "A roll's buttons buy the next die, inflict Stress, and let the GM buy a 1. See also `/use`.",
+        "An **Action**, in `/play`, needs no dice. `/action` also takes Successes you rolled.",
         "`/dice` rolls for any other game: `1d20+5`, `4d6kh3`, `3d6!`, `5d10>=7`.",
     ),
     Topic.TRIGGERS: (
@@ -153,8 +144,7 @@ _PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
         "Roll with it in public, and the table learns its name and dice. `hidden:False` reveals it.",
         "`/roll secret:True` shows the dice to you, and `blind:True` to nobody. GMs can tap Peek or Reveal.",
         "Play in a private channel or thread is an aside: it stays out of others' history and recaps, "
-        "until a "
-        "GM taps Share with the table. Sheets themselves are public.",
+        "until a GM taps Share with the table. Sheets themselves are public.",
         "A game started in a private channel is for those who can see it. `/campaign cover` and "
         "`/campaign link` narrow or widen a game. `/campaign check` says how a channel counts.",
     ),

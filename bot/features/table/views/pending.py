@@ -14,9 +14,13 @@ from bot.storage.posted_messages import PostedMessage
 from bot.ui.post import Audience, Button, News, Option, Post, Rows
 from bot.ui.questions import FollowUp, PagedView, paginate
 from bot.ui.text import MENTIONS, PAGE, bold, bullets, cut, lines, mention, mentions, plain, strip_markup
-from engine.actions import absence
 from engine.actions.outcome import Outcome
-from engine.actions.pending import list_awaited, list_awaited_by_item
+from engine.actions.pending import (
+    list_awaited,
+    list_awaited_by_item,
+    list_silent_leads,
+    list_waits_on_the_away,
+)
 from engine.actions.play.contests import ContestClosed
 from engine.actions.play.stress import StressTaken
 from engine.campaign.lead import Lead
@@ -115,14 +119,14 @@ def render_pending(
 
 
 def render_waits_on_the_away(campaign: Campaign) -> Post:
-    each = bullets(_list_waits(campaign, {}, absence.list_waits_on_the_away(campaign)))
+    each = bullets(_list_waits(campaign, {}, list_waits_on_the_away(campaign)))
     text = cut(lines(*each), PAGE) or "Nothing is waiting for someone who is away."
     return Post(text, _make_rows_for_the_away(campaign), audience=Audience.CALLER)
 
 
 def _make_rows_for_the_away(campaign: Campaign) -> Rows:
     """Makes a GM's buttons to go on without those who are away. With several waits, each names its own."""
-    waits, buttons = absence.list_waits_on_the_away(campaign), []
+    waits, buttons = list_waits_on_the_away(campaign), []
     for item, members in waits.items():
         conflict = by_id(tuple(campaign.conflicts), item)
         what = _name_item(campaign, conflict) if conflict else "their post"
@@ -194,7 +198,7 @@ def _make_going_on_buttons(campaign: Campaign, item: int, members: tuple[str, ..
             "Call it off" if is_ended else f"Go on without {cut(lead.name, 60)}",
             GoOnWithout(campaign.id, find_item_id(campaign, item), lead.id),
         )
-        for lead in absence.list_silent_leads(campaign, item, members)[:_BUTTONS]
+        for lead in list_silent_leads(campaign, item, members)[:_BUTTONS]
     ]
 
 
