@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from difflib import get_close_matches
 from io import StringIO
 from pathlib import Path
@@ -9,18 +10,57 @@ from typing import Annotated, Self
 
 import platformdirs
 from dotenv.parser import parse_stream
-from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from engine.campaign.settings import Game
 
 ENV_FILE = Path(".env")
-_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR")
-_SHARD_RUN = re.compile(r"([0-9]{1,5})(?:-([0-9]{1,5}))?")
+_LEVELS = {"debug": "DEBUG", "info": "INFO", "warn": "WARNING", "warning": "WARNING", "error": "ERROR"}
+_SWITCH = dict.fromkeys(("on", "true", "yes", "1"), True) | dict.fromkeys(("off", "false", "no", "0"), False)
 
 
 class Misconfigured(Exception):
     """Raised for a setting that someone must change before a start can work. The text says which."""
+
+
+def _strip_quotes(typed: object) -> str:
+    """Strips spaces and quotes from a value, since Docker's --env-file passes quotes on."""
+    return "" if typed is None else str(typed).strip().strip("\"'").strip()
+
+
+def clean_token(typed: str | None) -> str | None:
+    token = _strip_quotes(typed).removeprefix("Bot ")
+    if not re.fullmatch("[!-~]*", token):
+        raise ValueError("has a space or a character that no token has. Copy it again")
+    return token or None
+
+
+def _read_shard_count(typed: str | int) -> int | None:
+    count = _strip_quotes(typed).lower()
+    if count != "auto" and not re.fullmatch("[1-9][0-9]{0,4}", count):
+        raise ValueError("must be a whole number from 1 up, or auto")
+    return None if count == "auto" else int(count)
+
+
+def _read_shard_ids(typed: str | None) -> list[int] | None:
+    runs = re.sub(r"\s*(-|–|\.\.)\s*", "-", _strip_quotes(typed).strip("[]()"))
+    shards: set[int] = set()
+    for run in re.split(r"[\s,;]+", runs.strip(" ,;")) if runs else ():
+        found = re.fullmatch("([0-9]{1,5})(?:-([0-9]{1,5}))?", run)
+        if not found or not (listed := range(int(found[1]), int(found[2] or found[1]) + 1)):
+            raise ValueError("must list shard numbers, as in 0,1,2 or 0-2")
+        shards.update(listed)
+    return sorted(shards) or None
+
+
+def _one_of(meanings: Mapping[str, object], expected: str) -> BeforeValidator:
+    def read(typed: object) -> object:
+        if (word := _strip_quotes(typed).lower()) not in meanings:
+            raise ValueError(f"must be {expected}")
+        return meanings[word]
+
+    return BeforeValidator(read)
 
 
 class Config(BaseSettings):
@@ -29,73 +69,17 @@ class Config(BaseSettings):
         env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore", frozen=True
     )
 
-    discord_token: SecretStr | None = None
-    database_url: str = Field(default="sqlite:///tagscene.db", repr=False)
-    shard_count: int | None = 1
-    shard_ids: Annotated[list[int] | None, NoDecode] = None
-    log_level: str = "INFO"
-    games: Game = Game.BOTH
-    backups: bool = True
+    discord_token: Annotated[SecretStr | None, BeforeValidator(clean_token)] = None
+    database_url: Annotated[str, BeforeValidator(_strip_quotes), Field(repr=False)] = "sqlite:///tagscene.db"
+    shard_count: Annotated[int | None, BeforeValidator(_read_shard_count)] = 1
+    shard_ids: Annotated[list[int] | None, NoDecode, BeforeValidator(_read_shard_ids)] = None
+    log_level: Annotated[str, _one_of(_LEVELS, "one of DEBUG, INFO, WARNING, ERROR")] = "INFO"
+    games: Annotated[Game, _one_of({game: game for game in Game}, f"one of {', '.join(Game)}")] = Game.BOTH
+    backups: Annotated[bool, _one_of(_SWITCH, "on or off")] = True
 
     @property
     def token(self) -> str | None:
         return self.discord_token.get_secret_value() if self.discord_token else None
-
-    @field_validator("discord_token", mode="before")
-    @classmethod
-    def _read_token(cls, typed: str | None) -> str | None:
-        return clean_token(typed)
-
-    @field_validator("database_url", mode="before")
-    @classmethod
-    def _read_url(cls, typed: str) -> str:
-        return _strip_quotes(typed)
-
-    @field_validator("shard_count", mode="before")
-    @classmethod
-    def _read_count(cls, typed: str | int) -> int | None:
-        count = _strip_quotes(typed).lower()
-        if count != "auto" and not re.fullmatch("[1-9][0-9]{0,4}", count):
-            raise ValueError("must be a whole number from 1 up, or auto")
-        return None if count == "auto" else int(count)
-
-    @field_validator("shard_ids", mode="before")
-    @classmethod
-    def _read_ids(cls, typed: str | None) -> list[int] | None:
-        runs = re.sub(r"\s*(-|–|\.\.)\s*", "-", _strip_quotes(typed).strip("[]()"))
-        listed = re.split(r"[\s,;]+", runs.strip(" ,;"))
-        return sorted({shard for run in listed for shard in _parse_shard_range(run)}) if runs else None
-
-    @field_validator("log_level", mode="before")
-    @classmethod
-    def _read_level(cls, typed: str) -> str:
-        level = _strip_quotes(typed).upper()
-        if (level := "WARNING" if level == "WARN" else level) not in _LEVELS:
-            raise ValueError(f"must be one of {', '.join(_LEVELS)}")
-        return level
-
-    @field_validator("games", mode="before")
-    @classmethod
-    def _read_games(cls, typed: str) -> str:
-        if (games := _strip_quotes(typed).lower()) not in list(Game):
-            raise ValueError(f"must be one of {', '.join(Game)}")
-        return games
-
-    @field_validator("backups", mode="before")
-    @classmethod
-    def _read_switch(cls, typed: str | bool) -> str:
-        if (switch := _strip_quotes(typed).lower()) not in (
-            "on",
-            "off",
-            "true",
-            "false",
-            "yes",
-            "no",
-            "1",
-            "0",
-        ):
-            raise ValueError("must be on or off")
-        return switch
 
     @model_validator(mode="after")
     def _shards_exist(self) -> Self:
@@ -119,13 +103,6 @@ def load_config(*, saved: bool = True) -> Config:
 
 def get_saved_file() -> Path:
     return platformdirs.user_data_path("tagscene", appauthor=False) / "settings.env"
-
-
-def clean_token(typed: str | None) -> str | None:
-    token = _strip_quotes(typed).removeprefix("Bot ")
-    if not re.fullmatch("[!-~]*", token):
-        raise ValueError("has a space or a character that no token has. Copy it again")
-    return token or None
 
 
 def _read(*files: Path) -> Config:
@@ -153,28 +130,15 @@ def _check_lines(file: Path) -> None:
         content = file.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise Misconfigured(f"{file} is not UTF-8 text. Save it again with the encoding UTF-8.") from None
-    with StringIO(content) as stream:
-        for line in parse_stream(stream):
-            text = line.original.string
-            # The parser counts the blank lines before a line as part of it.
-            number = line.original.line + text.removesuffix(text.lstrip()).count("\n")
-            if line.error or (line.key and (line.value is None or not re.fullmatch(r"[\w.-]+", line.key))):
-                raise Misconfigured(
-                    f"Line {number} of {file} cannot be read. Write it as NAME=value, close any quotes, "
-                    "or begin it with # to leave it out."
-                )
-            typed = (line.key or "").upper()
-            if typed not in names and (meant := get_close_matches(typed, names, 1, cutoff=0.9)):
-                raise Misconfigured(f"Line {number} of {file} sets {typed}. Did you mean {meant[0]}?")
-
-
-def _strip_quotes(typed: object) -> str:
-    """Strips spaces and quotes from a value, since Docker's --env-file passes quotes on."""
-    return "" if typed is None else str(typed).strip().strip("\"'").strip()
-
-
-def _parse_shard_range(run: str) -> range:
-    found = _SHARD_RUN.fullmatch(run)
-    if not found or not (shards := range(int(found[1]), int(found[2] or found[1]) + 1)):
-        raise ValueError("must list shard numbers, as in 0,1,2 or 0-2")
-    return shards
+    for line in parse_stream(StringIO(content)):
+        text = line.original.string
+        # The parser counts the blank lines before a line as part of it.
+        number = line.original.line + text.removesuffix(text.lstrip()).count("\n")
+        if line.error or (line.key and (line.value is None or not re.fullmatch(r"[\w.-]+", line.key))):
+            raise Misconfigured(
+                f"Line {number} of {file} cannot be read. Write it as NAME=value, close any quotes, "
+                "or begin it with # to leave it out."
+            )
+        typed = (line.key or "").upper()
+        if typed not in names and (meant := get_close_matches(typed, names, 1, cutoff=0.9)):
+            raise Misconfigured(f"Line {number} of {file} sets {typed}. Did you mean {meant[0]}?")

@@ -96,9 +96,8 @@ class _ChartPainter:
             self._top += 0.36
         for row in chart.rows:
             if row.section != section:
-                self._draw_heading(
-                    section := row.section, numbered=row is chart.rows[0] or len(chart.columns) > 6
-                )
+                section = row.section
+                self._draw_heading(section, numbered=row is chart.rows[0] or len(chart.columns) > 6)
             self._draw_row(row)
         self._draw_legend()
         if chart.note:
@@ -168,10 +167,8 @@ class _ChartPainter:
     def _draw_name(self, y: float, text: str, end: float, **style: Any) -> None:
         """Draws a name at the left, and shrinks and then shortens it until it ends before x = `end`."""
         # matplotlib cannot use a font of colour emoji, and would draw a box for each.
-        text = (
-            "".join(c for c in text if _find_font_with(c) or unicodedata.category(c) not in ("So", "Sk"))
-            or text
-        )
+        drawable = (c for c in text if _find_font_with(c) or unicodedata.category(c) not in ("So", "Sk"))
+        text = "".join(drawable) or text
         drawn, room = self._text(_MARGIN, y, text, **style), (end - _MARGIN) * _DPI
         if (width := drawn.get_window_extent().width) > room:
             drawn.set_fontsize(max(7.5, drawn.get_fontsize() * room / width * 0.98))
@@ -192,8 +189,6 @@ def _find_font_with(character: str) -> str | None:
     def rank(name: str) -> tuple[bool, bool, str]:
         return name != "DejaVu Sans", "Sans" not in name or "Mono" in name, name
 
-    upright = (
-        font for font in fontManager.ttflist if font.style == "normal" and "Last Resort" not in font.name
-    )
-    fonts = sorted(upright, key=lambda font: rank(font.name))
+    listed = sorted(fontManager.ttflist, key=lambda font: rank(font.name))
+    fonts = (font for font in listed if font.style == "normal" and "Last Resort" not in font.name)
     return next((font.name for font in fonts if get_font(font.fname).get_char_index(ord(character))), None)

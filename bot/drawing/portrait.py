@@ -30,12 +30,11 @@ def make_portrait(data: bytes, most_pixels: int) -> bytes | str:
         with _cap_memory(), Image.open(io.BytesIO(data), formats=_FORMATS) as picture:
             if picture.width * picture.height > most_pixels:
                 size = f"{picture.width:,} by {picture.height:,} pixels"
-                return (
-                    f"That picture is {size}, and the limit is {most_pixels // 10**6} megapixels. Shrink it."
-                )
+                limit = f"{most_pixels // 10**6} megapixels"
+                return f"That picture is {size}, and the limit is {limit}. Send a smaller one."
             return _shrink(picture)
     except UnidentifiedImageError:
-        what = "a HEIC picture, or a video" if data[4:8] == b"ftyp" else "no picture that I can read"
+        what = "a HEIC picture, or a video" if data[4:8] == b"ftyp" else "not a picture that I can read"
         return f"That file is {what}. Send an AVIF, PNG, JPEG, WebP or GIF."
     except MemoryError:
         return "That picture takes too much memory to open. Send a smaller one."

@@ -7,20 +7,27 @@ import shutil
 import sys
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import discord
 
-from bot.config import ENV_FILE, Config
-from bot.hosting.running import start_logging
-from bot.messaging.permissions import NEEDED
+from bot.client import Tagscene, find_outdated
+from bot.config import ENV_FILE, Config, Misconfigured
+from bot.hosting.running import explain_failures, start_logging
+from bot.messaging import permissions
+from bot.messaging.delivery import retry
 from bot.storage.address import Address, describe_database, get_backup_folder, get_file, is_sqlite, parse_url
-from bot.storage.admin import backups, revisions
+from bot.storage.admin import backups
 from bot.storage.admin.health import Health, examine
+from bot.storage.admin.revisions import get_latest
 from bot.storage.faults import Unusable
+from engine.core import names
 
 _TOKEN = re.compile(r"([A-Za-z0-9]{20,27})\.[\w-]+\.[\w-]+")
+_SCOPES = ("bot", "applications.commands")
 NOT_A_TOKEN = (
     "DISCORD_TOKEN does not look like a bot's token, which has three parts joined by dots. "
     "Take it from the Bot page; the Client Secret and the Public Key are something else."
@@ -51,7 +58,7 @@ def read_application_id(token: str) -> int | None:
 
 
 def make_invite_link(application: int) -> str:
-    return discord.utils.oauth_url(application, permissions=NEEDED, scopes=("bot", "applications.commands"))
+    return discord.utils.oauth_url(application, permissions=permissions.NEEDED, scopes=_SCOPES)
 
 
 # What can be checked of a set-up without calling Discord.
@@ -93,9 +100,8 @@ def _check_token(token: str | None) -> Finding:
 def _check_shards(config: Config) -> Finding:
     if config.shard_ids is None:
         return Finding("This process serves all of the bot's servers.")
-    return Finding(
-        f"This process runs shards {', '.join(map(str, config.shard_ids))} of {config.shard_count}."
-    )
+    shards = ", ".join(map(str, config.shard_ids))
+    return Finding(f"This process runs shards {shards} of {config.shard_count}.")
 
 
 def _check_graphviz() -> Finding:
@@ -109,9 +115,7 @@ def _check_database(url: Address, health: Health) -> Finding:
     if health.revision is None:
         return Finding(f"{subject} will be set up at the first start.")
     if health.campaigns is None:
-        return Finding(
-            f"{subject} will be backed up and upgraded to {revisions.get_latest()} at the next start."
-        )
+        return Finding(f"{subject} will be backed up and upgraded to {get_latest()} at the next start.")
     sound = f"{subject} is sound and can be written. Campaigns: {health.campaigns}."
     if health.leaving:
         return Finding(f"{sound} To be deleted, unless their servers invite the bot back: {health.leaving}.")
@@ -138,3 +142,72 @@ def _check_backups(url: Address, health: Health, *, daily: bool) -> Finding:
             problem=True,
         )
     return Finding(f"{said} The bot makes one each day that it runs.")
+
+
+# The checks of `doctor --discord`, which need a call to Discord.
+
+_PAGE = 200
+
+
+class _CheckingClient(Tagscene):
+    async def setup_hook(self) -> None:
+        """Does nothing, since a check neither upgrades the database nor registers commands."""
+
+
+async def check_discord(config: Config, token: str) -> list[Finding]:
+    """Logs in to Discord and checks the commands and each server, changing nothing.
+
+    It opens no gateway session, so the bot may be running.
+    """
+    found: list[Finding] = []
+    try:
+        async with _CheckingClient(config.database_url, lambda sides: sides, config.games) as bot:
+            with explain_failures():
+                await retry(lambda: bot.login(token))
+                found += [Finding(f"Logged in as {bot.user}."), _check_endpoint(bot)]
+                found.append(await _check_commands(bot))
+                found += await _check_servers(bot)
+    except (Misconfigured, Unusable, ConnectionError, discord.HTTPException) as error:
+        found.append(Finding(f"The check with Discord stopped. {error}", problem=True))
+    return found
+
+
+def _check_endpoint(bot: Tagscene) -> Finding:
+    if bot.application and bot.application.interactions_endpoint_url:
+        return Finding(
+            "An Interactions Endpoint URL is set, so Discord sends every command there and none to Tagscene. "
+            "Empty it in the Developer Portal, under General Information.",
+            problem=True,
+        )
+    return Finding("Discord sends commands straight to the bot.")
+
+
+async def _check_commands(bot: Tagscene) -> Finding:
+    if outdated := await find_outdated(bot.tree):
+        return Finding(
+            f"These commands are not registered as this version has them: /{', /'.join(outdated)}. "
+            "tagscene run registers them.",
+            problem=True,
+        )
+    return Finding(f"All {len(bot.tree.get_commands())} commands are registered.")
+
+
+async def _check_servers(bot: Tagscene) -> list[Finding]:
+    servers: list[Any] = []
+    # Not the public `fetch_guilds`, whose objects lose the bot's permissions.
+    fetch = partial(bot.http.get_guilds, _PAGE)
+    while len(servers) % _PAGE == 0 and (page := await retry(fetch)):
+        servers += page
+        fetch = partial(fetch, after=page[-1]["id"])
+    if not servers:
+        return [Finding("The bot is in no server. tagscene invite prints the link.", problem=True)]
+    return [_check_server(server) for server in servers]
+
+
+def _check_server(server: Any) -> Finding:
+    held = discord.Permissions(int(server["permissions"]))
+    subject = f"In the server “{names.tidy(server['name'])}” ({server['id']}) the bot"
+    if lacks := [each.name for each in permissions.find_missing(held)]:
+        advice = "Give its role that, or invite it again."
+        return Finding(f"{subject} lacks {names.join(lacks)}. {advice}", problem=True)
+    return Finding(f"{subject} has the permissions that it needs, unless a channel denies one.")

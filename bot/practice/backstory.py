@@ -72,8 +72,9 @@ _LONG_AGO = datetime(2025, 1, 1, tzinfo=UTC)
 class _Table:
     """Plays a campaign on the engine alone. The GM makes every move, and the dice fall as the story needs."""
 
-    def __init__(self, campaign: Campaign) -> None:
-        self.campaign = campaign
+    def __init__(self, today: Campaign) -> None:
+        self._today = today
+        self.campaign = replace(today, leads=tuple(map(_rewind_sheet, today.leads)))
         self._dialogue = tomllib.loads((files("bot.practice") / "dialogue.toml").read_text(encoding="utf-8"))
 
     def do(self, action: Callable[..., Outcome[Any]], *args: Any, **options: Any) -> Any:
@@ -93,22 +94,22 @@ class _Table:
 
     def contest(self, winner: str, loser: str, stakes: str, kind: str | None = None) -> None:
         """Plays a Contest to its end. With no `kind` of Stress, the loser gives in."""
-        contest = self.do(
-            contests.roll_in_contest, winner, loser, RollRequest("power, truth"), stakes, _roll_high
-        ).contest
+        opening, answer = RollRequest("power, truth"), RollRequest("duty, love")
+        contest = self.do(contests.roll_in_contest, winner, loser, opening, stakes, _roll_high).contest
         if kind is None:
             self.do(contests.give_in, contest.id, contest.turn)
             return
-        contest = self.do(
-            contests.answer_contest, contest.id, contest.turn, RollRequest("duty, love"), _roll_low
-        ).contest
+        contest = self.do(contests.answer_contest, contest.id, contest.turn, answer, _roll_low).contest
         self.do(inflicting.win, contest.id, contest.turn, kind, _roll_low)
         if self.campaign.contests:
             self.do(inflicting.take_stress, contest.id, contest.turn, _roll_low)
 
-    def rewrite(self, lead: str, drive: str, to: Campaign) -> None:
+    def frame(self, lead: str, framing: str, shared_with: str | None = None) -> None:
+        self.do(tag_scenes.frame, lead, framing, shared_with)
+
+    def rewrite(self, lead: str, drive: str) -> None:
         """Rewrites a Drive to the statement that its sheet has today."""
-        self.do(drives.rewrite, lead, drive, to.lead(lead).trait(drive).text)
+        self.do(drives.rewrite, lead, drive, self._today.lead(lead).trait(drive).text)
 
     def step_up(self, lead: str, trait: str, new: Kind | None = None, *, wins: bool = True) -> None:
         watchtower, player = (_roll_low, _roll_high) if wins else (_roll_high, _roll_low)
@@ -121,45 +122,41 @@ class _Table:
                 self.do(drives.challenge, lead, drive)
 
 
-def add_backstory(today: Campaign) -> Campaign:
+def _add_backstory(today: Campaign) -> Campaign:
     """Plays the three episodes that led to today's sheets, and starts the fourth."""
-    table = _Table(replace(today, leads=tuple(map(_rewind_sheet, today.leads))))
-    for episode, following in (
-        (_play_episode_one, "Homecoming"),
-        (_play_episode_two, "What the Quarry Keeps"),
-        (_play_episode_three, "High Water"),
-    ):
-        episode(table, today)
-        table.do(episodes.start_episode, following, clear_stress=True)
+    table = _Table(today)
+    _play_episode_one(table)
+    table.do(episodes.start_episode, "Homecoming", clear_stress=True)
+    _play_episode_two(table)
+    table.do(episodes.start_episode, "What the Quarry Keeps", clear_stress=True)
+    _play_episode_three(table)
+    table.do(episodes.start_episode, "High Water", clear_stress=True)
     return replace(table.campaign, leads=today.leads)
 
 
-def _play_episode_one(table: _Table, today: Campaign) -> None:
+def _play_episode_one(table: _Table) -> None:
     table.open_scene("crash", "Miller's Bridge")
     table.contest("Wren", "Cole", "Cole lets go of the wheel before the river takes the truck", "Injured")
     table.say("crash")
     table.challenge(Wren=["Cole"], Cole=["Wren"])
     table.open_scene("tape", "A weather balloon")
     table.contest("Dunmore", "June", "Nobody gets past the tape at the crash site")
-    table.do(
-        rolling.roll_dice, "Milo", RollRequest("truth, tinkerer", vs="11", label="Take a reading"), _roll_high
-    )
+    reading = RollRequest("truth, tinkerer", vs="11", label="Take a reading")
+    table.do(rolling.roll_dice, "Milo", reading, _roll_high)
     table.say("tape")
     table.challenge(Milo=["Truth"])
     summary = "Something fell on Harrow Falls. Wren pulled Cole from the river, and he saw how."
     table.do(episodes.end_episode, "The Night the Sky Fell", summary)
-    table.do(
-        tag_scenes.frame, "Cole", "Cole leaves his letter jacket on Wren's porch, and is caught at it", "Wren"
-    )
-    table.rewrite("Wren", "Cole", today)
-    table.rewrite("Cole", "Wren", today)
+    table.frame("Cole", "Cole leaves his letter jacket on Wren's porch, and is caught at it", "Wren")
+    table.rewrite("Wren", "Cole")
+    table.rewrite("Cole", "Wren")
     table.step_up("Cole", "Wren")
-    table.do(tag_scenes.frame, "Milo", "At three in the morning, a dead radio in Milo's garage starts to hum")
-    table.rewrite("Milo", "Truth", today)
+    table.frame("Milo", "At three in the morning, a dead radio in Milo's garage starts to hum")
+    table.rewrite("Milo", "Truth")
     table.step_up("Milo", "Storm Tracker", Kind.GEAR)
 
 
-def _play_episode_two(table: _Table, today: Campaign) -> None:
+def _play_episode_two(table: _Table) -> None:
     table.open_scene("blackout", "Under the bleachers")
     table.contest("June", "Wren", "June learns who blacked out the stadium", "Insecure")
     table.say("blackout")
@@ -168,26 +165,23 @@ def _play_episode_two(table: _Table, today: Campaign) -> None:
     table.contest("Cole", "Milo", "Milo hands over the tape of Mr Hartley at the quarry")
     table.say("garage")
     table.challenge(Milo=["Duty"], Cole=["Justice"])
-    table.do(
-        episodes.end_episode,
-        None,
-        "June got her story, and sat on it. Cole saw where his father was that night.",
-    )
-    table.do(tag_scenes.frame, "Wren", "In the empty bleachers, June turns her recorder off", "June")
-    table.rewrite("Wren", "Power", today)
+    summary = "June got her story, and sat on it. Cole saw where his father was that night."
+    table.do(episodes.end_episode, None, summary)
+    table.frame("Wren", "In the empty bleachers, June turns her recorder off", "June")
+    table.rewrite("Wren", "Power")
     table.step_up("Wren", "Lightning")
-    table.rewrite("June", "Wren", today)
+    table.rewrite("June", "Wren")
     table.step_up("June", "Nosy")
-    table.do(tag_scenes.frame, "Milo", "Milo misses June's birthday to rewire the scoreboard")
+    table.frame("Milo", "Milo misses June's birthday to rewire the scoreboard")
     table.do(drives.leave, "Milo", "Duty", Placing("Love"))
     table.step_up("Milo", "Tinkerer", wins=False)
     table.do(advancing.step_back, "Milo", "June")
-    table.do(tag_scenes.frame, "Cole", "Cole punches the barn wall, and the wall comes off worse")
-    table.rewrite("Cole", "Justice", today)
+    table.frame("Cole", "Cole punches the barn wall, and the wall comes off worse")
+    table.rewrite("Cole", "Justice")
     table.step_up("Cole", "Iron Skin", Kind.ABILITY)
 
 
-def _play_episode_three(table: _Table, today: Campaign) -> None:
+def _play_episode_three(table: _Table) -> None:
     table.open_scene("presses", "Stop the presses")
     table.challenge(June=["Duty", "Dunmore"])
     table.contest("June", "Dunmore", "The Herald prints the photographs", "Angry")
@@ -199,15 +193,13 @@ def _play_episode_three(table: _Table, today: Campaign) -> None:
     table.say("road")
     summary = "The Herald told the town what lies behind the dam. Wren sent Milo home, and he did not go."
     table.do(episodes.end_episode, None, summary)
-    table.do(tag_scenes.frame, "Wren", "Milo waits under Wren's window. She leaves the light off", "Milo")
-    table.rewrite("Wren", "Love", today)
+    table.frame("Wren", "Milo waits under Wren's window. She leaves the light off", "Milo")
+    table.rewrite("Wren", "Love")
     table.step_up("Wren", "Stormborn")
-    table.rewrite("Milo", "Wren", today)
+    table.rewrite("Milo", "Wren")
     table.step_up("Milo", "Storm Tracker")
-    table.do(
-        tag_scenes.frame, "June", "June and Cole watch the presses run, and do not talk about it", "Cole"
-    )
-    table.rewrite("June", "Dunmore", today)
+    table.frame("June", "June and Cole watch the presses run, and do not talk about it", "Cole")
+    table.rewrite("June", "Dunmore")
     table.do(drives.leave, "June", "Duty", Placing("Truth"))
     table.step_up("June", "The Harrow Herald")
     table.do(drives.leave, "Cole", "Truth", Placing("Duty"))
@@ -284,4 +276,4 @@ def _build_campaign(cast: Cast) -> Campaign:
         campaign = leads.import_sheet(campaign, gm, sheet, player).campaign
         face = draw_face(sheet.lead.name.split()[0])
         campaign = leads.edit_lead(campaign, gm, sheet.lead.name, portrait=face).campaign
-    return transfer.export_campaign(add_backstory(campaign), gm)
+    return transfer.export_campaign(_add_backstory(campaign), gm)

@@ -40,7 +40,7 @@ def run(tagscene, monkeypatch):
             options.update(given, database_url=database_url)
             return Bot(intents=discord.Intents(guilds=True))
 
-        monkeypatch.setattr("bot.client.create_bot", create_bot)
+        monkeypatch.setattr("bot.cli.create_bot", create_bot)
         result = tagscene(*arguments, DISCORD_TOKEN=TOKEN, **settings)
         return SimpleNamespace(**vars(result), steps=steps, options=options)
 

@@ -31,9 +31,8 @@ def copy_all(source: Connection, target: Connection) -> None:
     # The tables are read from the databases, since a backup before a migration predates schema.py.
     file = source if source.dialect.name == "sqlite" else target
     found = MetaData()
-    found.reflect(
-        target, only=[name for name in inspect(file).get_table_names() if name != "alembic_version"]
-    )
+    tables = [name for name in inspect(file).get_table_names() if name != "alembic_version"]
+    found.reflect(target, only=tables)
     for table in reversed(found.sorted_tables):
         target.execute(delete(table))
     for table in found.sorted_tables:

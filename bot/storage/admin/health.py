@@ -69,6 +69,5 @@ def _examine(connection: Connection, subject: str) -> Health:
     if revision != revisions.get_latest():
         return Health(revision)
     count = read_campaigns(connection, subject)
-    return Health(
-        revision, count, connection.execute(select(func.count(campaigns.c.removed_at))).scalar_one()
-    )
+    leaving = connection.execute(select(func.count(campaigns.c.removed_at))).scalar_one()
+    return Health(revision, count, leaving)

@@ -22,10 +22,7 @@ _TRIES = 12
 
 @dataclass(frozen=True, slots=True)
 class Migrated:
-    """The schema revisions before and after a migration, and the backup that was made first.
-
-    For an empty database, `before` and `backup` are None.
-    """
+    """The revisions before and after, and the backup made first. An empty database has only `after`."""
 
     before: str | None
     after: str

@@ -15,7 +15,6 @@ from sqlalchemy.exc import DBAPIError
 from bot.storage import counters, faults
 from bot.storage.address import describe_database, get_backup_folder, get_file, is_sqlite
 from bot.storage.admin import backups, health, revisions
-from bot.storage.admin.backups import SQLITE_HEADER
 from bot.storage.admin.migrating import lock_schema
 from bot.storage.engines import make_private, open_copy, open_transaction
 from bot.storage.faults import Unusable, WrongSchema
@@ -37,8 +36,7 @@ class Restored:
 
 
 async def restore(url: URL, backup: Path) -> Restored:
-    _require_another_file(url, backup)
-    _require_sqlite(backup)
+    _require_backup(url, backup)
     keep_as = backups.choose_name(get_backup_folder(url), "before-restore")
     # Beside the backups, since the system's temporary folder may be small, or not encrypted.
     beside = get_backup_folder(url).parent
@@ -51,28 +49,24 @@ async def restore(url: URL, backup: Path) -> Restored:
             if is_sqlite(url):
                 return Restored(campaigns, _restore_into_sqlite(get_file(url), staged, keep_as))
             async with open_transaction(url, writing=True) as connection:
-                return Restored(
-                    campaigns, await connection.run_sync(_restore_into_postgres, url, staged, keep_as)
-                )
+                kept = await connection.run_sync(_restore_into_postgres, url, staged, keep_as)
+            return Restored(campaigns, kept)
 
 
-def _require_another_file(url: URL, backup: Path) -> None:
+def _require_backup(url: URL, backup: Path) -> None:
     if backup.is_dir():
         raise Unusable(f"Nothing was restored: {backup} is a folder. Name one of the backups in it.")
     if not backup.is_file():
         raise Unusable(f"Nothing was restored: there is no file {backup}.")
     if is_sqlite(url) and get_file(url).exists() and backup.samefile(get_file(url)):
         raise Unusable(f"Nothing was restored: {backup} is the database itself. Name a backup of it.")
-
-
-def _require_sqlite(backup: Path) -> None:
-    """Refuses a file that is not a SQLite database, which SQLite itself would call damaged."""
     try:
         with backup.open("rb") as file:
-            start = file.read(len(SQLITE_HEADER))
+            start = file.read(len(backups.SQLITE_HEADER))
     except OSError as error:
         raise Unusable(f"Nothing was restored: {backup} cannot be read ({error.strerror}).") from error
-    if start != SQLITE_HEADER:
+    # SQLite itself would call such a file damaged.
+    if start != backups.SQLITE_HEADER:
         raise Unusable(
             f"Nothing was restored: {backup} is not a Tagscene backup. Unpack it first if it is compressed. "
             "A file from /campaign export goes to /campaign import, in Discord."

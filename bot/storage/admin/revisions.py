@@ -1,7 +1,5 @@
 """The schema's revisions, which live in the `migrations` package."""
 
-from functools import cache
-
 from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
@@ -13,26 +11,19 @@ from bot.storage.faults import WrongSchema
 SCRIPTS = "migrations:."
 
 
-def list_known() -> list[str]:
+def _list_known() -> list[str]:
     """Lists the revisions that this version knows, newest first."""
-    return _list_revisions(SCRIPTS)
-
-
-@cache
-def _list_revisions(scripts: str) -> list[str]:
-    config = _make_config()
-    config.set_main_option("script_location", scripts)
-    return [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
+    return [script.revision for script in ScriptDirectory.from_config(_make_config()).walk_revisions()]
 
 
 def get_latest() -> str:
-    return list_known()[0]
+    return _list_known()[0]
 
 
 def read_current(connection: Connection, subject: str = "The database") -> str | None:
     """Reads a database's revision, or None if it is still empty. One from a newer version is refused."""
     revision = MigrationContext.configure(connection).get_current_revision()
-    if revision is not None and revision not in list_known():
+    if revision is not None and revision not in _list_known():
         raise WrongSchema(
             f"{subject} was written by a newer version of Tagscene (schema {revision}; this version knows "
             f"up to {get_latest()}), and was left as it is. Upgrade Tagscene, or restore an older backup."

@@ -40,7 +40,7 @@ async def test_what_is_no_portrait_is_refused_with_its_cause_and_the_largest_is_
     await table.begin(2)
     whole = make_picture(kind="JPEG", size=(900, 900))[1]
     for data, why in (
-        (b"Name: Mara", "no picture"),
+        (b"Name: Mara", "not a picture"),
         (b"\0\0\0\x18ftypheic" + bytes(40), "HEIC"),
         (make_picture(kind="BMP")[1], "PNG, JPEG, WebP or GIF"),
         (whole[: len(whole) // 2], "damaged"),
