@@ -11,7 +11,7 @@ NAMES = ("GM", "Wren", "Milo", "June", "Cole")
 
 class Episode:
     def __init__(self, table):
-        self.table, self.gm, self.taps = table, table.gm, []
+        self.table, self.gm = table, table.gm
         self.wren, self.milo, self.june, self.cole = table.players
 
     async def begin(self):
@@ -29,52 +29,38 @@ class Episode:
         shown = (each for each in self.table._messages() if each.stored.visible_to(member.actor.id))
         return [each for each in shown if has(each)][-1]
 
-    async def use(self, member, message, step):
-        """Takes a step, and notes what a tap cost if it pinged nobody and posted nothing."""
-        was, public = self.read(), message.public
-        reply = await step
-        if not reply.posts:
-            self.taps.append(
-                {"requests": len(reply.requests), "from_private": not public and was != self.read()}
-            )
-        return reply
-
-    def read(self):
-        return [(each.text, each.buttons) for each in self.table.said()]
-
     async def tap(self, member, label):
         def has(message):
             return any(each.startswith(label) for each in message.buttons)
 
         message = self.find(member, lambda each: has(each) or "More…" in each.buttons)
         if not has(message):
-            await self.use(member, message, member.click(message, "More…"))
+            await member.click(message, "More…")
             message = self.find(member, has)
-        return await self.use(member, message, member.click(message, label))
+        return await member.click(message, label)
 
     async def choose(self, member, label):
         def menus(message):
             return [menu for menu in message.menus if any(label in each for each in menu.options)]
 
         message = self.find(member, menus)
-        return await self.use(member, message, member.select(menus(message)[0], label))
+        return await member.select(menus(message)[0], label)
 
     async def fill_in(self, member, opened, *texts):
-        source = self.find(member, lambda each: each.id == opened.result._interaction.source_message_id)
-        return await self.use(member, source, member.submit(opened, *texts))
+        return await member.submit(opened, *texts)
 
     async def from_hand(self, member, label):
         scene = self.find(member, lambda each: each.public and "Play" in each.buttons)
         hand = (await member.click(scene, "Play")).message
         use = member.click if label in hand.buttons else member.select
-        return await self.use(member, hand, use(hand, label))
+        return await use(hand, label)
 
     async def roll(self, member, picks, *faces):
         builder = self.find(member, lambda each: each.private)
         for label in picks:
-            await self.use(member, builder, member.click(builder, label))
+            await member.click(builder, label)
         self.table.script(*faces)
-        await self.use(member, builder, member.click(builder, "Roll"))
+        await member.click(builder, "Roll")
 
     async def contest(self, member, opponent, stakes, picks, *faces):
         await self.from_hand(member, "Contest")
@@ -222,6 +208,5 @@ async def play():
                 "interactions": sum(
                     each.path.endswith("/callback") for each in table.backend.http_requests[asked:]
                 ),
-                "quiet_taps": episode.taps,
                 "members": dict(zip((each.id for each in (table.gm, *table.players)), NAMES, strict=True)),
             }

@@ -12,12 +12,12 @@ from tests.benchmarks.walk_script import PARTS
 
 async def measure():
     walk = await take_walk(LARGEST)
-    by_stall = sorted(walk.costs.items(), key=lambda each: -each[1].stall)
-    over, unreached = [each for each in by_stall if each[1].stall > STALL], walk.list_unreached()
+    by_stall = sorted(walk.stalls.items(), key=lambda each: -each[1])
+    over, unreached = [each for each in by_stall if each[1] > STALL], walk.list_unreached()
     return [
         Figure(
             f"The longest stalls of the loop in {len(by_stall)} steps, in the largest campaign",
-            "; ".join(f"{ms(cost.stall)} for {name}" for name, cost in over or by_stall[:3]),
+            "; ".join(f"{ms(stall)} for {name}" for name, stall in over or by_stall[:3]),
             f"at most {ms(STALL)}",
             not over,
             walk.errors,
@@ -37,6 +37,8 @@ async def take_walk(leads):
             for part in PARTS:
                 async with walk.snapshots.rewinding():
                     await part(walk.run, gm, *group.players[:2], walk)
+                # Each step looks through every message for new controls.
+                group.standin.backend.messages[group.channel].clear()
         finally:
             await database.close()
         walk.errors = [line for line in bot.log.splitlines() if " ERROR " in line]

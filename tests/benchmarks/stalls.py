@@ -1,26 +1,19 @@
-"""What one interaction costs: how long it stalls the bot's event loop, and its processor time."""
+"""How long one interaction stalls the bot's event loop."""
 
 import asyncio
 import gc
 import time
-from dataclasses import dataclass
 
 STALL = 0.2
 """The longest that the loop may be held, in seconds."""
 PING, QUIET, PATIENCE = 0.01, 0.03, 120
 
 
-@dataclass(frozen=True)
-class Cost:
-    stall: float
-    work: float
-
-
-async def measure_cost(bot, command):
+async def measure_stall(bot, command):
     """Sends a command, and pings the loop until it is answered and the bot has nothing left to do."""
     # A pause of the stand-in's own, to search its many messages for garbage, would be timed as the bot's.
     gc.disable()
-    began = used = _read_processor_time(bot.pid)
+    used = _read_processor_time(bot.pid)
     busy_at, waits = time.perf_counter(), []
     command.send()
     try:
@@ -35,7 +28,7 @@ async def measure_cost(bot, command):
                     busy_at = time.perf_counter()
     finally:
         gc.enable()
-    return Cost(max(waits), used - began)
+    return max(waits)
 
 
 def _read_processor_time(pid):

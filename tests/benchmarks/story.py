@@ -5,7 +5,7 @@ from contextlib import closing
 
 from tests.benchmarks.figures import Figure, ms
 from tests.benchmarks.hosting import hosted
-from tests.benchmarks.stalls import STALL, measure_cost
+from tests.benchmarks.stalls import STALL, measure_stall
 from tests.benchmarks.writes import ratio, rolls
 
 SPEECHES, SCENES, EPISODES = 50_000, 25, 20
@@ -91,7 +91,7 @@ async def _open_scene(group, number):
 
 async def _page(bot, group):
     export = group.command(group.gm, "season export")
-    stall = (await measure_cost(bot, export)).stall
+    stall = await measure_stall(bot, export)
     [file] = export.messages[0].attachments
     measured = f"{file['size'] / 2**20:.1f} MiB in {export.answered:.1f} s; blocks the loop {ms(stall)}"
     return Figure("That season's page", measured, "off the loop", stall <= STALL)

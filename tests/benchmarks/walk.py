@@ -10,7 +10,9 @@ from simcord.components import walk_components
 from bot.features import registry
 from bot.features.play.views.drafts import is_pick
 from bot.interactions import routing
-from tests.benchmarks.stalls import measure_cost
+from bot.storage.channel_links import DiscordPlace
+from bot.storage.store import Store
+from tests.benchmarks.stalls import measure_stall
 from tests.support.standin_group import SHEET
 
 CONTROLS = {kind.verb: kind for kind in routing.HANDLERS}
@@ -34,20 +36,23 @@ _ONLY_TELL = (
 
 
 class Walk:
-    """`costs` has the dearest of each step, and `reached` the steps that were not refused."""
+    """`stalls` has the longest of each step, and `reached` the steps that were not refused."""
 
     def __init__(self, bot, group, snapshots):
         self.bot, self.group, self.snapshots = bot, group, snapshots
-        self.costs, self.reached, self.refusals = {}, set(), {}
+        self.stalls, self.reached, self.refusals = {}, set(), {}
 
     @property
     def _messages(self):
         return self.group.standin.backend.messages[self.group.channel]
 
+    async def load_campaign(self):
+        return await Store(self.snapshots.database).whole(DiscordPlace(self.group.guild, 0))
+
     async def run(self, member, command, /, **options):
         """Asks for each option's suggestions, runs the command, and explores. Its change stands."""
         for option in COMMANDS[command].parameters:
-            if option.autocomplete and (name := f"/{command}, suggesting {option.name}") not in self.costs:
+            if option.autocomplete and (name := f"/{command}, suggesting {option.name}") not in self.stalls:
                 typing = options | {option.name: "n", "typing": option.name}
                 await self._send(name, partial(self.group.command, member, command, **typing))
         name = " ".join([f"/{command}", *(f"{option}:" for option in options)])
@@ -97,11 +102,11 @@ class Walk:
                         self._messages[message.id] = message
 
     async def _send(self, name, make):
-        cost = await measure_cost(self.bot, done := make())
+        stall = await measure_stall(self.bot, done := make())
         if wait := re.search(r"Try again in (\d+) seconds", done.text):
             await asyncio.sleep(int(wait[1]))
             return await self._send(name, make)
-        self.costs[name] = max(cost, self.costs.get(name, cost), key=lambda each: each.stall)
+        self.stalls[name] = max(stall, self.stalls.get(name, 0))
         self.group.standin.forget_traffic()
         return done
 

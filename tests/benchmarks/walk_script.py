@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from PIL import Image
+from simcord.enums import ChannelType
 
-from bot.features.ids import GoOnWithout, ShowMapPart
-from bot.storage.channel_links import DiscordPlace
-from bot.storage.state import load
+from bot.features.campaign.controls import CoverServer, LinkChannel
+from bot.features.ids import DeleteNote, GoOnWithout, NewFeature, ShowMapPart, WriteNote
 from engine.text.sheet_writer import write_sheet
 from tests.benchmarks.full_campaign import SETTINGS, make_sheet
 from tests.support.asking import CURSE
@@ -38,7 +38,8 @@ async def look(run, gm, ann, ben, walk):
     await run(ann, "history", file=True)
     for command in ("play", "campaign check", "campaign settings", "campaign export", "campaign delete"):
         await run(gm, command)
-    await run(gm, "play", lead="Ivo")
+    [hand] = (await run(gm, "play", lead="Ivo")).messages
+    await walk.tap(gm, NewFeature(0), hand)
     await run(ann, "forgetme", erase_leads=True)
 
 
@@ -102,8 +103,9 @@ async def walk_pathways(run, gm, ann, ben, walk):
 
 
 async def roll(run, gm, ann, ben, walk):
-    for _ in range(3):
-        await run(gm, "trouble add", die="d8")
+    # So many small dice that Trouble all but surely rolls a 1, which a player can buy.
+    for die in ("d8", "d8", *["d4"] * 12):
+        await run(gm, "trouble add", die=die)
     await run(gm, "trouble remove", die="d8")
     await run(gm, "trouble roll")
     await run(ann, "dice", roll="50d20kh3")
@@ -155,13 +157,15 @@ async def grow(run, gm, ann, ben, walk):
     await run(ann, "drive rewrite", drive="Love", statement="I let them go.")
     await run(ann, "drive leave", drive="Duty", raise_value="Glory")
     await run(ann, "drive rewrite", drive="Truth", statement="Ask once.")
-    await run(ben, "growth remove", die="d10")
-    await run(ben, "growth remove", die="d8")
-    for kind in ("Angry", "Insecure"):
-        await run(ben, "stress set", kind=kind, die="none")
-    await run(ben, "growth add", die="d4")
-    await run(ben, "stepup", trait="Starborn")
-    await run(ben, "stepback", decline=True)
+    # One d4 all but surely fails: first in a Tag Scene, whose guide has the offer, and then outside one.
+    for member in (ben, walk.group.players[2]):
+        for die in ("d10", "d8"):
+            await run(member, "growth remove", die=die)
+        for kind in ("Angry", "Insecure"):
+            await run(member, "stress set", kind=kind, die="none")
+        await run(member, "growth add", die="d4")
+        await run(member, "stepup", trait="Starborn")
+        await run(member, "stepback", decline=True)
 
 
 async def play_signature(run, gm, ann, ben, walk):
@@ -171,6 +175,7 @@ async def play_signature(run, gm, ann, ben, walk):
     await run(gm, "heart give", points=2, lead="Mara")
     await run(ann, "heart spend", points=1)
     await run(ann, "action", trait="Plasma Rifle", opponent="Ivo", opposing_trait="Stargazer")
+    await run(ann, "action", trait="Plasma Rifle", opponent="Ivo")
     await run(ann, "luck", difficulty=1)
     await run(gm, "heart standing", heroic=False, lead="Mara")
     [refusal] = (await run(ann, "complication", **CURSE | {"trait": "Nothing"})).messages
@@ -179,9 +184,7 @@ async def play_signature(run, gm, ann, ben, walk):
     await run(ann, "complication", **CURSE)
     await run(gm, "wildpool open")
     [ballot] = (await run(ben, "wildpool draw", points=2)).messages
-    campaign = await walk.snapshots.database.read(
-        lambda db: load(db, DiscordPlace(walk.group.guild, 0), lock=False).campaign
-    )
+    campaign = await walk.load_campaign()
     request = campaign.requests[-1].id
     # Its own message comes only after days of silence.
     await walk.tap(gm, GoOnWithout(campaign.id, request, campaign.lead("June").id), ballot)
@@ -207,13 +210,38 @@ async def tell_the_story(run, gm, ann, ben, walk):
     await run(gm, "episode cut", words="waits")
 
 
+async def keep_secrets(run, gm, ann, ben, walk):
+    group, table = walk.group, walk.group.channel
+    await run(gm, "lead create", name="Shade", traits="Depth 2d6", hidden=True)
+    await run(gm, "say", lead="Shade", text="Who goes there?")
+    [hand] = (await run(gm, "play")).messages
+    write = partial(group.tap, gm, hand, str(WriteNote(0, "")))
+    await walk.step("WriteNote to delete", gm, write, hand)
+    campaign = await walk.load_campaign()
+    await walk.tap(gm, DeleteNote(campaign.id, "", campaign.next_id - 1), hand)
+
+    backend = group.standin.backend
+    group.channel = backend.create_thread(table, "aside", gm, type=ChannelType.PRIVATE_THREAD).id
+    for member in (gm, ann, ben, backend.bot_user.id):
+        backend.add_thread_member(group.channel, member)
+    await run(ann, "say", text="Between us.")
+    await run(ann, "contest", opponent="Ivo", dice="d8")
+    await run(gm, "episode recap")
+    group.channel = table
+    await run(gm, "pending")
+
+
 async def start_another(run, gm, ann, ben, walk):
     """Comes last, so that the controls of a new campaign have been tried in the full one first."""
     await run(gm, "campaign cover", whole_server=False)
     walk.group.channel = walk.group.standin.backend.create_channel(walk.group.guild, "side-table").id
     async with walk.snapshots.rewinding():
         await run(gm, "campaign start", name="Another")
-    await run(gm, "campaign link", campaign="Harvest")
+    [linked] = (await run(gm, "campaign link", campaign="Harvest")).messages
+    # These are asked only of a game that has been kept private.
+    await walk.tap(gm, CoverServer(0), linked)
+    await run(gm, "campaign link", campaign="Harvest", remove=True)
+    await walk.tap(gm, LinkChannel(1, False), linked)
 
 
 PARTS = (
@@ -229,5 +257,6 @@ PARTS = (
     grow,
     play_signature,
     tell_the_story,
+    keep_secrets,
     start_another,
 )
