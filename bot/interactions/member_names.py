@@ -1,17 +1,13 @@
 """Asking Discord for names, for a file or for typed text, where a mention would be a bare id."""
 
-import asyncio
 import re
 from collections.abc import Iterable
-from contextlib import suppress
-from itertools import islice
 
 import discord
 
 from bot.interactions.reply import Reply
-from bot.messaging.delivery import FAILURES
+from bot.messaging.mentions import fetch_each
 
-_MOST = 40
 _SECONDS = 5
 _MENTION = re.compile(r"<(@&|@!?|#)([0-9]{1,20})>")
 
@@ -41,16 +37,8 @@ async def fetch_members(reply: Reply, members: Iterable[str]) -> dict[str, disco
     """Fetches members, leaving out any who have left the server or whom Discord does not name in time."""
     guild, caller = reply.interaction.guild, reply.interaction.user
     found = {reply.actor.id: caller} if isinstance(caller, discord.Member) else {}
-
-    async def ask(member: str) -> None:
-        with suppress(*FAILURES):
-            if guild and member not in found:
-                found[member] = await guild.fetch_member(int(member))
-
-    with suppress(TimeoutError):
-        async with asyncio.timeout(_SECONDS):
-            await asyncio.gather(*map(ask, islice(dict.fromkeys(members), _MOST)))
-    return found
+    others = [each for each in dict.fromkeys(members) if each not in found]
+    return found | (await fetch_each(guild.fetch_member, others, _SECONDS) if guild else {})
 
 
 def list_channel_names(reply: Reply) -> dict[str, str]:

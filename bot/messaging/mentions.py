@@ -21,7 +21,6 @@ T = TypeVar("T")
 
 _MENTION = re.compile(r"<@!?([0-9]+)>")
 _MOST_ASKED = 40
-_SECONDS = 2
 _UNNAMED = "a member"
 
 
@@ -40,18 +39,18 @@ async def name_outsiders(
         return shown
     channel = (interaction and interaction.channel) or client.get_channel(channel_id)
     # An archived thread is not in the cache. A channel that cannot be found may be a private thread.
-    channel = channel or (await _ask(client.fetch_channel, [str(channel_id)])).get(str(channel_id))
+    channel = channel or (await fetch_each(client.fetch_channel, [str(channel_id)])).get(str(channel_id))
     thread = channel if isinstance(channel, discord.Thread) else None
     if channel and not (thread and thread.is_private()):
         return shown
 
     pings = shown.pings if isinstance(shown, Post) else ()
     awaited_first = sorted(mentioned, key=lambda member: member not in pings)
-    inside = await _ask(thread.fetch_member, awaited_first) if thread else {}
+    inside = await fetch_each(thread.fetch_member, awaited_first) if thread else {}
     outside = [member for member in awaited_first if member not in inside]
-    found = await _ask(thread.guild.fetch_member, outside) if thread else {}
+    found = await fetch_each(thread.guild.fetch_member, outside) if thread else {}
     # A bot that is no member of the server can still ask for the name on someone's account.
-    users = await _ask(client.fetch_user, [member for member in outside if member not in found])
+    users = await fetch_each(client.fetch_user, [member for member in outside if member not in found])
     known = {member: each.display_name for group in (users, found) for member, each in group.items()}
     return _replace_mentions(shown, {member: known.get(member, _UNNAMED) for member in outside})
 
@@ -70,16 +69,18 @@ def _replace_mentions(shown: Shown, names: dict[str, str]) -> Shown:
     return shown
 
 
-async def _ask(fetch: Callable[[int], Awaitable[T]], ids: Sequence[str]) -> dict[str, T]:
+async def fetch_each(
+    fetch: Callable[[int], Awaitable[T]], ids: Sequence[str], seconds: float = 2
+) -> dict[str, T]:
     """Fetches these ids at once. Leaves out any that Discord does not find, refuses, or is slow with."""
-    asked = ids[:_MOST_ASKED]
-    answers = await asyncio.gather(
-        *(asyncio.wait_for(fetch(int(each)), _SECONDS) for each in asked), return_exceptions=True
-    )
     found = {}
-    for each, answer in zip(asked, answers, strict=True):
-        if not isinstance(answer, BaseException):
-            found[each] = answer
-        elif not isinstance(answer, discord.NotFound):
-            log.info("Could not look up %s before mentioning: %r", each, answer)
+
+    async def ask(each: str) -> None:
+        try:
+            found[each] = await asyncio.wait_for(fetch(int(each)), seconds)
+        except Exception as error:
+            if not isinstance(error, discord.NotFound):
+                log.info("Could not look up %s: %r", each, error)
+
+    await asyncio.gather(*map(ask, ids[:_MOST_ASKED]))
     return found

@@ -46,19 +46,12 @@ class NoCampaign(Refusal):
     pass
 
 
-_channel, _parent = (
-    bindparam("channel", type_=links.c.channel_id.type),
-    bindparam("parent", type_=links.c.channel_id.type),
-)
+_linked = links.c.channel_id
+_is_here, _is_parent = _linked == bindparam("channel"), _linked == bindparam("parent")
 _nearest = (
     select(links.c.campaign_id)
-    .where(links.c.guild_id == bindparam("guild"))
-    .where(
-        (links.c.channel_id == _channel)
-        | (links.c.channel_id == _parent)
-        | (links.c.channel_id == WHOLE_SERVER)
-    )
-    .order_by(case((links.c.channel_id == _channel, 0), (links.c.channel_id == _parent, 1), else_=2))
+    .where(links.c.guild_id == bindparam("guild"), _is_here | _is_parent | (_linked == WHOLE_SERVER))
+    .order_by(case((_is_here, 0), (_is_parent, 1), else_=2))
     .limit(1)
     .scalar_subquery()
 )

@@ -36,12 +36,6 @@ def count_faces(connection: Connection, campaign: int, member: str | None) -> Co
     return found
 
 
-def bring_up_to(connection: Connection, campaign: int, last_entry: int) -> None:
-    doc = json.dumps([[*key, times] for key, times in _tally(connection, campaign).items()])
-    drop(connection, campaign)
-    connection.execute(insert(dice_tallies), {"campaign_id": campaign, "entries": last_entry, "doc": doc})
-
-
 def drop(connection: Connection, campaign: int) -> None:
     """Deletes a campaign's cached count of dice faces, which can be rebuilt from the ledger."""
     connection.execute(delete(dice_tallies).where(_OURS), {"owner": campaign})
@@ -63,7 +57,9 @@ def tidy_if_due(connection: Connection, number: int, before: Campaign, after: Ca
     if number % _UNDO_DATA_EVERY == 0:
         undo_data.prune(connection, after.id)
     if number % _THE_REST_EVERY == 0:
-        bring_up_to(connection, after.id, number)
+        doc = json.dumps([[*key, times] for key, times in _tally(connection, after.id).items()])
+        drop(connection, after.id)
+        connection.execute(insert(dice_tallies), {"campaign_id": after.id, "entries": number, "doc": doc})
     if number % _THE_REST_EVERY == 0 or before.episode.id != after.episode.id:
         _prune_rolls(connection, after)
 

@@ -169,8 +169,6 @@ def read_numbered(connection: Connection, campaign: int, numbers: Collection[int
 
 
 def _parse_entry(row: Row[*tuple[Any, ...]]) -> LedgerEntry:
-    at, room = (
-        datetime.fromtimestamp(row.at, UTC),
-        row.privacy and Room(row.room_id, Privacy(row.privacy), row.scene_id or 0),
-    )
+    at = datetime.fromtimestamp(row.at, UTC)
+    room = row.privacy and Room(row.room_id, Privacy(row.privacy), row.scene_id or 0)
     return LedgerEntry(row.number, at, row.actor, row.summary, row.undone, row.for_gms, room, row.redoes)

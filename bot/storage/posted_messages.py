@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Integer, bindparam, delete, insert, select, update
 
 from bot.announcing import live
 from bot.announcing.live import Caption, Update
@@ -41,40 +41,26 @@ class PostedMessage:
         return DiscordPlace(self.guild, self.channel, campaign=self.campaign)
 
 
-_POSTED = (
-    select(campaigns.c.guild_id, posted_messages)
-    .join_from(posted_messages, campaigns)
-    .order_by(posted_messages.c.item_id)
-)
-_ONE = (posted_messages.c.campaign_id == bindparam("owner")) & (
-    posted_messages.c.item_id == bindparam("item")
-)
-_FIND, _INSERT = _POSTED.where(_ONE), insert(posted_messages)
-_UPDATE, _DELETE = update(posted_messages).where(_ONE), delete(posted_messages).where(_ONE)
+_OWNER, _ITEMS = bindparam("owner", type_=Integer), bindparam("items", type_=Integer, expanding=True)
+_ROWS = select(campaigns.c.guild_id, posted_messages)
+_POSTED = _ROWS.join_from(posted_messages, campaigns).order_by(posted_messages.c.item_id)
+_OURS = posted_messages.c.campaign_id == _OWNER
+_ONE = _OURS & (posted_messages.c.item_id == bindparam("item"))
+_FIND, _FIND_ALL = _POSTED.where(_ONE), _POSTED.where(_OURS, posted_messages.c.item_id.in_(_ITEMS))
 _LOCK_AND_FIND = (
-    select(campaigns.c.guild_id, posted_messages)
-    .outerjoin_from(campaigns, posted_messages, _ONE)
-    .where(campaigns.c.id == bindparam("owner"))
+    _ROWS.outerjoin_from(campaigns, posted_messages, _ONE)
+    .where(campaigns.c.id == _OWNER)
     .with_for_update(of=campaigns)
 )
-
-
+_INSERT, _ADD_CAPTION = insert(posted_messages), insert(captions)
+_UPDATE, _DELETE = update(posted_messages).where(_ONE), delete(posted_messages).where(_ONE)
+_ITS_ENTRY = (ledger.c.campaign_id == captions.c.campaign_id) & (ledger.c.number == captions.c.entry)
 _CAPTIONS = (
     select(captions.c.item_id, captions.c.heading, captions.c.line, ledger.c.undone)
-    .outerjoin(
-        ledger, (ledger.c.campaign_id == captions.c.campaign_id) & (ledger.c.number == captions.c.entry)
-    )
-    .where(
-        captions.c.campaign_id == bindparam("owner"),
-        captions.c.item_id.in_(bindparam("items", expanding=True)),
-    )
+    .outerjoin(ledger, _ITS_ENTRY)
+    .where(captions.c.campaign_id == _OWNER, captions.c.item_id.in_(_ITEMS))
     .order_by(captions.c.entry)
 )
-_FIND_ALL = _POSTED.where(
-    posted_messages.c.campaign_id == bindparam("owner"),
-    posted_messages.c.item_id.in_(bindparam("items", expanding=True)),
-)
-_ADD_CAPTION = insert(captions)
 
 
 def add_captions(connection: Connection, campaign: int, entry: int, added: Iterable[Caption]) -> None:
@@ -83,9 +69,8 @@ def add_captions(connection: Connection, campaign: int, entry: int, added: Itera
         ids = {"campaign_id": campaign, "item_id": each.item, "entry": entry}
         connection.execute(_ADD_CAPTION, ids | {"heading": each.heading, "line": each.line})
         if each.asker:
-            connection.execute(
-                _UPDATE, _bind_item(campaign, each.item) | {"result": each.words, "asker": each.asker}
-            )
+            owed = {"result": each.words, "asker": each.asker}
+            connection.execute(_UPDATE, _bind_item(campaign, each.item) | owed)
 
 
 def list_captioned(connection: Connection, campaign: int, entry: int) -> list[int]:
@@ -144,24 +129,14 @@ def remember(connection: Connection, posted: PostedMessage) -> PostedMessage | N
 
 def list_requests(connection: Connection, shard: Shard) -> list[PostedMessage]:
     """Lists a shard's open requests. One whose ballot was never posted has no message."""
-    ballot = (posted_messages.c.campaign_id == requests.c.campaign_id) & (
-        posted_messages.c.item_id == requests.c.id
-    )
-    query = select(campaigns.c.guild_id, requests, posted_messages.c.channel_id, posted_messages.c.message_id)
-    query = (
-        query.join_from(requests, campaigns)
-        .outerjoin(posted_messages, ballot)
-        .where(shard.owns(campaigns.c.guild_id))
-    )
+    ballot, request = posted_messages.c, requests.c
+    is_its_ballot = (ballot.campaign_id == request.campaign_id) & (ballot.item_id == request.id)
+    query = select(campaigns.c.guild_id, requests, ballot.channel_id, ballot.message_id)
+    query = query.join_from(requests, campaigns).outerjoin(posted_messages, is_its_ballot)
+    rows = connection.execute(query.where(shard.owns(campaigns.c.guild_id)).order_by(request.id))
     return [
-        PostedMessage(
-            row.guild_id,
-            row.campaign_id,
-            row.id,
-            row.channel_id or REQUEST.load(row.doc).venue.channel,
-            row.message_id,
-        )
-        for row in connection.execute(query.order_by(requests.c.id))
+        PostedMessage(guild, campaign, item, channel or REQUEST.load(doc).venue.channel, message)
+        for guild, campaign, item, doc, channel, message in rows
     ]
 
 
@@ -176,12 +151,8 @@ def mark_told(connection: Connection, campaign: int, item: int) -> None:
 
 def requote(connection: Connection, campaign: int, message: int, said: str) -> None:
     """Changes the speech that redraws keep at the top of a message."""
-    table = posted_messages.c
-    connection.execute(
-        update(posted_messages)
-        .where(table.campaign_id == campaign, table.message_id == message)
-        .values(said=said)
-    )
+    quoting = update(posted_messages).where(_OURS, posted_messages.c.message_id == message)
+    connection.execute(quoting, {"owner": campaign, "said": said})
 
 
 def list_boards(connection: Connection, shard: Shard) -> list[PostedMessage]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -42,6 +43,7 @@ from engine.campaign.state import WHOLE_SERVER, Campaign, by_id
 P = ParamSpec("P")
 R = TypeVar("R")
 Choose = Callable[[Campaign, UndoHistory], UndoableEntry]
+_ORDER = count()
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +82,7 @@ class Repeated(Exception):
 
 class Store:
     def __init__(self, database: Database) -> None:
-        self.database, self._backlog, self._changes = database, 0, count()
+        self.database, self._backlog = database, 0
 
     @property
     def is_behind(self) -> bool:
@@ -123,11 +125,8 @@ class Store:
             loaded = _load(db, ticket)
             uploads.use_up(db, upload)
             loaded = replace(loaded, size=HEAVY) if upload else loaded
-            outcome = compute(
-                lambda: changing.apply_rule(rule, loaded.campaign, ticket.actor, ticket.place.readers),
-                loaded.size,
-            )
-            return self._save(db, ticket, loaded, outcome, tell)
+            apply = partial(changing.apply_rule, rule, loaded.campaign, ticket.actor, ticket.place.readers)
+            return _save(db, ticket, loaded, compute(apply, loaded.size), tell)
 
         self._backlog += 1
         try:
@@ -156,10 +155,8 @@ class Store:
             empty = state.create(db, place.guild, outcome.campaign)
             channels = frozenset([WHOLE_SERVER if outcome.report else place.channel])
             channel_links.cover(db, place.guild, empty.id, channels)
-            outcome = replace(
-                outcome, campaign=replace(outcome.campaign, id=empty.id, channels=tuple(channels))
-            )
-            return self._save(db, ticket, Loaded(empty, 0, repeated=False, size=size), outcome, tell)
+            started = replace(outcome.campaign, id=empty.id, channels=tuple(channels))
+            return _save(db, ticket, Loaded(empty, 0, False, size), replace(outcome, campaign=started), tell)
 
         return await self.database.write(work)
 
@@ -177,10 +174,8 @@ class Store:
             loaded = _load(db, ticket)
             outcome = rule(loaded.campaign, channel_links.read_links(db, place.guild))
             channel_links.cover(db, place.guild, loaded.campaign.id, outcome.report)
-            outcome = replace(
-                outcome, campaign=replace(outcome.campaign, channels=tuple(sorted(outcome.report)))
-            )
-            return self._save(db, ticket, loaded, outcome, tell)
+            covering = replace(outcome.campaign, channels=tuple(sorted(outcome.report)))
+            return _save(db, ticket, loaded, replace(outcome, campaign=covering), tell)
 
         return await self.database.write(work)
 
@@ -189,21 +184,13 @@ class Store:
 
         def work(db: Connection) -> Written:
             loaded, entry, change = _load_chosen(db, ticket, choose)
-            outcome = compute(lambda: changes.undo(loaded.campaign, change), loaded.size).reporting(entry)
-            reversal = compute(lambda: changes.compute_change(loaded.campaign, outcome, None), loaded.size)
-            made = [roll for roll, was in change.rolls.items() if was is None]
-            first = entry.redoes or entry.number
-            story.follow_undo(db, loaded.campaign.id, first, made)
-            undo_data.set_undone(db, loaded.campaign.id, first, undone=True)
-            undo_data.mark_undone(db, loaded.campaign.id, entry.number, loaded.entries + 1, reversal)
-            return self._save(
-                db,
-                ticket,
-                loaded,
-                replace(outcome, final=True, room=entry.room, screened=not entry.summary),
-                tell,
-                first,
-            )
+            campaign, first = loaded.campaign, entry.redoes or entry.number
+            outcome = compute(lambda: changes.undo(campaign, change), loaded.size)
+            reversal = compute(lambda: changes.compute_change(campaign, outcome, None), loaded.size)
+            story.follow_undo(db, campaign.id, first, [at for at, was in change.rolls.items() if was is None])
+            undo_data.set_undone(db, campaign.id, first, undone=True)
+            undo_data.mark_undone(db, campaign.id, entry.number, loaded.entries + 1, reversal)
+            return _save(db, ticket, loaded, _report_on(replace(outcome, final=True), entry), tell, first)
 
         return await self.database.write(work)
 
@@ -212,23 +199,14 @@ class Store:
 
         def work(db: Connection) -> Written:
             loaded, entry, change = _load_chosen(db, ticket, choose)
-            reversal = undo_data.read_change(db, loaded.campaign.id, entry.number, "redo")
+            ours, first = loaded.campaign.id, entry.redoes or entry.number
+            reversal = undo_data.read_change(db, ours, entry.number, "redo")
             loaded = _load_rolls_of(db, loaded, reversal)
-            outcome = compute(lambda: changes.redo(loaded.campaign, change, reversal), loaded.size).reporting(
-                entry
-            )
-            undo_data.drop(db, loaded.campaign.id, entry.number)
-            first = entry.redoes or entry.number
-            undo_data.set_undone(db, loaded.campaign.id, first, undone=False)
-            return self._save(
-                db,
-                ticket,
-                loaded,
-                replace(outcome, room=entry.room, screened=not entry.summary),
-                tell,
-                first,
-                replace(change, actor=ticket.actor, asked={}),
-            )
+            outcome = compute(lambda: changes.redo(loaded.campaign, change, reversal), loaded.size)
+            undo_data.drop(db, ours, entry.number)
+            undo_data.set_undone(db, ours, first, undone=False)
+            redone = replace(change, actor=ticket.actor, asked={})
+            return _save(db, ticket, loaded, _report_on(outcome, entry), tell, first, redone)
 
         return await self.database.write(work)
 
@@ -248,7 +226,7 @@ class Store:
 
         def work(db: Connection) -> Written:
             loaded = _load(db, ticket)
-            written = self._save(db, ticket, loaded, rule(loaded.campaign), tell)
+            written = _save(db, ticket, loaded, rule(loaded.campaign), tell)
             erased = [loaded.campaign.lead(each) for each in written.outcome.report]
             erasing.scrub_story(db, loaded.campaign, member, erased, erase=erase)
             erasing.scrub(db, written.outcome.campaign, member, written.outcome.report, erase=erase)
@@ -279,53 +257,52 @@ class Store:
 
         return await self.database.read(work)
 
-    def _save(
-        self,
-        db: Connection,
-        ticket: Ticket,
-        loaded: Loaded,
-        outcome: Outcome[R],
-        tell: Render[R],
-        restored: int | None = None,
-        redone: Change | None = None,
-    ) -> Written:
-        """Words and stores a change. It undoes the entry `restored` or, with `redone`, redoes it."""
-        before, where, entry = loaded.campaign, ticket.place.readers, loaded.entries + 1
-        restoring = restored is not None
 
-        def finish() -> tuple[Outcome[R], Announcement, dict[str, str | None]]:
-            settled = changing.settle(before, outcome, ticket.actor, where, ticket.at, restoring=restoring)
-            told = make_announcement(tell, settled, where)
-            change = (
-                None
-                if told.summary is None
-                else redone or changes.compute_change(before, settled, ticket.actor)
-            )
-            venues = (each.request.venue for each in settled.decisions if ticket.actor is None)
-            venue = next(venues, where.venue_in(settled.campaign))
-            return (
-                settled,
-                told,
-                undo_data.dump_columns(change, settled.campaign, venue, redone=redone is not None),
-            )
+def _save(
+    db: Connection,
+    ticket: Ticket,
+    loaded: Loaded,
+    outcome: Outcome[R],
+    tell: Render[R],
+    restored: int | None = None,
+    redone: Change | None = None,
+) -> Written:
+    """Words and stores a change. It undoes the entry `restored` or, with `redone`, redoes it."""
+    before, where, actor = loaded.campaign, ticket.place.readers, ticket.actor
+    restoring = restored is not None
 
-        outcome, told, kept = compute(finish, loaded.size)
-        after = outcome.campaign
-        state.save(db, before, after, loaded.size)
-        silences.follow(db, ticket, before, after)
-        if told.summary is not None:
-            ledger.append(db, ticket, entry, outcome, told, {**kept, "redoes": redone and restored})
-            posted_messages.add_captions(db, after.id, entry, told.captions)
-        elif after.story and story.has(db, ticket.interaction):
-            raise Repeated
-        story.follow(db, ticket, before, after, None if told.summary is None else entry, restoring=restoring)
-        portraits.follow(db, before, after)
-        # A new campaign has no messages yet.
-        updates = _list_updates(db, ticket, outcome, told, restored, loaded.size) if loaded.entries else []
-        if told.summary is not None:
-            housekeeping.tidy_if_due(db, entry, before, after)
-        ticket = replace(ticket, place=replace(ticket.place, campaign=before.id))
-        return Written(ticket, outcome, told, updates, next(self._changes))
+    def finish() -> tuple[Outcome[R], Announcement, dict[str, str]]:
+        settled = changing.settle(before, outcome, actor, where, ticket.at, restoring=restoring)
+        told = make_announcement(tell, settled, where)
+        change = None if told.summary is None else redone or changes.compute_change(before, settled, actor)
+        if change is None:
+            return settled, told, {}
+        venues = (each.request.venue for each in settled.decisions if actor is None)
+        venue = next(venues, where.venue_in(settled.campaign))
+        return settled, told, undo_data.dump_columns(change, settled.campaign, venue, redone=bool(redone))
+
+    outcome, told, kept = compute(finish, loaded.size)
+    after, entry = outcome.campaign, None if told.summary is None else loaded.entries + 1
+    state.save(db, before, after, loaded.size)
+    silences.follow(db, ticket, before, after)
+    if entry:
+        ledger.append(db, ticket, entry, outcome, told, {**kept, "redoes": redone and restored})
+        posted_messages.add_captions(db, after.id, entry, told.captions)
+    elif after.story and story.has(db, ticket.interaction):
+        raise Repeated
+    story.follow(db, ticket, before, after, entry, restoring=restoring)
+    portraits.follow(db, before, after)
+    # A new campaign has no messages yet.
+    updates = _list_updates(db, ticket, outcome, told, restored, loaded.size) if loaded.entries else []
+    if entry:
+        housekeeping.tidy_if_due(db, entry, before, after)
+    ticket = replace(ticket, place=replace(ticket.place, campaign=before.id))
+    return Written(ticket, outcome, told, updates, next(_ORDER))
+
+
+def _report_on(outcome: Outcome[object], entry: LedgerEntry) -> Outcome[LedgerEntry]:
+    """Makes an undo or a redo report the entry that it is about, to only those who may read that."""
+    return replace(outcome.reporting(entry), room=entry.room, screened=not entry.summary)
 
 
 def _list_updates(
@@ -372,11 +349,8 @@ def _load_chosen(db: Connection, ticket: Ticket, choose: Choose) -> tuple[Loaded
     campaign, caller = loaded.campaign, ticket.place.readers.caller
 
     def unreadable(numbers: list[int]) -> set[int]:
-        return {
-            e.number
-            for e in ledger.read_numbered(db, campaign.id, numbers)
-            if not e.read_by(campaign, caller)
-        }
+        entries = ledger.read_numbered(db, campaign.id, numbers)
+        return {each.number for each in entries if not each.read_by(campaign, caller)}
 
     past = replace(
         undo_data.read_past(db, campaign),

@@ -26,18 +26,10 @@ _PRUNE = (
     .values(_NOTHING)
 )
 _undoing = ledger.alias("undoing")
+_ITS_UNDO = (_undoing.c.campaign_id == ledger.c.campaign_id) & (_undoing.c.number == ledger.c.undone_as)
 _PAST = (
-    select(
-        ledger.c.number,
-        ledger.c.actor,
-        ledger.c.footprint,
-        _undoing.c.number,
-        _undoing.c.actor,
-        _undoing.c.at,
-    )
-    .outerjoin(
-        _undoing, (_undoing.c.campaign_id == ledger.c.campaign_id) & (_undoing.c.number == ledger.c.undone_as)
-    )
+    select(*ledger.c["number", "actor", "footprint"], *_undoing.c["number", "actor", "at"])
+    .outerjoin(_undoing, _ITS_UNDO)
     .where(*_KEPT)
     .order_by(ledger.c.number.desc())
 )
@@ -49,12 +41,8 @@ _LAST_ROLL = (
 )
 
 
-def dump_columns(
-    change: Change | None, after: Campaign, venue: Venue, *, redone: bool = False
-) -> dict[str, str | None]:
+def dump_columns(change: Change, after: Campaign, venue: Venue, *, redone: bool) -> dict[str, str]:
     """Gives the undo columns of a new ledger entry."""
-    if change is None:
-        return {"undo": None, "footprint": None}
     marks = replace(compute_footprint(change, after), redone=redone, venue=venue)
     return {"undo": CHANGE.dump(change), "footprint": FOOTPRINT.dump(marks)}
 
@@ -94,16 +82,11 @@ def list_restorable_episodes(connection: Connection, campaign: Campaign) -> Iter
 
 
 def mark_undone(
-    connection: Connection, campaign: int, number: int, undone_as: int, reversal: Change | None
+    connection: Connection, campaign: int, entry: int, undo: int, reversal: Change | None
 ) -> None:
-    _set(
-        connection,
-        campaign,
-        number,
-        undone=True,
-        undone_as=undone_as,
-        redo=reversal and compute(lambda: CHANGE.dump(reversal)),
-    )
+    """Notes that an entry was undone by the entry `undo`, and keeps what that replaced for a redo."""
+    redo = reversal and compute(lambda: CHANGE.dump(reversal))
+    _set(connection, campaign, entry, undone=True, undone_as=undo, redo=redo)
 
 
 def set_undone(connection: Connection, campaign: int, number: int, *, undone: bool) -> None:
