@@ -15,7 +15,7 @@ from discord import app_commands
 
 from bot.features import registry
 from bot.features.asides.upkeep import Asides
-from bot.features.hand.controls.hand import OUTDATED
+from bot.features.hand.controls.moves import OUTDATED
 from bot.features.signature.upkeep import Ballots, normalise_emoji
 from bot.features.signature.views.ballots import NO, YES
 from bot.features.table.upkeep import Boards, Reminders

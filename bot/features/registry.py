@@ -13,7 +13,7 @@ import bot.features.catching_up.controls
 import bot.features.growth.commands
 import bot.features.growth.controls
 import bot.features.hand.commands
-import bot.features.hand.controls.hand
+import bot.features.hand.controls.gm_moves
 import bot.features.hand.controls.lead_moves
 import bot.features.history.commands
 import bot.features.history.controls
@@ -22,12 +22,8 @@ import bot.features.map.controls
 import bot.features.notes.controls
 import bot.features.pathways.commands
 import bot.features.pathways.controls
-import bot.features.play.commands.contests
-import bot.features.play.commands.plot
-import bot.features.play.commands.rolling
-import bot.features.play.commands.triggers
+import bot.features.play.commands
 import bot.features.play.controls.builder
-import bot.features.play.controls.crowds
 import bot.features.play.controls.rolls
 import bot.features.play.controls.triggers
 import bot.features.season.commands

@@ -71,8 +71,10 @@ async def _ask(reply: Reply, asked: Unanswered, tap: Tap[Any] | None) -> None:
         reply.services.open_forms.add(str(asked.control), asked.question)
         await reply.responder.ask(asked.question, str(asked.control))
         return
-    assert isinstance(asked.control, Control)
-    post = asked.question.render(asked.control, (tap and tap.page) or 0)
+    post = asked.question
+    if not isinstance(post, Post):
+        assert isinstance(asked.control, Control)
+        post = post.render(asked.control, (tap and tap.page) or 0)
     await (reply.update(post) if tap and tap.answers_a_question else reply.send(post))
 
 

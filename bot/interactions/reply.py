@@ -107,9 +107,9 @@ class Reply:
         """Answers a tap on a private message in the channel, so `campaign` is filtered for the channel."""
         self._answers_in_place = False
 
-    def focus_on(self, *, campaign: int | None = None, roll: int = 0) -> None:
-        """Points this reply at another `campaign` than the channel's, or has it load this `roll` too."""
-        place = replace(self.place, campaign=campaign or self.place.campaign, ids=(*self.place.ids, roll))
+    def focus_on(self, *, campaign: int | None = None, latest_rolls: bool = False) -> None:
+        """Points this reply at another `campaign` than the channel's, or has it load the latest rolls too."""
+        place = replace(self.place, campaign=campaign or self.place.campaign, latest_rolls=latest_rolls)
         self.ticket = replace(self.ticket, place=place)
 
     async def take_turn(self, *, counted: bool = True) -> None:

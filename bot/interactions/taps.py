@@ -23,7 +23,7 @@ Redraw = Callable[[Campaign], Edit | Post | Awaitable[Post]]
 class Unanswered(Exception):
     """Stops a handler to ask the member something. The answer arrives as a tap on `control`."""
 
-    def __init__(self, question: FollowUp | Form, control: Control | str) -> None:
+    def __init__(self, question: FollowUp | Form | Post, control: Control | str) -> None:
         self.question, self.control = question, control
 
 

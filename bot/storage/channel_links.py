@@ -31,6 +31,7 @@ class DiscordPlace:
     `parent` is a thread's channel.
     `campaign` is the id that a control carries. If it is set, the channel does not matter.
     `ids` are the items that the control names. Any roll among them is loaded with the campaign.
+    If `latest_rolls` is set, so is each character's last roll in every scene.
     `readers` says who can read the channel.
     """
 
@@ -40,6 +41,7 @@ class DiscordPlace:
     campaign: int | None = None
     ids: tuple[int, ...] = ()
     readers: Readers = field(default_factory=Readers, compare=False)
+    latest_rolls: bool = False
 
 
 class NoCampaign(Refusal):

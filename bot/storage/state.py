@@ -109,7 +109,8 @@ def load(
     campaign = compute(lambda: _parse(parts), size)
     if place.campaign is not None:
         channel_links.require_admitted(campaign, frozenset(campaign.channels), place)
-    campaign = load_rolls(connection, campaign, {*place.ids, *campaign.rolls_in_play})
+    latest = (roll for scene in campaign.scenes if place.latest_rolls for _, roll in scene.latest_rolls)
+    campaign = load_rolls(connection, campaign, {*place.ids, *campaign.rolls_in_play, *latest})
     return Loaded(campaign, parts["entries"][0][0] or 0, bool(parts["repeated"]), size)
 
 

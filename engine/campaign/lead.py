@@ -9,7 +9,7 @@ from engine.core import limits, names
 from engine.core.dice import Die, Face, make_pool
 from engine.core.refusal import Refusal
 from engine.core.rooms import TABLE, Venue
-from engine.core.traits import DEPTH, DRIVES, SOLE_MARKS, Kind, Trait, check_trait, clean_note
+from engine.core.traits import DEPTH, DRIVES, LUCK, SOLE_MARKS, Kind, Trait, check_trait, clean_note
 from engine.signature.points import Currency, Purse, Side
 from engine.smallville.pools import Detail
 from engine.smallville.stress import Stress
@@ -109,6 +109,10 @@ class Lead:
     @property
     def challenged(self) -> list[Trait]:
         return [trait for trait in self.traits if trait.down]
+
+    @property
+    def luck(self) -> Trait | None:
+        return next((trait for trait in self.traits if trait.mark in LUCK), None)
 
     def stress_of(self, name: str) -> Stress | None:
         return names.find(self.stress, name)

@@ -102,9 +102,7 @@ def match_name(options: Sequence[str], typed: str) -> str | None:
     fits = [option for option in options if is_same(option, typed)][:1]
     if not fits and (wanted := simplify(typed)):
         fits = [option for option in options if simplify(option) == wanted]
-        fits = fits or [
-            option for option in options if any(t.startswith(wanted) for t in _list_tails(option))
-        ]
+        fits = fits or [each for each in options if any(t.startswith(wanted) for t in _list_tails(each))]
     if len(fits) > 1:
         raise Refusal(f"“{shorten(typed)}” fits more than one name. Did you mean {join(fits, 'or')}?")
     return fits[0] if fits else None
@@ -160,14 +158,13 @@ def _drop_a_letter(word: str) -> set[str]:
 
 def _shortlist(wanted: str, keys: Iterable[str]) -> list[str]:
     """Picks the few names that share most letter pairs with `wanted`: difflib is too slow to try all."""
-    pairs = _pair_letters(wanted)
-    return heapq.nlargest(
-        _COMPARED, keys, key=lambda each: len(pairs & _pair_letters(each)) / len(pairs | _pair_letters(each))
-    )
+    pairs = set(pairwise(f" {wanted} "))
 
+    def measure_overlap(name: str) -> float:
+        theirs = set(pairwise(f" {name} "))
+        return len(pairs & theirs) / len(pairs | theirs)
 
-def _pair_letters(text: str) -> set[tuple[str, str]]:
-    return set(pairwise(f" {text} "))
+    return heapq.nlargest(_COMPARED, keys, key=measure_overlap)
 
 
 def join(names: Sequence[str], joiner: str = "and") -> str:

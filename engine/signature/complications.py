@@ -22,9 +22,5 @@ def turn_into_complication(trait: Trait, complication: Complication) -> Trait:
     if not can_turn(trait):
         why = "is a Value" if trait.kind is Kind.VALUE else "is one already"
         raise Refusal(f"{trait.name} cannot become a Complication: it {why}. Pick another Trait.")
-    notes = (*trait.notes, *make_notes(complication))
+    notes = (*trait.notes, PROBLEMS + complication.problems, OPPORTUNITIES + complication.opportunities)
     return replace(trait, name=complication.becomes, mark=Mark.COMPLICATION, notes=notes)
-
-
-def make_notes(complication: Complication) -> tuple[str, str]:
-    return PROBLEMS + complication.problems, OPPORTUNITIES + complication.opportunities

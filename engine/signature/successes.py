@@ -47,9 +47,6 @@ def resolve_luck(trait: Trait, difficulty: int, method: Method, roll: Roller) ->
     return Luck(trait, difficulty, good, flip)
 
 
-# Counting the Successes of a Signature action, and what is kept of one against another character.
-
-
 class Tech(StrEnum):
     """Whose technology is the more advanced."""
 

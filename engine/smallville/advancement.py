@@ -86,11 +86,9 @@ def plan_new_trait(kind: Kind, name: str, heritage: str | None = None, text: str
     return Advance(kind, name, Die.D4, heritage, text)
 
 
-def advance_trait(advance: Advance, trait: Trait | None) -> Trait:
-    if trait is None:
-        trait = Trait(advance.kind, advance.name, advance.to.value, advance.text, heritage=advance.heritage)
-        trait = replace(trait, effects=(advance.effect,) if advance.effect else ())
-    return replace(trait, rating=advance.to.value, advanced=True)
+def make_new_trait(advance: Advance) -> Trait:
+    trait = Trait(advance.kind, advance.name, advance.to.value, advance.text, heritage=advance.heritage)
+    return replace(trait, effects=(advance.effect,) if advance.effect else (), advanced=True)
 
 
 def explain_cannot_pay(trait: Trait, advance: Advance, *, same_kind: bool) -> str | None:

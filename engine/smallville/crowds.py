@@ -111,12 +111,8 @@ class Crowd:
             return replace(self, to_beat=roll.total)
         if roll.lead not in self.leads:
             return self
-        was = replace(self.entrant(roll.lead), against=roll.against)
-        return self.having(
-            replace(
-                was, total=roll.total, roll=roll.id, failed=roll.failed, reroll=roll.stress_pool, given=()
-            )
-        )
+        entrant = replace(self.entrant(roll.lead), roll=roll.id, reroll=roll.stress_pool, given=())
+        return self.having(replace(entrant, total=roll.total, against=roll.against, failed=roll.failed))
 
     def allows_change(self, roll: Roll) -> bool:
         """Whether a roll in this crowd can still be changed, as by a Plot Point.

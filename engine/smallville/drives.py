@@ -18,7 +18,7 @@ def rewrite_drive(drive: Trait, statement: str) -> Trait:
     _require_challenged(drive)
     statement = names.clean_text(statement, "a statement")
     if not names.key(statement):
-        raise Refusal(f"Write a new statement for {drive.name}; it cannot be blank.")
+        raise Refusal(f"Write a new statement for {drive.name}. It cannot be blank.")
     if names.is_same(statement, drive.text):
         raise Refusal(
             f"That is the statement {drive.name} already has. Write a different one, or use /drive leave."

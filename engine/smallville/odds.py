@@ -11,8 +11,11 @@ from engine.core.dice import Die
 from engine.smallville.results import beats
 
 
-def compute_advance_chance(player: Sequence[Die], watchtower: Sequence[Die]) -> Fraction:
-    return _compute_cached_chance(tuple(sorted(player)), tuple(watchtower))
+# Cached, since most Traits on a sheet would roll the same dice as another.
+@lru_cache(maxsize=512)
+def compute_advance_chance(player: tuple[Die, ...], watchtower: tuple[Die, ...]) -> Fraction:
+    theirs = Counter(map(sum, product(*(range(1, die + 1) for die in watchtower))))
+    return _compute_winning_share(_count_ways_to_total(player), theirs)
 
 
 def compute_chance_to_beat(
@@ -22,21 +25,15 @@ def compute_chance_to_beat(
 
     The pool's total is its best two dice, plus the best die of each Resource, plus the number `added`.
     """
-    ours = _count_ways_to_total(tuple(sorted(pool)))
+    ours = _count_ways_to_total(pool)
     for resource in resources:
         best = Counter(max(faces) for faces in product(*(range(1, die + 1) for die in resource)))
         summed: Counter[int] = Counter()
         for (total, ways), (face, count) in product(ours.items(), best.items()):
             summed[total + (face if face > 1 else 0)] += ways * count
         ours = summed
-    theirs = Counter([against]) if isinstance(against, int) else _count_ways_to_total(tuple(sorted(against)))
+    theirs = Counter([against]) if isinstance(against, int) else _count_ways_to_total(against)
     return _compute_winning_share(Counter({total + added: ways for total, ways in ours.items()}), theirs)
-
-
-@lru_cache(maxsize=512)
-def _compute_cached_chance(player: tuple[Die, ...], watchtower: tuple[Die, ...]) -> Fraction:
-    theirs = Counter(map(sum, product(*(range(1, die + 1) for die in watchtower))))
-    return _compute_winning_share(_count_ways_to_total(player), theirs)
 
 
 def _compute_winning_share(ours: Counter[int], theirs: Counter[int]) -> Fraction:
@@ -45,14 +42,12 @@ def _compute_winning_share(ours: Counter[int], theirs: Counter[int]) -> Fraction
     return Fraction(wins, ours.total() * theirs.total())
 
 
-@lru_cache(maxsize=64)
-def _count_ways_to_total(dice: tuple[Die, ...]) -> Counter[int]:
+def _count_ways_to_total(dice: Sequence[Die]) -> Counter[int]:
     """Counts, for each possible total, the ways that the dice can fall to give it.
 
     A 1 is worth nothing, so it is counted as if the die were missing.
     """
     sizes = Counter(dice)
-
     levels = range(1, Die.D12 + 1)
     at_most = [0, *(prod(min(level, size) ** count for size, count in sizes.items()) for level in levels)]
 

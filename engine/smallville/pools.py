@@ -38,10 +38,7 @@ class Pick:
 
     @property
     def identity(self) -> str:
-        """A key for this pick.
-
-        It stays the same if its Trait is renamed or resized, or its Detail paid for.
-        """
+        """A key that stays the same if its Trait is renamed or resized, or its Detail paid for."""
         if self.source is Source.PLAIN:
             return f"{self.name} {self.die} {self.id}"
         source = Source.DETAIL if self.source is Source.THEIR_DETAIL else self.source
@@ -78,11 +75,6 @@ class Detail:
 
     name: str
     die: Die = Die.D6
-
-
-def count_depth_dice(picks: Iterable[Pick]) -> int:
-    """Counts a Minor Feature's Depth dice: one if its pool has no Value, and one if no Relationship."""
-    return len(set(DRIVES) - {pick.kind for pick in picks})
 
 
 def list_costly_picks(picks: Iterable[Pick], *, by_the_book: bool) -> list[Pick]:

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.storage import state
+from tests.conversations.triggers.test_triggers import seated
 
 
 @pytest.fixture
@@ -35,3 +36,31 @@ async def test_a_roll_loads_once_and_then_at_most_notes_its_message(table, costs
     costs.clear()
     await table.ann.slash(command, **options)
     assert costs in (["write", "load"], ["write", "load", "write"])
+
+
+@pytest.mark.parametrize(
+    ("member", "command", "options"),
+    [
+        ("ann", "contest", {"opponent": "Theo Park", "dice": "love"}),
+        ("ann", "contest", {"opponent": "everyone", "dice": "love"}),
+        ("ann", "contest", {"opponent": "Theo Park"}),
+        ("ann", "roll", {}),
+        ("ann", "aid", {"target": "Theo Park"}),
+        ("gm", "test", {"target": "Mara Voss"}),
+        ("gm", "test", {"target": "everyone"}),
+    ],
+)
+async def test_a_contest_a_test_and_the_pool_builder_load_once(table, costs, member, command, options):
+    await table.begin(leads=3)
+    costs.clear()
+    answer = await getattr(table, member).slash(command, **options)
+    assert answer.buttons and costs.count("load") == 1
+
+
+async def test_a_typed_trigger_finds_the_latest_roll_in_one_load(table, costs):
+    await seated(table)
+    table.script(2, 3, 9)
+    roll = await table.ann.slash("roll", dice="love, theo")
+    costs.clear()
+    await table.ann.slash("use", what="Genius d8", choice="love")
+    assert costs.count("load") == 1 and "rerolled from 2 to 9" in roll

@@ -23,7 +23,7 @@ from engine.actions.play import (
     trouble,
     using,
 )
-from engine.actions.play.usables import list_usables
+from engine.actions.play.trigger_words import list_usables
 from engine.actions.season import episodes
 from engine.actions.sheets import leads, notes, ready_made, traits
 from engine.actions.signature import actions, points, requests
@@ -278,7 +278,7 @@ ARGUMENTS = {
     ),
     crowds.call_group_test: lambda w: (w.several(), w.roll, w.maybe("8"), w.maybe(w.name())),
     crowds.open_showdown: lambda w: (w.ref, w.several(), w.maybe(w.name())),
-    crowds.open_showdown_and_roll: lambda w: (w.ref, w.several(), None, w.called(), w.roll),
+    crowds.roll_against: lambda w: (w.ref, w.several(), None, w.called(), w.roll),
     crowds.roll_in_crowd: lambda w: (*w.entrant(), rolling.RollRequest("d8 d8 d6"), w.roll),
     crowds.give_in: lambda w: w.entrant() if w.flag(0.4) else (w.ref, 0),
     crowds.inflict: lambda w: (_id(w.crowd), w.crowd and w.any(w.crowd.to_stress), w.stress(), w.roll),
@@ -413,7 +413,7 @@ ACTIONS = [*ARGUMENTS, *UNPROMPTED]
 THEMES = [
     [
         crowds.call_group_test,
-        crowds.open_showdown_and_roll,
+        crowds.roll_against,
         *[crowds.roll_in_crowd] * 4,
         crowds.give_in,
         crowds.inflict,

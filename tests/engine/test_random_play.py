@@ -128,7 +128,6 @@ def test_random_play_knows_every_action_of_the_engine():
         leads.import_sheet,
         events.record_story,
         cues.settle_cues,
-        cues.go_on,
         speeches.speak_with_roll,
     }
     tested_below = {campaigns.start_campaign, transfer.import_new, changes.undo, changes.redo}
@@ -194,7 +193,7 @@ def test_wild_and_heart_points_are_conserved(steps):
         paid = [each.request for each in step.outcome.decisions if each.verdict is Verdict.PASSED]
         lost = [was - now for was, now in zip(held(step.before), held(step.after), strict=True)]
         if step.action is points.spend_points:
-            lead = step.outcome.report
+            lead = step.outcome.report.lead
             assert sorted(lost) == [0, lead.bonus - step.before.lead(lead.id).bonus]
         elif step.action in (actions.defend, actions.add_bonus):
             assert lost == [step.outcome.report.paid.wild, step.outcome.report.paid.heart]
@@ -251,11 +250,13 @@ def made_by_rule(step):
             return gone(1, report.roll.contest)
         case after_roll.buy_one:
             return 1
-        case rolling.roll_dice | helping.aid | crowds.roll_in_crowd | crowds.open_showdown_and_roll:
+        case rolling.roll_dice | helping.aid | crowds.roll_in_crowd:
             return -price(report)
         case helping.interfere:
             return -1 - price(report)
-        case contests.roll_in_contest | contests.answer_contest:
+        case crowds.roll_against if not isinstance(report, contests.Turn):
+            return -price(report)
+        case contests.roll_in_contest | contests.answer_contest | crowds.roll_against:
             return gone(price(report.roll), report.roll.contest)
         case contests.call_off:
             return -sum(side.spent for side in report.contest.sides)
@@ -263,7 +264,7 @@ def made_by_rule(step):
             return int(report.paid and before.lead(report.contest.other.lead).plot == 0)
         case using.use_trigger:
             count = {each.word: each.count for each in report.usable.clauses}
-            return count.get(Word.EARN, 0) + gone(count.get(Word.SPEND, 0), report.moment.contest)
+            return count.get(Word.EARN, 0) + gone(count.get(Word.SPEND, 0), report.contest)
     return 0
 
 
@@ -281,7 +282,8 @@ def test_plot_points_are_made_and_destroyed_only_where_a_rule_says(steps):
         if any(lead.feature for lead in step.before.leads) or any(len(each.leads) < 2 for each in touched):
             continue
         if (
-            step.action is contests.roll_in_contest
+            step.action in (contests.roll_in_contest, crowds.roll_against)
+            and isinstance(step.outcome.report, contests.Turn)
             and by_id(step.after.contests, step.outcome.report.contest.id) is None
         ):
             continue

@@ -4,28 +4,17 @@ from typing import Annotated
 
 from discord.app_commands import Group, Range
 
-from bot.features.growth import suggestions as growth_suggestions
+from bot.features.growth import suggestions as offer
 from bot.features.growth.controls import frame
-from bot.features.growth.views import advancing, tag_scenes
 from bot.features.growth.views import growth as say
+from bot.features.growth.views.advancing import render_attempt, render_odds, render_offer_answer
+from bot.features.growth.views.tag_scenes import render_finish
 from bot.features.sheets.views import sheets
-from bot.interactions import suggestions
+from bot.interactions import options, suggestions
 from bot.interactions.commands import command
-from bot.interactions.options import (
-    AnyDie,
-    AnyLead,
-    Challengeable,
-    Choices,
-    Heritage,
-    NameOption,
-    OwnLead,
-    TraitOption,
-    one_of,
-)
+from bot.interactions.options import AnyDie, AnyLead, NameOption, OwnLead, TraitOption
 from bot.interactions.reply import Reply
-from engine.actions.growth import advancing as growth_advancing
-from engine.actions.growth import drives
-from engine.actions.growth import tag_scenes as growth_tag_scenes
+from engine.actions.growth import advancing, drives, tag_scenes
 from engine.actions.growth.drives import Placing
 from engine.actions.play import stress
 from engine.core.dice import Die
@@ -36,11 +25,11 @@ from engine.smallville.advancement import SECOND_DIE
 drive_group = Group(name="drive", description="Challenge, rewrite or leave a Value or Relationship")
 stress_group = Group(name="stress", description="Take, relieve or correct Stress")
 growth_group = Group(name="growth", description="Correct a Growth Pool")
-StressKind = Annotated[str, NameOption(growth_suggestions.stress_kinds, labelled=False)]
+StressKind = Annotated[str, NameOption(offer.stress_kinds, labelled=False)]
 
 
 @command(drive_group)
-async def challenge(reply: Reply, drive: Challengeable, lead: OwnLead | None = None) -> None:
+async def challenge(reply: Reply, drive: options.Challengeable, lead: OwnLead | None = None) -> None:
     """Challenge a Drive while rolling real dice: it feeds the Growth Pool and steps back.
 
     Args:
@@ -52,7 +41,7 @@ async def challenge(reply: Reply, drive: Challengeable, lead: OwnLead | None = N
 @command(drive_group)
 async def rewrite(
     reply: Reply,
-    drive: Annotated[str, TraitOption(growth_suggestions.rewritable)],
+    drive: Annotated[str, TraitOption(offer.rewritable)],
     statement: str,
     lead: OwnLead | None = None,
 ) -> None:
@@ -70,9 +59,9 @@ async def rewrite(
 @command(drive_group)
 async def leave(
     reply: Reply,
-    drive: Annotated[str, TraitOption(growth_suggestions.leavable)],
-    raise_value: Annotated[str, NameOption(growth_suggestions.raisable)] | None = None,
-    split_with: Annotated[str, NameOption(growth_suggestions.split_partners)] | None = None,
+    drive: Annotated[str, TraitOption(offer.leavable)],
+    raise_value: Annotated[str, NameOption(offer.raisable)] | None = None,
+    split_with: Annotated[str, NameOption(offer.split_partners)] | None = None,
     split_steps: Range[int, 1, MOST_STEPS_DOWN] | None = None,
     lead: OwnLead | None = None,
 ) -> None:
@@ -104,10 +93,10 @@ async def add_stress(reply: Reply, kind: StressKind, die: AnyDie, lead: OwnLead 
 @command(stress_group)
 async def relieve(
     reply: Reply,
-    kind: Annotated[str, NameOption(growth_suggestions.stress_held)],
+    kind: Annotated[str, NameOption(offer.stress_held)],
     lead: AnyLead | None = None,
     to: AnyDie | None = None,
-    by: Annotated[str, NameOption(growth_suggestions.helpers, labelled=False)] | None = None,
+    by: Annotated[str, NameOption(offer.helpers, labelled=False)] | None = None,
 ) -> None:
     """Relieve Stress, which puts its die in that Lead's Growth Pool.
 
@@ -124,7 +113,7 @@ async def relieve(
 async def set_stress(
     reply: Reply,
     kind: StressKind,
-    die: Annotated[int, Choices({**{str(die): die for die in Die}, "none": 0})],
+    die: Annotated[int, options.Choices({**{str(die): die for die in Die}, "none": 0})],
     lead: OwnLead | None = None,
 ) -> None:
     """Correct Stress, without feeding the Growth Pool.
@@ -183,7 +172,7 @@ async def effect(
 async def tagscene(
     reply: Reply,
     framing: str | None = None,
-    shared_with: Annotated[str, NameOption(growth_suggestions.company, labelled=False)] | None = None,
+    shared_with: Annotated[str, NameOption(offer.company, labelled=False)] | None = None,
     finish: bool = False,
     lead: OwnLead | None = None,
 ) -> None:
@@ -197,7 +186,7 @@ async def tagscene(
     if finish and (framing or shared_with):
         raise Refusal("The finish option ends your Tag Scene. Use it alone, without framing or shared_with.")
     if finish:
-        await reply.change(lambda c: growth_tag_scenes.finish(c, reply.actor, lead), tag_scenes.render_finish)
+        await reply.change(lambda c: tag_scenes.finish(c, reply.actor, lead), render_finish)
         return
     await frame(reply, lead, framing, shared_with)
 
@@ -205,9 +194,9 @@ async def tagscene(
 @command()
 async def stepup(
     reply: Reply,
-    trait: Annotated[str, TraitOption(growth_suggestions.advances)],
-    new: Annotated[Kind, one_of(*SECOND_DIE)] | None = None,
-    heritage: Heritage | None = None,
+    trait: Annotated[str, TraitOption(offer.advances)],
+    new: Annotated[Kind, options.one_of(*SECOND_DIE)] | None = None,
+    heritage: options.Heritage | None = None,
     text: str | None = None,
     effect: str | None = None,
     lead: OwnLead | None = None,
@@ -222,17 +211,17 @@ async def stepup(
         effect: For a new Ability or Gear: its first Special Effect, which is free
     """
     await reply.change(
-        lambda c: growth_advancing.attempt_advance(
+        lambda c: advancing.attempt_advance(
             c, reply.actor, lead, trait, reply.roll, new=new, heritage=heritage, text=text, effect=effect
         ),
-        advancing.render_attempt,
+        render_attempt,
     )
 
 
 @command()
 async def stepback(
     reply: Reply,
-    trait: Annotated[str, TraitOption(growth_suggestions.payers)] | None = None,
+    trait: Annotated[str, TraitOption(offer.payers)] | None = None,
     decline: bool = False,
     lead: OwnLead | None = None,
 ) -> None:
@@ -243,8 +232,7 @@ async def stepback(
         decline: True to let the advance go
     """
     await reply.change(
-        lambda c: growth_advancing.step_back(c, reply.actor, lead, trait, decline=decline),
-        advancing.render_offer_answer,
+        lambda c: advancing.step_back(c, reply.actor, lead, trait, decline=decline), render_offer_answer
     )
 
 
@@ -252,6 +240,4 @@ async def stepback(
 async def odds(reply: Reply, lead: AnyLead | None = None) -> None:
     """Show the exact chance of every advance that a Lead could try."""
     campaign = await reply.campaign(about=lead)
-    await reply.send(
-        advancing.render_odds(campaign, *growth_advancing.get_advance_odds(campaign, reply.actor, lead))
-    )
+    await reply.send(render_odds(campaign, *advancing.get_advance_odds(campaign, reply.actor, lead)))

@@ -4,13 +4,8 @@ from dataclasses import replace
 from itertools import islice
 
 from bot.features.growth.views import advancing as say
-from bot.interactions.suggestions import (
-    Suggestion,
-    SuggestionContext,
-    other_leads,
-    smallville_only,
-    suggest_traits_that,
-)
+from bot.interactions import suggestions
+from bot.interactions.suggestions import Suggestion, SuggestionContext, smallville_only
 from bot.ui.questions import MENU
 from engine.actions.growth import advancing, drives, tag_scenes
 from engine.actions.play import stress
@@ -19,7 +14,7 @@ from engine.core.refusal import Refusal
 from engine.core.traits import Kind
 from engine.smallville.drives import count_spare_steps
 
-rewritable = suggest_traits_that(lambda trait: trait.down)
+rewritable = suggestions.suggest_traits_that(lambda trait: trait.down)
 
 
 @smallville_only
@@ -45,7 +40,11 @@ def company(asking: SuggestionContext) -> list[Suggestion]:
     """Suggests Leads to share a Tag Scene, completing the last name in a comma-separated list."""
     earlier, comma, last = asking.typed.rpartition(",")
     taken, kept = {names.key(name) for name in earlier.split(",")}, f"{earlier}, " if comma else ""
-    found = (name for _, name in other_leads(replace(asking, typed=last)) if names.key(name) not in taken)
+    found = (
+        name
+        for _, name in suggestions.other_leads(replace(asking, typed=last))
+        if names.key(name) not in taken
+    )
     free = (kept + name for name in found if _may_share(asking, kept + name))
     return [(text, text) for text in islice(free, MENU)]
 
@@ -85,16 +84,10 @@ def advances(asking: SuggestionContext) -> list[Suggestion]:
     found = advancing.list_legal_advances(asking.campaign.settings, lead)
     if not new:
         old = (each for each in found if not each.advance.is_new)
-        return asking.matching(
-            (f"{say.format_percent(p.chance)} {say.describe_goal(p.advance)}", p.advance.name) for p in old
-        )
+        return asking.matching((say.label_odds(each), each.advance.name) for each in old)
     heritage = lead.heritage(asking.filled["heritage"]).name if asking.filled.get("heritage") else None
     same = (p for p in found if p.advance.is_new and (p.advance.kind, p.advance.heritage) == (new, heritage))
-    return [
-        (f"{say.format_percent(p.chance)} {name}: {say.describe_goal(p.advance)}", name)
-        for p in same
-        if name and not lead.find(name)
-    ]
+    return [(say.label_odds(each, f"{name}: "), name) for each in same if name and not lead.find(name)]
 
 
 def payers(asking: SuggestionContext) -> list[Suggestion]:

@@ -1,6 +1,6 @@
 """`/play`."""
 
-from bot.features.hand.controls.hand import load_hand
+from bot.features.hand.controls.moves import load_hand
 from bot.interactions.commands import command
 from bot.interactions.options import OwnLead
 from bot.interactions.reply import Reply

@@ -1,22 +1,18 @@
 """What the commands of play suggest: dice, Contests, triggers and notes."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
 
+import discord
+
 from bot.features.play.views.contests import get_side_name
 from bot.interactions import suggestions
 from bot.interactions.options import NameOption
-from bot.interactions.suggestions import (
-    LONGEST,
-    Suggestion,
-    SuggestionContext,
-    smallville_only,
-    suggest_traits_that,
-)
+from bot.interactions.suggestions import LONGEST, Suggestion, SuggestionContext, smallville_only
 from engine.actions.play import contests, crowds, trigger_words, using
 from engine.actions.play.pools import RollContext, convert_to_trait
-from engine.actions.play.usables import list_usables
 from engine.actions.sheets.notes import list_lines
 from engine.campaign.state import by_id
 from engine.core import names
@@ -26,7 +22,10 @@ from engine.smallville.triggers import Word
 from engine.text.notation import TROUBLE, list_completions
 from engine.text.trigger_text import strip_die
 
-triplable = suggest_traits_that(lambda trait: trait.can_roll and trait.kind not in RESOURCES)
+_LABEL = re.compile(r" d[0-9]+(?: \([0-9]+\))?: |…")
+"""What tells a trigger's label from its name: its words after the die, or a cut."""
+triplable = suggestions.suggest_traits_that(lambda trait: trait.can_roll and trait.kind not in RESOURCES)
+noted = suggestions.suggest_traits_that(list_lines)
 
 
 def dice(asking: SuggestionContext) -> list[Suggestion]:
@@ -35,10 +34,8 @@ def dice(asking: SuggestionContext) -> list[Suggestion]:
     if opponent := asking.filled.get("opponent"):
         with suppress(Refusal):
             context = contests.prepare_contest_roll(campaign, asking.actor, lead.id, opponent)
-    return [
-        (text, text)
-        for text in list_completions(asking.typed, [convert_to_trait(pick) for pick in context.choices])
-    ]
+    traits = [convert_to_trait(pick) for pick in context.choices]
+    return [(text, text) for text in list_completions(asking.typed, traits)]
 
 
 def opposition(asking: SuggestionContext) -> list[Suggestion]:
@@ -57,19 +54,13 @@ Against = Annotated[str, NameOption(opposition, labelled=False)]
 Triplable = Annotated[str, NameOption(triplable)]
 
 
-# What autocomplete offers for a Contest.
-
-
 def contests_under_way(asking: SuggestionContext) -> list[Suggestion]:
-    campaign = asking.campaign
-    return asking.matching(
-        (
-            f"#{each.id} Contest: {' against '.join(get_side_name(campaign, side) for side in each.sides)}",
-            str(each.id),
-        )
-        for each in campaign.contests
-        if each.under_way and not each.test
-    )
+    found = []
+    for contest in asking.campaign.contests:
+        if contest.under_way and not contest.test:
+            sides = " against ".join(get_side_name(asking.campaign, side) for side in contest.sides)
+            found.append((f"#{contest.id} Contest: {sides}", str(contest.id)))
+    return asking.matching(found)
 
 
 def opponents(asking: SuggestionContext) -> list[Suggestion]:
@@ -90,19 +81,19 @@ def _continue_list(asking: SuggestionContext, suggest: suggestions.Suggest) -> l
     return [(f"{before}, {name}",) * 2 for _, name in found if name not in listed]
 
 
-# What autocomplete offers for triggers, their choices, and notes.
-
-noted = suggest_traits_that(list_lines)
-
-
 @smallville_only
 def usables(asking: SuggestionContext) -> list[Suggestion]:
-    each = (one for one in list_usables(asking.campaign, asking.lead) if one.ready)
-    found = asking.matching(
-        (f"{one.name}: {strip_die(one.text)}" if one.unlocks else one.name, one.name[:LONGEST].strip())
-        for one in each
-    )
+    ready = (each for each in trigger_words.list_usables(asking.campaign, asking.lead) if each.ready)
+    labels = ((f"{each.name}: {strip_die(each.text)}" if each.unlocks else each.name, each) for each in ready)
+    found = asking.matching((label, each.name[:LONGEST].strip()) for label, each in labels)
     return [(_keep_the_end(label, name), name) for label, name in found]
+
+
+class TriggerOption(NameOption):
+    """An option that names a trigger. Only a label, and not a bare name, needs the campaign to be read."""
+
+    async def value_meant(self, interaction: discord.Interaction, text: str) -> str:
+        return await super().value_meant(interaction, text) if _LABEL.search(text) else text
 
 
 def _keep_the_end(label: str, name: str) -> str:
@@ -116,12 +107,9 @@ def choices(asking: SuggestionContext) -> list[Suggestion]:
     """Suggests values for `/use choice`: the trigger's kinds of Stress, and the dice it could reroll."""
     campaign, lead = asking.campaign, asking.lead
     usable = using.pick_usable(campaign, lead, asking.filled.get("what") or "")
-    roll = by_id(
-        campaign.rolls,
-        using.find_use_context(
-            campaign, lead, using.find_latest_roll(campaign, lead, asking.actor.venue_in(campaign))
-        ).roll,
-    )
+    under = using.find_latest_roll(campaign, lead, asking.actor.venue_in(campaign))
+    roll_id, _ = using.find_use_context(campaign, lead, under)
+    roll = by_id(campaign.rolls, roll_id)
     faces = roll.all_faces if roll and usable.does(Word.REROLL) else ()
     dice = map(trigger_words.describe_die, faces)
     return asking.named(dict.fromkeys((*dice, *(kind for each in usable.clauses for kind in each.stresses))))

@@ -1,5 +1,6 @@
 """Signature's commands: actions, Luck, Complications, points and the Wild Pool."""
 
+from dataclasses import asdict
 from functools import partial
 from typing import Annotated
 
@@ -11,19 +12,9 @@ from bot.features.signature.upkeep import Ballots
 from bot.features.signature.views import actions as action_views
 from bot.features.signature.views import ballots
 from bot.features.signature.views import points as say
-from bot.interactions import forms
+from bot.interactions import forms, options
 from bot.interactions.commands import command
-from bot.interactions.options import (
-    Difficulty,
-    LuckMethod,
-    NameOption,
-    OtherLead,
-    OwnLead,
-    PointKind,
-    Points,
-    Signed,
-    one_of,
-)
+from bot.interactions.options import Difficulty, NameOption, OwnLead, PointKind, Signed
 from bot.interactions.reply import Reply
 from bot.interactions.suggestions import Suggestion, SuggestionContext, suggest_traits_that
 from bot.interactions.taps import Tap
@@ -36,7 +27,7 @@ from engine.campaign.settings import Game
 from engine.core import limits
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
-from engine.signature.complications import can_turn
+from engine.signature.complications import Complication, can_turn
 from engine.signature.points import POOL_BONUS, Currency
 from engine.signature.successes import Method, Tech
 
@@ -46,15 +37,14 @@ heart = Group(name="heart", description="Spend and give Heart Points")
 
 def _spend_and_give(group: Group, currency: Currency) -> None:
     @command(group)
-    async def spend(reply: Reply, points: Points, lead: OwnLead | None = None) -> None:
+    async def spend(reply: Reply, points: options.Points, lead: OwnLead | None = None) -> None:
         """Spend points for a bonus on your next action.
 
         Args:
             points: How many; each is +1
         """
         await reply.change(
-            lambda c: signature_points.spend_points(c, reply.actor, lead, currency, points),
-            lambda o: say.render_spent(o, currency.amount(points)),
+            lambda c: signature_points.spend_points(c, reply.actor, lead, currency, points), say.render_spent
         )
 
     @command(group)
@@ -66,8 +56,7 @@ def _spend_and_give(group: Group, currency: Currency) -> None:
             lead: Who gets them
         """
         await reply.change(
-            lambda c: signature_points.give_points(c, reply.actor, lead, currency, points),
-            lambda o: say.render_given_or_pooled(o, currency, points),
+            lambda c: signature_points.give_points(c, reply.actor, lead, currency, points), say.render_given
         )
 
 
@@ -94,11 +83,7 @@ async def standing(reply: Reply, heroic: bool, lead: OwnLead | None = None) -> N
     )
 
 
-# What autocomplete offers for Signature's commands.
-
 signature_traits = suggest_traits_that(lambda trait: trait.kind is Kind.SIGNATURE)
-
-
 turnable = suggest_traits_that(can_turn)
 
 
@@ -112,9 +97,6 @@ def votes(asking: SuggestionContext) -> list[Suggestion]:
     return asking.matching(
         (f"#{r.id} {ballots.describe_request(campaign.lead(r.lead).name, r)}", str(r.id)) for r in each
     )
-
-
-# Complications, Luck and actions.
 
 
 @command()
@@ -136,13 +118,7 @@ async def complication(
         opportunities: The chances that it opens
         kind: Pay with a Wild Point or a Heart Point
     """
-    typed = {
-        "trait": trait,
-        "becomes": becomes,
-        "problems": problems,
-        "opportunities": opportunities,
-        "lead": lead or "",
-    }
+    typed = asdict(Complication(trait, becomes, problems, opportunities)) | {"lead": lead or ""}
     # Without a campaign that plays Signature, there is no use in keeping the text.
     (await reply.campaign()).settings.require(Game.SIGNATURE)
     try:
@@ -154,7 +130,10 @@ async def complication(
 
 @command()
 async def luck(
-    reply: Reply, difficulty: Difficulty, method: LuckMethod = Method.COIN, lead: OwnLead | None = None
+    reply: Reply,
+    difficulty: Difficulty,
+    method: options.LuckMethod = Method.COIN,
+    lead: OwnLead | None = None,
 ) -> None:
     """Work out what your Luck Trait adds or takes away.
 
@@ -173,12 +152,12 @@ async def action(
     reply: Reply,
     trait: Annotated[str, NameOption(signature_traits)],
     against: Range[int, 0, limits.NUMBER] | None = None,
-    opponent: OtherLead | None = None,
+    opponent: options.OtherLead | None = None,
     opposing_trait: Annotated[str, NameOption(opposing_traits)] | None = None,
     modifier: Signed = 0,
-    tech: Annotated[Tech, one_of(*Tech)] | None = None,
+    tech: Annotated[Tech, options.one_of(*Tech)] | None = None,
     chance: Difficulty | None = None,
-    method: LuckMethod = Method.COIN,
+    method: options.LuckMethod = Method.COIN,
     lead: OwnLead | None = None,
 ) -> None:
     """Work out an action's Successes, using up your held bonus.

@@ -61,16 +61,6 @@ async def read(client: discord.Client, posted: PostedMessage) -> BallotReading |
     return BallotReading(message, Reactions(frozenset(members[YES]), frozenset(members[NO])), ours)
 
 
-async def offer(client: discord.Client, channel: int, message: int, ours: frozenset[str]) -> None:
-    """Adds the ✅ and ❌ reactions to a ballot. Players can add them too, so a failure is only logged."""
-    ballot = get_message(client, channel, message)
-    try:
-        for emoji in (each for each in (YES, NO) if each not in ours):
-            await retry(partial(ballot.add_reaction, emoji))
-    except FAILURES as error:
-        log.warning("Could not react to ballot %s in channel %s: %s", message, channel, error)
-
-
 async def _fetch_voters(reaction: discord.Reaction) -> set[str]:
     if reaction.me and reaction.count == 1 and not reaction.burst_count:
         return set()
@@ -78,9 +68,6 @@ async def _fetch_voters(reaction: discord.Reaction) -> set[str]:
     if reaction.burst_count or len(found) < reaction.count:
         found |= {str(user.id) async for user in reaction.users(type=discord.ReactionType.burst)}
     return found
-
-
-# Counting each ballot's reactions, through any outage or restart. It is drawn like any live message.
 
 
 @dataclass
@@ -123,7 +110,7 @@ class Ballots(Keeper):
             posted = await self._store.read(posted_messages.find, after.id, request.id)
             self._keep(posted or PostedMessage(place.guild, *key, request.venue.channel))
             if posted and request.id >= before.next_id:
-                await self._offer_reactions(posted, after, request, frozenset())
+                await self._offer_reactions(posted, after, request)
             elif before.leads and before.episode.id == after.episode.id:
                 # It was redone, or Discord refused its ballot. An imported one waits for /pending.
                 await self._review(key)
@@ -164,9 +151,7 @@ class Ballots(Keeper):
                 try:
                     reading = await read(self._client, posted) if posted else None
                 except FAILURES:
-                    raise Refusal(
-                        "Discord would not show me the ballot just now. Please try again."
-                    ) from None
+                    raise Refusal("Discord would not show me the ballot. Please try again.") from None
             return await store.write(ticket, lambda c: rule(c, reading.seen if reading else None), tell)
 
     async def _review(self, key: Key) -> None:
@@ -198,10 +183,18 @@ class Ballots(Keeper):
             await self._offer_reactions(posted, written.outcome.campaign, written.report, reading.ours)
 
     async def _offer_reactions(
-        self, posted: PostedMessage, campaign: Campaign, request: Request, ours: frozenset[str]
+        self, posted: PostedMessage, campaign: Campaign, request: Request, ours: frozenset[str] = frozenset()
     ) -> None:
+        """Adds ✅ and ❌ to a ballot. Players can add them too, so a failure is only logged."""
         if posted.message and requests.needs_vote(campaign, request) and self._can_react(posted):
-            await offer(self._client, posted.channel, posted.message, ours)
+            ballot = get_message(self._client, posted.channel, posted.message)
+            try:
+                for emoji in (each for each in (YES, NO) if each not in ours):
+                    await retry(partial(ballot.add_reaction, emoji))
+            except FAILURES as error:
+                log.warning(
+                    "Could not react to ballot %s in channel %s: %s", ballot.id, posted.channel, error
+                )
 
     async def _write(
         self, posted: PostedMessage, rule: Callable[[Campaign], Outcome[Request]]

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
 
 from engine.actions.access import Actor, LeadRef, get_lead_to_change, get_lead_to_view
 from engine.actions.growth.drives import change_and_record
@@ -28,15 +27,11 @@ class Attempted:
 
 @dataclass(frozen=True, slots=True)
 class OfferAnswered:
-    """The report of a step-back offer that was accepted or declined.
-
-    `paid` is the Trait that was stepped back, at its old rating, or None if the offer was declined.
-    """
+    """`paid` is the Trait that was stepped back, at its old rating, or None if the offer was declined."""
 
     lead: Lead
-    advance: Advance
+    offer: Offer
     paid: Trait | None
-    offer: int = 0
 
 
 def may_try(settings: Settings, lead: Lead, *, new: bool) -> bool:
@@ -89,15 +84,14 @@ def attempt_advance(
 ) -> Outcome[Attempted]:
     lead, settings = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE), campaign.settings
     _require_ready(settings, lead, new=new is not None)
-    advance = (
-        _plan_step_up(lead, name, heritage, text)
-        if new is None
-        else _plan_new_trait(lead, new, name, heritage, text)
-    )
-    if effect:
-        if new is None:
-            raise Refusal("Only a new Ability or Gear gets a free Special Effect. Buy others with /effect.")
-        advance = replace(advance, effect=names.clean_text(effect, "a Special Effect"))
+    if new is None:
+        advance = _plan_step_up(lead, name, heritage, text, effect)
+    else:
+        attached = None if heritage is None else lead.heritage(heritage).name
+        advance = advancement.plan_new_trait(
+            new, names.clean_name(name), attached, names.clean_text(text or "")
+        )
+        advance = replace(advance, effect=names.clean_text(effect or "", "a Special Effect"))
     # Checked before rolling, so that a winning roll is never refused for passing a limit.
     check_sheet(_apply_advance(lead, advance), settings)
     if not can_gain(settings, lead, advance):
@@ -109,20 +103,22 @@ def attempt_advance(
         lead = _gain_advance(campaign, lead, advance)
     else:
         campaign, offer_id = campaign.take_id()
-        lead = _set_offer(lead, Offer(offer_id, advance, actor.venue_in(campaign))).having_done(
-            _make_deed(campaign, Did.MISSED, advance)
-        )
-    return Outcome(
-        put_leads(campaign, lead), Attempted(lead, attempt), attempt.watchtower + attempt.player
-    ).about(lead)
+        lead = _set_offer(lead, Offer(offer_id, advance, actor.venue_in(campaign)))
+        lead = lead.having_done(_make_deed(campaign, Did.MISSED, advance))
+    faces = attempt.watchtower + attempt.player
+    return Outcome(put_leads(campaign, lead), Attempted(lead, attempt), faces).about(lead)
 
 
 def list_payers(settings: Settings, lead: Lead) -> list[Trait]:
     """Lists the Traits that could be stepped back to pay for the Lead's open offer."""
-    offer = lead.scene.offer
-    if offer is None or not _is_still_possible(settings, lead, offer.advance):
+    if lead.scene.offer is None:
         return []
-    return _list_able_to_pay(settings, lead, offer.advance)
+    try:
+        # The sheet may have been corrected since the roll, so that the advance no longer fits it.
+        check_sheet(_apply_advance(lead, lead.scene.offer.advance), settings)
+    except Refusal:
+        return []
+    return _list_able_to_pay(settings, lead, lead.scene.offer.advance)
 
 
 def _list_able_to_pay(settings: Settings, lead: Lead, advance: Advance) -> list[Trait]:
@@ -138,9 +134,7 @@ def get_open_offer(
     if offer_id is not None and (offer is None or offer.id != offer_id):
         raise Refusal("That offer has been answered, or has ended. /pending shows what is still open.")
     if offer is None:
-        raise Refusal(
-            f"{lead.name} has no failed attempt to pay for. You step back only after a /stepup fails."
-        )
+        raise Refusal(f"{lead.name} has no failed attempt to pay for. Step back only after a /stepup fails.")
     return lead, offer
 
 
@@ -158,10 +152,12 @@ def step_back(
         raise Refusal("Either name a Trait to step back, or set decline to True.")
     lead, paid = _set_offer(lead, None), None
     if name is not None:
-        paid = _get_payer(campaign.settings, lead, name, offer.advance)
+        paid, same_kind = lead.trait(name), campaign.settings.step_back is StepBack.SAME_KIND
+        if why := advancement.explain_cannot_pay(paid, offer.advance, same_kind=same_kind):
+            raise Refusal(f"{paid.name} cannot be stepped back: {why}. Choose another Trait, or decline.")
         lead = change_and_record(campaign, lead, Did.STEPPED_BACK, paid, advancement.step_trait_back(paid))
         lead = _gain_advance(campaign, lead, offer.advance)
-    return Outcome(put_leads(campaign, lead), OfferAnswered(lead, offer.advance, paid, offer.id)).about(lead)
+    return Outcome(put_leads(campaign, lead), OfferAnswered(lead, offer, paid)).about(lead)
 
 
 def require_resolved(lead: Lead) -> None:
@@ -188,7 +184,9 @@ def _require_ready(settings: Settings, lead: Lead, *, new: bool) -> None:
         raise Refusal(f"{lead.name} has already used this episode's {used}. The attempt left is for {left}.")
 
 
-def _plan_step_up(lead: Lead, name: str, heritage: str | None, text: str | None) -> Advance:
+def _plan_step_up(
+    lead: Lead, name: str, heritage: str | None, text: str | None, effect: str | None
+) -> Advance:
     try:
         trait = lead.trait(name)
     except Refusal as missing:
@@ -197,12 +195,9 @@ def _plan_step_up(lead: Lead, name: str, heritage: str | None, text: str | None)
         raise Refusal(
             f"The heritage and text options are for a new Trait. To change {trait.name}'s, use /trait edit."
         )
+    if effect:
+        raise Refusal("Only a new Ability or Gear gets a free Special Effect. Buy others with /effect.")
     return advancement.plan_step_up(trait)
-
-
-def _plan_new_trait(lead: Lead, kind: Kind, name: str, heritage: str | None, text: str | None) -> Advance:
-    attached = None if heritage is None else lead.heritage(heritage).name
-    return advancement.plan_new_trait(kind, names.clean_name(name), attached, names.clean_text(text or ""))
 
 
 def _use_up_attempt(settings: Settings, lead: Lead, attempt: Attempt) -> Lead:
@@ -217,18 +212,9 @@ def _gain_advance(campaign: Campaign, lead: Lead, advance: Advance) -> Lead:
     return _apply_advance(lead, advance).having_done(_make_deed(campaign, Did.GAINED, advance))
 
 
-def _is_still_possible(settings: Settings, lead: Lead, advance: Advance) -> bool:
-    """Whether an advance still fits the sheet, which may have been corrected since the roll."""
-    try:
-        check_sheet(_apply_advance(lead, advance), settings)
-    except Refusal:
-        return False
-    return True
-
-
 def _apply_advance(lead: Lead, advance: Advance) -> Lead:
     if advance.is_new:
-        return lead.adding(advancement.advance_trait(advance, None))
+        return lead.adding(advancement.make_new_trait(advance))
     trait = lead.trait(advance.name)
     if trait.kind is not advance.kind:
         raise Refusal(
@@ -236,16 +222,7 @@ def _apply_advance(lead: Lead, advance: Advance) -> Lead:
         )
     if trait.rated != advance.was:
         raise Refusal(f"{trait.name} was {advance.was} for that roll and is {trait.rated} now. Decline it.")
-    return lead.changing(trait, advancement.advance_trait(advance, trait))
-
-
-def _get_payer(settings: Settings, lead: Lead, name: str, advance: Advance) -> Trait:
-    trait = lead.trait(name)
-    if why := advancement.explain_cannot_pay(
-        trait, advance, same_kind=settings.step_back is StepBack.SAME_KIND
-    ):
-        raise Refusal(f"{trait.name} cannot be stepped back: {why}. Choose another Trait, or decline.")
-    return trait
+    return lead.changing(trait, replace(trait, rating=advance.to.value, advanced=True))
 
 
 def _set_offer(lead: Lead, offer: Offer | None) -> Lead:
@@ -259,8 +236,6 @@ def _make_deed(campaign: Campaign, did: Did, advance: Advance) -> Deed:
 
 # The advances that a Lead could try for in a Tag Scene, and the chance of each.
 
-WithDie = tuple[tuple[Die, Fraction], ...]
-
 
 @dataclass(frozen=True, slots=True)
 class AdvanceOdds:
@@ -272,7 +247,7 @@ class AdvanceOdds:
 
     advance: Advance
     chance: Fraction
-    with_die: WithDie = ()
+    with_die: tuple[tuple[Die, Fraction], ...] = ()
 
 
 def get_advance_odds(campaign: Campaign, actor: Actor, ref: LeadRef) -> tuple[Lead, list[AdvanceOdds]]:
@@ -289,19 +264,12 @@ def get_advance_odds(campaign: Campaign, actor: Actor, ref: LeadRef) -> tuple[Le
 def list_legal_advances(settings: Settings, lead: Lead) -> list[AdvanceOdds]:
     """Lists each legal advance with its odds: step-ups in sheet order, then new Traits."""
     extra = sorted({drive.die for drive in list_leavable(lead)})
-
-    # Cached, since most Traits on a sheet would roll the same dice as another.
-    @cache
-    def chances(dice: tuple[Die, ...], theirs: tuple[Die, ...]) -> tuple[Fraction, WithDie]:
-        return compute_advance_chance(dice, theirs), tuple(
-            (die, compute_advance_chance([*dice, die], theirs)) for die in extra
-        )
-
     found = []
     for advance in list_open_advances(settings, lead):
         dice = tuple(die for _, die in build_player_pool(settings, lead, advance))
         if dice or extra or can_gain(settings, lead, advance):
-            found.append(AdvanceOdds(advance, *chances(dice, advance.watchtower)))
+            with_die = tuple((die, compute_advance_chance((*dice, die), advance.watchtower)) for die in extra)
+            found.append(AdvanceOdds(advance, compute_advance_chance(dice, advance.watchtower), with_die))
     return found
 
 
@@ -314,12 +282,8 @@ def list_open_advances(settings: Settings, lead: Lead) -> list[Advance]:
     """Lists the advances that a Lead's sheet and remaining attempts allow, even with no dice to roll."""
     advances = []
     if may_try(settings, lead, new=False):
-        advances += [
-            advancement.plan_step_up(trait) for trait in lead.traits if advancement.can_advance(trait)
-        ]
+        advances += [advancement.plan_step_up(each) for each in lead.traits if advancement.can_advance(each)]
     if may_try(settings, lead, new=True) and len(lead.traits) < limits.TRAITS:
-        advances += [advancement.plan_new_trait(kind, "") for kind in advancement.SECOND_DIE]
-        advances += [
-            advancement.plan_new_trait(Kind.ABILITY, "", h.name) for h in lead.of_kind(Kind.HERITAGE)
-        ]
+        advances += [Advance(kind, "", Die.D4) for kind in advancement.SECOND_DIE]
+        advances += [Advance(Kind.ABILITY, "", Die.D4, each.name) for each in lead.of_kind(Kind.HERITAGE)]
     return advances

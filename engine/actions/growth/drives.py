@@ -1,6 +1,7 @@
 """Resolving challenged Drives, and the Growth Pool that they feed."""
 
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 from engine.actions.access import Actor, LeadRef, get_lead_to_change
 from engine.actions.outcome import Outcome, commit_lead, put_leads
@@ -17,10 +18,7 @@ from engine.smallville import drives
 
 @dataclass(frozen=True, slots=True)
 class DriveChanged:
-    """The report of a Drive that was challenged, rewritten or left at its lower die.
-
-    `drive` is the Trait as it was before the change.
-    """
+    """The report of a Drive that was challenged, rewritten or kept. `drive` is as it was before."""
 
     lead: Lead
     drive: Trait
@@ -60,9 +58,8 @@ def rewrite(
 ) -> Outcome[DriveChanged]:
     lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
     drive = lead.drive(name)
-    lead = change_and_record(
-        campaign, begin_tag_scene(lead), Did.REWROTE, drive, drives.rewrite_drive(drive, statement)
-    )
+    rewritten = drives.rewrite_drive(drive, statement)
+    lead = change_and_record(campaign, begin_tag_scene(lead), Did.REWROTE, drive, rewritten)
     return Outcome(put_leads(campaign, lead), DriveChanged(lead, drive)).about(lead)
 
 
@@ -86,18 +83,13 @@ def list_placings(lead: Lead, drive: Trait) -> list[Placing]:
     """
     if drive.shutdown:
         return []
-    others = [
-        value
-        for value in lead.of_kind(drive.kind)
-        if value.name != drive.name and drives.count_spare_steps(value)
-    ]
-    whole = [Placing(value.name) for value in others if drives.count_spare_steps(value) >= drive.down]
+    spare = {each.name: drives.count_spare_steps(each) for each in lead.of_kind(drive.kind) if each != drive}
+    whole = [Placing(name) for name in spare if spare[name] >= drive.down]
     split = [
-        Placing(one.name, other.name, steps)
-        for at, one in enumerate(others)
-        for other in others[at + 1 :]
+        Placing(one, other, steps)
+        for one, other in combinations(spare, 2)
         for steps in range(1, drive.down)
-        if drives.count_spare_steps(other) >= steps and drives.count_spare_steps(one) >= drive.down - steps
+        if spare[other] >= steps and spare[one] >= drive.down - steps
     ]
     return [*whole, *split, Placing()]
 

@@ -53,28 +53,26 @@ def frame(
     if guests and (hidden := next((one for one in (lead, *guests) if one.hidden), None)):
         raise Refusal(f"{hidden.name}'s sheet is hidden, so they cannot share a Tag Scene.")
     scene_id = lead.scene.id
+
+    def is_shared(scene_id: int) -> bool:
+        return any(one.id != lead.id for one in list_scene_leads(campaign, scene_id))
+
     # A Lead who was only invited to another's Tag Scene may still frame one of their own.
-    if scene_id is None or (
-        framing is not None and not lead.scene.begun and _is_only_invited(campaign, lead)
-    ):
+    if scene_id is None or (framing is not None and not _has_started(lead) and is_shared(scene_id)):
         campaign, scene_id = campaign.take_id()
-    hosts = [
-        one for one in guests if one.id != lead.id and one.scene.id and (one.scene.framing or one.scene.begun)
-    ]
-    if hosts and not any(one.id != lead.id for one in list_scene_leads(campaign, scene_id)):
+    hosts = [one for one in guests if one.id != lead.id and one.scene.id and _has_started(one)]
+    if hosts and not is_shared(scene_id):
         # A named Lead already has a Tag Scene, perhaps finished, so this Lead joins that one.
         scene_id = hosts[0].scene.id or scene_id
     for host in (one for one in hosts if one.scene.id != scene_id):
         raise Refusal(f"{host.name} already has another Tag Scene in this episode, and each Lead gets one.")
     if framing is not None:
         lead = replace(lead, scene=replace(lead.scene, framing=names.clean_text(framing, "a framing")))
-    campaign = put_leads(
-        campaign, *(replace(one, scene=replace(one.scene, id=scene_id)) for one in (*guests, lead))
-    )
-    limits.check_count(
-        len(list_scene_leads(campaign, scene_id)), limits.SHARED_SCENE, "Leads in one Tag Scene"
-    )
-    return Outcome(campaign, scene_id).about(*list_scene_leads(campaign, scene_id))
+    for one in (*guests, lead):
+        campaign = put_leads(campaign, replace(one, scene=replace(one.scene, id=scene_id)))
+    company = list_scene_leads(campaign, scene_id)
+    limits.check_count(len(company), limits.SHARED_SCENE, "Leads in one Tag Scene")
+    return Outcome(campaign, scene_id).about(*company)
 
 
 def list_scene_leads(campaign: Campaign, scene_id: int) -> list[Lead]:
@@ -85,9 +83,8 @@ def note_scene(before: Campaign, after: Campaign, scene: int) -> Campaign:
     """Notes the `scene` in which a change moved a Tag Scene on, on each Lead whose Tag Scene that is."""
     for _, was, now in diff_by_id(before.leads, after.leads):
         if was and now and was.scene != now.scene and (now.scene.id or now.scene.begun):
-            after = replace(
-                after, leads=put_by_id(after.leads, replace(now, scene=replace(now.scene, during=scene)))
-            )
+            noted = replace(now, scene=replace(now.scene, during=scene))
+            after = replace(after, leads=put_by_id(after.leads, noted))
     return after
 
 
@@ -124,7 +121,7 @@ def get_lead_to_guide(campaign: Campaign, actor: Actor, scene_id: int) -> Lead:
 def needs_framing(campaign: Campaign, lead: Lead) -> bool:
     """Whether a Lead's Tag Scene is still to be framed: nobody in it has framed or begun it."""
     company = list_scene_leads(campaign, lead.scene.id) if lead.scene.id else [lead]
-    return not any(one.scene.framing or one.scene.begun for one in company)
+    return not any(map(_has_started, company))
 
 
 def list_moves(settings: Settings, lead: Lead) -> Sequence[Move]:
@@ -138,10 +135,7 @@ def list_moves(settings: Settings, lead: Lead) -> Sequence[Move]:
         drive = min(lead.challenged, key=lambda each: not each.shutdown)
         return [Rewrite(drive), *(Leave(drive, placing) for placing in drives.list_placings(lead, drive))]
     if offer := lead.scene.offer:
-        return [
-            *(Answer(offer, trait) for trait in advancing.list_payers(settings, lead)),
-            Answer(offer, None),
-        ]
+        return [Answer(offer, payer) for payer in (*advancing.list_payers(settings, lead), None)]
     return [] if is_done(settings, lead) else [*list_legal_advances(settings, lead), Finish()]
 
 
@@ -159,14 +153,9 @@ def finish(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:
     return Outcome(put_leads(campaign, lead), lead).about(lead)
 
 
-def _is_only_invited(campaign: Campaign, lead: Lead) -> bool:
-    """Whether a Lead shares a Tag Scene that they have neither framed nor acted in."""
-    scene = lead.scene
-    return (
-        scene.id is not None
-        and len(list_scene_leads(campaign, scene.id)) > 1
-        and not (scene.framing or scene.begun)
-    )
+def _has_started(lead: Lead) -> bool:
+    """Whether a Lead has framed their Tag Scene, or acted in it."""
+    return bool(lead.scene.framing or lead.scene.begun)
 
 
 def _parse_leads(campaign: Campaign, typed: str) -> list[Lead]:

@@ -4,14 +4,13 @@ from dataclasses import dataclass, replace
 
 from engine.actions.access import Actor, get_lead_to_change, is_gm, require_at_table, require_gm
 from engine.actions.outcome import Outcome, put_leads
-from engine.actions.play import plot
+from engine.actions.play import contests, plot
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign, by_id
 from engine.core.dice import Die, Face, make_pool, remove_die
 from engine.core.refusal import Refusal
 from engine.smallville import trouble
-from engine.smallville.contests import Contest
 from engine.smallville.rolls import Roll
 
 USED = "That button has been used already, or the roll has changed since. Use its latest buttons."
@@ -20,7 +19,7 @@ _TOO_LATE = "It is too late to add to that roll: someone has answered it, or tak
 
 @dataclass(frozen=True, slots=True)
 class DieAdded:
-    """The report of one more die added to a total, for a Plot Point or a Trouble die."""
+    """The report of one of a roll's dice being added to its total or, if it was a 1, to Trouble."""
 
     roll: Roll
     face: Face
@@ -50,11 +49,9 @@ def can_still_change(campaign: Campaign, roll: Roll) -> bool:
     if roll.aiding is not None:
         helped, helper = by_id(campaign.leads, roll.aiding), by_id(campaign.leads, roll.lead)
         waiting = helped.aid_in(roll.venue) if helped else ()
-        return any(
-            helper and is_aid_from(helper, face) and face.value == roll.highest.value for face in waiting
-        )
+        return any(helper and is_aid_from(helper, aid) and aid.value == roll.highest.value for aid in waiting)
     if roll.interfering is not None:
-        target = _find_interfered_contest(campaign, roll)
+        target = contests.find_by_turn(campaign, roll.interfering)
         return bool(roll.failed and target and target.under_way and target.last.total == roll.number)
     if roll.is_in_showdown or (roll.crowd and roll.by_trouble):
         crowd = by_id(campaign.crowds, roll.crowd)
@@ -81,7 +78,7 @@ def update_roll(campaign: Campaign, roll: Roll) -> Campaign:
         given = [face for face in helped.aid_in(roll.venue) if is_aid_from(helper, face)]
         aid = tuple(make_aid_face(helper, roll) if face in given else face for face in helped.aid)
         return put_leads(campaign, replace(helped, aid=aid))
-    if not roll.failed and (target := _find_interfered_contest(campaign, roll)):
+    if not roll.failed and (target := contests.find_by_turn(campaign, roll.interfering)):
         return campaign.with_contest(replace(target, halted_by=roll.lead))
     contest = by_id(campaign.contests, roll.contest)
     if contest is None:
@@ -103,15 +100,10 @@ def is_aid_from(helper: Lead, face: Face) -> bool:
 
 
 def can_add_die(campaign: Campaign, roll: Roll) -> bool:
-    """Whether a Plot Point could add a die to this roll's total. A roll made to aid someone takes none."""
-    has_one = roll.lead is not None and roll.next_face is not None
-    return has_one and roll.aiding is None and can_still_change(campaign, roll)
-
-
-def can_pay_for_die(campaign: Campaign, roll: Roll) -> bool:
-    """Whether a die could be added to this roll, and its Lead has the Plot Point for it."""
+    """Whether this roll's Lead could pay a Plot Point to add a die to its total. Aid takes none."""
     lead = by_id(campaign.leads, roll.lead)
-    return lead is not None and plot.can_pay(lead, 1) and can_add_die(campaign, roll)
+    has_both = lead is not None and plot.can_pay(lead, 1) and roll.next_face is not None
+    return has_both and roll.aiding is None and can_still_change(campaign, roll)
 
 
 def can_plot_turn_verdict(campaign: Campaign, roll: Roll) -> bool:
@@ -146,12 +138,8 @@ def find_removable_trouble(campaign: Campaign, roll: Roll) -> dict[Die, int]:
 
     Each size maps to the position, in `roll.trouble`, of the smallest die whose 1 allows it.
     """
-    ones = reversed(roll.trouble_ones)
-    return {
-        die: at
-        for at in ones
-        for die in trouble.list_removable(campaign.trouble, Die(roll.trouble[at].sides))
-    }
+    ones = {at: Die(roll.trouble[at].sides) for at in reversed(roll.trouble_ones)}
+    return {die: at for at, size in ones.items() for die in trouble.list_removable(campaign.trouble, size)}
 
 
 def add_die(campaign: Campaign, actor: Actor, roll_id: int, kept: int) -> Outcome[DieAdded]:
@@ -163,12 +151,11 @@ def add_die(campaign: Campaign, actor: Actor, roll_id: int, kept: int) -> Outcom
     if roll.lead is None or roll.next_face is None or kept != roll.kept:
         raise Refusal(USED)
     lead = get_lead_to_change(campaign, actor, roll.lead)
-    if not can_add_die(campaign, roll):
+    if roll.aiding is not None or not can_still_change(campaign, roll):
         raise Refusal(_TOO_LATE)
     added = DieAdded(replace(roll, kept=kept + 1), roll.next_face)
-    return Outcome(
-        update_roll(plot.charge_plot(campaign, lead.id, 1, roll.contest), added.roll), added
-    ).acting_on(roll.id)
+    campaign = plot.charge_plot(campaign, lead.id, 1, roll.contest)
+    return Outcome(update_roll(campaign, added.roll), added).acting_on(roll.id)
 
 
 def spend_trouble(campaign: Campaign, actor: Actor, roll_id: int, kept: int) -> Outcome[DieAdded]:
@@ -186,7 +173,7 @@ def spend_trouble(campaign: Campaign, actor: Actor, roll_id: int, kept: int) -> 
     return Outcome(update_roll(campaign, added.roll), added).acting_on(roll.id)
 
 
-def buy_one(campaign: Campaign, actor: Actor, roll_id: int, at: int) -> Outcome[tuple[Lead, Die]]:
+def buy_one(campaign: Campaign, actor: Actor, roll_id: int, at: int) -> Outcome[DieAdded]:
     """Pays the roller a Plot Point for the 1 at position `at`, and adds a die of its size to Trouble."""
     require_gm(campaign, actor, "buy a 1 for Trouble")
     roll = get_live_roll(campaign, roll_id)
@@ -195,12 +182,9 @@ def buy_one(campaign: Campaign, actor: Actor, roll_id: int, at: int) -> Outcome[
     if not can_buy_ones(campaign, roll):
         raise Refusal("You can only buy a 1 from a Lead's roll.")
     lead, die = plot.adjust_plot(campaign.lead(roll.lead), 1), Die(roll.all_faces[at].sides)
-    campaign = campaign.with_roll(replace(roll, bought=(*roll.bought, at)))
-    return (
-        Outcome(put_leads(replace(campaign, trouble=make_pool((*campaign.trouble, die))), lead), (lead, die))
-        .about(lead)
-        .acting_on(roll.id)
-    )
+    added = DieAdded(replace(roll, bought=(*roll.bought, at)), roll.all_faces[at])
+    campaign = replace(put_leads(campaign, lead), trouble=make_pool((*campaign.trouble, die)))
+    return Outcome(campaign.with_roll(added.roll), added).about(lead).acting_on(roll.id)
 
 
 def ease_trouble(campaign: Campaign, actor: Actor, roll_id: int, at: int, die: Die) -> Outcome[None]:
@@ -220,10 +204,8 @@ def ease_trouble(campaign: Campaign, actor: Actor, roll_id: int, at: int, die: D
         raise Refusal(USED)
     if die not in trouble.list_removable(campaign.trouble, Die(roll.trouble[at].sides)):
         raise Refusal(f"Trouble has changed since, and has no {die} to give up. /table shows what it holds.")
-    campaign = campaign.with_roll(replace(roll, eased=(*roll.eased, at)))
-    return Outcome(
-        replace(campaign, trouble=trouble.remove_or_step_back(campaign.trouble, die)), None
-    ).acting_on(roll.id)
+    campaign = replace(campaign, trouble=trouble.remove_or_step_back(campaign.trouble, die))
+    return Outcome(campaign.with_roll(replace(roll, eased=(*roll.eased, at))), None).acting_on(roll.id)
 
 
 def reveal(campaign: Campaign, actor: Actor, roll_id: int) -> Outcome[Roll]:
@@ -235,9 +217,8 @@ def reveal(campaign: Campaign, actor: Actor, roll_id: int) -> Outcome[Roll]:
     if not roll.secret:
         raise Refusal("That roll has been revealed already. /history has it.")
     roll = replace(roll, secret=False)
-    return Outcome(campaign.with_roll(roll), roll, roll.all_faces + roll.trouble, final=True).acting_on(
-        roll.id
-    )
+    faces = roll.all_faces + roll.trouble
+    return Outcome(campaign.with_roll(roll), roll, faces, final=True).acting_on(roll.id)
 
 
 def peek(campaign: Campaign, actor: Actor, roll_id: int) -> Roll:
@@ -268,7 +249,3 @@ def _get_stored_roll(campaign: Campaign, roll_id: int) -> Roll:
     if roll is None:
         raise Refusal("I no longer have that roll. Roll again with /roll.")
     return roll
-
-
-def _find_interfered_contest(campaign: Campaign, roll: Roll) -> Contest | None:
-    return next((each for each in campaign.contests if each.turn == roll.interfering), None)

@@ -36,9 +36,8 @@ def record_showdown_end(campaign: Campaign, crowd: Crowd) -> Campaign:
         if each.lead != winner.lead:
             loser = Contestant(each.lead, each.total)
             last, other = (winner, loser) if each.total is None else (loser, winner)
-            campaign = record_contest_end(
-                campaign, Contest(crowd.id, 0, last, other, crowd.stakes, venue=crowd.venue)
-            )
+            contest = Contest(crowd.id, 0, last, other, crowd.stakes, venue=crowd.venue)
+            campaign = record_contest_end(campaign, contest)
     return campaign
 
 
@@ -51,13 +50,9 @@ def close_if_settled(campaign: Campaign, crowd: Crowd) -> Campaign:
 
 def _judge_sides(campaign: Campaign, contest: Contest) -> tuple[Did, Did]:
     """Says how the Contest ended for the side that rolled last, and for the other."""
-
-    def is_out(side: Contestant) -> bool:
-        lead = by_id(campaign.leads, side.lead)
-        return lead is not None and lead.stressed_out
-
+    stressed_out = {lead.id for lead in campaign.leads if lead.stressed_out}
     if contest.halted_by is not None:
         return Did.HALTED, Did.HALTED
-    if contest.decided or is_out(contest.last):
+    if contest.decided or contest.last.lead in stressed_out:
         return Did.LOST, Did.WON
-    return Did.WON, Did.LOST if is_out(contest.other) else Did.GAVE_IN
+    return Did.WON, Did.LOST if contest.other.lead in stressed_out else Did.GAVE_IN

@@ -12,7 +12,7 @@ from engine.campaign.lead import Lead
 from engine.campaign.scene import Did
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign, by_id, drop_by_id
-from engine.core import limits, names
+from engine.core import names
 from engine.core.dice import Dice, Roller, throw
 from engine.core.refusal import Refusal
 from engine.core.traits import DRIVES, Trait
@@ -60,9 +60,7 @@ def roll_in_contest(
     """Rolls to open a Contest with an opponent, or to answer the one that the two are already in."""
     context = prepare_contest_roll(campaign, actor, ref, opponent)
     assert context.contest is not None
-    contest = context.contest.with_stakes(
-        context.contest.other.lead, names.clean_text(stakes or "", "the stakes")
-    )
+    contest = context.contest.with_stakes(context.side.lead, names.clean_text(stakes or "", "the stakes"))
     rolling.require_no_accidental_reveal(context, actor, ref, rolling.parse_roll(context, request).pool)
     return _roll_leads_turn(context.campaign.with_contest(contest), actor, contest, request, roll)
 
@@ -72,7 +70,7 @@ def prepare_contest_roll(
 ) -> RollContext:
     """Builds the context for a Lead's roll in a new or open Contest. An `opponent` of None is Trouble."""
     campaign.settings.require(Game.SMALLVILLE)
-    other = _get_opponent(campaign, opponent)
+    other = get_opponent(campaign, opponent)
     ref = ref or rolling.find_awaited_lead(campaign, actor, test=False, opponent=other.id if other else None)
     lead = get_lead_to_change(campaign, actor, ref)
     if other and other.id == lead.id:
@@ -95,15 +93,17 @@ def prepare_contest_roll(
                 f"{lead.name} is already in a Contest, and it is {name}'s turn {wait}. /pending has the link."
             )
         elif not contest.decided:
-            return RollContext(campaign, campaign.lead(lead.id), contest)
+            return prepare_turn(campaign, contest)
     for each in filter(None, (lead, other)):
         require_standing(each)
     require_room_to_wait(campaign)
     campaign, contest_id = campaign.take_id()
-    opening = Contest(
-        contest_id, 0, Contestant(other_id), Contestant(lead.id), venue=actor.venue_in(campaign)
-    )
-    return RollContext(campaign, campaign.lead(lead.id), opening)
+    sides = Contestant(other_id), Contestant(lead.id)
+    return prepare_turn(campaign, Contest(contest_id, 0, *sides, venue=actor.venue_in(campaign)))
+
+
+def prepare_turn(campaign: Campaign, contest: Contest) -> RollContext:
+    return RollContext(campaign, by_id(campaign.leads, contest.other.lead), contest.venue, contest)
 
 
 def call_test(
@@ -123,9 +123,8 @@ def call_test(
     require_standing(lead)
     require_room_to_wait(campaign)
     campaign, test_id = campaign.take_id()
-    test = Contest(
-        test_id, 0, Contestant(lead.id), Contestant(None), label, test=True, venue=actor.venue_in(campaign)
-    )
+    sides = Contestant(lead.id), Contestant(None)
+    test = Contest(test_id, 0, *sides, label, test=True, venue=actor.venue_in(campaign))
     if number is None:
         return _roll_troubles_turn(campaign, actor, test, added, roll)
     campaign, turn = campaign.take_id()
@@ -140,13 +139,10 @@ def read_opposition(vs: str | None, extra: str | None) -> tuple[int | None, Dice
     """
     against = read_against(vs or TROUBLE)
     if not isinstance(against, int):
-        return None, tuple(
-            (each.label or "Added", each.die) for each in read_dice(extra).terms
-        ) if extra else ()
+        added = read_dice(extra).terms if extra else ()
+        return None, tuple((each.label or "Added", each.die) for each in added)
     if extra:
-        raise Refusal(
-            "The extra option adds dice to Trouble, so it cannot go with a number. Use one or the other."
-        )
+        raise Refusal("Extra dice go with Trouble's, so you cannot give a number to beat as well.")
     return against, ()
 
 
@@ -196,9 +192,8 @@ def answer_contest(
     """Rolls a Contest's next turn with the dice in `request` or, on Trouble's turn, with Trouble's dice."""
     contest = get_contest_to_move_in(campaign, actor, contest_id, turn, decided=False)
     if contest.other.lead is None:
-        return _roll_troubles_turn(
-            campaign, actor, contest, tuple(("Given", die) for die in contest.other.given), roll
-        )
+        given = tuple(("Given", die) for die in contest.other.given)
+        return _roll_troubles_turn(campaign, actor, contest, given, roll)
     return _roll_leads_turn(campaign, actor, contest, request, roll)
 
 
@@ -222,9 +217,12 @@ def give_in(
 def call_off(campaign: Campaign, actor: Actor, contest_id: int) -> Outcome[ContestClosed]:
     require_gm(campaign, actor, "call off a Contest or a Test")
     contest = get_contest(campaign, contest_id)
-    return Outcome(
-        replace(campaign, contests=drop_by_id(campaign.contests, contest.id)), ContestClosed(contest)
-    ).acting_on(contest.id)
+    campaign = replace(campaign, contests=drop_by_id(campaign.contests, contest.id))
+    return Outcome(campaign, ContestClosed(contest)).acting_on(contest.id)
+
+
+def find_by_turn(campaign: Campaign, turn: int | None) -> Contest | None:
+    return next((each for each in campaign.contests if each.turn == turn), None)
 
 
 def get_contest(campaign: Campaign, contest_id: int) -> Contest:
@@ -234,18 +232,16 @@ def get_contest(campaign: Campaign, contest_id: int) -> Contest:
     return contest
 
 
-def _get_opponent(campaign: Campaign, ref: str | int | None) -> Lead | None:
-    if ref is None or (
-        isinstance(ref, str) and names.is_same(ref, TROUBLE) and not names.find(campaign.leads, ref)
-    ):
-        return None
-    return campaign.lead(ref)
+def get_opponent(campaign: Campaign, ref: str | int | None) -> Lead | None:
+    """Gets the character with this name or id, or None for Trouble."""
+    is_trouble = isinstance(ref, str) and names.is_same(ref, TROUBLE) and not names.find(campaign.leads, ref)
+    return None if ref is None or is_trouble else campaign.lead(ref)
 
 
 def _roll_leads_turn(
     campaign: Campaign, actor: Actor, contest: Contest, request: RollRequest, roll: Roller
 ) -> Outcome[Turn]:
-    context = RollContext(campaign, by_id(campaign.leads, contest.other.lead), contest)
+    context = prepare_turn(campaign, contest)
     call = rolling.parse_unopposed(context, request, "The number to beat is the other side's last result.")
     campaign, made = rolling.pay_and_roll(context, call, roll)
     if contest.test:
@@ -254,10 +250,7 @@ def _roll_leads_turn(
     pool, contest = call.pool, get_contest(campaign, contest.id)
     picks = tuple(pick for pick in pool.picks if not pick.is_resource)
     challenged = {pick.id: pick for pick in (*context.challenged, pool.challenge) if pick}
-    paid_for = (
-        *contest.other.paid_for,
-        *(pick.identity for pick in context.price(pool) if not pick.is_resource),
-    )
+    paid_for = context.side.paid_for + tuple(p.identity for p in context.price(pool) if not p.is_resource)
     side = replace(contest.other, picks=picks, challenged=tuple(challenged.values()), paid_for=paid_for)
     return _record_turn(campaign, actor, contest.having(side), made)
 
@@ -265,8 +258,7 @@ def _roll_leads_turn(
 def _roll_troubles_turn(
     campaign: Campaign, actor: Actor, contest: Contest, more: Dice, roll: Roller
 ) -> Outcome[Turn]:
-    dice = rolling.get_trouble_dice(campaign) + more
-    limits.check_count(len(dice), limits.DICE, "dice in a roll")
+    dice = rolling.get_trouble_dice(campaign, more)
     outcome = _record_turn(campaign, actor, contest, Roll((), trouble=throw(dice, roll), venue=contest.venue))
     contest, made = outcome.report.contest, outcome.report.roll
     # Trouble takes no Stress, so once it has fallen short with no die to spend there is nothing to wait for.
@@ -276,12 +268,9 @@ def _roll_troubles_turn(
 
 
 def _record_turn(campaign: Campaign, actor: Actor, contest: Contest, made: Roll) -> Outcome[Turn]:
-    rolled = rolling.record_roll(
-        campaign, actor, replace(made, contest=contest.id, number=contest.last.total)
-    )
-    made = rolled.report
-    side = replace(contest.other, total=made.total, roll=made.id, reroll=made.stress_pool, given=())
-    contest = replace(contest, turn=made.id, last=side, other=contest.last)
-    return Outcome(rolled.campaign.with_contest(contest), Turn(contest, made), rolled.faces).acting_on(
-        contest.id
-    )
+    made = replace(made, contest=contest.id, number=contest.last.total)
+    rolled = rolling.record_roll(campaign, actor, made)
+    side = replace(contest.other, total=made.total, roll=rolled.report.id, reroll=made.stress_pool, given=())
+    contest = replace(contest, turn=side.roll, last=side, other=contest.last)
+    campaign = rolled.campaign.with_contest(contest)
+    return Outcome(campaign, Turn(contest, rolled.report), rolled.faces).acting_on(contest.id)

@@ -26,10 +26,8 @@ def aid(
     rolling.require_no_accidental_reveal(context, actor, ref, call.pool)
     campaign, made = rolling.pay_and_roll(context, call, roll, aided=False)
     lead = campaign.lead(helped)
-    campaign = put_leads(
-        campaign, replace(lead, aid=(*lead.aid, after_roll.make_aid_face(context.lead, made)))
-    )
-    return rolling.record_roll(campaign, actor, replace(made, aiding=helped))
+    lead = replace(lead, aid=(*lead.aid, after_roll.make_aid_face(context.lead, made)))
+    return rolling.record_roll(put_leads(campaign, lead), actor, replace(made, aiding=helped))
 
 
 def prepare_aid(campaign: Campaign, actor: Actor, ref: LeadRef, target: str | int) -> RollContext:
@@ -37,9 +35,7 @@ def prepare_aid(campaign: Campaign, actor: Actor, ref: LeadRef, target: str | in
     if lead.id == helped.id:
         raise Refusal(f"{lead.name} cannot aid themself. Another character has to help.")
     if any(after_roll.is_aid_from(lead, face) for face in helped.aid_in(actor.venue_in(campaign))):
-        raise Refusal(
-            f"{lead.name} has already aided {helped.name}'s next roll, and each helper gives one aid."
-        )
+        raise Refusal(f"{lead.name} has already aided {helped.name}'s next roll, and can help only once.")
     contests.require_standing(lead)
     limits.check_count(len(helped.aid) + 1, limits.LEADS, "helpers on one roll")
     return RollContext(campaign, lead, venue=actor.venue_in(campaign))
@@ -48,27 +44,20 @@ def prepare_aid(campaign: Campaign, actor: Actor, ref: LeadRef, target: str | in
 def interfere(
     campaign: Campaign, actor: Actor, ref: LeadRef, contest_id: int, request: RollRequest, roll: Roller
 ) -> Outcome[Roll]:
-    context, contest = (
-        prepare_interference(campaign, actor, ref, contest_id),
-        contests.get_contest(campaign, contest_id),
-    )
-    call = rolling.parse_unopposed(context, request, "The number to beat is the Contest's standing result.")
+    context = prepare_interference(campaign, actor, ref, contest_id)
+    contest = contests.get_contest(campaign, contest_id)
+    call = rolling.parse_unopposed(context, request, "The number to beat is the Contest's latest total.")
     rolling.require_no_accidental_reveal(context, actor, ref, call.pool)
     campaign, made = rolling.pay_and_roll(context, call, roll)
-    rolled = rolling.record_roll(
-        campaign, actor, replace(made, number=contest.last.total, interfering=contest.turn)
-    )
-    return replace(rolled, campaign=after_roll.update_roll(rolled.campaign, rolled.report)).acting_on(
-        contest.id
-    )
+    made = replace(made, number=contest.last.total, interfering=contest.turn)
+    rolled = rolling.record_roll(campaign, actor, made).acting_on(contest.id)
+    return replace(rolled, campaign=after_roll.update_roll(rolled.campaign, rolled.report))
 
 
 def prepare_interference(campaign: Campaign, actor: Actor, ref: LeadRef, contest_id: int) -> RollContext:
     """Builds the context for a Lead's roll to interfere in a Contest, and pays the Plot Point for it."""
-    lead, contest = (
-        get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE),
-        contests.get_contest(campaign, contest_id),
-    )
+    lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
+    contest = contests.get_contest(campaign, contest_id)
     if lead.id in contest.leads:
         raise Refusal(f"{lead.name} is in that Contest, and only a third character can interfere.")
     if contest.test or not contest.under_way:

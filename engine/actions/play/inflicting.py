@@ -4,18 +4,20 @@ from dataclasses import replace
 
 from engine.actions.access import Actor, require_gm
 from engine.actions.outcome import Outcome, require_room_to_wait
-from engine.actions.play import after_roll, contests, plot, stress, usables
+from engine.actions.play import after_roll, contests, plot, stress
 from engine.actions.play.stress import StressTaken
+from engine.actions.play.trigger_words import filter_usable_now, list_usables
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
 from engine.core import names
-from engine.core.dice import Dice, Roller, throw
+from engine.core.dice import Roller, throw
 from engine.core.refusal import Refusal
 from engine.core.rooms import Venue
 from engine.smallville import results, trouble
 from engine.smallville.contests import Contest, Contestant
 from engine.smallville.rolls import Roll
-from engine.smallville.stress import Adjustment, adjust_stress_dice
+from engine.smallville.stress import Adjustment, adjust_stress_dice, find_stress_size
+from engine.smallville.triggers import Word
 
 Blow = StressTaken | Contest
 """The report of inflicting Stress: the Stress taken, or the Contest if none has been taken.
@@ -39,10 +41,7 @@ def list_targets(campaign: Campaign, roll: Roll) -> list[Lead]:
 
 
 def list_stress_kinds(campaign: Campaign, adjustments: tuple[Adjustment, ...]) -> list[str]:
-    """Lists the kinds of Stress that a winner may inflict.
-
-    After an Increase, only the kinds that it named.
-    """
+    """Lists the kinds of Stress that a winner may inflict: after an Increase, only those that it named."""
     increased = {kind for each in adjustments if each.increase for kind in each.kinds}
     every = campaign.settings.stresses
     return [kind for kind in every if kind in increased] or list(every)
@@ -65,28 +64,23 @@ def inflict(
     roll = get_roll_to_inflict(campaign, actor, roll_id)
     if campaign.lead(target) not in list_targets(campaign, roll):
         raise Refusal("That roll has a different winner now. Tap Inflict Stress on it again.")
-    winner = Contestant(None if roll.failed else roll.lead, 0, reroll=_get_winning_dice(campaign, roll))
-    loser, campaign = (
-        Contestant(target, 0, adjustments=roll.list_adjustments(own=roll.failed)),
-        campaign.with_roll(replace(roll, inflicted=True)),
-    )
+    winner = Contestant(roll.lead, 0, reroll=roll.stress_pool)
+    if roll.failed:
+        unrolled = tuple((trouble.NAME, die) for die in campaign.trouble)
+        winner = Contestant(None, 0, reroll=results.drop_ones(roll.trouble) if roll.trouble else unrolled)
+    loser = Contestant(target, 0, adjustments=roll.list_adjustments(own=roll.failed))
+    campaign = campaign.with_roll(replace(roll, inflicted=True))
     return deal_stress(campaign, winner, loser, kind, dice, roll.label, roll.venue).acting_on(roll.id)
 
 
 def deal_stress(
-    campaign: Campaign,
-    winner: Contestant,
-    loser: Contestant,
-    kind: str,
-    dice: Roller,
-    label: str,
-    venue: Venue,
+    campaign: Campaign, winner: Contestant, loser: Contestant, kind: str, dice: Roller, label: str, at: Venue
 ) -> Outcome[Blow]:
     """Inflicts the Stress of a roll that was not part of a Contest.
 
     It makes a Contest that is already lost, so that the loser can be asked about a Decrease in the usual way.
     """
-    lost = Contest(campaign.next_id, campaign.next_id + 1, loser, winner, label, test=True, venue=venue)
+    lost = Contest(campaign.next_id, campaign.next_id + 1, loser, winner, label, test=True, venue=at)
     campaign = replace(campaign, next_id=lost.turn + 1)
     outcome = _name_stress(campaign, lost, kind, dice)
     if isinstance(outcome.report, Contest):
@@ -120,7 +114,10 @@ def could_decrease(campaign: Campaign, contest: Contest) -> bool:
     A hidden Feature is never asked, since that would give away its triggers.
     """
     loser = by_id(campaign.leads, contest.last.lead)
-    return loser is not None and not loser.hidden and usables.can_decrease(campaign, loser, contest)
+    if loser is None or loser.hidden:
+        return False
+    decreases = [each for each in list_usables(campaign, loser) if each.does(Word.DECREASE)]
+    return bool(filter_usable_now(campaign, loser, decreases, None, contest.id))
 
 
 def roll_stress(campaign: Campaign, contest: Contest, dice: Roller) -> Outcome[StressTaken]:
@@ -129,8 +126,9 @@ def roll_stress(campaign: Campaign, contest: Contest, dice: Roller) -> Outcome[S
     campaign = plot.end_contest(campaign, contest)
     pool = adjust_stress_dice(contest.other.reroll, contest.last.adjustments, contest.stress)
     reroll = throw(pool, dice) if contest.other.reroll or contest.last.adjustments else ()
-    blow = stress.strike(campaign, campaign.lead(contest.last.lead), contest.stress, reroll)
-    return blow.reporting(replace(blow.report, sides=contest.sides)).acting_on(contest.id)
+    blow = stress.strike(campaign, campaign.lead(contest.last.lead), contest.stress, find_stress_size(reroll))
+    report = replace(blow.report, reroll=reroll, sides=contest.sides)
+    return replace(blow, report=report, faces=reroll).acting_on(contest.id)
 
 
 def _name_stress(campaign: Campaign, contest: Contest, kind: str, dice: Roller) -> Outcome[Blow]:
@@ -140,19 +138,6 @@ def _name_stress(campaign: Campaign, contest: Contest, kind: str, dice: Roller) 
         raise Refusal(f"The Increase was for {names.join(allowed, 'or')} Stress, so choose that.")
     contest = replace(contest, stress=kind)
     waiting = campaign.with_contest(contest)
-    return (
-        Outcome(waiting, contest).acting_on(contest.id)
-        if could_decrease(waiting, contest)
-        else roll_stress(campaign, contest, dice)
-    )
-
-
-def _get_winning_dice(campaign: Campaign, roll: Roll) -> Dice:
-    """Gets the dice that are rerolled to size a roll's Stress: the roller's, or Trouble's after a failure."""
-    if not roll.failed:
-        return roll.stress_pool
-    return (
-        results.drop_ones(roll.trouble)
-        if roll.trouble
-        else tuple((trouble.NAME, d) for d in campaign.trouble)
-    )
+    if could_decrease(waiting, contest):
+        return Outcome(waiting, contest).acting_on(contest.id)
+    return roll_stress(campaign, contest, dice)

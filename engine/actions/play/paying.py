@@ -13,15 +13,11 @@ def pays_from_pool(campaign: Campaign, lead: Lead) -> bool:
     return campaign.pool_open and not (lead.feature or lead.retired)
 
 
-def require_hearts(campaign: Campaign) -> None:
+def require_hero(campaign: Campaign, lead: Lead) -> None:
     if not campaign.settings.hearts:
         raise Refusal(
             "This campaign does not use Heart Points. A GM can set heart_points with /campaign settings."
         )
-
-
-def require_hero(campaign: Campaign, lead: Lead) -> None:
-    require_hearts(campaign)
     if lead.side is Side.VILLAIN:
         raise Refusal(f"{lead.name} is a villain, and Heart Points are for heroes. Use Wild Points.")
 

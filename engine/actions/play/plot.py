@@ -29,7 +29,8 @@ def give_plot(
     campaign: Campaign, actor: Actor, ref: LeadRef, points: int, reason: str | None = None
 ) -> Outcome[PlotMoved]:
     lead = adjust_plot(get_receiver(campaign, actor, ref, Game.SMALLVILLE, points), points)
-    return commit_lead(campaign, lead).reporting(PlotMoved(lead, points, _clean_reason(reason)))
+    report = PlotMoved(lead, points, names.clean_text(reason or "", "a reason"))
+    return commit_lead(campaign, lead).reporting(report)
 
 
 def spend_plot(
@@ -37,23 +38,20 @@ def spend_plot(
 ) -> Outcome[PlotMoved]:
     lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
     limits.check_range(points, 1, limits.NUMBER, "The points to spend")
-    after = charge_plot(
-        campaign, lead.id, points, find_latest_contest(campaign, lead.id, actor.venue_in(campaign))
-    )
-    return Outcome(after, PlotMoved(lead, points, _clean_reason(reason))).about(lead)
+    contest = find_latest_contest(campaign, lead.id, actor.venue_in(campaign))
+    after = charge_plot(campaign, lead.id, points, contest)
+    return Outcome(after, PlotMoved(lead, points, names.clean_text(reason or "", "a reason"))).about(lead)
 
 
 def pay_plot(
-    campaign: Campaign, actor: Actor, ref: LeadRef, to: str, points: int, reason: str | None = None
+    campaign: Campaign, actor: Actor, ref: LeadRef, to: str | int, points: int, reason: str | None = None
 ) -> Outcome[PlotMoved]:
     lead, taker = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE), campaign.lead(to)
     limits.check_range(points, 1, limits.NUMBER, "The points to pay")
     if taker.id == lead.id:
         raise Refusal(f"{lead.name} cannot pay themself. Name another character in the to option.")
-    return Outcome(
-        transfer_plot(campaign, lead.id, taker.id, points),
-        PlotMoved(lead, points, _clean_reason(reason), taker),
-    ).about(lead, taker)
+    report = PlotMoved(lead, points, names.clean_text(reason or "", "a reason"), taker)
+    return Outcome(transfer_plot(campaign, lead.id, taker.id, points), report).about(lead, taker)
 
 
 def can_pay(lead: Lead, points: int) -> bool:
@@ -88,23 +86,15 @@ def charge_plot(campaign: Campaign, lead: int, points: int, contest_id: int | No
 
 def find_latest_contest(campaign: Campaign, lead: int, venue: Venue) -> int | None:
     """Finds the id of the Lead's Contest that had the most recent turn, in this venue's scene."""
-    theirs = [
-        each
-        for each in campaign.contests
-        if lead in each.leads and not each.test and each.venue.shares_scene(venue)
-    ]
+    here = (each for each in campaign.contests if each.venue.shares_scene(venue))
+    theirs = [each for each in here if lead in each.leads and not each.test]
     return max(theirs, key=lambda each: each.turn).id if theirs else None
 
 
 def end_contest(campaign: Campaign, contest: Contest) -> Campaign:
     """Ends a Contest: notes how it ended, and gives each side the Plot Points that the other spent."""
-    campaign = replace(
-        record_contest_end(campaign, contest), contests=drop_by_id(campaign.contests, contest.id)
-    )
+    campaign = record_contest_end(campaign, contest)
+    campaign = replace(campaign, contests=drop_by_id(campaign.contests, contest.id))
     for side in contest.sides:
         campaign = transfer_plot(campaign, None, contest.facing(side.lead).lead, side.spent)
     return campaign
-
-
-def _clean_reason(reason: str | None) -> str:
-    return names.clean_text(reason or "", "a reason")

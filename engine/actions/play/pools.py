@@ -14,13 +14,12 @@ from engine.core import limits, names
 from engine.core.dice import Dice, Die, Face
 from engine.core.refusal import Refusal
 from engine.core.rooms import TABLE, Venue
-from engine.core.traits import DEPTH, RESOURCE_USES, RESOURCES, Kind, Trait
-from engine.smallville.contests import Contest
+from engine.core.traits import DEPTH, DRIVES, RESOURCE_USES, RESOURCES, Kind, Trait
+from engine.smallville.contests import Contest, Contestant
 from engine.smallville.crowds import Crowd
 from engine.smallville.drives import CHALLENGE_DICE
-from engine.smallville.pools import Pick, Pool, Source, count_depth_dice, list_costly_picks
+from engine.smallville.pools import Pick, Pool, Source, list_costly_picks
 from engine.smallville.rolls import Roll
-from engine.smallville.stress import Stress
 from engine.smallville.triggers import list_limits
 from engine.text.notation import Notation, UnknownTrait, read_dice
 
@@ -29,51 +28,40 @@ from engine.text.notation import Notation, UnknownTrait, read_dice
 class RollContext:
     """Who is about to roll, and in which Contest, Test or Showdown.
 
-    If `lead` is None, only plain dice roll.
+    If `lead` is None, only plain dice roll. `venue` is that of the scene which the roll belongs to.
     """
 
     campaign: Campaign
     lead: Lead | None
-    contest: Contest | None = None
     venue: Venue = TABLE
+    contest: Contest | None = None
     crowd: Crowd | None = None
 
     @property
-    def scene_venue(self) -> Venue:
-        """The venue whose scene the roll is in: its Contest's or crowd's, or else where it is rolled."""
-        contest = self.contest or self.crowd
-        return contest.venue if contest else self.venue
+    def side(self) -> Contestant:
+        """The Lead's side of the Contest. Outside one, it is a side that has done nothing yet."""
+        return self.contest.side_of(self.lead.id) if self.lead and self.contest else Contestant(None)
 
     @property
     def aid(self) -> tuple[Face, ...]:
         """The dice that helpers have rolled to aid this Lead's next roll in this scene."""
-        return self.lead.aid_in(self.scene_venue) if self.lead and (self.sheet or self.depth) else ()
+        return self.lead.aid_in(self.venue) if self.lead and (self.sheet or self.depth) else ()
 
-    @cached_property
-    def opponent(self) -> Lead | None:
-        if self.lead is None or self.contest is None:
-            return None
-        return by_id(self.campaign.leads, self.contest.facing(self.lead.id).lead)
-
-    @cached_property
+    @property
     def opponents(self) -> list[Lead]:
         """The other side of a Contest, or the others who are still in a Showdown."""
-        if self.lead is None or self.crowd is None or self.crowd.is_test:
-            return [self.opponent] if self.opponent else []
-        others = {each.lead for each in self.crowd.entrants if not each.dropped_out} - {self.lead.id}
-        return [lead for lead in self.campaign.leads if lead.id in others]
+        ids = set(self.contest.leads if self.contest else ())
+        if self.crowd and not self.crowd.is_test:
+            ids = {each.lead for each in self.crowd.entrants if not each.dropped_out}
+        return [
+            each for each in self.campaign.leads if each.id in ids and self.lead and each.id != self.lead.id
+        ]
 
-    @cached_property
+    @property
     def challenged(self) -> list[Pick]:
         """The Drives challenged in this Contest and not yet resolved, which still roll three dice."""
-        if self.lead is None or self.contest is None:
-            return []
-        each = (
-            (pick, self.lead.trait_with_id(pick.id)) for pick in self.contest.side_of(self.lead.id).challenged
-        )
-        return [
-            replace(pick, name=drive.name, kind=drive.kind) for pick, drive in each if drive and drive.down
-        ]
+        pairs = ((pick, self.lead.trait_with_id(pick.id)) for pick in self.side.challenged if self.lead)
+        return [replace(pick, name=now.name, kind=now.kind) for pick, now in pairs if now and now.down]
 
     @cached_property
     def sheet(self) -> list[Trait]:
@@ -95,12 +83,16 @@ class RollContext:
         """What can join the pool besides the Lead's own Traits and plain dice, such as Useful Details."""
         if self.lead is None or not (self.sheet or self.depth):
             return []
-        is_here = self.scene_venue.shares_scene
+        is_here = self.venue.shares_scene
         lead, *others = (each.keeping_effects(is_here) for each in (self.lead, *self.campaign.leads))
         theirs = Source.THEIR_DETAIL if self.campaign.settings.by_the_book else Source.DETAIL
+        their_stress = [stress for each in self.opponents for stress in each.stress]
+        if self.opponents[1:]:
+            # Where several have one kind of Stress, the largest comes first and is rolled.
+            their_stress.sort(key=lambda each: -each.die)
         found = [
             *(_make_pick(trait, Source.GAINED) for trait in lead.gained),
-            *(Pick(Source.THEIR_STRESS, each.name, each.die) for each in self._their_stress),
+            *(Pick(Source.THEIR_STRESS, each.name, each.die) for each in their_stress),
             *(Pick(Source.DETAIL, each.name, each.die) for each in lead.details),
             *(Pick(theirs, each.name, each.die) for other in others for each in other.details),
             *(Pick(Source.OWN_STRESS, f"my {each.name}", each.die) for each in lead.stress),
@@ -122,30 +114,27 @@ class RollContext:
     @property
     def last_pool(self) -> list[Pick]:
         """This side's last pool in the Contest, less what is now unavailable or costs a Plot Point."""
-        if self.lead is None or self.contest is None:
-            return []
-        now = {pick.identity: pick for pick in self.choices}
-        was = self.contest.side_of(self.lead.id).picks
-        picks = [
-            now.get(pick.identity, pick)
-            for pick in was
-            if pick.identity in now or pick.source is Source.PLAIN
-        ]
-        costly = self.price(Pool(tuple(picks)))
+        now = {pick.identity: pick for pick in self.choices} if self.side.picks else {}
+        available = (pick for pick in self.side.picks if pick.identity in now or pick.source is Source.PLAIN)
+        picks = tuple(now.get(pick.identity, pick) for pick in available)
+        costly = self.price(Pool(picks))
         return [pick for pick in picks if pick not in costly]
 
     @property
     def given(self) -> tuple[Die, ...]:
         """The dice that the opponent's triggers have put in this side's next roll."""
-        if self.lead and self.crowd:
-            return self.crowd.entrant(self.lead.id).given
-        return self.contest.side_of(self.lead.id).given if self.lead and self.contest else ()
+        return self.crowd.entrant(self.lead.id).given if self.lead and self.crowd else self.side.given
 
     @cached_property
     def opposing_limits(self) -> list[str]:
         """The opponents' Limits, each after its Trait's name. Those of a hidden Feature are its secret."""
         traits = (trait for each in self.opponents if not each.hidden for trait in each.traits)
         return list(dict.fromkeys(f"{trait.name}: {each}" for trait in traits for each in list_limits(trait)))
+
+    def find_exploited(self, number: int) -> str:
+        """Finds the opponents' only Limit or, if they have several, the one with this number, from 1."""
+        facing = self.opposing_limits
+        return facing[0] if len(facing) == 1 else dict(enumerate(facing, 1)).get(number, "")
 
     def list_picks_of(self, roll: Roll) -> list[Pick]:
         """Lists the Traits and dice of an earlier roll that are still available, to roll them again."""
@@ -184,14 +173,14 @@ class RollContext:
         is free for the rest of that Contest.
         """
         tripled = self.tripled(pool)
-        paid_for = self.contest.side_of(self.lead.id).paid_for if self.lead and self.contest else ()
-        unpaid = (pick for pick in self.whole(pool) if pick.identity not in paid_for)
+        unpaid = (pick for pick in self.whole(pool) if pick.identity not in self.side.paid_for)
         picks = sorted(unpaid, key=lambda pick: pick.identity not in tripled)
         return list_costly_picks(picks, by_the_book=self.campaign.settings.by_the_book)
 
     def depth_dice(self, pool: Pool) -> tuple[Die, ...]:
-        """Lists the Depth dice that are added to a Minor Feature's pool automatically."""
-        return (self.depth,) * count_depth_dice(self.whole(pool)) if self.depth else ()
+        """Lists a Minor Feature's Depth dice: one if its pool has no Value, and one if no Relationship."""
+        missing = set(DRIVES) - {pick.kind for pick in self.whole(pool)}
+        return (self.depth,) * len(missing) if self.depth else ()
 
     def dice(self, pool: Pool) -> tuple[Dice, tuple[Dice, ...]]:
         """Lists a pool's dice, and separately those of each Resource, which are rolled apart."""
@@ -207,19 +196,10 @@ class RollContext:
         return tuple(dice), tuple(((p.name, p.die),) * p.count for p in picks if p.is_resource)
 
     def _share_uses(self, trait: Trait) -> Trait:
-        """Returns a Resource with its uses counted on every sheet.
-
-        By the book, all who list a Resource share its uses.
-        """
+        """Counts a Resource's uses on every sheet, since by the book all who list it share them."""
         if trait.kind not in RESOURCES or not self.campaign.settings.by_the_book:
             return trait
         return replace(trait, uses=self._uses[names.key(trait.name)])
-
-    @property
-    def _their_stress(self) -> list[Stress]:
-        """The opponents' Stress. Where several have one kind, the largest comes first and is rolled."""
-        every = [stress for each in self.opponents for stress in each.stress]
-        return sorted(every, key=lambda each: -each.die) if self.opponents[1:] else every
 
     @cached_property
     def _uses(self) -> dict[str, int]:
@@ -255,7 +235,6 @@ def _read_with_extras(context: RollContext, text: str) -> tuple[Notation, dict[s
 
     It also returns those other picks that it tried, by name.
     """
-
     # Depth is added to a pool automatically, but can be typed, which is how it is rolled alone.
     depth = [Trait(Kind.EXTRA, DEPTH, context.depth.value)] if context.depth else []
 
@@ -306,7 +285,7 @@ def pay_for_pool(context: RollContext, pool: Pool) -> Campaign:
         campaign = plot.charge_plot(campaign, lead.id, 1, context.contest.id if context.contest else None)
         if pick.source is Source.THEIR_DETAIL:
             paid_for = campaign.lead(lead.id).with_detail(pick.name, pick.die)
-            campaign = put_leads(campaign, paid_for.holding_in(context.scene_venue, pick.name))
+            campaign = put_leads(campaign, paid_for.holding_in(context.venue, pick.name))
     return campaign
 
 
@@ -328,9 +307,7 @@ def _require_legal(context: RollContext, pool: Pool) -> None:
     limits.check_count(len(dice) + sum(map(len, resources)), limits.DICE, "dice in a roll")
     for pick in pool.picks:
         if not pick.count:
-            raise Refusal(
-                f"{pick.name} has been used twice, and is spent until the next episode. Roll without it."
-            )
+            raise Refusal(f"{pick.name} has been used twice this episode, so it is spent. Roll without it.")
     if not (dice or resources):
         raise Refusal("There are no dice in that pool. Pick a Trait or two first.")
     if pool.limit and not pool.limit.can_be_tripled:

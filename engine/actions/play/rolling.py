@@ -1,6 +1,7 @@
 """Rolling a pool, whether it was typed or built by tapping."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -12,7 +13,7 @@ from engine.actions.visibility.audience import find_known_names
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign, by_id, drop_by_id
-from engine.core import names
+from engine.core import limits, names
 from engine.core.dice import Dice, Die, Roller, throw
 from engine.core.refusal import Refusal
 from engine.smallville import odds, results, trouble
@@ -22,6 +23,7 @@ from engine.smallville.pools import Pool, Source
 from engine.smallville.rolls import Roll
 from engine.text.notation import TROUBLE, UnknownTrait, read_against
 
+WOULD_REVEAL = "That would reveal {} to this channel. If you want that, name them in the lead option."
 _OWN = frozenset({Source.TRAIT, Source.GAINED, Source.DETAIL})
 
 
@@ -30,7 +32,7 @@ class RollRequest:
     """A roll as the player asked for it, before parsing. `dice` is typed text, or a Pool built by tapping.
 
     `challenge` and `limit` name the Traits to triple in typed dice. A Pool carries those itself.
-    `exploited` is the Limit that is exploited, where the opponents have several.
+    `exploited` is the number of the Limit that is exploited, from 1, where the opponents have several.
     """
 
     dice: str | Pool
@@ -41,7 +43,7 @@ class RollRequest:
     bonus: bool = False
     limit: str | None = None
     blind: bool = False
-    exploited: str = ""
+    exploited: int = 0
 
     @property
     def is_secret(self) -> bool:
@@ -78,11 +80,10 @@ def roll_dice(
         ref = find_awaited_lead(campaign, actor)
     context, call = _parse_with_lead(campaign, actor, ref, request)
     context = attach_waiting_test(context, call.against, secret=request.is_secret)
-    is_meant = isinstance(ref, str) or (ref is not None and context.depth)
-    if not (is_meant or context.contest or context.crowd or request.bonus) and _would_reveal_name(
-        context, actor, call.pool
-    ):
-        context = RollContext(campaign, None, venue=actor.venue_in(campaign))
+    is_named = isinstance(ref, str) or (ref is not None and context.depth)
+    needs_lead = is_named or context.contest or context.crowd or request.bonus
+    if not needs_lead and _would_reveal_name(context, actor, call.pool):
+        context = replace(context, lead=None)
     opposing = get_trouble_dice(campaign) if call.against == TROUBLE else ()
     bonus = _get_held_bonus(campaign, actor, ref) if request.bonus else 0
     if request.is_secret:
@@ -90,14 +91,12 @@ def roll_dice(
     campaign, made = pay_and_roll(context, call, roll, aided=not request.is_secret)
     if context.lead and bonus:
         campaign = put_leads(campaign, replace(campaign.lead(context.lead.id), bonus=0))
-    made = replace(
-        made, bonus=bonus, trouble=throw(opposing, roll), secret=request.is_secret, blind=request.blind
-    )
+    made = replace(made, bonus=bonus, secret=request.is_secret, blind=request.blind)
     if context.contest:
         return resolve_test(campaign, actor, context.contest, made)
     if context.crowd:
         return record_crowd_roll(campaign, actor, context.crowd, made)
-    return record_roll(campaign, actor, made)
+    return record_roll(campaign, actor, replace(made, trouble=throw(opposing, roll)))
 
 
 def require_no_trace(context: RollContext, pool: Pool, *, bonus: bool) -> None:
@@ -131,17 +130,14 @@ def find_awaited_lead(
     If `test` is False, it looks at Contests against `opponent` instead. It gives None unless exactly one
     character is awaited, and callers then fall back on the Lead in use.
     """
-    theirs, venue = {lead.id for lead in list_played_by(campaign, actor)}, actor.venue_in(campaign)
-    awaited = {
-        each.other.lead
-        for each in campaign.contests
-        if each.under_way and each.venue.shares_scene(venue)
-        if (each.test, each.last.lead) == (test, opponent) and each.other.lead in theirs
-    }
+    venue = actor.venue_in(campaign)
+    here = (each for each in campaign.contests if each.under_way and each.venue.shares_scene(venue))
+    awaited = {each.other.lead for each in here if (each.test, each.last.lead) == (test, opponent)}
     if test:
         tests = (each for each in campaign.crowds if each.is_test and each.venue.shares_scene(venue))
-        awaited |= {at for each in tests for at in each.to_roll if at in theirs}
-    return awaited.pop() if len(awaited) == 1 else None
+        awaited |= {at for each in tests for at in each.to_roll}
+    theirs = [lead.id for lead in list_played_by(campaign, actor) if lead.id in awaited]
+    return theirs[0] if len(theirs) == 1 else None
 
 
 def find_unanswered_test(campaign: Campaign, roll: Roll) -> Contest | Crowd | None:
@@ -174,6 +170,7 @@ def attach_waiting_test(context: RollContext, against: int | str | None, *, secr
         return context
     tests = _list_waiting_tests(context.campaign, context.lead.id)
     test = next((each for each in tests if each.venue.shares_scene(context.venue)), None)
+    context = replace(context, venue=test.venue) if test else context
     return replace(context, crowd=test) if isinstance(test, Crowd) else replace(context, contest=test)
 
 
@@ -203,17 +200,17 @@ def record_crowd_roll(campaign: Campaign, actor: Actor, crowd: Crowd, made: Roll
     return replace(record_roll(campaign, actor, made), faces=made.all_faces).acting_on(crowd.id)
 
 
-def get_trouble_dice(campaign: Campaign) -> Dice:
+def get_trouble_dice(campaign: Campaign, added: Dice = ()) -> Dice:
     campaign.settings.require(Game.SMALLVILLE)
     if not campaign.trouble:
         raise Refusal("Trouble has no dice. A GM can add one with /trouble add.")
-    return tuple((trouble.NAME, die) for die in campaign.trouble)
+    limits.check_count(len(campaign.trouble) + len(added), limits.DICE, "dice in a roll")
+    return (*((trouble.NAME, die) for die in campaign.trouble), *added)
 
 
 def find_latest_roll_id(context: RollContext) -> int:
     """Finds the id of the last roll that a Lead made in any scene, or 0."""
-    campaign = context.campaign
-    every = (pair for scene in campaign.scenes for pair in scene.latest_rolls)
+    every = (pair for scene in context.campaign.scenes for pair in scene.latest_rolls)
     return max((roll for lead, roll in every if context.lead and lead == context.lead.id), default=0)
 
 
@@ -245,9 +242,8 @@ def parse_roll(context: RollContext, request: RollRequest) -> ParsedRoll:
     if request.vs is not None:
         typed, against = against, read_against(request.vs)
         if typed not in (None, against):
-            raise Refusal(f"The dice say vs {typed} and the vs option says {against}. Give just one.")
-    facing = context.opposing_limits if pool.limit else []
-    exploited = facing[0] if len(facing) == 1 else request.exploited if request.exploited in facing else ""
+            raise Refusal(f"Your dice say to beat {typed}, but the vs option says {against}. Give just one.")
+    exploited = context.find_exploited(request.exploited) if pool.limit else ""
     return ParsedRoll(pool, against, names.clean_text(label or "", "a label"), exploited)
 
 
@@ -255,7 +251,7 @@ def parse_unopposed(context: RollContext, request: RollRequest, why: str) -> Par
     """Parses a roll that must have no `vs`. `why` begins the refusal if it has one."""
     call = parse_roll(context, request)
     if call.against is not None:
-        raise Refusal(f"{why} Leave out the vs.")
+        raise Refusal(f"{why} Roll again without a vs.")
     return call
 
 
@@ -284,7 +280,7 @@ def pay_and_roll(
         exploiting=pool.limit.name if pool.limit else "",
         exploited=call.exploited,
         aid=aid,
-        venue=context.scene_venue,
+        venue=context.venue,
     )
 
 
@@ -316,23 +312,16 @@ def _parse_with_lead(
     """Parses a roll and finds who makes it. Plain dice need no Lead, and work in either game."""
     context = RollContext(campaign, find_lead_to_change(campaign, actor, ref), venue=actor.venue_in(campaign))
     if not context.sheet and request.challenge is None and request.limit is None:
-        try:
+        with suppress(UnknownTrait):
             return context, parse_roll(context, request)
-        except UnknownTrait:
-            pass
-    context = RollContext(
-        campaign, get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE), venue=actor.venue_in(campaign)
-    )
+    context = replace(context, lead=get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE))
     return context, parse_roll(context, request)
 
 
 def require_no_accidental_reveal(context: RollContext, actor: Actor, ref: LeadRef, pool: Pool) -> None:
     """Refuses a roll that would give away a hidden Feature's name, unless the GM named the Feature."""
     if context.lead and ref is None and _would_reveal_name(context, actor, pool):
-        name = context.lead.name
-        raise Refusal(
-            f"That would reveal {name} to this channel. If you want that, name them in the lead option."
-        )
+        raise Refusal(WOULD_REVEAL.format(context.lead.name))
 
 
 def _would_reveal_name(context: RollContext, actor: Actor, pool: Pool) -> bool:

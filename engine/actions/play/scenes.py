@@ -34,14 +34,11 @@ def start_next_scene(campaign: Campaign, actor: Actor, title: str | None = None)
             campaign = plot.end_contest(campaign, contest)
     crowds = tuple(each for each in campaign.crowds if each.awaited or not each.venue.shares_scene(venue))
     clashes = tuple(each for each in campaign.clashes if each.waits or not each.venue.shares_scene(venue))
-    ended = (
-        (lead, lead.keeping_effects(lambda held: not held.shares_scene(venue))) for lead in campaign.leads
-    )
-    campaign = put_leads(
-        replace(campaign, crowds=crowds, clashes=clashes), *(now for was, now in ended if now != was)
-    )
-    campaign, scene = _begin_scene(campaign, replace(scene, number=scene.number + 1, title=title), venue)
-    return Outcome(campaign, scene)
+    campaign = replace(campaign, crowds=crowds, clashes=clashes)
+    for lead in campaign.leads:
+        if (cleared := lead.keeping_effects(lambda held: not held.shares_scene(venue))) != lead:
+            campaign = put_leads(campaign, cleared)
+    return Outcome(*_begin_scene(campaign, replace(scene, number=scene.number + 1, title=title), venue))
 
 
 def open_scene(campaign: Campaign, venue: Venue, name: str = "") -> tuple[Campaign, Scene]:
@@ -98,9 +95,8 @@ def is_play(before: Campaign, outcome: Outcome[object]) -> bool:
         return False
     sheets = ((was, now) for _, was, now in diff_by_id(before.leads, after.leads) if was and now)
     moved = any(_IN_PLAY(was) != _IN_PLAY(now) or now.plot < was.plot for was, now in sheets)
-    return moved or bool(
-        outcome.faces or outcome.items or after.waiting - before.waiting - {after.pathways.id}
-    )
+    opened = after.waiting - before.waiting - {after.pathways.id}
+    return moved or bool(outcome.faces or outcome.items or opened)
 
 
 def clear_scene_effects(lead: Lead) -> Lead:
@@ -111,12 +107,9 @@ def clear_scene_effects(lead: Lead) -> Lead:
 def buy_detail(campaign: Campaign, actor: Actor, ref: LeadRef, name: str) -> Outcome[Lead]:
     lead, name = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE), names.clean_name(name)
     lead.require_free_for_scene(name)
-    campaign = plot.charge_plot(
-        campaign, lead.id, 1, plot.find_latest_contest(campaign, lead.id, actor.venue_in(campaign))
-    )
-    return commit_lead(
-        campaign, campaign.lead(lead.id).with_detail(name, Die.D6).holding_in(actor.venue_in(campaign), name)
-    )
+    campaign = plot.spend_plot(campaign, actor, lead.id, 1).campaign
+    lead = campaign.lead(lead.id).with_detail(name, Die.D6)
+    return commit_lead(campaign, lead.holding_in(actor.venue_in(campaign), name))
 
 
 def shut_down(

@@ -15,7 +15,7 @@ from engine.core.dice import Die, Face
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
 from engine.smallville.contests import Contest, Contestant
-from engine.smallville.stress import Stress, find_stress_size, worsen_stress
+from engine.smallville.stress import Stress, worsen_stress
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,26 +24,21 @@ class StressTaken:
 
     `stress` is the Lead's Stress of that kind afterwards, and `die` is the size that was inflicted.
     `reroll` holds the winner's dice that set that size, or None if the size was typed.
-    `left` are the Contests and Tests that the Lead drops out of if Stressed Out, and `ended` counts them.
+    `left` are the Contests and Tests that the Lead drops out of if Stressed Out.
     `sides` are those of the lost Contest, who get the Plot Points that each other spent.
     """
 
     lead: Lead
     stress: Stress
     die: Die
+    left: tuple[Contest, ...]
     reroll: tuple[Face, ...] | None = None
-    ended: int = 0
     sides: tuple[Contestant, ...] = ()
-    left: tuple[Contest, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class StressRelieved:
-    """The report of Stress relieved.
-
-    `stress` is the Stress before the relief, and `by` names the helper. `fed_growth` is set if the Lead got a
-    Growth die for it.
-    """
+    """The report of relief. `stress` is as it was before, and `by` names the helper."""
 
     lead: Lead
     stress: Stress
@@ -52,12 +47,8 @@ class StressRelieved:
 
 
 def add_stress(campaign: Campaign, actor: Actor, ref: LeadRef, kind: str, die: Die) -> Outcome[StressTaken]:
-    return _strike(
-        campaign,
-        get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE),
-        pick_stress_kind(campaign, kind),
-        die,
-    )
+    lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
+    return strike(campaign, lead, pick_stress_kind(campaign, kind), die)
 
 
 def relieve(
@@ -68,11 +59,11 @@ def relieve(
     lead, kind = get_lead_to_view(campaign, actor, ref), pick_stress_kind(campaign, kind)
     had = lead.stress_of(kind)
     if had is None:
-        has = names.join([f"{stress.name} {stress.die}" for stress in lead.stress]) or "none"
-        raise Refusal(f"{lead.name} is not {kind}, so there is nothing to relieve. Their Stress: {has}.")
+        has = names.join([f"{stress.name} {stress.die}" for stress in lead.stress]) or "no Stress at all"
+        raise Refusal(f"{lead.name} is not {kind}, so there is nothing to relieve. They have {has}.")
     if to is not None and to >= had.die and not had.out:
         raise Refusal(f"{lead.name} is {kind} {had.die}. Choose a smaller die, or none to clear it all.")
-    helper = None if by is None else _get_public_name(campaign, actor, _pick_helper(campaign, lead, by))
+    helper = None if by is None else _name_helper(campaign, actor, lead, by)
     feeds = feeds_growth(campaign, actor, had)
     campaign, scene = scenes.mark_played(campaign, actor.readers)
     left = Stress(kind, to, fed_growth_in=(*had.fed_growth_in, scene.id)) if to else None
@@ -81,10 +72,7 @@ def relieve(
 
 
 def feeds_growth(campaign: Campaign, actor: Actor, stress: Stress) -> bool:
-    """Whether relieving this Stress gives a Growth die.
-
-    It gives at most one in each scene, unless the Stress has risen again since.
-    """
+    """Whether relieving this Stress gives a Growth die: once a scene, unless it has risen again since."""
     scene = campaign.scene_at(actor.venue_in(campaign))
     return not (scene.id in stress.fed_growth_in and (scene.id or scene.venue.key is None))
 
@@ -101,29 +89,26 @@ def list_helpers(campaign: Campaign, lead: Lead) -> list[str]:
     return list(dict.fromkeys(name for name in known if not names.is_same(name, lead.name)))
 
 
-def _pick_helper(campaign: Campaign, lead: Lead, by: str) -> str:
+def _name_helper(campaign: Campaign, actor: Actor, lead: Lead, by: str) -> str | None:
+    """Finds the name to show for a helper. A hidden Feature goes by the name that this channel knows."""
     if names.is_same(by, lead.name):
         raise Refusal(f"It takes another character to relieve {lead.name}'s Stress. Name who helped.")
-    return names.pick_name(
+    name = names.pick_name(
         list_helpers(campaign, lead), by, "There is no Lead, Feature, Relationship or Extra"
     )
-
-
-def _get_public_name(campaign: Campaign, actor: Actor, helper: str) -> str | None:
-    """Gets the name to show for a helper. A hidden Feature goes by the name that this channel knows."""
-    found = names.find(campaign.leads, helper)
-    return (
-        find_known_names(campaign, actor.readers.channel).get(found.id) if found and found.hidden else helper
-    )
+    found = names.find(campaign.leads, name)
+    return find_known_names(campaign, actor.readers.channel).get(found.id) if found and found.hidden else name
 
 
 def pick_stress_kind(campaign: Campaign, typed: str) -> str:
     return names.pick_name(campaign.settings.stresses, typed, "This campaign has no Stress")
 
 
-def strike(campaign: Campaign, lead: Lead, kind: str, reroll: tuple[Face, ...]) -> Outcome[StressTaken]:
-    """Inflicts Stress, whose size is set by the winner's reroll."""
-    return _strike(campaign, lead, kind, find_stress_size(reroll), reroll)
+def strike(campaign: Campaign, lead: Lead, kind: str, die: Die) -> Outcome[StressTaken]:
+    stress = worsen_stress(lead.stress_of(kind), kind, die)
+    after = apply_stress(campaign, lead, stress)
+    left = tuple(each for each in campaign.contests if not by_id(after.contests, each.id))
+    return Outcome(after, StressTaken(after.lead(lead.id), stress, die, left)).about(lead)
 
 
 def apply_stress(campaign: Campaign, lead: Lead, stress: Stress) -> Campaign:
@@ -141,13 +126,3 @@ def leave_conflicts(campaign: Campaign, lead: Lead) -> Campaign:
             dropped = replace(crowd.entrant(lead.id), dropped_out=True)
             campaign = close_if_settled(campaign, crowd.having(dropped))
     return campaign
-
-
-def _strike(
-    campaign: Campaign, lead: Lead, kind: str, die: Die, reroll: tuple[Face, ...] | None = None
-) -> Outcome[StressTaken]:
-    stress = worsen_stress(lead.stress_of(kind), kind, die)
-    after = apply_stress(campaign, lead, stress)
-    left = tuple(each for each in campaign.contests if not by_id(after.contests, each.id))
-    report = StressTaken(after.lead(lead.id), stress, die, reroll, len(left), left=left)
-    return Outcome(after, report, reroll or ()).about(lead)

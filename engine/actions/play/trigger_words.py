@@ -1,4 +1,7 @@
-"""Carrying out each cost and benefit of a trigger. One that cannot apply now, or be paid, refuses."""
+"""Carrying out each cost and benefit of a trigger.
+
+One that cannot apply now, or be paid, refuses. So a dry run tells which triggers could be used.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -6,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from engine.actions.outcome import put_leads
 from engine.actions.play import after_roll, plot, stress
 from engine.campaign.lead import Lead
-from engine.campaign.state import Campaign, by_id
+from engine.campaign.state import Campaign, by_id, put_by_id
 from engine.core import limits, names
 from engine.core.dice import Die, Face, Roller, make_pool, remove_die, throw
 from engine.core.refusal import Refusal
@@ -18,6 +21,7 @@ from engine.smallville.crowds import Crowd, Entrant
 from engine.smallville.rolls import Roll
 from engine.smallville.stress import Adjustment, recover_stress, worsen_stress
 from engine.smallville.triggers import Clause, Usable, Word
+from engine.text.trigger_text import usables_of
 
 Answers = Sequence[str | int]
 """The answers to a trigger's questions, in order: each as typed, or an option's position."""
@@ -47,9 +51,9 @@ class TriggerUse:
     contest_id: int | None
     dice: Roller
     answers: list[str | int] = field(default_factory=list)
+    venue: Venue = TABLE
     given: list[Face] = field(default_factory=list)
     rerolled: list[tuple[Face, Face]] = field(default_factory=list)
-    venue: Venue = TABLE
 
     @property
     def lead(self) -> Lead:
@@ -63,11 +67,8 @@ class TriggerUse:
     def roll(self) -> Roll | None:
         """The Lead's own roll, if it can still be changed."""
         roll = by_id(self.campaign.rolls, self.roll_id)
-        return (
-            roll
-            if roll and roll.lead == self.lead_id and after_roll.can_still_change(self.campaign, roll)
-            else None
-        )
+        is_open = roll and roll.lead == self.lead_id and after_roll.can_still_change(self.campaign, roll)
+        return roll if is_open else None
 
     @property
     def choices(self) -> list[str | int]:
@@ -80,21 +81,16 @@ class TriggerUse:
                 word(self, clause)
 
     def stress_among(self, kinds: Sequence[str], question: str) -> str:
-        """Picks one of `kinds` of Stress by the player's next answer.
+        """Picks one of `kinds` of Stress. If there is only one, no answer is needed, but it may be named."""
+        named = [each for each in self.choices if isinstance(each, str) and names.is_same(each, kinds[0])]
+        if named and len(kinds) == 1:
+            self.answers.remove(named[0])
+        return kinds[self.choose(question, kinds, "That trigger names no Stress")]
 
-        If there is only one, no answer is needed.
-        """
-        if len(kinds) == 1:
-            agreeing = (
-                each for each in self.choices if isinstance(each, str) and names.is_same(each, kinds[0])
-            )
-            if typed := next(agreeing, None):
-                self.answers.remove(typed)
-            return kinds[0]
-        answer = self.answer(question, kinds)
-        return (
-            kinds[answer] if isinstance(answer, int) else names.pick_name(kinds, answer, "It names no Stress")
-        )
+    def choose(self, question: str, options: Sequence[str], missing: str) -> int:
+        """Finds the position of the option that the next answer picks. A lone option needs no answer."""
+        answer = 0 if len(options) == 1 else self.answer(question, options)
+        return answer if isinstance(answer, int) else options.index(names.pick_name(options, answer, missing))
 
     def answer(self, question: str, options: Sequence[str] = ()) -> str | int:
         left = self.choices if options else self.answers
@@ -141,18 +137,12 @@ def _give_die(use: TriggerUse, clause: Clause) -> None:
         roll = by_id(use.campaign.rolls, side.roll)
         if roll is None and contest.under_way and not contest.test:
             limits.check_count(len(side.given) + 1, limits.DICE, "dice in a roll")
-            use.campaign = use.campaign.with_contest(
-                contest.having(replace(side, given=(*side.given, clause.die)))
-            )
+            side = replace(side, given=(*side.given, clause.die))
+            use.campaign = use.campaign.with_contest(contest.having(side))
             return
-    if (
-        roll is None
-        or not (contest or showdown or roll.trouble)
-        or (contest and contest.halted_by is not None)
-    ):
-        raise Refusal(
-            "That gives a die to the opposing pool, so it needs a Contest or a roll against Trouble."
-        )
+    is_halted = contest and contest.halted_by is not None
+    if roll is None or is_halted or not (contest or showdown or roll.trouble):
+        raise Refusal("That gives the opposition a die, so it needs a Contest or a roll against Trouble.")
     face = throw([("Given", clause.die)], use.dice)
     roll = replace(roll, trouble=roll.trouble + face) if roll.trouble else _add_face(roll, face)
     limits.check_count(max(len(roll.all_faces), len(roll.trouble)), limits.DICE, "dice in a roll")
@@ -162,16 +152,11 @@ def _give_die(use: TriggerUse, clause: Clause) -> None:
 
 def _find_showdown(use: TriggerUse) -> Crowd | None:
     """Finds the Showdown that the trigger's user rolled in, or has yet to roll in within this scene."""
-    showdowns = (each for each in use.campaign.crowds if not each.is_test)
-    rolled_in = use.roll.crowd if use.roll else None
-    return next(
-        (
-            c
-            for c in showdowns
-            if c.id == rolled_in or (c.venue.shares_scene(use.venue) and use.lead_id in c.to_roll)
-        ),
-        None,
-    )
+    for crowd in use.campaign.crowds:
+        is_awaited = crowd.venue.shares_scene(use.venue) and use.lead_id in crowd.to_roll
+        if not crowd.is_test and (is_awaited or (use.roll and use.roll.crowd == crowd.id)):
+            return crowd
+    return None
 
 
 def _pick_entrant(use: TriggerUse, showdown: Crowd) -> Entrant:
@@ -179,10 +164,7 @@ def _pick_entrant(use: TriggerUse, showdown: Crowd) -> Entrant:
     if not others:
         raise Refusal("Everyone else has given in, so there is no opposing pool.")
     options = [use.campaign.lead(each.lead).name for each in others]
-    answer = use.answer("Who gets the die?", options) if others[1:] else 0
-    if isinstance(answer, str):
-        answer = options.index(names.pick_name(options, answer, "That Showdown has nobody"))
-    return others[answer]
+    return others[use.choose("Who gets the die?", options, "That Showdown has nobody")]
 
 
 def _add_face(roll: Roll, face: tuple[Face, ...]) -> Roll:
@@ -201,14 +183,12 @@ def _exacerbate(use: TriggerUse, clause: Clause) -> None:
 
 def _recover(use: TriggerUse, clause: Clause) -> None:
     lead = use.lead
-    held = [kind for kind in clause.stresses if lead.stress_of(kind)]
+    held = {kind: had for kind in clause.stresses if (had := lead.stress_of(kind))}
     if not held:
         raise Refusal(f"{lead.name} has no {names.join(clause.stresses, 'or')} Stress to Recover.")
-    had = lead.stress_of(use.stress_among(held, "Which Stress steps back?"))
-    assert had is not None
-    use.campaign = put_leads(
-        use.campaign, lead.stressed(use.campaign.settings, had.name, recover_stress(had))
-    )
+    kind = use.stress_among(list(held), "Which Stress steps back?")
+    lead = lead.stressed(use.campaign.settings, kind, recover_stress(held[kind]))
+    use.campaign = put_leads(use.campaign, lead)
 
 
 def _reroll(use: TriggerUse, clause: Clause) -> None:
@@ -247,10 +227,7 @@ def _pick_die(use: TriggerUse, faces: dict[int, Face]) -> int:
     found = [at for at in faces if typed in spellings(at) or typed == str(faces[at].value)]
     found = found or [at for at in faces if typed in names.key(faces[at].source)]
     if len({(faces[at].source, faces[at].sides) for at in found}) != 1:
-        raise Refusal(
-            f"“{names.shorten(answer)}” does not pick out one die of that roll. Try "
-            f"{names.join(options, 'or')}."
-        )
+        raise Refusal(f"Which die is “{names.shorten(answer)}”? Try {names.join(options, 'or')}.")
     return min(found, key=lambda at: faces[at].value)
 
 
@@ -280,10 +257,8 @@ def _gain(use: TriggerUse, clause: Clause) -> None:
     is_last = clause is use.usable.clauses[-1]
     if clause.alternative:
         options = [clause.gained, clause.alternative.gained]
-        answer = use.answer("Which do you gain?", options)
-        if isinstance(answer, str):
-            answer = options.index(names.pick_name(options, answer, "It gains nothing"))
-        clause = clause.alternative if answer else clause
+        if use.choose("Which do you gain?", options, "That trigger gains nothing"):
+            clause = clause.alternative
     what = clause.kind.label if clause.kind else "Useful Detail"
     parts = [use.answer(f"What is the {what} called?")]
     if is_last:
@@ -317,3 +292,45 @@ _WORDS: dict[Word, Callable[[TriggerUse, Clause], None]] = {
     Word.GAIN: _gain,
 }
 """The function that carries out each cost or benefit. Choose and Reveal are only story, and have none."""
+
+
+def list_usables(campaign: Campaign, lead: Lead) -> list[Usable]:
+    stresses = campaign.settings.stresses
+    return [usable for trait in lead.traits for usable in usables_of(trait, stresses, lead.meanings)]
+
+
+def filter_usable_now(
+    campaign: Campaign, lead: Lead, among: Sequence[Usable], roll: int | None, contest_id: int | None
+) -> list[Usable]:
+    """Keeps the triggers and Special Effects that could be used now, found by a dry run of each."""
+    # Each dry run validates the sheet, so the notes and effects, which none needs, are dropped for speed.
+    bare = replace(lead, traits=tuple(replace(t, notes=(), effects=()) for t in lead.traits), notes=())
+    campaign = replace(campaign, leads=put_by_id(campaign.leads, bare))
+    used = {key for each in campaign.rolls for key in (*each.used, *(a.trigger for a in each.adjustments))}
+    used |= {a.trigger for each in campaign.contests for side in each.sides for a in side.adjustments}
+    fits: dict[object, bool] = {}
+    found = []
+    for usable in (each for each in among if each.ready):
+        # Triggers with equal clauses share one dry run, unless one has been used on a roll already.
+        alike = (usable.clauses, usable.key in used and usable.key)
+        if alike not in fits:
+            fits[alike] = _can_carry_out(TriggerUse(campaign, lead.id, usable, roll, contest_id, lambda _: 1))
+        if fits[alike]:
+            found.append(usable)
+    return found
+
+
+def _can_carry_out(use: TriggerUse) -> bool:
+    """Whether a trigger can be used, found by trying it with the first option for each of its questions."""
+    answers = list[str | int]()
+    # A clause asks at most `count` + 1 questions.
+    for asked_so_far in range(1 + sum(clause.count + 1 for clause in use.usable.clauses)):
+        try:
+            replace(use, answers=list(answers)).carry_out()
+        except AnswerNeeded as asked:
+            answers.append(0 if asked.options else NameAnswer(f"\N{WHITE STAR}{asked_so_far}"))
+        except Refusal:
+            return False
+        else:
+            return True
+    return False

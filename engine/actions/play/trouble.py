@@ -11,26 +11,23 @@ from engine.core.dice import Die, Roller, make_pool, remove_die, throw
 from engine.smallville.rolls import Roll
 
 
-def add_trouble_die(campaign: Campaign, actor: Actor, die: Die) -> Outcome[None]:
-    _require_watchtower(campaign, actor)
-    return Outcome(replace(campaign, trouble=make_pool((*campaign.trouble, die))), None)
+def add_trouble_die(campaign: Campaign, actor: Actor, die: Die) -> Outcome[Die]:
+    _require_gm(campaign, actor)
+    return Outcome(replace(campaign, trouble=make_pool((*campaign.trouble, die))), die)
 
 
-def remove_trouble_die(campaign: Campaign, actor: Actor, die: Die) -> Outcome[None]:
-    _require_watchtower(campaign, actor)
-    return Outcome(replace(campaign, trouble=remove_die(campaign.trouble, die, "Trouble")), None)
+def remove_trouble_die(campaign: Campaign, actor: Actor, die: Die) -> Outcome[Die]:
+    _require_gm(campaign, actor)
+    return Outcome(replace(campaign, trouble=remove_die(campaign.trouble, die, "Trouble")), die)
 
 
 def roll_alone(campaign: Campaign, actor: Actor, roll: Roller) -> Outcome[Roll]:
     """Rolls Trouble's dice by themselves, to set a number for a player to beat."""
-    _require_watchtower(campaign, actor)
-    return rolling.record_roll(
-        campaign,
-        actor,
-        Roll((), trouble=throw(rolling.get_trouble_dice(campaign), roll), venue=actor.venue_in(campaign)),
-    )
+    _require_gm(campaign, actor)
+    faces = throw(rolling.get_trouble_dice(campaign), roll)
+    return rolling.record_roll(campaign, actor, Roll((), trouble=faces, venue=actor.venue_in(campaign)))
 
 
-def _require_watchtower(campaign: Campaign, actor: Actor) -> None:
+def _require_gm(campaign: Campaign, actor: Actor) -> None:
     campaign.settings.require(Game.SMALLVILLE)
     require_gm(campaign, actor, "change or roll Trouble")

@@ -3,17 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
-from engine.actions.access import (
-    Actor,
-    LeadRef,
-    find_lead_to_change,
-    get_lead_to_change,
-    is_gm,
-    may_act_on,
-    require_at_table,
-    require_gm,
-    require_in_scene,
-)
+from engine.actions import access
+from engine.actions.access import Actor, LeadRef, get_lead_to_change
 from engine.actions.outcome import Outcome, put_leads, require_room_to_wait
 from engine.actions.play.rolling import count_roll
 from engine.actions.signature import points
@@ -23,28 +14,17 @@ from engine.campaign.state import Campaign, by_id
 from engine.core import limits, names
 from engine.core.dice import Face, Roller
 from engine.core.refusal import Refusal
-from engine.core.traits import LUCK, Kind, Trait
+from engine.core.traits import Kind, Trait
+from engine.signature import successes
 from engine.signature.points import Currency, Purse
-from engine.signature.successes import (
-    Action,
-    Clash,
-    Luck,
-    Method,
-    Strength,
-    Tech,
-    compute_strength,
-    resolve_luck,
-)
+from engine.signature.successes import Action, Clash, Luck, Method, Strength, Tech
 
 OVER = "That action is over. To give a wound now, tap Edit on the sheet."
 
 
 @dataclass(frozen=True, slots=True)
 class ActionRequest:
-    """The options of /action, as typed.
-
-    `chance` is the Difficulty for Luck, or None if Luck plays no part.
-    """
+    """The options of /action, as typed. `chance` is Luck's Difficulty, or None if Luck plays no part."""
 
     trait: str
     against: int | None = None
@@ -87,7 +67,9 @@ def act(
     campaign: Campaign, actor: Actor, ref: LeadRef, declared: ActionRequest, roll: Roller
 ) -> Outcome[ActionTaken]:
     campaign.settings.require(Game.SIGNATURE)
-    lead = _find_acting_lead(campaign, actor, ref)
+    # A caller with several Leads must say which if any holds a bonus, so that the bonus is not skipped.
+    holding = any(lead.bonus for lead in campaign.leads if lead.player == actor.id)
+    lead = (get_lead_to_change if holding else access.find_lead_to_change)(campaign, actor, ref)
     number = _read_successes(lead, declared.trait)
     ours = number or _get_strength(campaign, get_lead_to_change(campaign, actor, ref), declared.trait)
     opponent, theirs = _read_opposition(campaign, declared)
@@ -107,22 +89,23 @@ def act(
         return outcome.about(lead, opponent)
     if opponent == lead:
         raise Refusal(f"To set {opponent.name} against themself, name the other Trait in opposing_trait.")
-    require_at_table(campaign, actor, "act against a character")
+    access.require_at_table(campaign, actor, "act against a character")
     if theirs is None:
-        _require_able_to_defend(campaign, opponent)
+        if opponent.retired:
+            raise Refusal(f"{opponent.name} is retired, and takes no part in an action.")
+        require_room_to_wait(campaign)
     campaign, clash_id = _drop_oldest_results(campaign).take_id()
     venue = actor.venue_in(campaign)
     clash = Clash(clash_id, lead.id if lead else None, opponent.id, action, declared.tech, venue=venue)
-    return replace(_keep(campaign, clash), faces=outcome.faces).reporting(
-        replace(outcome.report, clash=clash_id)
-    )
+    report = replace(outcome.report, clash=clash_id)
+    return replace(_keep(campaign, clash), faces=outcome.faces).reporting(report)
 
 
 def get_clash(campaign: Campaign, actor: Actor, clash_id: int) -> Clash:
     clash = by_id(campaign.clashes, clash_id)
     if clash is None or clash.called_off:
         raise Refusal(OVER)
-    require_in_scene(campaign, actor.readers, clash)
+    access.require_in_scene(campaign, actor.readers, clash)
     campaign.settings.require(Game.SIGNATURE)
     return clash
 
@@ -179,8 +162,9 @@ def get_victim(campaign: Campaign, actor: Actor, clash: Clash) -> Lead:
         raise Refusal("Nobody has lost that action, so there is nobody to wound.")
     if clash.wound:
         raise Refusal(f"That action has dealt its wound already: {clash.wound.name}.")
-    if not (may_act_on(campaign, actor, winner) if winner and not victim.hidden else is_gm(campaign, actor)):
-        who = f"{winner.name}'s player or a GM" if winner and winner.player and not victim.hidden else "a GM"
+    player = winner.player if winner and not victim.hidden else None
+    if actor.id != player and not access.is_gm(campaign, actor):
+        who = f"{winner.name}'s player or a GM" if winner and player else "a GM"
         raise Refusal(f"Only {who} can name that wound.")
     return victim
 
@@ -200,7 +184,7 @@ def call_off(campaign: Campaign, actor: Actor, clash_id: int) -> Outcome[Clash]:
     clash = get_clash(campaign, actor, clash_id)
     lead = by_id(campaign.leads, clash.lead)
     if not (lead and lead.player == actor.id):
-        require_gm(campaign, actor, "call off someone else's action")
+        access.require_gm(campaign, actor, "call off someone else's action")
     if not clash.waits:
         raise Refusal("That action has been answered. /undo takes back an answer.")
     return _keep(end_unanswered(campaign, clash), replace(clash, called_off=True))
@@ -226,12 +210,6 @@ def _drop_oldest_results(campaign: Campaign) -> Campaign:
     return replace(campaign, clashes=tuple(each for each in campaign.clashes if each not in oldest))
 
 
-def _require_able_to_defend(campaign: Campaign, defender: Lead) -> None:
-    if defender.retired:
-        raise Refusal(f"{defender.name} is retired, and takes no part in an action.")
-    require_room_to_wait(campaign)
-
-
 def _apply_boost(campaign: Campaign, actor: Actor, clash: Clash, boost: Boost) -> tuple[Campaign, Clash]:
     if boost.points:
         campaign = points.spend_points(campaign, actor, clash.defender, boost.currency, boost.points).campaign
@@ -247,35 +225,23 @@ def _rate_wound(clash: Clash) -> int:
     return min(clash.margin, limits.NUMBER)
 
 
-def _find_acting_lead(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
-    """Finds the Lead who takes an action, or None if the caller has none to use.
-
-    A caller with several Leads must say which if any holds a bonus, so that the bonus is not skipped.
-    """
-    holding = any(lead.bonus for lead in campaign.leads if lead.player == actor.id)
-    return get_lead_to_change(campaign, actor, ref) if holding else find_lead_to_change(campaign, actor, ref)
-
-
 def _read_opposition(campaign: Campaign, declared: ActionRequest) -> tuple[Lead | None, Strength | None]:
     doubled = declared.tech is Tech.THEIRS
     if declared.opponent is None and declared.opposing_trait is None:
         if declared.against is not None:
-            return None, Strength(
-                limits.check_range(declared.against, 0, limits.NUMBER, "against"), doubled=doubled
-            )
+            number = limits.check_range(declared.against, 0, limits.NUMBER, "The opposition's Successes")
+            return None, Strength(number, doubled=doubled)
         if doubled:
-            raise Refusal("Their technology has nothing to double. Give against, or an opponent.")
+            raise Refusal("Their technology has nothing to double. Name an opponent, or a number to beat.")
         return None, None
     if declared.against is not None:
         raise Refusal("Give either a number in against or an opponent, not both.")
     if declared.opponent is None:
         raise Refusal("Whose Trait is that? Name the character in opponent too.")
-    opponent = campaign.lead(declared.opponent)
-    if declared.opposing_trait is None:
+    opponent, typed = campaign.lead(declared.opponent), declared.opposing_trait
+    if typed is None:
         return opponent, None
-    theirs = _read_successes(opponent, declared.opposing_trait) or _get_strength(
-        campaign, opponent, declared.opposing_trait
-    )
+    theirs = _read_successes(opponent, typed) or _get_strength(campaign, opponent, typed)
     return opponent, replace(theirs, doubled=doubled)
 
 
@@ -288,20 +254,18 @@ def _read_successes(lead: Lead | None, typed: str) -> Strength | None:
 
 
 def _get_strength(campaign: Campaign, lead: Lead, name: str) -> Strength:
-    return compute_strength(
-        lead.played_trait(name, campaign.settings), lead.side, campaign.settings.heart_points
-    )
+    trait = lead.played_trait(name, campaign.settings)
+    return successes.compute_strength(trait, lead.side, campaign.settings.heart_points)
 
 
 def _test_luck(lead: Lead, difficulty: int, method: Method, roll: Roller) -> Luck:
-    trait = next((trait for trait in lead.traits if trait.mark in LUCK), None)
-    if trait is None:
+    if lead.luck is None:
         raise Refusal(
             f"{lead.name} has no Luck Trait. Tap Edit on the sheet, pick a Trait, and mark it "
             "as Good Luck, Bad Luck or Interesting Luck."
         )
     # An action keeps this Trait, and must keep none of a hidden sheet's words.
-    return resolve_luck(replace(trait, text="", notes=()), difficulty, method, roll)
+    return successes.resolve_luck(replace(lead.luck, text="", notes=()), difficulty, method, roll)
 
 
 def _list_flips(luck: Luck | None) -> tuple[Face, ...]:

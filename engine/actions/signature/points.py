@@ -1,11 +1,10 @@
 """Wild and Heart Points, on a sheet or in the Wild Pool."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from engine.actions.access import Actor, LeadRef, get_lead_to_change, require_gm
 from engine.actions.outcome import Outcome, commit_lead, put_leads
 from engine.actions.play import paying
-from engine.actions.play.paying import pays_from_pool
 from engine.actions.signature.requests import end_requests
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
@@ -15,8 +14,17 @@ from engine.core.refusal import Refusal
 from engine.signature.points import POOL_BONUS, Currency, Side, split_evenly
 
 
+@dataclass(frozen=True, slots=True)
+class PointsMoved:
+    """The report of Wild or Heart Points that a Lead spent, got or, if `points` is negative, lost."""
+
+    lead: Lead
+    currency: Currency
+    points: int
+
+
 def has_pool_share(campaign: Campaign, lead: Lead, currency: Currency) -> bool:
-    return pays_from_pool(campaign, lead) and lead.may_use(currency)
+    return paying.pays_from_pool(campaign, lead) and lead.may_use(currency)
 
 
 def sweep_into_pool(campaign: Campaign) -> Campaign:
@@ -72,11 +80,8 @@ def take_hearts_back(campaign: Campaign, lead: Lead) -> Campaign:
 def _compute_shares(campaign: Campaign, currency: Currency) -> dict[int, int]:
     able = [lead for lead in campaign.leads if has_pool_share(campaign, lead, currency)]
     takers = [lead for lead in able if currency in campaign.settings.currencies(lead.side)] or able
-    if not takers:
-        return {}
-    return dict(
-        zip((lead.id for lead in takers), split_evenly(campaign.pool[currency], len(takers)), strict=True)
-    )
+    shares = split_evenly(campaign.pool[currency], len(takers)) if takers else []
+    return {lead.id: share for lead, share in zip(takers, shares, strict=True)}
 
 
 def _pay_out(campaign: Campaign, currency: Currency, owed: dict[int, int]) -> Campaign:
@@ -86,12 +91,9 @@ def _pay_out(campaign: Campaign, currency: Currency, owed: dict[int, int]) -> Ca
     return replace(put_leads(campaign, *paid), pool=pool)
 
 
-# Spending and giving Wild and Heart Points.
-
-
 def spend_points(
     campaign: Campaign, actor: Actor, ref: LeadRef, currency: Currency, points: int
-) -> Outcome[Lead]:
+) -> Outcome[PointsMoved]:
     lead = get_lead_to_change(campaign, actor, ref, Game.SIGNATURE)
     limits.check_range(points, 1, limits.NUMBER, "The points to spend")
     if currency is Currency.HEART:
@@ -99,7 +101,7 @@ def spend_points(
     if paying.pays_from_pool(campaign, lead):
         raise Refusal("Your points are in the Wild Pool. Ask the table with /wildpool draw.")
     campaign = paying.buy_bonus(campaign, lead, currency, points, campaign.settings.max_bonus)
-    return Outcome(campaign, campaign.lead(lead.id)).about(lead)
+    return Outcome(campaign, PointsMoved(campaign.lead(lead.id), currency, points)).about(lead)
 
 
 def count_spendable(campaign: Campaign, lead: Lead) -> dict[Currency, int]:
@@ -118,14 +120,16 @@ def list_purchases(campaign: Campaign, lead: Lead) -> list[tuple[Currency, int]]
 
 def give_points(
     campaign: Campaign, actor: Actor, ref: LeadRef, currency: Currency, points: int
-) -> Outcome[Lead]:
+) -> Outcome[PointsMoved]:
     """Gives or takes a Lead's points. With the Wild Pool open, they go to it or come from it."""
     lead = get_receiver(campaign, actor, ref, Game.SIGNATURE, points)
     if currency is Currency.HEART:
         paying.require_hero(campaign, lead)
     if has_pool_share(campaign, lead, currency):
-        return Outcome(add_to_pool(campaign, lead, currency, points), lead).about(lead)
-    return commit_lead(campaign, replace(lead, purse=lead.purse.plus(currency, points, lead.name)))
+        campaign = add_to_pool(campaign, lead, currency, points)
+    else:
+        campaign = put_leads(campaign, replace(lead, purse=lead.purse.plus(currency, points, lead.name)))
+    return Outcome(campaign, PointsMoved(lead, currency, points)).about(lead)
 
 
 def mark_used(campaign: Campaign, actor: Actor, ref: LeadRef, bonus_id: int | None = None) -> Outcome[Lead]:

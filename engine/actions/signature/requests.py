@@ -207,15 +207,8 @@ def _draft_request(
     require_room_to_wait(campaign)
     campaign, request_id = campaign.take_id()
     currency = currency or campaign.settings.currencies(lead.side)[0]
-    return campaign, Request(
-        request_id,
-        lead.id,
-        actor.id,
-        currency,
-        points,
-        _compute_deadline(campaign, now),
-        venue=actor.venue_in(campaign),
-    )
+    request = Request(request_id, lead.id, actor.id, currency, points, _compute_deadline(campaign, now))
+    return campaign, replace(request, venue=actor.venue_in(campaign))
 
 
 def _submit_request(campaign: Campaign, request: Request, now: datetime) -> Outcome[Request]:

@@ -9,7 +9,7 @@ async def test_a_test_waits_for_its_player_takes_aid_and_hands_troubles_dice_on(
     await table.begin(leads=3)
     gm, ann, ben = table.gm, table.ann, table.ben
     await ann.refused("test", "Only a GM", target="Theo Park")
-    await gm.refused("test", "extra", target="Mara Voss", vs="8", extra="d8")
+    await gm.refused("test", "Extra dice", target="Mara Voss", vs="8", extra="d8")
     await gm.slash("trouble add", die="d8")
     table.script(5, 4, 3, 1)
     test = await gm.slash("test", target="mara", label="Hold the truck", extra="d10")

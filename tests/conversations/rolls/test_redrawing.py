@@ -73,3 +73,22 @@ async def test_slow_work_follows_the_reply_and_puts_its_file_on_the_message(tabl
         assert message.text == "Drawn" and message.attachments == {"map.png": b"picture"}
         shown = message.menu().data
         assert (shown["min_values"], shown["max_values"], shown["options"][0]["default"]) == (0, 2, True)
+
+
+async def test_a_roll_still_says_who_rolled_and_whom_they_aided_once_they_are_deleted(table):
+    await table.begin(leads=3)
+    aid = await table.ann.slash("aid", target="Theo Park", dice="love")
+    (secret,) = [m for m in (await table.cal.slash("roll", dice="love", secret=True)).messages if m.public]
+    for lead in reversed((await table.campaign()).leads):
+        await table.gm.slash("lead delete", lead=lead.name)
+    assert "Mara Voss aids Theo Park." in aid and table.ann.mention not in aid.text
+    assert "rolls in secret" in secret and table.cal.mention not in secret.text
+
+
+async def test_each_one_that_the_gm_buys_has_a_line_that_reads_differently(table):
+    await table.begin(leads=1)
+    table.script(1, 1, 4)
+    roll = await table.ann.slash("roll", dice="love, theo, genius")
+    await table.gm.click(roll, "Buy a 1 (d8)")
+    await table.gm.click(roll, "Buy a 1 (d10)")
+    assert roll.text.count("for rolling a 1") == 1 and "pays for a second 1, and adds a d10" in roll

@@ -141,7 +141,7 @@ async def test_a_resource_rolls_two_dice_then_one_then_is_spent_until_the_next_e
     table.script(6, 3)
     second = await table.ann.slash("roll", dice="love, deputy ruiz")
     assert "Total 9" in second and "no uses left of" in second
-    await table.ann.refused("roll", "spent until the next episode", dice="love, deputy ruiz")
+    await table.ann.refused("roll", "used twice this episode", dice="love, deputy ruiz")
     await table.gm.slash("episode start")
     assert "Deputy Ruiz d6 ×2" in await table.ann.slash("roll", dice="deputy ruiz")
 

@@ -15,7 +15,7 @@ async def test_advanced_technology_doubles_before_the_modifier(table):
         "action", **rifle, opponent="Theo Park", opposing_trait="Quick Hands", tech="theirs"
     )
     assert (
-        "Against Theo Park's Quick Hands 3 × 2 for Advanced Technology = 6" in acted
+        "-# Theo Park: Quick Hands 3 × 2 for Advanced Technology = 6" in acted
         and "Theo Park wins by 3" in acted
     )
 

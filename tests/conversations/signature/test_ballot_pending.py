@@ -39,7 +39,7 @@ async def test_a_moved_ballot_leaves_no_stub_and_says_how_a_carried_agreement_is
     old = await draw(table.ann)
     await table.ben.react(old)
     _, new = (await table.gm.slash("pending", repost=True)).posts
-    assert not old.exists and f"take back a yes, react {NO}" in new
+    assert not old.exists and f"take back a yes, vote {NO}" in new
     assert "voted down" in await table.ben.react(new, NO) and await pool(table) == 30
 
 

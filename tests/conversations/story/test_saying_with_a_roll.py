@@ -81,7 +81,7 @@ async def test_say_gives_away_no_secret_and_a_refused_roll_says_nothing(table):
     await table.begin(1)
     gm, ann = table.gm, table.ann
     await ann.refused("roll", dice="nonsense", say="Hi")
-    await ann.refused("roll", "without say", dice="d20", say="Hi")
+    await ann.refused("roll", "leave out the say option", dice="d20", say="Hi")
     secret = await ann.slash("roll", dice="love", secret=True, say="Quietly now")
     assert "Quietly now" in secret.message and "Love" not in secret.message
     await gm.click(secret.message, "Reveal")
@@ -92,3 +92,14 @@ async def test_say_gives_away_no_secret_and_a_refused_roll_says_nothing(table):
     await gm.refused("roll", "nobody here has met", dice="duty", lead="Lex", secret=True, say="Boo")
     shown = await gm.slash("roll", dice="duty", lead="Lex", say="Boo")
     assert shown.public and "Boo" in shown and not shown.attachments
+
+
+async def test_the_longest_label_and_speech_come_through_the_builder_and_a_restart_whole(table):
+    await table.begin(1)
+    speech = "\\*_" * 330 + " @everyone"
+    builder = await table.ann.slash("roll", label="Saying: " + "*" * 492, say=speech)
+    await table.ann.click(builder, "Love")
+    await table.restart()
+    await table.ann.click(builder, "Roll")
+    assert await told(table) == [speech]
+    assert "Saying: " + "\\*" * 492 in "".join(each.text for each in table.said())

@@ -64,7 +64,7 @@ async def test_a_typed_reroll_turns_a_verdict_and_is_undone_whole(table):
     table.script(2, 3, 4, 4)
     roll = await ann.slash("roll", dice="love, theo", vs="trouble")
     await ann.refused("use", "Which one", what="genius")
-    await ann.refused("use", "does not pick out one die", what="a die in a lab", choice="truth")
+    await ann.refused("use", "Which die is", what="a die in a lab", choice="truth")
     await table.restart()
     before = await table.campaign()
     table.script(9, 8)

@@ -19,7 +19,7 @@ DICE = st.sampled_from(list(Die))
 
 
 def dice(text):
-    return [Die(int(word[1:])) for word in text.split()]
+    return tuple(Die(int(word[1:])) for word in text.split())
 
 
 def by_icepool(player, watchtower):
@@ -36,13 +36,13 @@ def test_odds_agree_with_the_table_of_cases(row):
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=60)
-@given(st.lists(DICE, max_size=9), st.tuples(DICE, DICE))
+@given(st.lists(DICE, max_size=9).map(tuple), st.tuples(DICE, DICE))
 def test_odds_agree_with_icepool(player, watchtower):
     assert compute_advance_chance(player, watchtower) == by_icepool(player, watchtower)
 
 
 def test_odds_are_exact_for_a_full_pool():
-    player = [D6] * 98 + [D12] * 2
+    player = (D6,) * 98 + (D12,) * 2
     assert compute_advance_chance(player, (D12, D12)) == by_icepool(player, (D12, D12))
 
 

@@ -80,7 +80,7 @@ def test_a_resource_is_rolled_apart_with_two_dice_then_one_and_then_is_spent():
     second = roll(stage, "love, theo, deputy ruiz", 3, 2, 1)
     assert (sides(second.resources[0]), second.total) == ([6], 5)
     stage.refuses(
-        "spent until the next episode", rolling.roll_dice, ANN, None, RollRequest("deputy ruiz"), scripted()
+        "used twice this episode", rolling.roll_dice, ANN, None, RollRequest("deputy ruiz"), scripted()
     )
 
 

@@ -158,7 +158,7 @@ def test_losing_standing_freezes_heart_points_and_takes_none():
     stage.refuses("frozen", points.spend_points, ANN, None, HEART, 1)
     stage.do(points.spend_points, ANN, None, WILD, 1)
     stage.do(points.set_standing, GM, "mara voss", heroic=True)
-    assert stage.do(points.spend_points, ANN, None, HEART, 1).purse == Purse(9, 9)
+    assert stage.do(points.spend_points, ANN, None, HEART, 1).lead.purse == Purse(9, 9)
 
 
 def test_only_heroes_in_good_standing_pool_heart_points_or_get_them_back():

@@ -48,7 +48,7 @@ def test_points_spent_become_a_held_bonus_up_to_the_cap():
 def test_max_bonus_sets_the_cap():
     stage = Stage(max_bonus=5)
     stage.refuses(r"cap of \+5", points.spend_points, ANN, None, WILD, 6)
-    assert stage.do(points.spend_points, ANN, None, WILD, 5).bonus == 5
+    assert stage.do(points.spend_points, ANN, None, WILD, 5).lead.bonus == 5
 
 
 def test_points_never_go_below_zero():
@@ -62,8 +62,8 @@ def test_points_never_go_below_zero():
 
 def test_marking_a_bonus_used_works_once_and_only_on_the_bonus_it_was_for():
     stage = Stage()
-    old = stage.do(points.spend_points, ANN, None, WILD, 1).bonus_id
-    new = stage.do(points.spend_points, ANN, None, WILD, 1).bonus_id
+    old = stage.do(points.spend_points, ANN, None, WILD, 1).lead.bonus_id
+    new = stage.do(points.spend_points, ANN, None, WILD, 1).lead.bonus_id
     stage.refuses("has changed to", points.mark_used, ANN, None, old)
     assert stage.do(points.mark_used, ANN, None, new).bonus == 0
     stage.refuses("has no bonus", points.mark_used, ANN, None, new)
@@ -87,7 +87,7 @@ def test_a_feature_has_no_share_in_the_pool_and_spends_its_own_points():
     stage = pooled()
     stage.do(leads.create, GM, "Sheriff", feature=True)
     stage.refuses("no share in the Wild Pool", requests.draw, GM, "sheriff", 1, NOW)
-    assert stage.do(points.spend_points, GM, "sheriff", WILD, 2).purse.wild == 8
+    assert stage.do(points.spend_points, GM, "sheriff", WILD, 2).lead.purse.wild == 8
     stage.do(points.close_pool, GM)
     assert [lead.purse.wild for lead in stage.campaign.leads] == [10, 10, 10, 10, 8]
 

@@ -32,14 +32,22 @@ def format_percent(chance: Fraction) -> str:
     return f"{float(round(chance * 100, 1)):.1f}%"
 
 
+def format_verdict(total: int, against: int) -> str:
+    short = "a tie, which fails" if total == against else "fails"
+    return f"**Total {total}** against {against}: {'succeeds' if results.beats(total, against) else short}"
+
+
 def describe_goal(advance: Advance) -> str:
     """Says in plain text what an attempt is for, as in "Genius d8 → d10"."""
     if not advance.is_new:
         return f"{advance.name} {advance.was} → {advance.rated}"
     name = f" {advance.name}" if advance.name else ""
-    return f"New {advance.kind.label}{name} {advance.rated}" + (
-        f" ({advance.heritage})" if advance.heritage else ""
-    )
+    heritage = f" ({advance.heritage})" if advance.heritage else ""
+    return f"New {advance.kind.label}{name} {advance.rated}{heritage}"
+
+
+def label_odds(odds: AdvanceOdds, prefix: str = "") -> str:
+    return f"{format_percent(odds.chance)} {prefix}{describe_goal(odds.advance)}"
 
 
 def describe_payment(trait: Trait) -> str:
@@ -52,10 +60,8 @@ def render_attempt(outcome: Outcome[Attempted]) -> News:
     goal = f"for a new {advance.kind.label}, {plain(advance.name)}"
     if not advance.is_new:
         goal = f"to step up {plain(advance.name)} to {advance.rated}"
-    short = "a tie, which fails" if attempt.total == attempt.against else "fails"
-    verdict = "succeeds" if attempt.won else short
     head = f"{bold(lead.name)} tries {goal}."
-    result = f"**Total {attempt.total}** against {attempt.against}: {verdict}"
+    result = format_verdict(attempt.total, attempt.against)
     theirs = [replace(face, source="Watchtower") for face in attempt.watchtower]
     no_growth = "" if lead.growth or lead.scene.spent else "No Growth dice"
     is_early = not (campaign.episode.ended or outcome.before.lead(lead.id).scene.begun)
@@ -81,22 +87,18 @@ def render_attempt(outcome: Outcome[Attempted]) -> News:
     return News(Post(""), about=lead.id, item=lead.scene.offer.id, heading=text, working=working)
 
 
-def format_offer_heading(campaign: Campaign, lead: Lead, offer: Offer) -> str:
-    hands = mentions(campaign.list_controllers(lead), campaign.away)
-    return f"{bold(lead.name)} failed the attempt for {plain(offer.advance.name)}. Waiting for {hands}."
-
-
 @draws_live
 def draw_offer(campaign: Campaign, item: int) -> LiveMessage | None:
     lead = next((each for each in campaign.leads if each.scene.offer and each.scene.offer.id == item), None)
     if not (lead and (offer := lead.scene.offer)):
         return None
     status = describe_offer(campaign.settings, lead, offer.advance)
-    rows, heading = make_offer_rows(campaign, lead, offer), format_offer_heading(campaign, lead, offer)
+    rows, awaited = make_offer_rows(campaign, lead, offer), campaign.list_controllers(lead)
+    failed = f"{bold(lead.name)} failed the attempt for {plain(offer.advance.name)}."
     if lead.scene.id:
         # The Tag Scene's guide holds the offer's controls, and using a second set would leave it out of date.
         rows = ((Button("Continue", TagSceneStep(campaign.id, lead.scene.id, 0)),),)
-    return LiveMessage("", status, rows, campaign.list_controllers(lead), heading=heading)
+    return LiveMessage("", status, rows, awaited, f"{failed} Waiting for {mentions(awaited, campaign.away)}.")
 
 
 def make_offer_rows(campaign: Campaign, lead: Lead, offer: Offer, page: int = 0) -> Rows:
@@ -112,20 +114,19 @@ def make_payer_token(trait: Trait) -> str:
 
 
 def render_offer_answer(outcome: Outcome[OfferAnswered]) -> News:
-    lead, advance, paid = outcome.report.lead, outcome.report.advance, outcome.report.paid
+    lead, advance, paid = outcome.report.lead, outcome.report.offer.advance, outcome.report.paid
     name = plain(advance.name)
     text = f"goes without {name}." if advance.is_new else f"lets it go. {name} stays at {advance.was}."
     if paid:
         text = f"steps back {plain(paid.name)} to pay for {name}."
     writing = offer_to_write(outcome.campaign, lead.id, advance)
-    return News(Post(f"{bold(lead.name)} {text}", then=writing), about=lead.id, item=outcome.report.offer)
+    return News(Post(f"{bold(lead.name)} {text}", then=writing), about=lead.id, item=outcome.report.offer.id)
 
 
 def render_odds(campaign: Campaign, lead: Lead, found: Sequence[AdvanceOdds], page: int = 0) -> Post:
     worst = stress.find_worst(lead.stress)
-    dice = f"Growth {format_pool(lead.scene.spent + lead.growth)}" + (
-        f", {plain(worst.name)} {worst.die}" if worst else ""
-    )
+    dice = f"Growth {format_pool(lead.scene.spent + lead.growth)}"
+    dice += f", {plain(worst.name)} {worst.die}" if worst else ""
     leaving = (
         f"Keeping the statement about {plain(each.name)} would add a {each.die} to the Growth Pool."
         for each in advancing.list_leavable(lead)
@@ -135,30 +136,23 @@ def render_odds(campaign: Campaign, lead: Lead, found: Sequence[AdvanceOdds], pa
         f"Odds for {bold(lead.name)} ({dice})",
         first and f"Rewrite or keep {first} before you roll.",
         *leaving,
-        *(
-            f"{_draw_bar(each.chance)} {format_percent(each.chance)} {plain(describe_goal(each.advance))}"
-            + format_odds_with_die(each)
-            for each in sorted(found, key=lambda each: (each.advance.is_new, -each.chance))
-        ),
+        *map(_format_odds, sorted(found, key=lambda each: (each.advance.is_new, -each.chance))),
         *list_unlocks(lead, found),
     )
     return paginate(text, campaign.id, PagedView.ODDS, lead.id, page)
+
+
+def _format_odds(odds: AdvanceOdds) -> str:
+    bar = ("█" * round(odds.chance * _BAR)).ljust(_BAR, "░")
+    line = f"`{bar}` {format_percent(odds.chance)} {plain(describe_goal(odds.advance))}"
+    with_die = ", ".join(f"{format_percent(chance)} with the {die}" for die, chance in odds.with_die)
+    return f"{line} ({with_die})" if with_die else line
 
 
 def list_unlocks(lead: Lead, found: Sequence[AdvanceOdds]) -> Iterator[str]:
     for advance in (each.advance for each in found):
         if triggers := describe_unlocks(lead, advance):
             yield f"{plain(advance.name)} at {advance.rated} would unlock {quote(cut(triggers, 200))}"
-
-
-def format_odds_with_die(odds: AdvanceOdds) -> str:
-    each = ", ".join(f"{format_percent(chance)} with the {die}" for die, chance in odds.with_die)
-    return each and f" ({each})"
-
-
-def _draw_bar(chance: Fraction) -> str:
-    filled = round(chance * _BAR)
-    return f"`{'█' * filled}{'░' * (_BAR - filled)}`"
 
 
 def describe_offer(settings: Settings, lead: Lead, advance: Advance) -> str:

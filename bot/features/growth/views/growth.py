@@ -28,13 +28,9 @@ def render_resolved_drive(outcome: Outcome[DriveChanged]) -> News:
     if now.text != drive.text:
         text = f"rewrites {name}, back at {now.rated}: *{plain(now.text)}*"
     left = plain(names.join([each.name for each in lead.challenged]))
+    tail = left and f"Still to rewrite or keep: {left}."
     covers = (f"rating {drive.name}", f"text {drive.name}")
-    return News(
-        Post(f"{bold(lead.name)} {text}"),
-        left and f"Still to rewrite or keep: {left}.",
-        lead.id,
-        covers=covers,
-    )
+    return News(Post(f"{bold(lead.name)} {text}"), tail, lead.id, covers=covers)
 
 
 def render_stress_taken(outcome: Outcome[StressTaken]) -> News:
@@ -52,17 +48,10 @@ def render_stress_taken(outcome: Outcome[StressTaken]) -> News:
     if report.reroll == ():
         why = "No die was left to reroll"
     passed = describe_points_passed(outcome.campaign, report.sides)
-    working = lines(
-        said,
-        why and f"{why}. {'The die that rolled highest is' if dice else 'So it is'} a {report.die}.",
-        passed.removeprefix(SMALL),
-    )
-    return News(
-        Post(attach(lines(said, small(why)), passed)),
-        about=lead.id,
-        covers=(f"stress {stress.name}",),
-        working=working,
-    )
+    sizing = why and f"{why}. {'The die that rolled highest is' if dice else 'So it is'} a {report.die}."
+    working = lines(said, sizing, passed.removeprefix(SMALL))
+    post = Post(attach(lines(said, small(why)), passed))
+    return News(post, about=lead.id, covers=(f"stress {stress.name}",), working=working)
 
 
 def describe_points_passed(campaign: Campaign, sides: Sequence[Contestant]) -> str:
@@ -72,10 +61,8 @@ def describe_points_passed(campaign: Campaign, sides: Sequence[Contestant]) -> s
         spender, gainer = by_id(campaign.leads, giver.lead), by_id(campaign.leads, taker.lead)
         if giver.spent and gainer and not gainer.feature:
             points = "the Plot Point" if giver.spent == 1 else f"the {giver.spent} Plot Points"
-            passed.append(
-                f"{plain(gainer.name)} gets {points} that {plain(spender.name) if spender else 'the GM'} "
-                f"spent"
-            )
+            who = plain(spender.name) if spender else "the GM"
+            passed.append(f"{plain(gainer.name)} gets {points} that {who} spent")
     return small(*passed)
 
 

@@ -1,28 +1,21 @@
 """The guided Tag Scene: a card that the table sees fill in, and each Lead's next step, asked in private."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, replace
 from itertools import islice
 
 from bot.announcing.formats import describe_deed, describe_unlocks, format_pool
 from bot.announcing.live import draws_live
+from bot.features.growth.views import advancing as say
 from bot.features.growth.views import growth
-from bot.features.growth.views.advancing import (
-    describe_goal,
-    describe_offer,
-    describe_payment,
-    format_odds_with_die,
-    format_percent,
-    list_unlocks,
-)
 from bot.features.ids import TagSceneStep
 from bot.ui.controls import make_token
-from bot.ui.post import Audience, Button, Form, FormField, LiveMessage, News, Option, Post, Row
+from bot.ui.post import Audience, Button, Form, FormField, LiveMessage, News, Option, Post, Row, Style
 from bot.ui.questions import make_menu
 from bot.ui.text import CONTENT, bold, cut, lines, mentions, plain, quote
 from engine.actions.growth import advancing, drives, tag_scenes
 from engine.actions.growth.advancing import AdvanceOdds
-from engine.actions.growth.drives import DriveChanged
+from engine.actions.growth.drives import DriveChanged, Placing
 from engine.actions.growth.tag_scenes import Answer, Finish, Leave, Move, Rewrite
 from engine.actions.outcome import Outcome
 from engine.actions.season.records import list_deeds
@@ -32,10 +25,14 @@ from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign
 from engine.core import limits, names
 from engine.core.dice import spell_dice
-from engine.core.traits import HOLDS_EFFECTS, RESOURCES, Kind, Trait, spell_rating
-from engine.smallville.advancement import Advance
+from engine.core.traits import HOLDS_EFFECTS, RESOURCES, Kind, Trait
 from engine.smallville.drives import get_full_rating, raise_value_by
 
+FRAME = "frame"
+_BUTTONS = 3
+_MENUS = {Leave: "Keep the statement", Answer: "Step back a Trait", AdvanceOdds: "Try to advance"}
+_ROOM_FOR_DEEDS = 1000
+_OF_THE_SCENE = set(Did) - OF_CONTESTS - {Did.CHALLENGED, Did.BOUGHT_EFFECT, Did.COMPLICATED}
 _STATEMENT = 160
 _EXAMPLES = 2
 _UNLOCKS = 3
@@ -46,16 +43,14 @@ def write_prompt(settings: Settings, lead: Lead, moves: Sequence[Move]) -> str:
         case Rewrite(drive):
             return _prompt_to_resolve(settings, lead, drive)
         case Answer(offer):
-            return f"The attempt failed. {describe_offer(settings, lead, offer.advance)}"
+            return f"The attempt failed. {say.describe_offer(settings, lead, offer.advance)}"
     return _prompt_to_advance(settings, lead, [move for move in moves if isinstance(move, AdvanceOdds)])
 
 
 def _prompt_to_resolve(settings: Settings, lead: Lead, drive: Trait) -> str:
     statement = f": {quote(cut(drive.text, _STATEMENT))}" if drive.text else "."
     opening = f"You challenged {plain(drive.name)}{statement}"
-    rewrite = (
-        f"- Rewrite its statement, and it returns to {spell_rating(drive.kind, get_full_rating(drive))}."
-    )
+    rewrite = f"- Rewrite its statement, and it returns to d{get_full_rating(drive)}."
     if drive.shutdown:
         return lines(opening, f"{rewrite} It is Shutdown, so you must.")
     leave = f"- Or keep the statement at {drive.rated}"
@@ -66,16 +61,11 @@ def _prompt_to_resolve(settings: Settings, lead: Lead, drive: Trait) -> str:
 
 
 def _describe_odds_of_leaving(settings: Settings, lead: Lead, drive: Trait) -> str:
-    others = [
-        each for each in advancing.list_legal_advances(settings, lead) if each.advance.name != drive.name
-    ]
-    shown = (
-        replace(each, with_die=tuple(pair for pair in each.with_die if pair[0] is drive.die))
-        for each in others[:_EXAMPLES]
-    )
+    others = [one for one in advancing.list_legal_advances(settings, lead) if one.advance.name != drive.name]
     odds = "; ".join(
-        f"{plain(describe_goal(each.advance))}, {format_percent(each.chance)}{format_odds_with_die(each)}"
-        for each in shown
+        f"{plain(say.describe_goal(each.advance))}, {say.format_percent(each.chance)}"
+        f" ({say.format_percent(dict(each.with_die)[drive.die])} with the {drive.die})"
+        for each in others[:_EXAMPLES]
     )
     return odds and f"\n-# Your odds of advancing: {odds}. `/odds` has the rest."
 
@@ -91,30 +81,8 @@ def _prompt_to_advance(settings: Settings, lead: Lead, found: Sequence[AdvanceOd
     return lines(
         f"You may try once to {joiner.join(aims)}. Choosing from the menu rolls against Watchtower.",
         spent and f"You still roll the Growth dice that your first attempt spent: {spent}.",
-        *islice(list_unlocks(lead, found), _UNLOCKS),
+        *islice(say.list_unlocks(lead, found), _UNLOCKS),
     )
-
-
-# The guided Tag Scene: a card that the table sees fill in, and each Lead's next step, asked in private.
-
-FRAME = "frame"
-_BUTTONS = 3
-_ROOM_FOR_DEEDS = 1000
-_OF_THE_SCENE = set(Did) - OF_CONTESTS - {Did.CHALLENGED, Did.BOUGHT_EFFECT, Did.COMPLICATED}
-
-
-@dataclass(frozen=True, slots=True)
-class Framed:
-    """The report of `/tagscene`.
-
-    `joined` are the ids of the Leads that it brought in.
-    `framing` is the new framing, or is empty if that did not change.
-    """
-
-    lead: int
-    scene: int
-    joined: tuple[int, ...]
-    framing: str
 
 
 @draws_live
@@ -131,14 +99,13 @@ def draw_card(campaign: Campaign, scene: int) -> LiveMessage | None:
     ]
     unfinished = [lead for lead in company if not tag_scenes.is_done(campaign.settings, lead)]
     called = tuple(dict.fromkeys(lead.player for lead in unfinished if lead.player and company[1:]))
+    status = f"{mentions(called, campaign.away)}: you share this Tag Scene. Tap Continue for your part."
     return LiveMessage(
         lines(*framings, *(cut(each, _ROOM_FOR_DEEDS // len(done)) for each in done)),
-        f"{mentions(called, campaign.away)}: you share this Tag Scene. Tap Continue for your part."
-        if called
-        else "",
+        status if called else "",
         ((Button("Continue", TagSceneStep(campaign.id, scene, 0)),),) if unfinished else (),
         called,
-        f"**Tag Scene: {plain(names.join([lead.name for lead in company]))}**",
+        _format_heading(company),
         quiet=True,
     )
 
@@ -148,14 +115,18 @@ def _describe_deeds(campaign: Campaign, lead: Lead) -> list[str]:
     return [describe_deed(lead, deed, plain) for deed in deeds if deed.did in _OF_THE_SCENE]
 
 
-def render_framing(outcome: Outcome[Framed]) -> News:
-    campaign, framed = outcome.campaign, outcome.report
-    if not (framed.framing or framed.joined):
+def render_framing(outcome: Outcome[int]) -> News:
+    """Announces what `/tagscene` changed, if anything: who is in the scene, or its framing."""
+    company = tag_scenes.list_scene_leads(outcome.campaign, outcome.report)
+    scenes = [(outcome.before.lead(lead.id).scene, lead.scene) for lead in company]
+    framings = [f"> {plain(now.framing)}" for was, now in scenes if now.framing not in ("", was.framing)]
+    if not framings and all(was.id == now.id for was, now in scenes):
         return News(Post(""), summary="", quiet=True)
-    company = tag_scenes.list_scene_leads(campaign, framed.scene)
-    heading = f"**Tag Scene: {plain(names.join([lead.name for lead in company]))}**"
-    working = lines(heading, framed.framing and f"> {plain(framed.framing)}")
-    return News(Post(""), about=framed.lead, item=framed.scene, working=working)
+    return News(Post(""), item=outcome.report, working=lines(_format_heading(company), *framings))
+
+
+def _format_heading(company: Sequence[Lead]) -> str:
+    return f"**Tag Scene: {plain(names.join([lead.name for lead in company]))}**"
 
 
 def render_resolved_drive(outcome: Outcome[DriveChanged], scene: int) -> News:
@@ -165,18 +136,13 @@ def render_resolved_drive(outcome: Outcome[DriveChanged], scene: int) -> News:
     return News(Post(""), covers=covers, item=scene, working=news.post.text)
 
 
-def make_framing_form() -> Form:
-    framing = FormField(
-        "framing", "Where is it, and what happens?", limits.TEXT, required=False, paragraph=True
-    )
-    shared = FormField(
-        "shared_with",
-        "Other Leads who share it",
-        limits.TEXT,
-        placeholder="Names, with commas",
-        required=False,
-    )
-    return Form("Frame your Tag Scene", (framing, shared))
+FRAMING_FORM = Form(
+    "Frame your Tag Scene",
+    (
+        FormField("framing", "Where is it, and what happens?", limits.TEXT, required=False, paragraph=True),
+        FormField("shared_with", "Other Leads who share it", limits.TEXT, "", "Names, with commas", False),
+    ),
+)
 
 
 def render_guide(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
@@ -192,9 +158,8 @@ def render_guide(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
     if tag_scenes.needs_framing(campaign, lead):
         first = "First, if you like: where is the scene, and what happens in it?"
         rows.insert(0, (Button("Frame the scene", replace(control, answers=(FRAME,))),))
-    text = lines(
-        head, first, growth, write_prompt(campaign.settings, lead, moves), "So far:" if done else "", *done
-    )
+    prompt = write_prompt(campaign.settings, lead, moves)
+    text = lines(head, first, growth, prompt, "So far:" if done else "", *done)
     return Post(cut(text, CONTENT), tuple(rows), audience=Audience.CALLER)
 
 
@@ -203,17 +168,12 @@ def render_finish(outcome: Outcome[Lead]) -> News:
 
 
 def make_move_token(move: Move) -> str:
-    """Hashes a move into a token for its button.
-
-    The token changes if the move would now do something else.
-    """
+    """Hashes a move into a token for its button, which changes if the move would now do something else."""
     match move:
         case Rewrite(drive):
             return make_token("rewrite", *_list_facts(drive))
         case Leave(drive, placing):
-            return make_token(
-                "leave", *_list_facts(drive), placing.raise_value, placing.split_with, placing.split_steps
-            )
+            return make_token("leave", *_list_facts(drive), *astuple(placing))
         case AdvanceOdds(advance):
             return make_token("advance", advance.kind, advance.name, advance.to, advance.heritage)
         case Answer(offer, payer):
@@ -229,13 +189,17 @@ def _list_facts(trait: Trait) -> tuple[str, int, int, str]:
 def make_form(move: Move) -> Form | None:
     """Makes the form for a move that needs typed text, or returns None for any other move."""
     if isinstance(move, Rewrite):
-        field = FormField(
-            "statement", "What do you believe now?", limits.TEXT, move.drive.text, paragraph=True
-        )
-        return Form(f"Rewrite {move.drive.name}", (field,))
-    if isinstance(move, AdvanceOdds) and move.advance.is_new:
-        return _make_new_trait_form(move.advance)
-    return None
+        drive = move.drive
+        field = FormField("statement", "What do you believe now?", limits.TEXT, drive.text, paragraph=True)
+        return Form(f"Rewrite {drive.name}", (field,))
+    if not (isinstance(move, AdvanceOdds) and move.advance.is_new):
+        return None
+    kind = move.advance.kind
+    label = "Specialties" if kind in RESOURCES else "Description"
+    label = "Statement" if kind is Kind.RELATIONSHIP else label
+    fields = (FormField("name", "Name", limits.NAME), FormField("text", label, limits.TEXT, required=False))
+    effect = FormField("effect", "Its first Special Effect, which is free", limits.TEXT, required=False)
+    return Form(f"Roll for a new {kind.label}", (*fields, effect) if kind in HOLDS_EFFECTS else fields)
 
 
 def describe_stale_choice(typed: Mapping[str, str]) -> str:
@@ -247,50 +211,20 @@ def describe_stale_choice(typed: Mapping[str, str]) -> str:
     ) + (words and f" You typed {words}")
 
 
-def _make_new_trait_form(advance: Advance) -> Form:
-    label = "Specialties" if advance.kind in RESOURCES else "Description"
-    label = "Statement" if advance.kind is Kind.RELATIONSHIP else label
-    fields = (FormField("name", "Name", limits.NAME), FormField("text", label, limits.TEXT, required=False))
-    effect = FormField("effect", "Its first Special Effect, which is free", limits.TEXT, required=False)
-    return Form(
-        f"Roll for a new {advance.kind.label}",
-        (*fields, effect) if advance.kind in HOLDS_EFFECTS else fields,
-    )
-
-
 def _make_rows(control: TagSceneStep, lead: Lead, moves: Sequence[Move], page: int) -> list[Row]:
     """Makes the controls for a Lead's Tag Scene moves: buttons if there are few, and otherwise a menu too."""
-    if len(moves) <= _BUTTONS and not any(isinstance(move, AdvanceOdds) for move in moves):
-        tapped, listed = moves, list[Move]()
-    else:
-        tapped = [move for move in moves if _deserves_a_button(move)]
-        listed = [move for move in moves if move not in tapped]
-    options = [_make_option(lead, move) for move in listed]
-    buttons = tuple(
-        Button(
-            _make_option(lead, move).label,
-            replace(control, answers=(make_move_token(move),)),
-            "primary" if isinstance(move, Rewrite) else "secondary",
-        )
-        for move in tapped
-    )
-    rows: list[Row] = [make_menu(_label_menu(listed), control, options, page)] if listed else []
-    return [*rows, buttons] if buttons else rows
-
-
-def _deserves_a_button(move: Move) -> bool:
-    return isinstance(move, Rewrite | Finish) or (isinstance(move, Answer) and move.payer is None)
-
-
-def _label_menu(listed: Sequence[Move]) -> str:
-    move = listed[-1]
-    if isinstance(move, Leave):
-        return "Keep the statement"
-    return "Step back a Trait" if isinstance(move, Answer) else "Try to advance"
-
-
-def _describe_leaving(drive: Trait) -> str:
-    return "No other Value rises" if drive.kind is Kind.VALUE else f"Adds a {drive.rated} to your Growth Pool"
+    buttons, options, placeholder = [], [], ""
+    for move in moves:
+        option, heading = _make_option(lead, move), _MENUS.get(type(move))
+        is_declining = isinstance(move, Answer) and move.payer is None
+        if heading and not is_declining and (isinstance(move, AdvanceOdds) or len(moves) > _BUTTONS):
+            options.append(option)
+            placeholder = heading
+        else:
+            style: Style = "primary" if isinstance(move, Rewrite) else "secondary"
+            buttons.append(Button(option.label, replace(control, answers=(option.value,)), style))
+    rows: list[Row] = [make_menu(placeholder, control, options, page)] if options else []
+    return [*rows, tuple(buttons)] if buttons else rows
 
 
 def _make_option(lead: Lead, move: Move) -> Option:
@@ -298,21 +232,20 @@ def _make_option(lead: Lead, move: Move) -> Option:
     match move:
         case Rewrite(drive):
             return Option(f"Rewrite {drive.name}", value, "A new statement brings back its lost steps")
+        case Leave(drive, Placing(raise_value=None)):
+            gain = f"Adds a {drive.rated} to your Growth Pool"
+            hint = "No other Value rises" if drive.kind is Kind.VALUE else gain
+            return Option("Keep the statement", value, hint)
         case Leave(drive, placing):
             each = drives.list_raised_values(lead, drive, placing)
-            raises = ", ".join(
-                f"{one.name} {one.rated} → {raise_value_by(one, steps).rated}" for one, steps in each
-            )
-            label = f"Keep it, and raise {raises}" if raises else "Keep the statement"
-            return Option(
-                label, value, f"{drive.name} stays {drive.rated}" if raises else _describe_leaving(drive)
-            )
-        case AdvanceOdds(advance, chance):
+            raises = ", ".join(f"{one.name} {one.rated} → {raise_value_by(one, n).rated}" for one, n in each)
+            return Option(f"Keep it, and raise {raises}", value, f"{drive.name} stays {drive.rated}")
+        case AdvanceOdds(advance):
             against = f"Watchtower rolls {spell_dice(advance.watchtower)}"
             if unlocks := describe_unlocks(lead, advance):
                 against = f"Unlocks: {unlocks}"
-            return Option(f"{format_percent(chance)} {describe_goal(advance)}", value, against)
+            return Option(say.label_odds(move), value, against)
         case Answer(_, payer):
-            return Option(f"Step back {describe_payment(payer)}" if payer else "Decline", value)
+            return Option(f"Step back {say.describe_payment(payer)}" if payer else "Decline", value)
         case Finish():
             return Option("Finish", value, "End the Tag Scene, giving up the attempts that are left")

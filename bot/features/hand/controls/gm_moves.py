@@ -1,16 +1,17 @@
 """The hand's moves for a GM."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.announcing.formats import format_pool
 from bot.features.asides.controls import pick_aside
 from bot.features.campaign import controls as campaign_controls
-from bot.features.hand.controls.moves import Move, Moves, get_trait
-from bot.features.hand.views import questions
-from bot.features.hand.views.questions import EVERYONE, ask_for_several, make_text_form
+from bot.features.hand.controls.moves import POSTED, SEVERAL, Move, get_trait, makes, offer_leads
+from bot.features.hand.views import ask_about_loose_ends
 from bot.features.ids import PickAside, PostRecap
 from bot.features.notes.controls import load_notes, send_episode_notes
-from bot.features.play.controls.crowds import call_for_test
 from bot.features.play.views import rolls
+from bot.features.play.views.contests import render_play
 from bot.features.season.controls import ask_if_summary_is_aside, make_recap_post, read_previously
 from bot.features.season.views import episodes as say_episode
 from bot.features.sheets.controls import make_feature
@@ -18,7 +19,9 @@ from bot.features.sheets.views import sheets
 from bot.features.signature.views import points as say_points
 from bot.features.table.views.pending import render_waits_on_the_away
 from bot.interactions.taps import Tap
-from bot.ui.post import Button
+from bot.ui.post import Button, Option
+from bot.ui.questions import ask_to_confirm
+from bot.ui.text import format_count
 from engine.actions import access
 from engine.actions.play import crowds, plot, scenes, trouble
 from engine.actions.season import episodes
@@ -26,86 +29,118 @@ from engine.actions.signature import points
 from engine.campaign.story import NoteTopic
 from engine.core import limits
 from engine.core.dice import Die
-from engine.signature.points import HeartPoints
+from engine.core.traits import HOLDS_EFFECTS
+from engine.signature.points import HeartPoints, Side
+
+_EVERYONE, _PLOT_POINT = -2, -1
+_NUMBERS_TO_BEAT = range(2, 21)
+_HEART_POINTS = {
+    HeartPoints.OFF: "No Heart Points",
+    HeartPoints.EXTRA: "As well as Wild Points",
+    HeartPoints.INSTEAD: "Instead of Wild Points",
+}
 
 
+@makes("test")
 async def _test(move: Move) -> None:
-    """Asks a GM whom to test and against what, and calls for the Test.
-
-    The answer about the opposition is a number to beat, 0 for Trouble, or -8 for Trouble and a d8.
-    """
-    reply, campaign = move.reply, move.campaign
-    picked = move.choose_one_or_several(questions.ask_whom_to_test(campaign), ask_for_several(campaign, None))
-    targets = (
-        crowds.read_names(campaign, crowds.EVERYONE, await reply.find_absent())
-        if picked == [EVERYONE]
-        else [*picked]
-    )
-    against = move.choose(questions.ask_opposition(campaign))
+    reply, campaign, able = move.reply, move.campaign, move.offer_others(None, standing=True)
+    everyone = [Option("Everyone", str(_EVERYONE), "All the Leads")] if campaign.cast[1:] else []
+    several = [Option("Several…", str(SEVERAL))] if able[2:] else []
+    missing = "There is nobody to test yet. Make a Lead with /lead create."
+    picked = move.choose("Who takes the Test?", [*everyone, *able, *several], missing)
+    targets: Sequence[str | int] = move.choose_several(able) if picked == SEVERAL else [picked]
+    if picked == _EVERYONE:
+        targets = crowds.read_names(campaign, crowds.EVERYONE, await reply.find_absent())
+    options = [Option("Trouble", "0", f"Rolls {format_pool(campaign.trouble)}")]
+    options += [Option(f"Trouble and a {die}", str(-die)) for die in Die]
+    options += [Option(str(number), str(number)) for number in _NUMBERS_TO_BEAT]
+    against = move.choose("What is the Test against?", options)
     vs, extra = str(against) if against > 0 else None, f"d{-against}" if against < 0 else None
-    label = move.ask_for_text(make_text_form("A Test", "What is it for?", limits.TEXT))
-    await call_for_test(reply, [*targets], vs, label, extra, close=move.tap.close_with("Done."))
+    label = move.ask_for_text("A Test", "What is it for?")
+    await move.change(
+        lambda c: crowds.call_group_test(c, reply.actor, targets, reply.roll, vs, label, extra), render_play
+    )
 
 
+@makes("trouble")
 async def _change_trouble(move: Move) -> None:
-    """Asks a GM what to do with Trouble, and does it: the answer 0 rolls it, 8 adds a d8, -8 removes one."""
-    reply, size = move.reply, move.choose(questions.ask_about_trouble(move.campaign))
+    actor, held = move.reply.actor, move.campaign.trouble
+    options = [Option("Roll Trouble", "0", "Sets a number to beat")]
+    options += [Option(f"Add a {die}", str(die.value)) for die in Die]
+    options += [Option(f"Remove a {die}", str(-die)) for die in sorted(set(held))]
+    size = move.choose("What do you do with it?", options, context=f"Trouble: {format_pool(held)}.")
     if size == 0:
-        await move.change(lambda c: trouble.roll_alone(c, reply.actor, reply.roll), rolls.render_roll)
+        await move.change(lambda c: trouble.roll_alone(c, actor, move.reply.roll), rolls.render_roll)
     elif size > 0:
-        await move.change(
-            lambda c: trouble.add_trouble_die(c, reply.actor, Die(size)),
-            lambda _: rolls.render_trouble_added(Die(size)),
-        )
+        await move.change(lambda c: trouble.add_trouble_die(c, actor, Die(size)), rolls.render_trouble_added)
     else:
         await move.change(
-            lambda c: trouble.remove_trouble_die(c, reply.actor, Die(-size)),
-            lambda _: rolls.render_trouble_removed(Die(-size)),
+            lambda c: trouble.remove_trouble_die(c, actor, Die(-size)), rolls.render_trouble_removed
         )
 
 
+@makes("give")
 async def _give_point(move: Move) -> None:
-    actor, campaign = move.reply.actor, move.campaign
-    lead = campaign.lead(move.choose(questions.ask_whom_to_give(campaign)))
-    kind = move.choose_unless_alone(questions.ask_which_point(campaign, lead))
-    if kind == questions.PLOT_POINT:
+    actor, campaign, settings = move.reply.actor, move.campaign, move.campaign.settings
+    missing = "There is no Lead yet to give a point to."
+    lead = campaign.lead(move.choose("Who gets a point?", offer_leads(campaign.cast), missing))
+    currencies = settings.currencies(lead.side)
+    options = [Option("1 Plot Point", str(_PLOT_POINT))] if settings.smallville else []
+    options += [Option(each.amount(1), str(at)) for at, each in enumerate(currencies) if settings.signature]
+    kind = move.choose_unless_alone(f"What does {lead.name} get?", options)
+    if kind == _PLOT_POINT:
         await move.change(lambda c: plot.give_plot(c, actor, lead.id, 1), say_points.render_plot_given)
         return
-    currencies = campaign.settings.currencies(lead.side)
     currency = currencies[min(kind, len(currencies) - 1)]
-    await move.change(
-        lambda c: points.give_points(c, actor, lead.id, currency, 1),
-        lambda o: say_points.render_given_or_pooled(o, currency, 1),
-    )
+    await move.change(lambda c: points.give_points(c, actor, lead.id, currency, 1), say_points.render_given)
 
 
+@makes("feature")
 async def _make_feature(move: Move) -> None:
     await make_feature(move.reply, move.tap, move.redraw_hand)
 
 
+@makes("shutdown")
 async def _shut_down(move: Move) -> None:
-    actor, which = move.reply.actor, questions.ask_what_to_shut_down(move.campaign)
-    lead = move.campaign.lead(move.choose(which))
-    trait, lift = get_trait(lead, move.choose(which)), bool(move.choose(which))
-    await move.change(
-        lambda c: scenes.shut_down(c, actor, lead.id, trait.name, lift=lift), sheets.render_correction
-    )
+    options = [
+        Option(
+            f"{lead.name}: {trait.name}",
+            f"{lead.id}.{trait.id}.{trait.out_of_action:d}",
+            "It is shut down. This brings it back" if trait.out_of_action else None,
+        )
+        for lead in move.campaign.active
+        for trait in lead.of_kind(*HOLDS_EFFECTS)
+    ]
+    picked = move.choose("Which Trait is shut down?", options, "Nobody has an Ability or Gear.")
+    name = get_trait(move.campaign.lead(picked), move.take_next_part()).name
+    actor, lift = move.reply.actor, bool(move.take_next_part())
+    await move.change(lambda c: scenes.shut_down(c, actor, picked, name, lift=lift), sheets.render_correction)
 
 
+@makes("standing")
 async def _set_standing(move: Move) -> None:
-    actor, whose = move.reply.actor, questions.ask_who_is_heroic(move.campaign)
-    lead, heroic = move.choose(whose), bool(move.choose(whose))
+    options = []
+    for hero in (each for each in move.campaign.cast if each.side is Side.HERO):
+        change = "no longer heroic" if hero.heroic else "heroic again"
+        options.append(Option(f"{hero.name} is {change}", f"{hero.id}.{not hero.heroic:d}"))
+    lead = move.choose("What has changed?", options, "There is no hero in this campaign.")
+    actor, heroic = move.reply.actor, bool(move.take_next_part())
     await move.change(
         lambda c: points.set_standing(c, actor, lead, heroic=heroic), say_points.render_standing
     )
 
 
+@makes("hearts")
 async def _set_heart_points(move: Move) -> None:
     access.require_gm(move.campaign, move.reply.actor, "change how Heart Points work")
-    chosen = list(HeartPoints)[move.choose(questions.ask_about_heart_points(move.campaign))]
-    await campaign_controls.change(move.reply, {"heart_points": chosen}, move.tap.close_with("Done."))
+    now = move.campaign.settings.heart_points
+    options = [Option(_HEART_POINTS[each], str(at)) for at, each in enumerate(HeartPoints) if each is not now]
+    context = "Heart Points are for selfless acts. With them, villains get +1 to their Signature Trait."
+    chosen = list(HeartPoints)[move.choose("Should heroes get Heart Points?", options, context=context)]
+    await campaign_controls.change(move.reply, {"heart_points": chosen}, move.tap.close_with(POSTED))
 
 
+@makes("openpool")
 async def _open_pool(move: Move) -> None:
     await move.change_and_redraw(
         lambda c: points.open_pool(c, move.reply.actor),
@@ -114,15 +149,14 @@ async def _open_pool(move: Move) -> None:
     )
 
 
+@makes("closepool")
 async def _close_pool(move: Move) -> None:
-    """Closes the Wild Pool, after asking to confirm.
-
-    It asks because Close appears just where Open was, and closing ends the open draws.
-    """
+    """Asks first, because Close appears just where Open was, and closing ends the open draws."""
     if not move.answers:
-        await move.reply.send(
-            questions.ask_to_close_pool(move.campaign, replace(move.tap.control, answers=("1",)))
-        )
+        draws = sum(each.complication is None for each in move.campaign.requests)
+        question = "Close the Wild Pool, and share out what is left?"
+        question += f" That ends {format_count(draws, 'open draw')}." if draws else ""
+        await move.reply.send(ask_to_confirm(question, replace(move.tap.control, answers=("1",))))
         return
     await move.change_and_redraw(
         lambda c: points.close_pool(c, move.reply.actor),
@@ -131,26 +165,25 @@ async def _close_pool(move: Move) -> None:
     )
 
 
+@makes("recap")
 async def _show_recap(move: Move) -> None:
     move.reply.make_private()
-    post, share = (
-        await make_recap_post(move.reply, None, None),
-        Button("Post it here", PostRecap(move.campaign.id)),
-    )
+    post = await make_recap_post(move.reply, None, None)
+    share = Button("Post it here", PostRecap(move.campaign.id))
     await move.reply.send(replace(post, rows=(*post.rows, (share,))))
 
 
+@makes("share")
 async def _share_aside(move: Move) -> None:
     await pick_aside(move.reply, Tap(PickAside(move.campaign.id)))
 
 
+@makes("scene")
 async def _start_next_scene(move: Move) -> None:
     """Starts the next scene. The button carries the current scene's number, so a second tap is refused."""
     actor, (number,) = move.reply.actor, move.answers
     move.require_as_shown(move.campaign.scene_at(actor.venue_in(move.campaign)).number == number)
-    title = move.ask_for_text(
-        make_text_form("The next scene", "Its title: where, or about what?", limits.NAME)
-    )
+    title = move.ask_for_text("The next scene", "Its title: where, or about what?", limits.NAME)
     await move.change_and_redraw(
         lambda c: scenes.start_next_scene(c, actor, title.strip()),
         say_episode.render_scene_start,
@@ -158,6 +191,7 @@ async def _start_next_scene(move: Move) -> None:
     )
 
 
+@makes("end")
 async def _end_episode(move: Move) -> None:
     actor, episode = move.reply.actor, move.campaign.episode
     move.require_as_shown(not episode.ended)
@@ -170,6 +204,7 @@ async def _end_episode(move: Move) -> None:
     await ask_if_summary_is_aside(move.reply, saved)
 
 
+@makes("start")
 async def _start_next_episode(move: Move) -> None:
     """Starts the next episode, after asking to confirm if that would cut anything short.
 
@@ -179,10 +214,10 @@ async def _start_next_episode(move: Move) -> None:
     access.require_gm(move.campaign, actor, "start an episode")
     move.require_as_shown(episode.ended and move.answers in ([], [episode.id]))
     confirm = replace(move.tap.control, answers=(str(episode.id),))
-    if not move.answers and (question := questions.ask_about_loose_ends(move.campaign, confirm)):
+    if not move.answers and (question := ask_about_loose_ends(move.campaign, confirm)):
         await move.reply.send(question)
         return
-    title = move.ask_for_text(make_text_form("The next episode", "Its title", limits.NAME))
+    title = move.ask_for_text("The next episode", "Its title", limits.NAME)
     await move.change_and_redraw(
         lambda c: episodes.start_episode(c, actor, title.strip(), force=bool(move.answers)),
         say_episode.open_with(await read_previously(move.reply)),
@@ -191,29 +226,11 @@ async def _start_next_episode(move: Move) -> None:
     await send_episode_notes(move.reply)
 
 
+@makes("notes")
 async def _show_notes(move: Move) -> None:
     await move.reply.send(await load_notes(move.reply, NoteTopic(move.lead_id).key))
 
 
+@makes("without")
 async def _offer_to_go_on(move: Move) -> None:
     await move.reply.send(render_waits_on_the_away(move.campaign))
-
-
-MOVES: Moves = {
-    "test": _test,
-    "trouble": _change_trouble,
-    "give": _give_point,
-    "feature": _make_feature,
-    "shutdown": _shut_down,
-    "standing": _set_standing,
-    "hearts": _set_heart_points,
-    "openpool": _open_pool,
-    "closepool": _close_pool,
-    "notes": _show_notes,
-    "without": _offer_to_go_on,
-    "recap": _show_recap,
-    "share": _share_aside,
-    "scene": _start_next_scene,
-    "end": _end_episode,
-    "start": _start_next_episode,
-}

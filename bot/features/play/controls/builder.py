@@ -3,31 +3,20 @@
 import asyncio
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
-from bot.announcing.announcements import Render
 from bot.features.ids import BuildPool
 from bot.features.play.views import builder as say
-from bot.features.play.views import contests as contest_views
-from bot.features.play.views import rolls
-from bot.features.play.views.builder import Extras
+from bot.features.play.views import drafts
+from bot.features.play.views.contests import render_play
 from bot.features.play.views.crowds import render_unanswered_test
-from bot.features.play.views.drafts import (
-    ASKING,
-    MOST_PICKS,
-    BuilderAction,
-    Building,
-    PoolDraft,
-    Purpose,
-    is_pick,
-)
+from bot.features.play.views.drafts import MOST_PICKS, BuilderAction, Building, PoolDraft, Purpose
 from bot.features.story.controls import roll_saying
 from bot.features.story.views import make_roll_form
 from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
-from bot.interactions.taps import Stale, Tap, Unanswered
-from bot.storage.store import Written
-from bot.ui.post import Post
+from bot.interactions.taps import Stale, Tap
+from bot.ui.post import Edit
 from engine.actions import access
 from engine.actions.access import Actor
 from engine.actions.outcome import Outcome
@@ -37,181 +26,149 @@ from engine.actions.play.rolling import RollRequest
 from engine.campaign.state import Campaign, by_id
 from engine.core import names
 from engine.core.refusal import Refusal
+from engine.smallville.pools import Pool
 from engine.smallville.rolls import Roll
 from engine.text.notation import read_against
-
-_TELL: dict[Purpose, Render[Any]] = {
-    Purpose.ROLL: rolls.render_roll,
-    Purpose.CONTEST: contest_views.render_turn,
-    Purpose.ANSWER: contest_views.render_turn,
-    Purpose.AID: rolls.render_roll,
-    Purpose.CROWD: rolls.render_roll,
-    Purpose.INTERFERE: rolls.render_roll,
-}
 
 
 async def open_builder(
     reply: Reply,
+    campaign: Campaign,
     draft: PoolDraft,
-    *,
     challenge: str | None = None,
     limit: str | None = None,
+    *,
     in_place: bool = False,
 ) -> None:
     """Shows the pool builder, with the Traits named by `challenge` and `limit` already picked and tripled.
 
-    If `in_place` is set, it replaces the private message that was tapped.
+    `campaign` is as the caller sees it. If `in_place` is set, the builder replaces the tapped message.
     """
     reply.make_private()
-    campaign = await reply.campaign(for_caller=True)
     draft = replace(draft, label=names.clean_text(draft.label, "a label"))
-    shown = await asyncio.to_thread(
-        _render_first, _start_building(campaign, reply.actor, draft), challenge, limit
-    )
+    building = await asyncio.to_thread(_start_building, campaign, reply.actor, draft)
+    context = building.context
+    pool = context.tripling(challenge, limit) if context.sheet else Pool()
+    picks = tuple(dict.fromkeys(building.codes_of([pool.challenge, pool.limit, *context.last_pool])))
+    drive, trait = ("".join(building.codes_of([pick])) for pick in (pool.challenge, pool.limit))
+    building = building.amend(picks=picks[:MOST_PICKS], challenge=drive, limit=trait)
+    shown = await asyncio.to_thread(say.render_builder, building)
     await (reply.update(shown) if in_place else reply.send(shown))
-
-
-def _render_first(building: Building, challenge: str | None, limit: str | None) -> Post:
-    context, draft = building.stance, building.draft
-    picks = building.codes_of(context.last_pool)[:MOST_PICKS]
-    if context.lead and context.sheet and (challenge or limit):
-        pool = context.tripling(challenge, limit)
-        drive, trait = (
-            next(iter(building.codes_of([pick] if pick else [])), "") for pick in (pool.challenge, pool.limit)
-        )
-        draft = replace(draft, challenge=drive, limit=trait)
-        picks = tuple(dict.fromkeys(filter(None, (drive, trait, *picks))))[:MOST_PICKS]
-    return say.render_builder(building.with_draft(replace(draft, picks=picks)), Extras())
 
 
 @handles(BuildPool)
 async def build(reply: Reply, tap: Tap[BuildPool]) -> None:
-    draft, action = PoolDraft.read(tap.control, *say.read_words(tap.shown)), tap.control.action
-    if action.startswith((BuilderAction.ROLL, BuilderAction.SAY_AND_ROLL)) and not is_pick(action):
+    draft, action = PoolDraft.read(tap.control, tap.shown), tap.control.action
+
+    async def load() -> Building:
+        reply.focus_on(latest_rolls=action == BuilderAction.LAST_POOL)
+        campaign = await reply.campaign(for_caller=True)
+        return await asyncio.to_thread(_start_building, campaign, reply.actor, draft)
+
+    if action.startswith((BuilderAction.ROLL, BuilderAction.SAY_AND_ROLL)) and not drafts.is_pick(action):
         if draft.asking:
-            say.require_answered(_start_building(await reply.campaign(for_caller=True), reply.actor, draft))
+            say.require_answered(await load())
         if action.startswith(BuilderAction.SAY_AND_ROLL):
             draft = replace(draft, speech=tap.fill_in(make_roll_form())["text"])
         await _roll(reply, draft, lambda building: _require_as_shown(building, reply.actor, action[1:]))
-        return
-    if action == BuilderAction.TYPE and tap.typed is not None:
-        await _roll_typed(reply, draft, tap.typed)
-        return
-    campaign = await reply.campaign(for_caller=True)
-    building = _start_building(campaign, reply.actor, draft)
-    await asyncio.to_thread(lambda: building.choices)
-    if action == BuilderAction.TYPE:
-        raise Unanswered(say.make_dice_form(building), tap.control)
-    is_last_pool = action == BuilderAction.LAST_POOL
-    draft, extras = await _pick_last_pool(reply, building) if is_last_pool else _apply_tap(building, tap)
-    await reply.update(await asyncio.to_thread(say.render_builder, building.with_draft(draft), extras))
+    elif action == BuilderAction.TYPE:
+        typed = tap.typed or tap.fill_in(say.make_dice_form(await load()))
+        await _roll(reply, replace(draft, label=typed.get("label", "")), partial(_read_typed, typed))
+    else:
+        building, pages = await load(), {action: tap.page or 0}
+        building, remark = _apply_tap(building, tap) if tap.page is None else (building, "")
+        await reply.update(await asyncio.to_thread(say.render_builder, building, remark, pages))
 
 
-async def _pick_last_pool(reply: Reply, building: Building) -> tuple[PoolDraft, Extras]:
-    """Replaces the pool builder's picks with the dice of the Lead's last roll."""
-    roll_id = rolling.find_latest_roll_id(building.stance)
-    reply.focus_on(roll=roll_id)
-    roll = by_id((await reply.campaign(for_caller=True)).rolls, roll_id)
-    picks = building.codes_of(building.stance.list_picks_of(roll) if roll else [])[:MOST_PICKS]
-    if not picks:
-        return building.draft, Extras("None of your last roll's dice can be used now.")
-    return replace(building.draft, picks=picks, challenge="", limit=""), Extras()
-
-
-def _apply_tap(building: Building, tap: Tap[BuildPool]) -> tuple[PoolDraft, Extras]:
-    draft, action, chosen = building.draft, tap.control.action, tap.take_answer()
+def _apply_tap(building: Building, tap: Tap[BuildPool]) -> tuple[Building, str]:
+    """Changes the draft by one tap, or leaves it as it is with a remark that says why."""
+    context, draft, action, chosen = building.context, building.draft, tap.control.action, tap.take_answer()
     if action == BuilderAction.LABEL:
-        stakes = tap.fill_in(say.make_stakes_form(building)).get("label", "")
-        return replace(draft, label=names.clean_text(stakes, "the stakes")), Extras()
-    if tap.page is not None:
-        return draft, Extras(turned=(int(action[1:]), tap.page))
-    if not is_pick(action) and action[0] in (BuilderAction.CHALLENGE, BuilderAction.LIMIT):
+        stakes = tap.fill_in(say.make_stakes_form(draft.label)).get("label", "")
+        return building.amend(label=names.clean_text(stakes, "the stakes")), ""
+    if action == BuilderAction.LAST_POOL:
+        roll = by_id(context.campaign.rolls, rolling.find_latest_roll_id(context))
+        if picks := building.codes_of(context.list_picks_of(roll) if roll else []):
+            return building.amend(picks=picks[:MOST_PICKS], challenge="", limit=""), ""
+        return building, "None of your last roll's dice can be used now."
+    if not drafts.is_pick(action) and action[0] in (BuilderAction.CHALLENGE, BuilderAction.LIMIT):
         return _toggle_tripling(building, BuilderAction(action[0]), chosen)
     code = chosen or action
-    if code in building.codes_of(building.stance.challenged):
-        return draft, Extras("A Drive challenged in this Contest is rolled on every turn.")
+    if code in building.codes_of(context.challenged):
+        return building, "A Drive challenged in this Contest is rolled on every turn."
     if code not in building.choices:
-        return draft, Extras("That can no longer be rolled.")
-    if code not in draft.picks and len(draft.picks) >= MOST_PICKS:
-        return draft, Extras(f"You can tap up to {MOST_PICKS} dice. For more, tap Type.")
-    return draft.toggling(code), Extras()
+        return building, "That can no longer be rolled."
+    if code in draft.picks:
+        tripled = {"challenge": draft.challenge, "limit": draft.limit}
+        cleared = {field: "" for field, held in tripled.items() if held == code}
+        return building.amend(picks=tuple(each for each in draft.picks if each != code), **cleared), ""
+    if len(draft.picks) >= MOST_PICKS:
+        return building, f"You can tap up to {MOST_PICKS} dice. For more, tap Type."
+    return building.amend(picks=(*draft.picks, code)), ""
 
 
-def _toggle_tripling(
-    building: Building, action: BuilderAction, chosen: str | None
-) -> tuple[PoolDraft, Extras]:
+def _toggle_tripling(building: Building, action: BuilderAction, chosen: str | None) -> tuple[Building, str]:
     """Picks the Trait to triple, or unpicks it on a second tap. Asks if several could be meant."""
     draft, challenging = building.draft, action is BuilderAction.CHALLENGE
-    options = list(say.list_triplable(building, action))
     if (draft.challenge if challenging else draft.limit) and chosen is None:
-        chosen, draft = "", draft if challenging else replace(draft, exploited=0)
-    elif not options:
-        return draft, Extras(
-            f"Pick the {'Value or Relationship' if challenging else 'Trait'} to triple first."
-        )
-    elif chosen not in options:
+        return building.amend(challenge="") if challenging else building.amend(limit="", exploited=0), ""
+    if not (options := list(building.list_triplable(action))):
+        return building, f"Pick the {'Value or Relationship' if challenging else 'Trait'} to triple first."
+    if chosen not in options:
         if chosen and chosen.isdigit():
-            draft = replace(draft, exploited=int(chosen))
-        must_ask = not challenging and building.with_draft(draft).needs_a_limit
-        chosen = ASKING if must_ask or len(options) > 1 else options[0]
-    assert chosen is not None
-    return (replace(draft, challenge=chosen) if challenging else replace(draft, limit=chosen)), Extras()
+            building = building.amend(exploited=int(chosen))
+        must_ask = len(options) > 1 or (not challenging and building.needs_a_limit)
+        chosen = drafts.ASKING if must_ask else options[0]
+    return building.amend(challenge=chosen) if challenging else building.amend(limit=chosen), ""
 
 
 def _require_as_shown(building: Building, actor: Actor, fingerprint: str) -> RollRequest:
     """Returns the roll to make, or refuses if the sheet, price or odds changed since the player saw them."""
     if building.fingerprint != fingerprint:
         raise Stale(
-            "",
-            lambda now: say.render_builder(_start_building(now, actor, building.draft), Extras(say.CHANGED)),
+            "", lambda now: say.render_builder(_start_building(now, actor, building.draft), say.CHANGED)
         )
-    return building.called
+    return building.request
 
 
-async def _roll_typed(reply: Reply, draft: PoolDraft, typed: Mapping[str, str]) -> None:
-    def called(building: Building) -> RollRequest:
-        limit = building.pool.limit
-        challenge = typed.get("challenge", "").strip() or None
-        return replace(
-            building.called,
-            dice=typed.get("dice", ""),
-            challenge=challenge,
-            limit=limit.name if limit else None,
-        )
-
-    await _roll(reply, replace(draft, label=typed.get("label", "")), called)
+def _read_typed(typed: Mapping[str, str], building: Building) -> RollRequest:
+    challenge, tripled = typed.get("challenge", "").strip() or None, building.pool.limit
+    request = replace(building.request, dice=typed.get("dice", ""), challenge=challenge)
+    return replace(request, limit=tripled.name if tripled else None)
 
 
-async def _roll(reply: Reply, draft: PoolDraft, called: Callable[[Building], RollRequest]) -> None:
+async def _roll(reply: Reply, draft: PoolDraft, make_request: Callable[[Building], RollRequest]) -> None:
     actor, dice, lead = reply.actor, reply.roll, draft.lead or None
 
-    def rule(campaign: Campaign) -> Outcome[Any]:
+    def rule(campaign: Campaign) -> Outcome[object]:
         building = _start_building(campaign, actor, draft)
-        call, contest = called(building), building.stance.contest
+        request, contest = make_request(building), building.context.contest
+        if draft.purpose is Purpose.ROLL:
+            return rolling.roll_dice(campaign, actor, lead, request, dice)
+        target = int(draft.target)
         match draft.purpose:
-            case Purpose.ROLL:
-                return rolling.roll_dice(campaign, actor, lead, call, dice)
             case Purpose.CONTEST:
                 return contests.roll_in_contest(
-                    campaign, actor, lead, int(draft.target) or None, call, draft.label, dice
+                    campaign, actor, lead, target or None, request, draft.label, dice
                 )
             case Purpose.ANSWER:
                 assert contest is not None
-                return contests.answer_contest(campaign, actor, contest.id, contest.turn, call, dice)
+                return contests.answer_contest(campaign, actor, contest.id, target, request, dice)
             case Purpose.CROWD:
-                return crowds.roll_in_crowd(campaign, actor, lead, int(draft.target), call, dice)
+                return crowds.roll_in_crowd(campaign, actor, lead, target, request, dice)
             case Purpose.AID:
-                return helping.aid(campaign, actor, lead, int(draft.target), call, dice)
+                return helping.aid(campaign, actor, lead, target, request, dice)
             case Purpose.INTERFERE:
-                return helping.interfere(campaign, actor, lead, int(draft.target), call, dice)
+                return helping.interfere(campaign, actor, lead, target, request, dice)
 
-    await mention_unanswered_test(
-        reply, await roll_saying(reply, rule, _TELL[draft.purpose], draft.speech, close=say.ROLLED)
-    )
+    await make_roll(reply, rule, draft.speech, say.ROLLED)
 
 
-async def mention_unanswered_test(reply: Reply, saved: Written) -> None:
-    """Tells a roller in private if a Test still waits for them, in case they meant this roll to answer it."""
+async def make_roll(
+    reply: Reply, rule: Callable[[Campaign], Outcome[object]], speech: str | None, close: Edit | None = None
+) -> None:
+    """Makes and announces a roll, and tells its roller in private if it missed a Test that waits for them."""
+    saved = await roll_saying(reply, rule, render_play, speech, close=close)
     if isinstance(saved.report, Roll) and saved.report.aiding is None:
         campaign = saved.as_seen_by(reply.place.readers.caller)
         if test := rolling.find_unanswered_test(campaign, saved.report):
@@ -227,22 +184,16 @@ def _start_building(campaign: Campaign, actor: Actor, draft: PoolDraft) -> Build
     match draft.purpose:
         case Purpose.ROLL:
             vs = read_against(draft.target) if draft.target else None
-            context = RollContext(
-                campaign,
-                access.get_lead_to_change(campaign, actor, lead) if lead else None,
-                venue=actor.venue_in(campaign),
-            )
+            roller = access.get_lead_to_change(campaign, actor, lead) if lead else None
+            context = RollContext(campaign, roller, actor.venue_in(campaign))
             context = rolling.attach_waiting_test(context, vs, secret=draft.secret or draft.blind)
         case Purpose.CONTEST:
             context = contests.prepare_contest_roll(campaign, actor, lead, int(draft.target) or None)
         case Purpose.ANSWER:
-            contest = next((each for each in campaign.contests if each.turn == int(draft.target)), None)
-            if contest is None:
+            if (contest := contests.find_by_turn(campaign, int(draft.target))) is None:
                 raise Refusal("That has been answered, or is over. /play shows what waits for you.")
-            contest = contests.get_contest_to_move_in(
-                campaign, actor, contest.id, contest.turn, decided=False
-            )
-            context = RollContext(campaign, by_id(campaign.leads, contest.other.lead), contest)
+            contests.get_contest_to_move_in(campaign, actor, contest.id, contest.turn, decided=False)
+            context = contests.prepare_turn(campaign, contest)
         case Purpose.CROWD:
             context = crowds.prepare_crowd_roll(campaign, actor, lead, int(draft.target))
         case Purpose.AID:
@@ -250,4 +201,4 @@ def _start_building(campaign: Campaign, actor: Actor, draft: PoolDraft) -> Build
         case Purpose.INTERFERE:
             context = helping.prepare_interference(campaign, actor, lead, int(draft.target))
             vs = contests.get_contest(campaign, int(draft.target)).last.total
-    return Building(context, draft, rolling.find_opposition(context, vs))
+    return Building(context, draft, rolling.find_opposition(context, vs), drafts.list_choices(context))

@@ -11,10 +11,11 @@ from bot.features.sheets.views.sheets import render_correction
 from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
 from bot.interactions.taps import Stale, Tap, Unanswered, find_tapped
+from bot.ui.text import plain
 from engine.actions.access import get_lead_to_change
+from engine.actions.outcome import Outcome
 from engine.actions.play import scenes, using
-from engine.actions.play.trigger_words import AnswerNeeded, Answers, NameAnswer
-from engine.actions.play.usables import list_usables
+from engine.actions.play.trigger_words import AnswerNeeded, Answers, NameAnswer, list_usables
 from engine.actions.sheets import notes
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
@@ -29,53 +30,44 @@ async def choose_and_use(reply: Reply, tap: Tap[UseTrigger]) -> None:
     else:
         lead = using.get_lead_in_roll(campaign, reply.actor, under)
     tap.amend(lead=lead.id)
-    token = tap.take_answer() or tap.choose(
-        await asyncio.to_thread(
-            lambda: triggers.ask_what_to_use(lead, using.list_usable_now(campaign, lead, under))
-        )
-    )
+    if not (token := tap.take_answer()):
+        offered = await asyncio.to_thread(using.list_usable_now, campaign, lead, under)
+        token = tap.choose(await asyncio.to_thread(triggers.ask_what_to_use, lead, offered))
     if token == triggers.DETAIL:
         name = tap.fill_in(triggers.make_name_form("A Useful Detail"))["name"]
         await reply.change(
             lambda c: scenes.buy_detail(c, reply.actor, lead.id, name),
             triggers.render_detail_bought,
-            close=tap.close_with("Used."),
+            close=tap.close_with("Got it. You can roll that Detail for the rest of the scene."),
         )
         return
     changed = Stale("That has changed since this menu appeared. Tap Use… again.")
     usable = find_tapped(list_usables(campaign, lead), lambda each: make_token(each) == token, changed)
-    await use(
-        reply,
-        tap,
-        usable,
-        [*map(int, tap.control.answers[1:]), *map(NameAnswer, filter(None, (tap.typed or {}).values()))],
-    )
+    typed = filter(None, (tap.typed or {}).values())
+    await _use(reply, tap, usable, [*map(int, tap.control.answers[1:]), *map(NameAnswer, typed)])
 
 
-async def use(reply: Reply, tap: Tap[UseTrigger], usable: Usable, answers: Answers) -> None:
-    """Uses a trigger or a Special Effect, or asks the next question that it needs answered."""
-    lead, under = tap.control.lead, tap.control.under
+async def _use(reply: Reply, tap: Tap[UseTrigger], usable: Usable, answers: Answers) -> None:
+    close = tap.close_with(f"You used {plain(usable.name)}.")
+    await reply.change(lambda c: use_or_ask(reply, c, tap, usable, answers), triggers.render_use, close=close)
+
+
+def use_or_ask(
+    reply: Reply, campaign: Campaign, tap: Tap[UseTrigger], usable: Usable, answers: Answers
+) -> Outcome[using.TriggerUsed]:
+    """Uses a trigger or a Special Effect, or stops to ask what it means or the next answer that it needs."""
+    lead, under, stresses = tap.control.lead, tap.control.under, campaign.settings.stresses
     if usable.ready and not usable.confirmed:
-        stresses = (await reply.campaign()).settings.stresses
         code = triggers.pack(usable.clauses, stresses)
-        asking = SetMeaning(tap.control.campaign, lead, under, True, make_token(usable), code, "ask")
-        post = triggers.render_meaning(usable, asking, stresses)
-        await (reply.update(post) if tap.answers_a_question else reply.send(post))
-        return
+        asking = SetMeaning(campaign.id, lead, under, True, make_token(usable), code, "ask")
+        raise Unanswered(triggers.render_meaning(usable, asking, stresses), asking)
     try:
-        await reply.change(
-            lambda c: using.use_trigger(c, reply.actor, lead, usable.name, reply.roll, answers, under),
-            lambda o: triggers.render_use(o, under),
-            close=tap.close_with("Used."),
-        )
+        return using.use_trigger(campaign, reply.actor, lead, usable.name, reply.roll, answers, under)
     except AnswerNeeded as asked:
         # Typed answers do not fit in a control, so the command is told what it still lacks.
         if any(isinstance(each, str) for each in answers) or not (asked.options or tap.answers_a_question):
             raise
-        question = (
-            triggers.ask_choice(usable, asked) if asked.options else triggers.make_gains_form(usable, asked)
-        )
-        raise Unanswered(question, tap.control) from None
+        raise Unanswered(triggers.ask_for_answer(usable, asked), tap.control) from None
 
 
 @handles(SetMeaning)
@@ -94,9 +86,8 @@ async def set_meaning(reply: Reply, tap: Tap[SetMeaning]) -> None:
     if control.step == "pick":
         control = replace(control, token=make_token(usable), code=triggers.pack(usable.clauses, stresses))
     elif picked:
-        control = replace(
-            control, code=triggers.apply_picks(control.code, control.step, picked.split(",")), step="change"
-        )
+        code = triggers.apply_picks(control.code, control.step, picked.split(","))
+        control = replace(control, code=code, step="change")
     await reply.update(triggers.render_meaning(usable, control, stresses))
 
 
@@ -115,4 +106,4 @@ async def _confirm(reply: Reply, tap: Tap[SetMeaning], usable: Usable, campaign:
     # What the trigger asks next takes the place of this question.
     tap.answers_a_question = True
     onward = UseTrigger(control.campaign, control.lead, control.under, answers=(control.token,))
-    await use(reply, Tap(onward, answers_a_question=True), replace(usable, confirmed=True), ())
+    await _use(reply, Tap(onward, answers_a_question=True), replace(usable, confirmed=True), ())

@@ -3,40 +3,30 @@
 from dataclasses import replace
 
 from bot.announcing.live import draws_live
+from bot.features import ids
 from bot.features.growth.views import growth
-from bot.features.ids import (
-    AnswerContest,
-    CallOff,
-    GiveIn,
-    GoOn,
-    HandMove,
-    LetItEnd,
-    TakeStress,
-    TurnControl,
-    WinContest,
-)
 from bot.features.play.views import rolls
-from bot.features.play.views.sums import format_working
 from bot.ui.post import Button, LiveMessage, News, Option, Post, Rows
 from bot.ui.questions import FollowUp, make_menu
 from bot.ui.text import bold, lines, mentions, plain, quote
 from engine.actions import pending
 from engine.actions.outcome import Outcome
 from engine.actions.play import after_roll, plot
-from engine.actions.play.contests import CannotPay, ContestClosed, Turn
+from engine.actions.play.contests import CannotPay, ContestClosed, Turn, find_by_turn
 from engine.actions.play.inflicting import Blow
 from engine.actions.play.stress import StressTaken
 from engine.campaign.state import Campaign, by_id
 from engine.core.dice import spell_dice
 from engine.smallville import drives, trouble
 from engine.smallville.contests import Contest, Contestant
+from engine.smallville.crowds import Crowd
 from engine.smallville.rolls import Roll
 
 
 @draws_live
 def draw_turn(campaign: Campaign, turn: int) -> LiveMessage | None:
     """Draws a roll's live message. A Contest's latest roll also gets the Contest's prompt and buttons."""
-    if contest := next((each for each in campaign.contests if each.turn == turn), None):
+    if contest := find_by_turn(campaign, turn):
         return _draw_latest_turn(campaign, contest)
     roll = by_id(campaign.rolls, turn)
     # Trouble's roll for a group Test is on that Test's message.
@@ -83,25 +73,27 @@ def format_heading(campaign: Campaign, contest: Contest, *, afresh: bool = True)
     return rolls.format_headline(f"**{last}**", roll, verb, known=known)
 
 
-def render_turn(outcome: Outcome[Turn]) -> News:
-    campaign, contest, roll = outcome.campaign, outcome.report.contest, outcome.report.roll
-    head = format_heading(campaign, contest, afresh=False)
-    if by_id(campaign.contests, contest.id):
-        return render_awaiting(campaign, contest, head)
-    assert roll is not None
-    if contest.test:
-        return rolls.render_roll(outcome.reporting(roll))
-    return rolls.render_roll(
-        outcome.reporting(roll), f"{head} {_describe_beating_trouble(campaign, contest)}"
-    )
+def render_play(outcome: Outcome[object]) -> News:
+    """Announces a roll, a turn of a Contest or Test, or the opening of a group Test or Showdown."""
+    campaign, report = outcome.campaign, outcome.report
+    if isinstance(report, Roll):
+        return rolls.render_roll(outcome.reporting(report))
+    if isinstance(report, Crowd):
+        return News(Post(""), item=report.id)
+    assert isinstance(report, Turn)
+    contest, heading = report.contest, format_heading(campaign, report.contest, afresh=False)
+    if report.roll is None:
+        return News(Post(""), item=contest.turn, heading=heading)
+    if not by_id(campaign.contests, contest.id):
+        heading = "" if contest.test else f"{heading} {_describe_beating_trouble(campaign, contest)}"
+    return rolls.render_roll(outcome.reporting(report.roll), heading)
 
 
 def render_going_on(outcome: Outcome[Contest]) -> News:
     campaign, contest = outcome.campaign, outcome.report
     if willing := next((side for side in contest.sides if side.goes_on), None):
-        return News(
-            Post(f"**{format_side_name(campaign, willing)}** is willing to go on."), item=contest.turn
-        )
+        said = f"**{format_side_name(campaign, willing)}** is willing to go on."
+        return News(Post(said), item=contest.turn)
     said = "Both sides pay the interferer a Plot Point, and go on."
     return News(Post(said), covers=("plot",), item=contest.turn)
 
@@ -109,9 +101,8 @@ def render_going_on(outcome: Outcome[Contest]) -> News:
 def render_let_end(outcome: Outcome[ContestClosed]) -> News:
     contest = outcome.report.contest
     said = f"The {name_contest(outcome.campaign, contest)} ends there. Nobody takes Stress."
-    return News(
-        Post(lines(said, growth.describe_points_passed(outcome.campaign, contest.sides))), item=contest.turn
-    )
+    passed = growth.describe_points_passed(outcome.campaign, contest.sides)
+    return News(Post(lines(said, passed)), item=contest.turn)
 
 
 def render_blow(outcome: Outcome[Blow], turn: int) -> News:
@@ -120,19 +111,16 @@ def render_blow(outcome: Outcome[Blow], turn: int) -> News:
     if isinstance(report, StressTaken):
         news, lost = growth.render_stress_taken(outcome.reporting(report)), by_id(campaign.rolls, turn)
         rivals = (each for each in campaign.rolls if lost and lost.contest and each.contest == lost.contest)
-        won = next(
-            (f"{rolls.name_roller(campaign, each)} wins. " for each in rivals if each.lead != report.lead.id),
-            "",
-        )
+        winning = next((each for each in rivals if each.lead != report.lead.id), None)
+        won = f"{rolls.name_roller(campaign, winning)} wins. " if winning else ""
         return replace(news, post=Post(won + news.post.text), working=won + news.working, item=turn)
     if report.last.lead is None:
         return News(Post(_describe_beating_trouble(campaign, report)), item=turn)
     if report.turn != turn:
-        return render_awaiting(campaign, report, format_heading(campaign, report))
-    return News(
-        Post(f"**{format_side_name(campaign, report.other)}** chooses {plain(report.stress)} Stress."),
-        item=turn,
-    )
+        heading = format_heading(campaign, report)
+        return News(Post(""), about=report.last.lead, item=report.turn, heading=heading)
+    said = f"**{format_side_name(campaign, report.other)}** chooses {plain(report.stress)} Stress."
+    return News(Post(said), item=turn)
 
 
 def render_giving_in(outcome: Outcome[ContestClosed]) -> News:
@@ -161,14 +149,6 @@ def render_called_off(outcome: Outcome[ContestClosed]) -> News:
     return News(Post(said), item=contest.turn)
 
 
-def render_awaiting(campaign: Campaign, contest: Contest, heading: str) -> News:
-    """Announces a Contest's new turn, whose message pings whoever must move."""
-    news = News(Post(""), about=contest.last.lead, item=contest.turn, heading=heading)
-    if roll := by_id(campaign.rolls, contest.turn):
-        return replace(news, covers=rolls.list_covered(roll), working=format_working(roll, heading))
-    return news
-
-
 def _describe_beating_trouble(campaign: Campaign, contest: Contest) -> str:
     return f"**{format_side_name(campaign, contest.other)} wins** against Trouble."
 
@@ -176,20 +156,10 @@ def _describe_beating_trouble(campaign: Campaign, contest: Contest) -> str:
 def _draw_latest_turn(campaign: Campaign, contest: Contest) -> LiveMessage:
     """Draws the live message of a Contest's latest turn: its roll, if one is stored, and the next move."""
     roll, awaited = by_id(campaign.rolls, contest.turn), pending.list_awaited(campaign, contest)
-    drawn = LiveMessage(
-        "",
-        f"{mentions(awaited, campaign.away)}: {_describe_next_move(campaign, contest, roll)}",
-        pings=awaited,
-        heading=format_heading(campaign, contest),
-        asks="go on"
-        if contest.halted_by
-        else "pass"
-        if contest.stress
-        else "win"
-        if contest.decided
-        else "roll",
-    )
+    status = f"{mentions(awaited, campaign.away)}: {_describe_next_move(campaign, contest, roll)}"
     moves, helping, last = _list_moves(campaign, contest)
+    asks = moves[-1].label if moves else rolls.NAME_THE_STRESS
+    drawn = LiveMessage("", status, pings=awaited, heading=format_heading(campaign, contest), asks=asks)
     if roll:
         drawn, others = rolls.add_result(drawn, campaign, roll), rolls.list_buttons(campaign, roll, helping)
     else:
@@ -197,7 +167,9 @@ def _draw_latest_turn(campaign: Campaign, contest: Contest) -> LiveMessage:
     menus: Rows = ()
     if not moves:
         kinds = rolls.list_stress_options(campaign, contest.last.adjustments)
-        menus = (make_menu(rolls.NAME_THE_STRESS, WinContest(campaign.id, contest.id, contest.turn), kinds),)
+        menus = (
+            make_menu(rolls.NAME_THE_STRESS, ids.WinContest(campaign.id, contest.id, contest.turn), kinds),
+        )
     return rolls.add_buttons(drawn, campaign, contest.turn, moves + others + last, menus)
 
 
@@ -220,35 +192,37 @@ def _describe_next_move(campaign: Campaign, contest: Contest, roll: Roll | None)
     if contest.last.lead is None:
         return f"Trouble falls short, so {other} wins, unless the GM spends a Trouble die first."
     won = f"{other} wins, and chooses {last}'s Stress."
-    can_add = (
-        roll and after_roll.can_add_die(campaign, roll) and after_roll.can_plot_turn_verdict(campaign, roll)
-    )
-    return f"{won} Until then, {last} could still turn it around with Plot Points." if can_add else won
+    if roll and after_roll.can_add_die(campaign, roll) and after_roll.can_plot_turn_verdict(campaign, roll):
+        return f"{won} Until then, {last} could still turn it around with Plot Points."
+    return won
 
 
 def _list_moves(campaign: Campaign, contest: Contest) -> tuple[list[Button], list[Button], list[Button]]:
     """Lists a Contest's buttons in three groups: the awaited side's moves, Aid, and the rarely used ones."""
 
-    def button(label: str, kind: type[TurnControl], *, main: bool = False) -> Button:
+    def button(label: str, kind: type[ids.TurnControl], *, main: bool = False) -> Button:
         return Button(label, kind(campaign.id, contest.id, contest.turn), "primary" if main else "secondary")
 
-    last = [button("Call off", CallOff)]
+    last = [button("Call off", ids.CallOff)]
     if contest.halted_by is not None:
         payers = (by_id(campaign.leads, side.lead) for side in contest.awaited)
-        go_on = [button("Go on", GoOn)] if all(plot.can_pay(each, 1) for each in payers if each) else []
-        return [*go_on, button("Let it end", LetItEnd)], [], last
+        go_on = [button("Go on", ids.GoOn)] if all(plot.can_pay(each, 1) for each in payers if each) else []
+        return [*go_on, button("Let it end", ids.LetItEnd)], [], last
     if contest.stress:
-        return [button("Pass", TakeStress)], [], last
+        return [button("Pass", ids.TakeStress)], [], last
     if contest.decided:
-        return [button("Claim the win", WinContest, main=True)] if contest.last.lead is None else [], [], last
-    moves, aid = [button("Roll" if contest.test else "Answer", AnswerContest, main=True)], []
+        return (
+            [button("Claim the win", ids.WinContest, main=True)] if contest.last.lead is None else [],
+            [],
+            last,
+        )
+    moves, aid = [button("Roll" if contest.test else "Answer", ids.AnswerContest, main=True)], []
     thirds = [lead for lead in campaign.active if lead.id not in contest.leads]
     if contest.other.lead is not None and (contest.test or thirds):
-        aid.append(Button("Aid", HandMove(campaign.id, 0, "aid", answers=(str(contest.other.lead),))))
+        aid.append(Button("Aid", ids.HandMove(campaign.id, 0, "aid", answers=(str(contest.other.lead),))))
     if not contest.test:
-        moves.append(button("Give in", GiveIn))
+        moves.append(button("Give in", ids.GiveIn))
         if any(plot.can_pay(lead, 1) for lead in thirds):
-            last.insert(
-                0, Button("Interfere", HandMove(campaign.id, 0, "interfere", answers=(str(contest.id),)))
-            )
+            interfere = ids.HandMove(campaign.id, 0, "interfere", answers=(str(contest.id),))
+            last.insert(0, Button("Interfere", interfere))
     return moves, aid, last

@@ -5,22 +5,12 @@ from itertools import accumulate
 
 from bot.announcing.formats import name_scene
 from bot.announcing.live import draws_live
-from bot.features.ids import (
-    CallOffCrowd,
-    CrowdControl,
-    GiveInToCrowd,
-    HandMove,
-    RollInCrowd,
-    SpareTheRest,
-    StressInCrowd,
-)
+from bot.features import ids
 from bot.features.play.views import rolls
-from bot.ui.post import Audience, Button, LiveMessage, News, Option, Post
-from bot.ui.questions import FollowUp
+from bot.ui.post import Audience, Button, LiveMessage, News, Post
 from bot.ui.text import MENTIONS, bold, cut, lines, mentions, plain, quote, size
 from engine.actions import pending
 from engine.actions.outcome import Outcome
-from engine.actions.play import crowds
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
 from engine.core import names
@@ -47,8 +37,7 @@ def draw_crowd(campaign: Campaign, item: int) -> LiveMessage | None:
         result="" if awaited else verdict,
         verdict=verdict or None,
     )
-    moves, last = _list_moves(campaign, crowd)
-    buttons = [*moves, *(rolls.list_buttons(campaign, roll) if roll else ()), *last]
+    buttons = _list_buttons(campaign, crowd, rolls.list_buttons(campaign, roll) if roll else [])
     return rolls.add_buttons(drawn, campaign, crowd.id, buttons)
 
 
@@ -57,13 +46,8 @@ def name_crowd(campaign: Campaign, crowd: Crowd, marks: str = "") -> str:
     who = _join_names(campaign, crowd.leads)
     if not crowd.is_test:
         return f"{marks}Showdown{marks} between {who}"
-    return f"{marks}Test{marks} for {who}" + (
-        "" if by_id(campaign.rolls, crowd.id) else f" against {crowd.to_beat}"
-    )
-
-
-def render_opening(outcome: Outcome[Crowd]) -> News:
-    return News(Post(""), item=outcome.report.id)
+    against = "" if by_id(campaign.rolls, crowd.id) else f" against {crowd.to_beat}"
+    return f"{marks}Test{marks} for {who}{against}"
 
 
 def render_giving_in(outcome: Outcome[tuple[Lead, Crowd]]) -> News:
@@ -83,23 +67,10 @@ def render_called_off(outcome: Outcome[Crowd]) -> News:
     return News(Post(f"The GM calls off the rest of the {what}."), item=outcome.report.id)
 
 
-def ask_who(question: str, leads: Iterable[Lead]) -> FollowUp:
-    return FollowUp(question, [Option(lead.name, str(lead.id)) for lead in leads])
-
-
-def ask_stress_kind(campaign: Campaign, crowd: Crowd, target: Lead) -> FollowUp:
-    assert crowd.winner is not None
-    options = rolls.list_stress_options(campaign, crowds.make_loser(campaign, crowd, target.id).adjustments)
-    text = f"Which Stress does {bold(target.name)} take? I will reroll the winning dice to see how bad it is."
-    use = tuple(rolls.make_use_buttons(campaign, crowd.winner.roll, [crowd.winner.lead]))
-    return FollowUp(rolls.NAME_THE_STRESS, options, text=text, below=(use,) if use else ())
-
-
 def _list_standings(campaign: Campaign, crowd: Crowd) -> list[str]:
     """Lists the results so far: who passed and failed a Test, or a Showdown's totals and winner."""
-    rolled = sorted(
-        (each for each in crowd.entrants if each.total is not None), key=lambda e: -(e.total or 0)
-    )
+    rolled = [each for each in crowd.entrants if each.total is not None]
+    rolled.sort(key=lambda each: -(each.total or 0))
 
     def format_total(each: Entrant) -> str:
         own_number = "" if each.against in (None, crowd.to_beat) else f" (against {each.against})"
@@ -116,11 +87,9 @@ def _list_standings(campaign: Campaign, crowd: Crowd) -> list[str]:
 
 
 def _describe_verdict(campaign: Campaign, crowd: Crowd) -> str:
-    if crowd.is_test or crowd.to_roll or (crowd.closed and not crowd.winner):
-        return ""
-    return (
-        f"**{_name(campaign, crowd.winner.lead)} wins.**" if crowd.winner else "A tie: nobody takes Stress."
-    )
+    if crowd.winner:
+        return f"**{_name(campaign, crowd.winner.lead)} wins.**"
+    return "" if crowd.is_test or crowd.to_roll or crowd.closed else "It is a tie, so nobody takes Stress."
 
 
 def _describe_next_move(campaign: Campaign, crowd: Crowd, awaited: tuple[str, ...]) -> str:
@@ -136,21 +105,20 @@ def _describe_next_move(campaign: Campaign, crowd: Crowd, awaited: tuple[str, ..
     return f"{mentions(awaited, campaign.away)}: {move}"
 
 
-def _list_moves(campaign: Campaign, crowd: Crowd) -> tuple[list[Button], list[Button]]:
-    """Lists a crowd's buttons in two groups: those for the awaited characters, and the GM's."""
-
-    def button(label: str, kind: type[CrowdControl], *, main: bool = False) -> Button:
-        return Button(label, kind(campaign.id, crowd.id), "primary" if main else "secondary")
-
+def _list_buttons(campaign: Campaign, crowd: Crowd, on_troubles_roll: list[Button]) -> list[Button]:
+    at = campaign.id, crowd.id
     if crowd.to_stress:
-        return [button("Inflict Stress", StressInCrowd, main=True), button("Spare them", SpareTheRest)], []
+        inflict = Button("Inflict Stress", ids.StressInCrowd(*at), "primary")
+        return [inflict, Button("Spare them", ids.SpareTheRest(*at))]
     if not crowd.to_roll:
-        return [], []
-    moves = [
-        button("Roll", RollInCrowd, main=True),
-        *([] if crowd.is_test else [button("Give in", GiveInToCrowd)]),
+        return on_troubles_roll
+    return [
+        Button("Roll", ids.RollInCrowd(*at), "primary"),
+        *([] if crowd.is_test else [Button("Give in", ids.GiveInToCrowd(*at))]),
+        Button("Aid", ids.HandMove(campaign.id, 0, "aid")),
+        *on_troubles_roll,
+        Button("Call off", ids.CallOffCrowd(*at)),
     ]
-    return [*moves, Button("Aid", HandMove(campaign.id, 0, "aid"))], [button("Call off", CallOffCrowd)]
 
 
 def _name(campaign: Campaign, lead: int) -> str:
@@ -168,9 +136,7 @@ def _keep_what_fits(listed: list[str]) -> list[str]:
 
 
 def render_unanswered_test(campaign: Campaign, test: Contest | Crowd) -> Post:
+    missed = f"your Test in {name_scene(campaign, test.venue)}. Roll openly there, or tap its **Roll** button"
     if isinstance(test, Crowd) and not test.is_test:
-        text = "That roll did not count for the Showdown. Tap **Roll** on the Showdown's message."
-        return Post(text, audience=Audience.CALLER)
-    where = name_scene(campaign, test.venue)
-    text = f"That roll did not count for your Test in {where}. Roll openly there, or tap its **Roll** button."
-    return Post(text, audience=Audience.CALLER)
+        missed = "the Showdown. Tap **Roll** on the Showdown's message"
+    return Post(f"That roll did not count for {missed}.", audience=Audience.CALLER)

@@ -1,14 +1,16 @@
 """A pool that is being built. It is all encoded in the pool builder's controls, so a tap stores nothing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property
 from string import ascii_letters
+from typing import Any
 
 from bot.features.ids import BuildPool
 from bot.ui.controls import make_letter_token
-from engine.actions.play import rolling
+from bot.ui.text import lines, plain, strip_markup
 from engine.actions.play.pools import RollContext
+from engine.actions.play.rolling import RollRequest
 from engine.core.dice import Die
 from engine.smallville.pools import Pick, Pool, Source
 
@@ -20,6 +22,7 @@ ASKING = "?"
 
 _CODE = 3
 _PLAIN_EACH = 4
+_LABEL, _SPEECH = "> ", "Saying: "
 
 
 class Purpose(StrEnum):
@@ -53,7 +56,8 @@ class PoolDraft:
     """The pool builder's state: what the roll is for, and the picks so far as three-letter codes.
 
     `target` depends on `purpose`: the roll's `vs`, or the id of the opponent, turn, aided Lead, Contest or
-    crowd. `label` and `speech` are too long for a control, and are read back from the message.
+    crowd. `label` and `speech` are too long for a control, so the message itself carries them, which
+    keeps them through a restart without storing words that may never be said.
     `exploited` is the number of the opponents' Limit that was picked, from 1, or 0 for none yet.
     """
 
@@ -62,38 +66,33 @@ class PoolDraft:
     target: str = ""
     secret: bool = False
     bonus: bool = False
+    blind: bool = False
+    exploited: int = 0
     picks: tuple[str, ...] = ()
     challenge: str = ""
     limit: str = ""
     label: str = ""
-    blind: bool = False
     speech: str = ""
-    exploited: int = 0
 
     def control(self, campaign: int, action: str) -> BuildPool:
-        flags = ("s" if self.secret else "") + ("b" if self.bonus else "") + ("x" if self.blind else "")
-        flags += str(self.exploited or "")
+        flags = "s" * self.secret + "b" * self.bonus + "x" * self.blind + str(self.exploited or "")
         pool = "-".join(("".join(self.picks), self.challenge, self.limit))
         return BuildPool(campaign, self.purpose + flags, self.lead, self.target, pool, action)
 
+    @property
+    def words(self) -> str:
+        """The label and the speech, for the lines under the builder's title."""
+        return lines(self.label and _LABEL + plain(self.label), self.speech and _SPEECH + plain(self.speech))
+
     @classmethod
-    def read(cls, control: BuildPool, label: str, speech: str = "") -> "PoolDraft":
+    def read(cls, control: BuildPool, shown: str) -> "PoolDraft":
+        """Unpacks what `control` and `words` made. `shown` is the text at the top of the builder."""
         mode, (codes, challenge, limit) = control.mode, control.pool.split("-")
         picks = tuple(codes[at : at + _CODE] for at in range(0, len(codes), _CODE))
-        flags = ("s" in mode, "b" in mode)
-        return cls(
-            Purpose(mode[0]),
-            control.lead,
-            control.target,
-            *flags,
-            picks,
-            challenge,
-            limit,
-            label,
-            "x" in mode,
-            speech,
-            int(mode.lstrip(ascii_letters) or 0),
-        )
+        flags = "s" in mode, "b" in mode, "x" in mode, int(mode.lstrip(ascii_letters) or 0)
+        draft = cls(Purpose(mode[0]), control.lead, control.target, *flags, picks, challenge, limit)
+        head, _, speech = strip_markup(shown).replace("@\u200b", "@").partition(f"\n{_SPEECH}")
+        return replace(draft, label=head.partition(f"\n{_LABEL}")[2], speech=speech)
 
     @property
     def asking(self) -> BuilderAction | None:
@@ -102,89 +101,80 @@ class PoolDraft:
             return None
         return BuilderAction.CHALLENGE if self.challenge == ASKING else BuilderAction.LIMIT
 
-    def toggling(self, code: str) -> "PoolDraft":
-        if code not in self.picks:
-            return replace(self, picks=(*self.picks, code))
-        return replace(
-            self,
-            picks=tuple(each for each in self.picks if each != code),
-            challenge="" if self.challenge == code else self.challenge,
-            limit="" if self.limit == code else self.limit,
-        )
+
+def list_choices(context: RollContext) -> dict[str, Pick]:
+    """Lists all that can be picked, by a hash of its identity: a code that survives sheet edits."""
+    dice = (Pick(Source.PLAIN, "", die, id=at) for die in Die for at in range(_PLAIN_EACH))
+    every = {pick.identity: pick for pick in (*context.choices, *context.last_pool, *dice)}
+    found: dict[str, Pick] = {}
+    for identity, pick in every.items():
+        while (code := make_letter_token(identity, _CODE)) in found:
+            identity += "+"
+        found[code] = pick
+    return found
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Building:
     """A draft pool resolved against the campaign as it is now, without picks that can no longer be rolled."""
 
-    stance: RollContext
+    context: RollContext
     draft: PoolDraft
     against: int | tuple[Die, ...] | None
+    choices: dict[str, Pick]
 
-    @cached_property
-    def choices(self) -> dict[str, Pick]:
-        """All that can be picked, by code.
+    def amend(self, **changes: Any) -> "Building":
+        """Returns a copy with these fields of its draft changed."""
+        return replace(self, draft=replace(self.draft, **changes))
 
-        A code is a hash of the pick's identity, so it survives sheet edits.
-        """
-        plain = (Pick(Source.PLAIN, "", die, id=at) for die in Die for at in range(_PLAIN_EACH))
-        every = {pick.identity: pick for pick in (*self.stance.choices, *self.stance.last_pool, *plain)}
-        found: dict[str, Pick] = {}
-        for identity, pick in every.items():
-            while (code := make_letter_token(identity, _CODE)) in found:
-                identity += "+"
-            found[code] = pick
-        return found
+    def control(self, action: str) -> BuildPool:
+        return self.draft.control(self.context.campaign.id, action)
 
-    def with_draft(self, draft: PoolDraft) -> "Building":
-        """Returns a copy with another draft pool. It reuses `choices`, which can be slow to work out."""
-        changed = replace(self, draft=draft)
-        vars(changed)["choices"] = self.choices
-        return changed
+    def codes_of(self, picks: Sequence[Pick | None]) -> tuple[str, ...]:
+        codes = {pick.identity: code for code, pick in self.choices.items()} if any(picks) else {}
+        return tuple(codes[pick.identity] for pick in picks if pick and pick.identity in codes)
 
-    def codes_of(self, picks: list[Pick]) -> tuple[str, ...]:
-        codes = {pick.identity: code for code, pick in self.choices.items()} if picks else {}
-        return tuple(codes[pick.identity] for pick in picks if pick.identity in codes)
-
-    @cached_property
+    @property
     def pool(self) -> Pool:
         draft, choices = self.draft, self.choices
         picks = tuple(choices[code] for code in draft.picks if code in choices)
         return Pool(picks, choices.get(draft.challenge), choices.get(draft.limit))
 
+    def list_triplable(self, action: BuilderAction) -> dict[str, Pick]:
+        """Lists the picks that Challenge, or Limit, could triple, by their codes."""
+        tripled = self.context.tripled(self.pool)
+        picks = ((code, self.choices[code]) for code in self.draft.picks if code in self.choices)
+        return {
+            code: pick
+            for code, pick in picks
+            if pick.identity not in tripled
+            and (pick.can_be_challenged if action is BuilderAction.CHALLENGE else pick.can_be_tripled)
+        }
+
     @property
     def exploited(self) -> str:
-        """The Limit that was picked, or the opponents' only one."""
-        facing, picked = self.stance.opposing_limits, self.draft.exploited
-        return facing[0] if len(facing) == 1 else facing[picked - 1] if 0 < picked <= len(facing) else ""
+        return self.context.find_exploited(self.draft.exploited)
 
     @property
     def needs_a_limit(self) -> bool:
-        return bool(self.stance.opposing_limits) and not self.exploited
+        return bool(self.context.opposing_limits) and not self.exploited
 
     @property
     def bonus(self) -> int:
-        return self.stance.lead.bonus if self.stance.lead and self.draft.bonus else 0
+        return self.context.lead.bonus if self.context.lead and self.draft.bonus else 0
 
     @property
-    def called(self) -> rolling.RollRequest:
+    def request(self) -> RollRequest:
         draft = self.draft
         vs = draft.target if draft.purpose is Purpose.ROLL else ""
         label = None if draft.purpose is Purpose.CONTEST else draft.label
-        return rolling.RollRequest(
-            self.pool,
-            vs=vs or None,
-            label=label,
-            secret=draft.secret,
-            bonus=draft.bonus,
-            blind=draft.blind,
-            exploited=self.exploited,
-        )
+        request = RollRequest(self.pool, vs=vs or None, label=label, exploited=draft.exploited)
+        return replace(request, secret=draft.secret, bonus=draft.bonus, blind=draft.blind)
 
     @property
     def fingerprint(self) -> str:
         """A hash of all that the player saw before tapping Roll: the sheet, the dice, the price, the odds."""
-        context, pool = self.stance, self.pool
+        context, pool = self.context, self.pool
         sheet = [(trait.name, trait.rating, trait.can_roll) for trait in context.sheet]
         aid = [face.value for face in context.aid]
         seen = str((sheet, context.dice(pool), len(context.price(pool)), self.against, aid, self.bonus))

@@ -4,18 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from bot.announcing.formats import describe_limit
-from bot.features.ids import (
-    AddDie,
-    BuyOne,
-    EaseTrouble,
-    InflictStress,
-    PeekAtRoll,
-    RevealRoll,
-    ShowBreakdown,
-    ShowMore,
-    SpendTrouble,
-    UseTrigger,
-)
+from bot.features import ids
 from bot.features.play.views.sums import format_term, format_total, format_working
 from bot.ui.controls import Control
 from bot.ui.dice import format_by_source, format_sum
@@ -23,7 +12,7 @@ from bot.ui.post import Audience, Button, LiveMessage, News, Option, Post, Rows
 from bot.ui.questions import FollowUp
 from bot.ui.text import bold, lines, mention, plain, quote, small
 from engine.actions.outcome import Outcome
-from engine.actions.play import after_roll, inflicting, using
+from engine.actions.play import after_roll, contests, inflicting, using
 from engine.actions.play.after_roll import DieAdded
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
@@ -42,9 +31,7 @@ def format_result(roll: Roll) -> str:
     remarks = {group[0].source: " (Resource)" for group in roll.resources}
     if roll.exploiting:
         remarks[roll.exploiting] = f" (against {describe_limit(roll.exploited)})"
-    dice = [
-        words + remarks.get(source, "") for source, words in format_by_source(roll.all_faces, roll.counted)
-    ]
+    dice = [words + remarks.get(name, "") for name, words in format_by_source(roll.all_faces, roll.counted)]
     dice += (f"Aid from {plain(face.source)}: **+{results.sum_all([face])}**" for face in roll.aid)
     dice += [f"Held bonus: **+{roll.bonus}**"] if roll.bonus else []
     # The answer to a Test has Trouble's dice too, but the Test's own message shows them.
@@ -79,16 +66,13 @@ def name_roller(campaign: Campaign, roll: Roll) -> str:
 def draw_roll(campaign: Campaign, roll: Roll) -> LiveMessage:
     status = "-# This roll has been undone." if roll.void else ""
     if roll.secret:
-        buttons = (
-            Button("Reveal", RevealRoll(campaign.id, roll.id)),
-            Button("Peek", PeekAtRoll(campaign.id, roll.id)),
-        )
-        how = "blind: only a GM can see the dice" if roll.blind else "in secret"
-        return LiveMessage("", status, (buttons,), heading=f"{name_roller(campaign, roll)} rolls {how}.")
+        reveal = Button("Reveal", ids.RevealRoll(campaign.id, roll.id))
+        peek = Button("Peek", ids.PeekAtRoll(campaign.id, roll.id))
+        return LiveMessage("", status, ((reveal, peek),), heading=_describe_secret_roll(campaign, roll))
     drawn = LiveMessage("", status, heading=_describe_roll(campaign, roll))
     moves = list_buttons(campaign, roll)
     # Unless the roller failed, there is seldom anyone to take Stress.
-    rare = [each for each in moves if isinstance(each.control, InflictStress) and not roll.failed]
+    rare = [each for each in moves if isinstance(each.control, ids.InflictStress) and not roll.failed]
     return add_buttons(add_result(drawn, campaign, roll), campaign, roll.id, moves, rare=rare)
 
 
@@ -112,34 +96,26 @@ def add_buttons(
     """
     every = tuple(buttons)
     if drawn.body and (buttons or menus):
-        every += (Button("Breakdown", ShowBreakdown(campaign.id, item)),)
+        every += (Button("Breakdown", ids.ShowBreakdown(campaign.id, item)),)
     unfolded = (*menus, *(every[at : at + _ROW] for at in range(0, len(every), _ROW)))
     if len(every) <= _ROW and not rare:
         return replace(drawn, rows=unfolded, unfolded=())
-    row = (
-        *[each for each in every if each not in rare][: _ROW - 1],
-        Button("More…", ShowMore(campaign.id, item)),
-    )
+    usual = [each for each in every if each not in rare]
+    row = (*usual[: _ROW - 1], Button("More…", ids.ShowMore(campaign.id, item)))
     return replace(drawn, rows=(*menus, row), unfolded=unfolded[:_ROW])
 
 
 def render_roll(outcome: Outcome[Roll], heading: str = "") -> News:
-    """Announces a roll. If `heading` is given, its message has that in place of the roll's own."""
+    """Announces a roll. Its heading is stored, so that it still names a character who is later deleted."""
     campaign, roll = outcome.campaign, outcome.report
-    news = News(Post(""), about=roll.lead, item=roll.id, heading=heading)
     if not roll.secret:
-        working = format_working(roll, heading or _describe_roll(campaign, roll))
-        return replace(news, covers=list_covered(roll), working=working)
-    if roll.blind or not roll.all_faces:
-        return news
-    hint = "-# Only you see this. Tap Reveal above to show everyone."
-    dice = Post(lines(format_in_full(campaign, roll), hint), audience=Audience.CALLER)
-    return replace(news, post=Post("", then=(dice,)))
-
-
-def list_covered(roll: Roll) -> tuple[str, ...]:
-    """Lists the `Difference` topics that a roll's message already states, so that they are not repeated."""
-    return ("aid", "bonus", "plot") if roll.interfering is not None else ("aid", "bonus")
+        heading = heading or _describe_roll(campaign, roll)
+        covers = ("aid", "bonus") if roll.interfering is None else ("aid", "bonus", "plot")
+        working = format_working(roll, heading)
+        return News(Post(""), about=roll.lead, covers=covers, item=roll.id, heading=heading, working=working)
+    own = (render_peek(campaign, roll),) if roll.all_faces and not roll.blind else ()
+    heading = _describe_secret_roll(campaign, roll)
+    return News(Post("", then=own), about=roll.lead, item=roll.id, heading=heading)
 
 
 def format_in_full(campaign: Campaign, roll: Roll) -> str:
@@ -147,23 +123,22 @@ def format_in_full(campaign: Campaign, roll: Roll) -> str:
 
 
 def render_peek(campaign: Campaign, roll: Roll) -> Post:
-    hint = "-# Only you see this. Reveal shows it to everyone." if roll.secret else ""
+    hint = "-# Only you see this. Tap Reveal on the roll to show everyone." if roll.secret else ""
     return Post(lines(format_in_full(campaign, roll), hint), audience=Audience.CALLER)
 
 
 def render_reveal(outcome: Outcome[Roll]) -> News:
     campaign, roll = outcome.campaign, outcome.report
     said = f"{name_roller(campaign, roll)}'s secret roll is revealed."
-    return News(
-        Post(said), about=roll.lead, item=roll.id, working=lines(said, format_in_full(campaign, roll))
-    )
+    heading, working = _describe_roll(campaign, roll), lines(said, format_in_full(campaign, roll))
+    return News(Post(said), about=roll.lead, item=roll.id, heading=heading, working=working)
 
 
 def make_use_buttons(campaign: Campaign, under: int, leads: Iterable[int | None]) -> list[Button]:
     """Makes the Use… button, if any of these Leads has a trigger or Special Effect to use."""
     present = filter(None, (by_id(campaign.leads, lead) for lead in leads))
     usable = any(using.has_usables(campaign, lead) for lead in present)
-    return [Button("Use…", UseTrigger(campaign.id, 0, under))] if usable else []
+    return [Button("Use…", ids.UseTrigger(campaign.id, 0, under))] if usable else []
 
 
 def list_buttons(campaign: Campaign, roll: Roll, after_paying: Sequence[Button] = ()) -> list[Button]:
@@ -177,25 +152,31 @@ def list_buttons(campaign: Campaign, roll: Roll, after_paying: Sequence[Button] 
     def button(label: str, control: Control, turns_it: bool = False) -> Button:
         return Button(label, control, "primary" if turns_it else "secondary")
 
-    ids, found = (campaign.id, roll.id), []
-    if after_roll.can_pay_for_die(campaign, roll) and roll.next_face:
+    on_roll, found = (campaign.id, roll.id), []
+    if after_roll.can_add_die(campaign, roll) and roll.next_face:
         label = f"Spend a Plot Point: +{roll.next_face.value}"
-        found.append(button(label, AddDie(*ids, roll.kept), after_roll.can_plot_turn_verdict(campaign, roll)))
+        found.append(
+            button(label, ids.AddDie(*on_roll, roll.kept), after_roll.can_plot_turn_verdict(campaign, roll))
+        )
     if after_roll.can_spend_trouble(campaign, roll):
-        spend = SpendTrouble(*ids, roll.trouble_kept)
+        spend = ids.SpendTrouble(*on_roll, roll.trouble_kept)
         found.append(button("Spend a Trouble die", spend, after_roll.can_trouble_turn_verdict(roll)))
     found += after_paying
     if inflicting.can_inflict(campaign, roll):
-        found.append(button("GM: Inflict Stress" if roll.failed else "Inflict Stress", InflictStress(*ids)))
-    if contest := next((each for each in campaign.contests if each.turn == roll.id), None):
+        found.append(
+            button("GM: Inflict Stress" if roll.failed else "Inflict Stress", ids.InflictStress(*on_roll))
+        )
+    if contest := contests.find_by_turn(campaign, roll.id):
         found += make_use_buttons(campaign, roll.id, contest.leads)
     elif after_roll.can_still_change(campaign, roll):
         found += make_use_buttons(campaign, roll.id, [roll.lead])
     ones = roll.ones_for_sale if after_roll.can_buy_ones(campaign, roll) else {}
-    found += (button(f"GM: Buy a 1 ({die})", BuyOne(*ids, at)) for die, at in sorted(ones.items()))
+    found += (button(f"GM: Buy a 1 ({die})", ids.BuyOne(*on_roll, at)) for die, at in sorted(ones.items()))
     how = "Step back" if trouble.is_at_minimum(campaign.trouble) else "Remove"
     easings = sorted(after_roll.find_removable_trouble(campaign, roll).items())
-    return found + [button(f"{how} Trouble {die}", EaseTrouble(*ids, at, die.value)) for die, at in easings]
+    return found + [
+        button(f"{how} Trouble {die}", ids.EaseTrouble(*on_roll, at, die.value)) for die, at in easings
+    ]
 
 
 def render_added_die(outcome: Outcome[DieAdded]) -> News:
@@ -209,44 +190,45 @@ def render_added_die(outcome: Outcome[DieAdded]) -> News:
 def render_spent_trouble(outcome: Outcome[DieAdded]) -> News:
     roll, face = outcome.report.roll, outcome.report.face
     said = f"The GM spends Trouble's d{face.sides} to add {face.value}."
-    working = lines(
-        said, f"Trouble: {format_sum([roll.trouble_total - face.value, face.value])}", format_total(roll)
-    )
+    summed = f"Trouble: {format_sum([roll.trouble_total - face.value, face.value])}"
+    working = lines(said, summed, format_total(roll))
     return News(Post(said), covers=("trouble",), item=roll.id, working=working)
 
 
-def render_one_bought(outcome: Outcome[tuple[Lead, Die]], roll: int) -> News:
-    lead, die = outcome.report
-    text = f"The GM gives {bold(lead.name)} a Plot Point for that 1, and adds a {die} to Trouble."
-    return News(Post(text), about=lead.id, covers=("plot", "trouble"), item=roll)
+def render_one_bought(outcome: Outcome[DieAdded]) -> News:
+    roll, sides = outcome.report.roll, outcome.report.face.sides
+    deal = f"gives {name_roller(outcome.campaign, roll)} a Plot Point for rolling a 1"
+    if roll.bought[1:]:
+        deal = f"pays for {'a second' if len(roll.bought) == 2 else 'yet another'} 1"
+    text = f"The GM {deal}, and adds a d{sides} to Trouble."
+    return News(Post(text), about=roll.lead, covers=("plot", "trouble"), item=roll.id)
 
 
-def render_trouble_added(die: Die) -> News:
-    return News(Post(f"The GM adds a {die} to Trouble."), covers=("trouble",))
+def render_trouble_added(outcome: Outcome[Die]) -> News:
+    return News(Post(f"The GM adds a {outcome.report} to Trouble."), covers=("trouble",))
 
 
-def render_trouble_removed(die: Die) -> News:
-    return News(Post(f"The GM takes a {die} from Trouble."), covers=("trouble",))
+def render_trouble_removed(outcome: Outcome[Die]) -> News:
+    return News(Post(f"The GM takes a {outcome.report} from Trouble."), covers=("trouble",))
 
 
 def render_trouble_eased(member: str, roll: int) -> News:
     return News(Post(f"Trouble rolled a 1, so {mention(member)} weakens it."), item=roll)
 
 
-def ask_stress_target(targets: Iterable[Lead]) -> FollowUp:
-    options = [Option(lead.name, str(lead.id)) for lead in targets]
-    return FollowUp(
-        "Who takes the Stress?",
-        options,
-    )
+def ask_who(question: str, leads: Iterable[Lead]) -> FollowUp:
+    return FollowUp(question, [Option(lead.name, str(lead.id)) for lead in leads])
 
 
-def ask_stress_kind(campaign: Campaign, roll: Roll, target: Lead) -> FollowUp:
-    dice = "roll Trouble's dice" if roll.failed and not roll.trouble else "reroll the winning dice"
+def ask_stress_kind(
+    campaign: Campaign, roll: Roll | None, target: Lead, adjustments: tuple[Adjustment, ...]
+) -> FollowUp:
+    """Asks which Stress `target` takes from a roll: their own that failed, or the winner's."""
+    dice = "roll Trouble's dice" if roll and roll.failed and not roll.trouble else "reroll the winning dice"
     text = f"Which Stress does {bold(target.name)} take? I will {dice} to see how bad it is."
     # The winner's moment to Increase. A loser who could Decrease is asked afterwards.
-    use = () if roll.failed else tuple(make_use_buttons(campaign, roll.id, [roll.lead]))
-    options = list_stress_options(campaign, roll.list_adjustments(own=roll.failed))
+    use = tuple(make_use_buttons(campaign, roll.id, [roll.lead])) if roll and not roll.failed else ()
+    options = list_stress_options(campaign, adjustments)
     return FollowUp(NAME_THE_STRESS, options, text=text, below=(use,) if use else ())
 
 
@@ -264,3 +246,8 @@ def _describe_roll(campaign: Campaign, roll: Roll) -> str:
         verb = "rolls in the Showdown"
     verb += f" with {quote(roll.label)}" if verb and roll.label else ""
     return format_headline(name_roller(campaign, roll), roll, verb)
+
+
+def _describe_secret_roll(campaign: Campaign, roll: Roll) -> str:
+    how = "blind: only a GM can see the dice" if roll.blind else "in secret"
+    return f"{name_roller(campaign, roll)} rolls {how}."

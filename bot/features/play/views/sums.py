@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.announcing.formats import describe_limit
+from bot.features.growth.views.advancing import format_verdict
 from bot.storage.ledger import LedgerEntry
 from bot.ui.dice import format_by_source, format_inline, format_sum, name_die
 from bot.ui.post import Audience, Post
@@ -18,15 +19,8 @@ _ONES = 300
 
 def format_working(roll: Roll, heading: str) -> str:
     """Writes a roll out in full: the total and verdict, each die and its face, what counted, and the 1s."""
-    if roll.by_trouble:
-        return lines(heading, format_total(roll), _format_trouble(roll))
-    return lines(
-        heading,
-        format_total(roll),
-        *bullets(_list_dice(roll)),
-        _format_counted(roll),
-        _format_trouble(roll) if roll.trouble else "",
-    )
+    own = () if roll.by_trouble else (*bullets(_list_dice(roll)), _format_counted(roll))
+    return lines(heading, format_total(roll), *own, _format_trouble(roll) if roll.trouble else "")
 
 
 def render_breakdown(entries: Sequence[LedgerEntry | None], as_it_stands: str, total: str) -> Post:
@@ -48,8 +42,7 @@ def format_total(roll: Roll) -> str:
         return f"**Aid +{results.sum_all([roll.highest])}** on their next roll"
     if roll.against is None:
         return f"**Total {roll.total}**" + (" to beat" if roll.by_trouble else "")
-    verdict = "a tie, which fails" if roll.total == roll.against else "fails" if roll.failed else "succeeds"
-    return f"**Total {roll.total}** against {roll.against}: {verdict}"
+    return format_verdict(roll.total, roll.against)
 
 
 def _list_dice(roll: Roll) -> list[str]:
@@ -67,11 +60,8 @@ def _list_dice(roll: Roll) -> list[str]:
 def _format_counted(roll: Roll) -> str:
     faces = roll.all_faces
     terms = [format_term(faces[at]) for at in roll.counted]
-    terms += [
-        f"{amount} ({what})"
-        for amount, what in ((results.sum_all(roll.aid), "aid"), (roll.bonus, "held bonus"))
-        if amount
-    ]
+    added = {"aid": results.sum_all(roll.aid), "held bonus": roll.bonus}
+    terms += [f"{amount} ({what})" for what, amount in added.items() if amount]
     ones = ", ".join(dict.fromkeys(name_die(face) for face in faces if face.value == 1))
     return lines(
         f"Counted: {' + '.join(terms) or 'nothing'}",
@@ -85,10 +75,9 @@ def format_term(face: Face) -> str:
 
 def _format_trouble(roll: Roll) -> str:
     kept = results.rank_faces(roll.trouble)[: roll.trouble_kept]
-    dice = format_inline(
-        [replace(f, source="") if f.source == trouble.NAME else f for f in roll.trouble], kept
-    )
-    return f"Trouble rolls {dice}. Counted: {format_sum([roll.trouble[at].value for at in kept])}"
+    faces = [replace(face, source="") if face.source == trouble.NAME else face for face in roll.trouble]
+    counted = format_sum([faces[at].value for at in kept])
+    return f"Trouble rolls {format_inline(faces, kept)}. Counted: {counted}"
 
 
 # A roll of /dice, with its working.

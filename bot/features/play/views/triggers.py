@@ -1,6 +1,6 @@
 """Using a trigger or a Special Effect: confirming what it means, its questions, and what it did."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from string import ascii_lowercase
@@ -17,7 +17,6 @@ from engine.actions.outcome import Outcome
 from engine.actions.play.trigger_words import AnswerNeeded
 from engine.actions.play.using import TriggerUsed
 from engine.campaign.lead import Lead
-from engine.campaign.state import by_id
 from engine.core import limits
 from engine.core.dice import Die
 from engine.core.traits import Kind
@@ -99,12 +98,10 @@ def apply_picks(code: str, menu: str, picked: Sequence[str]) -> str:
         had = [piece for piece in _MENUS[menu] if piece in pieces]
         kept = [] if _NOTHING in picked and had else [piece for piece in picked if piece in _MENUS[menu]]
         if menu != "gains":
-            kept = list(
-                {piece[0]: piece for piece in sorted(kept, key=lambda each: each not in had)}.values()
-            )
-        pieces = {p: kinds for p, kinds in pieces.items() if p not in had} | {
-            p: pieces.get(p, "") for p in kept
-        }
+            newest_last = sorted(kept, key=lambda each: each not in had)
+            kept = list({piece[0]: piece for piece in newest_last}.values())
+        others = [piece for piece in pieces if piece not in had]
+        pieces = {piece: pieces.get(piece, "") for piece in (*others, *kept)}
     return ".".join(f"{piece}-{kinds}" if kinds else piece for piece, kinds in pieces.items())
 
 
@@ -130,13 +127,8 @@ def render_meaning(usable: Usable, control: SetMeaning, stresses: Sequence[str])
         buttons = [Button("Back", make_control("change"))]
     else:
         rows += (_make_menu(menu, make_control(menu), _split(control.code)) for menu in _MENUS)
-        rows.append(
-            tuple(
-                Button(f"Which Stress to {_VERBS[each.word]}?", make_control(_LETTERS[each.word]))
-                for each in clauses
-                if each.word in OF_STRESS
-            )
-        )
+        words = (each.word for each in clauses if each.word in OF_STRESS)
+        rows.append(tuple(Button(f"Which Stress to {_VERBS[w]}?", make_control(_LETTERS[w])) for w in words))
     text = lines(
         bold(usable.name if usable.unlocks else f"A Special Effect of {usable.trait.name}"),
         f"> {plain(usable.words)}",
@@ -149,53 +141,38 @@ def render_meaning(usable: Usable, control: SetMeaning, stresses: Sequence[str])
 
 def _make_menu(menu: str, control: SetMeaning, pieces: dict[str, str]) -> Menu:
     prompt, nothing = _PROMPTS[menu]
-
-    def list_options() -> Iterator[Option]:
-        yield Option(nothing, _NOTHING, chosen=pieces.keys().isdisjoint(_MENUS[menu]))
-        for piece in _MENUS[menu]:
-            words = (
-                "only one of two, picked each time" if piece == _EITHER else describe_clause(_CLAUSES[piece])
-            )
-            yield Option(words[0].upper() + words[1:], piece, chosen=piece in pieces)
-
-    options = tuple(list_options())
-    return Menu(prompt, control, options, most=_MOST_GAINS if menu == "gains" else len(options))
+    options = [Option(nothing, _NOTHING, chosen=pieces.keys().isdisjoint(_MENUS[menu]))]
+    for piece in _MENUS[menu]:
+        words = "only one of two, picked each time" if piece == _EITHER else describe_clause(_CLAUSES[piece])
+        options.append(Option(words[0].upper() + words[1:], piece, chosen=piece in pieces))
+    return Menu(prompt, control, tuple(options), most=_MOST_GAINS if menu == "gains" else len(options))
 
 
 # Using a trigger or a Special Effect: what is on offer, its questions, and what it did.
 
 DETAIL = "detail"
 _FIELDS = 5
-_BEAR_ON_A_ROLL = (Word.GIVE, Word.REROLL, Word.INCREASE, Word.INCREASE_OWN, Word.DECREASE)
 
 
 def ask_what_to_use(lead: Lead, offered: Sequence[Usable]) -> FollowUp:
-    options = {
-        make_token(each): Option(each.name, make_token(each), formats.describe_trigger(each))
-        for each in offered
-    }
-    options[DETAIL] = Option("A Useful Detail", DETAIL, "spend a Plot Point → a d6 to roll all scene")
-    texts = (
-        f"- {bold(each.name if each.unlocks else each.trait.name)} · {plain(each.words)}" for each in offered
-    )
+    by_token = {make_token(each): each for each in offered}
+    options = [Option(each.name, token, formats.describe_trigger(each)) for token, each in by_token.items()]
+    options.append(Option("A Useful Detail", DETAIL, "spend a Plot Point → a d6 to roll all scene"))
+    texts = (f"- {bold(one.name if one.unlocks else one.trait.name)} · {plain(one.words)}" for one in offered)
     fit = "" if offered else "No trigger or Special Effect fits this moment. "
     head = f"What does {bold(lead.name)} use? {fit}You have {format_count(lead.plot, 'Plot Point')}."
-    text = cut(lines(head, *texts), PAGE)
-    return FollowUp("Use…", list(options.values()), text=text)
-
-
-def ask_choice(usable: Usable, asked: AnswerNeeded) -> FollowUp:
-    options = [Option(label, str(at)) for at, label in enumerate(asked.options)]
-    text = lines(f"> {plain(usable.text)}", f"**{asked.question}**")
-    return FollowUp(asked.question, options, text=text)
+    return FollowUp("Use…", options, text=cut(lines(head, *texts), PAGE))
 
 
 def make_name_form(title: str) -> Form:
     return Form(title, (FormField("name", "Its name", limits.NAME),))
 
 
-def make_gains_form(usable: Usable, asked: AnswerNeeded) -> Form:
-    """Makes one form that asks for the name of everything a trigger gains, as a form cannot open another."""
+def ask_for_answer(usable: Usable, asked: AnswerNeeded) -> FollowUp | Form:
+    if asked.options:
+        options = [Option(label, str(at)) for at, label in enumerate(asked.options)]
+        return FollowUp(asked.question, options, text=f"> {plain(usable.text)}\n**{asked.question}**")
+    # One form asks for the name of everything that it gains, as a form cannot open another.
     gains = [each.gained for each in usable.clauses if each.word is Word.GAIN]
     if len(gains) == 1:
         return make_name_form(asked.question)
@@ -203,37 +180,23 @@ def make_gains_form(usable: Usable, asked: AnswerNeeded) -> Form:
     return Form("What is each called?", tuple(islice(fields, _FIELDS)))
 
 
-def render_use(outcome: Outcome[TriggerUsed], under: int) -> News:
+def render_use(outcome: Outcome[TriggerUsed]) -> News:
     """Announces a trigger's use. If it affects a roll or a Contest, it is added to that one's message."""
-    campaign, report = outcome.campaign, outcome.report
+    report = outcome.report
     lead, usable = report.lead, report.usable
     what = usable.name if usable.unlocks else f"a Special Effect of {usable.trait.name}"
     said = f"{bold(lead.name)} uses {plain(what)}: *{plain(usable.words)}*"
+    takes_trouble = lead.feature and usable.does(Word.ADD)
     effects = small(
-        "For a Feature, the die comes out of Trouble instead"
-        if lead.feature and usable.does(Word.ADD)
-        else "",
+        "For a Feature, the die comes out of Trouble instead" if takes_trouble else "",
         *(f"The opposition gains a d{face.sides}, which rolls {face.value}" for face in report.given),
         *(f"{name_die(old)} is rerolled from {old.value} to {new.value}" for old, new in report.rerolled),
     )
-    news = News(
-        Post(lines(said, effects)),
-        about=lead.id,
-        working=lines(
-            said, f"It means: {plain(formats.describe_trigger(usable))}", effects.removeprefix(SMALL)
-        ),
-    )
-    if report.struck:
-        blow = growth.render_stress_taken(outcome.reporting(report.struck))
-        post, working = Post(lines(news.post.text, blow.post.text)), lines(news.working, blow.working)
-        return replace(news, post=post, working=working, covers=blow.covers, item=under)
-    roll, contest = by_id(campaign.rolls, report.moment.roll), by_id(campaign.contests, report.moment.contest)
-    if any(map(usable.does, _BEAR_ON_A_ROLL)):
-        if contest:
-            return replace(news, item=contest.turn)
-        if roll:
-            return replace(news, item=roll.id)
-    return news
+    blow = growth.render_stress_taken(outcome.reporting(report.struck)) if report.struck else News(Post(""))
+    meaning = f"It means: {plain(formats.describe_trigger(usable))}"
+    working = lines(said, meaning, effects.removeprefix(SMALL), blow.working)
+    post = Post(lines(said, effects, blow.post.text))
+    return News(post, about=lead.id, covers=blow.covers, item=report.shown_on, working=working)
 
 
 def render_detail_bought(outcome: Outcome[Lead]) -> News:

@@ -16,23 +16,30 @@ from engine.actions.visibility.audience import UNNAMED
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
 from engine.core import limits, names
-from engine.core.traits import Kind
+from engine.core.traits import Kind, Trait
 from engine.signature.points import Currency
 from engine.signature.successes import Action, Clash, Luck, Strength, Tech
 
 _ROOM_TO_EDIT = 4000
 _NO_SHEET = "The opposition"
 _DRAW_FIRST = "For a bonus from the Wild Pool, first tap Draw in /play."
+_COMPLICATION_FIELDS = (
+    FormField("becomes", "Its new name", limits.NAME),
+    FormField("problems", "The problems that it brings", limits.TEXT, paragraph=True),
+    FormField("opportunities", "The opportunities that it opens", limits.TEXT, paragraph=True),
+)
 COMPLICATION_FORM = Form(
     "Ask for a Complication",
     (
         FormField("trait", "The Trait to turn", _ROOM_TO_EDIT),
-        FormField("becomes", "Its new name", _ROOM_TO_EDIT),
-        FormField("problems", "The problems that it brings", _ROOM_TO_EDIT, paragraph=True),
-        FormField("opportunities", "The opportunities that it opens", _ROOM_TO_EDIT, paragraph=True),
+        *(replace(field, longest=_ROOM_TO_EDIT) for field in _COMPLICATION_FIELDS),
         FormField("lead", "Whose, if not your own Lead's", _ROOM_TO_EDIT, required=False),
     ),
 )
+
+
+def make_complication_form(trait: Trait) -> Form:
+    return Form(f"Turn {trait.name}", _COMPLICATION_FIELDS)
 
 
 def render_luck(outcome: Outcome[tuple[Lead, Luck]]) -> News:
@@ -62,12 +69,9 @@ def draw_action(campaign: Campaign, item: int) -> LiveMessage | None:
     ours, theirs = (plain(_get_name(campaign, each)) for each in (clash.lead, clash.defender))
     heading, ids = f"**{ours}** acts against **{theirs}**.", (campaign.id, clash.id)
     if clash.called_off:
-        return LiveMessage("It is called off.", heading=heading)
+        return LiveMessage("The action was called off before anyone answered it.", heading=heading)
     result = _format_result(clash.action, ours, theirs)
-    body = attach(
-        result,
-        small(*(f"{theirs} spent {kind.amount(clash.paid[kind])}" for kind in Currency if clash.paid[kind])),
-    )
+    paid = (f"{theirs} spent {kind.amount(clash.paid[kind])}" for kind in Currency if clash.paid[kind])
     loser, defender = plain(_get_name(campaign, clash.loser)), by_id(campaign.leads, clash.defender)
     buttons: list[Button] = []
     pings: tuple[str, ...] = ()
@@ -83,23 +87,19 @@ def draw_action(campaign: Campaign, item: int) -> LiveMessage | None:
         buttons = [Button("Wound", Wound(*ids), "danger")]
         if clash.defended:
             pings, asks = pending.list_wounders(campaign, clash), "wound"
-            awaited = mentions(pings, campaign.away)
-            status = f"{awaited}: if that hurts {loser}, tap **Wound**."
+            status = f"{mentions(pings, campaign.away)}: if that hurts {loser}, tap **Wound**."
     if defender and not clash.waits and actions.can_answer(campaign, clash):
         buttons.append(Button("Add bonus", AddBonus(*ids)))
         if defender.player:
             pings, asks = pending.list_awaited(campaign, clash), "bonus"
-            status = lines(
-                status, f"{mentions(pings, campaign.away)}: you may still add a bonus for {theirs}."
-            )
+            offer = f"{mentions(pings, campaign.away)}: you may still add a bonus for {theirs}."
+            status = lines(status, offer)
     rows = (tuple(buttons),) if buttons else ()
-    drawn = LiveMessage(body, status, rows, pings, heading, asks)
+    drawn = LiveMessage(attach(result, small(*paid)), status, rows, pings, heading, asks)
     if clash.waits:
         return drawn
-    attacker = by_id(campaign.leads, clash.lead)
-    return replace(
-        drawn, result=result, verdict=clash.loser or 0, asker=attacker.player if attacker else None
-    )
+    asker = next((each.player for each in campaign.leads if each.id == clash.lead), None)
+    return replace(drawn, result=result, verdict=clash.loser or 0, asker=asker)
 
 
 def render_answer(outcome: Outcome[Clash]) -> News:
@@ -177,57 +177,47 @@ def _get_name(campaign: Campaign, lead: int | None) -> str:
 def _format_result(action: Action, ours: str, theirs: str) -> str:
     """Says who wins and by how much, over the sums. The two names must be escaped already."""
     terms = [(action.modifier, "Modifier"), (action.bonus, "bonus")]
-    terms += [(action.luck.successes, _name_luck(action.luck))] if action.luck else []
+    terms += [(action.luck.successes, "Good Luck" if action.luck.good else "Bad Luck")] if action.luck else []
     added = "".join(f" {'+' if amount > 0 else '−'} {abs(amount)} {what}" for amount, what in terms if amount)
     floor = " (never below 0)" if action.ours.successes + sum(amount for amount, _ in terms) < 0 else ""
     is_bare_number = not (action.ours.name or added or action.ours.doubled)
-    working = [
-        _explain_luck(action.luck) if action.luck else "",
-        "" if is_bare_number else _format_sum(action.ours, added, action.successes) + floor,
-    ]
+    working = [small(_explain_luck(action.luck))] if action.luck else []
+    if not is_bare_number:
+        working.append(small(f"{ours}: {_format_sum(action.ours, added, action.successes)}{floor}"))
     if not action.theirs:
-        return lines(f"**{_format_successes(action.successes)}**", small(*working))
+        return lines(f"**{_format_successes(action.successes)}**", *working)
     bonus = f" + {action.their_bonus} bonus" if action.their_bonus else ""
-    whose = f"{theirs}'s " if action.theirs.name else ""
-    if whose or bonus or action.theirs.doubled:
-        working.append(f"Against {whose}{_format_sum(action.theirs, bonus, action.opposition)}")
+    if action.theirs.name or bonus or action.theirs.doubled:
+        working.append(small(f"{theirs}: {_format_sum(action.theirs, bonus, action.opposition)}"))
     net = action.net or 0
     verdict = f"{ours if net > 0 else theirs} wins by {abs(net)}" if net else "Neither wins"
     high, low = sorted((action.successes, action.opposition), reverse=True)
-    return lines(f"**{verdict}**: {_format_successes(high)} against {low}.", small(*working))
+    return lines(f"**{verdict}**: {_format_successes(high)} against {low}.", *working)
 
 
 def _format_sum(strength: Strength, added: str, total: int) -> str:
-    is_plain = not (added or strength.villain or strength.doubled)
-    return _format_strength(strength) + ("" if is_plain else f"{added} = {total}")
+    words = f"{plain(strength.name)} {strength.rating}".strip()
+    if strength.villain:
+        words = f"{words} + {strength.villain} as a villain"
+        words = f"({words})" if strength.doubled else words
+    words += " × 2 for Advanced Technology" if strength.doubled else ""
+    return f"{words}{added} = {total}" if added or strength.villain or strength.doubled else words
 
 
 def _format_successes(count: int) -> str:
     return format_count(count, "Success", "Successes")
 
 
-def _name_luck(luck: Luck) -> str:
-    return "Good Luck" if luck.good else "Bad Luck"
-
-
 def _explain_luck(luck: Luck) -> str:
     """Explains Luck, as in "Heads: good luck. Luck 2 − Difficulty 1 = +1."."""
-    kind = _name_luck(luck).lower()
+    kind = "good" if luck.good else "bad"
     if luck.flip is None:
-        decided = f"The luck is {'good' if luck.good else 'bad'}"
+        decided = f"The luck is {kind}"
     elif luck.flip.sides == 2:
-        decided = f"{'Heads' if luck.good else 'Tails'}: {kind}"
+        decided = f"{'Heads' if luck.good else 'Tails'}: {kind} luck"
     else:
-        decided = f"The d6 shows {luck.flip.value}, {'even' if luck.good else 'odd'}: {kind}"
+        decided = f"The d6 shows {luck.flip.value}, {'even' if luck.good else 'odd'}: {kind} luck"
     result = f" = +{luck.size}" if luck.good else f" = {luck.size} to take off"
     name = "Luck" if names.is_same(luck.trait.name, luck.trait.mark) else plain(luck.trait.name)
     difference = f"{name} {luck.trait.rating} − Difficulty {luck.difficulty}"
     return f"{decided}. {difference}{result if luck.size else ' leaves nothing'}."
-
-
-def _format_strength(strength: Strength) -> str:
-    words = f"{plain(strength.name)} {strength.rating}".strip()
-    if strength.villain:
-        words = f"{words} + {strength.villain} as a villain"
-        words = f"({words})" if strength.doubled else words
-    return f"{words} × 2 for Advanced Technology" if strength.doubled else words

@@ -32,6 +32,7 @@ def draw_ballot(campaign: Campaign, item: int) -> LiveMessage | None:
     awaited, gms = requests.list_awaited_voters(campaign, request), requests.needs_gm(request)
     rule = "Approve it if its problems and opportunities roughly balance."
     approved = f"Approved by {mention(request.approver)}." if request.approver else ""
+    approval = _describe_agreement(campaign, request, request.approver, "approves")
     return LiveMessage(
         lines(_format_details(request), approved, _describe_votes(campaign, request)),
         lines(
@@ -41,7 +42,7 @@ def draw_ballot(campaign: Campaign, item: int) -> LiveMessage | None:
         (_make_buttons(campaign, request),),
         (*awaited[:MENTIONS], *(campaign.gms if gms else ())),
         _format_heading(campaign, request),
-        result=approved and _describe_agreement(campaign, request, request.approver, "approves", waits=True),
+        result=approved and f"{approval} Still waiting for {name_awaited(campaign, request)}.",
         verdict=request.approver,
         asker=request.asker,
     )
@@ -60,7 +61,7 @@ def render_request(outcome: Outcome[Request], obstacles: Sequence[str]) -> News:
     campaign, request = outcome.campaign, outcome.report
     if outcome.decisions:
         return render_count(outcome, had_a_ballot=False)
-    how = f"Please vote with `/wildpool vote request:{request.id}`, since {' and '.join(obstacles)}."
+    how = f"It is best to vote with `/wildpool vote request:{request.id}`, since {' and '.join(obstacles)}."
     then = (Post(how),) if obstacles and requests.needs_vote(campaign, request) else ()
     working = lines(_format_heading(campaign, request), _format_details(request))
     return News(Post("", then=then), about=request.lead, item=request.id, working=working)
@@ -93,12 +94,8 @@ def render_approval(outcome: Outcome[Request]) -> News:
     return News(Post(""), about=request.lead, item=request.id, working=working)
 
 
-def _describe_agreement(
-    campaign: Campaign, request: Request, member: str | None, verb: str, *, waits: bool = False
-) -> str:
-    what = plain(describe_request(campaign.lead(request.lead).name, request))
-    said = f"{mention(member)} {verb} {what}."
-    return f"{said} Still waiting for {name_awaited(campaign, request)}." if waits else said
+def _describe_agreement(campaign: Campaign, request: Request, member: str | None, verb: str) -> str:
+    return f"{mention(member)} {verb} {plain(describe_request(campaign.lead(request.lead).name, request))}."
 
 
 def name_awaited(campaign: Campaign, request: Request) -> str:
@@ -121,9 +118,8 @@ def _describe_result(decision: Decision) -> str:
         }[decision.verdict]
         return f"{plain(describe_request(decision.lead, request))}{reason} {fate} No points were spent."
     if asked := request.complication:
-        return (
-            f"{who}'s {plain(asked.trait)} becomes the Complication {bold(asked.becomes)}. {by} approved it."
-        )
+        turned = f"{plain(asked.trait)} becomes the Complication {bold(asked.becomes)}"
+        return f"{who}'s {turned}. {by} approved it."
     agreed = "" if request.agreed == {request.asker} else " Everyone agreed."
     return f"{who} draws {_format_draw(request)}{reason}.{agreed}"
 
@@ -169,11 +165,10 @@ def _describe_votes(campaign: Campaign, request: Request) -> str:
     so_far = f"Agreed: {mentions(agreed) if len(agreed) <= 10 else f'{len(agreed)} Players'}"
     if not requests.list_awaited_voters(campaign, request):
         return so_far
-    how = f"React {YES} to agree or {NO} to refuse. Every Player must agree."
-    if request.said:
-        how += f" To take back a yes, react {NO}."
-    closes = f"Voting closes {format_time(request.expires)}."
-    return lines(how, f"-# {closes} Can't react? Use `/wildpool vote request:{request.id}`.", so_far)
+    # The ballot may move to a channel where reactions cannot be used, so it offers both ways to vote.
+    how = f"Every Player must agree. Vote with {YES} or {NO}, or with `/wildpool vote request:{request.id}`."
+    back = f" To take back a yes, vote {NO}." if request.said else ""
+    return lines(how, f"-# Voting closes {format_time(request.expires)}.{back}", so_far)
 
 
 def _make_buttons(campaign: Campaign, request: Request) -> tuple[Button, ...]:

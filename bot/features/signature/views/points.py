@@ -9,10 +9,10 @@ from bot.ui.post import Button, LiveMessage, News, Post
 from bot.ui.text import bold, format_count, lines, plain
 from engine.actions.outcome import Outcome
 from engine.actions.play.plot import PlotMoved
-from engine.actions.signature.points import has_pool_share
+from engine.actions.signature.points import PointsMoved, has_pool_share
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
-from engine.signature.points import Currency
+from engine.signature.points import Purse
 
 _USING_A_BONUS = "-# It goes on your next `/action`. If you roll your own dice, tap **Mark used** afterwards."
 
@@ -26,8 +26,8 @@ def draw_held_bonus(campaign: Campaign, item: int) -> LiveMessage | None:
     return None
 
 
-def render_spent(outcome: Outcome[Lead], amount: str) -> News:
-    lead = outcome.report
+def render_spent(outcome: Outcome[PointsMoved]) -> News:
+    lead, amount = outcome.report.lead, outcome.report.currency.amount(outcome.report.points)
     text = f"{bold(lead.name)} spends {amount}, and has a +{lead.bonus} bonus ready."
     covers = ("points", "bonus")
     return News(Post(""), about=lead.id, covers=covers, item=lead.bonus_id, heading=text, working=text)
@@ -36,11 +36,6 @@ def render_spent(outcome: Outcome[Lead], amount: str) -> News:
 def render_bonus_used(outcome: Outcome[Lead]) -> News:
     bonus = outcome.before.lead(outcome.report.id).bonus_id
     return replace(render_line("uses their bonus.")(outcome), covers=("bonus",), item=bonus)
-
-
-def render_given(outcome: Outcome[Lead], amount: str, points: int) -> News:
-    news = render_line(f"gets {amount}." if points > 0 else f"loses {amount}.")(outcome)
-    return replace(news, covers=("points",))
 
 
 def render_plot_given(outcome: Outcome[PlotMoved]) -> News:
@@ -58,20 +53,18 @@ def _render_plot(moved: PlotMoved, verb: str) -> News:
     return News(Post(text), about=moved.lead.id, covers=("plot",))
 
 
-def render_given_or_pooled(outcome: Outcome[Lead], currency: Currency, points: int) -> News:
-    amount, lead = currency.amount(abs(points)), outcome.report
+def render_given(outcome: Outcome[PointsMoved]) -> News:
+    lead, currency, is_gain = outcome.report.lead, outcome.report.currency, outcome.report.points > 0
+    who, amount = bold(lead.name), currency.amount(abs(outcome.report.points))
     if not has_pool_share(outcome.campaign, lead, currency):
-        return render_given(outcome, amount, points)
-    text = f"The GM takes {amount} out of the Wild Pool, because of {bold(lead.name)}."
-    if points > 0:
-        text = f"{bold(lead.name)} earns {amount} for the Wild Pool."
-    usual = currency is outcome.campaign.settings.currencies(lead.side)[0]
-    return News(
-        Post(text),
-        "" if usual or points < 0 else f"Ask for them with `/wildpool draw kind:{currency}`.",
-        about=lead.id,
-        covers=("pool",),
-    )
+        text = f"{who} {'gets' if is_gain else 'loses'} {amount}."
+        return News(Post(text), about=lead.id, covers=("points",))
+    text, tail = f"The GM takes {amount} out of the Wild Pool, because of {who}.", ""
+    if is_gain:
+        text = f"{who} earns {amount} for the Wild Pool."
+        if currency is not outcome.campaign.settings.currencies(lead.side)[0]:
+            tail = f"Ask for them with `/wildpool draw kind:{currency}`."
+    return News(Post(text), tail, about=lead.id, covers=("pool",))
 
 
 def render_standing(outcome: Outcome[Lead]) -> News:
@@ -90,15 +83,9 @@ def render_pool_opened(_outcome: Outcome[None]) -> News:
 
 
 def render_pool_closed(outcome: Outcome[None]) -> News:
-    left = outcome.campaign.pool
-    tail = (
-        "Points that nobody can take stay in the pool until it next opens." if left.wild or left.heart else ""
-    )
-    return News(
-        Post("**The Wild Pool closes**, and what is left is shared out."),
-        tail,
-        covers=("points", "pool", "pool open"),
-    )
+    text, left = "**The Wild Pool closes**, and what is left is shared out.", outcome.campaign.pool
+    tail = "Points that nobody can take stay in the pool until it next opens." if left != Purse() else ""
+    return News(Post(text), tail, covers=("points", "pool", "pool open"))
 
 
 def describe_pool(campaign: Campaign) -> str:

@@ -1,38 +1,45 @@
 """A member's hand: the moves that fit the moment, for a Lead or a GM."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.announcing.formats import format_pool, format_scene_title
-from bot.features.ids import AnswerContest, CatchUp, Defend, HandMove, RollInCrowd
+from bot.features.ids import AnswerContest, BuildAction, CatchUp, Defend, HandMove, RollInCrowd
 from bot.features.notes.views import format_notes
 from bot.features.play.views import contests
 from bot.features.season.views.episodes import describe_tag_scene_progress, format_episode_title
 from bot.features.sheets.views.sheets import list_holdings
 from bot.features.signature.views.points import describe_pool
-from bot.features.table.views.pending import list_waiting_for
-from bot.ui.post import Audience, Button, Option, Post, Row, Style
-from bot.ui.questions import make_menu
-from bot.ui.text import PAGE, cut, lines, plain
+from bot.features.table.views.pending import describe_waits, list_waiting_for
+from bot.ui.controls import Control
+from bot.ui.post import Audience, Button, Menu, Option, Post, Row, Style
+from bot.ui.questions import ask_to_confirm, make_menu
+from bot.ui.text import PAGE, bold, bullets, cut, lines, plain
 from engine.actions import access, pending
 from engine.actions.access import Actor, is_in_scene
 from engine.actions.growth import tag_scenes
 from engine.actions.play import scenes
 from engine.actions.play.paying import pays_from_pool
+from engine.actions.signature.actions import ActionRequest
 from engine.actions.signature.points import list_fallen
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.campaign.story import GmNote
 from engine.core import names
-from engine.core.traits import HOLDS_EFFECTS, LUCK, Kind
+from engine.core.traits import HOLDS_EFFECTS, Kind
+from engine.signature.successes import DIFFICULTIES, Clash
+from engine.smallville.contests import Contest
+from engine.smallville.crowds import Crowd
+
+UNOPPOSED = -1
+_ANSWERS, _ROW = 3, 5
+_LARGEST_MODIFIER = 10
+_TECHNOLOGY = ("Technology is even", "Our technology doubles", "Their technology doubles")
 
 
 @dataclass(frozen=True, slots=True)
 class Offered:
-    """A move as the /play panel offers it.
-
-    `hint` is its description in the menu, and `answers` are carried by its button.
-    """
+    """A move on offer. `hint` is its description in the menu, and `answers` are carried by its button."""
 
     label: str
     move: str
@@ -57,7 +64,8 @@ def list_lead_buttons(campaign: Campaign, lead: Lead) -> list[list[Offered]]:
     if settings.signature and (lead.of_kind(Kind.SIGNATURE) or not settings.smallville):
         action = Offered("Action", "action", style="secondary" if settings.smallville else "primary")
         turning = [] if settings.smallville else [Offered("Complication", "complication")]
-        able = [action, *_offer_luck(lead), _offer_bonus(campaign, lead), *turning]
+        luck = [Offered("Luck", "luck")] if lead.luck else []
+        able = [action, *luck, _offer_bonus(campaign, lead), *turning]
         rows.append(able if lead.of_kind(Kind.SIGNATURE) else [Offered("Edit", "edit", style="primary")])
     rows[0].append(Offered("Say", "say"))
     return rows
@@ -126,10 +134,6 @@ def _list_gm_moves(campaign: Campaign, actor: Actor) -> list[Offered]:
     return [*moves, NARRATE, NOTES, Offered("Recap", "recap", "The story of the episode so far")]
 
 
-def _offer_luck(lead: Lead) -> list[Offered]:
-    return [Offered("Luck", "luck")] if any(trait.mark in LUCK for trait in lead.traits) else []
-
-
 def _offer_bonus(campaign: Campaign, lead: Lead) -> Offered:
     return Offered("Draw" if pays_from_pool(campaign, lead) else "Spend", "draw", "Points, for a bonus")
 
@@ -138,11 +142,6 @@ def _offer_pool(campaign: Campaign) -> Offered:
     if campaign.pool_open:
         return Offered("Close the Wild Pool", "closepool", "Shares out what is left")
     return Offered("Open the Wild Pool", "openpool", "Pools every Lead's points")
-
-
-# The hand: a private panel with what a Lead, or a GM, can do now.
-
-_ANSWERS, _ROW = 3, 5
 
 
 def render_hand(
@@ -158,13 +157,14 @@ def render_hand(
     `links` maps the id of each waiting item to a link to its message. `unread` counts what the member has
     missed of the story, and `notes` are a GM's on this character.
     """
-    theirs = [item for item, members in pending.list_awaited_by_item(campaign).items() if actor.id in members]
     settings = campaign.settings
     venue = actor.venue_in(campaign)
     here = scenes.open_scene(campaign, venue, actor.readers.name)[1]
     scene = f" · {format_scene_title(here)}" if settings.smallville or here.title else ""
     scene += " (an aside)" if venue.aside else ""
     fallen = [each.name for each in list_fallen(campaign)]
+    has_tag_scene = settings.smallville and lead and not lead.feature
+    is_due = has_tag_scene and lead and (campaign.episode.ended or lead.scene.begun)
     text = lines(
         f"### {plain(lead.name)}{' (hidden)' if lead.hidden else ''}" if lead else "### The GM's hand",
         f"-# {format_episode_title(campaign)}{scene}",
@@ -173,52 +173,33 @@ def render_hand(
         f"Trouble: {format_pool(campaign.trouble)}" if settings.smallville else "",
         describe_pool(campaign) if settings.signature and campaign.pool_open else "",
         f"Fallen, with Heart Points frozen: {plain(names.join(fallen))}" if fallen else "",
-        _describe_tag_scene(campaign, lead),
+        f"Tag Scene: {describe_tag_scene_progress(campaign, lead)}" if lead and is_due else "",
         list_waiting_for(campaign, actor.id, links),
         lines("**Notes**", format_notes(notes)) if notes else "",
     )
     first = [Button("Catch up", CatchUp(campaign.id), "primary")] if unread else []
-    first += _make_answer_buttons(campaign, actor, theirs)
+    first += _make_answer_buttons(campaign, actor)
     if access.is_gm(campaign, actor) and pending.list_waits_on_the_away(campaign):
         first.append(Button("Go on without…", HandMove(campaign.id, 0, "without")))
     rows = (tuple(first[:_ROW]), *_make_move_rows(campaign, actor, lead))
     return Post(cut(text, PAGE), tuple(row for row in rows if row), audience=Audience.CALLER)
 
 
-def _describe_tag_scene(campaign: Campaign, lead: Lead | None) -> str:
-    due = lead and not lead.feature and (campaign.episode.ended or lead.scene.begun)
-    return (
-        f"Tag Scene: {describe_tag_scene_progress(campaign, lead)}"
-        if lead and due and campaign.settings.smallville
-        else ""
-    )
-
-
-def _make_answer_buttons(campaign: Campaign, actor: Actor, theirs: list[int]) -> tuple[Button, ...]:
+def _make_answer_buttons(campaign: Campaign, actor: Actor) -> list[Button]:
     """Makes a button for each Contest, Showdown or action here that waits for the member."""
-    here = {
-        each.id
-        for each in campaign.conflicts
-        if each.id in theirs and is_in_scene(campaign, actor.readers, each)
-    }
-    open_ = [each for each in campaign.contests if each.id in here and each.under_way and not each.test]
-    buttons = (
-        Button(
-            f"Answer {contests.get_side_name(campaign, each.last)}",
-            AnswerContest(campaign.id, each.id, each.turn),
-            "success",
-        )
-        for each in open_[:_ANSWERS]
-    )
-    showdowns = (each for each in campaign.crowds if each.id in here)
-    crowd = next((each for each in showdowns if each.to_roll and not each.is_test), None)
-    joining = [Button("Roll in the Showdown", RollInCrowd(campaign.id, crowd.id), "success")] if crowd else []
-    defending = (
-        Button(f"Defend as {campaign.lead(each.defender).name}", Defend(campaign.id, each.id), "success")
-        for each in campaign.clashes
-        if each.id in here
-    )
-    return (*buttons, *joining, *defending)
+    answers, showdowns, defences = [], [], []
+    for each in (each for each in campaign.conflicts if is_in_scene(campaign, actor.readers, each)):
+        if actor.id not in pending.list_awaited(campaign, each):
+            continue
+        if isinstance(each, Contest) and each.under_way and not each.test:
+            label = f"Answer {contests.get_side_name(campaign, each.last)}"
+            answers.append(Button(label, AnswerContest(campaign.id, each.id, each.turn), "success"))
+        elif isinstance(each, Crowd) and each.to_roll and not each.is_test:
+            showdowns.append(Button("Roll in the Showdown", RollInCrowd(campaign.id, each.id), "success"))
+        elif isinstance(each, Clash) and each.waits:
+            label = f"Defend as {campaign.lead(each.defender).name}"
+            defences.append(Button(label, Defend(campaign.id, each.id), "success"))
+    return [*answers[:_ANSWERS], *showdowns[:1], *defences]
 
 
 def _make_move_rows(campaign: Campaign, actor: Actor, lead: Lead | None) -> list[Row]:
@@ -241,3 +222,49 @@ def _make_move_rows(campaign: Campaign, actor: Actor, lead: Lead | None) -> list
 
     menu = make_menu("More moves", HandMove(campaign.id, mine, "more"), options)
     return [*(tuple(map(make_button, row)) for row in shown), menu]
+
+
+def ask_about_loose_ends(campaign: Campaign, confirm: Control) -> Post | None:
+    """Lists what a new episode would cut short, and asks to confirm. None if nothing is open."""
+    waits, settings = describe_waits(campaign), campaign.settings
+    ending = [waits[each.id] for each in campaign.conflicts if each.id in waits]
+    ending += [
+        f"{plain(lead.name)}'s Tag Scene: {describe_tag_scene_progress(campaign, lead)}"
+        for lead in (campaign.cast if settings.smallville else ())
+        if not tag_scenes.is_done(settings, lead)
+    ]
+    votes = [waits[each.id] for each in campaign.requests]
+    if not (ending or votes):
+        return None
+    listed = lines(
+        "The next episode would end these:" if ending else "",
+        *bullets(ending),
+        "These would stay open:" if votes else "",
+        *bullets(votes),
+    )
+    question = f"Leave {format_episode_title(campaign)} anyway?"
+    return ask_to_confirm(lines(cut(listed, PAGE - 200), question), confirm)
+
+
+def render_action_panel(lead: Lead, declared: ActionRequest, draft: BuildAction) -> Post:
+    """Draws a Signature action's panel: menus for Modifier, technology and Luck, and a button to take it."""
+
+    def make_setting(field: str, labels: dict[int, str]) -> Menu:
+        options = (Option(label, str(at), chosen=at == getattr(draft, field)) for at, label in labels.items())
+        return Menu(field.capitalize(), replace(draft, setting=field, answers=()), tuple(options))
+
+    sizes = range(_LARGEST_MODIFIER, -_LARGEST_MODIFIER - 1, -1)
+    menus = [make_setting("modifier", {n: f"Modifier {n:+}" if n else "No Modifier" for n in sizes})]
+    opposed = declared.opponent or declared.against is not None
+    menus.append(make_setting("technology", dict(enumerate(_TECHNOLOGY if opposed else _TECHNOLOGY[:2]))))
+    if lead.luck:
+        chances = {at: f"Chance: {meaning}" for at, meaning in enumerate(DIFFICULTIES)}
+        menus.append(make_setting("chance", {-1: "Chance plays no part", **chances}))
+    theirs = f"{declared.opponent}, who will pick their own Trait" if declared.opponent else declared.against
+    text = f"{bold(lead.name)} acts with {plain(declared.trait)}"
+    text += f", against {plain(str(theirs))}." if opposed else ", unopposed."
+    text += f" The held bonus of +{lead.bonus} is added." if lead.bonus else ""
+    if lead.hidden and declared.opponent:
+        text += f" Those here will learn {plain(lead.name)}'s name, and see this Trait."
+    act = Button("Take the action", replace(draft, setting="", answers=()), "primary")
+    return Post(text, (*menus, (act,)), audience=Audience.CALLER)
