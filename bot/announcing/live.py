@@ -113,7 +113,9 @@ def compose(campaign: Campaign, item: int, captions: Sequence[Caption], *, endin
         drawn = LiveMessage(drawn.body, heading=drawn.heading)
     heading, added = _find_heading(standing), [each.line for each in standing if each.line]
     if drawn is None:
-        is_undone = bool(captions) and not heading and (not standing or bool(_find_heading(captions)))
+        # A heading with no line only says how a vote ended, and that stands: undo never reopens one.
+        had_effect = any(each.heading and each.line for each in captions)
+        is_undone = bool(captions) and not heading and (not standing or had_effect)
         drawn = LiveMessage(UNDONE if is_undone else "", heading=_find_heading(captions))
     heading = heading or drawn.heading
     top = lines(heading, drawn.body)

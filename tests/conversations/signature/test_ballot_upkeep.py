@@ -59,6 +59,7 @@ async def test_where_the_bot_may_not_react_the_ballot_says_how_to_vote(table):
     ballot, how = (await table.ann.slash("wildpool draw", points=2)).posts
     assert not ballot.reactions and f"/wildpool vote request:{number(ballot)}" in how
     assert "Read Message History and Add Reactions permissions" in how
+    assert "React" not in ballot and f"or with /wildpool vote request:{number(ballot)}" in ballot
 
     await table.ben.slash("wildpool vote", request=number(ballot), agree=True)
     assert line(ballot, "Waiting for") == f"Waiting for: {table.cal.mention}"
@@ -226,3 +227,12 @@ async def test_a_result_gets_one_line_that_pings_its_asker_unless_its_ballot_is_
 
 def lines_about(table, ballot):
     return [each for each in table.said() if f"/{ballot.id}>" in each.text]
+
+
+async def test_undoing_a_deletion_does_not_say_that_the_vote_it_ended_was_undone(table):
+    await open_pool(table)
+    ballot = await draw(table.ann)
+    await table.gm.slash("lead delete", lead="Mara Voss")
+    await table.gm.undo()
+    assert (await table.lead()).name == "Mara Voss" and not (await table.campaign()).requests
+    assert "has ended" in ballot and "undone" not in ballot and not ballot.buttons
