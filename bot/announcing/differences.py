@@ -251,7 +251,8 @@ def _compare_traits(
 def _compare_trait(was: Trait, now: Trait) -> Iterator[Difference]:
     name, topic = plain(now.name), f"rating {now.name}"
     if was.name != now.name:
-        yield Difference(f"{plain(was.name)} becomes {name} {now.rated}", was.rated, topic)
+        kind = "Relationship with " if now.kind is Kind.RELATIONSHIP else ""
+        yield Difference(f"{kind}{plain(was.name)} is now listed as {name} {now.rated}", was.rated, topic)
     if was.kind is not now.kind:
         yield Difference(
             f"{name} now counts as {now.kind.label} {now.rated}", f"{was.kind.label} {was.rated}"

@@ -11,13 +11,14 @@ from bot.interactions import forms
 from bot.interactions.context import get_services, require_running
 from bot.interactions.member_names import name_mentions
 from bot.interactions.reply import STANDS, Reply
-from bot.interactions.taps import Stale, Tap, Unanswered, draw_again
+from bot.interactions.taps import Stale, Tap, Unanswered, Unconfirmed, draw_again
 from bot.messaging.permissions import require_may_post
 from bot.storage import posted_messages
 from bot.storage.database import Unavailable
 from bot.storage.store import Repeated
 from bot.ui.controls import Control
 from bot.ui.post import Audience, Form, Post, Rows
+from bot.ui.questions import ask_to_confirm
 from bot.ui.text import plain
 from engine.core.refusal import Refusal
 from engine.core.rooms import Elsewhere
@@ -59,6 +60,8 @@ async def _run(handle: Callable[[Reply], Awaitable[Any]], reply: Reply, tap: Tap
         await reply.finish()
     except Unanswered as asked:
         await _ask(reply, asked, tap)
+    except Unconfirmed as asked:
+        await reply.send(ask_to_confirm(str(asked), asked.control))
     except Refusal as why:
         await _refuse(reply, why, tap)
 

@@ -27,6 +27,14 @@ class Unanswered(Exception):
         self.question, self.control = question, control
 
 
+class Unconfirmed(Refusal):
+    """Stops a handler, or the rule that it is applying, to ask first. Confirm is a tap on `control`."""
+
+    def __init__(self, question: str, control: Control) -> None:
+        super().__init__(question)
+        self.control = control
+
+
 async def draw_again(redraw: Redraw, campaign: Campaign) -> Edit | Post:
     drawn = redraw(campaign)
     return drawn if isinstance(drawn, Edit | Post) else await drawn

@@ -27,6 +27,7 @@ _LEFT_OUT = frozenset({"id", "next_id", "rolls", "channels"})
 _SHARED_OUT = ("season", "story", "portraits")
 _FOR_ITS_NUMBER = 200
 """The bytes that are kept free in a file, to say which part it is."""
+_ASK_THE_HOST = "Whoever hosts the bot can still save the campaign, with tagscene backup."
 _MEMBER = re.compile("[1-9][0-9]{0,18}")
 
 
@@ -66,8 +67,7 @@ def write_parts(campaign: Campaign, largest: int) -> list[tuple[str, bytes]]:
     pieces = list(_split(campaign, largest))
     if len(pieces) == 1:
         return [written for _, written in pieces]
-    remedy = "The bot's host can keep it with tagscene backup."
-    limits.check_count(len(pieces), limits.CAMPAIGN_PARTS, "files in an export", remedy)
+    limits.check_count(len(pieces), limits.CAMPAIGN_PARTS, "files in an export", _ASK_THE_HOST)
     export = hashlib.sha256(b"".join(data for _, (_, data) in pieces)).hexdigest()[:16]
     return [
         write_campaign(piece, Part(export=export, number=number, of=len(pieces)))
@@ -84,7 +84,7 @@ def _split(campaign: Campaign, largest: int) -> Iterator[tuple[Campaign, tuple[s
     )
     longest = max(len(getattr(campaign, name)) for name in _SHARED_OUT)
     if filled <= 1 or longest <= 1:
-        limits.check_count(len(data), largest, "bytes for a file on this Discord server")
+        limits.check_size(len(data), largest, "The export", _ASK_THE_HOST)
         yield campaign, (ending, data)
         return
     # With a tenth to spare, since the shares are of one length but not of one size.
@@ -126,10 +126,7 @@ def _unzip(held: bytes) -> dict[str, bytes]:
 
 
 def require_size(size: int) -> None:
-    if size > limits.CAMPAIGN_BYTES:
-        raise Refusal(
-            f"The limit is {limits.CAMPAIGN_BYTES >> 20} MiB for a campaign file, unpacked. This is more."
-        )
+    limits.check_size(size, limits.CAMPAIGN_BYTES, "That file", "Use one that /campaign export made.")
 
 
 def read_file(data: bytes) -> CampaignFile:
@@ -138,10 +135,10 @@ def read_file(data: bytes) -> CampaignFile:
     try:
         text = _unpack(data).decode("utf-8-sig")
         given = from_json(text)
-    except (OSError, EOFError, zlib.error, ValueError) as error:
+    except (OSError, EOFError, zlib.error, ValueError):
         raise Refusal(
-            f"That file is damaged, or is not from /campaign export ({error}). Nothing was imported. "
-            "One Lead's sheet goes to /lead import."
+            "That file is damaged, or did not come from /campaign export, so nothing was imported. "
+            "To import one Lead's sheet, use /lead import."
         ) from None
     version = _read_version(given)
     # A field that has gone missing must not quietly take its default: that could lose a whole sheet.
@@ -151,14 +148,13 @@ def read_file(data: bytes) -> CampaignFile:
         try:
             upgrades.upgrade(Campaign, given.get("campaign"), version)
         except (AttributeError, LookupError, TypeError, ValueError):
-            raise Refusal(f"{DAMAGED} A part of it does not have the shape of version {version}.") from None
+            raise Refusal(f"{DAMAGED} Part of it is not as version {version} wrote it.") from None
         text = json.dumps(given)
     try:
         file = CampaignFile.model_validate_json(text)
     except ValidationError as error:
-        first = error.errors()[0]
-        path = ".".join(names.shorten(str(part)) for part in first["loc"])
-        raise Refusal(f"{DAMAGED} At {path}{_name_owner(given, path)}: {first['msg']}.") from None
+        path = ".".join(names.shorten(str(part)) for part in error.errors()[0]["loc"])
+        raise Refusal(f"{DAMAGED} I cannot make sense of {path}{_name_owner(given, path)}.") from None
     _require_members(file.campaign)
     if file.part and file.part.number > file.part.of:
         raise Refusal(f"{DAMAGED} It calls itself part {file.part.number} of {file.part.of}.")

@@ -1,5 +1,6 @@
 """Which campaign a channel belongs to, and which shard a server does."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from sqlalchemy import (
@@ -17,7 +18,7 @@ from sqlalchemy import (
 from bot.storage.documents import CAMPAIGN
 from bot.storage.schema import campaigns, links
 from engine.actions.campaign.campaigns import Server
-from engine.actions.campaign.coverage import Channels, Links, can_reach
+from engine.actions.campaign.coverage import can_reach
 from engine.actions.visibility.audience import Readers
 from engine.campaign.state import WHOLE_SERVER, Campaign
 from engine.core import names
@@ -88,14 +89,14 @@ def explain_no_campaign(connection: Connection, place: DiscordPlace) -> NoCampai
     return NoCampaign(f"There is no campaign in this channel yet. Start one with /campaign start{linking}.")
 
 
-def require_admitted(campaign: Campaign, channels: Channels, place: DiscordPlace) -> None:
+def require_admitted(campaign: Campaign, channels: Collection[int], place: DiscordPlace) -> None:
     """Refuses a member who cannot see any of a campaign's channels, and got there by an old button."""
     if not _is_admitted(campaign, channels, place):
         raise NoCampaign("That campaign is played in channels that you cannot see. Ask its GM to let you in.")
 
 
 def read_server(connection: Connection, place: DiscordPlace) -> Server:
-    here = read_links(connection, place.guild).campaigns.get(place.channel)
+    here = read_links(connection, place.guild).get(place.channel)
     reached, private = _list_campaigns(connection, place)
     return Server(list(reached.values()), None if here is None else reached[here], private)
 
@@ -108,12 +109,13 @@ def find_by_name(connection: Connection, place: DiscordPlace, name: str) -> int:
         raise Refusal(f"{why} If a campaign's channels are gone, ask someone with Manage Server.") from None
 
 
-def read_links(connection: Connection, guild: int) -> Links:
+def read_links(connection: Connection, guild: int) -> dict[int, int]:
+    """Maps each of a server's linked channels to the id of its campaign."""
     query = select(links.c.channel_id, links.c.campaign_id).where(links.c.guild_id == guild)
-    return Links({row.channel_id: row.campaign_id for row in connection.execute(query)})
+    return {row.channel_id: row.campaign_id for row in connection.execute(query)}
 
 
-def cover(connection: Connection, guild: int, campaign: int, channels: Channels) -> None:
+def cover(connection: Connection, guild: int, campaign: int, channels: Collection[int]) -> None:
     """Links a campaign to exactly these channels, taking them from any other campaign."""
     replaced = (links.c.campaign_id == campaign) | links.c.channel_id.in_(channels)
     connection.execute(delete(links).where(links.c.guild_id == guild, replaced))
@@ -132,14 +134,15 @@ def _list_campaigns(connection: Connection, place: DiscordPlace) -> tuple[dict[i
     linked, reached, private = read_links(connection, place.guild), {}, []
     query = select(campaigns).where(campaigns.c.guild_id == place.guild).order_by(campaigns.c.id)
     for row in connection.execute(query):
-        if _is_admitted(CAMPAIGN.load(row.doc), linked.of(row.id), place):
+        channels = [channel for channel, owner in linked.items() if owner == row.id]
+        if _is_admitted(CAMPAIGN.load(row.doc), channels, place):
             reached[row.id] = row.name
         else:
             private.append(row.name)
     return reached, private
 
 
-def _is_admitted(campaign: Campaign, channels: Channels, place: DiscordPlace) -> bool:
+def _is_admitted(campaign: Campaign, channels: Collection[int], place: DiscordPlace) -> bool:
     caller = place.readers.caller
     is_here = place.channel in channels or place.parent in channels
     return is_here or caller.member is None or can_reach(campaign, channels, caller)

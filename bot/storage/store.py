@@ -1,6 +1,6 @@
 """The write path: load, apply a rule, word it, save it and draw what it outdates, in one transaction."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
@@ -32,7 +32,6 @@ from bot.storage.posted_messages import PostedMessage
 from bot.storage.state import Loaded
 from engine.actions import changing
 from engine.actions.campaign.campaigns import Server
-from engine.actions.campaign.coverage import Channels, Links
 from engine.actions.outcome import Outcome
 from engine.actions.undo import changes
 from engine.actions.undo.changes import Change
@@ -161,21 +160,17 @@ class Store:
         return await self.database.write(work)
 
     async def cover(
-        self,
-        ticket: Ticket,
-        rule: Callable[[Campaign, Links], Outcome[Channels]],
-        tell: Render[Channels],
+        self, ticket: Ticket, rule: Callable[[Campaign, Collection[int]], Outcome[None]], tell: Render[None]
     ) -> Written:
-        """Changes which channels a campaign covers."""
+        """Changes which channels a campaign covers. The rule is also given the server's linked channels."""
         place = ticket.place
 
         def work(db: Connection) -> Written:
             channel_links.lock_server(db, place.guild)
             loaded = _load(db, ticket)
             outcome = rule(loaded.campaign, channel_links.read_links(db, place.guild))
-            channel_links.cover(db, place.guild, loaded.campaign.id, outcome.report)
-            covering = replace(outcome.campaign, channels=tuple(sorted(outcome.report)))
-            return _save(db, ticket, loaded, replace(outcome, campaign=covering), tell)
+            channel_links.cover(db, place.guild, loaded.campaign.id, outcome.campaign.channels)
+            return _save(db, ticket, loaded, outcome, tell)
 
         return await self.database.write(work)
 

@@ -25,6 +25,11 @@ def make_menu(placeholder: str, control: Control, options: Sequence[Option], pag
     return Menu(placeholder, control, (*options[page * (MENU - 1) :][: MENU - 1], more))
 
 
+def split_rows(buttons: Sequence[Button]) -> Rows:
+    """Sets buttons out five to a row."""
+    return tuple(tuple(buttons[at : at + 5]) for at in range(0, len(buttons), 5))
+
+
 def read_page_request(value: str) -> int | None:
     return int(value.removeprefix(_MORE)) if value.startswith(_MORE) else None
 

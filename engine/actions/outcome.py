@@ -75,8 +75,8 @@ def commit_lead(campaign: Campaign, lead: Lead) -> Outcome[Lead]:
 def check_sheet(lead: Lead, settings: Settings, had: Lead | None = None) -> None:
     check_lead(lead, settings, had)
     if most_bytes(lead) > limits.SHEET_BYTES:
-        what, remedy = f"bytes (64 KiB) for {lead.name} as sheet text", "Shorten or remove something first."
-        limits.check_count(len(write_sheet(lead, settings).encode()), limits.SHEET_BYTES, what, remedy)
+        size = len(write_sheet(lead, settings).encode())
+        limits.check_size(size, limits.SHEET_BYTES, f"{lead.name}'s sheet", "Shorten something on it first.")
 
 
 def require_room_to_wait(campaign: Campaign) -> None:

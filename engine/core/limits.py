@@ -50,6 +50,13 @@ def check_count(count: int, limit: int, what: str, remedy: str = "Use fewer.") -
         raise Refusal(f"The limit is {limit:,} {what}, and this would make {count:,}. {remedy}")
 
 
+def check_size(size: int, limit: int, what: str, remedy: str) -> None:
+    """Refuses more bytes than the limit. `what` begins the refusal, as in "That chart"."""
+    if size > limit:
+        most = f"{limit >> 20} MiB" if limit >= 2**20 else f"{limit >> 10} KiB"
+        raise Refusal(f"{what} is too large: the limit is {most}. {remedy}")
+
+
 def check_range(number: int, low: int, high: int, what: str) -> int:
     if not low <= number <= high:
         allowed = f"{low:,}" if low == high else f"from {low:,} to {high:,}"

@@ -124,5 +124,4 @@ def list_kept_notes(lead: Lead) -> list[tuple[str, str]]:
 
 
 def _require_size(size: int) -> None:
-    remedy = "Shorten its notes, and import one Lead at a time."
-    limits.check_count(size, limits.SHEET_BYTES, "bytes (64 KiB) of sheet text", remedy)
+    limits.check_size(size, limits.SHEET_BYTES, "That sheet", "Shorten it, and import one Lead at a time.")

@@ -11,7 +11,7 @@ import pytest
 from bot.features.pathways.commands import read_default_chart
 from bot.ui.post import TextRow
 from bot.ui.text import LAYOUT, fit_layout, size
-from engine.actions.pathways.chart_reader import read_chart
+from engine.actions.pathways.chart import read_chart
 from tests.conversations.triggers.test_triggers import use
 
 

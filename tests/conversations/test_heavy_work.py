@@ -70,7 +70,7 @@ async def test_every_heavy_command_and_button_counts(low_rates, table):
     await table.refused(gm.submit(form, PLAIN_SHEET.format(name="Zed")), "one member is 3")
 
     await table.wait(seconds=61)
-    assert "is replaced" in await gm.click(sheet_asked, "Confirm")
+    assert "has a new sheet" in await gm.click(sheet_asked, "Confirm")
 
 
 async def test_a_server_past_its_rate_costs_its_members_and_other_servers_nothing(low_rates, table):

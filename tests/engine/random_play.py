@@ -32,6 +32,7 @@ from engine.campaign.map import build_map
 from engine.campaign.requests import Reactions
 from engine.campaign.settings import Advances, Game, GrowthSpent, PlotRules, Refresh, StepBack
 from engine.campaign.sketch import ShapeKind
+from engine.campaign.state import WHOLE_SERVER
 from engine.core.dice import Die
 from engine.core.rooms import TABLE
 from engine.core.traits import Kind, Mark, Trait
@@ -290,14 +291,13 @@ ARGUMENTS = {
     helping.let_it_end: lambda w: w.turn() if w.flag(0.4) else (0, 0),
     inflicting.take_stress: lambda w: (*w.turn(), w.roll),
     notes.add_note: lambda w: (w.ref, w.trait(), w.any([w.name(), *TRIGGERS])),
-    notes.edit_note: lambda w: (w.ref, "Starborn", "1", w.name()),
-    notes.remove_note: lambda w: (w.ref, "Starborn", "2"),
+    notes.edit_note: lambda w: (w.ref, "Starborn", *w.any([("1", w.name()), ("2", None)])),
     plot.pay_plot: lambda w: (w.ref, w.among(w.campaign.leads), w.number()),
     scenes.start_next_scene: lambda w: (w.maybe(w.name()),),
     scenes.buy_detail: lambda w: (w.ref, w.name()),
     scenes.shut_down: lambda w: ((w.ref, w.trait(Kind.ABILITY, Kind.GEAR)), {"lift": w.flag()}),
     using.use_trigger: _use,
-    coverage.link: lambda w: (coverage.Links({}), 1),
+    coverage.link: lambda w: (WHOLE_SERVER,),
     campaigns.set_gm: lambda w: ((w.any(PEOPLE[1:]).id,), {"remove": w.flag(0.7)}),
     campaigns.set_away: lambda w: ((w.member(),), {"away": w.flag()}),
     contests.roll_in_contest: lambda w: (

@@ -126,6 +126,7 @@ def test_random_play_knows_every_action_of_the_engine():
         rolling.record_crowd_roll,
         inflicting.deal_stress,
         leads.import_sheet,
+        leads.preview_import,
         events.record_story,
         cues.settle_cues,
         speeches.speak_with_roll,
@@ -373,7 +374,7 @@ def test_the_quick_bound_on_a_sheets_size_is_never_too_low(steps):
 
 
 def restorable(campaign, now):
-    """Without what undo leaves alone: ids, chosen Leads, ended requests, votes, and rolls on record."""
+    """Without what undo leaves alone: ids, chosen Leads, channels, ended requests, votes and old rolls."""
     requests = (each for each in campaign.requests if by_id(now.requests, each.id))
     requests = tuple(replace(each, expires=NOW, reacted=(), said=(), approver=None) for each in requests)
     campaign = replace(
@@ -382,7 +383,7 @@ def restorable(campaign, now):
         times_rolled=(),
         scenes=[each.heading for each in campaign.scenes],
     )
-    return replace(campaign, next_id=0, using=(), requests=requests, rolls=())
+    return replace(campaign, next_id=0, using=(), channels=(), requests=requests, rolls=())
 
 
 class UndoAndTransfer(RuleBasedStateMachine):

@@ -35,7 +35,7 @@ class Asides(Keeper):
                 await self._scheduler.now(("asides", after.id), partial(self.review, place))
 
     async def review_server(self, guild: int, deleted_thread: int | None = None) -> None:
-        for campaign in set((await self._store.read(channel_links.read_links, guild)).campaigns.values()):
+        for campaign in set((await self._store.read(channel_links.read_links, guild)).values()):
             threads = []
             if deleted_thread and await self._store.read(story.was_played_in, campaign, deleted_thread):
                 threads.append(deleted_thread)

@@ -1,8 +1,8 @@
-"""/campaign and /forgetme."""
+"""/campaign, and who is in it: /lead edit, /lead delete and /forgetme."""
 
 import asyncio
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 import discord
 from discord.app_commands import Group
@@ -10,23 +10,30 @@ from discord.app_commands.transformers import RangeTransformer
 
 from bot.features.campaign import controls
 from bot.features.campaign import views as say
-from bot.features.campaign.controls import change as change_settings
-from bot.features.campaign.controls import read_whole, send_export
+from bot.features.pathways.controls import announce_milestones
+from bot.features.sheets.commands import lead_group
+from bot.features.sheets.views import sheets
+from bot.features.story.controls import read_upload
 from bot.features.table.views.pending import render_away_set
 from bot.interactions.commands import command
 from bot.interactions.context import get_hosted_games
-from bot.interactions.options import CampaignNames, one_of, read_member_id
+from bot.interactions.options import CampaignNames, OwnLead, one_of, read_member_id, read_optional_id
 from bot.interactions.reply import Reply
+from bot.interactions.taps import Tap
 from bot.interactions.uploads import download, hold
 from bot.messaging import permissions, rooms
 from bot.storage import campaign_file, channel_links, uploads
 from bot.storage.channel_links import NoCampaign
 from bot.storage.store import Store
+from bot.ui.post import Post
+from bot.ui.text import lines
 from engine.actions import access
 from engine.actions.campaign import campaigns, copies, transfer
 from engine.actions.campaign import settings as house_rules
+from engine.actions.sheets import leads
 from engine.campaign.settings import RANGES, Advances, Game, GrowthSpent, PlotRules, Refresh, StepBack
-from engine.signature.points import HeartPoints
+from engine.core.refusal import Refusal
+from engine.signature.points import HeartPoints, Side
 
 group = Group(name="campaign", description="Start and run a campaign")
 GameChoice = Annotated[Game, one_of(*Game)]
@@ -90,28 +97,17 @@ async def settings(
         plot_rules: Whether extra Traits cost Plot Points, and spent points pass to the opponent
         remind_hours: Hours of silence before whoever is awaited gets one reminder; 0 for never
     """
-    options: dict[str, Any] = {
-        "game": game and game.within(get_hosted_games(reply.interaction)),
-        "advances": advances,
-        "growth_spent": growth_spent,
-        "step_back": step_back,
-        "heritage_helps_itself": heritage_helps_itself,
-        "values": None if values is None else house_rules.read_names(values),
-        "stresses": None if stresses is None else house_rules.read_names(stresses),
-        "plot_points": plot_points,
-        "wild_points": wild_points,
-        "max_bonus": max_bonus,
-        "refresh": refresh,
-        "heart_points": heart_points,
-        "vote_hours": vote_hours,
-        "plot_rules": plot_rules,
-        "remind_hours": remind_hours,
-    }
-    if given := {name: value for name, value in options.items() if value is not None}:
-        await change_settings(reply, given)
+    # Each option has the name of the setting that it changes.
+    given = {name: value for name, value in locals().items() if name != "reply" and value is not None}
+    if game:
+        given["game"] = game.within(get_hosted_games(reply.interaction))
+    for name in given.keys() & {"values", "stresses"}:
+        given[name] = house_rules.read_names(given[name])
+    if given:
+        await controls.change(reply, given)
         return
     campaign = await reply.campaign()
-    house_rules.require_viewable(campaign, reply.actor)
+    access.require_gm(campaign, reply.actor, "use /campaign settings")
     await reply.send(say.render_settings(campaign))
 
 
@@ -158,7 +154,7 @@ async def link(reply: Reply, campaign: CampaignName, parent: bool = False, remov
         remove: True to take this channel out of the campaign
     """
     named = await reply.read(channel_links.find_by_name, reply.place, campaign)
-    await controls.link(reply, controls.LinkChannel(named, parent), remove=remove)
+    await controls.link(reply, Tap(controls.LinkChannel(named, parent)), remove=remove)
 
 
 @command(group)
@@ -174,19 +170,13 @@ async def cover(reply: Reply, whole_server: bool) -> None:
 @command(group, private=True)
 async def check(reply: Reply) -> None:
     """GM: see whether this channel is at the table or an aside, and which permissions the bot lacks here."""
-    campaign, asked, room = await reply.campaign(), reply.interaction, reply.place.readers.room
+    campaign, asked = await reply.campaign(), reply.interaction
     access.require_gm(campaign, reply.actor, "use /campaign check")
     standing, held = rooms.find_standing(asked), asked.app_permissions
     missing = {each.name: each.needed_for for each in permissions.find_missing(held, asked.channel)}
-    await reply.send(
-        say.describe_channel(
-            standing,
-            missing,
-            is_marked=room is not None and room.id in campaign.ordinary_channels,
-            is_at_table=reply.actor.venue_in(campaign).aside is None,
-            is_outside_thread=permissions.is_outside_thread(asked.client, asked.channel, held),
-        )
-    )
+    is_outside_thread = permissions.is_outside_thread(asked.client, asked.channel, held)
+    needs = say.list_needs(standing, missing, is_outside_thread=is_outside_thread)
+    await reply.send(Post(lines(*say.explain_standing(campaign, reply.place.readers, standing), *needs)))
 
 
 @command(group)
@@ -203,7 +193,7 @@ async def channel(reply: Reply, ordinary: bool) -> None:
 async def export(reply: Reply) -> None:
     """GM: get the whole campaign as a file, to keep or to move to another server."""
     await reply.take_turn()
-    await send_export(reply, await read_whole(reply, "export it"))
+    await controls.send_export(reply, await controls.read_whole(reply, "export it"))
 
 
 @command(group, "import", private=True)
@@ -238,10 +228,9 @@ async def import_(reply: Reply, file: discord.Attachment) -> None:
     fate = ""
     if over:
         await asyncio.to_thread(transfer.import_over, over, server, reply.actor, read)
-        present = await read_whole(reply, "replace it from a file")
-        fate = say.describe_story_fate(
-            present, is_copy=await asyncio.to_thread(copies.is_copy, read, present)
-        )
+        present = await controls.read_whole(reply, "replace it from a file")
+        is_copy = await asyncio.to_thread(copies.is_copy, read, present)
+        fate = say.describe_story_fate(present, is_copy=is_copy)
     else:
         await asyncio.to_thread(transfer.import_new, server, reply.actor, read)
     widens = transfer.would_show_story(read, over, reply.actor)
@@ -256,7 +245,49 @@ async def delete(reply: Reply) -> None:
     await reply.send(say.ask_to_delete(campaign))
 
 
-# Being forgotten.
+# Leaving the cast. A stage of Pathways may have been waiting for that Lead alone.
+
+
+@command(lead_group, "edit")
+async def edit_lead(
+    reply: Reply,
+    name: str | None = None,
+    player: discord.User | None = None,
+    side: Annotated[Side, one_of(*Side)] | None = None,
+    feature: bool | None = None,
+    hidden: bool | None = None,
+    portrait: discord.Attachment | None = None,
+    no_portrait: bool = False,
+    retired: bool | None = None,
+    lead: OwnLead | None = None,
+) -> None:
+    """Rename a Lead, give it a portrait, hand it over, retire it, or hide or reveal a Feature.
+
+    Args:
+        name: Its new name
+        player: Who plays it from now on
+        side: Hero or villain, for Heart Points
+        feature: GM: True to make it a character of your own; False to make it a Lead
+        hidden: GM: True to hide a Feature from the players; False to reveal it
+        portrait: A PNG, JPEG, WebP, AVIF or GIF, up to 10 MiB; it is cropped square
+        no_portrait: True to take the portrait away
+        retired: True to take it out of votes, the Wild Pool, boards and menus; False to bring it back
+    """
+    who, casting = read_optional_id(player), leads.Casting(feature, hidden)
+    if portrait and no_portrait:
+        raise Refusal("Give either portrait or no_portrait, not both.")
+    jpeg = await read_upload(reply, lead, portrait) if portrait else b"" if no_portrait else None
+    edit = partial(leads.edit_lead, name=name, player=who, side=side, casting=casting, portrait=jpeg)
+    tell = sheets.render_side_changed if side else sheets.render_correction
+    saved = await reply.change(lambda c: edit(c, reply.actor, lead, retired=retired), tell)
+    await announce_milestones(reply, saved)
+
+
+@command(lead_group, "delete")
+async def delete_lead(reply: Reply, lead: OwnLead | None = None) -> None:
+    """Delete a Lead or a Feature."""
+    saved = await reply.change(lambda c: leads.delete(c, reply.actor, lead), sheets.render_deleted)
+    await announce_milestones(reply, saved)
 
 
 @command(private=True)

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -16,10 +16,10 @@ from bot.features.ids import ConfirmSettings, DeleteCampaign, ForgetMember, Impo
 from bot.features.table.upkeep import Boards
 from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
-from bot.interactions.taps import Tap
+from bot.interactions.taps import Tap, Unconfirmed
 from bot.interactions.uploads import CONFIRMED, fetch_held, hold
 from bot.messaging import delivery, rooms
-from bot.storage import channel_links, episode_records, erasing, gm_notes, portraits, story, uploads
+from bot.storage import channel_links, episode_records, erasing, gm_notes, portraits, story
 from bot.storage.campaign_file import read_campaign, write_parts
 from bot.storage.channel_links import NoCampaign
 from bot.storage.database import Unavailable
@@ -27,12 +27,9 @@ from bot.storage.ledger import Ticket
 from bot.storage.store import Store
 from bot.ui.controls import Control
 from bot.ui.post import Edit
-from bot.ui.questions import ask_to_confirm
-from bot.ui.text import bold
 from engine.actions.access import require_gm
 from engine.actions.campaign import campaigns, copies, coverage, transfer
 from engine.actions.campaign import settings as house_rules
-from engine.actions.campaign.coverage import Channels, Links
 from engine.actions.campaign.settings import WouldDelete
 from engine.actions.outcome import Outcome
 from engine.actions.story.speeches import list_digests
@@ -56,95 +53,64 @@ class MarkOrdinary(Control, verb="ordinary"):
     """Confirms showing this channel's asides to the table."""
 
 
-class _WouldShowStory(Refusal):
-    def __init__(self, campaign: Campaign, control: Control) -> None:
-        self.campaign, self.control = campaign, replace(control, campaign=campaign.id)
-
-
-async def link(reply: Reply, control: LinkChannel, *, remove: bool = False, confirmed: bool = False) -> None:
-    reply.focus_on(campaign=control.campaign)
-    place, room = reply.place, reply.place.readers.room
-    if control.parent and place.parent:
-        # Nobody can type a command in a forum itself, only in its posts.
-        room, place = Room(place.parent, Privacy.PRIVATE), replace(place, channel=place.parent, parent=None)
-    before = await reply.services.store.whole(reply.place)
-    home = None if remove else place.readers.find_home(before)
-    shut_out = await rooms.find_absent(reply.interaction.guild, Venue(aside=home), before.players)
-
-    def rule(campaign: Campaign, links: Links) -> Outcome[Channels]:
-        outcome = (coverage.unlink if remove else coverage.link)(campaign, reply.actor, links, place.channel)
-        if not (remove or confirmed) and coverage.would_show_story(campaign, reply.actor, room):
-            raise _WouldShowStory(campaign, control)
-        if room and not remove:
-            return replace(outcome, campaign=coverage.move_table(campaign, reply.actor, room, shut_out))
-        return outcome
-
-    tell = say.render_unlinked if remove else partial(say.render_linked, former=before.home)
-    await _change(reply, rule, partial(tell, place=place), confirmed)
-
-
-async def cover(reply: Reply, *, whole_server: bool, confirmed: bool = False) -> None:
-    room = reply.place.readers.room
-    here = room.id if room else reply.place.channel
-
-    def rule(campaign: Campaign, links: Links) -> Outcome[Channels]:
-        outcome = coverage.cover(campaign, reply.actor, links, here, whole_server=whole_server)
-        if whole_server and not confirmed and coverage.would_show_story(campaign, reply.actor, None):
-            raise _WouldShowStory(campaign, CoverServer(0))
-        return outcome
-
-    await _change(reply, rule, say.render_covered, confirmed)
-
-
-async def _change(
-    reply: Reply,
-    rule: Callable[[Campaign, Links], Outcome[Channels]],
-    tell: Render[Channels],
-    confirmed: bool,
-) -> None:
-    try:
-        saved = await reply.change(rule, tell, close=CONFIRMED if confirmed else None, write=Store.cover)
-    except _WouldShowStory as asked:
-        who = (
-            "the whole server" if isinstance(asked.control, CoverServer) else "all who can read this channel"
-        )
-        question = (
-            f"{bold(asked.campaign.name)} is a private game. Open it to {who}? Its story so far will show "
-            f"there, "
-            "with its sheets and history. Only its asides stay private."
-        )
-        await reply.send(ask_to_confirm(question, asked.control))
-        return
-    await reply.services.get(Boards).retire_unless_in(saved.after.id, saved.report)
+# Each of these serves a command, which may ask first, and also the Confirm button on that private question.
 
 
 @handles(LinkChannel)
-async def confirm_link_channel(reply: Reply, tap: Tap[LinkChannel]) -> None:
-    await link(reply, tap.control, confirmed=True)
+async def link(reply: Reply, tap: Tap[LinkChannel], *, remove: bool = False) -> None:
+    reply.focus_on(campaign=tap.control.campaign)
+    place, room = reply.place, reply.place.readers.room
+    if tap.control.parent and place.parent:
+        # Nobody can type a command in a forum itself, only in its posts.
+        room, place = Room(place.parent, Privacy.PRIVATE), replace(place, channel=place.parent, parent=None)
+    if remove:
+        unlinked = partial(say.render_unlinked, place=place)
+        await _change_channels(reply, lambda c, _: coverage.unlink(c, reply.actor, place.channel), unlinked)
+        return
+    before = await reply.services.store.whole(reply.place)
+    home = place.readers.find_home(before)
+    shut_out = await rooms.find_absent(reply.interaction.guild, Venue(aside=home), before.players)
+
+    def rule(campaign: Campaign, _linked: Collection[int]) -> Outcome[None]:
+        outcome = coverage.link(campaign, reply.actor, place.channel, room, shut_out)
+        if not reply.on_a_private_message and coverage.would_show_story(campaign, reply.actor, room):
+            raise Unconfirmed(say.ask_to_open(campaign, "all who can read this channel"), tap.control)
+        return outcome
+
+    await _change_channels(reply, rule, partial(say.render_linked, place=place))
 
 
 @handles(CoverServer)
-async def confirm_cover_server(reply: Reply, _tap: Tap[CoverServer]) -> None:
-    await cover(reply, whole_server=True, confirmed=True)
+async def cover(reply: Reply, _tap: Tap[CoverServer] | None = None, *, whole_server: bool = True) -> None:
+    room, may_ask = reply.place.readers.room, whole_server and not reply.on_a_private_message
+    here = room.id if room else reply.place.channel
+
+    def rule(campaign: Campaign, linked: Collection[int]) -> Outcome[None]:
+        outcome = coverage.cover(campaign, reply.actor, linked, here, whole_server=whole_server)
+        if may_ask and coverage.would_show_story(campaign, reply.actor, None):
+            raise Unconfirmed(say.ask_to_open(campaign, "the whole server"), CoverServer(campaign.id))
+        return outcome
+
+    await _change_channels(reply, rule, say.render_covered)
 
 
-async def set_ordinary(reply: Reply, *, ordinary: bool, confirmed: bool = False) -> None:
-    rule = partial(coverage.set_ordinary, actor=reply.actor, room=reply.place.readers.room, ordinary=ordinary)
-    if confirmed or not ordinary:
-        await reply.change(rule, say.render_ordinary_set, close=CONFIRMED if confirmed else None)
-        return
-    # Tried now, so that nobody confirms what would then be refused.
-    campaign = rule(await reply.campaign()).campaign
-    question = (
-        "Make this channel ordinary? Everything played here, past and future, will show in every channel's "
-        "recaps and history. That includes its asides."
-    )
-    await reply.send(ask_to_confirm(question, MarkOrdinary(campaign.id)))
+async def _change_channels(
+    reply: Reply, rule: Callable[[Campaign, Collection[int]], Outcome[None]], tell: Render[None]
+) -> None:
+    close = CONFIRMED if reply.on_a_private_message else None
+    saved = await reply.change(rule, tell, close=close, write=Store.cover)
+    await reply.services.get(Boards).retire_unless_in(saved.after.id, saved.after.channels)
 
 
 @handles(MarkOrdinary)
-async def confirm_ordinary(reply: Reply, _tap: Tap[MarkOrdinary]) -> None:
-    await set_ordinary(reply, ordinary=True, confirmed=True)
+async def set_ordinary(reply: Reply, tap: Tap[MarkOrdinary] | None = None, *, ordinary: bool = True) -> None:
+    def rule(campaign: Campaign) -> Outcome[bool]:
+        outcome = coverage.set_ordinary(campaign, reply.actor, reply.place.readers.room, ordinary=ordinary)
+        if ordinary and not tap:
+            raise Unconfirmed(say.MAKE_ORDINARY, MarkOrdinary(campaign.id))
+        return outcome
+
+    await reply.change(rule, say.render_ordinary_set, close=CONFIRMED if tap else None)
 
 
 # Sending an export, and the Confirm buttons of an import, a deletion and /forgetme.
@@ -185,22 +151,18 @@ async def import_campaign(reply: Reply, tap: Tap[ImportCampaign]) -> None:
 
     def replace_campaign(campaign: Campaign) -> Outcome[None]:
         if campaign.next_id != present.next_id:
-            raise Refusal(
-                "Someone has just played, and their move would be lost. Tap Confirm again to go ahead."
-            )
+            raise Refusal("Someone has just made a move that would be lost. To go ahead, tap Confirm again.")
         done = transfer.import_over(campaign, server, actor, file)
         return replace(done, campaign=copies.keep_story(done.campaign, present, actor)) if is_copy else done
 
-    await reply.change(
-        replace_campaign, say.render_imported, close=CONFIRMED, write=partial(Store.write, upload=upload)
-    )
+    write = partial(Store.write, upload=upload)
+    await reply.change(replace_campaign, say.render_imported, close=CONFIRMED, write=write)
 
 
 @handles(DeleteCampaign)
 async def delete_campaign(reply: Reply, _tap: Tap[DeleteCampaign]) -> None:
-    campaign, waiting = await reply.services.store.delete(
-        reply.ticket, lambda c: campaigns.require_deletable(c, reply.actor)
-    )
+    check = partial(campaigns.require_deletable, actor=reply.actor)
+    campaign, waiting = await reply.services.store.delete(reply.ticket, check)
     await reply.update(CONFIRMED)
     await reply.send(say.render_deleted(campaign, reply.actor.id))
     await reply.services.get(Boards).discard(campaign.id)
@@ -217,18 +179,14 @@ async def forget(reply: Reply, tap: Tap[ForgetMember]) -> None:
     guild = None if everywhere else reply.place.guild
     await store.run(erasing.delete_uploads, member, guild)
     knowing = await store.read(erasing.find_campaigns_with, member, guild)
-    rule, word = (
-        partial(campaigns.forget, member=member, erase_leads=erase),
-        say.render_forget_entry,
-    )
+    rule = partial(campaigns.forget, member=member, erase_leads=erase)
     done = []
     try:
         for place in knowing:
             with suppress(NoCampaign):
                 # With no actor or interaction, the ledger's entry for this cannot name them.
-                done.append(
-                    await store.forget(Ticket(place, reply.ticket.at), member, rule, word, erase=erase)
-                )
+                ticket = Ticket(place, reply.ticket.at)
+                done.append(await store.forget(ticket, member, rule, say.render_forget_entry, erase=erase))
     except Unavailable as error:
         if not done:
             raise
@@ -259,7 +217,7 @@ async def change(reply: Reply, given: dict[str, Any], close: Edit | None = None)
 @handles(ConfirmSettings)
 async def confirm(reply: Reply, tap: Tap[ConfirmSettings]) -> None:
     upload = tap.control.upload
-    data = await reply.read(uploads.fetch, reply.ticket, upload)
+    data = await fetch_held(reply, upload)
     held = _JSON.validate_json(data)
     # Only the settings that were typed are applied, so that any other changed meanwhile is kept.
     given = {name: getattr(held, name) for name in json.loads(data)}

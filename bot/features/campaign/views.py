@@ -4,28 +4,24 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bot.announcing.formats import describe_setting, format_setting
-from bot.features.ids import (
-    ConfirmSettings,
-    DeleteCampaign,
-    ForgetMember,
-    ImportCampaign,
-    PlayByTheBook,
-    make_play_rows,
-)
-from bot.features.sheets.views.starting import describe_ways, make_start_buttons
+from bot.features import ids
+from bot.features.sheets.views.starting import list_ways
 from bot.storage.channel_links import DiscordPlace
 from bot.ui.post import Audience, Button, File, News, Post
 from bot.ui.questions import ask_to_confirm
 from bot.ui.text import bold, bullets, cut, format_count, lines, make_file_name, mention, mentions, plain
-from engine.actions.campaign.coverage import Channels
 from engine.actions.campaign.settings import WouldDelete, match_renames
 from engine.actions.outcome import Outcome
-from engine.actions.visibility.audience import find_hidden_ids
+from engine.actions.visibility.audience import Readers, find_hidden_ids
 from engine.campaign.state import WHOLE_SERVER, Campaign
 from engine.core import names
-from engine.core.rooms import Privacy, Room, Standing
+from engine.core.rooms import Privacy, Standing
 
 ONLY_THOSE_WHO_SEE = "Only members who can see one of its channels can read it or join it."
+MAKE_ORDINARY = (
+    "Make this channel ordinary? Everything played here, past and future, will show in every channel's "
+    "recaps and history. That includes its asides."
+)
 _WHY = {
     Standing.OPEN: "everyone on the server can read it",
     Standing.AS_OPEN_AS_ANY: "whoever it shuts out is shut out of the server's other channels too",
@@ -41,51 +37,44 @@ def name_channel(place: DiscordPlace) -> str:
     return f"<#{place.channel}>" + ("" if place.parent else " and its threads")
 
 
-def render_linked(outcome: Outcome[Channels], place: DiscordPlace, former: Room | None) -> Post:
-    """`former` is where the game's table was before."""
-    text = f"{bold(outcome.campaign.name)} now covers {name_channel(place)}."
+def ask_to_open(campaign: Campaign, who: str) -> str:
+    return (
+        f"{bold(campaign.name)} is a private game. Open it to {who}? "
+        "Its story so far will show there, with its sheets and history. Only its asides stay private."
+    )
+
+
+def render_linked(outcome: Outcome[None], place: DiscordPlace) -> Post:
+    text, former = f"{bold(outcome.campaign.name)} now covers {name_channel(place)}.", outcome.before.home
     if former and outcome.campaign.home != former:
         text += f" Its table is here. From now on, what is played in <#{former.id}> is an aside."
     return Post(text)
 
 
-def render_unlinked(outcome: Outcome[Channels], place: DiscordPlace) -> Post:
-    name = bold(outcome.campaign.name)
-    if WHOLE_SERVER in outcome.report:
-        return Post(
-            f"{name} is no longer linked to {name_channel(place)}, but still covers the whole server."
-        )
-    return Post(f"{name} no longer covers {name_channel(place)}.")
+def render_unlinked(outcome: Outcome[None], place: DiscordPlace) -> Post:
+    name, channel = bold(outcome.campaign.name), name_channel(place)
+    if WHOLE_SERVER in outcome.campaign.channels:
+        return Post(f"{name} is no longer linked to {channel}, but still covers the whole server.")
+    return Post(f"{name} no longer covers {channel}.")
 
 
-def render_covered(outcome: Outcome[Channels]) -> Post:
+def render_covered(outcome: Outcome[None]) -> Post:
     name = bold(outcome.campaign.name)
-    if WHOLE_SERVER in outcome.report:
+    if WHOLE_SERVER in outcome.campaign.channels:
         return Post(f"{name} now covers every channel of this server that has no other campaign.")
-    each = cut(", ".join(f"<#{each}>" for each in sorted(outcome.report)), 1500)
+    each = cut(", ".join(f"<#{each}>" for each in outcome.campaign.channels), 1500)
     return Post(lines(f"{name} now covers only {each}.", f"{ONLY_THOSE_WHO_SEE} `/campaign link` adds one."))
 
 
 def render_ordinary_set(outcome: Outcome[bool]) -> Post:
     if outcome.report:
-        return Post(
-            "This channel is now ordinary. Everything played here, past and future, shows in every channel."
-        )
-    return Post(
-        "I will go by this channel's permissions again. `/campaign check` says whether it is private."
-    )
+        return Post("This channel is now ordinary. All play here, past and future, shows in every channel.")
+    return Post("I will go by this channel's permissions again. `/campaign check` says if it is private.")
 
 
-def describe_channel(
-    standing: Standing,
-    missing: Mapping[str, str],
-    *,
-    is_marked: bool,
-    is_at_table: bool,
-    is_outside_thread: bool,
-) -> Post:
-    """Makes the answer to `/campaign check`. `missing` maps each permission that the bot lacks to its use."""
-    lacks = list(bullets(f"{bold(name)}: needed for {use}." for name, use in missing.items()))
+def list_needs(standing: Standing, missing: Mapping[str, str], *, is_outside_thread: bool) -> list[str]:
+    """Says what the bot needs in a channel. `missing` maps each permission that it lacks to its use."""
+    lacks = bullets(f"{bold(name)}: needed for {use}." for name, use in missing.items())
     if standing is Standing.NO_BOT_USER:
         needs = [
             "Until I am a member, there is no voting by reaction, no board and no reminders. "
@@ -97,11 +86,11 @@ def describe_channel(
         needs = ["I have every permission that I need here."]
     if is_outside_thread:
         needs.append("Mention me to add me to this thread. Until then I cannot count reactions, pin or ping.")
-    return Post(lines(*_explain_standing(standing, is_marked, is_at_table), *needs), audience=Audience.CALLER)
+    return needs
 
 
-def _explain_standing(standing: Standing, is_marked: bool, is_at_table: bool) -> list[str]:
-    if is_marked:
+def explain_standing(campaign: Campaign, where: Readers, standing: Standing) -> list[str]:
+    if where.room and where.room.id in campaign.ordinary_channels:
         return [
             "This channel counts as **ordinary**, because a GM said so. What is done here shows everywhere.",
             "`/campaign channel ordinary:False` takes that back.",
@@ -109,11 +98,8 @@ def _explain_standing(standing: Standing, is_marked: bool, is_at_table: bool) ->
     if standing.privacy is Privacy.OPEN:
         return [f"This channel counts as **ordinary**, because {_WHY[standing]}."]
     private = f"This channel counts as **private**, because {_WHY[standing]}."
-    if is_at_table:
-        return [
-            private,
-            "So is the game, and all its players can read this, so what is played here is at the table.",
-        ]
+    if where.venue_in(campaign).aside is None:
+        return [private, "So is the game, and all its players can read this. Play here is at the table."]
     private += " What is played here is an aside."
     if standing is Standing.PRIVATE_THREAD:
         return [private, "What is done here shows only here, and I mention only the thread's members."]
@@ -130,35 +116,30 @@ def _explain_standing(standing: Standing, is_marked: bool, is_at_table: bool) ->
 
 
 def render_started(outcome: Outcome[bool], place: DiscordPlace, standing: Standing) -> News:
-    campaign = outcome.campaign
+    campaign, ways = outcome.campaign, list_ways(outcome.campaign)
     covers = "every channel of this server" if outcome.report else name_channel(place)
-    private = ""
+    private = book = ""
     if standing.is_hidden:
         covers += " alone"
         private = (
             f"This channel counts as private, so the game is too. {ONLY_THOSE_WHO_SEE} "
             "`/campaign check` says why, and `/campaign cover whole_server:True` opens the game to all."
         )
-    [buttons] = make_play_rows(campaign.id)
-    book = ""
+    [buttons] = ids.make_play_rows(campaign.id)
     if campaign.settings.smallville:
-        buttons += (Button("Play by the book", PlayByTheBook(campaign.id)),)
+        buttons += (Button("Play by the book", ids.PlayByTheBook(campaign.id)),)
         book = " **Play by the book** charges for extra Traits, and passes spent points to the opponent."
-    return News(
-        Post(
-            f"{bold(campaign.name)} has begun, with {mentions(campaign.gms)} as GM. "
-            f"Episode 1 is under way, and you can play in {covers}.",
-            (make_start_buttons(campaign), buttons),
-        ),
-        lines(
-            private,
-            "Each player needs a Lead:",
-            *describe_ways(campaign),
-            "Then tap **Play**, or use `/play`, to see what you can do. `/help` explains the rest.",
-            f"The house rules are in `/campaign settings`.{book}",
-            "" if outcome.report else "To give this channel to another campaign, use `/campaign link`.",
-        ),
+    begun = f"{bold(campaign.name)} has begun, with {mentions(campaign.gms)} as GM."
+    tail = lines(
+        private,
+        "Each player needs a Lead:",
+        *ways.values(),
+        "Then tap **Play**, or use `/play`, to see what you can do. `/help` explains the rest.",
+        f"The house rules are in `/campaign settings`.{book}",
+        "" if outcome.report else "To give this channel to another campaign, use `/campaign link`.",
     )
+    text = f"{begun} Episode 1 is under way, and you can play in {covers}."
+    return News(Post(text, (tuple(ways), buttons)), tail)
 
 
 def render_settings(campaign: Campaign) -> Post:
@@ -168,9 +149,8 @@ def render_settings(campaign: Campaign) -> Post:
         + ("" if name in ("game", "values", "stresses") else f" · {describe_setting(settings, name)}")
         for name in settings.names_in_play
     )
-    return Post(
-        lines(f"House rules for {bold(campaign.name)}", *bullets(each), tail), audience=Audience.CALLER
-    )
+    text = lines(f"House rules for {bold(campaign.name)}", *bullets(each), tail)
+    return Post(text, audience=Audience.CALLER)
 
 
 def render_settings_changed(outcome: Outcome[None]) -> Post:
@@ -179,9 +159,8 @@ def render_settings_changed(outcome: Outcome[None]) -> Post:
 
 def render_gm_set(outcome: Outcome[None], member: str) -> News:
     state = "now" if member in outcome.campaign.gms else "no longer"
-    return News(
-        Post(f"{mention(member)} is {state} a GM of {bold(outcome.campaign.name)}."), lists_changes=False
-    )
+    text = f"{mention(member)} is {state} a GM of {bold(outcome.campaign.name)}."
+    return News(Post(text), lists_changes=False)
 
 
 def render_export(campaign: Campaign, parts: Sequence[tuple[str, bytes]]) -> Post:
@@ -215,47 +194,42 @@ def describe_story_fate(present: Campaign, *, is_copy: bool) -> str:
     speeches = sum(each.is_spoken for each in present.story)
     others = sum(bool(each.text) for each in present.story) - speeches
     counts = f"{format_count(speeches, 'speech', 'speeches')} and {format_count(others, 'other line')}"
-    return f"That is another campaign, so this story goes: {counts}. I will send you an export first."
+    return f"That is another campaign, so you will lose {counts}. I will send you an export first."
 
 
 def ask_to_import(file: Campaign, over: Campaign | None, upload: int, fate: str, *, widens: bool) -> Post:
-    what = f"{bold(file.name)} ({_describe_size(file)})"
-    question = f"Start {what} here, with you as a GM?"
+    parts = [f"Start {_name_with_size(file)} here, with you as a GM?"]
     if over:
-        question = lines(
-            f"Replace {bold(over.name)} ({_describe_size(over)}) with {what}?",
+        parts = [
+            f"Replace {_name_with_size(over)} with {_name_with_size(file)}?",
             fate,
             "The history stays, and `/undo` brings the old sheets back. Open requests end for good.",
             "To keep both campaigns, cancel, use `/campaign start` in another channel, and import there.",
-        )
+        ]
     if widens:
-        question = lines(
-            question, "That game was private, and more people may read this one. Its story will show here."
-        )
+        parts.append("That game was private, and more people may read this one. Its story will show here.")
     # A file from before format 4 has no home, and does not say where its Contests were played.
     if file.home is None and (file.requests or file.conflicts):
-        question = lines(
-            question,
+        parts.append(
             "The file's own requests, Tests and Contests move here, even from a private channel. "
-            "All who read this channel can then see their stakes.",
+            "All who read this channel can then see their stakes."
         )
-    return ask_to_confirm(question, ImportCampaign(over.id if over else 0, upload), upload)
+    return ask_to_confirm(lines(*parts), ids.ImportCampaign(over.id if over else 0, upload), upload)
 
 
 def render_imported(outcome: Outcome[object]) -> News:
     campaign = outcome.campaign
-    tail = "Some things were waiting: `/pending` posts them here." if campaign.waiting else ""
-    text = f"{bold(campaign.name)} is imported from a file: {_describe_size(campaign)}."
-    text += f" GMs: {mentions(campaign.gms)}."
+    tail = "Some things are still waiting. `/pending` posts them here." if campaign.waiting else ""
+    text = f"I have imported {_name_with_size(campaign)}, with {mentions(campaign.gms)} as GM."
     return News(Post(text), tail, lists_changes=False)
 
 
 def ask_to_delete(campaign: Campaign) -> Post:
     question = lines(
-        f"Delete {bold(campaign.name)} ({_describe_size(campaign)}) and all its history?",
+        f"Delete {_name_with_size(campaign)} and all its history?",
         "This cannot be undone. To keep a copy, use `/campaign export` first.",
     )
-    return ask_to_confirm(question, DeleteCampaign(campaign.id))
+    return ask_to_confirm(question, ids.DeleteCampaign(campaign.id))
 
 
 def render_deleted(campaign: Campaign, member: str) -> Post:
@@ -272,31 +246,28 @@ def ask_to_forget(*, everywhere: bool, erase_leads: bool) -> Post:
         "Where you are a GM, you stop being one. Anyone with Manage Server can name another.",
         "This is final, and earlier changes that name you can no longer be undone. Messages in Discord stay.",
     )
-    return ask_to_confirm(question, ForgetMember(0, everywhere, erase_leads))
+    return ask_to_confirm(question, ids.ForgetMember(0, everywhere, erase_leads))
 
 
 def render_forget_entry(_outcome: Outcome[list[int]]) -> News:
-    return News(
-        Post(""), summary="A member used /forgetme. Earlier changes that named them can no longer be undone."
-    )
+    summary = "A member used /forgetme. Earlier changes that named them can no longer be undone."
+    return News(Post(""), summary=summary)
 
 
 def describe_forgotten(campaigns: int) -> str:
     if not campaigns:
-        return "Done. No campaign held anything about you."
-    return f"Done. You are forgotten in {format_count(campaigns, 'campaign')}."
+        return "No campaign held anything about you, so there was nothing to remove."
+    return f"I have removed you from {format_count(campaigns, 'campaign')}."
 
 
 def render_half_forgotten(done: int, wanted: int, fault: str) -> Post:
-    text = f"You are forgotten in {done} of {wanted} campaigns, but then the database {fault}."
+    text = f"I removed you from {done} of {wanted} campaigns, but then the database {fault}."
     return Post(f"{text} Tap Confirm again for the rest.", audience=Audience.CALLER)
 
 
-def _describe_size(campaign: Campaign) -> str:
-    return f"episode {campaign.episode.number}, {format_count(len(campaign.leads), 'sheet')}"
-
-
-# The question before a change of settings that deletes something.
+def _name_with_size(campaign: Campaign) -> str:
+    sheets = format_count(len(campaign.leads), "sheet")
+    return f"{bold(campaign.name)} (episode {campaign.episode.number}, {sheets})"
 
 
 def ask_to_drop_traits(campaign: Campaign, asked: WouldDelete, upload: int) -> Post:
@@ -310,4 +281,4 @@ def ask_to_drop_traits(campaign: Campaign, asked: WouldDelete, upload: int) -> P
         if (old.values, old.stresses) != (new.values, new.stresses)
         else "",
     )
-    return ask_to_confirm(question, ConfirmSettings(campaign.id, upload), upload)
+    return ask_to_confirm(question, ids.ConfirmSettings(campaign.id, upload), upload)

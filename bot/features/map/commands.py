@@ -44,8 +44,6 @@ def _may_change(asking: SuggestionContext, shape: Shape) -> bool:
     return shape.lead is None or may_act_on(asking.campaign, asking.actor, asking.campaign.lead(shape.lead))
 
 
-# The map of who matters to whom.
-
 group = Group(name="map", description="See and draw the map of who matters to whom")
 AnyShape = Annotated[str, NameOption(shapes)]
 Format = Annotated[str, Choices({word: word for word in ("picture", "text", "svg")})]

@@ -1,7 +1,6 @@
 """The map as text and as a picture, and what is said of a change to it."""
 
 from collections import Counter
-from collections.abc import Sequence
 from functools import partial
 from itertools import cycle
 
@@ -14,7 +13,7 @@ from bot.ui.controls import make_letter_token
 from bot.ui.post import Button, Edit, File, News, Option, Post
 from bot.ui.questions import MENU, FollowUp
 from bot.ui.text import CONTENT, bold, bullets, format_count, lines, plain, quote, size, strip_markup
-from engine.actions.map.mapping import ArrowDrawn
+from engine.actions.map.mapping import list_newly_shared
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead
 from engine.campaign.map import Arrow, Map, build_map
@@ -44,30 +43,22 @@ def lay_out(whole: Map, focus: Shape | None = None) -> tuple[list[Node], list[Ed
     A Lead has the same colour whether the whole map is drawn or only a part.
     """
     shown = whole.around(focus) if focus else whole
-    colours = {each: pick_colour(whole.colour_order, each.lead) for each in _list_leads(whole)}
-    columns = {each: 0 if each == focus else 1 for each in shown.shapes} if focus else _assign_columns(whole)
+    leads = [shape for shape in whole.shapes if shape.kind is ShapeKind.LEAD]
+    colours = {each: pick_colour(whole.colour_order, each.lead) for each in leads}
+    columns = {each: int(each != focus) for each in shown.shapes} if focus else _assign_columns(whole, leads)
     place = {shape: at for at, shape in enumerate(shown.shapes)}
     nodes = [Node(each.name, _OUTLINES[each.kind], columns[each], colours.get(each)) for each in shown.shapes]
-    edges = [
-        Edge(
-            place[each.source],
-            place[each.target],
-            _format_arrow_label(each),
-            colours.get(each.source, GREY),
-            each.challenged,
-        )
-        for each in shown.arrows
-    ]
+    edges = []
+    for each in shown.arrows:
+        label = ": ".join(filter(None, (_format_rating(each), each.label)))
+        colour = colours.get(each.source, GREY)
+        edges.append(Edge(place[each.source], place[each.target], label, colour, each.challenged))
     return nodes, edges
 
 
-def _list_leads(whole: Map) -> list[Shape]:
-    return [shape for shape in whole.shapes if shape.kind is ShapeKind.LEAD]
-
-
-def _assign_columns(whole: Map) -> dict[Shape, int]:
+def _assign_columns(whole: Map, leads: list[Shape]) -> dict[Shape, int]:
     """Assigns each shape a column: Leads the middle two, others the outer one nearer their neighbours."""
-    columns = dict(zip(_list_leads(whole), cycle((_LEFT, _RIGHT))))
+    columns = dict(zip(leads, cycle((_LEFT, _RIGHT))))
     for shape in whole.shapes:
         if shape not in columns:
             arrows = whole.touching(shape)
@@ -80,9 +71,8 @@ def _assign_columns(whole: Map) -> dict[Shape, int]:
     return columns
 
 
-def _format_arrow_label(arrow: Arrow) -> str:
-    rated = f"{arrow.rated} (challenged)" if arrow.challenged else arrow.rated
-    return ": ".join(filter(None, (rated, arrow.label)))
+def _format_rating(arrow: Arrow) -> str:
+    return f"{arrow.rated} (challenged)" if arrow.challenged else arrow.rated
 
 
 # The map in words and as a picture, and what is said when it is drawn on.
@@ -94,11 +84,8 @@ _EMPTY = "The map is empty. Build it together with `/pathways start`, or draw on
 def render_text(campaign: Campaign, focus: Shape | None = None, why: str = "") -> Post:
     """Shows the map in words. `why` explains the lack of a picture."""
     whole = build_map(campaign)
-    if not (whole.shapes or focus):
-        return Post(_EMPTY)
-    return Post(
-        lines(_format_title(campaign, focus), why, describe_map(whole.around(focus) if focus else whole))
-    )
+    text = describe_map(whole.around(focus) if focus else whole)
+    return Post(lines(_format_title(campaign, focus), why, text) if text else _EMPTY)
 
 
 def render_picture(
@@ -110,12 +97,10 @@ def render_picture(
         return Post(_EMPTY)
     if not fits_a_picture(shown):
         most = f"A picture holds up to {MOST_SHAPES} shapes and {MOST_ARROWS} arrows, so here it is as text."
-        return render_text(
-            campaign, focus, most if focus else f"{most} Use the `focus` option to draw one part."
-        )
-    title = _format_title(campaign, focus)
+        hint = "" if focus else " Use the `focus` option to draw one part."
+        return render_text(campaign, focus, most + hint)
     later = partial(_draw, drawer, campaign, whole, focus, format_)
-    return Post(lines(title, "-# Drawing…"), later=later)
+    return Post(lines(_format_title(campaign, focus), "-# Drawing…"), later=later)
 
 
 def describe_map(shown: Map) -> str:
@@ -134,30 +119,31 @@ def render_added(outcome: Outcome[Shape]) -> News:
     return News(Post(f"{_format_shape(outcome.report)} is on the map."), "Join it up with `/map arrow`.")
 
 
-def render_arrow_drawn(outcome: Outcome[ArrowDrawn]) -> Post:
-    offers = offer_promotions(outcome.campaign, outcome.report.shared)
-    return Post(f"On the map: {format_arrow(outcome.report.arrow)}", then=offers)
+def render_arrow_drawn(outcome: Outcome[Arrow]) -> Post:
+    offers = offer_promotions(outcome.before, outcome.campaign)
+    return Post(f"The map now shows {format_arrow(outcome.report)}", then=offers)
 
 
 def render_erased(outcome: Outcome[Shape | Arrow]) -> News:
     gone = outcome.report
-    what = f"{_format_shape(gone)}, with any arrows" if isinstance(gone, Shape) else format_arrow(gone)
-    return News(Post(f"Erased from the map: {what}"), "If that was a mistake, `/undo` brings it back.")
+    what = f"{_format_shape(gone)}, or any arrow at it." if isinstance(gone, Shape) else format_arrow(gone)
+    return News(Post(f"The map no longer shows {what}"), "If that was a mistake, `/undo` brings it back.")
 
 
 def render_promoted(outcome: Outcome[Lead]) -> News:
     feature = outcome.report
-    tail = f"GM: fill in the sheet with `/trait edit lead:` and pick {plain(feature.name)}."
+    tail = "A GM can fill them in with **Edit** on their `/sheet`."
     return News(Post(f"{bold(feature.name)} is now a Feature."), tail, about=feature.id)
 
 
-def offer_promotions(campaign: Campaign, shared: Sequence[Shape]) -> tuple[Post, ...]:
-    def offer(extra: Shape) -> Post:
-        button = Button("Promote", PromoteExtra(campaign.id, make_shape_token(extra)))
+def offer_promotions(before: Campaign, after: Campaign) -> tuple[Post, ...]:
+    """Offers to promote each Extra that a change has made common to two Leads."""
+    posts = []
+    for extra in list_newly_shared(before, after)[:MENU]:
+        button = Button("Promote", PromoteExtra(after.id, make_shape_token(extra)))
         text = f"{bold(extra.name)} has arrows from two Leads. A GM may promote this Extra to a Feature."
-        return Post(text, rows=((button,),))
-
-    return tuple(map(offer, shared[:MENU]))
+        posts.append(Post(text, ((button,),)))
+    return tuple(posts)
 
 
 def make_shape_token(shape: Shape) -> str:
@@ -166,15 +152,7 @@ def make_shape_token(shape: Shape) -> str:
 
 def ask_whose_part(campaign: Campaign) -> FollowUp:
     options = [Option(lead.name, str(lead.id)) for lead in campaign.cast]
-    return FollowUp("Whose part of the map?", options, "There is no Lead yet.")
-
-
-def _offer_closer_look(campaign: Campaign, focus: Shape | None) -> Post:
-    """Makes the hint under a map that is hard to read, with buttons for its text and for one Lead's part."""
-    buttons = [Button("As text", ShowMapText(campaign.id, make_shape_token(focus) if focus else None))]
-    if focus is None and campaign.cast:
-        buttons.append(Button("One Lead's part", ShowMapPart(campaign.id)))
-    return Post("-# Hard to read? Tap **As text**.", (tuple(buttons),))
+    return FollowUp("Whose part of the map?", options, "There are no Leads yet.")
 
 
 async def _draw(
@@ -193,9 +171,12 @@ async def _draw(
     if size(unsent) > CONTENT:
         unsent = lines(title, "Discord would not take the picture. `/map show format:text` has it all.")
     file = File(f"map.{format_}", data, write_alt_text(shown))
-    is_hard = graph.cuts_text(nodes, edges) or (format_ == "png" and not graph.is_legible(data))
-    hint = _offer_closer_look(campaign, focus) if is_hard else Post("")
-    return Edit(lines(title, _KEY, hint.text), hint.rows, files=(file,), without_files=unsent)
+    if not graph.cuts_text(nodes, edges) and (format_ != "png" or graph.is_legible(data)):
+        return Edit(lines(title, _KEY), (), (file,), unsent)
+    buttons = [Button("As text", ShowMapText(campaign.id, make_shape_token(focus) if focus else None))]
+    if focus is None and campaign.cast:
+        buttons.append(Button("One Lead's part", ShowMapPart(campaign.id)))
+    return Edit(lines(title, _KEY, "-# Hard to read? Tap **As text**."), (tuple(buttons),), (file,), unsent)
 
 
 def write_alt_text(shown: Map) -> str:
@@ -215,5 +196,5 @@ def _format_shape(shape: Shape) -> str:
 
 
 def _format_label(arrow: Arrow) -> str:
-    rated = f" {arrow.rated}{' (challenged)' if arrow.challenged else ''}".rstrip()
+    rated = f" {_format_rating(arrow)}".rstrip()
     return f"{rated}: {quote(arrow.label)}" if arrow.label else rated

@@ -1,15 +1,15 @@
 """/pathways, and what it suggests."""
 
 import asyncio
+from functools import partial
 from typing import Annotated
 
 import discord
 from discord.app_commands import Group
 
 from bot.features.pathways import controls
+from bot.features.pathways import views as say
 from bot.features.pathways.controls import read_default_chart
-from bot.features.pathways.views import board as say
-from bot.features.pathways.views import steps
 from bot.interactions.commands import command
 from bot.interactions.options import NameOption, read_member_id
 from bot.interactions.reply import Reply
@@ -17,21 +17,17 @@ from bot.interactions.suggestions import Suggestion, SuggestionContext
 from bot.interactions.uploads import download
 from bot.ui.post import Audience, File, Post
 from engine.actions.pathways import answers, stages
-from engine.actions.pathways.chart_reader import decode_chart, read_chart, require_chart_size
+from engine.actions.pathways.chart import decode_chart, read_chart, require_chart_size
 from engine.actions.pathways.questions import find_question
 from engine.core.refusal import Refusal
 
 
 def choices(asking: SuggestionContext) -> list[Suggestion]:
     asked = find_question(asking.campaign, stages.get_lead_and_walk(asking.campaign, asking.actor)[0])
-    return (
-        asking.matching((steps.label_answer(asked, each), each.name) for each in asked.answers)
-        if asked
-        else []
-    )
+    if asked is None:
+        return []
+    return asking.matching((say.label_answer(asked, each), each.name) for each in asked.answers)
 
-
-# Making the Leads together.
 
 group = Group(name="pathways", description="Make your Leads together, stage by stage")
 
@@ -112,12 +108,10 @@ async def step(
         await controls.change_aloud(
             reply,
             lambda c: answers.answer_question(c, reply.actor, None, choice, name, text),
-            steps.render_answer,
+            say.render_answer,
         )
     elif name or text:
-        raise Refusal(
-            "Pick a choice too, to say what that is for. /pathways step by itself shows the question."
-        )
+        raise Refusal("Fill in the choice option too. To see your question, use /pathways step by itself.")
     else:
         reply.make_private()
         await controls.show_question(reply)
@@ -126,6 +120,5 @@ async def step(
 @command(group)
 async def back(reply: Reply) -> None:
     """Take back your last answer in this stage."""
-    await controls.change_aloud(
-        reply, lambda c: answers.take_back_answer(c, reply.actor), steps.render_taken_back
-    )
+    rule = partial(answers.take_back_answer, actor=reply.actor)
+    await controls.change_aloud(reply, rule, say.render_taken_back)

@@ -435,4 +435,4 @@ async def remove(reply: Reply, trait: Noted, note: Note | None = None, lead: Own
         trait: Which Trait
         note: Which note, if the Trait has several
     """
-    await reply.change(lambda c: notes.remove_note(c, reply.actor, lead, trait, note), render_correction)
+    await reply.change(lambda c: notes.edit_note(c, reply.actor, lead, trait, note, None), render_correction)

@@ -8,7 +8,6 @@ from discord.app_commands import Group, Range
 from bot.features.ids import ConfirmStart
 from bot.features.season import controls
 from bot.features.season.views import episodes as say
-from bot.features.season.views.episodes import name_episode, render_scene_start
 from bot.features.story.controls import offer_speeches_to_cut
 from bot.interactions.commands import command
 from bot.interactions.context import get_services, read_place
@@ -26,11 +25,10 @@ class Episodes(AutocompletedOption):
 
     async def suggestions(self, interaction: discord.Interaction, typed: str) -> list[Suggestion]:
         store = get_services(interaction).store
-        listed = await store.read(
-            episode_records.list_episodes, await store.campaign(read_place(interaction))
-        )
+        campaign = await store.campaign(read_place(interaction))
+        listed = await store.read(episode_records.list_episodes, campaign)
         season = interaction.namespace.season or listed[-1].season
-        each = [(name_episode(one), str(one.number)) for one in reversed(listed) if one.season == season]
+        each = [(say.name_episode(one), str(one.number)) for one in reversed(listed) if one.season == season]
         found = [(label, number) for label, number in each if names.simplify(typed) in names.simplify(label)]
         return sorted(found, key=lambda one: one[1] != typed.strip())
 
@@ -74,9 +72,8 @@ async def start(
         clear_stress: True to clear everyone's Stress
         new_season: True to begin the next season, at its episode 1
     """
-    await controls.start_episode(
-        reply, title, ConfirmStart(0, 0, force, clear_stress, new_season), confirmed=False
-    )
+    options = ConfirmStart(0, 0, force, clear_stress, new_season)
+    await controls.start_episode(reply, title, options, confirmed=False)
 
 
 @command(episode_group)
@@ -107,10 +104,7 @@ async def scene(reply: Reply, title: str | None = None) -> None:
     Args:
         title: Where it is, or what it is about
     """
-    await reply.change(
-        lambda c: scenes.start_next_scene(c, reply.actor, title),
-        render_scene_start,
-    )
+    await reply.change(lambda c: scenes.start_next_scene(c, reply.actor, title), say.render_scene_start)
 
 
 season_group = Group(name="season", description="See how the Leads have changed, and keep the story")

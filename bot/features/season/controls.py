@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from bot.drawing import graph
 from bot.drawing.chart import draw_chart
@@ -14,39 +15,31 @@ from bot.features.map.views import fits_a_picture, lay_out
 from bot.features.notes.controls import send_episode_notes
 from bot.features.season.views import arcs, season_page
 from bot.features.season.views import episodes as episode_views
-from bot.features.season.views.arcs import render_prep as say_prep
 from bot.features.season.views.episodes import format_episode_title
 from bot.features.season.views.season_page import Picture, Pictures
 from bot.interactions.member_names import fetch_members
 from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
-from bot.interactions.taps import Stale, Tap, remove_controls
+from bot.interactions.taps import Stale, Tap, Unconfirmed, remove_controls
+from bot.interactions.uploads import CONFIRMED
 from bot.messaging import rooms
 from bot.storage import portraits
 from bot.storage import story as story_rows
 from bot.storage.store import Written
 from bot.ui.post import Audience, Edit, File, Post
-from bot.ui.questions import ask_to_confirm
 from bot.ui.text import CONTENT, lines, make_file_name, size
 from engine.actions.access import LeadRef, get_lead_to_view
 from engine.actions.outcome import Outcome
 from engine.actions.season import episodes, prep
 from engine.actions.season.arcs import Arc, build_arc
 from engine.actions.season.episodes import EpisodeStarted
-from engine.actions.season.records import (
-    Season,
-    build_season,
-    get_recap_record,
-    keep_one_episode,
-    parse_episode_number,
-)
+from engine.actions.season.records import Season, build_season, get_recap_record, parse_episode_number
 from engine.actions.story.scripts import Script, build_scripts
 from engine.actions.story.speeches import list_digests
 from engine.actions.visibility.audience import Viewer, filter_campaign, filter_story
 from engine.campaign.state import Campaign, Episode
 from engine.campaign.story import PassageKind
 from engine.core import limits
-from engine.core.refusal import Refusal
 
 _MOST_CHARTS = 20
 
@@ -57,13 +50,10 @@ async def read_season(reply: Reply, number: int | None = None) -> Season:
     return build_season(await reply.campaign(with_season=True), number)
 
 
-async def read_story(reply: Reply, season: Season, episodes: Sequence[Episode], *, spoken: bool) -> Season:
-    """Adds the story of these episodes to a season, filtered for whoever will read the reply.
-
-    Speeches are loaded only if `spoken` is set.
-    """
+async def _add_story(reply: Reply, season: Season, episodes: Sequence[Episode]) -> Season:
+    """Adds the story of these episodes to a season, filtered for whoever will read the reply."""
     campaign = season.campaign
-    story = await reply.read(story_rows.read, campaign.id, [each.id for each in episodes], spoken=spoken)
+    story = await reply.read(story_rows.read, campaign.id, [each.id for each in episodes], spoken=True)
     story = await asyncio.to_thread(filter_story, campaign, story, reply.viewer)
     return replace(season, campaign=replace(campaign, story=story))
 
@@ -74,7 +64,7 @@ async def make_recap_post(reply: Reply, episode: str | None, number: int | None,
     listed = [each.episode for each in season.episodes]
     chosen = None if episode is None else parse_episode_number(listed, episode)
     wanted = listed[-2:] if chosen is None else [each for each in listed if each.number == chosen]
-    season = await read_story(reply, season, wanted, spoken=True)
+    season = await _add_story(reply, season, wanted)
     is_blank = len(listed) == 1 and not season.has_begun(season.episodes[0])
     if (episode, number) == (None, None) and is_blank and season.campaign.season:
         return await make_recap_post(reply, None, season.campaign.season[-1].episode.season)
@@ -113,9 +103,8 @@ async def make_arc_post(reply: Reply, lead: LeadRef) -> Post:
 
 async def make_prep_post(reply: Reply, page: int = 0) -> Post:
     season = await read_season(reply)
-    post = await asyncio.to_thread(
-        lambda: say_prep(season.campaign, prep.build_prep(season, reply.actor), page)
-    )
+    cast = await asyncio.to_thread(prep.list_spotlights, season, reply.actor)
+    post = await asyncio.to_thread(arcs.render_prep, season.campaign, cast, page)
     return replace(post, audience=Audience.CALLER)
 
 
@@ -131,20 +120,14 @@ async def make_page_post(reply: Reply, episode: str | None = None, number: int |
     season = await _read_for_page(reply, episode, number, readers)
     cast = await asyncio.to_thread(lambda: [build_arc(season, lead) for lead in season.cast])
     digests = await asyncio.to_thread(list_digests, season.campaign)
-    pictures = Pictures({}, None, await reply.read(portraits.read, campaign.id, digests))
+    faces = await reply.read(portraits.read, campaign.id, digests)
+    pictures = Pictures({}, None, faces)
     if episode is None:
-        pictures = replace(
-            pictures, charts=await _draw_charts(reply, cast), map=await _draw_map(reply, season)
-        )
+        pictures = Pictures(await _draw_charts(reply, cast), await _draw_map(reply, season), faces)
     members = {member: each.display_name for member, each in found.items()}
     contents = season_page.Contents(season, cast, members, is_one_episode=episode is not None)
     page = await asyncio.to_thread(season_page.render_within, contents, pictures, largest)
-    limits.check_count(
-        len(page.html),
-        largest,
-        "bytes for a file on this Discord server",
-        "/episode recap tells each episode.",
-    )
+    limits.check_size(len(page.html), largest, "The page", "/episode recap tells each episode instead.")
     left_out = await note_asides(reply, [each.episode.id for each in season.episodes], readers)
     return replace(season_page.render_download(contents, page), then=left_out)
 
@@ -154,12 +137,9 @@ async def _read_for_page(reply: Reply, episode: str | None, number: int | None, 
     season = await read_season(reply, number)
     listed = [each.episode for each in season.episodes]
     chosen = None if episode is None else parse_episode_number(listed, episode)
-    season = await read_story(
-        reply, season, [each for each in listed if chosen in (None, each.number)], spoken=True
-    )
-    shared = await asyncio.to_thread(lambda: filter_campaign(season.campaign, readers))
-    season = build_season(shared, number)
-    return season if chosen is None else keep_one_episode(season, chosen)
+    season = await _add_story(reply, season, [each for each in listed if chosen in (None, each.number)])
+    season = build_season(await asyncio.to_thread(filter_campaign, season.campaign, readers), number)
+    return season if chosen is None else replace(season, episodes=(get_recap_record(season, chosen),))
 
 
 async def _draw_map(reply: Reply, season: Season) -> Picture | None:
@@ -192,40 +172,22 @@ async def ask_if_summary_is_aside(reply: Reply, saved: Written) -> None:
 
 async def start_episode(reply: Reply, title: str | None, options: ConfirmStart, *, confirmed: bool) -> None:
     """Starts the next episode. If one with this title has only just begun, it asks first."""
+    begin = partial(episodes.start_episode, clear_stress=options.clear_stress, new_season=options.new_season)
 
     def start(campaign: Campaign) -> Outcome[EpisodeStarted]:
         if confirmed and campaign.episode.id != options.after:
-            raise Stale("Another episode has begun since, so nothing was done.", remove_controls)
-        outcome = episodes.start_episode(
-            campaign,
-            reply.actor,
-            title,
-            force=options.force,
-            clear_stress=options.clear_stress,
-            new_season=options.new_season,
-        )
+            raise Stale("Another episode has begun since, so I did not start one.", remove_controls)
+        outcome = begin(campaign, reply.actor, title, force=options.force)
         if not confirmed and episodes.is_repeated_start(campaign, title):
-            raise _StartedAlready(campaign)
+            raise Unconfirmed(
+                f"**{format_episode_title(campaign)}** has only just begun. Start another with that title?",
+                replace(options, campaign=campaign.id, after=campaign.episode.id),
+            )
         return outcome
 
-    try:
-        tell = episode_views.open_with(await read_previously(reply))
-        await reply.change(start, tell, close=Edit("Confirmed.") if confirmed else None)
-        await send_episode_notes(reply)
-    except _StartedAlready as asked:
-        campaign = asked.campaign
-        question = (
-            f"**{format_episode_title(campaign)}** has only just begun. Start another with the same title?"
-        )
-        await reply.send(
-            ask_to_confirm(question, replace(options, campaign=campaign.id, after=campaign.episode.id))
-        )
-
-
-class _StartedAlready(Refusal):
-    def __init__(self, campaign: Campaign) -> None:
-        super().__init__("That episode has begun already.")
-        self.campaign = campaign
+    tell = partial(episode_views.render_episode_start, summary=await read_previously(reply))
+    await reply.change(start, tell, close=CONFIRMED if confirmed else None)
+    await send_episode_notes(reply)
 
 
 @handles(ConfirmStart)

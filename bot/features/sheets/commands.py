@@ -1,4 +1,4 @@
-"""Leads, their Traits, and the sheet."""
+"""Leads, their Traits, and the sheet. /lead edit and /lead delete change the cast, and are in `campaign`."""
 
 import asyncio
 from dataclasses import replace
@@ -7,10 +7,10 @@ from typing import Annotated
 import discord
 from discord.app_commands import Group
 
-from bot.features.pathways import controls as pathways_controls
 from bot.features.sheets.controls import import_sheet, open_paste_form
 from bot.features.sheets.views import sheets
-from bot.features.story.controls import fetch_picture, read_upload
+from bot.features.sheets.views.sheets import render_correction
+from bot.features.story.controls import fetch_picture
 from bot.interactions import suggestions
 from bot.interactions.commands import command
 from bot.interactions.options import AnyLead, Heritage, OwnLead, TraitOption, one_of, read_optional_id
@@ -20,9 +20,7 @@ from engine.actions import access
 from engine.actions.sheets import leads, traits
 from engine.actions.sheets.leads import Casting
 from engine.actions.sheets.traits import TraitEdit
-from engine.core.refusal import Refusal
 from engine.core.traits import Kind, Mark
-from engine.signature.points import Side
 from engine.text.sheet_reader import check_file, decode_sheet
 
 lead_group = Group(name="lead", description="Make, import and hand over Leads")
@@ -104,59 +102,6 @@ async def use(reply: Reply, lead: OwnLead | None = None) -> None:
     await reply.change(lambda c: leads.use_lead(c, reply.actor, lead), sheets.render_lead_chosen)
 
 
-@command(lead_group)
-async def edit(
-    reply: Reply,
-    name: str | None = None,
-    player: discord.User | None = None,
-    side: Annotated[Side, one_of(*Side)] | None = None,
-    feature: bool | None = None,
-    hidden: bool | None = None,
-    portrait: discord.Attachment | None = None,
-    no_portrait: bool = False,
-    retired: bool | None = None,
-    lead: OwnLead | None = None,
-) -> None:
-    """Rename a Lead, give it a portrait, hand it over, retire it, or hide or reveal a Feature.
-
-    Args:
-        name: Its new name
-        player: Who plays it from now on
-        side: Hero or villain, for Heart Points
-        feature: GM: True to make it a character of your own; False to make it a Lead
-        hidden: GM: True to hide a Feature from the players; False to reveal it
-        portrait: A PNG, JPEG, WebP, AVIF or GIF, up to 10 MiB; it is cropped square
-        no_portrait: True to take the portrait away
-        retired: True to take it out of votes, the Wild Pool, boards and menus; False to bring it back
-    """
-    who, casting = read_optional_id(player), Casting(feature, hidden)
-    if portrait and no_portrait:
-        raise Refusal("Give either portrait or no_portrait, not both.")
-    jpeg = await read_upload(reply, lead, portrait) if portrait else b"" if no_portrait else None
-    await reply.change(
-        lambda c: leads.edit_lead(
-            c,
-            reply.actor,
-            lead,
-            name=name,
-            player=who,
-            side=side,
-            casting=casting,
-            portrait=jpeg,
-            retired=retired,
-        ),
-        sheets.render_side_changed if side else sheets.render_correction,
-    )
-
-
-@command(lead_group)
-async def delete(reply: Reply, lead: OwnLead | None = None) -> None:
-    """Delete a Lead or a Feature."""
-    saved = await reply.change(lambda c: leads.delete(c, reply.actor, lead), sheets.render_deleted)
-    # A stage of Pathways may have been waiting for this Lead alone.
-    await pathways_controls.announce_milestones(reply, saved)
-
-
 @command()
 async def sheet(reply: Reply, private: bool = False, lead: AnyLead | None = None) -> None:
     """Show a sheet.
@@ -195,9 +140,7 @@ async def add(
         effect: An Ability's or Gear's first Special Effect, which is free
     """
     details = TraitEdit(name, rating, text, heritage, mark, effect=effect)
-    await reply.change(
-        lambda c: traits.add_trait(c, reply.actor, lead, kind, details), sheets.render_correction
-    )
+    await reply.change(lambda c: traits.add_trait(c, reply.actor, lead, kind, details), render_correction)
 
 
 @command(trait_group, "edit")
@@ -224,9 +167,7 @@ async def edit_trait(
         note: A note to add, such as a trigger or a Limit; none clears its notes
     """
     details = TraitEdit(name, rating, text, heritage, mark, note)
-    await reply.change(
-        lambda c: traits.edit_trait(c, reply.actor, lead, trait, details), sheets.render_correction
-    )
+    await reply.change(lambda c: traits.edit_trait(c, reply.actor, lead, trait, details), render_correction)
 
 
 @command(trait_group)
@@ -238,4 +179,4 @@ async def remove(
     Args:
         trait: Which Trait
     """
-    await reply.change(lambda c: traits.remove_trait(c, reply.actor, lead, trait), sheets.render_correction)
+    await reply.change(lambda c: traits.remove_trait(c, reply.actor, lead, trait), render_correction)

@@ -9,20 +9,10 @@ from typing import Any
 
 import discord
 
-from bot.features.ids import (
-    AnswerSheetQuestion,
-    ConfirmSheet,
-    EditSheet,
-    NewFeature,
-    NewLead,
-    PasteSheet,
-    TakeReadyMade,
-    TurnSheetQuestions,
-)
+from bot.features import ids
 from bot.features.sheets.cast import read_ready_made
 from bot.features.sheets.views import editing as say
 from bot.features.sheets.views import importing, sheets, starting
-from bot.features.sheets.views.importing import Waiting
 from bot.features.sheets.views.sheets import render_correction
 from bot.features.story.controls import read_upload
 from bot.interactions.reply import Reply
@@ -32,10 +22,10 @@ from bot.interactions.uploads import CONFIRMED, fetch_held, hold
 from bot.storage import uploads
 from bot.storage.store import Store
 from bot.ui.post import Edit
-from engine.actions.access import get_lead_to_change
+from engine.actions.access import Actor, get_lead_to_change
 from engine.actions.outcome import Outcome
 from engine.actions.sheets import leads, notes, ready_made, traits
-from engine.actions.sheets.leads import AS_IT_IS, Casting, Preview, WouldReplace
+from engine.actions.sheets.leads import AS_IT_IS, Casting, SheetImported, WouldReplace
 from engine.actions.sheets.traits import CLEAR, TraitEdit
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
@@ -48,8 +38,8 @@ from engine.text.sheet_reader import read_sheet, require_traits
 Rule = Callable[[Campaign], Outcome[Lead]]
 
 
-@handles(EditSheet)
-async def edit_sheet(reply: Reply, tap: Tap[EditSheet]) -> None:
+@handles(ids.EditSheet)
+async def edit_sheet(reply: Reply, tap: Tap[ids.EditSheet]) -> None:
     campaign, part = await reply.campaign(for_caller=True), tap.control.part
     lead = get_lead_to_change(campaign, reply.actor, tap.control.lead)
     if part == "open":
@@ -71,7 +61,7 @@ async def edit_sheet(reply: Reply, tap: Tap[EditSheet]) -> None:
         await _change(reply, lead, await _make_lead_rule(reply, tap, lead))
 
 
-async def _add_trait(reply: Reply, tap: Tap[EditSheet], lead: Lead) -> None:
+async def _add_trait(reply: Reply, tap: Tap[ids.EditSheet], lead: Lead) -> None:
     kind = Kind(tap.control.answers[0])
     typed = tap.fill_in(say.make_trait_form(kind))
     name, details = typed["name"], TraitEdit(typed["name"], typed["rating"], typed.get("text", ""))
@@ -84,11 +74,10 @@ async def _add_trait(reply: Reply, tap: Tap[EditSheet], lead: Lead) -> None:
     await _change(reply, lead, rule, name)
 
 
-async def _make_lead_rule(reply: Reply, tap: Tap[EditSheet], lead: Lead) -> Rule:
-    actor, typed = reply.actor, tap.typed
-    if typed is None:
-        typed = tap.fill_in(say.make_lead_form(lead, tap.control.part))
-    match tap.control.part:
+async def _make_lead_rule(reply: Reply, tap: Tap[ids.EditSheet], lead: Lead) -> Rule:
+    actor, part = reply.actor, tap.control.part
+    typed = tap.fill_in(say.make_lead_form(lead, part)) if tap.typed is None else tap.typed
+    match part:
         case "name":
             return lambda c: leads.edit_lead(c, actor, lead.id, name=typed["name"])
         case "about":
@@ -109,18 +98,18 @@ def _find_attachment(interaction: discord.Interaction) -> discord.Attachment | N
     return next((discord.Attachment(data=each, state=interaction._state) for each in sent), None)
 
 
-def _make_trait_rule(reply: Reply, tap: Tap[EditSheet], lead: Lead) -> Rule:
+def _make_trait_rule(reply: Reply, tap: Tap[ids.EditSheet], lead: Lead) -> Rule:
     actor, trait, answer = reply.actor, _get_trait(lead, tap.control.trait), tap.take_answer() or ""
 
-    def get_name(campaign: Campaign) -> str:
-        return _get_trait(campaign.lead(lead.id), trait.id).name
+    def get_trait(campaign: Campaign) -> Trait:
+        return _get_trait(campaign.lead(lead.id), trait.id)
 
     match tap.control.part:
         case "removed":
-            return lambda c: traits.remove_trait(c, actor, lead.id, get_name(c))
+            return lambda c: traits.remove_trait(c, actor, lead.id, get_trait(c).name)
         case "line":
             words = tap.fill_in(say.make_line_form(trait, _get_line(trait, answer))).get("text", "").strip()
-            return lambda c: _write_line(c, reply, lead.id, trait.id, answer, words)
+            return lambda c: _write_line(c, actor, lead.id, get_trait(c), answer, words)
         case "mark":
             details = TraitEdit(mark=Mark[answer])
         case "heritage":
@@ -132,23 +121,19 @@ def _make_trait_rule(reply: Reply, tap: Tap[EditSheet], lead: Lead) -> Rule:
             # A die that was left as the form showed it must not take back a challenge made since.
             rating = None if typed["rating"] == spell_rating(trait.kind, int(answer)) else typed["rating"]
             details = TraitEdit(typed.get("name"), rating, typed.get("text", ""))
-    return lambda c: traits.edit_trait(c, actor, lead.id, get_name(c), details)
+    return lambda c: traits.edit_trait(c, actor, lead.id, get_trait(c).name, details)
 
 
 def _write_line(
-    campaign: Campaign, reply: Reply, lead: int, trait_id: int, token: str, words: str
+    campaign: Campaign, actor: Actor, lead: int, trait: Trait, token: str, words: str
 ) -> Outcome[Lead]:
-    trait = _get_trait(campaign.lead(lead), trait_id)
     line = _get_line(trait, token)
-    if line.at is None:
-        if not words:
-            raise Refusal("That was blank, so nothing was added.")
-        return notes.add_note(campaign, reply.actor, lead, trait.name, line.with_words(words))
-    if words:
-        return notes.edit_note(
-            campaign, reply.actor, lead, trait.name, str(line.at + 1), line.with_words(words)
-        )
-    return notes.remove_note(campaign, reply.actor, lead, trait.name, str(line.at + 1))
+    text = line.with_words(words) if words else None
+    if line.at is not None:
+        return notes.edit_note(campaign, actor, lead, trait.name, str(line.at + 1), text)
+    if text is None:
+        raise Refusal("That was blank, so nothing was added.")
+    return notes.add_note(campaign, actor, lead, trait.name, text)
 
 
 async def _change(reply: Reply, lead: Lead, rule: Rule, shown: int | str = 0) -> None:
@@ -156,7 +141,7 @@ async def _change(reply: Reply, lead: Lead, rule: Rule, shown: int | str = 0) ->
 
     The panel is sent again below the announcement, since a few of those would push it off a phone's screen.
     """
-    saved = await reply.change(rule, render_correction, lambda _: Edit("-# Saved."))
+    saved = await reply.change(rule, render_correction, lambda _: Edit("-# I have saved that."))
     campaign = saved.as_seen_by(reply.place.readers.caller)
     now = campaign.lead(lead.id)
     trait = now.find(shown) if isinstance(shown, str) else now.trait_with_id(shown)
@@ -204,22 +189,20 @@ class _Upload:
 async def import_sheet(reply: Reply, text: str, player: str | None, casting: Casting) -> None:
     upload = _Upload(text, player, casting=casting)
     preview = await _preview(reply, upload)
-    waiting = Waiting(await hold(reply, upload.dump()))
-    await reply.send(await asyncio.to_thread(importing.render_review, preview, waiting))
+    upload_id = await hold(reply, upload.dump())
+    await reply.send(await asyncio.to_thread(importing.render_review, preview, upload_id))
 
 
 async def open_paste_form(reply: Reply, player: str | None, casting: Casting) -> None:
     """Opens the form for a sheet, unless the import is certain to be refused."""
     campaign = await reply.campaign()
     leads.check_import(campaign, reply.actor, player, casting)
-    raise Unanswered(
-        importing.make_paste_form(campaign.settings),
-        PasteSheet(campaign.id, player, casting.feature, casting.hidden),
-    )
+    control = ids.PasteSheet(campaign.id, player, casting.feature, casting.hidden)
+    raise Unanswered(importing.make_paste_form(campaign.settings), control)
 
 
-@handles(PasteSheet)
-async def paste(reply: Reply, tap: Tap[PasteSheet]) -> None:
+@handles(ids.PasteSheet)
+async def paste(reply: Reply, tap: Tap[ids.PasteSheet]) -> None:
     player, casting = tap.control.player, Casting(tap.control.feature, tap.control.hidden)
     if tap.typed is None:
         await open_paste_form(reply, player, casting)
@@ -227,28 +210,19 @@ async def paste(reply: Reply, tap: Tap[PasteSheet]) -> None:
         await import_sheet(reply, tap.typed["sheet"], player, casting)
 
 
-@handles(NewFeature)
+@handles(ids.NewFeature)
 async def make_feature(reply: Reply, tap: Tap[Any], redraw: Redraw | None = None) -> None:
     campaign = await reply.campaign()
     leads.check_import(campaign, reply.actor, None, Casting(feature=True))
     typed = tap.fill_in(sheets.make_feature_form(campaign.settings))
     depth = f"Depth {typed['depth']}\n" if typed.get("depth") else ""
-    await reply.change(
-        lambda c: leads.create_minor(
-            c,
-            reply.actor,
-            typed["name"],
-            depth + typed["traits"],
-            hidden=bool(typed.get("hidden")),
-            villain=bool(typed.get("villain")),
-        ),
-        sheets.render_minor_created,
-        redraw,
-    )
+    name, listed = typed["name"], depth + typed["traits"]
+    make = partial(leads.create_minor, hidden=bool(typed.get("hidden")), villain=bool(typed.get("villain")))
+    await reply.change(lambda c: make(c, reply.actor, name, listed), sheets.render_minor_created, redraw)
 
 
-@handles(NewLead)
-async def make_lead(reply: Reply, tap: Tap[NewLead]) -> None:
+@handles(ids.NewLead)
+async def make_lead(reply: Reply, tap: Tap[ids.NewLead]) -> None:
     campaign = await reply.campaign()
     campaign.settings.require(Game.SIGNATURE)
     leads.check_import(campaign, reply.actor, None, AS_IT_IS)
@@ -257,49 +231,47 @@ async def make_lead(reply: Reply, tap: Tap[NewLead]) -> None:
     await reply.change(lambda c: leads.create_for_signature(c, reply.actor, *given), starting.render_made)
 
 
-@handles(TakeReadyMade)
-async def take_ready_made(reply: Reply, tap: Tap[TakeReadyMade]) -> None:
+@handles(ids.TakeReadyMade)
+async def take_ready_made(reply: Reply, tap: Tap[ids.TakeReadyMade]) -> None:
     cast, swapping = read_ready_made(), tap.control.swapping
     if (model := cast.get(tap.control.name or "")) is None:
         await reply.send(starting.render_cast(await reply.campaign(), swapping))
         return
-    await reply.change(
-        lambda c: (
-            ready_made.swap_ready_made(c, reply.actor, swapping, model, cast.values())
-            if swapping
-            else ready_made.take_ready_made(c, reply.actor, model, cast.values())
-        ),
-        starting.render_taken,
-        close=Edit(f"You play {model.name}."),
-    )
+
+    def rule(campaign: Campaign) -> Outcome[Lead]:
+        if swapping:
+            return ready_made.swap_ready_made(campaign, reply.actor, swapping, model, cast.values())
+        return ready_made.take_ready_made(campaign, reply.actor, model, cast.values())
+
+    await reply.change(rule, starting.render_taken, close=Edit(f"You are now playing {model.name}."))
 
 
-@handles(AnswerSheetQuestion)
-async def answer_question(reply: Reply, tap: Tap[AnswerSheetQuestion]) -> None:
+@handles(ids.AnswerSheetQuestion)
+async def answer_question(reply: Reply, tap: Tap[ids.AnswerSheetQuestion]) -> None:
     upload_id, page, at, chosen = tap.control.upload, tap.control.page, tap.control.key, tap.take_answer()
     upload = _Upload.load(await fetch_held(reply, upload_id))
     if chosen in (importing.TYPE_A_NAME, None):
         # Asked before the sheet is read, since a form cannot open after a wait for a turn.
         chosen = tap.fill_in(importing.make_name_form(tap.prompt))["name"]
         if all(each.key != at for each in (await _preview(reply, upload)).report.sheet.questions):
-            raise Refusal("The campaign has changed, and that question is settled. Tap Confirm.")
+            raise Refusal("The campaign has changed, so I no longer need to ask that. Tap Confirm.")
     answer = names.clean_name(chosen or "")
     # Tried first, so that an answer which the sheet cannot take is not kept.
     await _preview(reply, upload.answered(at, answer))
     amended = await reply.services.store.run(
         uploads.amend, reply.ticket, upload_id, lambda data: _Upload.load(data).answered(at, answer).dump()
     )
-    await _redraw(reply, _Upload.load(amended), Waiting(upload_id, page))
+    await _redraw(reply, _Upload.load(amended), upload_id, page)
 
 
-@handles(TurnSheetQuestions)
-async def turn_page(reply: Reply, tap: Tap[TurnSheetQuestions]) -> None:
-    waiting = Waiting(tap.control.upload, tap.control.page, tap.control.part or 0)
-    await _redraw(reply, _Upload.load(await fetch_held(reply, waiting.upload)), waiting)
+@handles(ids.TurnSheetQuestions)
+async def turn_page(reply: Reply, tap: Tap[ids.TurnSheetQuestions]) -> None:
+    upload = _Upload.load(await fetch_held(reply, tap.control.upload))
+    await _redraw(reply, upload, tap.control.upload, tap.control.page, tap.control.part or 0)
 
 
-@handles(ConfirmSheet)
-async def confirm(reply: Reply, tap: Tap[ConfirmSheet]) -> None:
+@handles(ids.ConfirmSheet)
+async def confirm(reply: Reply, tap: Tap[ids.ConfirmSheet]) -> None:
     upload_id, replacing = tap.control.upload, tap.control.replacing
     upload = _Upload.load(await fetch_held(reply, upload_id))
     sheet = (await _preview(reply, upload)).report.sheet
@@ -312,10 +284,10 @@ async def confirm(reply: Reply, tap: Tap[ConfirmSheet]) -> None:
         )
     except WouldReplace:
         # A Lead of that name has come since the question was put.
-        await _redraw(reply, upload, Waiting(upload_id))
+        await _redraw(reply, upload, upload_id)
 
 
-async def _preview(reply: Reply, upload: _Upload) -> Preview:
+async def _preview(reply: Reply, upload: _Upload) -> Outcome[SheetImported]:
     """Parses an uploaded sheet, and works out what importing it would do.
 
     The parsing runs in a thread and outside any transaction, since a long sheet is slow to read.
@@ -328,10 +300,9 @@ async def _preview(reply: Reply, upload: _Upload) -> Preview:
     sheet = await asyncio.to_thread(read_sheet, upload.text, campaign.settings, known, upload.answers, theirs)
     preview = leads.preview_import(campaign, reply.actor, sheet, upload.player, upload.casting)
     require_traits(sheet, replaces=preview.report.replaced)
-    return preview
+    return replace(preview, before=campaign)
 
 
-async def _redraw(reply: Reply, upload: _Upload, waiting: Waiting) -> None:
-    await reply.update(
-        await asyncio.to_thread(importing.render_review, await _preview(reply, upload), waiting)
-    )
+async def _redraw(reply: Reply, upload: _Upload, upload_id: int, page: int = 0, part: int = 0) -> None:
+    preview = await _preview(reply, upload)
+    await reply.update(await asyncio.to_thread(importing.render_review, preview, upload_id, page, part))

@@ -260,7 +260,7 @@ async def _show_with_roll(reply: Reply, campaign: Campaign, posted: Posted, spee
 async def read_upload(reply: Reply, lead: LeadRef, file: discord.Attachment) -> bytes:
     """Downloads a picture for a Lead that the caller may change, and makes a portrait of it."""
     get_lead_to_change(await reply.campaign(about=lead), reply.actor, lead)
-    limits.check_count(file.size, limits.PICTURE_BYTES, "bytes (10 MiB) for a picture", "Send a smaller one.")
+    limits.check_size(file.size, limits.PICTURE_BYTES, "That picture", "Send a smaller one.")
     picture = await download(reply, file)
     try:
         made = await reply.services.drawer.draw(make_portrait, picture, limits.PICTURE_PIXELS)

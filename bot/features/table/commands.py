@@ -26,6 +26,7 @@ from engine.actions.visibility import asides
 from engine.actions.visibility.audience import filter_campaign
 from engine.campaign.state import Campaign
 from engine.core.refusal import Refusal
+from engine.core.rooms import Privacy, Room
 
 
 @command(name="help", private=True)
@@ -96,13 +97,17 @@ async def _choose_reposts(
     elsewhere = {each.id for each in campaign.items if not access.is_in_scene(campaign, here, each)}
     again: list[int] = []
     for item in sorted(campaign.waiting - elsewhere, key=lambda item: (message_of.get(item, 0), item)):
-        if len(again) < listing.POSTED_AT_ONCE and (every or await _is_gone(reply, posted[item])):
+        if len(again) < listing.POSTED_AT_ONCE and (every or await _is_gone(reply, posted[item], campaign)):
             again.append(item)
     return again
 
 
-async def _is_gone(reply: Reply, posted: PostedMessage | None) -> bool:
+async def _is_gone(reply: Reply, posted: PostedMessage | None, campaign: Campaign) -> bool:
     if posted is None or posted.message is None:
+        return True
+    # Pathways is for the whole table, even if a GM started it where the players cannot look.
+    room = Room(posted.channel, Privacy.PRIVATE)
+    if posted.item == campaign.pathways.id and not reply.place.readers.channel.sees(room):
         return True
     try:
         await delivery.get_message(reply.interaction.client, posted.channel, posted.message).fetch()

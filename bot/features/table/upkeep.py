@@ -18,7 +18,6 @@ from bot.storage.posted_messages import PostedMessage
 from bot.storage.silences import Silence
 from bot.ui.post import Edit
 from bot.upkeep.services import Keeper, Services
-from engine.actions.campaign.coverage import Channels
 from engine.actions.pending import list_members_to_remind
 from engine.campaign.state import WHOLE_SERVER, Campaign
 
@@ -90,11 +89,11 @@ class Boards(Keeper):
         await self.discard(campaign)
         return True
 
-    async def retire_unless_in(self, campaign: int, channels: Channels) -> None:
+    async def retire_unless_in(self, campaign: int, channels: tuple[int, ...]) -> None:
         """Takes a board down if it is in a channel that its campaign has left."""
         if kept := self._boards.get(campaign):
             parent = getattr(self._client.get_channel(kept.posted.channel), "parent_id", None)
-            if channels.isdisjoint((WHOLE_SERVER, kept.posted.channel, parent)):
+            if {WHOLE_SERVER, kept.posted.channel, parent}.isdisjoint(channels):
                 await self.retire(campaign)
 
     async def discard(self, campaign: int) -> None:

@@ -35,26 +35,16 @@ def start_campaign(server: Server, actor: Actor, name: str, game: Game = Game.BO
     It does if it is the server's first, and is started in a channel that is not hidden.
     """
     name, every = names.clean_name(name), [*server.campaigns, *server.private]
-    limits.check_count(
-        len(every) + 1,
-        limits.CAMPAIGNS,
-        "campaigns on a server",
-        "A GM makes room with /campaign delete.",
-    )
+    remedy = "A GM makes room with /campaign delete."
+    limits.check_count(len(every) + 1, limits.CAMPAIGNS, "campaigns on a server", remedy)
     if server.here is not None:
         raise Refusal(f"This channel already belongs to {server.here}. Start the new campaign in another.")
     if any(names.is_same(name, other) for other in every):
         raise Refusal(f"This server already has a campaign called {name}. Choose another name.")
-    if server.private and not server.campaigns and not actor.manages_channel:
-        raise Refusal(
-            "Starting a campaign on this server takes the Manage Channels permission in its channel."
-        )
-    if server.campaigns and not actor.manages_channel:
-        raise Refusal(
-            f"This server already has a campaign ({names.join(server.campaigns)}). "
-            "Starting another takes the Manage Channels permission in its channel. "
-            "To join one, use /lead create."
-        )
+    if every and not actor.manages_channel:
+        why = "To start a campaign here, you need the Manage Channels permission."
+        join = f" This server already has {names.join(server.campaigns)}. To join in, use /lead create."
+        raise Refusal(why + join if server.campaigns else why)
     home, covers_server = actor.readers.room, not (every or server.hidden_here)
     shared = ((home.id, 0),) if home and not covers_server else ()
     campaign = Campaign(name, settings=Settings(game=game), gms=(actor.id,), home=home, shared=shared)
@@ -70,7 +60,7 @@ def set_gm(campaign: Campaign, actor: Actor, member: str, *, remove: bool = Fals
         raise Refusal("Only a GM, or someone with the Manage Server permission, can change the GMs.")
     if (member in campaign.gms) != remove:
         raise Refusal("That member is not a GM here." if remove else "That member is a GM already.")
-    gms = _set_membership(campaign.gms, member, on=not remove)
+    gms = _without(campaign.gms, member) if remove else (*campaign.gms, member)
     if not gms:
         raise Refusal("That is the only GM. Add another with /campaign gm first.")
     limits.check_count(len(gms), limits.GMS, "GMs in a campaign", "Remove one with /campaign gm first.")
@@ -84,7 +74,8 @@ def set_away(campaign: Campaign, actor: Actor, member: str, *, away: bool) -> Ou
         raise Refusal("That member is already marked away." if away else "That member is not marked away.")
     if away and member not in campaign.players:
         raise Refusal("That member has no Lead here, so no vote waits for them.")
-    return Outcome(replace(campaign, away=_set_membership(campaign.away, member, on=away)), None)
+    absent = (*campaign.away, member) if away else _without(campaign.away, member)
+    return Outcome(replace(campaign, away=absent), None)
 
 
 def forget(campaign: Campaign, member: str, *, erase_leads: bool) -> Outcome[list[int]]:
@@ -103,25 +94,23 @@ def forget(campaign: Campaign, member: str, *, erase_leads: bool) -> Outcome[lis
     requests = tuple(
         replace(
             request,
-            reacted=_set_membership(request.reacted, member, on=False),
-            said=_set_membership(request.said, member, on=False),
+            reacted=_without(request.reacted, member),
+            said=_without(request.said, member),
             approver=None if request.approver == member else request.approver,
         )
         for request in campaign.requests
     )
     campaign = replace(
         campaign,
-        gms=_set_membership(campaign.gms, member, on=False),
-        away=_set_membership(campaign.away, member, on=False),
+        gms=_without(campaign.gms, member),
+        away=_without(campaign.away, member),
         using=tuple(pair for pair in campaign.using if pair[0] != member),
         leads=tuple(drop_contest_deeds(each, gone) for each in staying),
         requests=requests,
-        scenes=tuple(
-            replace(each, absent=_set_membership(each.absent, member, on=False)) for each in campaign.scenes
-        ),
+        scenes=tuple(replace(each, absent=_without(each.absent, member)) for each in campaign.scenes),
     )
     return Outcome(campaign, erased, decisions=decisions, final=True)
 
 
-def _set_membership(members: tuple[str, ...], member: str, *, on: bool) -> tuple[str, ...]:
-    return (*members, member) if on else tuple(each for each in members if each != member)
+def _without(members: tuple[str, ...], member: str) -> tuple[str, ...]:
+    return tuple(each for each in members if each != member)

@@ -34,13 +34,9 @@ def check_campaign(campaign: Campaign) -> None:
     check_waiting(campaign)
     limits.check_range(campaign.episode.number, 1, limits.POINTS, "The episode's number")
     limits.check_range(campaign.episode.season, 1, limits.POINTS, "The season's number")
-    _require_tidy(
-        limits.NAME,
-        names.clean_name(campaign.name),
-        campaign.name,
-        campaign.episode.title,
-        *(name for scene in campaign.scenes for name in (scene.title, scene.venue_name)),
-    )
+    _require_tidy(limits.NAME, names.clean_name(campaign.name), campaign.name, campaign.episode.title)
+    for scene in campaign.scenes:
+        _require_tidy(limits.NAME, scene.title, scene.venue_name)
     venues = [scene.venue.key for scene in campaign.scenes]
     if venues[:1] != [None] or len(set(venues)) < len(venues):
         raise Refusal("Its scenes must be the table's first, and then one at most for each thread or aside.")
@@ -97,21 +93,15 @@ def _check_record(record: EpisodeRecord, settings: Settings) -> None:
     for sheet in record.sheets:
         # The campaign's Values and kinds of Stress may have been others then.
         values = tuple(value.name for value in sheet.of_kind(Kind.VALUE))
-        check_lead(
-            sheet, replace(settings, values=values, stresses=tuple(each.name for each in sheet.stress))
-        )
+        stresses = tuple(stress.name for stress in sheet.stress)
+        check_lead(sheet, replace(settings, values=values, stresses=stresses))
         _check_scene(sheet)
 
 
 def _check_ids(campaign: Campaign) -> None:
     leads = [lead.id for lead in campaign.leads]
-    offers = [lead.scene.offer.id for lead in campaign.leads if lead.scene.offer]
-    ids = [
-        *leads,
-        *offers,
-        *(each.id for each in campaign.requests),
-        *(each.id for each in campaign.conflicts),
-    ]
+    groups = (campaign.leads, campaign.offers, campaign.requests, campaign.conflicts)
+    ids = [each.id for group in groups for each in group]
     sheets = ([trait.id for trait in lead.traits] for lead in campaign.leads)
     if any(len(set(each)) < len(each) for each in (ids, *sheets)):
         raise Refusal("Two things have the same id.")
@@ -156,18 +146,15 @@ def _check_contest(contest: Contest) -> None:
         raise Refusal("A Contest needs two sides, one of which has rolled.")
     if contest.stress and not (contest.decided and contest.last.lead):
         raise Refusal("A Contest's Stress is named only once a character has lost it.")
-    _require_tidy(limits.TEXT, contest.stakes, *(side.stakes for side in contest.sides))
+    _require_tidy(limits.TEXT, contest.stakes, contest.stress, *(side.stakes for side in contest.sides))
     for side in contest.sides:
         picks = side.picks + side.challenged
         for number in (side.total or 0, side.spent):
             limits.check_range(number, 0, limits.POINTS, "A Contest's results and points")
-        limits.check_count(
-            len(side.reroll) + len(picks) + len(side.given), 4 * limits.DICE, "dice in a Contest"
-        )
+        dice = len(side.reroll) + len(picks) + len(side.given)
+        limits.check_count(dice, 4 * limits.DICE, "dice in a Contest")
         limits.check_count(len(side.adjustments), limits.DICE, "Increases and Decreases in a Contest")
-        _require_tidy(
-            limits.TEXT, contest.stress, *(name for name, _ in side.reroll), *(p.name for p in picks)
-        )
+        _require_tidy(limits.TEXT, *(name for name, _ in side.reroll), *(pick.name for pick in picks))
 
 
 def _check_crowd(crowd: Crowd) -> None:

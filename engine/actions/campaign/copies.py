@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
+from itertools import chain
 
 from engine.actions.access import Actor
 from engine.actions.campaign.transfer import renumber_campaign
@@ -75,11 +76,7 @@ def _pair_up(
             twins.append((each, found.pop()))
         else:
             left.append(each)
-    return (
-        twins,
-        left,
-        sorted((each for found in waiting.values() for each in found), key=lambda each: each.id),
-    )
+    return twins, left, sorted(chain(*waiting.values()), key=lambda each: each.id)
 
 
 def _identify_despite_edits(passage: Passage) -> Hashable:

@@ -1,7 +1,7 @@
 """Which channels belong to a campaign, and so who has access to it."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import replace
 
 from engine.actions.access import Actor, require_gm
 from engine.actions.outcome import Outcome
@@ -10,28 +10,13 @@ from engine.campaign.state import WHOLE_SERVER, Campaign
 from engine.core.refusal import Refusal
 from engine.core.rooms import Privacy, Room
 
-Channels = frozenset[int]
-
-
-@dataclass(frozen=True, slots=True)
-class Links:
-    """A server's linked channels. `campaigns` maps each channel's id to the id of its campaign."""
-
-    campaigns: Mapping[int, int]
-
-    def of(self, campaign: int) -> Channels:
-        return frozenset(channel for channel, each in self.campaigns.items() if each == campaign)
-
 
 def would_show_story(campaign: Campaign, actor: Actor, channel: Room | None) -> bool:
     """Whether adding a channel, or for None the whole server, would let more people read a private game."""
     where = actor.readers
     home = where.find_home(campaign)
-    has_story = (
-        campaign.has_play
-        or campaign.scene.title
-        or (campaign.episode.season, campaign.episode.number) > (1, 1)
-    )
+    is_first_episode = campaign.episode.season == campaign.episode.number == 1
+    has_story = campaign.has_play or campaign.scene.title or not is_first_episode
     if home is None or home.privacy is Privacy.OPEN or not has_story:
         return False
     return not (channel and channel.id == home.id) and not where.all_read(channel, home)
@@ -45,9 +30,8 @@ def can_reach(campaign: Campaign, channels: Collection[int], viewer: Viewer) -> 
     if WHOLE_SERVER in channels or viewer.is_gm(campaign):
         return True
     seen = {viewer.sees(Room(channel, Privacy.PRIVATE)) for channel in channels}
-    return True in seen or (
-        False not in seen and (viewer.manages_server or viewer.member in campaign.players)
-    )
+    has_a_claim = viewer.manages_server or viewer.member in campaign.players
+    return True in seen or (False not in seen and has_a_claim)
 
 
 def set_ordinary(campaign: Campaign, actor: Actor, room: Room | None, *, ordinary: bool) -> Outcome[bool]:
@@ -59,35 +43,31 @@ def set_ordinary(campaign: Campaign, actor: Actor, room: Room | None, *, ordinar
     if (room.id in channels) == ordinary:
         state = "marked as ordinary" if ordinary else "judged by its permissions"
         raise Refusal(f"This channel is already {state}. /campaign check says how it counts.")
-    return Outcome(
-        replace(campaign, ordinary_channels=tuple(sorted(channels ^ {room.id}))), ordinary, final=True
-    )
+    campaign = replace(campaign, ordinary_channels=tuple(sorted(channels ^ {room.id})))
+    return Outcome(campaign, ordinary, final=True)
 
 
-def link(campaign: Campaign, actor: Actor, links: Links, channel: int) -> Outcome[Channels]:
-    """Adds a channel to the campaign, and reports all its channels, as `unlink` and `cover` also do."""
+def link(
+    campaign: Campaign, actor: Actor, channel: int, room: Room | None = None, shut_out: Collection[str] = ()
+) -> Outcome[None]:
+    """Adds a channel, in `room`, to the campaign. `shut_out` are the players who cannot read where it began.
+
+    If that is all of them, and more people can read this channel, the table moves here: a GM who prepares a
+    game in a channel of their own expects that channel to stay a secret.
+    """
     require_gm(campaign, actor, "put a channel in it")
     if not actor.manages_channel:
-        raise Refusal("Linking takes the Manage Channels permission in this channel. Ask a server admin.")
-    return Outcome(campaign, links.of(campaign.id) | {channel}, final=True)
+        raise Refusal("To link this channel, you need the Manage Channels permission in it. Ask an admin.")
+    where, home = actor.readers, actor.readers.find_home(campaign)
+    is_wider = home and room and where.all_read(home, room) and not where.all_read(room, home)
+    if is_wider and set(campaign.players) <= {*shut_out, *campaign.gms}:
+        campaign = replace(campaign, home=room)
+    return _set_channels(campaign, {*campaign.channels, channel})
 
 
-def move_table(campaign: Campaign, actor: Actor, room: Room, shut_out: Collection[str]) -> Campaign:
-    """Moves the table to a wider channel that is being linked, if no player can read where the game began.
-
-    A GM who prepares a game in a channel of their own expects that channel to stay a secret. `shut_out` are
-    the players who cannot read it.
-    """
-    where = actor.readers
-    home = where.find_home(campaign)
-    is_wider = home is not None and where.all_read(home, room) and not where.all_read(room, home)
-    is_the_gms = set(campaign.players) <= {*shut_out, *campaign.gms}
-    return replace(campaign, home=room) if is_wider and is_the_gms else campaign
-
-
-def unlink(campaign: Campaign, actor: Actor, links: Links, channel: int) -> Outcome[Channels]:
+def unlink(campaign: Campaign, actor: Actor, channel: int) -> Outcome[None]:
     require_gm(campaign, actor, "take a channel out of it")
-    channels = links.of(campaign.id)
+    channels = set(campaign.channels)
     if WHOLE_SERVER in channels and channel not in channels:
         raise Refusal(
             f"{campaign.name} covers the whole server. To narrow it, go to the channel that it should keep "
@@ -100,23 +80,26 @@ def unlink(campaign: Campaign, actor: Actor, links: Links, channel: int) -> Outc
     if channels == {channel}:
         raise Refusal(f"This is the only channel of {campaign.name}. Link another with /campaign link first.")
     home = None if campaign.home and campaign.home.id == channel else campaign.home
-    return Outcome(replace(campaign, home=home), channels - {channel}, final=True)
+    return _set_channels(replace(campaign, home=home), channels - {channel})
 
 
 def cover(
-    campaign: Campaign, actor: Actor, links: Links, here: int, *, whole_server: bool
-) -> Outcome[Channels]:
-    """Widens a campaign to the whole server, or narrows it to its linked channels and this one."""
+    campaign: Campaign, actor: Actor, linked: Collection[int], here: int, *, whole_server: bool
+) -> Outcome[None]:
+    """Widens a campaign to the whole server, or narrows it. `linked` are all the server's linked channels."""
     require_gm(campaign, actor, "change what it covers")
-    channels = links.of(campaign.id)
+    channels = set(campaign.channels)
     if (WHOLE_SERVER in channels) == whole_server:
         covered = "the whole server" if whole_server else "only its linked channels"
         raise Refusal(f"{campaign.name} already covers {covered}.")
     if not whole_server:
-        narrowed = replace(campaign, home=actor.readers.room)
-        return Outcome(narrowed, channels - {WHOLE_SERVER} | {here}, final=True)
-    if WHOLE_SERVER in links.campaigns:
+        return _set_channels(replace(campaign, home=actor.readers.room), channels - {WHOLE_SERVER} | {here})
+    if WHOLE_SERVER in linked:
         raise Refusal("Another campaign covers the whole server. Add single channels with /campaign link.")
-    if not actor.manages_channel and set(links.campaigns.values()) != {campaign.id}:
-        raise Refusal("With other campaigns here, that takes the Manage Channels permission. Ask an admin.")
-    return Outcome(campaign, channels | {WHOLE_SERVER}, final=True)
+    if not actor.manages_channel and set(linked) != channels:
+        raise Refusal("This server has other campaigns, so you need the Manage Channels permission for that.")
+    return _set_channels(campaign, channels | {WHOLE_SERVER})
+
+
+def _set_channels(campaign: Campaign, channels: set[int]) -> Outcome[None]:
+    return Outcome(replace(campaign, channels=tuple(sorted(channels))), None, final=True)

@@ -28,12 +28,8 @@ def read_names(typed: str) -> tuple[str, ...]:
     return tuple(names.clean_name(part) for part in re.split(r"[,;，、]", typed) if part.strip())
 
 
-def require_viewable(campaign: Campaign, actor: Actor) -> None:
-    require_gm(campaign, actor, "use /campaign settings")
-
-
 def change(campaign: Campaign, actor: Actor, new: Settings) -> Outcome[None]:
-    require_viewable(campaign, actor)
+    require_gm(campaign, actor, "use /campaign settings")
     old = campaign.settings
     check_settings(new)
     if new == old:
@@ -66,7 +62,7 @@ def _describe_lost_names(campaign: Campaign, new: Settings) -> Iterator[str]:
             yield f"The setting {setting} cannot be empty, so “{now[0]}” would be a name on every sheet"
     values, stresses = match_renames(old.values, new.values), match_renames(old.stresses, new.stresses)
     if campaign.leads and (gone := [name for name in old.values if name not in values.values()]):
-        yield f"Deleted from every sheet, with their dice and statements: {names.join(gone)}"
+        yield f"Every sheet loses its die and statement for {names.join(gone)}"
     for name in old.stresses:
         stressed = [lead.name for lead in campaign.leads if lead.stress_of(name)]
         if stressed and name not in stresses.values():
@@ -74,10 +70,7 @@ def _describe_lost_names(campaign: Campaign, new: Settings) -> Iterator[str]:
 
 
 def _describe_lost_points(before: Campaign, after: Campaign) -> Iterator[str]:
-    """Yields a line on whose points a change of settings deletes.
-
-    Points that only change kind do not count.
-    """
+    """Says whose points a change of settings deletes. Points that only change kind do not count."""
     pairs = zip(before.leads, after.leads, strict=True)
     poorer = [(was, now) for was, now in pairs if _count_points(now) < _count_points(was)]
     for currency in Currency:
@@ -136,6 +129,4 @@ def _require_nothing_stranded(campaign: Campaign, new: Settings) -> None:
     contested = offers or campaign.contests or any(each.awaited for each in campaign.crowds)
     asked = campaign.requests or any(each.waits for each in campaign.clashes)
     if (asked and not new.signature) or (contested and not new.smallville):
-        raise Refusal(
-            "Something is still waiting in the game that you are leaving. See /pending, and finish it."
-        )
+        raise Refusal("Something from the old game is still waiting. Find it in /pending, and finish it.")

@@ -1,7 +1,6 @@
 """Exporting a campaign to a file, and importing one."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 
@@ -19,13 +18,13 @@ from engine.actions.visibility.asides import share_older_play
 from engine.actions.visibility.audience import find_known_names, make_room_viewer
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, EpisodeRecord
-from engine.campaign.story import Passage, PassageKind
+from engine.campaign.story import GmNote, Passage, PassageKind
 from engine.core import limits, names
 from engine.core.dice import make_pool
 from engine.core.refusal import Refusal
 from engine.core.rooms import TABLE, Privacy, Room, Venue
 from engine.signature.successes import Clash
-from engine.smallville.contests import Contestant
+from engine.smallville.contests import Contest, Contestant
 from engine.smallville.crowds import Crowd
 
 DAMAGED = "That file is damaged, so nothing was imported."
@@ -90,11 +89,10 @@ def would_show_story(file: Campaign, over: Campaign | None, actor: Actor) -> boo
 def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
     """Gives everything new ids. An aside stays one, and whatever is open at the table joins its one scene."""
     counter = count(first)
-    new: defaultdict[int, int] = defaultdict(lambda: next(counter))
+    # Each hands out the next id when it first meets an old one.
+    new, scenes, episodes, subjects = (defaultdict[int, int](lambda: next(counter)) for _ in range(4))
     for group in (campaign.leads, campaign.requests, campaign.contests):
         new.update({each.id: new[each.id] for each in group})
-
-    scenes: defaultdict[int, int] = defaultdict(lambda: next(counter))
     is_aside = campaign.is_aside
 
     def room(each: Room | None) -> Room | None:
@@ -124,6 +122,11 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
     def side(each: Contestant) -> Contestant:
         return replace(each, lead=each.lead and new[each.lead], roll=0)
 
+    def contest(each: Contest) -> Contest:
+        each = replace(each, turn=next(counter), last=side(each.last), other=side(each.other))
+        halted_by = each.halted_by and new[each.halted_by]
+        return replace(each, id=new[each.id], halted_by=halted_by, venue=venue(each.venue))
+
     def crowd(each: Crowd) -> Crowd:
         entrants = tuple(replace(one, lead=new[one.lead], roll=0) for one in each.entrants)
         return replace(each, id=new[each.id], entrants=entrants, venue=venue(each.venue))
@@ -140,11 +143,27 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
         sheets, episode = tuple(map(lead, each.sheets)), replace(each.episode, id=episodes[each.episode.id])
         return EpisodeRecord(episodes[each.id], episode, sheets, counts(each.times_rolled, each.sheets))
 
+    def passage(each: Passage) -> Passage:
+        return replace(
+            each,
+            id=next(counter),
+            leads=tuple(new[lead] for lead in each.leads),
+            subject=None if each.subject is None else subjects[each.subject],
+            episode=episodes[each.episode],
+            scene=scenes[each.scene],
+            room=room(each.room),
+        )
+
+    def note(each: GmNote) -> GmNote:
+        topic = replace(each.topic, lead=each.topic.lead and new[each.topic.lead])
+        return replace(each, id=next(counter), topic=topic)
+
     present = {each.id for each in campaign.leads}
     known_to_all = find_known_names(campaign, make_room_viewer(None))
     campaign = renumber_map(campaign, {each: new[each] for each in present})
-    episodes: defaultdict[int, int] = defaultdict(lambda: next(counter))
-    campaign = replace(
+    # A blank title only serves to place chat messages in a scene, and those are not exported.
+    story = (each for each in campaign.story if each.text or each.kind is not PassageKind.TITLE)
+    return replace(
         campaign,
         leads=tuple(map(lead, campaign.leads)),
         using=tuple((member, new[chosen]) for member, chosen in campaign.using if chosen in present),
@@ -153,18 +172,7 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
             replace(each, id=new[each.id], lead=new[each.lead], venue=venue(each.venue))
             for each in campaign.requests
         ),
-        contests=tuple(
-            replace(
-                each,
-                id=new[each.id],
-                turn=next(counter),
-                last=side(each.last),
-                other=side(each.other),
-                halted_by=each.halted_by and new[each.halted_by],
-                venue=venue(each.venue),
-            )
-            for each in campaign.contests
-        ),
+        contests=tuple(map(contest, campaign.contests)),
         crowds=tuple(crowd(each) for each in campaign.crowds if each.awaited),
         clashes=tuple(clash(each) for each in campaign.clashes if each.waits),
         pathways=replace(campaign.pathways, id=campaign.pathways.id and new[campaign.pathways.id]),
@@ -184,47 +192,16 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
         ),
         times_rolled=counts(campaign.times_rolled, campaign.leads),
         season=tuple(map(record, list_past_records(campaign))),
-    )
-    story = _renumber_story(campaign.story, counter, new, episodes, scenes, room)
-    order = tuple(new[each] for each in campaign.cast_order)
-    notes = tuple(
-        replace(
-            each, id=next(counter), topic=replace(each.topic, lead=each.topic.lead and new[each.topic.lead])
-        )
-        for each in campaign.gm_notes
-    )
-    return replace(campaign, story=story, cast_order=order, gm_notes=notes, next_id=next(counter))
-
-
-def _renumber_story(
-    story: tuple[Passage, ...],
-    counter: Iterator[int],
-    leads: Mapping[int, int],
-    episodes: Mapping[int, int],
-    scenes: Mapping[int, int],
-    room: Callable[[Room | None], Room | None],
-) -> tuple[Passage, ...]:
-    subjects: defaultdict[int, int] = defaultdict(lambda: next(counter))
-    return tuple(
-        replace(
-            each,
-            id=next(counter),
-            leads=tuple(leads[lead] for lead in each.leads),
-            subject=None if each.subject is None else subjects[each.subject],
-            episode=episodes[each.episode],
-            scene=scenes[each.scene],
-            room=room(each.room),
-        )
-        for each in story
-        # A blank title only serves to place chat messages in a scene, and those are not exported.
-        if each.text or each.kind is not PassageKind.TITLE
+        story=tuple(map(passage, story)),
+        cast_order=tuple(new[each] for each in campaign.cast_order),
+        gm_notes=tuple(map(note, campaign.gm_notes)),
+        next_id=next(counter),
     )
 
 
 def _list_private_threads(campaign: Campaign) -> set[int]:
-    return {
-        each.room.id for each in campaign.story if each.room and each.room.privacy is Privacy.PRIVATE_THREAD
-    }
+    rooms = (each.room for each in campaign.story if each.room)
+    return {room.id for room in rooms if room.privacy is Privacy.PRIVATE_THREAD}
 
 
 def _prepare_import(file: Campaign, actor: Actor, first: int) -> Campaign:
@@ -238,7 +215,6 @@ def _prepare_import(file: Campaign, actor: Actor, first: int) -> Campaign:
     gms = file.gms if actor.id in file.gms else (*file.gms[: limits.GMS - 1], actor.id)
     if file.home is None or actor.readers.channel.sees(file.home) is None:
         # It may come from another server, where Discord will not say what became of its private threads.
-        file = replace(
-            file, deleted_threads=tuple(sorted({*file.deleted_threads, *_list_private_threads(file)}))
-        )
+        threads = {*file.deleted_threads, *_list_private_threads(file)}
+        file = replace(file, deleted_threads=tuple(sorted(threads)))
     return renumber_campaign(replace(file, gms=gms, trouble=make_pool(file.trouble)), first)

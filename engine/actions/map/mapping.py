@@ -1,7 +1,7 @@
 """Drawing on the map. An arrow from a Lead is stored as a Trait, and all else in `campaign.sketch`."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from engine.actions.access import Actor, get_lead_to_change, require_at_table, require_gm
 from engine.actions.map.sketching import build_table_map, set_sketch
@@ -21,14 +21,6 @@ _ARROW = re.compile(r"→|-+>|=>|>|\bto\b", re.IGNORECASE)
 _TRAIT_FOR = {ShapeKind.EXTRA: Kind.EXTRA, ShapeKind.LOCATION: Kind.LOCATION}
 
 
-@dataclass(frozen=True, slots=True)
-class ArrowDrawn:
-    """The report of an arrow drawn. `shared` lists the Extras that it made common to two or more Leads."""
-
-    arrow: Arrow
-    shared: list[Shape]
-
-
 def view_map(campaign: Campaign) -> Map:
     campaign.settings.require(Game.SMALLVILLE)
     return build_table_map(campaign)
@@ -41,28 +33,34 @@ def add_shape(campaign: Campaign, actor: Actor, name: str, kind: ShapeKind) -> O
     return Outcome(set_sketch(campaign, replace(sketch, shapes=(*sketch.shapes, shape))), shape)
 
 
-def draw_arrow(campaign: Campaign, actor: Actor, source: str, target: str, label: str) -> Outcome[ArrowDrawn]:
+def draw_arrow(campaign: Campaign, actor: Actor, source: str, target: str, label: str) -> Outcome[Arrow]:
     """Draws an arrow between two shapes, or relabels the one that is there."""
     drawn = _get_map_to_draw_on(campaign, actor)
     for typed in (source, target):
         if not names.match_name([shape.name for shape in drawn.nameable], typed):
             meant = names.match_name([lead.name for lead in campaign.leads], typed)
             _require_no_secret(campaign.lead(meant) if meant else None)
-    start, end = drawn.shape(source), _get_target(drawn, target)
+    start = drawn.shape(source)
+    try:
+        end = drawn.shape(target)
+    except Refusal as why:
+        raise Refusal(f"{why} /map add makes a new one.") from None
     if start == end:
         raise Refusal("An arrow joins two shapes. Choose another target.")
     old, label = drawn.between(start, end), names.tidy(label)
     if old and old.label == label:
         raise Refusal("That arrow is on the map already, with that label.")
+    if old and old.line:
+        campaign = _remove_arrow(campaign, actor, old)
     if old and old.trait:
         lead = get_lead_to_change(campaign, actor, start.lead)
         after = commit_lead(campaign, lead.changing(old.trait, _set_checked_label(old.trait, label))).campaign
     elif start.kind is ShapeKind.LEAD:
         lead = get_lead_to_change(campaign, actor, start.lead)
-        after = put_leads(_remove_line(campaign, old), lead.adding(make_arrow_trait(end, label)))
+        after = put_leads(campaign, lead.adding(make_arrow_trait(end, label)))
     else:
-        after = add_line(_remove_line(campaign, old), make_line(start, end, label))
-    return Outcome(after, ArrowDrawn(Arrow(start, end, label), list_newly_shared(campaign, after)))
+        after = add_line(campaign, make_line(start, end, label))
+    return Outcome(after, Arrow(start, end, label))
 
 
 def erase(campaign: Campaign, actor: Actor, what: str) -> Outcome[Shape | Arrow]:
@@ -93,13 +91,10 @@ def promote(campaign: Campaign, actor: Actor, extra: str) -> Outcome[Lead]:
     campaign, feature = made.campaign, made.report
     for held in drawn.touching(shape):
         if held.trait and held.trait.kind is Kind.EXTRA and held.source.lead is not None:
-            lead = campaign.lead(held.source.lead)
-            campaign = put_leads(
-                campaign, lead.removing(held.trait).adding(_convert_to_relationship(held.trait))
-            )
-            feature = replace(
-                feature, notes=tuple(filter(None, dict.fromkeys((*feature.notes, held.trait.text))))
-            )
+            lead = campaign.lead(held.source.lead).removing(held.trait)
+            campaign = put_leads(campaign, lead.adding(_convert_to_relationship(held.trait)))
+            if held.trait.text and held.trait.text not in feature.notes:
+                feature = replace(feature, notes=(*feature.notes, held.trait.text))
     stored = make_lead_shape(feature).stored
     sketch = campaign.sketch.moved(lambda each: stored if names.is_same(each.name, shape.name) else each)
     return Outcome(replace(put_leads(campaign, feature), sketch=sketch), feature).about(feature)
@@ -123,9 +118,8 @@ def make_shape(drawn: Map, name: str, kind: ShapeKind) -> Shape:
 
 def make_arrow_trait(target: Shape, label: str) -> Trait:
     """Turns a map arrow into a Relationship or Resource."""
-    return _set_checked_label(
-        Trait(_TRAIT_FOR.get(target.kind, Kind.RELATIONSHIP), target.name, Die.D4.value), label
-    )
+    kind = _TRAIT_FOR.get(target.kind, Kind.RELATIONSHIP)
+    return _set_checked_label(Trait(kind, target.name, Die.D4.value), label)
 
 
 def make_line(source: Shape, target: Shape, label: str) -> Line:
@@ -144,17 +138,9 @@ def _get_map_to_draw_on(campaign: Campaign, actor: Actor) -> Map:
 def _require_no_secret(lead: Lead | None) -> None:
     if lead and lead.hidden and not lead.is_name_only:
         raise Refusal(
-            f"{lead.name} is hidden, and everyone can read the map. To put them on it, reveal them first "
-            f"with "
-            "/lead edit, setting hidden to False."
+            f"{lead.name} is hidden, and everyone can read the map. "
+            "To put them on it, first reveal them with /lead edit, setting hidden to False."
         )
-
-
-def _get_target(drawn: Map, typed: str) -> Shape:
-    try:
-        return drawn.shape(typed)
-    except Refusal as why:
-        raise Refusal(f"{why} /map add makes a new one.") from None
 
 
 def _set_checked_label(trait: Trait, label: str) -> Trait:
@@ -175,9 +161,8 @@ def _find_arrow(drawn: Map, typed: str) -> Arrow | None:
         return exact
     options = [shape.name for shape in drawn.shapes]
     for mark in _ARROW.finditer(typed[: 3 * limits.NAME]):
-        source, target = (
-            names.match_name(options, side) for side in (typed[: mark.start()], typed[mark.end() :])
-        )
+        source = names.match_name(options, typed[: mark.start()])
+        target = names.match_name(options, typed[mark.end() :])
         if source and target:
             if found := drawn.between(drawn.shape(source), drawn.shape(target)):
                 return found
@@ -185,15 +170,8 @@ def _find_arrow(drawn: Map, typed: str) -> Arrow | None:
     return None
 
 
-def _remove_arrow(campaign: Campaign, actor: Actor, unwanted: Arrow) -> Campaign:
-    if unwanted.trait is None:
-        return _remove_line(campaign, unwanted)
-    return put_leads(
-        campaign, get_lead_to_change(campaign, actor, unwanted.source.lead).removing(unwanted.trait)
-    )
-
-
-def _remove_line(campaign: Campaign, unwanted: Arrow | None) -> Campaign:
-    if unwanted is None or unwanted.line is None:
-        return campaign
-    return replace(campaign, sketch=campaign.sketch.without(unwanted.line))
+def _remove_arrow(campaign: Campaign, actor: Actor, arrow: Arrow) -> Campaign:
+    if arrow.trait:
+        lead = get_lead_to_change(campaign, actor, arrow.source.lead)
+        return put_leads(campaign, lead.removing(arrow.trait))
+    return replace(campaign, sketch=campaign.sketch.without(arrow.line)) if arrow.line else campaign

@@ -67,9 +67,7 @@ def renumber_map(campaign: Campaign, new: Mapping[int, int]) -> Campaign:
     An arrow at a Lead who is not in `new` is dropped. In Pathways progress, such a Lead gets the id 0.
     """
     kept = replace(campaign, sketch=campaign.sketch.keeping(lambda end: end.lead is None or end.lead in new))
-    return _replace_shapes(
-        kept, lambda end: end if end.lead is None else replace(end, lead=new.get(end.lead, 0))
-    )
+    return _replace_shapes(kept, lambda end: replace(end, lead=end.lead and new.get(end.lead, 0)))
 
 
 def _replace_shapes(campaign: Campaign, move: Callable[[Shape], Shape]) -> Campaign:
@@ -104,10 +102,8 @@ def keep_arrows_pointed(before: Campaign, after: Campaign) -> Campaign:
     for arrow in was.arrows:
         if arrow.trait is None or arrow.trait.kind is not Kind.RELATIONSHIP:
             continue
-        target, person = (
-            targets.get((arrow.source.lead, arrow.trait.name)),
-            _find_after_change(arrow.target, now, renamed),
-        )
+        target, meant = targets.get((arrow.source.lead, arrow.trait.name)), arrow.target
+        person = now.find(replace(meant, name=renamed.get(names.key(meant.name), meant.name)))
         lead = by_id(after.leads, arrow.source.lead)
         if lead and target and person and target != person and not lead.find(person.name):
             held = lead.trait(arrow.trait.name)
@@ -129,10 +125,7 @@ def _list_names(lead: Lead | None) -> list[str]:
 
 
 def _find_renamed_resources(before: Campaign, after: Campaign) -> dict[str, str]:
-    """Maps the normalised old name of each renamed Extra or Location to its new name.
-
-    A name that another sheet still uses is left out.
-    """
+    """Maps each renamed Resource's normalised old name to its new one, unless a sheet still uses it."""
     public = [lead for lead in after.leads if not lead.hidden]
     used = {names.key(trait.name) for lead in public for trait in lead.of_kind(*RESOURCES)}
     return {
@@ -142,8 +135,3 @@ def _find_renamed_resources(before: Campaign, after: Campaign) -> dict[str, str]
         for old in was.of_kind(*RESOURCES)
         if names.key(old.name) not in used and (new := now.trait_with_id(old.id))
     }
-
-
-def _find_after_change(shape: Shape, now: Map, renamed: dict[str, str]) -> Shape | None:
-    """Finds a shape from before a change on the map after it, even if it was renamed."""
-    return now.find(replace(shape, name=renamed.get(names.key(shape.name), shape.name)))

@@ -7,17 +7,7 @@ from enum import Enum, StrEnum, auto
 
 from engine.actions.campaign.settings import match_renames
 from engine.actions.map.sketching import build_table_map
-from engine.actions.pathways.chart import (
-    ANY_VALUE,
-    NEW_DISTINCTION,
-    WILD,
-    ArrowEnd,
-    Chart,
-    Grant,
-    MapStep,
-    Path,
-)
-from engine.actions.pathways.chart_reader import read_chart
+from engine.actions.pathways.chart import WILD, ArrowEnd, Chart, Grant, MapStep, Path, read_chart
 from engine.campaign.lead import Lead
 from engine.campaign.map import make_lead_shape
 from engine.campaign.sketch import Shape, ShapeKind
@@ -95,11 +85,6 @@ def _list_missing(trait: Trait) -> list[Part]:
 
 # What Pathways asks of a Lead now, with every legal answer.
 
-_NEW = {
-    ArrowEnd.NEW_CIRCLE: (ShapeKind.EXTRA, "New Extra"),
-    ArrowEnd.NEW_DIAMOND: (ShapeKind.LOCATION, "New Location"),
-    ArrowEnd.NEW_DOUBLE_CIRCLE: (ShapeKind.FEATURE, "New Relationship"),
-}
 _MINE = {ArrowEnd.MY_CIRCLE: ShapeKind.EXTRA, ArrowEnd.MY_DIAMOND: ShapeKind.LOCATION}
 _ANYONES = {
     ArrowEnd.SQUARE: ShapeKind.LEAD,
@@ -131,6 +116,11 @@ class AnswerOption:
 
 
 MOVE_ON, FINISH = AnswerOption("Move on"), AnswerOption("Finish")
+_NEW = {
+    ArrowEnd.NEW_CIRCLE: AnswerOption("New Extra", Shape(ShapeKind.EXTRA, ""), new=True),
+    ArrowEnd.NEW_DIAMOND: AnswerOption("New Location", Shape(ShapeKind.LOCATION, ""), new=True),
+    ArrowEnd.NEW_DOUBLE_CIRCLE: AnswerOption("New Relationship", Shape(ShapeKind.FEATURE, ""), new=True),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,18 +147,18 @@ def list_joined_leads(campaign: Campaign) -> list[Lead]:
 
 
 def find_group_stage(campaign: Campaign) -> int | None:
-    """Finds the Pathways stage that the group is at, which is that of its slowest Lead.
-
-    Leads whom the GM skipped, or who joined late, do not count. It gives None if no Lead counts.
-    """
-    walks = (lead.walk for lead in campaign.leads if lead.walk and lead.player is not None)
-    return min((walk.at.stage for walk in walks if walk.pace is Pace.TOGETHER), default=None)
+    """Finds the Pathways stage that the group is at, which is that of its slowest Lead, if it has any."""
+    return min((at.stage for at in _list_group_progress(campaign)), default=None)
 
 
 def has_group_finished(campaign: Campaign) -> bool:
-    """Whether every Lead has finished Pathways, apart from any whom the GM skipped or who joined late."""
+    return {at.finished for at in _list_group_progress(campaign)} == {True}
+
+
+def _list_group_progress(campaign: Campaign) -> list[Progress]:
+    """Lists how far each Lead of the group has got. Those who were skipped or joined late do not count."""
     walks = (lead.walk for lead in campaign.leads if lead.walk and lead.player is not None)
-    return {walk.at.finished for walk in walks if walk.pace is Pace.TOGETHER} == {True}
+    return [walk.at for walk in walks if walk.pace is Pace.TOGETHER]
 
 
 def is_asked(campaign: Campaign, lead: Lead) -> bool:
@@ -190,11 +180,9 @@ def find_question(campaign: Campaign, lead: Lead) -> PathwaysQuestion | None:
     chart, at = get_chart(campaign), lead.walk.at
     if at.stage == len(chart.stages):
         if at.step < chart.final_value_steps:
-            return _ask_grant(campaign, lead, ANY_VALUE)
-        return PathwaysQuestion(
-            QuestionKind.BLANKS,
-            (*(_make_answer(each) for each in list_blanks(lead) if each.id not in at.later), FINISH),
-        )
+            return _ask_grant(campaign, lead, Grant(up=(Kind.VALUE,)))
+        blanks = (_make_answer(each) for each in list_blanks(lead) if each.id not in at.later)
+        return PathwaysQuestion(QuestionKind.BLANKS, (*blanks, FINISH))
     stage = chart.stages[at.stage]
     if at.step < len(stage.arrows):
         return _ask_arrow(campaign, lead, stage.arrows[at.step], at)
@@ -209,11 +197,6 @@ def get_grants(chart: Chart, at: Progress) -> tuple[Grant, ...]:
     return path.grants if path else ()
 
 
-def list_blank_traits(lead: Lead) -> list[Trait]:
-    """Lists the Traits that still lack a statement, a trigger or some other text."""
-    return list(dict.fromkeys(blank.trait for blank in list_blanks(lead)))
-
-
 def list_granted_values(campaign: Campaign, grant: Grant) -> list[str]:
     """Lists the Values that a grant can step up, by the names that they have in this campaign.
 
@@ -225,14 +208,13 @@ def list_granted_values(campaign: Campaign, grant: Grant) -> list[str]:
 
 
 def _ask_grant(campaign: Campaign, lead: Lead, granted: Grant) -> PathwaysQuestion:
-    for grant in (granted, WILD, NEW_DISTINCTION):
+    for grant in (granted, WILD, Grant(new=(Kind.DISTINCTION,))):
         values = list_granted_values(campaign, grant)
         steps = (t for t in lead.traits if (t.kind in grant.up or t.name in values) and _can_step_up(t))
         kinds = (*grant.new, *(kind for kind in grant.first if not lead.of_kind(kind)))
         if answers := (*_offer_new_traits(lead, kinds), *map(_make_answer, steps)):
-            return PathwaysQuestion(
-                QuestionKind.GRANT, answers, grant=grant, instead_of=None if grant is granted else granted
-            )
+            instead_of = None if grant is granted else granted
+            return PathwaysQuestion(QuestionKind.GRANT, answers, grant=grant, instead_of=instead_of)
     return PathwaysQuestion(QuestionKind.GRANT, (MOVE_ON,), grant=granted)
 
 
@@ -256,16 +238,18 @@ def _ask_arrow(campaign: Campaign, lead: Lead, step: MapStep, at: Progress) -> P
     joined: defaultdict[Shape, set[Shape]] = defaultdict(set)
     for arrow in drawn.arrows:
         joined[arrow.source].add(arrow.target)
-    mine = joined[own]
+
+    def fits(shape: Shape, end: ArrowEnd) -> bool:
+        if end in _MINE:
+            return shape.kind is _MINE[end] and shape in joined[own]
+        if end is ArrowEnd.MY_SQUARE:
+            return shape == own
+        return end is ArrowEnd.ANY or shape.kind is _ANYONES.get(end)
 
     def fitting(ends: tuple[ArrowEnd, ...]) -> list[Shape]:
-        return [
-            shape for shape in drawn.shapes if any(_is_allowed_end(end, shape, own, mine) for end in ends)
-        ]
+        return [shape for shape in drawn.shapes if any(fits(shape, end) for end in ends)]
 
-    new = [
-        AnswerOption(_NEW[end][1], Shape(_NEW[end][0], ""), new=True) for end in _NEW if end in step.targets
-    ]
+    new = [option for end, option in _NEW.items() if end in step.targets]
     ends, held = fitting(step.targets), {names.key(trait.name) for trait in lead.traits}
 
     def targets(source: Shape) -> Iterator[AnswerOption]:
@@ -282,14 +266,6 @@ def _ask_arrow(campaign: Campaign, lead: Lead, step: MapStep, at: Progress) -> P
         return PathwaysQuestion(QuestionKind.TARGET, found, source)
     sources = [] if source == own else [each for each in fitting(step.sources) if any(targets(each))]
     return PathwaysQuestion(QuestionKind.SOURCE, tuple(map(_make_answer, sources)) or (MOVE_ON,))
-
-
-def _is_allowed_end(end: ArrowEnd, shape: Shape, own: Shape, mine: set[Shape]) -> bool:
-    if end in _MINE:
-        return shape.kind is _MINE[end] and shape in mine
-    return (
-        end is ArrowEnd.ANY or shape.kind is _ANYONES.get(end) or (end is ArrowEnd.MY_SQUARE and shape == own)
-    )
 
 
 def _make_answer(subject: Shape | Path | Trait | Blank) -> AnswerOption:

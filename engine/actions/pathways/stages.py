@@ -6,8 +6,7 @@ from engine.actions.access import Actor, LeadRef, find_own_lead, get_lead_to_cha
 from engine.actions.map import mapping
 from engine.actions.map.sketching import build_table_map
 from engine.actions.outcome import Outcome, put_leads
-from engine.actions.pathways.chart import Chart
-from engine.actions.pathways.chart_reader import read_chart
+from engine.actions.pathways.chart import Chart, read_chart
 from engine.actions.pathways.questions import get_chart, list_awaited_leads, list_joined_leads
 from engine.actions.sheets import leads
 from engine.campaign.lead import Lead, make_lead
@@ -42,19 +41,15 @@ def join_pathways(campaign: Campaign, actor: Actor, name: str) -> Outcome[Lead]:
             "Pathways out, join with another name, or use /lead delete to free this one."
         )
     if lead.find(lead.name):
-        raise Refusal(f"{lead.name} is a Value, so it cannot name a Relationship. Choose another name.")
-    campaign = put_leads(
-        campaign, replace(lead, walk=Walk(pace=Pace.LATE if campaign.pathways.begun else Pace.TOGETHER))
-    )
-    others = [other for other in campaign.cast if other.id != lead.id]
-    drawn = build_table_map(campaign)
-    for other in others:
+        raise Refusal(f"{lead.name} is the name of a Value. Choose another name for your Lead.")
+    lead = replace(lead, walk=Walk(pace=Pace.LATE if campaign.pathways.begun else Pace.TOGETHER))
+    drawn, square = build_table_map(campaign), make_lead_shape(lead)
+    for other in [other for other in campaign.cast if other.id != lead.id]:
         if not lead.find(other.name):
-            lead = campaign.lead(lead.id).adding(mapping.make_arrow_trait(make_lead_shape(other), ""))
-            campaign = put_leads(campaign, lead)
-        if other.walk and not drawn.between(make_lead_shape(other), make_lead_shape(lead)):
-            campaign = put_leads(campaign, other.adding(mapping.make_arrow_trait(make_lead_shape(lead), "")))
-    return Outcome(campaign, campaign.lead(lead.id)).about(lead)
+            lead = lead.adding(mapping.make_arrow_trait(make_lead_shape(other), ""))
+        if other.walk and not drawn.between(make_lead_shape(other), square):
+            campaign = put_leads(campaign, other.adding(mapping.make_arrow_trait(square, "")))
+    return Outcome(put_leads(campaign, lead), lead).about(lead)
 
 
 def list_leads_outside(campaign: Campaign, actor: Actor) -> list[Lead]:
@@ -82,7 +77,7 @@ def skip(campaign: Campaign, actor: Actor, member: str) -> Outcome[None]:
     _require_started(campaign)
     theirs = [lead for lead in list_awaited_leads(campaign) if lead.player == member]
     if not theirs:
-        raise Refusal("Nobody is waiting for that member.")
+        raise Refusal("Pathways is not waiting for them, so there is nothing to skip.")
     skipped = (replace(lead, walk=replace(lead.walk, pace=Pace.SKIPPED)) for lead in theirs if lead.walk)
     return Outcome(put_leads(campaign, *skipped), None)
 
@@ -91,7 +86,7 @@ def cancel(campaign: Campaign, actor: Actor) -> Outcome[None]:
     """Ends Pathways early, leaving the Leads and the map as they are."""
     require_gm(campaign, actor, "cancel Pathways")
     if not campaign.pathways.chart:
-        raise Refusal("There is no Pathways to cancel.")
+        raise Refusal("Pathways has not been started, so there is nothing to cancel.")
     return Outcome(_clear_pathways(campaign), None)
 
 
@@ -130,14 +125,13 @@ def check_pathways(campaign: Campaign) -> None:
             limits.check_count(len(walk.taken), 4 * limits.TRAITS, "answers in a stage of Pathways")
             places = (walk.at, *(each.before for each in walk.taken))
             if chart is None or lead.feature or not all(_is_valid_position(chart, at) for at in places):
-                raise Refusal(f"{lead.name} would be at no step of the Pathways chart.")
+                raise Refusal(f"{lead.name}'s place in Pathways does not fit the chart.")
 
 
 def _is_valid_position(chart: Chart, at: Progress) -> bool:
     paths = [stage.path(name) for stage, name in zip(chart.stages, at.paths, strict=False)]
-    if not (
-        0 <= at.stage <= len(chart.stages) and at.step >= 0 and all(paths) and len(paths) == len(at.paths)
-    ):
+    are_paths_known = all(paths) and len(paths) == len(at.paths)
+    if not (are_paths_known and 0 <= at.stage <= len(chart.stages) and at.step >= 0):
         return False
     if at.stage == len(chart.stages):
         return len(paths) == at.stage and at.step <= chart.final_value_steps

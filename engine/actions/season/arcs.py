@@ -1,6 +1,5 @@
 """A Lead's arc: how each Trait's rating and statement moved across the season."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from engine.actions.season.records import Season
@@ -22,10 +21,7 @@ class TraitSnapshot:
 
 @dataclass(frozen=True, slots=True)
 class Rewording:
-    """A change to a Drive's statement.
-
-    `rewritten` is set if it was made in a Tag Scene and not by an edit.
-    """
+    """A change to a Drive's statement. `rewritten` is set if a Tag Scene made it, and not an edit."""
 
     episode: int
     was: str
@@ -65,26 +61,24 @@ class TraitArc:
 
     @property
     def rewordings(self) -> list[Rewording]:
-        return list(self._rewordings()) if self.trait.is_drive else []
+        # Filling in a blank statement is part of making the sheet, and does not count.
+        said, found = "", []
+        for moment in self.moments if self.trait.is_drive else ():
+            for deed in (each for each in moment.deeds if each.statement_after):
+                before, after = deed.statement_before, deed.statement_after
+                if said and before and said != before:
+                    found.append(Rewording(moment.episode, said, before, rewritten=False))
+                found.append(Rewording(moment.episode, before, after, rewritten=True))
+                said = after
+            if said and moment.trait.text and said != moment.trait.text:
+                found.append(Rewording(moment.episode, said, moment.trait.text, rewritten=False))
+            said = moment.trait.text or said
+        return found
 
     def last(self, did: Did) -> int | None:
         """Finds the number of the last episode in which the Trait had a deed of the kind `did`."""
-        return max(
-            (deed.episode for each in self.moments for deed in each.deeds if deed.did is did), default=None
-        )
-
-    def _rewordings(self) -> Iterator[Rewording]:
-        # Filling in a blank statement is part of making the sheet, and does not count.
-        said = ""
-        for moment in self.moments:
-            for deed in (each for each in moment.deeds if each.statement_after):
-                if said and deed.statement_before and said != deed.statement_before:
-                    yield Rewording(moment.episode, said, deed.statement_before, rewritten=False)
-                yield Rewording(moment.episode, deed.statement_before, deed.statement_after, rewritten=True)
-                said = deed.statement_after
-            if said and moment.trait.text and said != moment.trait.text:
-                yield Rewording(moment.episode, said, moment.trait.text, rewritten=False)
-            said = moment.trait.text or said
+        deeds = (deed for each in self.moments for deed in each.deeds if deed.did is did)
+        return max((deed.episode for deed in deeds), default=None)
 
 
 @dataclass(frozen=True, slots=True)

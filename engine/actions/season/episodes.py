@@ -30,14 +30,12 @@ class EpisodeStarted:
     `unused` are the Leads who had Tag Scene attempts left.
     `unresolved` are the Leads with a challenged Drive or an open step-back offer.
     `contests` and `crowds` are the Contests, Tests and Showdowns that were still open.
-    `only_named` is set if nothing had been played in the current episode, which just got the title.
     """
 
     unused: list[Lead]
     unresolved: list[Lead]
     contests: tuple[Contest, ...]
     crowds: tuple[Crowd, ...] = ()
-    only_named: bool = False
 
 
 def end_episode(
@@ -62,16 +60,15 @@ def start_episode(
     require_gm(campaign, actor, "start an episode")
     settings, episode = campaign.settings, campaign.episode
     if title and not (new_season or episode.title or episode.ended or campaign.has_play):
+        # Nothing has been played in this episode, so it only gets the title.
         named = replace(episode, title=names.clean_name(title))
-        return Outcome(replace(campaign, episode=named), EpisodeStarted([], [], (), only_named=True))
+        return Outcome(replace(campaign, episode=named), EpisodeStarted([], [], ()))
     cast = campaign.cast if settings.smallville else []
     unresolved = [lead for lead in cast if lead.challenged or lead.scene.offer]
     if unresolved and not force:
         raise Refusal(
-            f"These Tag Scenes are not finished: "
-            f"{names.join([_describe_unresolved(lead) for lead in unresolved])}. "
-            "Wait for them, or set force to True: challenged Drives then carry over, and "
-            "step-back offers end."
+            f"These Tag Scenes are not finished: {names.join([*map(_describe_unresolved, unresolved)])}. "
+            "Wait for them, or set force to True to carry challenged Drives over and end step-back offers."
         )
     unused = [lead for lead in cast if count_attempts_left(settings, lead)]
     waiting = tuple(each for each in campaign.crowds if each.awaited)
@@ -86,16 +83,14 @@ def start_episode(
     season, number = (last.season + 1, 1) if new_season else (last.season, last.number + 1)
     episode = Episode(number, episode_id, title, season=season)
     campaign = put_leads(campaign, *(_renew_lead(campaign, lead, clear_stress) for lead in campaign.leads))
-    # A crowd or action that is cut short is kept a while, so that its message can be drawn without its
-    # prompt.
-    crowds = tuple(replace(each, closed=True) for each in waiting)
     campaign = replace(
         campaign,
         episode=episode,
         trouble=trouble.START,
         scenes=(replace(campaign.scene, number=1, title="", id=episode_id, played=False, cues=()),),
         contests=(),
-        crowds=crowds,
+        # What is cut short is kept a while, so that its message can be drawn without its prompt.
+        crowds=tuple(replace(each, closed=True) for each in waiting),
         clashes=tuple(replace(each, called_off=True) for each in campaign.clashes if each.waits),
     )
     if settings.signature and settings.refresh is Refresh.EPISODE:
@@ -105,10 +100,8 @@ def start_episode(
 
 def is_repeated_start(campaign: Campaign, title: str | None) -> bool:
     """Whether /episode start is probably being repeated by mistake: an unplayed episode has this title."""
-    episode, played = campaign.episode, campaign.has_play
-    return bool(
-        title and episode.title and names.is_same(title, episode.title) and not (played or episode.ended)
-    )
+    is_unplayed = not (campaign.has_play or campaign.episode.ended)
+    return bool(title and is_unplayed and names.is_same(title, campaign.episode.title))
 
 
 def _describe_unresolved(lead: Lead) -> str:
@@ -144,7 +137,6 @@ def _top_up_points(campaign: Campaign) -> Campaign:
                     campaign = put_leads(campaign, replace(lead, hearts_pooled=allotted))
             elif lead.purse[currency] < allotted and not pays_from_pool(campaign, lead):
                 campaign = put_leads(campaign, replace(lead, purse=lead.purse.holding(currency, allotted)))
-        campaign = replace(
-            campaign, pool=campaign.pool.holding(currency, max(campaign.pool[currency], pooled))
-        )
+        if campaign.pool[currency] < pooled:
+            campaign = replace(campaign, pool=campaign.pool.holding(currency, pooled))
     return campaign

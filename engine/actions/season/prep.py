@@ -31,43 +31,31 @@ class Wait:
 
 
 @dataclass(frozen=True, slots=True)
-class RollCount:
-    """How many rolls a Lead has made. `lately` counts this episode and the last, and `in_all` every one."""
+class Spotlight:
+    """How much of the story a Lead has had. `rolled_lately` counts rolls in this episode and the last."""
 
     lead: Lead
-    lately: int
-    in_all: int
+    unchallenged: list[tuple[Trait, Wait]]
+    rolled_lately: int
+    rolled_in_all: int
+    advance: Wait
 
 
-@dataclass(frozen=True, slots=True)
-class Prep:
-    """The GM's notes for planning an episode. Each list begins with what most needs attention."""
-
-    views: dict[str, list[tuple[Lead, Trait]]]
-    unchallenged: list[tuple[Lead, list[tuple[Trait, Wait]]]]
-    rolled: list[RollCount]
-    advances: list[tuple[Lead, Wait]]
-    values: dict[str, list[tuple[Lead, Trait]]]
-
-
-def build_prep(season: Season, actor: Actor) -> Prep:
-    campaign = season.campaign
+def list_spotlights(season: Season, actor: Actor) -> list[Spotlight]:
+    campaign, found = season.campaign, []
     require_gm(campaign, actor, "use /season prep")
     campaign.settings.require(Game.SMALLVILLE)
     if not campaign.cast:
         raise Refusal(f"{campaign.name} has no Leads yet. /lead create and /lead import make them.")
-    arcs = [build_arc(season, lead) for lead in campaign.cast]
-    advances = [(arc.lead, _measure_wait_to_advance(campaign, arc)) for arc in arcs]
-    return Prep(
-        _group_statements(campaign),
-        [(arc.lead, _list_unchallenged(campaign, arc)) for arc in arcs],
-        sorted(
-            (_count_rolls(season, lead) for lead in campaign.cast),
-            key=lambda each: (each.lately, each.in_all),
-        ),
-        sorted(advances, key=lambda pair: -pair[1].episodes),
-        _group_values(campaign),
-    )
+    records = (*list_past_records(campaign), season.episodes[-1])
+    for lead in campaign.cast:
+        arc = build_arc(season, lead)
+        rolls = [0, 0, *(dict(record.times_rolled).get(lead.id, 0) for record in records)]
+        gained = max(filter(None, (each.last(Did.GAINED) for each in arc.traits)), default=None)
+        advance = _measure_wait(campaign, gained, arc.episodes[0])
+        unchallenged = _list_unchallenged(campaign, arc)
+        found.append(Spotlight(lead, unchallenged, rolls[-1] - rolls[-3], rolls[-1], advance))
+    return found
 
 
 def list_statements(
@@ -85,7 +73,7 @@ def list_statements(
     return sorted(others, key=lambda pair: not names.is_same(pair[1].name, against[1].name))
 
 
-def _group_values(campaign: Campaign) -> dict[str, list[tuple[Lead, Trait]]]:
+def group_values(campaign: Campaign) -> dict[str, list[tuple[Lead, Trait]]]:
     values: dict[str, list[tuple[Lead, Trait]]] = {}
     for lead, drive in list_statements(campaign):
         if drive.kind is Kind.VALUE:
@@ -93,7 +81,7 @@ def _group_values(campaign: Campaign) -> dict[str, list[tuple[Lead, Trait]]]:
     return values
 
 
-def _group_statements(campaign: Campaign) -> dict[str, list[tuple[Lead, Trait]]]:
+def group_statements(campaign: Campaign) -> dict[str, list[tuple[Lead, Trait]]]:
     """Groups Relationship statements by whom they are about, where two or more Leads have one."""
     views: dict[str, list[tuple[Lead, Trait]]] = {}
     for arrow in build_map(campaign).arrows:
@@ -113,18 +101,7 @@ def _list_unchallenged(campaign: Campaign, arc: Arc) -> list[tuple[Trait, Wait]]
     return sorted(waits, key=lambda pair: (-pair[1].episodes, pair[1].last or 0, -pair[0].rating))
 
 
-def _measure_wait_to_advance(campaign: Campaign, arc: Arc) -> Wait:
-    last = max(filter(None, (each.last(Did.GAINED) for each in arc.traits)), default=None)
-    return _measure_wait(campaign, last, arc.episodes[0])
-
-
 def _measure_wait(campaign: Campaign, last: int | None, first: int) -> Wait:
     episode = campaign.episode
     latest_ended = episode.number if episode.ended else episode.number - 1
     return Wait(last, max(0, latest_ended - (last or first - 1)))
-
-
-def _count_rolls(season: Season, lead: Lead) -> RollCount:
-    records = (*list_past_records(season.campaign), season.episodes[-1])
-    totals = [0, 0, *(dict(record.times_rolled).get(lead.id, 0) for record in records)]
-    return RollCount(lead, totals[-1] - totals[-3], totals[-1])

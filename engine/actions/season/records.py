@@ -91,20 +91,14 @@ def build_season(campaign: Campaign, number: int | None = None) -> Season:
 
     Traits and deeds of a game that the campaign does not play are left out.
     """
-    records, latest = (
-        (*list_past_records(campaign), make_episode_record(campaign, 0)),
-        campaign.episode.season,
-    )
+    records = (*list_past_records(campaign), make_episode_record(campaign, 0))
+    latest = campaign.episode.season
     chosen = [each for each in records if each.episode.season == (number or latest)]
     if not chosen:
         first = records[0].episode.season
         kept = f"Season {latest}" if first == latest else f"Seasons {first} to {latest}"
         raise Refusal(f"There is no record of a Season {number}. I have {kept}.")
     return Season(campaign, tuple(_drop_unplayed_game_data(campaign.settings, record) for record in chosen))
-
-
-def keep_one_episode(season: Season, number: int) -> Season:
-    return replace(season, episodes=(get_recap_record(season, number),))
 
 
 def list_past_records(campaign: Campaign) -> tuple[EpisodeRecord, ...]:
@@ -163,7 +157,7 @@ def parse_episode_number(episodes: Sequence[Episode], typed: str) -> int:
     known = number and any(each.number == int(number[1]) for each in episodes)
     if number and (known or not any(names.is_same(title, typed) for title in titled)):
         return int(number[1])
-    return titled[names.pick_name(list(titled), typed, "Give a number or a title. There is no episode")]
+    return titled[names.pick_name(list(titled), typed, "This season has no episode")]
 
 
 def list_contests(record: EpisodeRecord) -> list[tuple[Lead, Deed]]:
@@ -241,18 +235,9 @@ def _drop_unplayed_game_data(settings: Settings, record: EpisodeRecord) -> Episo
 
 
 def _recover_earlier_record(season: Season) -> list[EpisodeRecord]:
-    """Rebuilds a record of the episode before the first recorded one, from the deeds on the sheets.
-
-    A campaign from format 1 has no records, only those deeds.
-    """
-    campaign = season.campaign
-    if campaign.episode.season > 1:
+    """Rebuilds the episode before the first recorded one from its deeds, since format 1 has no records."""
+    campaign, number = season.campaign, season.episodes[0].episode.number - 1
+    if campaign.episode.season > 1 or not any(list_deeds(lead, number) for lead in campaign.leads):
         return []
-    earlier = make_episode_record(
-        replace(campaign, episode=Episode(season.episodes[0].episode.number - 1)), 0
-    )
-    return (
-        [_drop_unplayed_game_data(campaign.settings, earlier)]
-        if any(each.deeds for each in earlier.sheets)
-        else []
-    )
+    earlier = make_episode_record(replace(campaign, episode=Episode(number)), 0)
+    return [_drop_unplayed_game_data(campaign.settings, earlier)]

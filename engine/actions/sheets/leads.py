@@ -23,23 +23,13 @@ from engine.text.sheet_labels import POINTS, Field
 from engine.text.sheet_reader import ReadSheet
 from engine.text.trait_list import read_minor_feature, read_signature_lead
 
-
-def set_retired(campaign: Campaign, lead: Lead, *, retired: bool) -> tuple[Campaign, Lead]:
-    """Retires a character or brings it back. The caller puts the changed sheet into the campaign."""
-    if not retired:
-        return campaign, replace(lead, retired=False)
-    require_free_to_retire(campaign, lead)
-    using = tuple(pair for pair in campaign.using if pair[1] != lead.id)
-    return replace(campaign, using=using), replace(lead, retired=True, walk=None)
+_NO_PLAYER = "A Feature is the GM's, and has no player. Leave out either feature or player."
 
 
 def require_free_to_retire(campaign: Campaign, lead: Lead) -> None:
     is_contesting = any(lead.id in each.leads and each.id in campaign.waiting for each in campaign.conflicts)
     if is_contesting or lead.scene.offer or any(request.lead == lead.id for request in campaign.requests):
-        raise Refusal(
-            f"{lead.name} is in the middle of something. Finish it or call it off first; "
-            "/pending has the link."
-        )
+        raise Refusal(f"{lead.name} is in the middle of something. Find it in /pending, and finish it first.")
 
 
 def keep_colours(before: Campaign, after: Campaign) -> Campaign:
@@ -50,31 +40,18 @@ def keep_colours(before: Campaign, after: Campaign) -> Campaign:
     # The newest Lead's colour is free again once it is deleted.
     while order and not by_id(after.leads, order[-1]) and order[-1] not in before.cast_order:
         order.pop()
-    is_as_listed = order == [lead.id for lead in after.leads if not lead.feature]
-    if is_as_listed:
+    if order == [lead.id for lead in after.leads if not lead.feature]:
         return replace(after, cast_order=()) if after.cast_order else after
     return after if tuple(order) == after.colour_order else replace(after, cast_order=tuple(order))
-
-
-# Making, importing, changing and deleting Leads and Features.
-
-_NO_PLAYER = "A Feature is the GM's, and has no player. Leave out either feature or player."
 
 
 class WouldReplace(Refusal):
     """Raised when an imported sheet would replace a Lead, and the caller has not confirmed that."""
 
-    def __init__(self, lead: Lead) -> None:
-        super().__init__(f"{lead.name} is already in this campaign.")
-        self.lead = lead
-
 
 @dataclass(frozen=True, slots=True)
 class SheetImported:
-    """The report of an imported sheet.
-
-    `points_held_back` is set if the Lead did not get the points it states.
-    """
+    """The report of an imported sheet. `points_held_back` is set if its points were not given."""
 
     lead: Lead
     sheet: ReadSheet
@@ -83,20 +60,8 @@ class SheetImported:
 
 
 @dataclass(frozen=True, slots=True)
-class Preview:
-    """What importing a sheet would do, for the player to confirm."""
-
-    before: Campaign
-    after: Campaign
-    report: SheetImported
-
-
-@dataclass(frozen=True, slots=True)
 class Casting:
-    """The `feature` and `hidden` options of a command.
-
-    An option that is None leaves the character unchanged.
-    """
+    """The `feature` and `hidden` options of a command. One that is None leaves the character as it is."""
 
     feature: bool | None = None
     hidden: bool | None = None
@@ -115,8 +80,7 @@ def create(
     hidden: bool = False,
 ) -> Outcome[Lead]:
     lead = replace(make_lead(name, campaign.settings), feature=feature or hidden, hidden=hidden)
-    campaign = _add_lead(campaign, actor, lead, player)
-    return Outcome(campaign, campaign.leads[-1]).about(campaign.leads[-1])
+    return _add_lead(campaign, actor, lead, player)
 
 
 def create_minor(
@@ -135,8 +99,7 @@ def create_minor(
     lead = read_minor_feature(name, traits, campaign.settings, known)
     if villain:
         lead = _make_villain(campaign.settings, lead)
-    campaign = _add_lead(campaign, actor, replace(lead, hidden=hidden), player)
-    return Outcome(campaign, campaign.leads[-1]).about(campaign.leads[-1])
+    return _add_lead(campaign, actor, replace(lead, hidden=hidden), player)
 
 
 def _make_villain(settings: Settings, lead: Lead) -> Lead:
@@ -157,8 +120,7 @@ def create_for_signature(
     """Makes the caller a Lead from a Signature Trait, a list of other Traits, and Luck, each as typed."""
     campaign.settings.require(Game.SIGNATURE)
     lead = read_signature_lead(name, signature, others, luck, campaign.settings)
-    campaign = _add_lead(campaign, actor, lead, None)
-    return Outcome(campaign, campaign.leads[-1]).about(campaign.leads[-1])
+    return _add_lead(campaign, actor, lead, None)
 
 
 def import_sheet(
@@ -170,32 +132,32 @@ def import_sheet(
     casting: Casting = AS_IT_IS,
 ) -> Outcome[SheetImported]:
     """Makes a Lead from a sheet, or replaces one whose id the caller has confirmed in `replacing`."""
-    preview = preview_import(campaign, actor, sheet, player, casting)
-    if preview.report.replaced and replacing != preview.report.lead.id:
-        raise WouldReplace(campaign.lead(preview.report.lead.id))
+    outcome = preview_import(campaign, actor, sheet, player, casting)
+    if outcome.report.replaced and replacing != outcome.report.lead.id:
+        raise WouldReplace(f"{outcome.report.lead.name} is already in this campaign.")
     if unanswered := [each for each in sheet.questions if each.answer is None]:
         raise Refusal(f"First say whom the Relationship on line {unanswered[0].line} is with.")
-    return Outcome(preview.after, preview.report).about(preview.report.lead)
+    return outcome
 
 
 def preview_import(
-    campaign: Campaign, actor: Actor, sheet: ReadSheet, player: str | None, casting: Casting = AS_IT_IS
-) -> Preview:
+    campaign: Campaign, actor: Actor, sheet: ReadSheet, player: str | None, casting: Casting
+) -> Outcome[SheetImported]:
+    """Works out what importing a sheet would do, for the player to confirm."""
     old = names.find(campaign.leads, sheet.lead.name)
     if old is None:
         lead = sheet.lead if is_gm(campaign, actor) else _cap_points(sheet.lead, campaign.settings)
         feature = lead.feature if casting.feature is None else casting.feature
         lead = replace(lead, feature=feature or bool(casting.hidden), hidden=bool(casting.hidden))
-        after = _add_lead(campaign, actor, lead, player)
-        lead_id = after.leads[-1].id
+        made = _add_lead(campaign, actor, lead, player)
     else:
-        lead, lead_id = _build_replacement(campaign, actor, old, sheet, player), old.id
+        lead = _build_replacement(campaign, actor, old, sheet, player)
         lead = _recast(campaign, actor, lead, casting, player)
         if sheet.lead.depth and not lead.feature:
             raise Refusal(f"{lead.name} is a Lead, and only a Feature has Depth. Take that line out.")
-        after = _use_if_own(sweep_into_pool(put_leads(campaign, lead)), actor, lead)
+        made = _put_and_use(campaign, actor, lead)
     held_back = _take_stated_points(lead, sheet) != lead
-    return Preview(campaign, after, SheetImported(after.lead(lead_id), sheet, old is not None, held_back))
+    return made.reporting(SheetImported(made.report, sheet, old is not None, held_back))
 
 
 def use_lead(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:
@@ -218,13 +180,16 @@ def edit_lead(
     """Changes each property of a Lead that is not None. `portrait` is a JPEG, or empty to remove it."""
     lead = get_lead_to_change(campaign, actor, ref)
     if (name, player, side, portrait, retired) == (None,) * 5 and casting == AS_IT_IS:
-        raise Refusal("Give at least one of name, player, side, feature, hidden, portrait or retired.")
+        raise Refusal("Say what to change: name, player, side, feature, hidden, portrait or retired.")
     former = lead.name
     if portrait is not None:
         campaign, digest = add_portrait(campaign, actor.id, portrait) if portrait else (campaign, "")
         lead = replace(lead, portrait=digest)
+    if retired:
+        require_free_to_retire(campaign, lead)
+        campaign = replace(campaign, using=tuple(pair for pair in campaign.using if pair[1] != lead.id))
     if retired is not None:
-        campaign, lead = set_retired(campaign, lead, retired=retired)
+        lead = replace(lead, retired=retired, walk=None if retired else lead.walk)
     if name is not None:
         lead = replace(lead, name=names.clean_name(name))
         _require_free(campaign, lead)
@@ -279,9 +244,8 @@ def remove_lead(campaign: Campaign, lead_id: int) -> Campaign:
         for crowd in campaign.crowds
     )
     clashes = tuple(each for each in campaign.clashes if lead_id not in each.leads)
-    return replace(
-        campaign, leads=drop_by_id(campaign.leads, lead_id), contests=contests, crowds=crowds, clashes=clashes
-    )
+    leads = drop_by_id(campaign.leads, lead_id)
+    return replace(campaign, leads=leads, contests=contests, crowds=crowds, clashes=clashes)
 
 
 def list_replaceable(campaign: Campaign, actor: Actor) -> list[Lead]:
@@ -309,22 +273,18 @@ def _check_new(campaign: Campaign, actor: Actor, lead: Lead, player: str | None)
         raise Refusal(_NO_PLAYER)
     if campaign.pool_open and campaign.settings.signature:
         require_gm(campaign, actor, "add a Lead while the Wild Pool is open")
-    limits.check_count(
-        len(campaign.leads) + 1,
-        limits.LEADS,
-        "Leads and Features in a campaign",
-        "Make room with /lead delete.",
-    )
+    remedy = "Make room with /lead delete."
+    limits.check_count(len(campaign.leads) + 1, limits.LEADS, "Leads and Features in a campaign", remedy)
 
 
-def _add_lead(campaign: Campaign, actor: Actor, lead: Lead, player: str | None) -> Campaign:
+def _add_lead(campaign: Campaign, actor: Actor, lead: Lead, player: str | None) -> Outcome[Lead]:
     _check_new(campaign, actor, lead, player)
     campaign, lead_id = campaign.take_id()
     lead = replace(lead, id=lead_id, player=player if lead.feature else player or actor.id)
     if campaign.pool_open:
         lead = replace(lead, hearts_pooled=0)
     _require_free(campaign, lead)
-    return _use_if_own(sweep_into_pool(put_leads(campaign, lead)), actor, lead)
+    return _put_and_use(campaign, actor, lead)
 
 
 def _recast(campaign: Campaign, actor: Actor, lead: Lead, casting: Casting, player: str | None) -> Lead:
@@ -342,19 +302,19 @@ def _recast(campaign: Campaign, actor: Actor, lead: Lead, casting: Casting, play
     return replace(lead, feature=feature, hidden=hidden)
 
 
-def _use_if_own(campaign: Campaign, actor: Actor, lead: Lead) -> Campaign:
-    """Makes a Lead that the caller made for themself their Lead in use, so that later commands act on it."""
-    in_use = find_own_lead(campaign, actor)
-    if lead.player != actor.id or (in_use and in_use.id == lead.id):
-        return campaign
-    return _set_in_use(campaign, actor, lead)
+def _put_and_use(campaign: Campaign, actor: Actor, lead: Lead) -> Outcome[Lead]:
+    """Saves a new sheet. If it is the caller's own, their later commands act on it."""
+    campaign = sweep_into_pool(put_leads(campaign, lead))
+    lead = campaign.lead(lead.id)
+    if lead.player == actor.id and find_own_lead(campaign, actor) != lead:
+        campaign = _set_in_use(campaign, actor, lead)
+    return Outcome(campaign, lead).about(lead)
 
 
 def _set_in_use(campaign: Campaign, actor: Actor, lead: Lead) -> Campaign:
     present = {*campaign.gms, *campaign.players} - {actor.id}
-    return replace(
-        campaign, using=(*(pair for pair in campaign.using if pair[0] in present), (actor.id, lead.id))
-    )
+    others = (pair for pair in campaign.using if pair[0] in present)
+    return replace(campaign, using=(*others, (actor.id, lead.id)))
 
 
 def _require_free(campaign: Campaign, lead: Lead) -> None:
@@ -395,9 +355,7 @@ def _build_replacement(
 def _take_stated_points(lead: Lead, sheet: ReadSheet) -> Lead:
     """Gives a Lead the points that an imported sheet states, and keeps their own where it states none."""
     plot, wild, heart = (sheet.lead if field in sheet.stated else lead for field in POINTS)
-    return replace(
-        lead, plot=plot.plot, purse=replace(lead.purse, wild=wild.purse.wild, heart=heart.purse.heart)
-    )
+    return replace(lead, plot=plot.plot, purse=Purse(wild.purse.wild, heart.purse.heart))
 
 
 def _rename_helper(campaign: Campaign, old: str, new: str) -> Campaign:

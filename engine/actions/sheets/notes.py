@@ -23,17 +23,12 @@ def add_note(campaign: Campaign, actor: Actor, ref: LeadRef, name: str, text: st
 
 
 def edit_note(
-    campaign: Campaign, actor: Actor, ref: LeadRef, name: str, note: str | None, text: str
+    campaign: Campaign, actor: Actor, ref: LeadRef, name: str, note: str | None, text: str | None
 ) -> Outcome[Lead]:
+    """Rewrites one of a Trait's lines or, with no `text`, removes it."""
     lead = get_lead_to_change(campaign, actor, ref)
     trait = lead.trait(name)
     return commit_lead(campaign, lead.changing(trait, write_line(trait, _find_line(trait, note), text)))
-
-
-def remove_note(campaign: Campaign, actor: Actor, ref: LeadRef, name: str, note: str | None) -> Outcome[Lead]:
-    lead = get_lead_to_change(campaign, actor, ref)
-    trait = lead.trait(name)
-    return commit_lead(campaign, lead.changing(trait, write_line(trait, _find_line(trait, note), None)))
 
 
 def write_about(campaign: Campaign, actor: Actor, ref: LeadRef, text: str) -> Outcome[Lead]:
@@ -99,10 +94,8 @@ def _keep_trigger_dice(was: Trait, now: Trait) -> Trait:
     had = dict(list_triggers(was))
     if all(had.get(note, die) == die for note, die in list_triggers(now)):
         return now
-    notes = (
-        f"{had[note]}: {note}" if note in had and strip_die(note) == note else note for note in now.notes
-    )
-    return replace(now, notes=tuple(notes))
+    written = {note: f"{die}: {note}" for note, die in had.items() if strip_die(note) == note}
+    return replace(now, notes=tuple(written.get(note, note) for note in now.notes))
 
 
 def _find_line(trait: Trait, typed: str | None) -> int:
@@ -116,8 +109,6 @@ def _find_line(trait: Trait, typed: str | None) -> int:
     found = found or [at for at, key in enumerate(keys) if key.startswith(wanted)]
     found = found or [at for at, key in enumerate(keys) if wanted in key]
     if len(found) != 1:
-        each = [f"{at} ({names.shorten(line)})" for at, line in enumerate(lines, 1)]
-        raise Refusal(
-            f"Which note of {trait.name}? Give its number in the note option: {names.join(each, 'or')}."
-        )
+        each = names.join([f"{at} ({names.shorten(line)})" for at, line in enumerate(lines, 1)], "or")
+        raise Refusal(f"Which note of {trait.name}? Give its number in the note option: {each}.")
     return found[0]

@@ -11,7 +11,7 @@ from engine.campaign.state import Campaign
 from engine.core import names
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
-from engine.core.traits import DRIVES, Kind, Trait
+from engine.core.traits import Kind, Trait
 from engine.text.sheet_questions import is_like
 
 
@@ -59,11 +59,8 @@ def swap_ready_made(
     for other in campaign.cast:
         theirs, held = names.find(cast, other.name), other.find(old.name)
         # A Relationship that its player has changed since is theirs to keep.
-        if (
-            theirs
-            and held
-            and _add_relationship(other.removing(held), theirs, old.name).find(old.name) == held
-        ):
+        as_made = _add_relationship(other.removing(held), theirs, old.name) if theirs and held else None
+        if held and as_made and as_made.find(old.name) == held:
             campaign = put_leads(campaign, other.removing(held))
     return take_ready_made(campaign, actor, model, cast, old.player)
 
@@ -83,9 +80,7 @@ def _copy_traits(campaign: Campaign, lead: Lead, model: Lead) -> Lead:
             replace(own, name=value.name) if own else replace(value, rating=next(spare, value.rating))
             for value, own in found
         ]
-    rest = (
-        t for t in model.traits if t.kind not in DRIVES and settings.plays(t.kind) and not lead.find(t.name)
-    )
+    rest = (t for t in model.traits if settings.plays(t.kind) and not (t.is_drive or lead.find(t.name)))
     return replace(lead, traits=sort_in_sheet_order([*values, *rest]), meanings=model.meanings)
 
 

@@ -29,14 +29,12 @@ def merge_sheet(old: Lead, sheet: ReadSheet) -> Lead:
 
     def updated(trait: Trait) -> Trait:
         was = old.find(trait.name)
-        if was is None:
+        if was:
+            return was if trait.name in sheet.added_values else _merge_trait(still_possible(was), trait)
+        if old.trait_with_id(trait.id):
             # An id that the old sheet used would make this look like a rename.
-            return (
-                replace(trait, id=trait.id + max(t.id for t in old.traits))
-                if old.trait_with_id(trait.id)
-                else trait
-            )
-        return was if trait.name in sheet.added_values else _merge_trait(still_possible(was), trait)
+            return replace(trait, id=trait.id + max(t.id for t in old.traits))
+        return trait
 
     return replace(
         old,

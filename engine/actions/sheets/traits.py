@@ -50,25 +50,28 @@ def edit_trait(
 ) -> Outcome[Lead]:
     lead = get_lead_to_change(campaign, actor, ref)
     if lead.depth and names.is_same(name, DEPTH):
-        return _set_depth(campaign, lead, details)
-    lead = _add_missing_value(campaign, lead, name)
+        if details.rating is None or details != TraitEdit(rating=details.rating):
+            raise Refusal("Depth has only a rating, such as 2d8.")
+        return _set_depth(campaign, lead, read_depth(details.rating))
+    if not lead.find(name) and (value := names.find_name(campaign.settings.values, name)):
+        # A Minor Feature gets a Value when it is first edited.
+        lead = fit_values(lead.adding(make_blank_value(value)), campaign.settings)
     old = lead.find(name) or lead.played_trait(name, campaign.settings)
     campaign.settings.require(_get_game(old.kind))
     if details == TraitEdit():
-        raise Refusal("Give at least one of name, rating, text, heritage, mark or note.")
+        raise Refusal("Say what to change: name, rating, text, heritage, mark or note.")
     new = _apply_edit(campaign, lead, old, details)
     if old.kind is Kind.VALUE and new.name != old.name:
         raise Refusal("Everyone has the same Values. A GM renames them with /campaign settings values.")
     lead = _move_sole_mark(lead.changing(old, new), new)
-    return Outcome(
-        propagate_renames(commit_lead(campaign, lead).campaign, lead, {old.name: new.name}), lead
-    ).about(lead)
+    outcome = commit_lead(campaign, lead)
+    return replace(outcome, campaign=propagate_renames(outcome.campaign, lead, {old.name: new.name}))
 
 
 def remove_trait(campaign: Campaign, actor: Actor, ref: LeadRef, name: str) -> Outcome[Lead]:
     lead = get_lead_to_change(campaign, actor, ref)
     if lead.depth and names.is_same(name, DEPTH):
-        return commit_lead(campaign, fit_values(replace(lead, depth=None), campaign.settings))
+        return _set_depth(campaign, lead, None)
     trait = lead.played_trait(name, campaign.settings)
     if trait.kind is Kind.VALUE and not lead.depth:
         raise Refusal("Everyone has the same Values. A GM changes the list with /campaign settings values.")
@@ -102,19 +105,8 @@ def propagate_renames(campaign: Campaign, lead: Lead, renamed: Mapping[str, str]
     return replace(campaign, requests=tuple(map(request, campaign.requests)), contests=contests, rolls=rolls)
 
 
-def _set_depth(campaign: Campaign, lead: Lead, details: TraitEdit) -> Outcome[Lead]:
-    if details.rating is None or details != TraitEdit(rating=details.rating):
-        raise Refusal("Depth has only a rating, such as 2d8.")
-    return commit_lead(
-        campaign, fit_values(replace(lead, depth=read_depth(details.rating)), campaign.settings)
-    )
-
-
-def _add_missing_value(campaign: Campaign, lead: Lead, name: str) -> Lead:
-    """Gives a Minor Feature the named Value at d4, if it does not have it yet."""
-    lacking = (each for each in campaign.settings.values if names.is_same(each, name) and not lead.find(name))
-    value = next(lacking, None)
-    return fit_values(lead.adding(make_blank_value(value)), campaign.settings) if value else lead
+def _set_depth(campaign: Campaign, lead: Lead, depth: Die | None) -> Outcome[Lead]:
+    return commit_lead(campaign, fit_values(replace(lead, depth=depth), campaign.settings))
 
 
 def _get_game(kind: Kind) -> Game:
@@ -128,9 +120,8 @@ def _apply_edit(campaign: Campaign, lead: Lead, trait: Trait, details: TraitEdit
     if details.rating is not None:
         trait = correct_rating(trait, read_rating(trait.kind, details.rating))
     if details.text is not None:
-        trait = replace(
-            trait, text="" if names.is_same(details.text, CLEAR) else names.clean_text(details.text)
-        )
+        clear = names.is_same(details.text, CLEAR)
+        trait = replace(trait, text="" if clear else names.clean_text(details.text))
     if details.heritage is not None:
         clear = names.is_same(details.heritage, CLEAR) and not lead.find(CLEAR)
         trait = replace(trait, heritage=None if clear else lead.heritage(details.heritage).name)

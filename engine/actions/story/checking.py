@@ -56,4 +56,4 @@ def _check_portrait(portrait: Portrait) -> None:
         jpeg = b""
     if not (jpeg.startswith(_JPEG) and _DIGEST.fullmatch(portrait.digest)):
         raise Refusal("One of its portraits is not a JPEG in base64, with a digest.")
-    limits.check_count(len(jpeg), limits.PORTRAIT_BYTES, "bytes in a stored portrait")
+    limits.check_size(len(jpeg), limits.PORTRAIT_BYTES, "A portrait", "Export the campaign again.")

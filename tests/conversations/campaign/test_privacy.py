@@ -53,7 +53,7 @@ async def test_forgetme_leaves_the_members_id_in_no_row_and_play_goes_on(table):
     question = await ann.slash("forgetme")
     assert question.private and await holding(table, ann.id)
     await table.restart()
-    assert "forgotten in 1 campaign" in await ann.click(question, "Confirm")
+    assert "removed you from 1 campaign" in await ann.click(question, "Confirm")
     assert not await holding(table, ann.id)
 
     await table.wait(seconds=DEBOUNCE + 1)

@@ -65,13 +65,13 @@ async def test_a_player_with_two_leads_names_one_or_picks_one(table):
 
 async def test_a_lead_is_renamed_handed_over_and_deleted(table):
     await table.begin(1)
-    await table.ann.refused("lead edit", "at least one")
+    await table.ann.refused("lead edit", "Say what to change")
     edited = await table.ann.slash("lead edit", name="Mara Kent", side="villain", player=table.ben)
     assert "Mara Voss is now called Mara Kent" in edited and "now a villain" in edited
     assert f"is now played by {table.ben.mention}" in edited and not edited.pings
     await table.ann.refused("lead delete", "not your Lead", lead="Mara Kent")
     deleted = await table.ben.slash("lead delete")
-    assert deleted.public and "Mara Kent is deleted" in deleted and "/undo" in deleted
+    assert deleted.public and "Mara Kent has been deleted" in deleted and "/undo" in deleted
     assert (await table.campaign()).leads == ()
 
 
@@ -100,7 +100,7 @@ async def test_a_correction_is_announced(table):
     edit = await table.ann.slash("trait edit", trait="love", rating="d12", text="No more.")
     assert "Love rises to d12" in edit and "Love now reads “No more.”" in edit
     edit = await table.ann.slash("trait edit", trait="dr. o’neil", name="Dr. Ross", note="Owes me")
-    assert "Dr. O'Neil becomes Dr. Ross d6" in edit and "“Owes me”" in edit
+    assert "Dr. O'Neil is now listed as Dr. Ross d6" in edit and "“Owes me”" in edit
     assert "from no Heritage" in await table.ann.slash("trait edit", trait="Heat Vision", heritage="none")
     edit = await table.gm.slash("trait edit", trait="Stargazer", rating="5", mark="none", lead="Mara Voss")
     assert "Stargazer rises to 5" in edit

@@ -105,7 +105,7 @@ async def test_being_forgotten_leaves_the_undo_data_of_others(table):
     await ben.slash("growth add", die="d12")
     await table.outsider.slash("roll", dice="d6")
     for member in (table.outsider, ben):
-        assert "forgotten in 1" in await member.click(await member.slash("forgetme"), "Confirm")
+        assert "removed you from 1" in await member.click(await member.slash("forgetme"), "Confirm")
     await gm.refused("undo", "nothing to undo", lead="Theo Park")
     assert "Growth Pool loses a d4" in await ann.undo()
 

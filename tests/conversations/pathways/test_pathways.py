@@ -40,7 +40,7 @@ async def test_two_players_tap_from_the_board_to_a_first_roll_across_a_restart(t
     assert begun.pings == {table.ann, table.ben} and "Stage 1 of 5: Origin" in board
     done = await tap_through(table.ann, board)
     assert "Ada Lane took the Rich path in Origin" in done.posts[0].plain and "waiting for Bo Chen" in done
-    assert f"Waiting for {table.ben.mention}." in board and "Rich, ready" in board
+    assert f"Waiting for {table.ben.mention}." in board and "took the Rich path, and is ready." in board
     assert await table.ann.autocomplete("pathways step", "choice") == {}
     await table.restart()
     assert f"Pathways is waiting for {table.ben.mention}" in await table.gm.slash("pending")
@@ -109,13 +109,30 @@ async def test_pathways_started_in_a_private_channel_can_be_found_by_all_whom_it
     await table.ann.at(aside).slash("pathways join", name="Ada")
     await table.gm.click(board, "Begin")
     assert "Pathways is waiting" in await table.ann.at(aside).slash("pending")
-    assert "Pathways is waiting" in await table.ann.slash("pending")
+    listed, board = (await table.ann.slash("pending")).messages
+    assert "Pathways is waiting" in listed
 
     await table.ann.slash("pathways step", choice="New Extra", name="Coach")
     question = await table.ann.slash("pathways step", choice="Way")
     assert "Love is now d6" in await table.ann.click(question, "Love")
     assert "Way" in board
     assert (await tap_through(table.ann, board)).plain.count("Ada is finished") == 1
+
+
+async def test_a_board_that_the_players_cannot_open_is_posted_again_where_they_ask_for_it(table):
+    await table.gm.slash("campaign start", name="Harrow")
+    screened = await table.gm.at(await table.new_private_channel(table.gm)).slash("pathways start")
+    asked = await table.ann.slash("pending")
+    assert "again below" in asked and "Go to it" not in asked and not screened.buttons
+    await table.ann.submit(await table.ann.click(asked, "Join"), "Ada")
+    assert "Go to it" in await table.ben.slash("pending")
+
+
+async def test_the_next_stage_opens_when_the_slowest_lead_retires(table):
+    board, _ = await seated(table, "Ada", "Bo", chart=("ours.toml", SHORT))
+    await tap_through(table.ann, board)
+    retired = await table.ben.slash("lead edit", retired=True)
+    assert "map.png" in retired.attachments and retired.pings == {table.ann}
 
 
 async def test_the_board_and_the_stages_go_on_when_the_slowest_leads_leave(table):

@@ -199,10 +199,10 @@ async def test_prep_tells_the_gm_whom_to_write_for(table):
     _, views, drives, rolled, waiting, _values = prep.plain.split("###")
     assert prep.private and "On Mara Voss:\n- Theo Park (d8): “Mara is hiding something.”\n- Iris" in views
     assert "Love" not in drives and "Theo Park: Justice d10 (never)" in drives
-    assert "Theo Park: 0 rolls, 0 in all\n- Mara Voss: 0 rolls, 1 in all\n- Iris Bell: 2 rolls" in rolled
-    assert (
-        "Iris Bell: no advance in 3 episodes. Overdue.\n- Mara Voss: advanced in Episode 1, and 2" in waiting
-    )
+    assert "Theo Park made 0 rolls lately, and 0 in all.\n- Mara Voss made 0 rolls lately" in rolled
+    assert "and 1 in all.\n- Iris Bell made 2 rolls" in rolled
+    assert "Iris Bell has not advanced in 3 episodes. Overdue.\n- Mara Voss last" in waiting
+    assert "Mara Voss last advanced in Episode 1, 2 episodes ago." in waiting
 
 
 async def test_a_private_game_keeps_its_season_on_another_server(table):

@@ -47,7 +47,7 @@ async def test_confirm_lists_the_differences_and_a_swap_is_no_rename(table):
     await table.begin(1)
     text = MARA.partition("Stress:")[0].replace("Theo d8: Theo", "Lana d8: Lana")
     asked = await table.ann.slash("lead import", file=("sheet.txt", text))
-    assert "so kept: Stress and Growth" in asked
+    assert "keep their Stress and Growth" in asked
     for shown in (asked.plain, (await table.ann.click(asked, "Confirm")).plain):
         assert "the Relationship Lana d8" in shown and "loses the Relationship Theo d8" in shown
         assert "→" not in shown

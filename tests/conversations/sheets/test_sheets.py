@@ -69,7 +69,7 @@ async def test_lines_kept_as_notes_are_listed_shown_and_exported(table):
     text = "The girl from the quarry\nName: Mara Voss\nAbilities\nFlight d8\nLimit: only at night\n"
     imported = await table.ann.slash("lead import", file=("sheet.txt", text))
     first, _, whole = imported.text.partition("###")
-    assert "Kept as a note on Mara Voss: “The girl from the quarry”" in first and "set to d4: Duty" in first
+    assert "as a note on Mara Voss: “The girl from the quarry”" in first and "a d4 to Duty" in first
     assert imported.private and "Limit: only at night" in whole and not (await table.campaign()).leads
     await table.ann.click(imported, "Confirm")
     for shown in (await table.ann.slash("sheet"), await exported(table.ann)):

@@ -126,7 +126,7 @@ async def test_a_retired_lead_is_out_of_votes_the_pool_boards_and_menus_until_it
     await asking.open_pool(table)
     gm, ann, ben, cal = table.gm, table.ann, table.ben, table.cal
     ballot = await asking.draw(ann)
-    await ann.refused("lead edit", "Finish it", retired=True)
+    await ann.refused("lead edit", "finish it first", retired=True)
     await ben.react(ballot)
     await cal.slash("lead edit", retired=True)
     assert (await table.lead()).bonus == 2

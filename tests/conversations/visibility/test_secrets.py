@@ -184,4 +184,4 @@ async def test_an_import_does_not_call_a_hidden_feature_gone_and_back(table):
     await with_villain(table)
     [file] = (await table.gm.slash("campaign export")).attachments.items()
     imported = await table.gm.click(await table.gm.slash("campaign import", file=file), "Confirm")
-    assert "is imported" in imported and "Lex" not in imported and "Lex" not in await table.gm.undo()
+    assert "have imported" in imported and "Lex" not in imported and "Lex" not in await table.gm.undo()

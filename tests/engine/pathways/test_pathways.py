@@ -10,14 +10,14 @@ from engine.actions.campaign import campaigns, transfer
 from engine.actions.map import mapping
 from engine.actions.pathways import stages as pathways_stages
 from engine.actions.pathways.answers import answer_question, take_back_answer
-from engine.actions.pathways.chart_reader import read_chart
+from engine.actions.pathways.chart import read_chart
 from engine.actions.pathways.questions import (
     FINISH,
     MOVE_ON,
     QuestionKind,
     find_question,
     list_awaited_leads,
-    list_blank_traits,
+    list_blanks,
 )
 from engine.actions.sheets import leads, traits
 from engine.campaign.map import build_map
@@ -207,7 +207,7 @@ def test_the_end_asks_for_what_is_blank_and_only_new_things_begin_with_new():
         evening.say(ANN, choice, text=text)
     lead = evening.lead("Ada")
     assert (lead.trait("Flight").effects, lead.trait("Flight").heritage) == (("Carry a friend",), "Fae")
-    assert len(list_blank_traits(lead)) == 8 and "Duty" not in evening.choices(ANN)
+    assert len({blank.trait for blank in list_blanks(lead)}) == 8 and "Duty" not in evening.choices(ANN)
     assert build_map(evening.campaign).arrows[0].label == "where I grew up"
 
 
@@ -244,7 +244,7 @@ def test_a_damaged_walk_is_not_imported():
     campaign = Evening().campaign
     lead = campaign.leads[0]
     lost = replace(lead, walk=replace(lead.walk, at=replace(lead.walk.at, stage=2)))
-    with pytest.raises(Refusal, match="no step of the Pathways chart"):
+    with pytest.raises(Refusal, match="does not fit the chart"):
         transfer.import_new(campaigns.Server(), GM, replace(campaign, leads=(lost,)))
 
 
@@ -279,9 +279,9 @@ def test_the_map_follows_renaming_promoting_erasing_and_deleting():
     }
     evening.refuses("not your Lead", mapping.erase, BO, "Coach Ito")
     evening.refuses("not your Lead", mapping.draw_arrow, BO, "Ada", "Rob", "adores")
-    assert [each.name for each in evening.do(mapping.draw_arrow, BO, "Rob", "Ito", "uncle").shared] == [
-        "Coach Ito"
-    ]
+    before = evening.campaign
+    evening.do(mapping.draw_arrow, BO, "Rob", "Ito", "uncle")
+    assert [each.name for each in mapping.list_newly_shared(before, evening.campaign)] == ["Coach Ito"]
     assert evening.do(mapping.promote, GM, "Ito").notes == ("Drills, Gossip",)
     evening.do(leads.edit_lead, GM, "Ito", name="Mr Ito")
     assert arrows(evening)["Ada Lane → Mr Ito"] == "d8 taught me" and "Mr Ito → Rob" in arrows(evening)

@@ -70,8 +70,8 @@ FOR_A_GM = [
     (trouble.roll_alone, scripted()),
     (settings.change, Settings(max_bonus=9)),
     (transfer.export_campaign,),
-    (coverage.link, coverage.Links({}), 1),
-    (coverage.unlink, coverage.Links({}), 1),
+    (coverage.link, 1),
+    (coverage.unlink, 1),
     (campaigns.require_deletable,),
     (leads.create, "Other", BO.id),
     (import_text, "Name: Sheriff\nType: feature"),
@@ -124,7 +124,7 @@ def test_a_servers_first_campaign_covers_it_and_a_later_one_takes_manage_channel
     ):
         with pytest.raises(Refusal, match=why):
             campaigns.start_campaign(server, actor, "Second")
-    Stage().refuses("Manage Channels", coverage.link, GM, coverage.Links({}), 1)
+    Stage().refuses("Manage Channels", coverage.link, GM, 1)
 
 
 def test_a_new_lead_has_the_values_at_d4_and_the_allotted_points():

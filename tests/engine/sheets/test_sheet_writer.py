@@ -7,11 +7,12 @@ from engine.campaign.lead import Lead, make_lead
 from engine.campaign.settings import Game, Settings
 from engine.core import limits
 from engine.core.dice import Die
-from engine.core.traits import Kind, Mark, Trait
+from engine.core.traits import Kind, Trait
 from engine.signature.points import Purse, Side
 from engine.smallville.stress import Stress
 from engine.text.sheet_reader import read_sheet
 from engine.text.sheet_writer import most_bytes, write_sheet
+from tests.storage.test_new_fields import ANNOUNCED
 
 RULES = Settings()
 BLANK = make_lead("Mara", RULES)
@@ -95,45 +96,24 @@ def test_the_quick_bound_on_size_is_close_above_a_sheet_with_every_heading():
     assert written <= most_bytes(lead) < written + 300
 
 
-# Another value for each field, which sheet text must carry.
-WRITTEN = {
-    Lead: {
-        "name": "Someone",
-        "feature": False,
-        "side": Side.VILLAIN,
-        "heroic": False,
-        "notes": ("Born at sea.",),
-        "traits": BLANK.traits,
-        "stress": (Stress("Angry", Die.D8),),
-        "growth": (Die.D12,),
-        "plot": 9,
-        "purse": Purse(9, 8),
-        "depth": Die.D6,
-    },
-    Trait: {
-        "kind": Kind.GEAR,
-        "name": "Something",
-        "rating": 12,
-        "text": "Some words",
-        "down": 1,
-        "heritage": "Starborn",
-        "mark": Mark.COMPLICATION,
-        "effects": ("Hover",),
-        "notes": ("Limit: Lead",),
-    },
-}
 # What belongs to one campaign, or lasts an episode at most. docs/sheet-text.md says so.
 LEFT_OUT = {
     Lead: {"id", "player", "hidden", "retired", "portrait", "walk", "deeds", "scene", "bonus", "bonus_id"}
     | {"aid", "details", "gained", "held_in", "rolled_in_scene", "meanings", "hearts_pooled"},
     Trait: {"id", "uses", "advanced", "out_of_action"},
 }
+# Another value for each field, which sheet text must carry.
+WRITTEN = {
+    kind: {name: value for name, value in ANNOUNCED[kind].items() if name not in LEFT_OUT[kind]}
+    for kind in LEFT_OUT
+}
+WRITTEN[Lead] |= {"feature": False, "traits": BLANK.traits, "stress": (Stress("Angry", Die.D8),)}
 
 
 @pytest.mark.parametrize("kind", WRITTEN)
 def test_every_field_is_in_sheet_text_or_left_out_on_purpose(kind):
     new = {each.name for each in fields(kind)} - set(WRITTEN[kind]) - LEFT_OUT[kind]
-    assert not new, f"Write and read {new} in engine/text/ and add it to WRITTEN, or else to LEFT_OUT"
+    assert not new, f"Write and read {new} in engine/text/ and add it to ANNOUNCED, or else to LEFT_OUT"
 
 
 @pytest.mark.parametrize(("kind", "name"), [(kind, name) for kind in WRITTEN for name in WRITTEN[kind]])

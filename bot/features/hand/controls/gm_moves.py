@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from bot.announcing.formats import format_pool
 from bot.features.asides.controls import pick_aside
@@ -220,7 +221,7 @@ async def _start_next_episode(move: Move) -> None:
     title = move.ask_for_text("The next episode", "Its title", limits.NAME)
     await move.change_and_redraw(
         lambda c: episodes.start_episode(c, actor, title.strip(), force=bool(move.answers)),
-        say_episode.open_with(await read_previously(move.reply)),
+        partial(say_episode.render_episode_start, summary=await read_previously(move.reply)),
         lambda c: c.episode.ended and c.episode.id == episode.id,
     )
     await send_episode_notes(move.reply)

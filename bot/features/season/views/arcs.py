@@ -8,7 +8,7 @@ from bot.ui.post import Button, Post
 from bot.ui.questions import PagedView, paginate
 from bot.ui.text import bold, bullets, cut, format_count, lines, plain, quote
 from engine.actions.season.arcs import Arc, Rewording, TraitArc, TraitSnapshot
-from engine.actions.season.prep import PACE, Prep, Wait
+from engine.actions.season.prep import PACE, Spotlight, Wait, group_statements, group_values
 from engine.campaign.lead import Lead
 from engine.campaign.scene import Did
 from engine.campaign.state import Campaign
@@ -92,9 +92,8 @@ def _list_rating_changes(arc: Arc) -> list[str]:
 
 def _build_row(arc: TraitArc, columns: dict[int, int]) -> Row:
     kind, first = arc.trait.kind, arc.moments[0]
-    moments = [
-        each for each in arc.moments if (each.trait.kind is Kind.SIGNATURE) == (kind is Kind.SIGNATURE)
-    ]
+    is_numbered = kind is Kind.SIGNATURE
+    moments = [each for each in arc.moments if (each.trait.kind is Kind.SIGNATURE) == is_numbered]
     ratings = [(columns[each.episode], each.trait.rating, _list_marks(each)) for each in moments]
     if columns[first.episode] == 1 and arc.opening is not None and first in moments:
         ratings.insert(0, (0, arc.opening, ()))
@@ -125,30 +124,23 @@ def _list_marks(moment: TraitSnapshot) -> tuple[ChartSymbol, ...]:
 _DRIVES_EACH = 3
 
 
-def render_prep(campaign: Campaign, found: Prep, page: int = 0) -> Post:
-    views = _set_side_by_side(found.views)
-    drives = (
-        f"{bold(lead.name)}: {', '.join(_describe_drive(*each) for each in waits[:_DRIVES_EACH])}"
-        for lead, waits in found.unchallenged
-        if waits
-    )
-    rolled = (
-        f"{bold(each.lead.name)}: {format_count(each.lately, 'roll')}, {each.in_all:,} in all"
-        for each in found.rolled
-    )
+def render_prep(campaign: Campaign, cast: list[Spotlight], page: int = 0) -> Post:
+    views, values = _set_side_by_side(group_statements(campaign)), _set_side_by_side(group_values(campaign))
+    rolled = sorted(cast, key=lambda each: (each.rolled_lately, each.rolled_in_all))
+    waiting = sorted(cast, key=lambda each: -each.advance.episodes)
     text = lines(
         "### Two views of one person",
         *views or ["No two Leads have a statement about the same person yet."],
         "### Drives longest unchallenged",
-        *bullets(drives),
+        *bullets(_describe_unchallenged(each) for each in cast if each.unchallenged),
         "### Who has rolled least",
-        "-# In this episode and the last.",
-        *bullets(rolled),
+        "-# Lately means in this episode and the last.",
+        *bullets(map(_describe_rolls, rolled)),
         "### Who has waited longest to advance",
         f"-# Leads usually advance every {PACE} episodes.",
-        *bullets(f"{bold(lead.name)}: {_describe_wait(wait)}" for lead, wait in found.advances),
-        "### Values, side by side" if found.values else "",
-        *_set_side_by_side(found.values),
+        *bullets(f"{bold(each.lead.name)} {_describe_wait(each.advance)}" for each in waiting),
+        "### Values, side by side" if values else "",
+        *values,
     )
     shown = paginate(text, campaign.id, PagedView.PREP, page=page)
     return replace(shown, rows=(*shown.rows, (Button("Write a Wedge", WriteWedge(campaign.id)),)))
@@ -164,17 +156,22 @@ def _set_side_by_side(statements: dict[str, list[tuple[Lead, Trait]]]) -> list[s
     ]
 
 
-def _describe_drive(drive: Trait, wait: Wait) -> str:
-    return f"{plain(drive.name)} {drive.rated} ({f'last in Episode {wait.last}' if wait.last else 'never'})"
+def _describe_unchallenged(each: Spotlight) -> str:
+    drives = (
+        f"{plain(drive.name)} {drive.rated} ({f'last in Episode {wait.last}' if wait.last else 'never'})"
+        for drive, wait in each.unchallenged[:_DRIVES_EACH]
+    )
+    return f"{bold(each.lead.name)}: {', '.join(drives)}"
+
+
+def _describe_rolls(each: Spotlight) -> str:
+    lately = format_count(each.rolled_lately, "roll")
+    return f"{bold(each.lead.name)} made {lately} lately, and {each.rolled_in_all:,} in all."
 
 
 def _describe_wait(wait: Wait) -> str:
     behind = " **Overdue.**" if wait.episodes >= PACE else ""
+    episodes = format_count(wait.episodes, "episode")
     if wait.last is None:
-        return (
-            f"no advance in {format_count(wait.episodes, 'episode')}.{behind}"
-            if wait.episodes
-            else "no advance yet."
-        )
-    since = f", and {format_count(wait.episodes, 'episode')} without one since" if wait.episodes else ""
-    return f"advanced in Episode {wait.last}{since}.{behind}"
+        return f"has not advanced {f'in {episodes}' if wait.episodes else 'yet'}.{behind}"
+    return f"last advanced in Episode {wait.last}{f', {episodes} ago' if wait.episodes else ''}.{behind}"

@@ -1,8 +1,5 @@
 """Starting and ending a scene or an episode, and its recap."""
 
-from collections.abc import Callable
-from dataclasses import replace
-
 from bot.announcing.formats import describe_deed, format_scene_title
 from bot.features.ids import HandMove, make_play_rows
 from bot.features.play.views import contests
@@ -38,9 +35,8 @@ def render_episode_end(outcome: Outcome[None]) -> News:
         return News(Post(head), onward)
     owing = [lead for lead in campaign.cast if not tag_scenes.is_done(campaign.settings, lead)]
     done = [lead.name for lead in campaign.cast if lead not in owing]
-    pings = [
-        *dict.fromkeys(lead.player for lead in owing if lead.player and lead.player not in campaign.away)
-    ]
+    players = dict.fromkeys(lead.player for lead in owing if lead.player)
+    pings = [player for player in players if player not in campaign.away]
     tail = lines(
         f"Time for Tag Scenes, {mentions(pings)}." if pings else "",
         *bullets(_describe_owing(campaign, lead) for lead in owing),
@@ -65,26 +61,24 @@ def describe_tag_scene_progress(campaign: Campaign, lead: Lead) -> str:
     return "done" if tag_scenes.is_done(campaign.settings, lead) else "try for an advance"
 
 
-def render_episode_start(outcome: Outcome[EpisodeStarted]) -> News:
+def render_episode_start(outcome: Outcome[EpisodeStarted], summary: str) -> News:
+    """Announces an episode, with any `summary` of the last one as "Previously"."""
     campaign, report = outcome.campaign, outcome.report
-    carried = [lead.name for lead in report.unresolved if lead.challenged]
-    lapsed = [lead.name for lead in report.unresolved if lead.scene.offer]
-    remarks = (
-        (
-            "{} passed up a chance to advance last episode. Unspent Growth dice carry over.",
-            [lead.name for lead in report.unused],
-        ),
-        ("Challenged Drives carry over for {}.", carried),
-        ("It is too late now for {} to step back a Trait.", lapsed),
-    )
-    each = (words.format(plain(names.join(who))) for words, who in remarks if who)
+    lapsed = [lead for lead in report.unresolved if lead.scene.offer]
+    remarks = {
+        "{} passed up a chance to advance last episode. Unspent Growth dice carry over.": report.unused,
+        "Challenged Drives carry over for {}.": [lead for lead in report.unresolved if lead.challenged],
+        "It is too late now for {} to step back a Trait.": lapsed,
+    }
+    named = {words: names.join([lead.name for lead in who]) for words, who in remarks.items()}
+    each = (words.format(plain(who)) for words, who in named.items() if who)
     ended = [
         f"The {contests.name_contest(campaign, contest)} is called off, with no Stress."
         for contest in report.contests
     ]
     ended += [f"The {name_crowd(campaign, crowd)} ends, with no more Stress." for crowd in report.crowds]
     text = lines(f"**{format_episode_title(campaign)}** begins.", *each, *ended)
-    return News(Post(text), covers=("episode",))
+    return News(Post(text), summary and f">>> **Previously:** {escape_speech(summary)}", covers=("episode",))
 
 
 def render_scene_start(outcome: Outcome[Scene]) -> News:
@@ -92,7 +86,7 @@ def render_scene_start(outcome: Outcome[Scene]) -> News:
     return News(Post(text, make_play_rows(outcome.campaign.id)), covers=("scene",))
 
 
-# The recap of an episode, and the "Previously" that opens the next.
+# The recap of an episode.
 
 _PER_SEASON = 10**7
 """A page button carries one number, so a recap packs it as (season - 1) * _PER_SEASON + episode."""
@@ -138,23 +132,8 @@ def name_scene(scene: SceneScript, place: int) -> str:
     return scene.title or scene.untitled_name or f"Scene {place}"
 
 
-def open_with(summary: str) -> Callable[[Outcome[EpisodeStarted]], News]:
-    """Makes the `Render` for an episode's start, which adds any `summary` of the last one as "Previously"."""
-
-    def tell(outcome: Outcome[EpisodeStarted]) -> News:
-        news = render_episode_start(outcome)
-        return replace(
-            news, tail=lines(news.tail, summary and f">>> **Previously:** {escape_speech(summary)}")
-        )
-
-    return tell
-
-
 def make_ending_form(episode: Episode) -> Form:
-    fields = (
-        FormField("text", "Its title", limits.NAME, episode.title, required=False),
-        FormField(
-            "summary", 'A summary, for the next "Previously"', limits.SUMMARY, required=False, paragraph=True
-        ),
-    )
-    return Form(f"End Episode {episode.number}", fields)
+    title = FormField("text", "Its title", limits.NAME, episode.title, required=False)
+    label = 'A summary, for the next "Previously"'
+    summary = FormField("summary", label, limits.SUMMARY, required=False, paragraph=True)
+    return Form(f"End Episode {episode.number}", (title, summary))

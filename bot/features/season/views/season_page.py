@@ -15,7 +15,7 @@ from bot.features.season.views import arcs
 from bot.features.season.views.episodes import name_episode, name_scene
 from bot.ui.colours import pick_colour
 from bot.ui.post import File, Post
-from bot.ui.text import bold, format_count, lines, make_file_name
+from bot.ui.text import bold, format_count, make_file_name
 from engine.actions.season.arcs import Arc
 from engine.actions.season.records import Season, list_contests, list_tag_scenes
 from engine.actions.story.scripts import Script, build_scripts, drop_told_deeds
@@ -26,6 +26,7 @@ from engine.campaign.story import Portrait
 from engine.core import names
 
 if TYPE_CHECKING:
+    from jinja2 import Template
     from markdown_it import MarkdownIt
     from markdown_it.rules_core import StateCore
     from markdown_it.rules_inline import StateInline
@@ -93,10 +94,8 @@ def _read_tag(state: "StateInline", silent: bool) -> bool:
     if not (found := _TAG.match(state.src, state.pos, state.posMax)):
         return False
     if not silent and found["time"]:
-        style = _TIME_STYLES.get(found["style"], f"{_DAY}, {_TIME}")
-        state.pending += (datetime.fromtimestamp(0, UTC) + timedelta(seconds=int(found["time"]))).strftime(
-            style
-        )
+        time = datetime.fromtimestamp(0, UTC) + timedelta(seconds=int(found["time"]))
+        state.pending += time.strftime(_TIME_STYLES.get(found["style"], f"{_DAY}, {_TIME}"))
     elif not silent:
         state.pending += found["emoji"] or f"{found['mention']}unknown"
     state.pos = found.end()
@@ -115,9 +114,6 @@ def _restyle(state: "StateCore") -> None:
 
 
 # The season as one HTML page. It holds its own pictures, and Jinja escapes all that users typed.
-
-if TYPE_CHECKING:
-    from jinja2 import Template
 
 _MARKUP_BYTES = 120
 _IN_PLAY = {Did.CHALLENGED, Did.COMPLICATED, Did.BOUGHT_EFFECT}
@@ -164,11 +160,8 @@ class Page:
 def render_within(contents: Contents, pictures: Pictures, largest: int) -> Page:
     """Writes the page. While it is over `largest` bytes, it drops the oldest scripts, then the pictures."""
     scripts, abridged = build_scripts(contents.season.campaign), set[int]()
-    each = (
-        (record.episode.id, _weigh(scripts.get(record.episode.id, Script())))
-        for record in contents.season.played
-    )
-    weights = {} if contents.is_one_episode else {episode: weight for episode, weight in each if weight}
+    played = [] if contents.is_one_episode else [record.episode.id for record in contents.season.played]
+    weights = {each: weight for each in played if (weight := _weigh(scripts.get(each, Script())))}
     html = _render(contents, pictures, scripts, abridged)
     while len(html) > largest and weights:
         excess = len(html) - largest
@@ -199,7 +192,7 @@ def _render(
         (sum(arc.count(Did.GAINED) for arc in cast), "advance"),
     ]
     told = [(record, scripts.get(record.episode.id, Script())) for record in played]
-    starring = {arc.lead.id for arc in cast}
+    starring, last = {arc.lead.id for arc in cast}, season.episodes[-1].sheets
     parts = _load_template().generate(
         campaign=campaign,
         season=season.number,
@@ -208,10 +201,8 @@ def _render(
         gms=names.join([members[gm] for gm in campaign.gms if gm in members]),
         figures=[format_count(*figure).split(" ") for figure in figures if figure[0]],
         cast=cast,
-        present={lead.id for lead in season.episodes[-1].sheets if not (lead.feature or lead.retired)},
-        features=[
-            each.name for each in season.episodes[-1].sheets if each.feature and each.id not in starring
-        ],
+        present={lead.id for lead in last if not (lead.feature or lead.retired)},
+        features=[each.name for each in last if each.feature and each.id not in starring],
         colours={lead: pick_colour(campaign.colour_order, lead) for lead in campaign.colour_order},
         members=members,
         episodes=[
@@ -238,16 +229,12 @@ def render_download(contents: Contents, page: Page) -> Post:
     if contents.is_one_episode:
         episode = season.episodes[0].episode
         which, what, missing = f"{which} episode {episode.number}", bold(name_episode(episode)), 0
-    text = lines(
-        f"{what}, as one page. Download it, and open it in a browser.",
-        f"To keep it small enough, I left out the {format_count(page.abridged, 'oldest script')}. "
-        "`/season export episode:` gives each one."
-        if page.abridged
-        else "",
-        f"I could not draw a chart for {format_count(missing, 'Lead')}. `/season show` draws one."
-        if missing
-        else "",
-    )
+    text = f"{what}, as one page. Download it, and open it in a browser."
+    if page.abridged:
+        scripts = format_count(page.abridged, "oldest script")
+        text += f"\nTo keep it small enough, I left out the {scripts}. `/season export episode:` gives each."
+    if missing:
+        text += f"\nI could not draw a chart for {format_count(missing, 'Lead')}. `/season show` draws one."
     return Post(text, files=(File(make_file_name(f"{name} {which}", "html"), page.html),))
 
 
@@ -269,7 +256,6 @@ def _list_tag_scene_deeds(lead: Lead) -> list[Deed]:
     return [deed for deed in lead.deeds if deed.did not in _IN_PLAY | OF_CONTESTS]
 
 
-@cache
 def _load_template() -> "Template":
     # Imported here, so that a bot whose tables never export does not carry it.
     from jinja2 import Environment, PackageLoader, StrictUndefined

@@ -1,14 +1,15 @@
 """Edit: the private panel for changing a sheet by tapping, and its forms."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from bot.announcing.formats import describe_trigger
 from bot.features.ids import EditSheet, SetMeaning, TakeReadyMade, make_token
 from bot.features.sheets.cast import read_ready_made
 from bot.features.sheets.views.sheets import format_trait
 from bot.ui.controls import make_letter_token
-from bot.ui.post import Audience, Button, Form, FormField, Option, Post, Row, Style
-from bot.ui.questions import make_menu
+from bot.ui.post import Audience, Button, Form, FormField, Option, Post, Row
+from bot.ui.questions import make_menu, split_rows
 from bot.ui.text import PAGE, bold, cut, lines, plain, size
 from engine.actions.pathways.questions import UNLOCKS, Part
 from engine.actions.sheets import notes, ready_made
@@ -22,7 +23,7 @@ from engine.smallville.advancement import Advance
 from engine.smallville.triggers import HOLD_TRIGGERS, LIMIT_LABEL, has_limit, is_limit
 from engine.text.trigger_text import EFFECT_LABEL, list_triggers, strip_die, usables_of
 
-_ROW, _ROWS, _LABEL, _LONGEST_FIELD = 5, 5, 30, 4000
+_ROWS, _LABEL, _LONGEST_FIELD = 5, 30, 4000
 _TRIGGER_PARTS = {die: part for part, die in UNLOCKS.items()}
 
 
@@ -86,25 +87,19 @@ def _make_new_trigger(part: Part) -> LineToEdit:
 
 
 def render_editor(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
-    def button(label: str, part: str, style: Style = "secondary") -> Button:
-        return Button(label, EditSheet(campaign.id, lead.id, 0, part), style)
-
+    control = partial(EditSheet, campaign.id, lead.id, 0)
     options = [
         Option(f"{trait.name} {trait.rated}", str(trait.id), trait.text or trait.kind.label)
         for trait in lead.traits
         if campaign.settings.plays(trait.kind)
     ]
-    menu = make_menu("Change a Trait", EditSheet(campaign.id, lead.id, 0, "pick"), options, page)
+    menu = make_menu("Change a Trait", control("pick"), options, page)
     # Signature has one kind of Trait, so there is nothing to ask before the form.
-    adding = EditSheet(campaign.id, lead.id, 0, "new", answers=(Kind.SIGNATURE,))
-    buttons = [
-        button("Add a Trait", "add", "primary")
-        if campaign.settings.smallville
-        else Button("Add a Trait", adding, "primary")
-    ]
-    buttons += [button(part.capitalize(), part) for part in ("name", "about", "portrait")]
+    adding = control("add") if campaign.settings.smallville else control("new", answers=(Kind.SIGNATURE,))
+    buttons = [Button("Add a Trait", adding, "primary")]
+    buttons += [Button(part.capitalize(), control(part)) for part in ("name", "about", "portrait")]
     if lead.depth:
-        buttons.append(button("Depth", "depth"))
+        buttons.append(Button("Depth", control("depth")))
     elif ready_made.can_swap(campaign, lead, read_ready_made().values()):
         buttons.append(Button("Swap for another", TakeReadyMade(campaign.id, None, lead.id)))
     about = cut(plain(" ".join(lead.notes)), limits.TEXT)
@@ -115,16 +110,12 @@ def render_editor(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
 
 def render_kinds(campaign: Campaign, lead: Lead) -> Post:
     """Asks what kind of Trait to add. Only a Minor Feature can lack a Value."""
+    control = partial(EditSheet, campaign.id, lead.id, 0)
     kinds = [kind for kind in filter(campaign.settings.plays, Kind) if kind is not Kind.VALUE or lead.depth]
-    buttons = [
-        Button(
-            "Trait with a number" if kind is Kind.SIGNATURE else kind.label,
-            EditSheet(campaign.id, lead.id, 0, "new", answers=(kind,)),
-        )
-        for kind in kinds
-    ]
-    rows = _split_rows([*buttons, Button("Back", EditSheet(campaign.id, lead.id, 0, "top"))])
-    return Post(f"What kind of Trait does {bold(lead.name)} gain?", tuple(rows), audience=Audience.CALLER)
+    labels = {kind: "Trait with a number" if kind is Kind.SIGNATURE else kind.label for kind in kinds}
+    buttons = [Button(label, control("new", answers=(kind,))) for kind, label in labels.items()]
+    rows = split_rows([*buttons, Button("Back", control("top"))])
+    return Post(f"What kind of Trait does {bold(lead.name)} gain?", rows, audience=Audience.CALLER)
 
 
 def render_trait(campaign: Campaign, lead: Lead, trait: Trait, page: int = 0) -> Post:
@@ -148,10 +139,10 @@ def render_trait(campaign: Campaign, lead: Lead, trait: Trait, page: int = 0) ->
         menus.append(make_menu("Mark it: Signature, Luck or Complication", control("mark"), marks))
     each_line = list_lines_to_edit(trait)
     # Buttons where they fit, since a menu cannot open the same form twice running.
-    parts: list[Row] = _split_rows([Button(each.label, control("line", each.token)) for each in each_line])
+    parts = split_rows([Button(each.label, control("line", each.token)) for each in each_line])
     if len(parts) + len(menus) >= _ROWS:
         offered = [Option(each.label, each.token, each.words or None) for each in each_line]
-        parts = [make_menu("Write or rewrite a line", control("line"), offered, page)]
+        parts = (make_menu("Write or rewrite a line", control("line"), offered, page),)
     labels = [each.label.lower() for each in make_trait_form(trait.kind, trait).fields]
     whole = Button(", ".join(labels).capitalize(), control("trait", str(trait.rating)), "primary")
     can_remove = trait.kind is not Kind.VALUE or lead.depth
@@ -197,7 +188,7 @@ def make_trait_form(kind: Kind, trait: Trait | None = None) -> Form:
 
 
 def make_line_form(trait: Trait, line: LineToEdit) -> Form:
-    what = line.what[0].upper() + line.what[1:] if line.what == "note" else line.what
+    what = "Note" if line.what == "note" else line.what
     field = make_text_field("text", what, line.example, line.words)
     if line.at is None:
         return Form(trait.name, (replace(field, required=True),))
@@ -225,10 +216,6 @@ def make_lead_form(lead: Lead, part: str) -> Form:
 
 def _label_mark(mark: Mark) -> str:
     return {Mark.NONE: "No mark", Mark.SIGNATURE: "The Signature Trait"}.get(mark, mark.title())
-
-
-def _split_rows(buttons: list[Button]) -> list[Row]:
-    return [tuple(buttons[at : at + _ROW]) for at in range(0, len(buttons), _ROW)]
 
 
 def make_text_field(name: str, label: str, part: Part | None, text: str = "") -> FormField:

@@ -1,7 +1,8 @@
 """Importing a sheet: its form, what is asked first, and what is said afterwards."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import partial
 
 from bot.announcing.differences import list_differences
 from bot.features.ids import AnswerSheetQuestion, ConfirmSheet, TurnSheetQuestions
@@ -11,7 +12,7 @@ from bot.ui.post import Audience, Button, Form, FormField, Menu, News, Option, P
 from bot.ui.questions import MENU, Cancel
 from bot.ui.text import PAGE, bold, bullets, cut, lines, plain, quote, size, split_pages
 from engine.actions.outcome import Outcome
-from engine.actions.sheets.leads import Preview, SheetImported
+from engine.actions.sheets.leads import SheetImported
 from engine.campaign.lead import Lead, make_blank_value
 from engine.campaign.settings import Settings
 from engine.core import limits, names
@@ -28,15 +29,6 @@ _BESIDE_QUESTIONS = PAGE - _ASKED_AT_ONCE * _ANSWER
 _WITH_WHOM = "With whom? "
 
 
-@dataclass(frozen=True, slots=True)
-class Waiting:
-    """The id of a stored sheet that waits for Confirm, and the page of questions and `part` of text shown."""
-
-    upload: int
-    page: int = 0
-    part: int = 0
-
-
 def make_paste_form(settings: Settings) -> Form:
     example = "Name: Mara Voss\nValues\nLove d10: I keep the people I choose.\nDistinctions\nGenius d8"
     if not settings.smallville:
@@ -51,38 +43,33 @@ def make_name_form(prompt: str) -> Form:
     return Form("Name the Relationship", (field,))
 
 
-def render_review(preview: Preview, waiting: Waiting) -> Post:
-    """Shows an imported sheet as it was read, after what may surprise, with a menu for each open question."""
-    lead, sheet, upload = preview.report.lead, preview.report.sheet, waiting.upload
-    campaign, replacing = preview.before.id, lead.id if preview.report.replaced else 0
-    page_count = max(1, -(-len(sheet.questions) // _ASKED_AT_ONCE))
-    page = waiting.page % page_count
-    asked = sheet.questions[page * _ASKED_AT_ONCE :][:_ASKED_AT_ONCE]
+def render_review(preview: Outcome[SheetImported], upload: int, page: int = 0, part: int = 0) -> Post:
+    """Shows this `part` of an imported sheet as it was read, with menus for this `page` of its questions."""
+    report, campaign = preview.report, preview.campaign.id
+    questions, replacing = report.sheet.questions, report.lead.id if report.replaced else 0
+    pages = max(1, math.ceil(len(questions) / _ASKED_AT_ONCE))
+    page %= pages
+    asked = questions[page * _ASKED_AT_ONCE :][:_ASKED_AT_ONCE]
     parts = split_pages(_write_review(preview), _BESIDE_QUESTIONS if asked else PAGE)
-    part = waiting.part % len(parts)
-    turns = (
-        (f"Read on ({part + 1} of {len(parts)})", len(parts), page, part + 1),
-        (f"More questions ({page + 1} of {page_count})", page_count, page + 1, part),
-    )
-    buttons = (
-        *(
-            Button(label, TurnSheetQuestions(campaign, upload, *to), "primary")
-            for label, count, *to in turns
-            if count > 1
-        ),
-        Button("Confirm", ConfirmSheet(campaign, upload, replacing), "danger" if replacing else "success"),
-        Button("Cancel", Cancel(0, upload)),
-    )
+    part %= len(parts)
+    turn, buttons = partial(TurnSheetQuestions, campaign, upload), []
+    if len(parts) > 1:
+        buttons.append(Button(f"Read on ({part + 1} of {len(parts)})", turn(page, part + 1), "primary"))
+    if pages > 1:
+        buttons.append(Button(f"More questions ({page + 1} of {pages})", turn(page + 1, part), "primary"))
+    confirm = ConfirmSheet(campaign, upload, replacing)
+    buttons.append(Button("Confirm", confirm, "danger" if replacing else "success"))
+    buttons.append(Button("Cancel", Cancel(0, upload)))
     menus = (_make_menu(AnswerSheetQuestion(campaign, upload, page, each.key), each) for each in asked)
     ending = "**Confirm** saves it, and **Edit** can then change any part."
     if asked:
         ending = "I had to guess at these. Correct any with its menu, then tap **Confirm**."
     text = lines(parts[part], f"\n{ending}", *(cut(_describe_answer(each), _ANSWER) for each in asked))
-    return Post(text, rows=(*menus, buttons), audience=Audience.CALLER)
+    return Post(text, rows=(*menus, tuple(buttons)), audience=Audience.CALLER)
 
 
-def _write_review(preview: Preview) -> str:
-    report, settings = preview.report, preview.after.settings
+def _write_review(preview: Outcome[SheetImported]) -> str:
+    report, settings = preview.report, preview.campaign.settings
     lead, sheet = report.lead, report.sheet
     added = sheet.added_values if settings.smallville and not report.replaced else ()
     unplayed = [
@@ -93,28 +80,25 @@ def _write_review(preview: Preview) -> str:
     notes = [(holder, quote(cut(note, _STATEMENT))) for holder, note in list_kept_notes(sheet.lead)]
     left_out = list(dict.fromkeys(sheet.left_out))
     remarks = [
-        added and f"Not on the sheet, so set to d4: {plain(names.join(added))}.",
-        *(f"Kept as a note on {plain(holder)}: {note}" for holder, note in notes),
-        left_out and f"Left out: {names.join([quote(line) for line in left_out])}.",
-        unplayed and f"Kept, but not used in this campaign's game: {plain(names.join(unplayed))}.",
+        added and f"I gave a d4 to {plain(names.join(added))}, which the sheet does not list.",
+        *(f"I kept this as a note on {plain(holder)}: {note}" for holder, note in notes),
+        left_out and f"I left out {names.join([quote(line) for line in left_out])}.",
+        unplayed and f"I kept {plain(names.join(unplayed))}, which this campaign's game does not use.",
         report.points_held_back and "I ignored the sheet's points, since only a GM gives those.",
     ]
     head, changes = f"This is how I read {bold(lead.name)}.", list[str]()
     if report.replaced:
         head = f"Replace {bold(lead.name)}? They are already in this campaign."
-        found = list_differences(preview.before, preview.after, lead.id)
-        changes = [
-            _describe_kept(preview.before.lead(lead.id), sheet),
-            *(["This would change:", *found] if found else ["This would change nothing."]),
-        ]
-    return lines(
-        head, *bullets(str(each) for each in remarks if each), *changes, format_sheet(preview.after, lead)
-    )
+        found = list_differences(preview.before, preview.campaign, lead.id)
+        kept = _describe_kept(preview.before.lead(lead.id), sheet)
+        changes = [kept, "This would change:" if found else "This would change nothing.", *found]
+    said = bullets(str(each) for each in remarks if each)
+    return lines(head, *said, *changes, format_sheet(preview.campaign, lead))
 
 
 def render_imported(outcome: Outcome[SheetImported]) -> News:
     campaign, lead = outcome.campaign, outcome.report.lead
-    replaced = f"{bold(lead.name)}'s sheet is replaced."
+    replaced = f"{bold(lead.name)} has a new sheet."
     head = replaced if outcome.report.replaced else describe_joining(campaign, lead)
     return News(Post(head, make_lead_rows(campaign, lead)), about=lead.id)
 
@@ -129,7 +113,7 @@ def _describe_kept(old: Lead, sheet: ReadSheet) -> str:
     kept = [part.section if isinstance(part, Kind) else part.value for part in unstated]
     if not kept:
         return ""
-    return f"Not on this sheet, so kept: {names.join(kept)}. A line such as `{kept[-1]}: none` empties one."
+    return f"I will keep their {names.join(kept)}. To empty one, add a line such as `{kept[-1]}: none`."
 
 
 def _describe_answer(question: Question) -> str:

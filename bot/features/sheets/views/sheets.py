@@ -103,11 +103,10 @@ def list_holdings(campaign: Campaign, lead: Lead) -> list[str]:
     if settings.smallville:
         stress = ", ".join(f"{plain(each.name)} {format_stress(each)}" for each in lead.stress) or "none"
         held += [f"Growth Pool: {format_pool(lead.growth)}", f"Stress: {stress}", f"Plot Points: {lead.plot}"]
-        held += [
-            f"{what}: {each}"
-            for what, each in (("Aid", format_aid(lead)), ("For this scene", format_scene_gains(lead)))
-            if each
-        ]
+        if aid := format_aid(lead):
+            held.append(f"Aid: {aid}")
+        if gains := format_scene_gains(lead):
+            held.append(f"For this scene: {gains}")
     if settings.signature:
         held += [f"Wild Points: {lead.purse.wild}"]
         if (settings.hearts and lead.side is Side.HERO) or lead.purse.heart:
@@ -117,17 +116,22 @@ def list_holdings(campaign: Campaign, lead: Lead) -> list[str]:
     return held
 
 
-def render_created(outcome: Outcome[Lead], maker: str) -> News:
+def render_joining(outcome: Outcome[Lead], more: str = "", tail: str = "") -> News:
     campaign, lead = outcome.campaign, outcome.report
-    at_d4 = "The Values start at d4. " if campaign.settings.smallville else ""
-    tail = lines(f"{at_d4}Tap **Edit** to fill in the sheet.", describe_lead_in_use(lead, maker))
-    return News(Post(describe_joining(campaign, lead), make_lead_rows(campaign, lead)), tail, about=lead.id)
+    post = Post(lines(describe_joining(campaign, lead), more), make_lead_rows(campaign, lead))
+    return News(post, tail, about=lead.id)
+
+
+def render_created(outcome: Outcome[Lead], maker: str) -> News:
+    at_d4 = "The Values start at d4. " if outcome.campaign.settings.smallville else ""
+    in_use = describe_lead_in_use(outcome.report, maker)
+    return render_joining(outcome, tail=lines(f"{at_d4}Tap **Edit** to fill in the sheet.", in_use))
 
 
 def render_deleted(outcome: Outcome[Lead]) -> News:
     # Players cannot undo a change that ended a vote.
     undo = "a GM's `/undo`" if outcome.decisions else "`/undo`"
-    return render_line("is deleted.", f"If that was a mistake, {undo} brings them back.")(outcome)
+    return render_line("has been deleted.", f"If that was a mistake, {undo} brings them back.")(outcome)
 
 
 def describe_lead_in_use(lead: Lead, maker: str) -> str:
@@ -137,11 +141,7 @@ def describe_lead_in_use(lead: Lead, maker: str) -> str:
 
 def render_export(campaign: Campaign, lead: Lead) -> Post:
     file = File(make_file_name(lead.name, "txt"), write_sheet(lead, campaign.settings).encode())
-    return Post(
-        f"Here is {bold(lead.name)}'s sheet as text. `/lead import` reads it back.",
-        files=(file,),
-        audience=Audience.CALLER,
-    )
+    return Post(f"Here is {bold(lead.name)}'s sheet as text. `/lead import` reads it back.", files=(file,))
 
 
 def render_lead_chosen(outcome: Outcome[Lead]) -> News:
@@ -179,50 +179,31 @@ def format_trait(campaign: Campaign, lead: Lead, trait: Trait) -> str:
 def make_feature_form(settings: Settings) -> Form:
     """Makes the form for a Minor Feature. A Signature-only campaign has no Depth, so it requires Traits."""
     example = "Duty d10, Watchful d8" if settings.smallville else "Riot Armour 3, Baton 2"
-    villain = FormField(
-        "villain", "A villain, with +1 to their first Trait", 0, required=False, checkbox=True
-    )
-    fields = (
+    fields = [
         FormField("name", "Name", limits.NAME, placeholder="Night Watchman"),
-        *(
-            [FormField("depth", "Depth", 10, default="2d6", required=not settings.signature)]
-            if settings.smallville
-            else []
-        ),
         FormField(
-            "traits",
-            "Traits, with commas between",
-            1000,
-            placeholder=example,
-            required=not settings.smallville,
+            "traits", "Traits, with commas between", 1000, "", example, required=not settings.smallville
         ),
         FormField("hidden", "Hidden from the players", 0, required=False, checkbox=True),
-        *([villain] if settings.signature else []),
-    )
-    return Form("New Feature", fields)
+    ]
+    if settings.smallville:
+        fields.insert(1, FormField("depth", "Depth", 10, default="2d6", required=not settings.signature))
+    if settings.signature:
+        label = "A villain, with +1 to their first Trait"
+        fields.append(FormField("villain", label, 0, required=False, checkbox=True))
+    return Form("New Feature", tuple(fields))
 
 
 def render_minor_created(outcome: Outcome[Lead]) -> News:
     """Announces a Minor Feature, listing the kind that the bot guessed for each of its Traits."""
-    lead = outcome.report
-    given = [trait for trait in lead.traits if lead.depth or trait != make_blank_value(trait.name)]
-    each = [
-        f"{plain(trait.name)} {format_rating(trait)}"
-        + ("" if trait.kind is Kind.SIGNATURE else f": {trait.kind.label}")
-        for trait in given
-    ]
-    depth = [f"Depth 2{lead.depth}: one die stands in for a missing Value, and one for a Relationship"]
-    is_guessed = any(trait.kind not in (Kind.VALUE, Kind.SIGNATURE) for trait in given)
-    return News(
-        Post(
-            lines(
-                describe_joining(outcome.campaign, lead),
-                *bullets((depth if lead.depth else []) + each),
-                describe_villain(outcome.campaign, lead),
-            )
-        ),
-        "-# If I guessed a Trait's kind wrong, `/undo` and give it, as in `Torch d6 (Gear)`."
-        if is_guessed
-        else "",
-        about=lead.id,
-    )
+    campaign, lead, tail = outcome.campaign, outcome.report, ""
+    depth = f"Depth 2{lead.depth}: one die stands in for a missing Value, and one for a Relationship"
+    listed = [depth] if lead.depth else []
+    for trait in lead.traits:
+        if lead.depth or trait != make_blank_value(trait.name):
+            kind = "" if trait.kind is Kind.SIGNATURE else f": {trait.kind.label}"
+            listed.append(f"{plain(trait.name)} {format_rating(trait)}{kind}")
+        if trait.kind not in (Kind.VALUE, Kind.SIGNATURE):
+            tail = "-# If I guessed a Trait's kind wrong, `/undo` and give it, as in `Torch d6 (Gear)`."
+    text = lines(describe_joining(campaign, lead), *bullets(listed), describe_villain(campaign, lead))
+    return News(Post(text), tail, about=lead.id)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.announcing.formats import name_scene
 from bot.announcing.live import find_item_id
 from bot.features.ids import AnswerContest, CallOffAnywhere, CatchUp, Defend, GoOnWithout, RollInCrowd
-from bot.features.pathways.views import board
+from bot.features.pathways import views as pathways
 from bot.features.play.views import contests, crowds
 from bot.features.signature.views import ballots
 from bot.features.signature.views.actions import name_action, render_action_ended
@@ -45,7 +45,7 @@ def describe_waits(campaign: Campaign) -> dict[int, str]:
         where = f", in {name_scene(campaign, item.venue)}" if names_scenes else ""
         found[item.id] = _describe_wait(campaign, item) + where
     if campaign.pathways.id in campaign.waiting:
-        found[campaign.pathways.id] = board.describe_wait(campaign)
+        found[campaign.pathways.id] = pathways.describe_wait(campaign)
     for cue in campaign.cues:
         said = f"{plain(cue.speaker or 'The narrator')} spoke to {plain(campaign.lead(cue.lead).name)}"
         where = name_scene(campaign, cue.venue) if cue.venue.key else f"<#{cue.venue.channel}>"

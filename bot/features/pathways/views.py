@@ -1,43 +1,147 @@
-"""Each question of Pathways, and what its answer gave."""
+"""What is said in Pathways: the board and announcements for the table, and each player's own question."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.features.ids import PathwaysAnswer
+from bot.announcing.live import draws_live
+from bot.features.ids import BeginPathways, JoinPathways, MyTurn, PathwaysAnswer, make_play_rows
 from bot.features.map.views import format_arrow
-from bot.features.pathways.views.board import format_stage_title, make_turn_rows
 from bot.features.sheets.views.editing import EXAMPLES, make_text_field
-from bot.features.sheets.views.sheets import describe_edit
+from bot.features.sheets.views.sheets import describe_edit, describe_lead_in_use
 from bot.ui.controls import make_letter_token
-from bot.ui.post import Audience, Button, Form, FormField, News, Option, Post, Row
-from bot.ui.questions import FollowUp, make_menu
-from bot.ui.text import bold, bullets, cut, lines, plain
+from bot.ui.post import Audience, Button, Form, FormField, LiveMessage, News, Option, Post, Rows
+from bot.ui.questions import FollowUp, make_menu, split_rows
+from bot.ui.text import bold, bullets, cut, lines, mention, mentions, plain
+from engine.actions import pending
 from engine.actions.outcome import Outcome
+from engine.actions.pathways import questions
 from engine.actions.pathways.answers import QuestionAnswered, can_go_back
 from engine.actions.pathways.chart import WILD, Grant, Path
-from engine.actions.pathways.questions import (
-    FINISH,
-    MOVE_ON,
-    AnswerOption,
-    Blank,
-    PathwaysQuestion,
-    QuestionKind,
-    find_question,
-    get_chart,
-    get_grants,
-    list_blanks,
-    list_granted_values,
-)
+from engine.actions.pathways.questions import FINISH, AnswerOption, Blank, PathwaysQuestion, QuestionKind
 from engine.actions.pathways.stages import explain_not_asked, is_blank
 from engine.campaign.lead import Lead
 from engine.campaign.map import LABEL_NOTE, build_map
 from engine.campaign.sketch import Shape, ShapeKind
 from engine.campaign.state import Campaign
-from engine.campaign.walk import Taken
+from engine.campaign.walk import Pace, Taken
 from engine.core import limits, names
 from engine.core.dice import step_rating
 from engine.core.traits import Kind, Trait, spell_rating
+
+_LISTED = 12
+
+
+@draws_live
+def draw_board(campaign: Campaign, item: int) -> LiveMessage | None:
+    if not (campaign.pathways.chart and campaign.pathways.id == item):
+        return None
+    each = bullets(_describe_progress(campaign, lead) for lead in questions.list_joined_leads(campaign))
+    each[_LISTED:] = [f"- and {len(each) - _LISTED} more"] if len(each) > _LISTED else []
+    join, stage = Button("Join", JoinPathways(campaign.id), "success"), questions.find_group_stage(campaign)
+    heading, status, buttons = "", "", [*make_turn_rows(campaign)[0], join]
+    if not campaign.pathways.begun:
+        heading = "Make your Leads together, stage by stage, and draw the map of who matters to whom."
+        status = "Tap **Join** and name your Lead. A GM taps **Begin** once everyone is in."
+        buttons = [join, Button("Begin", BeginPathways(campaign.id))]
+    elif not campaign.in_pathways:
+        status, buttons = "Everyone has finished. A newcomer can still join.", [join]
+    elif questions.has_group_finished(campaign):
+        status = "The group has finished. The rest can catch up."
+    elif stage is not None and (awaited := _list_awaited_players(campaign)):
+        heading = format_stage_title(campaign, stage)
+        status = f"Waiting for {mentions(awaited, campaign.away)}."
+    body = lines(f"### Pathways: {plain(campaign.name)}", heading, *each)
+    return LiveMessage(body, status, (tuple(buttons),), quiet=True)
+
+
+def describe_wait(campaign: Campaign) -> str:
+    if not campaign.pathways.begun:
+        return "Pathways is waiting for players to join, and for a GM to begin"
+    awaited = pending.list_awaited_by_item(campaign)[campaign.pathways.id]
+    return f"Pathways is waiting for {mentions(awaited, campaign.away)}"
+
+
+def make_turn_rows(campaign: Campaign) -> tuple[tuple[Button, ...]]:
+    return ((Button("My turn", MyTurn(campaign.id), "primary"),),)
+
+
+def format_stage_title(campaign: Campaign, stage: int) -> str:
+    stages = questions.get_chart(campaign).stages
+    if stage == len(stages):
+        return "**Finishing touches**"
+    return f"**Stage {stage + 1} of {len(stages)}: {plain(stages[stage].name)}**"
+
+
+def render_started(outcome: Outcome[None]) -> News:
+    return News(Post(""), item=outcome.campaign.pathways.id, summary="Pathways is open to join.")
+
+
+def render_joined(outcome: Outcome[Lead]) -> News:
+    campaign, lead = outcome.campaign, outcome.report
+    text = f"{bold(lead.name)} joins Pathways as {mention(lead.player)}'s Lead."
+    if lead.of_kind(Kind.RELATIONSHIP):
+        text += " They start with a d4 Relationship with each of the other Leads."
+    has_others = any(other.player == lead.player for other in campaign.leads if other.id != lead.id)
+    is_in_use = (lead.player, lead.id) in campaign.using
+    switched = describe_lead_in_use(lead, lead.player or "") if has_others and is_in_use else ""
+    if not campaign.pathways.begun:
+        return News(Post(text), switched, about=lead.id, covers=("trait",))
+    tail = lines("The others have begun, so catch up at your own pace.", switched)
+    return News(Post(text, make_turn_rows(campaign)), tail, about=lead.id, covers=("trait",))
+
+
+def render_begun(outcome: Outcome[None]) -> Post:
+    return render_stage_opened(outcome.campaign, "Pathways begins.")
+
+
+def render_stage_opened(campaign: Campaign, above: str = "") -> Post:
+    stage, stages = questions.find_group_stage(campaign) or 0, questions.get_chart(campaign).stages
+    prompt = plain(stages[stage].prompt) if stage < len(stages) else ""
+    awaited = _list_awaited_players(campaign)
+    call = f"{mentions(awaited, campaign.away)}, tap **My turn**." if awaited else ""
+    text = lines(above, format_stage_title(campaign, stage), prompt, call)
+    return Post(text, make_turn_rows(campaign), pings=awaited)
+
+
+def render_ending(campaign: Campaign) -> Post:
+    """Announces that Pathways is over and play can begin, naming any Leads who have yet to finish."""
+    behind = [lead.name for lead in campaign.leads if lead.walk and not lead.walk.at.finished]
+    ready = "Every Lead is ready."
+    if behind:
+        ready = f"The group is ready. {plain(names.join(behind))} can catch up with **My turn**."
+    [buttons] = make_play_rows(campaign.id)
+    buttons += make_turn_rows(campaign)[0] if behind else ()
+    return Post(f"{ready} Tap **Play** for the first roll.", (buttons,))
+
+
+def render_skipped(member: str) -> Post:
+    return Post(f"The group goes on without {mention(member)}, who can catch up with `/pathways step`.")
+
+
+def render_cancelled(_outcome: Outcome[None]) -> News:
+    text = "Pathways is cancelled. The Leads and the map stay as they are."
+    return News(Post(text), "If that was a mistake, use `/undo`.")
+
+
+def _list_awaited_players(campaign: Campaign) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(lead.player for lead in questions.list_awaited_leads(campaign) if lead.player))
+
+
+def _describe_progress(campaign: Campaign, lead: Lead) -> str:
+    assert lead.walk
+    paths = [plain(path) for path in lead.walk.at.paths]
+    said = [f"took the {names.join(paths)} path{'s' if paths[1:] else ''}" if paths else "has joined"]
+    if lead.walk.at.finished:
+        said.append("has finished")
+    elif lead.walk.pace is not Pace.TOGETHER:
+        said.append("is catching up")
+    elif campaign.pathways.begun and not questions.is_asked(campaign, lead):
+        said.append("is ready")
+    return f"{bold(lead.name)} ({mention(lead.player)}) {', and '.join(said)}."
+
+
+# What a path grants.
 
 
 def describe_grant(campaign: Campaign, grant: Grant) -> str:
@@ -46,7 +150,7 @@ def describe_grant(campaign: Campaign, grant: Grant) -> str:
         return "raise anything but a Value"
     # A Heritage goes without saying wherever a Distinction steps up.
     up = [kind for kind in grant.up if kind is not Kind.HERITAGE or Kind.DISTINCTION not in grant.up]
-    values = [plain(value) for value in list_granted_values(campaign, grant)]
+    values = [plain(value) for value in questions.list_granted_values(campaign, grant)]
     ways = {
         "gain or raise": [_name_one(kind) for kind in grant.new if kind in up],
         "raise": values + [_name_one(kind) for kind in up if kind not in grant.new],
@@ -59,9 +163,8 @@ def describe_grant(campaign: Campaign, grant: Grant) -> str:
 def summarise_grants(campaign: Campaign, grants: Sequence[Grant]) -> str:
     """Words a path's grants, as in "Raise Duty or Power twice; gain a Distinction."."""
     counts = Counter(describe_grant(campaign, grant) for grant in grants)
-    text = "; ".join(
-        words + {1: "", 2: " twice"}.get(count, f" {count} times") for words, count in counts.items()
-    )
+    times = {1: "", 2: " twice"}
+    text = "; ".join(words + times.get(count, f" {count} times") for words, count in counts.items())
     return f"{text[:1].upper()}{text[1:]}."
 
 
@@ -75,13 +178,13 @@ WRITE, BACK = "write", "back"
 """What the Write and Back buttons carry in place of an answer's token."""
 NEW_LEAD, STAY_OUT = "new", "out"
 """The answers to "How will you join?" other than the id of an existing Lead."""
-_BUTTONS, _ROW, _FIELDS = 15, 5, 5
+_BUTTONS, _FIELDS = 15, 5
 
 
 def render_question(campaign: Campaign, lead: Lead, above: str = "", page: int = 0) -> Post:
     """Shows a Lead's open question with its buttons. `above` tells what the last answer did."""
     assert lead.walk
-    asked, at = find_question(campaign, lead), lead.walk.at
+    asked, at = questions.find_question(campaign, lead), lead.walk.at
     last = (Button("Back", make_control(campaign, lead, BACK)),) if can_go_back(campaign, lead.walk) else ()
     if asked is None:
         why = plain(explain_not_asked(campaign, lead))
@@ -136,30 +239,24 @@ def make_answer_form(asked: PathwaysQuestion, answer: AnswerOption) -> Form | No
     """Makes the form for an answer's name and label, or None if there is nothing to type."""
     fields = [FormField("name", "Name", limits.NAME)] if answer.new else []
     if asked.asks is QuestionKind.TARGET:
-        longest = limits.TEXT - len(LABEL_NOTE)
-        fields.append(
-            FormField("text", "Label for the arrow", longest, placeholder="owes a favour to", required=False)
-        )
+        longest, example = limits.TEXT - len(LABEL_NOTE), "owes a favour to"
+        fields.append(FormField("text", "Label for the arrow", longest, placeholder=example, required=False))
     title = answer.name if answer.new or not asked.source else f"{asked.source.name} → {answer.name}"
     return Form(title, tuple(fields)) if fields else None
 
 
 def make_blanks_form(asked: PathwaysQuestion) -> Form:
     """Makes the form for what is still blank on the sheet. Each field is named by its answer's token."""
-    fields = (
-        make_text_field(
-            make_answer_token(each),
-            f"{cut(each.subject.trait.name, 27)}: {each.subject.part}",
-            each.subject.part,
-        )
-        for each in asked.answers[:_FIELDS]
-        if isinstance(each.subject, Blank)
-    )
+    fields = []
+    for answer in asked.answers[:_FIELDS]:
+        if isinstance(blank := answer.subject, Blank):
+            label = f"{cut(blank.trait.name, 27)}: {blank.part}"
+            fields.append(make_text_field(make_answer_token(answer), label, blank.part))
     return Form("Leave blank what can wait", tuple(fields))
 
 
 def render_answer(outcome: Outcome[QuestionAnswered]) -> News:
-    report = outcome.report
+    report, was = outcome.report, outcome.before.lead(outcome.report.lead)
     lead, subject = outcome.campaign.lead(report.lead), report.answer.subject
     assert lead.walk
     if report.answer == FINISH:
@@ -171,13 +268,9 @@ def render_answer(outcome: Outcome[QuestionAnswered]) -> News:
     elif isinstance(subject, Shape):
         did = f"starts an arrow at {plain(subject.name)}"
     elif isinstance(subject, Blank):
-        did = (
-            "fills in the sheet"
-            if lead.traits != report.before.lead(lead.id).traits
-            else "leaves that for later"
-        )
+        did = "leaves that for later" if lead.traits == was.traits else "fills in the sheet"
     elif subject:
-        return describe_edit(report.before.lead(lead.id), lead)
+        return describe_edit(was, lead)
     else:
         did = "moves on"
     return News(Post(f"{bold(lead.name)} {did}."), about=lead.id)
@@ -190,14 +283,10 @@ def render_taken_back(outcome: Outcome[Lead]) -> News:
 def summarise_stage(campaign: Campaign, lead: Lead) -> Post:
     """Makes the public summary of a stage that a Lead has finished by tapping in private."""
     assert lead.walk
-    stage = get_chart(campaign).stages[lead.walk.at.stage - 1]
+    stage = questions.get_chart(campaign).stages[lead.walk.at.stage - 1]
     done = filter(None, (_describe_step(campaign, lead, each) for each in lead.walk.taken))
-    return Post(
-        lines(
-            f"{bold(lead.name)} took the {bold(lead.walk.at.paths[-1])} path in {plain(stage.name)}:",
-            *bullets(done),
-        )
-    )
+    head = f"{bold(lead.name)} took the {bold(lead.walk.at.paths[-1])} path in {plain(stage.name)}:"
+    return Post(lines(head, *bullets(done)))
 
 
 def _describe_step(campaign: Campaign, lead: Lead, taken: Taken) -> str:
@@ -213,8 +302,8 @@ def _describe_step(campaign: Campaign, lead: Lead, taken: Taken) -> str:
 
 def _write_prompt(campaign: Campaign, lead: Lead, asked: PathwaysQuestion) -> str:
     assert lead.walk
-    chart, at = get_chart(campaign), lead.walk.at
-    if asked.answers == (MOVE_ON,):
+    chart, at = questions.get_chart(campaign), lead.walk.at
+    if asked.answers == (questions.MOVE_ON,):
         return "This step has nothing for you, so move on."
     if asked.source:
         start = "your square" if asked.source.kind is ShapeKind.LEAD else bold(asked.source.name)
@@ -233,7 +322,7 @@ def _write_prompt(campaign: Campaign, lead: Lead, asked: PathwaysQuestion) -> st
     if asked.grant:
         place, steps = at.step + 1, chart.final_value_steps
         if at.stage < len(chart.stages):
-            place, steps = at.step - len(chart.stages[at.stage].arrows), len(get_grants(chart, at))
+            place, steps = at.step - len(chart.stages[at.stage].arrows), len(questions.get_grants(chart, at))
         unfit = describe_grant(campaign, asked.instead_of) if asked.instead_of else ""
         instead = unfit and f"-# You cannot {unfit} just now, so you get this instead."
         return lines(f"Step {place} of {steps}: {describe_grant(campaign, asked.grant)}.", instead)
@@ -243,7 +332,7 @@ def _write_prompt(campaign: Campaign, lead: Lead, asked: PathwaysQuestion) -> st
 def _describe_blanks(lead: Lead, asked: PathwaysQuestion) -> str:
     """Lists the statements, triggers and other text that a sheet lacks, with an example of each kind."""
     open_ = [each.subject for each in asked.answers if isinstance(each.subject, Blank)]
-    listed = plain(names.join([_name_blank(blank) for blank in open_ or list_blanks(lead)]))
+    listed = plain(names.join([_name_blank(blank) for blank in open_ or questions.list_blanks(lead)]))
     if not listed:
         return "That is everything. **Finish** shows the sheet to the table."
     later = "You can also add them later, with **Edit** on your sheet."
@@ -258,23 +347,16 @@ def _name_blank(blank: Blank) -> str:
     return blank.name if blank.name == blank.trait.name else f"{blank.trait.name}'s {blank.part}"
 
 
-def _make_rows(campaign: Campaign, lead: Lead, asked: PathwaysQuestion, page: int) -> tuple[Row, ...]:
-    def button(answer: AnswerOption) -> Button:
-        return Button(
-            label_answer(asked, answer),
-            make_control(campaign, lead, make_answer_token(answer)),
-            "primary" if answer.new else "secondary",
-        )
-
+def _make_rows(campaign: Campaign, lead: Lead, asked: PathwaysQuestion, page: int) -> Rows:
     if asked.asks is QuestionKind.BLANKS:
-        write = (
-            (Button("Write", make_control(campaign, lead, WRITE), "primary"),)
-            if len(asked.answers) > 1
-            else ()
-        )
-        return ((*write, replace(button(FINISH), style="success")),)
-    if len(asked.answers) <= _BUTTONS:
-        buttons = [button(each) for each in asked.answers]
-        return tuple(tuple(buttons[at : at + _ROW]) for at in range(0, len(buttons), _ROW))
-    options = [Option(label_answer(asked, each), make_answer_token(each)) for each in asked.answers]
-    return (make_menu("Choose one", make_control(campaign, lead), options, page),)
+        write = Button("Write", make_control(campaign, lead, WRITE), "primary")
+        finish = Button(FINISH.name, make_control(campaign, lead, make_answer_token(FINISH)), "success")
+        return ((write, finish) if len(asked.answers) > 1 else (finish,),)
+    if len(asked.answers) > _BUTTONS:
+        options = [Option(label_answer(asked, each), make_answer_token(each)) for each in asked.answers]
+        return (make_menu("Choose one", make_control(campaign, lead), options, page),)
+    buttons = []
+    for each in asked.answers:
+        control = make_control(campaign, lead, make_answer_token(each))
+        buttons.append(Button(label_answer(asked, each), control, "primary" if each.new else "secondary"))
+    return split_rows(buttons)
