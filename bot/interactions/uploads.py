@@ -37,7 +37,7 @@ async def fetch_held(reply: Reply, upload: int) -> bytes:
     return await reply.read(uploads.fetch, reply.ticket, upload)
 
 
-CONFIRMED = Edit("Confirmed.")
+CONFIRMED = Edit("You confirmed it, and it is done.")
 
 
 async def cancel(reply: Reply, tap: Tap[Cancel]) -> None:

@@ -22,7 +22,6 @@ from simcord.enums import OverwriteType
 from simcord.preview import Preview, _markdown, _messages
 from simcord.preview._component_projection import _embed_projection
 from simcord.preview._server import PreviewServer
-from simcord.results import InteractionResult as Answer
 from simcord.results import ResponseMessage
 
 from bot.client import create_bot
@@ -33,7 +32,7 @@ from bot.practice import mending
 from bot.ui.post import Post
 from engine.core.dice import Roller
 
-__all__ = ["Answer", "Member", "Message", "PracticeServer", "open_server"]
+__all__ = ["Member", "Message", "PracticeServer", "open_server"]
 
 # Long enough to take in a pinned board's redrawing.
 _SHORT_WAIT = DEBOUNCE + 1

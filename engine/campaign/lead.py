@@ -87,10 +87,7 @@ class Lead:
         return names.pick(played, name, f"{self.name} has no Trait")
 
     def trait_among(self, name: str, kinds: Sequence[Kind], what: str) -> Trait:
-        """Gets the named Trait, and refuses unless it is of one of `kinds`.
-
-        The refusal calls those `what`.
-        """
+        """Gets the named Trait, and refuses unless it is of one of `kinds`, which it calls `what`."""
         options = self.of_kind(*kinds)
         found, adding = self.find(name), "Add one with /trait add."
         if found and found.kind not in kinds:

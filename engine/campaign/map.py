@@ -16,10 +16,7 @@ LABEL_NOTE = "Map: "
 
 @dataclass(frozen=True, slots=True)
 class Arrow:
-    """An arrow on the map.
-
-    Either `trait` is the Trait that it shows, or `line` is its entry in the sketch.
-    """
+    """Either `trait` is the Trait that the arrow shows, or `line` is its entry in the sketch."""
 
     source: Shape
     target: Shape

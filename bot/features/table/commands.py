@@ -13,9 +13,9 @@ from bot.features.table.controls import make_help_post
 from bot.features.table.upkeep import Boards
 from bot.features.table.views import board
 from bot.features.table.views import pending as listing
-from bot.features.table.views.help import Topic
+from bot.features.table.views.help import PAGES
 from bot.interactions.commands import command
-from bot.interactions.options import one_of
+from bot.interactions.options import Choices
 from bot.interactions.reply import Reply
 from bot.messaging import delivery, permissions
 from bot.storage import posted_messages
@@ -28,9 +28,11 @@ from engine.campaign.state import Campaign
 from engine.core.refusal import Refusal
 from engine.core.rooms import Privacy, Room
 
+Topic = Annotated[str, Choices({topic: topic for topic in PAGES})]
+
 
 @command(name="help", private=True)
-async def help_(reply: Reply, topic: Annotated[Topic, one_of(*Topic)] | None = None) -> None:
+async def help_(reply: Reply, topic: Topic | None = None) -> None:
     """Find out how to do something.
 
     Args:

@@ -9,7 +9,7 @@ from bot.features.season import controls as season_controls
 from bot.features.season.views import arcs, episodes
 from bot.features.sheets.views import sheets
 from bot.features.table.views import board, pending
-from bot.features.table.views.help import Topic, render_help
+from bot.features.table.views.help import render_help
 from bot.interactions.context import get_hosted_games
 from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
@@ -50,7 +50,7 @@ async def turn_page(reply: Reply, tap: Tap[TurnPage]) -> None:
     await reply.update(post)
 
 
-async def make_help_post(reply: Reply, topic: Topic | None) -> Post:
+async def make_help_post(reply: Reply, topic: str | None) -> Post:
     """Makes a page of help for the game that is played here. It needs neither a campaign nor the database."""
     game = get_hosted_games(reply.interaction)
     if game is Game.BOTH:
@@ -61,7 +61,7 @@ async def make_help_post(reply: Reply, topic: Topic | None) -> Post:
 
 @handles(HelpTopic)
 async def turn_help(reply: Reply, tap: Tap[HelpTopic]) -> None:
-    await reply.update(await make_help_post(reply, Topic(tap.take_answer() or "")))
+    await reply.update(await make_help_post(reply, tap.take_answer()))
 
 
 @handles(GoOnWithout)

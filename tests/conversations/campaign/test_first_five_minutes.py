@@ -8,7 +8,7 @@ import pytest
 from bot.client import create_bot
 from bot.features import registry
 from bot.features.games import is_played
-from bot.features.table.views.help import Topic
+from bot.features.table.views.help import PAGES
 from engine.campaign.map import build_map
 from engine.campaign.settings import Game
 from engine.core.traits import Kind
@@ -96,7 +96,7 @@ async def test_the_other_two_buttons_lead_to_a_lead(table):
 @pytest.mark.parametrize(("game", "other"), [("smallville", "signature"), ("signature", "pathways")])
 async def test_help_leaves_out_the_game_that_is_not_played(table, game, other):
     await table.begin(0, game=game)
-    pages = [await table.ann.slash("help", topic=topic.value) for topic in Topic]
+    pages = [await table.ann.slash("help", topic=topic) for topic in PAGES]
     named = {name for page in pages for name in re.findall(r"`/([a-z]+)", page.text)}
     assert len(named) > 12 and all(is_played(name, Game(game)) for name in named)
     assert f"({other})" not in await table.ann.slash("help")

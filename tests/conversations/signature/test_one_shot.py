@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bot.features.table.views.help import Topic
+from bot.features.table.views.help import PAGES
 from engine.core.traits import Kind
 from tests.conversations.campaign.test_one_game import WORDS
 
@@ -103,7 +103,7 @@ async def test_help_forms_refusals_and_settings_leave_out_the_other_game(table, 
     gm = table.gm
     shown = [started := await gm.slash("campaign start", name="One Night", game=game)]
     shown += [await gm.slash("lead create", name="Mara"), await gm.slash("campaign settings")]
-    shown += [await gm.slash("help", topic=topic.value) for topic in Topic]
+    shown += [await gm.slash("help", topic=topic) for topic in PAGES]
     shown += [await gm.slash("play"), await gm.slash("play", lead="Mara"), await gm.slash("pending")]
     shown += [await gm.slash("odds" if other == "smallville" else "wildpool open")]
     shown += [await gm.slash("trait remove", trait="Zzz"), await table.ann.click(started, "Ready-made")]

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from discord.app_commands import Command
 
-from bot.features.table.views.help import Topic
+from bot.features.table.views.help import PAGES
 
 DOCS = Path(__file__).parents[3] / "docs"
 
@@ -22,10 +22,10 @@ def unknown(table, text):
 async def test_help_needs_no_campaign_and_names_only_real_commands(table):
     index = await table.outsider.slash("help")
     assert index.private and not unknown(table, index.text)
-    assert re.findall(r"\((\w+)\)", index.text) == list(Topic)
+    assert re.findall(r"\((\w+)\)", index.text) == list(PAGES)
     assert "/tagscene" in await table.outsider.select(index, "Play a Tag Scene")
-    for topic in Topic:
-        page = await table.outsider.slash("help", topic=topic.value)
+    for topic in PAGES:
+        page = await table.outsider.slash("help", topic=topic)
         assert page.private and len(page.messages) == 1 and "`/" in page.text
         assert not unknown(table, page.text)
 

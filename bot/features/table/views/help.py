@@ -1,7 +1,6 @@
 """/help, by task."""
 
 import re
-from enum import StrEnum
 
 from bot.features.games import is_played
 from bot.features.ids import HelpTopic
@@ -10,32 +9,15 @@ from bot.ui.questions import make_menu
 from bot.ui.text import bullets, lines
 from engine.campaign.settings import Game
 
-
-class Topic(StrEnum):
-    START = "start"
-    PATHWAYS = "pathways"
-    SHEETS = "sheets"
-    ROLLING = "rolling"
-    TRIGGERS = "triggers"
-    GROWTH = "growth"
-    TAG_SCENE = "tagscene"
-    STORY = "story"
-    SEASON = "season"
-    SIGNATURE = "signature"
-    MISTAKES = "mistakes"
-    SECRETS = "secrets"
-    PRIVACY = "privacy"
-
-
 _COMMAND = re.compile(r"`/([a-z]+(?: [a-z]+)?)")
 _GAME_OF = {
-    **dict.fromkeys((Topic.PATHWAYS, Topic.TRIGGERS, Topic.GROWTH, Topic.TAG_SCENE), Game.SMALLVILLE),
-    Topic.SIGNATURE: Game.SIGNATURE,
+    **dict.fromkeys(("pathways", "triggers", "growth", "tagscene"), Game.SMALLVILLE),
+    "signature": Game.SIGNATURE,
 }
 _Step = str | tuple[Game, str]
 """A line of help, with its game if no command in it gives that away."""
-_PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
-    Topic.START: (
+PAGES: dict[str, tuple[str, *tuple[_Step, ...]]] = {
+    "start": (
         "Set up a campaign",
         "`/campaign start` makes you GM. A first campaign in a public channel covers the whole server.",
         "`/campaign gm` adds a co-GM, and `/campaign settings` shows the house rules.",
@@ -47,7 +29,7 @@ _PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
         "For a second campaign, use `/campaign start` in its channel. `/campaign link` adds channels.",
         "Threads and forum posts belong to their channel's campaign. Each has a `/scene` of its own.",
     ),
-    Topic.PATHWAYS: (
+    "pathways": (
         "Make Leads together, and draw the map",
         "A GM uses `/pathways start`. Players tap Join, and the GM taps Begin.",
         "My turn, or `/pathways step`, shows your question. `/pathways back` takes back an answer.",
@@ -56,7 +38,7 @@ _PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
         "`/map show` draws who matters to whom; `focus` draws one part, larger.",
         "`/map add`, `/map arrow` and `/map erase` change it. `/map promote` makes an Extra a Feature.",
     ),
-    Topic.SHEETS: (
+    "sheets": (
         "Make or change a sheet",
         "`/lead import` takes a text file, or with no file a pasted sheet. `/lead export` writes one.",
         "`/sheet` shows it, and its **Edit** changes any part. So do `/trait edit` and `/note edit`.",
@@ -64,7 +46,7 @@ _PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
         "With several Leads, `/lead use` picks the one that your commands mean.",
         "`/lead edit` renames a Lead, hands it to another player, or retires it.",
     ),
-    Topic.ROLLING: (
+    "rolling": (
         "Roll dice",
         (Game.SMALLVILLE, "`/roll` with no dice lets you pick them by tapping. `/play` has all other moves."),
         (Game.SMALLVILLE, "Or type it: `/roll dice:d10 d8 d6`. The two highest count; 1s never do."),
@@ -76,7 +58,7 @@ _PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
         "An **Action**, in `/play`, needs no dice. `/action` also takes Successes you rolled.",
         "`/dice` rolls for any other game: `1d20+5`, `4d6kh3`, `3d6!`, `5d10>=7`.",
     ),
-    Topic.TRIGGERS: (
+    "triggers": (
         "Use triggers and Plot Points",
         "Tap **Use…** under a roll or in `/play`, or type `/use`. It pays the costs and gives the gains.",
         "Write triggers with **Edit**, on your sheet. The first time, you confirm what each costs and does.",
@@ -84,14 +66,14 @@ _PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
         "`/plot pay` pays another character. `/plot spend`, `/plot give` and `/trouble add` cover the rest.",
         "`/shutdown` takes an Ability or Gear out of play until the next episode.",
     ),
-    Topic.GROWTH: (
+    "growth": (
         "Fill the Growth Pool",
         "Challenge a Drive with the `challenge` option of `/roll`: it rolls three dice, puts one in your "
         "Growth Pool and steps the Drive back. With real dice, use `/drive challenge`.",
         "When another character relieves your Stress, `/stress relieve` puts its die in the pool.",
         "`/effect` spends a Growth die on a Special Effect, in any scene.",
     ),
-    Topic.TAG_SCENE: (
+    "tagscene": (
         "Play a Tag Scene",
         "The GM calls for them with `/episode end`. `/tagscene` then leads you through yours by tapping.",
         "First rewrite each challenged Drive (`/drive rewrite`), or keep its statement (`/drive leave`).",
@@ -99,7 +81,7 @@ _PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
         "If the attempt fails, you can still advance by stepping back another Trait: `/stepback`.",
         "`/episode recap` tells what changed, and `/episode start` begins the next.",
     ),
-    Topic.STORY: (
+    "story": (
         "Speak in character, and keep the story",
         "`/say` speaks as your Lead; with no text it opens a form. A GM narrates, or speaks as the "
         "character chosen with `/lead use`. Its `lead` can be an Extra.",
@@ -110,7 +92,7 @@ _PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
         "Hold a message and choose Apps: **Edit post** changes a speech, and **Add to story** keeps a post.",
         "`/season export` has each episode as a script. `/episode end summary:` opens the next one.",
     ),
-    Topic.SEASON: (
+    "season": (
         "Look back on the season",
         "I keep every sheet as it stood when each episode ended. `/episode end title:` names an episode.",
         "`/season show` charts a Lead's Traits across the episodes.",
@@ -120,7 +102,7 @@ _PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
         "`/season prep` privately shows a GM whose views clash, and who is owed a challenge or an advance.",
         "**Notes**, in a GM's `/play`, keeps private notes on the campaign, an episode or a character.",
     ),
-    Topic.SIGNATURE: (
+    "signature": (
         "Act, wound and complicate",
         "**Action**, in `/play`, sets your Trait against a number, or a character who then taps **Defend**.",
         "The winner may tap **Wound**, and name a Trait for the loser. **Edit** heals it.",
@@ -130,7 +112,7 @@ _PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
         "`/complication` turns a Trait into a Complication, if a GM approves.",
         "`/luck` works out a Luck Trait. **Heart Points**, in a GM's `/play`, sets heroes against villains.",
     ),
-    Topic.MISTAKES: (
+    "mistakes": (
         "Fix a mistake, or find something",
         "`/undo` takes back the latest change; with `lead` or `entry`, an older one. Rolls stay on record.",
         "`/redo` takes back an undo.",
@@ -138,7 +120,7 @@ _PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
         "`/pending` links to everything that is waiting, and reposts any that was deleted.",
         "`/stress set`, `/growth add` and `/growth remove` correct a sheet directly.",
     ),
-    Topic.SECRETS: (
+    "secrets": (
         "Keep a secret",
         "`hidden:True` on `/lead create`, `/lead import` or `/lead edit` makes a Feature that only GMs see. "
         "Roll with it in public, and the table learns its name and dice. `hidden:False` reveals it.",
@@ -148,7 +130,7 @@ _PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
         "A game started in a private channel is for those who can see it. `/campaign cover` and "
         "`/campaign link` narrow or widen a game. `/campaign check` says how a channel counts.",
     ),
-    Topic.PRIVACY: (
+    "privacy": (
         "Keep or delete your data",
         "I store sheets, history, the story and members' ids. I read no message unless you add it.",
         "`/campaign export` gives a GM the campaign as a file. `/campaign import` reads it on any server.",
@@ -158,13 +140,13 @@ _PAGES: dict[Topic, tuple[str, *tuple[_Step, ...]]] = {
 }
 
 
-def render_help(topic: Topic | None, game: Game = Game.BOTH) -> Post:
+def render_help(topic: str | None, game: Game) -> Post:
     """Shows a topic, or else lists them, leaving out whatever belongs to a game that is not played."""
-    topics = [each for each in _PAGES if game is Game.BOTH or _GAME_OF.get(each, game) is game]
-    options = [Option(_PAGES[each][0], each.value) for each in topics]
+    topics = [each for each in PAGES if game is Game.BOTH or _GAME_OF.get(each, game) is game]
+    options = [Option(PAGES[each][0], each) for each in topics]
     rows = (make_menu("What do you want to do?", HelpTopic(0), options),)
     if topic in topics:
-        task, *steps = _PAGES[topic]
+        task, *steps = PAGES[topic]
         each = (step if isinstance(step, tuple) else (game, step) for step in steps)
         ours = (words for of, words in each if game in (of, Game.BOTH))
         played = (words for words in ours if all(is_played(name, game) for name in _COMMAND.findall(words)))
@@ -176,5 +158,5 @@ def render_help(topic: Topic | None, game: Game = Game.BOTH) -> Post:
     )
     if topic:
         intro = f"That topic is not part of {games}, which is played here."
-    tasks = (f"{_PAGES[each][0]} ({each})" for each in topics)
+    tasks = (f"{PAGES[each][0]} ({each})" for each in topics)
     return Post(lines(intro, "Pick a topic below:", *bullets(tasks)), rows=rows, audience=Audience.CALLER)

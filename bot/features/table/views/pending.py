@@ -14,13 +14,8 @@ from bot.storage.posted_messages import PostedMessage
 from bot.ui.post import Audience, Button, News, Option, Post, Rows
 from bot.ui.questions import FollowUp, PagedView, paginate
 from bot.ui.text import MENTIONS, PAGE, bold, bullets, cut, lines, mention, mentions, plain, strip_markup
+from engine.actions import pending
 from engine.actions.outcome import Outcome
-from engine.actions.pending import (
-    list_awaited,
-    list_awaited_by_item,
-    list_silent_leads,
-    list_waits_on_the_away,
-)
 from engine.actions.play.contests import ContestClosed
 from engine.actions.play.stress import StressTaken
 from engine.campaign.lead import Lead
@@ -49,7 +44,7 @@ def describe_waits(campaign: Campaign) -> dict[int, str]:
     for cue in campaign.cues:
         said = f"{plain(cue.speaker or 'The narrator')} spoke to {plain(campaign.lead(cue.lead).name)}"
         where = name_scene(campaign, cue.venue) if cue.venue.key else f"<#{cue.venue.channel}>"
-        awaited = mentions(list_awaited(campaign, cue), campaign.away)
+        awaited = mentions(pending.list_awaited(campaign, cue), campaign.away)
         found[cue.id] = f"{said} in {where}, and is waiting for {awaited} to post"
     return found
 
@@ -58,7 +53,7 @@ def _describe_wait(campaign: Campaign, item: Item) -> str:
     name = plain(_name_item(campaign, item))
     if isinstance(item, Request):
         return f"{name} (#{item.id}) is waiting for {ballots.name_awaited(campaign, item)}"
-    awaited = mentions(list_awaited(campaign, item), campaign.away)
+    awaited = mentions(pending.list_awaited(campaign, item), campaign.away)
     return f"{name} is waiting for {awaited} to {_name_move(item)}"
 
 
@@ -103,7 +98,7 @@ def _list_waits(campaign: Campaign, links: Mapping[int, str], items: Container[i
 
 
 def list_waiting_for(campaign: Campaign, member: str, links: Mapping[int, str]) -> str:
-    theirs = [item for item, members in list_awaited_by_item(campaign).items() if member in members]
+    theirs = [item for item, members in pending.list_awaited_by_item(campaign).items() if member in members]
     return lines("**Waiting for you**", *bullets(_list_waits(campaign, links, theirs))) if theirs else ""
 
 
@@ -112,21 +107,21 @@ def render_pending(
 ) -> Post:
     """Lists all that waits, with links. `again` are the items that are about to be reposted."""
     links = make_links(campaign, posted) | dict.fromkeys(again, "I have posted it again below.")
-    each = bullets(_list_waits(campaign, links, list_awaited_by_item(campaign)))
+    each = bullets(_list_waits(campaign, links, pending.list_awaited_by_item(campaign)))
     text = lines("**Pending**", *each) if each else "Nothing is pending."
     shown = paginate(text, campaign.id, PagedView.PENDING, page=page)
     return replace(shown, rows=(*shown.rows, *_make_rows_for_the_away(campaign)))
 
 
 def render_waits_on_the_away(campaign: Campaign) -> Post:
-    each = bullets(_list_waits(campaign, {}, list_waits_on_the_away(campaign)))
+    each = bullets(_list_waits(campaign, {}, pending.list_waits_on_the_away(campaign)))
     text = cut(lines(*each), PAGE) or "Nothing is waiting for someone who is away."
     return Post(text, _make_rows_for_the_away(campaign), audience=Audience.CALLER)
 
 
 def _make_rows_for_the_away(campaign: Campaign) -> Rows:
     """Makes a GM's buttons to go on without those who are away. With several waits, each names its own."""
-    waits, buttons = list_waits_on_the_away(campaign), []
+    waits, buttons = pending.list_waits_on_the_away(campaign), []
     for item, members in waits.items():
         conflict = by_id(tuple(campaign.conflicts), item)
         what = _name_item(campaign, conflict) if conflict else "their post"
@@ -198,7 +193,7 @@ def _make_going_on_buttons(campaign: Campaign, item: int, members: tuple[str, ..
             "Call it off" if is_ended else f"Go on without {cut(lead.name, 60)}",
             GoOnWithout(campaign.id, find_item_id(campaign, item), lead.id),
         )
-        for lead in list_silent_leads(campaign, item, members)[:_BUTTONS]
+        for lead in pending.list_silent_leads(campaign, item, members)[:_BUTTONS]
     ]
 
 
@@ -207,7 +202,8 @@ def _make_rows(buttons: list[Button]) -> Rows:
 
 
 def _describe_with_link(campaign: Campaign, item: int, posted: PostedMessage | None) -> str:
-    return lines(*_list_waits(campaign, dict.fromkeys(campaign.waiting, _make_link(posted)), [item]))
+    link = _make_link(posted) if item in campaign.waiting else ""
+    return lines(*_list_waits(campaign, {item: link}, [item]))
 
 
 def make_links(campaign: Campaign, posted_messages: Mapping[int, PostedMessage]) -> dict[int, str]:
