@@ -262,20 +262,18 @@ async def interfere(
         challenge: A Drive to challenge
         say: What your character says and does, shown with the result
     """
+    # Picked here, since a rule is also shown the Contests of asides that the caller cannot read.
+    campaign = await reply.campaign(for_caller=True)
+    target = helping.pick_contest(campaign, contest)
     if dice is None:
-        campaign = await reply.campaign(for_caller=True)
-        target = helping.pick_contest(campaign, contest)
         third = get_lead_to_change(campaign, reply.actor, lead)
         draft = PoolDraft(Purpose.INTERFERE, third.id, str(target.id), speech=say or "")
         await open_builder(reply, campaign, draft, challenge)
         return
     request = RollRequest(dice, challenge)
-
-    def rule(campaign: Campaign) -> Outcome[object]:
-        target = helping.pick_contest(campaign, contest)
-        return helping.interfere(campaign, reply.actor, lead, target.id, request, reply.roll)
-
-    await make_roll(reply, rule, say)
+    await make_roll(
+        reply, lambda c: helping.interfere(c, reply.actor, lead, target.id, request, reply.roll), say
+    )
 
 
 @command(plot_group)
