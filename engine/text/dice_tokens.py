@@ -196,12 +196,10 @@ def _check_word(before: Token, word: Token, after: Token) -> None:
 
 def _check_dash(before: Token, dash: Token, after: Token) -> None:
     """Refuses a dash unless it joins a name to its die, as in `Rope - d8`."""
-    named = (Sort.WORD, Sort.QUOTED, Sort.TRAIT)
-    even = (before.end == dash.start) == (dash.end == after.start)
-    joins = (before.sort in named and after.sort is Sort.DICE) or (
-        before.sort is Sort.DICE and after.sort in (Sort.WORD, Sort.QUOTED)
-    )
-    if not (even and joins):
+    name_first = before.sort in (Sort.WORD, Sort.QUOTED, Sort.TRAIT) and after.sort is Sort.DICE
+    die_first = before.sort is Sort.DICE and after.sort in (Sort.WORD, Sort.QUOTED)
+    evenly_spaced = (before.end == dash.start) == (dash.end == after.start)
+    if not (evenly_spaced and (name_first or die_first)):
         raise Refusal(f"{quote_tokens(dash, after)} would take something away. {_NO_MODIFIERS}")
 
 

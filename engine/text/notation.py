@@ -8,7 +8,7 @@ from itertools import groupby, islice
 from engine.core import limits, names
 from engine.core.dice import SIZES, Die
 from engine.core.refusal import Refusal
-from engine.core.traits import RESOURCE_USES, RESOURCES, Kind, Trait
+from engine.core.traits import RESOURCES, Kind, Trait
 from engine.text.dice_tokens import (
     JOINERS,
     LENGTH,
@@ -132,11 +132,7 @@ def _cut_head(text: str, earlier: list[Token], end: int) -> str:
 
 def _list_unused(tokens: list[Token], traits: Sequence[Trait]) -> list[Trait]:
     used = {token.trait.name for token in tokens if token.trait}
-    return [trait for trait in traits if trait.name not in used and _can_roll(trait)]
-
-
-def _can_roll(trait: Trait) -> bool:
-    return trait.kind is not Kind.SIGNATURE and not trait.shutdown and trait.uses < RESOURCE_USES
+    return [trait for trait in traits if trait.name not in used and trait.can_roll]
 
 
 def _spell_name(trait: Trait) -> str:

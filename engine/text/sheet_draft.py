@@ -76,6 +76,10 @@ class Draft:
     def is_value(self, name: str) -> bool:
         return names.find_name(self.settings.values, name) is not None
 
+    def find_heritage(self, name: str) -> str | None:
+        entry = self.entries.get(names.key(name))
+        return entry.trait.name if entry and entry.trait.kind is Kind.HERITAGE else None
+
     @property
     def is_hopeless(self) -> bool:
         return len(self._faults) >= _MOST_FAULTS
@@ -259,9 +263,8 @@ class Draft:
         trait = _make_triggers(trait, entry.sentences)
         if trait.heritage is None:
             return trait
-        heritage = self.entries.get(names.key(trait.heritage))
-        if heritage and heritage.trait.kind is Kind.HERITAGE:
-            return replace(trait, heritage=heritage.trait.name)
+        if heritage := self.find_heritage(trait.heritage):
+            return replace(trait, heritage=heritage)
         if LINE_LABEL.match(trait.heritage):
             # The brackets of `Flight d8 (limit: lead)`.
             if effect := EFFECT_LABEL.match(trait.heritage):

@@ -10,23 +10,11 @@ from engine.core.dice import Die
 from engine.core.refusal import Refusal
 from engine.core.traits import HOLDS_EFFECTS, RESOURCES, Kind, Trait, clean_note
 from engine.smallville.triggers import HOLD_TRIGGERS
-from engine.text import sheet_lines
+from engine.text import sheet_labels, sheet_lines
 from engine.text.markup import Line, shown, undecorated, value
 from engine.text.ratings import DIE, dice_in, rating_in
 from engine.text.sheet_draft import TITLE, Draft, Entry
-from engine.text.sheet_labels import (
-    ANY_KIND,
-    ASSETS,
-    NOTHING,
-    Field,
-    Group,
-    Heading,
-    Label,
-    find_depth,
-    headings_in,
-    is_clear,
-    misspelt,
-)
+from engine.text.sheet_labels import ANY_KIND, ASSETS, NOTHING, Field, Group, Heading, Label
 from engine.text.sheet_lines import Effects, Item, Note, Place, Statement, Unsorted, read_line
 from engine.text.sheet_questions import NOTE, Doubt
 from engine.text.sheet_rows import SheetLine, ends_a_sentence, list_lines
@@ -82,7 +70,7 @@ class _Reader:
         named = (line.number for line in lines if line.text.startswith(f"{Field.NAME}: "))
         self._name_line = next(named, lines[0].number if lines else 0)
         self._has_dice = any(DIE.search(line.text) for line in lines)
-        self._has_heading = self._in_about = False
+        self._under_traits_heading = self._in_about = False
         self._after_trigger = False
         self._under_fault = False
         self.top: dict[int, Line] = {}
@@ -118,7 +106,7 @@ class _Reader:
                 self._take(item, nested)
         except Refusal:
             # The lines below a faulty one are not to be reported as faults too.
-            if misspelt(self._line.text):
+            if sheet_labels.misspelt(self._line.text):
                 self._section, self._entry = ANY_KIND, None
             self._under_fault = any(map(str.isdigit, self._line.text))
             raise
@@ -137,8 +125,7 @@ class _Reader:
     def _read_items(self, nested: bool) -> list[Item]:
         """Parses the current line into Traits, notes or statements.
 
-        Under Values, a line such as `d8: The TRUTH will out` is read as the statement of the Value that it
-        names.
+        Under Values, a line such as `d8: The TRUTH will out` is the statement of the Value that it names.
         """
         place = self._make_place(nested)
         kinds = self._section.kinds if isinstance(self._section, Group) else (self._section,)
@@ -198,7 +185,7 @@ class _Reader:
     def _open(self, heading: Heading) -> None:
         label, above = heading.label, self._section
         self._section, self._entry = label, None
-        self._has_heading, self._in_about = label == ANY_KIND, False
+        self._under_traits_heading, self._in_about = label == ANY_KIND, False
         self._at_top, self._under_fault = self._at_top and isinstance(label, Field), False
         if isinstance(label, Kind):
             self.draft.stated[label] = self._number
@@ -206,9 +193,8 @@ class _Reader:
             self.draft.stated |= dict.fromkeys(label.kinds, self._number)
         if heading.aside:
             self.draft.keep(self._number, clean_note(value(self._line.text)))
-        if isinstance(label, Field):
-            if heading.rest:
-                self._state(label, heading.rest)
+        if isinstance(label, Field) and heading.rest:
+            self._state(label, heading.rest)
         elif heading.rest and not NOTHING.fullmatch(heading.rest):
             for item in sheet_lines.read_list(heading.rest, self._make_place()):
                 self._take(item)
@@ -223,9 +209,10 @@ class _Reader:
     def _continues(self, label: Field) -> bool:
         """Whether this line belongs to the field named on the line above, as `d8 d6` does under `Growth:`."""
         text, stresses = self._line.text, self.draft.settings.stresses
-        if headings_in(text, None, stresses, nested=False) or labelled_sentence(text):
+        if sheet_labels.headings_in(text, None, stresses, nested=False) or labelled_sentence(text):
             return False
-        if label is Field.STRESS and (is_clear(text, stresses) or names.find_name(stresses, text)):
+        names_a_stress = sheet_labels.is_clear(text, stresses) or names.find_name(stresses, text)
+        if label is Field.STRESS and names_a_stress:
             return True
         if label in (Field.NAME, Field.TYPE, Field.SIDE):
             return ":" not in text
@@ -262,7 +249,7 @@ class _Reader:
                 entry.notes.append(words)
             elif holds_rules and (is_trigger(words) or ends_a_sentence(text)):
                 self._add_rule(entry, words)
-            elif entry.trait.kind is Kind.ABILITY and self._is_a_heritage(words):
+            elif entry.trait.kind is Kind.ABILITY and self.draft.find_heritage(words):
                 entry.trait = replace(entry.trait, heritage=words)
             elif not entry.trait.text:
                 entry.trait = replace(entry.trait, text=item.text if item else names.clean_text(words))
@@ -270,10 +257,6 @@ class _Reader:
                 entry.trait = replace(entry.trait, text=names.clean_text(f"{entry.trait.text}, {words}"))
             else:
                 entry.notes.append(words)
-
-    def _is_a_heritage(self, name: str) -> bool:
-        entry = self.draft.entries.get(names.key(name))
-        return entry is not None and entry.trait.kind is Kind.HERITAGE
 
     def _add_rule(self, entry: Entry, text: str) -> None:
         """Adds a sentence under an Asset as its Special Effect, or as its trigger."""
@@ -290,7 +273,7 @@ class _Reader:
             return []
         if self.draft.is_value(value(found["name"])) and self.draft.settings.smallville:
             return sheet_lines.read_traits(text, replace(self._make_place(), kind=Kind.VALUE))
-        is_listed = self._has_heading or any(map(is_mark, _BRACKETED.findall(text)))
+        is_listed = self._under_traits_heading or any(map(is_mark, _BRACKETED.findall(text)))
         could_be_a_fact = int(found["number"]) > _LIKELY_RATING or TITLE.search(text)
         if not self.draft.settings.signature or (could_be_a_fact and not is_listed):
             return []
@@ -300,7 +283,7 @@ class _Reader:
 
     def _add_unsorted(self, text: str) -> None:
         """Adds a Trait that has no heading. Unless it has a Value's name, the player is asked its kind."""
-        if depth := find_depth(text, None):
+        if depth := sheet_labels.find_depth(text, None):
             self.draft.state(self._number, Field.DEPTH, depth.rest)
             return
         if self._is_a_value(text):

@@ -10,7 +10,6 @@ from engine.core.refusal import Refusal
 from engine.core.traits import DRIVES, LUCK, RESOURCES, Kind, Mark, Trait, check_trait, read_rating
 from engine.text.markup import shown, value
 from engine.text.ratings import DIE, SEPARATORS, dice_in, stands_out
-from engine.text.sheet_labels import label_of
 
 LINE_LABEL = re.compile(r"(?:limits?|(?:special )?effects?|sfx): ", re.IGNORECASE)
 _BRACKET = re.compile(r" ?[(\[]([^()\[\]]*+)[)\]]")
@@ -50,8 +49,8 @@ class _Tags:
         elif word in ("challenged", "shutdown"):
             self.down = self.down or 1
             self.shutdown |= word == "shutdown"
-        elif isinstance(kind := label_of(tag), Kind) and word == kind.value:
-            self.kind = kind
+        elif word in list(Kind):
+            self.kind = Kind(word)
         else:
             return False
         return True

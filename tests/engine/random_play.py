@@ -7,7 +7,6 @@ from bot.features.sheets.cast import read_ready_made
 from engine.actions.campaign import campaigns, coverage, settings, transfer
 from engine.actions.growth import advancing, drives, tag_scenes
 from engine.actions.map import mapping
-from engine.actions.pathways import answers as pathways_answers
 from engine.actions.pathways import stages
 from engine.actions.pathways.questions import find_question
 from engine.actions.play import (
@@ -352,10 +351,8 @@ ARGUMENTS = {
     stages.begin: lambda w: (),
     stages.skip: lambda w: (w.member(),),
     stages.cancel: lambda w: (),
-    pathways_answers.answer_question: _pathways_answer,
-    pathways_answers.take_back_answer: lambda w: (
-        _id(w.any([lead for lead in w.campaign.leads if lead.walk])),
-    ),
+    stages.answer_question: _pathways_answer,
+    stages.take_back_answer: lambda w: (_id(w.any([lead for lead in w.campaign.leads if lead.walk])),),
     points.spend_points: lambda w: (w.ref, w.any(Currency), w.number()),
     points.give_points: lambda w: (w.ref, w.any(Currency), w.number()),
     points.mark_used: lambda w: (w.ref,),
@@ -426,9 +423,9 @@ THEMES = [
         stages.join_pathways,
         stages.begin,
         stages.skip,
-        pathways_answers.take_back_answer,
+        stages.take_back_answer,
         mapping.draw_arrow,
-        *[pathways_answers.answer_question] * 4,
+        *[stages.answer_question] * 4,
     ],
     [
         contests.roll_in_contest,

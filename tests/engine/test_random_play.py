@@ -23,7 +23,7 @@ from engine.actions.changing import apply_rule, settle
 from engine.actions.growth import advancing, drives, tag_scenes
 from engine.actions.map import mapping
 from engine.actions.outcome import Outcome, commit_lead, put_leads
-from engine.actions.pathways import answers, stages
+from engine.actions.pathways import stages
 from engine.actions.play import (
     after_roll,
     contests,
@@ -327,7 +327,7 @@ def test_value_steps_are_never_created(steps):
         return sum(max(value.rating // 2 - 1, 0) + value.down for value in lead.of_kind(Kind.VALUE))
 
     correcting = {
-        answers.answer_question,
+        stages.answer_question,
         traits.edit_trait,
         import_text,
         changing.change,

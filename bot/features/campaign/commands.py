@@ -28,7 +28,7 @@ from bot.storage.store import Store
 from bot.ui.post import Post
 from bot.ui.text import lines
 from engine.actions import access
-from engine.actions.campaign import campaigns, copies, transfer
+from engine.actions.campaign import campaigns, transfer
 from engine.actions.campaign import settings as house_rules
 from engine.actions.sheets import leads
 from engine.campaign.settings import RANGES, Advances, Game, GrowthSpent, PlotRules, Refresh, StepBack
@@ -229,7 +229,7 @@ async def import_(reply: Reply, file: discord.Attachment) -> None:
     if over:
         await asyncio.to_thread(transfer.import_over, over, server, reply.actor, read)
         present = await controls.read_whole(reply, "replace it from a file")
-        is_copy = await asyncio.to_thread(copies.is_copy, read, present)
+        is_copy = await asyncio.to_thread(transfer.is_copy, read, present)
         fate = say.describe_story_fate(present, is_copy=is_copy)
     else:
         await asyncio.to_thread(transfer.import_new, server, reply.actor, read)

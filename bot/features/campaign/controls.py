@@ -28,7 +28,7 @@ from bot.storage.store import Store
 from bot.ui.controls import Control
 from bot.ui.post import Edit
 from engine.actions.access import require_gm
-from engine.actions.campaign import campaigns, copies, coverage, transfer
+from engine.actions.campaign import campaigns, coverage, transfer
 from engine.actions.campaign import settings as house_rules
 from engine.actions.campaign.settings import WouldDelete
 from engine.actions.outcome import Outcome
@@ -145,7 +145,7 @@ async def import_campaign(reply: Reply, tap: Tap[ImportCampaign]) -> None:
         return
     server = await reply.read(channel_links.read_server, reply.place)
     present = await read_whole(reply, "replace it from a file")
-    is_copy = await asyncio.to_thread(copies.is_copy, file, present)
+    is_copy = await asyncio.to_thread(transfer.is_copy, file, present)
     if not is_copy and (present.leads or present.story):
         await send_export(reply, present)
 
@@ -153,7 +153,7 @@ async def import_campaign(reply: Reply, tap: Tap[ImportCampaign]) -> None:
         if campaign.next_id != present.next_id:
             raise Refusal("Someone has just made a move that would be lost. To go ahead, tap Confirm again.")
         done = transfer.import_over(campaign, server, actor, file)
-        return replace(done, campaign=copies.keep_story(done.campaign, present, actor)) if is_copy else done
+        return replace(done, campaign=transfer.keep_story(done.campaign, present, actor)) if is_copy else done
 
     write = partial(Store.write, upload=upload)
     await reply.change(replace_campaign, say.render_imported, close=CONFIRMED, write=write)

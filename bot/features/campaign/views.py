@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.announcing.formats import describe_setting, format_setting
 from bot.features import ids
-from bot.features.sheets.views.starting import list_ways
+from bot.features.sheets.views.sheets import list_ways
 from bot.storage.channel_links import DiscordPlace
 from bot.ui.post import Audience, Button, File, News, Post
 from bot.ui.questions import ask_to_confirm

@@ -16,7 +16,7 @@ from bot.interactions.reply import Reply
 from bot.interactions.suggestions import Suggestion, SuggestionContext
 from bot.interactions.uploads import download
 from bot.ui.post import Audience, File, Post
-from engine.actions.pathways import answers, stages
+from engine.actions.pathways import stages
 from engine.actions.pathways.chart import decode_chart, read_chart, require_chart_size
 from engine.actions.pathways.questions import find_question
 from engine.core.refusal import Refusal
@@ -107,7 +107,7 @@ async def step(
     if choice is not None:
         await controls.change_aloud(
             reply,
-            lambda c: answers.answer_question(c, reply.actor, None, choice, name, text),
+            lambda c: stages.answer_question(c, reply.actor, None, choice, name, text),
             say.render_answer,
         )
     elif name or text:
@@ -120,5 +120,5 @@ async def step(
 @command(group)
 async def back(reply: Reply) -> None:
     """Take back your last answer in this stage."""
-    rule = partial(answers.take_back_answer, actor=reply.actor)
+    rule = partial(stages.take_back_answer, actor=reply.actor)
     await controls.change_aloud(reply, rule, say.render_taken_back)

@@ -17,9 +17,9 @@ from bot.interactions.taps import Stale, Tap, find_tapped
 from bot.storage.store import R, Written
 from bot.ui.post import Edit, Form
 from engine.actions.outcome import Outcome
-from engine.actions.pathways import answers, questions, stages
-from engine.actions.pathways.answers import QuestionAnswered
+from engine.actions.pathways import questions, stages
 from engine.actions.pathways.questions import AnswerOption, PathwaysQuestion
+from engine.actions.pathways.stages import QuestionAnswered
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 
@@ -80,14 +80,14 @@ async def answer_by_tap(reply: Reply, tap: Tap[PathwaysAnswer]) -> None:
         return lead
 
     def go_back(campaign: Campaign) -> Outcome[Lead]:
-        return answers.take_back_answer(campaign, actor, check_turn(campaign).id)
+        return stages.take_back_answer(campaign, actor, check_turn(campaign).id)
 
     def apply_answers(campaign: Campaign) -> Outcome[QuestionAnswered]:
         """Applies the tapped answer or, for the form that fills in blanks, each of its fields."""
         check_turn(campaign)
         for each, text in (typed if token == say.WRITE else {token: typed.get("text", "")}).items():
-            choice = _find_answer(answers.get_question(campaign, campaign.lead(lead_id)), each).name
-            outcome = answers.answer_question(campaign, actor, lead_id, choice, typed.get("name", ""), text)
+            choice = _find_answer(stages.get_question(campaign, campaign.lead(lead_id)), each).name
+            outcome = stages.answer_question(campaign, actor, lead_id, choice, typed.get("name", ""), text)
             campaign = outcome.campaign
         return outcome
 
@@ -99,7 +99,7 @@ async def answer_by_tap(reply: Reply, tap: Tap[PathwaysAnswer]) -> None:
     if tap.page is not None:
         await reply.update(await asyncio.to_thread(say.render_question, campaign, lead, page=tap.page))
         return
-    form = _choose_form(await asyncio.to_thread(answers.get_question, campaign, lead), token)
+    form = _choose_form(await asyncio.to_thread(stages.get_question, campaign, lead), token)
     typed = tap.fill_in(form) if form else {}
     await _change_in_private(reply, lead_id, apply_answers, say.render_answer)
 

@@ -16,10 +16,9 @@ from bot.ui.text import bold, bullets, cut, lines, mention, mentions, plain
 from engine.actions import pending
 from engine.actions.outcome import Outcome
 from engine.actions.pathways import questions
-from engine.actions.pathways.answers import QuestionAnswered, can_go_back
 from engine.actions.pathways.chart import WILD, Grant, Path
 from engine.actions.pathways.questions import FINISH, AnswerOption, Blank, PathwaysQuestion, QuestionKind
-from engine.actions.pathways.stages import explain_not_asked, is_blank
+from engine.actions.pathways.stages import QuestionAnswered, can_go_back, explain_not_asked, is_blank
 from engine.campaign.lead import Lead
 from engine.campaign.map import LABEL_NOTE, build_map
 from engine.campaign.sketch import Shape, ShapeKind

@@ -39,7 +39,6 @@ from engine.actions.story.speeches import list_digests
 from engine.actions.visibility.audience import Viewer, filter_campaign, filter_story
 from engine.campaign.state import Campaign, Episode
 from engine.campaign.story import PassageKind
-from engine.core import limits
 
 _MOST_CHARTS = 20
 
@@ -109,10 +108,7 @@ async def make_prep_post(reply: Reply, page: int = 0) -> Post:
 
 
 async def make_page_post(reply: Reply, episode: str | None = None, number: int | None = None) -> Post:
-    """Makes the post with the HTML page of a season, or of one episode.
-
-    If the page is too large, the oldest scripts are left out, and then the pictures.
-    """
+    """Makes the post with the HTML page of a season, or of one episode."""
     await reply.take_turn()
     campaign, largest = await reply.campaign(), reply.interaction.filesize_limit
     found = await fetch_members(reply, [*campaign.players, *campaign.gms])
@@ -126,10 +122,9 @@ async def make_page_post(reply: Reply, episode: str | None = None, number: int |
         pictures = Pictures(await _draw_charts(reply, cast), await _draw_map(reply, season), faces)
     members = {member: each.display_name for member, each in found.items()}
     contents = season_page.Contents(season, cast, members, is_one_episode=episode is not None)
-    page = await asyncio.to_thread(season_page.render_within, contents, pictures, largest)
-    limits.check_size(len(page.html), largest, "The page", "/episode recap tells each episode instead.")
+    post = await asyncio.to_thread(season_page.render_page, contents, pictures, largest)
     left_out = await note_asides(reply, [each.episode.id for each in season.episodes], readers)
-    return replace(season_page.render_download(contents, page), then=left_out)
+    return replace(post, then=left_out)
 
 
 async def _read_for_page(reply: Reply, episode: str | None, number: int | None, readers: Viewer) -> Season:

@@ -12,7 +12,7 @@ import discord
 from bot.features import ids
 from bot.features.sheets.cast import read_ready_made
 from bot.features.sheets.views import editing as say
-from bot.features.sheets.views import importing, sheets, starting
+from bot.features.sheets.views import importing, sheets
 from bot.features.sheets.views.sheets import render_correction
 from bot.features.story.controls import read_upload
 from bot.interactions.reply import Reply
@@ -226,16 +226,16 @@ async def make_lead(reply: Reply, tap: Tap[ids.NewLead]) -> None:
     campaign = await reply.campaign()
     campaign.settings.require(Game.SIGNATURE)
     leads.check_import(campaign, reply.actor, None, AS_IT_IS)
-    typed = tap.fill_in(starting.NEW_LEAD_FORM)
-    given = [typed.get(field.name, "") for field in starting.NEW_LEAD_FORM.fields]
-    await reply.change(lambda c: leads.create_for_signature(c, reply.actor, *given), starting.render_made)
+    typed = tap.fill_in(sheets.NEW_LEAD_FORM)
+    given = [typed.get(field.name, "") for field in sheets.NEW_LEAD_FORM.fields]
+    await reply.change(lambda c: leads.create_for_signature(c, reply.actor, *given), sheets.render_made)
 
 
 @handles(ids.TakeReadyMade)
 async def take_ready_made(reply: Reply, tap: Tap[ids.TakeReadyMade]) -> None:
     cast, swapping = read_ready_made(), tap.control.swapping
     if (model := cast.get(tap.control.name or "")) is None:
-        await reply.send(starting.render_cast(await reply.campaign(), swapping))
+        await reply.send(sheets.render_cast(await reply.campaign(), swapping))
         return
 
     def rule(campaign: Campaign) -> Outcome[Lead]:
@@ -243,7 +243,7 @@ async def take_ready_made(reply: Reply, tap: Tap[ids.TakeReadyMade]) -> None:
             return ready_made.swap_ready_made(campaign, reply.actor, swapping, model, cast.values())
         return ready_made.take_ready_made(campaign, reply.actor, model, cast.values())
 
-    await reply.change(rule, starting.render_taken, close=Edit(f"You are now playing {model.name}."))
+    await reply.change(rule, sheets.render_taken, close=Edit(f"You are now playing {model.name}."))
 
 
 @handles(ids.AnswerSheetQuestion)

@@ -9,7 +9,6 @@ from engine.actions.access import Actor
 from engine.actions.campaign import campaigns, transfer
 from engine.actions.map import mapping
 from engine.actions.pathways import stages as pathways_stages
-from engine.actions.pathways.answers import answer_question, take_back_answer
 from engine.actions.pathways.chart import read_chart
 from engine.actions.pathways.questions import (
     FINISH,
@@ -19,6 +18,7 @@ from engine.actions.pathways.questions import (
     list_awaited_leads,
     list_blanks,
 )
+from engine.actions.pathways.stages import answer_question, take_back_answer
 from engine.actions.sheets import leads, traits
 from engine.campaign.map import build_map
 from engine.campaign.sketch import ShapeKind

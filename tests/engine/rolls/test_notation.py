@@ -208,3 +208,8 @@ def test_any_text_gives_the_dice_that_it_echoes_or_a_refusal(parts):
         echo = ", ".join(term.trait.name if term.trait else str(term.die) for term in terms)
         assert read_dice(echo, MARA.traits).terms == tuple(replace(term, label="") for term in terms)
         assert read_dice(offers[0], MARA.traits).terms == terms
+
+
+def test_a_trait_that_is_shut_down_is_not_suggested():
+    traits = [Trait(Kind.GEAR, "Rope", 6), Trait(Kind.GEAR, "Rover", 8, out_of_action=True)]
+    assert list_completions("ro", traits)[-1:] == ["Rope"] and "Rover" not in list_completions("", traits)

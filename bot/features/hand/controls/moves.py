@@ -12,7 +12,7 @@ from bot.features.ids import HandMove, Say, make_play_rows
 from bot.features.notes.controls import read_notes_on
 from bot.features.play.controls.builder import open_builder
 from bot.features.play.views.drafts import PoolDraft, Purpose
-from bot.features.sheets.views.starting import render_ways_to_a_lead
+from bot.features.sheets.views.sheets import render_ways_to_a_lead
 from bot.features.story.controls import say_by_form
 from bot.features.table.views import board
 from bot.features.table.views.pending import make_links

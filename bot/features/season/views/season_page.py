@@ -23,7 +23,7 @@ from engine.campaign.lead import Lead
 from engine.campaign.scene import OF_CONTESTS, Deed, Did
 from engine.campaign.state import EpisodeRecord
 from engine.campaign.story import Portrait
-from engine.core import names
+from engine.core import limits, names
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -148,17 +148,8 @@ class Contents:
     is_one_episode: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
-    """A finished HTML page, and the pictures on it. `abridged` counts the episode scripts left out to fit."""
-
-    html: bytes
-    pictures: Pictures
-    abridged: int
-
-
-def render_within(contents: Contents, pictures: Pictures, largest: int) -> Page:
-    """Writes the page. While it is over `largest` bytes, it drops the oldest scripts, then the pictures."""
+def render_page(contents: Contents, pictures: Pictures, largest: int) -> Post:
+    """Posts the page. While it is over `largest` bytes, it drops the oldest scripts, then the pictures."""
     scripts, abridged = build_scripts(contents.season.campaign), set[int]()
     played = [] if contents.is_one_episode else [record.episode.id for record in contents.season.played]
     weights = {each: weight for each in played if (weight := _weigh(scripts.get(each, Script())))}
@@ -172,7 +163,8 @@ def render_within(contents: Contents, pictures: Pictures, largest: int) -> Page:
     if len(html) > largest:
         pictures = Pictures({})
         html = _render(contents, pictures, scripts, abridged)
-    return Page(html, pictures, len(abridged))
+    limits.check_size(len(html), largest, "The page", "/episode recap tells each episode instead.")
+    return _render_download(contents, html, len(pictures.charts), len(abridged))
 
 
 def _weigh(script: Script) -> int:
@@ -219,23 +211,23 @@ def _render(
     return b"".join(part.encode() for part in parts)
 
 
-def render_download(contents: Contents, page: Page) -> Post:
+def _render_download(contents: Contents, html: bytes, charts: int, abridged: int) -> Post:
     """Makes the post with the season's page attached, and says what had to be left out of it."""
     season, name = contents.season, contents.season.campaign.name
     is_only = season.campaign.episode.season == 1
     which = "season" if is_only else f"season {season.number}"
     what = f"The season of {bold(name)} so far" if is_only else f"Season {season.number} of {bold(name)}"
-    missing = sum(bool(arc.traits) for arc in contents.cast) - len(page.pictures.charts)
+    missing = sum(bool(arc.traits) for arc in contents.cast) - charts
     if contents.is_one_episode:
         episode = season.episodes[0].episode
         which, what, missing = f"{which} episode {episode.number}", bold(name_episode(episode)), 0
     text = f"{what}, as one page. Download it, and open it in a browser."
-    if page.abridged:
-        scripts = format_count(page.abridged, "oldest script")
+    if abridged:
+        scripts = format_count(abridged, "oldest script")
         text += f"\nTo keep it small enough, I left out the {scripts}. `/season export episode:` gives each."
     if missing:
         text += f"\nI could not draw a chart for {format_count(missing, 'Lead')}. `/season show` draws one."
-    return Post(text, files=(File(make_file_name(f"{name} {which}", "html"), page.html),))
+    return Post(text, files=(File(make_file_name(f"{name} {which}", "html"), html),))
 
 
 def _describe_contest(lead: Lead, deed: Deed) -> str:
