@@ -50,7 +50,7 @@ def list_lines(text: str) -> list[SheetLine]:
     rows = max(tables, key=_score_as_table, default=[])
     if _score_as_table(rows) <= 0:
         return [SheetLine(number, line) for number, line in enumerate(text.splitlines(), start=1) if line]
-    return list(_write_lines(_unstack(_turn_columns(rows))))
+    return list(_write_lines(_unstack(_turn_columns([row for row in rows if any(row[1])]))))
 
 
 def is_an_export(text: str) -> bool:

@@ -325,7 +325,7 @@ def test_rows_of_cells_are_read_by_any_delimiter(file, delimiter, margin):
         ("Name,Odile Marsh\nValues\nDuty,d8,Love,d6", "Duty d8\nLove d6"),
         ("Name,Odile Marsh\nDuty,Love\nd8,d6", "Duty d8\nLove d6"),
         ("Name,Odile Marsh\nValues,Duty,Love\nDie,d8,d6\nGear\nOar,d4", "Duty d8\nLove d6\nOar d4"),
-        ("Odile Marsh\nValues\nDuty\tLove\nd8\td6\nI stay.\tI go.", "Duty d8: I stay.\nLove d6: I go."),
+        ("Odile Marsh\nValues\nDuty\tLove\nd8\td6\n\t\nI stay.\tI go.", "Duty d8: I stay.\nLove d6: I go."),
         ("Name;Odile Marsh\nValues\nStatement;Trait;Die\nI stay.;Duty;8", "Duty d8: I stay."),
         ('Name,Odile Marsh\nValues\nDuty,d8,"I stay,\nalways."', "Duty d8: I stay, always."),
         ('Odile Marsh\nValues\nDuty\td8\t"Stay," she said.\nLove\td6', 'Duty d8: "Stay," she said.\nLove d6'),
