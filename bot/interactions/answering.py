@@ -7,15 +7,14 @@ from typing import Any
 
 import discord
 
-from bot.interactions import forms
-from bot.interactions.context import get_services, require_running
+from bot.interactions import uploads
 from bot.interactions.member_names import name_mentions
-from bot.interactions.reply import STANDS, Reply
+from bot.interactions.reply import STANDS, Reply, get_services, require_running
 from bot.interactions.taps import Stale, Tap, Unanswered, Unconfirmed, draw_again
 from bot.messaging.permissions import require_may_post
 from bot.storage import posted_messages
 from bot.storage.database import Unavailable
-from bot.storage.store import Repeated
+from bot.storage.ledger import Repeated
 from bot.ui.controls import Control
 from bot.ui.post import Audience, Form, Post, Rows
 from bot.ui.questions import ask_to_confirm
@@ -71,7 +70,7 @@ async def _ask(reply: Reply, asked: Unanswered, tap: Tap[Any] | None) -> None:
     if isinstance(asked.question, Form):
         if any(field.required for field in asked.question.fields):
             require_may_post(reply.interaction)
-        reply.services.open_forms.add(str(asked.control), asked.question)
+        uploads.note_opened(reply, str(asked.control), asked.question)
         await reply.responder.ask(asked.question, str(asked.control))
         return
     post = asked.question
@@ -89,7 +88,7 @@ async def _refuse(reply: Reply, why: Refusal, tap: Tap[Any] | None) -> None:
         await reply.update(redrawn)
     rows: Rows = ()
     if tap and tap.typed and any(tap.typed.values()) and not (reply.committed or redrawn):
-        rows = ((await forms.keep_submitted(reply, tap.typed),),)
+        rows = ((await uploads.keep_submitted(reply, tap.typed),),)
     link = await _find_link(reply, why) if isinstance(why, Elsewhere) else ""
     if str(why):
         await reply.send(Post(plain(str(why)) + link, rows, audience=Audience.CALLER))

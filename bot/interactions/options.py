@@ -12,7 +12,7 @@ import discord
 from discord.app_commands import Choice, Range, Transformer
 
 from bot.interactions import suggestions
-from bot.interactions.context import get_services, read_actor, read_place
+from bot.interactions.reply import get_services, read_actor, read_place
 from bot.interactions.suggestions import LONGEST, Suggest, Suggestion, SuggestionContext
 from bot.storage import channel_links
 from bot.storage.channel_links import NoCampaign

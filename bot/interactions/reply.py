@@ -3,14 +3,12 @@
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
-from functools import partial
 from types import EllipsisType
-from typing import Any, Concatenate, ParamSpec, TypeVar, overload
+from typing import Concatenate, ParamSpec, Protocol, TypeVar, cast
 
 import discord
 
 from bot.announcing.announcements import Render, make_private
-from bot.interactions.context import get_services, read_actor, read_place, require_running
 from bot.interactions.taps import Redraw, draw_again
 from bot.messaging import delivery, permissions, rooms
 from bot.messaging.responder import Responder
@@ -18,23 +16,25 @@ from bot.storage import episode_records
 from bot.storage.channel_links import DiscordPlace, NoCampaign
 from bot.storage.database import Connection
 from bot.storage.ledger import Ticket
-from bot.storage.store import Store, Written
+from bot.storage.store import Written
 from bot.ui.controls import Control
 from bot.ui.post import Audience, Edit, Post
-from engine.actions.access import LeadRef, get_lead_to_view
+from bot.upkeep.services import Services
+from engine.actions.access import Actor, LeadRef, get_lead_to_view
 from engine.actions.outcome import Outcome
 from engine.actions.visibility.asides import admit_to_what_waits
-from engine.actions.visibility.audience import Viewer, filter_campaign, names_hidden_feature
+from engine.actions.visibility.audience import Readers, Viewer, filter_campaign, names_hidden_feature
+from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
+from engine.core.refusal import Refusal
 from engine.core.rooms import Privacy
 
 P = ParamSpec("P")
 R = TypeVar("R")
-RuleT = TypeVar("RuleT")
 _NAMING_OPTIONS = ("lead", "opponent", "target", "to", "by", "contest", "shared_with", "source")
 """The options in which a character can be named, even by a few letters."""
-Dress = Callable[[Written], Awaitable[Post]]
 STANDS = "The change was saved, and `/history` has it."
+_NOT_POSTED = f"Discord would not let me post that. {STANDS}"
 
 
 class Reply:
@@ -46,11 +46,8 @@ class Reply:
 
     def __init__(self, interaction: discord.Interaction, control: Control | None, origin: int | None) -> None:
         self.interaction, self.services, self._origin = interaction, get_services(interaction), origin
-        self.responder, self._store, self.roll = (
-            Responder(interaction),
-            self.services.store,
-            self.services.roll,
-        )
+        self.store, self.roll = self.services.store, self.services.roll
+        self.responder = Responder(interaction)
         place, message = read_place(interaction, control), interaction.message
         self.actor = read_actor(interaction, place.readers)
         self.on_a_private_message = self._answers_in_place = bool(message and message.flags.ephemeral)
@@ -133,7 +130,7 @@ class Reply:
         Set `for_caller` to filter it for the caller instead. If that shows them a secret, all that the
         handler sends becomes private. It also does if the Lead named in `about` is a hidden Feature.
         """
-        whole = await self._store.whole(self.place)
+        whole = await self.store.whole(self.place)
         self._check_options(whole)
         caller, channel = self.place.readers.caller, self.place.readers.channel
         if with_season:
@@ -150,21 +147,19 @@ class Reply:
         where = self.place.readers
         if where.absent is None and where.room and where.room.privacy is not Privacy.OPEN:
             with suppress(NoCampaign):
-                whole = await self._store.whole(self.place)
+                whole = await self.store.whole(self.place)
                 others = {*whole.voters, *whole.gms} - {self.actor.id}
                 absent = await rooms.find_absent(self.interaction.guild, where.venue_in(whole), others)
-                self.ticket = replace(
-                    self.ticket, place=replace(self.place, readers=replace(where, absent=absent))
-                )
+                place = replace(self.place, readers=replace(where, absent=absent))
+                self.ticket = replace(self.ticket, place=place)
         return self.place.readers.absent or ()
 
     async def read(
         self, query: Callable[Concatenate[Connection, P], R], *args: P.args, **options: P.kwargs
     ) -> R:
         """Runs one of `bot.storage`'s queries, as in `reply.read(ledger.read_entry, campaign, number)`."""
-        return await self._store.read(query, *args, **options)
+        return await self.store.read(query, *args, **options)
 
-    @overload
     async def change(
         self,
         rule: Callable[[Campaign], Outcome[R]],
@@ -172,43 +167,28 @@ class Reply:
         redraw: Redraw | None = None,
         *,
         close: Edit | None = None,
-        dress: Dress | None = None,
-    ) -> Written: ...
-
-    @overload
-    async def change(
-        self,
-        rule: RuleT,
-        tell: Render[R],
-        redraw: Redraw | None = None,
-        *,
-        close: Edit | None = None,
-        write: Callable[[Store, Ticket, RuleT, Render[R]], Awaitable[Written]],
-    ) -> Written: ...
-
-    async def change(
-        self,
-        rule: Any,
-        tell: Render[R],
-        redraw: Redraw | None = None,
-        *,
-        close: Edit | None = None,
-        write: Callable[..., Awaitable[Written]] | None = None,
-        dress: Dress | None = None,
     ) -> Written:
-        """Applies a rule, commits it, announces it with `tell`, and updates the messages that it outdates.
+        """Applies a rule, commits it, announces it with `tell`, and updates the messages that it outdates."""
+        return await self.commit(lambda ticket: self.store.write(ticket, rule, tell), redraw, close=close)
+
+    async def commit(
+        self,
+        write: Callable[[Ticket], Awaitable[Written]],
+        redraw: Redraw | None = None,
+        *,
+        close: Edit | None = None,
+        dress: Callable[[Written], Awaitable[Post]] | None = None,
+    ) -> Written:
+        """Stores a change with `write`, and then tells Discord of it.
 
         `redraw` draws the tapped message again. `close` instead replaces a private question with its final
-        text, and a second tap on it is then refused. `write` is another way to store it, such as
-        `Store.undo`.
-        `dress` remakes the announcement's post, to give it what must be fetched.
+        text, and a second tap on it is then refused. `dress` gives the announcement what must be fetched.
         """
-        if self._store.is_behind:
+        if self.store.is_behind:
             self.responder.defer_now()
         await self.find_absent()
         once = self.interaction.message.id if close and self.interaction.message else self.interaction.id
-        writing = partial(write, self._store) if write else self._store.write
-        written = await writing(replace(self.ticket, interaction=once), rule, tell)
+        written = await write(replace(self.ticket, interaction=once))
         self.committed = True
         self._check_options(written.outcome.before)
         if dress:
@@ -222,16 +202,12 @@ class Reply:
             await self.responder.update(_as_edit(edit))
             edit = None
         if told.shown_on or not told.quiet:
-            own = (
-                live_messages.carry_out(jobs.pop(0))
-                if told.shown_on
-                else self._send(replace(told.post, then=()))
-            )
-            self.announcement = await own
+            if told.shown_on:
+                self.announcement = await live_messages.carry_out(jobs.pop(0))
+            else:
+                self.announcement = await self._send(replace(told.post, then=()))
             if not self.announcement:
-                await self.send(
-                    Post(f"Discord would not let me post that. {STANDS}", audience=Audience.CALLER)
-                )
+                await self.send(Post(_NOT_POSTED, audience=Audience.CALLER))
             for post in told.post.then:
                 await self._send(post)
         if edit:
@@ -288,3 +264,38 @@ class Reply:
 
 def _as_edit(shown: Post | Edit) -> Edit:
     return shown if isinstance(shown, Edit) else Edit(shown.text, shown.rows, shown.files or None)
+
+
+class Host(Protocol):
+    services: Services
+    closing: bool
+    games: Game
+
+
+def get_services(interaction: discord.Interaction) -> Services:
+    return cast(Host, interaction.client).services
+
+
+def get_hosted_games(interaction: discord.Interaction) -> Game:
+    return cast(Host, interaction.client).games
+
+
+def require_running(interaction: discord.Interaction) -> None:
+    if cast(Host, interaction.client).closing:
+        raise Refusal("I am shutting down, so nothing was changed. Try again once I am back.")
+
+
+def read_place(interaction: discord.Interaction, control: Control | None = None) -> DiscordPlace:
+    channel = interaction.channel
+    parent = channel.parent_id if isinstance(channel, discord.Thread) else None
+    campaign, ids = (control.campaign or None, control.item_ids) if control else (None, ())
+    guild = interaction.guild_id or 0
+    return DiscordPlace(
+        guild, interaction.channel_id or 0, parent, campaign, ids, rooms.find_readers(interaction)
+    )
+
+
+def read_actor(interaction: discord.Interaction, readers: Readers) -> Actor:
+    held = interaction.permissions
+    admin = held.administrator
+    return Actor(str(interaction.user.id), admin or held.manage_guild, admin or held.manage_channels, readers)

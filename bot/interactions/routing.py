@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import discord
 
-from bot.interactions import forms, uploads
+from bot.interactions import uploads
 from bot.interactions.answering import answer
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Tap
@@ -17,7 +17,7 @@ from bot.ui.questions import Cancel, read_page_request
 
 Handler = TypeVar("Handler", bound=Callable[[Reply, Tap[Any]], Awaitable[None]])
 HANDLERS: dict[type[Control], Callable[[Reply, Tap[Any]], Awaitable[None]]] = {
-    forms.ReopenForm: forms.reopen,
+    uploads.ReopenForm: uploads.reopen,
     Cancel: uploads.cancel,
 }
 
@@ -34,7 +34,7 @@ def handles(*kinds: type[Control]) -> Callable[[Handler], Handler]:
 
 async def route(interaction: discord.Interaction, outdated: Post) -> None:
     """Runs the handler of a tapped control, or answers with `outdated` if it is not understood."""
-    custom_id, _, origin = read_control_id(interaction).partition(forms.ORIGIN)
+    custom_id, _, origin = read_control_id(interaction).partition(uploads.ORIGIN)
     verb = custom_id.partition(":")[0]
     try:
         kind = next(each for each in HANDLERS if each.verb == verb)

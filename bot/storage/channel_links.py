@@ -3,17 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    bindparam,
-    case,
-    delete,
-    func,
-    insert,
-    literal_column,
-    select,
-)
+from sqlalchemy import Connection, bindparam, case, delete, func, insert, select
+from sqlalchemy.sql.expression import ColumnElement, literal_column
 
 from bot.storage.documents import CAMPAIGN
 from bot.storage.schema import campaigns, links
@@ -89,9 +80,9 @@ def explain_no_campaign(connection: Connection, place: DiscordPlace) -> NoCampai
     return NoCampaign(f"There is no campaign in this channel yet. Start one with /campaign start{linking}.")
 
 
-def require_admitted(campaign: Campaign, channels: Collection[int], place: DiscordPlace) -> None:
+def require_admitted(campaign: Campaign, place: DiscordPlace) -> None:
     """Refuses a member who cannot see any of a campaign's channels, and got there by an old button."""
-    if not _is_admitted(campaign, channels, place):
+    if not _is_admitted(campaign, campaign.channels, place):
         raise NoCampaign("That campaign is played in channels that you cannot see. Ask its GM to let you in.")
 
 

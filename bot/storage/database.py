@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from sqlalchemy import URL
 from sqlalchemy import Connection as Connection
 from sqlalchemy.ext.asyncio import AsyncEngine
-from sqlalchemy.util import greenlet_spawn
+from sqlalchemy.util import await_only, greenlet_spawn
 
 from bot.storage import faults
 from bot.storage.address import is_sqlite, parse_url
@@ -99,12 +100,6 @@ class _QueuedWrite:
     result: Any = None
     error: Exception | None = None
 
-    def finish(self) -> None:
-        if self.error:
-            self.done.set_exception(self.error)
-        else:
-            self.done.set_result(self.result)
-
 
 class _SingleWriterDatabase(Database):
     """SQLite takes one write at a time, so writes that wait together share one commit."""
@@ -145,7 +140,10 @@ class _SingleWriterDatabase(Database):
             for write in batch:
                 write.error = error
         for write in (each for each in batch if not each.done.cancelled()):
-            write.finish()
+            if write.error:
+                write.done.set_exception(write.error)
+            else:
+                write.done.set_result(write.result)
 
 
 def _run_batch(connection: Connection, batch: list[_QueuedWrite]) -> None:
@@ -163,3 +161,29 @@ def _run_batch(connection: Connection, batch: list[_QueuedWrite]) -> None:
                 raise
             write.error = RuntimeError(error) if isinstance(error, StopIteration) else error
             connection.exec_driver_sql("ROLLBACK TO one_write")
+
+
+# A large campaign's pure steps run in a thread, so that the event loop stays free for other servers.
+HEAVY = 100_000
+"""The characters of stored JSON from which a step takes longer than the hop to a thread and back."""
+
+# As many threads as there are connections, so that a transaction never waits for one.
+_THREADS = ThreadPoolExecutor(10, thread_name_prefix="transaction")
+
+
+def compute(step: Callable[[], T], size: int = HEAVY) -> T:
+    """Runs a step that uses no connection: in a thread if `size` is at least `HEAVY`, or else directly.
+
+    `size` is the characters of JSON that it works on. Call this only from within a transaction's work.
+    """
+    if size < HEAVY:
+        return step()
+
+    def run() -> T:
+        try:
+            return step()
+        except StopIteration as error:
+            # A future cannot carry this one, and would leave the transaction waiting for ever.
+            raise RuntimeError("the step raised StopIteration") from error
+
+    return await_only(asyncio.get_running_loop().run_in_executor(_THREADS, run))

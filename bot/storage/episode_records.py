@@ -10,8 +10,8 @@ from dataclasses import replace
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from bot.storage import undo_data
+from bot.storage.database import compute
 from bot.storage.documents import EPISODE_RECORD
-from bot.storage.offloading import compute
 from bot.storage.schema import episodes
 from engine.actions.season import records as season_records
 from engine.campaign.state import Campaign, Episode, EpisodeRecord

@@ -6,25 +6,10 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, or_, select, update
 
-from bot.storage import episode_records, housekeeping, story, undo_data
-from bot.storage import portraits as portrait_rows
+from bot.storage import episode_records, housekeeping, portraits, schema, story, undo_data
 from bot.storage.channel_links import DiscordPlace, Shard
 from bot.storage.documents import ROLL
-from bot.storage.schema import (
-    bookmarks,
-    campaigns,
-    captions,
-    episodes,
-    leads,
-    ledger,
-    memberships,
-    passages,
-    portraits,
-    posted_messages,
-    requests,
-    rolls,
-    uploads,
-)
+from bot.storage.schema import campaigns, captions, ledger, memberships, passages, posted_messages, uploads
 from bot.storage.uploads import KEPT_FOR
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
@@ -44,12 +29,12 @@ def find_campaigns_with(connection: Connection, member: str, guild: int | None) 
     """Finds the campaigns that hold a member's id, on one server or on all."""
     quoted = f'"{member}"'
     traces = {
-        leads: leads.c.player == member,
-        requests: requests.c.doc.contains(quoted),
-        episodes: episodes.c.doc.contains(quoted),
+        schema.leads: schema.leads.c.player == member,
+        schema.requests: schema.requests.c.doc.contains(quoted),
+        schema.episodes: schema.episodes.c.doc.contains(quoted),
         passages: passages.c.author == member,
-        portraits: portraits.c.giver == member,
-        bookmarks: bookmarks.c.member == member,
+        schema.portraits: schema.portraits.c.giver == member,
+        schema.bookmarks: schema.bookmarks.c.member == member,
         ledger: or_(
             ledger.c.actor == member,
             ledger.c.summary.contains(f"<@{member}>"),
@@ -100,7 +85,7 @@ def scrub(
     if erased_leads:
         # These are from before format 4, and nothing says whom they are about.
         connection.execute(delete(captions).where(ours, captions.c.entry == 0))
-    stored = connection.scalars(select(rolls.c.doc).where(rolls.c.campaign_id == campaign.id))
+    stored = connection.scalars(select(schema.rolls.c.doc).filter_by(campaign_id=campaign.id))
     theirs = [
         each.id for each in map(ROLL.load, stored) if each.roller == member or each.lead in erased_leads
     ]
@@ -118,9 +103,7 @@ def scrub_story(
     past = [sheet for record in records for sheet in record.sheets]
     deleted = {each.id for each in past if each.player == member} - {lead.id for lead in campaign.leads}
     doomed = deleted | {lead.id for lead in erased}
-    connection.execute(
-        delete(bookmarks).where(bookmarks.c.campaign_id == campaign.id, bookmarks.c.member == member)
-    )
+    connection.execute(delete(schema.bookmarks).filter_by(campaign_id=campaign.id, member=member))
     story.forget(connection, campaign, member, doomed, erase=erase)
     if erase:
         # A roll's message goes on quoting a speech only while the story has it.
@@ -128,7 +111,7 @@ def scrub_story(
         quoting = update(posted_messages).where(posted_messages.c.campaign_id == campaign.id, ~spoken)
         connection.execute(quoting.values(said=None))
     faces = {each.portrait for each in (*erased, *past) if each.id in doomed}
-    portrait_rows.forget(connection, campaign.id, member, faces)
+    portraits.forget(connection, campaign.id, member, faces)
 
 
 def delete_uploads(connection: Connection, member: str, guild: int | None) -> None:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from sqlalchemy import Connection, delete, insert, select, update
 
+from bot.storage.database import compute
 from bot.storage.documents import GM_NOTE
-from bot.storage.offloading import compute
 from bot.storage.schema import campaigns, gm_notes
 from engine.actions.story.gm_notes import carry_over, follow_characters
 from engine.campaign.state import Campaign

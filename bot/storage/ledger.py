@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Row, bindparam, insert, select
 
 from bot.announcing.announcements import Announcement
 from bot.storage.channel_links import DiscordPlace
-from bot.storage.offloading import compute
+from bot.storage.database import compute
 from bot.storage.schema import ledger
 from engine.actions.outcome import Outcome
 from engine.actions.visibility.audience import Viewer
@@ -34,6 +34,10 @@ class Ticket:
     interaction: int | None = None
     tapped: int | None = None
     """The id of the public message whose control was used, if any."""
+
+
+class Repeated(Exception):
+    """Raised when an interaction has been applied already, as when Discord delivers it twice."""
 
 
 @dataclass(frozen=True, slots=True)

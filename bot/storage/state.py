@@ -7,30 +7,14 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import (
-    ColumnElement,
-    CompoundSelect,
-    Connection,
-    Integer,
-    Select,
-    Table,
-    Text,
-    bindparam,
-    cast,
-    delete,
-    func,
-    insert,
-    literal_column,
-    null,
-    select,
-    union_all,
-    update,
-)
+from sqlalchemy import Connection, Integer, Table, Text, bindparam, cast, delete, func, insert, select, update
+from sqlalchemy.sql.expression import ColumnElement, CompoundSelect, Select, literal_column, null, union_all
 
-from bot.storage import channel_links, episode_records, gm_notes, schema
+from bot.storage import channel_links, episode_records, gm_notes, portraits, schema
 from bot.storage.channel_links import DiscordPlace
+from bot.storage.database import compute
 from bot.storage.documents import CAMPAIGN, CONTEST, IN_OTHER_TABLES, LEAD, REQUEST, ROLL
-from bot.storage.offloading import compute
+from bot.storage.ledger import Repeated
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, T, by_id, diff_by_id
 from engine.signature.points import Purse
@@ -38,15 +22,10 @@ from engine.signature.points import Purse
 
 @dataclass(frozen=True, slots=True)
 class Loaded:
-    """A campaign as it was loaded for a transaction.
-
-    `entries` is the ledger's last number. `repeated` is set if the ledger has this interaction already.
-    `size` is the characters of JSON that were read.
-    """
+    """A campaign, with the number of its ledger's last entry and the `size` of the JSON that was read."""
 
     campaign: Campaign
     entries: int
-    repeated: bool
     size: int
 
 
@@ -108,10 +87,12 @@ def load(
     size = sum(len(columns[1] or "") for part in parts.values() for columns in part)
     campaign = compute(lambda: _parse(parts), size)
     if place.campaign is not None:
-        channel_links.require_admitted(campaign, frozenset(campaign.channels), place)
+        channel_links.require_admitted(campaign, place)
+    if parts["repeated"]:
+        raise Repeated
     latest = (roll for scene in campaign.scenes if place.latest_rolls for _, roll in scene.latest_rolls)
     campaign = load_rolls(connection, campaign, {*place.ids, *campaign.rolls_in_play, *latest})
-    return Loaded(campaign, parts["entries"][0][0] or 0, bool(parts["repeated"]), size)
+    return Loaded(campaign, parts["entries"][0][0] or 0, size)
 
 
 def _parse(parts: defaultdict[str, list[Any]]) -> Campaign:
@@ -156,6 +137,7 @@ def save(connection: Connection, before: Campaign, after: Campaign, size: int = 
     _save(connection, owner, schema.rolls, before.rolls, after.rolls, ROLL.columns)
     episode_records.add(connection, before, after.season[len(before.season) :])
     gm_notes.follow(connection, before, after)
+    portraits.follow(connection, before, after)
 
 
 def _save(

@@ -6,30 +6,17 @@ from functools import partial
 from itertools import count
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import Connection
-
 from bot.announcing import live
 from bot.announcing.announcements import Announcement, Render, make_announcement
 from bot.announcing.live import Update
-from bot.storage import (
-    channel_links,
-    erasing,
-    housekeeping,
-    ledger,
-    portraits,
-    posted_messages,
-    silences,
-    state,
-    story,
-    undo_data,
-    uploads,
-)
+from bot.storage import channel_links, erasing, ledger, posted_messages, silences, state, story, undo_data
 from bot.storage.channel_links import DiscordPlace
-from bot.storage.database import Database
-from bot.storage.ledger import LedgerEntry, Ticket
-from bot.storage.offloading import HEAVY, compute
+from bot.storage.database import HEAVY, Connection, Database, compute
+from bot.storage.housekeeping import tidy_if_due
+from bot.storage.ledger import LedgerEntry, Repeated, Ticket
 from bot.storage.posted_messages import PostedMessage
 from bot.storage.state import Loaded
+from bot.storage.uploads import use_up
 from engine.actions import changing
 from engine.actions.campaign.campaigns import Server
 from engine.actions.outcome import Outcome
@@ -75,10 +62,6 @@ class Written:
         return filter_campaign(self.outcome.campaign, viewer)
 
 
-class Repeated(Exception):
-    """Raised when an interaction has been applied already, as when Discord delivers it twice."""
-
-
 class Store:
     def __init__(self, database: Database) -> None:
         self.database, self._backlog = database, 0
@@ -104,7 +87,7 @@ class Store:
     async def run(
         self, statement: Callable[Concatenate[Connection, P], R], *args: P.args, **options: P.kwargs
     ) -> R:
-        """Runs a statement that changes no campaign, and so gets no entry in the ledger."""
+        """Runs one of this package's functions in a transaction that can write, and commits."""
         return await self.database.write(lambda db: statement(db, *args, **options))
 
     async def write(
@@ -112,17 +95,13 @@ class Store:
         ticket: Ticket,
         rule: Callable[[Campaign], Outcome[R]],
         tell: Render[R],
-        *,
         upload: int | None = None,
     ) -> Written:
-        """Loads the campaign, applies a rule, builds the announcement with `tell`, and commits.
-
-        `upload` is the id of a stored file that the change uses up.
-        """
+        """Applies a rule, words it with `tell`, and commits. `upload` is a stored file that it uses up."""
 
         def work(db: Connection) -> Written:
             loaded = _load(db, ticket)
-            uploads.use_up(db, upload)
+            use_up(db, upload)
             loaded = replace(loaded, size=HEAVY) if upload else loaded
             apply = partial(changing.apply_rule, rule, loaded.campaign, ticket.actor, ticket.place.readers)
             return _save(db, ticket, loaded, compute(apply, loaded.size), tell)
@@ -133,124 +112,9 @@ class Store:
         finally:
             self._backlog -= 1
 
-    async def start(
-        self,
-        ticket: Ticket,
-        rule: Callable[[Server], Outcome[bool]],
-        tell: Render[bool],
-        upload: int | None = None,
-    ) -> Written:
-        """Creates a campaign. The rule's report says whether it covers the whole server."""
-        place = ticket.place
 
-        def work(db: Connection) -> Written:
-            channel_links.lock_server(db, place.guild)
-            if ledger.has(db, ticket.interaction):
-                raise Repeated
-            uploads.use_up(db, upload)
-            server = replace(channel_links.read_server(db, place), hidden_here=place.readers.is_hidden)
-            size = HEAVY if upload else 0
-            outcome = compute(lambda: rule(server), size)
-            empty = state.create(db, place.guild, outcome.campaign)
-            channels = frozenset([WHOLE_SERVER if outcome.report else place.channel])
-            channel_links.cover(db, place.guild, empty.id, channels)
-            started = replace(outcome.campaign, id=empty.id, channels=tuple(channels))
-            return _save(db, ticket, Loaded(empty, 0, False, size), replace(outcome, campaign=started), tell)
-
-        return await self.database.write(work)
-
-    async def cover(
-        self, ticket: Ticket, rule: Callable[[Campaign, Collection[int]], Outcome[None]], tell: Render[None]
-    ) -> Written:
-        """Changes which channels a campaign covers. The rule is also given the server's linked channels."""
-        place = ticket.place
-
-        def work(db: Connection) -> Written:
-            channel_links.lock_server(db, place.guild)
-            loaded = _load(db, ticket)
-            outcome = rule(loaded.campaign, channel_links.read_links(db, place.guild))
-            channel_links.cover(db, place.guild, loaded.campaign.id, outcome.campaign.channels)
-            return _save(db, ticket, loaded, outcome, tell)
-
-        return await self.database.write(work)
-
-    async def undo(self, ticket: Ticket, choose: Choose, tell: Render[LedgerEntry]) -> Written:
-        """Undoes the change that `choose` picks, and keeps what that replaces for `redo`."""
-
-        def work(db: Connection) -> Written:
-            loaded, entry, change = _load_chosen(db, ticket, choose)
-            campaign, first = loaded.campaign, entry.redoes or entry.number
-            outcome = compute(lambda: changes.undo(campaign, change), loaded.size)
-            reversal = compute(lambda: changes.compute_change(campaign, outcome, None), loaded.size)
-            story.follow_undo(db, campaign.id, first, [at for at, was in change.rolls.items() if was is None])
-            undo_data.set_undone(db, campaign.id, first, undone=True)
-            undo_data.mark_undone(db, campaign.id, entry.number, loaded.entries + 1, reversal)
-            return _save(db, ticket, loaded, _report_on(replace(outcome, final=True), entry), tell, first)
-
-        return await self.database.write(work)
-
-    async def redo(self, ticket: Ticket, choose: Choose, tell: Render[LedgerEntry]) -> Written:
-        """Redoes the change that `choose` picks. The redo gets an entry of its own, which can be undone."""
-
-        def work(db: Connection) -> Written:
-            loaded, entry, change = _load_chosen(db, ticket, choose)
-            ours, first = loaded.campaign.id, entry.redoes or entry.number
-            reversal = undo_data.read_change(db, ours, entry.number, "redo")
-            loaded = _load_rolls_of(db, loaded, reversal)
-            outcome = compute(lambda: changes.redo(loaded.campaign, change, reversal), loaded.size)
-            undo_data.drop(db, ours, entry.number)
-            undo_data.set_undone(db, ours, first, undone=False)
-            redone = replace(change, actor=ticket.actor, asked={})
-            return _save(db, ticket, loaded, _report_on(outcome, entry), tell, first, redone)
-
-        return await self.database.write(work)
-
-    async def forget(
-        self,
-        ticket: Ticket,
-        member: str,
-        rule: Callable[[Campaign], Outcome[list[int]]],
-        tell: Render[list[int]],
-        *,
-        erase: bool,
-    ) -> Written:
-        """Removes a member from a campaign and its history, for /forgetme.
-
-        If `erase` is set, it also blanks their entries, and those about the Leads whose ids the rule reports.
-        """
-
-        def work(db: Connection) -> Written:
-            loaded = _load(db, ticket)
-            written = _save(db, ticket, loaded, rule(loaded.campaign), tell)
-            erased = [loaded.campaign.lead(each) for each in written.outcome.report]
-            erasing.scrub_story(db, loaded.campaign, member, erased, erase=erase)
-            erasing.scrub(db, written.outcome.campaign, member, written.outcome.report, erase=erase)
-            return written
-
-        return await self.database.write(work)
-
-    async def delete(
-        self, ticket: Ticket, require: Callable[[Campaign], None]
-    ) -> tuple[Campaign, list[PostedMessage]]:
-        """Deletes the campaign, and returns it as it was, with the messages of its open items."""
-
-        def work(db: Connection) -> tuple[Campaign, list[PostedMessage]]:
-            campaign = _load(db, ticket).campaign
-            require(campaign)
-            waiting = posted_messages.find_waiting(db, campaign)
-            erasing.delete_campaign(db, campaign.id)
-            return campaign, list(waiting.values())
-
-        return await self.database.write(work)
-
-    async def draw(self, place: DiscordPlace, item: int) -> tuple[Update, PostedMessage | None]:
-        """Draws an item's live message from the record as it stands, and says where it is."""
-
-        def work(db: Connection) -> tuple[Update, PostedMessage | None]:
-            whole = state.load(db, replace(place, ids=(item,)), lock=False).campaign
-            return posted_messages.draw(db, whole, [item], None)[0]
-
-        return await self.database.read(work)
+def _load(db: Connection, ticket: Ticket) -> Loaded:
+    return state.load(db, ticket.place, lock=True, interaction=ticket.interaction)
 
 
 def _save(
@@ -286,18 +150,12 @@ def _save(
     elif after.story and story.has(db, ticket.interaction):
         raise Repeated
     story.follow(db, ticket, before, after, entry, restoring=restoring)
-    portraits.follow(db, before, after)
     # A new campaign has no messages yet.
     updates = _list_updates(db, ticket, outcome, told, restored, loaded.size) if loaded.entries else []
     if entry:
-        housekeeping.tidy_if_due(db, entry, before, after)
+        tidy_if_due(db, entry, before, after)
     ticket = replace(ticket, place=replace(ticket.place, campaign=before.id))
     return Written(ticket, outcome, told, updates, next(_ORDER))
-
-
-def _report_on(outcome: Outcome[object], entry: LedgerEntry) -> Outcome[LedgerEntry]:
-    """Makes an undo or a redo report the entry that it is about, to only those who may read that."""
-    return replace(outcome.reporting(entry), room=entry.room, screened=not entry.summary)
 
 
 def _list_updates(
@@ -331,11 +189,107 @@ def _list_updates(
     return updates
 
 
-def _load(db: Connection, ticket: Ticket) -> Loaded:
-    loaded = state.load(db, ticket.place, lock=True, interaction=ticket.interaction)
-    if loaded.repeated:
+# The few changes that need more than the campaign. Each is given to `Store.run`.
+
+
+def create_campaign(
+    db: Connection,
+    ticket: Ticket,
+    rule: Callable[[Server], Outcome[bool]],
+    tell: Render[bool],
+    upload: int | None = None,
+) -> Written:
+    """Starts a campaign. The rule's report says whether it covers the whole server."""
+    place, size = ticket.place, HEAVY if upload else 0
+    channel_links.lock_server(db, place.guild)
+    if ledger.has(db, ticket.interaction):
         raise Repeated
-    return loaded
+    use_up(db, upload)
+    server = replace(channel_links.read_server(db, place), hidden_here=place.readers.is_hidden)
+    outcome = compute(lambda: rule(server), size)
+    empty = state.create(db, place.guild, outcome.campaign)
+    started = replace(
+        outcome.campaign, id=empty.id, channels=(WHOLE_SERVER if outcome.report else place.channel,)
+    )
+    channel_links.cover(db, place.guild, started.id, started.channels)
+    return _save(db, ticket, Loaded(empty, 0, size), replace(outcome, campaign=started), tell)
+
+
+def change_channels(
+    db: Connection, ticket: Ticket, rule: Callable[[Campaign, Collection[int]], Outcome[R]], tell: Render[R]
+) -> Written:
+    """Changes which channels a campaign covers. The rule is also given the server's linked channels."""
+    guild = ticket.place.guild
+    channel_links.lock_server(db, guild)
+    loaded = _load(db, ticket)
+    outcome = rule(loaded.campaign, channel_links.read_links(db, guild))
+    channel_links.cover(db, guild, loaded.campaign.id, outcome.campaign.channels)
+    return _save(db, ticket, loaded, outcome, tell)
+
+
+def undo_change(db: Connection, ticket: Ticket, choose: Choose, tell: Render[LedgerEntry]) -> Written:
+    """Undoes the change that `choose` picks, and keeps what that replaces for a redo."""
+    loaded, entry, change = _load_chosen(db, ticket, choose)
+    campaign, first = loaded.campaign, entry.redoes or entry.number
+    outcome = compute(lambda: changes.undo(campaign, change), loaded.size)
+    reversal = compute(lambda: changes.compute_change(campaign, outcome, None), loaded.size)
+    story.follow_undo(db, campaign.id, first, [at for at, was in change.rolls.items() if was is None])
+    undo_data.set_undone(db, campaign.id, first, undone=True)
+    undo_data.mark_undone(db, campaign.id, entry.number, loaded.entries + 1, reversal)
+    return _save(db, ticket, loaded, _report_on(replace(outcome, final=True), entry), tell, first)
+
+
+def redo_change(db: Connection, ticket: Ticket, choose: Choose, tell: Render[LedgerEntry]) -> Written:
+    """Redoes the change that `choose` picks. The redo gets an entry of its own, which can be undone."""
+    loaded, entry, change = _load_chosen(db, ticket, choose)
+    ours, first = loaded.campaign.id, entry.redoes or entry.number
+    reversal = undo_data.read_change(db, ours, entry.number, "redo")
+    loaded = _load_rolls_of(db, loaded, reversal)
+    outcome = compute(lambda: changes.redo(loaded.campaign, change, reversal), loaded.size)
+    undo_data.drop(db, ours, entry.number)
+    undo_data.set_undone(db, ours, first, undone=False)
+    redone = replace(change, actor=ticket.actor, asked={})
+    return _save(db, ticket, loaded, _report_on(outcome, entry), tell, first, redone)
+
+
+def forget_member(
+    db: Connection,
+    ticket: Ticket,
+    member: str,
+    rule: Callable[[Campaign], Outcome[list[int]]],
+    tell: Render[list[int]],
+    *,
+    erase: bool,
+) -> Written:
+    """Removes a member from a campaign and its history. The rule reports the ids of any erased Leads."""
+    loaded = _load(db, ticket)
+    written = _save(db, ticket, loaded, rule(loaded.campaign), tell)
+    erased = [loaded.campaign.lead(each) for each in written.report]
+    erasing.scrub_story(db, loaded.campaign, member, erased, erase=erase)
+    erasing.scrub(db, written.outcome.campaign, member, written.report, erase=erase)
+    return written
+
+
+def delete_campaign(
+    db: Connection, ticket: Ticket, require: Callable[[Campaign], None]
+) -> tuple[Campaign, list[PostedMessage]]:
+    """Deletes the campaign, and returns it as it was, with the messages of its open items."""
+    campaign = _load(db, ticket).campaign
+    require(campaign)
+    waiting = posted_messages.find_waiting(db, campaign)
+    erasing.delete_campaign(db, campaign.id)
+    return campaign, list(waiting.values())
+
+
+def draw_live_message(db: Connection, place: DiscordPlace, item: int) -> tuple[Update, PostedMessage | None]:
+    """Draws an item's live message from the record as it stands, and says where it is."""
+    whole = state.load(db, replace(place, ids=(item,)), lock=False).campaign
+    return posted_messages.draw(db, whole, [item], None)[0]
+
+
+def _report_on(outcome: Outcome[object], entry: LedgerEntry) -> Outcome[LedgerEntry]:
+    """Makes an undo or a redo report the entry that it is about, to only those who may read that."""
+    return replace(outcome.reporting(entry), room=entry.room, screened=not entry.summary)
 
 
 def _load_chosen(db: Connection, ticket: Ticket, choose: Choose) -> tuple[Loaded, LedgerEntry, Change]:

@@ -6,24 +6,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    Row,
-    Select,
-    bindparam,
-    case,
-    delete,
-    func,
-    insert,
-    select,
-    update,
-)
+from sqlalchemy import ColumnElement, Row, Select, bindparam, case, delete, func, insert, select, update
 
 from bot.storage import bookmarks, episode_records, undo_data
+from bot.storage.database import Connection, compute
 from bot.storage.documents import CAMPAIGN, PASSAGE
 from bot.storage.ledger import Ticket
-from bot.storage.offloading import compute
 from bot.storage.schema import campaigns, episodes, ledger, passages
 from engine.actions.story.checking import check_size
 from engine.actions.story.cues import drop_cues

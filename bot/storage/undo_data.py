@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, or_, select, update
 
+from bot.storage.database import compute
 from bot.storage.documents import CHANGE, FOOTPRINT
-from bot.storage.offloading import compute
 from bot.storage.schema import ledger
 from engine.actions.undo.changes import Change
 from engine.actions.undo.choice import Footprint, UndoableEntry, UndoEntry, UndoHistory, compute_footprint

@@ -16,7 +16,7 @@ from bot.messaging.responder import Responder
 from bot.storage import posted_messages
 from bot.storage.channel_links import DiscordPlace, NoCampaign, Shard
 from bot.storage.posted_messages import PostedMessage
-from bot.storage.store import Store, Written
+from bot.storage.store import Store, Written, draw_live_message
 from bot.ui.controls import make_letter_token
 from bot.ui.post import Audience, Edit, Post
 from bot.ui.text import CONTENT, MENTIONS, cut, lines, mention
@@ -114,7 +114,7 @@ class LiveMessages:
             return
         with suppress(NoCampaign):
             async with turns.lock:
-                update, posted = await self._store.draw(place, item)
+                update, posted = await self._store.read(draw_live_message, place, item)
                 posted, turns.newest = turns.posted if posted is None else posted, update
                 if posted and posted.result:
                     update = replace(update, news=posted.result, urgent=True, asker=posted.asker)
@@ -128,7 +128,7 @@ class LiveMessages:
 
     async def mend_if_stale(self, posted: PostedMessage, message: discord.Message) -> None:
         """Redraws a message that has just been fetched, if an outage or a crash has left it out of date."""
-        update, _ = await self._store.draw(posted.place, posted.item)
+        update, _ = await self._store.read(draw_live_message, posted.place, posted.item)
         wanted = await mentions.name_outsiders(self._client, posted.channel, _make_edit(update, posted))
         if wanted.text is not None and message.content != cut(wanted.text, CONTENT):
             await self.mend(posted.place, posted.item)

@@ -20,25 +20,6 @@ from bot.upkeep.scheduler import Scheduler
 from engine.campaign.state import Campaign
 from engine.core.dice import Roller
 
-_MOST = 1000
-
-
-class OpenForms:
-    """The latest forms that were opened, so that a refused one can be opened again with its labels."""
-
-    def __init__(self) -> None:
-        self._by_id: dict[str, Form] = {}
-
-    def add(self, custom_id: str, form: Form) -> None:
-        self._by_id.pop(custom_id, None)
-        self._by_id[custom_id] = form
-        if len(self._by_id) > _MOST:
-            del self._by_id[next(iter(self._by_id))]
-
-    def get(self, custom_id: str) -> Form | None:
-        return self._by_id.get(custom_id)
-
-
 K = TypeVar("K", bound="Keeper")
 
 
@@ -69,7 +50,8 @@ class Services:
         self, client: discord.Client, store: Store, roll: Roller, keepers: Sequence[type[Keeper]]
     ) -> None:
         self.client, self.store, self.roll = client, store, roll
-        self.scheduler, self.open_forms = Scheduler(), OpenForms()
+        self.scheduler = Scheduler()
+        self.open_forms: dict[str, Form] = {}
         self.drawer, self.heavy_work = Drawer(), HeavyWork()
         self.live_messages = LiveMessages(client, store, self.scheduler, self._adopt)
         self.retention = Retention(client, store, self.scheduler)

@@ -12,7 +12,7 @@ from bot.storage.admin.migrating import migrate
 from bot.storage.channel_links import DiscordPlace
 from bot.storage.database import open_database
 from bot.storage.ledger import Ticket
-from bot.storage.store import Store
+from bot.storage.store import Store, create_campaign, delete_campaign, undo_change
 from bot.ui.post import News, Post
 from engine.actions.access import Actor
 from engine.actions.campaign import campaigns
@@ -44,8 +44,8 @@ class Play:
         return Ticket(self.place, NOW, actor.id, interaction or next(_interactions))
 
     async def start(self, name="Harvest Moon"):
-        written = await self.store.start(
-            self.ticket(), lambda s: campaigns.start_campaign(s, GM, name), worded()
+        written = await self.store.run(
+            create_campaign, self.ticket(), lambda s: campaigns.start_campaign(s, GM, name), worded()
         )
         return written.outcome.campaign
 
@@ -76,10 +76,14 @@ class Play:
         return await self.do(requests.draw, None, 2, NOW, by=ANN)
 
     async def undo(self):
-        await self.store.undo(self.ticket(), lambda c, past: choice.choose_undo(c, GM, past), worded())
+        await self.store.run(
+            undo_change, self.ticket(), lambda c, past: choice.choose_undo(c, GM, past), worded()
+        )
 
     async def delete(self):
-        await self.store.delete(self.ticket(), lambda campaign: campaigns.require_deletable(campaign, GM))
+        await self.store.run(
+            delete_campaign, self.ticket(), lambda campaign: campaigns.require_deletable(campaign, GM)
+        )
 
     async def campaign(self, roll=None):
         return await self.store.whole(replace(self.place, ids=(roll,) if roll else ()))

@@ -4,7 +4,7 @@ import asyncio
 import sys
 
 from bot.storage.admin.migrating import migrate
-from bot.storage.store import Repeated
+from bot.storage.ledger import Repeated
 from engine.actions.play import plot
 from tests.storage.play import opened
 

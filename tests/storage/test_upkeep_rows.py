@@ -8,6 +8,7 @@ import pytest
 from bot.features.signature.views import ballots
 from bot.storage import erasing, posted_messages, uploads
 from bot.storage.channel_links import DiscordPlace, Shard
+from bot.storage.store import forget_member
 from engine.actions.campaign import campaigns
 from engine.actions.play import contests, plot, rolling
 from engine.actions.signature import requests
@@ -22,8 +23,13 @@ async def forget(play, member, *, erase_leads=False):
     def rule(campaign):
         return campaigns.forget(campaign, member.id, erase_leads=erase_leads)
 
-    await play.store.forget(
-        play.ticket(member), member.id, rule, worded(f"<@{member.id}> left."), erase=erase_leads
+    await play.store.run(
+        forget_member,
+        play.ticket(member),
+        member.id,
+        rule,
+        worded(f"<@{member.id}> left."),
+        erase=erase_leads,
     )
 
 

@@ -8,7 +8,8 @@ from sqlalchemy.util import await_only
 
 from bot.storage import housekeeping, ledger, schema, state
 from bot.storage.channel_links import DiscordPlace, NoCampaign
-from bot.storage.store import Repeated
+from bot.storage.ledger import Repeated
+from bot.storage.store import create_campaign
 from engine.actions.campaign import campaigns
 from engine.actions.play import plot
 from engine.actions.sheets import leads
@@ -89,9 +90,13 @@ async def test_an_interaction_delivered_five_times_at_once_is_applied_once(play)
 
 async def test_a_repeated_start_makes_no_second_campaign(empty):
     ticket = empty.ticket()
-    await empty.store.start(ticket, lambda server: campaigns.start_campaign(server, GM, "One"), worded())
+    await empty.store.run(
+        create_campaign, ticket, lambda server: campaigns.start_campaign(server, GM, "One"), worded()
+    )
     with pytest.raises(Repeated):
-        await empty.store.start(ticket, lambda server: campaigns.start_campaign(server, GM, "Two"), worded())
+        await empty.store.run(
+            create_campaign, ticket, lambda server: campaigns.start_campaign(server, GM, "Two"), worded()
+        )
 
 
 async def test_two_starts_of_one_name_at_once_make_one_campaign(empty):

@@ -3,6 +3,7 @@
 from bot.announcing.live import list_live_items
 from bot.messaging.mentions import name_outsiders
 from bot.storage import posted_messages
+from bot.storage.store import draw_live_message
 from bot.ui.post import Post
 from bot.ui.text import CONTENT, cut, lines
 
@@ -19,7 +20,10 @@ async def check_live_messages(table, channel=None):
         if posted.campaign != campaign.id or posted.message not in shown:
             continue
         # An older roll, which is drawn with its result, is not kept current.
-        message, (fresh, _) = shown[posted.message], await table.store.draw(posted.place, posted.item)
+        message, (fresh, _) = (
+            shown[posted.message],
+            await table.store.read(draw_live_message, posted.place, posted.item),
+        )
         if fresh.is_whole and (
             posted.item in list_live_items(campaign) or not (fresh.rows or fresh.drawn.result)
         ):

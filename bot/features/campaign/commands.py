@@ -16,15 +16,14 @@ from bot.features.sheets.views import sheets
 from bot.features.story.controls import read_upload
 from bot.features.table.views.pending import render_away_set
 from bot.interactions.commands import command
-from bot.interactions.context import get_hosted_games
 from bot.interactions.options import CampaignNames, OwnLead, one_of, read_member_id, read_optional_id
-from bot.interactions.reply import Reply
+from bot.interactions.reply import Reply, get_hosted_games
 from bot.interactions.taps import Tap
 from bot.interactions.uploads import download, hold
 from bot.messaging import permissions, rooms
 from bot.storage import campaign_file, channel_links, uploads
 from bot.storage.channel_links import NoCampaign
-from bot.storage.store import Store
+from bot.storage.store import create_campaign
 from bot.ui.post import Post
 from bot.ui.text import lines
 from engine.actions import access
@@ -56,7 +55,7 @@ async def start(reply: Reply, name: str, game: GameChoice = Game.BOTH) -> None:
     game = game.within(get_hosted_games(reply.interaction))
     tell = partial(say.render_started, place=reply.place, standing=rooms.find_standing(reply.interaction))
     rule = partial(campaigns.start_campaign, actor=reply.actor, name=name, game=game)
-    await reply.change(rule, tell, write=Store.start)
+    await reply.commit(lambda ticket: reply.store.run(create_campaign, ticket, rule, tell))
 
 
 @command(group)

@@ -17,14 +17,14 @@ from bot.features.table.upkeep import Boards
 from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
 from bot.interactions.taps import Tap, Unconfirmed
-from bot.interactions.uploads import CONFIRMED, fetch_held, hold
+from bot.interactions.uploads import CONFIRMED, confirm_held, fetch_held, hold
 from bot.messaging import delivery, rooms
 from bot.storage import channel_links, episode_records, erasing, gm_notes, portraits, story
 from bot.storage.campaign_file import read_campaign, write_parts
 from bot.storage.channel_links import NoCampaign
 from bot.storage.database import Unavailable
 from bot.storage.ledger import Ticket
-from bot.storage.store import Store
+from bot.storage.store import change_channels, create_campaign, delete_campaign, forget_member
 from bot.ui.controls import Control
 from bot.ui.post import Edit
 from engine.actions.access import require_gm
@@ -98,7 +98,9 @@ async def _change_channels(
     reply: Reply, rule: Callable[[Campaign, Collection[int]], Outcome[None]], tell: Render[None]
 ) -> None:
     close = CONFIRMED if reply.on_a_private_message else None
-    saved = await reply.change(rule, tell, close=close, write=Store.cover)
+    saved = await reply.commit(
+        lambda ticket: reply.store.run(change_channels, ticket, rule, tell), close=close
+    )
     await reply.services.get(Boards).retire_unless_in(saved.after.id, saved.after.channels)
 
 
@@ -139,9 +141,11 @@ async def import_campaign(reply: Reply, tap: Tap[ImportCampaign]) -> None:
     await reply.take_turn()
     file = await asyncio.to_thread(read_campaign, await fetch_held(reply, upload))
     if reply.place.campaign is None:
-        start = partial(Store.start, upload=upload)
         rule = partial(transfer.import_new, actor=actor, file=file)
-        await reply.change(rule, say.render_imported, close=CONFIRMED, write=start)
+        await reply.commit(
+            lambda ticket: reply.store.run(create_campaign, ticket, rule, say.render_imported, upload),
+            close=CONFIRMED,
+        )
         return
     server = await reply.read(channel_links.read_server, reply.place)
     present = await read_whole(reply, "replace it from a file")
@@ -155,14 +159,13 @@ async def import_campaign(reply: Reply, tap: Tap[ImportCampaign]) -> None:
         done = transfer.import_over(campaign, server, actor, file)
         return replace(done, campaign=transfer.keep_story(done.campaign, present, actor)) if is_copy else done
 
-    write = partial(Store.write, upload=upload)
-    await reply.change(replace_campaign, say.render_imported, close=CONFIRMED, write=write)
+    await confirm_held(reply, upload, replace_campaign, say.render_imported)
 
 
 @handles(DeleteCampaign)
-async def delete_campaign(reply: Reply, _tap: Tap[DeleteCampaign]) -> None:
+async def confirm_deletion(reply: Reply, _tap: Tap[DeleteCampaign]) -> None:
     check = partial(campaigns.require_deletable, actor=reply.actor)
-    campaign, waiting = await reply.services.store.delete(reply.ticket, check)
+    campaign, waiting = await reply.store.run(delete_campaign, reply.ticket, check)
     await reply.update(CONFIRMED)
     await reply.send(say.render_deleted(campaign, reply.actor.id))
     await reply.services.get(Boards).discard(campaign.id)
@@ -186,7 +189,8 @@ async def forget(reply: Reply, tap: Tap[ForgetMember]) -> None:
             with suppress(NoCampaign):
                 # With no actor or interaction, the ledger's entry for this cannot name them.
                 ticket = Ticket(place, reply.ticket.at)
-                done.append(await store.forget(ticket, member, rule, say.render_forget_entry, erase=erase))
+                tell = say.render_forget_entry
+                done.append(await store.run(forget_member, ticket, member, rule, tell, erase=erase))
     except Unavailable as error:
         if not done:
             raise
@@ -221,11 +225,11 @@ async def confirm(reply: Reply, tap: Tap[ConfirmSettings]) -> None:
     held = _JSON.validate_json(data)
     # Only the settings that were typed are applied, so that any other changed meanwhile is kept.
     given = {name: getattr(held, name) for name in json.loads(data)}
-    await reply.change(
+    await confirm_held(
+        reply,
+        upload,
         lambda c: house_rules.change(c, reply.actor, replace(c.settings, **given)),
         say.render_settings_changed,
-        close=CONFIRMED,
-        write=partial(Store.write, upload=upload),
     )
 
 

@@ -13,7 +13,7 @@ from bot.interactions.taps import Redraw, Tap
 from bot.interactions.uploads import CONFIRMED
 from bot.storage import ledger
 from bot.storage.ledger import LedgerEntry
-from bot.storage.store import Choose, Store
+from bot.storage.store import Choose, redo_change, undo_change
 from bot.ui.post import News, Post
 from engine.actions.outcome import Outcome
 from engine.actions.undo import choice
@@ -76,7 +76,8 @@ async def undo_or_ask(
         return say.render_undo(outcome.reporting(entry), reply.actor.id, chosen)
 
     try:
-        await reply.change(pick, tell, redraw, write=Store.redo if redoing else Store.undo)
+        write = redo_change if redoing else undo_change
+        await reply.commit(lambda ticket: reply.store.run(write, ticket, pick, tell), redraw)
     except AskFirst as why:
         others = (why.later_roll, why.passed_over, why.elsewhere.number if why.elsewhere else None)
         campaign, entries = await _read_entries(reply, [why.change.number, *filter(None, others)])

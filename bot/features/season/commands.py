@@ -10,9 +10,8 @@ from bot.features.season import controls
 from bot.features.season.views import episodes as say
 from bot.features.story.controls import offer_speeches_to_cut
 from bot.interactions.commands import command
-from bot.interactions.context import get_services, read_place
 from bot.interactions.options import AnyLead, AutocompletedOption
-from bot.interactions.reply import Reply
+from bot.interactions.reply import Reply, get_services, read_place
 from bot.interactions.suggestions import Suggestion
 from bot.storage import episode_records
 from engine.actions.play import scenes

@@ -18,9 +18,8 @@ from bot.features.story.controls import read_upload
 from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
 from bot.interactions.taps import Redraw, Tap, Unanswered
-from bot.interactions.uploads import CONFIRMED, fetch_held, hold
+from bot.interactions.uploads import confirm_held, fetch_held, hold
 from bot.storage import uploads
-from bot.storage.store import Store
 from bot.ui.post import Edit
 from engine.actions.access import Actor, get_lead_to_change
 from engine.actions.outcome import Outcome
@@ -276,11 +275,11 @@ async def confirm(reply: Reply, tap: Tap[ids.ConfirmSheet]) -> None:
     upload = _Upload.load(await fetch_held(reply, upload_id))
     sheet = (await _preview(reply, upload)).report.sheet
     try:
-        await reply.change(
+        await confirm_held(
+            reply,
+            upload_id,
             lambda c: leads.import_sheet(c, reply.actor, sheet, upload.player, replacing, upload.casting),
             importing.render_imported,
-            close=CONFIRMED,
-            write=partial(Store.write, upload=upload_id),
         )
     except WouldReplace:
         # A Lead of that name has come since the question was put.

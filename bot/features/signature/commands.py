@@ -12,7 +12,7 @@ from bot.features.signature.upkeep import Ballots
 from bot.features.signature.views import actions as action_views
 from bot.features.signature.views import ballots
 from bot.features.signature.views import points as say
-from bot.interactions import forms, options
+from bot.interactions import options, uploads
 from bot.interactions.commands import command
 from bot.interactions.options import Difficulty, NameOption, OwnLead, PointKind, Signed
 from bot.interactions.reply import Reply
@@ -124,7 +124,9 @@ async def complication(
     try:
         await ask_for_complication(reply, Tap(RetryComplication(0, kind), typed=typed))
     except Refusal as why:
-        again = await forms.keep(reply, action_views.COMPLICATION_FORM, RetryComplication(0, kind), typed)
+        again = await uploads.keep_form(
+            reply, action_views.COMPLICATION_FORM, RetryComplication(0, kind), typed
+        )
         await reply.send(Post(plain(str(why)), ((again,),), audience=Audience.CALLER))
 
 
@@ -219,11 +221,14 @@ async def vote(reply: Reply, request: Annotated[str, NameOption(votes)], agree: 
     """
     campaign, actor = await reply.campaign(for_caller=True), reply.actor
     named = requests.pick_request(campaign, request)
-    await reply.change(
+    write = partial(
+        reply.services.get(Ballots).write_counted,
+        campaign,
+        named,
         lambda c, seen: requests.vote(c, actor, named.id, seen, reply.ticket.at, agree=agree),
         lambda outcome: ballots.render_vote(outcome, actor.id),
-        write=partial(reply.services.get(Ballots).write_counted, campaign, named),
     )
+    await reply.commit(write)
 
 
 @command(group)

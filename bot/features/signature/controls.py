@@ -23,11 +23,14 @@ _ANSWERED = "Got it. The action's message shows how it went."
 async def approve(reply: Reply, tap: Tap[ids.ApproveRequest]) -> None:
     actor, campaign = reply.actor, await reply.campaign()
     request = requests.get_request_to_judge(campaign, actor, tap.control.request)
-    await reply.change(
+    write = partial(
+        reply.services.get(Ballots).write_counted,
+        campaign,
+        request,
         lambda c, seen: requests.approve(c, actor, request.id, seen, reply.ticket.at),
         ballots.render_approval,
-        write=partial(reply.services.get(Ballots).write_counted, campaign, request),
     )
+    await reply.commit(write)
 
 
 @handles(ids.RejectRequest)

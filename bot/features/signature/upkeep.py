@@ -18,7 +18,7 @@ from bot.storage import posted_messages
 from bot.storage.channel_links import DiscordPlace, Shard
 from bot.storage.ledger import Ticket
 from bot.storage.posted_messages import PostedMessage
-from bot.storage.store import Store, Written
+from bot.storage.store import Written
 from bot.ui.post import Post
 from bot.upkeep.live_messages import Key
 from bot.upkeep.services import Keeper, Services
@@ -138,21 +138,20 @@ class Ballots(Keeper):
         self,
         campaign: Campaign,
         request: Request,
-        store: Store,
-        ticket: Ticket,
         rule: Callable[[Campaign, Reactions | None], Outcome[Request]],
         tell: Render[Request],
+        ticket: Ticket,
     ) -> Written:
         """Writes a vote or an approval. Its rule is given the ballot's reactions, if it needs a vote."""
         ballot, reading = self._open.get((campaign.id, request.id)), None
         async with ballot.lock if ballot else nullcontext():
             if requests.needs_vote(campaign, request):
-                posted = await store.read(posted_messages.find, campaign.id, request.id)
+                posted = await self._store.read(posted_messages.find, campaign.id, request.id)
                 try:
                     reading = await read(self._client, posted) if posted else None
                 except FAILURES:
                     raise Refusal("Discord would not show me the ballot. Please try again.") from None
-            return await store.write(ticket, lambda c: rule(c, reading.seen if reading else None), tell)
+            return await self._store.write(ticket, lambda c: rule(c, reading.seen if reading else None), tell)
 
     async def _review(self, key: Key) -> None:
         await self._scheduler.now(("count", key), partial(self._count, key))

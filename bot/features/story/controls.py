@@ -19,7 +19,7 @@ from bot.interactions.taps import Tap, Unanswered
 from bot.interactions.uploads import download
 from bot.messaging import delivery, permissions
 from bot.storage import episode_records, portraits, posted_messages, story, uploads
-from bot.storage.store import Written
+from bot.storage.store import Written, draw_live_message
 from bot.storage.story import Posted
 from bot.ui.post import Edit, File, News, Post
 from bot.ui.questions import ask_to_confirm
@@ -97,8 +97,11 @@ async def roll_saying(
             return post
         return views.add_to_roll(post, saved.after, speech, await _choose_look(reply, saved.after, speech))
 
-    saved = await reply.change(
-        lambda c: speeches.speak_with_roll(c, rule(c), reply.actor, text), tell, close=close, dress=add_speech
+    def speak(campaign: Campaign) -> Outcome[R]:
+        return speeches.speak_with_roll(campaign, rule(campaign), reply.actor, text)
+
+    saved = await reply.commit(
+        lambda ticket: reply.store.write(ticket, speak, tell), close=close, dress=add_speech
     )
     if (speech := find_speech(saved)) and reply.announcement:
         await reply.services.store.run(story.remember, saved.after.id, speech.id, [reply.announcement])
@@ -244,7 +247,7 @@ async def _show_with_roll(reply: Reply, campaign: Campaign, posted: Posted, spee
     store, message, post = reply.services.store, posted.messages[0], Post("")
     if speech:
         post = views.add_to_roll(post, campaign, speech, await _choose_look(reply, campaign, speech))
-    update, live = await store.draw(reply.place, posted.passage.subject or 0)
+    update, live = await store.read(draw_live_message, reply.place, posted.passage.subject or 0)
     text = lines(post.said, update.text) if live and live.message == message and update.is_whole else None
     if size(text or "") > CONTENT or (text is None and (post.said or (live and live.said))):
         return False

@@ -10,8 +10,7 @@ from bot.features.season.views import arcs, episodes
 from bot.features.sheets.views import sheets
 from bot.features.table.views import board, pending
 from bot.features.table.views.help import render_help
-from bot.interactions.context import get_hosted_games
-from bot.interactions.reply import Reply
+from bot.interactions.reply import Reply, get_hosted_games
 from bot.interactions.routing import handles
 from bot.interactions.taps import Tap
 from bot.storage import posted_messages

@@ -16,7 +16,6 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, MetaData, Table, delete, insert, inspect, select, text, tuple_
 
-from bot.storage import counters
 from bot.storage.address import describe_database, get_backup_folder, get_file, is_sqlite, list_files
 from bot.storage.admin import revisions
 from bot.storage.admin.health import require_intact
@@ -24,6 +23,7 @@ from bot.storage.engines import open_copy, open_transaction
 from bot.storage.faults import Unusable, explain_faults
 
 _BATCH = 500
+_CAMPAIGN_IDS = "pg_get_serial_sequence('campaigns', 'id')"
 
 
 def copy_all(source: Connection, target: Connection) -> None:
@@ -38,7 +38,24 @@ def copy_all(source: Connection, target: Connection) -> None:
     for table in found.sorted_tables:
         for rows in _read_batches(source, table):
             target.execute(insert(table), rows)
-    counters.set_last_campaign(target, counters.read_last_campaign(source))
+    set_last_campaign(target, read_last_campaign(source))
+
+
+def read_last_campaign(connection: Connection) -> int:
+    """Reads the counter that campaigns' ids come from."""
+    if connection.dialect.name == "sqlite":
+        query = "SELECT seq FROM sqlite_sequence WHERE name = 'campaigns'"
+    else:
+        query = f"SELECT pg_sequence_last_value({_CAMPAIGN_IDS})"
+    return connection.scalar(text(query)) or 0
+
+
+def set_last_campaign(connection: Connection, last: int) -> None:
+    if connection.dialect.name == "sqlite":
+        connection.execute(text("DELETE FROM sqlite_sequence WHERE name = 'campaigns'"))
+        connection.execute(text("INSERT INTO sqlite_sequence VALUES ('campaigns', :last)"), {"last": last})
+    elif last:
+        connection.execute(text(f"SELECT setval({_CAMPAIGN_IDS}, :last)"), {"last": last})
 
 
 def hold_writers(postgres: Connection) -> None:

@@ -9,16 +9,20 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, text
+from sqlalchemy import URL, Connection, bindparam, inspect, select, text, update
 from sqlalchemy.exc import DBAPIError
 
-from bot.storage import counters, faults
+from bot.storage import faults
 from bot.storage.address import describe_database, get_backup_folder, get_file, is_sqlite
 from bot.storage.admin import backups, health, revisions
+from bot.storage.admin.backups import read_last_campaign, set_last_campaign
 from bot.storage.admin.migrating import lock_schema
 from bot.storage.engines import make_private, open_copy, open_transaction
 from bot.storage.faults import Unusable, WrongSchema
+from bot.storage.schema import campaigns
 
+_GAP = 10_000
+"""How many ids a restore skips, since buttons posted after the backup may still carry them."""
 _IN_USE = "The database is in use, so nothing was restored. Stop the bot, and anything else that has it open."
 # PostgreSQL's own background workers have no user.
 _OTHERS = text(
@@ -109,8 +113,22 @@ def _skip_used_ids(staged: Path, kept: Path | None) -> None:
     with open_copy(staged) as copy:
         if kept:
             with open_copy(kept) as replaced:
-                counters.catch_up(copy, replaced)
-        counters.leave_gap(copy)
+                _catch_up(copy, replaced)
+        set_last_campaign(copy, read_last_campaign(copy) + _GAP)
+        copy.execute(update(campaigns).values(next_id=campaigns.c.next_id + _GAP))
+
+
+def _catch_up(restored: Connection, replaced: Connection) -> None:
+    """Raises a restored database's counters to the replaced one's, if that has Tagscene's tables."""
+    found = inspect(replaced)
+    columns = found.get_columns(campaigns.name) if found.has_table(campaigns.name) else []
+    if not {"id", "next_id"} <= {column["name"] for column in columns}:
+        return
+    set_last_campaign(restored, max(read_last_campaign(restored), read_last_campaign(replaced)))
+    reached = bindparam("reached", type_=campaigns.c.next_id.type)
+    behind = update(campaigns).where(campaigns.c.id == bindparam("owner"), campaigns.c.next_id < reached)
+    for owner, next_id in replaced.execute(select(campaigns.c.id, campaigns.c.next_id)):
+        restored.execute(behind.values(next_id=reached), {"owner": owner, "reached": next_id})
 
 
 def _restore_into_sqlite(file: Path, staged: Path, keep_as: Path) -> Path | None:

@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 from bot.features.campaign import views as say
 from bot.storage.channel_links import DiscordPlace
 from bot.storage.ledger import Ticket
+from bot.storage.store import create_campaign
 from engine.actions.access import Actor
 from engine.actions.campaign import campaigns
 from engine.core import limits
@@ -156,8 +157,11 @@ async def test_a_server_holds_100_campaigns_and_deleting_one_makes_room(table):
     await table.begin(leads=0)
     for at in range(1, limits.CAMPAIGNS - 1):
         ticket = Ticket(DiscordPlace(table.server.id, at), datetime(2026, 1, 1, tzinfo=UTC))
-        await table.store.start(
-            ticket, lambda server, at=at: campaigns.start_campaign(server, actor, f"G{at}"), word
+        await table.store.run(
+            create_campaign,
+            ticket,
+            lambda server, at=at: campaigns.start_campaign(server, actor, f"G{at}"),
+            word,
         )
     last, over = table.gm.at(await table.new_channel()), table.gm.at(await table.new_channel("over"))
     (file,) = (await table.gm.slash("campaign export")).attachments.items()

@@ -1,6 +1,7 @@
 """/campaign delete, /forgetme, and what becomes of a server's data when the bot leaves it."""
 
 from bot.features.table.upkeep import DEBOUNCE
+from bot.storage import erasing
 from bot.storage.database import Unavailable
 from tests.support.table import MARA
 
@@ -110,18 +111,18 @@ async def test_forgetme_says_so_when_the_database_fails_halfway(table, monkeypat
     await table.begin(leads=1)
     await table.ann.at(await table.new_server()).slash("campaign start", name="Elsewhere")
     question = await table.ann.slash("forgetme", everywhere=True)
-    forget = table.bot.store.forget
+    forget = erasing.scrub
 
-    async def full(*_, **__):
+    def full(*_, **__):
         raise Unavailable("is full")
 
-    async def once(*arguments, **options):
-        monkeypatch.setattr(table.bot.store, "forget", full)
-        return await forget(*arguments, **options)
+    def once(*arguments, **options):
+        monkeypatch.setattr(erasing, "scrub", full)
+        return forget(*arguments, **options)
 
-    monkeypatch.setattr(table.bot.store, "forget", once)
+    monkeypatch.setattr(erasing, "scrub", once)
     assert "1 of 2 campaigns, but then the database is full" in await table.ann.click(question, "Confirm")
-    monkeypatch.setattr(table.bot.store, "forget", forget)
+    monkeypatch.setattr(erasing, "scrub", forget)
     await table.ann.click(question, "Confirm")
     assert not await holding(table, table.ann.id)
 
