@@ -180,6 +180,15 @@ def other_leads(asking: SuggestionContext) -> list[Suggestion]:
     return asking.named(lead.name for lead in asking.leads if lead.id != ours)
 
 
+def continue_list(asking: SuggestionContext, suggest: Suggest) -> list[Suggestion]:
+    """Completes the name after the last comma, keeping those before it. With no comma, it just suggests."""
+    before, comma, last = asking.typed.rpartition(",")
+    every = [lead.name for lead in asking.campaign.active]
+    listed = {names.match_name(every, each) for each in before.split(",")}
+    kept = f"{before}, " if comma else ""
+    return [(kept + name,) * 2 for _, name in suggest(replace(asking, typed=last)) if name not in listed]
+
+
 def opponents(asking: SuggestionContext) -> list[Suggestion]:
     nobody = [] if names.find(asking.campaign.leads, TROUBLE) else asking.named([TROUBLE.capitalize()])
     return [*other_leads(asking), *nobody]

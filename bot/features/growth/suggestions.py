@@ -1,6 +1,5 @@
 """What autocomplete offers for Drives, Stress and advances."""
 
-from dataclasses import replace
 from itertools import islice
 
 from bot.features.growth.views import advancing as say
@@ -37,16 +36,8 @@ def split_partners(asking: SuggestionContext) -> list[Suggestion]:
 
 @smallville_only
 def company(asking: SuggestionContext) -> list[Suggestion]:
-    """Suggests Leads to share a Tag Scene, completing the last name in a comma-separated list."""
-    earlier, comma, last = asking.typed.rpartition(",")
-    taken, kept = {names.key(name) for name in earlier.split(",")}, f"{earlier}, " if comma else ""
-    found = (
-        name
-        for _, name in suggestions.other_leads(replace(asking, typed=last))
-        if names.key(name) not in taken
-    )
-    free = (kept + name for name in found if _may_share(asking, kept + name))
-    return [(text, text) for text in islice(free, MENU)]
+    lists = suggestions.continue_list(asking, suggestions.other_leads)
+    return list(islice((each for each in lists if _may_share(asking, each[1])), MENU))
 
 
 def _may_share(asking: SuggestionContext, guests: str) -> bool:

@@ -18,18 +18,9 @@ from bot.features.play.views.drafts import PoolDraft, Purpose
 from bot.features.play.views.triggers import render_detail_bought, render_use
 from bot.features.sheets.views.sheets import render_correction
 from bot.features.signature.views.points import render_plot_given, render_plot_spent
-from bot.interactions import suggestions
+from bot.interactions import options, suggestions
 from bot.interactions.commands import command
-from bot.interactions.options import (
-    AnyDie,
-    Challengeable,
-    NameOption,
-    OtherLead,
-    OwnLead,
-    Points,
-    Signed,
-    Speech,
-)
+from bot.interactions.options import AnyDie, Challengeable, NameOption, OtherLead, OwnLead, Speech
 from bot.interactions.reply import Reply
 from bot.interactions.taps import Tap
 from bot.storage.channel_links import NoCampaign
@@ -128,8 +119,8 @@ async def roll(
             "say": say,
         }
         if given := [name for name, value in others.items() if value]:
-            options = f"the {names.join(given)} option{'s' if given[1:] else ''}"
-            raise Refusal(f"A d20 or d100 is rolled as a plain sum, as with /dice, so leave out {options}.")
+            which = f"the {names.join(given)} option{'s' if given[1:] else ''}"
+            raise Refusal(f"A d20 or d100 is rolled as a plain sum, as with /dice, so leave out {which}.")
         await answer_with_sum(reply, dice, label, secret=secret)
         return
     request = RollRequest(dice, challenge, vs, label, secret, bonus, limit, blind)
@@ -277,7 +268,9 @@ async def interfere(
 
 
 @command(plot_group)
-async def spend(reply: Reply, points: Points, reason: str | None = None, lead: OwnLead | None = None) -> None:
+async def spend(
+    reply: Reply, points: options.Points, reason: str | None = None, lead: OwnLead | None = None
+) -> None:
     """Spend Plot Points. To add a die to a roll, use the button on the roll instead.
 
     Args:
@@ -289,7 +282,11 @@ async def spend(reply: Reply, points: Points, reason: str | None = None, lead: O
 
 @command(plot_group)
 async def pay(
-    reply: Reply, to: OtherLead, points: Points, reason: str | None = None, lead: OwnLead | None = None
+    reply: Reply,
+    to: OtherLead,
+    points: options.Points,
+    reason: str | None = None,
+    lead: OwnLead | None = None,
 ) -> None:
     """Pay Plot Points to another character.
 
@@ -302,7 +299,9 @@ async def pay(
 
 
 @command(plot_group)
-async def give(reply: Reply, points: Signed, lead: OwnLead | None = None, reason: str | None = None) -> None:
+async def give(
+    reply: Reply, points: options.Signed, lead: OwnLead | None = None, reason: str | None = None
+) -> None:
     """GM: give a Lead Plot Points, or take some.
 
     Args:

@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
 from typing import Annotated
 
 import discord
@@ -15,7 +14,6 @@ from engine.actions.play import contests, crowds, trigger_words, using
 from engine.actions.play.pools import RollContext, convert_to_trait
 from engine.actions.sheets.notes import list_lines
 from engine.campaign.state import by_id
-from engine.core import names
 from engine.core.refusal import Refusal
 from engine.core.traits import RESOURCES
 from engine.smallville.triggers import Word
@@ -64,21 +62,15 @@ def contests_under_way(asking: SuggestionContext) -> list[Suggestion]:
 
 
 def opponents(asking: SuggestionContext) -> list[Suggestion]:
-    return _continue_list(asking, suggestions.other_leads) or suggestions.opponents(asking)
+    listed = suggestions.continue_list(asking, suggestions.other_leads) if "," in asking.typed else []
+    return listed or suggestions.opponents(asking)
 
 
 def targets(asking: SuggestionContext) -> list[Suggestion]:
     everyone = asking.named([crowds.EVERYONE]) if asking.campaign.cast[1:] else []
-    return _continue_list(asking, suggestions.any_lead) or [*suggestions.any_lead(asking), *everyone]
-
-
-def _continue_list(asking: SuggestionContext, suggest: suggestions.Suggest) -> list[Suggestion]:
-    """Completes the name after the last comma, keeping those before it. With no comma, gives nothing."""
-    before, comma, last = asking.typed.rpartition(",")
-    every = [lead.name for lead in asking.campaign.active]
-    listed = {names.match_name(every, each) for each in before.split(",")}
-    found = suggest(replace(asking, typed=last)) if comma else []
-    return [(f"{before}, {name}",) * 2 for _, name in found if name not in listed]
+    return (
+        suggestions.continue_list(asking, suggestions.any_lead) or suggestions.any_lead(asking)
+    ) + everyone
 
 
 @smallville_only

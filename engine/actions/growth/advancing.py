@@ -217,11 +217,9 @@ def _apply_advance(lead: Lead, advance: Advance) -> Lead:
         return lead.adding(advancement.make_new_trait(advance))
     trait = lead.trait(advance.name)
     if trait.kind is not advance.kind:
-        raise Refusal(
-            f"{trait.name} was under {advance.kind.section} for that roll, and has moved. Decline it."
-        )
+        raise Refusal(f"{trait.name} is no longer under {advance.kind.section}, so decline the offer.")
     if trait.rated != advance.was:
-        raise Refusal(f"{trait.name} was {advance.was} for that roll and is {trait.rated} now. Decline it.")
+        raise Refusal(f"{trait.name} has gone from {advance.was} to {trait.rated}, so decline the offer.")
     return lead.changing(trait, replace(trait, rating=advance.to.value, advanced=True))
 
 

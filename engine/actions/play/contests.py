@@ -84,7 +84,7 @@ def prepare_contest_roll(
             campaign = plot.end_contest(campaign, contest)
         elif contest.last.lead == lead.id and contest.stress:
             raise Refusal(
-                f"{lead.name} has lost a Contest with {name}, and must first Decrease its Stress or Pass. "
+                f"{lead.name} has lost a Contest with {name}, and must first take the Stress or Decrease it. "
                 "/pending has the link."
             )
         elif contest.last.lead == lead.id:
@@ -242,12 +242,12 @@ def _roll_leads_turn(
     campaign: Campaign, actor: Actor, contest: Contest, request: RollRequest, roll: Roller
 ) -> Outcome[Turn]:
     context = prepare_turn(campaign, contest)
-    call = rolling.parse_unopposed(context, request, "The number to beat is the other side's last result.")
-    campaign, made = rolling.pay_and_roll(context, call, roll)
+    parsed = rolling.parse_unopposed(context, request, "The number to beat is the other side's last result.")
+    campaign, made = rolling.pay_and_roll(context, parsed, roll)
     if contest.test:
         ended = rolling.resolve_test(campaign, actor, contest, made)
         return ended.reporting(Turn(contest, ended.report))
-    pool, contest = call.pool, get_contest(campaign, contest.id)
+    pool, contest = parsed.pool, get_contest(campaign, contest.id)
     picks = tuple(pick for pick in pool.picks if not pick.is_resource)
     challenged = {pick.id: pick for pick in (*context.challenged, pool.challenge) if pick}
     paid_for = context.side.paid_for + tuple(p.identity for p in context.price(pool) if not p.is_resource)

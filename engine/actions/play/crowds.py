@@ -161,8 +161,8 @@ def roll_in_crowd(
     campaign: Campaign, actor: Actor, ref: LeadRef, crowd_id: int, request: RollRequest, roll: Roller
 ) -> Outcome[Roll]:
     context = prepare_crowd_roll(campaign, actor, ref, crowd_id)
-    call = rolling.parse_unopposed(context, request, "The number to beat is the opposition's result.")
-    campaign, made = rolling.pay_and_roll(context, call, roll)
+    parsed = rolling.parse_unopposed(context, request, "The number to beat is the opposition's result.")
+    campaign, made = rolling.pay_and_roll(context, parsed, roll)
     return rolling.record_crowd_roll(campaign, actor, get_crowd(campaign, crowd_id), made)
 
 

@@ -22,9 +22,9 @@ def aid(
 ) -> Outcome[Roll]:
     context, helped = prepare_aid(campaign, actor, ref, target), campaign.lead(target).id
     assert context.lead is not None
-    call = rolling.parse_unopposed(context, request, "Aid has no number to beat.")
-    rolling.require_no_accidental_reveal(context, actor, ref, call.pool)
-    campaign, made = rolling.pay_and_roll(context, call, roll, aided=False)
+    parsed = rolling.parse_unopposed(context, request, "Aid has no number to beat.")
+    rolling.require_no_accidental_reveal(context, actor, ref, parsed.pool)
+    campaign, made = rolling.pay_and_roll(context, parsed, roll, aided=False)
     lead = campaign.lead(helped)
     lead = replace(lead, aid=(*lead.aid, after_roll.make_aid_face(context.lead, made)))
     return rolling.record_roll(put_leads(campaign, lead), actor, replace(made, aiding=helped))
@@ -46,9 +46,9 @@ def interfere(
 ) -> Outcome[Roll]:
     context = prepare_interference(campaign, actor, ref, contest_id)
     contest = contests.get_contest(campaign, contest_id)
-    call = rolling.parse_unopposed(context, request, "The number to beat is the Contest's latest total.")
-    rolling.require_no_accidental_reveal(context, actor, ref, call.pool)
-    campaign, made = rolling.pay_and_roll(context, call, roll)
+    parsed = rolling.parse_unopposed(context, request, "The number to beat is the Contest's latest total.")
+    rolling.require_no_accidental_reveal(context, actor, ref, parsed.pool)
+    campaign, made = rolling.pay_and_roll(context, parsed, roll)
     made = replace(made, number=contest.last.total, interfering=contest.turn)
     rolled = rolling.record_roll(campaign, actor, made).acting_on(contest.id)
     return replace(rolled, campaign=after_roll.update_roll(rolled.campaign, rolled.report))

@@ -53,9 +53,8 @@ class RollContext:
         ids = set(self.contest.leads if self.contest else ())
         if self.crowd and not self.crowd.is_test:
             ids = {each.lead for each in self.crowd.entrants if not each.dropped_out}
-        return [
-            each for each in self.campaign.leads if each.id in ids and self.lead and each.id != self.lead.id
-        ]
+        ids.discard(self.lead.id if self.lead else 0)
+        return [each for each in self.campaign.leads if each.id in ids]
 
     @property
     def challenged(self) -> list[Pick]:
@@ -63,7 +62,7 @@ class RollContext:
         pairs = ((pick, self.lead.trait_with_id(pick.id)) for pick in self.side.challenged if self.lead)
         return [replace(pick, name=now.name, kind=now.kind) for pick, now in pairs if now and now.down]
 
-    @cached_property
+    @property
     def sheet(self) -> list[Trait]:
         """The Lead's Traits for this roll: a Drive challenged in this Contest keeps its old die."""
         if self.lead is None or not self.campaign.settings.smallville:
@@ -125,7 +124,7 @@ class RollContext:
         """The dice that the opponent's triggers have put in this side's next roll."""
         return self.crowd.entrant(self.lead.id).given if self.lead and self.crowd else self.side.given
 
-    @cached_property
+    @property
     def opposing_limits(self) -> list[str]:
         """The opponents' Limits, each after its Trait's name. Those of a hidden Feature are its secret."""
         traits = (trait for each in self.opponents if not each.hidden for trait in each.traits)

@@ -65,12 +65,12 @@ def roll_plain(request: RollRequest, roll: Roller) -> Roll:
     needs = "needs a campaign. A GM starts one with /campaign start; plain dice such as d8 d6 work without."
     context = RollContext(Campaign(""), None)
     try:
-        call = parse_roll(context, request)
+        parsed = parse_roll(context, request)
     except UnknownTrait as unknown:
         raise Refusal(f"{unknown} Rolling from a sheet {needs}") from None
-    if request.challenge or request.limit or request.is_secret or request.bonus or call.against == TROUBLE:
+    if request.challenge or request.limit or request.is_secret or request.bonus or parsed.against == TROUBLE:
         raise Refusal(f"A challenge, a Limit, a bonus, a secret roll, a blind roll or Trouble {needs}")
-    return pay_and_roll(context, call, roll)[1]
+    return pay_and_roll(context, parsed, roll)[1]
 
 
 def roll_dice(
@@ -78,17 +78,17 @@ def roll_dice(
 ) -> Outcome[Roll]:
     if ref is None and request.vs is None and not request.is_secret:
         ref = find_awaited_lead(campaign, actor)
-    context, call = _parse_with_lead(campaign, actor, ref, request)
-    context = attach_waiting_test(context, call.against, secret=request.is_secret)
+    context, parsed = _parse_with_lead(campaign, actor, ref, request)
+    context = attach_waiting_test(context, parsed.against, secret=request.is_secret)
     is_named = isinstance(ref, str) or (ref is not None and context.depth)
     needs_lead = is_named or context.contest or context.crowd or request.bonus
-    if not needs_lead and _would_reveal_name(context, actor, call.pool):
+    if not needs_lead and _would_reveal_name(context, actor, parsed.pool):
         context = replace(context, lead=None)
-    opposing = get_trouble_dice(campaign) if call.against == TROUBLE else ()
+    opposing = get_trouble_dice(campaign) if parsed.against == TROUBLE else ()
     bonus = _get_held_bonus(campaign, actor, ref) if request.bonus else 0
     if request.is_secret:
-        require_no_trace(context, call.pool, bonus=request.bonus)
-    campaign, made = pay_and_roll(context, call, roll, aided=not request.is_secret)
+        require_no_trace(context, parsed.pool, bonus=request.bonus)
+    campaign, made = pay_and_roll(context, parsed, roll, aided=not request.is_secret)
     if context.lead and bonus:
         campaign = put_leads(campaign, replace(campaign.lead(context.lead.id), bonus=0))
     made = replace(made, bonus=bonus, secret=request.is_secret, blind=request.blind)
@@ -249,17 +249,17 @@ def parse_roll(context: RollContext, request: RollRequest) -> ParsedRoll:
 
 def parse_unopposed(context: RollContext, request: RollRequest, why: str) -> ParsedRoll:
     """Parses a roll that must have no `vs`. `why` begins the refusal if it has one."""
-    call = parse_roll(context, request)
-    if call.against is not None:
+    parsed = parse_roll(context, request)
+    if parsed.against is not None:
         raise Refusal(f"{why} Roll again without a vs.")
-    return call
+    return parsed
 
 
 def pay_and_roll(
-    context: RollContext, call: ParsedRoll, roll: Roller, *, aided: bool = True
+    context: RollContext, parsed: ParsedRoll, roll: Roller, *, aided: bool = True
 ) -> tuple[Campaign, Roll]:
     """Pays for a pool and rolls it. If `aided` is set, it also uses up the aid given to its Lead."""
-    pool, lead = call.pool, context.lead
+    pool, lead = parsed.pool, context.lead
     campaign = pools.pay_for_pool(context, pool)
     dice, resources = context.dice(pool)
     aid = context.aid if aided else ()
@@ -273,12 +273,12 @@ def pay_and_roll(
         throw(dice, roll),
         tuple(throw(group, roll) for group in resources),
         tuple((pick.name, drives[pick.id]) for pick in own if pick.id in drives),
-        call.label,
-        number=call.against if isinstance(call.against, int) else None,
+        parsed.label,
+        number=parsed.against if isinstance(parsed.against, int) else None,
         lead=lead.id if lead else None,
         challenged=tuple(dict.fromkeys(challenged)),
         exploiting=pool.limit.name if pool.limit else "",
-        exploited=call.exploited,
+        exploited=parsed.exploited,
         aid=aid,
         venue=context.venue,
     )

@@ -58,17 +58,17 @@ def use_trigger(
     if not usable.confirmed:
         raise Refusal(f"First confirm what {names.shorten(usable.name)} costs and does. Tap Use… again.")
     roll_id, contest_id = find_use_context(campaign, lead, under)
-    done = TriggerUse(
-        campaign, lead.id, usable, roll_id, contest_id, dice, [*answers], actor.venue_in(campaign)
-    )
+    venue = actor.venue_in(campaign)
+    done = TriggerUse(campaign, lead.id, usable, roll_id, contest_id, dice, list(answers), venue)
     done.carry_out()
     campaign, contest = done.campaign, done.contest
-    target = contest.turn if contest else roll_id if by_id(campaign.rolls, roll_id) else None
-    shown_on = target if any(map(usable.does, _BEAR_ON_A_ROLL)) else None
+    shown_on = None
+    if any(map(usable.does, _BEAR_ON_A_ROLL)) and (contest or by_id(campaign.rolls, roll_id)):
+        shown_on = contest.turn if contest else roll_id
     report = TriggerUsed(lead, usable, shown_on, contest_id, tuple(done.given), tuple(done.rerolled))
     faces = (*done.given, *(new for _, new in done.rerolled))
-    was_asked = usable.does(Word.DECREASE) and contest and contest.stress
-    if contest and was_asked and not inflicting.could_decrease(campaign, contest):
+    is_decrease = usable.does(Word.DECREASE)
+    if is_decrease and contest and contest.stress and not inflicting.could_decrease(campaign, contest):
         blow = inflicting.roll_stress(campaign, contest, dice)
         campaign, faces = blow.campaign, faces + blow.faces
         report = replace(report, struck=blow.report, shown_on=under)

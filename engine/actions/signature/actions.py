@@ -235,9 +235,9 @@ def _read_opposition(campaign: Campaign, declared: ActionRequest) -> tuple[Lead 
             raise Refusal("Their technology has nothing to double. Name an opponent, or a number to beat.")
         return None, None
     if declared.against is not None:
-        raise Refusal("Give either a number in against or an opponent, not both.")
+        raise Refusal("Give a number to beat or name an opponent, but not both.")
     if declared.opponent is None:
-        raise Refusal("Whose Trait is that? Name the character in opponent too.")
+        raise Refusal("Whose Trait is that? Name the character in the opponent option too.")
     opponent, typed = campaign.lead(declared.opponent), declared.opposing_trait
     if typed is None:
         return opponent, None

@@ -19,7 +19,7 @@ async def test_a_challenge_feeds_growth_and_a_rewrite_brings_every_step_back(tab
     )
     rewrite = await table.ann.slash("drive rewrite", drive="Love", statement="I let them go.")
     assert "rewrites Love, back at d10: *I let them go.*" in rewrite
-    assert "Still to rewrite or keep: Glory" in rewrite
+    assert "still has to rewrite or keep Glory" in rewrite
     await table.ann.refused("drive challenge", "Tag Scene has begun", drive="Duty")
 
 

@@ -174,7 +174,7 @@ async def test_a_secret_roll_stays_out_of_the_record_until_it_is_revealed_unchan
     assert aside.private and "Total 14" in aside and not aside.buttons
     history = await table.gm.slash("history")
     assert "in secret" in history and "Total" not in history and "Lie" not in history
-    assert "not been rolled yet" in await table.gm.slash("dicestats")
+    assert "Nobody has rolled" in await table.gm.slash("dicestats")
 
     await table.restart()
     reveal = stub.button("Reveal")

@@ -88,7 +88,7 @@ async def test_a_loser_who_could_decrease_is_asked_and_a_given_die_reaches_the_w
     asked, call = (await table.ben.select(lost, "Afraid")).messages
     assert call.pings == {table.ann} and "could Decrease" in asked
     await table.refused(table.ben.click(asked, "Pass"), "not your Lead")
-    await table.ann.refused("contest", "first Decrease its Stress or Pass", opponent="Theo Park")
+    await table.ann.refused("contest", "first take the Stress or Decrease it", opponent="Theo Park")
     table.script(6)
     await use(table.ann, asked, "Genius d8 (3)")
     assert "Given d6: 6" in theirs and "Total 10" in theirs and "against 10" in asked

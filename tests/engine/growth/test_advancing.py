@@ -271,10 +271,10 @@ def test_an_offer_follows_its_trait_through_a_rename_and_ends_with_it():
 def test_an_offer_is_for_the_trait_as_it_was_rolled_for():
     stage = lost()
     stage.edit("genius", rating="d4")
-    stage.refuses("was d8 for that roll", step_back, ANN, None, "theo")
+    stage.refuses("has gone from d8", step_back, ANN, None, "theo")
     assert advancing.list_payers(stage.campaign.settings, stage.mara) == []
     stage.do(import_text, ANN, MARA.replace("Distinctions", "Gear"), None, stage.mara.id)
-    stage.refuses("was under Distinctions", step_back, ANN, None, "theo")
+    stage.refuses("no longer under Distinctions", step_back, ANN, None, "theo")
 
 
 @pytest.mark.parametrize(("die", "left"), [(None, (D10,)), (D10, (D8,))])

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from bot.announcing.formats import describe_unlocks, format_pool
+from bot.announcing.formats import describe_unlocks
 from bot.announcing.live import draws_live
 from bot.features.ids import DeclineOffer, PayForAdvance, TagSceneStep
 from bot.features.sheets.views.editing import offer_to_write
@@ -21,6 +21,7 @@ from engine.campaign.scene import Offer
 from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign
 from engine.core import names
+from engine.core.dice import spell_dice
 from engine.core.traits import Trait
 from engine.smallville import advancement, results, stress
 from engine.smallville.advancement import Advance
@@ -125,7 +126,8 @@ def render_offer_answer(outcome: Outcome[OfferAnswered]) -> News:
 
 def render_odds(campaign: Campaign, lead: Lead, found: Sequence[AdvanceOdds], page: int = 0) -> Post:
     worst = stress.find_worst(lead.stress)
-    dice = f"Growth {format_pool(lead.scene.spent + lead.growth)}"
+    held = lead.scene.spent + lead.growth
+    dice = f"Growth {spell_dice(held)}" if held else "no Growth dice"
     dice += f", {plain(worst.name)} {worst.die}" if worst else ""
     leaving = (
         f"Keeping the statement about {plain(each.name)} would add a {each.die} to the Growth Pool."
@@ -159,4 +161,4 @@ def describe_offer(settings: Settings, lead: Lead, advance: Advance) -> str:
     if not advancing.list_payers(settings, lead):
         return "No other Trait can be stepped back to pay for it. Tap Decline to go on."
     prize = f"{plain(advance.name)} {advance.rated}"
-    return f"You can still have {prize} if you step back another Trait. Or decline."
+    return f"You can still have {prize} by stepping back another Trait, or you can decline."

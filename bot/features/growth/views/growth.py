@@ -28,7 +28,7 @@ def render_resolved_drive(outcome: Outcome[DriveChanged]) -> News:
     if now.text != drive.text:
         text = f"rewrites {name}, back at {now.rated}: *{plain(now.text)}*"
     left = plain(names.join([each.name for each in lead.challenged]))
-    tail = left and f"Still to rewrite or keep: {left}."
+    tail = left and f"{plain(lead.name)} still has to rewrite or keep {left}."
     covers = (f"rating {drive.name}", f"text {drive.name}")
     return News(Post(f"{bold(lead.name)} {text}"), tail, lead.id, covers=covers)
 
@@ -80,7 +80,7 @@ def render_relief(outcome: Outcome[StressRelieved]) -> News:
 
 def render_effect_bought(outcome: Outcome[EffectBought]) -> News:
     report = outcome.report
-    many = f"That makes {len(report.trait.effects)}. More than three on one Trait is unusual, but allowed."
+    many = f"That makes {len(report.trait.effects)} Special Effects on one Trait: unusual, but allowed."
     effect = f"a Special Effect for {plain(report.trait.name)}: *{plain(report.trait.effects[-1])}*"
     text = f"{bold(report.lead.name)} spends a Growth {report.die} on {effect}"
     covers = ("growth", "gains Special Effect")

@@ -29,6 +29,13 @@ from engine.core.traits import HOLDS_EFFECTS, RESOURCES, Kind, Trait
 from engine.smallville.drives import get_full_rating, raise_value_by
 
 FRAME = "frame"
+FRAMING_FORM = Form(
+    "Frame your Tag Scene",
+    (
+        FormField("framing", "Where is it, and what happens?", limits.TEXT, required=False, paragraph=True),
+        FormField("shared_with", "Other Leads who share it", limits.TEXT, "", "Names, with commas", False),
+    ),
+)
 _BUTTONS = 3
 _MENUS = {Leave: "Keep the statement", Answer: "Step back a Trait", AdvanceOdds: "Try to advance"}
 _ROOM_FOR_DEEDS = 1000
@@ -134,15 +141,6 @@ def render_resolved_drive(outcome: Outcome[DriveChanged], scene: int) -> News:
     news, traits = growth.render_resolved_drive(outcome), outcome.report.lead.traits
     covers = (*news.covers, *(f"rating {trait.name}" for trait in traits))
     return News(Post(""), covers=covers, item=scene, working=news.post.text)
-
-
-FRAMING_FORM = Form(
-    "Frame your Tag Scene",
-    (
-        FormField("framing", "Where is it, and what happens?", limits.TEXT, required=False, paragraph=True),
-        FormField("shared_with", "Other Leads who share it", limits.TEXT, "", "Names, with commas", False),
-    ),
-)
 
 
 def render_guide(campaign: Campaign, lead: Lead, page: int = 0) -> Post:

@@ -97,7 +97,7 @@ class Move:
         return int(self.tap.choose_unless_alone(FollowUp(question, options, if_empty)))
 
     def choose_several(self, options: Sequence[Option]) -> list[int]:
-        question = FollowUp("Pick them all, then close the menu", options, "There is nobody to pick.")
+        question = FollowUp("Pick everyone who takes part", options, "There is nobody to pick.")
         return [int(each) for each in self.tap.choose(replace(question, most=_MOST_PICKED)).split(",")]
 
     def choose_trait(self, lead: Lead, question: str, traits: Iterable[Trait], if_empty: str) -> Trait:

@@ -9,7 +9,7 @@ from bot.features.play.views.sums import format_term, format_total, format_worki
 from bot.ui.controls import Control
 from bot.ui.dice import format_by_source, format_sum
 from bot.ui.post import Audience, Button, LiveMessage, News, Option, Post, Rows
-from bot.ui.questions import FollowUp
+from bot.ui.questions import FollowUp, split_rows
 from bot.ui.text import bold, lines, mention, plain, quote, small
 from engine.actions.outcome import Outcome
 from engine.actions.play import after_roll, contests, inflicting, using
@@ -77,7 +77,7 @@ def draw_roll(campaign: Campaign, roll: Roll) -> LiveMessage:
 
 
 def add_result(drawn: LiveMessage, campaign: Campaign, roll: Roll) -> LiveMessage:
-    result = f"{name_roller(campaign, roll)} now has {format_total(roll)}."
+    result = f"{name_roller(campaign, roll)}'s roll has changed. {format_total(roll)}."
     verdict = None if roll.against is None else roll.failed
     return replace(drawn, body=format_result(roll), result=result, verdict=verdict, asker=roll.roller)
 
@@ -97,7 +97,7 @@ def add_buttons(
     every = tuple(buttons)
     if drawn.body and (buttons or menus):
         every += (Button("Breakdown", ids.ShowBreakdown(campaign.id, item)),)
-    unfolded = (*menus, *(every[at : at + _ROW] for at in range(0, len(every), _ROW)))
+    unfolded = (*menus, *split_rows(every))
     if len(every) <= _ROW and not rare:
         return replace(drawn, rows=unfolded, unfolded=())
     usual = [each for each in every if each not in rare]

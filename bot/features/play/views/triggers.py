@@ -134,7 +134,7 @@ def render_meaning(usable: Usable, control: SetMeaning, stresses: Sequence[str])
         f"> {plain(usable.words)}",
         f"Costs: **{costs or 'nothing'}**",
         f"Does: **{benefits or 'nothing'}**" + ("" if benefits else ", besides what you tell the table"),
-        f"-# **Confirm** {'uses it now, and ' * control.then_use}saves this until you reword it.",
+        f"-# Tap **Confirm**{' to use it' * control.then_use}. I will remember this until it is reworded.",
     )
     return Post(text, (*filter(None, rows), tuple(buttons)), audience=Audience.CALLER)
 

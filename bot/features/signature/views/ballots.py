@@ -109,7 +109,7 @@ def _describe_result(decision: Decision) -> str:
     who, reason = bold(decision.lead), f" ({quote(request.reason)})" if request.reason else ""
     if decision.verdict is not Verdict.PASSED:
         fate = {
-            Verdict.UNPAID: f"was agreed, **but not paid**. {why}",
+            Verdict.UNPAID: f"was agreed, **but could not be paid for**. {why}",
             Verdict.VETOED: f"is **voted down**: {by} said no.",
             Verdict.REJECTED: f"is **rejected**. {by} says: {quote(decision.why)}",
             Verdict.WITHDRAWN: f"is **withdrawn** by {by}.",
