@@ -397,7 +397,7 @@ ARGUMENTS = {
     trouble.remove_trouble_die: lambda w: (w.any(Die),),
     trouble.roll_alone: lambda w: (w.roll,),
     points.open_pool: lambda w: (),
-    points.close_pool: lambda w: (),
+    requests.close_pool: lambda w: (),
 }
 # The bot's own doings, which have no actor.
 UNPROMPTED = {
@@ -480,7 +480,7 @@ THEMES = [
         leads.edit_lead,
         leads.edit_lead,
         import_text,
-        points.close_pool,
+        requests.close_pool,
     ],
     [
         requests.complicate,

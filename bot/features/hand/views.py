@@ -19,9 +19,8 @@ from engine.actions import access, pending
 from engine.actions.access import Actor, is_in_scene
 from engine.actions.growth import tag_scenes
 from engine.actions.play import scenes
-from engine.actions.play.paying import pays_from_pool
 from engine.actions.signature.actions import ActionRequest
-from engine.actions.signature.points import list_fallen
+from engine.actions.signature.points import list_fallen, pays_from_pool
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.campaign.story import GmNote

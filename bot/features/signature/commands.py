@@ -234,4 +234,4 @@ async def vote(reply: Reply, request: Annotated[str, NameOption(votes)], agree: 
 @command(group)
 async def close(reply: Reply) -> None:
     """GM: end the open draws, and share out what is left."""
-    await reply.change(lambda c: signature_points.close_pool(c, reply.actor), say.render_pool_closed)
+    await reply.change(lambda c: requests.close_pool(c, reply.actor), say.render_pool_closed)

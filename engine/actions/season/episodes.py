@@ -6,10 +6,9 @@ from engine.actions.access import Actor, require_gm
 from engine.actions.growth.advancing import count_attempts_left
 from engine.actions.outcome import Outcome, put_leads
 from engine.actions.play.contest_deeds import record_contest_end, record_showdown_end
-from engine.actions.play.paying import pays_from_pool
 from engine.actions.play.scenes import clear_scene_effects
 from engine.actions.season.records import make_episode_record
-from engine.actions.signature.points import has_pool_share
+from engine.actions.signature.points import has_pool_share, pays_from_pool
 from engine.actions.story.speeches import summarise
 from engine.campaign.lead import Lead
 from engine.campaign.scene import TagScene

@@ -1,17 +1,15 @@
-"""Wild and Heart Points, on a sheet or in the Wild Pool."""
+"""Wild and Heart Points, on a sheet or in the Wild Pool, and the bonus that they buy."""
 
 from dataclasses import dataclass, replace
 
 from engine.actions.access import Actor, LeadRef, get_lead_to_change, require_gm
 from engine.actions.outcome import Outcome, commit_lead, put_leads
-from engine.actions.play import paying
-from engine.actions.signature.requests import end_requests
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
 from engine.core import limits
 from engine.core.refusal import Refusal
-from engine.signature.points import POOL_BONUS, Currency, Side, split_evenly
+from engine.signature.points import POOL_BONUS, Currency, Side, raise_bonus, split_evenly
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +22,7 @@ class PointsMoved:
 
 
 def has_pool_share(campaign: Campaign, lead: Lead, currency: Currency) -> bool:
-    return paying.pays_from_pool(campaign, lead) and lead.may_use(currency)
+    return pays_from_pool(campaign, lead) and lead.may_use(currency)
 
 
 def sweep_into_pool(campaign: Campaign) -> Campaign:
@@ -56,17 +54,11 @@ def open_pool(campaign: Campaign, actor: Actor) -> Outcome[None]:
     return Outcome(sweep_into_pool(replace(campaign, pool_open=True)), None)
 
 
-def close_pool(campaign: Campaign, actor: Actor) -> Outcome[None]:
+def share_out_pool(campaign: Campaign) -> Campaign:
     """Closes the Wild Pool and shares it out. Points that nobody can take stay until it reopens."""
-    campaign.settings.require(Game.SIGNATURE)
-    require_gm(campaign, actor, "close the Wild Pool")
-    if not campaign.pool_open:
-        raise Refusal("The Wild Pool is not open, so there is nothing to close.")
-    draws = [request for request in campaign.requests if request.complication is None]
-    campaign, decisions = end_requests(campaign, draws, "The Wild Pool was closed.")
     for currency in Currency:
         campaign = _pay_out(campaign, currency, _compute_shares(campaign, currency))
-    return Outcome(replace(campaign, pool_open=False), None, decisions=decisions)
+    return replace(campaign, pool_open=False)
 
 
 def take_hearts_back(campaign: Campaign, lead: Lead) -> Campaign:
@@ -97,23 +89,23 @@ def spend_points(
     lead = get_lead_to_change(campaign, actor, ref, Game.SIGNATURE)
     limits.check_range(points, 1, limits.NUMBER, "The points to spend")
     if currency is Currency.HEART:
-        paying.require_hero(campaign, lead)
-    if paying.pays_from_pool(campaign, lead):
+        require_hero(campaign, lead)
+    if pays_from_pool(campaign, lead):
         raise Refusal("Your points are in the Wild Pool. Ask the table with /wildpool draw.")
-    campaign = paying.buy_bonus(campaign, lead, currency, points, campaign.settings.max_bonus)
+    campaign = buy_bonus(campaign, lead, currency, points, campaign.settings.max_bonus)
     return Outcome(campaign, PointsMoved(campaign.lead(lead.id), currency, points)).about(lead)
 
 
 def count_spendable(campaign: Campaign, lead: Lead) -> dict[Currency, int]:
     """Counts each kind of point that a character could pay with now, from their own or the Wild Pool's."""
-    purse = campaign.pool if paying.pays_from_pool(campaign, lead) else lead.purse
+    purse = campaign.pool if pays_from_pool(campaign, lead) else lead.purse
     kinds = Currency if campaign.settings.hearts else [Currency.WILD]
     return {kind: purse[kind] for kind in kinds if purse[kind] and lead.may_use(kind)}
 
 
 def list_purchases(campaign: Campaign, lead: Lead) -> list[tuple[Currency, int]]:
     """Lists each kind and number of points that a character could now add to their held bonus."""
-    cap = POOL_BONUS if paying.pays_from_pool(campaign, lead) else campaign.settings.max_bonus
+    cap = POOL_BONUS if pays_from_pool(campaign, lead) else campaign.settings.max_bonus
     able = count_spendable(campaign, lead).items()
     return [(kind, count) for kind, has in able for count in range(1, min(has, cap - lead.bonus) + 1)]
 
@@ -124,7 +116,7 @@ def give_points(
     """Gives or takes a Lead's points. With the Wild Pool open, they go to it or come from it."""
     lead = get_receiver(campaign, actor, ref, Game.SIGNATURE, points)
     if currency is Currency.HEART:
-        paying.require_hero(campaign, lead)
+        require_hero(campaign, lead)
     if has_pool_share(campaign, lead, currency):
         campaign = add_to_pool(campaign, lead, currency, points)
     else:
@@ -146,7 +138,7 @@ def mark_used(campaign: Campaign, actor: Actor, ref: LeadRef, bonus_id: int | No
 def set_standing(campaign: Campaign, actor: Actor, ref: LeadRef, *, heroic: bool) -> Outcome[Lead]:
     require_gm(campaign, actor, "say who is heroic")
     lead = get_lead_to_change(campaign, actor, ref, Game.SIGNATURE)
-    paying.require_hero(campaign, lead)
+    require_hero(campaign, lead)
     if not heroic and has_pool_share(campaign, lead, Currency.HEART):
         campaign = take_hearts_back(campaign, lead)
     campaign = sweep_into_pool(commit_lead(campaign, replace(campaign.lead(lead.id), heroic=heroic)).campaign)
@@ -165,3 +157,40 @@ def list_fallen(campaign: Campaign) -> list[Lead]:
     """Lists the heroes whose Heart Points are frozen."""
     heroes = (lead for lead in campaign.active if lead.side is Side.HERO and campaign.settings.hearts)
     return [lead for lead in heroes if not lead.heroic]
+
+
+def pays_from_pool(campaign: Campaign, lead: Lead) -> bool:
+    return campaign.pool_open and not (lead.feature or lead.retired)
+
+
+def require_hero(campaign: Campaign, lead: Lead) -> None:
+    if not campaign.settings.hearts:
+        raise Refusal(
+            "This campaign does not use Heart Points. A GM can set heart_points with /campaign settings."
+        )
+    if lead.side is Side.VILLAIN:
+        raise Refusal(f"{lead.name} is a villain, and Heart Points are for heroes. Use Wild Points.")
+
+
+def pay_points(campaign: Campaign, lead: Lead, currency: Currency, points: int) -> Campaign:
+    purse = campaign.pool if pays_from_pool(campaign, lead) else lead.purse
+    if currency is Currency.HEART:
+        require_hero(campaign, lead)
+        if not lead.heroic:
+            raise Refusal(
+                f"{lead.name} is not heroic at present, so their Heart Points are frozen. "
+                "A GM can change that with /heart standing."
+            )
+    elif currency not in campaign.settings.currencies(lead.side) and not purse.wild:
+        raise Refusal(
+            "Heroes here have Heart Points instead of Wild Points. Use /heart spend, or set kind to heart."
+        )
+    if pays_from_pool(campaign, lead):
+        return replace(campaign, pool=campaign.pool.plus(currency, -points, "The Wild Pool"))
+    return put_leads(campaign, replace(lead, purse=lead.purse.plus(currency, -points, lead.name)))
+
+
+def buy_bonus(campaign: Campaign, lead: Lead, currency: Currency, points: int, cap: int) -> Campaign:
+    campaign, bonus_id = pay_points(campaign, lead, currency, points).take_id()
+    bonus = raise_bonus(lead.bonus, points, cap, lead.name)
+    return put_leads(campaign, replace(campaign.lead(lead.id), bonus=bonus, bonus_id=bonus_id))

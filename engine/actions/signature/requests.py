@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from engine.actions.access import Actor, LeadRef, get_lead_to_change, require_gm, require_in_scene
 from engine.actions.growth.drives import change_and_record
 from engine.actions.outcome import Outcome, put_leads, require_room_to_wait
-from engine.actions.play import paying
 from engine.actions.sheets.traits import propagate_renames
+from engine.actions.signature.points import buy_bonus, pay_points, pays_from_pool, share_out_pool
 from engine.campaign.lead import Lead
 from engine.campaign.requests import Decision, Reactions, Request, Verdict
 from engine.campaign.scene import Did
@@ -65,7 +65,7 @@ def complicate(
 
 
 def needs_vote(campaign: Campaign, request: Request) -> bool:
-    return request.complication is None or paying.pays_from_pool(campaign, campaign.lead(request.lead))
+    return request.complication is None or pays_from_pool(campaign, campaign.lead(request.lead))
 
 
 def needs_gm(request: Request) -> bool:
@@ -197,6 +197,17 @@ def end_requests(
     return campaign, decisions
 
 
+def close_pool(campaign: Campaign, actor: Actor) -> Outcome[None]:
+    """Ends the open draws, and shares out the Wild Pool."""
+    campaign.settings.require(Game.SIGNATURE)
+    require_gm(campaign, actor, "close the Wild Pool")
+    if not campaign.pool_open:
+        raise Refusal("The Wild Pool is not open, so there is nothing to close.")
+    draws = [request for request in campaign.requests if request.complication is None]
+    campaign, decisions = end_requests(campaign, draws, "The Wild Pool was closed.")
+    return Outcome(share_out_pool(campaign), None, decisions=decisions)
+
+
 def _compute_deadline(campaign: Campaign, now: datetime) -> datetime:
     return now + timedelta(hours=campaign.settings.vote_hours)
 
@@ -243,7 +254,7 @@ def _grant_request(campaign: Campaign, request: Request) -> Campaign:
             raise Refusal(f"{lead.name} is {what}, with no share in the Wild Pool. Use /wild spend.")
         if not campaign.pool_open:
             raise Refusal("The Wild Pool is not open. Use /wild spend, or ask a GM for /wildpool open.")
-        campaign = paying.buy_bonus(campaign, lead, request.currency, request.points, POOL_BONUS)
+        campaign = buy_bonus(campaign, lead, request.currency, request.points, POOL_BONUS)
         # With the request's id, the bonus is shown on its ballot.
         return put_leads(campaign, replace(campaign.lead(lead.id), bonus_id=request.id))
     old = lead.find(request.complication.trait)
@@ -252,7 +263,7 @@ def _grant_request(campaign: Campaign, request: Request) -> Campaign:
             f"{request.complication.trait} is no longer on {lead.name}'s sheet. Ask again with /complication."
         )
     new = complications.turn_into_complication(old, request.complication)
-    campaign = paying.pay_points(campaign, lead, request.currency, request.points)
+    campaign = pay_points(campaign, lead, request.currency, request.points)
     lead = change_and_record(campaign, campaign.lead(lead.id), Did.COMPLICATED, old, new)
     return propagate_renames(put_leads(campaign, lead), lead, {old.name: new.name})
 

@@ -62,7 +62,7 @@ FOR_A_GM = [
     (episodes.start_episode,),
     (episodes.end_episode,),
     (points.open_pool,),
-    (points.close_pool,),
+    (requests.close_pool,),
     (points.give_points, None, Currency.WILD, 1),
     (plot.give_plot, None, 1),
     (trouble.add_trouble_die, D6),

@@ -170,7 +170,7 @@ def test_only_heroes_in_good_standing_pool_heart_points_or_get_them_back():
     stage.refuses("frozen", requests.draw, BO, None, 1, NOW, None, HEART)
     request = stage.do(requests.draw, ANN, None, 2, NOW, None, HEART)
     stage.take(requests.tally(stage.campaign, request.id, EVERYONE, NOW))
-    stage.do(points.close_pool, GM)
+    stage.do(requests.close_pool, GM)
     assert [lead.purse.heart for lead in stage.campaign.leads] == [9, 10, 0, 9]
 
 

@@ -88,7 +88,7 @@ def test_a_feature_has_no_share_in_the_pool_and_spends_its_own_points():
     stage.do(leads.create, GM, "Sheriff", feature=True)
     stage.refuses("no share in the Wild Pool", requests.draw, GM, "sheriff", 1, NOW)
     assert stage.do(points.spend_points, GM, "sheriff", WILD, 2).lead.purse.wild == 8
-    stage.do(points.close_pool, GM)
+    stage.do(requests.close_pool, GM)
     assert [lead.purse.wild for lead in stage.campaign.leads] == [10, 10, 10, 10, 8]
 
 
@@ -112,7 +112,7 @@ def test_closing_ends_open_draws_and_shares_what_is_left_as_evenly_as_it_goes():
     stage, request = drawing(2)
     tally(stage, request, [BO, CY, DI])
     stage.do(requests.draw, BO, None, 1, NOW)
-    stage.do(points.close_pool, GM)
+    stage.do(requests.close_pool, GM)
     assert stage.verdicts == [Verdict.ENDED]
     assert (stage.campaign.pool.wild, [lead.purse.wild for lead in stage.campaign.leads]) == (
         0,
@@ -125,7 +125,7 @@ def test_a_closed_pool_keeps_the_points_that_nobody_can_take():
     stage = pooled()
     for lead in stage.campaign.leads:
         stage.do(leads.delete, GM, lead.id)
-    stage.do(points.close_pool, GM)
+    stage.do(requests.close_pool, GM)
     stage.do(leads.create, ANN, "Heir")
     stage.do(points.open_pool, GM)
     assert stage.campaign.pool.wild == 50

@@ -26,7 +26,7 @@ from bot.ui.text import format_count
 from engine.actions import access
 from engine.actions.play import crowds, plot, scenes, trouble
 from engine.actions.season import episodes
-from engine.actions.signature import points
+from engine.actions.signature import points, requests
 from engine.campaign.story import NoteTopic
 from engine.core import limits
 from engine.core.dice import Die
@@ -160,7 +160,7 @@ async def _close_pool(move: Move) -> None:
         await move.reply.send(ask_to_confirm(question, replace(move.tap.control, answers=("1",))))
         return
     await move.change_and_redraw(
-        lambda c: points.close_pool(c, move.reply.actor),
+        lambda c: requests.close_pool(c, move.reply.actor),
         say_points.render_pool_closed,
         lambda c: c.pool_open,
     )

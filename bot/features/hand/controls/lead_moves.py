@@ -32,9 +32,9 @@ from bot.ui.text import bold
 from engine.actions import access
 from engine.actions.growth import drives
 from engine.actions.play import contests, crowds, plot, stress, using
-from engine.actions.play.paying import pays_from_pool
 from engine.actions.signature import actions, points, requests
 from engine.actions.signature.actions import ActionRequest
+from engine.actions.signature.points import pays_from_pool
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.core.dice import Die

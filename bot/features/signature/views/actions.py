@@ -9,9 +9,9 @@ from bot.ui.questions import FollowUp
 from bot.ui.text import attach, bold, format_count, lines, mention, mentions, plain, small
 from engine.actions import pending
 from engine.actions.outcome import Outcome
-from engine.actions.play.paying import pays_from_pool
 from engine.actions.signature import actions, points
 from engine.actions.signature.actions import ActionTaken, Boost
+from engine.actions.signature.points import pays_from_pool
 from engine.actions.visibility.audience import UNNAMED
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
