@@ -45,7 +45,8 @@ async def catch_up(reply: Reply, _tap: Tap[CatchUp]) -> None:
         headings[told[0].id] = views.format_heading(campaign, told[0], title, reply.place.guild, message)
     left = _format_count(stretch, len(unread) - len(page)) or ("More" if stretch.is_full else "")
     posted = await reply.read(posted_messages.find_waiting, campaign) if campaign.waiting else {}
-    waiting = pending.list_waiting_for(campaign, reply.actor.id, pending.make_links(campaign, posted))
+    links = pending.make_links(campaign, posted, reply.place.readers.caller)
+    waiting = pending.list_waiting_for(campaign, reply.actor.id, links)
     if await reply.send(views.render_page(campaign, page, headings, left, waiting)) and page:
         shown = stretch.shown | {each.id for each in page}
         place = (stretch.after, shown) if len(page) < len(unread) else (stretch.end, frozenset[int]())

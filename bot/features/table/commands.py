@@ -26,7 +26,6 @@ from engine.actions.visibility import asides
 from engine.actions.visibility.audience import filter_campaign
 from engine.campaign.state import Campaign
 from engine.core.refusal import Refusal
-from engine.core.rooms import Privacy, Room
 
 Topic = Annotated[str, Choices({topic: topic for topic in PAGES})]
 
@@ -107,9 +106,7 @@ async def _choose_reposts(
 async def _is_gone(reply: Reply, posted: PostedMessage | None, campaign: Campaign) -> bool:
     if posted is None or posted.message is None:
         return True
-    # Pathways is for the whole table, even if a GM started it where the players cannot look.
-    room = Room(posted.channel, Privacy.PRIVATE)
-    if posted.item == campaign.pathways.id and not reply.place.readers.channel.sees(room):
+    if listing.is_board_out_of_sight(campaign, posted, reply.place.readers.channel):
         return True
     try:
         await delivery.get_message(reply.interaction.client, posted.channel, posted.message).fetch()

@@ -128,6 +128,20 @@ async def test_a_board_that_the_players_cannot_open_is_posted_again_where_they_a
     assert "Go to it" in await table.ben.slash("pending")
 
 
+async def test_the_hand_and_catch_up_link_to_no_board_that_the_player_cannot_open(table):
+    await table.gm.slash("campaign start", name="Harrow")
+    gm = table.gm.at(await table.new_private_channel(table.gm))
+    board = await gm.slash("pathways start")
+    await table.ann.slash("pathways join", name="Ada")
+    await gm.click(board, "Begin")
+    await table.gm.slash("say", text="It begins.")
+    hand = await table.ann.slash("play")
+    assert "to post its board here" in hand and "Go to it" not in hand
+    assert "to post its board here" in await table.ann.click(hand, "Catch up")
+    await table.ann.slash("pending")
+    assert "Go to it" in await table.ann.slash("play")
+
+
 async def test_the_next_stage_opens_when_the_slowest_lead_retires(table):
     board, _ = await seated(table, "Ada", "Bo", chart=("ours.toml", SHORT))
     await tap_through(table.ann, board)

@@ -170,8 +170,8 @@ async def draw_hand(reply: Reply, campaign: Campaign, lead: Lead | None) -> Post
     """Draws a hand for a private message, with its links, what is unread, and a GM's notes."""
     posted = await reply.read(posted_messages.find_waiting, campaign) if campaign.waiting else {}
     notes = await read_notes_on(reply, campaign, topic_of_lead(lead)) if lead else []
-    links, unread = make_links(campaign, posted), await count_unread(reply, campaign)
-    return render_hand(campaign, reply.actor, lead, links, unread, notes)
+    links = make_links(campaign, posted, reply.place.readers.caller)
+    return render_hand(campaign, reply.actor, lead, links, await count_unread(reply, campaign), notes)
 
 
 async def load_hand(reply: Reply, campaign: Campaign, lead: access.LeadRef) -> Post:

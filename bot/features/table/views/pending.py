@@ -12,24 +12,27 @@ from bot.features.signature.views import ballots
 from bot.features.signature.views.actions import name_action, render_action_ended
 from bot.storage.posted_messages import PostedMessage
 from bot.ui.post import Audience, Button, News, Option, Post, Rows
-from bot.ui.questions import FollowUp, PagedView, paginate
+from bot.ui.questions import FollowUp, PagedView, paginate, split_rows
 from bot.ui.text import MENTIONS, PAGE, bold, bullets, cut, lines, mention, mentions, plain, strip_markup
 from engine.actions import pending
 from engine.actions.outcome import Outcome
 from engine.actions.play.contests import ContestClosed
 from engine.actions.play.stress import StressTaken
+from engine.actions.visibility.audience import ANYONE, Viewer
 from engine.campaign.lead import Lead
 from engine.campaign.requests import Request
 from engine.campaign.scene import Offer
 from engine.campaign.state import Campaign, Item, by_id
 from engine.campaign.story import Cue
-from engine.core.rooms import Venue
+from engine.core.rooms import Privacy, Room, Venue
 from engine.signature.successes import Clash
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
 
 POSTED_AT_ONCE = 10
-_ROW, _BUTTONS = 5, 24
+_BUTTONS = 24
+_BESIDE_PAGES = 20
+"""The buttons that fit in a message beside a row that turns its pages."""
 
 
 def describe_waits(campaign: Campaign) -> dict[int, str]:
@@ -127,7 +130,7 @@ def _make_rows_for_the_away(campaign: Campaign) -> Rows:
         what = _name_item(campaign, conflict) if conflict else "their post"
         for button in _make_going_on_buttons(campaign, item, members):
             buttons.append(replace(button, label=f"{button.label}: {what}") if len(waits) > 1 else button)
-    return _make_rows(buttons[: 4 * _ROW])
+    return split_rows(buttons[:_BESIDE_PAGES])
 
 
 def render_pending_aside(
@@ -182,7 +185,7 @@ def render_notice_for_gms(
         buttons.append(Button("Defend for them", Defend(campaign.id, clash.id)))
     head = f"{mentions(campaign.gms)}: nobody has answered my reminder."
     text = lines(head, _describe_with_link(campaign, item, posted))
-    return Post(text, _make_rows(buttons), pings=campaign.gms)
+    return Post(text, split_rows(buttons), pings=campaign.gms)
 
 
 def _make_going_on_buttons(campaign: Campaign, item: int, members: tuple[str, ...]) -> list[Button]:
@@ -197,17 +200,25 @@ def _make_going_on_buttons(campaign: Campaign, item: int, members: tuple[str, ..
     ]
 
 
-def _make_rows(buttons: list[Button]) -> Rows:
-    return tuple(tuple(buttons[at : at + _ROW]) for at in range(0, len(buttons), _ROW))
-
-
 def _describe_with_link(campaign: Campaign, item: int, posted: PostedMessage | None) -> str:
     link = _make_link(posted) if item in campaign.waiting else ""
     return lines(*_list_waits(campaign, {item: link}, [item]))
 
 
-def make_links(campaign: Campaign, posted_messages: Mapping[int, PostedMessage]) -> dict[int, str]:
-    return {item: _make_link(posted_messages.get(find_item_id(campaign, item))) for item in campaign.waiting}
+def make_links(
+    campaign: Campaign, posted: Mapping[int, PostedMessage], reader: Viewer = ANYONE
+) -> dict[int, str]:
+    links = {item: _make_link(posted.get(find_item_id(campaign, item))) for item in campaign.waiting}
+    if is_board_out_of_sight(campaign, posted.get(campaign.pathways.id), reader):
+        links[campaign.pathways.id] = "Use `/pending` to post its board here."
+    return links
+
+
+def is_board_out_of_sight(campaign: Campaign, posted: PostedMessage | None, reader: Viewer) -> bool:
+    """Whether this is the board of Pathways, which is for the whole table, where `reader` cannot look."""
+    if posted is None or posted.item != campaign.pathways.id:
+        return False
+    return not reader.sees(Room(posted.channel, Privacy.PRIVATE))
 
 
 def _make_link(posted: PostedMessage | None) -> str:
