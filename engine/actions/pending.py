@@ -101,9 +101,11 @@ def list_silent_leads(campaign: Campaign, item: int, members: tuple[str, ...]) -
 
 def list_waits_on_the_away(campaign: Campaign) -> dict[int, tuple[str, ...]]:
     """Maps the id of each Contest, Test, action or speech that waits for members who are away, to them."""
+    if not campaign.away:
+        return {}
     passable = {each.id for each in (*campaign.conflicts, *campaign.cues)}
     found = {}
-    for item, members in sorted(list_awaited_by_item(campaign).items()) if campaign.away else ():
+    for item, members in sorted(list_awaited_by_item(campaign).items()):
         if item in passable and (away := tuple(each for each in members if each in campaign.away)):
             found[item] = away
     return found

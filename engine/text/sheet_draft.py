@@ -154,10 +154,12 @@ class Draft:
     def state(self, number: int, label: Field, text: str) -> None:
         """Reads the text after a field's label. Growth and Stress may go on over several lines."""
         lead, is_empty = self._lead, NOTHING.fullmatch(text) or text == "0"
-        if label is Field.GROWTH:
-            lead = lead if is_empty else replace(lead, growth=sheet_labels.read_growth(text, lead.growth))
+        if is_empty and label in (Field.GROWTH, Field.STRESS):
+            pass
+        elif label is Field.GROWTH:
+            lead = replace(lead, growth=sheet_labels.read_growth(text, lead.growth))
         elif label is Field.STRESS:
-            for stress in [] if is_empty else sheet_labels.read_stress(text, self.settings.stresses):
+            for stress in sheet_labels.read_stress(text, self.settings.stresses):
                 if lead.stress_of(stress.name):
                     raise Refusal(f"{stress.name} is listed twice. Give each kind of Stress one die.")
                 lead = lead.stressed(self.settings, stress.name, stress)

@@ -37,7 +37,8 @@ from engine.core.fairness import Fairness, measure_fairness
 def render_dice_stats(campaign: Campaign, faces: Counter[tuple[int, int]], member: str | None) -> Post:
     name, each = bold(campaign.name), measure_fairness(faces)
     if not each:
-        return Post(f"{f'{mention(member)} has not' if member else 'Nobody has'} rolled in {name} yet.")
+        nobody_has = f"{mention(member)} has not" if member else "Nobody has"
+        return Post(f"{nobody_has} rolled in {name} yet.")
     whose = f"{mention(member)}'s" if member else "the"
     note = "-# Fair dice look unusual about 1 time in 100. Undone rolls count, and secret ones once revealed."
     opposing = " Dice rolled against them count too." if member else ""

@@ -37,7 +37,8 @@ def draw_board(campaign: Campaign, item: int) -> LiveMessage | None:
         return None
     each = bullets(_describe_progress(campaign, lead) for lead in questions.list_joined_leads(campaign))
     each[_LISTED:] = [f"- and {len(each) - _LISTED} more"] if len(each) > _LISTED else []
-    join, stage = Button("Join", JoinPathways(campaign.id), "success"), questions.find_group_stage(campaign)
+    join = Button("Join", JoinPathways(campaign.id), "success")
+    stage = questions.find_group_stage(campaign)
     heading, status, buttons = "", "", [*make_turn_rows(campaign)[0], join]
     if not campaign.pathways.begun:
         heading = "Make your Leads together, stage by stage, and draw the map of who matters to whom."

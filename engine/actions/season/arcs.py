@@ -61,9 +61,11 @@ class TraitArc:
 
     @property
     def rewordings(self) -> list[Rewording]:
+        if not self.trait.is_drive:
+            return []
         # Filling in a blank statement is part of making the sheet, and does not count.
         said, found = "", []
-        for moment in self.moments if self.trait.is_drive else ():
+        for moment in self.moments:
             for deed in (each for each in moment.deeds if each.statement_after):
                 before, after = deed.statement_before, deed.statement_after
                 if said and before and said != before:

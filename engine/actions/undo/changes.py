@@ -102,8 +102,9 @@ def compute_change(before: Campaign, outcome: Outcome[object], actor: str | None
         renamed=_find_renamed_traits(before, after),
         scenes=tuple(_list_replaced_scenes(before, after)),
     )
-    changed, old_rolls = {*change.contests, *change.crowds, *change.clashes}, any(change.rolls.values())
-    if not (table.replaced() or change.scenes or change.leads or change.asked or changed or old_rolls):
+    changed = {*change.contests, *change.crowds, *change.clashes}
+    alters_a_roll = any(change.rolls.values())
+    if not (table.replaced() or change.scenes or change.leads or change.asked or changed or alters_a_roll):
         return None
     sides = (lead for each in before.conflicts + after.conflicts if each.id in changed for lead in each.leads)
     return replace(change, involved=tuple(sorted({*change.leads, *change.asked.values(), *sides})))

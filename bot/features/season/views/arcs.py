@@ -173,5 +173,6 @@ def _describe_wait(wait: Wait) -> str:
     behind = " **Overdue.**" if wait.episodes >= PACE else ""
     episodes = format_count(wait.episodes, "episode")
     if wait.last is None:
-        return f"has not advanced {f'in {episodes}' if wait.episodes else 'yet'}.{behind}"
-    return f"last advanced in Episode {wait.last}{f', {episodes} ago' if wait.episodes else ''}.{behind}"
+        return f"has not advanced in {episodes}.{behind}" if wait.episodes else "has not advanced yet."
+    ago = f", {episodes} ago" if wait.episodes else ""
+    return f"last advanced in Episode {wait.last}{ago}.{behind}"
