@@ -3,7 +3,7 @@
 import asyncio
 import io
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from enum import IntEnum
@@ -15,7 +15,7 @@ import discord
 from discord import ui
 
 from bot.messaging.mentions import Shown, name_outsiders
-from bot.ui.post import Card, Edit, File, Form, FormField, Menu, Post, Row, Rows, TextRow
+from bot.ui.post import Button, Card, Edit, File, Form, FormField, Menu, Option, Post, Row, Rows, TextRow
 from bot.ui.text import CONTENT, cut, fit_layout, lines, size, split_pages, strip_markup
 
 log = logging.getLogger(__name__)
@@ -87,47 +87,37 @@ def _split(post: Post, can_attach: bool) -> list[Post]:
     first, *rest = split_pages(post.text)
     if len(rest) >= _MOST_MESSAGES and can_attach:
         whole = File("whole-message.txt", strip_markup(post.text).encode())
-        return [replace(post, text=lines(first, "-# The file holds all of it."), files=(*post.files, whole))]
-    if len(rest) > _MOST_WITHOUT_FILES:
-        rest = [
-            *rest[:_MOST_WITHOUT_FILES],
-            "The rest needs a file, and I lack the Attach Files permission here.",
+        return [
+            replace(post, text=lines(first, "-# The whole text is in the file."), files=(*post.files, whole))
         ]
-    return [
-        replace(post, text=first),
-        *(Post(text, pings=post.pings, audience=post.audience) for text in rest),
-    ]
+    if len(rest) > _MOST_WITHOUT_FILES:
+        rest[_MOST_WITHOUT_FILES:] = ["To send the rest, I need the Attach Files permission here."]
+    more = (Post(text, pings=post.pings, audience=post.audience) for text in rest)
+    return [replace(post, text=first), *more]
 
 
 def as_message(post: Post) -> dict[str, Any]:
     """Gives discord.py's arguments for sending a post. Call it for each try, since sending uses up a file."""
+    whole = as_edit(Edit(post.text, post.rows, post.files, cards=post.cards))
+    whole["files"] = whole.pop("attachments")
     users = [discord.Object(int(member)) for member in dict.fromkeys(post.pings)]
-    pings = discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users or False)
-    message: dict[str, Any] = {"content": cut(post.text, CONTENT), "allowed_mentions": pings}
-    if _is_layout(post.rows):
-        message |= {"content": None, "view": _make_layout(fit_layout(post.text, post.rows))}
-    elif post.rows:
-        message["view"] = _make_view(post.rows)
-    if post.files:
-        message["files"] = _make_files(post.files)
-    if post.cards:
-        message["embeds"] = list(map(_make_embed, post.cards))
-    return message
+    whole["allowed_mentions"] = IN_EDITS.merge(discord.AllowedMentions(users=users or False))
+    return {name: value for name, value in whole.items() if value or name == "content"}
 
 
 def as_edit(edit: Edit) -> dict[str, Any]:
-    change: dict[str, Any]
+    change: dict[str, Any] = {"allowed_mentions": IN_EDITS, "view": None}
     if _is_layout(edit.rows):
-        change = {"content": None, "view": _make_layout(fit_layout(edit.text or "…", edit.rows))}
-    else:
-        change = {"view": _make_view(edit.rows) if edit.rows else None}
-        if edit.text is not None:
-            change["content"] = cut(edit.text, CONTENT)
+        change |= {"content": None, "view": _make_layout(fit_layout(edit.text or "…", edit.rows))}
+    elif edit.rows:
+        change["view"] = _make_view(edit.rows)
+    if edit.text is not None:
+        change.setdefault("content", cut(edit.text, CONTENT))
     if edit.files is not None:
-        change["attachments"] = _make_files(edit.files)
+        change["attachments"] = list(map(_make_file, edit.files))
     if edit.cards is not None:
         change["embeds"] = list(map(_make_embed, edit.cards))
-    return {**change, "allowed_mentions": IN_EDITS}
+    return change
 
 
 def as_modal(form: Form, custom_id: str) -> ui.Modal:
@@ -150,19 +140,10 @@ def _make_input(field: FormField) -> ui.Item[ui.Modal]:
         return ui.FileUpload(custom_id=field.name, required=field.required)
     if field.options:
         picked = field.default.split(",") if field.most > 1 else [field.default]
-        options = [
-            discord.SelectOption(label=cut(label, 100), value=value, default=value in picked)
-            for label, value in field.options
-        ]
-        most = min(field.most, len(options))
-        return ui.Select(
-            custom_id=field.name,
-            options=options,
-            min_values=0,
-            max_values=most,
-            required=False,
-            placeholder=field.placeholder or None,
-        )
+        options = [Option(label, value, chosen=value in picked) for label, value in field.options]
+        menu = _make_menu(field.name, field.placeholder, options, field.most)
+        menu.min_values, menu.required = 0, False
+        return menu
     if field.checkbox:
         return ui.Checkbox(custom_id=field.name, default=bool(field.default))
     return ui.TextInput(
@@ -198,15 +179,16 @@ async def send_to(client: discord.Client, channel: int, post: Post, nonce: str) 
     return sent[0].id
 
 
-async def edit_message(client: discord.Client, channel: int, message: int, edit: Edit) -> None:
-    edit = await name_outsiders(client, channel, edit)
-    await deliver(lambda each: get_message(client, channel, message).edit(**as_edit(each)), edit)
+async def edit_message(
+    client: discord.Client, channel: int, message: int, edit: Edit, *, keep_controls: bool = False
+) -> None:
+    def request(shown: Edit) -> Awaitable[discord.Message]:
+        change = as_edit(shown)
+        if keep_controls:
+            del change["view"]
+        return get_message(client, channel, message).edit(**change)
 
-
-async def edit_words(client: discord.Client, channel: int, message: int, edit: Edit) -> None:
-    """Edits a message's text, files and cards, and leaves its controls as they are."""
-    target = get_message(client, channel, message)
-    await deliver(lambda each: target.edit(**{k: v for k, v in as_edit(each).items() if k != "view"}), edit)
+    await deliver(request, await name_outsiders(client, channel, edit))
 
 
 async def try_edit(client: discord.Client, channel: int, message: int, edit: Edit) -> bool:
@@ -219,11 +201,8 @@ async def try_edit(client: discord.Client, channel: int, message: int, edit: Edi
     return True
 
 
-def _make_files(files: tuple[File, ...]) -> list[discord.File]:
-    return [
-        discord.File(io.BytesIO(each.data), each.name, description=each.alt and cut(each.alt, 1024))
-        for each in files
-    ]
+def _make_file(file: File) -> discord.File:
+    return discord.File(io.BytesIO(file.data), file.name, description=file.alt and cut(file.alt, 1024))
 
 
 def _make_embed(card: Card) -> discord.Embed:
@@ -260,30 +239,22 @@ def _make_layout(rows: Rows) -> ui.LayoutView:
 
 def _make_items(row: Row) -> list[ui.Item[Any]]:
     if isinstance(row, tuple):
-        return [
-            ui.Button(
-                label=cut(each.label, 80), custom_id=str(each.control), style=discord.ButtonStyle[each.style]
-            )
-            for each in row
-        ]
+        return list(map(_make_button, row))
     assert isinstance(row, Menu)
-    options = [
-        discord.SelectOption(
-            label=cut(each.label, 100),
-            value=each.value,
-            description=each.description and cut(each.description, 100),
-            default=each.chosen,
-        )
-        for each in row.options
-    ]
-    most = min(row.most, len(options))
-    hint = cut(row.placeholder, 150)
-    return [
-        ui.Select(
-            custom_id=str(row.control),
-            placeholder=hint,
-            options=options,
-            min_values=row.least,
-            max_values=most,
-        )
-    ]
+    menu = _make_menu(str(row.control), row.placeholder, row.options, row.most)
+    menu.min_values = row.least
+    return [menu]
+
+
+def _make_button(button: Button) -> ui.Button[Any]:
+    style = discord.ButtonStyle[button.style]
+    return ui.Button(label=cut(button.label, 80), custom_id=str(button.control), style=style)
+
+
+def _make_menu(custom_id: str, placeholder: str, options: Sequence[Option], most: int) -> ui.Select[Any]:
+    hint, most = cut(placeholder, 150) or None, min(most, len(options))
+    menu = ui.Select[Any](custom_id=custom_id, placeholder=hint, max_values=most)
+    for each in options:
+        about = each.description and cut(each.description, 100)
+        menu.add_option(label=cut(each.label, 100), value=each.value, description=about, default=each.chosen)
+    return menu

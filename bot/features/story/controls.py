@@ -253,7 +253,7 @@ async def _show_with_roll(reply: Reply, campaign: Campaign, posted: Posted, spee
         return False
     await store.run(posted_messages.requote, campaign.id, message, post.said)
     edit = Edit(text, files=post.files, cards=post.cards)
-    await delivery.edit_words(reply.services.client, reply.place.channel, message, edit)
+    await delivery.edit_message(reply.services.client, reply.place.channel, message, edit, keep_controls=True)
     return True
 
 

@@ -103,3 +103,16 @@ async def test_the_longest_label_and_speech_come_through_the_builder_and_a_resta
     await table.ann.click(builder, "Roll")
     assert await told(table) == [speech]
     assert "Saying: " + "\\*" * 492 in "".join(each.text for each in table.said())
+
+
+async def test_editing_a_rolls_speech_does_not_bring_anyone_back_into_a_private_thread(table):
+    await table.begin(2)
+    thread = await table.new_thread(private=True, members=[table.gm, table.ann, table.ben])
+    ann = table.ann.at(thread)
+    roll = await ann.slash("contest", opponent="Theo Park", dice="love, genius", say="Stay.")
+    assert table.ben.mention in roll
+    table.backend.remove_thread_member(thread.id, int(table.ben.id))
+    await table.settle()
+
+    await ann.submit(await ann.use_app("Edit post", roll), "Go, then.")
+    assert "Go, then." in roll and table.ben.mention not in roll and roll.buttons
