@@ -12,7 +12,7 @@ from bot.ui.text import SMALL, attach, bold, lines, plain
 from engine.actions.outcome import Outcome
 from engine.actions.visibility import audience
 from engine.actions.visibility.audience import ANYONE, Readers, Viewer
-from engine.campaign.state import Campaign, diff_by_id
+from engine.campaign.state import Campaign, by_id, diff_by_id
 
 R = TypeVar("R")
 Render = Callable[[Outcome[R]], News | Post]
@@ -62,10 +62,8 @@ def _announce_here(
 ) -> Announcement:
     before, after, caller = outcome.before, outcome.campaign, where.caller
     if outcome.screened or audience.is_behind_the_screen(before, outcome, where.channel):
-        told, noticed = (
-            _word_for(tell, outcome, caller, in_private=True),
-            _word_visible_effects(before, after, where.channel),
-        )
+        told = _word_for(tell, outcome, caller, in_private=True)
+        noticed = _word_visible_effects(before, after, where.channel)
         post = make_private(told.post)
         return replace(
             told,
@@ -123,9 +121,8 @@ def _word_for(
         )
         if in_private or not (history or ended):
             whole = live.compose(seen.campaign, news.item, [own])
-            history = history or (
-                "" if ended else lines(own.heading or whole.drawn.heading, whole.drawn.body)
-            )
+            if not (history or ended):
+                history = lines(own.heading or whole.drawn.heading, whole.drawn.body)
             post = replace(post, text=whole.text, rows=whole.rows)
 
     full = lines(history, *(each.words for each in ended), *differences.list_in_full(changes, news.about))
@@ -158,11 +155,7 @@ def _find_leads_concerned(outcome: Outcome[object], news: News) -> set[int]:
 
 
 def _find_changes(before: Campaign, after: Campaign, skipped: set[int]) -> list[Difference]:
-    """Finds all the differences between two states of a campaign.
-
-    `skipped` are the ids of Features that were hidden or revealed, and must not be listed as added or
-    deleted.
-    """
+    """Finds all differences. The `skipped` Features were hidden or revealed, and not added or deleted."""
     revealed = [
         f"{plain(lead.name)} is revealed: anyone can read their sheet"
         for lead in after.leads
@@ -181,7 +174,7 @@ def _list_hidden_again(before: Campaign, after: Campaign) -> list[str]:
     """Lists a line for each Feature that the players had met, and that a GM has now hidden again."""
     gone = audience.find_known_names(before, ANYONE).keys() - audience.find_known_names(after, ANYONE).keys()
     return [
-        f"{plain(lead.name)} is off the board again"
+        f"{plain(lead.name)} has gone back behind the screen"
         for lead in after.leads
         if lead.hidden and lead.id in gone
     ]
@@ -216,11 +209,6 @@ def _make_aside(heading: str, changes: list[str]) -> list[Post]:
 
 def _list_abandoned_contests(before: Campaign, after: Campaign) -> list[str]:
     """Gives a line for each character who was deleted in the middle of a Contest."""
-    sides = {
-        lead
-        for _, was, now in diff_by_id(before.contests, after.contests)
-        if was and not now
-        for lead in was.leads
-    }
-    gone = (was for _, was, now in diff_by_id(before.leads, after.leads) if was and not now)
-    return [f"{plain(lead.name)}'s Contest is over, with no Stress" for lead in gone if lead.id in sides]
+    sides = {lead for each in before.contests if not by_id(after.contests, each.id) for lead in each.leads}
+    gone = (lead for lead in before.leads if lead.id in sides and not by_id(after.leads, lead.id))
+    return [f"{plain(lead.name)}'s Contest is over, with no Stress" for lead in gone]

@@ -7,17 +7,8 @@ from functools import partial
 from itertools import groupby
 
 from bot.announcing import formats
-from bot.announcing.formats import (
-    describe_setting,
-    format_aid,
-    format_pool,
-    format_rating,
-    format_setting,
-    format_stress,
-    format_uses,
-    list_scene_gains,
-)
-from bot.ui.text import bold, bullets, format_count, lines, mention, mentions, plain, quote, size, small
+from bot.announcing.formats import format_aid, format_pool, format_rating, format_setting, format_stress
+from bot.ui.text import bold, bullets, format_count, lines, mention, plain, quote, size, small
 from engine.actions.campaign.settings import match_renames
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Settings
@@ -114,6 +105,11 @@ def _compare(what: str, was: object, now: object, topic: str = "") -> Iterator[D
         yield Difference(f"{what} now {now}", str(was), topic, joiner=" " if what == "is" else "'s ")
 
 
+def _compare_members(was: Sequence[str], now: Sequence[str], joins: str, leaves: str) -> Iterator[Difference]:
+    yield from (Difference(f"{mention(each)} {joins}") for each in now if each not in was)
+    yield from (Difference(f"{mention(each)} {leaves}") for each in was if each not in now)
+
+
 def _compare_points(one: str, was: int, now: int, topic: str, where: str = "") -> Iterator[Difference]:
     if was != now:
         rest = f"{format_count(now, one)} {where or ('left' if now < was else 'now')}"
@@ -134,19 +130,19 @@ def _compare_pools(name: str, was: Sequence[Die], now: Sequence[Die], topic: str
 
 
 def _compare_campaigns(before: Campaign, after: Campaign) -> Iterator[Difference]:
-    yield from _compare("The campaign is", plain(before.name), plain(after.name))
+    if before.name != after.name:
+        yield Difference(f"The campaign is now called {plain(after.name)}", plain(before.name))
     if before.settings != after.settings:
         for name in (each.name for each in fields(Settings)):
             if (was := format_setting(before.settings, name)) != format_setting(after.settings, name):
-                yield Difference(describe_setting(after.settings, name), was)
+                yield Difference(formats.describe_setting(after.settings, name), was)
     yield from _compare(
         "It is", f"Episode {before.episode.number}", f"Episode {after.episode.number}", "episode"
     )
     if before.episode.id == after.episode.id:
         yield from _compare("It is", f"Scene {before.scene.number}", f"Scene {after.scene.number}", "scene")
-    yield from _compare("The GMs are", mentions(before.gms), mentions(after.gms))
-    if before.away != after.away:
-        yield Difference(f"Away: {mentions(after.away)}", mentions(before.away))
+    yield from _compare_members(before.gms, after.gms, "is now a GM", "is no longer a GM")
+    yield from _compare_members(before.away, after.away, "is away", "is back")
     if before.pool_open != after.pool_open:
         yield Difference(f"The Wild Pool is now {'open' if after.pool_open else 'closed'}", topic="pool open")
     for currency in Currency:
@@ -157,7 +153,7 @@ def _compare_campaigns(before: Campaign, after: Campaign) -> Iterator[Difference
     for _, old, new in diff_by_id(before.contests, after.contests):
         if old and new and old.stakes != new.stakes:
             yield Difference(
-                f"The stakes are now {quote(new.stakes)}" if new.stakes else "The stakes are gone"
+                f"The stakes are now {quote(new.stakes)}" if new.stakes else "There are no stakes now"
             )
 
 
@@ -165,7 +161,8 @@ def _compare_leads(was: Lead, now: Lead, stresses: Mapping[str, str]) -> Iterato
     if was.name != now.name:
         yield _sentence(f"{plain(was.name)} is now called {plain(now.name)}")
     if was.player != now.player:
-        yield _does(f"is now played by {mention(now.player)}", mention(was.player))
+        played = f"is now played by {mention(now.player)}" if now.player else "no longer has a player"
+        yield _does(played, mention(was.player) if was.player else "")
     yield from _compare("is", _name_role(was), _name_role(now))
     if was.retired != now.retired:
         yield _does("retires" if now.retired else "comes out of retirement")
@@ -187,7 +184,7 @@ def _compare_leads(was: Lead, now: Lead, stresses: Mapping[str, str]) -> Iterato
         yield from _compare_points(currency.label[:-1], was.purse[currency], now.purse[currency], "points")
     if (aid := format_aid(now)) != format_aid(was):
         yield _does(f"gets {aid} on the next roll" if aid else "has no aid left", format_aid(was), "aid")
-    had, has = list_scene_gains(was), list_scene_gains(now)
+    had, has = formats.list_scene_gains(was), formats.list_scene_gains(now)
     yield from (_does(f"has {each} for this scene", topic="gain") for each in has if each not in had)
     yield from (_does(f"no longer has {each}") for each in had if each not in has)
     if was.bonus != now.bonus:
@@ -209,10 +206,7 @@ def _name_role(lead: Lead) -> str:
 
 
 def _compare_stress(was: Lead, now: Lead, former: Mapping[str, str]) -> Iterator[Difference]:
-    """Lists the changes in a Lead's Stress.
-
-    `former` maps each kind of Stress to its name before any rename.
-    """
+    """Lists the changes in a Lead's Stress. `former` maps each kind to its name before any rename."""
     if was.stress == now.stress:
         return
     pairs = [(was.stress_of(old_name), now.stress_of(name)) for name, old_name in former.items()]
@@ -263,8 +257,10 @@ def _compare_trait(was: Trait, now: Trait) -> Iterator[Difference]:
     elif was.down != now.down:
         yield Difference(f"{name} is {'' if now.down else 'no longer '}challenged", topic=topic)
     if was.heritage != now.heritage:
-        source = plain(now.heritage or "no Heritage")
-        yield Difference(f"{name} now comes from {source}", plain(was.heritage or ""))
+        source = (
+            f"now comes from {plain(now.heritage)}" if now.heritage else "no longer comes from a Heritage"
+        )
+        yield Difference(f"{name} {source}", plain(was.heritage or ""))
     if was.mark is not now.mark:
         marks = (("loses", was.mark), ("gains", now.mark))
         yield from (
@@ -273,7 +269,7 @@ def _compare_trait(was: Trait, now: Trait) -> Iterator[Difference]:
             if mark is not Mark.NONE
         )
     if was.uses != now.uses:
-        left = format_uses(now) if now.uses < RESOURCE_USES else "no uses left"
+        left = formats.format_uses(now) if now.uses < RESOURCE_USES else "no uses left"
         yield _does(f"has {left} of {name}")
     if was.out_of_action != now.out_of_action:
         yield Difference(

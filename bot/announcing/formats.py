@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from bot.ui.text import plain, quote
+from bot.ui.text import format_count, plain, quote
 from engine.campaign.lead import Lead
 from engine.campaign.scene import Deed, Did
 from engine.campaign.settings import Settings
@@ -42,23 +42,30 @@ _SETTINGS: dict[str, str | dict[str, str]] = {
     "refresh": {"episode": "Each episode tops up Wild Points", "never": "Wild Points are never topped up"},
     "plot_rules": {"loose": "Plot Points are played loosely", "book": "Plot Points are played by the book"},
     "values": "The Values are {}",
-    "stresses": "Stress can be: {}",
-    "plot_points": "An episode starts with {} Plot Points each",
-    "wild_points": "Each Lead gets {} Wild Points",
+    "stresses": "The kinds of Stress are {}",
+    "plot_points": "An episode starts with {} each",
+    "wild_points": "Each Lead gets {}",
     "max_bonus": "The largest bonus is +{}",
     "heart_points": {
         "off": "There are no Heart Points",
         "extra": "Heroes get Heart Points as well as Wild Points",
         "instead": "Heroes get Heart Points instead of Wild Points",
     },
-    "vote_hours": "A vote lapses after {} hours",
-    "remind_hours": {"0": "Nobody is reminded", "": "A reminder comes after {} hours"},
+    "vote_hours": "A vote lapses after {}",
+    "remind_hours": {"0 hours": "Reminders are off", "": "A reminder comes after {}"},
+}
+_UNITS = {
+    "plot_points": "Plot Point",
+    "wild_points": "Wild Point",
+    "vote_hours": "hour",
+    "remind_hours": "hour",
 }
 
 
 def describe_setting(settings: Settings, name: str) -> str:
     """Says what a setting means for play, as in "Plot Points are played by the book"."""
     value = format_setting(settings, name)
+    value = format_count(int(value), _UNITS[name]) if name in _UNITS else value
     words = _SETTINGS.get(name, f"The setting {name} is {{}}")
     return (words if isinstance(words, str) else words.get(value) or words[""]).format(value)
 
@@ -92,10 +99,6 @@ def list_scene_gains(lead: Lead) -> list[str]:
     return [*gained, *(f"{plain(each.name)} {each.die} (Detail)" for each in lead.details)]
 
 
-def format_scene_gains(lead: Lead) -> str:
-    return ", ".join(list_scene_gains(lead))
-
-
 def format_setting(settings: Settings, name: str) -> str:
     value = getattr(settings, name)
     return plain(", ".join(value) if isinstance(value, tuple) else str(value).lower())
@@ -118,9 +121,6 @@ def name_scene(campaign: Campaign, venue: Venue) -> str:
     return f"{plain(title)} (<#{venue.key}>)" if title else f"<#{venue.key}>"
 
 
-# Saying what a trigger costs and does, and whether it is locked.
-
-
 def describe_trigger(usable: Usable) -> str:
     """Says in plain text what a trigger does, as in "add a d6 to Trouble → reroll a die"."""
     return describe_clauses(usable.clauses) if usable.confirmed else "I will ask what it does the first time"
@@ -136,17 +136,15 @@ def describe_limit(limit: str) -> str:
     return f"the Limit of {plain(names.shorten(limit))}" if limit else "a Limit"
 
 
-def index_triggers(trait: Trait, stresses: tuple[str, ...]) -> dict[str, Usable]:
-    """Maps each note of a Trait that is a trigger to that trigger."""
-    return {each.text: each for each in usables_of(trait, stresses) if each.unlocks}
-
-
 def list_lock_changes(was: Trait | None, now: Trait, stresses: tuple[str, ...]) -> Iterator[str]:
     """Says which triggers a change of rating unlocks or locks."""
-    old = index_triggers(was, stresses) if was else {}
-    for note, trigger in index_triggers(now, stresses).items():
-        if note in old and old[note].locked != trigger.locked:
-            yield f"{plain(now.name)} {'locks' if trigger.locked else 'unlocks'} {quote(note)}"
+    old, new = (
+        {each.text: each.locked for each in usables_of(trait, stresses) if each.unlocks} if trait else {}
+        for trait in (was, now)
+    )
+    for note, locked in new.items():
+        if old.get(note, locked) != locked:
+            yield f"{plain(now.name)} {'locks' if locked else 'unlocks'} {quote(note)}"
 
 
 def describe_unlocks(lead: Lead, advance: Advance) -> str:
@@ -174,9 +172,6 @@ def describe_clause(clause: Clause) -> str:
         Word.RECOVER: f"recover {stress}",
         Word.GAIN: f"gain a {gained}",
     }[clause.word]
-
-
-# A deed as a sentence, for a message or for the season's page.
 
 
 def describe_deed(lead: Lead, deed: Deed, escaped: Callable[[str], str] = str) -> str:

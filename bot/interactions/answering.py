@@ -105,13 +105,11 @@ async def _find_link(reply: Reply, why: Elsewhere) -> str:
 
 def _word_apology(reply: Reply, error: Exception) -> str:
     if isinstance(error, Repeated):
-        return "That has been done already. `/history` has it."
+        return "That has already been done. You can see it in `/history`."
     if isinstance(error, Unavailable):
         log.warning("Interaction %s: the database %s (%s)", reply.interaction.id, error, error.__cause__)
         if reply.committed:
-            return (
-                f"{STANDS} But then the database failed: it {error}. `/pending` mends anything left waiting."
-            )
+            return f"{STANDS} Now the database {error}, so if a message is missing, use `/pending`."
         if error.maybe_saved:
             return f"The database {error}, so I cannot tell if that was saved. Check `/history` first."
         return f"Nothing was changed: the database {error}. Try again soon, or tell whoever hosts this bot."

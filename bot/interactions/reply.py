@@ -33,7 +33,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 _NAMING_OPTIONS = ("lead", "opponent", "target", "to", "by", "contest", "shared_with", "source")
 """The options in which a character can be named, even by a few letters."""
-STANDS = "The change was saved, and `/history` has it."
+STANDS = "The change was saved, and you can see it in `/history`."
 _NOT_POSTED = f"Discord would not let me post that. {STANDS}"
 
 

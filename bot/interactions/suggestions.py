@@ -1,4 +1,8 @@
-"""Suggesting names as an option is typed, and reading back the label that a client may send for one."""
+"""Suggesting names as an option is typed, and reading back the label that a client may send for one.
+
+A new `Suggest` function needs nothing more: `list_suggestions` tries it on each Lead of a caller who has
+named none, and `resolve_label` reads its labels back. Nothing is remembered, so that holds after a restart.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -16,9 +20,6 @@ from engine.core import names
 from engine.core.refusal import Refusal
 from engine.core.traits import HOLDS_EFFECTS, Kind, Trait
 from engine.text.notation import TROUBLE
-
-# Reading a suggestion's label as its value, because Discord's clients often send the one for the other.
-# Nothing is remembered between the suggestion and the command, so this holds after a restart too.
 
 Suggestion = tuple[str, str]
 """The label that is shown, and the value that is filled in."""
@@ -70,11 +71,6 @@ def _differs_only_in_figures(label: str, text: str, value: str) -> bool:
         value.join(_FIGURE.sub("0", side) for side in each.split(value, 1)) for each in (label, text)
     )
     return now == then or (then.endswith("…") and now.startswith(then[:-1]))
-
-
-# Autocomplete, which offers only what is legal, and the suggestions that several features share. A new
-# `Suggest` function needs nothing more: `list_suggestions` tries it on each Lead of a caller who has named
-# none, and `resolve_label` reads its labels back as their values.
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,7 @@
-"""Working out who can read a channel, from a snapshot of its server."""
+"""Who can read each channel of a server, as a frozen snapshot that any thread may use.
+
+A bot cannot list a server's members, so two channels are compared over every member that there could be.
+"""
 
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
@@ -8,9 +11,6 @@ from types import MappingProxyType
 
 import discord
 from discord.abc import _Overwrites
-
-# Who can read each channel of a server, as frozen values that any thread may use. A bot cannot list a
-# server's members, so two channels are compared over every member that there could be.
 
 Ids = frozenset[int]
 _NONE: Ids = frozenset()
@@ -178,14 +178,9 @@ def take_snapshot(guild: discord.Guild | None) -> ServerAccess | None:
     """Copies who can read each channel. None if the bot is not in the server, or during an outage."""
     if guild is None or guild.unavailable or guild.me is None or guild.get_role(guild.id) is None:
         return None
-    roles = tuple([(r.id, r._permissions, r.tags.bot_id if r.tags else None) for r in guild._roles.values()])
-    channels = tuple(
-        [
-            (each.id, needed, tuple(each._overwrites))
-            for each in guild.channels
-            if (needed := _NEEDED_TO_READ.get(type(each)))
-        ]
-    )
+    roles = tuple((r.id, r._permissions, r.tags.bot_id if r.tags else None) for r in guild._roles.values())
+    readable = (each for each in guild.channels if type(each) in _NEEDED_TO_READ)
+    channels = tuple((each.id, _NEEDED_TO_READ[type(each)], tuple(each._overwrites)) for each in readable)
     return _build(guild.id, guild.owner_id or 0, as_reader(guild.me), roles, channels)
 
 

@@ -59,9 +59,8 @@ def list_obstacles_to_reactions(
     client: discord.Client, channel: object, held: discord.Permissions
 ) -> list[str]:
     """The reasons why a vote cannot be held by reactions in this channel. Call it on the event loop."""
-    if isinstance(channel, discord.abc.GuildChannel | discord.Thread) and not client.get_guild(
-        channel.guild.id
-    ):
+    guild = channel.guild if isinstance(channel, discord.abc.GuildChannel | discord.Thread) else None
+    if guild and not client.get_guild(guild.id):
         return ["I am not a member of this server"]
     found = []
     if lacks := list_lacking(held, *_list_needed_to_read(channel), "read_message_history", "add_reactions"):
@@ -73,12 +72,9 @@ def list_obstacles_to_reactions(
 
 def require_may_post(interaction: discord.Interaction) -> None:
     """Refuses to post the words of a member who could not post them here. Anyone can tap a button."""
-    if lacks := list_lacking(interaction.permissions, _get_posting_flag(interaction.channel)):
-        raise Refusal(f"You lack the {lacks[0]} permission here, so I cannot post your words. Try elsewhere.")
-
-
-def _get_posting_flag(channel: object) -> str:
-    return "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages"
+    flag = "send_messages_in_threads" if isinstance(interaction.channel, discord.Thread) else "send_messages"
+    if lacks := list_lacking(interaction.permissions, flag):
+        raise Refusal(f"I cannot post your words, because you lack the {lacks[0]} permission here.")
 
 
 def _list_needed_to_read(channel: object) -> tuple[str, ...]:

@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 PATIENCE = 1.5
 """Seconds before deferring. Discord allows 3, of which the network takes its share both ways."""
 _FROM_A_MENU, _FROM_ELSEWHERE = "^", "~"
+_POSTED_APART = "I posted that separately, so that nobody sees what you typed."
 
 
 def read_control_id(interaction: discord.Interaction) -> str:
@@ -45,9 +46,9 @@ class Responder:
         self._placeholder: bool | None = None
         self._deferring: asyncio.Task[None] | None = None
         self._already_answered = False
-        is_private = bool(interaction.message and interaction.message.flags.ephemeral)
+        self._on_a_private_message = bool(interaction.message and interaction.message.flags.ephemeral)
         picked = "values" in (interaction.data or {}) or _FROM_A_MENU in (interaction.custom_id or "")
-        self._menu_shows_pick = is_private and picked
+        self._menu_shows_pick = self._on_a_private_message and picked
         self._clock = asyncio.get_running_loop().call_later(PATIENCE, self.defer_now)
 
     def defer_now(self) -> None:
@@ -65,7 +66,7 @@ class Responder:
         await self._clear_menu()
         lacks = permissions.list_lacking(self.interaction.app_permissions, "view_channel", "attach_files")
         if (post.files or post.later) and lacks:
-            raise Refusal(f"To send a file I need the {lacks[0]} permission. Ask an admin, or try elsewhere.")
+            raise Refusal(f"To send a file here I need the {lacks[0]} permission. Ask an admin to give it.")
         parts = await delivery.split_post(post, can_attach=not lacks)
         if self.hides_options and post.audience is Audience.CHANNEL:
             self.defer_now()
@@ -77,22 +78,16 @@ class Responder:
         return sent[0]
 
     async def update(self, edit: Edit) -> bool:
-        """Answers a button, menu or form by editing the message that it is on.
-
-        Returns whether that worked.
-        """
-        interaction = self.interaction
-        if not (interaction.message and interaction.message.flags.ephemeral):
+        """Answers a button, menu or form by editing the message that it is on. False if that fails."""
+        if not self._on_a_private_message:
             edit = await self._name_outsiders(edit)
         await self._stop_deferral(before=edit)
         self._menu_shows_pick = False
-        first = not self._answered
-        request: Any = interaction.response.edit_message if first else interaction.edit_original_response
         try:
-            await deliver(lambda each: request(**as_edit(each)), edit)
+            await deliver(lambda each: self._edit_tapped(**as_edit(each)), edit)
         except FAILURES as error:
             self._already_answered |= get_error_code(error) == Code.ALREADY_ANSWERED
-            log.warning("Could not update the message of interaction %s: %s", interaction.id, error)
+            log.warning("Could not update the message of interaction %s: %s", self.interaction.id, error)
             return False
         self.has_spoken = True
         return True
@@ -105,12 +100,7 @@ class Responder:
     async def finish(self) -> None:
         """Fills in the private answer to a command whose only posts were public, and sent apart from it."""
         if self.hides_options and self._placeholder:
-            await self.send(
-                Post(
-                    "Posted apart from your command, so that nobody sees what you typed.",
-                    audience=Audience.CALLER,
-                )
-            )
+            await self.send(Post(_POSTED_APART, audience=Audience.CALLER))
 
     async def amend(self, message: int, edit: Edit) -> None:
         """Edits a message that `send` posted. A private one can be reached only through the interaction."""
@@ -144,27 +134,25 @@ class Responder:
             return
         self._menu_shows_pick, view = False, delivery.copy_controls(interaction.message)
         await self._stop_deferral()
-        request: Any = (
-            interaction.edit_original_response if self._answered else interaction.response.edit_message
-        )
         try:
-            await request(view=view)
+            await self._edit_tapped(view=view)
         except FAILURES as error:
             log.info("Could not clear the menu of interaction %s: %s", interaction.id, error)
+
+    async def _edit_tapped(self, **change: Any) -> None:
+        if self._answered:
+            await self.interaction.edit_original_response(**change)
+        else:
+            await self.interaction.response.edit_message(**change)
 
     @property
     def _answered(self) -> bool:
         return self._already_answered or self.interaction.response.is_done()
 
     async def _name_outsiders(self, shown: Shown) -> Shown:
-        """Replaces mentions of members outside a private thread with their names.
-
-        It may ask Discord, so call it while the timer that defers the interaction is still running.
-        """
-        interaction = self.interaction
-        return await mentions.name_outsiders(
-            interaction.client, interaction.channel_id or 0, shown, interaction
-        )
+        """It may ask Discord, so call it while the timer that defers the interaction is still running."""
+        used = self.interaction
+        return await mentions.name_outsiders(used.client, used.channel_id or 0, shown, used)
 
     async def _defer(self, audience: Audience) -> None:
         interaction, private = self.interaction, audience is Audience.CALLER
@@ -204,7 +192,7 @@ class Responder:
     async def _send_by_any_route(self, post: Post) -> int | None:
         interaction = self.interaction
         # Others would see a follow-up to a private message as a reply to something that cannot be loaded.
-        from_private = interaction.message and interaction.message.flags.ephemeral and self._answered
+        from_private = self._on_a_private_message and self._answered
         apart = self.hides_options or (from_private and not post.later)
         if apart and (sent := await self._send_to_channel(post)):
             return sent
@@ -231,9 +219,8 @@ class Responder:
         interaction, message = self.interaction, as_message(post)
         private = post.audience is Audience.CALLER
         if not self._answered:
-            self._original = (
-                await interaction.response.send_message(ephemeral=private, **message)
-            ).message_id
+            response = await interaction.response.send_message(ephemeral=private, **message)
+            self._original = response.message_id
             return self._original
         if self._placeholder is None:
             return await self._follow_up(post)

@@ -4,7 +4,7 @@ Call these functions on the event loop. What they return is frozen, so the datab
 """
 
 import asyncio
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
@@ -33,14 +33,10 @@ class _Outlook:
     private_thread: int | None = None
 
     def is_seen_by_member(self, reader: Reader, room: Room) -> bool | None:
-        found = self._find(room)
-        return found if found is None or isinstance(found, bool) else self.access.can_read(reader, found)
+        return self._is_seen(room, partial(self.access.can_read, reader))
 
     def is_seen_by_all_here(self, room: Room) -> bool | None:
-        found = self._find(room)
-        return (
-            found if found is None or isinstance(found, bool) else self.access.can_all_read(self.here, found)
-        )
+        return self._is_seen(room, partial(self.access.can_all_read, self.here))
 
     def can_all_read(self, readers_of: Room | None, room: Room) -> bool:
         """Whether all who can read one room, or for None the whole server, can surely read another."""
@@ -54,8 +50,9 @@ class _Outlook:
         return None if room.privacy is Privacy.PRIVATE_THREAD else self.parents.get(room.id, room.id)
 
     def is_unknown(self, room: Room) -> bool:
-        found = self._find(room)
-        return not (found is None or isinstance(found, bool) or self.access.channels.get(found))
+        """Whether a room goes by the permissions of a channel, and Discord hides those from the bot."""
+        is_known = self._is_seen(room, lambda channel: bool(self.access.channels.get(channel)))
+        return is_known is False and self._get_channel(room) is not None
 
     @property
     def standing(self) -> Standing:
@@ -72,20 +69,16 @@ class _Outlook:
             return Standing.AS_OPEN_AS_ANY
         return Standing.SOME_SHUT_OUT if access.lets_in_everyone(here) else Standing.HIDDEN
 
-    def _find(self, room: Room) -> int | bool | None:
-        """Finds the id of the channel whose permissions decide who sees a room.
-
-        It returns True or False if the answer is known without them, and None if the channel has been
-        deleted.
-        """
+    def _is_seen(self, room: Room, can_read: Callable[[int], bool]) -> bool | None:
+        """Whether readers who are here see a room, given the channels that they can read. None if deleted."""
         if room.id in (self.here, self.private_thread):
             return True
-        channel = self.parents.get(room.id, room.id)
-        if channel is None or room.privacy is Privacy.PRIVATE_THREAD:
+        if (channel := self._get_channel(room)) is None:
             return False
         if channel == self.here:
             return True
-        return channel if channel in self.access.channels or self.access is _NOTHING_KNOWN else None
+        exists = channel in self.access.channels or self.access is _NOTHING_KNOWN
+        return can_read(channel) if exists else None
 
 
 def find_readers(interaction: discord.Interaction) -> Readers:
@@ -95,17 +88,16 @@ def find_readers(interaction: discord.Interaction) -> Readers:
         return Readers()
     outlook = _look_from(member.guild, interaction.channel_id or 0, interaction.channel)
     reader = replace(as_reader(member), is_admin=held.administrator)
-    sees, standing = cache(partial(outlook.is_seen_by_member, reader)), outlook.standing
+    sees, standing = partial(outlook.is_seen_by_member, reader), outlook.standing
+    # Discord makes up a name for a channel that the bot cannot view.
+    is_unreadable = standing is Standing.UNREADABLE
     return Readers(
         Viewer(str(member.id), sees, held.administrator or held.manage_guild, outlook.is_unknown),
         Viewer(sees=cache(outlook.is_seen_by_all_here)),
         Room(outlook.private_thread or outlook.here or 0, standing.privacy),
         standing.is_hidden,
         interaction.channel_id if isinstance(interaction.channel, discord.Thread) else None,
-        # Discord makes up a name for a channel that the bot cannot view.
-        "An aside"
-        if standing is Standing.UNREADABLE and not outlook.private_thread
-        else getattr(interaction.channel, "name", ""),
+        "An aside" if is_unreadable else getattr(interaction.channel, "name", ""),
         outlook.can_all_read,
     )
 
@@ -126,13 +118,12 @@ def narrow_to(viewer: Viewer, members: Sequence[discord.Member]) -> Viewer:
     """Narrows a viewer to the rooms that all these members can see. A private thread is never among them."""
     if not members:
         return Viewer(sees=viewer.sees)
-    outlook, readers = _look_at(members[0].guild), [as_reader(each) for each in members]
+    outlook, readers = _look_from(members[0].guild), [as_reader(each) for each in members]
 
     @cache
     def sees(room: Room) -> bool | None:
-        return all(outlook.is_seen_by_member(each, room) is not False for each in readers) and viewer.sees(
-            room
-        )
+        is_shut = any(outlook.is_seen_by_member(each, room) is False for each in readers)
+        return not is_shut and viewer.sees(room)
 
     return Viewer(sees=sees)
 
@@ -193,17 +184,15 @@ async def is_deleted(guild: discord.Guild | None, channel: int, *, is_thread: bo
         return isinstance(error, discord.NotFound | discord.InvalidData)
 
 
-def _look_at(guild: discord.Guild | None) -> _Outlook:
+def _look_from(
+    guild: discord.Guild | None, channel_id: int | None = None, channel: object = None
+) -> _Outlook:
     access = take_snapshot(guild)
-    if guild is None or access is None:
-        return _Outlook(_NOTHING_KNOWN, {})
-    return _Outlook(
-        access, {each.id: None if each.is_private() else each.parent_id for each in guild.threads}
-    )
-
-
-def _look_from(guild: discord.Guild | None, channel_id: int, channel: object) -> _Outlook:
+    threads = guild.threads if guild and access else ()
+    parents = {each.id: None if each.is_private() else each.parent_id for each in threads}
+    outlook = _Outlook(access or _NOTHING_KNOWN, parents, channel_id)
     if not isinstance(channel, discord.Thread):
-        return replace(_look_at(guild), here=channel_id)
-    private_thread = channel.id if channel.is_private() else None
-    return replace(_look_at(guild), here=channel.parent_id, private_thread=private_thread)
+        return outlook
+    return replace(
+        outlook, here=channel.parent_id, private_thread=channel.id if channel.is_private() else None
+    )

@@ -28,7 +28,8 @@ def move(connection: Connection, campaign: int, member: str, after: int, shown: 
 def follow(connection: Connection, ticket: Ticket, before: Campaign, after: Campaign) -> None:
     """Moves to the story's end the bookmark of whoever has just joined, spoken, rolled or moved it on."""
     caught_up: Iterable[str] = set(after.players) - set(before.players)
-    if after.story and after.episode.id != before.episode.id and not _is_next_episode(before, after):
+    is_next_episode = after.season and after.season[-1].episode == before.episode
+    if after.story and after.episode.id != before.episode.id and not is_next_episode:
         # An import stores the whole story again, and none of it is news.
         connection.execute(delete(bookmarks).where(bookmarks.c.campaign_id == after.id))
         caught_up = {*after.players, *after.gms}
@@ -36,7 +37,3 @@ def follow(connection: Connection, ticket: Ticket, before: Campaign, after: Camp
         caught_up = {*caught_up, ticket.actor}
     for member in caught_up:
         move(connection, after.id, member, after.next_id - 1)
-
-
-def _is_next_episode(before: Campaign, after: Campaign) -> bool:
-    return bool(after.season) and after.season[-1].episode == before.episode

@@ -131,7 +131,7 @@ def require_size(size: int) -> None:
 
 def read_file(data: bytes) -> CampaignFile:
     if data.startswith(SQLITE_HEADER):
-        raise Refusal("That is a backup of a whole database. The bot's host uses it with tagscene restore.")
+        raise Refusal("That is a backup of the whole bot. Whoever hosts it can use it with tagscene restore.")
     try:
         text = _unpack(data).decode("utf-8-sig")
         given = from_json(text)

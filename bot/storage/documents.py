@@ -43,17 +43,8 @@ class Document(Generic[T]):
         return self._adapter.validate_json(json.dumps(data), extra="forbid")
 
 
-IN_OTHER_TABLES = (
-    "leads",
-    "requests",
-    "contests",
-    "rolls",
-    "season",
-    "story",
-    "portraits",
-    "channels",
-    "gm_notes",
-)
+_NEVER_IN_PLAY = ("season", "story", "portraits", "gm_notes")
+IN_OTHER_TABLES = ("leads", "requests", "contests", "rolls", "channels", *_NEVER_IN_PLAY)
 CAMPAIGN = Document(Campaign, ("id", "next_id", "pool", *IN_OTHER_TABLES))
 LEAD = Document(Lead, ("id", "player", "plot", "purse"))
 REQUEST = Document(Request)

@@ -111,9 +111,8 @@ def read_entry(connection: Connection, campaign: int, number: int) -> LedgerEntr
     entry = read_entries(connection, campaign, None, 1, start=number)[0]
     if entry.redoes is None:
         return entry
-    return replace(
-        read_entry(connection, campaign, entry.redoes), number=number, actor=entry.actor, redoes=entry.redoes
-    )
+    first = read_entry(connection, campaign, entry.redoes)
+    return replace(first, number=number, actor=entry.actor, redoes=entry.redoes)
 
 
 def read_entries(

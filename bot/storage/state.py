@@ -98,7 +98,7 @@ def load(
 def _parse(parts: defaultdict[str, list[Any]]) -> Campaign:
     [(campaign_id, doc, _, next_id, wild, heart)] = parts["campaign"]
     return replace(
-        _parse_campaign(doc),
+        CAMPAIGN.load(doc),
         id=campaign_id,
         next_id=next_id,
         pool=Purse(wild, heart),
@@ -165,12 +165,7 @@ def _parse_lead(lead_id: int, doc: str, player: str | None, plot: int, wild: int
     return replace(_parse_sheet(doc), id=lead_id, player=player, plot=plot, purse=Purse(wild, heart))
 
 
-# Both caches are keyed by the stored text, so they cannot go stale: they only spare parsing it again.
-@lru_cache(maxsize=32)
-def _parse_campaign(doc: str) -> Campaign:
-    return CAMPAIGN.load(doc)
-
-
+# It is keyed by the stored text, so it cannot go stale: it only spares parsing every sheet on every load.
 @lru_cache(maxsize=256)
 def _parse_sheet(doc: str) -> Lead:
     return LEAD.load(doc)

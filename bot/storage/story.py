@@ -256,17 +256,15 @@ def remember(connection: Connection, campaign: int, passage: int, messages: Sequ
 def reword(connection: Connection, campaign: int, speech: Passage) -> None:
     one = {"owner": campaign, "passage": speech.id}
     if (size := connection.scalar(select(passages.c.size).where(_ONE).with_for_update(), one)) is None:
-        raise Refusal("That speech has been deleted since.")
+        raise Refusal("That speech has just been deleted, so there is nothing to edit.")
     connection.execute(_UPDATE, {**one, "doc": PASSAGE.dump(speech), "size": speech.size})
     for twin in _list_twins(connection, campaign, speech.id):
-        doc = PASSAGE.dump(replace(twin, text=speech.text, **_take_speaker(twin, speech)))
+        if twin.name != speech.name:
+            # A twin's characters have other ids, so it takes only a new speaker's name and face.
+            twin = replace(twin, name=speech.name, portrait=speech.portrait, leads=())
+        doc = PASSAGE.dump(replace(twin, text=speech.text))
         connection.execute(_UPDATE, {**one, "passage": twin.id, "doc": doc, "size": speech.size})
     _grow(connection, campaign, speech.size - size)
-
-
-def _take_speaker(twin: Passage, speech: Passage) -> dict[str, Any]:
-    """A twin's characters have other ids, so it takes only a new speaker's name and face."""
-    return {} if twin.name == speech.name else {"name": speech.name, "portrait": speech.portrait, "leads": ()}
 
 
 def set_left_out(connection: Connection, campaign: int, passage: int, *, left_out: bool) -> None:

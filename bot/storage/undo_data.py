@@ -132,6 +132,4 @@ def _list_strings(value: Any) -> Iterator[str]:
 
 
 def _set(connection: Connection, campaign: int, entry: int, **values: object) -> None:
-    connection.execute(
-        update(ledger).where(ledger.c.campaign_id == campaign, ledger.c.number == entry).values(values)
-    )
+    connection.execute(update(ledger).filter_by(campaign_id=campaign, number=entry).values(values))

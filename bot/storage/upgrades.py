@@ -111,7 +111,7 @@ def upgrade(kind: Any, data: Any, written_in: int) -> None:
 def find_missing_field(kind: Any, data: Any, written_in: int) -> str | None:
     """Finds the path of the first field that JSON of that format should hold, and does not."""
     for each, node, path in _walk_objects(kind, data):
-        for name in list_released_fields(each.__name__, written_in):
+        for name in _list_released_fields(each.__name__, written_in):
             if name not in node:
                 return path + name
     return None
@@ -239,7 +239,6 @@ _RELEASED: dict[int, dict[str, str]] = {
 """For each format, the fields that it added to each class of a campaign file. Dropped ones have a minus."""
 
 
-@cache
-def list_released_fields(class_name: str, format_: int) -> list[str]:
+def _list_released_fields(class_name: str, format_: int) -> list[str]:
     changes = " ".join(each.get(class_name, "") for at, each in _RELEASED.items() if at <= format_).split()
     return [name for name in changes if not name.startswith("-") and f"-{name}" not in changes]

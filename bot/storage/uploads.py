@@ -10,7 +10,7 @@ from bot.storage.schema import uploads
 from engine.core.refusal import Refusal
 
 KEPT_FOR = timedelta(days=7)
-_GONE = "That file has been used, replaced by a later upload, or has waited over a week. Import it again."
+_GONE = "I no longer have that file: I keep only your latest, for a week or until it is used. Send it again."
 
 
 def keep(connection: Connection, ticket: Ticket, data: bytes) -> None:
@@ -42,7 +42,7 @@ def fetch_latest(connection: Connection, ticket: Ticket) -> bytes:
 
 def fetch_form(connection: Connection, ticket: Ticket, submission: int) -> bytes:
     gone = (
-        "I no longer have that text: I keep only your latest refused form, for a week. Open the form afresh."
+        "I no longer have that text: I keep only your latest refused form, for a week. Please type it again."
     )
     return fetch(connection, ticket, -submission, gone)
 

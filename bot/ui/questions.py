@@ -10,8 +10,6 @@ from bot.ui.text import CONTENT, lines, plain, size, split_pages
 from engine.core.refusal import Refusal
 
 MENU = 25
-
-
 _MORE = "more:"
 
 
@@ -32,9 +30,6 @@ def split_rows(buttons: Sequence[Button]) -> Rows:
 
 def read_page_request(value: str) -> int | None:
     return int(value.removeprefix(_MORE)) if value.startswith(_MORE) else None
-
-
-# What the bot asks a member in private before it acts.
 
 
 class Cancel(Control, verb="cancel"):
@@ -68,9 +63,6 @@ def ask_to_confirm(question: str, control: Control, upload: int | None = None) -
     """Asks with Confirm and Cancel buttons. Cancel discards the upload, if there is one."""
     buttons = (Button("Confirm", control, "danger"), Button("Cancel", Cancel(0, upload)))
     return Post(question, rows=(buttons,), audience=Audience.CALLER)
-
-
-# Long text as pages, with buttons to turn them.
 
 
 class PagedView(StrEnum):

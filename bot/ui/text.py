@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import lru_cache
 
 from bot.ui.post import Rows, TextRow
 
 CONTENT = 2000
+LAYOUT = 4000
+"""Discord's limit for all the text of a message that has text among its controls."""
 PAGE = 1850
+_SHORT = 100
 MENTIONS = 30
 SMALL = "-# "
 
@@ -19,7 +21,6 @@ _LIST_NUMBER = re.compile(r"^(\d+)\.(?=\s|$)")
 _PING = re.compile(r"@(?=everyone|here|[!&]?\d)")
 
 
-@lru_cache(maxsize=2048)
 def plain(text: str) -> str:
     """Escapes typed text, so that it pings nobody and breaks no layout."""
     return _PING.sub("@\u200b", _LIST_NUMBER.sub(r"\1\\.", _MARKUP.sub(r"\\\g<0>", text)))
@@ -120,13 +121,6 @@ def _split_line(line: str, longest: int) -> Iterable[str]:
 
 def make_file_name(name: str, ending: str) -> str:
     return f"{'-'.join(re.findall('[a-z0-9]+', name.lower())) or 'tagscene'}.{ending}"
-
-
-# How much text one message may hold, and cutting it down to that.
-
-LAYOUT = 4000
-"""Discord's limit for all the text of a message that has text among its controls."""
-_SHORT = 100
 
 
 def fit_layout(text: str, rows: Rows) -> Rows:

@@ -42,15 +42,15 @@ class HeavyWork:
         """Counts a job toward its member's and its server's rate limits. Refuses it if it is over either."""
         now, rates = at.timestamp(), {"member": (self._members, member), "server": (self._servers, server)}
         reached = [
-            (wait, f"The limit for one {whose} is {bucket.rate} {_WHAT} in a minute")
+            (wait, f"I can handle only {bucket.rate} {_WHAT} a minute for one {whose}")
             for whose, (buckets, key) in rates.items()
             if (bucket := buckets.get_bucket(key, now)) and (wait := bucket.get_retry_after(now))
         ]
         if reached:
             wait, limit = max(reached, key=lambda each: each[0])
-            raise Refusal(f"{limit}. Try again in {max(2, math.ceil(wait))} seconds. Play is not limited.")
+            raise Refusal(f"{limit}. Try again in {max(2, math.ceil(wait))} seconds. You can still play.")
         if self._in_line[server] >= IN_LINE:
-            raise Refusal(f"This server has {IN_LINE} {_WHAT} on the way. Try again in a minute.")
+            raise Refusal(f"I am still working on {IN_LINE} {_WHAT} for this server. Try again soon.")
         for buckets, key in rates.values():
             buckets.update_rate_limit(key, now)
 

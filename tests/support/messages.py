@@ -154,7 +154,8 @@ class Reply(Shown):
         if self.deferred and said and said[0].private and any(each.public for each in said):
             # A command that hides its options answers in private last, after what it posts apart.
             said = sorted(
-                (each for each in said if "Posted apart" not in each), key=lambda each: each.private
+                (each for each in said if "that separately" not in each),
+                key=lambda each: each.private,
             )
         return said
 

@@ -16,7 +16,7 @@ async def test_a_repeat_that_has_to_wait_leaves_the_first_answer_alone(standin, 
     with bot.writes_held():
         gift.send()
         await bot.logs("Could not defer")
-    await standin.until(lambda: "done already" in gift.text)
+    await standin.until(lambda: "already been done" in gift.text)
     assert [message.content for message in gift.messages if not message.is_ephemeral] == [announcement]
 
 

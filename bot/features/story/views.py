@@ -40,10 +40,7 @@ def escape_speech(text: str) -> str:
     """Escapes a speech so that only its paragraphs, quotes, emphasis, emoji and timestamps take effect."""
 
     def escape(line: str) -> str:
-        # Without its cache, which is for short names.
-        return "".join(
-            each if at % 2 else plain.__wrapped__(each) for at, each in enumerate(_SPARED.split(line))
-        )
+        return "".join(each if at % 2 else plain(each) for at, each in enumerate(_SPARED.split(line)))
 
     return "\n".join(map(escape, text.split("\n")))
 

@@ -101,7 +101,9 @@ async def test_a_correction_is_announced(table):
     assert "Love rises to d12" in edit and "Love now reads “No more.”" in edit
     edit = await table.ann.slash("trait edit", trait="dr. o’neil", name="Dr. Ross", note="Owes me")
     assert "Dr. O'Neil is now listed as Dr. Ross d6" in edit and "“Owes me”" in edit
-    assert "from no Heritage" in await table.ann.slash("trait edit", trait="Heat Vision", heritage="none")
+    assert "no longer comes from a Heritage" in await table.ann.slash(
+        "trait edit", trait="Heat Vision", heritage="none"
+    )
     edit = await table.gm.slash("trait edit", trait="Stargazer", rating="5", mark="none", lead="Mara Voss")
     assert "Stargazer rises to 5" in edit
     assert (await table.lead()).trait("Stargazer").mark is Mark.NONE

@@ -37,7 +37,7 @@ async def test_a_contest_by_button_pings_whoever_is_next_and_outlives_days_and_r
     second = await table.ben.submit(form, "justice, mara")
     assert "Theo Park answers Mara Voss" in second and "Total 12 against 10: succeeds" in second
     assert second.pings == {table.ann} and first.buttons == []
-    await table.refused(table.ben.submit(form, "justice, mara"), "done already")
+    await table.refused(table.ben.submit(form, "justice, mara"), "already been done")
 
     form = await table.ann.click(await table.ann.click(second, "Answer"), "Type")
     assert form.form["Traits and dice"] == "Love, Theo"

@@ -133,7 +133,7 @@ async def test_hiding_a_feature_again_takes_it_off_the_board(table):
     await gm.click(opened, "Call off")
     assert "Lex" in await ann.slash("table")
     hidden = await gm.slash("lead edit", hidden=True, lead="Lex")
-    assert hidden.private and "off the board" in hidden and "Lex" not in await ann.slash("table")
+    assert hidden.private and "back behind the screen" in hidden and "Lex" not in await ann.slash("table")
 
 
 async def test_rules_see_a_test_that_waits_in_a_private_channel(table):

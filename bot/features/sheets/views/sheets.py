@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.announcing.formats import format_aid, format_pool, format_rating, format_scene_gains, format_stress
+from bot.announcing.formats import format_aid, format_pool, format_rating, format_stress, list_scene_gains
 from bot.features.ids import (
     EnterPathways,
     NewLead,
@@ -115,7 +115,7 @@ def list_holdings(campaign: Campaign, lead: Lead) -> list[str]:
         held += [f"Growth Pool: {format_pool(lead.growth)}", f"Stress: {stress}", f"Plot Points: {lead.plot}"]
         if aid := format_aid(lead):
             held.append(f"Aid: {aid}")
-        if gains := format_scene_gains(lead):
+        if gains := ", ".join(list_scene_gains(lead)):
             held.append(f"For this scene: {gains}")
     if settings.signature:
         held += [f"Wild Points: {lead.purse.wild}"]
