@@ -97,7 +97,7 @@ async def _refuse(reply: Reply, why: Refusal, tap: Tap[Any] | None) -> None:
 
 
 async def _find_link(reply: Reply, why: Elsewhere) -> str:
-    posted = await reply.read(posted_messages.find, (await reply.campaign()).id, why.item)
+    posted = await reply.store.read(posted_messages.find, (await reply.campaign()).id, why.item)
     if posted and posted.message:
         return f" [Go to it](<{posted.link}>)"
     return f" Go to <#{why.venue.channel}>." if why.venue.channel else ""

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from types import EllipsisType
-from typing import Concatenate, ParamSpec, Protocol, TypeVar, cast
+from typing import Protocol, TypeVar, cast
 
 import discord
 
@@ -14,7 +14,6 @@ from bot.messaging import delivery, permissions, rooms
 from bot.messaging.responder import Responder
 from bot.storage import episode_records
 from bot.storage.channel_links import DiscordPlace, NoCampaign
-from bot.storage.database import Connection
 from bot.storage.ledger import Ticket
 from bot.storage.store import Written
 from bot.ui.controls import Control
@@ -29,7 +28,6 @@ from engine.campaign.state import Campaign
 from engine.core.refusal import Refusal
 from engine.core.rooms import Privacy
 
-P = ParamSpec("P")
 R = TypeVar("R")
 _NAMING_OPTIONS = ("lead", "opponent", "target", "to", "by", "contest", "shared_with", "source")
 """The options in which a character can be named, even by a few letters."""
@@ -134,7 +132,7 @@ class Reply:
         self._check_options(whole)
         caller, channel = self.place.readers.caller, self.place.readers.channel
         if with_season:
-            whole = await self.read(episode_records.load_season, whole)
+            whole = await self.store.read(episode_records.load_season, whole)
         if about is not ... and get_lead_to_view(filter_campaign(whole, caller), self.actor, about).hidden:
             self.make_private()
         viewer = caller if for_caller else self.viewer
@@ -153,12 +151,6 @@ class Reply:
                 place = replace(self.place, readers=replace(where, absent=absent))
                 self.ticket = replace(self.ticket, place=place)
         return self.place.readers.absent or ()
-
-    async def read(
-        self, query: Callable[Concatenate[Connection, P], R], *args: P.args, **options: P.kwargs
-    ) -> R:
-        """Runs one of `bot.storage`'s queries, as in `reply.read(ledger.read_entry, campaign, number)`."""
-        return await self.store.read(query, *args, **options)
 
     async def change(
         self,

@@ -47,7 +47,7 @@ async def hold(reply: Reply, data: bytes) -> int:
 
 
 async def fetch_held(reply: Reply, upload: int) -> bytes:
-    return await reply.read(uploads.fetch, reply.ticket, upload)
+    return await reply.store.read(uploads.fetch, reply.ticket, upload)
 
 
 async def confirm_held(
@@ -102,7 +102,7 @@ async def keep_submitted(reply: Reply, typed: Mapping[str, str]) -> Button:
 
 
 async def reopen(reply: Reply, tap: Tap[ReopenForm]) -> None:
-    form = json.loads(await reply.read(uploads.fetch_form, reply.ticket, tap.control.upload))
+    form = json.loads(await reply.store.read(uploads.fetch_form, reply.ticket, tap.control.upload))
     raise Unanswered(
         Form(form["title"], tuple(FormField(**each) for each in form["fields"])), form["custom_id"]
     )

@@ -162,7 +162,7 @@ class LiveMessages:
         posted = PostedMessage(
             place.guild, place.campaign or 0, update.item, place.channel, said=post.said or None
         )
-        if message := await self._send(job, posted, post, place.channel, "b"):
+        if message := await self._send(job, posted, post, place.channel, new=job.new):
             job.turns.posted = replace(posted, message=message, aside=update.aside)
             return job.turns.posted
         return None
@@ -194,7 +194,7 @@ class LiveMessages:
         if called or is_needed:
             text = " ".join(filter(None, (asker and mention(asker), news, call, link)))
             pings = (*called, *filter(None, [asker]))[:MENTIONS]
-            sent = await self._send(job, posted, Post(text, pings=pings), channel, "r")
+            sent = await self._send(job, posted, Post(text, pings=pings), channel)
             # Posting wakes an archived thread, in which nothing could be edited.
             edited = edited or bool(sent and await self._edit(job, posted))
         elif job.is_subject and responder and not (responder.has_spoken or update.drawn.quiet):
@@ -206,14 +206,17 @@ class LiveMessages:
             )
         return posted.message if edited else sent
 
-    async def _send(self, job: Job, posted: PostedMessage, post: Post, channel: int, kind: str) -> int | None:
+    async def _send(
+        self, job: Job, posted: PostedMessage, post: Post, channel: int, new: Post | None = None
+    ) -> int | None:
+        """Sends a line that points to an item's message or, if `new` is given, that message itself."""
         if job.responder and channel == job.place.channel:
             return await job.responder.send(post)
         try:
-            nonce = f"{kind}{posted.campaign}.{posted.item}.{make_letter_token(post.text, 6)}"
+            nonce = f"{'b' if new else 'r'}{posted.campaign}.{posted.item}.{make_letter_token(post.text, 6)}"
             return await delivery.send_to(self._client, channel, post, nonce)
         except delivery.FAILURES as error:
-            self._note_failure(posted, error, job.new if kind == "b" else None)
+            self._note_failure(posted, error, new)
             return None
 
     def _note_failure(self, posted: PostedMessage, error: Exception, new: Post | None = None) -> None:

@@ -24,17 +24,17 @@ _MOST_LISTED = 10
 
 async def _read_asides(reply: Reply, episodes: Collection[int] | None) -> tuple[Campaign, dict[Room, str]]:
     """Loads the whole campaign and, for a GM, the asides of these episodes or of them all."""
-    whole = await reply.services.store.whole(reply.place)
+    whole = await reply.store.whole(reply.place)
     if reply.actor.id not in whole.gms:
         return whole, {}
-    whole = await reply.read(episode_records.load_season, whole)
+    whole = await reply.store.read(episode_records.load_season, whole)
     episodes = episodes or [whole.episode.id, *(record.episode.id for record in whole.season)]
-    told = await reply.read(story.read_asides, whole.id, episodes)
+    told = await reply.store.read(story.read_asides, whole.id, episodes)
     found = asides.list_asides(replace(whole, story=told), episodes)
     unread = (room for room in found if not reply.place.readers.caller.may_read(whole, room))
     if threads := {room.id for room in unread if room.privacy is Privacy.PRIVATE_THREAD}:
         await reply.services.get(Asides).review(reply.place, threads)
-        whole = await reply.services.store.whole(reply.place)
+        whole = await reply.store.whole(reply.place)
     return whole, found
 
 

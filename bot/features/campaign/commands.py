@@ -123,7 +123,7 @@ async def gm(
     """
     who = read_member_id(member)
     if campaign is not None:
-        reply.focus_on(campaign=await reply.read(channel_links.find_by_name, reply.place, campaign))
+        reply.focus_on(campaign=await reply.store.read(channel_links.find_by_name, reply.place, campaign))
     await reply.change(
         lambda c: campaigns.set_gm(c, reply.actor, who, remove=remove), lambda o: say.render_gm_set(o, who)
     )
@@ -152,7 +152,7 @@ async def link(reply: Reply, campaign: CampaignName, parent: bool = False, remov
         parent: In a forum post or a thread: True to link its whole forum or channel
         remove: True to take this channel out of the campaign
     """
-    named = await reply.read(channel_links.find_by_name, reply.place, campaign)
+    named = await reply.store.read(channel_links.find_by_name, reply.place, campaign)
     await controls.link(reply, Tap(controls.LinkChannel(named, parent)), remove=remove)
 
 
@@ -206,7 +206,7 @@ async def import_(reply: Reply, file: discord.Attachment) -> None:
     data = await download(reply, file)
     sent = await asyncio.to_thread(campaign_file.read_file, data)
     read = sent.campaign
-    server = await reply.read(channel_links.read_server, reply.place)
+    server = await reply.store.read(channel_links.read_server, reply.place)
     # Tried now, so that nobody confirms what would then be refused.
     try:
         over = await reply.campaign()
@@ -217,7 +217,7 @@ async def import_(reply: Reply, file: discord.Attachment) -> None:
             access.require_gm(over, reply.actor, "replace it from a file")
         else:
             campaigns.start_campaign(server, reply.actor, read.name)
-        held = await reply.read(uploads.fetch_latest, reply.ticket)
+        held = await reply.store.read(uploads.fetch_latest, reply.ticket)
         data, lacking = await asyncio.to_thread(campaign_file.gather, held, data, sent.part)
         if lacking:
             await hold(reply, data)

@@ -67,7 +67,7 @@ async def link(reply: Reply, tap: Tap[LinkChannel], *, remove: bool = False) -> 
         unlinked = partial(say.render_unlinked, place=place)
         await _change_channels(reply, lambda c, _: coverage.unlink(c, reply.actor, place.channel), unlinked)
         return
-    before = await reply.services.store.whole(reply.place)
+    before = await reply.store.whole(reply.place)
     home = place.readers.find_home(before)
     shut_out = await rooms.find_absent(reply.interaction.guild, Venue(aside=home), before.players)
 
@@ -120,13 +120,13 @@ async def set_ordinary(reply: Reply, tap: Tap[MarkOrdinary] | None = None, *, or
 
 async def read_whole(reply: Reply, doing: str) -> Campaign:
     """Loads a campaign for its GM, with its season, story, notes and portraits. It is unfiltered."""
-    whole = await reply.services.store.whole(reply.place)
+    whole = await reply.store.whole(reply.place)
     require_gm(whole, reply.actor, doing)
-    whole = await reply.read(episode_records.load_season, whole)
+    whole = await reply.store.read(episode_records.load_season, whole)
     episodes = [whole.episode.id, *(record.episode.id for record in whole.season)]
-    whole = replace(whole, story=await reply.read(story.read, whole.id, episodes, spoken=True))
-    whole = replace(whole, gm_notes=await reply.read(gm_notes.read, whole))
-    return replace(whole, portraits=await reply.read(portraits.read, whole.id, list_digests(whole)))
+    whole = replace(whole, story=await reply.store.read(story.read, whole.id, episodes, spoken=True))
+    whole = replace(whole, gm_notes=await reply.store.read(gm_notes.read, whole))
+    return replace(whole, portraits=await reply.store.read(portraits.read, whole.id, list_digests(whole)))
 
 
 async def send_export(reply: Reply, whole: Campaign) -> None:
@@ -147,7 +147,7 @@ async def import_campaign(reply: Reply, tap: Tap[ImportCampaign]) -> None:
             close=CONFIRMED,
         )
         return
-    server = await reply.read(channel_links.read_server, reply.place)
+    server = await reply.store.read(channel_links.read_server, reply.place)
     present = await read_whole(reply, "replace it from a file")
     is_copy = await asyncio.to_thread(transfer.is_copy, file, present)
     if not is_copy and (present.leads or present.story):
@@ -178,7 +178,7 @@ async def confirm_deletion(reply: Reply, _tap: Tap[DeleteCampaign]) -> None:
 @handles(ForgetMember)
 async def forget(reply: Reply, tap: Tap[ForgetMember]) -> None:
     everywhere, erase = tap.control.everywhere, tap.control.erase_leads
-    member, store = reply.actor.id, reply.services.store
+    member, store = reply.actor.id, reply.store
     guild = None if everywhere else reply.place.guild
     await store.run(erasing.delete_uploads, member, guild)
     knowing = await store.read(erasing.find_campaigns_with, member, guild)

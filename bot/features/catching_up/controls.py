@@ -40,28 +40,28 @@ async def catch_up(reply: Reply, _tap: Tap[CatchUp]) -> None:
     for _, scene in groupby(page, lambda each: each.scene):
         told = list(scene)
         current = by_id(campaign.scenes, told[0].scene)
-        title = current.title if current else await reply.read(story.find_title, campaign.id, told[-1])
+        title = current.title if current else await reply.store.read(story.find_title, campaign.id, told[-1])
         message = next(filter(None, (stretch.messages.get(each.id) for each in told)), None)
         headings[told[0].id] = views.format_heading(campaign, told[0], title, reply.place.guild, message)
     left = _format_count(stretch, len(unread) - len(page)) or ("More" if stretch.is_full else "")
-    posted = await reply.read(posted_messages.find_waiting, campaign) if campaign.waiting else {}
+    posted = await reply.store.read(posted_messages.find_waiting, campaign) if campaign.waiting else {}
     links = pending.make_links(campaign, posted, reply.place.readers.caller)
     waiting = pending.list_waiting_for(campaign, reply.actor.id, links)
     if await reply.send(views.render_page(campaign, page, headings, left, waiting)) and page:
         shown = stretch.shown | {each.id for each in page}
         place = (stretch.after, shown) if len(page) < len(unread) else (stretch.end, frozenset[int]())
-        await reply.services.store.run(bookmarks.move, campaign.id, reply.actor.id, *place)
+        await reply.store.run(bookmarks.move, campaign.id, reply.actor.id, *place)
 
 
 async def _read_unread(reply: Reply, campaign: Campaign, *, brief: bool) -> tuple[Stretch, list[Passage]]:
     """Reads the next stretch that holds something new that the member may read, in the order to show it."""
     while True:
-        stretch = await reply.read(story.read_stretch, campaign, reply.actor.id, brief=brief)
+        stretch = await reply.store.read(story.read_stretch, campaign, reply.actor.id, brief=brief)
         readable = sort_for_catching_up(await _keep_readable(reply, campaign, stretch.passages))
         unread = [each for each in readable if each.id not in stretch.shown]
         if unread or stretch.uncopied or not stretch.is_full:
             return stretch, unread
-        await reply.services.store.run(bookmarks.move, campaign.id, reply.actor.id, stretch.end)
+        await reply.store.run(bookmarks.move, campaign.id, reply.actor.id, stretch.end)
 
 
 async def _keep_readable(reply: Reply, campaign: Campaign, told: tuple[Passage, ...]) -> tuple[Passage, ...]:

@@ -60,5 +60,5 @@ async def dicestats(reply: Reply, member: discord.User | None = None) -> None:
         member: Only the rolls that this member made
     """
     campaign, who = await reply.campaign(), read_optional_id(member)
-    faces = await reply.read(housekeeping.count_faces, campaign.id, who)
+    faces = await reply.store.read(housekeeping.count_faces, campaign.id, who)
     await reply.send(render_dice_stats(campaign, faces, who))

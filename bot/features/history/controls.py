@@ -26,7 +26,7 @@ _MOST_IN_A_FILE = 200_000
 
 async def load_history_page(reply: Reply, lead: int, start: int | None = None, *, older: bool = True) -> Post:
     campaign, most = await reply.campaign(), say.PER_PAGE + 1
-    entries = await reply.read(
+    entries = await reply.store.read(
         ledger.read_visible, campaign, reply.viewer, lead or None, most, start=start, older=older
     )
     return say.render_page(campaign, lead, entries, older=older, first=start is None)
@@ -36,7 +36,9 @@ async def make_history_file(reply: Reply, lead: int) -> Post:
     await reply.take_turn()
     # Loaded after the wait, in which the caller may have stopped being a GM.
     campaign = await reply.campaign()
-    entries = await reply.read(ledger.read_visible, campaign, reply.viewer, lead or None, _MOST_IN_A_FILE)
+    entries = await reply.store.read(
+        ledger.read_visible, campaign, reply.viewer, lead or None, _MOST_IN_A_FILE
+    )
     named = await asyncio.to_thread(say.list_members_named, campaign, entries)
     known = say.Names(await fetch_member_names(reply, named), list_channel_names(reply))
     largest = reply.interaction.filesize_limit
@@ -100,7 +102,7 @@ async def confirm(reply: Reply, tap: Tap[ConfirmUndo | ConfirmRedo]) -> None:
 
 async def _read_entries(reply: Reply, numbers: Sequence[int]) -> tuple[Campaign, dict[int, LedgerEntry]]:
     campaign = await reply.campaign(for_caller=True)
-    entries = [await reply.read(ledger.read_entry, campaign.id, number) for number in numbers]
+    entries = [await reply.store.read(ledger.read_entry, campaign.id, number) for number in numbers]
     return campaign, {each.number: _show_to_caller(reply, campaign, each) for each in entries}
 
 

@@ -24,7 +24,7 @@ _LAST_PAGE = 10**6
 
 async def read_notes_on(reply: Reply, campaign: Campaign, topic: NoteTopic) -> list[GmNote]:
     """Reads a topic's notes, for a private message. Only a GM gets any."""
-    every = await reply.read(note_rows.read, campaign) if is_gm(campaign, reply.actor) else ()
+    every = await reply.store.read(note_rows.read, campaign) if is_gm(campaign, reply.actor) else ()
     return [each for each in every if each.topic == topic]
 
 
@@ -44,7 +44,7 @@ async def _load(reply: Reply, key: str) -> tuple[Campaign, tuple[GmNote, ...], N
     reply.make_private()
     campaign = await reply.campaign()
     gm_notes.require_keeper(campaign, reply.actor)
-    every = await reply.read(note_rows.read, campaign)
+    every = await reply.store.read(note_rows.read, campaign)
     # A topic whose last note was just deleted may be one no longer.
     topics = [*gm_notes.list_topics(campaign, every), *map(gm_notes.topic_of_lead, campaign.leads)]
     return campaign, every, next((each for each in topics if each.key == key), NoteTopic())
@@ -75,7 +75,7 @@ async def write_note(reply: Reply, tap: Tap[WriteNote]) -> None:
 
 async def _save(reply: Reply, campaign: Campaign, note: GmNote) -> None:
     """Stores a note, and shows the end of its topic if it is new."""
-    await reply.services.store.run(
+    await reply.store.run(
         note_rows.put, campaign, lambda every: gm_notes.write(campaign, reply.actor, every, note)
     )
     await reply.update(await load_notes(reply, note.topic.key, 0 if note.id else _LAST_PAGE))
@@ -84,7 +84,7 @@ async def _save(reply: Reply, campaign: Campaign, note: GmNote) -> None:
 @handles(DeleteNote)
 async def delete_note(reply: Reply, tap: Tap[DeleteNote]) -> None:
     campaign, _, topic = await _load(reply, tap.control.topic)
-    await reply.services.store.run(note_rows.remove, campaign.id, tap.control.note)
+    await reply.store.run(note_rows.remove, campaign.id, tap.control.note)
     await reply.update(await load_notes(reply, topic.key))
 
 

@@ -52,7 +52,7 @@ async def read_season(reply: Reply, number: int | None = None) -> Season:
 async def _add_story(reply: Reply, season: Season, episodes: Sequence[Episode]) -> Season:
     """Adds the story of these episodes to a season, filtered for whoever will read the reply."""
     campaign = season.campaign
-    story = await reply.read(story_rows.read, campaign.id, [each.id for each in episodes], spoken=True)
+    story = await reply.store.read(story_rows.read, campaign.id, [each.id for each in episodes], spoken=True)
     story = await asyncio.to_thread(filter_story, campaign, story, reply.viewer)
     return replace(season, campaign=replace(campaign, story=story))
 
@@ -75,7 +75,7 @@ async def make_recap_post(reply: Reply, episode: str | None, number: int | None,
 async def read_previously(reply: Reply) -> str:
     """Reads the GM's summary of the current episode. Empty unless this whole channel may read it."""
     campaign = await reply.campaign()
-    story = await reply.read(story_rows.read, campaign.id, [campaign.episode.id], spoken=False)
+    story = await reply.store.read(story_rows.read, campaign.id, [campaign.episode.id], spoken=False)
     story = filter_story(campaign, story, reply.place.readers.channel)
     return build_scripts(replace(campaign, story=story)).get(campaign.episode.id, Script()).summary
 
@@ -116,7 +116,7 @@ async def make_page_post(reply: Reply, episode: str | None = None, number: int |
     season = await _read_for_page(reply, episode, number, readers)
     cast = await asyncio.to_thread(lambda: [build_arc(season, lead) for lead in season.cast])
     digests = await asyncio.to_thread(list_digests, season.campaign)
-    faces = await reply.read(portraits.read, campaign.id, digests)
+    faces = await reply.store.read(portraits.read, campaign.id, digests)
     pictures = Pictures({}, None, faces)
     if episode is None:
         pictures = Pictures(await _draw_charts(reply, cast), await _draw_map(reply, season), faces)

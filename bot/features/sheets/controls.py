@@ -257,7 +257,7 @@ async def answer_question(reply: Reply, tap: Tap[ids.AnswerSheetQuestion]) -> No
     answer = names.clean_name(chosen or "")
     # Tried first, so that an answer which the sheet cannot take is not kept.
     await _preview(reply, upload.answered(at, answer))
-    amended = await reply.services.store.run(
+    amended = await reply.store.run(
         uploads.amend, reply.ticket, upload_id, lambda data: _Upload.load(data).answered(at, answer).dump()
     )
     await _redraw(reply, _Upload.load(amended), upload_id, page)

@@ -85,7 +85,7 @@ async def add_to_story(reply: Reply, message: discord.Message) -> None:
     name, text = await _read_message(reply, message)
     kept = speeches.Message(message.id, text, name, author, written)
     campaign = await reply.campaign()
-    beside = await reply.read(story.find_beside, campaign, reply.actor.venue_in(campaign).key, written)
+    beside = await reply.store.read(story.find_beside, campaign, reply.actor.venue_in(campaign).key, written)
     saved = await reply.change(
         lambda c: speeches.add_message(c, reply.actor, kept, beside), controls.tell_nothing
     )
@@ -95,15 +95,15 @@ async def add_to_story(reply: Reply, message: discord.Message) -> None:
 
 async def _find_posted(reply: Reply, message: discord.Message) -> Posted | None:
     """Finds a message in the present story. One that came in a file is known by its time and its words."""
-    posted = await reply.read(story.find_posted, message.id)
+    posted = await reply.store.read(story.find_posted, message.id)
     if posted:
         reply.focus_on(campaign=posted.campaign)
     campaign = await reply.campaign()
     if posted:
-        told = {each.id for each in await reply.read(episode_records.list_episodes, campaign)}
+        told = {each.id for each in await reply.store.read(episode_records.list_episodes, campaign)}
         return posted if posted.passage.episode in told else None
     written = int(message.created_at.timestamp())
-    for passage in await reply.read(story.list_unposted, campaign, written):
+    for passage in await reply.store.read(story.list_unposted, campaign, written):
         if passage.kind is PassageKind.MESSAGE:
             _, text = await _read_message(reply, message)
             is_same = (passage.at, passage.text) == (written, names.tidy_paragraphs(text))
@@ -112,7 +112,7 @@ async def _find_posted(reply: Reply, message: discord.Message) -> Posted | None:
             shown = [each.description for each in message.embeds]
             is_same = is_ours and shown == [views.escape_speech(passage.text)]
         if is_same:
-            await reply.services.store.run(story.remember, campaign.id, passage.id, [message.id])
+            await reply.store.run(story.remember, campaign.id, passage.id, [message.id])
             return Posted(campaign.id, passage, (message.id,), left_out=False)
     return None
 
@@ -132,7 +132,7 @@ async def _read_message(reply: Reply, message: discord.Message) -> tuple[str, st
 
 
 async def _take_out_or_put_back(reply: Reply, posted: Posted, author: str | None) -> None:
-    campaign, passage, store = await reply.campaign(), posted.passage, reply.services.store
+    campaign, passage, store = await reply.campaign(), posted.passage, reply.store
     if passage.kind is PassageKind.MESSAGE:
         speeches.require_keeper(campaign, reply.actor, author)
         await store.run(story.remove, campaign.id, passage.id)

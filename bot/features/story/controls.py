@@ -51,7 +51,7 @@ async def speak(
         )
     except speeches.Unmet as unmet:
         held = json.dumps([unmet.lead.id, text, to]).encode()
-        await reply.services.store.run(uploads.keep_form, reply.ticket, held)
+        await reply.store.run(uploads.keep_form, reply.ticket, held)
         await reply.services.retention.set_alarm(reply.place.guild)
         control = Introduce(reply.place.campaign or 0, reply.interaction.id)
         await reply.send(views.ask_to_introduce(unmet.lead, control))
@@ -64,7 +64,7 @@ async def speak(
     finally:
         # A speech with no message could never be edited or deleted.
         if sent:
-            await reply.services.store.run(story.remember, campaign.id, speech.id, sent)
+            await reply.store.run(story.remember, campaign.id, speech.id, sent)
         else:
             await reply.services.remove_passage(campaign.id, speech.id)
     if not sent:
@@ -104,7 +104,7 @@ async def roll_saying(
         lambda ticket: reply.store.write(ticket, speak, tell), close=close, dress=add_speech
     )
     if (speech := find_speech(saved)) and reply.announcement:
-        await reply.services.store.run(story.remember, saved.after.id, speech.id, [reply.announcement])
+        await reply.store.run(story.remember, saved.after.id, speech.id, [reply.announcement])
     return saved
 
 
@@ -121,7 +121,7 @@ async def _choose_look(reply: Reply, campaign: Campaign, speech: Passage) -> vie
 async def fetch_picture(reply: Reply, campaign: Campaign, digest: str, name: str) -> File | None:
     """Fetches a portrait as a file, if there is one and the bot may attach it here."""
     lacking = permissions.list_lacking(reply.interaction.app_permissions, "view_channel", "attach_files")
-    found = await reply.read(portraits.read, campaign.id, [digest]) if digest and not lacking else ()
+    found = await reply.store.read(portraits.read, campaign.id, [digest]) if digest and not lacking else ()
     return views.make_picture(found[0], name) if found else None
 
 
@@ -138,8 +138,8 @@ async def say_by_form(reply: Reply, tap: Tap[Say]) -> None:
 
 @handles(Introduce)
 async def introduce(reply: Reply, tap: Tap[Introduce]) -> None:
-    lead, text, to = json.loads(await reply.read(uploads.fetch_form, reply.ticket, tap.control.speech))
-    if not await reply.services.store.run(uploads.discard, -tap.control.speech):
+    lead, text, to = json.loads(await reply.store.read(uploads.fetch_form, reply.ticket, tap.control.speech))
+    if not await reply.store.run(uploads.discard, -tap.control.speech):
         raise Refusal("That has been posted already.")
     await reply.update(Edit("I am introducing them."))
     try:
@@ -164,7 +164,7 @@ async def edit_speech(reply: Reply, tap: Tap[EditSpeech]) -> None:
             speech = speeches.recast(speech, speeches.find_speaker(campaign, reply.actor, speaker))
         if len(await _render(reply, campaign, speech)) > len(posted.messages):
             raise Refusal("That no longer fits in its message. Shorten it, and post the rest with /say.")
-    await reply.services.store.run(story.reword, campaign.id, speech)
+    await reply.store.run(story.reword, campaign.id, speech)
     await reply.send(views.render_note(await _show_change(reply, campaign, posted, speech)))
 
 
@@ -179,7 +179,7 @@ async def offer_speeches_to_cut(reply: Reply, words: str) -> None:
     """Finds speeches by their words, which reaches those whose messages are gone."""
     await reply.take_turn()
     campaign = await reply.campaign()
-    episodes = [each.id for each in await reply.read(episode_records.list_episodes, campaign)]
+    episodes = [each.id for each in await reply.store.read(episode_records.list_episodes, campaign)]
     found = await _read_cuttable(reply, campaign, episodes, words)
     raise Unanswered(views.ask_which_to_cut(found, words), CutSpeech(campaign.id))
 
@@ -200,13 +200,13 @@ async def cut_speech(reply: Reply, tap: Tap[CutSpeech]) -> None:
 async def _read_cuttable(
     reply: Reply, campaign: Campaign, episodes: Sequence[int], words: str = ""
 ) -> tuple[Passage, ...]:
-    told = await reply.read(story.read, campaign.id, episodes, spoken=True)
+    told = await reply.store.read(story.read, campaign.id, episodes, spoken=True)
     return await asyncio.to_thread(speeches.list_cuttable, replace(campaign, story=told), reply.actor, words)
 
 
 async def _get_editable(reply: Reply, message: int) -> tuple[Campaign, Posted]:
     reply.make_private()
-    posted = await reply.read(story.find_posted, message)
+    posted = await reply.store.read(story.find_posted, message)
     if posted is None or posted.passage.kind is not PassageKind.SPEECH:
         raise Refusal("Edit post works on a speech's first message. If that is gone, use /episode cut.")
     reply.focus_on(campaign=posted.campaign)
@@ -238,13 +238,13 @@ async def _show_alone(reply: Reply, campaign: Campaign, posted: Posted, speech: 
     for message in spare:
         await delivery.retry(delivery.get_message(client, channel, message).delete)
     if kept and spare:
-        await reply.services.store.run(story.remember, campaign.id, posted.passage.id, kept)
+        await reply.store.run(story.remember, campaign.id, posted.passage.id, kept)
     return True
 
 
 async def _show_with_roll(reply: Reply, campaign: Campaign, posted: Posted, speech: Passage | None) -> bool:
     """Edits the speech in a roll's message. False if that message cannot be drawn again with it."""
-    store, message, post = reply.services.store, posted.messages[0], Post("")
+    store, message, post = reply.store, posted.messages[0], Post("")
     if speech:
         post = views.add_to_roll(post, campaign, speech, await _choose_look(reply, campaign, speech))
     update, live = await store.read(draw_live_message, reply.place, posted.passage.subject or 0)

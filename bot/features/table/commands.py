@@ -54,7 +54,7 @@ async def pending(reply: Reply, repost: bool = False) -> None:
     campaign = await reply.campaign()
     if repost:
         access.require_at_table(campaign, reply.actor, "post these again")
-    found = await reply.read(posted_messages.find_waiting, campaign)
+    found = await reply.store.read(posted_messages.find_waiting, campaign)
     again = await _choose_reposts(reply, campaign, found, every=repost)
     aside = await _list_asides(reply, campaign)
     if campaign.waiting or campaign.cues or not aside:
@@ -73,7 +73,7 @@ async def pending(reply: Reply, repost: bool = False) -> None:
 
 async def _list_asides(reply: Reply, shown: Campaign) -> Post | None:
     """Lists in private what waits where this channel cannot read it, as far as the caller may know."""
-    whole, caller = await reply.services.store.whole(reply.place), reply.place.readers.caller
+    whole, caller = await reply.store.whole(reply.place), reply.place.readers.caller
     if (whole.waiting, whole.cues) == (shown.waiting, shown.cues):
         return None
     seen, is_gm = filter_campaign(whole, asides.admit_to_what_waits(whole, caller)), caller.is_gm(whole)
@@ -81,7 +81,7 @@ async def _list_asides(reply: Reply, shown: Campaign) -> Post | None:
     items = (seen.waiting - shown.waiting) | {each.id for each in seen.cues if each not in shown.cues}
     if not (unseen or items):
         return None
-    links = listing.make_links(seen, await reply.read(posted_messages.find_waiting, seen))
+    links = listing.make_links(seen, await reply.store.read(posted_messages.find_waiting, seen))
     return listing.render_pending_aside(seen, items, unseen, links, is_gm=is_gm)
 
 

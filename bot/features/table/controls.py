@@ -44,7 +44,7 @@ async def turn_page(reply: Reply, tap: Tap[TurnPage]) -> None:
         case PagedView.PREP:
             post = await season_controls.make_prep_post(reply, page)
         case PagedView.PENDING:
-            found = await reply.read(posted_messages.find_waiting, campaign)
+            found = await reply.store.read(posted_messages.find_waiting, campaign)
             post = pending.render_pending(campaign, found, page=page)
     await reply.update(post)
 
@@ -79,7 +79,7 @@ async def go_on(reply: Reply, tap: Tap[GoOnWithout]) -> None:
 async def call_off_anywhere(reply: Reply, tap: Tap[CallOffAnywhere]) -> None:
     seen, guild = await reply.campaign(for_caller=True), reply.interaction.guild
     require_gm(seen, reply.actor, "call that off")
-    waiting = (await reply.services.store.whole(reply.place)).waiting_items
+    waiting = (await reply.store.whole(reply.place)).waiting_items
     channels = {each.id: f"In {each.name}" for each in (*guild.channels, *guild.threads)} if guild else {}
     item = int(tap.choose(pending.ask_what_to_call_off(seen, waiting, channels)))
     await reply.change(

@@ -168,7 +168,7 @@ def get_trait(lead: Lead, trait_id: int) -> Trait:
 
 async def draw_hand(reply: Reply, campaign: Campaign, lead: Lead | None) -> Post:
     """Draws a hand for a private message, with its links, what is unread, and a GM's notes."""
-    posted = await reply.read(posted_messages.find_waiting, campaign) if campaign.waiting else {}
+    posted = await reply.store.read(posted_messages.find_waiting, campaign) if campaign.waiting else {}
     notes = await read_notes_on(reply, campaign, topic_of_lead(lead)) if lead else []
     links = make_links(campaign, posted, reply.place.readers.caller)
     return render_hand(campaign, reply.actor, lead, links, await count_unread(reply, campaign), notes)

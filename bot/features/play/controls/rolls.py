@@ -79,7 +79,7 @@ async def peek(reply: Reply, tap: Tap[ids.PeekAtRoll]) -> None:
 async def show_breakdown(reply: Reply, tap: Tap[ids.ShowBreakdown]) -> None:
     reply.make_private()
     campaign, item = await reply.campaign(), tap.control.item
-    stored = await reply.read(ledger.read_about_item, campaign.id, item)
+    stored = await reply.store.read(ledger.read_about_item, campaign.id, item)
     entries, roll = [each.read_by(campaign, reply.viewer) for each in stored], by_id(campaign.rolls, item)
     as_it_stands = rolls.format_in_full(campaign, roll) if roll and not roll.secret else ""
     await reply.send(sums.render_breakdown(entries, as_it_stands, sums.format_total(roll) if roll else ""))
