@@ -64,10 +64,10 @@ async def test_every_heavy_command_and_button_counts(low_rates, table):
         "pathways start": {"chart": ("chart.toml", "any")},
     }
     for command, options in commands.items():
-        await gm.refused(command, "one member is 3", **options)
+        await gm.refused(command, "only 3 files", **options)
     for message, label in ((history, "as a file"), (campaign_asked, "Confirm"), (sheet_asked, "Confirm")):
-        await table.refused(gm.click(message, label), "one member is 3")
-    await table.refused(gm.submit(form, PLAIN_SHEET.format(name="Zed")), "one member is 3")
+        await table.refused(gm.click(message, label), "only 3 files")
+    await table.refused(gm.submit(form, PLAIN_SHEET.format(name="Zed")), "only 3 files")
 
     await table.wait(seconds=61)
     assert "has a new sheet" in await gm.click(sheet_asked, "Confirm")
@@ -80,7 +80,7 @@ async def test_a_server_past_its_rate_costs_its_members_and_other_servers_nothin
     await use_up(table.ann, 3)
     await use_up(table.ben, 2)
     for _ in range(3):
-        await table.cal.refused("history", "one server is 5", file=True)
+        await table.cal.refused("history", "a minute for one server", file=True)
     await use_up(table.cal.at(elsewhere), 3)
 
 
@@ -111,7 +111,7 @@ async def test_a_server_with_a_full_line_is_refused_and_holds_up_no_other(table,
 
     assert elsewhere.guild.id in started[:2] and theirs.attachments
     [refused] = [each for each in ours if not each.attachments]
-    assert refused.private and "Try again in a minute" in refused
+    assert refused.private and "Try again soon" in refused
     await use_up(table.ann, 1)
 
 

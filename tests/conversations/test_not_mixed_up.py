@@ -43,7 +43,7 @@ async def test_an_old_confirm_button_never_imports_a_later_file(table):
         await table.ann.slash("lead import", file=("sheet.txt", MARA.replace("Genius d8", f"Genius {die}")))
         for die in ("d10", "d12")
     ]
-    await table.refused(table.ann.click(first, "Confirm"), "replaced by a later upload")
+    await table.refused(table.ann.click(first, "Confirm"), "only your latest")
     await table.ann.click(second, "Confirm")
     assert (await table.lead()).trait("Genius").rated == "d12"
 

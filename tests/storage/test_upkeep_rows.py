@@ -148,7 +148,7 @@ async def test_an_upload_is_its_senders_alone_and_is_used_once(play):
         await play.give(0, upload=ticket.interaction)
     assert await play.read(uploads.fetch, ticket, ticket.interaction) == b"\x00\xff sheet"
     await play.give(upload=ticket.interaction)
-    with pytest.raises(Refusal, match="has been used"):
+    with pytest.raises(Refusal, match="no longer have that file"):
         await play.give(upload=ticket.interaction)
 
 

@@ -22,7 +22,7 @@ async def test_dice_stats_count_every_roll_once_across_the_running_total(table):
     await table.ann.click(await table.ann.slash("forgetme"), "Confirm")
     assert table.ann.id not in str(await table.rows())
     assert "1: 55×, 2: 2×" in await table.gm.slash("dicestats")
-    assert "not been rolled" in await table.gm.slash("dicestats", member=table.ann)
+    assert "has not rolled" in await table.gm.slash("dicestats", member=table.ann)
 
 
 async def test_a_roll_is_pruned_once_no_undo_can_bring_its_buttons_back(table):

@@ -85,7 +85,7 @@ async def test_replacing_asks_first_happens_once_and_can_be_undone(table):
     confirm = cancelled.button("Confirm")
     assert "Replace Harvest Moon (episode 1, 2 sheets)" in cancelled
     assert "Nothing was changed" in await gm.click(cancelled, "Cancel")
-    await table.refused(gm.click(confirm), "Import it again")
+    await table.refused(gm.click(confirm), "Send it again")
     assert await table.campaign() == before
 
     confirm = (await gm.slash("campaign import", file=file)).button("Confirm")
@@ -108,7 +108,7 @@ async def test_confirm_checks_again_who_asks_and_a_file_waits_only_a_week(table)
     await table.refused(gm.click(question, "Confirm"), "Only a GM")
     await table.wait(days=7, seconds=1)
     assert not (await table.rows())["uploads"]
-    await table.refused(gm.click(question, "Confirm"), "over a week")
+    await table.refused(gm.click(question, "Confirm"), "for a week")
 
 
 async def test_a_damaged_newer_or_oversized_file_is_refused_with_its_cause(table):
