@@ -74,6 +74,8 @@ def import_over(campaign: Campaign, server: Server, actor: Actor, file: Campaign
         shared=campaign.shared,
         deleted_threads=tuple(sorted({*campaign.deleted_threads, *arrived.deleted_threads})),
         times_rolled=campaign.times_rolled + arrived.times_rolled,
+        # Their messages are still drawn from them, as after any new episode.
+        rolls=campaign.rolls,
     )
     return Outcome(arrived, None, decisions=decisions)
 

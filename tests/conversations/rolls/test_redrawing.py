@@ -6,6 +6,7 @@ from unittest.mock import AsyncMock
 from bot.features.table import commands as table_commands
 from bot.storage import schema
 from bot.ui.post import Audience, Edit, File, Menu, Option, Post
+from tests.conversations.campaign.test_transfer import export, imported
 from tests.conversations.contests.test_contest import answered, opened
 
 
@@ -92,3 +93,15 @@ async def test_each_one_that_the_gm_buys_has_a_line_that_reads_differently(table
     await table.gm.click(roll, "Buy a 1 (d8)")
     await table.gm.click(roll, "Buy a 1 (d10)")
     assert roll.text.count("for rolling a 1") == 1 and "pays for a second 1, and adds a d10" in roll
+
+
+async def test_the_rolls_of_an_open_contest_and_showdown_keep_their_dice_through_an_import(table):
+    await table.begin(leads=3)
+    table.script(3, 4, 2, 3)
+    turn = await table.ben.slash("contest", opponent="Iris", dice="duty, glory")
+    roll = (await table.ann.slash("contest", opponent="Theo, Iris", dice="duty, glory")).messages[0]
+    await imported(table.gm, await export(table.gm))
+    assert "Theo Park contests" in turn and "Total 7" in turn and not turn.buttons
+    assert "Mara Voss rolls in the Showdown" in roll and "Total 5" in roll and not roll.buttons
+    await table.gm.undo()
+    assert "Total 7" in turn and "Answer" in turn.buttons and "Total 5" in roll
