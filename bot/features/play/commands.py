@@ -253,7 +253,7 @@ async def interfere(
         challenge: A Drive to challenge
         say: What your character says and does, shown with the result
     """
-    # Picked here, since a rule is also shown the Contests of asides that the caller cannot read.
+    # Picked here, since a GM's rule is also shown the Contests of asides that they cannot read.
     campaign = await reply.campaign(for_caller=True)
     target = helping.pick_contest(campaign, contest)
     if dice is None:

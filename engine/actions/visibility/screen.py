@@ -20,6 +20,9 @@ from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id, diff_by_id, drop_by_id, put_by_id
 from engine.core import limits, names
 from engine.core.refusal import Refusal
+from engine.signature.successes import Clash
+from engine.smallville.contests import Contest
+from engine.smallville.crowds import Crowd
 from engine.smallville.stress import worsen_stress
 
 
@@ -27,6 +30,7 @@ def hide_secrets(campaign: Campaign, actor: str | None, caller: Viewer) -> Campa
     """Removes the rolls that the caller cannot see and, unless they are a GM, the hidden Features' sheets.
 
     A Feature that they have not met is left out altogether, with its Contests, so that no rule can name it.
+    So are other people's Contests in an aside that they cannot read. A GM keeps all, to be able to end them.
     If `actor` is None the bot itself is acting, and nothing is removed.
     """
     if actor is None:
@@ -34,15 +38,21 @@ def hide_secrets(campaign: Campaign, actor: str | None, caller: Viewer) -> Campa
     unseen = find_unseen_items(campaign, caller)
     if any(roll.id in unseen for roll in campaign.rolls):
         campaign = replace(campaign, rolls=tuple(roll for roll in campaign.rolls if roll.id not in unseen))
-    if not _is_screened(campaign, actor):
+    hidden = find_hidden_ids(campaign)
+    if actor in campaign.gms or not (hidden or unseen):
         return campaign
     known = find_known_names(campaign, caller)
-    unmet = find_hidden_ids(campaign) - known.keys()
+    unmet, theirs = hidden - known.keys(), {lead.id for lead in campaign.leads if lead.player == actor}
+
+    def is_shown(conflict: Contest | Crowd | Clash) -> bool:
+        takes_part = not theirs.isdisjoint(conflict.leads)
+        return unmet.isdisjoint(conflict.leads) and (takes_part or conflict.id not in unseen)
+
     return replace(
         reduce_to_names(campaign, known),
-        contests=tuple(each for each in campaign.contests if unmet.isdisjoint(each.leads)),
-        crowds=tuple(each for each in campaign.crowds if unmet.isdisjoint(each.leads)),
-        clashes=tuple(each for each in campaign.clashes if unmet.isdisjoint(each.leads)),
+        contests=tuple(filter(is_shown, campaign.contests)),
+        crowds=tuple(filter(is_shown, campaign.crowds)),
+        clashes=tuple(filter(is_shown, campaign.clashes)),
     )
 
 
@@ -65,7 +75,7 @@ def run_without_secrets(
     for roll in campaign.rolls:
         if not by_id(shown.rolls, roll.id):
             after = after.with_roll(roll)
-    if not _is_screened(campaign, actor):
+    if actor in campaign.gms:
         return replace(outcome, campaign=after)
     for lead in campaign.leads:
         if lead.hidden:
@@ -99,10 +109,6 @@ def _restore_conflicts(whole: Campaign, shown: Campaign, after: Campaign) -> Cam
             after = stress.leave_conflicts(after, now)
     check_waiting(after, "Finish one that /pending lists.")
     return after
-
-
-def _is_screened(campaign: Campaign, actor: str | None) -> bool:
-    return actor not in campaign.gms and bool(find_hidden_ids(campaign))
 
 
 def _restore_hidden(campaign: Campaign, real: Lead, shown: Lead | None) -> Campaign:

@@ -1,5 +1,7 @@
 """What is said stays in its room, nobody acts on what they cannot see, and only a GM names a Feature."""
 
+from engine.actions.visibility.audience import Viewer
+from engine.actions.visibility.screen import hide_secrets
 from tests.conversations.visibility.test_no_secret_leaks import words_in
 from tests.conversations.visibility.test_secrets import aloud, with_villain
 
@@ -63,6 +65,22 @@ async def test_a_private_contest_is_not_for_an_outsider_to_halt_or_answer(table)
     await table.ann.refused("contest", "another scene", opponent="Theo", dice="d6 d6")
     halted = await table.gm.slash("interfere", contest="Mara", dice="d12 d12", lead="Iris")
     assert halted.private
+
+
+async def test_an_outsiders_rule_is_not_shown_a_private_contest_and_can_still_end_it_with_stress(table):
+    await private_contest(table, leads=3)
+    cal, whole = table.cal, await table.campaign()
+    assert not hide_secrets(whole, cal.id, Viewer(cal.id, sees=lambda _: False)).contests
+    await table.gm.slash("stress set", kind="Angry", die="d12", lead="Mara")
+    table.script(12, 12, 12, 12)
+    won = await cal.slash("roll", dice="d12 d12")
+    assert (await table.campaign()).contests == whole.contests
+    await cal.click(won, "More…")
+    asked = await cal.click(won, "Inflict Stress")
+    await cal.select(asked, "Mara Voss")
+    await cal.select(asked, "Angry")
+    assert (await table.lead()).stressed_out and not (await table.campaign()).contests
+    assert "Contest" not in won
 
 
 async def test_dicestats_leaves_out_a_hidden_features_unseen_dice(table):
