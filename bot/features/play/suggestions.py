@@ -68,9 +68,8 @@ def opponents(asking: SuggestionContext) -> list[Suggestion]:
 
 def targets(asking: SuggestionContext) -> list[Suggestion]:
     everyone = asking.named([crowds.EVERYONE]) if asking.campaign.cast[1:] else []
-    return (
-        suggestions.continue_list(asking, suggestions.any_lead) or suggestions.any_lead(asking)
-    ) + everyone
+    found = suggestions.continue_list(asking, suggestions.any_lead) or suggestions.any_lead(asking)
+    return [*found, *everyone]
 
 
 @smallville_only

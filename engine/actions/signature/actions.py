@@ -69,7 +69,8 @@ def act(
     campaign.settings.require(Game.SIGNATURE)
     # A caller with several Leads must say which if any holds a bonus, so that the bonus is not skipped.
     holding = any(lead.bonus for lead in campaign.leads if lead.player == actor.id)
-    lead = (get_lead_to_change if holding else access.find_lead_to_change)(campaign, actor, ref)
+    find_lead = get_lead_to_change if holding else access.find_lead_to_change
+    lead = find_lead(campaign, actor, ref)
     number = _read_successes(lead, declared.trait)
     ours = number or _get_strength(campaign, get_lead_to_change(campaign, actor, ref), declared.trait)
     opponent, theirs = _read_opposition(campaign, declared)

@@ -197,8 +197,10 @@ async def _take_action(move: Move) -> None:
         if can_defend and each.id != lead.id:
             options.append(Option(each.name, str(UNOPPOSED - each.id), "Hidden" if each.hidden else None))
     options += [Option(str(number), str(number)) for number in range(1, _MOST_SUCCESSES + 1)]
-    against = move.choose("Against whom, or how many Successes?", options)
-    draft = BuildAction(campaign.id, lead.id, trait, max(0, UNOPPOSED - against), max(UNOPPOSED, against))
+    against, opponent = move.choose("Against whom, or how many Successes?", options), 0
+    if against < UNOPPOSED:
+        opponent, against = UNOPPOSED - against, UNOPPOSED
+    draft = BuildAction(campaign.id, lead.id, trait, opponent, against)
     await move.show(render_action_panel(lead, _read_action(campaign, draft), draft))
 
 

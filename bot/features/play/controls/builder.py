@@ -99,9 +99,10 @@ def _apply_tap(building: Building, tap: Tap[BuildPool]) -> tuple[Building, str]:
     if code not in building.choices:
         return building, "That can no longer be rolled."
     if code in draft.picks:
-        tripled = {"challenge": draft.challenge, "limit": draft.limit}
-        cleared = {field: "" for field, held in tripled.items() if held == code}
-        return building.amend(picks=tuple(each for each in draft.picks if each != code), **cleared), ""
+        picks = tuple(each for each in draft.picks if each != code)
+        challenge = "" if draft.challenge == code else draft.challenge
+        limit = "" if draft.limit == code else draft.limit
+        return building.amend(picks=picks, challenge=challenge, limit=limit), ""
     if len(draft.picks) >= MOST_PICKS:
         return building, f"You can tap up to {MOST_PICKS} dice. For more, tap Type."
     return building.amend(picks=(*draft.picks, code)), ""
@@ -111,7 +112,8 @@ def _toggle_tripling(building: Building, action: BuilderAction, chosen: str | No
     """Picks the Trait to triple, or unpicks it on a second tap. Asks if several could be meant."""
     draft, challenging = building.draft, action is BuilderAction.CHALLENGE
     if (draft.challenge if challenging else draft.limit) and chosen is None:
-        return building.amend(challenge="") if challenging else building.amend(limit="", exploited=0), ""
+        cleared = building.amend(challenge="") if challenging else building.amend(limit="", exploited=0)
+        return cleared, ""
     if not (options := list(building.list_triplable(action))):
         return building, f"Pick the {'Value or Relationship' if challenging else 'Trait'} to triple first."
     if chosen not in options:
@@ -119,7 +121,8 @@ def _toggle_tripling(building: Building, action: BuilderAction, chosen: str | No
             building = building.amend(exploited=int(chosen))
         must_ask = len(options) > 1 or (not challenging and building.needs_a_limit)
         chosen = drafts.ASKING if must_ask else options[0]
-    return building.amend(challenge=chosen) if challenging else building.amend(limit=chosen), ""
+    tripled = building.amend(challenge=chosen) if challenging else building.amend(limit=chosen)
+    return tripled, ""
 
 
 def _require_as_shown(building: Building, actor: Actor, fingerprint: str) -> RollRequest:

@@ -211,11 +211,8 @@ def _list_moves(campaign: Campaign, contest: Contest) -> tuple[list[Button], lis
     if contest.stress:
         return [button("Pass", ids.TakeStress)], [], last
     if contest.decided:
-        return (
-            [button("Claim the win", ids.WinContest, main=True)] if contest.last.lead is None else [],
-            [],
-            last,
-        )
+        claim = [button("Claim the win", ids.WinContest, main=True)] if contest.last.lead is None else []
+        return claim, [], last
     moves, aid = [button("Roll" if contest.test else "Answer", ids.AnswerContest, main=True)], []
     thirds = [lead for lead in campaign.active if lead.id not in contest.leads]
     if contest.other.lead is not None and (contest.test or thirds):
