@@ -7,7 +7,7 @@ from typing import TypeVar
 from bot.announcing import differences, live
 from bot.announcing.differences import Difference
 from bot.announcing.live import Caption
-from bot.ui.post import Audience, News, Post
+from bot.ui.post import News, Post
 from bot.ui.text import SMALL, attach, bold, lines, plain
 from engine.actions.outcome import Outcome
 from engine.actions.visibility import audience
@@ -43,7 +43,7 @@ class Announcement:
 
     @property
     def shown_on(self) -> int | None:
-        return self.item if self.post.audience is Audience.CHANNEL else None
+        return None if self.post.private else self.item
 
 
 def make_announcement(tell: Render[R], outcome: Outcome[R], where: Readers) -> Announcement:
@@ -77,7 +77,7 @@ def _announce_here(
     hidden, asides = _list_hidden_changes(before, after), list[Post]()
     if secret:
         own = audience.filter_outcome(outcome, caller)
-        asides += (each for each in as_news(tell(own)).post.then if each.audience is Audience.CALLER)
+        asides += (each for each in as_news(tell(own)).post.then if each.private)
         asides += _make_aside(
             "Because of the secret roll:", differences.list_differences(own.before, own.campaign)
         )
@@ -89,7 +89,7 @@ def _announce_here(
 
 def make_private(post: Post) -> Post:
     """Returns a post for the caller alone, with no pings."""
-    return replace(post, audience=Audience.CALLER, pings=(), then=tuple(map(make_private, post.then)))
+    return replace(post, private=True, pings=(), then=tuple(map(make_private, post.then)))
 
 
 def _word_for(
@@ -204,7 +204,7 @@ def _word_visible_effects(before: Campaign, after: Campaign, channel: Viewer) ->
 
 
 def _make_aside(heading: str, changes: list[str]) -> list[Post]:
-    return [Post(lines(heading, *changes), audience=Audience.CALLER)] if changes else []
+    return [Post(lines(heading, *changes), private=True)] if changes else []
 
 
 def _list_abandoned_contests(before: Campaign, after: Campaign) -> list[str]:

@@ -16,7 +16,7 @@ from bot.storage import posted_messages
 from bot.storage.database import Unavailable
 from bot.storage.ledger import Repeated
 from bot.ui.controls import Control
-from bot.ui.post import Audience, Form, Post, Rows
+from bot.ui.post import Form, Post, Rows
 from bot.ui.questions import ask_to_confirm
 from bot.ui.text import plain
 from engine.core.refusal import Refusal
@@ -42,9 +42,9 @@ async def answer(
             require_running(interaction)
             await _run(handle, reply, tap)
         except Refusal as why:
-            await reply.send(Post(plain(str(why)), audience=Audience.CALLER))
+            await reply.send(Post(plain(str(why)), private=True))
         except Exception as error:
-            await reply.send(Post(_word_apology(reply, error), audience=Audience.CALLER))
+            await reply.send(Post(_word_apology(reply, error), private=True))
         finally:
             reply.responder.stop_clock()
             await reply.end_turn()
@@ -91,7 +91,7 @@ async def _refuse(reply: Reply, why: Refusal, tap: Tap[Any] | None) -> None:
         rows = ((await uploads.keep_submitted(reply, tap.typed),),)
     link = await _find_link(reply, why) if isinstance(why, Elsewhere) else ""
     if str(why):
-        await reply.send(Post(plain(str(why)) + link, rows, audience=Audience.CALLER))
+        await reply.send(Post(plain(str(why)) + link, rows, private=True))
     if redrawn and not reply.on_a_private_message:
         await reply.edit_tapped(redrawn)
 

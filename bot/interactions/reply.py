@@ -17,7 +17,7 @@ from bot.storage.channel_links import DiscordPlace, NoCampaign
 from bot.storage.ledger import Ticket
 from bot.storage.store import Written
 from bot.ui.controls import Control
-from bot.ui.post import Audience, Edit, Post
+from bot.ui.post import Edit, Post
 from bot.upkeep.services import Services
 from engine.actions.access import Actor, LeadRef, get_lead_to_view
 from engine.actions.outcome import Outcome
@@ -67,7 +67,7 @@ class Reply:
     @property
     def viewer(self) -> Viewer:
         """Who will read the answer."""
-        private = self.responder.audience is Audience.CALLER or self._answers_in_place
+        private = self.responder.private or self._answers_in_place
         return self.place.readers.caller if private else self.place.readers.channel
 
     @property
@@ -82,7 +82,7 @@ class Reply:
 
     def make_private(self) -> None:
         """Makes the answer private, so that `Reply.campaign` includes what only the caller may see."""
-        self.responder.audience = Audience.CALLER
+        self.responder.private = True
 
     def guard_options(self, options: Mapping[str, object]) -> None:
         """Keeps a command's options from the channel if they are secret, or until the campaign can tell."""
@@ -199,7 +199,7 @@ class Reply:
             else:
                 self.announcement = await self._send(replace(told.post, then=()))
             if not self.announcement:
-                await self.send(Post(_NOT_POSTED, audience=Audience.CALLER))
+                await self.send(Post(_NOT_POSTED, private=True))
             for post in told.post.then:
                 await self._send(post)
         if edit:
@@ -209,7 +209,7 @@ class Reply:
 
     async def send(self, post: Post) -> int | None:
         """Sends a message that changes nothing, and returns its id."""
-        is_private = self.read_secrets or (self.responder.audience is Audience.CALLER and not self.committed)
+        is_private = self.read_secrets or (self.responder.private and not self.committed)
         return await self._send(make_private(post) if is_private else post)
 
     async def update(self, shown: Post | Edit) -> None:

@@ -92,7 +92,7 @@ def _split(post: Post, can_attach: bool) -> list[Post]:
         ]
     if len(rest) > _MOST_WITHOUT_FILES:
         rest[_MOST_WITHOUT_FILES:] = ["To send the rest, I need the Attach Files permission here."]
-    more = (Post(text, pings=post.pings, audience=post.audience) for text in rest)
+    more = (Post(text, pings=post.pings, private=post.private) for text in rest)
     return [replace(post, text=first), *more]
 
 

@@ -11,7 +11,7 @@ from bot.messaging import delivery, mentions, permissions
 from bot.messaging.delivery import FAILURES, Code, as_edit, as_message, deliver, get_error_code, retry
 from bot.messaging.mentions import Shown
 from bot.ui.controls import LONGEST_ID, make_letter_token
-from bot.ui.post import Audience, Edit, Form, Post
+from bot.ui.post import Edit, Form, Post
 from engine.core.refusal import Refusal
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ def read_control_id(interaction: discord.Interaction) -> str:
 class Responder:
     """Answers one interaction, and defers it if the answer is slow.
 
-    `audience` decides whether the "thinking…" placeholder of a deferral is public or private.
+    If `private` is set, only the caller sees the "thinking…" placeholder of a deferral.
 
     Discord shows everyone the options of a command whose answer is public. So if `hides_options` is set the
     answer is private, and public posts are sent apart from it. It is None until that is known.
@@ -38,7 +38,7 @@ class Responder:
 
     def __init__(self, interaction: discord.Interaction) -> None:
         self.interaction = interaction
-        self.audience = Audience.CHANNEL
+        self.private = False
         self.hides_options: bool | None = False
         self.has_spoken = False
         """Whether anything has been sent or edited as the answer."""
@@ -53,22 +53,22 @@ class Responder:
 
     def defer_now(self) -> None:
         if not (self._deferring or self._clock.cancelled()):
-            audience = self.audience if self.hides_options is False else Audience.CALLER
-            self._deferring = asyncio.create_task(self._defer(audience))
+            private = self.private or self.hides_options is not False
+            self._deferring = asyncio.create_task(self._defer(private=private))
 
     def stop_clock(self) -> None:
         self._clock.cancel()
 
     async def send(self, post: Post) -> int | None:
         """Sends a post as a reply, or else straight to the channel. Returns its id, or None if both fail."""
-        if post.audience is Audience.CHANNEL:
+        if not post.private:
             post = await self._name_outsiders(post)
         await self._clear_menu()
         lacks = permissions.list_lacking(self.interaction.app_permissions, "view_channel", "attach_files")
         if (post.files or post.later) and lacks:
             raise Refusal(f"To send a file here I need the {lacks[0]} permission. Ask an admin to give it.")
         parts = await delivery.split_post(post, can_attach=not lacks)
-        if self.hides_options and post.audience is Audience.CHANNEL:
+        if self.hides_options and not post.private:
             self.defer_now()
         await self._stop_deferral(before=parts[0])
         sent = [await self._send_by_any_route(part) for part in parts]
@@ -100,7 +100,7 @@ class Responder:
     async def finish(self) -> None:
         """Fills in the private answer to a command whose only posts were public, and sent apart from it."""
         if self.hides_options and self._placeholder:
-            await self.send(Post(_POSTED_APART, audience=Audience.CALLER))
+            await self.send(Post(_POSTED_APART, private=True))
 
     async def amend(self, message: int, edit: Edit) -> None:
         """Edits a message that `send` posted. A private one can be reached only through the interaction."""
@@ -154,8 +154,8 @@ class Responder:
         used = self.interaction
         return await mentions.name_outsiders(used.client, used.channel_id or 0, shown, used)
 
-    async def _defer(self, audience: Audience) -> None:
-        interaction, private = self.interaction, audience is Audience.CALLER
+    async def _defer(self, *, private: bool) -> None:
+        interaction = self.interaction
         thinking = interaction.message is None
         try:
             await retry(lambda: interaction.response.defer(ephemeral=private, thinking=thinking))
@@ -184,8 +184,8 @@ class Responder:
         """
         self.stop_clock()
         if before and _needs_upload(before) and not (self._deferring or self._answered):
-            audience = before.audience if isinstance(before, Post) else self.audience
-            self._deferring = asyncio.create_task(self._defer(audience))
+            private = before.private if isinstance(before, Post) else self.private
+            self._deferring = asyncio.create_task(self._defer(private=private))
         if self._deferring:
             await self._deferring
 
@@ -208,7 +208,7 @@ class Responder:
     async def _send_to_channel(self, post: Post) -> int | None:
         interaction = self.interaction
         try:
-            if post.audience is Audience.CHANNEL and interaction.channel_id:
+            if not post.private and interaction.channel_id:
                 nonce = f"{hash((interaction.id, post.text, post.cards)):x}"
                 return await delivery.send_to(interaction.client, interaction.channel_id, post, nonce)
         except FAILURES as error:
@@ -217,15 +217,14 @@ class Responder:
 
     async def _respond(self, post: Post) -> int | None:
         interaction, message = self.interaction, as_message(post)
-        private = post.audience is Audience.CALLER
         if not self._answered:
-            response = await interaction.response.send_message(ephemeral=private, **message)
+            response = await interaction.response.send_message(ephemeral=post.private, **message)
             self._original = response.message_id
             return self._original
         if self._placeholder is None:
             return await self._follow_up(post)
         # A placeholder's visibility is fixed, and an edit pings nobody.
-        if self._placeholder == private and not post.pings:
+        if self._placeholder == post.private and not post.pings:
             message.update(attachments=message.pop("files", []), allowed_mentions=delivery.IN_EDITS)
             sent = (await interaction.edit_original_response(**message)).id
             self._placeholder, self._original = None, sent
@@ -241,7 +240,7 @@ class Responder:
 
     async def _follow_up(self, post: Post) -> int:
         sent: discord.WebhookMessage = await self.interaction.followup.send(
-            ephemeral=post.audience is Audience.CALLER, wait=True, **as_message(post)
+            ephemeral=post.private, wait=True, **as_message(post)
         )
         return sent.id
 

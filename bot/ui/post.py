@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from typing import Literal
 
 from bot.ui.controls import Control
@@ -74,13 +73,6 @@ class Card:
     picture: str = ""
 
 
-class Audience(Enum):
-    """Who sees a message."""
-
-    CHANNEL = auto()
-    CALLER = auto()
-
-
 @dataclass(frozen=True, slots=True)
 class Edit:
     """A change to a message. Its text, files and cards stay as they are where these are None.
@@ -97,7 +89,7 @@ class Edit:
 
 @dataclass(frozen=True, slots=True)
 class Post:
-    """A message to send.
+    """A message to send: to the channel or, if it is `private`, to the caller alone.
 
     `said` is a quoted speech that stays at the top of a live message.
     `then` are more messages to send after it.
@@ -108,7 +100,7 @@ class Post:
     rows: Rows = ()
     files: tuple[File, ...] = ()
     pings: tuple[str, ...] = ()
-    audience: Audience = Audience.CHANNEL
+    private: bool = False
     then: tuple["Post", ...] = ()
     said: str = ""
     later: Callable[[], Awaitable[Edit]] | None = None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from bot.ui.controls import Control
-from bot.ui.post import Audience, Button, Menu, Option, Post, Rows
+from bot.ui.post import Button, Menu, Option, Post, Rows
 from bot.ui.text import CONTENT, lines, plain, size, split_pages
 from engine.core.refusal import Refusal
 
@@ -56,13 +56,13 @@ class FollowUp:
             raise Refusal(self.if_empty)
         menu = make_menu(self.question, control, self.options, page)
         rows = (replace(menu, most=min(self.most, len(menu.options))), *self.below)
-        return Post(self.text or plain(self.question), rows, audience=Audience.CALLER)
+        return Post(self.text or plain(self.question), rows, private=True)
 
 
 def ask_to_confirm(question: str, control: Control, upload: int | None = None) -> Post:
     """Asks with Confirm and Cancel buttons. Cancel discards the upload, if there is one."""
     buttons = (Button("Confirm", control, "danger"), Button("Cancel", Cancel(0, upload)))
-    return Post(question, rows=(buttons,), audience=Audience.CALLER)
+    return Post(question, rows=(buttons,), private=True)
 
 
 class PagedView(StrEnum):

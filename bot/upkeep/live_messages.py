@@ -18,7 +18,7 @@ from bot.storage.channel_links import DiscordPlace, NoCampaign, Shard
 from bot.storage.posted_messages import PostedMessage
 from bot.storage.store import Store, Written, draw_live_message
 from bot.ui.controls import make_letter_token
-from bot.ui.post import Audience, Edit, Post
+from bot.ui.post import Edit, Post
 from bot.ui.text import CONTENT, MENTIONS, cut, lines, mention
 from bot.upkeep.scheduler import RETRY, Scheduler
 from engine.actions.access import is_in_scene
@@ -67,9 +67,7 @@ class LiveMessages:
     def plan(self, written: Written, responder: Responder | None) -> list[Job]:
         """Lists a change's jobs, its own message first. Call it as soon as the change is committed."""
         place, told, jobs = written.ticket.place, written.announcement, []
-        is_aloud = (
-            bool(responder) and told.post.audience is Audience.CHANNEL and not (told.item or told.quiet)
-        )
+        is_aloud = bool(responder) and not (told.post.private or told.item or told.quiet)
         opened = _list_opened_here(written) if responder and written.updates else ()
         for update, posted in sorted(written.updates, key=lambda each: each[0].item != told.shown_on):
             turns, is_subject = self._take_turns(place, update.item), update.item == told.shown_on
@@ -198,7 +196,7 @@ class LiveMessages:
             # Posting wakes an archived thread, in which nothing could be edited.
             edited = edited or bool(sent and await self._edit(job, posted))
         elif job.is_subject and responder and not (responder.has_spoken or update.drawn.quiet):
-            await responder.send(Post(lines(update.news, link), audience=Audience.CALLER))
+            await responder.send(Post(lines(update.news, link), private=True))
         if is_owed and (sent or job.told or (edited and not self._scheduler.is_set(("mend", posted.key)))):
             # A job of its own, so that trying it again never repeats the line.
             await self._scheduler.now(

@@ -9,7 +9,7 @@ from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
 from bot.interactions.taps import Tap
 from bot.storage import episode_records, story
-from bot.ui.post import Audience, Button, Edit, News, Option, Post
+from bot.ui.post import Button, Edit, News, Option, Post
 from bot.ui.questions import Cancel, FollowUp, ask_to_confirm
 from bot.ui.text import bold, bullets, lines
 from engine.actions.access import require_gm
@@ -59,7 +59,7 @@ async def note_asides(reply: Reply, episodes: Collection[int], readers: Viewer) 
     )
     can_share = any(caller.may_read(campaign, room) for room in found)
     rows = ((Button(SHARE, PickAside(campaign.id)),),) if can_share else ()
-    return (Post(text, rows, audience=Audience.CALLER),)
+    return (Post(text, rows, private=True),)
 
 
 def ask_about_summary(campaign: Campaign, room: Room) -> Post:
@@ -68,7 +68,7 @@ def ask_about_summary(campaign: Campaign, room: Room) -> Post:
         "You wrote that summary where the table cannot read it. Share it? It would open the next episode as "
         "“Previously”, and go on the recap and the season's page."
     )
-    return Post(text, (buttons,), audience=Audience.CALLER)
+    return Post(text, (buttons,), private=True)
 
 
 @handles(PickAside)

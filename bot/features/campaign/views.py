@@ -7,7 +7,7 @@ from bot.announcing.formats import describe_setting, format_setting
 from bot.features import ids
 from bot.features.sheets.views.sheets import list_ways
 from bot.storage.channel_links import DiscordPlace
-from bot.ui.post import Audience, Button, File, News, Post
+from bot.ui.post import Button, File, News, Post
 from bot.ui.questions import ask_to_confirm
 from bot.ui.text import bold, bullets, cut, format_count, lines, make_file_name, mention, mentions, plain
 from engine.actions.campaign.settings import WouldDelete, match_renames
@@ -150,7 +150,7 @@ def render_settings(campaign: Campaign) -> Post:
         for name in settings.names_in_play
     )
     text = lines(f"House rules for {bold(campaign.name)}", *bullets(each), tail)
-    return Post(text, audience=Audience.CALLER)
+    return Post(text, private=True)
 
 
 def render_settings_changed(outcome: Outcome[None]) -> Post:
@@ -175,14 +175,14 @@ def render_export(campaign: Campaign, parts: Sequence[tuple[str, bytes]]) -> Pos
     for number, (ending, data) in enumerate(parts, start=1):
         which = f"Part {number} of {len(parts)}" if parts[1:] else ""
         file = File(make_file_name(f"{campaign.name} {which}", ending), data)
-        posts.append(Post(which, files=(file,), audience=Audience.CALLER))
+        posts.append(Post(which, files=(file,), private=True))
     return replace(posts[0], text=text, then=tuple(posts[1:]))
 
 
 def ask_for_parts(file: Campaign, lacking: Sequence[int]) -> Post:
     which = f"part{'s' if lacking[1:] else ''} {names.join([*map(str, lacking)])}"
     text = f"I have that part of {bold(file.name)}. Now use `/campaign import` with {which}."
-    return Post(f"{text} Nothing changes until I have them all.", audience=Audience.CALLER)
+    return Post(f"{text} Nothing changes until I have them all.", private=True)
 
 
 def describe_story_fate(present: Campaign, *, is_copy: bool) -> str:
@@ -262,7 +262,7 @@ def describe_forgotten(campaigns: int) -> str:
 
 def render_half_forgotten(done: int, wanted: int, fault: str) -> Post:
     text = f"I removed you from {done} of {wanted} campaigns, but then the database {fault}."
-    return Post(f"{text} Tap Confirm again for the rest.", audience=Audience.CALLER)
+    return Post(f"{text} Tap Confirm again for the rest.", private=True)
 
 
 def _name_with_size(campaign: Campaign) -> str:

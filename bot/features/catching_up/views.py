@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.features.ids import CatchUp, make_play_rows
 from bot.features.story.views import escape_speech
-from bot.ui.post import Audience, Button, Post
+from bot.ui.post import Button, Post
 from bot.ui.text import PAGE, bold, lines, plain, size, small, split_pages
 from engine.campaign.state import Campaign
 from engine.campaign.story import Passage, PassageKind
@@ -43,7 +43,7 @@ def render_page(
     done = "**You are caught up.**" if page else "Nothing has happened since you last played or caught up."
     end = small(f"{left} left to read") if left else lines(done, waiting or "Nothing is waiting for you.")
     rows = ((Button("Next", CatchUp(campaign.id), "primary"),),) if left else make_play_rows(campaign.id)
-    *start, last = (Post(text, audience=Audience.CALLER) for text in split_pages(lines(*story, end)))
+    *start, last = (Post(text, private=True) for text in split_pages(lines(*story, end)))
     first, *rest = (*start, replace(last, rows=rows))
     return replace(first, then=tuple(rest))
 

@@ -12,7 +12,7 @@ from bot.features.sheets.views.sheets import list_holdings
 from bot.features.signature.views.points import describe_pool
 from bot.features.table.views.pending import describe_waits, list_waiting_for
 from bot.ui.controls import Control
-from bot.ui.post import Audience, Button, Menu, Option, Post, Row, Style
+from bot.ui.post import Button, Menu, Option, Post, Row, Style
 from bot.ui.questions import ask_to_confirm, make_menu
 from bot.ui.text import PAGE, bold, bullets, cut, lines, plain
 from engine.actions import access, pending
@@ -181,7 +181,7 @@ def render_hand(
     if access.is_gm(campaign, actor) and pending.list_waits_on_the_away(campaign):
         first.append(Button("Go on without…", HandMove(campaign.id, 0, "without")))
     rows = (tuple(first[:_ROW]), *_make_move_rows(campaign, actor, lead))
-    return Post(cut(text, PAGE), tuple(row for row in rows if row), audience=Audience.CALLER)
+    return Post(cut(text, PAGE), tuple(row for row in rows if row), private=True)
 
 
 def _make_answer_buttons(campaign: Campaign, actor: Actor) -> list[Button]:
@@ -266,4 +266,4 @@ def render_action_panel(lead: Lead, declared: ActionRequest, draft: BuildAction)
     if lead.hidden and declared.opponent:
         text += f" Those here will learn {plain(lead.name)}'s name, and see this Trait."
     act = Button("Take the action", replace(draft, setting="", answers=()), "primary")
-    return Post(text, (*menus, (act,)), audience=Audience.CALLER)
+    return Post(text, (*menus, (act,)), private=True)

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 from bot.features.ids import ConfirmRedo, ConfirmUndo, HistoryFile, HistoryPage
 from bot.storage.ledger import LedgerEntry
-from bot.ui.post import Audience, Button, File, News, Post
+from bot.ui.post import Button, File, News, Post
 from bot.ui.questions import ask_to_confirm
 from bot.ui.text import (
     PAGE,
@@ -88,7 +88,7 @@ def render_page(
         shown.append(entry)
     subject = bold(_name_subject(campaign, lead))
     if not shown:
-        return Post(f"The history of {subject} is empty.", audience=Audience.CALLER)
+        return Post(f"The history of {subject} is empty.", private=True)
     more, shown = len(entries) > len(shown), sorted(shown, key=lambda entry: -entry.number)
     has_newer, has_older = (not first, more) if older else (more, True)
     buttons = []
@@ -98,7 +98,7 @@ def render_page(
         buttons.append(Button("Older", HistoryPage(campaign.id, lead, shown[-1].number - 1, older=True)))
     buttons.append(Button("Whole history as a file", HistoryFile(campaign.id, lead)))
     text = lines(f"History of {subject}, newest first", *map(_format_entry, shown))
-    return Post(text, (tuple(buttons),), audience=Audience.CALLER)
+    return Post(text, (tuple(buttons),), private=True)
 
 
 def list_members_named(campaign: Campaign, entries: Sequence[LedgerEntry]) -> list[str]:
@@ -129,7 +129,7 @@ def render_file(
         return render_file(campaign, lead, entries[len(entries) // 2 :], largest, known)
     text = f"The history of {bold(subject)}, from entry #{entries[0].number if entries else 1} on."
     file = File(make_file_name(f"{subject} history", ending), data)
-    return Post(text, files=(file,), audience=Audience.CALLER)
+    return Post(text, files=(file,), private=True)
 
 
 def _format_entry(entry: LedgerEntry) -> str:
@@ -177,7 +177,7 @@ _DETAILS = 4
 
 def render_refusal(why: RefusedChange, entries: Iterable[LedgerEntry]) -> Post:
     quoted = (f"> #{entry.number}: {_format_first_line(entry)}" for entry in entries)
-    return Post(lines(plain(str(why)), *quoted), audience=Audience.CALLER)
+    return Post(lines(plain(str(why)), *quoted), private=True)
 
 
 def ask_first(campaign: Campaign, entries: Mapping[int, LedgerEntry], why: AskFirst) -> Post:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bot.features.ids import OpenNotes, WriteNote
 from bot.features.story.views import escape_speech
-from bot.ui.post import Audience, Button, Form, FormField, Option, Post, Row
+from bot.ui.post import Button, Form, FormField, Option, Post, Row
 from bot.ui.questions import FollowUp, make_menu
 from bot.ui.text import format_count, lines, plain, small, split_pages
 from engine.actions.story import gm_notes
@@ -43,7 +43,7 @@ def render_notes(
     others = (each for each in gm_notes.list_topics(campaign, every) if each != topic)
     topics = [Option(name_topic(campaign, each), each.key, counts.get(each)) for each in others]
     rows.append(make_menu("Notes on…", OpenNotes(campaign.id, topic.key, -1), topics, menu_page))
-    return Post(text, tuple(rows), audience=Audience.CALLER)
+    return Post(text, tuple(rows), private=True)
 
 
 def format_notes(notes: Sequence[GmNote]) -> str:

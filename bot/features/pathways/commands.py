@@ -15,7 +15,7 @@ from bot.interactions.options import NameOption, read_member_id
 from bot.interactions.reply import Reply
 from bot.interactions.suggestions import Suggestion, SuggestionContext
 from bot.interactions.uploads import download
-from bot.ui.post import Audience, File, Post
+from bot.ui.post import File, Post
 from engine.actions.pathways import stages
 from engine.actions.pathways.chart import decode_chart, read_chart, require_chart_size
 from engine.actions.pathways.questions import find_question
@@ -53,7 +53,7 @@ async def chart(reply: Reply) -> None:
     """Get the chart in use as a file, to read or to change."""
     file = File("pathways.toml", ((await reply.campaign()).pathways.chart or read_default_chart()).encode())
     text = "Here is the chart. A GM can edit it, and attach it to `/pathways start`."
-    await reply.send(Post(text, files=(file,), audience=Audience.CALLER))
+    await reply.send(Post(text, files=(file,), private=True))
 
 
 @command(group)

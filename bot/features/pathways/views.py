@@ -10,7 +10,7 @@ from bot.features.map.views import format_arrow
 from bot.features.sheets.views.editing import EXAMPLES, make_text_field
 from bot.features.sheets.views.sheets import describe_edit, describe_lead_in_use
 from bot.ui.controls import make_letter_token
-from bot.ui.post import Audience, Button, Form, FormField, LiveMessage, News, Option, Post, Rows
+from bot.ui.post import Button, Form, FormField, LiveMessage, News, Option, Post, Rows
 from bot.ui.questions import FollowUp, make_menu, split_rows
 from bot.ui.text import bold, bullets, cut, lines, mention, mentions, plain
 from engine.actions import pending
@@ -189,12 +189,12 @@ def render_question(campaign: Campaign, lead: Lead, above: str = "", page: int =
     if asked is None:
         why = plain(explain_not_asked(campaign, lead))
         if at.finished:
-            return Post(why, audience=Audience.CALLER)
-        return Post(lines(above, why), ((*make_turn_rows(campaign)[0], *last),), audience=Audience.CALLER)
+            return Post(why, private=True)
+        return Post(lines(above, why), ((*make_turn_rows(campaign)[0], *last),), private=True)
     heading = f"{format_stage_title(campaign, at.stage)}, for {plain(lead.name)}"
     text = lines(cut(above, 300), heading, cut(_write_prompt(campaign, lead, asked), 1500))
     controls = _make_rows(campaign, lead, asked, page)
-    return Post(text, (*controls, last) if last else controls, audience=Audience.CALLER)
+    return Post(text, (*controls, last) if last else controls, private=True)
 
 
 def make_control(campaign: Campaign, lead: Lead, *answers: str) -> PathwaysAnswer:

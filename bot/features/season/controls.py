@@ -26,7 +26,7 @@ from bot.messaging import rooms
 from bot.storage import portraits
 from bot.storage import story as story_rows
 from bot.storage.store import Written
-from bot.ui.post import Audience, Edit, File, Post
+from bot.ui.post import Edit, File, Post
 from bot.ui.text import CONTENT, lines, make_file_name, size
 from engine.actions.access import LeadRef, get_lead_to_view
 from engine.actions.outcome import Outcome
@@ -104,7 +104,7 @@ async def make_prep_post(reply: Reply, page: int = 0) -> Post:
     season = await read_season(reply)
     cast = await asyncio.to_thread(prep.list_spotlights, season, reply.actor)
     post = await asyncio.to_thread(arcs.render_prep, season.campaign, cast, page)
-    return replace(post, audience=Audience.CALLER)
+    return replace(post, private=True)
 
 
 async def make_page_post(reply: Reply, episode: str | None = None, number: int | None = None) -> Post:

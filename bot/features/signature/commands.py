@@ -18,7 +18,7 @@ from bot.interactions.options import Difficulty, NameOption, OwnLead, PointKind,
 from bot.interactions.reply import Reply
 from bot.interactions.suggestions import Suggestion, SuggestionContext, suggest_traits_that
 from bot.interactions.taps import Tap
-from bot.ui.post import Audience, Post
+from bot.ui.post import Post
 from bot.ui.text import plain
 from engine.actions.signature import actions, requests
 from engine.actions.signature import points as signature_points
@@ -127,7 +127,7 @@ async def complication(
         again = await uploads.keep_form(
             reply, action_views.COMPLICATION_FORM, RetryComplication(0, kind), typed
         )
-        await reply.send(Post(plain(str(why)), ((again,),), audience=Audience.CALLER))
+        await reply.send(Post(plain(str(why)), ((again,),), private=True))
 
 
 @command()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from bot.ui.colours import pick_colour
 from bot.ui.controls import Control
-from bot.ui.post import Audience, Button, Card, File, Form, FormField, Option, Post
+from bot.ui.post import Button, Card, File, Form, FormField, Option, Post
 from bot.ui.questions import MENU, Cancel, FollowUp, ask_to_confirm
 from bot.ui.text import MENTIONS, bold, cut, lines, mentions, plain, size, small, split_pages
 from engine.actions.access import Actor
@@ -132,7 +132,7 @@ def ask_to_introduce(feature: Lead, control: Control) -> Post:
         "Everyone here learns the name. The sheet stays hidden."
     )
     buttons = (Button("Introduce them", control, "primary"), Button("Cancel", Cancel(0)))
-    return Post(question, (buttons,), audience=Audience.CALLER)
+    return Post(question, (buttons,), private=True)
 
 
 def make_roll_form() -> Form:
@@ -168,4 +168,4 @@ def ask_to_cut(speech: Passage, control: Control) -> Post:
 
 
 def render_note(text: str) -> Post:
-    return Post(text, audience=Audience.CALLER)
+    return Post(text, private=True)

@@ -5,7 +5,7 @@ from unittest.mock import AsyncMock
 
 from bot.features.table import commands as table_commands
 from bot.storage import schema
-from bot.ui.post import Audience, Edit, File, Menu, Option, Post
+from bot.ui.post import Edit, File, Menu, Option, Post
 from tests.conversations.campaign.test_transfer import export, imported
 from tests.conversations.contests.test_contest import answered, opened
 
@@ -66,7 +66,7 @@ async def test_slow_work_follows_the_reply_and_puts_its_file_on_the_message(tabl
     async def draw():
         return Edit("Drawn", (menu,), (File("map.png", b"picture", "A map"),))
 
-    post = Post("Drawing", audience=Audience.CALLER, later=draw)
+    post = Post("Drawing", private=True, later=draw)
     monkeypatch.setattr(table_commands, "make_help_post", AsyncMock(return_value=replace(post, then=(post,))))
     reply = await table.ann.slash("help")
     assert reply.private and len(reply.messages) == 2

@@ -10,7 +10,7 @@ from bot.features.growth.views import advancing as say
 from bot.features.growth.views import growth
 from bot.features.ids import TagSceneStep
 from bot.ui.controls import make_token
-from bot.ui.post import Audience, Button, Form, FormField, LiveMessage, News, Option, Post, Row, Style
+from bot.ui.post import Button, Form, FormField, LiveMessage, News, Option, Post, Row, Style
 from bot.ui.questions import make_menu
 from bot.ui.text import CONTENT, bold, cut, lines, mentions, plain, quote
 from engine.actions.growth import advancing, drives, tag_scenes
@@ -150,7 +150,7 @@ def render_guide(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
     head, growth = f"### Tag Scene: {plain(lead.name)}", f"Growth Pool: {cut(format_pool(lead.growth), 200)}"
     if not moves:
         text = lines(head, f"{bold(lead.name)} has finished. {growth}", *done or ["Nothing changed."])
-        return Post(cut(text, CONTENT), audience=Audience.CALLER)
+        return Post(cut(text, CONTENT), private=True)
     control = TagSceneStep(campaign.id, lead.scene.id or 0, lead.id)
     rows, first = _make_rows(control, lead, moves, page), ""
     if tag_scenes.needs_framing(campaign, lead):
@@ -158,7 +158,7 @@ def render_guide(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
         rows.insert(0, (Button("Frame the scene", replace(control, answers=(FRAME,))),))
     prompt = write_prompt(campaign.settings, lead, moves)
     text = lines(head, first, growth, prompt, "So far:" if done else "", *done)
-    return Post(cut(text, CONTENT), tuple(rows), audience=Audience.CALLER)
+    return Post(cut(text, CONTENT), tuple(rows), private=True)
 
 
 def render_finish(outcome: Outcome[Lead]) -> News:

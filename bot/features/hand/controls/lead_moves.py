@@ -27,7 +27,7 @@ from bot.features.signature.views.points import render_plot_spent, render_spent
 from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
 from bot.interactions.taps import Stale, Tap
-from bot.ui.post import Audience, Edit, Option
+from bot.ui.post import Edit, Option
 from bot.ui.text import bold
 from engine.actions import access
 from engine.actions.growth import drives
@@ -172,7 +172,7 @@ async def _start_tag_scene(move: Move) -> None:
 @makes("sheet")
 async def _show_sheet(move: Move) -> None:
     post = await asyncio.to_thread(sheets.render_sheet, move.campaign, move.find_lead())
-    await move.show(replace(post, audience=Audience.CALLER))
+    await move.show(replace(post, private=True))
 
 
 @makes("edit")

@@ -21,7 +21,7 @@ from bot.interactions.routing import handles
 from bot.interactions.taps import Stale, Tap, Unanswered
 from bot.storage import posted_messages
 from bot.storage.store import Written
-from bot.ui.post import Audience, Form, FormField, Option, Post
+from bot.ui.post import Form, FormField, Option, Post
 from bot.ui.questions import FollowUp
 from bot.ui.text import plain
 from engine.actions import access
@@ -42,7 +42,7 @@ POSTED = "Got it. I have posted the result."
 OUTDATED = Post(
     "That button is too old for me. Tap **Play** for fresh ones. `/pending` shows what is waiting.",
     make_play_rows(0),
-    audience=Audience.CALLER,
+    private=True,
 )
 """The answer to a control that is no longer understood."""
 _OPENS_A_FORM = frozenset({"say", "narrate", "feature", "tagscene"})
@@ -217,7 +217,7 @@ async def _switch(move: Move) -> None:
 
 @makes("table")
 async def _show_table(move: Move) -> None:
-    await move.show(replace(board.render_table(move.campaign), audience=Audience.CALLER))
+    await move.show(replace(board.render_table(move.campaign), private=True))
 
 
 @makes("say")

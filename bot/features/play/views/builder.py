@@ -8,7 +8,7 @@ from bot.announcing.formats import describe_limit, format_aid
 from bot.features.growth.views.advancing import format_percent
 from bot.features.play.views import contests
 from bot.features.play.views.drafts import BuilderAction, Building, Purpose
-from bot.ui.post import Audience, Button, Edit, Form, FormField, Menu, Option, Post, Row, TextRow
+from bot.ui.post import Button, Edit, Form, FormField, Menu, Option, Post, Row, TextRow
 from bot.ui.questions import MENU, make_menu
 from bot.ui.text import bold, cut, format_count, lines, plain
 from engine.actions.play import plot, rolling
@@ -42,7 +42,7 @@ def render_builder(building: Building, remark: str = "", pages: Mapping[str, int
     actions = _make_action_rows(building)
     room = _PARTS - _PARTS_KEPT - sum(1 + len(row) for row in actions)
     rows = (summary, *_lay_out_choices(building, pages or {}, room), *filter(None, [prompt]), *actions)
-    return Post(lines(_format_title(building), building.draft.words), rows, audience=Audience.CALLER)
+    return Post(lines(_format_title(building), building.draft.words), rows, private=True)
 
 
 def make_dice_form(building: Building) -> Form:

@@ -7,7 +7,7 @@ from bot.announcing.formats import name_scene
 from bot.announcing.live import draws_live
 from bot.features import ids
 from bot.features.play.views import rolls
-from bot.ui.post import Audience, Button, LiveMessage, News, Post
+from bot.ui.post import Button, LiveMessage, News, Post
 from bot.ui.text import MENTIONS, bold, cut, lines, mentions, plain, quote, size
 from engine.actions import pending
 from engine.actions.outcome import Outcome
@@ -139,4 +139,4 @@ def render_unanswered_test(campaign: Campaign, test: Contest | Crowd) -> Post:
     missed = f"your Test in {name_scene(campaign, test.venue)}. Roll openly there, or tap its **Roll** button"
     if isinstance(test, Crowd) and not test.is_test:
         missed = "the Showdown. Tap **Roll** on the Showdown's message"
-    return Post(f"That roll did not count for {missed}.", audience=Audience.CALLER)
+    return Post(f"That roll did not count for {missed}.", private=True)

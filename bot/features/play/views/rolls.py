@@ -8,7 +8,7 @@ from bot.features import ids
 from bot.features.play.views.sums import format_term, format_total, format_working
 from bot.ui.controls import Control
 from bot.ui.dice import format_by_source, format_sum
-from bot.ui.post import Audience, Button, LiveMessage, News, Option, Post, Rows
+from bot.ui.post import Button, LiveMessage, News, Option, Post, Rows
 from bot.ui.questions import FollowUp, split_rows
 from bot.ui.text import bold, lines, mention, plain, quote, small
 from engine.actions.outcome import Outcome
@@ -124,7 +124,7 @@ def format_in_full(campaign: Campaign, roll: Roll) -> str:
 
 def render_peek(campaign: Campaign, roll: Roll) -> Post:
     hint = "-# Only you see this. Tap Reveal on the roll to show everyone." if roll.secret else ""
-    return Post(lines(format_in_full(campaign, roll), hint), audience=Audience.CALLER)
+    return Post(lines(format_in_full(campaign, roll), hint), private=True)
 
 
 def render_reveal(outcome: Outcome[Roll]) -> News:

@@ -7,7 +7,7 @@ from bot.announcing.formats import describe_limit
 from bot.features.growth.views.advancing import format_verdict
 from bot.storage.ledger import LedgerEntry
 from bot.ui.dice import format_by_source, format_inline, format_sum, name_die
-from bot.ui.post import Audience, Post
+from bot.ui.post import Post
 from bot.ui.text import PAGE, bullets, cut, format_count, lines, mention, plain, size
 from engine.core.dice import Face
 from engine.core.sums import MOST_EXPLOSIONS, RolledGroup, RolledSum
@@ -34,7 +34,7 @@ def render_breakdown(entries: Sequence[LedgerEntry | None], as_it_stands: str, t
     is_void = bool(entries) and all(each and each.undone for each in entries)
     if as_it_stands and not (is_whole or is_void):
         told.append(lines("**As it stands:**" if told else "", as_it_stands))
-    return Post("\n\n".join(told) or "I no longer have the sums for that.", audience=Audience.CALLER)
+    return Post("\n\n".join(told) or "I no longer have the sums for that.", private=True)
 
 
 def format_total(roll: Roll) -> str:
@@ -91,7 +91,7 @@ def render_sums(results: Sequence[RolledSum], member: str, *, secret: bool = Fal
     if size(text) > PAGE:
         # What overflows goes to more messages, and that should not be a total.
         text = lines(head, *totals, *map(_show_working, results))
-    return Post(text, audience=Audience.CALLER if secret else Audience.CHANNEL)
+    return Post(text, private=secret)
 
 
 def _show_working(result: RolledSum) -> str:

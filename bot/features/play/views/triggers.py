@@ -10,7 +10,7 @@ from bot.announcing.formats import describe_clause
 from bot.features.growth.views import growth
 from bot.features.ids import SetMeaning, make_token
 from bot.ui.dice import name_die
-from bot.ui.post import Audience, Button, Form, FormField, Menu, News, Option, Post, Row
+from bot.ui.post import Button, Form, FormField, Menu, News, Option, Post, Row
 from bot.ui.questions import FollowUp
 from bot.ui.text import PAGE, SMALL, bold, cut, format_count, lines, plain, small
 from engine.actions.outcome import Outcome
@@ -136,7 +136,7 @@ def render_meaning(usable: Usable, control: SetMeaning, stresses: Sequence[str])
         f"Does: **{benefits or 'nothing'}**" + ("" if benefits else ", besides what you tell the table"),
         f"-# Tap **Confirm**{' to use it' * control.then_use}. I will remember this until it is reworded.",
     )
-    return Post(text, (*filter(None, rows), tuple(buttons)), audience=Audience.CALLER)
+    return Post(text, (*filter(None, rows), tuple(buttons)), private=True)
 
 
 def _make_menu(menu: str, control: SetMeaning, pieces: dict[str, str]) -> Menu:

@@ -8,7 +8,7 @@ from bot.features.ids import EditSheet, SetMeaning, TakeReadyMade, make_token
 from bot.features.sheets.cast import read_ready_made
 from bot.features.sheets.views.sheets import format_trait
 from bot.ui.controls import make_letter_token
-from bot.ui.post import Audience, Button, Form, FormField, Option, Post, Row
+from bot.ui.post import Button, Form, FormField, Option, Post, Row
 from bot.ui.questions import make_menu, split_rows
 from bot.ui.text import PAGE, bold, cut, lines, plain, size
 from engine.actions.pathways.questions import UNLOCKS, Part
@@ -105,7 +105,7 @@ def render_editor(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
     about = cut(plain(" ".join(lead.notes)), limits.TEXT)
     told = "" if lead.hidden else "Everyone will see what you change."
     text = lines(f"### Edit {plain(lead.name)}", about and f"*{about}*", told)
-    return Post(text, (*([menu] if options else []), tuple(buttons)), audience=Audience.CALLER)
+    return Post(text, (*([menu] if options else []), tuple(buttons)), private=True)
 
 
 def render_kinds(campaign: Campaign, lead: Lead) -> Post:
@@ -115,7 +115,7 @@ def render_kinds(campaign: Campaign, lead: Lead) -> Post:
     labels = {kind: "Trait with a number" if kind is Kind.SIGNATURE else kind.label for kind in kinds}
     buttons = [Button(label, control("new", answers=(kind,))) for kind, label in labels.items()]
     rows = split_rows([*buttons, Button("Back", control("top"))])
-    return Post(f"What kind of Trait does {bold(lead.name)} gain?", rows, audience=Audience.CALLER)
+    return Post(f"What kind of Trait does {bold(lead.name)} gain?", rows, private=True)
 
 
 def render_trait(campaign: Campaign, lead: Lead, trait: Trait, page: int = 0) -> Post:
@@ -149,7 +149,7 @@ def render_trait(campaign: Campaign, lead: Lead, trait: Trait, page: int = 0) ->
     removing = [Button("Remove", control("remove"), "danger")] if can_remove else []
     first = (whole, *removing, Button("Back", EditSheet(campaign.id, lead.id, 0, "top")))
     text = lines(f"### {plain(lead.name)}: {trait.kind.label}", format_trait(campaign, lead, trait))
-    return Post(cut(text, PAGE), (first, *parts, *menus), audience=Audience.CALLER)
+    return Post(cut(text, PAGE), (first, *parts, *menus), private=True)
 
 
 def ask_to_remove(campaign: Campaign, lead: Lead, trait: Trait) -> Post:
@@ -158,7 +158,7 @@ def ask_to_remove(campaign: Campaign, lead: Lead, trait: Trait) -> Post:
         Button("Back", EditSheet(campaign.id, lead.id, trait.id, "show")),
     )
     text = lines(f"Take this off {bold(lead.name)}'s sheet?", format_trait(campaign, lead, trait))
-    return Post(cut(text, PAGE), (buttons,), audience=Audience.CALLER)
+    return Post(cut(text, PAGE), (buttons,), private=True)
 
 
 def offer_to_write(campaign: Campaign, lead_id: int, advance: Advance) -> tuple[Post, ...]:
@@ -170,7 +170,7 @@ def offer_to_write(campaign: Campaign, lead_id: int, advance: Advance) -> tuple[
         return ()
     control = EditSheet(campaign.id, lead_id, trait.id, "line", answers=(line.token,))
     text = f"{bold(trait.name)} has unlocked its {part}, which is not yet written."
-    return (Post(text, ((Button("Write it", control, "primary"),),), audience=Audience.CALLER),)
+    return (Post(text, ((Button("Write it", control, "primary"),),), private=True),)
 
 
 def make_trait_form(kind: Kind, trait: Trait | None = None) -> Form:

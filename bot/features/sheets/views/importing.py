@@ -8,7 +8,7 @@ from bot.announcing.differences import list_differences
 from bot.features.ids import AnswerSheetQuestion, ConfirmSheet, TurnSheetQuestions
 from bot.features.sheets.views.sheets import describe_joining, format_sheet, make_lead_rows
 from bot.ui.controls import Control
-from bot.ui.post import Audience, Button, Form, FormField, Menu, News, Option, Post
+from bot.ui.post import Button, Form, FormField, Menu, News, Option, Post
 from bot.ui.questions import MENU, Cancel
 from bot.ui.text import PAGE, bold, bullets, cut, lines, plain, quote, size, split_pages
 from engine.actions.outcome import Outcome
@@ -65,7 +65,7 @@ def render_review(preview: Outcome[SheetImported], upload: int, page: int = 0, p
     if asked:
         ending = "I had to guess at these. Correct any with its menu, then tap **Confirm**."
     text = lines(parts[part], f"\n{ending}", *(cut(_describe_answer(each), _ANSWER) for each in asked))
-    return Post(text, rows=(*menus, tuple(buttons)), audience=Audience.CALLER)
+    return Post(text, rows=(*menus, tuple(buttons)), private=True)
 
 
 def _write_review(preview: Outcome[SheetImported]) -> str:

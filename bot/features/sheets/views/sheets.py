@@ -13,7 +13,7 @@ from bot.features.ids import (
     make_play_rows,
 )
 from bot.features.sheets.cast import PITCHES, read_ready_made
-from bot.ui.post import Audience, Button, File, Form, FormField, News, Post, Rows
+from bot.ui.post import Button, File, Form, FormField, News, Post, Rows
 from bot.ui.questions import PagedView, paginate
 from bot.ui.text import bold, bullets, lines, make_file_name, mention, plain, small
 from engine.actions.outcome import Outcome
@@ -156,7 +156,7 @@ def render_export(campaign: Campaign, lead: Lead) -> Post:
 
 def render_lead_chosen(outcome: Outcome[Lead]) -> News:
     text = f"You are now playing {bold(outcome.report.name)}."
-    return News(Post(text, audience=Audience.CALLER), summary="")
+    return News(Post(text, private=True), summary="")
 
 
 def describe_joining(campaign: Campaign, lead: Lead) -> str:
@@ -253,7 +253,7 @@ def render_ways_to_a_lead(campaign: Campaign, member: str | None) -> Post:
     if retired := [lead for lead in campaign.leads if lead.retired and lead.player == member]:
         head = f"{bold(retired[-1].name)} is retired. Use `/lead edit retired:False`, or get a new Lead:"
     ways = list_ways(campaign)
-    return Post(lines(head, *ways.values()), (tuple(ways),), audience=Audience.CALLER)
+    return Post(lines(head, *ways.values()), (tuple(ways),), private=True)
 
 
 def render_cast(campaign: Campaign, swapping: int | None = None) -> Post:
@@ -266,7 +266,7 @@ def render_cast(campaign: Campaign, swapping: int | None = None) -> Post:
     question = "Who will you play? **Edit** can change the name and the sheet later."
     if swapping:
         question = f"Who will replace {bold(campaign.lead(swapping).name)}? You will lose any edits."
-    return Post(lines(question, *each), (tuple(buttons),), audience=Audience.CALLER)
+    return Post(lines(question, *each), (tuple(buttons),), private=True)
 
 
 def render_taken(outcome: Outcome[Lead]) -> News:

@@ -8,7 +8,7 @@ from bot.features.season.views.episodes import describe_tag_scene_progress, form
 from bot.features.sheets.views.sheets import describe_player, list_holdings
 from bot.features.signature.views.points import describe_pool
 from bot.features.table.views.pending import describe_waits
-from bot.ui.post import Audience, Post
+from bot.ui.post import Post
 from bot.ui.questions import PagedView, paginate
 from bot.ui.text import bold, bullets, lines, mention, plain, split_pages
 from engine.campaign.lead import Lead
@@ -36,7 +36,7 @@ def render_board(campaign: Campaign, remark: str = "") -> Post:
 
 def render_unpinned(why: str) -> Post:
     advice = "It will still update. Pin it yourself, or use `/table pin:True` again."
-    return Post(f"{why} {advice}", audience=Audience.CALLER)
+    return Post(f"{why} {advice}", private=True)
 
 
 def render_taken_down(member: str) -> Post:

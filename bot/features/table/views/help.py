@@ -4,7 +4,7 @@ import re
 
 from bot.features.games import is_played
 from bot.features.ids import HelpTopic
-from bot.ui.post import Audience, Option, Post
+from bot.ui.post import Option, Post
 from bot.ui.questions import make_menu
 from bot.ui.text import bullets, lines
 from engine.campaign.settings import Game
@@ -150,7 +150,7 @@ def render_help(topic: str | None, game: Game) -> Post:
         each = (step if isinstance(step, tuple) else (game, step) for step in steps)
         ours = (words for of, words in each if game in (of, Game.BOTH))
         played = (words for words in ours if all(is_played(name, game) for name in _COMMAND.findall(words)))
-        return Post(lines(f"### {task}", *bullets(played)), rows=rows, audience=Audience.CALLER)
+        return Post(lines(f"### {task}", *bullets(played)), rows=rows, private=True)
     games = "Smallville and Signature" if game is Game.BOTH else game.capitalize()
     intro = (
         f"`/play` opens your hand, with buttons for all that you can do. I keep the books for {games}. "
@@ -159,4 +159,4 @@ def render_help(topic: str | None, game: Game) -> Post:
     if topic:
         intro = f"That topic is not part of {games}, which is played here."
     tasks = (f"{PAGES[each][0]} ({each})" for each in topics)
-    return Post(lines(intro, "Pick a topic below:", *bullets(tasks)), rows=rows, audience=Audience.CALLER)
+    return Post(lines(intro, "Pick a topic below:", *bullets(tasks)), rows=rows, private=True)

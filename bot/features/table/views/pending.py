@@ -11,7 +11,7 @@ from bot.features.play.views import contests, crowds
 from bot.features.signature.views import ballots
 from bot.features.signature.views.actions import name_action, render_action_ended
 from bot.storage.posted_messages import PostedMessage
-from bot.ui.post import Audience, Button, News, Option, Post, Rows
+from bot.ui.post import Button, News, Option, Post, Rows
 from bot.ui.questions import FollowUp, PagedView, paginate, split_rows
 from bot.ui.text import MENTIONS, PAGE, bold, bullets, cut, lines, mention, mentions, plain, strip_markup
 from engine.actions import pending
@@ -119,7 +119,7 @@ def render_pending(
 def render_waits_on_the_away(campaign: Campaign) -> Post:
     each = bullets(_list_waits(campaign, {}, pending.list_waits_on_the_away(campaign)))
     text = cut(lines(*each), PAGE) or "Nothing is waiting for someone who is away."
-    return Post(text, _make_rows_for_the_away(campaign), audience=Audience.CALLER)
+    return Post(text, _make_rows_for_the_away(campaign), private=True)
 
 
 def _make_rows_for_the_away(campaign: Campaign) -> Rows:
@@ -142,7 +142,7 @@ def render_pending_aside(
         f"Something is waiting in <#{venue.channel}>, which you cannot read from here." for venue in unseen
     )
     rows = ((Button("Call off", CallOffAnywhere(seen.id)),),) if is_gm else ()
-    return Post(lines("**Pending in asides**", *bullets(each)), rows, audience=Audience.CALLER)
+    return Post(lines("**Pending in asides**", *bullets(each)), rows, private=True)
 
 
 def ask_what_to_call_off(seen: Campaign, waiting: Iterable[Item], channels: Mapping[int, str]) -> FollowUp:
