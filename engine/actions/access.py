@@ -38,7 +38,9 @@ def is_gm(campaign: Campaign, actor: Actor) -> bool:
     return actor.id in campaign.gms
 
 
-def require_gm(campaign: Campaign, actor: Actor, doing: str) -> None:
+def require_gm(campaign: Campaign, actor: Actor, doing: str, game: Game | None = None) -> None:
+    if game:
+        campaign.settings.require(game)
     if not is_gm(campaign, actor):
         raise Refusal(f"Only a GM of {campaign.name} can {doing}. Ask one to do it.")
 

@@ -67,7 +67,7 @@ def list_present_for(campaign: Campaign, lead: Lead | None, venue: Venue) -> tup
 
     If none of them can see the venue, the move falls to the GMs.
     """
-    members = campaign.list_controllers(lead) if lead else campaign.gms
+    members = campaign.list_controllers(lead)
     absent = campaign.scene_at(venue).absent if venue.aside else ()
     present = (tuple(each for each in group if each not in absent) for group in (members, campaign.gms))
     return next(filter(None, present), members)

@@ -154,12 +154,12 @@ class Lead:
             rolled_in_scene=tuple(name for name in self.rolled_in_scene if name in kept),
         )
 
-    def holding_in(self, venue: Venue, name: str) -> "Lead":
-        """Returns the Lead with a Detail or gained Trait noted as belonging to that venue's scene."""
-        return self if venue == TABLE else replace(self, held_in=(*self.held_in, (name, venue)))
-
-    def with_detail(self, name: str, die: Die) -> "Lead":
-        return replace(self, details=(*self.details, Detail(name, die)))
+    def holding_in(self, venue: Venue, held: Detail | Trait) -> "Lead":
+        """Returns the Lead with a Useful Detail or a gained Trait, which belongs to that venue's scene."""
+        lead = self if venue == TABLE else replace(self, held_in=(*self.held_in, (held.name, venue)))
+        if isinstance(held, Detail):
+            return replace(lead, details=(*self.details, held))
+        return replace(lead, gained=(*self.gained, held))
 
     def adding(self, trait: Trait) -> "Lead":
         self.require_free(trait.name)
@@ -241,15 +241,10 @@ def fit_values(lead: Lead, settings: Settings) -> Lead:
     return replace(lead, traits=(*values, *(trait for trait in lead.traits if trait.kind is not Kind.VALUE)))
 
 
-def make_lead(name: str, settings: Settings, side: Side = Side.HERO) -> Lead:
-    """Makes a starting sheet: the Values at d4, and the allotted points."""
-    return Lead(
-        names.clean_name(name),
-        side=side,
-        traits=tuple(map(make_blank_value, settings.values)),
-        plot=settings.plot_points,
-        purse=settings.allotment(side),
-    )
+def make_lead(name: str, settings: Settings) -> Lead:
+    """Makes a starting sheet: the Values at d4, and a hero's allotted points."""
+    lead = Lead(names.clean_name(name), plot=settings.plot_points, purse=settings.allotment(Side.HERO))
+    return fit_values(lead, settings)
 
 
 def check_lead(lead: Lead, settings: Settings, had: Lead | None = None) -> None:

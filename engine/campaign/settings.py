@@ -4,7 +4,7 @@ from enum import StrEnum
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind
-from engine.signature.points import Currency, HeartPoints, Purse, Side, list_currencies
+from engine.signature.points import Currency, HeartPoints, Purse, Side
 
 RANGES = {
     "plot_points": (0, 100),
@@ -118,7 +118,10 @@ class Settings:
             raise Refusal(f"I cannot call a Trait just “{name}”. Add a word, as in “Raw {name}”.")
 
     def currencies(self, side: Side) -> tuple[Currency, ...]:
-        return list_currencies(side, self.heart_points)
+        """Lists the kinds of point that a character is allotted; the first is spent by default."""
+        if side is Side.VILLAIN or self.heart_points is HeartPoints.OFF:
+            return (Currency.WILD,)
+        return (Currency.HEART,) if self.heart_points is HeartPoints.INSTEAD else tuple(Currency)
 
     def allotment(self, side: Side) -> Purse:
         kinds = self.currencies(side)

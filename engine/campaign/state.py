@@ -1,5 +1,5 @@
 from dataclasses import dataclass, field, replace
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from engine.campaign.lead import Lead
 from engine.campaign.requests import Request
@@ -15,7 +15,7 @@ from engine.core.rooms import TABLE, Privacy, Room, Venue
 from engine.signature.points import Purse
 from engine.signature.successes import Clash
 from engine.smallville import trouble
-from engine.smallville.contests import Contest, Contestant
+from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd
 from engine.smallville.rolls import Roll
 
@@ -150,6 +150,11 @@ class Campaign:
         return [lead for lead in self.leads if not lead.retired]
 
     @property
+    def episodes(self) -> list[Episode]:
+        """The past episodes that are loaded, and then the one under way."""
+        return [*(record.episode for record in self.season), self.episode]
+
+    @property
     def colour_order(self) -> tuple[int, ...]:
         """The ids of all who are or were Leads, in the order in which they take colours."""
         return tuple(dict.fromkeys((*self.cast_order, *(each.id for each in self.leads if not each.feature))))
@@ -214,10 +219,7 @@ class Campaign:
         """Gets a Lead or Feature by its typed name, or by the id that a button carries."""
         if isinstance(ref, str):
             return names.pick(self.leads, ref, "This campaign has no Lead or Feature")
-        found = by_id(self.leads, ref)
-        if found is None:
-            raise Refusal("That Lead is no longer in the campaign. /table shows who is.")
-        return found
+        return get_by_id(self.leads, ref, "That Lead is no longer in the campaign. /table shows who is.")
 
     @property
     def scene(self) -> Scene:
@@ -253,36 +255,37 @@ class Campaign:
             return False
         return (room.id, room.scene) not in self.shared
 
-    def list_controllers(self, lead: Lead) -> tuple[str, ...]:
-        """Lists the members who act for a character: its player, or else the GMs."""
-        return self.gms if lead.player is None else (lead.player,)
+    def list_controllers(self, lead: Lead | None) -> tuple[str, ...]:
+        """Lists the members who act for a character: its player, or else the GMs. None is the GM's side."""
+        return self.gms if lead is None or lead.player is None else (lead.player,)
 
-    def list_side_controllers(self, side: Contestant) -> tuple[str, ...]:
-        return self.gms if side.lead is None else self.list_controllers(self.lead(side.lead))
+    def with_item(self, item: "Listed") -> "Campaign":
+        """Returns the campaign with this item added, or in place of the one with its id."""
+        part = _LISTED_IN[type(item)]
+        changed: dict[str, Any] = {part: put_by_id(getattr(self, part), item)}
+        return replace(self, **changed)
 
-    def with_contest(self, contest: Contest) -> "Campaign":
-        return replace(self, contests=put_by_id(self.contests, contest))
-
-    def with_crowd(self, crowd: Crowd) -> "Campaign":
-        return replace(self, crowds=put_by_id(self.crowds, crowd))
-
-    def with_clash(self, clash: Clash) -> "Campaign":
-        return replace(self, clashes=put_by_id(self.clashes, clash))
+    def without(self, *items: "Listed") -> "Campaign":
+        campaign = self
+        for item in items:
+            part = _LISTED_IN[type(item)]
+            changed: dict[str, Any] = {part: drop_by_id(getattr(campaign, part), item.id)}
+            campaign = replace(campaign, **changed)
+        return campaign
 
     def with_crowd_roll(self, roll: Roll) -> "Campaign":
         """Stores a new or changed roll, and its result in the crowd that it is part of, if any."""
         crowd = by_id(self.crowds, roll.crowd)
-        return (self.with_crowd(crowd.having_rolled(roll)) if crowd else self).with_roll(roll)
-
-    def with_roll(self, roll: Roll) -> "Campaign":
-        return replace(self, rolls=put_by_id(self.rolls, roll))
+        return (self.with_item(crowd.having_rolled(roll)) if crowd else self).with_item(roll)
 
     def take_id(self) -> tuple["Campaign", int]:
         """Takes the next unused id, and returns it with the campaign whose counter has moved on."""
         return replace(self, next_id=self.next_id + 1), self.next_id
 
 
-Item = Request | Contest | Crowd | Clash | Offer | Roll
+Listed = Request | Contest | Crowd | Clash | Roll
+Item = Listed | Offer
+_LISTED_IN = {Request: "requests", Contest: "contests", Crowd: "crowds", Clash: "clashes", Roll: "rolls"}
 
 
 class Identified(Protocol):
@@ -295,6 +298,13 @@ T = TypeVar("T", bound=Identified)
 
 def by_id(items: tuple[T, ...], wanted: int | None) -> T | None:
     return next((item for item in items if item.id == wanted), None)
+
+
+def get_by_id(items: tuple[T, ...], wanted: int, why_missing: str) -> T:
+    found = by_id(items, wanted)
+    if found is None:
+        raise Refusal(why_missing)
+    return found
 
 
 def put_by_id(items: tuple[T, ...], item: T) -> tuple[T, ...]:

@@ -52,13 +52,6 @@ class Purse:
         return self.holding(currency, self[currency] + points)
 
 
-def list_currencies(side: Side, heart_points: HeartPoints) -> tuple[Currency, ...]:
-    """Lists the kinds of point that a character is allotted; the first is spent by default."""
-    if side is Side.VILLAIN or heart_points is HeartPoints.OFF:
-        return (Currency.WILD,)
-    return (Currency.WILD, Currency.HEART) if heart_points is HeartPoints.EXTRA else (Currency.HEART,)
-
-
 def exchange_points(purse: Purse, old: tuple[Currency, ...], new: tuple[Currency, ...], grant: int) -> Purse:
     """Converts a purse when the kinds of point that its owner uses change from `old` to `new`.
 
@@ -80,9 +73,3 @@ def raise_bonus(held: int, points: int, cap: int, holder: str) -> int:
         remedy = f"Add no more than {cap - held}." if held < cap else "Use that bonus first, with /action."
         raise Refusal(f"{now}+{held + points} is over the cap of +{cap} for one action. {remedy}")
     return held + points
-
-
-def split_evenly(points: int, leads: int) -> list[int]:
-    """Splits points among Leads as evenly as possible; the first few take what is left over."""
-    each, spare = divmod(points, leads)
-    return [each + (at < spare) for at in range(leads)]

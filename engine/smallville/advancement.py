@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from engine.core import names
 from engine.core.dice import Die, Face, step_rating
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind, Trait, spell_rating
@@ -81,9 +82,10 @@ def plan_step_up(trait: Trait) -> Advance:
     return Advance(trait.kind, trait.name, Die(step_rating(trait.die, 1)), trait.heritage)
 
 
-def plan_new_trait(kind: Kind, name: str, heritage: str | None = None, text: str = "") -> Advance:
+def plan_new_trait(kind: Kind, name: str, heritage: str | None, text: str, effect: str) -> Advance:
+    name, text = names.clean_name(name), names.clean_text(text)
     _require_advancing(kind)
-    return Advance(kind, name, Die.D4, heritage, text)
+    return Advance(kind, name, Die.D4, heritage, text, names.clean_text(effect, "a Special Effect"))
 
 
 def make_new_trait(advance: Advance) -> Trait:

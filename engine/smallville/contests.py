@@ -69,6 +69,11 @@ class Contest:
         return not self.decided and self.halted_by is None
 
     @property
+    def costs_to_give_in(self) -> bool:
+        """Whether the side that is to answer has rolled already, and so pays a Plot Point to give in."""
+        return self.other.total is not None
+
+    @property
     def sides(self) -> tuple[Contestant, Contestant]:
         return self.last, self.other
 

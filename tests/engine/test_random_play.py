@@ -260,12 +260,13 @@ def made_by_rule(step):
         case contests.roll_in_contest | contests.answer_contest | crowds.roll_against:
             return gone(price(report.roll), report.roll.contest)
         case contests.call_off:
-            return -sum(side.spent for side in report.contest.sides)
+            return -sum(side.spent for side in report.sides)
         case contests.give_in:
-            return int(report.paid and before.lead(report.contest.other.lead).plot == 0)
+            return int(report.costs_to_give_in and before.lead(report.other.lead).plot == 0)
         case using.use_trigger:
             count = {each.word: each.count for each in report.usable.clauses}
-            return count.get(Word.EARN, 0) + gone(count.get(Word.SPEND, 0), report.contest)
+            contest = next((each.id for each in before.contests if each.id in step.outcome.items), None)
+            return count.get(Word.EARN, 0) + gone(count.get(Word.SPEND, 0), contest)
     return 0
 
 

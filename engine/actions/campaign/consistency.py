@@ -72,8 +72,7 @@ def check_campaign(campaign: Campaign) -> None:
 
 def check_season(campaign: Campaign) -> None:
     """Validates an imported file's records of past episodes, which must follow one another with no gap."""
-    episodes = (*(record.episode for record in campaign.season), campaign.episode)
-    numbers = [(each.season, each.number) for each in episodes]
+    numbers = [(each.season, each.number) for each in campaign.episodes]
     in_order = min(numbers[0]) > 0 and all(
         later in ((season, number + 1), (season + 1, 1)) for (season, number), later in pairwise(numbers)
     )

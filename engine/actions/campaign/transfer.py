@@ -18,7 +18,7 @@ from engine.actions.story.gm_notes import check_notes
 from engine.actions.visibility.asides import share_older_play
 from engine.actions.visibility.audience import find_known_names, make_room_viewer
 from engine.campaign.lead import Lead
-from engine.campaign.state import Campaign, Episode, EpisodeRecord
+from engine.campaign.state import Campaign, EpisodeRecord
 from engine.campaign.story import GmNote, Passage, PassageKind
 from engine.core import limits, names
 from engine.core.dice import make_pool
@@ -249,8 +249,8 @@ def keep_story(copy: Campaign, present: Campaign, actor: Actor) -> Campaign:
     twins += edited
     # What is left may be a speech that Edit post has given to another speaker.
     _, _, only_in_copy = _pair_up(ours, theirs, lambda each: (each.kind, each.at, each.author, each.text))
-    by_number = {(each.season, each.number): each.id for each in _list_episodes(copy)}
-    episodes = {each.id: each for each in _list_episodes(present)}
+    by_number = {(each.season, each.number): each.id for each in copy.episodes}
+    episodes = {each.id: each for each in present.episodes}
     leads, scenes = _match_leads(present, copy, twins), _match_scenes(present, copy, twins)
 
     def move(passage: Passage) -> Passage:
@@ -317,7 +317,3 @@ def _match_scenes(present: Campaign, copy: Campaign, twins: Twins) -> dict[int, 
 
 def _list_sheets(campaign: Campaign) -> list[Lead]:
     return [*(lead for record in campaign.season for lead in record.sheets), *campaign.leads]
-
-
-def _list_episodes(campaign: Campaign) -> list[Episode]:
-    return [*(record.episode for record in campaign.season), campaign.episode]

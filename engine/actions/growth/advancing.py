@@ -88,10 +88,7 @@ def attempt_advance(
         advance = _plan_step_up(lead, name, heritage, text, effect)
     else:
         attached = None if heritage is None else lead.heritage(heritage).name
-        advance = advancement.plan_new_trait(
-            new, names.clean_name(name), attached, names.clean_text(text or "")
-        )
-        advance = replace(advance, effect=names.clean_text(effect or "", "a Special Effect"))
+        advance = advancement.plan_new_trait(new, name, attached, text or "", effect or "")
     # Checked before rolling, so that a winning roll is never refused for passing a limit.
     check_sheet(_apply_advance(lead, advance), settings)
     if not can_gain(settings, lead, advance):

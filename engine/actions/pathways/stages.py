@@ -8,12 +8,7 @@ from engine.actions.map.sketching import build_table_map
 from engine.actions.outcome import Outcome, put_leads
 from engine.actions.pathways import questions
 from engine.actions.pathways.chart import Chart, Path, read_chart
-from engine.actions.pathways.questions import (
-    AnswerOption,
-    Blank,
-    PathwaysQuestion,
-    QuestionKind,
-)
+from engine.actions.pathways.questions import AnswerOption, Blank, PathwaysQuestion, QuestionKind
 from engine.actions.sheets import leads
 from engine.campaign.lead import Lead, make_lead
 from engine.campaign.map import make_lead_shape
@@ -28,8 +23,7 @@ from engine.core.traits import Trait
 
 
 def start_pathways(campaign: Campaign, actor: Actor, chart: str) -> Outcome[None]:
-    campaign.settings.require(Game.SMALLVILLE)
-    require_gm(campaign, actor, "start Pathways")
+    require_gm(campaign, actor, "start Pathways", Game.SMALLVILLE)
     if campaign.in_pathways:
         raise Refusal("Pathways is under way. /pending finds its board, and /pathways cancel ends it.")
     read_chart(chart)

@@ -7,7 +7,7 @@ from engine.actions.outcome import Outcome, put_leads
 from engine.actions.play import contests, plot
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
-from engine.campaign.state import Campaign, by_id
+from engine.campaign.state import Campaign, by_id, get_by_id
 from engine.core.dice import Die, Face, make_pool, remove_die
 from engine.core.refusal import Refusal
 from engine.smallville import trouble
@@ -79,15 +79,15 @@ def update_roll(campaign: Campaign, roll: Roll) -> Campaign:
         aid = tuple(make_aid_face(helper, roll) if face in given else face for face in helped.aid)
         return put_leads(campaign, replace(helped, aid=aid))
     if not roll.failed and (target := contests.find_by_turn(campaign, roll.interfering)):
-        return campaign.with_contest(replace(target, halted_by=roll.lead))
+        return campaign.with_item(replace(target, halted_by=roll.lead))
     contest = by_id(campaign.contests, roll.contest)
     if contest is None:
         return campaign
     side = replace(contest.side_of(roll.lead), total=roll.total, reroll=roll.stress_pool)
     if contest.turn != roll.id and (answer := by_id(campaign.rolls, contest.turn)):
-        campaign = campaign.with_roll(replace(answer, number=roll.total))
+        campaign = campaign.with_item(replace(answer, number=roll.total))
     contest = contest.having(side)
-    return campaign.with_contest(contest if contest.decided else replace(contest, stress=""))
+    return campaign.with_item(contest if contest.decided else replace(contest, stress=""))
 
 
 def make_aid_face(helper: Lead, roll: Roll) -> Face:
@@ -184,7 +184,7 @@ def buy_one(campaign: Campaign, actor: Actor, roll_id: int, at: int) -> Outcome[
     lead, die = plot.adjust_plot(campaign.lead(roll.lead), 1), Die(roll.all_faces[at].sides)
     added = DieAdded(replace(roll, bought=(*roll.bought, at)), roll.all_faces[at])
     campaign = replace(put_leads(campaign, lead), trouble=make_pool((*campaign.trouble, die)))
-    return Outcome(campaign.with_roll(added.roll), added).about(lead).acting_on(roll.id)
+    return Outcome(campaign.with_item(added.roll), added).about(lead).acting_on(roll.id)
 
 
 def ease_trouble(campaign: Campaign, actor: Actor, roll_id: int, at: int, die: Die) -> Outcome[None]:
@@ -205,7 +205,7 @@ def ease_trouble(campaign: Campaign, actor: Actor, roll_id: int, at: int, die: D
     if die not in trouble.list_removable(campaign.trouble, Die(roll.trouble[at].sides)):
         raise Refusal(f"Trouble has changed since, and has no {die} to give up. /table shows what it holds.")
     campaign = replace(campaign, trouble=trouble.remove_or_step_back(campaign.trouble, die))
-    return Outcome(campaign.with_roll(replace(roll, eased=(*roll.eased, at))), None).acting_on(roll.id)
+    return Outcome(campaign.with_item(replace(roll, eased=(*roll.eased, at))), None).acting_on(roll.id)
 
 
 def reveal(campaign: Campaign, actor: Actor, roll_id: int) -> Outcome[Roll]:
@@ -218,7 +218,7 @@ def reveal(campaign: Campaign, actor: Actor, roll_id: int) -> Outcome[Roll]:
         raise Refusal("That roll has been revealed already. /history has it.")
     roll = replace(roll, secret=False)
     faces = roll.all_faces + roll.trouble
-    return Outcome(campaign.with_roll(roll), roll, faces, final=True).acting_on(roll.id)
+    return Outcome(campaign.with_item(roll), roll, faces, final=True).acting_on(roll.id)
 
 
 def peek(campaign: Campaign, actor: Actor, roll_id: int) -> Roll:
@@ -245,7 +245,4 @@ def require_roller(campaign: Campaign, actor: Actor, roll: Roll) -> None:
 
 
 def _get_stored_roll(campaign: Campaign, roll_id: int) -> Roll:
-    roll = by_id(campaign.rolls, roll_id)
-    if roll is None:
-        raise Refusal("I no longer have that roll. Roll again with /roll.")
-    return roll
+    return get_by_id(campaign.rolls, roll_id, "I no longer have that roll. Roll again with /roll.")

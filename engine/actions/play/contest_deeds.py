@@ -44,8 +44,8 @@ def record_showdown_end(campaign: Campaign, crowd: Crowd) -> Campaign:
 def close_if_settled(campaign: Campaign, crowd: Crowd) -> Campaign:
     """Stores a group Test or Showdown, and closes a Showdown whose winner has no Stress left to inflict."""
     if crowd.winner and not crowd.to_stress:
-        return record_showdown_end(campaign, crowd).with_crowd(replace(crowd, closed=True))
-    return campaign.with_crowd(crowd)
+        return record_showdown_end(campaign, crowd).with_item(replace(crowd, closed=True))
+    return campaign.with_item(crowd)
 
 
 def _judge_sides(campaign: Campaign, contest: Contest) -> tuple[Did, Did]:

@@ -11,7 +11,7 @@ from engine.actions.play.rolling import RollRequest
 from engine.campaign.lead import Lead
 from engine.campaign.scene import Did
 from engine.campaign.settings import Game
-from engine.campaign.state import Campaign, by_id, drop_by_id
+from engine.campaign.state import Campaign, by_id, get_by_id
 from engine.core import names
 from engine.core.dice import Dice, Roller, throw
 from engine.core.refusal import Refusal
@@ -30,14 +30,6 @@ class Turn:
 
     contest: Contest
     roll: Roll | None
-
-
-@dataclass(frozen=True, slots=True)
-class ContestClosed:
-    """The report of a Contest that ended with no Stress. `paid` is set if giving in cost a Plot Point."""
-
-    contest: Contest
-    paid: bool = False
 
 
 class CannotPay(Refusal):
@@ -62,7 +54,7 @@ def roll_in_contest(
     assert context.contest is not None
     contest = context.contest.with_stakes(context.side.lead, names.clean_text(stakes or "", "the stakes"))
     rolling.require_no_accidental_reveal(context, actor, ref, rolling.parse_roll(context, request).pool)
-    return _roll_leads_turn(context.campaign.with_contest(contest), actor, contest, request, roll)
+    return _roll_leads_turn(context.campaign.with_item(contest), actor, contest, request, roll)
 
 
 def prepare_contest_roll(
@@ -116,8 +108,7 @@ def call_test(
     extra: str | None = None,
 ) -> Outcome[Turn]:
     """Calls for a Test: the opposition rolls first, and the Test then waits for its target."""
-    campaign.settings.require(Game.SMALLVILLE)
-    require_gm(campaign, actor, "call for a Test")
+    require_gm(campaign, actor, "call for a Test", Game.SMALLVILLE)
     lead, (number, added) = campaign.lead(target), read_opposition(vs, extra)
     label = names.clean_text(label or "", "a label")
     require_standing(lead)
@@ -129,7 +120,7 @@ def call_test(
         return _roll_troubles_turn(campaign, actor, test, added, roll)
     campaign, turn = campaign.take_id()
     test = replace(test, turn=turn, last=Contestant(None, number), other=test.last)
-    return Outcome(campaign.with_contest(test), Turn(test, None)).acting_on(test.id)
+    return Outcome(campaign.with_item(test), Turn(test, None)).acting_on(test.id)
 
 
 def read_opposition(vs: str | None, extra: str | None) -> tuple[int | None, Dice]:
@@ -199,10 +190,10 @@ def answer_contest(
 
 def give_in(
     campaign: Campaign, actor: Actor, contest_id: int, turn: int, drive: int | None = None
-) -> Outcome[ContestClosed]:
+) -> Outcome[Contest]:
     """Gives in to the other side. `drive` is the id of a Drive to step back if no Plot Point is left."""
     contest = get_contest_to_move_in(campaign, actor, contest_id, turn, decided=False)
-    giver, paid = by_id(campaign.leads, contest.other.lead), contest.other.total is not None
+    giver, paid = by_id(campaign.leads, contest.other.lead), contest.costs_to_give_in
     if paid and giver and not plot.can_pay(giver, 1):
         able = [each for each in giver.of_kind(*DRIVES) if not each.shutdown]
         if (chosen := by_id(tuple(able), drive)) is None:
@@ -211,14 +202,13 @@ def give_in(
         campaign = put_leads(campaign, plot.adjust_plot(lowered, 1))
     if paid:
         campaign = plot.transfer_plot(campaign, contest.other.lead, contest.last.lead, 1)
-    return Outcome(plot.end_contest(campaign, contest), ContestClosed(contest, paid)).acting_on(contest.id)
+    return Outcome(plot.end_contest(campaign, contest), contest).acting_on(contest.id)
 
 
-def call_off(campaign: Campaign, actor: Actor, contest_id: int) -> Outcome[ContestClosed]:
+def call_off(campaign: Campaign, actor: Actor, contest_id: int) -> Outcome[Contest]:
     require_gm(campaign, actor, "call off a Contest or a Test")
     contest = get_contest(campaign, contest_id)
-    campaign = replace(campaign, contests=drop_by_id(campaign.contests, contest.id))
-    return Outcome(campaign, ContestClosed(contest)).acting_on(contest.id)
+    return Outcome(campaign.without(contest), contest).acting_on(contest.id)
 
 
 def find_by_turn(campaign: Campaign, turn: int | None) -> Contest | None:
@@ -226,10 +216,8 @@ def find_by_turn(campaign: Campaign, turn: int | None) -> Contest | None:
 
 
 def get_contest(campaign: Campaign, contest_id: int) -> Contest:
-    contest = by_id(campaign.contests, contest_id)
-    if contest is None:
-        raise Refusal("That Contest or Test is over. /pending shows what is still open.")
-    return contest
+    why = "That Contest or Test is over. /pending shows what is still open."
+    return get_by_id(campaign.contests, contest_id, why)
 
 
 def get_opponent(campaign: Campaign, ref: str | int | None) -> Lead | None:
@@ -272,5 +260,5 @@ def _record_turn(campaign: Campaign, actor: Actor, contest: Contest, made: Roll)
     rolled = rolling.record_roll(campaign, actor, made)
     side = replace(contest.other, total=made.total, roll=rolled.report.id, reroll=made.stress_pool, given=())
     contest = replace(contest, turn=side.roll, last=side, other=contest.last)
-    campaign = rolled.campaign.with_contest(contest)
+    campaign = rolled.campaign.with_item(contest)
     return Outcome(campaign, Turn(contest, rolled.report), rolled.faces).acting_on(contest.id)

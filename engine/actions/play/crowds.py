@@ -58,11 +58,10 @@ def call_group_test(
     """Calls for one Test of several characters, or an ordinary Test of one. The opposition rolls once."""
     if len(targets) == 1:
         return contests.call_test(campaign, actor, targets[0], roll, vs, label, extra)
-    campaign.settings.require(Game.SMALLVILLE)
-    require_gm(campaign, actor, "call for a Test")
+    require_gm(campaign, actor, "call for a Test", Game.SMALLVILLE)
     number, added = contests.read_opposition(vs, extra)
     campaign, crowd = _make_crowd(campaign, actor, [*map(campaign.lead, targets)], label, "a label")
-    campaign = campaign.with_crowd(replace(crowd, to_beat=number))
+    campaign = campaign.with_item(replace(crowd, to_beat=number))
     faces = throw(rolling.get_trouble_dice(campaign, added), roll) if number is None else ()
     if faces:
         made = Roll((), trouble=faces, id=crowd.id, episode=campaign.episode.id, roller=actor.id)
@@ -87,7 +86,7 @@ def open_showdown(
         if set(other.leads) == set(crowd.leads) and other.to_roll and not other.is_test:
             require_in_scene(campaign, actor.readers, other)
             raise Refusal("Those characters are in a Showdown already. /pending has the link.")
-    return Outcome(campaign.with_crowd(crowd), crowd).acting_on(crowd.id)
+    return Outcome(campaign.with_item(crowd), crowd).acting_on(crowd.id)
 
 
 def roll_against(
@@ -225,12 +224,11 @@ def _make_crowd(
         contests.require_standing(lead)
     require_room_to_wait(campaign)
     finished = [each for each in campaign.crowds if not each.awaited][:-_FINISHED_KEPT]
-    kept = tuple(each for each in campaign.crowds if each not in finished)
-    campaign, crowd_id = replace(campaign, crowds=kept).take_id()
+    campaign, crowd_id = campaign.without(*finished).take_id()
     entrants = tuple(Entrant(each) for each in dict.fromkeys(lead.id for lead in leads))
     stakes = names.clean_text(stakes or "", what)
     return campaign, Crowd(crowd_id, entrants, stakes, venue=actor.venue_in(campaign))
 
 
 def _close(campaign: Campaign, crowd: Crowd) -> Outcome[Crowd]:
-    return Outcome(campaign.with_crowd(replace(crowd, closed=True)), crowd).acting_on(crowd.id)
+    return Outcome(campaign.with_item(replace(crowd, closed=True)), crowd).acting_on(crowd.id)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from engine.actions.access import Actor, LeadRef, get_lead_to_change, is_gm, require_in_scene
 from engine.actions.outcome import Outcome, put_leads
 from engine.actions.play import after_roll, contests, plot, rolling
-from engine.actions.play.contests import ContestClosed
 from engine.actions.play.pools import RollContext
 from engine.actions.play.rolling import RollRequest
 from engine.campaign.settings import Game
@@ -95,15 +94,15 @@ def go_on(campaign: Campaign, actor: Actor, contest_id: int, turn: int) -> Outco
             campaign = plot.transfer_plot(campaign, each.lead, contest.halted_by, 1)
             contest = contest.having(replace(each, goes_on=False))
         contest = replace(contest, halted_by=None)
-    return Outcome(campaign.with_contest(contest), contest).acting_on(contest.id)
+    return Outcome(campaign.with_item(contest), contest).acting_on(contest.id)
 
 
-def let_it_end(campaign: Campaign, actor: Actor, contest_id: int, turn: int) -> Outcome[ContestClosed]:
+def let_it_end(campaign: Campaign, actor: Actor, contest_id: int, turn: int) -> Outcome[Contest]:
     """Ends a halted Contest. Either side, or a GM, may do so."""
     contest = _get_halted_contest(campaign, contest_id, turn)
     if not is_gm(campaign, actor) and not _list_sides_played(campaign, actor, contest):
         raise Refusal("Only the two sides of that Contest, or a GM, can end it.")
-    return Outcome(plot.end_contest(campaign, contest), ContestClosed(contest)).acting_on(contest.id)
+    return Outcome(plot.end_contest(campaign, contest), contest).acting_on(contest.id)
 
 
 def _get_halted_contest(campaign: Campaign, contest_id: int, turn: int) -> Contest:
@@ -114,7 +113,8 @@ def _get_halted_contest(campaign: Campaign, contest_id: int, turn: int) -> Conte
 
 
 def _list_sides_played(campaign: Campaign, actor: Actor, contest: Contest) -> list[Contestant]:
-    return [side for side in contest.sides if actor.id in campaign.list_side_controllers(side)]
+    sides = ((side, by_id(campaign.leads, side.lead)) for side in contest.sides)
+    return [side for side, lead in sides if actor.id in campaign.list_controllers(lead)]
 
 
 def _pick_agreeing_side(campaign: Campaign, actor: Actor, contest: Contest) -> Contestant:

@@ -69,7 +69,7 @@ def inflict(
         unrolled = tuple((trouble.NAME, die) for die in campaign.trouble)
         winner = Contestant(None, 0, reroll=results.drop_ones(roll.trouble) if roll.trouble else unrolled)
     loser = Contestant(target, 0, adjustments=roll.list_adjustments(own=roll.failed))
-    campaign = campaign.with_roll(replace(roll, inflicted=True))
+    campaign = campaign.with_item(replace(roll, inflicted=True))
     return deal_stress(campaign, winner, loser, kind, dice, roll.label, roll.venue).acting_on(roll.id)
 
 
@@ -137,7 +137,7 @@ def _name_stress(campaign: Campaign, contest: Contest, kind: str, dice: Roller) 
     if kind not in allowed:
         raise Refusal(f"The Increase was for {names.join(allowed, 'or')} Stress, so choose that.")
     contest = replace(contest, stress=kind)
-    waiting = campaign.with_contest(contest)
+    waiting = campaign.with_item(contest)
     if could_decrease(waiting, contest):
         return Outcome(waiting, contest).acting_on(contest.id)
     return roll_stress(campaign, contest, dice)

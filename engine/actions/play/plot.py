@@ -8,7 +8,7 @@ from engine.actions.play.contest_deeds import record_contest_end
 from engine.actions.signature.points import get_receiver
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
-from engine.campaign.state import Campaign, by_id, drop_by_id
+from engine.campaign.state import Campaign, by_id
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.core.rooms import Venue
@@ -81,7 +81,7 @@ def charge_plot(campaign: Campaign, lead: int, points: int, contest_id: int | No
     if contest is None or contest.test or not campaign.settings.by_the_book:
         return campaign
     side = contest.side_of(lead)
-    return campaign.with_contest(contest.having(replace(side, spent=side.spent + points)))
+    return campaign.with_item(contest.having(replace(side, spent=side.spent + points)))
 
 
 def find_latest_contest(campaign: Campaign, lead: int, venue: Venue) -> int | None:
@@ -93,8 +93,7 @@ def find_latest_contest(campaign: Campaign, lead: int, venue: Venue) -> int | No
 
 def end_contest(campaign: Campaign, contest: Contest) -> Campaign:
     """Ends a Contest: notes how it ended, and gives each side the Plot Points that the other spent."""
-    campaign = record_contest_end(campaign, contest)
-    campaign = replace(campaign, contests=drop_by_id(campaign.contests, contest.id))
+    campaign = record_contest_end(campaign, contest).without(contest)
     for side in contest.sides:
         campaign = transfer_plot(campaign, None, contest.facing(side.lead).lead, side.spent)
     return campaign

@@ -18,7 +18,7 @@ from engine.core.traits import DEPTH, DRIVES, RESOURCE_USES, RESOURCES, Kind, Tr
 from engine.smallville.contests import Contest, Contestant
 from engine.smallville.crowds import Crowd
 from engine.smallville.drives import CHALLENGE_DICE
-from engine.smallville.pools import Pick, Pool, Source, list_costly_picks
+from engine.smallville.pools import Detail, Pick, Pool, Source, list_costly_picks
 from engine.smallville.rolls import Roll
 from engine.smallville.triggers import list_limits
 from engine.text.notation import Notation, UnknownTrait, read_dice
@@ -283,8 +283,8 @@ def pay_for_pool(context: RollContext, pool: Pool) -> Campaign:
             continue
         campaign = plot.charge_plot(campaign, lead.id, 1, context.contest.id if context.contest else None)
         if pick.source is Source.THEIR_DETAIL:
-            paid_for = campaign.lead(lead.id).with_detail(pick.name, pick.die)
-            campaign = put_leads(campaign, paid_for.holding_in(context.venue, pick.name))
+            paid_for = campaign.lead(lead.id).holding_in(context.venue, Detail(pick.name, pick.die))
+            campaign = put_leads(campaign, paid_for)
     return campaign
 
 

@@ -12,7 +12,7 @@ from engine.actions.play.pools import RollContext
 from engine.actions.visibility.audience import find_known_names
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
-from engine.campaign.state import Campaign, by_id, drop_by_id
+from engine.campaign.state import Campaign, by_id
 from engine.core import limits, names
 from engine.core.dice import Dice, Die, Roller, throw
 from engine.core.refusal import Refusal
@@ -182,8 +182,8 @@ def resolve_test(campaign: Campaign, actor: Actor, test: Contest, made: Roll) ->
     made = replace(made, number=test.last.total, label=made.label or test.stakes)
     if theirs := by_id(campaign.rolls, test.turn):
         made = replace(made, trouble=theirs.trouble, trouble_kept=theirs.trouble_kept, eased=theirs.eased)
-        campaign = campaign.with_roll(replace(theirs, eased=tuple(range(len(theirs.trouble)))))
-    outcome = record_roll(replace(campaign, contests=drop_by_id(campaign.contests, test.id)), actor, made)
+        campaign = campaign.with_item(replace(theirs, eased=tuple(range(len(theirs.trouble)))))
+    outcome = record_roll(campaign.without(test), actor, made)
     return replace(outcome, faces=made.all_faces).acting_on(test.id)
 
 

@@ -11,9 +11,9 @@ from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign, Scene, diff_by_id, drop_by_id
 from engine.core import limits, names
-from engine.core.dice import Die
 from engine.core.rooms import Venue
 from engine.core.traits import HOLDS_EFFECTS
+from engine.smallville.pools import Detail
 
 _IN_PLAY = attrgetter("stress", "bonus", "deeds", "details", "gained", "aid", "scene")
 
@@ -32,9 +32,8 @@ def start_next_scene(campaign: Campaign, actor: Actor, title: str | None = None)
     for contest in campaign.contests:
         if contest.halted_by is not None and contest.venue.shares_scene(venue):
             campaign = plot.end_contest(campaign, contest)
-    crowds = tuple(each for each in campaign.crowds if each.awaited or not each.venue.shares_scene(venue))
-    clashes = tuple(each for each in campaign.clashes if each.waits or not each.venue.shares_scene(venue))
-    campaign = replace(campaign, crowds=crowds, clashes=clashes)
+    here = [each for each in campaign.conflicts if each.venue.shares_scene(venue)]
+    campaign = campaign.without(*(each for each in here if each.id not in campaign.waiting))
     for lead in campaign.leads:
         if (cleared := lead.keeping_effects(lambda held: not held.shares_scene(venue))) != lead:
             campaign = put_leads(campaign, cleared)
@@ -99,17 +98,11 @@ def is_play(before: Campaign, outcome: Outcome[object]) -> bool:
     return moved or bool(outcome.faces or outcome.items or opened)
 
 
-def clear_scene_effects(lead: Lead) -> Lead:
-    """Removes a sheet's aid, Useful Details and gained Traits, in every scene."""
-    return replace(lead, aid=(), details=(), gained=(), held_in=(), rolled_in_scene=())
-
-
 def buy_detail(campaign: Campaign, actor: Actor, ref: LeadRef, name: str) -> Outcome[Lead]:
     lead, name = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE), names.clean_name(name)
     lead.require_free_for_scene(name)
     campaign = plot.spend_plot(campaign, actor, lead.id, 1).campaign
-    lead = campaign.lead(lead.id).with_detail(name, Die.D6)
-    return commit_lead(campaign, lead.holding_in(actor.venue_in(campaign), name))
+    return commit_lead(campaign, campaign.lead(lead.id).holding_in(actor.venue_in(campaign), Detail(name)))
 
 
 def shut_down(

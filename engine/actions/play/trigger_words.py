@@ -18,6 +18,7 @@ from engine.core.traits import Trait
 from engine.smallville import trouble
 from engine.smallville.contests import Contest
 from engine.smallville.crowds import Crowd, Entrant
+from engine.smallville.pools import Detail
 from engine.smallville.rolls import Roll
 from engine.smallville.stress import Adjustment, recover_stress, worsen_stress
 from engine.smallville.triggers import Clause, Usable, Word
@@ -130,7 +131,7 @@ def _give_die(use: TriggerUse, clause: Clause) -> None:
         if entrant.total is None:
             limits.check_count(len(entrant.given) + 1, limits.DICE, "dice in a roll")
             given = replace(entrant, given=(*entrant.given, clause.die))
-            use.campaign = use.campaign.with_crowd(showdown.having(given))
+            use.campaign = use.campaign.with_item(showdown.having(given))
             return
     if contest:
         side = contest.facing(use.lead_id)
@@ -138,7 +139,7 @@ def _give_die(use: TriggerUse, clause: Clause) -> None:
         if roll is None and contest.under_way and not contest.test:
             limits.check_count(len(side.given) + 1, limits.DICE, "dice in a roll")
             side = replace(side, given=(*side.given, clause.die))
-            use.campaign = use.campaign.with_contest(contest.having(side))
+            use.campaign = use.campaign.with_item(contest.having(side))
             return
     is_halted = contest and contest.halted_by is not None
     if roll is None or is_halted or not (contest or showdown or roll.trouble):
@@ -243,11 +244,11 @@ def _adjust_stress(use: TriggerUse, clause: Clause) -> None:
         if entitled.lead == use.lead_id and contest.stress in ("", *kinds):
             _require_first_use(use, [each.trigger for each in contest.last.adjustments])
             loser = replace(contest.last, adjustments=(*contest.last.adjustments, made))
-            use.campaign = use.campaign.with_contest(contest.having(loser))
+            use.campaign = use.campaign.with_item(contest.having(loser))
             return
     elif roll and roll.can_lead_to_stress and after_roll.has_result(use.campaign, roll, winning=winning):
         _require_first_use(use, [each.trigger for each in roll.adjustments])
-        use.campaign = use.campaign.with_roll(replace(roll, adjustments=(*roll.adjustments, made)))
+        use.campaign = use.campaign.with_item(replace(roll, adjustments=(*roll.adjustments, made)))
         return
     when = "won, and is about to inflict" if winning else "lost, and is about to take"
     raise Refusal(f"That is for when {use.lead.name} has {when} {names.join(kinds, 'or')} Stress.")
@@ -266,11 +267,8 @@ def _gain(use: TriggerUse, clause: Clause) -> None:
         parts, use.answers = [*parts, *use.answers], []
     name, lead = names.clean_name(", ".join(map(str, parts))), use.lead
     lead.require_free_for_scene(name)
-    if clause.kind is None:
-        lead = lead.with_detail(name, clause.die)
-    else:
-        lead = replace(lead, gained=(*lead.gained, Trait(clause.kind, name, clause.die.value)))
-    use.campaign = put_leads(use.campaign, lead.holding_in(use.venue, name))
+    gained = Trait(clause.kind, name, clause.die.value) if clause.kind else Detail(name, clause.die)
+    use.campaign = put_leads(use.campaign, lead.holding_in(use.venue, gained))
 
 
 def _require_first_use(use: TriggerUse, used: Sequence[str]) -> None:

@@ -29,5 +29,4 @@ def roll_alone(campaign: Campaign, actor: Actor, roll: Roller) -> Outcome[Roll]:
 
 
 def _require_gm(campaign: Campaign, actor: Actor) -> None:
-    campaign.settings.require(Game.SMALLVILLE)
-    require_gm(campaign, actor, "change or roll Trouble")
+    require_gm(campaign, actor, "change or roll Trouble", Game.SMALLVILLE)

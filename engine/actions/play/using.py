@@ -25,7 +25,7 @@ _BEAR_ON_A_ROLL = (Word.GIVE, Word.REROLL, Word.INCREASE, Word.INCREASE_OWN, Wor
 class TriggerUsed:
     """The report of a trigger or Special Effect that was used.
 
-    `shown_on` is the id of the roll or Contest turn that it bears on, if any, and `contest` that Contest's.
+    `shown_on` is the id of the roll or Contest turn that it bears on, if any.
     `given` are the dice that it added to the opposing roll.
     `rerolled` pairs each rerolled die's old face with its new one.
     `struck` is the Stress that the Lead then took, if this was the last Decrease that they could use on it.
@@ -34,7 +34,6 @@ class TriggerUsed:
     lead: Lead
     usable: Usable
     shown_on: int | None
-    contest: int | None
     given: tuple[Face, ...]
     rerolled: tuple[tuple[Face, Face], ...]
     struck: StressTaken | None = None
@@ -65,7 +64,7 @@ def use_trigger(
     shown_on = None
     if any(map(usable.does, _BEAR_ON_A_ROLL)) and (contest or by_id(campaign.rolls, roll_id)):
         shown_on = contest.turn if contest else roll_id
-    report = TriggerUsed(lead, usable, shown_on, contest_id, tuple(done.given), tuple(done.rerolled))
+    report = TriggerUsed(lead, usable, shown_on, tuple(done.given), tuple(done.rerolled))
     faces = (*done.given, *(new for _, new in done.rerolled))
     is_decrease = usable.does(Word.DECREASE)
     if is_decrease and contest and contest.stress and not inflicting.could_decrease(campaign, contest):

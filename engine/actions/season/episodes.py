@@ -6,7 +6,6 @@ from engine.actions.access import Actor, require_gm
 from engine.actions.growth.advancing import count_attempts_left
 from engine.actions.outcome import Outcome, put_leads
 from engine.actions.play.contest_deeds import record_contest_end, record_showdown_end
-from engine.actions.play.scenes import clear_scene_effects
 from engine.actions.season.records import make_episode_record
 from engine.actions.signature.points import has_pool_share, pays_from_pool
 from engine.actions.story.speeches import summarise
@@ -111,7 +110,7 @@ def _describe_unresolved(lead: Lead) -> str:
 def _renew_lead(campaign: Campaign, lead: Lead, clear_stress: bool) -> Lead:
     smallville = campaign.settings.smallville
     return replace(
-        clear_scene_effects(lead),
+        lead.keeping_effects(lambda _venue: False),
         traits=tuple(replace(trait, uses=0, advanced=False, out_of_action=False) for trait in lead.traits),
         stress=() if clear_stress and smallville else lead.stress,
         plot=campaign.settings.plot_points if smallville else lead.plot,

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from engine.actions.play.scenes import clear_scene_effects
 from engine.campaign.lead import Lead
 from engine.campaign.map import Map, build_map
 from engine.campaign.scene import OF_CONTESTS, Deed, Did, TagScene
@@ -117,7 +116,7 @@ def make_episode_record(campaign: Campaign, next_episode: int) -> EpisodeRecord:
     """Makes a record of the episode under way, leaving out open offers and one-scene effects."""
     sheets = tuple(
         replace(
-            clear_scene_effects(lead),
+            lead.keeping_effects(lambda _venue: False),
             bonus_id=0,
             scene=replace(lead.scene, offer=None),
             deeds=tuple(list_deeds(lead, campaign.episode.number)),

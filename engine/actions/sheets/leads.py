@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from engine.actions.access import Actor, LeadRef, find_own_lead, get_lead_to_change, is_gm, require_gm
+from engine.actions import access
+from engine.actions.access import Actor, LeadRef, get_lead_to_change, is_gm, require_gm
 from engine.actions.map.sketching import follow_lead_rename
 from engine.actions.outcome import Outcome, commit_lead, put_leads
 from engine.actions.sheets.replacing import merge_sheet
@@ -11,7 +12,7 @@ from engine.actions.signature.points import sweep_into_pool
 from engine.actions.signature.requests import end_requests
 from engine.actions.story.speeches import add_portrait
 from engine.actions.visibility.audience import ANYONE, find_known_names
-from engine.actions.visibility.witnessing import find_introduced_ids, keep_introductions
+from engine.actions.visibility.witnessing import forget_introductions
 from engine.campaign.lead import Lead, fit_values, make_lead
 from engine.campaign.settings import Game, Settings
 from engine.campaign.state import Campaign, by_id, drop_by_id
@@ -204,7 +205,7 @@ def edit_lead(
         campaign.settings.require(Game.SIGNATURE)
         lead = _change_side(campaign, actor, lead, side)
     if casting.hidden and lead.id in find_known_names(campaign, ANYONE):
-        campaign = put_leads(_forget_introductions(campaign, lead), lead)
+        campaign = put_leads(_hide_again(campaign, lead), lead)
     else:
         campaign = sweep_into_pool(commit_lead(campaign, lead).campaign)
     if lead.name != former and not lead.hidden:
@@ -213,15 +214,11 @@ def edit_lead(
     return Outcome(campaign, campaign.lead(lead.id)).about(lead)
 
 
-def _forget_introductions(campaign: Campaign, lead: Lead) -> Campaign:
-    if any(lead.id in each.leads and each.id in campaign.waiting for each in campaign.conflicts):
+def _hide_again(campaign: Campaign, lead: Lead) -> Campaign:
+    theirs = [each for each in campaign.conflicts if lead.id in each.leads]
+    if any(each.id in campaign.waiting for each in theirs):
         raise Refusal(f"Finish or call off what /pending lists for {lead.name}, and then hide them again.")
-    campaign = replace(
-        campaign,
-        crowds=tuple(each for each in campaign.crowds if lead.id not in each.leads),
-        clashes=tuple(each for each in campaign.clashes if lead.id not in each.leads),
-    )
-    return keep_introductions(campaign, find_introduced_ids(campaign) - {lead.id})
+    return forget_introductions(campaign.without(*theirs), {lead.id})
 
 
 def delete(campaign: Campaign, actor: Actor, ref: LeadRef) -> Outcome[Lead]:
@@ -238,19 +235,16 @@ def remove_lead(campaign: Campaign, lead_id: int) -> Campaign:
         if clash.waits and clash.defender == lead_id:
             campaign = end_unanswered(campaign, clash)
     campaign = replace(campaign, sketch=campaign.sketch.keeping(lambda end: end.lead != lead_id))
-    contests = tuple(contest for contest in campaign.contests if lead_id not in contest.leads)
-    crowds = tuple(
-        replace(crowd, entrants=tuple(each for each in crowd.entrants if each.lead != lead_id))
-        for crowd in campaign.crowds
-    )
-    clashes = tuple(each for each in campaign.clashes if lead_id not in each.leads)
-    leads = drop_by_id(campaign.leads, lead_id)
-    return replace(campaign, leads=leads, contests=contests, crowds=crowds, clashes=clashes)
+    for crowd in campaign.crowds:
+        others = tuple(each for each in crowd.entrants if each.lead != lead_id)
+        campaign = campaign.with_item(replace(crowd, entrants=others))
+    campaign = campaign.without(*(each for each in campaign.conflicts if lead_id in each.leads))
+    return replace(campaign, leads=drop_by_id(campaign.leads, lead_id))
 
 
 def list_replaceable(campaign: Campaign, actor: Actor) -> list[Lead]:
     """Lists the characters whose sheets the caller may replace by importing."""
-    return [lead for lead in campaign.leads if lead.player == actor.id or is_gm(campaign, actor)]
+    return [lead for lead in campaign.leads if access.may_act_on(campaign, actor, lead)]
 
 
 def check_import(campaign: Campaign, actor: Actor, player: str | None, casting: Casting) -> None:
@@ -306,7 +300,7 @@ def _put_and_use(campaign: Campaign, actor: Actor, lead: Lead) -> Outcome[Lead]:
     """Saves a new sheet. If it is the caller's own, their later commands act on it."""
     campaign = sweep_into_pool(put_leads(campaign, lead))
     lead = campaign.lead(lead.id)
-    if lead.player == actor.id and find_own_lead(campaign, actor) != lead:
+    if lead.player == actor.id and access.find_own_lead(campaign, actor) != lead:
         campaign = _set_in_use(campaign, actor, lead)
     return Outcome(campaign, lead).about(lead)
 

@@ -8,14 +8,12 @@ from engine.actions.map.sketching import follow_trait_renames
 from engine.actions.outcome import Outcome, commit_lead
 from engine.actions.sheets.notes import write_line
 from engine.campaign.lead import Lead, fit_values, make_blank_value
-from engine.campaign.requests import Request
 from engine.campaign.settings import Game
-from engine.campaign.state import Campaign
+from engine.campaign.state import Campaign, by_id
 from engine.core import names
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
 from engine.core.traits import DEPTH, SOLE_MARKS, Kind, Mark, Trait, read_rating
-from engine.smallville.contests import Contestant
 from engine.smallville.drives import correct_rating
 from engine.text.sheet_labels import read_depth
 
@@ -85,24 +83,18 @@ def propagate_renames(campaign: Campaign, lead: Lead, renamed: Mapping[str, str]
     if lead.hidden:
         # The table knows only the names that it saw rolled.
         return campaign
-
-    def request(each: Request) -> Request:
-        asked = each.complication
-        if each.lead != lead.id or asked is None:
-            return each
-        return replace(each, complication=replace(asked, trait=renamed.get(asked.trait, asked.trait)))
-
-    def side(each: Contestant) -> Contestant:
-        if each.lead != lead.id:
-            return each
-        return replace(each, reroll=tuple((renamed.get(name, name), die) for name, die in each.reroll))
-
-    contests = tuple(
-        replace(each, last=side(each.last), other=side(each.other)) for each in campaign.contests
-    )
-    shown = {each.side_of(lead.id).roll for each in contests if lead.id in each.leads}
-    rolls = tuple(roll.renaming(renamed) if roll.id in shown else roll for roll in campaign.rolls)
-    return replace(campaign, requests=tuple(map(request, campaign.requests)), contests=contests, rolls=rolls)
+    for request in campaign.requests:
+        if request.lead == lead.id and (asked := request.complication):
+            asked = replace(asked, trait=renamed.get(asked.trait, asked.trait))
+            campaign = campaign.with_item(replace(request, complication=asked))
+    for contest in campaign.contests:
+        if lead.id in contest.leads:
+            side = contest.side_of(lead.id)
+            reroll = tuple((renamed.get(name, name), die) for name, die in side.reroll)
+            campaign = campaign.with_item(contest.having(replace(side, reroll=reroll)))
+            if roll := by_id(campaign.rolls, side.roll):
+                campaign = campaign.with_item(roll.renaming(renamed))
+    return campaign
 
 
 def _set_depth(campaign: Campaign, lead: Lead, depth: Die | None) -> Outcome[Lead]:

@@ -95,7 +95,9 @@ def act(
         if opponent.retired:
             raise Refusal(f"{opponent.name} is retired, and takes no part in an action.")
         require_room_to_wait(campaign)
-    campaign, clash_id = _drop_oldest_results(campaign).take_id()
+    # The oldest results make room for this action, and only lose their buttons.
+    oldest = [each for each in campaign.clashes if not each.waits][: 1 - limits.OPEN_REQUESTS]
+    campaign, clash_id = campaign.without(*oldest).take_id()
     venue = actor.venue_in(campaign)
     clash = Clash(clash_id, lead.id if lead else None, opponent.id, action, declared.tech, venue=venue)
     report = replace(outcome.report, clash=clash_id)
@@ -196,19 +198,13 @@ def end_unanswered(campaign: Campaign, clash: Clash) -> Campaign:
     if (lead := by_id(campaign.leads, clash.lead)) and (used := clash.action.bonus):
         cap = max(campaign.settings.max_bonus, lead.bonus, used)
         campaign = put_leads(campaign, replace(lead, bonus=min(cap, lead.bonus + used)))
-    return campaign.with_clash(replace(clash, called_off=True))
+    return campaign.with_item(replace(clash, called_off=True))
 
 
 def _keep(campaign: Campaign, clash: Clash) -> Outcome[Clash]:
     # A hidden Feature is left out, since the table is told only its name and the Trait that it used.
     shown = (lead for lead in map(campaign.lead, clash.leads) if not lead.hidden)
-    return Outcome(campaign.with_clash(clash), clash).about(*shown).acting_on(clash.id)
-
-
-def _drop_oldest_results(campaign: Campaign) -> Campaign:
-    """Makes room for one more action. Those that are dropped only lose their buttons."""
-    oldest = [each for each in campaign.clashes if not each.waits][: 1 - limits.OPEN_REQUESTS]
-    return replace(campaign, clashes=tuple(each for each in campaign.clashes if each not in oldest))
+    return Outcome(campaign.with_item(clash), clash).about(*shown).acting_on(clash.id)
 
 
 def _apply_boost(campaign: Campaign, actor: Actor, clash: Clash, boost: Boost) -> tuple[Campaign, Clash]:

@@ -9,7 +9,7 @@ from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
 from engine.core import limits
 from engine.core.refusal import Refusal
-from engine.signature.points import POOL_BONUS, Currency, Side, raise_bonus, split_evenly
+from engine.signature.points import POOL_BONUS, Currency, Side, raise_bonus
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +43,7 @@ def add_to_pool(campaign: Campaign, lead: Lead, currency: Currency, points: int)
 
 
 def open_pool(campaign: Campaign, actor: Actor) -> Outcome[None]:
-    campaign.settings.require(Game.SIGNATURE)
-    require_gm(campaign, actor, "open the Wild Pool")
+    require_gm(campaign, actor, "open the Wild Pool", Game.SIGNATURE)
     if campaign.pool_open:
         raise Refusal("The Wild Pool is already open. /wildpool status shows it.")
     if not campaign.cast:
@@ -72,8 +71,9 @@ def take_hearts_back(campaign: Campaign, lead: Lead) -> Campaign:
 def _compute_shares(campaign: Campaign, currency: Currency) -> dict[int, int]:
     able = [lead for lead in campaign.leads if has_pool_share(campaign, lead, currency)]
     takers = [lead for lead in able if currency in campaign.settings.currencies(lead.side)] or able
-    shares = split_evenly(campaign.pool[currency], len(takers)) if takers else []
-    return {lead.id: share for lead, share in zip(takers, shares, strict=True)}
+    each, spare = divmod(campaign.pool[currency], len(takers) or 1)
+    # The first few take what is left over.
+    return {lead.id: each + (at < spare) for at, lead in enumerate(takers)}
 
 
 def _pay_out(campaign: Campaign, currency: Currency, owed: dict[int, int]) -> Campaign:
@@ -146,8 +146,7 @@ def set_standing(campaign: Campaign, actor: Actor, ref: LeadRef, *, heroic: bool
 
 
 def get_receiver(campaign: Campaign, actor: Actor, ref: LeadRef, game: Game, points: int) -> Lead:
-    campaign.settings.require(game)
-    require_gm(campaign, actor, "give or take points")
+    require_gm(campaign, actor, "give or take points", game)
     if not limits.check_range(points, -limits.NUMBER, limits.NUMBER, "The points to give"):
         raise Refusal("Giving 0 points changes nothing. Give a positive number, or a negative one to take.")
     return get_lead_to_change(campaign, actor, ref)

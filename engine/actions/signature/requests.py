@@ -13,7 +13,7 @@ from engine.campaign.lead import Lead
 from engine.campaign.requests import Decision, Reactions, Request, Verdict
 from engine.campaign.scene import Did
 from engine.campaign.settings import Game
-from engine.campaign.state import Campaign, by_id, drop_by_id, put_by_id
+from engine.campaign.state import Campaign, by_id, get_by_id
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.signature import complications
@@ -96,15 +96,13 @@ def renew_deadlines(before: Campaign, after: Campaign, now: datetime) -> Campaig
         known = was if needs_vote(before, was) else replace(was, reacted=())
         if request and not list_awaited_voters(before, was) and list_awaited_voters(after, known):
             renewed = replace(request, expires=_compute_deadline(after, now))
-            after = replace(after, requests=put_by_id(after.requests, renewed))
+            after = after.with_item(renewed)
     return after
 
 
 def get_request(campaign: Campaign, request_id: int) -> Request:
-    request = by_id(campaign.requests, request_id)
-    if request is None:
-        raise Refusal("That request has already been decided, or has ended. /pending shows the open ones.")
-    return request
+    why = "That request has already been decided, or has ended. /pending shows the open ones."
+    return get_by_id(campaign.requests, request_id, why)
 
 
 def pick_request(campaign: Campaign, typed: str) -> Request:
@@ -183,7 +181,8 @@ def carry_votes(campaign: Campaign, request_id: int) -> Outcome[Request]:
     """
     request = get_request(campaign, request_id)
     said = tuple(dict.fromkeys(request.said + request.reacted))
-    return _keep_waiting(campaign, replace(request, said=said, reacted=()))
+    request = replace(request, said=said, reacted=())
+    return Outcome(campaign.with_item(request), request)
 
 
 def end_requests(
@@ -199,8 +198,7 @@ def end_requests(
 
 def close_pool(campaign: Campaign, actor: Actor) -> Outcome[None]:
     """Ends the open draws, and shares out the Wild Pool."""
-    campaign.settings.require(Game.SIGNATURE)
-    require_gm(campaign, actor, "close the Wild Pool")
+    require_gm(campaign, actor, "close the Wild Pool", Game.SIGNATURE)
     if not campaign.pool_open:
         raise Refusal("The Wild Pool is not open, so there is nothing to close.")
     draws = [request for request in campaign.requests if request.complication is None]
@@ -239,7 +237,7 @@ def _count_votes(
     if lapses and now >= lapses:
         return _decide_request(campaign, request, Verdict.LAPSED)
     if lapses or needs_gm(request):
-        return _keep_waiting(campaign, request)
+        return Outcome(campaign.with_item(request), request)
     try:
         return _decide_request(_grant_request(campaign, request), request, Verdict.PASSED, request.approver)
     except Refusal as why:
@@ -268,13 +266,8 @@ def _grant_request(campaign: Campaign, request: Request) -> Campaign:
     return propagate_renames(put_leads(campaign, lead), lead, {old.name: new.name})
 
 
-def _keep_waiting(campaign: Campaign, request: Request) -> Outcome[Request]:
-    return Outcome(replace(campaign, requests=put_by_id(campaign.requests, request)), request)
-
-
 def _decide_request(
     campaign: Campaign, request: Request, verdict: Verdict, by: str | None = None, why: str = ""
 ) -> Outcome[Request]:
     decision = Decision(request, campaign.lead(request.lead).name, verdict, by, why)
-    after = replace(campaign, requests=drop_by_id(campaign.requests, request.id))
-    return Outcome(after, request, decisions=(decision,))
+    return Outcome(campaign.without(request), request, decisions=(decision,))

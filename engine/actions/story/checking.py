@@ -16,7 +16,7 @@ _LATEST = 2**40
 
 
 def check_story(campaign: Campaign) -> None:
-    episodes = {campaign.episode.id, *(record.episode.id for record in campaign.season)}
+    episodes = {each.id for each in campaign.episodes}
     check_size(sum(passage.size for passage in campaign.story))
     for passage in campaign.story:
         if passage.episode not in episodes:

@@ -153,16 +153,14 @@ def _restore(campaign: Campaign, change: Change) -> Campaign:
             # A roll that the change made stays on record, and one that has been revealed stays so.
             was = rolls[roll.id]
             rolls[roll.id] = replace(was, secret=roll.secret) if was else replace(roll, void=True)
-    requests = {
-        each.id: replace(each, complication=replace(each.complication, trait=change.renamed[each.id]))
-        for each in campaign.requests
-        if each.complication and each.id in change.renamed
-    }
+    for request in campaign.requests:
+        if request.complication and request.id in change.renamed:
+            asked = replace(request.complication, trait=change.renamed[request.id])
+            campaign = campaign.with_item(replace(request, complication=asked))
     return replace(
         campaign,
         **change.table.replaced(),
         leads=_put_back(campaign.leads, change.leads),
-        requests=tuple(requests.get(each.id, each) for each in campaign.requests),
         contests=_put_back(campaign.contests, change.contests),
         crowds=_put_back(campaign.crowds, change.crowds),
         clashes=_put_back(campaign.clashes, change.clashes),

@@ -13,7 +13,7 @@ from engine.actions.story.cues import drop_cues
 from engine.actions.visibility.audience import Readers, Viewer
 from engine.campaign.requests import Request
 from engine.campaign.scene import Offer
-from engine.campaign.state import Campaign, Item, by_id, drop_by_id, put_by_id
+from engine.campaign.state import Campaign, Item, by_id
 from engine.campaign.story import Cue, PassageKind
 from engine.core import names
 from engine.core.refusal import Refusal
@@ -117,16 +117,11 @@ def _move_to_table(campaign: Campaign, item: Item) -> Campaign:
     moved = replace(item, venue=TABLE)
     for roll in campaign.rolls:
         if item.id in (roll.contest, roll.crowd):
-            campaign = campaign.with_roll(replace(roll, venue=TABLE))
-    if isinstance(moved, Request):
-        return replace(campaign, requests=put_by_id(campaign.requests, moved))
+            campaign = campaign.with_item(replace(roll, venue=TABLE))
     if isinstance(moved, Offer):
         lead = next(each for each in campaign.leads if each.scene.offer == item)
         return put_leads(campaign, replace(lead, scene=replace(lead.scene, offer=moved)))
-    if isinstance(moved, Clash):
-        return campaign.with_clash(moved)
-    assert isinstance(moved, Contest | Crowd)
-    return campaign.with_crowd(moved) if isinstance(moved, Crowd) else campaign.with_contest(moved)
+    return campaign.with_item(moved)
 
 
 def _end(outcome: Outcome[object], item: Item, why: str) -> Outcome[object]:
@@ -137,9 +132,9 @@ def _end(outcome: Outcome[object], item: Item, why: str) -> Outcome[object]:
     elif isinstance(item, Clash):
         campaign = actions.end_unanswered(campaign, item)
     elif isinstance(item, Crowd):
-        campaign = campaign.with_crowd(replace(item, closed=True))
-    else:
-        campaign = replace(campaign, contests=drop_by_id(campaign.contests, item.id))
+        campaign = campaign.with_item(replace(item, closed=True))
+    elif isinstance(item, Contest):
+        campaign = campaign.without(item)
     return replace(outcome, campaign=campaign, decisions=decisions).acting_on(item.id)
 
 

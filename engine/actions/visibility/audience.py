@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.actions.outcome import Outcome, R
 from engine.campaign.lead import Lead
-from engine.campaign.state import WHOLE_SERVER, Campaign, EpisodeRecord, Scene, by_id, diff_by_id
+from engine.campaign.state import WHOLE_SERVER, Campaign, EpisodeRecord, Listed, Scene, by_id, diff_by_id
 from engine.campaign.story import Passage
 from engine.core import names
 from engine.core.rooms import TABLE, Privacy, Room, Venue
@@ -129,13 +129,10 @@ def filter_campaign(campaign: Campaign, viewer: Viewer) -> Campaign:
     hidden = set() if viewer.is_gm(campaign) else find_hidden_ids(campaign)
     unseen = find_unseen_items(campaign, viewer)
     leads = drop_hidden_features(campaign, viewer).leads if hidden else campaign.leads
+    in_play: list[Listed] = [*campaign.requests, *campaign.conflicts]
     return replace(
-        campaign,
+        campaign.without(*(each for each in in_play if each.id in unseen)),
         leads=tuple(_filter_sheet(campaign, viewer, lead, unseen) for lead in leads),
-        requests=tuple(each for each in campaign.requests if each.id not in unseen),
-        contests=tuple(each for each in campaign.contests if each.id not in unseen),
-        crowds=tuple(each for each in campaign.crowds if each.id not in unseen),
-        clashes=tuple(each for each in campaign.clashes if each.id not in unseen),
         rolls=tuple(_filter_roll(campaign, viewer, roll) for roll in campaign.rolls if roll.id not in unseen),
         scenes=tuple(_filter_scenes(campaign, viewer)),
         gm_notes=campaign.gm_notes if viewer.is_gm(campaign) else (),

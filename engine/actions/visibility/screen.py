@@ -8,21 +8,12 @@ from engine.actions.access import require_in_scene
 from engine.actions.outcome import Outcome, R, check_waiting, put_leads
 from engine.actions.play import stress
 from engine.actions.sheets.leads import remove_lead, require_free_to_retire
-from engine.actions.visibility.audience import (
-    Readers,
-    Viewer,
-    find_hidden_ids,
-    find_known_names,
-    find_unseen_items,
-    reduce_to_names,
-)
+from engine.actions.visibility import audience
+from engine.actions.visibility.audience import Readers, Viewer, find_hidden_ids, find_known_names
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id, diff_by_id, drop_by_id, put_by_id
 from engine.core import limits, names
 from engine.core.refusal import Refusal
-from engine.signature.successes import Clash
-from engine.smallville.contests import Contest
-from engine.smallville.crowds import Crowd
 from engine.smallville.stress import worsen_stress
 
 
@@ -35,25 +26,18 @@ def hide_secrets(campaign: Campaign, actor: str | None, caller: Viewer) -> Campa
     """
     if actor is None:
         return campaign
-    unseen = find_unseen_items(campaign, caller)
-    if any(roll.id in unseen for roll in campaign.rolls):
-        campaign = replace(campaign, rolls=tuple(roll for roll in campaign.rolls if roll.id not in unseen))
+    unseen = audience.find_unseen_items(campaign, caller)
+    campaign = campaign.without(*(roll for roll in campaign.rolls if roll.id in unseen))
     hidden = find_hidden_ids(campaign)
     if actor in campaign.gms or not (hidden or unseen):
         return campaign
     known = find_known_names(campaign, caller)
     unmet, theirs = hidden - known.keys(), {lead.id for lead in campaign.leads if lead.player == actor}
-
-    def is_shown(conflict: Contest | Crowd | Clash) -> bool:
-        takes_part = not theirs.isdisjoint(conflict.leads)
-        return unmet.isdisjoint(conflict.leads) and (takes_part or conflict.id not in unseen)
-
-    return replace(
-        reduce_to_names(campaign, known),
-        contests=tuple(filter(is_shown, campaign.contests)),
-        crowds=tuple(filter(is_shown, campaign.crowds)),
-        clashes=tuple(filter(is_shown, campaign.clashes)),
-    )
+    for conflict in campaign.conflicts:
+        is_private = conflict.id in unseen and theirs.isdisjoint(conflict.leads)
+        if is_private or unmet.intersection(conflict.leads):
+            campaign = campaign.without(conflict)
+    return audience.reduce_to_names(campaign, known)
 
 
 def run_without_secrets(
@@ -74,7 +58,7 @@ def run_without_secrets(
     after = outcome.campaign
     for roll in campaign.rolls:
         if not by_id(shown.rolls, roll.id):
-            after = after.with_roll(roll)
+            after = after.with_item(roll)
     if actor in campaign.gms:
         return replace(outcome, campaign=after)
     for lead in campaign.leads:
@@ -94,12 +78,9 @@ def _restore_conflicts(whole: Campaign, shown: Campaign, after: Campaign) -> Cam
     """Puts back the conflicts that a rule was not shown, and applies to them what it did."""
     if len(shown.conflicts) == len(whole.conflicts):
         return after
-    for _, contest, _ in diff_by_id(whole.contests, shown.contests):
-        after = after.with_contest(contest) if contest else after
-    for _, crowd, _ in diff_by_id(whole.crowds, shown.crowds):
-        after = after.with_crowd(crowd) if crowd else after
-    for _, clash, _ in diff_by_id(whole.clashes, shown.clashes):
-        after = after.with_clash(clash) if clash else after
+    for conflict in whole.conflicts:
+        if conflict not in shown.conflicts:
+            after = after.with_item(conflict)
     for lead, was, now in diff_by_id(whole.leads, after.leads):
         if now is None:
             after = remove_lead(after, lead)

@@ -3,14 +3,8 @@
 from dataclasses import replace
 
 from engine.actions.outcome import Outcome, R
-from engine.actions.visibility.audience import (
-    UNNAMED,
-    Readers,
-    find_hidden_ids,
-    find_known_names,
-    is_behind_the_screen,
-    make_room_viewer,
-)
+from engine.actions.visibility import audience
+from engine.actions.visibility.audience import UNNAMED, Readers, find_hidden_ids, find_known_names
 from engine.campaign.lead import Lead
 from engine.campaign.scene import Deed
 from engine.campaign.state import Campaign, by_id, diff_by_id
@@ -49,7 +43,7 @@ def _must_hide_dice(before: Campaign, outcome: Outcome[object]) -> bool:
     after = outcome.campaign
     rollers = {now.lead for _, _, now in diff_by_id(before.rolls, after.rolls) if now}
     in_private = after.is_aside(outcome.room) and not rollers.isdisjoint(find_hidden_ids(after))
-    return in_private or is_behind_the_screen(before, outcome)
+    return in_private or audience.is_behind_the_screen(before, outcome)
 
 
 def _mark_deeds(before: Campaign, after: Campaign, room: Room | None, *, restoring: bool) -> Campaign:
@@ -108,30 +102,27 @@ def _note_introductions(
             spoken_of.append((roll.aiding, room, True))
             if roll.lead in hidden:
                 after = introduce(after, roll.lead, after.lead(roll.lead).name, room)
-                after = after.with_roll(replace(roll, statements=()))
+                after = after.with_item(replace(roll, statements=()))
     spoken_of += ((at, each.venue.aside, each.id in called) for each in after.conflicts for at in each.leads)
     for at, where, on_purpose in spoken_of:
-        if at in hidden and at not in find_known_names(after, make_room_viewer(where)):
+        if at in hidden and at not in find_known_names(after, audience.make_room_viewer(where)):
             if on_purpose and not by_gm:
                 raise Refusal("Not everyone here has met that character, and only a GM can bring them in.")
             was_visible = (old := by_id(before.leads, at)) and not old.hidden
             name = old.name if old and was_visible else after.lead(at).name if on_purpose else UNNAMED
             after = introduce(after, at, name, where)
+    met = {at for at, _ in after.introduced} | {at for at, _, _ in after.introduced_in}
     # A deleted Feature's name is kept for a while, in case the deletion is undone.
-    deleted = {at for at in find_introduced_ids(after) if not by_id(after.leads, at)}
-    return keep_introductions(after, hidden.union(sorted(deleted)[-limits.LEADS :]))
+    deleted = sorted(at for at in met if not by_id(after.leads, at))
+    return forget_introductions(after, met.difference(hidden, deleted[-limits.LEADS :]))
 
 
-def find_introduced_ids(campaign: Campaign) -> set[int]:
-    return {at for at, _ in campaign.introduced} | {at for at, _, _ in campaign.introduced_in}
-
-
-def keep_introductions(campaign: Campaign, leads: set[int]) -> Campaign:
-    """Forgets who has met each hidden Feature, except for the Features with these ids."""
+def forget_introductions(campaign: Campaign, leads: set[int]) -> Campaign:
+    """Forgets who has met the hidden Features with these ids."""
     return replace(
         campaign,
-        introduced=tuple(each for each in campaign.introduced if each[0] in leads),
-        introduced_in=tuple(each for each in campaign.introduced_in if each[0] in leads),
+        introduced=tuple(each for each in campaign.introduced if each[0] not in leads),
+        introduced_in=tuple(each for each in campaign.introduced_in if each[0] not in leads),
     )
 
 

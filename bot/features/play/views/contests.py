@@ -12,7 +12,7 @@ from bot.ui.text import bold, lines, mentions, plain, quote
 from engine.actions import pending
 from engine.actions.outcome import Outcome
 from engine.actions.play import after_roll, plot
-from engine.actions.play.contests import CannotPay, ContestClosed, Turn, find_by_turn
+from engine.actions.play.contests import CannotPay, Turn, find_by_turn
 from engine.actions.play.inflicting import Blow
 from engine.actions.play.stress import StressTaken
 from engine.campaign.state import Campaign, by_id
@@ -98,8 +98,8 @@ def render_going_on(outcome: Outcome[Contest]) -> News:
     return News(Post(said), covers=("plot",), item=contest.turn)
 
 
-def render_let_end(outcome: Outcome[ContestClosed]) -> News:
-    contest = outcome.report.contest
+def render_let_end(outcome: Outcome[Contest]) -> News:
+    contest = outcome.report
     said = f"The {name_contest(outcome.campaign, contest)} ends there. Nobody takes Stress."
     passed = growth.describe_points_passed(outcome.campaign, contest.sides)
     return News(Post(lines(said, passed)), item=contest.turn)
@@ -123,8 +123,8 @@ def render_blow(outcome: Outcome[Blow], turn: int) -> News:
     return News(Post(said), item=turn)
 
 
-def render_giving_in(outcome: Outcome[ContestClosed]) -> News:
-    campaign, contest, paid = outcome.campaign, outcome.report.contest, outcome.report.paid
+def render_giving_in(outcome: Outcome[Contest]) -> News:
+    campaign, contest, paid = outcome.campaign, outcome.report, outcome.report.costs_to_give_in
     winner, giver = (format_side_name(campaign, side) for side in contest.sides)
     text = f"**{giver}** gives in to {winner}{', and pays them a Plot Point' if paid else ''}."
     post = Post(lines(text, growth.describe_points_passed(outcome.campaign, contest.sides)))
@@ -143,8 +143,8 @@ def ask_which_drive(lacking: CannotPay) -> FollowUp:
     return FollowUp("Step back a Drive, and give in", options, str(lacking), text)
 
 
-def render_called_off(outcome: Outcome[ContestClosed]) -> News:
-    contest = outcome.report.contest
+def render_called_off(outcome: Outcome[Contest]) -> News:
+    contest = outcome.report
     said = f"The GM calls off the {name_contest(outcome.campaign, contest)}. Nobody takes Stress."
     return News(Post(said), item=contest.turn)
 
@@ -186,7 +186,7 @@ def _describe_next_move(campaign: Campaign, contest: Contest, roll: Roll | None)
     if contest.test:
         return f"{other} must beat {contest.last.total}."
     if not contest.decided:
-        cost = "for free" if contest.other.total is None else "for a Plot Point"
+        cost = "for a Plot Point" if contest.costs_to_give_in else "for free"
         given = f", with an extra {spell_dice(contest.other.given)}," if contest.other.given else ""
         return f"{other}{given} must beat {contest.last.total}, or give in {cost}."
     if contest.last.lead is None:

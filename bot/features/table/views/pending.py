@@ -16,7 +16,6 @@ from bot.ui.questions import FollowUp, PagedView, paginate, split_rows
 from bot.ui.text import MENTIONS, PAGE, bold, bullets, cut, lines, mention, mentions, plain, strip_markup
 from engine.actions import pending
 from engine.actions.outcome import Outcome
-from engine.actions.play.contests import ContestClosed
 from engine.actions.play.stress import StressTaken
 from engine.actions.visibility.audience import ANYONE, Viewer
 from engine.campaign.lead import Lead
@@ -245,7 +244,7 @@ def render_going_on(outcome: Outcome[object], item: int) -> News:
             return render_action_ended(outcome.reporting(clash))
         case StressTaken() as taken:
             return contests.render_blow(outcome.reporting(taken), item)
-    assert isinstance(outcome.report, ContestClosed)
+    assert isinstance(outcome.report, Contest)
     return contests.render_called_off(outcome.reporting(outcome.report))
 
 
