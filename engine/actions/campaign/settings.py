@@ -7,7 +7,7 @@ from dataclasses import replace
 from engine.actions.access import Actor, require_gm
 from engine.actions.outcome import Outcome, put_leads
 from engine.actions.sheets.traits import CLEAR, propagate_renames
-from engine.campaign.lead import Lead, make_blank_value
+from engine.campaign.lead import Lead, fit_values
 from engine.campaign.settings import Settings, check_settings
 from engine.campaign.state import Campaign
 from engine.core import names
@@ -40,7 +40,7 @@ def change(campaign: Campaign, actor: Actor, new: Settings) -> Outcome[None]:
     for lead in campaign.leads:
         kinds = old.currencies(lead.side), new.currencies(lead.side)
         lead = replace(lead, purse=exchange_points(lead.purse, *kinds, grant=new.wild_points))
-        lead = _replace_stresses(_replace_values(lead, new.values, values), new.stresses, stresses)
+        lead = _replace_stresses(_replace_values(lead, new, values), new.stresses, stresses)
         after = propagate_renames(put_leads(after, lead), lead, {was: now for now, was in values.items()})
     named = {was: now for now, was in stresses.items()}
     contests = tuple(replace(each, stress=named.get(each.stress, "")) for each in after.contests)
@@ -97,21 +97,19 @@ def match_renames(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
     return stays | dict(zip(came, went, strict=False))
 
 
-def _replace_values(lead: Lead, values: Sequence[str], was: dict[str, str]) -> Lead:
+def _replace_values(lead: Lead, new: Settings, was: dict[str, str]) -> Lead:
     others = tuple(trait for trait in lead.traits if trait.kind is not Kind.VALUE)
-    for name in values:
+    for name in new.values:
         if taken := names.find(others, name):
             raise Refusal(
                 f"{lead.name} has {taken.name} under {taken.kind.section}, so no Value can take that name. "
                 "Rename it with /trait edit first."
             )
-    kept = (
-        replace(lead.trait(was[name]), name=name) if name in was else make_blank_value(name)
-        for name in values
-        if not lead.depth or was.get(name) in {value.name for value in lead.of_kind(Kind.VALUE)}
-    )
-    renamed = (lead.trait(old) for new, old in was.items() if new != old)
-    return replace(lead.pinning_deeds(*renamed), traits=(*kept, *others))
+    held = {value.name: value for value in lead.of_kind(Kind.VALUE)}
+    kept = {name: held[old] for name, old in was.items() if old in held}
+    lead = lead.pinning_deeds(*(value for name, value in kept.items() if value.name != name))
+    renamed = (replace(value, name=name) for name, value in kept.items())
+    return fit_values(replace(lead, traits=(*renamed, *others)), new)
 
 
 def _replace_stresses(lead: Lead, stresses: Sequence[str], was: dict[str, str]) -> Lead:

@@ -76,3 +76,11 @@ async def test_the_form_of_signature_alone_has_no_depth(table):
     assert "Depth" not in form.form
     await table.gm.submit(form, "Guard", "Baton 3")
     assert (await table.gm.slash("action", trait="Baton", lead="Guard")).public
+
+
+async def test_a_value_that_a_minor_feature_lacks_can_be_renamed(table):
+    await table.begin(1)
+    await table.gm.slash("lead create", name="Guard", traits=WATCHMAN)
+    renamed = await table.gm.slash("campaign settings", values="Duty, Glory, Justice, Heart, Power, Truth")
+    assert "Love is now listed as Heart" in renamed
+    assert "Heart" not in await table.gm.slash("sheet", lead="Guard")
