@@ -20,7 +20,7 @@ from engine.actions.play import contests, inflicting, rolling, scenes
 from engine.actions.play.rolling import RollRequest
 from engine.actions.season import episodes
 from engine.actions.sheets import leads
-from engine.actions.sheets.notes import confirm_proposals
+from engine.actions.sheets.traits import confirm_proposals
 from engine.actions.story import speeches
 from engine.actions.story.events import record_story
 from engine.campaign.lead import Lead

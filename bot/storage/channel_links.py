@@ -8,8 +8,7 @@ from sqlalchemy.sql.expression import ColumnElement, literal_column
 
 from bot.storage.documents import CAMPAIGN
 from bot.storage.schema import campaigns, links
-from engine.actions.campaign.campaigns import Server
-from engine.actions.campaign.coverage import can_reach
+from engine.actions.campaign.campaigns import Server, can_reach
 from engine.actions.visibility.audience import Readers
 from engine.campaign.state import WHOLE_SERVER, Campaign
 from engine.core import names

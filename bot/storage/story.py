@@ -13,8 +13,8 @@ from bot.storage.database import Connection, compute
 from bot.storage.documents import CAMPAIGN, PASSAGE
 from bot.storage.ledger import Ticket
 from bot.storage.schema import campaigns, episodes, ledger, passages
-from engine.actions.story.checking import check_size
-from engine.actions.story.cues import drop_cues
+from engine.actions.campaign.consistency import check_story_size
+from engine.actions.story.speeches import drop_cues
 from engine.campaign.state import Campaign
 from engine.campaign.story import Passage, PassageKind
 from engine.core.refusal import Refusal
@@ -394,7 +394,7 @@ def _follow_episode(connection: Connection, before: Campaign, after: Campaign, *
 def _grow(connection: Connection, campaign: int, more: int) -> None:
     if more:
         size = connection.scalar(_GROW, {"owner": campaign, "more": more})
-        check_size(size if size and more > 0 else 0)
+        check_story_size(size if size and more > 0 else 0)
 
 
 def _recount(connection: Connection, campaign: Campaign) -> None:

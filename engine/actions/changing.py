@@ -9,8 +9,8 @@ from engine.actions.outcome import Outcome, R
 from engine.actions.play import scenes
 from engine.actions.sheets.leads import keep_colours
 from engine.actions.signature.requests import renew_deadlines
-from engine.actions.story.cues import settle_cues
 from engine.actions.story.events import record_story
+from engine.actions.story.speeches import settle_cues
 from engine.actions.visibility import asides, screen
 from engine.actions.visibility.audience import Readers
 from engine.actions.visibility.witnessing import record_outcome_room

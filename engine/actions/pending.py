@@ -9,7 +9,7 @@ from engine.actions.outcome import Outcome
 from engine.actions.pathways.questions import is_asked
 from engine.actions.play import contests, crowds, inflicting
 from engine.actions.signature import actions, requests
-from engine.actions.story.cues import drop_cues
+from engine.actions.story.speeches import drop_cues
 from engine.campaign.lead import Lead
 from engine.campaign.requests import Request
 from engine.campaign.state import Campaign, Item, by_id

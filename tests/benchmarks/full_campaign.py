@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import cycle, islice, product
 
 from bot.storage.campaign_file import write_campaign
-from engine.actions.sheets.notes import confirm_proposals
+from engine.actions.sheets.traits import confirm_proposals
 from engine.campaign.lead import sort_in_sheet_order
 from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign

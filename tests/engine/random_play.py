@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from bot.features.sheets.cast import read_ready_made
-from engine.actions.campaign import campaigns, coverage, settings, transfer
+from engine.actions.campaign import campaigns, settings, transfer
 from engine.actions.growth import advancing, drives, tag_scenes
 from engine.actions.map import mapping
 from engine.actions.pathways import stages
@@ -24,7 +24,7 @@ from engine.actions.play import (
 )
 from engine.actions.play.trigger_words import list_usables
 from engine.actions.season import episodes
-from engine.actions.sheets import leads, notes, ready_made, traits
+from engine.actions.sheets import leads, ready_made, traits
 from engine.actions.signature import actions, points, requests
 from engine.actions.story import speeches
 from engine.campaign.map import build_map
@@ -240,6 +240,10 @@ def _ease(w):
 
 
 # What each action takes after the campaign and the actor: arguments, or arguments and options.
+def call_lone_test(campaign, actor, target, *rest):
+    return crowds.call_group_test(campaign, actor, [target], *rest)
+
+
 def address(campaign, actor, ref, text, to):
     """Speaks to a character. The store would take the speech out of the campaign, and leave its cue."""
     said = speeches.speak(campaign, actor, ref, text, to)
@@ -269,7 +273,7 @@ ARGUMENTS = {
         _id(w.any([roll for roll in w.campaign.rolls if roll.next_trouble_face][-1:]) or w.rolled),
         2,
     ),
-    contests.call_test: lambda w: (
+    call_lone_test: lambda w: (
         w.ref or "",
         w.roll,
         w.maybe("8"),
@@ -289,14 +293,14 @@ ARGUMENTS = {
     helping.go_on: lambda w: w.turn(),
     helping.let_it_end: lambda w: w.turn() if w.flag(0.4) else (0, 0),
     inflicting.take_stress: lambda w: (*w.turn(), w.roll),
-    notes.add_note: lambda w: (w.ref, w.trait(), w.any([w.name(), *TRIGGERS])),
-    notes.edit_note: lambda w: (w.ref, "Starborn", *w.any([("1", w.name()), ("2", None)])),
+    traits.add_note: lambda w: (w.ref, w.trait(), w.any([w.name(), *TRIGGERS])),
+    traits.edit_note: lambda w: (w.ref, "Starborn", *w.any([("1", w.name()), ("2", None)])),
     plot.pay_plot: lambda w: (w.ref, w.among(w.campaign.leads), w.number()),
     scenes.start_next_scene: lambda w: (w.maybe(w.name()),),
     scenes.buy_detail: lambda w: (w.ref, w.name()),
     scenes.shut_down: lambda w: ((w.ref, w.trait(Kind.ABILITY, Kind.GEAR)), {"lift": w.flag()}),
     using.use_trigger: _use,
-    coverage.link: lambda w: (WHOLE_SERVER,),
+    campaigns.link: lambda w: (WHOLE_SERVER,),
     campaigns.set_gm: lambda w: ((w.any(PEOPLE[1:]).id,), {"remove": w.flag(0.7)}),
     campaigns.set_away: lambda w: ((w.member(),), {"away": w.flag()}),
     contests.roll_in_contest: lambda w: (
@@ -439,7 +443,7 @@ THEMES = [
     ],
     [
         contests.roll_in_contest,
-        contests.call_test,
+        call_lone_test,
         contests.answer_contest,
         helping.aid,
         helping.interfere,

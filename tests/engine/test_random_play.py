@@ -16,7 +16,7 @@ import engine.actions
 from bot.storage.campaign_file import read_campaign, write_campaign
 from engine.actions import pending
 from engine.actions.access import Actor, is_gm
-from engine.actions.campaign import campaigns, coverage, transfer
+from engine.actions.campaign import campaigns, transfer
 from engine.actions.campaign import settings as changing
 from engine.actions.campaign.consistency import check_campaign
 from engine.actions.changing import apply_rule, settle
@@ -37,9 +37,9 @@ from engine.actions.play import (
     using,
 )
 from engine.actions.season import episodes, records
-from engine.actions.sheets import leads, notes, ready_made, traits
+from engine.actions.sheets import leads, ready_made, traits
 from engine.actions.signature import actions, points
-from engine.actions.story import cues, events, speeches
+from engine.actions.story import events, speeches
 from engine.actions.undo import changes
 from engine.actions.visibility import asides, audience, screen, witnessing
 from engine.campaign.requests import Verdict
@@ -77,7 +77,7 @@ def cast(rng):
     for name in ("Bram", "Cleo"):
         stage.do(import_text, GM, GIFTED.replace("Mara Voss", name), None, stage.lead(name).id)
     confirmed = (
-        notes.confirm_proposals(stage.lead(name), stage.campaign.settings.stresses)
+        traits.confirm_proposals(stage.lead(name), stage.campaign.settings.stresses)
         for name in ("Bram", "Cleo")
     )
     return put_leads(stage.campaign, *confirmed)
@@ -120,6 +120,7 @@ def test_random_play_knows_every_action_of_the_engine():
         witnessing.record_outcome_room,
         audience.filter_outcome,
         stress.strike,
+        contests.open_test,
         inflicting.roll_stress,
         rolling.record_roll,
         rolling.resolve_test,
@@ -128,19 +129,19 @@ def test_random_play_knows_every_action_of_the_engine():
         leads.import_sheet,
         leads.preview_import,
         events.record_story,
-        cues.settle_cues,
+        speeches.settle_cues,
         speeches.speak_with_roll,
     }
     tested_below = {campaigns.start_campaign, transfer.import_new, changes.undo, changes.redo}
     tested_in_conversation = {
-        coverage.unlink,
-        coverage.cover,
-        coverage.set_ordinary,
+        campaigns.unlink,
+        campaigns.cover,
+        campaigns.set_ordinary,
         speeches.add_message,
         speeches.speak,
         pending.go_on_without,
-        notes.write_about,
-        notes.confirm_meaning,
+        traits.write_about,
+        traits.confirm_meaning,
         ready_made.swap_ready_made,
         asides.call_off,
         asides.follow_channels,
@@ -150,6 +151,7 @@ def test_random_play_knows_every_action_of_the_engine():
     assert found - parts_of_others - tested_below - tested_in_conversation == set(random_play.ACTIONS) - {
         import_text,
         random_play.address,
+        random_play.call_lone_test,
     }
 
 

@@ -40,7 +40,7 @@ from bot.storage.ledger import Ticket
 from bot.storage.store import Store
 from bot.ui.post import News, Post
 from engine.actions.outcome import Outcome, put_leads
-from engine.actions.sheets.notes import confirm_proposals
+from engine.actions.sheets.traits import confirm_proposals
 from tests.support import openapi
 from tests.support.members import Member
 from tests.support.messages import Latest, Message, Reply

@@ -28,7 +28,7 @@ from bot.storage.store import change_channels, create_campaign, delete_campaign,
 from bot.ui.controls import Control
 from bot.ui.post import Edit
 from engine.actions.access import require_gm
-from engine.actions.campaign import campaigns, coverage, transfer
+from engine.actions.campaign import campaigns, transfer
 from engine.actions.campaign import settings as house_rules
 from engine.actions.campaign.settings import WouldDelete
 from engine.actions.outcome import Outcome
@@ -65,15 +65,15 @@ async def link(reply: Reply, tap: Tap[LinkChannel], *, remove: bool = False) -> 
         room, place = Room(place.parent, Privacy.PRIVATE), replace(place, channel=place.parent, parent=None)
     if remove:
         unlinked = partial(say.render_unlinked, place=place)
-        await _change_channels(reply, lambda c, _: coverage.unlink(c, reply.actor, place.channel), unlinked)
+        await _change_channels(reply, lambda c, _: campaigns.unlink(c, reply.actor, place.channel), unlinked)
         return
     before = await reply.store.whole(reply.place)
     home = place.readers.find_home(before)
     shut_out = await rooms.find_absent(reply.interaction.guild, Venue(aside=home), before.players)
 
     def rule(campaign: Campaign, _linked: Collection[int]) -> Outcome[None]:
-        outcome = coverage.link(campaign, reply.actor, place.channel, room, shut_out)
-        if not reply.on_a_private_message and coverage.would_show_story(campaign, reply.actor, room):
+        outcome = campaigns.link(campaign, reply.actor, place.channel, room, shut_out)
+        if not reply.on_a_private_message and campaigns.would_show_story(campaign, reply.actor, room):
             raise Unconfirmed(say.ask_to_open(campaign, "all who can read this channel"), tap.control)
         return outcome
 
@@ -86,8 +86,8 @@ async def cover(reply: Reply, _tap: Tap[CoverServer] | None = None, *, whole_ser
     here = room.id if room else reply.place.channel
 
     def rule(campaign: Campaign, linked: Collection[int]) -> Outcome[None]:
-        outcome = coverage.cover(campaign, reply.actor, linked, here, whole_server=whole_server)
-        if may_ask and coverage.would_show_story(campaign, reply.actor, None):
+        outcome = campaigns.cover(campaign, reply.actor, linked, here, whole_server=whole_server)
+        if may_ask and campaigns.would_show_story(campaign, reply.actor, None):
             raise Unconfirmed(say.ask_to_open(campaign, "the whole server"), CoverServer(campaign.id))
         return outcome
 
@@ -107,7 +107,7 @@ async def _change_channels(
 @handles(MarkOrdinary)
 async def set_ordinary(reply: Reply, tap: Tap[MarkOrdinary] | None = None, *, ordinary: bool = True) -> None:
     def rule(campaign: Campaign) -> Outcome[bool]:
-        outcome = coverage.set_ordinary(campaign, reply.actor, reply.place.readers.room, ordinary=ordinary)
+        outcome = campaigns.set_ordinary(campaign, reply.actor, reply.place.readers.room, ordinary=ordinary)
         if ordinary and not tap:
             raise Unconfirmed(say.MAKE_ORDINARY, MarkOrdinary(campaign.id))
         return outcome

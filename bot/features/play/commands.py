@@ -28,7 +28,7 @@ from engine.actions.access import get_lead_to_change
 from engine.actions.outcome import Outcome
 from engine.actions.play import contests, crowds, helping, plot, rolling, scenes, trouble, using
 from engine.actions.play.rolling import RollRequest
-from engine.actions.sheets import notes
+from engine.actions.sheets import traits
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
 from engine.core import names
@@ -407,7 +407,7 @@ async def add(
         trait: Which Trait
         text: Such as d8: Add a d6 to Trouble to Reroll a die in a lab.
     """
-    await reply.change(lambda c: notes.add_note(c, reply.actor, lead, trait, text), render_correction)
+    await reply.change(lambda c: traits.add_note(c, reply.actor, lead, trait, text), render_correction)
 
 
 @command(note_group)
@@ -421,7 +421,7 @@ async def edit(
         text: What it says from now on
         note: Which note, if the Trait has several
     """
-    await reply.change(lambda c: notes.edit_note(c, reply.actor, lead, trait, note, text), render_correction)
+    await reply.change(lambda c: traits.edit_note(c, reply.actor, lead, trait, note, text), render_correction)
 
 
 @command(note_group)
@@ -432,4 +432,4 @@ async def remove(reply: Reply, trait: Noted, note: Note | None = None, lead: Own
         trait: Which Trait
         note: Which note, if the Trait has several
     """
-    await reply.change(lambda c: notes.edit_note(c, reply.actor, lead, trait, note, None), render_correction)
+    await reply.change(lambda c: traits.edit_note(c, reply.actor, lead, trait, note, None), render_correction)

@@ -12,7 +12,7 @@ from bot.interactions.options import NameOption
 from bot.interactions.suggestions import LONGEST, Suggestion, SuggestionContext, smallville_only
 from engine.actions.play import contests, crowds, trigger_words, using
 from engine.actions.play.pools import RollContext, convert_to_trait
-from engine.actions.sheets.notes import list_lines
+from engine.actions.sheets.traits import list_lines
 from engine.campaign.state import by_id
 from engine.core.refusal import Refusal
 from engine.core.traits import RESOURCES

@@ -23,7 +23,7 @@ from bot.storage import uploads
 from bot.ui.post import Edit
 from engine.actions.access import Actor, get_lead_to_change
 from engine.actions.outcome import Outcome
-from engine.actions.sheets import leads, notes, ready_made, traits
+from engine.actions.sheets import leads, ready_made, traits
 from engine.actions.sheets.leads import AS_IT_IS, Casting, SheetImported, WouldReplace
 from engine.actions.sheets.traits import CLEAR, TraitEdit
 from engine.campaign.lead import Lead
@@ -80,7 +80,7 @@ async def _make_lead_rule(reply: Reply, tap: Tap[ids.EditSheet], lead: Lead) -> 
         case "name":
             return lambda c: leads.edit_lead(c, actor, lead.id, name=typed["name"])
         case "about":
-            return lambda c: notes.write_about(c, actor, lead.id, typed.get("about", ""))
+            return lambda c: traits.write_about(c, actor, lead.id, typed.get("about", ""))
         case "depth":
             return lambda c: traits.edit_trait(c, actor, lead.id, DEPTH, TraitEdit(rating=typed["depth"]))
     picture = _find_attachment(reply.interaction)
@@ -129,10 +129,10 @@ def _write_line(
     line = _get_line(trait, token)
     text = line.with_words(words) if words else None
     if line.at is not None:
-        return notes.edit_note(campaign, actor, lead, trait.name, str(line.at + 1), text)
+        return traits.edit_note(campaign, actor, lead, trait.name, str(line.at + 1), text)
     if text is None:
         raise Refusal("That was blank, so nothing was added.")
-    return notes.add_note(campaign, actor, lead, trait.name, text)
+    return traits.add_note(campaign, actor, lead, trait.name, text)
 
 
 async def _change(reply: Reply, lead: Lead, rule: Rule, shown: int | str = 0) -> None:

@@ -17,7 +17,7 @@ from bot.interactions.taps import Tap, Unanswered
 from bot.storage import episode_records, story
 from bot.storage.story import Posted
 from bot.ui.text import bold
-from engine.actions.story import cues, speeches
+from engine.actions.story import speeches
 from engine.campaign.story import PassageKind
 from engine.core import limits, names
 from engine.core.refusal import Refusal
@@ -32,7 +32,7 @@ def _suggest_voices(asking: SuggestionContext) -> list[Suggestion]:
 def _suggest_listeners(asking: SuggestionContext) -> list[Suggestion]:
     """Completes the last of several names."""
     earlier, comma, last = asking.typed.rpartition(",")
-    known = (each.name for each in cues.list_listeners(asking.campaign, asking.actor))
+    known = (each.name for each in speeches.list_listeners(asking.campaign, asking.actor))
     found = replace(asking, typed=last).named(name for name in known if name not in earlier)
     return [(whole := f"{earlier}, {name}" if comma else name, whole) for name, _ in found]
 
@@ -60,7 +60,7 @@ async def say(
         return
     campaign = await reply.campaign(for_caller=True)
     voice = speeches.find_voice(campaign, reply.actor, lead)
-    listeners = cues.find_listeners(campaign, reply.actor, to or ())
+    listeners = speeches.find_listeners(campaign, reply.actor, to or ())
     form = views.make_speech_form(campaign, reply.actor, voice, listeners)
     raise Unanswered(form, Say(campaign.id, voice.id))
 

@@ -12,7 +12,7 @@ from bot.ui.questions import MENU, Cancel, FollowUp, ask_to_confirm
 from bot.ui.text import MENTIONS, bold, cut, lines, mentions, plain, size, small, split_pages
 from engine.actions.access import Actor
 from engine.actions.pending import list_awaited_by_item
-from engine.actions.story import cues, speeches
+from engine.actions.story import speeches
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.campaign.story import Passage, Portrait
@@ -95,7 +95,7 @@ def make_speech_form(campaign: Campaign, actor: Actor, voice: Lead, to: Sequence
     narrating = voice is speeches.NARRATOR
     label = "What happens" if narrating else _SAY_AND_DO
     fields = [FormField("text", label, limits.SPEECH, placeholder=_HINT, paragraph=True)]
-    others = (each for each in cues.list_listeners(campaign, actor) if each.id != voice.id)
+    others = (each for each in speeches.list_listeners(campaign, actor) if each.id != voice.id)
     if options := tuple(dict.fromkeys((each.name, str(each.id)) for each in (*to, *others)))[:MENU]:
         picked = ",".join(str(each.id) for each in to)
         label, nobody = "To whom? I will ping them", "Nobody in particular"

@@ -8,12 +8,11 @@ from itertools import chain, count
 from engine.actions.access import Actor, require_gm
 from engine.actions.campaign import campaigns
 from engine.actions.campaign.campaigns import Server
-from engine.actions.campaign.consistency import check_campaign, check_season
+from engine.actions.campaign.consistency import check_campaign, check_season, check_story, check_story_size
 from engine.actions.map.sketching import renumber_map
 from engine.actions.outcome import Outcome
 from engine.actions.season.records import list_past_records
 from engine.actions.signature.requests import carry_votes, end_requests
-from engine.actions.story.checking import check_size, check_story
 from engine.actions.story.gm_notes import check_notes
 from engine.actions.visibility.asides import share_older_play
 from engine.actions.visibility.audience import find_known_names, make_room_viewer
@@ -269,7 +268,7 @@ def keep_story(copy: Campaign, present: Campaign, actor: Actor) -> Campaign:
         )
 
     merged = sorted((*only_in_copy, *map(move, present.story)), key=lambda each: each.at)
-    check_size(sum(each.size for each in merged))
+    check_story_size(sum(each.size for each in merged))
     story = tuple(replace(each, id=at) for at, each in enumerate(merged, start=present.next_id))
     return replace(copy, story=story, next_id=present.next_id + len(story))
 

@@ -98,19 +98,10 @@ def prepare_turn(campaign: Campaign, contest: Contest) -> RollContext:
     return RollContext(campaign, by_id(campaign.leads, contest.other.lead), contest.venue, contest)
 
 
-def call_test(
-    campaign: Campaign,
-    actor: Actor,
-    target: str | int,
-    roll: Roller,
-    vs: str | None = None,
-    label: str | None = None,
-    extra: str | None = None,
+def open_test(
+    campaign: Campaign, actor: Actor, lead: Lead, number: int | None, added: Dice, label: str, roll: Roller
 ) -> Outcome[Turn]:
-    """Calls for a Test: the opposition rolls first, and the Test then waits for its target."""
-    require_gm(campaign, actor, "call for a Test", Game.SMALLVILLE)
-    lead, (number, added) = campaign.lead(target), read_opposition(vs, extra)
-    label = names.clean_text(label or "", "a label")
+    """Opens a Test of one character, against `number` or, for None, Trouble's dice and those `added`."""
     require_standing(lead)
     require_room_to_wait(campaign)
     campaign, test_id = campaign.take_id()

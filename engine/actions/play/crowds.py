@@ -56,11 +56,13 @@ def call_group_test(
     extra: str | None = None,
 ) -> Outcome[Crowd | contests.Turn]:
     """Calls for one Test of several characters, or an ordinary Test of one. The opposition rolls once."""
-    if len(targets) == 1:
-        return contests.call_test(campaign, actor, targets[0], roll, vs, label, extra)
     require_gm(campaign, actor, "call for a Test", Game.SMALLVILLE)
+    leads = [campaign.lead(each) for each in targets]
     number, added = contests.read_opposition(vs, extra)
-    campaign, crowd = _make_crowd(campaign, actor, [*map(campaign.lead, targets)], label, "a label")
+    label = names.clean_text(label or "", "a label")
+    if len(leads) == 1:
+        return contests.open_test(campaign, actor, leads[0], number, added, label, roll)
+    campaign, crowd = _make_crowd(campaign, actor, leads, label)
     campaign = campaign.with_item(replace(crowd, to_beat=number))
     faces = throw(rolling.get_trouble_dice(campaign, added), roll) if number is None else ()
     if faces:
@@ -79,7 +81,8 @@ def open_showdown(
         raise Refusal("Trouble cannot be in a Showdown. A GM can make a stand-in with New Feature, in /play.")
     if lead.hidden and ref is None:
         raise Refusal(rolling.WOULD_REVEAL.format(lead.name))
-    campaign, crowd = _make_crowd(campaign, actor, [lead, *filter(None, others)], stakes, "the stakes")
+    stakes = names.clean_text(stakes or "", "the stakes")
+    campaign, crowd = _make_crowd(campaign, actor, [lead, *filter(None, others)], stakes)
     if len(crowd.entrants) < 2:
         raise Refusal(f"{lead.name} needs someone else to contest. Name another Lead or a Feature.")
     for other in campaign.crowds:
@@ -216,9 +219,7 @@ def call_off(campaign: Campaign, actor: Actor, crowd_id: int) -> Outcome[Crowd]:
     return _close(campaign, get_crowd(campaign, crowd_id))
 
 
-def _make_crowd(
-    campaign: Campaign, actor: Actor, leads: list[Lead], stakes: str | None, what: str
-) -> tuple[Campaign, Crowd]:
+def _make_crowd(campaign: Campaign, actor: Actor, leads: list[Lead], stakes: str) -> tuple[Campaign, Crowd]:
     """Makes a group Test or Showdown of these characters, and drops the oldest finished ones."""
     for lead in leads:
         contests.require_standing(lead)
@@ -226,7 +227,6 @@ def _make_crowd(
     finished = [each for each in campaign.crowds if not each.awaited][:-_FINISHED_KEPT]
     campaign, crowd_id = campaign.without(*finished).take_id()
     entrants = tuple(Entrant(each) for each in dict.fromkeys(lead.id for lead in leads))
-    stakes = names.clean_text(stakes or "", what)
     return campaign, Crowd(crowd_id, entrants, stakes, venue=actor.venue_in(campaign))
 
 

@@ -1,23 +1,26 @@
-"""Speeches, who may make them, and the portraits that go with them."""
+"""Speeches: who may make them, whose answer they wait for, and the portraits that go with them."""
 
 import base64
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2s
+from itertools import filterfalse
 
 from engine.actions.access import Actor, LeadRef, get_lead_to_change, is_gm, may_act_on, require_at_table
 from engine.actions.outcome import Outcome, R
+from engine.actions.play.crowds import read_names
 from engine.actions.play.scenes import mark_played
-from engine.actions.story import cues
-from engine.actions.visibility.audience import filter_story, find_known_names
+from engine.actions.signature.actions import ActionTaken
+from engine.actions.visibility.audience import drop_hidden_features, filter_story, find_known_names
 from engine.actions.visibility.witnessing import introduce
 from engine.campaign.lead import Lead
 from engine.campaign.sketch import ShapeKind
 from engine.campaign.state import Campaign, by_id, diff_by_id
-from engine.campaign.story import Passage, PassageKind, Portrait
+from engine.campaign.story import Cue, Passage, PassageKind, Portrait
 from engine.core import limits, names
 from engine.core.refusal import Refusal
+from engine.core.rooms import Venue
 from engine.core.traits import Kind
 
 _AROUND_A_NAME = re.compile(r"[^\w\s.'’-]| - ")
@@ -51,11 +54,11 @@ def speak(
     campaign, scene = mark_played(campaign, actor.readers)
     if introducing and (voice := find_voice(campaign, actor, ref)).hidden:
         campaign = introduce(campaign, voice.id, voice.name, actor.venue_in(campaign).aside)
-    listeners = cues.find_listeners(campaign, actor, to, scene.absent)
+    listeners = find_listeners(campaign, actor, to, scene.absent)
     speech = _make_speech(actor, find_speaker(campaign, actor, ref), text)
     listeners = [lead for lead in listeners if lead.id not in speech.leads]
     speech = replace(speech, thread=scene.venue.key, to=tuple(lead.name for lead in listeners))
-    campaign = cues.give_cues(campaign, actor, speech.name, listeners)
+    campaign = give_cues(campaign, actor, speech.name, listeners)
     return Outcome(_add_passage(campaign, speech), speech, final=True)
 
 
@@ -248,3 +251,66 @@ def list_digests(campaign: Campaign) -> set[str]:
     """Lists the digests of the portraits used by a campaign's sheets, and by its loaded records and story."""
     sheets = (*campaign.leads, *(sheet for record in campaign.season for sheet in record.sheets))
     return ({each.portrait for each in sheets} | {each.portrait for each in campaign.story}) - {""}
+
+
+# Whose post it is: a speech that is addressed to a character waits for their answer, in that scene.
+
+
+def list_listeners(campaign: Campaign, actor: Actor) -> list[Lead]:
+    """Lists the characters who can be addressed here, Leads first, by the names that this channel knows."""
+    return sorted(drop_hidden_features(campaign, actor.readers.channel).active, key=lambda each: each.feature)
+
+
+def find_listeners(
+    campaign: Campaign, actor: Actor, to: str | Sequence[int], absent: Collection[str] = ()
+) -> list[Lead]:
+    """Finds the characters with these ids, or those named in typed text such as "Mara and Theo"."""
+    if not to:
+        return []
+    known = replace(campaign, leads=tuple(list_listeners(campaign, actor)))
+    refs = read_names(known, to, absent) if isinstance(to, str) else to
+    found = list({lead.id: lead for lead in map(known.lead, refs)}.values())
+    limits.check_count(len(found), limits.ADDRESSED, "characters addressed in one speech")
+    for lead in found:
+        if lead.player in absent:
+            raise Refusal(f"{lead.name}'s player cannot see this channel. Let them in, or leave them out.")
+    return found
+
+
+def give_cues(campaign: Campaign, actor: Actor, speaker: str, listeners: Sequence[Lead]) -> Campaign:
+    """Makes this scene wait for a post from each listener whom the actor does not play."""
+    venue = actor.venue_in(campaign)
+    for lead in (each for each in listeners if actor.id not in campaign.list_controllers(each)):
+        campaign, cue = campaign.take_id()
+        scene = campaign.scene_at(venue)
+        others = (each for each in scene.cues if each.lead != lead.id)
+        campaign = campaign.with_scene(replace(scene, cues=(*others, Cue(cue, lead.id, speaker, venue))))
+    remedy = "Speak to nobody in particular, or ask a GM to end a scene."
+    limits.check_count(len(campaign.cues), limits.CUES, "awaited posts in a campaign", remedy)
+    return campaign
+
+
+def settle_cues(before: Campaign, outcome: Outcome[R], actor: str | None, venue: Venue) -> Outcome[R]:
+    """Ends the wait for whoever has just spoken or rolled in a scene, and ties new cues to their speech."""
+    after, report = outcome.campaign, outcome.report
+    scene = after.scene_at(venue)
+    if not scene.cues:
+        return outcome
+    spoken = [each for each in after.story if each.is_spoken and each.thread == venue.key]
+    members, leads = {each.author for each in spoken}, {lead for each in spoken for lead in each.leads}
+    if (outcome.faces and not outcome.secret) or isinstance(report, ActionTaken):
+        members.add(actor)
+        leads.update(roll.lead or 0 for roll in after.rolls if not by_id(before.rolls, roll.id))
+
+    def is_answered(cue: Cue) -> bool:
+        lead = by_id(after.leads, cue.lead)
+        return lead is None or cue.lead in leads or not members.isdisjoint(after.list_controllers(lead))
+
+    kept = [each for each in scene.cues if each.speech and not is_answered(each)]
+    kept += (replace(each, speech=spoken[0].id) for each in scene.cues if spoken and not each.speech)
+    return replace(outcome, campaign=after.with_scene(replace(scene, cues=tuple(kept))))
+
+
+def drop_cues(campaign: Campaign, is_over: Callable[[Cue], bool]) -> Campaign:
+    scenes = (replace(each, cues=tuple(filterfalse(is_over, each.cues))) for each in campaign.scenes)
+    return replace(campaign, scenes=tuple(scenes))

@@ -9,7 +9,7 @@ from engine.actions.outcome import Outcome, put_leads
 from engine.actions.play.scenes import open_scene
 from engine.actions.season.records import make_episode_record
 from engine.actions.signature import actions, requests
-from engine.actions.story.cues import drop_cues
+from engine.actions.story.speeches import drop_cues
 from engine.actions.visibility.audience import Readers, Viewer
 from engine.campaign.requests import Request
 from engine.campaign.scene import Offer

@@ -2,7 +2,7 @@ import pytest
 
 from engine.actions import access
 from engine.actions.access import Actor
-from engine.actions.campaign import campaigns, coverage, settings, transfer
+from engine.actions.campaign import campaigns, settings, transfer
 from engine.actions.campaign.campaigns import Server
 from engine.actions.growth import advancing, drives, tag_scenes
 from engine.actions.play import plot, rolling, stress, trouble
@@ -70,8 +70,8 @@ FOR_A_GM = [
     (trouble.roll_alone, scripted()),
     (settings.change, Settings(max_bonus=9)),
     (transfer.export_campaign,),
-    (coverage.link, 1),
-    (coverage.unlink, 1),
+    (campaigns.link, 1),
+    (campaigns.unlink, 1),
     (campaigns.require_deletable,),
     (leads.create, "Other", BO.id),
     (import_text, "Name: Sheriff\nType: feature"),
@@ -124,7 +124,7 @@ def test_a_servers_first_campaign_covers_it_and_a_later_one_takes_manage_channel
     ):
         with pytest.raises(Refusal, match=why):
             campaigns.start_campaign(server, actor, "Second")
-    Stage().refuses("Manage Channels", coverage.link, GM, 1)
+    Stage().refuses("Manage Channels", campaigns.link, GM, 1)
 
 
 def test_a_new_lead_has_the_values_at_d4_and_the_allotted_points():

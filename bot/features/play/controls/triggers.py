@@ -16,7 +16,7 @@ from engine.actions.access import get_lead_to_change
 from engine.actions.outcome import Outcome
 from engine.actions.play import scenes, using
 from engine.actions.play.trigger_words import AnswerNeeded, Answers, NameAnswer, list_usables
-from engine.actions.sheets import notes
+from engine.actions.sheets import traits
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
 from engine.smallville.triggers import Meaning, Usable
@@ -96,7 +96,7 @@ async def _confirm(reply: Reply, tap: Tap[SetMeaning], usable: Usable, campaign:
     control = tap.control
     if Meaning(usable.words, usable.clauses) not in campaign.lead(control.lead).meanings:
         saved = await reply.change(
-            lambda c: notes.confirm_meaning(c, reply.actor, control.lead, usable.words, usable.clauses),
+            lambda c: traits.confirm_meaning(c, reply.actor, control.lead, usable.words, usable.clauses),
             lambda outcome: replace(as_news(render_correction(outcome)), quiet=True),
         )
         campaign = saved.as_seen_by(reply.place.readers.caller)

@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.resources import files
 
-from engine.actions.sheets.notes import confirm_proposals
+from engine.actions.sheets.traits import confirm_proposals
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Settings
 from engine.text.sheet_reader import read_sheet

@@ -12,7 +12,7 @@ from bot.ui.post import Button, Form, FormField, Option, Post, Row
 from bot.ui.questions import make_menu, split_rows
 from bot.ui.text import PAGE, bold, cut, lines, plain, size
 from engine.actions.pathways.questions import UNLOCKS, Part
-from engine.actions.sheets import notes, ready_made
+from engine.actions.sheets import ready_made, traits
 from engine.actions.sheets.traits import CLEAR
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
@@ -59,7 +59,7 @@ class LineToEdit:
 
 def list_lines_to_edit(trait: Trait) -> list[LineToEdit]:
     dice, found = dict(list_triggers(trait)), []
-    for at, line in enumerate(notes.list_lines(trait)):
+    for at, line in enumerate(traits.list_lines(trait)):
         if die := dice.get(line):
             example = _TRIGGER_PARTS.get(die, Part.D8_TRIGGER)
             found.append(LineToEdit(f"{die} trigger", f"{die}: ", example, strip_die(line), at))
