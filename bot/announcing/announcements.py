@@ -145,6 +145,11 @@ def as_news(told: News | Post) -> News:
     return told if isinstance(told, News) else News(told)
 
 
+def quietly(tell: Render[R]) -> Render[R]:
+    """Has only the history told of a change, so that the handler must answer."""
+    return lambda outcome: replace(as_news(tell(outcome)), quiet=True)
+
+
 def _find_leads_concerned(outcome: Outcome[object], news: News) -> set[int]:
     before = outcome.before
     about = {lead for lead, _, _ in diff_by_id(before.leads, outcome.campaign.leads)}

@@ -1,44 +1,18 @@
-"""Every module of commands and controls. Importing one registers its handlers."""
-
-# ruff: noqa: F401
+"""Every command. Importing a feature's modules registers its handlers."""
 
 from copy import copy
+from importlib import import_module
+from pkgutil import walk_packages
 
 from discord import app_commands
 
-import bot.features.asides.controls
-import bot.features.campaign.commands
-import bot.features.campaign.controls
-import bot.features.catching_up.controls
-import bot.features.growth.commands
-import bot.features.growth.controls
-import bot.features.hand.commands
-import bot.features.hand.controls.gm_moves
-import bot.features.hand.controls.lead_moves
-import bot.features.history.commands
-import bot.features.history.controls
-import bot.features.map.commands
-import bot.features.map.controls
-import bot.features.notes.controls
-import bot.features.pathways.commands
-import bot.features.pathways.controls
-import bot.features.play.commands
-import bot.features.play.controls.builder
-import bot.features.play.controls.rolls
-import bot.features.play.controls.triggers
-import bot.features.season.commands
-import bot.features.season.controls
-import bot.features.sheets.commands
-import bot.features.sheets.controls
-import bot.features.signature.commands
-import bot.features.signature.controls
-import bot.features.story.commands
-import bot.features.story.controls
-import bot.features.table.commands
-import bot.features.table.controls
+from bot import features
 from bot.features.games import is_played
 from bot.interactions.commands import COMMANDS, TopLevel
 from engine.campaign.settings import Game
+
+for module in walk_packages(features.__path__, "bot.features."):
+    import_module(module.name)
 
 
 def list_commands(games: Game = Game.BOTH) -> list[TopLevel]:

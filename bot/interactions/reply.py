@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from types import EllipsisType
-from typing import Protocol, TypeVar, cast
+from typing import Concatenate, ParamSpec, Protocol, TypeVar, cast
 
 import discord
 
@@ -29,6 +29,8 @@ from engine.core.refusal import Refusal
 from engine.core.rooms import Privacy
 
 R = TypeVar("R")
+P = ParamSpec("P")
+Action = Callable[Concatenate[Campaign, Actor, P], Outcome[R]]
 _NAMING_OPTIONS = ("lead", "opponent", "target", "to", "by", "contest", "shared_with", "source")
 """The options in which a character can be named, even by a few letters."""
 STANDS = "The change was saved, and you can see it in `/history`."
@@ -151,6 +153,12 @@ class Reply:
                 place = replace(self.place, readers=replace(where, absent=absent))
                 self.ticket = replace(self.ticket, place=place)
         return self.place.readers.absent or ()
+
+    async def act(
+        self, tell: Render[R], action: Action[P, R], /, *args: P.args, **kwargs: P.kwargs
+    ) -> Written:
+        """Makes the `change` that is one of the engine's actions, taken by the caller."""
+        return await self.change(lambda campaign: action(campaign, self.actor, *args, **kwargs), tell)
 
     async def change(
         self,

@@ -1,14 +1,15 @@
 """Finding the handler of a control by its `custom_id` alone, so that it works after any restart."""
 
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from typing import Any, TypeVar
 
 import discord
 
+from bot.announcing.announcements import R, Render
 from bot.interactions import uploads
 from bot.interactions.answering import answer
-from bot.interactions.reply import Reply
+from bot.interactions.reply import Action, Reply
 from bot.interactions.taps import Tap
 from bot.messaging.responder import read_control_id
 from bot.ui.controls import Control
@@ -30,6 +31,15 @@ def handles(*kinds: type[Control]) -> Callable[[Handler], Handler]:
         return handler
 
     return register
+
+
+def applies(kind: type[Control], action: Action[..., R], tell: Render[R]) -> None:
+    """Handles a button that asks nothing. `action` takes the campaign, the actor and the button's fields."""
+
+    @handles(kind)
+    async def apply(reply: Reply, tap: Tap[Control]) -> None:
+        _campaign, _answers, *fields = astuple(tap.control)
+        await reply.act(tell, action, *fields)
 
 
 async def route(interaction: discord.Interaction, outdated: Post) -> None:

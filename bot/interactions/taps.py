@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from bot.ui.controls import Control
-from bot.ui.post import Edit, Form, Post
+from bot.ui.post import Edit, Form, FormField, Post
 from bot.ui.questions import FollowUp
 from engine.campaign.state import Campaign
 from engine.core.refusal import Refusal
@@ -96,6 +96,10 @@ class Tap(Generic[C]):
         if self.typed is None:
             raise Unanswered(form, self.control)
         return self.typed
+
+    def ask(self, title: str, field: FormField) -> str:
+        """Like `fill_in`, for a form with only one field."""
+        return self.fill_in(Form(title, (field,))).get(field.name, "")
 
     def amend(self, **changes: object) -> None:
         """Changes fields of the control that the next question will carry."""

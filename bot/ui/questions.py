@@ -1,13 +1,15 @@
 """Menus, follow-up questions and pages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from bot.ui.controls import Control
 from bot.ui.post import Button, Menu, Option, Post, Rows
 from bot.ui.text import CONTENT, lines, plain, size, split_pages
+from engine.campaign.lead import Lead
 from engine.core.refusal import Refusal
+from engine.core.traits import Trait
 
 MENU = 25
 _MORE = "more:"
@@ -21,6 +23,21 @@ def make_menu(placeholder: str, control: Control, options: Sequence[Option], pag
     page %= count
     more = Option("More…", f"{_MORE}{page + 1}", f"Go to page {(page + 1) % count + 1} of {count}")
     return Menu(placeholder, control, (*options[page * (MENU - 1) :][: MENU - 1], more))
+
+
+def offer_leads(leads: Iterable[Lead]) -> list[Option]:
+    return [Option(lead.name, str(lead.id), "Hidden" if lead.hidden else None) for lead in leads]
+
+
+def offer_traits(traits: Iterable[Trait]) -> list[Option]:
+    return [Option(f"{trait.name} {trait.rated}", str(trait.id)) for trait in traits]
+
+
+def get_trait(lead: Lead, trait_id: int, remedy: str = "") -> Trait:
+    """Gets the Trait that a control names. If it has gone, `remedy` says what to do."""
+    if (trait := lead.trait_with_id(trait_id)) is None:
+        raise Refusal(f"That Trait is no longer on {lead.name}'s sheet. {remedy}".strip())
+    return trait
 
 
 def split_rows(buttons: Sequence[Button]) -> Rows:

@@ -92,7 +92,7 @@ WALKS = {open_forms_of_play: 17, open_forms_of_sheets: 5, open_forms_of_edit: 4,
 
 def test_the_walks_open_as_many_forms_as_the_features_make():
     sources = (each.read_text(encoding="utf-8") for each in Path(features.__path__[0]).rglob("*.py"))
-    assert sum(len(re.findall(r"\bForm\(", each)) for each in sources) == sum(WALKS.values())
+    assert sum(len(re.findall(r"\bForm\(|\btap\.ask\(", each)) for each in sources) == sum(WALKS.values())
 
 
 @pytest.mark.parametrize("walk", WALKS)

@@ -7,7 +7,7 @@ from itertools import count
 import discord
 import pytest
 
-from bot.features.history import controls as history_controls
+from bot.features.history import commands as history_commands
 from bot.interactions import uploads
 from bot.interactions.reply import Reply as Answer
 from bot.messaging.responder import Responder
@@ -104,7 +104,7 @@ async def test_a_server_with_a_full_line_is_refused_and_holds_up_no_other(table,
         one_was_answered.set()
         return await send(*arguments)
 
-    monkeypatch.setattr(history_controls, "fetch_member_names", fetch_slowly)
+    monkeypatch.setattr(history_commands, "fetch_member_names", fetch_slowly)
     monkeypatch.setattr(Responder, "send", send_and_tell)
     askers = [table.ann] * (heavy_work.IN_LINE + 1) + [table.ben.at(elsewhere)]
     *ours, theirs = await table.together(*(each.slash("history", file=True) for each in askers))

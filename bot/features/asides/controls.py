@@ -16,6 +16,7 @@ from engine.actions.access import require_gm
 from engine.actions.visibility import asides
 from engine.actions.visibility.audience import Viewer
 from engine.campaign.state import Campaign
+from engine.campaign.story import PassageKind
 from engine.core.rooms import Privacy, Room
 
 SHARE = "Share with the table"
@@ -62,13 +63,16 @@ async def note_asides(reply: Reply, episodes: Collection[int], readers: Viewer) 
     return (Post(text, rows, private=True),)
 
 
-def ask_about_summary(campaign: Campaign, room: Room) -> Post:
-    buttons = (Button(SHARE, _make_control(campaign, room), "primary"), Button("Keep it here", Cancel(0)))
+async def ask_if_summary_is_aside(reply: Reply, campaign: Campaign) -> None:
+    """Asks a GM who has just ended an episode in an aside whether the table may read the summary."""
     text = (
         "You wrote that summary where the table cannot read it. Share it? It would open the next episode as "
         "“Previously”, and go on the recap and the season's page."
     )
-    return Post(text, (buttons,), private=True)
+    for passage in campaign.story:
+        if passage.kind is PassageKind.SUMMARY and passage.room:
+            sharing = Button(SHARE, _make_control(campaign, passage.room), "primary")
+            await reply.send(Post(text, ((sharing, Button("Keep it here", Cancel(0))),), private=True))
 
 
 @handles(PickAside)

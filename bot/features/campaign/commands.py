@@ -10,7 +10,7 @@ from discord.app_commands.transformers import RangeTransformer
 
 from bot.features.campaign import controls
 from bot.features.campaign import views as say
-from bot.features.pathways.controls import announce_milestones
+from bot.features.pathways.commands import announce_milestones
 from bot.features.sheets.commands import lead_group
 from bot.features.sheets.views import sheets
 from bot.features.story.controls import read_upload
@@ -124,9 +124,7 @@ async def gm(
     who = read_member_id(member)
     if campaign is not None:
         reply.focus_on(campaign=await reply.store.read(channel_links.find_by_name, reply.place, campaign))
-    await reply.change(
-        lambda c: campaigns.set_gm(c, reply.actor, who, remove=remove), lambda o: say.render_gm_set(o, who)
-    )
+    await reply.act(lambda o: say.render_gm_set(o, who), campaigns.set_gm, who, remove=remove)
 
 
 @command(group)
@@ -138,9 +136,7 @@ async def away(reply: Reply, member: discord.User, away: bool) -> None:
         away: True for away, False for back
     """
     who = read_member_id(member)
-    await reply.change(
-        lambda c: campaigns.set_away(c, reply.actor, who, away=away), lambda o: render_away_set(o, who)
-    )
+    await reply.act(lambda o: render_away_set(o, who), campaigns.set_away, who, away=away)
 
 
 @command(group)
@@ -278,14 +274,14 @@ async def edit_lead(
     jpeg = await read_upload(reply, lead, portrait) if portrait else b"" if no_portrait else None
     edit = partial(leads.edit_lead, name=name, player=who, side=side, casting=casting, portrait=jpeg)
     tell = sheets.render_side_changed if side else sheets.render_correction
-    saved = await reply.change(lambda c: edit(c, reply.actor, lead, retired=retired), tell)
+    saved = await reply.act(tell, edit, lead, retired=retired)
     await announce_milestones(reply, saved)
 
 
 @command(lead_group, "delete")
 async def delete_lead(reply: Reply, lead: OwnLead | None = None) -> None:
     """Delete a Lead or a Feature."""
-    saved = await reply.change(lambda c: leads.delete(c, reply.actor, lead), sheets.render_deleted)
+    saved = await reply.act(sheets.render_deleted, leads.delete, lead)
     await announce_milestones(reply, saved)
 
 

@@ -1,5 +1,6 @@
 """The commands for Drives, Stress, Growth and Tag Scenes."""
 
+from functools import partial
 from typing import Annotated
 
 from discord.app_commands import Group, Range
@@ -35,7 +36,7 @@ async def challenge(reply: Reply, drive: options.Challengeable, lead: OwnLead | 
     Args:
         drive: A Value or a Relationship
     """
-    await reply.change(lambda c: drives.challenge(c, reply.actor, lead, drive), say.render_challenge)
+    await reply.act(say.render_challenge, drives.challenge, lead, drive)
 
 
 @command(drive_group)
@@ -51,9 +52,7 @@ async def rewrite(
         drive: A Drive that you challenged
         statement: What your Lead believes now
     """
-    await reply.change(
-        lambda c: drives.rewrite(c, reply.actor, lead, drive, statement), say.render_resolved_drive
-    )
+    await reply.act(say.render_resolved_drive, drives.rewrite, lead, drive, statement)
 
 
 @command(drive_group)
@@ -74,9 +73,7 @@ async def leave(
         split_steps: How many go to the second Value; 1, unless you say
     """
     placing = Placing(raise_value, split_with, split_steps)
-    await reply.change(
-        lambda c: drives.leave(c, reply.actor, lead, drive, placing), say.render_resolved_drive
-    )
+    await reply.act(say.render_resolved_drive, drives.leave, lead, drive, placing)
 
 
 @command(stress_group, "add")
@@ -87,7 +84,7 @@ async def add_stress(reply: Reply, kind: StressKind, die: AnyDie, lead: OwnLead 
         kind: Which Stress
         die: Its size
     """
-    await reply.change(lambda c: stress.add_stress(c, reply.actor, lead, kind, die), say.render_stress_taken)
+    await reply.act(say.render_stress_taken, stress.add_stress, lead, kind, die)
 
 
 @command(stress_group)
@@ -106,7 +103,7 @@ async def relieve(
         to: The die that is left; none, unless you say
         by: The character who helped
     """
-    await reply.change(lambda c: stress.relieve(c, reply.actor, lead, kind, to, by), say.render_relief)
+    await reply.act(say.render_relief, stress.relieve, lead, kind, to, by)
 
 
 @command(stress_group, "set")
@@ -123,7 +120,7 @@ async def set_stress(
         die: Its size, or none
     """
     size = Die(die) if die else None
-    await reply.change(lambda c: stress.correct(c, reply.actor, lead, kind, size), sheets.render_correction)
+    await reply.act(sheets.render_correction, stress.correct, lead, kind, size)
 
 
 @command(growth_group, "add")
@@ -133,7 +130,7 @@ async def add_growth(reply: Reply, die: AnyDie, lead: OwnLead | None = None) -> 
     Args:
         die: Its size
     """
-    await reply.change(lambda c: drives.add_growth_die(c, reply.actor, lead, die), sheets.render_correction)
+    await reply.act(sheets.render_correction, drives.add_growth_die, lead, die)
 
 
 @command(growth_group)
@@ -143,9 +140,7 @@ async def remove(reply: Reply, die: AnyDie, lead: OwnLead | None = None) -> None
     Args:
         die: Its size
     """
-    await reply.change(
-        lambda c: drives.remove_growth_die(c, reply.actor, lead, die), sheets.render_correction
-    )
+    await reply.act(sheets.render_correction, drives.remove_growth_die, lead, die)
 
 
 @command()
@@ -163,9 +158,7 @@ async def effect(
         name: What the Special Effect does
         die: The Growth die to spend; the smallest, unless you say
     """
-    await reply.change(
-        lambda c: drives.buy_effect(c, reply.actor, lead, ability, name, die), say.render_effect_bought
-    )
+    await reply.act(say.render_effect_bought, drives.buy_effect, lead, ability, name, die)
 
 
 @command()
@@ -186,7 +179,7 @@ async def tagscene(
     if finish and (framing or shared_with):
         raise Refusal("The finish option ends your Tag Scene. Use it alone, without framing or shared_with.")
     if finish:
-        await reply.change(lambda c: tag_scenes.finish(c, reply.actor, lead), render_finish)
+        await reply.act(render_finish, tag_scenes.finish, lead)
         return
     await frame(reply, lead, framing, shared_with)
 
@@ -210,12 +203,8 @@ async def stepup(
         text: For a new Trait: its statement, specialties or description
         effect: For a new Ability or Gear: its first Special Effect, which is free
     """
-    await reply.change(
-        lambda c: advancing.attempt_advance(
-            c, reply.actor, lead, trait, reply.roll, new=new, heritage=heritage, text=text, effect=effect
-        ),
-        render_attempt,
-    )
+    attempt = partial(advancing.attempt_advance, new=new, heritage=heritage, text=text, effect=effect)
+    await reply.act(render_attempt, attempt, lead, trait, reply.roll)
 
 
 @command()
@@ -231,9 +220,7 @@ async def stepback(
         trait: The Trait that pays
         decline: True to let the advance go
     """
-    await reply.change(
-        lambda c: advancing.step_back(c, reply.actor, lead, trait, decline=decline), render_offer_answer
-    )
+    await reply.act(render_offer_answer, advancing.step_back, lead, trait, decline=decline)
 
 
 @command()

@@ -43,10 +43,7 @@ async def step_back(reply: Reply, tap: Tap[PayForAdvance]) -> None:
 @handles(DeclineOffer)
 async def decline(reply: Reply, tap: Tap[DeclineOffer]) -> None:
     lead, offer = tap.control.lead, tap.control.offer
-    await reply.change(
-        lambda c: advancing.step_back(c, reply.actor, lead, None, decline=True, offer_id=offer),
-        say.render_offer_answer,
-    )
+    await reply.act(say.render_offer_answer, advancing.step_back, lead, None, decline=True, offer_id=offer)
 
 
 async def start(reply: Reply, tap: Tap[Any], lead: Lead, campaign: Campaign) -> None:

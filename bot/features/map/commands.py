@@ -1,20 +1,31 @@
-"""/map, and what it suggests."""
+"""/map, what it suggests, and the buttons under a map."""
 
 import asyncio
 from typing import Annotated
 
 from discord.app_commands import Group
 
+from bot.drawing import graph
+from bot.features.ids import PromoteExtra, ShowMapPart, ShowMapText
 from bot.features.map import views as say
-from bot.features.map.controls import post_picture
 from bot.interactions.commands import command
 from bot.interactions.options import Choices, NameOption, one_of
 from bot.interactions.reply import Reply
+from bot.interactions.routing import handles
 from bot.interactions.suggestions import Suggestion, SuggestionContext
+from bot.interactions.taps import Stale, Tap, find_tapped, remove_controls
+from bot.messaging import permissions
 from bot.ui.post import Post
+from bot.ui.questions import FollowUp, offer_leads
 from engine.actions.access import may_act_on
 from engine.actions.map import mapping
+from engine.actions.outcome import Outcome
+from engine.actions.visibility.audience import drop_hidden_features
+from engine.campaign.lead import Lead
+from engine.campaign.map import make_lead_shape
+from engine.campaign.settings import Game
 from engine.campaign.sketch import Shape, ShapeKind
+from engine.campaign.state import Campaign
 
 
 def shapes(asking: SuggestionContext) -> list[Suggestion]:
@@ -80,7 +91,7 @@ async def add(
         name: Its name
         kind: An Extra is a circle, and a Location a diamond
     """
-    await reply.change(lambda c: mapping.add_shape(c, reply.actor, name, kind), say.render_added)
+    await reply.act(say.render_added, mapping.add_shape, name, kind)
 
 
 @command(group)
@@ -94,9 +105,7 @@ async def arrow(
         target: Where it points
         label: What it says; for a Relationship, the statement
     """
-    await reply.change(
-        lambda c: mapping.draw_arrow(c, reply.actor, source, target, label), say.render_arrow_drawn
-    )
+    await reply.act(say.render_arrow_drawn, mapping.draw_arrow, source, target, label)
 
 
 @command(group)
@@ -106,7 +115,7 @@ async def erase(reply: Reply, what: Annotated[str, NameOption(erasable)]) -> Non
     Args:
         what: A shape, or an arrow such as Mara -> Barn
     """
-    await reply.change(lambda c: mapping.erase(c, reply.actor, what), say.render_erased)
+    await reply.act(say.render_erased, mapping.erase, what)
 
 
 @command(group)
@@ -116,4 +125,55 @@ async def promote(reply: Reply, extra: Annotated[str, NameOption(promotable)]) -
     Args:
         extra: Which Extra
     """
-    await reply.change(lambda c: mapping.promote(c, reply.actor, extra), say.render_promoted)
+    await reply.act(say.render_promoted, mapping.promote, extra)
+
+
+def post_picture(
+    reply: Reply, campaign: Campaign, focus: Shape | None = None, format_: graph.Format = "png"
+) -> Post:
+    if lacks := permissions.list_lacking(reply.interaction.app_permissions, "view_channel", "attach_files"):
+        why = f"A picture needs the {lacks[0]} permission, which I lack here, so here it is as text."
+        return say.render_text(campaign, focus, why)
+    return say.render_picture(campaign, reply.services.drawer, focus, format_)
+
+
+@handles(ShowMapText)
+async def show_text(reply: Reply, tap: Tap[ShowMapText]) -> None:
+    reply.make_private()
+    await reply.take_turn()
+    campaign, token = await _load_as_drawn(reply), tap.control.focus
+    focus = _find_shape(campaign, token, "/map show draws the map as it is now.") if token else None
+    await reply.send(await asyncio.to_thread(say.render_text, campaign, focus))
+
+
+@handles(ShowMapPart)
+async def show_part(reply: Reply, tap: Tap[ShowMapPart]) -> None:
+    reply.make_private()
+    # The first tap only asks whose part.
+    if not tap.has_no_answer_left:
+        await reply.take_turn()
+    campaign = await _load_as_drawn(reply)
+    whose = FollowUp("Whose part of the map?", offer_leads(campaign.cast), "There are no Leads yet.")
+    focus = make_lead_shape(campaign.lead(int(tap.choose(whose))))
+    await reply.send(await asyncio.to_thread(post_picture, reply, campaign, focus))
+
+
+@handles(PromoteExtra)
+async def promote_by_tap(reply: Reply, tap: Tap[PromoteExtra]) -> None:
+    def rule(campaign: Campaign) -> Outcome[Lead]:
+        shape = _find_shape(campaign, tap.control.shape, "/map promote lists the Extras.")
+        return mapping.promote(campaign, reply.actor, shape.name)
+
+    await reply.change(rule, say.render_promoted, remove_controls)
+
+
+async def _load_as_drawn(reply: Reply) -> Campaign:
+    """Loads the campaign without hidden Features, which are off the map even in a GM's private answer."""
+    campaign = await reply.campaign()
+    campaign.settings.require(Game.SMALLVILLE)
+    return drop_hidden_features(campaign)
+
+
+def _find_shape(campaign: Campaign, token: str, remedy: str) -> Shape:
+    gone = Stale(f"That shape has been renamed or erased. {remedy}")
+    return find_tapped(mapping.view_map(campaign).shapes, lambda s: say.make_shape_token(s) == token, gone)

@@ -10,8 +10,8 @@ from bot.drawing.graph import Edge, Node, Outline
 from bot.features.ids import PromoteExtra, ShowMapPart, ShowMapText
 from bot.ui.colours import GREY, pick_colour
 from bot.ui.controls import make_letter_token
-from bot.ui.post import Button, Edit, File, News, Option, Post
-from bot.ui.questions import MENU, FollowUp
+from bot.ui.post import Button, Edit, File, News, Post
+from bot.ui.questions import MENU
 from bot.ui.text import CONTENT, bold, bullets, format_count, lines, plain, quote, size, strip_markup
 from engine.actions.map.mapping import list_newly_shared
 from engine.actions.outcome import Outcome
@@ -148,11 +148,6 @@ def offer_promotions(before: Campaign, after: Campaign) -> tuple[Post, ...]:
 
 def make_shape_token(shape: Shape) -> str:
     return make_letter_token(names.key(shape.name), 10)
-
-
-def ask_whose_part(campaign: Campaign) -> FollowUp:
-    options = [Option(lead.name, str(lead.id)) for lead in campaign.cast]
-    return FollowUp("Whose part of the map?", options, "There are no Leads yet.")
 
 
 async def _draw(

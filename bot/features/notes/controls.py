@@ -8,7 +8,7 @@ from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
 from bot.interactions.taps import Stale, Tap, find_tapped
 from bot.storage import gm_notes as note_rows
-from bot.ui.post import Post
+from bot.ui.post import FormField, Post
 from bot.ui.questions import ask_to_confirm
 from engine.actions.access import is_gm
 from engine.actions.season import prep
@@ -16,6 +16,7 @@ from engine.actions.story import gm_notes
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.campaign.story import GmNote, NoteTopic
+from engine.core import limits
 from engine.core.traits import Trait
 
 _GONE = "That is no longer there. Open Notes again, in /play."
@@ -65,7 +66,9 @@ async def write_note(reply: Reply, tap: Tap[WriteNote]) -> None:
     note = GmNote("", topic)
     if picked := tap.control.answers:
         note = find_tapped(every, lambda each: str(each.id) == picked[-1], Stale(_GONE))
-    text = tap.fill_in(views.make_note_form(campaign, note))["text"]
+    label = "Change it, or clear it to delete it" if note.id else "Your note"
+    field = FormField("text", label, limits.GM_NOTE, note.text, required=not note.id, paragraph=True)
+    text = tap.ask(f"A note on {views.name_topic(campaign, note.topic)}", field)
     if note.id and not text.strip():
         question = "Delete that note? This cannot be undone."
         await reply.update(ask_to_confirm(question, DeleteNote(campaign.id, topic.key, note.id)))
@@ -101,5 +104,7 @@ async def write_wedge(reply: Reply, tap: Tap[WriteWedge]) -> None:
 
     first = pick("Which statement is the Wedge about?", None)
     heading = views.name_wedge(first, pick("Which one clashes with it?", first))
-    text = tap.fill_in(views.make_wedge_form(heading))["text"]
+    longest = limits.GM_NOTE - len(heading) - 1
+    field = FormField("text", "What sets them against each other?", longest, paragraph=True)
+    text = tap.ask("A Wedge for the next episode", field)
     await _save(reply, campaign, GmNote(f"{heading}\n{text}", gm_notes.topic_of_episode(campaign, 1)))

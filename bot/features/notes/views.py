@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 from bot.features.ids import OpenNotes, WriteNote
 from bot.features.story.views import escape_speech
-from bot.ui.post import Button, Form, FormField, Option, Post, Row
+from bot.ui.post import Button, Option, Post, Row
 from bot.ui.questions import FollowUp, make_menu
 from bot.ui.text import format_count, lines, plain, small, split_pages
 from engine.actions.story import gm_notes
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
 from engine.campaign.story import GmNote, NoteTopic
-from engine.core import limits, names
+from engine.core import names
 from engine.core.traits import Trait
 
 _PAGE = 1700
@@ -60,12 +60,6 @@ def name_topic(campaign: Campaign, topic: NoteTopic) -> str:
     return f"{season}Episode {topic.episode}{when.get(topic, '')}"
 
 
-def make_note_form(campaign: Campaign, note: GmNote) -> Form:
-    label = "Change it, or clear it to delete it" if note.id else "Your note"
-    field = FormField("text", label, limits.GM_NOTE, note.text, required=not note.id, paragraph=True)
-    return Form(f"A note on {name_topic(campaign, note.topic)}", (field,))
-
-
 def ask_for_statement(question: str, statements: Sequence[tuple[Lead, Trait]]) -> FollowUp:
     options = [
         Option(f"{lead.name}: {drive.name} {drive.rated}", f"{lead.id}.{drive.id}", drive.text)
@@ -77,9 +71,3 @@ def ask_for_statement(question: str, statements: Sequence[tuple[Lead, Trait]]) -
 def name_wedge(*sides: tuple[Lead, Trait]) -> str:
     each = (f"{lead.name}'s {drive.name}, “{drive.text}”" for lead, drive in sides)
     return f"Wedge: {' against '.join(each)}"
-
-
-def make_wedge_form(heading: str) -> Form:
-    longest = limits.GM_NOTE - len(heading) - 1
-    field = FormField("text", "What sets them against each other?", longest, paragraph=True)
-    return Form("A Wedge for the next episode", (field,))

@@ -169,9 +169,7 @@ async def contest(
         crowd, roller = answering
         draft = PoolDraft(Purpose.CROWD, roller, str(crowd.id))
     elif others[1:]:
-        opened = await reply.change(
-            lambda c: crowds.open_showdown(c, actor, lead, others, stakes), render_play
-        )
+        opened = await reply.act(render_play, crowds.open_showdown, lead, others, stakes)
         if not (say or challenge or limit):
             return
         # These belong to the opener's roll, so they wait for it in the builder.
@@ -277,7 +275,7 @@ async def spend(
         points: How many
         reason: What for
     """
-    await reply.change(lambda c: plot.spend_plot(c, reply.actor, lead, points, reason), render_plot_spent)
+    await reply.act(render_plot_spent, plot.spend_plot, lead, points, reason)
 
 
 @command(plot_group)
@@ -295,7 +293,7 @@ async def pay(
         points: How many
         reason: What for
     """
-    await reply.change(lambda c: plot.pay_plot(c, reply.actor, lead, to, points, reason), render_plot_spent)
+    await reply.act(render_plot_spent, plot.pay_plot, lead, to, points, reason)
 
 
 @command(plot_group)
@@ -309,7 +307,7 @@ async def give(
         lead: Who gets them
         reason: What for
     """
-    await reply.change(lambda c: plot.give_plot(c, reply.actor, lead, points, reason), render_plot_given)
+    await reply.act(render_plot_given, plot.give_plot, lead, points, reason)
 
 
 @command(trouble_group, "add")
@@ -319,7 +317,7 @@ async def add_trouble(reply: Reply, die: AnyDie) -> None:
     Args:
         die: Its size
     """
-    await reply.change(lambda c: trouble.add_trouble_die(c, reply.actor, die), rolls.render_trouble_added)
+    await reply.act(rolls.render_trouble_added, trouble.add_trouble_die, die)
 
 
 @command(trouble_group, "remove")
@@ -329,15 +327,13 @@ async def remove_trouble(reply: Reply, die: AnyDie) -> None:
     Args:
         die: Its size
     """
-    await reply.change(
-        lambda c: trouble.remove_trouble_die(c, reply.actor, die), rolls.render_trouble_removed
-    )
+    await reply.act(rolls.render_trouble_removed, trouble.remove_trouble_die, die)
 
 
 @command(trouble_group, "roll")
 async def roll_trouble(reply: Reply) -> None:
     """GM: roll Trouble, to set a number for a player to beat."""
-    await reply.change(lambda c: trouble.roll_alone(c, reply.actor, reply.roll), rolls.render_roll)
+    await reply.act(rolls.render_roll, trouble.roll_alone, reply.roll)
 
 
 @command()
@@ -347,7 +343,7 @@ async def detail(reply: Reply, name: str, lead: OwnLead | None = None) -> None:
     Args:
         name: What it is, such as Loose Floorboard
     """
-    await reply.change(lambda c: scenes.buy_detail(c, reply.actor, lead, name), render_detail_bought)
+    await reply.act(render_detail_bought, scenes.buy_detail, lead, name)
 
 
 @command()
@@ -391,7 +387,7 @@ async def shutdown(
         trait: The Ability or Gear
         lift: True to bring it back
     """
-    await reply.change(lambda c: scenes.shut_down(c, reply.actor, lead, trait, lift=lift), render_correction)
+    await reply.act(render_correction, scenes.shut_down, lead, trait, lift=lift)
 
 
 @command(note_group)
@@ -407,7 +403,7 @@ async def add(
         trait: Which Trait
         text: Such as d8: Add a d6 to Trouble to Reroll a die in a lab.
     """
-    await reply.change(lambda c: traits.add_note(c, reply.actor, lead, trait, text), render_correction)
+    await reply.act(render_correction, traits.add_note, lead, trait, text)
 
 
 @command(note_group)
@@ -421,7 +417,7 @@ async def edit(
         text: What it says from now on
         note: Which note, if the Trait has several
     """
-    await reply.change(lambda c: traits.edit_note(c, reply.actor, lead, trait, note, text), render_correction)
+    await reply.act(render_correction, traits.edit_note, lead, trait, note, text)
 
 
 @command(note_group)
@@ -432,4 +428,4 @@ async def remove(reply: Reply, trait: Noted, note: Note | None = None, lead: Own
         trait: Which Trait
         note: Which note, if the Trait has several
     """
-    await reply.change(lambda c: traits.edit_note(c, reply.actor, lead, trait, note, None), render_correction)
+    await reply.act(render_correction, traits.edit_note, lead, trait, note, None)

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 import discord
@@ -47,16 +48,11 @@ async def create(
         traits: GM: makes a Minor Feature, as in Depth 2d6, Duty d10, Watchful d8
     """
     who = read_optional_id(player)
-    if traits is not None:
-        await reply.change(
-            lambda c: leads.create_minor(c, reply.actor, name, traits, who, hidden=hidden),
-            sheets.render_minor_created,
-        )
-        return
-    await reply.change(
-        lambda c: leads.create(c, reply.actor, name, who, feature=feature, hidden=hidden),
-        lambda outcome: sheets.render_created(outcome, reply.actor.id),
-    )
+    if traits is None:
+        tell = partial(sheets.render_created, maker=reply.actor.id)
+        await reply.act(tell, leads.create, name, who, feature=feature, hidden=hidden)
+    else:
+        await reply.act(sheets.render_minor_created, leads.create_minor, name, traits, who, hidden=hidden)
 
 
 @command(lead_group, "import")
@@ -99,7 +95,7 @@ async def use(reply: Reply, lead: OwnLead | None = None) -> None:
     Args:
         lead: The one to use from now on
     """
-    await reply.change(lambda c: leads.use_lead(c, reply.actor, lead), sheets.render_lead_chosen)
+    await reply.act(sheets.render_lead_chosen, leads.use_lead, lead)
 
 
 @command()
@@ -140,7 +136,7 @@ async def add(
         effect: An Ability's or Gear's first Special Effect, which is free
     """
     details = TraitEdit(name, rating, text, heritage, mark, effect=effect)
-    await reply.change(lambda c: traits.add_trait(c, reply.actor, lead, kind, details), render_correction)
+    await reply.act(render_correction, traits.add_trait, lead, kind, details)
 
 
 @command(trait_group, "edit")
@@ -167,7 +163,7 @@ async def edit_trait(
         note: A note to add, such as a trigger or a Limit; none clears its notes
     """
     details = TraitEdit(name, rating, text, heritage, mark, note)
-    await reply.change(lambda c: traits.edit_trait(c, reply.actor, lead, trait, details), render_correction)
+    await reply.act(render_correction, traits.edit_trait, lead, trait, details)
 
 
 @command(trait_group)
@@ -179,4 +175,4 @@ async def remove(
     Args:
         trait: Which Trait
     """
-    await reply.change(lambda c: traits.remove_trait(c, reply.actor, lead, trait), render_correction)
+    await reply.act(render_correction, traits.remove_trait, lead, trait)

@@ -17,10 +17,11 @@ from bot.features.sheets.views.sheets import render_correction
 from bot.features.story.controls import read_upload
 from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
-from bot.interactions.taps import Redraw, Tap, Unanswered
+from bot.interactions.taps import Redraw, Stale, Tap, Unanswered, find_tapped
 from bot.interactions.uploads import confirm_held, fetch_held, hold
 from bot.storage import uploads
 from bot.ui.post import Edit
+from bot.ui.questions import get_trait
 from engine.actions.access import Actor, get_lead_to_change
 from engine.actions.outcome import Outcome
 from engine.actions.sheets import leads, ready_made, traits
@@ -100,15 +101,15 @@ def _find_attachment(interaction: discord.Interaction) -> discord.Attachment | N
 def _make_trait_rule(reply: Reply, tap: Tap[ids.EditSheet], lead: Lead) -> Rule:
     actor, trait, answer = reply.actor, _get_trait(lead, tap.control.trait), tap.take_answer() or ""
 
-    def get_trait(campaign: Campaign) -> Trait:
+    def find_again(campaign: Campaign) -> Trait:
         return _get_trait(campaign.lead(lead.id), trait.id)
 
     match tap.control.part:
         case "removed":
-            return lambda c: traits.remove_trait(c, actor, lead.id, get_trait(c).name)
+            return lambda c: traits.remove_trait(c, actor, lead.id, find_again(c).name)
         case "line":
             words = tap.fill_in(say.make_line_form(trait, _get_line(trait, answer))).get("text", "").strip()
-            return lambda c: _write_line(c, actor, lead.id, get_trait(c), answer, words)
+            return lambda c: _write_line(c, actor, lead.id, find_again(c), answer, words)
         case "mark":
             details = TraitEdit(mark=Mark[answer])
         case "heritage":
@@ -120,7 +121,7 @@ def _make_trait_rule(reply: Reply, tap: Tap[ids.EditSheet], lead: Lead) -> Rule:
             # A die that was left as the form showed it must not take back a challenge made since.
             rating = None if typed["rating"] == spell_rating(trait.kind, int(answer)) else typed["rating"]
             details = TraitEdit(typed.get("name"), rating, typed.get("text", ""))
-    return lambda c: traits.edit_trait(c, actor, lead.id, get_trait(c).name, details)
+    return lambda c: traits.edit_trait(c, actor, lead.id, find_again(c).name, details)
 
 
 def _write_line(
@@ -148,16 +149,12 @@ async def _change(reply: Reply, lead: Lead, rule: Rule, shown: int | str = 0) ->
 
 
 def _get_trait(lead: Lead, trait_id: int) -> Trait:
-    if (trait := lead.trait_with_id(trait_id)) is None:
-        raise Refusal(f"That Trait is no longer on {lead.name}'s sheet. Tap Back, or Edit on the sheet.")
-    return trait
+    return get_trait(lead, trait_id, "Tap Back, or Edit on the sheet.")
 
 
 def _get_line(trait: Trait, token: str) -> say.LineToEdit:
-    for line in say.list_lines_to_edit(trait):
-        if line.token == token:
-            return line
-    raise Refusal(f"That line of {trait.name} has changed since. Open the Trait again in Edit.")
+    changed = Stale(f"That line of {trait.name} has changed since. Open the Trait again in Edit.")
+    return find_tapped(say.list_lines_to_edit(trait), lambda line: line.token == token, changed)
 
 
 # Making a character by tapping. An imported sheet is shown as it was read, and saved on Confirm.
@@ -227,7 +224,7 @@ async def make_lead(reply: Reply, tap: Tap[ids.NewLead]) -> None:
     leads.check_import(campaign, reply.actor, None, AS_IT_IS)
     typed = tap.fill_in(sheets.NEW_LEAD_FORM)
     given = [typed.get(field.name, "") for field in sheets.NEW_LEAD_FORM.fields]
-    await reply.change(lambda c: leads.create_for_signature(c, reply.actor, *given), sheets.render_made)
+    await reply.act(sheets.render_made, leads.create_for_signature, *given)
 
 
 @handles(ids.TakeReadyMade)

@@ -43,9 +43,7 @@ def _spend_and_give(group: Group, currency: Currency) -> None:
         Args:
             points: How many; each is +1
         """
-        await reply.change(
-            lambda c: signature_points.spend_points(c, reply.actor, lead, currency, points), say.render_spent
-        )
+        await reply.act(say.render_spent, signature_points.spend_points, lead, currency, points)
 
     @command(group)
     async def give(reply: Reply, points: Signed, lead: OwnLead | None = None) -> None:
@@ -55,9 +53,7 @@ def _spend_and_give(group: Group, currency: Currency) -> None:
             points: How many; a negative number takes them
             lead: Who gets them
         """
-        await reply.change(
-            lambda c: signature_points.give_points(c, reply.actor, lead, currency, points), say.render_given
-        )
+        await reply.act(say.render_given, signature_points.give_points, lead, currency, points)
 
 
 _spend_and_give(wild, Currency.WILD)
@@ -67,7 +63,7 @@ _spend_and_give(heart, Currency.HEART)
 @command(wild)
 async def used(reply: Reply, lead: OwnLead | None = None) -> None:
     """Mark your held bonus as used, after rolling it yourself."""
-    await reply.change(lambda c: signature_points.mark_used(c, reply.actor, lead), say.render_bonus_used)
+    await reply.act(say.render_bonus_used, signature_points.mark_used, lead)
 
 
 @command(heart)
@@ -78,9 +74,7 @@ async def standing(reply: Reply, heroic: bool, lead: OwnLead | None = None) -> N
         heroic: False freezes their Heart Points
         lead: Which hero
     """
-    await reply.change(
-        lambda c: signature_points.set_standing(c, reply.actor, lead, heroic=heroic), say.render_standing
-    )
+    await reply.act(say.render_standing, signature_points.set_standing, lead, heroic=heroic)
 
 
 signature_traits = suggest_traits_that(lambda trait: trait.kind is Kind.SIGNATURE)
@@ -143,10 +137,7 @@ async def luck(
         difficulty: How much of the action is skill
         method: What decides Interesting Luck; a coin, unless you say
     """
-    await reply.change(
-        lambda c: actions.try_luck(c, reply.actor, lead, difficulty, method, reply.roll),
-        action_views.render_luck,
-    )
+    await reply.act(action_views.render_luck, actions.try_luck, lead, difficulty, method, reply.roll)
 
 
 @command()
@@ -175,10 +166,8 @@ async def action(
         method: What decides Interesting Luck; a coin, unless you say
     """
     declared = ActionRequest(trait, against, opponent, opposing_trait, modifier, tech, chance, method)
-    await reply.change(
-        lambda c: actions.act(c, reply.actor, lead, declared, reply.roll),
-        lambda o: action_views.render_action(o, reply.actor.id),
-    )
+    tell = partial(action_views.render_action, member=reply.actor.id)
+    await reply.act(tell, actions.act, lead, declared, reply.roll)
 
 
 group = Group(name="wildpool", description="Pool everyone's Wild Points, and draw on them by agreement")
@@ -187,7 +176,7 @@ group = Group(name="wildpool", description="Pool everyone's Wild Points, and dra
 @command(group, "open")
 async def open_pool(reply: Reply) -> None:
     """GM: move every Lead's points into one Wild Pool."""
-    await reply.change(lambda c: signature_points.open_pool(c, reply.actor), say.render_pool_opened)
+    await reply.act(say.render_pool_opened, signature_points.open_pool)
 
 
 @command(group)
@@ -205,10 +194,8 @@ async def draw(
         reason: What it is for
         kind: Wild Points or Heart Points
     """
-    await reply.change(
-        lambda c: requests.draw(c, reply.actor, lead, points, reply.ticket.at, reason, kind),
-        lambda outcome: ballots.render_request(outcome, reply.obstacles_to_reactions),
-    )
+    tell = partial(ballots.render_request, obstacles=reply.obstacles_to_reactions)
+    await reply.act(tell, requests.draw, lead, points, reply.ticket.at, reason, kind)
 
 
 @command(group)
@@ -234,4 +221,4 @@ async def vote(reply: Reply, request: Annotated[str, NameOption(votes)], agree: 
 @command(group)
 async def close(reply: Reply) -> None:
     """GM: end the open draws, and share out what is left."""
-    await reply.change(lambda c: requests.close_pool(c, reply.actor), say.render_pool_closed)
+    await reply.act(say.render_pool_closed, requests.close_pool)

@@ -8,15 +8,21 @@ from bot.features.signature.views import actions as say
 from bot.features.signature.views import ballots
 from bot.features.signature.views.points import render_bonus_used
 from bot.interactions.reply import Reply
-from bot.interactions.routing import handles
+from bot.interactions.routing import applies, handles
 from bot.interactions.taps import Stale, Tap, remove_controls
+from bot.ui.post import FormField
+from bot.ui.questions import get_trait
 from engine.actions.signature import actions, points, requests
 from engine.campaign.state import Campaign, by_id
-from engine.core.refusal import Refusal
+from engine.core import limits
 from engine.signature.complications import Complication
 from engine.signature.successes import Clash
 
 _ANSWERED = "Got it. The action's message shows how it went."
+
+
+applies(ids.WithdrawRequest, requests.withdraw, ballots.render_count)
+applies(ids.MarkBonusUsed, points.mark_used, render_bonus_used)
 
 
 @handles(ids.ApproveRequest)
@@ -37,19 +43,9 @@ async def approve(reply: Reply, tap: Tap[ids.ApproveRequest]) -> None:
 async def reject(reply: Reply, tap: Tap[ids.RejectRequest]) -> None:
     request = tap.control.request
     requests.get_request_to_judge(await reply.campaign(), reply.actor, request)
-    reason = tap.fill_in(ballots.REJECTION_FORM)["reason"]
-    await reply.change(lambda c: requests.reject(c, reply.actor, request, reason), ballots.render_count)
-
-
-@handles(ids.WithdrawRequest)
-async def withdraw(reply: Reply, tap: Tap[ids.WithdrawRequest]) -> None:
-    await reply.change(lambda c: requests.withdraw(c, reply.actor, tap.control.request), ballots.render_count)
-
-
-@handles(ids.MarkBonusUsed)
-async def mark_used(reply: Reply, tap: Tap[ids.MarkBonusUsed]) -> None:
-    lead, bonus = tap.control.lead, tap.control.bonus
-    await reply.change(lambda c: points.mark_used(c, reply.actor, lead, bonus), render_bonus_used)
+    why = FormField("reason", "Why? The player will see this.", limits.TEXT, paragraph=True)
+    reason = tap.ask("Reject the Complication", why)
+    await reply.act(ballots.render_count, requests.reject, request, reason)
 
 
 @handles(ids.RetryComplication)
@@ -76,11 +72,10 @@ async def defend(reply: Reply, tap: Tap[ids.Defend]) -> None:
     campaign, clash = await _load_clash(reply, tap.control.clash)
     lead = actions.get_defender(campaign, reply.actor, clash)
     picked = int(tap.choose(say.ask_defence(campaign, clash, lead)))
-    if (trait := lead.trait_with_id(picked)) is None and picked:
-        raise Refusal(f"That Trait is no longer on {lead.name}'s sheet. Tap Defend again.")
+    trait = get_trait(lead, picked, "Tap Defend again.").name if picked else None
     boost = say.read_boost(tap.choose_unless_alone(say.ask_boost(campaign, lead, may_pass=True)))
     await reply.change(
-        lambda c: actions.defend(c, reply.actor, clash.id, trait.name if trait else None, boost),
+        lambda c: actions.defend(c, reply.actor, clash.id, trait, boost),
         say.render_answer,
         close=tap.close_with(_ANSWERED),
     )
@@ -101,11 +96,13 @@ async def add_bonus(reply: Reply, tap: Tap[ids.AddBonus]) -> None:
 @handles(ids.Wound)
 async def wound(reply: Reply, tap: Tap[ids.Wound]) -> None:
     campaign, clash = await _load_clash(reply, tap.control.clash)
-    name = tap.fill_in(say.make_wound_form(actions.get_victim(campaign, reply.actor, clash), clash))["name"]
-    await reply.change(lambda c: actions.wound(c, reply.actor, clash.id, name), say.render_wound)
+    victim = actions.get_victim(campaign, reply.actor, clash)
+    label = f"Name the wound (a Trait rated {clash.margin})"
+    name = tap.ask(f"Wound {victim.name}", FormField("name", label, limits.NAME, placeholder="Werewolf Bite"))
+    await reply.act(say.render_wound, actions.wound, clash.id, name)
 
 
 @handles(ids.CallOffAction)
 async def call_off_action(reply: Reply, tap: Tap[ids.CallOffAction]) -> None:
     _, clash = await _load_clash(reply, tap.control.clash)
-    await reply.change(lambda c: actions.call_off(c, reply.actor, clash.id), say.render_action_ended)
+    await reply.act(say.render_action_ended, actions.call_off, clash.id)

@@ -1,6 +1,5 @@
 """/say, and the two commands on a message's own menu."""
 
-from dataclasses import replace
 from typing import Annotated
 
 import discord
@@ -12,10 +11,11 @@ from bot.interactions.commands import command, message_command
 from bot.interactions.member_names import fetch_member_names, name_mentions
 from bot.interactions.options import NameOption
 from bot.interactions.reply import Reply
-from bot.interactions.suggestions import Suggestion, SuggestionContext
+from bot.interactions.suggestions import Suggestion, SuggestionContext, continue_list
 from bot.interactions.taps import Tap, Unanswered
 from bot.storage import episode_records, story
 from bot.storage.story import Posted
+from bot.ui.post import Post
 from bot.ui.text import bold
 from engine.actions.story import speeches
 from engine.campaign.story import PassageKind
@@ -30,11 +30,8 @@ def _suggest_voices(asking: SuggestionContext) -> list[Suggestion]:
 
 
 def _suggest_listeners(asking: SuggestionContext) -> list[Suggestion]:
-    """Completes the last of several names."""
-    earlier, comma, last = asking.typed.rpartition(",")
-    known = (each.name for each in speeches.list_listeners(asking.campaign, asking.actor))
-    found = replace(asking, typed=last).named(name for name in known if name not in earlier)
-    return [(whole := f"{earlier}, {name}" if comma else name, whole) for name, _ in found]
+    known = [each.name for each in speeches.list_listeners(asking.campaign, asking.actor)]
+    return continue_list(asking, lambda last: last.named(known))
 
 
 Voice = Annotated[str, NameOption(_suggest_voices, labelled=False)]
@@ -86,11 +83,9 @@ async def add_to_story(reply: Reply, message: discord.Message) -> None:
     kept = speeches.Message(message.id, text, name, author, written)
     campaign = await reply.campaign()
     beside = await reply.store.read(story.find_beside, campaign, reply.actor.venue_in(campaign).key, written)
-    saved = await reply.change(
-        lambda c: speeches.add_message(c, reply.actor, kept, beside), controls.tell_nothing
-    )
+    saved = await reply.act(controls.tell_nothing, speeches.add_message, kept, beside)
     added = f"I have added that to the story, under {bold(saved.report.name)}."
-    await reply.send(views.render_note(f"{added} {_TO_REVERSE}"))
+    await reply.send(Post(f"{added} {_TO_REVERSE}", private=True))
 
 
 async def _find_posted(reply: Reply, message: discord.Message) -> Posted | None:
@@ -140,4 +135,4 @@ async def _take_out_or_put_back(reply: Reply, posted: Posted, author: str | None
         speeches.require_editor(campaign, reply.actor, passage)
         await store.run(story.set_left_out, campaign.id, passage.id, left_out=not posted.left_out)
     done = "back in" if posted.left_out else "out of"
-    await reply.send(views.render_note(f"That is {done} the story now. {_TO_REVERSE}"))
+    await reply.send(Post(f"That is {done} the story now. {_TO_REVERSE}", private=True))

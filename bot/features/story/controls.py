@@ -46,9 +46,7 @@ async def speak(
     """Posts a speech. If it is a hidden Feature's first here, it keeps the words and asks first."""
     permissions.require_may_post(reply.interaction)
     try:
-        saved = await reply.change(
-            lambda c: speeches.speak(c, reply.actor, lead, text, to, introducing=introducing), tell_nothing
-        )
+        saved = await reply.act(tell_nothing, speeches.speak, lead, text, to, introducing=introducing)
     except speeches.Unmet as unmet:
         held = json.dumps([unmet.lead.id, text, to]).encode()
         await reply.store.run(uploads.keep_form, reply.ticket, held)
@@ -68,10 +66,9 @@ async def speak(
         else:
             await reply.services.remove_passage(campaign.id, speech.id)
     if not sent:
-        await reply.send(
-            views.render_note("Discord would not post that, so it is not in the story. You wrote:")
-        )
-        await reply.send(views.render_note(views.escape_speech(speech.text)))
+        why = "Discord would not post that, so it is not in the story. You wrote:"
+        await reply.send(Post(why, private=True))
+        await reply.send(Post(views.escape_speech(speech.text), private=True))
 
 
 async def roll_saying(
@@ -145,7 +142,7 @@ async def introduce(reply: Reply, tap: Tap[Introduce]) -> None:
     try:
         await speak(reply, lead, text, to, introducing=True)
     except Refusal:
-        await reply.send(views.render_note(f"You wrote:\n{views.escape_speech(text)}"))
+        await reply.send(Post(f"You wrote:\n{views.escape_speech(text)}", private=True))
         raise
 
 
@@ -165,7 +162,7 @@ async def edit_speech(reply: Reply, tap: Tap[EditSpeech]) -> None:
         if len(await _render(reply, campaign, speech)) > len(posted.messages):
             raise Refusal("That no longer fits in its message. Shorten it, and post the rest with /say.")
     await reply.store.run(story.reword, campaign.id, speech)
-    await reply.send(views.render_note(await _show_change(reply, campaign, posted, speech)))
+    await reply.send(Post(await _show_change(reply, campaign, posted, speech), private=True))
 
 
 @handles(DeleteSpeech)

@@ -26,6 +26,7 @@ _FIELDS = 5
 _SPARED = re.compile(r"(^>(?= )|\\[*_~|\\]|[*_~|]|<a?:\w+:[0-9]+>|<t:-?[0-9]+(?::[a-zA-Z])?>)")
 _SAY_AND_DO = "What they say and do"
 _HINT = "*italics* and **bold** work."
+SAID_WITH_ROLL = FormField("text", _SAY_AND_DO, limits.SPEECH_WITH_ROLL, placeholder=_HINT, paragraph=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,11 +136,6 @@ def ask_to_introduce(feature: Lead, control: Control) -> Post:
     return Post(question, (buttons,), private=True)
 
 
-def make_roll_form() -> Form:
-    field = FormField("text", _SAY_AND_DO, limits.SPEECH_WITH_ROLL, placeholder=_HINT, paragraph=True)
-    return Form("Say and roll", (field,))
-
-
 def make_editing_form(campaign: Campaign, actor: Actor, speech: Passage) -> Form:
     label, longest = "Change it, or clear it to delete the post", speeches.get_longest(speech)
     field = FormField("text", label, longest, speech.text, required=False, paragraph=True)
@@ -165,7 +161,3 @@ def ask_which_to_cut(found: Sequence[Passage], words: str) -> FollowUp:
 def ask_to_cut(speech: Passage, control: Control) -> Post:
     question = "Take this out of the story for good? If its message is still in Discord, that stays."
     return ask_to_confirm(lines(question, speech.name and bold(speech.name), quote_for_roll(speech)), control)
-
-
-def render_note(text: str) -> Post:
-    return Post(text, private=True)

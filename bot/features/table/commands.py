@@ -1,6 +1,8 @@
-"""/table, /pending and /help."""
+"""/table, /pending and /help, with their buttons."""
 
+import asyncio
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
@@ -8,22 +10,35 @@ import discord
 
 from bot.announcing.live import find_item_id
 from bot.features.asides.upkeep import Asides
+from bot.features.growth.views import advancing
+from bot.features.ids import CallOffAnywhere, GoOnWithout, HelpTopic
+from bot.features.season.commands import make_prep_post, make_recap_post, read_season
+from bot.features.season.views import arcs, episodes
+from bot.features.sheets.views import sheets
 from bot.features.signature.commands import group as wildpool_group
-from bot.features.table.controls import make_help_post
 from bot.features.table.upkeep import Boards
 from bot.features.table.views import board
 from bot.features.table.views import pending as listing
-from bot.features.table.views.help import PAGES
+from bot.features.table.views.help import PAGES, render_help
 from bot.interactions.commands import command
 from bot.interactions.options import Choices
-from bot.interactions.reply import Reply
+from bot.interactions.reply import Reply, get_hosted_games
+from bot.interactions.routing import handles
+from bot.interactions.taps import Tap
 from bot.messaging import delivery, permissions
 from bot.storage import posted_messages
+from bot.storage.database import Unavailable
 from bot.storage.posted_messages import PostedMessage
-from bot.ui.post import Post
+from bot.ui.post import Edit, Post
+from bot.ui.questions import PagedView, TurnPage
+from bot.ui.text import mention
 from engine.actions import access
+from engine.actions.growth.advancing import get_advance_odds
+from engine.actions.pending import go_on_without
+from engine.actions.season.arcs import build_arc
 from engine.actions.visibility import asides
 from engine.actions.visibility.audience import filter_campaign
+from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
 from engine.core.refusal import Refusal
 
@@ -128,7 +143,8 @@ async def table(reply: Reply, pin: bool | None = None) -> None:
     if pin:
         await _put_up_board(reply, campaign)
     elif pin is False and await reply.services.get(Boards).retire(campaign.id):
-        await reply.send(board.render_taken_down(reply.actor.id))
+        who = mention(reply.actor.id)
+        await reply.send(Post(f"{who} takes the board down. `/table pin:True` puts up a new one."))
     else:
         await reply.send(board.render_table(campaign))
 
@@ -140,10 +156,74 @@ async def _put_up_board(reply: Reply, campaign: Campaign) -> None:
     message = await reply.send(post)
     posted = PostedMessage(reply.place.guild, campaign.id, 0, reply.place.channel, message)
     if message and (why := await reply.services.get(Boards).pin(posted, post.text)):
-        await reply.send(board.render_unpinned(why))
+        advice = "It will still update. Pin it yourself, or use `/table pin:True` again."
+        await reply.send(Post(f"{why} {advice}", private=True))
 
 
 @command(wildpool_group)
 async def status(reply: Reply) -> None:
     """Show what the Wild Pool holds, and the open requests."""
     await reply.send(board.render_pool_status(await reply.campaign()))
+
+
+# Turning the pages of help or of a long view, and ending a wait that is going nowhere.
+
+
+@handles(TurnPage)
+async def turn_page(reply: Reply, tap: Tap[TurnPage]) -> None:
+    campaign, subject, page = await reply.campaign(), tap.control.subject, tap.control.page
+    match tap.control.view:
+        case PagedView.SHEET:
+            post = await asyncio.to_thread(sheets.render_sheet, campaign, campaign.lead(subject), page)
+        case PagedView.TABLE:
+            post = board.render_table(campaign, page)
+        case PagedView.ODDS:
+            post = advancing.render_odds(campaign, *get_advance_odds(campaign, reply.actor, subject), page)
+        case PagedView.RECAP:
+            post = await make_recap_post(reply, *episodes.unpack_subject(subject), page)
+        case PagedView.SEASON:
+            read = await read_season(reply)
+            post = arcs.render_arc(read.campaign, build_arc(read, read.campaign.lead(subject)), page)
+        case PagedView.PREP:
+            post = await make_prep_post(reply, page)
+        case PagedView.PENDING:
+            found = await reply.store.read(posted_messages.find_waiting, campaign)
+            post = listing.render_pending(campaign, found, page=page)
+    await reply.update(post)
+
+
+async def make_help_post(reply: Reply, topic: str | None) -> Post:
+    """Makes a page of help for the game that is played here. It needs neither a campaign nor the database."""
+    game = get_hosted_games(reply.interaction)
+    if game is Game.BOTH:
+        with suppress(Refusal, Unavailable):
+            game = (await reply.campaign()).settings.game
+    return render_help(topic, game)
+
+
+@handles(HelpTopic)
+async def turn_help(reply: Reply, tap: Tap[HelpTopic]) -> None:
+    await reply.update(await make_help_post(reply, tap.take_answer()))
+
+
+@handles(GoOnWithout)
+async def go_on(reply: Reply, tap: Tap[GoOnWithout]) -> None:
+    item, lead = tap.control.item, tap.control.lead
+    saved = await reply.act(lambda o: listing.render_going_on(o, item), go_on_without, item, lead, reply.roll)
+    # The notice keeps its buttons for as long as anyone else is awaited.
+    if item not in saved.after.waiting:
+        await reply.edit_tapped(Edit())
+
+
+@handles(CallOffAnywhere)
+async def call_off_anywhere(reply: Reply, tap: Tap[CallOffAnywhere]) -> None:
+    seen, guild = await reply.campaign(for_caller=True), reply.interaction.guild
+    access.require_gm(seen, reply.actor, "call that off")
+    waiting = (await reply.store.whole(reply.place)).waiting_items
+    channels = {each.id: f"In {each.name}" for each in (*guild.channels, *guild.threads)} if guild else {}
+    item = int(tap.choose(listing.ask_what_to_call_off(seen, waiting, channels)))
+    await reply.change(
+        lambda c: asides.call_off(c, reply.actor, item),
+        listing.render_called_off,
+        close=tap.close_with("I have called that off."),
+    )

@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import partial
 
 from bot.announcing.formats import format_pool
-from bot.features.asides.controls import pick_aside
+from bot.features.asides.controls import ask_if_summary_is_aside, pick_aside
 from bot.features.campaign import controls as campaign_controls
-from bot.features.hand.controls.moves import POSTED, SEVERAL, Move, get_trait, makes, offer_leads
+from bot.features.hand.controls.moves import POSTED, SEVERAL, Move, makes
 from bot.features.hand.views import ask_about_loose_ends
 from bot.features.ids import PickAside, PostRecap
 from bot.features.notes.controls import load_notes, send_episode_notes
 from bot.features.play.views import rolls
 from bot.features.play.views.contests import render_play
-from bot.features.season.controls import ask_if_summary_is_aside, make_recap_post, read_previously
+from bot.features.season.commands import make_recap_post, read_previously
 from bot.features.season.views import episodes as say_episode
 from bot.features.sheets.controls import make_feature
 from bot.features.sheets.views import sheets
@@ -21,7 +21,7 @@ from bot.features.signature.views import points as say_points
 from bot.features.table.views.pending import render_waits_on_the_away
 from bot.interactions.taps import Tap
 from bot.ui.post import Button, Option
-from bot.ui.questions import ask_to_confirm
+from bot.ui.questions import ask_to_confirm, get_trait, offer_leads
 from bot.ui.text import format_count
 from engine.actions import access
 from engine.actions.play import crowds, plot, scenes, trouble
@@ -58,31 +58,27 @@ async def _test(move: Move) -> None:
     against = move.choose("What is the Test against?", options)
     vs, extra = str(against) if against > 0 else None, f"d{-against}" if against < 0 else None
     label = move.ask_for_text("A Test", "What is it for?")
-    await move.change(
-        lambda c: crowds.call_group_test(c, reply.actor, targets, reply.roll, vs, label, extra), render_play
-    )
+    await move.act(render_play, crowds.call_group_test, targets, reply.roll, vs, label, extra)
 
 
 @makes("trouble")
 async def _change_trouble(move: Move) -> None:
-    actor, held = move.reply.actor, move.campaign.trouble
+    held = move.campaign.trouble
     options = [Option("Roll Trouble", "0", "Sets a number to beat")]
     options += [Option(f"Add a {die}", str(die.value)) for die in Die]
     options += [Option(f"Remove a {die}", str(-die)) for die in sorted(set(held))]
     size = move.choose("What do you do with it?", options, context=f"Trouble: {format_pool(held)}.")
     if size == 0:
-        await move.change(lambda c: trouble.roll_alone(c, actor, move.reply.roll), rolls.render_roll)
+        await move.act(rolls.render_roll, trouble.roll_alone, move.reply.roll)
     elif size > 0:
-        await move.change(lambda c: trouble.add_trouble_die(c, actor, Die(size)), rolls.render_trouble_added)
+        await move.act(rolls.render_trouble_added, trouble.add_trouble_die, Die(size))
     else:
-        await move.change(
-            lambda c: trouble.remove_trouble_die(c, actor, Die(-size)), rolls.render_trouble_removed
-        )
+        await move.act(rolls.render_trouble_removed, trouble.remove_trouble_die, Die(-size))
 
 
 @makes("give")
 async def _give_point(move: Move) -> None:
-    actor, campaign, settings = move.reply.actor, move.campaign, move.campaign.settings
+    campaign, settings = move.campaign, move.campaign.settings
     missing = "There is no Lead yet to give a point to."
     lead = campaign.lead(move.choose("Who gets a point?", offer_leads(campaign.cast), missing))
     currencies = settings.currencies(lead.side)
@@ -90,10 +86,10 @@ async def _give_point(move: Move) -> None:
     options += [Option(each.amount(1), str(at)) for at, each in enumerate(currencies) if settings.signature]
     kind = move.choose_unless_alone(f"What does {lead.name} get?", options)
     if kind == _PLOT_POINT:
-        await move.change(lambda c: plot.give_plot(c, actor, lead.id, 1), say_points.render_plot_given)
+        await move.act(say_points.render_plot_given, plot.give_plot, lead.id, 1)
         return
     currency = currencies[min(kind, len(currencies) - 1)]
-    await move.change(lambda c: points.give_points(c, actor, lead.id, currency, 1), say_points.render_given)
+    await move.act(say_points.render_given, points.give_points, lead.id, currency, 1)
 
 
 @makes("feature")
@@ -114,8 +110,8 @@ async def _shut_down(move: Move) -> None:
     ]
     picked = move.choose("Which Trait is shut down?", options, "Nobody has an Ability or Gear.")
     name = get_trait(move.campaign.lead(picked), move.take_next_part()).name
-    actor, lift = move.reply.actor, bool(move.take_next_part())
-    await move.change(lambda c: scenes.shut_down(c, actor, picked, name, lift=lift), sheets.render_correction)
+    lift = bool(move.take_next_part())
+    await move.act(sheets.render_correction, scenes.shut_down, picked, name, lift=lift)
 
 
 @makes("standing")
@@ -125,10 +121,8 @@ async def _set_standing(move: Move) -> None:
         change = "no longer heroic" if hero.heroic else "heroic again"
         options.append(Option(f"{hero.name} is {change}", f"{hero.id}.{not hero.heroic:d}"))
     lead = move.choose("What has changed?", options, "There is no hero in this campaign.")
-    actor, heroic = move.reply.actor, bool(move.take_next_part())
-    await move.change(
-        lambda c: points.set_standing(c, actor, lead, heroic=heroic), say_points.render_standing
-    )
+    heroic = bool(move.take_next_part())
+    await move.act(say_points.render_standing, points.set_standing, lead, heroic=heroic)
 
 
 @makes("hearts")
@@ -202,7 +196,7 @@ async def _end_episode(move: Move) -> None:
         say_episode.render_episode_end,
         lambda c: not c.episode.ended,
     )
-    await ask_if_summary_is_aside(move.reply, saved)
+    await ask_if_summary_is_aside(move.reply, saved.after)
 
 
 @makes("start")

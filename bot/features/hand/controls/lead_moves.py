@@ -2,18 +2,12 @@
 
 import asyncio
 from dataclasses import replace
+from functools import partial
 
 from bot.announcing.formats import format_stress
 from bot.features.growth import controls as growth_controls
 from bot.features.growth.views import growth
-from bot.features.hand.controls.moves import (
-    POSTED,
-    SEVERAL,
-    Move,
-    get_trait,
-    makes,
-    offer_traits,
-)
+from bot.features.hand.controls.moves import POSTED, SEVERAL, Move, makes
 from bot.features.hand.views import UNOPPOSED, render_action_panel
 from bot.features.ids import BuildAction, UseTrigger
 from bot.features.play.controls.triggers import choose_and_use
@@ -28,6 +22,7 @@ from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
 from bot.interactions.taps import Stale, Tap
 from bot.ui.post import Edit, Option
+from bot.ui.questions import get_trait, offer_traits
 from bot.ui.text import bold
 from engine.actions import access
 from engine.actions.growth import drives
@@ -68,7 +63,7 @@ async def _contest(move: Move) -> None:
         await move.build(Purpose.CONTEST, lead, others[0])
     else:
         stakes = move.ask_for_text("A Showdown", "What is at stake?")
-        await move.change(lambda c: crowds.open_showdown(c, actor, lead.id, others, stakes), render_play)
+        await move.act(render_play, crowds.open_showdown, lead.id, others, stakes)
 
 
 @makes("aid")
@@ -112,7 +107,7 @@ async def _relieve(move: Move) -> None:
         picked = move.choose("Who helped?", others, context=context)
         helper = campaign.lead(picked) if picked else None
     by = helper.name if helper else None
-    await move.change(lambda c: stress.relieve(c, actor, lead.id, had.name, to, by), growth.render_relief)
+    await move.act(growth.render_relief, stress.relieve, lead.id, had.name, to, by)
 
 
 def _ask_what_is_left(move: Move, lead: Lead, had: Stress) -> Die | None:
@@ -134,34 +129,32 @@ def _get_stress_kind(move: Move, at: int) -> str:
 
 @makes("stress")
 async def _take_stress(move: Move) -> None:
-    actor, lead = move.reply.actor, move.find_lead()
+    lead = move.find_lead()
     kinds = [Option(kind, str(at)) for at, kind in enumerate(move.campaign.settings.stresses)]
     kind = _get_stress_kind(move, move.choose("Which Stress?", kinds))
     die = Die(move.choose("How bad is it?", [Option(str(die), str(die.value)) for die in Die]))
-    await move.change(lambda c: stress.add_stress(c, actor, lead.id, kind, die), growth.render_stress_taken)
+    await move.act(growth.render_stress_taken, stress.add_stress, lead.id, kind, die)
 
 
 @makes("pay")
 async def _pay(move: Move) -> None:
-    actor, lead = move.reply.actor, move.find_lead()
+    lead = move.find_lead()
     takers = [Option("Nobody: just spend it", "0"), *move.offer_others(lead)]
     taker = move.choose(f"Who gets {lead.name}'s Plot Point?", takers)
     why = move.ask_for_text("A Plot Point", "What is it for?")
     if taker:
-        await move.change(lambda c: plot.pay_plot(c, actor, lead.id, taker, 1, why), render_plot_spent)
+        await move.act(render_plot_spent, plot.pay_plot, lead.id, taker, 1, why)
     else:
-        await move.change(lambda c: plot.spend_plot(c, actor, lead.id, 1, why), render_plot_spent)
+        await move.act(render_plot_spent, plot.spend_plot, lead.id, 1, why)
 
 
 @makes("effect")
 async def _buy_effect(move: Move) -> None:
-    actor, lead = move.reply.actor, move.find_lead()
+    lead = move.find_lead()
     holders, missing = lead.of_kind(*HOLDS_EFFECTS), f"{lead.name} has no Ability or Gear."
     trait = move.choose_trait(lead, "Which Trait gains a Special Effect?", holders, missing).name
     name = move.ask_for_text(trait, "What does the Special Effect do?", required=True)
-    await move.change(
-        lambda c: drives.buy_effect(c, actor, lead.id, trait, name), growth.render_effect_bought
-    )
+    await move.act(growth.render_effect_bought, drives.buy_effect, lead.id, trait, name)
 
 
 @makes("tagscene")
@@ -233,10 +226,10 @@ def _read_action(campaign: Campaign, draft: BuildAction) -> ActionRequest:
 
 @makes("luck")
 async def _try_luck(move: Move) -> None:
-    actor, lead, roll = move.reply.actor, move.find_lead().id, move.reply.roll
+    lead, roll = move.find_lead().id, move.reply.roll
     options = [Option(each.capitalize(), str(at), f"Difficulty {at}") for at, each in enumerate(DIFFICULTIES)]
     level = move.choose("How much of it is luck?", options)
-    await move.change(lambda c: actions.try_luck(c, actor, lead, level, Method.COIN, roll), say.render_luck)
+    await move.act(say.render_luck, actions.try_luck, lead, level, Method.COIN, roll)
 
 
 @makes("draw")
@@ -257,15 +250,11 @@ async def _buy_bonus(move: Move) -> None:
         why = f"That menu is outdated: the Wild Pool is {'open' if pooled else 'closed'} now."
         raise Stale(why, move.redraw_hand)
     if not pooled:
-        await move.change(
-            lambda c: points.spend_points(c, reply.actor, lead.id, currency, count), render_spent
-        )
+        await move.act(render_spent, points.spend_points, lead.id, currency, count)
         return
     why = move.ask_for_text(f"Draw {currency.amount(count)}", "What is it for?")
-    await move.change(
-        lambda c: requests.draw(c, reply.actor, lead.id, count, reply.ticket.at, why, currency),
-        lambda o: ballots.render_request(o, reply.obstacles_to_reactions),
-    )
+    tell = partial(ballots.render_request, obstacles=reply.obstacles_to_reactions)
+    await move.act(tell, requests.draw, lead.id, count, reply.ticket.at, why, currency)
 
 
 @makes("complication")
@@ -283,12 +272,8 @@ async def _ask_for_complication(move: Move) -> None:
     ]
     paying = move.choose_unless_alone("Pay with which point?", options, _explain_no_points(campaign, lead))
     asked = Complication(trait.name, **move.tap.fill_in(say.make_complication_form(trait)))
-    await move.change(
-        lambda c: requests.complicate(
-            c, reply.actor, lead.id, asked, reply.ticket.at, list(Currency)[paying]
-        ),
-        lambda o: ballots.render_request(o, reply.obstacles_to_reactions),
-    )
+    tell = partial(ballots.render_request, obstacles=reply.obstacles_to_reactions)
+    await move.act(tell, requests.complicate, lead.id, asked, reply.ticket.at, list(Currency)[paying])
 
 
 def _explain_no_points(campaign: Campaign, lead: Lead) -> str:

@@ -2,12 +2,11 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from bot.announcing.announcements import Render
 from bot.features.catching_up.controls import count_unread
 from bot.features.hand.views import render_hand
-from bot.features.history.controls import undo_or_ask
+from bot.features.history.commands import undo_or_ask
 from bot.features.ids import HandMove, Say, make_play_rows
 from bot.features.notes.controls import read_notes_on
 from bot.features.play.controls.builder import open_builder
@@ -16,13 +15,15 @@ from bot.features.sheets.views.sheets import render_ways_to_a_lead
 from bot.features.story.controls import say_by_form
 from bot.features.table.views import board
 from bot.features.table.views.pending import make_links
-from bot.interactions.reply import Reply
+from bot.interactions.commands import command
+from bot.interactions.options import OwnLead
+from bot.interactions.reply import Action, P, R, Reply
 from bot.interactions.routing import handles
 from bot.interactions.taps import Stale, Tap, Unanswered
 from bot.storage import posted_messages
 from bot.storage.store import Written
-from bot.ui.post import Form, FormField, Option, Post
-from bot.ui.questions import FollowUp
+from bot.ui.post import FormField, Option, Post
+from bot.ui.questions import FollowUp, get_trait, offer_leads, offer_traits
 from bot.ui.text import plain
 from engine.actions import access
 from engine.actions.outcome import Outcome
@@ -31,10 +32,8 @@ from engine.actions.undo import choice
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
 from engine.core import limits
-from engine.core.refusal import Refusal
 from engine.core.traits import Trait
 
-R = TypeVar("R")
 SEVERAL = -1
 _MOST_PICKED = 8
 """How many characters can be picked at once. Their ids must fit in the next control."""
@@ -108,7 +107,7 @@ class Move:
         return int(self.tap.take_answer() or 0)
 
     def ask_for_text(self, title: str, label: str, longest: int = limits.TEXT, required: bool = False) -> str:
-        return self.tap.fill_in(Form(title, (FormField("text", label, longest, required=required),)))["text"]
+        return self.tap.ask(title, FormField("text", label, longest, required=required))
 
     async def show(self, post: Post) -> None:
         await (self.reply.update(post) if self.tap.answers_a_question else self.reply.send(post))
@@ -117,8 +116,10 @@ class Move:
         draft = PoolDraft(purpose, lead.id, str(target))
         await open_builder(self.reply, self.campaign, draft, in_place=self.tap.answers_a_question)
 
-    async def change(self, rule: Callable[[Campaign], Outcome[R]], tell: Render[R]) -> None:
-        await self.reply.change(rule, tell, close=self.tap.close_with(POSTED))
+    async def act(self, tell: Render[R], action: Action[P, R], /, *args: P.args, **kwargs: P.kwargs) -> None:
+        """Like `Reply.act`, and closes the question that was answered."""
+        reply, close = self.reply, self.tap.close_with(POSTED)
+        await reply.change(lambda c: action(c, reply.actor, *args, **kwargs), tell, close=close)
 
     async def change_and_redraw(
         self, rule: Callable[[Campaign], Outcome[R]], tell: Render[R], is_as_shown: Callable[[Campaign], bool]
@@ -152,20 +153,6 @@ def makes(name: str) -> Callable[[MakeMove], MakeMove]:
     return lambda make: _MOVES.setdefault(name, make)
 
 
-def offer_leads(leads: Iterable[Lead]) -> list[Option]:
-    return [Option(lead.name, str(lead.id), "Hidden" if lead.hidden else None) for lead in leads]
-
-
-def offer_traits(traits: Iterable[Trait]) -> list[Option]:
-    return [Option(f"{trait.name} {trait.rated}", str(trait.id)) for trait in traits]
-
-
-def get_trait(lead: Lead, trait_id: int) -> Trait:
-    if (trait := lead.trait_with_id(trait_id)) is None:
-        raise Refusal(f"That Trait is no longer on {lead.name}'s sheet.")
-    return trait
-
-
 async def draw_hand(reply: Reply, campaign: Campaign, lead: Lead | None) -> Post:
     """Draws a hand for a private message, with its links, what is unread, and a GM's notes."""
     posted = await reply.store.read(posted_messages.find_waiting, campaign) if campaign.waiting else {}
@@ -182,6 +169,12 @@ async def load_hand(reply: Reply, campaign: Campaign, lead: access.LeadRef) -> P
         return render_ways_to_a_lead(campaign, actor.id)
     shown = access.find_lead_to_change(campaign, actor, lead or None) or next(iter(theirs), None)
     return await draw_hand(reply, campaign, None if is_gm and not lead else shown)
+
+
+@command(private=True)
+async def play(reply: Reply, lead: OwnLead | None = None) -> None:
+    """Open your hand: buttons for all that you can do now."""
+    await reply.send(await load_hand(reply, await reply.campaign(), lead))
 
 
 @handles(HandMove)

@@ -12,11 +12,11 @@ from bot.features.play.views.contests import render_play
 from bot.features.play.views.crowds import render_unanswered_test
 from bot.features.play.views.drafts import MOST_PICKS, BuilderAction, Building, PoolDraft, Purpose
 from bot.features.story.controls import roll_saying
-from bot.features.story.views import make_roll_form
+from bot.features.story.views import SAID_WITH_ROLL
 from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
 from bot.interactions.taps import Stale, Tap
-from bot.ui.post import Edit
+from bot.ui.post import Edit, FormField
 from engine.actions import access
 from engine.actions.access import Actor
 from engine.actions.outcome import Outcome
@@ -24,7 +24,7 @@ from engine.actions.play import contests, crowds, helping, rolling
 from engine.actions.play.pools import RollContext
 from engine.actions.play.rolling import RollRequest
 from engine.campaign.state import Campaign, by_id
-from engine.core import names
+from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.smallville.pools import Pool
 from engine.smallville.rolls import Roll
@@ -69,7 +69,7 @@ async def build(reply: Reply, tap: Tap[BuildPool]) -> None:
         if draft.asking:
             say.require_answered(await load())
         if action.startswith(BuilderAction.SAY_AND_ROLL):
-            draft = replace(draft, speech=tap.fill_in(make_roll_form())["text"])
+            draft = replace(draft, speech=tap.ask("Say and roll", SAID_WITH_ROLL))
         await _roll(reply, draft, lambda building: _require_as_shown(building, reply.actor, action[1:]))
     elif action == BuilderAction.TYPE:
         typed = tap.typed or tap.fill_in(say.make_dice_form(await load()))
@@ -84,7 +84,8 @@ def _apply_tap(building: Building, tap: Tap[BuildPool]) -> tuple[Building, str]:
     """Changes the draft by one tap, or leaves it as it is with a remark that says why."""
     context, draft, action, chosen = building.context, building.draft, tap.control.action, tap.take_answer()
     if action == BuilderAction.LABEL:
-        stakes = tap.fill_in(say.make_stakes_form(draft.label)).get("label", "")
+        field = FormField("label", "What do you want from them?", limits.TEXT, draft.label, required=False)
+        stakes = tap.ask("The stakes", field)
         return building.amend(label=names.clean_text(stakes, "the stakes")), ""
     if action == BuilderAction.LAST_POOL:
         roll = by_id(context.campaign.rolls, rolling.find_latest_roll_id(context))

@@ -1,6 +1,7 @@
 """The buttons on a roll, on a Contest's turn, and on a group Test or Showdown."""
 
 from dataclasses import replace
+from functools import partial
 
 from bot.announcing.live import draw_item
 from bot.features import ids
@@ -10,10 +11,11 @@ from bot.features.play.views import crowds as crowd_views
 from bot.features.play.views import rolls, sums
 from bot.features.play.views.drafts import PoolDraft, Purpose
 from bot.interactions.reply import Reply
-from bot.interactions.routing import handles
+from bot.interactions.routing import applies, handles
 from bot.interactions.taps import Tap, Unanswered
 from bot.storage import ledger
 from bot.ui.post import Edit
+from bot.ui.questions import FollowUp, offer_leads
 from engine.actions.play import after_roll, contests, crowds, helping, inflicting
 from engine.actions.play.rolling import RollRequest
 from engine.campaign.state import Campaign, by_id
@@ -22,31 +24,17 @@ from engine.core.dice import Die
 _STRESS_DEALT = Edit("Got it. The roll's message shows the Stress.")
 
 
-@handles(ids.AddDie)
-async def add_die(reply: Reply, tap: Tap[ids.AddDie]) -> None:
-    at = tap.control
-    await reply.change(lambda c: after_roll.add_die(c, reply.actor, at.roll, at.kept), rolls.render_added_die)
-
-
-@handles(ids.SpendTrouble)
-async def spend_trouble(reply: Reply, tap: Tap[ids.SpendTrouble]) -> None:
-    roll, kept, actor = tap.control.roll, tap.control.kept, reply.actor
-    await reply.change(lambda c: after_roll.spend_trouble(c, actor, roll, kept), rolls.render_spent_trouble)
-
-
-@handles(ids.BuyOne)
-async def buy_one(reply: Reply, tap: Tap[ids.BuyOne]) -> None:
-    roll, at = tap.control.roll, tap.control.position
-    await reply.change(lambda c: after_roll.buy_one(c, reply.actor, roll, at), rolls.render_one_bought)
+applies(ids.AddDie, after_roll.add_die, rolls.render_added_die)
+applies(ids.SpendTrouble, after_roll.spend_trouble, rolls.render_spent_trouble)
+applies(ids.BuyOne, after_roll.buy_one, rolls.render_one_bought)
+applies(ids.RevealRoll, after_roll.reveal, rolls.render_reveal)
 
 
 @handles(ids.EaseTrouble)
 async def ease_trouble(reply: Reply, tap: Tap[ids.EaseTrouble]) -> None:
     one = tap.control
-    await reply.change(
-        lambda c: after_roll.ease_trouble(c, reply.actor, one.roll, one.position, Die(one.sides)),
-        lambda _: rolls.render_trouble_eased(reply.actor.id, one.roll),
-    )
+    news = rolls.render_trouble_eased(reply.actor.id, one.roll)
+    await reply.act(lambda _: news, after_roll.ease_trouble, one.roll, one.position, Die(one.sides))
 
 
 @handles(ids.InflictStress)
@@ -54,7 +42,7 @@ async def inflict(reply: Reply, tap: Tap[ids.InflictStress]) -> None:
     """Asks in private who takes the Stress, unless only one could, and then which kind."""
     campaign = await reply.campaign(for_caller=True)
     roll = inflicting.get_roll_to_inflict(campaign, reply.actor, tap.control.roll)
-    who = rolls.ask_who("Who takes the Stress?", inflicting.list_targets(campaign, roll))
+    who = FollowUp("Who takes the Stress?", offer_leads(inflicting.list_targets(campaign, roll)))
     target = campaign.lead(int(tap.choose_unless_alone(who)))
     kind = tap.choose(rolls.ask_stress_kind(campaign, roll, target, roll.list_adjustments(own=roll.failed)))
     await reply.change(
@@ -62,11 +50,6 @@ async def inflict(reply: Reply, tap: Tap[ids.InflictStress]) -> None:
         lambda o: say.render_blow(o, roll.id),
         close=_STRESS_DEALT,
     )
-
-
-@handles(ids.RevealRoll)
-async def reveal(reply: Reply, tap: Tap[ids.RevealRoll]) -> None:
-    await reply.change(lambda c: after_roll.reveal(c, reply.actor, tap.control.roll), rolls.render_reveal)
 
 
 @handles(ids.PeekAtRoll)
@@ -94,6 +77,10 @@ async def show_more(reply: Reply, tap: Tap[ids.ShowMore]) -> None:
 # The buttons of a Contest and of a Test.
 
 
+applies(ids.GoOn, helping.go_on, say.render_going_on)
+applies(ids.LetItEnd, helping.let_it_end, say.render_let_end)
+
+
 @handles(ids.AnswerContest)
 async def answer(reply: Reply, tap: Tap[ids.AnswerContest]) -> None:
     """Handles Answer: opens the pool builder for a character, or rolls at once for Trouble."""
@@ -102,10 +89,7 @@ async def answer(reply: Reply, tap: Tap[ids.AnswerContest]) -> None:
     if side.lead is not None:
         await open_builder(reply, campaign, PoolDraft(Purpose.ANSWER, side.lead, str(turn)))
         return
-    await reply.change(
-        lambda c: contests.answer_contest(c, reply.actor, contest, turn, RollRequest(""), reply.roll),
-        say.render_play,
-    )
+    await reply.act(say.render_play, contests.answer_contest, contest, turn, RollRequest(""), reply.roll)
 
 
 @handles(ids.GiveIn)
@@ -125,41 +109,29 @@ async def give_in(reply: Reply, tap: Tap[ids.GiveIn]) -> None:
 @handles(ids.WinContest)
 async def win(reply: Reply, tap: Tap[ids.WinContest]) -> None:
     at, kind = tap.control, tap.take_answer() or ""
-    await reply.change(
-        lambda c: inflicting.win(c, reply.actor, at.contest, at.turn, kind, reply.roll),
-        lambda o: say.render_blow(o, at.turn),
+    await reply.act(
+        partial(say.render_blow, turn=at.turn), inflicting.win, at.contest, at.turn, kind, reply.roll
     )
 
 
 @handles(ids.TakeStress)
 async def take_stress(reply: Reply, tap: Tap[ids.TakeStress]) -> None:
     at = tap.control
-    await reply.change(
-        lambda c: inflicting.take_stress(c, reply.actor, at.contest, at.turn, reply.roll),
-        lambda o: say.render_blow(o, at.turn),
+    await reply.act(
+        partial(say.render_blow, turn=at.turn), inflicting.take_stress, at.contest, at.turn, reply.roll
     )
-
-
-@handles(ids.GoOn)
-async def go_on(reply: Reply, tap: Tap[ids.GoOn]) -> None:
-    at = tap.control
-    await reply.change(lambda c: helping.go_on(c, reply.actor, at.contest, at.turn), say.render_going_on)
-
-
-@handles(ids.LetItEnd)
-async def let_it_end(reply: Reply, tap: Tap[ids.LetItEnd]) -> None:
-    at = tap.control
-    await reply.change(lambda c: helping.let_it_end(c, reply.actor, at.contest, at.turn), say.render_let_end)
 
 
 @handles(ids.CallOff)
 async def call_off(reply: Reply, tap: Tap[ids.CallOff]) -> None:
-    await reply.change(
-        lambda c: contests.call_off(c, reply.actor, tap.control.contest), say.render_called_off
-    )
+    await reply.act(say.render_called_off, contests.call_off, tap.control.contest)
 
 
 # The buttons of a group Test and of a Showdown.
+
+
+applies(ids.SpareTheRest, crowds.spare_the_rest, crowd_views.render_sparing)
+applies(ids.CallOffCrowd, crowds.call_off, crowd_views.render_called_off)
 
 
 @handles(ids.RollInCrowd)
@@ -186,14 +158,14 @@ def _choose_entrant(
     """Asks which character a tap is for, unless the tapper plays exactly one who has yet to roll."""
     able = crowds.list_able_to_roll(campaign, reply.actor, crowds.get_crowd(campaign, tap.control.crowd))
     is_own = reply.actor.id in campaign.list_controllers(able[0])
-    return int((tap.choose_unless_alone if is_own else tap.choose)(rolls.ask_who(question, able)))
+    return int((tap.choose_unless_alone if is_own else tap.choose)(FollowUp(question, offer_leads(able))))
 
 
 @handles(ids.StressInCrowd)
 async def inflict_in_crowd(reply: Reply, tap: Tap[ids.StressInCrowd]) -> None:
     campaign = await reply.campaign(for_caller=True)
     crowd = crowds.get_showdown_won(campaign, reply.actor, tap.control.crowd)
-    who = rolls.ask_who("Who takes Stress first?", map(campaign.lead, crowd.to_stress))
+    who = FollowUp("Who takes Stress first?", offer_leads(map(campaign.lead, crowd.to_stress)))
     target = campaign.lead(int(tap.choose_unless_alone(who)))
     roll = by_id(campaign.rolls, crowd.winner.roll if crowd.winner else None)
     adjustments = crowds.list_adjustments(campaign, crowd, target.id)
@@ -203,15 +175,3 @@ async def inflict_in_crowd(reply: Reply, tap: Tap[ids.StressInCrowd]) -> None:
         lambda o: say.render_blow(o, crowd.id),
         close=_STRESS_DEALT,
     )
-
-
-@handles(ids.SpareTheRest)
-async def spare_the_rest(reply: Reply, tap: Tap[ids.SpareTheRest]) -> None:
-    crowd = tap.control.crowd
-    await reply.change(lambda c: crowds.spare_the_rest(c, reply.actor, crowd), crowd_views.render_sparing)
-
-
-@handles(ids.CallOffCrowd)
-async def call_off_crowd(reply: Reply, tap: Tap[ids.CallOffCrowd]) -> None:
-    crowd = tap.control.crowd
-    await reply.change(lambda c: crowds.call_off(c, reply.actor, crowd), crowd_views.render_called_off)

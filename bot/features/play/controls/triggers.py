@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import replace
 
-from bot.announcing.announcements import as_news
+from bot.announcing.announcements import quietly
 from bot.features.ids import SetMeaning, UseTrigger, make_token
 from bot.features.play.views import triggers
 from bot.features.sheets.views.editing import render_trait
@@ -95,10 +95,8 @@ async def _confirm(reply: Reply, tap: Tap[SetMeaning], usable: Usable, campaign:
     """Stores a meaning, which only the history is told, and then uses it or goes back to Edit."""
     control = tap.control
     if Meaning(usable.words, usable.clauses) not in campaign.lead(control.lead).meanings:
-        saved = await reply.change(
-            lambda c: traits.confirm_meaning(c, reply.actor, control.lead, usable.words, usable.clauses),
-            lambda outcome: replace(as_news(render_correction(outcome)), quiet=True),
-        )
+        tell = quietly(render_correction)
+        saved = await reply.act(tell, traits.confirm_meaning, control.lead, usable.words, usable.clauses)
         campaign = saved.as_seen_by(reply.place.readers.caller)
     if not control.then_use:
         await reply.update(render_trait(campaign, campaign.lead(control.lead), usable.trait))

@@ -58,11 +58,6 @@ def make_dice_form(building: Building) -> Form:
     return Form(title, fields)
 
 
-def make_stakes_form(stakes: str) -> Form:
-    field = FormField("label", "What do you want from them?", limits.TEXT, stakes, required=False)
-    return Form("The stakes", (field,))
-
-
 def _format_title(building: Building) -> str:
     context, draft = building.context, building.draft
     campaign, contest = context.campaign, context.contest

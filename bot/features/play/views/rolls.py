@@ -216,10 +216,6 @@ def render_trouble_eased(member: str, roll: int) -> News:
     return News(Post(f"Trouble rolled a 1, so {mention(member)} weakens it."), item=roll)
 
 
-def ask_who(question: str, leads: Iterable[Lead]) -> FollowUp:
-    return FollowUp(question, [Option(lead.name, str(lead.id)) for lead in leads])
-
-
 def ask_stress_kind(
     campaign: Campaign, roll: Roll | None, target: Lead, adjustments: tuple[Adjustment, ...]
 ) -> FollowUp:

@@ -1,17 +1,9 @@
 """A sheet, the ways to make one, and what is said when one changes."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from bot.announcing.formats import format_aid, format_pool, format_rating, format_stress, list_scene_gains
-from bot.features.ids import (
-    EnterPathways,
-    NewLead,
-    PasteSheet,
-    TakeReadyMade,
-    make_edit_button,
-    make_play_rows,
-)
+from bot.features import ids
 from bot.features.sheets.cast import PITCHES, read_ready_made
 from bot.ui.post import Button, File, Form, FormField, News, Post, Rows
 from bot.ui.questions import PagedView, paginate
@@ -29,15 +21,6 @@ from engine.signature.points import Side
 from engine.signature.successes import get_villain_bonus
 from engine.text.sheet_writer import write_sheet
 from engine.text.trigger_text import list_triggers, strip_die
-
-
-def render_line(words: str, tail: str = "") -> Callable[[Outcome[Lead]], News]:
-    """Makes a function that announces a change to a Lead as the Lead's name followed by these words."""
-
-    def tell(outcome: Outcome[Lead]) -> News:
-        return News(Post(f"{bold(outcome.report.name)} {words}"), tail, about=outcome.report.id)
-
-    return tell
 
 
 def render_correction(outcome: Outcome[Lead]) -> News:
@@ -73,12 +56,12 @@ def describe_villain(campaign: Campaign, lead: Lead) -> str:
 
 def render_sheet(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
     post = paginate(format_sheet(campaign, lead), campaign.id, PagedView.SHEET, lead.id, page)
-    return replace(post, rows=(*post.rows, (make_edit_button(campaign.id, lead.id),)))
+    return replace(post, rows=(*post.rows, (ids.make_edit_button(campaign.id, lead.id),)))
 
 
 def make_lead_rows(campaign: Campaign, lead: Lead) -> Rows:
     """Makes Play and Edit, for the announcement of a new sheet."""
-    return ((*make_play_rows(campaign.id)[0], make_edit_button(campaign.id, lead.id)),)
+    return ((*ids.make_play_rows(campaign.id)[0], ids.make_edit_button(campaign.id, lead.id)),)
 
 
 def format_sheet(campaign: Campaign, lead: Lead) -> str:
@@ -141,7 +124,8 @@ def render_created(outcome: Outcome[Lead], maker: str) -> News:
 def render_deleted(outcome: Outcome[Lead]) -> News:
     # Players cannot undo a change that ended a vote.
     undo = "a GM's `/undo`" if outcome.decisions else "`/undo`"
-    return render_line("has been deleted.", f"If that was a mistake, {undo} brings them back.")(outcome)
+    tail = f"If that was a mistake, {undo} brings them back."
+    return News(Post(f"{bold(outcome.report.name)} has been deleted."), tail, about=outcome.report.id)
 
 
 def describe_lead_in_use(lead: Lead, maker: str) -> str:
@@ -236,14 +220,14 @@ def list_ways(campaign: Campaign) -> dict[Button, str]:
     """Makes a button for each way to get a Lead in the games played, with a line that explains it."""
     ways = {}
     if campaign.settings.smallville:
-        pathways = Button("Pathways", EnterPathways(campaign.id))
+        pathways = Button("Pathways", ids.EnterPathways(campaign.id))
         ways[pathways] = "makes the Leads together, with a map of who matters to whom."
     if campaign.settings.signature:
-        new = Button("New Lead", NewLead(campaign.id), "primary")
+        new = Button("New Lead", ids.NewLead(campaign.id), "primary")
         ways[new] = "makes one from a Signature Trait and a few more."
-    paste = Button("Paste a sheet", PasteSheet(campaign.id))
+    paste = Button("Paste a sheet", ids.PasteSheet(campaign.id))
     ways[paste] = "reads one that you have. `/lead create` makes a blank one."
-    ways[Button("Ready-made Lead", TakeReadyMade(campaign.id), "success")] = "lets you play at once."
+    ways[Button("Ready-made Lead", ids.TakeReadyMade(campaign.id), "success")] = "lets you play at once."
     return {button: f"- **{button.label}** {words}" for button, words in ways.items()}
 
 
@@ -262,7 +246,7 @@ def render_cast(campaign: Campaign, swapping: int | None = None) -> Post:
     if not left:
         raise Refusal("Every ready-made Lead is taken. Paste a sheet, or use /lead create for a blank one.")
     each = bullets(f"{bold(model.name)}. {PITCHES[name]}" for name, model in left.items())
-    buttons = [Button(model.name, TakeReadyMade(campaign.id, name, swapping)) for name, model in left.items()]
+    buttons = [Button(left[name].name, ids.TakeReadyMade(campaign.id, name, swapping)) for name in left]
     question = "Who will you play? **Edit** can change the name and the sheet later."
     if swapping:
         question = f"Who will replace {bold(campaign.lead(swapping).name)}? You will lose any edits."

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.announcing.live import draws_live
 from bot.features.ids import AddBonus, CallOffAction, Defend, HandMove, Wound, make_edit_button
 from bot.ui.post import Button, Form, FormField, LiveMessage, News, Option, Post
-from bot.ui.questions import FollowUp
+from bot.ui.questions import FollowUp, offer_traits
 from bot.ui.text import attach, bold, format_count, lines, mention, mentions, plain, small
 from engine.actions import pending
 from engine.actions.outcome import Outcome
@@ -137,7 +137,7 @@ def name_action(campaign: Campaign, clash: Clash) -> str:
 
 def ask_defence(campaign: Campaign, clash: Clash, lead: Lead) -> FollowUp:
     """Asks which Trait a character defends with. The answer is its id, or 0 for none."""
-    options = [Option(f"{each.name} {each.rated}", str(each.id)) for each in lead.of_kind(Kind.SIGNATURE)]
+    options = offer_traits(lead.of_kind(Kind.SIGNATURE))
     question = f"What does {lead.name} defend with?"
     text = lines(
         f"{plain(question)} The action has {_format_successes(clash.action.successes)}.",
@@ -162,11 +162,6 @@ def ask_boost(campaign: Campaign, lead: Lead, *, may_pass: bool) -> FollowUp:
 def read_boost(answer: str) -> Boost:
     held, count, kind = answer.split(".")
     return Boost(held == "1", int(count), Currency(kind))
-
-
-def make_wound_form(victim: Lead, clash: Clash) -> Form:
-    label = f"Name the wound (a Trait rated {clash.margin})"
-    return Form(f"Wound {victim.name}", (FormField("name", label, limits.NAME, placeholder="Werewolf Bite"),))
 
 
 def _get_name(campaign: Campaign, lead: int | None) -> str:

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from bot.announcing.live import Caption, captions_any_change, draws_live
 from bot.features.ids import ApproveRequest, RejectRequest, WithdrawRequest
 from bot.storage.posted_messages import PostedMessage
-from bot.ui.post import Button, Edit, Form, FormField, LiveMessage, News, Post
+from bot.ui.post import Button, Edit, LiveMessage, News, Post
 from bot.ui.text import MENTIONS, bold, format_time, lines, mention, mentions, plain, quote
 from engine.actions.outcome import Outcome
 from engine.actions.signature import requests
 from engine.campaign.requests import Decision, Request, Verdict
 from engine.campaign.state import Campaign, by_id
-from engine.core import limits
 from engine.core.traits import Mark
 from engine.signature.points import Currency
 
@@ -133,12 +132,6 @@ def render_moved(new: PostedMessage) -> Edit:
     link = f"[Go to its new ballot](<{new.link}>)"
     back = f"If you have changed your mind, react {NO} there."
     return Edit(f"This vote has moved, and the votes so far went with it. {back} {link}")
-
-
-REJECTION_FORM = Form(
-    "Reject the Complication",
-    (FormField("reason", "Why? The player will see this.", limits.TEXT, paragraph=True),),
-)
 
 
 def _format_heading(campaign: Campaign, request: Request) -> str:

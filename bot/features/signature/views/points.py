@@ -1,10 +1,7 @@
 """Wild, Heart and Plot Points, and the Wild Pool."""
 
-from dataclasses import replace
-
 from bot.announcing.live import draws_live
 from bot.features.ids import MarkBonusUsed
-from bot.features.sheets.views.sheets import render_line
 from bot.ui.post import Button, LiveMessage, News, Post
 from bot.ui.text import bold, format_count, lines, plain
 from engine.actions.outcome import Outcome
@@ -34,8 +31,9 @@ def render_spent(outcome: Outcome[PointsMoved]) -> News:
 
 
 def render_bonus_used(outcome: Outcome[Lead]) -> News:
-    bonus = outcome.before.lead(outcome.report.id).bonus_id
-    return replace(render_line("uses their bonus.")(outcome), covers=("bonus",), item=bonus)
+    lead = outcome.before.lead(outcome.report.id)
+    text = f"{bold(lead.name)} uses their bonus."
+    return News(Post(text), about=lead.id, covers=("bonus",), item=lead.bonus_id)
 
 
 def render_plot_given(outcome: Outcome[PlotMoved]) -> News:
@@ -71,7 +69,7 @@ def render_standing(outcome: Outcome[Lead]) -> News:
     words = "is no longer heroic. Their Heart Points are frozen, not lost."
     if outcome.report.heroic:
         words = "is heroic again, and may use Heart Points."
-    return replace(render_line(words)(outcome), covers=("standing",))
+    return News(Post(f"{bold(outcome.report.name)} {words}"), about=outcome.report.id, covers=("standing",))
 
 
 def render_pool_opened(_outcome: Outcome[None]) -> News:

@@ -10,7 +10,7 @@ from bot.features.signature.views.points import describe_pool
 from bot.features.table.views.pending import describe_waits
 from bot.ui.post import Post
 from bot.ui.questions import PagedView, paginate
-from bot.ui.text import bold, bullets, lines, mention, plain, split_pages
+from bot.ui.text import bold, bullets, lines, plain, split_pages
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
@@ -32,15 +32,6 @@ def render_board(campaign: Campaign, remark: str = "") -> Post:
     first, *rest = split_pages(_format_table(campaign), 1750)
     text = lines(first, "`/table` shows the rest." if rest else "", f"{_FOOT} {remark}".strip())
     return Post(text, make_play_rows(campaign.id))
-
-
-def render_unpinned(why: str) -> Post:
-    advice = "It will still update. Pin it yourself, or use `/table pin:True` again."
-    return Post(f"{why} {advice}", private=True)
-
-
-def render_taken_down(member: str) -> Post:
-    return Post(f"{mention(member)} takes the board down. `/table pin:True` puts up a new one.")
 
 
 def render_pool_status(campaign: Campaign) -> Post:
