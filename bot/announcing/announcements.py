@@ -102,6 +102,7 @@ def _word_for(
             set() if viewer.is_gm(seen.before) else audience.find_hidden_ids(outcome.before, outcome.campaign)
         )
         changes = _find_changes(seen.before, seen.campaign, skipped)
+    changes.sort(key=lambda each: not (each.owner and each.owner.id == news.about))
     if news.is_stand_in and 0 < len(changes) <= _FEW and (owner := changes[0].owner):
         first = changes.pop(0)
         sentence, stop = first.as_sentence(bold(owner.name)), "" if first.words.endswith("”") else "."

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import partial
-from itertools import groupby
+from itertools import groupby, product
 
 from bot.announcing import formats
 from bot.announcing.formats import format_aid, format_pool, format_rating, format_setting, format_stress
@@ -20,6 +20,7 @@ from engine.signature.points import Currency
 
 _SMALL_PRINT = 200
 """The most characters of differences shown as one line of small print. More become a bulleted list."""
+_NOW_HAS = "now has "
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +28,8 @@ class Difference:
     """One difference between two states of a campaign, as text.
 
     `words` describes it, and `was` is the old value, which the history shows.
-    `topic` is a tag such as "points". An announcement that lists it in `News.covers` shows `rest` in place of
-    `words`, and one that lists "all points" shows nothing.
+    `topic` is a tag such as "points". An announcement that lists it in `News.covers` shows only `rest`, if
+    there is any, and one that lists "all points" shows nothing.
     `owner` is the Lead whose sheet it is on. `joiner` goes between their name and the words: a space if the
     words begin with a verb, and nothing if they are a sentence without the name.
     """
@@ -72,37 +73,45 @@ def list_in_full(found: Iterable[Difference], subject: int | None = None) -> lis
     """Formats differences as a bulleted list, each with its old value."""
     shown = (each for each in found if each.topic != f"lead {subject}")
     full = (replace(each, words=f"{each.words} (was {each.was})") if each.was else each for each in shown)
-    return bullets(_group_by_owner(full, subject, "; "))
+    return bullets(_group_by_owner(full, subject))
 
 
 def format_briefly(found: Iterable[Difference], subject: int | None, covered: Collection[str]) -> str:
     """Formats the differences whose topics are not `covered`: as small print or, if long, as a list."""
-    covered = {*covered, f"lead {subject}"}
-    left = [replace(each, words=each.rest, joiner=": ") if each.topic in covered else each for each in found]
-    left = [each for each in left if each.words and f"all {each.topic}" not in covered]
-    line = small(*_group_by_owner(left, subject, ", "))
-    return line if size(line) <= _SMALL_PRINT else lines(*bullets(_group_by_owner(left, subject, "; ")))
+    covered, left = {*covered, f"lead {subject}"}, list[Difference]()
+    for each in found:
+        if f"all {each.topic}" in covered or (each.topic in covered and not each.rest):
+            continue
+        needs_name = each.owner and each.owner.id != subject
+        is_cut = each.topic in covered and not needs_name
+        left.append(replace(each, words=each.rest, joiner="") if is_cut else each)
+    said = list(_group_by_owner(left, subject))
+    return small(*said) if size(small(*said)) <= _SMALL_PRINT else lines(*bullets(said))
 
 
-def _group_by_owner(found: Iterable[Difference], subject: int | None, between: str) -> Iterator[str]:
-    """Groups differences under each Lead's name. The Lead `subject` comes first, named only before a verb."""
-    ordered = sorted(found, key=lambda each: not (each.owner and each.owner.id == subject))
-    for owner, group in groupby(ordered, lambda each: each.owner):
-        theirs, name = list(group), plain(owner.name) if owner else ""
-        if owner is None or owner.id == subject:
-            yield from (
-                each.as_sentence(name) if name and each.joiner == " " else each.words for each in theirs
-            )
-        elif all(each.joiner == " " for each in theirs):
-            yield f"{name} {names.join([each.words for each in theirs])}"
+def _group_by_owner(found: Iterable[Difference], subject: int | None) -> Iterator[str]:
+    """Joins each Lead's differences into sentences. The `subject` is named only before a verb."""
+    for (owner, joiner), group in groupby(found, lambda each: (each.owner, each.joiner)):
+        words = [each.words for each in group]
+        if owner and joiner == " ":
+            yield from _join_deeds(plain(owner.name), words)
+        elif owner and joiner and owner.id != subject:
+            yield from (f"{plain(owner.name)}{joiner}{each}" for each in words)
         else:
-            listed = between.join(each.words for each in theirs)
-            yield f"{name}: {listed}" if theirs[1:] else theirs[0].as_sentence(name)
+            yield from words
 
 
-def _compare(what: str, was: object, now: object, topic: str = "") -> Iterator[Difference]:
+def _join_deeds(name: str, deeds: Sequence[str]) -> Iterator[str]:
+    """Says what one Lead does, with all their points together. A sentence has room for two things."""
+    points = [each.removeprefix(_NOW_HAS) for each in deeds if each.startswith(_NOW_HAS)]
+    others = [each for each in deeds if not each.startswith(_NOW_HAS)]
+    every = [*others, _NOW_HAS + names.join(points)] if points else others
+    yield from (f"{name} {', and '.join(every[at : at + 2])}" for at in range(0, len(every), 2))
+
+
+def _compare(what: str, was: str, now: str) -> Iterator[Difference]:
     if was != now:
-        yield Difference(f"{what} now {now}", str(was), topic, joiner=" " if what == "is" else "'s ")
+        yield Difference(f"{what} now {now}", was, joiner=" " if what == "is" else "'s ")
 
 
 def _compare_members(was: Sequence[str], now: Sequence[str], joins: str, leaves: str) -> Iterator[Difference]:
@@ -110,10 +119,15 @@ def _compare_members(was: Sequence[str], now: Sequence[str], joins: str, leaves:
     yield from (Difference(f"{mention(each)} {leaves}") for each in was if each not in now)
 
 
-def _compare_points(one: str, was: int, now: int, topic: str, where: str = "") -> Iterator[Difference]:
-    if was != now:
-        rest = f"{format_count(now, one)} {where or ('left' if now < was else 'now')}"
-        yield _does(f"{'The pool ' if where else ''}now has {format_count(now, one)}", str(was), topic, rest)
+def _compare_points(one: str, was: int, now: int, topic: str) -> Iterator[Difference]:
+    if was == now:
+        return
+    count = format_count(now, one)
+    has = _NOW_HAS + (count if now else f"no {one}s")
+    if topic == "pool":
+        yield Difference(f"The pool {has}", str(was), topic, f"{count} in the pool" if now else "")
+    else:
+        yield _does(has, str(was), topic, f"{count} {'left' if now < was else 'in all'}")
 
 
 def _compare_pools(name: str, was: Sequence[Die], now: Sequence[Die], topic: str) -> Iterator[Difference]:
@@ -126,7 +140,8 @@ def _compare_pools(name: str, was: Sequence[Die], now: Sequence[Die], topic: str
         if dice
     )
     if moves:
-        yield Difference(f"{name} {moves if now else 'is now empty'}", format_pool(was), topic)
+        held = f"one {was[0]}" if len(was) == 1 else format_pool(was)
+        yield Difference(f"{name} {moves if now else 'is now empty'}", held, topic)
 
 
 def _compare_campaigns(before: Campaign, after: Campaign) -> Iterator[Difference]:
@@ -136,18 +151,17 @@ def _compare_campaigns(before: Campaign, after: Campaign) -> Iterator[Difference
         for name in (each.name for each in fields(Settings)):
             if (was := format_setting(before.settings, name)) != format_setting(after.settings, name):
                 yield Difference(formats.describe_setting(after.settings, name), was)
-    yield from _compare(
-        "It is", f"Episode {before.episode.number}", f"Episode {after.episode.number}", "episode"
-    )
-    if before.episode.id == after.episode.id:
-        yield from _compare("It is", f"Scene {before.scene.number}", f"Scene {after.scene.number}", "scene")
+    if before.episode.number != after.episode.number:
+        yield Difference(f"We are now in Episode {after.episode.number}", topic="episode")
+    if before.episode.id == after.episode.id and before.scene.number != after.scene.number:
+        yield Difference(f"We are now in Scene {after.scene.number}", topic="scene")
     yield from _compare_members(before.gms, after.gms, "is now a GM", "is no longer a GM")
     yield from _compare_members(before.away, after.away, "is away", "is back")
     if before.pool_open != after.pool_open:
         yield Difference(f"The Wild Pool is now {'open' if after.pool_open else 'closed'}", topic="pool open")
     for currency in Currency:
         had, has = before.pool[currency], after.pool[currency]
-        yield from _compare_points(currency.label[:-1], had, has, "pool", "in the pool")
+        yield from _compare_points(currency.label[:-1], had, has, "pool")
     if after.settings.smallville:
         yield from _compare_pools("Trouble", before.trouble, after.trouble, "trouble")
     for _, old, new in diff_by_id(before.contests, after.contests):
@@ -182,14 +196,23 @@ def _compare_leads(was: Lead, now: Lead, stresses: Mapping[str, str]) -> Iterato
     yield from _compare_points("Plot Point", was.plot, now.plot, "plot")
     for currency in Currency:
         yield from _compare_points(currency.label[:-1], was.purse[currency], now.purse[currency], "points")
-    if (aid := format_aid(now)) != format_aid(was):
+    # A helper's new name is no change to their aid.
+    if [(each.sides, each.value) for each in was.aid] != [(each.sides, each.value) for each in now.aid]:
+        aid = format_aid(now)
         yield _does(f"gets {aid} on the next roll" if aid else "has no aid left", format_aid(was), "aid")
-    had, has = formats.list_scene_gains(was), formats.list_scene_gains(now)
-    yield from (_does(f"has {each} for this scene", topic="gain") for each in has if each not in had)
-    yield from (_does(f"no longer has {each}") for each in had if each not in has)
+    yield from _compare_scene_gains(was, now)
     if was.bonus != now.bonus:
         holds = f"holds a +{now.bonus} bonus" if now.bonus else "no longer holds a bonus"
         yield _does(holds, f"+{was.bonus}" if was.bonus else "", "bonus")
+
+
+def _compare_scene_gains(was: Lead, now: Lead) -> Iterator[Difference]:
+    had, has = formats.list_scene_gains(was), formats.list_scene_gains(now)
+    yield from (_does(f"has {each} for this scene", topic="gain") for each in has if each not in had)
+    yield from (_does(f"no longer has {each}") for each in had if each not in has)
+    for old, new in product(was.gained, now.gained):
+        if (old.name, old.rated) == (new.name, new.rated):
+            yield from _compare_trait(old, new)
 
 
 def _compare_meanings(was: Lead, now: Lead) -> Iterator[Difference]:
@@ -217,7 +240,9 @@ def _compare_stress(was: Lead, now: Lead, former: Mapping[str, str]) -> Iterator
         if old and new and old.name != new.name:
             yield Difference(f"{plain(old.name)} is now {plain(new.name)} {format_stress(new)}", had)
         elif new and new != old:
-            yield Difference(f"{plain(new.name)} is now {format_stress(new)}", had, f"stress {new.name}")
+            yield Difference(
+                f"{plain(new.name)} Stress is now {format_stress(new)}", had, f"stress {new.name}"
+            )
         elif old and not new:
             yield _does(f"is no longer {plain(old.name)}", had, f"stress {old.name}")
 
@@ -243,14 +268,14 @@ def _compare_traits(
 
 
 def _compare_trait(was: Trait, now: Trait) -> Iterator[Difference]:
-    name, topic = plain(now.name), f"rating {now.name}"
+    kind = "Relationship with " if was.kind is now.kind is Kind.RELATIONSHIP else ""
+    name, topic = kind + plain(now.name), f"rating {now.name}"
     if was.name != now.name:
-        kind = "Relationship with " if now.kind is Kind.RELATIONSHIP else ""
-        yield Difference(f"{kind}{plain(was.name)} is now listed as {name} {now.rated}", was.rated, topic)
+        renamed = f"{kind}{plain(was.name)} is now listed as {plain(now.name)} {now.rated}"
+        yield Difference(renamed, "" if was.rated == now.rated else was.rated, topic)
     if was.kind is not now.kind:
-        yield Difference(
-            f"{name} now counts as {now.kind.label} {now.rated}", f"{was.kind.label} {was.rated}"
-        )
+        moved = f"{name} is now listed under {now.kind.section}, at {now.rated}"
+        yield Difference(moved, f"{was.kind.label} {was.rated}")
     elif was.rating != now.rating and was.name == now.name:
         moves = f"{'rises' if now.rating > was.rating else 'drops'} to {now.rated}"
         yield Difference(f"{name} {'is Shutdown' if now.shutdown else moves}", was.rated, topic)
@@ -262,10 +287,10 @@ def _compare_trait(was: Trait, now: Trait) -> Iterator[Difference]:
         )
         yield Difference(f"{name} {source}", plain(was.heritage or ""))
     if was.mark is not now.mark:
-        marks = (("loses", was.mark), ("gains", now.mark))
+        marks = (("no longer", was.mark), ("now", now.mark))
         yield from (
-            Difference(f"{name} {verb} the {mark} mark", topic=f"{verb} {mark}")
-            for verb, mark in marks
+            Difference(f"{name} is {state} {formats.name_mark(mark)}", topic=f"{state} {mark}")
+            for state, mark in marks
             if mark is not Mark.NONE
         )
     if was.uses != now.uses:
@@ -283,10 +308,14 @@ def _compare_trait(was: Trait, now: Trait) -> Iterator[Difference]:
 
 
 def _compare_notes(holder: str, what: str, was: Sequence[str], now: Sequence[str]) -> Iterator[Difference]:
-    for verb, these, others in (("gains", now, set(was)), ("loses", was, set(now))):
-        for note in (each for each in these if each not in others):
-            words = f"{holder} {verb} the {what} {quote(note)}".lstrip()
-            yield Difference(words, topic=f"{verb} {what}", joiner="'s " if holder else " ")
+    kept = set(was) & set(now)
+    gained, lost = ([quote(note) for note in notes if note not in kept] for notes in (now, was))
+    said = [("gains", note) for note in gained] + [("loses", note) for note in lost]
+    if len(gained) == len(lost) == 1:
+        said = [("swaps", f"{lost[0]} for {gained[0]}")]
+    for verb, note in said:
+        words = f"{holder} {verb} the {what} {note}".lstrip()
+        yield Difference(words, topic=f"{verb} {what}", joiner="'s " if holder else " ")
 
 
 def _format_trait(trait: Trait) -> str:

@@ -95,8 +95,14 @@ def format_aid(lead: Lead) -> str:
 
 
 def list_scene_gains(lead: Lead) -> list[str]:
-    gained = (f"{plain(trait.name)} {format_rating(trait)} ({trait.kind.label})" for trait in lead.gained)
-    return [*gained, *(f"{plain(each.name)} {each.die} (Detail)" for each in lead.details)]
+    gained = (f"the {trait.kind.label} {plain(trait.name)} {trait.rated}" for trait in lead.gained)
+    return [*gained, *(f"the Detail {plain(each.name)} {each.die}" for each in lead.details)]
+
+
+def name_mark(mark: Mark) -> str:
+    return {Mark.SIGNATURE: "the Signature Trait", Mark.COMPLICATION: "a Complication"}.get(
+        mark, mark.title()
+    )
 
 
 def format_setting(settings: Settings, name: str) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 
 from bot.ui.post import LiveMessage, Rows
-from bot.ui.text import CONTENT, attach, cut, lines, size
+from bot.ui.text import CONTENT, attach, cut, lines, run_on, size
 from engine.actions.outcome import Outcome
 from engine.actions.visibility.audience import ANYONE, Viewer, filter_campaign
 from engine.campaign.state import Campaign, by_id, diff_by_id
@@ -167,7 +167,7 @@ def add_news(update: Update, was: LiveMessage | None, caption: Caption | None) -
     return replace(
         update,
         is_new=was is None,
-        news=f"{words} {now.result}".strip() if turned or (caption and changed) else words,
+        news=run_on(words, now.result) if turned or (caption and changed) else words,
         urgent=turned or bool(caption and caption.asker) or (was is None and bool(now.pings)),
         asker=(caption.asker if caption else None) or (now.asker if turned else None),
         called=tuple(member for member in now.pings if member not in asked),

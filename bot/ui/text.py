@@ -45,9 +45,9 @@ def mention(member: str | None) -> str:
 
 def mentions(members: Sequence[str], away: Sequence[str] = ()) -> str:
     """Mentions these members, and marks those who are among the `away`."""
-    more = f" and {len(members) - MENTIONS} more" if len(members) > MENTIONS else ""
-    each = (mention(member) + (" (away)" if member in away else "") for member in members[:MENTIONS])
-    return ", ".join(each) + more or "nobody"
+    each = [mention(member) + (" (away)" if member in away else "") for member in members[:MENTIONS]]
+    each += [f"{len(members) - MENTIONS} more"] if members[MENTIONS:] else []
+    return " and ".join(filter(None, (", ".join(each[:-1]), *each[-1:]))) or "nobody"
 
 
 def format_time(at: datetime, style: str = "R") -> str:
@@ -74,6 +74,11 @@ def attach(text: str, more: str) -> str:
     if more.startswith(SMALL) and text.rpartition("\n")[2].startswith(SMALL):
         return f"{text} · {more.removeprefix(SMALL)}"
     return lines(text, more)
+
+
+def run_on(text: str, more: str) -> str:
+    """Adds a sentence to a text: on its last line, unless that is small print."""
+    return lines(text, more) if text.rpartition("\n")[2].startswith(SMALL) else f"{text} {more}".strip()
 
 
 def bullets(each: Iterable[str]) -> list[str]:

@@ -219,7 +219,7 @@ class Campaign:
         """Gets a Lead or Feature by its typed name, or by the id that a button carries."""
         if isinstance(ref, str):
             return names.pick(self.leads, ref, "This campaign has no Lead or Feature")
-        return get_by_id(self.leads, ref, "That Lead is no longer in the campaign. /table shows who is.")
+        return get_by_id(self.leads, ref, "That Lead is no longer in the campaign. /table lists everyone.")
 
     @property
     def scene(self) -> Scene:

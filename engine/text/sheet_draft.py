@@ -92,7 +92,7 @@ class Draft:
             yield
         except Refusal as refusal:
             line = f"“{names.shorten(raw)}”"
-            fault = str(refusal) if line in str(refusal) else f"{line} · {refusal}"
+            fault = str(refusal) if line in str(refusal) else f"{line}. {refusal}"
             self._faults.append((number, f"Line {number}: {fault}"))
             self._unread.append(names.key(raw[: limits.TEXT]))
 

@@ -6,7 +6,7 @@ from tests.support.asking import CURSE
 async def test_a_setting_that_deletes_asks_first_and_keeps_other_changes(playing):
     gm, before = playing.gm, await playing.campaign()
     asked = await gm.slash("campaign settings", values="none", max_bonus=5)
-    assert asked.private and "cannot be empty" in asked and "Duty is renamed “none”" in asked
+    assert asked.private and "needs some values" in asked and "Duty is renamed “none”" in asked
     assert "Glory, Justice, Love, Power and Truth" in asked
     await gm.click(asked, "Cancel")
     assert "cannot be empty" in await gm.slash("campaign settings", stresses="None")
@@ -65,11 +65,11 @@ async def test_wild_points_in_the_pool_can_be_drawn_where_heroes_have_hearts_ins
 
 
 async def test_a_complication_says_which_mark_it_takes_away(playing):
-    for trait, mark in (("Stargazer", "signature"), ("Lucky Penny", "good luck")):
+    for trait, mark in (("Stargazer", "the Signature Trait"), ("Lucky Penny", "Good Luck")):
         asked = await playing.ann.slash("complication", **{**CURSE, "trait": trait, "becomes": f"No {trait}"})
-        assert f"would lose its {mark} mark" in asked
-        assert f"loses the {mark} mark" in await playing.gm.click(asked, "Approve")
-    assert "lose its" not in await playing.ann.slash("complication", **{**CURSE, "trait": "Genius"})
+        assert f"would no longer be {mark}" in asked
+        assert f"is no longer {mark}" in await playing.gm.click(asked, "Approve")
+    assert "no longer" not in await playing.ann.slash("complication", **{**CURSE, "trait": "Genius"})
 
 
 async def test_a_recap_quotes_the_statement_of_the_time(playing):

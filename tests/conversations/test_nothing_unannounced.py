@@ -114,3 +114,21 @@ async def test_every_change_to_a_visible_sheet_is_announced(table, seed):
                 told = any(all(word.casefold() in news for word in way) for way in ways)
                 assert told and now.name in messages, f"{game.log[-1]}: {now.name}, {ways} in {messages!r}"
     assert checked >= STEPS // 10
+
+
+async def test_renaming_a_helper_is_announced_as_that_and_not_as_new_aid(table):
+    await table.begin(leads=2)
+    await table.ben.slash("aid", target="Mara", dice="duty")
+    renamed = await table.ben.slash("lead edit", lead="Theo Park", name="Teddy")
+    assert renamed.plain.startswith("Theo Park is now called Teddy.") and "next roll" not in renamed
+
+
+async def test_using_an_extra_gained_for_the_scene_is_not_announced_as_losing_it(table):
+    await table.begin(leads=1)
+    await table.ann.slash("note add", trait="Genius", text="d4: Spend a Plot Point to Gain a d6 Extra.")
+    await table.confirm_triggers()
+    assert "has the Extra Sal 2d6 for this scene" in await table.ann.slash(
+        "use", what="Genius d4", choice="Sal"
+    )
+    roll = await table.ann.slash("roll", dice="love, sal")
+    assert "one use left of Sal" in roll and "no longer" not in roll

@@ -100,13 +100,13 @@ def explain_standing(campaign: Campaign, where: Readers, standing: Standing) -> 
     private = f"This channel counts as **private**, because {_WHY[standing]}."
     if where.venue_in(campaign).aside is None:
         return [private, "So is the game, and all its players can read this. Play here is at the table."]
-    private += " What is played here is an aside."
+    private += " Play here is an aside."
     if standing is Standing.PRIVATE_THREAD:
-        return [private, "What is done here shows only here, and I mention only the thread's members."]
+        return [private, "It shows only here, and I mention only the thread's members."]
     is_unknown = standing in (Standing.UNREADABLE, Standing.NO_BOT_USER)
     readers = "here, and in the history of whoever did it" if is_unknown else "to those who can read it"
     return [
-        f"{private} What is done here shows only {readers}.",
+        f"{private} It shows only {readers}.",
         "If it holds no secrets, say so with `/campaign channel ordinary:True`. "
         "`/campaign cover whole_server:True` lets the game be played in other channels.",
     ]
@@ -143,10 +143,11 @@ def render_started(outcome: Outcome[bool], place: DiscordPlace, standing: Standi
 
 
 def render_settings(campaign: Campaign) -> Post:
-    settings, tail = campaign.settings, "To change one, give it as an option of `/campaign settings`."
+    settings, tail = campaign.settings, "To change one, use the option of that name in `/campaign settings`."
     each = (
         f"{name}: {format_setting(settings, name)}"
-        + ("" if name in ("game", "values", "stresses") else f" · {describe_setting(settings, name)}")
+        if name in ("values", "stresses")
+        else f"{describe_setting(settings, name)} ({name}: {format_setting(settings, name)})"
         for name in settings.names_in_play
     )
     text = lines(f"House rules for {bold(campaign.name)}", *bullets(each), tail)
@@ -201,7 +202,7 @@ def ask_to_import(file: Campaign, over: Campaign | None, upload: int, fate: str,
     parts = [f"Start {_name_with_size(file)} here, with you as a GM?"]
     if over:
         parts = [
-            f"Replace {_name_with_size(over)} with {_name_with_size(file)}?",
+            f"Replace {_name_with_size(over)} with the file's {_name_with_size(file)}?",
             fate,
             "The history stays, and `/undo` brings the old sheets back. Open requests end for good.",
             "To keep both campaigns, cancel, use `/campaign start` in another channel, and import there.",

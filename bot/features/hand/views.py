@@ -167,7 +167,7 @@ def render_hand(
     text = lines(
         f"### {plain(lead.name)}{' (hidden)' if lead.hidden else ''}" if lead else "### The GM's hand",
         f"-# {format_episode_title(campaign)}{scene}",
-        f"**Catch up:** {unread} new in the story." if unread else "",
+        f"**Catch up** has {unread} new post{'s' * (unread != '1')} for you." if unread else "",
         " · ".join(list_holdings(campaign, lead)) if lead else "",
         f"Trouble: {format_pool(campaign.trouble)}" if settings.smallville else "",
         describe_pool(campaign) if settings.signature and campaign.pool_open else "",
@@ -228,7 +228,7 @@ def ask_about_loose_ends(campaign: Campaign, confirm: Control) -> Post | None:
     waits, settings = describe_waits(campaign), campaign.settings
     ending = [waits[each.id] for each in campaign.conflicts if each.id in waits]
     ending += [
-        f"{plain(lead.name)}'s Tag Scene: {describe_tag_scene_progress(campaign, lead)}"
+        f"{plain(lead.name)}'s Tag Scene (still to do: {describe_tag_scene_progress(campaign, lead)})"
         for lead in (campaign.cast if settings.smallville else ())
         if not tag_scenes.is_done(settings, lead)
     ]

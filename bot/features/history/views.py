@@ -50,10 +50,10 @@ def _describe_die(die: Fairness) -> str:
     name, faces = ("Coin", ("heads", "tails")) if coin else (f"d{die.sides}", range(1, die.sides + 1))
     average = "" if coin else f", averaging {die.average:.2f} where a fair die averages {die.fair_average}"
     verdicts = {None: "too few to judge", False: "ordinary for fair dice", True: "unusual for fair dice"}
-    counts = ", ".join(f"{face}: {count}×" for face, count in zip(faces, die.counts, strict=True))
+    counts = ", ".join(f"{face} ({count}×)" for face, count in zip(faces, die.counts, strict=True))
     return lines(
         f"**{name}**: {format_count(die.rolls, 'roll')}{average}. That is {verdicts[die.unusual]}.",
-        f"> {counts} (expect {die.rolls / die.sides:.1f}× each)",
+        f"> It showed {counts}. Each face should come up about {die.rolls / die.sides:.1f} times.",
     )
 
 
@@ -197,10 +197,10 @@ def ask_first(campaign: Campaign, entries: Mapping[int, LedgerEntry], why: AskFi
 
 def _word_doubts(entries: Mapping[int, LedgerEntry], why: AskFirst) -> Iterator[str]:
     def point_to(number: int) -> str:
-        return f"That is #{number}: {_format_first_line(entries[number], 150)}"
+        return f"(#{number}: {_format_first_line(entries[number], 150)})"
 
     if undone := why.change.undone:
-        yield f"{mention(undone.actor)} undid it, and may have meant to."
+        yield f"{mention(undone.actor)} undid it, perhaps on purpose."
     if why.elsewhere and (venue := why.elsewhere.footprint.venue):
         place, later = f"<#{venue.channel}>" if venue.channel else "another channel", why.elsewhere.number
         if later == why.change.number:
@@ -208,7 +208,7 @@ def _word_doubts(entries: Mapping[int, LedgerEntry], why: AskFirst) -> Iterator[
         else:
             yield f"A later change in {place} stays, unless you use `/undo entry:{later}`. {point_to(later)}"
     if why.later_roll:
-        yield f"A later roll stays as it fell. {point_to(why.later_roll)}"
+        yield f"A later roll will stay as it fell. {point_to(why.later_roll)}"
     if why.spoke_since:
         yield "Your later speech stays. To change it, hold it and choose Apps, then **Edit post**."
     if why.removed:
@@ -228,7 +228,7 @@ def render_undo(outcome: Outcome[LedgerEntry], member: str, change: UndoableEntr
     # Only an import swaps the whole cast, and a list would say that each Lead both leaves and is back.
     swapped = bool(was - now and now - was)
     text = lines(
-        f"{mention(member)} {verb} this (#{entry.number}):",
+        f"{mention(member)} {verb} this change (#{entry.number}):",
         f"> {_format_first_line(entry)}",
         f"{bold(after.name)} is as it was {when} the import." if swapped else "",
     )

@@ -138,7 +138,7 @@ async def introduce(reply: Reply, tap: Tap[Introduce]) -> None:
     lead, text, to = json.loads(await reply.store.read(uploads.fetch_form, reply.ticket, tap.control.speech))
     if not await reply.store.run(uploads.discard, -tap.control.speech):
         raise Refusal("That has been posted already.")
-    await reply.update(Edit("I am introducing them."))
+    await reply.update(Edit("Got it. I am posting that now."))
     try:
         await speak(reply, lead, text, to, introducing=True)
     except Refusal:

@@ -66,7 +66,7 @@ def prepare_contest_roll(
     ref = ref or rolling.find_awaited_lead(campaign, actor, test=False, opponent=other.id if other else None)
     lead = get_lead_to_change(campaign, actor, ref)
     if other and other.id == lead.id:
-        raise Refusal(f"{lead.name} needs someone else to contest. Name another Lead or a Feature.")
+        raise Refusal(f"{lead.name} cannot be their own opponent. Name another Lead or a Feature.")
     name, other_id = (other.name, other.id) if other else (trouble.NAME, None)
     for contest in campaign.contests:
         if contest.test or {side.lead for side in contest.sides} != {lead.id, other_id}:

@@ -84,7 +84,7 @@ def open_showdown(
     stakes = names.clean_text(stakes or "", "the stakes")
     campaign, crowd = _make_crowd(campaign, actor, [lead, *filter(None, others)], stakes)
     if len(crowd.entrants) < 2:
-        raise Refusal(f"{lead.name} needs someone else to contest. Name another Lead or a Feature.")
+        raise Refusal(f"{lead.name} cannot be their own opponent. Name another Lead or a Feature.")
     for other in campaign.crowds:
         if set(other.leads) == set(crowd.leads) and other.to_roll and not other.is_test:
             require_in_scene(campaign, actor.readers, other)

@@ -67,7 +67,7 @@ def call_off(campaign: Campaign, actor: Actor, item: int) -> Outcome[Item]:
     require_gm(campaign, actor, "call that off")
     found = by_id(tuple(campaign.waiting_items), item)
     if found is None or isinstance(found, Offer):
-        raise Refusal("That is no longer waiting. /pending shows what is.")
+        raise Refusal("That is over already. /pending shows what is still open.")
     return _end(Outcome(campaign, found), found, "A GM called it off.").reporting(found)
 
 

@@ -120,7 +120,7 @@ async def test_every_setting_can_be_changed_and_is_then_shown(table):
     shown = await table.gm.slash("campaign settings")
     assert shown.private
     for name, value in wanted.items():
-        assert f"- {name}: {value}".lower() in shown.plain.lower()
+        assert f"{name}: {value}".lower() in shown.plain.lower()
 
 
 async def test_a_player_with_several_leads_is_asked_which_until_they_choose(table):

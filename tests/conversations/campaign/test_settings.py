@@ -138,4 +138,4 @@ async def test_undoing_a_change_of_stresses_lists_the_stress_that_comes_back(tab
     await table.begin(leads=1)
     asked = await table.gm.slash("campaign settings", stresses="Afraid")
     assert "is no longer Angry" in await table.gm.click(asked, "Confirm")
-    assert "Angry is now d8" in await table.gm.slash("undo")
+    assert "Angry Stress is now d8" in await table.gm.slash("undo")

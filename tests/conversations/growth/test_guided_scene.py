@@ -41,7 +41,7 @@ async def test_a_player_finishes_by_tapping_over_days_and_restarts(table):
     await later()
     await ann.select(guide, "Keep it, and raise Duty d8 → d10, Power d6 → d8")
     await later()
-    assert "with the d6" in guide
+    assert "with that d6" in guide
     await ann.click(guide, "Keep the statement")
     assert table.said()[-1] == card and "Raised Duty to d10" in card and "about Theo, now d6" in card
     await later()

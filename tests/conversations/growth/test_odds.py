@@ -53,8 +53,8 @@ async def test_the_odds_promised_for_leaving_a_relationship_are_the_odds_after_i
     prompt = guide.plain
     await table.ann.click(guide, "Keep the statement")
     (after,) = await table.ann.autocomplete("stepup", "trait", "Genius")
-    promised = f"({after.split()[0]} with the d6)"
-    assert f"Genius d8 → d10 {promised}" in before and promised in prompt
+    promised = after.split()[0]
+    assert f"Genius d8 → d10 ({promised} with the d6)" in before and f"{promised} with that d6" in prompt
 
 
 async def test_odds_are_paged_and_end_with_the_attempts(table):

@@ -11,7 +11,11 @@ async def test_faces_stand_beside_what_fair_dice_would_give(table):
     cursed = await ben.slash("dicestats", member=ann)
     assert "d4: 20 rolls, averaging 1.00 where a fair die averages 2.5. That is unusual" in cursed
     assert "d6" not in cursed
-    assert "1: 20×, 2: 0×, 3: 0×, 4: 0× (expect 5.0× each)" in cursed and cursed.public and not cursed.pings
+    assert (
+        "1 (20×), 2 (0×), 3 (0×), 4 (0×). Each face should come up about 5.0" in cursed
+        and cursed.public
+        and not cursed.pings
+    )
     bens = await ben.slash("dicestats", member=ben)
     assert "d4: 20 rolls, averaging 2.50 where a fair die averages 2.5. That is ordinary" in bens
     everyone = await table.outsider.slash("dicestats")

@@ -11,7 +11,7 @@ async def test_undo_after_a_plain_roll_asks_before_it_removes_the_lead_and_redo_
     await ann.slash("roll", dice="love, theo")
     question = await table.refused(ann.slash("undo"), "(#2)?")
     assert (
-        "later roll stays as it fell. That is #3: Mara Voss rolls" in question
+        "later roll will stay as it fell. (#3: Mara Voss rolls" in question
         and "removes Mara Voss" in question
     )
     assert "brings back" not in question
@@ -20,7 +20,7 @@ async def test_undo_after_a_plain_roll_asks_before_it_removes_the_lead_and_redo_
     assert "Mara Voss leaves the campaign" in await ann.click(confirm)
     await table.refused(ann.click(confirm), "undone already")
     await table.ben.refused("redo", "whoever undid it")
-    assert "redoes this (#2" in await ann.slash("redo") and await table.lead() == mara
+    assert "redoes this change (#2" in await ann.slash("redo") and await table.lead() == mara
     await table.refused(ann.click(confirm), "nothing to undo at #2")
     assert "> Mara Voss" in await ann.slash("undo"), "The question quotes the change, and not its redo."
 
@@ -32,7 +32,7 @@ async def test_a_secret_roll_is_not_passed_over_in_silence_and_confirm_is_bound_
     await ben.slash("roll", dice="love", secret=True)
     question, twin = await gm.slash("undo"), await gm.slash("undo")
     await ben.slash("growth add", die="d12")
-    assert "undoes this (#4" in await gm.click(question, "Confirm")
+    assert "undoes this change (#4" in await gm.click(question, "Confirm")
     assert (await table.lead("Theo Park")).growth == (12,)
     await table.refused(gm.click(twin, "Confirm"), "undone already")
 
@@ -65,9 +65,9 @@ async def test_an_entry_is_undone_by_number_past_the_end_of_the_episode_reading_
     await ann.refused("undo", "not both", entry=5, lead="Mara Voss")
     read, load = [], undo_data.CHANGE.load
     monkeypatch.setattr(undo_data.CHANGE, "load", lambda doc: read.append(doc) or load(doc))
-    assert "undoes this (#5" in await ann.slash("undo", entry=5) and len(read) == 1
+    assert "undoes this change (#5" in await ann.slash("undo", entry=5) and len(read) == 1
     await ann.refused("undo", "/redo entry:5", entry=8)
-    assert "undoes this (#4" in await ann.slash("undo", lead="Mara Voss")
+    assert "undoes this change (#4" in await ann.slash("undo", lead="Mara Voss")
     assert (await table.campaign()).episode.ended
 
 

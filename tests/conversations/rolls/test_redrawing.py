@@ -101,7 +101,7 @@ async def test_the_rolls_of_an_open_contest_and_showdown_keep_their_dice_through
     turn = await table.ben.slash("contest", opponent="Iris", dice="duty, glory")
     roll = (await table.ann.slash("contest", opponent="Theo, Iris", dice="duty, glory")).messages[0]
     await imported(table.gm, await export(table.gm))
-    assert "Theo Park contests" in turn and "Total 7" in turn and not turn.buttons
+    assert "Theo Park starts a Contest" in turn and "Total 7" in turn and not turn.buttons
     assert "Mara Voss rolls in the Showdown" in roll and "Total 5" in roll and not roll.buttons
     await table.gm.undo()
     assert "Total 7" in turn and "Answer" in turn.buttons and "Total 5" in roll

@@ -112,7 +112,7 @@ async def test_a_sheet_from_a_table_is_shown_as_read_and_its_triggers_can_be_use
 async def test_an_update_under_a_like_name_asks_whether_it_replaces(table, choice, leads):
     await table.begin(1)
     asked = await table.ann.slash("lead import", file=("sheet.txt", "Mara Voss v2\nGear\nRope d6"))
-    assert "Replace Mara Voss?" in asked
+    assert "Replace their sheet?" in asked
     await table.ann.select(asked, choice)
     await table.ann.click(asked, "Confirm")
     after = (await table.campaign()).leads

@@ -17,7 +17,7 @@ async def test_a_draw_is_paid_once_every_player_has_agreed(playing):
     assert (ballot.reactions, ballot.buttons, ballot.pings) == (["✅", "❌"], ["Withdraw"], {ben, cal, dee})
     await ben.react(ballot)
     assert not (await cal.react(ballot)).posts
-    assert line(ballot, "Agreed") == f"Agreed: {ann.mention}, {ben.mention}, {cal.mention}"
+    assert line(ballot, "Agreed") == f"Agreed: {ann.mention}, {ben.mention} and {cal.mention}"
     assert line(ballot, "Waiting for") == f"Waiting for: {dee.mention}"
     assert f"waiting for {dee.mention}" in await ann.slash("wildpool status")
     assert await pool(playing) == 40

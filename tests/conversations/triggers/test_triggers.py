@@ -54,7 +54,7 @@ async def test_a_contest_is_played_by_tapping_and_every_point_is_where_the_book_
     struck = await ann.select(table.said()[-1], "Angry")
     assert "takes d8 Angry" in struck and "Theo Park gets the 3 Plot Points that Mara Voss spent" in struck
     assert table.dice.rolled[-1] == (8, 8) and await points(table) == [2, 5]
-    assert "no longer has Loose Wire d6" in await table.gm.slash("scene", title="Morning")
+    assert "no longer has the Detail Loose Wire d6" in await table.gm.slash("scene", title="Morning")
 
 
 async def test_a_typed_reroll_turns_a_verdict_and_is_undone_whole(table):

@@ -51,7 +51,12 @@ async def test_a_contest_tells_a_hidden_features_name_and_dice_and_its_stress_la
     await gm.slash("stress add", kind="Angry", die="d12", lead="Lex")
     table.script(3, 2, 9, 5, 3, 2, 9, 5)
     opened = await gm.slash("contest", opponent="Mara", dice="duty, glory", lead="Lex")
-    assert opened.public and "Lex Crane contests" in opened and "Duty" in opened and "I finish" not in opened
+    assert (
+        opened.public
+        and "Lex Crane starts a Contest" in opened
+        and "Duty" in opened
+        and "I finish" not in opened
+    )
     await ann.refused("sheet", "hidden", lead="Lex")
     builder = await ann.click(opened, "Answer")
     assert not any("Angry" in label for label in builder.buttons)

@@ -58,7 +58,7 @@ def describe_payment(trait: Trait) -> str:
 def render_attempt(outcome: Outcome[Attempted]) -> News:
     campaign, lead, attempt = outcome.campaign, outcome.report.lead, outcome.report.attempt
     advance, kept = attempt.advance, results.rank_faces(attempt.player)[: results.KEPT]
-    goal = f"for a new {advance.kind.label}, {plain(advance.name)}"
+    goal = f"to gain the {advance.kind.label} {plain(advance.name)}"
     if not advance.is_new:
         goal = f"to step up {plain(advance.name)} to {advance.rated}"
     head = f"{bold(lead.name)} tries {goal}."

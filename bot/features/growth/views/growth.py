@@ -5,7 +5,7 @@ from itertools import permutations
 
 from bot.ui.dice import format_by_source
 from bot.ui.post import News, Post
-from bot.ui.text import SMALL, attach, bold, format_count, lines, plain, small
+from bot.ui.text import SMALL, attach, bold, lines, plain, small
 from engine.actions.growth.drives import DriveChanged, EffectBought
 from engine.actions.outcome import Outcome
 from engine.actions.play.stress import StressRelieved, StressTaken
@@ -41,8 +41,7 @@ def render_stress_taken(outcome: Outcome[StressTaken]) -> News:
         said += f", but was already at {stress.die}. {plain(lead.name)} is **Stressed Out** until relieved"
     elif stress.die > report.die:
         said += f" on top of what they had, so it steps up to {stress.die}"
-    left = format_count(len(report.left), "open Contest or Test", "open Contests and Tests")
-    said += f". They drop out of {left}." if report.left else "."
+    said += ". They drop out of any other Contest or Test." if report.left else "."
     dice = " · ".join(words for _, words in format_by_source(report.reroll or ()))
     why = dice and f"Stress roll: {dice}"
     if report.reroll == ():

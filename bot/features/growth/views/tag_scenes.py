@@ -69,12 +69,12 @@ def _prompt_to_resolve(settings: Settings, lead: Lead, drive: Trait) -> str:
 
 def _describe_odds_of_leaving(settings: Settings, lead: Lead, drive: Trait) -> str:
     others = [one for one in advancing.list_legal_advances(settings, lead) if one.advance.name != drive.name]
-    odds = "; ".join(
-        f"{plain(say.describe_goal(each.advance))}, {say.format_percent(each.chance)}"
-        f" ({say.format_percent(dict(each.with_die)[drive.die])} with the {drive.die})"
+    odds = "".join(
+        f"\n-# Your chance at {plain(say.describe_goal(each.advance))} is {say.format_percent(each.chance)}"
+        f", or {say.format_percent(dict(each.with_die)[drive.die])} with that {drive.die}."
         for each in others[:_EXAMPLES]
     )
-    return odds and f"\n-# Your odds of advancing: {odds}. `/odds` has the rest."
+    return odds and f"{odds} `/odds` has the rest."
 
 
 def _prompt_to_advance(settings: Settings, lead: Lead, found: Sequence[AdvanceOdds]) -> str:

@@ -39,7 +39,7 @@ _MOST_PICKED = 8
 """How many characters can be picked at once. Their ids must fit in the next control."""
 POSTED = "Got it. I have posted the result."
 OUTDATED = Post(
-    "That button is too old for me. Tap **Play** for fresh ones. `/pending` shows what is waiting.",
+    "That button no longer works. Tap **Play** for fresh ones. `/pending` shows what is waiting.",
     make_play_rows(0),
     private=True,
 )

@@ -71,7 +71,7 @@ def _format_title(building: Building) -> str:
     elif context.crowd or (contest and contest.test):
         doing = "takes a Test"
     elif contest:
-        verb = "contests" if contest.last.total is None else "answers"
+        verb = "starts a Contest with" if contest.last.total is None else "answers"
         doing = f"{verb} {contests.format_side_name(campaign, contest.last)}"
     else:
         how = " blind" if draft.blind else " in secret" if draft.secret else ""

@@ -62,7 +62,7 @@ def format_heading(campaign: Campaign, contest: Contest, *, afresh: bool = True)
         against = "" if roll else f" against {contest.last.total}"
         return f"**Test** for **{other}**{against}{stakes and f': {stakes}'}"
     opening = contest.other.total is None
-    verb = f"{'contests' if opening else 'answers'} {other}"
+    verb = f"{'starts a Contest with' if opening else 'answers'} {other}"
     verb += f" over {stakes}" if stakes and (opening or afresh) else ""
     if contest.last.stakes not in ("", contest.stakes):
         verb += f", wanting {quote(contest.last.stakes)}"

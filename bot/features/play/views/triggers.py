@@ -129,11 +129,12 @@ def render_meaning(usable: Usable, control: SetMeaning, stresses: Sequence[str])
         rows += (_make_menu(menu, make_control(menu), _split(control.code)) for menu in _MENUS)
         words = (each.word for each in clauses if each.word in OF_STRESS)
         rows.append(tuple(Button(f"Which Stress to {_VERBS[w]}?", make_control(_LETTERS[w])) for w in words))
+    what = bold(usable.name) if usable.unlocks else f"this Special Effect of {bold(usable.trait.name)}"
     text = lines(
-        bold(usable.name if usable.unlocks else f"A Special Effect of {usable.trait.name}"),
+        f"Have I understood {what}?",
         f"> {plain(usable.words)}",
-        f"Costs: **{costs or 'nothing'}**",
-        f"Does: **{benefits or 'nothing'}**" + ("" if benefits else ", besides what you tell the table"),
+        f"To use it, you **{costs}**." if costs else "It costs **nothing**.",
+        f"Then you **{benefits}**." if benefits else "It is **story only**: you say what happens.",
         f"-# Tap **Confirm**{' to use it' * control.then_use}. I will remember this until it is reworded.",
     )
     return Post(text, (*filter(None, rows), tuple(buttons)), private=True)

@@ -119,7 +119,7 @@ def _list_events(scene: SceneScript) -> list[str]:
     if events or not scene.passages:
         return events
     speakers = list(dict.fromkeys(each.name or "the narrator" for each in scene.passages))
-    return [f"Played by {names.join(speakers)}, in {format_count(len(scene.passages), 'post')}."]
+    return [f"Told in {format_count(len(scene.passages), 'post')}, by {names.join(speakers)}."]
 
 
 def unpack_subject(subject: int) -> tuple[str | None, int]:

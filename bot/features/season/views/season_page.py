@@ -223,7 +223,7 @@ def _render_download(contents: Contents, html: bytes, charts: int, abridged: int
         which, what, missing = f"{which} episode {episode.number}", bold(name_episode(episode)), 0
     text = f"{what}, as one page. Download it, and open it in a browser."
     if abridged:
-        scripts = format_count(abridged, "oldest script")
+        scripts = f"{abridged} oldest scripts" if abridged > 1 else "oldest script"
         text += f"\nTo keep it small enough, I left out the {scripts}. `/season export episode:` gives each."
     if missing:
         text += f"\nI could not draw a chart for {format_count(missing, 'Lead')}. `/season show` draws one."

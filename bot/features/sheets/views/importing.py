@@ -83,12 +83,12 @@ def _write_review(preview: Outcome[SheetImported]) -> str:
         added and f"I gave a d4 to {plain(names.join(added))}, which the sheet does not list.",
         *(f"I kept this as a note on {plain(holder)}: {note}" for holder, note in notes),
         left_out and f"I left out {names.join([quote(line) for line in left_out])}.",
-        unplayed and f"I kept {plain(names.join(unplayed))}, which this campaign's game does not use.",
+        unplayed and f"I kept {plain(names.join(unplayed))}, though this campaign plays the other game.",
         report.points_held_back and "I ignored the sheet's points, since only a GM gives those.",
     ]
     head, changes = f"This is how I read {bold(lead.name)}.", list[str]()
     if report.replaced:
-        head = f"Replace {bold(lead.name)}? They are already in this campaign."
+        head = f"{bold(lead.name)} is already in this campaign. Replace their sheet?"
         found = list_differences(preview.before, preview.campaign, lead.id)
         kept = _describe_kept(preview.before.lead(lead.id), sheet)
         changes = [kept, "This would change:" if found else "This would change nothing.", *found]

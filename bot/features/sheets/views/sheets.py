@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.announcing.formats import format_aid, format_pool, format_rating, format_stress, list_scene_gains
+from bot.announcing.formats import format_aid, format_pool, format_rating, format_stress
 from bot.features import ids
 from bot.features.sheets.cast import PITCHES, read_ready_made
 from bot.ui.post import Button, File, Form, FormField, News, Post, Rows
@@ -79,7 +79,8 @@ def format_sheet(campaign: Campaign, lead: Lead) -> str:
 def describe_player(campaign: Campaign, lead: Lead) -> str:
     if lead.is_name_only:
         return "The GM's Feature"
-    who = "The GM's Feature" if lead.feature else f"Played by {mention(lead.player)}"
+    played = f"Played by {mention(lead.player)}" if lead.player else "Needs a player"
+    who = "The GM's Feature" if lead.feature else played
     who += ", hidden" if lead.hidden else ""
     who += ", retired" if lead.retired else ""
     who += " (away)" if lead.player in campaign.away else ""
@@ -98,8 +99,10 @@ def list_holdings(campaign: Campaign, lead: Lead) -> list[str]:
         held += [f"Growth Pool: {format_pool(lead.growth)}", f"Stress: {stress}", f"Plot Points: {lead.plot}"]
         if aid := format_aid(lead):
             held.append(f"Aid: {aid}")
-        if gains := ", ".join(list_scene_gains(lead)):
-            held.append(f"For this scene: {gains}")
+        gains = [f"{plain(each.name)} {format_rating(each)} ({each.kind.label})" for each in lead.gained]
+        gains += [f"{plain(each.name)} {each.die} (Detail)" for each in lead.details]
+        if gains:
+            held.append(f"For this scene: {', '.join(gains)}")
     if settings.signature:
         held += [f"Wild Points: {lead.purse.wild}"]
         if (settings.hearts and lead.side is Side.HERO) or lead.purse.heart:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from bot.announcing.formats import name_mark
 from bot.announcing.live import Caption, captions_any_change, draws_live
 from bot.features.ids import ApproveRequest, RejectRequest, WithdrawRequest
 from bot.storage.posted_messages import PostedMessage
@@ -73,7 +74,7 @@ def render_count(outcome: Outcome[Request], *, had_a_ballot: bool = True) -> New
         return News(Post(""), about=request.lead, quiet=True)
     covers: tuple[str, ...] = ("pool",)
     if asked:
-        covers = (f"rating {asked.becomes}", "gains note", *(["gains complication"] if had_a_ballot else []))
+        covers = (f"rating {asked.becomes}", "gains note", *(["now complication"] if had_a_ballot else []))
     return News(Post(""), about=request.lead, covers=covers, item=request.id)
 
 
@@ -109,9 +110,9 @@ def _describe_result(decision: Decision) -> str:
     if decision.verdict is not Verdict.PASSED:
         fate = {
             Verdict.UNPAID: f"was agreed, **but could not be paid for**. {why}",
-            Verdict.VETOED: f"is **voted down**: {by} said no.",
-            Verdict.REJECTED: f"is **rejected**. {by} says: {quote(decision.why)}",
-            Verdict.WITHDRAWN: f"is **withdrawn** by {by}.",
+            Verdict.VETOED: f"was **voted down**: {by} said no.",
+            Verdict.REJECTED: f"was **rejected**. {by} says: {quote(decision.why)}",
+            Verdict.WITHDRAWN: f"was **withdrawn** by {by}.",
             Verdict.LAPSED: "has **lapsed**: time ran out before everyone agreed.",
             Verdict.ENDED: f"has **ended**. {why}",
         }[decision.verdict]
@@ -140,7 +141,9 @@ def _format_heading(campaign: Campaign, request: Request) -> str:
         trait = lead.find(asked.trait)
         rated = f" {trait.rated}" if trait else ""
         turn = f"{plain(asked.trait)}{rated} into the Complication {plain(asked.becomes)}{rated}"
-        loses = f" It would lose its **{trait.mark}** mark." if trait and trait.mark is not Mark.NONE else ""
+        loses = ""
+        if trait and trait.mark is not Mark.NONE:
+            loses = f" It would no longer be **{name_mark(trait.mark)}**."
         return f"{bold(lead.name)} asks to turn {turn}, for {cost}.{loses}"
     return f"{bold(lead.name)} asks to draw {_format_draw(request)}, for a +{request.points} bonus."
 

@@ -153,8 +153,8 @@ def render_help(topic: str | None, game: Game) -> Post:
         return Post(lines(f"### {task}", *bullets(played)), rows=rows, private=True)
     games = "Smallville and Signature" if game is Game.BOTH else game.capitalize()
     intro = (
-        f"`/play` opens your hand, with buttons for all that you can do. I keep the books for {games}. "
-        "No game here yet? `/campaign start`."
+        f"I keep the books for {games}. Use `/play` to get buttons for all that you can do, "
+        "or `/campaign start` if there is no game here yet."
     )
     if topic:
         intro = f"That topic is not part of {games}, which is played here."
