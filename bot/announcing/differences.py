@@ -20,7 +20,7 @@ from engine.signature.points import Currency
 
 _SMALL_PRINT = 200
 """The most characters of differences shown as one line of small print. More become a bulleted list."""
-_NOW_HAS = "now has "
+_NOW_HAS, _NAMED_TOGETHER = "now has ", 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +50,9 @@ _sentence = partial(Difference, joiner="")
 
 
 def find_differences(before: Campaign, after: Campaign) -> list[Difference]:
-    """Finds all that changed: on the sheets first, and then in the campaign."""
-    return [*find_sheet_differences(before, after), *_compare_campaigns(before, after)]
+    """Finds all that changed: in the settings, then on the sheets, and then in the rest of the campaign."""
+    rules = _compare_settings(before.settings, after.settings)
+    return [*rules, *find_sheet_differences(before, after), *_compare_campaigns(before, after)]
 
 
 def find_sheet_differences(before: Campaign, after: Campaign) -> Iterator[Difference]:
@@ -91,22 +92,28 @@ def format_briefly(found: Iterable[Difference], subject: int | None, covered: Co
 
 def _group_by_owner(found: Iterable[Difference], subject: int | None) -> Iterator[str]:
     """Joins each Lead's differences into sentences. The `subject` is named only before a verb."""
+    said: list[tuple[str, str]] = []
     for (owner, joiner), group in groupby(found, lambda each: (each.owner, each.joiner)):
-        words = [each.words for each in group]
+        name, words = plain(owner.name) if owner else "", [each.words for each in group]
         if owner and joiner == " ":
-            yield from _join_deeds(plain(owner.name), words)
-        elif owner and joiner and owner.id != subject:
-            yield from (f"{plain(owner.name)}{joiner}{each}" for each in words)
+            said += [(name, deeds) for deeds in _join_deeds(words)]
         else:
-            yield from words
+            whose = name + joiner if owner and joiner and owner.id != subject else ""
+            said += [("", whose + each) for each in words]
+    for deeds, alike in groupby(said, lambda each: each[1]):
+        who = [name for name, _ in alike]
+        if all(who) and 1 < len(who) <= _NAMED_TOGETHER and deeds.startswith(_NOW_HAS):
+            yield f"{names.join(who)} each have {deeds.removeprefix(_NOW_HAS)} now"
+        else:
+            yield from (f"{name} {deeds}".lstrip() for name in who)
 
 
-def _join_deeds(name: str, deeds: Sequence[str]) -> Iterator[str]:
-    """Says what one Lead does, with all their points together. A sentence has room for two things."""
+def _join_deeds(deeds: Sequence[str]) -> list[str]:
+    """Joins what one Lead does, two things to a sentence, with all their points together at the end."""
     points = [each.removeprefix(_NOW_HAS) for each in deeds if each.startswith(_NOW_HAS)]
-    others = [each for each in deeds if not each.startswith(_NOW_HAS)]
-    every = [*others, _NOW_HAS + names.join(points)] if points else others
-    yield from (f"{name} {', and '.join(every[at : at + 2])}" for at in range(0, len(every), 2))
+    every = [each for each in deeds if not each.startswith(_NOW_HAS)]
+    every += [_NOW_HAS + names.join(sorted(points))] if points else []
+    return [", and ".join(every[at : at + 2]) for at in range(0, len(every), 2)]
 
 
 def _compare(what: str, was: str, now: str) -> Iterator[Difference]:
@@ -144,13 +151,15 @@ def _compare_pools(name: str, was: Sequence[Die], now: Sequence[Die], topic: str
         yield Difference(f"{name} {moves if now else 'is now empty'}", held, topic)
 
 
+def _compare_settings(was: Settings, now: Settings) -> Iterator[Difference]:
+    for name in (each.name for each in fields(Settings)):
+        if getattr(was, name) != getattr(now, name):
+            yield Difference(formats.describe_setting(now, name), format_setting(was, name))
+
+
 def _compare_campaigns(before: Campaign, after: Campaign) -> Iterator[Difference]:
     if before.name != after.name:
         yield Difference(f"The campaign is now called {plain(after.name)}", plain(before.name))
-    if before.settings != after.settings:
-        for name in (each.name for each in fields(Settings)):
-            if (was := format_setting(before.settings, name)) != format_setting(after.settings, name):
-                yield Difference(formats.describe_setting(after.settings, name), was)
     if before.episode.number != after.episode.number:
         yield Difference(f"We are now in Episode {after.episode.number}", topic="episode")
     if before.episode.id == after.episode.id and before.scene.number != after.scene.number:

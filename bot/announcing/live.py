@@ -6,10 +6,9 @@ drawn afresh from that item and the captions that the history's standing entries
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
 
 from bot.ui.post import LiveMessage, Rows
-from bot.ui.text import CONTENT, attach, cut, lines, run_on, size
+from bot.ui.text import CONTENT, cut, lines, run_on, size
 from engine.actions.outcome import Outcome
 from engine.actions.visibility.audience import ANYONE, Viewer, filter_campaign
 from engine.campaign.state import Campaign, by_id, diff_by_id
@@ -121,7 +120,7 @@ def compose(campaign: Campaign, item: int, captions: Sequence[Caption], *, endin
     top = lines(heading, drawn.body)
 
     def join() -> str:
-        return lines(reduce(attach, added, top), drawn.status)
+        return lines(top, *added, drawn.status)
 
     while size(join()) > CONTENT and added[1:]:
         del added[0]

@@ -189,13 +189,13 @@ def ask_for_parts(file: Campaign, lacking: Sequence[int]) -> Post:
 def describe_story_fate(present: Campaign, *, is_copy: bool) -> str:
     """Says what an import would do to the present story."""
     if is_copy:
-        return "That is a copy of this campaign, so the story stays, with all that has been written since."
+        return "The file is a copy of this campaign, so every scene and speech is kept, even newer ones."
     if not (present.leads or present.story):
         return ""
     speeches = sum(each.is_spoken for each in present.story)
     others = sum(bool(each.text) for each in present.story) - speeches
     counts = f"{format_count(speeches, 'speech', 'speeches')} and {format_count(others, 'other line')}"
-    return f"That is another campaign, so you will lose {counts}. I will send you an export first."
+    return f"The file is another campaign, so you will lose {counts}. I will send you an export first."
 
 
 def ask_to_import(file: Campaign, over: Campaign | None, upload: int, fate: str, *, widens: bool) -> Post:
@@ -204,7 +204,7 @@ def ask_to_import(file: Campaign, over: Campaign | None, upload: int, fate: str,
         parts = [
             f"Replace {_name_with_size(over)} with the file's {_name_with_size(file)}?",
             fate,
-            "The history stays, and `/undo` brings the old sheets back. Open requests end for good.",
+            "`/undo` can bring today's sheets back, but any open vote or Complication is cancelled for good.",
             "To keep both campaigns, cancel, use `/campaign start` in another channel, and import there.",
         ]
     if widens:
@@ -276,7 +276,7 @@ def ask_to_drop_traits(campaign: Campaign, asked: WouldDelete, upload: int) -> P
     renamed = match_renames(old.values, new.values) | match_renames(old.stresses, new.stresses)
     effects = [*asked.losses, *(f"{was} is renamed “{now}”" for now, was in renamed.items() if now != was)]
     question = lines(
-        "Change the settings? Nothing has changed yet.",
+        "Are you sure? If you confirm:",
         *bullets(map(plain, effects)),
         "`values` and `stresses` take the whole list: name all that you want to keep, with commas between."
         if (old.values, old.stresses) != (new.values, new.stresses)

@@ -59,7 +59,7 @@ def _describe_lost_names(campaign: Campaign, new: Settings) -> Iterator[str]:
     old = campaign.settings
     for setting, was, now in (("values", old.values, new.values), ("stresses", old.stresses, new.stresses)):
         if was != now and len(now) == 1 and names.is_same(now[0], CLEAR):
-            yield f"A campaign needs some {setting}, so I would take “{now[0]}” as the name of one"
+            yield f"The list of {setting} holds just one name, “{now[0]}”, since it cannot be empty"
     values, stresses = match_renames(old.values, new.values), match_renames(old.stresses, new.stresses)
     if campaign.leads and (gone := [name for name in old.values if name not in values.values()]):
         yield f"Every sheet loses its die and statement for {names.join(gone)}"

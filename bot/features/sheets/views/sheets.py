@@ -86,7 +86,7 @@ def describe_player(campaign: Campaign, lead: Lead) -> str:
     who += " (away)" if lead.player in campaign.away else ""
     if not campaign.settings.hearts and not (campaign.settings.signature and lead.side is Side.VILLAIN):
         return who
-    return f"{who}, {lead.side}" + (" (not heroic)" if lead.side is Side.HERO and not lead.heroic else "")
+    return f"{who}, a {'fallen ' if lead.side is Side.HERO and not lead.heroic else ''}{lead.side}"
 
 
 def list_holdings(campaign: Campaign, lead: Lead) -> list[str]:
