@@ -71,7 +71,6 @@ def scrub(
         connection.execute(delete(captions).where(ours, captions.c.entry.in_(erased)))
     connection.execute(entries.where(ledger.c.actor == member).values(actor=None, interaction_id=None))
     connection.execute(entries.values(summary=unnamed(ledger.c.summary), for_gms=unnamed(ledger.c.for_gms)))
-    housekeeping.drop(connection, campaign.id)
     undo_data.forget(connection, campaign, member, erased_leads)
     episode_records.forget(connection, campaign, member, erased_leads, erase=erase)
     posted = update(posted_messages).where(posted_messages.c.campaign_id == campaign.id)

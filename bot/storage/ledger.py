@@ -1,6 +1,7 @@
 """The ledger: who did what, and the dice that fell."""
 
 import json
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -169,6 +170,15 @@ def read_about_item(connection: Connection, campaign: int, item: int) -> list[Le
 def read_numbered(connection: Connection, campaign: int, numbers: Collection[int]) -> list[LedgerEntry]:
     query = select(*_ENTRY).where(ledger.c.campaign_id == campaign, ledger.c.number.in_(numbers))
     return [_parse_entry(row) for row in connection.execute(query)]
+
+
+def count_faces(connection: Connection, campaign: int, member: str | None) -> Counter[tuple[int, int]]:
+    """Counts how often each (sides, face) has come up, undone rolls included."""
+    query = select(ledger.c.faces).where(ledger.c.campaign_id == campaign, ledger.c.faces.is_not(None))
+    # Format 2 kept the faces of what a hidden Feature did behind the screen, in entries that only GMs read.
+    query = query.where(ledger.c.summary != "")
+    rolls = connection.scalars(query.where(ledger.c.actor == member) if member else query).all()
+    return compute(lambda: Counter((sides, face) for each in rolls for sides, face in json.loads(each)))
 
 
 def _parse_entry(row: Row[*tuple[Any, ...]]) -> LedgerEntry:

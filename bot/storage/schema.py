@@ -201,14 +201,6 @@ ledger = Table(
     ),
 )
 
-# The faces in the ledger's first `entries` entries, counted by member.
-dice_tallies = Table(
-    "dice_tallies",
-    metadata,
-    _of_campaign(),
-    Column("entries", Integer, nullable=False),
-    Column("doc", Text, nullable=False),
-)
 
 # An uploaded file that waits for its Confirm button. Its id is the id of the interaction that brought it.
 uploads = Table(

@@ -15,6 +15,8 @@ def upgrade() -> None:
     _caption_messages()
     _keep_asides()
     _note_memberships()
+    # These were only totals of the faces that the ledger keeps.
+    op.drop_table("dice_tallies")
 
 
 def _note_memberships() -> None:

@@ -6,7 +6,7 @@ from sqlalchemy import event
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.util import await_only
 
-from bot.storage import housekeeping, ledger, schema, state
+from bot.storage import ledger, schema, state
 from bot.storage.channel_links import DiscordPlace, NoCampaign
 from bot.storage.ledger import Repeated
 from bot.storage.store import create_campaign
@@ -161,7 +161,7 @@ async def test_a_roll_is_loaded_only_when_asked_for(play):
     roll = await play.roll()
     assert (await play.campaign()).rolls == ()
     assert (await play.campaign(roll.id)).rolls == (roll,)
-    assert await play.read(housekeeping.count_faces, (await play.campaign()).id, ANN.id) == {(4, 3): 2}
+    assert await play.read(ledger.count_faces, (await play.campaign()).id, ANN.id) == {(4, 3): 2}
 
 
 async def test_a_thread_follows_its_parent_and_a_parent_its_server(play):

@@ -16,7 +16,7 @@ from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
 from bot.interactions.taps import Redraw, Tap
 from bot.interactions.uploads import CONFIRMED
-from bot.storage import housekeeping, ledger
+from bot.storage import ledger
 from bot.storage.ledger import LedgerEntry
 from bot.storage.store import Choose, redo_change, undo_change
 from bot.ui.post import News, Post
@@ -74,7 +74,7 @@ async def dicestats(reply: Reply, member: discord.User | None = None) -> None:
         member: Only the rolls that this member made
     """
     campaign, who = await reply.campaign(), read_optional_id(member)
-    faces = await reply.store.read(housekeeping.count_faces, campaign.id, who)
+    faces = await reply.store.read(ledger.count_faces, campaign.id, who)
     await reply.send(say.render_dice_stats(campaign, faces, who))
 
 
