@@ -98,8 +98,9 @@ def _group_by_owner(found: Iterable[Difference], subject: int | None) -> Iterato
         if owner and joiner == " ":
             said += [(name, deeds) for deeds in _join_deeds(words)]
         else:
-            whose = name + joiner if owner and joiner and owner.id != subject else ""
-            said += [("", whose + each) for each in words]
+            if owner and joiner and owner.id != subject:
+                words = [name + joiner + words[0], *(f"Their {each}" for each in words[1:])]
+            said += [("", each) for each in words]
     for deeds, alike in groupby(said, lambda each: each[1]):
         who = [name for name, _ in alike]
         if all(who) and 1 < len(who) <= _NAMED_TOGETHER and deeds.startswith(_NOW_HAS):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.ui.post import LiveMessage, Rows
-from bot.ui.text import CONTENT, cut, lines, run_on, size
+from bot.ui.text import CONTENT, SMALL, cut, lines, run_on, size
 from engine.actions.outcome import Outcome
 from engine.actions.visibility.audience import ANYONE, Viewer, filter_campaign
 from engine.campaign.state import Campaign, by_id, diff_by_id
@@ -162,7 +162,9 @@ def add_news(update: Update, was: LiveMessage | None, caption: Caption | None) -
     turned = was is not None and now.verdict is not None and was.verdict != now.verdict
     changed = was is not None and now.result != was.result
     # A message that can no longer be drawn whole does not show its new line, so the news must.
-    words = "" if caption is None else caption.words if update.is_whole else caption.line
+    words = ""
+    if caption:
+        words = caption.words.partition(f"\n{SMALL}")[0] if update.is_whole else caption.line
     return replace(
         update,
         is_new=was is None,

@@ -45,5 +45,5 @@ async def test_an_old_contest_can_be_answered(table, old):
 async def test_a_button_that_is_not_understood_leads_to_a_fresh_hand(table, old):
     button = old("contest").button("Answer")
     button.data["custom_id"] = "bygone:1:2"
-    answer = await table.refused(table.ben.click(button), "too old")
+    answer = await table.refused(table.ben.click(button), "no longer works")
     assert "Theo Park" in await table.ben.click(answer, "Play")

@@ -160,7 +160,7 @@ def render_hand(
     venue = actor.venue_in(campaign)
     here = scenes.open_scene(campaign, venue, actor.readers.name)[1]
     scene = f" · {format_scene_title(here)}" if settings.smallville or here.title else ""
-    scene += " (an aside)" if venue.aside else ""
+    scene += " (a private aside)" if venue.aside else ""
     fallen = [each.name for each in list_fallen(campaign)]
     has_tag_scene = settings.smallville and lead and not lead.feature
     is_due = has_tag_scene and lead and (campaign.episode.ended or lead.scene.begun)

@@ -47,7 +47,7 @@ def draw_board(campaign: Campaign, item: int) -> LiveMessage | None:
     elif not campaign.in_pathways:
         status, buttons = "Everyone has finished. A newcomer can still join.", [join]
     elif questions.has_group_finished(campaign):
-        status = "The group has finished. The rest can catch up."
+        status = "Play can begin. Anyone who is catching up can tap **My turn** when they like."
     elif stage is not None and (awaited := _list_awaited_players(campaign)):
         heading = format_stage_title(campaign, stage)
         status = f"Waiting for {mentions(awaited, campaign.away)}."

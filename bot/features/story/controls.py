@@ -66,7 +66,7 @@ async def speak(
         else:
             await reply.services.remove_passage(campaign.id, speech.id)
     if not sent:
-        why = "Discord would not post that, so it is not in the story. You wrote:"
+        why = "Discord would not post that, so it is not in the story. Copy it from below to try again."
         await reply.send(Post(why, private=True))
         await reply.send(Post(views.escape_speech(speech.text), private=True))
 

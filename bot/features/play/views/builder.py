@@ -98,7 +98,7 @@ def _list_context(building: Building) -> str:
     facing = cut(plain("; ".join(building.context.opposing_limits)), _ALL_LIMITS)
     return lines(
         *_list_statements(building).values(),
-        facing and f"-# Their Limits: {facing}",
+        facing and f"-# Limits that you could exploit: {facing}",
         stakes and f"Stakes: {plain(stakes)}",
     )
 
@@ -116,7 +116,7 @@ def _summarise(building: Building) -> str:
     aid = () if building.draft.purpose is Purpose.AID else context.aid
     usual = ": usually a Value, a Relationship and an Asset" if context.sheet else ""
     return lines(
-        picks or f"Pick your dice{usual}. Tap one again to drop it.",
+        f"Your dice so far:\n{picks}" if picks else f"Pick your dice{usual}. Tap one again to drop it.",
         f"Depth adds: {spell_dice(depth)}" if (depth := context.depth_dice(pool)) else "",
         f"Given by the other side: {cut(spell_dice(context.given), 100)}" if context.given else "",
         f"Aid: {cut(format_aid(replace(lead, aid=aid)), 200)}" if lead and aid else "",
