@@ -46,9 +46,8 @@ class Purse:
     def plus(self, currency: Currency, points: int, holder: str) -> "Purse":
         if self[currency] + points < 0:
             has = currency.amount(self[currency])
-            raise Refusal(
-                f"{holder} has {has}, but that takes {-points}. A GM can give more with /{currency} give."
-            )
+            remedy = f"A GM can give more with /{currency} give."
+            raise Refusal(f"{holder} has {has}, but needs {-points}. {remedy}")
         return self.holding(currency, self[currency] + points)
 
 
@@ -69,7 +68,7 @@ def exchange_points(purse: Purse, old: tuple[Currency, ...], new: tuple[Currency
 
 def raise_bonus(held: int, points: int, cap: int, holder: str) -> int:
     if held + points > cap:
-        now = f"{holder} already holds +{held}, and " if held else ""
+        now = f", and {holder} already holds +{held}" if held else ""
         remedy = f"Add no more than {cap - held}." if held < cap else "Use that bonus first, with /action."
-        raise Refusal(f"{now}+{held + points} is over the cap of +{cap} for one action. {remedy}")
+        raise Refusal(f"The bonus for one action can be +{cap} at most{now}. {remedy}")
     return held + points

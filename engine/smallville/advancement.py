@@ -114,4 +114,4 @@ def step_trait_back(trait: Trait) -> Trait:
 def _require_advancing(kind: Kind) -> None:
     if kind not in SECOND_DIE:
         what = "Value" if kind is Kind.VALUE else "Trait with no die"
-        raise Refusal(f"A {what} never advances in a Tag Scene. Pick an Asset, a Resource or a Relationship.")
+        raise Refusal(f"A Tag Scene cannot step up a {what}. Pick an Asset, a Resource or a Relationship.")

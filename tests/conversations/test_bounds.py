@@ -103,7 +103,7 @@ async def test_the_builder_keeps_its_label_and_its_chance_when_its_text_is_too_l
     for name in drives:
         await ann.click(builder, name[:8])
     assert 3600 < sum(map(len, builder.message.texts)) <= LAYOUT
-    assert "Chance to beat 9" in builder and "Costs 7 Plot Points" in builder
+    assert "Chance to beat 9" in builder and "costs 7 Plot Points" in builder
     table.script(*[3] * len(drives))
     await ann.click(builder, "Roll")
     assert "\\*" * 500 in "".join(message.text for message in table.said()[-2:])

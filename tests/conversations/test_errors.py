@@ -79,7 +79,7 @@ async def test_after_a_public_defer_a_refusal_and_an_apology_are_still_private(t
     await table.begin(leads=1)
     said = table.said()
     slow_down(table, monkeypatch)
-    assert (await table.ann.refused("wild spend", "cap of +3", points=4)).deferred
+    assert (await table.ann.refused("wild spend", "+3 at most", points=4)).deferred
     monkeypatch.setattr(points, "spend_points", broken)
     with table.expect_error("Reference"):
         assert (await table.ann.refused("wild spend", "reference", points=1)).deferred

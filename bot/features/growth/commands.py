@@ -177,7 +177,7 @@ async def tagscene(
         finish: True to end your Tag Scene now, giving up the attempts that are left
     """
     if finish and (framing or shared_with):
-        raise Refusal("The finish option ends your Tag Scene. Use it alone, without framing or shared_with.")
+        raise Refusal("You cannot frame or share a Tag Scene as you finish it. Use the finish option alone.")
     if finish:
         await reply.act(render_finish, tag_scenes.finish, lead)
         return

@@ -129,7 +129,7 @@ def _list_gm_moves(campaign: Campaign, actor: Actor) -> list[Offered]:
     if settings.hearts:
         moves.append(Offered("Heroic or not", "standing", "Freezes or frees a hero's Heart Points"))
     if actor.venue_in(campaign).aside:
-        moves.append(Offered("Share with the table", "share", "Puts an aside into the story for all to read"))
+        moves.append(Offered("Share with the table", "share", "Lets everyone read what was played here"))
     return [*moves, NARRATE, NOTES, Offered("Recap", "recap", "The story of the episode so far")]
 
 
@@ -160,18 +160,18 @@ def render_hand(
     venue = actor.venue_in(campaign)
     here = scenes.open_scene(campaign, venue, actor.readers.name)[1]
     scene = f" · {format_scene_title(here)}" if settings.smallville or here.title else ""
-    scene += " (a private aside)" if venue.aside else ""
+    scene += " (played in private)" if venue.aside else ""
     fallen = [each.name for each in list_fallen(campaign)]
     has_tag_scene = settings.smallville and lead and not lead.feature
     is_due = has_tag_scene and lead and (campaign.episode.ended or lead.scene.begun)
     text = lines(
-        f"### {plain(lead.name)}{' (hidden)' if lead.hidden else ''}" if lead else "### The GM's hand",
+        f"### {plain(lead.name)}{' (hidden)' if lead.hidden else ''}" if lead else "### The GM's moves",
         f"-# {format_episode_title(campaign)}{scene}",
-        f"**Catch up** has {unread} new post{'s' * (unread != '1')} for you." if unread else "",
+        f"Tap **Catch up** to read {unread} new post{'s' * (unread != '1')}." if unread else "",
         " · ".join(list_holdings(campaign, lead)) if lead else "",
         f"Trouble: {format_pool(campaign.trouble)}" if settings.smallville else "",
         describe_pool(campaign) if settings.signature and campaign.pool_open else "",
-        f"Fallen, with Heart Points frozen: {plain(names.join(fallen))}" if fallen else "",
+        f"No longer heroic, so unable to use Heart Points: {plain(names.join(fallen))}" if fallen else "",
         f"Tag Scene: {describe_tag_scene_progress(campaign, lead)}" if lead and is_due else "",
         list_waiting_for(campaign, actor.id, links),
         lines("**Notes**", format_notes(notes)) if notes else "",
@@ -236,7 +236,7 @@ def ask_about_loose_ends(campaign: Campaign, confirm: Control) -> Post | None:
     if not (ending or votes):
         return None
     listed = lines(
-        "The next episode would end these:" if ending else "",
+        "Starting the next episode would cut these short:" if ending else "",
         *bullets(ending),
         "These would stay open:" if votes else "",
         *bullets(votes),

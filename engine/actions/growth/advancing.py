@@ -146,7 +146,7 @@ def step_back(
 ) -> Outcome[OfferAnswered]:
     lead, offer = get_open_offer(campaign, actor, ref, offer_id)
     if decline == (name is not None):
-        raise Refusal("Either name a Trait to step back, or set decline to True.")
+        raise Refusal("Either name a Trait to step back, or set decline to True to give up the advance.")
     lead, paid = _set_offer(lead, None), None
     if name is not None:
         paid, same_kind = lead.trait(name), campaign.settings.step_back is StepBack.SAME_KIND
@@ -177,8 +177,8 @@ def _require_ready(settings: Settings, lead: Lead, *, new: bool) -> None:
         raise Refusal(f"{lead.name} has no attempt left in this episode. Try again next episode.")
     if not may_try(settings, lead, new=new):
         used = "try for a new Trait" if new else "step-up"
-        left = "a step-up: leave out the new option" if new else "a new Trait: use the new option"
-        raise Refusal(f"{lead.name} has already used this episode's {used}. The attempt left is for {left}.")
+        left = "a step-up: leave out the option “new”" if new else "a new Trait, with the option “new”"
+        raise Refusal(f"{lead.name} has already used this episode's {used}. You can still try for {left}.")
 
 
 def _plan_step_up(
@@ -187,7 +187,7 @@ def _plan_step_up(
     try:
         trait = lead.trait(name)
     except Refusal as missing:
-        raise Refusal(f"{missing} For a new Trait, give its kind in the new option.") from None
+        raise Refusal(f"{missing} To gain a new Trait, pick its kind in the option called “new”.") from None
     if heritage is not None or text is not None:
         raise Refusal(
             f"The heritage and text options are for a new Trait. To change {trait.name}'s, use /trait edit."

@@ -99,9 +99,7 @@ def list_raised_values(lead: Lead, drive: Trait, placing: Placing) -> list[tuple
     if placing == Placing():
         return []
     if drive.kind is not Kind.VALUE:
-        raise Refusal(
-            f"Only a Value passes its lost steps on. For {drive.name}, fill in just the drive option."
-        )
+        raise Refusal(f"{drive.name} is a Relationship, so keeping it raises no Value. Name only the Drive.")
     if placing.raise_value is None or (placing.split_steps is not None and placing.split_with is None):
         raise Refusal("To split the steps, name two Values: one in raise_value and one in split_with.")
     first = _get_other_value(lead, drive, placing.raise_value)
@@ -113,7 +111,7 @@ def list_raised_values(lead: Lead, drive: Trait, placing: Placing) -> list[tuple
     if first == second:
         raise Refusal(f"Split between two different Values, or give {first.name} all with raise_value alone.")
     asked = 1 if placing.split_steps is None else placing.split_steps
-    steps = limits.check_range(asked, 1, drive.down - 1, f"With {drive.down} steps lost, split_steps")
+    steps = limits.check_range(asked, 1, drive.down - 1, f"The second Value's share of {drive.down} steps")
     return [(first, drive.down - steps), (second, steps)]
 
 

@@ -105,7 +105,7 @@ def get_scene_lead(campaign: Campaign, actor: Actor, scene_id: int, lead_id: int
     """Gets the Lead that a Tag Scene's control acts on. Refuses if they are no longer in it."""
     lead = get_lead_to_change(campaign, actor, lead_id, Game.SMALLVILLE)
     if lead.scene.id != scene_id:
-        raise Refusal(f"That Tag Scene is over for {lead.name}. Use /tagscene for this episode's.")
+        raise Refusal(f"That Tag Scene is over for {lead.name}. Use /tagscene to open the current one.")
     return lead
 
 
@@ -113,7 +113,7 @@ def get_lead_to_guide(campaign: Campaign, actor: Actor, scene_id: int) -> Lead:
     """Gets the caller's Lead in a Tag Scene, preferring one who has not finished. A GM may guide any."""
     company = sorted(list_scene_leads(campaign, scene_id), key=lambda one: is_done(campaign.settings, one))
     if not company:
-        raise Refusal("That Tag Scene is over. Use /tagscene for this episode's.")
+        raise Refusal("That Tag Scene is over. Use /tagscene to open the current one.")
     theirs = [one for one in company if actor.id in campaign.list_controllers(one)]
     return get_scene_lead(campaign, actor, scene_id, (theirs or company)[0].id)
 

@@ -124,7 +124,7 @@ def read_opposition(vs: str | None, extra: str | None) -> tuple[int | None, Dice
         added = read_dice(extra).terms if extra else ()
         return None, tuple((each.label or "Added", each.die) for each in added)
     if extra:
-        raise Refusal("Extra dice go with Trouble's, so you cannot give a number to beat as well.")
+        raise Refusal("Extra dice add to Trouble's roll. Give extra dice or a number to beat, not both.")
     return against, ()
 
 
@@ -174,7 +174,7 @@ def answer_contest(
     """Rolls a Contest's next turn with the dice in `request` or, on Trouble's turn, with Trouble's dice."""
     contest = get_contest_to_move_in(campaign, actor, contest_id, turn, decided=False)
     if contest.other.lead is None:
-        given = tuple(("Given", die) for die in contest.other.given)
+        given = tuple(("Opponent's gift", die) for die in contest.other.given)
         return _roll_troubles_turn(campaign, actor, contest, given, roll)
     return _roll_leads_turn(campaign, actor, contest, request, roll)
 

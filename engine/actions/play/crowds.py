@@ -147,7 +147,7 @@ def list_able_to_roll(campaign: Campaign, actor: Actor, crowd: Crowd) -> list[Le
     awaited = [campaign.lead(each) for each in crowd.to_roll]
     theirs = [lead for lead in awaited if actor.id in campaign.list_controllers(lead)]
     if not (able := theirs or (awaited if access.is_gm(campaign, actor) else [])):
-        raise Refusal("You have nobody left to roll for here. Everyone rolls once.")
+        raise Refusal("Everyone rolls once, and none of your characters is still waiting to roll here.")
     return able
 
 

@@ -62,7 +62,7 @@ def can_pay(lead: Lead, points: int) -> bool:
 def adjust_plot(lead: Lead, points: int) -> Lead:
     if not can_pay(lead, -points):
         has = f"{lead.plot} Plot Point{'' if lead.plot == 1 else 's'}"
-        raise Refusal(f"{lead.name} has {has}, and that takes {-points}. A GM can give more with /plot give.")
+        raise Refusal(f"{lead.name} has {has}, but needs {-points}. A GM can give more with /plot give.")
     return replace(lead, plot=max(0, lead.plot + points))
 
 

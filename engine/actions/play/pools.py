@@ -137,7 +137,7 @@ class RollContext:
 
     def list_picks_of(self, roll: Roll) -> list[Pick]:
         """Lists the Traits and dice of an earlier roll that are still available, to roll them again."""
-        named = {pick.name: pick for pick in self.choices}
+        named = {_name_when_rolled(pick): pick for pick in self.choices}
         sources = dict.fromkeys(face.source for face in roll.all_faces)
         plain = Counter(Die(face.sides) for face in roll.faces if not face.source)
         return [
@@ -185,13 +185,13 @@ class RollContext:
         """Lists a pool's dice, and separately those of each Resource, which are rolled apart."""
         tripled, picks = self.tripled(pool), self.whole(pool)
         dice = [
-            (pick.name, pick.die)
+            (_name_when_rolled(pick), pick.die)
             for pick in picks
             if not pick.is_resource
             for _ in range(CHALLENGE_DICE if pick.identity in tripled else 1)
         ]
         dice += [(DEPTH, die) for die in self.depth_dice(pool)]
-        dice += [("Given", die) for die in self.given]
+        dice += [("Opponent's gift", die) for die in self.given]
         return tuple(dice), tuple(((p.name, p.die),) * p.count for p in picks if p.is_resource)
 
     def _share_uses(self, trait: Trait) -> Trait:
@@ -255,6 +255,10 @@ def _read_with_extras(context: RollContext, text: str) -> tuple[Notation, dict[s
     return read([each for each in context.extras if each in in_full or each.source in free])
 
 
+def _name_when_rolled(pick: Pick) -> str:
+    return f"Own {pick.name.removeprefix('my ')} Stress" if pick.source is Source.OWN_STRESS else pick.name
+
+
 def _make_pick(trait: Trait, source: Source = Source.TRAIT, owner: int = 0) -> Pick:
     trait.require_in_action()
     count = RESOURCE_USES - trait.uses if trait.kind in RESOURCES else 1
@@ -315,10 +319,8 @@ def _require_legal(context: RollContext, pool: Pool) -> None:
         raise Refusal(f"{pool.limit.name} is challenged, so it is tripled already. Triple another Trait.")
     price = [pick.name for pick in context.price(pool)]
     if context.lead and not plot.can_pay(context.lead, len(price)):
-        raise Refusal(
-            f"That pool costs a Plot Point for {'each of ' if price[1:] else ''}{names.join(price)}, "
-            f"and {context.lead.name} has {context.lead.plot}. Leave something out."
-        )
+        cost = f"Adding {names.join(price)} costs a Plot Point{' each' if price[1:] else ''}"
+        raise Refusal(f"{cost}, and {context.lead.name} has {context.lead.plot}. Leave something out.")
 
 
 def _use_resource(campaign: Campaign, owner: int, pick: Pick) -> Campaign:

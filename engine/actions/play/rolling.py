@@ -62,7 +62,7 @@ class ParsedRoll:
 
 def roll_plain(request: RollRequest, roll: Roller) -> Roll:
     """Rolls plain dice in a channel that has no campaign."""
-    needs = "needs a campaign. A GM starts one with /campaign start; plain dice such as d8 d6 work without."
+    needs = "needs a campaign, which a GM starts with /campaign start. Until then, roll plain dice: d8 d6."
     context = RollContext(Campaign(""), None)
     try:
         parsed = parse_roll(context, request)
@@ -242,7 +242,7 @@ def parse_roll(context: RollContext, request: RollRequest) -> ParsedRoll:
     if request.vs is not None:
         typed, against = against, read_against(request.vs)
         if typed not in (None, against):
-            raise Refusal(f"Your dice say to beat {typed}, but the vs option says {against}. Give just one.")
+            raise Refusal(f"You gave both {typed} and {against} to roll against. Give just one of them.")
     exploited = context.find_exploited(request.exploited) if pool.limit else ""
     return ParsedRoll(pool, against, names.clean_text(label or "", "a label"), exploited)
 
@@ -251,7 +251,7 @@ def parse_unopposed(context: RollContext, request: RollRequest, why: str) -> Par
     """Parses a roll that must have no `vs`. `why` begins the refusal if it has one."""
     parsed = parse_roll(context, request)
     if parsed.against is not None:
-        raise Refusal(f"{why} Roll again without a vs.")
+        raise Refusal(f"{why} Roll again without giving a number to beat.")
     return parsed
 
 

@@ -37,7 +37,7 @@ class AnswerNeeded(Refusal):
 
     def __init__(self, question: str, options: Sequence[str] = ()) -> None:
         among = f" Choose from {names.join(options, 'or')}." if options else ""
-        super().__init__(f"{question} Give it in the choice option.{among}")
+        super().__init__(f"{question} Use the command again, with your answer in its choice option.{among}")
         self.question, self.options = question, options
 
 
@@ -144,7 +144,7 @@ def _give_die(use: TriggerUse, clause: Clause) -> None:
     is_halted = contest and contest.halted_by is not None
     if roll is None or is_halted or not (contest or showdown or roll.trouble):
         raise Refusal("That gives the opposition a die, so it needs a Contest or a roll against Trouble.")
-    face = throw([("Given", clause.die)], use.dice)
+    face = throw([("Opponent's gift", clause.die)], use.dice)
     roll = replace(roll, trouble=roll.trouble + face) if roll.trouble else _add_face(roll, face)
     limits.check_count(max(len(roll.all_faces), len(roll.trouble)), limits.DICE, "dice in a roll")
     use.given += face
@@ -228,7 +228,7 @@ def _pick_die(use: TriggerUse, faces: dict[int, Face]) -> int:
     found = [at for at in faces if typed in spellings(at) or typed == str(faces[at].value)]
     found = found or [at for at in faces if typed in names.key(faces[at].source)]
     if len({(faces[at].source, faces[at].sides) for at in found}) != 1:
-        raise Refusal(f"Which die is “{names.shorten(answer)}”? Try {names.join(options, 'or')}.")
+        raise Refusal(f"Which die do you mean by “{names.shorten(answer)}”? Try {names.join(options, 'or')}.")
     return min(found, key=lambda at: faces[at].value)
 
 
@@ -251,7 +251,7 @@ def _adjust_stress(use: TriggerUse, clause: Clause) -> None:
         use.campaign = use.campaign.with_item(replace(roll, adjustments=(*roll.adjustments, made)))
         return
     when = "won, and is about to inflict" if winning else "lost, and is about to take"
-    raise Refusal(f"That is for when {use.lead.name} has {when} {names.join(kinds, 'or')} Stress.")
+    raise Refusal(f"You can use that only when {use.lead.name} has {when} {names.join(kinds, 'or')} Stress.")
 
 
 def _gain(use: TriggerUse, clause: Clause) -> None:
@@ -273,7 +273,7 @@ def _gain(use: TriggerUse, clause: Clause) -> None:
 
 def _require_first_use(use: TriggerUse, used: Sequence[str]) -> None:
     if use.usable.key in used:
-        raise Refusal(f"{use.usable.name} works once per roll, and has been used on this one already.")
+        raise Refusal("That trigger or Special Effect works once per roll, and was used on this one.")
 
 
 _WORDS: dict[Word, Callable[[TriggerUse, Clause], None]] = {

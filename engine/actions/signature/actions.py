@@ -89,7 +89,7 @@ def act(
     if opponent is None or (theirs and (opponent == lead or opponent.hidden or (lead and lead.hidden))):
         return outcome.about(lead, opponent)
     if opponent == lead:
-        raise Refusal(f"To set {opponent.name} against themself, name the other Trait in opposing_trait.")
+        raise Refusal(f"For {opponent.name} to act against themself, put a second Trait in opposing_trait.")
     access.require_at_table(campaign, actor, "act against a character")
     if theirs is None:
         if opponent.retired:
@@ -168,7 +168,7 @@ def get_victim(campaign: Campaign, actor: Actor, clash: Clash) -> Lead:
     player = winner.player if winner and not victim.hidden else None
     if actor.id != player and not access.is_gm(campaign, actor):
         who = f"{winner.name}'s player or a GM" if winner and player else "a GM"
-        raise Refusal(f"Only {who} can name that wound.")
+        raise Refusal(f"Only {who} can say what wound that action leaves.")
     return victim
 
 
@@ -229,7 +229,7 @@ def _read_opposition(campaign: Campaign, declared: ActionRequest) -> tuple[Lead 
             number = limits.check_range(declared.against, 0, limits.NUMBER, "The opposition's Successes")
             return None, Strength(number, doubled=doubled)
         if doubled:
-            raise Refusal("Their technology has nothing to double. Name an opponent, or a number to beat.")
+            raise Refusal("To double the other side's Successes, name an opponent or a number to beat.")
         return None, None
     if declared.against is not None:
         raise Refusal("Give a number to beat or name an opponent, but not both.")

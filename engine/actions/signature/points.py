@@ -91,7 +91,7 @@ def spend_points(
     if currency is Currency.HEART:
         require_hero(campaign, lead)
     if pays_from_pool(campaign, lead):
-        raise Refusal("Your points are in the Wild Pool. Ask the table with /wildpool draw.")
+        raise Refusal("Your points are in the Wild Pool. Ask the other Players for some with /wildpool draw.")
     campaign = buy_bonus(campaign, lead, currency, points, campaign.settings.max_bonus)
     return Outcome(campaign, PointsMoved(campaign.lead(lead.id), currency, points)).about(lead)
 
@@ -129,9 +129,7 @@ def mark_used(campaign: Campaign, actor: Actor, ref: LeadRef, bonus_id: int | No
     if not lead.bonus:
         raise Refusal(f"{lead.name} has no bonus left to use.")
     if bonus_id not in (None, lead.bonus_id):
-        raise Refusal(
-            f"{lead.name}'s bonus has changed to +{lead.bonus}. If that is spent too, use /wild used."
-        )
+        raise Refusal(f"{lead.name} now has a different bonus, +{lead.bonus}. Mark it used with /wild used.")
     return commit_lead(campaign, replace(lead, bonus=0))
 
 
@@ -164,9 +162,7 @@ def pays_from_pool(campaign: Campaign, lead: Lead) -> bool:
 
 def require_hero(campaign: Campaign, lead: Lead) -> None:
     if not campaign.settings.hearts:
-        raise Refusal(
-            "This campaign does not use Heart Points. A GM can set heart_points with /campaign settings."
-        )
+        raise Refusal("This campaign does not use Heart Points. A GM can turn them on in /campaign settings.")
     if lead.side is Side.VILLAIN:
         raise Refusal(f"{lead.name} is a villain, and Heart Points are for heroes. Use Wild Points.")
 
@@ -181,9 +177,7 @@ def pay_points(campaign: Campaign, lead: Lead, currency: Currency, points: int) 
                 "A GM can change that with /heart standing."
             )
     elif currency not in campaign.settings.currencies(lead.side) and not purse.wild:
-        raise Refusal(
-            "Heroes here have Heart Points instead of Wild Points. Use /heart spend, or set kind to heart."
-        )
+        raise Refusal("Heroes here have Heart Points instead of Wild Points. Use those: try /heart spend.")
     if pays_from_pool(campaign, lead):
         return replace(campaign, pool=campaign.pool.plus(currency, -points, "The Wild Pool"))
     return put_leads(campaign, replace(lead, purse=lead.purse.plus(currency, -points, lead.name)))

@@ -149,7 +149,7 @@ def approve(
 ) -> Outcome[Request]:
     request = get_request_to_judge(campaign, actor, request_id)
     if not needs_gm(request):
-        raise Refusal("That is approved already. Now the Players must agree.")
+        raise Refusal("A GM has approved that Complication already. Now the Players must agree.")
     return _count_votes(campaign, replace(request, approver=actor.id), seen, now)
 
 

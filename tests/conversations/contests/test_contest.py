@@ -64,7 +64,7 @@ async def test_a_contest_by_command_takes_turns_and_retires_the_old_buttons(tabl
     assert list(await table.ben.autocomplete("contest", "lead")) == ["Theo Park"]
     await table.ann.refused("contest", "their own opponent", opponent="Mara Voss", dice="love")
     await table.ann.refused("contest", "Theo Park", opponent="Teo Park", dice="love")
-    await table.ann.refused("contest", "without a vs", opponent="Theo Park", dice="love vs 3")
+    await table.ann.refused("contest", "without giving a number", opponent="Theo Park", dice="love vs 3")
     first = await opened(table, 6, 4)
     answer, give_in = first.button("Answer"), first.button("Give in")
     await table.ann.refused("contest", "Theo Park's turn", opponent="Theo Park", dice="love")

@@ -11,7 +11,7 @@ async def test_trouble_rolls_once_and_each_answers_in_their_own_way(table):
     table.script(4, 3, 1)
     test = await gm.slash("test", target="Everyone", label="The bridge", extra="d8")
     assert test.pings == {ann, ben, cal} and "must beat 7" in test and len(test.posts) == 1
-    await table.refused(table.outsider.click(test, "Roll"), "nobody left to roll for")
+    await table.refused(table.outsider.click(test, "Roll"), "Everyone rolls once")
 
     table.script(6, 9)
     await cal.slash("aid", target="Theo", dice="duty")
@@ -22,11 +22,11 @@ async def test_trouble_rolls_once_and_each_answers_in_their_own_way(table):
     await ben.tap_dice(await ben.click(test, "Roll"), "Justice d10")
     table.script(3, 3, 2)
     failed = await cal.slash("roll", dice="duty, glory, mara")
-    assert "Passed: Mara Voss 9, Theo Park 8" in test and "Failed: Iris Bell 6" in test
+    assert "Mara Voss passes with 9 and Theo Park passes with 8.\nIris Bell fails with 6." in test
     assert "Roll" not in test.buttons and not (await table.campaign()).waiting
 
     await cal.click(failed, "Plot Point")
-    assert "Failed" not in test and "Iris Bell 8" in test
+    assert "fails with" not in test and "Iris Bell passes with 8" in test
     await gm.undo()
     table.script(5, 2)
     await gm.select(await gm.click(failed, "Inflict Stress"), "Afraid")
@@ -97,4 +97,4 @@ async def test_the_standings_say_who_faced_another_number(table):
     table.script(8, 8)
     await table.ben.slash("roll", dice="justice")
     await table.gm.click(await table.ann.slash("roll", dice="love"), "Spend a Trouble die")
-    assert "Passed: Theo Park 8\nFailed: Mara Voss 8 (against 9)" in test
+    assert "Theo Park passes with 8.\nMara Voss fails with 8 against 9." in test

@@ -27,9 +27,9 @@ async def test_a_drive_left_hands_on_its_steps_or_adds_a_die(table):
     await table.begin(1)
     await challenge(table.ann, "Love", "Love", "Love", "Duty", "Truth", "Theo")
     await table.ann.refused(
-        "drive leave", "split_steps", drive="Love", raise_value="Glory", split_with="Power", split_steps=3
+        "drive leave", "share of 3", drive="Love", raise_value="Glory", split_with="Power", split_steps=3
     )
-    await table.ann.refused("drive leave", "Only a Value", drive="Theo", raise_value="Glory")
+    await table.ann.refused("drive leave", "raises no Value", drive="Theo", raise_value="Glory")
     await table.ann.slash("drive leave", drive="Love", raise_value="Glory", split_with="Power", split_steps=2)
     await table.ann.slash("drive leave", drive="Duty", raise_value="justice")
     await table.gm.slash("drive leave", drive="Truth", lead="Mara Voss")

@@ -165,11 +165,11 @@ async def test_a_second_click_changes_nothing(table):
     guide = table.guide()
     leave = guide.button("Keep the statement")
     await table.ann.click(leave)
-    await table.refused(table.ann.click(leave), "chosen already")
+    await table.refused(table.ann.click(leave), "out of date")
     menu = guide.menu()
     win(table, 5)
     replies = await table.together(table.ann.select(menu, "Genius"), table.ann.select(menu, "Genius"))
-    assert sum("chosen already" in reply for reply in replies) == 1 and len(table.dice.rolled) == 7
+    assert sum("out of date" in reply for reply in replies) == 1 and len(table.dice.rolled) == 7
     assert "You still roll the Growth dice that your first attempt spent: d10 d8 d8 d6" in guide
 
 

@@ -20,7 +20,7 @@ async def test_the_worked_example_shows_both_pools_die_by_die_in_one_request(tab
         "-# Growth d10: 9 · Growth d8: 8 · Angry d8: 5 · Starborn d8: 3",
         "-# Watchtower d8: 7 · Watchtower d12: 8",
         "Total 17 against 15: succeeds",
-        "Mara Voss can't challenge any more Drives this episode.",
+        "Mara Voss can't challenge Drives until next episode.",
         "-# Heat Vision rises to d8 · Growth Pool is now empty",
     ]
     assert result.public and len(result.requests) == 1 and not result.buttons
@@ -84,8 +84,8 @@ async def test_a_new_ability_rolls_its_heritage_and_keeps_its_text(table):
 async def test_a_wrong_trait_rolls_nothing(table):
     await table.begin(2)
     await table.ann.refused("stepup", "Did you mean Genius", trait="Genious")
-    await table.ann.refused("stepup", "never advances", trait="Love")
-    await table.ann.refused("stepup", "never advances", trait="Stargazer")
+    await table.ann.refused("stepup", "cannot step up", trait="Love")
+    await table.ann.refused("stepup", "cannot step up", trait="Stargazer")
     await table.ann.refused("stepup", "already has Genius", trait="genius", new="gear")
     await table.ben.refused("stepup", "not your Lead", trait="Genius", lead="Mara Voss")
     await table.ann.refused("stepback", "no failed attempt", decline=True)
@@ -146,7 +146,7 @@ async def test_a_menu_never_takes_another_rating_than_it_shows(table):
     await table.ann.slash("trait edit", trait="Theo", rating="d12")
     assert "Theo d12 → d10" in offer.menu().options
     await table.refused(table.ann.select(stale, "Theo d8 → d6"), "/stepback")
-    assert "lets it go" in await table.gm.slash("stepback", decline=True, lead="Mara Voss")
+    assert "declines, so" in await table.gm.slash("stepback", decline=True, lead="Mara Voss")
 
 
 async def test_an_offer_pages_through_more_than_25_traits(table):

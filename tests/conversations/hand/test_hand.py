@@ -100,7 +100,7 @@ async def test_a_gms_hand_opens_as_the_gm_and_runs_the_table(table):
     await gm.slash("lead create", name="Sheriff", feature=True)
     await gm.slash("lead create", name="Mayor", hidden=True)
     hand = await gm.slash("play")
-    assert "The GM's hand" in hand
+    assert "The GM's moves" in hand
     who = await gm.click(hand, "Play as…")
     assert who.menu().text.splitlines()[1:] == ["Sheriff", "Mayor Hidden"]
     assert "Mayor (hidden)" in await gm.select(who, "Mayor")

@@ -82,12 +82,12 @@ async def test_by_the_book_the_builder_shows_the_price_and_keeps_what_was_paid_f
     for label in ("Genius d8", "Exploit a Limit", "Love d10", "Duty d8"):
         await table.ann.click(builder, label)
     await table.ann.select(builder, "my Angry d8")
-    assert "Costs 2 Plot Points, for Duty and my Angry. You have 3." in builder
+    assert "Adding Duty and my Angry costs 2 Plot Points. You have 3." in builder
     table.script(2, 2, 2, 2, 2, 2)
     await table.ann.click(builder, "Roll")
     turn = table.said()[-1]
     assert "over “The *keys*”" in turn and "Genius d8 ×3" in turn and (await table.lead()).plot == 1
-    assert (await table.lead()).growth == (Die.D10, Die.D8)
+    assert "Own Angry Stress d8" in turn and (await table.lead()).growth == (Die.D10, Die.D8)
     table.script(9)
     await table.ben.tap_dice(await table.ben.click(turn, "Answer"), "Justice d10")
     again = await table.ann.click(table.said()[-1], "Answer")

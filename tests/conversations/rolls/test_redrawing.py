@@ -92,7 +92,7 @@ async def test_each_one_that_the_gm_buys_has_a_line_that_reads_differently(table
     roll = await table.ann.slash("roll", dice="love, theo, genius")
     await table.gm.click(roll, "Buy a 1 (d8)")
     await table.gm.click(roll, "Buy a 1 (d10)")
-    assert roll.text.count("for rolling a 1") == 1 and "pays for a second 1, and adds a d10" in roll
+    assert roll.text.count("for rolling a 1") == 1 and "Plot Point for a second 1, and adds a d10" in roll
 
 
 async def test_the_rolls_of_an_open_contest_and_showdown_keep_their_dice_through_an_import(table):

@@ -35,7 +35,7 @@ async def test_a_scene_in_a_private_channel_leaves_the_tables_scene_alone(table)
     shown = [(await table.ben.slash(each)).text for each in ("play", "table", "episode recap", "history")]
     shown += [(await table.ben.slash("sheet", lead="Mara")).text, await read_page(table.ben)]
     assert not [each for each in shown if "Vesper" in each or "Dagger" in each]
-    assert "Vesper corners Wren (a private aside)" in await ann.at(aside).slash("play")
+    assert "Vesper corners Wren (played in private)" in await ann.at(aside).slash("play")
 
 
 @pytest.mark.parametrize("kind", ["thread", "private thread", "channel"])

@@ -26,7 +26,7 @@ async def test_an_action_uses_up_the_held_bonus_unless_it_is_refused(table):
     await ann.slash("trait edit", trait="Lucky Penny", mark="interesting luck")
     await ann.slash("wild spend", points=3)
     await ann.refused("action", "rated in dice", trait="Genius")
-    await ann.refused("action", "nothing to double", trait="Stargazer", tech="theirs")
+    await ann.refused("action", "To double the other side", trait="Stargazer", tech="theirs")
     await ann.refused("action", "against themself", trait="Stargazer", opponent="Mara Voss")
 
     table.script(5)

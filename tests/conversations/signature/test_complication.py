@@ -52,7 +52,7 @@ async def test_the_point_is_checked_again_at_approval(table):
     asked = await complicate(table.ann)
     await table.gm.slash("wild give", points=-10, lead="Mara Voss")
     result = await table.gm.click(asked, "Approve")
-    assert "could not be paid" in result and "has 0 Wild Points" in result
+    assert "too few points" in result and "has 0 Wild Points" in result
     assert (await table.lead()).find("Stargazer")
 
 
@@ -89,7 +89,7 @@ async def test_with_the_pool_open_the_gm_and_the_players_agree_in_either_order(t
     approve = asked.button("Approve")
     assert f"Waiting for: {table.ben.mention}" in await table.gm.click(approve)
     assert f"Approved by {table.gm.mention}" in asked and asked.buttons == ["Reject", "Withdraw"]
-    await table.refused(table.gm.click(approve), "approved already")
+    await table.refused(table.gm.click(approve), "approved that Complication already")
     await table.restart()
     assert (
         "becomes the Complication" in await table.ben.react(asked)

@@ -71,7 +71,7 @@ async def test_a_gm_attacks_with_a_number_and_an_open_pool_lets_nobody_spend_alo
     await duel.gm.slash("wildpool open")
     acted = await duel.gm.slash("action", trait="5", opponent="Theo")
     asked = await duel.ben.click(acted, "Defend")
-    assert "first tap Draw" in asked
+    assert "tap Draw in /play" in asked
     await duel.ben.select(asked, "Quick Hands")
     assert "The opposition wins by 2" in acted
     await duel.refused(duel.ann.click(acted, "Wound"), "Only a GM")

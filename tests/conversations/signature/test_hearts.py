@@ -5,9 +5,9 @@ from tests.support.asking import CURSE, complicate, draw
 
 async def test_hearts_wait_for_their_setting(table):
     await table.begin(leads=1)
-    await table.ann.refused("heart spend", "heart_points", points=1)
-    await table.gm.refused("heart give", "heart_points", points=1, lead="Mara Voss")
-    await table.gm.refused("heart standing", "heart_points", heroic=False, lead="Mara Voss")
+    await table.ann.refused("heart spend", "turn them on", points=1)
+    await table.gm.refused("heart give", "turn them on", points=1, lead="Mara Voss")
+    await table.gm.refused("heart standing", "turn them on", heroic=False, lead="Mara Voss")
     assert "Heart" not in await table.ann.slash("sheet")
     assert (await table.gm.slash("campaign settings", heart_points="extra")).public and (
         await table.lead()
@@ -19,7 +19,7 @@ async def test_a_hero_uses_hearts_only_in_good_standing(table):
     ann, gm = table.ann, table.gm
     await gm.slash("campaign settings", heart_points="extra")
     assert (await ann.slash("heart spend", points=2)).public and (await table.lead()).purse.heart == 8
-    await ann.refused("wild spend", "cap of +3", points=2)
+    await ann.refused("wild spend", "+3 at most", points=2)
     assert (await gm.slash("heart give", points=1, lead="Mara Voss")).public and (
         await table.lead()
     ).purse.heart == 9

@@ -10,13 +10,13 @@ async def test_spent_points_are_a_held_bonus_until_it_is_marked_used(table):
     assert (
         (await table.lead()).purse.wild == 8 and "has a +2 bonus ready" in first and len(first.requests) == 1
     )
-    await ann.refused("wild spend", "cap of +3", points=2)
+    await ann.refused("wild spend", "+3 at most", points=2)
     stale, second = first.button("Mark used"), await ann.slash("wild spend", points=1)
     assert not first.buttons
     await table.restart()
 
     used = second.button("Mark used")
-    await table.refused(ann.click(stale), "has changed to")
+    await table.refused(ann.click(stale), "a different bonus")
     await table.refused(table.ben.click(used), "not your Lead")
     assert "uses their bonus" in await ann.click(used)
     assert not second.buttons

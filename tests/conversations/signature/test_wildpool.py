@@ -114,7 +114,7 @@ async def test_with_nobody_else_to_ask_a_draw_passes_in_one_request(table):
     result = await table.ann.slash("wildpool draw", points=3)
     assert "agreed" not in result and "draws" in result and (await table.campaign()).pool.wild == 7
     assert (result.buttons, result.reactions, len(result.requests)) == (["Mark used"], [], 1)
-    await table.ann.refused("wildpool draw", "cap of +3", points=1)
+    await table.ann.refused("wildpool draw", "+3 at most", points=1)
 
 
 async def test_only_the_asker_or_a_gm_withdraws_a_draw(table):

@@ -104,7 +104,7 @@ async def test_the_same_menu_entry_works_again_after_its_form_or_a_refusal(table
 
     question = await table.ann.move("Spend")
     await table.ann.slash("wild spend", points=3)
-    await table.refused(table.ann.select(question, "1 Wild"), "cap")
+    await table.refused(table.ann.select(question, "1 Wild"), "at most")
     await table.ann.slash("wild used")
     await table.ann.select(question, "1 Wild")
     assert (await table.lead()).bonus == 1

@@ -28,7 +28,7 @@ async def test_a_wrong_proposal_does_nothing_and_is_changed_with_menus(table):
     await ann.select(asked, "Reroll a die", "Nothing", menu="does")
     await table.restart()
     await ann.select(asked, "Spend a Plot Point", "Spend 2", menu="costs")
-    assert "you spend 2 Plot Points.\nIt is story only" in asked and await table.rows() == before
+    assert "you spend 2 Plot Points.\nIt changes no dice or points" in asked and await table.rows() == before
     said = len(table.said())
     await ann.click(asked, "Confirm")
     assert (await table.lead()).plot == 1 and len(table.said()) == said + 1 and not asked.buttons

@@ -64,7 +64,7 @@ async def test_a_typed_reroll_turns_a_verdict_and_is_undone_whole(table):
     table.script(2, 3, 4, 4)
     roll = await ann.slash("roll", dice="love, theo", vs="trouble")
     await ann.refused("use", "Which one", what="genius")
-    await ann.refused("use", "Which die is", what="a die in a lab", choice="truth")
+    await ann.refused("use", "Which die do you mean", what="a die in a lab", choice="truth")
     await table.restart()
     before = await table.campaign()
     table.script(9, 8)
@@ -86,12 +86,13 @@ async def test_a_loser_who_could_decrease_is_asked_and_a_given_die_reaches_the_w
     theirs = await answered(table, 4, 3)
     lost = await opened(table, 2, 2)
     asked, call = (await table.ben.select(lost, "Afraid")).messages
-    assert call.pings == {table.ann} and "could Decrease" in asked
+    assert call.pings == {table.ann} and "Tap Use… to Decrease it, or Pass" in asked
     await table.refused(table.ben.click(asked, "Pass"), "not your Lead")
     await table.ann.refused("contest", "first take the Stress or Decrease it", opponent="Theo Park")
     table.script(6)
     await use(table.ann, asked, "Genius d8 (3)")
-    assert "Given d6: 6" in theirs and "Total 10" in theirs and "against 10" in asked
+    assert "Opponent's gift d6: 6" in theirs and "Total 10" in theirs and "against 10" in asked
+    assert "Genius d8: " in asked and "Decrease it again" in asked
     table.script(8, 2, 3)
     assert "takes d8 Afraid" in await table.gm.click(asked, "Pass")
     table.script(6)

@@ -85,10 +85,10 @@ def test_a_new_trait_is_rolled_for_against_a_d4_and_starts_at_d4_or_2d4(kind, se
 @pytest.mark.parametrize(
     ("name", "options", "why"),
     [
-        ("love", {}, "Value never advances"),
-        ("stargazer", {}, "no die never advances"),
-        ("Honor", {"new": Kind.VALUE}, "Value never advances"),
-        ("Sword", {"new": Kind.SIGNATURE}, "no die never advances"),
+        ("love", {}, "cannot step up a Value"),
+        ("stargazer", {}, "cannot step up a Trait with no die"),
+        ("Honor", {"new": Kind.VALUE}, "cannot step up a Value"),
+        ("Sword", {"new": Kind.SIGNATURE}, "cannot step up a Trait with no die"),
         ("theo", {}, "nothing goes above d12"),
         ("GENIUS", {"new": Kind.GEAR}, "already has Genius"),
         ("genuis", {}, "Did you mean Genius"),

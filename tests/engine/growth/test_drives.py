@@ -103,7 +103,7 @@ def test_a_value_left_hands_its_steps_to_one_value_or_two_or_none(placing, ratin
         ("love", Placing("power", "justice", 0), "from 1 to 2"),
         ("love", Placing(split_with="power"), "name two Values"),
         ("truth", Placing("power", "justice"), "cannot be split"),
-        ("theo", Placing("power"), "Only a Value passes"),
+        ("theo", Placing("power"), "raises no Value"),
     ],
 )
 def test_steps_go_only_where_the_rules_allow(drive, placing, why):

@@ -81,7 +81,7 @@ def test_a_roll_takes_the_held_bonus_only_if_it_asks_for_it():
     ("declared", "why"),
     [
         (ActionRequest("genius"), "rated in dice"),
-        (ActionRequest("3", tech=Tech.THEIRS), "nothing to double"),
+        (ActionRequest("3", tech=Tech.THEIRS), "To double the other side"),
         (ActionRequest("3", against=1, opponent="bram", opposing_trait="2"), "not both"),
         (ActionRequest("3", opposing_trait="2"), "Whose Trait"),
         (ActionRequest("3", chance=4), "from 0 to 3"),
@@ -140,7 +140,7 @@ def test_heart_points_and_wild_points_share_one_held_bonus():
     stage.do(points.spend_points, ANN, None, WILD, 1)
     stage.do(points.spend_points, ANN, None, HEART, 2)
     assert (stage.mara.bonus, stage.mara.purse) == (3, Purse(9, 8))
-    stage.refuses("cap", points.spend_points, ANN, None, HEART, 1)
+    stage.refuses("at most", points.spend_points, ANN, None, HEART, 1)
 
 
 def test_heart_points_need_the_setting_and_a_hero():

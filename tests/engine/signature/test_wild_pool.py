@@ -38,33 +38,31 @@ def awaited(stage):
 def test_points_spent_become_a_held_bonus_up_to_the_cap():
     stage = Stage()
     stage.do(points.spend_points, ANN, None, WILD, 2)
-    stage.refuses(
-        r"already holds \+2, and \+4 is over the cap of \+3", points.spend_points, ANN, None, WILD, 2
-    )
+    stage.refuses(r"\+3 at most, and Mara Voss already holds \+2", points.spend_points, ANN, None, WILD, 2)
     stage.do(points.spend_points, ANN, None, WILD, 1)
     assert (stage.mara.bonus, stage.mara.purse.wild) == (3, 7)
 
 
 def test_max_bonus_sets_the_cap():
     stage = Stage(max_bonus=5)
-    stage.refuses(r"cap of \+5", points.spend_points, ANN, None, WILD, 6)
+    stage.refuses(r"\+5 at most", points.spend_points, ANN, None, WILD, 6)
     assert stage.do(points.spend_points, ANN, None, WILD, 5).lead.bonus == 5
 
 
 def test_points_never_go_below_zero():
     stage = Stage()
-    stage.refuses("has 10 Wild Points, but that takes 11", points.give_points, GM, "mara voss", WILD, -11)
+    stage.refuses("has 10 Wild Points, but needs 11", points.give_points, GM, "mara voss", WILD, -11)
     stage.do(points.give_points, GM, "mara voss", WILD, -9)
-    stage.refuses("has 1 Wild Point, but that takes 2", points.spend_points, ANN, None, WILD, 2)
+    stage.refuses("has 1 Wild Point, but needs 2", points.spend_points, ANN, None, WILD, 2)
     stage.refuses("must be from 1", points.spend_points, ANN, None, WILD, -1)
-    stage.refuses("has 3 Plot Points, and that takes 4", plot.spend_plot, ANN, None, 4)
+    stage.refuses("has 3 Plot Points, but needs 4", plot.spend_plot, ANN, None, 4)
 
 
 def test_marking_a_bonus_used_works_once_and_only_on_the_bonus_it_was_for():
     stage = Stage()
     old = stage.do(points.spend_points, ANN, None, WILD, 1).lead.bonus_id
     new = stage.do(points.spend_points, ANN, None, WILD, 1).lead.bonus_id
-    stage.refuses("has changed to", points.mark_used, ANN, None, old)
+    stage.refuses("a different bonus", points.mark_used, ANN, None, old)
     assert stage.do(points.mark_used, ANN, None, new).bonus == 0
     stage.refuses("has no bonus", points.mark_used, ANN, None, new)
 
@@ -141,7 +139,7 @@ def test_a_draw_leads_to_at_most_plus_3_whatever_max_bonus_says(max_bonus):
     stage, request = drawing(3, max_bonus=max_bonus)
     tally(stage, request, [BO, CY, DI])
     assert stage.mara.bonus == 3
-    stage.refuses(r"cap of \+3", requests.draw, ANN, None, 1, NOW)
+    stage.refuses(r"\+3 at most", requests.draw, ANN, None, 1, NOW)
 
 
 def test_points_move_only_when_every_player_agrees_and_exactly_once():

@@ -71,7 +71,7 @@ def render_attempt(outcome: Outcome[Attempted]) -> News:
         small(no_growth, *(words for _, words in format_by_source(attempt.player, kept))),
         small(*(words for _, words in format_by_source(theirs, range(len(theirs))))),
         result,
-        f"{plain(lead.name)} can't challenge any more Drives this episode." if is_early else "",
+        f"After this, {plain(lead.name)} can't challenge Drives until next episode." if is_early else "",
     )
     working = lines(
         head,
@@ -117,7 +117,7 @@ def make_payer_token(trait: Trait) -> str:
 def render_offer_answer(outcome: Outcome[OfferAnswered]) -> News:
     lead, advance, paid = outcome.report.lead, outcome.report.offer.advance, outcome.report.paid
     name = plain(advance.name)
-    text = f"goes without {name}." if advance.is_new else f"lets it go. {name} stays at {advance.was}."
+    text = f"goes without {name}." if advance.is_new else f"declines, so {name} stays at {advance.was}."
     if paid:
         text = f"steps back {plain(paid.name)} to pay for {name}."
     writing = offer_to_write(outcome.campaign, lead.id, advance)
@@ -159,6 +159,6 @@ def list_unlocks(lead: Lead, found: Sequence[AdvanceOdds]) -> Iterator[str]:
 
 def describe_offer(settings: Settings, lead: Lead, advance: Advance) -> str:
     if not advancing.list_payers(settings, lead):
-        return "No other Trait can be stepped back to pay for it. Tap Decline to go on."
+        return "No other Trait can be stepped back to pay for the advance, so you must decline it."
     prize = f"{plain(advance.name)} {advance.rated}"
     return f"You can still have {prize} by stepping back another Trait, or you can decline."

@@ -45,7 +45,7 @@ def render_stress_taken(outcome: Outcome[StressTaken]) -> News:
     dice = " · ".join(words for _, words in format_by_source(report.reroll or ()))
     why = dice and f"Stress roll: {dice}"
     if report.reroll == ():
-        why = "No die was left to reroll"
+        why = "No die was left to reroll for Stress"
     passed = describe_points_passed(outcome.campaign, report.sides)
     sizing = why and f"{why}. {'The die that rolled highest is' if dice else 'So it is'} a {report.die}."
     working = lines(said, sizing, passed.removeprefix(SMALL))

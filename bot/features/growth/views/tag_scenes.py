@@ -59,7 +59,7 @@ def _prompt_to_resolve(settings: Settings, lead: Lead, drive: Trait) -> str:
     opening = f"You challenged {plain(drive.name)}{statement}"
     rewrite = f"- Rewrite its statement, and it returns to d{get_full_rating(drive)}."
     if drive.shutdown:
-        return lines(opening, f"{rewrite} It is Shutdown, so you must.")
+        return lines(opening, f"{rewrite} It is Shutdown, so you cannot keep the old statement.")
     leave = f"- Or keep the statement at {drive.rated}"
     if drive.kind is Kind.VALUE:
         return lines(opening, rewrite, f"{leave}, and raise another Value instead.")
@@ -74,7 +74,7 @@ def _describe_odds_of_leaving(settings: Settings, lead: Lead, drive: Trait) -> s
         f", or {say.format_percent(dict(each.with_die)[drive.die])} with that {drive.die}."
         for each in others[:_EXAMPLES]
     )
-    return odds and f"{odds} `/odds` has the rest."
+    return odds and f"{odds} `/odds` shows every chance."
 
 
 def _prompt_to_advance(settings: Settings, lead: Lead, found: Sequence[AdvanceOdds]) -> str:
@@ -86,7 +86,7 @@ def _prompt_to_advance(settings: Settings, lead: Lead, found: Sequence[AdvanceOd
     joiner = " and once to " if advancing.count_attempts_left(settings, lead) > 1 else " or "
     spent = spell_dice(lead.scene.spent)
     return lines(
-        f"You may try once to {joiner.join(aims)}. Choosing from the menu rolls against Watchtower.",
+        f"You may try once to {joiner.join(aims)}. Pick from the menu, and I roll against Watchtower.",
         spent and f"You still roll the Growth dice that your first attempt spent: {spent}.",
         *islice(say.list_unlocks(lead, found), _UNLOCKS),
     )
@@ -204,8 +204,8 @@ def describe_stale_choice(typed: Mapping[str, str]) -> str:
     """Words the refusal of an outdated choice. It quotes what was typed, since the form has closed."""
     words = ", ".join(f"“{text}”" for text in typed.values() if text)
     return (
-        "You have chosen already, or the sheet has changed. "
-        "Carry on from the latest question, or use /tagscene to see it again."
+        "That question is out of date: you have answered it already, or the sheet has changed. "
+        "Use /tagscene to carry on."
     ) + (words and f" You typed {words}")
 
 

@@ -120,7 +120,7 @@ async def _set_standing(move: Move) -> None:
     for hero in (each for each in move.campaign.cast if each.side is Side.HERO):
         change = "no longer heroic" if hero.heroic else "heroic again"
         options.append(Option(f"{hero.name} is {change}", f"{hero.id}.{not hero.heroic:d}"))
-    lead = move.choose("What has changed?", options, "There is no hero in this campaign.")
+    lead = move.choose("Who has fallen, or is heroic again?", options, "There is no hero in this campaign.")
     heroic = bool(move.take_next_part())
     await move.act(say_points.render_standing, points.set_standing, lead, heroic=heroic)
 

@@ -181,7 +181,7 @@ async def _take_action(move: Move) -> None:
     """Asks for a Signature action's Trait and opposition, then shows the panel for its other options."""
     campaign, lead = move.campaign, move.find_lead()
     traits = offer_traits(lead.of_kind(Kind.SIGNATURE))
-    missing = f"{lead.name} has no Trait to act with. Tap Edit in your hand to add one."
+    missing = f"{lead.name} has no Trait to act with. Tap Edit in /play to add one."
     trait = move.choose_unless_alone(f"Which Trait does {lead.name} use?", traits, missing)
     # A character's answer is `UNOPPOSED` less their id, to tell it from a number of Successes.
     options = [Option("Unopposed", str(UNOPPOSED))]
@@ -190,7 +190,7 @@ async def _take_action(move: Move) -> None:
         if can_defend and each.id != lead.id:
             options.append(Option(each.name, str(UNOPPOSED - each.id), "Hidden" if each.hidden else None))
     options += [Option(str(number), str(number)) for number in range(1, _MOST_SUCCESSES + 1)]
-    against, opponent = move.choose("Against whom, or how many Successes?", options), 0
+    against, opponent = move.choose("Pick an opponent, or the Successes to beat", options), 0
     if against < UNOPPOSED:
         opponent, against = UNOPPOSED - against, UNOPPOSED
     draft = BuildAction(campaign.id, lead.id, trait, opponent, against)
@@ -228,7 +228,7 @@ def _read_action(campaign: Campaign, draft: BuildAction) -> ActionRequest:
 async def _try_luck(move: Move) -> None:
     lead, roll = move.find_lead().id, move.reply.roll
     options = [Option(each.capitalize(), str(at), f"Difficulty {at}") for at, each in enumerate(DIFFICULTIES)]
-    level = move.choose("How much of it is luck?", options)
+    level = move.choose("Is this more a matter of luck or of skill?", options)
     await move.act(say.render_luck, actions.try_luck, lead, level, Method.COIN, roll)
 
 

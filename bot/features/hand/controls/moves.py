@@ -134,7 +134,7 @@ class Move:
 
     def require_as_shown(self, is_as_shown: bool) -> None:
         if not is_as_shown:
-            why = "Play has moved on, so I changed nothing. Your hand is up to date now."
+            why = "Play has moved on, so I changed nothing. I have refreshed your buttons, so try again."
             raise Stale(why, self.redraw_hand)
 
     async def redraw_hand(self, campaign: Campaign) -> Post:

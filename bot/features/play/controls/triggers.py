@@ -48,7 +48,7 @@ async def choose_and_use(reply: Reply, tap: Tap[UseTrigger]) -> None:
 
 
 async def _use(reply: Reply, tap: Tap[UseTrigger], usable: Usable, answers: Answers) -> None:
-    close = tap.close_with(f"You used {plain(usable.name)}.")
+    close = tap.close_with(f"You used {plain(usable.trait.name)}.")
     await reply.change(lambda c: use_or_ask(reply, c, tap, usable, answers), triggers.render_use, close=close)
 
 
@@ -78,7 +78,7 @@ async def set_meaning(reply: Reply, tap: Tap[SetMeaning]) -> None:
         await reply.update(render_trait(campaign, lead, trait, tap.page))
         return
     stresses, token = campaign.settings.stresses, picked if control.step == "pick" else control.token
-    changed = Stale("That has been reworded since, so I changed nothing.")
+    changed = Stale("That trigger or Special Effect has been reworded since, so I changed nothing.")
     usable = find_tapped(list_usables(campaign, lead), lambda each: make_token(each) == token, changed)
     if control.step == "confirm":
         await _confirm(reply, tap, replace(usable, clauses=triggers.unpack(control.code, stresses)), campaign)

@@ -110,7 +110,7 @@ def _summarise(building: Building) -> str:
     cost = ""
     if lead and price:
         costly = cut(plain(names.join([pick.name for pick in price])), 200)
-        cost = f"Costs {format_count(len(price), 'Plot Point')}, for {costly}. "
+        cost = f"Adding {costly} costs {format_count(len(price), 'Plot Point')}. "
         can_pay = plot.can_pay(lead, len(price))
         cost += f"You have {lead.plot}." if can_pay else f"**You have only {lead.plot}.**"
     aid = () if building.draft.purpose is Purpose.AID else context.aid
@@ -127,10 +127,10 @@ def _summarise(building: Building) -> str:
 
 
 def _describe_odds(building: Building) -> str:
-    against = building.against
-    if against is None:
+    context, against = building.context, building.against
+    if against is None or not (context.whole(building.pool) or context.depth):
         return ""
-    chance = rolling.compute_pool_chance(building.context, building.pool, against, building.bonus)
+    chance = rolling.compute_pool_chance(context, building.pool, against, building.bonus)
     what = against if isinstance(against, int) else f"Trouble ({cut(spell_dice(against), 100)})"
     return f"Chance to beat {what}: **{format_percent(chance)}**"
 
@@ -241,7 +241,7 @@ def require_answered(building: Building) -> None:
     """Refuses to roll while the builder is asking which pick to triple."""
     if menu := _ask_what_to_triple(building):
         button = "Challenge" if building.draft.asking is BuilderAction.CHALLENGE else "Exploit a Limit"
-        remedy = f"Pick it in the menu above Roll, or tap {button} again to go without."
+        remedy = f"Pick it in the menu above Roll, or tap {button} again if you have changed your mind."
         raise Refusal(f"{menu.placeholder} {remedy}")
 
 

@@ -94,7 +94,7 @@ def render_going_on(outcome: Outcome[Contest]) -> News:
     if willing := next((side for side in contest.sides if side.goes_on), None):
         said = f"**{format_side_name(campaign, willing)}** is willing to go on."
         return News(Post(said), item=contest.turn)
-    said = "Both sides pay the interferer a Plot Point, and go on."
+    said = "Each side pays the interferer a Plot Point, and the Contest goes on."
     return News(Post(said), covers=("plot",), item=contest.turn)
 
 
@@ -137,16 +137,15 @@ def ask_which_drive(lacking: CannotPay) -> FollowUp:
         for each in lacking.drives
     ]
     text = (
-        f"{bold(lacking.lead.name)} has no Plot Point to give in with. You can step back a "
-        "Drive instead. It gives no Growth die, and you rewrite or keep it in your Tag Scene."
+        f"{bold(lacking.lead.name)} has no Plot Point to pay for giving in. Step back a Drive instead? "
+        "That earns no Growth die. In your Tag Scene, you then rewrite or keep its statement."
     )
     return FollowUp("Step back a Drive, and give in", options, str(lacking), text)
 
 
 def render_called_off(outcome: Outcome[Contest]) -> News:
-    contest = outcome.report
-    said = f"The GM calls off the {name_contest(outcome.campaign, contest)}. Nobody takes Stress."
-    return News(Post(said), item=contest.turn)
+    said = f"The GM calls off the {name_contest(outcome.campaign, outcome.report)}. Nobody takes Stress."
+    return News(Post(said), item=outcome.report.turn)
 
 
 def _describe_beating_trouble(campaign: Campaign, contest: Contest) -> str:
@@ -181,8 +180,9 @@ def _describe_next_move(campaign: Campaign, contest: Contest, roll: Roll | None)
         who = plain(by.name) if by and not by.hidden else "the interferer"
         return f"The Contest is halted, and goes on only if each side pays {who} a Plot Point."
     if contest.stress:
-        coming = f"{last} is about to take {plain(contest.stress)} Stress"
-        return f"{coming}, and could Decrease it. Tap Use… or Pass."
+        used = any(not each.increase and contest.stress in each.kinds for each in contest.last.adjustments)
+        coming = f"{last} {'has Decreased the' if used else 'is about to take'} {plain(contest.stress)}"
+        return f"{coming} Stress. Tap Use… to Decrease it{' again' if used else ''}, or Pass to take it."
     if contest.test:
         return f"{other} must beat {contest.last.total}."
     if not contest.decided:

@@ -72,18 +72,18 @@ def _list_standings(campaign: Campaign, crowd: Crowd) -> list[str]:
     rolled = [each for each in crowd.entrants if each.total is not None]
     rolled.sort(key=lambda each: -(each.total or 0))
 
-    def format_total(each: Entrant) -> str:
-        own_number = "" if each.against in (None, crowd.to_beat) else f" (against {each.against})"
-        return f"{_name(campaign, each.lead)} {each.total}{own_number}"
+    def format_total(each: Entrant, verb: str) -> str:
+        own_number = "" if each.against in (None, crowd.to_beat) else f" against {each.against}"
+        return f"{_name(campaign, each.lead)} {verb} {each.total}{own_number}"
 
-    def list_totals(label: str, entrants: list[Entrant]) -> str:
-        totals = ", ".join(_keep_what_fits([*map(format_total, entrants)]))
-        return totals and f"{label}: {totals}"
+    def list_totals(verb: str, entrants: list[Entrant]) -> str:
+        totals = [format_total(each, verb) for each in entrants]
+        return f"{names.join(_keep_what_fits(totals))}." if totals else ""
 
     if crowd.is_test:
-        passed = [each for each in rolled if not each.failed]
-        return [list_totals("Passed", passed), list_totals("Failed", [e for e in rolled if e.failed])]
-    return [list_totals("Totals", rolled), "" if crowd.awaited else _describe_verdict(campaign, crowd)]
+        passed = list_totals("passes with", [each for each in rolled if not each.failed])
+        return [passed, list_totals("fails with", [each for each in rolled if each.failed])]
+    return [list_totals("rolls", rolled), "" if crowd.awaited else _describe_verdict(campaign, crowd)]
 
 
 def _describe_verdict(campaign: Campaign, crowd: Crowd) -> str:

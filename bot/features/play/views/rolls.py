@@ -199,7 +199,7 @@ def render_one_bought(outcome: Outcome[DieAdded]) -> News:
     roll, sides = outcome.report.roll, outcome.report.face.sides
     deal = f"gives {name_roller(outcome.campaign, roll)} a Plot Point for rolling a 1"
     if roll.bought[1:]:
-        deal = f"pays for {'a second' if len(roll.bought) == 2 else 'yet another'} 1"
+        deal = f"pays a Plot Point for {'a second' if len(roll.bought) == 2 else 'yet another'} 1"
     text = f"The GM {deal}, and adds a d{sides} to Trouble."
     return News(Post(text), about=roll.lead, covers=("plot", "trouble"), item=roll.id)
 
@@ -213,7 +213,7 @@ def render_trouble_removed(outcome: Outcome[Die]) -> News:
 
 
 def render_trouble_eased(member: str, roll: int) -> News:
-    return News(Post(f"Trouble rolled a 1, so {mention(member)} weakens it."), item=roll)
+    return News(Post(f"Trouble rolled a 1, so {mention(member)} weakens the Trouble pool."), item=roll)
 
 
 def ask_stress_kind(

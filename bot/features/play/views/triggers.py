@@ -129,13 +129,13 @@ def render_meaning(usable: Usable, control: SetMeaning, stresses: Sequence[str])
         rows += (_make_menu(menu, make_control(menu), _split(control.code)) for menu in _MENUS)
         words = (each.word for each in clauses if each.word in OF_STRESS)
         rows.append(tuple(Button(f"Which Stress to {_VERBS[w]}?", make_control(_LETTERS[w])) for w in words))
-    what = bold(usable.name) if usable.unlocks else f"this Special Effect of {bold(usable.trait.name)}"
+    what = f"this {'trigger' if usable.unlocks else 'Special Effect'} of {bold(usable.trait.name)}"
     text = lines(
         f"Have I understood {what}?",
         f"> {plain(usable.words)}",
         f"To use it, you **{costs}**." if costs else "It costs **nothing**.",
-        f"Then you **{benefits}**." if benefits else "It is **story only**: you say what happens.",
-        f"-# Tap **Confirm**{' to use it' * control.then_use}. I will remember this until it is reworded.",
+        f"Then you **{benefits}**." if benefits else "It changes **no dice or points**: you narrate it.",
+        f"-# Tap **Confirm**{' to use it' * control.then_use}. I will ask again only if its words change.",
     )
     return Post(text, (*filter(None, rows), tuple(buttons)), private=True)
 
@@ -183,9 +183,9 @@ def ask_for_answer(usable: Usable, asked: AnswerNeeded) -> FollowUp | Form:
 
 def render_use(outcome: Outcome[TriggerUsed]) -> News:
     """Announces a trigger's use. If it affects a roll or a Contest, it is added to that one's message."""
-    report = outcome.report
+    report, trait = outcome.report, outcome.report.usable.trait.name
     lead, usable = report.lead, report.usable
-    what = usable.name if usable.unlocks else f"a Special Effect of {usable.trait.name}"
+    what = f"{trait} {usable.unlocks}" if usable.unlocks else f"a Special Effect of {trait}"
     said = f"{bold(lead.name)} uses {plain(what)}: *{plain(usable.words)}*"
     takes_trouble = lead.feature and usable.does(Word.ADD)
     effects = small(

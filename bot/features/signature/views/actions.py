@@ -22,7 +22,7 @@ from engine.signature.successes import Action, Clash, Luck, Strength, Tech
 
 _ROOM_TO_EDIT = 4000
 _NO_SHEET = "The opposition"
-_DRAW_FIRST = "For a bonus from the Wild Pool, first tap Draw in /play."
+_DRAW_FIRST = "If you want a bonus from the Wild Pool, tap Draw in /play before you choose."
 _COMPLICATION_FIELDS = (
     FormField("becomes", "Its new name", limits.NAME),
     FormField("problems", "The problems that it brings", limits.TEXT, paragraph=True),
@@ -78,7 +78,7 @@ def draw_action(campaign: Campaign, item: int) -> LiveMessage | None:
     status = asks = ""
     if clash.waits:
         pings, asks = pending.list_awaited(campaign, clash), "defend"
-        ahead = " Your technology is ahead, so it doubles." if clash.tech is Tech.THEIRS else ""
+        ahead = " Advanced Technology will double it." if clash.tech is Tech.THEIRS else ""
         status = f"{mentions(pings, campaign.away)}: tap **Defend** to pick {theirs}'s Trait.{ahead}"
         buttons = [Button("Defend", Defend(*ids), "primary"), Button("Call off", CallOffAction(*ids))]
     elif clash.wound:
@@ -212,7 +212,7 @@ def _explain_luck(luck: Luck) -> str:
         decided = f"{'Heads' if luck.good else 'Tails'}: {kind} luck"
     else:
         decided = f"The d6 shows {luck.flip.value}, {'even' if luck.good else 'odd'}: {kind} luck"
-    result = f" = +{luck.size}" if luck.good else f" = {luck.size} to take off"
+    result = f" = +{luck.size}" if luck.good else f" = {luck.size}, so −{luck.size}"
     name = "Luck" if names.is_same(luck.trait.name, luck.trait.mark) else plain(luck.trait.name)
     difference = f"{name} {luck.trait.rating} − Difficulty {luck.difficulty}"
     return f"{decided}. {difference}{result if luck.size else ' leaves nothing'}."

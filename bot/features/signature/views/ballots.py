@@ -61,7 +61,7 @@ def render_request(outcome: Outcome[Request], obstacles: Sequence[str]) -> News:
     campaign, request = outcome.campaign, outcome.report
     if outcome.decisions:
         return render_count(outcome, had_a_ballot=False)
-    how = f"It is best to vote with `/wildpool vote request:{request.id}`, since {' and '.join(obstacles)}."
+    how = f"I may miss votes, as {' and '.join(obstacles)}. Vote with `/wildpool vote request:{request.id}`."
     then = (Post(how),) if obstacles and requests.needs_vote(campaign, request) else ()
     working = lines(_format_heading(campaign, request), _format_details(request))
     return News(Post("", then=then), about=request.lead, item=request.id, working=working)
@@ -109,7 +109,7 @@ def _describe_result(decision: Decision) -> str:
     who, reason = bold(decision.lead), f" ({quote(request.reason)})" if request.reason else ""
     if decision.verdict is not Verdict.PASSED:
         fate = {
-            Verdict.UNPAID: f"was agreed, **but could not be paid for**. {why}",
+            Verdict.UNPAID: f"was agreed, **but there are too few points**. {why}",
             Verdict.VETOED: f"was **voted down**: {by} said no.",
             Verdict.REJECTED: f"was **rejected**. {by} says: {quote(decision.why)}",
             Verdict.WITHDRAWN: f"was **withdrawn** by {by}.",
@@ -130,9 +130,8 @@ def _format_draw(request: Request) -> str:
 
 
 def render_moved(new: PostedMessage) -> Edit:
-    link = f"[Go to its new ballot](<{new.link}>)"
-    back = f"If you have changed your mind, react {NO} there."
-    return Edit(f"This vote has moved, and the votes so far went with it. {back} {link}")
+    back = f"To take back a yes, react {NO} there. [Go to its new ballot](<{new.link}>)"
+    return Edit(f"This vote has moved to a new message, and the votes so far still count. {back}")
 
 
 def _format_heading(campaign: Campaign, request: Request) -> str:

@@ -11,7 +11,7 @@ from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.signature.points import Purse
 
-_USING_A_BONUS = "-# It goes on your next `/action`. If you roll your own dice, tap **Mark used** afterwards."
+_USING_A_BONUS = "-# Your next `/action` adds the bonus. If you use it on real dice, tap **Mark used**."
 
 
 @draws_live
@@ -57,11 +57,11 @@ def render_given(outcome: Outcome[PointsMoved]) -> News:
     if not has_pool_share(outcome.campaign, lead, currency):
         text = f"{who} {'gets' if is_gain else 'loses'} {amount}."
         return News(Post(text), about=lead.id, covers=("points",))
-    text, tail = f"The GM takes {amount} out of the Wild Pool, because of {who}.", ""
+    text, tail = f"The GM takes {amount} from {who}, out of the Wild Pool.", ""
     if is_gain:
         text = f"{who} earns {amount} for the Wild Pool."
         if currency is not outcome.campaign.settings.currencies(lead.side)[0]:
-            tail = f"Ask for them with `/wildpool draw kind:{currency}`."
+            tail = f"To draw that kind of point, use `/wildpool draw kind:{currency}`."
     return News(Post(text), tail, about=lead.id, covers=("pool",))
 
 
