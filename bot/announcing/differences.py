@@ -10,6 +10,7 @@ from bot.announcing import formats
 from bot.announcing.formats import format_aid, format_pool, format_rating, format_setting, format_stress
 from bot.ui.text import bold, bullets, format_count, lines, mention, plain, quote, size, small
 from engine.actions.campaign.settings import match_renames
+from engine.actions.map.sketching import build_table_map
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign, diff_by_id
@@ -59,10 +60,20 @@ def find_sheet_differences(before: Campaign, after: Campaign) -> Iterator[Differ
     stresses = match_renames(before.settings.stresses, after.settings.stresses)
     for lead_id, was, now in diff_by_id(before.leads, after.leads):
         if was and now:
-            yield from (replace(each, owner=now) for each in _compare_leads(was, now, stresses))
+            found = (*_compare_leads(was, now, stresses), *_explain_full_names(was, now, after))
+            yield from (replace(each, owner=now) for each in found)
         elif lead := was or now:
             fate = "leaves" if was else "is back in"
             yield Difference(f"{bold(lead.name)} {fate} the campaign", topic=f"lead {lead_id}")
+
+
+def _explain_full_names(was: Lead, now: Lead, after: Campaign) -> Iterator[Difference]:
+    """Says why a Relationship took its person's full name, if the short one fits others on the map too."""
+    for old in was.of_kind(Kind.RELATIONSHIP) if was.traits is not now.traits else ():
+        if (new := now.trait_with_id(old.id)) and new.name != old.name:
+            alike = [each.name for each in build_table_map(after).shapes if old.name in each.name]
+            if new.name in alike and len(alike) > 1:
+                yield _sentence(f"{quote(old.name)} alone could mean {plain(names.join(alike, 'or'))}")
 
 
 def list_differences(before: Campaign, after: Campaign, subject: int | None = None) -> list[str]:

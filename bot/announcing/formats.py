@@ -18,56 +18,52 @@ from engine.smallville.triggers import COSTS, Clause, Usable, Word
 from engine.text.trigger_text import list_triggers, usables_of
 
 _SETTINGS: dict[str, str | dict[str, str]] = {
-    "game": {
-        "both": "The campaign plays both games",
-        "smallville": "The campaign plays only Smallville",
-        "signature": "The campaign plays only Signature",
-    },
+    "game": {"both": "We play both Smallville and Signature", "": "We play only {game}"},
     "advances": {
-        "both": "A Tag Scene allows both a step-up and a new Trait",
-        "one": "A Tag Scene allows one attempt",
+        "both": "In a Tag Scene, a Lead may try both to step up a Trait and to gain a new one",
+        "one": "In a Tag Scene, a Lead may try for only one advance",
     },
     "growth_spent": {
-        "on_win": "Only a successful attempt spends the Growth Pool",
-        "always": "Every attempt spends the Growth Pool",
+        "on_win": "A Lead who fails to advance keeps their Growth Pool",
+        "always": "Trying to advance spends the Growth Pool, even if the roll fails",
     },
     "step_back": {
-        "any": "Any Trait can be stepped back to pay for an advance",
-        "same_kind": "Only a Trait of the same kind can be stepped back to pay for an advance",
+        "any": "After a failed roll, a Lead may advance by stepping back any Trait",
+        "same_kind": "After a failed roll, a Lead may advance by stepping back a Trait of the same kind",
     },
     "heritage_helps_itself": {
-        "true": "A Heritage rolls for its own step-up",
-        "false": "A Heritage does not roll for its own step-up",
+        "true": "A Lead who tries to step up a Heritage adds that Heritage's die to the roll",
+        "false": "A Lead who tries to step up a Heritage leaves that Heritage's die out of the roll",
     },
-    "refresh": {"episode": "Each episode tops up Wild Points", "never": "Wild Points are never topped up"},
-    "plot_rules": {"loose": "Plot Points are played loosely", "book": "Plot Points are played by the book"},
+    "refresh": {"episode": "Wild Points refill each episode", "never": "Spent Wild Points do not come back"},
+    "plot_rules": {
+        "loose": "Extra Traits in a roll are free, and spent Plot Points go to nobody",
+        "book": "Extra Traits in a roll cost Plot Points, and spent points go to the opponent",
+    },
     "values": "The Values are {}",
     "stresses": "The kinds of Stress are {}",
-    "plot_points": "An episode starts with {} each",
+    "plot_points": "Each Lead starts an episode with {}",
     "wild_points": "Each Lead gets {}",
-    "max_bonus": "The largest bonus is +{}",
+    "max_bonus": "A Lead's own points can add up to +{} to one action",
     "heart_points": {
         "off": "There are no Heart Points",
         "extra": "Heroes get Heart Points as well as Wild Points",
         "instead": "Heroes get Heart Points instead of Wild Points",
     },
-    "vote_hours": "A vote lapses after {}",
-    "remind_hours": {"0 hours": "Reminders are off", "": "A reminder comes after {}"},
+    "vote_hours": "A vote stays open for {}",
+    "remind_hours": {"0 hours": "Reminders are off", "": "I remind a player who keeps the game waiting {}"},
 }
-_UNITS = {
-    "plot_points": "Plot Point",
-    "wild_points": "Wild Point",
-    "vote_hours": "hour",
-    "remind_hours": "hour",
-}
+_UNITS = {"plot_points": "Plot Point", "wild_points": "Wild Point"}
 
 
 def describe_setting(settings: Settings, name: str) -> str:
-    """Says what a setting means for play, as in "Plot Points are played by the book"."""
+    """Says what a setting means for play, as in "Wild Points refill each episode"."""
     value = format_setting(settings, name)
-    value = format_count(int(value), _UNITS[name]) if name in _UNITS else value
-    words = _SETTINGS.get(name, f"The setting {name} is {{}}")
-    return (words if isinstance(words, str) else words.get(value) or words[""]).format(value)
+    unit = "hour" if name.endswith("_hours") else _UNITS.get(name)
+    value = format_count(int(value), unit) if unit else value
+    words = _SETTINGS[name]
+    words = words if isinstance(words, str) else words.get(value) or words[""]
+    return words.format(value, game=settings.game.title())
 
 
 def format_pool(dice: Sequence[Die]) -> str:
@@ -100,9 +96,8 @@ def list_scene_gains(lead: Lead) -> list[str]:
 
 
 def name_mark(mark: Mark) -> str:
-    return {Mark.SIGNATURE: "the Signature Trait", Mark.COMPLICATION: "a Complication"}.get(
-        mark, mark.title()
-    )
+    special = {Mark.SIGNATURE: "the Signature Trait", Mark.COMPLICATION: "a Complication"}
+    return special.get(mark, mark.title())
 
 
 def format_setting(settings: Settings, name: str) -> str:
@@ -169,9 +164,9 @@ def describe_clause(clause: Clause) -> str:
         Word.GIVE: f"give the opposition a {clause.die}",
         Word.EXACERBATE: f"step up your {stress}",
         Word.INCREASE_OWN: f"increase the {stress} that you take",
-        Word.CHOOSE: "choose (story only)",
+        Word.CHOOSE: "make that choice in the story",
         Word.EARN: f"earn {points}",
-        Word.REVEAL: "reveal (story only)",
+        Word.REVEAL: "reveal something in the story",
         Word.REROLL: "reroll a die" if clause.count == 1 else f"reroll {clause.count} dice",
         Word.INCREASE: f"increase your opponent's {stress}",
         Word.DECREASE: f"decrease the {stress} that you take",

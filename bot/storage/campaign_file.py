@@ -143,7 +143,7 @@ def read_file(data: bytes) -> CampaignFile:
     version = _read_version(given)
     # A field that has gone missing must not quietly take its default: that could lose a whole sheet.
     if lacking := upgrades.find_missing_field(Campaign, given.get("campaign"), version):
-        raise Refusal(f"{DAMAGED} It lacks campaign.{lacking}{_name_owner(given, lacking)}.")
+        raise Refusal(f"{DAMAGED} It lacks the entry campaign.{lacking}{_name_owner(given, lacking)}.")
     if version < upgrades.FORMAT:
         try:
             upgrades.upgrade(Campaign, given.get("campaign"), version)
@@ -154,7 +154,7 @@ def read_file(data: bytes) -> CampaignFile:
         file = CampaignFile.model_validate_json(text)
     except ValidationError as error:
         path = ".".join(names.shorten(str(part)) for part in error.errors()[0]["loc"])
-        raise Refusal(f"{DAMAGED} I cannot make sense of {path}{_name_owner(given, path)}.") from None
+        raise Refusal(f"{DAMAGED} I cannot read its entry {path}{_name_owner(given, path)}.") from None
     _require_members(file.campaign)
     if file.part and file.part.number > file.part.of:
         raise Refusal(f"{DAMAGED} It calls itself part {file.part.number} of {file.part.of}.")

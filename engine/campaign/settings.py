@@ -23,7 +23,7 @@ class Game(StrEnum):
     def within(self, hosted: "Game") -> "Game":
         """Narrows this choice of games to those that the bot's host offers. Refuses if none is left."""
         if Game.BOTH not in (self, hosted) and self is not hosted:
-            raise Refusal(f"This bot offers only {hosted.capitalize()}. Its host can change that with GAMES.")
+            raise Refusal(f"This bot offers only {hosted.capitalize()}. Ask whoever runs it to add more.")
         return self if hosted is Game.BOTH else hosted
 
 
@@ -133,9 +133,9 @@ def check_settings(settings: Settings) -> None:
         limits.check_range(getattr(settings, name), low, high, f"The setting {name}")
     for name, listed in (("values", settings.values), ("stresses", settings.stresses)):
         if not listed:
-            raise Refusal(f"The setting {name} needs at least one name. Separate names with commas.")
+            raise Refusal(f"The list of {name} needs at least one name. Put commas between names.")
         limits.check_count(len(listed), limits.RENAMED, f"names in the setting {name}")
         if any(each != names.clean_name(each) or "," in each or ";" in each for each in listed):
             raise Refusal(f"A name in the setting {name} has stray spaces, commas or semicolons.")
         if twice := names.find_repeat(listed):
-            raise Refusal(f"You listed {twice} twice in {name}. Give each name once.")
+            raise Refusal(f"You listed {twice} twice among the {name}. Give each name once.")

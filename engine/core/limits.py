@@ -47,7 +47,7 @@ PORTRAIT_BYTES = 64 * 1024
 def check_count(count: int, limit: int, what: str, remedy: str = "Use fewer.") -> None:
     """Refuses a count above its limit. `what` names the things counted, as in "dice in a pool"."""
     if count > limit:
-        raise Refusal(f"The limit is {limit:,} {what}, and this would make {count:,}. {remedy}")
+        raise Refusal(f"That would be {count:,} {what}, but the limit is {limit:,}. {remedy}")
 
 
 def check_size(size: int, limit: int, what: str, remedy: str) -> None:

@@ -134,7 +134,7 @@ class Draft:
         if trait.kind is Kind.VALUE and not value_name:
             raise Refusal(
                 f"This campaign has no Value called “{names.shorten(trait.name)}”. Its Values are "
-                f"{names.join(values)}. A GM can change them with the values setting of /campaign settings."
+                f"{names.join(values)}. A GM can change that list in /campaign settings."
             )
         name = value_name or trait.name
         if other := self.entries.get(names.key(name)):

@@ -144,5 +144,5 @@ async def test_every_view_of_the_largest_campaign_fits_and_pings_nobody(table):
     assert len(await gm.autocomplete("sheet", "lead")) == 25
     assert len(await ben.autocomplete("trait edit", "trait", lead=theo.name)) == 25
     await table.wait(minutes=1)
-    await gm.refused("lead create", "100 Leads", name="One more")
-    await ann.refused("trait add", "200 Traits", kind="gear", name="One more")
+    await gm.refused("lead create", "limit is 100", name="One more")
+    await ann.refused("trait add", "limit is 200", kind="gear", name="One more")

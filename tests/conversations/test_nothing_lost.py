@@ -13,7 +13,7 @@ async def test_a_setting_that_deletes_asks_first_and_keeps_other_changes(playing
     assert await playing.campaign() == before
 
     asked = await gm.slash("campaign settings", stresses="Afraid, Angry", max_bonus=5)
-    assert "Insecure Stress is deleted from Mara Voss" in asked and "Injured" not in asked
+    assert "Mara Voss will lose their Insecure Stress" in asked and "Injured" not in asked
     await gm.slash("campaign settings", plot_points=7)
     await playing.restart()
     confirm = asked.button("Confirm")
@@ -27,7 +27,8 @@ async def test_only_points_that_would_vanish_need_confirming(playing):
     for way in ("instead", "off", "extra"):
         assert (await playing.gm.slash("campaign settings", heart_points=way)).public
     asked = await playing.gm.slash("campaign settings", heart_points="off")
-    assert "Heart Points are deleted from Mara Voss, Theo Park" in asked and "Confirm" in asked.buttons
+    assert "will lose their Heart Points" in asked and "Mara Voss, Theo Park" in asked
+    assert "Confirm" in asked.buttons
     assert (await playing.lead()).purse.heart == 10
 
 

@@ -148,7 +148,7 @@ async def import_campaign(reply: Reply, tap: Tap[ImportCampaign]) -> None:
         )
         return
     server = await reply.store.read(channel_links.read_server, reply.place)
-    present = await read_whole(reply, "replace it from a file")
+    present = await read_whole(reply, "replace the campaign from a file")
     is_copy = await asyncio.to_thread(transfer.is_copy, file, present)
     if not is_copy and (present.leads or present.story):
         await send_export(reply, present)

@@ -40,14 +40,14 @@ def name_channel(place: DiscordPlace) -> str:
 def ask_to_open(campaign: Campaign, who: str) -> str:
     return (
         f"{bold(campaign.name)} is a private game. Open it to {who}? "
-        "Its story so far will show there, with its sheets and history. Only its asides stay private."
+        "They will see its story, sheets and history, except what was played privately on the side."
     )
 
 
 def render_linked(outcome: Outcome[None], place: DiscordPlace) -> Post:
-    text, former = f"{bold(outcome.campaign.name)} now covers {name_channel(place)}.", outcome.before.home
-    if former and outcome.campaign.home != former:
-        text += f" Its table is here. From now on, what is played in <#{former.id}> is an aside."
+    text = f"{bold(outcome.campaign.name)} can now be played in {name_channel(place)}."
+    if (former := outcome.before.home) and outcome.campaign.home != former:
+        text += f" This is now its main channel, and new play in <#{former.id}> stays private."
     return Post(text)
 
 
@@ -128,7 +128,7 @@ def render_started(outcome: Outcome[bool], place: DiscordPlace, standing: Standi
     [buttons] = ids.make_play_rows(campaign.id)
     if campaign.settings.smallville:
         buttons += (Button("Play by the book", ids.PlayByTheBook(campaign.id)),)
-        book = " **Play by the book** charges for extra Traits, and passes spent points to the opponent."
+        book = " Tap **Play by the book** if extra Traits should cost Plot Points, paid to the opponent."
     begun = f"{bold(campaign.name)} has begun, with {mentions(campaign.gms)} as GM."
     tail = lines(
         private,
@@ -143,15 +143,12 @@ def render_started(outcome: Outcome[bool], place: DiscordPlace, standing: Standi
 
 
 def render_settings(campaign: Campaign) -> Post:
-    settings, tail = campaign.settings, "To change one, use the option of that name in `/campaign settings`."
-    each = (
-        f"{name}: {format_setting(settings, name)}"
-        if name in ("values", "stresses")
-        else f"{describe_setting(settings, name)} ({name}: {format_setting(settings, name)})"
-        for name in settings.names_in_play
-    )
-    text = lines(f"House rules for {bold(campaign.name)}", *bullets(each), tail)
-    return Post(text, private=True)
+    settings, rules = campaign.settings, []
+    for name in settings.names_in_play:
+        option, is_list = f"{name}: {format_setting(settings, name)}", name in ("values", "stresses")
+        rules += [f"We use these {option}." if is_list else f"{describe_setting(settings, name)} ({option})."]
+    tail = "A GM can change any rule with `/campaign settings`, using the option named on its line."
+    return Post(lines(f"House rules for {bold(campaign.name)}", *bullets(rules), tail), private=True)
 
 
 def render_settings_changed(outcome: Outcome[None]) -> Post:
@@ -167,9 +164,9 @@ def render_gm_set(outcome: Outcome[None], member: str) -> News:
 def render_export(campaign: Campaign, parts: Sequence[tuple[str, bytes]]) -> Post:
     """Makes the posts that carry an export, one for each of its files."""
     text = lines(
-        f"Here is {bold(campaign.name)}. `/campaign import` reads it back, on this server or another.",
+        f"Here is {bold(campaign.name)}. You can load it on any server with `/campaign import`.",
         "It holds the hidden Features too, so keep it from the players." if find_hidden_ids(campaign) else "",
-        "The history is not in it: `/history file:True` gives that.",
+        "The log of rolls and changes is not included. To save that too, use `/history file:True`.",
         f"It takes {len(parts)} files. Keep them all, and import them one by one." if parts[1:] else "",
     )
     posts = []
@@ -189,7 +186,7 @@ def ask_for_parts(file: Campaign, lacking: Sequence[int]) -> Post:
 def describe_story_fate(present: Campaign, *, is_copy: bool) -> str:
     """Says what an import would do to the present story."""
     if is_copy:
-        return "The file is a copy of this campaign, so every scene and speech is kept, even newer ones."
+        return "The file is a copy of this campaign, so I will keep all the story written since, too."
     if not (present.leads or present.story):
         return ""
     speeches = sum(each.is_spoken for each in present.story)
@@ -208,7 +205,7 @@ def ask_to_import(file: Campaign, over: Campaign | None, upload: int, fate: str,
             "To keep both campaigns, cancel, use `/campaign start` in another channel, and import there.",
         ]
     if widens:
-        parts.append("That game was private, and more people may read this one. Its story will show here.")
+        parts.append("That campaign was private. Here, more people may be able to read its story.")
     # A file from before format 4 has no home, and does not say where its Contests were played.
     if file.home is None and (file.requests or file.conflicts):
         parts.append(
@@ -240,12 +237,12 @@ def render_deleted(campaign: Campaign, member: str) -> Post:
 def ask_to_forget(*, everywhere: bool, erase_leads: bool) -> Post:
     question = lines(
         f"Remove your Discord id from every campaign {'on every' if everywhere else 'on this'} server?",
-        "Your Leads and your speeches are deleted, from the season too, and their history entries erased."
+        "I will delete your Leads and all that you said in character, from past episodes and the history too."
         if erase_leads
-        else "Your Leads and speeches stay, without a player. Set `erase_leads` to delete them too.",
-        "Portraits that you uploaded, and your own messages in the story, are deleted.",
+        else "Your Leads and their words stay. To delete those too, use `/forgetme erase_leads:True`.",
+        "I will delete the portraits that you uploaded, and my copies of your messages.",
         "Where you are a GM, you stop being one. Anyone with Manage Server can name another.",
-        "This is final, and earlier changes that name you can no longer be undone. Messages in Discord stay.",
+        "Nobody can undo this, or any earlier change that names you. Messages in Discord itself stay.",
     )
     return ask_to_confirm(question, ids.ForgetMember(0, everywhere, erase_leads))
 
@@ -262,7 +259,7 @@ def describe_forgotten(campaigns: int) -> str:
 
 
 def render_half_forgotten(done: int, wanted: int, fault: str) -> Post:
-    text = f"I removed you from {done} of {wanted} campaigns, but then the database {fault}."
+    text = f"I removed you from {done} of {wanted} campaigns, and had to stop: the database {fault}."
     return Post(f"{text} Tap Confirm again for the rest.", private=True)
 
 
@@ -278,7 +275,7 @@ def ask_to_drop_traits(campaign: Campaign, asked: WouldDelete, upload: int) -> P
     question = lines(
         "Are you sure? If you confirm:",
         *bullets(map(plain, effects)),
-        "`values` and `stresses` take the whole list: name all that you want to keep, with commas between."
+        "Your list replaces the old one. To keep a Value or a Stress, cancel and list it too."
         if (old.values, old.stresses) != (new.values, new.stresses)
         else "",
     )

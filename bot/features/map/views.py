@@ -77,7 +77,7 @@ def _format_rating(arrow: Arrow) -> str:
 
 # The map in words and as a picture, and what is said when it is drawn on.
 
-_KEY = "-# Square: Lead. Double circle: Feature. Circle: Extra. Diamond: Location. Dashed: challenged."
+_KEY = "-# Square: Lead. Double circle: Feature. Circle: Extra. Diamond: Location. Dashed arrow: challenged."
 _EMPTY = "The map is empty. Build it together with `/pathways start`, or draw on it with `/map add`."
 
 
@@ -97,7 +97,7 @@ def render_picture(
         return Post(_EMPTY)
     if not fits_a_picture(shown):
         most = f"A picture holds up to {MOST_SHAPES} shapes and {MOST_ARROWS} arrows, so here it is as text."
-        hint = "" if focus else " Use the `focus` option to draw one part."
+        hint = "" if focus else " To draw one part, name someone in `/map show focus:`."
         return render_text(campaign, focus, most + hint)
     later = partial(_draw, drawer, campaign, whole, focus, format_)
     return Post(lines(_format_title(campaign, focus), "-# Drawing…"), later=later)
@@ -116,7 +116,7 @@ def format_arrow(arrow: Arrow) -> str:
 
 
 def render_added(outcome: Outcome[Shape]) -> News:
-    return News(Post(f"{_format_shape(outcome.report)} is on the map."), "Join it up with `/map arrow`.")
+    return News(Post(f"{_format_shape(outcome.report)} is on the map."), "Connect it with `/map arrow`.")
 
 
 def render_arrow_drawn(outcome: Outcome[Arrow]) -> Post:
@@ -126,7 +126,7 @@ def render_arrow_drawn(outcome: Outcome[Arrow]) -> Post:
 
 def render_erased(outcome: Outcome[Shape | Arrow]) -> News:
     gone = outcome.report
-    what = f"{_format_shape(gone)}, or any arrow at it." if isinstance(gone, Shape) else format_arrow(gone)
+    what = f"{_format_shape(gone)}, or its arrows." if isinstance(gone, Shape) else format_arrow(gone)
     return News(Post(f"The map no longer shows {what}"), "If that was a mistake, `/undo` brings it back.")
 
 

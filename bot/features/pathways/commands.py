@@ -105,10 +105,7 @@ async def cancel(reply: Reply) -> None:
 
 @command(group)
 async def step(
-    reply: Reply,
-    choice: Annotated[str, NameOption(choices)] | None = None,
-    name: str = "",
-    text: str = "",
+    reply: Reply, choice: Annotated[str, NameOption(choices)] | None = None, name: str = "", text: str = ""
 ) -> None:
     """Answer your open question, or with no choice see it.
 
@@ -168,7 +165,7 @@ async def join_by_tap(reply: Reply, tap: Tap[JoinPathways] | Tap[EnterPathways])
     if made_before := stages.list_leads_outside(campaign, reply.actor):
         choice = tap.choose(say.ask_how_to_join(campaign, made_before))
     if choice == say.STAY_OUT:
-        await reply.update(Edit("You keep your Lead, and Pathways does not wait for you."))
+        await reply.update(Edit("You will sit Pathways out, and keep your Lead as they are."))
         return
     name = tap.fill_in(say.JOIN_FORM)["name"] if choice == say.NEW_LEAD else campaign.lead(int(choice)).name
     close = tap.close_with("You have joined Pathways.")

@@ -137,7 +137,7 @@ def _describe_progress(campaign: Campaign, lead: Lead) -> str:
     elif lead.walk.pace is not Pace.TOGETHER:
         said.append("is catching up")
     elif campaign.pathways.begun and not questions.is_asked(campaign, lead):
-        said.append("is ready")
+        said.append("is ready for the next stage")
     return f"{bold(lead.name)} ({mention(lead.player)}) {', and '.join(said)}."
 
 
@@ -229,9 +229,9 @@ def ask_how_to_join(campaign: Campaign, made_before: list[Lead]) -> FollowUp:
         Option("Join with a new Lead", NEW_LEAD, "You keep what you have, too"),
         Option("Sit Pathways out", STAY_OUT, "Play your sheet as it is"),
     ]
-    text = f"You have {plain(names.join([lead.name for lead in made_before]))} already."
+    text = f"You already play {plain(names.join([lead.name for lead in made_before]))}. How will you join?"
     if len(blank) < len(made_before):
-        text += " Pathways starts from a blank sheet. To use the same name, `/lead delete` first."
+        text += " Pathways needs a blank sheet. To reuse a name, first delete that Lead with `/lead delete`."
     return FollowUp("How will you join?", options, text=text)
 
 
@@ -317,7 +317,7 @@ def _write_prompt(campaign: Campaign, lead: Lead, asked: PathwaysQuestion) -> st
             lines(f"{bold(p.name)}. {plain(p.prompt)}", f"-# {summarise_grants(campaign, p.grants)}")
             for p in paths
         )
-        key = "A raise is one die size, and a new Trait starts at d4."
+        key = "To raise a Trait is to step it up one die size. A new Trait starts at d4."
         return lines(f"{plain(chart.stages[at.stage].prompt)} Pick a path.".strip(), *each, key)
     if asked.grant:
         place, steps = at.step + 1, chart.final_value_steps
@@ -334,13 +334,13 @@ def _describe_blanks(lead: Lead, asked: PathwaysQuestion) -> str:
     open_ = [each.subject for each in asked.answers if isinstance(each.subject, Blank)]
     listed = plain(names.join([_name_blank(blank) for blank in open_ or questions.list_blanks(lead)]))
     if not listed:
-        return "That is everything. **Finish** shows the sheet to the table."
+        return "That is everything. **Finish** shows everyone your sheet."
     later = "You can also add them later, with **Edit** on your sheet."
     if not open_:
-        return lines(f"Left blank for now: {listed}.", f"{later} **Finish** shows the sheet to the table.")
+        return lines(f"Left blank for now: {listed}.", f"{later} **Finish** shows everyone your sheet.")
     parts = dict.fromkeys(blank.part for blank in open_)
     examples = (f"-# Example {part.removeprefix('two ')}: {EXAMPLES[part]}" for part in parts)
-    return lines(f"Still to write: {cut(listed, 600)}.", *examples, f"Tap **Write** to fill them in. {later}")
+    return lines(f"Still blank: {cut(listed, 600)}.", *examples, f"Tap **Write** to fill them in. {later}")
 
 
 def _name_blank(blank: Blank) -> str:

@@ -45,7 +45,7 @@ def start_campaign(server: Server, actor: Actor, name: str, game: Game = Game.BO
         raise Refusal(f"This server already has a campaign called {name}. Choose another name.")
     if every and not actor.manages_channel:
         why = "To start a campaign here, you need the Manage Channels permission."
-        join = f" This server already has {names.join(server.campaigns)}. To join in, use /lead create."
+        join = f" To join {names.join(server.campaigns, 'or')} instead, use /lead create."
         raise Refusal(why + join if server.campaigns else why)
     home, covers_server = actor.readers.room, not (every or server.hidden_here)
     shared = ((home.id, 0),) if home and not covers_server else ()
@@ -64,7 +64,7 @@ def set_gm(campaign: Campaign, actor: Actor, member: str, *, remove: bool = Fals
         raise Refusal("That member is not a GM here." if remove else "That member is a GM already.")
     gms = _without(campaign.gms, member) if remove else (*campaign.gms, member)
     if not gms:
-        raise Refusal("That is the only GM. Add another with /campaign gm first.")
+        raise Refusal("You cannot remove the only GM. Add another with /campaign gm first.")
     limits.check_count(len(gms), limits.GMS, "GMs in a campaign", "Remove one with /campaign gm first.")
     return Outcome(replace(campaign, gms=gms), None)
 
@@ -165,7 +165,7 @@ def link(
     If that is all of them, and more people can read this channel, the table moves here: a GM who prepares a
     game in a channel of their own expects that channel to stay a secret.
     """
-    require_gm(campaign, actor, "put a channel in it")
+    require_gm(campaign, actor, "link a channel to the campaign")
     if not actor.manages_channel:
         raise Refusal("To link this channel, you need the Manage Channels permission in it. Ask an admin.")
     where, home = actor.readers, actor.readers.find_home(campaign)

@@ -82,7 +82,7 @@ def check_season(campaign: Campaign) -> None:
         later in ((season, number + 1), (season + 1, 1)) for (season, number), later in pairwise(numbers)
     )
     if list_past_records(campaign) != campaign.season or not in_order:
-        raise Refusal("The episodes of its season do not follow one another.")
+        raise Refusal("Its episodes are out of order, or one is missing.")
     for record in campaign.season:
         try:
             limits.check_range(record.episode.number, 1, limits.POINTS, "Its number")

@@ -33,7 +33,7 @@ def change(campaign: Campaign, actor: Actor, new: Settings) -> Outcome[None]:
     old = campaign.settings
     check_settings(new)
     if new == old:
-        raise Refusal("Those are the settings already. /campaign settings with no options shows them all.")
+        raise Refusal("Those are already the house rules. To see them all, use /campaign settings by itself.")
     _require_nothing_stranded(campaign, new)
     values, stresses = match_renames(old.values, new.values), match_renames(old.stresses, new.stresses)
     after = replace(campaign, settings=new)
@@ -66,7 +66,7 @@ def _describe_lost_names(campaign: Campaign, new: Settings) -> Iterator[str]:
     for name in old.stresses:
         stressed = [lead.name for lead in campaign.leads if lead.stress_of(name)]
         if stressed and name not in stresses.values():
-            yield f"{name} Stress is deleted from {_name_or_count(stressed)}"
+            yield f"{_name_or_count(stressed)} will lose their {name} Stress"
 
 
 def _describe_lost_points(before: Campaign, after: Campaign) -> Iterator[str]:
@@ -75,7 +75,7 @@ def _describe_lost_points(before: Campaign, after: Campaign) -> Iterator[str]:
     poorer = [(was, now) for was, now in pairs if _count_points(now) < _count_points(was)]
     for currency in Currency:
         if losers := [was.name for was, now in poorer if now.purse[currency] < was.purse[currency]]:
-            yield f"{currency.label} are deleted from {_name_or_count(losers)}"
+            yield f"{_name_or_count(losers)} will lose their {currency.label}"
 
 
 def _count_points(lead: Lead) -> int:
@@ -120,9 +120,9 @@ def _replace_stresses(lead: Lead, stresses: Sequence[str], was: dict[str, str]) 
 def _require_nothing_stranded(campaign: Campaign, new: Settings) -> None:
     """Refuses new settings under which an open Wild Pool, request, Contest or offer could not be finished."""
     if campaign.pool_open and new.heart_points is not campaign.settings.heart_points:
-        raise Refusal("The Wild Pool holds everyone's points. Use /wildpool close, then change heart_points.")
+        raise Refusal("Heart Points cannot change while the Wild Pool is open. Use /wildpool close first.")
     if campaign.pool_open and not new.signature:
-        raise Refusal("The Wild Pool holds everyone's points. Use /wildpool close, then change the game.")
+        raise Refusal("You cannot switch games while the Wild Pool is open. Use /wildpool close first.")
     offers = any(lead.scene.offer for lead in campaign.leads)
     contested = offers or campaign.contests or any(each.awaited for each in campaign.crowds)
     asked = campaign.requests or any(each.waits for each in campaign.clashes)

@@ -148,7 +148,7 @@ def _read_grant(text: str, values: Sequence[str]) -> Grant:
         kinds = _KINDS.get(names.key(part))
         if kinds is None:
             known = [*values, *(word.capitalize() for word in _KINDS)]
-            raise names.make_unknown_error(part, known, f"{where}, there is no Value or kind")
+            raise names.make_unknown_error(part, known, f"{where}, there is no Value or kind of Trait")
         is_asset = set(kinds) <= set(ASSETS)
         if is_asset and not way:
             raise Refusal(f"{where}, put new, up, any or first before {part}.")
@@ -322,4 +322,4 @@ def _locate_faults(where: str) -> Iterator[None]:
     except _Fault:
         raise
     except Refusal as why:
-        raise _Fault(f"That chart has a fault at {where}. {why}") from None
+        raise _Fault(f"That Pathways chart has a mistake at {where}. {why}") from None

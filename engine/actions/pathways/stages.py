@@ -25,7 +25,7 @@ from engine.core.traits import Trait
 def start_pathways(campaign: Campaign, actor: Actor, chart: str) -> Outcome[None]:
     require_gm(campaign, actor, "start Pathways", Game.SMALLVILLE)
     if campaign.in_pathways:
-        raise Refusal("Pathways is under way. /pending finds its board, and /pathways cancel ends it.")
+        raise Refusal("Pathways is under way. Find it with /pending, or end it with /pathways cancel.")
     read_chart(chart)
     campaign, board_id = _clear_pathways(campaign).take_id()
     return Outcome(replace(campaign, pathways=Pathways(board_id, chart)), None)
@@ -97,7 +97,7 @@ def require_joinable(campaign: Campaign, actor: Actor) -> None:
     _require_started(campaign)
     for lead in campaign.leads:
         if lead.player == actor.id and lead.walk and not lead.walk.at.finished:
-            raise Refusal(f"You have joined already, as {lead.name}. /lead edit changes that name.")
+            raise Refusal(f"You have joined already, as {lead.name}. To rename them, use /lead edit.")
 
 
 def get_lead_and_walk(campaign: Campaign, actor: Actor, ref: LeadRef = None) -> tuple[Lead, Walk]:
@@ -182,7 +182,7 @@ def answer_question(
     asked = get_question(campaign, lead)
     chosen = names.pick(asked.answers, choice, "There is no choice")
     if chosen.new and not names.key(name):
-        raise Refusal(f"{chosen.name} needs a name. Give one in the name option.")
+        raise Refusal(f"{chosen.name} needs a name. Try again, and fill in the name option too.")
     text = names.clean_text(text)
     after, taken = _apply_answer(campaign, lead, asked, chosen, name, text)
     walk = _record_answer(campaign, walk, taken, _move_on(walk.at, asked, chosen, text))
@@ -280,4 +280,4 @@ def _require_not_built_on(campaign: Campaign, lead: Lead, last: Taken) -> None:
     drawn, held = build_table_map(campaign), last.now and lead.trait_with_id(last.now.id)
     shape = drawn.find(last.line.target) if last.line else held and names.find(drawn.shapes, held.name)
     if shape and len(drawn.touching(shape)) > 1:
-        raise Refusal(f"Someone has drawn another arrow at {shape.name}, so I cannot take that back.")
+        raise Refusal(f"I cannot take back your answer, because another arrow now touches {shape.name}.")

@@ -108,7 +108,7 @@ def list_past_records(campaign: Campaign) -> tuple[EpisodeRecord, ...]:
         found.append(record)
         at = record.episode.id
     if any(record.id == at for record in found):
-        raise Refusal("The episodes of its season do not follow one another: they run in a circle.")
+        raise Refusal("Its episodes are out of order: they run in a circle.")
     return tuple(reversed(found))
 
 
@@ -146,7 +146,7 @@ def get_recap_record(season: Season, number: int | None = None) -> EpisodeRecord
             return record
     first, last = records[0].episode.number, records[-1].episode.number
     kept = f"Episode {last}" if first == last else f"Episodes {first} to {last}"
-    raise Refusal(f"There is no record of an Episode {number}. I have {kept}.")
+    raise Refusal(f"There is no record of an Episode {number}. I only have {kept}.")
 
 
 def parse_episode_number(episodes: Sequence[Episode], typed: str) -> int:

@@ -27,7 +27,7 @@ def take_ready_made(
     `cast` holds all the ready-made sheets. Leads made from those earlier gain a Relationship to the new one.
     """
     if is_taken(campaign, model):
-        raise Refusal(f"{model.name} has been taken. Choose another.")
+        raise Refusal(f"{model.name} has been taken. Choose another ready-made Lead.")
     others = campaign.cast if campaign.settings.smallville else []
     made = leads.create(campaign, actor, model.name, player)
     campaign, lead = made.campaign, _copy_traits(made.campaign, made.report, model)
@@ -54,7 +54,7 @@ def swap_ready_made(
     """Puts back a ready-made Lead that has not played, and gives its player `model` instead."""
     old = get_lead_to_change(campaign, actor, lead_id)
     if not can_swap(campaign, old, cast):
-        raise Refusal(f"{old.name} has played, so it is too late to swap. /lead edit can retire them.")
+        raise Refusal(f"{old.name} has played, so it is too late to swap. Retire them with /lead edit.")
     campaign = leads.delete(campaign, actor, old.id).campaign
     for other in campaign.cast:
         theirs, held = names.find(cast, other.name), other.find(old.name)

@@ -62,7 +62,7 @@ def edit_trait(
         raise Refusal("Say what to change: name, rating, text, heritage, mark or note.")
     new = _apply_edit(campaign, lead, old, details)
     if old.kind is Kind.VALUE and new.name != old.name:
-        raise Refusal("Everyone has the same Values. A GM renames them with /campaign settings values.")
+        raise Refusal("Everyone has the same Values. A GM can rename them in /campaign settings.")
     lead = _move_sole_mark(lead.changing(old, new), new)
     outcome = commit_lead(campaign, lead)
     return replace(outcome, campaign=propagate_renames(outcome.campaign, lead, {old.name: new.name}))
@@ -74,7 +74,7 @@ def remove_trait(campaign: Campaign, actor: Actor, ref: LeadRef, name: str) -> O
         return _set_depth(campaign, lead, None)
     trait = lead.played_trait(name, campaign.settings)
     if trait.kind is Kind.VALUE and not lead.depth:
-        raise Refusal("Everyone has the same Values. A GM changes the list with /campaign settings values.")
+        raise Refusal("Everyone has the same Values. A GM can remove one for all in /campaign settings.")
     names.require_whole(name, trait.name, "remove a Trait")
     return commit_lead(campaign, lead.removing(trait))
 
@@ -237,5 +237,5 @@ def _find_line(trait: Trait, typed: str | None) -> int:
     found = found or [at for at, key in enumerate(keys) if wanted in key]
     if len(found) != 1:
         each = names.join([f"{at} ({names.shorten(line)})" for at, line in enumerate(lines, 1)], "or")
-        raise Refusal(f"Which note of {trait.name}? Give its number in the note option: {each}.")
+        raise Refusal(f"Which note of {trait.name} do you mean? Try again with note set to {each}.")
     return found[0]

@@ -60,7 +60,9 @@ async def test_linking_takes_that_campaigns_gm_with_manage_channels(table):
     await gm.refused("campaign link", "Only a GM", campaign="Harvest Moon")
     await gm.refused("campaign link", "Night Shift", campaign="Night Shaft")
     await table.gm.at(await table.new_server()).refused("campaign link", campaign="Night Shift")
-    assert f"Night Shift now covers <#{third.id}>" in await gm.slash("campaign link", campaign="night shift")
+    assert f"Night Shift can now be played in <#{third.id}>" in await gm.slash(
+        "campaign link", campaign="night shift"
+    )
     assert await table.campaign(third) == await table.campaign(side) != await table.campaign()
 
 
@@ -166,11 +168,11 @@ async def test_a_server_holds_100_campaigns_and_deleting_one_makes_room(table):
     last, over = table.gm.at(await table.new_channel()), table.gm.at(await table.new_channel("over"))
     (file,) = (await table.gm.slash("campaign export")).attachments.items()
     assert (await last.slash("campaign start", name="Last")).public
-    await over.refused("campaign start", "limit is 100 campaigns", name="Over")
+    await over.refused("campaign start", "101 campaigns", name="Over")
     assert len(await over.autocomplete("campaign link", "campaign")) == 25
 
     await table.gm.click(await table.gm.slash("campaign delete"), "Confirm")
     await over.refused("sheet", "/campaign link")
     question = await table.gm.slash("campaign import", file=file)
     assert (await over.slash("campaign start", name="Over")).public
-    await table.refused(table.gm.click(question, "Confirm"), "limit is 100 campaigns")
+    await table.refused(table.gm.click(question, "Confirm"), "101 campaigns")

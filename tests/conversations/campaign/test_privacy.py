@@ -121,7 +121,9 @@ async def test_forgetme_says_so_when_the_database_fails_halfway(table, monkeypat
         return forget(*arguments, **options)
 
     monkeypatch.setattr(erasing, "scrub", once)
-    assert "1 of 2 campaigns, but then the database is full" in await table.ann.click(question, "Confirm")
+    assert "1 of 2 campaigns, and had to stop: the database is full" in await table.ann.click(
+        question, "Confirm"
+    )
     monkeypatch.setattr(erasing, "scrub", forget)
     await table.ann.click(question, "Confirm")
     assert not await holding(table, table.ann.id)

@@ -11,7 +11,7 @@ async def test_threads_and_forum_posts_follow_their_parent_unless_linked_themsel
         assert list(await ann.at(channel).autocomplete("sheet", "lead")) == [name]
 
     linked = await gm.at(post).slash("campaign link", campaign="Night Shift")
-    assert f"now covers <#{post.id}>." in linked and "Kit" in await ann.at(post).slash("sheet")
+    assert f"can now be played in <#{post.id}>." in linked and "Kit" in await ann.at(post).slash("sheet")
     await gm.at(thread).slash("campaign start", name="One Shot")
     assert "One Shot" in await ann.at(thread).slash("table") and "Harvest Moon" in await ann.slash("table")
 
@@ -69,5 +69,5 @@ async def test_a_whole_forum_is_linked_from_one_of_its_posts(table):
     await table.gm.at(first).slash("campaign start", name="Night Shift")
     assert "Harvest Moon" in await table.ann.at(second).slash("table")
     linked = await table.gm.at(first).slash("campaign link", campaign="Night Shift", parent=True)
-    assert f"now covers <#{forum.id}>" in linked
+    assert f"can now be played in <#{forum.id}>" in linked
     assert "Night Shift" in await table.ann.at(second).slash("table")

@@ -59,7 +59,7 @@ async def test_the_map_comes_as_text_when_there_can_be_no_picture(playing, monke
     late = await playing.ann.slash("map show")
     assert "took too long to draw" in late and "→ Mara Voss" in late and not late.attachments
     monkeypatch.setattr(map_views, "MOST_SHAPES", 3)
-    assert "`focus` option to draw one part" in (await playing.ann.slash("map show")).text
+    assert "To draw one part" in (await playing.ann.slash("map show")).text
     await playing.deny("attach_files")
     assert "Attach Files" in (bare := await playing.ann.slash("map show")) and "→ Mara Voss" in bare
 
@@ -116,6 +116,7 @@ async def test_a_relationship_stays_with_the_person_it_points_at(table, command,
     told = await table.gm.slash(command, **options)
     assert await pointed_at(table) == person and (await table.lead()).trait(person).rating == 8
     assert told.public and f"Relationship with Dunmore is now listed as {person} d8" in told
+    assert ("“Dunmore” alone could mean" in told) == (person == "Sheriff Dunmore")
     await table.gm.undo()
     assert await table.lead() == before and await pointed_at(table) == "Sheriff Dunmore"
 

@@ -40,7 +40,7 @@ async def test_two_players_tap_from_the_board_to_a_first_roll_across_a_restart(t
     assert begun.pings == {table.ann, table.ben} and "Stage 1 of 5: Origin" in board
     done = await tap_through(table.ann, board)
     assert "Ada Lane took the Rich path in Origin" in done.posts[0].plain and "waiting for Bo Chen" in done
-    assert f"Waiting for {table.ben.mention}." in board and "took the Rich path, and is ready." in board
+    assert f"Waiting for {table.ben.mention}." in board and "took the Rich path, and is ready for" in board
     assert await table.ann.autocomplete("pathways step", "choice") == {}
     await table.restart()
     assert f"Pathways is waiting for {table.ben.mention}" in await table.gm.slash("pending")
@@ -71,7 +71,7 @@ async def test_typed_answers_mistakes_and_a_silent_player(table):
     assert "Ada → Coach 2d4: “\\*taught\\* me”" in drawn.message.text and drawn.message.public
     await table.refused(ann.click(question, "New Extra"), "out of date")
     offer = await ben.slash("pathways step", choice="Coach")
-    await ann.refused("pathways back", "another arrow at Coach")
+    await ann.refused("pathways back", "another arrow now touches Coach")
     await table.refused(ben.click(offer, "Promote"), "Only a GM")
     assert "Coach is now listed under Relationships, at d4" in await table.gm.click(offer, "Promote")
     await ann.slash("pathways step", choice="Way")

@@ -8,7 +8,11 @@ from engine.core.dice import Die
 from tests.support.table import MARA
 
 NOTATION = Path(__file__).parents[2] / "cases" / "dice-notation.tsv"
-REASONS = {"the five die sizes": "d4, d6, d8, d10 and d12", "the limit": "100 dice", "names /dice": "/dice"}
+REASONS = {
+    "the five die sizes": "d4, d6, d8, d10 and d12",
+    "the limit": "limit is 100",
+    "names /dice": "/dice",
+}
 REASONS["not dice, with or without a Lead"] = "not dice"
 
 
@@ -203,8 +207,8 @@ async def test_a_hundred_dice_fit_in_one_message(table):
     assert len(reply.messages) == 1 and not reply.attachments and ", ".join(["12"] * 100) in reply
     mixed = await table.ann.slash("roll", dice="d4 d6 d8 d10 d12 " * 20)
     assert len(mixed.messages) == 1 and mixed.text.count("×20") == 5
-    await table.ann.refused("roll", "100 dice", dice="100d12 d4")
-    await table.ann.refused("roll", "100 dice", dice="98d12, love", challenge="Love")
+    await table.ann.refused("roll", "limit is 100", dice="100d12 d4")
+    await table.ann.refused("roll", "limit is 100", dice="98d12, love", challenge="Love")
 
 
 async def test_a_roll_too_long_for_a_message_keeps_its_total_in_sight_and_shows_every_die(table):

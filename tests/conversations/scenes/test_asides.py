@@ -92,7 +92,7 @@ async def test_a_private_games_story_outlasts_its_players_channels_and_server(ta
     elif upheaval == "move":
         reader = gm.at(await table.new_server())
         asked = await reader.slash("campaign import", file=await export(gm))
-        assert "story will show here" in asked
+        assert "able to read its story" in asked
         await reader.click(asked, "Confirm")
     else:
         await table.delete(home if upheaval == "delete home" else second)
@@ -121,7 +121,7 @@ async def test_widening_a_private_game_asks_first(table):
     gm = table.gm.at(home)
     await gm.slash("campaign start", name="Night Shift")
     await gm.slash("scene", title="The porch")
-    asked = await gm.refused("campaign cover", "story so far will show", whole_server=True)
+    asked = await gm.refused("campaign cover", "They will see its story", whole_server=True)
     await table.outsider.refused("episode recap", "no campaign")
     await gm.click(asked, "Confirm")
     assert "The porch" in await table.outsider.slash("episode recap")
@@ -346,7 +346,7 @@ async def test_a_game_prepared_in_the_gms_channel_moves_its_table_to_the_one_lin
     linked = await table.gm.slash("campaign link", campaign="Night Shift")
     await gm.slash("scene", title="The twist")
     is_at_table = player == "let in"
-    assert ("is an aside" not in linked) == ("twist" in await table.ann.slash("table")) == is_at_table
+    assert ("stays private" not in linked) == ("twist" in await table.ann.slash("table")) == is_at_table
 
 
 async def test_a_tag_scene_framed_in_an_aside_is_shared_alone(table):

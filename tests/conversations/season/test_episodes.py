@@ -41,11 +41,11 @@ async def test_four_leads_play_two_episodes_with_restarts_between_steps(playing)
     await ann.click(hers, "Finish")
     await ben.click(his, "Finish")
     call = await gm.slash("episode end")
-    assert call.pings == {cal, dee} and "Already done: Mara Voss, Theo Park" in call
+    assert call.pings == {cal, dee} and "done with Tag Scenes: Mara Voss, Theo Park" in call
     await table.restart()
 
     start = await gm.slash("episode start", title="Frost")
-    assert "Episode 2: Frost" in start and "Iris Bell and Jonah Reed passed up a chance" in start
+    assert "Episode 2: Frost" in start and "Iris Bell and Jonah Reed did not use every chance" in start
     assert (await playing.lead()).purse.wild == 10 and not (await table.lead()).bonus
     recap = await dee.slash("episode recap")
     for line in (
@@ -101,7 +101,7 @@ async def test_force_carries_drives_over_and_ends_offers(table):
     await table.ann.refused("episode start", "Only a GM", force=True)
     await table.gm.refused("episode start", "Mara Voss (Love)")
     start = await table.gm.slash("episode start", force=True)
-    assert "carry over for Mara Voss" in start and "too late now for Theo Park" in start
+    assert "that Mara Voss challenged stay" in start and "too late now for Theo Park" in start
     assert (await table.lead()).stress
     assert not offer.buttons
     await table.refused(table.ben.click(decline), "has ended")

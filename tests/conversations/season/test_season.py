@@ -162,7 +162,7 @@ async def test_the_file_carries_the_season_and_undoing_an_import_brings_back_the
     await far.click(await far.slash("campaign import", file=file), "Confirm")
     assert [*(await far.slash("campaign export")).attachments.items()] == [file]
     for spoil, why in (
-        (lambda record: record.update(id=999), "do not follow"),
+        (lambda record: record.update(id=999), "out of order"),
         (lambda record: record["sheets"][0]["traits"][0].update(rating=7), "record of Episode 1"),
         (lambda record: record["sheets"][0].update(player="@everyone"), "member's id"),
     ):
@@ -198,8 +198,8 @@ async def test_prep_tells_the_gm_whom_to_write_for(table):
     prep = await table.gm.slash("season prep")
     _, views, drives, rolled, waiting, _values = prep.plain.split("###")
     assert prep.private and "On Mara Voss:\n- Theo Park (d8): “Mara is hiding something.”\n- Iris" in views
-    assert "Love" not in drives and "Theo Park: Justice d10 (never)" in drives
-    assert "Theo Park made 0 rolls lately, and 0 in all.\n- Mara Voss made 0 rolls lately" in rolled
+    assert "Love" not in drives and "Theo Park: Justice d10 (none yet)" in drives
+    assert "Theo Park made 0 rolls in this episode and the last, and 0 in all.\n- Mara Voss made 0 " in rolled
     assert "and 1 in all.\n- Iris Bell made 2 rolls" in rolled
     assert "Iris Bell has not advanced in 3 episodes. Overdue.\n- Mara Voss last" in waiting
     assert "Mara Voss last advanced in Episode 1, 2 episodes ago." in waiting
@@ -228,6 +228,6 @@ async def test_a_game_that_covers_only_a_private_thread_has_its_story_on_the_pag
     await ann.slash("lead create", name="Ada")
     await ann.slash("tagscene", framing="On the porch")
     assert "On the porch" in await page_of(ann)
-    asked = await table.gm.refused("campaign link", "story so far will show", campaign="Night Shift")
+    asked = await table.gm.refused("campaign link", "They will see its story", campaign="Night Shift")
     await table.gm.click(asked, "Confirm")
     assert "On the porch" in await page_of(ann)

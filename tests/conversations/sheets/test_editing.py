@@ -123,7 +123,7 @@ async def test_a_blank_lead_is_built_with_edit(table):
     await add("Extra", "Tam", "2d6", "Boats, Knots")
     await ann.click(panel, "Back")
     await ann.submit(await ann.click(panel, "Name"), "Bo Lind")
-    await table.refused(ann.submit(typo, "Dive again"), "has changed since")
+    await table.refused(ann.submit(typo, "Dive again"), "has been changed")
     bo = await table.lead("Bo Lind")
     assert bo.traits[6:] == (
         Trait(Kind.HERITAGE, "Elf", 8, notes=("d8: The trees tell you.",)),

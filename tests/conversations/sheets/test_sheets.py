@@ -38,7 +38,7 @@ async def test_a_form_opened_before_a_restart_imports_for_the_player_named(table
 async def test_an_existing_name_is_replaced_once_on_confirm_even_after_a_restart(table):
     await table.begin(1)
     question = await table.ann.slash("lead import", file=("sheet.txt", STRONGER))
-    assert question.private and "only a GM gives those" in question and await exported(table.ann) == MARA
+    assert question.private and "only a GM can set those" in question and await exported(table.ann) == MARA
     confirm = question.button("Confirm")
     await table.restart()
     await table.ann.click(confirm)

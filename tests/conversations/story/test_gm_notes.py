@@ -94,7 +94,7 @@ async def test_the_limits_on_notes(playing, monkeypatch):
     notes = await write(playing.gm, "Long. " * (limits.GM_NOTE // 6 - 1) + "End.")
     assert "End." in notes and "Page 2 of 2" in notes
     form = await playing.gm.click(notes, "Add a note")
-    await playing.refused(playing.gm.submit(form, "One more."), "The limit is 1 GM's notes")
+    await playing.refused(playing.gm.submit(form, "One more."), "notes in a campaign, but the limit is 1.")
 
 
 async def test_a_wedge_sets_two_statements_against_each_other_for_the_next_episode(playing):

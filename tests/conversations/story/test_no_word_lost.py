@@ -26,7 +26,7 @@ async def test_going_back_to_a_copy_keeps_the_story_written_since(table):
     gm, story = table.gm, ["First", "In chat", "Later", "It ended."]
     for _ in range(2):
         question = await gm.slash("campaign import", file=copy)
-        assert "every scene and speech is kept" in question
+        assert "keep all the story written since" in question
         await gm.click(question, "Confirm")
         assert await told(table) == story
     campaign = await table.campaign()

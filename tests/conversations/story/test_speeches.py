@@ -147,7 +147,7 @@ async def test_the_story_has_a_limit_and_deleting_makes_room(table, monkeypatch)
     await table.begin(1)
     monkeypatch.setattr(limits, "STORY", 2 * limits.SHORTEST_SPEECH)
     first, _ = [await table.ann.slash("say", text="Hm") for _ in range(2)]
-    await table.ann.refused("say", "The limit is 400 characters", text="Hm")
+    await table.ann.refused("say", "but the limit is 400.", text="Hm")
     await table.refused(table.ann.submit(await table.ann.use_app("Edit post", first), "m" * 201), "limit")
     await table.delete(first)
     assert (await table.ann.slash("say", text="Hm")).public

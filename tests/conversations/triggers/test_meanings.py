@@ -110,7 +110,7 @@ def test_the_ready_made_leads_come_with_their_meanings():
         for usable in usables_of(trait, STRESSES, lead.meanings)
     }
     assert found == {
-        "Stubborn d4": "choose (story only) → earn a Plot Point",
+        "Stubborn d4": "make that choice in the story → earn a Plot Point",
         "Stubborn d8": "add a d6 to Trouble → reroll a die",
         "Stubborn d12": "spend a Plot Point → decrease the Afraid or Exhausted Stress that you take",
         "Stormborn d8": "spend a Plot Point → increase your opponent's Afraid or Injured Stress",
@@ -119,8 +119,8 @@ def test_the_ready_made_leads_come_with_their_meanings():
         "Tinkerer d8": "spend a Plot Point → gain a d8 Useful Detail",
         "Tinkerer d12": "add a d10 to Trouble → reroll 2 dice",
         "Storm Tracker: Follow a charge back to its source": "spend a Plot Point",
-        "Nosy d4": "choose (story only) → earn a Plot Point",
-        "Nosy d8": "spend a Plot Point → reveal (story only)",
+        "Nosy d4": "make that choice in the story → earn a Plot Point",
+        "Nosy d8": "spend a Plot Point → reveal something in the story",
         "Fast Talker d4": "give the opposition a d6 → reroll a die",
         "Fast Talker d8": "spend a Plot Point → gain a d8 Relationship",
         "Athlete d4": "step up your Exhausted Stress → reroll a die",

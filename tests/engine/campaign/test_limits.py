@@ -29,13 +29,13 @@ def test_100_leads_and_features_in_a_campaign():
     stage = Stage()
     for number in range(96):
         stage.campaign = leads.create(stage.campaign, GM, f"Extra {number}", feature=True).campaign
-    stage.refuses("limit is 100 Leads", leads.create, BO, "One more")
+    stage.refuses("101 Leads", leads.create, BO, "One more")
 
 
 def test_100_campaigns_on_a_server():
     manager, others = Actor(GM.id, manages_channel=True), [str(number) for number in range(99)]
     others.append(campaigns.start_campaign(campaigns.Server(others), manager, "Last").campaign.name)
-    with pytest.raises(Refusal, match="limit is 100 campaigns"):
+    with pytest.raises(Refusal, match="101 campaigns"):
         campaigns.start_campaign(campaigns.Server(others), manager, "One more")
 
 
@@ -43,17 +43,15 @@ def test_25_gms():
     stage = Stage()
     for number in range(24):
         stage.do(campaigns.set_gm, GM, str(100 + number))
-    stage.refuses("limit is 25 GMs", campaigns.set_gm, GM, ANN.id)
+    stage.refuses("26 GMs", campaigns.set_gm, GM, ANN.id)
 
 
 def test_200_traits_on_a_sheet_and_no_roll_or_odds_for_one_more():
     had = Stage().mara.traits
     spare = (Trait(Kind.GEAR, f"Spare {number}", 4) for number in range(200 - len(had)))
     stage = with_mara(traits=sort_in_sheet_order((*had, *spare)))
-    stage.refuses("limit is 200 Traits", traits.add_trait, ANN, None, Kind.GEAR, TraitEdit("Rope"))
-    stage.refuses(
-        "limit is 200 Traits", advancing.attempt_advance, ANN, None, "Rope", scripted(), new=Kind.GEAR
-    )
+    stage.refuses("201 Traits", traits.add_trait, ANN, None, Kind.GEAR, TraitEdit("Rope"))
+    stage.refuses("201 Traits", advancing.attempt_advance, ANN, None, "Rope", scripted(), new=Kind.GEAR)
     assert not any(each.advance.is_new for each in advancing.get_advance_odds(stage.campaign, ANN, None)[1])
 
 
@@ -72,16 +70,14 @@ def test_64_kib_of_sheet_text(note):
 
 def test_100_dice_in_a_growth_pool_in_trouble_and_in_a_roll():
     stage = with_mara(growth=(D6,) * 100)
-    stage.refuses("limit is 100 dice", drives.add_growth_die, ANN, None, D6)
-    stage.refuses("limit is 100 dice", drives.challenge, ANN, None, "love")
+    stage.refuses("101 dice", drives.add_growth_die, ANN, None, D6)
+    stage.refuses("101 dice", drives.challenge, ANN, None, "love")
     stage.campaign = replace(stage.campaign, trouble=(D6,) * 100)
-    stage.refuses("limit is 100 dice", trouble.add_trouble_die, GM, D6)
+    stage.refuses("101 dice", trouble.add_trouble_die, GM, D6)
     assert (
         len(stage.do(rolling.roll_dice, BO, None, rolling.RollRequest("100d6"), lambda sides: 2).faces) == 100
     )
-    stage.refuses(
-        "limit is 100 dice", rolling.roll_dice, BO, None, rolling.RollRequest("98d6", "duty"), scripted()
-    )
+    stage.refuses("101 dice", rolling.roll_dice, BO, None, rolling.RollRequest("98d6", "duty"), scripted())
 
 
 def test_80_characters_in_a_name_and_500_in_a_statement():
@@ -97,8 +93,8 @@ def test_25_open_requests_and_contests():
     stage.do(contests.roll_in_contest, ANN, None, "bram", called, None, scripted(2))
     for _ in range(24):
         stage.do(requests.draw, ANN, None, 1, NOW)
-    stage.refuses("limit is 25 open", requests.draw, BO, None, 1, NOW)
-    stage.refuses("limit is 25 open", contests.roll_in_contest, ANN, None, "cleo", called, None, scripted())
+    stage.refuses("26 open", requests.draw, BO, None, 1, NOW)
+    stage.refuses("26 open", contests.roll_in_contest, ANN, None, "cleo", called, None, scripted())
 
 
 def test_5_leads_in_one_tag_scene():
@@ -106,7 +102,7 @@ def test_5_leads_in_one_tag_scene():
     for name in ("Eve", "Fay, the Elder"):
         stage.do(leads.create, GM, name)
     stage.do(tag_scenes.frame, ANN, None, None, "bram, fay, the elder, cleo; dax")
-    stage.refuses("limit is 5 Leads", tag_scenes.frame, ANN, None, None, "eve")
+    stage.refuses("6 Leads", tag_scenes.frame, ANN, None, None, "eve")
 
 
 def test_999_in_a_typed_number_and_a_million_points():

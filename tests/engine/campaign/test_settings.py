@@ -152,7 +152,7 @@ def test_names_that_stay_keep_their_place_and_the_rest_pair_up_in_order():
 @pytest.mark.parametrize(
     ("rules", "why"),
     [
-        ({}, "settings already"),
+        ({}, "already the house rules"),
         ({"values": ()}, "at least one name"),
         ({"stresses": ("Hurt", "HURT")}, "twice"),
         ({"values": ("Genius",)}, "Mara Voss has Genius under Distinctions"),

@@ -176,7 +176,7 @@ def test_an_answer_stands_once_someone_has_built_on_it():
     evening.refuses("on the map already", answer_question, BO, None, "New Extra", "coach")
     evening.refuses("needs a name", answer_question, BO, None, "New Extra")
     evening.do(mapping.draw_arrow, BO, "Bo", "Coach", "my uncle")
-    evening.refuses("another arrow at Coach", take_back_answer, ANN)
+    evening.refuses("another arrow now touches Coach", take_back_answer, ANN)
     evening.undo(BO)
     evening.do(traits.edit_trait, ANN, None, "Coach", traits.TraitEdit(rating="d8"))
     evening.refuses("changed since", take_back_answer, ANN)
@@ -218,7 +218,7 @@ def test_the_end_asks_for_what_is_blank_and_only_new_things_begin_with_new():
         ("Glory/Truth ×2", "Glory/Trooth ×2", r"stage 1 \(Origin\), path 3 \(Gifted\).*Did you mean Truth"),
         ("new Gear", "Gear", "put new, up, any or first before Gear"),
         ("Rel, Rel, Resource", "new Rel", "can only step up"),
-        ("Rel, Rel, Resource", "Rel ×20, Rel", "limit is 20 steps in a path"),
+        ("Rel, Rel, Resource", "Rel ×20, Rel", "21 steps in a path"),
         ('to = "square"', 'to = "sqare"', r"stage 4 \(Road\), map step 1.*Did you mean square"),
         ('from = "my square"', 'from = "any shape"', "cannot be from"),
         ('name = "Geek"', 'name = "jock"', "jock is there twice"),

@@ -105,7 +105,7 @@ def test_the_longest_name_wins_whatever_it_holds():
             "multiply",
         ),
         (["d20", "2 d6", "d8d6", "d 8", "d8.5", "d" + "9" * 5000], "d4, d6, d8, d10 and d12"),
-        (["101d6", "60d6, 60d8", "d6 " * 101, "9" * 5000 + "d6"], "100 dice"),
+        (["101d6", "60d6, 60d8", "d6 " * 101, "9" * 5000 + "d6"], "limit is 100"),
         (["", " , ", "vs 10", "d6 0d8"], "no dice"),
         (["d8 vs", "d8 vs 10 d6", "d8 vs d6", "d8 vs 1 0"], "one number"),
         (["love, LOVE", "heat, vision"], "named twice"),
@@ -116,8 +116,8 @@ def test_the_longest_name_wins_whatever_it_holds():
         (["Love Potion d6", "d6 True Love", "theo's knife d4"], "runs into"),
         (["lvoe d10", "d6 loev", "theo lvoe"], "Did you mean Love?"),
         (["stargazer"], "rated in Successes"),
-        (["x" * 40 + " " + "y" * 40 + " d6"], "80 characters"),
-        (["d6" + " " * 6000], "6,000 characters"),
+        (["x" * 40 + " " + "y" * 40 + " d6"], "limit is 80."),
+        (["d6" + " " * 6000], "limit is 6,000."),
     ],
 )
 def test_what_is_unclear_is_refused_with_the_reason(texts, cause):

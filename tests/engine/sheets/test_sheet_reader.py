@@ -214,7 +214,7 @@ def test_what_a_sheet_leaves_out_starts_as_the_campaign_says():
         ("Gear\nLove d6", "one of this campaign's Values"),
         ("Gear\nRope d6 (challenged)", "Only a Value or a Relationship"),
         ("Values\nI love the truth d8", "names Love and Truth"),
-        ("Values\nHope d8", "Power and Truth. A GM can change them with the values setting"),
+        ("Values\nHope d8", "Power and Truth. A GM can change that list"),
         ("Values\nDuty d8\nLove: I keep them", "no rating"),
         ("Abilities\nFlight d6 (Starborn)", "“Starborn”"),
         ("Heritage\nStarborn d8\n  - Flight d6", "set under another"),
@@ -231,15 +231,15 @@ def test_what_a_sheet_leaves_out_starts_as_the_campaign_says():
         ("Stress: Angry d8, angry d6", "twice"),
         ("Stress: Angry d8 (stressed out)", "at d12"),
         ("Growth: d8 lots", "not a die"),
-        ("Growth: 999999999d6", "100 dice"),
+        ("Growth: 999999999d6", "limit is 100"),
         ("Plot Points: -1", "from 0"),
         ("Plot Points: some", "whole number"),
         ("Side: both", "hero, villain"),
         ("Name: Theo", "one Lead"),
-        (f"Gear\n{'x' * 81} d6", "80 characters"),
-        (f"Gear\nRope d6\n- {'x' * 501}", "500 characters"),
-        pytest.param("x" * 4001, "4,000 characters", id="a long line"),
-        pytest.param("Gear" + "".join(f"\nRope{n} d6" for n in range(201)), "200 Traits", id="many Traits"),
+        (f"Gear\n{'x' * 81} d6", "limit is 80."),
+        (f"Gear\nRope d6\n- {'x' * 501}", "limit is 500."),
+        pytest.param("x" * 4001, "limit is 4,000.", id="a long line"),
+        pytest.param("Gear" + "".join(f"\nRope{n} d6" for n in range(201)), "limit is 200", id="many Traits"),
     ],
 )
 def test_a_line_that_cannot_be_placed_is_refused_by_number_and_cause(body, cause):
@@ -341,7 +341,7 @@ def test_two_traits_on_a_row_with_no_headings_above_are_refused():
 
 
 def test_too_many_sections_side_by_side_are_refused():
-    with pytest.raises(Refusal, match="12 sections side by side"):
+    with pytest.raises(Refusal, match="sections side by side, but the limit is 12"):
         read_sheet("Rope,d8," + "Gear," * 20 + "d8", RULES)
 
 

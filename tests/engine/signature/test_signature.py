@@ -306,7 +306,7 @@ def test_problems_and_opportunities_of_full_length_can_be_exported_imported_and_
         "limit is 500", traits.edit_trait, ANN, None, "theo", traits.TraitEdit(note=f"Problems: {text}x")
     )
     stage.refuses(
-        "Line 4: .*The limit is 500", import_text, BO, f"Name: A\nGear\nB d4\n- Problems: x{'x' * 500}"
+        "Line 4: .*the limit is 500", import_text, BO, f"Name: A\nGear\nB d4\n- Problems: x{'x' * 500}"
     )
 
 

@@ -131,10 +131,9 @@ def render_prep(campaign: Campaign, cast: list[Spotlight], page: int = 0) -> Pos
     text = lines(
         "### Two views of one person",
         *views or ["No two Leads have a statement about the same person yet."],
-        "### Drives longest unchallenged",
+        "### Drives that have gone longest without a challenge",
         *bullets(_describe_unchallenged(each) for each in cast if each.unchallenged),
         "### Who has rolled least",
-        "-# Lately means in this episode and the last.",
         *bullets(map(_describe_rolls, rolled)),
         "### Who has waited longest to advance",
         f"-# Leads usually advance every {PACE} episodes.",
@@ -158,15 +157,15 @@ def _set_side_by_side(statements: dict[str, list[tuple[Lead, Trait]]]) -> list[s
 
 def _describe_unchallenged(each: Spotlight) -> str:
     drives = (
-        f"{plain(drive.name)} {drive.rated} ({f'last in Episode {wait.last}' if wait.last else 'never'})"
+        f"{plain(drive.name)} {drive.rated} ({f'last in Episode {wait.last}' if wait.last else 'none yet'})"
         for drive, wait in each.unchallenged[:_DRIVES_EACH]
     )
     return f"{bold(each.lead.name)}: {', '.join(drives)}"
 
 
 def _describe_rolls(each: Spotlight) -> str:
-    lately = format_count(each.rolled_lately, "roll")
-    return f"{bold(each.lead.name)} made {lately} lately, and {each.rolled_in_all:,} in all."
+    lately = f"{format_count(each.rolled_lately, 'roll')} in this episode and the last"
+    return f"{bold(each.lead.name)} made {lately}, and {each.rolled_in_all:,} in all."
 
 
 def _describe_wait(wait: Wait) -> str:

@@ -40,7 +40,7 @@ def render_episode_end(outcome: Outcome[None]) -> News:
     tail = lines(
         f"Time for Tag Scenes, {mentions(pings)}." if pings else "",
         *bullets(_describe_owing(campaign, lead) for lead in owing),
-        f"Already done: {plain(', '.join(done))}." if done else "",
+        f"Already done with Tag Scenes: {plain(', '.join(done))}." if done else "",
         onward,
     )
     rows = ((Button("Tag Scene", HandMove(campaign.id, 0, "tagscene"), "primary"),),) if owing else ()
@@ -65,10 +65,11 @@ def render_episode_start(outcome: Outcome[EpisodeStarted], summary: str) -> News
     """Announces an episode, with any `summary` of the last one as "Previously"."""
     campaign, report = outcome.campaign, outcome.report
     lapsed = [lead for lead in report.unresolved if lead.scene.offer]
+    challenged = [lead for lead in report.unresolved if lead.challenged]
     remarks = {
-        "{} passed up a chance to advance last episode. Unspent Growth dice carry over.": report.unused,
-        "Challenged Drives carry over for {}.": [lead for lead in report.unresolved if lead.challenged],
-        "It is too late now for {} to step back a Trait.": lapsed,
+        "{} did not use every chance to advance last episode. Unspent Growth dice carry over.": report.unused,
+        "The Drives that {} challenged stay stepped back until a Tag Scene.": challenged,
+        "It is too late now for {} to step back a Trait to pay for a failed advance.": lapsed,
     }
     named = {words: names.join([lead.name for lead in who]) for words, who in remarks.items()}
     each = (words.format(plain(who)) for words, who in named.items() if who)
@@ -108,7 +109,7 @@ def render_recap(season: Season, number: int | None = None, page: int = 0) -> Po
     parts = [f"### Recap of {plain(name_episode(episode))}", lines(*told) or "Nothing to tell yet."]
     if any(each.episode.number == episode.number - 1 for each in season.episodes):
         which = "" if episode.season == campaign.episode.season else f" season:{episode.season}"
-        parts.append(f"-# For the one before: `/episode recap episode:{episode.number - 1}{which}`")
+        parts.append(f"-# For the previous episode, use `/episode recap episode:{episode.number - 1}{which}`")
     subject = (episode.season - 1) * _PER_SEASON + episode.number
     return paginate(lines(*parts), campaign.id, PagedView.RECAP, subject, page)
 

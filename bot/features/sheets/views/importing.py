@@ -83,15 +83,15 @@ def _write_review(preview: Outcome[SheetImported]) -> str:
         added and f"I gave a d4 to {plain(names.join(added))}, which the sheet does not list.",
         *(f"I kept this as a note on {plain(holder)}: {note}" for holder, note in notes),
         left_out and f"I left out {names.join([quote(line) for line in left_out])}.",
-        unplayed and f"I kept {plain(names.join(unplayed))}, though this campaign plays the other game.",
-        report.points_held_back and "I ignored the sheet's points, since only a GM gives those.",
+        unplayed and f"I kept {plain(names.join(unplayed))}, which this campaign's game does not use.",
+        report.points_held_back and "I did not copy the point totals, since only a GM can set those.",
     ]
     head, changes = f"This is how I read {bold(lead.name)}.", list[str]()
     if report.replaced:
         head = f"{bold(lead.name)} is already in this campaign. Replace their sheet?"
         found = list_differences(preview.before, preview.campaign, lead.id)
         kept = _describe_kept(preview.before.lead(lead.id), sheet)
-        changes = [kept, "This would change:" if found else "This would change nothing.", *found]
+        changes = [kept, "This would change:" if found else "Their sheet would stay just as it is.", *found]
     said = bullets(str(each) for each in remarks if each)
     return lines(head, *said, *changes, format_sheet(preview.campaign, lead))
 
@@ -111,9 +111,8 @@ def _describe_kept(old: Lead, sheet: ReadSheet) -> str:
     ]
     unstated = [part for part, there in held if there and part not in sheet.stated]
     kept = [part.section if isinstance(part, Kind) else part.value for part in unstated]
-    if not kept:
-        return ""
-    return f"I will keep their {names.join(kept)}. To empty one, add a line such as `{kept[-1]}: none`."
+    text = f"I will keep their {names.join(kept)}, which the new sheet leaves out."
+    return f"{text} To clear a section, add a line such as `{kept[-1]}: none`." if kept else ""
 
 
 def _describe_answer(question: Question) -> str:

@@ -138,7 +138,7 @@ def describe_lead_in_use(lead: Lead, maker: str) -> str:
 
 def render_export(campaign: Campaign, lead: Lead) -> Post:
     file = File(make_file_name(lead.name, "txt"), write_sheet(lead, campaign.settings).encode())
-    return Post(f"Here is {bold(lead.name)}'s sheet as text. `/lead import` reads it back.", files=(file,))
+    return Post(f"Here is {bold(lead.name)}'s sheet as text, ready for `/lead import`.", files=(file,))
 
 
 def render_lead_chosen(outcome: Outcome[Lead]) -> News:
@@ -194,14 +194,14 @@ def make_feature_form(settings: Settings) -> Form:
 def render_minor_created(outcome: Outcome[Lead]) -> News:
     """Announces a Minor Feature, listing the kind that the bot guessed for each of its Traits."""
     campaign, lead, tail = outcome.campaign, outcome.report, ""
-    depth = f"Depth 2{lead.depth}: one die stands in for a missing Value, and one for a Relationship"
+    depth = f"Depth 2{lead.depth}: rolled in place of a Value and a Relationship that the sheet lacks"
     listed = [depth] if lead.depth else []
     for trait in lead.traits:
         if lead.depth or trait != make_blank_value(trait.name):
             kind = "" if trait.kind is Kind.SIGNATURE else f": {trait.kind.label}"
             listed.append(f"{plain(trait.name)} {format_rating(trait)}{kind}")
         if trait.kind not in (Kind.VALUE, Kind.SIGNATURE):
-            tail = "-# If I guessed a Trait's kind wrong, `/undo` and give it, as in `Torch d6 (Gear)`."
+            tail = "-# Wrong kind of Trait? Use `/undo`, and retype it with its kind: `Torch d6 (Gear)`."
     text = lines(describe_joining(campaign, lead), *bullets(listed), describe_villain(campaign, lead))
     return News(Post(text), tail, about=lead.id)
 
@@ -224,12 +224,12 @@ def list_ways(campaign: Campaign) -> dict[Button, str]:
     ways = {}
     if campaign.settings.smallville:
         pathways = Button("Pathways", ids.EnterPathways(campaign.id))
-        ways[pathways] = "makes the Leads together, with a map of who matters to whom."
+        ways[pathways] = "lets the group make Leads together, with a map of who matters to whom."
     if campaign.settings.signature:
         new = Button("New Lead", ids.NewLead(campaign.id), "primary")
-        ways[new] = "makes one from a Signature Trait and a few more."
+        ways[new] = "asks for a name, a Signature Trait and a few other Traits."
     paste = Button("Paste a sheet", ids.PasteSheet(campaign.id))
-    ways[paste] = "reads one that you have. `/lead create` makes a blank one."
+    ways[paste] = "brings in a sheet that you already have. For a blank sheet, use `/lead create`."
     ways[Button("Ready-made Lead", ids.TakeReadyMade(campaign.id), "success")] = "lets you play at once."
     return {button: f"- **{button.label}** {words}" for button, words in ways.items()}
 
@@ -252,7 +252,7 @@ def render_cast(campaign: Campaign, swapping: int | None = None) -> Post:
     buttons = [Button(left[name].name, ids.TakeReadyMade(campaign.id, name, swapping)) for name in left]
     question = "Who will you play? **Edit** can change the name and the sheet later."
     if swapping:
-        question = f"Who will replace {bold(campaign.lead(swapping).name)}? You will lose any edits."
+        question = f"Who will replace {bold(campaign.lead(swapping).name)}? Your edits to them will be lost."
     return Post(lines(question, *each), (tuple(buttons),), private=True)
 
 
