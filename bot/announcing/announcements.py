@@ -20,7 +20,7 @@ Render = Callable[[Outcome[R]], News | Post]
 
 
 _ASIDE, _FEW = 40, 4
-_ELSEWHERE = "-# Only you see this, as it belongs to an aside."
+_ELSEWHERE = "-# Only you see this, because it happened in a private scene."
 _BEHIND_THE_SCREEN = "The GM makes a move behind the screen."
 
 
@@ -78,9 +78,8 @@ def _announce_here(
     if secret:
         own = audience.filter_outcome(outcome, caller)
         asides += (each for each in as_news(tell(own)).post.then if each.private)
-        asides += _make_aside(
-            "Because of the secret roll:", differences.list_differences(own.before, own.campaign)
-        )
+        changed = differences.list_differences(own.before, own.campaign)
+        asides += _make_aside("Because of the secret roll:", changed)
     elif caller.is_gm(after):
         asides += _make_aside("Behind the screen:", hidden)
     for_gms = lines(told.summary, *hidden) if told.summary and hidden else None
@@ -202,9 +201,8 @@ def _list_hidden_changes(before: Campaign, after: Campaign) -> list[str]:
 def _word_visible_effects(before: Campaign, after: Campaign, channel: Viewer) -> tuple[Post, ...]:
     """Makes the public post for what a change to hidden Features did to things that the channel can see."""
     was, now = audience.filter_campaign(before, channel), audience.filter_campaign(after, channel)
-    changes = differences.format_briefly(
-        _find_changes(was, now, audience.find_hidden_ids(before, after)), None, ()
-    )
+    hidden = audience.find_hidden_ids(before, after)
+    changes = differences.format_briefly(_find_changes(was, now, hidden), None, ())
     moved = any(contest for _, _, contest in diff_by_id(was.contests, now.contests))
     return (Post(lines(_BEHIND_THE_SCREEN, changes)),) if changes or moved else ()
 

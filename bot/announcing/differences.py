@@ -115,7 +115,7 @@ def _group_by_owner(found: Iterable[Difference], subject: int | None) -> Iterato
     for deeds, alike in groupby(said, lambda each: each[1]):
         who = [name for name, _ in alike]
         if all(who) and 1 < len(who) <= _NAMED_TOGETHER and deeds.startswith(_NOW_HAS):
-            yield f"{names.join(who)} each have {deeds.removeprefix(_NOW_HAS)} now"
+            yield f"{names.join(who)} now each have {deeds.removeprefix(_NOW_HAS)}"
         else:
             yield from (f"{name} {deeds}".lstrip() for name in who)
 
@@ -144,7 +144,7 @@ def _compare_points(one: str, was: int, now: int, topic: str) -> Iterator[Differ
     count = format_count(now, one)
     has = _NOW_HAS + (count if now else f"no {one}s")
     if topic == "pool":
-        yield Difference(f"The pool {has}", str(was), topic, f"{count} in the pool" if now else "")
+        yield Difference(f"The Wild Pool {has}", str(was), topic, f"{count} in the pool" if now else "")
     else:
         yield _does(has, str(was), topic, f"{count} {'left' if now < was else 'in all'}")
 
@@ -187,9 +187,8 @@ def _compare_campaigns(before: Campaign, after: Campaign) -> Iterator[Difference
         yield from _compare_pools("Trouble", before.trouble, after.trouble, "trouble")
     for _, old, new in diff_by_id(before.contests, after.contests):
         if old and new and old.stakes != new.stakes:
-            yield Difference(
-                f"The stakes are now {quote(new.stakes)}" if new.stakes else "There are no stakes now"
-            )
+            stakes = f"The stakes are now {quote(new.stakes)}" if new.stakes else "There are no stakes now"
+            yield Difference(stakes)
 
 
 def _compare_leads(was: Lead, now: Lead, stresses: Mapping[str, str]) -> Iterator[Difference]:
@@ -242,7 +241,7 @@ def _compare_meanings(was: Lead, now: Lead) -> Iterator[Difference]:
     for each in new:
         yield _sentence(f"{quote(each.words)} now means: {plain(formats.describe_clauses(each.clauses))}")
     if not new and len(now.meanings) < len(was.meanings):
-        yield _does("has a trigger to confirm again")
+        yield _does("will be asked again what one of their triggers does")
 
 
 def _name_role(lead: Lead) -> str:
@@ -261,9 +260,8 @@ def _compare_stress(was: Lead, now: Lead, former: Mapping[str, str]) -> Iterator
         if old and new and old.name != new.name:
             yield Difference(f"{plain(old.name)} is now {plain(new.name)} {format_stress(new)}", had)
         elif new and new != old:
-            yield Difference(
-                f"{plain(new.name)} Stress is now {format_stress(new)}", had, f"stress {new.name}"
-            )
+            words = f"{plain(new.name)} Stress is now {format_stress(new)}"
+            yield Difference(words, had, f"stress {new.name}")
         elif old and not new:
             yield _does(f"is no longer {plain(old.name)}", had, f"stress {old.name}")
 
@@ -318,9 +316,8 @@ def _compare_trait(was: Trait, now: Trait) -> Iterator[Difference]:
         left = formats.format_uses(now) if now.uses < RESOURCE_USES else "no uses left"
         yield _does(f"has {left} of {name}")
     if was.out_of_action != now.out_of_action:
-        yield Difference(
-            f"{name} is {'shut down' if now.out_of_action else 'back in action'}", topic="shutdown"
-        )
+        state = "shut down" if now.out_of_action else "back in action"
+        yield Difference(f"{name} is {state}", topic="shutdown")
     if was.text != now.text:
         reads = f"{name} now reads {quote(now.text)}" if now.text else f"{name} is now blank"
         yield Difference(reads, was.text and quote(was.text), f"text {now.name}")

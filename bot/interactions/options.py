@@ -151,9 +151,8 @@ async def _make_context(interaction: discord.Interaction, typed: str) -> Suggest
 
 class CampaignNames(AutocompletedOption):
     async def suggestions(self, interaction: discord.Interaction, typed: str) -> list[Suggestion]:
-        server = await get_services(interaction).store.read(
-            channel_links.read_server, read_place(interaction)
-        )
+        store = get_services(interaction).store
+        server = await store.read(channel_links.read_server, read_place(interaction))
         return [(name, name) for name in server.campaigns if names.simplify(typed) in names.simplify(name)]
 
 

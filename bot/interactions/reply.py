@@ -290,9 +290,8 @@ def read_place(interaction: discord.Interaction, control: Control | None = None)
     parent = channel.parent_id if isinstance(channel, discord.Thread) else None
     campaign, ids = (control.campaign or None, control.item_ids) if control else (None, ())
     guild = interaction.guild_id or 0
-    return DiscordPlace(
-        guild, interaction.channel_id or 0, parent, campaign, ids, rooms.find_readers(interaction)
-    )
+    readers = rooms.find_readers(interaction)
+    return DiscordPlace(guild, interaction.channel_id or 0, parent, campaign, ids, readers)
 
 
 def read_actor(interaction: discord.Interaction, readers: Readers) -> Actor:

@@ -36,7 +36,7 @@ async def download(reply: Reply, file: discord.Attachment) -> bytes:
         async with asyncio.timeout(_SECONDS):
             return await file.read()
     except FAILURES:
-        raise Refusal("Discord would not give me that file. Attach it again.") from None
+        raise Refusal("I could not download that file from Discord. Please attach it again.") from None
 
 
 async def hold(reply: Reply, data: bytes) -> int:
@@ -69,9 +69,8 @@ class ReopenForm(Control, verb="reopen"):
 
 async def keep_form(reply: Reply, form: Form, control: Control | str, typed: Mapping[str, str]) -> Button:
     """Stores a form with what was typed in it, and returns a button that reopens it, even after a restart."""
-    filled = replace(
-        form, fields=tuple(replace(each, default=typed.get(each.name, "")) for each in form.fields)
-    )
+    fields = tuple(replace(each, default=typed.get(each.name, "")) for each in form.fields)
+    filled = replace(form, fields=fields)
     data = json.dumps({**asdict(filled), "custom_id": str(control)}).encode()
     await reply.store.run(uploads.keep_form, reply.ticket, data)
     await reply.services.retention.set_alarm(reply.place.guild)
@@ -103,6 +102,5 @@ async def keep_submitted(reply: Reply, typed: Mapping[str, str]) -> Button:
 
 async def reopen(reply: Reply, tap: Tap[ReopenForm]) -> None:
     form = json.loads(await reply.store.read(uploads.fetch_form, reply.ticket, tap.control.upload))
-    raise Unanswered(
-        Form(form["title"], tuple(FormField(**each) for each in form["fields"])), form["custom_id"]
-    )
+    fields = tuple(FormField(**each) for each in form["fields"])
+    raise Unanswered(Form(form["title"], fields), form["custom_id"])

@@ -87,9 +87,8 @@ def _split(post: Post, can_attach: bool) -> list[Post]:
     first, *rest = split_pages(post.text)
     if len(rest) >= _MOST_MESSAGES and can_attach:
         whole = File("whole-message.txt", strip_markup(post.text).encode())
-        return [
-            replace(post, text=lines(first, "-# The whole text is in the file."), files=(*post.files, whole))
-        ]
+        opening = lines(first, "-# The whole text is in the file.")
+        return [replace(post, text=opening, files=(*post.files, whole))]
     if len(rest) > _MOST_WITHOUT_FILES:
         rest[_MOST_WITHOUT_FILES:] = ["To send the rest, I need the Attach Files permission here."]
     more = (Post(text, pings=post.pings, private=post.private) for text in rest)

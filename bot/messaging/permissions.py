@@ -16,11 +16,11 @@ class Permission:
     needed_for: str
 
 
-_POSTING = "the results of votes, reminders and moving the board"
+_POSTING = "posting vote results, reminders and the `/table` board"
 PERMISSIONS = {
     "view_channel": Permission(
         "View Channel",
-        "voting by reaction, files, the board, reminders, updating messages and knowing who can read here",
+        "reaction votes, files, reminders, keeping my messages up to date and knowing who can read here",
     ),
     "send_messages": Permission("Send Messages", _POSTING),
     "send_messages_in_threads": Permission("Send Messages in Threads", f"{_POSTING}, in threads"),
@@ -28,8 +28,8 @@ PERMISSIONS = {
     "attach_files": Permission("Attach Files", "exports, portraits, the season page and the map's picture"),
     "read_message_history": Permission("Read Message History", "counting reactions as votes"),
     "add_reactions": Permission("Add Reactions", "voting by reaction"),
-    "pin_messages": Permission("Pin Messages", "pinning the board"),
-    "connect": Permission("Connect", "voting by reaction, the board and reminders, in a voice channel"),
+    "pin_messages": Permission("Pin Messages", "pinning the board that `/table` shows"),
+    "connect": Permission("Connect", "reaction votes, reminders and the `/table` board in a voice channel"),
 }
 NEEDED = discord.Permissions(**dict.fromkeys(PERMISSIONS.keys() - {"connect"}, True))
 """What the invitation asks for. Only voice channels take Connect, and @everyone usually has it."""

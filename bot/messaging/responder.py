@@ -73,7 +73,7 @@ class Responder:
         await self._stop_deferral(before=parts[0])
         sent = [await self._send_by_any_route(part) for part in parts]
         if sent[0] is None and _needs_upload(parts[0]):
-            raise Refusal("Discord would not take the file. In a private thread, add me to it and try again.")
+            raise Refusal("I could not send the file. If this is a private thread, add me and try again.")
         self.has_spoken = True
         return sent[0]
 

@@ -97,7 +97,7 @@ def find_readers(interaction: discord.Interaction) -> Readers:
         Room(outlook.private_thread or outlook.here or 0, standing.privacy),
         standing.is_hidden,
         interaction.channel_id if isinstance(interaction.channel, discord.Thread) else None,
-        "An aside" if is_unreadable else getattr(interaction.channel, "name", ""),
+        "A private scene" if is_unreadable else getattr(interaction.channel, "name", ""),
         outlook.can_all_read,
     )
 
@@ -193,6 +193,5 @@ def _look_from(
     outlook = _Outlook(access or _NOTHING_KNOWN, parents, channel_id)
     if not isinstance(channel, discord.Thread):
         return outlook
-    return replace(
-        outlook, here=channel.parent_id, private_thread=channel.id if channel.is_private() else None
-    )
+    private_thread = channel.id if channel.is_private() else None
+    return replace(outlook, here=channel.parent_id, private_thread=private_thread)

@@ -106,9 +106,8 @@ class LiveMessages:
         turns = self._take_turns(place, item)
         if turns.lock.locked() and not responder:
             # A slow reply is carrying it, and the rest of catching up need not wait for that.
-            self._scheduler.later(
-                ("check", place.campaign, item), RETRY, partial(self.mend, place, item, new=new)
-            )
+            mend = partial(self.mend, place, item, new=new)
+            self._scheduler.later(("check", place.campaign, item), RETRY, mend)
             return
         with suppress(NoCampaign):
             async with turns.lock:
@@ -220,9 +219,8 @@ class LiveMessages:
     def _note_failure(self, posted: PostedMessage, error: Exception, new: Post | None = None) -> None:
         log.info("Could not show item %s in channel %s: %s", posted.key, posted.channel, error)
         if delivery.is_temporary(error):
-            self._scheduler.later(
-                ("mend", posted.key), RETRY, partial(self.mend, posted.place, posted.item, new=new)
-            )
+            mend = partial(self.mend, posted.place, posted.item, new=new)
+            self._scheduler.later(("mend", posted.key), RETRY, mend)
 
     def _is_last(self, posted: PostedMessage) -> bool:
         return getattr(self._client.get_channel(posted.channel), "last_message_id", None) == posted.message

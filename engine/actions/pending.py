@@ -118,7 +118,7 @@ def go_on_without(campaign: Campaign, actor: Actor, item: int, lead: int, dice: 
     inflicts no more Stress. A Contest is called off, unless all that is left is for the Lead to take its
     Stress. An action is called off, and a speech needs no answer.
     """
-    require_gm(campaign, actor, "go on without someone")
+    require_gm(campaign, actor, "skip a player who has not answered")
     player, request = campaign.lead(lead).player, by_id(campaign.requests, item)
     if request and player and player in requests.list_awaited_voters(campaign, request):
         return campaigns.set_away(campaign, actor, player, away=True).reporting(player)
@@ -135,4 +135,4 @@ def go_on_without(campaign: Campaign, actor: Actor, item: int, lead: int, dice: 
             if contest.stress:
                 return inflicting.take_stress(campaign, actor, contest.id, item, dice)
             return contests.call_off(campaign, actor, contest.id)
-    raise Refusal("We are no longer waiting for them there. /pending shows what is still open.")
+    raise Refusal("Nobody is waiting for that player's answer now. /pending shows what is still open.")

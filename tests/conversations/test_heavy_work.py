@@ -189,7 +189,7 @@ async def test_a_download_that_stalls_is_refused_and_frees_the_line(table, monke
     await table.begin(leads=0)
     monkeypatch.setattr(uploads, "_SECONDS", 0)
     monkeypatch.setattr(discord.Attachment, "read", lambda _file: asyncio.Event().wait())
-    await table.ann.refused("lead import", "Attach it again", file=("sheet.txt", MARA))
+    await table.ann.refused("lead import", "attach it again", file=("sheet.txt", MARA))
     assert not (await table.campaign()).leads
     await use_up(table.ann, 1)
 

@@ -54,7 +54,7 @@ async def note_asides(reply: Reply, episodes: Collection[int], readers: Viewer) 
     ]
     listed = list(dict.fromkeys(listed))
     text = lines(
-        f"{'I left out' if left_out else 'That includes'} these asides, which the table cannot read:",
+        f"{'I left out' if left_out else 'That includes'} these private scenes, which not everyone can read:",
         *bullets(listed[-_MOST_LISTED:]),
         f"There are {len(listed) - _MOST_LISTED} more." if len(listed) > _MOST_LISTED else "",
     )
@@ -66,8 +66,8 @@ async def note_asides(reply: Reply, episodes: Collection[int], readers: Viewer) 
 async def ask_if_summary_is_aside(reply: Reply, campaign: Campaign) -> None:
     """Asks a GM who has just ended an episode in an aside whether the table may read the summary."""
     text = (
-        "You wrote that summary where the table cannot read it. Share it? It would open the next episode as "
-        "“Previously”, and go on the recap and the season's page."
+        "You wrote that summary in private, where not everyone can read it. Share it? It would open the next "
+        "episode as “Previously”, and appear in the recap and the season's export."
     )
     for passage in campaign.story:
         if passage.kind is PassageKind.SUMMARY and passage.room:
@@ -79,21 +79,21 @@ async def ask_if_summary_is_aside(reply: Reply, campaign: Campaign) -> None:
 async def pick_aside(reply: Reply, tap: Tap[PickAside]) -> None:
     reply.make_private()
     campaign, found = await _read_asides(reply, None)
-    require_gm(campaign, reply.actor, "share an aside with the table")
+    require_gm(campaign, reply.actor, "share a private scene")
     caller = reply.place.readers.caller
     readable: Mapping[str, Room] = {
         f"{room.id}.{room.scene}": room for room in reversed(found) if caller.may_read(campaign, room)
     }
     options = [Option(found[room], value, _name_room(reply, room)) for value, room in readable.items()]
-    none = "There is no aside that you can share from here."
-    room = readable.get(tap.choose_unless_alone(FollowUp("Which aside?", options, none)))
+    none = "There is no private scene that you can share from here."
+    room = readable.get(tap.choose_unless_alone(FollowUp("Which private scene?", options, none)))
     if room is None:
-        await reply.update(Edit("That is part of the table's story already."))
+        await reply.update(Edit("That has already been shared with everyone."))
         return
     question = (
-        f"Share {bold(found[room])}, from <#{room.id}>, with the table? All that was said and done in it "
-        "goes on the recap, the season's page and the history. That cannot be taken back. "
-        "Later play there stays an aside."
+        f"Share {bold(found[room])}, from <#{room.id}>, with everyone? All that was said and done in it "
+        "will appear in the recap, the season's export and `/history`. You cannot take this back. "
+        "Anything played there later stays private."
     )
     post = ask_to_confirm(question, _make_control(campaign, room))
     await (reply.update(post) if tap.answers_a_question else reply.send(post))
@@ -112,6 +112,6 @@ def _make_control(campaign: Campaign, room: Room) -> ShareAside:
 @handles(ShareAside)
 async def share(reply: Reply, tap: Tap[ShareAside]) -> None:
     room = Room(tap.control.room, tap.control.privacy, tap.control.scene)
-    done = Edit("It is part of the table's story now. `/episode recap` and `/season export` have it.")
-    news = News(Post(""), summary="The GM shares an aside with the table.", lists_changes=False, quiet=True)
+    done = Edit("I have shared it. Everyone can now read it in `/episode recap` and `/season export`.")
+    news = News(Post(""), summary="The GM shares a private scene.", lists_changes=False, quiet=True)
     await reply.change(lambda c: asides.share(c, reply.actor, room), lambda _: news, close=done)

@@ -64,5 +64,5 @@ class Asides(Keeper):
 
 def _render_ended(outcome: Outcome[list[Item]]) -> News:
     places = " and ".join(dict.fromkeys(f"<#{each.venue.channel}>" for each in outcome.report))
-    summary = places and f"What was waiting in {places} is called off, since nobody can answer it there now."
+    summary = places and f"Unfinished play in {places} is called off, since nobody can answer there now."
     return News(Post(""), summary=summary, lists_changes=False)

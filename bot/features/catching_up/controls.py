@@ -73,9 +73,8 @@ async def _keep_readable(reply: Reply, campaign: Campaign, told: tuple[Passage, 
         if room.privacy is Privacy.PRIVATE_THREAD and not caller.may_read(campaign, room)
     }
     joined = {each for each in threads if await rooms.is_in_private_thread(reply.interaction, each)}
-    return filter_story(
-        campaign, told, replace(caller, sees=lambda room: room.id in joined or caller.sees(room))
-    )
+    reader = replace(caller, sees=lambda room: room.id in joined or caller.sees(room))
+    return filter_story(campaign, told, reader)
 
 
 def _format_count(stretch: Stretch, count: int) -> str:

@@ -162,4 +162,4 @@ async def _read_entries(reply: Reply, numbers: Sequence[int]) -> tuple[Campaign,
 
 def _show_to_caller(reply: Reply, campaign: Campaign, entry: LedgerEntry) -> LedgerEntry:
     read = entry.read_by(campaign, reply.place.readers.caller)
-    return read or replace(entry, summary="I cannot show that change here.")
+    return read or replace(entry, summary="That change is private, so I cannot show it here.")

@@ -40,8 +40,8 @@ def render_dice_stats(campaign: Campaign, faces: Counter[tuple[int, int]], membe
         nobody_has = f"{mention(member)} has not" if member else "Nobody has"
         return Post(f"{nobody_has} rolled in {name} yet.")
     whose = f"{mention(member)}'s" if member else "the"
-    note = "-# Fair dice look unusual about 1 time in 100. Undone rolls count, and secret ones once revealed."
-    opposing = " Dice rolled against them count too." if member else ""
+    note = "-# Even fair dice look unusual 1 time in 100. I count undone rolls and revealed secret rolls."
+    opposing = " I also count the dice rolled against this player." if member else ""
     return Post(lines(f"How {whose} dice have fallen in {name}:", *map(_describe_die, each), note + opposing))
 
 
@@ -127,7 +127,7 @@ def render_file(
         ending, data = "txt.gz", gzip.compress(data, compresslevel=6)
     if len(data) > largest and len(entries) > 1:
         return render_file(campaign, lead, entries[len(entries) // 2 :], largest, known)
-    text = f"The history of {bold(subject)}, from entry #{entries[0].number if entries else 1} on."
+    text = f"Here is the history of {bold(subject)}, from entry #{entries[0].number if entries else 1} on."
     file = File(make_file_name(f"{subject} history", ending), data)
     return Post(text, files=(file,), private=True)
 
@@ -186,7 +186,7 @@ def ask_first(campaign: Campaign, entries: Mapping[int, LedgerEntry], why: AskFi
     details = [f"> {cut(line, 150)}" for line in entry.summary.splitlines()[1:] if line.startswith("- ")]
     by = f" by {mention(entry.actor)}" if entry.actor else ""
     question = lines(
-        f"{'Redo' if undone else 'Undo'} this change{by} (#{entry.number})?",
+        f"{'Redo' if undone else 'Undo'} this change{by} (#{entry.number} in the history)?",
         f"> {_format_first_line(entry)}",
         *details[:_DETAILS],
         "> …" if details[_DETAILS:] else "",
@@ -200,24 +200,24 @@ def _word_doubts(entries: Mapping[int, LedgerEntry], why: AskFirst) -> Iterator[
         return f"(#{number}: {_format_first_line(entries[number], 150)})"
 
     if undone := why.change.undone:
-        yield f"{mention(undone.actor)} undid it, perhaps on purpose."
+        yield f"{mention(undone.actor)} undid it, and may want it to stay undone."
     if why.elsewhere and (venue := why.elsewhere.footprint.venue):
         place, later = f"<#{venue.channel}>" if venue.channel else "another channel", why.elsewhere.number
         if later == why.change.number:
-            yield f"That was in another scene, in {place}."
+            yield f"That change was made in another scene, in {place}."
         else:
-            yield f"A later change in {place} stays, unless you use `/undo entry:{later}`. {point_to(later)}"
+            yield f"A newer change in {place} will stay. `/undo entry:{later}` undoes it. {point_to(later)}"
     if why.later_roll:
-        yield f"A later roll will stay as it fell. {point_to(why.later_roll)}"
+        yield f"Someone has rolled since then, and that roll will not change. {point_to(why.later_roll)}"
     if why.spoke_since:
-        yield "Your later speech stays. To change it, hold it and choose Apps, then **Edit post**."
+        yield "Your later posts will stay. To change a post, hold it and choose Apps, then **Edit post**."
     if why.removed:
         back = ", and brings back the sheets from before" if why.change.footprint.deleted else ""
-        yield f"It removes {cut(plain(names.join(why.removed)), 600)} from the campaign{back}."
+        yield f"Undoing it removes {cut(plain(names.join(why.removed)), 600)} from the campaign{back}."
     if why.rival:
-        yield f"{mention(why.rival)} has just used `/undo`, perhaps on the same mistake."
+        yield f"{mention(why.rival)} has just undone another change, so the mistake may be fixed already."
     if theirs := why.passed_over:
-        yield f"For your Lead's latest change, use `/undo entry:{theirs}`. {point_to(theirs)}"
+        yield f"If you meant your own Lead's latest change, use `/undo entry:{theirs}`. {point_to(theirs)}"
 
 
 def render_undo(outcome: Outcome[LedgerEntry], member: str, change: UndoableEntry) -> News:
@@ -228,7 +228,7 @@ def render_undo(outcome: Outcome[LedgerEntry], member: str, change: UndoableEntr
     # Only an import swaps the whole cast, and a list would say that each Lead both leaves and is back.
     swapped = bool(was - now and now - was)
     text = lines(
-        f"{mention(member)} {verb} this change (#{entry.number}):",
+        f"{mention(member)} {verb} this change (#{entry.number} in the history):",
         f"> {_format_first_line(entry)}",
         f"{bold(after.name)} is as it was {when} the import." if swapped else "",
     )

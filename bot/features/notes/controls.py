@@ -19,7 +19,7 @@ from engine.campaign.story import GmNote, NoteTopic
 from engine.core import limits
 from engine.core.traits import Trait
 
-_GONE = "That is no longer there. Open Notes again, in /play."
+_GONE = "What you chose is no longer there. Use /play and tap Notes again."
 _LAST_PAGE = 10**6
 
 
@@ -103,7 +103,7 @@ async def write_wedge(reply: Reply, tap: Tap[WriteWedge]) -> None:
         return find_tapped(statements, lambda each: f"{each[0].id}.{each[1].id}" == answer, stale)
 
     first = pick("Which statement is the Wedge about?", None)
-    heading = views.name_wedge(first, pick("Which one clashes with it?", first))
+    heading = views.name_wedge(first, pick("Which statement clashes with the one you chose?", first))
     longest = limits.GM_NOTE - len(heading) - 1
     field = FormField("text", "What sets them against each other?", longest, paragraph=True)
     text = tap.ask("A Wedge for the next episode", field)

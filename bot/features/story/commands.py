@@ -84,7 +84,7 @@ async def add_to_story(reply: Reply, message: discord.Message) -> None:
     campaign = await reply.campaign()
     beside = await reply.store.read(story.find_beside, campaign, reply.actor.venue_in(campaign).key, written)
     saved = await reply.act(controls.tell_nothing, speeches.add_message, kept, beside)
-    added = f"I have added that to the story, under {bold(saved.report.name)}."
+    added = f"I have added that message to the story, as said by {bold(saved.report.name)}."
     await reply.send(Post(f"{added} {_TO_REVERSE}", private=True))
 
 
@@ -135,4 +135,4 @@ async def _take_out_or_put_back(reply: Reply, posted: Posted, author: str | None
         speeches.require_editor(campaign, reply.actor, passage)
         await store.run(story.set_left_out, campaign.id, passage.id, left_out=not posted.left_out)
     done = "back in" if posted.left_out else "out of"
-    await reply.send(Post(f"That is {done} the story now. {_TO_REVERSE}", private=True))
+    await reply.send(Post(f"That message is {done} the story now. {_TO_REVERSE}", private=True))

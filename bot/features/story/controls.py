@@ -66,7 +66,7 @@ async def speak(
         else:
             await reply.services.remove_passage(campaign.id, speech.id)
     if not sent:
-        why = "Discord would not post that, so it is not in the story. Copy it from below to try again."
+        why = "Discord would not post your words, so they were not saved. Copy them from below to try again."
         await reply.send(Post(why, private=True))
         await reply.send(Post(views.escape_speech(speech.text), private=True))
 
@@ -160,7 +160,7 @@ async def edit_speech(reply: Reply, tap: Tap[EditSpeech]) -> None:
         if (speaker := views.read_speaker(typed)) is not None:
             speech = speeches.recast(speech, speeches.find_speaker(campaign, reply.actor, speaker))
         if len(await _render(reply, campaign, speech)) > len(posted.messages):
-            raise Refusal("That no longer fits in its message. Shorten it, and post the rest with /say.")
+            raise Refusal("Your new text is too long. Shorten it, and post the rest with /say.")
     await reply.store.run(story.reword, campaign.id, speech)
     await reply.send(Post(await _show_change(reply, campaign, posted, speech), private=True))
 
@@ -186,12 +186,12 @@ async def cut_speech(reply: Reply, tap: Tap[CutSpeech]) -> None:
     campaign, (episode, wanted) = await reply.campaign(), map(int, tap.control.answers[0].split("."))
     speech = by_id(await _read_cuttable(reply, campaign, [episode]), wanted)
     if speech is None:
-        raise Refusal("That speech is no longer there. Use /episode cut again.")
+        raise Refusal("That speech is no longer in the story. To pick another, use /episode cut again.")
     if not tap.control.confirmed:
         await reply.update(views.ask_to_cut(speech, replace(tap.control, confirmed=True)))
         return
     await reply.services.remove_passage(campaign.id, speech.id)
-    await reply.update(Edit("I have taken that out of the story."))
+    await reply.update(Edit("I have taken that speech out of the story."))
 
 
 async def _read_cuttable(
@@ -205,7 +205,7 @@ async def _get_editable(reply: Reply, message: int) -> tuple[Campaign, Posted]:
     reply.make_private()
     posted = await reply.store.read(story.find_posted, message)
     if posted is None or posted.passage.kind is not PassageKind.SPEECH:
-        raise Refusal("Edit post works on a speech's first message. If that is gone, use /episode cut.")
+        raise Refusal("Use Edit post on a speech's first message. If that was deleted, use /episode cut.")
     reply.focus_on(campaign=posted.campaign)
     campaign = await reply.campaign()
     speeches.require_editor(campaign, reply.actor, posted.passage)

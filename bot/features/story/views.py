@@ -129,8 +129,8 @@ def _pack_voice(voice: Lead) -> str:
 
 def ask_to_introduce(feature: Lead, control: Control) -> Post:
     question = (
-        f"{bold(feature.name)} is hidden, and nobody here has met them. Post this, and introduce them? "
-        "Everyone here learns the name. The sheet stays hidden."
+        f"{bold(feature.name)} is a hidden Feature whom nobody here has met. If you post this, everyone here "
+        "will learn their name, but their sheet stays hidden. Introduce them?"
     )
     buttons = (Button("Introduce them", control, "primary"), Button("Cancel", Cancel(0)))
     return Post(question, (buttons,), private=True)
@@ -152,12 +152,12 @@ def ask_which_to_cut(found: Sequence[Passage], words: str) -> FollowUp:
         Option(names.tidy(each.text), f"{each.episode}.{each.id}", each.name or "Narration")
         for each in reversed(found[-MENU:])
     ]
-    more = f"These are the latest {MENU} of {len(found):,}. Give some `words` of an older one to find it."
+    more = f"These are the latest {MENU} of {len(found):,}. To find an older one, quote it in `words`."
     question = "Which speech should I cut?"
-    missing = f"The story has no speech that you may cut{' with those words in it' if words else ''}."
+    missing = f"I found no speech{' with those words in it' if words else ''} that you are allowed to cut."
     return FollowUp(question, options, missing, lines(question, more if len(found) > MENU else ""))
 
 
 def ask_to_cut(speech: Passage, control: Control) -> Post:
-    question = "Take this out of the story for good? If its message is still in Discord, that stays."
+    question = "Take this speech out of recaps and exports for good? I will not delete its Discord message."
     return ask_to_confirm(lines(question, speech.name and bold(speech.name), quote_for_roll(speech)), control)

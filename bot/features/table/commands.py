@@ -139,12 +139,12 @@ async def table(reply: Reply, pin: bool | None = None) -> None:
     """
     campaign = await reply.campaign()
     if pin is not None:
-        access.require_at_table(campaign, reply.actor, "put up or take down the board")
+        access.require_at_table(campaign, reply.actor, "pin or unpin its summary")
     if pin:
         await _put_up_board(reply, campaign)
     elif pin is False and await reply.services.get(Boards).retire(campaign.id):
         who = mention(reply.actor.id)
-        await reply.send(Post(f"{who} takes the board down. `/table pin:True` puts up a new one."))
+        await reply.send(Post(f"{who} takes down the pinned summary. `/table pin:True` pins a new one."))
     else:
         await reply.send(board.render_table(campaign))
 

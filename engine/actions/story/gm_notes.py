@@ -86,7 +86,7 @@ def check_notes(campaign: Campaign) -> None:
 
 
 def _check_count(count: int) -> None:
-    limits.check_count(count, limits.GM_NOTES, "GM's notes in a campaign", "Delete some in Notes, in /play.")
+    limits.check_count(count, limits.GM_NOTES, "GM's notes in a campaign", "Delete an old note first.")
 
 
 def _check_note(note: GmNote) -> None:

@@ -121,12 +121,12 @@ def require_keeper(campaign: Campaign, actor: Actor, author: str | None) -> None
     if author != actor.id:
         require_at_table(campaign, actor, "change its story")
     if author not in (None, actor.id) and not is_gm(campaign, actor):
-        raise Refusal("Only whoever wrote that, or a GM, can add it to the story or take it out.")
+        raise Refusal("Only a GM or the message's author can add it to the story or take it out.")
 
 
 def require_editor(campaign: Campaign, actor: Actor, speech: Passage) -> None:
     if speech.author != actor.id and not is_gm(campaign, actor):
-        raise Refusal("Only whoever wrote that, or a GM, can edit it or take it out of the story.")
+        raise Refusal("Only a GM or the post's author can edit it or take it out of the story.")
 
 
 def list_cuttable(campaign: Campaign, actor: Actor, words: str) -> tuple[Passage, ...]:
@@ -166,7 +166,7 @@ def _add_passage(campaign: Campaign, passage: Passage) -> Campaign:
     return replace(campaign, story=(*campaign.story, passage))
 
 
-def _clean_speech(text: str, longest: int = limits.SPEECH, blank: str = "That speech has no words.") -> str:
+def _clean_speech(text: str, longest: int = limits.SPEECH, blank: str = "Your post has no words.") -> str:
     text = names.tidy_paragraphs(text)
     limits.check_count(len(text), longest, "characters in a speech")
     if not names.key(text[: limits.TEXT]):
@@ -188,7 +188,7 @@ class Unmet(Refusal):
     """A hidden Feature would speak where nobody has met it."""
 
     def __init__(self, lead: Lead) -> None:
-        super().__init__(f"{lead.name} is hidden, and nobody here has met them. /say can introduce them.")
+        super().__init__(f"Nobody here has met {lead.name}, who is hidden. Introduce them with /say first.")
         self.lead = lead
 
 
@@ -273,7 +273,7 @@ def find_listeners(
     limits.check_count(len(found), limits.ADDRESSED, "characters addressed in one speech")
     for lead in found:
         if lead.player in absent:
-            raise Refusal(f"{lead.name}'s player cannot see this channel. Let them in, or leave them out.")
+            raise Refusal(f"{lead.name}'s player cannot see this channel. Add them, or pick someone else.")
     return found
 
 

@@ -83,9 +83,8 @@ def compute_change(before: Campaign, outcome: Outcome[object], actor: str | None
         return None
     after = outcome.campaign
     parts = (part.name for part in fields(Table))
-    table = Table(
-        **{name: getattr(before, name) for name in parts if getattr(before, name) != getattr(after, name)}
-    )
+    differing = [name for name in parts if getattr(before, name) != getattr(after, name)]
+    table = Table(**{name: getattr(before, name) for name in differing})
     if any(each.kind is PassageKind.SUMMARY for each in after.story):
         # A corrected summary changes nothing else, and is still what /undo should take back.
         table = replace(table, episode=before.episode)
@@ -121,7 +120,7 @@ def undo(campaign: Campaign, change: Change) -> Outcome[None]:
     try:
         check_campaign(campaign)
     except Refusal as why:
-        raise RefusedChange(f"Later changes stand in the way of that one. {why} Undo them first.") from None
+        raise RefusedChange(f"I cannot undo that yet. {why} Undo the later changes first.") from None
     return Outcome(campaign, None, decisions=decisions)
 
 
@@ -132,8 +131,8 @@ def redo(campaign: Campaign, change: Change, reversal: Change) -> Outcome[None]:
     """
     if _restore(campaign, change) != campaign:
         raise RefusedChange(
-            "Things have changed since that undo, and redoing it would overwrite them. "
-            "Undo the later changes first, or redo the earlier ones; /history has their numbers."
+            "Things have changed since that undo, so a redo would overwrite newer changes. Look in /history: "
+            "first undo anything done since, or redo any earlier change that was undone too."
         )
     return undo(campaign, reversal)
 

@@ -13,7 +13,7 @@ from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.core.rooms import Venue
 
-_KEPT = f"I can go back {limits.UNDO} changes at most."
+_KEPT = f"Only the last {limits.UNDO} changes can be undone or redone."
 _SAME_MISTAKE = timedelta(minutes=1)
 
 
@@ -158,9 +158,9 @@ def _find_objection(
     """Finds why the actor may not undo a change now, if there is a reason."""
     by_gm, ours = is_gm(campaign, actor), chosen.footprint
     if not by_gm and chosen.actor != actor.id:
-        return RefusedChange("That change is not yours. Ask a GM to undo it.", chosen.number)
+        return RefusedChange("Someone else made that change. Ask a GM to undo it.", chosen.number)
     if not by_gm and ours.decided:
-        return RefusedChange("That change had dice or a vote in it, so only a GM can undo it.", chosen.number)
+        return RefusedChange("That change involved dice or a vote, so only a GM can undo it.", chosen.number)
     for later in past.kept[: past.kept.index(chosen)]:
         theirs = later.footprint
         if _is_in_force(campaign, later) and (ours.sweeping or theirs.sweeping or ours.overlaps(theirs)):
@@ -243,11 +243,11 @@ def choose_redo(campaign: Campaign, actor: Actor, past: UndoHistory, entry: int 
     if not undone:
         raise Refusal(f"There is nothing to redo{f' at #{entry}' if entry else ''}. {_KEPT}")
     undoing, chosen = max(undone, key=lambda pair: pair[0].number)
-    other = "To redo something else, give /redo its number from /history."
+    other = "To redo a different change, find its number in /history and put it in the entry option."
     if actor.id != undoing.actor and not is_gm(campaign, actor):
         raise RefusedChange(f"Only a GM, or whoever undid it, can redo that. {other}", chosen.number)
     if not chosen.footprint.touched:
-        raise RefusedChange(f"A request cannot be reopened, so ask again. {other}", chosen.number)
+        raise RefusedChange(f"I cannot reopen a request, so make a new one. {other}", chosen.number)
     for later in past.kept:
         # Changes are redone oldest first, so one that was redone comes before this in the story.
         is_new = later.number > undoing.number and not later.footprint.redone
@@ -282,20 +282,18 @@ def _find_own_latest(campaign: Campaign, actor: Actor, past: UndoHistory) -> Und
 
 def _get_numbered(campaign: Campaign, past: UndoHistory, entry: int, ref: LeadRef) -> UndoableEntry:
     if ref is not None:
-        raise Refusal("Give either a lead or an entry, not both.")
+        raise Refusal("Fill in either the lead option or the entry option of /undo, but not both.")
     for each in past.seen:
         if each.undone and each.number == entry:
             hint = " /redo brings it back." if each.footprint.touched else ""
             raise RefusedChange(f"That has been undone already.{hint}", entry)
         if each.undone and each.undone.number == entry:
-            why = f"Entry #{entry} is an undo. Use /redo entry:{each.number} to take it back."
+            why = f"#{entry} was itself an undo. To bring back what it undid, use /redo entry:{each.number}."
             raise RefusedChange(why, each.number)
         if each.number == entry and _is_in_force(campaign, each):
             return each
-    raise Refusal(
-        f"There is nothing to undo at #{entry}. Check the number in /history. Plain rolls and votes "
-        f"cannot be undone. {_KEPT}"
-    )
+    why = "Votes, and rolls that changed nothing, cannot be undone."
+    raise Refusal(f"There is nothing to undo at #{entry}. Check the number in /history. {why} {_KEPT}")
 
 
 def _identify_lead(campaign: Campaign, ref: str | int, past: UndoHistory) -> tuple[int, str]:

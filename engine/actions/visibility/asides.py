@@ -96,7 +96,7 @@ def follow_channels(
             outcome = _end(outcome, item, "Its channel was deleted.")
             ended.append(item)
         elif _waits_in_vain(outcome.campaign, item, absent.get(venue.channel, ()) if venue.aside else ()):
-            outcome = _end(outcome, item, "Someone who must answer cannot see it. Ask in a shared channel.")
+            outcome = _end(outcome, item, "Someone who must answer cannot see its channel. Ask elsewhere.")
             ended.append(item)
     after = drop_cues(outcome.campaign, lambda cue: cue.venue.key in deleted)
     kept = (lead.keeping_effects(lambda venue: venue.key not in deleted) for lead in after.leads)
@@ -154,11 +154,11 @@ def list_asides(campaign: Campaign, episodes: Collection[int]) -> dict[Room, str
 
 def share(campaign: Campaign, actor: Actor, room: Room) -> Outcome[None]:
     """Makes one scene of an aside part of the table's story, for good. Later play there is an aside again."""
-    require_gm(campaign, actor, "share an aside with the table")
+    require_gm(campaign, actor, "share a private scene")
     if not campaign.is_aside(room):
-        raise Refusal("That is part of the table's story already.")
+        raise Refusal("That has already been shared with everyone.")
     if not actor.readers.caller.may_read(campaign, room):
-        raise Refusal("You cannot read that aside from here. Go to it, and use /episode recap there.")
+        raise Refusal("That private scene is in another channel. Go there, and use /episode recap.")
     return Outcome(replace(campaign, shared=(*campaign.shared, (room.id, room.scene))), None, final=True)
 
 

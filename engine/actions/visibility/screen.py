@@ -65,9 +65,8 @@ def run_without_secrets(
         if lead.hidden:
             after = _restore_hidden(after, lead, by_id(shown.leads, lead.id))
     after = _restore_conflicts(campaign, shown, after)
-    limits.check_count(
-        len(after.leads), limits.LEADS, "Leads and Features in a campaign", "Ask a GM to make room."
-    )
+    remedy = "Ask a GM to make room."
+    limits.check_count(len(after.leads), limits.LEADS, "Leads and Features in a campaign", remedy)
     # The report holds only a bare name, which is no secret if this channel knows it too.
     in_channel, to_caller = (find_known_names(campaign, each) for each in (where.channel, where.caller))
     leads = tuple(at for at in outcome.leads if at not in in_channel or in_channel[at] != to_caller.get(at))

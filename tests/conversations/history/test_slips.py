@@ -10,12 +10,12 @@ async def test_a_player_is_offered_their_own_latest_change_whomever_it_was_about
     await ben.slash("stress relieve", kind="Angry", lead="Mara")
     await cal.slash("growth add", die="d12")
 
-    bare = await table.refused(ben.slash("undo"), "(#6)?")
-    named = await table.refused(ben.slash("undo", lead="Theo"), "(#6)?")
+    bare = await table.refused(ben.slash("undo"), "(#6 in the history)?")
+    named = await table.refused(ben.slash("undo", lead="Theo"), "(#6 in the history)?")
     assert "entry:5" in named and "entry:" not in bare
     await ben.click(named, "Confirm")
     assert (await table.lead()).stress_of("Angry") and (await table.lead("Theo")).growth == (Die.D6,)
-    await ann.refused("undo", "not yours", lead="Theo")
+    await ann.refused("undo", "Someone else made", lead="Theo")
 
 
 async def test_redo_asks_before_it_brings_back_what_someone_else_undid(table):

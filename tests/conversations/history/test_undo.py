@@ -116,8 +116,8 @@ async def test_a_player_reaches_their_own_change_past_others_by_naming_the_lead(
     gm, ann, ben = table.gm, table.ann, table.ben
     await ann.slash("growth add", die="d4")
     await ben.slash("growth add", die="d12")
-    await ann.refused("undo", "(#4)?")
-    await table.outsider.refused("undo", "not yours", lead="Mara Voss")
+    await ann.refused("undo", "(#4 in the history)?")
+    await table.outsider.refused("undo", "Someone else made", lead="Mara Voss")
     assert list(await ann.autocomplete("undo", "lead", "ma")) == ["Mara Voss"]
 
     undone = await ann.slash("undo", lead="mara voss")

@@ -9,11 +9,8 @@ async def test_undo_after_a_plain_roll_asks_before_it_removes_the_lead_and_redo_
     await table.begin(leads=1)
     ann, mara = table.ann, await table.lead()
     await ann.slash("roll", dice="love, theo")
-    question = await table.refused(ann.slash("undo"), "(#2)?")
-    assert (
-        "later roll will stay as it fell. (#3: Mara Voss rolls" in question
-        and "removes Mara Voss" in question
-    )
+    question = await table.refused(ann.slash("undo"), "(#2 in the history)?")
+    assert "that roll will not change. (#3: Mara Voss rolls" in question and "removes Mara Voss" in question
     assert "brings back" not in question
     confirm = question.button("Confirm")
     await table.restart()
@@ -43,7 +40,7 @@ async def test_two_people_undoing_one_mistake_undo_it_once(table):
     await table.ben.slash("growth add", die="d12")
     await ann.slash("growth add", die="d4")
     first, second = await table.together(ann.slash("undo"), gm.slash("undo"))
-    assert first.public and second.private and f"{ann.mention} has just used" in second
+    assert first.public and second.private and f"{ann.mention} has just undone" in second
     assert "Growth Pool gains a d12" in second, "The question says what would be lost."
     assert (await table.lead("Theo Park")).growth == (12,)
     await table.wait(seconds=61)
@@ -60,7 +57,7 @@ async def test_an_entry_is_undone_by_number_past_the_end_of_the_episode_reading_
     await table.ben.slash("growth add", die="d12")
     await gm.slash("episode end")
     await ann.refused("undo", "Use /undo entry:5 first", entry=4)
-    await ann.refused("undo", "not yours", entry=6)
+    await ann.refused("undo", "Someone else made", entry=6)
     await ann.refused("undo", "nothing to undo at #99", entry=99)
     await ann.refused("undo", "not both", entry=5, lead="Mara Voss")
     read, load = [], undo_data.CHANGE.load
@@ -84,7 +81,7 @@ async def test_redo_overwrites_nothing_and_reaches_an_older_undo_by_number(table
     await gm.slash("wildpool open")
     await ann.slash("wildpool draw", points=1)
     await ann.slash("undo")
-    await ann.refused("redo", "cannot be reopened")
+    await ann.refused("redo", "cannot reopen")
 
 
 async def test_a_redone_roll_has_its_dice_and_buttons_and_is_still_the_gms_to_undo(table):
@@ -94,7 +91,7 @@ async def test_a_redone_roll_has_its_dice_and_buttons_and_is_still_the_gms_to_un
     await table.gm.slash("undo")
     again = await table.gm.slash("redo")
     assert "Love drops to d8" in again and "Total 14" in rolled.message and len(table.dice.rolled) == 3
-    await table.ann.refused("undo", "not yours")
+    await table.ann.refused("undo", "Someone else made")
     assert "Total 18" in await table.ann.click(rolled, "Plot Point")
 
 
@@ -148,4 +145,4 @@ async def test_an_undo_that_would_break_the_campaign_is_refused_by_name(table):
     gm = table.gm
     await gm.slash("lead edit", lead="Mara Voss", name="Mara Quill")
     await gm.slash("lead create", name="Mara Voss")
-    assert "> #3: Mara" in await gm.refused("undo", "Later changes stand in the way", entry=3)
+    assert "> #3: Mara" in await gm.refused("undo", "Undo the later changes first", entry=3)

@@ -83,7 +83,7 @@ async def test_a_file_that_discord_will_not_take_leaves_words_in_its_place(table
     ann = table.ann.at(await table.new_thread(private=True))
     shown = await ann.slash("map show")
     assert "would not take the picture" in shown and "→ Theo d8" in shown and not shown.attachments
-    await ann.refused("lead export", "add me to it")
+    await ann.refused("lead export", "add me and try again")
 
 
 async def test_a_signature_campaign_has_no_map(table):

@@ -136,8 +136,8 @@ async def test_the_hand_and_catch_up_link_to_no_board_that_the_player_cannot_ope
     await gm.click(board, "Begin")
     await table.gm.slash("say", text="It begins.")
     hand = await table.ann.slash("play")
-    assert "to post its board here" in hand and "Go to it" not in hand
-    assert "to post its board here" in await table.ann.click(hand, "Catch up")
+    assert "to show Pathways in this channel" in hand and "Go to it" not in hand
+    assert "to show Pathways in this channel" in await table.ann.click(hand, "Catch up")
     await table.ann.slash("pending")
     assert "Go to it" in await table.ann.slash("play")
 

@@ -214,12 +214,12 @@ async def test_a_gm_is_told_what_is_left_out_and_shares_one_scene_after_a_questi
     assert SHARE not in (await table.ben.slash("episode recap")).buttons
     public, note = (await gm.slash("season export")).messages
     assert public.public and note.private and "The confession" in note and "The plot" in note
-    asked = await table.refused(gm.select(await gm.click(note, SHARE), "The plot"), "cannot be taken back")
+    asked = await table.refused(gm.select(await gm.click(note, SHARE), "The plot"), "cannot take this back")
     await gm.click(asked, "Confirm")
     await table.ann.at(room).slash("say", text="Said later")
     page = await read_page(table.ben)
     assert "Words of The plot" in page and "confession" not in page and "Said later" not in page
-    assert "Which aside?" in await gm.at(room).move(SHARE)
+    assert "Which private scene?" in await gm.at(room).move(SHARE)
 
 
 async def test_a_summary_written_in_an_aside_asks_whether_the_table_may_read_it(table):
@@ -239,7 +239,7 @@ async def test_undo_asks_before_it_takes_back_another_scenes_change(table):
     await table.ben.at(cliff).slash("contest", opponent="Trouble", dice="d6")
     await gm.at(office).refused("undo", f"another scene, in <#{cliff.id}>")
     await table.ann.at(office).slash("detail", name="Keys")
-    await gm.click(await gm.at(cliff).refused("undo", f"later change in <#{office.id}> stays"), "Confirm")
+    await gm.click(await gm.at(cliff).refused("undo", f"newer change in <#{office.id}> will stay"), "Confirm")
     assert (await table.lead()).details and not (await table.campaign()).contests
 
 

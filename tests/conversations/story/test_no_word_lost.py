@@ -85,7 +85,7 @@ async def test_importing_another_campaign_counts_what_goes_and_sends_it_first(ta
     assert "2 speeches and 1 other line" in question
 
     table.strictness.refuses_uploads_with = 400001
-    await table.refused(gm.click(question, "Confirm"), "would not take the file")
+    await table.refused(gm.click(question, "Confirm"), "could not send the file")
     table.strictness.refuses_uploads_with = None
     [sent] = [each for each in (await gm.click(question, "Confirm")).messages if each.files]
     assert sent.private and sent.files == [present] and await told(table) == []

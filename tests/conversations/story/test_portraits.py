@@ -136,4 +136,4 @@ async def test_what_comes_with_a_portrait_that_discord_refuses_is_sent_without_i
         await ann.submit(await ann.use_app("Edit post", message), text)
         assert text in message
     assert await told(table) == ["Hello", "Still here", "Look", "And this"]
-    await table.gm.refused("campaign export", "would not take the file")
+    await table.gm.refused("campaign export", "could not send the file")

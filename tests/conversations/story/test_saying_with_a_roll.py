@@ -89,7 +89,7 @@ async def test_say_gives_away_no_secret_and_a_refused_roll_says_nothing(table):
 
     await gm.slash("lead create", name="Lex", hidden=True)
     await gm.slash("lead edit", lead="Lex", portrait=make_picture())
-    await gm.refused("roll", "nobody here has met", dice="duty", lead="Lex", secret=True, say="Boo")
+    await gm.refused("roll", "Nobody here has met", dice="duty", lead="Lex", secret=True, say="Boo")
     shown = await gm.slash("roll", dice="duty", lead="Lex", say="Boo")
     assert shown.public and "Boo" in shown and not shown.attachments
 

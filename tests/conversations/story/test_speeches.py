@@ -52,8 +52,8 @@ async def test_the_author_or_a_gm_edits_a_speech_and_deleting_asks_first(table):
     await table.begin(2)
     ann, gm = table.ann, table.gm
     speech = await ann.slash("say", text="Helo")
-    await table.refused(table.ben.use_app("Edit post", speech), "Only whoever wrote")
-    await table.refused(ann.use_app("Edit post", await ann.slash("sheet")), "works on a speech")
+    await table.refused(table.ben.use_app("Edit post", speech), "the post's author")
+    await table.refused(ann.use_app("Edit post", await ann.slash("sheet")), "on a speech's first message")
 
     form = await ann.use_app("Edit post", speech)
     assert list(form.form.values()) == ["Helo", ""]
@@ -78,7 +78,9 @@ async def test_without_embed_links_a_speech_is_a_quote_that_can_be_edited_howeve
     await table.ann.submit(await table.ann.use_app("Edit post", speech), "In short, no.")
     assert speech.text == "**Mara Voss**\n>>> In short, no."
     form = await table.ann.use_app("Edit post", speech)
-    assert "Edit and try again" in (await table.refused(table.ann.submit(form, "x " * 1500), "fits")).buttons
+    assert (
+        "Edit and try again" in (await table.refused(table.ann.submit(form, "x " * 1500), "too long")).buttons
+    )
 
 
 async def test_a_speech_that_discord_refuses_is_given_back_and_one_that_is_deleted_leaves_the_story(table):
@@ -103,7 +105,7 @@ async def test_a_message_joins_the_scene_and_the_place_where_it_was_written(tabl
     last = await ann.slash("say", text="Third")
     await gm.slash("scene", title="Dawn")
 
-    await table.refused(ann.use_app("Add to story", chat), "Only whoever wrote")
+    await table.refused(ann.use_app("Add to story", chat), "the message's author")
     assert (await ben.use_app("Add to story", chat)).private
     dusk, dawn = (await read_script(table)).scenes
     assert [(each.name, each.text) for each in dusk.passages][1] == ("Ben", "Second, @Ann")
@@ -213,7 +215,7 @@ async def test_its_author_or_a_gm_cuts_a_speech_whose_message_is_gone(table):
     assert question.private and "THREAD" in str((await table.rows())["passages"])
     await ann.click(confirm)
     assert "THREAD" not in str((await table.rows())["passages"])
-    await table.refused(ann.click(confirm), "no longer there")
+    await table.refused(ann.click(confirm), "no longer in the story")
 
     question = await gm.slash("episode cut")
     assert question.menu().options == ["While the bot was off"]

@@ -124,7 +124,7 @@ async def test_a_campaign_has_one_board_and_one_taken_down_stays_down(table):
     assert second.pinned and not first.exists and not boards(table)
 
     await table.outsider.refused("table", "Only a Player or a GM", pin=False)
-    assert "takes the board down" in await table.ann.slash("table", pin=False)
+    assert "takes down the pinned summary" in await table.ann.slash("table", pin=False)
     await table.restart()
     await table.ann.slash("plot spend", points=1)
     assert not (await a_moment(table)).requests and not second.exists

@@ -34,8 +34,8 @@ def test_a_player_undoes_only_their_own_change_and_names_their_lead_to_reach_pas
     stage = Stage()
     stage.do(drives.challenge, ANN, None, "love")
     stage.do(drives.add_growth_die, BO, None, D6)
-    cannot_undo(stage, "not yours", ANN)
-    cannot_undo(stage, "not yours", ANN, "bram")
+    cannot_undo(stage, "Someone else made", ANN)
+    cannot_undo(stage, "Someone else made", ANN, "bram")
     stage.undo(ANN, "mara voss")
     assert (stage.mara, stage.lead("Bram").growth) == (Stage().mara, (D6,))
 

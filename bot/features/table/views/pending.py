@@ -74,7 +74,7 @@ def _name_item(seen: Campaign, item: Item) -> str:
             return name_action(seen, clash)
         case Offer() as offer:
             lead = next(each for each in seen.leads if each.scene.offer == offer)
-            return f"{lead.name}'s step-back offer for {offer.advance.name}"
+            return f"{lead.name}'s chance to step back a Trait for {offer.advance.name}"
     return "Something that you cannot read from here"
 
 
@@ -137,11 +137,10 @@ def render_pending_aside(
 ) -> Post:
     """Lists in private the `items` that wait in asides. For a GM, `unseen` are where others wait, unread."""
     each = _list_waits(seen, links, items)
-    each += dict.fromkeys(
-        f"Something is waiting in <#{venue.channel}>, which you cannot read from here." for venue in unseen
-    )
+    places = dict.fromkeys(venue.channel for venue in unseen)
+    each += (f"Something is waiting in <#{place}>, which you cannot read from here." for place in places)
     rows = ((Button("Call off", CallOffAnywhere(seen.id)),),) if is_gm else ()
-    return Post(lines("**Pending in asides**", *bullets(each)), rows, private=True)
+    return Post(lines("**Pending in private scenes**", *bullets(each)), rows, private=True)
 
 
 def ask_what_to_call_off(seen: Campaign, waiting: Iterable[Item], channels: Mapping[int, str]) -> FollowUp:
@@ -157,7 +156,8 @@ def ask_what_to_call_off(seen: Campaign, waiting: Iterable[Item], channels: Mapp
 
 def render_called_off(outcome: Outcome[Item]) -> Post:
     channel = outcome.report.venue.channel
-    return Post(f"The GM calls off what was waiting{f' in <#{channel}>' if channel else ''}.")
+    where = f" in <#{channel}>" if channel else ""
+    return Post(f"The GM calls off an unfinished roll or request{where}. Nobody needs to answer it now.")
 
 
 def render_reminder(
@@ -209,7 +209,7 @@ def make_links(
 ) -> dict[int, str]:
     links = {item: _make_link(posted.get(find_item_id(campaign, item))) for item in campaign.waiting}
     if is_board_out_of_sight(campaign, posted.get(campaign.pathways.id), reader):
-        links[campaign.pathways.id] = "Use `/pending` to post its board here."
+        links[campaign.pathways.id] = "Use `/pending` to show Pathways in this channel."
     return links
 
 
@@ -222,7 +222,7 @@ def is_board_out_of_sight(campaign: Campaign, posted: PostedMessage | None, read
 
 def _make_link(posted: PostedMessage | None) -> str:
     if posted is None or posted.message is None:
-        return "Use `/pending` in its scene to post it again."
+        return "Its message is missing. Use `/pending` in that scene to get it back."
     return f"[Go to it](<{posted.link}>)"
 
 
