@@ -135,7 +135,8 @@ async def test_one_title_sent_twice_in_a_row_starts_one_episode_and_asks(table):
     await table.begin(leads=1)
     gm = table.gm
     await table.ann.slash("roll", dice="love")
-    first, second = await table.together(*(gm.slash("episode start", title="The Mine") for _ in range(2)))
+    both = await table.together(*(gm.slash("episode start", title="The Mine") for _ in range(2)))
+    first, second = sorted(both, key=lambda reply: reply.private)
     assert first.public and second.private and (await table.campaign()).episode.number == 2
     twin = await table.refused(gm.slash("episode start", title="the mine"), "only just begun")
     await gm.click(second, "Confirm")
