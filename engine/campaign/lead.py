@@ -303,4 +303,4 @@ def _check_traits(lead: Lead) -> None:
         marked = [trait for trait in lead.traits if trait.mark in marks]
         if len(marked) > 1:
             both = names.join([f"{trait.name} ({trait.mark})" for trait in marked])
-            raise Refusal(f"Only one of {both} can keep its mark.")
+            raise Refusal(f"A sheet cannot have both {both}. Take the mark off one of them.")

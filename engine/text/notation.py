@@ -303,7 +303,7 @@ def _require_rating(trait: Trait, token: Token) -> None:
     if die is not trait.die or count not in ((1, 2) if trait.kind in RESOURCES else (1,)):
         raise Refusal(
             f"{trait.name} is {trait.rated}, not {names.shorten(token.text)}. "
-            "To add a die, put a comma before it."
+            "To roll that die too, put a comma before it."
         )
 
 

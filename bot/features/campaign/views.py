@@ -20,7 +20,7 @@ from engine.core.rooms import Privacy, Standing
 ONLY_THOSE_WHO_SEE = "Only members who can see one of its channels can read it or join it."
 MAKE_ORDINARY = (
     "Make this channel ordinary? Everything played here, past and future, will show in every channel's "
-    "recaps and history. That includes its asides."
+    "recaps and history. That includes its private scenes."
 )
 _WHY = {
     Standing.OPEN: "everyone on the server can read it",
@@ -100,7 +100,7 @@ def explain_standing(campaign: Campaign, where: Readers, standing: Standing) -> 
     private = f"This channel counts as **private**, because {_WHY[standing]}."
     if where.venue_in(campaign).aside is None:
         return [private, "So is the game, and all its players can read this. Play here is at the table."]
-    private += " Play here is an aside."
+    private += " Scenes played here are private."
     if standing is Standing.PRIVATE_THREAD:
         return [private, "It shows only here, and I mention only the thread's members."]
     is_unknown = standing in (Standing.UNREADABLE, Standing.NO_BOT_USER)
@@ -191,7 +191,7 @@ def describe_story_fate(present: Campaign, *, is_copy: bool) -> str:
         return ""
     speeches = sum(each.is_spoken for each in present.story)
     others = sum(bool(each.text) for each in present.story) - speeches
-    counts = f"{format_count(speeches, 'speech', 'speeches')} and {format_count(others, 'other line')}"
+    counts = f"{format_count(speeches, 'speech', 'speeches')} and {format_count(others, 'event')}"
     return f"The file is another campaign, so you will lose {counts}. I will send you an export first."
 
 

@@ -240,5 +240,5 @@ def _check_portrait(portrait: Portrait) -> None:
     except (binascii.Error, UnicodeError):
         jpeg = b""
     if not (jpeg.startswith(_JPEG) and _DIGEST.fullmatch(portrait.digest)):
-        raise Refusal("One of its portraits is not a JPEG in base64, with a digest.")
+        raise Refusal("One of its portraits is not a JPEG that I can read.")
     limits.check_size(len(jpeg), limits.PORTRAIT_BYTES, "A portrait", "Export the campaign again.")

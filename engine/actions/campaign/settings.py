@@ -127,4 +127,4 @@ def _require_nothing_stranded(campaign: Campaign, new: Settings) -> None:
     contested = offers or campaign.contests or any(each.awaited for each in campaign.crowds)
     asked = campaign.requests or any(each.waits for each in campaign.clashes)
     if (asked and not new.signature) or (contested and not new.smallville):
-        raise Refusal("Something from the old game is still waiting. Find it in /pending, and finish it.")
+        raise Refusal("Before you change games, finish what is still waiting. /pending lists it.")

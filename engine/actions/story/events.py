@@ -219,7 +219,7 @@ def _tell_decision(decision: Decision) -> Iterator[Passage]:
         kind = PassageKind.COMPLICATION
         text = (
             f"{name}'s {asked.trait} becomes {asked.becomes}. "
-            f"The trouble: “{asked.problems}” The upside: “{asked.opportunities}”"
+            f"Problems: “{asked.problems}” Opportunities: “{asked.opportunities}”"
         )
     elif verdict is Verdict.PASSED:
         purpose = f", for “{request.reason}”." if request.reason else "."

@@ -82,7 +82,7 @@ async def test_importing_another_campaign_counts_what_goes_and_sends_it_first(ta
     await gm.slash("scene", title="Dusk")
     speech, _ = [await table.ann.slash("say", text=text) for text in ("One", "Two")]
     present, question = await export(gm), await gm.slash("campaign import", file=await export(far))
-    assert "2 speeches and 1 other line" in question
+    assert "2 speeches and 1 event" in question
 
     table.strictness.refuses_uploads_with = 400001
     await table.refused(gm.click(question, "Confirm"), "could not send the file")

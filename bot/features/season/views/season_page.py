@@ -224,9 +224,9 @@ def _render_download(contents: Contents, html: bytes, charts: int, abridged: int
     text = f"{what}, as one page. Download it, and open it in a browser."
     if abridged:
         scripts = f"{abridged} oldest scripts" if abridged > 1 else "oldest script"
-        text += f"\nTo keep it small enough, I left out the {scripts}. `/season export episode:` gives each."
+        text += f"\nTo make it fit, I left out the {scripts}. Get any with `/season export episode:`."
     if missing:
-        text += f"\nI could not draw a chart for {format_count(missing, 'Lead')}. `/season show` draws one."
+        text += f"\nI could not draw a chart for {format_count(missing, 'Lead')}. Try `/season show`."
     return Post(text, files=(File(make_file_name(f"{name} {which}", "html"), html),))
 
 

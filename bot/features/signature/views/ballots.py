@@ -101,7 +101,7 @@ def _describe_agreement(campaign: Campaign, request: Request, member: str | None
 def name_awaited(campaign: Campaign, request: Request) -> str:
     awaited = requests.list_awaited_voters(campaign, request)
     each = (mentions(awaited) if awaited else "", "a GM's approval" if requests.needs_gm(request) else "")
-    return " and ".join(filter(None, each))
+    return ", and for ".join(filter(None, each))
 
 
 def _describe_result(decision: Decision) -> str:
