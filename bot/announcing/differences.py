@@ -290,12 +290,11 @@ def _compare_trait(was: Trait, now: Trait) -> Iterator[Difference]:
     kind = "Relationship with " if was.kind is now.kind is Kind.RELATIONSHIP else ""
     name, topic = kind + plain(now.name), f"rating {now.name}"
     if was.name != now.name:
-        renamed = f"{kind}{plain(was.name)} is now listed as {plain(now.name)} {now.rated}"
-        yield Difference(renamed, "" if was.rated == now.rated else was.rated, topic)
+        yield Difference(f"{kind}{plain(was.name)} is renamed {plain(now.name)}", topic=topic)
     if was.kind is not now.kind:
-        moved = f"{name} is now listed under {now.kind.section}, at {now.rated}"
+        moved = f"{name} {now.rated} moves to {now.kind.section}"
         yield Difference(moved, f"{was.kind.label} {was.rated}")
-    elif was.rating != now.rating and was.name == now.name:
+    elif was.rating != now.rating:
         moves = f"{'rises' if now.rating > was.rating else 'drops'} to {now.rated}"
         yield Difference(f"{name} {'is Shutdown' if now.shutdown else moves}", was.rated, topic)
     elif was.down != now.down:

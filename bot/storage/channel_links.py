@@ -96,7 +96,7 @@ def find_by_name(connection: Connection, place: DiscordPlace, name: str) -> int:
     try:
         return ids[names.pick_name(list(ids), name, "This server has no campaign")]
     except Refusal as why:
-        raise Refusal(f"{why} If its channels were deleted, ask a server admin to try.") from None
+        raise Refusal(f"{why} If its channels were deleted, ask someone with Manage Server.") from None
 
 
 def read_links(connection: Connection, guild: int) -> dict[int, int]:

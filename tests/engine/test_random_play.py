@@ -238,7 +238,7 @@ def made_by_rule(step):
             theirs = any(each.name == source for other in before.leads for each in other.details)
             if trait:
                 sorts[trait.kind if trait.is_drive else "asset"] += 1
-            elif source.startswith("my ") or (theirs and all(each.name != source for each in lead.details)):
+            elif source.startswith("Own ") or (theirs and all(each.name != source for each in lead.details)):
                 sorts[source] += 2
         return sum(count - 1 for count in sorts.values())
 

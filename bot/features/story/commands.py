@@ -22,7 +22,7 @@ from engine.campaign.story import PassageKind
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 
-_TO_REVERSE = "If you change your mind, use **Add to story** again."
+_TO_REVERSE = "**Add to story** works as a switch, so using it again reverses this."
 
 
 def _suggest_voices(asking: SuggestionContext) -> list[Suggestion]:

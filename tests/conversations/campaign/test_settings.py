@@ -94,7 +94,7 @@ async def test_renamed_values_and_stress_work_everywhere_on_a_lead_that_exists(t
         "campaign settings", values="Duty, Glory, Justice, Heart, Power", stresses="Afraid, Furious"
     )
     renamed = await table.gm.click(asked, "Confirm")
-    assert "Love is now listed as Heart d8" in renamed and "loses the Value Truth d8" in renamed
+    assert "Love is renamed Heart" in renamed and "loses the Value Truth d8" in renamed
     assert "Angry is now Furious d8" in renamed and "no longer Insecure" in renamed
     await table.restart()
     assert list((await ann.autocomplete("drive rewrite", "drive")).values()) == ["Heart"]

@@ -100,7 +100,7 @@ async def test_a_correction_is_announced(table):
     edit = await table.ann.slash("trait edit", trait="love", rating="d12", text="No more.")
     assert "Love rises to d12" in edit and "Love now reads “No more.”" in edit
     edit = await table.ann.slash("trait edit", trait="dr. o’neil", name="Dr. Ross", note="Owes me")
-    assert "Dr. O'Neil is now listed as Dr. Ross d6" in edit and "“Owes me”" in edit
+    assert "Dr. O'Neil is renamed Dr. Ross" in edit and "“Owes me”" in edit
     assert "no longer comes from a Heritage" in await table.ann.slash(
         "trait edit", trait="Heat Vision", heritage="none"
     )

@@ -20,7 +20,7 @@ async def test_the_worked_example_shows_both_pools_die_by_die_in_one_request(tab
         "-# Growth d10: 9 · Growth d8: 8 · Angry d8: 5 · Starborn d8: 3",
         "-# Watchtower d8: 7 · Watchtower d12: 8",
         "Total 17 against 15: succeeds",
-        "Mara Voss can't challenge Drives until next episode.",
+        "After this, Mara Voss can't challenge Drives until next episode.",
         "-# Heat Vision rises to d8 · Growth Pool is now empty",
     ]
     assert result.public and len(result.requests) == 1 and not result.buttons

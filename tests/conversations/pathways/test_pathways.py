@@ -73,7 +73,7 @@ async def test_typed_answers_mistakes_and_a_silent_player(table):
     offer = await ben.slash("pathways step", choice="Coach")
     await ann.refused("pathways back", "another arrow now touches Coach")
     await table.refused(ben.click(offer, "Promote"), "Only a GM")
-    assert "Coach is now listed under Relationships, at d4" in await table.gm.click(offer, "Promote")
+    assert "Coach d4 moves to Relationships" in await table.gm.click(offer, "Promote")
     await ann.slash("pathways step", choice="Way")
     assert await ann.autocomplete("pathways step", "choice") == {"Love d4 → d6": "Love"}
     await ann.slash("pathways step", choice="Love d4 → d6")

@@ -108,7 +108,7 @@ async def test_a_sheet_from_a_table_is_shown_as_read_and_its_triggers_can_be_use
     assert (await table.lead("Ines Harrow")).plot == 4
 
 
-@pytest.mark.parametrize(("choice", "leads"), [("Replace Mara Voss", 1), ("A new Lead", 2)])
+@pytest.mark.parametrize(("choice", "leads"), [("A new sheet for Mara Voss", 1), ("A new Lead", 2)])
 async def test_an_update_under_a_like_name_asks_whether_it_replaces(table, choice, leads):
     await table.begin(1)
     asked = await table.ann.slash("lead import", file=("sheet.txt", "Mara Voss v2\nGear\nRope d6"))

@@ -61,7 +61,7 @@ async def test_a_replacement_announces_a_trait_that_only_changed_its_kind(table)
     await table.begin(1)
     moved = MARA.replace("Distinctions\nGenius d8\n", "").replace("Gear\n", "Gear\nGenius d8\n")
     await table.ann.click(await table.ann.slash("lead import", file=("sheet.txt", moved)), "Confirm")
-    assert "Genius is now listed under Gear, at d8" in table.said()[-1]
+    assert "Genius d8 moves to Gear" in table.said()[-1]
 
 
 async def test_lines_kept_as_notes_are_listed_shown_and_exported(table):

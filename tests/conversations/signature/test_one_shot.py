@@ -40,7 +40,7 @@ async def test_new_lead_says_what_is_wrong_and_keeps_the_form(table, started):
         (["Card Sharp d8"], "plain number"),
         (["Card Sharp 4, Rapier 2"], "one Signature Trait"),
         (["Card Sharp 4", "card sharp 2"], "already has"),
-        (["Card Sharp 4", "Rapier 2 (signature)"], "Only one"),
+        (["Card Sharp 4", "Rapier 2 (signature)"], "cannot have both"),
         (["Power 4"], "Raw Power"),
         (["Card Sharp 4", "Rapier 2", "Luck 2"], "which kind"),
     ):

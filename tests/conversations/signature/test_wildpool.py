@@ -137,7 +137,7 @@ async def test_closing_ends_open_draws_and_loses_no_point(table):
     await table.ann.refused("wildpool close", "Only a GM")
 
     closed = await table.gm.slash("wildpool close")
-    assert len(closed.posts) == 1 and "The Wild Pool was closed" in closed
+    assert len(closed.posts) == 1 and "because the Wild Pool was closed" in closed
     assert "ended" in ballot and not ballot.buttons
     assert [lead.purse.wild for lead in (await table.campaign()).leads] == [10, 9]
     assert "Wild Pool: 0 (closed)" in await table.ann.slash("wildpool status")

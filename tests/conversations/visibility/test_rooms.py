@@ -53,7 +53,7 @@ async def test_with_no_bot_user_a_gm_can_say_that_a_channel_is_ordinary(table):
 
     await ann.refused("campaign channel", "Only a GM", ordinary=True)
     question = await gm.slash("campaign channel", ordinary=True)
-    assert question.private and "asides" in question and not await shows_contest(ann.at(side))
+    assert question.private and "private scenes" in question and not await shows_contest(ann.at(side))
     await gm.click(question, "Confirm")
     await gm.refused("campaign channel", "already", ordinary=True)
     assert await shows_contest(ann.at(side)) and "a GM said so" in await gm.slash("campaign check")

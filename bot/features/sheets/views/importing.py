@@ -63,7 +63,7 @@ def render_review(preview: Outcome[SheetImported], upload: int, page: int = 0, p
     menus = (_make_menu(AnswerSheetQuestion(campaign, upload, page, each.key), each) for each in asked)
     ending = "**Confirm** saves it, and **Edit** can then change any part."
     if asked:
-        ending = "I had to guess at these. Correct any with its menu, then tap **Confirm**."
+        ending = "I had to guess. If I got something wrong, change it below, then tap **Confirm**."
     text = lines(parts[part], f"\n{ending}", *(cut(_describe_answer(each), _ANSWER) for each in asked))
     return Post(text, rows=(*menus, tuple(buttons)), private=True)
 
@@ -129,7 +129,7 @@ def _label_option(question: Question, option: str) -> str:
         case Doubt.RATING:
             return "A note" if option == NOTE else f"A Trait at {option}"
         case Doubt.REPLACES:
-            return f"A new Lead, {option}" if option == question.about else f"Replace {option}"
+            return f"A new Lead, {option}" if option == question.about else f"A new sheet for {option}"
     return option
 
 

@@ -127,7 +127,7 @@ def render_wound(outcome: Outcome[Clash]) -> News:
     turning = HandMove(campaign.id, victim.id, "complication", answers=(str(wound.id),))
     rows = ((Button("Complication", turning), make_edit_button(campaign.id, victim.id)),)
     pings = pending.list_present_for(campaign, victim, clash.venue) if victim.player else ()
-    tail = f"{mentions(pings)}: spend a point to make it a **Complication**, or heal it with **Edit**."
+    tail = f"{mentions(pings)}: you can make it a **Complication**. Once it heals, remove it with **Edit**."
     return News(Post(text, rows, pings=pings), tail if pings else "", about=victim.id, lists_changes=False)
 
 
