@@ -1,5 +1,6 @@
 """Before and after: every difference between two states of a campaign, so that none goes unannounced."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
@@ -73,7 +74,7 @@ def _explain_full_names(was: Lead, now: Lead, after: Campaign) -> Iterator[Diffe
         if (new := now.trait_with_id(old.id)) and new.name != old.name:
             alike = [each.name for each in build_table_map(after).shapes if old.name in each.name]
             if new.name in alike and len(alike) > 1:
-                yield _sentence(f"{quote(old.name)} alone could mean {plain(names.join(alike, 'or'))}")
+                yield _sentence(f"I changed it because the map now has more than one {plain(old.name)}")
 
 
 def list_differences(before: Campaign, after: Campaign, subject: int | None = None) -> list[str]:
@@ -331,7 +332,8 @@ def _compare_notes(holder: str, what: str, was: Sequence[str], now: Sequence[str
     if len(gained) == len(lost) == 1:
         said = [("swaps", f"{lost[0]} for {gained[0]}")]
     for verb, note in said:
-        words = f"{holder} {verb} the {what} {note}".lstrip()
+        kind = "trigger" if re.match("“d[0-9]+:", note) else "line" if holder and what == "note" else what
+        words = f"{holder} {verb} the {kind} {note}".lstrip()
         yield Difference(words, topic=f"{verb} {what}", joiner="'s " if holder else " ")
 
 

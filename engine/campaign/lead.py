@@ -92,7 +92,7 @@ class Lead:
         found, adding = self.find(name), "Add one with /trait add."
         if found and found.kind not in kinds:
             hint = names.suggest("", [trait.name for trait in options]) or adding
-            raise Refusal(f"{found.name} is under {found.kind.section}, so it is no {what}. {hint}")
+            raise Refusal(f"{found.name} is under {found.kind.section}. Which {what} do you mean? {hint}")
         if not options:
             raise Refusal(f"{self.name} has no {what}. {adding}")
         return found or names.pick(options, name, f"{self.name} has no {what}")

@@ -76,7 +76,7 @@ def test_a_one_shot_is_played_by_tapping_and_told_as_a_story(tmp_path):
         defend(table, "Milo", "Rapier", "Spend 1 Wild Point")
         wound(table, "GM", "Werewolf Bite")
         table.become("Milo")
-        table.shows("Jack takes Werewolf Bite 3 from Wolf")
+        table.shows("Jack is wounded by Wolf: Werewolf Bite 3")
         look(table, "signature-wound")
         table.press("Complication")
         table.choose("1 Heart Point")

@@ -259,10 +259,10 @@ def render_action_panel(lead: Lead, declared: ActionRequest, draft: BuildAction)
     if lead.luck:
         chances = {at: f"Chance: {meaning}" for at, meaning in enumerate(DIFFICULTIES)}
         menus.append(make_setting("chance", {-1: "Chance plays no part", **chances}))
-    theirs = f"{declared.opponent}, who will pick their own Trait" if declared.opponent else declared.against
-    text = f"{bold(lead.name)} acts with {plain(declared.trait)}"
-    text += f", against {plain(str(theirs))}." if opposed else ", unopposed."
-    text += f" The held bonus of +{lead.bonus} is added." if lead.bonus else ""
+    theirs = f"{declared.opponent}, who will pick a Trait" if declared.opponent else declared.against
+    text = f"{bold(lead.name)} is about to use {plain(declared.trait)}"
+    text += f" against {plain(str(theirs))}." if opposed else ", unopposed."
+    text += f" I will add the +{lead.bonus} bonus that {plain(lead.name)} holds." if lead.bonus else ""
     if lead.hidden and declared.opponent:
         text += f" Those here will learn {plain(lead.name)}'s name, and see this Trait."
     act = Button("Take the action", replace(draft, setting="", answers=()), "primary")

@@ -344,7 +344,7 @@ def _describe_blanks(lead: Lead, asked: PathwaysQuestion) -> str:
 
 
 def _name_blank(blank: Blank) -> str:
-    return blank.name if blank.name == blank.trait.name else f"{blank.trait.name}'s {blank.part}"
+    return f"{blank.trait.name}'s {blank.part}"
 
 
 def _make_rows(campaign: Campaign, lead: Lead, asked: PathwaysQuestion, page: int) -> Rows:

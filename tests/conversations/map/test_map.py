@@ -116,7 +116,7 @@ async def test_a_relationship_stays_with_the_person_it_points_at(table, command,
     told = await table.gm.slash(command, **options)
     assert await pointed_at(table) == person and (await table.lead()).trait(person).rating == 8
     assert told.public and f"Relationship with Dunmore is renamed {person}" in told
-    assert ("“Dunmore” alone could mean" in told) == (person == "Sheriff Dunmore")
+    assert ("more than one Dunmore" in told) == (person == "Sheriff Dunmore")
     await table.gm.undo()
     assert await table.lead() == before and await pointed_at(table) == "Sheriff Dunmore"
 

@@ -70,7 +70,7 @@ async def test_a_deleted_offer_and_a_deleted_contest_come_back_with_working_butt
         await table.delete(message)
 
     again = await table.gm.slash("pending")
-    assert "Theo Park's chance to step back a Trait for Athletic" in again and "to beat 10" in again
+    assert "Theo Park's failed attempt at Athletic" in again and "to beat 10" in again
     assert (await table.ben.click(again, "Decline")).public
     assert (await table.ben.click(again, "Give in")).public
     assert "Nothing is pending" in await table.gm.slash("pending")

@@ -50,7 +50,7 @@ async def test_a_wound_is_a_trait_at_the_net_that_can_be_turned_or_healed(duel):
     again = acted.button("Wound")
     await duel.refused(wound(ann, acted, "Quick Hands"), "already has Quick Hands.")
     dealt = await wound(ann, acted, "Werewolf Bite: 3")
-    assert "Theo Park takes Werewolf Bite 3 from Mara Voss." in dealt and dealt.pings == {ben}
+    assert "Theo Park is wounded by Mara Voss: Werewolf Bite 3." in dealt and dealt.pings == {ben}
     assert not acted.buttons
     await duel.refused(ann.click(again), "already")
     await duel.refused(ann.click(dealt, "Complication"), "not your Lead")
@@ -75,7 +75,7 @@ async def test_a_gm_attacks_with_a_number_and_an_open_pool_lets_nobody_spend_alo
     await duel.ben.select(asked, "Quick Hands")
     assert "The opposition wins by 2" in acted
     await duel.refused(duel.ann.click(acted, "Wound"), "Only a GM")
-    assert "Theo Park takes Burn 2." in await wound(duel.gm, acted)
+    assert "Theo Park is wounded: Burn 2." in await wound(duel.gm, acted)
 
 
 async def test_a_tie_wounds_nobody_and_the_better_technology_may_be_the_defenders(duel):

@@ -28,7 +28,7 @@ async def test_a_hero_uses_hearts_only_in_good_standing(table):
 
     await ann.refused("heart standing", "Only a GM", heroic=False)
     assert "frozen" in await gm.slash("heart standing", heroic=False, lead="Mara Voss")
-    assert "a fallen hero" in await ann.slash("sheet")
+    assert "Fallen hero" in await ann.slash("sheet")
     await ann.refused("heart spend", "frozen", points=1)
     assert "heroic again" in await gm.slash("heart standing", heroic=True, lead="Mara Voss")
     assert (await gm.click(asked, "Approve")).public and (await table.lead()).purse.heart == 8

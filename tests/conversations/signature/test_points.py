@@ -18,12 +18,12 @@ async def test_spent_points_are_a_held_bonus_until_it_is_marked_used(table):
     used = second.button("Mark used")
     await table.refused(ann.click(stale), "a different bonus")
     await table.refused(table.ben.click(used), "not your Lead")
-    assert "uses their bonus" in await ann.click(used)
+    assert "used their bonus" in await ann.click(used)
     assert not second.buttons
     await table.refused(ann.click(used), "has no bonus")
 
     await table.gm.slash("wild spend", points=1, lead="Mara Voss")
-    assert "uses their bonus" in await ann.slash("wild used")
+    assert "used their bonus" in await ann.slash("wild used")
 
 
 async def test_only_a_gm_gives_points_and_never_below_zero(table):

@@ -25,7 +25,7 @@ def test_a_d10_challenged_twice_gives_a_d10_and_a_d8_and_stands_at_d6():
 
 
 def test_only_a_drive_can_be_challenged():
-    Stage().refuses("Genius is under Distinctions, so it is no Drive", drives.challenge, ANN, None, "genius")
+    Stage().refuses("Genius is under Distinctions. Which Drive", drives.challenge, ANN, None, "genius")
 
 
 def test_a_challenged_d4_is_shutdown_and_still_gives_its_die():

@@ -112,7 +112,7 @@ def draw_card(campaign: Campaign, scene: int) -> LiveMessage | None:
         status if called else "",
         ((Button("Continue", TagSceneStep(campaign.id, scene, 0)),),) if unfinished else (),
         called,
-        _format_heading(company),
+        f"**Tag Scene: {plain(names.join([lead.name for lead in company]))}**",
         quiet=True,
     )
 
@@ -129,11 +129,8 @@ def render_framing(outcome: Outcome[int]) -> News:
     framings = [f"> {plain(now.framing)}" for was, now in scenes if now.framing not in ("", was.framing)]
     if not framings and all(was.id == now.id for was, now in scenes):
         return News(Post(""), summary="", quiet=True)
-    return News(Post(""), item=outcome.report, working=lines(_format_heading(company), *framings))
-
-
-def _format_heading(company: Sequence[Lead]) -> str:
-    return f"**Tag Scene: {plain(names.join([lead.name for lead in company]))}**"
+    began = f"A Tag Scene is set for {plain(names.join([lead.name for lead in company]))}."
+    return News(Post(""), item=outcome.report, working=lines(began, *framings))
 
 
 def render_resolved_drive(outcome: Outcome[DriveChanged], scene: int) -> News:

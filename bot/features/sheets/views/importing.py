@@ -88,10 +88,11 @@ def _write_review(preview: Outcome[SheetImported]) -> str:
     ]
     head, changes = f"This is how I read {bold(lead.name)}.", list[str]()
     if report.replaced:
-        head = f"{bold(lead.name)} is already in this campaign. Replace their sheet?"
         found = list_differences(preview.before, preview.campaign, lead.id)
+        ask = "Replace their sheet?" if found else "This sheet matches theirs, so you can just tap Cancel."
+        head = f"{bold(lead.name)} is already in this campaign. {ask}"
         kept = _describe_kept(preview.before.lead(lead.id), sheet)
-        changes = [kept, "This would change:" if found else "Their sheet would stay just as it is.", *found]
+        changes = [kept, "This would change:" if found else "", *found]
     said = bullets(str(each) for each in remarks if each)
     return lines(head, *said, *changes, format_sheet(preview.campaign, lead))
 

@@ -86,7 +86,7 @@ def describe_player(campaign: Campaign, lead: Lead) -> str:
     who += " (away)" if lead.player in campaign.away else ""
     if not campaign.settings.hearts and not (campaign.settings.signature and lead.side is Side.VILLAIN):
         return who
-    return f"{who}, a {'fallen ' if lead.side is Side.HERO and not lead.heroic else ''}{lead.side}"
+    return f"{who} · {'Fallen hero' if lead.side is Side.HERO and not lead.heroic else lead.side.title()}"
 
 
 def list_holdings(campaign: Campaign, lead: Lead) -> list[str]:
@@ -106,7 +106,8 @@ def list_holdings(campaign: Campaign, lead: Lead) -> list[str]:
     if settings.signature:
         held += [f"Wild Points: {lead.purse.wild}"]
         if (settings.hearts and lead.side is Side.HERO) or lead.purse.heart:
-            held.append(f"Heart Points: {lead.purse.heart}{'' if lead.heroic else ' (frozen)'}")
+            frozen = "" if lead.heroic else " (frozen until heroic again)"
+            held.append(f"Heart Points: {lead.purse.heart}{frozen}")
         if lead.bonus:
             held.append(f"Held bonus: +{lead.bonus}")
     return held

@@ -120,8 +120,8 @@ def render_wound(outcome: Outcome[Clash]) -> News:
     campaign, clash = outcome.campaign, outcome.report
     victim, wound = by_id(campaign.leads, clash.loser), clash.wound
     assert wound is not None
-    by = f" from {plain(_get_name(campaign, clash.winner))}" if clash.winner else ""
-    text = f"{bold(_get_name(campaign, clash.loser))} takes **{plain(wound.name)} {wound.rated}**{by}."
+    by = f" by {plain(_get_name(campaign, clash.winner))}" if clash.winner else ""
+    text = f"{bold(_get_name(campaign, clash.loser))} is wounded{by}: **{plain(wound.name)} {wound.rated}**."
     if victim is None or victim.hidden:
         return News(Post(text), lists_changes=False)
     turning = HandMove(campaign.id, victim.id, "complication", answers=(str(wound.id),))

@@ -32,7 +32,7 @@ def render_spent(outcome: Outcome[PointsMoved]) -> News:
 
 def render_bonus_used(outcome: Outcome[Lead]) -> News:
     lead = outcome.before.lead(outcome.report.id)
-    text = f"{bold(lead.name)} uses their bonus."
+    text = f"{bold(lead.name)} has now used their bonus."
     return News(Post(text), about=lead.id, covers=("bonus",), item=lead.bonus_id)
 
 

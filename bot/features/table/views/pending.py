@@ -74,7 +74,7 @@ def _name_item(seen: Campaign, item: Item) -> str:
             return name_action(seen, clash)
         case Offer() as offer:
             lead = next(each for each in seen.leads if each.scene.offer == offer)
-            return f"{lead.name}'s chance to step back a Trait for {offer.advance.name}"
+            return f"{lead.name}'s failed attempt at {offer.advance.name}"
     return "Something that you cannot read from here"
 
 
@@ -90,7 +90,7 @@ def _name_move(item: Item) -> str:
             return f"beat {item.last.total}"
         case Crowd():
             return "choose the Stress" if item.to_stress else "roll"
-    return "defend" if isinstance(item, Clash) else "take it or decline"
+    return "defend" if isinstance(item, Clash) else "step back another Trait, or decline"
 
 
 def _list_waits(campaign: Campaign, links: Mapping[int, str], items: Container[int]) -> list[str]:
