@@ -305,13 +305,10 @@ def _compare_trait(was: Trait, now: Trait) -> Iterator[Difference]:
             f"now comes from {plain(now.heritage)}" if now.heritage else "no longer comes from a Heritage"
         )
         yield Difference(f"{name} {source}", plain(was.heritage or ""))
-    if was.mark is not now.mark:
-        marks = (("no longer", was.mark), ("now", now.mark))
-        yield from (
-            Difference(f"{name} is {state} {formats.name_mark(mark)}", topic=f"{state} {mark}")
-            for state, mark in marks
-            if mark is not Mark.NONE
-        )
+    if was.mark not in (now.mark, Mark.NONE):
+        yield Difference(f"{plain(was.name)} is no longer {formats.name_mark(was.mark)}")
+    if now.mark not in (was.mark, Mark.NONE):
+        yield Difference(f"{name} is now {formats.name_mark(now.mark)}", topic=f"now {now.mark}")
     if was.uses != now.uses:
         left = formats.format_uses(now) if now.uses < RESOURCE_USES else "no uses left"
         yield _does(f"has {left} of {name}")

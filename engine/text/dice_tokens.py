@@ -136,7 +136,7 @@ def _fold(text: str) -> str:
 
 OTHER_GAMES = "/dice rolls sums, and the dice of other games."
 _NO_MODIFIERS = (
-    f"A roll has no modifiers: it is the two highest dice. Add a die such as d6, or use bonus. {OTHER_GAMES}"
+    f"A roll has no modifiers: your total is the two highest dice. Add a die such as d6. {OTHER_GAMES}"
 )
 _NO_SWITCHES = (
     f"Dice here do not explode, reroll, drop or multiply. List each die, as in 2d8 d6. {OTHER_GAMES}"

@@ -120,9 +120,9 @@ def render_started(outcome: Outcome[bool], place: DiscordPlace, standing: Standi
     covers = "every channel of this server" if outcome.report else name_channel(place)
     private = book = ""
     if standing.is_hidden:
-        covers += " alone"
+        covers += ", and nowhere else"
         private = (
-            f"This channel counts as private, so the game is too. {ONLY_THOSE_WHO_SEE} "
+            "This channel is private, so only those who can see it can read or join the game. "
             "`/campaign check` says why, and `/campaign cover whole_server:True` opens the game to all."
         )
     [buttons] = ids.make_play_rows(campaign.id)

@@ -22,7 +22,7 @@ from engine.campaign.story import PassageKind
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 
-_TO_REVERSE = "**Add to story** works as a switch, so using it again reverses this."
+_TO_REVERSE = "To {}, use **Add to story** on it again."
 
 
 def _suggest_voices(asking: SuggestionContext) -> list[Suggestion]:
@@ -85,7 +85,7 @@ async def add_to_story(reply: Reply, message: discord.Message) -> None:
     beside = await reply.store.read(story.find_beside, campaign, reply.actor.venue_in(campaign).key, written)
     saved = await reply.act(controls.tell_nothing, speeches.add_message, kept, beside)
     added = f"I have added that message to the story, as said by {bold(saved.report.name)}."
-    await reply.send(Post(f"{added} {_TO_REVERSE}", private=True))
+    await reply.send(Post(f"{added} {_TO_REVERSE.format('take it out')}", private=True))
 
 
 async def _find_posted(reply: Reply, message: discord.Message) -> Posted | None:
@@ -135,4 +135,5 @@ async def _take_out_or_put_back(reply: Reply, posted: Posted, author: str | None
         speeches.require_editor(campaign, reply.actor, passage)
         await store.run(story.set_left_out, campaign.id, passage.id, left_out=not posted.left_out)
     done = "back in" if posted.left_out else "out of"
-    await reply.send(Post(f"That message is {done} the story now. {_TO_REVERSE}", private=True))
+    reverse = _TO_REVERSE.format("take it out" if posted.left_out else "put it back")
+    await reply.send(Post(f"That message is {done} the story now. {reverse}", private=True))

@@ -37,7 +37,7 @@ class AnswerNeeded(Refusal):
 
     def __init__(self, question: str, options: Sequence[str] = ()) -> None:
         among = f" Choose from {names.join(options, 'or')}." if options else ""
-        super().__init__(f"{question} Use the command again, with your answer in its choice option.{among}")
+        super().__init__(f"{question} Send /use again, and type your answer in its choice box.{among}")
         self.question, self.options = question, options
 
 

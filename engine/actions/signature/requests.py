@@ -156,7 +156,7 @@ def approve(
 def reject(campaign: Campaign, actor: Actor, request_id: int, reason: str) -> Outcome[Request]:
     request, reason = get_request_to_judge(campaign, actor, request_id), names.clean_text(reason, "a reason")
     if not reason:
-        raise Refusal("Give the player a reason, so that they can ask again. Tap Reject once more.")
+        raise Refusal("Give the player a reason, so that they know what to change before they ask again.")
     return _decide_request(campaign, request, Verdict.REJECTED, actor.id, reason)
 
 

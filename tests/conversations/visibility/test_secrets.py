@@ -142,7 +142,7 @@ async def test_a_game_started_in_private_is_private_until_it_is_widened(table):
     home = await table.new_private_channel(table.gm, table.ann)
     gm, otto = table.gm.at(home), table.outsider
     started = await gm.slash("campaign start", name="Night Shift")
-    assert f"<#{home.id}> and its threads alone" in started
+    assert f"<#{home.id}> and its threads, and nowhere else" in started
     assert "Night Shift" not in await otto.refused("lead create", "no campaign", name="Spy")
     await gm.refused("campaign link", "only channel", campaign="Night Shift", remove=True)
     await table.ann.at(home).refused("campaign cover", "Only a GM", whole_server=True)
