@@ -97,7 +97,7 @@ def test_a_value_left_hands_its_steps_to_one_value_or_two_or_none(placing, ratin
     [
         ("love", Placing("duty"), "past d12"),
         ("love", Placing("love"), "its own steps"),
-        ("love", Placing("theo"), "no Value"),
+        ("love", Placing("theo"), "Which Value"),
         ("love", Placing("power", "power"), "two different Values"),
         ("love", Placing("power", "justice", 3), "from 1 to 2"),
         ("love", Placing("power", "justice", 0), "from 1 to 2"),

@@ -258,5 +258,5 @@ def test_a_refusal_about_a_sheet_says_what_to_do_next():
     for heritage in ("Starborn", "Love"):
         details = traits.TraitEdit("Flight", heritage=heritage)
         stage.refuses(
-            "no Heritage. Add one with /trait add", traits.add_trait, BO, None, Kind.ABILITY, details
+            "Which Heritage.*Add one with /trait add", traits.add_trait, BO, None, Kind.ABILITY, details
         )
