@@ -77,8 +77,9 @@ def attach(text: str, more: str) -> str:
 
 
 def run_on(text: str, more: str) -> str:
-    """Adds a sentence to a text: on its last line, unless that is small print."""
-    return lines(text, more) if text.rpartition("\n")[2].startswith(SMALL) else f"{text} {more}".strip()
+    """Adds a sentence to a text: on its last line, unless that is small print or has no full stop."""
+    is_apart = text.rpartition("\n")[2].startswith(SMALL) or not text.endswith((".", "!", "?"))
+    return lines(text, more) if is_apart else f"{text} {more}".strip()
 
 
 def bullets(each: Iterable[str]) -> list[str]:

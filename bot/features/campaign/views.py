@@ -102,13 +102,13 @@ def explain_standing(campaign: Campaign, where: Readers, standing: Standing) -> 
         return [private, "So is the game, and all its players can read this. Play here is at the table."]
     private += " Scenes played here are private."
     if standing is Standing.PRIVATE_THREAD:
-        return [private, "It shows only here, and I mention only the thread's members."]
+        return [private, "I show them only here, and mention only the thread's members."]
     is_unknown = standing in (Standing.UNREADABLE, Standing.NO_BOT_USER)
-    readers = "here, and in the history of whoever did it" if is_unknown else "to those who can read it"
+    readers = "here, and in the history of whoever did it" if is_unknown else "to this channel's readers"
     return [
-        f"{private} It shows only {readers}.",
-        "If it holds no secrets, say so with `/campaign channel ordinary:True`. "
-        "`/campaign cover whole_server:True` lets the game be played in other channels.",
+        f"{private} I show them only {readers}.",
+        "No secrets here? Tell me with `/campaign channel ordinary:True`.",
+        "To play in other channels too, use `/campaign cover whole_server:True`.",
     ]
 
 

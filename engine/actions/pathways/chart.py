@@ -189,7 +189,7 @@ def read_chart(text: str) -> Chart:
         top = tomllib.loads(text)
     except ValueError as error:
         raise Refusal(f"That chart is not valid TOML: {error}. /pathways chart gives one to copy.") from None
-    with _locate_faults("the top"):
+    with _locate_faults():
         _require_keys(top, "values", "final_value_steps", "stage")
         values = tuple(map(names.clean_name, _get_texts(top, "values", list(Settings().values))))
         limits.check_range(len(values), 1, limits.RENAMED, "The number of values")
@@ -297,7 +297,8 @@ def _get_tables(table: dict[str, Any], key: str, where: str, least: int, most: i
     found, located = table.get(key, []), {}
     if not isinstance(found, list) or not all(isinstance(each, dict) for each in found):
         raise Refusal(f"The key {key} must be a list of tables, as in the file that /pathways chart gives.")
-    limits.check_range(len(found), least, most, f"The number of {key} entries")
+    if not least <= len(found) <= most:
+        raise Refusal(f"It needs between {least} and {most} {key} entries, and has {len(found)}.")
     for number, each in enumerate(found, 1):
         title = f" ({names.shorten(each['name'])})" if isinstance(each.get("name"), str) else ""
         located[f"{where} {number}{title}"] = each
@@ -316,10 +317,11 @@ def _require_distinct(listed: Iterable[str]) -> None:
 
 
 @contextmanager
-def _locate_faults(where: str) -> Iterator[None]:
+def _locate_faults(where: str = "") -> Iterator[None]:
     try:
         yield
     except _Fault:
         raise
     except Refusal as why:
-        raise _Fault(f"That Pathways chart has a mistake at {where}. {why}") from None
+        at = f" at {where}" if where else ""
+        raise _Fault(f"That Pathways chart has a mistake{at}. {why}") from None

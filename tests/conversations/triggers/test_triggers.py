@@ -241,7 +241,7 @@ async def test_the_hand_brings_no_contest_out_of_a_private_channel(table):
     assert "Answer Mara Voss" in (await table.ben.at(aside).slash("play")).buttons
     assert "Genius d8" not in (await ann.click(await ann.slash("play"), "Use…")).menu().options
     await ann.refused("use", "no roll to change", what="a die in a lab", choice="love")
-    assert "now stands at" in await ann.at(aside).slash("use", what="a die in a lab", choice="love")
+    assert "roll is now" in await ann.at(aside).slash("use", what="a die in a lab", choice="love")
 
 
 async def with_trigger(table, text):

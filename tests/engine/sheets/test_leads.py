@@ -257,6 +257,4 @@ def test_a_refusal_about_a_sheet_says_what_to_do_next():
     stage.refuses("Leave out either feature or player", leads.create, GM, "Lex", ANN.id, feature=True)
     for heritage in ("Starborn", "Love"):
         details = traits.TraitEdit("Flight", heritage=heritage)
-        stage.refuses(
-            "Which Heritage.*Add one with /trait add", traits.add_trait, BO, None, Kind.ABILITY, details
-        )
+        stage.refuses("Heritage.* Add one with /trait add", traits.add_trait, BO, None, Kind.ABILITY, details)

@@ -77,7 +77,7 @@ def draw_roll(campaign: Campaign, roll: Roll) -> LiveMessage:
 
 
 def add_result(drawn: LiveMessage, campaign: Campaign, roll: Roll) -> LiveMessage:
-    result = f"{name_roller(campaign, roll)}'s roll now stands at {format_total(roll)}."
+    result = f"{name_roller(campaign, roll)}'s roll is now {format_total(roll)}."
     verdict = None if roll.against is None else roll.failed
     return replace(drawn, body=format_result(roll), result=result, verdict=verdict, asker=roll.roller)
 
