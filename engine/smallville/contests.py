@@ -82,10 +82,6 @@ class Contest:
         return tuple(side.lead for side in self.sides if side.lead is not None)
 
     @property
-    def spent(self) -> int:
-        return sum(side.spent for side in self.sides)
-
-    @property
     def awaited(self) -> list[Contestant]:
         """The sides whose move it is."""
         if self.halted_by is not None:

@@ -15,11 +15,6 @@ from engine.core.dice import SIZES
 from engine.core.refusal import Refusal
 from engine.core.traits import Trait
 
-LENGTH = 6000
-JOINERS = ("and", "plus", "&")
-NAME_TOKENS = 12
-"""The most tokens that are tried as one name."""
-
 
 class Sort(Enum):
     TRAIT = auto()

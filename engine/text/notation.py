@@ -9,19 +9,12 @@ from engine.core import limits, names
 from engine.core.dice import SIZES, Die
 from engine.core.refusal import Refusal
 from engine.core.traits import RESOURCES, Kind, Trait
-from engine.text.dice_tokens import (
-    JOINERS,
-    LENGTH,
-    NAME_TOKENS,
-    OTHER_GAMES,
-    Sort,
-    Token,
-    check_tokens,
-    is_plain,
-    quote_tokens,
-    tokenize,
-)
+from engine.text.dice_tokens import OTHER_GAMES, Sort, Token, check_tokens, is_plain, quote_tokens, tokenize
 
+_LENGTH = 6000
+_JOINERS = ("and", "plus", "&")
+_NAME_TOKENS = 12
+"""The most tokens that are tried as one name."""
 _AGAINST = re.compile(r"(?:vs|versus|v|against|dc|tn|difficulty|target)?\.?:?(?:([0-9]{1,9})|trouble)\.?")
 _SEPARATORS = (Sort.COMMA, Sort.PLUS, Sort.OPEN)
 
@@ -51,7 +44,7 @@ class Notation:
 
 
 def read_dice(text: str, traits: Sequence[Trait] = ()) -> Notation:
-    limits.check_count(len(text), LENGTH, "characters in a roll")
+    limits.check_count(len(text), _LENGTH, "characters in a roll")
     tokens = list(tokenize(text, traits))
     label = text[tokens.pop().start + 1 :] if tokens and tokens[-1].sort is Sort.LABEL else ""
     against = read_against(tokens.pop().text) if tokens and tokens[-1].sort is Sort.AGAINST else None
@@ -78,7 +71,7 @@ def read_against(text: str) -> int | str:
 
 def list_completions(text: str, traits: Sequence[Trait]) -> list[str]:
     """Lists autocomplete suggestions for a half-typed roll, each the whole text, best first."""
-    if len(text) > LENGTH:
+    if len(text) > _LENGTH:
         return []
     tokens = list(tokenize(text, traits))
     valid = _try_read_terms(text, traits)
@@ -100,7 +93,7 @@ def list_completions(text: str, traits: Sequence[Trait]) -> list[str]:
 def _complete_last_name(text: str, tokens: list[Token], traits: Sequence[Trait]) -> list[str]:
     """Completes the last name with Traits that begin with what was typed, or else that contain it."""
     beginning, holding = [], []
-    for at in range(max(0, len(tokens) - NAME_TOKENS), len(tokens)):
+    for at in range(max(0, len(tokens) - _NAME_TOKENS), len(tokens)):
         token, earlier = tokens[at], tokens[:at]
         typed = names.simplify(text[token.start :]) or names.key(text[token.start :])
         if token.sort in _SEPARATORS or (earlier and earlier[-1].sort is Sort.WORD):
@@ -177,7 +170,7 @@ def _split_phrases(tokens: Sequence[Token]) -> Iterator[list[Token]]:
     tokens = [token for token in tokens if token.sort not in _SILENT]
     phrase: list[Token] = []
     for at, token in enumerate(tokens):
-        joiner = token.trait is None and token.text.lower() in JOINERS
+        joiner = token.trait is None and token.text.lower() in _JOINERS
         neighbours = [each.sort for each in (*phrase[-1:], *tokens[at + 1 : at + 2])]
         if joiner and neighbours == [Sort.WORD, Sort.WORD]:
             phrase.append(Token(Sort.WORD, token.text, token.start))
@@ -196,10 +189,10 @@ def _resolve_short_names(phrase: list[Token], traits: Sequence[Trait]) -> Iterat
     """
     at, could_be_names = 0, all(token.sort in (Sort.WORD, Sort.TRAIT, Sort.NUMBER) for token in phrase)
     while could_be_names and at < len(phrase):
-        length, token = _match_longest_name(phrase[at : at + NAME_TOKENS], traits)
+        length, token = _match_longest_name(phrase[at : at + _NAME_TOKENS], traits)
         if token.sort is not Sort.WORD:
             yield token
-        elif token.text.lower() not in JOINERS:
+        elif token.text.lower() not in _JOINERS:
             break  # The roll will be refused for this word, so the rest need not be looked up.
         at += length
     yield from phrase[at:]
@@ -214,7 +207,7 @@ def _match_longest_name(tokens: list[Token], traits: Sequence[Trait]) -> tuple[i
     for length in range(len(tokens), 0, -1):
         run = tokens[:length]
         typed = " ".join(token.text for token in run)
-        if typed.lower() in JOINERS or not any(token.sort is Sort.WORD for token in run):
+        if typed.lower() in _JOINERS or not any(token.sort is Sort.WORD for token in run):
             break
         if name := names.match_name(list(by_name), typed):
             return length, Token(Sort.TRAIT, typed, run[0].start, by_name[name])

@@ -123,8 +123,7 @@ def _require_nothing_stranded(campaign: Campaign, new: Settings) -> None:
         raise Refusal("Heart Points cannot change while the Wild Pool is open. Use /wildpool close first.")
     if campaign.pool_open and not new.signature:
         raise Refusal("You cannot switch games while the Wild Pool is open. Use /wildpool close first.")
-    offers = any(lead.scene.offer for lead in campaign.leads)
-    contested = offers or campaign.contests or any(each.awaited for each in campaign.crowds)
+    contested = campaign.offers or campaign.contests or any(each.awaited for each in campaign.crowds)
     asked = campaign.requests or any(each.waits for each in campaign.clashes)
     if (asked and not new.signature) or (contested and not new.smallville):
         raise Refusal("Before you change games, finish what is still waiting. /pending lists it.")

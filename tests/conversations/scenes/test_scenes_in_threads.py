@@ -89,7 +89,7 @@ async def test_points_and_triggers_reach_only_the_contest_and_roll_of_their_own_
     table.script(3)
     await ann.at(cliff).slash("contest", opponent="Theo", dice="love")
     await ann.at(office).slash("detail", name="Keys")
-    assert (await table.campaign()).contests[0].spent == 0
+    assert [side.spent for side in (await table.campaign()).contests[0].sides] == [0, 0]
     await ann.at(office).refused("use", "no roll to change", what="Genius")
 
     await ann.at(office).slash("roll", dice="truth")
@@ -97,7 +97,7 @@ async def test_points_and_triggers_reach_only_the_contest_and_roll_of_their_own_
     table.script(9)
     await ann.at(cliff).slash("use", what="Genius")
     [contest] = (await table.campaign()).contests
-    assert (contest.spent, contest.last.total) == (1, 9)
+    assert ([side.spent for side in contest.sides], contest.last.total) == ([1, 0], 9)
 
 
 async def test_a_typed_answer_comes_from_the_lead_who_is_awaited_there(table):
