@@ -1,8 +1,10 @@
 """Who is acting, on which Lead, and whether they may."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import TypeVar
 
-from engine.actions.visibility.audience import Readers
+from engine.actions.visibility.audience import Readers, knows_of
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign, Item, by_id
@@ -10,7 +12,9 @@ from engine.core import names
 from engine.core.refusal import Refusal
 from engine.core.rooms import Elsewhere, Venue
 from engine.smallville.contests import Contest
+from engine.smallville.crowds import Crowd
 
+C = TypeVar("C", Contest, Crowd)
 LeadRef = str | int | None
 """A way to name a Lead: its name as typed, its id from a button, or None for the caller's own."""
 
@@ -52,6 +56,12 @@ def require_at_table(campaign: Campaign, actor: Actor, doing: str) -> None:
 
 def is_in_scene(campaign: Campaign, where: Readers, item: Item) -> bool:
     return where.room is None or item.venue.shares_scene(where.venue_in(campaign))
+
+
+def list_known(campaign: Campaign, actor: Actor, conflicts: Iterable[C]) -> list[C]:
+    """Keeps the Contests or Showdowns that the caller knows of, with those of their own scene first."""
+    known = [each for each in conflicts if knows_of(campaign, actor.readers.caller, each)]
+    return sorted(known, key=lambda each: not is_in_scene(campaign, actor.readers, each))
 
 
 def require_in_scene(campaign: Campaign, where: Readers, item: Item) -> None:

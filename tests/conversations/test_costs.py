@@ -57,6 +57,15 @@ async def test_a_contest_a_test_and_the_pool_builder_load_once(table, costs, mem
     assert answer.buttons and costs.count("load") == 1
 
 
+async def test_an_interference_picks_its_contest_in_the_same_load(table, costs):
+    await table.begin(leads=3)
+    await table.ann.slash("contest", opponent="Theo", dice="love")
+    [contest] = (await table.campaign()).contests
+    costs.clear()
+    rolled = await table.cal.slash("interfere", contest=f"#{contest.id} Contest: Mara vs Theo", dice="d6")
+    assert rolled.public and costs.count("load") == 1
+
+
 async def test_a_typed_trigger_finds_the_latest_roll_in_one_load(table, costs):
     await seated(table)
     table.script(2, 3, 9)

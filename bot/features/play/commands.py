@@ -237,7 +237,7 @@ async def aid(
 @command()
 async def interfere(
     reply: Reply,
-    contest: Annotated[str, NameOption(offer.contests_under_way)],
+    contest: Annotated[str, NameOption(offer.contests_under_way, labelled=False)],
     dice: Dice | None = None,
     challenge: Challengeable | None = None,
     say: Speech | None = None,
@@ -251,18 +251,20 @@ async def interfere(
         challenge: A Drive to challenge
         say: What your character says and does, shown with the result
     """
-    # Picked here, since a GM's rule is also shown the Contests of asides that they cannot read.
-    campaign = await reply.campaign(for_caller=True)
-    target = helping.pick_contest(campaign, contest)
     if dice is None:
+        campaign = await reply.campaign(for_caller=True)
+        target = helping.pick_contest(campaign, reply.actor, contest)
         third = get_lead_to_change(campaign, reply.actor, lead)
         draft = PoolDraft(Purpose.INTERFERE, third.id, str(target.id), speech=say or "")
         await open_builder(reply, campaign, draft, challenge)
         return
     request = RollRequest(dice, challenge)
-    await make_roll(
-        reply, lambda c: helping.interfere(c, reply.actor, lead, target.id, request, reply.roll), say
-    )
+
+    def rule(campaign: Campaign) -> Outcome[object]:
+        target = helping.pick_contest(campaign, reply.actor, contest)
+        return helping.interfere(campaign, reply.actor, lead, target.id, request, reply.roll)
+
+    await make_roll(reply, rule, say)
 
 
 @command(plot_group)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from engine.actions.access import Actor, LeadRef, get_lead_to_change, require_gm, require_in_scene
+from engine.actions.access import Actor, LeadRef, get_lead_to_change, list_known, require_gm, require_in_scene
 from engine.actions.growth.drives import change_and_record
 from engine.actions.outcome import Outcome, put_leads, require_room_to_wait
 from engine.actions.play import plot, rolling
@@ -68,7 +68,7 @@ def prepare_contest_roll(
     if other and other.id == lead.id:
         raise Refusal(f"{lead.name} cannot be their own opponent. Name another Lead or a Feature.")
     name, other_id = (other.name, other.id) if other else (trouble.NAME, None)
-    for contest in campaign.contests:
+    for contest in list_known(campaign, actor, campaign.contests):
         if contest.test or {side.lead for side in contest.sides} != {lead.id, other_id}:
             continue
         require_in_scene(campaign, actor.readers, contest)

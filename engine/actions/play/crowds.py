@@ -85,7 +85,7 @@ def open_showdown(
     campaign, crowd = _make_crowd(campaign, actor, [lead, *filter(None, others)], stakes)
     if len(crowd.entrants) < 2:
         raise Refusal(f"{lead.name} cannot be their own opponent. Name another Lead or a Feature.")
-    for other in campaign.crowds:
+    for other in access.list_known(campaign, actor, campaign.crowds):
         if set(other.leads) == set(crowd.leads) and other.to_roll and not other.is_test:
             require_in_scene(campaign, actor.readers, other)
             raise Refusal("Those characters are in a Showdown already. /pending has the link.")

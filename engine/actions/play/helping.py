@@ -1,19 +1,22 @@
 """A third character's part: aiding someone's roll, or interfering in a Contest."""
 
+import re
 from dataclasses import replace
 
-from engine.actions.access import Actor, LeadRef, get_lead_to_change, is_gm, require_in_scene
+from engine.actions.access import Actor, LeadRef, get_lead_to_change, is_gm, list_known, require_in_scene
 from engine.actions.outcome import Outcome, put_leads
 from engine.actions.play import after_roll, contests, plot, rolling
 from engine.actions.play.pools import RollContext
 from engine.actions.play.rolling import RollRequest
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign, by_id
-from engine.core import limits, names
+from engine.core import limits
 from engine.core.dice import Roller
 from engine.core.refusal import Refusal
 from engine.smallville.contests import Contest, Contestant
 from engine.smallville.rolls import Roll
+
+_NUMBERED = re.compile(r"#?([0-9]+)(?: Contest: .*)?")
 
 
 def aid(
@@ -69,14 +72,15 @@ def prepare_interference(campaign: Campaign, actor: Actor, ref: LeadRef, contest
     return RollContext(campaign, campaign.lead(lead.id), venue=contest.venue)
 
 
-def pick_contest(campaign: Campaign, typed: str) -> Contest:
-    """Finds a Contest by its number, or by the name of a character who is in just one."""
+def pick_contest(campaign: Campaign, actor: Actor, typed: str) -> Contest:
+    """Finds a Contest by its number, as in "#12 Contest: …", or by a character who is in just one."""
     campaign.settings.require(Game.SMALLVILLE)
-    contest = [each for each in campaign.contests if not each.test]
-    found = [each for each in contest if names.key(typed).lstrip("#") == str(each.id)]
-    if contest and not found and not typed.lstrip("#").isdigit():
+    found = [each for each in list_known(campaign, actor, campaign.contests) if not each.test]
+    if number := _NUMBERED.fullmatch(typed.strip()):
+        found = [each for each in found if str(each.id) == number[1]]
+    elif found:
         lead = campaign.lead(typed)
-        found = [each for each in contest if lead.id in each.leads]
+        found = [each for each in found if lead.id in each.leads]
     if len(found) != 1:
         raise Refusal("Pick the Contest from the list. /pending shows the open ones.")
     return found[0]

@@ -168,6 +168,16 @@ def find_unseen_items(campaign: Campaign, viewer: Viewer) -> set[int]:
     return unseen - viewer.awaited_by
 
 
+def knows_of(campaign: Campaign, viewer: Viewer, conflict: Contest | Crowd | Clash) -> bool:
+    """Whether a member can read a conflict, or takes part in it. Only then may a rule find it by a name."""
+    players = [lead.player for lead in campaign.leads if lead.id in conflict.leads]
+    if viewer.may_read(campaign, conflict.venue.aside) or viewer.member in players:
+        return True
+    has_gms_side = None in players or len(players) < 2
+    is_present = viewer.member not in campaign.scene_at(conflict.venue).absent
+    return has_gms_side and is_present and viewer.is_gm(campaign)
+
+
 def find_known_names(campaign: Campaign, viewer: Viewer) -> dict[int, str]:
     """Maps the id of each hidden Feature that the viewer has met to the name that they know it by.
 

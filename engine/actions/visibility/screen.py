@@ -21,7 +21,8 @@ def hide_secrets(campaign: Campaign, actor: str | None, caller: Viewer) -> Campa
     """Removes the rolls that the caller cannot see and, unless they are a GM, the hidden Features' sheets.
 
     A Feature that they have not met is left out altogether, with its Contests, so that no rule can name it.
-    So are other people's Contests in an aside that they cannot read. A GM keeps all, to be able to end them.
+    So are other people's Contests in an aside that they cannot read. A GM keeps all, to be able to end them,
+    so a rule that looks one up by its characters goes through `access.list_known`.
     If `actor` is None the bot itself is acting, and nothing is removed.
     """
     if actor is None:
@@ -32,10 +33,9 @@ def hide_secrets(campaign: Campaign, actor: str | None, caller: Viewer) -> Campa
     if actor in campaign.gms or not (hidden or unseen):
         return campaign
     known = find_known_names(campaign, caller)
-    unmet, theirs = hidden - known.keys(), {lead.id for lead in campaign.leads if lead.player == actor}
+    unmet = hidden - known.keys()
     for conflict in campaign.conflicts:
-        is_private = conflict.id in unseen and theirs.isdisjoint(conflict.leads)
-        if is_private or unmet.intersection(conflict.leads):
+        if unmet.intersection(conflict.leads) or not audience.knows_of(campaign, caller, conflict):
             campaign = campaign.without(conflict)
     return audience.reduce_to_names(campaign, known)
 

@@ -191,6 +191,36 @@ async def test_a_gm_can_call_off_what_waits_where_they_cannot_read(table):
     assert "vault" not in done and not (await table.campaign()).contests and "Answer" not in opened.buttons
 
 
+@pytest.mark.parametrize("private_thread", [True, False])
+@pytest.mark.parametrize("opponents", ["Theo", "Theo, Iris"])
+async def test_a_gm_outside_an_aside_cannot_find_its_contest_by_naming_the_sides(
+    table, opponents, private_thread
+):
+    await table.begin(leads=3)
+    members = table.ann, table.ben, table.cal
+    make = table.new_thread(private=True, members=members) if private_thread else None
+    room = await (make or table.new_private_channel(*members))
+    table.script(1, 2, 6)
+    await table.ann.at(room).slash("contest", opponent=opponents, dice="d6", stakes="the vault")
+    for name in ("Mara", "4", "#5"):
+        await table.gm.refused("interfere", "Pick the Contest", contest=name, dice="d6", lead="Iris")
+    opened = await table.gm.slash("contest", opponent=opponents, dice="d6", lead="Mara")
+    assert opened.public and str(room.id) not in opened.text and "vault" not in opened
+    # Each scene now has its own, and a command means the one where it is typed.
+    assert (await table.ben.at(room).slash("contest", opponent="Mara", dice="d6")).public
+    assert (await table.ben.slash("contest", opponent="Mara", dice="d6")).public
+
+
+async def test_a_gm_in_a_private_thread_is_pointed_back_to_their_features_contest(table):
+    await table.begin(leads=1)
+    await table.gm.slash("lead create", name="Zod", feature=True)
+    room = await make_room(table, "private thread", table.ann)
+    opened = await table.ann.at(room).slash("contest", opponent="Zod", dice="d6")
+    await table.gm.refused(
+        "contest", f"/{room.id}/{opened.message.id}", opponent="Mara", dice="d6", lead="Zod"
+    )
+
+
 async def test_an_import_keeps_a_private_contest_private_or_calls_it_off(table):
     await table.begin(leads=2)
     gm, room = table.gm, await make_room(table, "channel", table.ann, table.ben)
