@@ -1,6 +1,6 @@
 """Finding the handler of a control by its `custom_id` alone, so that it works after any restart."""
 
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import astuple, replace
 from typing import Any, TypeVar
 
@@ -63,17 +63,8 @@ def _read_tap(interaction: discord.Interaction, control: Control) -> Tap[Control
     if picked and page is None:
         control = replace(control, answers=(*control.answers, ",".join(picked)))
     typed = dict(_read_fields(data)) if interaction.type is discord.InteractionType.modal_submit else None
-    parts = message.components if message else []
-    shown = next((part.content for part in parts if isinstance(part, discord.TextDisplay)), "")
     is_private = bool(message and message.flags.ephemeral)
-    prompt = _find_prompt(parts, interaction.custom_id)
-    return Tap(control, page, typed, shown, is_private and (bool(picked) or typed is not None), prompt)
-
-
-def _find_prompt(parts: Sequence[discord.Component], custom_id: str | None) -> str:
-    controls = (each for part in parts if isinstance(part, discord.ActionRow) for each in part.children)
-    menus = (each for each in controls if isinstance(each, discord.SelectMenu))
-    return next((menu.placeholder or "" for menu in menus if menu.custom_id == custom_id), "")
+    return Tap(control, page, typed, is_private and (bool(picked) or typed is not None))
 
 
 def _read_fields(node: Any) -> Iterator[tuple[str, str]]:

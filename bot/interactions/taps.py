@@ -55,17 +55,13 @@ class Tap(Generic[C]):
     The value picked in a menu is the last of `control.answers`.
     `page` is set if the pick was a menu's More… option.
     `typed` holds the fields of a submitted form.
-    `shown` is the first text of a Components V2 message.
     `answers_a_question` is set if it came from a private menu or form.
-    `prompt` is the placeholder of the menu that was used.
     """
 
     control: C
     page: int | None = None
     typed: Mapping[str, str] | None = None
-    shown: str = ""
     answers_a_question: bool = False
-    prompt: str = ""
     _read: int = 0
 
     @property

@@ -211,4 +211,6 @@ uploads = Table(
     Column("member", Text, nullable=False),
     Column("at", BigInteger, nullable=False),
     Column("data", LargeBinary, nullable=False),
+    # Set on the words of a pool builder, whose controls carry it.
+    Column("token", Text),
 )

@@ -1,5 +1,6 @@
-"""Files that wait for a Confirm button, and refused forms. Their buttons must work after a restart too."""
+"""What a button needs and is too long for its id: a file to confirm, a refused form, or a roll's words."""
 
+import json
 from collections.abc import Callable
 from datetime import timedelta
 
@@ -10,12 +11,13 @@ from bot.storage.schema import uploads
 from engine.core.refusal import Refusal
 
 KEPT_FOR = timedelta(days=7)
+_IS_FILE = (uploads.c.id > 0) & uploads.c.token.is_(None)
 _GONE = "I no longer have that file: I keep only your latest, for a week or until it is used. Send it again."
 
 
 def keep(connection: Connection, ticket: Ticket, data: bytes) -> None:
     """Stores an uploaded file. It replaces the member's previous one on this server, so none pile up."""
-    _replace(connection, ticket, uploads.c.id > 0, ticket.interaction or 0, data)
+    _replace(connection, ticket, _IS_FILE, ticket.interaction or 0, data)
 
 
 def keep_form(connection: Connection, ticket: Ticket, data: bytes) -> None:
@@ -24,6 +26,19 @@ def keep_form(connection: Connection, ticket: Ticket, data: bytes) -> None:
     Its id is negative, to tell it from the member's uploaded file.
     """
     _replace(connection, ticket, uploads.c.id < 0, -(ticket.interaction or 0), data)
+
+
+def keep_words(connection: Connection, ticket: Ticket, token: str, words: list[str]) -> None:
+    """Stores the label and the speech of a roll that is being built."""
+    data = json.dumps(words).encode()
+    _replace(connection, ticket, uploads.c.token == token, ticket.interaction or 0, data, token)
+
+
+def fetch_words(connection: Connection, ticket: Ticket, token: str) -> list[str]:
+    data = connection.scalar(select(uploads.c.data).where(uploads.c.token == token, _match_member(ticket)))
+    if data is None:
+        raise Refusal("I keep the words of an unfinished roll for only a week. Please start the roll again.")
+    return list(json.loads(data))
 
 
 def fetch(connection: Connection, ticket: Ticket, upload: int, gone: str = _GONE) -> bytes:
@@ -37,7 +52,7 @@ def fetch(connection: Connection, ticket: Ticket, upload: int, gone: str = _GONE
 
 def fetch_latest(connection: Connection, ticket: Ticket) -> bytes:
     """Fetches the member's waiting file on this server, which is empty if there is none."""
-    return connection.scalar(select(uploads.c.data).where(uploads.c.id > 0, _match_member(ticket))) or b""
+    return connection.scalar(select(uploads.c.data).where(_IS_FILE, _match_member(ticket))) or b""
 
 
 def fetch_form(connection: Connection, ticket: Ticket, submission: int) -> bytes:
@@ -71,10 +86,13 @@ def _match_member(ticket: Ticket) -> ColumnElement[bool]:
 
 
 def _replace(
-    connection: Connection, ticket: Ticket, older: ColumnElement[bool], upload: int, data: bytes
+    connection: Connection,
+    ticket: Ticket,
+    older: ColumnElement[bool],
+    upload: int,
+    data: bytes,
+    token: str | None = None,
 ) -> None:
     connection.execute(delete(uploads).where(_match_member(ticket), older))
-    guild, at = ticket.place.guild, int(ticket.at.timestamp())
-    connection.execute(
-        insert(uploads).values(id=upload, guild_id=guild, member=ticket.actor, at=at, data=data)
-    )
+    row = {"guild_id": ticket.place.guild, "member": ticket.actor, "at": int(ticket.at.timestamp())}
+    connection.execute(insert(uploads).values(id=upload, data=data, token=token, **row))

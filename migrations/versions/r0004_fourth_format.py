@@ -15,6 +15,7 @@ def upgrade() -> None:
     _caption_messages()
     _keep_asides()
     _note_memberships()
+    op.add_column("uploads", sa.Column("token", sa.Text))
     # These were only totals of the faces that the ledger keeps.
     op.drop_table("dice_tallies")
 

@@ -248,7 +248,7 @@ async def answer_question(reply: Reply, tap: Tap[ids.AnswerSheetQuestion]) -> No
     upload = _Upload.load(await fetch_held(reply, upload_id))
     if chosen in (importing.TYPE_A_NAME, None):
         # Asked before the sheet is read, since a form cannot open after a wait for a turn.
-        chosen = tap.fill_in(importing.make_name_form(tap.prompt))["name"]
+        chosen = tap.ask("Name the Relationship", importing.NAME_FIELD)
         if all(each.key != at for each in (await _preview(reply, upload)).report.sheet.questions):
             raise Refusal("The campaign has changed, so I no longer need to ask that. Tap Confirm.")
     answer = names.clean_name(chosen or "")

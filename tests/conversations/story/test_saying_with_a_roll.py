@@ -105,6 +105,25 @@ async def test_the_longest_label_and_speech_come_through_the_builder_and_a_resta
     assert "Saying: " + "\\*" * 492 in "".join(each.text for each in table.said())
 
 
+async def test_two_builders_keep_their_own_words_beside_a_waiting_file(table):
+    await table.begin(1)
+    review = await table.ann.slash("lead import", file=("ada.txt", b"Ada\nDuty d8"))
+    builders = [await table.ann.slash("roll", say=words) for words in ("First words", "Second words")]
+    await table.ann.click(review, "Confirm")
+    for builder in builders:
+        await table.ann.click(builder, "Love")
+        await table.ann.click(builder, "Roll")
+    assert await told(table) == ["First words", "Second words"]
+
+
+async def test_a_builders_words_are_gone_after_a_week_and_it_does_not_roll_without_them(table):
+    await table.begin(1)
+    builder = await table.ann.slash("roll", say="Second thoughts")
+    await table.ann.click(builder, "Love")
+    await table.wait(days=8)
+    await table.refused(table.ann.click(builder, "Roll"), "start the roll again")
+
+
 async def test_editing_a_rolls_speech_does_not_bring_anyone_back_into_a_private_thread(table):
     await table.begin(2)
     thread = await table.new_thread(private=True, members=[table.gm, table.ann, table.ben])

@@ -1,4 +1,4 @@
-"""Handling taps in the pool builder. Nothing is stored until the player rolls."""
+"""Handling taps in the pool builder. The campaign does not change until the player rolls."""
 
 import asyncio
 from collections.abc import Callable, Mapping
@@ -16,7 +16,8 @@ from bot.features.story.views import SAID_WITH_ROLL
 from bot.interactions.reply import Reply
 from bot.interactions.routing import handles
 from bot.interactions.taps import Stale, Tap
-from bot.ui.post import Edit, FormField
+from bot.storage import uploads
+from bot.ui.post import Edit, FormField, Post
 from engine.actions import access
 from engine.actions.access import Actor
 from engine.actions.outcome import Outcome
@@ -53,12 +54,22 @@ async def open_builder(
     drive, trait = ("".join(building.codes_of([pick])) for pick in (pool.challenge, pool.limit))
     building = building.amend(picks=picks[:MOST_PICKS], challenge=drive, limit=trait)
     shown = await asyncio.to_thread(say.render_builder, building)
+    await _keep_words(reply, building.draft)
     await (reply.update(shown) if in_place else reply.send(shown))
+
+
+async def _keep_words(reply: Reply, draft: PoolDraft) -> None:
+    if draft.token:
+        await reply.store.run(uploads.keep_words, reply.ticket, draft.token, [draft.label, draft.speech])
+        await reply.services.retention.set_alarm(reply.place.guild)
 
 
 @handles(BuildPool)
 async def build(reply: Reply, tap: Tap[BuildPool]) -> None:
-    draft, action = PoolDraft.read(tap.control, tap.shown), tap.control.action
+    (draft, token), action = PoolDraft.read(tap.control), tap.control.action
+    if token:
+        label, speech = await reply.store.read(uploads.fetch_words, reply.ticket, token)
+        draft = replace(draft, label=label, speech=speech)
 
     async def load() -> Building:
         reply.focus_on(latest_rolls=action == BuilderAction.LAST_POOL)
@@ -70,13 +81,15 @@ async def build(reply: Reply, tap: Tap[BuildPool]) -> None:
             say.require_answered(await load())
         if action.startswith(BuilderAction.SAY_AND_ROLL):
             draft = replace(draft, speech=tap.ask("Say and roll", SAID_WITH_ROLL))
-        await _roll(reply, draft, lambda building: _require_as_shown(building, reply.actor, action[1:]))
+        await _roll(reply, draft, partial(_require_as_shown, reply, action[1:]))
     elif action == BuilderAction.TYPE:
         typed = tap.typed or tap.fill_in(say.make_dice_form(await load()))
         await _roll(reply, replace(draft, label=typed.get("label", "")), partial(_read_typed, typed))
     else:
         building, pages = await load(), {action: tap.page or 0}
         building, remark = _apply_tap(building, tap) if tap.page is None else (building, "")
+        if building.draft.token != token:
+            await _keep_words(reply, building.draft)
         await reply.update(await asyncio.to_thread(say.render_builder, building, remark, pages))
 
 
@@ -126,12 +139,15 @@ def _toggle_tripling(building: Building, action: BuilderAction, chosen: str | No
     return tripled, ""
 
 
-def _require_as_shown(building: Building, actor: Actor, fingerprint: str) -> RollRequest:
+def _require_as_shown(reply: Reply, fingerprint: str, building: Building) -> RollRequest:
     """Returns the roll to make, or refuses if the sheet, price or odds changed since the player saw them."""
+
+    async def redraw(now: Campaign) -> Post:
+        await _keep_words(reply, building.draft)
+        return say.render_builder(_start_building(now, reply.actor, building.draft), say.CHANGED)
+
     if building.fingerprint != fingerprint:
-        raise Stale(
-            "", lambda now: say.render_builder(_start_building(now, actor, building.draft), say.CHANGED)
-        )
+        raise Stale("", redraw)
     return building.request
 
 

@@ -42,7 +42,9 @@ def render_builder(building: Building, remark: str = "", pages: Mapping[str, int
     actions = _make_action_rows(building)
     room = _PARTS - _PARTS_KEPT - sum(1 + len(row) for row in actions)
     rows = (summary, *_lay_out_choices(building, pages or {}, room), *filter(None, [prompt]), *actions)
-    return Post(lines(_format_title(building), building.draft.words), rows, private=True)
+    label, speech = plain(building.draft.label), plain(building.draft.speech)
+    text = lines(_format_title(building), label and f"> {label}", speech and f"Saying: {speech}")
+    return Post(text, rows, private=True)
 
 
 def make_dice_form(building: Building) -> Form:

@@ -1,4 +1,4 @@
-"""A pool that is being built. It is all encoded in the pool builder's controls, so a tap stores nothing."""
+"""A pool that is being built. Its picks are encoded in the builder's controls, so picking stores nothing."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +8,6 @@ from typing import Any
 
 from bot.features.ids import BuildPool
 from bot.ui.controls import make_letter_token
-from bot.ui.text import lines, plain, strip_markup
 from engine.actions.play.pools import RollContext
 from engine.actions.play.rolling import RollRequest
 from engine.core.dice import Die
@@ -22,7 +21,6 @@ ASKING = "?"
 
 _CODE = 3
 _PLAIN_EACH = 4
-_LABEL, _SPEECH = "> ", "Saying: "
 
 
 class Purpose(StrEnum):
@@ -56,8 +54,7 @@ class PoolDraft:
     """The pool builder's state: what the roll is for, and the picks so far as three-letter codes.
 
     `target` depends on `purpose`: the roll's `vs`, or the id of the opponent, turn, aided Lead, Contest or
-    crowd. `label` and `speech` are too long for a control, so the message itself carries them, which
-    keeps them through a restart without storing words that may never be said.
+    crowd. `label` and `speech` are too long for a control, so they are stored under `token`.
     `exploited` is the number of the opponents' Limit that was picked, from 1, or 0 for none yet.
     """
 
@@ -76,23 +73,23 @@ class PoolDraft:
 
     def control(self, campaign: int, action: str) -> BuildPool:
         flags = "s" * self.secret + "b" * self.bonus + "x" * self.blind + str(self.exploited or "")
-        pool = "-".join(("".join(self.picks), self.challenge, self.limit))
+        pool = "-".join(("".join(self.picks), self.challenge, self.limit, *filter(None, [self.token])))
         return BuildPool(campaign, self.purpose + flags, self.lead, self.target, pool, action)
 
     @property
-    def words(self) -> str:
-        """The label and the speech, for the lines under the builder's title."""
-        return lines(self.label and _LABEL + plain(self.label), self.speech and _SPEECH + plain(self.speech))
+    def token(self) -> str:
+        """A hash of the label and the speech, or nothing if there is neither."""
+        words = self.label, self.speech
+        return make_letter_token(repr(words), _CODE) if any(words) else ""
 
     @classmethod
-    def read(cls, control: BuildPool, shown: str) -> "PoolDraft":
-        """Unpacks what `control` and `words` made. `shown` is the text at the top of the builder."""
-        mode, (codes, challenge, limit) = control.mode, control.pool.split("-")
+    def read(cls, control: BuildPool) -> tuple["PoolDraft", str]:
+        """Unpacks what `control` made: the draft without its words, and their token."""
+        mode, (codes, challenge, limit, *token) = control.mode, control.pool.split("-")
         picks = tuple(codes[at : at + _CODE] for at in range(0, len(codes), _CODE))
         flags = "s" in mode, "b" in mode, "x" in mode, int(mode.lstrip(ascii_letters) or 0)
         draft = cls(Purpose(mode[0]), control.lead, control.target, *flags, picks, challenge, limit)
-        head, _, speech = strip_markup(shown).replace("@\u200b", "@").partition(f"\n{_SPEECH}")
-        return replace(draft, label=head.partition(f"\n{_LABEL}")[2], speech=speech)
+        return draft, "".join(token)
 
     @property
     def asking(self) -> BuilderAction | None:

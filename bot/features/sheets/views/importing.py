@@ -26,7 +26,7 @@ _ASKED_AT_ONCE = 4
 TYPE_A_NAME = "\u2026"
 _STATEMENT, _ANSWER = 70, 170
 _BESIDE_QUESTIONS = PAGE - _ASKED_AT_ONCE * _ANSWER
-_WITH_WHOM = "With whom? "
+NAME_FIELD = FormField("name", "Whom is it with?", limits.NAME)
 
 
 def make_paste_form(settings: Settings) -> Form:
@@ -35,12 +35,6 @@ def make_paste_form(settings: Settings) -> Form:
         example = "Name: Mara Voss\nCard Sharp: 4 (signature)\nRapier: 2\nGood Luck: 1"
     field = FormField("sheet", "Paste the sheet", 4000, placeholder=example, paragraph=True)
     return Form("Import a Lead", (field,))
-
-
-def make_name_form(prompt: str) -> Form:
-    """Makes the form that names a Relationship. Its hint is the statement in its menu's `prompt`."""
-    field = FormField("name", "Whom is it with?", limits.NAME, placeholder=prompt.removeprefix(_WITH_WHOM))
-    return Form("Name the Relationship", (field,))
 
 
 def render_review(preview: Outcome[SheetImported], upload: int, page: int = 0, part: int = 0) -> Post:
@@ -139,8 +133,8 @@ def _make_menu(control: Control, question: Question) -> Menu:
     if question.doubt is Doubt.WHOM:
         offered = dict.fromkeys(name for name in (answer, *question.options) if name and size(name) <= 100)
         people = [Option(name, name, chosen=name == answer) for name in offered][: MENU - 1]
-        typed = Option("Type a name…", TYPE_A_NAME)
-        return Menu(f"{_WITH_WHOM}{cut(about, _STATEMENT)}", control, (*people, typed))
+        typed = Option("Type a name…", TYPE_A_NAME, about)
+        return Menu(f"With whom? {cut(about, _STATEMENT)}", control, (*people, typed))
     # A menu shows its chosen option in place of its question, so each option says what it is about.
     fitting = (each for each in question.options if size(each) <= 100)
     options = tuple(Option(_label_option(question, each), each, about, each == answer) for each in fitting)
