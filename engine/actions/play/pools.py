@@ -137,7 +137,8 @@ class RollContext:
 
     def list_picks_of(self, roll: Roll) -> list[Pick]:
         """Lists the Traits and dice of an earlier roll that are still available, to roll them again."""
-        named = {_name_when_rolled(pick): pick for pick in self.choices}
+        # Before format 4, a Lead's own Stress was rolled under the name by which it is picked.
+        named = {name: pick for pick in self.choices for name in (pick.name, _name_when_rolled(pick))}
         sources = dict.fromkeys(face.source for face in roll.all_faces)
         plain = Counter(Die(face.sides) for face in roll.faces if not face.source)
         return [

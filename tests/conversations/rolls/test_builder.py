@@ -1,5 +1,9 @@
 """The pool builder: rolling with no typing."""
 
+import pytest
+from sqlalchemy import func, update
+
+from bot.storage import schema
 from engine.core.dice import Die
 from tests.support.table import MARA
 
@@ -126,6 +130,18 @@ async def test_last_pool_picks_what_the_lead_rolled_last(table):
     await table.ann.at(await table.new_thread()).slash("roll", dice="love, theo, d6, d6")
     await table.ann.tap_dice(await table.ann.slash("roll"), "Duty d8", "Last pool")
     assert [sides for sides, _ in table.dice.rolled] == [10, 8, 6, 6] * 2
+
+
+@pytest.mark.parametrize("stored_by_3", [False, True])
+async def test_last_pool_picks_the_leads_own_stress_again(table, stored_by_3):
+    await table.begin(leads=1)
+    await table.gm.slash("stress add", lead="Mara Voss", kind="Afraid", die="d8")
+    await table.ann.slash("roll", dice="love, my afraid")
+    if stored_by_3:
+        renamed = func.replace(schema.rolls.c.doc, "Own Afraid Stress", "my Afraid")
+        await table.store.run(lambda db: db.execute(update(schema.rolls).values(doc=renamed)).rowcount)
+    again = await table.ann.tap_dice(await table.ann.slash("roll"), "Last pool")
+    assert "Own Afraid Stress d8" in again
 
 
 async def test_the_challenge_question_is_beside_its_button_and_roll_waits_for_it(table):
