@@ -129,7 +129,8 @@ async def say_by_form(reply: Reply, tap: Tap[Say]) -> None:
         voice = speeches.find_voice(campaign, reply.actor, tap.control.lead)
         raise Unanswered(views.make_speech_form(campaign, reply.actor, voice), tap.control)
     speaker = views.read_speaker(tap.typed)
-    to = [int(each) for each in tap.typed.get("to", "").split(",") if each.isdecimal()]
+    picked = ",".join(value for name, value in tap.typed.items() if name.startswith("to"))
+    to = [int(each) for each in picked.split(",") if each.isdecimal()]
     await speak(reply, tap.control.lead if speaker is None else speaker, tap.typed["text"], to)
 
 

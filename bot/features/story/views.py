@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bot.ui.colours import pick_colour
@@ -95,23 +95,29 @@ def make_speech_form(campaign: Campaign, actor: Actor, voice: Lead, to: Sequence
     """Makes the Say form, with menus for whom it is to and for another speaker, where there are any."""
     narrating = voice is speeches.NARRATOR
     label = "What happens" if narrating else _SAY_AND_DO
-    fields = [FormField("text", label, limits.SPEECH, placeholder=_HINT, paragraph=True)]
+    text = FormField("text", label, limits.SPEECH, placeholder=_HINT, paragraph=True)
+    offered = {each.name: each for each in (voice, *speeches.list_voices(campaign, actor))}
+    voices = offered.values() if len(offered) > 1 else ()
+    speakers = _make_speaker_menus(voices, _pack_voice(voice), voice.name)[: _FIELDS - 2]
     others = (each for each in speeches.list_listeners(campaign, actor) if each.id != voice.id)
-    if options := tuple(dict.fromkeys((each.name, str(each.id)) for each in (*to, *others)))[:MENU]:
-        picked = ",".join(str(each.id) for each in to)
-        label, nobody = "To whom? I will ping them", "Nobody in particular"
-        fields.append(FormField("to", label, 0, picked, nobody, required=False, options=options, most=MENU))
-    if len(offered := {each.name: each for each in (voice, *speeches.list_voices(campaign, actor))}) > 1:
-        fields += _make_speaker_menus(offered.values(), _pack_voice(voice), voice.name)
-    return Form("Narrate" if narrating else f"Speak as {voice.name}", tuple(fields[:_FIELDS]))
+    options = tuple(dict.fromkeys((each.name, str(each.id)) for each in (*to, *others)))
+    room, picked = _FIELDS - 1 - len(speakers), ",".join(str(each.id) for each in to)
+    hint = "Not listed? Use /say with its “to” option" if options[room * MENU :] else "Nobody in particular"
+    whom = FormField("to", "To whom? I will ping them", 0, picked, hint, required=False, most=MENU)
+    fields = (text, *_split_menu(whom, options, "And to")[:room], *speakers)
+    return Form("Narrate" if narrating else f"Speak as {voice.name}", fields)
 
 
-def _make_speaker_menus(offered: Iterable[Lead], picked: str, unchanged: str) -> Iterator[FormField]:
-    """Makes as many menus as the speakers need, since a menu in a form cannot turn its page."""
-    options = tuple((each.name, _pack_voice(each)) for each in offered)
-    for at in range(0, len(options), MENU):
-        name, label = (f"speaker{at}", "Or someone else") if at else ("speaker", "Who speaks")
-        yield FormField(name, label, 0, picked, unchanged, required=False, options=options[at : at + MENU])
+def _make_speaker_menus(offered: Iterable[Lead], picked: str, unchanged: str) -> list[FormField]:
+    menu = FormField("speaker", "Who speaks", 0, picked, unchanged, required=False)
+    return _split_menu(menu, tuple((each.name, _pack_voice(each)) for each in offered), "Or someone else")
+
+
+def _split_menu(first: FormField, options: tuple[tuple[str, str], ...], further: str) -> list[FormField]:
+    """Makes as many menus as the options need, since a menu in a form cannot turn its page."""
+    starts = range(0, len(options), MENU)
+    menus = {at: replace(first, name=f"{first.name}{at}", label=further) if at else first for at in starts}
+    return [replace(menu, options=options[at : at + MENU]) for at, menu in menus.items()]
 
 
 def read_speaker(typed: Mapping[str, str]) -> int | str | None:

@@ -88,27 +88,16 @@ def add_message(
     found = (names.find(known, part) for part in (message.name, *_AROUND_A_NAME.split(message.name)))
     lead = next(filter(None, found), None)
     text = _clean_speech(message.text, blank="That message has no text to keep.")
-    if beside is None:
+    kept = Passage(PassageKind.MESSAGE, text, author=message.author, subject=message.id, at=message.at)
+    if beside:
+        kept = replace(kept, episode=beside.episode, scene=beside.scene, scene_name=beside.scene_name)
+        kept = replace(kept, in_tag_scene=beside.in_tag_scene)
+    else:
         campaign, scene = mark_played(campaign, actor.readers)
-        beside = Passage(
-            PassageKind.TITLE, "", episode=campaign.episode.id, scene=scene.id, scene_name=scene.untitled_name
-        )
+        kept = replace(kept, episode=campaign.episode.id, scene=scene.id, scene_name=scene.untitled_name)
     campaign, number = campaign.take_id()
     venue = actor.venue_in(campaign)
-    kept = Passage(
-        PassageKind.MESSAGE,
-        text,
-        author=message.author,
-        subject=message.id,
-        id=number,
-        episode=beside.episode,
-        scene=beside.scene,
-        scene_name=beside.scene_name,
-        in_tag_scene=beside.in_tag_scene,
-        thread=venue.key,
-        room=venue.aside,
-        at=message.at,
-    )
+    kept = replace(kept, id=number, thread=venue.key, room=venue.aside)
     kept = recast(kept, lead or Lead(names.shorten(message.name)))
     return Outcome(_add_passage(campaign, kept), kept, final=True)
 
@@ -257,8 +246,10 @@ def list_digests(campaign: Campaign) -> set[str]:
 
 
 def list_listeners(campaign: Campaign, actor: Actor) -> list[Lead]:
-    """Lists the characters who can be addressed here, Leads first, by the names that this channel knows."""
-    return sorted(drop_hidden_features(campaign, actor.readers.channel).active, key=lambda each: each.feature)
+    """Lists who can be addressed here, by the names known here: Leads, then the Features who rolled last."""
+    rolled = dict(campaign.scene_at(actor.venue_in(campaign)).latest_rolls)
+    known = drop_hidden_features(campaign, actor.readers.channel).active
+    return sorted(known, key=lambda each: (each.feature, -rolled.get(each.id, 0) if each.feature else 0))
 
 
 def find_listeners(

@@ -77,6 +77,30 @@ async def test_the_say_form_offers_whom_to_address(playing):
     assert list(offered) == ["Mara Voss, Iris Bell"]
 
 
+async def add_features(table, count):
+    for number in range(count):
+        await table.gm.slash("lead create", name=f"Guard {number:02}", feature=True)
+
+
+async def test_the_say_form_has_further_menus_for_whom_to_address(playing):
+    await add_features(playing, 25)
+    for speaker in (playing.ben, playing.gm):
+        form = await speaker.slash("say")
+        said = await speaker.submit(form, "Halt.", **{"To whom": ["Mara Voss"], "And to": ["Guard 24"]})
+        assert "To Mara Voss and Guard 24" in said
+    said = await playing.ben.submit(await playing.ben.slash("say", to="Guard 24"), "You.")
+    assert "To Guard 24" in said
+
+
+async def test_a_full_say_form_offers_who_has_rolled_here_and_says_how_to_reach_the_rest(playing):
+    await add_features(playing, 50)
+    await playing.gm.slash("roll", lead="Guard 49", dice="d6")
+    form = await playing.gm.slash("say")
+    assert "“to” option" in str(form.fields)
+    said = await playing.gm.submit(form, "Halt.", **{"To whom": ["Mara Voss", "Guard 49"]})
+    assert "To Mara Voss and Guard 49" in said
+
+
 async def test_a_wait_in_an_aside_is_known_only_to_those_in_it(playing):
     thread = await playing.new_thread(private=True, members=[playing.ann, playing.ben])
     await playing.ben.at(thread).refused("say", "cannot see this channel", text="Psst.", to="Iris")
