@@ -123,7 +123,7 @@ def _word_for(
             whole = live.compose(seen.campaign, news.item, [own])
             if not (history or ended):
                 history = lines(own.heading or whole.drawn.heading, whole.drawn.body)
-            post = replace(post, text=whole.text, rows=whole.rows)
+            post = replace(post, text=whole.text, rows=whole.drawn.rows)
 
     full = lines(history, *(each.words for each in ended), *differences.list_in_full(changes, news.about))
     summary, about = full if news.summary is None else news.summary, _find_leads_concerned(outcome, news)

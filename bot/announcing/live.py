@@ -7,7 +7,7 @@ drawn afresh from that item and the captions that the history's standing entries
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from bot.ui.post import LiveMessage, Rows
+from bot.ui.post import LiveMessage
 from bot.ui.text import CONTENT, SMALL, cut, lines, run_on, size
 from engine.actions.outcome import Outcome
 from engine.actions.visibility.audience import ANYONE, Viewer, filter_campaign
@@ -96,10 +96,6 @@ class Update:
     asker: str | None = None
     called: tuple[str, ...] = ()
     aside: int | None = None
-
-    @property
-    def rows(self) -> Rows:
-        return self.drawn.rows
 
 
 def compose(campaign: Campaign, item: int, captions: Sequence[Caption], *, ending: bool = False) -> Update:

@@ -1,23 +1,25 @@
 """Deleting for good: a campaign, a member's traces, and servers that the bot has left."""
 
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from itertools import chain
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, or_, select, update
+from sqlalchemy import Column, ColumnElement, Connection, bindparam, delete, func, insert, or_, select, update
 
 from bot.storage import episode_records, housekeeping, portraits, schema, story, undo_data
 from bot.storage.channel_links import DiscordPlace, Shard
 from bot.storage.documents import ROLL
 from bot.storage.schema import campaigns, captions, ledger, memberships, passages, posted_messages, uploads
 from bot.storage.uploads import KEPT_FOR
+from engine.actions.campaign.campaigns import NOBODY, forget_helpers
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 
 log = logging.getLogger(__name__)
 
 GRACE = timedelta(days=30)
-NOBODY = "someone"
 ERASED = "This entry was erased with /forgetme."
 
 
@@ -50,67 +52,68 @@ def find_campaigns_with(connection: Connection, member: str, guild: int | None) 
     return [DiscordPlace(row.guild_id, 0, campaign=row.id) for row in connection.execute(query)]
 
 
-def scrub(
-    connection: Connection, campaign: Campaign, member: str, erased_leads: Collection[int], *, erase: bool
-) -> None:
-    """Removes a member's id from a campaign's history, episode records, rolls, messages and undo data.
+def scrub(connection: Connection, before: Campaign, after: Campaign, member: str, *, erase: bool) -> None:
+    """Removes a member from all that is stored beside a campaign, once its own rule has forgotten them.
 
-    If `erase` is set, it also blanks their history entries and those about the `erased_leads`.
+    If `erase` is set, their Leads go too, those deleted earlier included.
     """
+    erased: list[Lead] = []
+    if erase:
+        past = (each.sheets for each in episode_records.load_season(connection, before).season)
+        sheets = [*before.leads, *chain(*past), *undo_data.list_deleted_leads(connection, before)]
+        gone = {each.id for each in sheets if each.player == member} - {lead.id for lead in after.leads}
+        erased = [each for each in sheets if each.id in gone]
+    leads = {each.id for each in erased}
+    connection.execute(delete(schema.bookmarks).filter_by(campaign_id=after.id, member=member))
+    story.forget(connection, after, member, leads, erase=erase)
+    portraits.forget(connection, after.id, member, {each.portrait for each in erased})
+    _scrub_history(connection, after.id, member, leads, erase=erase)
+    undo_data.forget(connection, after, member, erased)
+    episode_records.forget(connection, after, member, leads, erase=erase)
+    _scrub_rolls(connection, after, member, leads)
 
-    def unnamed(text: ColumnElement[str]) -> ColumnElement[str]:
-        return func.replace(text, f"<@{member}>", NOBODY)
 
-    entries = update(ledger).where(ledger.c.campaign_id == campaign.id)
-    ours = captions.c.campaign_id == campaign.id
+def _scrub_history(
+    connection: Connection, campaign: int, member: str, erased_leads: Collection[int], *, erase: bool
+) -> None:
+    """Removes a member's id from entries and messages. `erase` blanks theirs, and those of their Leads."""
+
+    def unnamed(*columns: Column[str]) -> dict[Column[str], ColumnElement[str]]:
+        return {each: func.replace(each, f"<@{member}>", NOBODY) for each in columns}
+
+    entries = update(ledger).filter_by(campaign_id=campaign)
+    posted = update(posted_messages).filter_by(campaign_id=campaign)
+    ours = captions.c.campaign_id == campaign
     if erase:
         about = (ledger.c.about.contains(f",{lead},") for lead in erased_leads)
         theirs_or_about = or_(ledger.c.actor == member, *about)
         connection.execute(entries.where(theirs_or_about).values(summary=ERASED, for_gms=None))
-        erased = select(ledger.c.number).where(ledger.c.campaign_id == campaign.id, theirs_or_about)
+        erased = select(ledger.c.number).where(ledger.c.campaign_id == campaign, theirs_or_about)
         connection.execute(delete(captions).where(ours, captions.c.entry.in_(erased)))
+        # A roll's message goes on quoting a speech only while the story has it.
+        spoken = select(passages).where(passages.c.message_id == posted_messages.c.message_id).exists()
+        connection.execute(posted.where(~spoken).values(said=None))
     connection.execute(entries.where(ledger.c.actor == member).values(actor=None, interaction_id=None))
-    connection.execute(entries.values(summary=unnamed(ledger.c.summary), for_gms=unnamed(ledger.c.for_gms)))
-    undo_data.forget(connection, campaign, member, erased_leads)
-    episode_records.forget(connection, campaign, member, erased_leads, erase=erase)
-    posted = update(posted_messages).where(posted_messages.c.campaign_id == campaign.id)
-    connection.execute(posted.values(result=unnamed(posted_messages.c.result)))
+    connection.execute(entries.values(unnamed(ledger.c.summary, ledger.c.for_gms)))
+    connection.execute(posted.values(unnamed(posted_messages.c.result)))
     connection.execute(posted.where(posted_messages.c.asker == member).values(asker=None))
-    connection.execute(
-        update(captions)
-        .where(ours)
-        .values(heading=unnamed(captions.c.heading), line=unnamed(captions.c.line))
-    )
+    connection.execute(update(captions).where(ours).values(unnamed(captions.c.heading, captions.c.line)))
     if erased_leads:
         # These are from before format 4, and nothing says whom they are about.
         connection.execute(delete(captions).where(ours, captions.c.entry == 0))
-    stored = connection.scalars(select(schema.rolls.c.doc).filter_by(campaign_id=campaign.id))
-    theirs = [
-        each.id for each in map(ROLL.load, stored) if each.roller == member or each.lead in erased_leads
-    ]
+
+
+def _scrub_rolls(connection: Connection, campaign: Campaign, member: str, erased: Collection[int]) -> None:
+    """Deletes the rolls of a member and of the `erased` Leads, and takes their names off others' aid."""
+    stored = connection.scalars(select(schema.rolls.c.doc).filter_by(campaign_id=campaign.id)).all()
+    theirs = []
+    for roll in map(ROLL.load, stored):
+        if roll.roller == member or roll.lead in erased:
+            theirs.append(roll.id)
+        elif erased and (aid := forget_helpers(campaign, roll.aid)) != roll.aid:
+            one = update(schema.rolls).filter_by(campaign_id=campaign.id, id=roll.id)
+            connection.execute(one.values(ROLL.columns(replace(roll, aid=aid))))
     housekeeping.delete_rolls(connection, campaign.id, theirs)
-
-
-def scrub_story(
-    connection: Connection, campaign: Campaign, member: str, erased: Sequence[Lead], *, erase: bool
-) -> None:
-    """Removes a member from the story and the portraits.
-
-    Call it before `scrub`, which removes from the episode records which Leads were theirs.
-    """
-    records = episode_records.load_season(connection, campaign).season if erase else ()
-    past = [sheet for record in records for sheet in record.sheets]
-    deleted = {each.id for each in past if each.player == member} - {lead.id for lead in campaign.leads}
-    doomed = deleted | {lead.id for lead in erased}
-    connection.execute(delete(schema.bookmarks).filter_by(campaign_id=campaign.id, member=member))
-    story.forget(connection, campaign, member, doomed, erase=erase)
-    if erase:
-        # A roll's message goes on quoting a speech only while the story has it.
-        spoken = select(passages).where(passages.c.message_id == posted_messages.c.message_id).exists()
-        quoting = update(posted_messages).where(posted_messages.c.campaign_id == campaign.id, ~spoken)
-        connection.execute(quoting.values(said=None))
-    faces = {each.portrait for each in (*erased, *past) if each.id in doomed}
-    portraits.forget(connection, campaign.id, member, faces)
 
 
 def delete_uploads(connection: Connection, member: str, guild: int | None) -> None:
@@ -122,12 +125,10 @@ def mark_removed(connection: Connection, guild: int, at: datetime | None) -> Non
     """Records when the bot was removed from a server or, if `at` is None, that it is back."""
     if at:
         connection.execute(delete(memberships).where(memberships.c.guild_id == guild))
-    stamp = at and int(at.timestamp())
     theirs = update(campaigns).where(campaigns.c.guild_id == guild)
-    if connection.execute(theirs.values(removed_at=stamp)).rowcount and at:
-        log.info(
-            "The bot is not in server %d, whose campaigns will be deleted on %s", guild, (at + GRACE).date()
-        )
+    if connection.execute(theirs.values(removed_at=at and int(at.timestamp()))).rowcount and at:
+        due = (at + GRACE).date()
+        log.info("The bot is not in server %d, whose campaigns will be deleted on %s", guild, due)
 
 
 def mark_joined(connection: Connection, bot: int, *guilds: int) -> None:
@@ -136,9 +137,8 @@ def mark_joined(connection: Connection, bot: int, *guilds: int) -> None:
         guild = bindparam("guild", type_=memberships.c.guild_id.type)
         connection.execute(delete(memberships).where(memberships.c.guild_id == guild), rows)
         connection.execute(insert(memberships).values(guild_id=guild, bot_id=bot), rows)
-        connection.execute(
-            update(campaigns).where(campaigns.c.guild_id == guild).values(removed_at=None), rows
-        )
+        theirs = update(campaigns).where(campaigns.c.guild_id == guild)
+        connection.execute(theirs.values(removed_at=None), rows)
 
 
 def take_attendance(
@@ -148,9 +148,7 @@ def take_attendance(
 
     A server that it was never in has not removed it: that one has only the commands, or another account.
     """
-    ours = select(memberships.c.guild_id).where(
-        shard.owns(memberships.c.guild_id), memberships.c.bot_id == bot
-    )
+    ours = select(memberships.c.guild_id).filter_by(bot_id=bot).where(shard.owns(memberships.c.guild_id))
     before = set(connection.scalars(ours))
     for guild in before - set(present):
         mark_removed(connection, guild, now)

@@ -18,7 +18,7 @@ from bot.storage.posted_messages import PostedMessage
 from bot.storage.state import Loaded
 from bot.storage.uploads import use_up
 from engine.actions import changing
-from engine.actions.campaign.campaigns import Server
+from engine.actions.campaign.campaigns import Server, forget
 from engine.actions.outcome import Outcome
 from engine.actions.undo import changes
 from engine.actions.undo.changes import Change
@@ -147,8 +147,6 @@ def _save(
     if entry:
         ledger.append(db, ticket, entry, outcome, told, {**kept, "redoes": redone and restored})
         posted_messages.add_captions(db, after.id, entry, told.captions)
-    elif after.story and story.has(db, ticket.interaction):
-        raise Repeated
     story.follow(db, ticket, before, after, entry, restoring=restoring)
     # A new campaign has no messages yet.
     updates = _list_updates(db, ticket, outcome, told, restored, loaded.size) if loaded.entries else []
@@ -234,8 +232,7 @@ def undo_change(db: Connection, ticket: Ticket, choose: Choose, tell: Render[Led
     outcome = compute(lambda: changes.undo(campaign, change), loaded.size)
     reversal = compute(lambda: changes.compute_change(campaign, outcome, None), loaded.size)
     story.follow_undo(db, campaign.id, first, [at for at, was in change.rolls.items() if was is None])
-    undo_data.set_undone(db, campaign.id, first, undone=True)
-    undo_data.mark_undone(db, campaign.id, entry.number, loaded.entries + 1, reversal)
+    undo_data.mark_undone(db, campaign.id, entry, loaded.entries + 1, reversal)
     return _save(db, ticket, loaded, _report_on(replace(outcome, final=True), entry), tell, first)
 
 
@@ -246,28 +243,24 @@ def redo_change(db: Connection, ticket: Ticket, choose: Choose, tell: Render[Led
     reversal = undo_data.read_change(db, ours, entry.number, "redo")
     loaded = _load_rolls_of(db, loaded, reversal)
     outcome = compute(lambda: changes.redo(loaded.campaign, change, reversal), loaded.size)
-    undo_data.drop(db, ours, entry.number)
-    undo_data.set_undone(db, ours, first, undone=False)
+    undo_data.mark_redone(db, ours, entry)
     redone = replace(change, actor=ticket.actor, asked={})
     return _save(db, ticket, loaded, _report_on(outcome, entry), tell, first, redone)
 
 
-def forget_member(
-    db: Connection,
-    ticket: Ticket,
-    member: str,
-    rule: Callable[[Campaign], Outcome[list[int]]],
-    tell: Render[list[int]],
-    *,
-    erase: bool,
-) -> Written:
-    """Removes a member from a campaign and its history. The rule reports the ids of any erased Leads."""
+def forget_member(db: Connection, ticket: Ticket, member: str, erase: bool, tell: Render[None]) -> Written:
+    """Removes a member from a campaign and its history, with their Leads if `erase` is set."""
     loaded = _load(db, ticket)
-    written = _save(db, ticket, loaded, rule(loaded.campaign), tell)
-    erased = [loaded.campaign.lead(each) for each in written.report]
-    erasing.scrub_story(db, loaded.campaign, member, erased, erase=erase)
-    erasing.scrub(db, written.outcome.campaign, member, written.report, erase=erase)
-    return written
+    written = _save(db, ticket, loaded, forget(loaded.campaign, member, erase_leads=erase), tell)
+    erasing.scrub(db, loaded.campaign, written.outcome.campaign, member, erase=erase)
+    # Messages were drawn before that, so those that are still on record are drawn again without the names.
+    updates = {update.item: (update, posted) for update, posted in written.updates}
+    whole = state.load(db, replace(ticket.place, ids=tuple(updates), latest_rolls=True), lock=False).campaign
+    for fresh, posted in posted_messages.draw(db, whole, live.list_live_items(whole) if erase else (), None):
+        if posted and fresh.is_whole:
+            update, _ = updates.get(fresh.item, (fresh, posted))
+            updates[fresh.item] = replace(update, text=fresh.text, drawn=fresh.drawn), posted
+    return replace(written, updates=list(updates.values()))
 
 
 def delete_campaign(

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Row, Select, bindparam, case, delete, func
 from bot.storage import bookmarks, episode_records, undo_data
 from bot.storage.database import Connection, compute
 from bot.storage.documents import CAMPAIGN, PASSAGE
-from bot.storage.ledger import Ticket
+from bot.storage.ledger import Repeated, Ticket
 from bot.storage.schema import campaigns, episodes, ledger, passages
 from engine.actions.campaign.consistency import check_story_size
 from engine.actions.story.speeches import drop_cues
@@ -83,11 +83,6 @@ class Posted:
     left_out: bool
 
 
-def has(connection: Connection, interaction: int | None) -> bool:
-    """Whether this interaction has already added to a story. It catches repeats that have no ledger entry."""
-    return connection.scalar(_BY_INTERACTION, {"interaction": interaction}) is not None
-
-
 def follow(
     connection: Connection,
     ticket: Ticket,
@@ -98,6 +93,9 @@ def follow(
     restoring: bool,
 ) -> None:
     """Stores the passages that a change added, tied to its ledger `entry` so that undoing it hides them."""
+    # The ledger catches any other interaction that is delivered twice.
+    if after.story and not entry and connection.scalar(_BY_INTERACTION, {"interaction": ticket.interaction}):
+        raise Repeated
     bookmarks.follow(connection, ticket, before, after)
     is_import = before.episode.id != after.episode.id and any(each.is_spoken for each in after.story)
     links = _read_links(connection, before) if is_import else {}
@@ -198,9 +196,8 @@ def find_posted(connection: Connection, message: int) -> Posted | None:
     query = query.order_by(ledger.c.undone.is_(True), passages.c.id.desc())
     if (row := connection.execute(query.limit(1)).first()) is None:
         return None
-    return Posted(
-        row.campaign_id, _parse(row), (message, *json.loads(row.more_messages or "[]")), row.left_out
-    )
+    messages = (message, *json.loads(row.more_messages or "[]"))
+    return Posted(row.campaign_id, _parse(row), messages, row.left_out)
 
 
 def list_unposted(connection: Connection, campaign: Campaign, at: int) -> list[Passage]:
@@ -233,17 +230,12 @@ def find_entry_before_speech(connection: Connection, campaign: Campaign, member:
 
     It orders them by interaction id, which rises with time.
     """
-    theirs = select(passages.c.interaction_id).where(
-        _of(campaign.id),
-        passages.c.episode_id == campaign.episode.id,
-        passages.c.author == member,
-        passages.c.interaction_id.is_not(None),
-    )
+    posted = select(passages.c.interaction_id).where(passages.c.interaction_id.is_not(None))
+    theirs = posted.filter_by(campaign_id=campaign.id, episode_id=campaign.episode.id, author=member)
     if (spoke := connection.scalar(theirs.order_by(passages.c.id.desc()).limit(1))) is None:
         return 0
-    earlier = select(ledger.c.number).where(
-        ledger.c.campaign_id == campaign.id, ledger.c.interaction_id < spoke
-    )
+    ours = select(ledger.c.number).filter_by(campaign_id=campaign.id)
+    earlier = ours.where(ledger.c.interaction_id < spoke)
     return connection.scalar(earlier.order_by(ledger.c.number.desc()).limit(1)) or 0
 
 
@@ -273,18 +265,18 @@ def set_left_out(connection: Connection, campaign: int, passage: int, *, left_ou
 
 
 def remove(connection: Connection, campaign: int, passage: int) -> None:
-    _stop_waiting_for_answers(connection, campaign, passage)
+    _stop_waiting_for_answers(connection, campaign, [passage])
     for twin in _list_twins(connection, campaign, passage):
         connection.execute(delete(passages).where(_ONE), {"owner": campaign, "passage": twin.id})
     gone = delete(passages).where(_ONE).returning(passages.c.size)
     _grow(connection, campaign, -sum(connection.scalars(gone, {"owner": campaign, "passage": passage})))
 
 
-def _stop_waiting_for_answers(connection: Connection, campaign: int, speech: int) -> None:
+def _stop_waiting_for_answers(connection: Connection, campaign: int, speeches: Collection[int]) -> None:
     ours = campaigns.c.id == campaign
     if doc := connection.scalar(select(campaigns.c.doc).where(ours).with_for_update()):
         was = CAMPAIGN.load(doc)
-        if (now := drop_cues(was, lambda cue: cue.speech == speech)) != was:
+        if (now := drop_cues(was, lambda cue: cue.speech in speeches)) != was:
             connection.execute(update(campaigns).where(ours).values(doc=CAMPAIGN.dump(now)))
 
 
@@ -299,7 +291,8 @@ def forget(
     theirs, ours = passages.c.author == member, delete(passages).where(_of(campaign.id))
     connection.execute(ours.where(theirs, passages.c.doc.contains(f'"kind":"{PassageKind.MESSAGE}"')))
     if erase:
-        connection.execute(ours.where(theirs))
+        spoken = set(connection.scalars(ours.where(theirs).returning(passages.c.id)))
+        _stop_waiting_for_answers(connection, campaign.id, spoken)
         lines = _read_all(connection, select(*_COLUMNS).where(_of(campaign.id), passages.c.size == 0))
         about = [each.id for each in lines if not set(each.leads).isdisjoint(erased_leads)]
         for start in range(0, len(about), _AT_ONCE):
@@ -327,9 +320,7 @@ def _read_links(connection: Connection, campaign: Campaign) -> dict[object, list
 
 def _list_twins(connection: Connection, campaign: int, passage: int) -> list[Passage]:
     """Lists a speech's other rows, which undoing or redoing an import would put in its place."""
-    message = connection.scalar(
-        select(passages.c.message_id).where(_ONE), {"owner": campaign, "passage": passage}
-    )
+    message = connection.scalar(select(passages.c.message_id).filter_by(campaign_id=campaign, id=passage))
     query = select(*_COLUMNS).where(_of(campaign), passages.c.message_id == message, passages.c.id != passage)
     return [_parse(row) for row in connection.execute(query)] if message else []
 
@@ -363,13 +354,12 @@ def _follow_episode(connection: Connection, before: Campaign, after: Campaign, *
         episodes.c.campaign_id == after.id, episodes.c.id.in_((was, now))
     )
     follows = {(earlier, later) for earlier, later in connection.execute(links)}
-    move = update(passages).where(_of(after.id), passages.c.episode_id == was).values(episode_id=now)
+    theirs = _of(after.id) & (passages.c.episode_id == was)
+    move = update(passages).where(theirs).values(episode_id=now)
     if (now, was) in follows:
         connection.execute(move.values(ahead=passages.c.ahead + 1))
     elif (was, now) in follows:
-        spoken = select(passages.c.ahead).where(
-            _of(after.id), passages.c.episode_id == was, passages.c.size > 0
-        )
+        spoken = select(passages.c.ahead).where(theirs, passages.c.size > 0)
         # If the old episode went on being spoken in, moving them would put the story out of order.
         if restoring or connection.scalar(spoken.order_by(passages.c.id.desc()).limit(1)) != 0:
             # Format 3 kept no count. There, ids that only rise tell which scenes began after the episode did.

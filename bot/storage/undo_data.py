@@ -1,17 +1,19 @@
 """What the ledger keeps so that its latest changes can be undone and redone."""
 
+import json
 from collections.abc import Collection, Iterator
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any
 
-from sqlalchemy import Connection, bindparam, or_, select, update
+from sqlalchemy import Connection, bindparam, select, update
 
 from bot.storage.database import compute
 from bot.storage.documents import CHANGE, FOOTPRINT
+from bot.storage.ledger import LedgerEntry
 from bot.storage.schema import ledger
 from engine.actions.undo.changes import Change
 from engine.actions.undo.choice import Footprint, UndoableEntry, UndoEntry, UndoHistory, compute_footprint
+from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, Episode
 from engine.core import limits
 from engine.core.rooms import Venue
@@ -82,53 +84,47 @@ def list_restorable_episodes(connection: Connection, campaign: Campaign) -> Iter
 
 
 def mark_undone(
-    connection: Connection, campaign: int, entry: int, undo: int, reversal: Change | None
+    connection: Connection, campaign: int, entry: LedgerEntry, undo: int, reversal: Change | None
 ) -> None:
     """Notes that an entry was undone by the entry `undo`, and keeps what that replaced for a redo."""
     redo = reversal and compute(lambda: CHANGE.dump(reversal))
-    _set(connection, campaign, entry, undone=True, undone_as=undo, redo=redo)
+    _set(connection, campaign, entry.redoes or entry.number, undone=True)
+    _set(connection, campaign, entry.number, undone=True, undone_as=undo, redo=redo)
 
 
-def set_undone(connection: Connection, campaign: int, number: int, *, undone: bool) -> None:
-    _set(connection, campaign, number, undone=undone)
+def mark_redone(connection: Connection, campaign: int, entry: LedgerEntry) -> None:
+    """Lets the original change stand again. From now on, it is the redo's own entry that can be undone."""
+    _set(connection, campaign, entry.number, **_NOTHING)
+    _set(connection, campaign, entry.redoes or entry.number, undone=False)
 
 
-def drop(connection: Connection, campaign: int, number: int) -> None:
-    _set(connection, campaign, number, **_NOTHING)
+def list_deleted_leads(connection: Connection, campaign: Campaign) -> Iterator[Lead]:
+    """Yields the sheets that an undo could bring back, as they were when they were deleted."""
+    for kept in read_past(connection, campaign).kept:
+        if deleted := kept.footprint.deleted:
+            sheets = read_change(connection, campaign.id, kept.number).leads
+            yield from filter(None, map(sheets.get, deleted))
 
 
-def forget(connection: Connection, campaign: Campaign, member: str, erased_leads: Collection[int]) -> None:
+def forget(connection: Connection, campaign: Campaign, member: str, erased: Collection[Lead]) -> None:
     """Deletes the undo data that mentions a member or an erased Lead.
 
     Earlier changes to the same sheets or fields lose theirs too, since they can be undone only in order.
     """
-    # The search only spares reading the changes that cannot hold them.
-    found = or_(ledger.c.undo.contains(member), ledger.c.redo.contains(member))
-    query = select(ledger.c.number, ledger.c.redo.is_not(None)).where(*_KEPT, found)
-    suspects = {row[0]: row[1] for row in connection.execute(query, {"owner": campaign.id})}
-    dropped = [Footprint(tuple(erased_leads))]
+    # The JSON is searched, so that they are found in any field. Aid may have a name that its helper once had.
+    traces = {f'"{member}"', *(json.dumps(lead.name) for lead in erased)}
+    traces |= {f'"helper":{lead.id},' for lead in erased}
+    dropped = [Footprint(tuple(lead.id for lead in erased))]
     for kept in read_past(connection, campaign).kept:
-        number, doomed = kept.number, any(kept.footprint.overlaps(each) for each in dropped)
-        if not doomed and number in suspects:
-            nameless = replace(read_change(connection, campaign.id, number), actor=None)
-            reversal = read_change(connection, campaign.id, number, "redo") if suspects[number] else None
-            doomed = member in _list_strings((nameless, reversal))
-            if not doomed:
-                _set(connection, campaign.id, number, undo=CHANGE.dump(nameless))
-        if doomed:
-            drop(connection, campaign.id, number)
+        ours = select(ledger.c.undo, ledger.c.redo).filter_by(campaign_id=campaign.id, number=kept.number)
+        undo, redo = connection.execute(ours).one()
+        nameless = undo.replace(f'"actor":"{member}"', '"actor":null', 1)
+        is_named = any(trace in doc for doc in (nameless, redo or "") for trace in traces)
+        if is_named or any(kept.footprint.overlaps(each) for each in dropped):
+            _set(connection, campaign.id, kept.number, **_NOTHING)
             dropped += [] if kept.undone else [kept.footprint]
-
-
-def _list_strings(value: Any) -> Iterator[str]:
-    """Yields every string nested anywhere in a value, so that a member's id is found in any field."""
-    if isinstance(value, str):
-        yield value
-    elif is_dataclass(value):
-        yield from _list_strings([getattr(value, each.name) for each in fields(value)])
-    elif isinstance(value, dict | list | tuple):
-        for part in value.items() if isinstance(value, dict) else value:
-            yield from _list_strings(part)
+        elif nameless != undo:
+            _set(connection, campaign.id, kept.number, undo=nameless)
 
 
 def _set(connection: Connection, campaign: int, entry: int, **values: object) -> None:

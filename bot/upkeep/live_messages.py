@@ -116,7 +116,7 @@ class LiveMessages:
                 if posted and posted.result:
                     update = replace(update, news=posted.result, urgent=True, asker=posted.asker)
                 job, fresh = Job(place, update, posted, turns, responder, new, bool(responder)), None
-                if new and update.rows and (responder or not (posted and posted.message)):
+                if new and update.drawn.rows and (responder or not (posted and posted.message)):
                     fresh = await self._post(job)
                 elif posted:
                     await self._point_out(job, posted, edited=await self._edit(job, posted))
@@ -155,7 +155,8 @@ class LiveMessages:
         update, place, responder = job.turns.newest or job.update, job.place, job.responder
         actor = str(responder.interaction.user.id) if responder else None
         pings = tuple(each for each in update.drawn.pings if each != actor)
-        post = replace(job.new, text=lines(job.new.said, update.text), rows=update.rows, pings=pings, then=())
+        text = lines(job.new.said, update.text)
+        post = replace(job.new, text=text, rows=update.drawn.rows, pings=pings, then=())
         posted = PostedMessage(
             place.guild, place.campaign or 0, update.item, place.channel, said=post.said or None
         )
@@ -227,7 +228,7 @@ class LiveMessages:
 
 
 def _make_edit(update: Update, posted: PostedMessage) -> Edit:
-    return Edit(lines(posted.said, update.text) if update.is_whole else None, update.rows)
+    return Edit(lines(posted.said, update.text) if update.is_whole else None, update.drawn.rows)
 
 
 def _list_opened_here(written: Written) -> Collection[int]:

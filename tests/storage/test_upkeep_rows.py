@@ -9,7 +9,6 @@ from bot.features.signature.views import ballots
 from bot.storage import erasing, posted_messages, uploads
 from bot.storage.channel_links import DiscordPlace, Shard
 from bot.storage.store import forget_member
-from engine.actions.campaign import campaigns
 from engine.actions.play import contests, plot, rolling
 from engine.actions.signature import requests
 from engine.core.refusal import Refusal
@@ -20,17 +19,8 @@ BOT = 7
 
 
 async def forget(play, member, *, erase_leads=False):
-    def rule(campaign):
-        return campaigns.forget(campaign, member.id, erase_leads=erase_leads)
-
-    await play.store.run(
-        forget_member,
-        play.ticket(member),
-        member.id,
-        rule,
-        worded(f"<@{member.id}> left."),
-        erase=erase_leads,
-    )
+    tell = worded(f"<@{member.id}> left.")
+    await play.store.run(forget_member, play.ticket(member), member.id, erase_leads, tell)
 
 
 async def test_a_decided_request_keeps_its_result_until_that_is_told(play):

@@ -25,11 +25,13 @@ async def check_live_messages(table, channel=None):
             await table.store.read(draw_live_message, posted.place, posted.item),
         )
         if fresh.is_whole and (
-            posted.item in list_live_items(campaign) or not (fresh.rows or fresh.drawn.result)
+            posted.item in list_live_items(campaign) or not (fresh.drawn.rows or fresh.drawn.result)
         ):
             wanted = await name_outsiders(table.bot, posted.channel, Post(lines(posted.said, fresh.text)))
             assert message.stored.content == cut(wanted.text, CONTENT), (message, wanted.text)
-            labels = [_list_labels(rows) for rows in (fresh.rows, fresh.drawn.unfolded or fresh.rows)]
+            labels = [
+                _list_labels(rows) for rows in (fresh.drawn.rows, fresh.drawn.unfolded or fresh.drawn.rows)
+            ]
             assert message.buttons in labels, (message, labels[0])
             compared += 1
     return compared

@@ -182,15 +182,13 @@ async def forget(reply: Reply, tap: Tap[ForgetMember]) -> None:
     guild = None if everywhere else reply.place.guild
     await store.run(erasing.delete_uploads, member, guild)
     knowing = await store.read(erasing.find_campaigns_with, member, guild)
-    rule = partial(campaigns.forget, member=member, erase_leads=erase)
     done = []
     try:
         for place in knowing:
             with suppress(NoCampaign):
                 # With no actor or interaction, the ledger's entry for this cannot name them.
                 ticket = Ticket(place, reply.ticket.at)
-                tell = say.render_forget_entry
-                done.append(await store.run(forget_member, ticket, member, rule, tell, erase=erase))
+                done.append(await store.run(forget_member, ticket, member, erase, say.render_forget_entry))
     except Unavailable as error:
         if not done:
             raise

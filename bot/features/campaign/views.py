@@ -247,7 +247,7 @@ def ask_to_forget(*, everywhere: bool, erase_leads: bool) -> Post:
     return ask_to_confirm(question, ids.ForgetMember(0, everywhere, erase_leads))
 
 
-def render_forget_entry(_outcome: Outcome[list[int]]) -> News:
+def render_forget_entry(_outcome: Outcome[None]) -> News:
     summary = "A member used /forgetme. Earlier changes that named them can no longer be undone."
     return News(Post(""), summary=summary)
 

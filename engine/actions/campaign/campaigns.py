@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from engine.actions.access import Actor, is_gm, require_gm
 from engine.actions.outcome import Outcome
+from engine.actions.play.after_roll import is_aid_from
 from engine.actions.season.records import drop_contest_deeds
 from engine.actions.sheets import leads
 from engine.actions.signature.requests import end_requests
@@ -12,8 +13,11 @@ from engine.actions.visibility.audience import Viewer
 from engine.campaign.settings import Game, Settings
 from engine.campaign.state import WHOLE_SERVER, Campaign
 from engine.core import limits, names
+from engine.core.dice import Face
 from engine.core.refusal import Refusal
 from engine.core.rooms import Privacy, Room
+
+NOBODY = "someone"
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,19 +84,17 @@ def set_away(campaign: Campaign, actor: Actor, member: str, *, away: bool) -> Ou
     return Outcome(replace(campaign, away=absent), None)
 
 
-def forget(campaign: Campaign, member: str, *, erase_leads: bool) -> Outcome[list[int]]:
-    """Removes a member's id from the campaign, and deletes their Leads too if `erase_leads` is set.
-
-    Reports the ids of the deleted Leads.
-    """
+def forget(campaign: Campaign, member: str, *, erase_leads: bool) -> Outcome[None]:
+    """Removes a member's id from the campaign, and deletes their Leads too if `erase_leads` is set."""
     theirs = [lead for lead in campaign.leads if lead.player == member]
-    erased = [lead.id for lead in theirs if erase_leads]
+    erased = {lead.id: lead.name for lead in theirs if erase_leads}
     doomed = [each for each in campaign.requests if each.asker == member or each.lead in erased]
     campaign, decisions = end_requests(campaign, doomed, "Whoever asked has left the campaign.")
     for lead in erased:
         campaign = leads.remove_lead(campaign, lead)
-    gone = [lead.name for lead in theirs if erase_leads]
     staying = (replace(each, player=None) if each in theirs else each for each in campaign.leads)
+    if erase_leads:
+        staying = (replace(each, aid=forget_helpers(campaign, each.aid)) for each in staying)
     requests = tuple(
         replace(
             request,
@@ -107,11 +109,17 @@ def forget(campaign: Campaign, member: str, *, erase_leads: bool) -> Outcome[lis
         gms=_without(campaign.gms, member),
         away=_without(campaign.away, member),
         using=tuple(pair for pair in campaign.using if pair[0] != member),
-        leads=tuple(drop_contest_deeds(each, gone) for each in staying),
+        leads=tuple(drop_contest_deeds(each, erased.values()) for each in staying),
         requests=requests,
         scenes=tuple(replace(each, absent=_without(each.absent, member)) for each in campaign.scenes),
     )
-    return Outcome(campaign, erased, decisions=decisions, final=True)
+    return Outcome(campaign, None, decisions=decisions, final=True)
+
+
+def forget_helpers(campaign: Campaign, aid: tuple[Face, ...]) -> tuple[Face, ...]:
+    """Takes the name off any aid whose helper is no longer in the campaign. The die still counts."""
+    known = [face for face in aid if any(is_aid_from(lead, face) for lead in campaign.leads)]
+    return tuple(face if face in known else replace(face, source=NOBODY) for face in aid)
 
 
 def _without(members: tuple[str, ...], member: str) -> tuple[str, ...]:

@@ -1,5 +1,7 @@
 """/campaign delete, /forgetme, and what becomes of a server's data when the bot leaves it."""
 
+import pytest
+
 from bot.features.table.upkeep import DEBOUNCE
 from bot.storage import erasing
 from bot.storage.database import Unavailable
@@ -229,3 +231,42 @@ async def test_erasing_reaches_the_entries_of_a_lead_that_was_deleted_first(tabl
     await table.ann.slash("lead delete")
     await table.ann.click(await table.ann.slash("forgetme", erase_leads=True), "Confirm")
     assert "A private thought" not in repr(await table.rows())
+
+
+async def test_an_erased_leads_name_leaves_the_aid_and_the_waits_of_others(table):
+    await table.begin(leads=3)
+    gm, ann, ben = table.gm, table.ann, table.ben
+    await ann.slash("aid", target="Theo", dice="love")
+    table.script(6, 4, 3)
+    roll = await ben.slash("roll", dice="duty, athletic, d6")
+    await ben.click(roll, "Plot Point")
+    await ann.slash("aid", target="Iris", dice="love")
+    await gm.slash("plot give", lead="Iris Bell", points=1)
+    await ann.slash("say", text="Well?", to="Theo")
+    assert "Aid from Mara Voss" in roll
+    await confirmed(ann, "forgetme", erase_leads=True)
+    assert "Aid from someone" in roll
+    while (await gm.undo()).public and len((await table.campaign()).leads) == 2:
+        assert await holding(table, "Mara Voss") == {"ledger"}, "Only other characters' history keeps it."
+    assert await holding(table, "Mara Voss") == {"ledger"}
+
+
+async def test_erasing_redraws_a_roll_that_was_made_against_the_erased_lead(table):
+    await table.begin(leads=2)
+    turn = await table.ben.slash("contest", opponent="Mara Voss", dice="duty, athletic")
+    assert "Mara Voss" in turn
+    await confirmed(table.ann, "forgetme", erase_leads=True)
+    assert "Mara" not in turn and "Theo Park rolls" in turn
+
+
+@pytest.mark.parametrize("after_an_episode", [False, True])
+async def test_erasing_reaches_what_a_gm_rolled_for_a_lead_that_was_deleted_first(table, after_an_episode):
+    await table.begin(leads=1)
+    await table.gm.slash("roll", dice="love", lead="Mara Voss", label="A leap")
+    if after_an_episode:
+        await table.gm.slash("episode start")
+    await table.gm.slash("lead delete", lead="Mara Voss")
+    await confirmed(table.ann, "forgetme", erase_leads=True)
+    assert not await holding(table, "A leap")
+    # The start of an episode names those who missed an advance, in an entry that is the whole table's.
+    assert await holding(table, "Mara Voss") == ({"ledger"} if after_an_episode else set())

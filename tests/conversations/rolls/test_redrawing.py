@@ -105,3 +105,13 @@ async def test_the_rolls_of_an_open_contest_and_showdown_keep_their_dice_through
     assert "Mara Voss rolls in the Showdown" in roll and "Total 5" in roll and not roll.buttons
     await table.gm.undo()
     assert "Total 7" in turn and "Answer" in turn.buttons and "Total 5" in roll
+
+
+async def test_a_roll_keeps_the_name_that_it_was_rolled_under_as_the_history_does(table):
+    await table.begin(leads=1)
+    table.script(6, 4, 3)
+    roll = await table.ann.slash("roll", dice="love, genius, d6")
+    await table.ann.slash("lead edit", name="Wren Ash")
+    await table.ann.click(roll, "Plot Point")
+    assert "Mara Voss rolls" in roll and "Wren Ash spends" in roll
+    assert "Mara Voss rolls" in await table.ann.slash("history")
