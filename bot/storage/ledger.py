@@ -15,7 +15,7 @@ from bot.storage.channel_links import DiscordPlace
 from bot.storage.database import compute
 from bot.storage.schema import ledger
 from engine.actions.outcome import Outcome
-from engine.actions.visibility.audience import Viewer
+from engine.actions.visibility.audience import NEVER_SHARED, Viewer
 from engine.campaign.state import Campaign
 from engine.core.rooms import Privacy, Room
 
@@ -60,8 +60,10 @@ class LedgerEntry:
         If Discord does not say who can read the entry's channel, the member who made it still may.
         """
         summary = (viewer.is_gm(campaign) and self.for_gms) or self.summary
-        is_their_own = self.actor == viewer.member and self.room and viewer.is_unknown(self.room)
-        if not summary or not (is_their_own or viewer.may_read(campaign, self.room)):
+        if (room := self.room) and self.undone and campaign.find_standing_room(room) != room:
+            room = replace(room, scene=NEVER_SHARED)
+        is_their_own = self.actor == viewer.member and room and viewer.is_unknown(room)
+        if not summary or not (is_their_own or viewer.may_read(campaign, room)):
             return None
         return replace(self, summary=summary, for_gms=None)
 
@@ -109,30 +111,11 @@ def has(connection: Connection, interaction: int | None) -> bool:
 
 def read_entry(connection: Connection, campaign: int, number: int) -> LedgerEntry:
     """Reads an entry. A redo reads as the change that it brought back, under its own number."""
-    entry = read_entries(connection, campaign, None, 1, start=number)[0]
+    [entry] = read_numbered(connection, campaign, [number])
     if entry.redoes is None:
         return entry
     first = read_entry(connection, campaign, entry.redoes)
     return replace(first, number=number, actor=entry.actor, redoes=entry.redoes)
-
-
-def read_entries(
-    connection: Connection,
-    campaign: int,
-    lead: int | None,
-    count: int,
-    *,
-    start: int | None = None,
-    older: bool = True,
-) -> list[LedgerEntry]:
-    """Reads up to `count` entries from number `start` on, going back or forward in time."""
-    query = select(*_ENTRY).where(ledger.c.campaign_id == campaign).limit(count)
-    if lead is not None:
-        query = query.where(ledger.c.about.contains(f",{lead},"))
-    if start is not None:
-        query = query.where(ledger.c.number <= start if older else ledger.c.number >= start)
-    rows = connection.execute(query.order_by(ledger.c.number.desc() if older else ledger.c.number)).all()
-    return compute(lambda: list(map(_parse_entry, rows)), _ENTRY_SIZE * len(rows))
 
 
 def read_visible(
@@ -145,19 +128,23 @@ def read_visible(
     start: int | None = None,
     older: bool = True,
 ) -> list[LedgerEntry]:
-    """Reads entries as `read_entries` does, keeping only those that the viewer may see."""
+    """Reads up to `count` entries that the viewer may see, from number `start` on, going back or forward."""
     found: list[LedgerEntry] = []
     screened = not viewer.is_gm(campaign) and any(each.id == lead and each.feature for each in campaign.leads)
     wanted = min(max(count, _READ_AT_ONCE), _MOST_AT_ONCE)
+    number = ledger.c.number
+    query = select(*_ENTRY).filter_by(campaign_id=campaign.id).order_by(number.desc() if older else number)
+    query = query if lead is None else query.where(ledger.c.about.contains(f",{lead},"))
     while len(found) < count:
-        batch = read_entries(connection, campaign.id, lead, wanted, start=start, older=older)
+        onward = query if start is None else query.where(number <= start if older else number >= start)
+        rows = connection.execute(onward.limit(wanted)).all()
         # Listing a move behind the screen under a Feature would say whose move it was.
-        shown = [each for each in batch if not (screened and each.for_gms)]
+        shown = (_parse_entry(row) for row in rows if not (screened and row.for_gms))
         visible = filter(None, (each.read_by(campaign, viewer) for each in shown))
-        found += compute(partial(list, visible), _ENTRY_SIZE * len(batch))
-        if len(batch) < wanted:
+        found += compute(partial(list, visible), _ENTRY_SIZE * len(rows))
+        if len(rows) < wanted:
             break
-        start = batch[-1].number + (-1 if older else 1)
+        start = rows[-1].number + (-1 if older else 1)
     return found[:count]
 
 
@@ -169,7 +156,7 @@ def read_about_item(connection: Connection, campaign: int, item: int) -> list[Le
 
 def read_numbered(connection: Connection, campaign: int, numbers: Collection[int]) -> list[LedgerEntry]:
     query = select(*_ENTRY).where(ledger.c.campaign_id == campaign, ledger.c.number.in_(numbers))
-    return [_parse_entry(row) for row in connection.execute(query)]
+    return [_parse_entry(row) for row in connection.execute(query.order_by(ledger.c.number))]
 
 
 def count_faces(connection: Connection, campaign: int, member: str | None) -> Counter[tuple[int, int]]:

@@ -327,21 +327,13 @@ def _list_twins(connection: Connection, campaign: int, passage: int) -> list[Pas
 
 def _follow_scenes(connection: Connection, before: Campaign, after: Campaign) -> None:
     """Moves what was said in a scene whose start is undone into the one before it, and back on a redo."""
-    earlier = {scene.venue.key: scene for scene in before.scenes}
+    move = update(passages).where(_of(after.id), passages.c.episode_id == after.episode.id)
     for scene in after.scenes:
-        if (was := earlier.get(scene.venue.key, scene)).id == scene.id:
-            continue
-        moved = [_of(after.id), passages.c.episode_id == after.episode.id, passages.c.scene_id == was.id]
-        if before.episode.id == after.episode.id:
-            # Ids only rise, so these were written after the scene first began.
-            moved.append(passages.c.id > scene.id)
-        # It joins that scene's aside too, unless either has been shared: an undo never changes who reads it.
-        if after.is_aside(was.venue.aside) and after.is_aside(scene.venue.aside):
-            for passage in map(_parse, connection.execute(select(*_COLUMNS).where(*moved)).all()):
-                if passage.room == was.venue.aside:
-                    doc = PASSAGE.dump(replace(passage, room=scene.venue.aside))
-                    connection.execute(_UPDATE, {"owner": after.id, "passage": passage.id, "doc": doc})
-        connection.execute(update(passages).where(*moved).values(scene_id=scene.id))
+        if (was := before.scene_at(scene.venue)) in before.scenes and was.id != scene.id:
+            # Ids only rise, so those above the scene's were written after it first began.
+            since = scene.id if before.episode.id == after.episode.id else 0
+            theirs = move.where(passages.c.scene_id == was.id, passages.c.id > since)
+            connection.execute(theirs.values(scene_id=scene.id))
 
 
 def _follow_episode(connection: Connection, before: Campaign, after: Campaign, *, restoring: bool) -> None:

@@ -212,7 +212,7 @@ _RELEASED: dict[int, dict[str, str]] = {
     },
     4: {
         "Campaign": (
-            "scenes clashes home shared deleted_threads gm_notes "
+            "scenes clashes home shared undone_scenes deleted_threads gm_notes "
             "-scene -latest_rolls -rooms -thread_scenes -played_scenes -latest_in_threads"
         ),
         "Lead": "meanings hearts_pooled",

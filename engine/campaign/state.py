@@ -134,6 +134,8 @@ class Campaign:
     """Where the game began. Unless it covers the whole server, its table is whoever can read that."""
     shared: tuple[tuple[int, int], ...] = ()
     """The asides that have become part of the table's story, each as its room's id and its scene's."""
+    undone_scenes: tuple[tuple[int, int], ...] = ()
+    """Pairs the id of each aside's scene whose start is undone with that of the scene it is now part of."""
     deleted_threads: tuple[int, ...] = ()
     """The private threads that held an aside, and are known to be gone."""
     gm_notes: tuple[GmNote, ...] = ()
@@ -254,6 +256,10 @@ class Campaign:
         if room is None or room.privacy is Privacy.OPEN or room.id in self.ordinary_channels:
             return False
         return (room.id, room.scene) not in self.shared
+
+    def find_standing_room(self, room: Room) -> Room:
+        """Finds the aside that this one counts as: itself, unless the start of its scene is undone."""
+        return replace(room, scene=dict(self.undone_scenes).get(room.scene, room.scene))
 
     def list_controllers(self, lead: Lead | None) -> tuple[str, ...]:
         """Lists the members who act for a character: its player, or else the GMs. None is the GM's side."""

@@ -93,7 +93,7 @@ class Play:
 
     async def entries(self):
         """Oldest first."""
-        return await self.read(ledger.read_entries, (await self.campaign()).id, None, 10_000, older=False)
+        return await self.read(ledger.read_numbered, (await self.campaign()).id, range(10_000))
 
     async def read(self, query, *arguments, **options):
         return await self.database.read(lambda db: query(db, *arguments, **options))

@@ -81,6 +81,7 @@ UNANNOUNCED = {
         "channels",
         "home",
         "shared",
+        "undone_scenes",
         "deleted_threads",
         "ordinary_channels",
         "introduced",
@@ -104,7 +105,7 @@ UNANNOUNCED = {
 # and what the table has seen stays seen. An episode's record follows the episode's id.
 NEVER_UNDONE = {"id", "next_id", "introduced", "times_rolled", "season", "requests"}
 NEVER_UNDONE |= {"ordinary_channels", "introduced_in", "channels", "home", "shared", "deleted_threads"}
-NEVER_UNDONE |= {"story", "portraits", "cast_order", "gm_notes"}
+NEVER_UNDONE |= {"story", "portraits", "cast_order", "gm_notes", "undone_scenes"}
 
 
 def names(kind):

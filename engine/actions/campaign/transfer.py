@@ -71,6 +71,7 @@ def import_over(campaign: Campaign, server: Server, actor: Actor, file: Campaign
         home=campaign.home,
         ordinary_channels=campaign.ordinary_channels,
         shared=campaign.shared,
+        undone_scenes=campaign.undone_scenes,
         deleted_threads=tuple(sorted({*campaign.deleted_threads, *arrived.deleted_threads})),
         times_rolled=campaign.times_rolled + arrived.times_rolled,
         # Their messages are still drawn from them, as after any new episode.
@@ -100,6 +101,7 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
     def room(each: Room | None) -> Room | None:
         if each is None or not is_aside(each):
             return None
+        each = campaign.find_standing_room(each)
         return replace(each, scene=scenes[each.scene]) if each.scene > 0 else each
 
     def venue(each: Venue | None) -> Venue:
@@ -185,6 +187,7 @@ def renumber_campaign(campaign: Campaign, first: int) -> Campaign:
             if each.venue.key is None or is_aside(each.venue.aside)
         ),
         shared=(),
+        undone_scenes=(),
         ordinary_channels=(),
         introduced=tuple((new[each], name) for each, name in known_to_all.items() if each in present),
         introduced_in=tuple(

@@ -82,9 +82,8 @@ def compute_change(before: Campaign, outcome: Outcome[object], actor: str | None
     if outcome.final:
         return None
     after = outcome.campaign
-    parts = (part.name for part in fields(Table))
-    differing = [name for name in parts if getattr(before, name) != getattr(after, name)]
-    table = Table(**{name: getattr(before, name) for name in differing})
+    old = {part.name: getattr(before, part.name) for part in fields(Table)}
+    table = Table(**{name: value for name, value in old.items() if value != getattr(after, name)})
     if any(each.kind is PassageKind.SUMMARY for each in after.story):
         # A corrected summary changes nothing else, and is still what /undo should take back.
         table = replace(table, episode=before.episode)
@@ -114,6 +113,8 @@ def undo(campaign: Campaign, change: Change) -> Outcome[None]:
     gone = {lead for lead, was in change.leads.items() if was is None}
     opened = [each for each in campaign.requests if each.id in change.asked or each.lead in gone]
     campaign, decisions = end_requests(campaign, opened, "It was undone.")
+    for scene in change.scenes:
+        campaign = _join_scenes(campaign, campaign.scene_at(scene.venue), scene)
     if change.table.episode and change.table.episode.id != campaign.episode.id:
         campaign = replace(campaign, scenes=(campaign.scene,))
     campaign = _restore(campaign, change)
@@ -122,6 +123,23 @@ def undo(campaign: Campaign, change: Change) -> Outcome[None]:
     except Refusal as why:
         raise RefusedChange(f"I cannot undo that yet. {why} Undo the later changes first.") from None
     return Outcome(campaign, None, decisions=decisions)
+
+
+def _join_scenes(campaign: Campaign, was: Scene, now: Scene) -> Campaign:
+    """Makes an aside's undone scene part of the one before it, or on a redo parts them again.
+
+    If either has been shared they stay apart, since an undo never changes who reads a scene.
+    """
+    undone = dict(campaign.undone_scenes)
+    if undone.pop(now.id, None) and (room := now.venue.aside) and (room.id, now.id) in campaign.shared:
+        raise RefusedChange("What was played in that scene has been shared since, so I cannot bring it back.")
+    if was.id > now.id:
+        if not (campaign.is_aside(was.venue.aside) and campaign.is_aside(now.venue.aside)):
+            return campaign
+        undone[was.id] = now.id
+    # Ids only rise, so these began after `now` did.
+    undone |= {each: now.id for each, standing in undone.items() if standing == was.id and each > now.id}
+    return replace(campaign, undone_scenes=tuple(undone.items()))
 
 
 def redo(campaign: Campaign, change: Change, reversal: Change) -> Outcome[None]:

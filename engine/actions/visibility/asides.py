@@ -143,11 +143,12 @@ def list_asides(campaign: Campaign, episodes: Collection[int]) -> dict[Room, str
     records = (*campaign.season, make_episode_record(campaign, 0))
     sheets = (sheet for record in records if record.episode.id in episodes for sheet in record.sheets)
     rooms = (room for sheet in sheets for room in (sheet.scene.room, *(deed.room for deed in sheet.deeds)))
-    found = dict.fromkeys(filter(None, rooms), "")
+    found = {campaign.find_standing_room(room): "" for room in rooms if room}
     for passage in campaign.story:
         if passage.room and passage.text and passage.episode in episodes:
             named = {PassageKind.TITLE: passage.text, PassageKind.SUMMARY: "The episode's summary"}
-            found[passage.room] = named.get(passage.kind) or found.get(passage.room) or passage.scene_name
+            room = campaign.find_standing_room(passage.room)
+            found[room] = named.get(passage.kind) or found.get(room) or passage.scene_name
     asides = sorted(filter(campaign.is_aside, found), key=lambda room: room.scene)
     return {room: found[room] if room.scene and found[room] else "Earlier play" for room in asides}
 
@@ -159,7 +160,11 @@ def share(campaign: Campaign, actor: Actor, room: Room) -> Outcome[None]:
         raise Refusal("That has already been shared with everyone.")
     if not actor.readers.caller.may_read(campaign, room):
         raise Refusal("That private scene is in another channel. Go there, and use /episode recap.")
-    return Outcome(replace(campaign, shared=(*campaign.shared, (room.id, room.scene))), None, final=True)
+    if campaign.find_standing_room(room) != room:
+        raise Refusal("That scene has been undone. To share the one before it, use /episode recap.")
+    undone = ((room.id, each) for each, standing in campaign.undone_scenes if standing == room.scene)
+    shared = (*campaign.shared, (room.id, room.scene), *undone)
+    return Outcome(replace(campaign, shared=shared), None, final=True)
 
 
 def share_older_play(campaign: Campaign, where: Readers) -> Campaign:

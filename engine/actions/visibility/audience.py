@@ -64,6 +64,8 @@ def make_room_viewer(room: Room | None) -> Viewer:
 
 NO_SCENE = -1
 """The `Room.scene` of what is done in an aside that has no scene yet."""
+NEVER_SHARED = -2
+"""The `Room.scene` of a history entry that may give an undone title, which no sharing should show."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +96,9 @@ class Readers:
         if self.is_at_table(campaign, self.room):
             return venue
         scene = campaign.scene_at(replace(venue, aside=self.room))
-        return replace(venue, aside=replace(self.room, scene=scene.id or NO_SCENE))
+        # Play goes on under an undone scene's id, so that a redo takes it all back into that scene.
+        undone = (each for each, standing in campaign.undone_scenes if standing == scene.id)
+        return replace(venue, aside=replace(self.room, scene=max(undone, default=scene.id or NO_SCENE)))
 
     def is_at_table(self, campaign: Campaign, room: Room) -> bool:
         """Whether all who can read the game's own channels can read this room now."""
@@ -277,6 +281,7 @@ def _keep_public_part(campaign: Campaign, hidden: set[int]) -> Campaign:
         introduced_in=(),
         scenes=(replace(campaign.scene, played=False, venue=TABLE),),
         shared=(),
+        undone_scenes=(),
         story=(),
         portraits=(),
     )

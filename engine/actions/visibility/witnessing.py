@@ -27,6 +27,8 @@ def record_outcome_room(
         # The bot acts by itself, as in counting a vote, so there is no command to take a room from.
         asked = (was.venue.aside for _, was, _ in diff_by_id(before.requests, after.requests) if was)
         room = next(filter(None, (*acted_on, *asked)), None)
+    elif restoring and before.is_aside(outcome.room):
+        room = outcome.room
     else:
         unread = (each for each in (outcome.room, *acted_on) if not readers.channel.may_read(before, each))
         room = next(unread, readers.venue_in(after).aside)
@@ -34,6 +36,8 @@ def record_outcome_room(
         by_gm = readers.caller.member is None or readers.caller.is_gm(before)
         after = _note_introductions(before, after, room, outcome.items, by_gm)
     after = _mark_deeds(before, after, room, restoring=restoring)
+    if room and restoring and before.scenes != after.scenes:
+        room = replace(room, scene=audience.NEVER_SHARED)
     outcome = replace(outcome, campaign=after, room=room)
     return replace(outcome, secret=True) if outcome.faces and _must_hide_dice(before, outcome) else outcome
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.conversations.campaign.test_transfer import export
+from engine.actions.visibility.audience import filter_campaign, make_room_viewer
+from tests.conversations.campaign.test_transfer import export, imported
 from tests.conversations.story.telling import list_texts, read_page, read_script, skip_charts, told
 from tests.conversations.visibility.test_secrets import with_villain
 
@@ -431,3 +432,70 @@ async def test_undoing_a_scene_joins_its_words_to_the_aside_before_unless_that_i
         await gm.click(asked, "Confirm")
     page = await read_page(table.outsider)
     assert "Before the slip" in page and ("After the slip" in page) != shared_first
+
+
+async def slip_into_a_scene(table):
+    """Plays two scenes of an aside, and undoes the start of the second. Gives the GM, who is there."""
+    await table.begin(leads=2)
+    skip_charts(table)
+    gm = table.gm.at(await make_room(table, "channel", table.ann))
+    await gm.slash("scene", title="The plot")
+    await gm.slash("say", text="Before the slip")
+    await gm.slash("scene", title="The traitor")
+    start = (await table.rows())["ledger"][-1].number
+    await table.ann.at(gm.channel).slash("roll", dice="d6", label="A leap")
+    await table.ann.at(gm.channel).slash("drive challenge", drive="Love")
+    assert "undoes" in await gm.undo(entry=start)
+    return gm
+
+
+async def read_all(member):
+    return " ".join([(await member.slash(each)).text for each in ("history", "episode recap")])
+
+
+async def list_deeds_for_all(table):
+    seen = filter_campaign(await table.campaign(), make_room_viewer(None))
+    return [deed.trait for deed in seen.lead("Mara Voss").deeds]
+
+
+@pytest.mark.parametrize("undone_twice", [False, True])
+async def test_sharing_an_aside_shares_the_play_of_its_undone_scene_but_not_its_title(table, undone_twice):
+    gm = await slip_into_a_scene(table)
+    if undone_twice:
+        await gm.slash("redo")
+        await gm.undo()
+    assert "A leap" not in await read_all(table.ben) and not await list_deeds_for_all(table)
+    asked = await gm.move(SHARE)
+    assert "Share The plot" in asked, "There is one aside, so it does not ask which."
+    await gm.click(asked, "Confirm")
+    shown = await read_all(table.ben)
+    assert "A leap" in shown and "traitor" not in shown and await list_deeds_for_all(table) == ["Love"]
+    await gm.refused("redo", "has been shared")
+    await table.ann.at(gm.channel).slash("roll", dice="d6", label="Afterwards")
+    assert "Afterwards" not in await read_all(table.ben)
+
+
+async def test_a_redone_scene_takes_back_all_that_was_played_since_it_first_began(table):
+    gm = await slip_into_a_scene(table)
+    await gm.slash("say", text="Meanwhile")
+    await table.ann.at(gm.channel).slash("drive challenge", drive="Duty")
+    await gm.slash("redo")
+    await gm.click(await gm.move(SHARE, "The plot"), "Confirm")
+    shown = await read_all(table.ben) + await read_page(table.ben)
+    assert "Before the slip" in shown and not await list_deeds_for_all(table)
+    assert not [each for each in ("A leap", "Meanwhile", "traitor", "challenges") if each in shown]
+    await gm.click(await gm.move(SHARE), "Confirm")
+    shown = await read_all(table.ben) + await read_page(table.ben)
+    assert all(each in shown for each in ("A leap", "Meanwhile", "traitor"))
+    assert await list_deeds_for_all(table) == ["Love", "Duty"]
+
+
+async def test_an_undone_scene_cannot_be_shared_by_an_old_button_and_stays_joined_in_a_file(table):
+    gm = await slip_into_a_scene(table)
+    await gm.slash("redo")
+    asked = await gm.move(SHARE, "The traitor")
+    await gm.undo()
+    await table.refused(gm.click(asked, "Confirm"), "undone")
+    await imported(table.gm, await export(table.gm))
+    await gm.click(await gm.move(SHARE), "Confirm")
+    assert await list_deeds_for_all(table) == ["Love"]
