@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from bot.ui.post import LiveMessage
 from bot.ui.text import CONTENT, SMALL, cut, lines, run_on, size
 from engine.actions.outcome import Outcome
-from engine.actions.visibility.audience import ANYONE, Viewer, filter_campaign
+from engine.actions.visibility.audience import ANYONE, Viewer, filter_campaign, make_room_viewer
 from engine.campaign.state import Campaign, by_id, diff_by_id
 
 UNDONE = "-# This has been undone."
@@ -148,7 +148,12 @@ def find_outdated(
     was, now = (filter_campaign(each, ANYONE) for each in (before, after))
     items = sorted({*list_live_items(was), *list_live_items(now), *captioned})
     drawings = {item: draw_item(was, item) for item in items}
-    return {item: old for item, old in drawings.items() if item in captioned or old != draw_item(now, item)}
+    outdated = {item for item in items if item in captioned or drawings[item] != draw_item(now, item)}
+    # A room that has not met a hidden Feature may see a change where those who have met it see none.
+    for room in {each.venue.aside for each in after.items} if after.introduced_in else ():
+        was, now = (filter_campaign(each, make_room_viewer(room)) for each in (before, after))
+        outdated.update(item for item in items if draw_item(was, item) != draw_item(now, item))
+    return {item: drawings[item] for item in items if item in outdated}
 
 
 def add_news(update: Update, was: LiveMessage | None, caption: Caption | None) -> Update:

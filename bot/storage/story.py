@@ -216,10 +216,8 @@ def find_beside(connection: Connection, campaign: Campaign, thread: int | None, 
     ours = _STANDING.where(_of(campaign.id), passages.c.episode_id.in_(told)).limit(1)
     latest_first, earlier = (passages.c.at.desc(), passages.c.id.desc()), passages.c.at <= at
     last = connection.execute(ours.where(earlier).order_by(*latest_first)).first()
-    here = ours.where(
-        passages.c.episode_id == (last.episode_id if last else told[0]),
-        passages.c.thread_id.is_not_distinct_from(thread),
-    )
+    episode = last.episode_id if last else told[0]
+    here = ours.where(passages.c.episode_id == episode, passages.c.thread_id.is_not_distinct_from(thread))
     row = connection.execute(here.where(earlier).order_by(*latest_first)).first()
     row = row or connection.execute(here.order_by(passages.c.at, passages.c.id)).first()
     return _parse(row) if row else None
@@ -342,10 +340,8 @@ def _follow_episode(connection: Connection, before: Campaign, after: Campaign, *
     It also deletes the passages of episodes that no undo or redo can bring back.
     """
     was, now = before.episode.id, after.episode.id
-    links = select(episodes.c.episode_id, episodes.c.id).where(
-        episodes.c.campaign_id == after.id, episodes.c.id.in_((was, now))
-    )
-    follows = {(earlier, later) for earlier, later in connection.execute(links)}
+    links = select(episodes.c.episode_id, episodes.c.id).filter_by(campaign_id=after.id)
+    follows = {tuple(row) for row in connection.execute(links.where(episodes.c.id.in_((was, now))))}
     theirs = _of(after.id) & (passages.c.episode_id == was)
     move = update(passages).where(theirs).values(episode_id=now)
     if (now, was) in follows:
@@ -356,9 +352,8 @@ def _follow_episode(connection: Connection, before: Campaign, after: Campaign, *
         if restoring or connection.scalar(spoken.order_by(passages.c.id.desc()).limit(1)) != 0:
             # Format 3 kept no count. There, ids that only rise tell which scenes began after the episode did.
             waiting = (passages.c.ahead > 0) | (passages.c.scene_id >= now)
-            connection.execute(
-                move.where(waiting).values(ahead=case((passages.c.ahead > 0, passages.c.ahead - 1), else_=0))
-            )
+            one_less = case((passages.c.ahead > 0, passages.c.ahead - 1), else_=0)
+            connection.execute(move.where(waiting).values(ahead=one_less))
     elif restoring:
         # An import is undone or redone. What has been said since it was made stays in the story.
         since = (passages.c.id > max(was, now), passages.c.entry.is_(None), passages.c.size > 0)

@@ -135,3 +135,12 @@ async def test_an_action_whose_defender_is_deleted_gives_its_bonus_back(table):
     assert (await table.lead()).bonus == 2
     await table.gm.undo()
     assert not (await table.lead()).bonus and (await table.campaign()).waiting
+
+
+async def test_a_contest_offers_aid_once_its_own_readers_know_of_a_third_character(table):
+    await table.begin(leads=2)
+    await table.gm.slash("lead create", name="Vesper", hidden=True)
+    await table.gm.at(await make_room(table, "channel")).slash("roll", lead="Vesper", dice="d6")
+    turn = await table.ben.slash("contest", opponent="Mara", dice="d6")
+    await table.ann.slash("lead create", name="Kit")
+    assert "Aid" in turn.buttons and await check_live_messages(table)
