@@ -8,7 +8,7 @@ from bot.announcing import differences, live
 from bot.announcing.differences import Difference
 from bot.announcing.live import Caption
 from bot.ui.post import News, Post
-from bot.ui.text import SMALL, attach, bold, lines, plain
+from bot.ui.text import add_stop, attach, bold, lines, plain
 from engine.actions.outcome import Outcome
 from engine.actions.visibility import audience
 from engine.actions.visibility.audience import ANYONE, Readers, Viewer
@@ -19,7 +19,7 @@ Render = Callable[[Outcome[R]], News | Post]
 """A function that turns an outcome into News, or into a plain Post."""
 
 
-_ASIDE, _FEW = 40, 4
+_FEW = 4
 _ELSEWHERE = "-# Only you see this, because it happened in a private scene."
 _BEHIND_THE_SCREEN = "The GM makes a move behind the screen."
 
@@ -79,9 +79,9 @@ def _announce_here(
         own = audience.filter_outcome(outcome, caller)
         asides += (each for each in as_news(tell(own)).post.then if each.private)
         changed = differences.list_differences(own.before, own.campaign)
-        asides += _make_aside("Because of the secret roll:", changed)
+        asides += _make_aside("Only you see what that secret roll changed:", changed)
     elif caller.is_gm(after):
-        asides += _make_aside("Behind the screen:", hidden)
+        asides += _make_aside("Only GMs see what that did to the hidden Features:", hidden)
     for_gms = lines(told.summary, *hidden) if told.summary and hidden else None
     return replace(told, post=replace(told.post, then=(*told.post.then, *asides)), for_gms=for_gms)
 
@@ -97,48 +97,39 @@ def _word_for(
     seen = audience.filter_outcome(outcome, viewer)
     news, changes = as_news(tell(seen)), list[Difference]()
     if lists_changes and news.lists_changes:
-        skipped = (
-            set() if viewer.is_gm(seen.before) else audience.find_hidden_ids(outcome.before, outcome.campaign)
-        )
-        changes = _find_changes(seen.before, seen.campaign, skipped)
+        hidden = audience.find_hidden_ids(outcome.before, outcome.campaign)
+        changes = _find_changes(seen.before, seen.campaign, set() if viewer.is_gm(seen.before) else hidden)
     changes.sort(key=lambda each: not (each.owner and each.owner.id == news.about))
     if news.is_stand_in and 0 < len(changes) <= _FEW and (owner := changes[0].owner):
-        first = changes.pop(0)
-        sentence, stop = first.as_sentence(bold(owner.name)), "" if first.words.endswith("”") else "."
-        working = f"{sentence} (was {first.was})." if first.was else ""
-        news = replace(news, post=replace(news.post, text=sentence + stop), working=working)
-    brief = differences.format_briefly(changes, news.about, news.covers)
+        first, name = changes.pop(0), bold(owner.name)
+        text, working = (add_stop(each.as_sentence(name)) for each in (first, first.with_old_value()))
+        news = replace(news, post=replace(news.post, text=text), working=working)
+    unsaid = list(differences.find_unsaid(changes, news.about, news.covers))
+    brief = differences.format_briefly(unsaid, news.about, news.lead_in)
 
     captions = {each.item: each for make in live.CAPTIONERS for each in make(outcome)}
     unseen = outcome.before.waiting - seen.before.waiting
     ended = [each for each in captions.values() if each.item not in unseen]
     said, history = lines(news.post.text, *(each.words for each in ended)), news.working or news.post.text
-    post = replace(news.post, text=lines(_append_changes(said, brief), news.tail))
+    if len(unsaid) == 1 and unsaid[0].balance and said.endswith(".") and "\n" not in said:
+        said = f"{said.removesuffix('.')} ({unsaid[0].balance})."
+    else:
+        said = attach(said, brief)
+    post = replace(news.post, text=lines(said, news.tail))
     if news.item:
         own = captions.get(news.item, Caption(news.item, news.heading))
-        captions[news.item] = own = replace(
-            own, line=attach(news.post.text, brief), words=own.words or news.post.text
-        )
+        own = replace(own, line=attach(news.post.text, brief), words=own.words or news.post.text)
+        captions[news.item] = own
         if in_private or not (history or ended):
             whole = live.compose(seen.campaign, news.item, [own])
             if not (history or ended):
                 history = lines(own.heading or whole.drawn.heading, whole.drawn.body)
             post = replace(post, text=whole.text, rows=whole.drawn.rows)
 
-    full = lines(history, *(each.words for each in ended), *differences.list_in_full(changes, news.about))
+    listed = differences.list_in_full(changes, news.about, news.covers)
+    full = lines(history, *(each.words for each in ended), news.lead_in if listed else "", *listed)
     summary, about = full if news.summary is None else news.summary, _find_leads_concerned(outcome, news)
     return Announcement(post, summary or None, about, tuple(captions.values()), news.item, quiet=news.quiet)
-
-
-def _append_changes(text: str, changes: str) -> str:
-    """Appends the list of changes to an announcement's text, usually on a new line.
-
-    If both are short, it goes in brackets instead, as in "… (2 Plot Points left)."
-    """
-    is_short = changes.startswith(SMALL) and len(changes) <= _ASIDE and " · " not in changes
-    if is_short and text.endswith(".") and "\n" not in text and changes[len(SMALL)].isdigit():
-        return f"{text.removesuffix('.')} ({changes.removeprefix(SMALL)})."
-    return attach(text, changes)
 
 
 def as_news(told: News | Post) -> News:
@@ -162,7 +153,7 @@ def _find_leads_concerned(outcome: Outcome[object], news: News) -> set[int]:
 def _find_changes(before: Campaign, after: Campaign, skipped: set[int]) -> list[Difference]:
     """Finds all differences. The `skipped` Features were hidden or revealed, and not added or deleted."""
     revealed = [
-        f"{plain(lead.name)} is revealed: anyone can read their sheet"
+        f"{plain(lead.name)} is revealed, so anyone can read their sheet"
         for lead in after.leads
         if lead.id in skipped and not lead.hidden
     ]
@@ -202,7 +193,7 @@ def _word_visible_effects(before: Campaign, after: Campaign, channel: Viewer) ->
     """Makes the public post for what a change to hidden Features did to things that the channel can see."""
     was, now = audience.filter_campaign(before, channel), audience.filter_campaign(after, channel)
     hidden = audience.find_hidden_ids(before, after)
-    changes = differences.format_briefly(_find_changes(was, now, hidden), None, ())
+    changes = differences.format_briefly(differences.find_unsaid(_find_changes(was, now, hidden), None, ()))
     moved = any(contest for _, _, contest in diff_by_id(was.contests, now.contests))
     return (Post(lines(_BEHIND_THE_SCREEN, changes)),) if changes or moved else ()
 
@@ -215,4 +206,4 @@ def _list_abandoned_contests(before: Campaign, after: Campaign) -> list[str]:
     """Gives a line for each character who was deleted in the middle of a Contest."""
     sides = {lead for each in before.contests if not by_id(after.contests, each.id) for lead in each.leads}
     gone = (lead for lead in before.leads if lead.id in sides and not by_id(after.leads, lead.id))
-    return [f"{plain(lead.name)}'s Contest is over, with no Stress" for lead in gone]
+    return [f"{plain(lead.name)}'s Contest is over, and nobody takes Stress" for lead in gone]

@@ -9,7 +9,7 @@ from itertools import groupby, product
 
 from bot.announcing import formats
 from bot.announcing.formats import format_aid, format_pool, format_rating, format_setting, format_stress
-from bot.ui.text import bold, bullets, format_count, lines, mention, plain, quote, size, small
+from bot.ui.text import bold, bullets, format_count, lines, mention, plain, quote, remark, size
 from engine.actions.campaign.settings import match_renames
 from engine.actions.map.sketching import build_table_map
 from engine.campaign.lead import Lead
@@ -17,21 +17,23 @@ from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign, diff_by_id
 from engine.core import names
 from engine.core.dice import Die
-from engine.core.traits import RESOURCE_USES, Kind, Mark, Trait
+from engine.core.traits import LUCK, RESOURCE_USES, Kind, Mark, Trait
 from engine.signature.points import Currency
 
+Topics = Collection[str]
 _SMALL_PRINT = 200
 """The most characters of differences shown as one line of small print. More become a bulleted list."""
-_NOW_HAS, _NAMED_TOGETHER = "now has ", 12
+_NOW_HAS, _NO_LONGER, _NAMED_TOGETHER = "now has ", "is no longer ", 12
+_PLURALS = {_NOW_HAS: "now each have ", "has ": "have ", "no longer has ": "no longer have "}
 
 
 @dataclass(frozen=True, slots=True)
 class Difference:
     """One difference between two states of a campaign, as text.
 
-    `words` describes it, and `was` is the old value, which the history shows.
-    `topic` is a tag such as "points". An announcement that lists it in `News.covers` shows only `rest`, if
-    there is any, and one that lists "all points" shows nothing.
+    `words` describes it, and `was` is the old value, which the history shows after the words `past`.
+    `topic` is a tag such as "points". An announcement that lists it in `News.covers` adds only the `balance`,
+    if there is one, and one that lists "all points" adds nothing.
     `owner` is the Lead whose sheet it is on. `joiner` goes between their name and the words: a space if the
     words begin with a verb, and nothing if they are a sentence without the name.
     """
@@ -39,12 +41,16 @@ class Difference:
     words: str
     was: str = ""
     topic: str = ""
-    rest: str = ""
+    balance: str = ""
     owner: Lead | None = None
     joiner: str = "'s "
+    past: str = "was"
 
     def as_sentence(self, name: str) -> str:
-        return f"{name}{self.joiner}{self.words}" if self.joiner else self.words
+        return f"{name}{self.joiner}{self.words.removeprefix('the ')}" if self.joiner else self.words
+
+    def with_old_value(self) -> "Difference":
+        return replace(self, words=f"{self.words} ({self.past} {self.was})") if self.was else self
 
 
 _does = partial(Difference, joiner=" ")
@@ -74,7 +80,7 @@ def _explain_full_names(was: Lead, now: Lead, after: Campaign) -> Iterator[Diffe
         if (new := now.trait_with_id(old.id)) and new.name != old.name:
             alike = [each.name for each in build_table_map(after).shapes if old.name in each.name]
             if new.name in alike and len(alike) > 1:
-                yield _sentence(f"I changed it because the map now has more than one {plain(old.name)}")
+                yield _sentence(f"That is because the map now has more than one {plain(old.name)}")
 
 
 def list_differences(before: Campaign, after: Campaign, subject: int | None = None) -> list[str]:
@@ -82,51 +88,67 @@ def list_differences(before: Campaign, after: Campaign, subject: int | None = No
     return list_in_full(find_differences(before, after), subject)
 
 
-def list_in_full(found: Iterable[Difference], subject: int | None = None) -> list[str]:
-    """Formats differences as a bulleted list, each with its old value."""
+def list_in_full(found: Iterable[Difference], subject: int | None = None, covered: Topics = ()) -> list[str]:
+    """Formats differences as bullets, with their old values. A `covered` one must have more to tell."""
     shown = (each for each in found if each.topic != f"lead {subject}")
-    full = (replace(each, words=f"{each.words} (was {each.was})") if each.was else each for each in shown)
-    return bullets(_group_by_owner(full, subject))
+    new = (each for each in shown if each.topic not in covered or each.was or "“" in each.words)
+    return bullets(_make_sentences(map(Difference.with_old_value, new), subject))
 
 
-def format_briefly(found: Iterable[Difference], subject: int | None, covered: Collection[str]) -> str:
-    """Formats the differences whose topics are not `covered`: as small print or, if long, as a list."""
-    covered, left = {*covered, f"lead {subject}"}, list[Difference]()
+def find_unsaid(found: Iterable[Difference], subject: int | None, covered: Topics) -> Iterator[Difference]:
+    """Finds the differences that are not `covered`. Of those that are, it keeps the balances."""
     for each in found:
-        if f"all {each.topic}" in covered or (each.topic in covered and not each.rest):
-            continue
-        needs_name = each.owner and each.owner.id != subject
-        is_cut = each.topic in covered and not needs_name
-        left.append(replace(each, words=each.rest, joiner="") if is_cut else each)
-    said = list(_group_by_owner(left, subject))
-    return small(*said) if size(small(*said)) <= _SMALL_PRINT else lines(*bullets(said))
+        is_covered = each.topic in covered or each.topic == f"lead {subject}"
+        if f"all {each.topic}" not in covered and (each.balance or not is_covered):
+            is_own = each.owner is None or each.owner.id == subject
+            yield each if is_covered and is_own else replace(each, balance="")
 
 
-def _group_by_owner(found: Iterable[Difference], subject: int | None) -> Iterator[str]:
+def format_briefly(found: Iterable[Difference], subject: int | None = None, lead_in: str = "") -> str:
+    """Formats differences as sentences in small print or, if they are long, as a list."""
+    short = (replace(one, words=f"has {one.balance}") if one.balance and one.owner else one for one in found)
+    said = list(_make_sentences(short, subject))
+    text = remark(lead_in, *said) if said else ""
+    return text if size(text) <= _SMALL_PRINT else lines(lead_in, *bullets(said))
+
+
+def _make_sentences(found: Iterable[Difference], subject: int | None) -> Iterator[str]:
     """Joins each Lead's differences into sentences. The `subject` is named only before a verb."""
     said: list[tuple[str, str]] = []
     for (owner, joiner), group in groupby(found, lambda each: (each.owner, each.joiner)):
-        name, words = plain(owner.name) if owner else "", [each.words for each in group]
-        if owner and joiner == " ":
-            said += [(name, deeds) for deeds in _join_deeds(words)]
-        else:
-            if owner and joiner and owner.id != subject:
-                words = [name + joiner + words[0], *(f"Their {each}" for each in words[1:])]
+        words = [each.words for each in group]
+        if not (owner and joiner):
             said += [("", each) for each in words]
+        elif joiner == " ":
+            said += [(plain(owner.name), deeds) for deeds in _pair_up(_merge_deeds(words))]
+        elif owner.id == subject:
+            said += [("", re.sub("^the ", "The ", each)) for each in _pair_up(words)]
+        else:
+            said += [("", Difference(each).as_sentence(plain(owner.name))) for each in _pair_up(words)]
     for deeds, alike in groupby(said, lambda each: each[1]):
-        who = [name for name, _ in alike]
-        if all(who) and 1 < len(who) <= _NAMED_TOGETHER and deeds.startswith(_NOW_HAS):
-            yield f"{names.join(who)} now each have {deeds.removeprefix(_NOW_HAS)}"
+        who, verb = [name for name, _ in alike], next(filter(deeds.startswith, _PLURALS), "")
+        if verb and all(who) and 1 < len(who) <= _NAMED_TOGETHER and ", and " not in deeds:
+            yield f"{names.join(who)} {_PLURALS[verb]}{deeds.removeprefix(verb)}"
         else:
             yield from (f"{name} {deeds}".lstrip() for name in who)
 
 
-def _join_deeds(deeds: Sequence[str]) -> list[str]:
-    """Joins what one Lead does, two things to a sentence, with all their points together at the end."""
-    points = [each.removeprefix(_NOW_HAS) for each in deeds if each.startswith(_NOW_HAS)]
-    every = [each for each in deeds if not each.startswith(_NOW_HAS)]
-    every += [_NOW_HAS + names.join(sorted(points))] if points else []
-    return [", and ".join(every[at : at + 2]) for at in range(0, len(every), 2)]
+def _merge_deeds(deeds: Sequence[str]) -> list[str]:
+    """Puts all that a Lead no longer is into one clause, and all their points into another, at the end."""
+    merged = [each for each in deeds if not each.startswith((_NO_LONGER, _NOW_HAS))]
+    for verb, joiner in ((_NO_LONGER, "or"), (_NOW_HAS, "and")):
+        if alike := sorted(each.removeprefix(verb) for each in deeds if each.startswith(verb)):
+            merged.append(verb + names.join(alike, joiner))
+    return merged
+
+
+def _pair_up(clauses: Sequence[str]) -> list[str]:
+    """Joins clauses two to a sentence. One with a quotation ends its sentence."""
+    paired, is_open = list[str](), False
+    for each in clauses:
+        paired.append(f"{paired.pop()}, and {each}" if is_open else each)
+        is_open = not is_open and "“" not in each
+    return paired
 
 
 def _compare(what: str, was: str, now: str) -> Iterator[Difference]:
@@ -140,19 +162,14 @@ def _compare_members(was: Sequence[str], now: Sequence[str], joins: str, leaves:
 
 
 def _compare_points(one: str, was: int, now: int, topic: str) -> Iterator[Difference]:
-    if was == now:
-        return
-    count = format_count(now, one)
-    has = _NOW_HAS + (count if now else f"no {one}s")
-    if topic == "pool":
-        yield Difference(f"The Wild Pool {has}", str(was), topic, f"{count} in the pool" if now else "")
-    else:
-        yield _does(has, str(was), topic, f"{count} {'left' if now < was else 'in all'}")
+    if was != now:
+        count = format_count(now, one) if now else f"no {one}s"
+        own = _does(_NOW_HAS + count, str(was), topic, f"{count} {'left' if now < was else 'in all'}")
+        pooled = Difference(f"The Wild Pool {own.words}", own.was, topic, f"{count} in the pool" * bool(now))
+        yield pooled if topic == "pool" else own
 
 
 def _compare_pools(name: str, was: Sequence[Die], now: Sequence[Die], topic: str) -> Iterator[Difference]:
-    if was == now:
-        return
     lost, gained = ([*(Counter(a) - Counter(b)).elements()] for a, b in ((was, now), (now, was)))
     moves = " and ".join(
         f"{verb} {'a ' * (len(dice) == 1)}{format_pool(dice)}"
@@ -160,8 +177,8 @@ def _compare_pools(name: str, was: Sequence[Die], now: Sequence[Die], topic: str
         if dice
     )
     if moves:
-        held = f"one {was[0]}" if len(was) == 1 else format_pool(was)
-        yield Difference(f"{name} {moves if now else 'is now empty'}", held, topic)
+        held, past = ("one " * (len(was) == 1) + format_pool(was), "it held" if was else "it was")
+        yield Difference(f"{name} {moves if now else 'is now empty'}", held, topic, past=past)
 
 
 def _compare_settings(was: Settings, now: Settings) -> Iterator[Difference]:
@@ -181,9 +198,9 @@ def _compare_campaigns(before: Campaign, after: Campaign) -> Iterator[Difference
     yield from _compare_members(before.away, after.away, "is away", "is back")
     if before.pool_open != after.pool_open:
         yield Difference(f"The Wild Pool is now {'open' if after.pool_open else 'closed'}", topic="pool open")
-    for currency in Currency:
-        had, has = before.pool[currency], after.pool[currency]
-        yield from _compare_points(currency.label[:-1], had, has, "pool")
+    # A pool that closes is shared out, so its being empty is no news.
+    for kind in (each for each in Currency if after.pool[each] or after.pool_open >= before.pool_open):
+        yield from _compare_points(kind.label[:-1], before.pool[kind], after.pool[kind], "pool")
     if after.settings.smallville:
         yield from _compare_pools("Trouble", before.trouble, after.trouble, "trouble")
     for _, old, new in diff_by_id(before.contests, after.contests):
@@ -210,10 +227,9 @@ def _compare_leads(was: Lead, now: Lead, stresses: Mapping[str, str]) -> Iterato
     if was.traits is not now.traits:
         yield from _compare_traits(was.traits, now.traits, tuple(stresses))
     yield from _compare_notes("", "note", was.notes, now.notes)
-    if was.meanings != now.meanings:
-        yield from _compare_meanings(was, now)
-    yield from _compare_stress(was, now, stresses)
-    yield from _compare_pools("Growth Pool", was.growth, now.growth, "growth")
+    yield from _compare_meanings(was, now) if was.meanings != now.meanings else ()
+    yield from _compare_stress(was, now, stresses) if was.stress != now.stress else ()
+    yield from _compare_pools("the Growth Pool", was.growth, now.growth, "growth")
     yield from _compare_points("Plot Point", was.plot, now.plot, "plot")
     for currency in Currency:
         yield from _compare_points(currency.label[:-1], was.purse[currency], now.purse[currency], "points")
@@ -251,8 +267,6 @@ def _name_role(lead: Lead) -> str:
 
 def _compare_stress(was: Lead, now: Lead, former: Mapping[str, str]) -> Iterator[Difference]:
     """Lists the changes in a Lead's Stress. `former` maps each kind to its name before any rename."""
-    if was.stress == now.stress:
-        return
     pairs = [(was.stress_of(old_name), now.stress_of(name)) for name, old_name in former.items()]
     pairs += [(None, each) for each in now.stress if each.name not in former]
     pairs += [(each, None) for each in was.stress if each.name not in former.values()]
@@ -288,7 +302,7 @@ def _compare_traits(
 
 
 def _compare_trait(was: Trait, now: Trait) -> Iterator[Difference]:
-    kind = "Relationship with " if was.kind is now.kind is Kind.RELATIONSHIP else ""
+    kind = "the Relationship with " if was.kind is now.kind is Kind.RELATIONSHIP else ""
     name, topic = kind + plain(now.name), f"rating {now.name}"
     if was.name != now.name:
         yield Difference(f"{kind}{plain(was.name)} is renamed {plain(now.name)}", topic=topic)
@@ -301,22 +315,20 @@ def _compare_trait(was: Trait, now: Trait) -> Iterator[Difference]:
     elif was.down != now.down:
         yield Difference(f"{name} is {'' if now.down else 'no longer '}challenged", topic=topic)
     if was.heritage != now.heritage:
-        source = (
-            f"now comes from {plain(now.heritage)}" if now.heritage else "no longer comes from a Heritage"
-        )
-        yield Difference(f"{name} {source}", plain(was.heritage or ""))
-    if was.mark not in (now.mark, Mark.NONE):
+        source = "now comes from {}" if now.heritage else "no longer comes from a Heritage"
+        yield Difference(f"{name} {source.format(plain(now.heritage or ''))}", plain(was.heritage or ""))
+    if was.mark not in (now.mark, Mark.NONE) and not (was.mark in LUCK and now.mark in LUCK):
         yield Difference(f"{plain(was.name)} is no longer {formats.name_mark(was.mark)}")
     if now.mark not in (was.mark, Mark.NONE):
         yield Difference(f"{name} is now {formats.name_mark(now.mark)}", topic=f"now {now.mark}")
     if was.uses != now.uses:
-        left = formats.format_uses(now) if now.uses < RESOURCE_USES else "no uses left"
-        yield _does(f"has {left} of {name}")
+        yield _does(f"has {('no uses', 'one use', 'both uses')[RESOURCE_USES - now.uses]} of {name} left")
     if was.out_of_action != now.out_of_action:
         state = "shut down" if now.out_of_action else "back in action"
         yield Difference(f"{name} is {state}", topic="shutdown")
     if was.text != now.text:
-        reads = f"{name} now reads {quote(now.text)}" if now.text else f"{name} is now blank"
+        what = f"the {'statement about' if now.is_drive else 'description of'} {plain(now.name)}"
+        reads = f"{what} is now {quote(now.text) if now.text else 'blank'}"
         yield Difference(reads, was.text and quote(was.text), f"text {now.name}")
     yield from _compare_notes(name, "Special Effect", was.effects, now.effects)
     yield from _compare_notes(name, "note", was.notes, now.notes)
@@ -329,7 +341,9 @@ def _compare_notes(holder: str, what: str, was: Sequence[str], now: Sequence[str
     if len(gained) == len(lost) == 1:
         said = [("swaps", f"{lost[0]} for {gained[0]}")]
     for verb, note in said:
-        kind = "trigger" if re.match("“d[0-9]+:", note) else "line" if holder and what == "note" else what
+        kind = "trigger" if re.match("“d[0-9]+:", note) else what
+        if note.startswith("“Limit: ") and verb != "swaps":
+            kind, note = "Limit", note.replace("Limit: ", "", 1)
         words = f"{holder} {verb} the {kind} {note}".lstrip()
         yield Difference(words, topic=f"{verb} {what}", joiner="'s " if holder else " ")
 

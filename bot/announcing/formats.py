@@ -37,21 +37,21 @@ _SETTINGS: dict[str, str | dict[str, str]] = {
     },
     "refresh": {"episode": "Wild Points refill each episode", "never": "Spent Wild Points do not come back"},
     "plot_rules": {
-        "loose": "Extra Traits in a roll are free, and spent Plot Points go to nobody",
-        "book": "Extra Traits in a roll cost Plot Points, and spent points go to the opponent",
+        "loose": "Adding more Traits to a roll is free, and spent Plot Points go to nobody",
+        "book": "Adding more Traits to a roll costs Plot Points, and spent points go to the opponent",
     },
     "values": "The Values are {}",
     "stresses": "The kinds of Stress are {}",
     "plot_points": "Each Lead starts an episode with {}",
     "wild_points": "Each Lead gets {}",
-    "max_bonus": "A Lead's own points can add up to +{} to one action",
+    "max_bonus": "A Lead's own points can buy a bonus of at most +{} for one action",
     "heart_points": {
         "off": "There are no Heart Points",
         "extra": "Heroes get Heart Points as well as Wild Points",
         "instead": "Heroes get Heart Points instead of Wild Points",
     },
     "vote_hours": "A vote stays open for {}",
-    "remind_hours": {"0 hours": "Reminders are off", "": "I remind a player who keeps the game waiting {}"},
+    "remind_hours": {"0 hours": "Reminders are off", "": "I remind a player after {} with no answer"},
 }
 _UNITS = {"plot_points": "Plot Point", "wild_points": "Wild Point"}
 
@@ -178,17 +178,17 @@ def describe_clause(clause: Clause) -> str:
 def describe_deed(lead: Lead, deed: Deed, escaped: Callable[[str], str] = str) -> str:
     """Describes a Lead's deed in a sentence. `escaped` is the function that escapes users' text in it."""
     name, opponent = escaped(deed.trait), escaped(deed.opponent)
-    is_out = deed.after == "shutdown"
-    moved = f"{name} to {deed.after}"
+    is_out, moved = deed.after == "shutdown", f"{name} to {deed.after}"
+    left = "shut down" if is_out else f"at {deed.after}"
     trait = next((each for each in lead.traits if deed.is_about(each)), None)
     # A deed from format 1 has no statement of its own.
     statement = deed.statement_after or (trait.text if trait else "")
     stakes = f": “{escaped(deed.stakes)}”" if deed.stakes else ""
     return {
         Did.CHALLENGED: f"Challenged {name}, which {'shuts down' if is_out else f'drops to {deed.after}'}",
-        Did.REWROTE: f"Rewrote {name}, back at {deed.after}"
+        Did.REWROTE: f"Rewrote {name}, restoring it to {deed.after}"
         + (f": “{escaped(statement)}”" if statement else ""),
-        Did.LEFT: f"Stood by the statement about {name}, now {'shut down' if is_out else deed.after}",
+        Did.LEFT: f"Stood by the statement about {name}, leaving it {left}",
         Did.RAISED: f"Raised {moved}",
         Did.GAINED: f"Stepped up {moved}" if deed.before else f"Gained {name} {deed.after}",
         Did.MISSED: f"Tried for {name} {deed.after}, and failed",

@@ -113,7 +113,7 @@ class News:
 
     `post` comes first, then the list of differences, then `tail`, which the history does not keep.
     `about` is the id of the Lead that the text names, so that the differences need not name them again.
-    `covers` are the `Difference` topics that the text already states.
+    `covers` are the `Difference` topics that the text already states, and `lead_in` introduces the others.
     `item` is the id of the item whose live message shows the change. The post's text is then a line on that
     message, and `heading`, if given, heads it from now on.
     If `quiet` is set, only the history is told, and the handler must answer.
@@ -133,6 +133,7 @@ class News:
     quiet: bool = False
     working: str = ""
     is_stand_in: bool = False
+    lead_in: str = ""
 
 
 @dataclass(frozen=True, slots=True)

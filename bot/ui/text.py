@@ -69,10 +69,19 @@ def small(*each: str) -> str:
     return parts and f"{SMALL}{parts}"
 
 
+def add_stop(sentence: str) -> str:
+    return sentence if sentence.rstrip("”").endswith((".", "!", "?", ":")) else f"{sentence}."
+
+
+def remark(*sentences: str) -> str:
+    """Makes one line of small print from sentences, adding their full stops."""
+    return small(" ".join(add_stop(each) for each in sentences if each))
+
+
 def attach(text: str, more: str) -> str:
-    """Appends lines to a text. If small print follows small print, it continues on the same line."""
-    if more.startswith(SMALL) and text.rpartition("\n")[2].startswith(SMALL):
-        return f"{text} · {more.removeprefix(SMALL)}"
+    """Appends lines to a text. Small print carries on from a sentence in small print, on the same line."""
+    if more.startswith(SMALL) and text.rpartition("\n")[2].startswith(SMALL) and text.endswith("."):
+        return f"{text} {more.removeprefix(SMALL)}"
     return lines(text, more)
 
 

@@ -151,7 +151,7 @@ def test_a_signature_scene_is_played_by_tapping(tmp_path):
         table.become("June")
         table.press("Defend")
         table.choose("Wolf Bite")
-        table.saying("June Okafor: Wolf Bite 3")
+        table.saying("June Okafor uses Wolf Bite 3")
         from_the_hand(table, "June", "Complication", in_menu=True)
         table.choose("Wolf Bite")
         table.submit("Werewolf", "The full moon", "A nose for news")

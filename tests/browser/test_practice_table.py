@@ -26,7 +26,7 @@ def test_what_the_welcome_says_works_as_shown(tmp_path, width):
             "39 Wild Points in the pool",
             "asks to draw",
         )
-        answers += ("Watchtower d", "Rewrite Love", "Episodes 1 to 4", "as one page", "Pick a topic")
+        answers += ("Watchtower d", "Rewrite Love", "Episodes 1 to 4", "as a web page", "Pick a topic")
         for command, player, answer in zip(shown, players, answers, strict=True):
             table.become(player)
             table.messages.first.get_by_text(command, exact=True).click()
@@ -49,7 +49,7 @@ def test_what_the_welcome_says_works_as_shown(tmp_path, width):
                 for voter in ("Milo", "June", "Cole"):
                     table.become(voter)
                     table.react()
-                table.shows("37 Wild Points in the pool")
+                table.shows("The Wild Pool now has 37 Wild Points")
     assert not list(tmp_path.iterdir())
 
 

@@ -89,7 +89,7 @@ async def test_a_drive_corrected_upward_is_not_restored_twice(playing):
     for drive in ("Love", "Love", "Glory"):
         await ann.slash("drive challenge", drive=drive)
     await ann.slash("trait edit", trait="Love", rating="d8")
-    assert "back at d10" in await ann.slash("drive rewrite", drive="Love", statement="Anew.")
+    assert "restoring it to d10" in await ann.slash("drive rewrite", drive="Love", statement="Anew.")
     await ann.slash("trait edit", trait="Glory", rating="d4")
     await ann.refused("drive rewrite", "not been challenged", drive="Glory", statement="Anew.")
 

@@ -53,7 +53,7 @@ def list_changes(was, now):
         ("heart point", was.purse.heart, now.purse.heart),
     ):
         if old != new:
-            yield [(f"{new} {name}",)]
+            yield [(f"{new or 'no'} {name}",)]
     if was.bonus != now.bonus:
         yield [(f"+{now.bonus} bonus",)] if now.bonus else [("bonus",)]
     if was.aid != now.aid:
@@ -131,4 +131,4 @@ async def test_using_an_extra_gained_for_the_scene_is_not_announced_as_losing_it
         "use", what="Genius d4", choice="Sal"
     )
     roll = await table.ann.slash("roll", dice="love, sal")
-    assert "one use left of Sal" in roll and "no longer" not in roll
+    assert "one use of Sal left" in roll and "no longer" not in roll

@@ -40,7 +40,7 @@ def name_channel(place: DiscordPlace) -> str:
 def ask_to_open(campaign: Campaign, who: str) -> str:
     return (
         f"{bold(campaign.name)} is a private game. Open it to {who}? "
-        "They will see its story, sheets and history, except what was played privately on the side."
+        "They will see its story, sheets and history, except for its private scenes."
     )
 
 
@@ -54,21 +54,21 @@ def render_linked(outcome: Outcome[None], place: DiscordPlace) -> Post:
 def render_unlinked(outcome: Outcome[None], place: DiscordPlace) -> Post:
     name, channel = bold(outcome.campaign.name), name_channel(place)
     if WHOLE_SERVER in outcome.campaign.channels:
-        return Post(f"{name} is no longer linked to {channel}, but still covers the whole server.")
-    return Post(f"{name} no longer covers {channel}.")
+        return Post(f"{name} is no longer linked to {channel}, but can still be played anywhere here.")
+    return Post(f"{name} can no longer be played in {channel}.")
 
 
 def render_covered(outcome: Outcome[None]) -> Post:
     name = bold(outcome.campaign.name)
     if WHOLE_SERVER in outcome.campaign.channels:
-        return Post(f"{name} now covers every channel of this server that has no other campaign.")
+        return Post(f"{name} can now be played in every channel of this server that has no other campaign.")
     each = cut(", ".join(f"<#{each}>" for each in outcome.campaign.channels), 1500)
-    return Post(lines(f"{name} now covers only {each}.", f"{ONLY_THOSE_WHO_SEE} `/campaign link` adds one."))
+    return Post(f"{name} is now played only in {each}.\n{ONLY_THOSE_WHO_SEE} `/campaign link` adds more.")
 
 
 def render_ordinary_set(outcome: Outcome[bool]) -> Post:
     if outcome.report:
-        return Post("This channel is now ordinary. All play here, past and future, shows in every channel.")
+        return Post("This channel no longer counts as private. Its play, past and future, is open to all.")
     return Post("I will go by this channel's permissions again. `/campaign check` says if it is private.")
 
 
@@ -92,11 +92,11 @@ def list_needs(standing: Standing, missing: Mapping[str, str], *, is_outside_thr
 def explain_standing(campaign: Campaign, where: Readers, standing: Standing) -> list[str]:
     if where.room and where.room.id in campaign.ordinary_channels:
         return [
-            "This channel counts as **ordinary**, because a GM said so. What is done here shows everywhere.",
+            "A GM has marked this channel **ordinary**, not private, so play here shows in every recap.",
             "`/campaign channel ordinary:False` takes that back.",
         ]
     if standing.privacy is Privacy.OPEN:
-        return [f"This channel counts as **ordinary**, because {_WHY[standing]}."]
+        return [f"This channel is **ordinary**, not private, because {_WHY[standing]}."]
     private = f"This channel counts as **private**, because {_WHY[standing]}."
     if where.venue_in(campaign).aside is None:
         return [private, "So is the game, and all its players can read this. Play here is at the table."]

@@ -28,7 +28,7 @@ async def step_back(reply: Reply, tap: Tap[PayForAdvance]) -> None:
 
     def pay(campaign: Campaign) -> Outcome[OfferAnswered]:
         lead, _ = advancing.get_open_offer(campaign, reply.actor, lead_id, offer_id)
-        changed = Stale("That Trait has changed since this menu appeared. Use /stepback instead.")
+        changed = Stale("That Trait has changed, so this menu is out of date. Pick again with /stepback.")
         payer = find_tapped(lead.traits, lambda t: chosen == say.make_payer_token(t), changed)
         return advancing.step_back(campaign, reply.actor, lead_id, payer.name, offer_id=offer_id)
 

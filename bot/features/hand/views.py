@@ -171,7 +171,7 @@ def render_hand(
         " · ".join(list_holdings(campaign, lead)) if lead else "",
         f"Trouble: {format_pool(campaign.trouble)}" if settings.smallville else "",
         describe_pool(campaign) if settings.signature and campaign.pool_open else "",
-        f"No longer heroic, so unable to use Heart Points: {plain(names.join(fallen))}" if fallen else "",
+        f"{plain(names.join(fallen))} cannot use Heart Points until heroic again." if fallen else "",
         f"Tag Scene: {describe_tag_scene_progress(campaign, lead)}" if lead and is_due else "",
         list_waiting_for(campaign, actor.id, links),
         lines("**Notes**", format_notes(notes)) if notes else "",

@@ -14,7 +14,6 @@ from bot.ui.questions import ask_to_confirm
 from bot.ui.text import (
     PAGE,
     bold,
-    bullets,
     cut,
     format_count,
     format_time,
@@ -190,14 +189,14 @@ def ask_first(campaign: Campaign, entries: Mapping[int, LedgerEntry], why: AskFi
         f"> {_format_first_line(entry)}",
         *details[:_DETAILS],
         "> …" if details[_DETAILS:] else "",
-        *bullets(_word_doubts(entries, why)),
+        *_word_doubts(entries, why),
     )
     return ask_to_confirm(question, (ConfirmRedo if undone else ConfirmUndo)(campaign.id, entry.number))
 
 
 def _word_doubts(entries: Mapping[int, LedgerEntry], why: AskFirst) -> Iterator[str]:
-    def point_to(number: int) -> str:
-        return f"(#{number}: {_format_first_line(entries[number], 150)})"
+    def cite(number: int) -> str:
+        return f"\n> #{number}: {_format_first_line(entries[number], 150)}"
 
     if undone := why.change.undone:
         yield f"{mention(undone.actor)} undid it, and may want it to stay undone."
@@ -206,18 +205,18 @@ def _word_doubts(entries: Mapping[int, LedgerEntry], why: AskFirst) -> Iterator[
         if later == why.change.number:
             yield f"That change was made in another scene, in {place}."
         else:
-            yield f"A newer change in {place} will stay. `/undo entry:{later}` undoes it. {point_to(later)}"
+            yield f"A newer change in {place} will stay, unless you use `/undo entry:{later}`:{cite(later)}"
     if why.later_roll:
-        yield f"Someone has rolled since then, and that roll will not change. {point_to(why.later_roll)}"
+        yield f"Someone has rolled since then, and that roll will not change:{cite(why.later_roll)}"
     if why.spoke_since:
-        yield "Your later posts will stay. To change a post, hold it and choose Apps, then **Edit post**."
+        yield "What you have posted since will stay. To change a post, hold it and pick Apps, **Edit post**."
     if why.removed:
         back = ", and brings back the sheets from before" if why.change.footprint.deleted else ""
         yield f"Undoing it removes {cut(plain(names.join(why.removed)), 600)} from the campaign{back}."
     if why.rival:
-        yield f"{mention(why.rival)} has just undone another change, so the mistake may be fixed already."
+        yield f"{mention(why.rival)} has just undone another change. Do you mean to undo this one too?"
     if theirs := why.passed_over:
-        yield f"If you meant your own Lead's latest change, use `/undo entry:{theirs}`. {point_to(theirs)}"
+        yield f"If you meant your own Lead's latest change, use `/undo entry:{theirs}`:{cite(theirs)}"
 
 
 def render_undo(outcome: Outcome[LedgerEntry], member: str, change: UndoableEntry) -> News:
@@ -232,8 +231,10 @@ def render_undo(outcome: Outcome[LedgerEntry], member: str, change: UndoableEntr
         f"> {_format_first_line(entry)}",
         f"{bold(after.name)} is as it was {when} the import." if swapped else "",
     )
-    can_redo = change.footprint.touched and not change.undone
-    return News(Post(text), "-# `/redo` brings it back." if can_redo else "", lists_changes=not swapped)
+    tail = "-# Changed your mind? Use `/redo`." if change.footprint.touched and not change.undone else ""
+    # An entry of one line has no list of differences, so to quote it is to say all that redoing it does.
+    is_told = swapped or (change.undone and entry.room is None and "\n" not in entry.summary)
+    return News(Post(text), tail, lists_changes=not is_told, lead_in=f"After the {verb.removesuffix('es')}:")
 
 
 def _format_first_line(entry: LedgerEntry, longest: int = 400) -> str:

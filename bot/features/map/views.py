@@ -107,7 +107,7 @@ def describe_map(shown: Map) -> str:
     """Lists each shape, with the arrows that leave it."""
     leaving: dict[Shape, list[str]] = {shape: [] for shape in shown.shapes}
     for arrow in shown.arrows:
-        leaving[arrow.source].append(f"→ {plain(arrow.target.name)}{_format_label(arrow)}")
+        leaving[arrow.source].append(f"Arrow to {plain(arrow.target.name)}{_format_label(arrow)}")
     return lines(*(lines(_format_shape(shape), *bullets(arrows)) for shape, arrows in leaving.items()))
 
 
@@ -121,7 +121,7 @@ def render_added(outcome: Outcome[Shape]) -> News:
 
 def render_arrow_drawn(outcome: Outcome[Arrow]) -> Post:
     offers = offer_promotions(outcome.before, outcome.campaign)
-    return Post(f"The map now shows {format_arrow(outcome.report)}", then=offers)
+    return Post(f"The map has a new arrow, {format_arrow(outcome.report)}", then=offers)
 
 
 def render_erased(outcome: Outcome[Shape | Arrow]) -> News:

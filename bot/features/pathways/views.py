@@ -8,7 +8,7 @@ from bot.announcing.live import draws_live
 from bot.features.ids import BeginPathways, JoinPathways, MyTurn, PathwaysAnswer, make_play_rows
 from bot.features.map.views import format_arrow
 from bot.features.sheets.views.editing import EXAMPLES, make_text_field
-from bot.features.sheets.views.sheets import describe_edit, describe_lead_in_use
+from bot.features.sheets.views.sheets import describe_lead_in_use, render_correction
 from bot.ui.controls import make_letter_token
 from bot.ui.post import Button, Form, FormField, LiveMessage, News, Option, Post, Rows
 from bot.ui.questions import FollowUp, make_menu, split_rows
@@ -50,7 +50,7 @@ def draw_board(campaign: Campaign, item: int) -> LiveMessage | None:
         status = "Play can begin. Anyone who is catching up can tap **My turn** when they like."
     elif stage is not None and (awaited := _list_awaited_players(campaign)):
         heading = format_stage_title(campaign, stage)
-        status = f"Waiting for {mentions(awaited, campaign.away)}."
+        status = f"Waiting for {mentions(awaited, campaign.away)} to tap **My turn** and make their picks."
     body = lines(f"### Pathways: {plain(campaign.name)}", heading, *each)
     return LiveMessage(body, status, (tuple(buttons),), quiet=True)
 
@@ -59,7 +59,7 @@ def describe_wait(campaign: Campaign) -> str:
     if not campaign.pathways.begun:
         return "Pathways is waiting for players to join, and for a GM to begin"
     awaited = pending.list_awaited_by_item(campaign)[campaign.pathways.id]
-    return f"Pathways is waiting for {mentions(awaited, campaign.away)}"
+    return f"Pathways is waiting for {mentions(awaited, campaign.away)} to take their turn"
 
 
 def make_turn_rows(campaign: Campaign) -> tuple[tuple[Button, ...]]:
@@ -270,7 +270,7 @@ def render_answer(outcome: Outcome[QuestionAnswered]) -> News:
     elif isinstance(subject, Blank):
         did = "leaves that for later" if lead.traits == was.traits else "fills in the sheet"
     elif subject:
-        return describe_edit(was, lead)
+        return render_correction(outcome.reporting(lead))
     else:
         did = "moves on"
     return News(Post(f"{bold(lead.name)} {did}."), about=lead.id)

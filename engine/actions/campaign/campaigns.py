@@ -205,7 +205,7 @@ def cover(
     campaign: Campaign, actor: Actor, linked: Collection[int], here: int, *, whole_server: bool
 ) -> Outcome[None]:
     """Widens a campaign to the whole server, or narrows it. `linked` are all the server's linked channels."""
-    require_gm(campaign, actor, "change what it covers")
+    require_gm(campaign, actor, "change where it is played")
     channels = set(campaign.channels)
     if (WHOLE_SERVER in channels) == whole_server:
         covered = "the whole server" if whole_server else "only its linked channels"

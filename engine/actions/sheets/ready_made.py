@@ -54,7 +54,7 @@ def swap_ready_made(
     """Puts back a ready-made Lead that has not played, and gives its player `model` instead."""
     old = get_lead_to_change(campaign, actor, lead_id)
     if not can_swap(campaign, old, cast):
-        raise Refusal(f"{old.name} has played, so it is too late to swap. Retire them with /lead edit.")
+        raise Refusal(f"{old.name} is in play, so it is too late to swap. /lead edit can retire them.")
     campaign = leads.delete(campaign, actor, old.id).campaign
     for other in campaign.cast:
         theirs, held = names.find(cast, other.name), other.find(old.name)

@@ -98,7 +98,7 @@ async def test_every_kind_of_trait_is_added_with_its_details(table):
 async def test_a_correction_is_announced(table):
     await table.begin(2)
     edit = await table.ann.slash("trait edit", trait="love", rating="d12", text="No more.")
-    assert "Love rises to d12" in edit and "Love now reads “No more.”" in edit
+    assert "Love rises to d12" in edit and "statement about Love is now “No more.”" in edit
     edit = await table.ann.slash("trait edit", trait="dr. o’neil", name="Dr. Ross", note="Owes me")
     assert "Dr. O'Neil is renamed Dr. Ross" in edit and "“Owes me”" in edit
     assert "no longer comes from a Heritage" in await table.ann.slash(

@@ -105,7 +105,7 @@ async def test_giving_in_is_free_before_rolling_and_costs_a_plot_point_after(tab
 
     await opened(table, 6, 4)
     second = await answered(table, 7, 5)
-    assert "give in for a Plot Point" in second
+    assert "pay a Plot Point to give in" in second
     await table.ann.slash("plot spend", points=3)
     await table.refused(table.ann.click(second, "Give in"), "Plot Point")
     await table.gm.slash("plot give", points=1, lead="Mara Voss")

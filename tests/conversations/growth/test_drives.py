@@ -8,7 +8,7 @@ async def challenge(member, *drives):
 async def test_a_challenge_feeds_growth_and_a_rewrite_brings_every_step_back(table):
     await table.begin(1)
     first, second, _ = await challenge(table.ann, "love", "Love", "Glory")
-    assert "roll 3d10" in first and "Love drops to d8" in first and "Growth Pool gains a d10" in first
+    assert "Roll 3d10" in first and "Love drops to d8" in first and "Growth Pool gains a d10" in first
     assert second.public and (await table.lead()).trait("Love").down == 2
     await table.ann.refused("drive challenge", "Shutdown", drive="Glory")
     await table.ann.refused("drive challenge", "Which Drive do you mean", drive="Genius")
@@ -18,7 +18,7 @@ async def test_a_challenge_feeds_growth_and_a_rewrite_brings_every_step_back(tab
         "drive rewrite", "different", drive="Love", statement="I keep the people I choose."
     )
     rewrite = await table.ann.slash("drive rewrite", drive="Love", statement="I let them go.")
-    assert "rewrites Love, back at d10: *I let them go.*" in rewrite
+    assert "rewrites Love, restoring it to d10: *I let them go.*" in rewrite
     assert "still has to rewrite or keep Glory" in rewrite
     await table.ann.refused("drive challenge", "Tag Scene has begun", drive="Duty")
 

@@ -37,13 +37,15 @@ async def test_a_player_finishes_by_tapping_over_days_and_restarts(table):
     await later()
     await table.refused(ann.submit(form), "different")
     await ann.submit(form, "Let them look.")
-    assert "Rewrote Glory, back at d4: “Let them look.”" in card
+    assert "Rewrote Glory, restoring it to d4: “Let them look.”" in card
     await later()
     await ann.select(guide, "Keep it, and raise Duty d8 → d10, Power d6 → d8")
     await later()
-    assert "with that d6" in guide
+    assert "That d6 would lift your chance" in guide
     await ann.click(guide, "Keep the statement")
-    assert table.said()[-1] == card and "Raised Duty to d10" in card and "about Theo, now d6" in card
+    assert (
+        table.said()[-1] == card and "Raised Duty to d10" in card and "about Theo, leaving it at d6" in card
+    )
     await later()
     lose(table, 8)
     await ann.select(guide, "Genius d8 → d10")
@@ -59,16 +61,17 @@ async def test_a_player_finishes_by_tapping_over_days_and_restarts(table):
     assert "Flight d4 (Starborn): “Low and slow”" in table.said()[-1]
     assert is_over(guide) and is_over(card)
     assert guide.plain.splitlines()[1:] == [
-        "Mara Voss has finished. Growth Pool: empty",
-        "- Rewrote Glory, back at d4: “Let them look.”",
-        "- Stood by the statement about Love, now d6",
+        "Mara Voss has finished.",
+        "- Rewrote Glory, restoring it to d4: “Let them look.”",
+        "- Stood by the statement about Love, leaving it at d6",
         "- Raised Duty to d10",
         "- Raised Power to d8",
-        "- Stood by the statement about Theo, now d6",
+        "- Stood by the statement about Theo, leaving it at d6",
         "- Tried for Genius d10, and failed",
         "- Stepped back Starborn to d6",
         "- Stepped up Genius to d10",
         "- Gained Flight d4",
+        "Growth Pool: empty",
     ]
 
 
@@ -82,7 +85,7 @@ async def test_leads_share_one_card_and_each_is_asked_only_their_own_part(table)
     await table.refused(table.cal.click(card, "Continue"), "not your Lead")
     his = await ben.click(card, "Continue")
     await table.together(ann.click(hers, "Finish"), ben.click(his, "Keep the statement"))
-    assert is_over(hers) and "Theo Park: Stood by the statement about Mara" in card
+    assert is_over(hers) and "Theo Park stood by the statement about Mara" in card
     lose(table, 2)
     await table.gm.select(await table.gm.click(card, "Continue"), "Athletic")
     await ben.click(await ben.click(table.said()[-1], "Continue"), "Decline")
@@ -136,7 +139,7 @@ async def test_five_leads_with_long_words_can_all_finish(table):
         guide = await table.gm.click(card, "Continue")
         await table.gm.submit(await table.gm.click(guide, "Rewrite Duty"), "long " * 100)
         await table.gm.click(guide, "Finish")
-    assert is_over(card) and sum(each.text.count("Rewrote Duty") for each in table.said()) == 5
+    assert is_over(card) and sum(each.text.count("rewrote Duty") for each in table.said()) == 5
 
 
 async def test_more_than_25_traits_are_reached_by_turning_the_menu(table):
@@ -170,7 +173,7 @@ async def test_a_second_click_changes_nothing(table):
     win(table, 5)
     replies = await table.together(table.ann.select(menu, "Genius"), table.ann.select(menu, "Genius"))
     assert sum("out of date" in reply for reply in replies) == 1 and len(table.dice.rolled) == 7
-    assert "You still roll the Growth dice that your first attempt spent: d10 d8 d8 d6" in guide
+    assert "Your first attempt spent your Growth dice (d10 d8 d8 d6), but they count" in guide
 
 
 async def test_a_guide_overtaken_by_commands_catches_up_and_gives_back_what_was_typed(table):
@@ -181,7 +184,7 @@ async def test_a_guide_overtaken_by_commands_catches_up_and_gives_back_what_was_
     form = await table.ann.click(guide, "Rewrite Love")
     await table.ann.slash("drive leave", drive="Love")
     await table.refused(table.ann.submit(form, "Hard-won words"), "You typed “Hard-won words”")
-    assert guide.buttons == ["Finish"] and "Stood by the statement about Love, now d8" in guide
+    assert guide.buttons == ["Finish"] and "Stood by the statement about Love, leaving it at d8" in guide
 
 
 async def test_a_guide_works_in_a_thread_that_has_gone_to_sleep(table):

@@ -26,7 +26,7 @@ async def test_the_command_autocomplete_and_the_guide_show_the_same_known_odds(t
     await table.begin(1)
     choice = f"{known('d10 d8 d8 d8', 'd8 d12')} Heat Vision d6 → d8"
     odds = await table.outsider.slash("odds", lead="Mara Voss")
-    assert odds.public and f"███░░ {choice}" in odds and "Growth d10 d8, Angry d8" in odds
+    assert odds.public and f"███░░ {choice}" in odds and "Growth d10 d8 and Angry d8" in odds
     suggested = await table.ann.autocomplete("stepup", "trait")
     assert suggested[choice] == "Heat Vision"
     guided = (await table.ann.slash("tagscene")).menu().options
@@ -54,7 +54,7 @@ async def test_the_odds_promised_for_leaving_a_relationship_are_the_odds_after_i
     await table.ann.click(guide, "Keep the statement")
     (after,) = await table.ann.autocomplete("stepup", "trait", "Genius")
     promised = after.split()[0]
-    assert f"Genius d8 → d10 ({promised} with the d6)" in before and f"{promised} with that d6" in prompt
+    assert f"Genius d8 → d10 ({promised} with that d6)" in before and f"to {promised}" in prompt
 
 
 async def test_odds_are_paged_and_end_with_the_attempts(table):

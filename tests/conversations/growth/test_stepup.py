@@ -20,8 +20,8 @@ async def test_the_worked_example_shows_both_pools_die_by_die_in_one_request(tab
         "-# Growth d10: 9 · Growth d8: 8 · Angry d8: 5 · Starborn d8: 3",
         "-# Watchtower d8: 7 · Watchtower d12: 8",
         "Total 17 against 15: succeeds",
-        "After this, Mara Voss can't challenge Drives until next episode.",
-        "-# Heat Vision rises to d8 · Growth Pool is now empty",
+        "Having tried to advance, Mara Voss can't challenge Drives until next episode.",
+        "-# Heat Vision rises to d8, and the Growth Pool is now empty.",
     ]
     assert result.public and len(result.requests) == 1 and not result.buttons
     await table.ann.refused("stepup", "already used", trait="Genius")
@@ -34,7 +34,7 @@ async def test_an_attempt_says_when_there_are_no_growth_dice_and_warns_only_in_m
     await table.gm.slash("episode end")
     table.script(4, 4, 2)
     result = await table.ann.slash("stepup", trait="Genius")
-    assert "No Growth dice · Angry d8: 2" in result and "challenge" not in result
+    assert "No Growth dice to roll · Angry d8: 2" in result and "challenge" not in result
 
 
 async def test_each_result_takes_one_request(table):

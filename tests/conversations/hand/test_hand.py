@@ -78,7 +78,7 @@ async def test_a_signature_scene_is_played_by_tapping(table):
     assert (await ben.slash("action", trait="Card Sharp", **options)).text == tapped
 
     await ben.move("Luck", "Pure luck")
-    assert "luck is good" in table.said()[-1]
+    assert "Good luck: " in table.said()[-1]
     await ann.submit(await ann.move("Complication", "Stargazer"), "Star Cursed", "No sleep", "Warnings")
     await gm.click(table.said()[-1], "Approve")
     await gm.move("Give a point", "Lou", "Heart")

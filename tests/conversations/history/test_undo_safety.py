@@ -10,7 +10,7 @@ async def test_undo_after_a_plain_roll_asks_before_it_removes_the_lead_and_redo_
     ann, mara = table.ann, await table.lead()
     await ann.slash("roll", dice="love, theo")
     question = await table.refused(ann.slash("undo"), "(#2 in the history)?")
-    assert "that roll will not change. (#3: Mara Voss rolls" in question and "removes Mara Voss" in question
+    assert "that roll will not change:\n> #3: Mara Voss rolls" in question and "removes Mara Voss" in question
     assert "brings back" not in question
     confirm = question.button("Confirm")
     await table.restart()

@@ -12,7 +12,7 @@ AWKWARD = ("<b>x</b>", '<<IMG SRC="a"/>>', 'a\\N\\l"q"\\', "&amp;&#65;", "Пёт
 async def test_a_campaign_that_never_ran_pathways_has_a_map(playing):
     await playing.ann.slash("drive challenge", drive="Theo")
     text = await playing.outsider.slash("map show", format="text")
-    assert "(challenged)" in text and "→ Mara Voss d8: “Mara is hiding something.”" in text
+    assert "(challenged)" in text and "Arrow to Mara Voss d8: “Mara is hiding something.”" in text
     assert text.plain.count("Theo Park (Lead)") == 1 and "Theo (Feature)" not in text.plain
     picture = await playing.ben.slash("map show")
     assert picture.public and picture.attachments["map.png"].startswith(b"\x89PNG")
@@ -39,7 +39,7 @@ async def test_drawing_and_erasing_change_the_sheet_and_can_be_undone(playing):
     assert "loses the Location Mill" in await ben.slash("map erase", what="Mill")
     assert "Mill" not in await ben.slash("map show", format="text")
     await ben.undo()
-    assert "→ Iris Bell: “haunts”" in await ben.slash("map show", format="text", focus="Mill")
+    assert "Arrow to Iris Bell: “haunts”" in await ben.slash("map show", format="text", focus="Mill")
 
 
 async def test_names_and_labels_stay_text_in_the_picture(table):
@@ -57,11 +57,11 @@ async def test_names_and_labels_stay_text_in_the_picture(table):
 async def test_the_map_comes_as_text_when_there_can_be_no_picture(playing, monkeypatch):
     playing.bot.services.drawer.seconds = 0.02
     late = await playing.ann.slash("map show")
-    assert "took too long to draw" in late and "→ Mara Voss" in late and not late.attachments
+    assert "took too long to draw" in late and "Arrow to Mara Voss" in late and not late.attachments
     monkeypatch.setattr(map_views, "MOST_SHAPES", 3)
     assert "To draw one part" in (await playing.ann.slash("map show")).text
     await playing.deny("attach_files")
-    assert "Attach Files" in (bare := await playing.ann.slash("map show")) and "→ Mara Voss" in bare
+    assert "Attach Files" in (bare := await playing.ann.slash("map show")) and "Arrow to Mara Voss" in bare
 
 
 async def test_a_hidden_feature_is_on_the_map_only_once_revealed(playing):
@@ -82,7 +82,7 @@ async def test_a_file_that_discord_will_not_take_leaves_words_in_its_place(table
     await table.begin(leads=1)
     ann = table.ann.at(await table.new_thread(private=True))
     shown = await ann.slash("map show")
-    assert "would not take the picture" in shown and "→ Theo d8" in shown and not shown.attachments
+    assert "would not take the picture" in shown and "Arrow to Theo d8" in shown and not shown.attachments
     await ann.refused("lead export", "add me and try again")
 
 

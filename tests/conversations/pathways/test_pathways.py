@@ -40,7 +40,7 @@ async def test_two_players_tap_from_the_board_to_a_first_roll_across_a_restart(t
     assert begun.pings == {table.ann, table.ben} and "Stage 1 of 5: Origin" in board
     done = await tap_through(table.ann, board)
     assert "Ada Lane took the Rich path in Origin" in done.posts[0].plain and "waiting for Bo Chen" in done
-    assert f"Waiting for {table.ben.mention}." in board and "took the Rich path, and is ready for" in board
+    assert f"Waiting for {table.ben.mention} to" in board and "took the Rich path, and is ready for" in board
     assert await table.ann.autocomplete("pathways step", "choice") == {}
     await table.restart()
     assert f"Pathways is waiting for {table.ben.mention}" in await table.gm.slash("pending")
@@ -114,7 +114,7 @@ async def test_pathways_started_in_a_private_channel_can_be_found_by_all_whom_it
 
     await table.ann.slash("pathways step", choice="New Extra", name="Coach")
     question = await table.ann.slash("pathways step", choice="Way")
-    assert "Love is now d6" in await table.ann.click(question, "Love")
+    assert "Love rises to d6" in await table.ann.click(question, "Love")
     assert "Way" in board
     assert (await tap_through(table.ann, board)).plain.count("Ada is finished") == 1
 
@@ -153,7 +153,7 @@ async def test_the_board_and_the_stages_go_on_when_the_slowest_leads_leave(table
     board, _ = await seated(table, "Ada", "Bo", "Cy", chart=("ours.toml", SHORT))
     await tap_through(table.ann, board)
     await table.cal.click(await table.cal.slash("forgetme", erase_leads=True), "Confirm")
-    assert table.cal.mention not in board and f"Waiting for {table.ben.mention}." in board
+    assert table.cal.mention not in board and f"Waiting for {table.ben.mention} to" in board
     deleted = await table.gm.slash("lead delete", lead="Bo")
     assert "map.png" in deleted.attachments and deleted.pings == {table.ann} and "Finishing touches" in board
 

@@ -18,7 +18,9 @@ async def test_a_roll_over_ten_minutes_old_gets_one_line_that_links_to_it(table)
     await table.ann.slash("say", text="Well?")
     await table.wait(minutes=11)
     [line] = (await table.ann.click(roll, "Plot Point")).posts
-    assert "\n" not in line.text and str(roll.message.id) in line and "Total 13" in line and not line.pings
+    assert (
+        "\n" not in line.text and str(roll.message.id) in line and "it 13 against" in line and not line.pings
+    )
     assert "Total 13" in roll and "spends a Plot Point" in roll
 
 
@@ -55,7 +57,7 @@ async def test_working_has_every_step_for_anyone_even_after_the_episode(table):
     await table.gm.slash("episode start")
     await table.restart()
     working = await table.outsider.click(roll, "Breakdown")
-    assert working.private and "6 (Love) + 4 (Theo)" in working and "10 + 3 = 13" in working
+    assert working.private and "6 from Love plus 4 from Theo" in working and "10 + 3 = 13" in working
     assert "Mara Voss now has 2 Plot Points (was 3)" in working
 
 
@@ -66,7 +68,7 @@ async def test_undo_and_redo_change_the_rolls_own_message_and_print_it_no_second
     spent = roll.text
     for _ in range(2):
         _, verdict = (await table.ann.undo()).posts
-        assert "Total 10 against 12: fails" in verdict and not verdict.buttons
+        assert "10 against 12, so Mara Voss fails" in verdict and not verdict.buttons
         assert "Total 10" in roll and "spends" not in roll and "Spend a Plot Point: +3" in roll.buttons
         await table.restart()
         assert len((await table.ann.slash("redo")).posts) == 2 and roll.text == spent

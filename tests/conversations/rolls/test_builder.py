@@ -168,7 +168,7 @@ async def test_exploiting_shows_the_opponents_limits_and_the_roll_names_the_one_
     await ann.slash("note add", trait="Starborn", text="Limit: Green rocks")
     await ann.slash("note add", trait="Signal Watch", text="Limit: Water")
     builder = await ben.slash("contest", opponent="Mara")
-    assert "could exploit: Starborn: Green rocks; Signal Watch: Water" in builder
+    assert "could exploit the Limit of Starborn: Green rocks, or of Signal Watch: Water" in builder
     for label in ("Justice d10", "Athletic d8", "Exploit a Limit"):
         await ben.click(builder, label)
     await table.refused(ben.click(builder, "Roll"), "Which Limit")

@@ -57,8 +57,8 @@ async def test_a_roll_shows_each_face_and_its_working_each_statement_what_counte
         "- Theo d8: 1 · *Theo would never lie to me.*",
         "- Genius d8: 5",
         "- d6: 3",
-        "Counted: 9 (Love) + 5 (Genius)",
-        "Rolled a 1, which never counts: Theo d8",
+        "That is 9 from Love plus 5 from Genius.",
+        "Theo d8 rolled a 1, which never counts.",
     ]
     table.script(1, 1)
     assert "Total 0" in await table.ann.slash("roll", dice="2d6")
@@ -141,10 +141,10 @@ async def test_a_resource_rolls_two_dice_then_one_then_is_spent_until_the_next_e
     table.script(6, 4, 2, 5)
     first = await table.ann.slash("roll", dice="love, theo, deputy ruiz")
     assert "Total 15" in first
-    assert "Deputy Ruiz d6 ×2: 2, 5 (Resource)" in first and "has one use left" in first
+    assert "Deputy Ruiz d6 ×2: 2, 5 (Resource)" in first and "has one use of Deputy Ruiz left" in first
     table.script(6, 3)
     second = await table.ann.slash("roll", dice="love, deputy ruiz")
-    assert "Total 9" in second and "no uses left of" in second
+    assert "Total 9" in second and "no uses of Deputy Ruiz left" in second
     await table.ann.refused("roll", "used twice this episode", dice="love, deputy ruiz")
     await table.gm.slash("episode start")
     assert "Deputy Ruiz d6 ×2" in await table.ann.slash("roll", dice="deputy ruiz")

@@ -41,7 +41,7 @@ async def test_four_leads_play_two_episodes_with_restarts_between_steps(playing)
     await ann.click(hers, "Finish")
     await ben.click(his, "Finish")
     call = await gm.slash("episode end")
-    assert call.pings == {cal, dee} and "done with Tag Scenes: Mara Voss, Theo Park" in call
+    assert call.pings == {cal, dee} and "nothing left to do for Mara Voss and Theo Park" in call
     await table.restart()
 
     start = await gm.slash("episode start", title="Frost")
@@ -52,7 +52,7 @@ async def test_four_leads_play_two_episodes_with_restarts_between_steps(playing)
         "Recap of Episode 1",
         "Mara Voss challenges Love",
         "Bought a Special Effect for Heat Vision",
-        "Rewrote Love, back at d10: “I let them choose.”",
+        "Rewrote Love, restoring it to d10: “I let them choose.”",
         "Stepped back Mara to d4",
         "Gained Camera d4",
         "Iris Bell helps Jonah Reed",
@@ -80,7 +80,7 @@ async def test_four_leads_play_two_episodes_with_restarts_between_steps(playing)
     recap = await ann.slash("episode recap")
     assert (
         "Episode 2: Frost" in recap
-        and "Stood by the statement about Truth, now d6" in recap
+        and "Stood by the statement about Truth, leaving it at d6" in recap
         and "Heat Vision" not in recap
     )
 
@@ -124,7 +124,7 @@ async def test_the_recap_uses_a_traits_name_of_the_time_and_the_chart_still_foll
     await table.ann.slash("trait edit", trait="Theo", name="Theodore")
     await table.ann.slash("trait add", kind="relationship", name="Theo")
     recap = await table.ann.slash("episode recap")
-    assert "Rewrote Theo, back at d8: “He lied.”" in recap and "Theodore" not in recap
+    assert "Rewrote Theo, restoring it to d8: “He lied.”" in recap and "Theodore" not in recap
 
     season = build_season(await table.campaign())
     deeds = {each.trait.name: len(each.moments[0].deeds) for each in build_arc(season, season.cast[0]).traits}

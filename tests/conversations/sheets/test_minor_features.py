@@ -12,7 +12,7 @@ async def test_a_minor_feature_contests_and_is_on_the_board_only_with_stress(tab
     ann, gm = table.ann, table.gm
     await ann.refused("lead create", "Only a GM", name="Night Watchman", traits=WATCHMAN)
     made = await gm.slash("lead create", name="Night Watchman", traits=WATCHMAN)
-    assert made.public and "Duty d10: Value" in made and "Watchful d8: Distinction" in made
+    assert made.public and "Duty d10 (Value)" in made and "Watchful d8 (Distinction)" in made
     sheet = await ann.slash("sheet", lead="Night")
     assert "Depth 2d6" in sheet and "Glory" not in sheet
     assert "Watchman" not in await ann.slash("table")

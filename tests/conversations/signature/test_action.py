@@ -9,13 +9,14 @@ async def test_advanced_technology_doubles_before_the_modifier(table):
     assert "Mara Voss wins by 3: 6 Successes against 3" in acted
 
     acted = await ann.slash("action", **rifle, tech="ours", modifier=2)
-    assert "Plasma Rifle 3 × 2 for Advanced Technology + 2 Modifier = 8" in acted and "wins" not in acted
+    assert "Rifle 3, doubled by Advanced Technology, plus 2 from the Modifier, which makes 8" in acted
+    assert "wins" not in acted
 
     acted = await ann.slash(
         "action", **rifle, opponent="Theo Park", opposing_trait="Quick Hands", tech="theirs"
     )
     assert (
-        "-# Theo Park: Quick Hands 3 × 2 for Advanced Technology = 6" in acted
+        "-# Theo Park uses Quick Hands 3, doubled by Advanced Technology, which makes 6" in acted
         and "Theo Park wins by 3" in acted
     )
 
@@ -31,7 +32,8 @@ async def test_an_action_uses_up_the_held_bonus_unless_it_is_refused(table):
 
     table.script(5)
     acted = await ann.slash("action", trait="Stargazer", chance=1, method="die")
-    assert "The d6 shows 5" in acted and "Stargazer 4 + 3 bonus − 1 Bad Luck = 6" in acted
+    assert "The d6 shows an odd number (5)" in acted
+    assert "Stargazer 4, plus 3 from a bonus, minus 1 from Bad Luck, which makes 6" in acted
     assert acted.public and not (await table.lead()).bonus
     assert "4 Successes" in await table.gm.slash("action", trait="Stargazer", lead="Mara Voss")
 
@@ -40,8 +42,8 @@ async def test_a_typed_number_needs_no_sheet_and_never_goes_below_zero(table):
     await table.begin(leads=0)
     otto = table.outsider
     acted = await otto.slash("action", trait="2", modifier=-5, against=0)
-    assert f"{otto.mention} acts" in acted and "= 0 (never below 0)" in acted and "Neither wins" in acted
-    assert "never below" not in await otto.slash("action", trait="2", modifier=-2)
+    assert f"{otto.mention} acts" in acted and "0 (it cannot go lower)" in acted and "Neither wins" in acted
+    assert "cannot go lower" not in await otto.slash("action", trait="2", modifier=-2)
     await otto.refused("action", "no Lead", trait="Stargazer")
 
 

@@ -33,7 +33,8 @@ async def test_an_action_waits_for_the_defender_who_picks_the_trait_and_may_spen
 
     stale = shown.button("Defend")
     answered = await defend(ben, await ben.slash("play"), bonus="Spend 3 Wild Points")
-    assert "Theo Park wins by 2: 6 Successes against 4" in shown and "Quick Hands 3 + 3 bonus = 6" in shown
+    assert "Theo Park wins by 2: 6 Successes against 4" in shown
+    assert "Quick Hands 3, plus 3 from a bonus, which makes 6" in shown
     assert shown.buttons == ["Wound"] and answered.pings == {ann}
     theo = await duel.lead("Theo Park")
     assert (theo.purse.wild, theo.bonus) == (7, 0) and not (await duel.campaign()).waiting

@@ -40,7 +40,7 @@ async def test_a_villain_has_one_more_success_and_no_hearts(table):
     await table.ben.refused("heart spend", "villain", points=1)
     assert "Quick Hands 3 (signature), +1 as a villain" in await table.ben.slash("sheet")
     acted = await table.ben.slash("action", trait="Quick Hands", tech="ours")
-    assert "(Quick Hands 3 + 1 as a villain) × 2" in acted and "8 Successes" in acted
+    assert "Quick Hands 3, plus 1 as a villain, doubled" in acted and "8 Successes" in acted
 
 
 async def test_hearts_instead_are_what_a_hero_pays_with(table):

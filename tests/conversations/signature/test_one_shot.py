@@ -90,7 +90,7 @@ async def test_the_hand_offers_only_points_that_can_be_spent_and_shows_who_has_f
 
     await gm.move("Heroic or not", "Mara")
     for member in (gm, ann):
-        assert "unable to use Heart Points: Mara" in await member.slash("play")
+        assert "Mara cannot use Heart Points" in await member.slash("play")
     assert "Heart" not in (await ann.move("Spend")).menu().text
     assert (await ann.move("Complication", "Scar")).fields
     assert "Mara falls" in await ann.slash("episode recap")

@@ -57,7 +57,7 @@ async def test_three_scenes_interleave_over_a_week_with_a_restart_and_a_dropout(
     require_in_order(list_texts(await read_page(ann, episode="three")), "fell", *script)
     recap = [line.removeprefix("- ") for line in (await ben.slash("episode recap")).plain.splitlines()]
     told = [script[at] for at in (0, 3, 4, 8, 9, 12, 14)]
-    assert recap[1:] == ["Mara *fell*.", *told, "Told in 1 post, by Mara Voss."]
+    assert recap[1:] == ["Mara *fell*.", *told, "Just roleplay, in 1 post by Mara Voss."]
 
 
 async def test_what_is_said_and_shown_in_private_stays_there(table):

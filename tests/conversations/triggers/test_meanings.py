@@ -23,12 +23,14 @@ async def test_a_wrong_proposal_does_nothing_and_is_changed_with_menus(table):
     await with_trigger(table, "Spend a Plot Point to Reroll a die in Watchtower's pool.")
     ann, before = table.ann, await table.rows()
     asked = await ann.slash("use", what="Genius")
-    assert asked.private and asked.buttons == ["Confirm", "Change"] and "Then you reroll a die" in asked
+    assert asked.private and asked.buttons == ["Confirm", "Change"] and "you reroll a die" in asked
     await ann.click(asked, "Change")
     await ann.select(asked, "Reroll a die", "Nothing", menu="does")
     await table.restart()
     await ann.select(asked, "Spend a Plot Point", "Spend 2", menu="costs")
-    assert "you spend 2 Plot Points.\nIt changes no dice or points" in asked and await table.rows() == before
+    assert (
+        "you spend 2 Plot Points.\nIts effect is only in the story" in asked and await table.rows() == before
+    )
     said = len(table.said())
     await ann.click(asked, "Confirm")
     assert (await table.lead()).plot == 1 and len(table.said()) == said + 1 and not asked.buttons

@@ -54,7 +54,7 @@ async def test_a_contest_is_played_by_tapping_and_every_point_is_where_the_book_
     struck = await ann.select(table.said()[-1], "Angry")
     assert "takes d8 Angry" in struck and "Theo Park gets the 3 Plot Points that Mara Voss spent" in struck
     assert table.dice.rolled[-1] == (8, 8) and await points(table) == [2, 5]
-    assert "no longer has the Detail Loose Wire d6" in await table.gm.slash("scene", title="Morning")
+    assert "no longer have the Detail Loose Wire d6" in await table.gm.slash("scene", title="Morning")
 
 
 async def test_a_typed_reroll_turns_a_verdict_and_is_undone_whole(table):
@@ -69,7 +69,7 @@ async def test_a_typed_reroll_turns_a_verdict_and_is_undone_whole(table):
     before = await table.campaign()
     table.script(9, 8)
     used = await ann.slash("use", what="while driving", choice="love, d8")
-    assert "Total 17 against 8: succeeds" in used and "Total 17 against 8: succeeds" in roll
+    assert "17 against 8, so Mara Voss succeeds" in used and "Total 17 against 8: succeeds" in roll
     await ann.refused("use", "works once", what="while driving", choice="love, theo")
     await table.gm.undo()
     assert "Total 5 against 8: fails" in roll and (await table.campaign()).trouble == before.trouble
@@ -86,13 +86,13 @@ async def test_a_loser_who_could_decrease_is_asked_and_a_given_die_reaches_the_w
     theirs = await answered(table, 4, 3)
     lost = await opened(table, 2, 2)
     asked, call = (await table.ben.select(lost, "Afraid")).messages
-    assert call.pings == {table.ann} and "Tap Use… to Decrease it, or Pass" in asked
+    assert call.pings == {table.ann} and "Tap Use… to soften it with a trigger, or Pass" in asked
     await table.refused(table.ben.click(asked, "Pass"), "not your Lead")
     await table.ann.refused("contest", "first take the Stress or Decrease it", opponent="Theo Park")
     table.script(6)
     await use(table.ann, asked, "Genius d8 (3)")
     assert "Opponent's gift d6: 6" in theirs and "Total 10" in theirs and "against 10" in asked
-    assert "Genius d8: " in asked and "Decrease it again" in asked
+    assert "Genius d8: " in asked and "from a Decreased pool. Tap Use… to soften it again" in asked
     table.script(8, 2, 3)
     assert "takes d8 Afraid" in await table.gm.click(asked, "Pass")
     table.script(6)
@@ -175,7 +175,7 @@ async def test_points_are_paid_a_feature_never_runs_out_and_a_borrowed_resource_
     )
     await table.confirm_triggers()
     used = await gm.slash("use", what="Mean", lead="Sheriff")
-    assert "comes out of Trouble instead" in used and (await table.campaign()).trouble == (6,)
+    assert "takes that die from Trouble instead" in used and (await table.campaign()).trouble == (6,)
 
 
 async def test_by_the_book_resources_are_shared_and_calling_off_passes_nothing(table):
@@ -241,7 +241,7 @@ async def test_the_hand_brings_no_contest_out_of_a_private_channel(table):
     assert "Answer Mara Voss" in (await table.ben.at(aside).slash("play")).buttons
     assert "Genius d8" not in (await ann.click(await ann.slash("play"), "Use…")).menu().options
     await ann.refused("use", "no roll to change", what="a die in a lab", choice="love")
-    assert "roll is now" in await ann.at(aside).slash("use", what="a die in a lab", choice="love")
+    assert "a total of" in await ann.at(aside).slash("use", what="a die in a lab", choice="love")
 
 
 async def with_trigger(table, text):
@@ -291,4 +291,4 @@ async def test_the_list_of_triggers_gives_each_ones_die_once(table):
     await table.begin(leads=1)
     await table.ann.slash("note add", trait="Genius", text="d4: Earn a Plot Point when you show off.")
     await table.confirm_triggers()
-    assert "Genius d4 · Earn a Plot Point" in await table.ann.click(await table.ann.slash("play"), "Use…")
+    assert "Genius d4: Earn a Plot Point" in await table.ann.click(await table.ann.slash("play"), "Use…")

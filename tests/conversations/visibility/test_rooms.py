@@ -56,7 +56,7 @@ async def test_with_no_bot_user_a_gm_can_say_that_a_channel_is_ordinary(table):
     assert question.private and "private scenes" in question and not await shows_contest(ann.at(side))
     await gm.click(question, "Confirm")
     await gm.refused("campaign channel", "already", ordinary=True)
-    assert await shows_contest(ann.at(side)) and "a GM said so" in await gm.slash("campaign check")
+    assert await shows_contest(ann.at(side)) and "A GM has marked" in await gm.slash("campaign check")
     await gm.slash("campaign channel", ordinary=False)
     assert not await shows_contest(ann.at(side))
 

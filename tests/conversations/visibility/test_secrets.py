@@ -75,11 +75,12 @@ async def test_a_contest_tells_a_hidden_features_name_and_dice_and_its_stress_la
 async def test_what_a_hidden_feature_does_to_the_table_is_told_without_it(table):
     await with_villain(table)
     paid = await table.gm.slash("plot pay", to="Mara", points=1, reason="a bribe", lead="Lex")
-    assert aloud(paid) == "The GM makes a move behind the screen.\n-# Mara Voss now has 4 Plot Points"
+    assert aloud(paid) == "The GM makes a move behind the screen.\n-# Mara Voss now has 4 Plot Points."
     assert "Lex" not in aloud(await table.gm.undo())
     secret = await table.gm.slash("roll", dice="duty", secret=True, lead="Lex")
     assert secret.private and "Lex" not in await table.ann.slash("table")
-    assert "Lex Crane's secret roll is revealed" in aloud(await table.gm.click(secret, "Reveal"))
+    revealed = aloud(await table.gm.click(secret, "Reveal"))
+    assert "Lex Crane rolls" in revealed and "secret roll is revealed" in revealed
 
 
 async def test_a_player_may_take_a_hidden_features_name_and_the_export_holds_both(table):
@@ -150,14 +151,16 @@ async def test_a_game_started_in_private_is_private_until_it_is_widened(table):
     await table.gm.slash("campaign link", campaign="Night Shift")
     assert "Night Shift" in await otto.slash("table")
     board = await table.gm.slash("table", pin=True)
-    assert "no longer covers" in await table.gm.slash("campaign link", campaign="Night Shift", remove=True)
+    assert "can no longer be played" in await table.gm.slash(
+        "campaign link", campaign="Night Shift", remove=True
+    )
     assert not board.messages
     await otto.refused("table", "no campaign")
 
     await gm.slash("campaign cover", whole_server=True)
     assert "Night Shift" in await otto.slash("table")
     await table.gm.refused("campaign link", "/campaign cover", campaign="Night Shift", remove=True)
-    assert f"only <#{home.id}>" in await gm.slash("campaign cover", whole_server=False)
+    assert f"only in <#{home.id}>" in await gm.slash("campaign cover", whole_server=False)
     await otto.refused("table", "no campaign")
 
 

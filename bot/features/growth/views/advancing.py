@@ -47,6 +47,12 @@ def describe_goal(advance: Advance) -> str:
     return f"New {advance.kind.label}{name} {advance.rated}{heritage}"
 
 
+def describe_aim(advance: Advance) -> str:
+    kind, name = advance.kind.label, plain(advance.name)
+    gained = f"the {kind} {name}" if name else f"a new {kind}"
+    return f"to gain {gained}" if advance.is_new else f"to step up {name}"
+
+
 def label_odds(odds: AdvanceOdds, prefix: str = "") -> str:
     return f"{format_percent(odds.chance)} {prefix}{describe_goal(odds.advance)}"
 
@@ -58,20 +64,19 @@ def describe_payment(trait: Trait) -> str:
 def render_attempt(outcome: Outcome[Attempted]) -> News:
     campaign, lead, attempt = outcome.campaign, outcome.report.lead, outcome.report.attempt
     advance, kept = attempt.advance, results.rank_faces(attempt.player)[: results.KEPT]
-    goal = f"to gain the {advance.kind.label} {plain(advance.name)}"
-    if not advance.is_new:
-        goal = f"to step up {plain(advance.name)} to {advance.rated}"
-    head = f"{bold(lead.name)} tries {goal}."
+    size = "" if advance.is_new else f" to {advance.rated}"
+    head = f"{bold(lead.name)} tries {describe_aim(advance)}{size}."
     result = format_verdict(attempt.total, attempt.against)
     theirs = [replace(face, source="Watchtower") for face in attempt.watchtower]
-    no_growth = "" if lead.growth or lead.scene.spent else "No Growth dice"
+    no_growth = "" if lead.growth or lead.scene.spent else "No Growth dice to roll"
     is_early = not (campaign.episode.ended or outcome.before.lead(lead.id).scene.begun)
+    too_early = f"Having tried to advance, {plain(lead.name)} can't challenge Drives until next episode."
     text = lines(
         head,
         small(no_growth, *(words for _, words in format_by_source(attempt.player, kept))),
         small(*(words for _, words in format_by_source(theirs, range(len(theirs))))),
         result,
-        f"After this, {plain(lead.name)} can't challenge Drives until next episode." if is_early else "",
+        too_early if is_early else "",
     )
     working = lines(
         head,
@@ -128,14 +133,14 @@ def render_odds(campaign: Campaign, lead: Lead, found: Sequence[AdvanceOdds], pa
     worst = stress.find_worst(lead.stress)
     held = lead.scene.spent + lead.growth
     dice = f"Growth {spell_dice(held)}" if held else "no Growth dice"
-    dice += f", {plain(worst.name)} {worst.die}" if worst else ""
+    dice += f" and {plain(worst.name)} {worst.die}" if worst else ""
     leaving = (
         f"Keeping the statement about {plain(each.name)} would add a {each.die} to the Growth Pool."
         for each in advancing.list_leavable(lead)
     )
     first = plain(names.join([drive.name for drive in lead.challenged]))
     text = lines(
-        f"Odds for {bold(lead.name)} ({dice})",
+        f"{bold(lead.name)}'s chances to advance, rolling {dice}:",
         first and f"Rewrite or keep {first} before you roll.",
         *leaving,
         *map(_format_odds, sorted(found, key=lambda each: (each.advance.is_new, -each.chance))),
@@ -147,7 +152,7 @@ def render_odds(campaign: Campaign, lead: Lead, found: Sequence[AdvanceOdds], pa
 def _format_odds(odds: AdvanceOdds) -> str:
     bar = ("█" * round(odds.chance * _BAR)).ljust(_BAR, "░")
     line = f"`{bar}` {format_percent(odds.chance)} {plain(describe_goal(odds.advance))}"
-    with_die = ", ".join(f"{format_percent(chance)} with the {die}" for die, chance in odds.with_die)
+    with_die = ", ".join(f"{format_percent(chance)} with that {die}" for die, chance in odds.with_die)
     return f"{line} ({with_die})" if with_die else line
 
 

@@ -5,7 +5,7 @@ from itertools import permutations
 
 from bot.ui.dice import format_by_source
 from bot.ui.post import News, Post
-from bot.ui.text import SMALL, attach, bold, lines, plain, small
+from bot.ui.text import SMALL, bold, lines, plain, remark, small
 from engine.actions.growth.drives import DriveChanged, EffectBought
 from engine.actions.outcome import Outcome
 from engine.actions.play.stress import StressRelieved, StressTaken
@@ -17,7 +17,7 @@ from engine.smallville.drives import CHALLENGE_DICE
 
 def render_challenge(outcome: Outcome[DriveChanged]) -> News:
     lead, drive = outcome.report.lead, outcome.report.drive
-    text = f"{bold(lead.name)} challenges {plain(drive.name)}: roll {CHALLENGE_DICE}{drive.die} for it."
+    text = f"{bold(lead.name)} challenges {plain(drive.name)}. Roll {CHALLENGE_DICE}{drive.die} for it."
     return News(Post(text), about=lead.id)
 
 
@@ -26,7 +26,7 @@ def render_resolved_drive(outcome: Outcome[DriveChanged]) -> News:
     name, now = plain(drive.name), lead.trait(drive.name)
     text = f"stands by their statement about {name}. It drops to {now.rated} for good."
     if now.text != drive.text:
-        text = f"rewrites {name}, back at {now.rated}: *{plain(now.text)}*"
+        text = f"rewrites {name}, restoring it to {now.rated}: *{plain(now.text)}*"
     left = plain(names.join([each.name for each in lead.challenged]))
     tail = left and f"{plain(lead.name)} still has to rewrite or keep {left}."
     covers = (f"rating {drive.name}", f"text {drive.name}")
@@ -40,16 +40,18 @@ def render_stress_taken(outcome: Outcome[StressTaken]) -> News:
     if stress.out:
         said += f", but was already at {stress.die}. {plain(lead.name)} is **Stressed Out** until relieved"
     elif stress.die > report.die:
-        said += f" on top of what they had, so it steps up to {stress.die}"
+        said += f". They were {plain(stress.name)} already, so it steps up to {stress.die}"
     said += ". They drop out of any other Contest or Test." if report.left else "."
-    dice = " · ".join(words for _, words in format_by_source(report.reroll or ()))
+    faces = report.reroll or ()
+    highest = sorted(range(len(faces)), key=lambda at: (faces[at].value, faces[at].sides == report.die))[-1:]
+    dice = " · ".join(words for _, words in format_by_source(faces, highest))
     why = dice and f"Stress roll: {dice}"
     if report.reroll == ():
         why = "No die was left to reroll for Stress"
     passed = describe_points_passed(outcome.campaign, report.sides)
     sizing = why and f"{why}. {'The die that rolled highest is' if dice else 'So it is'} a {report.die}."
     working = lines(said, sizing, passed.removeprefix(SMALL))
-    post = Post(attach(lines(said, small(why)), passed))
+    post = Post(lines(said, small(why), passed))
     return News(post, about=lead.id, covers=(f"stress {stress.name}",), working=working)
 
 
@@ -62,7 +64,7 @@ def describe_points_passed(campaign: Campaign, sides: Sequence[Contestant]) -> s
             points = "the Plot Point" if giver.spent == 1 else f"the {giver.spent} Plot Points"
             who = plain(spender.name) if spender else "the GM"
             passed.append(f"{plain(gainer.name)} gets {points} that {who} spent")
-    return small(*passed)
+    return remark(*passed)
 
 
 def render_relief(outcome: Outcome[StressRelieved]) -> News:

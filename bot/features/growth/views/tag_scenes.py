@@ -69,12 +69,12 @@ def _prompt_to_resolve(settings: Settings, lead: Lead, drive: Trait) -> str:
 
 def _describe_odds_of_leaving(settings: Settings, lead: Lead, drive: Trait) -> str:
     others = [one for one in advancing.list_legal_advances(settings, lead) if one.advance.name != drive.name]
-    odds = "".join(
-        f"\n-# Your chance at {plain(say.describe_goal(each.advance))} is {say.format_percent(each.chance)}"
-        f", or {say.format_percent(dict(each.with_die)[drive.die])} with that {drive.die}."
-        for each in others[:_EXAMPLES]
+    odds = ", and ".join(
+        f"{say.describe_aim(one.advance)} from {say.format_percent(one.chance)} "
+        f"to {say.format_percent(dict(one.with_die)[drive.die])}"
+        for one in others[:_EXAMPLES]
     )
-    return odds and f"{odds} `/odds` shows every chance."
+    return odds and f"\n-# That {drive.die} would lift your chance {odds}. `/odds` shows every chance."
 
 
 def _prompt_to_advance(settings: Settings, lead: Lead, found: Sequence[AdvanceOdds]) -> str:
@@ -86,8 +86,8 @@ def _prompt_to_advance(settings: Settings, lead: Lead, found: Sequence[AdvanceOd
     joiner = " and once to " if advancing.count_attempts_left(settings, lead) > 1 else " or "
     spent = spell_dice(lead.scene.spent)
     return lines(
-        f"You may try once to {joiner.join(aims)}. Pick from the menu, and I roll against Watchtower.",
-        spent and f"You still roll the Growth dice that your first attempt spent: {spent}.",
+        f"You may try once to {joiner.join(aims)}. Pick one, and I will roll against Watchtower.",
+        spent and f"Your first attempt spent your Growth dice ({spent}), but they count for this one too.",
         *islice(say.list_unlocks(lead, found), _UNLOCKS),
     )
 
@@ -100,13 +100,13 @@ def draw_card(campaign: Campaign, scene: int) -> LiveMessage | None:
         return None
     framings = dict.fromkeys(f"> {plain(lead.scene.framing)}" for lead in company if lead.scene.framing)
     done = [
-        f"- {plain(lead.name)}: {deed}" if company[1:] else f"- {deed}"
+        f"- {plain(lead.name)} {deed[0].lower()}{deed[1:]}" if company[1:] else f"- {deed}"
         for lead in company
         for deed in _describe_deeds(campaign, lead)
     ]
     unfinished = [lead for lead in company if not tag_scenes.is_done(campaign.settings, lead)]
     called = tuple(dict.fromkeys(lead.player for lead in unfinished if lead.player and company[1:]))
-    status = f"{mentions(called, campaign.away)}: you share this Tag Scene. Tap Continue for your part."
+    status = f"{mentions(called, campaign.away)}: you share this Tag Scene. Tap **Continue** for your part."
     return LiveMessage(
         lines(*framings, *(cut(each, _ROOM_FOR_DEEDS // len(done)) for each in done)),
         status if called else "",
@@ -129,7 +129,7 @@ def render_framing(outcome: Outcome[int]) -> News:
     framings = [f"> {plain(now.framing)}" for was, now in scenes if now.framing not in ("", was.framing)]
     if not framings and all(was.id == now.id for was, now in scenes):
         return News(Post(""), summary="", quiet=True)
-    began = f"A Tag Scene is set for {plain(names.join([lead.name for lead in company]))}."
+    began = f"A Tag Scene begins for {plain(names.join([lead.name for lead in company]))}."
     return News(Post(""), item=outcome.report, working=lines(began, *framings))
 
 
@@ -146,12 +146,12 @@ def render_guide(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
     done = [f"- {deed}" for deed in _describe_deeds(campaign, lead)]
     head, growth = f"### Tag Scene: {plain(lead.name)}", f"Growth Pool: {cut(format_pool(lead.growth), 200)}"
     if not moves:
-        text = lines(head, f"{bold(lead.name)} has finished. {growth}", *done or ["Nothing changed."])
-        return Post(cut(text, CONTENT), private=True)
+        finished = f"{bold(lead.name)} has finished{'.' if done else ', with no changes.'}"
+        return Post(cut(lines(head, finished, *done, growth), CONTENT), private=True)
     control = TagSceneStep(campaign.id, lead.scene.id or 0, lead.id)
     rows, first = _make_rows(control, lead, moves, page), ""
     if tag_scenes.needs_framing(campaign, lead):
-        first = "First, if you like: where is the scene, and what happens in it?"
+        first = "If you like, tap **Frame the scene** first, to say where it is and what happens."
         rows.insert(0, (Button("Frame the scene", replace(control, answers=(FRAME,))),))
     prompt = write_prompt(campaign.settings, lead, moves)
     text = lines(head, first, growth, prompt, "So far:" if done else "", *done)

@@ -132,7 +132,7 @@ async def _take_stress(move: Move) -> None:
     lead = move.find_lead()
     kinds = [Option(kind, str(at)) for at, kind in enumerate(move.campaign.settings.stresses)]
     kind = _get_stress_kind(move, move.choose("Which Stress?", kinds))
-    die = Die(move.choose("How bad is it?", [Option(str(die), str(die.value)) for die in Die]))
+    die = Die(move.choose("How big is the Stress?", [Option(str(die), str(die.value)) for die in Die]))
     await move.act(growth.render_stress_taken, stress.add_stress, lead.id, kind, die)
 
 
@@ -270,7 +270,7 @@ async def _ask_for_complication(move: Move) -> None:
         Option(kind.amount(COST), str(list(Currency).index(kind)), f"{has} {where}")
         for kind, has in points.count_spendable(campaign, lead).items()
     ]
-    paying = move.choose_unless_alone("Pay with which point?", options, _explain_no_points(campaign, lead))
+    paying = move.choose_unless_alone("Which point pays for it?", options, _explain_no_points(campaign, lead))
     asked = Complication(trait.name, **move.tap.fill_in(say.make_complication_form(trait)))
     tell = partial(ballots.render_request, obstacles=reply.obstacles_to_reactions)
     await move.act(tell, requests.complicate, lead.id, asked, reply.ticket.at, list(Currency)[paying])

@@ -77,7 +77,7 @@ class Move:
             if own not in able and len(able) != 1:
                 self.tap.amend(lead="who")
                 missing = "You need a character for that. Make one with /lead create."
-                raise Unanswered(FollowUp("Who does it?", offer_leads(able), missing), self.tap.control)
+                raise Unanswered(FollowUp("Whose move is it?", offer_leads(able), missing), self.tap.control)
             self.lead_id = own.id if own and own in able else able[0].id
             self.tap.amend(lead=self.lead_id)
         return access.get_lead_to_change(campaign, actor, self.lead_id)

@@ -27,7 +27,7 @@ _ROW = 5
 _PARTS_KEPT = 4
 """The components kept free: the title, the summary, and a row with a menu to triple one."""
 _STATEMENT, _ALL_STATEMENTS, _ALL_LIMITS = 140, 1500, 300
-_SCENE, _MORE = "Their Stress, and Details", "More dice"
+_SCENE, _MORE = "Opposing Stress and Useful Details", "More dice"
 _GROUPS = ("Values", "Relationships", "Assets", "Resources", _SCENE, _MORE)
 
 
@@ -97,10 +97,10 @@ def _list_context(building: Building) -> str:
     stakes = contest.stakes if contest else ""
     if isinstance(contest, Contest):
         stakes = contest.last.stakes or stakes
-    facing = cut(plain("; ".join(building.context.opposing_limits)), _ALL_LIMITS)
+    facing = cut(plain(", or of ".join(building.context.opposing_limits)), _ALL_LIMITS)
     return lines(
         *_list_statements(building).values(),
-        facing and f"-# Limits that you could exploit: {facing}",
+        facing and f"-# You could exploit the Limit of {facing}",
         stakes and f"Stakes: {plain(stakes)}",
     )
 
@@ -119,7 +119,7 @@ def _summarise(building: Building) -> str:
     usual = ": usually a Value, a Relationship and an Asset" if context.sheet else ""
     return lines(
         f"Your dice so far:\n{picks}" if picks else f"Pick your dice{usual}. Tap one again to drop it.",
-        f"Depth adds: {spell_dice(depth)}" if (depth := context.depth_dice(pool)) else "",
+        f"Depth adds {spell_dice(depth)}." if (depth := context.depth_dice(pool)) else "",
         f"Given by the other side: {cut(spell_dice(context.given), 100)}" if context.given else "",
         f"Aid: {cut(format_aid(replace(lead, aid=aid)), 200)}" if lead and aid else "",
         f"Held bonus: +{building.bonus}" if building.bonus else "",

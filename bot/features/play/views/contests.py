@@ -57,7 +57,7 @@ def format_heading(campaign: Campaign, contest: Contest, *, afresh: bool = True)
     last, other = (format_side_name(campaign, side) for side in contest.sides)
     stakes, roll = quote(contest.stakes) if contest.stakes else "", by_id(campaign.rolls, contest.turn)
     if contest.test and contest.decided:
-        return f"**{last}** loses{(stakes and f': {stakes}') or '.'}"
+        return f"**{last}** loses the roll{stakes and f' for {stakes}'}."
     if contest.test:
         against = "" if roll else f" against {contest.last.total}"
         return f"**Test** for **{other}**{against}{stakes and f': {stakes}'}"
@@ -92,9 +92,9 @@ def render_play(outcome: Outcome[object]) -> News:
 def render_going_on(outcome: Outcome[Contest]) -> News:
     campaign, contest = outcome.campaign, outcome.report
     if willing := next((side for side in contest.sides if side.goes_on), None):
-        said = f"**{format_side_name(campaign, willing)}** is willing to go on."
+        said = f"**{format_side_name(campaign, willing)}** is willing to pay for the Contest to go on."
         return News(Post(said), item=contest.turn)
-    said = "Each side pays the interferer a Plot Point, and the Contest goes on."
+    said = "Each side pays a Plot Point to whoever interfered, and the Contest goes on."
     return News(Post(said), covers=("plot",), item=contest.turn)
 
 
@@ -119,7 +119,8 @@ def render_blow(outcome: Outcome[Blow], turn: int) -> News:
     if report.turn != turn:
         heading = format_heading(campaign, report)
         return News(Post(""), about=report.last.lead, item=report.turn, heading=heading)
-    said = f"**{format_side_name(campaign, report.other)}** chooses {plain(report.stress)} Stress."
+    loser, winner = (format_side_name(campaign, side) for side in report.sides)
+    said = f"**{winner}** chooses {plain(report.stress)} Stress for {loser}."
     return News(Post(said), item=turn)
 
 
@@ -166,9 +167,8 @@ def _draw_latest_turn(campaign: Campaign, contest: Contest) -> LiveMessage:
     menus: Rows = ()
     if not moves:
         kinds = rolls.list_stress_options(campaign, contest.last.adjustments)
-        menus = (
-            make_menu(rolls.NAME_THE_STRESS, ids.WinContest(campaign.id, contest.id, contest.turn), kinds),
-        )
+        win = ids.WinContest(campaign.id, contest.id, contest.turn)
+        menus = (make_menu(rolls.NAME_THE_STRESS, win, kinds),)
     return rolls.add_buttons(drawn, campaign, contest.turn, moves + others + last, menus)
 
 
@@ -181,14 +181,14 @@ def _describe_next_move(campaign: Campaign, contest: Contest, roll: Roll | None)
         return f"The Contest is halted, and goes on only if each side pays {who} a Plot Point."
     if contest.stress:
         used = any(not each.increase and contest.stress in each.kinds for each in contest.last.adjustments)
-        coming = f"{last} {'has Decreased the' if used else 'is about to take'} {plain(contest.stress)}"
-        return f"{coming} Stress. Tap Use… to Decrease it{' again' if used else ''}, or Pass to take it."
+        coming = f"{last} is about to take {plain(contest.stress)} Stress{', from a Decreased pool' * used}."
+        return f"{coming} Tap **Use…** to soften it{' again' * used} with a trigger, or **Pass** to take it."
     if contest.test:
         return f"{other} must beat {contest.last.total}."
     if not contest.decided:
-        cost = "for a Plot Point" if contest.costs_to_give_in else "for free"
+        giving_in = "pay a Plot Point to give in" if contest.costs_to_give_in else "give in for free"
         given = f", with an extra {spell_dice(contest.other.given)}," if contest.other.given else ""
-        return f"{other}{given} must beat {contest.last.total}, or give in {cost}."
+        return f"{other}{given} must beat {contest.last.total}, or {giving_in}."
     if contest.last.lead is None:
         return f"Trouble falls short, so {other} wins, unless the GM spends a Trouble die first."
     won = f"{other} wins, and chooses {last}'s Stress."

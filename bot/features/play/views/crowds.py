@@ -52,7 +52,7 @@ def name_crowd(campaign: Campaign, crowd: Crowd, marks: str = "") -> str:
 
 def render_giving_in(outcome: Outcome[tuple[Lead, Crowd]]) -> News:
     lead, crowd = outcome.report
-    said = f"{bold(lead.name)} {'is excused' if crowd.is_test else 'gives in'}."
+    said = f"{bold(lead.name)} {'is excused from the Test' if crowd.is_test else 'gives in'}."
     return News(Post(said), about=lead.id, item=crowd.id)
 
 
@@ -88,7 +88,7 @@ def _list_standings(campaign: Campaign, crowd: Crowd) -> list[str]:
 
 def _describe_verdict(campaign: Campaign, crowd: Crowd) -> str:
     if crowd.winner:
-        return f"**{_name(campaign, crowd.winner.lead)} wins.**"
+        return f"**{_name(campaign, crowd.winner.lead)} wins** the Showdown."
     return "" if crowd.is_test or crowd.to_roll or crowd.closed else "It is a tie, so nobody takes Stress."
 
 

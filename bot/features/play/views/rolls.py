@@ -35,10 +35,9 @@ def format_result(roll: Roll) -> str:
     dice += (f"Aid from {plain(face.source)}: **+{results.sum_all([face])}**" for face in roll.aid)
     dice += [f"Held bonus: **+{roll.bonus}**"] if roll.bonus else []
     # The answer to a Test has Trouble's dice too, but the Test's own message shows them.
-    if roll.by_trouble or roll.number is None:
-        kept = results.rank_faces(roll.trouble)[: roll.trouble_kept]
-        dice += (words for _, words in format_by_source(roll.trouble, kept))
-    return lines(format_total(roll), small(*dice))
+    theirs = roll.trouble if roll.by_trouble or roll.number is None else ()
+    opposing = format_by_source(theirs, results.rank_faces(theirs)[: roll.trouble_kept])
+    return lines(format_total(roll), small(*dice), small(*(words for _, words in opposing)))
 
 
 def format_headline(who: str, roll: Roll, verb: str = "", *, known: Collection[str] = ()) -> str:
@@ -77,7 +76,10 @@ def draw_roll(campaign: Campaign, roll: Roll) -> LiveMessage:
 
 
 def add_result(drawn: LiveMessage, campaign: Campaign, roll: Roll) -> LiveMessage:
-    result = f"{name_roller(campaign, roll)}'s roll is now {format_total(roll)}."
+    who, fate = name_roller(campaign, roll), "fails" if roll.failed else "succeeds"
+    result = f"That makes it {roll.total} against {roll.against}, so {who} {fate}."
+    if roll.against is None:
+        result = f"That gives {who} {format_total(roll) if roll.aiding else f'a total of {roll.total}'}."
     verdict = None if roll.against is None else roll.failed
     return replace(drawn, body=format_result(roll), result=result, verdict=verdict, asker=roll.roller)
 
@@ -111,8 +113,11 @@ def render_roll(outcome: Outcome[Roll], heading: str = "") -> News:
     if not roll.secret:
         heading = heading or _describe_roll(campaign, roll)
         covers = ("aid", "bonus") if roll.interfering is None else ("aid", "bonus", "plot")
-        working = format_working(roll, heading)
-        return News(Post(""), about=roll.lead, covers=covers, item=roll.id, heading=heading, working=working)
+        news = News(Post(""), about=roll.lead, covers=covers, item=roll.id, heading=heading)
+        was, now = (by_id(each.leads, roll.lead) for each in (outcome.before, campaign))
+        paid = was and now and now.plot < was.plot and roll.interfering is None
+        why = "The extra dice cost Plot Points." if paid else ""
+        return replace(news, working=format_working(roll, heading), lead_in=why)
     own = (render_peek(campaign, roll),) if roll.all_faces and not roll.blind else ()
     heading = _describe_secret_roll(campaign, roll)
     return News(Post("", then=own), about=roll.lead, item=roll.id, heading=heading)
@@ -130,8 +135,9 @@ def render_peek(campaign: Campaign, roll: Roll) -> Post:
 def render_reveal(outcome: Outcome[Roll]) -> News:
     campaign, roll = outcome.campaign, outcome.report
     said = f"{name_roller(campaign, roll)}'s secret roll is revealed."
-    heading, working = _describe_roll(campaign, roll), lines(said, format_in_full(campaign, roll))
-    return News(Post(said), about=roll.lead, item=roll.id, heading=heading, working=working)
+    heading = _describe_roll(campaign, roll)
+    news = News(Post("The secret roll is revealed."), about=roll.lead, item=roll.id, heading=heading)
+    return replace(news, working=lines(said, format_in_full(campaign, roll)))
 
 
 def make_use_buttons(campaign: Campaign, under: int, leads: Iterable[int | None]) -> list[Button]:
@@ -154,18 +160,15 @@ def list_buttons(campaign: Campaign, roll: Roll, after_paying: Sequence[Button] 
 
     on_roll, found = (campaign.id, roll.id), []
     if after_roll.can_add_die(campaign, roll) and roll.next_face:
-        label = f"Spend a Plot Point: +{roll.next_face.value}"
-        found.append(
-            button(label, ids.AddDie(*on_roll, roll.kept), after_roll.can_plot_turn_verdict(campaign, roll))
-        )
+        label, add = f"Spend a Plot Point: +{roll.next_face.value}", ids.AddDie(*on_roll, roll.kept)
+        found.append(button(label, add, after_roll.can_plot_turn_verdict(campaign, roll)))
     if after_roll.can_spend_trouble(campaign, roll):
         spend = ids.SpendTrouble(*on_roll, roll.trouble_kept)
         found.append(button("Spend a Trouble die", spend, after_roll.can_trouble_turn_verdict(roll)))
     found += after_paying
     if inflicting.can_inflict(campaign, roll):
-        found.append(
-            button("GM: Inflict Stress" if roll.failed else "Inflict Stress", ids.InflictStress(*on_roll))
-        )
+        label = "GM: Inflict Stress" if roll.failed else "Inflict Stress"
+        found.append(button(label, ids.InflictStress(*on_roll)))
     if contest := contests.find_by_turn(campaign, roll.id):
         found += make_use_buttons(campaign, roll.id, contest.leads)
     elif after_roll.can_still_change(campaign, roll):
@@ -174,23 +177,22 @@ def list_buttons(campaign: Campaign, roll: Roll, after_paying: Sequence[Button] 
     found += (button(f"GM: Buy a 1 ({die})", ids.BuyOne(*on_roll, at)) for die, at in sorted(ones.items()))
     how = "Step back" if trouble.is_at_minimum(campaign.trouble) else "Remove"
     easings = sorted(after_roll.find_removable_trouble(campaign, roll).items())
-    return found + [
-        button(f"{how} Trouble {die}", ids.EaseTrouble(*on_roll, at, die.value)) for die, at in easings
-    ]
+    found += (button(f"{how} Trouble {die}", ids.EaseTrouble(*on_roll, at, die.value)) for die, at in easings)
+    return found
 
 
 def render_added_die(outcome: Outcome[DieAdded]) -> News:
     roll, face = outcome.report.roll, outcome.report.face
-    said = f"{name_roller(outcome.campaign, roll)} spends a Plot Point to add {face.value}."
-    summed = f"Adding {format_term(face)}: {format_sum([roll.total - face.value, face.value])}"
+    said = f"{name_roller(outcome.campaign, roll)} spends a Plot Point to add {face.value} to the total."
+    summed = f"That is the {format_term(face)}, so {format_sum([roll.total - face.value, face.value])}."
     working = lines(said, summed, format_total(roll))
     return News(Post(said), about=roll.lead, covers=("plot",), item=roll.id, working=working)
 
 
 def render_spent_trouble(outcome: Outcome[DieAdded]) -> News:
     roll, face = outcome.report.roll, outcome.report.face
-    said = f"The GM spends Trouble's d{face.sides} to add {face.value}."
-    summed = f"Trouble: {format_sum([roll.trouble_total - face.value, face.value])}"
+    said = f"The GM spends Trouble's d{face.sides} to raise the number to beat by {face.value}."
+    summed = f"Trouble's total is now {format_sum([roll.trouble_total - face.value, face.value])}."
     working = lines(said, summed, format_total(roll))
     return News(Post(said), covers=("trouble",), item=roll.id, working=working)
 
@@ -199,7 +201,7 @@ def render_one_bought(outcome: Outcome[DieAdded]) -> News:
     roll, sides = outcome.report.roll, outcome.report.face.sides
     deal = f"gives {name_roller(outcome.campaign, roll)} a Plot Point for rolling a 1"
     if roll.bought[1:]:
-        deal = f"pays a Plot Point for {'a second' if len(roll.bought) == 2 else 'yet another'} 1"
+        deal = f"gives another Plot Point for {'a second' if len(roll.bought) == 2 else 'one more'} 1"
     text = f"The GM {deal}, and adds a d{sides} to Trouble."
     return News(Post(text), about=roll.lead, covers=("plot", "trouble"), item=roll.id)
 

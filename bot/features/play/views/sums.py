@@ -9,6 +9,7 @@ from bot.storage.ledger import LedgerEntry
 from bot.ui.dice import format_by_source, format_inline, format_sum, name_die
 from bot.ui.post import Post
 from bot.ui.text import PAGE, bullets, cut, format_count, lines, mention, plain, size
+from engine.core import names
 from engine.core.dice import Face
 from engine.core.sums import MOST_EXPLOSIONS, RolledGroup, RolledSum
 from engine.smallville import results, trouble
@@ -60,24 +61,22 @@ def _list_dice(roll: Roll) -> list[str]:
 def _format_counted(roll: Roll) -> str:
     faces = roll.all_faces
     terms = [format_term(faces[at]) for at in roll.counted]
-    added = {"aid": results.sum_all(roll.aid), "held bonus": roll.bonus}
-    terms += [f"{amount} ({what})" for what, amount in added.items() if amount]
-    ones = ", ".join(dict.fromkeys(name_die(face) for face in faces if face.value == 1))
-    return lines(
-        f"Counted: {' + '.join(terms) or 'nothing'}",
-        ones and f"Rolled a 1, which never counts: {cut(ones, _ONES)}",
-    )
+    added = {"aid": results.sum_all(roll.aid), "a bonus": roll.bonus}
+    terms += [f"{amount} from {what}" for what, amount in added.items() if amount]
+    ones = names.join([*dict.fromkeys(name_die(face) for face in faces if face.value == 1)])
+    summed = f"That is {' plus '.join(terms)}." if terms[1:] or (terms and faces[1:]) else ""
+    return lines(summed, ones and f"{cut(ones, _ONES)} rolled a 1, which never counts.")
 
 
 def format_term(face: Face) -> str:
-    return f"{face.value} ({plain(face.source) or name_die(face)})"
+    return f"{face.value} from {plain(face.source) or f'a {name_die(face)}'}"
 
 
 def _format_trouble(roll: Roll) -> str:
     kept = results.rank_faces(roll.trouble)[: roll.trouble_kept]
     faces = [replace(face, source="") if face.source == trouble.NAME else face for face in roll.trouble]
     counted = format_sum([faces[at].value for at in kept])
-    return f"Trouble rolls {format_inline(faces, kept)}. Counted: {counted}"
+    return f"Trouble rolls {format_inline(faces, kept)}. Its total is {counted}."
 
 
 # A roll of /dice, with its working.

@@ -12,7 +12,7 @@ from bot.features.ids import SetMeaning, make_token
 from bot.ui.dice import name_die
 from bot.ui.post import Button, Form, FormField, Menu, News, Option, Post, Row
 from bot.ui.questions import FollowUp
-from bot.ui.text import PAGE, SMALL, bold, cut, format_count, lines, plain, small
+from bot.ui.text import PAGE, SMALL, bold, cut, format_count, lines, plain, remark
 from engine.actions.outcome import Outcome
 from engine.actions.play.trigger_words import AnswerNeeded
 from engine.actions.play.using import TriggerUsed
@@ -133,8 +133,8 @@ def render_meaning(usable: Usable, control: SetMeaning, stresses: Sequence[str])
     text = lines(
         f"Have I understood {what}?",
         f"> {plain(usable.words)}",
-        f"To use it, you **{costs}**." if costs else "It costs **nothing**.",
-        f"Then you **{benefits}**." if benefits else "It changes **no dice or points**: you narrate it.",
+        f"To use it, you **{costs}**." if costs else "You can use it **for free**.",
+        f"When you do, you **{benefits}**." if benefits else "Its effect is **only in the story**.",
         f"-# Tap **Confirm**{' to use it' * control.then_use}. I will ask again only if its words change.",
     )
     return Post(text, (*filter(None, rows), tuple(buttons)), private=True)
@@ -159,7 +159,7 @@ def ask_what_to_use(lead: Lead, offered: Sequence[Usable]) -> FollowUp:
     by_token = {make_token(each): each for each in offered}
     options = [Option(each.name, token, formats.describe_trigger(each)) for token, each in by_token.items()]
     options.append(Option("A Useful Detail", DETAIL, "spend a Plot Point → a d6 to roll all scene"))
-    texts = (f"- {bold(one.name if one.unlocks else one.trait.name)} · {plain(one.words)}" for one in offered)
+    texts = (f"- {bold(one.name if one.unlocks else one.trait.name)}: {plain(one.words)}" for one in offered)
     fit = "" if offered else "No trigger or Special Effect fits this moment. "
     head = f"What does {bold(lead.name)} use? {fit}You have {format_count(lead.plot, 'Plot Point')}."
     return FollowUp("Use…", options, text=cut(lines(head, *texts), PAGE))
@@ -188,9 +188,9 @@ def render_use(outcome: Outcome[TriggerUsed]) -> News:
     what = f"{trait} {usable.unlocks}" if usable.unlocks else f"a Special Effect of {trait}"
     said = f"{bold(lead.name)} uses {plain(what)}: *{plain(usable.words)}*"
     takes_trouble = lead.feature and usable.does(Word.ADD)
-    effects = small(
-        "For a Feature, the die comes out of Trouble instead" if takes_trouble else "",
-        *(f"The opposition gains a d{face.sides}, which rolls {face.value}" for face in report.given),
+    effects = remark(
+        "A Feature takes that die from Trouble instead of adding it" if takes_trouble else "",
+        *(f"The other side rolls that extra d{face.sides}, and gets {face.value}" for face in report.given),
         *(f"{name_die(old)} is rerolled from {old.value} to {new.value}" for old, new in report.rerolled),
     )
     blow = growth.render_stress_taken(outcome.reporting(report.struck)) if report.struck else News(Post(""))

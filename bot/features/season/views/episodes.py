@@ -40,7 +40,7 @@ def render_episode_end(outcome: Outcome[None]) -> News:
     tail = lines(
         f"Time for Tag Scenes, {mentions(pings)}." if pings else "",
         *bullets(_describe_owing(campaign, lead) for lead in owing),
-        f"Already done with Tag Scenes: {plain(', '.join(done))}." if done else "",
+        f"There is nothing left to do for {plain(names.join(done))}." if done else "",
         onward,
     )
     rows = ((Button("Tag Scene", HandMove(campaign.id, 0, "tagscene"), "primary"),),) if owing else ()
@@ -73,18 +73,17 @@ def render_episode_start(outcome: Outcome[EpisodeStarted], summary: str) -> News
     }
     named = {words: names.join([lead.name for lead in who]) for words, who in remarks.items()}
     each = (words.format(plain(who)) for words, who in named.items() if who)
-    ended = [
-        f"The {contests.name_contest(campaign, contest)} is called off, with no Stress."
-        for contest in report.contests
-    ]
-    ended += [f"The {name_crowd(campaign, crowd)} ends, with no more Stress." for crowd in report.crowds]
+    unfinished = [contests.name_contest(campaign, contest) for contest in report.contests]
+    unfinished += [name_crowd(campaign, crowd) for crowd in report.crowds]
+    ended = (f"The {name} was never finished, so it is called off." for name in unfinished)
     text = lines(f"**{format_episode_title(campaign)}** begins.", *each, *ended)
-    return News(Post(text), summary and f">>> **Previously:** {escape_speech(summary)}", covers=("episode",))
+    tail = summary and f">>> **Previously:** {escape_speech(summary)}"
+    return News(Post(text), tail, covers=("episode",), lead_in="For the new episode:")
 
 
 def render_scene_start(outcome: Outcome[Scene]) -> News:
-    text = f"### {format_scene_title(outcome.report)}"
-    return News(Post(text, make_play_rows(outcome.campaign.id)), covers=("scene",))
+    post = Post(f"### {format_scene_title(outcome.report)}", make_play_rows(outcome.campaign.id))
+    return News(post, covers=("scene",), lead_in="With the last scene over:")
 
 
 # The recap of an episode.
@@ -120,7 +119,7 @@ def _list_events(scene: SceneScript) -> list[str]:
     if events or not scene.passages:
         return events
     speakers = list(dict.fromkeys(each.name or "the narrator" for each in scene.passages))
-    return [f"Told in {format_count(len(scene.passages), 'post')}, by {names.join(speakers)}."]
+    return [f"Just roleplay, in {format_count(len(scene.passages), 'post')} by {names.join(speakers)}."]
 
 
 def unpack_subject(subject: int) -> tuple[str | None, int]:

@@ -221,7 +221,7 @@ def _render_download(contents: Contents, html: bytes, charts: int, abridged: int
     if contents.is_one_episode:
         episode = season.episodes[0].episode
         which, what, missing = f"{which} episode {episode.number}", bold(name_episode(episode)), 0
-    text = f"{what}, as one page. Download it, and open it in a browser."
+    text = f"{what} is attached, as a web page. Download it, and open it in a browser."
     if abridged:
         scripts = f"{abridged} oldest scripts" if abridged > 1 else "oldest script"
         text += f"\nTo make it fit, I left out the {scripts}. Get any with `/season export episode:`."

@@ -103,7 +103,7 @@ def render_editor(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
     elif ready_made.can_swap(campaign, lead, read_ready_made().values()):
         buttons.append(Button("Swap for another", TakeReadyMade(campaign.id, None, lead.id)))
     about = cut(plain(" ".join(lead.notes)), limits.TEXT)
-    told = "" if lead.hidden else "Everyone will see what you change."
+    told = f"Choose what to change. {'Only GMs' if lead.hidden else 'Everyone'} will see it."
     text = lines(f"### Edit {plain(lead.name)}", about and f"*{about}*", told)
     return Post(text, (*([menu] if options else []), tuple(buttons)), private=True)
 
@@ -148,7 +148,7 @@ def render_trait(campaign: Campaign, lead: Lead, trait: Trait, page: int = 0) ->
     can_remove = trait.kind is not Kind.VALUE or lead.depth
     removing = [Button("Remove", control("remove"), "danger")] if can_remove else []
     first = (whole, *removing, Button("Back", EditSheet(campaign.id, lead.id, 0, "top")))
-    text = lines(f"### {plain(lead.name)}: {trait.kind.label}", format_trait(campaign, lead, trait))
+    text = lines(f"### Edit {plain(lead.name)}'s {trait.kind.label}", format_trait(campaign, lead, trait))
     return Post(cut(text, PAGE), (first, *parts, *menus), private=True)
 
 

@@ -77,10 +77,10 @@ def _write_review(preview: Outcome[SheetImported]) -> str:
         added and f"I gave a d4 to {plain(names.join(added))}, which the sheet does not list.",
         *(f"I kept this as a note on {plain(holder)}: {note}" for holder, note in notes),
         left_out and f"I left out {names.join([quote(line) for line in left_out])}.",
-        unplayed and f"I kept {plain(names.join(unplayed))}, which this campaign's game does not use.",
+        unplayed and f"I saved {plain(names.join(unplayed))} too, in case you switch games.",
         report.points_held_back and "I did not copy the point totals, since only a GM can set those.",
     ]
-    head, changes = f"This is how I read {bold(lead.name)}.", list[str]()
+    head, changes = f"This is how I read {bold(lead.name)}'s sheet.", list[str]()
     if report.replaced:
         found = list_differences(preview.before, preview.campaign, lead.id)
         ask = "Replace their sheet?" if found else "This sheet matches theirs, so you can just tap Cancel."

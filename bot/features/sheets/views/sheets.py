@@ -12,8 +12,8 @@ from engine.actions.outcome import Outcome
 from engine.actions.sheets.ready_made import is_taken
 from engine.campaign.lead import Lead, make_blank_value
 from engine.campaign.settings import Settings
-from engine.campaign.state import Campaign, by_id, diff_by_id
-from engine.core import limits
+from engine.campaign.state import Campaign
+from engine.core import limits, names
 from engine.core.dice import Die
 from engine.core.refusal import Refusal
 from engine.core.traits import Kind, Mark, Trait
@@ -25,16 +25,6 @@ from engine.text.trigger_text import list_triggers, strip_die
 
 def render_correction(outcome: Outcome[Lead]) -> News:
     lead = outcome.report
-    return describe_edit(by_id(outcome.before.leads, lead.id), by_id(outcome.campaign.leads, lead.id) or lead)
-
-
-def describe_edit(before: Lead | None, lead: Lead) -> News:
-    changed = diff_by_id(before.traits, lead.traits) if before and before.hidden == lead.hidden else ()
-    match [(was, now) for _, was, now in changed]:
-        case [(Trait() as was, Trait() as now)] if replace(was, rating=now.rating) == now:
-            kind = "Relationship with " if now.kind is Kind.RELATIONSHIP else ""
-            text = f"{bold(lead.name)}'s {kind}{plain(now.name)} is now {now.rated}."
-            return News(Post(text), about=lead.id, covers=(f"rating {now.name}",))
     return News(Post(f"{bold(lead.name)}'s sheet is updated."), about=lead.id, is_stand_in=True)
 
 
@@ -195,14 +185,14 @@ def make_feature_form(settings: Settings) -> Form:
 def render_minor_created(outcome: Outcome[Lead]) -> News:
     """Announces a Minor Feature, listing the kind that the bot guessed for each of its Traits."""
     campaign, lead, tail = outcome.campaign, outcome.report, ""
-    depth = f"Depth 2{lead.depth}: rolled in place of a Value and a Relationship that the sheet lacks"
+    depth = f"Depth 2{lead.depth}, which stands in when they roll without a Value or a Relationship"
     listed = [depth] if lead.depth else []
     for trait in lead.traits:
         if lead.depth or trait != make_blank_value(trait.name):
-            kind = "" if trait.kind is Kind.SIGNATURE else f": {trait.kind.label}"
+            kind = "" if trait.kind is Kind.SIGNATURE else f" ({trait.kind.label})"
             listed.append(f"{plain(trait.name)} {format_rating(trait)}{kind}")
         if trait.kind not in (Kind.VALUE, Kind.SIGNATURE):
-            tail = "-# Wrong kind of Trait? Use `/undo`, and retype it with its kind: `Torch d6 (Gear)`."
+            tail = "-# Did I guess a Trait's kind wrong? `/undo`, and retype it like this: `Torch d6 (Gear)`."
     text = lines(describe_joining(campaign, lead), *bullets(listed), describe_villain(campaign, lead))
     return News(Post(text), tail, about=lead.id)
 
@@ -263,5 +253,5 @@ def render_taken(outcome: Outcome[Lead]) -> News:
 
 def render_made(outcome: Outcome[Lead]) -> News:
     campaign, lead = outcome.campaign, outcome.report
-    traits = (format_trait(campaign, lead, trait) for trait in lead.of_kind(Kind.SIGNATURE))
-    return render_joining(outcome, small(*traits))
+    traits = [format_trait(campaign, lead, trait) for trait in lead.of_kind(Kind.SIGNATURE)]
+    return render_joining(outcome, small(f"They start with {names.join(traits)}."))

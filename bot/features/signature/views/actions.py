@@ -6,7 +6,7 @@ from bot.announcing.live import draws_live
 from bot.features.ids import AddBonus, CallOffAction, Defend, HandMove, Wound, make_edit_button
 from bot.ui.post import Button, Form, FormField, LiveMessage, News, Option, Post
 from bot.ui.questions import FollowUp, offer_traits
-from bot.ui.text import attach, bold, format_count, lines, mention, mentions, plain, small
+from bot.ui.text import attach, bold, format_count, lines, mention, mentions, plain, remark, small
 from engine.actions import pending
 from engine.actions.outcome import Outcome
 from engine.actions.signature import actions, points
@@ -71,7 +71,7 @@ def draw_action(campaign: Campaign, item: int) -> LiveMessage | None:
     if clash.called_off:
         return LiveMessage("The action was called off before anyone answered it.", heading=heading)
     result = _format_result(clash.action, ours, theirs)
-    paid = (f"{theirs} spent {kind.amount(clash.paid[kind])}" for kind in Currency if clash.paid[kind])
+    paid = (f"The bonus cost {kind.amount(clash.paid[kind])}" for kind in Currency if clash.paid[kind])
     loser, defender = plain(_get_name(campaign, clash.loser)), by_id(campaign.leads, clash.defender)
     buttons: list[Button] = []
     pings: tuple[str, ...] = ()
@@ -82,7 +82,7 @@ def draw_action(campaign: Campaign, item: int) -> LiveMessage | None:
         status = f"{mentions(pings, campaign.away)}: tap **Defend** to pick {theirs}'s Trait.{ahead}"
         buttons = [Button("Defend", Defend(*ids), "primary"), Button("Call off", CallOffAction(*ids))]
     elif clash.wound:
-        status = f"{loser} takes {plain(clash.wound.name)} {clash.wound.rated}."
+        status = f"{loser} is left with the wound {plain(clash.wound.name)} {clash.wound.rated}."
     elif clash.loser:
         buttons = [Button("Wound", Wound(*ids), "danger")]
         if clash.defended:
@@ -95,7 +95,7 @@ def draw_action(campaign: Campaign, item: int) -> LiveMessage | None:
             offer = f"{mentions(pings, campaign.away)}: you may still add a bonus for {theirs}."
             status = lines(status, offer)
     rows = (tuple(buttons),) if buttons else ()
-    drawn = LiveMessage(attach(result, small(*paid)), status, rows, pings, heading, asks)
+    drawn = LiveMessage(attach(result, remark(*paid)), status, rows, pings, heading, asks)
     if clash.waits:
         return drawn
     asker = next((each.player for each in campaign.leads if each.id == clash.lead), None)
@@ -127,7 +127,7 @@ def render_wound(outcome: Outcome[Clash]) -> News:
     turning = HandMove(campaign.id, victim.id, "complication", answers=(str(wound.id),))
     rows = ((Button("Complication", turning), make_edit_button(campaign.id, victim.id)),)
     pings = pending.list_present_for(campaign, victim, clash.venue) if victim.player else ()
-    tail = f"{mentions(pings)}: you can make it a **Complication**. Once it heals, remove it with **Edit**."
+    tail = f"{mentions(pings)}: a wound can become a **Complication**. If it heals, remove it with **Edit**."
     return News(Post(text, rows, pings=pings), tail if pings else "", about=victim.id, lists_changes=False)
 
 
@@ -171,32 +171,28 @@ def _get_name(campaign: Campaign, lead: int | None) -> str:
 
 def _format_result(action: Action, ours: str, theirs: str) -> str:
     """Says who wins and by how much, over the sums. The two names must be escaped already."""
-    terms = [(action.modifier, "Modifier"), (action.bonus, "bonus")]
-    terms += [(action.luck.successes, "Good Luck" if action.luck.good else "Bad Luck")] if action.luck else []
-    added = "".join(f" {'+' if amount > 0 else '−'} {abs(amount)} {what}" for amount, what in terms if amount)
-    floor = " (never below 0)" if action.ours.successes + sum(amount for amount, _ in terms) < 0 else ""
-    is_bare_number = not (action.ours.name or added or action.ours.doubled)
-    working = [small(_explain_luck(action.luck))] if action.luck else []
-    if not is_bare_number:
-        working.append(small(f"{ours}: {_format_sum(action.ours, added, action.successes)}{floor}"))
+    luck, terms = action.luck, {"the Modifier": action.modifier, "a bonus": action.bonus}
+    terms |= {"Good Luck" if luck.good else "Bad Luck": luck.successes} if luck else {}
+    working = [small(_explain_luck(luck))] if luck else []
+    working.append(_explain_sum(ours, action.ours, terms, action.successes))
     if not action.theirs:
         return lines(f"**{_format_successes(action.successes)}**", *working)
-    bonus = f" + {action.their_bonus} bonus" if action.their_bonus else ""
-    if action.theirs.name or bonus or action.theirs.doubled:
-        working.append(small(f"{theirs}: {_format_sum(action.theirs, bonus, action.opposition)}"))
+    working.append(_explain_sum(theirs, action.theirs, {"a bonus": action.their_bonus}, action.opposition))
     net = action.net or 0
     verdict = f"{ours if net > 0 else theirs} wins by {abs(net)}" if net else "Neither wins"
     high, low = sorted((action.successes, action.opposition), reverse=True)
     return lines(f"**{verdict}**: {_format_successes(high)} against {low}.", *working)
 
 
-def _format_sum(strength: Strength, added: str, total: int) -> str:
-    words = f"{plain(strength.name)} {strength.rating}".strip()
-    if strength.villain:
-        words = f"{words} + {strength.villain} as a villain"
-        words = f"({words})" if strength.doubled else words
-    words += " × 2 for Advanced Technology" if strength.doubled else ""
-    return f"{words}{added} = {total}" if added or strength.villain or strength.doubled else words
+def _explain_sum(who: str, strength: Strength, terms: dict[str, int], total: int) -> str:
+    """Says how one side came to its Successes, unless they are just a number that was typed."""
+    steps = [f"plus {strength.villain} as a villain"] if strength.villain else []
+    steps += ["doubled by Advanced Technology"] if strength.doubled else []
+    steps += [f"{'plus' if n > 0 else 'minus'} {abs(n)} from {what}" for what, n in terms.items() if n]
+    floor = " (it cannot go lower)" if strength.successes + sum(terms.values()) < 0 else ""
+    start = f"{who} {f'uses {plain(strength.name)}' if strength.name else 'starts with'} {strength.rating}"
+    said = ", ".join((start, *steps, f"which makes {total}{floor}")) if steps else start
+    return remark(said) if steps or strength.name else ""
 
 
 def _format_successes(count: int) -> str:
@@ -204,15 +200,13 @@ def _format_successes(count: int) -> str:
 
 
 def _explain_luck(luck: Luck) -> str:
-    """Explains Luck, as in "Heads: good luck. Luck 2 − Difficulty 1 = +1."."""
-    kind = "good" if luck.good else "bad"
-    if luck.flip is None:
-        decided = f"The luck is {kind}"
-    elif luck.flip.sides == 2:
-        decided = f"{'Heads' if luck.good else 'Tails'}: {kind} luck"
-    else:
-        decided = f"The d6 shows {luck.flip.value}, {'even' if luck.good else 'odd'}: {kind} luck"
-    result = f" = +{luck.size}" if luck.good else f" = {luck.size}, so −{luck.size}"
+    """Explains Luck, as in "Heads, so good luck: Luck 2 minus Difficulty 1 adds 1 Success."."""
+    decided = f"{'good' if luck.good else 'bad'} luck"
+    if luck.flip and luck.flip.sides == 2:
+        decided = f"{'heads' if luck.good else 'tails'}, so {decided}"
+    elif luck.flip:
+        decided = f"the d6 shows an {'even' if luck.good else 'odd'} number ({luck.flip.value}), so {decided}"
     name = "Luck" if names.is_same(luck.trait.name, luck.trait.mark) else plain(luck.trait.name)
-    difference = f"{name} {luck.trait.rating} − Difficulty {luck.difficulty}"
-    return f"{decided}. {difference}{result if luck.size else ' leaves nothing'}."
+    less = f" minus Difficulty {luck.difficulty}" if luck.difficulty else ""
+    does = f"{'adds' if luck.good else 'takes away'} {_format_successes(luck.size)}"
+    return f"{decided.capitalize()}: {name} {luck.trait.rating}{less} {does if luck.size else 'leaves 0'}."

@@ -30,7 +30,7 @@ def draw_ballot(campaign: Campaign, item: int) -> LiveMessage | None:
     if not (request := by_id(campaign.requests, item)):
         return None
     awaited, gms = requests.list_awaited_voters(campaign, request), requests.needs_gm(request)
-    rule = "Approve it if its problems and opportunities roughly balance."
+    rule = "Tap **Approve** if the problems and opportunities roughly balance."
     approved = f"Approved by {mention(request.approver)}." if request.approver else ""
     approval = _describe_agreement(campaign, request, request.approver, "approves")
     return LiveMessage(
@@ -100,8 +100,8 @@ def _describe_agreement(campaign: Campaign, request: Request, member: str | None
 
 def name_awaited(campaign: Campaign, request: Request) -> str:
     awaited = requests.list_awaited_voters(campaign, request)
-    each = (mentions(awaited) if awaited else "", "a GM's approval" if requests.needs_gm(request) else "")
-    return ", and for ".join(filter(None, each))
+    votes = [f"{mentions(awaited)} to vote"] if awaited else []
+    return ", and for ".join([*votes, "a GM's approval"] if requests.needs_gm(request) else votes)
 
 
 def _describe_result(decision: Decision) -> str:

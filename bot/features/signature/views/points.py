@@ -11,7 +11,7 @@ from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
 from engine.signature.points import Purse
 
-_USING_A_BONUS = "-# Your next `/action` adds the bonus. If you use it on real dice, tap **Mark used**."
+_USING_A_BONUS = "-# Your next `/action` adds the bonus. Rolling real dice instead? Tap **Mark used**."
 
 
 @draws_live
