@@ -152,11 +152,8 @@ def _find_leads_concerned(outcome: Outcome[object], news: News) -> set[int]:
 
 def _find_changes(before: Campaign, after: Campaign, skipped: set[int]) -> list[Difference]:
     """Finds all differences. The `skipped` Features were hidden or revealed, and not added or deleted."""
-    revealed = [
-        f"{plain(lead.name)} is revealed, so anyone can read their sheet"
-        for lead in after.leads
-        if lead.id in skipped and not lead.hidden
-    ]
+    shown = (lead for lead in after.leads if lead.id in skipped and not lead.hidden)
+    revealed = [f"{plain(lead.name)} is revealed, so anyone can read their sheet" for lead in shown]
     if skipped:
         before, after = (
             replace(each, leads=tuple(lead for lead in each.leads if lead.id not in skipped))
@@ -169,11 +166,8 @@ def _find_changes(before: Campaign, after: Campaign, skipped: set[int]) -> list[
 def _list_hidden_again(before: Campaign, after: Campaign) -> list[str]:
     """Lists a line for each Feature that the players had met, and that a GM has now hidden again."""
     gone = audience.find_known_names(before, ANYONE).keys() - audience.find_known_names(after, ANYONE).keys()
-    return [
-        f"{plain(lead.name)} has gone back behind the screen"
-        for lead in after.leads
-        if lead.hidden and lead.id in gone
-    ]
+    hidden = (lead for lead in after.leads if lead.hidden and lead.id in gone)
+    return [f"{plain(lead.name)} has gone back behind the screen" for lead in hidden]
 
 
 def _list_hidden_changes(before: Campaign, after: Campaign) -> list[str]:

@@ -10,7 +10,7 @@ from engine.campaign.state import Campaign, Scene
 from engine.core import names
 from engine.core.dice import Die, spell_dice
 from engine.core.rooms import Venue
-from engine.core.traits import RESOURCE_USES, RESOURCES, Mark, Trait
+from engine.core.traits import RESOURCE_USES, Mark, Trait
 from engine.smallville import results
 from engine.smallville.advancement import Advance
 from engine.smallville.stress import Stress
@@ -76,7 +76,7 @@ def format_rating(trait: Trait) -> str:
         f"challenged, down {trait.down}" if trait.down else "",
         plain(trait.heritage or ""),
         "" if trait.mark is Mark.NONE else trait.mark.value,
-        format_uses(trait) if trait.uses else "",
+        ("spent" if trait.uses == RESOURCE_USES else "one use left") if trait.uses else "",
         "shut down" if trait.out_of_action else "",
     ]
     return trait.rated + "".join(f" ({state})" for state in states if state)
@@ -103,11 +103,6 @@ def name_mark(mark: Mark) -> str:
 def format_setting(settings: Settings, name: str) -> str:
     value = getattr(settings, name)
     return plain(", ".join(value) if isinstance(value, tuple) else str(value).lower())
-
-
-def format_uses(trait: Trait) -> str:
-    left = RESOURCE_USES - trait.uses if trait.kind in RESOURCES else 0
-    return ("spent", "one use left", "two uses left")[left]
 
 
 def format_scene_title(scene: Scene) -> str:

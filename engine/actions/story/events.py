@@ -135,8 +135,8 @@ def _tell_test(campaign: Campaign, was: Roll | None, roll: Roll, room: Room | No
         return
     if roll.void or (was and not was.secret and (was.total, was.against) == (roll.total, roll.against)):
         return
-    result = f"{_get_known_name(campaign, lead, room)} {'fails' if roll.failed else 'succeeds'}"
-    text = _add_quote(f"{result}, {roll.total} against {roll.against}", roll.label)
+    rolls = f"{_get_known_name(campaign, lead, room)} rolls" + (f" for “{roll.label}”" if roll.label else "")
+    text = f"{rolls} and {'fails' if roll.failed else 'succeeds'}, {roll.total} against {roll.against}."
     yield Passage(PassageKind.TEST, text, leads=(lead.id,), subject=roll.id, thread=roll.venue.key)
 
 

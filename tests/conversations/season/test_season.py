@@ -198,7 +198,7 @@ async def test_prep_tells_the_gm_whom_to_write_for(table):
     prep = await table.gm.slash("season prep")
     _, views, drives, rolled, waiting, _values = prep.plain.split("###")
     assert prep.private and "On Mara Voss:\n- Theo Park (d8): “Mara is hiding something.”\n- Iris" in views
-    assert "Love" not in drives and "Theo Park: Justice d10 (none yet)" in drives
+    assert "Love" not in drives and "Theo Park: Justice d10 (never)" in drives
     assert "Theo Park made 0 rolls in this episode and the last, and 0 in all.\n- Mara Voss made 0 " in rolled
     assert "and 1 in all.\n- Iris Bell made 2 rolls" in rolled
     assert "Iris Bell has not advanced in 3 episodes. Overdue.\n- Mara Voss last" in waiting

@@ -48,7 +48,7 @@ async def test_an_absent_player_follows_a_week_in_three_threads_from_catch_up_al
     ] + [("The barn", str(day)) for day in range(4, 8)]
     assert list(dict.fromkeys(re.findall("### (.*)", read))) == [*scenes, "The loft"]
     assert all(f"/{playing.server.id}/{thread.id}/" in read for thread, _ in scenes.values())
-    assert "Iris Bell succeeds, 9 against 7" in read
+    assert "rolls for “the loft ladder” and succeeds, 9 against 7" in read
     assert "Theo Park, to Mara Voss: Mara, please come home." in read and plea.pings == {ann}
     assert "must not know" not in read and "Back in a week" not in read
     assert "Theo Park spoke to Mara Voss in The pier" in pages[-1]

@@ -13,11 +13,11 @@ async def test_a_test_has_one_line_that_follows_its_result_through_undo_and_redo
     roll = await table.ann.slash("roll", dice="love, genius, d6")
     await table.ann.slash("say", text="Not yet!")
     await table.ann.slash("roll", dice="d6")
-    failed = ["Mara Voss fails, 9 against 10: “Climb”", "Not yet!"]
+    failed = ["Mara Voss rolls for “Climb” and fails, 9 against 10.", "Not yet!"]
     assert await told(table) == failed
 
     await table.ann.click(roll, "Plot Point")
-    passed = ["Mara Voss succeeds, 12 against 10: “Climb”", "Not yet!"]
+    passed = ["Mara Voss rolls for “Climb” and succeeds, 12 against 10.", "Not yet!"]
     assert await told(table) == passed
     for _ in range(2):
         await table.gm.undo()

@@ -24,7 +24,7 @@ async def test_a_rolls_speech_outlasts_redraws_and_is_edited_and_deleted_without
     await ann.submit(await ann.use_app("Edit post", roll), "Got you.")
     await ann.click(roll, "Plot Point")
     assert "Total 14" in roll and "Got you." in roll and "Hold" not in roll
-    assert await told(table) == ["Got you.", "Mara Voss succeeds, 14 against 10."]
+    assert await told(table) == ["Got you.", "Mara Voss rolls and succeeds, 14 against 10."]
 
     await ann.click(await ann.submit(await ann.use_app("Edit post", roll), ""), "Confirm")
     assert "Total 14" in roll and "Got you" not in roll and not roll.attachments

@@ -47,7 +47,12 @@ async def test_three_scenes_interleave_over_a_week_with_a_restart_and_a_dropout(
     assert "Previously: Mara *fell*." in await gm.slash("episode start")
 
     script = (
-        *("The cliff", "We open on the cliff.", "Do not look down.", "Mara Voss fails, 4 against 8: “Climb”"),
+        *(
+            "The cliff",
+            "We open on the cliff.",
+            "Do not look down.",
+            "Mara Voss rolls for “Climb” and fails, 4 against 8.",
+        ),
         *("After hours", "We open on the office.", "Give me the ledger.", "Take it, then."),
         "Iris Bell gives in to Theo Park, over “The ledger”",
         *("Pie", "We open on the diner.", "I only came for pie.", "Jonah Reed is Insecure (d6)."),

@@ -133,10 +133,8 @@ def render_giving_in(outcome: Outcome[Contest]) -> News:
 
 
 def ask_which_drive(lacking: CannotPay) -> FollowUp:
-    options = [
-        Option(f"{each.name} {each.rated} → {drives.challenge_drive(each).rated}", str(each.id))
-        for each in lacking.drives
-    ]
+    steps = ((each, drives.challenge_drive(each).rated) for each in lacking.drives)
+    options = [Option(f"{each.name} {each.rated} → {lower}", str(each.id)) for each, lower in steps]
     text = (
         f"{bold(lacking.lead.name)} has no Plot Point to pay for giving in. Step back a Drive instead? "
         "That earns no Growth die. In your Tag Scene, you then rewrite or keep its statement."

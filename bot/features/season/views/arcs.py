@@ -157,7 +157,7 @@ def _set_side_by_side(statements: dict[str, list[tuple[Lead, Trait]]]) -> list[s
 
 def _describe_unchallenged(each: Spotlight) -> str:
     drives = (
-        f"{plain(drive.name)} {drive.rated} ({f'last in Episode {wait.last}' if wait.last else 'none yet'})"
+        f"{plain(drive.name)} {drive.rated} ({f'not since Episode {wait.last}' if wait.last else 'never'})"
         for drive, wait in each.unchallenged[:_DRIVES_EACH]
     )
     return f"{bold(each.lead.name)}: {', '.join(drives)}"
