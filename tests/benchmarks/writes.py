@@ -42,6 +42,7 @@ async def against_a_bare_transaction():
         async with _open_bare(stopped.database) as bare:
             return [
                 await ratio("A point change, against a bare transaction", 1.3, gifts, bare, [gifts]),
+                await ratio("A command with no database, against the same", 0.3, _plain_dice(group), bare),
                 await ratio(
                     "A roll of three dice, against a point change", 1.5, rolls(group), gifts, [gifts]
                 ),
@@ -72,6 +73,15 @@ async def _open_bare(database):
         yield transact
     finally:
         await engine.dispose()
+
+
+def _plain_dice(group):
+    """Times the way in and out alone. The first goal leaves it 0.3 of a transaction."""
+
+    async def roll():
+        return (await group.command(group.gm, "dice", roll="d6", secret=True).send().answer()).answered
+
+    return roll
 
 
 def rolls(group):
