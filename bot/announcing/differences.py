@@ -67,19 +67,20 @@ def find_sheet_differences(before: Campaign, after: Campaign) -> Iterator[Differ
     stresses = match_renames(before.settings.stresses, after.settings.stresses)
     for lead_id, was, now in diff_by_id(before.leads, after.leads):
         if was and now:
-            found = (*_compare_leads(was, now, stresses), *_explain_full_names(was, now, after))
+            found = (*_compare_leads(was, now, stresses), *_explain_full_names(was, now, before, after))
             yield from (replace(each, owner=now) for each in found)
         elif lead := was or now:
             fate = "leaves" if was else "is back in"
             yield Difference(f"{bold(lead.name)} {fate} the campaign", topic=f"lead {lead_id}")
 
 
-def _explain_full_names(was: Lead, now: Lead, after: Campaign) -> Iterator[Difference]:
-    """Says why a Relationship took its person's full name, if the short one fits others on the map too."""
+def _explain_full_names(was: Lead, now: Lead, *states: Campaign) -> Iterator[Difference]:
+    """Says why a Relationship took its person's full name, if a namesake has just joined the map."""
     for old in was.of_kind(Kind.RELATIONSHIP) if was.traits is not now.traits else ():
         if (new := now.trait_with_id(old.id)) and new.name != old.name:
-            alike = [each.name for each in build_table_map(after).shapes if old.name in each.name]
-            if new.name in alike and len(alike) > 1:
+            maps = map(build_table_map, states)
+            before, after = ([one.name for one in each.shapes if old.name in one.name] for each in maps)
+            if new.name in before and len(after) > len(before):
                 yield _sentence(f"That is because the map now has more than one {plain(old.name)}")
 
 

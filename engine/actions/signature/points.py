@@ -177,7 +177,8 @@ def pay_points(campaign: Campaign, lead: Lead, currency: Currency, points: int) 
                 "A GM can change that with /heart standing."
             )
     elif currency not in campaign.settings.currencies(lead.side) and not purse.wild:
-        raise Refusal("Heroes here have Heart Points instead of Wild Points. Use those: try /heart spend.")
+        remedy = "Set the kind option to heart." if pays_from_pool(campaign, lead) else "Try /heart spend."
+        raise Refusal(f"Heroes here have Heart Points instead of Wild Points. {remedy}")
     if pays_from_pool(campaign, lead):
         return replace(campaign, pool=campaign.pool.plus(currency, -points, "The Wild Pool"))
     return put_leads(campaign, replace(lead, purse=lead.purse.plus(currency, -points, lead.name)))

@@ -121,6 +121,14 @@ async def test_a_relationship_stays_with_the_person_it_points_at(table, command,
     assert await table.lead() == before and await pointed_at(table) == "Sheriff Dunmore"
 
 
+async def test_a_players_own_rename_is_not_put_down_to_the_map(table):
+    await table.begin(1)
+    for name in ("Kent", "Martha Kent"):
+        await table.ann.slash("trait add", kind="relationship", name=name, rating="d8")
+    told = await table.ann.slash("trait edit", trait="Kent", name="Jon Kent")
+    assert "Jon Kent" in told and "the map" not in told
+
+
 async def test_a_relationship_follows_a_renamed_extra_and_ignores_a_hidden_feature(table):
     await table.begin(2)
     await table.ben.slash("trait add", kind="relationship", name="Ruiz")

@@ -52,7 +52,7 @@ async def test_the_point_is_checked_again_at_approval(table):
     asked = await complicate(table.ann)
     await table.gm.slash("wild give", points=-10, lead="Mara Voss")
     result = await table.gm.click(asked, "Approve")
-    assert "too few points" in result and "has 0 Wild Points" in result
+    assert "cannot go ahead" in result and "has 0 Wild Points" in result
     assert (await table.lead()).find("Stargazer")
 
 

@@ -34,6 +34,14 @@ async def test_a_hero_uses_hearts_only_in_good_standing(table):
     assert (await gm.click(asked, "Approve")).public and (await table.lead()).purse.heart == 8
 
 
+async def test_asking_for_wild_points_where_there_are_none_points_to_a_way_that_works(table):
+    await table.begin(leads=2, heart_points="instead")
+    await table.ann.refused("wild spend", "/heart spend", points=1)
+    await table.gm.slash("wildpool open")
+    await table.ann.refused("wildpool draw", "kind option to heart", points=1, kind="wild")
+    assert (await table.ann.slash("wildpool draw", points=1, kind="heart")).public
+
+
 async def test_a_villain_has_one_more_success_and_no_hearts(table):
     await table.begin(leads=2, heart_points="instead")
     await table.ben.slash("lead edit", side="villain")

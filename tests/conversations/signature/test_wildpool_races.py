@@ -21,7 +21,7 @@ async def test_of_two_draws_racing_for_the_last_points_one_is_paid_and_the_other
     anns, bens = await draw(table.ann, 3), await draw(table.ben, 3)
     await table.together(table.ben.react(anns), table.ann.react(bens))
 
-    [paid], [unpaid] = results(table), results(table, "but there are too few points")
+    [paid], [unpaid] = results(table), results(table, "but cannot go ahead")
     assert "draws" in paid and (await table.campaign()).pool.wild == 1
     assert "The Wild Pool has 1 Wild Point, but needs 3" in unpaid
     assert sorted(lead.bonus for lead in (await table.campaign()).leads) == [0, 3]
@@ -50,4 +50,4 @@ async def test_twenty_draws_of_three_on_a_pool_of_forty_pay_thirteen(table):
     campaign = await table.campaign()
     assert sorted(lead.bonus for lead in campaign.leads) == [0] * 7 + [3] * 13
     assert (campaign.pool.wild, campaign.requests) == (1, ())
-    assert (len(results(table)), len(results(table, "but there are too few points"))) == (13, 7)
+    assert (len(results(table)), len(results(table, "but cannot go ahead"))) == (13, 7)

@@ -109,7 +109,7 @@ def _describe_result(decision: Decision) -> str:
     who, reason = bold(decision.lead), f" ({quote(request.reason)})" if request.reason else ""
     if decision.verdict is not Verdict.PASSED:
         fate = {
-            Verdict.UNPAID: f"was agreed, **but there are too few points**. {why}",
+            Verdict.UNPAID: f"was agreed, **but cannot go ahead**. {why}",
             Verdict.VETOED: f"was **voted down**: {by} said no.",
             Verdict.REJECTED: f"was **rejected**. {by} says: {quote(decision.why)}",
             Verdict.WITHDRAWN: f"was **withdrawn** by {by}.",
