@@ -141,7 +141,7 @@ def make_file_name(name: str, ending: str) -> str:
 def fit_layout(text: str, rows: Rows) -> Rows:
     """Puts a message's text above its rows of controls, and shortens all its text to fit Discord's limit.
 
-    The main text is cut last, since the pool builder keeps a roll's label and speech there.
+    The main text is cut last, since the pool builder shows a roll's label and speech there.
     """
     sizes = {at: size(row.text) for at, row in enumerate(rows) if isinstance(row, TextRow)}
     first = _shorten(text, LAYOUT - sum(min(each, _SHORT) for each in sizes.values()))

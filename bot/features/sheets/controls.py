@@ -20,7 +20,7 @@ from bot.interactions.routing import handles
 from bot.interactions.taps import Redraw, Stale, Tap, Unanswered, find_tapped
 from bot.interactions.uploads import confirm_held, fetch_held, hold
 from bot.storage import uploads
-from bot.ui.post import Edit
+from bot.ui.post import Edit, FormField
 from bot.ui.questions import get_trait
 from engine.actions.access import Actor, get_lead_to_change
 from engine.actions.outcome import Outcome
@@ -30,7 +30,7 @@ from engine.actions.sheets.traits import CLEAR, TraitEdit
 from engine.campaign.lead import Lead
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
-from engine.core import names
+from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.core.traits import DEPTH, Kind, Mark, Trait, spell_rating
 from engine.text.sheet_reader import read_sheet, require_traits
@@ -246,9 +246,11 @@ async def take_ready_made(reply: Reply, tap: Tap[ids.TakeReadyMade]) -> None:
 async def answer_question(reply: Reply, tap: Tap[ids.AnswerSheetQuestion]) -> None:
     upload_id, page, at, chosen = tap.control.upload, tap.control.page, tap.control.key, tap.take_answer()
     upload = _Upload.load(await fetch_held(reply, upload_id))
-    if chosen in (importing.TYPE_A_NAME, None):
+    if chosen is None or chosen.startswith(importing.TYPE_A_NAME):
+        tap.amend(answers=())
+        asked = FormField("name", "Whom is it with?", limits.NAME, placeholder=(chosen or "")[1:])
         # Asked before the sheet is read, since a form cannot open after a wait for a turn.
-        chosen = tap.ask("Name the Relationship", importing.NAME_FIELD)
+        chosen = tap.ask("Name the Relationship", asked)
         if all(each.key != at for each in (await _preview(reply, upload)).report.sheet.questions):
             raise Refusal("The campaign has changed, so I no longer need to ask that. Tap Confirm.")
     answer = names.clean_name(chosen or "")

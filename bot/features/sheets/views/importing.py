@@ -15,7 +15,7 @@ from engine.actions.outcome import Outcome
 from engine.actions.sheets.leads import SheetImported
 from engine.campaign.lead import Lead, make_blank_value
 from engine.campaign.settings import Settings
-from engine.core import limits, names
+from engine.core import names
 from engine.core.traits import Kind
 from engine.text.sheet_labels import Field
 from engine.text.sheet_questions import NOTE, Doubt, Question
@@ -24,9 +24,9 @@ from engine.text.sheet_reader import ReadSheet, list_kept_notes
 _ASKED_AT_ONCE = 4
 """How many questions are shown at once: a message has five rows, and the buttons take one."""
 TYPE_A_NAME = "\u2026"
+"""Begins the value of Type a name…, whose rest is the statement that its form shows as a hint."""
 _STATEMENT, _ANSWER = 70, 170
 _BESIDE_QUESTIONS = PAGE - _ASKED_AT_ONCE * _ANSWER
-NAME_FIELD = FormField("name", "Whom is it with?", limits.NAME)
 
 
 def make_paste_form(settings: Settings) -> Form:
@@ -133,7 +133,7 @@ def _make_menu(control: Control, question: Question) -> Menu:
     if question.doubt is Doubt.WHOM:
         offered = dict.fromkeys(name for name in (answer, *question.options) if name and size(name) <= 100)
         people = [Option(name, name, chosen=name == answer) for name in offered][: MENU - 1]
-        typed = Option("Type a name…", TYPE_A_NAME, about)
+        typed = Option("Type a name…", TYPE_A_NAME + cut(about, _STATEMENT))
         return Menu(f"With whom? {cut(about, _STATEMENT)}", control, (*people, typed))
     # A menu shows its chosen option in place of its question, so each option says what it is about.
     fitting = (each for each in question.options if size(each) <= 100)
