@@ -129,7 +129,7 @@ def describe_clauses(clauses: Sequence[Clause]) -> str:
 
 
 def describe_limit(limit: str) -> str:
-    return f"the Limit of {plain(names.shorten(limit))}" if limit else "a Limit"
+    return f"the Limit {plain(names.shorten(limit))}" if limit else "a Limit"
 
 
 def list_lock_changes(was: Trait | None, now: Trait, stresses: tuple[str, ...]) -> Iterator[str]:

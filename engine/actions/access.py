@@ -18,7 +18,7 @@ C = TypeVar("C", Contest, Crowd)
 LeadRef = str | int | None
 """A way to name a Lead: its name as typed, its id from a button, or None for the caller's own."""
 
-_NAME_ONE = "Name one in this command's lead option, or choose your usual one with /lead use."
+_NAME_ONE = "Say which with the lead option, or set your usual one with /lead use."
 
 
 class WhichLead(Refusal):
@@ -94,7 +94,7 @@ def get_lead_to_view(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead:
     """Gets the named Lead, or the caller's own, without checking who plays it."""
     if lead := find_own_lead(campaign, actor) if ref is None else campaign.lead(ref):
         if lead.is_name_only:
-            raise Refusal(f"{lead.name} is not your Lead but a hidden Feature. Only a GM can see the sheet.")
+            raise Refusal(f"{lead.name} is a hidden Feature, so only a GM can see or use that sheet.")
         return lead
     if owned := [lead.name for lead in campaign.leads if lead.player == actor.id]:
         raise WhichLead(f"You play {names.join(owned)}. {_NAME_ONE}")
@@ -103,8 +103,7 @@ def get_lead_to_view(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead:
             raise Refusal(f"{campaign.name} has no Leads yet. Use /lead create or /lead import.")
         everyone = names.join([lead.name for lead in campaign.leads], "or")
         raise WhichLead(f"Whose sheet do you mean: {everyone}? {_NAME_ONE}")
-    remedy = "Name one in the lead option, or make one with /lead create."
-    raise Refusal(f"You have no Lead in {campaign.name}. {remedy}")
+    raise Refusal(f"You have no Lead in {campaign.name} yet. Make one with /lead create.")
 
 
 def get_lead_to_change(campaign: Campaign, actor: Actor, ref: LeadRef, game: Game | None = None) -> Lead:

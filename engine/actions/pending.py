@@ -135,4 +135,4 @@ def go_on_without(campaign: Campaign, actor: Actor, item: int, lead: int, dice: 
             if contest.stress:
                 return inflicting.take_stress(campaign, actor, contest.id, item, dice)
             return contests.call_off(campaign, actor, contest.id)
-    raise Refusal("Nobody is waiting for that player's answer now. /pending shows what is still open.")
+    raise Refusal("That answer is no longer needed. /pending shows what is still open.")

@@ -20,9 +20,7 @@ def rewrite_drive(drive: Trait, statement: str) -> Trait:
     if not names.key(statement):
         raise Refusal(f"Write a new statement for {drive.name}. It cannot be blank.")
     if names.is_same(statement, drive.text):
-        raise Refusal(
-            f"That is the statement {drive.name} already has. Write a different one, or use /drive leave."
-        )
+        raise Refusal(f"{drive.name} already says that. Write a new statement, or use /drive leave.")
     return replace(drive, rating=get_full_rating(drive), down=0, text=statement)
 
 
@@ -44,7 +42,7 @@ def correct_rating(trait: Trait, rating: int) -> Trait:
 def leave_drive(drive: Trait) -> Trait:
     _require_challenged(drive)
     if drive.shutdown:
-        raise Refusal(f"{drive.name} is Shutdown, so its statement must change. Use /drive rewrite.")
+        raise Refusal(f"{drive.name} is Shutdown, so you cannot keep its statement. Use /drive rewrite.")
     return replace(drive, down=0)
 
 
@@ -67,5 +65,5 @@ def _require_challenged(drive: Trait) -> None:
     if not drive.down:
         raise Refusal(
             f"{drive.name} has not been challenged, so there is nothing to rewrite or keep. "
-            "To correct it, use /trait edit."
+            "To fix the wording of its statement, use /trait edit."
         )

@@ -47,4 +47,4 @@ def test_a_player_pastes_corrects_and_uses_a_sheet_by_tapping(tmp_path):
         table.shows("To use it, you add a d6 to Trouble")
         table.press("Confirm")
         table.choose("Love d10")
-        expect(table.saying("is rerolled from")).to_contain_text("Trouble gains a d6")
+        expect(table.saying("Rerolling")).to_contain_text("Trouble gains a d6")

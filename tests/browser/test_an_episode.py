@@ -81,7 +81,7 @@ def the_contest(table):
     look(table, "use")
     table.choose("Stubborn d8")
     table.choose("Milo d8")
-    table.saying("Milo d8 is rerolled")
+    table.saying("Rerolling Milo d8")
     look(table, "contest")
     mover, picks = "GM", POOLS["GM"]
     while "must beat" in latest_turn(table):

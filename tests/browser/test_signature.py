@@ -99,12 +99,12 @@ def test_a_one_shot_is_played_by_tapping_and_told_as_a_story(tmp_path):
         look(table, "signature-recap")
         story = (
             "Hi-Tech uses Plasma Rifle against Knight's Full Plate, and wins by 2.",
-            "Knight takes Melted Armour 2.",
+            "Knight is wounded: Melted Armour 2.",
             "Wolf uses Fangs against Jack's Rapier, and wins by 3.",
-            "Jack takes Werewolf Bite 3.",
-            "Jack's Werewolf Bite becomes Werewolf",
+            "Jack is wounded: Werewolf Bite 3.",
+            "Jack's Werewolf Bite becomes a Complication: Werewolf",
             "Jack falls",
-            "Hi-Tech draws 3 from the Wild Pool",
+            "Hi-Tech draws 3 Wild Points from the Wild Pool",
             "Everyone agreed.",
         )
         expect(table.messages.last).to_contain_text(re.compile(".*".join(map(re.escape, story)), re.S))

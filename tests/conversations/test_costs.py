@@ -72,4 +72,4 @@ async def test_a_typed_trigger_finds_the_latest_roll_in_one_load(table, costs):
     roll = await table.ann.slash("roll", dice="love, theo")
     costs.clear()
     await table.ann.slash("use", what="Genius d8", choice="love")
-    assert costs.count("load") == 1 and "rerolled from 2 to 9" in roll
+    assert costs.count("load") == 1 and "Love d10 turns 2 into 9" in roll

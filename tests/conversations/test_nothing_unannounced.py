@@ -57,7 +57,7 @@ def list_changes(was, now):
     if was.bonus != now.bonus:
         yield [(f"+{now.bonus} bonus",)] if now.bonus else [("bonus",)]
     if was.aid != now.aid:
-        yield [("aid",), ("on the next roll",), ("is rerolled",)]
+        yield [("aid",), ("on the next roll",), ("rerolling",)]
     held = ({each.name for each in (*lead.details, *lead.gained)} for lead in (was, now))
     yield from ([(name,)] for name in set.symmetric_difference(*held))
 

@@ -54,7 +54,7 @@ async def note_asides(reply: Reply, episodes: Collection[int], readers: Viewer) 
     ]
     listed = list(dict.fromkeys(listed))
     text = lines(
-        f"{'I left out' if left_out else 'That includes'} these private scenes, which not everyone can read:",
+        f"{'I left out' if left_out else 'That includes'} what was played in private:",
         *bullets(listed[-_MOST_LISTED:]),
         f"There are {len(listed) - _MOST_LISTED} more." if len(listed) > _MOST_LISTED else "",
     )
@@ -86,14 +86,13 @@ async def pick_aside(reply: Reply, tap: Tap[PickAside]) -> None:
     }
     options = [Option(found[room], value, _name_room(reply, room)) for value, room in readable.items()]
     none = "There is no private scene that you can share from here."
-    room = readable.get(tap.choose_unless_alone(FollowUp("Which private scene?", options, none)))
+    room = readable.get(tap.choose_unless_alone(FollowUp("Share which private scene?", options, none)))
     if room is None:
         await reply.update(Edit("That has already been shared with everyone."))
         return
     question = (
-        f"Share {bold(found[room])}, from <#{room.id}>, with everyone? All that was said and done in it "
-        "will appear in the recap, the season's export and `/history`. You cannot take this back. "
-        "Anything played there later stays private."
+        f"Share {bold(found[room])}, from <#{room.id}>, with everyone? It will appear in the recap, the "
+        "season's export and `/history`. You cannot take this back. Later play there stays private."
     )
     post = ask_to_confirm(question, _make_control(campaign, room))
     await (reply.update(post) if tap.answers_a_question else reply.send(post))

@@ -32,7 +32,7 @@ def format_heading(campaign: Campaign, first: Passage, title: str, guild: int, m
     if first.thread and message:
         link = f"[Go to it](<https://discord.com/channels/{guild}/{channel}/{message}>)"
     name = first.scene_name if first.in_tag_scene else title or first.scene_name
-    return lines(f"### {plain(name or 'The story')}", small(link, f"from <t:{first.at}:R>"))
+    return lines(f"### {plain(name or 'The story')}", small(f"<t:{first.at}:R>", link))
 
 
 def render_page(
@@ -40,8 +40,8 @@ def render_page(
 ) -> Post:
     """`headings` go above the passages with those ids. `left` counts what is still unread, if anything is."""
     story = (lines(headings.get(each.id), _format_passage(each)) for each in page)
-    done = "**You are caught up.**" if page else "Nothing has happened since you last played or caught up."
-    end = small(f"{left} left to read") if left else lines(done, waiting or "Nothing is waiting for you.")
+    done = "**That is all so far.**" if page else "Nothing has happened since you last played or caught up."
+    end = small(f"{left} more to read") if left else lines(done, waiting or "Nothing is waiting for you.")
     rows = ((Button("Next", CatchUp(campaign.id), "primary"),),) if left else make_play_rows(campaign.id)
     *start, last = (Post(text, private=True) for text in split_pages(lines(*story, end)))
     first, *rest = (*start, replace(last, rows=rows))

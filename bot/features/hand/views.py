@@ -10,7 +10,7 @@ from bot.features.play.views import contests
 from bot.features.season.views.episodes import describe_tag_scene_progress, format_episode_title
 from bot.features.sheets.views.sheets import list_holdings
 from bot.features.signature.views.points import describe_pool
-from bot.features.table.views.pending import describe_waits, list_waiting_for
+from bot.features.table.views.pending import list_waiting_for, name_item
 from bot.ui.controls import Control
 from bot.ui.post import Button, Menu, Option, Post, Row, Style
 from bot.ui.questions import ask_to_confirm, make_menu
@@ -161,7 +161,7 @@ def render_hand(
     here = scenes.open_scene(campaign, venue, actor.readers.name)[1]
     scene = f" · {format_scene_title(here)}" if settings.smallville or here.title else ""
     scene += " (played in private)" if venue.aside else ""
-    fallen = [each.name for each in list_fallen(campaign)]
+    fallen = [] if lead else [each.name for each in list_fallen(campaign)]
     has_tag_scene = settings.smallville and lead and not lead.feature
     is_due = has_tag_scene and lead and (campaign.episode.ended or lead.scene.begun)
     text = lines(
@@ -171,7 +171,7 @@ def render_hand(
         " · ".join(list_holdings(campaign, lead)) if lead else "",
         f"Trouble: {format_pool(campaign.trouble)}" if settings.smallville else "",
         describe_pool(campaign) if settings.signature and campaign.pool_open else "",
-        f"{plain(names.join(fallen))} cannot use Heart Points until heroic again." if fallen else "",
+        f"Heart Points are frozen for {plain(names.join(fallen))}, until heroic again." if fallen else "",
         f"Tag Scene: {describe_tag_scene_progress(campaign, lead)}" if lead and is_due else "",
         list_waiting_for(campaign, actor.id, links),
         lines("**Notes**", format_notes(notes)) if notes else "",
@@ -225,14 +225,12 @@ def _make_move_rows(campaign: Campaign, actor: Actor, lead: Lead | None) -> list
 
 def ask_about_loose_ends(campaign: Campaign, confirm: Control) -> Post | None:
     """Lists what a new episode would cut short, and asks to confirm. None if nothing is open."""
-    waits, settings = describe_waits(campaign), campaign.settings
-    ending = [waits[each.id] for each in campaign.conflicts if each.id in waits]
-    ending += [
-        f"{plain(lead.name)}'s Tag Scene (still to do: {describe_tag_scene_progress(campaign, lead)})"
-        for lead in (campaign.cast if settings.smallville else ())
-        if not tag_scenes.is_done(settings, lead)
-    ]
-    votes = [waits[each.id] for each in campaign.requests]
+    settings, cast = campaign.settings, campaign.cast
+    ending = [plain(name_item(campaign, each)) for each in campaign.conflicts if each.id in campaign.waiting]
+    due = [lead.name for lead in cast if settings.smallville and not tag_scenes.is_done(settings, lead)]
+    if due:
+        ending.append(f"The Tag Scene{'s' * (len(due) > 1)} of {plain(names.join(due))}")
+    votes = [plain(name_item(campaign, each)) for each in campaign.requests]
     if not (ending or votes):
         return None
     listed = lines(
@@ -241,8 +239,7 @@ def ask_about_loose_ends(campaign: Campaign, confirm: Control) -> Post | None:
         "These would stay open:" if votes else "",
         *bullets(votes),
     )
-    question = f"Leave {format_episode_title(campaign)} anyway?"
-    return ask_to_confirm(lines(cut(listed, PAGE - 200), question), confirm)
+    return ask_to_confirm(lines(cut(listed, PAGE - 200), "Start the next episode anyway?"), confirm)
 
 
 def render_action_panel(lead: Lead, declared: ActionRequest, draft: BuildAction) -> Post:
@@ -259,10 +256,10 @@ def render_action_panel(lead: Lead, declared: ActionRequest, draft: BuildAction)
     if lead.luck:
         chances = {at: f"Chance: {meaning}" for at, meaning in enumerate(DIFFICULTIES)}
         menus.append(make_setting("chance", {-1: "Chance plays no part", **chances}))
-    theirs = f"{declared.opponent}, who will pick a Trait" if declared.opponent else declared.against
+    theirs = f"{declared.opponent}, who will then pick a defence" if declared.opponent else declared.against
     text = f"{bold(lead.name)} is about to use {plain(declared.trait)}"
     text += f" against {plain(str(theirs))}." if opposed else ", unopposed."
-    text += f" I will add the +{lead.bonus} bonus that {plain(lead.name)} holds." if lead.bonus else ""
+    text += f" I will add your +{lead.bonus} bonus." if lead.bonus else ""
     if lead.hidden and declared.opponent:
         text += f" Those here will learn {plain(lead.name)}'s name, and see this Trait."
     act = Button("Take the action", replace(draft, setting="", answers=()), "primary")

@@ -120,7 +120,7 @@ async def roll(
         }
         if given := [name for name, value in others.items() if value]:
             which = f"the {names.join(given)} option{'s' if given[1:] else ''}"
-            raise Refusal(f"With a d20 or d100 I just add up the dice, as /dice does. Leave out {which}.")
+            raise Refusal(f"A d20 or d100 roll is just added up, so I cannot use {which}. Leave that out.")
         await answer_with_sum(reply, dice, label, secret=secret)
         return
     request = RollRequest(dice, challenge, vs, label, secret, bonus, limit, blind)

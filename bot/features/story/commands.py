@@ -22,7 +22,7 @@ from engine.campaign.story import PassageKind
 from engine.core import limits, names
 from engine.core.refusal import Refusal
 
-_TO_REVERSE = "To {}, use **Add to story** on it again."
+_TO_REVERSE = "Choosing **Add to story** again will {}."
 
 
 def _suggest_voices(asking: SuggestionContext) -> list[Suggestion]:

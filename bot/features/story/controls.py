@@ -139,7 +139,7 @@ async def introduce(reply: Reply, tap: Tap[Introduce]) -> None:
     lead, text, to = json.loads(await reply.store.read(uploads.fetch_form, reply.ticket, tap.control.speech))
     if not await reply.store.run(uploads.discard, -tap.control.speech):
         raise Refusal("That has been posted already.")
-    await reply.update(Edit("Got it. I am posting that now."))
+    await reply.update(Edit("Got it. I am posting your words now."))
     try:
         await speak(reply, lead, text, to, introducing=True)
     except Refusal:
@@ -153,7 +153,7 @@ async def edit_speech(reply: Reply, tap: Tap[EditSpeech]) -> None:
     typed = tap.fill_in(views.make_editing_form(campaign, reply.actor, posted.passage))
     text = typed["text"]
     if not text.strip():
-        question = "Delete that speech, from the channel and the story? This cannot be undone."
+        question = "Delete that post from both the channel and the story? This cannot be undone."
         await reply.send(ask_to_confirm(question, DeleteSpeech(campaign.id, tap.control.message)))
         return
     speech = speeches.reword(posted.passage, text)
@@ -187,12 +187,12 @@ async def cut_speech(reply: Reply, tap: Tap[CutSpeech]) -> None:
     campaign, (episode, wanted) = await reply.campaign(), map(int, tap.control.answers[0].split("."))
     speech = by_id(await _read_cuttable(reply, campaign, [episode]), wanted)
     if speech is None:
-        raise Refusal("That speech is no longer in the story. To pick another, use /episode cut again.")
+        raise Refusal("That post is no longer in the story. To pick another, use /episode cut again.")
     if not tap.control.confirmed:
         await reply.update(views.ask_to_cut(speech, replace(tap.control, confirmed=True)))
         return
     await reply.services.remove_passage(campaign.id, speech.id)
-    await reply.update(Edit("I have taken that speech out of the story."))
+    await reply.update(Edit("I have taken that post out of the story."))
 
 
 async def _read_cuttable(
@@ -206,7 +206,7 @@ async def _get_editable(reply: Reply, message: int) -> tuple[Campaign, Posted]:
     reply.make_private()
     posted = await reply.store.read(story.find_posted, message)
     if posted is None or posted.passage.kind is not PassageKind.SPEECH:
-        raise Refusal("Use Edit post on a speech's first message. If that was deleted, use /episode cut.")
+        raise Refusal("I can only edit a /say post, by its first message. If that is gone, use /episode cut.")
     reply.focus_on(campaign=posted.campaign)
     campaign = await reply.campaign()
     speeches.require_editor(campaign, reply.actor, posted.passage)
@@ -215,7 +215,7 @@ async def _get_editable(reply: Reply, message: int) -> tuple[Campaign, Posted]:
 
 async def _show_change(reply: Reply, campaign: Campaign, posted: Posted, speech: Passage | None) -> str:
     """Edits a posted speech to be `speech`, or for None removes it, and says how that went."""
-    done = f"I have {'changed' if speech else 'deleted'} that speech"
+    done = f"I have {'updated' if speech else 'deleted'} that post"
     show = _show_alone if posted.passage.subject is None else _show_with_roll
     try:
         if await show(reply, campaign, posted, speech):

@@ -159,11 +159,11 @@ def ask_which_to_cut(found: Sequence[Passage], words: str) -> FollowUp:
         for each in reversed(found[-MENU:])
     ]
     more = f"These are the latest {MENU} of {len(found):,}. To find an older one, quote it in `words`."
-    question = "Which speech should I cut?"
-    missing = f"I found no speech{' with those words in it' if words else ''} that you are allowed to cut."
+    question = "Which post should I cut?"
+    missing = f"I found no post{' with those words in it' if words else ''} that you are allowed to cut."
     return FollowUp(question, options, missing, lines(question, more if len(found) > MENU else ""))
 
 
 def ask_to_cut(speech: Passage, control: Control) -> Post:
-    question = "Take this speech out of recaps and exports for good? I will not delete its Discord message."
+    question = "Remove this post from the story for good? Its message will stay in the channel."
     return ask_to_confirm(lines(question, speech.name and bold(speech.name), quote_for_roll(speech)), control)

@@ -151,7 +151,7 @@ async def table(reply: Reply, pin: bool | None = None) -> None:
 
 async def _put_up_board(reply: Reply, campaign: Campaign) -> None:
     if permissions.list_lacking(reply.interaction.app_permissions, "view_channel"):
-        raise Refusal("To keep a board current I need the View Channel permission here. Ask an admin for it.")
+        raise Refusal("To keep a pinned /table up to date, I need View Channel here. Ask an admin for it.")
     post = board.render_board(campaign)
     message = await reply.send(post)
     posted = PostedMessage(reply.place.guild, campaign.id, 0, reply.place.channel, message)
@@ -225,5 +225,5 @@ async def call_off_anywhere(reply: Reply, tap: Tap[CallOffAnywhere]) -> None:
     await reply.change(
         lambda c: asides.call_off(c, reply.actor, item),
         listing.render_called_off,
-        close=tap.close_with("I have called that off."),
+        close=tap.close_with("Done. It is called off."),
     )

@@ -21,7 +21,7 @@ from engine.smallville.contests import Contest, Contestant
 from engine.smallville.rolls import Roll
 from engine.text.notation import TROUBLE, read_against, read_dice
 
-_MOVED_ON = "That Contest has moved on since. Use its latest message; /pending has the link."
+_MOVED_ON = "That Contest has moved on since. Use /pending to find its latest message."
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,15 +75,10 @@ def prepare_contest_roll(
         if contest.halted_by is not None:
             campaign = plot.end_contest(campaign, contest)
         elif contest.last.lead == lead.id and contest.stress:
-            raise Refusal(
-                f"{lead.name} has lost a Contest with {name}, and must first take the Stress or Decrease it. "
-                "/pending has the link."
-            )
+            raise Refusal(f"{lead.name} still has Stress to take from {name}. Use /pending to jump to it.")
         elif contest.last.lead == lead.id:
-            wait = "to choose the Stress" if contest.decided else "to answer"
-            raise Refusal(
-                f"{lead.name} is already in a Contest, and it is {name}'s turn {wait}. /pending has the link."
-            )
+            wait = f"{name} to {'choose the Stress' if contest.decided else 'answer'}"
+            raise Refusal(f"Their Contest is still waiting for {wait}. Use /pending to jump to it.")
         elif not contest.decided:
             return prepare_turn(campaign, contest)
     for each in filter(None, (lead, other)):
@@ -122,9 +117,9 @@ def read_opposition(vs: str | None, extra: str | None) -> tuple[int | None, Dice
     against = read_against(vs or TROUBLE)
     if not isinstance(against, int):
         added = read_dice(extra).terms if extra else ()
-        return None, tuple((each.label or "Added", each.die) for each in added)
+        return None, tuple((each.label or "GM's extra", each.die) for each in added)
     if extra:
-        raise Refusal("Extra dice add to Trouble's roll. Give extra dice or a number to beat, not both.")
+        raise Refusal("Either set a number to beat, or add dice to Trouble's roll, but not both.")
     return against, ()
 
 
@@ -133,9 +128,7 @@ def require_standing(lead: Lead) -> None:
     if lead.retired:
         raise Refusal(f"{lead.name} is retired. Bring them back with /lead edit retired:False.")
     if lead.stressed_out:
-        raise Refusal(
-            f"{lead.name} is Stressed Out, and out of the action until someone helps with /stress relieve."
-        )
+        raise Refusal(f"{lead.name} is Stressed Out, and sits out until someone uses /stress relieve.")
 
 
 def get_contest_at_turn(campaign: Campaign, contest_id: int, turn: int) -> Contest:
@@ -174,7 +167,7 @@ def answer_contest(
     """Rolls a Contest's next turn with the dice in `request` or, on Trouble's turn, with Trouble's dice."""
     contest = get_contest_to_move_in(campaign, actor, contest_id, turn, decided=False)
     if contest.other.lead is None:
-        given = tuple(("Opponent's gift", die) for die in contest.other.given)
+        given = tuple(("Opponent's extra", die) for die in contest.other.given)
         return _roll_troubles_turn(campaign, actor, contest, given, roll)
     return _roll_leads_turn(campaign, actor, contest, request, roll)
 
@@ -221,7 +214,7 @@ def _roll_leads_turn(
     campaign: Campaign, actor: Actor, contest: Contest, request: RollRequest, roll: Roller
 ) -> Outcome[Turn]:
     context = prepare_turn(campaign, contest)
-    parsed = rolling.parse_unopposed(context, request, "The number to beat is the other side's last result.")
+    parsed = rolling.parse_unopposed(context, request, "You are rolling against the other side's total.")
     campaign, made = rolling.pay_and_roll(context, parsed, roll)
     if contest.test:
         ended = rolling.resolve_test(campaign, actor, contest, made)

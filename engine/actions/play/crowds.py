@@ -78,7 +78,7 @@ def open_showdown(
     lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
     others = [contests.get_opponent(campaign, each) for each in opponents]
     if None in others:
-        raise Refusal("Trouble cannot be in a Showdown. A GM can make a stand-in with New Feature, in /play.")
+        raise Refusal("Trouble cannot join a Showdown, but a Feature can. A GM can make one in /play.")
     if lead.hidden and ref is None:
         raise Refusal(rolling.WOULD_REVEAL.format(lead.name))
     stakes = names.clean_text(stakes or "", "the stakes")
@@ -88,7 +88,7 @@ def open_showdown(
     for other in access.list_known(campaign, actor, campaign.crowds):
         if set(other.leads) == set(crowd.leads) and other.to_roll and not other.is_test:
             require_in_scene(campaign, actor.readers, other)
-            raise Refusal("Those characters are in a Showdown already. /pending has the link.")
+            raise Refusal("Those characters are in a Showdown already. Use /pending to jump to it.")
     return Outcome(campaign.with_item(crowd), crowd).acting_on(crowd.id)
 
 
@@ -163,7 +163,7 @@ def roll_in_crowd(
     campaign: Campaign, actor: Actor, ref: LeadRef, crowd_id: int, request: RollRequest, roll: Roller
 ) -> Outcome[Roll]:
     context = prepare_crowd_roll(campaign, actor, ref, crowd_id)
-    parsed = rolling.parse_unopposed(context, request, "The number to beat is the opposition's result.")
+    parsed = rolling.parse_unopposed(context, request, "The opposition sets the number to beat here.")
     campaign, made = rolling.pay_and_roll(context, parsed, roll)
     return rolling.record_crowd_roll(campaign, actor, get_crowd(campaign, crowd_id), made)
 

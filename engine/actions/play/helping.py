@@ -63,9 +63,7 @@ def prepare_interference(campaign: Campaign, actor: Actor, ref: LeadRef, contest
     if lead.id in contest.leads:
         raise Refusal(f"{lead.name} is in that Contest, and only a third character can interfere.")
     if contest.test or not contest.under_way:
-        raise Refusal(
-            "You can only interfere in a Contest that is waiting for an answer. To help someone, use /aid."
-        )
+        raise Refusal("You can only interfere in a Contest that is under way. To help someone, use /aid.")
     require_in_scene(campaign, actor.readers, contest)
     contests.require_standing(lead)
     campaign = plot.transfer_plot(campaign, lead.id, None, 1)
@@ -112,7 +110,7 @@ def let_it_end(campaign: Campaign, actor: Actor, contest_id: int, turn: int) -> 
 def _get_halted_contest(campaign: Campaign, contest_id: int, turn: int) -> Contest:
     contest = contests.get_contest_at_turn(campaign, contest_id, turn)
     if contest.halted_by is None:
-        raise Refusal("That Contest is going on again. Use its latest message; /pending has the link.")
+        raise Refusal("That Contest is going on again. Use /pending to find its latest message.")
     return contest
 
 
@@ -129,8 +127,8 @@ def _pick_agreeing_side(campaign: Campaign, actor: Actor, contest: Contest) -> C
     """
     theirs = _list_sides_played(campaign, actor, contest)
     if not theirs and not is_gm(campaign, actor):
-        raise Refusal("Only the two sides of that Contest, or a GM, can go on with it.")
+        raise Refusal("Only the two sides of that Contest, or a GM, can decide whether it goes on.")
     for side in contest.awaited:
         if side in theirs or not theirs:
             return side
-    raise Refusal("You have already agreed to go on. Now it is up to the other side.")
+    raise Refusal("You have already agreed to carry on the Contest. We are waiting for your opponent.")

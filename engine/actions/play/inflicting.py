@@ -63,7 +63,7 @@ def inflict(
 ) -> Outcome[Blow]:
     roll = get_roll_to_inflict(campaign, actor, roll_id)
     if campaign.lead(target) not in list_targets(campaign, roll):
-        raise Refusal("That roll has a different winner now. Tap Inflict Stress on it again.")
+        raise Refusal("That roll's result has changed. The new winner can tap “Inflict Stress” under it.")
     winner = Contestant(roll.lead, 0, reroll=roll.stress_pool)
     if roll.failed:
         unrolled = tuple((trouble.NAME, die) for die in campaign.trouble)
@@ -103,7 +103,7 @@ def take_stress(
     """Takes the Stress that was named, passing up the Decrease. The loser or a GM may."""
     contest = contests.get_contest_at_turn(campaign, contest_id, turn)
     if not contest.stress:
-        raise Refusal("Nobody has named any Stress there. Use the latest message; /pending has the link.")
+        raise Refusal("Nobody has named any Stress there. Use /pending to find the latest message.")
     contests.require_side(campaign, actor, contest.last)
     return roll_stress(campaign, contest, dice)
 

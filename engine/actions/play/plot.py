@@ -61,8 +61,9 @@ def can_pay(lead: Lead, points: int) -> bool:
 
 def adjust_plot(lead: Lead, points: int) -> Lead:
     if not can_pay(lead, -points):
-        has = f"{lead.plot} Plot Point{'' if lead.plot == 1 else 's'}"
-        raise Refusal(f"{lead.name} has {has}, but needs {-points}. A GM can give more with /plot give.")
+        cost = "a Plot Point" if points == -1 else f"{-points} Plot Points"
+        has = f"only {lead.plot}" if lead.plot else "none"
+        raise Refusal(f"That takes {cost}, and {lead.name} has {has}. A GM can give more with /plot give.")
     return replace(lead, plot=max(0, lead.plot + points))
 
 

@@ -126,9 +126,9 @@ class RollContext:
 
     @property
     def opposing_limits(self) -> list[str]:
-        """The opponents' Limits, each after its Trait's name. Those of a hidden Feature are its secret."""
+        """The opponents' Limits, each with its Trait's name. Those of a hidden Feature are its secret."""
         traits = (trait for each in self.opponents if not each.hidden for trait in each.traits)
-        return list(dict.fromkeys(f"{trait.name}: {each}" for trait in traits for each in list_limits(trait)))
+        return list(dict.fromkeys(f"“{limit}” on {it.name}" for it in traits for limit in list_limits(it)))
 
     def find_exploited(self, number: int) -> str:
         """Finds the opponents' only Limit or, if they have several, the one with this number, from 1."""
@@ -192,7 +192,7 @@ class RollContext:
             for _ in range(CHALLENGE_DICE if pick.identity in tripled else 1)
         ]
         dice += [(DEPTH, die) for die in self.depth_dice(pool)]
-        dice += [("Opponent's gift", die) for die in self.given]
+        dice += [("Opponent's extra", die) for die in self.given]
         return tuple(dice), tuple(((p.name, p.die),) * p.count for p in picks if p.is_resource)
 
     def _share_uses(self, trait: Trait) -> Trait:

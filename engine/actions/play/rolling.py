@@ -109,10 +109,8 @@ def require_no_trace(context: RollContext, pool: Pool, *, bonus: bool) -> None:
     traces += (f"paying for {pick.name}" for pick in context.price(pool) if not pick.is_resource)
     traces += ["spending the bonus"] if bonus else []
     if traces:
-        raise Refusal(
-            f"Everyone can read {lead.name}'s sheet, so {names.join(traces)} would give a secret roll away. "
-            "Leave that out, or roll in the open."
-        )
+        trace = f"{lead.name}'s sheet would show that you are {names.join(traces)}"
+        raise Refusal(f"{trace}, and give the secret roll away. Roll without that, or in the open.")
 
 
 def find_rolling_lead(campaign: Campaign, actor: Actor, ref: LeadRef) -> Lead | None:
@@ -251,7 +249,7 @@ def parse_unopposed(context: RollContext, request: RollRequest, why: str) -> Par
     """Parses a roll that must have no `vs`. `why` begins the refusal if it has one."""
     parsed = parse_roll(context, request)
     if parsed.against is not None:
-        raise Refusal(f"{why} Roll again without giving a number to beat.")
+        raise Refusal(f"{why} Try again without giving a number.")
     return parsed
 
 

@@ -37,7 +37,7 @@ class AnswerNeeded(Refusal):
 
     def __init__(self, question: str, options: Sequence[str] = ()) -> None:
         among = f" Choose from {names.join(options, 'or')}." if options else ""
-        super().__init__(f"{question} Send /use again, and type your answer in its choice box.{among}")
+        super().__init__(f"{question} Try /use again, with your answer in “choice”.{among}")
         self.question, self.options = question, options
 
 
@@ -144,7 +144,7 @@ def _give_die(use: TriggerUse, clause: Clause) -> None:
     is_halted = contest and contest.halted_by is not None
     if roll is None or is_halted or not (contest or showdown or roll.trouble):
         raise Refusal("That gives the opposition a die, so it needs a Contest or a roll against Trouble.")
-    face = throw([("Opponent's gift", clause.die)], use.dice)
+    face = throw([("Opponent's extra", clause.die)], use.dice)
     roll = replace(roll, trouble=roll.trouble + face) if roll.trouble else _add_face(roll, face)
     limits.check_count(max(len(roll.all_faces), len(roll.trouble)), limits.DICE, "dice in a roll")
     use.given += face
@@ -195,10 +195,7 @@ def _recover(use: TriggerUse, clause: Clause) -> None:
 def _reroll(use: TriggerUse, clause: Clause) -> None:
     roll = use.roll
     if roll is None:
-        raise Refusal(
-            f"{use.lead.name} has no roll to change. Reroll after you roll, "
-            "and before the roll is answered or its Stress is named."
-        )
+        raise Refusal(f"{use.lead.name} has nothing to reroll. Use this after a roll, before it is settled.")
     _require_first_use(use, roll.used)
     left = dict(enumerate(roll.all_faces))
     for _ in range(min(clause.count, len(left))):
@@ -228,7 +225,8 @@ def _pick_die(use: TriggerUse, faces: dict[int, Face]) -> int:
     found = [at for at in faces if typed in spellings(at) or typed == str(faces[at].value)]
     found = found or [at for at in faces if typed in names.key(faces[at].source)]
     if len({(faces[at].source, faces[at].sides) for at in found}) != 1:
-        raise Refusal(f"Which die do you mean by “{names.shorten(answer)}”? Try {names.join(options, 'or')}.")
+        rolled = names.join([f"{each.source} d{each.sides}".strip() for each in faces.values()], "or")
+        raise Refusal(f"I cannot tell which die “{names.shorten(answer)}” is. Pick {rolled}.")
     return min(found, key=lambda at: faces[at].value)
 
 
@@ -273,7 +271,7 @@ def _gain(use: TriggerUse, clause: Clause) -> None:
 
 def _require_first_use(use: TriggerUse, used: Sequence[str]) -> None:
     if use.usable.key in used:
-        raise Refusal("That trigger or Special Effect works once per roll, and was used on this one.")
+        raise Refusal("You have already used that on this roll. It works only once per roll.")
 
 
 _WORDS: dict[Word, Callable[[TriggerUse, Clause], None]] = {

@@ -135,8 +135,9 @@ def _tell_test(campaign: Campaign, was: Roll | None, roll: Roll, room: Room | No
         return
     if roll.void or (was and not was.secret and (was.total, was.against) == (roll.total, roll.against)):
         return
-    rolls = f"{_get_known_name(campaign, lead, room)} rolls" + (f" for “{roll.label}”" if roll.label else "")
-    text = f"{rolls} and {'fails' if roll.failed else 'succeeds'}, {roll.total} against {roll.against}."
+    fate = "fails" if roll.failed else "succeeds"
+    did = f"{fate} at “{roll.label}”" if roll.label else f"rolls and {fate}"
+    text = f"{_get_known_name(campaign, lead, room)} {did}, {roll.total} against {roll.against}."
     yield Passage(PassageKind.TEST, text, leads=(lead.id,), subject=roll.id, thread=roll.venue.key)
 
 
@@ -147,10 +148,10 @@ def _tell_clash(campaign: Campaign, was: Clash | None, now: Clash) -> Iterator[P
         text = _word_action(now.action, known.get(now.lead, "The opposition"), known[now.defender])
         yield _make_line_about(now, PassageKind.TEST, text, now.leads, now.id)
     if was and was.wound and not now.wound:
-        text = f"{known[was.loser]} escapes {was.wound.name}."
+        text = f"{known[was.loser]} avoids the wound ({was.wound.name}) after all."
         yield _make_line_about(now, PassageKind.WOUND, text, now.leads, now.id)
     elif now.wound and not (was and was.wound == now.wound):
-        text = f"{known[now.loser]} takes {now.wound.name} {now.wound.rated}."
+        text = f"{known[now.loser]} is wounded: {now.wound.name} {now.wound.rated}."
         yield _make_line_about(now, PassageKind.WOUND, text, now.leads, now.id)
 
 
@@ -214,20 +215,20 @@ def _tell_stress(was: Lead, now: Lead, helper: str | None) -> Iterator[Passage]:
 
 def _tell_decision(decision: Decision) -> Iterator[Passage]:
     request, name, asked = decision.request, decision.lead, decision.request.complication
-    kind, verdict = PassageKind.VOTE, decision.verdict
+    kind, verdict, points = PassageKind.VOTE, decision.verdict, request.currency.amount(request.points)
     if asked and verdict is Verdict.PASSED:
         kind = PassageKind.COMPLICATION
         text = (
-            f"{name}'s {asked.trait} becomes {asked.becomes}. "
-            f"Problems: “{asked.problems}” Opportunities: “{asked.opportunities}”"
+            f"{name}'s {asked.trait} becomes a Complication: {asked.becomes}. "
+            f"It brings problems (“{asked.problems}”) and opportunities (“{asked.opportunities}”)."
         )
     elif verdict is Verdict.PASSED:
         purpose = f", for “{request.reason}”." if request.reason else "."
         agreed = "" if request.agreed == {request.asker} else " Everyone agreed."
-        text = f"{name} draws {request.points} from the Wild Pool{purpose}{agreed}"
+        text = f"{name} draws {points} from the Wild Pool{purpose}{agreed}"
     elif verdict in (Verdict.VETOED, Verdict.LAPSED):
         answer = "refuses" if verdict is Verdict.VETOED else "never answers"
-        wish = f"Complication, {asked.becomes}" if asked else f"draw of {request.points} from the Wild Pool"
+        wish = f"Complication, {asked.becomes}" if asked else f"request for {points}"
         text = _add_quote(f"The table {answer} {name}'s {wish}", request.reason)
     else:
         return

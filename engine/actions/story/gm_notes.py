@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from engine.actions.access import Actor, require_gm
+from engine.actions.access import Actor, is_gm
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign, by_id
 from engine.campaign.story import GmNote, NoteTopic
@@ -76,7 +76,8 @@ def write(campaign: Campaign, actor: Actor, notes: Sequence[GmNote], note: GmNot
 
 
 def require_keeper(campaign: Campaign, actor: Actor) -> None:
-    require_gm(campaign, actor, "read or write the GM's notes")
+    if not is_gm(campaign, actor):
+        raise Refusal("Only a GM can see or change the GM's notes.")
 
 
 def check_notes(campaign: Campaign) -> None:

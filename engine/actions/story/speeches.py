@@ -155,9 +155,9 @@ def _add_passage(campaign: Campaign, passage: Passage) -> Campaign:
     return replace(campaign, story=(*campaign.story, passage))
 
 
-def _clean_speech(text: str, longest: int = limits.SPEECH, blank: str = "Your post has no words.") -> str:
+def _clean_speech(text: str, longest: int = limits.SPEECH, blank: str = "Your post is empty.") -> str:
     text = names.tidy_paragraphs(text)
-    limits.check_count(len(text), longest, "characters in a speech")
+    limits.check_count(len(text), longest, "characters in a post")
     if not names.key(text[: limits.TEXT]):
         raise Refusal(blank)
     return text
@@ -261,7 +261,7 @@ def find_listeners(
     known = replace(campaign, leads=tuple(list_listeners(campaign, actor)))
     refs = read_names(known, to, absent) if isinstance(to, str) else to
     found = list({lead.id: lead for lead in map(known.lead, refs)}.values())
-    limits.check_count(len(found), limits.ADDRESSED, "characters addressed in one speech")
+    limits.check_count(len(found), limits.ADDRESSED, "characters addressed in one post")
     for lead in found:
         if lead.player in absent:
             raise Refusal(f"{lead.name}'s player cannot see this channel. Add them, or pick someone else.")

@@ -67,7 +67,7 @@ async def test_a_contest_by_command_takes_turns_and_retires_the_old_buttons(tabl
     await table.ann.refused("contest", "without giving a number", opponent="Theo Park", dice="love vs 3")
     first = await opened(table, 6, 4)
     answer, give_in = first.button("Answer"), first.button("Give in")
-    await table.ann.refused("contest", "Theo Park's turn", opponent="Theo Park", dice="love")
+    await table.ann.refused("contest", "waiting for Theo Park", opponent="Theo Park", dice="love")
     assert (await answered(table, 7, 5)).pings == {table.ann} and first.buttons == []
     assert (await opened(table, 9, 8)).pings == {table.ben}
     for old in (answer, give_in):
@@ -119,7 +119,7 @@ async def test_a_plot_point_can_turn_a_lost_contest_until_the_stress_is_named(ta
     await table.begin(leads=2)
     await opened(table, 6, 4)
     short = await answered(table, 5, 4, 3, 2, dice="justice, mara, athletic, d6")
-    assert "Theo Park could still turn it around" in short
+    assert "Theo Park can still turn it around" in short
     kinds = short.menu()
     turned = await table.ben.click(short, "Plot Point")
     assert (await table.campaign()).contests[0].last.total == 12 and turned.pings == {table.ann}

@@ -9,7 +9,7 @@ async def test_a_test_waits_for_its_player_takes_aid_and_hands_troubles_dice_on(
     await table.begin(leads=3)
     gm, ann, ben = table.gm, table.ann, table.ben
     await ann.refused("test", "Only a GM", target="Theo Park")
-    await gm.refused("test", "Extra dice", target="Mara Voss", vs="8", extra="d8")
+    await gm.refused("test", "but not both", target="Mara Voss", vs="8", extra="d8")
     await gm.slash("trouble add", die="d8")
     table.script(5, 4, 3, 1)
     test = await gm.slash("test", target="mara", label="Hold the truck", extra="d10")
@@ -77,7 +77,7 @@ async def test_interference_halts_a_contest_until_both_sides_pay(table):
     assert "Total 9 against 10: fails" in short and "Answer" in turn.buttons
     await cal.click(short, "Plot Point")
     halt = table.said()[-1]
-    assert "is halted" in halt and halt.pings == {ann, ben} and "Answer" not in turn.buttons
+    assert "has interfered" in halt and halt.pings == {ann, ben} and "Answer" not in turn.buttons
     await table.refused(cal.click(turn, "Go on"), "two sides")
     one = await ann.click(turn, "Go on")
     await table.refused(ann.click(one, "Go on"), "already")

@@ -22,11 +22,11 @@ async def test_trouble_rolls_once_and_each_answers_in_their_own_way(table):
     await ben.tap_dice(await ben.click(test, "Roll"), "Justice d10")
     table.script(3, 3, 2)
     failed = await cal.slash("roll", dice="duty, glory, mara")
-    assert "Mara Voss passes with 9 and Theo Park passes with 8.\nIris Bell fails with 6." in test
+    assert "Mara Voss passes with 9 and Theo Park with 8.\nIris Bell fails with 6." in test
     assert "Roll" not in test.buttons and not (await table.campaign()).waiting
 
     await cal.click(failed, "Plot Point")
-    assert "fails with" not in test and "Iris Bell passes with 8" in test
+    assert "fails with" not in test and "Iris Bell with 8" in test
     await gm.undo()
     table.script(5, 2)
     await gm.select(await gm.click(failed, "Inflict Stress"), "Afraid")
@@ -97,4 +97,4 @@ async def test_the_standings_say_who_faced_another_number(table):
     table.script(8, 8)
     await table.ben.slash("roll", dice="justice")
     await table.gm.click(await table.ann.slash("roll", dice="love"), "Spend a Trouble die")
-    assert "Theo Park passes with 8.\nMara Voss fails with 8 against 9." in test
+    assert "Theo Park passes with 8.\nMara Voss fails with 8 (their own target was 9)." in test

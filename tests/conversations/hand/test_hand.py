@@ -112,7 +112,7 @@ async def test_a_gms_hand_opens_as_the_gm_and_runs_the_table(table):
     await gm.submit(await gm.move("Test", "Mara Voss", "Trouble and a d4", hand=hand), "The climb")
     test = table.said()[-1]
     assert test.pings == {table.ann} and [sides for sides, _ in table.dice.rolled] == [8, 6, 6, 4]
-    assert "Added d4" in test and "The climb" in test
+    assert "GM's extra d4" in test and "The climb" in test
     assert "Sheriff aids Mara Voss" in await gm.select(await gm.click(test, "Aid"), "Sheriff")
     assert (await gm.move("Recap", hand=hand)).private
 
@@ -132,7 +132,7 @@ async def test_scenes_and_episodes_ask_for_a_title_and_no_double_tap_skips_anyth
     await table.together(gm.submit(form, "Pilot"), gm.submit(form, "Pilot"))
     assert sum(each.pings == {table.ann, table.ben} for each in table.said()) == 1
     question = await table.refused(gm.click(hand, "Next episode"), "Contest")
-    assert "Mara Voss's Tag Scene" in question and "Theo Park's Tag Scene" in question
+    assert "The Tag Scenes of Mara Voss and Theo Park" in question
     confirm = question.button("Confirm")
     await gm.submit(await gm.click(confirm), "The Mine")
     await gm.slash("episode end")

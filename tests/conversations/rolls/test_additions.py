@@ -19,7 +19,7 @@ async def test_a_roll_over_ten_minutes_old_gets_one_line_that_links_to_it(table)
     await table.wait(minutes=11)
     [line] = (await table.ann.click(roll, "Plot Point")).posts
     assert (
-        "\n" not in line.text and str(roll.message.id) in line and "it 13 against" in line and not line.pings
+        "\n" not in line.text and str(roll.message.id) in line and ", 13 against" in line and not line.pings
     )
     assert "Total 13" in roll and "spends a Plot Point" in roll
 
@@ -47,7 +47,7 @@ async def test_an_addition_to_a_deleted_message_posts_the_roll_again(table):
     await table.delete(await rolled(table))
     table.script(9)
     again = await table.ann.slash("use", what="Genius d4", choice="love")
-    assert again.public and "Total 13" in again and "is rerolled" in again and "Breakdown" in again.buttons
+    assert again.public and "Total 13" in again and "turns 6 into 9" in again and "Breakdown" in again.buttons
 
 
 async def test_working_has_every_step_for_anyone_even_after_the_episode(table):
@@ -57,7 +57,7 @@ async def test_working_has_every_step_for_anyone_even_after_the_episode(table):
     await table.gm.slash("episode start")
     await table.restart()
     working = await table.outsider.click(roll, "Breakdown")
-    assert working.private and "6 from Love plus 4 from Theo" in working and "10 + 3 = 13" in working
+    assert working.private and "That is 6 + 4." in working and "10 + 3 = 13" in working
     assert "Mara Voss now has 2 Plot Points (was 3)" in working
 
 
@@ -68,7 +68,7 @@ async def test_undo_and_redo_change_the_rolls_own_message_and_print_it_no_second
     spent = roll.text
     for _ in range(2):
         _, verdict = (await table.ann.undo()).posts
-        assert "10 against 12, so Mara Voss fails" in verdict and not verdict.buttons
+        assert "Mara Voss's roll fails, 10 against 12" in verdict and not verdict.buttons
         assert "Total 10" in roll and "spends" not in roll and "Spend a Plot Point: +3" in roll.buttons
         await table.restart()
         assert len((await table.ann.slash("redo")).posts) == 2 and roll.text == spent

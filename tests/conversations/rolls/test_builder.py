@@ -168,7 +168,7 @@ async def test_exploiting_shows_the_opponents_limits_and_the_roll_names_the_one_
     await ann.slash("note add", trait="Starborn", text="Limit: Green rocks")
     await ann.slash("note add", trait="Signal Watch", text="Limit: Water")
     builder = await ben.slash("contest", opponent="Mara")
-    assert "could exploit the Limit of Starborn: Green rocks, or of Signal Watch: Water" in builder
+    assert "could exploit: “Green rocks” on Starborn or “Water” on Signal Watch" in builder
     for label in ("Justice d10", "Athletic d8", "Exploit a Limit"):
         await ben.click(builder, label)
     await table.refused(ben.click(builder, "Roll"), "Which Limit")
@@ -176,7 +176,7 @@ async def test_exploiting_shows_the_opponents_limits_and_the_roll_names_the_one_
     await ben.select(builder, "Athletic", menu="Which Trait")
     table.script(2, 3, 4, 5)
     await ben.click(builder, "Roll")
-    assert "against the Limit of Signal Watch: Water" in table.said()[-1]
+    assert "exploiting the Limit “Water” on Signal Watch" in table.said()[-1]
 
 
 async def test_a_typed_roll_names_the_only_limit_unless_its_feature_is_hidden(table):
@@ -185,6 +185,6 @@ async def test_a_typed_roll_names_the_only_limit_unless_its_feature_is_hidden(ta
     await table.import_sheet(gm, "Name: Zod\nAbilities\nFlight d8\nLimit: Lead", hidden=True)
     await table.ann.slash("note add", trait="Starborn", text="Limit: Green rocks")
     told = await table.ben.slash("contest", opponent="Mara", dice="justice", limit="Athletic")
-    assert "against the Limit of Starborn: Green rocks" in told
+    assert "exploiting the Limit “Green rocks” on Starborn" in told
     told = await gm.slash("contest", lead="Theo Park", opponent="Zod", dice="justice", limit="Athletic")
-    assert "against a Limit" in told and "Flight" not in told
+    assert "exploiting a Limit" in told and "Flight" not in told

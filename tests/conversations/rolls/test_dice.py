@@ -66,7 +66,7 @@ async def test_a_campaign_records_an_open_roll_and_not_a_secret_one(table):
 
 async def test_roll_names_the_options_that_a_d20_cannot_take(table):
     await table.begin(1)
-    await table.ann.refused("roll", "Leave out the vs and blind options", dice="d20+3", vs="12", blind=True)
+    await table.ann.refused("roll", "cannot use the vs and blind options", dice="d20+3", vs="12", blind=True)
 
 
 def test_roll_hands_on_a_d20_or_a_d100_but_not_a_trait():

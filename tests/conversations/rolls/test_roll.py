@@ -57,7 +57,7 @@ async def test_a_roll_shows_each_face_and_its_working_each_statement_what_counte
         "- Theo d8: 1 · *Theo would never lie to me.*",
         "- Genius d8: 5",
         "- d6: 3",
-        "That is 9 from Love plus 5 from Genius.",
+        "That is 9 + 5.",
         "Theo d8 rolled a 1, which never counts.",
     ]
     table.script(1, 1)
@@ -156,7 +156,7 @@ async def test_a_held_bonus_is_added_only_when_asked_for_and_once(table):
     table.script(6, 4, 6, 4)
     assert "Total 10" in await table.ann.slash("roll", dice="love, theo")
     reply = await table.ann.slash("roll", dice="love, theo", bonus=True)
-    assert "Held bonus: +2" in reply and "Total 12" in reply and not (await table.lead()).bonus
+    assert "Bonus: +2" in reply and "Total 12" in reply and not (await table.lead()).bonus
     await table.ann.refused("roll", "holds no bonus", dice="love, theo", bonus=True)
 
 

@@ -57,7 +57,7 @@ async def test_when_trouble_wins_the_gm_inflicts_its_stress_unless_a_plot_point_
     await table.refused(table.ann.click(saved, "GM: Inflict Stress"), "Only a GM")
     question = await table.gm.click(saved, "GM: Inflict Stress")
     assert "Total 9 against 8: succeeds" in await table.ann.click(saved, "Plot Point")
-    await table.refused(table.gm.select(question, "Injured"), "different winner")
+    await table.refused(table.gm.select(question, "Injured"), "result has changed")
 
     table.script(4, 3, 4, 4, 2, 5)
     lost = await table.ann.slash("roll", dice="love, theo", vs="trouble")
@@ -74,8 +74,8 @@ async def test_the_gm_gives_plot_points_and_nobody_spends_more_than_they_have(ta
         await table.lead()
     ).plot == 4
     assert (await table.ann.slash("plot spend", points=3)).public and (await table.lead()).plot == 1
-    await table.ann.refused("plot spend", "1 Plot Point", points=2)
-    await table.gm.refused("plot give", "1 Plot Point", points=-2, lead="Mara Voss")
+    await table.ann.refused("plot spend", "has only 1", points=2)
+    await table.gm.refused("plot give", "has only 1", points=-2, lead="Mara Voss")
     await table.ann.refused("plot give", "Only a GM", points=1)
     await table.ben.refused("plot spend", "not your Lead", points=1, lead="Mara Voss")
     assert list(await table.ben.autocomplete("plot spend", "lead")) == ["Theo Park"]

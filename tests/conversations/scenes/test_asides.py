@@ -250,7 +250,7 @@ async def test_a_gm_is_told_what_is_left_out_and_shares_one_scene_after_a_questi
     await table.ann.at(room).slash("say", text="Said later")
     page = await read_page(table.ben)
     assert "Words of The plot" in page and "confession" not in page and "Said later" not in page
-    assert "Which private scene?" in await gm.at(room).move(SHARE)
+    assert "Share which private scene?" in await gm.at(room).move(SHARE)
 
 
 async def test_a_summary_written_in_an_aside_asks_whether_the_table_may_read_it(table):
@@ -330,7 +330,7 @@ async def test_a_title_before_any_play_names_the_first_episode(playing):
 async def test_a_secret_roll_that_would_show_on_the_sheet_is_refused(table, options):
     await table.begin(leads=1)
     for kind in ("secret", "blind"):
-        await table.ann.refused("roll", "would give a secret roll away", **options, **{kind: True})
+        await table.ann.refused("roll", "give the secret roll away", **options, **{kind: True})
 
 
 async def test_a_command_that_holds_a_secret_is_answered_in_private_and_posted_apart(table):

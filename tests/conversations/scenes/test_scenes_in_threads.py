@@ -74,7 +74,7 @@ async def test_a_test_and_aid_wait_in_their_own_scene_and_a_roll_that_misses_the
     assert len((await table.lead()).aid) == 1
 
     for shown in (await ann.slash("pending"), await ann.slash("table"), await ann.slash("play")):
-        assert f"in The cliff (<#{cliff.id}>)" in shown.text
+        assert f"The cliff (<#{cliff.id}>) · " in shown.text and "to beat 5" in shown
 
     await table.restart()
     assert "against 5" in await ann.at(cliff).slash("roll", dice="truth")
@@ -90,7 +90,7 @@ async def test_points_and_triggers_reach_only_the_contest_and_roll_of_their_own_
     await ann.at(cliff).slash("contest", opponent="Theo", dice="love")
     await ann.at(office).slash("detail", name="Keys")
     assert [side.spent for side in (await table.campaign()).contests[0].sides] == [0, 0]
-    await ann.at(office).refused("use", "no roll to change", what="Genius")
+    await ann.at(office).refused("use", "nothing to reroll", what="Genius")
 
     await ann.at(office).slash("roll", dice="truth")
     await ann.at(cliff).slash("detail", name="Rope")

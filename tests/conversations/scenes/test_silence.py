@@ -20,7 +20,7 @@ async def test_a_contest_can_be_rolled_for_the_silent_player_or_called_off(table
     await table.refused(table.ann.click(call_off), "Only a GM")
     await table.gm.click(call_off)
     assert not (await table.campaign()).contests and not notice.buttons
-    await table.refused(table.gm.click(call_off), "Nobody is waiting")
+    await table.refused(table.gm.click(call_off), "no longer needed")
 
 
 async def test_a_vote_goes_on_once_the_silent_players_are_marked_away(table):

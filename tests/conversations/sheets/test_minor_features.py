@@ -20,7 +20,7 @@ async def test_a_minor_feature_contests_and_is_on_the_board_only_with_stress(tab
     table.script(8, 7)
     turn = await ann.slash("contest", opponent="Night", dice="love, theo")
     builder = await gm.click(turn, "Answer")
-    assert "Depth adds" in builder
+    assert "for Depth." in builder
     table.script(3, 2, 2)
     await gm.tap_dice(builder, "Duty", "Watchful")
     [going] = (await table.campaign()).contests

@@ -61,7 +61,10 @@ async def test_a_wound_is_a_trait_at_the_net_that_can_be_turned_or_healed(duel):
     await duel.refused(ben.click(dealt, "Complication"), "a Complication already")
     recap = await ann.slash("episode recap")
     assert "Mara Voss uses Plasma Rifle against Theo Park's Quick Hands, and wins by 3." in recap
-    assert "Theo Park takes Werewolf Bite 3." in recap and "Werewolf Bite becomes Werewolf" in recap
+    assert (
+        "Theo Park is wounded: Werewolf Bite 3." in recap
+        and "Werewolf Bite becomes a Complication: Werewolf" in recap
+    )
 
     editor = await ben.select(await ben.click(dealt, "Edit"), "Werewolf 3")
     await ben.click(await ben.click(editor, "Remove"), "Confirm")

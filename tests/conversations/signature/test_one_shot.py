@@ -89,8 +89,8 @@ async def test_the_hand_offers_only_points_that_can_be_spent_and_shows_who_has_f
     assert (purse.wild, purse.heart) == (10, 9)
 
     await gm.move("Heroic or not", "Mara")
-    for member in (gm, ann):
-        assert "Mara cannot use Heart Points" in await member.slash("play")
+    assert "Heart Points are frozen for Mara" in await gm.slash("play")
+    assert (await ann.slash("play")).text.count("frozen") == 1
     assert "Heart" not in (await ann.move("Spend")).menu().text
     assert (await ann.move("Complication", "Scar")).fields
     assert "Mara falls" in await ann.slash("episode recap")

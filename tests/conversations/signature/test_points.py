@@ -56,5 +56,5 @@ async def test_plot_points_are_given_and_spent(table):
     assert (await table.gm.slash("plot give", points=1, lead="Mara Voss")).public and (
         await table.lead()
     ).plot == 4
-    await table.ann.refused("plot spend", "has 4 Plot Points", points=5)
+    await table.ann.refused("plot spend", "has only 4", points=5)
     assert (await table.ann.slash("plot spend", points=4)).public and (await table.lead()).plot == 0

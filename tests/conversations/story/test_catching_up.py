@@ -48,11 +48,11 @@ async def test_an_absent_player_follows_a_week_in_three_threads_from_catch_up_al
     ] + [("The barn", str(day)) for day in range(4, 8)]
     assert list(dict.fromkeys(re.findall("### (.*)", read))) == [*scenes, "The loft"]
     assert all(f"/{playing.server.id}/{thread.id}/" in read for thread, _ in scenes.values())
-    assert "rolls for “the loft ladder” and succeeds, 9 against 7" in read
+    assert "succeeds at “the loft ladder”, 9 against 7" in read
     assert "Theo Park, to Mara Voss: Mara, please come home." in read and plea.pings == {ann}
     assert "must not know" not in read and "Back in a week" not in read
     assert "Theo Park spoke to Mara Voss in The pier" in pages[-1]
-    assert f"and is waiting for {ann.mention} to post" in pages[-1]
+    assert "and is waiting for you to reply" in pages[-1]
     assert "Catch up" not in (await ann.slash("play")).buttons
 
 
@@ -60,11 +60,11 @@ async def test_it_remembers_where_a_member_stopped(playing):
     for number in range(4):
         await playing.ben.slash("say", text=f"Part {number}. " + "On and on. " * 130)
     first = await playing.ann.move("Catch up")
-    assert "Part 1" in first and "Part 2" not in first and "2 left to read" in first
+    assert "Part 1" in first and "Part 2" not in first and "2 more to read" in first
     await playing.restart()
     hand = await playing.ann.slash("play")
     second = await playing.ann.click(hand, "Catch up")
-    assert "2 new" in hand and "Part 1" not in second and "Part 3" in second and "caught up" in second
+    assert "2 new" in hand and "Part 1" not in second and "Part 3" in second and "all so far" in second
     assert "Nothing has happened" in await playing.ann.click(first, "Next")
     assert "4 new" in await playing.cal.slash("play")
 

@@ -13,11 +13,11 @@ async def test_a_test_has_one_line_that_follows_its_result_through_undo_and_redo
     roll = await table.ann.slash("roll", dice="love, genius, d6")
     await table.ann.slash("say", text="Not yet!")
     await table.ann.slash("roll", dice="d6")
-    failed = ["Mara Voss rolls for “Climb” and fails, 9 against 10.", "Not yet!"]
+    failed = ["Mara Voss fails at “Climb”, 9 against 10.", "Not yet!"]
     assert await told(table) == failed
 
     await table.ann.click(roll, "Plot Point")
-    passed = ["Mara Voss rolls for “Climb” and succeeds, 12 against 10.", "Not yet!"]
+    passed = ["Mara Voss succeeds at “Climb”, 12 against 10.", "Not yet!"]
     assert await told(table) == passed
     for _ in range(2):
         await table.gm.undo()
@@ -62,8 +62,8 @@ async def test_votes_complications_and_actions_are_told_in_the_scene_where_they_
 
     there, here = (await read_script(table)).scenes
     assert [each.text for each in there.passages] == [
-        "Mara Voss draws 2 from the Wild Pool, for “Hold the dam”. Everyone agreed.",
-        "The table never answers Mara Voss's draw of 1 from the Wild Pool.",
+        "Mara Voss draws 2 Wild Points from the Wild Pool, for “Hold the dam”. Everyone agreed.",
+        "The table never answers Mara Voss's request for 1 Wild Point.",
     ]
     assert [each.kind for each in here.passages] == ["test", "complication"]
 

@@ -81,7 +81,7 @@ async def test_say_gives_away_no_secret_and_a_refused_roll_says_nothing(table):
     await table.begin(1)
     gm, ann = table.gm, table.ann
     await ann.refused("roll", dice="nonsense", say="Hi")
-    await ann.refused("roll", "Leave out the say option", dice="d20", say="Hi")
+    await ann.refused("roll", "cannot use the say option", dice="d20", say="Hi")
     secret = await ann.slash("roll", dice="love", secret=True, say="Quietly now")
     assert "Quietly now" in secret.message and "Love" not in secret.message
     await gm.click(secret.message, "Reveal")

@@ -51,7 +51,7 @@ async def test_three_scenes_interleave_over_a_week_with_a_restart_and_a_dropout(
             "The cliff",
             "We open on the cliff.",
             "Do not look down.",
-            "Mara Voss rolls for “Climb” and fails, 4 against 8.",
+            "Mara Voss fails at “Climb”, 4 against 8.",
         ),
         *("After hours", "We open on the office.", "Give me the ledger.", "Take it, then."),
         "Iris Bell gives in to Theo Park, over “The ledger”",

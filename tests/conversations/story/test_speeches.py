@@ -35,7 +35,7 @@ async def test_a_player_speaks_and_a_gm_narrates_and_neither_is_in_the_history(t
 
     await table.ann.refused("say", "not your Lead", text="Boo", lead="Theo")
     await table.outsider.refused("say", "no Lead")
-    await table.ann.refused("say", "has no words", text="\u200b")
+    await table.ann.refused("say", "is empty", text="\u200b")
 
 
 async def test_a_speech_pings_nobody_and_hides_no_link_in_discord_or_on_the_page(table):
@@ -53,7 +53,7 @@ async def test_the_author_or_a_gm_edits_a_speech_and_deleting_asks_first(table):
     ann, gm = table.ann, table.gm
     speech = await ann.slash("say", text="Helo")
     await table.refused(table.ben.use_app("Edit post", speech), "the post's author")
-    await table.refused(ann.use_app("Edit post", await ann.slash("sheet")), "on a speech's first message")
+    await table.refused(ann.use_app("Edit post", await ann.slash("sheet")), "by its first message")
 
     form = await ann.use_app("Edit post", speech)
     assert list(form.form.values()) == ["Helo", ""]
@@ -208,7 +208,7 @@ async def test_its_author_or_a_gm_cuts_a_speech_whose_message_is_gone(table):
     async with table.offline():
         table.backend.delete_message(table.channel.id, missed.message.id)
 
-    await ben.refused("episode cut", "no speech", words="thread")
+    await ben.refused("episode cut", "no post", words="thread")
     question = await ann.slash("episode cut", words="ago thread")
     await ann.select(question, "In a THREAD")
     confirm = question.button("Confirm")
@@ -240,5 +240,5 @@ async def test_a_gm_with_more_voices_than_a_menu_holds_reaches_the_rest_in_anoth
     said = await gm.submit(await gm.slash("say"), "Halt!", **{"someone else": "Guard 25"})
     assert (await read_script(table)).passages[-1].name == "Guard 25"
     editing = await gm.use_app("Edit post", said)
-    assert "I have changed that speech." in await gm.submit(editing, **{"someone else": "Mara Voss"})
+    assert "I have updated that post." in await gm.submit(editing, **{"someone else": "Mara Voss"})
     assert (await read_script(table)).passages[-1].name == "Mara Voss"

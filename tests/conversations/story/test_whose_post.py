@@ -18,7 +18,7 @@ async def test_an_addressed_player_is_pinged_once_and_then_reminded(playing):
     await playing.restart()
 
     reminder = await playing.wait(hours=24)
-    assert reminder.pings == {ann} and WAIT in reminder and "message is missing" not in reminder
+    assert reminder.pings == {ann} and WAIT in reminder and "cannot find its message" not in reminder
     missed = await ann.click(reminder, "Catch up")
     assert missed.private and "Well, then?" in missed
     await playing.refused(playing.outsider.click(reminder, "Catch up"), "Only a Player")

@@ -29,7 +29,8 @@ async def test_a_wrong_proposal_does_nothing_and_is_changed_with_menus(table):
     await table.restart()
     await ann.select(asked, "Spend a Plot Point", "Spend 2", menu="costs")
     assert (
-        "you spend 2 Plot Points.\nIts effect is only in the story" in asked and await table.rows() == before
+        "you spend 2 Plot Points.\nWhat it does is up to you to narrate" in asked
+        and await table.rows() == before
     )
     said = len(table.said())
     await ann.click(asked, "Confirm")
@@ -47,13 +48,13 @@ async def test_a_meaning_is_kept_until_the_words_change(table):
     await ann.slash("note edit", trait="Clever", text="d4: Earn a Plot Point when you brag.")
     asked = await ann.slash("use", what="brag")
     await ann.slash("note edit", trait="Clever", text="d4: Spend a Plot Point to brag.")
-    await table.refused(ann.click(asked, "Confirm"), "has been reworded")
+    await table.refused(ann.click(asked, "Confirm"), "wording has changed")
 
 
 async def test_a_meaning_confirmed_at_the_wrong_moment_is_kept(table):
     await with_trigger(table, "Add a d6 to Trouble to Reroll any die in a lab.")
     ann = table.ann
-    assert "no roll to change" in await ann.click(await ann.move("Use…", "Genius d4"), "Confirm")
+    assert "nothing to reroll" in await ann.click(await ann.move("Use…", "Genius d4"), "Confirm")
     assert "Genius d4" not in (await ann.move("Use…")).menu().options
     table.script(1, 4, 9)
     roll = await ann.slash("roll", dice="love, theo")

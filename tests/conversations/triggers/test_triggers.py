@@ -35,7 +35,7 @@ async def test_a_contest_is_played_by_tapping_and_every_point_is_where_the_book_
     table.script(6)
     await use(ann, first, "Genius d8", "Love d10: 1")
     turn = table.said()[-1]
-    assert turn == first and "rerolled from 1 to 6" in turn and "must beat 10" in turn
+    assert turn == first and "Love d10 turns 1 into 6" in turn and "must beat 10" in turn
     assert "Trouble gains a d6" in turn and "Total 10" in first and not any("Buy" in b for b in turn.buttons)
     assert "Genius d8" not in (await ann.click(turn, "Use…")).menu().options
     await use(ann, turn, "Genius d4")
@@ -60,21 +60,21 @@ async def test_a_contest_is_played_by_tapping_and_every_point_is_where_the_book_
 async def test_a_typed_reroll_turns_a_verdict_and_is_undone_whole(table):
     await seated(table)
     ann = table.ann
-    await ann.refused("use", "no roll to change", what="Genius d8", choice="love")
+    await ann.refused("use", "nothing to reroll", what="Genius d8", choice="love")
     table.script(2, 3, 4, 4)
     roll = await ann.slash("roll", dice="love, theo", vs="trouble")
     await ann.refused("use", "Which one", what="genius")
-    await ann.refused("use", "Which die do you mean", what="a die in a lab", choice="truth")
+    await ann.refused("use", "cannot tell which die", what="a die in a lab", choice="truth")
     await table.restart()
     before = await table.campaign()
     table.script(9, 8)
     used = await ann.slash("use", what="while driving", choice="love, d8")
-    assert "17 against 8, so Mara Voss succeeds" in used and "Total 17 against 8: succeeds" in roll
-    await ann.refused("use", "works once", what="while driving", choice="love, theo")
+    assert "roll succeeds, 17 against 8" in used and "Total 17 against 8: succeeds" in roll
+    await ann.refused("use", "only once", what="while driving", choice="love, theo")
     await table.gm.undo()
     assert "Total 5 against 8: fails" in roll and (await table.campaign()).trouble == before.trouble
     await ann.slash("plot spend", points=3, reason="Bribes")
-    await ann.refused("use", "0 Plot Points", what="Weld")
+    await ann.refused("use", "has none", what="Weld")
     table.script(7)
     await ann.select(await ann.slash("use", what="night shift"), "Love")
     assert (await table.lead()).stress_of("Exhausted").die == 4
@@ -86,19 +86,20 @@ async def test_a_loser_who_could_decrease_is_asked_and_a_given_die_reaches_the_w
     theirs = await answered(table, 4, 3)
     lost = await opened(table, 2, 2)
     asked, call = (await table.ben.select(lost, "Afraid")).messages
-    assert call.pings == {table.ann} and "Tap Use… to soften it with a trigger, or Pass" in asked
+    assert call.pings == {table.ann}
+    assert "Tap Use… to soften Mara Voss's Afraid Stress with a trigger, or Pass" in asked
     await table.refused(table.ben.click(asked, "Pass"), "not your Lead")
-    await table.ann.refused("contest", "first take the Stress or Decrease it", opponent="Theo Park")
+    await table.ann.refused("contest", "still has Stress to take", opponent="Theo Park")
     table.script(6)
     await use(table.ann, asked, "Genius d8 (3)")
-    assert "Opponent's gift d6: 6" in theirs and "Total 10" in theirs and "against 10" in asked
-    assert "Genius d8: " in asked and "from a Decreased pool. Tap Use… to soften it again" in asked
+    assert "Opponent's extra d6: 6" in theirs and "Total 10" in theirs and "against 10" in asked
+    assert "Genius d8: " in asked and "Afraid Stress further" in asked
     table.script(8, 2, 3)
     assert "takes d8 Afraid" in await table.gm.click(asked, "Pass")
     table.script(6)
     roll = await table.ben.slash("roll", dice="justice")
     await table.ben.select(await table.ben.click(roll, "Inflict Stress"), "Injured")
-    assert "The roll against Mara Voss is waiting" in await table.ben.slash("pending")
+    assert "to soften or take Mara Voss's Stress" in await table.ben.slash("pending")
     table.script(3)
     assert "takes d8 Injured" in await table.ann.slash("use", what="Starborn d4")
     assert not (await table.campaign()).contests
@@ -163,7 +164,7 @@ async def test_points_are_paid_a_feature_never_runs_out_and_a_borrowed_resource_
     assert "pays Theo Park 1 Plot Point: Lunch" in await ann.slash(
         "plot pay", to="theo", points=1, reason="Lunch"
     )
-    await ann.refused("plot pay", "has 2 Plot Points", to="theo", points=3)
+    await ann.refused("plot pay", "has only 2", to="theo", points=3)
     await gm.slash("plot pay", to="theo", points=5, lead="Sheriff")
     table.script(5, 4, 2, 6)
     borrowed = await ben.slash("roll", dice="justice, mara, Deputy Ruiz 2d6")
@@ -175,7 +176,7 @@ async def test_points_are_paid_a_feature_never_runs_out_and_a_borrowed_resource_
     )
     await table.confirm_triggers()
     used = await gm.slash("use", what="Mean", lead="Sheriff")
-    assert "takes that die from Trouble instead" in used and (await table.campaign()).trouble == (6,)
+    assert "pay out of Trouble instead" in used and (await table.campaign()).trouble == (6,)
 
 
 async def test_by_the_book_resources_are_shared_and_calling_off_passes_nothing(table):
@@ -210,8 +211,8 @@ async def test_a_die_given_before_the_other_side_rolls_is_shown_to_them(table):
     await table.confirm_triggers()
     turn = await opened(table, 3, 2)
     await table.ann.slash("use", what="a plan")
-    assert "Theo Park, with an extra d8, must beat 5" in turn
-    assert "Given by the other side: d8" in await table.ben.click(turn, "Answer")
+    assert "Theo Park must beat 5, or give in for free. They get an extra d8." in turn
+    assert "I will add your opponent's d8." in await table.ben.click(turn, "Answer")
 
 
 async def test_the_stress_menu_of_a_roll_offers_an_increase(table):
@@ -240,8 +241,8 @@ async def test_the_hand_brings_no_contest_out_of_a_private_channel(table):
     assert str(aside.id) in hand and "Answer Mara Voss" not in hand.buttons
     assert "Answer Mara Voss" in (await table.ben.at(aside).slash("play")).buttons
     assert "Genius d8" not in (await ann.click(await ann.slash("play"), "Use…")).menu().options
-    await ann.refused("use", "no roll to change", what="a die in a lab", choice="love")
-    assert "a total of" in await ann.at(aside).slash("use", what="a die in a lab", choice="love")
+    await ann.refused("use", "nothing to reroll", what="a die in a lab", choice="love")
+    assert "now totals" in await ann.at(aside).slash("use", what="a die in a lab", choice="love")
 
 
 async def with_trigger(table, text):

@@ -38,7 +38,7 @@ async def test_a_use_in_public_leaves_a_private_roll_alone(table):
     await ben.at(aside).slash("roll", dice="Sneak d8", label="the vault")
     await ben.refused("use", what="Athletic d4")
     await ben.at(aside).slash("use", what="Athletic d4", choice="Sneak")
-    assert "is rerolled" in table.said(aside)[-1]
+    assert "Rerolling" in table.said(aside)[-1]
     assert (await table.gm.undo(entry=(await table.rows())["ledger"][-1].number)).private
     assert "vault" not in in_public(table) and "Sneak" not in in_public(table)
 

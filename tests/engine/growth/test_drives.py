@@ -40,7 +40,7 @@ def test_a_shutdown_drive_cannot_be_rolled_challenged_raised_or_left():
     )
     stage.refuses("Glory is Shutdown", drives.challenge, ANN, None, "glory")
     stage.refuses("Glory is Shutdown", drives.leave, ANN, None, "love", Placing("glory"))
-    stage.refuses("must change", drives.leave, ANN, None, "glory", Placing())
+    stage.refuses("cannot keep its statement", drives.leave, ANN, None, "glory", Placing())
     assert drives.list_placings(stage.mara, stage.mara.trait("Glory")) == []
 
 
@@ -56,7 +56,7 @@ def test_rewriting_brings_back_every_lost_step(name, times, rating):
 
 
 @pytest.mark.parametrize(
-    ("statement", "why"), [(" ASK  twice.", "already has"), ("\u200b", "cannot be blank")]
+    ("statement", "why"), [(" ASK  twice.", "already says"), ("\u200b", "cannot be blank")]
 )
 def test_a_rewrite_needs_a_different_statement(statement, why):
     challenged("truth").refuses(why, drives.rewrite, ANN, None, "truth", statement)

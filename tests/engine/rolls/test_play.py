@@ -71,7 +71,7 @@ def test_a_plot_point_adds_the_next_highest_die_and_never_a_one():
 def test_a_die_cannot_be_added_without_a_plot_point():
     stage = Stage()
     stage.do(plot.spend_plot, ANN, None, 3)
-    stage.refuses("has 0 Plot Points", after_roll.add_die, ANN, roll(stage, "3d8", 2, 3, 4).id, 2)
+    stage.refuses("has none", after_roll.add_die, ANN, roll(stage, "3d8", 2, 3, 4).id, 2)
 
 
 def test_a_resource_is_rolled_apart_with_two_dice_then_one_and_then_is_spent():
@@ -211,7 +211,7 @@ def test_sides_take_turns_to_beat_the_last_result_and_whoever_fails_takes_stress
             "not your Lead", contests.answer_contest, actor, *turn(stage), RollRequest("d8"), scripted()
         )
     stage.refuses(
-        "Bram's turn", contests.roll_in_contest, ANN, None, "bram", RollRequest("d8"), None, scripted()
+        "for Bram", contests.roll_in_contest, ANN, None, "bram", RollRequest("d8"), None, scripted()
     )
     old = turn(stage)
     assert not answer(stage, BO, "d10 d4", 6, 2).contest.decided

@@ -55,7 +55,7 @@ def test_points_never_go_below_zero():
     stage.do(points.give_points, GM, "mara voss", WILD, -9)
     stage.refuses("has 1 Wild Point, but needs 2", points.spend_points, ANN, None, WILD, 2)
     stage.refuses("must be from 1", points.spend_points, ANN, None, WILD, -1)
-    stage.refuses("has 3 Plot Points, but needs 4", plot.spend_plot, ANN, None, 4)
+    stage.refuses("takes 4 Plot Points, and Mara Voss has only 3", plot.spend_plot, ANN, None, 4)
 
 
 def test_marking_a_bonus_used_works_once_and_only_on_the_bonus_it_was_for():

@@ -55,7 +55,7 @@ async def _test(move: Move) -> None:
     options = [Option("Trouble", "0", f"Rolls {format_pool(campaign.trouble)}")]
     options += [Option(f"Trouble and a {die}", str(-die)) for die in Die]
     options += [Option(str(number), str(number)) for number in _NUMBERS_TO_BEAT]
-    against = move.choose("What is the Test against?", options)
+    against = move.choose("What are they up against?", options)
     vs, extra = str(against) if against > 0 else None, f"d{-against}" if against < 0 else None
     label = move.ask_for_text("A Test", "What is it for?")
     await move.act(render_play, crowds.call_group_test, targets, reply.roll, vs, label, extra)
@@ -120,7 +120,7 @@ async def _set_standing(move: Move) -> None:
     for hero in (each for each in move.campaign.cast if each.side is Side.HERO):
         change = "no longer heroic" if hero.heroic else "heroic again"
         options.append(Option(f"{hero.name} is {change}", f"{hero.id}.{not hero.heroic:d}"))
-    lead = move.choose("Who has fallen, or is heroic again?", options, "There is no hero in this campaign.")
+    lead = move.choose("Who is no longer heroic, or is heroic again?", options, "There are no heroes yet.")
     heroic = bool(move.take_next_part())
     await move.act(say_points.render_standing, points.set_standing, lead, heroic=heroic)
 
@@ -130,7 +130,7 @@ async def _set_heart_points(move: Move) -> None:
     access.require_gm(move.campaign, move.reply.actor, "change how Heart Points work")
     now = move.campaign.settings.heart_points
     options = [Option(_HEART_POINTS[each], str(at)) for at, each in enumerate(HeartPoints) if each is not now]
-    context = "Heart Points are for selfless acts. With them, villains get +1 to their Signature Trait."
+    context = "Heroes earn Heart Points for selfless acts, and villains get +1 to their Signature Trait."
     chosen = list(HeartPoints)[move.choose("Should heroes get Heart Points?", options, context=context)]
     await campaign_controls.change(move.reply, {"heart_points": chosen}, move.tap.close_with(POSTED))
 

@@ -270,12 +270,13 @@ async def _ask_for_complication(move: Move) -> None:
         Option(kind.amount(COST), str(list(Currency).index(kind)), f"{has} {where}")
         for kind, has in points.count_spendable(campaign, lead).items()
     ]
-    paying = move.choose_unless_alone("Which point pays for it?", options, _explain_no_points(campaign, lead))
+    paying = move.choose_unless_alone("How will you pay?", options, _explain_no_points(campaign, lead))
     asked = Complication(trait.name, **move.tap.fill_in(say.make_complication_form(trait)))
     tell = partial(ballots.render_request, obstacles=reply.obstacles_to_reactions)
     await move.act(tell, requests.complicate, lead.id, asked, reply.ticket.at, list(Currency)[paying])
 
 
 def _explain_no_points(campaign: Campaign, lead: Lead) -> str:
-    frozen = " Their Heart Points are frozen." if lead in points.list_fallen(campaign) else ""
-    return f"{lead.name} has no point to spend.{frozen} A GM can give one."
+    frozen = ", and their Heart Points are frozen until they are heroic again"
+    why = frozen if lead in points.list_fallen(campaign) else ""
+    return f"{lead.name} has no points to spend{why}. Ask a GM for a point."

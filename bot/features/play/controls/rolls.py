@@ -21,7 +21,7 @@ from engine.actions.play.rolling import RollRequest
 from engine.campaign.state import Campaign, by_id
 from engine.core.dice import Die
 
-_STRESS_DEALT = Edit("Got it. The roll's message shows the Stress.")
+_STRESS_DEALT = Edit("Done. I have added the Stress under the roll.")
 
 
 applies(ids.AddDie, after_roll.add_die, rolls.render_added_die)

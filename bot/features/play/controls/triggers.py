@@ -38,7 +38,7 @@ async def choose_and_use(reply: Reply, tap: Tap[UseTrigger]) -> None:
         await reply.change(
             lambda c: scenes.buy_detail(c, reply.actor, lead.id, name),
             triggers.render_detail_bought,
-            close=tap.close_with("Got it. You can roll that Detail for the rest of the scene."),
+            close=tap.close_with(f"{plain(name)} is yours to use until the scene ends."),
         )
         return
     changed = Stale("That has changed since this menu appeared. Tap Use… again.")
@@ -78,7 +78,7 @@ async def set_meaning(reply: Reply, tap: Tap[SetMeaning]) -> None:
         await reply.update(render_trait(campaign, lead, trait, tap.page))
         return
     stresses, token = campaign.settings.stresses, picked if control.step == "pick" else control.token
-    changed = Stale("That trigger or Special Effect has been reworded since, so I changed nothing.")
+    changed = Stale("Its wording has changed since you opened this. Open it again, and have another go.")
     usable = find_tapped(list_usables(campaign, lead), lambda each: make_token(each) == token, changed)
     if control.step == "confirm":
         await _confirm(reply, tap, replace(usable, clauses=triggers.unpack(control.code, stresses)), campaign)

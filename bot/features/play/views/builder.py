@@ -19,7 +19,7 @@ from engine.core.traits import DRIVES, Kind
 from engine.smallville.contests import Contest
 from engine.smallville.pools import Pick, Source
 
-CHANGED = "Something has changed, so I have not rolled. Check your dice, then tap Roll again."
+CHANGED = "Your dice or your odds have changed, so I have not rolled. Check them, then tap Roll again."
 ROLLED = Edit("The dice are rolled.", (TextRow("-# The result is in the channel."),))
 
 _PARTS = 40
@@ -43,7 +43,7 @@ def render_builder(building: Building, remark: str = "", pages: Mapping[str, int
     room = _PARTS - _PARTS_KEPT - sum(1 + len(row) for row in actions)
     rows = (summary, *_lay_out_choices(building, pages or {}, room), *filter(None, [prompt]), *actions)
     label, speech = plain(building.draft.label), plain(building.draft.speech)
-    text = lines(_format_title(building), label and f"> {label}", speech and f"Saying: {speech}")
+    text = lines(_format_title(building), label and f"> {label}", speech and f"You will say: “{speech}”")
     return Post(text, rows, private=True)
 
 
@@ -97,10 +97,10 @@ def _list_context(building: Building) -> str:
     stakes = contest.stakes if contest else ""
     if isinstance(contest, Contest):
         stakes = contest.last.stakes or stakes
-    facing = cut(plain(", or of ".join(building.context.opposing_limits)), _ALL_LIMITS)
+    facing = cut(plain(names.join(building.context.opposing_limits, "or")), _ALL_LIMITS)
     return lines(
         *_list_statements(building).values(),
-        facing and f"-# You could exploit the Limit of {facing}",
+        facing and f"-# The other side has a Limit that you could exploit: {facing}.",
         stakes and f"Stakes: {plain(stakes)}",
     )
 
@@ -119,10 +119,10 @@ def _summarise(building: Building) -> str:
     usual = ": usually a Value, a Relationship and an Asset" if context.sheet else ""
     return lines(
         f"Your dice so far:\n{picks}" if picks else f"Pick your dice{usual}. Tap one again to drop it.",
-        f"Depth adds {spell_dice(depth)}." if (depth := context.depth_dice(pool)) else "",
-        f"Given by the other side: {cut(spell_dice(context.given), 100)}" if context.given else "",
+        f"You also roll {spell_dice(depth)} for Depth." if (depth := context.depth_dice(pool)) else "",
+        f"I will add your opponent's {cut(spell_dice(context.given), 100)}." if context.given else "",
         f"Aid: {cut(format_aid(replace(lead, aid=aid)), 200)}" if lead and aid else "",
-        f"Held bonus: +{building.bonus}" if building.bonus else "",
+        f"I will add your +{building.bonus} bonus." if building.bonus else "",
         cost,
         _describe_odds(building),
     )
@@ -134,14 +134,14 @@ def _describe_odds(building: Building) -> str:
         return ""
     chance = rolling.compute_pool_chance(context, building.pool, against, building.bonus)
     what = against if isinstance(against, int) else f"Trouble ({cut(spell_dice(against), 100)})"
-    return f"Chance to beat {what}: **{format_percent(chance)}**"
+    return f"Chance to beat {what}: **{format_percent(chance)}**" if chance else f"Not enough to beat {what}."
 
 
 def _describe_pick(building: Building, pick: Pick) -> str:
     context, pool = building.context, building.pool
     words = plain(_label_pick(pick))
     if pick.identity in context.tripled(pool):
-        why = f"against {describe_limit(building.exploited)}" if pick == pool.limit else "challenged"
+        why = f"exploiting {describe_limit(building.exploited)}" if pick == pool.limit else "challenged"
         words += f" ×3, {why}"
     drive = context.lead.trait_with_id(pick.id) if context.lead and pick.can_be_challenged else None
     if drive and drive.text and drive.id not in _list_statements(building):
@@ -230,7 +230,7 @@ def _ask_what_to_triple(building: Building) -> Menu | None:
     if not (asking and (picks := building.list_triplable(asking))):
         return None
     options = [Option(_label_pick(pick), code) for code, pick in picks.items()]
-    question = "Which Trait is tripled?"
+    question = "Which Trait do you triple against the Limit?"
     if asking is BuilderAction.CHALLENGE:
         question = "Which Drive do you challenge?"
     elif building.needs_a_limit:
@@ -243,8 +243,7 @@ def require_answered(building: Building) -> None:
     """Refuses to roll while the builder is asking which pick to triple."""
     if menu := _ask_what_to_triple(building):
         button = "Challenge" if building.draft.asking is BuilderAction.CHALLENGE else "Exploit a Limit"
-        remedy = f"Pick it in the menu above Roll, or tap {button} again if you have changed your mind."
-        raise Refusal(f"{menu.placeholder} {remedy}")
+        raise Refusal(f"{menu.placeholder} Pick from the menu first. To cancel, tap “{button}” again.")
 
 
 def _make_action_rows(building: Building) -> list[tuple[Button, ...]]:

@@ -65,7 +65,7 @@ def format_heading(campaign: Campaign, contest: Contest, *, afresh: bool = True)
     verb = f"{'starts a Contest with' if opening else 'answers'} {other}"
     verb += f" over {stakes}" if stakes and (opening or afresh) else ""
     if contest.last.stakes not in ("", contest.stakes):
-        verb += f", wanting {quote(contest.last.stakes)}"
+        verb += f", playing for {quote(contest.last.stakes)}"
     if roll is None:
         return f"**{last}** {verb}."
     earlier = (each for each in campaign.rolls if (each.contest, each.lead) == (contest.id, roll.lead))
@@ -85,16 +85,16 @@ def render_play(outcome: Outcome[object]) -> News:
     if report.roll is None:
         return News(Post(""), item=contest.turn, heading=heading)
     if not by_id(campaign.contests, contest.id):
-        heading = "" if contest.test else f"{heading} {_describe_beating_trouble(campaign, contest)}"
+        heading = "" if contest.test else _describe_beating_trouble(campaign, contest)
     return rolls.render_roll(outcome.reporting(report.roll), heading)
 
 
 def render_going_on(outcome: Outcome[Contest]) -> News:
     campaign, contest = outcome.campaign, outcome.report
     if willing := next((side for side in contest.sides if side.goes_on), None):
-        said = f"**{format_side_name(campaign, willing)}** is willing to pay for the Contest to go on."
-        return News(Post(said), item=contest.turn)
-    said = "Each side pays a Plot Point to whoever interfered, and the Contest goes on."
+        return News(Post(f"**{format_side_name(campaign, willing)}** wants to go on."), item=contest.turn)
+    paid = _name_interferer(campaign, by_id(outcome.before.contests, contest.id)) or "the interferer"
+    said = f"Both sides pay {paid} a Plot Point, and the Contest goes on."
     return News(Post(said), covers=("plot",), item=contest.turn)
 
 
@@ -135,10 +135,8 @@ def render_giving_in(outcome: Outcome[Contest]) -> News:
 def ask_which_drive(lacking: CannotPay) -> FollowUp:
     steps = ((each, drives.challenge_drive(each).rated) for each in lacking.drives)
     options = [Option(f"{each.name} {each.rated} → {lower}", str(each.id)) for each, lower in steps]
-    text = (
-        f"{bold(lacking.lead.name)} has no Plot Point to pay for giving in. Step back a Drive instead? "
-        "That earns no Growth die. In your Tag Scene, you then rewrite or keep its statement."
-    )
+    text = f"{bold(lacking.lead.name)} has no Plot Point, but can give in by stepping back a Drive. "
+    text += "You get no Growth die for it, and settle its statement in your Tag Scene."
     return FollowUp("Step back a Drive, and give in", options, str(lacking), text)
 
 
@@ -148,7 +146,13 @@ def render_called_off(outcome: Outcome[Contest]) -> News:
 
 
 def _describe_beating_trouble(campaign: Campaign, contest: Contest) -> str:
-    return f"**{format_side_name(campaign, contest.other)} wins** against Trouble."
+    return f"Trouble's roll falls short, so **{format_side_name(campaign, contest.other)} wins**."
+
+
+def _name_interferer(campaign: Campaign, contest: Contest | None) -> str:
+    by = by_id(campaign.leads, contest.halted_by) if contest else None
+    # A hidden Feature may have interfered from a room that this message's readers cannot see.
+    return plain(by.name) if by and not by.hidden else ""
 
 
 def _draw_latest_turn(campaign: Campaign, contest: Contest) -> LiveMessage:
@@ -173,25 +177,24 @@ def _draw_latest_turn(campaign: Campaign, contest: Contest) -> LiveMessage:
 def _describe_next_move(campaign: Campaign, contest: Contest, roll: Roll | None) -> str:
     last, other = (format_side_name(campaign, side) for side in contest.sides)
     if contest.halted_by is not None:
-        by = by_id(campaign.leads, contest.halted_by)
-        # A hidden Feature may have interfered from a room that this message's readers cannot see.
-        who = plain(by.name) if by and not by.hidden else "the interferer"
-        return f"The Contest is halted, and goes on only if each side pays {who} a Plot Point."
+        who = _name_interferer(campaign, contest) or "Someone"
+        payers = " and ".join(format_side_name(campaign, side) for side in contest.awaited)
+        return f"{who} has interfered. To go on, both sides must pay them a Plot Point. Will {payers}?"
     if contest.stress:
         used = any(not each.increase and contest.stress in each.kinds for each in contest.last.adjustments)
-        coming = f"{last} is about to take {plain(contest.stress)} Stress{', from a Decreased pool' * used}."
-        return f"{coming} Tap **Use…** to soften it{' again' * used} with a trigger, or **Pass** to take it."
+        soften = f"soften {last}'s {plain(contest.stress)} Stress{' further' * used}"
+        return f"Tap **Use…** to {soften} with a trigger, or **Pass** to take it."
     if contest.test:
         return f"{other} must beat {contest.last.total}."
     if not contest.decided:
         giving_in = "pay a Plot Point to give in" if contest.costs_to_give_in else "give in for free"
-        given = f", with an extra {spell_dice(contest.other.given)}," if contest.other.given else ""
-        return f"{other}{given} must beat {contest.last.total}, or {giving_in}."
+        given = f" They get an extra {spell_dice(contest.other.given)}." if contest.other.given else ""
+        return f"{other} must beat {contest.last.total}, or {giving_in}.{given}"
     if contest.last.lead is None:
         return f"Trouble falls short, so {other} wins, unless the GM spends a Trouble die first."
-    won = f"{other} wins, and chooses {last}'s Stress."
+    won = f"{other} wins. Choose which Stress {last} takes."
     if roll and after_roll.can_add_die(campaign, roll) and after_roll.can_plot_turn_verdict(campaign, roll):
-        return f"{won} Until then, {last} could still turn it around with Plot Points."
+        return f"{won} Until you do, {last} can still turn it around with Plot Points."
     return won
 
 

@@ -73,17 +73,18 @@ def _list_standings(campaign: Campaign, crowd: Crowd) -> list[str]:
     rolled.sort(key=lambda each: -(each.total or 0))
 
     def format_total(each: Entrant, verb: str) -> str:
-        own_number = "" if each.against in (None, crowd.to_beat) else f" against {each.against}"
-        return f"{_name(campaign, each.lead)} {verb} {each.total}{own_number}"
+        note = "" if each.against in (None, crowd.to_beat) else f" (their own target was {each.against})"
+        note = note or " (a tie)" * (crowd.is_test and each.total == crowd.to_beat)
+        return f"{_name(campaign, each.lead)} {verb} {each.total}{note}"
 
-    def list_totals(verb: str, entrants: list[Entrant]) -> str:
-        totals = [format_total(each, verb) for each in entrants]
+    def list_totals(verb: str, again: str, entrants: list[Entrant]) -> str:
+        totals = [format_total(each, again if at else verb) for at, each in enumerate(entrants)]
         return f"{names.join(_keep_what_fits(totals))}." if totals else ""
 
     if crowd.is_test:
-        passed = list_totals("passes with", [each for each in rolled if not each.failed])
-        return [passed, list_totals("fails with", [each for each in rolled if each.failed])]
-    return [list_totals("rolls", rolled), "" if crowd.awaited else _describe_verdict(campaign, crowd)]
+        passed = list_totals("passes with", "with", [each for each in rolled if not each.failed])
+        return [passed, list_totals("fails with", "with", [each for each in rolled if each.failed])]
+    return [list_totals("rolls", "gets", rolled), "" if crowd.awaited else _describe_verdict(campaign, crowd)]
 
 
 def _describe_verdict(campaign: Campaign, crowd: Crowd) -> str:
@@ -95,13 +96,12 @@ def _describe_verdict(campaign: Campaign, crowd: Crowd) -> str:
 def _describe_next_move(campaign: Campaign, crowd: Crowd, awaited: tuple[str, ...]) -> str:
     if not awaited:
         return ""
+    who = _join_names(campaign, crowd.awaited)
     if crowd.to_stress:
-        winner, losers = _join_names(campaign, crowd.awaited), _join_names(campaign, crowd.to_stress)
-        move = f"{winner} wins, and may inflict Stress on {losers}."
-    elif crowd.is_test:
-        move = f"{_join_names(campaign, crowd.to_roll)} must beat {crowd.to_beat}."
+        move = f"{who} wins, and may inflict Stress on {_join_names(campaign, crowd.to_stress)}."
     else:
-        move = f"{_join_names(campaign, crowd.to_roll)} must roll once, or give in for free."
+        task = f"beat {crowd.to_beat}" if crowd.is_test else "roll once, or give in for free"
+        move = f"{'each of you' if len(awaited) == len(crowd.to_roll) > 1 else who} must {task}."
     return f"{mentions(awaited, campaign.away)}: {move}"
 
 
@@ -136,7 +136,7 @@ def _keep_what_fits(listed: list[str]) -> list[str]:
 
 
 def render_unanswered_test(campaign: Campaign, test: Contest | Crowd) -> Post:
-    missed = f"your Test in {name_scene(campaign, test.venue)}. Roll openly there, or tap its **Roll** button"
+    missed = f"your Test in {name_scene(campaign, test.venue)}, which needs an open roll in that scene"
     if isinstance(test, Crowd) and not test.is_test:
-        missed = "the Showdown. Tap **Roll** on the Showdown's message"
-    return Post(f"That roll did not count for {missed}.", private=True)
+        missed = "the Showdown"
+    return Post(f"That roll did not count for {missed}. Tap **Roll** on its message.", private=True)

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from bot.announcing.formats import describe_limit
 from bot.features import ids
-from bot.features.play.views.sums import format_term, format_total, format_working
+from bot.features.play.views.sums import format_total, format_working
 from bot.ui.controls import Control
 from bot.ui.dice import format_by_source, format_sum
 from bot.ui.post import Button, LiveMessage, News, Option, Post, Rows
 from bot.ui.questions import FollowUp, split_rows
-from bot.ui.text import bold, lines, mention, plain, quote, small
+from bot.ui.text import bold, format_count, lines, mention, plain, quote, small
 from engine.actions.outcome import Outcome
 from engine.actions.play import after_roll, contests, inflicting, using
 from engine.actions.play.after_roll import DieAdded
@@ -30,10 +30,10 @@ def format_result(roll: Roll) -> str:
     """Formats a roll's verdict and, under it, every face by its source, with those that count in bold."""
     remarks = {group[0].source: " (Resource)" for group in roll.resources}
     if roll.exploiting:
-        remarks[roll.exploiting] = f" (against {describe_limit(roll.exploited)})"
+        remarks[roll.exploiting] = f" (exploiting {describe_limit(roll.exploited)})"
     dice = [words + remarks.get(name, "") for name, words in format_by_source(roll.all_faces, roll.counted)]
     dice += (f"Aid from {plain(face.source)}: **+{results.sum_all([face])}**" for face in roll.aid)
-    dice += [f"Held bonus: **+{roll.bonus}**"] if roll.bonus else []
+    dice += [f"Bonus: **+{roll.bonus}**"] if roll.bonus else []
     # The answer to a Test has Trouble's dice too, but the Test's own message shows them.
     theirs = roll.trouble if roll.by_trouble or roll.number is None else ()
     opposing = format_by_source(theirs, results.rank_faces(theirs)[: roll.trouble_kept])
@@ -77,9 +77,9 @@ def draw_roll(campaign: Campaign, roll: Roll) -> LiveMessage:
 
 def add_result(drawn: LiveMessage, campaign: Campaign, roll: Roll) -> LiveMessage:
     who, fate = name_roller(campaign, roll), "fails" if roll.failed else "succeeds"
-    result = f"That makes it {roll.total} against {roll.against}, so {who} {fate}."
+    result = f"{who}'s roll {fate}, {roll.total} against {roll.against}."
     if roll.against is None:
-        result = f"That gives {who} {format_total(roll) if roll.aiding else f'a total of {roll.total}'}."
+        result = f"{who} now {f'gives {format_total(roll)}' if roll.aiding else f'totals {roll.total}'}."
     verdict = None if roll.against is None else roll.failed
     return replace(drawn, body=format_result(roll), result=result, verdict=verdict, asker=roll.roller)
 
@@ -115,8 +115,8 @@ def render_roll(outcome: Outcome[Roll], heading: str = "") -> News:
         covers = ("aid", "bonus") if roll.interfering is None else ("aid", "bonus", "plot")
         news = News(Post(""), about=roll.lead, covers=covers, item=roll.id, heading=heading)
         was, now = (by_id(each.leads, roll.lead) for each in (outcome.before, campaign))
-        paid = was and now and now.plot < was.plot and roll.interfering is None
-        why = "The extra dice cost Plot Points." if paid else ""
+        paid = was.plot - now.plot if was and now and roll.interfering is None else 0
+        why = f"The extra dice cost {format_count(paid, 'Plot Point')}." if paid > 0 else ""
         return replace(news, working=format_working(roll, heading), lead_in=why)
     own = (render_peek(campaign, roll),) if roll.all_faces and not roll.blind else ()
     heading = _describe_secret_roll(campaign, roll)
@@ -183,15 +183,15 @@ def list_buttons(campaign: Campaign, roll: Roll, after_paying: Sequence[Button] 
 
 def render_added_die(outcome: Outcome[DieAdded]) -> News:
     roll, face = outcome.report.roll, outcome.report.face
-    said = f"{name_roller(outcome.campaign, roll)} spends a Plot Point to add {face.value} to the total."
-    summed = f"That is the {format_term(face)}, so {format_sum([roll.total - face.value, face.value])}."
-    working = lines(said, summed, format_total(roll))
+    said = f"{name_roller(outcome.campaign, roll)} spends a Plot Point to count the {face.value} as well."
+    summed = format_sum([roll.total - face.value, face.value])
+    working = lines(f"{said} That is {summed}.", format_total(roll))
     return News(Post(said), about=roll.lead, covers=("plot",), item=roll.id, working=working)
 
 
 def render_spent_trouble(outcome: Outcome[DieAdded]) -> News:
     roll, face = outcome.report.roll, outcome.report.face
-    said = f"The GM spends Trouble's d{face.sides} to raise the number to beat by {face.value}."
+    said = f"The GM spends a d{face.sides} from Trouble, adding {face.value} to the number to beat."
     summed = f"Trouble's total is now {format_sum([roll.trouble_total - face.value, face.value])}."
     working = lines(said, summed, format_total(roll))
     return News(Post(said), covers=("trouble",), item=roll.id, working=working)
@@ -239,7 +239,7 @@ def _describe_roll(campaign: Campaign, roll: Roll) -> str:
     if helped := by_id(campaign.leads, roll.aiding):
         verb = f"aids {plain(helped.name)}"
     elif roll.interfering is not None:
-        verb = "pays a Plot Point to interfere"
+        verb = "pays a Plot Point to interfere in the Contest"
     elif roll.is_in_showdown:
         verb = "rolls in the Showdown"
     verb += f" with {quote(roll.label)}" if verb and roll.label else ""

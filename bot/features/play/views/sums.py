@@ -10,7 +10,6 @@ from bot.ui.dice import format_by_source, format_inline, format_sum, name_die
 from bot.ui.post import Post
 from bot.ui.text import PAGE, bullets, cut, format_count, lines, mention, plain, size
 from engine.core import names
-from engine.core.dice import Face
 from engine.core.sums import MOST_EXPLOSIONS, RolledGroup, RolledSum
 from engine.smallville import results, trouble
 from engine.smallville.rolls import Roll
@@ -50,7 +49,7 @@ def _list_dice(roll: Roll) -> list[str]:
     remarks = {drive: f"*{plain(statement)}*" for drive, statement in roll.statements}
     remarks |= {group[0].source: "a Resource, which adds its best die" for group in roll.resources}
     if roll.exploiting:
-        remarks[roll.exploiting] = f"tripled against {describe_limit(roll.exploited)}"
+        remarks[roll.exploiting] = f"tripled by exploiting {describe_limit(roll.exploited)}"
     dice = [
         f"{words} · {remarks[source]}" if source in remarks else words
         for source, words in format_by_source(roll.all_faces, roll.counted)
@@ -60,16 +59,12 @@ def _list_dice(roll: Roll) -> list[str]:
 
 def _format_counted(roll: Roll) -> str:
     faces = roll.all_faces
-    terms = [format_term(faces[at]) for at in roll.counted]
+    terms = [" + ".join(str(faces[at].value) for at in roll.counted) or "0"]
     added = {"aid": results.sum_all(roll.aid), "a bonus": roll.bonus}
     terms += [f"{amount} from {what}" for what, amount in added.items() if amount]
     ones = names.join([*dict.fromkeys(name_die(face) for face in faces if face.value == 1)])
-    summed = f"That is {' plus '.join(terms)}." if terms[1:] or (terms and faces[1:]) else ""
+    summed = f"That is {', plus '.join(terms)}." if terms[1:] or roll.counted[1:] else ""
     return lines(summed, ones and f"{cut(ones, _ONES)} rolled a 1, which never counts.")
-
-
-def format_term(face: Face) -> str:
-    return f"{face.value} from {plain(face.source) or f'a {name_die(face)}'}"
 
 
 def _format_trouble(roll: Roll) -> str:

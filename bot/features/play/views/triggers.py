@@ -129,12 +129,12 @@ def render_meaning(usable: Usable, control: SetMeaning, stresses: Sequence[str])
         rows += (_make_menu(menu, make_control(menu), _split(control.code)) for menu in _MENUS)
         words = (each.word for each in clauses if each.word in OF_STRESS)
         rows.append(tuple(Button(f"Which Stress to {_VERBS[w]}?", make_control(_LETTERS[w])) for w in words))
-    what = f"this {'trigger' if usable.unlocks else 'Special Effect'} of {bold(usable.trait.name)}"
+    what = f"this {bold(usable.trait.name)} {'trigger' if usable.unlocks else 'Special Effect'}"
     text = lines(
-        f"Have I understood {what}?",
+        f"Have I got {what} right?",
         f"> {plain(usable.words)}",
         f"To use it, you **{costs}**." if costs else "You can use it **for free**.",
-        f"When you do, you **{benefits}**." if benefits else "Its effect is **only in the story**.",
+        f"When you do, you **{benefits}**." if benefits else "What it does is **up to you to narrate**.",
         f"-# Tap **Confirm**{' to use it' * control.then_use}. I will ask again only if its words change.",
     )
     return Post(text, (*filter(None, rows), tuple(buttons)), private=True)
@@ -161,7 +161,7 @@ def ask_what_to_use(lead: Lead, offered: Sequence[Usable]) -> FollowUp:
     options.append(Option("A Useful Detail", DETAIL, "spend a Plot Point → a d6 to roll all scene"))
     texts = (f"- {bold(one.name if one.unlocks else one.trait.name)}: {plain(one.words)}" for one in offered)
     fit = "" if offered else "No trigger or Special Effect fits this moment. "
-    head = f"What does {bold(lead.name)} use? {fit}You have {format_count(lead.plot, 'Plot Point')}."
+    head = f"What would {bold(lead.name)} like to use? {fit}You have {format_count(lead.plot, 'Plot Point')}."
     return FollowUp("Use…", options, text=cut(lines(head, *texts), PAGE))
 
 
@@ -186,12 +186,14 @@ def render_use(outcome: Outcome[TriggerUsed]) -> News:
     report, trait = outcome.report, outcome.report.usable.trait.name
     lead, usable = report.lead, report.usable
     what = f"{trait} {usable.unlocks}" if usable.unlocks else f"a Special Effect of {trait}"
-    said = f"{bold(lead.name)} uses {plain(what)}: *{plain(usable.words)}*"
+    spent = 0 if usable.unlocks else sum(each.count for each in usable.clauses if each.word is Word.SPEND)
+    verb = f"spends {format_count(spent, 'Plot Point')} on" if spent else "uses"
+    said = f"{bold(lead.name)} {verb} {plain(what)}: *{plain(usable.words)}*"
     takes_trouble = lead.feature and usable.does(Word.ADD)
     effects = remark(
-        "A Feature takes that die from Trouble instead of adding it" if takes_trouble else "",
-        *(f"The other side rolls that extra d{face.sides}, and gets {face.value}" for face in report.given),
-        *(f"{name_die(old)} is rerolled from {old.value} to {new.value}" for old, new in report.rerolled),
+        "As a Feature, they pay out of Trouble instead of adding to it" if takes_trouble else "",
+        *(f"The other side's extra d{face.sides} comes up {face.value}" for face in report.given),
+        *(f"Rerolling {name_die(old)} turns {old.value} into {new.value}" for old, new in report.rerolled),
     )
     blow = growth.render_stress_taken(outcome.reporting(report.struck)) if report.struck else News(Post(""))
     meaning = f"It means: {plain(formats.describe_trigger(usable))}"

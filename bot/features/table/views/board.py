@@ -16,10 +16,10 @@ from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
 from engine.core import names
 
-CANNOT_PIN = "I could not pin the board: that takes the Pin Messages permission here."
+CANNOT_PIN = "I could not pin the board, as I need the Pin Messages permission here."
 PINS_FULL = "I could not pin the board: this channel's pins are full."
 PIN_FAILED = "I could not pin the board: Discord did not answer."
-_FOOT = "-# This board updates as you play. `/table pin:False` takes it down."
+_FOOT = "-# This board updates as you play. `/table pin:False` stops it."
 
 
 def render_table(campaign: Campaign, page: int = 0) -> Post:
@@ -37,7 +37,7 @@ def render_board(campaign: Campaign, remark: str = "") -> Post:
 def render_pool_status(campaign: Campaign) -> Post:
     campaign.settings.require(Game.SIGNATURE)
     waits = describe_waits(campaign)
-    bonuses = (f"{plain(lead.name)} holds a +{lead.bonus} bonus" for lead in campaign.active if lead.bonus)
+    bonuses = (f"{plain(lead.name)} has a +{lead.bonus} bonus" for lead in campaign.active if lead.bonus)
     closed = "" if campaign.pool_open else "Leads spend their own points. A GM can use `/wildpool open`."
     requests = (waits[each.id] for each in campaign.requests)
     return Post(lines(describe_pool(campaign), closed, *bullets([*bonuses, *requests])))

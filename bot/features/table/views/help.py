@@ -88,15 +88,15 @@ PAGES: dict[str, tuple[str, *tuple[_Step, ...]]] = {
     "story": (
         "Speak in character, and keep the story",
         "`/say` posts your words as your Lead. Leave its text empty to write a longer post in a form.",
-        "A GM's `/say` narrates. To speak as a character or an Extra, name them in its `lead` option.",
-        "To speak to someone, name them in the `to` option of `/say`. I ping their player to post next.",
+        "A GM's `/say` narrates. To speak as someone else, name them: `/say lead:Sheriff`.",
+        "`/say to:Mara` speaks to Mara, and tells Mara's player that it is their turn.",
         "**Catch up**, in `/play`, shows you what has happened since you last played.",
-        "To speak as you roll, put your words in the `say` option of `/roll` or `/contest`.",
+        "To speak as you roll, add `say:` to `/roll` or `/contest`.",
         "To give your Lead a portrait, attach a picture to `/lead edit`.",
         "Hold or right-click a message and choose Apps. **Edit post** changes what a character said, and "
         "**Add to story** saves an ordinary message with the rest of the episode.",
         "`/season export` writes each episode out as a script.",
-        "A summary given to `/episode end` opens the next episode, as “Previously”.",
+        "Give `/episode end` a summary, and it becomes the next episode's “Previously”.",
     ),
     "season": (
         "Look back on the season",
@@ -109,7 +109,7 @@ PAGES: dict[str, tuple[str, *tuple[_Step, ...]]] = {
         "A GM can keep private notes on the campaign, an episode or a character: tap **Notes** in `/play`.",
     ),
     "signature": (
-        "Act, wound and complicate",
+        "Take actions, wounds and Complications",
         "To act, tap **Action** in `/play` and pick a Trait. If you have an opponent, they tap **Defend**.",
         "The winner may tap **Wound** to give the loser a wound as a Trait. To heal it, edit the sheet.",
         "`/wild spend` and `/heart spend` turn your points into a bonus on your next `/action`.",
@@ -121,16 +121,16 @@ PAGES: dict[str, tuple[str, *tuple[_Step, ...]]] = {
     ),
     "mistakes": (
         "Fix a mistake, or find something",
-        "`/undo` takes back the latest change. For an older one, give it a Lead or a number from `/history`.",
+        "`/undo` takes back the latest change. For an older one, name the Lead or a `/history` number.",
         "`/redo` brings back a change that was undone.",
         "`/history` lists every change and roll, even undone ones. `/dicestats` shows if the dice are fair.",
-        "`/pending` lists all that is waiting for an answer, and posts it again if its message was deleted.",
+        "`/pending` shows what is waiting on someone, and reposts anything that was deleted.",
         "`/stress set`, `/growth add` and `/growth remove` correct a sheet directly.",
     ),
     "secrets": (
         "Keep a secret",
-        "To hide a Feature from players, set `hidden` to True in `/lead create` or `/lead edit`. False "
-        "reveals it. If a hidden Feature rolls in public, everyone learns its name and sees those dice.",
+        "To hide a Feature from players, add `hidden:True` to `/lead create` or `/lead edit`. Use "
+        "`hidden:False` to reveal them. If they roll in public, everyone sees their name and those dice.",
         "`/roll secret:True` shows the dice only to you, and `/roll blind:True` hides them even from you. "
         "A GM can tap **Peek** to look, or **Reveal** to show everyone.",
         "A scene in a private channel or thread stays out of other people's history and recaps, until a GM "
@@ -143,7 +143,7 @@ PAGES: dict[str, tuple[str, *tuple[_Step, ...]]] = {
         "I store sheets, rolls, the story and members' ids. I read only messages that you add to the story.",
         "`/campaign export` gives a GM the campaign as a file. `/campaign import` loads it on any server.",
         "`/forgetme` removes your Discord id, and `/campaign delete` deletes a campaign. Both are final.",
-        "A server's campaigns are deleted 30 days after I am removed from it, and never for being idle.",
+        "I delete a server's campaigns 30 days after I am removed from it. I never delete an idle one.",
     ),
 }
 
@@ -160,11 +160,8 @@ def render_help(topic: str | None, game: Game) -> Post:
         played = (words for words in ours if all(is_played(name, game) for name in _COMMAND.findall(words)))
         return Post(lines(f"### {task}", *bullets(played)), rows=rows, private=True)
     games = "Smallville and Signature" if game is Game.BOTH else game.capitalize()
-    intro = (
-        f"I keep the books for {games}. Use `/play` to get buttons for all that you can do, "
-        "or `/campaign start` if there is no game here yet."
-    )
+    intro = f"I keep the books for {games}. Use `/play` to see your moves, or `/campaign start` to begin."
     if topic:
-        intro = f"That topic is not part of {games}, which is played here."
+        intro = f"We are playing {games} here, which does not use that."
     tasks = (f"{PAGES[each][0]} ({each})" for each in topics)
     return Post(lines(intro, "Pick a topic below:", *bullets(tasks)), rows=rows, private=True)

@@ -34,32 +34,31 @@ _BESIDE_PAGES = 20
 """The buttons that fit in a message beside a row that turns its pages."""
 
 
-def describe_waits(campaign: Campaign) -> dict[int, str]:
-    """Maps the id of everything that waits to a sentence, less its full stop, that says for whom."""
+def describe_waits(campaign: Campaign, reader: str = "") -> dict[int, str]:
+    """Maps the id of everything that waits to a sentence, less its full stop. It calls `reader` "you"."""
     found, items = {}, campaign.waiting_items
     names_scenes = campaign.scenes[1:] or any(each.venue.key for each in items)
     for item in items:
-        where = f", in {name_scene(campaign, item.venue)}" if names_scenes else ""
-        found[item.id] = _describe_wait(campaign, item) + where
+        if isinstance(item, Request):
+            said = f"{plain(name_item(campaign, item))} (#{item.id}) is waiting for "
+            said += ballots.name_awaited(campaign, item)
+        else:
+            awaited = pending.list_awaited(campaign, item)
+            who = "You need" if reader in awaited else f"Waiting for {mentions(awaited, campaign.away)}"
+            said = f"{who} to {_name_move(campaign, item)}"
+        found[item.id] = f"{name_scene(campaign, item.venue)} · {said}" if names_scenes else said
     if campaign.pathways.id in campaign.waiting:
         found[campaign.pathways.id] = pathways.describe_wait(campaign)
     for cue in campaign.cues:
         said = f"{plain(cue.speaker or 'The narrator')} spoke to {plain(campaign.lead(cue.lead).name)}"
         where = name_scene(campaign, cue.venue) if cue.venue.key else f"<#{cue.venue.channel}>"
-        awaited = mentions(pending.list_awaited(campaign, cue), campaign.away)
-        found[cue.id] = f"{said} in {where}, and is waiting for {awaited} to post"
+        awaited = pending.list_awaited(campaign, cue)
+        who = "you" if reader in awaited else mentions(awaited, campaign.away)
+        found[cue.id] = f"{said} in {where}, and is waiting for {who} to reply"
     return found
 
 
-def _describe_wait(campaign: Campaign, item: Item) -> str:
-    name = plain(_name_item(campaign, item))
-    if isinstance(item, Request):
-        return f"{name} (#{item.id}) is waiting for {ballots.name_awaited(campaign, item)}"
-    awaited = mentions(pending.list_awaited(campaign, item), campaign.away)
-    return f"{name} is waiting for {awaited} to {_name_move(item)}"
-
-
-def _name_item(seen: Campaign, item: Item) -> str:
+def name_item(seen: Campaign, item: Item) -> str:
     """Names an item in plain text, as the subject of a sentence, if it is in the campaign as `seen`."""
     match seen.find_item(item.id):
         case Request() as request:
@@ -78,30 +77,35 @@ def _name_item(seen: Campaign, item: Item) -> str:
     return "Something that you cannot read from here"
 
 
-def _name_move(item: Item) -> str:
+def _name_move(campaign: Campaign, item: Item) -> str:
     match item:
-        case Contest() if item.halted_by is not None:
-            return "go on, or let it end"
         case Contest() if item.stress:
-            return "Decrease the Stress, or take it"
-        case Contest() if item.decided:
-            return "claim the win" if item.last.lead is None else "choose the Stress"
+            return f"soften or take {contests.format_side_name(campaign, item.last)}'s Stress"
+        case Contest() if item.halted_by is not None:
+            return f"decide whether the {contests.name_contest(campaign, item)} goes on"
         case Contest():
-            return f"beat {item.last.total}"
+            won = "claim the win" if item.last.lead is None else "choose the Stress"
+            move = won if item.decided else f"beat {item.last.total}"
+            return f"{move} in the {contests.name_contest(campaign, item)}"
         case Crowd():
-            return "choose the Stress" if item.to_stress else "roll"
-    return "defend" if isinstance(item, Clash) else "step back another Trait, or decline"
+            move = "choose the Stress" if item.to_stress else "roll"
+            return f"{move} in the {crowds.name_crowd(campaign, item)}"
+    move = "pick a defence for" if isinstance(item, Clash) else "decide whether to step back a Trait after"
+    return f"{move} {plain(name_item(campaign, item))}"
 
 
-def _list_waits(campaign: Campaign, links: Mapping[int, str], items: Container[int]) -> list[str]:
+def _list_waits(
+    campaign: Campaign, links: Mapping[int, str], ids: Container[int], you: str = ""
+) -> list[str]:
     """Says what each of these items is waiting for, followed by its link if it has one."""
-    waits = describe_waits(campaign)
-    return [f"{waits[item]}. {links.get(item, '')}".strip() for item in waits if item in items]
+    waits = describe_waits(campaign, you)
+    return [f"{waits[item]}. {links.get(item, '')}".strip() for item in waits if item in ids]
 
 
 def list_waiting_for(campaign: Campaign, member: str, links: Mapping[int, str]) -> str:
     theirs = [item for item, members in pending.list_awaited_by_item(campaign).items() if member in members]
-    return lines("**Waiting for you**", *bullets(_list_waits(campaign, links, theirs))) if theirs else ""
+    each = bullets(_list_waits(campaign, links, theirs, member))
+    return lines("**Waiting for you**", *each) if theirs else ""
 
 
 def render_pending(
@@ -126,7 +130,7 @@ def _make_rows_for_the_away(campaign: Campaign) -> Rows:
     waits, buttons = pending.list_waits_on_the_away(campaign), []
     for item, members in waits.items():
         conflict = by_id(tuple(campaign.conflicts), item)
-        what = _name_item(campaign, conflict) if conflict else "their post"
+        what = name_item(campaign, conflict) if conflict else "their post"
         for button in _make_going_on_buttons(campaign, item, members):
             buttons.append(replace(button, label=f"{button.label}: {what}") if len(waits) > 1 else button)
     return split_rows(buttons[:_BESIDE_PAGES])
@@ -138,7 +142,7 @@ def render_pending_aside(
     """Lists in private the `items` that wait in asides. For a GM, `unseen` are where others wait, unread."""
     each = _list_waits(seen, links, items)
     places = dict.fromkeys(venue.channel for venue in unseen)
-    each += (f"Something is waiting in <#{place}>, which you cannot read from here." for place in places)
+    each += (f"A private scene in <#{place}> is waiting. Try `/pending` there." for place in places)
     rows = ((Button("Call off", CallOffAnywhere(seen.id)),),) if is_gm else ()
     return Post(lines("**Pending in private scenes**", *bullets(each)), rows, private=True)
 
@@ -146,18 +150,18 @@ def render_pending_aside(
 def ask_what_to_call_off(seen: Campaign, waiting: Iterable[Item], channels: Mapping[int, str]) -> FollowUp:
     """Asks a GM which of the `waiting` to call off. Of those that are not in `seen`, it says only where."""
     options = [
-        Option(_name_item(seen, each), str(each.id), channels.get(each.venue.channel))
+        Option(name_item(seen, each), str(each.id), channels.get(each.venue.channel))
         for each in waiting
         if not isinstance(each, Offer)
     ]
-    question = "Which one should I call off? Nobody will take Stress or pay for it."
+    question = "What should I call off? It will not cost anyone Stress or points."
     return FollowUp(question, options, "There is nothing to call off.")
 
 
 def render_called_off(outcome: Outcome[Item]) -> Post:
     channel = outcome.report.venue.channel
     where = f" in <#{channel}>" if channel else ""
-    return Post(f"The GM calls off an unfinished roll or request{where}. Nobody needs to answer it now.")
+    return Post(f"The GM calls off what was waiting for an answer{where}.")
 
 
 def render_reminder(
@@ -182,7 +186,7 @@ def render_notice_for_gms(
         buttons.append(Button("Roll for them", RollInCrowd(campaign.id, crowd.id)))
     elif clash:
         buttons.append(Button("Defend for them", Defend(campaign.id, clash.id)))
-    head = f"{mentions(campaign.gms)}: nobody has answered my reminder."
+    head = f"{mentions(campaign.gms)}: this is still waiting, even after a reminder."
     text = lines(head, _describe_with_link(campaign, item, posted))
     return Post(text, split_rows(buttons), pings=campaign.gms)
 
@@ -222,7 +226,7 @@ def is_board_out_of_sight(campaign: Campaign, posted: PostedMessage | None, read
 
 def _make_link(posted: PostedMessage | None) -> str:
     if posted is None or posted.message is None:
-        return "Its message is missing. Use `/pending` in that scene to get it back."
+        return "I cannot find its message, but `/pending` in that scene will post it again."
     return f"[Go to it](<{posted.link}>)"
 
 
