@@ -87,7 +87,7 @@ def test_a_one_shot_is_played_by_tapping_and_told_as_a_story(tmp_path):
         from_the_hand(table, "GM", "Heroic or not", in_menu=True)
         table.choose("Jack")
         from_the_hand(table, "GM", "Open the Wild Pool")
-        table.saying("Jack cannot use Heart Points")
+        table.saying("Heart Points are frozen for Jack")
         look(table, "signature-hand")
         from_the_hand(table, "Wren", "Draw")
         table.choose("3 Wild Points")

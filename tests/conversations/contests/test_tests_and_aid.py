@@ -15,7 +15,7 @@ async def test_a_test_waits_for_its_player_takes_aid_and_hands_troubles_dice_on(
     test = await gm.slash("test", target="mara", label="Hold the truck", extra="d10")
     assert (
         test.pings == {ann}
-        and "Mara Voss must beat 9" in test
+        and "You must beat 9" in test
         and test.buttons[:3] == ["Roll", "Spend a Trouble die", "Aid"]
     )
     test = await gm.click(test, "Spend a Trouble die")

@@ -185,7 +185,7 @@ def _describe_next_move(campaign: Campaign, contest: Contest, roll: Roll | None)
         soften = f"soften {last}'s {plain(contest.stress)} Stress{' further' * used}"
         return f"Tap **Use…** to {soften} with a trigger, or **Pass** to take it."
     if contest.test:
-        return f"{other} must beat {contest.last.total}."
+        return f"You must beat {contest.last.total}. Tap **Roll** when you are ready."
     if not contest.decided:
         giving_in = "pay a Plot Point to give in" if contest.costs_to_give_in else "give in for free"
         given = f" They get an extra {spell_dice(contest.other.given)}." if contest.other.given else ""

@@ -37,7 +37,8 @@ def format_result(roll: Roll) -> str:
     # The answer to a Test has Trouble's dice too, but the Test's own message shows them.
     theirs = roll.trouble if roll.by_trouble or roll.number is None else ()
     opposing = format_by_source(theirs, results.rank_faces(theirs)[: roll.trouble_kept])
-    return lines(format_total(roll), small(*dice), small(*(words for _, words in opposing)))
+    against = (f"Against {words}" if dice and not at else words for at, (_, words) in enumerate(opposing))
+    return lines(format_total(roll), small(*dice), small(*against))
 
 
 def format_headline(who: str, roll: Roll, verb: str = "", *, known: Collection[str] = ()) -> str:
