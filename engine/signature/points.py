@@ -45,9 +45,9 @@ class Purse:
 
     def plus(self, currency: Currency, points: int, holder: str) -> "Purse":
         if self[currency] + points < 0:
-            has = currency.amount(self[currency])
+            has = f"only {currency.amount(self[currency])}" if self[currency] else f"no {currency.label}"
             remedy = f"A GM can give more with /{currency} give."
-            raise Refusal(f"{holder} has {has}, but needs {-points}. {remedy}")
+            raise Refusal(f"{holder} has {has}, and that takes {-points}. {remedy}")
         return self.holding(currency, self[currency] + points)
 
 

@@ -145,5 +145,5 @@ def get_villain_bonus(trait: Trait, side: Side, heart_points: HeartPoints) -> in
 
 def compute_strength(trait: Trait, side: Side, heart_points: HeartPoints) -> Strength:
     if trait.kind is not Kind.SIGNATURE:
-        raise Refusal(f"{trait.name} is rated in dice. Name a Trait that has a number, or type a number.")
+        raise Refusal(f"{trait.name} is a Smallville Trait. Pick a Signature one, or just type a number.")
     return Strength(trait.rating, trait.name, get_villain_bonus(trait, side, heart_points))

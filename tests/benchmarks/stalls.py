@@ -24,7 +24,7 @@ async def measure_stall(bot, command):
                 waits.append(time.perf_counter() - sent)
                 await asyncio.sleep(PING)
                 was, used = used, _read_processor_time(bot.pid)
-                if used - was > PING / 5 or not command.answered or "Drawing…" in command.text:
+                if used - was > PING / 5 or not command.answered or "One moment…" in command.text:
                     busy_at = time.perf_counter()
     finally:
         gc.enable()

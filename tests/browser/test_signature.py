@@ -65,7 +65,7 @@ def test_a_one_shot_is_played_by_tapping_and_told_as_a_story(tmp_path):
         table.choose("Our technology doubles", menu="Technology is even")
         table.press("Take the action")
         defend(table, "GM", "Full Plate", "No bonus")
-        table.saying("Hi-Tech wins by 2: 6 Successes against 4")
+        table.saying("Hi-Tech wins by 2, with 6 Successes against 4")
         wound(table, "Wren", "Melted Armour")
 
         from_the_hand(table, "GM", "Play as…")

@@ -48,7 +48,7 @@ async def test_an_unexpected_error_gives_a_reference_that_is_in_the_log(table, m
     assert reference(replies[0]) != reference(replies[1])
 
     monkeypatch.undo()
-    assert "becomes the Complication" in await table.gm.click(asked, "Approve")
+    assert "becomes a Complication" in await table.gm.click(asked, "Approve")
 
 
 async def test_an_error_after_the_commit_says_that_the_change_stands(table, monkeypatch):
@@ -104,4 +104,4 @@ async def test_a_deferred_click_leaves_its_message_alone_until_it_succeeds(table
         assert refusal.private and why in refusal and asked.text == text
 
     approved = await table.gm.click(asked, "Approve")
-    assert approved.deferred and "becomes the Complication" in asked and (await table.lead()).purse.wild == 9
+    assert approved.deferred and "becomes a Complication" in asked and (await table.lead()).purse.wild == 9

@@ -40,11 +40,11 @@ async def test_an_undone_draw_holds_no_bonus_and_a_redone_entry_is_not_undone(ta
     await table.begin(leads=1)
     await table.gm.slash("wildpool open")
     draw = await table.ann.slash("wildpool draw", points=3)
-    assert "holds a +3 bonus" in draw
+    assert "for a +3 bonus" in draw
     await table.gm.undo(entry=(await table.rows())["ledger"][-1].number)
     assert "Holds" not in draw and "undone" in draw and not draw.buttons
     await table.gm.slash("redo")
-    assert "holds a +3 bonus" in draw and draw.buttons == ["Mark used"]
+    assert "for a +3 bonus" in draw and draw.buttons == ["Mark used"]
     assert "(undone)" not in await table.gm.slash("history")
 
 

@@ -37,10 +37,10 @@ async def test_an_attempt_that_could_only_fail_is_refused_and_not_offered(table)
     ann = table.ann
     await ann.slash("lead create", name="Kit")
     await ann.slash("trait add", kind="distinction", name="Brave", rating="d8")
-    await ann.refused("stepup", "challenging a Drive", trait="Brave")
+    await ann.refused("stepup", "challenge a Drive", trait="Brave")
     assert "Brave" not in (await ann.autocomplete("stepup", "trait")).values()
     await table.gm.slash("campaign settings", step_back="same_kind")
-    await ann.refused("stepup", "challenging a Drive", trait="Rope", new="gear")
+    await ann.refused("stepup", "challenge a Drive", trait="Rope", new="gear")
     assert (await ann.slash("drive challenge", drive="Love")).public
 
 
@@ -49,7 +49,7 @@ async def test_a_hero_who_falls_while_the_pool_is_open_keeps_their_share(table):
     await table.gm.slash("wildpool open")
     await table.gm.slash("heart give", points=6, lead="Mara Voss")
     fell = await table.gm.slash("heart standing", heroic=False, lead="Theo Park")
-    assert "frozen, not lost" in fell and "has 9 Heart Points" in fell
+    assert "frozen, not lost" in fell and "take 9 out of the Wild Pool" in fell
     await table.gm.slash("wildpool close")
     assert [lead.purse.heart for lead in (await table.campaign()).leads] == [9, 9, 9, 9]
 
@@ -68,7 +68,7 @@ async def test_wild_points_in_the_pool_can_be_drawn_where_heroes_have_hearts_ins
 async def test_a_complication_says_which_mark_it_takes_away(playing):
     for trait, mark in (("Stargazer", "the Signature Trait"), ("Lucky Penny", "Good Luck")):
         asked = await playing.ann.slash("complication", **{**CURSE, "trait": trait, "becomes": f"No {trait}"})
-        assert f"would no longer be {mark}" in asked
+        assert f"would stop being {mark}" in asked
         assert f"is no longer {mark}" in await playing.gm.click(asked, "Approve")
     assert "no longer" not in await playing.ann.slash("complication", **{**CURSE, "trait": "Genius"})
 
@@ -89,7 +89,7 @@ async def test_a_drive_corrected_upward_is_not_restored_twice(playing):
     for drive in ("Love", "Love", "Glory"):
         await ann.slash("drive challenge", drive=drive)
     await ann.slash("trait edit", trait="Love", rating="d8")
-    assert "restoring it to d10" in await ann.slash("drive rewrite", drive="Love", statement="Anew.")
+    assert "is back to d10" in await ann.slash("drive rewrite", drive="Love", statement="Anew.")
     await ann.slash("trait edit", trait="Glory", rating="d4")
     await ann.refused("drive rewrite", "not been challenged", drive="Glory", statement="Anew.")
 

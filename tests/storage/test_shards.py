@@ -49,13 +49,13 @@ async def test_each_bot_counts_ballots_and_redraws_boards_for_its_own_servers(sp
     waiting = boards[0].text
     await split.wait(minutes=1)
     assert await pools(split) == [20, 18]
-    assert boards[0].text == waiting and "Wild Pool: 18" in boards[1]
+    assert boards[0].text == waiting and "Wild Pool holds 18 Wild" in boards[1]
 
     split.shard_ids[:] = [0]
     await split.restart()
     await split.wait(minutes=1)
     assert await pools(split) == [18, 18]
-    assert "Wild Pool: 18" in boards[0]
+    assert "Wild Pool holds 18 Wild" in boards[0]
 
 
 async def test_each_bot_purges_its_own_servers_and_takes_no_other_for_gone(split):

@@ -41,7 +41,7 @@ def line(ballot, beginning):
 
 
 def results(table, verdict="passed", channel=None):
-    words = r"\*\* draws \d|becomes the Complication" if verdict == "passed" else rf"\*\*{verdict}\*\*"
+    words = r"\*\* draws \d|becomes a Complication" if verdict == "passed" else rf"\*\*{verdict}\*\*"
     return [each for each in table.said(channel) if re.search(words, each.text) and "Go to it" not in each]
 
 

@@ -46,7 +46,7 @@ async def test_a_database_that_cannot_write_gets_an_honest_reply_and_recovers(st
         await standin.until(lambda: refused.messages and all(each.is_ephemeral for each in refused.messages))
         assert "database" in refused.text
         assert "nothing was changed" in refused.text.lower()
-        assert "Wild Pool: 40" in (await group.command(group.gm, "wildpool status").send().answer()).text
+        assert "holds 40 Wild" in (await group.command(group.gm, "wildpool status").send().answer()).text
     assert bot.plot_points() == 12
     assert (await group.gift().send().answer()).announced
     assert bot.plot_points() == 13

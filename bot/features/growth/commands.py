@@ -177,7 +177,7 @@ async def tagscene(
         finish: True to end your Tag Scene now, giving up the attempts that are left
     """
     if finish and (framing or shared_with):
-        raise Refusal("You cannot frame or share a Tag Scene as you finish it. Use the finish option alone.")
+        raise Refusal("To finish your Tag Scene, use finish:True with no other options.")
     if finish:
         await reply.act(render_finish, tag_scenes.finish, lead)
         return

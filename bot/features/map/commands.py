@@ -132,7 +132,7 @@ def post_picture(
     reply: Reply, campaign: Campaign, focus: Shape | None = None, format_: graph.Format = "png"
 ) -> Post:
     if lacks := permissions.list_lacking(reply.interaction.app_permissions, "view_channel", "attach_files"):
-        why = f"A picture needs the {lacks[0]} permission, which I lack here, so here it is as text."
+        why = f"I need the {lacks[0]} permission to post a picture, so here is the map as text."
         return say.render_text(campaign, focus, why)
     return say.render_picture(campaign, reply.services.drawer, focus, format_)
 

@@ -12,7 +12,7 @@ from bot.ui.colours import GREY, pick_colour
 from bot.ui.controls import make_letter_token
 from bot.ui.post import Button, Edit, File, News, Post
 from bot.ui.questions import MENU
-from bot.ui.text import CONTENT, bold, bullets, format_count, lines, plain, quote, size, strip_markup
+from bot.ui.text import CONTENT, bold, format_count, lines, plain, quote, size, strip_markup
 from engine.actions.map.mapping import list_newly_shared
 from engine.actions.outcome import Outcome
 from engine.campaign.lead import Lead
@@ -96,19 +96,20 @@ def render_picture(
     if not shown.shapes:
         return Post(_EMPTY)
     if not fits_a_picture(shown):
-        most = f"A picture holds up to {MOST_SHAPES} shapes and {MOST_ARROWS} arrows, so here it is as text."
         hint = "" if focus else " To draw one part, name someone in `/map show focus:`."
-        return render_text(campaign, focus, most + hint)
+        return render_text(campaign, focus, f"This map is too big to draw, so here it is as text.{hint}")
     later = partial(_draw, drawer, campaign, whole, focus, format_)
-    return Post(lines(_format_title(campaign, focus), "-# Drawing…"), later=later)
+    return Post(lines(_format_title(campaign, focus), "-# I am drawing it. One moment…"), later=later)
 
 
 def describe_map(shown: Map) -> str:
-    """Lists each shape, with the arrows that leave it."""
+    """Lists each shape with the arrows that leave it, and then the shapes that have none."""
     leaving: dict[Shape, list[str]] = {shape: [] for shape in shown.shapes}
     for arrow in shown.arrows:
-        leaving[arrow.source].append(f"Arrow to {plain(arrow.target.name)}{_format_label(arrow)}")
-    return lines(*(lines(_format_shape(shape), *bullets(arrows)) for shape, arrows in leaving.items()))
+        leaving[arrow.source].append(f"- Arrow to {plain(arrow.target.name)}{_format_label(arrow)}")
+    rest = ", ".join(_format_shape(shape) for shape, arrows in leaving.items() if not arrows)
+    listed = (lines(_format_shape(shape), *arrows) for shape, arrows in leaving.items() if arrows)
+    return lines(*listed, rest and f"{'Also on' if shown.arrows else 'On'} the map: {rest}")
 
 
 def format_arrow(arrow: Arrow) -> str:
@@ -120,14 +121,20 @@ def render_added(outcome: Outcome[Shape]) -> News:
 
 
 def render_arrow_drawn(outcome: Outcome[Arrow]) -> Post:
-    offers = offer_promotions(outcome.before, outcome.campaign)
-    return Post(f"The map has a new arrow, {format_arrow(outcome.report)}", then=offers)
+    arrow, offers = outcome.report, offer_promotions(outcome.before, outcome.campaign)
+    # A Relationship's statement is listed with the changes to the sheet.
+    is_statement = arrow.source.kind is ShapeKind.LEAD and arrow.target.lead is not None
+    label = f": {quote(arrow.label)}" if arrow.label and not is_statement else "."
+    ends = f"from {plain(arrow.source.name)} to {plain(arrow.target.name)}"
+    return Post(f"I have drawn an arrow {ends}{label}", then=offers)
 
 
 def render_erased(outcome: Outcome[Shape | Arrow]) -> News:
     gone = outcome.report
-    what = f"{_format_shape(gone)}, or its arrows." if isinstance(gone, Shape) else format_arrow(gone)
-    return News(Post(f"The map no longer shows {what}"), "If that was a mistake, `/undo` brings it back.")
+    text = f"{bold(gone.name)} is off the map, arrows and all."
+    if isinstance(gone, Arrow):
+        text = f"I have erased the arrow from {plain(gone.source.name)} to {plain(gone.target.name)}."
+    return News(Post(text), "If that was a mistake, `/undo` brings it back.")
 
 
 def render_promoted(outcome: Outcome[Lead]) -> News:

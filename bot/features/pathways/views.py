@@ -45,12 +45,12 @@ def draw_board(campaign: Campaign, item: int) -> LiveMessage | None:
         status = "Tap **Join** and name your Lead. A GM taps **Begin** once everyone is in."
         buttons = [join, Button("Begin", BeginPathways(campaign.id))]
     elif not campaign.in_pathways:
-        status, buttons = "Everyone has finished. A newcomer can still join.", [join]
+        status, buttons = "Pathways is over, but a newcomer can still join.", [join]
     elif questions.has_group_finished(campaign):
         status = "Play can begin. Anyone who is catching up can tap **My turn** when they like."
     elif stage is not None and (awaited := _list_awaited_players(campaign)):
         heading = format_stage_title(campaign, stage)
-        status = f"Waiting for {mentions(awaited, campaign.away)} to tap **My turn** and make their picks."
+        status = f"Waiting for {mentions(awaited, campaign.away)} to tap **My turn** and finish this stage."
     body = lines(f"### Pathways: {plain(campaign.name)}", heading, *each)
     return LiveMessage(body, status, (tuple(buttons),), quiet=True)
 
@@ -109,7 +109,7 @@ def render_ending(campaign: Campaign) -> Post:
     behind = [lead.name for lead in campaign.leads if lead.walk and not lead.walk.at.finished]
     ready = "Every Lead is ready."
     if behind:
-        ready = f"The group is ready. {plain(names.join(behind))} can catch up with **My turn**."
+        ready = f"The group is ready, and {plain(names.join(behind))} can tap **My turn** to finish later."
     [buttons] = make_play_rows(campaign.id)
     buttons += make_turn_rows(campaign)[0] if behind else ()
     return Post(f"{ready} Tap **Play** for the first roll.", (buttons,))
@@ -133,11 +133,11 @@ def _describe_progress(campaign: Campaign, lead: Lead) -> str:
     paths = [plain(path) for path in lead.walk.at.paths]
     said = [f"took the {names.join(paths)} path{'s' if paths[1:] else ''}" if paths else "has joined"]
     if lead.walk.at.finished:
-        said.append("has finished")
+        said.append("is ready to play")
     elif lead.walk.pace is not Pace.TOGETHER:
         said.append("is catching up")
-    elif campaign.pathways.begun and not questions.is_asked(campaign, lead):
-        said.append("is ready for the next stage")
+    elif campaign.pathways.begun:
+        said.append("is still choosing" if questions.is_asked(campaign, lead) else "is done with this stage")
     return f"{bold(lead.name)} ({mention(lead.player)}) {', and '.join(said)}."
 
 
@@ -192,6 +192,7 @@ def render_question(campaign: Campaign, lead: Lead, above: str = "", page: int =
             return Post(why, private=True)
         return Post(lines(above, why), ((*make_turn_rows(campaign)[0], *last),), private=True)
     heading = f"{format_stage_title(campaign, at.stage)}, for {plain(lead.name)}"
+    above = above if len(above) <= 300 else above.partition("\n")[0]
     text = lines(cut(above, 300), heading, cut(_write_prompt(campaign, lead, asked), 1500))
     controls = _make_rows(campaign, lead, asked, page)
     return Post(text, (*controls, last) if last else controls, private=True)
@@ -229,10 +230,9 @@ def ask_how_to_join(campaign: Campaign, made_before: list[Lead]) -> FollowUp:
         Option("Join with a new Lead", NEW_LEAD, "You keep what you have, too"),
         Option("Sit Pathways out", STAY_OUT, "Play your sheet as it is"),
     ]
-    text = f"You already play {plain(names.join([lead.name for lead in made_before]))}. How will you join?"
-    if len(blank) < len(made_before):
-        text += " Pathways needs a blank sheet. To reuse a name, first delete that Lead with `/lead delete`."
-    return FollowUp("How will you join?", options, text=text)
+    text = f"You already play {plain(names.join([lead.name for lead in made_before]))}"
+    text += "." if blank else ", but Pathways starts from a blank sheet."
+    return FollowUp("How will you join?", options, text=f"{text} How would you like to join?")
 
 
 def make_answer_form(asked: PathwaysQuestion, answer: AnswerOption) -> Form | None:
@@ -273,11 +273,11 @@ def render_answer(outcome: Outcome[QuestionAnswered]) -> News:
         return render_correction(outcome.reporting(lead))
     else:
         did = "moves on"
-    return News(Post(f"{bold(lead.name)} {did}."), about=lead.id)
+    return News(Post(f"{bold(lead.name)} {did}."), about=lead.id, covers=("trait",))
 
 
 def render_taken_back(outcome: Outcome[Lead]) -> News:
-    return News(Post(f"{bold(outcome.report.name)} takes back an answer."), about=outcome.report.id)
+    return News(Post(f"{bold(outcome.report.name)} takes back their last answer."), about=outcome.report.id)
 
 
 def summarise_stage(campaign: Campaign, lead: Lead) -> Post:
@@ -312,39 +312,35 @@ def _write_prompt(campaign: Campaign, lead: Lead, asked: PathwaysQuestion) -> st
     if asked.asks is QuestionKind.SOURCE:
         return "Draw an arrow between two shapes on the map. Where does it start?"
     if asked.asks is QuestionKind.PATH:
-        paths = (each.subject for each in asked.answers if isinstance(each.subject, Path))
-        each = (
-            lines(f"{bold(p.name)}. {plain(p.prompt)}", f"-# {summarise_grants(campaign, p.grants)}")
-            for p in paths
-        )
-        key = "To raise a Trait is to step it up one die size. A new Trait starts at d4."
-        return lines(f"{plain(chart.stages[at.stage].prompt)} Pick a path.".strip(), *each, key)
+        said = [f"{plain(chart.stages[at.stage].prompt)} Pick a path.".strip()]
+        for path in (each.subject for each in asked.answers if isinstance(each.subject, Path)):
+            said.append(f"{bold(path.name)}. {plain(path.prompt)}")
+            said.append(f"-# {summarise_grants(campaign, path.grants)}")
+        return lines(*said, "Each raise is one die size, and new Traits start at d4.")
     if asked.grant:
         place, steps = at.step + 1, chart.final_value_steps
         if at.stage < len(chart.stages):
             place, steps = at.step - len(chart.stages[at.stage].arrows), len(questions.get_grants(chart, at))
         unfit = describe_grant(campaign, asked.instead_of) if asked.instead_of else ""
         instead = unfit and f"-# You cannot {unfit} just now, so you get this instead."
-        return lines(f"Step {place} of {steps}: {describe_grant(campaign, asked.grant)}.", instead)
+        return lines(f"Now {describe_grant(campaign, asked.grant)} (pick {place} of {steps}).", instead)
     return _describe_blanks(lead, asked)
 
 
 def _describe_blanks(lead: Lead, asked: PathwaysQuestion) -> str:
     """Lists the statements, triggers and other text that a sheet lacks, with an example of each kind."""
     open_ = [each.subject for each in asked.answers if isinstance(each.subject, Blank)]
-    listed = plain(names.join([_name_blank(blank) for blank in open_ or questions.list_blanks(lead)]))
-    if not listed:
-        return "That is everything. **Finish** shows everyone your sheet."
-    later = "You can also add them later, with **Edit** on your sheet."
-    if not open_:
-        return lines(f"Left blank for now: {listed}.", f"{later} **Finish** shows everyone your sheet.")
-    parts = dict.fromkeys(blank.part for blank in open_)
-    examples = (f"-# Example {part.removeprefix('two ')}: {EXAMPLES[part]}" for part in parts)
-    return lines(f"Still blank: {cut(listed, 600)}.", *examples, f"Tap **Write** to fill them in. {later}")
-
-
-def _name_blank(blank: Blank) -> str:
-    return f"{blank.trait.name}'s {blank.part}"
+    holders: dict[questions.Part, list[str]] = {}
+    for blank in open_ or questions.list_blanks(lead):
+        holders.setdefault(blank.part, []).append(blank.trait.name)
+    said = ["Still to write:" if open_ else "Left for later:" if holders else "That is everything."]
+    for part, traits in holders.items():
+        article = "" if part is questions.Part.SPECIALTIES else "a "
+        said.append(f"- {article}{part} for {cut(plain(names.join(traits)), 100)}")
+        said.append(f"-# For example: {EXAMPLES[part]}" if open_ else "")
+    later = "**Edit** on your sheet can fill in blanks at any time." if holders else ""
+    now = "Tap **Write** to fill them in." if open_ else "**Finish** shows everyone your sheet."
+    return lines(*said, f"{now} {later}".strip())
 
 
 def _make_rows(campaign: Campaign, lead: Lead, asked: PathwaysQuestion, page: int) -> Rows:

@@ -149,7 +149,7 @@ async def show(reply: Reply, lead: AnyLead | None = None) -> None:
         try:
             png = await reply.services.drawer.draw(draw_chart, arcs.build_chart(arc, arc.lead.name))
         except NotDrawn as why:
-            text = lines(post.text, f"-# The picture {why}.")
+            text = lines(post.text, f"-# The chart {why}. Try again shortly.")
             return Edit(text if size(text) <= CONTENT else None, post.rows)
         picture = File(make_file_name(f"{arc.lead.name} season", "png"), png, arcs.write_alt_text(arc))
         return Edit(rows=post.rows, files=(picture,))
@@ -270,7 +270,7 @@ async def start_episode(reply: Reply, title: str | None, options: ConfirmStart, 
 
     def start(campaign: Campaign) -> Outcome[EpisodeStarted]:
         if confirmed and campaign.episode.id != options.after:
-            raise Stale("Another episode has begun since, so I did not start one.", remove_controls)
+            raise Stale("A new episode has already begun, so I did not start another.", remove_controls)
         outcome = begin(campaign, reply.actor, title, force=options.force)
         if not confirmed and episodes.is_repeated_start(campaign, title):
             episode = say.format_episode_title(campaign)

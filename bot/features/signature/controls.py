@@ -18,7 +18,7 @@ from engine.core import limits
 from engine.signature.complications import Complication
 from engine.signature.successes import Clash
 
-_ANSWERED = "Got it. You can see how it went in the channel."
+_ANSWERED = "Done. I have posted the result in the channel."
 
 
 applies(ids.WithdrawRequest, requests.withdraw, ballots.render_count)

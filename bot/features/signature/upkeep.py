@@ -150,7 +150,7 @@ class Ballots(Keeper):
                 try:
                     reading = await read(self._client, posted) if posted else None
                 except FAILURES:
-                    raise Refusal("Discord would not show me the ballot. Please try again.") from None
+                    raise Refusal("I could not read the votes from Discord. Please try again.") from None
             return await self._store.write(ticket, lambda c: rule(c, reading.seen if reading else None), tell)
 
     async def _review(self, key: Key) -> None:
@@ -191,9 +191,7 @@ class Ballots(Keeper):
                 for emoji in (each for each in (YES, NO) if each not in ours):
                     await retry(partial(ballot.add_reaction, emoji))
             except FAILURES as error:
-                log.warning(
-                    "Could not react to ballot %s in channel %s: %s", ballot.id, posted.channel, error
-                )
+                log.warning("Could not react to ballot %s in %s: %s", ballot.id, posted.channel, error)
 
     async def _write(
         self, posted: PostedMessage, rule: Callable[[Campaign], Outcome[Request]]

@@ -63,11 +63,8 @@ def can_gain(settings: Settings, lead: Lead, advance: Advance) -> bool:
 
 
 def explain_nothing_to_try(lead: Lead) -> str:
-    return (
-        f"{lead.name} has no dice to roll and no Trait to step back, so an attempt could only fail. "
-        "Earn Growth dice by challenging a Drive (/roll challenge), "
-        "or by having Stress relieved (/stress relieve)."
-    )
+    why = f"{lead.name} cannot advance yet, with no dice to roll and no Trait to step back."
+    return f"{why} You earn Growth dice when you challenge a Drive, or someone relieves your Stress."
 
 
 def attempt_advance(
@@ -129,7 +126,7 @@ def get_open_offer(
     lead = get_lead_to_change(campaign, actor, ref, Game.SMALLVILLE)
     offer = lead.scene.offer
     if offer_id is not None and (offer is None or offer.id != offer_id):
-        raise Refusal("That offer has been answered, or has ended. /pending shows what is still open.")
+        raise Refusal("That offer is no longer open. /pending shows what is.")
     if offer is None:
         raise Refusal(f"{lead.name} has no failed attempt to pay for. Step back only after a /stepup fails.")
     return lead, offer
@@ -146,7 +143,7 @@ def step_back(
 ) -> Outcome[OfferAnswered]:
     lead, offer = get_open_offer(campaign, actor, ref, offer_id)
     if decline == (name is not None):
-        raise Refusal("Either name a Trait to step back, or set decline to True to give up the advance.")
+        raise Refusal("Either name a Trait to step back, or use decline:True to let the advance go.")
     lead, paid = _set_offer(lead, None), None
     if name is not None:
         paid, same_kind = lead.trait(name), campaign.settings.step_back is StepBack.SAME_KIND
@@ -159,26 +156,21 @@ def step_back(
 
 def require_resolved(lead: Lead) -> None:
     if lead.challenged:
-        raise Refusal(
-            f"Drives come first: {lead.name} must rewrite or keep "
-            f"{names.join([drive.name for drive in lead.challenged])}. "
-            "Use /drive rewrite or /drive leave, or let /tagscene guide you."
-        )
-    if lead.scene.offer:
-        raise Refusal(
-            f"{lead.name} must first decide about {lead.scene.offer.advance.name}: "
-            "use /stepback to pay for it or to decline."
-        )
+        drives = names.join([drive.name for drive in lead.challenged])
+        how = "Use /drive rewrite or /drive leave, or let /tagscene guide you."
+        raise Refusal(f"{lead.name} must first rewrite or keep what they believe about {drives}. {how}")
+    if offer := lead.scene.offer:
+        raise Refusal(f"First use /stepback to decide whether {lead.name} gets {offer.advance.name} anyway.")
 
 
 def _require_ready(settings: Settings, lead: Lead, *, new: bool) -> None:
     require_resolved(lead)
     if not count_attempts_left(settings, lead):
-        raise Refusal(f"{lead.name} has no attempt left in this episode. Try again next episode.")
+        raise Refusal(f"{lead.name} has no more tries to advance until next episode.")
     if not may_try(settings, lead, new=new):
-        used = "try for a new Trait" if new else "step-up"
-        left = "a step-up: leave out the option “new”" if new else "a new Trait, with the option “new”"
-        raise Refusal(f"{lead.name} has already used this episode's {used}. You can still try for {left}.")
+        used = "for a new Trait" if new else "to step up a Trait"
+        left = "leave out new: to step one up" if new else "add new: to try for a new one"
+        raise Refusal(f"{lead.name} has already tried {used} this episode, but you can still {left}.")
 
 
 def _plan_step_up(
@@ -187,11 +179,9 @@ def _plan_step_up(
     try:
         trait = lead.trait(name)
     except Refusal as missing:
-        raise Refusal(f"{missing} To gain a new Trait, pick its kind in the option called “new”.") from None
+        raise Refusal(f"{missing} For a new Trait, add new: and pick its kind.") from None
     if heritage is not None or text is not None:
-        raise Refusal(
-            f"The heritage and text options are for a new Trait. To change {trait.name}'s, use /trait edit."
-        )
+        raise Refusal(f"Only a new Trait takes heritage: or text:. To change {trait.name}, use /trait edit.")
     if effect:
         raise Refusal("Only a new Ability or Gear gets a free Special Effect. Buy others with /effect.")
     return advancement.plan_step_up(trait)
@@ -252,7 +242,7 @@ def get_advance_odds(campaign: Campaign, actor: Actor, ref: LeadRef) -> tuple[Le
     if not found and list_open_advances(campaign.settings, lead):
         raise Refusal(explain_nothing_to_try(lead))
     if not found:
-        raise Refusal(f"{lead.name} has nothing left to try for in this episode. Try again next episode.")
+        raise Refusal(f"{lead.name} has no more advances to try for until next episode.")
     return lead, found
 
 

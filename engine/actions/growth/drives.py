@@ -9,7 +9,7 @@ from engine.campaign.lead import Lead
 from engine.campaign.scene import Deed, Did
 from engine.campaign.settings import Game
 from engine.campaign.state import Campaign
-from engine.core import limits, names
+from engine.core import names
 from engine.core.dice import Die, remove_die
 from engine.core.refusal import Refusal
 from engine.core.traits import HOLDS_EFFECTS, Kind, Trait
@@ -45,10 +45,7 @@ def challenge(campaign: Campaign, actor: Actor, ref: LeadRef, name: str) -> Outc
 
 def apply_challenge(campaign: Campaign, lead: Lead, drive: Trait) -> Lead:
     if lead.scene.begun:
-        raise Refusal(
-            f"{lead.name}'s Tag Scene has begun, so no Drive can be challenged until the GM "
-            "starts the next episode with /episode start."
-        )
+        raise Refusal(f"{lead.name}'s Tag Scene has begun, so no Drive can be challenged until next episode.")
     lowered = drives.challenge_drive(drive)
     return change_and_record(campaign, lead.growing(drive.die), Did.CHALLENGED, drive, lowered)
 
@@ -99,7 +96,7 @@ def list_raised_values(lead: Lead, drive: Trait, placing: Placing) -> list[tuple
     if placing == Placing():
         return []
     if drive.kind is not Kind.VALUE:
-        raise Refusal(f"{drive.name} is a Relationship, so keeping it raises no Value. Name only the Drive.")
+        raise Refusal(f"Standing by a Relationship raises no Value. Try again with just {drive.name}.")
     if placing.raise_value is None or (placing.split_steps is not None and placing.split_with is None):
         raise Refusal("To split the steps, name two Values: one in raise_value and one in split_with.")
     first = _get_other_value(lead, drive, placing.raise_value)
@@ -110,8 +107,9 @@ def list_raised_values(lead: Lead, drive: Trait, placing: Placing) -> list[tuple
         raise Refusal(f"{drive.name} lost one step, which cannot be split. Use raise_value alone.")
     if first == second:
         raise Refusal(f"Split between two different Values, or give {first.name} all with raise_value alone.")
-    asked = 1 if placing.split_steps is None else placing.split_steps
-    steps = limits.check_range(asked, 1, drive.down - 1, f"The second Value's share of {drive.down} steps")
+    steps = 1 if placing.split_steps is None else placing.split_steps
+    if not 0 < steps < drive.down:
+        raise Refusal(f"There are {drive.down} steps to split, and each Value needs at least one of them.")
     return [(first, drive.down - steps), (second, steps)]
 
 
@@ -167,10 +165,7 @@ def buy_effect(
     if any(names.is_same(name, effect) for effect in old.effects):
         raise Refusal(f"{old.name} already has that Special Effect. Name a new one.")
     if not lead.growth:
-        raise Refusal(
-            f"A Special Effect costs a Growth die, and {lead.name}'s Growth Pool is empty. "
-            "Challenge a Drive or have Stress relieved to fill it."
-        )
+        raise Refusal(f"{lead.name}'s Growth Pool is empty. Challenge a Drive to earn a die to pay with.")
     die = die or min(lead.growth)
     new = replace(old, effects=(*old.effects, name))
     lead = change_and_record(campaign, _spend_die(lead, die), Did.BOUGHT_EFFECT, old, new)

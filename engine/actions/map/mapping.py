@@ -137,10 +137,7 @@ def _get_map_to_draw_on(campaign: Campaign, actor: Actor) -> Map:
 
 def _require_no_secret(lead: Lead | None) -> None:
     if lead and lead.hidden and not lead.is_name_only:
-        raise Refusal(
-            f"{lead.name} is hidden, and everyone can read the map. "
-            "To put them on it, first reveal them with /lead edit, setting hidden to False."
-        )
+        raise Refusal(f"Everyone can see the map, so first reveal {lead.name} with /lead edit hidden:False.")
 
 
 def _set_checked_label(trait: Trait, label: str) -> Trait:

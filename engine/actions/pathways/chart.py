@@ -298,7 +298,7 @@ def _get_tables(table: dict[str, Any], key: str, where: str, least: int, most: i
     if not isinstance(found, list) or not all(isinstance(each, dict) for each in found):
         raise Refusal(f"The key {key} must be a list of tables, as in the file that /pathways chart gives.")
     if not least <= len(found) <= most:
-        raise Refusal(f"It needs between {least} and {most} {key} entries, and has {len(found)}.")
+        raise Refusal(f"It has {len(found) or 'no'} {key} entries. Give it between {least} and {most}.")
     for number, each in enumerate(found, 1):
         title = f" ({names.shorten(each['name'])})" if isinstance(each.get("name"), str) else ""
         located[f"{where} {number}{title}"] = each

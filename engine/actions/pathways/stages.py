@@ -39,10 +39,8 @@ def join_pathways(campaign: Campaign, actor: Actor, name: str) -> Outcome[Lead]:
         made = leads.create(campaign, actor, name)
         campaign, lead = made.campaign, made.report
     elif not is_blank(campaign, lead):
-        raise Refusal(
-            f"{lead.name} has a sheet already, and Pathways starts from a blank one. Keep that Lead and sit "
-            "Pathways out, join with another name, or use /lead delete to free this one."
-        )
+        how = f"Join with another name, or first remove {lead.name} with /lead delete."
+        raise Refusal(f"{lead.name} has a sheet already, and Pathways starts from a blank one. {how}")
     if lead.find(lead.name):
         raise Refusal(f"{lead.name} is the name of a Value. Choose another name for your Lead.")
     lead = replace(lead, walk=Walk(pace=Pace.LATE if campaign.pathways.begun else Pace.TOGETHER))
@@ -115,7 +113,7 @@ def explain_not_asked(campaign: Campaign, lead: Lead) -> str:
     if not campaign.pathways.begun:
         return "Pathways has not begun. A GM uses /pathways begin once everyone has joined."
     if lead.walk and lead.walk.at.finished:
-        return f"{lead.name} is finished. To fill in any blanks, use /sheet and tap Edit."
+        return f"{lead.name} is ready to play. To fill in any blanks, use /sheet and tap Edit."
     others = names.join([each.name for each in questions.list_awaited_leads(campaign)])
     return f"{lead.name} is done with this stage, and is waiting for {others}."
 
@@ -182,7 +180,7 @@ def answer_question(
     asked = get_question(campaign, lead)
     chosen = names.pick(asked.answers, choice, "There is no choice")
     if chosen.new and not names.key(name):
-        raise Refusal(f"{chosen.name} needs a name. Try again, and fill in the name option too.")
+        raise Refusal(f"That needs a name. Choose {chosen.name} again, and fill in name: too.")
     text = names.clean_text(text)
     after, taken = _apply_answer(campaign, lead, asked, chosen, name, text)
     walk = _record_answer(campaign, walk, taken, _move_on(walk.at, asked, chosen, text))
@@ -280,4 +278,5 @@ def _require_not_built_on(campaign: Campaign, lead: Lead, last: Taken) -> None:
     drawn, held = build_table_map(campaign), last.now and lead.trait_with_id(last.now.id)
     shape = drawn.find(last.line.target) if last.line else held and names.find(drawn.shapes, held.name)
     if shape and len(drawn.touching(shape)) > 1:
-        raise Refusal(f"I cannot take back your answer, because another arrow now touches {shape.name}.")
+        why = f"it would take {shape.name} off the map, and someone has since drawn an arrow there"
+        raise Refusal(f"I cannot take that answer back: {why}.")

@@ -64,10 +64,9 @@ def start_episode(
     cast = campaign.cast if settings.smallville else []
     unresolved = [lead for lead in cast if lead.challenged or lead.scene.offer]
     if unresolved and not force:
-        raise Refusal(
-            f"These Tag Scenes are not finished: {names.join([*map(_describe_unresolved, unresolved)])}. "
-            "Wait for them, or set force to True to carry challenged Drives over and end step-back offers."
-        )
+        who = names.join([*map(_describe_unresolved, unresolved)])
+        how = "Wait for them, or use force:True to carry challenged Drives over and end step-back offers."
+        raise Refusal(f"These Tag Scenes are not finished: {who}. {how}")
     unused = [lead for lead in cast if count_attempts_left(settings, lead)]
     waiting = tuple(each for each in campaign.crowds if each.awaited)
     report = EpisodeStarted(unused, unresolved, campaign.contests, waiting)

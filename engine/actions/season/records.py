@@ -94,9 +94,8 @@ def build_season(campaign: Campaign, number: int | None = None) -> Season:
     latest = campaign.episode.season
     chosen = [each for each in records if each.episode.season == (number or latest)]
     if not chosen:
-        first = records[0].episode.season
-        kept = f"Season {latest}" if first == latest else f"Seasons {first} to {latest}"
-        raise Refusal(f"There is no record of a Season {number}. I have {kept}.")
+        kept = name_range("Season", records[0].episode.season, latest)
+        raise Refusal(f"There is no record of a Season {number}, only of {kept}.")
     return Season(campaign, tuple(_drop_unplayed_game_data(campaign.settings, record) for record in chosen))
 
 
@@ -144,9 +143,13 @@ def get_recap_record(season: Season, number: int | None = None) -> EpisodeRecord
     for record in records:
         if record.episode.number == number:
             return record
-    first, last = records[0].episode.number, records[-1].episode.number
-    kept = f"Episode {last}" if first == last else f"Episodes {first} to {last}"
-    raise Refusal(f"There is no record of an Episode {number}. I only have {kept}.")
+    kept = name_range("Episode", records[0].episode.number, records[-1].episode.number)
+    raise Refusal(f"There is no record of an Episode {number}, only of {kept}.")
+
+
+def name_range(noun: str, first: int, last: int) -> str:
+    joiner = "and" if last == first + 1 else "to"
+    return f"{noun} {last}" if first == last else f"{noun}s {first} {joiner} {last}"
 
 
 def parse_episode_number(episodes: Sequence[Episode], typed: str) -> int:

@@ -89,7 +89,7 @@ def act(
     if opponent is None or (theirs and (opponent == lead or opponent.hidden or (lead and lead.hidden))):
         return outcome.about(lead, opponent)
     if opponent == lead:
-        raise Refusal(f"For {opponent.name} to act against themself, put a second Trait in opposing_trait.")
+        raise Refusal(f"{opponent.name} is on both sides. Use opposing_trait: to say which Trait resists.")
     access.require_at_table(campaign, actor, "act against a character")
     if theirs is None:
         if opponent.retired:
@@ -168,7 +168,7 @@ def get_victim(campaign: Campaign, actor: Actor, clash: Clash) -> Lead:
     player = winner.player if winner and not victim.hidden else None
     if actor.id != player and not access.is_gm(campaign, actor):
         who = f"{winner.name}'s player or a GM" if winner and player else "a GM"
-        raise Refusal(f"Only {who} can say what wound that action leaves.")
+        raise Refusal(f"Only {who} can name this wound.")
     return victim
 
 
@@ -229,7 +229,7 @@ def _read_opposition(campaign: Campaign, declared: ActionRequest) -> tuple[Lead 
             number = limits.check_range(declared.against, 0, limits.NUMBER, "The opposition's Successes")
             return None, Strength(number, doubled=doubled)
         if doubled:
-            raise Refusal("To double the other side's Successes, name an opponent or a number to beat.")
+            raise Refusal("Their Advanced Technology needs an opponent or a number to beat. Add one.")
         return None, None
     if declared.against is not None:
         raise Refusal("Give a number to beat or name an opponent, but not both.")
@@ -257,10 +257,8 @@ def _get_strength(campaign: Campaign, lead: Lead, name: str) -> Strength:
 
 def _test_luck(lead: Lead, difficulty: int, method: Method, roll: Roller) -> Luck:
     if lead.luck is None:
-        raise Refusal(
-            f"{lead.name} has no Luck Trait. Tap Edit on the sheet, pick a Trait, and mark it "
-            "as Good Luck, Bad Luck or Interesting Luck."
-        )
+        how = "Tap Edit on the sheet, pick a Trait, and mark it as Good Luck, Bad Luck or Interesting Luck."
+        raise Refusal(f"{lead.name} has no Luck Trait. {how}")
     # An action keeps this Trait, and must keep none of a hidden sheet's words.
     return successes.resolve_luck(replace(lead.luck, text="", notes=()), difficulty, method, roll)
 

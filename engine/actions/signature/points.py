@@ -129,7 +129,7 @@ def mark_used(campaign: Campaign, actor: Actor, ref: LeadRef, bonus_id: int | No
     if not lead.bonus:
         raise Refusal(f"{lead.name} has no bonus left to use.")
     if bonus_id not in (None, lead.bonus_id):
-        raise Refusal(f"{lead.name} now has a different bonus, +{lead.bonus}. Mark it used with /wild used.")
+        raise Refusal(f"That button was for an earlier bonus. To use the +{lead.bonus}, type /wild used.")
     return commit_lead(campaign, replace(lead, bonus=0))
 
 
@@ -172,12 +172,10 @@ def pay_points(campaign: Campaign, lead: Lead, currency: Currency, points: int) 
     if currency is Currency.HEART:
         require_hero(campaign, lead)
         if not lead.heroic:
-            raise Refusal(
-                f"{lead.name} is not heroic at present, so their Heart Points are frozen. "
-                "A GM can change that with /heart standing."
-            )
+            remedy = "A GM can change that with /heart standing."
+            raise Refusal(f"{lead.name} is not heroic, so their Heart Points are frozen. {remedy}")
     elif currency not in campaign.settings.currencies(lead.side) and not purse.wild:
-        remedy = "Set the kind option to heart." if pays_from_pool(campaign, lead) else "Try /heart spend."
+        remedy = "Try again with kind:heart." if pays_from_pool(campaign, lead) else "Try /heart spend."
         raise Refusal(f"Heroes here have Heart Points instead of Wild Points. {remedy}")
     if pays_from_pool(campaign, lead):
         return replace(campaign, pool=campaign.pool.plus(currency, -points, "The Wild Pool"))

@@ -57,9 +57,7 @@ def complicate(
         raise Refusal(f"A Complication takes a new name. Say what {asked.trait} becomes.")
     for other in campaign.requests:
         if other.lead == lead.id and other.complication and other.complication.trait == asked.trait:
-            raise Refusal(
-                f"You have already asked to make {asked.trait} a Complication. /pending has the link."
-            )
+            raise Refusal(f"You have already asked to make {asked.trait} a Complication. See /pending.")
     campaign, request = _draft_request(campaign, actor, lead, currency, complications.COST, now)
     return _submit_request(campaign, replace(request, complication=asked), now)
 
@@ -133,7 +131,7 @@ def vote(
         raise Refusal("Only Players vote, and you have no active Lead in this campaign.")
     require_in_scene(campaign, actor.readers, request)
     if not needs_vote(campaign, request):
-        raise Refusal("That request needs no vote. A GM just has to approve it.")
+        raise Refusal("That request does not go to a vote: a GM taps Approve on it.")
     # A reaction has no timestamp and may have been in time, but this vote is known to be late.
     if now >= request.expires and (late := _count_votes(campaign, request, seen, now)).decisions:
         return late
@@ -249,7 +247,7 @@ def _grant_request(campaign: Campaign, request: Request) -> Campaign:
     if request.complication is None:
         if lead.feature or lead.retired:
             what = "a Feature" if lead.feature else "retired"
-            raise Refusal(f"{lead.name} is {what}, with no share in the Wild Pool. Use /wild spend.")
+            raise Refusal(f"{lead.name} is {what}, so spends their own points. Use /wild spend instead.")
         if not campaign.pool_open:
             raise Refusal("The Wild Pool is not open. Use /wild spend, or ask a GM for /wildpool open.")
         campaign = buy_bonus(campaign, lead, request.currency, request.points, POOL_BONUS)
@@ -257,9 +255,7 @@ def _grant_request(campaign: Campaign, request: Request) -> Campaign:
         return put_leads(campaign, replace(campaign.lead(lead.id), bonus_id=request.id))
     old = lead.find(request.complication.trait)
     if old is None:
-        raise Refusal(
-            f"{request.complication.trait} is no longer on {lead.name}'s sheet. Ask again with /complication."
-        )
+        raise Refusal(f"{request.complication.trait} is no longer on {lead.name}'s sheet, so ask again.")
     new = complications.turn_into_complication(old, request.complication)
     campaign = pay_points(campaign, lead, request.currency, request.points)
     lead = change_and_record(campaign, campaign.lead(lead.id), Did.COMPLICATED, old, new)

@@ -61,14 +61,14 @@ async def test_the_house_rules_of_advancing_reach_the_guided_scene(table):
     await table.ann.slash("trait add", kind="heritage", name="Witch", rating="d6")
     await table.ann.slash("tagscene")
     guide = table.guide()
-    assert "once to step up a Trait or gain a new Trait" in guide
+    assert "one roll against Watchtower to step up a Trait or gain a new Trait" in guide
     table.script(10, 10, 2, 2, 2, 2)
     await table.ann.select(guide, "Starborn d8 → d10")
     assert "Starborn d8: 2" in table.said()[-1] and not (await table.lead()).growth
     assert guide.buttons == ["Step back Witch d6 → d4", "Decline"]
     await table.ann.click(guide, "Step back Witch")
     assert "has finished" in guide
-    await table.ann.refused("stepup", "no attempt left", trait="Rope", new="gear")
+    await table.ann.refused("stepup", "no more tries", trait="Rope", new="gear")
 
 
 async def test_the_settings_of_points_reach_spending_and_the_next_episode(table):
@@ -102,7 +102,7 @@ async def test_renamed_values_and_stress_work_everywhere_on_a_lead_that_exists(t
     await ann.refused("drive challenge", "no Drive", drive="Love")
     await ann.refused("stress add", "no Stress", kind="Angry", die="d4")
     assert "Heart d8" in await ann.slash("roll", dice="heart, genius")
-    assert "steps up to d10" in await ann.slash("stress add", kind="furious", die="d4")
+    assert "steps it up to d10" in await ann.slash("stress add", kind="furious", die="d4")
     guide = await ann.slash("tagscene")
     await ann.submit(await ann.click(guide, "Rewrite Heart"), "Anew.")
     assert "Furious d10" in await ann.slash("stepup", trait="Genius")

@@ -8,7 +8,7 @@ async def challenge(member, *drives):
 async def test_a_challenge_feeds_growth_and_a_rewrite_brings_every_step_back(table):
     await table.begin(1)
     first, second, _ = await challenge(table.ann, "love", "Love", "Glory")
-    assert "Roll 3d10" in first and "Love drops to d8" in first and "Growth Pool gains a d10" in first
+    assert "for 3d10" in first and "Love drops to d8" in first and "Growth Pool gains a d10" in first
     assert second.public and (await table.lead()).trait("Love").down == 2
     await table.ann.refused("drive challenge", "Shutdown", drive="Glory")
     await table.ann.refused("drive challenge", "Which Drive do you mean", drive="Genius")
@@ -18,8 +18,8 @@ async def test_a_challenge_feeds_growth_and_a_rewrite_brings_every_step_back(tab
         "drive rewrite", "different", drive="Love", statement="I keep the people I choose."
     )
     rewrite = await table.ann.slash("drive rewrite", drive="Love", statement="I let them go.")
-    assert "rewrites Love, restoring it to d10: *I let them go.*" in rewrite
-    assert "still has to rewrite or keep Glory" in rewrite
+    assert "rewrites the statement about Love: “I let them go.” Love is back to d10" in rewrite
+    assert "still has to rewrite or keep the statement about Glory" in rewrite
     await table.ann.refused("drive challenge", "Tag Scene has begun", drive="Duty")
 
 
@@ -27,7 +27,12 @@ async def test_a_drive_left_hands_on_its_steps_or_adds_a_die(table):
     await table.begin(1)
     await challenge(table.ann, "Love", "Love", "Love", "Duty", "Truth", "Theo")
     await table.ann.refused(
-        "drive leave", "share of 3", drive="Love", raise_value="Glory", split_with="Power", split_steps=3
+        "drive leave",
+        "steps to split",
+        drive="Love",
+        raise_value="Glory",
+        split_with="Power",
+        split_steps=3,
     )
     await table.ann.refused("drive leave", "raises no Value", drive="Theo", raise_value="Glory")
     await table.ann.slash("drive leave", drive="Love", raise_value="Glory", split_with="Power", split_steps=2)
@@ -47,7 +52,7 @@ async def test_stress_steps_up_and_only_relief_feeds_growth(table):
     out = await table.ben.slash("stress add", kind="Afraid", die="d4")
     assert out.public and (await table.lead("Theo Park")).stressed_out
     relief = await table.ann.slash("stress relieve", kind="Afraid", to="d8", by="mara voss", lead="Theo Park")
-    assert "Mara Voss relieves" in relief and "down to d8" in relief and "adds a d12" in relief
+    assert "Mara Voss eases" in relief and "Stress to d8" in relief and "a Growth d12" in relief
     await table.ben.slash("stress set", kind="Afraid", die="d6")
     assert (await table.lead("Theo Park")).stress_of("Afraid").die == 6
     await table.outsider.refused("stress relieve", "Only a Player", kind="Afraid", lead="Theo Park")

@@ -41,7 +41,7 @@ async def test_a_player_finishes_by_tapping_over_days_and_restarts(table):
     await later()
     await ann.select(guide, "Keep it, and raise Duty d8 → d10, Power d6 → d8")
     await later()
-    assert "That d6 would lift your chance" in guide
+    assert "With that d6, your odds of getting" in guide
     await ann.click(guide, "Keep the statement")
     assert (
         table.said()[-1] == card and "Raised Duty to d10" in card and "about Theo, leaving it at d6" in card
@@ -173,7 +173,7 @@ async def test_a_second_click_changes_nothing(table):
     win(table, 5)
     replies = await table.together(table.ann.select(menu, "Genius"), table.ann.select(menu, "Genius"))
     assert sum("out of date" in reply for reply in replies) == 1 and len(table.dice.rolled) == 7
-    assert "Your first attempt spent your Growth dice (d10 d8 d8 d6), but they count" in guide
+    assert "the same Growth dice as before (d10 d8 d8 d6)" in guide
 
 
 async def test_a_guide_overtaken_by_commands_catches_up_and_gives_back_what_was_typed(table):
@@ -206,13 +206,13 @@ async def test_the_command_brings_a_lost_guide_back_and_can_finish_it(table):
     await table.ann.slash("tagscene")
     guide = table.guide()
     assert "Finish" in guide.buttons
-    await table.ann.refused("tagscene", "alone", finish=True, framing="Elsewhere")
+    await table.ann.refused("tagscene", "no other options", finish=True, framing="Elsewhere")
     lose(table, 3)
     await table.ann.slash("stepup", trait="Genius")
     await table.ann.slash("stepback", decline=True)
     summary = await table.ann.slash("tagscene", finish=True)
     assert "finishes" in summary and (await table.lead()).scene.finished
-    await table.ann.refused("stepup", "no attempt left", trait="Genius")
+    await table.ann.refused("stepup", "no more tries", trait="Genius")
     assert is_over(await table.ann.slash("tagscene"))
 
 
@@ -237,12 +237,12 @@ async def test_a_lead_with_nothing_to_try_is_told_so(table):
     await table.ann.slash("growth add", die="d4")
     await table.ann.slash("tagscene")
     guide = table.guide()
-    assert "You may try once to gain a new Trait." in guide
+    assert "one roll against Watchtower to gain a new Trait." in guide
     table.script(4, 8, 2)
     await table.ann.submit(await table.ann.select(guide, "New Gear"), "Rope")
-    assert "No other Trait can be stepped back" in guide and not guide.menus
+    assert "No Trait can be stepped back" in guide and not guide.menus
     await table.ann.click(guide, "Decline")
-    assert "Nothing on your sheet can advance" in guide and guide.buttons == ["Finish"]
+    assert "nothing left to advance" in guide and guide.buttons == ["Finish"]
 
 
 async def test_a_framing_tried_again_keeps_the_guide_private_and_leaves_the_call_alone(table):

@@ -31,7 +31,8 @@ async def test_the_command_autocomplete_and_the_guide_show_the_same_known_odds(t
     assert suggested[choice] == "Heat Vision"
     guided = (await table.ann.slash("tagscene")).menu().options
     assert guided[: len(suggested)] == list(suggested)
-    assert sorted(line.split(" ", 1)[1] for line in odds.plain.splitlines()[1:]) == sorted(guided)
+    rows = [line for line in odds.plain.splitlines()[1:] if not line.startswith("To ")]
+    assert sorted(line.split(" ", 1)[1] for line in rows) == sorted(guided)
 
 
 async def test_a_new_traits_odds_follow_its_kind_and_heritage(table):
@@ -49,12 +50,15 @@ async def test_the_odds_promised_for_leaving_a_relationship_are_the_odds_after_i
     await table.begin(1)
     await table.ann.slash("drive challenge", drive="Theo")
     before, guide = await table.ann.slash("odds"), await table.ann.slash("tagscene")
-    assert "Rewrite or keep Theo before" in before and "about Theo would add a d6" in before
+    assert "First rewrite or keep the statement about Theo" in before
+    assert "about Theo would add a d6" in before
     prompt = guide.plain
     await table.ann.click(guide, "Keep the statement")
     (after,) = await table.ann.autocomplete("stepup", "trait", "Genius")
     promised = after.split()[0]
-    assert f"Genius d8 → d10 ({promised} with that d6)" in before and f"to {promised}" in prompt
+    assert f"Genius d8 → d10 ({promised} with that d6)" in before
+    (after,) = await table.ann.autocomplete("stepup", "trait", "Dr. O")
+    assert f"Dr. O'Neil at d8 are {after.split()[0]} instead of" in prompt
 
 
 async def test_odds_are_paged_and_end_with_the_attempts(table):
@@ -64,5 +68,5 @@ async def test_odds_are_paged_and_end_with_the_attempts(table):
     odds = await table.ann.slash("odds")
     assert "Gadget 0 " in odds and "Gadget 59" in await table.ann.click(odds, "Next")
     await table.ann.slash("tagscene", finish=True)
-    await table.ann.refused("odds", "nothing left to try")
-    await table.refused(table.ann.click(odds, "Previous"), "nothing left to try")
+    await table.ann.refused("odds", "no more advances")
+    await table.refused(table.ann.click(odds, "Previous"), "no more advances")

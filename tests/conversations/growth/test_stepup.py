@@ -20,11 +20,11 @@ async def test_the_worked_example_shows_both_pools_die_by_die_in_one_request(tab
         "-# Growth d10: 9 · Growth d8: 8 · Angry d8: 5 · Starborn d8: 3",
         "-# Watchtower d8: 7 · Watchtower d12: 8",
         "Total 17 against 15: succeeds",
-        "Having tried to advance, Mara Voss can't challenge Drives until next episode.",
         "-# Heat Vision rises to d8, and the Growth Pool is now empty.",
+        "-# Mara Voss cannot challenge any more Drives this episode.",
     ]
     assert result.public and len(result.requests) == 1 and not result.buttons
-    await table.ann.refused("stepup", "already used", trait="Genius")
+    await table.ann.refused("stepup", "already tried", trait="Genius")
 
 
 async def test_an_attempt_says_when_there_are_no_growth_dice_and_warns_only_in_mid_episode(table):
@@ -90,7 +90,7 @@ async def test_a_wrong_trait_rolls_nothing(table):
     await table.ben.refused("stepup", "not your Lead", trait="Genius", lead="Mara Voss")
     await table.ann.refused("stepback", "no failed attempt", decline=True)
     await table.ann.slash("drive challenge", drive="Love")
-    await table.ann.refused("stepup", "Drives come first", trait="Genius")
+    await table.ann.refused("stepup", "must first rewrite or keep", trait="Genius")
     assert not table.dice.rolled
 
 
@@ -107,26 +107,26 @@ async def test_a_tie_is_paid_for_by_menu_once_by_its_owner_after_a_restart(table
     await table.refused(table.ben.select(menu, "Theo"), "not your Lead")
     await table.refused(table.ben.click(decline), "not your Lead")
     paid = await table.ann.select(menu, "Theo")
-    assert paid.public and "Theo drops to d6" in paid and "Genius rises to d10" in paid
+    assert paid.public and "Theo back to d6" in paid and "gets Genius d10" in paid
     assert len(paid.requests) == 1 and not offer.menus and not offer.buttons
-    await table.refused(table.ann.select(menu, "Starborn"), "has been answered")
-    await table.refused(table.ann.click(decline), "has been answered")
+    await table.refused(table.ann.select(menu, "Starborn"), "no longer open")
+    await table.refused(table.ann.click(decline), "no longer open")
 
 
 async def test_an_old_offers_button_does_not_answer_the_next_offer(table):
     await table.begin(1)
     decline = (await lose(table)).button("Decline")
-    await table.ann.refused("stepup", "first decide", trait="Rope", new="gear")
-    assert "Genius stays at d8" in await table.ann.click(decline)
+    await table.ann.refused("stepup", "First use /stepback", trait="Rope", new="gear")
+    assert "settles for Genius at d8" in await table.ann.click(decline)
     offer = await lose(table, "Rope", new="gear")
-    await table.refused(table.ann.click(decline), "has been answered")
+    await table.refused(table.ann.click(decline), "no longer open")
     await table.ann.refused("stepback", "it is a Value", trait="Love")
     await table.ann.refused("stepback", "Either", trait="Genius", decline=True)
     stale = offer.button("Decline")
     paid = await table.ann.slash("stepback", trait="genius")
-    assert "Genius drops to d6" in offer and "the Gear Rope d4" in offer and paid.private
-    assert not offer.buttons and "can still" not in offer and "steps back Genius" in offer
-    await table.refused(table.ann.click(stale), "has been answered")
+    assert "Genius back to d6" in offer and "gets Rope d4" in offer and paid.private
+    assert not offer.buttons and "can still" not in offer and "steps Genius back" in offer
+    await table.refused(table.ann.click(stale), "no longer open")
 
 
 async def test_two_answers_at_once_pay_once(table):
@@ -146,7 +146,7 @@ async def test_a_menu_never_takes_another_rating_than_it_shows(table):
     await table.ann.slash("trait edit", trait="Theo", rating="d12")
     assert "Theo d12 → d10" in offer.menu().options
     await table.refused(table.ann.select(stale, "Theo d8 → d6"), "/stepback")
-    assert "declines, so" in await table.gm.slash("stepback", decline=True, lead="Mara Voss")
+    assert "settles for Genius at d8" in await table.gm.slash("stepback", decline=True, lead="Mara Voss")
 
 
 async def test_an_offer_pages_through_more_than_25_traits(table):
@@ -157,7 +157,7 @@ async def test_an_offer_pages_through_more_than_25_traits(table):
     told = offer.text
     await table.ann.select(offer, "More…")
     assert offer.text == told and offer.buttons == ["Decline"]
-    assert "Gadget 29 drops to d4" in await table.ann.select(offer, "Gadget 29")
+    assert "steps Gadget 29 back to d4" in await table.ann.select(offer, "Gadget 29")
 
 
 async def test_an_offer_that_nothing_can_pay_for_can_only_be_declined(table):
@@ -166,5 +166,5 @@ async def test_an_offer_that_nothing_can_pay_for_can_only_be_declined(table):
     await table.ann.slash("growth add", die="d4")
     table.script(4, 8, 2)
     offer = await table.ann.slash("stepup", trait="Rope", new="gear")
-    assert "fails" in offer and "No other Trait" in offer and not offer.menus
+    assert "fails" in offer and "No Trait can be" in offer and not offer.menus
     assert "goes without Rope" in await table.ann.click(offer, "Decline")

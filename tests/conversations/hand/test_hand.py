@@ -78,7 +78,7 @@ async def test_a_signature_scene_is_played_by_tapping(table):
     assert (await ben.slash("action", trait="Card Sharp", **options)).text == tapped
 
     await ben.move("Luck", "Pure luck")
-    assert "Good luck: " in table.said()[-1]
+    assert "Luck is with them" in table.said()[-1]
     await ann.submit(await ann.move("Complication", "Stargazer"), "Star Cursed", "No sleep", "Warnings")
     await gm.click(table.said()[-1], "Approve")
     await gm.move("Give a point", "Lou", "Heart")
@@ -86,7 +86,7 @@ async def test_a_signature_scene_is_played_by_tapping(table):
     assert not (await table.lead("Lou")).heroic and (await table.lead()).find("Star Cursed")
 
     await gm.move("Open the Wild Pool")
-    assert f"Wild Pool: {(await table.campaign()).pool.wild}" in await ann.slash("play")
+    assert f"Wild Pool holds {(await table.campaign()).pool.wild} " in await ann.slash("play")
     await ann.submit(await ann.move("Draw", "1 Wild"), "The jump")
     await ben.react(table.said()[-1])
     assert (await table.lead()).bonus == 1

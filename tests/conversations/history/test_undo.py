@@ -159,7 +159,7 @@ async def test_undoing_a_vote_gives_the_points_back_and_does_not_reopen_it(table
     assert await state(table) == before
 
     ballot = await ann.slash("wildpool draw", points=1)
-    assert "because it was undone" in await ann.undo()
+    assert "is off: it was undone" in await ann.undo()
     await ben.react(ballot)
     assert not ballot.buttons and await state(table) == before
 
@@ -224,7 +224,7 @@ async def test_what_an_undo_opens_again_gets_working_buttons(table):
     offer = await ann.slash("stepup", trait="Genius")
     await ann.click(offer, "Decline")
     await ann.undo()
-    assert "Genius rises to d10" in await ann.select(offer, "Theo")
+    assert "gets Genius d10" in await ann.select(offer, "Theo")
 
 
 async def test_a_player_brings_back_their_deleted_lead_after_others_have_played(table):

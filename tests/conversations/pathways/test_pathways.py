@@ -40,7 +40,7 @@ async def test_two_players_tap_from_the_board_to_a_first_roll_across_a_restart(t
     assert begun.pings == {table.ann, table.ben} and "Stage 1 of 5: Origin" in board
     done = await tap_through(table.ann, board)
     assert "Ada Lane took the Rich path in Origin" in done.posts[0].plain and "waiting for Bo Chen" in done
-    assert f"Waiting for {table.ben.mention} to" in board and "took the Rich path, and is ready for" in board
+    assert f"Waiting for {table.ben.mention} to" in board and "took the Rich path, and is done with" in board
     assert await table.ann.autocomplete("pathways step", "choice") == {}
     await table.restart()
     assert f"Pathways is waiting for {table.ben.mention}" in await table.gm.slash("pending")
@@ -48,7 +48,7 @@ async def test_two_players_tap_from_the_board_to_a_first_roll_across_a_restart(t
     assert "Stage 2 of 5: Youth" in board
     for player in (table.ann, table.ben, table.ann, table.ben, table.ann):
         done = await tap_through(player, board)
-    assert "Every Lead is ready" in done and "Everyone has finished" in board
+    assert "Every Lead is ready" in done and "Pathways is over" in board
     assert len([each for each in table.said() if "map.png" in each.attachments]) == 6
     ada = await table.lead("Ada")
     assert all(trait.text for trait in ada.of_kind(Kind.VALUE, Kind.RELATIONSHIP, Kind.EXTRA, Kind.LOCATION))
@@ -71,7 +71,7 @@ async def test_typed_answers_mistakes_and_a_silent_player(table):
     assert "Ada → Coach 2d4: “\\*taught\\* me”" in drawn.message.text and drawn.message.public
     await table.refused(ann.click(question, "New Extra"), "out of date")
     offer = await ben.slash("pathways step", choice="Coach")
-    await ann.refused("pathways back", "another arrow now touches Coach")
+    await ann.refused("pathways back", "would take Coach off the map")
     await table.refused(ben.click(offer, "Promote"), "Only a GM")
     assert "Coach d4 moves to Relationships" in await table.gm.click(offer, "Promote")
     await ann.slash("pathways step", choice="Way")
@@ -116,7 +116,7 @@ async def test_pathways_started_in_a_private_channel_can_be_found_by_all_whom_it
     question = await table.ann.slash("pathways step", choice="Way")
     assert "Love rises to d6" in await table.ann.click(question, "Love")
     assert "Way" in board
-    assert (await tap_through(table.ann, board)).plain.count("Ada is finished") == 1
+    assert (await tap_through(table.ann, board)).plain.count("Ada is ready to play") == 1
 
 
 async def test_a_board_that_the_players_cannot_open_is_posted_again_where_they_ask_for_it(table):
@@ -182,7 +182,7 @@ async def test_finishing_touches_ask_for_triggers_limits_and_effects(table):
         "Rope: Limit",
         "Coach: two specialties",
     ]
-    assert "Left blank for now: Flight's Limit" in mine and "That is everything" not in mine
+    assert "Left for later:\n- a Limit for Flight" in mine and "That is everything" not in mine
     ada = await table.lead("Ada")
     assert ada.trait("Nosy").notes == ("d4: Earn a Plot Point", "d8: Earn a Plot Point")
     assert ada.trait("Rope").effects and ada.trait("Rope").notes == ("Limit: Earn a Plot Point",)
@@ -200,7 +200,7 @@ async def test_a_group_with_a_skipped_player_gets_its_ending(table, skipped_last
         await skip()
     ending = await tap_through(table.ann, board)
     ending = await skip() if skipped_last else ending
-    assert "The group is ready. Bo can catch up" in ending and "map.png" in ending.attachments
+    assert "The group is ready, and Bo can tap" in ending and "map.png" in ending.attachments
     assert "Every Lead is ready" in await tap_through(table.ben, board)
 
 

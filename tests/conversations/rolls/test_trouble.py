@@ -87,7 +87,7 @@ async def test_relieving_stress_feeds_the_growth_pool_of_whoever_had_it_and_says
     offered = await table.ben.autocomplete("stress relieve", "kind", lead="Mara Voss")
     assert offered == {"Angry d8": "Angry", "Insecure d6": "Insecure"}
     reply = await table.ben.slash("stress relieve", kind="angry", to="d4", by="Theo Park", lead="Mara Voss")
-    assert "Theo Park relieves" in reply and "adds a d8" in reply
+    assert "Theo Park eases" in reply and "a Growth d8" in reply
     assert (await table.lead()).stress_of("Angry").die is Die.D4
     await table.outsider.refused("stress relieve", "Only a Player", kind="Angry", lead="Mara Voss")
     await table.ben.refused("stress relieve", "nothing to relieve", kind="Afraid", lead="Mara Voss")

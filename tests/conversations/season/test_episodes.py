@@ -19,7 +19,10 @@ async def test_four_leads_play_two_episodes_with_restarts_between_steps(playing)
     await ann.slash("effect", ability="Heat Vision", name="Cut steel")
     await ann.slash("wild spend", points=2)
     call = await gm.slash("episode end")
-    assert call.pings == set(table.players) and "Theo Park: rewrite or keep Mara" in call
+    assert (
+        call.pings == set(table.players)
+        and "Theo Park can now rewrite or keep the statement about Mara" in call
+    )
     await table.restart()
 
     await ann.slash("tagscene", framing="On the porch", shared_with="Theo Park")
@@ -41,11 +44,11 @@ async def test_four_leads_play_two_episodes_with_restarts_between_steps(playing)
     await ann.click(hers, "Finish")
     await ben.click(his, "Finish")
     call = await gm.slash("episode end")
-    assert call.pings == {cal, dee} and "nothing left to do for Mara Voss and Theo Park" in call
+    assert call.pings == {cal, dee} and "Mara Voss and Theo Park are done" in call
     await table.restart()
 
     start = await gm.slash("episode start", title="Frost")
-    assert "Episode 2: Frost" in start and "Iris Bell and Jonah Reed did not use every chance" in start
+    assert "Episode 2: Frost" in start and "Jonah Reed will keep their unspent Growth dice" in start
     assert (await playing.lead()).purse.wild == 10 and not (await table.lead()).bonus
     recap = await dee.slash("episode recap")
     for line in (
@@ -101,10 +104,10 @@ async def test_force_carries_drives_over_and_ends_offers(table):
     await table.ann.refused("episode start", "Only a GM", force=True)
     await table.gm.refused("episode start", "Mara Voss (Love)")
     start = await table.gm.slash("episode start", force=True)
-    assert "that Mara Voss challenged stay" in start and "too late now for Theo Park" in start
+    assert "that Mara Voss challenged stay" in start and "Theo Park will go without" in start
     assert (await table.lead()).stress
     assert not offer.buttons
-    await table.refused(table.ben.click(decline), "has ended")
+    await table.refused(table.ben.click(decline), "no longer open")
     assert "Rewrite Love" in (await table.ann.slash("tagscene")).buttons
     assert "no longer Angry" in await table.gm.slash("episode start", force=True, clear_stress=True)
 
@@ -140,7 +143,7 @@ async def test_one_title_sent_twice_in_a_row_starts_one_episode_and_asks(table):
     assert first.public and second.private and (await table.campaign()).episode.number == 2
     twin = await table.refused(gm.slash("episode start", title="the mine"), "only just begun")
     await gm.click(second, "Confirm")
-    await table.refused(gm.click(twin, "Confirm"), "Another episode")
+    await table.refused(gm.click(twin, "Confirm"), "has already begun")
     await table.ann.slash("roll", dice="love")
     assert (await gm.slash("episode start", title="The Mine")).public
     assert (await table.campaign()).episode.number == 4

@@ -52,7 +52,7 @@ async def test_any_episode_is_recapped_by_number_or_title_after_the_next_has_beg
         then = await table.ann.slash("episode recap", episode=typed)
         assert "Recap of Episode 1: Thaw" in then and "“I let them choose.”" in then and "Duty" not in then
     assert then.text.count("The last word") == 1 and "Theo Park gives in to Mara Voss" in then
-    await table.ann.refused("episode recap", "Episodes 1 to 2", episode="7")
+    await table.ann.refused("episode recap", "Episodes 1 and 2", episode="7")
     await table.ann.refused("episode recap", "Did you mean Frost?", episode="Frots")
 
 
@@ -65,8 +65,8 @@ async def test_the_picture_and_the_page_follow_renames_and_keep_text_as_text(tab
     shown = await table.ben.slash("season show", lead="Mara")
     [picture] = shown.attachments.values()
     assert shown.public and picture.startswith(PNG) and f"{plain(nasty)} d6 → d8" in shown.text
-    assert "Love was “I keep the people I choose.”\n- Episode 1: “I let them choose.”" in shown
-    assert "Episode 2, edited" in shown
+    assert "Love was “I keep the people I choose.”\n- Rewritten in Episode 1: “I let them choose.”" in shown
+    assert "Edited on the sheet in Episode 2" in shown
 
     page, tags, texts = await page_of(table.ben), [], []
     parser = HTMLParser()
@@ -92,9 +92,9 @@ async def test_the_picture_and_the_page_follow_renames_and_keep_text_as_text(tab
 async def test_words_stand_in_for_a_picture_that_cannot_be_drawn(table, monkeypatch):
     await table.begin(1)
     without_pictures(table, monkeypatch)
-    assert "The picture took too long" in await table.ann.slash("season show")
+    assert "The chart took too long" in await table.ann.slash("season show")
     export = await table.ann.slash("season export")
-    assert "could not draw a chart for 1 Lead" in export
+    assert "no chart for Mara Voss" in export
     assert b"Heat Vision" in next(iter(export.attachments.values()))
 
 
@@ -153,10 +153,10 @@ async def test_the_file_carries_the_season_and_undoing_an_import_brings_back_the
     await gm.click(await gm.slash("campaign import", file=file), "Confirm")
     assert [*(await gm.slash("campaign export")).attachments.items()] == [file]
     assert "gives in" in await gm.slash("episode recap", episode="Thaw")
-    assert "1 in all" in await gm.slash("season prep")
+    assert "has made 1 roll " in await gm.slash("season prep")
     await gm.undo()
     assert len(await gm.autocomplete("episode recap", "episode")) == 3
-    assert "1 in all" in await gm.slash("season prep")
+    assert "(1 in all)" in await gm.slash("season prep")
 
     far = gm.at(await table.new_server())
     await far.click(await far.slash("campaign import", file=file), "Confirm")
@@ -198,11 +198,11 @@ async def test_prep_tells_the_gm_whom_to_write_for(table):
     prep = await table.gm.slash("season prep")
     _, views, drives, rolled, waiting, _values = prep.plain.split("###")
     assert prep.private and "On Mara Voss:\n- Theo Park (d8): “Mara is hiding something.”\n- Iris" in views
-    assert "Love" not in drives and "Theo Park: Justice d10 (never)" in drives
-    assert "Theo Park made 0 rolls in this episode and the last, and 0 in all.\n- Mara Voss made 0 " in rolled
-    assert "and 1 in all.\n- Iris Bell made 2 rolls" in rolled
+    assert "Love" not in drives and "Theo Park has not challenged Justice d10," in drives
+    assert "Theo Park has made no rolls in the last two episodes.\n- Mara Voss has made no " in rolled
+    assert "(1 in all).\n- Iris Bell has made 2 rolls" in rolled
     assert "Iris Bell has not advanced in 3 episodes. Overdue.\n- Mara Voss last" in waiting
-    assert "Mara Voss last advanced in Episode 1, 2 episodes ago." in waiting
+    assert "Mara Voss last advanced in Episode 1." in waiting
 
 
 async def test_a_private_game_keeps_its_season_on_another_server(table):

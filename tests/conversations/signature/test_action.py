@@ -6,17 +6,18 @@ async def test_advanced_technology_doubles_before_the_modifier(table):
     ann, rifle = table.ann, {"trait": "plasma rifle"}
     acted = await ann.slash("action", **rifle, against=3, tech="ours")
     assert acted.public and len(acted.requests) == 1
-    assert "Mara Voss wins by 3: 6 Successes against 3" in acted
+    assert "Mara Voss wins by 3, with 6 Successes against 3" in acted
 
     acted = await ann.slash("action", **rifle, tech="ours", modifier=2)
-    assert "Rifle 3, doubled by Advanced Technology, plus 2 from the Modifier, which makes 8" in acted
+    assert "Rifle 3, doubled by Advanced Technology, with a +2 Modifier" in acted and "8 Successes" in acted
     assert "wins" not in acted
 
     acted = await ann.slash(
         "action", **rifle, opponent="Theo Park", opposing_trait="Quick Hands", tech="theirs"
     )
     assert (
-        "-# Theo Park uses Quick Hands 3, doubled by Advanced Technology, which makes 6" in acted
+        "-# Theo Park uses Quick Hands 3, doubled by Advanced Technology." in acted
+        and "6 Successes" in acted
         and "Theo Park wins by 3" in acted
     )
 
@@ -26,14 +27,14 @@ async def test_an_action_uses_up_the_held_bonus_unless_it_is_refused(table):
     ann = table.ann
     await ann.slash("trait edit", trait="Lucky Penny", mark="interesting luck")
     await ann.slash("wild spend", points=3)
-    await ann.refused("action", "rated in dice", trait="Genius")
-    await ann.refused("action", "To double the other side", trait="Stargazer", tech="theirs")
-    await ann.refused("action", "against themself", trait="Stargazer", opponent="Mara Voss")
+    await ann.refused("action", "is a Smallville Trait", trait="Genius")
+    await ann.refused("action", "Technology needs an opponent", trait="Stargazer", tech="theirs")
+    await ann.refused("action", "is on both sides", trait="Stargazer", opponent="Mara Voss")
 
     table.script(5)
     acted = await ann.slash("action", trait="Stargazer", chance=1, method="die")
-    assert "The d6 shows an odd number (5)" in acted
-    assert "Stargazer 4, plus 3 from a bonus, minus 1 from Bad Luck, which makes 6" in acted
+    assert "The d6 rolls 5, which is odd" in acted
+    assert "Stargazer 4, with a +3 bonus and −1 from Luck" in acted and "6 Successes" in acted
     assert acted.public and not (await table.lead()).bonus
     assert "4 Successes" in await table.gm.slash("action", trait="Stargazer", lead="Mara Voss")
 
@@ -42,8 +43,8 @@ async def test_a_typed_number_needs_no_sheet_and_never_goes_below_zero(table):
     await table.begin(leads=0)
     otto = table.outsider
     acted = await otto.slash("action", trait="2", modifier=-5, against=0)
-    assert f"{otto.mention} acts" in acted and "0 (it cannot go lower)" in acted and "Neither wins" in acted
-    assert "cannot go lower" not in await otto.slash("action", trait="2", modifier=-2)
+    assert f"{otto.mention} acts" in acted and "never go below 0" in acted and "A tie" in acted
+    assert "below 0" not in await otto.slash("action", trait="2", modifier=-2)
     await otto.refused("action", "no Lead", trait="Stargazer")
 
 

@@ -26,7 +26,7 @@ async def test_votes_cast_and_taken_back_while_the_bot_was_down_count_when_it_re
     assert [each.pings for each in back.posts] == [{ann}, {ben}]
     assert results(table) + results(table, "voted down") == [passing, vetoed]
     assert await pool(table) == 28
-    assert line(waiting, "Waiting for") == f"Waiting for: {ann.mention}"
+    assert line(waiting, "Waiting for") == f"Waiting for {ann.mention} to vote."
     assert "draws" in await ann.react(waiting) and (await table.campaign()).pool.wild == 26
 
 
@@ -62,7 +62,7 @@ async def test_where_the_bot_may_not_react_the_ballot_says_how_to_vote(table):
     assert "React" not in ballot and f"or with /wildpool vote request:{number(ballot)}" in ballot
 
     await table.ben.slash("wildpool vote", request=number(ballot), agree=True)
-    assert line(ballot, "Waiting for") == f"Waiting for: {table.cal.mention}"
+    assert line(ballot, "Waiting for") == f"Waiting for {table.cal.mention} to vote."
 
     await table.deny("add_reactions")
     assert "draws" in await table.cal.react(ballot) and (await table.campaign()).pool.wild == 28
@@ -72,7 +72,7 @@ async def test_in_a_private_thread_without_the_bot_the_ballot_says_how_to_vote_a
     await open_pool(table)
     thread = await table.new_thread(private=True)
     ballot, how = (await table.ann.at(thread).slash("wildpool draw", points=2)).posts
-    assert f"Vote with /wildpool vote request:{number(ballot)}" in how and "private thread" in how
+    assert f"Use /wildpool vote request:{number(ballot)}" in how and "private thread" in how
     assert not ballot.reactions
     vote = {"request": number(ballot), "agree": True}
     assert "waiting for Cal" in await table.ben.at(thread).slash("wildpool vote", **vote)
@@ -211,7 +211,7 @@ async def test_a_ballot_overtaken_while_it_is_being_posted_does_not_stay_open(ta
     monkeypatch.setattr(Responder, "send", send_late)
     monkeypatch.setattr(table.bot.store, "write", close_meanwhile)
     await table.together(table.ann.slash("wildpool draw", points=2), table.gm.slash("wildpool close"))
-    assert results(table, "ended") and not any("Withdraw" in each.buttons for each in table.said())
+    assert results(table, "off") and not any("Withdraw" in each.buttons for each in table.said())
 
 
 @pytest.mark.parametrize("is_last", [True, False])
@@ -235,4 +235,4 @@ async def test_undoing_a_deletion_does_not_say_that_the_vote_it_ended_was_undone
     await table.gm.slash("lead delete", lead="Mara Voss")
     await table.gm.undo()
     assert (await table.lead()).name == "Mara Voss" and not (await table.campaign()).requests
-    assert "has ended" in ballot and "undone" not in ballot and not ballot.buttons
+    assert "is off" in ballot and "undone" not in ballot and not ballot.buttons

@@ -25,8 +25,8 @@ async def test_a_gms_approval_turns_the_trait_and_is_paid_once(table, restart):
     answers = await table.together(table.gm.click(approve), table.dee.click(approve))
     [result] = results(table)
     assert sorted(answer.private for answer in answers) == [False, True]
-    assert "Stargazer becomes the Complication Star Cursed" in result and (await table.lead()).purse.wild == 9
-    assert "becomes the Complication" in asked and "Problems:" in asked and not asked.buttons
+    assert "Stargazer becomes a Complication, Star Cursed" in result and (await table.lead()).purse.wild == 9
+    assert "becomes a Complication" in asked and "Problems:" in asked and not asked.buttons
     await table.refused(table.gm.click(approve), "already been decided")
     assert CURSE["problems"] in await table.ann.slash("sheet")
 
@@ -52,7 +52,7 @@ async def test_the_point_is_checked_again_at_approval(table):
     asked = await complicate(table.ann)
     await table.gm.slash("wild give", points=-10, lead="Mara Voss")
     result = await table.gm.click(asked, "Approve")
-    assert "cannot go ahead" in result and "has 0 Wild Points" in result
+    assert "cannot go ahead" in result and "has no Wild Points" in result
     assert (await table.lead()).find("Stargazer")
 
 
@@ -69,7 +69,10 @@ async def test_only_traits_that_can_be_turned_are_offered_or_taken(table):
     asked = await complicate(ann)
     await ann.refused("complication", "already asked", **CURSE)
     await table.ben.refused(
-        "wildpool vote", "needs no vote", request=str((await table.campaign()).requests[0].id), agree=False
+        "wildpool vote",
+        "GM taps Approve",
+        request=str((await table.campaign()).requests[0].id),
+        agree=False,
     )
     assert not (await table.ben.react(asked, NO)).posts
     assert "withdrawn" in await ann.click(asked, "Withdraw")
@@ -79,7 +82,7 @@ async def test_the_gm_sees_the_trait_as_it_now_stands(table):
     await table.begin(leads=1)
     asked = await complicate(table.ann)
     await table.ann.slash("trait edit", trait="Stargazer", rating="9")
-    assert "Stargazer 9 into the Complication Star Cursed 9" in asked
+    assert "Stargazer 9 into a Complication, Star Cursed" in asked
 
 
 async def test_with_the_pool_open_the_gm_and_the_players_agree_in_either_order(table):
@@ -87,20 +90,19 @@ async def test_with_the_pool_open_the_gm_and_the_players_agree_in_either_order(t
     asked = await complicate(table.ann)
     assert (asked.pings, asked.reactions) == ({table.gm, table.ben}, ["✅", "❌"])
     approve = asked.button("Approve")
-    assert f"Waiting for: {table.ben.mention}" in await table.gm.click(approve)
+    assert f"Waiting for {table.ben.mention} to vote." in await table.gm.click(approve)
     assert f"Approved by {table.gm.mention}" in asked and asked.buttons == ["Reject", "Withdraw"]
     await table.refused(table.gm.click(approve), "approved that Complication already")
     await table.restart()
     assert (
-        "becomes the Complication" in await table.ben.react(asked)
-        and (await table.campaign()).pool.wild == 19
+        "becomes a Complication" in await table.ben.react(asked) and (await table.campaign()).pool.wild == 19
     )
 
     asked = await complicate(table.ann, trait="Genius", becomes="Obsessed")
     assert not (await table.ben.react(asked)).posts
     [only_post] = (await table.wait(days=30)).posts
     assert "Reminder" in only_post
-    assert "Genius becomes the Complication Obsessed" in await table.gm.click(asked, "Approve")
+    assert "Genius becomes a Complication, Obsessed" in await table.gm.click(asked, "Approve")
 
     asked = await complicate(table.ben, trait="Athletic", becomes="Reckless")
     await table.together(table.gm.click(asked, "Approve"), table.ann.react(asked))
@@ -111,7 +113,7 @@ async def test_a_waiting_complication_follows_the_pool_as_it_opens_and_closes(ta
     await table.begin(leads=2)
     asked = await complicate(table.ann)
     assert (await table.gm.slash("wildpool open")).pings == {table.ben}
-    assert asked.reactions == ["✅", "❌"] and line(asked, "Waiting for:").endswith(table.ben.mention)
+    assert asked.reactions == ["✅", "❌"] and f"Waiting for {table.ben.mention} to vote" in asked
     await table.gm.click(asked, "Approve")
     assert (await table.gm.slash("wildpool close")).public and (await table.lead()).purse.wild == 9
     assert len(results(table)) == 1
@@ -132,7 +134,7 @@ async def test_a_complication_that_has_long_waited_for_the_gm_gives_a_new_voter_
     else:
         await table.gm.slash("lead create", name="Newcomer", player=table.dee)
     await table.wait(hours=1)
-    assert "Waiting for:" in asked and not results(table, "lapsed")
+    assert "Waiting for" in asked and not results(table, "lapsed")
     await table.wait(hours=2)
     assert len(results(table, "lapsed")) == 1
 
@@ -145,7 +147,7 @@ async def test_agreement_taken_back_while_the_pool_was_closed_is_asked_for_afres
     await table.ben.unreact(asked)
     await table.wait(days=30)
     await table.gm.slash("wildpool open")
-    assert line(asked, "Waiting for:").endswith(table.ben.mention)
+    assert f"Waiting for {table.ben.mention} to vote" in asked
 
 
 async def test_agreement_taken_back_after_the_deadline_lapses_the_request(table):
@@ -162,10 +164,10 @@ async def test_the_longest_complication_is_shown_whole_and_can_be_voted_on(table
         "complication", **CURSE | {"problems": "*" * 500, "opportunities": "|" * 500}
     )
     assert (asked.text.count("\\*"), asked.text.count("\\|")) == (500, 500)
-    assert table.ben.mention in line(asked.message, "Waiting for:")
+    assert table.ben.mention in line(asked.message, "Waiting for")
     await table.ben.react(asked)
-    assert "Waiting for:" not in asked.message
+    assert "Waiting for" not in asked.message
     assert (
-        "becomes the Complication" in await table.gm.click(asked, "Approve")
+        "becomes a Complication" in await table.gm.click(asked, "Approve")
         and (await table.campaign()).pool.wild == 19
     )

@@ -33,8 +33,8 @@ async def test_an_action_waits_for_the_defender_who_picks_the_trait_and_may_spen
 
     stale = shown.button("Defend")
     answered = await defend(ben, await ben.slash("play"), bonus="Spend 3 Wild Points")
-    assert "Theo Park wins by 2: 6 Successes against 4" in shown
-    assert "Quick Hands 3, plus 3 from a bonus, which makes 6" in shown
+    assert "Theo Park wins by 2, with 6 Successes against 4" in shown
+    assert "Quick Hands 3, with a +3 bonus" in shown
     assert shown.buttons == ["Wound"] and answered.pings == {ann}
     theo = await duel.lead("Theo Park")
     assert (theo.purse.wild, theo.bonus) == (7, 0) and not (await duel.campaign()).waiting
@@ -85,12 +85,10 @@ async def test_a_gm_attacks_with_a_number_and_an_open_pool_lets_nobody_spend_alo
 async def test_a_tie_wounds_nobody_and_the_better_technology_may_be_the_defenders(duel):
     acted = await duel.ann.slash("action", **RIFLE, tech="theirs", modifier=3)
     await defend(duel.ben, acted)
-    assert "Neither wins: 6 Successes against 6" in acted and not acted.buttons
+    assert "A tie, with 6 Successes each" in acted and not acted.buttons
 
 
-@pytest.mark.parametrize(
-    ("points", "verdict", "left"), [(1, "Mara Voss wins by 2", 2), (3, "Neither wins", None)]
-)
+@pytest.mark.parametrize(("points", "verdict", "left"), [(1, "Mara Voss wins by 2", 2), (3, "A tie", None)])
 async def test_a_named_trait_pings_the_defender_whose_bonus_changes_even_the_wound(
     duel, points, verdict, left
 ):

@@ -38,7 +38,7 @@ async def test_asking_for_wild_points_where_there_are_none_points_to_a_way_that_
     await table.begin(leads=2, heart_points="instead")
     await table.ann.refused("wild spend", "/heart spend", points=1)
     await table.gm.slash("wildpool open")
-    await table.ann.refused("wildpool draw", "kind option to heart", points=1, kind="wild")
+    await table.ann.refused("wildpool draw", "kind:heart", points=1, kind="wild")
     assert (await table.ann.slash("wildpool draw", points=1, kind="heart")).public
 
 
@@ -48,7 +48,7 @@ async def test_a_villain_has_one_more_success_and_no_hearts(table):
     await table.ben.refused("heart spend", "villain", points=1)
     assert "Quick Hands 3 (signature), +1 as a villain" in await table.ben.slash("sheet")
     acted = await table.ben.slash("action", trait="Quick Hands", tech="ours")
-    assert "Quick Hands 3, plus 1 as a villain, doubled" in acted and "8 Successes" in acted
+    assert "Quick Hands 3 (+1 as a villain), doubled" in acted and "8 Successes" in acted
 
 
 async def test_hearts_instead_are_what_a_hero_pays_with(table):
@@ -67,7 +67,7 @@ async def test_the_pool_counts_hearts_apart_and_only_heroes_in_good_standing_sha
     await table.gm.slash("heart standing", heroic=False, lead="Theo Park")
     await table.gm.slash("wildpool open")
     status = await table.ann.slash("wildpool status")
-    assert "Wild Pool: 20" in status and "Heart Points in the pool: 10" in status
+    assert "holds 20 Wild Points and 10 Heart Points" in status
 
     await table.ben.refused("wildpool draw", "frozen", points=1, kind="heart")
     assert (await table.ben.react(await draw(table.ann, kind="heart"))).public and (

@@ -16,14 +16,14 @@ async def test_spent_points_are_a_held_bonus_until_it_is_marked_used(table):
     await table.restart()
 
     used = second.button("Mark used")
-    await table.refused(ann.click(stale), "a different bonus")
+    await table.refused(ann.click(stale), "an earlier bonus")
     await table.refused(table.ben.click(used), "not your Lead")
-    assert "used their bonus" in await ann.click(used)
+    assert "used the +3 bonus" in await ann.click(used)
     assert not second.buttons
     await table.refused(ann.click(used), "has no bonus")
 
     await table.gm.slash("wild spend", points=1, lead="Mara Voss")
-    assert "used their bonus" in await ann.slash("wild used")
+    assert "used the +1 bonus" in await ann.slash("wild used")
 
 
 async def test_only_a_gm_gives_points_and_never_below_zero(table):
@@ -34,14 +34,14 @@ async def test_only_a_gm_gives_points_and_never_below_zero(table):
     await table.ann.refused("wild give", "Only a GM", points=1)
     await gm.refused("wild give", "lead option", points=1)
     await gm.refused("wild give", "changes nothing", points=0, lead="Mara Voss")
-    await gm.refused("wild give", "has 10 Wild Points", points=-11, lead="Mara Voss")
+    await gm.refused("wild give", "has only 10 Wild Points", points=-11, lead="Mara Voss")
     assert "gets 1 Wild Point (11 Wild Points in all)." in await gm.slash(
         "wild give", points=1, lead="mara voss"
     )
     assert (await gm.slash("wild give", points=-11, lead="Mara Voss")).public and (
         await table.lead()
     ).purse.wild == 0
-    await table.ann.refused("wild spend", "has 0 Wild Points", points=1)
+    await table.ann.refused("wild spend", "has no Wild Points", points=1)
 
 
 async def test_points_given_while_the_pool_is_open_go_into_it(table):

@@ -9,7 +9,7 @@ async def test_a_draw_is_paid_once_every_player_has_agreed(playing):
     await ann.refused("wildpool draw", "not open", points=1)
     await ann.refused("wildpool open", "Only a GM")
     assert (await playing.gm.slash("wildpool open")).public and (await playing.campaign()).pool.wild == 40
-    assert "Wild Pool: 40" in await playing.outsider.slash("wildpool status")
+    assert "Wild Pool holds 40 Wild" in await playing.outsider.slash("wildpool status")
     await ann.refused("wild spend", "/wildpool draw", points=1)
 
     ballot = await draw(ann, reason="Catch the bus")
@@ -18,15 +18,15 @@ async def test_a_draw_is_paid_once_every_player_has_agreed(playing):
     await ben.react(ballot)
     assert not (await cal.react(ballot)).posts
     assert line(ballot, "Agreed") == f"Agreed: {ann.mention}, {ben.mention} and {cal.mention}"
-    assert line(ballot, "Waiting for") == f"Waiting for: {dee.mention}"
+    assert line(ballot, "Waiting for") == f"Waiting for {dee.mention} to vote."
     assert f"waiting for {dee.mention}" in await ann.slash("wildpool status")
     assert await pool(playing) == 40
 
     result = await dee.react(ballot)
     assert result.pings == {ann} and "draws" in result
-    assert (await playing.campaign()).pool.wild == 38 and "holds a +2 bonus" in ballot
+    assert (await playing.campaign()).pool.wild == 38 and "for a +2 bonus" in ballot
     assert ballot.buttons == ["Mark used"]
-    assert "Mara Voss holds a +2 bonus" in await ann.slash("wildpool status")
+    assert "Mara Voss has a +2 bonus" in await ann.slash("wildpool status")
 
     assert not (await dee.unreact(ballot)).requests
     assert not (await dee.react(ballot)).requests
@@ -39,7 +39,7 @@ async def test_one_refusal_ends_a_draw_even_among_the_last_agreements(table):
     ballot = await draw(table.ann)
     await table.together(table.ben.react(ballot), table.cal.react(ballot), table.cal.react(ballot, NO))
     [result] = results(table, "voted down")
-    assert f"{table.cal.mention} said no" in result and "No points were spent" in result
+    assert f"voted down by {table.cal.mention}" in result and "No points were spent" in result
     assert not result.buttons and await pool(table) == 30
 
 
@@ -49,7 +49,7 @@ async def test_a_vote_taken_back_no_longer_counts(table):
     await table.ben.react(ballot)
     await table.ben.unreact(ballot)
     await table.cal.react(ballot)
-    assert line(ballot, "Waiting for") == f"Waiting for: {table.ben.mention}"
+    assert line(ballot, "Waiting for") == f"Waiting for {table.ben.mention} to vote."
 
     await table.clear_reactions(ballot)
     assert table.cal.mention in line(ballot, "Waiting for")
@@ -106,7 +106,7 @@ async def test_a_player_marked_away_is_not_waited_for(table):
     assert ballot.pings == {table.ann}
     await table.cal.slash("campaign away", member=table.cal, away=False)
     await table.ann.react(ballot)
-    assert line(ballot, "Waiting for") == f"Waiting for: {table.cal.mention}"
+    assert line(ballot, "Waiting for") == f"Waiting for {table.cal.mention} to vote."
 
 
 async def test_with_nobody_else_to_ask_a_draw_passes_in_one_request(table):
@@ -137,10 +137,10 @@ async def test_closing_ends_open_draws_and_loses_no_point(table):
     await table.ann.refused("wildpool close", "Only a GM")
 
     closed = await table.gm.slash("wildpool close")
-    assert len(closed.posts) == 1 and "because the Wild Pool was closed" in closed
-    assert "ended" in ballot and not ballot.buttons
+    assert len(closed.posts) == 1 and "is off: the Wild Pool was closed" in closed
+    assert "is off" in ballot and not ballot.buttons
     assert [lead.purse.wild for lead in (await table.campaign()).leads] == [10, 9]
-    assert "Wild Pool: 0 (closed)" in await table.ann.slash("wildpool status")
+    assert "The Wild Pool is closed." in await table.ann.slash("wildpool status")
 
 
 async def test_a_ballot_follows_its_lead_and_ends_with_it(table):
@@ -151,4 +151,4 @@ async def test_a_ballot_follows_its_lead_and_ends_with_it(table):
     assert "Theodore asks" in ballot
 
     await table.gm.slash("lead delete", lead="Theodore")
-    assert results(table, "ended") == [ballot, table.said()[-1]]
+    assert results(table, "off") == [ballot, table.said()[-1]]

@@ -23,7 +23,7 @@ async def test_of_two_draws_racing_for_the_last_points_one_is_paid_and_the_other
 
     [paid], [unpaid] = results(table), results(table, "but cannot go ahead")
     assert "draws" in paid and (await table.campaign()).pool.wild == 1
-    assert "The Wild Pool has 1 Wild Point, but needs 3" in unpaid
+    assert "The Wild Pool has only 1 Wild Point, and that takes 3" in unpaid
     assert sorted(lead.bonus for lead in (await table.campaign()).leads) == [0, 3]
 
 

@@ -117,10 +117,7 @@ async def test_the_recap_says_who_played_a_scene_of_pure_dialogue(playing):
     for member in (playing.ann, playing.ben, playing.ann):
         await member.slash("say", text="Evening.")
     recap = await playing.cal.slash("episode recap")
-    assert (
-        "The porch\n- Just roleplay, in 3 posts by Mara Voss and Theo Park." in recap
-        and "Evening" not in recap
-    )
+    assert "The porch\n- Played out in words by Mara Voss and Theo Park." in recap and "Evening" not in recap
 
 
 async def test_a_hand_that_is_redrawn_after_a_move_still_offers_catch_up(table):
@@ -128,4 +125,4 @@ async def test_a_hand_that_is_redrawn_after_a_move_still_offers_catch_up(table):
     await table.ben.slash("say", text="Anyone home?")
     hand = await table.gm.slash("play")
     await table.gm.click(hand, "Open the Wild Pool")
-    assert "Wild Pool: 20" in hand and "1 new" in hand and hand.buttons[0] == "Catch up"
+    assert "Wild Pool holds 20 Wild" in hand and "1 new" in hand and hand.buttons[0] == "Catch up"

@@ -62,7 +62,7 @@ async def test_three_scenes_interleave_over_a_week_with_a_restart_and_a_dropout(
     require_in_order(list_texts(await read_page(ann, episode="three")), "fell", *script)
     recap = [line.removeprefix("- ") for line in (await ben.slash("episode recap")).plain.splitlines()]
     told = [script[at] for at in (0, 3, 4, 8, 9, 12, 14)]
-    assert recap[1:] == ["Mara *fell*.", *told, "Just roleplay, in 1 post by Mara Voss."]
+    assert recap[1:] == ["Mara *fell*.", *told, "Played out in words by Mara Voss."]
 
 
 async def test_what_is_said_and_shown_in_private_stays_there(table):
@@ -96,7 +96,7 @@ async def test_a_page_too_large_drops_the_oldest_scripts_and_says_how_to_get_the
 
     export = await table.ann.slash("season export")
     [page] = export.attachments.values()
-    assert "the oldest script" in export and "/season export episode:" in export
+    assert "the dialogue of 1 early episode" in export and "/season export episode:" in export
     assert [word in page for word in (b"alpha", b"bravo", b"charlie")] == [False, True, True]
     assert "alpha" in await read_page(table.ann, episode="1")
 
@@ -122,7 +122,7 @@ async def test_a_new_season_begins_at_episode_one_and_the_old_one_can_still_be_r
     now, then = await read_page(ann), await read_page(ann, season=1)
     assert ("Fresh" in now, "Pilot" in now, "Fresh" in then, "Pilot" in then) == (True, False, False, True)
     assert "Farewell" in await ann.slash("episode recap", season=1, episode="Finale")
-    await ann.refused("season export", "Seasons 1 to 2", season=3)
+    await ann.refused("season export", "Seasons 1 and 2", season=3)
     await ann.refused("season export", "no record of an Episode 2", episode="2")
     assert (await gm.slash("season prep")).private and "Episode 1" in await ann.slash("season show")
 

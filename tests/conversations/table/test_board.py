@@ -32,7 +32,13 @@ async def test_the_table_shows_growth_stress_points_pools_and_what_is_pending(ta
     await table.ann.slash("drive challenge", drive="Duty")
     await table.ann.slash("wildpool draw", points=2)
     shown = await table.outsider.slash("table")
-    for phrase in ("Growth Pool: d10 d8 d8", "Angry d8", "Plot Points: 3", "Trouble: d6 d6", "Wild Pool: 20"):
+    for phrase in (
+        "Growth Pool: d10 d8 d8",
+        "Angry d8",
+        "Plot Points: 3",
+        "Trouble: d6 d6",
+        "Wild Pool holds 20 Wild",
+    ):
         assert phrase in shown
     assert "Challenged: Duty" in shown and f"waiting for {table.ben.mention}" in shown
     assert shown.public and not shown.pings and not shown.message.pinned
@@ -82,7 +88,7 @@ async def test_the_board_follows_a_vote_that_reactions_decide(table):
     assert "Pending" in board
     await table.ben.react(ballot)
     await a_moment(table)
-    assert "Wild Pool: 18" in board and "Held bonus: +2" in board and "Pending" not in board
+    assert "Wild Pool holds 18 Wild" in board and "Held bonus: +2" in board and "Pending" not in board
 
 
 async def test_the_board_outlives_restarts_outages_and_being_deleted(table):

@@ -52,7 +52,7 @@ async def test_a_contest_is_played_by_tapping_and_every_point_is_where_the_book_
     assert table.said()[-1].menu().options == ["Angry", "Insecure"] and await points(table) == [1, 2]
     table.script(2, 3, 8)
     struck = await ann.select(table.said()[-1], "Angry")
-    assert "takes d8 Angry" in struck and "Theo Park gets the 3 Plot Points that Mara Voss spent" in struck
+    assert "takes d8 Angry" in struck and "spent: Mara Voss gets 1 and Theo Park gets 3" in struck
     assert table.dice.rolled[-1] == (8, 8) and await points(table) == [2, 5]
     assert "no longer have the Detail Loose Wire d6" in await table.gm.slash("scene", title="Morning")
 
@@ -131,7 +131,7 @@ async def test_a_trigger_is_locked_until_its_die_and_a_step_up_says_what_it_unlo
     assert "reroll a die *(locked)*" in await ann.slash("sheet")
     await ann.refused("use", "locked", what="Genius")
     assert list((await ann.autocomplete("use", "what")).values()) == ["Heat Vision: Weld a door shut"]
-    assert "Genius at d10 would unlock" in await ann.slash("tagscene")
+    assert "Stepping up Genius would unlock" in await ann.slash("tagscene")
     table.script(1, 1, 5, 5, 5)
     assert "Genius unlocks" in await ann.slash("stepup", trait="Genius")
     await ann.slash("note add", trait="genius", text="Limit: Riddles")
@@ -161,7 +161,7 @@ async def test_points_are_paid_a_feature_never_runs_out_and_a_borrowed_resource_
     await table.begin(leads=2)
     gm, ann, ben = table.gm, table.ann, table.ben
     await gm.slash("lead create", name="Sheriff", feature=True)
-    assert "pays Theo Park 1 Plot Point: Lunch" in await ann.slash(
+    assert "pays Theo Park 1 Plot Point for “Lunch”" in await ann.slash(
         "plot pay", to="theo", points=1, reason="Lunch"
     )
     await ann.refused("plot pay", "has only 2", to="theo", points=3)

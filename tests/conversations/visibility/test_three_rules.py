@@ -103,8 +103,8 @@ async def test_a_hidden_feature_in_use_is_not_named_by_relieve_or_plain_dice(tab
     await gm.slash("lead use", lead="Lex")
     for kind in ("Afraid", "Angry"):
         await gm.slash("stress set", kind=kind, die="d4", lead="Mara")
-    assert "is relieved." in await gm.slash("stress relieve", kind="Afraid", lead="Mara", by="Lex")
-    assert "is relieved." in await gm.move("Relieve", "Angry", "no sheet")
+    assert "is relieved, which" in await gm.slash("stress relieve", kind="Afraid", lead="Mara", by="Lex")
+    assert "is relieved, which" in await gm.move("Relieve", "Angry", "no sheet")
     assert gm.mention in aloud(await gm.slash("roll", dice="d8 d6"))
     await gm.refused("contest", "lead option", opponent="Mara", dice="d8 d6")
     await gm.refused("aid", "lead option", target="Mara", dice="d8 d6")

@@ -92,7 +92,7 @@ def test_a_new_trait_is_rolled_for_against_a_d4_and_starts_at_d4_or_2d4(kind, se
         ("theo", {}, "nothing goes above d12"),
         ("GENIUS", {"new": Kind.GEAR}, "already has Genius"),
         ("genuis", {}, "Did you mean Genius"),
-        ("genius", {"text": "Clever"}, "for a new Trait"),
+        ("genius", {"text": "Clever"}, "Only a new Trait"),
         ("Rope", {"new": Kind.GEAR, "heritage": "starborn"}, "Only an Ability attaches"),
         ("Flight", {"new": Kind.ABILITY, "heritage": "genius"}, "Which Heritage"),
     ],
@@ -181,16 +181,16 @@ def test_spent_growth_does_not_roll_in_the_next_episode():
 def test_each_episode_gives_one_step_up_and_one_new_trait():
     stage = Stage()
     stage.do(attempt_advance, ANN, None, "genius", scripted_win())
-    stage.refuses("already used this episode's step-up", attempt_advance, ANN, None, "theo", scripted())
+    stage.refuses("already tried to step up", attempt_advance, ANN, None, "theo", scripted())
     stage.do(attempt_advance, ANN, None, "Rope", scripted_win(), new=Kind.GEAR)
-    stage.refuses("no attempt left", attempt_advance, ANN, None, "Net", scripted(), new=Kind.GEAR)
+    stage.refuses("no more tries", attempt_advance, ANN, None, "Net", scripted(), new=Kind.GEAR)
 
 
 def test_advances_one_gives_a_single_attempt_of_either_sort():
     stage = Stage(advances=Advances.ONE)
     assert advancing.count_attempts_left(stage.campaign.settings, stage.mara) == 1
     stage.do(attempt_advance, ANN, None, "Rope", scripted_win(), new=Kind.GEAR)
-    stage.refuses("no attempt left", attempt_advance, ANN, None, "genius", scripted())
+    stage.refuses("no more tries", attempt_advance, ANN, None, "genius", scripted())
 
 
 def test_a_loss_can_be_paid_for_by_stepping_back_a_trait_of_any_kind():
@@ -212,7 +212,7 @@ def test_declining_changes_no_trait_and_the_attempt_stays_used():
     stage = lost()
     stage.do(step_back, ANN, None, None, decline=True)
     assert stage.mara.traits == Stage().mara.traits
-    stage.refuses("already used", attempt_advance, ANN, None, "genius", scripted())
+    stage.refuses("already tried", attempt_advance, ANN, None, "genius", scripted())
     stage.refuses("no failed attempt", step_back, ANN, None, "theo")
 
 
@@ -249,7 +249,7 @@ def test_step_back_same_kind_asks_for_a_trait_of_the_same_kind():
 
 
 def test_an_offer_must_be_answered_before_a_second_attempt():
-    lost().refuses("first decide about", attempt_advance, ANN, None, "Rope", scripted(), new=Kind.GEAR)
+    lost().refuses("First use /stepback", attempt_advance, ANN, None, "Rope", scripted(), new=Kind.GEAR)
 
 
 def test_an_old_menu_cannot_answer_a_newer_offer():
@@ -257,7 +257,7 @@ def test_an_old_menu_cannot_answer_a_newer_offer():
     old = stage.mara.scene.offer.id
     stage.do(step_back, ANN, None, None, decline=True, offer_id=old)
     stage.do(attempt_advance, ANN, None, "Rope", scripted_loss(), new=Kind.GEAR)
-    stage.refuses("has been answered", step_back, ANN, None, "theo", offer_id=old)
+    stage.refuses("no longer open", step_back, ANN, None, "theo", offer_id=old)
 
 
 def test_an_offer_follows_its_trait_through_a_rename_and_ends_with_it():

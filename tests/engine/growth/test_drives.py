@@ -99,8 +99,8 @@ def test_a_value_left_hands_its_steps_to_one_value_or_two_or_none(placing, ratin
         ("love", Placing("love"), "its own steps"),
         ("love", Placing("theo"), "Which Value"),
         ("love", Placing("power", "power"), "two different Values"),
-        ("love", Placing("power", "justice", 3), "from 1 to 2"),
-        ("love", Placing("power", "justice", 0), "from 1 to 2"),
+        ("love", Placing("power", "justice", 3), "3 steps to split"),
+        ("love", Placing("power", "justice", 0), "3 steps to split"),
         ("love", Placing(split_with="power"), "name two Values"),
         ("truth", Placing("power", "justice"), "cannot be split"),
         ("theo", Placing("power"), "raises no Value"),
@@ -154,4 +154,4 @@ def test_an_attempt_to_advance_begins_the_tag_scene_too():
 
 def test_drives_are_resolved_before_any_roll_to_advance():
     stage = challenged("love", "theo")
-    stage.refuses("rewrite or keep Love and Theo", advancing.attempt_advance, ANN, None, "genius", scripted())
+    stage.refuses("about Love and Theo", advancing.attempt_advance, ANN, None, "genius", scripted())

@@ -79,7 +79,7 @@ def test_a_used_attempt_has_no_odds():
     stage.do(advancing.attempt_advance, ANN, None, "genius", scripted_win())
     assert all(each.advance.is_new for each in advancing.get_advance_odds(stage.campaign, ANN, None)[1])
     stage.set(advances=Advances.ONE)
-    stage.refuses("nothing left to try", advancing.get_advance_odds, ANN, None)
+    stage.refuses("no more advances", advancing.get_advance_odds, ANN, None)
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -176,7 +176,7 @@ def test_an_answer_stands_once_someone_has_built_on_it():
     evening.refuses("on the map already", answer_question, BO, None, "New Extra", "coach")
     evening.refuses("needs a name", answer_question, BO, None, "New Extra")
     evening.do(mapping.draw_arrow, BO, "Bo", "Coach", "my uncle")
-    evening.refuses("another arrow now touches Coach", take_back_answer, ANN)
+    evening.refuses("would take Coach off the map", take_back_answer, ANN)
     evening.undo(BO)
     evening.do(traits.edit_trait, ANN, None, "Coach", traits.TraitEdit(rating="d8"))
     evening.refuses("changed since", take_back_answer, ANN)

@@ -56,14 +56,14 @@ def test_the_guide_goes_from_shutdown_drives_to_the_rest_then_advances_then_offe
     assert moves(stage)[-1] == Finish()
     stage.do(advancing.attempt_advance, ANN, None, "genius", scripted_loss())
     assert {type(move) for move in moves(stage)} == {Answer}
-    stage.refuses("first decide about", tag_scenes.finish, ANN, None)
+    stage.refuses("First use /stepback", tag_scenes.finish, ANN, None)
 
 
 def test_finishing_gives_up_the_attempts_that_are_left():
     stage = Stage()
     stage.do(tag_scenes.finish, ANN, None)
     assert moves(stage) == []
-    stage.refuses("no attempt left", advancing.attempt_advance, ANN, None, "genius", scripted())
+    stage.refuses("no more tries", advancing.attempt_advance, ANN, None, "genius", scripted())
     stage.refuses("already over", tag_scenes.finish, ANN, None)
 
 

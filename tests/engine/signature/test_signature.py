@@ -80,8 +80,8 @@ def test_a_roll_takes_the_held_bonus_only_if_it_asks_for_it():
 @pytest.mark.parametrize(
     ("declared", "why"),
     [
-        (ActionRequest("genius"), "rated in dice"),
-        (ActionRequest("3", tech=Tech.THEIRS), "To double the other side"),
+        (ActionRequest("genius"), "is a Smallville Trait"),
+        (ActionRequest("3", tech=Tech.THEIRS), "Technology needs an opponent"),
         (ActionRequest("3", against=1, opponent="bram", opposing_trait="2"), "not both"),
         (ActionRequest("3", opposing_trait="2"), "Whose Trait"),
         (ActionRequest("3", chance=4), "from 0 to 3"),
@@ -268,7 +268,7 @@ def test_the_point_is_checked_again_on_approval():
     stage.do(points.give_points, GM, "mara voss", WILD, -10)
     stage.do(requests.approve, GM, request, None, NOW)
     assert (stage.verdicts, stage.mara.find("Werewolf")) == ([Verdict.UNPAID], None)
-    stage.refuses("has 0 Wild Points", requests.complicate, ANN, None, WEREWOLF, NOW)
+    stage.refuses("has no Wild Points", requests.complicate, ANN, None, WEREWOLF, NOW)
 
 
 @pytest.mark.parametrize("gm_first", [True, False])

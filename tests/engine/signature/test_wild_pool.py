@@ -51,9 +51,9 @@ def test_max_bonus_sets_the_cap():
 
 def test_points_never_go_below_zero():
     stage = Stage()
-    stage.refuses("has 10 Wild Points, but needs 11", points.give_points, GM, "mara voss", WILD, -11)
+    stage.refuses("only 10 Wild Points, and that takes 11", points.give_points, GM, "mara voss", WILD, -11)
     stage.do(points.give_points, GM, "mara voss", WILD, -9)
-    stage.refuses("has 1 Wild Point, but needs 2", points.spend_points, ANN, None, WILD, 2)
+    stage.refuses("has only 1 Wild Point, and that takes 2", points.spend_points, ANN, None, WILD, 2)
     stage.refuses("must be from 1", points.spend_points, ANN, None, WILD, -1)
     stage.refuses("takes 4 Plot Points, and Mara Voss has only 3", plot.spend_plot, ANN, None, 4)
 
@@ -62,7 +62,7 @@ def test_marking_a_bonus_used_works_once_and_only_on_the_bonus_it_was_for():
     stage = Stage()
     old = stage.do(points.spend_points, ANN, None, WILD, 1).lead.bonus_id
     new = stage.do(points.spend_points, ANN, None, WILD, 1).lead.bonus_id
-    stage.refuses("a different bonus", points.mark_used, ANN, None, old)
+    stage.refuses("an earlier bonus", points.mark_used, ANN, None, old)
     assert stage.do(points.mark_used, ANN, None, new).bonus == 0
     stage.refuses("has no bonus", points.mark_used, ANN, None, new)
 
@@ -84,7 +84,7 @@ def test_a_second_lead_brings_its_own_points_and_no_second_vote():
 def test_a_feature_has_no_share_in_the_pool_and_spends_its_own_points():
     stage = pooled()
     stage.do(leads.create, GM, "Sheriff", feature=True)
-    stage.refuses("no share in the Wild Pool", requests.draw, GM, "sheriff", 1, NOW)
+    stage.refuses("spends their own points", requests.draw, GM, "sheriff", 1, NOW)
     assert stage.do(points.spend_points, GM, "sheriff", WILD, 2).lead.purse.wild == 8
     stage.do(requests.close_pool, GM)
     assert [lead.purse.wild for lead in stage.campaign.leads] == [10, 10, 10, 10, 8]
@@ -221,7 +221,7 @@ def test_a_passed_draw_is_not_paid_if_the_pool_has_run_short():
     stage, request = drawing()
     stage.do(points.give_points, GM, "bram", WILD, -38)
     assert tally(stage, request, [BO, CY, DI]) == [Verdict.UNPAID]
-    assert "has 2 Wild Points" in stage.outcome.decisions[0].why
+    assert "has only 2 Wild Points" in stage.outcome.decisions[0].why
     assert (stage.campaign.pool.wild, stage.mara.bonus) == (2, 0)
 
 

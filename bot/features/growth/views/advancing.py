@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import groupby
 
 from bot.announcing.formats import describe_unlocks
 from bot.announcing.live import draws_live
@@ -22,7 +23,7 @@ from engine.campaign.settings import Settings
 from engine.campaign.state import Campaign
 from engine.core import names
 from engine.core.dice import spell_dice
-from engine.core.traits import Trait
+from engine.core.traits import Kind, Trait
 from engine.smallville import advancement, results, stress
 from engine.smallville.advancement import Advance
 
@@ -47,10 +48,19 @@ def describe_goal(advance: Advance) -> str:
     return f"New {advance.kind.label}{name} {advance.rated}{heritage}"
 
 
-def describe_aim(advance: Advance) -> str:
-    kind, name = advance.kind.label, plain(advance.name)
-    gained = f"the {kind} {name}" if name else f"a new {kind}"
-    return f"to gain {gained}" if advance.is_new else f"to step up {name}"
+def name_trait(trait: Trait | Advance) -> str:
+    """Names a Trait in a sentence, so that a Relationship is not taken for its person."""
+    return f"{'the Relationship with ' * (trait.kind is Kind.RELATIONSHIP)}{plain(trait.name)}"
+
+
+def name_prize(advance: Advance) -> str:
+    if not advance.name:
+        return f"{'' if advance.kind is Kind.GEAR else 'a '}new {advance.kind.label}"
+    return f"{name_trait(advance)} {'at ' * (advance.kind is Kind.RELATIONSHIP)}{advance.rated}"
+
+
+def name_statements(drives: Sequence[Trait]) -> str:
+    return f"the statement{'s' if drives[1:] else ''} about {plain(names.join([one.name for one in drives]))}"
 
 
 def label_odds(odds: AdvanceOdds, prefix: str = "") -> str:
@@ -64,20 +74,17 @@ def describe_payment(trait: Trait) -> str:
 def render_attempt(outcome: Outcome[Attempted]) -> News:
     campaign, lead, attempt = outcome.campaign, outcome.report.lead, outcome.report.attempt
     advance, kept = attempt.advance, results.rank_faces(attempt.player)[: results.KEPT]
-    size = "" if advance.is_new else f" to {advance.rated}"
-    head = f"{bold(lead.name)} tries {describe_aim(advance)}{size}."
+    head = f"{bold(lead.name)} tries to step up {name_trait(advance)} to {advance.rated}."
+    if advance.is_new:
+        head = f"{bold(lead.name)} tries for {name_prize(replace(advance, name=''))}: {plain(advance.name)}."
     result = format_verdict(attempt.total, attempt.against)
     theirs = [replace(face, source="Watchtower") for face in attempt.watchtower]
     no_growth = "" if lead.growth or lead.scene.spent else "No Growth dice to roll"
     is_early = not (campaign.episode.ended or outcome.before.lead(lead.id).scene.begun)
-    too_early = f"Having tried to advance, {plain(lead.name)} can't challenge Drives until next episode."
-    text = lines(
-        head,
-        small(no_growth, *(words for _, words in format_by_source(attempt.player, kept))),
-        small(*(words for _, words in format_by_source(theirs, range(len(theirs))))),
-        result,
-        too_early if is_early else "",
-    )
+    note = small(f"{plain(lead.name)} cannot challenge any more Drives this episode.") if is_early else ""
+    rolled = small(no_growth, *(words for _, words in format_by_source(attempt.player, kept)))
+    opposed = small(*(words for _, words in format_by_source(theirs, range(len(theirs)))))
+    text = lines(head, rolled, opposed, result)
     working = lines(
         head,
         f"Watchtower rolls {format_inline([replace(face, source='') for face in theirs])}",
@@ -88,9 +95,9 @@ def render_attempt(outcome: Outcome[Attempted]) -> News:
         result,
     )
     if lead.scene.offer is None:
-        writing = offer_to_write(campaign, lead.id, advance)
-        return News(Post(text, then=writing), about=lead.id, working=working)
-    return News(Post(""), about=lead.id, item=lead.scene.offer.id, heading=text, working=working)
+        post = Post(text, then=offer_to_write(campaign, lead.id, advance))
+        return News(post, note, about=lead.id, working=working)
+    return News(Post(""), about=lead.id, item=lead.scene.offer.id, heading=lines(text, note), working=working)
 
 
 @draws_live
@@ -98,9 +105,9 @@ def draw_offer(campaign: Campaign, item: int) -> LiveMessage | None:
     lead = next((each for each in campaign.leads if each.scene.offer and each.scene.offer.id == item), None)
     if not (lead and (offer := lead.scene.offer)):
         return None
-    status = describe_offer(campaign.settings, lead, offer.advance)
+    status = describe_offer(campaign.settings, lead, offer.advance, "Continue" if lead.scene.id else "")
     rows, awaited = make_offer_rows(campaign, lead, offer), campaign.list_controllers(lead)
-    failed = f"{bold(lead.name)} failed the attempt for {plain(offer.advance.name)}."
+    failed = f"{bold(lead.name)}'s roll for {name_prize(offer.advance)} failed."
     if lead.scene.id:
         # The Tag Scene's guide holds the offer's controls, and using a second set would leave it out of date.
         rows = ((Button("Continue", TagSceneStep(campaign.id, lead.scene.id, 0)),),)
@@ -120,13 +127,16 @@ def make_payer_token(trait: Trait) -> str:
 
 
 def render_offer_answer(outcome: Outcome[OfferAnswered]) -> News:
-    lead, advance, paid = outcome.report.lead, outcome.report.offer.advance, outcome.report.paid
-    name = plain(advance.name)
-    text = f"goes without {name}." if advance.is_new else f"declines, so {name} stays at {advance.was}."
+    lead, offer, paid = outcome.report.lead, outcome.report.offer, outcome.report.paid
+    advance, name = offer.advance, name_trait(offer.advance)
+    text = f"goes without {name}" if advance.is_new else f"settles for {name} at {advance.was}"
+    covers = [f"rating {advance.name}", *([] if advance.text else ["trait"])]
     if paid:
-        text = f"steps back {plain(paid.name)} to pay for {name}."
-    writing = offer_to_write(outcome.campaign, lead.id, advance)
-    return News(Post(f"{bold(lead.name)} {text}", then=writing), about=lead.id, item=outcome.report.offer.id)
+        lowered = lead.trait(paid.name).rated
+        text = f"steps {name_trait(paid)} back to {lowered}, and gets {name_prize(advance)} anyway"
+        covers.append(f"rating {paid.name}")
+    post = Post(f"{bold(lead.name)} {text}.", then=offer_to_write(outcome.campaign, lead.id, advance))
+    return News(post, about=lead.id, item=offer.id, covers=tuple(covers))
 
 
 def render_odds(campaign: Campaign, lead: Lead, found: Sequence[AdvanceOdds], page: int = 0) -> Post:
@@ -134,18 +144,14 @@ def render_odds(campaign: Campaign, lead: Lead, found: Sequence[AdvanceOdds], pa
     held = lead.scene.spent + lead.growth
     dice = f"Growth {spell_dice(held)}" if held else "no Growth dice"
     dice += f" and {plain(worst.name)} {worst.die}" if worst else ""
-    leaving = (
-        f"Keeping the statement about {plain(each.name)} would add a {each.die} to the Growth Pool."
-        for each in advancing.list_leavable(lead)
-    )
-    first = plain(names.join([drive.name for drive in lead.challenged]))
-    text = lines(
-        f"{bold(lead.name)}'s chances to advance, rolling {dice}:",
-        first and f"Rewrite or keep {first} before you roll.",
-        *leaving,
-        *map(_format_odds, sorted(found, key=lambda each: (each.advance.is_new, -each.chance))),
-        *list_unlocks(lead, found),
-    )
+    parts = [f"First rewrite or keep {name_statements(lead.challenged)}."] if lead.challenged else []
+    for drive in advancing.list_leavable(lead):
+        parts.append(f"Keeping {name_statements([drive])} would add a {drive.die} to the Growth Pool.")
+    parts.append(f"{bold(lead.name)}'s chances to advance, rolling {dice}:")
+    ranked = sorted(found, key=lambda each: (each.advance.is_new, -each.chance))
+    for is_new, alike in groupby(ranked, lambda each: each.advance.is_new):
+        parts += ["**To gain something new**" if is_new else "**To step up**", *map(_format_odds, alike)]
+    text = lines(*parts, *list_unlocks(lead, found))
     return paginate(text, campaign.id, PagedView.ODDS, lead.id, page)
 
 
@@ -159,11 +165,13 @@ def _format_odds(odds: AdvanceOdds) -> str:
 def list_unlocks(lead: Lead, found: Sequence[AdvanceOdds]) -> Iterator[str]:
     for advance in (each.advance for each in found):
         if triggers := describe_unlocks(lead, advance):
-            yield f"{plain(advance.name)} at {advance.rated} would unlock {quote(cut(triggers, 200))}"
+            yield f"Stepping up {plain(advance.name)} would unlock {quote(cut(triggers, 200))}"
 
 
-def describe_offer(settings: Settings, lead: Lead, advance: Advance) -> str:
+def describe_offer(settings: Settings, lead: Lead, advance: Advance, button: str = "") -> str:
+    """Offers an advance after a failed roll. `button` leads to the choice, if that is on another message."""
+    prize = name_prize(advance)
     if not advancing.list_payers(settings, lead):
-        return "No other Trait can be stepped back to pay for the advance, so you must decline it."
-    prize = f"{plain(advance.name)} {advance.rated}"
-    return f"You can still have {prize} by stepping back another Trait, or you can decline."
+        return f"No Trait can be stepped back for {prize}, so tap **{button or 'Decline'}** to move on."
+    how = f"Tap **{button}** to choose." if button else "Or tap **Decline** to go without."
+    return f"You can still have {prize} if you step back another Trait. {how}"

@@ -38,10 +38,9 @@ FRAMING_FORM = Form(
 )
 _BUTTONS = 3
 _MENUS = {Leave: "Keep the statement", Answer: "Step back a Trait", AdvanceOdds: "Try to advance"}
-_ROOM_FOR_DEEDS = 1000
+_ROOM_FOR_DEEDS, _ROOM_SO_FAR = 1000, 700
 _OF_THE_SCENE = set(Did) - OF_CONTESTS - {Did.CHALLENGED, Did.BOUGHT_EFFECT, Did.COMPLICATED}
 _STATEMENT = 160
-_EXAMPLES = 2
 _UNLOCKS = 3
 
 
@@ -50,44 +49,44 @@ def write_prompt(settings: Settings, lead: Lead, moves: Sequence[Move]) -> str:
         case Rewrite(drive):
             return _prompt_to_resolve(settings, lead, drive)
         case Answer(offer):
-            return f"The attempt failed. {say.describe_offer(settings, lead, offer.advance)}"
+            return f"The roll failed. {say.describe_offer(settings, lead, offer.advance)}"
     return _prompt_to_advance(settings, lead, [move for move in moves if isinstance(move, AdvanceOdds)])
 
 
 def _prompt_to_resolve(settings: Settings, lead: Lead, drive: Trait) -> str:
     statement = f": {quote(cut(drive.text, _STATEMENT))}" if drive.text else "."
-    opening = f"You challenged {plain(drive.name)}{statement}"
-    rewrite = f"- Rewrite its statement, and it returns to d{get_full_rating(drive)}."
+    name = say.name_trait(drive)
+    opening = f"You challenged {name}{statement}"
+    rewrite = f"- Rewrite the statement, and get it back to d{get_full_rating(drive)}."
     if drive.shutdown:
         return lines(opening, f"{rewrite} It is Shutdown, so you cannot keep the old statement.")
-    leave = f"- Or keep the statement at {drive.rated}"
+    leave = f"- Or keep the statement: {name} stays down at {drive.rated}"
     if drive.kind is Kind.VALUE:
-        return lines(opening, rewrite, f"{leave}, and raise another Value instead.")
-    adds = f"{leave}, and add a {drive.rated} to your Growth Pool."
-    return lines(opening, rewrite, adds + _describe_odds_of_leaving(settings, lead, drive))
+        return lines(opening, rewrite, f"{leave}, and another Value steps up.")
+    odds = _describe_odds_of_leaving(settings, lead, drive)
+    return lines(opening, rewrite, f"{leave}, and you earn a Growth {drive.die}.", odds)
 
 
 def _describe_odds_of_leaving(settings: Settings, lead: Lead, drive: Trait) -> str:
-    others = [one for one in advancing.list_legal_advances(settings, lead) if one.advance.name != drive.name]
-    odds = ", and ".join(
-        f"{say.describe_aim(one.advance)} from {say.format_percent(one.chance)} "
-        f"to {say.format_percent(dict(one.with_die)[drive.die])}"
-        for one in others[:_EXAMPLES]
-    )
-    return odds and f"\n-# That {drive.die} would lift your chance {odds}. `/odds` shows every chance."
+    for one in advancing.list_legal_advances(settings, lead):
+        if one.advance.name != drive.name:
+            was, now = map(say.format_percent, (one.chance, dict(one.with_die)[drive.die]))
+            odds = f"your odds of getting {say.name_prize(one.advance)} are {now} instead of {was}"
+            return f"-# With that {drive.die}, {odds}. `/odds` shows the rest."
+    return ""
 
 
 def _prompt_to_advance(settings: Settings, lead: Lead, found: Sequence[AdvanceOdds]) -> str:
     if not found and advancing.list_open_advances(settings, lead):
-        return f"{plain(advancing.explain_nothing_to_try(lead))} Or tap Finish."
+        return f"{plain(advancing.explain_nothing_to_try(lead))} For now, tap **Finish**."
     if not found:
-        return "Nothing on your sheet can advance, so tap Finish."
+        return "There is nothing left to advance, so tap **Finish**."
     aims = dict.fromkeys("gain a new Trait" if p.advance.is_new else "step up a Trait" for p in found)
-    joiner = " and once to " if advancing.count_attempts_left(settings, lead) > 1 else " or "
+    joiner = " and one to " if advancing.count_attempts_left(settings, lead) > 1 else " or "
     spent = spell_dice(lead.scene.spent)
     return lines(
-        f"You may try once to {joiner.join(aims)}. Pick one, and I will roll against Watchtower.",
-        spent and f"Your first attempt spent your Growth dice ({spent}), but they count for this one too.",
+        f"You get one roll against Watchtower to {joiner.join(aims)}. What will you try for?",
+        spent and f"You will roll the same Growth dice as before ({spent}).",
         *islice(say.list_unlocks(lead, found), _UNLOCKS),
     )
 
@@ -106,10 +105,12 @@ def draw_card(campaign: Campaign, scene: int) -> LiveMessage | None:
     ]
     unfinished = [lead for lead in company if not tag_scenes.is_done(campaign.settings, lead)]
     called = tuple(dict.fromkeys(lead.player for lead in unfinished if lead.player and company[1:]))
-    status = f"{mentions(called, campaign.away)}: you share this Tag Scene. Tap **Continue** for your part."
+    status = f"{mentions(called, campaign.away)}, tap **Continue** to play your part."
+    if not called:
+        status = "Tap **Continue** to play it." if unfinished and not (framings or done) else ""
     return LiveMessage(
         lines(*framings, *(cut(each, _ROOM_FOR_DEEDS // len(done)) for each in done)),
-        status if called else "",
+        status,
         ((Button("Continue", TagSceneStep(campaign.id, scene, 0)),),) if unfinished else (),
         called,
         f"**Tag Scene: {plain(names.join([lead.name for lead in company]))}**",
@@ -135,9 +136,8 @@ def render_framing(outcome: Outcome[int]) -> News:
 
 def render_resolved_drive(outcome: Outcome[DriveChanged], scene: int) -> News:
     """Announces a Drive that was resolved in the guide. The card shows it, so it gets no post."""
-    news, traits = growth.render_resolved_drive(outcome), outcome.report.lead.traits
-    covers = (*news.covers, *(f"rating {trait.name}" for trait in traits))
-    return News(Post(""), covers=covers, item=scene, working=news.post.text)
+    news = growth.render_resolved_drive(outcome)
+    return News(Post(""), covers=news.covers, item=scene, working=news.post.text)
 
 
 def render_guide(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
@@ -154,7 +154,7 @@ def render_guide(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
         first = "If you like, tap **Frame the scene** first, to say where it is and what happens."
         rows.insert(0, (Button("Frame the scene", replace(control, answers=(FRAME,))),))
     prompt = write_prompt(campaign.settings, lead, moves)
-    text = lines(head, first, growth, prompt, "So far:" if done else "", *done)
+    text = lines(head, cut(lines("So far:", *done), _ROOM_SO_FAR) if done else "", first, growth, prompt)
     return Post(cut(text, CONTENT), tuple(rows), private=True)
 
 
@@ -200,10 +200,8 @@ def make_form(move: Move) -> Form | None:
 def describe_stale_choice(typed: Mapping[str, str]) -> str:
     """Words the refusal of an outdated choice. It quotes what was typed, since the form has closed."""
     words = ", ".join(f"“{text}”" for text in typed.values() if text)
-    return (
-        "That question is out of date: you have answered it already, or the sheet has changed. "
-        "Use /tagscene to carry on."
-    ) + (words and f" You typed {words}")
+    stale = "That question is out of date, so use /tagscene to carry on."
+    return f"{stale} You typed {words}" if words else stale
 
 
 def _make_rows(control: TagSceneStep, lead: Lead, moves: Sequence[Move], page: int) -> list[Row]:

@@ -1,6 +1,7 @@
 """A Lead's arc over the season, and the GM's sheet for the next episode."""
 
 from dataclasses import replace
+from itertools import groupby
 
 from bot.drawing.chart import ChartSymbol, Point, Row, SeasonChart
 from bot.features.ids import WriteWedge
@@ -9,9 +10,11 @@ from bot.ui.questions import PagedView, paginate
 from bot.ui.text import bold, bullets, cut, format_count, lines, plain, quote
 from engine.actions.season.arcs import Arc, Rewording, TraitArc, TraitSnapshot
 from engine.actions.season.prep import PACE, Spotlight, Wait, group_statements, group_values
+from engine.actions.season.records import name_range
 from engine.campaign.lead import Lead
 from engine.campaign.scene import Did
 from engine.campaign.state import Campaign
+from engine.core import names
 from engine.core.dice import count_steps_to_d12
 from engine.core.traits import Kind, Trait, spell_rating
 
@@ -42,7 +45,7 @@ def write_alt_text(arc: Arc) -> str:
 
 
 def format_span(episodes: tuple[int, ...]) -> str:
-    return f"Episode {episodes[0]}" if len(episodes) == 1 else f"Episodes {episodes[0]} to {episodes[-1]}"
+    return name_range("Episode", episodes[0], episodes[-1])
 
 
 def count_deeds(arc: Arc) -> str:
@@ -53,27 +56,24 @@ def count_deeds(arc: Arc) -> str:
         Did.STEPPED_BACK: "step-back",
         Did.COMPLICATED: "Complication",
     }
-    return ", ".join(format_count(count, noun) for did, noun in nouns.items() if (count := arc.count(did)))
+    return names.join([format_count(count, noun) for did, noun in nouns.items() if (count := arc.count(did))])
 
 
 def render_arc(campaign: Campaign, arc: Arc, page: int = 0) -> Post:
-    parts = [
-        f"### {plain(arc.lead.name)} in {format_span(arc.episodes)}",
-        count_deeds(arc),
-        *bullets(map(plain, _list_rating_changes(arc))),
-    ]
-    reworded = [each for each in arc.traits if each.rewordings]
-    for each in reworded:
+    tally = count_deeds(arc)
+    parts = [tally and f"Their story so far has {tally}.", *bullets(map(plain, _list_rating_changes(arc)))]
+    for each in (each for each in arc.traits if each.rewordings):
         first = each.rewordings[0].was
-        parts += [f"{bold(each.trait.name)} was {quote(first) if first else 'blank'}"]
+        parts += [f"The statement about {bold(each.trait.name)} was {quote(first) if first else 'blank.'}"]
         parts += bullets(map(_describe_rewording, each.rewordings))
-    if campaign.settings.smallville and not reworded:
-        parts.append("No statement has been rewritten yet.")
-    return paginate(lines(*parts), campaign.id, PagedView.SEASON, arc.lead.id, page)
+    heading = f"### {plain(arc.lead.name)} in {format_span(arc.episodes)}"
+    text = lines(heading, lines(*parts) or "No Trait has changed yet.")
+    return paginate(text, campaign.id, PagedView.SEASON, arc.lead.id, page)
 
 
 def _describe_rewording(change: Rewording) -> str:
-    return f"Episode {change.episode}{'' if change.rewritten else ', edited'}: {quote(change.became)}"
+    how = "Rewritten" if change.rewritten else "Edited on the sheet"
+    return f"{how} in Episode {change.episode}: {quote(change.became)}"
 
 
 def _list_rating_changes(arc: Arc) -> list[str]:
@@ -156,16 +156,17 @@ def _set_side_by_side(statements: dict[str, list[tuple[Lead, Trait]]]) -> list[s
 
 
 def _describe_unchallenged(each: Spotlight) -> str:
-    drives = (
-        f"{plain(drive.name)} {drive.rated} ({f'not since Episode {wait.last}' if wait.last else 'never'})"
-        for drive, wait in each.unchallenged[:_DRIVES_EACH]
-    )
-    return f"{bold(each.lead.name)}: {', '.join(drives)}"
+    said = []
+    for last, alike in groupby(each.unchallenged[:_DRIVES_EACH], lambda pair: pair[1].last):
+        drives = plain(names.join([f"{drive.name} {drive.rated}" for drive, _ in alike], "or"))
+        said.append(f"has not challenged {drives} {f'since Episode {last}' if last else 'yet'}")
+    return f"{bold(each.lead.name)} {', and '.join(said)}."
 
 
 def _describe_rolls(each: Spotlight) -> str:
-    lately = f"{format_count(each.rolled_lately, 'roll')} in this episode and the last"
-    return f"{bold(each.lead.name)} made {lately}, and {each.rolled_in_all:,} in all."
+    lately = format_count(each.rolled_lately, "roll") if each.rolled_lately else "no rolls"
+    in_all = f" ({each.rolled_in_all:,} in all)" if each.rolled_in_all > each.rolled_lately else ""
+    return f"{bold(each.lead.name)} has made {lately} in the last two episodes{in_all}."
 
 
 def _describe_wait(wait: Wait) -> str:
@@ -173,5 +174,4 @@ def _describe_wait(wait: Wait) -> str:
     episodes = format_count(wait.episodes, "episode")
     if wait.last is None:
         return f"has not advanced in {episodes}.{behind}" if wait.episodes else "has not advanced yet."
-    ago = f", {episodes} ago" if wait.episodes else ""
-    return f"last advanced in Episode {wait.last}{ago}.{behind}"
+    return f"last advanced in Episode {wait.last}.{behind}"

@@ -1,13 +1,14 @@
 """Starting and ending a scene or an episode, and its recap."""
 
-from bot.announcing.formats import describe_deed, format_scene_title
+from bot.announcing.formats import describe_deed, format_pool, format_scene_title
+from bot.features.growth.views.advancing import name_prize, name_statements
 from bot.features.ids import HandMove, make_play_rows
 from bot.features.play.views import contests
 from bot.features.play.views.crowds import name_crowd
 from bot.features.story.views import escape_speech
 from bot.ui.post import Button, Form, FormField, News, Post
 from bot.ui.questions import PagedView, paginate
-from bot.ui.text import MENTIONS, bold, bullets, format_count, lines, mentions, plain
+from bot.ui.text import MENTIONS, bold, bullets, lines, mentions, plain
 from engine.actions.growth import tag_scenes
 from engine.actions.outcome import Outcome
 from engine.actions.season.episodes import EpisodeStarted
@@ -30,7 +31,7 @@ def format_episode_title(campaign: Campaign) -> str:
 def render_episode_end(outcome: Outcome[None]) -> News:
     campaign = outcome.campaign
     head = f"That's the end of **{format_episode_title(campaign)}**."
-    onward = "-# When everyone is ready, the GM uses `/episode start`."
+    onward = "-# The GM can begin the next one with `/episode start`."
     if not campaign.settings.smallville:
         return News(Post(head), onward)
     owing = [lead for lead in campaign.cast if not tag_scenes.is_done(campaign.settings, lead)]
@@ -39,26 +40,29 @@ def render_episode_end(outcome: Outcome[None]) -> News:
     pings = [player for player in players if player not in campaign.away]
     tail = lines(
         f"Time for Tag Scenes, {mentions(pings)}." if pings else "",
-        *bullets(_describe_owing(campaign, lead) for lead in owing),
-        f"There is nothing left to do for {plain(names.join(done))}." if done else "",
+        *bullets(_list_owing(campaign, owing)),
+        f"{plain(names.join(done))} {'are' if done[1:] else 'is'} done with Tag Scenes." if done else "",
         onward,
     )
     rows = ((Button("Tag Scene", HandMove(campaign.id, 0, "tagscene"), "primary"),),) if owing else ()
     return News(Post(head, rows, pings=tuple(pings[:MENTIONS])), tail)
 
 
-def _describe_owing(campaign: Campaign, lead: Lead) -> str:
-    away = " (away)" if lead.player in campaign.away else ""
-    return f"{plain(lead.name)}{away}: {describe_tag_scene_progress(campaign, lead)}."
+def _list_owing(campaign: Campaign, owing: list[Lead]) -> list[str]:
+    alike: dict[str, list[str]] = {}
+    for lead in owing:
+        name = lead.name + (" (away)" if lead.player in campaign.away else "")
+        alike.setdefault(describe_tag_scene_progress(campaign, lead), []).append(name)
+    return [f"{plain(names.join(who))} can now {step}." for step, who in alike.items()]
 
 
 def describe_tag_scene_progress(campaign: Campaign, lead: Lead) -> str:
     if lead.challenged:
         verb = "rewrite" if all(drive.shutdown for drive in lead.challenged) else "rewrite or keep"
-        return f"{verb} {plain(names.join([drive.name for drive in lead.challenged]))}"
+        return f"{verb} {name_statements(lead.challenged)}"
     if lead.scene.offer:
-        return "step back a Trait to pay for the advance, or decline"
-    return "done" if tag_scenes.is_done(campaign.settings, lead) else "try for an advance"
+        return f"step back a Trait to get {name_prize(lead.scene.offer.advance)} anyway, or go without"
+    return "done" if tag_scenes.is_done(campaign.settings, lead) else "try to advance"
 
 
 def render_episode_start(outcome: Outcome[EpisodeStarted], summary: str) -> News:
@@ -67,23 +71,25 @@ def render_episode_start(outcome: Outcome[EpisodeStarted], summary: str) -> News
     lapsed = [lead for lead in report.unresolved if lead.scene.offer]
     challenged = [lead for lead in report.unresolved if lead.challenged]
     remarks = {
-        "{} did not use every chance to advance last episode. Unspent Growth dice carry over.": report.unused,
+        "{} will keep their unspent Growth dice.": [lead for lead in report.unused if lead.growth],
         "The Drives that {} challenged stay stepped back until a Tag Scene.": challenged,
-        "It is too late now for {} to step back a Trait to pay for a failed advance.": lapsed,
+        "{} will go without the advance that they failed to roll.": lapsed,
     }
     named = {words: names.join([lead.name for lead in who]) for words, who in remarks.items()}
     each = (words.format(plain(who)) for words, who in named.items() if who)
     unfinished = [contests.name_contest(campaign, contest) for contest in report.contests]
     unfinished += [name_crowd(campaign, crowd) for crowd in report.crowds]
-    ended = (f"The {name} was never finished, so it is called off." for name in unfinished)
-    text = lines(f"**{format_episode_title(campaign)}** begins.", *each, *ended)
+    ended = f"I called off the unfinished {', and the '.join(unfinished)}." if unfinished else ""
+    is_reset = campaign.settings.smallville and outcome.before.trouble != campaign.trouble
+    reset = f" Trouble resets to {format_pool(campaign.trouble)}." if is_reset else ""
+    text = lines(f"**{format_episode_title(campaign)}** begins.{reset}", *each, ended)
     tail = summary and f">>> **Previously:** {escape_speech(summary)}"
-    return News(Post(text), tail, covers=("episode",), lead_in="For the new episode:")
+    return News(Post(text), tail, covers=("episode", "trouble"), lead_in="It is a fresh start.")
 
 
 def render_scene_start(outcome: Outcome[Scene]) -> News:
     post = Post(f"### {format_scene_title(outcome.report)}", make_play_rows(outcome.campaign.id))
-    return News(post, covers=("scene",), lead_in="With the last scene over:")
+    return News(post, covers=("scene",), lead_in="Some things were only for the last scene.")
 
 
 # The recap of an episode.
@@ -117,9 +123,9 @@ def _list_events(scene: SceneScript) -> list[str]:
     """Lists what happened in a scene or, if it was all dialogue, who played it."""
     events = [each.text for each in scene.passages if not each.is_spoken]
     if events or not scene.passages:
-        return events
+        return events or ["Nothing to tell yet."]
     speakers = list(dict.fromkeys(each.name or "the narrator" for each in scene.passages))
-    return [f"Just roleplay, in {format_count(len(scene.passages), 'post')} by {names.join(speakers)}."]
+    return [f"Played out in words by {names.join(speakers)}."]
 
 
 def unpack_subject(subject: int) -> tuple[str | None, int]:

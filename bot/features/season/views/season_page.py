@@ -15,7 +15,7 @@ from bot.features.season.views import arcs
 from bot.features.season.views.episodes import name_episode, name_scene
 from bot.ui.colours import pick_colour
 from bot.ui.post import File, Post
-from bot.ui.text import bold, format_count, make_file_name
+from bot.ui.text import bold, format_count, make_file_name, plain
 from engine.actions.season.arcs import Arc
 from engine.actions.season.records import Season, list_contests, list_tag_scenes
 from engine.actions.story.scripts import Script, build_scripts, drop_told_deeds
@@ -164,7 +164,7 @@ def render_page(contents: Contents, pictures: Pictures, largest: int) -> Post:
         pictures = Pictures({})
         html = _render(contents, pictures, scripts, abridged)
     limits.check_size(len(html), largest, "The page", "/episode recap tells each episode instead.")
-    return _render_download(contents, html, len(pictures.charts), len(abridged))
+    return _render_download(contents, html, pictures, len(abridged))
 
 
 def _weigh(script: Script) -> int:
@@ -211,22 +211,22 @@ def _render(
     return b"".join(part.encode() for part in parts)
 
 
-def _render_download(contents: Contents, html: bytes, charts: int, abridged: int) -> Post:
+def _render_download(contents: Contents, html: bytes, pictures: Pictures, abridged: int) -> Post:
     """Makes the post with the season's page attached, and says what had to be left out of it."""
     season, name = contents.season, contents.season.campaign.name
     is_only = season.campaign.episode.season == 1
     which = "season" if is_only else f"season {season.number}"
     what = f"The season of {bold(name)} so far" if is_only else f"Season {season.number} of {bold(name)}"
-    missing = sum(bool(arc.traits) for arc in contents.cast) - charts
+    missing = [arc.lead.name for arc in contents.cast if arc.traits and arc.lead.id not in pictures.charts]
     if contents.is_one_episode:
         episode = season.episodes[0].episode
-        which, what, missing = f"{which} episode {episode.number}", bold(name_episode(episode)), 0
+        which, what, missing = f"{which} episode {episode.number}", bold(name_episode(episode)), []
     text = f"{what} is attached, as a web page. Download it, and open it in a browser."
     if abridged:
-        scripts = f"{abridged} oldest scripts" if abridged > 1 else "oldest script"
-        text += f"\nTo make it fit, I left out the {scripts}. Get any with `/season export episode:`."
+        text += f"\nTo make it fit, I left out the dialogue of {format_count(abridged, 'early episode')}."
+        text += " `/season export episode:` gives any episode in full."
     if missing:
-        text += f"\nI could not draw a chart for {format_count(missing, 'Lead')}. Try `/season show`."
+        text += f"\nThe page has no chart for {plain(names.join(missing, 'or'))}. Try `/season show`."
     return Post(text, files=(File(make_file_name(f"{name} {which}", "html"), html),))
 
 

@@ -78,21 +78,21 @@ def draw_action(campaign: Campaign, item: int) -> LiveMessage | None:
     status = asks = ""
     if clash.waits:
         pings, asks = pending.list_awaited(campaign, clash), "defend"
-        ahead = " Advanced Technology will double it." if clash.tech is Tech.THEIRS else ""
+        ahead = " Advanced Technology will double its Successes." if clash.tech is Tech.THEIRS else ""
         status = f"{mentions(pings, campaign.away)}: tap **Defend** to pick {theirs}'s Trait.{ahead}"
         buttons = [Button("Defend", Defend(*ids), "primary"), Button("Call off", CallOffAction(*ids))]
     elif clash.wound:
-        status = f"{loser} is left with the wound {plain(clash.wound.name)} {clash.wound.rated}."
+        status = f"{loser} is wounded: **{plain(clash.wound.name)} {clash.wound.rated}**."
     elif clash.loser:
         buttons = [Button("Wound", Wound(*ids), "danger")]
         if clash.defended:
             pings, asks = pending.list_wounders(campaign, clash), "wound"
-            status = f"{mentions(pings, campaign.away)}: if that hurts {loser}, tap **Wound**."
+            status = f"{mentions(pings, campaign.away)}: tap **Wound** if {loser} is hurt."
     if defender and not clash.waits and actions.can_answer(campaign, clash):
         buttons.append(Button("Add bonus", AddBonus(*ids)))
         if defender.player:
             pings, asks = pending.list_awaited(campaign, clash), "bonus"
-            offer = f"{mentions(pings, campaign.away)}: you may still add a bonus for {theirs}."
+            offer = f"{mentions(pings, campaign.away)}: you can still add a bonus to {theirs}'s defence."
             status = lines(status, offer)
     rows = (tuple(buttons),) if buttons else ()
     drawn = LiveMessage(attach(result, remark(*paid)), status, rows, pings, heading, asks)
@@ -127,7 +127,7 @@ def render_wound(outcome: Outcome[Clash]) -> News:
     turning = HandMove(campaign.id, victim.id, "complication", answers=(str(wound.id),))
     rows = ((Button("Complication", turning), make_edit_button(campaign.id, victim.id)),)
     pings = pending.list_present_for(campaign, victim, clash.venue) if victim.player else ()
-    tail = f"{mentions(pings)}: a wound can become a **Complication**. If it heals, remove it with **Edit**."
+    tail = f"{mentions(pings)}: tap **Complication** to make it one, or **Edit** once it heals."
     return News(Post(text, rows, pings=pings), tail if pings else "", about=victim.id, lists_changes=False)
 
 
@@ -138,12 +138,10 @@ def name_action(campaign: Campaign, clash: Clash) -> str:
 def ask_defence(campaign: Campaign, clash: Clash, lead: Lead) -> FollowUp:
     """Asks which Trait a character defends with. The answer is its id, or 0 for none."""
     options = offer_traits(lead.of_kind(Kind.SIGNATURE))
-    question = f"What does {lead.name} defend with?"
-    text = lines(
-        f"{plain(question)} The action has {_format_successes(clash.action.successes)}.",
-        small(_DRAW_FIRST) if pays_from_pool(campaign, lead) and not lead.bonus else "",
-    )
-    return FollowUp(question, [*options, Option("Nothing", "0", "0 Successes")], text=text)
+    text = f"{plain(lead.name)} is up against {_format_successes(clash.action.successes)}. Pick a defence."
+    text = lines(text, small(_DRAW_FIRST) if pays_from_pool(campaign, lead) and not lead.bonus else "")
+    options.append(Option("Nothing", "0", "0 Successes"))
+    return FollowUp(f"What does {lead.name} defend with?", options, text=text)
 
 
 def ask_boost(campaign: Campaign, lead: Lead, *, may_pass: bool) -> FollowUp:
@@ -171,28 +169,28 @@ def _get_name(campaign: Campaign, lead: int | None) -> str:
 
 def _format_result(action: Action, ours: str, theirs: str) -> str:
     """Says who wins and by how much, over the sums. The two names must be escaped already."""
-    luck, terms = action.luck, {"the Modifier": action.modifier, "a bonus": action.bonus}
-    terms |= {"Good Luck" if luck.good else "Bad Luck": luck.successes} if luck else {}
-    working = [small(_explain_luck(luck))] if luck else []
-    working.append(_explain_sum(ours, action.ours, terms, action.successes))
+    luck, terms = action.luck, {"a {} Modifier": action.modifier, "a {} bonus": action.bonus}
+    terms["{} from Luck"] = luck.successes if luck else 0
+    working = [_explain_sum(ours, action.ours, terms), small(_explain_luck(luck)) if luck else ""]
     if not action.theirs:
         return lines(f"**{_format_successes(action.successes)}**", *working)
-    working.append(_explain_sum(theirs, action.theirs, {"a bonus": action.their_bonus}, action.opposition))
-    net = action.net or 0
-    verdict = f"{ours if net > 0 else theirs} wins by {abs(net)}" if net else "Neither wins"
+    working.append(_explain_sum(theirs, action.theirs, {"a {} bonus": action.their_bonus}))
     high, low = sorted((action.successes, action.opposition), reverse=True)
-    return lines(f"**{verdict}**: {_format_successes(high)} against {low}.", *working)
+    if not (net := action.net):
+        return lines(f"**A tie**, with {_format_successes(high)} each.", *working)
+    verdict = f"{ours if net > 0 else theirs} wins by {abs(net)}"
+    return lines(f"**{verdict}**, with {_format_successes(high)} against {low}.", *working)
 
 
-def _explain_sum(who: str, strength: Strength, terms: dict[str, int], total: int) -> str:
+def _explain_sum(who: str, strength: Strength, terms: dict[str, int]) -> str:
     """Says how one side came to its Successes, unless they are just a number that was typed."""
-    steps = [f"plus {strength.villain} as a villain"] if strength.villain else []
-    steps += ["doubled by Advanced Technology"] if strength.doubled else []
-    steps += [f"{'plus' if n > 0 else 'minus'} {abs(n)} from {what}" for what, n in terms.items() if n]
-    floor = " (it cannot go lower)" if strength.successes + sum(terms.values()) < 0 else ""
-    start = f"{who} {f'uses {plain(strength.name)}' if strength.name else 'starts with'} {strength.rating}"
-    said = ", ".join((start, *steps, f"which makes {total}{floor}")) if steps else start
-    return remark(said) if steps or strength.name else ""
+    steps = f" (+{strength.villain} as a villain)" if strength.villain else ""
+    steps += ", doubled by Advanced Technology" if strength.doubled else ""
+    added = [words.format(f"{n:+}".replace("-", "−")) for words, n in terms.items() if n]
+    steps += f", with {names.join(added)}" if added else ""
+    floor = "Successes never go below 0" if strength.successes + sum(terms.values()) < 0 else ""
+    start = f"uses {plain(strength.name)}" if strength.name else "starts from"
+    return remark(f"{who} {start} {strength.rating}{steps}", floor) if steps or strength.name else ""
 
 
 def _format_successes(count: int) -> str:
@@ -200,13 +198,12 @@ def _format_successes(count: int) -> str:
 
 
 def _explain_luck(luck: Luck) -> str:
-    """Explains Luck, as in "Heads, so good luck: Luck 2 minus Difficulty 1 adds 1 Success."."""
-    decided = f"{'good' if luck.good else 'bad'} luck"
+    """Explains Luck, as in "Heads, so luck is with them (Luck 2, less 1 for Difficulty)."."""
+    decided = f"luck is {'with' if luck.good else 'against'} them"
     if luck.flip and luck.flip.sides == 2:
         decided = f"{'heads' if luck.good else 'tails'}, so {decided}"
     elif luck.flip:
-        decided = f"the d6 shows an {'even' if luck.good else 'odd'} number ({luck.flip.value}), so {decided}"
+        decided = f"the d6 rolls {luck.flip.value}, which is {'even' if luck.good else 'odd'}, so {decided}"
     name = "Luck" if names.is_same(luck.trait.name, luck.trait.mark) else plain(luck.trait.name)
-    less = f" minus Difficulty {luck.difficulty}" if luck.difficulty else ""
-    does = f"{'adds' if luck.good else 'takes away'} {_format_successes(luck.size)}"
-    return f"{decided.capitalize()}: {name} {luck.trait.rating}{less} {does if luck.size else 'leaves 0'}."
+    less = f", less {luck.difficulty} for Difficulty" if luck.difficulty else ""
+    return f"{decided.capitalize()} ({name} {luck.trait.rating}{less})."

@@ -7,11 +7,12 @@ from bot.announcing.live import Caption, captions_any_change, draws_live
 from bot.features.ids import ApproveRequest, RejectRequest, WithdrawRequest
 from bot.storage.posted_messages import PostedMessage
 from bot.ui.post import Button, Edit, LiveMessage, News, Post
-from bot.ui.text import MENTIONS, bold, format_time, lines, mention, mentions, plain, quote
+from bot.ui.text import MENTIONS, bold, format_count, format_time, lines, mention, mentions, plain, quote
 from engine.actions.outcome import Outcome
 from engine.actions.signature import requests
 from engine.campaign.requests import Decision, Request, Verdict
 from engine.campaign.state import Campaign, by_id
+from engine.core import names
 from engine.core.traits import Mark
 from engine.signature.points import Currency
 
@@ -30,15 +31,12 @@ def draw_ballot(campaign: Campaign, item: int) -> LiveMessage | None:
     if not (request := by_id(campaign.requests, item)):
         return None
     awaited, gms = requests.list_awaited_voters(campaign, request), requests.needs_gm(request)
-    rule = "Tap **Approve** if the problems and opportunities roughly balance."
+    judging = f"{mentions(campaign.gms)}, tap **Approve** if the problems and opportunities roughly balance."
     approved = f"Approved by {mention(request.approver)}." if request.approver else ""
     approval = _describe_agreement(campaign, request, request.approver, "approves")
     return LiveMessage(
         lines(_format_details(request), approved, _describe_votes(campaign, request)),
-        lines(
-            f"Waiting for a GM: {mentions(campaign.gms)}. {rule}" if gms else "",
-            f"Waiting for: {mentions(awaited)}" if awaited else "",
-        ),
+        lines(judging if gms else "", f"Waiting for {mentions(awaited)} to vote." if awaited else ""),
         (_make_buttons(campaign, request),),
         (*awaited[:MENTIONS], *(campaign.gms if gms else ())),
         _format_heading(campaign, request),
@@ -61,7 +59,7 @@ def render_request(outcome: Outcome[Request], obstacles: Sequence[str]) -> News:
     campaign, request = outcome.campaign, outcome.report
     if outcome.decisions:
         return render_count(outcome, had_a_ballot=False)
-    how = f"I may miss votes, as {' and '.join(obstacles)}. Vote with `/wildpool vote request:{request.id}`."
+    how = f"I may miss reactions, as {names.join(obstacles)}. Use `/wildpool vote request:{request.id}`."
     then = (Post(how),) if obstacles and requests.needs_vote(campaign, request) else ()
     working = lines(_format_heading(campaign, request), _format_details(request))
     return News(Post("", then=then), about=request.lead, item=request.id, working=working)
@@ -72,10 +70,10 @@ def render_count(outcome: Outcome[Request], *, had_a_ballot: bool = True) -> New
     request, asked = outcome.report, outcome.report.complication
     if not outcome.decisions:
         return News(Post(""), about=request.lead, quiet=True)
-    covers: tuple[str, ...] = ("pool",)
+    covers = ["pool", "points", *([] if outcome.before.lead(request.lead).bonus else ["bonus"])]
     if asked:
-        covers = (f"rating {asked.becomes}", "gains note", *(["now complication"] if had_a_ballot else []))
-    return News(Post(""), about=request.lead, covers=covers, item=request.id)
+        covers += [f"rating {asked.becomes}", "gains note", *(["now complication"] if had_a_ballot else [])]
+    return News(Post(""), about=request.lead, covers=tuple(covers), item=request.id)
 
 
 def render_vote(outcome: Outcome[Request], member: str) -> News:
@@ -109,42 +107,41 @@ def _describe_result(decision: Decision) -> str:
     who, reason = bold(decision.lead), f" ({quote(request.reason)})" if request.reason else ""
     if decision.verdict is not Verdict.PASSED:
         fate = {
-            Verdict.UNPAID: f"was agreed, **but cannot go ahead**. {why}",
-            Verdict.VETOED: f"was **voted down**: {by} said no.",
+            Verdict.UNPAID: f"got a yes, **but cannot go ahead**. {why}",
+            Verdict.VETOED: f"was **voted down** by {by}.",
             Verdict.REJECTED: f"was **rejected**. {by} says: {quote(decision.why)}",
             Verdict.WITHDRAWN: f"was **withdrawn** by {by}.",
             Verdict.LAPSED: "has **lapsed**: time ran out before everyone agreed.",
-            Verdict.ENDED: f"has **ended**, because {why[:1].lower()}{why[1:]}",
+            Verdict.ENDED: f"is **off**: {why[:1].lower()}{why[1:]}",
         }[decision.verdict]
         return f"{plain(describe_request(decision.lead, request))}{reason} {fate} No points were spent."
     if asked := request.complication:
-        turned = f"{plain(asked.trait)} becomes the Complication {bold(asked.becomes)}"
-        return f"{who}'s {turned}. {by} approved it."
+        turned = f"{plain(asked.trait)} becomes a Complication, {bold(asked.becomes)}"
+        return f"{who}'s {turned}. {by} approved it, and it cost {request.currency.amount(request.points)}."
     agreed = "" if request.agreed == {request.asker} else " Everyone agreed."
     return f"{who} draws {_format_draw(request)}{reason}.{agreed}"
 
 
 def _format_draw(request: Request) -> str:
-    amount = request.points if request.currency is Currency.WILD else request.currency.amount(request.points)
-    return f"{amount} from the Wild Pool"
+    amount = format_count(request.points, "point" if request.currency is Currency.WILD else "Heart Point")
+    return f"{amount} from the Wild Pool, for a +{request.points} bonus"
 
 
 def render_moved(new: PostedMessage) -> Edit:
-    back = f"To take back a yes, react {NO} there. [Go to its new ballot](<{new.link}>)"
-    return Edit(f"This vote has moved to a new message, and the votes so far still count. {back}")
+    back = f"To take back a yes, react {NO} on [the new message](<{new.link}>)."
+    return Edit(f"This vote has moved, and the votes so far still count. {back}")
 
 
 def _format_heading(campaign: Campaign, request: Request) -> str:
     lead, cost = campaign.lead(request.lead), request.currency.amount(request.points)
     if asked := request.complication:
         trait = lead.find(asked.trait)
-        rated = f" {trait.rated}" if trait else ""
-        turn = f"{plain(asked.trait)}{rated} into the Complication {plain(asked.becomes)}{rated}"
-        loses = ""
+        old, loses = plain(asked.trait) + (f" {trait.rated}" if trait else ""), ""
         if trait and trait.mark is not Mark.NONE:
-            loses = f" It would no longer be **{name_mark(trait.mark)}**."
-        return f"{bold(lead.name)} asks to turn {turn}, for {cost}.{loses}"
-    return f"{bold(lead.name)} asks to draw {_format_draw(request)}, for a +{request.points} bonus."
+            loses = f" {plain(asked.trait)} would stop being **{name_mark(trait.mark)}**."
+        turn = f"{old} into a Complication, {plain(asked.becomes)}"
+        return f"{bold(lead.name)} asks to spend {cost} to turn {turn}.{loses}"
+    return f"{bold(lead.name)} asks to draw {_format_draw(request)}."
 
 
 def _format_details(request: Request) -> str:
@@ -157,13 +154,13 @@ def _describe_votes(campaign: Campaign, request: Request) -> str:
     if not requests.needs_vote(campaign, request):
         return ""
     agreed = [player for player in campaign.players if player in request.agreed]
-    so_far = f"Agreed: {mentions(agreed) if len(agreed) <= 10 else f'{len(agreed)} Players'}"
+    who = mentions(agreed) if len(agreed) <= 10 else f"{len(agreed)} Players"
     if not requests.list_awaited_voters(campaign, request):
-        return so_far
+        return f"The vote is in, and {who} agreed."
     # The ballot may move to a channel where reactions cannot be used, so it offers both ways to vote.
     how = f"Every Player must agree. Vote with {YES} or {NO}, or with `/wildpool vote request:{request.id}`."
     back = f" To take back a yes, vote {NO}." if request.said else ""
-    return lines(how, f"-# Voting closes {format_time(request.expires)}.{back}", so_far)
+    return lines(how, f"-# Voting closes {format_time(request.expires)}.{back}", f"Agreed: {who}")
 
 
 def _make_buttons(campaign: Campaign, request: Request) -> tuple[Button, ...]:

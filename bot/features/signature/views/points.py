@@ -3,13 +3,13 @@
 from bot.announcing.live import draws_live
 from bot.features.ids import MarkBonusUsed
 from bot.ui.post import Button, LiveMessage, News, Post
-from bot.ui.text import bold, format_count, lines, plain
+from bot.ui.text import bold, format_count, plain, quote
 from engine.actions.outcome import Outcome
 from engine.actions.play.plot import PlotMoved
 from engine.actions.signature.points import PointsMoved, has_pool_share
 from engine.campaign.lead import Lead
 from engine.campaign.state import Campaign
-from engine.signature.points import Purse
+from engine.signature.points import Currency, Purse
 
 _USING_A_BONUS = "-# Your next `/action` adds the bonus. Rolling real dice instead? Tap **Mark used**."
 
@@ -32,7 +32,7 @@ def render_spent(outcome: Outcome[PointsMoved]) -> News:
 
 def render_bonus_used(outcome: Outcome[Lead]) -> News:
     lead = outcome.before.lead(outcome.report.id)
-    text = f"{bold(lead.name)} has now used their bonus."
+    text = f"{bold(lead.name)} has used the +{lead.bonus} bonus."
     return News(Post(text), about=lead.id, covers=("bonus",), item=lead.bonus_id)
 
 
@@ -46,7 +46,7 @@ def render_plot_spent(outcome: Outcome[PlotMoved]) -> News:
 
 
 def _render_plot(moved: PlotMoved, verb: str) -> News:
-    reason = f": {plain(moved.reason)}" if moved.reason else "."
+    reason = f" for {quote(moved.reason)}." if moved.reason else "."
     text = f"{bold(moved.lead.name)} {verb} {format_count(abs(moved.points), 'Plot Point')}{reason}"
     return News(Post(text), about=moved.lead.id, covers=("plot",))
 
@@ -57,27 +57,28 @@ def render_given(outcome: Outcome[PointsMoved]) -> News:
     if not has_pool_share(outcome.campaign, lead, currency):
         text = f"{who} {'gets' if is_gain else 'loses'} {amount}."
         return News(Post(text), about=lead.id, covers=("points",))
-    text, tail = f"The GM takes {amount} from {who}, out of the Wild Pool.", ""
+    text, tail = f"{who} loses {amount} from the Wild Pool.", ""
     if is_gain:
         text = f"{who} earns {amount} for the Wild Pool."
         if currency is not outcome.campaign.settings.currencies(lead.side)[0]:
-            tail = f"To draw that kind of point, use `/wildpool draw kind:{currency}`."
+            tail = f"Draw {currency.label} with `/wildpool draw kind:{currency}`."
     return News(Post(text), tail, about=lead.id, covers=("pool",))
 
 
 def render_standing(outcome: Outcome[Lead]) -> News:
+    lead, moved = outcome.report, outcome.campaign.pool.heart - outcome.before.pool.heart
     words = "is no longer heroic. Their Heart Points are frozen, not lost."
-    if outcome.report.heroic:
+    if lead.heroic:
         words = "is heroic again, and may use Heart Points."
-    return News(Post(f"{bold(outcome.report.name)} {words}"), about=outcome.report.id, covers=("standing",))
+    if moved:
+        words += f" They {f'put {moved} into' if moved > 0 else f'take {-moved} out of'} the Wild Pool."
+    return News(Post(f"{bold(lead.name)} {words}"), about=lead.id, covers=("standing", "all points", "pool"))
 
 
-def render_pool_opened(_outcome: Outcome[None]) -> News:
-    return News(
-        Post("**The Wild Pool opens**, with every Lead's points in it."),
-        "-# Ask for up to 3 points with `/wildpool draw`. Every Player must agree.",
-        covers=("all points", "pool", "pool open"),
-    )
+def render_pool_opened(outcome: Outcome[None]) -> News:
+    text = f"**The Wild Pool opens**, and everyone pays in. It holds {_list_points(outcome.campaign.pool)}."
+    tail = "-# Ask for up to 3 at a time with `/wildpool draw`. Every Player must agree."
+    return News(Post(text), tail, covers=("all points", "all pool", "pool", "pool open"))
 
 
 def render_pool_closed(outcome: Outcome[None]) -> News:
@@ -87,9 +88,11 @@ def render_pool_closed(outcome: Outcome[None]) -> News:
 
 
 def describe_pool(campaign: Campaign) -> str:
-    closed = "" if campaign.pool_open else " (closed)"
-    hearts = campaign.settings.hearts or campaign.pool.heart
-    return lines(
-        f"Wild Pool: {campaign.pool.wild}{closed}",
-        f"Heart Points in the pool: {campaign.pool.heart}" if hearts else "",
-    )
+    held = _list_points(campaign.pool)
+    if campaign.pool_open:
+        return f"The Wild Pool holds {held}."
+    return "The Wild Pool is closed" + ("." if campaign.pool == Purse() else f", with {held} left in it.")
+
+
+def _list_points(pool: Purse) -> str:
+    return " and ".join(kind.amount(pool[kind]) for kind in Currency if pool[kind]) or "no points"
