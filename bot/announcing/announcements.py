@@ -1,5 +1,6 @@
 """Building the announcement of a change for its readers, and the text that the history keeps of it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -79,9 +80,9 @@ def _announce_here(
         own = audience.filter_outcome(outcome, caller)
         asides += (each for each in as_news(tell(own)).post.then if each.private)
         changed = differences.list_differences(own.before, own.campaign)
-        asides += _make_aside("Only you see what that secret roll changed:", changed)
+        asides += _make_aside("The roll is secret, so only you see this:", changed)
     elif caller.is_gm(after):
-        asides += _make_aside("Only GMs see what that did to the hidden Features:", hidden)
+        asides += _make_aside("For GMs only, from behind the screen:", hidden)
     for_gms = lines(told.summary, *hidden) if told.summary and hidden else None
     return replace(told, post=replace(told.post, then=(*told.post.then, *asides)), for_gms=for_gms)
 
@@ -99,6 +100,7 @@ def _word_for(
     if lists_changes and news.lists_changes:
         hidden = audience.find_hidden_ids(outcome.before, outcome.campaign)
         changes = _find_changes(seen.before, seen.campaign, set() if viewer.is_gm(seen.before) else hidden)
+    changes = [each.as_restored() if news.restores else each for each in changes]
     changes.sort(key=lambda each: not (each.owner and each.owner.id == news.about))
     if news.is_stand_in and 0 < len(changes) <= _FEW and (owner := changes[0].owner):
         first, name = changes.pop(0), bold(owner.name)
@@ -111,10 +113,7 @@ def _word_for(
     unseen = outcome.before.waiting - seen.before.waiting
     ended = [each for each in captions.values() if each.item not in unseen]
     said, history = lines(news.post.text, *(each.words for each in ended)), news.working or news.post.text
-    if len(unsaid) == 1 and unsaid[0].balance and said.endswith(".") and "\n" not in said:
-        said = f"{said.removesuffix('.')} ({unsaid[0].balance})."
-    else:
-        said = attach(said, brief)
+    said = _add_balance(said, unsaid) or attach(said, brief)
     post = replace(news.post, text=lines(said, news.tail))
     if news.item:
         own = captions.get(news.item, Caption(news.item, news.heading))
@@ -130,6 +129,14 @@ def _word_for(
     full = lines(history, *(each.words for each in ended), news.lead_in if listed else "", *listed)
     summary, about = full if news.summary is None else news.summary, _find_leads_concerned(outcome, news)
     return Announcement(post, summary or None, about, tuple(captions.values()), news.item, quiet=news.quiet)
+
+
+def _add_balance(said: str, unsaid: list[Difference]) -> str:
+    """Ends a simple sentence about a Lead's points with what they now have, if nothing else is unsaid."""
+    if len(unsaid) != 1 or not (unsaid[0].balance and (owner := unsaid[0].owner)):
+        return ""
+    is_simple = said.startswith(f"{bold(owner.name)} ") and re.fullmatch(r"[^\n.:]*Points?[^\n.:]*\.", said)
+    return f"{said[:-1]}, and {unsaid[0].balance}." if is_simple and ", and " not in said else ""
 
 
 def as_news(told: News | Post) -> News:
@@ -153,14 +160,15 @@ def _find_leads_concerned(outcome: Outcome[object], news: News) -> set[int]:
 def _find_changes(before: Campaign, after: Campaign, skipped: set[int]) -> list[Difference]:
     """Finds all differences. The `skipped` Features were hidden or revealed, and not added or deleted."""
     shown = (lead for lead in after.leads if lead.id in skipped and not lead.hidden)
-    revealed = [f"{plain(lead.name)} is revealed, so anyone can read their sheet" for lead in shown]
+    words = "is revealed, so anyone can read their sheet"
+    revealed = [Difference(words, owner=lead, joiner=" ") for lead in shown]
     if skipped:
         before, after = (
             replace(each, leads=tuple(lead for lead in each.leads if lead.id not in skipped))
             for each in (before, after)
         )
-    more = _list_abandoned_contests(before, after) + revealed + _list_hidden_again(before, after)
-    return [*differences.find_differences(before, after), *map(Difference, more)]
+    more = _list_abandoned_contests(before, after) + _list_hidden_again(before, after)
+    return [*revealed, *differences.find_differences(before, after), *map(Difference, more)]
 
 
 def _list_hidden_again(before: Campaign, after: Campaign) -> list[str]:

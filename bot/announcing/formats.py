@@ -1,6 +1,7 @@
 """Parts of a sheet, triggers, deeds and settings, as text."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
 from bot.ui.text import format_count, plain, quote
 from engine.campaign.lead import Lead
@@ -10,12 +11,12 @@ from engine.campaign.state import Campaign, Scene
 from engine.core import names
 from engine.core.dice import Die, spell_dice
 from engine.core.rooms import Venue
-from engine.core.traits import RESOURCE_USES, Mark, Trait
+from engine.core.traits import RESOURCE_USES, Kind, Mark, Trait
 from engine.smallville import results
 from engine.smallville.advancement import Advance
 from engine.smallville.stress import Stress
 from engine.smallville.triggers import COSTS, Clause, Usable, Word
-from engine.text.trigger_text import list_triggers, usables_of
+from engine.text.trigger_text import list_triggers, strip_die, usables_of
 
 _SETTINGS: dict[str, str | dict[str, str]] = {
     "game": {"both": "We play both Smallville and Signature", "": "We play only {game}"},
@@ -37,21 +38,21 @@ _SETTINGS: dict[str, str | dict[str, str]] = {
     },
     "refresh": {"episode": "Wild Points refill each episode", "never": "Spent Wild Points do not come back"},
     "plot_rules": {
-        "loose": "Adding more Traits to a roll is free, and spent Plot Points go to nobody",
+        "loose": "Adding more Traits to a roll is free, and nobody collects spent Plot Points",
         "book": "Adding more Traits to a roll costs Plot Points, and spent points go to the opponent",
     },
-    "values": "The Values are {}",
-    "stresses": "The kinds of Stress are {}",
+    "values": "For Values, we use {}",
+    "stresses": "For Stress, we use {}",
     "plot_points": "Each Lead starts an episode with {}",
     "wild_points": "Each Lead gets {}",
-    "max_bonus": "A Lead's own points can buy a bonus of at most +{} for one action",
+    "max_bonus": "A Lead can spend up to {} of their own points on one action",
     "heart_points": {
-        "off": "There are no Heart Points",
+        "off": "We do not use Heart Points",
         "extra": "Heroes get Heart Points as well as Wild Points",
         "instead": "Heroes get Heart Points instead of Wild Points",
     },
     "vote_hours": "A vote stays open for {}",
-    "remind_hours": {"0 hours": "Reminders are off", "": "I remind a player after {} with no answer"},
+    "remind_hours": {"0 hours": "Reminders are off", "": "I nudge a player who has not answered in {}"},
 }
 _UNITS = {"plot_points": "Plot Point", "wild_points": "Wild Point"}
 
@@ -73,9 +74,9 @@ def format_pool(dice: Sequence[Die]) -> str:
 def format_rating(trait: Trait) -> str:
     """Formats a Trait's rating with its state, as a sheet shows it."""
     states = [
-        f"challenged, down {trait.down}" if trait.down else "",
+        f"challenged, {format_count(trait.down, 'step')} down" if trait.down else "",
         plain(trait.heritage or ""),
-        "" if trait.mark is Mark.NONE else trait.mark.value,
+        "" if trait.mark is Mark.NONE or names.is_same(trait.name, trait.mark) else trait.mark.value,
         ("spent" if trait.uses == RESOURCE_USES else "one use left") if trait.uses else "",
         "shut down" if trait.out_of_action else "",
     ]
@@ -91,8 +92,8 @@ def format_aid(lead: Lead) -> str:
 
 
 def list_scene_gains(lead: Lead) -> list[str]:
-    gained = (f"the {trait.kind.label} {plain(trait.name)} {trait.rated}" for trait in lead.gained)
-    return [*gained, *(f"the Detail {plain(each.name)} {each.die}" for each in lead.details)]
+    gained = (f"{plain(trait.name)} {trait.rated}" for trait in lead.gained)
+    return [*gained, *(f"{plain(each.name)} {each.die}" for each in lead.details)]
 
 
 def name_mark(mark: Mark) -> str:
@@ -102,7 +103,7 @@ def name_mark(mark: Mark) -> str:
 
 def format_setting(settings: Settings, name: str) -> str:
     value = getattr(settings, name)
-    return plain(", ".join(value) if isinstance(value, tuple) else str(value).lower())
+    return plain(names.join(value) if isinstance(value, tuple) else str(value).lower())
 
 
 def format_scene_title(scene: Scene) -> str:
@@ -140,7 +141,7 @@ def list_lock_changes(was: Trait | None, now: Trait, stresses: tuple[str, ...]) 
     )
     for note, locked in new.items():
         if old.get(note, locked) != locked:
-            yield f"{plain(now.name)} {'locks' if locked else 'unlocks'} {quote(note)}"
+            yield f"That {'un' * (not locked)}locks {plain(now.name)}'s trigger {quote(strip_die(note))}"
 
 
 def describe_unlocks(lead: Lead, advance: Advance) -> str:
@@ -173,23 +174,25 @@ def describe_clause(clause: Clause) -> str:
 def describe_deed(lead: Lead, deed: Deed, escaped: Callable[[str], str] = str) -> str:
     """Describes a Lead's deed in a sentence. `escaped` is the function that escapes users' text in it."""
     name, opponent = escaped(deed.trait), escaped(deed.opponent)
-    is_out, moved = deed.after == "shutdown", f"{name} to {deed.after}"
-    left = "shut down" if is_out else f"at {deed.after}"
     trait = next((each for each in lead.traits if deed.is_about(each)), None)
+    what = f"the Relationship with {name}" if trait and trait.kind is Kind.RELATIONSHIP else name
+    is_out, moved = deed.after == "shutdown", f"{what} to {deed.after}"
+    left = "stays shut down" if is_out else f"stays down at {deed.after}"
     # A deed from format 1 has no statement of its own.
     statement = deed.statement_after or (trait.text if trait else "")
+    buys_advance = any(one is deed and then.did is Did.GAINED for one, then in pairwise(lead.deeds))
     stakes = f": “{escaped(deed.stakes)}”" if deed.stakes else ""
     return {
-        Did.CHALLENGED: f"Challenged {name}, which {'shuts down' if is_out else f'drops to {deed.after}'}",
-        Did.REWROTE: f"Rewrote {name}, restoring it to {deed.after}"
+        Did.CHALLENGED: f"Challenged {what}, which {'shuts down' if is_out else f'drops to {deed.after}'}",
+        Did.REWROTE: f"Rewrote {what}, which is back at {deed.after}"
         + (f": “{escaped(statement)}”" if statement else ""),
-        Did.LEFT: f"Stood by the statement about {name}, leaving it {left}",
-        Did.RAISED: f"Raised {moved}",
-        Did.GAINED: f"Stepped up {moved}" if deed.before else f"Gained {name} {deed.after}",
-        Did.MISSED: f"Tried for {name} {deed.after}, and failed",
-        Did.STEPPED_BACK: f"Stepped back {moved}",
+        Did.LEFT: f"Stood by the statement, so {what} {left}",
+        Did.RAISED: f"Raised {moved} in exchange",
+        Did.GAINED: f"Stepped up {moved}" if deed.before else f"Gained {what} at {deed.after}",
+        Did.MISSED: f"Failed the roll for {what} at {deed.after}",
+        Did.STEPPED_BACK: f"Stepped back {moved}{', to advance anyway' * buys_advance}",
         Did.BOUGHT_EFFECT: f"Bought a Special Effect for {name}",
-        Did.COMPLICATED: f"Took the Complication {name} {deed.after}",
+        Did.COMPLICATED: f"Took on a Complication: {name} {deed.after}",
         Did.WON: f"Won a Contest with {opponent}{stakes}",
         Did.LOST: f"Lost a Contest with {opponent}{stakes}",
         Did.GAVE_IN: f"Gave in to {opponent}{stakes}",

@@ -24,7 +24,7 @@ ORIGIN = "@"
 """In a retried form's `custom_id`, this comes before the id of the public message that first opened it."""
 _LONGEST_TEXT = 4000
 _MOST_FORMS = 1000
-CONFIRMED = Edit("Got it. That is done.")
+CONFIRMED = Edit("Done, as you asked.")
 _SECONDS = 60
 """The longest wait for a download, which holds a slot that other servers may be waiting for."""
 

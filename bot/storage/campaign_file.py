@@ -136,14 +136,12 @@ def read_file(data: bytes) -> CampaignFile:
         text = _unpack(data).decode("utf-8-sig")
         given = from_json(text)
     except (OSError, EOFError, zlib.error, ValueError):
-        raise Refusal(
-            "That file is damaged, or did not come from /campaign export, so nothing was imported. "
-            "To import one Lead's sheet, use /lead import."
-        ) from None
+        why = "That file is damaged, or did not come from /campaign export, so nothing was imported."
+        raise Refusal(f"{why} For one Lead's sheet, use /lead import.") from None
     version = _read_version(given)
     # A field that has gone missing must not quietly take its default: that could lose a whole sheet.
     if lacking := upgrades.find_missing_field(Campaign, given.get("campaign"), version):
-        raise Refusal(f"{DAMAGED} It lacks the entry campaign.{lacking}{_name_owner(given, lacking)}.")
+        raise Refusal(f"{DAMAGED} I cannot find {_name_entry(given, lacking)}.")
     if version < upgrades.FORMAT:
         try:
             upgrades.upgrade(Campaign, given.get("campaign"), version)
@@ -154,18 +152,19 @@ def read_file(data: bytes) -> CampaignFile:
         file = CampaignFile.model_validate_json(text)
     except ValidationError as error:
         path = ".".join(names.shorten(str(part)) for part in error.errors()[0]["loc"])
-        raise Refusal(f"{DAMAGED} I cannot read its entry {path}{_name_owner(given, path)}.") from None
+        raise Refusal(f"{DAMAGED} I cannot read {_name_entry(given, path)}.") from None
     _require_members(file.campaign)
     if file.part and file.part.number > file.part.of:
         raise Refusal(f"{DAMAGED} It calls itself part {file.part.number} of {file.part.of}.")
     return file
 
 
-def _name_owner(given: Any, path: str) -> str:
-    """Names the Lead that a path such as `campaign.leads.2.plot` leads into."""
-    found = re.match(r"(?:campaign\.)?leads\.([0-9]+)\.", path)
-    name = found and given["campaign"]["leads"][int(found[1])].get("name")
-    return f", in the sheet of {names.shorten(name)}" if isinstance(name, str) else ""
+def _name_entry(given: Any, path: str) -> str:
+    """Names what a path such as `campaign.leads.2.plot` leads to, and whose sheet that is on."""
+    found = re.match(r"(?:campaign\.)?leads\.([0-9]+)\.(.*)", path)
+    if found and isinstance(name := given["campaign"]["leads"][int(found[1])].get("name"), str):
+        return f"“{found[2]}” on {names.shorten(name)}'s sheet"
+    return f"“{path.removeprefix('campaign.')}” in it"
 
 
 def _unpack(data: bytes) -> bytes:
@@ -177,15 +176,13 @@ def _unpack(data: bytes) -> bytes:
 
 def _read_version(given: object) -> int:
     if not isinstance(given, dict) or given.get("format") != "tagscene-campaign":
-        raise Refusal("That is not a Tagscene campaign file. Use one that /campaign export wrote.")
+        raise Refusal("That is not one of my campaign files. Attach one from /campaign export.")
     version = given.get("version")
     if not isinstance(version, int) or version < 1:
         raise Refusal(f"{DAMAGED} Its version is not a whole number from 1 up.")
     if version > upgrades.FORMAT:
-        raise Refusal(
-            f"That file has format version {names.shorten(str(version))}, newer than the version "
-            f"{upgrades.FORMAT} that this bot reads. Ask whoever hosts the bot to upgrade it."
-        )
+        newer = f"a newer version of me (format {names.shorten(str(version))}, and I read {upgrades.FORMAT})"
+        raise Refusal(f"That file comes from {newer}. Ask whoever hosts the bot to upgrade it.")
     return version
 
 

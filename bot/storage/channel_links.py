@@ -75,7 +75,8 @@ def explain_no_campaign(connection: Connection, place: DiscordPlace) -> NoCampai
     if place.campaign is not None:
         return NoCampaign("That campaign has been deleted, so its buttons no longer work.")
     others = read_server(connection, place).campaigns
-    linking = f", or bring {names.join(others, 'or')} here with /campaign link" if others else ""
+    which = "another" if others[3:] else names.join(others, "or")
+    linking = f", or bring {which} here with /campaign link" if others else ""
     return NoCampaign(f"There is no campaign in this channel yet. Start one with /campaign start{linking}.")
 
 

@@ -246,7 +246,7 @@ def remember(connection: Connection, campaign: int, passage: int, messages: Sequ
 def reword(connection: Connection, campaign: int, speech: Passage) -> None:
     one = {"owner": campaign, "passage": speech.id}
     if (size := connection.scalar(select(passages.c.size).where(_ONE).with_for_update(), one)) is None:
-        raise Refusal("That speech has just been deleted, so there is nothing to edit.")
+        raise Refusal("That post has just been deleted, so there is nothing to edit.")
     connection.execute(_UPDATE, {**one, "doc": PASSAGE.dump(speech), "size": speech.size})
     for twin in _list_twins(connection, campaign, speech.id):
         if twin.name != speech.name:

@@ -37,7 +37,7 @@ def keep_words(connection: Connection, ticket: Ticket, token: str, words: list[s
 def fetch_words(connection: Connection, ticket: Ticket, token: str) -> list[str]:
     data = connection.scalar(select(uploads.c.data).where(uploads.c.token == token, _match_member(ticket)))
     if data is None:
-        raise Refusal("I keep the words of an unfinished roll for only a week. Please start the roll again.")
+        raise Refusal("That roll has sat unfinished for over a week, so please start it again.")
     return list(json.loads(data))
 
 
@@ -56,9 +56,7 @@ def fetch_latest(connection: Connection, ticket: Ticket) -> bytes:
 
 
 def fetch_form(connection: Connection, ticket: Ticket, submission: int) -> bytes:
-    gone = (
-        "I no longer have that text: I keep only your latest refused form, for a week. Please type it again."
-    )
+    gone = "I no longer have that text, as I keep only your latest, for a week. Please type it again."
     return fetch(connection, ticket, -submission, gone)
 
 

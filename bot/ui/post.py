@@ -118,6 +118,7 @@ class News:
     message, and `heading`, if given, heads it from now on.
     If `quiet` is set, only the history is told, and the handler must answer.
     If `is_stand_in` is set and the differences are few, the first of them is said in place of the text.
+    If `restores` is set, the differences are worded as things put back.
     `working` is a fuller text for the history to keep in place of the post's.
     `summary` replaces the whole history entry. If it is empty, no entry is made.
     """
@@ -134,6 +135,7 @@ class News:
     working: str = ""
     is_stand_in: bool = False
     lead_in: str = ""
+    restores: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,6 @@ IN_LINE = 10
 _AT_ONCE = 2
 """Jobs that run at once: two, so one server's long job blocks no other, and play still has a connection."""
 _LONGEST_REST = 10
-_WHAT = "files, pictures, imports and recaps"
 
 
 class HeavyWork:
@@ -42,7 +41,7 @@ class HeavyWork:
         """Counts a job toward its member's and its server's rate limits. Refuses it if it is over either."""
         now, rates = at.timestamp(), {"member": (self._members, member), "server": (self._servers, server)}
         reached = [
-            (wait, f"I can handle only {bucket.rate} {_WHAT} a minute for one {whose}")
+            (wait, f"That is a lot of files and recaps for one {whose}: I can do {bucket.rate} a minute")
             for whose, (buckets, key) in rates.items()
             if (bucket := buckets.get_bucket(key, now)) and (wait := bucket.get_retry_after(now))
         ]
@@ -50,7 +49,7 @@ class HeavyWork:
             wait, limit = max(reached, key=lambda each: each[0])
             raise Refusal(f"{limit}. Try again in {max(2, math.ceil(wait))} seconds. You can still play.")
         if self._in_line[server] >= IN_LINE:
-            raise Refusal(f"I am still working on {IN_LINE} {_WHAT} for this server. Try again soon.")
+            raise Refusal("I am still working on other files and recaps for this server. Try again soon.")
         for buckets, key in rates.values():
             buckets.update_rate_limit(key, now)
 

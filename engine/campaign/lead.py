@@ -92,7 +92,8 @@ class Lead:
         found, adding = self.find(name), "Add one with /trait add."
         if found and found.kind not in kinds:
             hint = names.suggest("", [trait.name for trait in options]) or adding
-            raise Refusal(f"{found.name} is under {found.kind.section}. Which {what} do you mean? {hint}")
+            article = "an" if what[0] in "AEIOU" else "a"
+            raise Refusal(f"{found.name} is under {found.kind.section}, and I need {article} {what}. {hint}")
         if not options:
             raise Refusal(f"{self.name} has no {what}. {adding}")
         return found or names.pick(options, name, f"{self.name} has no {what}")
@@ -126,9 +127,7 @@ class Lead:
         taken = self.find(name)
         if taken and taken is not besides:
             where = "" if taken.kind is Kind.SIGNATURE else f", under {taken.kind.section}"
-            raise Refusal(
-                f"{self.name} already has {taken.name}{where}. Each Trait on a sheet needs a name of its own."
-            )
+            raise Refusal(f"{self.name} already has {taken.name}{where}. Each Trait needs a name of its own.")
 
     def require_free_for_scene(self, name: str) -> None:
         self.require_free(name)
@@ -254,9 +253,7 @@ def check_lead(lead: Lead, settings: Settings, had: Lead | None = None) -> None:
     if lead.feature and lead.player is not None:
         raise Refusal(f"{lead.name} is a Feature, and a Feature has no player.")
     if lead.hidden and not lead.feature:
-        raise Refusal(
-            f"{lead.name} is a Lead, and only a Feature can be hidden. Set feature to True as well."
-        )
+        raise Refusal(f"{lead.name} is a Lead, and only a Feature can be hidden. Add feature:True as well.")
     if had is None or had.traits is not lead.traits:
         _check_traits(lead)
     for meaning in lead.meanings if had is None or had.meanings is not lead.meanings else ():
@@ -291,10 +288,8 @@ def _check_traits(lead: Lead) -> None:
     for trait in lead.traits:
         check_trait(trait)
         if trait.heritage not in heritages:
-            raise Refusal(
-                f"{trait.name} is attached to {names.shorten(trait.heritage or '')}, "
-                f"and {lead.name} has no Heritage of that name."
-            )
+            heritage = names.shorten(trait.heritage or "")
+            raise Refusal(f"{lead.name} has no Heritage called {heritage} for {trait.name} to be part of.")
     if twice := names.find_repeat(trait.name for trait in lead.traits):
         raise Refusal(f"{lead.name} would have two Traits called {twice}. Each needs a name of its own.")
     if lead.traits != sort_in_sheet_order(lead.traits):
@@ -303,4 +298,4 @@ def _check_traits(lead: Lead) -> None:
         marked = [trait for trait in lead.traits if trait.mark in marks]
         if len(marked) > 1:
             both = names.join([f"{trait.name} ({trait.mark})" for trait in marked])
-            raise Refusal(f"A sheet cannot have both {both}. Take the mark off one of them.")
+            raise Refusal(f"A sheet cannot have both {both}. Take the words in brackets off one of them.")

@@ -54,7 +54,7 @@ class Map:
         return self.shapes + self.offstage
 
     def shape(self, typed: str) -> Shape:
-        return names.pick(self.nameable, typed, "The map has no shape")
+        return names.pick(self.nameable, typed, "The map has nothing")
 
     def find(self, stored: Shape) -> Shape | None:
         return self._index.get(names.key(stored.name) if stored.lead is None else stored.lead)

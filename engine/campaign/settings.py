@@ -23,7 +23,7 @@ class Game(StrEnum):
     def within(self, hosted: "Game") -> "Game":
         """Narrows this choice of games to those that the bot's host offers. Refuses if none is left."""
         if Game.BOTH not in (self, hosted) and self is not hosted:
-            raise Refusal(f"This bot offers only {hosted.capitalize()}. Ask whoever runs it to add more.")
+            raise Refusal(f"I am set up for {hosted.title()} only. Whoever hosts me can add the other game.")
         return self if hosted is Game.BOTH else hosted
 
 
@@ -107,15 +107,13 @@ class Settings:
 
     def require(self, game: Game) -> None:
         if self.game not in (game, Game.BOTH):
-            raise Refusal(
-                f"That is not part of {self.game.capitalize()}, which this campaign plays. "
-                "A GM can change the game setting with /campaign settings."
-            )
+            remedy = "A GM can switch games with /campaign settings."
+            raise Refusal(f"This campaign plays {self.game.title()}, which does not use that. {remedy}")
 
     def require_unreserved(self, name: str) -> None:
         """Refuses a Value's name for a Trait where Values are not shown, as every sheet still has them."""
         if not self.smallville and any(names.is_same(name, value) for value in self.values):
-            raise Refusal(f"I cannot call a Trait just “{name}”. Add a word, as in “Raw {name}”.")
+            raise Refusal(f"The name “{name}” is reserved. Add a word, as in “Raw {name}”.")
 
     def currencies(self, side: Side) -> tuple[Currency, ...]:
         """Lists the kinds of point that a character is allotted; the first is spent by default."""
@@ -133,7 +131,7 @@ def check_settings(settings: Settings) -> None:
         limits.check_range(getattr(settings, name), low, high, f"The setting {name}")
     for name, listed in (("values", settings.values), ("stresses", settings.stresses)):
         if not listed:
-            raise Refusal(f"The list of {name} needs at least one name. Put commas between names.")
+            raise Refusal(f"Name at least one {'Value' if name == 'values' else 'kind of Stress'}.")
         limits.check_count(len(listed), limits.RENAMED, f"names in the setting {name}")
         if any(each != names.clean_name(each) or "," in each or ";" in each for each in listed):
             raise Refusal(f"A name in the setting {name} has stray spaces, commas or semicolons.")

@@ -44,10 +44,15 @@ PICTURE_PIXELS = 52_000_000
 PORTRAIT_BYTES = 64 * 1024
 
 
-def check_count(count: int, limit: int, what: str, remedy: str = "Use fewer.") -> None:
+def check_count(count: int, limit: int, what: str, remedy: str = "Try again with fewer.") -> None:
     """Refuses a count above its limit. `what` names the things counted, as in "dice in a pool"."""
     if count > limit:
-        raise Refusal(f"That would be {count:,} {what}, but the limit is {limit:,}. {remedy}")
+        raise Refusal(f"That would make {count:,} {what}, but the limit is {limit:,}. {remedy}")
+
+
+def check_length(text: str, limit: int, what: str) -> None:
+    if len(text) > limit:
+        raise Refusal(f"{what} is too long: the limit is {limit:,} characters. Shorten it and try again.")
 
 
 def check_size(size: int, limit: int, what: str, remedy: str) -> None:

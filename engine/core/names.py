@@ -46,13 +46,13 @@ def tidy_paragraphs(text: str) -> str:
 
 def clean_text(text: str, what: str = "a statement or note") -> str:
     text = tidy(text)
-    limits.check_count(len(text), limits.TEXT, f"characters in {what}")
+    limits.check_length(text, limits.TEXT, f"The text of {what}")
     return text
 
 
 def clean_name(text: str) -> str:
     name = tidy(text)
-    limits.check_count(len(name), limits.NAME, "characters in a name")
+    limits.check_length(name, limits.NAME, "That name")
     if not key(name):
         raise Refusal("A name cannot be blank. Type at least one character.")
     return name
@@ -139,8 +139,8 @@ def suggest(name: str, options: Sequence[str]) -> str:
     wanted = key(name[: limits.NAME])
     near = [found for found in by_key if wanted and wanted in found]
     near = near or difflib.get_close_matches(wanted, _shortlist(wanted, by_key), n=1)
-    if near:
-        return f"Did you mean {by_key[near[0]]}?"
+    if near or len(by_key) == 1:
+        return f"Did you mean {by_key[near[0]] if near else options[0]}?"
     return f"Choose from {join(options, 'or')}." if options else ""
 
 

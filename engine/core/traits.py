@@ -102,7 +102,7 @@ class Trait:
 
     def require_in_action(self) -> None:
         if self.out_of_action:
-            raise Refusal(f"{self.name} is shut down until the next episode, or until /shutdown lifts that.")
+            raise Refusal(f"{self.name} is shut down until next episode. /shutdown can restore it sooner.")
 
     @property
     def die(self) -> Die:

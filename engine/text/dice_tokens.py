@@ -129,13 +129,10 @@ def _fold(text: str) -> str:
 
 # Refusing notation from other dice bots that this game has no rule for, rather than skipping it.
 
-OTHER_GAMES = "/dice rolls sums, and the dice of other games."
-_NO_MODIFIERS = (
-    f"A roll has no modifiers: your total is the two highest dice. Add a die such as d6. {OTHER_GAMES}"
-)
-_NO_SWITCHES = (
-    f"Dice here do not explode, reroll, drop or multiply. List each die, as in 2d8 d6. {OTHER_GAMES}"
-)
+OTHER_GAMES = "For other kinds of roll, use /dice."
+_NO_MODIFIERS = f"A roll has no modifiers, only its two highest dice. Add a die such as d6. {OTHER_GAMES}"
+_NO_SWITCHES = f"Dice here do not explode, reroll, drop or multiply. List each, as in 2d8 d6. {OTHER_GAMES}"
+_KEEPS_TWO = "A roll always keeps the two highest of all its dice."
 _GERMAN_DIE = re.compile(r"[0-9]*+w(?:4|6|8|10|12|20|100)")
 _ODD_DIE = re.compile(
     r"[0-9]*+d(?:[0-9].*|f|)|.*d(?:4|6|8|10|12)(?![0-9]).*|[0-9]++[x.][0-9]*+|x[0-9]*+|(?:k[hl]?|d[hl]|r[ro]?|e)[0-9]++"
@@ -184,9 +181,7 @@ def _check_word(before: Token, word: Token, after: Token) -> None:
     follows_dice = before.sort in (Sort.DICE, Sort.CLOSE)
     is_switch = key in _SWITCHES or (_LONE_SWITCH.fullmatch(key) and after.sort is not Sort.WORD)
     if (is_switch and follows_dice) or (key in _COUNTS and after.sort is Sort.DICE):
-        raise Refusal(
-            f"{quote_tokens(word)} would change the dice. {_NO_SWITCHES} A label can go in double quotes."
-        )
+        raise Refusal(f"{quote_tokens(word)} would change the dice. {_NO_SWITCHES} Put a label in quotes.")
 
 
 def _check_dash(before: Token, dash: Token, after: Token) -> None:
@@ -213,10 +208,7 @@ def _check_keep(tokens: Sequence[Token]) -> None:
         two = re.fullmatch(r"k(?!l)[a-z ]*2", token.text.lower())
         attached = at > 1 and tokens[at - 1].end == token.start
         if not two or at != len(tokens) - 1 or (attached and not _is_one_bracket(tokens[:at])):
-            raise Refusal(
-                f"A roll always keeps the two highest of all its dice. Leave out {quote_tokens(token)}. "
-                f"{OTHER_GAMES}"
-            )
+            raise Refusal(f"{_KEEPS_TWO} Leave out {quote_tokens(token)}. {OTHER_GAMES}")
 
 
 def _check_after_bracket(tokens: Sequence[Token]) -> None:
@@ -224,10 +216,8 @@ def _check_after_bracket(tokens: Sequence[Token]) -> None:
     words = list(takewhile(lambda token: token.sort is Sort.WORD, reversed(tokens)))[::-1]
     pool = tokens[: len(tokens) - len(words)]
     if words and sum(token.sort is Sort.DICE for token in pool) > 1 and _is_one_bracket(pool):
-        raise Refusal(
-            f"A roll always keeps the two highest of all its dice. Leave out {quote_tokens(*words)}, "
-            f"or put a # before it if it is a label. {OTHER_GAMES}"
-        )
+        remedy = f"Leave out {quote_tokens(*words)}, or put a # before it if it is a label."
+        raise Refusal(f"{_KEEPS_TWO} {remedy} {OTHER_GAMES}")
 
 
 def _is_one_bracket(tokens: Sequence[Token]) -> bool:

@@ -63,7 +63,7 @@ def read_against(text: str) -> int | str:
     found = _AGAINST.fullmatch(names.key(text))
     # `names.key` drops spaces, but "1 0" must not be read as ten.
     if not found or re.search(r"\d\s++\d", text):
-        raise Refusal(f"Roll against one number or Trouble, as in vs 10, not “{names.shorten(text)}”.")
+        raise Refusal(f"I cannot roll against “{names.shorten(text)}”. Give one number, or Trouble.")
     if found[1] is None:
         return TROUBLE
     return limits.check_range(int(found[1]), 0, limits.NUMBER, "The number to beat")
@@ -231,16 +231,12 @@ def _read_plain_dice(
         raise _make_unknown_error(words[0], traits)
     for trait, part in ((last, parts[:1]), (then, parts[-1:])):
         if trait and part and _is_label(part[0]):
-            raise UnknownTrait(
-                f"{quote_tokens(*part[0])} runs into the Trait {trait.name}. Put a comma between them, "
-                "or put the whole of a label in double quotes."
-            )
+            remedy = "Put a comma between them, or put a label in double quotes."
+            raise UnknownTrait(f"{quote_tokens(*part[0])} runs into the Trait {trait.name}. {remedy}")
     terms = list(_attach_labels(parts, traits))
     if then and terms and not terms[-1].label and terms[-1].die == then.rating:
-        raise Refusal(
-            f"The {terms[-1].die} before {then.name} could be its rating or one more die. "
-            "Leave it out, or put a comma after it."
-        )
+        doubt = f"The {terms[-1].die} before {then.name} could be its rating or one more die."
+        raise Refusal(f"{doubt} Leave it out, or put a comma after it.")
     yield from terms
 
 
@@ -294,10 +290,8 @@ def _read_count_and_die(token: Token) -> tuple[int, Die]:
 def _require_rating(trait: Trait, token: Token) -> None:
     count, die = _read_count_and_die(token)
     if die is not trait.die or count not in ((1, 2) if trait.kind in RESOURCES else (1,)):
-        raise Refusal(
-            f"{trait.name} is {trait.rated}, not {names.shorten(token.text)}. "
-            "To roll that die too, put a comma before it."
-        )
+        name, typed = trait.name, names.shorten(token.text)
+        raise Refusal(f"{name} is {trait.rated}, not {typed}. To roll both, type “{name}, {typed}”.")
 
 
 def _read_label(part: list[Token], traits: Sequence[Trait]) -> str:
@@ -306,17 +300,13 @@ def _read_label(part: list[Token], traits: Sequence[Trait]) -> str:
     limits.check_count(len(label), limits.NAME, "characters in a label")
     for edge in (part[0], part[-1]):
         if edge.sort is Sort.NUMBER and len(edge.text) < 3 and int(edge.text) <= Die.D12:
-            raise Refusal(
-                f"The {edge.text} in {quote_tokens(*part)} could be a die, a count or part of a label. "
-                "Write dice as in 2d8, or put the label in double quotes."
-            )
+            doubt = f"The {edge.text} in {quote_tokens(*part)} could be a die, a count or part of a label."
+            raise Refusal(f"{doubt} Write dice as in 2d8, or put the label in double quotes.")
     words = [token.text for token in part if token.sort is Sort.WORD]
     for typed in ("".join(words), *words):
         if meant := _find_misspelt_trait(typed, traits):
-            raise UnknownTrait(
-                f"There is no Trait called {quote_tokens(*part)}. Did you mean {meant}? "
-                "If it is a label, put it in double quotes."
-            )
+            hint = f"Did you mean {meant}? If it is a label, put it in double quotes."
+            raise UnknownTrait(f"There is no Trait called {quote_tokens(*part)}. {hint}")
     return label
 
 
@@ -325,8 +315,9 @@ def _make_unknown_error(part: list[Token], traits: Sequence[Trait]) -> UnknownTr
     meant = _find_misspelt_trait(typed, traits)
     options = [trait.name for trait in traits]
     hint = f"Did you mean {meant}?" if meant else names.suggest(typed, options)
-    unknown = f"There is no Trait called {quote_tokens(*part)}. {hint}".strip()
-    return UnknownTrait(f"{unknown} To roll a plain die or a Stress die, give its size, as in Rope d8.")
+    if not hint.endswith("?"):
+        hint = "Pick one from /sheet or, for any other die, give its size, as in Rope d8."
+    return UnknownTrait(f"There is no Trait called {quote_tokens(*part)}. {hint}")
 
 
 def _find_misspelt_trait(typed: str, traits: Sequence[Trait]) -> str | None:

@@ -88,10 +88,8 @@ def _names_a_trait(rating: re.Match[str], kind: Kind | None) -> bool:
 def _require_no_text(before: str, part: str) -> None:
     number = number_in(before)
     if number and re.match(r":| [-–—]", before[number.end() :]):
-        raise Refusal(
-            f"{shown(part)} could be a Trait or part of a description. "
-            "Give it a line of its own, or put the description in double quotes."
-        )
+        remedy = "Give it a line of its own, or put the description in double quotes."
+        raise Refusal(f"{shown(part)} could be a Trait or part of a description. {remedy}")
 
 
 def split_parts(text: str) -> Iterator[tuple[str, str]]:

@@ -132,10 +132,8 @@ class Draft:
         values = self.settings.values
         value_name = names.find_name(values, trait.name)
         if trait.kind is Kind.VALUE and not value_name:
-            raise Refusal(
-                f"This campaign has no Value called “{names.shorten(trait.name)}”. Its Values are "
-                f"{names.join(values)}. A GM can change that list in /campaign settings."
-            )
+            remedy = f"Use {names.join(values, 'or')}, or ask a GM to add it in /campaign settings."
+            raise Refusal(f"This campaign has no Value called “{names.shorten(trait.name)}”. {remedy}")
         name = value_name or trait.name
         if other := self.entries.get(names.key(name)):
             raise Refusal(f"{name} is also on line {other.number}. Each Trait needs a name of its own.")
@@ -275,10 +273,8 @@ class Draft:
         # The Heritage's own line may be among those that could not be read.
         if not any(names.key(trait.heritage) in line for line in self._unread):
             with self.on_line(entry.number):
-                raise Refusal(
-                    f"{trait.name} is attached to “{names.shorten(trait.heritage)}”, and the sheet has no "
-                    "Heritage of that name. Add it under Heritages, or take the brackets out."
-                )
+                why = f"{trait.name} is attached to “{names.shorten(trait.heritage)}”"
+                raise Refusal(f"{why}. Add that under Heritages, or take the brackets out.")
         return trait
 
 

@@ -297,10 +297,8 @@ def _read_one_stress(text: str, kinds: tuple[str, ...]) -> Stress:
     typed = value((text[: rating.start()] + text[rating.end() :]).strip(SEPARATORS + "()[]."))
     name = names.find_name(kinds, typed)
     if name is None:
-        raise Refusal(
-            f"This campaign has no Stress called “{names.shorten(typed)}”. It has {names.join(kinds)}. "
-            "A GM can change them with the stresses setting of /campaign settings."
-        )
+        remedy = f"Use {names.join(kinds, 'or')}, or ask a GM to add it in /campaign settings."
+        raise Refusal(f"This campaign has no Stress called “{names.shorten(typed)}”. {remedy}")
     stress = Stress(name, get_die(int(die[2])), bool(out))
     if stress.out and stress.die is not Die.D12:
         raise Refusal(f"{name} can only be Stressed Out at d12. Change the die, or leave those words out.")

@@ -103,10 +103,8 @@ def read_traits(text: str, place: Place) -> list[Item]:
     if not rating or _is_prose(rating, place):
         return []
     if place.nested and place.kind in (Kind.HERITAGE, Kind.SIGNATURE):
-        raise Refusal(
-            f"{shown(text)} looks like a Trait, but is set under another. "
-            "List it like the others of its kind, or put it in double quotes to keep it as a note."
-        )
+        remedy = "List it like the others, or put it in double quotes to keep it as a note."
+        raise Refusal(f"{shown(text)} looks like a Trait, but is set under another. {remedy}")
     return [read_rated(piece, place.kind) for piece in pieces(text, place.kind)]
 
 
@@ -115,10 +113,8 @@ def read_list(text: str, place: Place) -> list[Item]:
     for piece in pieces(text, place.kind):
         rating = rating_in(piece, place.kind)
         if rating and (_LISTED.search(piece, 0, rating.start()) or _LISTED.match(piece, rating.end())):
-            raise Refusal(
-                f"One of the Traits in {shown(piece)} has no rating. "
-                "Rate each of them, or put a name that holds a comma in double quotes."
-            )
+            remedy = "Rate each one, or put a name with a comma in double quotes."
+            raise Refusal(f"One of the Traits in {shown(piece)} has no rating. {remedy}")
     return read_traits(text, place) or [Note(value(text))]
 
 
@@ -150,10 +146,8 @@ def _is_prose(rating: re.Match[str], place: Place) -> bool:
     if place.nested or not (place.kind or place.among_traits):
         return True
     if rating.re is not DIE and before.istitle():
-        raise Refusal(
-            f"In {shown(rating.string)}, {rating[0]} may be a rating. "
-            "Put a colon after it if it is, or the line in double quotes if it is a note."
-        )
+        remedy = "Put a colon after it if it is, or the line in double quotes if it is a note."
+        raise Refusal(f"In {shown(rating.string)}, {rating[0]} may be a rating. {remedy}")
     is_mid_sentence = len(before.split()) > 3 and before[-1].islower()
     return rating.re is not DIE or _is_rule(rating.string) or is_mid_sentence
 
@@ -191,8 +185,6 @@ def read_detail(text: str) -> Effects | Statement | Note | None:
 def _read_note(text: str, place: Place) -> Note:
     slip = None if place.nested or place.kind is None else _MISTYPED.search(text)
     if slip and text.count(" ", 0, slip.start()) < 4 and not _RULE_VERB.search(text, 0, slip.start()):
-        raise Refusal(
-            f"{shown(text)} looks like a Trait with a mistyped rating. The dice are {SIZES}, "
-            "as in Genius d8. If it is a note, put it in double quotes."
-        )
+        remedy = f"The dice are {SIZES}. If it is a note, put it in double quotes."
+        raise Refusal(f"{shown(text)} looks like a Trait with a mistyped rating. {remedy}")
     return Note(clean_note(value(text)))

@@ -106,10 +106,7 @@ def require_traits(sheet: ReadSheet, *, replaces: bool) -> None:
     has_traits = has_traits or any(question.doubt is Doubt.WHOM for question in sheet.questions)
     is_blank_export = {Field.SIDE, Field.WILD} <= sheet.stated
     if not (has_traits or is_blank_export or (replaces and sheet.stated - {Field.NAME})):
-        raise Refusal(
-            "I found no Traits on that sheet. Give each a line or a row with its name and rating, "
-            "as in Genius d8 or Rapier: 2."
-        )
+        raise Refusal("I found no Traits on that sheet. Give each a line, as in Genius d8 or Rapier: 2.")
 
 
 def list_kept_notes(lead: Lead) -> list[tuple[str, str]]:

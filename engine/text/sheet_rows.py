@@ -176,10 +176,8 @@ def _write_rated_row(number: int, row: list[str], titles: list[str]) -> Iterator
         yield SheetLine(number, " ".join(filter(None, row)), is_left_out=True)
         return
     if ratings[1:]:
-        raise Refusal(
-            f"Line {number} has more than one die. If it holds tables side by side, give them their "
-            "headings on one row, or put one below the other."
-        )
+        remedy = "If it holds tables side by side, put one below the other."
+        raise Refusal(f"Line {number} has more than one die. {remedy}")
     titled = {at: titles[at] if at < len(titles) else "" for at in cells}
     kinds = [at for at, cell in cells.items() if _is_a_section(cell) and len(cells) > 1]
     for at in (at for at in kinds[:1] if at == min(cells) or names.key(titled[at]) in _KIND_TITLES):

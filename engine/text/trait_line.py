@@ -134,18 +134,14 @@ def _require_clear(name: str, text: str, tags: _Tags, kind: Kind) -> None:
     if not name:
         raise Refusal("This rating has no name. Put a Trait's name and rating on one line, as in Genius d8.")
     if ": " in name:
-        raise Refusal(
-            f"I do not know the heading {shown(name.partition(':')[0])}. "
-            "If the colon is part of the Trait's name, put the name in double quotes."
-        )
+        remedy = "If the colon is part of a name, put the name in double quotes."
+        raise Refusal(f"I do not know the heading {shown(name.partition(':')[0])}. {remedy}")
     if "~~" in name or "~~" in text:
         raise Refusal("Part of this Trait is struck out. Delete that part, or the ~~ around it.")
     for words in (text, *tags.rest):
         if second := next(filter(stands_out, dice_in(words)), None):
-            raise Refusal(
-                f"{shown(name)} has a second rating, {second[0]}. Give each Trait one rating and "
-                "a line of its own, or put its text in double quotes."
-            )
+            remedy = "Give each Trait a line of its own, or put its text in double quotes."
+            raise Refusal(f"{shown(name)} has a second rating, {second[0]}. {remedy}")
     if tags.kind not in (None, kind):
         raise Refusal(f"{shown(name)} is under {kind.section}, but its brackets name another kind.")
     for word in (names.key(tag) for rest in tags.rest for tag in rest.split(",")):

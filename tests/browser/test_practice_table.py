@@ -49,7 +49,7 @@ def test_what_the_welcome_says_works_as_shown(tmp_path, width):
                 for voter in ("Milo", "June", "Cole"):
                     table.become(voter)
                     table.react()
-                table.shows("The Wild Pool now has 37 Wild Points")
+                table.shows("The Wild Pool now holds 37 Wild Points")
     assert not list(tmp_path.iterdir())
 
 

@@ -54,13 +54,13 @@ async def test_a_trigger_that_gains_twice_takes_a_name_for_each(table):
 
 
 COSTLY_CHARTS = {
-    "dotted": ("a." * 16_000 + "a=1", "line 1. That would be 16,001 parts"),
-    "quoted": ("\n" + "\"#\" . '=' . " * 2000 + "a=1", "line 2. That would be 4,001 parts"),
+    "dotted": ("a." * 16_000 + "a=1", "line 1. That would make 16,001 parts"),
+    "quoted": ("\n" + "\"#\" . '=' . " * 2000 + "a=1", "line 2. That would make 4,001 parts"),
     "table": ("[" + "a." * 16_000 + "a]", "parts in a dotted key, but the limit is 8."),
     "after text": ('x = """\n#\\""""" \ny = { z = "\\\\", ' + "a." * 9000 + "a=1 }", "line 3"),
     "hex": ("final_value_steps = 0x" + "f" * 5000, "limit is 80."),
     "decimal": ("final_value_steps = " + "1_" * 5000 + "1", "limit is 80."),
-    "nested": ("a = " + "[\n" * 9000, "line 9. That would be 9 brackets"),
+    "nested": ("a = " + "[\n" * 9000, "line 9. That would make 9 brackets"),
 }
 
 

@@ -64,10 +64,10 @@ async def test_every_heavy_command_and_button_counts(low_rates, table):
         "pathways start": {"chart": ("chart.toml", "any")},
     }
     for command, options in commands.items():
-        await gm.refused(command, "only 3 files", **options)
+        await gm.refused(command, "I can do 3 a minute", **options)
     for message, label in ((history, "as a file"), (campaign_asked, "Confirm"), (sheet_asked, "Confirm")):
-        await table.refused(gm.click(message, label), "only 3 files")
-    await table.refused(gm.submit(form, PLAIN_SHEET.format(name="Zed")), "only 3 files")
+        await table.refused(gm.click(message, label), "I can do 3 a minute")
+    await table.refused(gm.submit(form, PLAIN_SHEET.format(name="Zed")), "I can do 3 a minute")
 
     await table.wait(seconds=61)
     assert "has a new sheet" in await gm.click(sheet_asked, "Confirm")
@@ -80,7 +80,7 @@ async def test_a_server_past_its_rate_costs_its_members_and_other_servers_nothin
     await use_up(table.ann, 3)
     await use_up(table.ben, 2)
     for _ in range(3):
-        await table.cal.refused("history", "a minute for one server", file=True)
+        await table.cal.refused("history", "for one server: I can do", file=True)
     await use_up(table.cal.at(elsewhere), 3)
 
 
@@ -160,7 +160,7 @@ async def test_an_imports_form_opens_while_another_job_runs(table):
     [(_, field)] = opened.fields
     assert field["placeholder"] == "I would do anything for her"
     await table.ann.submit(opened, "Nadia")
-    assert "with Nadia" in asked
+    assert "about Nadia" in asked
 
 
 @pytest.mark.parametrize(

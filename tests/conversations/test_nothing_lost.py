@@ -6,7 +6,7 @@ from tests.support.asking import CURSE
 async def test_a_setting_that_deletes_asks_first_and_keeps_other_changes(playing):
     gm, before = playing.gm, await playing.campaign()
     asked = await gm.slash("campaign settings", values="none", max_bonus=5)
-    assert asked.private and "cannot be empty" in asked and "Duty is renamed “none”" in asked
+    assert asked.private and "cannot be empty" in asked and "Duty becomes “none”" in asked
     assert "Glory, Justice, Love, Power and Truth" in asked
     await gm.click(asked, "Cancel")
     assert "cannot be empty" in await gm.slash("campaign settings", stresses="None")
@@ -69,7 +69,7 @@ async def test_a_complication_says_which_mark_it_takes_away(playing):
     for trait, mark in (("Stargazer", "the Signature Trait"), ("Lucky Penny", "Good Luck")):
         asked = await playing.ann.slash("complication", **{**CURSE, "trait": trait, "becomes": f"No {trait}"})
         assert f"would stop being {mark}" in asked
-        assert f"is no longer {mark}" in await playing.gm.click(asked, "Approve")
+        assert f"no longer counts as {mark}" in await playing.gm.click(asked, "Approve")
     assert "no longer" not in await playing.ann.slash("complication", **{**CURSE, "trait": "Genius"})
 
 

@@ -40,7 +40,7 @@ def list_changes(was, now):
                 [(text,)] for text in (trait.text, *trait.effects) if text not in (old.text, *old.effects)
             )
             if old.uses != trait.uses or old.out_of_action != trait.out_of_action:
-                yield [(trait.name, word) for word in ("left", "spent", "shut down", "back in action")]
+                yield [(trait.name, word) for word in ("left", "back", "spent", "shut down")]
     yield from ([(each.name, "loses")] for each in was.traits if not now.trait_with_id(each.id))
     yield from ([(each.name, str(each.die))] for each in now.stress if each not in was.stress)
     for gone in (each for each in was.stress if not now.stress_of(each.name)):
@@ -53,7 +53,8 @@ def list_changes(was, now):
         ("heart point", was.purse.heart, now.purse.heart),
     ):
         if old != new:
-            yield [(f"{new or 'no'} {name}",)]
+            left = f"has {new or 'none'} left"
+            yield [(f"{new or 'no'} {name}",), (name, left), (name, f"now has {new}.")]
     if was.bonus != now.bonus:
         yield [(f"+{now.bonus} bonus",)] if now.bonus else [("bonus",)]
     if was.aid != now.aid:
@@ -127,8 +128,6 @@ async def test_using_an_extra_gained_for_the_scene_is_not_announced_as_losing_it
     await table.begin(leads=1)
     await table.ann.slash("note add", trait="Genius", text="d4: Spend a Plot Point to Gain a d6 Extra.")
     await table.confirm_triggers()
-    assert "has the Extra Sal 2d6 for this scene" in await table.ann.slash(
-        "use", what="Genius d4", choice="Sal"
-    )
+    assert "can use Sal 2d6 for this scene" in await table.ann.slash("use", what="Genius d4", choice="Sal")
     roll = await table.ann.slash("roll", dice="love, sal")
     assert "one use of Sal left" in roll and "no longer" not in roll

@@ -6,7 +6,7 @@ async def test_a_deferral_that_arrived_despite_an_error_still_gets_its_result(st
         fault = standin.fail("POST", "/interactions/*/callback", 500, times=2, applied=True)
         gift = group.gift().send()
         await standin.until(lambda: fault.hits == 2)
-    assert "4 Plot Points in all" in (await gift.answer()).text
+    assert "now has 4" in (await gift.answer()).text
 
 
 async def test_a_repeat_that_has_to_wait_leaves_the_first_answer_alone(standin, bot, group):

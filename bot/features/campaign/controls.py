@@ -171,7 +171,7 @@ async def confirm_deletion(reply: Reply, _tap: Tap[DeleteCampaign]) -> None:
     await reply.services.get(Boards).discard(campaign.id)
     for posted in waiting:
         if posted.message:
-            ended = Edit("This has ended, because its campaign was deleted.")
+            ended = Edit("The campaign was deleted, so there is nothing left to answer here.")
             await delivery.try_edit(reply.services.client, posted.channel, posted.message, ended)
 
 

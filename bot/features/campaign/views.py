@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from bot.announcing.formats import describe_setting, format_setting
+from bot.announcing.formats import describe_setting
 from bot.features import ids
 from bot.features.sheets.views.sheets import list_ways
 from bot.storage.channel_links import DiscordPlace
@@ -17,18 +17,17 @@ from engine.campaign.state import WHOLE_SERVER, Campaign
 from engine.core import names
 from engine.core.rooms import Privacy, Standing
 
-ONLY_THOSE_WHO_SEE = "Only members who can see one of its channels can read it or join it."
 MAKE_ORDINARY = (
-    "Make this channel ordinary? Everything played here, past and future, will show in every channel's "
+    "Stop treating this channel as private? Everything played here, past and future, will show in everyone's "
     "recaps and history. That includes its private scenes."
 )
 _WHY = {
     Standing.OPEN: "everyone on the server can read it",
-    Standing.AS_OPEN_AS_ANY: "whoever it shuts out is shut out of the server's other channels too",
+    Standing.AS_OPEN_AS_ANY: "anyone who can read the rest of the server can read it",
     Standing.SOME_SHUT_OUT: "it shuts out some roles or members that other channels let in",
     Standing.HIDDEN: "it is hidden from @everyone, and only some roles or members are let in",
-    Standing.UNREADABLE: "I cannot view it, so Discord does not tell me who can",
-    Standing.NO_BOT_USER: "I am not a member of this server, so Discord does not tell me who can read it",
+    Standing.UNREADABLE: "I cannot see who reads it",
+    Standing.NO_BOT_USER: "I am not a member of this server, and cannot see who reads it",
     Standing.PRIVATE_THREAD: "it is a private thread",
 }
 
@@ -38,16 +37,14 @@ def name_channel(place: DiscordPlace) -> str:
 
 
 def ask_to_open(campaign: Campaign, who: str) -> str:
-    return (
-        f"{bold(campaign.name)} is a private game. Open it to {who}? "
-        "They will see its story, sheets and history, except for its private scenes."
-    )
+    seen = "They will see its story, sheets and history, except for its private scenes."
+    return f"{bold(campaign.name)} is a private game. Open it to {who}? {seen}"
 
 
 def render_linked(outcome: Outcome[None], place: DiscordPlace) -> Post:
     text = f"{bold(outcome.campaign.name)} can now be played in {name_channel(place)}."
     if (former := outcome.before.home) and outcome.campaign.home != former:
-        text += f" This is now its main channel, and new play in <#{former.id}> stays private."
+        text += f" This is its main channel now. From now on, anything played in <#{former.id}> is private."
     return Post(text)
 
 
@@ -63,13 +60,14 @@ def render_covered(outcome: Outcome[None]) -> Post:
     if WHOLE_SERVER in outcome.campaign.channels:
         return Post(f"{name} can now be played in every channel of this server that has no other campaign.")
     each = cut(", ".join(f"<#{each}>" for each in outcome.campaign.channels), 1500)
-    return Post(f"{name} is now played only in {each}.\n{ONLY_THOSE_WHO_SEE} `/campaign link` adds more.")
+    who = "Only people who can see one of its channels can follow or join."
+    return Post(f"{name} is now played only in {each}.\n{who} Add channels with `/campaign link`.")
 
 
 def render_ordinary_set(outcome: Outcome[bool]) -> Post:
     if outcome.report:
         return Post("This channel no longer counts as private. Its play, past and future, is open to all.")
-    return Post("I will go by this channel's permissions again. `/campaign check` says if it is private.")
+    return Post("This channel's permissions decide again whether it is private. See `/campaign check`.")
 
 
 def list_needs(standing: Standing, missing: Mapping[str, str], *, is_outside_thread: bool) -> list[str]:
@@ -77,8 +75,8 @@ def list_needs(standing: Standing, missing: Mapping[str, str], *, is_outside_thr
     lacks = bullets(f"{bold(name)}: needed for {use}." for name, use in missing.items())
     if standing is Standing.NO_BOT_USER:
         needs = [
-            "Until I am a member, there is no voting by reaction, no board and no reminders. "
-            "Ask whoever hosts me for the link from `tagscene invite`."
+            "Until I am added to this server, I cannot count ✅ votes, pin `/table` or send reminders. "
+            "Whoever runs this bot can get an invite link with `tagscene invite`."
         ]
     elif lacks:
         needs = ["I lack these permissions here. An admin can give them under **Edit Channel**.", *lacks]
@@ -91,22 +89,19 @@ def list_needs(standing: Standing, missing: Mapping[str, str], *, is_outside_thr
 
 def explain_standing(campaign: Campaign, where: Readers, standing: Standing) -> list[str]:
     if where.room and where.room.id in campaign.ordinary_channels:
-        return [
-            "A GM has marked this channel **ordinary**, not private, so play here shows in every recap.",
-            "`/campaign channel ordinary:False` takes that back.",
-        ]
+        told = "A GM has told me that this channel is **not private**, so play here shows in every recap."
+        return [told, "`/campaign channel ordinary:False` takes that back."]
     if standing.privacy is Privacy.OPEN:
-        return [f"This channel is **ordinary**, not private, because {_WHY[standing]}."]
+        return [f"This channel is **not private**, because {_WHY[standing]}."]
     private = f"This channel counts as **private**, because {_WHY[standing]}."
     if where.venue_in(campaign).aside is None:
-        return [private, "So is the game, and all its players can read this. Play here is at the table."]
-    private += " Scenes played here are private."
+        return [private, "So is the whole game, so nothing played here is kept from its players."]
     if standing is Standing.PRIVATE_THREAD:
-        return [private, "I show them only here, and mention only the thread's members."]
+        return ["This is a **private** thread, so scenes played here stay here, and I ping only its members."]
     is_unknown = standing in (Standing.UNREADABLE, Standing.NO_BOT_USER)
-    readers = "here, and in the history of whoever did it" if is_unknown else "to this channel's readers"
+    readers = "here, though players can see their own moves in `/history`" if is_unknown else "to its readers"
     return [
-        f"{private} I show them only {readers}.",
+        f"{private} I show its scenes only {readers}.",
         "No secrets here? Tell me with `/campaign channel ordinary:True`.",
         "To play in other channels too, use `/campaign cover whole_server:True`.",
     ]
@@ -120,15 +115,12 @@ def render_started(outcome: Outcome[bool], place: DiscordPlace, standing: Standi
     covers = "every channel of this server" if outcome.report else name_channel(place)
     private = book = ""
     if standing.is_hidden:
-        covers += ", and nowhere else"
-        private = (
-            "This channel is private, so only those who can see it can read or join the game. "
-            "`/campaign check` says why, and `/campaign cover whole_server:True` opens the game to all."
-        )
+        private = "This channel is private, so only those who can see it can read or join the game. "
+        private += "To open the game to everyone, use `/campaign cover whole_server:True`."
     [buttons] = ids.make_play_rows(campaign.id)
     if campaign.settings.smallville:
         buttons += (Button("Play by the book", ids.PlayByTheBook(campaign.id)),)
-        book = " Tap **Play by the book** if extra Traits should cost Plot Points, paid to the opponent."
+        book = " Extra Traits in a roll are free. Tap **Play by the book** to charge Plot Points for them."
     begun = f"{bold(campaign.name)} has begun, with {mentions(campaign.gms)} as GM."
     tail = lines(
         private,
@@ -136,18 +128,15 @@ def render_started(outcome: Outcome[bool], place: DiscordPlace, standing: Standi
         *ways.values(),
         "Then tap **Play**, or use `/play`, to see what you can do. `/help` explains the rest.",
         f"The house rules are in `/campaign settings`.{book}",
-        "" if outcome.report else "To give this channel to another campaign, use `/campaign link`.",
+        "" if outcome.report else "-# Meant to bring another campaign here instead? Use `/campaign link`.",
     )
     text = f"{begun} Episode 1 is under way, and you can play in {covers}."
     return News(Post(text, (tuple(ways), buttons)), tail)
 
 
 def render_settings(campaign: Campaign) -> Post:
-    settings, rules = campaign.settings, []
-    for name in settings.names_in_play:
-        option, is_list = f"{name}: {format_setting(settings, name)}", name in ("values", "stresses")
-        rules += [f"We use these {option}." if is_list else f"{describe_setting(settings, name)} ({option})."]
-    tail = "A GM can change any rule with `/campaign settings`, using the option named on its line."
+    rules = (f"{describe_setting(campaign.settings, name)}." for name in campaign.settings.names_in_play)
+    tail = "A GM can change these with `/campaign settings`."
     return Post(lines(f"House rules for {bold(campaign.name)}", *bullets(rules), tail), private=True)
 
 
@@ -166,33 +155,32 @@ def render_export(campaign: Campaign, parts: Sequence[tuple[str, bytes]]) -> Pos
     text = lines(
         f"Here is {bold(campaign.name)}. You can load it on any server with `/campaign import`.",
         "It holds the hidden Features too, so keep it from the players." if find_hidden_ids(campaign) else "",
+        f"It comes in {len(parts)} files. Keep them all, and import them one by one." if parts[1:] else "",
         "The log of rolls and changes is not included. To save that too, use `/history file:True`.",
-        f"It takes {len(parts)} files. Keep them all, and import them one by one." if parts[1:] else "",
     )
     posts = []
     for number, (ending, data) in enumerate(parts, start=1):
         which = f"Part {number} of {len(parts)}" if parts[1:] else ""
         file = File(make_file_name(f"{campaign.name} {which}", ending), data)
-        posts.append(Post(which, files=(file,), private=True))
+        posts.append(Post(f"{which} of {bold(campaign.name)}.", files=(file,), private=True))
     return replace(posts[0], text=text, then=tuple(posts[1:]))
 
 
 def ask_for_parts(file: Campaign, lacking: Sequence[int]) -> Post:
     which = f"part{'s' if lacking[1:] else ''} {names.join([*map(str, lacking)])}"
-    text = f"I have that part of {bold(file.name)}. Now use `/campaign import` with {which}."
+    text = f"Got it. For {bold(file.name)} I still need {which}, so use `/campaign import` again."
     return Post(f"{text} Nothing changes until I have them all.", private=True)
 
 
 def describe_story_fate(present: Campaign, *, is_copy: bool) -> str:
     """Says what an import would do to the present story."""
     if is_copy:
-        return "The file is a copy of this campaign, so I will keep all the story written since, too."
+        return "The file is a saved copy of this campaign, so your story posts will all stay."
     if not (present.leads or present.story):
         return ""
-    speeches = sum(each.is_spoken for each in present.story)
-    others = sum(bool(each.text) for each in present.story) - speeches
-    counts = f"{format_count(speeches, 'speech', 'speeches')} and {format_count(others, 'event')}"
-    return f"The file is another campaign, so you will lose {counts}. I will send you an export first."
+    posts = format_count(sum(each.is_spoken for each in present.story), "post")
+    lost = f"you will lose the story so far ({posts})"
+    return f"The file is a different campaign, so {lost}. I will send you an export first."
 
 
 def ask_to_import(file: Campaign, over: Campaign | None, upload: int, fate: str, *, widens: bool) -> Post:
@@ -201,7 +189,7 @@ def ask_to_import(file: Campaign, over: Campaign | None, upload: int, fate: str,
         parts = [
             f"Replace {_name_with_size(over)} with the file's {_name_with_size(file)}?",
             fate,
-            "`/undo` can bring today's sheets back, but any open vote or Complication is cancelled for good.",
+            "`/undo` can bring today's sheets back, but not open votes or Complication requests.",
             "To keep both campaigns, cancel, use `/campaign start` in another channel, and import there.",
         ]
     if widens:
@@ -217,16 +205,14 @@ def ask_to_import(file: Campaign, over: Campaign | None, upload: int, fate: str,
 
 def render_imported(outcome: Outcome[object]) -> News:
     campaign = outcome.campaign
-    tail = "Some things are still waiting. `/pending` posts them here." if campaign.waiting else ""
-    text = f"I have imported {_name_with_size(campaign)}, with {mentions(campaign.gms)} as GM."
+    tail = "Some rolls or votes were left unfinished. `/pending` posts them here." if campaign.waiting else ""
+    text = f"I have imported {_name_with_size(campaign)}, run by {mentions(campaign.gms)}."
     return News(Post(text), tail, lists_changes=False)
 
 
 def ask_to_delete(campaign: Campaign) -> Post:
-    question = lines(
-        f"Delete {_name_with_size(campaign)} and all its history?",
-        "This cannot be undone. To keep a copy, use `/campaign export` first.",
-    )
+    warning = "This cannot be undone. To keep a copy, use `/campaign export` first."
+    question = f"Delete {_name_with_size(campaign)} and all its history?\n{warning}"
     return ask_to_confirm(question, ids.DeleteCampaign(campaign.id))
 
 
@@ -260,7 +246,7 @@ def describe_forgotten(campaigns: int) -> str:
 
 def render_half_forgotten(done: int, wanted: int, fault: str) -> Post:
     text = f"I removed you from {done} of {wanted} campaigns, and had to stop: the database {fault}."
-    return Post(f"{text} Tap Confirm again for the rest.", private=True)
+    return Post(f"{text} Wait a little, then tap Confirm again for the rest.", private=True)
 
 
 def _name_with_size(campaign: Campaign) -> str:
@@ -271,11 +257,14 @@ def _name_with_size(campaign: Campaign) -> str:
 def ask_to_drop_traits(campaign: Campaign, asked: WouldDelete, upload: int) -> Post:
     old, new = campaign.settings, asked.settings
     renamed = match_renames(old.values, new.values) | match_renames(old.stresses, new.stresses)
-    effects = [*asked.losses, *(f"{was} is renamed “{now}”" for now, was in renamed.items() if now != was)]
+    effects = [
+        *asked.losses,
+        *(f"{was} becomes “{now}”" for now, was in renamed.items() if now != was),
+    ]
     question = lines(
         "Are you sure? If you confirm:",
         *bullets(map(plain, effects)),
-        "Your list replaces the old one. To keep a Value or a Stress, cancel and list it too."
+        "To keep any of these, cancel and add them to your list."
         if (old.values, old.stresses) != (new.values, new.stresses)
         else "",
     )

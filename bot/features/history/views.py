@@ -49,11 +49,11 @@ def _describe_die(die: Fairness) -> str:
     name, faces = ("Coin", ("heads", "tails")) if coin else (f"d{die.sides}", range(1, die.sides + 1))
     average = "" if coin else f", averaging {die.average:.2f} where a fair die averages {die.fair_average}"
     verdicts = {None: "too few to judge", False: "ordinary for fair dice", True: "unusual for fair dice"}
-    counts = ", ".join(f"{face} ({count}×)" for face, count in zip(faces, die.counts, strict=True))
-    return lines(
-        f"**{name}**: {format_count(die.rolls, 'roll')}{average}. That is {verdicts[die.unusual]}.",
-        f"> It showed {counts}. Each face should come up about {die.rolls / die.sides:.1f} times.",
-    )
+    seen = [(face, count) for face, count in zip(faces, die.counts, strict=True) if count]
+    counts = ", ".join(f"{face} ({'once' if n == 1 else f'{n} times'})" for face, n in seen)
+    expected = "" if die.unusual is None else f" You would expect about {die.rolls / die.sides:.0f} of each."
+    head = f"**{name}**: {format_count(die.rolls, 'roll')}{average}. That is {verdicts[die.unusual]}."
+    return lines(head, f"> It came up {counts}.{expected}")
 
 
 # The history, as pages and as a file.
@@ -199,42 +199,42 @@ def _word_doubts(entries: Mapping[int, LedgerEntry], why: AskFirst) -> Iterator[
         return f"\n> #{number}: {_format_first_line(entries[number], 150)}"
 
     if undone := why.change.undone:
-        yield f"{mention(undone.actor)} undid it, and may want it to stay undone."
+        yield f"It was {mention(undone.actor)} who undid it, so you may want to ask them first."
     if why.elsewhere and (venue := why.elsewhere.footprint.venue):
         place, later = f"<#{venue.channel}>" if venue.channel else "another channel", why.elsewhere.number
         if later == why.change.number:
-            yield f"That change was made in another scene, in {place}."
+            yield f"It happened in another scene, in {place}."
         else:
-            yield f"A newer change in {place} will stay, unless you use `/undo entry:{later}`:{cite(later)}"
+            yield f"This later change in {place} will stay (`/undo entry:{later}` undoes it):{cite(later)}"
     if why.later_roll:
-        yield f"Someone has rolled since then, and that roll will not change:{cite(why.later_roll)}"
+        yield f"This later roll will still stand:{cite(why.later_roll)}"
     if why.spoke_since:
-        yield "What you have posted since will stay. To change a post, hold it and pick Apps, **Edit post**."
+        yield "What you have posted since will stay. To change a post, use **Edit post** in its Apps menu."
     if why.removed:
-        back = ", and brings back the sheets from before" if why.change.footprint.deleted else ""
-        yield f"Undoing it removes {cut(plain(names.join(why.removed)), 600)} from the campaign{back}."
+        back = " It brings back the sheets from before the import." if why.change.footprint.deleted else ""
+        yield f"Undoing it removes {cut(plain(names.join(why.removed)), 600)} from the campaign.{back}"
     if why.rival:
-        yield f"{mention(why.rival)} has just undone another change. Do you mean to undo this one too?"
+        yield f"{mention(why.rival)} has just undone another change, so check that this one should go too."
     if theirs := why.passed_over:
-        yield f"If you meant your own Lead's latest change, use `/undo entry:{theirs}`:{cite(theirs)}"
+        yield f"For your own Lead's latest change, cancel and use `/undo entry:{theirs}`:{cite(theirs)}"
 
 
 def render_undo(outcome: Outcome[LedgerEntry], member: str, change: UndoableEntry) -> News:
     """Announces an undo or, if `change` was undone until now, a redo."""
     entry, before, after = outcome.report, outcome.before, outcome.campaign
-    verb, when = ("redoes", "after") if change.undone else ("undoes", "before")
+    verb, sheets = ("redoes", "imported") if change.undone else ("undoes", "earlier")
     was, now = ({lead.id for lead in each.leads} for each in (before, after))
     # Only an import swaps the whole cast, and a list would say that each Lead both leaves and is back.
     swapped = bool(was - now and now - was)
     text = lines(
         f"{mention(member)} {verb} this change (#{entry.number} in the history):",
         f"> {_format_first_line(entry)}",
-        f"{bold(after.name)} is as it was {when} the import." if swapped else "",
+        f"{bold(after.name)} has its {sheets} sheets back." if swapped else "",
     )
     tail = "-# Changed your mind? Use `/redo`." if change.footprint.touched and not change.undone else ""
     # An entry of one line has no list of differences, so to quote it is to say all that redoing it does.
     is_told = swapped or (change.undone and entry.room is None and "\n" not in entry.summary)
-    return News(Post(text), tail, lists_changes=not is_told, lead_in=f"After the {verb.removesuffix('es')}:")
+    return News(Post(text), tail, lists_changes=not is_told, restores=True)
 
 
 def _format_first_line(entry: LedgerEntry, longest: int = 400) -> str:

@@ -153,7 +153,7 @@ def _get_trait(lead: Lead, trait_id: int) -> Trait:
 
 
 def _get_line(trait: Trait, token: str) -> say.LineToEdit:
-    changed = Stale(f"That line of {trait.name} has been changed. Tap Edit, and open the Trait again.")
+    changed = Stale(f"{trait.name} has changed since you opened it. Tap Edit, and open the Trait again.")
     return find_tapped(say.list_lines_to_edit(trait), lambda line: line.token == token, changed)
 
 

@@ -41,7 +41,7 @@ def start_campaign(server: Server, actor: Actor, name: str, game: Game = Game.BO
     It does if it is the server's first, and is started in a channel that is not hidden.
     """
     name, every = names.clean_name(name), [*server.campaigns, *server.private]
-    remedy = "A GM makes room with /campaign delete."
+    remedy = "A GM can make room with /campaign delete."
     limits.check_count(len(every) + 1, limits.CAMPAIGNS, "campaigns on a server", remedy)
     if server.here is not None:
         raise Refusal(f"This channel already belongs to {server.here}. Start the new campaign in another.")
@@ -89,7 +89,7 @@ def forget(campaign: Campaign, member: str, *, erase_leads: bool) -> Outcome[Non
     theirs = [lead for lead in campaign.leads if lead.player == member]
     erased = {lead.id: lead.name for lead in theirs if erase_leads}
     doomed = [each for each in campaign.requests if each.asker == member or each.lead in erased]
-    campaign, decisions = end_requests(campaign, doomed, "Whoever asked has left the campaign.")
+    campaign, decisions = end_requests(campaign, doomed, "That player has left the campaign.")
     for lead in erased:
         campaign = leads.remove_lead(campaign, lead)
     staying = (replace(each, player=None) if each in theirs else each for each in campaign.leads)
@@ -156,11 +156,11 @@ def set_ordinary(campaign: Campaign, actor: Actor, room: Room | None, *, ordinar
     """Marks a channel as holding no secrets, or goes back to judging it by its permissions."""
     require_gm(campaign, actor, "say how a channel counts")
     if room is None or room.privacy is Privacy.PRIVATE_THREAD:
-        raise Refusal("A private thread always counts as private. Use this in a channel.")
+        raise Refusal("I cannot make a private thread public. Try this command in a regular channel.")
     channels = set(campaign.ordinary_channels)
     if (room.id in channels) == ordinary:
-        state = "marked as ordinary" if ordinary else "judged by its permissions"
-        raise Refusal(f"This channel is already {state}. /campaign check says how it counts.")
+        state = "marked as not private" if ordinary else "as private as its permissions make it"
+        raise Refusal(f"This channel is already {state}. /campaign check tells you more.")
     campaign = replace(campaign, ordinary_channels=tuple(sorted(channels ^ {room.id})))
     return Outcome(campaign, ordinary, final=True)
 
@@ -187,14 +187,10 @@ def unlink(campaign: Campaign, actor: Actor, channel: int) -> Outcome[None]:
     require_gm(campaign, actor, "take a channel out of it")
     channels = set(campaign.channels)
     if WHOLE_SERVER in channels and channel not in channels:
-        raise Refusal(
-            f"{campaign.name} covers the whole server. To narrow it, go to the channel that it should keep "
-            "and use /campaign cover with whole_server False."
-        )
+        remedy = "To keep it to one channel, go there and use /campaign cover whole_server:False."
+        raise Refusal(f"{campaign.name} covers the whole server. {remedy}")
     if channel not in channels:
-        raise Refusal(
-            f"This channel is not linked to {campaign.name}. In a thread, set parent to True for its channel."
-        )
+        raise Refusal(f"This channel is not linked to {campaign.name}. In a thread, add parent:True.")
     if channels == {channel}:
         raise Refusal(f"This is the only channel of {campaign.name}. Link another with /campaign link first.")
     home = None if campaign.home and campaign.home.id == channel else campaign.home

@@ -88,7 +88,7 @@ def check_season(campaign: Campaign) -> None:
             limits.check_range(record.episode.number, 1, limits.POINTS, "Its number")
             _check_record(record, campaign.settings)
         except Refusal as why:
-            raise Refusal(f"In the record of Episode {record.episode.number}: {why}") from None
+            raise Refusal(f"The fault is in Episode {record.episode.number}. {why}") from None
 
 
 def _check_record(record: EpisodeRecord, settings: Settings) -> None:
@@ -205,7 +205,7 @@ def check_story(campaign: Campaign) -> None:
     check_story_size(sum(passage.size for passage in campaign.story))
     for passage in campaign.story:
         if passage.episode not in episodes:
-            raise Refusal("Some of its story is from an episode that it lacks. Try an earlier copy.")
+            raise Refusal("It is missing an episode of its story. Try an earlier copy.")
         _check_passage(passage)
     limits.check_count(len(campaign.portraits), limits.PORTRAITS, "portraits in a campaign")
     if len({each.digest for each in campaign.portraits}) < len(campaign.portraits):
@@ -218,12 +218,12 @@ def check_story(campaign: Campaign) -> None:
 
 
 def check_story_size(size: int) -> None:
-    remedy = "Delete some speeches with Edit post, or go on in a new campaign."
-    limits.check_count(size, limits.STORY, "characters of speeches in a campaign", remedy)
+    remedy = "Delete some posts with Edit post, or go on in a new campaign."
+    limits.check_count(size, limits.STORY, "letters in the campaign's posts", remedy)
 
 
 def _check_passage(passage: Passage) -> None:
-    limits.check_count(len(passage.text), limits.SPEECH, "characters in a part of the story")
+    limits.check_length(passage.text, limits.SPEECH, "One of its posts")
     limits.check_count(len(passage.name), limits.NAME, "characters in a speaker's name")
     limits.check_count(len(passage.scene_name), limits.TEXT, "characters in a scene's name")
     limits.check_count(len(passage.leads), limits.LEADS, "characters in one line of the story")

@@ -57,12 +57,12 @@ def change_keeping_all(campaign: Campaign, actor: Actor, new: Settings) -> Outco
 
 def _describe_lost_names(campaign: Campaign, new: Settings) -> Iterator[str]:
     old = campaign.settings
-    for setting, was, now in (("values", old.values, new.values), ("stresses", old.stresses, new.stresses)):
+    for setting, was, now in (("Value", old.values, new.values), ("Stress", old.stresses, new.stresses)):
         if was != now and len(now) == 1 and names.is_same(now[0], CLEAR):
-            yield f"The list of {setting} holds just one name, “{now[0]}”, since it cannot be empty"
+            yield f"The list cannot be empty, so you will have one {setting}, called “{now[0]}”"
     values, stresses = match_renames(old.values, new.values), match_renames(old.stresses, new.stresses)
     if campaign.leads and (gone := [name for name in old.values if name not in values.values()]):
-        yield f"Every sheet loses its die and statement for {names.join(gone)}"
+        yield f"Every sheet will lose its die and statement for {names.join(gone)}"
     for name in old.stresses:
         stressed = [lead.name for lead in campaign.leads if lead.stress_of(name)]
         if stressed and name not in stresses.values():
@@ -101,10 +101,8 @@ def _replace_values(lead: Lead, new: Settings, was: dict[str, str]) -> Lead:
     others = tuple(trait for trait in lead.traits if trait.kind is not Kind.VALUE)
     for name in new.values:
         if taken := names.find(others, name):
-            raise Refusal(
-                f"{lead.name} has {taken.name} under {taken.kind.section}, so no Value can take that name. "
-                "Rename it with /trait edit first."
-            )
+            remedy = "Rename that Trait with /trait edit, or pick another name for the Value."
+            raise Refusal(f"{lead.name} has {taken.name} under {taken.kind.section} already. {remedy}")
     held = {value.name: value for value in lead.of_kind(Kind.VALUE)}
     kept = {name: held[old] for name, old in was.items() if old in held}
     lead = lead.pinning_deeds(*(value for name, value in kept.items() if value.name != name))

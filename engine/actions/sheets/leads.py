@@ -137,7 +137,7 @@ def import_sheet(
     if outcome.report.replaced and replacing != outcome.report.lead.id:
         raise WouldReplace(f"{outcome.report.lead.name} is already in this campaign.")
     if unanswered := [each for each in sheet.questions if each.answer is None]:
-        raise Refusal(f"Who is the Relationship on line {unanswered[0].line} with? Pick them in the menu.")
+        raise Refusal(f"Who is “{names.shorten(unanswered[0].about)}” about? Pick them in the menu.")
     return outcome
 
 

@@ -204,10 +204,8 @@ def write_line(trait: Trait, at: int | None, text: str | None) -> Trait:
         text = text.strip().removeprefix("- ")
         is_effect = was_effect or bool(EFFECT_LABEL.match(text))
         if is_effect and trait.kind not in HOLDS_EFFECTS:
-            raise Refusal(
-                f"Only an Ability or Gear holds Special Effects, and {trait.name} is neither. "
-                "Add it to one of those, or leave out “Effect:” to keep it as a note."
-            )
+            why = f"Special Effects belong to an Ability or Gear, and {trait.name} is neither."
+            raise Refusal(f"{why} To keep the text as a note, leave out “Effect:”.")
         line = names.clean_text(EFFECT_LABEL.sub("", text)) if is_effect else clean_note(text)
         held = effects if is_effect else notes
         if line in held:
@@ -236,6 +234,6 @@ def _find_line(trait: Trait, typed: str | None) -> int:
     found = found or [at for at, key in enumerate(keys) if key.startswith(wanted)]
     found = found or [at for at, key in enumerate(keys) if wanted in key]
     if len(found) != 1:
-        each = names.join([f"{at} ({names.shorten(line)})" for at, line in enumerate(lines, 1)], "or")
-        raise Refusal(f"Which note of {trait.name} do you mean? Try again with note set to {each}.")
+        each = names.join([f"note:{at} ({names.shorten(line)})" for at, line in enumerate(lines, 1)], "or")
+        raise Refusal(f"Which line of {trait.name} do you mean? Use {each}.")
     return found[0]

@@ -121,7 +121,7 @@ def undo(campaign: Campaign, change: Change) -> Outcome[None]:
     try:
         check_campaign(campaign)
     except Refusal as why:
-        raise RefusedChange(f"I cannot undo that yet. {why} Undo the later changes first.") from None
+        raise RefusedChange(f"This clashes with a later change, so undo that one first. {why}") from None
     return Outcome(campaign, None, decisions=decisions)
 
 
@@ -132,7 +132,7 @@ def _join_scenes(campaign: Campaign, was: Scene, now: Scene) -> Campaign:
     """
     undone = dict(campaign.undone_scenes)
     if undone.pop(now.id, None) and (room := now.venue.aside) and (room.id, now.id) in campaign.shared:
-        raise RefusedChange("What was played in that scene has been shared since, so I cannot bring it back.")
+        raise RefusedChange("I cannot redo that private scene, because its posts have since been shared.")
     if was.id > now.id:
         if not (campaign.is_aside(was.venue.aside) and campaign.is_aside(now.venue.aside)):
             return campaign
@@ -148,10 +148,8 @@ def redo(campaign: Campaign, change: Change, reversal: Change) -> Outcome[None]:
     It refuses if anything that the undo put back has changed since.
     """
     if _restore(campaign, change) != campaign:
-        raise RefusedChange(
-            "Things have changed since that undo, so a redo would overwrite newer changes. Look in /history: "
-            "first undo anything done since, or redo any earlier change that was undone too."
-        )
+        why = "A redo would overwrite newer changes."
+        raise RefusedChange(f"{why} Undo those first (see /history), or make the change again by hand.")
     return undo(campaign, reversal)
 
 

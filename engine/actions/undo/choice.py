@@ -13,7 +13,7 @@ from engine.core import limits, names
 from engine.core.refusal import Refusal
 from engine.core.rooms import Venue
 
-_KEPT = f"Only the last {limits.UNDO} changes can be undone or redone."
+_KEPT = f"I can only go back {limits.UNDO} changes."
 _SAME_MISTAKE = timedelta(minutes=1)
 
 
@@ -160,12 +160,12 @@ def _find_objection(
     if not by_gm and chosen.actor != actor.id:
         return RefusedChange("Someone else made that change. Ask a GM to undo it.", chosen.number)
     if not by_gm and ours.decided:
-        return RefusedChange("That change involved dice or a vote, so only a GM can undo it.", chosen.number)
+        return RefusedChange("That affected a roll or a vote, so only a GM can undo it.", chosen.number)
     for later in past.kept[: past.kept.index(chosen)]:
         theirs = later.footprint
         if _is_in_force(campaign, later) and (ours.sweeping or theirs.sweeping or ours.overlaps(theirs)):
             use = "Use" if by_gm or (later.actor == actor.id and not theirs.decided) else "Ask a GM to use"
-            why = f"A later change depends on that one. {use} /undo entry:{later.number} first."
+            why = f"A later change depends on #{chosen.number}. {use} /undo entry:{later.number} first."
             return RefusedChange(why, chosen.number, later.number)
     return None
 
@@ -243,11 +243,11 @@ def choose_redo(campaign: Campaign, actor: Actor, past: UndoHistory, entry: int 
     if not undone:
         raise Refusal(f"There is nothing to redo{f' at #{entry}' if entry else ''}. {_KEPT}")
     undoing, chosen = max(undone, key=lambda pair: pair[0].number)
-    other = "To redo a different change, find its number in /history and put it in the entry option."
+    other = "To redo something else, find its number in /history and use /redo entry."
     if actor.id != undoing.actor and not is_gm(campaign, actor):
         raise RefusedChange(f"Only a GM, or whoever undid it, can redo that. {other}", chosen.number)
     if not chosen.footprint.touched:
-        raise RefusedChange(f"I cannot reopen a request, so make a new one. {other}", chosen.number)
+        raise RefusedChange(f"I cannot reopen a request, so just ask again. {other}", chosen.number)
     for later in past.kept:
         # Changes are redone oldest first, so one that was redone comes before this in the story.
         is_new = later.number > undoing.number and not later.footprint.redone

@@ -15,12 +15,12 @@ async def test_dice_stats_count_every_roll_and_outlast_a_forgotten_member(table)
         await table.ann.slash("roll", dice="2d6")
     table.script(2, 2)
     await table.ben.slash("roll", dice="2d6")
-    assert "1 (55×), 2 (2×), 3 (0×), 4 (0×), 5 (0×), 6 (55×)" in await table.gm.slash("dicestats")
-    assert "1 (55×), 2 (0×)" in await table.gm.slash("dicestats", member=table.ann)
+    assert "up 1 (55 times), 2 (2 times), 6 (55 times)." in await table.gm.slash("dicestats")
+    assert "up 1 (55 times), 6 (" in await table.gm.slash("dicestats", member=table.ann)
 
     await table.ann.click(await table.ann.slash("forgetme"), "Confirm")
     assert table.ann.id not in str(await table.rows())
-    assert "1 (55×), 2 (2×)" in await table.gm.slash("dicestats")
+    assert "1 (55 times), 2 (2 times)" in await table.gm.slash("dicestats")
     assert "has not rolled" in await table.gm.slash("dicestats", member=table.ann)
 
 

@@ -1,5 +1,6 @@
 from datetime import UTC, datetime
 
+from bot.announcing.formats import describe_setting, format_setting
 from bot.features.campaign import views as say
 from bot.storage.channel_links import DiscordPlace
 from bot.storage.ledger import Ticket
@@ -116,13 +117,15 @@ async def test_every_setting_can_be_changed_and_is_then_shown(table):
         and (await table.lead()).find("Honor")
         and (await table.campaign()).settings.plot_points == 0
     )
-    assert "wild_points" not in await table.gm.slash("campaign settings")
+    assert "Wild Points" not in await table.gm.slash("campaign settings")
     wanted["game"] = "both"
     await table.gm.slash("campaign settings", game="both")
     shown = await table.gm.slash("campaign settings")
     assert shown.private
+    settings = (await table.campaign()).settings
     for name, value in wanted.items():
-        assert f"{name}: {value}".lower() in shown.plain.lower()
+        assert format_setting(settings, name).lower().replace(" and ", ", ") == str(value).lower()
+        assert describe_setting(settings, name) in shown
 
 
 async def test_a_player_with_several_leads_is_asked_which_until_they_choose(table):

@@ -113,10 +113,10 @@ async def test_a_host_of_one_game_registers_only_its_commands(database_url, game
         assert {kept, "roll", "play"} <= registered and left_out not in registered
         assert f"/{left_out}" not in await table.ann.slash("help", topic="rolling")
         other = "signature" if games == "smallville" else "smallville"
-        await table.gm.refused("campaign start", "Ask whoever runs it", name="Harrow", game=other)
+        await table.gm.refused("campaign start", "Whoever hosts me", name="Harrow", game=other)
         await table.gm.slash("campaign start", name="Harrow")
         assert (await table.campaign()).settings.game == games
-        await table.gm.refused("campaign settings", "Ask whoever runs it", game=other)
+        await table.gm.refused("campaign settings", "Whoever hosts me", game=other)
 
 
 def test_every_command_is_registered_for_at_least_one_game():

@@ -92,7 +92,7 @@ async def test_the_other_games_commands_point_to_the_setting(table, game, other)
     before = await table.rows()
     replies = {name: await table.gm.slash(name, **options) for name, options in COMMANDS[other].items()}
     assert not {
-        name: reply for name, reply in replies.items() if not (reply.private and "game setting" in reply)
+        name: reply for name, reply in replies.items() if not (reply.private and "switch games" in reply)
     }
     assert await table.rows() == before
 

@@ -24,23 +24,21 @@ CHANGES = {
 }
 
 
-def spelled(value):
-    return str(value).lower() if isinstance(value, bool) else value
-
-
 async def test_every_setting_is_announced_kept_and_shown(table):
     assert set(CHANGES) == {each.name for each in fields(Settings)}
     await table.begin(0)
+    said = {}
     for name, (_, other) in CHANGES.items():
         changed = await table.gm.slash("campaign settings", **{name: other})
         assert changed.public and describe_setting((await table.campaign()).settings, name) in changed
         assert "_" not in changed
+        said[name] = describe_setting((await table.campaign()).settings, name)
     await table.restart()
     # Each game shows only its own settings.
     shown = (await table.gm.slash("campaign settings")).plain
     await table.gm.slash("campaign settings", game="smallville")
     shown += (await table.gm.slash("campaign settings")).plain
-    assert all(f"{name}: {spelled(other)}" in shown for name, (_, other) in CHANGES.items())
+    assert all(each in shown for each in said.values())
     await table.gm.slash("campaign settings", **{name: default for name, (default, _) in CHANGES.items()})
     assert (await table.campaign()).settings == Settings()
 
@@ -94,8 +92,8 @@ async def test_renamed_values_and_stress_work_everywhere_on_a_lead_that_exists(t
         "campaign settings", values="Duty, Glory, Justice, Heart, Power", stresses="Afraid, Furious"
     )
     renamed = await table.gm.click(asked, "Confirm")
-    assert "Love is renamed Heart" in renamed and "loses the Value Truth d8" in renamed
-    assert "Angry is now Furious d8" in renamed and "no longer Insecure" in renamed
+    assert "Love is now called Heart" in renamed and "loses Truth d8" in renamed
+    assert "Angry Stress is now called Furious, at d8" in renamed and "no longer Insecure" in renamed
     await table.restart()
     assert list((await ann.autocomplete("drive rewrite", "drive")).values()) == ["Heart"]
     assert list(await ann.autocomplete("stress add", "kind")) == ["Afraid", "Furious"]
@@ -122,14 +120,14 @@ async def test_a_table_of_one_game_sees_nothing_of_the_other(table):
     await table.begin(1, game="smallville")
     sheet = await table.ann.slash("sheet")
     assert "Love d10" in sheet and "Wild Points" not in sheet and "Stargazer" not in sheet
-    await table.ann.refused("trait add", "game setting", kind="signature", name="Sword")
+    await table.ann.refused("trait add", "switch games", kind="signature", name="Sword")
     await table.gm.slash("campaign settings", game="signature")
     assert "Stargazer 4" in await table.ann.slash("sheet")
     for command in ("sheet", "episode end", "episode start", "episode recap"):
         reply = await (table.ann if command == "sheet" else table.gm).slash(command)
         assert not any(word in reply for word in ("Love", "Growth", "Stress", "Plot", "Tag Scene")), reply
     for command, options in [("tagscene", {}), ("odds", {}), ("stepup", {"trait": "Genius"})]:
-        await table.ann.refused(command, "game setting", **options)
+        await table.ann.refused(command, "switch games", **options)
     for command, option in [("stepup", "trait"), ("drive challenge", "drive"), ("stress add", "kind")]:
         assert await table.ann.autocomplete(command, option) == {}
 
@@ -138,4 +136,4 @@ async def test_undoing_a_change_of_stresses_lists_the_stress_that_comes_back(tab
     await table.begin(leads=1)
     asked = await table.gm.slash("campaign settings", stresses="Afraid")
     assert "is no longer Angry" in await table.gm.click(asked, "Confirm")
-    assert "Angry Stress is now d8" in await table.gm.slash("undo")
+    assert "Angry Stress is back to d8" in await table.gm.slash("undo")

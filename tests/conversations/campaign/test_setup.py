@@ -79,13 +79,16 @@ async def test_every_kind_of_trait_is_added_with_its_details(table):
     await table.begin(0)
     await table.ann.slash("lead create", name="Mara Voss")
     for options, said in [
-        ({"kind": "relationship", "name": "Theo", "rating": "d8", "text": "Mine"}, "Theo d8: “Mine”"),
-        ({"kind": "distinction", "name": "Genius"}, "the Distinction Genius d4"),
+        (
+            {"kind": "relationship", "name": "Theo", "rating": "d8", "text": "Mine"},
+            "d8 Relationship with Theo: “Mine”",
+        ),
+        ({"kind": "distinction", "name": "Genius"}, "a new Distinction: Genius d4"),
         ({"kind": "heritage", "name": "Starborn", "rating": "10"}, "Starborn d10"),
         ({"kind": "ability", "name": "Flight", "heritage": "starborn"}, "Flight d4 (Starborn)"),
-        ({"kind": "gear", "name": "Watch", "rating": "D6"}, "the Gear Watch d6"),
-        ({"kind": "extra", "name": "Ruiz", "rating": "2d6"}, "the Extra Ruiz 2d6"),
-        ({"kind": "location", "name": "Quarry"}, "the Location Quarry 2d4"),
+        ({"kind": "gear", "name": "Watch", "rating": "D6"}, "new Gear: Watch d6"),
+        ({"kind": "extra", "name": "Ruiz", "rating": "2d6"}, "a new Extra: Ruiz 2d6"),
+        ({"kind": "location", "name": "Quarry"}, "a new Location: Quarry 2d4"),
         ({"kind": "signature", "name": "Penny", "rating": "2", "mark": "good luck"}, "Penny 2 (good luck)"),
     ]:
         assert said in await table.ann.slash("trait add", **options)
@@ -100,14 +103,14 @@ async def test_a_correction_is_announced(table):
     edit = await table.ann.slash("trait edit", trait="love", rating="d12", text="No more.")
     assert "Love rises to d12" in edit and "statement about Love is now “No more.”" in edit
     edit = await table.ann.slash("trait edit", trait="dr. o’neil", name="Dr. Ross", note="Owes me")
-    assert "Dr. O'Neil is renamed Dr. Ross" in edit and "“Owes me”" in edit
-    assert "no longer comes from a Heritage" in await table.ann.slash(
+    assert "Dr. Ross instead of Dr. O'Neil" in edit and "“Owes me”" in edit
+    assert "no longer part of the" in await table.ann.slash(
         "trait edit", trait="Heat Vision", heritage="none"
     )
     edit = await table.gm.slash("trait edit", trait="Stargazer", rating="5", mark="none", lead="Mara Voss")
     assert "Stargazer rises to 5" in edit
     assert (await table.lead()).trait("Stargazer").mark is Mark.NONE
-    assert "loses the Distinction Genius d8" in await table.ann.slash("trait remove", trait="Genius")
+    assert "loses Genius d8" in await table.ann.slash("trait remove", trait="Genius")
     await table.ann.refused("trait remove", "same Values", trait="Love")
     await table.ann.refused("trait edit", "change nothing", trait="Love", rating="d12")
     await table.ben.refused("trait edit", "not your Lead", trait="Love", rating="d4", lead="Mara Voss")

@@ -95,7 +95,7 @@ async def test_replacing_asks_first_happens_once_and_can_be_undone(table):
     await table.refused(ann.click(used))
 
     undone = await gm.undo()
-    assert "as it was before the import" in undone and "leaves the campaign" not in undone
+    assert "has its earlier sheets back" in undone and "leaves the campaign" not in undone
     assert replace(await table.campaign(), next_id=before.next_id) == before
 
 
@@ -124,13 +124,13 @@ async def test_a_damaged_newer_or_oversized_file_is_refused_with_its_cause(table
         (gzip.compress(file[1])[:-9], "damaged"),
         (b"\x89PNG\r\n", "damaged"),
         (support.MARA, "/campaign export"),
-        ("[]", "not a Tagscene campaign file"),
+        ("[]", "not one of my campaign files"),
         (edited(file, lambda whole: whole.update(version=99)), "newer"),
-        (edited(file, lambda whole: whole["campaign"].pop("leads")), "lacks the entry campaign.leads"),
+        (edited(file, lambda whole: whole["campaign"].pop("leads")), "cannot find “leads”"),
         (edited(file, lambda whole: whole["campaign"].update(name="a\0b")), "damaged"),
         (lead(mood="sunny"), "mood"),
         (lead(plot=-1), "points must be"),
-        (lead(growth=[7]), "I cannot read its entry campaign.leads.0.growth.0, in the sheet of Mara Voss."),
+        (lead(growth=[7]), "I cannot read “growth.0” on Mara Voss's sheet."),
         (lead(name="x" * 81), "80"),
         (lead(player="@everyone"), "member's id"),
         (lead(player="9" * 19), "member's id"),
@@ -185,6 +185,6 @@ async def test_a_campaign_too_large_for_a_file_comes_whole_in_parts(table, monke
     assert "parts 1 and 2" in await far.slash("campaign import", file=last)
     await table.restart()
     for _ in range(2):
-        assert "with part 2." in await far.slash("campaign import", file=first)
+        assert "need part 2," in await far.slash("campaign import", file=first)
     await imported(far, *middle)
     assert await export(far) == whole

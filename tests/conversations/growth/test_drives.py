@@ -15,7 +15,7 @@ async def test_a_challenge_feeds_growth_and_a_rewrite_brings_every_step_back(tab
     await table.ann.refused("drive leave", "/drive rewrite", drive="Glory")
     await table.ann.refused("drive rewrite", "not been challenged", drive="Duty", statement="New")
     await table.ann.refused(
-        "drive rewrite", "different", drive="Love", statement="I keep the people I choose."
+        "drive rewrite", "already says that", drive="Love", statement="I keep the people I choose."
     )
     rewrite = await table.ann.slash("drive rewrite", drive="Love", statement="I let them go.")
     assert "rewrites the statement about Love: “I let them go.” Love is back to d10" in rewrite

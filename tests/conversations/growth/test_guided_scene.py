@@ -35,17 +35,15 @@ async def test_a_player_finishes_by_tapping_over_days_and_restarts(table):
     form = await ann.click(guide, "Rewrite Glory")
     assert list(form.form.values()) == ["Applause is for other people."]
     await later()
-    await table.refused(ann.submit(form), "different")
+    await table.refused(ann.submit(form), "already says that")
     await ann.submit(form, "Let them look.")
-    assert "Rewrote Glory, restoring it to d4: “Let them look.”" in card
+    assert "Rewrote Glory, which is back at d4: “Let them look.”" in card
     await later()
     await ann.select(guide, "Keep it, and raise Duty d8 → d10, Power d6 → d8")
     await later()
     assert "With that d6, your odds of getting" in guide
     await ann.click(guide, "Keep the statement")
-    assert (
-        table.said()[-1] == card and "Raised Duty to d10" in card and "about Theo, leaving it at d6" in card
-    )
+    assert table.said()[-1] == card and "Raised Duty to d10" in card and "with Theo stays down at d6" in card
     await later()
     lose(table, 8)
     await ann.select(guide, "Genius d8 → d10")
@@ -58,19 +56,19 @@ async def test_a_player_finishes_by_tapping_over_days_and_restarts(table):
     await table.refused(ann.submit(form, "Genius"), "already has Genius")
     win(table, 9)
     await ann.submit(form, "Flight", "Low and slow")
-    assert "Flight d4 (Starborn): “Low and slow”" in table.said()[-1]
+    assert "Flight d4 (Starborn), “Low and slow”" in table.said()[-1]
     assert is_over(guide) and is_over(card)
     assert guide.plain.splitlines()[1:] == [
         "Mara Voss has finished.",
-        "- Rewrote Glory, restoring it to d4: “Let them look.”",
-        "- Stood by the statement about Love, leaving it at d6",
-        "- Raised Duty to d10",
-        "- Raised Power to d8",
-        "- Stood by the statement about Theo, leaving it at d6",
-        "- Tried for Genius d10, and failed",
-        "- Stepped back Starborn to d6",
+        "- Rewrote Glory, which is back at d4: “Let them look.”",
+        "- Stood by the statement, so Love stays down at d6",
+        "- Raised Duty to d10 in exchange",
+        "- Raised Power to d8 in exchange",
+        "- Stood by the statement, so the Relationship with Theo stays down at d6",
+        "- Failed the roll for Genius at d10",
+        "- Stepped back Starborn to d6, to advance anyway",
         "- Stepped up Genius to d10",
-        "- Gained Flight d4",
+        "- Gained Flight at d4",
         "Growth Pool: empty",
     ]
 
@@ -85,7 +83,7 @@ async def test_leads_share_one_card_and_each_is_asked_only_their_own_part(table)
     await table.refused(table.cal.click(card, "Continue"), "not your Lead")
     his = await ben.click(card, "Continue")
     await table.together(ann.click(hers, "Finish"), ben.click(his, "Keep the statement"))
-    assert is_over(hers) and "Theo Park stood by the statement about Mara" in card
+    assert is_over(hers) and "Theo Park stood by the statement, so the Relationship with Mara" in card
     lose(table, 2)
     await table.gm.select(await table.gm.click(card, "Continue"), "Athletic")
     await ben.click(await ben.click(table.said()[-1], "Continue"), "Decline")
@@ -184,7 +182,7 @@ async def test_a_guide_overtaken_by_commands_catches_up_and_gives_back_what_was_
     form = await table.ann.click(guide, "Rewrite Love")
     await table.ann.slash("drive leave", drive="Love")
     await table.refused(table.ann.submit(form, "Hard-won words"), "You typed “Hard-won words”")
-    assert guide.buttons == ["Finish"] and "Stood by the statement about Love, leaving it at d8" in guide
+    assert guide.buttons == ["Finish"] and "Stood by the statement, so Love stays down at d8" in guide
 
 
 async def test_a_guide_works_in_a_thread_that_has_gone_to_sleep(table):

@@ -65,7 +65,8 @@ async def test_every_kind_of_trait_is_gained_and_stepped_up(table):
         pair = "2" if kind in ("extra", "location") else ""
         await table.ann.slash("growth add", die="d4")
         table.script(1, 1, 4, 1, 1, 4)
-        assert f"My {kind} {pair}d4" in await table.ann.slash("stepup", trait=f"My {kind}", new=kind)
+        gained = f"d4 Relationship with My {kind}" if kind == "relationship" else f"My {kind} {pair}d4"
+        assert gained in await table.ann.slash("stepup", trait=f"My {kind}", new=kind)
         await table.ann.slash("stepup", trait=f"My {kind}")
         assert (await table.lead()).trait(f"My {kind}").rated == f"{pair}d6"
         assert [sides for sides, _ in table.dice.rolled[-6:]] == [4, second, 4, 6, second, 4]
@@ -78,7 +79,7 @@ async def test_a_new_ability_rolls_its_heritage_and_keeps_its_text(table):
     result = await table.gm.slash(
         "stepup", trait="Flight", new="ability", heritage="starborn", text="Low", lead="Mara Voss"
     )
-    assert "Starborn d8: 8" in result and "the Ability Flight d4 (Starborn): “Low”" in result
+    assert "Starborn d8: 8" in result and "a new Ability: Flight d4 (Starborn), “Low”" in result
 
 
 async def test_a_wrong_trait_rolls_nothing(table):

@@ -12,9 +12,7 @@ async def test_faces_stand_beside_what_fair_dice_would_give(table):
     assert "d4: 20 rolls, averaging 1.00 where a fair die averages 2.5. That is unusual" in cursed
     assert "d6" not in cursed
     assert (
-        "1 (20×), 2 (0×), 3 (0×), 4 (0×). Each face should come up about 5.0" in cursed
-        and cursed.public
-        and not cursed.pings
+        "up 1 (20 times). You would expect about 5 of each" in cursed and cursed.public and not cursed.pings
     )
     bens = await ben.slash("dicestats", member=ben)
     assert "d4: 20 rolls, averaging 2.50 where a fair die averages 2.5. That is ordinary" in bens
@@ -36,6 +34,6 @@ async def test_every_die_of_play_is_counted_once_and_a_secret_one_only_when_reve
     await ann.slash("stepup", trait="Heat Vision")
 
     stats = await ann.slash("dicestats")
-    assert "Coin: 1 roll" in stats and "heads" in stats
+    assert "Coin: 1 roll" in stats and ("heads (once)" in stats or "tails (once)" in stats)
     for die in (6, 8, 10, 12):
         assert f"d{die}: {sum(sides == die for sides, _ in table.dice.rolled)} roll" in stats

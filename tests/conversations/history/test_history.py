@@ -51,7 +51,7 @@ async def test_history_shows_the_dice_and_can_be_one_leads_alone_on_the_page_and
     assert "Love d10: 9" in everyone and "Total 14" in everyone and ann.mention in everyone
     assert "Theo *Quick* Park" in await ann.autocomplete("history", "lead", "theo")
     theo = await ann.slash("history", lead="theo *quick* park")
-    assert numbers(theo) == [6, 5, 3] and "Growth Pool gains a d12 (it was empty)" in theo
+    assert numbers(theo) == [6, 5, 3] and "Growth Pool gains a d12" in theo
 
     file = await ann.click(theo, "as a file")
     assert file.private and list(file.attachments) == ["theo-quick-park-history.txt"]

@@ -121,7 +121,7 @@ async def test_a_player_reaches_their_own_change_past_others_by_naming_the_lead(
     assert list(await ann.autocomplete("undo", "lead", "ma")) == ["Mara Voss"]
 
     undone = await ann.slash("undo", lead="mara voss")
-    assert undone.public and "undoes this change (#4" in undone and "Growth Pool loses a d4" in undone
+    assert undone.public and "undoes this change (#4" in undone and "Growth Pool is back to d10 d8." in undone
     assert (await table.lead("Theo Park")).growth == (12,)
 
     await ann.slash("roll", dice="love", challenge="Love")

@@ -10,7 +10,7 @@ async def test_undo_after_a_plain_roll_asks_before_it_removes_the_lead_and_redo_
     ann, mara = table.ann, await table.lead()
     await ann.slash("roll", dice="love, theo")
     question = await table.refused(ann.slash("undo"), "(#2 in the history)?")
-    assert "that roll will not change:\n> #3: Mara Voss rolls" in question and "removes Mara Voss" in question
+    assert "roll will still stand:\n> #3: Mara Voss rolls" in question and "removes Mara Voss" in question
     assert "brings back" not in question
     confirm = question.button("Confirm")
     await table.restart()
@@ -74,7 +74,7 @@ async def test_redo_overwrites_nothing_and_reaches_an_older_undo_by_number(table
     await ann.slash("growth add", die="d4")
     await ann.slash("undo")
     await ann.slash("growth add", die="d6")
-    assert "> #4: Mara Voss" in await ann.refused("redo", "have changed since")
+    assert "> #4: Mara Voss" in await ann.refused("redo", "would overwrite")
     await ann.slash("undo")
     assert "Growth Pool gains a d4" in await ann.slash("redo", entry=4)
 
@@ -90,7 +90,7 @@ async def test_a_redone_roll_has_its_dice_and_buttons_and_is_still_the_gms_to_un
     rolled = await table.ann.slash("roll", dice="love", challenge="Love")
     await table.gm.slash("undo")
     again = await table.gm.slash("redo")
-    assert "Love drops to d8" in again and "Total 14" in rolled.message and len(table.dice.rolled) == 3
+    assert "Love is back to d8" in again and "Total 14" in rolled.message and len(table.dice.rolled) == 3
     await table.ann.refused("undo", "Someone else made")
     assert "Total 18" in await table.ann.click(rolled, "Plot Point")
 
@@ -104,7 +104,7 @@ async def test_being_forgotten_leaves_the_undo_data_of_others(table):
     for member in (table.outsider, ben):
         assert "removed you from 1" in await member.click(await member.slash("forgetme"), "Confirm")
     await gm.refused("undo", "nothing to undo", lead="Theo Park")
-    assert "Growth Pool loses a d4" in await ann.undo()
+    assert "Growth Pool is back to d10 d8." in await ann.undo()
 
 
 async def test_erasing_a_lead_deletes_its_rolls_whoever_made_them_and_no_others(table):
@@ -145,4 +145,4 @@ async def test_an_undo_that_would_break_the_campaign_is_refused_by_name(table):
     gm = table.gm
     await gm.slash("lead edit", lead="Mara Voss", name="Mara Quill")
     await gm.slash("lead create", name="Mara Voss")
-    assert "> #3: Mara" in await gm.refused("undo", "Undo the later changes first", entry=3)
+    assert "> #3: Mara" in await gm.refused("undo", "clashes with a later change", entry=3)

@@ -27,7 +27,7 @@ async def test_drawing_and_erasing_change_the_sheet_and_can_be_undone(playing):
     await playing.outsider.refused("map add", "Only a Player or a GM", name="Mill", kind="location")
     await ben.refused("map arrow", "/map add", source="Theo", target="Mill", label="hides here")
     await ben.slash("map add", name="Mill", kind="location")
-    assert "the Location Mill 2d4" in await ben.slash(
+    assert "a new Location: Mill 2d4" in await ben.slash(
         "map arrow", source="Theo", target="mill", label="hides here"
     )
     await ben.slash("map arrow", source="Mill", target="Iris", label="haunts")
@@ -36,7 +36,7 @@ async def test_drawing_and_erasing_change_the_sheet_and_can_be_undone(playing):
         "Mill → Iris Bell",
         "Theo Park → Mill",
     ]
-    assert "loses the Location Mill" in await ben.slash("map erase", what="Mill")
+    assert "loses Mill 2d4" in await ben.slash("map erase", what="Mill")
     assert "Mill" not in await ben.slash("map show", format="text")
     await ben.undo()
     assert "Arrow to Iris Bell: “haunts”" in await ben.slash("map show", format="text", focus="Mill")
@@ -71,7 +71,7 @@ async def test_a_hidden_feature_is_on_the_map_only_once_revealed(playing):
     await playing.ben.slash("map arrow", source="Theo", target="Voice", label="I hear it.")
     await gm.slash("lead edit", lead="The Voice", name="Doctor Vane", hidden=True)
     await gm.slash("trait add", kind="location", name="Lair", lead="Vane")
-    await gm.refused("map arrow", "no shape", source="Lair", target="Mara", label="watches")
+    await gm.refused("map arrow", "has nothing called", source="Lair", target="Mara", label="watches")
     shown = (await gm.slash("map show", format="text")).text + str(await gm.autocomplete("map show", "focus"))
     assert "The Voice" in shown and not any(word in shown for word in ("Vane", "Lair", "whispers"))
     await gm.slash("lead edit", lead="Vane", hidden=False)
@@ -89,7 +89,7 @@ async def test_a_file_that_discord_will_not_take_leaves_words_in_its_place(table
 async def test_a_signature_campaign_has_no_map(table):
     await table.gm.slash("campaign start", name="Harrow", game="signature")
     for options in ({}, {"format": "text"}, {"focus": "Mara"}):
-        await table.gm.refused("map show", "not part of Signature", **options)
+        await table.gm.refused("map show", "plays Signature, which does not", **options)
 
 
 async def pointed_at(table):
@@ -115,7 +115,7 @@ async def test_a_relationship_stays_with_the_person_it_points_at(table, command,
     before = await table.lead()
     told = await table.gm.slash(command, **options)
     assert await pointed_at(table) == person and (await table.lead()).trait(person).rating == 8
-    assert told.public and f"Relationship with Dunmore is renamed {person}" in told
+    assert told.public and f"now says {person} instead of Dunmore" in told
     assert ("more than one Dunmore" in told) == (person == "Sheriff Dunmore")
     await table.gm.undo()
     assert await table.lead() == before and await pointed_at(table) == "Sheriff Dunmore"

@@ -58,7 +58,7 @@ async def test_working_has_every_step_for_anyone_even_after_the_episode(table):
     await table.restart()
     working = await table.outsider.click(roll, "Breakdown")
     assert working.private and "That is 6 + 4." in working and "10 + 3 = 13" in working
-    assert "Mara Voss now has 2 Plot Points (was 3)" in working
+    assert "Mara Voss goes from 3 Plot Points to 2" in working
 
 
 async def test_undo_and_redo_change_the_rolls_own_message_and_print_it_no_second_time(table):

@@ -48,7 +48,7 @@ async def test_deleting_a_campaign_ends_what_waits_in_it(table):
     await table.gm.slash("wildpool open")
     waiting = [await opened(table, 6, 4), await table.ann.slash("wildpool draw", points=1)]
     await table.gm.click(await table.gm.slash("campaign delete"), "Confirm")
-    assert all("its campaign was deleted" in each and not each.buttons for each in waiting)
+    assert all("campaign was deleted" in each and not each.buttons for each in waiting)
 
 
 async def test_a_roll_whose_message_is_not_on_record_still_has_its_buttons_mended(table):

@@ -270,7 +270,7 @@ async def test_undo_asks_before_it_takes_back_another_scenes_change(table):
     await table.ben.at(cliff).slash("contest", opponent="Trouble", dice="d6")
     await gm.at(office).refused("undo", f"another scene, in <#{cliff.id}>")
     await table.ann.at(office).slash("detail", name="Keys")
-    await gm.click(await gm.at(cliff).refused("undo", f"newer change in <#{office.id}> will stay"), "Confirm")
+    await gm.click(await gm.at(cliff).refused("undo", f"later change in <#{office.id}> will stay"), "Confirm")
     assert (await table.lead()).details and not (await table.campaign()).contests
 
 
@@ -377,7 +377,7 @@ async def test_a_game_prepared_in_the_gms_channel_moves_its_table_to_the_one_lin
     linked = await table.gm.slash("campaign link", campaign="Night Shift")
     await gm.slash("scene", title="The twist")
     is_at_table = player == "let in"
-    assert ("stays private" not in linked) == ("twist" in await table.ann.slash("table")) == is_at_table
+    assert ("anything played in" not in linked) == ("twist" in await table.ann.slash("table")) == is_at_table
 
 
 async def test_a_tag_scene_framed_in_an_aside_is_shared_alone(table):
@@ -470,7 +470,7 @@ async def test_sharing_an_aside_shares_the_play_of_its_undone_scene_but_not_its_
     await gm.click(asked, "Confirm")
     shown = await read_all(table.ben)
     assert "A leap" in shown and "traitor" not in shown and await list_deeds_for_all(table) == ["Love"]
-    await gm.refused("redo", "has been shared")
+    await gm.refused("redo", "have since been shared")
     await table.ann.at(gm.channel).slash("roll", dice="d6", label="Afterwards")
     assert "Afterwards" not in await read_all(table.ben)
 

@@ -55,9 +55,9 @@ async def test_four_leads_play_two_episodes_with_restarts_between_steps(playing)
         "Recap of Episode 1",
         "Mara Voss challenges Love",
         "Bought a Special Effect for Heat Vision",
-        "Rewrote Love, restoring it to d10: “I let them choose.”",
-        "Stepped back Mara to d4",
-        "Gained Camera d4",
+        "Rewrote Love, which is back at d10: “I let them choose.”",
+        "Stepped back the Relationship with Mara to d4",
+        "Gained Camera at d4",
         "Iris Bell helps Jonah Reed",
     ):
         assert line in recap
@@ -83,7 +83,7 @@ async def test_four_leads_play_two_episodes_with_restarts_between_steps(playing)
     recap = await ann.slash("episode recap")
     assert (
         "Episode 2: Frost" in recap
-        and "Stood by the statement about Truth, leaving it at d6" in recap
+        and "Stood by the statement, so Truth stays down at d6" in recap
         and "Heat Vision" not in recap
     )
 
@@ -127,7 +127,10 @@ async def test_the_recap_uses_a_traits_name_of_the_time_and_the_chart_still_foll
     await table.ann.slash("trait edit", trait="Theo", name="Theodore")
     await table.ann.slash("trait add", kind="relationship", name="Theo")
     recap = await table.ann.slash("episode recap")
-    assert "Rewrote Theo, restoring it to d8: “He lied.”" in recap and "Theodore" not in recap
+    assert (
+        "Rewrote the Relationship with Theo, which is back at d8: “He lied.”" in recap
+        and "Theodore" not in recap
+    )
 
     season = build_season(await table.campaign())
     deeds = {each.trait.name: len(each.moments[0].deeds) for each in build_arc(season, season.cast[0]).traits}

@@ -30,7 +30,7 @@ async def test_a_note_that_says_effect_is_a_special_effect_or_is_refused(table):
     assert "gains the Special Effect “Swim fast”" in told and mara.trait("Heat Vision").notes == ()
     assert mara.trait("Signal Watch").effects == ("Beep",)
     assert "Heat Vision: Swim fast" in await ann.autocomplete("use", "what")
-    await ann.refused("trait edit", "Only an Ability or Gear", trait="Genius", note="Effect: Swim fast")
+    await ann.refused("trait edit", "belong to an Ability or Gear", trait="Genius", note="Effect: Swim fast")
 
 
 async def test_removing_a_trigger_leaves_the_others_at_their_dice(table):
@@ -123,7 +123,7 @@ async def test_a_blank_lead_is_built_with_edit(table):
     await add("Extra", "Tam", "2d6", "Boats, Knots")
     await ann.click(panel, "Back")
     await ann.submit(await ann.click(panel, "Name"), "Bo Lind")
-    await table.refused(ann.submit(typo, "Dive again"), "has been changed")
+    await table.refused(ann.submit(typo, "Dive again"), "has changed since")
     bo = await table.lead("Bo Lind")
     assert bo.traits[6:] == (
         Trait(Kind.HERITAGE, "Elf", 8, notes=("d8: The trees tell you.",)),

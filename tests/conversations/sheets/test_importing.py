@@ -17,7 +17,7 @@ async def test_a_sheet_as_found_is_asked_about_with_menus_and_imported_on_confir
     await table.gm.slash("lead create", name="Abel Marsh", feature=True)
     ann = table.ann
     asked = await ann.submit(await ann.slash("lead import"), AS_FOUND)
-    assert asked.private and "Paramedic d8: Distinction" in asked and "Relationship with Nadia" in asked
+    assert asked.private and "Paramedic d8 under Distinctions" in asked and "to be about Nadia" in asked
     assert asked.menu("Quick Healing").options == ["Ability", "Distinction", "Heritage", "Gear"]
     assert len((await table.campaign()).leads) == 1
     await ann.select(asked, "Gear", menu="Quick Healing")
@@ -25,7 +25,7 @@ async def test_a_sheet_as_found_is_asked_about_with_menus_and_imported_on_confir
     clash = await ann.submit(await ann.select(asked, "Type a name", menu="Nadia"), "Paramedic")
     assert "name of its own" in clash
     await ann.submit(await ann.select(asked, "Type a name", menu="Nadia"), "Nadia Okafor")
-    assert "Quick Healing d6: Gear" in asked and "with Nadia Okafor" in asked
+    assert "Quick Healing d6 under Gear" in asked and "about Nadia Okafor" in asked
     assert "Abel Marsh d6" in asked
     await ann.click(asked, "Confirm")
     ines = await table.lead("Ines Harrow")
@@ -36,7 +36,7 @@ async def test_many_questions_come_in_pages_and_one_with_no_likely_answer_must_b
     await table.begin(2)
     text = "Name: Bo\nAssets\nA d4\nB d4\nC d4\nD d4\nRelationships\nI would do anything for her d8"
     asked = await table.cal.slash("lead import", file=("bo.txt", text))
-    await table.refused(table.cal.click(asked, "Confirm"), "line 8")
+    await table.refused(table.cal.click(asked, "Confirm"), "Who is “I would do anything for her” about")
     await table.cal.click(asked, "More questions")
     await table.cal.select(asked, "Mara Voss")
     await table.cal.click(asked, "Confirm")
@@ -47,9 +47,9 @@ async def test_confirm_lists_the_differences_and_a_swap_is_no_rename(table):
     await table.begin(1)
     text = MARA.partition("Stress:")[0].replace("Theo d8: Theo", "Lana d8: Lana")
     asked = await table.ann.slash("lead import", file=("sheet.txt", text))
-    assert "keep their Stress and Growth" in asked
+    assert "keep any section that the new sheet leaves out" in asked
     for shown in (asked.plain, (await table.ann.click(asked, "Confirm")).plain):
-        assert "the Relationship Lana d8" in shown and "loses the Relationship Theo d8" in shown
+        assert "gains a d8 Relationship with Lana" in shown and "loses a d8 Relationship with Theo" in shown
         assert "→" not in shown
 
 

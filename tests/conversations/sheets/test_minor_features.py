@@ -82,5 +82,5 @@ async def test_a_value_that_a_minor_feature_lacks_can_be_renamed(table):
     await table.begin(1)
     await table.gm.slash("lead create", name="Guard", traits=WATCHMAN)
     renamed = await table.gm.slash("campaign settings", values="Duty, Glory, Justice, Heart, Power, Truth")
-    assert "Love is renamed Heart" in renamed
+    assert "Love is now called Heart" in renamed
     assert "Heart" not in await table.gm.slash("sheet", lead="Guard")

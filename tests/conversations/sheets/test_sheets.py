@@ -61,7 +61,7 @@ async def test_a_replacement_announces_a_trait_that_only_changed_its_kind(table)
     await table.begin(1)
     moved = MARA.replace("Distinctions\nGenius d8\n", "").replace("Gear\n", "Gear\nGenius d8\n")
     await table.ann.click(await table.ann.slash("lead import", file=("sheet.txt", moved)), "Confirm")
-    assert "Genius d8 moves to Gear" in table.said()[-1]
+    assert "Genius d8 is now under Gear" in table.said()[-1]
 
 
 async def test_lines_kept_as_notes_are_listed_shown_and_exported(table):
@@ -69,7 +69,7 @@ async def test_lines_kept_as_notes_are_listed_shown_and_exported(table):
     text = "The girl from the quarry\nName: Mara Voss\nAbilities\nFlight d8\nLimit: only at night\n"
     imported = await table.ann.slash("lead import", file=("sheet.txt", text))
     first, _, whole = imported.text.partition("###")
-    assert "as a note on Mara Voss: “The girl from the quarry”" in first and "a d4 to Duty" in first
+    assert "as a note on Mara Voss: “The girl from the quarry”" in first and "not list any Values" in first
     assert imported.private and "Limit: only at night" in whole and not (await table.campaign()).leads
     await table.ann.click(imported, "Confirm")
     for shown in (await table.ann.slash("sheet"), await exported(table.ann)):

@@ -70,13 +70,13 @@ async def test_a_blank_leads_hand_adds_a_trait(table, started):
 async def test_new_feature_makes_a_villain_and_says_where_the_bonus_goes(table, started):
     gm = table.gm
     made = await gm.submit(await gm.move("New Feature"), "Knight", "Full Plate 3, Sword 2", villain=True)
-    assert "+1 to Full Plate once a GM turns on Heart Points" in made
+    assert "+1 only in games with Heart Points" in made
     await gm.move("Heart Points", "As well as")
     assert "4 Successes" in await gm.slash("action", trait="Full Plate", lead="Knight")
     made = await gm.submit(await gm.move("New Feature"), "Wolf", "Fur 1, Bite 3 (signature)", villain=True)
     assert "+1 to their Signature Trait, Bite" in made and not (await table.lead("Wolf")).purse.heart
     await gm.slash("lead create", name="Squire", traits="Dagger 1")
-    assert "To choose one" in await gm.slash("lead edit", lead="Squire", side="villain")
+    assert "Choose it with" in await gm.slash("lead edit", lead="Squire", side="villain")
 
 
 async def test_the_hand_offers_only_points_that_can_be_spent_and_shows_who_has_fallen(table, started):

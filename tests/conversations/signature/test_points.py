@@ -35,9 +35,7 @@ async def test_only_a_gm_gives_points_and_never_below_zero(table):
     await gm.refused("wild give", "lead option", points=1)
     await gm.refused("wild give", "changes nothing", points=0, lead="Mara Voss")
     await gm.refused("wild give", "has only 10 Wild Points", points=-11, lead="Mara Voss")
-    assert "gets 1 Wild Point (11 Wild Points in all)." in await gm.slash(
-        "wild give", points=1, lead="mara voss"
-    )
+    assert "gets 1 Wild Point, and now has 11." in await gm.slash("wild give", points=1, lead="mara voss")
     assert (await gm.slash("wild give", points=-11, lead="Mara Voss")).public and (
         await table.lead()
     ).purse.wild == 0

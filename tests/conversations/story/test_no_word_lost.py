@@ -26,7 +26,7 @@ async def test_going_back_to_a_copy_keeps_the_story_written_since(table):
     gm, story = table.gm, ["First", "In chat", "Later", "It ended."]
     for _ in range(2):
         question = await gm.slash("campaign import", file=copy)
-        assert "keep all the story written since" in question
+        assert "story posts will all stay" in question
         await gm.click(question, "Confirm")
         assert await told(table) == story
     campaign = await table.campaign()
@@ -82,7 +82,7 @@ async def test_importing_another_campaign_counts_what_goes_and_sends_it_first(ta
     await gm.slash("scene", title="Dusk")
     speech, _ = [await table.ann.slash("say", text=text) for text in ("One", "Two")]
     present, question = await export(gm), await gm.slash("campaign import", file=await export(far))
-    assert "2 speeches and 1 event" in question
+    assert "story so far (2 posts)" in question
 
     table.strictness.refuses_uploads_with = 400001
     await table.refused(gm.click(question, "Confirm"), "could not send the file")

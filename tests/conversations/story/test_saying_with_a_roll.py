@@ -121,7 +121,7 @@ async def test_a_builders_words_are_gone_after_a_week_and_it_does_not_roll_witho
     builder = await table.ann.slash("roll", say="Second thoughts")
     await table.ann.click(builder, "Love")
     await table.wait(days=8)
-    await table.refused(table.ann.click(builder, "Roll"), "start the roll again")
+    await table.refused(table.ann.click(builder, "Roll"), "start it again")
 
 
 async def test_editing_a_rolls_speech_does_not_bring_anyone_back_into_a_private_thread(table):

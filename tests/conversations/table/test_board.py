@@ -73,7 +73,7 @@ async def test_a_slow_edit_delays_no_reply_and_is_not_overtaken(table, monkeypat
 
     monkeypatch.setattr(discord.PartialMessage, "edit", slow_once)
     await a_moment(table)
-    assert held and "1 Plot Point left" in await table.ann.slash("plot spend", points=1)
+    assert held and "has 1 left" in await table.ann.slash("plot spend", points=1)
     await a_moment(table)
     await table.wait(seconds=70)
     assert "Plot Points: 1" in board
@@ -88,7 +88,7 @@ async def test_the_board_follows_a_vote_that_reactions_decide(table):
     assert "Pending" in board
     await table.ben.react(ballot)
     await a_moment(table)
-    assert "Wild Pool holds 18 Wild" in board and "Held bonus: +2" in board and "Pending" not in board
+    assert "Wild Pool holds 18 Wild" in board and "Bonus ready: +2" in board and "Pending" not in board
 
 
 async def test_the_board_outlives_restarts_outages_and_being_deleted(table):

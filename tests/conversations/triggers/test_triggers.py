@@ -54,7 +54,7 @@ async def test_a_contest_is_played_by_tapping_and_every_point_is_where_the_book_
     struck = await ann.select(table.said()[-1], "Angry")
     assert "takes d8 Angry" in struck and "spent: Mara Voss gets 1 and Theo Park gets 3" in struck
     assert table.dice.rolled[-1] == (8, 8) and await points(table) == [2, 5]
-    assert "no longer have the Detail Loose Wire d6" in await table.gm.slash("scene", title="Morning")
+    assert "can no longer use Loose Wire d6" in await table.gm.slash("scene", title="Morning")
 
 
 async def test_a_typed_reroll_turns_a_verdict_and_is_undone_whole(table):
@@ -133,10 +133,10 @@ async def test_a_trigger_is_locked_until_its_die_and_a_step_up_says_what_it_unlo
     assert list((await ann.autocomplete("use", "what")).values()) == ["Heat Vision: Weld a door shut"]
     assert "Stepping up Genius would unlock" in await ann.slash("tagscene")
     table.script(1, 1, 5, 5, 5)
-    assert "Genius unlocks" in await ann.slash("stepup", trait="Genius")
+    assert "unlocks Genius's trigger" in await ann.slash("stepup", trait="Genius")
     await ann.slash("note add", trait="genius", text="Limit: Riddles")
     await table.confirm_triggers()
-    await ann.refused("note remove", "Which note", trait="genius")
+    await ann.refused("note remove", "Which line", trait="genius")
     assert "Earn a Plot Point" in await ann.slash(
         "note edit", trait="genius", note="reroll", text="d4: Earn a Plot Point"
     )

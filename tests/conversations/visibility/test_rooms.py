@@ -37,7 +37,10 @@ async def test_a_channel_that_the_bot_cannot_read_is_private_to_itself_and_to_wh
         assert not await shows_contest(elsewhere) and "vault" not in await elsewhere.slash("history")
     assert "vault" in await ann.slash("history") and not await shows_contest(ann)
     checked = await table.gm.at(hers).slash("campaign check")
-    assert "**private**" in checked.text and ("cannot view" if has_bot_user else "not a member") in checked
+    assert (
+        "**private**" in checked.text
+        and ("cannot see who reads it" if has_bot_user else "not a member") in checked
+    )
 
 
 async def test_with_no_bot_user_a_gm_can_say_that_a_channel_is_ordinary(table):
@@ -56,7 +59,7 @@ async def test_with_no_bot_user_a_gm_can_say_that_a_channel_is_ordinary(table):
     assert question.private and "private scenes" in question and not await shows_contest(ann.at(side))
     await gm.click(question, "Confirm")
     await gm.refused("campaign channel", "already", ordinary=True)
-    assert await shows_contest(ann.at(side)) and "A GM has marked" in await gm.slash("campaign check")
+    assert await shows_contest(ann.at(side)) and "A GM has told me" in await gm.slash("campaign check")
     await gm.slash("campaign channel", ordinary=False)
     assert not await shows_contest(ann.at(side))
 
@@ -86,7 +89,7 @@ async def test_a_private_thread_mentions_only_its_members_and_names_the_rest(tab
     await table.wait(hours=2)
     assert "Cal" in table.said(thread)[0]
     assert not any(table.cal.mention in each.text for each in table.said(thread))
-    await table.gm.at(thread).refused("campaign channel", "always counts as private", ordinary=True)
+    await table.gm.at(thread).refused("campaign channel", "make a private thread public", ordinary=True)
 
 
 async def test_the_harness_fails_a_mention_that_would_add_someone_to_a_private_thread(table):
@@ -140,7 +143,7 @@ async def test_a_restriction_that_the_whole_server_shares_leaves_its_channels_or
     assert not await shows_contest(table.ann.at(side))
     await contest(table.ben, "the race")
     assert await shows_contest(table.ann.at(side))
-    assert "**ordinary**" in (await table.gm.slash("campaign check")).text
+    assert "**not private**" in (await table.gm.slash("campaign check")).text
     assert "**private**" in (await table.gm.at(aside).slash("campaign check")).text
 
 

@@ -25,15 +25,14 @@ async def test_a_hidden_feature_is_the_gms_alone_until_it_is_revealed(table):
     for command in ("sheet", "odds", "season show", "tagscene"):
         assert (await gm.slash(command, lead="Lex")).private
     assert (await gm.slash("sheet", lead="Mara")).public and (await gm.slash("table")).public
-    assert "Lex Crane" in await gm.autocomplete("sheet", "lead") and "Duty rises to d12" in await gm.slash(
-        "history"
-    )
+    assert "Lex Crane" in await gm.autocomplete("sheet", "lead")
+    assert "Duty rises from d6 to d12" in await gm.slash("history")
     await ann.refused("sheet", "no Lead or Feature", lead="Lex Crane")
 
     assert (await ann.undo()).public and (await table.lead()).plot == 3
     await gm.undo(lead="Lex")
     undone = await gm.undo(lead="Lex")
-    assert undone.private and "Duty drops to d6" in undone and (await gm.slash("redo")).private
+    assert undone.private and "Duty is back to d6" in undone and (await gm.slash("redo")).private
 
     revealed = await gm.slash("lead edit", hidden=False, lead="Lex")
     assert revealed.public and "Lex Crane is revealed" in revealed
@@ -68,7 +67,7 @@ async def test_a_contest_tells_a_hidden_features_name_and_dice_and_its_stress_la
     await ann.slash("plot pay", to="Lex", points=1)
     assert (await table.lead("Lex")).plot == 4
     started = await gm.slash("episode start", clear_stress=True)
-    assert "Lex" not in aloud(started) and "Lex Crane is no longer Angry" in started
+    assert "Lex" not in aloud(started) and "Lex Crane is rid of d12 Angry Stress" in started
     assert "Lex Crane" in await ann.slash("episode recap", episode="1")
 
 
@@ -143,7 +142,7 @@ async def test_a_game_started_in_private_is_private_until_it_is_widened(table):
     home = await table.new_private_channel(table.gm, table.ann)
     gm, otto = table.gm.at(home), table.outsider
     started = await gm.slash("campaign start", name="Night Shift")
-    assert f"<#{home.id}> and its threads, and nowhere else" in started
+    assert f"<#{home.id}> and its threads." in started
     assert "Night Shift" not in await otto.refused("lead create", "no campaign", name="Spy")
     await gm.refused("campaign link", "only channel", campaign="Night Shift", remove=True)
     await table.ann.at(home).refused("campaign cover", "Only a GM", whole_server=True)

@@ -38,7 +38,7 @@ def test_one_game_keeps_its_own_commands_and_points_the_others_to_the_setting(ga
     stage = Stage(game=game)
     for owner, calls in OF_GAME.items():
         for call in calls:
-            stage.do(*call) if owner is game else stage.refuses("game setting", *call)
+            stage.do(*call) if owner is game else stage.refuses("switch games", *call)
     assert stage.do(rolling.roll_dice, ANN, None, rolling.RollRequest("d6"), scripted(4)).total == 4
 
 
@@ -153,7 +153,7 @@ def test_names_that_stay_keep_their_place_and_the_rest_pair_up_in_order():
     ("rules", "why"),
     [
         ({}, "already the house rules"),
-        ({"values": ()}, "at least one name"),
+        ({"values": ()}, "at least one Value"),
         ({"stresses": ("Hurt", "HURT")}, "twice"),
         ({"values": ("Genius",)}, "Mara Voss has Genius under Distinctions"),
         ({"values": tuple("abcdefghijklm")}, "limit is 12"),

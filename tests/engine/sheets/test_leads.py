@@ -253,7 +253,7 @@ def test_a_near_miss_is_found_among_many_similar_names():
 
 def test_a_refusal_about_a_sheet_says_what_to_do_next():
     stage = Stage()
-    stage.refuses("81 characters in a name, but the limit is 80. Use fewer", leads.create, ANN, "x" * 81)
+    stage.refuses("name is too long: the limit is 80 characters", leads.create, ANN, "x" * 81)
     stage.refuses("Leave out either feature or player", leads.create, GM, "Lex", ANN.id, feature=True)
     for heritage in ("Starborn", "Love"):
         details = traits.TraitEdit("Flight", heritage=heritage)

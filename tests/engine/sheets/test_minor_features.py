@@ -75,7 +75,9 @@ def test_a_faulty_line_is_refused_with_its_cause(line, why):
 def test_only_a_gm_makes_one_and_only_of_the_game_that_is_played():
     Stage().refuses("Only a GM", leads.create_minor, ANN, "Watchman", WATCHMAN)
     Stage().refuses("has no player", leads.create_minor, GM, "Watchman", WATCHMAN, ANN.id)
-    Stage(game=Game.SIGNATURE).refuses("not part of Signature", leads.create_minor, GM, "Watchman", WATCHMAN)
+    Stage(game=Game.SIGNATURE).refuses(
+        "plays Signature, which does not", leads.create_minor, GM, "Watchman", WATCHMAN
+    )
     assert made("Baton 3", game=Game.SIGNATURE).lead("Watchman").trait("Baton").kind is Kind.SIGNATURE
     assert made("Depth 2d6, Baton 8", game=Game.SMALLVILLE).lead("Watchman").trait("Baton").die is D8
 

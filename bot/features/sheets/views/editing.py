@@ -128,7 +128,7 @@ def render_trait(campaign: Campaign, lead: Lead, trait: Trait, page: int = 0) ->
     if usables := list(usables_of(trait, campaign.settings.stresses, lead.meanings)):
         options = {make_token(u): Option(u.name, make_token(u), describe_trigger(u)) for u in usables}
         setting = SetMeaning(campaign.id, lead.id, 0, False, "", str(trait.id), "pick")
-        menus.append(make_menu("Set what one costs and does", setting, list(options.values()), page))
+        menus.append(make_menu("Set a trigger's cost and effect", setting, list(options.values()), page))
     if trait.kind is Kind.ABILITY and (heritages := lead.of_kind(Kind.HERITAGE)):
         sources = [Option(f"From {each.name}", str(each.id)) for each in heritages]
         sources.append(Option("From no Heritage", CLEAR))

@@ -1,6 +1,7 @@
 """Importing a sheet: its form, what is asked first, and what is said afterwards."""
 
 import math
+import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -66,24 +67,22 @@ def _write_review(preview: Outcome[SheetImported]) -> str:
     report, settings = preview.report, preview.campaign.settings
     lead, sheet = report.lead, report.sheet
     added = sheet.added_values if settings.smallville and not report.replaced else ()
-    unplayed = [
-        trait.name
-        for trait in sheet.lead.traits
-        if not settings.plays(trait.kind) and trait != make_blank_value(trait.name)
-    ]
+    missing = "any Values" if len(added) == len(settings.values) else plain(names.join(added, "or"))
+    other_game = "Signature" if settings.smallville else "Smallville"
+    unplayed = any(not settings.plays(t.kind) and t != make_blank_value(t.name) for t in sheet.lead.traits)
     notes = [(holder, quote(cut(note, _STATEMENT))) for holder, note in list_kept_notes(sheet.lead)]
     left_out = list(dict.fromkeys(sheet.left_out))
     remarks = [
-        added and f"I gave a d4 to {plain(names.join(added))}, which the sheet does not list.",
+        added and f"The sheet does not list {missing}, so I started {'them' if added[1:] else 'it'} at d4.",
         *(f"I kept this as a note on {plain(holder)}: {note}" for holder, note in notes),
         left_out and f"I left out {names.join([quote(line) for line in left_out])}.",
-        unplayed and f"I saved {plain(names.join(unplayed))} too, in case you switch games.",
-        report.points_held_back and "I did not copy the point totals, since only a GM can set those.",
+        unplayed and f"I will also keep the {other_game} Traits, though this campaign does not use them.",
+        report.points_held_back and "I ignored the points on the sheet, since only a GM can set those.",
     ]
     head, changes = f"This is how I read {bold(lead.name)}'s sheet.", list[str]()
     if report.replaced:
         found = list_differences(preview.before, preview.campaign, lead.id)
-        ask = "Replace their sheet?" if found else "This sheet matches theirs, so you can just tap Cancel."
+        ask = "Replace their sheet?" if found else "This sheet matches theirs, so nothing would change."
         head = f"{bold(lead.name)} is already in this campaign. {ask}"
         kept = _describe_kept(preview.before.lead(lead.id), sheet)
         changes = [kept, "This would change:" if found else "", *found]
@@ -106,15 +105,18 @@ def _describe_kept(old: Lead, sheet: ReadSheet) -> str:
     ]
     unstated = [part for part, there in held if there and part not in sheet.stated]
     kept = [part.section if isinstance(part, Kind) else part.value for part in unstated]
-    text = f"I will keep their {names.join(kept)}, which the new sheet leaves out."
-    return f"{text} To clear a section, add a line such as `{kept[-1]}: none`." if kept else ""
+    text = "I will keep any section that the new sheet leaves out."
+    return f"{text} To clear one, add a line such as `{kept[-1]}: none`." if kept else ""
 
 
 def _describe_answer(question: Question) -> str:
     if question.doubt is Doubt.WHOM:
-        whom = bold(question.answer) if question.answer else "**whom?**"
-        return f"- {quote(cut(question.about, _STATEMENT))} is a Relationship with {whom}"
-    return f"- {plain(question.about)}: {bold(_label_option(question, question.answer or ''))}"
+        about, whom = quote(cut(question.about, _STATEMENT)), question.answer
+        return f"- I took {about} to be about {bold(whom)}." if whom else f"- **Who** is {about} about?"
+    if question.doubt is Doubt.KIND:
+        return f"- I put {plain(question.about)} under {bold(Kind(question.answer or '').section)}."
+    label = _label_option(question, question.answer or "")
+    return f"- I read {quote(question.about)} as {bold(re.sub('^A ', 'a ', label))}."
 
 
 def _label_option(question: Question, option: str) -> str:
@@ -124,7 +126,7 @@ def _label_option(question: Question, option: str) -> str:
         case Doubt.RATING:
             return "A note" if option == NOTE else f"A Trait at {option}"
         case Doubt.REPLACES:
-            return f"A new Lead, {option}" if option == question.about else f"A new sheet for {option}"
+            return "A new Lead, not an update" if option == question.about else f"A new sheet for {option}"
     return option
 
 
@@ -134,7 +136,7 @@ def _make_menu(control: Control, question: Question) -> Menu:
         offered = dict.fromkeys(name for name in (answer, *question.options) if name and size(name) <= 100)
         people = [Option(name, name, chosen=name == answer) for name in offered][: MENU - 1]
         typed = Option("Type a name…", TYPE_A_NAME + cut(about, _STATEMENT))
-        return Menu(f"With whom? {cut(about, _STATEMENT)}", control, (*people, typed))
+        return Menu(f"Who is “{cut(about, _STATEMENT)}” about?", control, (*people, typed))
     # A menu shows its chosen option in place of its question, so each option says what it is about.
     fitting = (each for each in question.options if size(each) <= 100)
     options = tuple(Option(_label_option(question, each), each, about, each == answer) for each in fitting)

@@ -38,10 +38,10 @@ def describe_villain(campaign: Campaign, lead: Lead) -> str:
         return ""
     best = next((trait for trait in lead.traits if trait.mark is Mark.SIGNATURE), None)
     if best is None:
-        return "Villains get +1 to their Signature Trait. To choose one, tap **Edit** on their `/sheet`."
+        return "Villains get +1 to their Signature Trait. Choose it with **Edit** on their `/sheet`."
     if campaign.settings.hearts:
         return f"As a villain, they get +1 to their Signature Trait, {plain(best.name)}."
-    return f"As a villain, they get +1 to {plain(best.name)} once a GM turns on **Heart Points**, in `/play`."
+    return "Villains get +1 only in games with **Heart Points**. A GM can turn those on in `/play`."
 
 
 def render_sheet(campaign: Campaign, lead: Lead, page: int = 0) -> Post:
@@ -99,7 +99,7 @@ def list_holdings(campaign: Campaign, lead: Lead) -> list[str]:
             frozen = "" if lead.heroic else " (frozen until heroic again)"
             held.append(f"Heart Points: {lead.purse.heart}{frozen}")
         if lead.bonus:
-            held.append(f"Held bonus: +{lead.bonus}")
+            held.append(f"Bonus ready: +{lead.bonus}")
     return held
 
 
@@ -185,14 +185,14 @@ def make_feature_form(settings: Settings) -> Form:
 def render_minor_created(outcome: Outcome[Lead]) -> News:
     """Announces a Minor Feature, listing the kind that the bot guessed for each of its Traits."""
     campaign, lead, tail = outcome.campaign, outcome.report, ""
-    depth = f"Depth 2{lead.depth}, which stands in when they roll without a Value or a Relationship"
+    depth = f"They roll Depth 2{lead.depth} in place of a missing Value or Relationship."
     listed = [depth] if lead.depth else []
     for trait in lead.traits:
         if lead.depth or trait != make_blank_value(trait.name):
             kind = "" if trait.kind is Kind.SIGNATURE else f" ({trait.kind.label})"
             listed.append(f"{plain(trait.name)} {format_rating(trait)}{kind}")
         if trait.kind not in (Kind.VALUE, Kind.SIGNATURE):
-            tail = "-# Did I guess a Trait's kind wrong? `/undo`, and retype it like this: `Torch d6 (Gear)`."
+            tail = "-# If I guessed a kind wrong, `/undo` and add it in brackets, as in `Torch d6 (Gear)`."
     text = lines(describe_joining(campaign, lead), *bullets(listed), describe_villain(campaign, lead))
     return News(Post(text), tail, about=lead.id)
 
@@ -229,7 +229,7 @@ def render_ways_to_a_lead(campaign: Campaign, member: str | None) -> Post:
     """Offers a member with no Lead in play the ways to get one."""
     head = f"You have no Lead in {bold(campaign.name)} yet."
     if retired := [lead for lead in campaign.leads if lead.retired and lead.player == member]:
-        head = f"{bold(retired[-1].name)} is retired. Use `/lead edit retired:False`, or get a new Lead:"
+        head = f"{bold(retired[-1].name)} is retired. Bring them back with `/lead edit retired:False`, or:"
     ways = list_ways(campaign)
     return Post(lines(head, *ways.values()), (tuple(ways),), private=True)
 
@@ -243,7 +243,7 @@ def render_cast(campaign: Campaign, swapping: int | None = None) -> Post:
     buttons = [Button(left[name].name, ids.TakeReadyMade(campaign.id, name, swapping)) for name in left]
     question = "Who will you play? **Edit** can change the name and the sheet later."
     if swapping:
-        question = f"Who will replace {bold(campaign.lead(swapping).name)}? Your edits to them will be lost."
+        question = f"Who will replace {bold(campaign.lead(swapping).name)}? You will lose any edits."
     return Post(lines(question, *each), (tuple(buttons),), private=True)
 
 
