@@ -55,19 +55,19 @@ def add(connection: Connection, before: Campaign, records: Sequence[EpisodeRecor
     connection.execute(insert(episodes), rows)
 
 
-def forget(
-    connection: Connection, campaign: Campaign, member: str, erased_leads: Collection[int], *, erase: bool
-) -> None:
-    """Removes a member's id from every episode record, including undone ones that a redo could restore."""
-    docs = connection.scalars(select(episodes.c.doc).where(_OURS), {"owner": campaign.id})
-    stored = docs.all()
-    records = compute(lambda: [EPISODE_RECORD.load(doc) for doc in stored])
-    scrubbed = compute(
-        lambda: season_records.forget_in_records(records, campaign, member, erased_leads, erase=erase)
-    )
+def load_all(connection: Connection, campaign: int) -> list[EpisodeRecord]:
+    """Loads every episode record, oldest first, including undone ones that a redo could restore."""
+    query = select(episodes.c.doc).where(_OURS).order_by(episodes.c.id)
+    docs = connection.scalars(query, {"owner": campaign}).all()
+    return compute(lambda: [EPISODE_RECORD.load(doc) for doc in docs])
+
+
+def forget(connection: Connection, campaign: int, member: str, erased_leads: Collection[int]) -> None:
+    records = load_all(connection, campaign)
+    scrubbed = compute(lambda: [season_records.forget_in(each, member, erased_leads) for each in records])
     for was, now in zip(records, scrubbed, strict=True):
         if was != now:
-            row = {"owner": campaign.id, "record": now.id, "doc": EPISODE_RECORD.dump(now)}
+            row = {"owner": campaign, "record": now.id, "doc": EPISODE_RECORD.dump(now)}
             connection.execute(update(episodes).where(_ONE), row)
 
 

@@ -59,9 +59,11 @@ def scrub(connection: Connection, before: Campaign, after: Campaign, member: str
     """
     erased: list[Lead] = []
     if erase:
-        past = (each.sheets for each in episode_records.load_season(connection, before).season)
-        sheets = [*before.leads, *chain(*past), *undo_data.list_deleted_leads(connection, before)]
-        gone = {each.id for each in sheets if each.player == member} - {lead.id for lead in after.leads}
+        past = (each.sheets for each in episode_records.load_all(connection, before.id))
+        sheets = [*chain(*past), *undo_data.list_deleted_leads(connection, before), *before.leads]
+        # The sheets are oldest first, so a Lead that was handed on counts as its last player's.
+        players = {each.id: each.player for each in sheets if each.player}
+        gone = {at for at in players if players[at] == member} - {lead.id for lead in after.leads}
         erased = [each for each in sheets if each.id in gone]
     leads = {each.id for each in erased}
     connection.execute(delete(schema.bookmarks).filter_by(campaign_id=after.id, member=member))
@@ -69,7 +71,7 @@ def scrub(connection: Connection, before: Campaign, after: Campaign, member: str
     portraits.forget(connection, after.id, member, {each.portrait for each in erased})
     _scrub_history(connection, after.id, member, leads, erase=erase)
     undo_data.forget(connection, after, member, erased)
-    episode_records.forget(connection, after, member, leads, erase=erase)
+    episode_records.forget(connection, after.id, member, leads)
     _scrub_rolls(connection, after, member, leads)
 
 

@@ -99,8 +99,8 @@ def mark_redone(connection: Connection, campaign: int, entry: LedgerEntry) -> No
 
 
 def list_deleted_leads(connection: Connection, campaign: Campaign) -> Iterator[Lead]:
-    """Yields the sheets that an undo could bring back, as they were when they were deleted."""
-    for kept in read_past(connection, campaign).kept:
+    """Yields the sheets that an undo could bring back, as they were when deleted, oldest first."""
+    for kept in reversed(read_past(connection, campaign).kept):
         if deleted := kept.footprint.deleted:
             sheets = read_change(connection, campaign.id, kept.number).leads
             yield from filter(None, map(sheets.get, deleted))
@@ -112,8 +112,9 @@ def forget(connection: Connection, campaign: Campaign, member: str, erased: Coll
     Earlier changes to the same sheets or fields lose theirs too, since they can be undone only in order.
     """
     # The JSON is searched, so that they are found in any field. Aid may have a name that its helper once had.
-    traces = {f'"{member}"', *(json.dumps(lead.name) for lead in erased)}
-    traces |= {f'"helper":{lead.id},' for lead in erased}
+    traces = {f'"{member}"', *(f'"helper":{lead.id},' for lead in erased)}
+    # Older rows hold accented letters as they are, and newer ones escape them.
+    traces |= {json.dumps(lead.name, ensure_ascii=escaped) for lead in erased for escaped in (True, False)}
     dropped = [Footprint(tuple(lead.id for lead in erased))]
     for kept in read_past(connection, campaign).kept:
         ours = select(ledger.c.undo, ledger.c.redo).filter_by(campaign_id=campaign.id, number=kept.number)

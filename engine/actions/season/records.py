@@ -1,7 +1,7 @@
 """The season: a record of each episode that has ended, and the one under way."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -194,28 +194,16 @@ def list_tag_scenes(record: EpisodeRecord) -> list[list[Lead]]:
     return [each for each in scenes.values() if any(lead.scene.begun or lead.scene.framing for lead in each)]
 
 
-def forget_in_records(
-    records: Iterable[EpisodeRecord], campaign: Campaign, member: str, erased: Collection[int], *, erase: bool
-) -> list[EpisodeRecord]:
-    """Removes a member's id from the records of past episodes.
-
-    If `erase` is set, it also drops the sheets of the Leads in `erased`, and of the member's deleted Leads.
-    """
-    records, present = list(records), {lead.id for lead in campaign.leads}
-    theirs = {sheet.id for record in records for sheet in record.sheets if sheet.player == member}
-    doomed = {*erased, *(theirs - present)} if erase else set()
-
-    def scrubbed(record: EpisodeRecord) -> EpisodeRecord:
-        gone = {sheet.name for sheet in record.sheets if sheet.id in doomed}
-        sheets = tuple(
-            replace(drop_contest_deeds(sheet, gone), player=None if sheet.player == member else sheet.player)
-            for sheet in record.sheets
-            if sheet.id not in doomed
-        )
-        rolled = tuple(pair for pair in record.times_rolled if pair[0] not in doomed)
-        return replace(record, sheets=sheets, times_rolled=rolled)
-
-    return [scrubbed(record) for record in records]
+def forget_in(record: EpisodeRecord, member: str, erased: Collection[int]) -> EpisodeRecord:
+    """Removes a member's id, and the sheets of the `erased` Leads, from the record of a past episode."""
+    gone = {sheet.name for sheet in record.sheets if sheet.id in erased}
+    sheets = tuple(
+        replace(drop_contest_deeds(sheet, gone), player=None if sheet.player == member else sheet.player)
+        for sheet in record.sheets
+        if sheet.id not in erased
+    )
+    rolled = tuple(pair for pair in record.times_rolled if pair[0] not in erased)
+    return replace(record, sheets=sheets, times_rolled=rolled)
 
 
 def drop_contest_deeds(lead: Lead, opponents: Collection[str]) -> Lead:

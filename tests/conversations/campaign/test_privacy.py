@@ -1,9 +1,10 @@
 """/campaign delete, /forgetme, and what becomes of a server's data when the bot leaves it."""
 
 import pytest
+from sqlalchemy import func, update
 
 from bot.features.table.upkeep import DEBOUNCE
-from bot.storage import erasing
+from bot.storage import erasing, schema
 from bot.storage.database import Unavailable
 from tests.support.table import MARA
 
@@ -270,3 +271,30 @@ async def test_erasing_reaches_what_a_gm_rolled_for_a_lead_that_was_deleted_firs
     assert not await holding(table, "A leap")
     # The start of an episode names those who missed an advance, in an entry that is the whole table's.
     assert await holding(table, "Mara Voss") == ({"ledger"} if after_an_episode else set())
+
+
+async def test_erasing_spares_a_deleted_lead_that_someone_else_played_last(table):
+    await table.begin(leads=1)
+    await table.ann.slash("roll", dice="love")
+    await table.gm.slash("episode start")
+    await table.gm.slash("lead edit", lead="Mara Voss", player=table.ben)
+    await table.ben.slash("roll", dice="love", label="A leap")
+    await table.gm.slash("lead delete", lead="Mara Voss")
+    await confirmed(table.ann, "forgetme", erase_leads=True)
+    assert "A leap" in await table.ben.slash("history")
+    await table.gm.undo()
+    assert (await table.lead()).player == table.ben.id
+
+
+async def test_erasing_finds_an_accented_name_in_undo_data_of_format_1(table):
+    await table.begin(leads=2)
+    await table.ann.slash("lead edit", name="Zoë")
+    await table.ann.slash("aid", target="Theo", dice="love")
+    await table.gm.slash("plot give", lead="Theo Park", points=1)
+    # Format 1 did not escape such letters, and its aid had only the helper's name.
+    undo = func.replace(schema.ledger.c.undo, "\\u00eb", "ë")
+    undo = func.replace(undo, f'"helper":{(await table.lead("Zoë")).id},', "")
+    await table.store.run(lambda db: db.execute(update(schema.ledger).values(undo=undo)).rowcount)
+    assert "Zoë" in (await table.rows())["ledger"][-1].undo
+    await confirmed(table.ann, "forgetme", erase_leads=True)
+    assert not any("Zoë" in (row.undo or "") for row in (await table.rows())["ledger"])

@@ -88,7 +88,7 @@ async def test_leads_share_one_card_and_each_is_asked_only_their_own_part(table)
     await table.gm.select(await table.gm.click(card, "Continue"), "Athletic")
     await ben.click(await ben.click(table.said()[-1], "Continue"), "Decline")
     await ben.click(await ben.click(card, "Continue"), "Finish")
-    assert is_over(card) and "Tap Continue" not in card
+    assert is_over(card) and "to play" not in card
 
 
 async def test_the_call_to_tag_scenes_asks_for_the_framing_and_a_double_tap_starts_one_scene(table):
