@@ -63,7 +63,7 @@ def read_against(text: str) -> int | str:
     found = _AGAINST.fullmatch(names.key(text))
     # `names.key` drops spaces, but "1 0" must not be read as ten.
     if not found or re.search(r"\d\s++\d", text):
-        raise Refusal(f"I cannot roll against “{names.shorten(text)}”. Give one number, or Trouble.")
+        raise Refusal(f"I cannot roll against “{names.shorten(text)}”. Try one number, or vs Trouble.")
     if found[1] is None:
         return TROUBLE
     return limits.check_range(int(found[1]), 0, limits.NUMBER, "The number to beat")

@@ -73,12 +73,12 @@ async def test_typed_answers_mistakes_and_a_silent_player(table):
     offer = await ben.slash("pathways step", choice="Coach")
     await ann.refused("pathways back", "would take Coach off the map")
     await table.refused(ben.click(offer, "Promote"), "Only a GM")
-    assert "Coach d4 moves to Relationships" in await table.gm.click(offer, "Promote")
+    assert "Coach d4 is now under Relationships" in await table.gm.click(offer, "Promote")
     await ann.slash("pathways step", choice="Way")
     assert await ann.autocomplete("pathways step", "choice") == {"Love d4 → d6": "Love"}
     await ann.slash("pathways step", choice="Love d4 → d6")
     await ben.slash("pathways step", choice="Way")
-    assert "Love drops to d4" in await ann.undo(lead="Ada")
+    assert "Love is back to d4" in await ann.undo(lead="Ada")
     await ann.slash("redo")
     assert "Love drops to d4" in await ann.slash("pathways back")
     for player in (ann, ben):
