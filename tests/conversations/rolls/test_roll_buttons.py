@@ -96,7 +96,7 @@ async def test_an_undone_roll_stays_on_record_and_its_buttons_reach_no_later_rol
     buttons = [roll.button(label) for label in ("Plot Point", "Inflict Stress", "Buy a 1")]
     await table.ann.refused("undo", "only a GM")
     undone = await table.gm.slash("undo")
-    assert "challenges Love" in undone and "Love rises to d10" in undone and await table.lead() == before
+    assert "challenges Love" in undone and "Love is back to d10" in undone and await table.lead() == before
     assert "This roll has been undone" in roll and "Total 13" in roll and roll.buttons == []
     history = await table.ben.slash("history")
     assert "(undone)" in history and "Total 13" in history
