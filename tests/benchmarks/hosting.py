@@ -16,7 +16,7 @@ def scratch():
 
 
 @asynccontextmanager
-async def hosted(*, servers=1, leads=LEADS, fresh=True):
+async def hosted(*, servers=1, leads=LEADS, fresh=False):
     """A running bot with a stand-in and a database of its own, and a campaign on each server."""
     with scratch() as folder:
         async with StandIn() as standin, BotProcess(standin, folder, fresh=fresh) as bot:

@@ -9,7 +9,7 @@ KILLS = 50
 
 async def measure():
     chance, faults, cut_off = random.Random(1), [], 0
-    async with hosted(fresh=False) as (bot, [group]):
+    async with hosted() as (bot, [group]):
         await group.do(group.gm, "wildpool open")
         for _ in range(KILLS):
             found, unanswered = await kill_during_writes(group, bot, chance)

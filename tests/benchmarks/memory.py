@@ -40,7 +40,8 @@ NO_LEAD = ("test", "scene", "map show")
 
 async def measure():
     evenings, sizes = COMMANDS // len(EVENING), []
-    async with hosted(servers=SERVERS) as (bot, groups):
+    # A forked bot would share, and count, the memory of the test libraries.
+    async with hosted(servers=SERVERS, fresh=True) as (bot, groups):
         # Every other server plays in a thread.
         groups = [group.in_new_thread() if at % 2 else group for at, group in enumerate(groups)]
         before = bot.plot_points()
