@@ -148,8 +148,8 @@ def redo(campaign: Campaign, change: Change, reversal: Change) -> Outcome[None]:
     It refuses if anything that the undo put back has changed since.
     """
     if _restore(campaign, change) != campaign:
-        why = "A redo would overwrite newer changes."
-        raise RefusedChange(f"{why} Undo those first (see /history), or make the change again by hand.")
+        how = "First undo those, or redo any earlier change that was undone too. /history lists them."
+        raise RefusedChange(f"A redo would overwrite newer changes. {how}")
     return undo(campaign, reversal)
 
 

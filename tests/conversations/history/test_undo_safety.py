@@ -146,3 +146,13 @@ async def test_an_undo_that_would_break_the_campaign_is_refused_by_name(table):
     await gm.slash("lead edit", lead="Mara Voss", name="Mara Quill")
     await gm.slash("lead create", name="Mara Voss")
     assert "> #3: Mara" in await gm.refused("undo", "clashes with a later change", entry=3)
+
+
+async def test_a_redo_out_of_order_says_to_redo_the_earlier_change_first(table):
+    await table.begin(leads=1)
+    for points in (1, 2):
+        await table.gm.slash("plot give", lead="Mara Voss", points=points)
+    second = (await table.rows())["ledger"][-1].number
+    await table.gm.undo()
+    await table.gm.undo()
+    await table.gm.refused("redo", "redo any earlier change", entry=second)
