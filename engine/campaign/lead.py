@@ -93,7 +93,7 @@ class Lead:
         if found and found.kind not in kinds:
             hint = names.suggest("", [trait.name for trait in options]) or adding
             article = "an" if what[0] in "AEIOU" else "a"
-            raise Refusal(f"{found.name} is under {found.kind.section}, and I need {article} {what}. {hint}")
+            raise Refusal(f"{found.name}, under {found.kind.section}, is not {article} {what}. {hint}")
         if not options:
             raise Refusal(f"{self.name} has no {what}. {adding}")
         return found or names.pick(options, name, f"{self.name} has no {what}")

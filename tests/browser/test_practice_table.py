@@ -23,7 +23,7 @@ def test_what_the_welcome_says_works_as_shown(tmp_path, width):
             "Love drops to d8",
             "Sheriff",
             "tap Defend",
-            "39 Wild Points in the pool",
+            "It holds 39 Wild Points",
             "asks to draw",
         )
         answers += ("Watchtower d", "Rewrite Love", "Episodes 1 to 4", "as a web page", "Pick a topic")

@@ -57,17 +57,17 @@ def test_restore_does_not_blame_the_backup_for_a_full_disk(tagscene, monkeypatch
 
 
 @pytest.mark.parametrize(
-    "harm",
+    ("harm", "why"),
     [
-        lambda lead: lead.pop("plot"),
-        lambda lead: lead.update(plot="many"),
-        lambda lead: lead["traits"][0].update(rating=7),
+        (lambda lead: lead.pop("plot"), "cannot find “plot” on Iris Bell's sheet"),
+        (lambda lead: lead.update(plot="many"), "cannot read “plot” on Iris Bell's sheet"),
+        (lambda lead: lead["traits"][0].update(rating=7), "sheet of Iris Bell"),
     ],
 )
-def test_a_fault_in_a_campaign_file_names_its_lead(harm):
+def test_a_fault_in_a_campaign_file_names_its_lead(harm, why):
     file = json.loads((OLD / "campaign.json").read_bytes())
     harm(file["campaign"]["leads"][2])
-    with pytest.raises(Refusal, match="sheet of Iris Bell"):
+    with pytest.raises(Refusal, match=why):
         transfer.import_new(Server(), Actor("1"), read_campaign(json.dumps(file).encode()))
 
 

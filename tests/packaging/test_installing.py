@@ -105,7 +105,14 @@ def test_the_wheel_migrates_and_plays_the_demo(source, tmp_path):
         scripts / "python", "-Xutf8", "-c", as_text, cwd=tmp_path / "home", PYTHONPATH=scripts.parent / "hide"
     )
     assert shown.startswith(b"[]") and b"Ada" in shown
-    for answer in ("Total 16", "Love drops to d8", "Werewolf 3", "7 Successes", "Lightning rises to d8"):
+    for answer in (
+        "Total 16",
+        "Love drops to d8",
+        "Wolf Bite 3 into a Complication",
+        "becomes a Complication, Werewolf",
+        "7 Successes",
+        "Lightning rises to d8",
+    ):
         assert answer in episode
 
 

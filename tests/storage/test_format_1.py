@@ -103,4 +103,4 @@ async def test_the_season_starts_at_the_upgrade_and_the_recap_before_it_is_still
     recap = await table.ann.slash("episode recap")
     assert f"Recap of Episode {now - 1}" in recap and "Challenged Love" in recap
     await table.gm.slash("episode start", force=True)
-    await table.gm.refused("episode recap", f"Episodes {now} to {now + 1}", episode="1")
+    await table.gm.refused("episode recap", f"Episodes {now} and {now + 1}", episode="1")

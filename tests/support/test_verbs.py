@@ -26,7 +26,7 @@ async def test_a_kept_button_can_be_pressed_after_its_form_was_sent(playing):
 async def test_a_menu_is_chosen_from_by_label(playing):
     playing.script(8, 12)
     lost = await playing.ann.slash("stepup", trait="Heat Vision")
-    assert "Heat Vision rises to d8" in await playing.ann.select(lost, "Genius")
+    assert "steps Genius back to d6, and gets Heat Vision d8" in await playing.ann.select(lost, "Genius")
 
 
 async def test_waiting_fires_the_bots_deadlines(playing):

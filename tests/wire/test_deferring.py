@@ -26,7 +26,8 @@ async def test_a_long_queue_is_deferred_and_each_command_applied_once(standin, b
         await standin.until(lambda: all(gift.acknowledged for gift in gifts))
     for gift in gifts:
         await gift.answer()
-    assert sorted(int(gift.text.rpartition("(")[2].split()[0]) for gift in gifts) == list(range(4, 124))
+    balances = [int(gift.text.rpartition("now has ")[2].removesuffix(".")) for gift in gifts]
+    assert sorted(balances) == list(range(4, 124))
     assert bot.plot_points() == 132
 
 

@@ -47,4 +47,4 @@ async def test_a_change_stands_when_its_reply_cannot_be_sent(standin, bot, group
     gift.send()
     await standin.until(lambda: fault.hits >= 5)
     assert bot.plot_points() == 13
-    assert "now has 4 Plot Points" in (await group.command(group.gm, "history").send().answer()).text
+    assert "from 3 Plot Points to 4" in (await group.command(group.gm, "history").send().answer()).text

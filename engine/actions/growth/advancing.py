@@ -169,8 +169,9 @@ def _require_ready(settings: Settings, lead: Lead, *, new: bool) -> None:
         raise Refusal(f"{lead.name} has no more tries to advance until next episode.")
     if not may_try(settings, lead, new=new):
         used = "for a new Trait" if new else "to step up a Trait"
-        left = "leave out new: to step one up" if new else "add new: to try for a new one"
-        raise Refusal(f"{lead.name} has already tried {used} this episode, but you can still {left}.")
+        left = "step one up: leave out" if new else "try for a new one: pick its kind in"
+        remedy = f"You can still {left} the “new” option of /stepup."
+        raise Refusal(f"{lead.name} has already tried {used} this episode. {remedy}")
 
 
 def _plan_step_up(

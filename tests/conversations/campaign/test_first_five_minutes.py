@@ -100,7 +100,9 @@ async def test_help_leaves_out_the_game_that_is_not_played(table, game, other):
     named = {name for page in pages for name in re.findall(r"`/([a-z]+)", page.text)}
     assert len(named) > 12 and all(is_played(name, Game(game)) for name in named)
     assert f"({other})" not in await table.ann.slash("help")
-    assert "is played here" in await table.ann.slash("help", topic=other)
+    assert f"playing {game.title()} here, which does not use that" in await table.ann.slash(
+        "help", topic=other
+    )
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ async def test_a_challenge_feeds_growth_and_a_rewrite_brings_every_step_back(tab
     assert "for 3d10" in first and "Love drops to d8" in first and "Growth Pool gains a d10" in first
     assert second.public and (await table.lead()).trait("Love").down == 2
     await table.ann.refused("drive challenge", "Shutdown", drive="Glory")
-    await table.ann.refused("drive challenge", "I need a Drive", drive="Genius")
+    await table.ann.refused("drive challenge", "is not a Drive", drive="Genius")
     await table.ann.refused("drive leave", "/drive rewrite", drive="Glory")
     await table.ann.refused("drive rewrite", "not been challenged", drive="Duty", statement="New")
     await table.ann.refused(
@@ -74,7 +74,7 @@ async def test_growth_is_corrected_die_by_die(table):
 async def test_a_special_effect_costs_one_growth_die_and_a_fourth_is_remarked_on(table):
     await table.begin(1)
     await table.ann.slash("growth add", die="d6")
-    await table.ann.refused("effect", "I need an Ability or Gear", ability="Genius", name="Think")
+    await table.ann.refused("effect", "is not an Ability or Gear", ability="Genius", name="Think")
     await table.ann.refused("effect", "d12", ability="Heat Vision", name="Toast", die="d12")
     smallest = await table.ann.slash("effect", ability="heat vision", name="Cut steel")
     assert "spends a Growth d6 on a Special Effect for Heat Vision: *Cut steel*" in smallest

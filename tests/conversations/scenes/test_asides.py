@@ -360,7 +360,7 @@ async def test_the_map_and_the_history_give_no_hidden_feature_away(table):
         ("map arrow", {"source": "Mara", "target": "Lex", "label": "fears"}),
         ("map add", {"name": "Lex Crane", "kind": "extra"}),
     ):
-        assert "/map add" not in await gm.refused(command, "is hidden", **options)
+        assert "/map add" not in await gm.refused(command, "first reveal Lex Crane", **options)
     await gm.slash("roll", dice="duty", lead="Lex")
     await gm.slash("plot pay", to="Mara", points=1, lead="Lex")
     assert "behind the screen" in await table.ann.slash("history")

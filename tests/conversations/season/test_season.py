@@ -163,7 +163,7 @@ async def test_the_file_carries_the_season_and_undoing_an_import_brings_back_the
     assert [*(await far.slash("campaign export")).attachments.items()] == [file]
     for spoil, why in (
         (lambda record: record.update(id=999), "out of order"),
-        (lambda record: record["sheets"][0]["traits"][0].update(rating=7), "record of Episode 1"),
+        (lambda record: record["sheets"][0]["traits"][0].update(rating=7), "fault is in Episode 1"),
         (lambda record: record["sheets"][0].update(player="@everyone"), "member's id"),
     ):
         spoilt = json.loads(file[1])

@@ -110,7 +110,7 @@ async def test_the_file_carries_the_story_and_a_replaced_one_goes_once_it_cannot
     assert [*(await far.slash("campaign export")).attachments.items()] == [file]
 
     for field, value, why in (
-        ("episode", 99, "that it lacks"),
+        ("episode", 99, "missing an episode of its story"),
         ("author", "x", "member"),
         ("text", "a" * 4001, "limit"),
     ):

@@ -94,7 +94,7 @@ def test_a_new_trait_is_rolled_for_against_a_d4_and_starts_at_d4_or_2d4(kind, se
         ("genuis", {}, "Did you mean Genius"),
         ("genius", {"text": "Clever"}, "Only a new Trait"),
         ("Rope", {"new": Kind.GEAR, "heritage": "starborn"}, "Only an Ability attaches"),
-        ("Flight", {"new": Kind.ABILITY, "heritage": "genius"}, "Which Heritage"),
+        ("Flight", {"new": Kind.ABILITY, "heritage": "genius"}, "is not a Heritage"),
     ],
 )
 def test_an_illegal_attempt_is_refused_before_any_die_falls(name, options, why):
@@ -297,7 +297,7 @@ def test_a_fourth_special_effect_is_remarked_on_and_allowed():
 @pytest.mark.parametrize(
     ("arguments", "why"),
     [
-        (("genius", "Think"), "Which Ability or Gear"),
+        (("genius", "Think"), "is not an Ability or Gear"),
         (("heat vision", "weld a door SHUT"), "already has that"),
         (("heat vision", " "), "blank"),
         (("heat vision", "Melt", D12), "has no d12. It holds d10 d8"),

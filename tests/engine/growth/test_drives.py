@@ -25,7 +25,7 @@ def test_a_d10_challenged_twice_gives_a_d10_and_a_d8_and_stands_at_d6():
 
 
 def test_only_a_drive_can_be_challenged():
-    Stage().refuses("Genius is under Distinctions. Which Drive", drives.challenge, ANN, None, "genius")
+    Stage().refuses("Genius, under Distinctions, is not a Drive", drives.challenge, ANN, None, "genius")
 
 
 def test_a_challenged_d4_is_shutdown_and_still_gives_its_die():
@@ -97,7 +97,7 @@ def test_a_value_left_hands_its_steps_to_one_value_or_two_or_none(placing, ratin
     [
         ("love", Placing("duty"), "past d12"),
         ("love", Placing("love"), "its own steps"),
-        ("love", Placing("theo"), "Which Value"),
+        ("love", Placing("theo"), "is not a Value"),
         ("love", Placing("power", "power"), "two different Values"),
         ("love", Placing("power", "justice", 3), "3 steps to split"),
         ("love", Placing("power", "justice", 0), "3 steps to split"),

@@ -174,7 +174,7 @@ def test_a_players_replacement_asks_first_and_keeps_points_attempts_and_resource
         import_text(stage.campaign, ANN, RICH)
     mara = stage.do(import_text, ANN, RICH, None, stage.mara.id).lead
     assert (mara.plot, mara.purse, mara.bonus, mara.trait("Deputy Ruiz").uses) == (2, Purse(7, 0), 3, 1)
-    stage.refuses("already used", advancing.attempt_advance, ANN, None, "theo", scripted())
+    stage.refuses("already tried to step up", advancing.attempt_advance, ANN, None, "theo", scripted())
 
 
 def test_deleting_a_lead_ends_its_requests():
